@@ -1,0 +1,1 @@
+"""The bundled proof files, one file or folder for each paper or result."""

@@ -1,0 +1,1 @@
+"""Checks the derivations in papers on generalization bounds."""
