@@ -1,0 +1,3 @@
+from symbounds.cli import main
+
+main()

@@ -1,0 +1,32 @@
+"""The `symbounds` command."""
+
+import importlib
+import sys
+
+import typer
+
+from symbounds.errors import SymboundsError, printable
+
+COMMANDS = ("check", "decide", "audit", "bound", "render", "plot")
+
+
+def application(arguments: list[str]) -> typer.Typer:
+    """The command line. When the arguments name a command, only that one is imported."""
+    app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+
+    @app.callback()
+    def symbounds() -> None:
+        """Check the derivations in papers on generalization bounds."""
+
+    for name in [command for command in COMMANDS if [command] == arguments[:1]] or COMMANDS:
+        module = importlib.import_module(f"symbounds.cli.{name}")
+        app.command(context_settings=getattr(module, "CONTEXT_SETTINGS", None))(getattr(module, name))
+    return app
+
+
+def main() -> None:
+    try:
+        application(sys.argv[1:])(prog_name="symbounds")
+    except SymboundsError as error:
+        print(f"error: {printable(str(error))}", file=sys.stderr)
+        raise SystemExit(2) from None

@@ -1,0 +1,1 @@
+"""Documents, pictures and terminal output made from checked derivations."""

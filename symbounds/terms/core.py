@@ -1,0 +1,296 @@
+"""`Term`: an immutable, well-sorted tree that never evaluates. `==` is alpha-equivalence."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from fractions import Fraction
+from functools import cache
+from typing import TYPE_CHECKING, Any, NoReturn, TypeAlias
+
+from symbounds.errors import SortError
+from symbounds.terms.signature import BINDING, SIGNATURE
+from symbounds.terms.sorts import INT, PROP, REAL, Sort, is_function, is_point
+
+if TYPE_CHECKING:
+    from symbounds.terms.definitions import Definition
+
+Operand: TypeAlias = "Term | int | Fraction"
+Alias: TypeAlias = "tuple[Definition, tuple[Term, ...]]"
+_NO_VARIABLES: frozenset[Term] = frozenset()
+_set = object.__setattr__
+
+
+class Term:
+    """A node `op(*args)`; `signature` lists the operators and their meaning.
+
+    `alias` and `flipped` say how the node was written (as gen(w, Z), or with ≥) and carry no meaning.
+    `measurable` is False where the term has a quantifier over an uncountable set.
+    """
+
+    __slots__ = (
+        *("op", "args", "value", "sort", "free", "measurable", "alias", "flipped"),
+        *("_shape", "_hash", "_definedness"),
+    )
+    op: str
+    args: tuple[Term, ...]
+    value: Any
+    sort: Sort
+    free: frozenset[Term]
+    measurable: bool
+    alias: Alias | None
+    flipped: bool
+    _shape: int
+    _hash: int
+    _definedness: Term | None
+
+    def __new__(cls, op: str, args: tuple[Term, ...] = (), value: Any = None, flipped: bool = False) -> Term:
+        args = tuple(args)
+        if any(type(arg) is not Term for arg in args):
+            raise SortError(f"the arguments of {op} must be terms")
+        sort = _sort_of(op, args, value)
+        free, measurable = _NO_VARIABLES, True
+        for arg in args:
+            if not arg.free <= free:
+                free = free | arg.free if free else arg.free
+            measurable = measurable and arg.measurable
+        if op == "lam":
+            free = free.difference(args[:-1])
+        elif op == "forall":
+            measurable = measurable and args[0].args[0].sort == INT
+        elif not measurable and (sort != PROP or op == "almost"):
+            raise SortError(
+                "a quantifier cannot stand inside an expectation, an event or 'almost surely': "
+                "the event might not be measurable"
+            )
+        shape = hash((op, value, *[arg._shape for arg in args]))
+        return _node(op, args, value, sort, free, measurable, None, flipped, shape)
+
+    def __init_subclass__(cls) -> None:
+        raise TypeError("Term cannot be subclassed")
+
+    def __setattr__(self, name: str, value: object) -> NoReturn:
+        raise AttributeError("terms are immutable")
+
+    def __delattr__(self, name: str) -> NoReturn:
+        raise AttributeError("terms are immutable")
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        if self.op == "var":
+            return var, (self.value, self.sort)
+        return Term, (self.op, self.args, self.value, self.flipped)
+
+    def __hash__(self) -> int:
+        return self._hash
+
+    def __eq__(self, other: object) -> bool:
+        if self is other:
+            return True
+        return type(other) is Term and self._hash == other._hash and _alike(self, other, {}, {}, 0)
+
+    def __bool__(self) -> NoReturn:
+        raise TypeError("a term has no truth value: use &, | and ~, and write a chain as two relations")
+
+    def __repr__(self) -> str:
+        if self.op in ("var", "num"):
+            return str(self.value)
+        parts = [*map(repr, self.args), *([] if self.value is None else [str(self.value)])]
+        return f"{self.op}({', '.join(parts)})"
+
+    def __add__(self, other: Operand) -> Term:
+        return Term("add", (self, term(other)))
+
+    def __radd__(self, other: Operand) -> Term:
+        return term(other) + self
+
+    def __sub__(self, other: Operand) -> Term:
+        return self + -term(other)
+
+    def __rsub__(self, other: Operand) -> Term:
+        return term(other) - self
+
+    def __mul__(self, other: Operand) -> Term:
+        return Term("mul", (self, term(other)))
+
+    def __rmul__(self, other: Operand) -> Term:
+        return term(other) * self
+
+    def __truediv__(self, other: Operand) -> Term:
+        return Term("div", (self, term(other)))
+
+    def __rtruediv__(self, other: Operand) -> Term:
+        return term(other) / self
+
+    def __neg__(self) -> Term:
+        return Term("neg", (self,))
+
+    def __abs__(self) -> Term:
+        return Term("abs", (self,))
+
+    def __pow__(self, exponent: Operand) -> Term:
+        """A Python int gives the integer power; anything else gives the real power."""
+        if type(exponent) is int:
+            return Term("ipow", (self,), exponent)
+        return Term("pow", (self, term(exponent)))
+
+    def __rpow__(self, base: Operand) -> Term:
+        return term(base) ** self
+
+    def __le__(self, other: Operand) -> Term:
+        return Term("le", (self, term(other)))
+
+    def __lt__(self, other: Operand) -> Term:
+        return Term("lt", (self, term(other)))
+
+    def __ge__(self, other: Operand) -> Term:
+        return Term("le", (term(other), self), flipped=True)
+
+    def __gt__(self, other: Operand) -> Term:
+        return Term("lt", (term(other), self), flipped=True)
+
+    def __and__(self, other: Term) -> Term:
+        return Term("and", (self, other))
+
+    def __or__(self, other: Term) -> Term:
+        return Term("or", (self, other))
+
+    def __invert__(self) -> Term:
+        return Term("not", (self,))
+
+    def __rshift__(self, other: Term) -> Term:
+        return Term("implies", (self, other))
+
+    def __call__(self, *arguments: Operand) -> Term:
+        from symbounds.terms.substitution import rebuild
+
+        return rebuild("app", (self, *map(term, arguments)))
+
+    def __getitem__(self, position: Operand) -> Term:
+        from symbounds.terms.substitution import rebuild
+
+        return rebuild("index", (self, term(position)))
+
+    __iter__ = None  # Without this, `__getitem__` would make every sequence term an endless iterable.
+
+    def walk(self) -> Iterator[Term]:
+        """This term and all below it, parents first, entering binders. A shared node comes once."""
+        seen, stack = set(), [self]
+        while stack:
+            node = stack.pop()
+            if id(node) not in seen:
+                seen.add(id(node))
+                yield node
+                stack.extend(reversed(node.args))
+
+
+def _node(
+    op: str,
+    args: tuple[Term, ...],
+    value: Any,
+    sort: Sort,
+    free: frozenset[Term],
+    measurable: bool,
+    alias: Alias | None,
+    flipped: bool,
+    shape: int,
+) -> Term:
+    node = object.__new__(Term)
+    _set(node, "op", op)
+    _set(node, "args", args)
+    _set(node, "value", value)
+    _set(node, "sort", sort)
+    _set(node, "free", free)
+    _set(node, "measurable", measurable)
+    _set(node, "alias", alias)
+    _set(node, "flipped", flipped)
+    _set(node, "_shape", shape)
+    # The shape ignores names, so alpha-equivalent terms hash alike; the free variables tell the rest apart.
+    _set(node, "_hash", hash((value, sort)) if op == "var" else hash((shape, free)))
+    _set(node, "_definedness", None)
+    return node
+
+
+def aliased(node: Term, alias: Alias) -> Term:
+    """The same term, to be printed under a name. Only `definitions` and `substitution` call this."""
+    if node.op == "var":
+        return node
+    return _node(
+        node.op,
+        node.args,
+        node.value,
+        node.sort,
+        node.free,
+        node.measurable,
+        alias,
+        node.flipped,
+        node._shape,
+    )
+
+
+def _sort_of(op: str, args: tuple[Term, ...], value: Any) -> Sort:
+    if op == "num" and type(value) is Fraction and not args:
+        return INT if value.denominator == 1 else REAL
+    if op == "undefined" and type(value) is Sort and is_point(value) and not args:
+        return value
+    well_formed = op in SIGNATURE and (type(value) is int if op == "ipow" else value is None)
+    sort = SIGNATURE[op](tuple([arg.sort for arg in args])) if well_formed else None
+    if sort is None:
+        given = "; ".join(str(arg.sort) for arg in args) or "nothing"
+        raise SortError(f"'{op}' cannot be applied to: {given}")
+    if op == "lam":
+        variables = args[:-1]
+        if any(variable.op != "var" for variable in variables) or len(set(variables)) < len(variables):
+            raise SortError("a binder needs distinct variables")
+    elif op in BINDING and args[0].op != "lam":
+        raise SortError(f"'{op}' needs a bound variable and a body")
+    elif op == "app" and args[0].op != "var":
+        raise SortError("only a declared function can be applied")
+    return INT if op == "ipow" and value >= 0 and args[0].sort == INT else sort
+
+
+def _alike(a: Term, b: Term, left: dict[Term, int], right: dict[Term, int], depth: int) -> bool:
+    """Alpha-equivalence. `left` and `right` give the depth at which each side bound its variables."""
+    if a.op == "var" or b.op == "var":
+        level = left.get(a) if a.op == b.op else -1
+        return a is b and b not in right if level is None else b.op == "var" and level == right.get(b)
+    if a is b and all(left.get(variable) == right.get(variable) for variable in left.keys() | right.keys()):
+        return True
+    if a._shape != b._shape or a.op != b.op or a.value != b.value or len(a.args) != len(b.args):
+        return False
+    if a.op != "lam":
+        return all(_alike(x, y, left, right, depth) for x, y in zip(a.args, b.args, strict=True))
+    left, right = dict(left), dict(right)
+    for x, y in zip(a.args[:-1], b.args[:-1], strict=True):
+        if x.sort != y.sort:
+            return False
+        depth += 1
+        left[x] = right[y] = depth
+    return _alike(a.args[-1], b.args[-1], left, right, depth)
+
+
+def var(name: str, sort: Sort = REAL) -> Term:
+    """The variable of this name and sort. There is one such object, so `is` compares variables."""
+    return _variable(name, sort)
+
+
+@cache
+def _variable(name: str, sort: Sort) -> Term:
+    if is_function(sort):
+        valid = len(sort.parts) > 1 and all(map(is_point, sort.parts[:-1]))
+        valid = valid and (is_point(sort.parts[-1]) or sort.parts[-1] == PROP)
+    else:
+        valid = is_point(sort) or sort == PROP
+    if type(name) is not str or not name or not valid:
+        raise SortError(f"there can be no variable {name!r} of sort {sort}")
+    node = _node("var", (), name, sort, _NO_VARIABLES, True, None, False, hash(sort))
+    _set(node, "free", frozenset({node}))
+    return node
+
+
+def num(value: int | Fraction) -> Term:
+    if type(value) not in (int, Fraction):
+        raise SortError(f"a number in a term is an int or a Fraction, not {value!r}")
+    return Term("num", value=Fraction(value))
+
+
+def term(value: Operand) -> Term:
+    return value if isinstance(value, Term) else num(value)

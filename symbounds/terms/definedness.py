@@ -1,0 +1,96 @@
+"""Where a term is defined. Every operator but `ite` and the binders is undefined if an argument is."""
+
+from symbounds.terms.build import (
+    FALSE,
+    TRUE,
+    almost,
+    conj,
+    continuous,
+    defined,
+    eq,
+    forall,
+    integers,
+    ne,
+    unbind,
+)
+from symbounds.terms.core import Term
+from symbounds.terms.sorts import PROP, RANGE, is_function
+
+
+def domain_condition(node: Term) -> Term:
+    """What the top operator asks of its arguments, beyond their being defined.
+
+    The result is `defined(node)` itself where only the rules of integration, or a hypothesis, can tell.
+    """
+    args = node.args
+    match node.op:
+        case "div":
+            return _nonzero(args[1])
+        case "ipow" if node.value <= 0:
+            return _nonzero(args[0])
+        case "log":
+            return TRUE if _literal_above_zero(args[0]) else args[0] > 0
+        case "sqrt":
+            return TRUE if _literal_above_zero(args[0]) else args[0] >= 0
+        case "pow":
+            return TRUE if _literal_above_zero(args[0]) else (args[0] > 0) | (eq(args[0], 0) & (args[1] > 0))
+        case "two_point":
+            in_range = args[0].op == "num" and 0 <= args[0].value <= 1
+            return TRUE if in_range else (args[0] >= 0) & (args[0] <= 1)
+        case "density":
+            return continuous(args[0], args[1])
+        case "undefined":
+            return FALSE
+        case "integral" | "maximum":
+            return defined(node)
+        case "app" if args[0].sort.kind == "partial function":
+            return defined(node)
+        case "product" | "mixture" if not is_total(args[0].args[1]):
+            variable, domain, body = unbind(node)
+            return almost(variable, integers(1, domain) if node.op == "product" else domain, defined(body))
+        case "sequence" if not is_total(args[0].args[1]):
+            return forall(args[0].args[0], defined(args[0].args[1]))
+    return TRUE
+
+
+def strict_arguments(node: Term) -> tuple[Term, ...]:
+    """The arguments that must be defined for the node to be."""
+    if node.op == "ite":
+        return ()
+    return tuple(arg for arg in node.args if not is_function(arg.sort))
+
+
+def definedness(node: Term) -> Term:
+    """A statement equivalent to `defined(node)`, unfolded as far as the operators alone allow."""
+    known = node._definedness
+    if known is None:
+        if node.op == "ite":
+            condition, then, otherwise = node.args[0], definedness(node.args[1]), definedness(node.args[2])
+            total = then.op == otherwise.op == "true"
+            known = TRUE if total else (condition >> then) & (~condition >> otherwise)
+        else:
+            known = conj(*map(definedness, strict_arguments(node)), domain_condition(node))
+        object.__setattr__(node, "_definedness", known)
+    return known
+
+
+def is_total(node: Term) -> bool:
+    """Whether the term is defined whatever its variables are, as far as its form shows."""
+    return node.sort == PROP or definedness(node).op == "true"
+
+
+def is_strict_in(node: Term, variable: Term) -> bool:
+    """Whether the form shows the node to be undefined, or false, wherever `variable` is undefined."""
+    if variable not in node.free or node.op in ("or", "not", "implies", "iff", "forall", "ite"):
+        return False
+    if node.op == "integral" and node.args[1].sort != RANGE and variable in node.args[0].free:
+        return is_strict_in(node.args[0].args[1], variable)
+    return node is variable or any(is_strict_in(arg, variable) for arg in strict_arguments(node))
+
+
+def _literal_above_zero(node: Term) -> bool:
+    return node.op == "num" and node.value > 0
+
+
+def _nonzero(node: Term) -> Term:
+    return TRUE if node.op == "num" and node.value != 0 else ne(node, 0)
