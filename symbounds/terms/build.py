@@ -69,9 +69,7 @@ def _binder(op: str) -> Callable[[Term, Operand, Operand], Term]:
 
 
 # Each takes (variable, domain, body); for `product` the domain is the number of coordinates.
-integral, almost, maximum, mixture, product = map(
-    _binder, ("integral", "almost", "maximum", "mixture", "product")
-)
+integral, almost, maximum, mixture, product = map(_binder, ("integral", "almost", "maximum", "mixture", "product"))
 
 
 def unbind(node: Term) -> tuple[Term, Term, Term]:

@@ -106,8 +106,6 @@ class _Substitution:
                 if variable in value.free:
                     if not self.rename:
                         raise ScopeError(fixed, value, variable)
-                    values[variable] = variables[position] = fresh(
-                        variable, body, *values.values(), *variables
-                    )
+                    values[variable] = variables[position] = fresh(variable, body, *values.values(), *variables)
                     break
         return Term("lam", (*variables, _Substitution(values, self.rename).run(body)))

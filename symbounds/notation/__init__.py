@@ -1,0 +1,1 @@
+"""sympy expressions, text and LaTeX: into terms, and back."""
