@@ -1,0 +1,163 @@
+"""Measures of dependence in a table joint[z][w], and given u in a table joint[u][z][w]. All in nats."""
+
+import math
+from collections.abc import Callable
+
+import numpy as np
+
+from symbounds.errors import InputError
+from symbounds.numeric.arguments import NON_NEGATIVE, TINY, Domain, Floats, as_array, common_shape, plain
+from symbounds.numeric.pairs import Pair, renyi
+from symbounds.numeric.tables import FAINT, Table
+
+_ORDER = Domain("positive", TINY, math.inf)
+_WEAK_INFORMATION = 1e-6  # below these, rounding the marginals could cost more than 1e-12 of the result
+_WEAK_LEAKAGE = 2e-3
+
+
+@np.errstate(all="ignore")
+def _measure(measure: Callable[..., Floats], axes: int, joint: object, **orders: Floats) -> Floats:
+    """Apply `measure` to the last `axes` axes of `joint`. Earlier axes broadcast with the order."""
+    tables = as_array("joint", joint)
+    if tables.ndim < axes or tables.size == 0:
+        layout = "joint[u][z][w]" if axes == 3 else "joint[z][w]"
+        raise InputError(f"joint must be a table {layout} with entries, but has shape {tables.shape}")
+    stack = tables.shape[:-axes]
+    read = np.empty(stack, dtype=object)
+    for index in np.ndindex(stack):
+        read[index] = Table("joint" + "".join(f"[{i}]" for i in index), tables[index])
+    shape = common_shape({"tables in joint": stack, **{name: o.shape for name, o in orders.items()}})
+    if not shape:
+        return plain(measure(read[()], *map(float, orders.values())))
+    values = np.array([measure(*arguments) for arguments in np.broadcast(read, *orders.values())])
+    return values.reshape(shape + values.shape[1:])
+
+
+def _information(table: Table) -> Floats:
+    total = 0.0
+    for pair in table.rounded_pairs():
+        total += pair.terms().sum()
+        if total < _WEAK_INFORMATION and total < _WEAK_INFORMATION * pair.p.sum():
+            break  # nearly independent so far, and likely to stay so
+    else:
+        # A product can underflow, to 0 or to a few digits, only in a row or column that is itself faint.
+        if _WEAK_INFORMATION < total < math.inf:
+            return total / table.total
+    return table.pair().row_sums().sum() / table.total
+
+
+def _density(table: Table) -> Floats:
+    return table.pair().log_ratio().reshape(table.joint.shape)
+
+
+def _norm(values: Floats, weights: Floats, t: float) -> Floats:
+    """(E |values|^t)^(1/t), where an entry of weight 0 does not count."""
+    sizes = np.where(weights > 0, np.abs(values), 0.0)
+    top = sizes.max()
+    if top == 0 or t == math.inf:
+        return top
+    sizes /= top
+    if t < 0.01:  # the mean may be so near 1 that its power 1/t would magnify rounding
+        shortfall = (weights * np.expm1(t * np.log(sizes))).sum() / weights.sum()
+        if shortfall > -0.5:
+            return top * np.exp(np.log1p(shortfall) / t)
+    return top * ((weights * sizes**t).sum() / weights.sum()) ** (1 / t)
+
+
+def _density_norm(table: Table, t: float) -> Floats:
+    pair = table.pair()
+    return _norm(pair.log_ratio() - pair.row_sums().sum() / table.total, pair.p, t)
+
+
+def _kl_norm(table: Table, t: float) -> Floats:
+    weights = table.rows.ravel()
+    return _norm(table.pair().row_sums() / weights, weights, t)
+
+
+def _renyi_information(table: Table, alpha: float) -> Floats:
+    pair = table.pair()
+    parts = (pair.p, pair.q, pair.known_gap, pair.known_log)
+    whole = Pair(*(None if part is None else part.reshape(1, -1) for part in parts))
+    return renyi(whole, np.array([table.total]), alpha)[0]
+
+
+def _envelope(table: Table, cells: Floats) -> Floats:
+    """The largest, over u, of the sum over w of the largest cells[u][z][w]/P(u, z), or 0 if that is more."""
+    rows = np.where(table.rows > 0, table.rows, 1.0)[:, :, None]
+    combine, factors = (np.multiply, 1 / rows) if rows.min() > FAINT else (np.divide, rows)
+    tops = np.zeros((len(cells), cells.shape[2]))
+    for us, zs in table.blocks():
+        np.maximum(tops[us], combine(cells[us, zs], factors[us, zs]).max(axis=1), out=tops[us])
+    return tops.sum(axis=1).max()
+
+
+def _leakage(table: Table) -> Floats:
+    leakage = np.log(_envelope(table, table.joint))
+    if leakage > _WEAK_LEAKAGE:
+        return leakage
+    # A row's scale does not matter to the leakage, so lift the faint ones clear of underflow.
+    faint = (table.rows > 0) & (table.rows < 1e-150)
+    if faint.any():
+        table = Table("joint", table.joint * np.where(faint, 2.0**400, 1.0)[:, :, None])
+    # P(w | z) - P(w) in place of P(w | z) takes exactly 1 off the sum.
+    return np.log1p(_envelope(table, table.gap(table.marginal())))
+
+
+def mutual_information(joint: Floats) -> Floats:
+    """I(Z; W)."""
+    return _measure(_information, 2, joint)
+
+
+def information_density(joint: Floats) -> Floats:
+    """The table of i(z, w) = log P(z, w)/(P(z) P(w)): -inf in an empty cell, nan if P(z) P(w) = 0."""
+    return _measure(lambda table: _density(table)[0], 2, joint)
+
+
+def density_norm(joint: Floats, t: Floats) -> Floats:
+    """(E |i - I|^t)^(1/t): the central moment of the information density, as a norm."""
+    return _measure(_density_norm, 2, joint, t=_ORDER.read("t", t))
+
+
+def kl_norm(joint: Floats, t: Floats) -> Floats:
+    """(E D^t)^(1/t), where D = KL(P(w | Z) || P(w))."""
+    return _measure(_kl_norm, 2, joint, t=_ORDER.read("t", t))
+
+
+def renyi_information(joint: Floats, alpha: Floats) -> Floats:
+    """The Rényi divergence of the table from the product of its marginals."""
+    return _measure(_renyi_information, 2, joint, alpha=NON_NEGATIVE.read("alpha", alpha))
+
+
+def maximal_leakage(joint: Floats) -> Floats:
+    """The leakage from Z to W: log of the sum over w of the largest P(w | z), among z that can occur."""
+    return _measure(_leakage, 2, joint)
+
+
+def conditional_mutual_information(joint: Floats) -> Floats:
+    """I(Z; W | U)."""
+    return _measure(_information, 3, joint)
+
+
+def conditional_information_density(joint: Floats) -> Floats:
+    """The table of i(z, w | u) = log P(z, w | u)/(P(z | u) P(w | u))."""
+    return _measure(_density, 3, joint)
+
+
+def conditional_density_norm(joint: Floats, t: Floats) -> Floats:
+    """(E |i - I|^t)^(1/t), for the conditional density i and its mean I = I(Z; W | U)."""
+    return _measure(_density_norm, 3, joint, t=_ORDER.read("t", t))
+
+
+def conditional_kl_norm(joint: Floats, t: Floats) -> Floats:
+    """(E D^t)^(1/t), where D = KL(P(w | U, Z) || P(w | U))."""
+    return _measure(_kl_norm, 3, joint, t=_ORDER.read("t", t))
+
+
+def conditional_renyi_information(joint: Floats, alpha: Floats) -> Floats:
+    """The Rényi divergence of the table from P(u) P(z | u) P(w | u)."""
+    return _measure(_renyi_information, 3, joint, alpha=NON_NEGATIVE.read("alpha", alpha))
+
+
+def conditional_maximal_leakage(joint: Floats) -> Floats:
+    """The largest leakage from Z to W given U = u, among u that can occur."""
+    return _measure(_leakage, 3, joint)

@@ -1,0 +1,46 @@
+"""The smallest sample size at which a bound reaches a target."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from symbounds.errors import InputError
+from symbounds.numeric.arguments import NON_NEGATIVE, POSITIVE, Floats, common_shape
+from symbounds.numeric.registry import find_bound
+from symbounds.numeric.rounding import where
+
+_LARGEST = 2**53  # past this, float64 skips integers
+
+
+def smallest_n(bound: str | Callable[..., Floats], /, *, target: Floats, **arguments: Floats) -> Floats:
+    """The smallest n at which `bound` (a function, name or label) is at most `target`.
+
+    The other arguments, the information term among them, are held fixed. Gives an int, or an int array.
+    """
+    entry = find_bound(bound if isinstance(bound, str) else bound.__name__)
+    entry.require_proved()
+    if "n" not in entry.parameters:
+        raise InputError(f"{entry.name} has no parameter n to solve for")
+    if "n" in arguments:
+        raise InputError("give either n or a target, not both")
+    entry.check_names(["n", *arguments])
+    target = POSITIVE.read("target", target)
+    if "density" in arguments:  # a negative one makes the bound rise with n before it falls
+        NON_NEGATIVE.read("to solve for n, density", arguments["density"])
+
+    high: Floats = int(entry.parameters["n"].low)
+    value = entry.function(n=high, **arguments)
+    common_shape({"target": np.shape(target), "the other arguments": np.shape(value)})
+    # Each bound falls with n between one power of two and the next, so doubling skips no solution.
+    low = high - 1
+    while np.any(short := value > target):
+        if np.max(high) >= _LARGEST:
+            least = np.max(where(short, value, 0.0))
+            raise InputError(f"{entry.name} does not reach the target: at n = 2^53 it is still {least:.6g}")
+        low, high = where(short, high, low), where(short, 2 * high, high)
+        value = entry.function(n=high, **arguments)
+    while np.any(high - low > 1):
+        middle = (low + high + 1) // 2
+        reached = entry.function(n=middle, **arguments) <= target
+        low, high = where(reached, low, middle), where(reached, middle, high)
+    return high
