@@ -1,0 +1,141 @@
+"""Powers, roots and functions, and factors that are written side by side."""
+
+from collections.abc import Collection
+from itertools import pairwise
+
+from symbounds.notation.grammar.pieces import Piece
+from symbounds.notation.grammar.refusal import Refusal
+from symbounds.notation.grammar.symbols import ALL_FUNCTIONS, NAME_IT
+from symbounds.terms import ONE, Term, exp, ite, log, sqrt
+
+# Papers keep these letters for functions, so f(1-p) is not taken for a product as n(1-p) is.
+_FUNCTION_LETTERS = frozenset(
+    "f g h F H E P O o Q phi varphi psi Phi Psi Gamma Lambda Omega Theta zeta ell imath".split()
+)
+_NUMBERS = ("integer", "decimal")
+
+
+def raised(base: Piece, exponent: Piece) -> Term:
+    """The integer power if the exponent is an integer literal, and else the real one."""
+    if base.visible.form == "constant" and base.visible.label == "e":
+        return exp(exponent.value)
+    if exponent.inside.form in ("integer", "signed integer"):
+        return base.value ** int(exponent.inside.label)
+    return base.value**exponent.value
+
+
+def superscripted(base: Piece, exponent: Piece) -> Term:
+    shown = exponent.visible
+    if shown.label == "(" and shown.inside.form in ("integer", "name"):
+        raise Refusal(shown.start, "this could be an index or a power: use a subscript, or drop the brackets")
+    return raised(base, exponent)
+
+
+def rooted(index: Piece, radicand: Term) -> Term:
+    if index.inside.form != "integer":
+        return radicand ** (1 / index.value)
+    degree = int(index.inside.label)
+    if degree == 2:
+        return sqrt(radicand)
+    exponent = ONE / degree
+    # An odd root, unlike a real power, is defined below zero.
+    return ite(radicand >= 0, radicand**exponent, -((-radicand) ** exponent)) if degree % 2 else radicand**exponent
+
+
+def called(function: str, argument: Piece) -> Term:
+    listed = argument.inside.form == "list"
+    if function in ("min", "max"):
+        if not listed:
+            raise Refusal(argument.start, f"{function} takes two or more numbers, as in {function}(a, b)")
+        return Term(function, tuple(part.value for part in argument.inside.parts))
+    if listed:
+        advice = ": for base b write log(x)/log(b)" if function == "log" else ""
+        raise Refusal(argument.inside.parts[1].start, f"{function} takes one argument{advice}")
+    return Term(function, (argument.value,))
+
+
+def apply_operators(items: list[Piece]) -> list[Piece]:
+    r"""The factors of a run, once each operator such as \log has taken the argument that follows it."""
+    factors: list[Piece] = []
+    for item in reversed(items):
+        if item.form == "operator":
+            if not factors:
+                raise Refusal(item.start, f"{item.label} needs an argument, as in {item.label}(x)")
+            argument = factors.pop()
+            item = _applied(item, argument, factors[-1] if factors else None)
+        factors.append(item)
+    return factors[::-1]
+
+
+def _applied(operator: Piece, argument: Piece, following: Piece | None) -> Piece:
+    name, base = operator.label, argument.base
+    if base is argument and argument.is_bracketed:
+        return Piece("other", operator.start, _decorated(operator, argument), "call")
+    if base.is_bracketed:
+        # sympy prints the square of a logarithm as \log{\left(x\right)}^{2}.
+        if name == "log" and not (base.label == "{" and base.visible.label == "("):
+            raise Refusal(base.start, r"the power could be inside or outside: write \log((…)^k) or (\log(…))^k")
+        value = Piece("other", operator.start, _decorated(operator, base))
+        return Piece("other", operator.start, raised(value, argument.parts[1]), "call")
+    if name == "sqrt" and base is not argument:
+        raise Refusal(argument.start, "the power could be inside or outside the root: write √(x²) or (√x)²")
+    if following and following.form != "bare call" and following.label != "call":
+        advice = f"write {name}(x y) or y {name}(x)"
+        raise Refusal(following.start, f"this could be inside or outside the {name}: {advice}")
+    return Piece("bare call", operator.start, _decorated(operator, argument), name)
+
+
+def _decorated(operator: Piece, argument: Piece) -> Term:
+    r"""The operator applied, with its base and its power, as in \log_2^3 x."""
+    value = called(operator.label, argument)
+    for script in operator.parts:
+        content = script.parts[0]
+        if script.label == "_" and operator.label != "log":
+            raise Refusal(script.start, f"{operator.label} takes no subscript: {NAME_IT}")
+        if script.label == "_":
+            value = value if content.value == exp(1) else value / log(content.value)
+        elif content.inside.form == "signed integer" and int(content.inside.label) < 0:
+            raise Refusal(script.start, f"this could be an inverse or a reciprocal: write 1/{operator.label}(x)")
+        else:
+            value = superscripted(Piece("other", operator.start, value), content)
+    return value
+
+
+def check_product(factors: list[Piece], python: bool, latex: bool, variables: Collection[str]) -> None:
+    """Refuse factors side by side that need not be a product. `variables` are used as numbers elsewhere."""
+    for left, right in pairwise(factors):
+        if left.form in ("name", "word", "constant") and right.base.visible.label in ("(", "[", r"\{"):
+            _check_not_a_call(left, right.base.visible, python, latex, variables)
+        if python:
+            raise Refusal(right.start, "an operator is missing: write * for a product, or put LaTeX in $…$")
+        if right.form in _NUMBERS and left.form in (*_NUMBERS, "name", "word"):
+            raise Refusal(right.start, "an operator is missing: write * for a product, or _ for a subscript")
+        if left.form in _NUMBERS and (right.base.visible.form in _NUMBERS or not left.value.value):
+            raise Refusal(right.start, "an operator is missing: write * for a product, or ',' between statements")
+        fraction = right.visible
+        if left.form in _NUMBERS and fraction.form == "fraction" and fraction.label == "of integers":
+            raise Refusal(right.start, r"this could be a mixed number or a product: write + or \cdot before it")
+        if left.form == "power":
+            raise Refusal(right.start, "this could be inside or outside the exponent: write * or use brackets")
+        if not latex and (word := next((p.base for p in (left, right) if p.base.form == "word"), None)):
+            raise Refusal(word.start, f"'{word.label}' is one name here: write * between all the factors")
+    bars = [place for place, factor in enumerate(factors) if factor.base.label == "|"]
+    for first, second in pairwise(bars):
+        if second > first + 1:
+            raise Refusal(factors[second].start, r"these bars pair off in two ways: write abs(…) or \left|…\right|")
+
+
+def _check_not_a_call(name: Piece, group: Piece, python: bool, latex: bool, variables: Collection[str]) -> None:
+    content = group.inside.form
+    is_factor = name.form == "constant" or name.label in variables
+    if content == "sum" and name.form == "name":
+        is_factor = is_factor or name.label.split("_")[0].rstrip("'") not in _FUNCTION_LETTERS
+    if content in ("name", "word", "integer", "decimal", "list", "chain") or (name.form == "word" and not latex):
+        is_factor = False
+    if python or not is_factor:
+        times = r" \cdot " if latex else "*"
+        raise Refusal(
+            name.start,
+            f"{name.label} is not a known function ({', '.join(ALL_FUNCTIONS)}): "
+            f"for a product write {name.label}{times}(…), or else {NAME_IT}",
+        )

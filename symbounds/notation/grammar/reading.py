@@ -1,0 +1,197 @@
+"""From the grammar's tree to a term. Each method reads the rule of its name."""
+
+from collections.abc import Collection
+from dataclasses import replace
+from fractions import Fraction
+from itertools import pairwise
+from typing import Any
+
+from lark import Token
+from lark.visitors import Transformer_NonRecursive
+
+from symbounds.notation.grammar.functions import (
+    apply_operators,
+    called,
+    check_product,
+    raised,
+    rooted,
+    superscripted,
+)
+from symbounds.notation.grammar.pieces import Piece
+from symbounds.notation.grammar.refusal import Refusal
+from symbounds.terms import INT, PI, REAL, Term, add, eq, exp, mul, ne, num, var
+
+_RELATIONS = {"<=": Term.__le__, "<": Term.__lt__, ">=": Term.__ge__, ">": Term.__gt__, "==": eq, "!=": ne}
+
+
+def _start(token: Token) -> int:
+    return token.start_pos or 0
+
+
+def _all(statements: list[Term]) -> Term:
+    return Term("and", tuple(statements)) if len(statements) > 1 else statements[0]
+
+
+def _about(name: Term, subject: Term, statement: Term) -> Term:
+    """The relations of a statement, with `name` in place of the side `subject`."""
+    if statement.op == "and":
+        return _all([_about(name, subject, part) for part in statement.args])
+    sides = tuple(name if side is subject else side for side in statement.args)
+    return Term(statement.op, sides, flipped=statement.flipped)
+
+
+def statement_of(piece: Piece) -> Term:
+    """The piece as a statement. Commas join relations, and `a, b > 0` speaks of both names."""
+    if piece.inside.form != "list":
+        return piece.statement
+    statements: list[Term] = []
+    names: list[Piece] = []
+    previous = None
+    for item in piece.inside.parts:
+        if item.form in ("name", "word"):
+            names.append(item)
+            continue
+        statement = item.statement
+        subject = item.parts[0] if item.form == "chain" and item.parts[0].form in ("name", "word") else None
+        if subject and previous and previous.parts[-1].form in ("name", "word") and not previous.parts[0].value.free:
+            raise Refusal(item.start, "the bounds could apply to one name or to all: state each, joined by 'and'")
+        bounds = [part.term for part in item.parts[1:] if part.term is not None]
+        if names and (not subject or any(subject.value in bound.free for bound in bounds)):
+            raise Refusal(names[0].start, "names can share only a bound that follows them, as in a, b > 0")
+        if subject:
+            statements += [_about(name.value, subject.value, statement) for name in names]
+        statements.append(statement)
+        names, previous = [], item if item.form == "chain" else None
+    return _all(statements + [name.statement for name in names])
+
+
+class Reading(Transformer_NonRecursive[Token, Piece]):
+    """Python's syntax has no products without a sign; Unicode and LaTeX have."""
+
+    def __init__(self, python: bool, latex: bool, integers: Collection[str], variables: Collection[str]) -> None:
+        super().__init__(visit_tokens=False)
+        self.python, self.latex, self.integers, self.variables = python, latex, integers, variables
+
+    def disjunction(self, parts: list[Piece]) -> Piece:
+        if listing := next((part for part in parts if part.form == "list"), None):
+            raise Refusal(listing.parts[1].start, "a comma beside 'or' could group in two ways: use brackets")
+        return Piece("other", parts[0].start, Term("or", tuple(map(statement_of, parts))))
+
+    def conjunction(self, parts: list[Piece]) -> Piece:
+        return Piece("other", parts[0].start, _all(list(map(statement_of, parts))))
+
+    def listing(self, parts: list[Piece]) -> Piece:
+        return Piece("list", parts[0].start, parts=tuple(parts))
+
+    def relation(self, children: list[Any]) -> Piece:
+        sides = children[::2]
+        links = zip(children[1::2], pairwise(sides), strict=True)
+        chain = [_RELATIONS[sign.value](left.value, right.value) for sign, (left, right) in links]
+        return Piece("chain", sides[0].start, _all(chain), parts=tuple(sides))
+
+    def membership(self, children: list[Any]) -> Piece:
+        member, _, interval = children
+        ends = interval.parts[0].parts
+        if interval.parts[0].form != "list" or len(ends) != 2 or interval.label not in ("(", "[", "(]", "[)"):
+            raise Refusal(interval.start, "an interval must come here, such as [0, 1) or (0, ∞)")
+        (low, high), x, bounds = ends, member.value, []
+        if (low.form, low.label, interval.label[0]) != ("infinity", "-", "("):
+            bounds.append(low.value < x if interval.label[0] == "(" else low.value <= x)
+        is_open = interval.label[-1] in "()"
+        if (high.form, high.label, is_open) != ("infinity", "+", True):
+            bounds.append(x < high.value if is_open else x <= high.value)
+        return Piece("chain", member.start, _all(bounds or [eq(x, x)]), parts=(member, low, high))
+
+    def sum(self, children: list[Any]) -> Piece:
+        signed = zip(children[1::2], children[2::2], strict=True)
+        rest = [-part.value if sign == "-" else part.value for sign, part in signed]
+        return Piece("sum", children[0].start, add(children[0].value, *rest))
+
+    def product(self, children: list[Any]) -> Piece:
+        factors = [children[0].value]
+        for left, sign, right in zip(children[::2], children[1::2], children[2::2], strict=False):
+            if sign == "*":
+                factors.append(right.value)
+                continue
+            if right.label == "side by side":
+                reason = "this could be above or below the line: write a/(b c) or (a/b) c"
+                raise Refusal(right.parts[1].start, reason)
+            last = left.parts[-1] if left.label == "side by side" else left
+            if last.form == "bare call" and last.label != "sqrt":
+                name = last.label
+                raise Refusal(_start(sign), f"this could be inside or outside: write {name}(a/b) or {name}(a)/b")
+            factors = [mul(*factors) / right.value]
+        return Piece("other", children[0].start, mul(*factors))
+
+    def sign(self, children: list[Any]) -> Piece:
+        sign, part = children
+        if part.form == "infinity" and part.label == "+":
+            return Piece("infinity", _start(sign), label=sign.value)
+        value = -part.value if sign == "-" else part.value
+        if part.inside.form == "integer":
+            return Piece("signed integer", _start(sign), value, sign.value + part.inside.label)
+        # What is ambiguous beside a slash stays so under a sign.
+        if part.form == "bare call" or part.label == "side by side":
+            return replace(part, start=_start(sign), term=value)
+        return Piece("other", _start(sign), value)
+
+    def run(self, items: list[Piece]) -> Piece:
+        if self.python and (operator := next((item for item in items if item.form == "operator"), None)):
+            raise Refusal(operator.start, f"{operator.label} is a function: write {operator.label}(x)")
+        factors = apply_operators(items)
+        if len(factors) == 1:
+            return factors[0]
+        check_product(factors, self.python, self.latex, self.variables)
+        value = mul(*(factor.value for factor in factors))
+        return Piece("other", factors[0].start, value, "side by side", tuple(factors))
+
+    def operator(self, children: list[Any]) -> Piece:
+        token, *scripts = children
+        marked = [Piece("other", s.start, None, mark, (s,)) for mark, s in zip("_^", scripts, strict=True) if s]
+        return Piece("operator", _start(token), None, token.value, tuple(marked))
+
+    def power(self, children: list[Any]) -> Piece:
+        base, _, exponent = children
+        return Piece("power", base.start, raised(base, exponent), parts=(base, exponent))
+
+    def superscript(self, parts: list[Piece]) -> Piece:
+        return Piece("superscript", parts[0].start, superscripted(*parts), parts=tuple(parts))
+
+    def number(self, children: list[Token]) -> Piece:
+        digits = children[0].value.replace("_", "")
+        return Piece("integer" if digits.isdigit() else "decimal", _start(children[0]), num(Fraction(digits)), digits)
+
+    def name(self, children: list[Token]) -> Piece:
+        (token,) = children
+        variable = var(token.value, INT if token.value in self.integers else REAL)
+        return Piece("word" if token.type == "WORD" else "name", _start(token), variable, token.value)
+
+    def constant(self, children: list[Token]) -> Piece:
+        (token,) = children
+        if token == "infinity":
+            return Piece("infinity", _start(token), label="+")
+        return Piece("constant", _start(token), PI if token == "pi" else exp(1), token.value)
+
+    def call(self, children: list[Any]) -> Piece:
+        return Piece("other", _start(children[0]), called(children[0].value, children[1]), "call")
+
+    def fraction(self, children: list[Any]) -> Piece:
+        token, above, below = children
+        label = "of integers" if above.inside.form == below.inside.form == "integer" else ""
+        return Piece("fraction", _start(token), above.value / below.value, label)
+
+    def root(self, children: list[Any]) -> Piece:
+        return Piece("other", _start(children[0]), rooted(children[1], children[2].value))
+
+    def group(self, children: list[Any]) -> Piece:
+        opening, content, closing = children
+        kind, start = opening.value, _start(opening)
+        if content.form == "list" and {kind, closing.value} == {"(", "["}:
+            return Piece("group", start, None, "(]" if kind == "(" else "[)", (content,))
+        if kind != closing.value:
+            raise Refusal(_start(closing), "this bracket does not match the one that is open")
+        if kind == "[" and self.python and content.form != "list":
+            raise Refusal(start, "square brackets do not group or index here: write (…), or x_1 for an index")
+        if kind in ("|", "abs", "floor", "ceil"):
+            return Piece("group", start, Term("abs" if kind == "|" else kind, (content.value,)), kind, (content,))
+        return Piece("group", start, content.term, kind, (content,))
