@@ -7,7 +7,7 @@ import numpy as np
 
 from symbounds.errors import InputError
 from symbounds.numeric.arguments import NON_NEGATIVE, TINY, Domain, Floats, as_array, common_shape, plain
-from symbounds.numeric.pairs import Pair, renyi
+from symbounds.numeric.pairs import BLOCK, Pair, blocks, renyi
 from symbounds.numeric.tables import FAINT, Table
 
 _ORDER = Domain("positive", TINY, math.inf)
@@ -40,8 +40,7 @@ def _information(table: Table) -> Floats:
         if total < _WEAK_INFORMATION and total < _WEAK_INFORMATION * pair.p.sum():
             break  # nearly independent so far, and likely to stay so
     else:
-        # A product can underflow, to 0 or to a few digits, only in a row or column that is itself faint.
-        if _WEAK_INFORMATION < total < math.inf:
+        if _WEAK_INFORMATION < total < math.inf:  # inf can only be a product that underflowed
             return total / table.total
     return table.pair().row_sums().sum() / table.total
 
@@ -71,7 +70,12 @@ def _density_norm(table: Table, t: float) -> Floats:
 
 def _kl_norm(table: Table, t: float) -> Floats:
     weights = table.rows.ravel()
-    return _norm(table.pair().row_sums() / weights, weights, t)
+    divergences = table.pair().row_sums() / weights
+    faint = (table.rows > 0) & (table.rows < FAINT)
+    if faint.any():  # such a row's terms underflow unless it is divided by its weight first
+        posteriors = table.joint[faint] / table.rows[faint][:, None]
+        divergences[faint.ravel()] = Pair(posteriors, table.marginal()[faint.nonzero()[0]]).row_sums()
+    return _norm(divergences, weights, t)
 
 
 def _renyi_information(table: Table, alpha: float) -> Floats:
@@ -86,8 +90,10 @@ def _envelope(table: Table, cells: Floats) -> Floats:
     rows = np.where(table.rows > 0, table.rows, 1.0)[:, :, None]
     combine, factors = (np.multiply, 1 / rows) if rows.min() > FAINT else (np.divide, rows)
     tops = np.zeros((len(cells), cells.shape[2]))
-    for us, zs in table.blocks():
-        np.maximum(tops[us], combine(cells[us, zs], factors[us, zs]).max(axis=1), out=tops[us])
+    with np.errstate():  # restores the buffer size
+        np.setbufsize(256)  # with a larger buffer, NumPy copies out the broadcast factor, at twice the time
+        for us, zs in blocks(*cells.shape, cells=4 * BLOCK):
+            np.maximum(tops[us], combine(cells[us, zs], factors[us, zs]).max(axis=1), out=tops[us])
     return tops.sum(axis=1).max()
 
 

@@ -17,10 +17,11 @@ EXACT_CELLS = 1024  # up to here, differences too small for twice float64 are ta
 _NEAR = 2.0**-9  # the closed form loses a factor 2/_NEAR at most; nearer than that, the series takes over
 
 
-def blocks(rows: int, columns: int, depth: int = 1) -> Iterator[tuple[slice, slice]]:
-    """Slices that cover the first two axes of an array in pieces of about BLOCK cells."""
-    width = max(1, min(columns, BLOCK // depth))
-    height = max(1, BLOCK // (width * depth))
+def blocks(rows: int, columns: int, depth: int = 1, cells: int = 0) -> Iterator[tuple[slice, slice]]:
+    """Slices that cover the first two axes of an array in pieces of about `cells`, or BLOCK, cells."""
+    cells = cells or BLOCK
+    width = max(1, min(columns, cells // depth))
+    height = max(1, cells // (width * depth))
     for row in range(0, rows, height):
         for column in range(0, columns, width):
             yield slice(row, row + height), slice(column, column + width)
@@ -58,7 +59,7 @@ class Pair:
 
     def _log_ratio(self, gap: Floats, distance: Floats) -> Floats:
         if self.known_log is not None:
-            return self.known_log.copy()
+            return self.known_log
         log = np.log1p(distance)
         if not distance.max() < math.inf:
             overflowed = (distance == math.inf) & (self.p > 0) & (self.q > 0)
@@ -70,12 +71,17 @@ class Pair:
         """p ((p/q)^beta - 1)/beta - (p - q) for beta >= -1/2; at 0, its limit p log(p/q) - (p - q)."""
         gap = self.gap()
         distance = self._distance(gap)
-        near = distance < _NEAR / max(1.0, 1 + beta)
+        limit = _NEAR / max(1.0, 1 + beta)
+        near = distance < limit
         count = np.count_nonzero(near)
         if count == near.size:
             return _series(gap, self.q, beta)
+        # Where p = 0 the term is q, and any finite logarithm gives that.
+        if not distance.max() < math.inf:
+            np.fmin(distance, limit / (self.p == 0), out=distance)
         terms = self._log_ratio(gap, distance)
-        np.fmax(terms, -1400.0, out=terms)  # finite where p = 0, and below any true value
+        if self.known_log is not None:
+            terms = np.where(self.p > 0, terms, 0.0)
         if beta:
             terms *= beta
             np.expm1(terms, out=terms)

@@ -30,6 +30,10 @@ def where(condition: Floats, yes: Floats, no: Floats) -> Floats:
     return yes if condition else no
 
 
+def _any(condition: Floats) -> Floats:
+    return condition.any() if type(condition) is np.ndarray else condition
+
+
 def up(value: Floats) -> Floats:
     """An upper bound on a positive number, from an estimate that is within 48u of it or has underflowed."""
     return value * MARGIN + 2 * TINY
@@ -39,7 +43,8 @@ def root(radicand: Floats, size: Floats, sigma: Floats = 1.0) -> Floats:
     """sqrt(2 sigma² radicand / size), rounded up; nan for a negative radicand."""
     # sigma is never squared and comes last, so only the result itself can underflow.
     value = up(np.sqrt(radicand) * (_ROOT_TWO / np.sqrt(size)) * sigma)
-    return where(radicand == 0, 0.0, value)
+    zero = radicand == 0
+    return where(zero, 0.0, value) if _any(zero) else value
 
 
 def split(value: Floats) -> tuple[Floats, Floats]:
@@ -60,7 +65,7 @@ def _precise_context() -> Any:
 
 def recompute(values: Floats, doubtful: Floats, formula: Formula, *arguments: Floats) -> Floats:
     """`values`, with each doubtful entry replaced by the float nearest to `formula` at 256 bits."""
-    if not (doubtful.any() if doubtful.ndim else doubtful):
+    if not _any(doubtful):
         return values
     context = _precise_context()
     values, doubtful, *columns = np.broadcast_arrays(values, doubtful, *arguments)

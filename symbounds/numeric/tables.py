@@ -33,9 +33,6 @@ class Table:
         self.total = self.slices.sum()
         check_totals(name, self.total)
 
-    def blocks(self) -> Iterator[tuple[slice, slice]]:
-        return blocks(*self.joint.shape)
-
     def marginal(self) -> Floats:
         """P(w | u)."""
         return _quotient(np.einsum("uzw->uw", self.joint), self.slices)
@@ -43,32 +40,32 @@ class Table:
     def rounded_pairs(self) -> Iterator[Pair]:
         """Blocks of the table beside the rounded product: good unless the two nearly agree."""
         marginal = self.marginal()
-        for us, zs in self.blocks():
+        for us, zs in blocks(*self.joint.shape):
             yield Pair(self.joint[us, zs], np.einsum("uz,uw->uzw", self.rows[us, zs], marginal[us]))
 
     def gap(self, marginal: Floats) -> Floats:
         """joint minus the product of its exact marginals, to about twice the precision of float64."""
         row_high, row_low = split(self.rows)
         high, low = split(marginal)
-        # Products of halves are exact (Dekker), so this takes off the rounded marginals' exact product.
-        none = np.zeros_like
+        # Products of halves are exact (Dekker), so these parts come off without rounding.
         parts = [
-            _outer_sum([row_high, none(row_high)], [high, none(high)]),  # BLAS is slow at rank one
+            _outer_sum([row_high, 0 * row_high], [high, high]),  # matmul is slow at rank one
             _outer_sum([row_high, row_low], [low, high]),
-            _outer_sum([row_low, none(row_low)], [low, none(low)]),
         ]
         gap = np.empty(self.joint.shape)
-        for us, zs in self.blocks():
+        for us, zs in blocks(*self.joint.shape):
             rest = self.joint[us, zs]
             for left, right in parts:
                 rest = np.subtract(rest, left[us, zs] @ right[us], out=gap[us, zs])
         # What rounding the marginals left out shows as row and column sums, which are truly 0.
-        by_row, by_column = np.einsum("uzw->uz", gap), np.einsum("uzw->uw", gap)
+        by_row = np.einsum("uzw->uz", gap) - row_low * low.sum(axis=1, keepdims=True)
+        by_column = np.einsum("uzw->uw", gap) - low * row_low.sum(axis=1, keepdims=True)
         by_column -= by_row.sum(axis=1, keepdims=True) * marginal
-        left, right = _outer_sum([by_row, _quotient(self.rows, self.slices)], [marginal, by_column])
-        for us, zs in self.blocks():
+        shares = _quotient(self.rows, self.slices)
+        left, right = _outer_sum([row_low, by_row, shares], [low, marginal, by_column])
+        for us, zs in blocks(*self.joint.shape):
             gap[us, zs] -= left[us, zs] @ right[us]
-        if gap.size <= EXACT_CELLS and (by_row.any() or by_column.any() or gap.any()):
+        if gap.size <= EXACT_CELLS:
             noise = 1e-19 * self.rows[:, :, None] * marginal[:, None, :]
             if (abs(gap) < noise).any():
                 return self._exact_gap()

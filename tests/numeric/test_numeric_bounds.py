@@ -1,0 +1,274 @@
+import math
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from numeric import references
+from numeric.references import mp
+
+from symbounds import numeric
+from symbounds.numeric import BOUNDS, rounding, tails
+
+pytestmark = pytest.mark.filterwarnings("error")
+
+ORDINARY = {
+    "n": 1000, "sigma": 0.5, "delta": 0.05, "lam": 0.9, "k": 3, "t": 2.0, "alpha": 2.0, "count": 10,
+    "empirical_risk": 0.1, "prior": 0.01, "informations": [0.1, 0.0, 0.3],
+}  # fmt: skip
+TAILS = ["chernoff", "hoeffding", "bennett", "bernstein", "leakage_tail"]
+
+
+def ordinary(name):
+    return {key: ORDINARY.get(key, 3.0) for key in BOUNDS[name].parameters}
+
+
+def draw(rng, key, domain):
+    """A value of any size in the domain, and often one at or near an end."""
+    if domain.vector:
+        return (10 ** rng.uniform(-20, 3, rng.integers(1, 9))).tolist()
+    if domain.integer:
+        return max(int(domain.low), int(rng.choice([1, 1e15, 2 ** rng.integers(40), 10 ** rng.uniform(0, 15)])))
+    reach = 100 if key == "sigma" else 300
+    near = domain.low if domain.low >= 1 else 0
+    options = [near + 10 ** rng.uniform(-reach, reach), *(near + 10 ** rng.uniform(-3, 3, 3)), near, 1e-100]
+    if domain.high < 3:
+        fractions = [10 ** rng.uniform(-300, 0), rng.random(), 1 - 10 ** rng.uniform(-16, 0), 1e-300, 0, 1]
+        options = [domain.high * fraction for fraction in fractions]
+    return float(rng.choice([value for value in options if domain.low <= value <= domain.high]))
+
+
+def cases(name, count):
+    rng = np.random.default_rng(list(name.encode()))
+    return [{key: draw(rng, key, domain) for key, domain in BOUNDS[name].parameters.items()} for _ in range(count)]
+
+
+def fault(value, truth):
+    """What is wrong with `value` as a rounded-up `truth`, if anything."""
+    if mp.isnan(truth) or math.isnan(value):
+        return None if mp.isnan(truth) and math.isnan(value) else "nan"
+    if mp.mpf(value) < truth:
+        return "unsafe"
+    if truth < 1e308 and mp.mpf(value) > truth * (1 + mp.mpf(1e-13)) + (1e-321 if truth else 0):
+        return "loose"
+    return None
+
+
+def faults(name, function, arguments):
+    return {fault(function(**case), references.bound(name, case)) for case in arguments} - {None}
+
+
+@pytest.mark.parametrize("name", BOUNDS)
+def test_bound_is_just_above_its_true_value(name):
+    entry = BOUNDS[name]
+    arguments = cases(name, 40 if name in ("seeger_maurer", "bennett") else 150)
+    if entry.optional:
+        arguments += [{key: case[key] for key in case if key not in entry.optional} for case in arguments[:40]]
+    for case in arguments:
+        value = entry.function(**case)
+        assert type(value) is float
+        assert fault(value, references.bound(name, case)) is None, case
+
+
+@pytest.mark.parametrize("name", sorted(set(BOUNDS) - {"individual_sample"}))
+def test_arrays_give_what_scalars_give(name):
+    entry, arguments = BOUNDS[name], cases(name, 20)
+    keys = [key for key in entry.parameters if key not in entry.optional]
+    columns = {key: np.array([case[key] for case in arguments]) for key in keys}
+    columns[keys[0]] = columns[keys[0]][:, None]
+    table = entry.function(**columns)
+    scalars = [entry.function(**{key: case[key] for key in keys}) for case in arguments]
+    np.testing.assert_allclose(table.diagonal(), scalars, rtol=1e-14)
+    for key in keys:
+        assert entry.function(**{**ordinary(name), key: []}).shape == (0,)
+
+
+@pytest.mark.parametrize("wide", [np.longdouble, np.float64])
+@pytest.mark.parametrize("name", TAILS)
+def test_tails_keep_their_digits_down_to_underflow(name, wide, monkeypatch):
+    monkeypatch.setattr(tails, "_WIDE", wide)
+    rng = np.random.default_rng(1)
+    deep = [{key: value * rng.uniform(0.1, 30) for key, value in ordinary(name).items()} for _ in range(80)]
+    for case in deep:
+        if "n" in case:
+            case["n"] = int(case["n"]) // 50
+    assert not faults(name, BOUNDS[name].function, deep + cases(name, 30))
+
+
+def test_leakage_tail_when_the_leakage_cancels_the_exponent():
+    case = {"n": 10**15, "sigma": 0.3, "t": 0.1, "leakage": 1e15 * 0.1**2 / (2 * 0.3**2) - 7}
+    assert not faults("leakage_tail", numeric.leakage_tail, [case])
+
+
+@pytest.mark.parametrize("name", ["single_draw", "single_draw_free", "subset_single_draw_grid"])
+def test_cancelling_density_is_never_unsafe_and_has_the_right_sign(name):
+    seen = set()
+    for case in cases(name, 25):
+        at_zero, at_one = (references.bound(name, {**case, "density": d}) ** 2 for d in (0, 1))
+        edge = float(-at_zero / (at_one - at_zero))
+        densities = edge + math.ulp(edge) * np.array([-1e6, -40, -2, -1, 0, 1, 2, 40, 100, 1e6])
+        values = BOUNDS[name].function(**{**case, "density": densities})
+        for density, value in zip(densities, values, strict=True):
+            point = {**case, "density": float(density)}
+            truth = references.bound(name, point)
+            assert {fault(value, truth), fault(BOUNDS[name].function(**point), truth)} <= {None, "loose"}
+            seen.add(math.isnan(value))
+    assert seen == {True, False}
+
+
+def planted(n, sigma, delta, kl, *, size=-1, log=math.log, root=0.5):
+    return sigma * math.sqrt(2 / (n + size)) * math.sqrt(kl + root * log(n) - log(delta))
+
+
+@pytest.mark.parametrize(
+    ("function", "expected"),
+    [
+        (numeric.withdrawn.withdrawn_pac_bayes, "unsafe"),
+        (planted, "unsafe"),  # the right formula, rounded to nearest
+        (lambda **given: planted(**given, size=0) * rounding.MARGIN, "unsafe"),
+        (lambda **given: planted(**given, root=0) * rounding.MARGIN, "unsafe"),
+        (lambda **given: planted(**given, log=math.log2), "loose"),
+        (lambda **given: numeric.pac_bayes(**given) * (1 + 2e-13), "loose"),
+    ],
+)
+def test_planted_bugs_are_caught(function, expected):
+    assert expected in faults("pac_bayes", function, cases("pac_bayes", 60))
+
+
+@pytest.mark.parametrize("name", ["pac_bayes_moment", "seeger_maurer", "catoni", "hoeffding"])
+def test_the_margin_is_needed(name, monkeypatch):
+    monkeypatch.setattr(rounding, "MARGIN", 1.0)
+    assert "unsafe" in faults(name, BOUNDS[name].function, cases(name, 25))
+
+
+@pytest.mark.parametrize("name", BOUNDS)
+def test_arguments_outside_the_hypotheses_are_refused(name):
+    entry = BOUNDS[name]
+    for key, domain in entry.parameters.items():
+        for wrong in [math.nan, [0.5, math.nan], "1", 1j, True, 10**400, *([2.5] if domain.integer else [])]:
+            with pytest.raises(ValueError, match=f"^{key}"):
+                entry.function(**{**ordinary(name), key: wrong})
+    with pytest.raises(TypeError):
+        entry.function(*ordinary(name).values())
+
+
+@pytest.mark.parametrize(
+    ("name", "key", "wrong"),
+    [
+        *[(name, "n", 1) for name in (*references.FOUR, "mcallester")],
+        *[(f"{name}_moment", "t", 0.99) for name in references.FOUR],
+        *[("pac_bayes", "delta", wrong) for wrong in (0, 1, -0.1)],
+        *[("pac_bayes", "sigma", wrong) for wrong in (0, -1, math.inf)],
+        ("pac_bayes", "n", math.inf),
+        ("pac_bayes", "kl", -1e-300),
+        ("pac_bayes_free", "lam", 1),
+        ("pac_bayes_grid", "k", 0),
+        ("pac_bayes_lambda", "lam", 2),
+        ("pac_bayes_moment_thirds", "t", 0),
+        ("single_draw_renyi", "alpha", 1),
+        ("lambda_grid", "delta", 0.37),
+        ("seeger_maurer", "empirical_risk", 1.01),
+        ("subgaussian_maximum", "count", 1),
+    ],
+)
+def test_the_edges_of_the_hypotheses(name, key, wrong):
+    with pytest.raises(ValueError, match=f"^{key} must be"):
+        BOUNDS[name].function(**{**ordinary(name), key: wrong})
+
+
+def test_messages_name_the_entry_and_the_shapes():
+    with pytest.raises(ValueError, match=r"n\[1\]\[0\] must be an integer from 2 to 1e100, got 1$"):
+        numeric.subset_pac_bayes(n=[[5], [1]], delta=0.1, kl=1)
+    with pytest.raises(ValueError, match=r"n \(2,\), kl \(3,\)"):
+        numeric.subset_pac_bayes(n=[5, 6], delta=0.1, kl=[1, 2, 3])
+
+
+@pytest.mark.parametrize("name", [name for name in BOUNDS if BOUNDS[name].information])
+def test_infinite_information(name):
+    limit = {"seeger_maurer": 1, "catoni": 1 / (1 - math.exp(-3))}.get(name, math.inf)
+    case = {**ordinary(name), BOUNDS[name].information: math.inf}
+    assert BOUNDS[name].function(**case) == pytest.approx(limit)
+
+
+def test_free_and_grid_forms_beat_the_printed_bound():
+    case = {"n": 10**6, "sigma": 1, "delta": 0.05, "kl": 10}
+    printed = numeric.pac_bayes(**case)
+    assert numeric.pac_bayes_grid(**case) < 0.95 * printed
+    assert numeric.pac_bayes_free(**case, lam=numeric.best_lam(information=10, delta=0.05)) < 0.88 * printed
+    assert math.isnan(numeric.subset_single_draw_grid(n=10, delta=0.05, density=-4.2))
+    assert numeric.subset_single_draw_grid(n=10, delta=0.05, density=-4.2, k=2) > 0
+
+
+@given(st.floats(0, 1e300), st.floats(1e-300, 0.999999), st.floats(0.001, 1, exclude_max=True))
+def test_no_lam_beats_best_lam(kl, delta, other):
+    best = numeric.best_lam(information=kl, delta=delta)
+    rivals = np.clip([other, best * 0.999, 1 - (1 - best) * 0.999], 1e-9, 1 - 2.0**-53)
+    values = numeric.subset_pac_bayes_free(n=10, delta=delta, kl=kl, lam=[best, *rivals])
+    assert values[0] <= values.min() * (1 + 1e-14)
+
+
+@pytest.mark.parametrize("name", [n for n, e in BOUNDS.items() if "n" in e.parameters and not e.replacement])
+def test_smallest_n_agrees_with_a_scan(name):
+    entry = BOUNDS[name]
+    rest = {key: value for key, value in ordinary(name).items() if key != "n"}
+    if name == "leakage_tail":
+        rest["t"] = 0.1
+    sizes = np.arange(int(entry.parameters["n"].low), 2100)
+    values = entry.function(n=sizes, **rest)
+    targets = values[[0, 7, 126, 127, 128, 129, 511, 512, 513, 2047, 2048, 2049]] * (1 + 1e-12)
+    expected = [sizes[np.argmax(values <= target)] for target in targets]
+    assert numeric.smallest_n(name, target=targets, **rest).tolist() == expected
+    one = numeric.smallest_n(entry.function, target=targets[-1], **rest)
+    assert (type(one), one) == (int, expected[-1])
+
+
+@pytest.mark.parametrize(
+    ("name", "arguments", "message"),
+    [
+        ("7", {"delta": 0.1, "kl": math.inf}, "does not reach"),
+        ("7", {"delta": 0.1, "kl": 1, "n": 5}, "not both"),
+        ("8", {"delta": 0.1, "density": -9}, "density must be at least 0"),
+        ("2020:98", {"delta": 0.1, "density": 1}, "use subset_single_draw"),
+        ("hoeffding", {"t": 1, "squared_ranges": 1}, "no parameter n"),
+    ],
+)
+def test_smallest_n_refusals(name, arguments, message):
+    with pytest.raises(ValueError, match=message):
+        numeric.smallest_n(name, target=0.1, **arguments)
+
+
+def test_import_is_light():
+    code = "import sys, symbounds.numeric; print({'sympy', 'z3', 'mpmath', 'matplotlib'} & set(sys.modules))"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
+
+
+ENDS_Q = [0, 5e-324, 1e-310, 1e-300, 1e-150, 1e-17, 1e-3, 0.5, 1 - 1e-9, 1 - 2.0**-53, 1]
+ENDS_C = [0, 5e-324, 1e-300, 1e-151, 1e-33, 1e-28, 1e-16, 1e-9, 0.7, 30, 1e300]
+
+
+def test_kl_inverse_is_just_above_its_true_value():
+    rng = np.random.default_rng(2)
+    small = 10 ** rng.uniform(-18, 0, 100)
+    q = np.concatenate([np.repeat(ENDS_Q, len(ENDS_C)), small[:50], 1 - small[50:], rng.random(30)])
+    c = np.concatenate([np.tile(ENDS_C, len(ENDS_Q)), small * 10 ** rng.uniform(-3, 3, 100), rng.random(30)])
+    for one_q, one_c, value in zip(q, c, numeric.kl_inverse(q, c), strict=True):
+        truth = references.kl_inverse(one_q, one_c)
+        assert one_q <= value <= 1
+        assert fault(value, truth) is None, (one_q, one_c)
+        assert fault(numeric.kl_inverse(one_q, one_c), truth) is None, (one_q, one_c)
+
+
+def test_kl_inverse_undoes_binary_kl_on_a_large_broadcast():
+    q, c = np.linspace(0, 1, 301)[:, None], np.geomspace(1e-20, 40, 200)
+    p = numeric.kl_inverse(q, c)
+    assert ((numeric.binary_kl(q, p) >= c) | (p == 1)).all()
+    assert (numeric.binary_kl(q, np.maximum(q, p * (1 - 1e-13))) <= c).all()
+
+
+def test_kl_inverse_at_its_ends():
+    assert numeric.kl_inverse([0.3, 0.3, 1, 0], [0, math.inf, 0.1, 0]).tolist() == [0.3, 1, 1, 0]
+    for q, c in [(-0.1, 1), (1.1, 1), (math.nan, 1), (0.5, -1e-300), (0.5, math.nan)]:
+        with pytest.raises(ValueError, match="must be"):
+            numeric.kl_inverse(q, c)
