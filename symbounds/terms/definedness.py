@@ -8,6 +8,7 @@ from symbounds.terms.build import (
     continuous,
     defined,
     eq,
+    event_of,
     forall,
     integers,
     ne,
@@ -41,7 +42,12 @@ def domain_condition(node: Term) -> Term:
             return continuous(args[0], args[1])
         case "undefined":
             return FALSE
-        case "integral" | "maximum":
+        case "integral" if args[1].op == "range" and len(args[1].args) == 2:
+            variable, domain, body = unbind(node)
+            return TRUE if is_total(body) else almost(variable, domain, defined(body))
+        case "integral":
+            return TRUE if _is_probability(node) else defined(node)
+        case "maximum":
             return defined(node)
         case "app" if args[0].sort.kind == "partial function":
             return defined(node)
@@ -86,6 +92,12 @@ def is_strict_in(node: Term, variable: Term) -> bool:
     if node.op == "integral" and node.args[1].sort != RANGE and variable in node.args[0].free:
         return is_strict_in(node.args[0].args[1], variable)
     return node is variable or any(is_strict_in(arg, variable) for arg in strict_arguments(node))
+
+
+def _is_probability(node: Term) -> bool:
+    _, domain, body = unbind(node)
+    nested = body.op == "integral" and is_total(body.args[1]) and _is_probability(body)
+    return domain.sort != RANGE and (nested or event_of(body) is not None)
 
 
 def _literal_above_zero(node: Term) -> bool:

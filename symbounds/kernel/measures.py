@@ -1,0 +1,89 @@
+"""The rules that say what each kind of measure is."""
+
+from fractions import Fraction
+
+from symbounds.kernel.theorem import Theorem, _make, expect
+from symbounds.terms import (
+    GAUSSIAN,
+    INT,
+    PROP,
+    Term,
+    almost,
+    body_at,
+    conj,
+    continuous,
+    defined,
+    density,
+    eq,
+    exp,
+    expectation,
+    forall,
+    fresh,
+    function,
+    iff,
+    integral,
+    ite,
+    rebound,
+    same,
+    sequence,
+    sqrt,
+    substitute,
+    var,
+)
+
+
+def disintegration(node: Term) -> Theorem:
+    """⊢ An expectation under a mixture is the expectation of the conditional expectation."""
+    y, law, f = rebound(expect(node, "integral"))
+    x, outer, inner = rebound(expect(law, "mixture"), node, y)
+    draws = ((x, outer), (y, inner))
+    return _make("disintegration", _integrable(node, expectation(draws, abs(f))) >> eq(node, expectation(draws, f)))
+
+
+def independence(node: Term, position: Term) -> Theorem:
+    """⊢ Under a product, drawing one coordinate again changes no expectation."""
+    sample, law, f = rebound(expect(node, "integral"), position)
+    coordinate = body_at(expect(law, "product"), position)
+    x = fresh(var("x", coordinate.sort.parts[0]), node, sample, position)
+    i = fresh(var("i", INT), position, x, sample)
+    redrawn = substitute(f, {sample: sequence(i, ite(eq(i, position), x, sample[i]))})
+    draws = ((sample, law), (x, coordinate))
+    condition = conj(position >= 1, position <= law.args[1], _integrable(node, expectation(draws, abs(redrawn))))
+    return _make("independence", condition >> eq(node, expectation(draws, redrawn)))
+
+
+def absolute_continuity(p: Term, q: Term) -> Theorem:
+    """⊢ P ≪ Q exactly when all that holds Q-almost surely holds P-almost surely."""
+    statement = continuous(p, q)
+    x = fresh(var("x", p.sort.parts[0]), statement)
+    event = fresh(var("A", function(x.sort, PROP)), statement)
+    transfers = forall(event, almost(x, q, event(x)) >> almost(x, p, event(x)))
+    return _make("absolute continuity", iff(statement, conj(defined(p), defined(q), transfers)))
+
+
+def radon_nikodym(node: Term, q: Term) -> Theorem:
+    """⊢ P ≪ Q → dP/dQ ≥ 0, and E_P f = E_Q[f dP/dQ] if either side is defined."""
+    x, p, f = rebound(expect(node, "integral"), q)
+    ratio = density(p, q, x)
+    weighted = integral(x, q, ite(ratio > 0, ratio * f, 0))
+    return _make("Radon–Nikodym", continuous(p, q) >> (forall(x, ratio >= 0) & same(node, weighted)))
+
+
+def two_point_expectation(node: Term) -> Theorem:
+    """⊢ E f = p f(a) + (1 − p) f(b)."""
+    law = expect(expect(node, "integral").args[1], "two_point")
+    p, first, second = law.args[0], body_at(node, law.args[1]), body_at(node, law.args[2])
+    condition = conj(defined(law), defined(first), defined(second))
+    return _make("two-point expectation", condition >> eq(node, p * first + (1 - p) * second))
+
+
+def gaussian_integral(a: Term, b: Term) -> Theorem:
+    """⊢ b < 1/2 → E exp(a g + b g²) = exp(a²/(2(1 − 2b)))/√(1 − 2b), for standard normal g."""
+    g = fresh(var("g"), a, b)
+    value = exp(a**2 / (2 * (1 - 2 * b))) / sqrt(1 - 2 * b)
+    statement = eq(integral(g, GAUSSIAN, exp(a * g + b * g**2)), value)
+    return _make("Gaussian integral", (defined(a) & (b < Fraction(1, 2))) >> statement)
+
+
+def _integrable(single: Term, iterated_absolute: Term) -> Term:
+    return defined(single) | defined(iterated_absolute)
