@@ -1,0 +1,1 @@
+"""Heuristics that propose proofs and counterexamples. A fault here can cost a verdict but not falsify one."""

@@ -1,0 +1,141 @@
+"""Feeds z3 the laws of exp and log lazily: each round adds a few that its last model broke."""
+
+from collections.abc import Iterator
+from itertools import combinations
+from math import floor, isfinite
+
+from symbounds.arithmetic.limits import TooLarge
+from symbounds.arithmetic.search.floating import holds
+from symbounds.arithmetic.trusted import functions, solver
+from symbounds.arithmetic.trusted.cases import Case
+from symbounds.arithmetic.trusted.formulas import NEGATIVE, POSITIVE, TRUE, Formula, every
+from symbounds.arithmetic.trusted.laws import LAWS
+from symbounds.arithmetic.trusted.polynomials import ONE, Atom, Monomial, Poly, number, single
+from symbounds.arithmetic.trusted.rules import Certificate, Instance
+
+_MAX_POINTS = 9
+
+
+def _exponential_part(monomial: Monomial) -> Monomial:
+    return tuple(factor for factor in monomial if factor[0].kind == "exp")
+
+
+def _is_plain_log(monomial: Monomial) -> bool:
+    return len(monomial) == 1 and monomial[0][0].kind == "log" and monomial[0][1] == 1
+
+
+def _polys(case: Case) -> list[Poly]:
+    found = [part.poly for fact in reversed(case.facts) for part in fact.relations()]
+    for factor in case.atoms:
+        if factor.kind == "ite":
+            found += [*(part.poly for part in factor.args[0].relations()), *factor.args[1:]]
+        elif factor.kind in ("base", "abs", "floor", "log"):
+            found.append(factor.args[0])
+    return list(dict.fromkeys(found))
+
+
+def _sides(case: Case, poly: Poly) -> Iterator[tuple[Poly, Poly]]:
+    """Pairs whose comparison is the comparison of this polynomial with zero, or close to it."""
+    groups: dict[Monomial, dict[Monomial, object]] = {}
+    for monomial, c in poly.ordered():
+        groups.setdefault(_exponential_part(monomial), {})[monomial] = c
+    if 1 < len(groups) <= 3:
+        for key, group in groups.items():
+            if key:
+                left = Poly({monomial: poly.terms[monomial] for monomial in group})
+                right = left - poly
+                if case.signs(left) & POSITIVE and case.signs(right) & POSITIVE:
+                    yield left, right
+                elif case.signs(left) & NEGATIVE and case.signs(right) & NEGATIVE:
+                    yield -left, -right
+    by_cofactor: dict[Monomial, dict[Monomial, object]] = {}
+    for monomial, c in poly.ordered():
+        for factor in monomial:
+            if _is_plain_log((factor,)):
+                by_cofactor.setdefault(tuple(f for f in monomial if f != factor), {})[(factor,)] = c
+    for logs in by_cofactor.values():
+        scale, whole = Poly(logs).primitive()  # type: ignore[arg-type]
+        if len(logs) > 1 and all(abs(c) <= 6 for c in whole.terms.values()):
+            above = Poly({m: c for m, c in whole.terms.items() if c > 0})
+            yield functions.exp(above, case.signs), functions.exp(above - whole, case.signs)
+
+
+def _candidates(case: Case) -> Iterator[list[Instance]]:
+    """Instances of the laws, in tiers from the cheapest."""
+    atoms = [factor for factor in case.atoms if factor.kind in ("exp", "log", "pi")]
+    if not atoms:
+        return
+    polys = _polys(case)
+    exponentials = [_exponential_part(monomial) for poly in polys for monomial, _ in poly.ordered()]
+    points = [Poly({part: 1}) for part in exponentials if part] + [a.args[0] for a in atoms if a.kind == "log"]
+    points = list(dict.fromkeys(points))[:_MAX_POINTS]
+    sides = list(dict.fromkeys(pair for poly in polys for pair in _sides(case, poly)))
+    yield [("signed", (single(factor),)) for factor in atoms if factor.kind == "log"] + [
+        ("enclosed", (single(factor),)) for factor in atoms if factor.kind != "exp" and _is_closed(factor)
+    ]
+    pairs = [*sides, *((point, ONE) for point in points), *combinations(points, 2)]
+    yield [("monotone", pair) for pair in pairs]
+    yield [("tangent", order) for u, v in pairs for order in ((u, v), (v, u))]
+    yield [("enclosed", (poly,)) for poly in (*points, *(single(a) for a in atoms if a.kind == "log"))]
+
+
+def _is_closed(factor: Atom) -> bool:
+    return not any(part.kind in ("variable", "opaque", "statement") for part in factor.atoms)
+
+
+def _integrality(model: dict[Atom, float]) -> list[Instance]:
+    return [
+        ("whole", (single(factor) - number(floor(value)),))
+        for factor, value in model.items()
+        if factor.integer and isfinite(value) and abs(value - round(value)) > 1e-9
+    ]
+
+
+class Refinement:
+    """`model` is z3's last one. `settled` says that it broke none of the laws on offer."""
+
+    def __init__(self, case: Case) -> None:
+        self.case = case
+        self.chosen: dict[Instance, Formula] = {}
+        self.model: dict[Atom, float] | None = None
+        self.settled = False
+        self._tiers: list[list[Instance]] | None = None
+        self._laws: dict[Instance, Formula] = {}
+
+    def run(self, rounds: int, attempt: solver.Attempt) -> Certificate | None:
+        for _ in range(rounds):
+            facts = (*self.case.facts, *every(self.chosen.values()).conjuncts)
+            answer = solver.solve(facts, self.case.signs, attempt)
+            if answer.empty:
+                return Certificate("algebra", (tuple(self.chosen), attempt))
+            if answer.model is None:
+                return None
+            self.model = answer.model
+            broken = self._broken(answer.model)
+            if not broken:
+                self.settled = True
+                return None
+            self.chosen.update((instance, self._law(instance)) for instance in broken)
+        return None
+
+    def _law(self, instance: Instance) -> Formula:
+        if instance not in self._laws:
+            try:
+                self._laws[instance] = LAWS[instance[0]](self.case.signs, *instance[1])
+            except TooLarge:
+                self._laws[instance] = TRUE
+        return self._laws[instance]
+
+    def _broken(self, model: dict[Atom, float]) -> list[Instance]:
+        if self._tiers is None:
+            self._tiers = list(_candidates(self.case))
+        for position, tier in enumerate([*self._tiers, _integrality(model)]):
+            broken = []
+            for instance in tier:
+                if instance not in self.chosen and not holds(self._law(instance), model):
+                    broken.append(instance)
+                    if position and len(broken) == 2:
+                        break
+            if broken:
+                return broken
+        return []

@@ -1,0 +1,1 @@
+"""Everything that a verdict rests on. Nothing here imports from `search`."""

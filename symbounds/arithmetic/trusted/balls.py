@@ -1,0 +1,46 @@
+"""The one door to Arb's ball arithmetic. A comparison of balls is true only if it holds for all their members."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from fractions import Fraction
+from threading import RLock
+from typing import Any
+
+Ball = Any
+_lock = RLock()
+
+
+@contextmanager
+def precision(bits: int) -> Iterator[None]:
+    """Arb's precision belongs to the whole process, so it is set under a lock and put back."""
+    import flint
+
+    with _lock:
+        before, flint.ctx.prec = flint.ctx.prec, bits
+        try:
+            yield
+        finally:
+            flint.ctx.prec = before
+
+
+def ball(value: int | Fraction) -> Ball:
+    import flint
+
+    return flint.arb(flint.fmpq(value.numerator, value.denominator))
+
+
+def pi() -> Ball:
+    import flint
+
+    return flint.arb.pi()
+
+
+def ends(enclosure: Ball) -> tuple[Fraction, Fraction]:
+    """Exact bounds on a finite ball of moderate size."""
+    middle, radius = _exact(enclosure.mid()), _exact(enclosure.rad())
+    return middle - radius, middle + radius
+
+
+def _exact(point: Ball) -> Fraction:
+    mantissa, exponent = map(int, point.man_exp())
+    return Fraction(mantissa << exponent) if exponent >= 0 else Fraction(mantissa, 1 << -exponent)
