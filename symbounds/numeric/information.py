@@ -36,7 +36,7 @@ def _measure(measure: Callable[..., Floats], axes: int, joint: object, **orders:
 def _information(table: Table) -> Floats:
     total = 0.0
     for pair in table.rounded_pairs():
-        total += pair.terms().sum()
+        total += pair.row_sums()[0]
         if total < _WEAK_INFORMATION and total < _WEAK_INFORMATION * pair.p.sum():
             break  # nearly independent so far, and likely to stay so
     else:

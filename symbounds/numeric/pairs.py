@@ -17,7 +17,7 @@ EXACT_CELLS = 1024  # up to here, differences too small for twice float64 are ta
 _NEAR = 2.0**-9  # the closed form loses a factor 2/_NEAR at most; nearer than that, the series takes over
 
 
-def blocks(rows: int, columns: int, depth: int = 1, cells: int = 0) -> Iterator[tuple[slice, slice]]:
+def blocks(rows: int, columns: int, depth: int = 1, *, cells: int = 0) -> Iterator[tuple[slice, slice]]:
     """Slices that cover the first two axes of an array in pieces of about `cells`, or BLOCK, cells."""
     cells = cells or BLOCK
     width = max(1, min(columns, cells // depth))
@@ -95,12 +95,28 @@ class Pair:
 
     def row_sums(self, beta: float = 0.0) -> Floats:
         """The sums of `terms` along the second of two axes."""
-        if 0 < self.p.size <= BLOCK:
-            return self.terms(beta).sum(axis=1)
         sums = np.zeros(len(self.p))
+        far_apart = self.known_log is None and (beta == 0 or 0.1 <= abs(beta) <= 100)
         for rows, columns in blocks(*self.p.shape):
-            sums[rows] += self[rows, columns].terms(beta).sum(axis=1)
+            block = self[rows, columns]
+            part = block._plain_sums(beta) if far_apart else None
+            far_apart = part is not None
+            sums[rows] += block.terms(beta).sum(axis=1) if part is None else part
         return sums
+
+    def _plain_sums(self, beta: float) -> Floats | None:
+        """`row_sums` by the quicker textbook formula, or None if that cancels more than three digits."""
+        values = self.p / self.q
+        values += 1e-300  # keeps the logarithm finite where p = 0
+        np.log(values, out=values)
+        mass = self.p.sum(axis=1)
+        if beta:
+            values *= beta
+            np.exp(values, out=values)
+        values *= self.p
+        sums = (values.sum(axis=1) - mass) / beta if beta else values.sum(axis=1)
+        sums += self.q.sum(axis=1) - mass
+        return sums if ((sums > 2e-3 * mass) & (sums < math.inf)).all() else None
 
 
 def _series(gap: Floats, q: Floats, beta: float) -> Floats:

@@ -38,10 +38,11 @@ class Table:
         return _quotient(np.einsum("uzw->uw", self.joint), self.slices)
 
     def rounded_pairs(self) -> Iterator[Pair]:
-        """Blocks of the table beside the rounded product: good unless the two nearly agree."""
+        """Flat blocks of the table beside the rounded product: good unless the two nearly agree."""
         marginal = self.marginal()
         for us, zs in blocks(*self.joint.shape):
-            yield Pair(self.joint[us, zs], np.einsum("uz,uw->uzw", self.rows[us, zs], marginal[us]))
+            product = np.einsum("uz,uw->uzw", self.rows[us, zs], marginal[us])
+            yield Pair(self.joint[us, zs].reshape(1, -1), product.reshape(1, -1))
 
     def gap(self, marginal: Floats) -> Floats:
         """joint minus the product of its exact marginals, to about twice the precision of float64."""

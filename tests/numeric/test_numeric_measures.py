@@ -12,7 +12,7 @@ from symbounds.numeric import divergences, pairs, tables
 pytestmark = pytest.mark.filterwarnings("error")
 
 ORDERS = [0, 1e-9, 0.3, 0.5, 0.9, 1 - 1e-12, 1, 1 + 1e-12, 1.001, 2, 37.5, 5000, 1e9, math.inf]
-WOBBLES = [0, 1e-15, 1e-12, 1e-8, 1e-5, 1e-3, 3e-3, 0.1, 3, 60]
+WOBBLES = [0, 1e-15, 1e-12, 1e-8, 1e-5, 1e-3, 3e-3, 0.05, 0.2, 3, 60]
 KINDS = ["even", "skewed", "zeros", "faint"]
 
 
@@ -119,7 +119,7 @@ def test_measures_of_tables(kind, shape):
     [
         [[1, 0], [0, 1e-200]],
         [[0.3, 1e-30], [0.7, 0]],
-        [[0.25, 0.75], [1e-320, 3.001e-320]],
+        [[0.25, 0.75], [1e-305, 3.001e-305]],
         [[1 / 9] * 3] * 3,
         [[0.2, 0.8]],
         [[[0.1, 0.2], [0.3, 0.4]], [[0, 0], [0, 0]]],
@@ -156,6 +156,11 @@ def test_splitting_every_cell_evenly_changes_nothing(size):
 def test_leakage_runs_from_rows_to_columns():
     assert numeric.maximal_leakage([[0.4, 0.4], [0.2, 0]]) == pytest.approx(math.log(1.5))
     assert numeric.maximal_leakage([[0.4, 0.2], [0.4, 0]]) == pytest.approx(math.log(4 / 3))
+
+
+def test_a_row_of_subnormal_mass_still_leaks():
+    joint = [[0.25, 0.75], [1e-320, 3.001e-320]]
+    assert close(numeric.maximal_leakage(joint), references.maximal_leakage(normalised(joint)))
 
 
 def test_rows_and_stacks_broadcast():
