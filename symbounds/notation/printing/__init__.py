@@ -1,0 +1,40 @@
+"""Terms as Unicode text and as LaTeX. Nothing here imports sympy."""
+
+from collections.abc import Mapping
+
+from symbounds.notation.printing.names import escape_latex, spell
+from symbounds.notation.printing.statements import Printer
+from symbounds.notation.printing.styles import BREAKABLE, LATEX, TEXT, Level, Piece, split_pieces
+from symbounds.terms import Draws, Term
+
+__all__ = ["Piece", "escape_latex", "is_atomic", "latex", "latex_pieces", "law_latex", "law_text", "spell", "text"]
+
+
+def text(term: Term) -> str:
+    """The term as one line of Unicode mathematics."""
+    return Printer(TEXT, term).show(term).source
+
+
+def latex(term: Term, macros: Mapping[str, str] | None = None) -> str:
+    """The term as LaTeX for math mode. `macros` maps the name of a variable or definition to the author's macro."""
+    return Printer(LATEX, term, macros=macros).show(term).source
+
+
+def latex_pieces(term: Term, macros: Mapping[str, str] | None = None) -> list[Piece]:
+    """The term as LaTeX, cut wherever a line may break. Each piece is a valid formula alone."""
+    return split_pieces(Printer(BREAKABLE, term, macros=macros).show(term).source)
+
+
+def law_text(draws: Draws) -> str:
+    """A joint law as it stands under 𝔼, such as P_{WZ}."""
+    return Printer(TEXT, *(part for draw in draws for part in draw)).law(draws)
+
+
+def law_latex(draws: Draws, macros: Mapping[str, str] | None = None) -> str:
+    """As `law_text`, in LaTeX."""
+    return Printer(LATEX, *(part for draw in draws for part in draw), macros=macros).law(draws)
+
+
+def is_atomic(term: Term) -> bool:
+    """Whether the printed term needs no parentheses, wherever it stands."""
+    return Printer(TEXT, term).show(term).level == Level.ATOM

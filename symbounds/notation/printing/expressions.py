@@ -1,0 +1,351 @@
+"""Printing numbers, points and measures, in any style."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Mapping
+from decimal import Decimal
+from fractions import Fraction
+from typing import NamedTuple
+
+from symbounds.notation.printing.names import Name, parse
+from symbounds.notation.printing.styles import Level, Shown, Style
+from symbounds.notation.printing.symbols import Symbols
+from symbounds.notation.printing.templates import fill
+from symbounds.terms import ONE, PROP, RANGE, ZERO, Definition, Draws, Term, event_of, num, points_of, unbind, var
+
+_FENCES = {"abs": "||", "floor": "⌊⌋", "ceil": "⌈⌉"}
+
+
+class _Factor(NamedTuple):
+    """A measure whose name says what it draws: P_W, or P_{W|Z} applied to Z."""
+
+    head: str
+    variable: Term
+    given: tuple[Term, ...]
+
+
+class ExpressionPrinter(ABC):
+    def __init__(self, style: Style, *terms: Term, macros: Mapping[str, str] | None = None) -> None:
+        self.style, self.forms, self.macros = style, style.forms, macros or {}
+        self.symbols = Symbols(terms, self.macros)
+        self.in_script = False
+
+    def show(self, node: Term) -> Shown:
+        if node.alias:
+            return self._defined_name(node, *node.alias)
+        return self.statement(node) if node.sort == PROP and node.op not in ("var", "app") else self._expression(node)
+
+    @abstractmethod
+    def statement(self, node: Term) -> Shown:
+        """Statements and expressions nest in each other; `Printer` adds the statements."""
+
+    def at(self, node: Term, level: Level) -> str:
+        return self.style.at_least(self.show(node), level)
+
+    def listed(self, nodes: Iterable[Term]) -> str:
+        return self.forms["comma"].join(self.at(node, Level.CONNECTIVE) for node in nodes)
+
+    def _script(self, node: Term) -> Shown:
+        outer, self.in_script = self.in_script, True
+        shown = self.show(node)
+        self.in_script = outer
+        return shown
+
+    def _call(self, head: str, arguments: Iterable[Term]) -> Shown:
+        return Shown(head + self.style.bracket(self.listed(arguments)))
+
+    def _expression(self, node: Term) -> Shown:
+        style, forms, args = self.style, self.forms, node.args
+        match node.op:
+            case "var":
+                return Shown(style.pick(self.symbols.of(node).spelling()))
+            case "num":
+                return self._number(node.value)
+            case "pi" | "gaussian" | "undefined":
+                return Shown(forms[node.op])
+            case "add" | "mul" if len(args) == 1:
+                return self.show(args[0])
+            case "add" | "neg":
+                return self._sum(args if node.op == "add" else (node,))
+            case "mul":
+                return self._product(args)
+            case "div" if _is_sum(args[0]):
+                return self._product((ONE / args[1], args[0]))
+            case "div":
+                return style.fraction(self.show(args[0]), self.show(args[1]), self.in_script)
+            case "ipow":
+                return style.power(self.show(args[0]), self._number(Fraction(node.value)))
+            case "pow":
+                return style.power(self.show(args[0]), self._real_exponent(*args))
+            case "sqrt":
+                return style.root(self.show(args[0]))
+            case "abs" | "floor" | "ceil":
+                inner = self.show(args[0]).source
+                bars = node.op == "abs" and not style.is_latex and "|" in (inner[0], inner[-1])
+                return Shown(style.bracket(f"({inner})" if bars else inner, _FENCES[node.op]))
+            case "ite":
+                return self._choice(node)
+            case "app":
+                return self._applied(args[0], args[1:])
+            case "lam":
+                variables = self.listed(args[:-1]) if len(args) == 2 else style.bracket(self.listed(args[:-1]))
+                return Shown(forms["maps"] % (variables, self.at(args[-1], Level.CONNECTIVE)), Level.PHRASE)
+            case "range":
+                return Shown(forms["range" if len(args) == 2 else "ray"] % tuple(self.show(a).source for a in args))
+            case "integral" if args[1].sort != RANGE:
+                return self._expectation(node)
+            case "integral" | "maximum" | "product":
+                return self._big_operator(node)
+            case "mixture":
+                return self._mixture(node)
+            case "two_point" if args[1] == args[2] and args[0] == ONE:
+                return self._call(forms["Dirac"], args[1:2])
+            case "two_point":
+                is_bit = args[1:] == (ONE, ZERO)
+                return self._call(forms["Bernoulli" if is_bit else "TwoPoint"], args[:1] if is_bit else args)
+            case "density":
+                return self._call(forms["derivative"] % tuple(self.at(a, Level.ATOM) for a in args[:2]), args[2:])
+            case "sequence":
+                index, body = args[0].args
+                return Shown(style.lowered(style.bracket(self.show(body).source), self.show(index).source))
+            case "index":
+                base = self.at(args[0], Level.ATOM)
+                if not style.is_latex and ("_" in base or base[-1].isdigit()) and base[-1] != ")":
+                    base = style.bracket(base)
+                return Shown(style.lowered(base, self._script(args[1]).source))
+            case "pair":
+                return self._call("", args)
+        return self._call(forms[node.op], args)
+
+    def _number(self, value: Fraction) -> Shown:
+        if value < 0:
+            return Shown(self.forms["negative"] + self._number(-value).source, Level.SUM)
+        if value.denominator != 1:
+            top, bottom = (self._number(Fraction(part)) for part in value.as_integer_ratio())
+            return self.style.fraction(top, bottom, self.in_script)
+        digits = format(Decimal(value.numerator), "f")
+        if len(digits) > 6 and digits.rstrip("0") == "1":
+            return self.style.power(Shown("10"), Shown(str(len(digits) - 1)))
+        return Shown(digits)
+
+    def _real_exponent(self, base: Term, exponent: Term) -> Shown:
+        """A real power needs a base that is not negative, so it must not pass for an integer power."""
+        whole = exponent.op == "num" and exponent.value.denominator == 1 and not exponent.alias
+        if whole and not (is_nonnegative(base) and exponent.value > 0):
+            sign = self.forms["negative"] if exponent.value < 0 else ""
+            return Shown(f"{sign}{Decimal(abs(exponent.value.numerator)):f}.0", Level.SUM if sign else Level.ATOM)
+        return self._script(exponent)
+
+    def _sum(self, parts: tuple[Term, ...]) -> Shown:
+        source = ""
+        for part in parts:
+            opposite = _opposite(part)
+            if opposite is not None:
+                source += self.forms["minus" if source else "negative"] + self.at(opposite, Level.OPERATOR)
+            elif source:
+                shown = self.show(part)
+                signed = shown.source.startswith(self.forms["negative"])
+                source += self.forms["plus"] + self.style.at_least(shown, Level.ATOM if signed else Level.SUM)
+            else:
+                source = self.at(part, Level.SUM)
+        return Shown(source, Level.SUM)
+
+    def _product(self, factors: tuple[Term, ...]) -> Shown:
+        opposite = _opposite(factors[0])
+        if opposite is not None:
+            return self._sum((-Term("mul", (opposite, *factors[1:])),))
+        source, previous, level = "", "", Level.PRODUCT
+        for position, factor in enumerate(factors, 1):
+            shown = self.show(factor)
+            if position == len(factors) and shown.level == Level.OPERATOR:
+                part, level = shown.source, Level.OPERATOR
+            else:
+                part = self.style.at_least(shown, Level.POWER if _is_quotient(factor) else Level.PRODUCT)
+            if source:
+                source += self.forms["times"] if part[0].isdigit() else self.style.times(previous, part)
+            source, previous = source + part, part
+        return Shown(source, level)
+
+    def _choice(self, node: Term) -> Shown:
+        condition, then, otherwise = node.args
+        if event_of(node) is not None:
+            return Shown(self.forms["indicator"] + self.style.bracket(self.show(condition).source, "{}"))
+        parts = self.at(then, Level.SUM), self.at(condition, Level.CONNECTIVE), self.at(otherwise, Level.SUM)
+        return Shown(self.style.bracket(self.forms["if"] % parts))
+
+    def _big_operator(self, node: Term) -> Shown:
+        index, domain, body = unbind(node)
+        ends = (ONE, domain) if node.op == "product" else domain.args
+        low, high = [*(self._script(end).source for end in ends), self.forms["infinity"]][:2]
+        name = self.show(index).source
+        if node.op == "maximum":
+            at_most = self.forms["le"] if self.style.is_latex else "≤"
+            head = self.style.lowered(self.forms["max"], at_most.join((low, name, high)))
+        else:
+            head = self.style.limits(self.forms["sum" if node.op == "integral" else "product"], f"{name}={low}", high)
+        return Shown(f"{head} {self.at(body, Level.OPERATOR)}", Level.OPERATOR)
+
+    def _expectation(self, node: Term) -> Shown:
+        draws, body = peel(node)
+        event = None if body.alias else event_of(body)
+        head = self.style.lowered(self.forms["E" if event is None else "Pr"], self.law(draws))
+        return Shown(head + self.style.bracket(self.show(body if event is None else event).source, "[]"))
+
+    def _mixture(self, node: Term) -> Shown:
+        draws, body = peel(node)
+        if body.op == "two_point" and body.args[0] == ONE and body.args[1] == body.args[2] and not body.alias:
+            drawn = self.forms["under"] % (self.at(body.args[1], Level.SUM), self.law(draws))
+            return Shown(self.forms["law"] + self.style.bracket(drawn))
+        head = self.style.lowered(self.forms["E"], self.law(draws))
+        return Shown(head + self.style.bracket(self.show(body).source, "[]"))
+
+    def _defined_name(self, node: Term, definition: Definition, arguments: tuple[Term, ...]) -> Shown:
+        template = definition.latex if self.style.is_latex else definition.text
+        macro = self.macros.get(definition.name)
+        if macro is not None:
+            template = macro if "#" in macro else None
+        if template is None:
+            return self._applied(definition, arguments)
+        bound = [argument.args[0] for argument in arguments if argument.op == "lam" and len(argument.args) == 2]
+        shown = []
+        for argument in arguments:
+            drawn = [v for v in bound if v.sort == points_of(argument.sort) and argument.sort != RANGE]
+            if drawn:
+                shown.append(Shown(self.law(((drawn[0], argument),)), Level.SUM))
+            else:
+                shown.append(self.show(argument.args[-1] if argument.op == "lam" and not argument.alias else argument))
+        return fill(self.style, template, shown, node.sort == PROP)
+
+    def _applied(self, head: Term | Definition, arguments: tuple[Term, ...]) -> Shown:
+        name = self.symbols.of(head)
+        whole = self.style.pick(name.spelling())
+        if not arguments or self._conditions(head, arguments) is not None:
+            return Shown(whole)
+        if name.given is None or name.lower is None:
+            return self._call(whole, arguments)
+        values = ", ".join(self.style.at_least(self._script(argument), Level.SUM) for argument in arguments)
+        condition = f"{self.style.pick(name.given)}={values if len(arguments) == 1 else f'({values})'}"
+        script = self.forms["given"] % (self.style.pick(name.lower), condition)
+        return Shown(self.style.lowered(self.style.pick(name.head), script))
+
+    def _plain_name(self, head: Term | Definition) -> Name | None:
+        """The name in parts, whatever macro stands for it; None if it had to be primed."""
+        name = parse(head.value if isinstance(head, Term) else head.name)
+        return name if name.spelling().text == self.symbols.of(head).spelling().text else None
+
+    def _conditions(self, head: Term | Definition, arguments: tuple[Term, ...]) -> tuple[Term, ...] | None:
+        """The arguments, if they are just the variables that the name has after its bar."""
+        name = self._plain_name(head)
+        if name is None or any(argument.op != "var" for argument in arguments):
+            return None
+        given = name.given.text.replace(",", "") if name.given else ""
+        return arguments if given == "".join(map(self._text_name, arguments)) else None
+
+    def _text_name(self, variable: Term) -> str:
+        return self.symbols.of(variable).spelling().text
+
+    def drawn_by(self, measure: Term) -> Term | None:
+        """The variable that a measure's name says it draws."""
+        named, points = _head_of(measure), points_of(measure.sort)
+        name = self._plain_name(named[0]) if named else None
+        if name is None or name.lower is None or points is None:
+            return None
+        owner = self.symbols.owners.get(name.lower.text)
+        return owner if isinstance(owner, Term) else var(name.lower.text, points)
+
+    def _factor(self, variable: Term, measure: Term) -> _Factor | None:
+        named = _head_of(measure)
+        if named is None:
+            return None
+        head, arguments = named
+        name = self._plain_name(head)
+        if name is None or name.lower is None or name.lower.text != self._text_name(variable):
+            return None
+        given = self._conditions(head, arguments)
+        # Applied to something else, the name still says what is drawn, but it joins no other name.
+        return (
+            _Factor("", variable, arguments) if given is None else _Factor(self.style.pick(name.head), variable, given)
+        )
+
+    def names_its_variables(self, draws: Draws) -> bool:
+        return all(self._factor(*draw) is not None for draw in draws)
+
+    def law(self, draws: Draws, last_first: bool = False) -> str:
+        """A joint law: P_{WZ}, P_W P_Z, or z∼P, w∼Q where the names do not say what is drawn."""
+        factors = [factor for draw in draws if (factor := self._factor(*draw)) is not None]
+        if len(factors) < len(draws):
+            return ", ".join(self.forms["draw"] % (self.show(v).source, self._script(m).source) for v, m in draws)
+        joint = self._joint_name(factors) if len(draws) > 1 else None
+        if joint is not None:
+            return joint
+        if len(draws) > 1 and (last_first or any(variable in draws[-1][1].free for variable, _ in draws[:-1])):
+            return self._script(draws[-1][1]).source + self.forms["beside"] + self.law(draws[:-1])
+        return self.forms["beside"].join(self._script(measure).source for _, measure in draws)
+
+    def _joint_name(self, factors: list[_Factor]) -> str | None:
+        """P_Z then P_{W|Z} is P_{WZ}: the last factor must be conditional on all the others."""
+        last, earlier = factors[-1], {factor.variable for factor in factors[:-1]}
+        if not last.head or any(f.head != last.head or not set(f.given) <= set(last.given) for f in factors):
+            return None
+        if not earlier <= set(last.given):
+            return None
+        joiner = " " if self.style.is_latex else ""
+        drawn = joiner.join(
+            self.show(v).source for v in (last.variable, *last.given) if v not in set(last.given) - earlier
+        )
+        given = joiner.join(self.show(v).source for v in last.given if v not in earlier)
+        return self.style.lowered(last.head, self.forms["given"] % (drawn, given) if given else drawn)
+
+
+def peel(node: Term) -> tuple[Draws, Term]:
+    """The draws of directly nested binders of one kind, and the body. It stops at a name or a repeated variable."""
+    op = node.op
+    draws: dict[Term, Term] = {}
+    while node.op == op and node.args[1].sort != RANGE and not (draws and node.alias):
+        variable, domain, body = unbind(node)
+        if variable in draws or any(variable in measure.free for measure in draws.values()):
+            break
+        draws[variable], node = domain, body
+    return tuple(draws.items()), node
+
+
+def is_nonnegative(node: Term) -> bool:
+    """Whether the form alone shows that the term is not negative where it is defined."""
+    match node.op:
+        case "num":
+            return bool(node.value >= 0)
+        case "ipow":
+            return node.value % 2 == 0 or is_nonnegative(node.args[0])
+        case "add" | "mul" | "div":
+            return all(map(is_nonnegative, node.args))
+        case "ite":
+            return all(map(is_nonnegative, node.args[1:]))
+    return node.op in ("abs", "exp", "sqrt", "cosh", "pow", "density", "pi")
+
+
+def _head_of(measure: Term) -> tuple[Term | Definition, tuple[Term, ...]] | None:
+    """The name that a measure prints under, and its arguments."""
+    if measure.alias:
+        return measure.alias if measure.alias[0].text is None else None
+    if measure.op == "app":
+        return measure.args[0], measure.args[1:]
+    return (measure, ()) if measure.op == "var" else None
+
+
+def _is_sum(node: Term) -> bool:
+    return node.op == "integral" and node.args[1].sort == RANGE and not node.alias
+
+
+def _is_quotient(node: Term) -> bool:
+    return not node.alias and (node.op == "div" or (node.op == "num" and node.value.denominator != 1))
+
+
+def _opposite(node: Term) -> Term | None:
+    """b, if the node is written as −b."""
+    if node.alias:
+        return None
+    if node.op == "neg":
+        return node.args[0]
+    if node.op == "num":
+        return num(-node.value) if node.value < 0 else None
+    first = _opposite(node.args[0]) if node.op in ("mul", "div") else None
+    return None if first is None else Term(node.op, (first, *node.args[1:]))

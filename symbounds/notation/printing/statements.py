@@ -1,0 +1,122 @@
+"""Printing statements, in any style."""
+
+from symbounds.notation.printing.expressions import ExpressionPrinter, is_nonnegative, peel
+from symbounds.notation.printing.styles import Level, Shown
+from symbounds.terms import INT, RANGE, Draws, Term, is_numeric, split_confidence, unbind
+
+
+class Printer(ExpressionPrinter):
+    def statement(self, node: Term) -> Shown:
+        forms, args = self.forms, node.args
+        match node.op:
+            case "le" | "lt" | "eq" | "ne" | "continuous":
+                left, relation, right = _as_written(node)
+                return Shown(self.at(left, Level.SUM) + forms[relation] + self.at(right, Level.SUM), Level.RELATION)
+            case "and":
+                return self._conjunction(args)
+            case "or":
+                return Shown(forms["or"].join(self.at(arg, Level.RELATION) for arg in args), Level.CONNECTIVE)
+            case "implies" | "iff":
+                return Shown(forms[node.op].join(self.at(arg, Level.CONNECTIVE) for arg in args), Level.IMPLICATION)
+            case "not":
+                return self._negation(node)
+            case "forall":
+                return self._quantified("forall", node)
+            case "almost":
+                return self._almost_surely(node)
+            case "defined":
+                return self._definedness(args[0])
+        return Shown(forms[node.op])
+
+    def _conjunction(self, parts: tuple[Term, ...]) -> Shown:
+        clauses: list[str] = []
+        previous = None
+        for part in parts:
+            link = _as_written(part) if part.op in ("le", "lt") and not part.alias else None
+            if link and previous and previous[2] == link[0] and previous[1][0] == link[1][0]:
+                clauses[-1] += self.forms[link[1]] + self.at(link[2], Level.SUM)
+            else:
+                clauses.append(self.at(part, Level.RELATION))
+            previous = link
+        if len(parts) == len(clauses) == 2 and all(p.op in ("le", "lt") and not p.alias for p in parts):
+            low, high = parts
+            if low.args[1] == high.args[0] and low.flipped:  # x > 0 and x < 1
+                return self._conjunction((Term(low.op, low.args), Term(high.op, high.args)))
+        return Shown(self.forms["and"].join(clauses), Level.CONNECTIVE if len(clauses) > 1 else Level.RELATION)
+
+    def _negation(self, node: Term) -> Shown:
+        inner = node.args[0]
+        if inner.op == "forall" and not inner.alias:
+            likely = split_confidence(node)
+            if likely is not None:
+                parts = self.at(likely.level, Level.SUM), self.law(likely.draws), self.show(likely.event).source
+                return Shown(self.forms["confidence"] % parts, Level.PHRASE)
+            variable, body = inner.args[0].args
+            if body.op == "not" and not body.alias:
+                parts_ = self._declared(variable), self._scope(body.args[0])
+                return Shown(self.forms["exists"] % parts_, Level.PHRASE)
+        return Shown(self.forms["not"] % self.at(inner, Level.ATOM), Level.RELATION)
+
+    def _quantified(self, form: str, node: Term) -> Shown:
+        variables: list[Term] = []
+        while node.op == "forall" and not (variables and node.alias):
+            variable, node = node.args[0].args
+            variables.append(variable)
+        return Shown(self.forms[form] % (", ".join(map(self._declared, variables)), self._scope(node)), Level.PHRASE)
+
+    def _declared(self, variable: Term) -> str:
+        name = self.show(variable).source
+        return self.forms["integer"] % name if variable.sort == INT else name
+
+    def _scope(self, body: Term) -> str:
+        """A quantifier's body. A trailing "almost surely" is bracketed, since the order of the two matters."""
+        trailing = body.op == "almost" and body.args[1].sort != RANGE
+        return self.at(body, Level.IMPLICATION if trailing else Level.PHRASE)
+
+    def _almost_surely(self, node: Term) -> Shown:
+        if node.args[1].sort == RANGE:
+            index, domain, body = unbind(node)
+            member = self.forms["member"] % (self.show(index).source, self.show(domain).source)
+            return Shown(self.forms["forall"] % (member, self._scope(body)), Level.PHRASE)
+        draws, body = peel(node)
+        joints = self._joint_continuity(draws, body)
+        if joints is not None:
+            return Shown(joints, Level.RELATION)
+        form = "almost" if self.names_its_variables(draws) else "almost under"
+        return Shown(self.forms[form] % (self.at(body, Level.IMPLICATION), self.law(draws)), Level.PHRASE)
+
+    def _joint_continuity(self, draws: Draws, body: Term) -> str | None:
+        """P_{W|Z} ≪ P_W for almost every Z is P_{WZ} ≪ P_W P_Z."""
+        if body.op != "continuous" or body.alias:
+            return None
+        drawn = self.drawn_by(body.args[0])
+        if drawn is None or drawn in dict(draws):
+            return None
+        joints = [(*draws, (drawn, measure)) for measure in body.args]
+        if not all(map(self.names_its_variables, joints)):
+            return None
+        return self.forms["continuous"].join(self.law(joint, last_first=True) for joint in joints)
+
+    def _definedness(self, node: Term) -> Shown:
+        shown = self.at(node, Level.SUM)
+        if _can_only_be_infinite(node):
+            return Shown(shown + self.forms["lt"] + self.forms["infinity"], Level.RELATION)
+        finite = is_numeric(node.sort) and node.op == "integral"
+        return Shown(self.forms["finite" if finite else "defined"] % shown, Level.RELATION)
+
+
+def _as_written(relation: Term) -> tuple[Term, str, Term]:
+    left, right = relation.args
+    if relation.flipped and relation.op in ("le", "lt"):
+        return right, "g" + relation.op[1], left
+    return left, relation.op, right
+
+
+def _can_only_be_infinite(node: Term) -> bool:
+    """A divergence, or an expectation or sum of what is not negative: "< ∞" says all there is to say."""
+    if node.op != "integral":
+        return False
+    variable, domain, body = unbind(node)
+    if body.op == "log" and body.args[0].op == "density":
+        return body.args[0].args[0] == domain and body.args[0].args[2] is variable
+    return is_nonnegative(body) or _can_only_be_infinite(body)

@@ -1,0 +1,71 @@
+"""`define`: names for the quantities, statements and measures of a paper."""
+
+import re
+from typing import Any
+
+from symbounds import terms
+from symbounds.errors import InputError, SortError
+from symbounds.notation.symbolic.measures import Measure
+from symbounds.notation.symbolic.reading import Readable, Reader
+from symbounds.notation.symbolic.spaces import checked_name
+from symbounds.terms import Definition, Term
+
+
+class DefinedFunction(Readable):
+    """A name with parameters. A call gives the body at those arguments, printed under the name."""
+
+    def __init__(self, definition: Definition, table: dict[str, Any], drawn: Term | None) -> None:
+        self.definition, self.drawn = definition, drawn
+        kept = {variable.value for variable in definition.hidden} | ({drawn.value} if drawn is not None else set())
+        self.table = {name: symbol for name, symbol in table.items() if name in kept}
+
+    def __call__(self, *arguments: Any) -> Any:
+        reader = Reader()
+        reader.include(self.table)
+        values = [a.unknown(reader) if _is_kernel(a, p) else reader.read(a) for a, p in self._paired(arguments)]
+        term = self.definition(*values)
+        if self.drawn is None:
+            return reader.write(term)
+        conditions = tuple(values) if all(value.op == "var" for value in values) else ()
+        return Measure(((self.drawn, term),), reader.symbols, conditions)
+
+    def _paired(self, arguments: tuple[Any, ...]) -> list[tuple[Any, Term]]:
+        if len(arguments) != len(self.definition.parameters):
+            raise SortError(f"{self!r} takes {len(self.definition.parameters)} arguments, not {len(arguments)}")
+        return list(zip(arguments, self.definition.parameters, strict=True))
+
+    def read_by(self, reader: Reader) -> Term:
+        reader.include(self.table)
+        return terms.lam(*self.definition.parameters, self.definition(*self.definition.parameters))
+
+    def __repr__(self) -> str:
+        return f"{self.definition.name}({', '.join(p.value for p in self.definition.parameters)})"
+
+
+def _is_kernel(argument: Any, parameter: Term) -> bool:
+    return isinstance(argument, Measure) and terms.is_function(parameter.sort)
+
+
+def define(
+    name: str,
+    parameters: Any,
+    body: Any,
+    *,
+    text: str | None = None,
+    latex: str | None = None,
+    meaning: str | None = None,
+) -> Any:
+    """`name(*parameters) := body`, for a number, point, statement or measure. With no parameters, the value itself.
+
+    `text` and `latex` are templates, with #1, #2, … for the arguments. `meaning` names the idea in messages.
+    """
+    reader = Reader()
+    listed = parameters if isinstance(parameters, list | tuple) else [parameters]
+    variables = tuple(p.unknown(reader) if isinstance(p, Measure) else reader.variable(p) for p in listed)
+    for template in (text, latex):
+        if any(int(position) > len(variables) for position in re.findall(r"(?<!\\)#([1-9])", template or "")):
+            raise InputError(f"the template {template!r} has more arguments than {name!r}, which has {len(variables)}")
+    definition = Definition(checked_name(name), variables, reader.read(body), text, latex, meaning)
+    drawn = reader.variable(body.variables[0]) if isinstance(body, Measure) else None
+    function = DefinedFunction(definition, reader.symbols, drawn)
+    return function if variables else function()

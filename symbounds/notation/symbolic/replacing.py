@@ -1,0 +1,57 @@
+"""`subs` for nodes: of variables, and of whole subexpressions such as a divergence."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import sympy
+
+from symbounds import terms
+from symbounds.notation.symbolic.nodes import Held, unwrapped
+from symbounds.notation.symbolic.reading import Reader
+from symbounds.terms import Term
+from symbounds.terms.core import aliased
+
+
+def replaced(node: Held, replacements: Mapping[Any, Any]) -> Any:
+    """Make all the replacements at once. A symbol is matched by its name."""
+    free = {variable.value: variable for variable in node.term.free}
+    reader, term, values = Reader(), node.term, {}
+    for old, new in replacements.items():
+        if old is new:
+            continue
+        if isinstance(old, str | sympy.Symbol | sympy.core.function.UndefinedFunction):
+            variable = free.get(old if isinstance(old, str) else old.name)
+            if variable is None:
+                continue
+        else:
+            part = Reader().read(old)
+            variable = terms.fresh(terms.var("_", part.sort), node.term, *values)
+            term = _abstracted(term, part, variable)
+        value = reader.read(new)
+        if isinstance(new, sympy.Symbol) and variable.sort == terms.INT and value.sort == terms.REAL:
+            # lambdify renames with Dummy symbols that have no assumptions.
+            value = terms.floor(value) if isinstance(new, sympy.Dummy) else value
+        values[variable] = value
+    if term.free.isdisjoint(values):
+        return node
+    for variable in term.free.difference(values):
+        if variable.value in node.table:
+            reader.read(node.table[variable.value])
+    return unwrapped(terms.substitute(term, values), reader.symbols)
+
+
+def _abstracted(node: Term, part: Term, hole: Term) -> Term:
+    """The node with `hole` for each occurrence of `part` whose variables are not bound there."""
+    if node == part:
+        return hole
+    if not part.free <= node.free or (node.op == "lam" and not part.free.isdisjoint(node.args[:-1])):
+        return node
+    args = tuple(_abstracted(arg, part, hole) for arg in node.args)
+    if all(new is old for new, old in zip(args, node.args, strict=True)):
+        return node
+    result = terms.rebuild(node.op, args, node.value, node.flipped)
+    if node.alias:
+        arguments = tuple(_abstracted(argument, part, hole) for argument in node.alias[1])
+        if node.alias[0](*arguments) == result:
+            return aliased(result, (node.alias[0], arguments))
+    return result

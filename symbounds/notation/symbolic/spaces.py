@@ -1,0 +1,86 @@
+"""Spaces, their points, and functions between them."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from symbounds import terms
+from symbounds.errors import InputError
+from symbounds.notation.symbolic.assumptions import check_bound
+from symbounds.notation.symbolic.nodes import combine, symbol_for, whole
+from symbounds.notation.symbolic.reading import Reader
+from symbounds.terms import Sort
+
+
+@dataclass(frozen=True, init=False)
+class Space:
+    """A standard Borel space that is not empty, about which nothing else is known."""
+
+    sort: Sort
+
+    def __init__(self, name: str | Sort) -> None:
+        object.__setattr__(self, "sort", name if isinstance(name, Sort) else terms.space(checked_name(name)))
+
+    def point(self, name: str) -> Any:
+        """A variable that ranges over the space."""
+        return symbol_for(terms.var(checked_name(name), self.sort), {})
+
+    def points(self, names: str) -> tuple[Any, ...]:
+        """Several variables, from names with spaces or commas between them."""
+        return tuple(map(self.point, checked_name(names).replace(",", " ").split()))
+
+    def sequence(self, name: str) -> Any:
+        """A variable Z whose coordinates Z[i] are points of the space."""
+        return self.sequences.point(name)
+
+    @property
+    def sequences(self) -> "Space":
+        """The space of sequences of these points."""
+        return Space(terms.sequence_of(self.sort))
+
+    def __mul__(self, other: "Space") -> "Space":
+        return Space(terms.pair_of(self.sort, _sort_of(other)))
+
+
+def checked_name(name: Any) -> str:
+    if not isinstance(name, str) or not name.strip():
+        raise InputError(f"a name is a string that is not empty, not {name!r}")
+    return name
+
+
+def _sort_of(space: Any) -> Sort:
+    if not isinstance(space, Space):
+        raise InputError(f"expected a Space, Reals or Integers, not {space!r}")
+    return space.sort
+
+
+Reals, Integers = Space(terms.REAL), Space(terms.INT)
+
+
+def declare(name: str, *arguments: Space, to: Space = Reals) -> Any:
+    """A measurable function that is defined everywhere, and is otherwise arbitrary."""
+    if not arguments:
+        raise InputError(f"declare({name!r}) needs the space of each argument; for a constant, use Symbol or point")
+    return symbol_for(terms.var(checked_name(name), terms.function(*map(_sort_of, (*arguments, to)))), {})
+
+
+def Pair(first: Any, second: Any) -> Any:
+    """A point of a product of two spaces."""
+    return combine(terms.pair, first, second)
+
+
+def First(pair: Any) -> Any:
+    """The first part of a pair."""
+    return combine(lambda point: terms.rebuild("first", (point,)), pair)
+
+
+def Second(pair: Any) -> Any:
+    """The second part of a pair."""
+    return combine(lambda point: terms.rebuild("second", (point,)), pair)
+
+
+def Sequence(index: Any, body: Any) -> Any:
+    """The sequence whose coordinate `index` is `body`, for every integer."""
+    reader = Reader()
+    variable = whole(reader.variable(index), "an index")
+    check_bound(symbol_for(variable, reader.symbols), None)
+    return reader.write(terms.sequence(variable, reader.read(body)))
