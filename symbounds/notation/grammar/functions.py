@@ -6,12 +6,10 @@ from itertools import pairwise
 from symbounds.notation.grammar.pieces import Piece
 from symbounds.notation.grammar.refusal import Refusal
 from symbounds.notation.grammar.symbols import ALL_FUNCTIONS, NAME_IT
-from symbounds.terms import ONE, Term, exp, ite, log, sqrt
+from symbounds.terms import ONE, Definition, Term, exp, ite, log, sqrt, var
 
 # Papers keep these letters for functions, so f(1-p) is not taken for a product as n(1-p) is.
-_FUNCTION_LETTERS = frozenset(
-    "f g h F H E P O o Q phi varphi psi Phi Psi Gamma Lambda Omega Theta zeta ell imath".split()
-)
+_FUNCTION_LETTERS = {*"fghoEFHOPQ", "phi", "varphi", "psi", "Phi", "Psi", "Gamma", "Lambda", "Omega", "Theta", "ell"}
 _NUMBERS = ("integer", "decimal")
 
 
@@ -37,9 +35,12 @@ def rooted(index: Piece, radicand: Term) -> Term:
     degree = int(index.inside.label)
     if degree == 2:
         return sqrt(radicand)
-    exponent = ONE / degree
+    if degree % 2 == 0:
+        return radicand ** (ONE / degree)
     # An odd root, unlike a real power, is defined below zero.
-    return ite(radicand >= 0, radicand**exponent, -((-radicand) ** exponent)) if degree % 2 else radicand**exponent
+    x, exponent = var("x"), ONE / degree
+    body = ite(x >= 0, x**exponent, -((-x) ** exponent))
+    return Definition(f"root{degree}", (x,), body, latex=rf"\sqrt[{degree}]{{#1}}")(radicand)
 
 
 def called(function: str, argument: Piece) -> Term:
@@ -70,16 +71,19 @@ def apply_operators(items: list[Piece]) -> list[Piece]:
 def _applied(operator: Piece, argument: Piece, following: Piece | None) -> Piece:
     name, base = operator.label, argument.base
     if base is argument and argument.is_bracketed:
-        return Piece("other", operator.start, _decorated(operator, argument), "call")
+        return Piece("other", operator.start, _decorated(operator, argument), "a call")
     if base.is_bracketed:
-        # sympy prints the square of a logarithm as \log{\left(x\right)}^{2}.
-        if name == "log" and not (base.label == "{" and base.visible.label == "("):
+        # The power is outside in \log(n)^2, which needs no brackets otherwise, and in sympy's \log{\left(…\right)}^{2}.
+        outside = base.visible.label == "(" and (
+            base.label == "{" or base.inside.form in ("name", "constant", *_NUMBERS)
+        )
+        if name == "log" and not outside:
             raise Refusal(base.start, r"the power could be inside or outside: write \log((…)^k) or (\log(…))^k")
         value = Piece("other", operator.start, _decorated(operator, base))
-        return Piece("other", operator.start, raised(value, argument.parts[1]), "call")
+        return Piece("other", operator.start, raised(value, argument.parts[1]), "a call")
     if name == "sqrt" and base is not argument:
         raise Refusal(argument.start, "the power could be inside or outside the root: write √(x²) or (√x)²")
-    if following and following.form != "bare call" and following.label != "call":
+    if following and following.form != "bare call" and following.label != "a call":
         advice = f"write {name}(x y) or y {name}(x)"
         raise Refusal(following.start, f"this could be inside or outside the {name}: {advice}")
     return Piece("bare call", operator.start, _decorated(operator, argument), name)

@@ -9,7 +9,7 @@ from symbounds.terms import Term
 
 MAX_LENGTH = 20_000
 MAX_BRACKETS = 100
-MAX_DEPTH = 200
+MAX_DEPTH = 100
 MAX_DIGITS = 4000
 MAX_EXPONENT = 1_000_000
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from lark import Lark, Token, UnexpectedToken
 from lark.exceptions import VisitError
@@ -34,7 +34,7 @@ class _Tokens(Lexer):
     def __init__(self, configuration: object) -> None:
         pass
 
-    def lex(self, tokens: Any) -> Iterator[Token]:  # type: ignore[override]
+    def lex(self, tokens: list[Token]) -> Iterator[Token]:  # type: ignore[override]
         return iter(tokens)
 
 
@@ -108,7 +108,7 @@ def _read(source: _Scanned, integers: set[str], variables: set[str]) -> Term:
     python = not source.latex and "".join(upright(source.text).split()).isascii()
     try:
         try:
-            tree = _parser().parse(source.tokens)  # type: ignore[arg-type]
+            tree = _parser().parse(source.tokens)
             statement = statement_of(Reading(python, source.latex, integers, variables).transform(tree))
         except UnexpectedToken as error:
             raise _unexpected(error.token, source) from None

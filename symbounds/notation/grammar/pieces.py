@@ -31,8 +31,8 @@ class Piece:
             return self.term
         if self.inside.form == "infinity":
             raise Refusal(self.start, "infinity is not a number: it can only be the open end of an interval")
-        if self.inside.form == "list":
-            raise Refusal(self.inside.parts[1].start, "a list cannot stand here; a decimal is written with a point")
+        if (listing := self.inside.base.inside).form == "list":
+            raise Refusal(listing.parts[1].start, "a list cannot stand here; a decimal is written with a point")
         raise Refusal(self.start, "a number must come here, not a relation")
 
     @property

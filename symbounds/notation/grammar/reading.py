@@ -1,6 +1,6 @@
 """From the grammar's tree to a term. Each method reads the rule of its name."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import replace
 from fractions import Fraction
 from itertools import pairwise
@@ -17,7 +17,7 @@ from symbounds.notation.grammar.functions import (
     rooted,
     superscripted,
 )
-from symbounds.notation.grammar.pieces import Piece
+from symbounds.notation.grammar.pieces import Form, Piece
 from symbounds.notation.grammar.refusal import Refusal
 from symbounds.terms import INT, PI, REAL, Term, add, eq, exp, mul, ne, num, var
 
@@ -30,6 +30,12 @@ def _start(token: Token) -> int:
 
 def _all(statements: list[Term]) -> Term:
     return Term("and", tuple(statements)) if len(statements) > 1 else statements[0]
+
+
+def _power(form: Form, base: Piece, exponent: Piece, build: Callable[[Piece, Piece], Term]) -> Piece:
+    r"""A list has no power, but in \min(a, b)^2 the operator will take it out from under the exponent."""
+    value = None if base.inside.form == "list" else build(base, exponent)
+    return Piece(form, base.start, value, parts=(base, exponent))
 
 
 def _about(name: Term, subject: Term, statement: Term) -> Term:
@@ -124,7 +130,8 @@ class Reading(Transformer_NonRecursive[Token, Piece]):
         return Piece("other", children[0].start, mul(*factors))
 
     def sign(self, children: list[Any]) -> Piece:
-        sign, part = children
+        sign: Token = children[0]
+        part: Piece = children[1]
         if part.form == "infinity" and part.label == "+":
             return Piece("infinity", _start(sign), label=sign.value)
         value = -part.value if sign == "-" else part.value
@@ -152,10 +159,10 @@ class Reading(Transformer_NonRecursive[Token, Piece]):
 
     def power(self, children: list[Any]) -> Piece:
         base, _, exponent = children
-        return Piece("power", base.start, raised(base, exponent), parts=(base, exponent))
+        return _power("power", base, exponent, raised)
 
     def superscript(self, parts: list[Piece]) -> Piece:
-        return Piece("superscript", parts[0].start, superscripted(*parts), parts=tuple(parts))
+        return _power("superscript", parts[0], parts[1], superscripted)
 
     def number(self, children: list[Token]) -> Piece:
         digits = children[0].value.replace("_", "")
@@ -173,7 +180,7 @@ class Reading(Transformer_NonRecursive[Token, Piece]):
         return Piece("constant", _start(token), PI if token == "pi" else exp(1), token.value)
 
     def call(self, children: list[Any]) -> Piece:
-        return Piece("other", _start(children[0]), called(children[0].value, children[1]), "call")
+        return Piece("other", _start(children[0]), called(children[0].value, children[1]), "a call")
 
     def fraction(self, children: list[Any]) -> Piece:
         token, above, below = children

@@ -59,7 +59,7 @@ class Scanner:
         if kind == "BAR":
             closes = self.after_operand() and self.brackets and self.brackets[-1].value == "|"
             kind = "CLOSE" if closes else "OPEN"
-            if not closes and self.after_operand() and self._in_arguments():
+            if not closes and self.after_operand() and self._in_arguments(start):
                 raise Refusal(start, f"a divergence or a conditional is not read: {NAME_IT}")
         token = Token(kind, value, start, end_pos=end)
         if kind == "OPEN":
@@ -73,11 +73,11 @@ class Scanner:
         self.tokens.append(token)
         return end
 
-    def _in_arguments(self) -> bool:
+    def _in_arguments(self, bar: int) -> bool:
         """Whether the text has got as far as KL(Q, and the bars up to the next ) do not pair off."""
         if [token.type for token in self.tokens[-3:]] not in (["NAME", "OPEN", "NAME"], ["WORD", "OPEN", "NAME"]):
             return False
-        return bool(re.match(r"\s*\|\|?[^|()]*\)", self.text[self.tokens[-1].end_pos :]))
+        return bool(re.match(r"\|\|?[^|()]*\)", self.text[bar:]))
 
     def after_operand(self) -> bool:
         return bool(self.tokens) and self.tokens[-1].type in OPERAND_ENDS
@@ -126,7 +126,7 @@ class Scanner:
     def letter(self, at: int) -> tuple[Name, int] | None:
         """The one letter here with its Unicode accents, and its end."""
         character = self.text[at : at + 1]
-        stem, *marks = [character] if character in LETTERS else unicodedata.normalize("NFD", character or " ")
+        stem, *marks = list(character if character in LETTERS else unicodedata.normalize("NFD", character or " "))
         if not (stem in LETTERS or (stem.isascii() and stem.isalpha())) or not all(m in COMBINING for m in marks):
             return None
         at += 1

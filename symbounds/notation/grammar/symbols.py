@@ -10,15 +10,28 @@ _UPPER = "Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega"
 LETTERS = {
     **dict(zip("αβγδεζηθικλμνξοπρςστυφχψω", _LOWER.split(), strict=True)),
     **dict(zip("ΓΔΘΛΞΠΣΥΦΨΩ", _UPPER.split(), strict=True)),
-    **{"ϵ": "epsilon", "ϕ": "phi", "ϑ": "vartheta", "ϱ": "varrho", "ϖ": "varpi", "ϰ": "varkappa"},
-    **{"\N{MICRO SIGN}": "mu", "\N{INCREMENT}": "Delta", "\N{OHM SIGN}": "Omega"},
-    **{"ℓ": "ell", "ı": "imath", "ȷ": "jmath"},
+    "ϵ": "epsilon",
+    "ϕ": "phi",
+    "ϑ": "vartheta",
+    "ϱ": "varrho",
+    "ϖ": "varpi",
+    "ϰ": "varkappa",
+    "\N{MICRO SIGN}": "mu",
+    "\N{INCREMENT}": "Delta",
+    "\N{OHM SIGN}": "Omega",
+    "ℓ": "ell",
+    "ı": "imath",
+    "ȷ": "jmath",
 }
 LETTER_NAMES = frozenset({*LETTERS.values(), "varepsilon", "varphi"})
 
 ACCENTS = {
     **{accent: accent for accent in ("hat", "bar", "tilde", "check", "dot", "ddot", "breve", "underline")},
-    **{"widehat": "hat", "overline": "bar", "widetilde": "tilde", "mathcal": "cal", "mathscr": "scr"},
+    "widehat": "hat",
+    "overline": "bar",
+    "widetilde": "tilde",
+    "mathcal": "cal",
+    "mathscr": "scr",
     **dict.fromkeys(("mathbf", "boldsymbol", "bm"), "bold"),
 }
 COMBINING = {"\u0302": "hat", "\u0304": "bar", "\u0305": "bar", "\u0303": "tilde", "\u030c": "check", "\u0307": "dot"}

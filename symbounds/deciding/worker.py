@@ -1,0 +1,111 @@
+"""The engine in a process of its own, so that the time limit holds even inside a long call into C."""
+
+import atexit
+import faulthandler
+import importlib
+import os
+import pickle
+import signal
+import subprocess
+import sys
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+from time import monotonic
+from typing import IO, cast
+
+from symbounds.deciding.decision import Decision
+from symbounds.errors import SymboundsError
+from symbounds.terms import Term
+
+_RECURSION_LIMIT = 5000
+
+
+class Worker:
+    """Answers one claim at a time. It starts at once and loads the engine while the caller reads the claim."""
+
+    def __init__(self) -> None:
+        command = [sys.executable, "-P", "-c", f"from {__name__} import serve; serve()"]
+        environment = os.environ | {"PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))}
+        self.process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=environment)
+        self.questions, self.answers = cast(IO[bytes], self.process.stdin), cast(IO[bytes], self.process.stdout)
+        self.owner, self.ready = os.getpid(), False
+
+    @property
+    def usable(self) -> bool:
+        return self.owner == os.getpid() and self.process.poll() is None
+
+    def ask(self, claim: Term, givens: Sequence[Term], seconds: float, explain: bool) -> Decision:
+        """The answer, with the time that it took. Loading the engine does not count."""
+        if not self.ready:
+            self.ready = bool(self.answers.read(1))
+            if not self.ready:
+                raise SymboundsError("the arithmetic engine could not be started: check the installation")
+        start = monotonic()
+        try:
+            pickle.dump((claim, givens, seconds, explain), self.questions)
+            self.questions.flush()
+            decision: Decision = pickle.load(self.answers)
+        except (EOFError, OSError, pickle.UnpicklingError):
+            self.stop()
+            late = monotonic() - start >= seconds
+            decision = Decision("unknown", reason="the time limit was reached" if late else "the engine stopped")
+        except BaseException:
+            self.stop()
+            raise
+        return replace(decision, seconds=monotonic() - start)
+
+    def stop(self) -> None:
+        if self.owner == os.getpid():
+            self.process.kill()
+            self.process.wait()
+            self.answers.close()
+            with suppress(OSError):
+                self.questions.close()
+
+
+_idle: list[Worker] = []
+
+
+def take_worker() -> Worker:
+    """A worker that no other thread is using. Hand it back with `release`."""
+    with suppress(IndexError):
+        while not (worker := _idle.pop()).usable:
+            worker.stop()
+        return worker
+    return Worker()
+
+
+def release(worker: Worker) -> None:
+    _idle.append(worker)
+
+
+@atexit.register
+def _stop_workers() -> None:
+    for worker in _idle:
+        worker.stop()
+
+
+def serve() -> None:
+    """The worker's side: answers the questions on standard input until it closes."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    sys.setrecursionlimit(_RECURSION_LIMIT)
+    with open(os.dup(1), "wb") as answers, open(os.devnull, "w") as nowhere, suppress(EOFError):
+        os.dup2(nowhere.fileno(), 1)
+        from symbounds.deciding.answering import answer
+
+        # The engine loads z3 on first use, which would use up a short time limit.
+        importlib.import_module("z3")
+        answers.write(b"!")
+        while True:
+            answers.flush()
+            claim, givens, seconds, explain = pickle.load(sys.stdin.buffer)
+            # This watchdog is a C thread: it ends the process whatever holds the interpreter.
+            faulthandler.dump_traceback_later(seconds, exit=True, file=nowhere)
+            try:
+                # The engine gives up a little sooner, which saves starting it again.
+                decision = answer(claim, givens, seconds - min(seconds / 10, 0.25), explain)
+            except Exception as error:
+                decision = Decision("unknown", reason=f"the engine failed, which is a bug: {error!r}")
+            faulthandler.cancel_dump_traceback_later()
+            pickle.dump(decision, answers)
