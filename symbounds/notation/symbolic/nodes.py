@@ -42,7 +42,7 @@ def wrap(term: Term, table: Table) -> Any:
     """The sympy object for a term."""
     if term.op == "var" and term.sort != PROP:
         return symbol_for(term, table)
-    node = object.__new__(Statement if term.sort == PROP else Expression)
+    node: Any = object.__new__(Statement if term.sort == PROP else Expression)
     node._assumptions, node._mhash = node.default_assumptions, None
     node.term, node.table = term, {v.value: table[v.value] for v in term.free if v.value in table}
     return node
@@ -204,12 +204,13 @@ class _Operators:
     """Arithmetic that keeps the order and the domain of what was written."""
 
     __slots__ = ()
+    term: Term
     _op_priority = 100.0
     _iterable = False
     __iter__ = None
 
     __add__, _add_reflected = _operator(lambda a, b: joined("add", a, b))
-    __sub__, __rsub__ = _operator(lambda a, b: joined("add", a, -b))
+    _subtract, __rsub__ = _operator(lambda a, b: joined("add", a, -b))
     __mul__, __rmul__ = _operator(lambda a, b: joined("mul", a, b))
     __truediv__, __rtruediv__ = _operator(lambda a, b: a / b)
     __pow__, __rpow__ = _operator(power)
@@ -220,6 +221,12 @@ class _Operators:
     def __radd__(self, other: Any) -> Any:
         # The built-in `sum` starts from 0.
         return self if type(other) is int and other == 0 else self._add_reflected(other)
+
+    def __sub__(self, other: Any) -> Any:
+        if terms.is_numeric(self.term.sort):
+            return self._subtract(other)
+        # sympy's Eq subtracts its sides, even points. Reading such a difference is still an error.
+        return sympy.Add(self, sympy.Mul(-1, other))
 
     def __lt__(self, other: Any) -> Any:
         return combine(terms.defined, self) if other is sympy.oo else combine(lambda a, b: a < b, self, other)
@@ -274,6 +281,12 @@ class Expression(Held, _Operators, sympy.Expr):  # type: ignore[misc]
         if not value.is_Number:
             raise TypeError(f"{self} has no real numerical value")
         return float(value)
+
+    def _eval_conjugate(self) -> Any:
+        return self
+
+    def _eval_Abs(self) -> Any:
+        return abs(self)
 
     def _eval_derivative(self, symbol: Any) -> Any:
         opened = self._opened()

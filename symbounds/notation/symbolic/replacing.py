@@ -15,7 +15,8 @@ from symbounds.terms.core import aliased
 def replaced(node: Held, replacements: Mapping[Any, Any]) -> Any:
     """Make all the replacements at once. A symbol is matched by its name."""
     free = {variable.value: variable for variable in node.term.free}
-    reader, term, values = Reader(), node.term, {}
+    reader, term = Reader(), node.term
+    values: dict[Term, Term] = {}
     for old, new in replacements.items():
         if old is new:
             continue
