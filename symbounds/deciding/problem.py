@@ -25,6 +25,8 @@ class Problem:
         names = {variable.value for variable in self.variables}
         if "e" in names:
             yield "e is a variable here: write exp(1) for Euler's number, and exp(x) for its powers"
+        for word in sorted(name for name in names if len(name) > 1 and set(name) <= names):
+            yield f"{word} is one variable here: for a product write {'*'.join(word)}"
         if unused := sorted(self.declared - names):
             yield f"declared an integer but not used: {', '.join(unused)}"
         linked, rest = set(self.claim.free), list(self.givens)

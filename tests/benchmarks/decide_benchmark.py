@@ -192,8 +192,9 @@ def serve(tool, connection):
     importlib.import_module(tool)
     PEERS[tool]({"claim": "x**2 >= 0", "given": [], "integers": []})
     connection.send("ready")
-    while True:
-        connection.send(PEERS[tool](connection.recv()))
+    with suppress(EOFError):
+        while True:
+            connection.send(PEERS[tool](connection.recv()))
 
 
 def peer_answers(tool, records, timeout):

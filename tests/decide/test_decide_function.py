@@ -53,8 +53,8 @@ def test_an_odd_root_is_defined_below_zero():
 
 
 def test_likely_slips_are_named():
-    notes = " ".join(decide("e*eps > 0", ["epsilon > 0"], ["n"]).notes)
-    assert all(part in notes for part in ("exp(1)", "misspelt: epsilon", "not used: n"))
+    notes = " ".join(decide("e*eps > a*b - ab", ["epsilon > 0"], ["n"]).notes)
+    assert all(part in notes for part in ("exp(1)", "misspelt: epsilon", "not used: n", "a*b"))
 
 
 def test_a_decision_is_not_a_truth_value():

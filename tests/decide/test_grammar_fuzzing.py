@@ -83,7 +83,7 @@ def test_what_is_printed_reads_back(claim):
     if (read := read_or_skip(claim)) is not None:
         for printed in (text(read), f"${latex(read)}$"):
             # The printers write 0x, 2\frac{1}{2} and \log(x+1)^2, which the grammar refuses from people.
-            again = read_or_skip(printed, "between statements|mixed number|power could be inside")
+            again = read_or_skip(printed, "operator is missing|mixed number|power could be inside")
             assert again is None or shape(again) == shape(read)
 
 
@@ -95,11 +95,12 @@ def test_the_labelled_claims_read_back(printer):
         assert shape(parse_claim(printer(read))) == shape(read), printer(read)
 
 
+WORDS = r"""\frac \sqrt \sqrt[ \left \right \left. \bigl \hat \mathrm \text{or} \log \min \exp \abs \overset \mathbb
+\prime \not \\ \, & log sqrt max ln and in e pi λ ε ℎ 𝜆 é ² ⁻ ⁽ ⁿ ª ₁ ₌ ½ ⅟ ٣ . 1e 1_ 0 12 \ """
 FRAGMENTS = [
     *SYMBOLS,
     *random.Random(0).sample(sorted(ADVICE), 10),
-    *r"""\frac \sqrt \sqrt[ \left \right \left. \bigl \hat \mathrm \text{or} \log \min \exp \abs \overset \mathbb
-    \prime \not \\ \, & log sqrt max ln and in e pi λ ε ℎ 𝜆 é ² ⁻ ⁽ ⁿ ª ₁ ₌ ½ ⅟ ٣ . 1e 1_ 0 12 \ """.split(),
+    *WORDS.split(),
     *"xy12(){}^_' <" * 6,
     *"\u0302\n\0\ud800",
 ]

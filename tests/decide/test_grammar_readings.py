@@ -142,6 +142,9 @@ sin(x) <= 1 :: sin :: not a known function
 n(1-p) <= 1 :: n(1 :: n*(
 2x <= 1 :: x <= :: write *
 2ab ≤ 1 :: ab :: one name
+2√(ab) ≤ a + b :: ab :: a*b
+{a+b}^2 \ge 0 :: a+b :: round brackets
+2{a+b} \ge 0 :: a+b :: round brackets
 nε² ≤ 1 :: ε :: n*ε
 x^2y ≤ 1 :: y :: exponent
 √2x ≤ 1 :: x :: inside or outside

@@ -10,6 +10,7 @@ from symbounds.terms import ONE, Definition, Term, exp, ite, log, sqrt, var
 
 # Papers keep these letters for functions, so f(1-p) is not taken for a product as n(1-p) is.
 _FUNCTION_LETTERS = {*"fghoEFHOPQ", "phi", "varphi", "psi", "Phi", "Psi", "Gamma", "Lambda", "Omega", "Theta", "ell"}
+_UNSEEN_BRACES = "TeX does not print these braces, so the paper shows no group here: use round brackets"
 _NUMBERS = ("integer", "decimal")
 
 
@@ -24,6 +25,8 @@ def raised(base: Piece, exponent: Piece) -> Term:
 
 def superscripted(base: Piece, exponent: Piece) -> Term:
     shown = exponent.visible
+    if base.label == "{" and (base.visible.form == "sum" or base.visible.label == "side by side"):
+        raise Refusal(base.start, _UNSEEN_BRACES)
     if shown.label == "(" and shown.inside.form in ("integer", "name"):
         raise Refusal(shown.start, "this could be an index or a power: use a subscript, or drop the brackets")
     return raised(base, exponent)
@@ -123,6 +126,8 @@ def check_product(factors: list[Piece], python: bool, latex: bool, variables: Co
             raise Refusal(right.start, "this could be inside or outside the exponent: write * or use brackets")
         if not latex and (word := next((p.base for p in (left, right) if p.base.form == "word"), None)):
             raise Refusal(word.start, f"'{word.label}' is one name here: write * between all the factors")
+    if unseen := next((factor for factor in factors if factor.visible.form == "sum"), None):
+        raise Refusal(unseen.start, _UNSEEN_BRACES)
     bars = [place for place, factor in enumerate(factors) if factor.base.label == "|"]
     for first, second in pairwise(bars):
         if second > first + 1:
@@ -132,7 +137,7 @@ def check_product(factors: list[Piece], python: bool, latex: bool, variables: Co
 def _check_not_a_call(name: Piece, group: Piece, python: bool, latex: bool, variables: Collection[str]) -> None:
     content = group.inside.form
     is_factor = name.form == "constant" or name.label in variables
-    if content == "sum" and name.form == "name":
+    if content in ("sum", "fraction") and name.form == "name":
         is_factor = is_factor or name.label.split("_")[0].rstrip("'") not in _FUNCTION_LETTERS
     if content in ("name", "word", "integer", "decimal", "list", "chain") or (name.form == "word" and not latex):
         is_factor = False

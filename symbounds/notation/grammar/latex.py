@@ -15,7 +15,7 @@ _THIN = r"\s|~|\\[,;:!> \n]|\\(?:(?:neg)?(?:thin|med|thick)space|enspace|(?:disp
 _SPACE = re.compile(rf"(?:{_THIN})*")
 _LAYOUT = re.compile(
     rf"""(?:{_THIN}|&|\{{\}}|\\\\(?:\[[-0-9.]+(?:pt|em|ex|mm|cm)\])?
-    |\\(?:q?quad|nonumber|notag|qedhere|(?:no)?limits|allowbreak)(?![A-Za-z])
+    |\\(?:q?quad|nonumber|notag|qedhere|(?:no)?limits|allowbreak|mathop)(?![A-Za-z])
     |\\(?:label|tag|hspace)\*?\{{[^{{}}]*\}}
     |\\(?:begin|end)\{{(?:equation|align|aligned|gather|gathered|multline|split|eqnarray|displaymath|math)\*?\}})*""",
     re.VERBOSE,

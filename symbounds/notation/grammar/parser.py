@@ -27,6 +27,11 @@ class _Scanned(NamedTuple):
     latex: bool
     tokens: list[Token]
 
+    @property
+    def python(self) -> bool:
+        """Whether the text is in Python's syntax alone, with no Unicode symbol."""
+        return not self.latex and "".join(upright(self.text).split()).isascii()
+
 
 class _Tokens(Lexer):
     """Hands lark the tokens that a scanner has made."""
@@ -87,15 +92,18 @@ def _used_as_numbers(tokens: list[Token]) -> set[str]:
 def _check_names_agree(scanned: list[_Scanned]) -> None:
     """Refuse a name that would silently mean two things, or two names that may be meant as one."""
     in_latex = {token.value for source in scanned if source.latex for token in source.tokens if token.type in _NAMES}
+    letters = {token.value for source in scanned for token in source.tokens if token.type == "NAME"}
     has_euler = any(token.type == "CONSTANT" and token == "e" for source in scanned for token in source.tokens)
     everything = upright(" ".join(source.text for source in scanned))
     for source in scanned:
+        # In Python's syntax ab is a name. It is in doubt only beside text that can leave the * out.
+        factors = in_latex if source.python else letters
         for token in source.tokens:
             reason = ""
             if token.type == "NAME" and token == "e" and has_euler:
                 reason = "e is a variable in plain text but Euler's number in LaTeX: write exp(1), or use $…$"
-            elif token.type == "WORD" and not source.latex and token not in in_latex and set(token) <= in_latex:
-                reason = f"'{token}' is one name in plain text but a product in LaTeX: write *, or use $…$"
+            elif token.type == "WORD" and not source.latex and token not in in_latex and set(token) <= factors:
+                reason = f"'{token}' could be one name or a product: write {'*'.join(token)}, or rename it"
             if reason:
                 raise Refusal(token.start_pos or 0, reason).pointed(source.text, source.place)
         for letter, twin, name in (("ε", "ϵ", "epsilon"), ("φ", "ϕ", "phi")):
@@ -105,11 +113,10 @@ def _check_names_agree(scanned: list[_Scanned]) -> None:
 
 
 def _read(source: _Scanned, integers: set[str], variables: set[str]) -> Term:
-    python = not source.latex and "".join(upright(source.text).split()).isascii()
     try:
         try:
             tree = _parser().parse(source.tokens)
-            statement = statement_of(Reading(python, source.latex, integers, variables).transform(tree))
+            statement = statement_of(Reading(source.python, source.latex, integers, variables).transform(tree))
         except UnexpectedToken as error:
             raise _unexpected(error.token, source) from None
         except VisitError as error:
