@@ -6,7 +6,7 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import NamedTuple
 
-from symbounds.notation.printing.names import Name, parse
+from symbounds.notation.printing.names import Name, parse, subscript
 from symbounds.notation.printing.styles import Level, Shown, Style
 from symbounds.notation.printing.symbols import Symbols
 from symbounds.notation.printing.templates import fill
@@ -108,13 +108,20 @@ class ExpressionPrinter(ABC):
                 index, body = args[0].args
                 return Shown(style.lowered(style.bracket(self.show(body).source), self.show(index).source))
             case "index":
-                base = self.at(args[0], Level.ATOM)
-                if not style.is_latex and ("_" in base or base[-1].isdigit()) and base[-1] != ")":
-                    base = style.bracket(base)
-                return Shown(style.lowered(base, self._script(args[1]).source))
+                return self._coordinate(*args)
             case "pair":
                 return self._call("", args)
         return self._call(forms[node.op], args)
+
+    def _coordinate(self, sequence: Term, index: Term) -> Shown:
+        base, position = self.at(sequence, Level.ATOM), self._script(index).source
+        if sequence.op == "var" and index.op in ("var", "num"):
+            lookalike = self._text_name(sequence) + subscript(self._text_name(index) if index.free else position)
+            if lookalike in self.symbols.owners:
+                return Shown(base + self.style.bracket(position, "[]"))
+        if not self.style.is_latex and ("_" in base or base[-1].isdigit()) and base[-1] != ")":
+            base = self.style.bracket(base)
+        return Shown(self.style.lowered(base, position))
 
     def _number(self, value: Fraction) -> Shown:
         if value < 0:
@@ -188,7 +195,7 @@ class ExpressionPrinter(ABC):
         draws, body = peel(node)
         event = None if body.alias else event_of(body)
         head = self.style.lowered(self.forms["E" if event is None else "Pr"], self.law(draws))
-        return Shown(head + self.style.bracket(self.show(body if event is None else event).source, "[]"))
+        return Shown(head + self.style.bracket(self.show(body if event is None else event).source, "[]"), Level.POWER)
 
     def _mixture(self, node: Term) -> Shown:
         draws, body = peel(node)

@@ -101,6 +101,7 @@ _BRACKETS = {
     "⌈⌉": (r"\lceil", r"\rceil"),
 }
 _RAISED = str.maketrans("0123456789−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻")
+_PLAIN_PAIR = re.compile(r"(?<!left)(?<!big)(?<!Big)(?<!ig[lg])(?<!iggl)(?:\(#[^(){}]*\)|\[#[^\[\]{}]*\])")
 _TALL = re.compile(r"\\(?:frac|sum|bigotimes|left)(?![a-zA-Z])")
 
 
@@ -117,6 +118,14 @@ class Style:
 
     def bracket(self, source: str, pair: str = "()") -> str:
         return pair[0] + source + pair[1]
+
+    def enclosed(self, source: str) -> str:
+        """Source that a template puts in brackets of its own."""
+        return source
+
+    def sized(self, template: str, contents: str) -> str:
+        """A template whose brackets are as tall as what goes in them."""
+        return template
 
     def at_least(self, shown: Shown, level: Level) -> str:
         """The source, in parentheses if it binds less tightly than `level`."""
@@ -159,6 +168,11 @@ class Latex(Style):
             left, right = self.sizes[0] + left, self.sizes[1] + right
         return f"{left} {source} {right}" if left[-1].isalpha() else left + source + right
 
+    def sized(self, template: str, contents: str) -> str:
+        if not _TALL.search(contents):
+            return template
+        return _PLAIN_PAIR.sub(lambda m: self.sizes[0] + m[0][:-1] + self.sizes[1] + m[0][-1], template)
+
     def lowered(self, base: str, script: str) -> str:
         return f"{_grouped(base, '_')}_{{{script}}}"
 
@@ -190,7 +204,10 @@ class BreakableLatex(Latex):
     widest = 60
 
     def bracket(self, source: str, pair: str = "()") -> str:
-        return OPEN + super().bracket(source, pair) + CLOSE
+        return self.enclosed(super().bracket(source, pair))
+
+    def enclosed(self, source: str) -> str:
+        return OPEN + source + CLOSE
 
     def root(self, radicand: Shown) -> Shown:
         if width(radicand.source) <= self.widest:

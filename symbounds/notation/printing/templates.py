@@ -17,6 +17,7 @@ _WORD_OPERATORS = re.compile(r"\\(?:log|ln|exp|sum|prod|int|max|min|sup|inf|frac
 
 def fill(style: Style, template: str, arguments: Sequence[Shown], is_statement: bool) -> Shown:
     parts = []
+    template = style.sized(template, "".join(argument.source for argument in arguments))
     for literal, position, enclosed, ends in _slots(template, style.is_latex, is_statement):
         parts.append(literal)
         if position is None:
@@ -24,7 +25,10 @@ def fill(style: Style, template: str, arguments: Sequence[Shown], is_statement: 
         if not 1 <= position <= len(arguments):
             raise InputError(f"the template {template!r} has #{position}, but there are {len(arguments)} arguments")
         argument = arguments[position - 1]
-        source = style.at_least(argument, Level.SUM if enclosed and is_statement else Level(0 if enclosed else 8))
+        if enclosed:
+            source = style.enclosed(style.at_least(argument, Level.SUM if is_statement else Level.CONNECTIVE))
+        else:
+            source = style.at_least(argument, Level.ATOM)
         if literal.endswith("_"):
             parts[-1], source = literal[:-1], style.lowered("", argument.source)
         elif style.is_latex and literal.endswith("^"):

@@ -50,6 +50,8 @@ from symbounds.notation.symbolic.probability import (
 )
 from symbounds.notation.symbolic.reading import Reader, assumptions_of, to_sympy, to_term
 from symbounds.notation.symbolic.spaces import First, Integers, Pair, Reals, Second, Sequence, Space, declare
+from symbounds.notation.symbolic.tidying import tidy
+from symbounds.notation.symbolic.written import as_written
 
 __all__ = [
     "KL",
@@ -108,6 +110,7 @@ __all__ = [
     "Symbol",
     "TwoPoint",
     "Var",
+    "as_written",
     "assumptions_of",
     "ceiling",
     "cosh",
@@ -123,6 +126,7 @@ __all__ = [
     "sqrt",
     "symbols",
     "tanh",
+    "tidy",
     "to_sympy",
     "to_term",
 ]

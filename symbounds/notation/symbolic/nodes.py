@@ -78,9 +78,12 @@ def joined(op: str, left: Term, right: Term) -> Term:
     return Term(op, (*(left.args if left.op == op and not left.alias else (left,)), right))
 
 
-def _operator(build: Callable[[Term, Term], Term]) -> tuple[Any, Any]:
-    """A binary operator and its reflection."""
-    return (lambda self, other: combine(build, self, other)), (lambda self, other: combine(build, other, self))
+def _operator(build: Callable[[Term, Term], Term], unit: Any = NotImplemented) -> tuple[Any, Any]:
+    """A binary operator and its reflection. sympy's own code multiplies by its 1 and adds its 0: those are dropped."""
+    return (
+        lambda self, other: self if other is unit else combine(build, self, other),
+        lambda self, other: self if other is unit else combine(build, other, self),
+    )
 
 
 class _Identity:
@@ -209,9 +212,9 @@ class _Operators:
     _iterable = False
     __iter__ = None
 
-    __add__, _add_reflected = _operator(lambda a, b: joined("add", a, b))
+    __add__, _add_reflected = _operator(lambda a, b: joined("add", a, b), sympy.S.Zero)
     _subtract, __rsub__ = _operator(lambda a, b: joined("add", a, -b))
-    __mul__, __rmul__ = _operator(lambda a, b: joined("mul", a, b))
+    __mul__, __rmul__ = _operator(lambda a, b: joined("mul", a, b), sympy.S.One)
     __truediv__, __rtruediv__ = _operator(lambda a, b: a / b)
     __pow__, __rpow__ = _operator(power)
     __le__ = _operator(lambda a, b: a <= b)[0]
@@ -221,6 +224,9 @@ class _Operators:
     def __radd__(self, other: Any) -> Any:
         # The built-in `sum` starts from 0.
         return self if type(other) is int and other == 0 else self._add_reflected(other)
+
+    def __pos__(self) -> Any:
+        return self
 
     def __sub__(self, other: Any) -> Any:
         if terms.is_numeric(self.term.sort):
