@@ -1,20 +1,30 @@
-"""The entry points. "proved" is answered here and nowhere else, and only when the checker accepts a certificate."""
+"""The entry points. "proved" is answered here and nowhere else: on a certificate that the checker accepts, or on
+the value of a goal that has no variables."""
 
-from collections.abc import Sequence
-from functools import lru_cache
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from functools import lru_cache, partial
 
+from symbounds.arithmetic import explaining
 from symbounds.arithmetic.limits import OutOfTime, TooLarge, time_limit
 from symbounds.arithmetic.outcome import Effort, Outcome
-from symbounds.arithmetic.search.prover import SIGNS, Prover
-from symbounds.arithmetic.search.relevance import Facts, selections
+from symbounds.arithmetic.refutation import Refuter, is_plain
+from symbounds.arithmetic.search.analyst import Analyst
+from symbounds.arithmetic.search.points import PRECISION
+from symbounds.arithmetic.search.prover import EMPTY, Prover
+from symbounds.arithmetic.search.relevance import selections
+from symbounds.arithmetic.trusted import balls
 from symbounds.arithmetic.trusted.cases import Case
+from symbounds.arithmetic.trusted.checker import Certificate, accepts
+from symbounds.arithmetic.trusted.evaluation import truth
 from symbounds.arithmetic.trusted.formulas import TRUE, Formula
-from symbounds.arithmetic.trusted.rules import Certificate, accepts
 from symbounds.arithmetic.trusted.translation import FOLDING, OPEN, Translator
 from symbounds.errors import SortError
 from symbounds.terms import FALSE, PROP, Term
 
 _BACKSTOP_SECONDS = 60.0
+Facts = tuple[Formula, ...]
+Search = Callable[[Facts, Formula], Certificate | None]
 
 
 def entails(
@@ -23,17 +33,20 @@ def entails(
     """Whether the goal is true wherever all the premises are. `timeout` is in seconds."""
     if any(statement.sort != PROP for statement in (*premises, goal)):
         raise SortError("the premises and the goal must be statements")
+    reason = "No proof and no counterexample was found."
     try:
         with time_limit(_BACKSTOP_SECONDS if timeout is None else timeout):
-            for translator, level in ((OPEN, 0), (FOLDING, 1), (OPEN, 1), (FOLDING, 2), (OPEN, 2)):
-                if level == 2 and effort is Effort.QUICK:
-                    break
-                used = _prove(premises, goal, translator, level)
-                if used is not None:
-                    return Outcome("proved", used)
-    except (OutOfTime, TooLarge, RecursionError):
-        pass
-    return Outcome("unknown")
+            attempt = _Attempt(premises, goal, OPEN)
+            outcome = attempt.run(_by_signs) or attempt.run(_by_routine)
+            if outcome is None and effort is Effort.FULL:
+                outcome = _in_full(attempt)
+            if outcome:
+                return outcome
+    except OutOfTime:
+        reason = "The time limit was reached."
+    except (TooLarge, RecursionError):
+        reason = "The claim is too large or too deeply nested."
+    return Outcome("unknown", explain=lambda: ((reason,),))
 
 
 def contradictory(premises: Sequence[Term]) -> tuple[int, ...] | None:
@@ -42,40 +55,97 @@ def contradictory(premises: Sequence[Term]) -> tuple[int, ...] | None:
     return outcome.used if outcome.proved else None
 
 
-def _prove(premises: Sequence[Term], goal: Term, translator: Translator, level: int) -> tuple[int, ...] | None:
-    wanted = translator.statement(goal)
-    if wanted is TRUE:
-        return ()
-    facts: Facts = {}
-    for position, premise in enumerate(premises):
-        for fact in translator.statement(premise).conjuncts:
-            if fact not in facts:
-                facts[fact] = frozenset((position,))
-    used: frozenset[int] = frozenset()
-    for part in wanted.conjuncts:
-        if _closes((), part, 0):
-            continue
-        if part in facts:
-            used |= facts[part]
-            continue
-        for chosen in selections(facts, part) if part.atoms else [facts]:
-            if needed := next((k + 1 for k in range(level + 1) if _closes(tuple(chosen), part, k)), 0):
-                break
-        else:
-            return None
-        for source in sorted(frozenset().union(*chosen.values()) - used, reverse=True):
-            fewer = {fact: sources for fact, sources in chosen.items() if source not in sources}
-            if _closes(tuple(fewer), part, min(needed - 1, 1)):
-                chosen = fewer
-        facts[part] = frozenset().union(*chosen.values())
-        used |= facts[part]
-    return tuple(sorted(used))
+def _in_full(attempt: "_Attempt") -> Outcome | None:
+    premises, goal = attempt.premises, attempt.goal
+    if not goal.free and is_plain(goal) and truth(goal, {}, _is_equal):
+        return Outcome("proved", explain=lambda: (("There are no variables, and ball arithmetic settles it.",),))
+    refuter = Refuter(premises, goal, _is_equal)
+    if outcome := refuter.sample(40):
+        return outcome
+    attempts = [attempt]
+    if FOLDING.statement(goal) != OPEN.statement(goal):
+        attempts.insert(0, _Attempt(premises, goal, FOLDING))
+    for steps, width, patient, samples in ((100, 2, False, 400), (600, 4, True, 3000)):
+        for each in attempts:
+            analyst = Analyst(steps, width, patient)
+            with balls.precision(PRECISION):
+                outcome = each.run(partial(_by_analysis, analyst, steps))
+            if outcome := outcome or refuter.near(analyst.models, analyst.points):
+                return outcome
+        if outcome := refuter.sample(samples, samples // 50):
+            return outcome
+    return None
+
+
+def _is_equal(equation: Term) -> bool:
+    return entails((), equation, Effort.QUICK).proved
+
+
+class _Attempt:
+    """Proves the conjuncts of a goal in turn. Each then serves as a fact for the next."""
+
+    def __init__(self, premises: Sequence[Term], goal: Term, translator: Translator) -> None:
+        self.premises, self.goal = premises, goal
+        self._open = [part for part in translator.statement(goal).conjuncts if not _by_signs((), part)]
+        self._sources: dict[Formula, frozenset[int]] = {}
+        self._used: frozenset[int] = frozenset()
+        self._proofs: list[tuple[Facts, Formula, Certificate]] = []
+        for position, premise in enumerate(premises if self._open else ()):
+            for fact in translator.statement(premise).conjuncts:
+                if fact not in self._sources:
+                    self._sources[fact] = frozenset((position,))
+
+    def run(self, search: Search) -> Outcome | None:
+        while self._open:
+            part = self._open[0]
+            if part not in self._sources and not self._prove(part, search):
+                return None
+            self._used |= self._sources[self._open.pop(0)]
+        return Outcome("proved", tuple(sorted(self._used)), explain=partial(explaining.proof, self._proofs))
+
+    def _prove(self, part: Formula, search: Search) -> bool:
+        options = list(selections(tuple(self._sources), part))
+        for each in dict.fromkeys((_by_signs, search)):
+            for facts in options:
+                if certificate := each(facts, part):
+                    facts = self._needed(facts, part, certificate)
+                    self._sources[part] = frozenset().union(*(self._sources[fact] for fact in facts))
+                    self._proofs.append((facts, part, certificate))
+                    return True
+        return False
+
+    def _needed(self, facts: Facts, part: Formula, certificate: Certificate) -> Facts:
+        """Drops each premise without which the same certificate is still accepted."""
+        sources = frozenset().union(*(self._sources[fact] for fact in facts))
+        with suppress(OutOfTime, TooLarge):
+            for source in sorted(sources - self._used, reverse=True):
+                fewer = tuple(fact for fact in facts if source not in self._sources[fact])
+                if _by_signs(fewer, part) if certificate is EMPTY else _replays(fewer, part, certificate):
+                    facts = fewer
+        return facts
+
+
+def _checked(prover: Prover, facts: Facts, goal: Formula) -> Certificate | None:
+    case = Case((*facts, ~goal))
+    certificate = prover.prove(case)
+    return certificate if certificate and accepts(case, certificate) else None
 
 
 @lru_cache(maxsize=16384)
-def _closes(facts: tuple[Formula, ...], goal: Formula, level: int) -> Certificate | None:
-    if level and (easy := _closes(facts, goal, level - 1)):
-        return easy
-    case = Case((*facts, ~goal))
-    certificate = SIGNS if case.empty else Prover(level == 2).prove(case) if level else None
-    return certificate if certificate and accepts(case, certificate) else None
+def _by_signs(facts: Facts, goal: Formula) -> Certificate | None:
+    return EMPTY if goal is TRUE or Case((*facts, ~goal)).empty else None
+
+
+@lru_cache(maxsize=16384)
+def _by_routine(facts: Facts, goal: Formula) -> Certificate | None:
+    return _checked(Prover(), facts, goal)
+
+
+def _by_analysis(analyst: Analyst, steps: int, facts: Facts, goal: Formula) -> Certificate | None:
+    analyst.steps = steps
+    return _by_routine(facts, goal) or _checked(analyst, facts, goal)
+
+
+@lru_cache(maxsize=16384)
+def _replays(facts: Facts, goal: Formula, certificate: Certificate) -> bool:
+    return accepts(Case((*facts, ~goal)), certificate)

@@ -17,6 +17,10 @@ class TooLarge(Exception):
     """An expression would grow past a fixed size."""
 
 
+class Inapplicable(Exception):
+    """A rule's side condition does not hold."""
+
+
 @contextmanager
 def time_limit(seconds: float) -> Iterator[None]:
     token = _deadline.set(min(_deadline.get(), monotonic() + seconds))

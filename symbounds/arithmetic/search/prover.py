@@ -1,71 +1,118 @@
-"""Chooses the rules that show a case to be empty."""
+"""Chooses the rules for routine steps: rewriting, equations, cases, logarithms of both sides, and z3."""
 
-from typing import Any
+from collections.abc import Iterator, Sequence
 
-from symbounds.arithmetic.limits import TooLarge
+from symbounds.arithmetic.limits import Inapplicable, TooLarge
+from symbounds.arithmetic.search.forms import Step, is_exponential, logarithms
 from symbounds.arithmetic.search.refinement import Refinement
-from symbounds.arithmetic.trusted import rules
+from symbounds.arithmetic.search.solving import grouped
 from symbounds.arithmetic.trusted.cases import Case
-from symbounds.arithmetic.trusted.formulas import NULL
-from symbounds.arithmetic.trusted.rules import Certificate, Inapplicable
+from symbounds.arithmetic.trusted.checker import Certificate, apply
+from symbounds.arithmetic.trusted.formulas import NULL, Formula
+from symbounds.arithmetic.trusted.polynomials import Atom, Poly
+from symbounds.arithmetic.trusted.rules import linear_parts
 from symbounds.arithmetic.trusted.solver import Attempt
 
-SIGNS = Certificate("signs")
-_BRIEF = Attempt(20_000, 0.5)
-_LONG = (Attempt(300_000, 1.0), Attempt(300_000, 1.0, 1), Attempt(300_000, 1.0, 2), Attempt(300_000, 1.0, 3))
+EMPTY = Certificate("signs")
+BRIEF = Attempt(20_000, 0.4)
 
 
 class Prover:
-    def __init__(self, thorough: bool) -> None:
-        self.thorough = thorough
-        self.steps = 2000 if thorough else 60
-        self.stuck: Refinement | None = None
+    """`steps` is the budget: the number of cases that may be looked at. `models` are z3's for those left open."""
 
-    def by(self, case: Case, rule: str, *arguments: Any) -> Certificate | None:
-        children = []
-        for child in rules.apply(case, rule, arguments):
-            found = self.prove(child)
-            if found is None:
-                return None
-            children.append(found)
-        return Certificate(rule, arguments, tuple(children))
+    def __init__(self, steps: int = 60) -> None:
+        self.steps = steps
+        self.models: list[dict[Atom, float]] = []
+        self._done: dict[frozenset[Formula], Certificate] = {}
 
     def prove(self, case: Case) -> Certificate | None:
         if case.empty:
-            return SIGNS
+            return EMPTY
         self.steps -= 1
         if self.steps < 0:
             return None
         try:
-            return self._prove(case)
+            for step in self.forced(case):
+                try:
+                    apply(case, *step)
+                except Inapplicable:
+                    continue
+                return self.follow(case, [step])
+            return self.attack(case)
         except TooLarge:
             return None
 
-    def _prove(self, case: Case) -> Certificate | None:
+    def follow(self, case: Case, steps: Sequence[Step]) -> Certificate | None:
+        """Applies the first step, the others to its main case, and searches on from there."""
+        if case.empty or not steps:
+            return self.prove(case)
+        try:
+            cases = apply(case, *steps[0])
+        except (Inapplicable, TooLarge):
+            return None
+        children = []
+        for child in cases:
+            found = self.follow(child, steps[1:] if child is cases[-1] else ())
+            if found is None:
+                return None
+            children.append(found)
+        return Certificate(*steps[0], tuple(children))
+
+    def forced(self, case: Case) -> Iterator[Step]:
+        """Steps that lose nothing, so that no other need be tried."""
         kinds = {factor.kind for factor in case.atoms}
-        if kinds & {"base", "log", "exp", "abs", "ite"}:
-            (simpler,) = rules.apply(case, "simplify")
-            if simpler.empty or set(simpler.facts) != set(case.facts):
-                return self.by(case, "simplify")
-        for position, fact in enumerate(case.relations):
+        if kinds & {"base", "log", "exp", "abs", "ite"} or any(
+            len(m) > 1 for f in case.relations for m in f.poly.terms
+        ):
+            (simpler,) = apply(case, "simplify")
+            if simpler.empty or not set(simpler.facts) <= set(case.facts):
+                yield "simplify", ()
+        for fact in case.relations:
             if fact.mask == NULL:
-                for unknown in sorted(fact.poly.factors):
-                    if unknown.kind in ("variable", "opaque") and (not unknown.integer or len(fact.poly.atoms) == 1):
-                        try:
-                            return self.by(case, "eliminate", position, unknown)
-                        except Inapplicable:
-                            continue
+                yield from self._eliminations(case, fact)
+        if any(len(fact.poly.terms) > 2 for fact in case.relations):
+            yield "signs", ()
         if kinds & {"log", "exp"} or ("base" in kinds and len(case.clauses) <= 2):
             if 0 < len(case.clauses) <= 5:
-                return self.by(case, "alternatives", len(case.clauses) - 1)
-            for factor in rules.reached(case):
-                if factor.kind == "ite":
-                    return self.by(case, "branches", factor)
-        self.stuck = refinement = Refinement(case)
-        found = refinement.run(6, _BRIEF)
-        if self.thorough:
-            for attempt in _LONG:
-                if found or refinement.settled:
-                    break
-                found = refinement.run(12, attempt)
+                yield "alternatives", (case.clauses[-1],)
+            yield from (("branches", (factor,)) for factor in case.reached if factor.kind == "ite")
+        if "exp" in kinds and not case.clauses:
+            yield from self._logarithms(case)
+
+    @staticmethod
+    def _eliminations(case: Case, fact: Formula) -> Iterator[Step]:
+        for unknown in sorted(fact.poly.factors):
+            if unknown.kind in ("variable", "opaque"):
+                try:
+                    slope, rest = linear_parts(fact.poly, unknown)
+                except Inapplicable:
+                    continue
+                stays_whole = not unknown.integer or (slope.constant in (1, -1) and rest.integer)
+                if stays_whole and not case.signs(slope) & NULL:
+                    yield "eliminate", (fact.poly, unknown)
+
+    def _logarithms(self, case: Case) -> Iterator[Step]:
+        """Takes logarithms of both sides, if that rids the whole case of its exponentials."""
+        steps = []
+        for fact in case.relations:
+            if any(map(is_exponential, fact.poly.atoms)):
+                groups = grouped(fact.poly, is_exponential)
+                if len(groups) != 2 or any(is_exponential(a) for part in groups.values() for a in part.atoms):
+                    return
+                sides = next(logarithms(case, fact.poly), None)
+                if sides is None or not self.favours_logarithm(case, fact, sides):
+                    return
+                steps.append(("through", (*sides, "log")))
+        yield from steps[:1]
+
+    def favours_logarithm(self, case: Case, fact: Formula, sides: tuple[Poly, Poly]) -> bool:
+        return True
+
+    def attack(self, case: Case) -> Certificate | None:
+        return self.refine(Refinement(case), 6, BRIEF)
+
+    def refine(self, refinement: Refinement, rounds: int, attempt: Attempt) -> Certificate | None:
+        found = refinement.run(rounds, attempt)
+        if found is None and refinement.model:
+            self.models.append(refinement.model)
         return found

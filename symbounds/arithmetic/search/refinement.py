@@ -8,10 +8,11 @@ from symbounds.arithmetic.limits import TooLarge
 from symbounds.arithmetic.search.floating import holds
 from symbounds.arithmetic.trusted import functions, solver
 from symbounds.arithmetic.trusted.cases import Case
+from symbounds.arithmetic.trusted.checker import Certificate
 from symbounds.arithmetic.trusted.formulas import NEGATIVE, POSITIVE, TRUE, Formula, every
 from symbounds.arithmetic.trusted.laws import LAWS
 from symbounds.arithmetic.trusted.polynomials import ONE, Atom, Monomial, Poly, number, single
-from symbounds.arithmetic.trusted.rules import Certificate, Instance
+from symbounds.arithmetic.trusted.rules import Instance
 
 _MAX_POINTS = 9
 
@@ -39,7 +40,7 @@ def _sides(case: Case, poly: Poly) -> Iterator[tuple[Poly, Poly]]:
     groups: dict[Monomial, dict[Monomial, object]] = {}
     for monomial, c in poly.ordered():
         groups.setdefault(_exponential_part(monomial), {})[monomial] = c
-    if 1 < len(groups) <= 3:
+    if len(groups) == 2:
         for key, group in groups.items():
             if key:
                 left = Poly({monomial: poly.terms[monomial] for monomial in group})
@@ -48,6 +49,7 @@ def _sides(case: Case, poly: Poly) -> Iterator[tuple[Poly, Poly]]:
                     yield left, right
                 elif case.signs(left) & NEGATIVE and case.signs(right) & NEGATIVE:
                     yield -left, -right
+                break
     by_cofactor: dict[Monomial, dict[Monomial, object]] = {}
     for monomial, c in poly.ordered():
         for factor in monomial:
@@ -67,20 +69,22 @@ def _candidates(case: Case) -> Iterator[list[Instance]]:
         return
     polys = _polys(case)
     exponentials = [_exponential_part(monomial) for poly in polys for monomial, _ in poly.ordered()]
-    points = [Poly({part: 1}) for part in exponentials if part] + [a.args[0] for a in atoms if a.kind == "log"]
-    points = list(dict.fromkeys(points))[:_MAX_POINTS]
+    powers = list(dict.fromkeys(Poly({part: 1}) for part in exponentials if part))[:_MAX_POINTS]
+    arguments = [a.args[0] for a in atoms if a.kind == "log"]
+    arguments += [a.args[0] for power in powers for a in sorted(power.atoms) if a.kind == "log"]
+    arguments = list(dict.fromkeys(arguments))[:_MAX_POINTS]
+    points = [*powers, *arguments]
     sides = list(dict.fromkeys(pair for poly in polys for pair in _sides(case, poly)))
     yield [("signed", (single(factor),)) for factor in atoms if factor.kind == "log"] + [
-        ("enclosed", (single(factor),)) for factor in atoms if factor.kind != "exp" and _is_closed(factor)
+        ("enclosed", (single(factor),)) for factor in atoms if factor.closed
     ]
-    pairs = [*sides, *((point, ONE) for point in points), *combinations(points, 2)]
-    yield [("monotone", pair) for pair in pairs]
-    yield [("tangent", order) for u, v in pairs for order in ((u, v), (v, u))]
+    alike = [*combinations(powers, 2), *combinations(arguments, 2), *((point, ONE) for point in points)]
+    yield [("monotone", pair) for pair in (*sides, *alike)]
+    yield [("tangent", order) for u, v in alike for order in ((u, v), (v, u))]
+    mixed = [(u, v) for u in powers for v in arguments]
+    yield [("monotone", pair) for pair in mixed]
+    yield [("tangent", order) for u, v in (*mixed, *sides) for order in ((u, v), (v, u))]
     yield [("enclosed", (poly,)) for poly in (*points, *(single(a) for a in atoms if a.kind == "log"))]
-
-
-def _is_closed(factor: Atom) -> bool:
-    return not any(part.kind in ("variable", "opaque", "statement") for part in factor.atoms)
 
 
 def _integrality(model: dict[Atom, float]) -> list[Instance]:

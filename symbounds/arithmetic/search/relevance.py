@@ -1,13 +1,10 @@
 """Picks the premises that could bear on a goal."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 from symbounds.arithmetic.trusted.formulas import NULL, Formula
 from symbounds.arithmetic.trusted.polynomials import LEAVES, Atom
-
-Facts = dict[Formula, frozenset[int]]
-"""Formulas, each with the positions of the premises that it comes from."""
 
 
 @lru_cache(maxsize=32768)
@@ -34,26 +31,44 @@ def _free_hands(formula: Formula) -> frozenset[Atom]:
     )
 
 
-def selections(facts: Facts, goal: Formula) -> Iterator[Facts]:
-    """First the facts about the goal's own leaves, then all that are linked to it and are not dead ends."""
-    wanted = leaves(goal)
-    near = {fact: source for fact, source in facts.items() if leaves(fact) <= wanted}
-    yield near
-    linked, seen, rest = dict(near), set(wanted), [fact for fact in facts if fact not in near]
+def linked(facts: Sequence[Formula], goal: Formula) -> list[Formula]:
+    """The facts that a chain of shared leaves joins to the goal, and those that have no leaves."""
+    seen, rest = set(leaves(goal)), [fact for fact in facts if leaves(fact)]
     while new := [fact for fact in rest if not seen.isdisjoint(leaves(fact))]:
-        for fact in new:
-            linked[fact] = facts[fact]
-            seen |= leaves(fact)
-        rest = [fact for fact in rest if fact not in linked]
-    while len(linked) > len(near):
+        seen.update(*map(leaves, new))
+        rest = [fact for fact in rest if not leaves(fact) <= seen]
+    return [fact for fact in facts if leaves(fact) <= seen]
+
+
+def _without_dead_ends(facts: Sequence[Formula], wanted: frozenset[Atom]) -> list[Formula]:
+    """Drops each fact that a leaf of its own can make true."""
+    while True:
         once: set[Atom] = set()
         twice = set(wanted)
-        for fact in linked:
+        for fact in facts:
             twice |= once & leaves(fact)
             once |= leaves(fact)
-        dead = [fact for fact in linked if fact not in near and not _free_hands(fact) <= twice]
-        if not dead:
-            yield linked
-            return
-        for fact in dead:
-            del linked[fact]
+        live = [fact for fact in facts if _free_hands(fact) <= twice]
+        if len(live) == len(facts):
+            return live
+        facts = live
+
+
+def selections(facts: Sequence[Formula], goal: Formula) -> Iterator[tuple[Formula, ...]]:
+    """First the facts about the goal's own leaves, then all that may bear on it."""
+    wanted = leaves(goal)
+    near = tuple(fact for fact in facts if leaves(fact) <= wanted)
+    yield near
+    wider = _without_dead_ends(linked(facts, goal) if wanted else facts, wanted)
+    if len(wider) > len(near):
+        yield tuple(wider)
+
+
+def unconstraining(relations: Sequence[Formula]) -> frozenset[Formula]:
+    """The relations that have no bearing on the last one."""
+    if not relations or not leaves(relations[-1]):
+        return frozenset()
+    hard = [fact for fact in relations if any(a.kind in ("exp", "log") for a in fact.atoms)] or relations[-1:]
+    wanted = frozenset().union(*map(leaves, (*hard, relations[-1])))
+    kept = {fact for anchor in (*hard, relations[-1]) for fact in linked(relations, anchor)}
+    return frozenset(relations).difference(_without_dead_ends([fact for fact in relations if fact in kept], wanted))

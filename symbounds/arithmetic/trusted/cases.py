@@ -4,9 +4,10 @@ premises and its negation is empty."""
 from collections.abc import Iterable
 from functools import cached_property
 
-from symbounds.arithmetic.trusted.formulas import FALSE, Formula, every, tightened
+from symbounds.arithmetic.limits import Inapplicable
+from symbounds.arithmetic.trusted.formulas import FALSE, Formula, every, relation, sign_of, tightened, times
 from symbounds.arithmetic.trusted.functions import decided
-from symbounds.arithmetic.trusted.polynomials import Atom
+from symbounds.arithmetic.trusted.polynomials import Atom, Poly
 from symbounds.arithmetic.trusted.signs import Signs
 
 
@@ -31,14 +32,16 @@ class Case:
                 together = every((*self.relations, *map(tightened, new)))
                 if together is FALSE:
                     return True
-                self.relations = together.conjuncts
-                self.signs = Signs(self.relations)
+                self.signs = Signs(together.conjuncts)
                 if not all(self.signs.known.values()):
                     return True
+                self.relations = together.conjuncts
+                if len(self.signs.known) < len(self.relations):
+                    self.relations = tuple(relation(*item) for item in self.signs.known.items())
             # What is known outright is cheaper to look up than to derive, so it goes first.
             pending = every(clause.mapped(self._looked_up) for clause in self.clauses)
             if pending is not FALSE and all(part.op != "sign" for part in pending.conjuncts):
-                pending = pending.mapped(lambda fact: decided(fact, self.signs))
+                pending = self.reduced(pending)
                 if pending is not FALSE and all(part.op != "sign" for part in pending.conjuncts):
                     self.clauses = pending.conjuncts
                     return not all(self.signs(fact.poly) for fact in reversed(self.relations))
@@ -54,3 +57,31 @@ class Case:
     @cached_property
     def atoms(self) -> list[Atom]:
         return sorted(frozenset().union(*(fact.atoms for fact in self.facts)))
+
+    @cached_property
+    def reached(self) -> list[Atom]:
+        """The atoms that are admissible throughout: those of the relations, except inside an `ite`."""
+        found: set[Atom] = set()
+        pending = [fact.poly for fact in self.relations]
+        while pending:
+            new = pending.pop().factors - found
+            found |= new
+            pending += [factor.args[0] for factor in new if factor.kind in ("base", "log", "exp", "abs", "floor")]
+        return sorted(found)
+
+    def stated(self, poly: Poly) -> int:
+        """The signs that one of the relations gives this polynomial, which is therefore admissible."""
+        if poly.constant is None:
+            scale, primitive = poly.primitive()
+            if primitive in self.signs.known:
+                return times(sign_of(scale), self.signs.known[primitive])
+        raise Inapplicable
+
+    def without(self, poly: Poly) -> list[Formula]:
+        """The facts, less the relation on this polynomial."""
+        primitive = poly.primitive()[1]
+        return [fact for fact in self.facts if fact.poly != primitive]
+
+    def reduced(self, formula: Formula) -> Formula:
+        """A formula that agrees with this one at each point of the case where this one has a truth value."""
+        return formula.mapped(lambda fact: decided(fact, self.signs))

@@ -5,7 +5,7 @@ from functools import lru_cache
 from math import lcm, prod
 
 from symbounds.arithmetic.limits import TooLarge
-from symbounds.arithmetic.trusted.polynomials import Atom, Poly, Rational, bits, product_of, single, total
+from symbounds.arithmetic.trusted.polynomials import Atom, Monomial, Poly, Rational, bits, product_of, single, total
 
 Factors = tuple[Rational, tuple[tuple[Poly, Rational], ...]]
 """A coefficient and (factor, exponent) pairs. A factor with a fractional exponent is not negative."""
@@ -95,6 +95,37 @@ def _irreducible(poly: Poly) -> tuple[Rational, list[tuple[Poly, int]]]:
         unit *= Fraction(scale) ** int(multiplicity)
         pieces.append((piece, int(multiplicity)))
     return unit, pieces
+
+
+def proper(poly: Poly) -> Poly:
+    """Divides out linear denominators, as in p/(p − 1) = 1 + 1/(p − 1), so that equal exponents look alike."""
+    for _ in range(8):
+        parts = [_divided_once(monomial) for monomial in poly.terms]
+        if not any(parts):
+            break
+        pairs = zip(parts, poly.terms.items(), strict=True)
+        poly = total(part.scaled(c) if part else Poly({monomial: c}) for part, (monomial, c) in pairs)
+    return poly
+
+
+def _divided_once(monomial: Monomial) -> Poly | None:
+    for below, k in monomial:
+        if below.kind != "base" or k > -1 or below.args[0].constant is not None:
+            continue
+        lead = max(below.args[0].terms)
+        slope = below.args[0].terms[lead]
+        tail = below.args[0] - Poly({lead: slope})
+        if len(lead) != 1 or lead[0][1] != 1 or lead[0][0] in tail.atoms:
+            continue
+        unknown, whole = lead[0][0], Poly({monomial: 1})
+        degree = dict(monomial).get(unknown, 0)
+        if degree >= 1:
+            lowered = divided(whole, {unknown: 1, below: -1}) - divided(whole, {unknown: 1}) * tail
+            return lowered.scaled(1 / Fraction(slope))
+        if degree <= -1 and tail.constant:
+            raised = divided(whole, {below: -1}) - divided(whole, {unknown: -1}).scaled(slope)
+            return raised.scaled(1 / Fraction(tail.constant))
+    return None
 
 
 @lru_cache(maxsize=1024)

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from math import floor as integer_part
 from math import prod
 
-from symbounds.arithmetic.trusted.factoring import Factors, common_factors, factorised, prime_powers
+from symbounds.arithmetic.trusted.factoring import Factors, common_factors, factorised, prime_powers, proper
 from symbounds.arithmetic.trusted.formulas import (
     ANY,
     FALSE,
@@ -111,7 +111,7 @@ def power(poly: Poly, exponent: Rational, sign: Sign = evident_sign) -> Poly:
 
 def exp(poly: Poly, sign: Sign = evident_sign) -> Poly:
     result = ONE
-    for monomial, c in poly.terms.items():
+    for monomial, c in proper(poly).terms.items():
         if len(monomial) == 1 and monomial[0][0].kind == "log" and monomial[0][1] == 1:
             result *= power(monomial[0][0].args[0], c, sign)
         else:

@@ -46,6 +46,11 @@ class Atom:
     def __repr__(self) -> str:
         return repr(self.args[0]) if self.kind in LEAVES else f"{self.kind}({', '.join(map(repr, self.args))})"
 
+    @property
+    def closed(self) -> bool:
+        """Whether this is a constant, such as log 2."""
+        return self.kind not in LEAVES and not any(part.kind in LEAVES for part in self.atoms)
+
     def mentions(self, other: Atom) -> bool:
         return other is self or other in self.atoms
 
@@ -103,6 +108,10 @@ class Poly:
             top = self.factors
             self._atoms = frozenset(top).union(*[a.atoms for a in top])
         return self._atoms
+
+    @property
+    def leaves(self) -> list[Atom]:
+        return sorted(a for a in self.atoms if a.kind in LEAVES)
 
     @property
     def constant(self) -> Rational | None:

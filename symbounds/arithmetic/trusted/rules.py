@@ -1,11 +1,26 @@
-"""The proof checker. A rule turns a case into others, such that it is empty if they all are."""
+"""The rules of algebra. A rule turns a case into others, such that it is empty if they all are.
 
-from collections.abc import Callable
-from typing import Any, NamedTuple
+A rule with a side condition leaves the case where that condition fails as well. The main case comes last.
+"""
 
-from symbounds.arithmetic.trusted import solver
+from collections.abc import Iterable
+
+from symbounds.arithmetic.limits import Inapplicable
+from symbounds.arithmetic.trusted import functions, solver
 from symbounds.arithmetic.trusted.cases import Case
-from symbounds.arithmetic.trusted.formulas import NONNEGATIVE, NULL, Formula, every, relation
+from symbounds.arithmetic.trusted.factoring import common_factors, divided
+from symbounds.arithmetic.trusted.formulas import (
+    NONNEGATIVE,
+    NONZERO,
+    NULL,
+    POSITIVE,
+    TRUE,
+    Formula,
+    admissible,
+    every,
+    relation,
+    surely,
+)
 from symbounds.arithmetic.trusted.functions import Rewriter
 from symbounds.arithmetic.trusted.laws import LAWS
 from symbounds.arithmetic.trusted.polynomials import Atom, Poly, single
@@ -13,71 +28,119 @@ from symbounds.arithmetic.trusted.polynomials import Atom, Poly, single
 Instance = tuple[str, tuple[Poly, ...]]
 
 
-class Inapplicable(Exception):
-    """A rule's side condition does not hold."""
-
-
-class Certificate(NamedTuple):
-    """A rule, its arguments after the case, and a certificate for each case that it leaves."""
-
-    rule: str
-    arguments: tuple[Any, ...] = ()
-    children: tuple["Certificate", ...] = ()
-
-
 def signs(case: Case) -> list[Case]:
-    if not case.empty and all(case.signs.factored(fact.poly) for fact in case.relations):
+    """The signs of a relation's factors rule it out."""
+    if all(case.signs.factored(fact.poly) for fact in reversed(case.relations)):
         raise Inapplicable
     return []
 
 
-def alternatives(case: Case, position: int) -> list[Case]:
+def algebra(case: Case, instances: tuple[Instance, ...], attempt: solver.Attempt) -> list[Case]:
+    """z3 finds no point, given these instances of the laws."""
+    laws = every(LAWS[name](case.signs, *arguments) for name, arguments in instances)
+    if not solver.solve((*case.facts, *laws.conjuncts), case.signs, attempt).empty:
+        raise Inapplicable
+    return []
+
+
+def simplify(case: Case) -> list[Case]:
+    """Applies the laws that need signs, and cancels."""
+    return [Case(fact.mapped(lambda part: _cancelled(case, part)) for fact in rewritten(case, {}))]
+
+
+def _cancelled(case: Case, fact: Formula) -> Formula:
+    """Divides by the positive atoms that are in every term. A product that is not zero has no zero factor."""
+    rows = [dict(monomial) for monomial in fact.poly.terms]
+    shared = [factor for factor in rows[0] if all(factor in row for row in rows)]
+    if len(rows) == 1 and not fact.mask & NULL and len(shared) > 1:
+        return every((*(relation(single(factor), NONZERO) for factor in shared), fact))
+    if len(rows) == 1:
+        return fact
+    powers = {a: min(row[a] for row in rows) for a in shared if case.signs.of_atom(a) == POSITIVE}
+    return relation(divided(fact.poly, powers), fact.mask) if powers else fact
+
+
+def forget(case: Case, facts: frozenset[Formula]) -> list[Case]:
+    return [Case(fact for fact in case.facts if fact not in facts)]
+
+
+def alternatives(case: Case, clause: Formula) -> list[Case]:
     """One of the parts of a disjunction is true."""
-    others = case.relations + case.clauses[:position] + case.clauses[position + 1 :]
-    return [Case((*others, part)) for part in case.clauses[position].parts]
+    if clause not in case.clauses:
+        raise Inapplicable
+    others = [fact for fact in case.facts if fact != clause]
+    return [Case((*others, part)) for part in clause.parts]
+
+
+def split(case: Case, condition: Formula) -> list[Case]:
+    sure = case.reduced(surely(condition))
+    return [Case((sure, *case.facts)), Case((~sure, *case.facts))]
 
 
 def branches(case: Case, piecewise: Atom) -> list[Case]:
     """The condition of an `ite` is true or false, and the argument of an `abs` is or is not negative."""
-    if piecewise not in reached(case):
+    if piecewise not in case.reached or piecewise.kind not in ("ite", "abs"):
         raise Inapplicable
     if piecewise.kind == "ite":
         condition, then, otherwise = piecewise.args
-    elif piecewise.kind == "abs":
-        condition, then, otherwise = relation(piecewise.args[0], NONNEGATIVE), piecewise.args[0], -piecewise.args[0]
     else:
-        raise Inapplicable
-    return [
-        Case((side, *_rewritten(case, {piecewise: value})))
-        for side, value in ((condition, then), (~condition, otherwise))
-    ]
+        condition, then, otherwise = relation(piecewise.args[0], NONNEGATIVE), piecewise.args[0], -piecewise.args[0]
+    sides = (condition, then), (~condition, otherwise)
+    return [Case((side, *rewritten(case, {piecewise: value}))) for side, value in sides]
 
 
-def reached(case: Case) -> list[Atom]:
-    """The atoms that are admissible throughout the case: those of its relations, except inside an `ite`."""
-    found: set[Atom] = set()
-    pending = [fact.poly for fact in case.relations]
-    while pending:
-        new = pending.pop().factors - found
-        found |= new
-        pending += [factor.args[0] for factor in new if factor.kind in ("base", "log", "exp", "abs", "floor")]
-    return sorted(found)
-
-
-def simplify(case: Case) -> list[Case]:
-    """Applies the laws that need signs."""
-    return [Case(_rewritten(case, {}))]
-
-
-def eliminate(case: Case, equation: int, unknown: Atom) -> list[Case]:
+def eliminate(case: Case, equation: Poly, unknown: Atom) -> list[Case]:
     """Solves an equation that is linear in an atom, and puts the solution in its place."""
-    fact = case.relations[equation]
-    slope, rest = linear_parts(fact.poly, unknown)
-    if fact.mask != NULL or case.signs(slope) & NULL:
+    slope, rest = linear_parts(equation, unknown)
+    if case.stated(equation) != NULL:
         raise Inapplicable
-    value = -rest * slope**-1
-    kept = [relation(single(unknown) - value, NULL)] if unknown.integer and not value.integer else []
-    return [Case((*kept, *_rewritten(case, {unknown: value})))]
+    failing, case = provided(case, relation(slope, NONZERO))
+    value = -rest * functions.power(slope, -1, case.signs)
+    return [*failing, Case(rewritten(case, {unknown: value}))]
+
+
+def define(case: Case, name: Atom, value: Poly) -> list[Case]:
+    """Gives a new real variable a value."""
+    if name.kind != "variable" or name.integer or name in case.atoms or name in value.atoms:
+        raise Inapplicable
+    failing, case = provided(case, admissible(value))
+    return [*failing, Case((relation(single(name) - value, NULL), *case.facts))]
+
+
+def rescale(case: Case, old: Poly, new: Poly, scale: Poly) -> list[Case]:
+    """If old = new·scale and the scale is positive, then old and new have one sign."""
+    if common_factors(old - new * scale)[0] != 0:
+        raise Inapplicable
+    mask = case.stated(old)
+    failing, case = provided(case, every((admissible(new), surely(relation(scale, POSITIVE)), admissible(scale))))
+    return [*failing, Case((*case.without(old), relation(new, mask)))]
+
+
+def through(case: Case, left: Poly, right: Poly, function: str | int) -> list[Case]:
+    """Applies "log", "exp" or a whole power to both sides of a relation between `left` and `right`."""
+    mask = case.stated(left - right)
+    domain = [] if function == "exp" else [POSITIVE if function == "log" else NONNEGATIVE]
+    guards = [admissible(left), admissible(right), *(relation(side, m) for side in (left, right) for m in domain)]
+    failing, case = provided(case, every(guards))
+    new = image(case, left, right, function)
+    return [*failing, Case((admissible(new), *case.without(left - right), relation(new, mask)))]
+
+
+def image(case: Case, left: Poly, right: Poly, function: str | int) -> Poly:
+    if isinstance(function, int) and function > 0:
+        return left**function - right**function
+    if function not in ("log", "exp"):
+        raise Inapplicable
+    increasing = functions.log if function == "log" else functions.exp
+    return increasing(left, case.signs) - increasing(right, case.signs)
+
+
+def provided(case: Case, condition: Formula) -> tuple[list[Case], Case]:
+    """The case where a condition fails, unless plainly none, and that where it holds. It must have a truth value."""
+    condition = case.reduced(condition)
+    if condition is TRUE:
+        return [], case
+    return [Case((*case.facts, ~condition))], Case((condition, *case.facts))
 
 
 def linear_parts(poly: Poly, unknown: Atom) -> tuple[Poly, Poly]:
@@ -89,37 +152,6 @@ def linear_parts(poly: Poly, unknown: Atom) -> tuple[Poly, Poly]:
     return slope, rest
 
 
-def _rewritten(case: Case, values: dict[Atom, Poly]) -> list[Formula]:
+def rewritten(case: Case, values: dict[Atom, Poly], facts: Iterable[Formula] | None = None) -> list[Formula]:
     rewriter = Rewriter(case.signs, values)
-    return [fact.mapped(rewriter.relation) for fact in case.facts]
-
-
-def algebra(case: Case, instances: tuple[Instance, ...], attempt: solver.Attempt) -> list[Case]:
-    """z3 finds no point, given these instances of the laws."""
-    laws = every(LAWS[name](case.signs, *arguments) for name, arguments in instances)
-    if not solver.solve((*case.facts, *laws.conjuncts), case.signs, attempt).empty:
-        raise Inapplicable
-    return []
-
-
-RULES: dict[str, Callable[..., list[Case]]] = {
-    rule.__name__: rule for rule in (signs, alternatives, branches, simplify, eliminate, algebra)
-}
-
-
-def apply(case: Case, rule: str, arguments: tuple[Any, ...] = ()) -> list[Case]:
-    """The cases that a rule leaves. A case remembers them, so that checking does not repeat the search's work."""
-    if (rule, arguments) not in case.derived:
-        case.derived[rule, arguments] = RULES[rule](case, *arguments)
-    return case.derived[rule, arguments]
-
-
-def accepts(case: Case, certificate: Certificate) -> bool:
-    """Whether the certificate shows that the case is empty."""
-    if case.empty:
-        return True
-    try:
-        cases = apply(case, certificate.rule, certificate.arguments)
-    except Inapplicable:
-        return False
-    return len(cases) == len(certificate.children) and all(map(accepts, cases, certificate.children))
+    return [fact.mapped(rewriter.relation) for fact in (case.facts if facts is None else facts)]

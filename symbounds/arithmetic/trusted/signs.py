@@ -50,6 +50,12 @@ class Signs:
         self._atoms: dict[Atom, int] = {}
         self._found: dict[Poly, int] = {}
 
+    @classmethod
+    def on_box(cls, box: dict[Atom, Interval]) -> "Signs":
+        signs = cls(())
+        signs._given = box
+        return signs
+
     def __call__(self, poly: Poly) -> int:
         mask = self._found.get(poly)
         if mask is None:

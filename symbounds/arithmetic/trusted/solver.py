@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from fractions import Fraction
-from functools import cache, lru_cache
+from functools import cache
 from math import gcd, lcm
 from threading import Lock
 from typing import Any, NamedTuple
@@ -14,7 +14,7 @@ from symbounds.arithmetic.trusted.polynomials import Atom, Poly, Rational, bits
 from symbounds.arithmetic.trusted.signs import Signs
 
 _COMPARISONS = {1: "<", 2: "=", 3: "<=", 4: ">", 5: "distinct", 6: ">="}
-_MAX_DEGREE, _MAX_LENGTH = 24, 300_000
+_MAX_DEGREE, _MAX_LENGTH, _MAX_REMEMBERED = 24, 300_000, 4096
 _lock = Lock()
 
 
@@ -29,6 +29,9 @@ class Attempt(NamedTuple):
 class Answer(NamedTuple):
     empty: bool
     model: dict[Atom, float] | None = None
+
+
+_answers: dict[tuple[str, Attempt], tuple[bool, dict[str, float] | None]] = {}
 
 
 class _Encoding:
@@ -187,11 +190,17 @@ def _number(value: Rational) -> str:
 def solve(facts: Iterable[Formula], signs: Signs, attempt: Attempt) -> Answer:
     """`signs` must hold wherever the facts do."""
     encoding = _Encoding(facts, signs)
-    seconds = min(attempt.seconds, seconds_left())
+    key = encoding.text, attempt
     with _lock:
-        empty, values = _run(encoding.text, attempt.work, seconds, attempt.strategy)
+        known = _answers.get(key)
+        if known is None:
+            known = _run(encoding.text, attempt, min(attempt.seconds, seconds_left()))
+            seconds_left()  # An answer that the caller's limit cut short is not kept.
+            if len(_answers) >= _MAX_REMEMBERED:
+                _answers.clear()
+            _answers[key] = known
+    empty, values = known
     if values is None:
-        seconds_left()
         return Answer(empty)
     model = {}
     for factor, name in encoding.names.items():
@@ -214,12 +223,11 @@ def _tactic(strategy: int) -> Any:
     return z3.With(z3.Tactic("qfnra-nlsat", context), shuffle_vars=True, seed=strategy)
 
 
-@lru_cache(maxsize=4096)
-def _run(text: str, work: int, seconds: float, strategy: int) -> tuple[bool, dict[str, float] | None]:
+def _run(text: str, attempt: Attempt, seconds: float) -> tuple[bool, dict[str, float] | None]:
     import z3
 
-    solver = _tactic(strategy).solver()
-    solver.set(rlimit=work, timeout=max(1, int(1000 * seconds)))
+    solver = _tactic(attempt.strategy).solver()
+    solver.set(rlimit=attempt.work, timeout=max(1, int(1000 * seconds)))
     solver.from_string(text)
     context = solver.ctx.ref()
     status = z3.Z3_solver_check(context, solver.solver)

@@ -1,0 +1,10 @@
+def independence(*a):
+    return ()
+
+
+def refutation(*a):
+    return ()
+
+
+def proof(*a):
+    return ()

@@ -1,0 +1,173 @@
+"""The full search: what `Prover` does, and then derivatives, changes of variable, boxes and longer runs of z3."""
+
+from collections.abc import Iterator
+from math import inf
+
+from symbounds.arithmetic.search import univariate
+from symbounds.arithmetic.search.forms import Step, complexity, is_transcendental, oriented, radicals, stripped
+from symbounds.arithmetic.search.points import Point
+from symbounds.arithmetic.search.prover import BRIEF, Prover
+from symbounds.arithmetic.search.refinement import Refinement
+from symbounds.arithmetic.search.relevance import leaves, unconstraining
+from symbounds.arithmetic.search.sampling import Sampler
+from symbounds.arithmetic.search.sliding import Plan, Slides
+from symbounds.arithmetic.search.substitutions import renaming, substitutions
+from symbounds.arithmetic.trusted.cases import Case
+from symbounds.arithmetic.trusted.checker import Certificate
+from symbounds.arithmetic.trusted.factoring import factorised
+from symbounds.arithmetic.trusted.formulas import NONPOSITIVE, NONZERO, NULL, POSITIVE, Formula, relation
+from symbounds.arithmetic.trusted.polynomials import Atom, Poly, number, single
+from symbounds.arithmetic.trusted.solver import Attempt
+
+_LONG = tuple(Attempt(300_000, 0.7, strategy) for strategy in (2, 1, 0, 3))
+_MAX_DEPTH = 14
+
+
+class Analyst(Prover):
+    """Run it inside `balls.precision(points.PRECISION)`. `points` are samples that lay in a case it had to close.
+
+    `width` is the number of plans tried on each case. With `patient`, z3 and the boxes get their long budgets.
+    """
+
+    def __init__(self, steps: int, width: int, patient: bool) -> None:
+        super().__init__(steps)
+        self.width, self.patient = width, patient
+        self.points: list[Point] = []
+        self._depth = 0
+        self._samples: dict[tuple[frozenset[Formula], frozenset[Atom]], list[Point]] = {}
+        self._tried: dict[frozenset[Formula], Certificate | None] = {}
+
+    def forced(self, case: Case) -> Iterator[Step]:
+        yield from super().forced(case)
+        if not case.clauses and (idle := unconstraining(case.relations)):
+            yield "forget", (idle,)
+
+    def favours_logarithm(self, case: Case, fact: Formula, sides: tuple[Poly, Poly]) -> bool:
+        """The logarithm of a sum may be harder to differentiate, so on the target that is only one of the plans."""
+        return fact != case.relations[-1] or fact.mask in (NULL, NONZERO) or all(len(s.terms) == 1 for s in sides)
+
+    def attack(self, case: Case) -> Certificate | None:
+        key = frozenset(case.facts)
+        if key not in self._tried and self._depth < _MAX_DEPTH:
+            self._tried[key] = None
+            self._depth += 1
+            try:
+                self._tried[key] = self._attack(case)
+            finally:
+                self._depth -= 1
+        return self._tried.get(key)
+
+    def _attack(self, case: Case) -> Certificate | None:
+        refinement = Refinement(case)
+        algebraic = not any(map(is_transcendental, case.atoms))
+        if algebraic:
+            found = self.refine(refinement, 8, BRIEF)
+            if found or (refinement.settled and not any(a.kind in ("exp", "log", "pi") for a in case.atoms)):
+                return found
+        if case.clauses:
+            return self.follow(case, [("alternatives", (case.clauses[-1],))])
+        for factor in case.reached:
+            if factor.kind in ("ite", "abs"):
+                return self.follow(case, [("branches", (factor,))])
+        targets = self._targets(case)
+        for target in targets[:1]:
+            inside = [point for point in self.samples(case, target) if point.sign(target.poly) & target.mask & NONZERO]
+            if inside:
+                self.points.append(inside[0])
+                return None
+            if (step := self._preparation(case, target)) is not None:
+                return self.follow(case, step)
+        simple = len(targets) > 0 and complexity(targets[0].poly, None) < 12
+        if not algebraic and simple and (found := self.refine(refinement, 4, BRIEF)):
+            return found
+        for target in targets[:3]:
+            if found := self._try_plans(case, target):
+                return found
+        if self.steps < 0:
+            return None
+        found = self.refine(refinement, 12, BRIEF) if refinement.model else None
+        for attempt in _LONG if self.patient else ():
+            if found or refinement.settled or self.steps < 0:
+                break
+            self.steps -= 10
+            found = self.refine(refinement, 12, attempt)
+        return found
+
+    @staticmethod
+    def _targets(case: Case) -> list[Formula]:
+        """The relations that may be the one to contradict, the likeliest first."""
+        last = case.relations[-1:]
+        hard = [fact for fact in reversed(case.relations) if fact in last or any(map(is_transcendental, fact.atoms))]
+        hard = [fact for fact in hard if fact.mask != NONZERO or fact in last] or list(last)
+        hard.sort(key=lambda fact: not any(map(is_transcendental, fact.atoms)))
+        return [fact for fact in hard if leaves(fact)]
+
+    def samples(self, case: Case, target: Formula) -> list[Point]:
+        """Points that satisfy every fact but the target."""
+        region = [fact for fact in case.facts if fact != target]
+        key = frozenset(region), leaves(target).union(*map(leaves, region))
+        if key not in self._samples:
+            sampler = Sampler(region, key[1], case.signs)
+            wanted = min(90, 20 + 20 * len(sampler.variables))
+            points = self._samples[key] = []
+            for drawn in range(3 * wanted):
+                if point := sampler.draw():
+                    points.append(point)
+                if len(points) == wanted or (drawn == 40 and not points):
+                    break
+        return self._samples[key]
+
+    def _preparation(self, case: Case, target: Formula) -> list[Step] | None:
+        """Steps that leave the target an inequality with one factor, in real variables."""
+        if target.mask == NONZERO:
+            return [("split", (relation(target.poly, POSITIVE),))]
+        f = oriented(target)
+        core, scale = stripped(Case(case.without(f)), f)
+        if scale.constant is None:
+            return [("rescale", (f, core, scale))]
+        factors = sorted((factor for factor, _ in factorised(f)[1]), key=lambda p: complexity(p, None))
+        if len(factors) > 1:
+            return [("split", (relation(factors[0], POSITIVE),))]
+        return None
+
+    def _try_plans(self, case: Case, target: Formula) -> Certificate | None:
+        for plan in self._plans(case, target):
+            if self.steps < 0:
+                break
+            # One plan that goes astray must not use up the whole budget.
+            reserve = self.steps // 3 if self.width > 1 else 0
+            self.steps -= reserve
+            found = self.follow(case, plan.steps)
+            self.steps = max(self.steps, 0 if reserve else -1) + reserve
+            if found:
+                return found
+        return None
+
+    def _plans(self, case: Case, target: Formula) -> Iterator[Plan]:
+        f = oriented(target)
+        points = self.samples(case, target)
+        if target.mask == NONZERO or not points:
+            return
+        integers = [x for x in f.leaves if x.integer]
+        for x in integers[:1]:
+            yield Plan(0, renaming(case, x))
+            low = case.signs.range_of_atom(x).low
+            if low != -inf:
+                yield Plan(0, (("split", (relation(single(x) - number(low // 1), NONPOSITIVE),)),))
+            return
+        if not any(map(is_transcendental, f.atoms)):
+            for u, v, degree in list(radicals(f))[:1]:
+                positive = sum(point.sign(u) == POSITIVE for point in points) * 2 >= len(points)
+                yield Plan(0, (("through", (u, v, degree) if positive else (-v, -u, degree)),))
+        for steps in substitutions(case, f, points)[:1]:
+            yield Plan(0, steps)
+        line = univariate.Line(case, f) if len(f.leaves) == 1 else None
+        if line and line.is_clear():
+            yield Plan(0, (("boxes", (f, 60)),))
+        plans = Slides(case, f, points, line.touches if line else []).plans()
+        yield from plans[: self.width]
+        if line:
+            yield from line.plans(self.patient)
+        elif len(f.leaves) <= 3:
+            self.steps -= 5
+            yield Plan(0, (("boxes", (f, 600 if self.patient else 40)),))

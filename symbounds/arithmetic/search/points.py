@@ -1,0 +1,93 @@
+"""Normal forms at one point, to many digits. Use inside `balls.precision(PRECISION)`."""
+
+from functools import lru_cache
+
+from symbounds.arithmetic.trusted import balls
+from symbounds.arithmetic.trusted.balls import Ball
+from symbounds.arithmetic.trusted.formulas import NEGATIVE, NULL, POSITIVE, Formula
+from symbounds.arithmetic.trusted.polynomials import Atom, Poly, Rational
+
+PRECISION = 320
+Compiled = list[tuple[Ball, list[tuple[Atom, int, int]]]]
+
+
+@lru_cache(maxsize=16384)
+def _compiled(poly: Poly) -> Compiled:
+    return [(constant(c), [(a, k.numerator, k.denominator) for a, k in monomial]) for monomial, c in poly.ordered()]
+
+
+@lru_cache(maxsize=4096)
+def constant(value: Rational) -> Ball:
+    return balls.ball(value)
+
+
+def sign_of_ball(value: Ball) -> int:
+    """A ball around zero counts as zero if it is small. One that tells nothing has no sign."""
+    return POSITIVE if value > 0 else NEGATIVE if value < 0 else NULL if float(value.rad()) < 1e-60 else 0
+
+
+class Point:
+    """`sources` has the expression of each coordinate that was put exactly on a root."""
+
+    def __init__(self, coordinates: dict[Atom, Ball], sources: dict[Atom, Poly] | None = None) -> None:
+        self.coordinates, self.sources = coordinates, sources or {}
+        self._atoms = dict(coordinates)
+        self._values: dict[Poly, Ball] = {}
+
+    def moved(self, x: Atom, value: Ball, source: Poly | None = None) -> "Point":
+        sources = {y: root for y, root in self.sources.items() if y is not x}
+        return Point({**self.coordinates, x: value}, {**sources, x: source} if source else sources)
+
+    def terms(self, poly: Poly) -> list[Ball]:
+        atoms, found = self._atoms, []
+        for part, powers in _compiled(poly):
+            for factor, above, below in powers:
+                value = atoms.get(factor)
+                if value is None:
+                    value = atoms[factor] = self._atom(factor)
+                if below != 1:
+                    value = _root(value, below)
+                part = part * (value if above == 1 else value * value if above == 2 else value**above)
+            found.append(part)
+        return found
+
+    def value(self, poly: Poly) -> Ball:
+        found = self._values.get(poly)
+        if found is None:
+            found = self._values[poly] = sum(self.terms(poly), constant(0))
+        return found
+
+    def sign(self, poly: Poly) -> int:
+        return sign_of_ball(self.value(poly))
+
+    def margin(self, poly: Poly) -> float:
+        """The value relative to the size of its terms: from −1 to 1, or NaN."""
+        return float((self.value(poly) / sum(map(abs, self.terms(poly)), constant(0))).mid())
+
+    def satisfies(self, formula: Formula) -> bool:
+        if formula.op == "sign":
+            return bool(self.sign(formula.poly) & formula.mask)
+        return (all if formula.op == "and" else any)(map(self.satisfies, formula.parts))
+
+    def _atom(self, factor: Atom) -> Ball:
+        if factor.kind == "pi":
+            return balls.pi()
+        if factor.kind == "ite":
+            return self.value(factor.args[1 if self.satisfies(factor.args[0]) else 2])
+        inner = self.value(factor.args[0])
+        match factor.kind:
+            case "log":
+                return inner.log()
+            case "exp":
+                return inner.exp()
+            case "abs":
+                return abs(inner)
+            case "floor":
+                return (inner + inner.rad() * 2).mid().floor() if inner.is_finite() else inner
+        return inner
+
+
+def _root(value: Ball, degree: int) -> Ball:
+    if sign_of_ball(value) == NULL:
+        return constant(0)
+    return value.sqrt() if degree == 2 else (value.log() / degree).exp()

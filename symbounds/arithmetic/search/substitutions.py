@@ -1,0 +1,59 @@
+"""Changes of variable that leave a relation with fewer variables."""
+
+from itertools import combinations
+
+from symbounds.arithmetic.limits import Inapplicable, TooLarge
+from symbounds.arithmetic.search.forms import Step, stripped
+from symbounds.arithmetic.search.points import Point
+from symbounds.arithmetic.search.solving import quotient
+from symbounds.arithmetic.trusted.cases import Case
+from symbounds.arithmetic.trusted.formulas import NULL, POSITIVE, relation
+from symbounds.arithmetic.trusted.functions import Rewriter
+from symbounds.arithmetic.trusted.polynomials import ZERO, Atom, Poly, single
+from symbounds.arithmetic.trusted.rules import linear_parts
+from symbounds.arithmetic.trusted.translation import leaf
+from symbounds.terms import fresh, var
+
+
+def _new_variable(case: Case, name: str) -> Atom:
+    return leaf("variable", fresh(var(name), *(x.args[0] for x in case.atoms if x.kind in ("variable", "opaque"))))
+
+
+def renaming(case: Case, x: Atom) -> tuple[Step, ...]:
+    """Puts a real variable in the place of an integer."""
+    real = _new_variable(case, x.args[0].value if x.kind == "variable" else "u")
+    return ("define", (real, single(x))), ("eliminate", (single(real) - single(x), x))
+
+
+def _candidates(f: Poly) -> list[Poly]:
+    atoms = [a for a in sorted(f.atoms) if not a.closed]
+    inner = [a.args[0] for a in atoms if a.kind in ("exp", "log", "base")]
+    logs = [a.args[0] for a in atoms if a.kind == "log"]
+    found = [*inner, *(Poly({m: 1}) for poly in inner for m, _ in poly.ordered() if m)]
+    for monomial, _ in f.ordered():
+        found.append(sum((a.args[0].scaled(k) for a, k in monomial if a.kind == "exp"), ZERO))
+    for u, v in combinations(logs[:4], 2):
+        found += [u * v**-1, v * u**-1]
+    return [poly for poly in dict.fromkeys(found) if len(poly.leaves) > 1][:16]
+
+
+def substitutions(case: Case, f: Poly, points: list[Point]) -> list[tuple[Step, ...]]:
+    if len(f.leaves) < 2:
+        return []
+    u = _new_variable(case, "u")
+    found = []
+    for value in _candidates(f):
+        equation = single(u) - value
+        signs = {point.sign(value) for point in points[:20]}
+        hoped = Case((*case.without(f), *([relation(single(u), POSITIVE)] if signs <= {POSITIVE, NULL} else [])))
+        for x in value.leaves:
+            try:
+                slope, rest = linear_parts(equation, x)
+                new = Rewriter(hoped.signs, {x: quotient(-rest, slope)}).poly(f)
+                core = stripped(hoped, new)[0]
+            except (Inapplicable, TooLarge):
+                continue
+            if len(core.leaves) < len(f.leaves):
+                steps: tuple[Step, ...] = ("define", (u, value)), ("eliminate", (equation, x))
+                found.append((len(core.leaves), len(core.terms), steps))
+    return [steps for *_, steps in sorted(found, key=lambda item: item[:2])]

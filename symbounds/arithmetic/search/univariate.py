@@ -1,0 +1,105 @@
+"""A function of one variable: where it touches zero, and where to cut its interval."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+from itertools import pairwise
+from math import inf
+
+from symbounds.arithmetic.limits import Inapplicable
+from symbounds.arithmetic.search.points import Point, constant
+from symbounds.arithmetic.search.sliding import Plan, Slides
+from symbounds.arithmetic.trusted.boxes import middle
+from symbounds.arithmetic.trusted.calculus import derivative
+from symbounds.arithmetic.trusted.cases import Case
+from symbounds.arithmetic.trusted.formulas import NEGATIVE, NONPOSITIVE, NULL, POSITIVE, relation
+from symbounds.arithmetic.trusted.intervals import Interval
+from symbounds.arithmetic.trusted.polynomials import Poly, Rational, number, single
+
+_SHARES = sorted(
+    {Fraction(k, 24) for k in range(1, 24)}
+    | {s for k in (5, 6, 8, 11, 16, 24, 40) for s in (Fraction(1, 2**k), 1 - Fraction(1, 2**k))}
+)
+
+
+def _grid(span: Interval) -> list[Rational]:
+    low, high = span[:2]
+    if low == -inf:
+        return (
+            [-x for x in reversed(_grid(span.scaled(-1)))]
+            if high != inf
+            else _grid(span._replace(high=0)) + _grid(span._replace(low=0))
+        )
+    if high == inf:
+        return [low + max(1, abs(low)) * 2 * share / (1 - share) for share in _SHARES]
+    return [low + (high - low) * share for share in _SHARES]
+
+
+class Line:
+    """The case says that f is not positive. `touches` are the rational points inside where f has a double zero."""
+
+    def __init__(self, case: Case, f: Poly) -> None:
+        self.case, self.f = case, f
+        (self.x,) = f.leaves
+        self.span = case.signs.range_of_atom(self.x)
+        self.touches = [number(value) for value in self._touches()]
+
+    def _at(self, value: Rational) -> Point:
+        return Point({self.x: constant(value)})
+
+    def _touches(self) -> Iterator[Fraction]:
+        try:
+            slope = derivative(self.f, self.x)
+        except Inapplicable:
+            return
+        signs = [(value, sign) for value in _grid(self.span) if (sign := self._at(value).sign(slope)) != NULL]
+        for (low, before), (high, after) in pairwise(signs):
+            if before == NEGATIVE and after == POSITIVE:
+                for _ in range(24):
+                    half = Fraction(low + high, 2)
+                    low, high = (half, high) if self._at(half).sign(slope) == NEGATIVE else (low, half)
+                guess = Fraction(high).limit_denominator(1000)
+                if self._at(guess).sign(self.f) == NULL:
+                    yield guess
+
+    def _is_plain(self, end: Rational | float) -> bool:
+        """Whether f is positive at an end, and not merely towards it."""
+        return not isinstance(end, float) and self._at(end).sign(self.f) == POSITIVE and not self._nearly_zero(end)
+
+    def _nearly_zero(self, end: Rational) -> bool:
+        return end.denominator > 2**60 and self._at(end).margin(self.f) < 1e-20
+
+    def is_clear(self) -> bool:
+        return not self.touches and all(map(self._is_plain, self.span[:2]))
+
+    def plans(self, patient: bool) -> Iterator[Plan]:
+        if self.touches:
+            yield self._cut(self.touches[0])
+        elif self.is_clear():
+            yield Plan(0, (("boxes", (self.f, 1500 if patient else 400)),))
+        elif self.span.low < self.span.high:
+            if all(isinstance(end, float) or self._at(end).sign(self.f) != NULL for end in self.span[:2]):
+                yield Plan(0, (("boxes", (self.f, 80)),))
+            at_low = not self._is_plain(self.span.low)
+            piece = self.span
+            for _ in range(9):
+                cut = middle(piece)
+                piece = piece._replace(high=cut) if at_low else piece._replace(low=cut)
+                if self._slides_on(piece):
+                    yield self._cut(number(cut))
+                    return
+
+    def _slides_on(self, piece: Interval) -> bool:
+        x = single(self.x)
+        ends = [
+            (x - number(end), mask)
+            for end, mask in ((piece.low, POSITIVE), (piece.high, NEGATIVE))
+            if type(end) is not float
+        ]
+        case = Case((*(relation(*end) for end in ends), relation(self.f, self.case.stated(self.f))))
+        if case.empty:
+            return True
+        plans = Slides(case, self.f, [self._at(value) for value in _grid(piece)], []).plans()
+        return bool(plans)
+
+    def _cut(self, at: Poly) -> Plan:
+        return Plan(0, (("split", (relation(single(self.x) - at, NONPOSITIVE),)),))

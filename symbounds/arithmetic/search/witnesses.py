@@ -1,0 +1,148 @@
+"""Looks for points of a case, and turns them into simple exact ones."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+from math import isnan
+
+from symbounds.arithmetic.limits import Inapplicable, TooLarge, seconds_left
+from symbounds.arithmetic.search.points import Point, constant
+from symbounds.arithmetic.search.sampling import Sampler
+from symbounds.arithmetic.trusted import balls
+from symbounds.arithmetic.trusted.calculus import derivative
+from symbounds.arithmetic.trusted.cases import Case
+from symbounds.arithmetic.trusted.formulas import NONZERO, NULL, POSITIVE, Formula
+from symbounds.arithmetic.trusted.polynomials import ONE, Atom, Poly, bits
+
+_SIMPLEST = tuple(
+    map(Fraction, ("0", "1", "2", "1/2", "-1", "3", "1/4", "3/4", "-2", "4", "1/3", "-1/2", "10", "1/10"))
+)
+
+
+def landmarks(poly: Poly) -> list[Poly]:
+    """Polynomials that vanish where this one does, turns or changes its form."""
+    found = [poly]
+    for factor in sorted(poly.atoms):
+        if factor.kind == "ite":
+            found += [fact.poly for fact in factor.args[0].relations()]
+        elif factor.kind in ("log", "abs") and not factor.closed:
+            found.append(factor.args[0] - ONE if factor.kind == "log" else factor.args[0])
+    for x in poly.leaves if len(poly.terms) <= 30 else ():
+        try:
+            found.append(derivative(poly, x))
+        except (Inapplicable, TooLarge):
+            continue
+    return found
+
+
+class Hunt:
+    """Samples the facts other than `target`, then walks downhill from the points that came closest to it."""
+
+    def __init__(self, case: Case, target: Formula | None) -> None:
+        self.facts = case.facts
+        self._poly = None
+        region, marks = list(case.facts), []
+        if target is not None and target.op == "sign" and target.mask not in (NULL, NONZERO):
+            self._poly = -target.poly if target.mask & POSITIVE else target.poly
+            region, marks = [fact for fact in case.facts if fact != target], landmarks(target.poly)
+        self._sampler = Sampler(region, (x for fact in case.facts for x in fact.poly.leaves), case.signs, marks)
+        self._near: list[tuple[float, int, Point]] = []
+
+    def inside(self, point: Point) -> bool:
+        return all(map(point.satisfies, reversed(self.facts)))
+
+    def sampled(self, count: int) -> Iterator[Point]:
+        for _ in range(count):
+            point = self._sampler.draw()
+            if point and self.inside(point):
+                yield point
+            elif point and self._poly and point.sign(self._poly) == POSITIVE:
+                self._near.append((point.margin(self._poly), len(self._near), point))
+
+    def completed(self, known: dict[Atom, balls.Ball]) -> Iterator[Point]:
+        """A point inside that has these coordinates, if one is soon found."""
+        known = {x: value for x, value in known.items() if x in self._sampler.variables}
+        for _ in range(1 if len(known) == len(self._sampler.variables) else 6):
+            point = self._sampler.draw(known)
+            if point and self.inside(point):
+                yield point
+                return
+
+    def descended(self, starts: int) -> Iterator[Point]:
+        """The least margins are at points where the sides touch, so the starts are spread over the ranking."""
+        ranked = sorted(item for item in self._near if not isnan(item[0]))
+        for start in range(starts if ranked else 0):
+            point = self._descend(ranked[int(len(ranked) * (start * 0.618 % 1) ** 1.5)][2], start % 2 == 0)
+            if self.inside(point):
+                yield point
+
+    def _descend(self, point: Point, relative: bool) -> Point:
+        poly = self._poly or ONE
+
+        def height(at: Point) -> balls.Ball:
+            return at.value(poly) / sum(map(abs, at.terms(poly))) if relative else at.value(poly)
+
+        best = height(point)
+        steps = {x: 0.25 for x in self._sampler.variables if x.kind != "statement"}
+        for _ in range(70):
+            seconds_left()
+            for x, step in steps.items():
+                steps[x] = step / 4
+                for signed in (step, -step):
+                    moved = self._stepped(point, x, signed)
+                    if moved and height(moved) < best:
+                        point, best, steps[x] = moved, height(moved), max(-8, min(8, 2 * signed))
+                        break
+            if best < 0 or max(map(abs, steps.values()), default=0) < 1e-16:
+                break
+        return point
+
+    def _stepped(self, point: Point, x: Atom, step: float) -> Point | None:
+        """Moves one coordinate. Those that lie on a boundary follow it."""
+        old = point.coordinates[x]
+        value = (old * constant(Fraction(step)).exp() if not old.is_zero() else old + step).mid()
+        if x.integer:
+            value = value.ceil() if value > old else value.floor()
+        moved = point.moved(x, value)
+        for y, root in moved.sources.items():
+            if x in root.atoms or any(z in root.atoms for z in moved.sources):
+                moved = moved.moved(y, moved.value(root), root)
+        return moved if all(map(moved.satisfies, self._sampler.facts)) else None
+
+    def simplified(self, point: Point) -> dict[Atom, Fraction | Poly]:
+        """Each coordinate as the simplest rational that keeps the point inside, or else as a root."""
+        exact: dict[Atom, Fraction | Poly] = {}
+        for x in [*point.coordinates] * 2:
+            for value in _approximations(point.coordinates[x]):
+                if value == exact.get(x):
+                    break
+                if x.integer and value.denominator != 1:
+                    continue
+                plain = moved = point.moved(x, constant(value))
+                for y, root in plain.sources.items():
+                    moved = moved.moved(y, moved.value(root), root)
+                kept = next((option for option in (plain, moved) if self.inside(option)), None)
+                if kept:
+                    point, exact[x] = kept, value
+                    break
+        return {x: point.sources[x] if x in point.sources else exact.get(x, Fraction(0)) for x in point.coordinates}
+
+
+def _approximations(value: balls.Ball) -> Iterator[Fraction]:
+    yield from _SIMPLEST
+    if not constant(Fraction(1, 2**3000)) < abs(value) < 2**3000:
+        return
+    target = balls.ends(value.mid())[0]
+    magnitude = round((abs(target).numerator.bit_length() - target.denominator.bit_length()) * 0.30103)
+    options = []
+    for digits in (*range(-1, 14), 16, 20, 30, 45, 70):
+        unit = Fraction(10) ** (magnitude - digits)
+        options += [target // unit * unit, (target // unit + 1) * unit]
+        if digits > 0:
+            options.append(target.limit_denominator(10 ** (digits - min(0, magnitude))))
+    yield from sorted(dict.fromkeys(options), key=_length)
+    yield target
+
+
+def _length(value: Fraction) -> tuple[int, int]:
+    """Round decimals read as short as small fractions."""
+    return len(str(value.numerator).rstrip("0")) + len(str(value.denominator).rstrip("0")), bits(value)

@@ -1,0 +1,96 @@
+"""The rule that a function is bounded by its value at one end and the sign of its derivative."""
+
+from typing import NamedTuple
+
+from symbounds.arithmetic.limits import Inapplicable
+from symbounds.arithmetic.trusted.calculus import Limit, derivative, smooth
+from symbounds.arithmetic.trusted.cases import Case
+from symbounds.arithmetic.trusted.formulas import (
+    FALSE,
+    NEGATIVE,
+    NONNEGATIVE,
+    NONPOSITIVE,
+    NONZERO,
+    NULL,
+    POSITIVE,
+    Formula,
+    every,
+    relation,
+    surely,
+)
+from symbounds.arithmetic.trusted.functions import Rewriter
+from symbounds.arithmetic.trusted.polynomials import ZERO, Atom, Poly, single
+from symbounds.arithmetic.trusted.rules import linear_parts, provided
+
+
+class Path(NamedTuple):
+    """The open segment from `end` to the case's own x, which lies above it if `side` is 1 and below it if −1.
+
+    An `end` of None is infinite. `kept` are linear polynomials in x that stay non-negative on the segment.
+    """
+
+    x: Atom
+    end: Poly | None
+    side: int
+    kept: tuple[Poly, ...]
+
+
+def slide(case: Case, f: Poly, path: Path, strict_slope: bool) -> list[Case]:
+    """The mean value theorem: if f(x) < 0, then f is negative at the end or falls somewhere on the way from it.
+
+    If only f(x) ≤ 0, then one of those two is weak: the slope if `strict_slope` is set, and otherwise the end.
+    """
+    x, end, side, _ = path
+    mask = case.stated(f)
+    real_leaf = x.kind in ("variable", "opaque") and not x.integer
+    if mask & POSITIVE or not real_leaf or side not in (1, -1) or (end is not None and x in end.atoms):
+        raise Inapplicable
+    beyond = [] if end is None else [relation((single(x) - end).scaled(side), POSITIVE)]
+    elsewhere, here = provided(case, surely(every(beyond)))
+    at_end, along = _inherited(case, path)
+    segment = Case((*(fact for fact in here.facts if x not in fact.atoms), *beyond, *along))
+    value, conditions = _limit(f, path, here, segment)
+    unreachable, start = provided(Case(here.without(f)), every((*at_end, conditions)))
+    rough, segment = provided(segment, smooth(f, x))
+    weak = NONPOSITIVE if mask & NULL else NEGATIVE
+    return [
+        *elsewhere,
+        *unreachable,
+        *rough,
+        Case((*start.facts, relation(value, NEGATIVE if strict_slope else weak))),
+        Case((*segment.facts, relation(derivative(f, x).scaled(side), weak if strict_slope else NEGATIVE))),
+    ]
+
+
+def _inherited(case: Case, path: Path) -> tuple[list[Formula], list[Formula]]:
+    """What the kept polynomials must satisfy at the end, and what they then satisfy on the segment."""
+    at_end, along = [], []
+    for poly in path.kept:
+        slope, rest = linear_parts(poly, path.x)
+        mask = case.stated(poly)
+        if mask & NEGATIVE:
+            raise Inapplicable
+        at_end.append(relation(slope.scaled(-path.side) if path.end is None else slope * path.end + rest, NONNEGATIVE))
+        strict = mask == POSITIVE or not case.signs(slope) & ~NONZERO
+        along.append(relation(poly, POSITIVE if strict else NONNEGATIVE))
+    return at_end, along
+
+
+def _limit(f: Poly, path: Path, here: Case, segment: Case) -> tuple[Poly, Formula]:
+    """The limit of f at the end of the path, and the conditions for it to be right."""
+    x, end, side, _ = path
+    if end is not None:
+        limit = Limit(x, end, here.signs, from_above=side == 1)
+        value = limit.of(f)
+        if (conditions := here.reduced(every(limit.conditions))) is not FALSE:
+            return value, conditions
+    # With x for the distance to the end, or its reciprocal, the limit is at zero from above.
+    moved = {x: (single(x) ** -1).scaled(-side) if end is None else end + single(x).scaled(side)}
+    nearness = relation(single(x), POSITIVE)
+    renamed = Rewriter(Case([nearness]).signs, moved)
+    near = Case((nearness, *(fact.mapped(renamed.relation) for fact in segment.facts)))
+    limit = Limit(x, ZERO, here.signs, from_above=True)
+    value = limit.of(Rewriter(near.signs, moved).poly(f))
+    if (conditions := here.reduced(every(limit.conditions))) is FALSE:
+        raise Inapplicable
+    return value, conditions
