@@ -1,0 +1,77 @@
+"""Plain floats, for searching. NaN is undefined, and a truth value is a margin between −1 and 1."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+
+from symbounds.models.arrays.layout import Array, Numbers, Unsupported
+
+TIE = 1e-10
+"""The margin of a relation whose sides agree to rounding error."""
+LARGEST_EXPONENT = 200.0
+
+
+def _exp(x: Array) -> Array:
+    return np.exp(np.minimum(np.maximum(x, -3 * LARGEST_EXPONENT), LARGEST_EXPONENT))
+
+
+def _log(x: Array) -> Array:
+    return np.log(np.where(x > 0, x, np.nan))
+
+
+def _forgiven(x: Array) -> Array:
+    """A divergence that should be 0 may round to just below it."""
+    return np.where(np.abs(x) < 1e-15, 0.0, x)
+
+
+def _pow(base: Array, exponent: Array) -> Array:
+    return np.where((_forgiven(base) == 0) & (exponent > 0), 0.0, _exp(exponent * _log(base)))
+
+
+_FUNCTIONS: dict[str, Callable[..., Array]] = {
+    "pi": lambda: np.full(1, np.pi),
+    "div": lambda a, b: a / np.where(b == 0, np.nan, b),
+    "abs": np.abs,
+    "max": np.maximum,
+    "floor": lambda x: np.floor(x + 1e-12),
+    "exp": _exp,
+    "log": _log,
+    "sqrt": lambda x: np.sqrt(_forgiven(x)),
+    "pow": _pow,
+}
+
+
+def margin(gap: Array, scale: Array, strict: bool) -> Array:
+    """How clearly a gap is positive, mostly relative to the size of the terms that make it up."""
+    size = np.abs(gap)
+    clear = 0.95 * gap / (scale + 1e-9) + 0.05 * gap / (1 + size)
+    return np.fmax(np.where(size <= 1e-11 * scale + 1e-14, -TIE if strict else TIE, clear), -1.0)
+
+
+class Floats(Numbers):
+    def of(self, rationals: Sequence[Any]) -> Array:
+        return np.array(list(map(float, rationals)))
+
+    def of_integers(self, integers: Array) -> Array:
+        return integers.astype(float)
+
+    def integers(self, numbers: Array) -> Array:
+        if not (np.abs(numbers) < 1e15).all():
+            raise Unsupported
+        return np.rint(numbers).astype(int)
+
+    def below(self, left: Array, right: Array, strict: bool) -> Array:
+        return margin(right - left, np.abs(left) + np.abs(right), strict)
+
+    def apply(self, op: str, *arguments: Array) -> Array:
+        return _FUNCTIONS[op](*arguments)
+
+    def defined(self, numbers: Array) -> Array:
+        return np.where(np.isnan(numbers), -1.0, 1.0)
+
+    def only_where(self, truth: Array, numbers: Array) -> Array:
+        return np.where(truth > 0, numbers, np.nan)
+
+    def log_factorials(self, top: int) -> Array:
+        return np.cumsum(np.log(np.maximum(np.arange(top + 1), 1)))

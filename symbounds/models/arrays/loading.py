@@ -1,0 +1,89 @@
+"""From a model's exact values to arrays, and from one cell of an array back."""
+
+import itertools
+from collections.abc import Iterator, Mapping, Sequence
+
+import numpy as np
+
+from symbounds.models.arrays.layout import Array, Cloud, Grid, Numbers, Rows, Unsupported, axis, looked_up, rearranged
+from symbounds.models.reals import ZERO
+from symbounds.models.values import Frame, Listed, TypeClass, Value, listed
+from symbounds.terms import Sort, Term, is_function
+
+
+class Loaded(Mapping[Term, Array]):
+    """The values of a model, each converted when it is first needed."""
+
+    def __init__(self, values: Mapping[Term, Value], frame: Frame, numbers: Numbers) -> None:
+        self.exact, self.frame, self.numbers = values, frame, numbers
+        self.converted: dict[Term, Array] = {}
+
+    def __getitem__(self, variable: Term) -> Array:
+        if variable not in self.converted:
+            if variable not in self.exact:
+                raise Unsupported
+            value, sort = self.exact[variable], variable.sort
+            if is_function(sort):
+                self.converted[variable] = Grid(self._column(value.entries, sort.parts[-1]), value.by_type)
+            else:
+                self.converted[variable] = looked_up(self._column([value], sort), np.zeros(1, int), 1)
+        return self.converted[variable]
+
+    def __contains__(self, variable: object) -> bool:
+        return variable in self.exact
+
+    def __iter__(self) -> Iterator[Term]:
+        return iter(self.exact)
+
+    def __len__(self) -> int:
+        return len(self.exact)
+
+    def _column(self, values: Sequence[Value], sort: Sort) -> Array:
+        if any(value is None for value in values):
+            raise Unsupported
+        match sort.kind:
+            case "space":
+                return axis(np.array(values), 1)
+            case "statement":
+                return axis(np.where(values, 1.0, -1.0), 1)
+            case "pair":
+                return tuple(self._column([value[side] for value in values], sort.parts[side]) for side in (0, 1))
+            case "sequence":
+                if not all(isinstance(value, Listed) for value in values):
+                    raise Unsupported
+                length = max(len(value.items) for value in values)
+                outside, *items = (self._column([v.at(i) for v in values], sort.parts[0]) for i in range(length + 1))
+                return Rows(tuple(items), outside, length)
+            case "distribution":
+                return self._laws(values, sort.parts[0])
+        return rearranged(lambda a: axis(a, 1), self.numbers.of(values))
+
+    def _laws(self, laws: Sequence[Value], element: Sort) -> Cloud:
+        def table(flat: Array) -> Array:
+            return np.ascontiguousarray(flat.reshape(len(laws), size, 1).swapaxes(0, 1))
+
+        if element.kind == "space":
+            size = self.frame.size(element)
+            rows = (law.weights if isinstance(law.points, range) else map(law.mass, range(size)) for law in laws)
+            weights, points = list(itertools.chain.from_iterable(rows)), axis(np.arange(size), 2)
+        else:
+            size = max(len(law.points) for law in laws)
+            weights = [law.weights[k] if k < len(law.points) else ZERO for law in laws for k in range(size)]
+            flat = [law.points[min(k, len(law.points) - 1)] for law in laws for k in range(size)]
+            points = rearranged(table, self._column(flat, element))
+        positive = table(np.fromiter(map(bool, weights), bool, len(weights)))
+        return Cloud(points, rearranged(table, self.numbers.of(weights)), positive, 2, element.kind == "space")
+
+
+def cell(value: Array, index: tuple[int, ...]) -> Value:
+    """The exact value at one position, of arrays that hold rationals."""
+    if isinstance(value, tuple):
+        return tuple(cell(part, index) for part in value)
+    if isinstance(value, Rows):
+        outside = cell(value.outside, index)
+        if value.items is None:
+            return TypeClass(cell(value.letters, index), cell(value.counts, index), outside)
+        return listed(cell(value.items, index), outside)
+    if not isinstance(value, np.ndarray):
+        raise Unsupported
+    return value.item(*(k if size > 1 else 0 for k, size in zip(index[-value.ndim :], value.shape, strict=True)))

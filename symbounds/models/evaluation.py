@@ -1,0 +1,164 @@
+"""Evaluating terms in a model, with more precision until the answer is settled."""
+
+from __future__ import annotations
+
+import enum
+import math
+from collections.abc import Callable, Iterator
+from fractions import Fraction
+from functools import cached_property
+from typing import TYPE_CHECKING, TypeVar
+
+from flint import fmpq
+
+from symbounds.arithmetic.trusted.balls import precision
+from symbounds.errors import InputError
+from symbounds.models import patterns, reals
+from symbounds.models.exact.evaluator import Evaluator, Scope, Truth
+from symbounds.models.model import Model
+from symbounds.models.reals import Imprecise, Real, Undecided, Undefined
+from symbounds.models.values import Table, Value
+from symbounds.terms import PROP, Term, is_function, is_numeric, ordered
+
+if TYPE_CHECKING:
+    from symbounds.models.arrays.shortcut import Shortcut
+
+Result = TypeVar("Result")
+PASSES = ((128, False), (256, True), (4096, True))
+"""Bits of precision, and whether normal forms are kept."""
+LARGE = 3000
+"""From this many table cells, arrays are tried first."""
+WORK = 6_000_000
+
+
+class Missing(enum.Enum):
+    UNDEFINED = "undefined"
+
+
+UNDEFINED = Missing.UNDEFINED
+
+
+class Evaluation:
+    """Evaluates terms in one model, whose variables are the terms' own, and remembers what they share."""
+
+    def __init__(self, model: Model, work: int = WORK) -> None:
+        self.model, self.work = model, work
+        self.values = dict(model.values)
+        self.doubt = "it could not be decided"
+        self._evaluators: dict[int, Evaluator] = {}
+
+    @cached_property
+    def arrays(self) -> Shortcut | None:
+        tables = [table.entries for table in self.values.values() if isinstance(table, Table)]
+        cells = sum(len(entries) * len(getattr(entries[0], "weights", "1")) for entries in tables)
+        if max(cells, self.model.frame.length) < LARGE:
+            return None
+        from symbounds.models.arrays.shortcut import Shortcut
+
+        return Shortcut(self)
+
+    def settle(self, question: Callable[[Evaluator], Result | None], arrays: bool = True) -> Result | None:
+        """The first answer that is not None. `Undefined` passes through; `doubt` says why there was no answer."""
+        passes = [(*PASSES[0], True)] if arrays and self.arrays else []
+        for number, (bits, symbolic, quick) in enumerate(passes + [(*one, False) for one in PASSES], 1 - len(passes)):
+            if number not in self._evaluators:
+                self._evaluators[number] = Evaluator(self.model.frame, self.values, symbolic=symbolic, work=0)
+            evaluator = self._evaluators[number]
+            evaluator.work = self.work // (10 if symbolic else 1)
+            if quick and self.arrays:
+                evaluator.shortcut = self.arrays.answer
+            with precision(bits):
+                try:
+                    if (answer := question(evaluator)) is not None:
+                        return answer
+                except Undecided as error:
+                    evaluator.give_up(error)
+            self.doubt = str(evaluator.doubt or self.doubt)
+            if not evaluator.imprecise:
+                break
+        return None
+
+    def truth(self, statement: Term, scope: Scope | None = None) -> Truth:
+        return self.settle(lambda evaluator: evaluator.truth(statement, scope or {}))
+
+    def value(self, term: Term, scope: Scope | None = None, bits: int = 30) -> Value:
+        """A value, `UNDEFINED` or None. A ball is made good to `bits` bits if that can be done."""
+        balls = []
+
+        def attempt(evaluator: Evaluator) -> Value:
+            found = evaluator.value(term, scope or {})
+            if isinstance(found, Real) and found.ball.rel_accuracy_bits() < bits:
+                balls.append(found)
+                if reals.sign(found) == 0:
+                    return reals.ZERO
+                raise Imprecise("a value is known to only a few digits")
+            return found
+
+        try:
+            found = self.settle(attempt)
+        except Undefined:
+            return UNDEFINED
+        return balls[-1] if found is None and balls and balls[-1].ball.is_finite() else found
+
+    def complete(self, hypotheses: list[Term]) -> set[Term]:
+        """Supply what the hypotheses determine: a number that an equation fixes, and the least envelope.
+
+        Returns the hypotheses that hold by construction.
+        """
+        met = set()
+        for hypothesis in hypotheses * 2:
+            missing = ordered(hypothesis.free.difference(self.values))
+            if len(missing) != 1:
+                continue
+            shape, formula = patterns.envelope(hypothesis), patterns.equation_for(hypothesis, missing[0])
+            if shape and shape.function is missing[0] and (table := self._least_envelope(shape)):
+                self.values[missing[0]] = table
+                met.add(hypothesis)
+            elif formula is not None and is_numeric(missing[0].sort):
+                value = self.value(formula)
+                if isinstance(value, fmpq) and (value.q == 1 or missing[0].sort.kind == "real"):
+                    self.values[missing[0]] = value
+        return met
+
+    def _least_envelope(self, shape: patterns.Envelope) -> Table | None:
+        frame, sorts = self.model.frame, shape.function.sort.parts
+        size = math.prod(frame.shape(shape.function.sort, by_type=False))
+
+        def heights(evaluator: Evaluator) -> Iterator[tuple[int, Value]]:
+            for scope, _ in evaluator.outcomes(shape.draws, shape.lower <= shape.function(*shape.arguments), {}):
+                position = 0
+                for argument, sort in zip(shape.arguments, sorts, strict=False):
+                    position = position * frame.count(sort) + frame.classify(scope[argument], sort)
+                yield position, evaluator.value(shape.lower, scope)
+
+        def highest(evaluator: Evaluator) -> Table:
+            found: dict[int, Value] = {}
+            for position, height in heights(evaluator):
+                found[position] = reals.greater(found.get(position, height), height)
+            return Table([found.get(position, reals.ZERO) for position in range(size)])
+
+        try:
+            quick = self.arrays.least_envelope(shape) if self.arrays else None
+            return quick or (self.settle(highest) if size <= self.work else None)
+        except Undefined:
+            return None
+
+
+def evaluate(term: Term, model: Model) -> Value:
+    """The meaning of a term in a model.
+
+    A statement gives True, False, or None if it cannot be decided. A number gives a Fraction, or an Arb ball if it
+    is not known to be rational. Any other term gives a point. `UNDEFINED` and None may come instead.
+    """
+    model = model.bound_to([term])
+    if missing := ordered(term.free.difference(model.values)):
+        raise InputError(f"the model gives no value for {', '.join(variable.value for variable in missing)}")
+    if is_function(term.sort):
+        raise InputError("a function has a value only where it is applied")
+    if term.sort == PROP:
+        return Evaluation(model).truth(term)
+    return public(Evaluation(model).value(term))
+
+
+def public(value: Value) -> Fraction | Value:
+    return reals.to_fraction(value) if isinstance(value, fmpq) else value.ball if isinstance(value, Real) else value

@@ -1,0 +1,354 @@
+"""The meaning of each operator. A statement is True, False, or None where it could not be decided."""
+
+from __future__ import annotations
+
+import itertools
+import math
+import operator
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import cache, reduce
+from typing import TypeAlias
+
+from flint import arb, fmpq, fmpz
+
+from symbounds.models import patterns, reals
+from symbounds.models.reals import ONE, ZERO, Imprecise, Number, Real, Undecided, Undefined, sign
+from symbounds.models.values import (
+    Computed,
+    Frame,
+    Law,
+    Table,
+    TypeClass,
+    Value,
+    equal,
+    listed,
+    origin,
+    type_classes,
+    whole,
+)
+from symbounds.terms import Draws, Sort, Term, domain_condition, is_numeric, ordered, unbind
+
+Scope: TypeAlias = "Mapping[Term, Value]"
+Truth: TypeAlias = "bool | None"
+# Past this many bits, the probability of a type class is kept as a ball.
+EXACT_WEIGHT_BITS = 4096
+_REMEMBERED = frozenset({"integral", "maximum", "mixture", "product", "range"})
+
+
+class Evaluator:
+    """One pass at one precision. `work` limits the outcomes visited; `doubt` says why an answer was None."""
+
+    def __init__(self, frame: Frame, values: Scope, *, symbolic: bool, work: int) -> None:
+        self.frame, self.values, self.work = frame, values, work
+        self.functions = reals.Transcendentals(symbolic)
+        self.doubt: Undecided | None = None
+        self.imprecise = False
+        # Arrays may answer for a term that has no bound variable free in it; None means that they cannot.
+        self.shortcut: Callable[[Term], Value] = lambda term: None
+        self._continuous, self._type_classes = cache(_dominated), cache(self._list_type_classes)
+        self.note = patterns.Notes()
+        self._memories: dict[Term, dict[tuple[Value, ...], Value]] = {}
+
+    def spend(self, work: int) -> None:
+        if work > self.work:
+            raise Undecided("there are too many outcomes to go through")
+        self.work -= work
+
+    def give_up(self, error: Undecided) -> None:
+        self.doubt = error
+        self.imprecise |= isinstance(error, Imprecise)
+
+    def truth(self, term: Term, scope: Scope) -> Truth:
+        try:
+            known = self.shortcut(term) if term.op in ("forall", "almost") and term.free.isdisjoint(scope) else None
+            result: Truth = self._statement(term, scope) if known is None else known
+        except Undefined:
+            return False
+        except Undecided as error:
+            self.give_up(error)
+            return None
+        return result
+
+    def value(self, term: Term, scope: Scope) -> Value:
+        """The value of a term that is no statement, or `Undefined` or `Undecided` raised."""
+        if term.op == "var":
+            if term in scope:
+                return scope[term]
+            if term not in self.values:
+                raise Undecided(f"the model gives no value for {term.value}")
+            return self.values[term]
+        if term.op not in _REMEMBERED and not term.alias:
+            return self._compute(term, scope)
+        variables, memory = self.note(term, self._memory)
+        key = tuple([scope.get(variable) for variable in variables])
+        result = memory.get(key)
+        if result is None:
+            try:
+                if term.op == "integral" and term.free.isdisjoint(scope):
+                    result = self.shortcut(term)
+                result = self._compute(term, scope) if result is None else result
+            except (Undefined, Undecided) as error:
+                result = error
+            memory[key] = result
+        if isinstance(result, Exception):
+            raise result.with_traceback(None)
+        return result
+
+    def _memory(self, term: Term) -> tuple[list[Term], dict[tuple[Value, ...], Value]]:
+        return ordered(term.free), self._memories.setdefault(term, {})
+
+    def arguments(self, terms: Iterable[Term], scope: Scope) -> list[Value]:
+        """Values of strict arguments: one that is undefined settles the matter, even if another is undecided."""
+        found, doubt = [], None
+        for term in terms:
+            try:
+                found.append(self.value(term, scope))
+            except Undecided as error:
+                doubt = error
+        if doubt:
+            raise doubt
+        return found
+
+    def _statement(self, term: Term, scope: Scope) -> Truth:
+        args = term.args
+        match term.op:
+            case "le" | "lt":
+                left, right = self.arguments(args, scope)
+                return term.op == "le" if left is right else sign(right - left) >= (term.op == "lt")
+            case "eq" | "ne":
+                return equal(*self.arguments(args, scope)) == (term.op == "eq")
+            case "true" | "false":
+                return term.op == "true"
+            case "not":
+                return negated(self.truth(args[0], scope))
+            case "and":
+                return every(self.truth(arg, scope) for arg in args)
+            case "or":
+                return negated(every(negated(self.truth(arg, scope)) for arg in args))
+            case "implies":
+                premise = self.truth(args[0], scope)
+                return premise is False or negated(every([premise, negated(self.truth(args[1], scope))]))
+            case "iff":
+                left, right = (self.truth(arg, scope) for arg in args)
+                return None if None in (left, right) else left == right
+            case "defined":
+                if args[0].op == "range":
+                    self.arguments(args[0].args, scope)
+                elif args[0].op != "gaussian":
+                    self.value(args[0], scope)
+                return True
+            case "continuous":
+                return self._continuous(*self.arguments(args, scope))
+            case "almost":
+                variable, _, body = unbind(term)
+                return every(self.truth(body, {**scope, variable: point}) for point, _ in self.law_of(term, scope))
+            case "forall":
+                from symbounds.models.exact.quantifiers import for_all
+
+                return for_all(self, term, scope)
+        return bool(self.value(term, scope))
+
+    def _compute(self, term: Term, scope: Scope) -> Value:
+        op = term.op
+        match op:
+            case "num":
+                return self.note(term, _literal)
+            case "integral":
+                return self._integral(term, scope)
+            case "ite":
+                return self._choice(term, scope)
+            case "app":
+                return self._entry(term, scope)
+            case "maximum":
+                return self._maximum(term, scope)
+            case "mixture":
+                variable, _, body = unbind(term)
+                return Law.of(
+                    (point, outer * weight)
+                    for drawn, outer in self.law_of(term, scope)
+                    for point, weight in self._spent(self.value(body, {**scope, variable: drawn}))
+                )
+            case "product":
+                return self._product(term, scope)
+            case "sequence":
+                return self._sequence(term, scope)
+            case "undefined":
+                raise Undefined
+            case "gaussian":
+                raise Undecided("the Gaussian is not a finite distribution")
+        args = self.arguments(term.args, scope)
+        match op:
+            case "add":
+                return sum(args[1:], args[0])
+            case "mul":
+                return math.prod(args[1:], start=args[0])
+            case "neg":
+                return -args[0]
+            case "div":
+                return args[0] * reals.inverse(args[1])
+            case "index":
+                return args[0].at(whole(args[1]))
+            case "abs":
+                return reals.absolute(args[0])
+            case "ipow":
+                return reals.integer_power(args[0], term.value)
+            case "max":
+                return reduce(reals.greater, args)
+            case "min":
+                return -reduce(reals.greater, [-arg for arg in args])
+            case "floor":
+                return reals.floor(args[0])
+            case "ceil":
+                return -reals.floor(-args[0])
+            case "pair":
+                return tuple(args)
+            case "first" | "second":
+                return args[0][op == "second"]
+            case "density":
+                return self._density(*args)
+            case "two_point":
+                signs = [sign(args[0]), sign(1 - args[0])]
+                if min(signs) < 0:
+                    raise Undefined
+                return Law.of(itertools.compress([(args[1], args[0]), (args[2], 1 - args[0])], signs))
+            case "range":
+                if len(args) == 1:
+                    raise Undecided("a sum over infinitely many integers is not evaluated")
+                points = range(whole(args[0]), whole(args[1]) + 1)
+                self.spend(points.stop - points.start if points else 0)
+                return Law(list(map(fmpq, points)), [ONE] * len(points))
+        return getattr(self.functions, op)(*args)
+
+    def _spent(self, law: Law) -> Law:
+        self.spend(len(law.weights))
+        return law
+
+    def _choice(self, term: Term, scope: Scope) -> Value:
+        condition = self.truth(term.args[0], scope)
+        if condition is not None:
+            return self.value(term.args[1 if condition else 2], scope)
+        try:
+            if is_numeric(term.sort):
+                first, second = (reals.ball(self.value(branch, scope)) for branch in term.args[1:])
+                return Real(first.union(second))
+        except Undefined:
+            pass
+        raise self.doubt or Undecided("a condition could not be decided")
+
+    def _entry(self, term: Term, scope: Scope) -> Value:
+        table, *points = self.arguments(term.args, scope)
+        position = 0
+        for point, sort in zip(points, term.args[0].sort.parts, strict=False):
+            position *= self.frame.count(sort, table.by_type)
+            position += self.frame.classify(point, sort, table.by_type)
+        if table.entries[position] is None:
+            raise Undefined
+        return table.entries[position]
+
+    def _density(self, first: Law, second: Law, point: Value) -> Number:
+        if not self._continuous(first, second):
+            raise Undefined
+        below = second.mass(point)
+        return first.mass(point) * reals.inverse(below) if below else ZERO
+
+    def _integral(self, term: Term, scope: Scope) -> Number:
+        variable, domain, body = unbind(term)
+        sequence = scope.get(self.note(term, patterns.summed_sequence))
+        if isinstance(sequence, TypeClass) and whole(self.value(domain.args[1], scope)) == sum(sequence.counts):
+            law = Law(list(map(fmpq, itertools.accumulate(sequence.counts))), list(map(fmpq, sequence.counts)))
+        else:
+            law = self.law_of(term, scope)
+        return reals.total(weight * self.value(body, {**scope, variable: point}) for point, weight in law)
+
+    def _maximum(self, term: Term, scope: Scope) -> Number:
+        variable, domain, body = unbind(term)
+        law = Law([], []) if domain.op == "range" and len(domain.args) == 1 else self.law_of(term, scope)
+        if not law.points:
+            raise Undefined
+        return reduce(reals.greater, [self.value(body, {**scope, variable: point}) for point, _ in law])
+
+    def _product(self, term: Term, scope: Scope) -> Law:
+        index, length, body = unbind(term)
+        count = whole(self.value(length, scope))
+        self.spend(max(count, 0))
+        factors = [list(self.value(body, {**scope, index: fmpq(i)})) for i in range(1, count + 1)]
+        self.spend(math.prod(map(len, factors)))
+        weights = [ONE]
+        for factor in factors:
+            weights = [weight * other for weight in weights for _, other in factor]
+        outside = origin(body.sort.parts[0])
+        rows = itertools.product(*([point for point, _ in factor] for factor in factors))
+        return Law([listed(items, outside) for items in rows], weights)
+
+    def _sequence(self, term: Term, scope: Scope) -> Computed:
+        index, body = term.args[0].args
+        total = self.truth(self.note(term, domain_condition), scope)
+        if not total:
+            raise Undefined if total is False else Undecided("a sequence may have an undefined coordinate")
+        return Computed(lambda position: self.value(body, {**scope, index: fmpq(position)}))
+
+    def law_of(self, binder: Term, scope: Scope) -> Law:
+        variable, domain, body = unbind(binder)
+        return self._law(variable, domain, (body,), scope)
+
+    def _law(self, variable: Term, domain: Term, followers: tuple[Term, ...], scope: Scope) -> Law:
+        """A domain, as type classes if no follower can tell the members of a class apart."""
+        if patterns.is_iid(domain) and (length := whole(self.value(domain.args[1], scope))) > 1:
+            tables = frozenset(
+                name
+                for follower in followers
+                for name in follower.free
+                if isinstance(table := scope.get(name, self.values.get(name)), Table)
+                and table.by_type
+                and length == self.frame.length
+            )
+            if all(self.note(part, patterns.is_symmetric, variable, domain.args[1], tables) for part in followers):
+                factor = self.value(unbind(domain)[2], scope)
+                return self._spent(self._type_classes(factor, length, variable.sort.parts[0]))
+        return self._spent(self.value(domain, scope))
+
+    def _list_type_classes(self, factor: Law, length: int, element: Sort) -> Law:
+        points, chances = zip(*factor, strict=True)
+        self.spend(length + math.comb(length + len(points) - 1, min(length, len(points) - 1, 64)))
+        classes = list(type_classes(length, len(points)))
+        if all(isinstance(p, fmpq) and p.height_bits() * length <= EXACT_WEIGHT_BITS for p in chances):
+            factorials = [fmpq(fmpz.fac_ui(count)) for count in range(length + 1)]
+        else:
+            factorials = [Real(arb(count + 1).gamma()) for count in range(length + 1)]
+            chances = tuple(Real(reals.ball(chance)) for chance in chances)
+        shares = []
+        for chance in chances:
+            powers = itertools.accumulate([chance] * length, operator.mul, initial=ONE)
+            shares.append([power * reals.inverse(size) for power, size in zip(powers, factorials, strict=True)])
+        weights = [math.prod(map(operator.getitem, shares, counts), start=factorials[-1]) for counts in classes]
+        return Law([TypeClass(points, counts, origin(element)) for counts in classes], weights)
+
+    def outcomes(self, draws: Draws, body: Term, scope: Scope) -> Iterator[tuple[Scope, Number]]:
+        """Each outcome of the draws that `body` can tell apart, with its probability."""
+        if not draws:
+            yield scope, ONE
+            return
+        for point, weight in self._law(*draws[0], patterns.followers(draws, body), scope):
+            for inner, rest in self.outcomes(draws[1:], body, {**scope, draws[0][0]: point}):
+                yield inner, weight * rest
+
+
+def _literal(term: Term) -> fmpq:
+    return reals.from_fraction(term.value)
+
+
+def _dominated(first: Law, second: Law) -> bool:
+    return all(second.mass(point) for point, _ in first)
+
+
+def negated(truth: Truth) -> Truth:
+    return None if truth is None else not truth
+
+
+def every(truths: Iterable[Truth]) -> Truth:
+    result: Truth = True
+    for truth in truths:
+        if truth is False:
+            return False
+        result = None if truth is None else result
+    return result

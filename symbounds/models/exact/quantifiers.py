@@ -1,0 +1,170 @@
+"""`forall`: true when every case has been covered, false when one case fails, and otherwise undecided."""
+
+from __future__ import annotations
+
+import itertools
+import math
+from collections.abc import Iterator
+from contextlib import suppress
+
+from flint import fmpq
+
+from symbounds.models import patterns, reals
+from symbounds.models.exact.evaluator import Evaluator, Scope, Truth, every, negated
+from symbounds.models.exact.moments import moment_is_bounded
+from symbounds.models.reals import ONE, ZERO, Number, Real, Undecided, Undefined, ball, sign, total
+from symbounds.models.values import Frame, Law, Listed, Table, Value, origin, whole
+from symbounds.terms import INT, PROP, REAL, Confidence, Sort, Term, is_function, split_confidence
+
+MOST_CASES = 100_000
+TRIAL_NUMBERS = (ZERO, *(fmpq(s * 2**k, 16) for k in (4, 3, 5, 2, 6, 0, 8, 11) for s in (1, -1)))
+TILTS = tuple(s * 2.0**k for k in range(-2, 9) for s in (1, -1))
+
+
+def for_all(evaluator: Evaluator, node: Term, scope: Scope) -> Truth:
+    variable, body = node.args[0].args
+    if variable not in body.free:
+        return evaluator.truth(body, scope)
+    if confidence := evaluator.note(node, denied_confidence):
+        return negated(_is_likely(evaluator, confidence, scope))
+    if bound := evaluator.note(node, patterns.moment_bound):
+        if sign(scale := evaluator.value(bound.scale, scope)) >= 0:
+            proxy = evaluator.value(bound.half_proxy, scope) * fmpq(2)
+            drawn = evaluator.outcomes(bound.draws, bound.deviation, scope)
+            outcomes = [(evaluator.value(bound.deviation, inner), weight) for inner, weight in drawn]
+            return all(moment_is_bounded([(x * fmpq(s), p) for x, p in outcomes], proxy, scale) for s in bound.signs)
+    values, complete = cases(evaluator, variable, body, scope)
+    result = every(evaluator.truth(body, {**scope, variable: value}) for value in values)
+    if complete or result is False:
+        return result
+    if variable.sort == REAL:
+        from symbounds.models.exact.residual import decide_over_reals
+
+        return decide_over_reals(evaluator, node, scope)
+    raise Undecided(f"no case of {variable.value} that was tried fails, but there are infinitely many")
+
+
+def denied_confidence(node: Term) -> Confidence | None:
+    """The "with probability" statement that this `forall` is the negation of, if any."""
+    return split_confidence(~node) if is_function(node.args[0].args[0].sort) else None
+
+
+def chances(evaluator: Evaluator, confidence: Confidence, scope: Scope) -> tuple[Number, Number]:
+    """The probability that the event certainly fails, and that it may."""
+    weights: dict[Truth, list[Number]] = {True: [], False: [], None: []}
+    for inner, weight in evaluator.outcomes(confidence.draws, confidence.event, scope):
+        weights[evaluator.truth(confidence.event, inner)].append(weight)
+    return total(weights[False]), total(weights[False] + weights[None])
+
+
+def _is_likely(evaluator: Evaluator, confidence: Confidence, scope: Scope) -> Truth:
+    try:
+        allowed = ONE - evaluator.value(confidence.level, scope)
+        least, most = chances(evaluator, confidence, scope)
+    except Undefined:
+        return False
+    return False if sign(least - allowed) > 0 else True if sign(most - allowed) <= 0 else None
+
+
+def cases(evaluator: Evaluator, variable: Term, body: Term, scope: Scope) -> tuple[Iterator[Value], bool]:
+    """Values to try for a variable, and whether they stand for all the others. The model's own value comes first."""
+    frame, sort = evaluator.frame, variable.sort
+    own = [evaluator.values[variable]] if variable in evaluator.values else []
+    if is_finite(sort) and frame.count(sort) <= evaluator.work:
+        return iter([False, True]) if sort == PROP else frame.representatives(sort), True
+    if sort.kind == "sequence" and is_finite(sort.parts[0]) and frame.count(sort) <= MOST_CASES:
+        return itertools.chain(own, (Listed(one.items, None) for one in frame.representatives(sort))), True
+    if sort == INT and (covering := _integers(evaluator, variable, body, scope)) is not None:
+        evaluator.spend(max(covering.stop - covering.start, 0))
+        return map(fmpq, covering), True
+    if sort == REAL and evaluator.note(body, patterns.readers, variable):
+        return iter(frame.levels), True
+    trials: Iterator[Value]
+    if sort in (INT, REAL):
+        near = [limit + fmpq(step) for limit in _limits(evaluator, variable, body, scope) for step in (0, 1, -1)]
+        numbers = [*near, *TRIAL_NUMBERS, *((a + b) * fmpq(1, 2) for a, b in itertools.combinations(near[::3], 2))]
+        trials = (x for x in numbers if sort == REAL or (not isinstance(x, Real) and x.q == 1))
+    elif sort.kind == "distribution":
+        trials = _posteriors(evaluator, variable, body, scope)
+    elif is_function(sort):
+        tables, complete = _tables(frame, sort)
+        return itertools.chain(own, tables), complete
+    else:
+        trials = itertools.islice(frame.representatives(sort), 256 if frame.length <= 1000 else 0)
+    return itertools.chain(own, trials), False
+
+
+def is_finite(sort: Sort) -> bool:
+    return sort.kind in ("space", "statement") or (sort.kind == "pair" and all(map(is_finite, sort.parts)))
+
+
+def _limits(evaluator: Evaluator, variable: Term, body: Term, scope: Scope) -> Iterator[Number]:
+    for limit in itertools.chain(*patterns.limits(patterns.guards(body)[0], variable)):
+        with suppress(Undefined, Undecided):
+            yield evaluator.value(limit.value, scope)
+
+
+def _integers(evaluator: Evaluator, variable: Term, body: Term, scope: Scope) -> range | None:
+    """Integers that show everything that the body can do."""
+    conditions, conclusion = patterns.guards(body)
+    try:
+        lows, highs = (
+            [whole(reals.floor(evaluator.value(limit.value, scope))) for limit in side]
+            for side in patterns.limits(conditions, variable)
+        )
+    except Undefined:
+        return range(0)
+    if lows and highs:
+        return range(max(lows), min(highs) + 1)
+    ends = [*lows, *highs, 1, evaluator.frame.indices]
+    for part in (conclusion, *(c for c in conditions if not any(patterns.limits([c], variable)))):
+        readers = patterns.readers(part, variable)
+        if readers is None:
+            return None
+        for reader in readers:
+            value = evaluator.value(reader, scope)
+            if not isinstance(value, Table | Listed):
+                return None
+            ends.append(len(value.items) if isinstance(value, Listed) else 1)
+    return range(min(ends) - 1, max(ends) + 2)
+
+
+def _tables(frame: Frame, sort: Sort) -> tuple[Iterator[Table], bool]:
+    cells = math.prod(frame.shape(sort, by_type=False))
+    if cells > MOST_CASES:
+        return iter([]), False
+    results = (
+        [False, True] if sort.parts[-1] == PROP else list(itertools.islice(frame.representatives(sort.parts[-1]), 257))
+    )
+    complete = sort.kind == "function" and all(map(is_finite, sort.parts)) and len(results) ** min(cells, 64) <= 256
+    return map(Table, itertools.islice(itertools.product(results, repeat=cells), 256)), complete
+
+
+def _posteriors(evaluator: Evaluator, variable: Term, body: Term, scope: Scope) -> Iterator[Law]:
+    """Point masses, the laws that the statement and the model mention, and Gibbs tilts of the former."""
+    frame, element = evaluator.frame, variable.sort.parts[0]
+    points = (
+        list(itertools.islice(frame.representatives(element), 256))
+        if frame.length <= 1000 or is_finite(element)
+        else [origin(element)]
+    )
+    yield from (Law([point], [ONE]) for point in points)
+    priors = [Law(points, [fmpq(1, len(points))] * len(points))]
+    for term in evaluator.note(body, patterns.rival_laws, variable):
+        with suppress(Undefined, Undecided):
+            priors.append(evaluator.value(term, scope))
+    yield from priors
+    for name, table in evaluator.values.items():
+        if is_function(name.sort) and name.sort.parts[-1] == variable.sort:
+            yield from filter(None, table.entries[:64])
+    for prior, tilt in itertools.product(priors[1:] or priors, evaluator.note(body, patterns.tilts, variable)):
+        with suppress(Undefined, Undecided):
+            support = list(prior)
+            scores = [ball(evaluator.value(tilt.args[1], {**scope, tilt.args[0]: point})) for point, _ in support]
+            for strength in TILTS:
+                shares = [
+                    ball(weight) * (score * strength).exp() for (_, weight), score in zip(support, scores, strict=True)
+                ]
+                rounded = [(share / sum(shares) * 1000 + 0.5).mid().floor().unique_fmpz() or 0 for share in shares]
+                if sum(rounded):
+                    yield Law([point for point, _ in support], [fmpq(part, sum(rounded)) for part in rounded])

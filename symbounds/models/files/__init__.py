@@ -1,0 +1,1 @@
+"""Model files: the learning layouts, and a general one for any statement."""

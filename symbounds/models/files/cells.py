@@ -1,0 +1,103 @@
+"""Reading the numbers, lists and rows of a model file. `place` names the cell for a message."""
+
+import re
+from collections.abc import Sequence
+from fractions import Fraction
+from functools import lru_cache
+from typing import Any
+
+from flint import fmpq
+
+from symbounds.errors import InputError
+from symbounds.models.reals import total
+
+MOST_DIGITS = 1000
+_RATIO = re.compile(r"([-+]?[0-9]+)(?: */ *([0-9]+))?")
+_DECIMAL = re.compile(r"([-+]?)(?=\.?[0-9])([0-9]*)\.?([0-9]*)(?:[eE]([-+]?[0-9]+))?")
+
+
+def quoted(data: Any) -> str:
+    """A short account of what a cell holds."""
+    if isinstance(data, list | tuple | dict):
+        return "an object" if isinstance(data, dict) else "a list"
+    if data is None or isinstance(data, bool):
+        return {None: "null", True: "true", False: "false"}[data]
+    text = "a very large integer" if isinstance(data, int) and data.bit_length() > 4000 else str(data)
+    return repr(text if len(text) <= 40 else text[:37] + "...")
+
+
+@lru_cache(maxsize=65536)
+def _parsed(text: str) -> fmpq:
+    if len(text) > 2 * MOST_DIGITS:
+        raise ValueError(f"has more than {MOST_DIGITS} digits")
+    text = text.strip().replace("−", "-")
+    if found := _RATIO.fullmatch(text):
+        if not (below := int(found[2] or 1)):
+            raise ValueError("divides by zero")
+        return fmpq(int(found[1]), below)
+    if not (found := _DECIMAL.fullmatch(text)):
+        raise ValueError('is not a number: write an integer, a decimal with a point, or a fraction such as "1/3"')
+    exponent = int(found[4] or 0) - len(found[3])
+    if abs(exponent) > MOST_DIGITS:
+        raise ValueError(f"has more than {MOST_DIGITS} digits")
+    digits = int(found[1] + found[2] + found[3])
+    return fmpq(digits * 10**exponent) if exponent >= 0 else fmpq(digits, 10**-exponent)
+
+
+def read_number(data: Any, place: str) -> fmpq:
+    """Exactly; a Python float is its shortest decimal."""
+    if isinstance(data, int | Fraction | fmpq) and not isinstance(data, bool):
+        return fmpq(data.numerator, data.denominator)
+    try:
+        return _parsed(str(data) if isinstance(data, str | float) else "")
+    except ValueError as error:
+        raise InputError(f"{place}: {quoted(data)} {error}") from None
+
+
+def read_integer(data: Any, place: str, low: int, high: int) -> int:
+    number = read_number(data, place)
+    if number.q != 1 or not low <= number <= high:
+        raise InputError(f"{place}: {quoted(data)} is not an integer from {low:,} to {high:,}")
+    return int(number.p)
+
+
+def read_list(data: Any, place: str, length: int | None = None, each: str = "") -> Sequence[Any]:
+    """A list that is not empty. `each` says what there is one entry for."""
+    if not isinstance(data, list | tuple):
+        raise InputError(f"{place}: a list is needed here, not {quoted(data)}")
+    if length is not None and len(data) != length:
+        wanted = f"{length:,}" if length < 2**63 else "far more"
+        entries = "1 entry" if len(data) == 1 else f"{len(data):,} entries"
+        raise InputError(f"{place} has {entries} and needs {wanted}" + (f", one for each {each}" if each else ""))
+    if not data:
+        raise InputError(f"{place} is empty")
+    return data
+
+
+def read_object(data: Any, place: str, *required: str) -> dict[str, Any]:
+    if not isinstance(data, dict):
+        raise InputError(f"{place}: an object is needed here, not {quoted(data)}")
+    for key in required:
+        if key not in data:
+            raise InputError(f'{place} has no key "{key}"')
+    return data
+
+
+def read_numbers(data: Any, place: str, length: int | None = None, each: str = "") -> list[fmpq]:
+    cells = read_list(data, place, length, each)
+    try:
+        return list(map(_parsed, cells))
+    except (ValueError, TypeError):
+        return [read_number(cell, f"{place}[{position}]") for position, cell in enumerate(cells)]
+
+
+def read_probabilities(data: Any, place: str, length: int | None = None, each: str = "") -> list[fmpq]:
+    row = read_numbers(data, place, length, each)
+    for position, number in enumerate(row):
+        if number.p < 0:
+            raise InputError(f"{place}[{position}]: the probability {quoted(data[position])} is negative")
+    if (mass := total(row)) != 1:
+        shown = str(mass) if mass.height_bits() < 40 else f"1 {'+' if mass > 1 else '−'} {float(abs(mass - 1)):.3g}"
+        advice = '; numbers are read exactly, so write a third as "1/3"' if abs(mass - 1) < fmpq(1, 50) else ""
+        raise InputError(f"{place} sums to {shown}, not 1{advice}")
+    return row

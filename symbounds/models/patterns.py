@@ -1,0 +1,261 @@
+"""Forms of term that the evaluators can treat faster or more completely than by their definition."""
+
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any, NamedTuple
+
+from symbounds.terms import INT, ONE, ZERO, Draws, Term, conjuncts, expectation, is_numeric, unbind
+
+
+class Notes:
+    """Facts about the form of terms, each worked out once for a node. Nodes are told apart by identity, for speed."""
+
+    def __init__(self) -> None:
+        self._notes: dict[tuple[Any, ...], tuple[Term, Any]] = {}
+        self._numbers: dict[Term, int] = {}
+
+    def __call__(self, term: Term, make: Callable[..., Any], *details: Any) -> Any:
+        """`make(term, *details)`."""
+        key = (id(term), make, details)
+        if key not in self._notes:
+            self._notes[key] = term, make(term, *details)
+        return self._notes[key][1]
+
+    def number(self, term: Term) -> int:
+        """The same for terms that are equal."""
+        return int(self(term, self._new_number))
+
+    def _new_number(self, term: Term) -> int:
+        return self._numbers.setdefault(term, len(self._numbers))
+
+
+def parents(term: Term, variable: Term) -> Iterator[Term]:
+    """The nodes that have a free occurrence of the variable as an argument."""
+    if variable in term.free:
+        if any(arg is variable for arg in term.args):
+            yield term
+        for arg in term.args:
+            yield from parents(arg, variable)
+
+
+def bound_variables(term: Term) -> set[Term]:
+    return {variable for node in term.walk() if node.op == "lam" for variable in node.args[:-1]}
+
+
+def summed_sequence(node: Term) -> Term | None:
+    """Z, if this is a sum from 1 whose index occurs only in Z[i]. Such a sum needs only the counts of Z."""
+    index, domain, body = unbind(node)
+    if node.op != "integral" or domain.op != "range" or len(domain.args) != 2 or domain.args[0] != ONE:
+        return None
+    uses = {use.args[0] if use.op == "index" else use for use in parents(body, index)}
+    sequence = uses.pop() if len(uses) == 1 else None
+    return sequence if sequence is not None and sequence.op == "var" and sequence not in bound_variables(body) else None
+
+
+def is_symmetric(term: Term, sequence: Term, length: Term, by_type: frozenset[Term]) -> bool:
+    """Whether rearranging coordinates 1 to `length` of the sequence leaves the term as it is."""
+
+    def check(node: Term, slots: frozenset[Term]) -> bool:
+        if sequence not in node.free:
+            return True
+        if node.op == "index" and node.args[0] is sequence:
+            return node.args[1] in slots
+        if node.op == "app" and node.args[0] in by_type:
+            return all(arg is sequence or check(arg, slots) for arg in node.args[1:])
+        if node.op == "integral" and summed_sequence(node) is sequence and node.args[1].args[1] == length:
+            index, _, body = unbind(node)
+            return index not in length.free and check(body, slots | {index})
+        if node.op == "lam":
+            variables = node.args[:-1]
+            return (length.free | by_type).isdisjoint(variables) and check(node.args[-1], slots.difference(variables))
+        return node is not sequence and all(check(arg, slots) for arg in node.args)
+
+    return check(term, frozenset())
+
+
+def is_iid(domain: Term) -> bool:
+    return domain.op == "product" and domain.args[0].args[0] not in domain.args[0].args[1].free
+
+
+def followers(draws: Draws, body: Term) -> tuple[Term, ...]:
+    """The terms in the scope of the first draw. The variable itself stands in if a later draw hides its length."""
+    (variable, domain), later = draws[0], draws[1:]
+    if any(drawn in domain.free for drawn, _ in later):
+        return (variable,)
+    return (*(domain for _, domain in later), body)
+
+
+def readers(body: Term, variable: Term) -> set[Term] | None:
+    """The functions and sequences that take the variable as an argument, if it has no other use."""
+    found = {use.args[0] if use.op in ("app", "index") else variable for use in parents(body, variable)}
+    outer = body.free - bound_variables(body) - {variable}
+    return found if body is not variable and found <= outer else None
+
+
+def guards(statement: Term) -> tuple[list[Term], Term]:
+    """The conditions at the front of a statement, and its conclusion."""
+    conditions = []
+    while statement.op == "implies":
+        conditions += conjuncts(statement.args[0])
+        statement = statement.args[1]
+    return conditions, statement
+
+
+class Limit(NamedTuple):
+    value: Term
+    strict: bool
+
+
+def limits(conditions: list[Term], subject: Term) -> tuple[list[Limit], list[Limit]]:
+    """The lower and the upper limits that some of the conditions put directly on a term."""
+    found: tuple[list[Limit], list[Limit]] = [], []
+    for condition in conditions:
+        if condition.op in ("le", "lt", "eq"):
+            for side in (0, 1):
+                other = condition.args[side]
+                if condition.args[1 - side] == subject and not subject.free <= other.free:
+                    for end in (0, 1) if condition.op == "eq" else (side,):
+                        found[end].append(Limit(other, condition.op == "lt"))
+    return found
+
+
+def coefficients(term: Term, variable: Term) -> dict[int, Term] | None:
+    """The coefficient of each power, if the term is a polynomial of low degree in the variable."""
+    if variable not in term.free or term is variable:
+        return {1: ONE} if term is variable else {0: term}
+    if term.op not in ("add", "neg", "mul", "div", "ipow") or (term.op == "ipow" and not 1 <= term.value <= 4):
+        return None
+    parts = [part for arg in term.args if (part := coefficients(arg, variable)) is not None]
+    if len(parts) < len(term.args) or (term.op == "div" and variable in term.args[1].free):
+        return None
+    if term.op in ("neg", "div"):
+        return {power: Term(term.op, (value, *term.args[1:])) for power, value in parts[0].items()}
+    if term.op == "add":
+        return _collected(entry for part in parts for entry in part.items())
+    result, *factors = parts * (term.value or 1)
+    for factor in factors:
+        result = _collected((i + j, a * b) for i, a in result.items() for j, b in factor.items())
+    return result
+
+
+def _collected(entries: Iterable[tuple[int, Term]]) -> dict[int, Term]:
+    found: dict[int, Term] = {}
+    for power, value in entries:
+        found[power] = found[power] + value if power in found else value
+    return found
+
+
+def nest(node: Term, op: str) -> tuple[Draws, Term]:
+    """The directly nested binders of one kind at the top of a term, and what they enclose."""
+    draws: list[tuple[Term, Term]] = []
+    while node.op == op and node.args[1].sort.kind == "distribution":
+        variable, domain, node = unbind(node)
+        draws.append((variable, domain))
+    return tuple(draws), node
+
+
+class MomentBound(NamedTuple):
+    """E exp(λ·`deviation`) ≤ exp(λ²·`half_proxy`/(1 − λ·`scale`)) for all λ of the `signs`, up to the pole."""
+
+    draws: Draws
+    deviation: Term
+    half_proxy: Term
+    scale: Term
+    signs: tuple[int, ...]
+    centred: bool
+
+
+def moment_bound(node: Term) -> MomentBound | None:
+    """The parts of a `forall` that bounds a moment generating function, as sub-Gaussianity does."""
+    rate, body = node.args[0].args
+    conditions, relation = guards(body)
+    if rate.sort.kind != "real" or relation.op != "le":
+        return None
+    moment, limit = relation.args
+    if moment.op != "log" and limit.op != "exp":
+        return None
+    moment, limit = (moment.args[0], limit) if moment.op == "log" else (moment, limit.args[0])
+    draws, integrand = nest(moment, "integral")
+    if not draws or integrand.op != "exp" or any(rate is drawn or rate in domain.free for drawn, domain in draws):
+        return None
+    scale = ZERO
+    if len(conditions) == 2 and limit.op == "div" and (pole := conditions[1].args[:1]) and pole[0].op == "mul":
+        scale = pole[0].args[0]
+        if rate in scale.free or conditions != [rate >= 0, scale * rate < 1] or limit.args[1] != 2 * (1 - scale * rate):
+            return None
+        conditions, limit = conditions[:1], limit.args[0] / 2
+    half_lines = {(): (1, -1), (rate >= 0,): (1,), (rate > 0,): (1,), (rate <= 0,): (-1,), (rate < 0,): (-1,)}
+    signs = half_lines.get(tuple(conditions))
+    left, right = coefficients(integrand.args[0], rate), coefficients(limit, rate)
+    if not signs or left is None or right is None or set(left) != {1} or set(right) not in ({2}, {1, 2}):
+        return None
+    if 1 in right and any(drawn in right[1].free for drawn, _ in draws):
+        return None
+    deviation = left[1] - right[1] if 1 in right else left[1]
+    return MomentBound(draws, deviation, right[2], scale, signs, _is_centred(draws, deviation))
+
+
+def _is_centred(draws: Draws, deviation: Term) -> bool:
+    """Whether the form is X − E X."""
+    difference = deviation.args[1] if deviation.op == "mul" and deviation.args[:-1] == (ONE,) else deviation
+    if difference.op != "add" or any(drawn in domain.free for drawn, _ in draws for _, domain in draws[:1]):
+        return False
+    return difference.args[1:] == (-expectation(draws, difference.args[0]),)
+
+
+def tilts(body: Term, posterior: Term) -> list[Term]:
+    """The functions that a statement integrates against a posterior: its worst posterior is a tilt by one of them."""
+    outer = body.free - {posterior}
+    uses = (use.args[0] for use in parents(body, posterior) if use.op == "integral")
+    return list(dict.fromkeys(use for use in uses if use.free <= outer))
+
+
+def rival_laws(body: Term, posterior: Term) -> list[Term]:
+    """The other distributions of the same sort in a statement, such as its prior."""
+    outer = body.free - {posterior}
+    return list(dict.fromkeys(node for node in body.walk() if node.sort == posterior.sort and node.free <= outer))
+
+
+class Envelope(NamedTuple):
+    """Almost surely under the draws, `lower` ≤ `function` applied to some of the drawn variables."""
+
+    function: Term
+    arguments: tuple[Term, ...]
+    draws: Draws
+    lower: Term
+
+
+def envelope(hypothesis: Term) -> Envelope | None:
+    draws, body = nest(hypothesis, "almost")
+    if not draws or body.op != "le" or body.args[1].op != "app":
+        return None
+    function, *arguments = body.args[1].args
+    drawn = [variable for variable, _ in draws]
+    elsewhere = body.args[0].free.union(*(domain.free for _, domain in draws))
+    if function in elsewhere or function.sort.parts[-1] == INT or not set(arguments) <= set(drawn):
+        return None
+    return Envelope(function, tuple(arguments), draws, body.args[0])
+
+
+def equation_for(hypothesis: Term, variable: Term) -> Term | None:
+    """The value that a hypothesis gives to a number, found by undoing the operations around its one occurrence."""
+    if hypothesis.op != "eq" or not is_numeric(variable.sort):
+        return None
+    side, value = hypothesis.args if variable in hypothesis.args[0].free else reversed(hypothesis.args)
+    while side is not variable:
+        inner = [arg for arg in side.args if variable in arg.free]
+        others = tuple(arg for arg in side.args if variable not in arg.free)
+        if len(inner) != 1:
+            return None
+        match side.op:
+            case "add":
+                value = value - Term("add", (ZERO, *others))
+            case "mul":
+                value = value / Term("mul", (ONE, *others))
+            case "neg":
+                value = -value
+            case "div":
+                value = value * others[0] if inner[0] is side.args[0] else others[0] / value
+            case _:
+                return None
+        side = inner[0]
+    return None if variable in value.free else value

@@ -1,0 +1,78 @@
+"""What the hypotheses say outright about a variable's values: where to draw them, and which need no drawing."""
+
+from typing import NamedTuple
+
+from flint import fmpq
+
+from symbounds.models import patterns
+from symbounds.models.evaluation import Evaluation
+from symbounds.models.model import Model
+from symbounds.terms import REAL, Term, conjuncts, unbind
+
+
+class Range(NamedTuple):
+    low: fmpq | None = None
+    high: fmpq | None = None
+    low_open: bool = False
+    high_open: bool = False
+
+
+def plain_ranges(variables: list[Term], hypotheses: list[Term]) -> dict[Term, Range]:
+    """Constant limits on a number, on the entries of a table, or on the points of a distribution.
+
+    They are hints: a limit that is stated for only some entries is taken for all.
+    """
+    found = dict.fromkeys(variables, Range())
+    constants = Evaluation(Model())
+
+    def narrow(owner: Term, limit: Term, upper: bool, strict: bool) -> None:
+        value = None if limit.free or owner not in found else constants.value(limit)
+        if isinstance(value, fmpq):
+            old = found[owner]
+            if upper and (old.high is None or (value, not strict) < (old.high, not old.high_open)):
+                found[owner] = old._replace(high=value, high_open=strict)
+            if not upper and (old.low is None or (value, strict) > (old.low, old.low_open)):
+                found[owner] = old._replace(low=value, low_open=strict)
+
+    def visit(statement: Term, owners: dict[Term, Term]) -> None:
+        for part in conjuncts(statement):
+            if part.op == "forall":
+                visit(patterns.guards(part.args[0].args[1])[1], owners)
+            elif part.op == "almost":
+                variable, domain, body = unbind(part)
+                visit(body, owners | {variable: _head(domain)})
+            elif part.op in ("le", "lt", "eq"):
+                for side, subject in enumerate(part.args):
+                    limit = part.args[1 - side]
+                    if subject.op == "abs" and side == 0:
+                        subject = subject.args[0]
+                        narrow(owners.get(subject, _head(subject)), -limit, False, part.op == "lt")
+                    for upper in (True, False) if part.op == "eq" and subject.op == "var" else (side == 0,):
+                        if part.op != "eq" or subject.op == "var":
+                            narrow(owners.get(subject, _head(subject)), limit, upper, part.op == "lt")
+
+    for hypothesis in hypotheses:
+        visit(hypothesis, {})
+    return found
+
+
+def _head(term: Term) -> Term:
+    return _head(term.args[0]) if term.op in ("app", "index") else term
+
+
+def derivable(variables: list[Term], hypotheses: list[Term]) -> dict[Term, Term]:
+    """The variables that `Evaluation.complete` can supply from the others, each with the hypothesis that gives it."""
+    found: dict[Term, Term] = {}
+    used: set[Term] = set()
+    for hypothesis in hypotheses:
+        shape = patterns.envelope(hypothesis)
+        solved = (v for v in reversed(variables) if v.sort == REAL and patterns.equation_for(hypothesis, v) is not None)
+        for variable in [shape.function] if shape else solved:
+            if variable not in used and hypothesis.free.isdisjoint(found) and _is_rational(hypothesis):
+                found[variable] = hypothesis
+                used |= hypothesis.free
+    return found
+
+
+def _is_rational(term: Term) -> bool:
+    return all(node.op not in ("exp", "log", "sqrt", "pow", "cosh", "sinh", "tanh", "pi") for node in term.walk())

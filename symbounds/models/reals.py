@@ -1,0 +1,211 @@
+"""Real numbers: a rational where the value is known to be one, and otherwise an Arb ball."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from fractions import Fraction
+from typing import TypeAlias
+
+from flint import arb, fmpq
+
+from symbounds.models import forms
+from symbounds.models.forms import Form
+
+Number: TypeAlias = "fmpq | Real"
+ZERO, ONE = fmpq(0), fmpq(1)
+MOST_BITS = 1_000_000
+
+
+class Undefined(Exception):
+    """The term certainly has no value."""
+
+
+class Undecided(Exception):
+    """The value is out of reach. The message says why."""
+
+
+class Imprecise(Undecided):
+    """More precision, or normal forms, might settle it."""
+
+
+class Real:
+    """A ball that holds the number, and its normal form if that is being kept."""
+
+    __slots__ = ("ball", "form")
+
+    def __init__(self, ball: arb, form: Form | None = None) -> None:
+        self.ball, self.form = ball, form
+
+    def __add__(self, other: Number) -> Number:
+        return _made(self.ball + ball(other), lambda *parts: forms.add(parts), self, other)
+
+    def __mul__(self, other: Number) -> Number:
+        return _made(self.ball * ball(other), forms.multiply, self, other) if other else ZERO
+
+    def __neg__(self) -> Number:
+        return self * -ONE
+
+    def __sub__(self, other: Number) -> Number:
+        return self + -other
+
+    def __rsub__(self, other: Number) -> Number:
+        return -self + other
+
+    __radd__, __rmul__ = __add__, __mul__
+
+
+def _made(enclosure: arb, operation: Callable[..., Form], *operands: Number) -> Number:
+    parts = []
+    for operand in operands:
+        form = operand.form if isinstance(operand, Real) else forms.constant(operand)
+        if form is None:
+            return Real(enclosure)
+        parts.append(form)
+    try:
+        result = operation(*parts)
+    except forms.TooLarge:
+        return Real(enclosure)
+    value = forms.rational(result)
+    return Real(enclosure, result) if value is None else value
+
+
+def ball(value: Number) -> arb:
+    return value.ball if isinstance(value, Real) else arb(value)
+
+
+def from_fraction(value: Fraction) -> fmpq:
+    return fmpq(value.numerator, value.denominator)
+
+
+def to_fraction(value: fmpq) -> Fraction:
+    return Fraction(int(value.p), int(value.q))
+
+
+def total(values: Iterable[Number]) -> Number:
+    """A sum taken in pairs, which keeps the denominators of a long one small for most of the way."""
+    parts = list(values)
+    while len(parts) > 8:
+        parts = [sum(parts[start + 1 : start + 8], parts[start]) for start in range(0, len(parts), 8)]
+    return sum(parts[1:], parts[0]) if parts else ZERO
+
+
+def sign(value: Number) -> int:
+    if not isinstance(value, Real):
+        return (1 if value.p > 0 else -1) if value else 0
+    if value.ball > 0:
+        return 1
+    if value.ball < 0:
+        return -1
+    try:
+        if value.ball.is_zero() or (value.form is not None and forms.is_zero(value.form)):
+            return 0
+    except forms.TooLarge:
+        pass
+    raise Imprecise("two numbers are too close to tell apart")
+
+
+def inverse(value: Number) -> Number:
+    direction = sign(value)
+    if direction == 0:
+        raise Undefined
+    if not isinstance(value, Real):
+        return 1 / value
+
+    def inverted(form: Form) -> Form:
+        return forms.scale(forms.exp(forms.scale(forms.log(forms.scale(form, unit)), -ONE)), unit)
+
+    unit = fmpq(direction)
+    return _made(1 / value.ball, inverted, value)
+
+
+def absolute(value: Number) -> Number:
+    try:
+        return value * fmpq(sign(value))
+    except Imprecise:
+        return Real(abs(ball(value)))
+
+
+def greater(first: Number, second: Number) -> Number:
+    try:
+        return first if sign(first - second) > 0 else second
+    except Imprecise:
+        return Real(ball(first).max(ball(second)))
+
+
+def floor(value: Number) -> fmpq:
+    if not isinstance(value, Real):
+        return fmpq(value.floor())
+    whole = value.ball.floor().unique_fmpz() if abs(value.ball) < 2**4096 else None
+    if whole is None:
+        raise Imprecise("a number is too close to an integer to round")
+    return fmpq(whole)
+
+
+def integer_power(base: Number, exponent: int) -> Number:
+    if exponent <= 0:
+        base, exponent = inverse(base), -exponent
+    if not isinstance(base, Real) and base.height_bits() * exponent <= MOST_BITS:
+        return base**exponent
+    factor, result = base if isinstance(base, Real) else Real(ball(base)), ONE
+    while exponent:
+        if exponent & 1:
+            result = result * factor
+        exponent >>= 1
+        if exponent:
+            large = not isinstance(factor, Real) and factor.height_bits() > MOST_BITS
+            factor = factor * (Real(ball(factor)) if large else factor)
+    return result
+
+
+class Transcendentals:
+    """The functions that leave the rationals. With `symbolic` they keep normal forms, which is slower."""
+
+    def __init__(self, symbolic: bool) -> None:
+        self.symbolic = symbolic
+
+    def _apply(self, enclosure: arb, operation: Callable[[Form], Form], value: Number) -> Number:
+        return _made(enclosure, operation, value) if self.symbolic else Real(enclosure)
+
+    def pi(self) -> Number:
+        return Real(arb.pi(), forms.atom("pi") if self.symbolic else None)
+
+    def exp(self, value: Number) -> Number:
+        return self._apply(ball(value).exp(), forms.exp, value) if value else ONE
+
+    def log(self, value: Number) -> Number:
+        if sign(value) <= 0:
+            raise Undefined
+        if not isinstance(value, Real) and value == 1:
+            return ZERO
+        return self._apply(ball(value).log(), forms.log, value)
+
+    def pow(self, base: Number, exponent: Number) -> Number:
+        if isinstance(base, Real) and not self.symbolic and base.ball >= 0 and sign(exponent) > 0:
+            ends = [(end.log() * ball(exponent)).exp() if end > 0 else end for end in _ends(base.ball)]
+            return Real(ends[0].union(ends[1]))
+        if sign(base) == 0 and sign(exponent) > 0:
+            return ZERO
+        if sign(base) > 0 and not isinstance(exponent, Real):
+            if exponent.q == 1:
+                return integer_power(base, int(exponent.p))
+            if not isinstance(base, Real) and exponent.q <= 64:
+                root = fmpq(base.p.root(int(exponent.q)), base.q.root(int(exponent.q)))
+                if root ** int(exponent.q) == base:
+                    return integer_power(root, int(exponent.p))
+        return self.exp(exponent * self.log(base))
+
+    def sqrt(self, value: Number) -> Number:
+        return self.pow(value, fmpq(1, 2))
+
+    def cosh(self, value: Number) -> Number:
+        return (self.exp(value) + self.exp(-value)) * fmpq(1, 2)
+
+    def sinh(self, value: Number) -> Number:
+        return (self.exp(value) - self.exp(-value)) * fmpq(1, 2)
+
+    def tanh(self, value: Number) -> Number:
+        return self.sinh(value) * inverse(self.cosh(value))
+
+
+def _ends(enclosure: arb) -> tuple[arb, arb]:
+    return enclosure.lower().max(arb(0)), enclosure.upper()

@@ -1,0 +1,210 @@
+"""The models of one shape as vectors.
+
+`Genome.cells` turns unconstrained genes into cells: the numbers, probabilities and choices that a model file lists.
+Cells turn into arrays for a whole batch of models, or, once rational, into one exact model.
+"""
+
+import itertools
+import math
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from flint import fmpq
+
+from symbounds.models.arrays.layout import Array, Cloud, Grid, Rows, Unsupported, axis, looked_up, rearranged
+from symbounds.models.model import Model
+from symbounds.models.ranges import Range
+from symbounds.models.search.problem import Problem
+from symbounds.models.values import Frame, Law, Listed, Table, TypeClass, Value
+from symbounds.terms import Sort, Term, is_function
+
+MOST_CELLS = 2500
+
+
+class Shape(NamedTuple):
+    """What is fixed during one run of the optimiser.
+
+    `atoms` is the number of points of a distribution on an infinite set. `symmetric` makes a table depend on a sample
+    through a sum over its coordinates, as a Gibbs algorithm does, so that it needs few genes however long the sample.
+    """
+
+    frame: Frame
+    integers: Mapping[Term, int]
+    atoms: int
+    symmetric: bool
+
+
+@dataclass(frozen=True)
+class Block:
+    """`rows` runs of `width` cells. A run of probabilities sums to one, and a choice is below `allowed.high`."""
+
+    kind: str
+    start: int
+    rows: int
+    width: int
+    allowed: Range
+    mixing: Array
+
+    @property
+    def span(self) -> slice:
+        return slice(self.start, self.start + self.rows * self.width)
+
+    @property
+    def genes(self) -> int:
+        return int((self.rows if self.mixing is None else self.mixing.shape[1]) * self.width)
+
+    def decoded(self, genes: Array) -> Array:
+        genes = genes.reshape(-1, self.width, genes.shape[-1])
+        if self.mixing is not None:
+            genes = np.tensordot(self.mixing, genes, 1)
+        genes = np.minimum(np.maximum(genes, -9), 9)
+        if self.kind == "probabilities":
+            shares = np.maximum(np.exp(2 * genes) - 0.05, 0) + 1e-30 * (genes == genes.max(1, keepdims=True))
+            return shares / shares.sum(1, keepdims=True)
+        if self.kind == "choice":
+            return np.floor(genes) % float(self.allowed.high)
+        numbers = _within(genes, self.allowed)
+        return np.rint(numbers) if self.kind == "integer" else numbers
+
+
+def _within(genes: Array, allowed: Range) -> Array:
+    """Values in a range. An end that belongs to it is reached, and one that does not is approached."""
+    low, high = (None if end is None else float(end) for end in allowed[:2])
+    if low is not None and high is not None:
+        before, after = (0.0 if is_open else 0.15 for is_open in allowed[2:])
+        share = (1 + before + after) / (1 + np.exp(-1.5 * genes)) - before
+        return low + (high - low) * np.minimum(np.maximum(share, 0), 1)
+    if low is None and high is None:
+        return np.sinh(genes)
+    size = np.exp(genes) if any(allowed[2:]) else np.maximum(1.25 * np.exp(genes) - 0.25, 0)
+    return low + size if low is not None else high - size
+
+
+class Column(NamedTuple):
+    """Some values of one sort: as arrays along the axis left of the batch, and exactly."""
+
+    arrays: Callable[[Array], Array]
+    exact: Callable[[Sequence[fmpq]], list[Value]]
+
+
+class Genome:
+    def __init__(self, problem: Problem, shape: Shape) -> None:
+        self.problem, self.shape, self.frame = problem, shape, shape.frame
+        self.blocks: list[Block] = []
+        self.size = 0
+        self._by_type: dict[Term, bool] = {}
+        self._columns = {
+            variable: self._variable(variable) for variable in problem.variables if variable not in shape.integers
+        }
+        self.genes = sum(block.genes for block in self.blocks)
+
+    def _variable(self, variable: Term) -> Column:
+        sort, allowed = variable.sort, self.problem.ranges[variable]
+        if not is_function(sort):
+            return self._column(sort, 1, allowed, None)
+        sequences = sum(part.kind == "sequence" for part in sort.parts[:-1])
+        by_type = self._by_type[variable] = self.shape.symmetric and sequences == 1
+        rows = math.prod(self.frame.shape(sort, by_type))
+        if rows > MOST_CELLS:
+            raise Unsupported
+        return self._column(
+            sort.parts[-1], rows, allowed, self._mixing(sort, by_type) if self.shape.symmetric and sequences else None
+        )
+
+    def _mixing(self, sort: Sort, by_type: bool) -> Array:
+        """For each entry of a table, how often each combination of coordinates occurs in its arguments."""
+        frame, parts, rows = self.frame, sort.parts[:-1], []
+        sorts = [part.parts[0] if part.kind == "sequence" else part for part in parts]
+        sizes = list(map(frame.count, sorts))
+        for arguments in itertools.product(*(frame.representatives(part, by_type) for part in parts)):
+            counts = next((one.counts for one in arguments if isinstance(one, TypeClass)), [1] * frame.length)
+            row = np.zeros(sizes)
+            for position, count in zip(itertools.accumulate(counts), counts, strict=True):
+                points = (a.at(position) if p.kind == "sequence" else a for a, p in zip(arguments, parts, strict=True))
+                row[tuple(map(frame.classify, points, sorts))] += count
+            rows.append(row.ravel())
+        return np.array(rows) / math.sqrt(frame.length)
+
+    def _block(self, kind: str, rows: int, width: int, allowed: Range, mixing: Array) -> slice:
+        self.blocks.append(Block(kind, self.size, rows, width, allowed, mixing))
+        self.size += rows * width
+        if self.size > MOST_CELLS:
+            raise Unsupported
+        return self.blocks[-1].span
+
+    def _column(self, sort: Sort, rows: int, allowed: Range, mixing: Array) -> Column:
+        if sort.kind in ("real", "integer"):
+            span = self._block(sort.kind, rows, 1, allowed, mixing)
+            return Column(lambda cells: cells[span], lambda cells: list(cells[span]))
+        if sort.kind == "space":
+            span = self._block("choice", rows, 1, Range(high=fmpq(self.frame.size(sort))), mixing)
+            return Column(lambda cells: cells[span].astype(int), lambda cells: [int(cell.p) for cell in cells[span]])
+        if sort.kind == "statement":
+            span = self._block("choice", rows, 1, Range(high=fmpq(2)), mixing)
+            return Column(lambda cells: 2 * cells[span] - 1, lambda cells: list(map(bool, cells[span])))
+        if sort.kind == "distribution":
+            return self._laws(sort.parts[0], rows, allowed, mixing)
+        length = self.frame.indices
+        parts = [
+            self._column(part, rows, allowed, mixing) for part in sort.parts * (1 if sort.kind == "pair" else length)
+        ]
+        both = Column(
+            lambda cells: tuple(part.arrays(cells) for part in parts),
+            lambda cells: list(zip(*(part.exact(cells) for part in parts), strict=True)),
+        )
+        if sort.kind == "pair":
+            return both
+        return Column(
+            lambda cells: Rows(items := both.arrays(cells), items[0], length),
+            lambda cells: [Listed(items, items[0]) for items in both.exact(cells)],
+        )
+
+    def _laws(self, element: Sort, rows: int, allowed: Range, mixing: Array) -> Column:
+        dense = element.kind == "space"
+        width = self.frame.size(element) if dense else self.shape.atoms
+        span = self._block("probabilities", rows, width, Range(), mixing)
+        atoms = [] if dense else [self._column(element, rows, allowed, mixing) for _ in range(width)]
+
+        def arrays(cells: Array) -> Cloud:
+            weights = cells[span].reshape(rows, width, -1).swapaxes(0, 1)
+            if dense:
+                return Cloud(axis(np.arange(width), 2), weights, weights > 0, 2, dense)
+            return Cloud(
+                rearranged(lambda *parts: np.stack(parts), *(a.arrays(cells) for a in atoms)), weights, weights > 0, 2
+            )
+
+        def exact(cells: Sequence[fmpq]) -> list[Value]:
+            weights = [cells[span][row * width : (row + 1) * width] for row in range(rows)]
+            if dense:
+                return [Law(range(width), row) for row in weights]
+            points = zip(*(atom.exact(cells) for atom in atoms), strict=True)
+            return [Law.of(Law(some, row)) for some, row in zip(points, weights, strict=True)]
+
+        return Column(arrays, exact)
+
+    def cells(self, genes: Array) -> Array:
+        """From (genes, batch) to (cells, batch)."""
+        parts, start = [np.empty((0, genes.shape[-1]))], 0
+        for block in self.blocks:
+            parts.append(block.decoded(genes[start : start + block.genes]).reshape(-1, genes.shape[-1]))
+            start += block.genes
+        return np.concatenate(parts)
+
+    def arrays(self, cells: Array) -> dict[Term, Array]:
+        values: dict[Term, Array] = {name: np.full(1, float(value)) for name, value in self.shape.integers.items()}
+        for variable, column in self._columns.items():
+            entries = column.arrays(cells)
+            is_table = variable in self._by_type
+            values[variable] = (
+                Grid(entries, self._by_type[variable]) if is_table else looked_up(entries, np.zeros(1, int), 1)
+            )
+        return values
+
+    def model(self, cells: Sequence[fmpq]) -> Model:
+        values: dict[Term, Value] = {name: fmpq(value) for name, value in self.shape.integers.items()}
+        for variable, column in self._columns.items():
+            entries = column.exact(cells)
+            values[variable] = Table(entries, self._by_type[variable]) if variable in self._by_type else entries[0]
+        return Model(self.frame, values, self.problem.subset)
