@@ -82,14 +82,18 @@ class Evaluation:
         return self.settle(lambda evaluator: evaluator.truth(statement, scope or {}))
 
     def value(self, term: Term, scope: Scope | None = None, bits: int = 30) -> Value:
-        """A value, `UNDEFINED` or None. A ball is made good to `bits` bits if that can be done."""
+        """A value, `UNDEFINED` or None. A ball is made good to `bits` bits if that can be done.
+
+        In a small model, normal forms are tried before a ball is accepted, since they may show a rational.
+        """
         balls = []
 
         def attempt(evaluator: Evaluator) -> Value:
             found = evaluator.value(term, scope or {})
-            if isinstance(found, Real) and found.ball.rel_accuracy_bits() < bits:
+            patient = bits > 0 and not self.arrays and not evaluator.functions.symbolic
+            if isinstance(found, Real) and (patient or (bits > 0 and found.ball.rel_accuracy_bits() < bits)):
                 balls.append(found)
-                if reals.sign(found) == 0:
+                if not patient and reals.sign(found) == 0:
                     return reals.ZERO
                 raise Imprecise("a value is known to only a few digits")
             return found

@@ -264,7 +264,7 @@ class ArrayEvaluator:
         weights, signs = [chance, one + -chance], [below(zero, chance, True), below(chance, one, True)]
         kept = 1 if term.args[0].op == "num" and term.args[0].value == 1 else 2
         columns = (stacked(part[:kept], scope.rank) for part in (points, weights, list(map(measures.decided, signs))))
-        return Cloud(*columns, scope.rank, False, reduce(np.minimum, conditions))  # type: ignore[call-arg]
+        return Cloud(*columns, scope.rank, False, np.sign(reduce(np.minimum, conditions)))  # type: ignore[call-arg]
 
     def _mixture(self, term: Term, scope: Scope) -> Cloud:
         outer, inner = self.opened(term, scope)

@@ -134,9 +134,9 @@ def axis(values: Array, rank: int) -> Array:
 
 
 def check_size(*arrays: Array) -> None:
-    if math.prod([array.size for array in arrays]) > MOST_CELLS:
-        if math.prod(np.broadcast_shapes(*[array.shape for array in arrays])) > MOST_CELLS:
-            raise Unsupported
+    might_exceed = math.prod([array.size for array in arrays]) > MOST_CELLS
+    if might_exceed and math.prod(np.broadcast_shapes(*[array.shape for array in arrays])) > MOST_CELLS:
+        raise Unsupported
 
 
 class Numbers:

@@ -27,12 +27,12 @@ def for_all(evaluator: Evaluator, node: Term, scope: Scope) -> Truth:
         return evaluator.truth(body, scope)
     if confidence := evaluator.note(node, denied_confidence):
         return negated(_is_likely(evaluator, confidence, scope))
-    if bound := evaluator.note(node, patterns.moment_bound):
-        if sign(scale := evaluator.value(bound.scale, scope)) >= 0:
-            proxy = evaluator.value(bound.half_proxy, scope) * fmpq(2)
-            drawn = evaluator.outcomes(bound.draws, bound.deviation, scope)
-            outcomes = [(evaluator.value(bound.deviation, inner), weight) for inner, weight in drawn]
-            return all(moment_is_bounded([(x * fmpq(s), p) for x, p in outcomes], proxy, scale) for s in bound.signs)
+    bound = evaluator.note(node, patterns.moment_bound)
+    if bound and sign(scale := evaluator.value(bound.scale, scope)) >= 0:
+        proxy = evaluator.value(bound.half_proxy, scope) * fmpq(2)
+        drawn = evaluator.outcomes(bound.draws, bound.deviation, scope)
+        outcomes = [(evaluator.value(bound.deviation, inner), weight) for inner, weight in drawn]
+        return all(moment_is_bounded([(x * fmpq(s), p) for x, p in outcomes], proxy, scale) for s in bound.signs)
     values, complete = cases(evaluator, variable, body, scope)
     result = every(evaluator.truth(body, {**scope, variable: value}) for value in values)
     if complete or result is False:

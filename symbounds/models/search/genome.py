@@ -6,7 +6,7 @@ Cells turn into arrays for a whole batch of models, or, once rational, into one 
 
 import itertools
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -17,28 +17,27 @@ from symbounds.models.arrays.layout import Array, Cloud, Grid, Rows, Unsupported
 from symbounds.models.model import Model
 from symbounds.models.ranges import Range
 from symbounds.models.search.problem import Problem
-from symbounds.models.values import Frame, Law, Listed, Table, TypeClass, Value
+from symbounds.models.search.shapes import Shape
+from symbounds.models.values import Law, Listed, Table, TypeClass, Value
 from symbounds.terms import Sort, Term, is_function
 
 MOST_CELLS = 2500
+_ALONE = np.zeros(1, int)
 
 
-class Shape(NamedTuple):
-    """What is fixed during one run of the optimiser.
+class Indexing(NamedTuple):
+    """How the rows of a table share genes: as sums, by `mixing`, and with the row that a turn takes each to."""
 
-    `atoms` is the number of points of a distribution on an infinite set. `symmetric` makes a table depend on a sample
-    through a sum over its coordinates, as a Gibbs algorithm does, so that it needs few genes however long the sample.
-    """
-
-    frame: Frame
-    integers: Mapping[Term, int]
-    atoms: int
-    symmetric: bool
+    mixing: Array
+    turn: Array
 
 
 @dataclass(frozen=True)
 class Block:
-    """`rows` runs of `width` cells. A run of probabilities sums to one, and a choice is below `allowed.high`."""
+    """`rows` runs of `width` cells. A run of probabilities sums to one, and a choice is below `allowed.high`.
+
+    `ties` gives the gene at each place before any `mixing`, and `groups` says which cells are bound to be equal.
+    """
 
     kind: str
     start: int
@@ -46,6 +45,8 @@ class Block:
     width: int
     allowed: Range
     mixing: Array
+    ties: Array
+    groups: Array
 
     @property
     def span(self) -> slice:
@@ -53,12 +54,13 @@ class Block:
 
     @property
     def genes(self) -> int:
-        return int((self.rows if self.mixing is None else self.mixing.shape[1]) * self.width)
+        return int(self.ties.max()) + 1
 
     def decoded(self, genes: Array) -> Array:
-        genes = genes.reshape(-1, self.width, genes.shape[-1])
+        genes = genes[self.ties].reshape(-1, self.width, genes.shape[-1])
         if self.mixing is not None:
-            genes = np.tensordot(self.mixing, genes, 1)
+            genes = np.tensordot(self.mixing, genes, 1).reshape(-1, genes.shape[-1])
+            genes = genes[np.unique(self.groups, return_index=True)[1][self.groups]].reshape(self.rows, self.width, -1)
         genes = np.minimum(np.maximum(genes, -9), 9)
         if self.kind == "probabilities":
             shares = np.maximum(np.exp(2 * genes) - 0.05, 0) + 1e-30 * (genes == genes.max(1, keepdims=True))
@@ -101,17 +103,27 @@ class Genome:
         self.genes = sum(block.genes for block in self.blocks)
 
     def _variable(self, variable: Term) -> Column:
-        sort, allowed = variable.sort, self.problem.ranges[variable]
+        sort, allowed, frame = variable.sort, self.problem.ranges[variable], self.frame
         if not is_function(sort):
-            return self._column(sort, 1, allowed, None)
+            return self._column(sort, 1, allowed, Indexing(None, _ALONE))
         sequences = sum(part.kind == "sequence" for part in sort.parts[:-1])
-        by_type = self._by_type[variable] = self.shape.symmetric and sequences == 1
-        rows = math.prod(self.frame.shape(sort, by_type))
+        by_type = self._by_type[variable] = self.shape.additive and sequences == 1
+        rows = math.prod(frame.shape(sort, by_type))
         if rows > MOST_CELLS:
             raise Unsupported
-        return self._column(
-            sort.parts[-1], rows, allowed, self._mixing(sort, by_type) if self.shape.symmetric and sequences else None
-        )
+        mixing = self._mixing(sort, by_type) if self.shape.additive and sequences else None
+        return self._column(sort.parts[-1], rows, allowed, Indexing(mixing, self._turn(sort.parts[:-1], by_type)))
+
+    def _turn(self, sorts: Sequence[Sort], by_type: bool = False) -> Array:
+        """Where a turn takes each cell of a table with these arguments."""
+        frame, turn = self.frame, np.zeros(1, int)
+        for sort in sorts:
+            moved = np.arange(frame.count(sort, by_type))
+            if self.shape.order > 1:
+                points = frame.representatives(sort, by_type)
+                moved = np.array([frame.classify(self.shape.turned(point, sort), sort, by_type) for point in points])
+            turn = (turn[:, None] * len(moved) + moved).ravel()
+        return turn
 
     def _mixing(self, sort: Sort, by_type: bool) -> Array:
         """For each entry of a table, how often each combination of coordinates occurs in its arguments."""
@@ -127,28 +139,37 @@ class Genome:
             rows.append(row.ravel())
         return np.array(rows) / math.sqrt(frame.length)
 
-    def _block(self, kind: str, rows: int, width: int, allowed: Range, mixing: Array) -> slice:
-        self.blocks.append(Block(kind, self.size, rows, width, allowed, mixing))
+    def _block(self, kind: str, rows: int, across: Array, allowed: Range, indexing: Indexing) -> slice:
+        """`across` is where a turn takes each cell of a run."""
+        width = len(across)
+        groups = turn = orbit = (indexing.turn[:, None] * width + across).ravel()
+        for _ in range(self.shape.order):
+            orbit = turn[orbit]
+            groups = np.minimum(groups, orbit)
+        ties = groups = np.unique(groups, return_inverse=True)[1]
+        if indexing.mixing is not None:
+            ties = np.arange(indexing.mixing.shape[1] * width)
+        self.blocks.append(Block(kind, self.size, rows, width, allowed, indexing.mixing, ties, groups))
         self.size += rows * width
         if self.size > MOST_CELLS:
             raise Unsupported
         return self.blocks[-1].span
 
-    def _column(self, sort: Sort, rows: int, allowed: Range, mixing: Array) -> Column:
+    def _column(self, sort: Sort, rows: int, allowed: Range, indexing: Indexing) -> Column:
         if sort.kind in ("real", "integer"):
-            span = self._block(sort.kind, rows, 1, allowed, mixing)
+            span = self._block(sort.kind, rows, _ALONE, allowed, indexing)
             return Column(lambda cells: cells[span], lambda cells: list(cells[span]))
         if sort.kind == "space":
-            span = self._block("choice", rows, 1, Range(high=fmpq(self.frame.size(sort))), mixing)
+            span = self._block("choice", rows, _ALONE, Range(high=fmpq(self.frame.size(sort))), indexing)
             return Column(lambda cells: cells[span].astype(int), lambda cells: [int(cell.p) for cell in cells[span]])
         if sort.kind == "statement":
-            span = self._block("choice", rows, 1, Range(high=fmpq(2)), mixing)
+            span = self._block("choice", rows, _ALONE, Range(high=fmpq(2)), indexing)
             return Column(lambda cells: 2 * cells[span] - 1, lambda cells: list(map(bool, cells[span])))
         if sort.kind == "distribution":
-            return self._laws(sort.parts[0], rows, allowed, mixing)
+            return self._laws(sort.parts[0], rows, allowed, indexing)
         length = self.frame.indices
         parts = [
-            self._column(part, rows, allowed, mixing) for part in sort.parts * (1 if sort.kind == "pair" else length)
+            self._column(part, rows, allowed, indexing) for part in sort.parts * (1 if sort.kind == "pair" else length)
         ]
         both = Column(
             lambda cells: tuple(part.arrays(cells) for part in parts),
@@ -161,11 +182,13 @@ class Genome:
             lambda cells: [Listed(items, items[0]) for items in both.exact(cells)],
         )
 
-    def _laws(self, element: Sort, rows: int, allowed: Range, mixing: Array) -> Column:
+    def _laws(self, element: Sort, rows: int, allowed: Range, indexing: Indexing) -> Column:
         dense = element.kind == "space"
         width = self.frame.size(element) if dense else self.shape.atoms
-        span = self._block("probabilities", rows, width, Range(), mixing)
-        atoms = [] if dense else [self._column(element, rows, allowed, mixing) for _ in range(width)]
+        span = self._block(
+            "probabilities", rows, self._turn([element]) if dense else np.arange(width), Range(), indexing
+        )
+        atoms = [] if dense else [self._column(element, rows, allowed, indexing) for _ in range(width)]
 
         def arrays(cells: Array) -> Cloud:
             weights = cells[span].reshape(rows, width, -1).swapaxes(0, 1)

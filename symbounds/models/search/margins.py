@@ -17,18 +17,23 @@ FLOATS = Floats()
 _TRIALS = FLOATS.of(TRIAL_NUMBERS)
 _STRENGTHS = np.array([tilt for tilt in TILTS if abs(tilt) in (1, 4, 16, 64)])
 # Rates for a moment generating function, in units of one over the range of the variable.
-_RATES = np.geomspace(0.25, 48, 15)
-# The worst rate may fall between two of them.
-_CAUTION = np.where(_RATES > 0.6, 1.008, 1.0)
+_RATES = np.geomspace(0.25, 48, 11)
+_NEARBY = (_RATES[1] / _RATES[0]) ** np.array([-0.4, -0.2, 0.2, 0.4])
+# The worst rate may still fall between two of those tried.
+_CAUTION = 1.004
 
 
 class Margins(ArrayEvaluator):
-    """`effort` estimates the microseconds spent, from the work done and not from a clock."""
+    """`effort` estimates the microseconds spent, from the work done and not from a clock.
 
-    def __init__(self, frame: Frame, values: Mapping[Term, Array], notes: patterns.Notes) -> None:
+    `cautious` errs on the side of failure, as suits a hypothesis. `lenient` lets an inequality in the goal hold where a
+    side is undefined.
+    """
+
+    def __init__(self, frame: Frame, values: Mapping[Term, Array], notes: patterns.Notes, lenient: bool) -> None:
         super().__init__(frame, values, FLOATS, notes)
         self.effort = 0.0
-        self.cautious = False
+        self.cautious, self.lenient = False, lenient
 
     def _compute(self, term: Term, scope: Scope) -> Array:
         result = super()._compute(term, scope)
@@ -49,7 +54,8 @@ class Margins(ArrayEvaluator):
             value = self.value(part, scope)
             check_size(value, np.asarray(gap))
             gap, scale = gap + direction * value, scale + np.abs(value)
-        return margin(gap, scale, strict)
+        found = margin(gap, scale, strict)
+        return np.where(np.isnan(gap), 0.5, found) if self.lenient and not self.cautious else found
 
     def _at_most(self, draws: Draws, event: Term, limit: Array, strict: bool, scope: Scope, complement: bool) -> Array:
         """The margin of Pr(event) ≤ limit. It is too likely if, for some s > 0, it is too likely to hold by s."""
@@ -62,11 +68,13 @@ class Margins(ArrayEvaluator):
         truths, weights = (part.reshape(-1, *part.shape[len(draws) :]) for part in (truths, weights))
         order = np.argsort(-truths, axis=0)
         truths, mass = np.take_along_axis(truths, order, 0), np.take_along_axis(weights, order, 0).cumsum(0)
+        # In a tail bound, relative gaps shrink with the level; left so, they would draw every search to a level of 0.
+        truths = truths * (1 - np.log(np.fmin(np.fmax(limit, 1e-12), 1)))
         excess = np.minimum(truths, FLOATS.below(limit, mass, not strict)).max(0)
         self.effort += 60 + 0.06 * mass.size
         defined, possible = FLOATS.defined(limit), np.ones(1, bool)
         for cloud in clouds:
-            worst = padded(np.where(possible, cloud.defined, 1.0), inner.rank)
+            worst = padded(np.where(possible, np.sign(cloud.defined), 1.0), inner.rank)
             defined, possible = np.minimum(defined, worst.min(tuple(range(len(draws))))), possible & cloud.positive
         return np.minimum(-np.maximum(excess, np.sign(FLOATS.below(limit, np.zeros(1), not strict))), defined)
 
@@ -100,10 +108,16 @@ class Margins(ArrayEvaluator):
         width = x.max(0) - x.min(0) + 1e-12
         rates, scale = axis(_RATES, scope.rank) / width, self.value(bound.scale, scope)
         needed = (weights * x * x).sum(0) / 2 if bound.centred else np.zeros(1)
+
+        def ratios(rates: Array) -> Array:
+            moments = np.einsum("j...,kj...->k...", weights, np.exp(rates[:, None] * x))
+            return np.log(moments) * (1 - scale * rates) / rates**2
+
         for sign in bound.signs:
-            moments = np.einsum("j...,kj...->k...", weights, np.exp(sign * rates[:, None] * x))
-            ratios = np.log(moments) * (1 - scale * rates) / rates**2
-            needed = np.maximum(needed, (ratios * axis(_CAUTION, scope.rank) if self.cautious else ratios).max(0))
+            coarse = ratios(sign * rates)
+            worst = _RATES[coarse.argmax(0)]
+            fine = np.maximum(coarse.max(0), ratios(sign * axis(_NEARBY, scope.rank) * worst / width).max(0))
+            needed = np.maximum(needed, fine * np.where(self.cautious & (worst > 0.3), _CAUTION, 1))
         self.effort += 100 + 0.2 * x.size
         return FLOATS.below(np.where(width < 1e-9, 0.0, needed), self.value(bound.half_proxy, scope), False)
 
