@@ -105,7 +105,7 @@ def parse(name: str) -> Name:
     primes = match["early"] + match["primes"]
     if match["upper"]:
         upper = _script(match["upper"])
-        if upper is None:
+        if upper is None or not re.fullmatch(r"[-+*]|\(.*\)|[a-z]{2,}", upper.text):  # x^2 must not pass for a power
             return _verbatim(name)
         text += "′" * len(primes) + "^" + (upper.text if len(upper.text) == 1 else f"{{{upper.text}}}")
         latex += "^{" + r"\prime " * len(primes) + upper.latex + "}"

@@ -151,7 +151,8 @@ class Style:
 
     def times(self, left: str, right: str) -> str:
         """What goes between two factors."""
-        return "" if left.isdigit() and (right[0] in "(√|" or not right[:2].isascii() or len(right) == 1) else "·"
+        short = right[0] in "(√|" or not right[:2].isascii() or len(right) == 1
+        return "" if short and left.isdigit() and left != "1" else "·"
 
 
 class Latex(Style):
@@ -228,10 +229,10 @@ def width(latex: str) -> int:
 
 
 def _grouped(base: str, scripts: str) -> str:
-    """The base, in braces if it ends in one of these scripts: TeX allows no second one."""
+    """The base, in parentheses if it ends in one of these scripts: TeX allows no second one."""
     if base.rstrip(CLOSE).endswith((")", "]", "vert", "floor", "ceil")) or not any(c in base for c in scripts):
         return base
-    return f"{{{base}}}"
+    return f"({base})"
 
 
 def split_pieces(source: str) -> list[Piece]:

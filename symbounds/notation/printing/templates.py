@@ -34,7 +34,9 @@ def fill(style: Style, template: str, arguments: Sequence[Shown], is_statement: 
         elif style.is_latex and literal.endswith("^"):
             source = f"{{{argument.source}}}"
         elif style.is_latex and (ends or re.search(r"\\[a-zA-Z]+$", literal)):
-            source = f"{{{source}}}"
+            # TeX drops braces round a lone accented letter, and would then see two scripts on it.
+            scripted_accent = ends and re.match(r"\\(?:wide)?(?:hat|tilde|bar).*[_^']", source)
+            source = f"{{{source}{'{}' if scripted_accent else ''}}}"
         parts.append(source)
     return Shown("".join(parts), _level(template, style.is_latex, is_statement))
 

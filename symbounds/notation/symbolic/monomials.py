@@ -11,6 +11,7 @@ from symbounds.terms import Term, num
 Powers = dict[tuple[Term, int], Fraction]
 """Exponents by (factor, side). Side 0 is a factor known not to vanish; any other stays above (1) or below (−1)."""
 _HIGHEST = 64
+_ARITHMETIC = ("var", "num", "add", "neg", "mul", "div", "ipow")
 
 
 class Monomial(NamedTuple):
@@ -33,13 +34,18 @@ class Monomial(NamedTuple):
 
     def _side(self, number: int, sign: int) -> Term:
         factors = [] if number == 1 else [num(number)]
-        for (base, _), exponent in self.powers.items():
+        for (base, _), exponent in sorted(self.powers.items(), key=lambda item: _is_long(item[0][0])):
             whole, half = divmod(sign * exponent, 1)
             if whole > 0:
                 factors.append(base if whole == 1 else base ** int(whole))
             if half and whole >= 0:
                 factors.append(terms.sqrt(base))
         return terms.mul(*factors)
+
+
+def _is_long(base: Term) -> bool:
+    """Short factors such as σ and n − 1 are written first."""
+    return bool(base.alias) or base.op not in _ARITHMETIC or any(map(_is_long, base.args))
 
 
 def constant(value: Fraction | int) -> Monomial:

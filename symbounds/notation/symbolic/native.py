@@ -5,7 +5,7 @@ from typing import Any
 
 import sympy
 
-from symbounds.notation.symbolic.nodes import Table, symbol_for, unwrapped, wrap
+from symbounds.notation.symbolic.nodes import SYMPY_ARITHMETIC, Table, symbol_for, unwrapped, wrap
 from symbounds.terms import PROP, RANGE, Term, is_function, is_numeric, unbind
 
 FUNCTIONS: dict[str, Any] = {
@@ -24,11 +24,8 @@ FUNCTIONS: dict[str, Any] = {
 
 _BUILDERS: dict[str, Callable[..., Any]] = {
     **FUNCTIONS,
-    "add": sympy.Add,
-    "mul": sympy.Mul,
+    **SYMPY_ARITHMETIC,
     "neg": lambda a: sympy.Mul(-1, a),
-    "div": lambda a, b: sympy.Mul(a, sympy.Pow(b, -1)),
-    "pow": sympy.Pow,
     "sqrt": sympy.sqrt,
     "pi": lambda: sympy.pi,
     "true": lambda: sympy.true,

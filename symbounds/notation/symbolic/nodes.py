@@ -24,6 +24,13 @@ if TYPE_CHECKING:
 Table = Mapping[str, Any]
 """The user's own Symbols, by name."""
 _RELATIONS = {"le": ("<=", ">="), "lt": ("<", ">"), "eq": ("==", "=="), "ne": ("!=", "!=")}
+SYMPY_ARITHMETIC: dict[str, Callable[..., Any]] = {
+    "add": sympy.Add,
+    "sub": lambda a, b: sympy.Add(a, sympy.Mul(-1, b)),
+    "mul": sympy.Mul,
+    "div": lambda a, b: sympy.Mul(a, sympy.Pow(b, -1)),
+    "pow": sympy.Pow,
+}
 
 
 def _reader() -> Reader:
@@ -78,12 +85,35 @@ def joined(op: str, left: Term, right: Term) -> Term:
     return Term(op, (*(left.args if left.op == op and not left.alias else (left,)), right))
 
 
-def _operator(build: Callable[[Term, Term], Term], unit: Any = NotImplemented) -> tuple[Any, Any]:
-    """A binary operator and its reflection. sympy's own code multiplies by its 1 and adds its 0: those are dropped."""
-    return (
-        lambda self, other: self if other is unit else combine(build, self, other),
-        lambda self, other: self if other is unit else combine(build, other, self),
-    )
+def _operator(build: Callable[[Term, Term], Term]) -> tuple[Any, Any]:
+    """A binary operator and its reflection."""
+    return (lambda self, other: combine(build, self, other)), (lambda self, other: combine(build, other, self))
+
+
+def _arithmetic(name: str, build: Callable[[Term, Term], Term], unit: Any = NotImplemented) -> tuple[Any, Any]:
+    """As `_operator`, for the operators that sympy's own code applies to our nodes.
+
+    That code multiplies by 1 and adds 0, which are dropped. It also divides by I and subtracts points:
+    those results are left to sympy, and reading one is an error.
+    """
+
+    def guarded(ours: Any, theirs: Any) -> Any:
+        def method(self: Any, other: Any) -> Any:
+            if other is unit or (type(other) is int and other == unit):
+                return self
+            try:
+                return ours(self, other)
+            except InputError:
+                unreal = isinstance(other, sympy.Expr) and other.has(sympy.I, sympy.oo, -sympy.oo, sympy.zoo)
+                if unreal or (name == "sub" and isinstance(other, _Operators) and self.term.sort == other.term.sort):
+                    return theirs(self, other)
+                raise
+
+        return method
+
+    direct, reflected = _operator(build)
+    plain = SYMPY_ARITHMETIC[name]
+    return guarded(direct, plain), guarded(reflected, lambda self, other: plain(other, self))
 
 
 class _Identity:
@@ -189,7 +219,9 @@ class Held(_Printed):
 
     def _eval_simplify(self, **options: Any) -> Any:
         opened = self._opened()
-        return self if opened is None else sympy.simplify(opened, **options)
+        # sympy tests a relation at random numbers, which points and measures cannot be.
+        untestable = self.term.sort == PROP and not all(terms.is_numeric(v.sort) for v in self.term.free)
+        return self if opened is None or untestable else sympy.simplify(opened, **options)
 
     def _pythoncode(self, printer: Any) -> str:
         opened = self._opened()
@@ -212,27 +244,17 @@ class _Operators:
     _iterable = False
     __iter__ = None
 
-    __add__, _add_reflected = _operator(lambda a, b: joined("add", a, b), sympy.S.Zero)
-    _subtract, __rsub__ = _operator(lambda a, b: joined("add", a, -b))
-    __mul__, __rmul__ = _operator(lambda a, b: joined("mul", a, b), sympy.S.One)
-    __truediv__, __rtruediv__ = _operator(lambda a, b: a / b)
-    __pow__, __rpow__ = _operator(power)
+    __add__, __radd__ = _arithmetic("add", lambda a, b: joined("add", a, b), sympy.S.Zero)
+    __sub__, __rsub__ = _arithmetic("sub", lambda a, b: joined("add", a, -b))
+    __mul__, __rmul__ = _arithmetic("mul", lambda a, b: joined("mul", a, b), sympy.S.One)
+    __truediv__, __rtruediv__ = _arithmetic("div", lambda a, b: a / b)
+    __pow__, __rpow__ = _arithmetic("pow", power)
     __le__ = _operator(lambda a, b: a <= b)[0]
     __ge__ = _operator(lambda a, b: a >= b)[0]
     __gt__ = _operator(lambda a, b: a > b)[0]
 
-    def __radd__(self, other: Any) -> Any:
-        # The built-in `sum` starts from 0.
-        return self if type(other) is int and other == 0 else self._add_reflected(other)
-
     def __pos__(self) -> Any:
         return self
-
-    def __sub__(self, other: Any) -> Any:
-        if terms.is_numeric(self.term.sort):
-            return self._subtract(other)
-        # sympy's Eq subtracts its sides, even points. Reading such a difference is still an error.
-        return sympy.Add(self, sympy.Mul(-1, other))
 
     def __lt__(self, other: Any) -> Any:
         return combine(terms.defined, self) if other is sympy.oo else combine(lambda a, b: a < b, self, other)

@@ -29,9 +29,10 @@ def replaced(node: Held, replacements: Mapping[Any, Any]) -> Any:
             variable = terms.fresh(terms.var("_", part.sort), node.term, *values)
             term = _abstracted(term, part, variable)
         value = reader.read(new)
-        if isinstance(new, sympy.Symbol) and variable.sort == terms.INT and value.sort == terms.REAL:
-            # lambdify renames with Dummy symbols that have no assumptions.
-            value = terms.floor(value) if isinstance(new, sympy.Dummy) else value
+        if variable.sort == terms.INT and value.sort == terms.REAL:
+            # An integer may become real, as it does in lambdify, unless it is an index or a limit.
+            whole, variable = variable, terms.fresh(terms.var("_"), term, *values)
+            term = _abstracted(term, whole, variable)
         values[variable] = value
     if term.free.isdisjoint(values):
         return node
@@ -53,6 +54,7 @@ def _abstracted(node: Term, part: Term, hole: Term) -> Term:
     result = terms.rebuild(node.op, args, node.value, node.flipped)
     if node.alias:
         arguments = tuple(_abstracted(argument, part, hole) for argument in node.alias[1])
-        if node.alias[0](*arguments) == result:
+        fitting = all(terms.fits(a.sort, p.sort) for a, p in zip(arguments, node.alias[0].parameters, strict=True))
+        if fitting and node.alias[0](*arguments) == result:
             return aliased(result, (node.alias[0], arguments))
     return result

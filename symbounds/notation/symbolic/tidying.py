@@ -63,7 +63,10 @@ class _Tidier:
             return ZERO if self.signs.exists(node) else node
         candidates = [plain.written(), monomial_of(node, self.signs, over_common_denominator=True).written(), node]
         spread = self._spread(plain)
-        return min([*candidates, *([self._collected(spread)] if len(spread) > 1 else [])], key=_size)
+        best = min(candidates, key=_size)
+        # A product is multiplied out only where that saves a good deal.
+        expanded = self._collected(spread) if len(spread) > 1 else best
+        return expanded if _size(expanded) + 2 < _size(best) else best
 
     def _sum(self, node: Term) -> Term:
         summands = [monomial_of(part, self.signs) for part in _flattened(node)]

@@ -1,0 +1,60 @@
+from fractions import Fraction
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from notation import notation_examples
+from notation.notation_examples import a, arithmetic, b, value_of
+
+from symbounds import terms
+from symbounds.notation.printing import text
+from symbounds.notation.symbolic import as_written, tidy, to_term
+from symbounds.terms import log, sqrt
+
+n, sigma, X = terms.var("n", terms.INT), terms.var("sigma"), terms.var("X")
+square = terms.Definition("sq", (X,), X * X)
+
+
+@pytest.mark.parametrize(
+    ("term", "shown"),
+    [
+        ((1 - 1 / n) * X**2 / (2 * (sigma / sqrt(n)) ** 2), "(n − 1)·X²/(2σ²)"),
+        (1 / sqrt(1 - (1 - 1 / n)), "√n"),
+        (1 - (a / 2 + a / 2) <= (1 * X + 0), "1 − a ≤ X"),
+        ((X + log(a)) / ((n - 1) / (2 * sigma**2)), "2σ²·(X + log(a))/(n − 1)"),
+        (terms.integral(X, terms.GAUSSIAN, 1 * square(X + 0)), "𝔼_{X∼N(0, 1)}[sq(X)]"),
+        (X / X + log(X) - log(X), "X/X + log(X) − log(X)"),
+        (terms.forall(sigma, sigma / sigma <= 1), "for all σ: σ/σ ≤ 1"),
+    ],
+)
+def test_tidy_gives_what_a_person_would_write(term, shown):
+    assert text(tidy(term, [n >= 2, sigma > 0])) == shown
+
+
+@settings(max_examples=200)
+@given(arithmetic, st.sampled_from([0, 1, -1, Fraction(9, 4)]))
+def test_tidy_keeps_the_value_and_the_domain(term, second):
+    point = {a: Fraction(4), b: Fraction(second)}
+    before, after = value_of(term, point), value_of(tidy(term, [a > 0]), point)
+    assert after is None if before is None else after == pytest.approx(before, abs=1e-9)
+
+
+@pytest.mark.parametrize(
+    ("source", "shown"),
+    [
+        ("y*x + sigma <= sb.E(t * delta * ell(w, z), P)", "y·x + σ ≤ 𝔼_{z∼P}[t·δ·ℓ(w, z)]"),
+        ("1 + x - y**2 * x", "1 + x − y²·x"),
+        ("-x + y", "−x + y"),
+        ("sigma**2 * n / (t * delta)", "σ²·n/(t·δ)"),
+        ("sb.exp(y * x) + sb.log(x * t) * y", "exp(y·x) + log(x·t)·y"),
+    ],
+)
+def test_factors_come_in_the_order_written(source, shown):
+    namespace = vars(notation_examples)
+    term = to_term(eval(source, namespace))
+    assert text(as_written(term, source, namespace)) == text(as_written(term, source)) == shown
+
+
+def test_source_that_does_not_parse_changes_nothing():
+    term = a * b
+    assert as_written(term, "b * a +* (") is term
