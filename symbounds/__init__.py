@@ -1,1 +1,24 @@
-"""Checks the derivations in papers on generalization bounds."""
+"""Checks the derivations in papers on generalization bounds.
+
+Names load when first used, so that `symbounds.numeric` needs neither sympy nor z3.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from symbounds.api import *  # noqa: F403
+
+_LIGHT = {"decide": "deciding", "InputError": "errors", "SymboundsError": "errors"}
+
+
+def __getattr__(name: str) -> Any:
+    if name in _LIGHT:
+        return getattr(import_module(f"symbounds.{_LIGHT[name]}"), name)
+    from importlib.util import find_spec
+
+    if name.isidentifier() and not name.startswith("__") and find_spec(f"symbounds.{name}"):
+        return import_module(f"symbounds.{name}")
+    if name == "__all__" or (not name.startswith("_") and name in import_module("symbounds.api").__all__):
+        return getattr(import_module("symbounds.api"), name)
+    raise AttributeError(f"module 'symbounds' has no attribute {name!r}")

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, NoReturn, TypeAlias
 
 from symbounds.errors import SortError
 from symbounds.terms.signature import BINDING, SIGNATURE
-from symbounds.terms.sorts import INT, PROP, REAL, Sort, is_function, is_point
+from symbounds.terms.sorts import INT, PROP, RANGE, REAL, Sort, is_function, is_point
 
 if TYPE_CHECKING:
     from symbounds.terms.definitions import Definition
@@ -29,7 +29,7 @@ class Term:
 
     __slots__ = (
         *("op", "args", "value", "sort", "free", "measurable", "alias", "flipped"),
-        *("_shape", "_hash", "_definedness"),
+        *("_shape", "_hash", "_definedness", "_twin"),
     )
     op: str
     args: tuple[Term, ...]
@@ -42,6 +42,7 @@ class Term:
     _shape: int
     _hash: int
     _definedness: Term | None
+    _twin: object
 
     def __new__(cls, op: str, args: tuple[Term, ...] = (), value: Any = None, flipped: bool = False) -> Term:
         args = tuple(args)
@@ -57,7 +58,7 @@ class Term:
             free = free.difference(args[:-1])
         elif op == "forall":
             measurable = measurable and args[0].args[0].sort == INT
-        elif not measurable and (sort != PROP or op == "almost"):
+        elif not measurable and (sort != PROP or (op == "almost" and args[1].sort != RANGE)):
             raise SortError(
                 "a quantifier cannot stand inside an expectation, an event or 'almost surely': "
                 "the event might not be measurable"
@@ -85,7 +86,14 @@ class Term:
     def __eq__(self, other: object) -> bool:
         if self is other:
             return True
-        return type(other) is Term and self._hash == other._hash and _alike(self, other, {}, {}, 0)
+        if type(other) is not Term or self._hash != other._hash:
+            return False
+        # Terms found equal come to share a token, which makes the next comparison free.
+        if self._twin is not other._twin:
+            if not _alike(self, other, {}, {}, 0):
+                return False
+            _set(other, "_twin", self._twin)
+        return True
 
     def __bool__(self) -> NoReturn:
         raise TypeError("a term has no truth value: use &, | and ~, and write a chain as two relations")
@@ -206,6 +214,7 @@ def _node(
     # The shape ignores names, so alpha-equivalent terms hash alike; the free variables tell the rest apart.
     _set(node, "_hash", hash((value, sort)) if op == "var" else hash((shape, free)))
     _set(node, "_definedness", None)
+    _set(node, "_twin", object())
     return node
 
 
@@ -252,10 +261,10 @@ def _alike(a: Term, b: Term, left: dict[Term, int], right: dict[Term, int], dept
     if a.op == "var" or b.op == "var":
         level = left.get(a) if a.op == b.op else -1
         return a is b and b not in right if level is None else b.op == "var" and level == right.get(b)
-    if a is b and all(left.get(variable) == right.get(variable) for variable in left.keys() | right.keys()):
-        return True
-    if a._shape != b._shape or a.op != b.op or a.value != b.value or len(a.args) != len(b.args):
+    if a._shape != b._shape or a.op != b.op or len(a.args) != len(b.args) or a.value != b.value:
         return False
+    if not left and (a.op != "lam" or a.args[:-1] == b.args[:-1]):
+        return a.args == b.args
     if a.op != "lam":
         return all(_alike(x, y, left, right, depth) for x, y in zip(a.args, b.args, strict=True))
     left, right = dict(left), dict(right)

@@ -1,0 +1,27 @@
+"""The names that `from symbounds import …` gives."""
+
+from symbounds import lemmas
+from symbounds.derivation.loading import check, load
+from symbounds.derivation.results import Report, StepResult
+from symbounds.derivation.steps import Derivation, NotProved, Step
+from symbounds.lemmas.catalogue import *  # noqa: F403
+from symbounds.notation import symbolic
+from symbounds.notation.symbolic import *  # noqa: F403
+from symbounds.settings.iid import standard
+from symbounds.settings.learning import Setting
+from symbounds.settings.subset import random_subset
+
+__all__ = [
+    "Derivation",
+    "NotProved",
+    "Report",
+    "Setting",
+    "Step",
+    "StepResult",
+    "check",
+    "load",
+    "random_subset",
+    "standard",
+]
+__all__ += symbolic.__all__
+__all__ += lemmas.catalogue.__all__

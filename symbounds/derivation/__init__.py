@@ -1,0 +1,1 @@
+"""Labelled steps, their verdicts, and the diagnosis of a step that fails."""

@@ -1,0 +1,122 @@
+"""Checking one step: run its reasons, and on failure look for a counterexample."""
+
+from dataclasses import replace
+from functools import partial
+from typing import TYPE_CHECKING
+
+from symbounds.arithmetic import entails
+from symbounds.derivation.diagnosis import diagnosed, vacuity
+from symbounds.derivation.hypotheses import require_consistent
+from symbounds.derivation.results import Message, Share, StepResult
+from symbounds.errors import InputError, SortError
+from symbounds.kernel import RuleError, Theorem
+from symbounds.lemmas.automation.context import Context, OutOfWork, Reach, Stuck
+from symbounds.lemmas.automation.events import failure_share
+from symbounds.lemmas.automation.shapes import atoms
+from symbounds.lemmas.rules import Proved, Situation, justify, parts_of
+from symbounds.terms import ScopeError, Term, split_confidence
+
+if TYPE_CHECKING:
+    from symbounds.derivation.steps import Step
+
+
+def check_step(step: "Step", premises: list[StepResult]) -> StepResult:
+    """The verdict of the kernel, before any search for a counterexample."""
+    parts = list(parts_of(step.reasons))
+    theorems = [*(p.theorem for p in premises if p.theorem), *(p.theorem for p in parts if isinstance(p, Proved))]
+    statements = [part for part in (step.claim, *parts) if isinstance(part, Term)]
+    hypotheses = step.hypotheses_for([*statements, *(s for t in theorems for s in (t.conclusion, *t.hypotheses))])
+    require_consistent(hypotheses, step.location)
+    labels = tuple(premise.label for premise in premises)
+    base = StepResult(
+        step.label, "unknown", step.expected, step.claim, hypotheses, step.location, step.rules, labels, step.note
+    )
+    if failed := next((premise for premise in premises if not premise.theorem), None):
+        return replace(base, reason=(f"It rests on step ({failed.label}), which is not proved.",))
+    if not step.reasons and (step.expected == "unknown" or step.witness is not None):
+        return replace(base, reason=("No argument is offered for it.",))
+    at = Situation(Context().assuming(*hypotheses))
+    try:
+        theorem = justify(at, step.claim, step.reasons)
+    except (RuleError, ScopeError, SortError) as error:
+        return diagnosed(base, error, at)
+    if step.claim is None:
+        theorem = _tidied(at.ctx, theorem)
+    if not theorem.hypotheses.issubset(hypotheses):
+        stray = min(theorem.hypotheses.difference(hypotheses), key=repr)
+        return diagnosed(base, Stuck(stray, True, at.ctx), at)
+    shares = (Share(found.event, failure_share(found.level)) for found in at.trace.events)
+    return replace(
+        base,
+        verdict="proved",
+        theorem=theorem,
+        statement=theorem.conclusion,
+        hypotheses=tuple(hypothesis for hypothesis in hypotheses if hypothesis in theorem.hypotheses),
+        citations=tuple(sorted(theorem.citations, key=lambda citation: citation.source)),
+        side_conditions=tuple(at.ctx.session.side_conditions),
+        budget=tuple(shares) or _own_budget(theorem.conclusion),
+        warning=vacuity(at.ctx, theorem.conclusion),
+    )
+
+
+def _own_budget(statement: Term) -> tuple[Share, ...]:
+    found = split_confidence(statement)
+    return (Share(found.event, failure_share(found.level)),) if found else ()
+
+
+def _tidied(ctx: Context, theorem: Theorem) -> Theorem:
+    """The theorem as a person would write it, if the kernel agrees that this follows."""
+    from symbounds.notation.symbolic.tidying import tidy
+
+    try:
+        return ctx.given(theorem).prove(tidy(theorem.conclusion, ctx.hypotheses), Reach.FULL)
+    except (Stuck, OutOfWork):
+        return theorem
+
+
+def refuted_if_possible(step: "Step", result: StepResult, search: float) -> StepResult:
+    """A failed step's result with a certified witness, if one is stored or can be found."""
+    if result.theorem or step.claim is None or (step.expected == "invalid" and step.witness is None):
+        return result
+    claim, hypotheses = step.claim, step.assumed
+    refuted = partial(replace, result, verdict="refuted", hypotheses=hypotheses, suggestion=())
+    why = result.reason if step.reasons else ()
+    if step.witness is not None:
+        from symbounds.models import certify, read_model
+
+        try:
+            stored = certify(claim, hypotheses, read_model(step.witness))
+        except InputError as error:
+            raise InputError(f"{step.location}: the witness of step ({step.label}): {error}") from None
+        if stored:
+            return refuted(witness=stored.model, reason=_falsity("model", why))
+        unmet = () if stored.hypothesis is None else (": ", stored.hypothesis)
+        return replace(
+            result, reason=(f"The stored witness does not refute it, as {stored.reason}", *unmet, ". ", *why)
+        )
+    if not any(map(atoms, (claim, *hypotheses))):
+        outcome = entails(hypotheses, claim)
+        if outcome.verdict == "refuted":
+            return refuted(witness=outcome.witness, reason=_falsity("point", why))
+    elif search > _least_search(step):
+        from symbounds.models import find_counterexample
+
+        if model := find_counterexample(claim, hypotheses, seconds=search):
+            return refuted(witness=model, reason=_falsity("model", why))
+    return result
+
+
+def _least_search(step: "Step") -> float:
+    """The short search is not spent on open problems, nor on every step after the one that failed."""
+    from symbounds.derivation.steps import SHORT_SEARCH
+
+    blocked = any(premise.check(search=0).theorem is None for premise in step.premises)
+    return SHORT_SEARCH if step.expected == "unknown" or blocked else 0
+
+
+def _falsity(kind: str, argument: Message) -> Message:
+    return (
+        f"The claim is false: the {kind} given meets its hypotheses and breaks it.",
+        *([" "] if argument else []),
+        *argument,
+    )

@@ -1,0 +1,133 @@
+"""Why a step failed, in the words of the field."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from symbounds.derivation.results import Message, Share, StepResult
+from symbounds.derivation.suggestions import suggestion_for
+from symbounds.errors import SymboundsError
+from symbounds.kernel import RuleError
+from symbounds.lemmas.automation.context import Context, OutOfWork, Reach, Stuck
+from symbounds.lemmas.automation.events import failure_share
+from symbounds.lemmas.probability import OverBudget
+from symbounds.lemmas.rules import MissingHypothesis, Situation
+from symbounds.terms import ScopeError, Term, add, event_of, is_numeric, split_confidence, split_expectation
+
+
+def diagnosed(result: StepResult, error: SymboundsError, at: Situation) -> StepResult:
+    result = replace(result, verdict="invalid", yielded=at.trace.yielded)
+    if isinstance(error, ScopeError):
+        return replace(result, reason=_out_of_scope(error), suggestion=_ways_out(error))
+    if isinstance(error, OverBudget):
+        return _over_budget(result, error)
+    if isinstance(error, OutOfWork):
+        return replace(result, verdict="unknown", reason=("The search ran out of work. Split the step in two.",))
+    if isinstance(error, Stuck):
+        return _stuck(result, error, at)
+    parts = error.parts if isinstance(error, RuleError) else (str(error),)
+    return replace(result, reason=(f"{_subject(at)} does not apply: ", *parts, "."))
+
+
+def _subject(at: Situation) -> str:
+    return f"The rule {at.trace.running[-1]}" if at.trace.running else "The rule"
+
+
+def _stuck(result: StepResult, error: Stuck, at: Situation) -> StepResult:
+    # Where finiteness is not shown, our search is as likely at fault as the step.
+    decided = error.decided and error.goal.op != "defined"
+    outcome = "which the hypotheses and premises do not give" if decided else "which was neither proved nor refuted"
+    reason: Message
+    if isinstance(error, MissingHypothesis):
+        reason = ("A premise holds under the hypothesis ", error.goal, f", {outcome} here.")
+    elif at.trace.running:
+        reason = (f"{_subject(at)} needs ", error.goal, f", {outcome}.")
+    elif at.trace.yielded is not None:
+        reason = ("The reasons give ", at.trace.yielded, ". To reach the claim needs ", error.goal, f", {outcome}.")
+    else:
+        reason = ("The claim needs ", error.goal, f", {outcome}.")
+    return replace(
+        result,
+        verdict="invalid" if decided and (result.rules or result.premises) else "unknown",
+        reason=reason,
+        obligation=error.goal,
+        suggestion=suggestion_for(error, result.statement),
+    )
+
+
+def _out_of_scope(error: ScopeError) -> Message:
+    fixed, value, drawn = error.fixed, error.value, error.drawn
+    if not is_numeric(fixed.sort):
+        return (
+            *("The prior must be fixed before ", drawn, " is drawn, and ", value, " depends on ", drawn),
+            ". A prior that sees the data cannot be exchanged with the expectation over the data.",
+        )
+    through = [
+        part
+        for k, (words, term) in enumerate(_through(value, drawn))
+        for part in (" and " if k else " through ", words, term)
+    ]
+    return (
+        *(fixed, " was fixed before ", drawn, " was drawn, and the value chosen for it depends on ", drawn, *through),
+        *(". The premise holds for each fixed ", fixed, ", not for all ", fixed, " at once, so it says nothing of "),
+        *(fixed, " = ", value, "."),
+    )
+
+
+def _through(node: Term, drawn: Term) -> Iterator[tuple[str, Term]]:
+    """The outermost named quantities by which a value depends on a variable."""
+    found: dict[Term, str] = {}
+    pending = [node]
+    while pending:
+        part = pending.pop()
+        if drawn in part.free and part.alias:
+            found.setdefault(part, f"{part.alias[0].meaning} " if part.alias[0].meaning else "")
+        elif drawn in part.free:
+            pending += reversed(part.args)
+    return ((words, term) for term, words in found.items())
+
+
+def _ways_out(error: ScopeError) -> Message:
+    if not is_numeric(error.fixed.sort):
+        return ("Use a prior that does not depend on ", error.drawn, ", such as the marginal law of the output.")
+    return (
+        "There are two honest ways out. Replace what depends on the data by a data-independent relaxation (such as a "
+        "bound on its moments, by markov and union_bound), and choose ",
+        error.fixed,
+        " from that. Or take a union bound over a grid of K values (union_over), which costs log K beside log(1/δ), "
+        "and choose among them after seeing the data.",
+    )
+
+
+def _over_budget(result: StepResult, error: OverBudget) -> StepResult:
+    from symbounds.notation.symbolic.tidying import tidy
+
+    def neat(term: Term) -> Term:
+        return tidy(term, error.ctx.hypotheses)
+
+    shares = [Share(neat(found.event), neat(failure_share(found.level))) for found in error.events]
+    total = neat(add(*(share.failure for share in shares)))
+    lines = [p for k, (event, failure) in enumerate(shares, 1) for p in (f"\n{k}. ", failure, " for ", event)]
+    repaired = [
+        p for k, share in enumerate(shares) for p in (", " if k else "", neat(share.failure * error.allowed / total))
+    ]
+    return replace(
+        result,
+        budget=tuple(shares),
+        obligation=total <= error.allowed,
+        reason=(
+            *(f"The argument uses {len(shares)} events, which may fail with probability ", total),
+            *(" in all, and the claim allows ", error.allowed, ". The budget, event by event:", *lines),
+            *("\nShares of ", *repaired, " in place of these would repair it."),
+        ),
+    )
+
+
+def vacuity(ctx: Context, statement: Term) -> Message:
+    """A warning, if a true bound on a probability says nothing."""
+    found = split_confidence(statement)
+    if found and ctx.attempt(found.level <= 0, Reach.ARITHMETIC):
+        return ("True but vacuous: ", found.level, " is never positive, and every probability is at least that.")
+    tail = statement.op in ("le", "lt") and event_of(split_expectation(statement.args[0])[1]) is not None
+    if tail and statement.args[0].op == "integral" and ctx.attempt(statement.args[1] >= 1, Reach.DEFINEDNESS):
+        return ("True but vacuous: ", statement.args[1], " is at least 1, and no probability is more than that.")
+    return ()

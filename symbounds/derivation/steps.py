@@ -1,0 +1,226 @@
+"""`Derivation` and `Step`. Writing a step records it; it is checked when its result is first wanted."""
+
+from __future__ import annotations
+
+import os
+import sys
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+from types import FrameType
+from typing import Any
+
+from symbounds.derivation.hypotheses import Hypotheses, require_consistent
+from symbounds.derivation.results import VERDICTS, Location, Report, Section, StepResult, Verdict, plain
+from symbounds.derivation.source import as_in_source
+from symbounds.errors import InputError, SymboundsError
+from symbounds.kernel import Theorem
+from symbounds.lemmas.rules import Call, Premise, Reason, parts_of, read_reasons
+from symbounds.notation.printing import text
+from symbounds.notation.symbolic import Reader
+from symbounds.terms import PROP, Term, conjuncts
+
+SHORT_SEARCH = 2.0
+"""Seconds' worth of work spent, by default, on looking for a counterexample to a step that fails."""
+
+Witness = str | os.PathLike[str] | Mapping[str, Any]
+
+
+class NotProved(SymboundsError):
+    """The theorem of a step was asked for, and the step is not proved. Its `result` says why."""
+
+
+@dataclass(eq=False, repr=False)
+class Step(Premise):
+    """One labelled claim and the reasons for it. Use it as a premise in `by=`, here or in another file."""
+
+    derivation: Derivation
+    position: int
+    label: str
+    claim: Term | None
+    reasons: tuple[Reason, ...]
+    given: tuple[Term, ...]
+    expected: Verdict
+    witness: Witness | None
+    note: str | None
+    location: Location
+    _results: dict[float, StepResult] = field(default_factory=dict)
+
+    @property
+    def premises(self) -> list[Step]:
+        return list(dict.fromkeys(part for part in parts_of(self.reasons) if isinstance(part, Step)))
+
+    @property
+    def rules(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(part.rule.title for part in parts_of(self.reasons) if isinstance(part, Call)))
+
+    @property
+    def assumed(self) -> tuple[Term, ...]:
+        """All the hypotheses in force that bear on the claim. Reading them proves nothing."""
+        return self.hypotheses_for([] if self.claim is None else [self.claim], all_of_them=True)
+
+    def hypotheses_for(self, statements: list[Term], *, all_of_them: bool = False) -> tuple[Term, ...]:
+        variables = [variable for statement in (*statements, *self.given) for variable in statement.free]
+        declared = self.derivation.hypotheses.bearing_on(variables, self.position, all_of_them=all_of_them)
+        stated = (*declared, *self.given)
+        implicit = (h for statement in (*statements, *stated) for h in self.derivation.reader.assumptions(statement))
+        return tuple(dict.fromkeys((*stated, *implicit)))
+
+    def check(self, search: float = SHORT_SEARCH) -> StepResult:
+        """The verdict. `search` is the seconds' worth of work to spend on a counterexample if the step fails."""
+        from symbounds.derivation.checking import check_step, refuted_if_possible
+
+        pending = [self]
+        while pending:  # Not recursion: a chain of premises may be thousands of steps long.
+            waiting = [premise for premise in pending[-1].premises if not premise._results]
+            if waiting:
+                pending += waiting
+            elif not (step := pending.pop())._results:
+                step._results[-1] = check_step(step, [premise._results[-1] for premise in step.premises])
+        if search not in self._results:
+            self._results[search] = refuted_if_possible(self, self._results[-1], search)
+        return self._results[search]
+
+    @property
+    def result(self) -> StepResult:
+        return self.check()
+
+    @property
+    def theorem(self) -> Theorem:
+        """The kernel's theorem, or `NotProved`."""
+        result = self._results.get(-1) or self.check(search=0)
+        if result.theorem is None:
+            raise NotProved(f"{self.location}: step ({self.label}) is {result.verdict}: {plain(result.reason)}")
+        return result.theorem
+
+    @property
+    def statement(self) -> Any:
+        """The claim, or what the rule gave if the claim was left out, as a sympy expression."""
+        return self.derivation.reader.write(self.theorem.conclusion if self.claim is None else self.claim)
+
+    def stated(self) -> Theorem:
+        return self.theorem
+
+    def __repr__(self) -> str:
+        return f"<step ({self.label}){'' if self.claim is None else ': ' + text(self.claim)}>"
+
+    def _repr_html_(self) -> str:
+        return self.result._repr_html_()
+
+
+class Derivation:
+    """Hypotheses and labelled steps, in the order of a paper."""
+
+    def __init__(self, title: str = "Derivation", description: str | None = None) -> None:
+        self.title, self.description = _words(title, "a title"), description and _words(description, "a description")
+        self.location = _location(_caller())
+        self.reader, self.hypotheses = Reader(), Hypotheses()
+        self._steps: dict[str, Step] = {}
+
+    @property
+    def steps(self) -> list[Step]:
+        return list(self._steps.values())
+
+    def __getitem__(self, label: str) -> Step:
+        if label not in self._steps:
+            raise KeyError(f"no step has the label {label!r}")
+        return self._steps[label]
+
+    def assume(self, *statements: Any) -> Any:
+        """Put hypotheses in force for all later steps. A single one is given back, to be named as a premise."""
+        for statement in self._statements(statements):
+            self.hypotheses.add(statement, len(self._steps))
+        return statements[0] if len(statements) == 1 else statements
+
+    @contextmanager
+    def assuming(self, *statements: Any) -> Iterator[None]:
+        """Put hypotheses in force for the steps inside a `with` block."""
+        entries = [self.hypotheses.add(statement, len(self._steps)) for statement in self._statements(statements)]
+        try:
+            yield
+        finally:
+            for entry in entries:
+                entry.end = len(self._steps)
+
+    def step(
+        self,
+        label: str | int,
+        claim: Any = None,
+        *,
+        by: Any = None,
+        given: Any = (),
+        expect: Verdict = "proved",
+        witness: Witness | None = None,
+        note: str | None = None,
+    ) -> Step:
+        """Record a claim and its reasons: earlier steps, hypotheses and rules, alone or in a list.
+
+        With no claim, the step states what its last rule gives. `given` holds hypotheses for this step alone.
+        `expect` records a known error, and `witness` is a model, or its file, that is to refute the claim.
+        """
+        frame = _caller()
+        label = _words(str(label) if type(label) is int else label, "a label")
+        if label in self._steps:
+            raise InputError(f"the label {label!r} is used already, at {self._steps[label].location}")
+        if expect not in VERDICTS:
+            raise InputError(f"expect is one of {', '.join(VERDICTS)}, not {expect!r}")
+        reasons = read_reasons(by, self.reader)
+        if claim is None and not reasons:
+            raise InputError(f"step ({label}) needs a claim, or a rule that gives one")
+        if isinstance(witness, str | os.PathLike):
+            witness = Path(frame.f_code.co_filename).parent / witness
+        statement = None if claim is None else as_in_source(self._statement(claim), frame)
+        assumed, note = tuple(self._statements([given])), note and _words(note, "a note")
+        step = Step(self, len(self._steps), label, statement, reasons, assumed, expect, witness, note, _location(frame))
+        self._steps[label] = step
+        return step
+
+    def check(self, search: float = SHORT_SEARCH, progress: Callable[[Step], None] | None = None) -> Report:
+        """Every step's verdict. A step that fails does not stop the others."""
+        lasting = [entry.statement for entry in self.hypotheses.entries if entry.end >= len(self._steps) + 1]
+        require_consistent([*lasting, *(h for s in lasting for h in self.reader.assumptions(s))], self.location)
+        results = []
+        for step in self.steps:
+            if progress:
+                progress(step)
+            results.append(step.check(search))
+        return Report((Section(self.title, self.description, tuple(results)),))
+
+    def _statement(self, value: Any) -> Term:
+        statement = self.reader.read(value)
+        if statement.sort != PROP:
+            raise InputError(f"a statement is needed here, and {text(statement)} is a {statement.sort}")
+        return statement
+
+    def _statements(self, values: Any) -> Iterator[Term]:
+        for value in values:
+            if isinstance(value, list | tuple):
+                yield from self._statements(value)
+            else:
+                statement = self._statement(value)
+                yield from [statement] if statement.alias else conjuncts(statement)
+
+    def __repr__(self) -> str:
+        return f"<derivation {self.title!r} with {len(self._steps)} steps>"
+
+    def _repr_html_(self) -> str:
+        return self.check()._repr_html_()
+
+
+def _words(value: Any, what: str) -> str:
+    if not isinstance(value, str) or not value.strip():
+        raise InputError(f"{what} is text that is not empty, not {value!r}")
+    return value
+
+
+def _caller() -> FrameType:
+    """The nearest frame outside this layer, which is the author's."""
+    frame = sys._getframe(1)
+    while frame.f_back and frame.f_globals.get("__name__", "").startswith("symbounds.derivation."):
+        frame = frame.f_back
+    return frame
+
+
+def _location(frame: FrameType) -> Location:
+    return Location(frame.f_code.co_filename, frame.f_lineno)

@@ -1,0 +1,1 @@
+"""The rules that a step names after `by=`. All are derived from the kernel."""

@@ -1,0 +1,94 @@
+"""Relating two integrals under one measure through their integrands."""
+
+from collections.abc import Callable, Iterable, Iterator
+
+from symbounds.kernel import Theorem
+from symbounds.lemmas.automation.context import Context, Reach, Stuck, tried
+from symbounds.lemmas.automation.integrability import in_other_order
+from symbounds.lemmas.automation.monotone import between, common_draws, equal, only
+from symbounds.lemmas.automation.scopes import enter_all, guessing, inside_all
+from symbounds.lemmas.automation.shapes import Combination, integrals, related
+from symbounds.terms import ONE, Draws, Term, event_of, is_function, is_numeric
+
+
+def comparisons(ctx: Context, nodes: Iterable[Term], reach: Reach, *, equalities_only: bool = False) -> list[Theorem]:
+    """How each of these integrals compares with the others in sight."""
+    nodes, found, seen = list(nodes), [], set()
+    for node in nodes:
+        seen.add(node)
+        for other in dict.fromkeys((*reversed(ctx.integrals), *nodes)):
+            if other in seen or not related(node, other) or not ctx.in_focus(other) or _nested(node, other):
+                continue
+            if other.args[1] == node.args[1] and _points(node) == _points(other):
+                found += _compared(ctx, node, other, reach, equalities_only)
+            if reach >= Reach.LINEARITY:
+                found += filter(None, [in_other_order(ctx, other, node, reach)])
+    return found
+
+
+def _nested(first: Term, second: Term) -> bool:
+    return first in integrals(second.args[0].args[1]) or second in integrals(first.args[0].args[1])
+
+
+def _points(node: Term) -> set[Term]:
+    return {v for v in node.free if not (is_numeric(v.sort) or is_function(v.sort) or v.sort.kind == "distribution")}
+
+
+def _compared(ctx: Context, node: Term, other: Term, reach: Reach, equalities_only: bool) -> Iterator[Theorem]:
+    draws, f, g = common_draws(node, other)
+    scopes = enter_all(ctx, draws, f, g)
+    candidates = [only(g)]
+    if event_of(f) is not None and event_of(g) is not None:
+        candidates.append(((ONE, ONE), (-ONE, g)))
+    for parts in candidates:
+        bound = g if len(parts) == 1 else 1 - g
+        below, above = (guessing(scopes).attempt(inside_all(scopes, s), reach) for s in (bound <= f, f <= bound))
+        if (below and above) or ((below or above) and not equalities_only):
+            lower, upper = (parts if below else only(f)), (parts if above else only(f))
+            yield from filter(None, [tried(lambda: between(ctx, draws, lower, f, upper, reach))])  # noqa: B023
+            return
+
+
+def rearranged(ctx: Context, goal: Term, reach: Reach) -> Theorem | None:
+    """E f ≤ d from a fact E g ≤ c, where f is at most g, or at most g·d/c. `Stuck` tells what was missing."""
+    if (
+        goal.op != "le"
+        or goal.args[0].op != "integral"
+        or goal.args[1].op == "integral"
+        or goal.args[0] in ctx.integrals
+    ):
+        return None
+    node, bound = goal.args
+    failure = None
+    for fact in reversed(ctx.facts):
+        stated = fact.statement
+        if (
+            stated.op == "le"
+            and stated.args[0].op == "integral"
+            and stated.args[0] != node
+            and not stated.args[0].alias
+        ):
+            draws, f, g = common_draws(node, stated.args[0])
+            if draws and f.op != "integral" and g.op != "integral" and related(f, g):
+                efforts = (Reach.COMPARISON, Reach.FULL) if reach == Reach.FULL else (Reach.COMPARISON,)
+                for route in (r for e in efforts for r in _routes(ctx, draws, f, g, stated.args[1], bound, e)):
+                    try:
+                        return ctx.given(route()).prove(goal, Reach.ARITHMETIC if reach < Reach.FULL else reach)
+                    except Stuck as stuck:
+                        failure = stuck
+                break
+    if failure:
+        raise failure
+    return None
+
+
+def _routes(
+    ctx: Context, draws: Draws, f: Term, g: Term, known: Term, wanted: Term, reach: Reach
+) -> Iterator[Callable[[], Theorem]]:
+    nothing: Combination = ()
+    enough = known == wanted or ctx.attempt(known <= wanted, reach)
+    if enough:
+        yield lambda: equal(ctx, draws, f, g, reach)
+        yield lambda: between(ctx, draws, nothing, f, only(g), reach)
+    if known != wanted and ctx.attempt(known > 0, reach):
+        yield lambda: between(ctx, draws, nothing, f, ((wanted / known, g),), reach)

@@ -1,0 +1,129 @@
+"""Showing that an integral is defined, by comparing its integrand with integrable ones."""
+
+from collections.abc import Iterator
+
+from symbounds import kernel
+from symbounds.kernel import Theorem
+from symbounds.lemmas.automation import notions
+from symbounds.lemmas.automation.bounds import bounded
+from symbounds.lemmas.automation.context import Context, Reach, tried
+from symbounds.lemmas.automation.exchange import reordered
+from symbounds.lemmas.automation.expansion import by_linearity, by_measure
+from symbounds.lemmas.automation.monotone import between, common_draws, equal, integrated
+from symbounds.lemmas.automation.scopes import enter_all, guessing, inside_all
+from symbounds.lemmas.automation.shapes import (
+    Combination,
+    all_draws,
+    linear_parts,
+    never_negative,
+    related,
+)
+from symbounds.terms import ONE, Draws, Term, add, defined, expectation, integral, is_total, substitute, unbind
+
+
+def integrable(ctx: Context, node: Term, reach: Reach) -> Theorem | None:
+    """Some relation about the integral, which shows in passing that it is defined."""
+    return next(filter(None, _attempts(ctx, node, reach)), None)
+
+
+def known_integrals(ctx: Context) -> list[Term]:
+    """The integrals known to be defined, the latest first."""
+    stated = [s.args[0] for s in ctx.known if s.op == "defined" and s.args[0].op == "integral"]
+    return [*reversed(stated), *(node for node in ctx.integrals if is_total(node))]
+
+
+def _attempts(ctx: Context, node: Term, reach: Reach) -> Iterator[Theorem | None]:
+    x, domain, body = unbind(node)
+    if x not in body.free:
+        yield by_linearity(ctx, node, reach, deep=False)
+        return
+    if body.op == "abs" and defined(signed := integral(x, domain, body.args[0])) in ctx.known:
+        yield ctx.apply(kernel.integrability(signed))
+    if domain.op == "two_point":
+        yield by_measure(ctx, node, reach)
+    yield bounded(ctx, node, reach)
+    peers = [other for other in known_integrals(ctx) if other.args[1] == domain and related(node, other)]
+    for other in peers:
+        draws, f, g = common_draws(node, other)
+        if f.op == g.op:
+            yield tried(lambda: equal(ctx, draws, f, g, min(reach, Reach.COMPARISON)))  # noqa: B023
+    yield by_linearity(ctx, node, reach, deep=False)
+    yield _dominated(ctx, node, peers, reach)
+    if body.op == "abs" and (inner := ctx.attempt(defined(signed), reach)):
+        yield ctx.given(inner).apply(kernel.integrability(signed))
+    if reach >= Reach.LINEARITY:
+        yield by_measure(ctx, node, reach)
+        yield from (in_other_order(ctx, other, node, reach) for other in known_integrals(ctx))
+        moved = ctx.given(*notions.carried_over(ctx, node, known_integrals(ctx), reach))
+        if moved is not ctx:
+            yield _dominated(moved, node, [n for n in known_integrals(moved) if n.args[1] == domain], reach)
+        yield by_linearity(ctx, node, reach, deep=True)
+
+
+def in_other_order(ctx: Context, known: Term, node: Term, reach: Reach) -> Theorem | None:
+    """⊢ known = node, if they differ only in the order of independent draws."""
+    (draws, f), (wanted, g) = all_draws(known), all_draws(node)
+    order = [variable for variable, _ in wanted]
+    if len(draws) < 2 or len(draws) != len(wanted) or known.free != node.free or known == node:
+        return None
+    if {v for v, _ in draws} != set(order):
+        by_domain = {domain: variable for variable, domain in draws}
+        names = {variable: by_domain[domain] for variable, domain in wanted if domain in by_domain}
+        order, g = [names.get(variable, variable) for variable in order], substitute(g, names)
+    laws = dict(draws)
+    if f != g or set(order) != set(laws) or expectation(tuple((v, laws[v]) for v in order), f) != node:
+        return None
+    return tried(lambda: reordered(ctx, draws, f, order, reach))
+
+
+def _dominated(ctx: Context, node: Term, peers: list[Term], reach: Reach) -> Theorem | None:
+    """Looks for an integrable function on each side of the integrand."""
+    groups: dict[int, tuple[Draws, Term, list[Term]]] = {}
+    for other in peers:
+        draws, f, g = common_draws(node, other)
+        first_draws, _, bodies = groups.setdefault(len(draws), (draws, f, []))
+        bodies.append(substitute(g, {a: b for (a, _), (b, _) in zip(draws, first_draws, strict=True)}))
+    for _, (draws, f, bodies) in sorted(groups.items(), reverse=True):
+        lowers, uppers = _envelopes(draws, f, bodies)
+        upper = _first_that_holds(ctx, draws, f, uppers, reach, above=True)
+        lower = None if upper is None else _first_that_holds(ctx, draws, f, lowers, reach, above=False)
+        if lower is not None and upper is not None:
+            return tried(lambda: between(ctx, draws, lower, f, upper, reach))  # noqa: B023
+    return None
+
+
+def _envelopes(draws: Draws, f: Term, bodies: list[Term]) -> tuple[list[Combination], list[Combination]]:
+    drawn = frozenset(variable for variable, _ in draws)
+    solved: list[Combination] = []
+    for body in bodies:
+        # If k is a·f + rest, or the exponential of that, then a·f ≤ k − rest.
+        parts = {piece: a for a, piece in linear_parts(_exponent(body), drawn)}
+        if f in parts:
+            slope = parts.pop(f)
+            solved.append(((1 / slope, body), *((-a / slope, piece) for piece, a in parts.items())))
+    sizes = [body if never_negative(body) or len(draws) > 1 else abs(body) for body in bodies]
+    above: list[Combination] = [((ONE, ONE), (ONE, size)) for size in sizes]
+    above += [((ONE, ONE), *((ONE, size) for size in sizes))] if len(sizes) > 1 else []
+    below = [tuple((-a, piece) for a, piece in parts) for parts in above]
+    plain: list[Combination] = [((ONE, body),) for body in bodies if not never_negative(body)]
+    return [(), *solved, *below, *plain], [*solved, *above, *plain]
+
+
+def _exponent(body: Term) -> Term:
+    factors = body.args if body.op == "mul" else (body,)
+    return add(*(factor.args[0] for factor in factors)) if all(factor.op == "exp" for factor in factors) else body
+
+
+def _first_that_holds(
+    ctx: Context, draws: Draws, f: Term, candidates: list[Combination], reach: Reach, *, above: bool
+) -> Combination | None:
+    scopes = enter_all(ctx, draws, f)
+    for parts in candidates:
+        bound = integrated((), parts)
+        pointwise = inside_all(scopes, f <= bound if above else bound <= f)
+        pieces = (expectation(draws, piece) for _, piece in parts if piece is not ONE)
+        if guessing(scopes).attempt(pointwise, min(reach, Reach.COMPARISON) if reach < Reach.FULL else reach) and all(
+            ctx.attempt(defined(piece), reach) for piece in pieces
+        ):
+            return parts
+    return None

@@ -1,0 +1,49 @@
+"""What the search knows of the field's standard notions. The lemmas themselves use the search, so load late."""
+
+from symbounds.kernel import Theorem
+from symbounds.lemmas.automation.context import Context, Reach, tried
+from symbounds.terms import Term, lam, unbind
+
+
+def named(node: Term, name: str) -> tuple[Term, ...] | None:
+    """The arguments, if the term is a use of the standard definition of that name."""
+    return node.alias[1] if node.alias and node.alias[0].name == name and not node.alias[0].hidden else None
+
+
+def prove_notion(ctx: Context, goal: Term, reach: Reach) -> Theorem | None:
+    if named(goal, "sub-Gaussian"):
+        from symbounds.lemmas.subgaussian import from_affine_image
+
+        return from_affine_image(ctx, goal, reach)
+    return None
+
+
+def facts_about(ctx: Context, node: Term, reach: Reach) -> Theorem | None:
+    """A divergence is not negative, and an exponential moment is positive."""
+    from symbounds.lemmas.expectations import strictly_positive
+    from symbounds.lemmas.information import divergence_sign
+
+    x, law, body = unbind(node)
+    if body.op == "log" and body.args[0].op == "density" and body.args[0].args[::2] == (law, x):
+        reference = body.args[0].args[1]
+        return (
+            None
+            if x in reference.free
+            else tried(lambda: ctx.use(divergence_sign(x.sort), law, reference, reach=reach))
+        )
+    if body.op == "exp" and law.op != "range":
+        return tried(lambda: ctx.use(strictly_positive(x.sort), law, lam(x, body), reach=reach))
+    return None
+
+
+def carried_over(ctx: Context, node: Term, known: list[Term], reach: Reach) -> list[Theorem]:
+    """Exponential moments under Q, moved to the measure P ≪ Q of this integral, where they may dominate it."""
+    from symbounds.lemmas.information import changed
+
+    law, found = node.args[1], []
+    references = [s.args[1] for s in ctx.known if s.op == "continuous" and s.args[0] == law]
+    for other in known:
+        x, reference, body = unbind(other)
+        if reference in references and body.op == "exp":
+            found.append(tried(lambda: ctx.use(changed(x.sort), law, reference, other.args[0], reach=reach)))  # noqa: B023
+    return [theorem for theorem in found if theorem]

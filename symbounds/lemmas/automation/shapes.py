@@ -1,0 +1,207 @@
+"""Reading the shape of a term: its atoms, its linear parts, and how it matches a pattern."""
+
+from collections.abc import Iterable
+from functools import lru_cache
+
+from symbounds.terms import (
+    ONE,
+    PROP,
+    RANGE,
+    Draws,
+    Term,
+    add,
+    conjuncts,
+    definedness,
+    exp,
+    fits,
+    greatest,
+    integral,
+    is_function,
+    mul,
+    rebound,
+    unbind,
+)
+
+OPAQUE = frozenset({"integral", "maximum", "app", "index", "density", "first", "second"})
+OPAQUE_STATEMENTS = frozenset({"forall", "almost", "continuous"})
+RELATIONS = frozenset({"le", "lt", "eq", "ne"})
+
+Combination = tuple[tuple[Term, Term], ...]
+"""(coefficient, piece) pairs that stand for their weighted sum. The piece of a constant is `ONE`."""
+
+
+@lru_cache(maxsize=1 << 14)
+def atoms(node: Term) -> tuple[Term, ...]:
+    """The parts that arithmetic cannot see into, and those of their arguments; none from under a binder."""
+    if is_function(node.sort) or not node.args:
+        return ()
+    own = (node,) if node.op in OPAQUE or node.op in OPAQUE_STATEMENTS else ()
+    return tuple(dict.fromkeys((*own, *(atom for arg in node.args for atom in atoms(arg)))))
+
+
+@lru_cache(maxsize=1 << 14)
+def integrals(node: Term, deep: bool = True) -> tuple[Term, ...]:
+    """The integrals among the atoms. Unless `deep`, a named number such as gen(w, Z) stays closed."""
+    if node.op == "integral":
+        return (node,)
+    if is_function(node.sort) or (node.alias and not deep and node.sort != PROP):
+        return ()
+    return tuple(dict.fromkeys(found for arg in node.args for found in integrals(arg, deep)))
+
+
+def related(first: Term, second: Term) -> bool:
+    """Whether two terms speak of a common function, or one of them of none."""
+    a, b = ({v for v in node.free if is_function(v.sort)} for node in (first, second))
+    return not a or not b or not a.isdisjoint(b)
+
+
+def never_negative(node: Term) -> bool:
+    """By its form alone."""
+    if node.op in ("add", "mul", "div", "ite", "integral", "lam"):
+        parts = {"ite": node.args[1:], "integral": node.args[:1], "lam": node.args[-1:]}.get(node.op, node.args)
+        return all(map(never_negative, parts))
+    even_power = node.op == "ipow" and node.value % 2 == 0
+    return even_power or node.op in ("exp", "abs", "sqrt", "pow", "density") or (node.op == "num" and node.value >= 0)
+
+
+def needs_search(condition: Term) -> bool:
+    """Whether a condition from `definedness` is beyond arithmetic."""
+    return any(atom.op in OPAQUE_STATEMENTS or atom.op in ("integral", "maximum") for atom in atoms(condition))
+
+
+@lru_cache(maxsize=1 << 14)
+def presupposed(statement: Term) -> tuple[Term, ...]:
+    """The conditions, beyond arithmetic, that hold whenever this relation or `defined` does."""
+    if statement.op not in RELATIONS and statement.op != "defined":
+        return ()
+    conditions = (part for side in statement.args for part in conjuncts(definedness(side)))
+    return tuple(dict.fromkeys(part for part in conditions if part.op not in RELATIONS and needs_search(part)))
+
+
+def leaves(statement: Term) -> list[Term]:
+    """The statements that the connectives join."""
+    if statement.op in ("and", "or", "not", "implies", "iff"):
+        return [leaf for part in statement.args for leaf in leaves(part)]
+    return [statement]
+
+
+def all_draws(node: Term) -> tuple[Draws, Term]:
+    """The directly nested integrals at the top of a term, sums and named ones included, and the integrand."""
+    draws: list[tuple[Term, Term]] = []
+    while node.op == "integral":
+        variable, domain, node = rebound(node, *(drawn for drawn, _ in draws))
+        draws.append((variable, domain))
+    return tuple(draws), node
+
+
+def size_of(domain: Term) -> Term:
+    return greatest(0, domain.args[1] - domain.args[0] + 1)
+
+
+def linear_parts(node: Term, variables: frozenset[Term], *, deep: bool = False) -> Combination:
+    """The term as a weighted sum, with weights free of `variables`. `deep` opens definitions and squares."""
+    merged: dict[Term, list[Term]] = {}
+    for coefficient, piece in _linear(node, variables, deep):
+        merged.setdefault(piece, []).append(coefficient)
+    return tuple((add(*coefficients), piece) for piece, coefficients in merged.items())
+
+
+def _linear(node: Term, variables: frozenset[Term], deep: bool) -> list[tuple[Term, Term]]:
+    if node.free.isdisjoint(variables):
+        return [(node, ONE)]
+    args = node.args
+    match "" if node.alias and not deep else node.op:
+        case "add":
+            return [part for arg in args for part in _linear(arg, variables, deep)]
+        case "neg":
+            return [(-a, piece) for a, piece in _linear(args[0], variables, deep)]
+        case "mul":
+            return _distributed([_linear(arg, variables, deep) for arg in args]) or [(ONE, node)]
+        case "div" if args[1].free.isdisjoint(variables):
+            return [(a / args[1], piece) for a, piece in _linear(args[0], variables, deep)]
+        case "div":
+            return [(a, piece / args[1]) for a, piece in _linear(args[0], variables, deep)]
+        case "ipow" if deep and node.value == 2:
+            return _distributed([_linear(args[0], variables, deep)] * 2) or [(ONE, node)]
+        case "exp" if deep:
+            parts = _linear(args[0], variables, False)
+            fixed = [a for a, piece in parts if piece is ONE]
+            if fixed:
+                return [(exp(add(*fixed)), exp(add(*(scaled(a, g) for a, g in parts if g is not ONE))))]
+        case "integral" if node.args[1].sort != RANGE or len(node.args[1].args) == 2:
+            return _through_integral(node, variables, deep)
+    return [(ONE, node)]
+
+
+def _through_integral(node: Term, variables: frozenset[Term], deep: bool) -> list[tuple[Term, Term]]:
+    variable, domain, body = unbind(node)
+    parts = linear_parts(body, frozenset({variable}), deep=deep)
+    if parts == ((ONE, body),):
+        return [(ONE, node)]
+    mass = size_of(domain) if domain.sort == RANGE else ONE
+    result = []
+    for coefficient, piece in parts:
+        rest = mass if piece is ONE else integral(variable, domain, piece)
+        inner = [(rest, ONE)] if rest.free.isdisjoint(variables) else [(ONE, rest)]
+        result += _distributed([_linear(coefficient, variables, deep), inner])
+    return result
+
+
+def _distributed(factors: list[list[tuple[Term, Term]]], limit: int = 16) -> list[tuple[Term, Term]]:
+    """The product multiplied out, or nothing if that would have too many terms."""
+    result = [(ONE, ONE)]
+    for factor in factors:
+        if len(factor) > 1 and len(result) > 1 and len(result) * len(factor) > limit:
+            return []
+        result = [(scaled(a, b), _times(f, g)) for a, f in result for b, g in factor]
+    return result
+
+
+def _times(f: Term, g: Term) -> Term:
+    if f is ONE or g is ONE:
+        return g if f is ONE else f
+    return f**2 if f == g else mul(*sorted((f, g), key=repr))
+
+
+def scaled(coefficient: Term, piece: Term) -> Term:
+    return piece if coefficient is ONE else coefficient if piece is ONE else coefficient * piece
+
+
+def match(pattern: Term, target: Term, holes: frozenset[Term], found: dict[Term, Term]) -> dict[Term, Term] | None:
+    """`found`, extended with values for the holes that turn the pattern into the target."""
+    found = dict(found)
+    return found if _match(pattern, target, holes, found, {}) else None
+
+
+def _match(
+    pattern: Term, target: Term, holes: frozenset[Term], found: dict[Term, Term], bound: dict[Term, Term]
+) -> bool:
+    if pattern.op == "var":
+        if pattern in bound:
+            return bound[pattern] is target
+        if not target.free.isdisjoint(bound.values()):
+            return False
+        if pattern not in holes:
+            return pattern is target
+        return fits(target.sort, pattern.sort) and found.setdefault(pattern, target) == target
+    if (pattern.op, pattern.value, len(pattern.args)) != (target.op, target.value, len(target.args)):
+        return False
+    pairs = list(zip(pattern.args, target.args, strict=True))
+    if pattern.op == "lam":
+        if any(a.sort != b.sort for a, b in pairs[:-1]):
+            return False
+        bound, pairs = bound | dict(pairs[:-1]), pairs[-1:]
+    return all(_match(a, b, holes, found, bound) for a, b in pairs)
+
+
+def replace(node: Term, old: Term, new: Term) -> Term:
+    """Each occurrence of a subterm replaced, to guess a statement. What is guessed still has to be proved."""
+    if node == old:
+        return new
+    if not old.free <= node.free or not node.args:
+        return node
+    return Term(node.op, tuple(replace(arg, old, new) for arg in node.args), node.value, node.flipped)
+
+
+def symbols_of(nodes: Iterable[Term]) -> frozenset[Term]:
+    return frozenset[Term]().union(*[node.free for node in nodes])

@@ -1,0 +1,133 @@
+"""Taking expectations of a relation, and changing the order of independent draws."""
+
+from functools import cache
+
+from symbounds import kernel
+from symbounds.kernel import RuleError, Theorem
+from symbounds.lemmas.automation.context import Context, both, follows, lemma, tried
+from symbounds.lemmas.automation.exchange import reordered
+from symbounds.lemmas.automation.monotone import between, only
+from symbounds.lemmas.automation.null_sets import fixed, vanishes
+from symbounds.lemmas.automation.scopes import enter_all, leave_all
+from symbounds.lemmas.automation.shapes import Combination, all_draws, linear_parts, never_negative
+from symbounds.lemmas.rules import Reason, Situation, holds_outside, justify, rule
+from symbounds.terms import (
+    FALSE,
+    ONE,
+    REAL,
+    Draws,
+    ScopeError,
+    Sort,
+    Term,
+    almost,
+    body_at,
+    conjuncts,
+    defined,
+    eq,
+    expectation,
+    function,
+    integral,
+    is_numeric,
+    measure_on,
+    split_expectation,
+    var,
+)
+
+
+@rule("taking expectations")
+def average(at: Situation, premise: Reason, law: Draws, *by: Reason) -> Theorem:
+    """E a ≤ E b, from a ≤ b almost surely or for every value of the variable. Likewise for equations."""
+    reasons = [*by, premise]
+    outside = [r for r in reasons if all(holds_outside(r, variable) for variable, _ in law)]
+    ctx = at.ctx.given(*(reason.run(at) for reason in outside))
+    if premise in outside and (sure := premise.run(at).conclusion).op == "almost":
+        statement = sure
+        for variable, _ in law:
+            statement = body_at(statement, variable) if statement.op == "almost" else statement
+    else:
+        scopes = enter_all(ctx, law, keep_name=True)
+        inside = at.within(scopes[-1].ctx)
+        pointwise = inside.opened(justify(inside, None, [r for r in reasons if r not in outside or r is premise]))
+        pointwise = _about_drawn(inside.ctx, pointwise, law)
+        _check_fixed(law, pointwise.conclusion)
+        statement, ctx = pointwise.conclusion, ctx.given(leave_all(scopes, pointwise))
+    return both(*(integrated_relation(ctx, law, part) for part in conjuncts(statement)))
+
+
+def _about_drawn(ctx: Context, theorem: Theorem, law: Draws) -> Theorem:
+    """Papers state a bound for each w and then average over W."""
+    for drawn, _ in law:
+        free = theorem.conclusion.free.difference(dict(law), *[hypothesis.free for hypothesis in theorem.hypotheses])
+        alike = [variable for variable in free if variable.sort == drawn.sort]
+        if drawn not in theorem.conclusion.free and len(alike) == 1 and not is_numeric(drawn.sort):
+            theorem = ctx.instance(kernel.generalise(theorem, *alike), drawn)
+    return theorem
+
+
+def _check_fixed(law: Draws, statement: Term) -> None:
+    """A measure to average over is fixed before the premise's own variables are drawn."""
+    for side in statement.args if statement.op in ("le", "lt", "eq") else ():
+        for drawn, _ in split_expectation(side)[0]:
+            for variable, domain in law:
+                if drawn in domain.free and drawn not in dict(law):
+                    raise ScopeError(variable, domain, drawn)
+
+
+def integrated_relation(ctx: Context, draws: Draws, relation: Term) -> Theorem:
+    """The relation between the integrals of the two sides, where the context shows it almost surely."""
+    if relation.op not in ("le", "lt", "eq"):
+        raise RuleError("expectations are taken of an inequality or an equation, not of ", relation)
+    drawn = frozenset(variable for variable, _ in draws)
+    small, large = relation.args
+
+    def parts(side: Term) -> Combination:
+        return ((side, ONE),) if side.free.isdisjoint(drawn) else only(side)
+
+    def total(side: Term) -> Term:
+        fixed_side = side.free.isdisjoint(drawn) and all(domain.op != "range" for _, domain in draws)
+        return side if fixed_side else expectation(draws, side)
+
+    if relation.op == "eq":
+        known = parts(large)
+        goal, found = eq(total(small), total(large)), between(ctx, draws, known, small, known)
+    else:
+        goal = Term("le", (total(small), total(large)), flipped=relation.flipped)
+        if small.free.isdisjoint(drawn):
+            found = between(ctx, draws, parts(small), large, only(large))
+        else:
+            upper = parts(large) if ctx.attempt(defined(total(large))) else linear_parts(large, drawn)
+            dominated = never_negative(small) or not ctx.attempt(defined(total(small)))
+            found = (dominated and tried(lambda: between(ctx, draws, (), small, upper))) or between(
+                ctx, draws, only(small), small, upper
+            )
+    return ctx.given(found).prove(goal)
+
+
+@rule("Tonelli's theorem")
+def tonelli(at: Situation, expression: Term, to: Draws) -> Theorem:
+    """An iterated expectation equals the one that draws its variables in the order of `to`."""
+    draws, f = all_draws(expression)
+    order = [variable for variable, _ in to]
+    if not set(order) <= set(dict(draws)):
+        raise RuleError("the new order must draw the variables of ", expression)
+    return reordered(at.ctx.given(at.ctx.prove(defined(expression))), draws, f, order)
+
+
+@rule("the vanishing of a non-negative variable with mean zero")
+def vanishing(at: Situation, variable: Term, law: Draws) -> Theorem:
+    """X = 0 almost surely, where X ≥ 0 and E X = 0."""
+    return vanishes(at.ctx, law, variable)
+
+
+@cache
+def strictly_positive(points: Sort) -> Theorem:
+    """∀P, f. f > 0 almost surely and E f is defined → E f > 0."""
+    law, x, f = var("P", measure_on(points)), var("x", points), var("f", function(points, REAL, partial=True))
+    mean = integral(x, law, f(x))
+
+    def proof(ctx: Context) -> Theorem:
+        zero = ctx.assuming(eq(mean, 0))
+        absurd = fixed(ctx, zero.given(vanishes(zero, ((x, law),), f(x))).prove(almost(x, law, FALSE)))
+        return follows(mean > 0, kernel.discharge(absurd, eq(mean, 0)), between(ctx, ((x, law),), (), f(x), only(f(x))))
+
+    return lemma([law, f], [almost(x, law, f(x) > 0), defined(mean)], proof)

@@ -1,0 +1,94 @@
+"""Choosing values, splitting into cases, and citing."""
+
+from symbounds import kernel
+from symbounds.kernel import RuleError, Theorem
+from symbounds.lemmas.automation.context import Context, Stuck, discharged
+from symbounds.lemmas.rules import MissingHypothesis, Premise, Reason, Reasons, Situation, Values, justify, rule
+from symbounds.terms import RANGE, ScopeError, Term, conjuncts, is_function, substitute
+
+
+@rule("a choice of the parameters")
+def choose(at: Situation, premise: Reason, values: Values) -> Theorem:
+    """A result at chosen values of its numbers, functions or measures. A value may not depend on what is drawn."""
+    theorem = premise.stated() if isinstance(premise, Premise) else at.get(premise)
+    return instantiated(at, at.opened(theorem), values)
+
+
+def instantiated(at: Situation, theorem: Theorem, values: Values) -> Theorem:
+    statements = (theorem.conclusion, *theorem.hypotheses)
+    for variable in values:
+        if all(variable not in statement.free for statement in statements):
+            raise RuleError("there is no free ", variable, " to choose in ", theorem.conclusion)
+    _check_scope(theorem, values)
+    affected = sorted((h for h in theorem.hypotheses if not h.free.isdisjoint(values)), key=repr)
+    general = kernel.generalise(discharged(theorem, *affected), *values)
+    instance = at.ctx.instance(at.adopt(general), *values.values())
+    for hypothesis in conjuncts(instance.conclusion.args[0]):
+        try:
+            at.ctx.prove(hypothesis)
+        except Stuck as stuck:
+            raise MissingHypothesis(hypothesis, stuck.decided, stuck.ctx) from None
+    return at.ctx.apply(instance)
+
+
+def _check_scope(theorem: Theorem, values: Values) -> None:
+    """Renaming the drawn variable would be sound, but would not give what the author means."""
+    general = kernel.generalise(kernel.discharge(kernel.assume(theorem.conclusion), theorem.conclusion), *values)
+    try:
+        kernel.specialise(general, *values.values(), rename=False)
+    except ScopeError as error:
+        if error.drawn in _drawn_in(theorem.conclusion):
+            raise
+
+
+def _drawn_in(node: Term) -> set[Term]:
+    """The random variables that a reader sees bound, unlike those inside a definition."""
+    if node.alias and not is_function(node.sort):
+        return set().union(*map(_drawn_in, node.alias[1]))
+    drawn = {node.args[0].args[0]} if node.op in ("integral", "almost") and node.args[1].sort != RANGE else set()
+    return drawn.union(*map(_drawn_in, node.args))
+
+
+@rule("a distinction of cases")
+def by_cases(at: Situation, condition: Term, then: Reasons = (), otherwise: Reasons = ()) -> Theorem:
+    """The step's statement, proved once with a condition and once without it."""
+    goal = stated_goal(at)
+    return at.ctx.cases(
+        condition,
+        lambda ctx: justify(at.within(ctx), goal, then),
+        lambda ctx: justify(at.within(ctx), goal, otherwise),
+    )
+
+
+@rule("an intermediate claim")
+def have(at: Situation, statement: Term, *by: Reason) -> Theorem:
+    """A statement proved on the way, with its own reasons, where the step has drawn its variables."""
+    return justify(at, statement, by)
+
+
+@rule("induction")
+def induction(at: Situation, variable: Term, start: Term, base: Reasons = (), step: Reasons = ()) -> Theorem:
+    """The step's statement for an integer variable, from its truth at `start` and its passing from m to m + 1."""
+    goal = stated_goal(at)
+    outside: Context = at.ctx.without(variable)
+    principle = kernel.induction(variable, start, goal)
+    first = justify(at.within(outside), substitute(goal, {variable: start}), base)
+    successor = justify(at.within(outside), principle.conclusion.args[0].args[1], step)
+    return at.ctx.use(outside.given(first, successor).apply(principle), variable)
+
+
+@rule("a cited result")
+def cite(at: Situation, source: str) -> Theorem:
+    """The step's statement, under all the hypotheses in force, on the word of the source. Reports list it."""
+    goal = stated_goal(at)
+    hypotheses = sorted(at.ctx.hypotheses, key=repr)
+    cited = kernel.cite(Term("and", tuple(hypotheses)) >> goal if hypotheses else goal, source)
+    while len(cited.conclusion.free) < len(goal.free.union(*[h.free for h in hypotheses])):
+        cited = at.ctx.instance(cited, cited.conclusion.args[0].args[0])
+    return at.ctx.apply(cited) if hypotheses else cited
+
+
+def stated_goal(at: Situation) -> Term:
+    if at.goal is None:
+        raise RuleError("this rule needs the step to state its claim")
+    return at.goal

@@ -1,0 +1,148 @@
+"""Markov's inequality, the union bound, and reasoning on a likely event."""
+
+from symbounds.kernel import RuleError, Theorem
+from symbounds.lemmas.automation.context import Context, Stuck, follows
+from symbounds.lemmas.automation.events import failure_share, on_events
+from symbounds.lemmas.automation.monotone import between, only
+from symbounds.lemmas.automation.null_sets import vanishes
+from symbounds.lemmas.automation.shapes import all_draws
+from symbounds.lemmas.rules import Reason, Reasons, Situation, holds_outside, justify, rule
+from symbounds.terms import (
+    ONE,
+    Confidence,
+    Draws,
+    Term,
+    add,
+    almost,
+    disj,
+    event_of,
+    expectation,
+    indicator,
+    iterated,
+    probability,
+    split_confidence,
+    split_expectation,
+    substitute,
+)
+
+
+class OverBudget(RuleError):
+    """The events that a step relies on may fail more often, together, than its statement allows."""
+
+    def __init__(self, events: list[Confidence], allowed: Term, ctx: Context) -> None:
+        super().__init__("the failure probabilities add up to more than ", allowed)
+        self.events, self.allowed, self.ctx = events, allowed, ctx
+
+
+@rule("Markov's inequality")
+def markov(at: Situation, premise: Reason, delta: Term, over: Draws | None = None) -> Theorem:
+    """From E X ≤ c with X ≥ 0: X ≤ c/δ with probability at least 1 − δ, under the outer draws `over` if given."""
+    theorem = at.get(premise)
+    draws, f, bound = upper_bound(theorem.conclusion)
+    if over is not None:
+        f = substitute(expectation(draws[len(over) :], f), {a: b for (a, _), (b, _) in zip(draws, over, strict=False)})
+        if expectation(over, f) != theorem.conclusion.args[0]:
+            raise RuleError("`over` must be the law that is drawn from first in ", theorem.conclusion.args[0])
+        draws = over
+    ctx = at.ctx.given(theorem).require(iterated(almost, draws, f >= 0), delta > 0)
+    good = indicator(f <= bound / delta)
+    goal = expectation(draws, good) >= 1 - delta
+
+    def positive(inner: Context) -> Theorem:
+        return inner.conclude(goal, between(inner, draws, ((ONE, ONE), (-delta / bound, f)), good, only(good)), theorem)
+
+    def zero(inner: Context) -> Theorem:
+        inner = inner.given(between(inner, draws, (), f, only(f)))
+        inner = inner.given(vanishes(inner, draws, f))
+        return inner.given(between(inner, draws, ((ONE, ONE),), good, only(good))).prove(goal)
+
+    sign = ctx.attempt(bound > 0)
+    return positive(ctx.given(sign)) if sign else ctx.cases(bound > 0, positive, zero)
+
+
+@rule("Markov's inequality")
+def markov_tail(at: Situation, premise: Reason, threshold: Term) -> Theorem:
+    """From E X ≤ c with X ≥ 0: Pr(X ≥ a) ≤ c/a, for a > 0."""
+    theorem = at.get(premise)
+    draws, f, bound = upper_bound(theorem.conclusion)
+    ctx = at.ctx.given(theorem).require(iterated(almost, draws, f >= 0), threshold > 0)
+    below = between(ctx, draws, (), indicator(f >= threshold), ((1 / threshold, f),))
+    return ctx.conclude(probability(draws, f >= threshold) <= bound / threshold, below, theorem)
+
+
+def upper_bound(statement: Term) -> tuple[Draws, Term, Term]:
+    """The draws, the integrand and the bound of E f ≤ c."""
+    draws, f = split_expectation(statement.args[0]) if statement.op in ("le", "lt", "eq") else ((), statement)
+    if not draws:
+        raise RuleError("the rule needs a statement of the form E[…] ≤ …, and was given ", statement)
+    return draws, f, statement.args[1]
+
+
+@rule("the union bound")
+def union_bound(at: Situation, *premises: Reason) -> Theorem:
+    """Likely events hold together, and their failure probabilities add. So do those of statements Pr(…) ≤ …."""
+    theorems = [at.get(premise) for premise in premises]
+    if theorems and all(_tail(theorem.conclusion) for theorem in theorems):
+        return _union_of_tails(at.ctx.given(*theorems), [theorem.conclusion for theorem in theorems])
+    return _on_events(at, theorems, (), None)
+
+
+@rule("reasoning on that event")
+def on_event(at: Situation, premises: Reasons, *by: Reason) -> Theorem:
+    """What the reasons show wherever the premises' events hold. A parameter chosen in there may depend on the data."""
+    wanted = None if at.goal is None else split_confidence(at.goal)
+    return _on_events(at, [at.get(premise) for premise in premises], by, wanted)
+
+
+def _on_events(at: Situation, theorems: list[Theorem], by: Reasons, wanted: Confidence | None) -> Theorem:
+    theorems = [_as_confidence(at.ctx, theorem) for theorem in theorems]
+    events = [found for theorem in theorems if (found := split_confidence(theorem.conclusion))]
+    if not events:
+        raise RuleError("the rule needs at least one statement of the form Pr(…) ≥ …")
+    at.trace.events = events if len(events) > 1 else at.trace.events
+    goal = None if at.goal is None else split_confidence(at.goal)
+    if goal and len(events) > 1:
+        _check_budget(at.ctx, events, failure_share(goal.level))
+    draws = wanted.draws if wanted else max((found.draws for found in events), key=len)
+    outside = [reason for reason in by if all(holds_outside(reason, variable) for variable, _ in draws)]
+    ctx = at.ctx.given(*(reason.run(at) for reason in outside))
+
+    def conclude(inner: Context, all_hold: Term) -> Theorem:
+        inside = [reason for reason in by if reason not in outside]
+        return justify(at.within(inner), wanted.event if wanted else None if inside else all_hold, inside)
+
+    return on_events(ctx, theorems, draws, conclude)
+
+
+def _check_budget(ctx: Context, events: list[Confidence], allowed: Term) -> None:
+    try:
+        ctx.prove(add(*(failure_share(found.level) for found in events)) <= allowed)
+    except Stuck as stuck:
+        if stuck.decided:
+            raise OverBudget(events, allowed, ctx) from None
+
+
+def _tail(statement: Term) -> tuple[Draws, Term] | None:
+    draws, integrand = all_draws(statement.args[0]) if statement.op == "le" else ((), statement)
+    event = event_of(integrand)
+    return (draws, event) if draws and event is not None else None
+
+
+def _as_confidence(ctx: Context, theorem: Theorem) -> Theorem:
+    if split_confidence(theorem.conclusion):
+        return theorem
+    tail = _tail(theorem.conclusion)
+    if tail is None:
+        raise RuleError("the rule needs a statement about a probability, and was given ", theorem.conclusion)
+    draws, bad = tail
+    complement = ((ONE, ONE), (-ONE, indicator(bad)))
+    likely = probability(draws, ~bad) >= 1 - theorem.conclusion.args[1]
+    return follows(likely, between(ctx, draws, complement, indicator(~bad), complement), theorem)
+
+
+def _union_of_tails(ctx: Context, statements: list[Term]) -> Theorem:
+    tails = [tail for statement in statements if (tail := _tail(statement))]
+    draws = tails[0][0]
+    events = [substitute(e, {a: b for (a, _), (b, _) in zip(own, draws, strict=False)}) for own, e in tails]
+    summed = between(ctx, draws, (), indicator(disj(*events)), tuple((ONE, indicator(event)) for event in events))
+    return ctx.given(summed).prove(probability(draws, disj(*events)) <= add(*(s.args[1] for s in statements)))

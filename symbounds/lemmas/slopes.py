@@ -1,0 +1,53 @@
+"""Derivatives of terms, to suggest a tangent line or an optimum. The kernel checks what comes of them."""
+
+from symbounds.kernel import RuleError
+from symbounds.lemmas.automation.shapes import scaled
+from symbounds.terms import ONE, ZERO, Term, add, cosh, ite, log, mul, num, sinh, tanh
+
+
+def derivative(node: Term, x: Term) -> Term:
+    """Where the term has a corner, one of its one-sided derivatives."""
+    if x not in node.free:
+        return ZERO
+    if node is x:
+        return ONE
+    args = node.args
+    if node.op == "ite":
+        return ite(args[0], derivative(args[1], x), derivative(args[2], x))
+    varying = [position for position, arg in enumerate(args) if x in arg.free]
+    return add(*(scaled(_partial(node, position), derivative(args[position], x)) for position in varying))
+
+
+def _partial(node: Term, position: int) -> Term:
+    u, others = node.args[0], node.args[:position] + node.args[position + 1 :]
+    match node.op:
+        case "add":
+            return ONE
+        case "neg":
+            return num(-1)
+        case "mul":
+            return mul(*others)
+        case "div":
+            return -u / node.args[1] ** 2 if position else 1 / node.args[1]
+        case "ipow":
+            return ONE if node.value == 1 else node.value * u ** (node.value - 1)
+        case "pow":
+            return node * log(u) if position else ite(u > 0, node.args[1] * node / u, ZERO)
+        case "exp":
+            return node
+        case "log":
+            return 1 / u
+        case "sqrt":
+            return 1 / (2 * node)
+        case "abs":
+            return ite(u >= 0, 1, -1)
+        case "cosh":
+            return sinh(u)
+        case "sinh":
+            return cosh(u)
+        case "tanh":
+            return 1 - tanh(u) ** 2
+        case "min" | "max" if len(node.args) == 2:
+            first = u <= node.args[1] if node.op == "min" else u >= node.args[1]
+            return ite(first, 1 - position, position)
+    raise RuleError("there is no derivative to take of ", node)

@@ -1,0 +1,1 @@
+"""Learning set-ups, as definitions in the public term language."""
