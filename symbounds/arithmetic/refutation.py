@@ -132,7 +132,7 @@ def _details(
                         return part, None
             except Undecided:
                 continue
-            left, right = map(evaluator.value, failed.args[::-1] if failed.flipped else failed.args)
+            left, right = map(evaluator.value, failed.args)
             if precision != evaluation.PRECISIONS[-1] and as_ball(left).overlaps(as_ball(right)):
                 continue
             digits = next((n for n in range(6, 200, 3) if _text(left, n, True) != _text(right, n, True)), 6)

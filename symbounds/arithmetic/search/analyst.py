@@ -4,19 +4,41 @@ from collections.abc import Iterator
 from math import inf
 
 from symbounds.arithmetic.search import univariate
-from symbounds.arithmetic.search.forms import Step, complexity, is_transcendental, oriented, radicals, stripped
+from symbounds.arithmetic.search.forms import (
+    Form,
+    Step,
+    complexity,
+    entangled,
+    is_affine,
+    is_transcendental,
+    oriented,
+    radicals,
+    stripped,
+    tangent_bounds,
+)
 from symbounds.arithmetic.search.points import Point
 from symbounds.arithmetic.search.prover import BRIEF, Prover
 from symbounds.arithmetic.search.refinement import Refinement
 from symbounds.arithmetic.search.relevance import leaves, unconstraining
 from symbounds.arithmetic.search.sampling import Sampler
-from symbounds.arithmetic.search.sliding import Plan, Slides
+from symbounds.arithmetic.search.sliding import Plan, Slides, is_linear
+from symbounds.arithmetic.search.solving import roots
 from symbounds.arithmetic.search.substitutions import renaming, substitutions
 from symbounds.arithmetic.trusted.cases import Case
 from symbounds.arithmetic.trusted.checker import Certificate
 from symbounds.arithmetic.trusted.factoring import factorised
-from symbounds.arithmetic.trusted.formulas import NONPOSITIVE, NONZERO, NULL, POSITIVE, Formula, relation
+from symbounds.arithmetic.trusted.formulas import (
+    NEGATIVE,
+    NONPOSITIVE,
+    NONZERO,
+    NULL,
+    POSITIVE,
+    Formula,
+    relation,
+    sign_of,
+)
 from symbounds.arithmetic.trusted.polynomials import Atom, Poly, number, single
+from symbounds.arithmetic.trusted.signs import Signs
 from symbounds.arithmetic.trusted.solver import Attempt
 
 _LONG = tuple(Attempt(300_000, 0.7, strategy) for strategy in (2, 1, 0, 3))
@@ -35,12 +57,16 @@ class Analyst(Prover):
         self.points: list[Point] = []
         self._depth = 0
         self._samples: dict[tuple[frozenset[Formula], frozenset[Atom]], list[Point]] = {}
+        self._uncancelled: dict[Poly, tuple[Poly, Poly, Poly]] = {}
         self._tried: dict[frozenset[Formula], Certificate | None] = {}
 
     def forced(self, case: Case) -> Iterator[Step]:
         yield from super().forced(case)
-        if not case.clauses and (idle := unconstraining(case.relations)):
-            yield "forget", (idle,)
+        if not case.clauses:
+            affine = Signs(fact for fact in case.relations if is_affine(fact.poly))
+            idle = {f for f in case.relations if not is_affine(f.poly) and not affine(f.poly) & ~f.mask}
+            if idle := idle or unconstraining(case.relations, self._targets(case)):
+                yield "forget", (frozenset(idle),)
 
     def favours_logarithm(self, case: Case, fact: Formula, sides: tuple[Poly, Poly]) -> bool:
         """The logarithm of a sum may be harder to differentiate, so on the target that is only one of the plans."""
@@ -59,7 +85,7 @@ class Analyst(Prover):
 
     def _attack(self, case: Case) -> Certificate | None:
         refinement = Refinement(case)
-        algebraic = not any(map(is_transcendental, case.atoms))
+        algebraic = not any(entangled(part.poly) for fact in case.facts for part in fact.relations())
         if algebraic:
             found = self.refine(refinement, 8, BRIEF)
             if found or (refinement.settled and not any(a.kind in ("exp", "log", "pi") for a in case.atoms)):
@@ -96,11 +122,14 @@ class Analyst(Prover):
     @staticmethod
     def _targets(case: Case) -> list[Formula]:
         """The relations that may be the one to contradict, the likeliest first."""
+
+        def rank(fact: Formula) -> tuple[bool, ...]:
+            transcendental = any(map(is_transcendental, fact.atoms))
+            return fact.mask != NULL, bool(entangled(fact.poly)), transcendental, not is_affine(fact.poly)
+
         last = case.relations[-1:]
-        hard = [fact for fact in reversed(case.relations) if fact in last or any(map(is_transcendental, fact.atoms))]
-        hard = [fact for fact in hard if fact.mask != NONZERO or fact in last] or list(last)
-        hard.sort(key=lambda fact: not any(map(is_transcendental, fact.atoms)))
-        return [fact for fact in hard if leaves(fact)]
+        found = [f for f in reversed(case.relations) if f in last or (f.mask != NONZERO and not is_affine(f.poly))]
+        return sorted((fact for fact in found if leaves(fact)), key=rank, reverse=True)
 
     def samples(self, case: Case, target: Formula) -> list[Point]:
         """Points that satisfy every fact but the target."""
@@ -124,11 +153,26 @@ class Analyst(Prover):
         f = oriented(target)
         core, scale = stripped(Case(case.without(f)), f)
         if scale.constant is None:
+            if core.terms and len(scale.terms) == 1 and any(a.kind == "base" for a in scale.factors):
+                self._uncancelled[core.primitive()[1]] = core, f, scale
             return [("rescale", (f, core, scale))]
         factors = sorted((factor for factor, _ in factorised(f)[1]), key=lambda p: complexity(p, None))
         if len(factors) > 1:
             return [("split", (relation(factors[0], POSITIVE),))]
-        return None
+        return next(self._solved_bounds(case, target), None)
+
+    def _solved_bounds(self, case: Case, target: Formula) -> Iterator[list[Step]]:
+        """Turns a fact such as x² ≤ 2 or log x = 1 into a plain bound, which a derivative's segment can inherit."""
+        points = self.samples(case, target)
+        for fact in case.relations:
+            if fact != target and fact.mask != NONZERO and len(leaves(fact)) == 1 and points:
+                (x,) = leaves(fact)
+                for root in () if is_linear(fact.poly, x) else roots(fact.poly, x, case.signs):
+                    gap = single(x) - root
+                    seen = {point.sign(gap) for point in points}
+                    if 0 not in seen and case.signs(gap) & NONZERO == NONZERO:
+                        mask = sum(seen) if not {POSITIVE, NEGATIVE} <= seen else POSITIVE
+                        yield [("split", (relation(gap, mask | (fact.mask & NULL)),))]
 
     def _try_plans(self, case: Case, target: Formula) -> Certificate | None:
         for plan in self._plans(case, target):
@@ -161,10 +205,17 @@ class Analyst(Prover):
                 yield Plan(0, (("through", (u, v, degree) if positive else (-v, -u, degree)),))
         for steps in substitutions(case, f, points)[:1]:
             yield Plan(0, steps)
+        if len(f.leaves) > 1:
+            yield from (Plan(0, (("bound", (f, lower)),)) for lower in tangent_bounds(case, f, points))
+        earlier = []
+        if f.primitive()[1] in self._uncancelled:
+            core, original, scale = self._uncancelled[f.primitive()[1]]
+            if sign_of(core.primitive()[0]) == sign_of(f.primitive()[0]):
+                earlier.append(Form(original, (("rescale", (core, original, scale**-1)),), points, 0.5))
         line = univariate.Line(case, f) if len(f.leaves) == 1 else None
         if line and line.is_clear():
             yield Plan(0, (("boxes", (f, 60)),))
-        plans = Slides(case, f, points, line.touches if line else []).plans()
+        plans = Slides(case, f, points, line.touches if line else []).plans(earlier)
         yield from plans[: self.width]
         if line:
             yield from line.plans(self.patient)

@@ -1,6 +1,7 @@
 """Other ways to write a relation: cancelled, divided through, or with logarithms taken."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from math import lcm, prod
 from typing import Any, NamedTuple
 
@@ -11,7 +12,7 @@ from symbounds.arithmetic.trusted import functions, rules
 from symbounds.arithmetic.trusted.cases import Case
 from symbounds.arithmetic.trusted.factoring import factorised
 from symbounds.arithmetic.trusted.formulas import NEGATIVE, NONZERO, POSITIVE, Formula
-from symbounds.arithmetic.trusted.polynomials import ONE, Atom, Poly, total
+from symbounds.arithmetic.trusted.polynomials import LEAVES, ONE, ZERO, Atom, Monomial, Poly, total
 from symbounds.arithmetic.trusted.signs import raised
 
 Step = tuple[str, tuple[Any, ...]]
@@ -23,6 +24,7 @@ class Form(NamedTuple):
     poly: Poly
     steps: tuple[Step, ...]
     points: list[Point]
+    penalty: float = 0
 
 
 def is_transcendental(factor: Atom) -> bool:
@@ -42,18 +44,40 @@ def oriented(fact: Formula) -> Poly:
     return -fact.poly if fact.mask & POSITIVE else fact.poly
 
 
+def is_affine(poly: Poly) -> bool:
+    return all(not m or (len(m) == 1 and m[0][1] == 1 and m[0][0].kind in LEAVES) for m in poly.terms)
+
+
+@lru_cache(maxsize=4096)
+def entangled(poly: Poly) -> frozenset[Atom]:
+    """The exponentials and logarithms that share a variable with something else, and so are no mere unknowns."""
+    generators, pending = set(), list(poly.factors)
+    while pending:
+        factor = pending.pop()
+        if factor.kind == "base":
+            pending += factor.args[0].factors
+        elif not factor.closed:
+            generators.add(factor)
+    variables = {a: {x for x in (a, *a.atoms) if x.kind in LEAVES} for a in generators}
+    return frozenset(
+        a
+        for a in generators
+        if is_transcendental(a) and any(variables[a] & variables[b] for b in generators if b is not a)
+    )
+
+
 def complexity(poly: Poly, x: Atom | None) -> float:
     """Roughly how many more derivatives it will take, and how large they will be."""
-    cost = len(poly.terms) / 10
-    groups = grouped(poly, is_transcendental)
+    hard = entangled(poly)
+    cost = len(poly.terms) / 10 + sum(2 + 4 * any(map(_is_function, a.atoms)) for a in hard)
+    groups = grouped(poly, lambda a: a in hard or not hard.isdisjoint(a.atoms))
     for key, coefficient in groups.items():
         if key:
             cost += 2 if len(groups) == 2 and all(a.kind == "exp" for a, _ in key) else 4
             cost += sum(3 * abs(k) - 2 for a, k in key if a.kind != "exp")
         if x and len(groups) > 1:
             cost += min(6, max(abs(dict(m).get(x, 0)) for m in coefficient.terms)) / 2
-    functions_of_x = [a for a in poly.atoms if _is_function(a)]
-    return float(cost + sum(2 + 2 * any(map(_is_function, a.atoms)) for a in functions_of_x))
+    return float(cost)
 
 
 def stripped(case: Case, poly: Poly) -> tuple[Poly, Poly]:
@@ -97,22 +121,21 @@ def radicals(f: Poly) -> Iterator[tuple[Poly, Poly, int]]:
                 yield side, side - f, degree
 
 
-def forms(case: Case, f: Poly, x: Atom, points: list[Point]) -> Iterator[Form]:
+def forms(case: Case, f: Poly, x: Atom, points: list[Point], earlier: list[Form]) -> Iterator[Form]:
     """f itself, and ways to write it in which a derivative in x loses a logarithm or an exponential."""
     starts = [Form(f, (), points)]
     for u, v in logarithms(case, f):
         inside = [point for point in points if point.sign(u) == point.sign(v) == POSITIVE]
         if inside and x in u.atoms | v.atoms:
             try:
-                starts.append(Form(rules.image(case, u, v, "log"), (("through", (u, v, "log")),), inside))
+                starts.append(Form(rules.image(case, u, v, "log"), (("through", (u, v, "log")),), inside, 0.5))
             except TooLarge:
                 continue
     seen = set()
-    for start in starts:
-        for form in (start, *_divisions(start, x)):
-            if form.poly.constant is None and (key := form.poly.primitive()[1]) not in seen:
-                seen.add(key)
-                yield form
+    for form in (*starts, *earlier, *(form for start in starts for form in _divisions(start, x))):
+        if form.poly.constant is None and (key := form.poly.primitive()[1]) not in seen:
+            seen.add(key)
+            yield form
 
 
 def _divisions(start: Form, x: Atom) -> Iterator[Form]:
@@ -120,22 +143,57 @@ def _divisions(start: Form, x: Atom) -> Iterator[Form]:
     groups = grouped(f, lambda a: a.mentions(x) and is_transcendental(a))
     if len(groups) == 1:
         groups = grouped(f, lambda a: a.mentions(x) and a is not x)
-    divisors = []
-    for key, coefficient in groups.items():
-        moving = prod((functions.power(p, k) for p, k in factorised(coefficient)[1] if x in p.atoms), start=ONE)
+    for key, coefficient in list(groups.items())[:6]:
         exponential = Poly({tuple(power for power in key if power[0].kind == "exp"): 1})
-        divisors += [(moving, exponential), (ONE, exponential)]
-    for moving, exponential in list(dict.fromkeys(divisors))[:8]:
-        if moving == exponential == ONE:
-            continue
-        signs = [point.sign(moving) for point in start.points]
-        usual = POSITIVE if signs.count(POSITIVE) >= signs.count(NEGATIVE) else NEGATIVE
-        inside = [point for point, sign in zip(start.points, signs, strict=True) if sign == usual]
-        if usual == NEGATIVE:
-            moving = -moving
-        try:
-            new = total(Poly({key: 1}) * quotient(part, moving) for key, part in groups.items()) * exponential**-1
-        except TooLarge:
-            continue
-        if inside:
-            yield Form(new, (*start.steps, ("rescale", (f, new, moving * exponential))), inside)
+        for moving in dict.fromkeys((_moving_part(coefficient, x), ONE)):
+            yield from _divided(start, groups, moving, exponential)
+    # Beside exponentials, x itself is the logarithm.
+    groups = grouped(f, lambda a: a is x)
+    if len(groups) > 1 and any(map(is_exponential, f.factors)):
+        yield from _divided(start, groups, _moving_part(groups[max(groups)], x), ONE)
+
+
+def _moving_part(poly: Poly, x: Atom) -> Poly:
+    return prod((functions.power(p, k) for p, k in factorised(poly)[1] if x in p.atoms), start=ONE)
+
+
+def _divided(start: Form, groups: dict[Monomial, Poly], moving: Poly, exponential: Poly) -> Iterator[Form]:
+    if moving == exponential == ONE or len(moving.terms) > 12:
+        return
+    if len(moving.terms) > 1 and any(a.kind == "log" and not a.closed for a in moving.factors):
+        return
+    signs = [point.sign(moving) for point in start.points]
+    usual = POSITIVE if signs.count(POSITIVE) >= signs.count(NEGATIVE) else NEGATIVE
+    inside = [point for point, sign in zip(start.points, signs, strict=True) if sign == usual]
+    if usual == NEGATIVE:
+        moving = -moving
+    try:
+        new = total(Poly({key: 1}) * quotient(part, moving) for key, part in groups.items()) * exponential**-1
+    except TooLarge:
+        return
+    if inside:
+        penalty = start.penalty + 0.5 + (4 + len(moving.terms) if POSITIVE in signs and NEGATIVE in signs else 0)
+        yield Form(new, (*start.steps, ("rescale", (start.poly, new, moving * exponential))), inside, penalty)
+
+
+def log_groups(poly: Poly) -> list[tuple[Poly, Poly]]:
+    """Pairs (weight, sum of logarithms) that gather the logarithms whose coefficients are proportional."""
+    found: dict[Poly, Poly] = {}
+    for key, coefficient in grouped(poly, lambda a: a.kind == "log").items():
+        if len(key) == 1 and key[0][1] == 1:
+            scale, weight = coefficient.primitive()
+            found[weight] = found.get(weight, ZERO) + Poly({key: scale})
+    pairs = [(weight, *logs.primitive()) for weight, logs in found.items()]
+    return [(weight.scaled(c), logs) for weight, c, logs in pairs if all(abs(k) <= 6 for k in logs.terms.values())]
+
+
+def tangent_bounds(case: Case, f: Poly, points: list[Point]) -> Iterator[Poly]:
+    """Lower bounds on f from 1 − 1/u ≤ log u ≤ u − 1, that the samples show to be no worse than zero."""
+    slacks = []
+    for weight, logs in log_groups(f):
+        signs = {point.sign(weight) for point in points}
+        if logs.leaves and not {POSITIVE, NEGATIVE} <= signs:
+            side = -1 if NEGATIVE in signs else 1
+            slacks.append(weight * (logs + (functions.exp(logs.scaled(-side), case.signs) - ONE).scaled(side)))
+    if slacks and all(point.sign(f - total(slacks)) != NEGATIVE for point in points):
+        yield f - slacks[0]

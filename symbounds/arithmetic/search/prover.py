@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Sequence
 
 from symbounds.arithmetic.limits import Inapplicable, TooLarge
-from symbounds.arithmetic.search.forms import Step, is_exponential, logarithms
+from symbounds.arithmetic.search.forms import Step, is_affine, is_exponential, logarithms
 from symbounds.arithmetic.search.refinement import Refinement
 from symbounds.arithmetic.search.solving import grouped
 from symbounds.arithmetic.trusted.cases import Case
 from symbounds.arithmetic.trusted.checker import Certificate, apply
-from symbounds.arithmetic.trusted.formulas import NULL, Formula
+from symbounds.arithmetic.trusted.formulas import NONZERO, NULL, Formula
 from symbounds.arithmetic.trusted.polynomials import Atom, Poly
 from symbounds.arithmetic.trusted.rules import linear_parts
 from symbounds.arithmetic.trusted.solver import Attempt
@@ -61,8 +61,11 @@ class Prover:
     def forced(self, case: Case) -> Iterator[Step]:
         """Steps that lose nothing, so that no other need be tried."""
         kinds = {factor.kind for factor in case.atoms}
-        if kinds & {"base", "log", "exp", "abs", "ite"} or any(
-            len(m) > 1 for f in case.relations for m in f.poly.terms
+        equations = any(fact.mask in (NULL, NONZERO) and not is_affine(fact.poly) for fact in case.relations)
+        if (
+            equations
+            or kinds & {"base", "log", "exp", "abs", "ite"}
+            or any(len(m) > 1 for f in case.relations for m in f.poly.terms)
         ):
             (simpler,) = apply(case, "simplify")
             if simpler.empty or not set(simpler.facts) <= set(case.facts):

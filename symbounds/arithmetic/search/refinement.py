@@ -6,10 +6,12 @@ from math import floor, isfinite
 
 from symbounds.arithmetic.limits import TooLarge
 from symbounds.arithmetic.search.floating import holds
+from symbounds.arithmetic.search.forms import log_groups
+from symbounds.arithmetic.search.solving import grouped
 from symbounds.arithmetic.trusted import functions, solver
 from symbounds.arithmetic.trusted.cases import Case
 from symbounds.arithmetic.trusted.checker import Certificate
-from symbounds.arithmetic.trusted.formulas import NEGATIVE, POSITIVE, TRUE, Formula, every
+from symbounds.arithmetic.trusted.formulas import POSITIVE, TRUE, Formula, every
 from symbounds.arithmetic.trusted.laws import LAWS
 from symbounds.arithmetic.trusted.polynomials import ONE, Atom, Monomial, Poly, number, single
 from symbounds.arithmetic.trusted.rules import Instance
@@ -19,10 +21,6 @@ _MAX_POINTS = 9
 
 def _exponential_part(monomial: Monomial) -> Monomial:
     return tuple(factor for factor in monomial if factor[0].kind == "exp")
-
-
-def _is_plain_log(monomial: Monomial) -> bool:
-    return len(monomial) == 1 and monomial[0][0].kind == "log" and monomial[0][1] == 1
 
 
 def _polys(case: Case) -> list[Poly]:
@@ -37,29 +35,17 @@ def _polys(case: Case) -> list[Poly]:
 
 def _sides(case: Case, poly: Poly) -> Iterator[tuple[Poly, Poly]]:
     """Pairs whose comparison is the comparison of this polynomial with zero, or close to it."""
-    groups: dict[Monomial, dict[Monomial, object]] = {}
-    for monomial, c in poly.ordered():
-        groups.setdefault(_exponential_part(monomial), {})[monomial] = c
+    groups = grouped(poly, lambda a: a.kind == "exp")
     if len(groups) == 2:
-        for key, group in groups.items():
-            if key:
-                left = Poly({monomial: poly.terms[monomial] for monomial in group})
-                right = left - poly
-                if case.signs(left) & POSITIVE and case.signs(right) & POSITIVE:
-                    yield left, right
-                elif case.signs(left) & NEGATIVE and case.signs(right) & NEGATIVE:
-                    yield -left, -right
+        left = Poly({max(groups): 1}) * groups[max(groups)]
+        for u, v in ((left, left - poly), (-left, poly - left)):
+            if case.signs(u) & POSITIVE and case.signs(v) & POSITIVE:
+                yield u, v
                 break
-    by_cofactor: dict[Monomial, dict[Monomial, object]] = {}
-    for monomial, c in poly.ordered():
-        for factor in monomial:
-            if _is_plain_log((factor,)):
-                by_cofactor.setdefault(tuple(f for f in monomial if f != factor), {})[(factor,)] = c
-    for logs in by_cofactor.values():
-        scale, whole = Poly(logs).primitive()  # type: ignore[arg-type]
-        if len(logs) > 1 and all(abs(c) <= 6 for c in whole.terms.values()):
-            above = Poly({m: c for m, c in whole.terms.items() if c > 0})
-            yield functions.exp(above, case.signs), functions.exp(above - whole, case.signs)
+    for _, logs in log_groups(poly):
+        if len(logs.terms) > 1:
+            above = Poly({m: c for m, c in logs.terms.items() if c > 0})
+            yield functions.exp(above, case.signs), functions.exp(above - logs, case.signs)
 
 
 def _candidates(case: Case) -> Iterator[list[Instance]]:

@@ -64,11 +64,10 @@ def selections(facts: Sequence[Formula], goal: Formula) -> Iterator[tuple[Formul
         yield tuple(wider)
 
 
-def unconstraining(relations: Sequence[Formula]) -> frozenset[Formula]:
-    """The relations that have no bearing on the last one."""
-    if not relations or not leaves(relations[-1]):
-        return frozenset()
-    hard = [fact for fact in relations if any(a.kind in ("exp", "log") for a in fact.atoms)] or relations[-1:]
-    wanted = frozenset().union(*map(leaves, (*hard, relations[-1])))
-    kept = {fact for anchor in (*hard, relations[-1]) for fact in linked(relations, anchor)}
-    return frozenset(relations).difference(_without_dead_ends([fact for fact in relations if fact in kept], wanted))
+def unconstraining(relations: Sequence[Formula], targets: Sequence[Formula]) -> set[Formula]:
+    """The relations that have no bearing on any of the targets."""
+    if not targets or not all(map(leaves, relations)):
+        return set()
+    kept = {fact for target in targets for fact in linked(relations, target)}
+    wanted = frozenset().union(*map(leaves, targets))
+    return set(relations).difference(_without_dead_ends([fact for fact in relations if fact in kept], wanted))

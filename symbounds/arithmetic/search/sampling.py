@@ -10,7 +10,7 @@ from symbounds.arithmetic.search.relevance import leaves
 from symbounds.arithmetic.search.solving import roots
 from symbounds.arithmetic.trusted.balls import Ball
 from symbounds.arithmetic.trusted.formulas import NONZERO, NULL, Formula
-from symbounds.arithmetic.trusted.polynomials import Atom, Poly, number
+from symbounds.arithmetic.trusted.polynomials import Atom, Poly, number, single
 from symbounds.arithmetic.trusted.signs import Signs
 
 _SIMPLE = (1, 0, Fraction(1, 2), 2, -1, Fraction(1, 4), 3, Fraction(3, 4), -2, Fraction(-1, 2), 10, Fraction(1, 10))
@@ -97,6 +97,11 @@ class Sampler:
             return random.choice(edges)
         if kind < (0.6, 0.2, 0.2, 0.25)[wildness]:
             return constant(random.choice(_SIMPLE)), None
+        others = [y for y in point.coordinates if y.kind != "statement"]
+        if others and kind > 0.85:
+            offset = Fraction(random.choice((0, 1, -1)), 10 ** random.choice((1, 2, 4, 7, 12)))
+            beside = single(random.choice(others)) + number(offset)
+            return point.value(beside), beside
         centres = [value for value, _ in edges] or [constant(0)]
         if random.random() < 0.25:
             centres = [constant(0), constant(1), constant(Fraction(1, 2)), *point.coordinates.values()]

@@ -5,7 +5,7 @@ from fractions import Fraction
 from typing import Any, NamedTuple
 
 from symbounds.arithmetic.limits import Inapplicable, TooLarge, seconds_left
-from symbounds.arithmetic.search.forms import Step, complexity, forms, stripped
+from symbounds.arithmetic.search.forms import Form, Step, complexity, forms, stripped
 from symbounds.arithmetic.search.points import Point, constant, sign_of_ball
 from symbounds.arithmetic.search.solving import grouped, roots
 from symbounds.arithmetic.trusted.analysis import Path
@@ -36,17 +36,16 @@ class Slides:
         self.region = [fact for fact in case.without(f) if fact.op == "sign" and fact.mask != NONZERO]
         self._ends: dict[Atom, list[Poly]] = {}
 
-    def plans(self) -> list[Plan]:
+    def plans(self, earlier: list[Form]) -> list[Plan]:
         found = []
         for x in self.f.leaves:
             if x.kind == "statement" or x.integer:
                 continue
-            for form in forms(self.case, self.f, x, self.points):
+            for form in forms(self.case, self.f, x, self.points, earlier):
                 seconds_left()
                 try:
                     for cost, step in self._slides(form.poly, x, form.points):
-                        partial = 15 * (1 - len(form.points) / len(self.points))
-                        found.append(Plan(cost + partial + len(form.steps) / 2, (*form.steps, step)))
+                        found.append(Plan(cost + form.penalty, (*form.steps, step)))
                 except (Inapplicable, TooLarge):
                     continue
         return sorted(found, key=lambda plan: plan.cost)

@@ -98,7 +98,7 @@ class Line:
         case = Case((*(relation(*end) for end in ends), relation(self.f, self.case.stated(self.f))))
         if case.empty:
             return True
-        plans = Slides(case, self.f, [self._at(value) for value in _grid(piece)], []).plans()
+        plans = Slides(case, self.f, [self._at(value) for value in _grid(piece)], []).plans([])
         return bool(plans)
 
     def _cut(self, at: Poly) -> Plan:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from fractions import Fraction
+from itertools import islice
 from math import isnan
 
 from symbounds.arithmetic.limits import Inapplicable, TooLarge, seconds_left
@@ -45,6 +46,7 @@ class Hunt:
             self._poly = -target.poly if target.mask & POSITIVE else target.poly
             region, marks = [fact for fact in case.facts if fact != target], landmarks(target.poly)
         self._sampler = Sampler(region, (x for fact in case.facts for x in fact.poly.leaves), case.signs, marks)
+        self._probes = 0
         self._near: list[tuple[float, int, Point]] = []
 
     def inside(self, point: Point) -> bool:
@@ -57,6 +59,9 @@ class Hunt:
                 yield point
             elif point and self._poly and point.sign(self._poly) == POSITIVE:
                 self._near.append((point.margin(self._poly), len(self._near), point))
+            elif point and self._poly and self._probes < count // 8:
+                self._probes += 1
+                yield from islice(filter(self.inside, _neighbours(point)), 1)
 
     def completed(self, known: dict[Atom, balls.Ball]) -> Iterator[Point]:
         """A point inside that has these coordinates, if one is soon found."""
@@ -83,6 +88,8 @@ class Hunt:
 
         best = height(point)
         steps = {x: 0.25 for x in self._sampler.variables if x.kind != "statement"}
+        if not relative:
+            steps = {x: step for x, step in steps.items() if x not in point.sources}
         for _ in range(70):
             seconds_left()
             for x, step in steps.items():
@@ -125,6 +132,14 @@ class Hunt:
                     point, exact[x] = kept, value
                     break
         return {x: point.sources[x] if x in point.sources else exact.get(x, Fraction(0)) for x in point.coordinates}
+
+
+def _neighbours(point: Point) -> Iterator[Point]:
+    """Where the two sides touch, a wrong constant shows only very close by."""
+    for x, value in point.coordinates.items():
+        if not x.integer and x.kind != "statement":
+            for step in (Fraction(1, 10**4), Fraction(-1, 10**4), Fraction(1, 10**14), Fraction(-1, 10**14)):
+                yield point.moved(x, value + constant(step))
 
 
 def _approximations(value: balls.Ball) -> Iterator[Fraction]:

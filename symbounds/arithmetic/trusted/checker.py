@@ -18,6 +18,7 @@ RULES: dict[str, Callable[..., list[Case]]] = {
     "eliminate": rules.eliminate,
     "define": rules.define,
     "rescale": rules.rescale,
+    "bound": rules.bound,
     "through": rules.through,
     "slide": analysis.slide,
     "boxes": boxes.boxes,

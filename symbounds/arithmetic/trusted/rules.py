@@ -8,8 +8,9 @@ from collections.abc import Iterable
 from symbounds.arithmetic.limits import Inapplicable
 from symbounds.arithmetic.trusted import functions, solver
 from symbounds.arithmetic.trusted.cases import Case
-from symbounds.arithmetic.trusted.factoring import common_factors, divided
+from symbounds.arithmetic.trusted.factoring import common_factors, divided, factorised
 from symbounds.arithmetic.trusted.formulas import (
+    NEGATIVE,
     NONNEGATIVE,
     NONZERO,
     NULL,
@@ -19,11 +20,12 @@ from symbounds.arithmetic.trusted.formulas import (
     admissible,
     every,
     relation,
+    some,
     surely,
 )
 from symbounds.arithmetic.trusted.functions import Rewriter
 from symbounds.arithmetic.trusted.laws import LAWS
-from symbounds.arithmetic.trusted.polynomials import Atom, Poly, single
+from symbounds.arithmetic.trusted.polynomials import Atom, Poly, number, single
 
 Instance = tuple[str, tuple[Poly, ...]]
 
@@ -49,15 +51,22 @@ def simplify(case: Case) -> list[Case]:
 
 
 def _cancelled(case: Case, fact: Formula) -> Formula:
-    """Divides by the positive atoms that are in every term. A product that is not zero has no zero factor."""
+    """A product is zero where a factor is; and the positive atoms that are in every term do not affect the sign."""
     rows = [dict(monomial) for monomial in fact.poly.terms]
+    if fact.mask in (NULL, NONZERO):
+        scale, factors = factorised(fact.poly)
+        zero = some(relation(p, NULL) for p, k in [(number(scale), 1), *factors] if k > 0 and _may_vanish(p))
+        return zero if fact.mask == NULL else ~zero
     shared = [factor for factor in rows[0] if all(factor in row for row in rows)]
-    if len(rows) == 1 and not fact.mask & NULL and len(shared) > 1:
-        return every((*(relation(single(factor), NONZERO) for factor in shared), fact))
     if len(rows) == 1:
-        return fact
+        unsure = [a for a in shared if not fact.mask & NULL and case.signs.of_atom(a) & NULL]
+        return every((*(relation(single(a), NONZERO) for a in unsure if len(shared) > 1), fact))
     powers = {a: min(row[a] for row in rows) for a in shared if case.signs.of_atom(a) == POSITIVE}
     return relation(divided(fact.poly, powers), fact.mask) if powers else fact
+
+
+def _may_vanish(poly: Poly) -> bool:
+    return bool(functions.evident_sign(poly) & NULL)
 
 
 def forget(case: Case, facts: frozenset[Formula]) -> list[Case]:
@@ -114,6 +123,16 @@ def rescale(case: Case, old: Poly, new: Poly, scale: Poly) -> list[Case]:
     mask = case.stated(old)
     failing, case = provided(case, every((admissible(new), surely(relation(scale, POSITIVE)), admissible(scale))))
     return [*failing, Case((*case.without(old), relation(new, mask)))]
+
+
+def bound(case: Case, f: Poly, lower: Poly) -> list[Case]:
+    """If f is negative, then either `lower` is too or it is not a lower bound on f. Likewise if f is not positive."""
+    mask = case.stated(f)
+    if mask & POSITIVE:
+        raise Inapplicable
+    failing, case = provided(case, admissible(lower))
+    others = case.without(f)
+    return [*failing, Case((*others, relation(f - lower, NEGATIVE))), Case((*others, relation(lower, mask | NEGATIVE)))]
 
 
 def through(case: Case, left: Poly, right: Poly, function: str | int) -> list[Case]:
