@@ -243,3 +243,9 @@ def test_definitions_of_each_kind():
 def test_bad_input_gets_a_clear_error(build, message):
     with pytest.raises(InputError, match=message):
         build()
+
+
+def test_sympy_solves_through_our_functions():
+    assert sympy.solve(sb.log(x) - 1, x) == [sympy.E]
+    assert sympy.solve(sb.Eq(sb.sqrt(x), 2).doit(), x) == [4]
+    assert (sb.log(x) >= y).args == (sb.log(x), y)

@@ -1,13 +1,13 @@
 """The sympy classes that hold a term.
 
-A node keeps its term whole, and shows sympy only its free variables, as `args`. So sympy can neither evaluate it
-nor capture a bound variable, and `subs` and `xreplace` become the substitution of `terms`.
+A node keeps its term whole, and shows sympy only its free variables, or a relation's sides, as `args`. So sympy can
+neither evaluate it nor capture a bound variable, and `subs` and `xreplace` become the substitution of `terms`.
 """
 
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
-from functools import cache
+from functools import cache, partial
 from typing import TYPE_CHECKING, Any, NoReturn
 
 import sympy
@@ -168,17 +168,29 @@ class Held(_Printed):
     precedence = 1000
 
     @property
-    def args(self) -> tuple[Any, ...]:
+    def is_Relational(self) -> bool:
+        return self.term.op in _RELATIONS and not self.term.alias
+
+    def _symbols(self) -> tuple[Any, ...]:
         return tuple(symbol_for(variable, self.table) for variable in terms.ordered(self.term.free))
+
+    @property
+    def args(self) -> tuple[Any, ...]:
+        if self.is_Relational:
+            return tuple(unwrapped(side, self.table) for side in self.term.args[:: -1 if self.term.flipped else 1])
+        return self._symbols()
 
     _args = args
 
     @property
     def func(self) -> Callable[..., Any]:
+        op, flipped = self.term.op, self.term.flipped
+        if self.is_Relational:
+            return partial(combine, lambda *sides: Term(op, sides[:: -1 if flipped else 1], flipped=flipped))
         return lambda *values: self._replaced(dict(zip(self.args, values, strict=True)))
 
     def _hashable_content(self) -> tuple[Any, ...]:
-        return (_Identity(self.term), *self.args)
+        return (_Identity(self.term), *self._symbols())
 
     def sort_key(self, order: Any = None) -> tuple[Any, ...]:
         return (5, 0, "Held"), (1, (text(self.term),)), sympy.S.One.sort_key(), sympy.S.One
@@ -293,6 +305,7 @@ class Expression(Held, _Operators, sympy.Expr):  # type: ignore[misc]
 
     __slots__ = ("table", "term")
     is_commutative = True
+    is_Function = True  # or `solve` would take the node for a constant, and find no solution
 
     def evalf(self, *args: Any, **options: Any) -> Any:
         opened = self._opened()
@@ -340,7 +353,7 @@ class Statement(Held, Boolean):  # type: ignore[misc]
         raise TypeError(f"{self} has no truth value: use &, | and ~, and write a < b < c as And(a < b, b < c)")
 
     def _side(self, position: int) -> Any:
-        if not self.is_Relational:
+        if self.term.op not in _RELATIONS:
             raise AttributeError(f"{self} is not an equation or an inequality")
         return unwrapped(self.term.args[position], self.table)
 
@@ -351,7 +364,6 @@ class Statement(Held, Boolean):  # type: ignore[misc]
     rel_op = property(lambda self: _RELATIONS[self.term.op][self.term.flipped])
 
     # What sympy's own And, Not and Max ask of a relation.
-    is_Relational = property(lambda self: self.term.op in _RELATIONS)
     # Piecewise would rebuild a relation from its sides, so it is handed a conjunction of one.
     canonical = property(lambda self: wrap(Term("and", (self.term,)), self.table) if self.is_Relational else self)
     negated = property(__invert__)
