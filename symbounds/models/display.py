@@ -69,7 +69,7 @@ def _listing(items: Iterator[str], brackets: str) -> str:
     return brackets[0] + ", ".join(_cut(items)) + brackets[1]
 
 
-def _text(term: Term) -> str:
+def term_text(term: Term) -> str:
     from symbounds.notation.printing import text
 
     return printable(text(term))
@@ -81,13 +81,13 @@ def tables(model: Model) -> list[CaptionedTable]:
     simple = [v for v in variables if not is_function(v.sort) and v.sort.kind != "distribution"]
     if simple:
         cells = tuple(show(model.values[v], v.sort, frame) for v in simple)
-        found.append(CaptionedTable("Parameters", tuple(map(_text, simple)), (cells,)))
+        found.append(CaptionedTable("Parameters", tuple(map(term_text, simple)), (cells,)))
     for variable in variables:
         value = model.values[variable]
         if isinstance(value, Law):
             points = _cut(show(point, variable.sort.parts[0], frame) for point in value.points)
             row = ("probability", *_cut(map(show_number, value.weights)))
-            found.append(CaptionedTable(f"The distribution {_text(variable)}", ("point", *points), (row,)))
+            found.append(CaptionedTable(f"The distribution {term_text(variable)}", ("point", *points), (row,)))
         elif isinstance(value, Table):
             found.append(_function_table(variable, value, frame))
     return found
@@ -95,11 +95,12 @@ def tables(model: Model) -> list[CaptionedTable]:
 
 def _function_table(variable: Term, table: Table, frame: Frame) -> CaptionedTable:
     *arguments, result = variable.sort.parts
-    caption = f"The function {_text(variable)}"
+    caption = f"The function {term_text(variable)}"
     rows: Iterator[Iterator[str]]
+    across: Sort | None
     if result.kind == "distribution" and result.parts[0].kind == "space":
         across = result.parts[0]
-        caption = f"The kernel {_text(variable)}: each row is a distribution"
+        caption = f"The kernel {term_text(variable)}: each row is a distribution"
         rows = ((show_number(law and law.mass(point)) for point in range(frame.size(across))) for law in table.entries)
     else:
         across = arguments.pop() if len(arguments) > 1 else None
@@ -142,20 +143,20 @@ def _explained(claim: Term, evaluation: Evaluation, scope: Scope) -> list[str]:
     if confidence := confidence or (split_confidence(claim) if claim.op == "le" else None):
         return lines + _outcome_lines(confidence, evaluation, scope)
     if claim.op not in ("le", "lt", "eq", "ne"):
-        return [*lines, f"{_text(claim)} is false."]
+        return [*lines, f"{term_text(claim)} is false."]
     for side in claim.args[::-1] if claim.flipped else claim.args:
         if side.op != "num":
             value = evaluation.value(side, scope, bits=20)
             shown = show(value, side.sort, evaluation.model.frame)
             lines.append(
-                f"{_text(side)} is {shown}"
+                f"{term_text(side)} is {shown}"
                 + (
-                    f", as {_text(culprit)} is."
+                    f", as {term_text(culprit)} is."
                     if value is UNDEFINED and (culprit := _undefined_part(side, evaluation, scope)) is not side
                     else "."
                 )
             )
-    return [*lines, f"So {_text(claim)} is false."]
+    return [*lines, f"So {term_text(claim)} is false."]
 
 
 def _undefined_part(term: Term, evaluation: Evaluation, scope: Scope) -> Term:
@@ -175,7 +176,7 @@ def _failing_part(claim: Term, evaluation: Evaluation, scope: Scope) -> tuple[li
             claim = next(part for part in claim.args if evaluation.truth(part, scope) is False)
         elif claim.op in ("forall", "almost") and (value := _failing_case(claim, evaluation, scope)) is not None:
             variable, claim = claim.args[0].args
-            case.append(f"{_text(variable)} = {show(value, variable.sort, evaluation.model.frame)}")
+            case.append(f"{term_text(variable)} = {show(value, variable.sort, evaluation.model.frame)}")
             scope = {**scope, variable: value}
         else:
             return case, claim, scope
@@ -205,7 +206,7 @@ def _outcome_lines(confidence: Confidence, evaluation: Evaluation, scope: Scope)
     judged.sort(key=lambda outcome: (outcome[0] is not False, -ball(outcome[2]).mid()))
     lines = []
     for truth, inner, weight in judged[:MOST_OUTCOMES]:
-        drawn = ", ".join(f"{_text(v)} = {show(inner[v], v.sort, evaluation.model.frame)}" for v, _ in draws)
+        drawn = ", ".join(f"{term_text(v)} = {show(inner[v], v.sort, evaluation.model.frame)}" for v, _ in draws)
         verdict = {True: "holds", False: "fails", None: "no failure found"}[truth]
         lines.append(
             f"{drawn} has probability {show_number(weight)}: {_sides(event, truth, evaluation, inner)}{verdict}."

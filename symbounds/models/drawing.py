@@ -106,5 +106,5 @@ def _number(random: Random, allowed: Range, whole: bool) -> fmpq:
     else:
         number = size * random.choice((1, 1, -1))
     if (allowed.low_open and number == low) or (allowed.high_open and number == high):
-        number = (low + high) / 2 if low is not None and high is not None else low + 1 if low is not None else high - 1
+        number = number + 1 if high is None else number - 1 if low is None else (low + high) / 2
     return fmpq(number.ceil()) if whole else number

@@ -44,6 +44,7 @@ class Evaluation:
     def __init__(self, model: Model, work: int = WORK) -> None:
         self.model, self.work = model, work
         self.values = dict(model.values)
+        self.supplied: dict[Term, Term] = {}
         self.doubt = "it could not be decided"
         self._evaluators: dict[int, Evaluator] = {}
 
@@ -109,7 +110,6 @@ class Evaluation:
 
         Returns the hypotheses that hold by construction.
         """
-        met = set()
         for hypothesis in hypotheses * 2:
             missing = ordered(hypothesis.free.difference(self.values))
             if len(missing) != 1:
@@ -117,12 +117,12 @@ class Evaluation:
             shape, formula = patterns.envelope(hypothesis), patterns.equation_for(hypothesis, missing[0])
             if shape and shape.function is missing[0] and (table := self._least_envelope(shape)):
                 self.values[missing[0]] = table
-                met.add(hypothesis)
+                self.supplied[missing[0]] = hypothesis
             elif formula is not None and is_numeric(missing[0].sort):
                 value = self.value(formula)
                 if isinstance(value, fmpq) and (value.q == 1 or missing[0].sort.kind == "real"):
-                    self.values[missing[0]] = value
-        return met
+                    self.values[missing[0]], self.supplied[missing[0]] = value, hypothesis
+        return {hypothesis for hypothesis in self.supplied.values() if hypothesis.op == "almost"}
 
     def _least_envelope(self, shape: patterns.Envelope) -> Table | None:
         frame, sorts = self.model.frame, shape.function.sort.parts

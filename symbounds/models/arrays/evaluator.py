@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import operator
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import reduce
 from typing import Any
@@ -17,10 +17,10 @@ from symbounds.models.arrays.layout import (
     TRUE,
     Array,
     Cloud,
-    Grid,
     Numbers,
     Rows,
     Unsupported,
+    Values,
     axis,
     check_size,
     looked_up,
@@ -59,7 +59,7 @@ class Slot:
 
 
 class ArrayEvaluator:
-    def __init__(self, frame: Frame, values: Mapping[Term, Array], numbers: Numbers, notes: patterns.Notes) -> None:
+    def __init__(self, frame: Frame, values: Values, numbers: Numbers, notes: patterns.Notes) -> None:
         self.frame, self.values, self.numbers, self.note = frame, values, numbers, notes
         self.root = Scope()
 
@@ -67,7 +67,7 @@ class ArrayEvaluator:
         while scope.parent and scope.variable not in term.free:
             scope = scope.parent
         if term.op == "var":
-            return scope.value if scope.parent else self.values[term]
+            return scope.value if scope.parent else self.values.get(term)
         if not (term.alias or term.op in _REMEMBERED):
             return self._compute(term, scope)
         key = self.note.number(term)
@@ -197,10 +197,7 @@ class ArrayEvaluator:
         length = self.integer(domain.args[1], scope)
         if length < 1 or not measures.prefers_type_classes(self.value(unbind(domain)[2], scope).size, length):
             return False
-        grids = ((name, self.value(name, scope)) for part in followers for name in part.free if name in self.values)
-        tables = frozenset(
-            n for n, grid in grids if isinstance(grid, Grid) and grid.by_type and length == self.frame.length
-        )
+        tables = self.values.by_type if length == self.frame.length else frozenset()
         return all(self.note(part, patterns.is_symmetric, variable, domain.args[1], tables) for part in followers)
 
     def drawn(self, draws: Draws, body: Term, scope: Scope) -> tuple[list[Cloud], Scope]:
@@ -283,17 +280,17 @@ class ArrayEvaluator:
         )
 
     def _application(self, term: Term, scope: Scope) -> Array:
-        grid, position, defined = self.value(term.args[0], scope), np.zeros(1, int), TRUE
+        by_type, position, defined = term.args[0] in self.values.by_type, np.zeros(1, int), TRUE
         for argument, sort in zip(term.args[1:], term.args[0].sort.parts, strict=False):
             if argument.op == "sequence" and is_total(argument):
                 point = Rows(tuple(self._each(argument, self.frame.length, scope)), None, self.frame.length)
             else:
                 point = self.value(argument, scope)
-            code = measures.classify(point, sort, self.frame, self.numbers, grid.by_type)
+            code = measures.classify(point, sort, self.frame, self.numbers, by_type)
             check_size(position, code)
-            position = position * self.frame.count(sort, grid.by_type) + code
+            position = position * self.frame.count(sort, by_type) + code
             defined = defined if is_total(argument) else np.minimum(defined, self.defined(point, sort))
-        return self.guarded(defined, looked_up(grid.entries, position, scope.rank), term.sort)
+        return self.guarded(defined, looked_up(self.value(term.args[0], scope), position, scope.rank), term.sort)
 
     def _index(self, term: Term, scope: Scope) -> Array:
         position = self.value(term.args[1], scope)
@@ -339,7 +336,9 @@ def _domination(density: Term) -> Term:
     return continuous(*density.args[:2])
 
 
-_REMEMBERED = frozenset({"integral", "mixture", "product", "continuous", "range", "app", "two_point", "density"})
+_REMEMBERED = frozenset(
+    {"integral", "mixture", "product", "continuous", "range", "app", "two_point", "density", "sqrt"}
+)
 _SPECIAL: dict[str, Callable[[ArrayEvaluator, Term, Scope], Array]] = {
     "integral": ArrayEvaluator._integral,
     "maximum": ArrayEvaluator._maximum,

@@ -9,9 +9,11 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
+
+from symbounds.terms import Term
 
 Array: TypeAlias = Any
 MOST_CELLS = 40_000_000
@@ -60,12 +62,11 @@ class Rows:
     counts: tuple[Array, ...] | None = None
 
 
-@dataclass(frozen=True)
-class Grid:
-    """A function. Its entries run along the axis just left of the batch."""
+class Values(NamedTuple):
+    """The arrays of the free variables, and the functions among them that see only the type class of a sequence."""
 
-    entries: Array
-    by_type: bool
+    get: Callable[[Term], Array]
+    by_type: frozenset[Term]
 
 
 def rearranged(move: Callable[..., Array], *values: Array) -> Array:
@@ -109,7 +110,7 @@ def taken(value: Array, positions: Array, rank: int) -> Array:
 
 
 def looked_up(entries: Array, positions: Array, rank: int) -> Array:
-    """The entries of a `Grid` at some positions."""
+    """The entries at some positions of a table, whose entries run along the axis just left of the batch."""
     positions = padded(positions, rank)
 
     def look(array: Array) -> Array:

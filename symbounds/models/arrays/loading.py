@@ -1,44 +1,39 @@
 """From a model's exact values to arrays, and from one cell of an array back."""
 
 import itertools
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 
-from symbounds.models.arrays.layout import Array, Cloud, Grid, Numbers, Rows, Unsupported, axis, looked_up, rearranged
+from symbounds.models.arrays.layout import Array, Cloud, Numbers, Rows, Unsupported, Values, axis, looked_up, rearranged
 from symbounds.models.reals import ZERO
-from symbounds.models.values import Frame, Listed, TypeClass, Value, listed
+from symbounds.models.values import Frame, Listed, Table, TypeClass, Value, listed
 from symbounds.terms import Sort, Term, is_function
 
 
-class Loaded(Mapping[Term, Array]):
+def loaded(values: Mapping[Term, Value], frame: Frame, numbers: Numbers) -> Values:
     """The values of a model, each converted when it is first needed."""
+    loader = _Loader(frame, numbers)
 
-    def __init__(self, values: Mapping[Term, Value], frame: Frame, numbers: Numbers) -> None:
-        self.exact, self.frame, self.numbers = values, frame, numbers
-        self.converted: dict[Term, Array] = {}
+    @cache
+    def get(variable: Term) -> Array:
+        if variable not in values:
+            raise Unsupported
+        if is_function(variable.sort):
+            return loader.column(values[variable].entries, variable.sort.parts[-1])
+        return looked_up(loader.column([values[variable]], variable.sort), np.zeros(1, int), 1)
 
-    def __getitem__(self, variable: Term) -> Array:
-        if variable not in self.converted:
-            if variable not in self.exact:
-                raise Unsupported
-            value, sort = self.exact[variable], variable.sort
-            if is_function(sort):
-                self.converted[variable] = Grid(self._column(value.entries, sort.parts[-1]), value.by_type)
-            else:
-                self.converted[variable] = looked_up(self._column([value], sort), np.zeros(1, int), 1)
-        return self.converted[variable]
+    return Values(get, frozenset(name for name, table in values.items() if isinstance(table, Table) and table.by_type))
 
-    def __contains__(self, variable: object) -> bool:
-        return variable in self.exact
 
-    def __iter__(self) -> Iterator[Term]:
-        return iter(self.exact)
+@dataclass(frozen=True)
+class _Loader:
+    frame: Frame
+    numbers: Numbers
 
-    def __len__(self) -> int:
-        return len(self.exact)
-
-    def _column(self, values: Sequence[Value], sort: Sort) -> Array:
+    def column(self, values: Sequence[Value], sort: Sort) -> Array:
         if any(value is None for value in values):
             raise Unsupported
         match sort.kind:
@@ -47,12 +42,12 @@ class Loaded(Mapping[Term, Array]):
             case "statement":
                 return axis(np.where(values, 1.0, -1.0), 1)
             case "pair":
-                return tuple(self._column([value[side] for value in values], sort.parts[side]) for side in (0, 1))
+                return tuple(self.column([value[side] for value in values], sort.parts[side]) for side in (0, 1))
             case "sequence":
                 if not all(isinstance(value, Listed) for value in values):
                     raise Unsupported
                 length = max(len(value.items) for value in values)
-                outside, *items = (self._column([v.at(i) for v in values], sort.parts[0]) for i in range(length + 1))
+                outside, *items = (self.column([v.at(i) for v in values], sort.parts[0]) for i in range(length + 1))
                 return Rows(tuple(items), outside, length)
             case "distribution":
                 return self._laws(values, sort.parts[0])
@@ -70,7 +65,7 @@ class Loaded(Mapping[Term, Array]):
             size = max(len(law.points) for law in laws)
             weights = [law.weights[k] if k < len(law.points) else ZERO for law in laws for k in range(size)]
             flat = [law.points[min(k, len(law.points) - 1)] for law in laws for k in range(size)]
-            points = rearranged(table, self._column(flat, element))
+            points = rearranged(table, self.column(flat, element))
         positive = table(np.fromiter(map(bool, weights), bool, len(weights)))
         return Cloud(points, rearranged(table, self.numbers.of(weights)), positive, 2, element.kind == "space")
 

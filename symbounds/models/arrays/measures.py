@@ -171,7 +171,8 @@ def mixed(outer: Cloud, inner: Cloud, numbers: Numbers) -> Cloud:
 
     weights = rearranged(np.asarray, outer.weights)
     check_size(weights, inner.weights)
-    return Cloud(*rearranged(merged, (inner.points, weights * inner.weights, positive)), rank, False, defined)
+    points, weights, positive = rearranged(merged, (inner.points, weights * inner.weights, positive))
+    return Cloud(points, weights, positive, rank, False, defined)
 
 
 def product(factors: Sequence[Cloud], outside: Array, rank: int, numbers: Numbers) -> Cloud:

@@ -95,7 +95,8 @@ class Rationals(Numbers):
     def expect(self, weights: Array, positive: Array, values: Array, rank: int) -> Array:
         if isinstance(weights, TypeWeights):
             values = np.broadcast_to(values, np.broadcast_shapes(values.shape, positive.shape))
-            return np.apply_along_axis(lambda row: np.array(weights.expect(row), object), -2, values)
+            rows = np.moveaxis(values, -2, -1).reshape(-1, values.shape[-2])
+            return self.of(list(map(weights.expect, rows))).reshape(*values.shape[:-2], 1)
         check_size(weights, values)
         if values.dtype == bool:
             return self.total(np.where(values, weights, np.array(ZERO, object)), -rank - 1)

@@ -13,8 +13,8 @@ from symbounds.models import patterns
 from symbounds.models.arrays import measures
 from symbounds.models.arrays.evaluator import ArrayEvaluator, Scope
 from symbounds.models.arrays.intervals import Interval, Intervals, exactly
-from symbounds.models.arrays.layout import Array, Cloud, Unsupported, rearranged
-from symbounds.models.arrays.loading import Loaded, cell
+from symbounds.models.arrays.layout import Array, Cloud, Unsupported, check_size, rearranged
+from symbounds.models.arrays.loading import cell, loaded
 from symbounds.models.arrays.rationals import Rationals, TypeWeights
 from symbounds.models.reals import ONE, ZERO, Real, Undefined
 from symbounds.models.values import Table, Value
@@ -70,8 +70,8 @@ class Shortcut:
         self.evaluation = evaluation
         frame, notes, self._rationals = evaluation.model.frame, patterns.Notes(), Rationals()
         numbers = Intervals()
-        self.rough = IntervalEvaluator(frame, Loaded(evaluation.values, frame, numbers), numbers, notes)
-        self.exact = ArrayEvaluator(frame, Loaded(evaluation.values, frame, self._rationals), self._rationals, notes)
+        self.rough = IntervalEvaluator(frame, loaded(evaluation.values, frame, numbers), numbers, notes)
+        self.exact = ArrayEvaluator(frame, loaded(evaluation.values, frame, self._rationals), self._rationals, notes)
 
     def answer(self, term: Term) -> Value:
         """The value of a closed `integral`, `almost` or `forall`, or None if arrays cannot give it."""
@@ -140,6 +140,24 @@ class Shortcut:
                 chance = self._rationals.indicator(chance)
             chance = self._rationals.expect(cloud.weights, cloud.positive, chance, cloud.rank)
         return ONE - chance.item()
+
+    def least_margin(self, draws: Draws, event: Term) -> float | None:
+        """About the least of right minus left, where the inequality that ends an event is in force and defined."""
+        conditions, relation = patterns.guards(event)
+        if relation.op not in ("le", "lt"):
+            return None
+        try:
+            with np.errstate(all="ignore"):
+                counted, scope = self._outcomes(draws, event)
+                for condition in conditions:
+                    counted = counted & (self.rough.value(condition, scope) > 0)
+                left, right = (self.rough.value(side, scope) for side in relation.args)
+                check_size(left, right)
+                gaps = (sum(right.floats()) - sum(left.floats())) / 2
+                least = np.where(counted & np.isfinite(gaps), gaps, np.inf).min()
+        except (Unsupported, MemoryError):
+            return None
+        return float(f"{least:.6g}") if np.isfinite(least) else None
 
     def least_envelope(self, shape: patterns.Envelope) -> Table | None:
         """A ball around each entry."""

@@ -1,15 +1,17 @@
 """Reading the numbers, lists and rows of a model file. `place` names the cell for a message."""
 
+import itertools
+import operator
 import re
 from collections.abc import Sequence
 from fractions import Fraction
-from functools import lru_cache
+from functools import partial, reduce
 from typing import Any
 
 from flint import fmpq
 
 from symbounds.errors import InputError
-from symbounds.models.reals import total
+from symbounds.models.reals import ONE, total
 
 MOST_DIGITS = 1000
 _RATIO = re.compile(r"([-+]?[0-9]+)(?: */ *([0-9]+))?")
@@ -26,10 +28,12 @@ def quoted(data: Any) -> str:
     return repr(text if len(text) <= 40 else text[:37] + "...")
 
 
-@lru_cache(maxsize=65536)
 def _parsed(text: str) -> fmpq:
     if len(text) > 2 * MOST_DIGITS:
         raise ValueError(f"has more than {MOST_DIGITS} digits")
+    above, _, under = text.partition("/")
+    if above.isdigit() and under.isdigit() and text.isascii() and under[0] != "0":
+        return fmpq(int(above), int(under))
     text = text.strip().replace("−", "-")
     if found := _RATIO.fullmatch(text):
         if not (below := int(found[2] or 1)):
@@ -84,11 +88,26 @@ def read_object(data: Any, place: str, *required: str) -> dict[str, Any]:
 
 
 def read_numbers(data: Any, place: str, length: int | None = None, each: str = "") -> list[fmpq]:
-    cells = read_list(data, place, length, each)
+    return [read_number(cell, f"{place}[{k}]") for k, cell in enumerate(read_list(data, place, length, each))]
+
+
+def read_quickly(rows: Sequence[Any], width: int, probabilities: bool) -> list[tuple[fmpq, ...]] | None:
+    """The rows of a large table of text, or None if anything is amiss: the careful readers then name the cell."""
+    if set(map(type, rows)) != {list} or set(map(len, rows)) != {width}:
+        return None
+    flat = list(itertools.chain.from_iterable(rows))
+    if set(map(type, flat)) != {str}:
+        return None
     try:
-        return list(map(_parsed, cells))
-    except (ValueError, TypeError):
-        return [read_number(cell, f"{place}[{position}]") for position, cell in enumerate(cells)]
+        known = {text: _parsed(text) for text in dict.fromkeys(flat)}
+    except ValueError:
+        return None
+    numbers = list(zip(*[map(known.__getitem__, flat)] * width, strict=True))
+    if not probabilities:
+        return numbers
+    signed = [number for text, number in known.items() if "-" in text or "−" in text]
+    sums = map(total if width > 64 else partial(reduce, operator.add), numbers)
+    return numbers if all(number >= 0 for number in signed) and all(map(ONE.__eq__, sums)) else None
 
 
 def read_probabilities(data: Any, place: str, length: int | None = None, each: str = "") -> list[fmpq]:
@@ -96,7 +115,8 @@ def read_probabilities(data: Any, place: str, length: int | None = None, each: s
     for position, number in enumerate(row):
         if number.p < 0:
             raise InputError(f"{place}[{position}]: the probability {quoted(data[position])} is negative")
-    if (mass := total(row)) != 1:
+    mass: fmpq = total(row)
+    if mass != 1:
         shown = str(mass) if mass.height_bits() < 40 else f"1 {'+' if mass > 1 else '−'} {float(abs(mass - 1)):.3g}"
         advice = '; numbers are read exactly, so write a third as "1/3"' if abs(mass - 1) < fmpq(1, 50) else ""
         raise InputError(f"{place} sums to {shown}, not 1{advice}")

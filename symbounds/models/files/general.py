@@ -130,7 +130,14 @@ def read_table(data: Any, sort: Sort, frame: Frame, place: str, by_type: bool = 
             else:
                 entries.append(read_value(row, result, frame, f"{place}[{position}]"))
 
-    read_rows(data, 0, place)
+    rows = cells.read_list(data, place, shape[0], _each(sort.parts[0], by_type))
+    if len(shape) == 2 and result == REAL and (numbers := cells.read_quickly(rows, shape[1], probabilities=False)):
+        return Table([number for row in numbers for number in row], by_type)
+    if len(shape) == 1 and result.kind == "distribution" and result.parts[0].kind == "space":
+        points = range(frame.size(result.parts[0]))
+        if numbers := cells.read_quickly(rows, len(points), probabilities=True):
+            return Table([Law(points, row) for row in numbers], by_type)
+    read_rows(rows, 0, place)
     return Table(entries, by_type)
 
 

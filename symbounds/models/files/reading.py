@@ -1,5 +1,6 @@
 """A model from a file, or from its contents."""
 
+import gc
 import json
 import os
 from collections import Counter
@@ -25,10 +26,16 @@ def read_model(source: str | os.PathLike[str] | Mapping[str, Any]) -> Model:
     """Read a model file, or a dictionary laid out like one. `InputError` names the cell that is wrong."""
     if isinstance(source, Mapping):
         return _model(dict(source))
+    # Half the time of reading a million cells would go on looking for cycles that cannot be there.
+    collecting = gc.isenabled()
+    gc.disable()
     try:
         return _model(_loaded(Path(source)))
     except InputError as error:
         raise InputError(f"{os.fspath(source)}: {error}") from None
+    finally:
+        if collecting:
+            gc.enable()
 
 
 def _loaded(path: Path) -> Any:

@@ -149,4 +149,4 @@ class Search:
         self.effort -= CERTIFYING_EFFORT
         model = self._certified(genome.model(exact))
         margins = Margins(genome.frame, genome.arrays(FLOATS.of(exact)[:, None]), self.problem.notes, lenient=True)
-        return model and (model, bool(margins.value(self.problem.goal, margins.root).item() < 0))
+        return (model, bool(margins.value(self.problem.goal, margins.root).item() < 0)) if model else None

@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 from flint import fmpq
 
-from symbounds.models.arrays.layout import Array, Cloud, Grid, Rows, Unsupported, axis, looked_up, rearranged
+from symbounds.models.arrays.layout import Array, Cloud, Rows, Unsupported, Values, axis, looked_up, rearranged
 from symbounds.models.model import Model
 from symbounds.models.ranges import Range
 from symbounds.models.search.problem import Problem
@@ -66,7 +66,7 @@ class Block:
             shares = np.maximum(np.exp(2 * genes) - 0.05, 0) + 1e-30 * (genes == genes.max(1, keepdims=True))
             return shares / shares.sum(1, keepdims=True)
         if self.kind == "choice":
-            return np.floor(genes) % float(self.allowed.high)
+            return np.floor(genes) % float(self.allowed.high or 1)
         numbers = _within(genes, self.allowed)
         return np.rint(numbers) if self.kind == "integer" else numbers
 
@@ -215,15 +215,12 @@ class Genome:
             start += block.genes
         return np.concatenate(parts)
 
-    def arrays(self, cells: Array) -> dict[Term, Array]:
+    def arrays(self, cells: Array) -> Values:
         values: dict[Term, Array] = {name: np.full(1, float(value)) for name, value in self.shape.integers.items()}
         for variable, column in self._columns.items():
             entries = column.arrays(cells)
-            is_table = variable in self._by_type
-            values[variable] = (
-                Grid(entries, self._by_type[variable]) if is_table else looked_up(entries, np.zeros(1, int), 1)
-            )
-        return values
+            values[variable] = entries if is_function(variable.sort) else looked_up(entries, _ALONE, 1)
+        return Values(values.__getitem__, frozenset(name for name, by_type in self._by_type.items() if by_type))
 
     def model(self, cells: Sequence[fmpq]) -> Model:
         values: dict[Term, Value] = {name: fmpq(value) for name, value in self.shape.integers.items()}

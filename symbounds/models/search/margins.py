@@ -1,6 +1,5 @@
 """How nearly a statement fails, as a continuous function of the model: what the optimiser climbs."""
 
-from collections.abc import Mapping
 from functools import reduce
 
 import numpy as np
@@ -8,7 +7,7 @@ import numpy as np
 from symbounds.models import patterns
 from symbounds.models.arrays.evaluator import ArrayEvaluator, Scope
 from symbounds.models.arrays.floats import Floats, margin
-from symbounds.models.arrays.layout import Array, Cloud, Unsupported, axis, check_size, padded
+from symbounds.models.arrays.layout import Array, Cloud, Unsupported, Values, axis, check_size, padded
 from symbounds.models.exact.quantifiers import TILTS, TRIAL_NUMBERS, denied_confidence
 from symbounds.models.values import Frame
 from symbounds.terms import INT, REAL, Draws, Term, event_of, is_function
@@ -30,7 +29,7 @@ class Margins(ArrayEvaluator):
     side is undefined.
     """
 
-    def __init__(self, frame: Frame, values: Mapping[Term, Array], notes: patterns.Notes, lenient: bool) -> None:
+    def __init__(self, frame: Frame, values: Values, notes: patterns.Notes, lenient: bool) -> None:
         super().__init__(frame, values, FLOATS, notes)
         self.effort = 0.0
         self.cautious, self.lenient = False, lenient

@@ -46,7 +46,7 @@ class Knob(NamedTuple):
 def _knobs(genome: Genome, cells: Array) -> tuple[list[Knob], dict[int, Fraction]]:
     """The knobs, and the cells that take up what the others leave of a row of probabilities, with all at zero."""
     knobs: dict[tuple[int, int], Knob] = {}
-    rest = {}
+    rest: dict[int, Fraction] = {}
     for block in genome.blocks:
         for offset in range(0, block.rows * block.width, block.width):
             row = {block.start + k: int(block.groups[k]) for k in range(offset, offset + block.width)}

@@ -1,0 +1,145 @@
+"""Holding a list of bounds against one model."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from flint import fmpq
+
+from symbounds.models import patterns
+from symbounds.models.binding import free_variables, plain_name, sorts_in, uses_supersample
+from symbounds.models.certification import unmet
+from symbounds.models.display import show_number, term_text
+from symbounds.models.evaluation import UNDEFINED, Evaluation
+from symbounds.models.exact.quantifiers import chances
+from symbounds.models.model import Model
+from symbounds.models.reals import Number, Real, Undefined, ball
+from symbounds.terms import Confidence, Term, conjuncts, is_numeric, split_confidence
+
+
+class Statement(NamedTuple):
+    label: str
+    claim: Term
+    hypotheses: Sequence[Term]
+
+
+@dataclass(frozen=True)
+class Finding:
+    """What one model says about one statement. None stands for what could not be worked out.
+
+    `failure` is the probability that the event of a tail bound fails, and `allowed` what the bound permits. If the
+    event speaks of all posteriors, only some are tried, and `partial` says that the probability may be higher.
+    `margin` is the least amount, over the outcomes, by which the event's inequality holds.
+    """
+
+    applies: bool | None
+    holds: bool | None = None
+    reason: str | None = None
+    needs: tuple[str, ...] = ()
+    failure: Number | None = None
+    allowed: Number | None = None
+    partial: bool = False
+    margin: float | None = None
+
+    @property
+    def slack(self) -> Number | None:
+        return None if self.failure is None or self.allowed is None or self.partial else self.allowed - self.failure
+
+    @property
+    def refutes(self) -> bool:
+        return self.applies is True and self.holds is False
+
+    def to_json(self) -> dict[str, Any]:
+        failure = {"failure": None, "failure_at_least": _exactly(self.failure)} if self.partial else {}
+        return {
+            "failure": _exactly(self.failure),
+            "failure_decimal": None if self.failure is None or self.partial else float(ball(self.failure)),
+            "applies": self.applies,
+            "holds": self.holds,
+            "allowed": _exactly(self.allowed),
+            "slack": _exactly(self.slack),
+            "margin": self.margin,
+            "needs": list(self.needs),
+            "reason": self.reason,
+        } | failure
+
+
+def _exactly(number: Number | None) -> str | None:
+    return None if number is None else str(number) if isinstance(number, fmpq) else show_number(number)
+
+
+def is_gap_bound(claim: Term) -> bool:
+    """Whether the claim says that, with some probability, a quantity is at most a square root."""
+    confidence = split_confidence(claim)
+    relation = confidence and patterns.guards(confidence.event)[1]
+    return relation is not None and relation.op == "le" and relation.args[1].op == "sqrt"
+
+
+def in_setting(statements: Sequence[Statement], model: Model) -> list[Statement]:
+    """Those that speak of a supersample if the model does, and the others if it does not."""
+    return [one for one in statements if uses_supersample(sorts_in([one.claim])) == model.subset]
+
+
+def audit(statements: Sequence[Statement], model: Model) -> Iterator[tuple[str, Finding]]:
+    """The finding on each statement. They share one evaluation, so that common parts are worked out once."""
+    bound = model.bound_to(term for one in statements for term in (one.claim, *one.hypotheses))
+    shared = Evaluation(bound)
+    for label, claim, hypotheses in statements:
+        assumed = [part for hypothesis in hypotheses for part in conjuncts(hypothesis)]
+        variables, evaluation = free_variables([claim, *assumed]), shared
+        if any(variable in shared.supplied and shared.supplied[variable] not in assumed for variable in variables):
+            evaluation = Evaluation(bound)
+        evaluation.complete(assumed)
+        if any(not is_numeric(variable.sort) and variable not in evaluation.values for variable in variables):
+            evaluation = Evaluation(model.bound_to([claim, *assumed]))
+        yield label, _finding(claim, assumed, evaluation)
+
+
+def _finding(claim: Term, hypotheses: list[Term], evaluation: Evaluation) -> Finding:
+    met = evaluation.complete(hypotheses)
+    missing = [variable for variable in free_variables([claim, *hypotheses]) if variable not in evaluation.values]
+    needs = tuple(plain_name(variable.value) for variable in missing)
+    applies: bool | None
+    if missing:
+        key = '"parameters"' if all(is_numeric(variable.sort) for variable in missing) else "the model"
+        applies, reason = False, f"needs {' and '.join(needs)} in {key}"
+    elif failed := unmet([part for part in hypotheses if part not in met], evaluation):
+        applies, shown = failed[1], term_text(failed[0])
+        reason = f"this hypothesis fails: {shown}" if applies is False else f"undecided ({evaluation.doubt}): {shown}"
+    else:
+        applies, reason = True, None
+    if not claim.free.isdisjoint(missing):
+        return Finding(applies, reason=reason, needs=needs)
+    holds = evaluation.truth(claim)
+    if holds is None and reason is None:
+        reason = f"undecided: {evaluation.doubt}"
+    confidence = split_confidence(claim)
+    if confidence is None:
+        return Finding(applies, holds, reason, needs)
+    failure, partial = _failure(claim, confidence, evaluation)
+    allowed = _number(evaluation.value(1 - confidence.level, bits=0))
+    return Finding(applies, holds, reason, needs, failure, allowed, partial, _margin(confidence, evaluation))
+
+
+def _number(value: Any) -> Number | None:
+    return None if value is UNDEFINED else value
+
+
+def _failure(claim: Term, confidence: Confidence, evaluation: Evaluation) -> tuple[Number | None, bool]:
+    if confidence.event.measurable:
+        success = _number(evaluation.value(claim.args[1], bits=30))
+        if success is not None and not (isinstance(success, Real) and success.ball.rad() > 1e-9):
+            return 1 - success, False
+    try:
+        least, most = evaluation.settle(lambda evaluator: chances(evaluator, confidence, {})) or (None, None)
+    except Undefined:
+        return None, False
+    return least, least is not None and not (isinstance(least, fmpq) and least == most)
+
+
+def _margin(confidence: Confidence, evaluation: Evaluation) -> float | None:
+    from symbounds.models.arrays.shortcut import Shortcut
+
+    return (evaluation.arrays or Shortcut(evaluation)).least_margin(confidence.draws, confidence.event)
