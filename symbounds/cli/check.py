@@ -1,0 +1,105 @@
+"""`symbounds check`: the verdict on every step of some proof files."""
+
+from __future__ import annotations
+
+import io
+import json
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, redirect_stdout
+from time import monotonic
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from symbounds.errors import printable
+
+if TYPE_CHECKING:
+    from symbounds.derivation.results import Report
+    from symbounds.derivation.steps import Step
+
+Paths = Annotated[
+    list[str] | None,
+    typer.Argument(metavar="[PATH]...", help="Proof files or folders. With none, the bundled corrigendum."),
+]
+Search = Annotated[
+    float | None,
+    typer.Option(metavar="SECONDS", help="How long to look for a counterexample to each step that fails."),
+]
+
+
+def check(
+    paths: Paths = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
+    search: Search = None,
+) -> None:
+    """Check every step of some proof files. A proof file is Python, and checking it runs it."""
+    report = checked(paths, search)
+    if as_json:
+        say(json.dumps(report.to_json()))
+    else:
+        from symbounds.render.terminal import terminal_report
+
+        say(terminal_report(report, colour=sys.stdout.isatty() and not os.environ.get("NO_COLOR")))
+    raise typer.Exit(0 if report.ok else 1)
+
+
+def checked(paths: list[str] | None, search: float | None) -> Report:
+    """The report, with progress and whatever the proof files print sent to standard error."""
+    from symbounds.derivation.loading import check_all, load
+    from symbounds.derivation.steps import SHORT_SEARCH
+
+    with _output_to_stderr():
+        derivations = load(*paths or ())
+        progress = _Progress(sum(len(derivation.steps) for derivation in derivations))
+        try:
+            return check_all(derivations, SHORT_SEARCH if search is None else search, progress)
+        finally:
+            progress.clear()
+
+
+def say(words: str) -> None:
+    """Print. Neither a narrow encoding nor a reader who has left changes the exit status."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    try:
+        print(words, flush=True)
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+@contextmanager
+def _output_to_stderr() -> Iterator[None]:
+    """The descriptor is moved too, for the sake of C libraries and child processes."""
+    stdout, saved = sys.stdout, os.dup(1)
+    os.dup2(2, 1)
+    try:
+        with redirect_stdout(sys.stderr):
+            yield
+    finally:
+        stdout.flush()
+        os.dup2(saved, 1)
+        os.close(saved)
+
+
+class _Progress:
+    """One line that is redrawn on a terminal, and elsewhere a new line every few seconds."""
+
+    def __init__(self, total: int) -> None:
+        self.total, self.count, self.drawn = total, 0, False
+        self.terminal = sys.stderr.isatty()
+        self.due = monotonic() + (0.5 if self.terminal else 3)
+
+    def __call__(self, step: Step) -> None:
+        self.count += 1
+        if monotonic() >= self.due:
+            label = printable(" ".join(step.label.split()))[:40]
+            self.clear()
+            end = "" if self.terminal else "\n"
+            print(f"checking step {self.count} of {self.total}: ({label})", end=end, file=sys.stderr, flush=True)
+            self.drawn, self.due = self.terminal, monotonic() + (0 if self.terminal else 5)
+
+    def clear(self) -> None:
+        if self.drawn:
+            print("\r\x1b[K", end="", file=sys.stderr, flush=True)

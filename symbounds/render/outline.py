@@ -1,0 +1,137 @@
+"""What a report says, in the order it says it. Every format lays out these same words."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import pairwise
+from typing import NamedTuple
+
+from symbounds.derivation.results import VERDICTS, Message, Report, Section, StepResult
+from symbounds.notation.printing import text
+from symbounds.terms import Term
+
+_QUOTABLE = 60
+
+
+class Table(NamedTuple):
+    """Plain text, not yet escaped for any format."""
+
+    caption: str
+    header: tuple[str, ...]
+    rows: tuple[tuple[str, ...], ...]
+
+
+class Remark(NamedTuple):
+    heading: str
+    message: Message
+
+
+@dataclass(frozen=True)
+class Entry:
+    """One step. `uses` holds the numbers, counted from 1, of its hypotheses among those of its chapter."""
+
+    step: StepResult
+    uses: tuple[int, ...]
+
+    @property
+    def proved(self) -> bool:
+        return self.step.verdict == "proved"
+
+    @property
+    def status(self) -> str:
+        """The verdict, and whether the author foresaw it."""
+        step = self.step
+        if not step.ok:
+            return f"{step.verdict}, but expected to be {step.expected}"
+        return step.verdict if self.proved else f"{step.verdict}, as expected"
+
+    @property
+    def remarks(self) -> list[Remark]:
+        """What went wrong, and any warning. A long formula that has a line of its own is not quoted as well."""
+        step = self.step
+        below = {("give ", step.yielded): "the statement below", ("needs ", step.obligation): "the obligation below"}
+        reason = list(step.reason)
+        for k, (before, part) in enumerate(pairwise(step.reason), 1):
+            if isinstance(before, str) and isinstance(part, Term) and len(text(part)) > _QUOTABLE:
+                reason[k] = below.get((before.rstrip().rpartition(" ")[2] + " ", part), part)
+        found = [
+            Remark("Reason", tuple(reason)),
+            Remark("The rule yields", () if step.yielded is None else (step.yielded,)),
+            Remark("Obligation left", () if step.obligation is None else (step.obligation,)),
+            Remark("Suggestion", step.suggestion),
+            Remark("Warning", step.warning),
+        ]
+        return [remark for remark in found if remark.message]
+
+    def witness(self) -> tuple[list[Table], list[str]]:
+        """The counterexample as tables, and as lines that a reader can check by hand."""
+        witness, claim = self.step.witness, self.step.statement
+        if witness is None or claim is None:
+            return [], []
+        if isinstance(witness, Mapping):
+            values = {text(v): str(x) if isinstance(x, Fraction) else text(x) for v, x in witness.items()}
+            names = tuple(sorted(values))
+            return [Table("The point", names, (tuple(values[name] for name in names),))] if names else [], []
+        from symbounds.models import describe
+
+        return [Table(*table) for table in witness.tables()], describe(claim, witness)
+
+
+@dataclass(frozen=True)
+class Chapter:
+    title: str
+    description: str | None
+    hypotheses: tuple[Message, ...]
+    entries: tuple[Entry, ...]
+
+
+def chapter(section: Section) -> Chapter:
+    numbers: dict[Message, int] = {}
+    entries = []
+    for step in section.steps:
+        own: list[Message] = [*((h,) for h in step.hypotheses), *((v, " is an integer") for v in step.integers)]
+        entries.append(Entry(step, tuple(sorted(numbers.setdefault(h, len(numbers) + 1) for h in own))))
+    return Chapter(section.title, section.description, tuple(numbers), tuple(entries))
+
+
+def chapters(report: Report) -> list[Chapter]:
+    return [chapter(section) for section in report.sections if section.steps]
+
+
+def runs(numbers: Sequence[int]) -> Iterator[tuple[int, int]]:
+    """Increasing numbers as (first, last) of each run; a run of two is given as two single numbers."""
+    start = 0
+    for end in range(1, len(numbers) + 1):
+        if end == len(numbers) or numbers[end] != numbers[end - 1] + 1:
+            run = numbers[start:end]
+            yield from [(run[0], run[-1])] if len(run) > 2 else ((number, number) for number in run)
+            start = end
+
+
+def hypothesis_names(numbers: Sequence[int]) -> str:
+    return ", ".join(f"H{first}" if first == last else f"H{first}–H{last}" for first, last in runs(numbers))
+
+
+def listed(items: Iterable[str]) -> str:
+    *most, last = list(items) or [""]
+    return f"{', '.join(most)} and {last}" if most else last
+
+
+def summary(steps: Sequence[StepResult]) -> str:
+    """One line: the count of each verdict, and the steps whose verdict is a surprise."""
+    counts = Counter(step.verdict for step in steps)
+    tally = ", ".join(f"{counts[verdict]} {verdict}" for verdict in VERDICTS if counts[verdict])
+    head = f"{len(steps)} step{'' if len(steps) == 1 else 's'}{': ' + tally if tally else ''}."
+    surprises = [f"({step.label})" for step in steps if not step.ok]
+    if len(surprises) > 8:
+        surprises[6:] = [f"{len(surprises) - 6} more"]
+    cited = sum(bool(step.citations) for step in steps)
+    tail = f" {cited} rest{'s' if cited == 1 else ''} on a cited result." if cited else ""
+    return f"{head} {f'Not as expected: {listed(surprises)}.' if surprises else 'All as expected.'}{tail}"
+
+
+def terms_of(message: Message) -> list[Term]:
+    return [part for part in message if isinstance(part, Term)]
