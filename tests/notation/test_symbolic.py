@@ -227,6 +227,7 @@ def test_definitions_of_each_kind():
         (lambda: gen(w), "takes 2 arguments"),
         (lambda: sb.E(D <= 1, P_Z), "use Pr"),
         (lambda: sb.E(D, Z), "a distribution is needed"),
+        (lambda: sympy.solve(sb.log(x) <= 2, x), r"\.doit\(\)"),
         (lambda: P * P, "the same variable"),
         (lambda: K * sb.Distribution("R", Z, given=W), "neither can come first"),
         (lambda: sb.Pr(sb.ForAll(x, x <= D), P_Z) <= delta, ">= level"),

@@ -10,25 +10,27 @@ from symbounds.notation.symbolic.reading import Reader
 from symbounds.terms import Term
 
 
-def _function(name: str, build: Callable[[Term], Term], summary: str) -> Callable[[Any], Any]:
-    def function(x: Any) -> Any:
-        return combine(build, x)
+def lifted(name: str, build: Callable[..., Term], summary: str) -> Callable[..., Any]:
+    """A constructor of terms, as a public function of sympy expressions."""
+
+    def function(*operands: Any) -> Any:
+        return combine(build, *operands)
 
     function.__name__ = function.__qualname__ = name
     function.__doc__ = summary
     return function
 
 
-exp = _function("exp", terms.exp, "The exponential.")
-log = _function("log", terms.log, "The natural logarithm, defined for x > 0.")
-sqrt = _function("sqrt", terms.sqrt, "The square root, defined for x ≥ 0.")
-Abs = _function("Abs", abs, "The absolute value.")
-cosh = _function("cosh", terms.cosh, "The hyperbolic cosine.")
-sinh = _function("sinh", terms.sinh, "The hyperbolic sine.")
-tanh = _function("tanh", terms.tanh, "The hyperbolic tangent.")
-floor = _function("floor", terms.floor, "The greatest integer that is at most x.")
-ceiling = _function("ceiling", terms.ceil, "The least integer that is at least x.")
-Indicator = _function("Indicator", terms.indicator, "1 where the event holds, and 0 elsewhere.")
+exp = lifted("exp", terms.exp, "The exponential.")
+log = lifted("log", terms.log, "The natural logarithm, defined for x > 0.")
+sqrt = lifted("sqrt", terms.sqrt, "The square root, defined for x ≥ 0.")
+Abs = lifted("Abs", abs, "The absolute value.")
+cosh = lifted("cosh", terms.cosh, "The hyperbolic cosine.")
+sinh = lifted("sinh", terms.sinh, "The hyperbolic sine.")
+tanh = lifted("tanh", terms.tanh, "The hyperbolic tangent.")
+floor = lifted("floor", terms.floor, "The greatest integer that is at most x.")
+ceiling = lifted("ceiling", terms.ceil, "The least integer that is at least x.")
+Indicator = lifted("Indicator", terms.indicator, "1 where the event holds, and 0 elsewhere.")
 
 
 def Max(*values: Any) -> Any:

@@ -6,40 +6,18 @@ from symbounds import terms
 from symbounds.errors import SortError
 from symbounds.notation.printing import text
 from symbounds.notation.symbolic.assumptions import hypotheses_of
+from symbounds.notation.symbolic.functions import lifted
 from symbounds.notation.symbolic.measures import Measure
 from symbounds.notation.symbolic.nodes import combine, symbol_for
 from symbounds.notation.symbolic.reading import Reader
 from symbounds.terms import Term
 
-
-def Eq(left: Any, right: Any) -> Any:
-    """Both sides are defined, and they are the same number, point or measure."""
-    return combine(terms.eq, left, right)
-
-
-def Ne(left: Any, right: Any) -> Any:
-    """Both sides are defined, and they differ."""
-    return combine(terms.ne, left, right)
-
-
-def Le(left: Any, right: Any) -> Any:
-    """left ≤ right, even where sympy would decide it."""
-    return combine(Term.__le__, left, right)
-
-
-def Lt(left: Any, right: Any) -> Any:
-    """left < right, even where sympy would decide it."""
-    return combine(Term.__lt__, left, right)
-
-
-def Ge(left: Any, right: Any) -> Any:
-    """left ≥ right, even where sympy would decide it."""
-    return combine(Term.__ge__, left, right)
-
-
-def Gt(left: Any, right: Any) -> Any:
-    """left > right, even where sympy would decide it."""
-    return combine(Term.__gt__, left, right)
+Eq = lifted("Eq", terms.eq, "Both sides are defined, and they are the same number, point or measure.")
+Ne = lifted("Ne", terms.ne, "Both sides are defined, and they differ.")
+Le = lifted("Le", Term.__le__, "left ≤ right, even where sympy would decide it.")
+Lt = lifted("Lt", Term.__lt__, "left < right, even where sympy would decide it.")
+Ge = lifted("Ge", Term.__ge__, "left ≥ right, even where sympy would decide it.")
+Gt = lifted("Gt", Term.__gt__, "left > right, even where sympy would decide it.")
 
 
 def And(*statements: Any) -> Any:

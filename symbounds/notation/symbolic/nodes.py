@@ -352,6 +352,10 @@ class Statement(Held, Boolean):  # type: ignore[misc]
     def __bool__(self) -> NoReturn:
         raise TypeError(f"{self} has no truth value: use &, | and ~, and write a < b < c as And(a < b, b < c)")
 
+    def _eval_Eq(self, other: Any) -> NoReturn:
+        # `solve` equates what it does not know to 0, and would then answer False.
+        raise SortError(f"{self} is a statement: call .doit() to hand it to sympy, or compare it with Equivalent")
+
     def _side(self, position: int) -> Any:
         if self.term.op not in _RELATIONS:
             raise AttributeError(f"{self} is not an equation or an inequality")
