@@ -152,7 +152,7 @@ class Style:
     def times(self, left: str, right: str) -> str:
         """What goes between two factors."""
         short = right[0] in "(√|" or not right[:2].isascii() or len(right) == 1
-        return "" if short and left.isdigit() and left != "1" else "·"
+        return "" if short and left.isdecimal() and left != "1" else "·"
 
 
 class Latex(Style):
@@ -192,9 +192,9 @@ class Latex(Style):
     def times(self, left: str, right: str) -> str:
         # 2·½ is no mixed number, and f·(x + 1) no call.
         opens = re.match(r"\x01?(\\left|\\biggl)?\(", right)
-        if (opens and not re.search(r"(^\d+|\)\x02?)$", left)) or (left.isdigit() and right.startswith(r"\frac")):
+        if (opens and not re.search(r"(^\d+|\)\x02?)$", left)) or (left.isdecimal() and right.startswith(r"\frac")):
             return self.forms["times"]
-        return " " if left.isdigit() else rf" {self.mark}\, "
+        return " " if left.isdecimal() else rf" {self.mark}\, "
 
 
 class BreakableLatex(Latex):
