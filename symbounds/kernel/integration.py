@@ -3,10 +3,10 @@
 Most take the integral that they are about, and give an implication whose antecedent is their side conditions.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 
 from symbounds.kernel.logic import require_arbitrary
-from symbounds.kernel.theorem import RuleError, Theorem, _make, expect, genuine
+from symbounds.kernel.theorem import RuleError, Theorem, _make, expect, genuine, require_terms
 from symbounds.terms import (
     RANGE,
     ScopeError,
@@ -25,11 +25,13 @@ from symbounds.terms import (
 )
 
 
-def almost_surely(theorem: Theorem, variable: Term, domain: Term, premises: Sequence[Theorem] = ()) -> Theorem:
+def almost_surely(theorem: Theorem, variable: Term, domain: Term, premises: Iterable[Theorem] = ()) -> Theorem:
     """From Γ, p(x) ⊢ q(x) with x arbitrary, and p almost surely, infer q almost surely.
 
     Each premise is an "almost surely" under this domain, or says that the domain is defined.
     """
+    require_terms(variable, domain)
+    premises = tuple(premises)
     if not premises and not is_total(domain):
         raise RuleError(domain, " is not known to be defined")
     granted = set()
@@ -65,8 +67,10 @@ def constant(node: Term) -> Theorem:
     return _make("constant", (condition & defined(domain)) >> eq(node, value))
 
 
-def linearity(x: Term, domain: Term, summands: Sequence[tuple[Term, Term]]) -> Theorem:
+def linearity(x: Term, domain: Term, summands: Iterable[tuple[Term, Term]]) -> Theorem:
     """⊢ ∫ Σ a·f = Σ a·∫f, where the right side is defined and no coefficient a depends on x."""
+    summands = [(a, f) for a, f in summands]
+    require_terms(x, domain, *(piece for summand in summands for piece in summand))
     if not summands:
         raise RuleError("linearity needs at least one term")
     require_arbitrary(x, [a for a, _ in summands])
@@ -78,6 +82,7 @@ def linearity(x: Term, domain: Term, summands: Sequence[tuple[Term, Term]]) -> T
 
 def monotonicity(x: Term, domain: Term, lower: Term, middle: Term, upper: Term) -> Theorem:
     """⊢ A function that lies almost surely between two integrable ones is integrable, and so does its integral."""
+    require_terms(x, domain, lower, middle, upper)
     low, mid, high = (integral(x, domain, f) for f in (lower, middle, upper))
     between = almost(x, domain, (lower <= middle) & (middle <= upper))
     return _make("monotonicity", conj(between, defined(low), defined(high)) >> ((low <= mid) & (mid <= high)))

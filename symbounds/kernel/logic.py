@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from symbounds.arithmetic import Effort, Outcome, entails
-from symbounds.kernel.theorem import Citation, RuleError, Theorem, _make, expect, genuine
+from symbounds.kernel.theorem import Citation, RuleError, Theorem, _make, expect, genuine, require_terms
 from symbounds.terms import (
     INT,
     PROP,
@@ -43,12 +43,14 @@ def assume(statement: Term) -> Theorem:
 
 def cite(statement: Term, source: str) -> Theorem:
     """⊢ p for all its variables, on the word of `source`. Every theorem that rests on it lists it."""
+    require_terms(statement)
     closed = forall(ordered(statement.free), statement)
     return _make("cite", closed, citations=frozenset({Citation(source, closed)}))
 
 
 def discharge(theorem: Theorem, hypothesis: Term) -> Theorem:
     """From Γ, p ⊢ q infer Γ ⊢ p → q."""
+    require_terms(hypothesis)
     return _make("discharge", hypothesis >> theorem.conclusion, [theorem], theorem.hypotheses - {hypothesis})
 
 
@@ -62,6 +64,7 @@ def modus_ponens(implication: Theorem, premise: Theorem) -> Theorem:
 
 def arithmetic(goal: Term, premises: Iterable[Theorem] = (), effort: Effort = Effort.FULL) -> Theorem:
     """Infer what follows by the laws of real numbers and connectives, with all else as opaque atoms."""
+    require_terms(goal)
     premises = [genuine(premise) for premise in premises]
     stated = {part: premise for premise in premises for part in conjuncts(premise.conclusion)}
     wanted = conjuncts(goal)
@@ -75,6 +78,7 @@ def arithmetic(goal: Term, premises: Iterable[Theorem] = (), effort: Effort = Ef
 
 def generalise(theorem: Theorem, *variables: Term) -> Theorem:
     """From Γ ⊢ p infer Γ ⊢ ∀x. p, if Γ says nothing of x."""
+    require_terms(*variables)
     for variable in variables:
         require_arbitrary(variable, theorem.hypotheses)
     return _make("generalise", forall(variables, theorem.conclusion), [theorem])
@@ -85,6 +89,7 @@ def specialise(theorem: Theorem, *values: Term, rename: bool = True) -> Theorem:
 
     With `rename=False`, a value that mentions a variable bound around x raises `ScopeError`.
     """
+    require_terms(*values)
     body, instances, owed = theorem.conclusion, {}, []
     for value in values:
         variable, body = expect(body, "forall").args[0].args
@@ -95,6 +100,7 @@ def specialise(theorem: Theorem, *values: Term, rename: bool = True) -> Theorem:
 
 def induction(variable: Term, start: Term, statement: Term) -> Theorem:
     """⊢ p(start) ∧ (∀m ≥ start. p(m) → p(m + 1)) → ∀m ≥ start. p(m)."""
+    require_terms(variable, start, statement)
     if variable.sort != INT or variable in start.free:
         raise RuleError("induction needs an integer variable, and a start that does not mention it")
     base, successor = (substitute(statement, {variable: value}) for value in (start, variable + 1))
@@ -104,11 +110,15 @@ def induction(variable: Term, start: Term, statement: Term) -> Theorem:
 
 def congruence(left: Term, right: Term) -> Theorem:
     """⊢ (the arguments agree) → the terms agree, for two terms with one operator; under binders too."""
+    require_terms(left, right)
+    if left.op == "lam":
+        raise RuleError("functions that agree at one point need not agree: ", left, " and ", right)
     return _make("congruence", _arguments_agree(left, right) >> _agree(left, right))
 
 
 def extensionality(point: Term) -> Theorem:
     """⊢ A pair or a sequence is the one made of its parts."""
+    require_terms(point)
     if point.sort.kind == "pair":
         rebuilt = pair(rebuild("first", (point,)), rebuild("second", (point,)))
     else:

@@ -2,7 +2,7 @@
 
 from fractions import Fraction
 
-from symbounds.kernel.theorem import Theorem, _make, expect
+from symbounds.kernel.theorem import Theorem, _make, expect, require_terms
 from symbounds.terms import (
     GAUSSIAN,
     INT,
@@ -42,6 +42,7 @@ def disintegration(node: Term) -> Theorem:
 
 def independence(node: Term, position: Term) -> Theorem:
     """⊢ Under a product, drawing one coordinate again changes no expectation."""
+    require_terms(position)
     sample, law, f = rebound(expect(node, "integral"), position)
     coordinate = body_at(expect(law, "product"), position)
     x = fresh(var("x", coordinate.sort.parts[0]), node, sample, position)
@@ -54,6 +55,7 @@ def independence(node: Term, position: Term) -> Theorem:
 
 def absolute_continuity(p: Term, q: Term) -> Theorem:
     """⊢ P ≪ Q exactly when all that holds Q-almost surely holds P-almost surely."""
+    require_terms(p, q)
     statement = continuous(p, q)
     x = fresh(var("x", p.sort.parts[0]), statement)
     event = fresh(var("A", function(x.sort, PROP)), statement)
@@ -63,6 +65,7 @@ def absolute_continuity(p: Term, q: Term) -> Theorem:
 
 def radon_nikodym(node: Term, q: Term) -> Theorem:
     """⊢ P ≪ Q → dP/dQ ≥ 0, and E_P f = E_Q[f dP/dQ] if either side is defined."""
+    require_terms(q)
     x, p, f = rebound(expect(node, "integral"), q)
     ratio = density(p, q, x)
     weighted = integral(x, q, ite(ratio > 0, ratio * f, 0))
@@ -79,6 +82,7 @@ def two_point_expectation(node: Term) -> Theorem:
 
 def gaussian_integral(a: Term, b: Term) -> Theorem:
     """⊢ b < 1/2 → E exp(a g + b g²) = exp(a²/(2(1 − 2b)))/√(1 − 2b), for standard normal g."""
+    require_terms(a, b)
     g = fresh(var("g"), a, b)
     value = exp(a**2 / (2 * (1 - 2 * b))) / sqrt(1 - 2 * b)
     statement = eq(integral(g, GAUSSIAN, exp(a * g + b * g**2)), value)

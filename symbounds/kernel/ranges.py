@@ -1,6 +1,6 @@
 """The rules for sums, series and maxima over a range of integers."""
 
-from symbounds.kernel.theorem import RuleError, Theorem, _make, expect
+from symbounds.kernel.theorem import RuleError, Theorem, _make, expect, require_terms
 from symbounds.terms import (
     INT,
     Term,
@@ -36,6 +36,7 @@ def last_term(node: Term) -> Theorem:
 
 def series(node: Term, bound: Term) -> Theorem:
     """⊢ A series of non-negative terms is at most c exactly when each partial sum is."""
+    require_terms(bound)
     i, (low,), body = _over_range(node, "integral", bounds=1)
     last = fresh(var("N", INT), node, bound, i)
     partial_sums = forall(last, integral(i, integers(low, last), body) <= bound)

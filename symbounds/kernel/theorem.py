@@ -56,6 +56,13 @@ def genuine(candidate: Theorem) -> Theorem:
     return candidate
 
 
+def require_terms(*candidates: Term) -> None:
+    """Rules build their conclusions with operators, which an object of another class could answer as it liked."""
+    for candidate in candidates:
+        if type(candidate) is not Term:
+            raise RuleError(f"a term is needed here, not {type(candidate).__name__}")
+
+
 def _make(
     rule: str,
     conclusion: Term,

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, NoReturn, TypeAlias
 
 from symbounds.errors import SortError
 from symbounds.terms.signature import BINDING, SIGNATURE
-from symbounds.terms.sorts import INT, PROP, RANGE, REAL, Sort, is_function, is_point
+from symbounds.terms.sorts import INT, PROP, RANGE, REAL, Sort, is_borel, is_function
 
 if TYPE_CHECKING:
     from symbounds.terms.definitions import Definition
@@ -238,7 +238,7 @@ def aliased(node: Term, alias: Alias) -> Term:
 def _sort_of(op: str, args: tuple[Term, ...], value: Any) -> Sort:
     if op == "num" and type(value) is Fraction and not args:
         return INT if value.denominator == 1 else REAL
-    if op == "undefined" and type(value) is Sort and is_point(value) and not args:
+    if op == "undefined" and type(value) is Sort and is_borel(value) and not args:
         return value
     well_formed = op in SIGNATURE and (type(value) is int if op == "ipow" else value is None)
     sort = SIGNATURE[op](tuple([arg.sort for arg in args])) if well_formed else None
@@ -284,10 +284,10 @@ def var(name: str, sort: Sort = REAL) -> Term:
 @cache
 def _variable(name: str, sort: Sort) -> Term:
     if is_function(sort):
-        valid = len(sort.parts) > 1 and all(map(is_point, sort.parts[:-1]))
-        valid = valid and (is_point(sort.parts[-1]) or sort.parts[-1] == PROP)
+        valid = len(sort.parts) > 1 and all(map(is_borel, sort.parts[:-1]))
+        valid = valid and (is_borel(sort.parts[-1]) or sort.parts[-1] == PROP)
     else:
-        valid = is_point(sort) or sort == PROP
+        valid = is_borel(sort) or sort == PROP
     if type(name) is not str or not name or not valid:
         raise SortError(f"there can be no variable {name!r} of sort {sort}")
     node = _node("var", (), name, sort, _NO_VARIABLES, True, None, False, hash(sort))

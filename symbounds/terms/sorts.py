@@ -63,6 +63,17 @@ def is_function(sort: Sort) -> bool:
     return sort.kind in FUNCTION_KINDS
 
 
+def is_borel(sort: Sort) -> bool:
+    """Whether this is a sort of points all the way down: there are no measures on functions, say."""
+    if type(sort) is not Sort or type(sort.parts) is not tuple or not all(map(is_borel, sort.parts)):
+        return False
+    if sort.kind == "space":
+        return type(sort.name) is str and not sort.parts
+    if sort.kind in ("sequence", "pair"):
+        return not sort.name and INT not in sort.parts and len(sort.parts) == (2 if sort.kind == "pair" else 1)
+    return sort in (REAL, INT) or (sort.kind == "distribution" and not sort.name and len(sort.parts) == 1)
+
+
 def points_of(domain: Sort) -> Sort | None:
     """What a measure or a range is over, or None if the sort is neither."""
     if domain == RANGE:
