@@ -21,6 +21,11 @@ from symbounds.terms import Term
 _RECURSION_LIMIT = 5000
 
 
+def _spare(seconds: float) -> float:
+    """The part of a time limit that is kept for stopping."""
+    return min(seconds / 8, 0.4)
+
+
 class Worker:
     """Answers one claim at a time. It starts at once and loads the engine while the caller reads the claim."""
 
@@ -48,7 +53,7 @@ class Worker:
             decision: Decision = pickle.load(self.answers)
         except (EOFError, OSError, pickle.UnpicklingError):
             self.stop()
-            late = monotonic() - start >= seconds
+            late = monotonic() - start >= seconds - _spare(seconds)
             decision = Decision("unknown", reason="the time limit was reached" if late else "the engine stopped")
         except BaseException:
             self.stop()
@@ -101,10 +106,10 @@ def serve() -> None:
             answers.flush()
             claim, givens, seconds, explain = pickle.load(sys.stdin.buffer)
             # This watchdog is a C thread: it ends the process whatever holds the interpreter.
-            faulthandler.dump_traceback_later(seconds, exit=True, file=nowhere)
+            faulthandler.dump_traceback_later(seconds - _spare(seconds) / 2, exit=True, file=nowhere)
             try:
                 # The engine gives up a little sooner, which saves starting it again.
-                decision = answer(claim, givens, seconds - min(seconds / 10, 0.25), explain)
+                decision = answer(claim, givens, seconds - _spare(seconds), explain)
             except Exception as error:
                 decision = Decision("unknown", reason=f"the engine failed, which is a bug: {error!r}")
             faulthandler.cancel_dump_traceback_later()

@@ -33,7 +33,7 @@ def test_a_refutation_names_the_undefined_term():
 
 
 def test_an_irrational_witness_is_a_formula_in_plain_syntax():
-    record = {"claim": "x <= 1", "given": ["x == (1 + sqrt(5))/2"], "integers": []}
+    record = {"claim": "x <= 1", "given": ["x**2 == 2"], "integers": []}
     assert is_counterexample(record, read_witness(decide(**record).to_json()["witness"]))
 
 
