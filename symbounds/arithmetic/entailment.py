@@ -65,11 +65,11 @@ def _in_full(attempt: "_Attempt") -> Outcome | None:
     attempts = [attempt]
     if FOLDING.statement(goal) != OPEN.statement(goal):
         attempts.insert(0, _Attempt(premises, goal, FOLDING))
-    for steps, width, patient, samples in ((100, 2, False, 400), (600, 4, True, 3000)):
+    analyst = Analyst()
+    for budget, samples in (((100, 2, False), 400), ((600, 4, True), 3000)):
         for each in attempts:
-            analyst = Analyst(steps, width, patient)
             with balls.precision(PRECISION):
-                outcome = each.run(partial(_by_analysis, analyst, steps))
+                outcome = each.run(partial(_by_analysis, analyst, budget))
             if outcome := outcome or refuter.near(analyst.models, analyst.points):
                 return outcome
         if outcome := refuter.sample(samples, samples // 50):
@@ -141,8 +141,8 @@ def _by_routine(facts: Facts, goal: Formula) -> Certificate | None:
     return _checked(Prover(), facts, goal)
 
 
-def _by_analysis(analyst: Analyst, steps: int, facts: Facts, goal: Formula) -> Certificate | None:
-    analyst.steps = steps
+def _by_analysis(analyst: Analyst, budget: tuple[int, int, bool], facts: Facts, goal: Formula) -> Certificate | None:
+    analyst.restart(*budget)
     return _by_routine(facts, goal) or _checked(analyst, facts, goal)
 
 

@@ -1,6 +1,7 @@
 """The full search: what `Prover` does, and then derivatives, changes of variable, boxes and longer runs of z3."""
 
 from collections.abc import Iterator
+from itertools import chain, islice
 from math import inf
 
 from symbounds.arithmetic.search import univariate
@@ -9,15 +10,16 @@ from symbounds.arithmetic.search.forms import (
     Step,
     complexity,
     entangled,
-    is_affine,
+    is_exponential,
     is_transcendental,
+    log_groups,
     oriented,
     radicals,
     stripped,
     tangent_bounds,
 )
 from symbounds.arithmetic.search.points import Point
-from symbounds.arithmetic.search.prover import BRIEF, Prover
+from symbounds.arithmetic.search.prover import BRIEF, EMPTY, Prover
 from symbounds.arithmetic.search.refinement import Refinement
 from symbounds.arithmetic.search.relevance import leaves, unconstraining
 from symbounds.arithmetic.search.sampling import Sampler
@@ -25,10 +27,11 @@ from symbounds.arithmetic.search.sliding import Plan, Slides, is_linear
 from symbounds.arithmetic.search.solving import roots
 from symbounds.arithmetic.search.substitutions import renaming, substitutions
 from symbounds.arithmetic.trusted.cases import Case
-from symbounds.arithmetic.trusted.checker import Certificate
+from symbounds.arithmetic.trusted.checker import Certificate, apply
 from symbounds.arithmetic.trusted.factoring import factorised
 from symbounds.arithmetic.trusted.formulas import (
     NEGATIVE,
+    NONNEGATIVE,
     NONPOSITIVE,
     NONZERO,
     NULL,
@@ -42,7 +45,7 @@ from symbounds.arithmetic.trusted.signs import Signs
 from symbounds.arithmetic.trusted.solver import Attempt
 
 _LONG = tuple(Attempt(300_000, 0.7, strategy) for strategy in (2, 1, 0, 3))
-_MAX_DEPTH = 14
+_MAX_DEPTH, _CHEAP, _ONE_SIDED = 18, 12, 25
 
 
 class Analyst(Prover):
@@ -51,26 +54,34 @@ class Analyst(Prover):
     `width` is the number of plans tried on each case. With `patient`, z3 and the boxes get their long budgets.
     """
 
-    def __init__(self, steps: int, width: int, patient: bool) -> None:
-        super().__init__(steps)
-        self.width, self.patient = width, patient
+    def __init__(self) -> None:
+        super().__init__()
+        self.width, self.patient = 1, False
         self.points: list[Point] = []
         self._depth = 0
         self._samples: dict[tuple[frozenset[Formula], frozenset[Atom]], list[Point]] = {}
+        self._pool: dict[frozenset[Atom], list[Point]] = {}
         self._uncancelled: dict[Poly, tuple[Poly, Poly, Poly]] = {}
         self._tried: dict[frozenset[Formula], Certificate | None] = {}
+
+    def restart(self, steps: int, width: int, patient: bool) -> None:
+        """Sets new budgets. What was proved and sampled is kept."""
+        self.steps, self.width, self.patient = steps, width, patient
+        self._tried = {key: found for key, found in self._tried.items() if found}
 
     def forced(self, case: Case) -> Iterator[Step]:
         yield from super().forced(case)
         if not case.clauses:
-            affine = Signs(fact for fact in case.relations if is_affine(fact.poly))
-            idle = {f for f in case.relations if not is_affine(f.poly) and not affine(f.poly) & ~f.mask}
+            affine = Signs(fact for fact in case.relations if fact.poly.affine)
+            idle = {f for f in case.relations if not f.poly.affine and not affine(f.poly) & ~f.mask}
             if idle := idle or unconstraining(case.relations, self._targets(case)):
                 yield "forget", (frozenset(idle),)
 
-    def favours_logarithm(self, case: Case, fact: Formula, sides: tuple[Poly, Poly]) -> bool:
+    def favours_logarithm(self, case: Case, fact: Formula, coefficients: tuple[Poly, Poly]) -> bool:
         """The logarithm of a sum may be harder to differentiate, so on the target that is only one of the plans."""
-        return fact != case.relations[-1] or fact.mask in (NULL, NONZERO) or all(len(s.terms) == 1 for s in sides)
+        return (
+            fact != case.relations[-1] or fact.mask in (NULL, NONZERO) or all(len(c.terms) == 1 for c in coefficients)
+        )
 
     def attack(self, case: Case) -> Certificate | None:
         key = frozenset(case.facts)
@@ -90,6 +101,8 @@ class Analyst(Prover):
             found = self.refine(refinement, 8, BRIEF)
             if found or (refinement.settled and not any(a.kind in ("exp", "log", "pi") for a in case.atoms)):
                 return found
+        elif found := self._without_hard_facts(case):
+            return found
         if case.clauses:
             return self.follow(case, [("alternatives", (case.clauses[-1],))])
         for factor in case.reached:
@@ -103,7 +116,7 @@ class Analyst(Prover):
                 return None
             if (step := self._preparation(case, target)) is not None:
                 return self.follow(case, step)
-        simple = len(targets) > 0 and complexity(targets[0].poly, None) < 12
+        simple = len(targets) > 0 and (complexity(targets[0].poly, None) < 12 or _is_one_logarithm(targets[0].poly))
         if not algebraic and simple and (found := self.refine(refinement, 4, BRIEF)):
             return found
         for target in targets[:3]:
@@ -119,16 +132,25 @@ class Analyst(Prover):
             found = self.refine(refinement, 12, attempt)
         return found
 
+    def _without_hard_facts(self, case: Case) -> Certificate | None:
+        """Where a side condition fails, the algebra alone is usually at fault."""
+        hard = frozenset(fact for fact in case.relations if entangled(fact.poly))
+        if not hard or (not case.clauses and all(fact.poly.affine for fact in case.relations if fact not in hard)):
+            return None
+        (easy,) = apply(case, "forget", (hard,))
+        found = EMPTY if easy.empty else Refinement(easy).run(2, BRIEF)
+        return found and Certificate("forget", (hard,), (found,))
+
     @staticmethod
     def _targets(case: Case) -> list[Formula]:
         """The relations that may be the one to contradict, the likeliest first."""
 
         def rank(fact: Formula) -> tuple[bool, ...]:
             transcendental = any(map(is_transcendental, fact.atoms))
-            return fact.mask != NULL, bool(entangled(fact.poly)), transcendental, not is_affine(fact.poly)
+            return fact.mask != NULL, bool(entangled(fact.poly)), transcendental, not fact.poly.affine
 
         last = case.relations[-1:]
-        found = [f for f in reversed(case.relations) if f in last or (f.mask != NONZERO and not is_affine(f.poly))]
+        found = [f for f in reversed(case.relations) if f in last or (f.mask != NONZERO and not f.poly.affine)]
         return sorted((fact for fact in found if leaves(fact)), key=rank, reverse=True)
 
     def samples(self, case: Case, target: Formula) -> list[Point]:
@@ -137,12 +159,15 @@ class Analyst(Prover):
         key = frozenset(region), leaves(target).union(*map(leaves, region))
         if key not in self._samples:
             sampler = Sampler(region, key[1], case.signs)
-            wanted = min(90, 20 + 20 * len(sampler.variables))
-            points = self._samples[key] = []
+            wanted = min(70, 10 + 15 * len(sampler.variables))
+            pool = self._pool.setdefault(key[1], [])
+            earlier = (point for point in pool[-3 * wanted :] if all(map(point.satisfies, region)))
+            points = self._samples[key] = list(islice(earlier, wanted * 4 // 5))
             for drawn in range(3 * wanted):
                 if point := sampler.draw():
                     points.append(point)
-                if len(points) == wanted or (drawn == 40 and not points):
+                    pool.append(point)
+                if len(points) == wanted or (drawn == 20 and not points):
                     break
         return self._samples[key]
 
@@ -151,14 +176,20 @@ class Analyst(Prover):
         if target.mask == NONZERO:
             return [("split", (relation(target.poly, POSITIVE),))]
         f = oriented(target)
-        core, scale = stripped(Case(case.without(f)), f)
-        if scale.constant is None:
-            if core.terms and len(scale.terms) == 1 and any(a.kind == "base" for a in scale.factors):
+        rest = Case(case.without(f))
+        factors = factorised(f)[1]
+        if len(factors) > 1:
+            for factor, _ in factors:
+                if rest.signs(factor) in (NONPOSITIVE, NONNEGATIVE):
+                    return [("split", (relation(factor, NULL),))]
+        core, scale = stripped(rest, f)
+        if scale.constant is None and core.constant is None:
+            if len(scale.terms) == 1 and any(a.kind == "base" for a in scale.factors):
                 self._uncancelled[core.primitive()[1]] = core, f, scale
             return [("rescale", (f, core, scale))]
-        factors = sorted((factor for factor, _ in factorised(f)[1]), key=lambda p: complexity(p, None))
-        if len(factors) > 1:
-            return [("split", (relation(factors[0], POSITIVE),))]
+        if len(factors) > 1 and core.constant is None:
+            simplest = min((factor for factor, _ in factors), key=lambda factor: complexity(factor, None))
+            return [("split", (relation(simplest, POSITIVE),))]
         return next(self._solved_bounds(case, target), None)
 
     def _solved_bounds(self, case: Case, target: Formula) -> Iterator[list[Step]]:
@@ -190,6 +221,8 @@ class Analyst(Prover):
     def _plans(self, case: Case, target: Formula) -> Iterator[Plan]:
         f = oriented(target)
         points = self.samples(case, target)
+        if not points:
+            yield Plan(0, (("forget", (frozenset({target}),)),))
         if target.mask == NONZERO or not points:
             return
         integers = [x for x in f.leaves if x.integer]
@@ -205,20 +238,34 @@ class Analyst(Prover):
                 yield Plan(0, (("through", (u, v, degree) if positive else (-v, -u, degree)),))
         for steps in substitutions(case, f, points)[:1]:
             yield Plan(0, steps)
-        if len(f.leaves) > 1:
-            yield from (Plan(0, (("bound", (f, lower)),)) for lower in tangent_bounds(case, f, points))
         earlier = []
         if f.primitive()[1] in self._uncancelled:
             core, original, scale = self._uncancelled[f.primitive()[1]]
             if sign_of(core.primitive()[0]) == sign_of(f.primitive()[0]):
                 earlier.append(Form(original, (("rescale", (core, original, scale**-1)),), points, 0.5))
         line = univariate.Line(case, f) if len(f.leaves) == 1 else None
+        if line and (narrowing := line.narrowing(points)):
+            yield narrowing
+            return
         if line and line.is_clear():
             yield Plan(0, (("boxes", (f, 60)),))
-        plans = Slides(case, f, points, line.touches if line else []).plans(earlier)
-        yield from plans[: self.width]
+        slides = Slides(case, f, points, line.touches if line else [])
+        plans = islice(slides.plans(earlier), self.width)
+        plan = next(plans, None)
+        while plan and plan.cost < _CHEAP:
+            yield plan
+            plan = next(plans, None)
+        if not line:
+            yield from (Plan(0, (("bound", (f, lower)),)) for lower in tangent_bounds(case, f, points))
+            if not plan or plan.cost >= _ONE_SIDED:
+                yield from islice(slides.turns(), 1)
+        yield from chain([plan] if plan else [], plans)
         if line:
             yield from line.plans(self.patient)
-        elif len(f.leaves) <= 3:
+        elif len(f.leaves) <= 3 and all(point.sign(f) == POSITIVE for point in points):
             self.steps -= 5
             yield Plan(0, (("boxes", (f, 600 if self.patient else 40)),))
+
+
+def _is_one_logarithm(poly: Poly) -> bool:
+    return len(log_groups(poly)) == 1 and not any(map(is_exponential, poly.atoms))

@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 
 from symbounds.arithmetic.limits import TooLarge
 from symbounds.arithmetic.search.points import Point
-from symbounds.arithmetic.search.solving import grouped, quotient
+from symbounds.arithmetic.search.solving import quotient
 from symbounds.arithmetic.trusted import functions, rules
 from symbounds.arithmetic.trusted.cases import Case
-from symbounds.arithmetic.trusted.factoring import factorised
+from symbounds.arithmetic.trusted.factoring import common_factors, factorised, grouped
 from symbounds.arithmetic.trusted.formulas import NEGATIVE, NONZERO, POSITIVE, Formula
 from symbounds.arithmetic.trusted.polynomials import LEAVES, ONE, ZERO, Atom, Monomial, Poly, total
 from symbounds.arithmetic.trusted.signs import raised
@@ -44,10 +44,6 @@ def oriented(fact: Formula) -> Poly:
     return -fact.poly if fact.mask & POSITIVE else fact.poly
 
 
-def is_affine(poly: Poly) -> bool:
-    return all(not m or (len(m) == 1 and m[0][1] == 1 and m[0][0].kind in LEAVES) for m in poly.terms)
-
-
 @lru_cache(maxsize=4096)
 def entangled(poly: Poly) -> frozenset[Atom]:
     """The exponentials and logarithms that share a variable with something else, and so are no mere unknowns."""
@@ -78,6 +74,12 @@ def complexity(poly: Poly, x: Atom | None) -> float:
         if x and len(groups) > 1:
             cost += min(6, max(abs(dict(m).get(x, 0)) for m in coefficient.terms)) / 2
     return float(cost)
+
+
+def cleared(poly: Poly) -> Poly:
+    """The sum that is left when denominators and common atoms are taken out."""
+    factors = common_factors(poly)[1]
+    return factors[-1][0] if factors else ONE
 
 
 def stripped(case: Case, poly: Poly) -> tuple[Poly, Poly]:
@@ -195,5 +197,7 @@ def tangent_bounds(case: Case, f: Poly, points: list[Point]) -> Iterator[Poly]:
         if logs.leaves and not {POSITIVE, NEGATIVE} <= signs:
             side = -1 if NEGATIVE in signs else 1
             slacks.append(weight * (logs + (functions.exp(logs.scaled(-side), case.signs) - ONE).scaled(side)))
-    if slacks and all(point.sign(f - total(slacks)) != NEGATIVE for point in points):
+    lowest = f - total(slacks)
+    seen = {point.sign(lowest) for point in points} if slacks else {NEGATIVE}
+    if NEGATIVE not in seen and (len(slacks) > 1 or POSITIVE in seen):
         yield f - slacks[0]

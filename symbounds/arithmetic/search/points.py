@@ -1,6 +1,7 @@
 """Normal forms at one point, to many digits. Use inside `balls.precision(PRECISION)`."""
 
-from functools import lru_cache
+from functools import lru_cache, reduce
+from operator import add
 
 from symbounds.arithmetic.trusted import balls
 from symbounds.arithmetic.trusted.balls import Ball
@@ -23,7 +24,8 @@ def constant(value: Rational) -> Ball:
 
 def sign_of_ball(value: Ball) -> int:
     """A ball around zero counts as zero if it is small. One that tells nothing has no sign."""
-    return POSITIVE if value > 0 else NEGATIVE if value < 0 else NULL if float(value.rad()) < 1e-60 else 0
+    zero = constant(0)
+    return POSITIVE if value > zero else NEGATIVE if value < zero else NULL if float(value.rad()) < 1e-60 else 0
 
 
 class Point:
@@ -33,6 +35,13 @@ class Point:
         self.coordinates, self.sources = coordinates, sources or {}
         self._atoms = dict(coordinates)
         self._values: dict[Poly, Ball] = {}
+        self._signs: dict[Poly, int] = {}
+        self._projections: dict[tuple[Atom, Poly], Point] = {}
+
+    def at(self, x: Atom, end: Poly) -> "Point":
+        if (x, end) not in self._projections:
+            self._projections[x, end] = self.moved(x, self.value(end))
+        return self._projections[x, end]
 
     def moved(self, x: Atom, value: Ball, source: Poly | None = None) -> "Point":
         sources = {y: root for y, root in self.sources.items() if y is not x}
@@ -54,11 +63,14 @@ class Point:
     def value(self, poly: Poly) -> Ball:
         found = self._values.get(poly)
         if found is None:
-            found = self._values[poly] = sum(self.terms(poly), constant(0))
+            found = self._values[poly] = reduce(add, self.terms(poly)) if poly.terms else constant(0)
         return found
 
     def sign(self, poly: Poly) -> int:
-        return sign_of_ball(self.value(poly))
+        found = self._signs.get(poly)
+        if found is None:
+            found = self._signs[poly] = sign_of_ball(self.value(poly))
+        return found
 
     def margin(self, poly: Poly) -> float:
         """The value relative to the size of its terms: from −1 to 1, or NaN."""

@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Sequence
 
 from symbounds.arithmetic.limits import Inapplicable, TooLarge
-from symbounds.arithmetic.search.forms import Step, is_affine, is_exponential, logarithms
+from symbounds.arithmetic.search.forms import Step, is_exponential
 from symbounds.arithmetic.search.refinement import Refinement
-from symbounds.arithmetic.search.solving import grouped
 from symbounds.arithmetic.trusted.cases import Case
 from symbounds.arithmetic.trusted.checker import Certificate, apply
-from symbounds.arithmetic.trusted.formulas import NONZERO, NULL, Formula
+from symbounds.arithmetic.trusted.factoring import grouped
+from symbounds.arithmetic.trusted.formulas import NEGATIVE, NULL, POSITIVE, Formula, relation
 from symbounds.arithmetic.trusted.polynomials import Atom, Poly
 from symbounds.arithmetic.trusted.rules import linear_parts
 from symbounds.arithmetic.trusted.solver import Attempt
@@ -61,12 +61,7 @@ class Prover:
     def forced(self, case: Case) -> Iterator[Step]:
         """Steps that lose nothing, so that no other need be tried."""
         kinds = {factor.kind for factor in case.atoms}
-        equations = any(fact.mask in (NULL, NONZERO) and not is_affine(fact.poly) for fact in case.relations)
-        if (
-            equations
-            or kinds & {"base", "log", "exp", "abs", "ite"}
-            or any(len(m) > 1 for f in case.relations for m in f.poly.terms)
-        ):
+        if not all(fact.poly.affine for fact in case.relations) or kinds & {"base", "log", "exp", "abs", "ite"}:
             (simpler,) = apply(case, "simplify")
             if simpler.empty or not set(simpler.facts) <= set(case.facts):
                 yield "simplify", ()
@@ -102,13 +97,24 @@ class Prover:
                 groups = grouped(fact.poly, is_exponential)
                 if len(groups) != 2 or any(is_exponential(a) for part in groups.values() for a in part.atoms):
                     return
-                sides = next(logarithms(case, fact.poly), None)
-                if sides is None or not self.favours_logarithm(case, fact, sides):
+                (first, a), (second, b) = groups.items()
+                if not self.favours_logarithm(case, fact, (a, b)):
                     return
-                steps.append(("through", (*sides, "log")))
+                signs = case.signs(a), case.signs(b)
+                if signs in ((POSITIVE, NEGATIVE), (NEGATIVE, POSITIVE)):
+                    sides = Poly({first: 1}) * a, Poly({second: 1}) * b
+                    left, right = sides if signs[0] == POSITIVE else sides[::-1]
+                    steps.append(("through", (left, -right, "log")))
+                    continue
+                unsure = [
+                    (c, sign) for c, sign in zip((a, b), signs, strict=True) if sign not in (NEGATIVE, NULL, POSITIVE)
+                ]
+                if len(unsure) != 1:
+                    return
+                steps.append(("split", (relation(unsure[0][0], unsure[0][1] & POSITIVE or NEGATIVE),)))
         yield from steps[:1]
 
-    def favours_logarithm(self, case: Case, fact: Formula, sides: tuple[Poly, Poly]) -> bool:
+    def favours_logarithm(self, case: Case, fact: Formula, coefficients: tuple[Poly, Poly]) -> bool:
         return True
 
     def attack(self, case: Case) -> Certificate | None:

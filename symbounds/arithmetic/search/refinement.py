@@ -7,10 +7,10 @@ from math import floor, isfinite
 from symbounds.arithmetic.limits import TooLarge
 from symbounds.arithmetic.search.floating import holds
 from symbounds.arithmetic.search.forms import log_groups
-from symbounds.arithmetic.search.solving import grouped
 from symbounds.arithmetic.trusted import functions, solver
 from symbounds.arithmetic.trusted.cases import Case
 from symbounds.arithmetic.trusted.checker import Certificate
+from symbounds.arithmetic.trusted.factoring import grouped
 from symbounds.arithmetic.trusted.formulas import POSITIVE, TRUE, Formula, every
 from symbounds.arithmetic.trusted.laws import LAWS
 from symbounds.arithmetic.trusted.polynomials import ONE, Atom, Monomial, Poly, number, single

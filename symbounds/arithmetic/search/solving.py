@@ -1,23 +1,14 @@
 """Expressions that may be roots. They are only ever tried, so a wrong one does no harm."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from fractions import Fraction
 
 from symbounds.arithmetic.limits import TooLarge
 from symbounds.arithmetic.trusted import functions
-from symbounds.arithmetic.trusted.factoring import factorised
+from symbounds.arithmetic.trusted.factoring import factorised, grouped
 from symbounds.arithmetic.trusted.formulas import NEGATIVE, NONZERO, POSITIVE
-from symbounds.arithmetic.trusted.polynomials import ONE, ZERO, Atom, Monomial, Poly, Rational, single, total
+from symbounds.arithmetic.trusted.polynomials import ONE, ZERO, Atom, Poly, Rational, single, total
 from symbounds.arithmetic.trusted.signs import Signs
-
-
-def grouped(poly: Poly, moving: Callable[[Atom], bool]) -> dict[Monomial, Poly]:
-    """The coefficient of each product of the chosen atoms."""
-    groups: dict[Monomial, dict[Monomial, Rational]] = {}
-    for monomial, c in poly.ordered():
-        key = tuple(power for power in monomial if moving(power[0]))
-        groups.setdefault(key, {})[tuple(power for power in monomial if power not in key)] = c
-    return {key: Poly(terms) for key, terms in groups.items()}
 
 
 def quotient(above: Poly, below: Poly) -> Poly:

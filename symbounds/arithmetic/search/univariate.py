@@ -7,11 +7,12 @@ from math import inf
 
 from symbounds.arithmetic.limits import Inapplicable
 from symbounds.arithmetic.search.points import Point, constant
+from symbounds.arithmetic.search.relevance import leaves
 from symbounds.arithmetic.search.sliding import Plan, Slides
 from symbounds.arithmetic.trusted.boxes import middle
 from symbounds.arithmetic.trusted.calculus import derivative
 from symbounds.arithmetic.trusted.cases import Case
-from symbounds.arithmetic.trusted.formulas import NEGATIVE, NONPOSITIVE, NULL, POSITIVE, relation
+from symbounds.arithmetic.trusted.formulas import NEGATIVE, NONNEGATIVE, NONPOSITIVE, NULL, POSITIVE, relation
 from symbounds.arithmetic.trusted.intervals import Interval
 from symbounds.arithmetic.trusted.polynomials import Poly, Rational, number, single
 
@@ -68,6 +69,36 @@ class Line:
     def _nearly_zero(self, end: Rational) -> bool:
         return end.denominator > 2**60 and self._at(end).margin(self.f) < 1e-20
 
+    def narrowing(self, points: list[Point]) -> Plan | None:
+        """Where x is tied to other variables: drops the ties if its range is enough, or else cuts the range."""
+        ties = frozenset(fact for fact in self.case.facts if leaves(fact) != {self.x})
+        if not ties:
+            return None
+        values = [value for point in points if abs(value := float(point.coordinates[self.x])) < 1e100]
+        failing = [value for value in _grid(self.span) if self._at(value).sign(self.f) not in (POSITIVE, NULL)]
+        if not failing:
+            return Plan(0, (("forget", (ties,)),))
+        for bad in (
+            min((v for v in failing if v > max(values, default=inf)), default=None),
+            max((v for v in failing if v < min(values, default=-inf)), default=None),
+        ):
+            if bad is not None:
+                seen = good = Fraction(max(values) if bad > max(values) else min(values))
+                for _ in range(40):
+                    half = (good + bad) / 2
+                    good, bad = (half, bad) if self._at(half).sign(self.f) in (POSITIVE, NULL) else (good, half)
+                cuts = [
+                    option.limit_denominator(most) for most in (1, 2, 12, 1000) for option in (good, (good + seen) / 2)
+                ]
+                for cut in cuts:
+                    if (
+                        min(seen, good) - 1e-9 <= cut <= max(seen, good) + 1e-9
+                        and self._at(cut).sign(self.f) != NEGATIVE
+                    ):
+                        side = NONPOSITIVE if bad > good else NONNEGATIVE
+                        return Plan(0, (("split", (relation(single(self.x) - number(cut), side),)),))
+        return None
+
     def is_clear(self) -> bool:
         return not self.touches and all(map(self._is_plain, self.span[:2]))
 
@@ -99,7 +130,7 @@ class Line:
         if case.empty:
             return True
         plans = Slides(case, self.f, [self._at(value) for value in _grid(piece)], []).plans([])
-        return bool(plans)
+        return next(plans, None) is not None
 
     def _cut(self, at: Poly) -> Plan:
         return Plan(0, (("split", (relation(single(self.x) - at, NONPOSITIVE),)),))

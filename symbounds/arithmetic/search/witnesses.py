@@ -12,7 +12,7 @@ from symbounds.arithmetic.trusted import balls
 from symbounds.arithmetic.trusted.calculus import derivative
 from symbounds.arithmetic.trusted.cases import Case
 from symbounds.arithmetic.trusted.formulas import NONZERO, NULL, POSITIVE, Formula
-from symbounds.arithmetic.trusted.polynomials import ONE, Atom, Poly, bits
+from symbounds.arithmetic.trusted.polynomials import ONE, Atom, Poly, bits, number
 
 _SIMPLEST = tuple(
     map(Fraction, ("0", "1", "2", "1/2", "-1", "3", "1/4", "3/4", "-2", "4", "1/3", "-1/2", "10", "1/10"))
@@ -47,6 +47,7 @@ class Hunt:
             region, marks = [fact for fact in case.facts if fact != target], landmarks(target.poly)
         self._sampler = Sampler(region, (x for fact in case.facts for x in fact.poly.leaves), case.signs, marks)
         self._probes = 0
+        self._beside: list[Point] = []
         self._near: list[tuple[float, int, Point]] = []
 
     def inside(self, point: Point) -> bool:
@@ -59,9 +60,11 @@ class Hunt:
                 yield point
             elif point and self._poly and point.sign(self._poly) == POSITIVE:
                 self._near.append((point.margin(self._poly), len(self._near), point))
-            elif point and self._poly and self._probes < count // 8:
+            elif point and self._poly and self._probes < count // 5:
                 self._probes += 1
-                yield from islice(filter(self.inside, _neighbours(point)), 1)
+                beside = list(self._neighbours(point))
+                self._beside += beside[self._probes % 4 :: 4]
+                yield from islice(filter(self.inside, beside), 1)
 
     def completed(self, known: dict[Atom, balls.Ball]) -> Iterator[Point]:
         """A point inside that has these coordinates, if one is soon found."""
@@ -74,11 +77,24 @@ class Hunt:
 
     def descended(self, starts: int) -> Iterator[Point]:
         """The least margins are at points where the sides touch, so the starts are spread over the ranking."""
-        ranked = sorted(item for item in self._near if not isnan(item[0]))
-        for start in range(starts if ranked else 0):
-            point = self._descend(ranked[int(len(ranked) * (start * 0.618 % 1) ** 1.5)][2], start % 2 == 0)
-            if self.inside(point):
-                yield point
+        ranked = [point for margin, _, point in sorted(item for item in self._near if not isnan(item[0]))]
+        beside = [point for point in self._beside if self._poly and point.sign(self._poly) == POSITIVE]
+        for start in range(starts):
+            for options, relative in ((ranked, start % 2 == 0), (beside, False)):
+                if options:
+                    point = self._descend(options[int(len(options) * (start * 0.618 % 1) ** 1.5)], relative)
+                    if self.inside(point):
+                        yield point
+
+    def _neighbours(self, point: Point) -> Iterator[Point]:
+        """Where the two sides touch, a wrong constant shows only very close by."""
+        for x, value in point.coordinates.items():
+            if not x.integer and x.kind != "statement" and abs(value) < 10**6:
+                centre = point.sources.get(x) or number(_exactly(value))
+                for step in (Fraction(1, 10**4), Fraction(-1, 10**4), Fraction(1, 10**12), Fraction(-1, 10**12)):
+                    moved = _followed(point.moved(x, value + constant(step), centre + number(step)))
+                    if all(map(moved.satisfies, self._sampler.facts)):
+                        yield moved
 
     def _descend(self, point: Point, relative: bool) -> Point:
         poly = self._poly or ONE
@@ -109,10 +125,7 @@ class Hunt:
         value = (old * constant(Fraction(step)).exp() if not old.is_zero() else old + step).mid()
         if x.integer:
             value = value.ceil() if value > old else value.floor()
-        moved = point.moved(x, value)
-        for y, root in moved.sources.items():
-            if x in root.atoms or any(z in root.atoms for z in moved.sources):
-                moved = moved.moved(y, moved.value(root), root)
+        moved = _followed(point.moved(x, value))
         return moved if all(map(moved.satisfies, self._sampler.facts)) else None
 
     def simplified(self, point: Point) -> dict[Atom, Fraction | Poly]:
@@ -124,38 +137,38 @@ class Hunt:
                     break
                 if x.integer and value.denominator != 1:
                     continue
-                plain = moved = point.moved(x, constant(value))
-                for y, root in plain.sources.items():
-                    moved = moved.moved(y, moved.value(root), root)
-                kept = next((option for option in (plain, moved) if self.inside(option)), None)
+                plain = point.moved(x, constant(value))
+                kept = next((option for option in (plain, _followed(plain)) if self.inside(option)), None)
                 if kept:
                     point, exact[x] = kept, value
                     break
-        return {x: point.sources[x] if x in point.sources else exact.get(x, Fraction(0)) for x in point.coordinates}
+        return {x: point.sources.get(x) or exact.get(x) or _exactly(value) for x, value in point.coordinates.items()}
 
 
-def _neighbours(point: Point) -> Iterator[Point]:
-    """Where the two sides touch, a wrong constant shows only very close by."""
-    for x, value in point.coordinates.items():
-        if not x.integer and x.kind != "statement":
-            for step in (Fraction(1, 10**4), Fraction(-1, 10**4), Fraction(1, 10**14), Fraction(-1, 10**14)):
-                yield point.moved(x, value + constant(step))
+def _exactly(value: balls.Ball) -> Fraction:
+    moderate = constant(Fraction(1, 2**3000)) < abs(value) < 2**3000
+    return balls.ends(value.mid())[0] if moderate else Fraction(0)
+
+
+def _followed(point: Point) -> Point:
+    """The point with each coordinate that lay on a root put back on it."""
+    for x in point.coordinates:
+        if x in point.sources:
+            point = point.moved(x, point.value(point.sources[x]), point.sources[x])
+    return point
 
 
 def _approximations(value: balls.Ball) -> Iterator[Fraction]:
     yield from _SIMPLEST
-    if not constant(Fraction(1, 2**3000)) < abs(value) < 2**3000:
-        return
-    target = balls.ends(value.mid())[0]
+    target = _exactly(value)
     magnitude = round((abs(target).numerator.bit_length() - target.denominator.bit_length()) * 0.30103)
     options = []
-    for digits in (*range(-1, 14), 16, 20, 30, 45, 70):
+    for digits in (*range(-1, 14), 16, 20, 28):
         unit = Fraction(10) ** (magnitude - digits)
         options += [target // unit * unit, (target // unit + 1) * unit]
         if digits > 0:
             options.append(target.limit_denominator(10 ** (digits - min(0, magnitude))))
     yield from sorted(dict.fromkeys(options), key=_length)
-    yield target
 
 
 def _length(value: Fraction) -> tuple[int, int]:

@@ -1,4 +1,4 @@
-"""The rule that a function is bounded by its value at one end and the sign of its derivative."""
+"""The rules that bound a function by its values at the ends of a segment and the sign of a derivative on it."""
 
 from typing import NamedTuple
 
@@ -40,12 +40,11 @@ def slide(case: Case, f: Poly, path: Path, strict_slope: bool) -> list[Case]:
 
     If only f(x) ≤ 0, then one of those two is weak: the slope if `strict_slope` is set, and otherwise the end.
     """
-    x, end, side, _ = path
+    x, side = path.x, path.side
     mask = case.stated(f)
-    real_leaf = x.kind in ("variable", "opaque") and not x.integer
-    if mask & POSITIVE or not real_leaf or side not in (1, -1) or (end is not None and x in end.atoms):
+    if mask & POSITIVE:
         raise Inapplicable
-    beyond = [] if end is None else [relation((single(x) - end).scaled(side), POSITIVE)]
+    beyond = _beyond(path)
     elsewhere, here = provided(case, surely(every(beyond)))
     at_end, along = _inherited(case, path)
     segment = Case((*(fact for fact in here.facts if x not in fact.atoms), *beyond, *along))
@@ -60,6 +59,34 @@ def slide(case: Case, f: Poly, path: Path, strict_slope: bool) -> list[Case]:
         Case((*start.facts, relation(value, NEGATIVE if strict_slope else weak))),
         Case((*segment.facts, relation(derivative(f, x).scaled(side), weak if strict_slope else NEGATIVE))),
     ]
+
+
+def chord(case: Case, f: Poly, x: Atom, low: Poly, high: Poly) -> list[Case]:
+    """If f(x) < 0, then f is negative at one of two ends or is convex somewhere between them."""
+    mask = case.stated(f)
+    if mask & POSITIVE:
+        raise Inapplicable
+    paths = Path(x, low, 1, ()), Path(x, high, -1, ())
+    between = [fact for path in paths for fact in _beyond(path)]
+    elsewhere, here = provided(case, surely(every(between)))
+    segment = Case((*(fact for fact in here.facts if x not in fact.atoms), *between))
+    limits = [_limit(f, path, here, segment) for path in paths]
+    unreachable, start = provided(Case(here.without(f)), every(conditions for _, conditions in limits))
+    rough, segment = provided(segment, smooth(f, x))
+    return [
+        *elsewhere,
+        *unreachable,
+        *rough,
+        *(Case((*start.facts, relation(value, NEGATIVE))) for value, _ in limits),
+        Case((*segment.facts, relation(-derivative(derivative(f, x), x), NEGATIVE | mask))),
+    ]
+
+
+def _beyond(path: Path) -> list[Formula]:
+    x, end, side, _ = path
+    if x.kind not in ("variable", "opaque") or x.integer or side not in (1, -1) or (end and x in end.atoms):
+        raise Inapplicable
+    return [] if end is None else [relation((single(x) - end).scaled(side), POSITIVE)]
 
 
 def _inherited(case: Case, path: Path) -> tuple[list[Formula], list[Formula]]:

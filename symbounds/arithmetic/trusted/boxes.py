@@ -9,10 +9,11 @@ from symbounds.arithmetic.trusted.calculus import derivative, smooth
 from symbounds.arithmetic.trusted.cases import Case
 from symbounds.arithmetic.trusted.formulas import NEGATIVE, POSITIVE, Formula, every, relation
 from symbounds.arithmetic.trusted.intervals import Interval
-from symbounds.arithmetic.trusted.polynomials import Atom, Poly, Rational
+from symbounds.arithmetic.trusted.polynomials import Atom, Poly, Rational, bits
 from symbounds.arithmetic.trusted.signs import Signs
 
 Box = dict[Atom, Interval]
+_MAX_BITS = 600
 
 
 def boxes(case: Case, poly: Poly, most: int) -> list[Case]:
@@ -32,7 +33,7 @@ def boxes(case: Case, poly: Poly, most: int) -> list[Case]:
         if not _ruled_out(target, signs) and not _centred(target, box, signs):
             if not any(_ruled_out(fact, signs) for fact in others):
                 wide = [x for x in variables if box[x].low < box[x].high]
-                if not wide:
+                if not wide or any(bits(end) > _MAX_BITS for x in wide for end in box[x][:2] if type(end) is not float):
                     break
                 x = wide[depth % len(wide)]
                 pending += [({**box, x: half}, depth + 1) for half in _halves(box[x])]

@@ -21,6 +21,7 @@ RULES: dict[str, Callable[..., list[Case]]] = {
     "bound": rules.bound,
     "through": rules.through,
     "slide": analysis.slide,
+    "chord": analysis.chord,
     "boxes": boxes.boxes,
 }
 

@@ -32,24 +32,20 @@ class Atom:
     a power. `log`, `exp`, `abs` and `floor` hold a polynomial, and `ite` a formula and two polynomials.
     """
 
-    __slots__ = ("__weakref__", "args", "atoms", "digest", "integer", "kind", "rank")
+    __slots__ = ("__weakref__", "args", "atoms", "closed", "digest", "integer", "kind", "rank")
 
     def __init__(self, kind: str, args: tuple[Any, ...], digest: int, integer: bool) -> None:
         self.kind, self.args, self.digest, self.integer = kind, args, digest, integer
         # The order of atoms comes from their form, so that it is the same whatever was decided before.
         self.rank = (((_KINDS.index(kind) << 64) + digest % 2**64) << 64) + next(_serials)
         self.atoms: frozenset[Atom] = frozenset().union(*(() if kind in LEAVES else (arg.atoms for arg in args)))
+        self.closed = kind not in LEAVES and not any(part.kind in LEAVES for part in self.atoms)
 
     def __lt__(self, other: Atom) -> bool:
         return self.rank < other.rank
 
     def __repr__(self) -> str:
         return repr(self.args[0]) if self.kind in LEAVES else f"{self.kind}({', '.join(map(repr, self.args))})"
-
-    @property
-    def closed(self) -> bool:
-        """Whether this is a constant, such as log 2."""
-        return self.kind not in LEAVES and not any(part.kind in LEAVES for part in self.atoms)
 
     def mentions(self, other: Atom) -> bool:
         return other is self or other in self.atoms
@@ -117,6 +113,10 @@ class Poly:
     def constant(self) -> Rational | None:
         """The value, if it is a rational number."""
         return self.terms.get(()) if len(self.terms) == 1 else None if self.terms else 0
+
+    @property
+    def affine(self) -> bool:
+        return all(not m or (len(m) == 1 and m[0][1] == 1 and m[0][0].kind in LEAVES) for m in self.terms)
 
     @property
     def integer(self) -> bool:

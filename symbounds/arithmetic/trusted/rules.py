@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from symbounds.arithmetic.limits import Inapplicable
 from symbounds.arithmetic.trusted import functions, solver
 from symbounds.arithmetic.trusted.cases import Case
-from symbounds.arithmetic.trusted.factoring import common_factors, divided, factorised
+from symbounds.arithmetic.trusted.factoring import common_factors, divided, factorised, proper
 from symbounds.arithmetic.trusted.formulas import (
     NEGATIVE,
     NONNEGATIVE,
@@ -22,10 +22,12 @@ from symbounds.arithmetic.trusted.formulas import (
     relation,
     some,
     surely,
+    times,
 )
 from symbounds.arithmetic.trusted.functions import Rewriter
 from symbounds.arithmetic.trusted.laws import LAWS
 from symbounds.arithmetic.trusted.polynomials import Atom, Poly, number, single
+from symbounds.arithmetic.trusted.signs import Signs, raised
 
 Instance = tuple[str, tuple[Poly, ...]]
 
@@ -47,22 +49,33 @@ def algebra(case: Case, instances: tuple[Instance, ...], attempt: solver.Attempt
 
 def simplify(case: Case) -> list[Case]:
     """Applies the laws that need signs, and cancels."""
-    return [Case(fact.mapped(lambda part: _cancelled(case, part)) for fact in rewritten(case, {}))]
+    # A fact must not be cancelled by what it says itself, or it would be lost.
+    affine = Signs(fact for fact in case.relations if fact.poly.affine)
+    return [Case(fact.mapped(lambda part: _cancelled(part, case.signs, affine)) for fact in rewritten(case, {}))]
 
 
-def _cancelled(case: Case, fact: Formula) -> Formula:
-    """A product is zero where a factor is; and the positive atoms that are in every term do not affect the sign."""
-    rows = [dict(monomial) for monomial in fact.poly.terms]
+def _cancelled(fact: Formula, known: Signs, affine: Signs) -> Formula:
+    """A product is zero where a factor is; and atoms of a known sign that are in every term can be divided out."""
+    if fact.poly.affine:
+        return fact
     if fact.mask in (NULL, NONZERO):
         scale, factors = factorised(fact.poly)
         zero = some(relation(p, NULL) for p, k in [(number(scale), 1), *factors] if k > 0 and _may_vanish(p))
         return zero if fact.mask == NULL else ~zero
-    shared = [factor for factor in rows[0] if all(factor in row for row in rows)]
-    if len(rows) == 1:
-        unsure = [a for a in shared if not fact.mask & NULL and case.signs.of_atom(a) & NULL]
-        return every((*(relation(single(a), NONZERO) for a in unsure if len(shared) > 1), fact))
-    powers = {a: min(row[a] for row in rows) for a in shared if case.signs.of_atom(a) == POSITIVE}
-    return relation(divided(fact.poly, powers), fact.mask) if powers else fact
+    poly = min(fact.poly, proper(fact.poly), key=lambda option: len(option.terms))
+    rows = [dict(monomial) for monomial in poly.terms] or [{}]
+    mask, powers, nonzero = fact.mask, {}, []
+    for factor in [a for a in rows[0] if all(a in row for row in rows)]:
+        k = min(row[factor] for row in rows)
+        sign = (known if len(rows) > 1 else affine).of_atom(factor)
+        if sign == POSITIVE or (sign == NEGATIVE and k.denominator == 1):
+            mask, powers[factor] = times(raised(sign, k), mask), k
+        elif len(rows) == 1:
+            # Only the parity of the exponent matters now.
+            powers[factor] = k - (1 if k.denominator != 1 or k % 2 else 2)
+            if k < 0 or not mask & NULL:
+                nonzero.append(relation(single(factor), NONZERO))
+    return every((*nonzero, relation(divided(poly, powers), mask) if powers or poly is not fact.poly else fact))
 
 
 def _may_vanish(poly: Poly) -> bool:
@@ -113,7 +126,8 @@ def define(case: Case, name: Atom, value: Poly) -> list[Case]:
     if name.kind != "variable" or name.integer or name in case.atoms or name in value.atoms:
         raise Inapplicable
     failing, case = provided(case, admissible(value))
-    return [*failing, Case((relation(single(name) - value, NULL), *case.facts))]
+    known = relation(single(name) - value, NULL), relation(single(name), case.signs(value))
+    return [*failing, Case((*known, *case.facts))]
 
 
 def rescale(case: Case, old: Poly, new: Poly, scale: Poly) -> list[Case]:

@@ -6,7 +6,7 @@ from math import floor, inf
 
 from symbounds.arithmetic.limits import seconds_left
 from symbounds.arithmetic.trusted import intervals
-from symbounds.arithmetic.trusted.factoring import Factors, common_factors, factorised
+from symbounds.arithmetic.trusted.factoring import Factors, common_factors, factorised, grouped
 from symbounds.arithmetic.trusted.formulas import (
     ANY,
     NEGATIVE,
@@ -20,7 +20,7 @@ from symbounds.arithmetic.trusted.formulas import (
     times,
 )
 from symbounds.arithmetic.trusted.intervals import LINE, Interval, of_signs
-from symbounds.arithmetic.trusted.polynomials import ONE, Atom, Monomial, Poly, Rational, single
+from symbounds.arithmetic.trusted.polynomials import LEAVES, ONE, Atom, Monomial, Poly, Rational, single
 
 _STRICT = (0, NEGATIVE, NULL, POSITIVE)
 
@@ -82,6 +82,20 @@ class Signs:
             mask &= self._beside_facts(poly)
         if mask not in _STRICT or poly in self.known:
             mask &= self._of_product(poly, common_factors(poly))
+        if mask not in _STRICT or poly in self.known:
+            mask &= self._groupwise(poly)
+        return mask
+
+    def _groupwise(self, poly: Poly) -> int:
+        """Gathers the coefficients of exponentials, logarithms and the like, as in p + (1 − p)·exp(x)."""
+        groups = grouped(poly, lambda factor: factor.kind not in LEAVES and not factor.closed)
+        if not 1 < len(groups) < len(poly.terms):
+            return ANY
+        mask = NULL
+        for monomial, coefficient in groups.items():
+            mask = plus(mask, times(self._of_monomial(monomial), self(coefficient)))
+            if mask == ANY:
+                break
         return mask
 
     def factored(self, poly: Poly) -> int:
