@@ -1,6 +1,6 @@
 """The full search: what `Prover` does, and then derivatives, changes of variable, boxes and longer runs of z3."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from math import inf
 
@@ -145,9 +145,9 @@ class Analyst(Prover):
     def _targets(case: Case) -> list[Formula]:
         """The relations that may be the one to contradict, the likeliest first."""
 
-        def rank(fact: Formula) -> tuple[bool, ...]:
+        def rank(fact: Formula) -> tuple[float, ...]:
             transcendental = any(map(is_transcendental, fact.atoms))
-            return fact.mask != NULL, bool(entangled(fact.poly)), transcendental, not fact.poly.affine
+            return fact.mask != NULL, len(entangled(fact.poly)), transcendental, not fact.poly.affine
 
         last = case.relations[-1:]
         found = [f for f in reversed(case.relations) if f in last or (f.mask != NONZERO and not f.poly.affine)]
@@ -196,8 +196,10 @@ class Analyst(Prover):
         """Turns a fact such as x² ≤ 2 or log x = 1 into a plain bound, which a derivative's segment can inherit."""
         points = self.samples(case, target)
         for fact in case.relations:
-            if fact != target and fact.mask != NONZERO and len(leaves(fact)) == 1 and points:
-                (x,) = leaves(fact)
+            if fact != target and fact.mask != NONZERO and (len(leaves(fact)) == 1 or fact.mask == NULL) and points:
+                x = min(leaves(fact), default=None)
+                if x is None:
+                    continue
                 for root in () if is_linear(fact.poly, x) else roots(fact.poly, x, case.signs):
                     gap = single(x) - root
                     seen = {point.sign(gap) for point in points}
@@ -233,7 +235,7 @@ class Analyst(Prover):
                 yield Plan(0, (("split", (relation(single(x) - number(low // 1), NONPOSITIVE),)),))
             return
         if not any(map(is_transcendental, f.atoms)):
-            for u, v, degree in list(radicals(f))[:1]:
+            for u, v, degree in [sides for sides in radicals(f) if sides[2] == 2][:1]:
                 positive = sum(point.sign(u) == POSITIVE for point in points) * 2 >= len(points)
                 yield Plan(0, (("through", (u, v, degree) if positive else (-v, -u, degree)),))
         for steps in substitutions(case, f, points)[:1]:
@@ -255,6 +257,10 @@ class Analyst(Prover):
         while plan and plan.cost < _CHEAP:
             yield plan
             plan = next(plans, None)
+        holes = (fact.poly for fact in case.relations if fact.mask == NONZERO and fact.poly.affine)
+        if cut := _straddled(holes, points):
+            yield cut
+            return
         if not line:
             yield from (Plan(0, (("bound", (f, lower)),)) for lower in tangent_bounds(case, f, points))
             if not plan or plan.cost >= _ONE_SIDED:
@@ -262,9 +268,19 @@ class Analyst(Prover):
         yield from chain([plan] if plan else [], plans)
         if line:
             yield from line.plans(self.patient)
+        elif cut := _straddled(map(single, f.leaves), points):
+            yield cut
         elif len(f.leaves) <= 3 and all(point.sign(f) == POSITIVE for point in points):
             self.steps -= 5
             yield Plan(0, (("boxes", (f, 600 if self.patient else 40)),))
+
+
+def _straddled(polys: Iterable[Poly], points: list[Point]) -> Plan | None:
+    """A cut at the first of these that takes both signs."""
+    for poly in polys:
+        if {POSITIVE, NEGATIVE} <= {point.sign(poly) for point in points}:
+            return Plan(0, (("split", (relation(poly, POSITIVE),)),))
+    return None
 
 
 def _is_one_logarithm(poly: Poly) -> bool:

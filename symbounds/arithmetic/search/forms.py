@@ -67,6 +67,8 @@ def complexity(poly: Poly, x: Atom | None) -> float:
     hard = entangled(poly)
     cost = len(poly.terms) / 10 + sum(2 + 4 * any(map(_is_function, a.atoms)) for a in hard)
     groups = grouped(poly, lambda a: a in hard or not hard.isdisjoint(a.atoms))
+    if x and len(groups) <= 3 and all(a.kind == "exp" for a in poly.factors if a.mentions(x)):
+        return min(cost, 2.0 * len(groups) + len(poly.terms) / 10)
     for key, coefficient in groups.items():
         if key:
             cost += 2 if len(groups) == 2 and all(a.kind == "exp" for a, _ in key) else 4
@@ -130,7 +132,14 @@ def forms(case: Case, f: Poly, x: Atom, points: list[Point], earlier: list[Form]
         inside = [point for point in points if point.sign(u) == point.sign(v) == POSITIVE]
         if inside and x in u.atoms | v.atoms:
             try:
-                starts.append(Form(rules.image(case, u, v, "log"), (("through", (u, v, "log")),), inside, 0.5))
+                starts.append(
+                    Form(
+                        rules.image(case, u, v, "log"),
+                        (("through", (u, v, "log")),),
+                        inside,
+                        0.5 if len(inside) > 0.7 * len(points) else 10,
+                    )
+                )
             except TooLarge:
                 continue
     seen = set()

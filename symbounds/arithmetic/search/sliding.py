@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from fractions import Fraction
 from itertools import chain, islice
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from symbounds.arithmetic.limits import Inapplicable, TooLarge, seconds_left
 from symbounds.arithmetic.search.forms import Form, Step, cleared, complexity, entangled, forms, stripped
@@ -159,8 +159,10 @@ class Slides:
             if not touching:
                 at_end = ZERO if end is None else Rewriter(self.case.signs, {x: end}).poly(g)
                 cost += 3 + complexity(at_end, None)
-            arguments: tuple[Any, ...] = g, Path(x, end, side, kept), touching is not False
-            yield cost, ("slide", arguments)
+            flat_at = None
+            if self.case.stated(self.f) & NULL and (touching or NULL not in rising):
+                flat_at = tuple(root for root in roots(slope, x, self.case.signs) if root != end)
+            yield cost, ("slide", (g, Path(x, end, side, kept), flat_at))
 
     def _sides(
         self, x: Atom, end: Poly | None, points: list[Point], rising: list[int]

@@ -9,7 +9,6 @@ from symbounds.arithmetic.trusted.formulas import (
     FALSE,
     NEGATIVE,
     NONNEGATIVE,
-    NONPOSITIVE,
     NONZERO,
     NULL,
     POSITIVE,
@@ -35,10 +34,11 @@ class Path(NamedTuple):
     kept: tuple[Poly, ...]
 
 
-def slide(case: Case, f: Poly, path: Path, strict_slope: bool) -> list[Case]:
+def slide(case: Case, f: Poly, path: Path, flat_at: tuple[Poly, ...] | None) -> list[Case]:
     """The mean value theorem: if f(x) < 0, then f is negative at the end or falls somewhere on the way from it.
 
-    If only f(x) ≤ 0, then one of those two is weak: the slope if `strict_slope` is set, and otherwise the end.
+    If only f(x) ≤ 0, then f may also be zero all the way. That is charged to the end if `flat_at` is None, and
+    otherwise to the slope, which is then zero at some point other than those listed.
     """
     x, side = path.x, path.side
     mask = case.stated(f)
@@ -49,15 +49,22 @@ def slide(case: Case, f: Poly, path: Path, strict_slope: bool) -> list[Case]:
     at_end, along = _inherited(case, path)
     segment = Case((*(fact for fact in here.facts if x not in fact.atoms), *beyond, *along))
     value, conditions = _limit(f, path, here, segment)
-    unreachable, start = provided(Case(here.without(f)), every((*at_end, conditions)))
+    unreachable, start = provided(here, every((*at_end, conditions)))
     rough, segment = provided(segment, smooth(f, x))
-    weak = NONPOSITIVE if mask & NULL else NEGATIVE
+    slope = derivative(f, x).scaled(side)
+    flat = []
+    if mask & NULL and flat_at is not None:
+        if any(x in point.atoms for point in flat_at):
+            raise Inapplicable
+        away = (~surely(relation(single(x) - point, NULL)) for point in flat_at)
+        flat.append(Case((*segment.facts, *away, relation(slope, NULL))))
     return [
         *elsewhere,
         *unreachable,
         *rough,
-        Case((*start.facts, relation(value, NEGATIVE if strict_slope else weak))),
-        Case((*segment.facts, relation(derivative(f, x).scaled(side), weak if strict_slope else NEGATIVE))),
+        Case((*start.without(f), relation(value, NEGATIVE | mask if flat_at is None else NEGATIVE))),
+        *flat,
+        Case((*segment.facts, relation(slope, NEGATIVE))),
     ]
 
 
@@ -71,13 +78,13 @@ def chord(case: Case, f: Poly, x: Atom, low: Poly, high: Poly) -> list[Case]:
     elsewhere, here = provided(case, surely(every(between)))
     segment = Case((*(fact for fact in here.facts if x not in fact.atoms), *between))
     limits = [_limit(f, path, here, segment) for path in paths]
-    unreachable, start = provided(Case(here.without(f)), every(conditions for _, conditions in limits))
+    unreachable, start = provided(here, every(conditions for _, conditions in limits))
     rough, segment = provided(segment, smooth(f, x))
     return [
         *elsewhere,
         *unreachable,
         *rough,
-        *(Case((*start.facts, relation(value, NEGATIVE))) for value, _ in limits),
+        *(Case((*start.without(f), relation(value, NEGATIVE))) for value, _ in limits),
         Case((*segment.facts, relation(-derivative(derivative(f, x), x), NEGATIVE | mask))),
     ]
 

@@ -100,8 +100,7 @@ class Signs:
 
     def factored(self, poly: Poly) -> int:
         """As calling this object, but it also tries to factorise."""
-        mask = self(poly)
-        return mask if mask in _STRICT else mask & self._of_product(poly, factorised(poly))
+        return self(poly) & self._of_product(poly, factorised(poly))
 
     def _of_product(self, poly: Poly, product: Factors) -> int:
         scale, factors = product
