@@ -2,19 +2,21 @@
 
 from symbounds import *
 
-delta, lam = Symbol("delta", positive=True), Symbol("lambda", real=True)
-iid, subset = standard(), random_subset()
-n = iid.n
+from .notation import delta, iid, lam, n, subset
 
 d = Derivation("The corrected bounds")
 d.assume(delta < 1)
+
+
+def centred_subgaussian(s):
+    return And(Eq(E(s.gen(s.w), s.sample), 0), SubGaussian(s.gen(s.w), s.sample, s.sigma / sqrt(n)))
 
 
 def corrected_bounds(s, subgaussian, labels):
     """From "gen is centred and σ/√n-sub-Gaussian" to the PAC-Bayesian and single-draw bounds."""
     moment, exponential, pac_bayes, single_draw = labels
     w, W, gen, D, i = s.w, s.W, s.gen, s.divergence, s.density
-    c = (n - 1) / (2 * s.sigma**2)
+    c, scale = (n - 1) / (2 * s.sigma**2), 2 * s.sigma**2 / (n - 1)
     any_lambda = d.step(
         f"{moment}:any-lambda",
         E(exp(lam * n * gen(w) ** 2 / (2 * s.sigma**2)), s.sample) <= 1 / sqrt(1 - lam),
@@ -41,18 +43,15 @@ def corrected_bounds(s, subgaussian, labels):
             )
             d.step(
                 pac_bayes,
-                Pr(Implies(Defined(D), Abs(s.mean_gap) <= sqrt((D + log(sqrt(n) / delta)) / c)), s.data) >= 1 - delta,
+                Pr(Implies(Defined(D), Abs(s.mean_gap) <= sqrt(scale * (D + log(sqrt(n) / delta)))), s.data)
+                >= 1 - delta,
                 by=on_event(squared, jensen(lambda x: x**2, gen(W), s.posterior)),
             )
             d.step(
                 single_draw,
-                Pr(Abs(gen(W)) <= sqrt((i + log(sqrt(n) / delta)) / c), s.joint) >= 1 - delta,
+                Pr(Abs(gen(W)) <= sqrt(scale * (i + log(sqrt(n) / delta))), s.joint) >= 1 - delta,
                 by=markov(eq2, delta),
             )
-
-
-def centred_subgaussian(s):
-    return And(Eq(E(s.gen(s.w), s.sample), 0), SubGaussian(s.gen(s.w), s.sample, s.sigma / sqrt(n)))
 
 
 with d.assuming(iid.assumptions):

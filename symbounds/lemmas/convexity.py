@@ -1,11 +1,13 @@
 """Jensen's inequality, as monotonicity against a tangent plane."""
 
 from collections.abc import Callable
-from functools import partial
+from functools import lru_cache, partial
+from itertools import product
 
+from symbounds import kernel
 from symbounds.kernel import RuleError, Theorem
 from symbounds.lemmas.automation.bounds import bounded
-from symbounds.lemmas.automation.context import Context, Reach, Stuck, tried
+from symbounds.lemmas.automation.context import Context, Reach, Stuck, follows, tried
 from symbounds.lemmas.automation.monotone import between, only
 from symbounds.lemmas.automation.null_sets import fixed, vanishes
 from symbounds.lemmas.automation.scopes import enter_all, inside_all, leave_all
@@ -26,6 +28,7 @@ from symbounds.terms import (
     ite,
     iterated,
     substitute,
+    var,
 )
 
 
@@ -41,7 +44,7 @@ def jensen(at: Situation, function: Callable[..., Term], variables: tuple[Term, 
     at_mean = dict(zip(points, means, strict=True))
     value, spread = _applied(phi, means), _applied(phi, list(variables))
     slopes = [substitute(derivative(body, point), at_mean) for point in points]
-    if not is_total(body) or (body.op == "ipow" and body.value > 2 and body.value % 2):
+    if not _tangent_everywhere(phi):
         for variable, mean in zip(variables, means, strict=True):
             ctx = ctx.given(*_range_of(ctx, law, variable, mean))
     # At the edge of the domain there may be no tangent, but there X is constant and any slope will do.
@@ -50,18 +53,38 @@ def jensen(at: Situation, function: Callable[..., Term], variables: tuple[Term, 
     offset = add(value, *(-s * mean for s, mean in zip(slopes, means, strict=True)))
     line: Combination = (*zip(slopes, variables, strict=True), (offset, ONE))
     scopes = enter_all(ctx, law, spread, tangent)
+    inner, arguments = scopes[-1].ctx, [inside_all(scopes, node) for node in (*variables, *means)]
     failure: Stuck | None = None
-    for reach in (Reach.DEFINEDNESS, Reach.FULL):
-        for convex in (True, False):
-            try:
-                pointwise = scopes[-1].ctx.prove(
-                    inside_all(scopes, tangent <= spread if convex else spread <= tangent), reach
-                )
-            except Stuck as stuck:
-                failure = stuck if convex else failure
-                continue
-            return _integrated(ctx.given(leave_all(scopes, pointwise)), law, line, value, spread, convex)
+    everywhere = _tangent_everywhere(phi)
+    for reach, convex in (
+        [(Reach.FULL, everywhere[0])] if everywhere else product((Reach.DEFINEDNESS, Reach.FULL), (True, False))
+    ):
+        goal = inside_all(scopes, tangent <= spread if convex else spread <= tangent)
+        try:
+            pointwise = (inner.given(inner.instance(everywhere[1], *arguments)) if everywhere else inner).prove(
+                goal, reach
+            )
+        except Stuck as stuck:
+            failure = stuck if convex else failure
+            continue
+        return _integrated(ctx.given(leave_all(scopes, pointwise)), law, line, value, spread, convex)
     raise failure or RuleError("the function is neither convex nor concave")
+
+
+@lru_cache(maxsize=256)
+def _tangent_everywhere(phi: Term) -> tuple[bool, Theorem] | None:
+    """Whether the function is convex, and its tangent inequality, if that holds on the whole line with no hypothesis."""
+    *points, body = phi.args
+    if phi.free or not is_total(body):
+        return None
+    centres = [var(f"m{k}") for k in range(len(points))]
+    at_centre = dict(zip(points, centres, strict=True))
+    steps = (substitute(derivative(body, x), at_centre) * (x - m) for x, m in at_centre.items())
+    tangent = add(substitute(body, at_centre), *steps)
+    for convex in (True, False):
+        if theorem := tried(partial(follows, tangent <= body if convex else body <= tangent)):
+            return convex, kernel.generalise(theorem, *points, *centres)
+    return None
 
 
 def _applied(phi: Term, arguments: list[Term]) -> Term:

@@ -4,12 +4,12 @@ from functools import cache
 
 from symbounds import kernel
 from symbounds.kernel import RuleError, Theorem
-from symbounds.lemmas.automation.context import Context, both, follows, lemma, tried
+from symbounds.lemmas.automation.context import Context, both, follows, lemma
 from symbounds.lemmas.automation.exchange import reordered
-from symbounds.lemmas.automation.monotone import between, only
+from symbounds.lemmas.automation.monotone import between, equal, integrated, only
 from symbounds.lemmas.automation.null_sets import fixed, vanishes
 from symbounds.lemmas.automation.scopes import enter_all, leave_all
-from symbounds.lemmas.automation.shapes import Combination, all_draws, linear_parts, never_negative
+from symbounds.lemmas.automation.shapes import Combination, all_draws, linear_parts, never_negative, scaled
 from symbounds.lemmas.rules import Reason, Situation, holds_outside, justify, rule
 from symbounds.terms import (
     FALSE,
@@ -19,8 +19,10 @@ from symbounds.terms import (
     ScopeError,
     Sort,
     Term,
+    add,
     almost,
     body_at,
+    conj,
     conjuncts,
     defined,
     eq,
@@ -77,30 +79,37 @@ def integrated_relation(ctx: Context, draws: Draws, relation: Term) -> Theorem:
     """The relation between the integrals of the two sides, where the context shows it almost surely."""
     if relation.op not in ("le", "lt", "eq"):
         raise RuleError("expectations are taken of an inequality or an equation, not of ", relation)
-    drawn = frozenset(variable for variable, _ in draws)
     small, large = relation.args
-
-    def parts(side: Term) -> Combination:
-        return ((side, ONE),) if side.free.isdisjoint(drawn) else only(side)
-
-    def total(side: Term) -> Term:
-        fixed_side = side.free.isdisjoint(drawn) and all(domain.op != "range" for _, domain in draws)
-        return side if fixed_side else expectation(draws, side)
-
+    ctx, upper = _integrable_parts(ctx, draws, large)
     if relation.op == "eq":
-        known = parts(large)
-        goal, found = eq(total(small), total(large)), between(ctx, draws, known, small, known)
-    else:
-        goal = Term("le", (total(small), total(large)), flipped=relation.flipped)
-        if small.free.isdisjoint(drawn):
-            found = between(ctx, draws, parts(small), large, only(large))
-        else:
-            upper = parts(large) if ctx.attempt(defined(total(large))) else linear_parts(large, drawn)
-            dominated = never_negative(small) or not ctx.attempt(defined(total(small)))
-            found = (dominated and tried(lambda: between(ctx, draws, (), small, upper))) or between(
-                ctx, draws, only(small), small, upper
-            )
-    return ctx.given(found).prove(goal)
+        return between(ctx, draws, upper, small, upper) if upper else equal(ctx, draws, large, small)
+    lower: Combination | None = None
+    if (
+        not never_negative(small)
+        or len(linear_parts(small, frozenset(dict(draws)))) > 1
+        or small.free.isdisjoint(dict(draws))
+    ):
+        ctx, lower = _integrable_parts(ctx, draws, small)
+    upper = upper or only(large)
+    found = between(ctx, draws, lower or (), small, upper)
+    sides = _total(draws, lower or only(small)), _total(draws, upper)
+    return ctx.conclude(Term("le", sides, flipped=relation.flipped), found)
+
+
+def _integrable_parts(ctx: Context, draws: Draws, side: Term) -> tuple[Context, Combination | None]:
+    """The side as a weighted sum of integrable pieces, or as one such piece."""
+    for parts in dict.fromkeys((linear_parts(side, frozenset(dict(draws))), only(side))):
+        pieces = conj(*(defined(expectation(draws, piece)) for _, piece in parts if piece is not ONE))
+        if finite := ctx.attempt(pieces):
+            return ctx.given(finite), parts
+    return ctx, None
+
+
+def _total(draws: Draws, parts: Combination) -> Term:
+    """`integrated`, without its factors of 1."""
+    if any(domain.op == "range" for _, domain in draws):
+        return integrated(draws, parts)
+    return add(*(scaled(a, piece if piece is ONE else expectation(draws, piece)) for a, piece in parts))
 
 
 @rule("Tonelli's theorem")

@@ -1,9 +1,9 @@
 """Markov's inequality, the union bound, and reasoning on a likely event."""
 
 from symbounds.kernel import RuleError, Theorem
-from symbounds.lemmas.automation.context import Context, Stuck, follows
+from symbounds.lemmas.automation.context import Context, Stuck, follows, schema
 from symbounds.lemmas.automation.events import failure_share, on_events
-from symbounds.lemmas.automation.monotone import between, only
+from symbounds.lemmas.automation.monotone import Rename, between, integrated, only
 from symbounds.lemmas.automation.null_sets import vanishes
 from symbounds.lemmas.automation.shapes import all_draws
 from symbounds.lemmas.rules import Reason, Reasons, Situation, holds_outside, justify, rule
@@ -14,6 +14,7 @@ from symbounds.terms import (
     Term,
     add,
     almost,
+    conj,
     disj,
     event_of,
     expectation,
@@ -23,6 +24,14 @@ from symbounds.terms import (
     split_confidence,
     split_expectation,
     substitute,
+    var,
+)
+
+_x, _c, _d = var("x"), var("c"), var("d")
+_BELOW = indicator(_x <= _c / _d)
+_MARKOV = (
+    conj(_x >= 0, _c > 0, _d > 0) >> ((integrated((), ((ONE, ONE), (-_d / _c, _x))) <= _BELOW) & (_BELOW <= _BELOW)),
+    *(_x, _c, _d),
 )
 
 
@@ -49,7 +58,11 @@ def markov(at: Situation, premise: Reason, delta: Term, over: Draws | None = Non
     goal = expectation(draws, good) >= 1 - delta
 
     def positive(inner: Context) -> Theorem:
-        return inner.conclude(goal, between(inner, draws, ((ONE, ONE), (-delta / bound, f)), good, only(good)), theorem)
+        def pointwise(drawn: Context, here: Rename) -> Theorem:
+            return drawn.use(schema(*_MARKOV), here(f), bound, delta)
+
+        below = between(inner, draws, ((ONE, ONE), (-delta / bound, f)), good, only(good), pointwise=pointwise)
+        return inner.conclude(goal, below, theorem)
 
     def zero(inner: Context) -> Theorem:
         inner = inner.given(between(inner, draws, (), f, only(f)))

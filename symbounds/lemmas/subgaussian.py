@@ -10,7 +10,7 @@ from symbounds.lemmas.automation.context import Context, Reach, Stuck, both, fol
 from symbounds.lemmas.automation.monotone import between, equal, only
 from symbounds.lemmas.automation.notions import named
 from symbounds.lemmas.automation.scopes import enter
-from symbounds.lemmas.automation.shapes import atoms, linear_parts, match, replace
+from symbounds.lemmas.automation.shapes import Depth, atoms, linear_parts, match, replace
 from symbounds.lemmas.independence import (
     arbitrary_product,
     for_each_coordinate,
@@ -32,6 +32,7 @@ from symbounds.terms import (
     Term,
     almost,
     body_at,
+    conj,
     conjuncts,
     defined,
     eq,
@@ -65,9 +66,32 @@ def subgaussian_sum(at: Situation, premise: Reason, law: Draws) -> Theorem:
     x, _, f, proxy = parts_of(theorem.conclusion)
     values = (lam(index.variable, x, f), lam(index.variable, proxy))
     result = at.ctx.given(index.leave(theorem)).use(_sum(x.sort), *law[0][1].args, *values)
-    mean, spread = result.conclusion.args
-    y, _, total, proxy = parts_of(spread)
-    return follows(named_after(mean, law) & sub_gaussian(*law[0], substitute(total, {y: law[0][0]}), proxy), result)
+    means, spread = result.conclusion.args
+    y, _, total, root = parts_of(spread)
+    plain = [_plain_sum(at.ctx.given(result), node) for node in (means.args[1], root.args[0])]
+    if (centred := _zero_mean(index.ctx.given(theorem), unbind(means.args[1]), index.variable)) is not None:
+        plain[0] = between(
+            at.ctx.given(index.leave(centred)), (unbind(means.args[1])[:2],), (), unbind(means.args[1])[2], ()
+        )
+    mean = eq(named_after(means.args[0], law), plain[0].conclusion.args[1]) if plain[0] else named_after(means, law)
+    known = sub_gaussian(*law[0], substitute(total, {y: law[0][0]}), root)
+    return follows(conj(mean, known, *(t.conclusion for t in plain[1:] if t)), result, *filter(None, plain))
+
+
+def _plain_sum(ctx: Context, node: Term) -> Theorem | None:
+    """⊢ Σ c = n·c, if the terms do not depend on the index."""
+    index, indices, term = unbind(node)
+    if index in term.free or not (positive := ctx.attempt(indices.args[1] >= 1, Reach.ARITHMETIC)):
+        return None
+    value = ctx.given(positive).apply(kernel.constant(node))
+    return follows(eq(node, indices.args[1] * term), value, positive)
+
+
+def _zero_mean(ctx: Context, parts: tuple[Term, Term, Term], index: Term) -> Theorem | None:
+    mean = substitute(parts[2], {parts[0]: index})
+    x, law, f = unbind(mean)
+    promising = law.op == "two_point" or len(linear_parts(f, frozenset({x}))) > 1
+    return ctx.attempt(eq(mean, 0), Reach.LINEARITY if promising else Reach.ARITHMETIC)
 
 
 @rule("sub-Gaussianity")
@@ -156,8 +180,8 @@ def _in_sight(ctx: Context, x: Term, law: Term, g: Term) -> Iterator[Theorem]:
 
 
 def _affine_guess(x: Term, g: Term, f: Term) -> tuple[Term, Term]:
-    for deep in (False, True):
-        new, old = ({p: a for a, p in linear_parts(side, frozenset({x}), deep=deep)} for side in (g, f))
+    for depth in Depth:
+        new, old = ({p: a for a, p in linear_parts(side, frozenset({x}), depth)} for side in (g, f))
         shared = [piece for piece in old if piece is not ONE and piece in new]
         if shared:
             slope = new[shared[0]] / old[shared[0]]
@@ -165,7 +189,7 @@ def _affine_guess(x: Term, g: Term, f: Term) -> tuple[Term, Term]:
     return ONE, ZERO
 
 
-def _arbitrary(points: Sort) -> tuple[Term, Term, Term, Term]:
+def arbitrary_variable(points: Sort) -> tuple[Term, Term, Term, Term]:
     x, law, f = var("x", points), var("P", measure_on(points)), var("f", function(points, REAL, partial=True))
     return x, law, f, integral(x, law, f(x))
 
@@ -176,7 +200,7 @@ def _for_every_rate(goal: Term, at_rate: Theorem) -> Theorem:
 
 @cache
 def _affine(points: Sort) -> Theorem:
-    x, law, f, mean = _arbitrary(points)
+    x, law, f, mean = arbitrary_variable(points)
     g, wanted, a, b = var("g", f.sort), var("s"), var("a"), var("b")
     known, goal = sub_gaussian(x, law, f(x), sigma), sub_gaussian(x, law, g(x), wanted)
 
@@ -192,7 +216,7 @@ def _affine(points: Sort) -> Theorem:
 
 @cache
 def _hoeffding(points: Sort) -> Theorem:
-    x, law, f, mean = _arbitrary(points)
+    x, law, f, mean = arbitrary_variable(points)
     a, b, p, s, u, v = map(var, "abpsuv")
     goal, moment = sub_gaussian(x, law, f(x), (b - a) / 2), exp(rate * (f(x) - mean))
     share = (p >= 0) & (p <= 1)
@@ -256,7 +280,7 @@ def _sum(points: Sort) -> Theorem:
 @cache
 def _square(points: Sort) -> Theorem:
     """exp(λY²/2σ²) is the mean of exp(gY√λ/σ) over a standard normal g. Swap the two expectations."""
-    x, law, f, mean = _arbitrary(points)
+    x, law, f, mean = arbitrary_variable(points)
     g, known, slope = var("g"), sub_gaussian(x, law, f(x), sigma), sqrt(rate) / sigma
     linear, square = exp(slope * g * (f(x) - mean)), exp(rate * (f(x) - mean) ** 2 / (2 * sigma**2))
 

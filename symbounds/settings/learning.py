@@ -3,7 +3,22 @@
 from dataclasses import dataclass
 from typing import Any
 
-from symbounds.notation.symbolic import KL, AbsolutelyContinuous, E, InformationDensity, Measure
+from symbounds.notation.symbolic import (
+    KL,
+    AbsolutelyContinuous,
+    AlmostSurely,
+    Defined,
+    Density,
+    E,
+    InformationDensity,
+    Measure,
+    Space,
+    Symbol,
+    declare,
+    define,
+    log,
+    to_term,
+)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -63,6 +78,33 @@ class Setting:
     def information(self) -> Any:
         """The mean divergence: the (conditional) mutual information, if the prior is the marginal."""
         return E(self.divergence, self.data)
+
+    @property
+    def ratio(self) -> Any:
+        """The density of the posterior against the prior."""
+        return Density(self.posterior, self.prior)
+
+    @property
+    def envelope(self) -> Any:
+        """An arbitrary function h of all but the sample. To bound the leakage, assume `has_envelope`."""
+        seen = self.reference.variables[::-1]
+        return declare("h_tilde" if self.context else "h", *(Space(to_term(v).sort) for v in seen))(*seen)
+
+    @property
+    def leakage(self) -> Any:
+        """log E h. For the least envelope h of the density, this is the maximal leakage."""
+        value = log(E(self.envelope, self.reference))
+        return define("L", (), value, text="ℒ", latex=r"\mathcal{L}", meaning="the maximal leakage")
+
+    @property
+    def has_envelope(self) -> tuple[Any, ...]:
+        return AlmostSurely(self.ratio <= self.envelope, self.product), Defined(self.leakage)
+
+    def renyi(self, order: Any) -> Any:
+        """The Rényi divergence of the joint law from the product, of an order other than 1."""
+        alpha = Symbol("order", real=True)
+        value = log(E(self.ratio**alpha, self.product)) / (alpha - 1)
+        return define("D", alpha, value, text="D_#1", latex="D_{#1}", meaning="the Rényi divergence")(order)
 
     @property
     def mean_gap(self) -> Any:

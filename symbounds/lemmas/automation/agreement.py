@@ -27,6 +27,13 @@ def congruences(ctx: Context, goal: Term, reach: Reach) -> list[Theorem]:
     return [theorem for a, b in pairs for theorem in _links(ctx, a, b, reach)]
 
 
+def case_links(ctx: Context, statement: Term) -> list[Theorem]:
+    """What ties f(if c then a else b) to f(a) and f(b), for the atoms of a statement."""
+    return [
+        link for atom in atoms(statement) for a, b in _branches(atom) for link in _links(ctx, a, b, Reach.DEFINEDNESS)
+    ]
+
+
 def _links(ctx: Context, a: Term, b: Term, reach: Reach) -> Iterator[Theorem]:
     if a.op == "integral" and a.args[0] != b.args[0]:
         b = Term("integral", (a.args[0], b.args[1]))  # Comparison deals with the integrands.
@@ -66,7 +73,9 @@ def _branches(atom: Term) -> Iterator[tuple[Term, Term]]:
     """f(if c then a else b), paired with f(a) and with f(b)."""
     for position, arg in enumerate(atom.args):
         if arg.op == "ite" and atom.sort != PROP:
-            for branch in arg.args[1:]:
+            condition = arg.args[0]
+            literal = condition.op == "eq" and all(side.op == "num" for side in condition.args)
+            for branch in [arg.args[1 if condition.args[0] == condition.args[1] else 2]] if literal else arg.args[1:]:
                 other = rebuild(atom.op, (*atom.args[:position], branch, *atom.args[position + 1 :]))
                 if _alike(atom, other):
                     yield atom, other

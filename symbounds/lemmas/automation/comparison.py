@@ -7,11 +7,11 @@ from symbounds.lemmas.automation.context import Context, Reach, Stuck, tried
 from symbounds.lemmas.automation.integrability import in_other_order
 from symbounds.lemmas.automation.monotone import between, common_draws, equal, only
 from symbounds.lemmas.automation.scopes import enter_all, guessing, inside_all
-from symbounds.lemmas.automation.shapes import Combination, integrals, related
-from symbounds.terms import ONE, Draws, Term, event_of, is_function, is_numeric
+from symbounds.lemmas.automation.shapes import Combination, integrals, related, varying_atoms
+from symbounds.terms import ONE, Draws, Term, eq, event_of, is_function, is_numeric
 
 
-def comparisons(ctx: Context, nodes: Iterable[Term], reach: Reach, *, equalities_only: bool = False) -> list[Theorem]:
+def comparisons(ctx: Context, nodes: Iterable[Term], reach: Reach, *, alike_only: bool = False) -> list[Theorem]:
     """How each of these integrals compares with the others in sight."""
     nodes, found, seen = list(nodes), [], set()
     for node in nodes:
@@ -20,7 +20,7 @@ def comparisons(ctx: Context, nodes: Iterable[Term], reach: Reach, *, equalities
             if other in seen or not related(node, other) or not ctx.in_focus(other) or _nested(node, other):
                 continue
             if other.args[1] == node.args[1] and _points(node) == _points(other):
-                found += _compared(ctx, node, other, reach, equalities_only)
+                found += _compared(ctx, node, other, reach, alike_only)
             if reach >= Reach.LINEARITY:
                 found += filter(None, [in_other_order(ctx, other, node, reach)])
     return found
@@ -34,16 +34,19 @@ def _points(node: Term) -> set[Term]:
     return {v for v in node.free if not (is_numeric(v.sort) or is_function(v.sort) or v.sort.kind == "distribution")}
 
 
-def _compared(ctx: Context, node: Term, other: Term, reach: Reach, equalities_only: bool) -> Iterator[Theorem]:
+def _compared(ctx: Context, node: Term, other: Term, reach: Reach, alike_only: bool) -> Iterator[Theorem]:
     draws, f, g = common_draws(node, other)
+    if alike_only and (f.op != g.op or varying_atoms(f, draws) != varying_atoms(g, draws)):
+        return
     scopes = enter_all(ctx, draws, f, g)
     candidates = [only(g)]
     if event_of(f) is not None and event_of(g) is not None:
         candidates.append(((ONE, ONE), (-ONE, g)))
     for parts in candidates:
         bound = g if len(parts) == 1 else 1 - g
-        below, above = (guessing(scopes).attempt(inside_all(scopes, s), reach) for s in (bound <= f, f <= bound))
-        if (below and above) or ((below or above) and not equalities_only):
+        relations = (eq(f, bound),) * 2 if alike_only and event_of(f) is None else (bound <= f, f <= bound)
+        below, above = (guessing(scopes).attempt(inside_all(scopes, s), reach) for s in relations)
+        if below or above:
             lower, upper = (parts if below else only(f)), (parts if above else only(f))
             yield from filter(None, [tried(lambda: between(ctx, draws, lower, f, upper, reach))])  # noqa: B023
             return

@@ -2,17 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from copy import copy
 from dataclasses import dataclass, field
 from enum import IntEnum
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from symbounds import kernel
 from symbounds.arithmetic import Effort
 from symbounds.kernel import RuleError, Theorem
-from symbounds.lemmas.automation.shapes import integrals, presupposed
-from symbounds.terms import RANGE, TRUE, Term, conj, conjuncts, definedness, is_total, unbind
+from symbounds.lemmas.automation.shapes import integrals, presupposed, unknowns
+from symbounds.terms import FALSE, RANGE, TRUE, Term, conj, conjuncts, definedness, is_total, unbind
 
 if TYPE_CHECKING:
     from symbounds.lemmas.automation.clauses import Clause
@@ -190,12 +191,15 @@ class Context:
         first, second = when(self.assuming(condition)), unless(self.assuming(~condition))
         return follows(first.conclusion, kernel.discharge(first, condition), kernel.discharge(second, ~condition))
 
-    def arithmetic(self, goal: Term, more: Iterable[Fact] = (), effort: Effort = Effort.QUICK) -> Theorem:
-        """The goal from these facts by arithmetic alone, or `Stuck`."""
+    def arithmetic(
+        self, goal: Term, more: Sequence[Fact] = (), effort: Effort = Effort.QUICK, everything: bool = False
+    ) -> Theorem:
+        """The goal from these facts by arithmetic alone, or `Stuck`. Unless `everything`, only facts about its atoms count."""
         self.session.work += 1
         if self.session.work > WORK_LIMIT:
             raise OutOfWork("the search ran out of work at ", goal)
-        offered = {fact.stand_in: fact for fact in (*more, *self.facts)}
+        facts = [*more, *(self.facts if everything or goal is FALSE else _about(goal, more, self.facts))]
+        offered = {fact.stand_in: fact for fact in facts}
         try:
             theorem = kernel.arithmetic(goal, offered, effort)
         except kernel.NotEntailed as failure:
@@ -211,7 +215,7 @@ class Context:
         shown = {node for statement in (goal, *(t.conclusion for t in theorems)) for node in integrals(statement)}
         narrow = copy(self)
         narrow.facts = [fact for fact in self.facts if shown.issuperset(integrals(fact.statement))]
-        return narrow.arithmetic(goal, map(Fact.of, theorems), Effort.FULL)
+        return narrow.arithmetic(goal, list(map(Fact.of, theorems)), Effort.FULL)
 
     def _digest(self, source: Fact, implied: bool = False) -> None:
         """Index a fact. Arithmetic sees what a relation presupposes without being told."""
@@ -229,6 +233,15 @@ class Context:
                 self._digest(fact.entailing(condition), implied=True)
             for condition in hidden_conditions(statement):
                 self._digest(Fact(condition, _hidden_proof(fact, condition)))
+
+
+def _about(goal: Term, more: Sequence[Fact], facts: list[Fact]) -> list[Fact]:
+    """The facts that shared atoms link to the goal, and those about plain numbers alone."""
+    seen = unknowns(goal).union(*[unknowns(fact.statement) for fact in more])
+    rest = [own for fact in facts if (own := unknowns(fact.statement))]
+    while linked := [own for own in rest if not own.isdisjoint(seen) and not own <= seen]:
+        seen = seen.union(*linked)
+    return [fact for fact in facts if unknowns(fact.statement) <= seen]
 
 
 def hidden_conditions(statement: Term) -> list[Term]:
@@ -282,6 +295,12 @@ def lemma(variables: Iterable[Term], assumptions: Iterable[Term], proof: Callabl
     """⊢ ∀variables. assumptions → what `proof` shows. Lemmas are proved once, for arbitrary functions and laws."""
     assumptions = tuple(assumptions)
     return kernel.generalise(discharged(proof(Context().assuming(*assumptions)), *assumptions), *variables)
+
+
+@lru_cache(maxsize=256)
+def schema(statement: Term, *variables: Term) -> Theorem:
+    """⊢ ∀variables. statement, by arithmetic. Its instances cost nothing, however large the values are."""
+    return kernel.generalise(follows(statement), *variables)
 
 
 def tried(proof: Callable[[], Theorem | None]) -> Theorem | None:

@@ -5,11 +5,13 @@ from collections.abc import Callable, Sequence
 from symbounds import kernel
 from symbounds.arithmetic import Effort
 from symbounds.kernel import RuleError, Theorem
-from symbounds.lemmas.automation.context import Context, discharged, follows
-from symbounds.lemmas.automation.monotone import between, only
+from symbounds.lemmas.automation.context import Context, discharged, follows, schema
+from symbounds.lemmas.automation.monotone import between, integrated, only
 from symbounds.lemmas.automation.scopes import enter_all, leave_all
+from symbounds.lemmas.automation.shapes import Combination
 from symbounds.terms import (
     ONE,
+    PROP,
     Confidence,
     Draws,
     Term,
@@ -19,9 +21,11 @@ from symbounds.terms import (
     fresh,
     indicator,
     lam,
+    num,
     probability,
     split_confidence,
     substitute,
+    var,
     with_probability,
 )
 
@@ -59,8 +63,9 @@ def on_events(
     good_set = conj(*goods, *granted)
     implication = discharged(proved, *goods, *granted)
     counted = proved.conclusion if proved.conclusion.measurable else good_set
-    holds = follows(conj(*goods) >> counted, implication, *map(kernel.assume, granted))
-    likely = _union(ctx.given(leave_all(scopes, holds)), draws, stated, goods, counted, level)
+    holds = follows(Term("and", tuple(goods)) >> counted, implication, *map(kernel.assume, granted))
+    pointwise = kernel.modus_ponens(inner.instance(_indicators(len(goods)), *goods, counted), holds)
+    likely = _union(ctx.given(leave_all(scopes, pointwise)), draws, stated, goods, counted, level)
     if not proved.conclusion.measurable:
         likely = _exists(ctx, draws, good_set, likely, kernel.generalise(implication, *drawn), level)
     for premise, name, opened in reversed(witnesses):
@@ -90,12 +95,21 @@ def aligned(premise: Theorem, draws: Draws) -> Confidence:
     return Confidence(own, event, found.level)
 
 
+def _all_hold(events: Sequence[Term]) -> Combination:
+    """A weighted sum of indicators that is 1 where all the events hold, and otherwise not positive."""
+    return (*((ONE, indicator(event)) for event in events), *([(num(1 - len(events)), ONE)] if events[1:] else []))
+
+
+def _indicators(count: int) -> Theorem:
+    *events, result = (var(f"p{k}", PROP) for k in range(count + 1))
+    bound = (integrated((), _all_hold(events)) <= indicator(result)) & (indicator(result) <= indicator(result))
+    return schema((Term("and", tuple(events)) >> result) >> bound, *events, result)
+
+
 def _union(
     ctx: Context, draws: Draws, stated: list[Confidence], goods: list[Term], event: Term, level: Term
 ) -> Theorem:
-    lower = tuple((ONE, indicator(good)) for good in goods)
-    if len(goods) > 1:
-        lower += ((-add(*[ONE] * (len(goods) - 1)), ONE),)
+    lower = _all_hold(goods)
     facts = [between(ctx, draws, lower, indicator(event), only(indicator(event)))]
     for found, good in zip(stated, goods, strict=True):
         if len(found.draws) < len(draws):

@@ -5,7 +5,7 @@ from symbounds.kernel import Theorem
 from symbounds.lemmas.automation.context import Context, Reach, tried
 from symbounds.lemmas.automation.exchange import coordinate_of, marginal
 from symbounds.lemmas.automation.monotone import between
-from symbounds.lemmas.automation.shapes import linear_parts
+from symbounds.lemmas.automation.shapes import Depth, linear_parts
 from symbounds.terms import ONE, RANGE, Term, integral, unbind
 
 
@@ -14,8 +14,10 @@ def by_linearity(ctx: Context, node: Term, reach: Reach, *, deep: bool) -> Theor
     x, domain, body = unbind(node)
     if x not in body.free:
         return tried(lambda: ctx.apply(kernel.constant(node), reach))
-    parts = linear_parts(body, frozenset({x}), deep=deep)
-    if parts == ((ONE, body),) or (deep and parts == linear_parts(body, frozenset({x}))):
+    plain = (((ONE, body),), *([linear_parts(body, frozenset({x}))] if deep else []))
+    options = (linear_parts(body, frozenset({x}), depth) for depth in (list(Depth)[1:] if deep else [Depth.SURFACE]))
+    parts = next((option for option in options if option not in plain), None)
+    if parts is None:
         return None
     inner = max(reach, Reach.UNFOLDING if deep else Reach.LINEARITY)
     return tried(lambda: between(ctx, ((x, domain),), parts, body, parts, inner))

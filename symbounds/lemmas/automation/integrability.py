@@ -6,19 +6,36 @@ from symbounds import kernel
 from symbounds.kernel import Theorem
 from symbounds.lemmas.automation import notions
 from symbounds.lemmas.automation.bounds import bounded
-from symbounds.lemmas.automation.context import Context, Reach, tried
+from symbounds.lemmas.automation.context import Context, Reach, schema, tried
 from symbounds.lemmas.automation.exchange import reordered
 from symbounds.lemmas.automation.expansion import by_linearity, by_measure
 from symbounds.lemmas.automation.monotone import between, common_draws, equal, integrated
-from symbounds.lemmas.automation.scopes import enter_all, guessing, inside_all
+from symbounds.lemmas.automation.scopes import enter_all, guessing, inside_all, leave_all
 from symbounds.lemmas.automation.shapes import (
     Combination,
     all_draws,
     linear_parts,
     never_negative,
     related,
+    varying_atoms,
 )
-from symbounds.terms import ONE, Draws, Term, add, defined, expectation, integral, is_total, substitute, unbind
+from symbounds.terms import (
+    ONE,
+    Draws,
+    Term,
+    add,
+    defined,
+    eq,
+    exp,
+    expectation,
+    integral,
+    is_total,
+    substitute,
+    unbind,
+    var,
+)
+
+_x = var("x")
 
 
 def integrable(ctx: Context, node: Term, reach: Reach) -> Theorem | None:
@@ -41,11 +58,11 @@ def _attempts(ctx: Context, node: Term, reach: Reach) -> Iterator[Theorem | None
         yield ctx.apply(kernel.integrability(signed))
     if domain.op == "two_point":
         yield by_measure(ctx, node, reach)
-    yield bounded(ctx, node, reach)
+    yield bounded(ctx, node, min(reach, Reach.COMPARISON))
     peers = [other for other in known_integrals(ctx) if other.args[1] == domain and related(node, other)]
     for other in peers:
         draws, f, g = common_draws(node, other)
-        if f.op == g.op:
+        if f.op == g.op and varying_atoms(f, draws) == varying_atoms(g, draws):
             yield tried(lambda: equal(ctx, draws, f, g, min(reach, Reach.COMPARISON)))  # noqa: B023
     yield by_linearity(ctx, node, reach, deep=False)
     yield _dominated(ctx, node, peers, reach)
@@ -84,7 +101,12 @@ def _dominated(ctx: Context, node: Term, peers: list[Term], reach: Reach) -> The
         first_draws, _, bodies = groups.setdefault(len(draws), (draws, f, []))
         bodies.append(substitute(g, {a: b for (a, _), (b, _) in zip(draws, first_draws, strict=True)}))
     for _, (draws, f, bodies) in sorted(groups.items(), reverse=True):
-        lowers, uppers = _envelopes(draws, f, bodies)
+        lowers, uppers = _envelopes(draws, bodies)
+        for body in bodies:
+            if solved := _solved(ctx, draws, f, body):
+                parts, fact, sides = solved
+                ctx = ctx.given(fact)
+                lowers[1:1], uppers[:0] = [parts] * (-1 in sides), [parts] * (1 in sides)
         upper = _first_that_holds(ctx, draws, f, uppers, reach, above=True)
         lower = None if upper is None else _first_that_holds(ctx, draws, f, lowers, reach, above=False)
         if lower is not None and upper is not None:
@@ -92,21 +114,43 @@ def _dominated(ctx: Context, node: Term, peers: list[Term], reach: Reach) -> The
     return None
 
 
-def _envelopes(draws: Draws, f: Term, bodies: list[Term]) -> tuple[list[Combination], list[Combination]]:
-    drawn = frozenset(variable for variable, _ in draws)
-    solved: list[Combination] = []
-    for body in bodies:
-        # If k is a·f + rest, or the exponential of that, then a·f ≤ k − rest.
-        parts = {piece: a for a, piece in linear_parts(_exponent(body), drawn)}
-        if f in parts:
-            slope = parts.pop(f)
-            solved.append(((1 / slope, body), *((-a / slope, piece) for piece, a in parts.items())))
+def _solved(ctx: Context, draws: Draws, f: Term, body: Term) -> tuple[Combination, Theorem, tuple[int, ...]] | None:
+    """If k is a·f + rest, or the exponential of that, then a·f ≤ k − rest. The sides say where that puts f."""
+    exponent = _exponent(body)
+    parts = {piece: a for a, piece in linear_parts(exponent, frozenset(dict(draws)))}
+    slope = parts.pop(f, None)
+    side = next((s for s in (1, -1) if slope is not None and ctx.attempt(s * slope > 0, Reach.ARITHMETIC)), None)
+    if slope is None or side is None:
+        return None
+    scopes = enter_all(ctx, draws, body)
+    inner, values = scopes[-1].ctx, (body, f, slope, *(term for piece, a in parts.items() for term in (a, piece)))
+    if exponent is not body:
+        inner = inner.given(inner.instance(schema(_x <= exp(_x), _x), inside_all(scopes, exponent)))
+    lemma = _solved_for(len(parts), side, exact=exponent is body)
+    fact = tried(lambda: inner.use(lemma, *(inside_all(scopes, value) for value in values), reach=Reach.DEFINEDNESS))
+    bound = _remainder(body, slope, [(a, piece) for piece, a in parts.items()])
+    return fact and (bound, leave_all(scopes, fact), (1, -1) if exponent is body else (side,))
+
+
+def _remainder(k: Term, slope: Term, rest: list[tuple[Term, Term]]) -> Combination:
+    return ((1 / slope, k), *((-a / slope, piece) for a, piece in rest))
+
+
+def _solved_for(count: int, side: int, *, exact: bool) -> Theorem:
+    k, f, a = var("k"), var("f"), var("a")
+    rest = [(var(f"a{j}"), var(f"g{j}")) for j in range(count)]
+    total, bound = add(a * f, *(b * g for b, g in rest)), integrated((), _remainder(k, a, rest))
+    given, solved = (eq(total, k), eq(f, bound)) if exact else (total <= k, f <= bound if side > 0 else bound <= f)
+    return schema(((side * a > 0) & given) >> solved, k, f, a, *(term for pair in rest for term in pair))
+
+
+def _envelopes(draws: Draws, bodies: list[Term]) -> tuple[list[Combination], list[Combination]]:
     sizes = [body if never_negative(body) or len(draws) > 1 else abs(body) for body in bodies]
     above: list[Combination] = [((ONE, ONE), (ONE, size)) for size in sizes]
     above += [((ONE, ONE), *((ONE, size) for size in sizes))] if len(sizes) > 1 else []
     below = [tuple((-a, piece) for a, piece in parts) for parts in above]
     plain: list[Combination] = [((ONE, body),) for body in bodies if not never_negative(body)]
-    return [(), *solved, *below, *plain], [*solved, *above, *plain]
+    return [(), *below, *plain], [*above, *plain]
 
 
 def _exponent(body: Term) -> Term:
@@ -122,7 +166,7 @@ def _first_that_holds(
         bound = integrated((), parts)
         pointwise = inside_all(scopes, f <= bound if above else bound <= f)
         pieces = (expectation(draws, piece) for _, piece in parts if piece is not ONE)
-        if guessing(scopes).attempt(pointwise, min(reach, Reach.COMPARISON) if reach < Reach.FULL else reach) and all(
+        if guessing(scopes).attempt(pointwise, Reach.DEFINEDNESS if reach < Reach.FULL else reach) and all(
             ctx.attempt(defined(piece), reach) for piece in pieces
         ):
             return parts

@@ -7,12 +7,13 @@ from symbounds import kernel
 from symbounds.arithmetic import Effort
 from symbounds.kernel import Theorem
 from symbounds.lemmas.automation import notions
-from symbounds.lemmas.automation.agreement import congruences
+from symbounds.lemmas.automation.agreement import case_links, congruences
 from symbounds.lemmas.automation.bounds import bounded
 from symbounds.lemmas.automation.clauses import instances
 from symbounds.lemmas.automation.comparison import comparisons, rearranged
 from symbounds.lemmas.automation.context import Context, Reach, Stuck, follows, tried
 from symbounds.lemmas.automation.events import aligned, on_events
+from symbounds.lemmas.automation.exchange import coordinate_of
 from symbounds.lemmas.automation.expansion import by_linearity, by_measure
 from symbounds.lemmas.automation.integrability import integrable
 from symbounds.lemmas.automation.monotone import between, only
@@ -142,20 +143,18 @@ def _saturate(ctx: Context, goal: Term, reach: Reach) -> Theorem:
     theorem = tried(partial(ctx.arithmetic, goal))
     for level, stage in STAGES:
         if theorem or level > reach:
-            break
+            continue
         extended = ctx.given(*stage(ctx, goal, reach if stage is _side_conditions else min(reach, Reach.UNFOLDING)))
         if extended is not ctx:
             ctx = extended
             theorem = tried(partial(ctx.arithmetic, goal))
         if stage is _side_conditions and not theorem:
             _require_defined(ctx, goal, reach)
-            if reach == Reach.FULL and all(node in ctx.integrals for node in integrals(goal, False)):
-                theorem = tried(partial(ctx.arithmetic, goal, effort=Effort.FULL))
     if theorem:
         return theorem
     if reach == Reach.FULL and (absurd := tried(partial(ctx.arithmetic, FALSE))):
         return follows(goal, absurd)  # An impossible case, such as a term of an empty sum.
-    return ctx.arithmetic(goal, effort=_effort(reach))
+    return ctx.arithmetic(goal, effort=_effort(reach), everything=reach == Reach.FULL)
 
 
 def _with_instances(ctx: Context, targets: tuple[Term, ...]) -> Context:
@@ -217,9 +216,13 @@ def _targets(ctx: Context, goal: Term, deep: bool) -> list[Term]:
     return [node for node in integrals(goal, deep) if ctx.in_focus(node)]
 
 
-def _comparisons(deep: bool) -> Stage:
+def _comparisons(deep: bool, alike_only: bool) -> Stage:
     def stage(ctx: Context, goal: Term, reach: Reach) -> list[Theorem]:
-        return comparisons(ctx, _targets(ctx, goal, deep), reach if deep else Reach.COMPARISON)
+        nodes = _targets(ctx, goal, deep)
+        beside = (fact.statement for fact in ctx.facts if not set(integrals(fact.statement, False)).isdisjoint(nodes))
+        if alike_only and not deep:
+            nodes += [node for statement in beside for node in _targets(ctx, statement, deep)]
+        return comparisons(ctx, dict.fromkeys(nodes), reach if deep else Reach.COMPARISON, alike_only=alike_only)
 
     return stage
 
@@ -250,22 +253,33 @@ def _expansions(deep: bool, of_facts: bool) -> Stage:
         for node in pending:
             if len(found) >= EXPANSION_LIMIT:
                 break
-            step = by_linearity(ctx, node, reach, deep=False) if deep or not node.alias else None
-            if deep or node.args[1].op == "two_point":
+            direct = node.args[1].op == "two_point" or coordinate_of(node) is not None
+            step = by_measure(ctx, node, reach) if direct else None
+            step = step or (by_linearity(ctx, node, reach, deep=False) if deep or not node.alias else None)
+            if deep and not direct:
                 step = step or by_measure(ctx, node, reach) or by_linearity(ctx, node, reach, deep=True)
             if step and step.conclusion not in ctx.known:
                 found.append(step)
-                ctx = _with_instances(ctx.given(step), atoms(step.conclusion))
+                ctx = _with_instances(ctx.given(step, *case_links(ctx, step.conclusion)), atoms(step.conclusion))
                 fresh_nodes = [n for n in integrals(step.conclusion, deep) if n not in seen]
                 seen.update(fresh_nodes)
                 pending += fresh_nodes
                 new += fresh_nodes
-        if found and not tried(lambda: ctx.arithmetic(goal)):
-            found += comparisons(ctx, new, Reach.COMPARISON if not deep else Reach.LINEARITY)
-            found += [t for node in new for t in _bounds_of(ctx, node, Reach.COMPARISON) if t]
+        if new and not tried(lambda: ctx.arithmetic(goal)):
+            found += comparisons(ctx, new, Reach.LINEARITY if deep else Reach.COMPARISON, alike_only=True)
+            found += [t for node in new for t in _bounds_of(ctx, node, Reach.COMPARISON) if t] if not of_facts else []
         return [*found, *ctx.sources]
 
     return stage
+
+
+def _full_arithmetic(ctx: Context, goal: Term, reach: Reach) -> list[Theorem]:
+    """Worth its cost once the facts say something of each of the goal's integrals."""
+    bounded_somehow = {
+        node for fact in ctx.facts if fact.statement.op != "defined" for node in integrals(fact.statement)
+    }
+    ready = bounded_somehow.issuperset(integrals(goal, False))
+    return list(filter(None, [tried(partial(ctx.arithmetic, goal, effort=Effort.FULL)) if ready else None]))
 
 
 def _last_case(ctx: Context, goal: Term, reach: Reach) -> list[Theorem]:
@@ -280,13 +294,16 @@ EXPANSION_LIMIT = 12
 STAGES: tuple[tuple[Reach, Stage], ...] = (
     (Reach.DEFINEDNESS, _congruences),
     (Reach.DEFINEDNESS, _side_conditions),
-    (Reach.COMPARISON, _comparisons(deep=False)),
-    (Reach.COMPARISON, _bounds(deep=False)),
+    (Reach.FULL, _full_arithmetic),
+    (Reach.COMPARISON, _comparisons(deep=False, alike_only=True)),
     (Reach.LINEARITY, _expansions(deep=False, of_facts=False)),
     (Reach.LINEARITY, _expansions(deep=False, of_facts=True)),
+    (Reach.COMPARISON, _bounds(deep=False)),
+    (Reach.FULL, _full_arithmetic),
     (Reach.LINEARITY, _last_case),
-    (Reach.UNFOLDING, _bounds(deep=True)),
-    (Reach.UNFOLDING, _comparisons(deep=True)),
     (Reach.UNFOLDING, _expansions(deep=True, of_facts=False)),
+    (Reach.UNFOLDING, _comparisons(deep=True, alike_only=True)),
     (Reach.UNFOLDING, _expansions(deep=True, of_facts=True)),
+    (Reach.UNFOLDING, _bounds(deep=True)),
+    (Reach.FULL, _comparisons(deep=False, alike_only=False)),
 )

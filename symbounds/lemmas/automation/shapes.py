@@ -1,6 +1,7 @@
 """Reading the shape of a term: its atoms, its linear parts, and how it matches a pattern."""
 
 from collections.abc import Iterable
+from enum import IntEnum
 from functools import lru_cache
 
 from symbounds.terms import (
@@ -17,6 +18,7 @@ from symbounds.terms import (
     greatest,
     integral,
     is_function,
+    is_numeric,
     mul,
     rebound,
     unbind,
@@ -40,6 +42,17 @@ def atoms(node: Term) -> tuple[Term, ...]:
 
 
 @lru_cache(maxsize=1 << 14)
+def unknowns(node: Term) -> frozenset[Term]:
+    """The atoms as arithmetic meets them, with those that their definedness brings in."""
+    if node.op in OPAQUE_STATEMENTS or is_function(node.sort):
+        return frozenset({node})
+    if node.op in OPAQUE:
+        conditions = (part for part in conjuncts(definedness(node)) if part.args != (node,))
+        return frozenset({node}).union(*map(unknowns, conditions))
+    return frozenset[Term]().union(*map(unknowns, node.args))
+
+
+@lru_cache(maxsize=1 << 14)
 def integrals(node: Term, deep: bool = True) -> tuple[Term, ...]:
     """The integrals among the atoms. Unless `deep`, a named number such as gen(w, Z) stays closed."""
     if node.op == "integral":
@@ -53,6 +66,13 @@ def related(first: Term, second: Term) -> bool:
     """Whether two terms speak of a common function, or one of them of none."""
     a, b = ({v for v in node.free if is_function(v.sort)} for node in (first, second))
     return not a or not b or not a.isdisjoint(b)
+
+
+def varying_atoms(node: Term, draws: Draws) -> set[tuple[str, Term | None]]:
+    """The kinds of unknown quantity through which an integrand varies. Equal integrands nearly always share them."""
+    drawn = {variable for variable, _ in draws}
+    inner = (part for part in node.walk() if part.op in ("app", "density") and is_numeric(part.sort))
+    return {(part.op, part.args[0] if part.op == "app" else None) for part in inner if not drawn.isdisjoint(part.free)}
 
 
 def never_negative(node: Term) -> bool:
@@ -98,52 +118,61 @@ def size_of(domain: Term) -> Term:
     return greatest(0, domain.args[1] - domain.args[0] + 1)
 
 
-def linear_parts(node: Term, variables: frozenset[Term], *, deep: bool = False) -> Combination:
-    """The term as a weighted sum, with weights free of `variables`. `deep` opens definitions and squares."""
+class Depth(IntEnum):
+    """How far `linear_parts` looks: not into definitions; into them, but not their integrals; everywhere."""
+
+    SURFACE = 0
+    DEFINITIONS = 1
+    ALL = 2
+
+
+def linear_parts(node: Term, variables: frozenset[Term], depth: Depth = Depth.SURFACE) -> Combination:
+    """The term as a weighted sum, with weights free of `variables`."""
     merged: dict[Term, list[Term]] = {}
-    for coefficient, piece in _linear(node, variables, deep):
+    for coefficient, piece in _linear(node, variables, depth):
         merged.setdefault(piece, []).append(coefficient)
     return tuple((add(*coefficients), piece) for piece, coefficients in merged.items())
 
 
-def _linear(node: Term, variables: frozenset[Term], deep: bool) -> list[tuple[Term, Term]]:
+def _linear(node: Term, variables: frozenset[Term], depth: Depth) -> list[tuple[Term, Term]]:
     if node.free.isdisjoint(variables):
         return [(node, ONE)]
     args = node.args
-    match "" if node.alias and not deep else node.op:
+    match "" if node.alias and not depth else node.op:
         case "add":
-            return [part for arg in args for part in _linear(arg, variables, deep)]
+            return [part for arg in args for part in _linear(arg, variables, depth)]
         case "neg":
-            return [(-a, piece) for a, piece in _linear(args[0], variables, deep)]
+            return [(-a, piece) for a, piece in _linear(args[0], variables, depth)]
         case "mul":
-            return _distributed([_linear(arg, variables, deep) for arg in args]) or [(ONE, node)]
+            return _distributed([_linear(arg, variables, depth) for arg in args]) or [(ONE, node)]
         case "div" if args[1].free.isdisjoint(variables):
-            return [(a / args[1], piece) for a, piece in _linear(args[0], variables, deep)]
+            return [(a / args[1], piece) for a, piece in _linear(args[0], variables, depth)]
         case "div":
-            return [(a, piece / args[1]) for a, piece in _linear(args[0], variables, deep)]
-        case "ipow" if deep and node.value == 2:
-            return _distributed([_linear(args[0], variables, deep)] * 2) or [(ONE, node)]
-        case "exp" if deep:
-            parts = _linear(args[0], variables, False)
+            return [(a, piece / args[1]) for a, piece in _linear(args[0], variables, depth)]
+        case "ipow" if depth and node.value == 2:
+            inner = Depth.SURFACE if depth == Depth.DEFINITIONS else depth
+            return _distributed([_linear(args[0], variables, inner)] * 2) or [(ONE, node)]
+        case "exp" if depth:
+            parts = _linear(args[0], variables, Depth.SURFACE)
             fixed = [a for a, piece in parts if piece is ONE]
             if fixed:
                 return [(exp(add(*fixed)), exp(add(*(scaled(a, g) for a, g in parts if g is not ONE))))]
-        case "integral" if node.args[1].sort != RANGE or len(node.args[1].args) == 2:
-            return _through_integral(node, variables, deep)
+        case "integral" if depth != Depth.DEFINITIONS and (args[1].sort != RANGE or len(args[1].args) == 2):
+            return _through_integral(node, variables, depth)
     return [(ONE, node)]
 
 
-def _through_integral(node: Term, variables: frozenset[Term], deep: bool) -> list[tuple[Term, Term]]:
+def _through_integral(node: Term, variables: frozenset[Term], depth: Depth) -> list[tuple[Term, Term]]:
     variable, domain, body = unbind(node)
-    parts = linear_parts(body, frozenset({variable}), deep=deep)
-    if parts == ((ONE, body),):
+    parts = linear_parts(body, frozenset({variable}), depth)
+    if parts == ((ONE, body),) and variable in body.free:
         return [(ONE, node)]
     mass = size_of(domain) if domain.sort == RANGE else ONE
     result = []
     for coefficient, piece in parts:
         rest = mass if piece is ONE else integral(variable, domain, piece)
         inner = [(rest, ONE)] if rest.free.isdisjoint(variables) else [(ONE, rest)]
-        result += _distributed([_linear(coefficient, variables, deep), inner])
+        result += _distributed([_linear(coefficient, variables, depth), inner])
     return result
 
 

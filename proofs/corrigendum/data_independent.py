@@ -1,0 +1,138 @@
+"""The eight data-independent bounds. The moment bounds need t ≥ 1, and another argument than the one printed."""
+
+from symbounds import *
+
+from .corrected import iid_gap, subset_gap
+from .fixed_lambda import exponent, in_iid, in_subset
+from .notation import delta, hypotheses, iid, lam, n, norm, radius, subset, t
+
+d = Derivation("The data-independent bounds")
+d.assume(delta < 1)
+a, b, u, x, j, k, m, r, kappa, y, v, epsilon, alpha, gamma = symbols("a b u x j k m r kappa y v epsilon alpha gamma")
+
+bernoulli = d.step("bernoulli", 1 + m / t <= exp(m - y) + m / (t * m**t) * y**t, given=[t >= 1, m > 0, y >= 0])
+either_sign = d.step("either-sign", exp(u) <= exp(b + a) + exp(b - a), given=u <= b + Abs(a))
+tilted = sum(exp(sign * lam * x - lam**2 * v / 2 - j) for sign in (1, -1))
+pointwise = d.step(
+    "pointwise",
+    (1 + r) * (1 - Indicator(Abs(x) <= epsilon)) <= delta / 2 * tilted + u,
+    by=by_cases(
+        Abs(x) > epsilon, then=choose(either_sign, {u: m - y + log(2 / delta), a: lam * x, b: -(lam**2) * v / 2 - j})
+    ),
+    given=[
+        lam >= 0,
+        lam * epsilon - lam**2 * v / 2 >= k + m + log(2 / delta),
+        j <= k + y,
+        u >= 0,
+        1 + r <= exp(m - y) + u,
+    ],
+)
+
+
+def moment_bound(label, s, exponential, X, J, centre, law):
+    """From E exp(λX − λ²σ²/2n − J) ≤ 1 to a bound on |X| by the t-th moment of J about a centre."""
+    Y, proxy = Abs(J - centre if centre != 0 else J), s.sigma**2 / n
+    spread = norm(J - centre if centre != 0 else J, law) / (delta / 2) ** (1 / t)
+    bound = radius(s, centre + spread + log(2 / delta))
+    roles = {x: X, j: J, k: centre, y: Y, u: kappa * Y**t, v: proxy}
+    tail = d.step(
+        f"{label}:tail",
+        Pr(Abs(X) <= epsilon, law) >= 1 - delta,
+        by=[exponential, choose(exponential, {lam: -lam}), average(choose(pointwise, roles), law)],
+        given=[
+            *(lam >= 0, lam * epsilon - lam**2 * proxy / 2 >= centre + m + log(2 / delta)),
+            *(r >= 0, kappa >= 0, kappa * E(Y**t, law) <= delta * r),
+            AlmostSurely(1 + r <= exp(m - Y) + kappa * Y**t, law),
+        ],
+    )
+    chosen = {epsilon: bound, lam: bound / proxy, m: spread}
+    slopes = {r: spread / t, kappa: spread / (t * spread**t)}
+    line = AlmostSurely(1 + slopes[r] <= exp(spread - Y) + slopes[kappa] * Y**t, law)
+    d.step(
+        label,
+        Pr(Abs(X) <= bound, law) >= 1 - delta,
+        by=by_cases(
+            E(Y**t, law) > 0,
+            then=[have(line, choose(bernoulli, {m: spread, y: Y})), choose(tail, chosen | slopes)],
+            otherwise=[vanishing(Y**t, law), choose(tail, chosen | {r: 0, kappa: 0})],
+        ),
+        given=t >= 1,
+    )
+
+
+def moment_bounds(s, fixed, pac_bayes, single_draw):
+    exponential, mean, *_ = fixed
+    D, G, i, I = s.divergence, s.mean_gap, s.density, s.information
+    with d.assuming(Defined(norm(D, s.data))):
+        averaged = d.step(
+            f"{pac_bayes}:exponential",
+            E(exp(lam * G - lam**2 * s.sigma**2 / (2 * n) - D), s.data) <= 1,
+            by=[exponential, mean, average(jensen(exp, exponent(s), s.posterior), s.data)],
+        )
+        moment_bound(pac_bayes, s, averaged, G, D, 0, s.data)
+    with d.assuming(Defined(norm(i - I, s.joint))):
+        moment_bound(single_draw, s, exponential, s.gen(s.W), i, I, s.joint)
+
+
+def change_of_measure_bounds(s, subgaussian, leakage, renyi):
+    """Bound the probability of a large gap under the product law, and then weigh it by the density."""
+    ratio, h, L, D, large = s.ratio, s.envelope, s.leakage, s.renyi, Abs(s.gen(s.W)) > epsilon
+    gaussian = exp(-n * epsilon**2 / (2 * s.sigma**2))
+    each = d.step(
+        f"{leakage}:each",
+        Pr(large, s.sample) <= 2 * gaussian,
+        by=subgaussian_tail(choose(subgaussian, {s.w: s.W}), epsilon, two_sided=True),
+        given=epsilon >= 0,
+    )
+    mass = d.step(f"{leakage}:mass", Eq(E(ratio, s.product), 1), by=reweight(E(1, s.joint), to=s.product))
+    weighted = reweight(Pr(large, s.joint), to=s.product)
+    with d.assuming(s.has_envelope):
+        sharp = d.step(
+            f"{leakage}:tail",
+            Pr(large, s.joint) <= 2 * exp(L) * gaussian,
+            by=[
+                average(have(E(Indicator(large) * Abs(h), s.sample) <= 2 * gaussian * Abs(h), each), s.reference),
+                average(Indicator(large) * ratio <= Indicator(large) * Abs(h), s.product),
+                weighted,
+            ],
+            given=epsilon >= 0,
+        )
+        bound = radius(s, L + 2 * log(2 / delta))
+        sign = average(ratio <= h, s.product)
+        d.step(
+            leakage,
+            Pr(Abs(s.gen(s.W)) <= bound, s.joint) >= 1 - delta,
+            by=[mass, sign, choose(sharp, {epsilon: bound})],
+        )
+
+    with d.assuming(alpha > 1, Eq(1 / alpha + 1 / gamma, 1), Defined(D(alpha))):
+        at_order = d.step(
+            f"{renyi}:holder",
+            Pr(large, s.joint) <= exp((D(alpha) + log(2 * gaussian)) / gamma),
+            by=[average(each, s.reference), weighted, holder(ratio, Indicator(large), s.product, alpha, gamma)],
+            given=epsilon >= 0,
+        )
+        sign = d.step(
+            f"{renyi}:sign", D(alpha) >= 0, by=[mass, average(1 + alpha * (ratio - 1) <= ratio**alpha, s.product)]
+        )
+        bound = radius(s, D(alpha) / gamma + D(gamma) / alpha + 2 * log(2 / delta))
+        swap = {alpha: gamma, gamma: alpha}
+        d.step(
+            renyi,
+            Pr(Abs(s.gen(s.W)) <= bound, s.joint) >= 1 - delta,
+            by=[
+                sign,
+                choose(sign, swap),
+                choose(at_order, {epsilon: bound}),
+                choose(at_order, swap | {epsilon: bound}),
+            ],
+            given=Defined(D(gamma)),
+        )
+
+
+with d.assuming(hypotheses(iid)):
+    moment_bounds(iid, in_iid, "2020:27", "2020:35")
+    change_of_measure_bounds(iid, iid_gap, "2020:41", "2020:42")
+with d.assuming(hypotheses(subset)):
+    moment_bounds(subset, in_subset, "2020:96", "2020:99")
+    change_of_measure_bounds(subset, subset_gap, "2020:101", "2020:102")

@@ -1,0 +1,56 @@
+"""Chernoff's method for sub-Gaussian variables."""
+
+from functools import cache
+
+from symbounds import kernel
+from symbounds.kernel import Theorem
+from symbounds.lemmas.automation.context import Context, Reach, follows, lemma, schema
+from symbounds.lemmas.automation.monotone import between, integrated
+from symbounds.lemmas.rules import Reason, Situation, rule
+from symbounds.lemmas.subgaussian import arbitrary_variable, parts_of
+from symbounds.terms import Sort, Term, eq, exp, indicator, integral, lam, probability, var
+from symbounds.terms.vocabulary import sub_gaussian
+
+
+@rule("the Chernoff bound")
+def subgaussian_tail(at: Situation, premise: Reason, t: Term, two_sided: bool = False) -> Theorem:
+    """Pr(X − E X ≥ t) ≤ exp(−t²/(2σ²)) for t ≥ 0 and σ > 0; for |X − E X|, twice that."""
+    theorem = at.get(premise)
+    x, law, f, sigma = parts_of(theorem.conclusion)
+    ctx = at.ctx.given(theorem)
+    bound = ctx.use(_tail(x.sort, two_sided), law, lam(x, f), sigma, t)
+    centred = ctx.attempt(eq(integral(x, law, f), 0), Reach.ARITHMETIC)
+    deviation = f if centred else f - integral(x, law, f)
+    event = (abs(deviation) if two_sided else deviation) >= t
+    return ctx.given(bound).prove(probability(((x, law),), event) <= bound.conclusion.args[1])
+
+
+@cache
+def _tail(points: Sort, two_sided: bool) -> Theorem:
+    x, law, f, mean = arbitrary_variable(points)
+    sigma, t, y, s = var("sigma"), var("t"), var("y"), var("s")
+    known, rate, signs = sub_gaussian(x, law, f(x), sigma), t / sigma**2, (1, -1) if two_sided else (1,)
+
+    def tail(deviation: Term) -> Term:
+        return indicator((abs(deviation) if two_sided else deviation) >= t)
+
+    def envelope(deviation: Term, rate: Term) -> tuple[tuple[Term, Term], ...]:
+        return tuple((exp(-rate * t), exp(sign * rate * deviation)) for sign in signs)
+
+    def proof(ctx: Context) -> Theorem:
+        moments = [ctx.instance(kernel.assume(known), sign * rate) for sign in signs]
+        step = schema((s >= 0) >> (tail(y) <= integrated((), envelope(y, s))), y, s, t)
+        upper, y_at_x = envelope(f(x) - mean, rate), f(x) - mean
+        below = between(
+            ctx.given(*moments),
+            ((x, law),),
+            (),
+            tail(y_at_x),
+            upper,
+            pointwise=lambda c, _: c.use(step, y_at_x, rate, t),
+        )
+        gaussian = exp(-(t**2) / (2 * sigma**2))
+        goal = integral(x, law, tail(y_at_x)) <= (2 * gaussian if two_sided else gaussian)
+        return follows(goal, below, *(follows(exp(-rate * t) * m.conclusion.args[0] <= gaussian, m) for m in moments))
+
+    return lemma([law, f, sigma, t], [known, sigma > 0, t >= 0], proof)
