@@ -74,6 +74,14 @@ def moment_bounds(s, fixed, pac_bayes, single_draw):
         moment_bound(single_draw, s, exponential, s.gen(s.W), i, I, s.joint)
 
 
+conjugate = [alpha > 1, Eq(1 / alpha + 1 / gamma, 1)]
+powers = d.step(
+    "powers",
+    x <= exp((log(a) / (alpha - 1) + log(u)) / gamma),
+    given=[*conjugate, x <= a ** (1 / alpha) * b ** (1 / gamma), a > 0, u > 0, b <= u],
+)
+
+
 def change_of_measure_bounds(s, subgaussian, leakage, renyi):
     """Bound the probability of a large gap under the product law, and then weigh it by the density."""
     ratio, h, L, D, large = s.ratio, s.envelope, s.leakage, s.renyi, Abs(s.gen(s.W)) > epsilon
@@ -91,8 +99,8 @@ def change_of_measure_bounds(s, subgaussian, leakage, renyi):
             f"{leakage}:tail",
             Pr(large, s.joint) <= 2 * exp(L) * gaussian,
             by=[
-                average(have(E(Indicator(large) * Abs(h), s.sample) <= 2 * gaussian * Abs(h), each), s.reference),
-                average(Indicator(large) * ratio <= Indicator(large) * Abs(h), s.product),
+                average(have(E(Indicator(large) * h, s.sample) <= 2 * gaussian * h, each), s.reference),
+                average(Indicator(large) * ratio <= Indicator(large) * h, s.product),
                 weighted,
             ],
             given=epsilon >= 0,
@@ -105,11 +113,17 @@ def change_of_measure_bounds(s, subgaussian, leakage, renyi):
             by=[mass, sign, choose(sharp, {epsilon: bound})],
         )
 
-    with d.assuming(alpha > 1, Eq(1 / alpha + 1 / gamma, 1), Defined(D(alpha))):
+    with d.assuming(conjugate, Defined(D(alpha))):
         at_order = d.step(
             f"{renyi}:holder",
             Pr(large, s.joint) <= exp((D(alpha) + log(2 * gaussian)) / gamma),
-            by=[average(each, s.reference), weighted, holder(ratio, Indicator(large), s.product, alpha, gamma)],
+            by=[
+                *(average(each, s.reference), weighted, holder(ratio, Indicator(large), s.product, alpha, gamma)),
+                choose(
+                    powers,
+                    {x: Pr(large, s.joint), a: E(ratio**alpha, s.product), b: Pr(large, s.product), u: 2 * gaussian},
+                ),
+            ],
             given=epsilon >= 0,
         )
         sign = d.step(

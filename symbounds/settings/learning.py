@@ -10,6 +10,7 @@ from symbounds.notation.symbolic import (
     Defined,
     Density,
     E,
+    ForAll,
     InformationDensity,
     Measure,
     Space,
@@ -98,7 +99,9 @@ class Setting:
 
     @property
     def has_envelope(self) -> tuple[Any, ...]:
-        return AlmostSurely(self.ratio <= self.envelope, self.product), Defined(self.leakage)
+        h = self.envelope
+        sign = ForAll(self.reference.variables, h >= 0)
+        return AlmostSurely(self.ratio <= h, self.product), sign, Defined(self.leakage)
 
     def renyi(self, order: Any) -> Any:
         """The Rényi divergence of the joint law from the product, of an order other than 1."""

@@ -21,8 +21,7 @@ def comparisons(ctx: Context, nodes: Iterable[Term], reach: Reach, *, alike_only
                 continue
             if other.args[1] == node.args[1] and _points(node) == _points(other):
                 found += _compared(ctx, node, other, reach, alike_only)
-            if reach >= Reach.LINEARITY:
-                found += filter(None, [in_other_order(ctx, other, node, reach)])
+            found += filter(None, [in_other_order(ctx, other, node, max(reach, Reach.LINEARITY))])
     return found
 
 

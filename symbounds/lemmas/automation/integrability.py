@@ -79,9 +79,11 @@ def _attempts(ctx: Context, node: Term, reach: Reach) -> Iterator[Theorem | None
 
 def in_other_order(ctx: Context, known: Term, node: Term, reach: Reach) -> Theorem | None:
     """⊢ known = node, if they differ only in the order of independent draws."""
+    if known.free != node.free or known.args[0].args[1].op != "integral" or node.args[0].args[1].op != "integral":
+        return None
     (draws, f), (wanted, g) = all_draws(known), all_draws(node)
     order = [variable for variable, _ in wanted]
-    if len(draws) < 2 or len(draws) != len(wanted) or known.free != node.free or known == node:
+    if len(draws) != len(wanted) or known == node:
         return None
     if {v for v, _ in draws} != set(order):
         by_domain = {domain: variable for variable, domain in draws}

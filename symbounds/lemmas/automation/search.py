@@ -219,9 +219,10 @@ def _targets(ctx: Context, goal: Term, deep: bool) -> list[Term]:
 def _comparisons(deep: bool, alike_only: bool) -> Stage:
     def stage(ctx: Context, goal: Term, reach: Reach) -> list[Theorem]:
         nodes = _targets(ctx, goal, deep)
-        beside = (fact.statement for fact in ctx.facts if not set(integrals(fact.statement, False)).isdisjoint(nodes))
         if alike_only and not deep:
-            nodes += [node for statement in beside for node in _targets(ctx, statement, deep)]
+            stated = [_targets(ctx, fact.statement, deep) for fact in ctx.facts]
+            for node in nodes:  # The list grows, to all that a chain of facts links to the goal.
+                nodes += [other for group in stated if node in group for other in group if other not in nodes]
         return comparisons(ctx, dict.fromkeys(nodes), reach if deep else Reach.COMPARISON, alike_only=alike_only)
 
     return stage
