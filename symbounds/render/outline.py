@@ -6,11 +6,13 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
-from symbounds.derivation.results import VERDICTS, Message, Report, Section, StepResult
+from symbounds.derivation.results import VERDICTS, Message, Report, Section, Share, StepResult
 from symbounds.notation.printing import text
+from symbounds.render.polishing import polished
 from symbounds.terms import Term
 
 _QUOTABLE = 60
@@ -29,7 +31,7 @@ class Remark(NamedTuple):
     message: Message
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Entry:
     """One step. `uses` holds the numbers, counted from 1, of its hypotheses among those of its chapter."""
 
@@ -39,6 +41,20 @@ class Entry:
     @property
     def proved(self) -> bool:
         return self.step.verdict == "proved"
+
+    @cached_property
+    def statement(self) -> Term | None:
+        return None if self.step.statement is None else polished(self.step.statement, self.step.hypotheses)
+
+    @property
+    def note(self) -> str:
+        """The author's note, as a sentence on one line."""
+        words = " ".join((self.step.note or "").split())
+        return f"{words}." if words[-1:].isalnum() or words.endswith(")") else words
+
+    @property
+    def budget(self) -> list[Share]:
+        return [Share(*(polished(part, self.step.hypotheses) for part in share)) for share in self.step.budget]
 
     @property
     def status(self) -> str:
@@ -57,26 +73,34 @@ class Entry:
         for k, (before, part) in enumerate(pairwise(step.reason), 1):
             if isinstance(before, str) and isinstance(part, Term) and len(text(part)) > _QUOTABLE:
                 reason[k] = below.get((before.rstrip().rpartition(" ")[2] + " ", part), part)
+        # What was left to show of a false claim is of interest only if it is not the claim itself.
+        idle = step.verdict == "refuted" and step.obligation == step.statement
         found = [
             Remark("Reason", tuple(reason)),
             Remark("The rule yields", () if step.yielded is None else (step.yielded,)),
-            Remark("Obligation left", () if step.obligation is None else (step.obligation,)),
+            Remark("Obligation left", () if step.obligation is None or idle else (step.obligation,)),
             Remark("Suggestion", step.suggestion),
             Remark("Warning", step.warning),
         ]
-        return [remark for remark in found if remark.message]
+        return [
+            Remark(heading, tuple(part if isinstance(part, str) else polished(part, ()) for part in message))
+            for heading, message in found
+            if message
+        ]
 
     def witness(self) -> tuple[list[Table], list[str]]:
         """The counterexample as tables, and as lines that a reader can check by hand."""
         witness, claim = self.step.witness, self.step.statement
         if witness is None or claim is None:
             return [], []
+        from symbounds.models import Model, describe
+
         if isinstance(witness, Mapping):
             values = {text(v): str(x) if isinstance(x, Fraction) else text(x) for v, x in witness.items()}
             names = tuple(sorted(values))
-            return [Table("The point", names, (tuple(values[name] for name in names),))] if names else [], []
-        from symbounds.models import describe
-
+            tables = [Table("The point", names, (tuple(values[name] for name in names),))] if names else []
+            exact = {v: x for v, x in witness.items() if isinstance(x, Fraction)}
+            return tables, describe(claim, Model.of(exact)) if claim.free <= exact.keys() else []
         return [Table(*table) for table in witness.tables()], describe(claim, witness)
 
 
@@ -88,11 +112,16 @@ class Chapter:
     entries: tuple[Entry, ...]
 
 
+def with_integers(step: StepResult) -> list[Message]:
+    """A step's hypotheses, and those that the sorts of its variables carry."""
+    return [*((h,) for h in step.hypotheses), *((v, " is an integer") for v in step.integers)]
+
+
 def chapter(section: Section) -> Chapter:
     numbers: dict[Message, int] = {}
     entries = []
     for step in section.steps:
-        own: list[Message] = [*((h,) for h in step.hypotheses), *((v, " is an integer") for v in step.integers)]
+        own = with_integers(step)
         entries.append(Entry(step, tuple(sorted(numbers.setdefault(h, len(numbers) + 1) for h in own))))
     return Chapter(section.title, section.description, tuple(numbers), tuple(entries))
 
@@ -131,7 +160,3 @@ def summary(steps: Sequence[StepResult]) -> str:
     cited = sum(bool(step.citations) for step in steps)
     tail = f" {cited} rest{'s' if cited == 1 else ''} on a cited result." if cited else ""
     return f"{head} {f'Not as expected: {listed(surprises)}.' if surprises else 'All as expected.'}{tail}"
-
-
-def terms_of(message: Message) -> list[Term]:
-    return [part for part in message if isinstance(part, Term)]

@@ -45,8 +45,8 @@ def _entry(entry: Entry) -> Iterator[str]:
     step = entry.step
     if not (entry.proved and step.ok):
         yield _indented(_place(step.location), "At")
-    if step.statement is not None:
-        yield _indented(text(step.statement), "" if entry.proved else "Claimed")
+    if entry.statement is not None:
+        yield _indented(text(entry.statement), "" if entry.proved else "Claimed")
     grounds = [
         *([f"by {listed(step.rules)}"] if step.rules else []),
         *([f"from {listed(f'({label})' for label in step.premises)}"] if step.premises else []),
@@ -54,8 +54,8 @@ def _entry(entry: Entry) -> Iterator[str]:
     ]
     sentence = "; ".join(grounds if entry.proved or len(grounds) == 1 else [f"argued {grounds[0]}", *grounds[1:]])
     yield _indented(f"{sentence[0].upper()}{sentence[1:]}.")
-    if step.note:
-        yield _indented(" ".join(step.note.split()), "Note")
+    if entry.note:
+        yield _indented(entry.note, "Note")
     for citation in step.citations:
         yield _indented(f"{citation.source}: {text(citation.statement)}", "Cites, without proof")
     for heading, message in entry.remarks:

@@ -1,13 +1,26 @@
 """Terms as Unicode text and as LaTeX. Nothing here imports sympy."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 from symbounds.notation.printing.names import escape_latex, spell
 from symbounds.notation.printing.statements import Printer
-from symbounds.notation.printing.styles import BREAKABLE, LATEX, TEXT, Level, Piece, split_pieces
+from symbounds.notation.printing.styles import LATEX, OPERATOR_MACROS, TEXT, BreakableLatex, Level, Piece, split_pieces
+from symbounds.notation.printing.symbols import visible
 from symbounds.terms import Draws, Term
 
-__all__ = ["Piece", "escape_latex", "is_atomic", "latex", "latex_pieces", "law_latex", "law_text", "spell", "text"]
+__all__ = [
+    "OPERATOR_MACROS",
+    "Piece",
+    "escape_latex",
+    "is_atomic",
+    "latex",
+    "latex_pieces",
+    "law_latex",
+    "law_text",
+    "spell",
+    "text",
+    "visible",
+]
 
 
 def text(term: Term) -> str:
@@ -20,9 +33,14 @@ def latex(term: Term, macros: Mapping[str, str] | None = None) -> str:
     return Printer(LATEX, term, macros=macros).show(term).source
 
 
-def latex_pieces(term: Term, macros: Mapping[str, str] | None = None) -> list[Piece]:
-    """The term as LaTeX, cut wherever a line may break. Each piece is a valid formula alone."""
-    return split_pieces(Printer(BREAKABLE, term, macros=macros).show(term).source)
+def latex_pieces(
+    term: Term, macros: Mapping[str, str] | None = None, too_wide: Callable[[str], bool] = lambda part: len(part) > 200
+) -> list[Piece]:
+    """The term as LaTeX, cut wherever a line may break. Each piece is a valid formula alone.
+
+    A root or a fraction is set in line, so that it can break too, if a part of it is `too_wide`.
+    """
+    return split_pieces(Printer(BreakableLatex(too_wide), term, macros=macros).show(term).source)
 
 
 def law_text(draws: Draws) -> str:

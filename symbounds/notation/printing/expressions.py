@@ -4,10 +4,11 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping
 from decimal import Decimal
 from fractions import Fraction
+from itertools import islice
 from typing import NamedTuple
 
 from symbounds.notation.printing.names import Name, parse, subscript
-from symbounds.notation.printing.styles import Level, Shown, Style
+from symbounds.notation.printing.styles import OPERATOR_MACROS, Level, Shown, Style
 from symbounds.notation.printing.symbols import Symbols
 from symbounds.notation.printing.templates import fill
 from symbounds.terms import ONE, PROP, RANGE, ZERO, Definition, Draws, Term, event_of, num, points_of, unbind, var
@@ -26,8 +27,10 @@ class _Factor(NamedTuple):
 class ExpressionPrinter(ABC):
     def __init__(self, style: Style, *terms: Term, macros: Mapping[str, str] | None = None) -> None:
         self.style, self.forms, self.macros = style, style.forms, macros or {}
+        if self.macros:
+            self.forms = self.forms | {form: self.macros[k] for k, form in OPERATOR_MACROS.items() if k in self.macros}
         self.symbols = Symbols(terms, self.macros)
-        self.in_script = False
+        self.in_script = self.cramped = False
 
     def show(self, node: Term) -> Shown:
         if node.alias:
@@ -48,6 +51,13 @@ class ExpressionPrinter(ABC):
         outer, self.in_script = self.in_script, True
         shown = self.show(node)
         self.in_script = outer
+        return shown
+
+    def _cramped(self, node: Term) -> Shown:
+        """In a fraction, under an exponent or among words, where a short fraction is better set with a slash."""
+        outer, self.cramped = self.cramped, True
+        shown = self.show(node)
+        self.cramped = outer
         return shown
 
     def _call(self, head: str, arguments: Iterable[Term]) -> Shown:
@@ -71,13 +81,18 @@ class ExpressionPrinter(ABC):
             case "div" if _is_sum(args[0]):
                 return self._product((ONE / args[1], args[0]))
             case "div":
-                return style.fraction(self.show(args[0]), self.show(args[1]), self.in_script)
+                inline = self.in_script or (self.cramped and _is_short(node))
+                return style.fraction(self._cramped(args[0]), self._cramped(args[1]), inline)
             case "ipow":
-                return style.power(self.show(args[0]), self._number(Fraction(node.value)))
+                return style.power(self._cramped(args[0]), self._number(Fraction(node.value)))
+            case "pow" if style.is_latex and _is_root_of_mean(*args):
+                return self._expectation(args[0], f"^{{{self._script(args[1]).source}}}")
             case "pow":
-                return style.power(self.show(args[0]), self._real_exponent(*args))
+                return style.power(self._cramped(args[0]), self._real_exponent(*args))
             case "sqrt":
                 return style.root(self.show(args[0]))
+            case "log" if style.is_latex:
+                return self._logarithm(args[0])
             case "abs" | "floor" | "ceil":
                 inner = self.show(args[0]).source
                 bars = node.op == "abs" and not style.is_latex and "|" in (inner[0], inner[-1])
@@ -113,6 +128,14 @@ class ExpressionPrinter(ABC):
                 return self._call("", args)
         return self._call(forms[node.op], args)
 
+    def _logarithm(self, argument: Term) -> Shown:
+        """A root, a stacked fraction or a lone symbol needs no parentheses after log."""
+        shown = self.show(argument)
+        plain = shown.level >= Level.POWER and not argument.alias and argument.op in ("var", "num", "div", "sqrt")
+        if plain and (shown.level == Level.ATOM or shown.source.startswith((r"\frac", r"\sqrt"))):
+            return Shown(f"{self.forms['log']} {shown.source}", Level.OPERATOR)
+        return Shown(self.forms["log"] + self.style.bracket(shown.source))
+
     def _coordinate(self, sequence: Term, index: Term) -> Shown:
         base, position = self.at(sequence, Level.ATOM), self._script(index).source
         if sequence.op == "var" and index.op in ("var", "num"):
@@ -128,7 +151,7 @@ class ExpressionPrinter(ABC):
             return Shown(self.forms["negative"] + self._number(-value).source, Level.SUM)
         if value.denominator != 1:
             top, bottom = (self._number(Fraction(part)) for part in value.as_integer_ratio())
-            return self.style.fraction(top, bottom, self.in_script)
+            return self.style.fraction(top, bottom, self.in_script or self.cramped)
         digits = format(Decimal(value.numerator), "f")
         if len(digits) > 6 and digits.rstrip("0") == "1":
             return self.style.power(Shown("10"), Shown(str(len(digits) - 1)))
@@ -191,10 +214,10 @@ class ExpressionPrinter(ABC):
             head = self.style.limits(self.forms["sum" if node.op == "integral" else "product"], f"{name}={low}", high)
         return Shown(f"{head} {self.at(body, Level.OPERATOR)}", Level.OPERATOR)
 
-    def _expectation(self, node: Term) -> Shown:
+    def _expectation(self, node: Term, exponent: str = "") -> Shown:
         draws, body = peel(node)
         event = None if body.alias else event_of(body)
-        head = self.style.lowered(self.forms["E" if event is None else "Pr"], self.law(draws))
+        head = self.style.lowered(self.forms["E" if event is None else "Pr"], self.law(draws)) + exponent
         return Shown(head + self.style.bracket(self.show(body if event is None else event).source, "[]"), Level.POWER)
 
     def _mixture(self, node: Term) -> Shown:
@@ -219,7 +242,8 @@ class ExpressionPrinter(ABC):
             if drawn:
                 shown.append(Shown(self.law(((drawn[0], argument),)), Level.SUM))
             else:
-                shown.append(self.show(argument.args[-1] if argument.op == "lam" and not argument.alias else argument))
+                show = self._cramped if node.sort == PROP and r"\text" in template else self.show
+                shown.append(show(argument.args[-1] if argument.op == "lam" and not argument.alias else argument))
         return fill(self.style, template, shown, node.sort == PROP)
 
     def _applied(self, head: Term | Definition, arguments: tuple[Term, ...]) -> Shown:
@@ -340,6 +364,17 @@ def _head_of(measure: Term) -> tuple[Term | Definition, tuple[Term, ...]] | None
 
 def _is_sum(node: Term) -> bool:
     return node.op == "integral" and node.args[1].sort == RANGE and not node.alias
+
+
+def _is_short(node: Term) -> bool:
+    parts = list(islice(node.walk(), 10))
+    return len(parts) < 10 and not any(part.op == "lam" for part in parts)
+
+
+def _is_root_of_mean(base: Term, exponent: Term) -> bool:
+    """(E X)^(1/t), which papers write with the exponent on the E."""
+    mean = base.op == "integral" and base.args[1].sort != RANGE and not base.alias
+    return mean and exponent.op == "div" and exponent.args[0] == ONE
 
 
 def _is_quotient(node: Term) -> bool:

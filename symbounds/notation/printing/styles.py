@@ -1,6 +1,7 @@
 """What differs between text and LaTeX: the spelling of each form, and how brackets and scripts are set."""
 
 import re
+from collections.abc import Callable
 from enum import IntEnum
 from typing import NamedTuple
 
@@ -64,7 +65,7 @@ _FORMS = {
     "not": ("not %s", r"\text{not } %s"),
     "forall": ("for all %s: %s", r"\text{for all } %s\colon ¦%s"),
     "exists": ("for some %s: %s", r"\text{for some } %s\colon ¦%s"),
-    "integer": ("%s ∈ ℤ", r"%s \in \mathbb{Z}"),
+    "integer": ("integer %s", r"\text{integer } %s"),
     "member": ("%s ∈ %s", r"%s \in %s"),
     "range": ("{%s, …, %s}", r"\{%s, \dots, %s\}"),
     "ray": ("{%s, …}", r"\{%s, \dots\}"),
@@ -92,6 +93,8 @@ _FORMS = {
     **{name: (name, rf"\operatorname{{{name}}}") for name in ("first", "second", "Bernoulli", "TwoPoint", "Dirac")},
     "law": ("law", r"\operatorname{law}"),
 }
+OPERATOR_MACROS = {"Expectation": "E", "Probability": "Pr", "Indicator": "indicator"}
+"""The names under which an author may give a macro for one of the forms."""
 _BRACKETS = {
     "()": ("(", ")"),
     "[]": ("[", "]"),
@@ -102,6 +105,7 @@ _BRACKETS = {
 }
 _RAISED = str.maketrans("0123456789−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻")
 _PLAIN_PAIR = re.compile(r"(?<!left)(?<!big)(?<!Big)(?<!ig[lg])(?<!iggl)(?:\(#[^(){}]*\)|\[#[^\[\]{}]*\])")
+_NO_FUNCTION = re.compile(r"(?:^\d+|\)\x02?)$|^\\(?:frac|sqrt)")
 _TALL = re.compile(r"\\(?:frac|sum|bigotimes|left)(?![a-zA-Z])")
 
 
@@ -192,7 +196,7 @@ class Latex(Style):
     def times(self, left: str, right: str) -> str:
         # 2·½ is no mixed number, and f·(x + 1) no call.
         opens = re.match(r"\x01?(\\left|\\biggl)?\(", right)
-        if (opens and not re.search(r"(^\d+|\)\x02?)$", left)) or (left.isdecimal() and right.startswith(r"\frac")):
+        if (opens and not _NO_FUNCTION.search(left)) or (left.isdecimal() and right.startswith(r"\frac")):
             return self.forms["times"]
         return " " if left.isdecimal() else rf" {self.mark}\, "
 
@@ -202,7 +206,10 @@ class BreakableLatex(Latex):
 
     sizes = (r"\biggl", r"\biggr")
     mark = BREAK
-    widest = 60
+
+    def __init__(self, too_wide: Callable[[str], bool]) -> None:
+        super().__init__()
+        self.too_wide = lambda part: too_wide(re.sub(f"[{BREAK}{OPEN}{CLOSE}]", "", part.source))
 
     def bracket(self, source: str, pair: str = "()") -> str:
         return self.enclosed(super().bracket(source, pair))
@@ -211,21 +218,15 @@ class BreakableLatex(Latex):
         return OPEN + source + CLOSE
 
     def root(self, radicand: Shown) -> Shown:
-        if width(radicand.source) <= self.widest:
+        if not self.too_wide(radicand):
             return super().root(radicand)
         return Shown(self.bracket(radicand.source) + "^{1/2}", Level.POWER)
 
     def fraction(self, top: Shown, bottom: Shown, inline: bool) -> Shown:
-        return super().fraction(top, bottom, inline or max(width(top.source), width(bottom.source)) > self.widest)
+        return super().fraction(top, bottom, inline or self.too_wide(top) or self.too_wide(bottom))
 
 
-TEXT, LATEX, BREAKABLE = Style(), Latex(), BreakableLatex()
-
-
-def width(latex: str) -> int:
-    """Roughly how many characters wide a formula sets."""
-    silent = re.sub(r"\\(?:math\w+|operatorname|text|frac|bigg[lr]|left|right|,)|[\s{}_^\x00-\x02]", "", latex)
-    return len(re.sub(r"\\[a-zA-Z]+", "xx", silent))
+TEXT, LATEX = Style(), Latex()
 
 
 def _grouped(base: str, scripts: str) -> str:

@@ -12,7 +12,7 @@ class Symbols:
         self.macros = macros
         self.names: dict[Hashable, Name] = {}
         self.owners: dict[str, Hashable] = {}
-        shown = list(_visible(terms))
+        shown = list(visible(terms))
         if any(node.op == "pi" for node in shown):
             self.owners["π"] = "pi"
         variables = {node for node in shown if node.op == "var"}
@@ -39,12 +39,12 @@ class Symbols:
         return parts if re.search("#[1-9]", macro) else Name(whole)
 
 
-def _visible(terms: Iterable[Term]) -> Iterable[Term]:
-    """The nodes that get printed: a definition's arguments, and not its body."""
-    seen, stack = set(), list(terms)
+def visible(terms: Iterable[Term]) -> Iterable[Term]:
+    """The nodes that get printed, in reading order: a definition's arguments, and not its body."""
+    seen, stack = set(), list(terms)[::-1]
     while stack:
         node = stack.pop()
         if id(node) not in seen:
             seen.add(id(node))
             yield node
-            stack.extend(node.alias[1] if node.alias else node.args)
+            stack.extend(reversed(node.alias[1] if node.alias else node.args))

@@ -12,6 +12,7 @@ _SEPARATOR = r"[,;‖|]|\\\||\\mid|\\[lr]?[vV]ert"
 _OPENS = re.compile(rf"(?:[(\[{{]|{_SEPARATOR}|\\text\{{[^{{}}]* \}}) *$|[^\W\d]{{2}} $")
 _CLOSES = re.compile(rf" *(?:[)\]]|\}}(?![\^'])|\\\}}|{_SEPARATOR}|\\text\{{ )| [^\W\d]{{2}}")
 _GROUP = re.compile(r"\([^()]*\)|\[[^\[\]]*\]|\{[^{}]*\}|‖[^‖]*‖|\|[^|]*\|")
+_PREDICATE = re.compile(r"#\d +is +(?:\([^()]*\)|#\d)?[\w-]+(?: +under +#\d)?")
 _WORD_OPERATORS = re.compile(r"\\(?:log|ln|exp|sum|prod|int|max|min|sup|inf|frac|cdot|times|sqrt)(?![a-zA-Z])")
 
 
@@ -68,6 +69,8 @@ def _level(template: str, is_latex: bool, is_statement: bool) -> Level:
         outline, count = _GROUP.subn("@", outline)
     outline = outline.replace("_#", "_").strip()
     if is_statement:
+        if _PREDICATE.fullmatch(re.sub(r"\\text|[{}]", "", template)):
+            return Level.RELATION
         return Level.ATOM if re.fullmatch(r"[\w\\@]+", outline) and r"\text" not in outline else Level.PHRASE
     if re.search(r"[-+−]|\\pm", outline):
         return Level.SUM

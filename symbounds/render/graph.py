@@ -1,0 +1,80 @@
+"""The dependency graph of a derivation as SVG: premises on the left, what follows from them on the right."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from html import escape
+from itertools import accumulate
+from typing import NamedTuple
+
+from symbounds.errors import printable
+
+_ROW, _BOX, _GAP, _CHARACTER, _LONGEST = 38, 24, 30, 7.3, 30
+
+
+class Node(NamedTuple):
+    """`kind` is a verdict, or "outside". `premises` are the positions of earlier nodes."""
+
+    label: str
+    kind: str
+    link: str | None
+    premises: tuple[int, ...] = ()
+
+
+def graph_svg(nodes: Sequence[Node]) -> str:
+    """Empty if no step has a premise. Steps that touch no other are left out."""
+    linked = {k for k, node in enumerate(nodes) if node.premises} | {p for node in nodes for p in node.premises}
+    if not linked:
+        return ""
+    cells = _cells(nodes, sorted(linked))
+    labels = {k: _caption(nodes[k]) for k in cells}
+    widths = [0] * (1 + max(column for column, _ in cells.values()))
+    for k, (column, _) in cells.items():
+        widths[column] = max(widths[column], round(len(labels[k]) * _CHARACTER) + 14)
+    lefts = list(accumulate((width + _GAP for width in widths), initial=1))
+    edges, boxes = [], []
+    for k, (column, row) in cells.items():
+        node, x, y = nodes[k], lefts[column], row * _ROW + _ROW // 2
+        for premise in node.premises:
+            before, level = cells[premise]
+            edges.append(_edge(lefts[before] + widths[before], level * _ROW + _ROW // 2, x, y))
+        box = (
+            f'<g class="{node.kind}"><title>{escape(printable(node.label))}: {node.kind}</title>'
+            f'<rect x="{x}" y="{y - _BOX // 2}" width="{widths[column]}" height="{_BOX}" rx="5"/>'
+            f'<text x="{x + widths[column] // 2}" y="{y + 4}">{escape(labels[k])}</text></g>'
+        )
+        boxes.append(f'<a href="#{node.link}">{box}</a>' if node.link else box)
+    width, height = lefts[-1] - _GAP + 1, _ROW * (1 + max(row for _, row in cells.values())) + 2
+    size = f'viewBox="0 0 {width} {height}" width="{width}" style="min-width:{width * 3 // 4}px"'
+    return f'<svg role="img" aria-label="Dependency graph" {size}>{"".join((*edges, *boxes))}</svg>'
+
+
+def _caption(node: Node) -> str:
+    label = printable(" ".join(node.label.split()))
+    mark = {"proved": "", "outside": "", "unknown": "? "}.get(node.kind, "✗ ")
+    return mark + (label if len(label) <= _LONGEST else f"{label[: _LONGEST - 1]}…")
+
+
+def _cells(nodes: Sequence[Node], shown: list[int]) -> dict[int, tuple[int, int]]:
+    """(column, row) of each node: to the right of its premises, and level with the nearest if there is room."""
+    cells: dict[int, tuple[int, int]] = {}
+    taken: dict[int, dict[int, int]] = defaultdict(dict)  # For each column, a later row to try for each row in use.
+    rows = 0
+    for k in shown:
+        column, wanted = max((cells[premise] for premise in nodes[k].premises), default=(-1, rows))
+        column, row = column + 1, wanted
+        while row in taken[column]:
+            row = taken[column][row]
+        taken[column][wanted] = taken[column][row] = row + 1
+        cells[k], rows = (column, row), max(rows, row + 1)
+    return cells
+
+
+def _edge(x1: int, y1: int, x2: int, y2: int) -> str:
+    """An edge that skips a column runs between two rows, so as not to seem to touch the boxes that it passes."""
+
+    def curve(x: int, start: int, end: int) -> str:
+        return f"C{x + _GAP // 2} {start} {x + _GAP // 3} {end} {x + _GAP} {end}"
+
+    lane = y2 + (_ROW // 2 if y1 > y2 else -_ROW // 2 + 2)
+    route = curve(x1, y1, y2) if x2 - x1 == _GAP else f"{curve(x1, y1, lane)}H{x2 - _GAP}{curve(x2 - _GAP, lane, y2)}"
+    return f'<path d="M{x1} {y1}{route}m-5 -3l5 3l-5 3"/>'

@@ -1,0 +1,201 @@
+"""A report as one HTML page that needs no network and no script."""
+
+from collections.abc import Iterable, Iterator
+from html import escape
+from importlib.resources import files
+from pathlib import PurePath
+
+from symbounds.errors import printable
+from symbounds.notation.printing import text
+from symbounds.render.breaking import broken
+from symbounds.render.graph import Node, graph_svg
+from symbounds.render.mathml import mathml
+from symbounds.render.outline import Chapter, Entry, Table, hypothesis_names, summary
+from symbounds.render.prose import Prose, Reference, caveat, sentence
+from symbounds.render.writer import Writer, with_scripts
+from symbounds.terms import Term
+
+_MARKS = {"proved": "✓", "invalid": "✗", "refuted": "✗", "unknown": "?"}
+_LEGEND = (
+    "<b>Proved</b>: the kernel derived it from the hypotheses listed. <b>Invalid</b>: the argument given fails, though "
+    "the claim may be true. <b>Refuted</b>: false, with a certified counterexample. <b>Unknown</b>: neither."
+)
+_HEAD = """<!DOCTYPE html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
+<title>%s</title>
+<style>
+:root { color-scheme: light dark; }
+body { max-width: 58rem; margin: 2rem auto; padding: 0 1rem; }
+%s</style>
+</head>
+<body>
+%s
+</body>
+</html>
+"""
+
+
+def styles() -> str:
+    return files("symbounds.render").joinpath("page.css").read_text(encoding="utf-8")
+
+
+def embedded(content: str) -> str:
+    """Content with its styles, to stand in another page."""
+    return f'<style>\n{styles()}</style>\n<div class="symbounds">\n{content}\n</div>\n'
+
+
+class PageWriter(Writer):
+    """A fragment has no anchors and no links, since a notebook may show the same step many times."""
+
+    width = 50.0
+
+    def document(self) -> str:
+        parts = [] if self.options.fragment else [f"<h1>{self.words(self.title)}</h1>"]
+        parts += [*self._glance(), *(part for found in self.chapters for part in self._chapter(found))]
+        content = "\n".join(parts)
+        if self.options.fragment:
+            return embedded(content)
+        return _HEAD % (escape(printable(self.title)), styles(), f'<main class="symbounds">\n{content}\n</main>')
+
+    def _glance(self) -> Iterator[str]:
+        fine = all(step.ok for step in self.steps)
+        yield f'<p class="summary{"" if fine else " surprise"}">{self.words(summary(self.steps))}</p>'
+        yield '<nav class="glance">'
+        for found in self.chapters:
+            title = f"<div>{self.words(found.title)}</div>" if len(self.chapters) > 1 else ""
+            yield f"{title}<p>{' '.join(map(self._chip, found.entries))}</p>"
+        yield f'</nav>\n<p class="aside">{_LEGEND} Open a step for what it rests on.</p>'
+
+    def _chip(self, entry: Entry) -> str:
+        step = entry.step
+        content = f"{_MARKS[step.verdict]} {self.words(step.label)}{'' if entry.proved else f' <i>{step.verdict}</i>'}"
+        return f'<a class="chip {_classes(entry)}" title="{entry.status}"{self._link(entry)}>{content}</a>'
+
+    def _link(self, entry: Entry | None) -> str:
+        return "" if self.options.fragment or not entry else f' href="#{self.anchor(entry)}"'
+
+    def _chapter(self, found: Chapter) -> Iterator[str]:
+        yield "<section>"
+        if len(self.chapters) > 1 or self.options.fragment or found.title != self.title:
+            yield f"<h2>{self.words(found.title)}</h2>"
+        yield from (f"<p>{self.words(paragraph)}</p>" for paragraph in self.paragraphs(found.description))
+        if lines := self.glossary.new_in(found):
+            yield _fold("Notation", self._list(lines), is_open=False)
+        if found.hypotheses:
+            yield _fold("Hypotheses", self._hypotheses(found, range(1, len(found.hypotheses) + 1)))
+        if graph := graph_svg(self._nodes(found)):
+            yield _fold("What rests on what", f'<div class="graph">{graph}</div>')
+        yield from (self.step(entry, found) for entry in found.entries)
+        yield "</section>"
+
+    def _nodes(self, found: Chapter) -> list[Node]:
+        nodes: list[Node] = []
+        positions: dict[Entry | str, int] = {}
+
+        def place(key: Entry | str, premises: tuple[int, ...] = ()) -> int:
+            if key not in positions:
+                positions[key] = len(nodes)
+                if isinstance(key, str):
+                    nodes.append(Node(key, "outside", None))
+                else:
+                    link = None if self.options.fragment else self.anchor(key)
+                    nodes.append(Node(key.step.label, key.step.verdict, link, premises))
+            return positions[key]
+
+        for entry in found.entries:
+            place(entry, tuple(place(self.premise(label, entry) or label) for label in entry.step.premises))
+        return nodes
+
+    def step(self, entry: Entry, found: Chapter, *, is_open: bool = False) -> str:
+        step, (words, formula), warning = entry.step, sentence(entry), caveat(entry)
+        lead = [f"<b>{self.words(warning)}</b>" if warning else "", self.words(entry.note), self.prose(words, entry)]
+        flags = [*(["cites a result"] if step.citations else []), *(["has a warning"] if step.warning else [])]
+        head = (
+            f'<span class="head"><b>({self.words(step.label)})</b> '
+            f'<span class="verdict">{_MARKS[step.verdict]} {", ".join([entry.status, *flags])}</span> '
+            f'<span class="aside">{hypothesis_names(entry.uses)}</span></span>'
+            f'<span class="lead">{" ".join(filter(None, lead))}</span>'
+            f"{'' if formula is None else self.display(formula, '')}"
+        )
+        anchor = "" if self.options.fragment else f' id="{self.anchor(entry)}"'
+        opened = " open" if is_open or warning or step.warning else ""
+        rows = "\n".join(f"<dt>{heading}</dt><dd>{content}</dd>" for heading, content in self._details(entry, found))
+        body = f"<summary>{head}</summary>\n<dl>{rows}</dl>"
+        return f'<details class="step {_classes(entry)}"{anchor}{opened}>{body}</details>'
+
+    def _details(self, entry: Entry, found: Chapter) -> Iterator[tuple[str, str]]:
+        step = entry.step
+        yield from ((heading, self.prose(message)) for heading, message in entry.remarks)
+        tables, lines = entry.witness()
+        if tables or lines:
+            items = "".join(f"<li>{_scripted(line)}</li>" for line in lines)
+            yield "Counterexample", f'<div class="tables">{"".join(map(_table, tables))}</div><ul>{items}</ul>'
+        if step.budget:
+            shares = (f"<tr><td>{self.prose((p,))}</td><td>{self.prose((e,))}</td></tr>" for e, p in entry.budget)
+            header = "<tr><th>May fail with probability</th><th>Event</th></tr>"
+            yield "δ budget", f'<table class="budget">{header}{"".join(shares)}</table>'
+        if step.premises:
+            yield "Premises", self._list((self._premise(label, entry) for label in step.premises), entry)
+        yield "Hypotheses", self._hypotheses(found, entry.uses) if entry.uses else "None."
+        if step.side_conditions:
+            yield "Side conditions, proved", self._list((condition,) for condition in step.side_conditions)
+        if step.citations:
+            yield "Cited without proof", self._list((f"{source}: ", cited) for source, cited in step.citations)
+        if not entry.proved:
+            yield "Written at", self.words(f"{PurePath(step.location.file).name}, line {step.location.line}")
+
+    def _premise(self, label: str, user: Entry) -> Prose:
+        target = self.premise(label, user)
+        if not target or target.statement is None:
+            return (Reference(label),)
+        return (Reference(label), " " if target.proved else f", which is {target.step.verdict}: ", target.statement)
+
+    def _hypotheses(self, found: Chapter, numbers: Iterable[int]) -> str:
+        items = (f"<li><b>H{k}</b> {self.prose(found.hypotheses[k - 1])}</li>" for k in numbers)
+        return f'<ul class="hypotheses">{"".join(items)}</ul>'
+
+    def _list(self, lines: Iterable[Prose], entry: Entry | None = None) -> str:
+        return f"<ul>{''.join(f'<li>{self.prose(line, entry)}</li>' for line in lines)}</ul>"
+
+    def words(self, words: str) -> str:
+        return escape(printable(words)).replace("\n", "<br>")
+
+    def emphasis(self, words: str) -> str:
+        return f"<i>{self.words(words)}</i>"
+
+    def inline(self, latex: str, term: Term) -> str:
+        return mathml(latex, display=False) or self.words(text(term))
+
+    def display(self, term: Term, punctuation: str) -> str:
+        lines = broken(term, self.width, self.options.macros)
+        lines[-1] += punctuation
+        typeset = [mathml(("{}" if k else "") + line, display=True) for k, line in enumerate(lines)]
+        shown = typeset if all(typeset) else [self.words(text(term) + punctuation)]
+        return f'<span class="display"><span>{"".join(f"<span>{line}</span>" for line in shown)}</span></span>'
+
+    def reference(self, reference: Reference, target: Entry | None) -> str:
+        return f"<a{self._link(target)}>({self.words(reference.label)})</a>"
+
+
+def _classes(entry: Entry) -> str:
+    return entry.step.verdict + ("" if entry.step.ok else " surprise")
+
+
+def _fold(heading: str, content: str, *, is_open: bool = True) -> str:
+    return f'<details class="fold"{" open" if is_open else ""}><summary>{heading}</summary>{content}</details>'
+
+
+def _scripted(words: str) -> str:
+    return with_scripts(printable(words), escape, "<sub>%s</sub>", "<sup>%s</sup>")
+
+
+def _table(table: Table) -> str:
+    def row(tag: str, cells: tuple[str, ...]) -> str:
+        return f"<tr>{''.join(f'<{tag}>{_scripted(cell)}</{tag}>' for cell in cells)}</tr>"
+
+    rows = "".join(row("td", cells) for cells in table.rows)
+    return f"<table><caption>{_scripted(table.caption)}</caption>{row('th', table.header)}{rows}</table>"

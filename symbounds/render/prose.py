@@ -1,0 +1,101 @@
+"""The sentences of a document, as words, mathematics and references that each format sets in its own way."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import PurePath
+from typing import NamedTuple
+
+from symbounds.derivation.results import StepResult
+from symbounds.notation.printing import text, visible
+from symbounds.render.outline import Entry, listed
+from symbounds.terms import ONE, Draws, Term, split_confidence
+
+
+class Law(NamedTuple):
+    """The joint law of `draws`, with its variables named as they are in `statement`."""
+
+    draws: Draws
+    statement: Term
+
+
+class Reference(NamedTuple):
+    label: str
+
+
+Part = str | Term | Law | Reference
+Prose = tuple[Part, ...]
+_FAILURES = {"invalid": "Invalid argument", "refuted": "False", "unknown": "Neither proved nor refuted"}
+
+
+class Stated(NamedTuple):
+    """The words that lead up to a displayed formula, and the formula."""
+
+    words: Prose
+    formula: Term
+
+
+def stated(statement: Term) -> Stated:
+    """A statement as a paper has it: "with probability at least 1 − δ under P, for all Q," and then the bound."""
+    found = split_confidence(statement)
+    if statement.alias or not found or found.level.op != "add" or found.level.args[0] != ONE:
+        return Stated((), statement)
+    words: list[Part] = ["with probability at least ", found.level, " under ", Law(found.draws, statement), ", "]
+    event, everyone = found.event, []
+    while event.op == "forall" and not event.alias and event.args[0].args[0].sort.kind in ("distribution", "space"):
+        variable, event = event.args[0].args
+        everyone.append(variable)
+    if everyone:
+        words += ["simultaneously for all ", *series([(variable,) for variable in everyone]), ", "]
+    if event.op == "implies" and not event.alias:
+        words += ["whenever ", event.args[0], ", "]
+        event = event.args[1]
+    # Set apart, the pieces are named one by one, which is safe only if no name had to be changed in the whole.
+    whole = text(statement)
+    apart = all(text(part) in whole for part in (*words, event) if isinstance(part, Term))
+    return Stated(tuple(words), event) if apart and not _has_namesakes(statement) else Stated((), statement)
+
+
+def _has_namesakes(statement: Term) -> bool:
+    names = [text(variable) for variable in {node for node in visible([statement]) if node.op == "var"}]
+    return len(set(names)) < len(names)
+
+
+def series(items: Sequence[Prose]) -> Iterator[Part]:
+    for k, item in enumerate(items):
+        yield from ("" if k == 0 else " and " if k == len(items) - 1 else ", ", *item)
+
+
+def grounds(step: StepResult) -> Prose:
+    """Such as "from (2), by Markov's inequality". A proved step with no rule rests on arithmetic alone."""
+    premises = ("from ", *series([(Reference(label),) for label in step.premises])) if step.premises else ()
+    rules = listed(step.rules) or ("direct calculation" if step.verdict == "proved" else "")
+    return (*premises, *([f"{', ' if premises else ''}by {rules}"] if rules else []))
+
+
+def sentence(entry: Entry) -> tuple[Prose, Term | None]:
+    """The one sentence that leads to a step's formula. Only for a proved step does it assert the formula."""
+    why = grounds(entry.step)
+    words, formula = ((), None) if entry.statement is None else stated(entry.statement)
+    if entry.proved:
+        first = str(why[0])
+        opening: Prose = (first[0].upper() + first[1:], *why[1:], ", ")
+    elif formula is None:
+        return ("A statement was to follow ", *why, "."), None
+    else:
+        opening = ("It is claimed", *((", ", *why, ",") if why else ()), " that ")
+    *most, last = (*opening, *words)
+    return (*most, str(last).rstrip()), formula
+
+
+def caveat(entry: Entry) -> str | None:
+    """What stands in bold before a step that is not simply proved."""
+    step = entry.step
+    if step.ok:
+        return None if entry.proved else f"{_FAILURES[step.verdict]}."
+    place = f"{PurePath(step.location.file).name}, line {step.location.line}"
+    return f"{_FAILURES.get(step.verdict, 'Proved')}, but expected to be {step.expected} ({place})."
+
+
+def ledger(steps: Sequence[StepResult]) -> list[Prose]:
+    """The steps that are not proved, by verdict."""
+    groups = {words: [(Reference(s.label),) for s in steps if s.verdict == v] for v, words in _FAILURES.items()}
+    return [(f"{words}: ", *series(labels), ".") for words, labels in groups.items() if labels]

@@ -1,0 +1,143 @@
+"""What the formats of a document share: options, anchors, and the choice between inline and displayed mathematics."""
+
+import re
+from abc import ABC, abstractmethod
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field
+
+from symbounds.kernel import Citation
+from symbounds.notation.printing import latex, law_latex
+from symbounds.render.glossary import Glossary
+from symbounds.render.outline import Chapter, Entry, Table, listed
+from symbounds.render.prose import Law, Prose, Reference, series
+from symbounds.render.widths import ems
+from symbounds.terms import Term
+
+_SCRIPT = re.compile(r"(?<=\S)([_^])(?:\{((?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\}){1,40})\}|(\w[\u0300-\u036f]*)(?!\w))")
+
+
+@dataclass(frozen=True)
+class Options:
+    """How to write a document. `width`, `renumber` and `preamble` are for LaTeX alone."""
+
+    title: str | None = None
+    macros: Mapping[str, str] = field(default_factory=dict)
+    fragment: bool = False
+    width: float | None = None
+    renumber: bool = False
+    preamble: str = ""
+
+
+class Writer(ABC):
+    width: float
+    """The ems that a displayed line may take."""
+
+    def __init__(self, chapters: list[Chapter], options: Options) -> None:
+        self.chapters, self.options = chapters, options
+        self.title = options.title or (chapters[0].title if len(chapters) == 1 else "Checked derivations")
+        self.steps = [entry.step for found in chapters for entry in found.entries]
+        self.glossary = Glossary()
+        self._witnesses: dict[tuple[Table, ...], tuple[Entry, list[str]]] = {}
+        self._quoted: set[Citation] = set()
+        self._places: dict[Entry, tuple[int, int]] = {}
+        self._anchors: dict[Entry, str] = {}
+        self._labelled: dict[str, list[Entry]] = defaultdict(list)
+        for number, found in enumerate(chapters):
+            for position, entry in enumerate(found.entries):
+                namesakes = self._labelled[entry.step.label]
+                namesakes.append(entry)
+                key = re.sub(r"[^A-Za-z0-9:-]", lambda c: f".{ord(c[0]):x}.", entry.step.label)
+                self._anchors[entry] = f"step:{key}" + (f"..{len(namesakes)}" if len(namesakes) > 1 else "")
+                self._places[entry] = (number, position)
+
+    @abstractmethod
+    def document(self) -> str: ...
+
+    @abstractmethod
+    def words(self, words: str) -> str:
+        """Text that is to stay text."""
+
+    @abstractmethod
+    def inline(self, latex: str, term: Term) -> str: ...
+
+    @abstractmethod
+    def display(self, term: Term, punctuation: str) -> str: ...
+
+    @abstractmethod
+    def reference(self, reference: Reference, target: Entry | None) -> str: ...
+
+    @abstractmethod
+    def emphasis(self, words: str) -> str: ...
+
+    def anchor(self, entry: Entry) -> str:
+        return self._anchors[entry]
+
+    def premise(self, label: str, user: Entry) -> Entry | None:
+        """The step that a label names: an earlier one in the same derivation, or else the only one in another."""
+        number, position = self._places[user]
+        namesakes = self._labelled.get(label, [])
+        own = [entry for entry in namesakes if (number, 0) <= self._places[entry] < (number, position)]
+        found = own or [entry for entry in namesakes if self._places[entry][0] != number]
+        return found[0] if len(found) == 1 else None
+
+    def prose(self, parts: Prose, entry: Entry | None = None) -> str:
+        """A formula too long for a line of text is displayed, and takes the punctuation after it along."""
+        pending, written = list(parts)[::-1], []
+        while pending:
+            part = pending.pop()
+            if isinstance(part, str):
+                written.append(self.words(part))
+            elif isinstance(part, Reference):
+                written.append(self.reference(part, entry and self.premise(part.label, entry)))
+            elif isinstance(part, Law):
+                written.append(self.inline(law_latex(part.draws, self.options.macros), part.statement))
+            elif ems(source := latex(part, self.options.macros)) <= 0.62 * self.width:
+                written.append(self.inline(source, part))
+            else:
+                following = str(pending.pop()) if pending and isinstance(pending[-1], str) else ""
+                mark = following[:1] if following[:1] in ",.;" else ""
+                written.append(self.display(part, mark))
+                pending.append(following[len(mark) :].lstrip())
+        return "".join(written).strip()
+
+    def witness(self, entry: Entry) -> tuple[list[str], list[Table], list[str]]:
+        """A counterexample's tables and lines, or a pointer back for what has been given already."""
+        tables, lines = entry.witness()
+        first, given = self._witnesses.setdefault(tuple(tables), (entry, lines))
+        if first is entry or len(tables) < 2:
+            return [], tables, lines
+        pointer = self.words("The model is that of ") + self.reference(Reference(first.step.label), first) + "."
+        return [pointer], [], [] if lines == given else lines
+
+    @staticmethod
+    def paragraphs(description: str | None) -> list[str]:
+        return [" ".join(part.split()) for part in re.split(r"\n\s*\n", description or "") if part.strip()]
+
+    def afterword(self, entry: Entry) -> Iterator[str]:
+        """The paragraphs after a step's formula. A cited statement is quoted the first time alone."""
+        step = entry.step
+        if step.citations:
+            sources = listed(dict.fromkeys(citation.source for citation in step.citations))
+            yield self.prose((f"This rests on what is cited, without proof, from {sources}.",))
+        for citation in step.citations:
+            if citation not in self._quoted:
+                self._quoted.add(citation)
+                yield self.prose((f"From {citation.source} we take ", citation.statement, "."))
+        if entry.proved and len(step.budget) > 1:
+            shares = [(share.failure,) for share in entry.budget]
+            amounts = (*shares[0], " each") if len(set(shares)) == 1 else series(shares)
+            yield self.prose((f"This uses {len(shares)} events, which may fail with probability ", *amounts, "."))
+        for heading, message in entry.remarks:
+            ending = (".",) if isinstance(message[-1], Term) else ()
+            yield ("" if heading == "Reason" else f"{self.emphasis(heading + ':')} ") + self.prose((*message, *ending))
+
+
+def with_scripts(words: str, escape: Callable[[str], str], lowered: str, raised: str) -> str:
+    """Mathematics in plain text, such as P_{W|Z}, with its subscripts and superscripts set as such."""
+    written, done, words = "", 0, re.sub(r"(?<![\w)])-(?=\d)", "−", words)
+    for found in _SCRIPT.finditer(words):
+        script = with_scripts(found[2] or found[3], escape, lowered, raised)
+        written += escape(words[done : found.start()]) + (lowered if found[1] == "_" else raised) % script
+        done = found.end()
+    return written + escape(words[done:])
