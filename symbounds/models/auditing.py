@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -13,9 +15,11 @@ from symbounds.models.binding import free_variables, plain_name, sorts_in, uses_
 from symbounds.models.certification import unmet
 from symbounds.models.display import show_number, term_text
 from symbounds.models.evaluation import UNDEFINED, Evaluation
+from symbounds.models.exact.evaluator import Evaluator
 from symbounds.models.exact.quantifiers import chances
 from symbounds.models.model import Model
-from symbounds.models.reals import Number, Real, Undefined, ball
+from symbounds.models.ranges import derivable
+from symbounds.models.reals import Imprecise, Number, Real, Undefined, ball
 from symbounds.terms import Confidence, Term, conjuncts, is_numeric, split_confidence
 
 
@@ -100,7 +104,8 @@ def audit(statements: Sequence[Statement], model: Model) -> Iterator[tuple[str, 
 def _finding(claim: Term, hypotheses: list[Term], evaluation: Evaluation) -> Finding:
     met = evaluation.complete(hypotheses)
     missing = [variable for variable in free_variables([claim, *hypotheses]) if variable not in evaluation.values]
-    needs = tuple(plain_name(variable.value) for variable in missing)
+    derived = derivable(missing, hypotheses)
+    needs = tuple(plain_name(v.value) for v in [v for v in missing if v not in derived] or missing)
     applies: bool | None
     if missing:
         key = '"parameters"' if all(is_numeric(variable.sort) for variable in missing) else "the model"
@@ -140,6 +145,25 @@ def _failure(claim: Term, confidence: Confidence, evaluation: Evaluation) -> tup
 
 
 def _margin(confidence: Confidence, evaluation: Evaluation) -> float | None:
-    from symbounds.models.arrays.shortcut import Shortcut
+    """Taken over the outcomes at which the event's inequality is in force and has both sides defined."""
+    conditions, relation = patterns.guards(confidence.event)
+    if relation.op not in ("le", "lt"):
+        return None
 
-    return (evaluation.arrays or Shortcut(evaluation)).least_margin(confidence.draws, confidence.event)
+    def gaps(evaluator: Evaluator) -> Iterator[float]:
+        for scope, _ in evaluator.outcomes(confidence.draws, confidence.event, {}):
+            with suppress(Undefined):
+                if all(evaluator.truth(condition, scope) for condition in conditions):
+                    left, right = evaluator.arguments(relation.args, scope)
+                    if not (gap := ball(right - left)).rad() < 1e-12 * (1 + abs(gap.mid())):
+                        raise Imprecise("a margin is known to only a few digits")
+                    yield float(gap)
+
+    try:
+        if evaluation.arrays:
+            least = evaluation.arrays.least_margin(confidence.draws, confidence.event)
+        else:
+            least = evaluation.settle(lambda evaluator: min(gaps(evaluator), default=math.inf))
+    except Undefined:
+        return None
+    return float(f"{least:.4g}") if least is not None and math.isfinite(least) else None

@@ -125,14 +125,12 @@ class Evaluation:
         return {hypothesis for hypothesis in self.supplied.values() if hypothesis.op == "almost"}
 
     def _least_envelope(self, shape: patterns.Envelope) -> Table | None:
-        frame, sorts = self.model.frame, shape.function.sort.parts
+        frame = self.model.frame
         size = math.prod(frame.shape(shape.function.sort, by_type=False))
 
         def heights(evaluator: Evaluator) -> Iterator[tuple[int, Value]]:
             for scope, _ in evaluator.outcomes(shape.draws, shape.lower <= shape.function(*shape.arguments), {}):
-                position = 0
-                for argument, sort in zip(shape.arguments, sorts, strict=False):
-                    position = position * frame.count(sort) + frame.classify(scope[argument], sort)
+                position = frame.position((scope[argument] for argument in shape.arguments), shape.function.sort)
                 yield position, evaluator.value(shape.lower, scope)
 
         def highest(evaluator: Evaluator) -> Table:

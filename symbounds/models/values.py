@@ -155,6 +155,23 @@ def origin(sort: Sort) -> Value:
     return ZERO
 
 
+def relabelled(value: Value, sort: Sort, label: Callable[[str, int], int]) -> Value:
+    """The value with each point of a space replaced by `label(name of the space, point)`."""
+    if sort.kind == "space":
+        return label(sort.name, value)
+    if sort.kind == "pair":
+        return tuple(relabelled(part, inner, label) for part, inner in zip(value, sort.parts, strict=True))
+    if isinstance(value, Law):
+        return Law.of((relabelled(point, sort.parts[0], label), weight) for point, weight in value)
+    if not isinstance(value, Listed | TypeClass):
+        return value
+    listing = value.items if isinstance(value, Listed) else value.points
+    outside, *points = (relabelled(point, sort.parts[0], label) for point in (value.outside, *listing))
+    return (
+        Listed(tuple(points), outside) if isinstance(value, Listed) else TypeClass(tuple(points), value.counts, outside)
+    )
+
+
 def type_classes(length: int, letters: int) -> Iterator[tuple[int, ...]]:
     """The count vectors, in the lexicographic order of the sorted sequences: (n, 0, …) comes first."""
     counts = [length] + [0] * (letters - 1)
@@ -224,6 +241,13 @@ class Frame:
     def shape(self, sort: Sort, by_type: bool) -> list[int]:
         """The dimensions of the table of a function."""
         return [self.count(argument, by_type) for argument in sort.parts[:-1]]
+
+    def position(self, arguments: Iterable[Value], sort: Sort, by_type: bool = False) -> int:
+        """Where the table of a function has its entry for these arguments."""
+        position = 0
+        for argument, part in zip(arguments, sort.parts, strict=False):
+            position = position * self.count(part, by_type) + self.classify(argument, part, by_type)
+        return position
 
     def classify(self, value: Value, sort: Sort, by_type: bool = False) -> int:
         match sort.kind:

@@ -8,21 +8,26 @@ import numpy as np
 from symbounds.models.arrays.layout import Array, Numbers, Unsupported
 
 TIE = 1e-10
-"""The margin of a relation whose sides agree to rounding error."""
-LARGEST_EXPONENT = 200.0
+"""How far a strict inequality fails by, when its sides agree to rounding error.
+
+One that is not strict then holds outright: a tie is usually an identity, and a margin near zero would hide the others.
+"""
 
 
 def _exp(x: Array) -> Array:
-    return np.exp(np.minimum(np.maximum(x, -3 * LARGEST_EXPONENT), LARGEST_EXPONENT))
+    """Never zero, so that its logarithm is defined."""
+    return np.exp(np.maximum(x, -700.0))
 
 
 def _log(x: Array) -> Array:
-    return np.log(np.where(x > 0, x, np.nan))
+    """Exactly 0 near 1: a small power would make much of the rounding error in a divergence that is 0."""
+    logs = np.log(np.where(x > 0, x, np.nan))
+    return np.where(np.abs(logs) < 1e-14, 0.0, logs)
 
 
 def _forgiven(x: Array) -> Array:
     """A divergence that should be 0 may round to just below it."""
-    return np.where(np.abs(x) < 1e-15, 0.0, x)
+    return np.where(x > -1e-15, np.maximum(x, 0.0), x)
 
 
 def _pow(base: Array, exponent: Array) -> Array:
@@ -44,9 +49,10 @@ _FUNCTIONS: dict[str, Callable[..., Array]] = {
 
 def margin(gap: Array, scale: Array, strict: bool) -> Array:
     """How clearly a gap is positive, mostly relative to the size of the terms that make it up."""
+    gap, scale = np.minimum(np.maximum(gap, -1e300), 1e300), np.minimum(scale, 1e300)
     size = np.abs(gap)
     clear = 0.95 * gap / (scale + 1e-9) + 0.05 * gap / (1 + size)
-    return np.fmax(np.where(size <= 1e-11 * scale + 1e-14, -TIE if strict else TIE, clear), -1.0)
+    return np.fmax(np.where(size <= 1e-11 * scale + 1e-14, -TIE if strict else 1.0, clear), -1.0)
 
 
 class Floats(Numbers):

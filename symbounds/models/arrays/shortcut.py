@@ -142,10 +142,8 @@ class Shortcut:
         return ONE - chance.item()
 
     def least_margin(self, draws: Draws, event: Term) -> float | None:
-        """About the least of right minus left, where the inequality that ends an event is in force and defined."""
+        """The least of right minus left in the inequality that ends an event, if intervals give it to four digits."""
         conditions, relation = patterns.guards(event)
-        if relation.op not in ("le", "lt"):
-            return None
         try:
             with np.errstate(all="ignore"):
                 counted, scope = self._outcomes(draws, event)
@@ -153,11 +151,12 @@ class Shortcut:
                     counted = counted & (self.rough.value(condition, scope) > 0)
                 left, right = (self.rough.value(side, scope) for side in relation.args)
                 check_size(left, right)
-                gaps = (sum(right.floats()) - sum(left.floats())) / 2
-                least = np.where(counted & np.isfinite(gaps), gaps, np.inf).min()
+                (a, b), (c, d) = left.floats(), right.floats()
+                counted = counted & ~left.void & ~right.void
+                low, high = (np.where(counted, gaps, np.inf).min() for gaps in (c - b, d - a))
+                return float(low) if high - low <= 1e-5 * abs(low) else None
         except (Unsupported, MemoryError):
             return None
-        return float(f"{least:.6g}") if np.isfinite(least) else None
 
     def least_envelope(self, shape: patterns.Envelope) -> Table | None:
         """A ball around each entry."""

@@ -237,10 +237,7 @@ class Evaluator:
 
     def _entry(self, term: Term, scope: Scope) -> Value:
         table, *points = self.arguments(term.args, scope)
-        position = 0
-        for point, sort in zip(points, term.args[0].sort.parts, strict=False):
-            position *= self.frame.count(sort, table.by_type)
-            position += self.frame.classify(point, sort, table.by_type)
+        position = self.frame.position(points, term.args[0].sort, table.by_type)
         if table.entries[position] is None:
             raise Undefined
         return table.entries[position]

@@ -13,7 +13,7 @@ FULL_COVARIANCE = 48
 class Evolution:
     """Maximises. `ask` gives (genes, runs × brood) and `tell` takes the scores of those columns."""
 
-    def __init__(self, starts: Array, brood: int, random: np.random.Generator) -> None:
+    def __init__(self, starts: Array, steps: Array, brood: int, random: np.random.Generator) -> None:
         self.mean, self.brood, self.random = starts, brood, random
         runs, size = starts.shape
         weights = math.log(brood // 2 + 0.5) - np.log(np.arange(1, brood // 2 + 1))
@@ -23,7 +23,7 @@ class Evolution:
         self.step_rate = (mass + 2) / (size + mass + 5)
         self.damping = 1 + self.step_rate + 2 * max(0, math.sqrt((mass - 1) / (size + 1)) - 1)
         self.shape_rate = min(0.5, 4 * mass / ((size + 2) ** 2 + mass) * (1 if self.full else (size + 2) / 6))
-        self.step, self.path = np.full(runs, 0.7), np.zeros((runs, size))
+        self.step, self.path = steps, np.zeros((runs, size))
         self.covariance = np.tile(np.eye(size), (runs, 1, 1)) if self.full else np.ones((runs, size))
         self._normal = self._moves = starts
 

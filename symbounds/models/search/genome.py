@@ -18,7 +18,7 @@ from symbounds.models.model import Model
 from symbounds.models.ranges import Range
 from symbounds.models.search.problem import Problem
 from symbounds.models.search.shapes import Shape
-from symbounds.models.values import Law, Listed, Table, TypeClass, Value
+from symbounds.models.values import Law, Listed, Table, TypeClass, Value, relabelled
 from symbounds.terms import Sort, Term, is_function
 
 MOST_CELLS = 2500
@@ -96,6 +96,7 @@ class Genome:
         self.problem, self.shape, self.frame = problem, shape, shape.frame
         self.blocks: list[Block] = []
         self.size = 0
+        self.starts: dict[Term, int] = {}
         self._by_type: dict[Term, bool] = {}
         self._columns = {
             variable: self._variable(variable) for variable in problem.variables if variable not in shape.integers
@@ -104,6 +105,7 @@ class Genome:
 
     def _variable(self, variable: Term) -> Column:
         sort, allowed, frame = variable.sort, self.problem.ranges[variable], self.frame
+        self.starts[variable] = self.size
         if not is_function(sort):
             return self._column(sort, 1, allowed, Indexing(None, _ALONE))
         sequences = sum(part.kind == "sequence" for part in sort.parts[:-1])
@@ -121,7 +123,9 @@ class Genome:
             moved = np.arange(frame.count(sort, by_type))
             if self.shape.order > 1:
                 points = frame.representatives(sort, by_type)
-                moved = np.array([frame.classify(self.shape.turned(point, sort), sort, by_type) for point in points])
+                moved = np.array(
+                    [frame.classify(relabelled(point, sort, self.shape.turned), sort, by_type) for point in points]
+                )
             turn = (turn[:, None] * len(moved) + moved).ravel()
         return turn
 

@@ -26,13 +26,15 @@ class Margins(ArrayEvaluator):
     """`effort` estimates the microseconds spent, from the work done and not from a clock.
 
     `cautious` errs on the side of failure, as suits a hypothesis. `lenient` lets an inequality in the goal hold where a
-    side is undefined.
+    side is undefined. With `breadth`, an event counts as too likely only if that share of the outcomes lies in it.
     """
 
     def __init__(self, frame: Frame, values: Values, notes: patterns.Notes, lenient: bool) -> None:
         super().__init__(frame, values, FLOATS, notes)
         self.effort = 0.0
-        self.cautious, self.lenient = False, lenient
+        # The factor by which the limit of the last moment bound would have to grow, for the bound to be tight.
+        self.shortage = np.ones(1)
+        self.cautious, self.lenient, self.breadth = False, lenient, np.zeros(1)
 
     def _compute(self, term: Term, scope: Scope) -> Array:
         result = super()._compute(term, scope)
@@ -42,6 +44,8 @@ class Margins(ArrayEvaluator):
     def statement(self, term: Term, scope: Scope) -> Array:
         if term.op not in ("le", "lt"):
             return super().statement(term, scope)
+        if all(side.sort == INT for side in term.args):
+            return np.sign(super().statement(term, scope))
         strict = term.op == "lt"
         for side in (1, 0):
             draws, event = self.note(term.args[side], _probability)
@@ -69,7 +73,10 @@ class Margins(ArrayEvaluator):
         truths, mass = np.take_along_axis(truths, order, 0), np.take_along_axis(weights, order, 0).cumsum(0)
         # In a tail bound, relative gaps shrink with the level; left so, they would draw every search to a level of 0.
         truths = truths * (1 - np.log(np.fmin(np.fmax(limit, 1e-12), 1)))
-        excess = np.minimum(truths, FLOATS.below(limit, mass, not strict)).max(0)
+        enough = axis(np.arange(1, len(mass) + 1), mass.ndim - 1) > self.breadth * len(mass)
+        # Odds are compared, or a limit near 1 would look nearly broken.
+        beyond = margin(mass - limit, np.abs(mass * (1 - limit)) + np.abs(limit * (1 - mass)), not strict)
+        excess = np.where(enough, np.minimum(truths, beyond), -np.inf).max(0)
         self.effort += 60 + 0.06 * mass.size
         defined, possible = FLOATS.defined(limit), np.ones(1, bool)
         for cloud in clouds:
@@ -118,7 +125,9 @@ class Margins(ArrayEvaluator):
             fine = np.maximum(coarse.max(0), ratios(sign * axis(_NEARBY, scope.rank) * worst / width).max(0))
             needed = np.maximum(needed, fine * np.where(self.cautious & (worst > 0.3), _CAUTION, 1))
         self.effort += 100 + 0.2 * x.size
-        return FLOATS.below(np.where(width < 1e-9, 0.0, needed), self.value(bound.half_proxy, scope), False)
+        needed, half = np.where(width < 1e-9, 0.0, needed), self.value(bound.half_proxy, scope)
+        self.shortage = (needed / half).max(tuple(range(scope.rank - 1)))
+        return FLOATS.below(needed, half, False)
 
     def _posteriors(self, variable: Term, body: Term, scope: Scope) -> Cloud:
         """Some of those that the exact evaluator tries, along a new axis."""

@@ -2,6 +2,7 @@
 
 import itertools
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from flint import fmpq
 
@@ -25,10 +26,19 @@ from symbounds.terms import (
     is_function,
     lam,
     mixture,
+    ordered,
     substitute,
     two_point,
     var,
 )
+
+
+class Proxy(NamedTuple):
+    """A hypothesis that bounds a moment generating function by a power of a variable, as σ-sub-Gaussian does."""
+
+    hypothesis: Term
+    variable: Term
+    power: int
 
 
 class Problem:
@@ -51,6 +61,7 @@ class Problem:
         self.lengths = [size for size in sample_sizes(statements) if size in self.integers] or self.integers[:1]
         self.sorts = sorts_in([claim, *hypotheses])
         self.spaces, self.subset = spaces_in(self.sorts), uses_supersample(self.sorts)
+        self.proxy = next(filter(None, map(_proxy, self.constraints)), None)
         self.notes = patterns.Notes()
 
     def _open_goal(self) -> None:
@@ -67,7 +78,8 @@ class Problem:
             self.goal = body
 
     def _solve_equations(self) -> None:
-        for hypothesis in [*self.constraints, *filter(None, map(_implied_centring, self.constraints))]:
+        implied = [part for part in map(_implied_centring, self.constraints) if part is not None]
+        for hypothesis in [*self.constraints, *implied]:
             hypothesis = substitute(hypothesis, self.definitions) if hypothesis.op == "eq" else hypothesis
             solved = [v for v in derivable(free_variables([hypothesis]), [hypothesis]) if v.sort == REAL]
             found = (solved[0], patterns.equation_for(hypothesis, solved[0])) if solved else _centring(hypothesis)
@@ -103,6 +115,16 @@ def _unquantified(statement: Term) -> tuple[list[Term], Term]:
         variables.append(statement.args[0].args[0])
         statement = patterns.guards(statement.args[0].args[1])[1]
     return variables, statement
+
+
+def _proxy(hypothesis: Term) -> Proxy | None:
+    quantified, statement = _unquantified(hypothesis)
+    bound = patterns.moment_bound(statement) if statement.op == "forall" else None
+    for variable in ordered(bound.half_proxy.free - bound.deviation.free - {*quantified}) if bound else []:
+        powers = list(patterns.coefficients(bound.half_proxy, variable) or []) if bound else []
+        if variable.sort == REAL and len(powers) == 1:
+            return Proxy(hypothesis, variable, powers[0])
+    return None
 
 
 def _implied_centring(hypothesis: Term) -> Term | None:

@@ -10,8 +10,8 @@ from flint import fmpq
 from symbounds.models.evaluation import Evaluation
 from symbounds.models.model import Model
 from symbounds.models.search.problem import Problem
-from symbounds.models.values import Frame, Listed, TypeClass, Value
-from symbounds.terms import Sort, Term
+from symbounds.models.values import Frame
+from symbounds.terms import Term
 
 LENGTHS = (1, 2, 3, 4, 6, 10, 20, 50, 200)
 SIZE_COSTS = {1: 0.6, 2: 0.0, 3: 0.4, 4: 1.3, 6: 2.2, 8: 3.0}
@@ -38,16 +38,9 @@ class Shape(NamedTuple):
     order: int
     fixed: Mapping[str, int]
 
-    def turned(self, value: Value, sort: Sort) -> Value:
-        if sort.kind == "space" and (place := value - self.fixed[sort.name]) >= 0:
-            return value - place % self.order + (place + 1) % self.order
-        if sort.kind == "pair":
-            return tuple(map(self.turned, value, sort.parts))
-        if isinstance(value, TypeClass):
-            return TypeClass([self.turned(point, sort.parts[0]) for point in value.points], value.counts, value.outside)
-        if isinstance(value, Listed):
-            return Listed(tuple(self.turned(item, sort.parts[0]) for item in value.items), value.outside)
-        return value
+    def turned(self, space: str, point: int) -> int:
+        place = point - self.fixed[space]
+        return point if place < 0 else point - place % self.order + (place + 1) % self.order
 
 
 def shapes(problem: Problem, random: Random) -> Iterator[Shape]:
