@@ -1,0 +1,216 @@
+"""Sums over a range of integers: one term against the whole, and bounds on the usual weights."""
+
+from collections.abc import Callable, Iterator
+from fractions import Fraction
+from functools import cache
+
+import sympy
+
+from symbounds import kernel
+from symbounds.errors import SymboundsError
+from symbounds.kernel import Theorem
+from symbounds.lemmas.automation.context import Context, Reach, discharged, follows, lemma, tried
+from symbounds.lemmas.automation.monotone import between, only
+from symbounds.lemmas.automation.shapes import atoms, linear_parts, scaled
+from symbounds.notation.symbolic import to_sympy, to_term
+from symbounds.terms import (
+    FALSE,
+    INT,
+    ONE,
+    REAL,
+    Term,
+    add,
+    almost,
+    body_at,
+    conj,
+    defined,
+    eq,
+    function,
+    integers,
+    integral,
+    lam,
+    unbind,
+    var,
+    within,
+)
+
+k, j, m, low, high = (var(name, INT) for name in ("k", "j", "m", "a", "b"))
+f, potential = (var(name, function(INT, REAL, partial=True)) for name in "fF")
+
+
+def arbitrary_range(bounds: int) -> Term:
+    return integers(*(low, high)[:bounds])
+
+
+def at_index(ctx: Context, theorem: Theorem, position: Term) -> Theorem:
+    """What holds for each integer of a range, at one of them."""
+    counted = kernel.counting(theorem.conclusion)
+    everywhere = follows(counted.conclusion.args[1].args[1], counted, theorem)
+    return ctx.apply(ctx.instance(everywhere, position))
+
+
+def empty_sum(ctx: Context, node: Term) -> Theorem:
+    """⊢ The sum is zero, where the context shows that its range is empty."""
+    index, domain, body = unbind(node)
+    return between(
+        ctx, ((index, domain),), (), body, (), pointwise=lambda c, here: follows(eq(here(body), 0), c.arithmetic(FALSE))
+    )
+
+
+def one_more_term(ctx: Context, shorter: Term) -> Theorem:
+    """⊢ The sum up to m + 1 is this sum up to m and one more term, if those are defined."""
+    start, last = shorter.args[1].args
+    longer = Term("integral", (shorter.args[0], integers(start, last + 1)))
+    split = ctx.apply(kernel.last_term(longer), Reach.ARITHMETIC)
+    first, final = split.conclusion.args[1].args[1].args
+    renamed = ctx.apply(kernel.congruence(first, shorter), Reach.ARITHMETIC)
+    return follows(defined(shorter + final) >> eq(longer, shorter + final), split, renamed)
+
+
+def by_induction(
+    ctx: Context, variable: Term, start: Term, claim: Term, base: Theorem, step: Callable[[Context], Theorem]
+) -> Theorem:
+    """⊢ ∀m ≥ start. claim. `step` proves the claim for m + 1, in a context that has it for m."""
+    before = (variable >= start) & claim
+    successor = kernel.generalise(discharged(step(ctx.assuming(before)), before), variable)
+    principle = kernel.induction(variable, start, claim)
+    return follows(principle.conclusion.args[1], principle, base, successor)
+
+
+def _partial_sum(last: Term) -> Term:
+    return integral(k, integers(low, last), f(k))
+
+
+@cache
+def term_below_sum(bounds: int) -> Theorem:
+    """∀f, range, j. f ≥ 0 on the range, the sum is defined and j is in the range → f(j) ≤ Σ f."""
+    domain = arbitrary_range(bounds)
+    total, sign = integral(k, domain, f(k)), almost(k, domain, f(k) >= 0)
+
+    def infinite(ctx: Context) -> Theorem:
+        rule = ctx.apply(kernel.series(total, total))
+        partial = ctx.instance(follows(rule.conclusion.args[1], rule, kernel.assume(defined(total))), j)
+        return follows(f(j) <= total, partial, ctx.given(partial).use(term_below_sum(2), f, low, j, j))
+
+    def claim(last: Term) -> Term:
+        return (last <= high) >> ((_partial_sum(last) >= 0) & ((j <= last) >> (f(j) <= _partial_sum(last))))
+
+    def step(ctx: Context) -> Theorem:
+        ctx = ctx.assuming(m + 1 <= high)
+        facts = one_more_term(ctx, _partial_sum(m)), at_index(ctx, kernel.assume(sign), m + 1)
+        longer = ctx.conclude(claim(m + 1).args[1], *facts, kernel.congruence(f(j), f(m + 1)))
+        return kernel.discharge(longer, m + 1 <= high)
+
+    def finite(ctx: Context) -> Theorem:
+        base = ctx.conclude(claim(low - 1), empty_sum(ctx, _partial_sum(low - 1)))
+        return ctx.conclude(f(j) <= total, ctx.use(by_induction(ctx, m, low - 1, claim(m), base, step), high))
+
+    return lemma([f, *domain.args, j], [sign, defined(total), within(j, domain)], finite if bounds == 2 else infinite)
+
+
+@cache
+def _telescoping(bounds: int) -> Theorem:
+    """∀f, F, range. 0 ≤ f(k) ≤ F(k) − F(k + 1) and F(k + 1) ≥ 0 from the start a on → Σ f ≤ F(a)."""
+    domain = arbitrary_range(bounds)
+    drop = conj(f(k) >= 0, f(k) <= potential(k) - potential(k + 1), potential(k + 1) >= 0)
+    each = almost(k, integers(low), drop)
+
+    def claim(last: Term) -> Term:
+        return (_partial_sum(last) + potential(last + 1) <= potential(low)) & (potential(last + 1) >= 0)
+
+    def step(ctx: Context) -> Theorem:
+        return ctx.conclude(
+            claim(m + 1), one_more_term(ctx, _partial_sum(m)), at_index(ctx, kernel.assume(each), m + 1)
+        )
+
+    def finite(ctx: Context) -> Theorem:
+        first, goal = at_index(ctx, kernel.assume(each), low), _partial_sum(high) <= potential(low)
+        renamed = kernel.congruence(potential(low - 1 + 1), potential(low))
+        base = follows(claim(low - 1), empty_sum(ctx, _partial_sum(low - 1)), first, renamed)
+        every = by_induction(ctx, m, low - 1, claim(m), base, step)
+        return ctx.cases(
+            high >= low,
+            lambda inner: follows(goal, inner.use(every, high)),
+            lambda inner: follows(goal, empty_sum(inner, _partial_sum(high)), first),
+        )
+
+    def infinite(ctx: Context) -> Theorem:
+        rule = ctx.apply(kernel.series(integral(k, domain, f(k)), potential(low)))
+        partial = kernel.generalise(ctx.use(_telescoping(2), f, potential, low, high), high)
+        return follows(rule.conclusion.args[0], rule, partial)
+
+    return lemma([f, potential, *domain.args], [each], finite if bounds == 2 else infinite)
+
+
+def summed(ctx: Context, node: Term) -> Theorem:
+    """⊢ Σ f ≤ c, with c in closed form where the weights are of a usual kind, and otherwise the sum itself."""
+    index, domain, body = unbind(node)
+    if stated := _stated(ctx, node):
+        return stated
+    parts = linear_parts(body, frozenset({index}))
+    pieces = [(a, _piece(ctx, integral(index, domain, piece))) for a, piece in parts]
+    bounds = [(a, bound) for a, bound in pieces if bound]
+    if len(bounds) == len(parts):
+        ctx = ctx.given(*(bound for _, bound in bounds))
+        goal = node <= add(*(scaled(a, bound.conclusion.args[1]) for a, bound in bounds))
+        weighted = between(ctx, ((index, domain),), parts, body, parts)
+        if closed := tried(lambda: ctx.conclude(goal, weighted)):
+            return closed
+    return follows(node <= node, ctx.prove(defined(node)))
+
+
+def _stated(ctx: Context, node: Term) -> Theorem | None:
+    for statement, fact in reversed(ctx.known.items()):
+        if statement.op in ("le", "lt", "eq") and statement.args[0] == node:
+            return follows(node <= statement.args[1], fact.theorem)
+    return None
+
+
+def _piece(ctx: Context, node: Term) -> Theorem | None:
+    index, domain, body = unbind(node)
+    start = domain.args[0]
+    if body is ONE and len(domain.args) == 2:
+        count = domain.args[1] if start == ONE else domain.args[1] - start + 1
+        value = ctx.apply(kernel.constant(node))
+        return tried(lambda: ctx.conclude(node <= count, value)) or follows(node <= value.conclusion.args[1], value)
+    for stated in map(lambda other: _stated(ctx, other), [node, *_same_terms(ctx, node)]):
+        if stated:
+            same = between(
+                ctx, ((index, domain),), *(parts := only(body_at(stated.conclusion.args[0], index)), body, parts)
+            )
+            return follows(node <= stated.conclusion.args[1], stated, same)
+    for guess in _potentials(index, body):
+        values = (lam(index, body), lam(index, guess), *domain.args)
+        if bound := tried(lambda: ctx.use(_telescoping(len(domain.args)), *values)):  # noqa: B023
+            return tried(lambda: ctx.conclude(node <= _simplified(bound.conclusion.args[1]), bound)) or bound  # noqa: B023
+    return None
+
+
+def _same_terms(ctx: Context, node: Term) -> Iterator[Term]:
+    index, domain, body = unbind(node)
+    for other in ctx.integrals:
+        if other.args[1] == domain and ctx.attempt(
+            almost(index, domain, eq(body, body_at(other, index))), Reach.DEFINEDNESS
+        ):
+            yield other
+
+
+def _potentials(index: Term, body: Term) -> Iterator[Term]:
+    """Guesses at the sum from k on: Gosper's closed form, and the midpoint bound for a power of k."""
+    from sympy.concrete.gosper import gosper_term
+
+    if atoms(body):
+        return
+    position, weight = to_sympy(index), to_sympy(body).doit()
+    try:
+        if (ratio := gosper_term(weight, position)) is not None:
+            yield body * to_term(sympy.factor(-ratio))
+    except (SymboundsError, sympy.PolynomialError):
+        return
+    order = sympy.cancel(-position * weight.diff(position) / weight)
+    if order.is_Integer and order > 1:
+        yield body * index ** int(order) / (int(order - 1) * (index - Fraction(1, 2)) ** int(order - 1))
+
+
+def _simplified(node: Term) -> Term:
+    return to_term(sympy.factor(to_sympy(node).doit()))
