@@ -10,6 +10,7 @@ from symbounds.arithmetic.limits import OutOfTime, TooLarge, time_limit
 from symbounds.arithmetic.outcome import Effort, Outcome
 from symbounds.arithmetic.refutation import Refuter, is_plain
 from symbounds.arithmetic.search.analyst import Analyst
+from symbounds.arithmetic.search.floating import finds_point
 from symbounds.arithmetic.search.points import PRECISION
 from symbounds.arithmetic.search.prover import EMPTY, Prover
 from symbounds.arithmetic.search.relevance import selections
@@ -22,7 +23,7 @@ from symbounds.arithmetic.trusted.translation import FOLDING, OPEN, Translator
 from symbounds.errors import SortError
 from symbounds.terms import FALSE, PROP, Term
 
-_BACKSTOP_SECONDS = 60.0
+_BACKSTOP_SECONDS, _REPLAY_BUDGET = 60.0, 40
 Facts = tuple[Formula, ...]
 Search = Callable[[Facts, Formula], Certificate | None]
 
@@ -115,14 +116,26 @@ class _Attempt:
         return False
 
     def _needed(self, facts: Facts, part: Formula, certificate: Certificate) -> Facts:
-        """Drops each premise without which the same certificate is still accepted."""
-        sources = frozenset().union(*(self._sources[fact] for fact in facts))
+        """Drops each premise without which the same certificate is still accepted, as far as that is cheap."""
+
+        def without(*dropped: int) -> Facts:
+            return tuple(fact for fact in facts if self._sources[fact].isdisjoint(dropped))
+
+        sources = sorted(frozenset().union(*(self._sources[fact] for fact in facts)) - self._used, reverse=True)
         with suppress(OutOfTime, TooLarge):
-            for source in sorted(sources - self._used, reverse=True):
-                fewer = tuple(fact for fact in facts if source not in self._sources[fact])
-                if _by_signs(fewer, part) if certificate is EMPTY else _replays(fewer, part, certificate):
-                    facts = fewer
+            if certificate is not EMPTY:
+                sources = [source for source in sources if not finds_point((*without(source), ~part), 4)]
+            if len(sources) > 2 and _replays(without(*sources), part, certificate):
+                return without(*sources)
+            for source in sources[: max(2, _REPLAY_BUDGET // _size(certificate))]:
+                if _replays(without(source), part, certificate):
+                    facts = without(source)
         return facts
+
+
+def _size(certificate: Certificate) -> int:
+    own = 4 if certificate.rule == "algebra" else 1
+    return own + sum(_size(child) for child in certificate.children if child is not EMPTY)
 
 
 def _checked(prover: Prover, facts: Facts, goal: Formula) -> Certificate | None:
@@ -138,7 +151,7 @@ def _by_signs(facts: Facts, goal: Formula) -> Certificate | None:
 
 @lru_cache(maxsize=16384)
 def _by_routine(facts: Facts, goal: Formula) -> Certificate | None:
-    return _checked(Prover(), facts, goal)
+    return None if finds_point((*facts, ~goal), 3) else _checked(Prover(), facts, goal)
 
 
 def _by_analysis(analyst: Analyst, budget: tuple[int, int, bool], facts: Facts, goal: Formula) -> Certificate | None:
@@ -148,4 +161,6 @@ def _by_analysis(analyst: Analyst, budget: tuple[int, int, bool], facts: Facts, 
 
 @lru_cache(maxsize=16384)
 def _replays(facts: Facts, goal: Formula, certificate: Certificate) -> bool:
+    if certificate is EMPTY:
+        return _by_signs(facts, goal) is not None
     return accepts(Case((*facts, ~goal)), certificate)

@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Sequence
 
 from symbounds.arithmetic.limits import Inapplicable, TooLarge
+from symbounds.arithmetic.search.combining import combination
+from symbounds.arithmetic.search.floating import finds_point
 from symbounds.arithmetic.search.forms import Step, is_exponential
 from symbounds.arithmetic.search.refinement import Refinement
 from symbounds.arithmetic.trusted.cases import Case
@@ -68,8 +70,9 @@ class Prover:
         for fact in case.relations:
             if fact.mask == NULL:
                 yield from self._eliminations(case, fact)
-        if any(len(fact.poly.terms) > 2 for fact in case.relations):
-            yield "signs", ()
+        if parts := combination(case):
+            yield "combine", (parts,)
+        yield "signs", ()
         if kinds & {"log", "exp"} or ("base" in kinds and len(case.clauses) <= 2):
             if 0 < len(case.clauses) <= 5:
                 yield "alternatives", (case.clauses[-1],)
@@ -118,7 +121,7 @@ class Prover:
         return True
 
     def attack(self, case: Case) -> Certificate | None:
-        return self.refine(Refinement(case), 6, BRIEF)
+        return None if finds_point(case.facts, 12) else self.refine(Refinement(case), 6, BRIEF)
 
     def refine(self, refinement: Refinement, rounds: int, attempt: Attempt) -> Certificate | None:
         found = refinement.run(rounds, attempt)

@@ -14,7 +14,7 @@ from symbounds.arithmetic.trusted.signs import Signs
 class Case:
     """The facts, after propagation: `relations` hold outright and `clauses` are disjunctions. Both keep their order.
 
-    `empty` is true if the signs alone show that there is no point.
+    `empty` is true if the signs alone rule out the last relation, or one that propagation found.
     """
 
     def __init__(self, facts: Iterable[Formula]) -> None:
@@ -25,8 +25,10 @@ class Case:
         self.empty = self._propagate(every(facts))
 
     def _propagate(self, pending: Formula) -> bool:
+        latest: list[Formula] = []
         while pending is not FALSE:
             new = [part for part in pending.conjuncts if part.op == "sign"]
+            latest += new if self.relations else new[-1:]
             self.clauses = tuple(part for part in pending.conjuncts if part.op != "sign")
             if new:
                 together = every((*self.relations, *map(tightened, new)))
@@ -44,7 +46,7 @@ class Case:
                 pending = self.reduced(pending)
                 if pending is not FALSE and all(part.op != "sign" for part in pending.conjuncts):
                     self.clauses = pending.conjuncts
-                    return not all(self.signs(fact.poly) for fact in reversed(self.relations))
+                    return not all(self.signs(fact.poly) & fact.mask for fact in latest)
         return True
 
     def _looked_up(self, fact: Formula) -> Formula:

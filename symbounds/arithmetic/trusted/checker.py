@@ -9,6 +9,7 @@ from symbounds.arithmetic.trusted.cases import Case
 
 RULES: dict[str, Callable[..., list[Case]]] = {
     "signs": rules.signs,
+    "combine": rules.combine,
     "algebra": rules.algebra,
     "simplify": rules.simplify,
     "forget": rules.forget,

@@ -26,8 +26,8 @@ from symbounds.arithmetic.trusted.formulas import (
 )
 from symbounds.arithmetic.trusted.functions import Rewriter
 from symbounds.arithmetic.trusted.laws import LAWS
-from symbounds.arithmetic.trusted.polynomials import Atom, Poly, number, single
-from symbounds.arithmetic.trusted.signs import Signs, raised
+from symbounds.arithmetic.trusted.polynomials import Atom, Poly, number, single, total
+from symbounds.arithmetic.trusted.signs import Signs, plus, raised
 
 Instance = tuple[str, tuple[Poly, ...]]
 
@@ -35,6 +35,18 @@ Instance = tuple[str, tuple[Poly, ...]]
 def signs(case: Case) -> list[Case]:
     """The signs of a relation's factors rule it out."""
     if all(case.signs.factored(fact.poly) for fact in reversed(case.relations)):
+        raise Inapplicable
+    return []
+
+
+def combine(case: Case, parts: tuple[tuple[Poly, Poly], ...]) -> list[Case]:
+    """A sum of relations, each times a weight, has a sign that it cannot have."""
+    mask = NULL
+    for poly, weight in parts:
+        if case.reduced(admissible(weight)) is not TRUE:
+            raise Inapplicable
+        mask = plus(mask, times(case.stated(poly), case.signs(weight)))
+    if case.signs(total(poly * weight for poly, weight in parts)) & mask:
         raise Inapplicable
     return []
 
