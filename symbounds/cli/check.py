@@ -47,8 +47,8 @@ def check(
 
 def checked(paths: list[str] | None, search: float | None) -> Report:
     """The report, with progress and whatever the proof files print sent to standard error."""
+    from symbounds.derivation.checking import SHORT_SEARCH
     from symbounds.derivation.loading import check_all, load
-    from symbounds.derivation.steps import SHORT_SEARCH
 
     with _output_to_stderr():
         derivations = load(*paths or ())

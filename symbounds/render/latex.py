@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from itertools import groupby
 
 from symbounds.notation.printing import spell, text
 from symbounds.render.breaking import INDENT, broken
@@ -68,14 +69,21 @@ class LatexWriter(Writer):
             yield rf"\{'sub' if star else ''}section{star}{{{text_latex(found.title)}}}"
         yield from map(text_latex, self.paragraphs(found.description))
         if lines := self.glossary.new_in(found):
-            yield "\\noindent\\textbf{Notation.}\\nopagebreak\n" + _items(map(self.prose, lines))
+            yield "\\noindent\\textbf{Notation.}\\nopagebreak\n" + _items(
+                self.prose(line, alone=True) for line in lines
+            )
         if found.hypotheses:
-            marks = ";" * (len(found.hypotheses) - 1) + "."
-            items = (f"(H{k})~{self.prose((*h, marks[k - 1]))}" for k, h in enumerate(found.hypotheses, 1))
-            listing = "\\quad\n".join(items).replace("*}\\quad", "*}")
-            yield "\\noindent\\textbf{Hypotheses.} Each step lists its own in brackets.\n" + _items([listing])
+            yield "\\noindent\\textbf{Hypotheses.} Each step names, in brackets, those that it uses.\\nopagebreak"
+            yield _items(self._hypotheses(found))
         for entry in found.entries:
             yield from self._entry(entry)
+
+    def _hypotheses(self, found: Chapter) -> Iterator[str]:
+        """Short ones share a line."""
+        items = [f"(H{k})~{self.prose(h, alone=True)}" for k, h in enumerate(found.hypotheses, 1)]
+        for short, run in groupby(items, lambda item: ems(item) < 0.4 * self.width):
+            lines = list(run)
+            yield from ["\\qquad\n".join(lines)] if short else lines
 
     def _entry(self, entry: Entry) -> Iterator[str]:
         step, (words, formula), warning = entry.step, sentence(entry), caveat(entry)
@@ -88,11 +96,11 @@ class LatexWriter(Writer):
             self.prose(words, entry) + _uses(entry),
             "" if formula is None else self._equation(formula, entry),
         ]
-        pointer, tables, lines = self.witness(entry)
-        after = [*self.afterword(entry), *pointer]
+        tables, lines = entry.witness()
+        after = list(self.afterword(entry))
         if tables:
             grids = "\n\\hspace{1em plus 1em}\n".join(part for table in tables for part in self._table(table))
-            after.append(f"\\begin{{center}}\\small\\lineskiplimit=1.5ex\\lineskip=1.5ex\n{grids}\n\\end{{center}}")
+            after.append(f"\\begin{{center}}\\small\\lineskiplimit=3ex\\lineskip=3ex\n{grids}\n\\end{{center}}")
         if lines:
             after.append(_items(map(_scripted, lines), r"\small"))
         yield "\n".join(filter(None, [*lead, *after[:1]]))
@@ -102,9 +110,7 @@ class LatexWriter(Writer):
 
     def _tag(self, entry: Entry) -> str:
         label = entry.step.label
-        return text_latex(
-            label if _is_short(label) else f"{label[:3]}…{self.steps.index(entry.step) + 1}", breaks=False
-        )
+        return text_latex(label if _is_short(label) else f"{label[:3]}…{self.number(entry)}", breaks=False)
 
     def _equation(self, formula: Term, entry: Entry) -> str:
         number = "" if self.options.renumber else rf"\tag{{{self._tag(entry)}}}"

@@ -25,7 +25,8 @@ _SYMBOLS = r"""
 _MATH = {pair[0]: pair[1:] for pair in _SYMBOLS.split()}
 _MARKS = "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327"
 _ACCENTS = dict(zip(_MARKS, "`'^~=u.\"rHvc", strict=True))
-_LONGEST_WORD = 14
+_LETTER = re.compile(f".[{_MARKS}]{{,2}}")
+_LONGEST_RUN = 12
 
 
 def text_latex(text: str, *, breaks: bool = True) -> str:
@@ -36,22 +37,18 @@ def text_latex(text: str, *, breaks: bool = True) -> str:
 
 
 def _word(word: str) -> str:
-    letters = [_letter(found[0], found[1:]) for found in re.findall(r".[\u0300-\u036f]*", word)]
-    ordinary = (len(word) <= _LONGEST_WORD and word.isascii()) or re.fullmatch(r"\W?\w[a-z]{,19}\W?", word, re.ASCII)
-    source, run = "", 0.0
-    for before, letter in zip(["", *letters], letters, strict=False):
-        if not ordinary and run >= _LONGEST_WORD:
+    """A long word may break after a colon, or else wherever it has run for `_LONGEST_RUN` ems."""
+    source, before, run = "", " ", 0.0
+    for base, *marks in _LETTER.findall(word):
+        letter = _character(base)
+        for mark in marks:
+            letter = f"\\{_ACCENTS[mark]}{{{letter}}}"
+        if run >= _LONGEST_RUN or (before == ":" and len(word) > 16):
             source, run = source + r"\allowbreak{}", 0
-        elif (before[-1:] == letter[0] and letter[0] in "-,'`") or (before in ("!", "?") and letter[0] == "`"):
+        elif (before[-1] == letter[0] and letter[0] in "-,'`") or (before in "!?" and letter[0] == "`"):
             source += "{}"  # no ligature
-        source, run = source + letter, run + (8 if "U+" in letter else 1)
-    return source
-
-
-def _letter(base: str, marks: str) -> str:
-    source = _character(base)
-    for mark in marks:
-        source = f"\\{_ACCENTS[mark]}{{{source}}}" if mark in _ACCENTS else source + _by_number(mark)
+        width = 5 * letter.count("U+") or (0.55 if base.isascii() and base not in "mw" and not base.isupper() else 1)
+        source, before, run = source + letter, letter, run + width
     return source
 
 

@@ -27,10 +27,10 @@ class MarkdownWriter(Writer):
             yield f"## {_line(found.title)}"
         yield from map(_line, self.paragraphs(found.description))
         if lines := self.glossary.new_in(found):
-            yield from ("**Notation.**", _bullets(map(self.prose, lines)))
+            yield from ("**Notation.**", _bullets(self.prose(line, alone=True) for line in lines))
         if found.hypotheses:
             yield "**Hypotheses.**"
-            yield _bullets(f"**H{k}** {self.prose(h)}" for k, h in enumerate(found.hypotheses, 1))
+            yield _bullets(f"**H{k}** {self.prose(h, alone=True)}" for k, h in enumerate(found.hypotheses, 1))
         for entry in found.entries:
             yield from self._entry(entry)
 
@@ -43,9 +43,8 @@ class MarkdownWriter(Writer):
         yield " ".join(filter(None, lead))
         if formula is not None:
             yield self.display(formula, "" if entry.proved else rf"\quad\text{{[{step.verdict}]}}").strip()
-        yield from self.afterword(entry)
-        pointer, tables, lines = self.witness(entry)
-        yield from (*pointer, *map(_table, tables))
+        tables, lines = entry.witness()
+        yield from (*self.afterword(entry), *map(_table, tables))
         if lines:
             yield _bullets(map(_scripted, lines))
 

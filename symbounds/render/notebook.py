@@ -1,16 +1,15 @@
 """Typeset display in Jupyter. Steps, derivations and reports call this themselves; a theorem goes through `show`."""
 
 from dataclasses import dataclass
-from typing import Any
 
-from symbounds.derivation.results import Location, Report, Section, StepResult, plain
+from symbounds.derivation.results import Location, Message, Report, Section, StepResult, plain
 from symbounds.derivation.steps import Derivation, Step
 from symbounds.errors import InputError
-from symbounds.kernel import Theorem
+from symbounds.kernel import Citation, Theorem
 from symbounds.notation.printing import text
 from symbounds.render.outline import chapter, chapters, with_integers
 from symbounds.render.page import PageWriter, embedded
-from symbounds.render.prose import Prose, stated
+from symbounds.render.prose import series, stated
 from symbounds.render.writer import Options
 
 _FRAGMENT = Options(fragment=True)
@@ -28,19 +27,19 @@ def step_html(result: StepResult) -> str:
 def theorem_html(theorem: Theorem) -> str:
     writer = PageWriter([], _FRAGMENT)
     words, formula = stated(theorem.conclusion)
-    given: Prose = tuple(part for h in _hypotheses(theorem) for part in ("; ", *h))[1:]
+    given = tuple(series(_hypotheses(theorem)))
     lead = writer.prose(("Suppose that ", *given, ". Then ", *words) if given else ("We have ", *words))
     cited = (writer.prose((f"This rests on {source}: ", statement)) for source, statement in _citations(theorem))
     content = f"<b>Theorem.</b> {lead}{writer.display(formula, '.')}{'<br>'.join(cited)}"
     return embedded(f'<div class="step proved">{content}</div>')
 
 
-def _hypotheses(theorem: Theorem) -> list[Any]:
+def _hypotheses(theorem: Theorem) -> list[Message]:
     hypotheses = tuple(sorted(theorem.hypotheses, key=text))
     return with_integers(StepResult("", "proved", "proved", theorem.conclusion, hypotheses, Location("", 0)))
 
 
-def _citations(theorem: Theorem) -> list[Any]:
+def _citations(theorem: Theorem) -> list[Citation]:
     return sorted(theorem.citations, key=lambda citation: (citation.source, text(citation.statement)))
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
@@ -33,10 +33,15 @@ class Remark(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Entry:
-    """One step. `uses` holds the numbers, counted from 1, of its hypotheses among those of its chapter."""
+    """One step. `uses` holds the numbers, counted from 1, of its chapter's hypotheses; `own` has the rest.
+
+    `twin` is an earlier step of the chapter that the same model refutes.
+    """
 
     step: StepResult
     uses: tuple[int, ...]
+    own: tuple[Message, ...]
+    twin: StepResult | None
 
     @property
     def proved(self) -> bool:
@@ -88,8 +93,11 @@ class Entry:
             if message
         ]
 
-    def witness(self) -> tuple[list[Table], list[str]]:
-        """The counterexample as tables, and as lines that a reader can check by hand."""
+    def witness(self, *, in_full: bool = False) -> tuple[list[Table], list[str]]:
+        """The counterexample as tables, and as lines that a reader can check by hand.
+
+        What was given for the twin is left out, unless it is wanted `in_full`.
+        """
         witness, claim = self.step.witness, self.step.statement
         if witness is None or claim is None:
             return [], []
@@ -101,6 +109,8 @@ class Entry:
             tables = [Table("The point", names, (tuple(values[name] for name in names),))] if names else []
             exact = {v: x for v, x in witness.items() if isinstance(x, Fraction)}
             return tables, describe(claim, Model.of(exact)) if claim.free <= exact.keys() else []
+        if self.twin and not in_full:
+            return [], [] if self.twin.statement == claim else describe(claim, witness)
         return [Table(*table) for table in witness.tables()], describe(claim, witness)
 
 
@@ -118,11 +128,23 @@ def with_integers(step: StepResult) -> list[Message]:
 
 
 def chapter(section: Section) -> Chapter:
-    numbers: dict[Message, int] = {}
-    entries = []
-    for step in section.steps:
-        own = with_integers(step)
-        entries.append(Entry(step, tuple(sorted(numbers.setdefault(h, len(numbers) + 1) for h in own))))
+    """A hypothesis that several steps use is numbered, and one that a single step uses stays with it."""
+    needs = [with_integers(step) for step in section.steps]
+    counts = Counter(hypothesis for needed in needs for hypothesis in needed)
+    numbers = {h: k for k, h in enumerate((h for h, count in counts.items() if count > 1), 1)}
+    entries: list[Entry] = []
+    refuted: dict[Hashable, StepResult] = {}
+    for step, needed in zip(section.steps, needs, strict=True):
+        twin = step
+        if step.witness is not None and not isinstance(step.witness, Mapping):
+            model = repr(step.witness.to_json())
+            twin = refuted.setdefault(model, step)
+            twin = twin if (same := refuted.setdefault((model, step.statement), step)) is step else same
+        uses, own = (
+            tuple(sorted(numbers[h] for h in needed if h in numbers)),
+            tuple(h for h in needed if h not in numbers),
+        )
+        entries.append(Entry(step, uses, own, None if twin is step else twin))
     return Chapter(section.title, section.description, tuple(numbers), tuple(entries))
 
 

@@ -130,7 +130,7 @@ class PageWriter(Writer):
     def _details(self, entry: Entry, found: Chapter) -> Iterator[tuple[str, str]]:
         step = entry.step
         yield from ((heading, self.prose(message)) for heading, message in entry.remarks)
-        tables, lines = entry.witness()
+        tables, lines = entry.witness(in_full=True)
         if tables or lines:
             items = "".join(f"<li>{_scripted(line)}</li>" for line in lines)
             yield "Counterexample", f'<div class="tables">{"".join(map(_table, tables))}</div><ul>{items}</ul>'
@@ -140,7 +140,7 @@ class PageWriter(Writer):
             yield "δ budget", f'<table class="budget">{header}{"".join(shares)}</table>'
         if step.premises:
             yield "Premises", self._list((self._premise(label, entry) for label in step.premises), entry)
-        yield "Hypotheses", self._hypotheses(found, entry.uses) if entry.uses else "None."
+        yield "Hypotheses", self._hypotheses(found, entry.uses, entry.own) if entry.uses or entry.own else "None."
         if step.side_conditions:
             yield "Side conditions, proved", self._list((condition,) for condition in step.side_conditions)
         if step.citations:
@@ -154,12 +154,13 @@ class PageWriter(Writer):
             return (Reference(label),)
         return (Reference(label), " " if target.proved else f", which is {target.step.verdict}: ", target.statement)
 
-    def _hypotheses(self, found: Chapter, numbers: Iterable[int]) -> str:
-        items = (f"<li><b>H{k}</b> {self.prose(found.hypotheses[k - 1])}</li>" for k in numbers)
+    def _hypotheses(self, found: Chapter, numbers: Iterable[int], own: Iterable[Prose] = ()) -> str:
+        items = [f"<li><b>H{k}</b> {self.prose(found.hypotheses[k - 1], alone=True)}</li>" for k in numbers]
+        items += [f"<li>{self.prose(hypothesis, alone=True)}</li>" for hypothesis in own]
         return f'<ul class="hypotheses">{"".join(items)}</ul>'
 
     def _list(self, lines: Iterable[Prose], entry: Entry | None = None) -> str:
-        return f"<ul>{''.join(f'<li>{self.prose(line, entry)}</li>' for line in lines)}</ul>"
+        return f"<ul>{''.join(f'<li>{self.prose(line, entry, alone=True)}</li>' for line in lines)}</ul>"
 
     def words(self, words: str) -> str:
         return escape(printable(words)).replace("\n", "<br>")

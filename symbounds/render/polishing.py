@@ -47,6 +47,8 @@ def _over_integer(node: Term) -> tuple[Term, Fraction]:
 
 
 def _quotient(node: Term, signs: Signs) -> Term:
+    if _is(node, "div") and _is(node.args[1], "num") and node.args[1] == ONE:
+        return node.args[0]
     if not _is(node, "div") or not _is(node.args[1], "div"):
         return node
     top, (under, over) = node.args[0], node.args[1].args

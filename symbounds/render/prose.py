@@ -60,8 +60,11 @@ def _has_namesakes(statement: Term) -> bool:
 
 
 def series(items: Sequence[Prose]) -> Iterator[Part]:
+    """Semicolons part the items if one is a statement with a comma or a quantifier of its own."""
+    nested = any(isinstance(part, Term) and part.op in ("forall", "almost") for item in items for part in item)
+    between, last = ("; ", "; and ") if nested else (", ", " and ")
     for k, item in enumerate(items):
-        yield from ("" if k == 0 else " and " if k == len(items) - 1 else ", ", *item)
+        yield from ("" if k == 0 else last if k == len(items) - 1 else between, *item)
 
 
 def grounds(step: StepResult) -> Prose:
@@ -75,15 +78,16 @@ def sentence(entry: Entry) -> tuple[Prose, Term | None]:
     """The one sentence that leads to a step's formula. Only for a proved step does it assert the formula."""
     why = grounds(entry.step)
     words, formula = ((), None) if entry.statement is None else stated(entry.statement)
+    supposed = ("Suppose that ", *series(entry.own), ". ") if entry.own else ()
     if entry.proved:
         first = str(why[0])
-        opening: Prose = (first[0].upper() + first[1:], *why[1:], ", ")
+        opening = (*supposed, f"Then, {first}" if supposed else first[0].upper() + first[1:], *why[1:], ", ")
     elif formula is None:
-        return ("A statement was to follow ", *why, "."), None
+        return (*supposed, "A statement was to follow ", *why, "."), None
     else:
-        opening = ("It is claimed", *((", ", *why, ",") if why else ()), " that ")
-    *most, last = (*opening, *words)
-    return (*most, str(last).rstrip()), formula
+        opening = (*supposed, "It is claimed", *((", ", *why, ",") if why else ()), " that ")
+    whole: Prose = (*opening, *words)
+    return (*whole[:-1], str(whole[-1]).rstrip()), formula
 
 
 def caveat(entry: Entry) -> str | None:

@@ -50,10 +50,16 @@ def _entry(entry: Entry) -> Iterator[str]:
     grounds = [
         *([f"by {listed(step.rules)}"] if step.rules else []),
         *([f"from {listed(f'({label})' for label in step.premises)}"] if step.premises else []),
-        f"under {hypothesis_names(entry.uses) or 'no hypothesis'}",
     ]
-    sentence = "; ".join(grounds if entry.proved or len(grounds) == 1 else [f"argued {grounds[0]}", *grounds[1:]])
-    yield _indented(f"{sentence[0].upper()}{sentence[1:]}.")
+    if not grounds and entry.proved:
+        grounds = ["by direct calculation"]
+    elif grounds and not entry.proved:
+        grounds[0] = f"argued {grounds[0]}"
+    if sentence := "; ".join([*grounds, *([f"under {hypothesis_names(entry.uses)}"] if entry.uses else [])]):
+        yield _indented(f"{sentence[0].upper()}{sentence[1:]}.")
+    own = [plain(hypothesis) for hypothesis in entry.own]
+    if own:
+        yield _indented(("; " if sum(map(len, own)) < 90 else "\n").join(own), "Also given" if entry.uses else "Given")
     if entry.note:
         yield _indented(entry.note, "Note")
     for citation in step.citations:
@@ -61,8 +67,8 @@ def _entry(entry: Entry) -> Iterator[str]:
     for heading, message in entry.remarks:
         yield _indented(plain(message), heading)
     tables, lines = entry.witness()
-    if tables or lines:
-        yield _indented("Counterexample:")
+    if tables or lines or entry.twin:
+        yield _indented(f"Counterexample: the model of ({entry.twin.label})." if entry.twin else "Counterexample:")
         yield from (_indented(f"  {line}") for line in (*(row for table in tables for row in _table(table)), *lines))
 
 

@@ -48,6 +48,12 @@ def ems(latex: str) -> float:
     return sum(_atom(token, tokens, False) for token in tokens)
 
 
+def widest_numerator(latex: str) -> float:
+    """A fraction with a long numerator is hard to read at the size that it has in a line of text."""
+    starts = (found.end() for found in re.finditer(r"\\frac\{", latex))
+    return max((_atom("{", (token[0] for token in _TOKEN.finditer(latex, k)), False) for k in starts), default=0)
+
+
 def is_measurable(latex: str) -> bool:
     """Whether the estimate can be relied on: an author's own command may be of any width."""
     return latex.isascii() and set(re.findall(r"\\[a-zA-Z]+", latex)) <= {*_COMMANDS, r"\frac", r"\text"}

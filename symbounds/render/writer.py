@@ -3,15 +3,15 @@
 import re
 from abc import ABC, abstractmethod
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterator, Mapping
 from dataclasses import dataclass, field
 
-from symbounds.kernel import Citation
+from symbounds.derivation.results import plain
 from symbounds.notation.printing import latex, law_latex
 from symbounds.render.glossary import Glossary
-from symbounds.render.outline import Chapter, Entry, Table, listed
+from symbounds.render.outline import Chapter, Entry, listed
 from symbounds.render.prose import Law, Prose, Reference, series
-from symbounds.render.widths import ems
+from symbounds.render.widths import ems, widest_numerator
 from symbounds.terms import Term
 
 _SCRIPT = re.compile(r"(?<=\S)([_^])(?:\{((?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\}){1,40})\}|(\w[\u0300-\u036f]*)(?!\w))")
@@ -38,8 +38,7 @@ class Writer(ABC):
         self.title = options.title or (chapters[0].title if len(chapters) == 1 else "Checked derivations")
         self.steps = [entry.step for found in chapters for entry in found.entries]
         self.glossary = Glossary()
-        self._witnesses: dict[tuple[Table, ...], tuple[Entry, list[str]]] = {}
-        self._quoted: set[Citation] = set()
+        self._given: dict[Hashable, Entry] = {}  # What has been written, and for which step.
         self._places: dict[Entry, tuple[int, int]] = {}
         self._anchors: dict[Entry, str] = {}
         self._labelled: dict[str, list[Entry]] = defaultdict(list)
@@ -73,6 +72,9 @@ class Writer(ABC):
     def anchor(self, entry: Entry) -> str:
         return self._anchors[entry]
 
+    def number(self, entry: Entry) -> str:
+        return ".".join(str(place + 1) for place in self._places[entry])
+
     def premise(self, label: str, user: Entry) -> Entry | None:
         """The step that a label names: an earlier one in the same derivation, or else the only one in another."""
         number, position = self._places[user]
@@ -81,8 +83,11 @@ class Writer(ABC):
         found = own or [entry for entry in namesakes if self._places[entry][0] != number]
         return found[0] if len(found) == 1 else None
 
-    def prose(self, parts: Prose, entry: Entry | None = None) -> str:
-        """A formula too long for a line of text is displayed, and takes the punctuation after it along."""
+    def prose(self, parts: Prose, entry: Entry | None = None, *, alone: bool = False) -> str:
+        """A formula too long for a line of text is displayed, and takes the punctuation after it along.
+
+        One that is `alone` on its line, as in a list, may be longer.
+        """
         pending, written = list(parts)[::-1], []
         while pending:
             part = pending.pop()
@@ -92,7 +97,7 @@ class Writer(ABC):
                 written.append(self.reference(part, entry and self.premise(part.label, entry)))
             elif isinstance(part, Law):
                 written.append(self.inline(law_latex(part.draws, self.options.macros), part.statement))
-            elif ems(source := latex(part, self.options.macros)) <= 0.62 * self.width:
+            elif self._fits(source := latex(part, self.options.macros), alone):
                 written.append(self.inline(source, part))
             else:
                 following = str(pending.pop()) if pending and isinstance(pending[-1], str) else ""
@@ -101,36 +106,35 @@ class Writer(ABC):
                 pending.append(following[len(mark) :].lstrip())
         return "".join(written).strip()
 
-    def witness(self, entry: Entry) -> tuple[list[str], list[Table], list[str]]:
-        """A counterexample's tables and lines, or a pointer back for what has been given already."""
-        tables, lines = entry.witness()
-        first, given = self._witnesses.setdefault(tuple(tables), (entry, lines))
-        if first is entry or len(tables) < 2:
-            return [], tables, lines
-        pointer = self.words("The model is that of ") + self.reference(Reference(first.step.label), first) + "."
-        return [pointer], [], [] if lines == given else lines
+    def _fits(self, source: str, alone: bool) -> bool:
+        return widest_numerator(source) < 9 and ems(source) <= (0.86 if alone else 0.62) * self.width
 
     @staticmethod
     def paragraphs(description: str | None) -> list[str]:
         return [" ".join(part.split()) for part in re.split(r"\n\s*\n", description or "") if part.strip()]
 
     def afterword(self, entry: Entry) -> Iterator[str]:
-        """The paragraphs after a step's formula. A cited statement is quoted the first time alone."""
+        """The paragraphs after a step's formula. A cited statement or a suggestion is given only once."""
         step = entry.step
         if step.citations:
             sources = listed(dict.fromkeys(citation.source for citation in step.citations))
             yield self.prose((f"This rests on what is cited, without proof, from {sources}.",))
         for citation in step.citations:
-            if citation not in self._quoted:
-                self._quoted.add(citation)
+            if self._given.setdefault(citation, entry) is entry:
                 yield self.prose((f"From {citation.source} we take ", citation.statement, "."))
         if entry.proved and len(step.budget) > 1:
             shares = [(share.failure,) for share in entry.budget]
             amounts = (*shares[0], " each") if len(set(shares)) == 1 else series(shares)
             yield self.prose((f"This uses {len(shares)} events, which may fail with probability ", *amounts, "."))
         for heading, message in entry.remarks:
-            ending = (".",) if isinstance(message[-1], Term) else ()
-            yield ("" if heading == "Reason" else f"{self.emphasis(heading + ':')} ") + self.prose((*message, *ending))
+            first = self._given.setdefault(plain(message), entry) if heading == "Suggestion" else entry
+            parts: Prose = message if first is entry else ("As for ", Reference(first.step.label))
+            parts = parts if isinstance(parts[-1], str) else (*parts, ".")
+            if heading == "Reason":
+                pointer = (" The model is that of ", Reference(entry.twin.label), ".") if entry.twin else ()
+                yield self.prose((*parts, *pointer), entry)
+            else:
+                yield f"{self.emphasis(heading + ':')} {self.prose(parts, entry)}"
 
 
 def with_scripts(words: str, escape: Callable[[str], str], lowered: str, raised: str) -> str:

@@ -35,10 +35,11 @@ def test_a_proved_step_shows_its_statement_rules_premises_and_hypotheses(verdict
     assert block(verdicts, "tangent").splitlines() == [
         "(tangent) proved",
         "    log(x) ≤ x − 1",
-        "    Under H1.",
+        "    By direct calculation.",
+        "    Given: x > 0",
         "    Note: The tangent at 1.",
     ]
-    assert "H1   x > 0" in terminal_report(verdicts)
+    assert terminal_report(verdicts).count("n is an integer") == 1
     union = block(verdicts, "union")
     assert "By Markov's inequality and the union bound; from (up) and (down); under H" in union
     assert "Cites, without proof: Folklore, Lemma 2" in union
@@ -68,6 +69,14 @@ def test_surprises_are_told_from_expected_failures(verdicts):
 def test_the_corrigendum_reads_as_the_paper_does(corrigendum):
     assert "≤ √((2σ²/(n − 1))·(ı(W, Z) + log(√n/δ)))] ≥ 1 − δ" in block(corrigendum, "4")
     assert "λ was fixed before Z was drawn" in block(corrigendum, "2020:26:printed-proof")
+
+
+def test_a_model_is_tabulated_once(corrigendum):
+    assert "The distribution P" in block(corrigendum, "2020:26")
+    again = block(corrigendum, "2020:34")
+    assert "the model of (2020:26)" in again
+    assert "The distribution P" not in again
+    assert "fails with probability 2/25" in again
 
 
 def test_no_control_character_reaches_the_terminal(awkward):

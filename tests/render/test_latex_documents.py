@@ -1,8 +1,12 @@
+import operator
 import re
 import subprocess
+from random import Random
 
 import pytest
 
+from symbounds import terms
+from symbounds.derivation.results import Location, Report, Section, StepResult
 from symbounds.notation.printing import latex
 from symbounds.render import document
 from symbounds.render.latex_text import text_latex
@@ -55,8 +59,8 @@ def test_a_preamble_comes_before_the_stand_ins_for_its_macros(verdicts, compiled
 
 
 def test_widths_are_not_underestimated(corrigendum, compiled):
-    terms = [term for step in corrigendum.steps for term in (step.statement, *step.hypotheses, *step.side_conditions)]
-    formulas = sorted({latex(term) for term in terms if term is not None}, key=lambda source: (len(source), source))[
+    shown = [term for step in corrigendum.steps for term in (step.statement, *step.hypotheses, *step.side_conditions)]
+    formulas = sorted({latex(term) for term in shown if term is not None}, key=lambda source: (len(source), source))[
         :600
     ]
     boxes = "\n".join(rf"\sbox0{{$\displaystyle {source}$}}\typeout{{WIDTH \the\wd0}}" for source in formulas)
@@ -67,6 +71,27 @@ def test_widths_are_not_underestimated(corrigendum, compiled):
     ratios = [width / 10 / ems(source) for width, source in zip(points, formulas, strict=True) if width > 150]
     assert max(ratios) <= 1
     assert sum(ratios) / len(ratios) > 0.8
+
+
+def test_drawn_formulas_fit_the_line(compiled):
+    draw = Random(6)
+
+    def formula(size):
+        if size < 2:
+            return draw.choice(
+                [terms.var("W_{max}"), terms.var("m"), terms.var("Omega"), terms.num(draw.randrange(9999))]
+            )
+        if draw.random() < 0.3:
+            return draw.choice([terms.sqrt, terms.log, terms.exp, abs, operator.neg, lambda x: x**2])(formula(size - 1))
+        left = draw.randrange(1, size)
+        combine = draw.choice([operator.add, operator.sub, operator.mul, operator.truediv] * 3 + [operator.pow])
+        return combine(formula(left), formula(size - left))
+
+    claims = [formula(size // 2) <= formula(size) for size in range(4, 124)]
+    steps = [StepResult(f"claim:{k}", "unknown", "unknown", c, (c,), Location("", 0)) for k, c in enumerate(claims)]
+    report = Report((Section("Drawn", None, tuple(steps)),))
+    compiled(document(report, "tex"))
+    compiled(TWO_COLUMNS % "", fragment=document(report, "tex", fragment=True, width=220))
 
 
 def test_a_bound_is_stated_as_in_the_paper(corrigendum):

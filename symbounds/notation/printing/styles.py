@@ -209,7 +209,10 @@ class BreakableLatex(Latex):
 
     def __init__(self, too_wide: Callable[[str], bool]) -> None:
         super().__init__()
-        self.too_wide = lambda part: too_wide(re.sub(f"[{BREAK}{OPEN}{CLOSE}]", "", part.source))
+        self._too_wide = too_wide
+
+    def too_wide(self, part: Shown) -> bool:
+        return self._too_wide(re.sub(f"[{BREAK}{OPEN}{CLOSE}]", "", part.source))
 
     def bracket(self, source: str, pair: str = "()") -> str:
         return self.enclosed(super().bracket(source, pair))
