@@ -38,6 +38,7 @@ class NotEntailed(RuleError):
 
 def assume(statement: Term) -> Theorem:
     """p ⊢ p."""
+    require_terms(statement)
     return _make("assume", statement, hypotheses=frozenset({statement}))
 
 
