@@ -46,6 +46,7 @@ class Evaluation:
         self.values = dict(model.values)
         self.supplied: dict[Term, Term] = {}
         self.doubt = "it could not be decided"
+        self._truths: dict[Term, tuple[Truth, str]] = {}
         self._evaluators: dict[int, Evaluator] = {}
 
     @cached_property
@@ -80,7 +81,13 @@ class Evaluation:
         return None
 
     def truth(self, statement: Term, scope: Scope | None = None) -> Truth:
-        return self.settle(lambda evaluator: evaluator.truth(statement, scope or {}))
+        if scope:
+            return self.settle(lambda evaluator: evaluator.truth(statement, scope))
+        if statement not in self._truths:
+            self._truths[statement] = self.settle(lambda evaluator: evaluator.truth(statement, {})), self.doubt
+        truth, doubt = self._truths[statement]
+        self.doubt = doubt if truth is None else self.doubt
+        return truth
 
     def value(self, term: Term, scope: Scope | None = None, bits: int = 30) -> Value:
         """A value, `UNDEFINED` or None. A ball is made good to `bits` bits if that can be done.

@@ -122,7 +122,7 @@ def absolute(value: Number) -> Number:
     try:
         return value * fmpq(sign(value))
     except Imprecise:
-        return Real(abs(ball(value)))
+        return Real(abs(ball(value)).nonnegative_part())
 
 
 def greater(first: Number, second: Number) -> Number:

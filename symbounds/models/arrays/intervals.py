@@ -83,7 +83,8 @@ class Interval:
 
     def ball(self) -> arb:
         """The only element."""
-        return arb(self.low.item()).union(arb(self.high.item())) * arb(2) ** int(self.scale.flat[0])
+        found = arb(self.low.item()).union(arb(self.high.item())) * arb(2) ** int(self.scale.flat[0])
+        return found.nonnegative_part() if self.low.item() >= 0 else found
 
     def floats(self) -> tuple[Array, Array]:
         """The ends as plain floats, which may be infinite."""

@@ -39,18 +39,22 @@ def _binomial_mean(values: list[fmpq], chance: fmpq) -> fmpq:
         return values[-1]
     for denominator in {value.q for value in values}:
         common = common.lcm(denominator)
-    up, down = chance.p, chance.q - chance.p
+    up, down = int(chance.p), int(chance.q - chance.p)
+    numerators = [int((value * common).p) for value in values]
 
     def split(start: int, stop: int) -> tuple[fmpz, fmpz, fmpz]:
-        if stop - start == 1:
-            below = down * (start + 1)
-            return up * (length - start), below, (values[start] * common).p * below
+        if stop - start <= 32:
+            above, below, summed = 1, 1, 0
+            for k in range(start, stop):
+                step = down * (k + 1)
+                above, below, summed = above * up * (length - k), below * step, (summed + above * numerators[k]) * step
+            return fmpz(above), fmpz(below), fmpz(summed)
         middle = (start + stop) // 2
         (p, q, t), (r, s, u) = split(start, middle), split(middle, stop)
         return p * r, q * s, t * s + p * u
 
     _, below, summed = split(0, length + 1)
-    return fmpq(summed * down**length // below, chance.q**length * common)
+    return fmpq(summed * fmpz(down) ** length // below, chance.q**length * common)
 
 
 class Rationals(Numbers):
