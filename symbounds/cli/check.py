@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from symbounds.errors import printable
+from symbounds.errors import InputError, printable
 
 if TYPE_CHECKING:
     from symbounds.derivation.results import Report
@@ -55,6 +55,9 @@ def checked(paths: list[str] | None, search: float | None) -> Report:
         progress = _Progress(sum(len(derivation.steps) for derivation in derivations))
         try:
             return check_all(derivations, SHORT_SEARCH if search is None else search, progress)
+        except RecursionError:
+            place = f"{progress.step.location}: step ({progress.step.label})" if progress.step else "a hypothesis"
+            raise InputError(f"{place} is nested too deeply to check: split it into smaller steps") from None
         finally:
             progress.clear()
 
@@ -88,11 +91,12 @@ class _Progress:
 
     def __init__(self, total: int) -> None:
         self.total, self.count, self.drawn = total, 0, False
+        self.step: Step | None = None
         self.terminal = sys.stderr.isatty()
         self.due = monotonic() + (0.5 if self.terminal else 3)
 
     def __call__(self, step: Step) -> None:
-        self.count += 1
+        self.step, self.count = step, self.count + 1
         if monotonic() >= self.due:
             label = printable(" ".join(step.label.split()))[:40]
             self.clear()

@@ -80,10 +80,10 @@ class LatexWriter(Writer):
 
     def _hypotheses(self, found: Chapter) -> Iterator[str]:
         """Short ones share a line."""
-        items = [f"(H{k})~{self.prose(h, alone=True)}" for k, h in enumerate(found.hypotheses, 1)]
-        for short, run in groupby(items, lambda item: ems(item) < 0.4 * self.width):
+        items = [f"(H{k}) {self.prose(h, alone=True)}" for k, h in enumerate(found.hypotheses, 1)]
+        for short, run in groupby(items, lambda item: is_measurable(item) and ems(item) < 17):
             lines = list(run)
-            yield from ["\\qquad\n".join(lines)] if short else lines
+            yield from ["\\qquad\n".join(line.replace(" ", "~", 1) for line in lines)] if short else lines
 
     def _entry(self, entry: Entry) -> Iterator[str]:
         step, (words, formula), warning = entry.step, sentence(entry), caveat(entry)

@@ -12,6 +12,7 @@ _LAYOUT = {
 }
 _FENCES = frozenset("()[]{}|‖⌊⌋⌈⌉⟨⟩")
 _SCRIPTED = ("msub", "msup", "msubsup", "munderover")
+_RELATIONS = {"~": "∼", "⟹": "⟹", "⟺": "⟺"}
 _TIGHT = {"lspace": "0", "rspace": "0"}
 
 
@@ -44,6 +45,9 @@ def _spaced_as_in_tex(parent: Element) -> None:
         if content in _FENCES:
             child.tag = "mo"
             child.attrib.update(_TIGHT, stretchy=child.get("stretchy", str("minsize" in child.attrib).lower()))
+        elif content in _RELATIONS:
+            child.tag, child.text = "mo", _RELATIONS[content]
+            child.attrib["stretchy"] = "false"
         elif content == ":":
             child.tag, child.attrib = "mo", {"lspace": "0.1em", "rspace": "0.4em"}
         elif content in ("/", "."):

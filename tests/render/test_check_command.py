@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+from symbounds import InputError, Step
 from symbounds.cli import check as command
 from symbounds.render.outline import hypothesis_names
 from symbounds.render.terminal import terminal_report
@@ -115,6 +116,15 @@ def test_bad_input_exits_with_2(run):
     done = run("check", "missing.py", "--json")
     assert (done.returncode, done.stdout) == (2, "")
     assert done.stderr == "error: missing.py: there is no such file or folder\n"
+
+
+def test_a_step_nested_too_deeply_is_named(monkeypatch):
+    def overflow(*_):
+        raise RecursionError
+
+    monkeypatch.setattr(Step, "check", overflow)
+    with pytest.raises(InputError, match=r"verdicts\.py:13: step \(tangent\) is nested too deeply"):
+        command.checked([str(VERDICTS)], 0)
 
 
 def test_progress_is_sparing_off_a_terminal(monkeypatch, capsys):

@@ -15,7 +15,7 @@ from symbounds.render import document, load_ipython_extension, show
 from symbounds.render.graph import Node, graph_svg
 
 # The page's own policy forbids scripts, so the probe runs in a page that frames it.
-PROBE = """<iframe src="page.html" width="%d" height="900" onload="probe(this.contentDocument)"></iframe><pre></pre>
+PROBE = """<iframe src="page.html" width="1100" height="900" onload="probe(this.contentDocument)"></iframe><pre></pre>
 <script>function probe(page) {
   const all = selector => [...page.querySelectorAll(selector)], step = page.getElementById("step:3");
   const closed = step.offsetHeight, top = element => element.getBoundingClientRect().y;
@@ -25,7 +25,10 @@ PROBE = """<iframe src="page.html" width="%d" height="900" onload="probe(this.co
     opened: step.querySelector("dl").innerText,
     stacked: all("summary mfrac").every(f => top(f.firstChild) < top(f.lastChild)),
     scrolling: all("summary .display").filter(line => line.scrollWidth > line.clientWidth).length,
-    spill: page.documentElement.scrollWidth - page.documentElement.clientWidth,
+    spill: [1100, 400].map(width => {
+      document.querySelector("iframe").width = width;
+      return page.documentElement.scrollWidth - page.documentElement.clientWidth;
+    }),
     loaded: page.defaultView.performance.getEntriesByType("resource").length,
   });
 }</script>"""
@@ -48,18 +51,16 @@ class Parsed(HTMLParser):
         self.text += data
 
 
-@pytest.mark.parametrize("width", [1100, 400])
-def test_the_page_works_in_a_browser(corrigendum, tool, tmp_path, width):
+def test_the_page_works_in_a_browser(corrigendum, tool, tmp_path):
     (tmp_path / "page.html").write_text(document(corrigendum, "html"), encoding="utf-8")
-    (tmp_path / "probe.html").write_text(PROBE % width)
+    (tmp_path / "probe.html").write_text(PROBE)
     as_root = ["--no-sandbox"] if hasattr(os, "geteuid") and os.geteuid() == 0 else []
     command = [tool("chromium"), *FLAGS.split(), *as_root, f"--user-data-dir={tmp_path / 'profile'}"]
     done = subprocess.run([*command, (tmp_path / "probe.html").as_uri()], capture_output=True, timeout=120, check=True)
     seen = json.loads(html.unescape(re.search("<pre>(.*)</pre>", done.stdout.decode())[1]))
     assert seen["grows"] > 100
     assert all(heading in seen["opened"] for heading in ("Premises", "Hypotheses", "Side conditions", "δ budget"))
-    assert (seen["stacked"], seen["spill"], seen["loaded"]) == (True, 0, 0)
-    assert seen["scrolling"] == 0 or width < 1000
+    assert (seen["stacked"], seen["scrolling"], seen["spill"], seen["loaded"]) == (True, 0, [0, 0], 0)
 
 
 def test_the_page_is_self_contained_and_its_links_lead_somewhere(report):

@@ -65,7 +65,7 @@ _FORMS = {
     "not": ("not %s", r"\text{not } %s"),
     "forall": ("for all %s: %s", r"\text{for all } %s\colon ¦%s"),
     "exists": ("for some %s: %s", r"\text{for some } %s\colon ¦%s"),
-    "integer": ("integer %s", r"\text{integer } %s"),
+    "integer": ("%s (an integer)", r"%s \text{ (an integer)}"),
     "member": ("%s ∈ %s", r"%s \in %s"),
     "range": ("{%s, …, %s}", r"\{%s, \dots, %s\}"),
     "ray": ("{%s, …}", r"\{%s, \dots\}"),
