@@ -8,10 +8,6 @@ d = Derivation("The corrected bounds")
 d.assume(delta < 1)
 
 
-def centred_subgaussian(s):
-    return And(Eq(E(s.gen(s.w), s.sample), 0), SubGaussian(s.gen(s.w), s.sample, s.sigma / sqrt(n)))
-
-
 def corrected_bounds(s, subgaussian, labels):
     """From "gen is centred and σ/√n-sub-Gaussian" to the PAC-Bayesian and single-draw bounds."""
     moment, exponential, pac_bayes, single_draw = labels
@@ -55,10 +51,10 @@ def corrected_bounds(s, subgaussian, labels):
 
 
 with d.assuming(iid.assumptions):
-    iid_gap = d.step("gen", centred_subgaussian(iid), by=subgaussian_sum(iid.assumptions[0], iid.sample))
+    iid_gap = d.step("gen", iid.centred_subgaussian, by=subgaussian_sum(iid.assumptions[0], iid.sample))
     corrected_bounds(iid, iid_gap, "1234")
 
 with d.assuming(subset.assumptions):
     each_pair = hoeffding_lemma(subset.pair_gap, subset.bit, -1, 1)
-    subset_gap = d.step("genhat", centred_subgaussian(subset), by=subgaussian_sum(each_pair, subset.sample))
+    subset_gap = d.step("genhat", subset.centred_subgaussian, by=subgaussian_sum(each_pair, subset.sample))
     corrected_bounds(subset, subset_gap, "5678")

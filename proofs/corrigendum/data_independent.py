@@ -29,7 +29,7 @@ pointwise = d.step(
 )
 
 
-def moment_bound(label, s, exponential, X, J, centre, law):
+def by_moments(label, s, exponential, X, J, centre, law):
     """From E exp(λX − λ²σ²/2n − J) ≤ 1 to a bound on |X| by the t-th moment of J about a centre."""
     Y, proxy = Abs(J - centre if centre != 0 else J), s.sigma**2 / n
     spread = norm(J - centre if centre != 0 else J, law) / (delta / 2) ** (1 / t)
@@ -69,9 +69,9 @@ def moment_bounds(s, fixed, pac_bayes, single_draw):
             E(exp(lam * G - lam**2 * s.sigma**2 / (2 * n) - D), s.data) <= 1,
             by=[exponential, mean, average(jensen(exp, exponent(s), s.posterior), s.data)],
         )
-        moment_bound(pac_bayes, s, averaged, G, D, 0, s.data)
+        by_moments(pac_bayes, s, averaged, G, D, 0, s.data)
     with d.assuming(Defined(norm(i - I, s.joint))):
-        moment_bound(single_draw, s, exponential, s.gen(s.W), i, I, s.joint)
+        by_moments(single_draw, s, exponential, s.gen(s.W), i, I, s.joint)
 
 
 conjugate = [alpha > 1, Eq(1 / alpha + 1 / gamma, 1)]

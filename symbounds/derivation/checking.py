@@ -1,5 +1,6 @@
 """Checking one step: run its reasons, and on failure look for a counterexample."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
@@ -18,6 +19,10 @@ from symbounds.terms import ScopeError, Term, split_confidence
 
 if TYPE_CHECKING:
     from symbounds.derivation.steps import Step
+
+EARLIER_STEPS = 6
+SHORT_SEARCH = 2.0
+"""Seconds' worth of work spent, by default, on looking for a counterexample to a step that fails."""
 
 
 def check_step(step: "Step", premises: list[StepResult]) -> StepResult:
@@ -39,12 +44,12 @@ def check_step(step: "Step", premises: list[StepResult]) -> StepResult:
     try:
         theorem = justify(at, step.claim, step.reasons)
     except (RuleError, ScopeError, SortError) as error:
-        return diagnosed(base, error, at)
+        return diagnosed(base, error, at, _earlier(step))
     if step.claim is None:
         theorem = _tidied(at.ctx, theorem)
     if not theorem.hypotheses.issubset(hypotheses):
         stray = min(theorem.hypotheses.difference(hypotheses), key=repr)
-        return diagnosed(base, Stuck(stray, True, at.ctx), at)
+        return diagnosed(base, Stuck(stray, True, at.ctx), at, ())
     shares = (Share(found.event, failure_share(found.level)) for found in at.trace.events)
     return replace(
         base,
@@ -57,6 +62,13 @@ def check_step(step: "Step", premises: list[StepResult]) -> StepResult:
         budget=tuple(shares) or _own_budget(theorem.conclusion),
         warning=vacuity(at.ctx, theorem.conclusion),
     )
+
+
+def _earlier(step: "Step") -> Iterator[tuple[str, Theorem]]:
+    """The latest proved steps that this one does not name."""
+    for other in reversed(step.derivation.steps[max(0, step.position - EARLIER_STEPS) : step.position]):
+        if other not in step.premises and other.is_checked and (theorem := other.kernel_result().theorem):
+            yield other.label, theorem
 
 
 def _own_budget(statement: Term) -> tuple[Share, ...]:
@@ -108,9 +120,7 @@ def refuted_if_possible(step: "Step", result: StepResult, search: float) -> Step
 
 def _least_search(step: "Step") -> float:
     """The short search is not spent on open problems, nor on every step after the one that failed."""
-    from symbounds.derivation.steps import SHORT_SEARCH
-
-    blocked = any(premise.check(search=0).theorem is None for premise in step.premises)
+    blocked = any(premise.kernel_result().theorem is None for premise in step.premises)
     return SHORT_SEARCH if step.expected == "unknown" or blocked else 0
 
 

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 
 from symbounds.derivation.results import Message, Share, StepResult
-from symbounds.derivation.suggestions import suggestion_for
+from symbounds.derivation.suggestions import Earlier, suggestion_for
 from symbounds.errors import SymboundsError
 from symbounds.kernel import RuleError
 from symbounds.lemmas.automation.context import Context, OutOfWork, Reach, Stuck
@@ -14,8 +15,9 @@ from symbounds.lemmas.rules import MissingHypothesis, Situation
 from symbounds.terms import ScopeError, Term, add, event_of, is_numeric, split_confidence, split_expectation
 
 
-def diagnosed(result: StepResult, error: SymboundsError, at: Situation) -> StepResult:
-    result = replace(result, verdict="invalid", yielded=at.trace.yielded)
+def diagnosed(result: StepResult, error: SymboundsError, at: Situation, earlier: Earlier) -> StepResult:
+    yielded = None if at.trace.yielded is None else _neat(at.trace.yielded, at.ctx)
+    result = replace(result, verdict="invalid", yielded=yielded)
     if isinstance(error, ScopeError):
         return replace(result, reason=_out_of_scope(error), suggestion=_ways_out(error))
     if isinstance(error, OverBudget):
@@ -23,34 +25,41 @@ def diagnosed(result: StepResult, error: SymboundsError, at: Situation) -> StepR
     if isinstance(error, OutOfWork):
         return replace(result, verdict="unknown", reason=("The search ran out of work. Split the step in two.",))
     if isinstance(error, Stuck):
-        return _stuck(result, error, at)
+        return _stuck(result, error, at, earlier)
     parts = error.parts if isinstance(error, RuleError) else (str(error),)
     return replace(result, reason=(f"{_subject(at)} does not apply: ", *parts, "."))
+
+
+def _neat(term: Term, ctx: Context) -> Term:
+    from symbounds.notation.symbolic.tidying import tidy
+
+    return tidy(term, ctx.hypotheses)
 
 
 def _subject(at: Situation) -> str:
     return f"The rule {at.trace.running[-1]}" if at.trace.running else "The rule"
 
 
-def _stuck(result: StepResult, error: Stuck, at: Situation) -> StepResult:
+def _stuck(result: StepResult, error: Stuck, at: Situation, earlier: Earlier) -> StepResult:
     # Where finiteness is not shown, our search is as likely at fault as the step.
     decided = error.decided and error.goal.op != "defined"
     outcome = "which the hypotheses and premises do not give" if decided else "which was neither proved nor refuted"
+    left = error.goal if error.goal == result.statement else _neat(error.goal, at.ctx)
     reason: Message
     if isinstance(error, MissingHypothesis):
-        reason = ("A premise holds under the hypothesis ", error.goal, f", {outcome} here.")
+        reason = ("A premise holds under the hypothesis ", left, f", {outcome} here.")
     elif at.trace.running:
-        reason = (f"{_subject(at)} needs ", error.goal, f", {outcome}.")
-    elif at.trace.yielded is not None:
-        reason = ("The reasons give ", at.trace.yielded, ". To reach the claim needs ", error.goal, f", {outcome}.")
+        reason = (f"{_subject(at)} needs ", left, f", {outcome}.")
+    elif result.yielded is not None:
+        reason = ("The reasons give ", result.yielded, ". To reach the claim needs ", left, f", {outcome}.")
     else:
-        reason = ("The claim needs ", error.goal, f", {outcome}.")
+        reason = ("The claim needs ", left, f", {outcome}.")
     return replace(
         result,
         verdict="invalid" if decided and (result.rules or result.premises) else "unknown",
         reason=reason,
-        obligation=error.goal,
-        suggestion=suggestion_for(error, result.statement),
+        obligation=left,
+        suggestion=suggestion_for(error, result.statement, earlier) if result.expected == "proved" else (),
     )
 
 
@@ -99,11 +108,7 @@ def _ways_out(error: ScopeError) -> Message:
 
 
 def _over_budget(result: StepResult, error: OverBudget) -> StepResult:
-    from symbounds.notation.symbolic.tidying import tidy
-
-    def neat(term: Term) -> Term:
-        return tidy(term, error.ctx.hypotheses)
-
+    neat = partial(_neat, ctx=error.ctx)
     shares = [Share(neat(found.event), neat(failure_share(found.level))) for found in error.events]
     total = neat(add(*(share.failure for share in shares)))
     lines = [p for k, (event, failure) in enumerate(shares, 1) for p in (f"\n{k}. ", failure, " for ", event)]

@@ -11,8 +11,9 @@ from types import ModuleType
 
 import symbounds
 import symbounds.proofs
+from symbounds.derivation.checking import SHORT_SEARCH
 from symbounds.derivation.results import Report
-from symbounds.derivation.steps import SHORT_SEARCH, Derivation, Step
+from symbounds.derivation.steps import Derivation, Step
 from symbounds.errors import InputError, SymboundsError
 
 BUNDLED = Path(symbounds.proofs.__file__).resolve().parent

@@ -1,5 +1,6 @@
 """The author's order of terms and factors, which sympy forgets and the proof file still shows."""
 
+import ast
 import linecache
 from collections import ChainMap
 from functools import lru_cache
@@ -19,7 +20,14 @@ def as_in_source(claim: Term, frame: FrameType) -> Term:
         return claim
     lines[-1] = lines[-1][:end]
     lines[0] = lines[0][start:]
-    return as_written(claim, b"".join(lines).decode(errors="replace"), ChainMap(frame.f_locals, frame.f_globals))
+    try:
+        call = ast.parse(b"".join(lines), mode="eval").body
+    except (SyntaxError, ValueError):  # The file has changed since it was run.
+        return claim
+    written = [*getattr(call, "args", ())[1:], *(k.value for k in getattr(call, "keywords", ()) if k.arg == "claim")]
+    if not written:
+        return claim
+    return as_written(claim, ast.unparse(written[0]), ChainMap(frame.f_locals, frame.f_globals))
 
 
 @lru_cache(maxsize=64)

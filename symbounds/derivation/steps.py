@@ -9,20 +9,19 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from types import FrameType
-from typing import Any
+from typing import Any, NamedTuple
 
+from symbounds.derivation.checking import SHORT_SEARCH, check_step, refuted_if_possible
 from symbounds.derivation.hypotheses import Hypotheses, require_consistent
 from symbounds.derivation.results import VERDICTS, Location, Report, Section, StepResult, Verdict, plain
 from symbounds.derivation.source import as_in_source
 from symbounds.errors import InputError, SymboundsError
 from symbounds.kernel import Theorem
+from symbounds.lemmas.exponential import average_bound, pac_bayes_bound, single_draw_bound
 from symbounds.lemmas.rules import Call, Premise, Reason, parts_of, read_reasons
 from symbounds.notation.printing import text
 from symbounds.notation.symbolic import Reader
 from symbounds.terms import PROP, Term, conjuncts
-
-SHORT_SEARCH = 2.0
-"""Seconds' worth of work spent, by default, on looking for a counterexample to a step that fails."""
 
 Witness = str | os.PathLike[str] | Mapping[str, Any]
 
@@ -45,6 +44,7 @@ class Step(Premise):
     witness: Witness | None
     note: str | None
     location: Location
+    _unsearched: StepResult | None = None
     _results: dict[float, StepResult] = field(default_factory=dict)
 
     @property
@@ -67,19 +67,25 @@ class Step(Premise):
         implicit = (h for statement in (*statements, *stated) for h in self.derivation.reader.assumptions(statement))
         return tuple(dict.fromkeys((*stated, *implicit)))
 
-    def check(self, search: float = SHORT_SEARCH) -> StepResult:
-        """The verdict. `search` is the seconds' worth of work to spend on a counterexample if the step fails."""
-        from symbounds.derivation.checking import check_step, refuted_if_possible
+    @property
+    def is_checked(self) -> bool:
+        return self._unsearched is not None
 
+    def kernel_result(self) -> StepResult:
+        """The verdict before any search for a counterexample."""
         pending = [self]
-        while pending:  # Not recursion: a chain of premises may be thousands of steps long.
-            waiting = [premise for premise in pending[-1].premises if not premise._results]
+        while self._unsearched is None:  # Not recursion: a chain of premises may be thousands of steps long.
+            waiting = [premise for premise in pending[-1].premises if not premise.is_checked]
             if waiting:
                 pending += waiting
-            elif not (step := pending.pop())._results:
-                step._results[-1] = check_step(step, [premise._results[-1] for premise in step.premises])
+            elif not (step := pending.pop()).is_checked:
+                step._unsearched = check_step(step, [premise.kernel_result() for premise in step.premises])
+        return self._unsearched
+
+    def check(self, search: float = SHORT_SEARCH) -> StepResult:
+        """The verdict. `search` is the seconds' worth of work to spend on a counterexample if the step fails."""
         if search not in self._results:
-            self._results[search] = refuted_if_possible(self, self._results[-1], search)
+            self._results[search] = refuted_if_possible(self, self.kernel_result(), search)
         return self._results[search]
 
     @property
@@ -89,7 +95,7 @@ class Step(Premise):
     @property
     def theorem(self) -> Theorem:
         """The kernel's theorem, or `NotProved`."""
-        result = self._results.get(-1) or self.check(search=0)
+        result = self.kernel_result()
         if result.theorem is None:
             raise NotProved(f"{self.location}: step ({self.label}) is {result.verdict}: {plain(result.reason)}")
         return result.theorem
@@ -107,6 +113,12 @@ class Step(Premise):
 
     def _repr_html_(self) -> str:
         return self.result._repr_html_()
+
+
+class Bounds(NamedTuple):
+    average: Step
+    pac_bayes: Step
+    single_draw: Step
 
 
 class Derivation:
@@ -175,6 +187,14 @@ class Derivation:
         step = Step(self, len(self._steps), label, statement, reasons, assumed, expect, witness, note, _location(frame))
         self._steps[label] = step
         return step
+
+    def bounds(self, label: str, exponential: Step, delta: Any) -> Bounds:
+        """Three steps derived from an exponential inequality E exp(f − ı) ≤ c, labelled `label:average` and so on."""
+        return Bounds(
+            self.step(f"{label}:average", by=average_bound(exponential)),
+            self.step(f"{label}:pac-bayes", by=pac_bayes_bound(exponential, delta)),
+            self.step(f"{label}:single-draw", by=single_draw_bound(exponential, delta)),
+        )
 
     def check(self, search: float = SHORT_SEARCH, progress: Callable[[Step], None] | None = None) -> Report:
         """Every step's verdict. A step that fails does not stop the others."""

@@ -46,14 +46,17 @@ def change_of_measure(at: Situation, premise: Reason, to: Draws) -> Theorem:
     draws, f, bound = upper_bound(theorem.conclusion)
     ctx, f, q = _in_order(at.ctx.given(theorem), draws, f, to)
     x, p = to[-1]
-    before, after = integral(x, q, f), integral(x, p, f * exp(-information_density(p, q, x)))
+    ratio = information_density(p, q, x)
+    weighted = exp(f.args[0] - ratio) if f.op == "exp" else f * exp(-ratio)
+    before, after = integral(x, q, f), integral(x, p, weighted)
 
     def pointwise(inner: Context, here: Rename) -> Theorem:
+        if f.op == "exp":
+            return inner.use(exponential_changed(x.sort), here(p), here(q), here(lam(x, f.args[0])))
         return inner.use(changed(x.sort), here(p), here(q), here(lam(x, f)))
 
-    return ctx.given(between(ctx, to[:-1], (), after, only(before), pointwise=pointwise)).prove(
-        expectation(to[:-1], after) <= bound
-    )
+    below = between(ctx, to[:-1], (), after, only(before), pointwise=pointwise)
+    return ctx.conclude(expectation(to[:-1], after) <= bound, below, *ctx.sources[len(at.ctx.sources) :])
 
 
 @rule("a change of measure")
@@ -130,6 +133,21 @@ def changed(points: Sort) -> Theorem:
         return follows((after >= 0) & (after <= before), rule, between(ctx, draws, (), weighted, only(f(x))))
 
     return lemma([p, q, f], [continuous(p, q), almost(x, q, f(x) >= 0), defined(before)], proof)
+
+
+@cache
+def exponential_changed(points: Sort) -> Theorem:
+    """∀P, Q, f. P ≪ Q and E_Q exp(f) is finite → 0 ≤ E_P exp(f − ı) ≤ E_Q exp(f)."""
+    p, q, f, x = _arbitrary(points)
+    before, ratio = integral(x, q, exp(f(x))), information_density(p, q, x)
+    after = integral(x, p, exp(f(x) - ratio))
+
+    def proof(ctx: Context) -> Theorem:
+        general = ctx.use(changed(points), p, q, lam(x, exp(f(x))))
+        same = equal(ctx.given(general), ((x, p),), exp(f(x) - ratio), exp(f(x)) * exp(-ratio))
+        return follows((after >= 0) & (after <= before), general, same)
+
+    return lemma([p, q, f], [continuous(p, q), defined(before)], proof)
 
 
 @cache

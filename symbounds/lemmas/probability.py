@@ -6,7 +6,7 @@ from symbounds.lemmas.automation.events import failure_share, on_events
 from symbounds.lemmas.automation.monotone import Rename, between, integrated, only
 from symbounds.lemmas.automation.null_sets import vanishes
 from symbounds.lemmas.automation.shapes import all_draws
-from symbounds.lemmas.rules import Reason, Reasons, Situation, holds_outside, justify, rule
+from symbounds.lemmas.rules import Proved, Reason, Reasons, Situation, holds_outside, justify, rule
 from symbounds.terms import (
     ONE,
     Confidence,
@@ -15,6 +15,7 @@ from symbounds.terms import (
     add,
     almost,
     conj,
+    defined,
     disj,
     event_of,
     expectation,
@@ -81,6 +82,15 @@ def markov_tail(at: Situation, premise: Reason, threshold: Term) -> Theorem:
     ctx = at.ctx.given(theorem).require(iterated(almost, draws, f >= 0), threshold > 0)
     below = between(ctx, draws, (), indicator(f >= threshold), ((1 / threshold, f),))
     return ctx.conclude(probability(draws, f >= threshold) <= bound / threshold, below, theorem)
+
+
+@rule("Markov's inequality")
+def moment_bound(at: Situation, variable: Term, law: Draws, t: Term, delta: Term) -> Theorem:
+    """X ≤ (E|X|^t)^(1/t)/δ^(1/t) with probability at least 1 − δ, for t > 0."""
+    moment = expectation(law, abs(variable) ** t)
+    ctx = at.ctx.require(defined(moment), t > 0)
+    likely = markov.function(at.within(ctx), Proved(follows(moment <= moment, ctx.prove(defined(moment)))), delta)
+    return on_events(ctx, [likely], law, lambda inner, _: inner.prove(variable <= moment ** (1 / t) / delta ** (1 / t)))
 
 
 def upper_bound(statement: Term) -> tuple[Draws, Term, Term]:

@@ -102,7 +102,10 @@ def mgf(at: Situation, premise: Reason, lam: Term) -> Theorem:
     if notion is None:
         raise RuleError("the rule needs a sub-Gaussian or sub-gamma variable, and was given ", theorem.conclusion)
     bound = at.ctx.instance(follows(notion, theorem), lam)
-    return _centred(at.ctx.given(theorem), at.ctx.apply(bound) if bound.conclusion.op == "implies" else bound)
+    bound = at.ctx.apply(bound) if bound.conclusion.op == "implies" else bound
+    if notion.alias is None or bound.conclusion.op != "le":
+        return bound
+    return _centred(at.ctx.given(theorem), bound, notion.alias[1][0].args[0])
 
 
 @rule("the moment bound for a sub-Gaussian square")
@@ -111,19 +114,18 @@ def subgaussian_square(at: Situation, premise: Reason, lam: Term) -> Theorem:
     theorem = at.get(premise)
     x, law, f, proxy = parts_of(theorem.conclusion)
     ctx = at.ctx.given(theorem)
-    return _centred(ctx, ctx.use(_square(x.sort), law, Term("lam", (x, f)), proxy, lam))
+    return _centred(ctx, ctx.use(_square(x.sort), law, Term("lam", (x, f)), proxy, lam), x)
 
 
-def _centred(ctx: Context, theorem: Theorem) -> Theorem:
+def _centred(ctx: Context, theorem: Theorem, name: Term) -> Theorem:
     """A bound on E exp(… X − E X …), written without E X where that is known to be zero."""
     moment, bound = theorem.conclusion.args
-    x, law, body = unbind(moment)
+    x, law = name if name not in moment.free else unbind(moment)[0], moment.args[1]
+    body = body_at(moment, x)
     for node in body.walk():
         mean = node.args[1].args[0] if node.op == "add" and len(node.args) == 2 and node.args[1].op == "neg" else ONE
         if mean.op == "integral" and mean.args[1] == law and x not in mean.free:
-            x = mean.args[0].args[0] if mean.args[0].args[0] not in moment.free else x
             centred = ctx.attempt(eq(mean, 0), Reach.ARITHMETIC)
-            body = body_at(moment, x)
             if centred:
                 plain = replace(body, body_at(mean, x) - mean, body_at(mean, x))
                 theorem = both(theorem, equal(ctx.given(centred, theorem), ((x, law),), plain, body))

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
+from symbounds.lemmas.subgaussian import hoeffding_lemma, subgaussian_sum
 from symbounds.notation.symbolic import (
     And,
     Distribution,
@@ -77,6 +78,7 @@ def standard(*, bounded: bool = False, prior: Measure | None = None) -> Standard
     The prior is the marginal law of W, unless another law of W is given.
     """
     sigma = Rational(1, 2) if bounded else Symbol("sigma", positive=True)
+    assumption = bounded_loss if bounded else ForAll(w, SubGaussian(loss(w, z), P, sigma))
     return StandardSetting(
         n=n,
         sigma=sigma,
@@ -85,5 +87,6 @@ def standard(*, bounded: bool = False, prior: Measure | None = None) -> Standard
         sample=P_Z,
         posterior=algorithm,
         prior=Marginal(W, P_Z * algorithm) if prior is None else prior.of(W),
-        assumptions=(bounded_loss if bounded else ForAll(w, SubGaussian(loss(w, z), P, sigma)),),
+        assumptions=(assumption,),
+        why_subgaussian=subgaussian_sum(hoeffding_lemma(loss(w, z), P, 0, 1) if bounded else assumption, P_Z),
     )

@@ -7,17 +7,21 @@ from symbounds.notation.symbolic import (
     KL,
     AbsolutelyContinuous,
     AlmostSurely,
+    And,
     Defined,
     Density,
     E,
+    Eq,
     ForAll,
     InformationDensity,
     Measure,
     Space,
+    SubGaussian,
     Symbol,
     declare,
     define,
     log,
+    sqrt,
     to_term,
 )
 
@@ -28,6 +32,7 @@ class Setting:
 
     `sample` is the part of the data that is independent of W under the prior, and `context` is the rest, if any.
     `gen` is the generalization gap as a function of the hypothesis, and `assumptions` are those on the loss.
+    `why_subgaussian` is the reason to give for the claim `centred_subgaussian`.
     """
 
     n: Any
@@ -38,6 +43,7 @@ class Setting:
     posterior: Measure
     prior: Measure
     assumptions: tuple[Any, ...]
+    why_subgaussian: Any = None
     context: Measure | None = None
 
     @property
@@ -108,6 +114,12 @@ class Setting:
         alpha = Symbol("order", real=True)
         value = log(E(self.ratio**alpha, self.product)) / (alpha - 1)
         return define("D", alpha, value, text="D_#1", latex="D_{#1}", meaning="the Rényi divergence")(order)
+
+    @property
+    def centred_subgaussian(self) -> Any:
+        """For a fixed hypothesis, the gap has mean zero and is σ/√n-sub-Gaussian."""
+        gap = self.gen(self.w)
+        return And(Eq(E(gap, self.sample), 0), SubGaussian(gap, self.sample, self.sigma / sqrt(self.n)))
 
     @property
     def mean_gap(self) -> Any:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
+from symbounds.lemmas.subgaussian import hoeffding_lemma, subgaussian_sum
 from symbounds.notation.symbolic import (
     Bernoulli,
     Distribution,
@@ -30,10 +31,12 @@ PAIRS = EXAMPLES * EXAMPLES
 other, both, s = EXAMPLES.point("z'"), PAIRS.point("z_tilde"), Symbol("s", real=True)
 supersample, S = PAIRS.sequence("Z_tilde"), Reals.sequence("S")
 P_supersample = Independent(supersample, Law(both, Pair(z, other), P * P.of(other)), n)
-P_S = Independent(S, Bernoulli(s, Rational(1, 2)), n)
+bit = Bernoulli(s, Rational(1, 2))
+P_S = Independent(S, bit, n)
 used = define("train", (both, s), If(Eq(s, 0), First(both), Second(both)))
 unused = define("test", (both, s), If(Eq(s, 0), Second(both), First(both)))
 training_half = define("Z", (supersample, S), Sequence(i, used(supersample[i], S[i])))
+pair_gap = loss(w, unused(supersample[i], s)) - loss(w, used(supersample[i], s))
 gap = define(
     "genhat",
     (w, supersample, S),
@@ -45,13 +48,11 @@ gap = define(
 
 @dataclass(frozen=True, kw_only=True)
 class RandomSubsetSetting(Setting):
-    bit: Measure = Bernoulli(s, Rational(1, 2))  # noqa: RUF009
-    loss: Any = loss
+    """`pair_gap` is test loss minus training loss on the i-th pair, as a function of what `bit` draws."""
 
-    @property
-    def pair_gap(self) -> Any:
-        """Test loss minus training loss on the i-th pair, as a function of its bit."""
-        return loss(w, unused(supersample[i], s)) - loss(w, used(supersample[i], s))
+    bit: Measure = bit
+    pair_gap: Any = pair_gap
+    loss: Any = loss
 
     @property
     def density(self) -> Any:
@@ -81,4 +82,5 @@ def random_subset(*, training_half_only: bool = False) -> RandomSubsetSetting:
         posterior=posterior,
         prior=Marginal(W, P_S * posterior),
         assumptions=(bounded_loss,),
+        why_subgaussian=subgaussian_sum(hoeffding_lemma(pair_gap, bit, -1, 1), P_S),
     )

@@ -45,7 +45,7 @@ class Clause:
                 counted = kernel.counting(theorem.conclusion)
                 theorem = follows(counted.conclusion.args[1].args[1], counted, theorem)
             elif kind == "if":
-                theorem = ctx.apply(theorem, Reach.DEFINEDNESS)
+                theorem = ctx.apply(theorem, Reach.DEFINEDNESS if self.route.holes else Reach.ARITHMETIC)
             elif kind == "part":
                 theorem = follows(substitute(subject, values), theorem)
             else:
@@ -135,12 +135,15 @@ def instance(ctx: Context, clause: Clause, values: dict[Term, Term], statement: 
     for theorem in ctx.session.proved.get(statement, ()):
         if theorem.hypotheses <= ctx.hypotheses:
             return theorem
-    if (clause, statement) in ctx.tried:
+    if (clause, statement) in ctx.tried or clause in ctx.session.opening:
         return None
-    ctx.tried.add((clause, statement))  # Also stops a guard from asking for the instance that it guards.
+    ctx.tried.add((clause, statement))
+    ctx.session.opening.add(clause)  # A guard is not to be proved from the fact that it guards.
     try:
         theorem = clause.at(ctx, values)
     except Stuck:
         return None
+    finally:
+        ctx.session.opening.discard(clause)
     ctx.session.proved.setdefault(statement, []).append(theorem)
     return theorem

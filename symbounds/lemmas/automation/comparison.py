@@ -1,6 +1,7 @@
 """Relating two integrals under one measure through their integrands."""
 
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 
 from symbounds.kernel import Theorem
 from symbounds.lemmas.automation.context import Context, Reach, Stuck, tried
@@ -78,6 +79,8 @@ def rearranged(ctx: Context, goal: Term, reach: Reach) -> Theorem | None:
                         return ctx.given(route()).prove(goal, Reach.ARITHMETIC if reach < Reach.FULL else reach)
                     except Stuck as stuck:
                         failure = stuck
+                if failure and stated.args[1] != bound and tried(partial(equal, ctx, draws, f, g, Reach.COMPARISON)):
+                    failure = Stuck(stated.args[1] <= bound, failure.decided, ctx)
                 break
     if failure:
         raise failure

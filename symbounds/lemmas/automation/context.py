@@ -18,9 +18,6 @@ from symbounds.terms import FALSE, RANGE, TRUE, Term, conj, conjuncts, definedne
 if TYPE_CHECKING:
     from symbounds.lemmas.automation.clauses import Clause
 
-WORK_LIMIT = 4000
-"""Calls to arithmetic that one step may make."""
-
 
 class Reach(IntEnum):
     """How far the search goes. Each level includes those before it."""
@@ -43,7 +40,7 @@ class Stuck(RuleError):
 
 
 class OutOfWork(RuleError):
-    """The search for one step ran past `WORK_LIMIT`. Split the step in two."""
+    """The search for one step ran past its limit of work. Split the step in two."""
 
 
 class Fact:
@@ -81,8 +78,11 @@ class Session:
 
     proved: dict[Term, list[Theorem]] = field(default_factory=dict)
     active: set[tuple[Term, frozenset[Term]]] = field(default_factory=set)
+    opening: set[Clause] = field(default_factory=set)
     side_conditions: dict[Term, None] = field(default_factory=dict)
     work: int = 0
+    work_limit: int = 3000
+    """Calls to arithmetic that the step may make."""
 
 
 class Context:
@@ -196,7 +196,7 @@ class Context:
     ) -> Theorem:
         """The goal from these facts by arithmetic alone, or `Stuck`. Unless `everything`, only facts about its atoms count."""
         self.session.work += 1
-        if self.session.work > WORK_LIMIT:
+        if self.session.work > self.session.work_limit:
             raise OutOfWork("the search ran out of work at ", goal)
         facts = [*more, *(self.facts if everything or goal is FALSE else _about(goal, more, self.facts))]
         offered = {fact.stand_in: fact for fact in facts}

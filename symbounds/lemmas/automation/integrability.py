@@ -118,7 +118,7 @@ def _dominated(ctx: Context, node: Term, peers: list[Term], reach: Reach) -> The
 
 def _solved(ctx: Context, draws: Draws, f: Term, body: Term) -> tuple[Combination, Theorem, tuple[int, ...]] | None:
     """If k is a·f + rest, or the exponential of that, then a·f ≤ k − rest. The sides say where that puts f."""
-    exponent = _exponent(body)
+    exponent = body.args[0] if body.op == "exp" else body
     parts = {piece: a for a, piece in linear_parts(exponent, frozenset(dict(draws)))}
     slope = parts.pop(f, None)
     side = next((s for s in (1, -1) if slope is not None and ctx.attempt(s * slope > 0, Reach.ARITHMETIC)), None)
@@ -153,11 +153,6 @@ def _envelopes(draws: Draws, bodies: list[Term]) -> tuple[list[Combination], lis
     below = [tuple((-a, piece) for a, piece in parts) for parts in above]
     plain: list[Combination] = [((ONE, body),) for body in bodies if not never_negative(body)]
     return [(), *below, *plain], [*above, *plain]
-
-
-def _exponent(body: Term) -> Term:
-    factors = body.args if body.op == "mul" else (body,)
-    return add(*(factor.args[0] for factor in factors)) if all(factor.op == "exp" for factor in factors) else body
 
 
 def _first_that_holds(

@@ -38,12 +38,14 @@ def facts_about(ctx: Context, node: Term, reach: Reach) -> Theorem | None:
 
 def carried_over(ctx: Context, node: Term, known: list[Term], reach: Reach) -> list[Theorem]:
     """Exponential moments under Q, moved to the measure P ≪ Q of this integral, where they may dominate it."""
-    from symbounds.lemmas.information import changed
+    from symbounds.lemmas.information import exponential_changed
 
     law, found = node.args[1], []
     references = [s.args[1] for s in ctx.known if s.op == "continuous" and s.args[0] == law]
     for other in known:
         x, reference, body = unbind(other)
         if reference in references and body.op == "exp":
-            found.append(tried(lambda: ctx.use(changed(x.sort), law, reference, other.args[0], reach=reach)))  # noqa: B023
+            found.append(
+                tried(lambda: ctx.use(exponential_changed(x.sort), law, reference, lam(x, body.args[0]), reach=reach))
+            )  # noqa: B023
     return [theorem for theorem in found if theorem]

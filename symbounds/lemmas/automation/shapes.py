@@ -1,5 +1,6 @@
 """Reading the shape of a term: its atoms, its linear parts, and how it matches a pattern."""
 
+import operator
 from collections.abc import Iterable
 from enum import IntEnum
 from functools import lru_cache
@@ -227,9 +228,8 @@ def replace(node: Term, old: Term, new: Term) -> Term:
     """Each occurrence of a subterm replaced, to guess a statement. What is guessed still has to be proved."""
     if node == old:
         return new
-    if not old.free <= node.free or not node.args:
-        return node
-    return Term(node.op, tuple(replace(arg, old, new) for arg in node.args), node.value, node.flipped)
+    args = tuple(replace(arg, old, new) for arg in node.args) if old.free <= node.free else node.args
+    return node if all(map(operator.is_, args, node.args)) else Term(node.op, args, node.value, node.flipped)
 
 
 def symbols_of(nodes: Iterable[Term]) -> frozenset[Term]:

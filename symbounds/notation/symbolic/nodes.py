@@ -16,7 +16,7 @@ from sympy.logic.boolalg import Boolean
 from symbounds import terms
 from symbounds.errors import InputError, SortError
 from symbounds.notation.printing import is_atomic, latex, text
-from symbounds.terms import INT, PROP, REAL, Term
+from symbounds.terms import INT, ONE, PROP, REAL, Term
 
 if TYPE_CHECKING:
     from symbounds.notation.symbolic.reading import Reader
@@ -259,7 +259,7 @@ class _Operators:
     __add__, __radd__ = _arithmetic("add", lambda a, b: joined("add", a, b), sympy.S.Zero)
     __sub__, __rsub__ = _arithmetic("sub", lambda a, b: joined("add", a, -b))
     __mul__, __rmul__ = _arithmetic("mul", lambda a, b: joined("mul", a, b), sympy.S.One)
-    __truediv__, __rtruediv__ = _arithmetic("div", lambda a, b: a / b)
+    __truediv__, __rtruediv__ = _arithmetic("div", lambda a, b: a if b == ONE else a / b)
     __pow__, __rpow__ = _arithmetic("pow", power)
     __le__ = _operator(lambda a, b: a <= b)[0]
     __ge__ = _operator(lambda a, b: a >= b)[0]

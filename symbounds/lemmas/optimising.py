@@ -1,0 +1,155 @@
+"""Finding the best value of a free parameter. sympy suggests it, and the kernel checks what follows."""
+
+from collections.abc import Iterator
+
+import sympy
+
+from symbounds.kernel import RuleError, Theorem
+from symbounds.lemmas.automation.context import Stuck
+from symbounds.lemmas.automation.events import aligned, on_events
+from symbounds.lemmas.automation.shapes import OPAQUE, linear_parts, replace, scaled
+from symbounds.lemmas.logic import instantiated
+from symbounds.lemmas.rules import Premise, Reason, Situation, rule
+from symbounds.notation.symbolic import to_sympy, to_term
+from symbounds.terms import (
+    ONE,
+    Term,
+    add,
+    conj,
+    conjuncts,
+    defined,
+    is_numeric,
+    split_confidence,
+    substitute,
+    var,
+    with_probability,
+)
+
+
+@rule("optimising the free parameter")
+def optimise(at: Situation, premise: Reason, parameter: Term) -> Theorem:
+    """The premise at the positive value of the parameter that makes its bound least. That may not depend on the data."""
+    theorem = at.opened(premise.stated()) if isinstance(premise, Premise) else at.get(premise)
+    likely = split_confidence(theorem.conclusion)
+    relation = _core(likely.event if likely else theorem.conclusion)
+    if relation.op not in ("le", "lt") or parameter not in relation.free or not is_numeric(parameter.sort):
+        raise RuleError("the rule needs an inequality that mentions ", parameter, ", and was given ", relation)
+    bounded, objective = _isolated(relation, parameter)
+    best, least = _minimum(objective, parameter)
+    result = _with_core(likely.event if likely else theorem.conclusion, bounded <= least)
+    goal = with_probability(likely.draws, result, likely.level) if likely else result
+    try:
+        return at.ctx.given(instantiated(at, theorem, {parameter: best})).prove(goal)
+    except Stuck:
+        if likely or bounded is relation.args[0]:
+            raise
+    # The best value may be 0, as when the information is. Then choose from the bounded side, which is not random.
+    other, _ = _minimum(relation.args[1] - relation.args[0], parameter)
+    return at.ctx.cases(
+        bounded > 0,
+        lambda ctx: ctx.given(instantiated(at.within(ctx), theorem, {parameter: other})).prove(goal),
+        lambda ctx: ctx.prove(goal),
+    )
+
+
+def _core(statement: Term) -> Term:
+    """The relation under the assumptions and quantifiers."""
+    if statement.op == "forall":
+        return _core(statement.args[0].args[1])
+    return _core(statement.args[1]) if statement.op == "implies" else statement
+
+
+def _with_core(statement: Term, core: Term) -> Term:
+    if statement.op == "forall":
+        variable, body = statement.args[0].args
+        return Term("forall", (Term("lam", (variable, _with_core(body, core))),))
+    return statement.args[0] >> _with_core(statement.args[1], core) if statement.op == "implies" else core
+
+
+def _isolated(relation: Term, parameter: Term) -> tuple[Term, Term]:
+    """The inequality as X ≤ objective, with X free of the parameter."""
+    small, large = relation.args
+    if parameter not in small.free and small.free:
+        return small, large
+    parts = linear_parts(large - small, frozenset({parameter}))
+    for weight, piece in parts:
+        for sign, factor, quantity in _factors(weight) if piece is not ONE else ():
+            if sign < 0:
+                rest = add(*(scaled(a, other) for a, other in parts if other is not piece))
+                return quantity, rest / scaled(factor, piece)
+    raise RuleError("there is no quantity to bound in ", relation, ": state it as X ≤ …")
+
+
+def _factors(weight: Term, sign: int = 1) -> Iterator[tuple[int, Term, Term]]:
+    """A weight as ± factor × quantity, where the quantity is its last factor."""
+    if weight.op == "neg":
+        yield from _factors(weight.args[0], -sign)
+    elif weight.op == "mul" and not weight.alias and len(weight.args) == 2 and weight.args[1].op in OPAQUE:
+        yield from ((s, f, weight.args[1]) for s, _, f in _factors(weight.args[0], sign))
+    else:
+        yield sign, ONE, weight
+
+
+def _minimum(objective: Term, parameter: Term) -> tuple[Term, Term]:
+    """Where the objective is least, and its value there. Whatever does not vary is taken to be positive."""
+    constants: dict[Term, Term] = {}
+    plain = to_sympy(substitute(_abstracted(objective, parameter, constants), {parameter: var("x")})).doit()
+    names = {symbol: sympy.Symbol(symbol.name, positive=True) for symbol in plain.free_symbols}
+    plain, x = plain.xreplace(names), sympy.Symbol("x", positive=True)
+    try:
+        stationary = sympy.solve(sympy.diff(plain.args[0] if isinstance(plain, sympy.exp) else plain, x), x)
+    except NotImplementedError:
+        stationary = []
+    sample = {
+        symbol: sympy.Rational(k + 2, k + 3) for k, symbol in enumerate(sorted(plain.free_symbols - {x}, key=str))
+    }
+    curved = [p for p in stationary if (value := plain.diff(x, 2).subs(x, p).subs(sample).n()).is_real and value > 0]
+    if not curved:
+        raise RuleError("no best ", parameter, " was found in closed form for ", objective, ": give one with choose")
+    best = min(curved, key=lambda point: plain.subs(x, point).subs(sample).n())
+    back = {variable: term for term, variable in constants.items()}
+    value, least = (substitute(to_term(_under_one_root(e)), back) for e in (best, sympy.simplify(plain.subs(x, best))))
+    return value, least
+
+
+def _abstracted(node: Term, parameter: Term, constants: dict[Term, Term]) -> Term:
+    """With a variable for each sum or unknown quantity that does not vary, so that sympy leaves it as written."""
+    if parameter not in node.free and node.free and (node.alias or node.op not in ("mul", "div", "neg", "ipow")):
+        return constants.setdefault(node, var(f"a{len(constants)}"))
+    if node.op in OPAQUE:
+        raise RuleError(parameter, " occurs inside ", node, ", so there is no formula to minimise")
+    if not node.args:
+        return node
+    args = node.args
+    if node.op == "add":
+        flat = [part for arg in args for part in (arg.args if arg.op == "add" and not arg.alias else (arg,))]
+        fixed = [part for part in flat if parameter not in part.free]
+        args = (*(part for part in flat if parameter in part.free), *([add(*fixed)] if fixed else []))
+    return Term(node.op, tuple(_abstracted(arg, parameter, constants) for arg in args), node.value)
+
+
+def _under_one_root(expression: sympy.Expr) -> sympy.Expr:
+    """√(2a/b), where sympy has √2·√a/√b."""
+    roots = [f for f in sympy.Mul.make_args(expression) if f.is_Pow and f.exp.is_Rational and f.exp.q == 2]
+    if len(roots) < 2:
+        return expression
+    return sympy.Pow(sympy.expand_power_base(expression**2), sympy.S.Half, evaluate=False)
+
+
+@rule("the union bound")
+def relax(at: Situation, premise: Reason, likely: Reason) -> Theorem:
+    """The premise with a random quantity replaced by what another high-probability statement bounds it by."""
+    theorems = [at.get(premise), at.get(likely)]
+    first, second = (split_confidence(theorem.conclusion) for theorem in theorems)
+    if not first or not second or second.event.op not in ("le", "lt"):
+        raise RuleError("the rule needs two statements of high probability, the second of the form X ≤ …")
+    at.trace.events = [first, second]
+    quantity, bound = aligned(theorems[1], first.draws).event.args
+    guards = [part for part in _guards(first.event) if part != defined(quantity)]
+    relaxed = replace(_core(first.event), quantity, bound)
+    event = conj(*guards) >> relaxed if guards else relaxed
+    return on_events(at.ctx, theorems, first.draws, lambda inner, _: inner.prove(event))
+
+
+def _guards(statement: Term) -> list[Term]:
+    return [*conjuncts(statement.args[0]), *_guards(statement.args[1])] if statement.op == "implies" else []
