@@ -1,23 +1,41 @@
 """Every public rule."""
 
 from symbounds.lemmas.convexity import jensen
+from symbounds.lemmas.dependent_sums import subgaussian_add, subgaussian_lower_tail
+from symbounds.lemmas.deviations import chebyshev, chernoff_method
 from symbounds.lemmas.expectations import average, tonelli, vanishing
 from symbounds.lemmas.exponential import average_bound, pac_bayes_bound, single_draw_bound
 from symbounds.lemmas.holder import holder
 from symbounds.lemmas.independence import independent_sum
 from symbounds.lemmas.information import change_of_measure, donsker_varadhan, exact_change_of_measure, reweight
 from symbounds.lemmas.logic import by_cases, choose, cite, have, induction
+from symbounds.lemmas.maxima import max_below_sum, maximal_inequality
 from symbounds.lemmas.optimising import optimise, relax
 from symbounds.lemmas.probability import markov, markov_tail, moment_bound, on_event, union_bound
+from symbounds.lemmas.splitting import split_on, tower
+from symbounds.lemmas.subgamma import (
+    bennett_lemma,
+    bernstein_lemma,
+    subgamma_affine,
+    subgamma_sum,
+    subgamma_tail,
+    subgaussian_is_subgamma,
+)
 from symbounds.lemmas.subgaussian import hoeffding_lemma, mgf, subgaussian_square, subgaussian_sum
 from symbounds.lemmas.tails import subgaussian_tail
-from symbounds.lemmas.unions import union_over
+from symbounds.lemmas.unions import pick, union_by_prior, union_over
+from symbounds.lemmas.variance import cauchy_schwarz, variance_affine, variance_formula, variance_of_sum
 
 __all__ = [
     "average",
     "average_bound",
+    "bennett_lemma",
+    "bernstein_lemma",
     "by_cases",
+    "cauchy_schwarz",
     "change_of_measure",
+    "chebyshev",
+    "chernoff_method",
     "choose",
     "cite",
     "donsker_varadhan",
@@ -30,19 +48,34 @@ __all__ = [
     "jensen",
     "markov",
     "markov_tail",
+    "max_below_sum",
+    "maximal_inequality",
     "mgf",
     "moment_bound",
     "on_event",
     "optimise",
     "pac_bayes_bound",
+    "pick",
     "relax",
     "reweight",
     "single_draw_bound",
+    "split_on",
+    "subgamma_affine",
+    "subgamma_sum",
+    "subgamma_tail",
+    "subgaussian_add",
+    "subgaussian_is_subgamma",
+    "subgaussian_lower_tail",
     "subgaussian_square",
     "subgaussian_sum",
     "subgaussian_tail",
     "tonelli",
+    "tower",
     "union_bound",
+    "union_by_prior",
     "union_over",
     "vanishing",
+    "variance_affine",
+    "variance_formula",
+    "variance_of_sum",
 ]

@@ -11,7 +11,9 @@ from symbounds.errors import SymboundsError
 from symbounds.kernel import Theorem
 from symbounds.lemmas.automation.context import Context, Reach, discharged, follows, lemma, tried
 from symbounds.lemmas.automation.monotone import between, only
+from symbounds.lemmas.automation.scopes import Scope, enter
 from symbounds.lemmas.automation.shapes import atoms, linear_parts, scaled
+from symbounds.lemmas.rules import Reason, Situation
 from symbounds.notation.symbolic import to_sympy, to_term
 from symbounds.terms import (
     FALSE,
@@ -47,6 +49,19 @@ def at_index(ctx: Context, theorem: Theorem, position: Term) -> Theorem:
     counted = kernel.counting(theorem.conclusion)
     everywhere = follows(counted.conclusion.args[1].args[1], counted, theorem)
     return ctx.apply(ctx.instance(everywhere, position))
+
+
+def for_each(at: Situation, premise: Reason, index: Term, domain: Term) -> tuple[Scope, Theorem]:
+    """Runs a premise with the index in its range, and shows the conditions that it states."""
+    scope = enter(at.ctx, index, domain, keep_name=True)
+    return scope, unconditional(at.within(scope.ctx), premise)
+
+
+def unconditional(at: Situation, premise: Reason) -> Theorem:
+    theorem = at.get(premise)
+    while theorem.conclusion.op == "implies":
+        theorem = at.opened(at.ctx.apply(theorem))
+    return theorem
 
 
 def empty_sum(ctx: Context, node: Term) -> Theorem:
@@ -182,7 +197,7 @@ def _piece(ctx: Context, node: Term) -> Theorem | None:
     for guess in _potentials(index, body):
         values = (lam(index, body), lam(index, guess), *domain.args)
         if bound := tried(lambda: ctx.use(_telescoping(len(domain.args)), *values)):  # noqa: B023
-            return tried(lambda: ctx.conclude(node <= _simplified(bound.conclusion.args[1]), bound)) or bound  # noqa: B023
+            return tried(lambda: ctx.conclude(node <= _simplified(bound.conclusion.args[1]), bound)) or bound
     return None
 
 

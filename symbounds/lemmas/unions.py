@@ -1,6 +1,6 @@
 """Union bounds over a range of integers, and over the points to which a prior gives mass."""
 
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 import sympy
@@ -8,24 +8,27 @@ import sympy
 from symbounds import kernel
 from symbounds.errors import InputError
 from symbounds.kernel import RuleError, Theorem
-from symbounds.lemmas.automation.context import Context, cut, follows, lemma
+from symbounds.lemmas.automation.context import Context, both, cut, follows, lemma
 from symbounds.lemmas.automation.events import failure_share, on_events
 from symbounds.lemmas.automation.exchange import reordered
 from symbounds.lemmas.automation.monotone import Rename, between, equal, only
-from symbounds.lemmas.automation.scopes import enter
 from symbounds.lemmas.probability import _as_confidence
-from symbounds.lemmas.rules import Call, Reason, Rule, Situation
+from symbounds.lemmas.rules import Call, Reason, Rule, Situation, Values, rule
 from symbounds.lemmas.series import (
     arbitrary_range,
     at_index,
     by_induction,
     empty_sum,
+    for_each,
     one_more_term,
     summed,
     term_below_sum,
+    unconditional,
 )
+from symbounds.lemmas.subgaussian import _single
 from symbounds.notation.symbolic import Sum
 from symbounds.terms import (
+    FALSE,
     INT,
     ONE,
     PROP,
@@ -33,11 +36,13 @@ from symbounds.terms import (
     TRUE,
     Confidence,
     Draws,
+    ScopeError,
     Sort,
     Term,
     almost,
     body_at,
     defined,
+    eq,
     expectation,
     forall,
     fresh,
@@ -45,9 +50,11 @@ from symbounds.terms import (
     indicator,
     integers,
     integral,
+    ite,
     lam,
     measure_on,
     probability,
+    rebound,
     split_confidence,
     substitute,
     unbind,
@@ -55,6 +62,7 @@ from symbounds.terms import (
     with_probability,
     within,
 )
+from symbounds.terms.vocabulary import mass
 
 
 class _OverRange(Rule):
@@ -71,8 +79,8 @@ class _OverRange(Rule):
 def _union_over(at: Situation, premise: Reason, indices: Term) -> Theorem:
     """From Pr(Aₖ) ≥ 1 − δₖ or Pr(not Aₖ) ≤ δₖ for each k in a range: Pr(for all k, Aₖ) ≥ 1 − Σ δₖ."""
     index, domain, _ = unbind(indices)
-    scope = enter(at.ctx, index, domain, keep_name=True)
-    theorem, found = _for_one(at.within(scope.ctx), premise, index)
+    scope, stated = for_each(at, premise, index, domain)
+    theorem, found = _likely(scope.ctx, stated, index)
     each, share = scope.leave(theorem), failure_share(found.level)
     ctx = at.ctx.without(index).given(each)
     if not found.event.measurable and len(domain.args) == 1:
@@ -97,17 +105,54 @@ _union_over.__name__ = "union_over"
 union_over = _OverRange("the union bound", _union_over)
 
 
-def _for_one(at: Situation, premise: Reason, index: Term) -> tuple[Theorem, Confidence]:
+@rule("the union bound, weighted by the prior")
+def union_by_prior(at: Situation, premise: Reason, prior: Draws, delta: Term) -> Theorem:
+    """From Pr(A(w)) ≥ 1 − δ P({w}) for each w of positive mass: Pr(A(w) for all such w) ≥ 1 − δ."""
+    ((point, law),) = _single(prior)
+    outside, atom = at.ctx.without(point), mass(law, point) > 0
+    inside = outside.assuming(atom)
+    theorem, found = _likely(inside, unconditional(at.within(inside), premise), point)
+    drawn = [variable for variable, _ in found.draws]
+    for variable in law.free.intersection(drawn):
+        raise ScopeError(point, law, variable)
+    if not found.event.measurable:
+        raise RuleError("the event for one ", point, " must have no quantifier, unlike ", found.event)
+    share = inside.given(theorem).require(failure_share(found.level) <= delta * mass(law, point))
+    each = share.conclude(probability(found.draws, found.event) >= 1 - delta * mass(law, point))
+    ctx = outside.given(kernel.generalise(kernel.discharge(each, atom), point))
+    values = (*laws_of(found.draws), law, lam(point, *drawn, found.event), delta)
+    joined = ctx.use(_weighted(sorts_of(found.draws), point.sort), *values)
+    return follows(with_probability(found.draws, forall(point, atom >> found.event), 1 - delta), joined)
+
+
+@rule("a choice among the cases of the union bound")
+def pick(at: Situation, values: Values) -> Theorem:
+    """Inside on_event: what the event says for all k, at one k. That k may depend on the data."""
+    for statement, fact in reversed(at.ctx.known.items()):
+        if statement.op == "forall" and statement.args[0].args[0] in values:
+            theorem = fact.theorem
+            while theorem.conclusion.op == "implies" or (
+                theorem.conclusion.op == "forall" and not theorem.conclusion.alias
+            ):
+                if theorem.conclusion.op == "implies":
+                    theorem = at.ctx.apply(theorem)
+                else:
+                    variable = theorem.conclusion.args[0].args[0]
+                    theorem = at.ctx.instance(theorem, values.get(variable, variable))
+            return theorem
+    raise RuleError(
+        "nothing here is known to hold for all ", *list(values)[:1], ": join the events with union_over first"
+    )
+
+
+def _likely(ctx: Context, theorem: Theorem, index: Term) -> tuple[Theorem, Confidence]:
     """The premise for one value of the index, as a statement that an event is likely."""
-    theorem = at.get(premise)
-    while theorem.conclusion.op == "implies":
-        theorem = at.opened(at.ctx.apply(theorem))
-    theorem = _as_confidence(at.ctx, theorem)
+    theorem = _as_confidence(ctx, theorem)
     found = split_confidence(theorem.conclusion)
     if found is None or any(index is variable or index in law.free for variable, law in found.draws):
         raise RuleError("the events must be under one distribution, whatever ", index, " is, in ", theorem.conclusion)
     stated = with_probability(found.draws, found.event, 1 - failure_share(found.level))
-    return at.ctx.given(theorem).prove(stated), found
+    return ctx.given(theorem).prove(stated), found
 
 
 def sorts_of(draws: Draws) -> tuple[Sort, ...]:
@@ -133,22 +178,72 @@ def arbitrary_draws(sorts: tuple[Sort, ...]) -> tuple[list[Term], list[Term], Dr
 def _swapped(ctx: Context, outer: Draws, draws: Draws, f: Term) -> Context:
     """The context with the outer integral of a non-negative f moved inside, one draw at a time."""
     for count in range(len(draws)):
-        before = (*draws[:count], *outer, *draws[count:])
-        inner = draws[count + 1 :]
-        body = expectation(inner, f)
-        ctx = ctx.given(
-            equal(
-                ctx,
-                before[: count + 2],
-                abs(body),
-                body,
-                pointwise=lambda c, here: between(
-                    c, tuple((here(x), here(p)) for x, p in inner), (), here(f), only(here(f))
-                ),
-            )
-        )
-        ctx = ctx.given(reordered(ctx, before, f, [x for x, _ in (*draws[: count + 1], *outer, *inner)]))
+        done, later = draws[: count + 1], draws[count + 1 :]
+        body = expectation(later, f)
+        sign = partial(_sign, later, f)
+        ctx = ctx.given(equal(ctx, (*done[:-1], *outer, done[-1]), abs(body), body, pointwise=sign))
+        ctx = ctx.given(reordered(ctx, (*done[:-1], *outer, done[-1]), body, list(dict((*done, *outer)))))
     return ctx
+
+
+def _sign(draws: Draws, f: Term, ctx: Context, here: Rename) -> Theorem:
+    return between(ctx, tuple((here(x), here(law)) for x, law in draws), (), here(f), only(here(f)))
+
+
+def _complement(ctx: Context, draws: Draws, event: Term) -> Theorem:
+    """⊢ Pr(not A) is 1 − Pr(A), and is not negative."""
+    fails, rest = indicator(~event), ((ONE, ONE), (-ONE, indicator(event)))
+    return both(between(ctx, draws, rest, fails, rest), between(ctx, draws, (), fails, only(fails)))
+
+
+@cache
+def _weighted(sorts: tuple[Sort, ...], points: Sort) -> Theorem:
+    """The prior mean of 1/P({w}) over the w that fail counts them, and its expectation is at most δ."""
+    laws, drawn, draws = arbitrary_draws(sorts)
+    w, u, prior, delta = var("w", points), var("u", points), var("Q", measure_on(points)), var("delta")
+    holds, weight, under_prior = var("A", function(points, *sorts, PROP)), mass(prior, w), ((w, prior),)
+    good, share = holds(w, *drawn), ite(weight > 0, 1 / weight, 0)
+    fails, each = share * indicator(~good), forall(w, (weight > 0) >> (probability(draws, good) >= 1 - delta * weight))
+    count = integral(w, prior, fails)
+
+    def rarely(ctx: Context, _: Rename) -> Theorem:
+        parts, mean = ((share, indicator(~good)),), expectation(draws, fails)
+        facts = (
+            between(ctx, draws, parts, fails, parts),
+            _complement(ctx, draws, good),
+            ctx.instance(kernel.assume(each), w),
+        )
+        return ctx.conclude((mean >= 0) & (mean <= delta), *facts)
+
+    def counted(ctx: Context) -> Theorem:
+        """If u fails, it alone adds 1 to the count."""
+        own, bad = mass(prior, u), ~holds(u, *drawn)
+        inner = ctx.assuming(count < 1, own > 0, bad)
+
+        def at_u(c: Context, _: Rename) -> Theorem:
+            same, (y, _, hit) = c.assuming(eq(w, u)), rebound(weight, c.variables)
+            masses = equal(same, ((y, prior),), hit, body_at(own, y))
+            moved = kernel.discharge(both(masses, same.prove(~good)), eq(w, u))
+            return c.conclude(1 / own * indicator(eq(w, u)) <= fails, moved)
+
+        one = between(inner, under_prior, ((1 / own, indicator(eq(w, u))),), fails, only(fails), pointwise=at_u)
+        fine = follows(holds(u, *drawn), kernel.discharge(inner.conclude(FALSE, one), bad))
+        return kernel.discharge(kernel.generalise(kernel.discharge(fine, own > 0), u), count < 1)
+
+    def proof(ctx: Context) -> Theorem:
+        expected = between(ctx, under_prior, (), expectation(draws, fails), ((delta, ONE),), pointwise=rarely)
+        likely = _few(_swapped(ctx.given(expected), under_prior, draws, fails), draws, count, delta)
+        return on_events(ctx, [likely], draws, lambda inner, _: inner.apply(counted(ctx)))
+
+    return lemma([*laws, prior, holds, delta], [each, delta >= 0], proof)
+
+
+def _few(ctx: Context, draws: Draws, count: Term, delta: Term) -> Theorem:
+    """⊢ Pr(count < 1) ≥ 1 − δ, where the count is an integral of non-negative terms and its mean is at most δ."""
+    x, domain, f = unbind(count)
+    few, lower = indicator(count < 1), ((ONE, ONE), (-ONE, count))
+    likely = between(ctx, draws, lower, few, only(few), pointwise=partial(_sign, ((x, domain),), f))
+    return ctx.given(likely).prove(probability(draws, count < 1) >= 1 - delta)
 
 
 @cache
@@ -158,27 +253,22 @@ def _countable(sorts: tuple[Sort, ...], bounds: int) -> Theorem:
     k, j, domain = var("k", INT), var("j", INT), arbitrary_range(bounds)
     holds, share = var("A", function(INT, *sorts, PROP)), var("d", function(INT, REAL, partial=True))
     good, total = holds(k, *drawn), integral(k, domain, share(k))
-    fails, all_hold = indicator(~good), forall(k, within(k, domain) >> good)
+    fails = indicator(~good)
     count, indices = integral(k, domain, fails), ((k, domain),)
 
     def rarely(ctx: Context, _: Rename) -> Theorem:
-        complement = ((ONE, ONE), (-ONE, indicator(good)))
-        facts = between(ctx, draws, complement, fails, complement), between(ctx, draws, (), fails, only(fails))
-        return ctx.conclude((probability(draws, ~good) >= 0) & (probability(draws, ~good) <= share(k)), *facts)
+        chance = probability(draws, ~good)
+        return ctx.conclude((chance >= 0) & (chance <= share(k)), _complement(ctx, draws, good))
 
-    def counted(ctx: Context, _: Rename) -> Theorem:
-        few = (count < 1) & within(j, domain)
-        one = ctx.assuming(*few.args).use(term_below_sum(bounds), lam(k, fails), *domain.args, j)
-        each = kernel.discharge(follows(holds(j, *drawn), one, kernel.assume(few.args[0])), few.args[1])
-        none = kernel.discharge(kernel.generalise(each, j), few.args[0])
-        return follows(1 - count <= indicator(all_hold), none, between(ctx, indices, (), fails, only(fails)))
+    def counted(ctx: Context, few: Term) -> Theorem:
+        one = ctx.assuming(within(j, domain)).use(term_below_sum(bounds), lam(k, fails), *domain.args, j)
+        fine = follows(holds(j, *drawn), one, kernel.assume(few))
+        return kernel.generalise(kernel.discharge(fine, within(j, domain)), j)
 
     def proof(ctx: Context) -> Theorem:
-        ctx = ctx.given(between(ctx, indices, (), probability(draws, ~good), only(share(k)), pointwise=rarely))
-        ctx = _swapped(ctx, indices, draws, fails)
-        lower = ((ONE, ONE), (-ONE, count))
-        likely = between(ctx, draws, lower, indicator(all_hold), only(indicator(all_hold)), pointwise=counted)
-        return ctx.given(likely).prove(probability(draws, all_hold) >= 1 - total)
+        expected = between(ctx, indices, (), probability(draws, ~good), only(share(k)), pointwise=rarely)
+        likely = _few(_swapped(ctx.given(expected), indices, draws, fails), draws, count, total)
+        return on_events(ctx, [likely], draws, counted)
 
     each = almost(k, domain, probability(draws, good) >= 1 - share(k))
     return lemma([*laws, holds, share, *domain.args], [each, defined(total)], proof)
