@@ -6,9 +6,9 @@ delta, t = symbols("delta t", positive=True)
 n, rate = Symbol("n", integer=True, positive=True), Symbol("lambda", positive=True)
 
 
-def regenerate(setting=None, *, lam=1 - 1 / n, split=Rational(1, 2), given=n >= 2):
+def regenerate(setting=None, *, lam=1 - 1 / n, split=0.5, given=n >= 2):
     """The paper in any setting, with `lam` in the moment bound and the share `split` of δ for the moment of D."""
-    s = setting or standard()
+    s, split = setting or standard(), Rational(str(split))
     d = Derivation("The corrigendum, regenerated", "Every statement but the first is derived by its rule.")
     d.assume(s.assumptions, s.absolute_continuity, delta < 1, given)
     gap = d.step("derived:gap", s.centred_subgaussian, by=s.why_subgaussian)

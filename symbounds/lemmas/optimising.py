@@ -28,7 +28,7 @@ from symbounds.terms import (
 
 @rule("optimising the free parameter")
 def optimise(at: Situation, premise: Reason, parameter: Term) -> Theorem:
-    """The premise at the positive value of the parameter that makes its bound least. That may not depend on the data."""
+    """The premise at the positive value of the parameter that makes its bound least, which must not be random."""
     theorem = at.opened(premise.stated()) if isinstance(premise, Premise) else at.get(premise)
     likely = split_confidence(theorem.conclusion)
     relation = _core(likely.event if likely else theorem.conclusion)

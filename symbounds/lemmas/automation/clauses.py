@@ -9,8 +9,8 @@ from symbounds import kernel
 from symbounds.kernel import Theorem
 from symbounds.lemmas.automation.context import Context, Fact, Reach, Stuck, follows, hidden_conditions
 from symbounds.lemmas.automation.null_sets import hidden_condition
-from symbounds.lemmas.automation.shapes import OPAQUE_STATEMENTS, atoms, match, needs_search, presupposed
-from symbounds.terms import RANGE, ZERO, Term, conjuncts, is_numeric, substitute, unbind, within
+from symbounds.lemmas.automation.shapes import OPAQUE_STATEMENTS, atoms, match, needs_search, presupposed, symbols_of
+from symbounds.terms import RANGE, ZERO, Term, conjuncts, is_numeric, ordered, substitute, unbind, within
 
 Move = tuple[str, Term]
 """One move from a fact towards a leaf: its kind, and the variable, guard or statement that it concerns."""
@@ -64,9 +64,14 @@ def covering(
     for position, trigger in enumerate(triggers):
         if not missing.isdisjoint(trigger.free):
             for target in targets:
-                extended = match(trigger, target, holes, found) if target.op == trigger.op else None
+                alike = target.op == trigger.op and (target.op != "var" or _stem(target) == _stem(trigger))
+                extended = match(trigger, target, holes, found) if alike else None
                 if extended is not None:
                     yield from covering(triggers[position + 1 :], targets, holes, leaf, extended)
+
+
+def _stem(variable: Term) -> str:
+    return str(variable.value).rstrip("'")
 
 
 def clauses_of(fact: Fact) -> list[Clause]:
@@ -82,6 +87,8 @@ def _routes(statement: Term) -> tuple[Route, ...]:
         holes = frozenset(subject for kind, subject in moves if kind == "all")
         inside = atoms(unbind(leaf)[2]) if leaf.op == "almost" else ()
         triggers = tuple(atom for atom in (*atoms(leaf), *inside) if not holes.isdisjoint(atom.free))
+        # A number that no atom mentions, such as λ or k, is looked for under its own name.
+        triggers += tuple(ordered((holes & leaf.free) - symbols_of(triggers)))
         if moves:
             routes.append(Route(moves, leaf, holes, triggers))
     return tuple(routes)

@@ -132,7 +132,7 @@ class Context:
         return self._children[variables]
 
     def focused(self, variables: frozenset[Term]) -> Context:
-        """The context for a guess made under a binder. The search there leaves alone what these variables do not touch."""
+        """The context for a guess under a binder, where the search looks only at what these variables touch."""
         if variables not in self._children:
             child = self._children[variables] = copy(self)
             child.focus, child._children, child.failures = variables, {}, {}
@@ -194,7 +194,7 @@ class Context:
     def arithmetic(
         self, goal: Term, more: Sequence[Fact] = (), effort: Effort = Effort.QUICK, everything: bool = False
     ) -> Theorem:
-        """The goal from these facts by arithmetic alone, or `Stuck`. Unless `everything`, only facts about its atoms count."""
+        """The goal by arithmetic alone, or `Stuck`. Unless `everything`, only the facts about its atoms count."""
         self.session.work += 1
         if self.session.work > self.session.work_limit:
             raise OutOfWork("the search ran out of work at ", goal)

@@ -1,5 +1,7 @@
 """What the search knows of the field's standard notions. The lemmas themselves use the search, so load late."""
 
+from functools import partial
+
 from symbounds.kernel import Theorem
 from symbounds.lemmas.automation.context import Context, Reach, tried
 from symbounds.terms import Term, lam, unbind
@@ -45,7 +47,6 @@ def carried_over(ctx: Context, node: Term, known: list[Term], reach: Reach) -> l
     for other in known:
         x, reference, body = unbind(other)
         if reference in references and body.op == "exp":
-            found.append(
-                tried(lambda: ctx.use(exponential_changed(x.sort), law, reference, lam(x, body.args[0]), reach=reach))
-            )  # noqa: B023
+            values = (law, reference, lam(x, body.args[0]))
+            found.append(tried(partial(ctx.use, exponential_changed(x.sort), *values, reach=reach)))
     return [theorem for theorem in found if theorem]

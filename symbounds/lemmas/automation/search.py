@@ -38,6 +38,7 @@ from symbounds.terms import (
     fresh,
     integral,
     is_total,
+    ordered,
     split_confidence,
     substitute,
     unbind,
@@ -139,7 +140,7 @@ def _from_confidence(ctx: Context, goal: Term, reach: Reach) -> Theorem | None:
 
 
 def _saturate(ctx: Context, goal: Term, reach: Reach) -> Theorem:
-    ctx = _with_instances(ctx, atoms(goal))
+    ctx = _with_instances(ctx, (*atoms(goal), *ordered(goal.free)) if ctx.clauses else atoms(goal))
     theorem = tried(partial(ctx.arithmetic, goal))
     for level, stage in STAGES:
         if theorem or level > reach:
