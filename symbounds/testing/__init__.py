@@ -1,0 +1,1 @@
+"""Property tests that tie numeric code to a proved theorem."""
