@@ -7,12 +7,15 @@ from symbounds.derivation.steps import Derivation, NotProved, Step
 from symbounds.lemmas.catalogue import *  # noqa: F403
 from symbounds.notation import symbolic
 from symbounds.notation.symbolic import *  # noqa: F403
+from symbounds.settings.examples import ExampleInformation, GivenExample
 from symbounds.settings.iid import standard
 from symbounds.settings.learning import Setting
 from symbounds.settings.subset import random_subset
 
 __all__ = [
     "Derivation",
+    "ExampleInformation",
+    "GivenExample",
     "NotProved",
     "Report",
     "Setting",

@@ -1,10 +1,15 @@
 """Every public rule."""
 
 from symbounds.lemmas.convexity import jensen
+from symbounds.lemmas.coordinates import given_example, redraw
+from symbounds.lemmas.decoupling import decoupling, joint_donsker_varadhan
+from symbounds.lemmas.densities import unique_density
 from symbounds.lemmas.dependent_sums import subgaussian_add, subgaussian_lower_tail
 from symbounds.lemmas.deviations import chebyshev, chernoff_method
+from symbounds.lemmas.divergence import golden_formula, kl_chain_rule, kl_convexity, kl_nonnegative, kl_self
 from symbounds.lemmas.expectations import average, tonelli, vanishing
 from symbounds.lemmas.exponential import average_bound, pac_bayes_bound, single_draw_bound
+from symbounds.lemmas.held_out import held_out
 from symbounds.lemmas.holder import holder
 from symbounds.lemmas.independence import independent_sum
 from symbounds.lemmas.information import change_of_measure, donsker_varadhan, exact_change_of_measure, reweight
@@ -22,7 +27,9 @@ from symbounds.lemmas.subgamma import (
     subgaussian_is_subgamma,
 )
 from symbounds.lemmas.subgaussian import hoeffding_lemma, mgf, subgaussian_square, subgaussian_sum
+from symbounds.lemmas.superadditivity import superadditivity
 from symbounds.lemmas.tails import subgaussian_tail
+from symbounds.lemmas.termwise import cauchy_schwarz_sum, sum_over
 from symbounds.lemmas.unions import pick, union_by_prior, union_over
 from symbounds.lemmas.variance import cauchy_schwarz, variance_affine, variance_formula, variance_of_sum
 
@@ -33,19 +40,29 @@ __all__ = [
     "bernstein_lemma",
     "by_cases",
     "cauchy_schwarz",
+    "cauchy_schwarz_sum",
     "change_of_measure",
     "chebyshev",
     "chernoff_method",
     "choose",
     "cite",
+    "decoupling",
     "donsker_varadhan",
     "exact_change_of_measure",
+    "given_example",
+    "golden_formula",
     "have",
+    "held_out",
     "hoeffding_lemma",
     "holder",
     "independent_sum",
     "induction",
     "jensen",
+    "joint_donsker_varadhan",
+    "kl_chain_rule",
+    "kl_convexity",
+    "kl_nonnegative",
+    "kl_self",
     "markov",
     "markov_tail",
     "max_below_sum",
@@ -56,6 +73,7 @@ __all__ = [
     "optimise",
     "pac_bayes_bound",
     "pick",
+    "redraw",
     "relax",
     "reweight",
     "single_draw_bound",
@@ -69,11 +87,14 @@ __all__ = [
     "subgaussian_square",
     "subgaussian_sum",
     "subgaussian_tail",
+    "sum_over",
+    "superadditivity",
     "tonelli",
     "tower",
     "union_bound",
     "union_by_prior",
     "union_over",
+    "unique_density",
     "vanishing",
     "variance_affine",
     "variance_formula",
