@@ -45,7 +45,7 @@ def entails(
                 return outcome
     except OutOfTime:
         reason = "The time limit was reached."
-    except (TooLarge, RecursionError):
+    except (TooLarge, RecursionError, OverflowError):
         reason = "The claim is too large or too deeply nested."
     return Outcome("unknown", explain=lambda: ((reason,),))
 
@@ -123,14 +123,18 @@ class _Attempt:
 
         sources = sorted(frozenset().union(*(self._sources[fact] for fact in facts)) - self._used, reverse=True)
         with suppress(OutOfTime, TooLarge):
-            if certificate is not EMPTY:
+            if _asks_z3(certificate):
                 sources = [source for source in sources if not finds_point((*without(source), ~part), 4)]
-            if len(sources) > 2 and _replays(without(*sources), part, certificate):
-                return without(*sources)
+                if len(sources) > 1 and _replays(without(*sources), part, certificate):
+                    return without(*sources)
             for source in sources[: max(2, _REPLAY_BUDGET // _size(certificate))]:
                 if _replays(without(source), part, certificate):
                     facts = without(source)
         return facts
+
+
+def _asks_z3(certificate: Certificate) -> bool:
+    return certificate.rule == "algebra" or any(map(_asks_z3, certificate.children))
 
 
 def _size(certificate: Certificate) -> int:

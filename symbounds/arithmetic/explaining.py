@@ -1,10 +1,175 @@
-def independence(*a):
-    return ()
+"""Puts certificates and witnesses in words. A line is a tuple of text and terms, for a printer to join."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from fractions import Fraction
+from itertools import islice
+
+from symbounds.arithmetic.limits import Inapplicable, OutOfTime, TooLarge, time_limit
+from symbounds.arithmetic.outcome import Line
+from symbounds.arithmetic.reading import as_statement, as_term, atom_term, compared
+from symbounds.arithmetic.search.forms import stripped
+from symbounds.arithmetic.trusted.analysis import Path
+from symbounds.arithmetic.trusted.calculus import derivative
+from symbounds.arithmetic.trusted.cases import Case
+from symbounds.arithmetic.trusted.checker import Certificate, apply
+from symbounds.arithmetic.trusted.formulas import ANY, NONNEGATIVE, NULL, Formula
+from symbounds.arithmetic.trusted.polynomials import ONE, Poly
+from symbounds.arithmetic.trusted.rules import Instance, image
+from symbounds.terms import Term, eq, log, num
+
+Proof = tuple[Sequence[Formula], Formula, Certificate]
+_MAX_LINES, _SECONDS = 14, 2.0
+_SILENT = ("simplify", "forget")
+_IDEAS = ("slide", "chord", "boxes", "bound")
 
 
-def refutation(*a):
-    return ()
+def proof(proofs: Sequence[Proof]) -> tuple[Line, ...]:
+    """`proofs` has one entry for each conjunct of the goal that needed any; the last is the main one."""
+    if not proofs:
+        return (("It follows at once from the normal forms of the terms, or is among the givens.",),)
+    lines: list[Line] = []
+    with suppress(Inapplicable, OutOfTime, TooLarge, RecursionError), time_limit(_SECONDS):
+        *earlier, (facts, goal, certificate) = proofs
+        if earlier:
+            lines.append(("First, ", *_listed(as_statement(part) for _, part, _ in earlier), "."))
+        lines.append(("To show: ", as_statement(goal), "."))
+        steps = _narrated(Case((*facts, ~goal)), certificate, "")
+        lines += islice(steps, _MAX_LINES)
+        if next(steps, None):
+            lines.append(("(Further steps are left out.)",))
+    return tuple(lines)
 
 
-def proof(*a):
-    return ()
+def _listed(items: Iterable[Term]) -> Line:
+    pieces: list[str | Term] = []
+    for item in islice(items, 6):
+        pieces += ["; ", item]
+    return tuple(pieces[1:])
+
+
+def _is_routine(certificate: Certificate) -> bool:
+    return certificate.rule not in _IDEAS and all(map(_is_routine, certificate.children))
+
+
+def _narrated(case: Case, certificate: Certificate, indent: str) -> Iterator[Line]:
+    if case.empty or not certificate.children:
+        yield (indent, *_closing(case, certificate))
+        return
+    cases = apply(case, certificate.rule, certificate.arguments)
+    pairs = list(zip(cases, certificate.children, strict=True))
+    if certificate.rule in ("alternatives", "split", "branches"):
+        live = [(child, below) for child, below in pairs if not child.empty] or pairs[-1:]
+        for child, below in live:
+            new = [fact for fact in child.facts if fact not in case.facts][:1]
+            if len(live) > 1 and new:
+                yield (indent, "Where ", as_statement(new[0]), ":")
+            yield from _narrated(child, below, indent + "  " * (len(live) > 1))
+        return
+    following = certificate.children[-1]
+    undone = certificate.rule == following.rule == "rescale" and certificate.arguments[0] == following.arguments[1]
+    if undone:
+        pairs[-1] = apply(cases[-1], following.rule, following.arguments)[-1], following.children[-1]
+    elif certificate.rule not in _SILENT:
+        yield (indent, *_step(case, certificate, cases[-1]))
+    yield from _narrated(*pairs[-1], indent)
+    for child, below in pairs[:-1]:
+        if not child.empty and not _is_routine(below):
+            new = [fact for fact in child.facts if fact not in case.facts][-1:]
+            yield (indent, "It remains to rule out ", *map(as_statement, new), ":")
+            yield from _narrated(child, below, indent + "  ")
+
+
+def _closing(case: Case, certificate: Certificate) -> Line:
+    if case.empty or certificate.rule == "signs":
+        return ("This follows from the signs and ranges of the terms and their factors.",)
+    if certificate.rule == "combine":
+        facts = (compared(poly, case.stated(poly)) for poly, _ in certificate.arguments[0][1:])
+        return ("This follows by adding multiples of ", *_listed(facts), ".")
+    if certificate.rule == "boxes":
+        variables = map(atom_term, certificate.arguments[0].leaves)
+        return ("Interval arithmetic shows this on small pieces of the range of ", *_listed(variables), ".")
+    instances: tuple[Instance, ...] = certificate.arguments[0]
+    laws = [law for name, polys in instances if (law := _law(name, polys)) is not None]
+    return ("This is polynomial algebra, which z3 decides", *((", given ", *_listed(laws)) if laws else ()), ".")
+
+
+def _law(name: str, polys: tuple[Poly, ...]) -> Term | None:
+    if name not in ("monotone", "tangent"):
+        return None
+    u, v = map(as_term, polys)
+    if name == "monotone":
+        return (u <= v) >> (log(u) <= (num(0) if polys[1] == ONE else log(v)))
+    return log(u) <= u - 1 if polys[1] == ONE else log(u) <= log(v) + (u - v) / v
+
+
+def _step(case: Case, certificate: Certificate, main: Case) -> Line:
+    arguments = certificate.arguments
+    match certificate.rule:
+        case "eliminate":
+            return ("Eliminate ", atom_term(arguments[1]), " by ", compared(arguments[0], NULL), ".")
+        case "define":
+            return ("Let ", eq(atom_term(arguments[0]), as_term(arguments[1])), ".")
+        case "rescale":
+            scale = arguments[2]
+            if len(scale.terms) == 1 and all(k < 0 for _, k in max(scale.terms)):
+                return ("Multiply by ", as_term(scale**-1), ", which is positive.")
+            return ("Divide by ", as_term(scale), ", which is positive.")
+        case "through":
+            left, right, function = arguments
+            action = {"log": "Take logarithms of", "exp": "Exponentiate", 2: "Square"}.get(function)
+            action = action or f"Take power {function} of"
+            new, mask = image(case, left, right, function), case.stated(left - right)
+            if (left - right).primitive()[1] == case.relations[-1].poly:
+                return (action, " both sides. To show: ", compared(new, mask ^ ANY), ".")
+            return (action, " ", compared(left - right, mask), " to get ", compared(new, mask), ".")
+        case "bound":
+            return ("A tangent to the logarithm leaves to show ", compared(arguments[1], NONNEGATIVE), ".")
+        case "chord":
+            f, x, low, high = arguments
+            ends = eq(atom_term(x), as_term(low)), eq(atom_term(x), as_term(high))
+            return (as_term(f), " is not negative at ", *_listed(ends), ". To show: it is concave between them.")
+    return _slide(main, *arguments[:2])
+
+
+def _slide(main: Case, f: Poly, path: Path) -> Line:
+    x = atom_term(path.x)
+    end: Line = ("−∞" if path.side == 1 else "∞",) if path.end is None else (as_term(path.end),)
+    slope = derivative(f, path.x).scaled(path.side)
+    others = Case(fact for fact in main.facts if fact.poly != slope.primitive()[1]) if slope.terms else main
+    core = stripped(others, slope)[0] if slope.terms else slope
+    return (
+        *(as_term(f), " is not negative as ", x, " → ", *end, ". To show: it grows as ", x),
+        *(" goes up" if path.side == 1 else " goes down", " from there"),
+        *((", that is, ", compared(core, NONNEGATIVE)) if core.constant is None else ()),
+        ".",
+    )
+
+
+def _assignments(point: Mapping[Term, Fraction | Term]) -> Line:
+    pieces: list[str | Term] = []
+    for x, value in point.items():
+        pieces += [", ", x, " = ", num(value) if isinstance(value, Fraction) else value]
+    return tuple(pieces[1:])
+
+
+def refutation(
+    point: Mapping[Term, Fraction | Term], failed: Term, sides: tuple[str, str] | None, undefined: Term | None
+) -> tuple[Line, ...]:
+    where: tuple[Line, ...] = (("At ", *_assignments(point), ", every given holds."),) if point else ()
+    if undefined is not None:
+        return (*where, (undefined, " is undefined."))
+    if sides is None:
+        return (*where, (failed, " is false."))
+    values = [(side, f" is {text}") for side, text in zip(failed.args, sides, strict=True)]
+    first, second = values[::-1] if failed.flipped else values
+    return (*where, (*first, " and ", *second, ", so ", failed, " is false."))
+
+
+def independence(point: Mapping[Term, Fraction | Term], false: Sequence[Term]) -> tuple[Line, ...]:
+    lines: list[Line] = [("It does not follow by arithmetic, which takes the other terms as unknowns.",)]
+    if point:
+        lines.append(("The premises allow ", *_assignments(point), ", where the goal is false."))
+    if false:
+        lines.append(("Nothing there forces ", *_listed(false), "."))
+    return tuple(lines)

@@ -1,13 +1,15 @@
 """Finds a point that breaks an entailment. "refuted" is answered only when `evaluation` confirms it on the terms."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
+from functools import cached_property
 from itertools import chain, islice
 from math import isfinite
 
 from symbounds.arithmetic import explaining
 from symbounds.arithmetic.outcome import Outcome
 from symbounds.arithmetic.reading import as_term
+from symbounds.arithmetic.search.floating import walk
 from symbounds.arithmetic.search.points import PRECISION, Point, constant
 from symbounds.arithmetic.search.relevance import leaves, linked
 from symbounds.arithmetic.search.witnesses import Hunt
@@ -17,7 +19,7 @@ from symbounds.arithmetic.trusted.evaluation import Evaluator, Undecided, as_bal
 from symbounds.arithmetic.trusted.formulas import Formula, every
 from symbounds.arithmetic.trusted.polynomials import Atom, Poly
 from symbounds.arithmetic.trusted.translation import INTERPRETED, OPEN
-from symbounds.terms import INT, Term, conj, is_numeric, num, ordered, substitute
+from symbounds.terms import FALSE, INT, Term, conj, is_numeric, num, ordered, substitute
 
 _MAX_CANDIDATES = 6
 
@@ -37,15 +39,17 @@ class Refuter:
         facts = every(map(OPEN.statement, premises)).conjuncts
         if not self._plain and wanted.atoms:
             facts = tuple(linked(facts, wanted))
-        self._whole = Case((*facts, ~wanted))
-        self._hunts: list[Hunt] = []
+        self._facts, self._negation = facts, ~wanted
+
+    @cached_property
+    def _hunts(self) -> list[Hunt]:
         # A point where both sides have values says more than one where a side has none, so the last part goes first.
-        for way in _ways(~wanted)[::-1][:12]:
-            case = Case((*facts, way))
-            if not case.empty:
-                self._hunts.append(Hunt(case, way.conjuncts[-1] if way.conjuncts else None))
+        cases = ((Case((*self._facts, way)), way) for way in _ways(self._negation)[::-1][:12])
+        return [Hunt(case, way.conjuncts[-1] if way.conjuncts else None) for case, way in cases if not case.empty]
 
     def sample(self, count: int, descents: int = 0) -> Outcome | None:
+        if not self._plain and (point := walk((*self._facts, *self._negation.conjuncts), count // 4, {})) is not None:
+            return _independent({x: Fraction(value).limit_denominator(10**6) for x, value in point.items()})
         with balls.precision(PRECISION):
             for position, hunt in enumerate(self._hunts):
                 share = count if position == 0 else count // 3
@@ -56,8 +60,9 @@ class Refuter:
 
     def near(self, models: Iterable[dict[Atom, float]], points: Iterable[Point]) -> Outcome | None:
         """Tries the points at which the search for a proof got stuck."""
-        variables = sorted(frozenset().union(*map(leaves, self._whole.facts)))
-        hunt = Hunt(self._whole, None)
+        whole = Case((*self._facts, self._negation))
+        variables = sorted(frozenset().union(*map(leaves, whole.facts)))
+        hunt = Hunt(whole, None)
         with balls.precision(PRECISION):
             partial = [point.coordinates for point in points]
             for model in models:
@@ -74,17 +79,15 @@ class Refuter:
 
     def _confirmed(self, coordinates: dict[Atom, Fraction | Poly]) -> Outcome | None:
         if not self._plain:
-            values = {x.args[0]: v for x, v in coordinates.items() if x.kind != "statement" and isinstance(v, Fraction)}
-            false = [x.args[0] for x, v in coordinates.items() if x.kind == "statement" and v != 1 and v == 0]
-            return Outcome("independent", witness=values, explain=lambda: explaining.independence(values, false))
+            return _independent(coordinates)
         point: dict[Term, Fraction | Term] = dict.fromkeys(ordered(self._goal.free | self._premises.free), Fraction(0))
         for x, value in coordinates.items():
             if x.kind == "variable":
                 known = {y: num(v) if isinstance(v, Fraction) else v for y, v in point.items()}
-                point[x.args[0]] = value if isinstance(value, Fraction) else substitute(as_term(value), known)
-        return self.at(point)
+                point[x.args[0]] = value if isinstance(value, Fraction) else _tidied(substitute(as_term(value), known))
+        return self._certified(point)
 
-    def at(self, point: evaluation.Point) -> Outcome | None:
+    def _certified(self, point: evaluation.Point) -> Outcome | None:
         for x, value in point.items():
             if isinstance(value, Fraction):
                 if x.sort == INT and value.denominator != 1:
@@ -96,7 +99,7 @@ class Refuter:
         failed = self._goal
         while failed.op in ("and", "implies"):
             parts = failed.args if failed.op == "and" else failed.args[1:]
-            failed = next(part for part in parts if truth(part, point, self._equal) is False)
+            failed = next((part for part in parts if truth(part, point, self._equal) is False), FALSE)
         undefined, sides = _details(failed, point, self._equal)
         return Outcome(
             "refuted",
@@ -106,6 +109,18 @@ class Refuter:
             undefined=undefined,
             explain=lambda: explaining.refutation(point, failed, sides, undefined),
         )
+
+
+def _tidied(constant: Term) -> Fraction | Term:
+    poly = OPEN.value(constant)
+    return as_term(poly) if poly.constant is None else Fraction(poly.constant)
+
+
+def _independent(coordinates: Mapping[Atom, Fraction | Poly]) -> Outcome:
+    rational = {x: value for x, value in sorted(coordinates.items()) if isinstance(value, Fraction)}
+    values = {x.args[0]: v for x, v in rational.items() if x.kind != "statement" and is_numeric(x.args[0].sort)}
+    false = [x.args[0] for x, value in rational.items() if x.kind == "statement" and value <= 0]
+    return Outcome("independent", witness=values, explain=lambda: explaining.independence(values, false))
 
 
 def _ways(negation: Formula) -> list[Formula]:

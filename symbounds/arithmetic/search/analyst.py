@@ -128,8 +128,9 @@ class Analyst(Prover):
         for attempt in _LONG if self.patient else ():
             if found or refinement.settled or self.steps < 0:
                 break
-            self.steps -= 10
+            before = refinement.rounds
             found = self.refine(refinement, 12, attempt)
+            self.steps -= 15 + 5 * (refinement.rounds - before)
         return found
 
     def _without_hard_facts(self, case: Case) -> Certificate | None:

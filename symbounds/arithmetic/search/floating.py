@@ -77,10 +77,18 @@ class _Values(dict[Atom, float]):
 
 
 def finds_point(facts: Sequence[Formula], moves: int) -> bool:
-    """Whether a short walk finds a point where the facts clearly hold. Each move mends one that does not."""
+    """Whether a short walk finds a point where the facts clearly hold, so that a proof need not be sought."""
     if len(_last) > 20_000:
         _last.clear()
-    values = _Values({x: _last.get(x) or _start(x) for fact in facts for x in leaves(fact)})
+    point = walk(facts, moves, _last)
+    if point:
+        _last.update((x, value) for x, value in point.items() if 0.01 < abs(value) < 100)
+    return point is not None
+
+
+def walk(facts: Sequence[Formula], moves: int, start: Mapping[Atom, float]) -> dict[Atom, float] | None:
+    """Each move mends one fact that does not hold."""
+    values = _Values({x: start.get(x) or _start(x) for fact in facts for x in leaves(fact)})
     broken = [fact for fact in facts if not holds(fact, values, _CLEAR)]
     random, recent = None, None
     for move in range(moves):
@@ -100,9 +108,7 @@ def finds_point(facts: Sequence[Formula], moves: int) -> bool:
                 break
         if best:
             _, recent, values, broken = best
-    if not broken:
-        _last.update((x, value) for x, value in values.items() if x.kind in LEAVES and 0.01 < abs(value) < 100)
-    return not broken
+    return None if broken else {x: value for x, value in values.items() if x.kind in LEAVES}
 
 
 def _start(x: Atom) -> float:

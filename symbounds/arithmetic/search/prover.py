@@ -11,7 +11,7 @@ from symbounds.arithmetic.trusted.cases import Case
 from symbounds.arithmetic.trusted.checker import Certificate, apply
 from symbounds.arithmetic.trusted.factoring import grouped
 from symbounds.arithmetic.trusted.formulas import NEGATIVE, NULL, POSITIVE, Formula, relation
-from symbounds.arithmetic.trusted.polynomials import Atom, Poly
+from symbounds.arithmetic.trusted.polynomials import LEAVES, Atom, Poly
 from symbounds.arithmetic.trusted.rules import linear_parts
 from symbounds.arithmetic.trusted.solver import Attempt
 
@@ -63,6 +63,10 @@ class Prover:
     def forced(self, case: Case) -> Iterator[Step]:
         """Steps that lose nothing, so that no other need be tried."""
         kinds = {factor.kind for factor in case.atoms}
+        # Indicators are settled by logic, and what is inside their events is seldom worth a look.
+        for factor in sorted(case.relations[-1].poly.factors) if case.relations else ():
+            if factor.kind == "ite" and not factor.args[1].atoms and not factor.args[2].atoms:
+                yield "branches", (factor,)
         if not all(fact.poly.affine for fact in case.relations) or kinds & {"base", "log", "exp", "abs", "ite"}:
             (simpler,) = apply(case, "simplify")
             if simpler.empty or not set(simpler.facts) <= set(case.facts):
@@ -79,6 +83,8 @@ class Prover:
             yield from (("branches", (factor,)) for factor in case.reached if factor.kind == "ite")
         if "exp" in kinds and not case.clauses:
             yield from self._logarithms(case)
+        if "log" in kinds and not case.clauses:
+            yield from self._logarithms_of_bounds(case)
 
     @staticmethod
     def _eliminations(case: Case, fact: Formula) -> Iterator[Step]:
@@ -117,6 +123,18 @@ class Prover:
                 steps.append(("split", (relation(unsure[0][0], unsure[0][1] & POSITIVE or NEGATIVE),)))
         yield from steps[:1]
 
+    @staticmethod
+    def _logarithms_of_bounds(case: Case) -> Iterator[Step]:
+        """Where an unknown matters only through its logarithm, takes logarithms of the bounds on it."""
+        for factor in case.atoms:
+            if factor.kind == "log" and len(factor.atoms) == 1 and (x := min(factor.atoms)).kind in LEAVES:
+                bare = [fact for fact in case.relations if x in fact.poly.factors and len(fact.poly.terms) > 1]
+                tied = [fact for fact in bare if len(fact.atoms) > 1]
+                if tied and all(len(fact.poly.terms) == 2 and _is_algebraic(fact.poly) for fact in bare):
+                    left, right = (Poly({m: c}) for m, c in sorted(tied[0].poly.terms.items(), key=lambda t: -t[1]))
+                    if case.signs(left) == case.signs(-right) == POSITIVE and _only_logs_remain(case, tied[0]):
+                        yield "through", (left, -right, "log")
+
     def favours_logarithm(self, case: Case, fact: Formula, coefficients: tuple[Poly, Poly]) -> bool:
         return True
 
@@ -128,3 +146,13 @@ class Prover:
         if found is None and refinement.model:
             self.models.append(refinement.model)
         return found
+
+
+def _is_algebraic(poly: Poly) -> bool:
+    return all(factor.kind in LEAVES or factor.closed for factor in poly.atoms)
+
+
+def _only_logs_remain(case: Case, bound: Formula) -> bool:
+    """Whether the leaves of a bound stand outside logarithms only in other bounds of two terms."""
+    others = (fact.poly for fact in case.relations if len(fact.poly.terms) > 2 or not _is_algebraic(fact.poly))
+    return all(bound.atoms.isdisjoint(poly.factors) for poly in others)

@@ -89,12 +89,14 @@ class Refinement:
         self.chosen: dict[Instance, Formula] = {}
         self.model: dict[Atom, float] | None = None
         self.settled = False
+        self.rounds = 0
         self._tiers: list[list[Instance]] | None = None
         self._laws: dict[Instance, Formula] = {}
 
     def run(self, rounds: int, attempt: solver.Attempt) -> Certificate | None:
         for _ in range(rounds):
             facts = (*self.case.facts, *every(self.chosen.values()).conjuncts)
+            self.rounds += 1
             answer = solver.solve(facts, self.case.signs, attempt)
             if answer.empty:
                 return Certificate("algebra", (tuple(self.chosen), attempt))

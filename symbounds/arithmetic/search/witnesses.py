@@ -7,6 +7,7 @@ from math import isnan
 
 from symbounds.arithmetic.limits import Inapplicable, TooLarge, seconds_left
 from symbounds.arithmetic.search.points import Point, constant
+from symbounds.arithmetic.search.relevance import leaves
 from symbounds.arithmetic.search.sampling import Sampler
 from symbounds.arithmetic.trusted import balls
 from symbounds.arithmetic.trusted.calculus import derivative
@@ -45,7 +46,7 @@ class Hunt:
         if target is not None and target.op == "sign" and target.mask not in (NULL, NONZERO):
             self._poly = -target.poly if target.mask & POSITIVE else target.poly
             region, marks = [fact for fact in case.facts if fact != target], landmarks(target.poly)
-        self._sampler = Sampler(region, (x for fact in case.facts for x in fact.poly.leaves), case.signs, marks)
+        self._sampler = Sampler(region, (x for fact in case.facts for x in leaves(fact)), case.signs, marks)
         self._probes = 0
         self._beside: list[Point] = []
         self._near: list[tuple[float, int, Point]] = []
@@ -166,7 +167,7 @@ def _approximations(value: balls.Ball) -> Iterator[Fraction]:
     for digits in (*range(-1, 14), 16, 20, 28):
         unit = Fraction(10) ** (magnitude - digits)
         options += [target // unit * unit, (target // unit + 1) * unit]
-        if digits > 0:
+        if 0 < digits < 14:
             options.append(target.limit_denominator(10 ** (digits - min(0, magnitude))))
     yield from sorted(dict.fromkeys(options), key=_length)
 

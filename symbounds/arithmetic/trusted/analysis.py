@@ -124,7 +124,7 @@ def _limit(f: Poly, path: Path, here: Case, segment: Case) -> tuple[Poly, Formul
     renamed = Rewriter(Case([nearness]).signs, moved)
     near = Case((nearness, *(fact.mapped(renamed.relation) for fact in segment.facts)))
     limit = Limit(x, ZERO, here.signs, from_above=True)
-    value = limit.of(Rewriter(near.signs, moved).poly(f))
+    value = limit.of(Rewriter(near.signs).poly(Rewriter(near.signs, moved).poly(f)))
     if (conditions := here.reduced(every(limit.conditions))) is FALSE:
         raise Inapplicable
     return value, conditions

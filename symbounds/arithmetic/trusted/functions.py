@@ -168,14 +168,19 @@ def choice(condition: Formula, then: Poly, otherwise: Poly) -> Poly:
 
 
 class Rewriter:
-    """Puts `values` for atoms and builds everything again, with what `sign` knows. Results are kept."""
+    """Builds again, with what `sign` knows, whatever mentions an atom of `values`; or everything, if there are none."""
 
     def __init__(self, sign: Sign, values: dict[Atom, Poly] | None = None) -> None:
         self._sign = sign
+        self._replaced = frozenset(values or ())
         self._values = dict(values or {})
         self._powers: dict[tuple[Atom, Rational], Poly] = {}
 
     def poly(self, poly: Poly) -> Poly:
+        if all(factor.kind in LEAVES and factor not in self._replaced for factor in poly.atoms):
+            return poly
+        if self._replaced and self._replaced.isdisjoint(poly.atoms):
+            return poly
         parts = []
         for monomial, c in poly.terms.items():
             same, changed = [], []
@@ -195,6 +200,8 @@ class Rewriter:
     def _power(self, factor: tuple[Atom, Rational]) -> Poly:
         if factor not in self._powers:
             base, k = factor
+            if self._replaced and base not in self._replaced and self._replaced.isdisjoint(base.atoms):
+                return Poly({(factor,): 1})
             if base not in self._values:
                 self._values[base] = self._atom(base)
             value = self._values[base]

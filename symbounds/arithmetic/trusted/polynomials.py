@@ -66,11 +66,12 @@ def atom(kind: str, *args: Any, digest: int | None = None, integer: bool = False
 
 
 class Poly:
-    __slots__ = ("_atoms", "_hash", "terms")
+    __slots__ = ("_atoms", "_hash", "_primitive", "terms")
 
     def __init__(self, terms: dict[Monomial, Rational]) -> None:
         self.terms = terms
         self._hash: int | None = None
+        self._primitive = False
         self._atoms: frozenset[Atom] | None = None
 
     def __hash__(self) -> int:
@@ -175,11 +176,14 @@ class Poly:
 
     def primitive(self) -> tuple[Rational, Poly]:
         """(c, p) with self = c·p, where p has coprime integer coefficients and a positive leading one."""
+        if self._primitive:
+            return 1, self
         values = self.terms.values()
         above, below = gcd(*[c.numerator for c in values]), lcm(*[c.denominator for c in values])
         if self.terms[max(self.terms)] < 0:
             above = -above
         if above == below == 1:
+            self._primitive = True
             return 1, self
         whole: dict[Monomial, Rational]
         whole = {m: c.numerator * (below // c.denominator) // above for m, c in self.terms.items()}

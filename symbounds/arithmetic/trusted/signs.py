@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from fractions import Fraction
+from functools import lru_cache
 from math import floor, inf
 
 from symbounds.arithmetic.limits import seconds_left
@@ -23,6 +24,7 @@ from symbounds.arithmetic.trusted.intervals import LINE, Interval, of_signs
 from symbounds.arithmetic.trusted.polynomials import LEAVES, ONE, Atom, Monomial, Poly, Rational, single
 
 _STRICT = (0, NEGATIVE, NULL, POSITIVE)
+_MAX_REMEMBERED = 5000
 
 
 def plus(left: int, right: int) -> int:
@@ -41,10 +43,18 @@ def raised(mask: int, exponent: Rational) -> int:
 
 
 class Signs:
-    def __init__(self, facts: Iterable[Formula]) -> None:
+    def __init__(self, facts: Iterable[Formula], shared: bool = False) -> None:
         self.known: dict[Poly, int] = {}
         for fact in facts:
             self.known[fact.poly] = self.known.get(fact.poly, ANY) & fact.mask
+        self._limits: dict[Atom, list[tuple[Poly, int]]] = {}
+        self._tied: set[Atom] = set()
+        for poly, mask in self.known.items():
+            if len(poly.atoms) == 1 and poly.affine:
+                self._limits.setdefault(next(iter(poly.atoms)), []).append((poly, mask))
+            else:
+                self._tied |= poly.atoms
+        self._shared = shared
         self._given: dict[Atom, Interval] | None = None
         self._ranges: dict[Atom, Interval] = {}
         self._atoms: dict[Atom, int] = {}
@@ -52,7 +62,7 @@ class Signs:
 
     @classmethod
     def on_box(cls, box: dict[Atom, Interval]) -> "Signs":
-        signs = cls(())
+        signs = cls((), shared=True)
         signs._given = box
         return signs
 
@@ -60,8 +70,14 @@ class Signs:
         mask = self._found.get(poly)
         if mask is None:
             seconds_left()
+            if len(self._found) > _MAX_REMEMBERED:
+                self._found, self._atoms, self._ranges = {}, {}, {}
             self._found[poly] = ANY  # A question that leads back to itself learns nothing.
-            mask = self._found[poly] = self._derive(poly)
+            try:
+                mask = self._derive(poly)
+            finally:
+                self._found.pop(poly, None)
+            self._found[poly] = mask
         return mask
 
     def stated(self, poly: Poly) -> int:
@@ -71,10 +87,15 @@ class Signs:
         value = poly.constant
         if value is not None:
             return sign_of(value)
+        first = ANY
+        if not self._shared:
+            first = self._from_limits(poly.atoms)(poly)
+            if first in _STRICT or self._tied.isdisjoint(poly.atoms):
+                return first & self.known.get(poly, ANY)
         scale, primitive = poly.primitive()
         if scale != 1:
             return times(sign_of(scale), self(primitive))
-        mask = self.known.get(poly, ANY)
+        mask = first & self.known.get(poly, ANY)
         if len(poly.terms) == 1:
             return mask & self._of_monomial(next(iter(poly.terms)))
         mask &= self._termwise(poly)
@@ -85,6 +106,10 @@ class Signs:
         if mask not in _STRICT or poly in self.known:
             mask &= self._groupwise(poly)
         return mask
+
+    def _from_limits(self, atoms: frozenset[Atom]) -> "Signs":
+        """What the bounds on single variables show. The same few recur, so their conclusions are kept."""
+        return _shared_signs(frozenset([limit for x in atoms if x in self._limits for limit in self._limits[x]]))
 
     def _groupwise(self, poly: Poly) -> int:
         """Gathers the coefficients of exponentials, logarithms and the like, as in p + (1 − p)·exp(x)."""
@@ -142,6 +167,11 @@ class Signs:
         if mask is None:
             if factor.kind in ("exp", "pi"):
                 return POSITIVE
+            if not self._shared:
+                mask = self._from_limits(factor.atoms | {factor}).of_atom(factor)
+                if mask in _STRICT or not (factor in self._tied or self._tied & factor.atoms):
+                    self._atoms[factor] = mask = mask & self.known.get(single(factor), ANY)
+                    return mask
             self._atoms[factor] = mask = self.known.get(single(factor), ANY)
             if factor.kind == "base":
                 mask &= self(factor.args[0])
@@ -215,7 +245,7 @@ class Signs:
                     continue
                 if len(poly.terms) - (() in poly.terms) == 1:
                     self._bound_terms(poly, mask, self._given)
-                elif len(poly.terms) <= 4:
+                elif len(poly.terms) <= 4 and len(poly.atoms) <= 6:
                     linked.append((poly, mask))
             for poly, mask in linked + linked[-2::-1]:
                 self._bound_terms(poly, mask, self._given)
@@ -230,3 +260,8 @@ class Signs:
                     found = rest.plus(of_signs(mask)).scaled(c if abs(c) == 1 else 1 / Fraction(c))
                     factor = monomial[0][0]
                     bounds[factor] = found.meet(bounds[factor]) if factor in bounds else found
+
+
+@lru_cache(maxsize=512)
+def _shared_signs(limits: frozenset[tuple[Poly, int]]) -> Signs:
+    return Signs((Formula("sign", (), poly, mask) for poly, mask in limits), shared=True)
