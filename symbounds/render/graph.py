@@ -31,21 +31,20 @@ def graph_svg(nodes: Sequence[Node]) -> str:
     for k, (column, _) in cells.items():
         widths[column] = max(widths[column], round(len(labels[k]) * _CHARACTER) + 14)
     lefts = list(accumulate((width + _GAP for width in widths), initial=1))
-    edges, boxes = [], []
+    boxes = []
     for k, (column, row) in cells.items():
         node, x, y = nodes[k], lefts[column], row * _ROW + _ROW // 2
-        for premise in node.premises:
-            before, level = cells[premise]
-            edges.append(_edge(lefts[before] + widths[before], level * _ROW + _ROW // 2, x, y))
+        starts = (cells[premise] for premise in node.premises)
+        edges = "".join(_edge(lefts[c] + widths[c], r * _ROW + _ROW // 2, x, y) for c, r in starts)
         box = (
-            f'<g class="{node.kind}"><title>{escape(printable(node.label))}: {node.kind}</title>'
+            f'<g class="{node.kind}"><title>{escape(printable(node.label))}: {node.kind}</title>{edges}'
             f'<rect x="{x}" y="{y - _BOX // 2}" width="{widths[column]}" height="{_BOX}" rx="5"/>'
             f'<text x="{x + widths[column] // 2}" y="{y + 4}">{escape(labels[k])}</text></g>'
         )
         boxes.append(f'<a href="#{node.link}">{box}</a>' if node.link else box)
     width, height = lefts[-1] - _GAP + 1, _ROW * (1 + max(row for _, row in cells.values())) + 2
     size = f'viewBox="0 0 {width} {height}" width="{width}" style="min-width:{width * 3 // 4}px"'
-    return f'<svg role="img" aria-label="Dependency graph" {size}>{"".join((*edges, *boxes))}</svg>'
+    return f'<svg role="img" aria-label="Dependency graph" {size}>{"".join(boxes)}</svg>'
 
 
 def _caption(node: Node) -> str:
@@ -57,11 +56,16 @@ def _caption(node: Node) -> str:
 def _cells(nodes: Sequence[Node], shown: list[int]) -> dict[int, tuple[int, int]]:
     """(column, row) of each node: to the right of its premises, and level with the nearest if there is room."""
     cells: dict[int, tuple[int, int]] = {}
+    columns: dict[int, int] = {}
+    needed: dict[int, int] = {}
+    for k in shown:
+        columns[k] = max((columns[premise] + 1 for premise in nodes[k].premises), default=0)
+        needed.update((premise, min(columns[k], needed.get(premise, columns[k]))) for premise in nodes[k].premises)
     taken: dict[int, dict[int, int]] = defaultdict(dict)  # For each column, a later row to try for each row in use.
     rows = 0
     for k in shown:
-        column, wanted = max((cells[premise] for premise in nodes[k].premises), default=(-1, rows))
-        column, row = column + 1, wanted
+        column = columns[k] if nodes[k].premises else needed[k] - 1
+        row = wanted = max((cells[p] for p in nodes[k].premises), default=(0, rows))[1]
         while row in taken[column]:
             row = taken[column][row]
         taken[column][wanted] = taken[column][row] = row + 1

@@ -50,7 +50,7 @@ class LatexWriter(Writer):
             parts = [made, "% It needs the packages amsmath, amssymb and graphicx.", *definitions, body]
         else:
             title = rf"\begin{{center}}\LARGE {text_latex(self.title)}\end{{center}}"
-            parts = [made, _PREAMBLE, self.options.preamble, *definitions, r"\begin{document}", title, body]
+            parts = [made, _PREAMBLE, self.options.preamble.strip(), *definitions, r"\begin{document}", title, body]
             parts.append(r"\end{document}")
         return "\n".join(filter(None, parts)) + "\n"
 

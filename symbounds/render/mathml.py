@@ -45,11 +45,20 @@ def _spaced_as_in_tex(parent: Element) -> None:
         if content in _FENCES:
             child.tag = "mo"
             child.attrib.update(_TIGHT, stretchy=child.get("stretchy", str("minsize" in child.attrib).lower()))
+            if "minsize" in child.attrib and parent.tag in _SCRIPTED and not position:
+                parent[0] = Element("mrow")  # Alone under a script, a bracket does not grow.
+                parent[0].extend([child, Element("mspace")])
+        elif parent.tag == "mover" and position and len(list(parent[0].itertext())) == 1:
+            child.attrib["stretchy"] = "false"
+        elif content == "∞":
+            child.tag = "mn"
+        elif content == "1" and child.get("mathvariant") == "bold":
+            child.text = "𝟙"
         elif content in _RELATIONS:
             child.tag, child.text = "mo", _RELATIONS[content]
             child.attrib["stretchy"] = "false"
-        elif content == ":":
-            child.tag, child.attrib = "mo", {"lspace": "0.1em", "rspace": "0.4em"}
+        elif content in (":", ";"):
+            child.tag, child.attrib = "mo", {"lspace": "0.1em", "rspace": "0.3em"}
         elif content in ("/", "."):
             child.attrib.update(_TIGHT)
         elif child.tag == "mo" and content.isalpha() and content.isascii():

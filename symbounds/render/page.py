@@ -129,15 +129,22 @@ class PageWriter(Writer):
 
     def _details(self, entry: Entry, found: Chapter) -> Iterator[tuple[str, str]]:
         step = entry.step
-        yield from ((heading, self.prose(message)) for heading, message in entry.remarks)
+        budget = self._budget(entry)
+        for heading, message in entry.remarks:
+            # A reason that lists the budget, a line an event, gets the table in place of those lines.
+            breaks = [k for k, part in enumerate(message) if isinstance(part, str) and part.startswith("\n")]
+            if heading == "Reason" and budget and len(breaks) == len(step.budget) + 1:
+                before, after = self.prose(message[: breaks[0]]), self.prose(message[breaks[-1] :])
+                yield heading, before + budget + after.removeprefix("<br>")
+                budget = ""
+            else:
+                yield heading, self.prose(message)
         tables, lines = entry.witness(in_full=True)
         if tables or lines:
             items = "".join(f"<li>{_scripted(line)}</li>" for line in lines)
             yield "Counterexample", f'<div class="tables">{"".join(map(_table, tables))}</div><ul>{items}</ul>'
-        if step.budget:
-            shares = (f"<tr><td>{self.prose((p,))}</td><td>{self.prose((e,))}</td></tr>" for e, p in entry.budget)
-            header = "<tr><th>May fail with probability</th><th>Event</th></tr>"
-            yield "δ budget", f'<table class="budget">{header}{"".join(shares)}</table>'
+        if budget:
+            yield "δ budget", budget
         if step.premises:
             yield "Premises", self._list((self._premise(label, entry) for label in step.premises), entry)
         yield "Hypotheses", self._hypotheses(found, entry.uses, entry.own) if entry.uses or entry.own else "None."
@@ -147,6 +154,10 @@ class PageWriter(Writer):
             yield "Cited without proof", self._list((f"{source}: ", cited) for source, cited in step.citations)
         if not entry.proved:
             yield "Written at", self.words(f"{PurePath(step.location.file).name}, line {step.location.line}")
+
+    def _budget(self, entry: Entry) -> str:
+        shares = "".join(f"<tr><td>{self.prose((p,))}</td><td>{self.prose((e,))}</td></tr>" for e, p in entry.budget)
+        return shares and f'<table class="budget"><tr><th>Share of the δ budget</th><th>Event</th></tr>{shares}</table>'
 
     def _premise(self, label: str, user: Entry) -> Prose:
         target = self.premise(label, user)

@@ -5,11 +5,14 @@ from fractions import Fraction
 
 from symbounds.notation.symbolic.rewriting import map_parts
 from symbounds.notation.symbolic.signs import Signs
-from symbounds.terms import ONE, Term, add, num
+from symbounds.terms import ONE, Term, add, mul, num
 
 
 def polished(term: Term, hypotheses: Iterable[Term]) -> Term:
-    """n/2 − 1/2 as (n − 1)/2, −1 + n as n − 1, and x/(a/b) as (b/a)·x where b is known not to be zero."""
+    """n/2 − 1/2 as (n − 1)/2, −1 + n as n − 1, and x/(a/b) as (b/a)·x where b is known not to be zero.
+
+    a·x/b becomes (a/b)·x too, where x is bulky.
+    """
     return _polished(term, Signs(hypotheses), {})
 
 
@@ -46,9 +49,23 @@ def _over_integer(node: Term) -> tuple[Term, Fraction]:
     return node, Fraction(1)
 
 
+def _has_binder(node: Term) -> bool:
+    return any(part.op == "lam" for part in node.walk())
+
+
+def _is_bulky(node: Term) -> bool:
+    """A sum or a root with a divergence or an expectation in it, which is hard to read above a fraction's bar."""
+    base = node.args[0] if _is(node, "ipow") else node
+    return (_is(base, "add") or _is(base, "sqrt")) and _has_binder(base)
+
+
 def _quotient(node: Term, signs: Signs) -> Term:
     if _is(node, "div") and _is(node.args[1], "num") and node.args[1] == ONE:
         return node.args[0]
+    if _is(node, "div") and _is(node.args[0], "mul"):
+        *short, last = node.args[0].args
+        if short and _is_bulky(last) and not any(map(_has_binder, (*short, node.args[1]))):
+            return (mul(*short) / node.args[1]) * last
     if not _is(node, "div") or not _is(node.args[1], "div"):
         return node
     top, (under, over) = node.args[0], node.args[1].args

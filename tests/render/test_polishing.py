@@ -19,6 +19,12 @@ def test_what_sympy_spreads_is_gathered():
     assert text(polished(-terms.ONE + a, [])) == "a − 1"
 
 
+def test_only_a_bulky_factor_leaves_the_numerator():
+    mean = terms.integral(a, terms.var("P", terms.measure_on(terms.REAL)), a)
+    assert text(polished(b * (mean + 1) / 2, [])) == "(b/2)·(𝔼_{a∼P}[a] + 1)"
+    assert text(polished(b * (a + 1) / 2, [])) == "b·(a + 1)/2"
+
+
 def test_a_divisor_is_turned_over_only_where_that_keeps_the_domain():
     assert text(polished(a / (a / b), [])) == "a/(a/b)"
     assert text(polished(a / (a / b), [b > 0])) == "(b/a)·a"

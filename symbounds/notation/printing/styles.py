@@ -222,14 +222,21 @@ class BreakableLatex(Latex):
 
     def root(self, radicand: Shown) -> Shown:
         if not self.too_wide(radicand):
-            return super().root(radicand)
+            return super().root(_unbroken(radicand))
         return Shown(self.bracket(radicand.source) + "^{1/2}", Level.POWER)
 
     def fraction(self, top: Shown, bottom: Shown, inline: bool) -> Shown:
-        return super().fraction(top, bottom, inline or self.too_wide(top) or self.too_wide(bottom))
+        if inline or self.too_wide(top) or self.too_wide(bottom):
+            return super().fraction(top, bottom, True)
+        return super().fraction(_unbroken(top), _unbroken(bottom), False)
 
 
 TEXT, LATEX = Style(), Latex()
+
+
+def _unbroken(shown: Shown) -> Shown:
+    """Where no line can break, brackets may fit their contents again."""
+    return shown._replace(source=shown.source.replace(r"\biggl", r"\left").replace(r"\biggr", r"\right"))
 
 
 def _grouped(base: str, scripts: str) -> str:
