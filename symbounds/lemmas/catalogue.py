@@ -1,5 +1,6 @@
 """Every public rule."""
 
+from symbounds.lemmas.binary_kl import pinsker, refined_pinsker
 from symbounds.lemmas.convexity import jensen
 from symbounds.lemmas.coordinates import given_example, redraw
 from symbounds.lemmas.decoupling import decoupling, joint_donsker_varadhan
@@ -16,6 +17,7 @@ from symbounds.lemmas.information import change_of_measure, donsker_varadhan, ex
 from symbounds.lemmas.logic import by_cases, choose, cite, have, induction
 from symbounds.lemmas.maxima import max_below_sum, maximal_inequality
 from symbounds.lemmas.optimising import optimise, relax
+from symbounds.lemmas.pac_bayes import pac_bayes_theorem
 from symbounds.lemmas.probability import markov, markov_tail, moment_bound, on_event, union_bound
 from symbounds.lemmas.splitting import split_on, tower
 from symbounds.lemmas.subgamma import (
@@ -30,6 +32,7 @@ from symbounds.lemmas.subgaussian import hoeffding_lemma, mgf, subgaussian_squar
 from symbounds.lemmas.superadditivity import superadditivity
 from symbounds.lemmas.tails import subgaussian_tail
 from symbounds.lemmas.termwise import cauchy_schwarz_sum, sum_over
+from symbounds.lemmas.uniform import choose_on_event
 from symbounds.lemmas.unions import pick, union_by_prior, union_over
 from symbounds.lemmas.variance import cauchy_schwarz, variance_affine, variance_formula, variance_of_sum
 
@@ -45,6 +48,7 @@ __all__ = [
     "chebyshev",
     "chernoff_method",
     "choose",
+    "choose_on_event",
     "cite",
     "decoupling",
     "donsker_varadhan",
@@ -72,8 +76,11 @@ __all__ = [
     "on_event",
     "optimise",
     "pac_bayes_bound",
+    "pac_bayes_theorem",
     "pick",
+    "pinsker",
     "redraw",
+    "refined_pinsker",
     "relax",
     "reweight",
     "single_draw_bound",

@@ -1,0 +1,28 @@
+"""The PAC-Bayes-λ bound of Thiemann, Igel, Wintenberger and Seldin."""
+
+from symbounds import *
+
+from .seeger_maurer import delta, empirical_risk, epsilon, for_all_posteriors, risk, s, seeger_maurer
+
+lam = Symbol("lambda", real=True)
+
+
+def bound(rate):
+    return empirical_risk / (1 - rate / 2) + epsilon / (rate * (1 - rate / 2))
+
+
+d = Derivation("The PAC-Bayes-λ bound", "It holds for all λ on one event, so λ may be chosen after seeing the data.")
+d.assume(s.assumptions)
+pac_bayes_lambda = d.step(
+    "pac-bayes-lambda",
+    for_all_posteriors(ForAll(lam, Implies(And(lam > 0, lam < 2), risk <= bound(lam)))),
+    by=refined_pinsker(seeger_maurer),
+)
+best = 2 / (1 + sqrt(1 + 2 * empirical_risk / epsilon))
+best_lambda = d.step(
+    "pac-bayes-lambda:best",
+    for_all_posteriors(risk <= bound(best)),
+    by=choose_on_event(pac_bayes_lambda, {lam: best}),
+    given=delta < 1,
+    note="This λ depends on the sample and on the posterior.",
+)
