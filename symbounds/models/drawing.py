@@ -13,9 +13,9 @@ from symbounds.models.evaluation import Evaluation
 from symbounds.models.model import Model
 from symbounds.models.ranges import Range, derivable, plain_ranges
 from symbounds.models.values import Frame, Law, Listed, Table, Value, origin
-from symbounds.terms import Sort, Term, conjuncts, is_function
+from symbounds.terms import Sort, Term, conjuncts, is_function, is_numeric
 
-MOST_CELLS = 100_000
+MOST_CELLS, MOST_REPAIRS, WORK = 100_000, 25, 300_000
 
 
 def draw_model(
@@ -37,22 +37,25 @@ def draw_model(
     everything = [*terms, *assumed]
     variables, lengths = free_variables(everything), sample_sizes(everything)
     ranges, derived = plain_ranges(variables, assumed), derivable(variables, assumed)
-    for _ in range(attempts):
-        drawn = {name: random.randint(1, largest) for name in spaces_in(sorts_in(everything))}
-        shortest = max([1, *(math.ceil(ranges[size].low or 1) for size in lengths if size in ranges)])
-        length = random.randint(shortest, max(shortest, longest))
-        frame = Frame(drawn | dict(sizes or {}), length, length)
-        values = {
-            variable: fmpq(length)
-            if variable in lengths
-            else draw_value(variable.sort, frame, random, ranges[variable])
-            for variable in variables
-            if variable not in derived
-        }
-        evaluation = Evaluation(Model(frame, values))
+    spaces, drawn = spaces_in(sorts_in(everything)), [variable for variable in variables if variable not in derived]
+    shortest = max([1, *(math.ceil(ranges[size].low or 1) for size in lengths if size in ranges)])
+    model, culprits = Model(), list[Term]()
+    for attempt in range(attempts):
+        # Drawing again one number of a hypothesis that failed is far likelier to succeed than starting over.
+        if culprits and attempt % MOST_REPAIRS:
+            again = [random.choice(culprits)]
+        else:
+            length = random.randint(shortest, max(shortest, longest))
+            frame = Frame({name: random.randint(1, largest) for name in spaces} | dict(sizes or {}), length, length)
+            model = Model(frame, {size: fmpq(length) for size in lengths if size in drawn})
+            again = [variable for variable in drawn if variable not in lengths]
+        model = model.updated({v: draw_value(v.sort, model.frame, random, ranges[v]) for v in again})
+        evaluation = Evaluation(model, WORK)
         met = evaluation.complete(assumed)
-        if len(evaluation.values) == len(variables) and not unmet([h for h in assumed if h not in met], evaluation):
-            return Model(frame, evaluation.values)
+        failed = unmet([hypothesis for hypothesis in assumed if hypothesis not in met], evaluation)
+        if failed is None and len(evaluation.values) == len(variables):
+            return Model(model.frame, evaluation.values)
+        culprits = [v for v in drawn if failed and v in failed[0].free and is_numeric(v.sort) and v not in lengths]
     return None
 
 

@@ -15,7 +15,7 @@ Atom: TypeAlias = "str | int | frozenset[Any]"
 Monomial: TypeAlias = "tuple[frozenset[Any], frozenset[tuple[Atom, int]]]"
 Form: TypeAlias = "dict[Monomial, fmpq]"
 
-MOST_TERMS = 4000
+MOST_TERMS, MOST_PRODUCTS = 2000, 200
 MOST_BITS = 20_000
 HIGHEST_POWER = 8
 _EMPTY: frozenset[Any] = frozenset()
@@ -58,7 +58,7 @@ def multiply(first: Form, second: Form) -> Form:
     for one, other in ((first, second), (second, first)):
         if (factor := rational(one)) is not None:
             return scale(other, factor)
-    if len(first) * len(second) > MOST_TERMS:
+    if len(first) * len(second) > MOST_PRODUCTS:
         raise TooLarge
     return add(scale(_product(a, b), x * y) for a, x in first.items() for b, y in second.items())
 

@@ -67,6 +67,16 @@ class Climb:
             self.spend(margins.effort + 100)
         return cells
 
+    def in_units_of_sigma(self, cells: Array) -> Array:
+        """The same failure with σ = 1 and the loss scaled to match, if that is still one: it reads better."""
+        if (proxy := self.problem.proxy) is None:
+            return cells
+        scaled, unit = cells.copy(), cells[self.genome.starts[proxy.variable]]
+        for block in self.genome.blocks:
+            if block.kind == "real" and block.owner in proxy.hypothesis.free:
+                scaled[block.span] /= unit
+        return scaled if self.score(scaled[:, None]).item() > 0 else cells
+
     def peak(self, generations: int, earlier: Peak | None, random: np.random.Generator) -> Peak:
         size = max(self.genome.genes, 1)
         # A first look, at random and at plain values with ties, also shows what a batch costs.

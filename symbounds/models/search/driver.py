@@ -20,7 +20,7 @@ from symbounds.models.search.genome import Genome
 from symbounds.models.search.margins import FLOATS
 from symbounds.models.search.problem import Problem
 from symbounds.models.search.rounding import rounded
-from symbounds.models.search.shapes import shapes
+from symbounds.models.search.shapes import Shape, shapes
 from symbounds.models.search.shrinking import shrunk
 from symbounds.terms import Term
 
@@ -28,6 +28,8 @@ MOST_GENES = 400
 EFFORT_PER_SECOND = 600_000
 """In the units of `Margins.effort`. It leaves room, so that the clock seldom ends a search."""
 CERTIFYING_EFFORT, CERTIFYING_WORK = 15_000, 200_000
+HOPELESS = -0.8
+"""A score this low, in a shape where a space has one point, rules out such shapes until the others run out."""
 TIDYING_EFFORT = 200_000
 
 
@@ -48,6 +50,7 @@ class Search:
         self.problem = Problem(claim, hypotheses)
         self.random, self.draws = np.random.default_rng(seed), Random(seed)
         self.visits: dict[Genome, Visit] = {}
+        self.pointless: set[str] = set()
         self.found: Model | None = None
         self.lenient = False
 
@@ -61,11 +64,11 @@ class Search:
             waiting = self._genomes()
             for sweep in itertools.count():
                 # New shapes share the time with second visits to those that came closest.
-                count = 6 * 2 ** min(sweep, 2)
-                closest = sorted(self.visits, key=lambda genome: self.visits[genome].distance)[: count // 2]
+                count = 10 if sweep == 0 else 15
+                closest = sorted(self.visits, key=lambda genome: self.visits[genome].distance)[: min(3 * sweep, 9)]
                 for genome in itertools.chain(closest, itertools.islice(waiting, count)):
                     try:
-                        self._offer(self._climb(genome, 100 if genome in self.visits else 30 * 2 ** min(sweep, 1)))
+                        self._offer(self._climb(genome, 100 if genome in self.visits else min(25 + 20 * sweep, 65)))
                     except Unsupported:
                         self.visits.pop(genome, None)
                 self._offer(self._sample(1 if self.visits else 100))
@@ -99,7 +102,16 @@ class Search:
         return result.model if result else None
 
     def _genomes(self) -> Iterator[Genome]:
-        for shape in shapes(self.problem, self.draws):
+        def in_order() -> Iterator[Shape]:
+            postponed = []
+            for shape in shapes(self.problem, self.draws):
+                if self.pointless.isdisjoint(_singletons(shape)):
+                    yield shape
+                else:
+                    postponed.append(shape)
+            yield from postponed
+
+        for shape in in_order():
             with suppress(Unsupported):
                 self.spend(500)
                 if (genome := Genome(self.problem, shape)).genes <= MOST_GENES:
@@ -108,16 +120,18 @@ class Search:
     def _climb(self, genome: Genome, generations: int) -> tuple[Model, bool] | None:
         climb, earlier = Climb(genome, self.lenient, self.spend), self.visits.get(genome)
         peak = climb.peak(generations, earlier and earlier.peak, self.random)
+        if peak.score < HOPELESS and len(lone := _singletons(genome.shape)) == 1:
+            self.pointless.update(lone)
         if peak.score <= 0:
             improved = earlier is None or peak.score > 0.95 * earlier.peak.score
             self.visits[genome] = (
                 Visit(1.4 * earlier.distance, earlier.peak)
                 if earlier and not improved
-                else Visit(max(-peak.score, 1e-3), peak)
+                else Visit(_distance(peak), peak)
             )
             return None
         self.visits[genome] = Visit(1.0, peak._replace(score=-1.0))
-        exact = rounded(genome, peak.cells, climb.score)
+        exact = rounded(genome, climb.in_units_of_sigma(peak.cells), climb.score)
         if exact is None:
             return None
         self.effort -= CERTIFYING_EFFORT
@@ -126,3 +140,12 @@ class Search:
         # Overflow looks like an undefined side, and would mislead every later climb too.
         self.lenient |= model is None and not is_plain
         return (model, is_plain) if model else None
+
+
+def _singletons(shape: Shape) -> list[str]:
+    return [name for name, size in shape.frame.sizes.items() if size == 1]
+
+
+def _distance(peak: Peak) -> float:
+    """A score of almost 0 is a bound met with equality, which more climbing seldom breaks."""
+    return 0.1 if peak.score > -2e-3 else max(-peak.score, 0.02)

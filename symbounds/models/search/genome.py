@@ -28,6 +28,7 @@ _ALONE = np.zeros(1, int)
 class Indexing(NamedTuple):
     """How the rows of a table share genes: as sums, by `mixing`, and with the row that a turn takes each to."""
 
+    owner: Term
     mixing: Array
     turn: Array
 
@@ -39,6 +40,7 @@ class Block:
     `ties` gives the gene at each place before any `mixing`, and `groups` says which cells are bound to be equal.
     """
 
+    owner: Term
     kind: str
     start: int
     rows: int
@@ -107,14 +109,16 @@ class Genome:
         sort, allowed, frame = variable.sort, self.problem.ranges[variable], self.frame
         self.starts[variable] = self.size
         if not is_function(sort):
-            return self._column(sort, 1, allowed, Indexing(None, _ALONE))
+            return self._column(sort, 1, allowed, Indexing(variable, None, _ALONE))
         sequences = sum(part.kind == "sequence" for part in sort.parts[:-1])
         by_type = self._by_type[variable] = self.shape.additive and sequences == 1
         rows = math.prod(frame.shape(sort, by_type))
         if rows > MOST_CELLS:
             raise Unsupported
         mixing = self._mixing(sort, by_type) if self.shape.additive and sequences else None
-        return self._column(sort.parts[-1], rows, allowed, Indexing(mixing, self._turn(sort.parts[:-1], by_type)))
+        return self._column(
+            sort.parts[-1], rows, allowed, Indexing(variable, mixing, self._turn(sort.parts[:-1], by_type))
+        )
 
     def _turn(self, sorts: Sequence[Sort], by_type: bool = False) -> Array:
         """Where a turn takes each cell of a table with these arguments."""
@@ -153,7 +157,7 @@ class Genome:
         ties = groups = np.unique(groups, return_inverse=True)[1]
         if indexing.mixing is not None:
             ties = np.arange(indexing.mixing.shape[1] * width)
-        self.blocks.append(Block(kind, self.size, rows, width, allowed, indexing.mixing, ties, groups))
+        self.blocks.append(Block(indexing.owner, kind, self.size, rows, width, allowed, indexing.mixing, ties, groups))
         self.size += rows * width
         if self.size > MOST_CELLS:
             raise Unsupported

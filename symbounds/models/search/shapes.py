@@ -56,7 +56,7 @@ def shapes(problem: Problem, random: Random) -> Iterator[Shape]:
     for position, integers in enumerate(_integer_values(problem)):
         length = max([1, *(integers[size] for size in problem.lengths)])
         for additive in (True, False) if reads_samples and length > 1 else (False,):
-            extra = 0.8 * position + (0.7 * (length - 1) if reads_samples and not additive else 0)
+            extra = 0.5 * position + (0.7 * (length - 1) if reads_samples and not additive else 0)
             ranked += [(layout[0] + extra, integers, length, additive, layout) for layout in layouts]
     for _, integers, length, additive, (_, order, fixed, sizes, atoms) in sorted(ranked, key=lambda entry: entry[0]):
         yield Shape(Frame(sizes, length, max([length, *integers.values()])), integers, atoms, additive, order, fixed)
@@ -86,7 +86,7 @@ def _integer_values(problem: Problem) -> Iterator[dict[Term, int]]:
         low = problem.ranges[name].low
         first = int(low.ceil()) if low is not None and 1 < low <= 10**4 else 1
         rising = [first - 1 + length for length in LENGTHS]
-        options.append([*rising[:2], 0, *rising[2:], -1] if len(names) < 4 else rising[:2])
+        options.append([*rising[:3], 0, *rising[3:], -1] if len(names) < 4 else rising[:2])
     ranks = itertools.islice(itertools.product(*(range(len(values)) for values in options)), 2000)
     choices = (
         {n: values[k] for n, values, k in zip(names, options, rank, strict=True)} for rank in sorted(ranks, key=sum)
