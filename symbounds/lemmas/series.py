@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from fractions import Fraction
-from functools import cache
+from functools import cache, partial, reduce
 
 import sympy
 
@@ -10,9 +10,9 @@ from symbounds import kernel
 from symbounds.errors import SymboundsError
 from symbounds.kernel import Theorem
 from symbounds.lemmas.automation.context import Context, Reach, discharged, follows, lemma, tried
-from symbounds.lemmas.automation.monotone import between, only
+from symbounds.lemmas.automation.monotone import between, equal
 from symbounds.lemmas.automation.scopes import Scope, enter
-from symbounds.lemmas.automation.shapes import atoms, linear_parts, scaled
+from symbounds.lemmas.automation.shapes import Combination, atoms, linear_parts, scaled
 from symbounds.lemmas.rules import Reason, Situation
 from symbounds.notation.symbolic import to_sympy, to_term
 from symbounds.terms import (
@@ -104,8 +104,8 @@ def term_below_sum(bounds: int) -> Theorem:
 
     def infinite(ctx: Context) -> Theorem:
         rule = ctx.apply(kernel.series(total, total))
-        partial = ctx.instance(follows(rule.conclusion.args[1], rule, kernel.assume(defined(total))), j)
-        return follows(f(j) <= total, partial, ctx.given(partial).use(term_below_sum(2), f, low, j, j))
+        so_far = ctx.instance(follows(rule.conclusion.args[1], rule, kernel.assume(defined(total))), j)
+        return follows(f(j) <= total, so_far, ctx.given(so_far).use(term_below_sum(2), f, low, j, j))
 
     def claim(last: Term) -> Term:
         return (last <= high) >> ((_partial_sum(last) >= 0) & ((j <= last) >> (f(j) <= _partial_sum(last))))
@@ -151,8 +151,8 @@ def _telescoping(bounds: int) -> Theorem:
 
     def infinite(ctx: Context) -> Theorem:
         rule = ctx.apply(kernel.series(integral(k, domain, f(k)), potential(low)))
-        partial = kernel.generalise(ctx.use(_telescoping(2), f, potential, low, high), high)
-        return follows(rule.conclusion.args[0], rule, partial)
+        so_far = kernel.generalise(ctx.use(_telescoping(2), f, potential, low, high), high)
+        return follows(rule.conclusion.args[0], rule, so_far)
 
     return lemma([f, potential, *domain.args], [each], finite if bounds == 2 else infinite)
 
@@ -162,16 +162,35 @@ def summed(ctx: Context, node: Term) -> Theorem:
     index, domain, body = unbind(node)
     if stated := _stated(ctx, node):
         return stated
-    parts = linear_parts(body, frozenset({index}))
-    pieces = [(a, _piece(ctx, integral(index, domain, piece))) for a, piece in parts]
-    bounds = [(a, bound) for a, bound in pieces if bound]
-    if len(bounds) == len(parts):
-        ctx = ctx.given(*(bound for _, bound in bounds))
-        goal = node <= add(*(scaled(a, bound.conclusion.args[1]) for a, bound in bounds))
-        weighted = between(ctx, ((index, domain),), parts, body, parts)
-        if closed := tried(lambda: ctx.conclude(goal, weighted)):
+    separate = tuple(
+        (scaled(a, b), g) for a, piece in linear_parts(body, frozenset({index})) for b, g in [_factored(piece, index)]
+    )
+    for parts in dict.fromkeys((separate, (_factored(body, index),))):
+        bounds = [bound for _, piece in parts if (bound := _piece(ctx, integral(index, domain, piece)))]
+        if len(bounds) == len(parts) and (closed := tried(partial(_weighted, ctx.given(*bounds), node, parts, bounds))):
             return closed
     return follows(node <= node, ctx.prove(defined(node)))
+
+
+def _weighted(ctx: Context, node: Term, parts: Combination, bounds: list[Theorem]) -> Theorem:
+    index, domain, body = unbind(node)
+    total = add(*(scaled(a, bound.conclusion.args[1]) for (a, _), bound in zip(parts, bounds, strict=True)))
+    return ctx.conclude(node <= total, between(ctx, ((index, domain),), parts, body, parts))
+
+
+def _factored(node: Term, index: Term) -> tuple[Term, Term]:
+    """A product or a quotient as its constant factors and the rest."""
+    if index not in node.free:
+        return node, ONE
+    if node.op not in ("mul", "div"):
+        return ONE, node
+    groups = zip(*(_factored(arg, index) for arg in node.args), strict=True)
+    constant, rest = (reduce(scaled if node.op == "mul" else _over, group) for group in groups)
+    return constant, rest
+
+
+def _over(top: Term, bottom: Term) -> Term:
+    return top if bottom is ONE else top / bottom
 
 
 def _stated(ctx: Context, node: Term) -> Theorem | None:
@@ -183,35 +202,25 @@ def _stated(ctx: Context, node: Term) -> Theorem | None:
 
 def _piece(ctx: Context, node: Term) -> Theorem | None:
     index, domain, body = unbind(node)
-    start = domain.args[0]
     if body is ONE and len(domain.args) == 2:
-        count = domain.args[1] if start == ONE else domain.args[1] - start + 1
-        value = ctx.apply(kernel.constant(node))
+        start, last = domain.args
+        value, count = ctx.apply(kernel.constant(node)), _simplified(last - start + 1) if start != ONE else last
         return tried(lambda: ctx.conclude(node <= count, value)) or follows(node <= value.conclusion.args[1], value)
-    for stated in map(lambda other: _stated(ctx, other), [node, *_same_terms(ctx, node)]):
-        if stated:
-            same = between(
-                ctx, ((index, domain),), *(parts := only(body_at(stated.conclusion.args[0], index)), body, parts)
-            )
+    for other in ctx.integrals:
+        stated = _stated(ctx, other) if other.args[1] == domain else None
+        if stated and (
+            same := tried(partial(equal, ctx, ((index, domain),), body, body_at(other, index), Reach.COMPARISON))
+        ):
             return follows(node <= stated.conclusion.args[1], stated, same)
     for guess in _potentials(index, body):
         values = (lam(index, body), lam(index, guess), *domain.args)
-        if bound := tried(lambda: ctx.use(_telescoping(len(domain.args)), *values)):  # noqa: B023
-            return tried(lambda: ctx.conclude(node <= _simplified(bound.conclusion.args[1]), bound)) or bound
+        if bound := tried(partial(ctx.use, _telescoping(len(domain.args)), *values)):
+            return tried(partial(ctx.conclude, node <= _simplified(bound.conclusion.args[1]), bound)) or bound
     return None
 
 
-def _same_terms(ctx: Context, node: Term) -> Iterator[Term]:
-    index, domain, body = unbind(node)
-    for other in ctx.integrals:
-        if other.args[1] == domain and ctx.attempt(
-            almost(index, domain, eq(body, body_at(other, index))), Reach.DEFINEDNESS
-        ):
-            yield other
-
-
 def _potentials(index: Term, body: Term) -> Iterator[Term]:
-    """Guesses at the sum from k on: Gosper's closed form, and the midpoint bound for a power of k."""
+    """Guesses at the sum from k on: Gosper's closed form; for a power of k, one term and the midpoint bound."""
     from sympy.concrete.gosper import gosper_term
 
     if atoms(body):
@@ -220,12 +229,27 @@ def _potentials(index: Term, body: Term) -> Iterator[Term]:
     try:
         if (ratio := gosper_term(weight, position)) is not None:
             yield body * to_term(sympy.factor(-ratio))
+        order = sympy.cancel(-position * weight.diff(position) / weight)
     except (SymboundsError, sympy.PolynomialError):
         return
-    order = sympy.cancel(-position * weight.diff(position) / weight)
     if order.is_Integer and order > 1:
-        yield body * index ** int(order) / (int(order - 1) * (index - Fraction(1, 2)) ** int(order - 1))
+        yield body + body * index ** int(order) / (int(order - 1) * (index + Fraction(1, 2)) ** int(order - 1))
 
 
 def _simplified(node: Term) -> Term:
-    return to_term(sympy.factor(to_sympy(node).doit()))
+    return (
+        node if atoms(node) or any(part.alias for part in node.walk()) else to_term(sympy.factor(to_sympy(node).doit()))
+    )
+
+
+def guessed_value(node: Term) -> Term | None:
+    """What sympy takes the sum to be. Nothing is proved of it."""
+    index, domain, body = unbind(node)
+    if atoms(body):
+        return None
+    first, last = (*(to_sympy(end).doit() for end in domain.args), sympy.oo)[:2]
+    try:
+        value = sympy.summation(to_sympy(body).doit(), (to_sympy(index), first, last))
+        return None if value.has(sympy.Sum) else to_term(value)
+    except (SymboundsError, sympy.PolynomialError):
+        return None

@@ -8,11 +8,12 @@ import sympy
 from symbounds import kernel
 from symbounds.errors import InputError
 from symbounds.kernel import RuleError, Theorem
-from symbounds.lemmas.automation.context import Context, both, cut, follows, lemma
+from symbounds.lemmas.automation.context import Context, Reach, Stuck, both, cut, follows, lemma, tried
 from symbounds.lemmas.automation.events import failure_share, on_events
 from symbounds.lemmas.automation.exchange import reordered
 from symbounds.lemmas.automation.monotone import Rename, between, equal, only
-from symbounds.lemmas.probability import _as_confidence
+from symbounds.lemmas.automation.shapes import atoms
+from symbounds.lemmas.probability import _as_confidence, _tail
 from symbounds.lemmas.rules import Call, Reason, Rule, Situation, Values, rule
 from symbounds.lemmas.series import (
     arbitrary_range,
@@ -20,6 +21,7 @@ from symbounds.lemmas.series import (
     by_induction,
     empty_sum,
     for_each,
+    guessed_value,
     one_more_term,
     summed,
     term_below_sum,
@@ -91,13 +93,42 @@ def _union_over(at: Situation, premise: Reason, indices: Term) -> Theorem:
         )
     total = summed(ctx, integral(index, domain, share))
     ctx, level = ctx.given(total), 1 - total.conclusion.args[1]
+    _check_weights(ctx, total, at.goal)
     if not found.event.measurable:
         return _one_by_one(ctx, each, found, level)
     drawn = [variable for variable, _ in found.draws]
     values = (*laws_of(found.draws), lam(index, *drawn, found.event), lam(index, share), *domain.args)
     joined = ctx.use(_countable(sorts_of(found.draws), len(domain.args)), *values)
+    all_hold = forall(index, within(index, domain) >> found.event)
+    likely = follows(probability(found.draws, all_hold) >= level, joined, total)
+    tail = None if at.goal is None else _tail(at.goal)
+    return (tail and tried(lambda: _as_tail(ctx, likely, *tail))) or likely
+
+
+def _check_weights(ctx: Context, total: Theorem, goal: Term | None) -> None:
+    """Weights such as 6/(π²k²) are right though their sum is beyond us: that leaves the step open, and not wrong."""
+    wanted, (node, bound) = None if goal is None else split_confidence(goal), total.conclusion.args
+    if wanted and not ctx.attempt(bound <= (allowed := failure_share(wanted.level)), Reach.ARITHMETIC):
+        value = guessed_value(node)
+        if value is not None and ctx.attempt(value <= allowed, Reach.ARITHMETIC):
+            raise Stuck(node <= allowed, False, ctx)
+
+
+def _as_tail(ctx: Context, likely: Theorem, draws: Draws, bad: Term) -> Theorem:
+    """⊢ Pr(bad) ≤ δ, for an event that cannot happen on one of probability 1 − δ."""
+
+    def excluded(inner: Context, _: Term) -> Theorem:
+        # A maximum is one of its terms, so it cannot be above them all.
+        for top in (atom for atom in atoms(bad) if atom.op == "maximum"):
+            index, domain, term = unbind(top)
+            inner = inner.given(
+                kernel.greatest_term(top), *filter(None, [inner.attempt(bad >> almost(index, domain, term < top))])
+            )
+        return inner.prove(~bad)
+
+    spared = on_events(ctx, [likely], draws, excluded)
     return follows(
-        probability(found.draws, forall(index, within(index, domain) >> found.event)) >= level, joined, total
+        probability(draws, bad) <= failure_share(likely.conclusion.args[0]), spared, _complement(ctx, draws, bad)
     )
 
 
@@ -130,14 +161,12 @@ def pick(at: Situation, values: Values) -> Theorem:
     """Inside on_event: what the event says for all k, at one k. That k may depend on the data."""
     for statement, fact in reversed(at.ctx.known.items()):
         if statement.op == "forall" and statement.args[0].args[0] in values:
-            theorem = fact.theorem
-            while theorem.conclusion.op == "implies" or (
-                theorem.conclusion.op == "forall" and not theorem.conclusion.alias
-            ):
-                if theorem.conclusion.op == "implies":
-                    theorem = at.ctx.apply(theorem)
+            theorem, rest = fact.theorem, statement
+            while rest.op == "implies" or (rest.op == "forall" and not rest.alias):
+                if rest.op == "implies":
+                    theorem, rest = at.ctx.apply(theorem), rest.args[1]
                 else:
-                    variable = theorem.conclusion.args[0].args[0]
+                    variable, rest = rest.args[0].args  # The name as written: choosing k may have renamed it.
                     theorem = at.ctx.instance(theorem, values.get(variable, variable))
             return theorem
     raise RuleError(
