@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
+from itertools import permutations
 from typing import TYPE_CHECKING
 
 from symbounds.arithmetic import entails
@@ -11,7 +12,7 @@ from symbounds.derivation.hypotheses import require_consistent
 from symbounds.derivation.results import Message, Share, StepResult
 from symbounds.errors import InputError, SortError
 from symbounds.kernel import RuleError, Theorem
-from symbounds.lemmas.automation.context import Context, OutOfWork, Reach, Stuck
+from symbounds.lemmas.automation.context import Context, OutOfWork, Reach, Stuck, cut, tried
 from symbounds.lemmas.automation.events import failure_share
 from symbounds.lemmas.automation.shapes import atoms
 from symbounds.lemmas.rules import Proved, Situation, justify, parts_of
@@ -50,6 +51,7 @@ def check_step(step: "Step", premises: list[StepResult]) -> StepResult:
     if not theorem.hypotheses.issubset(hypotheses):
         stray = min(theorem.hypotheses.difference(hypotheses), key=repr)
         return diagnosed(base, Stuck(stray, True, at.ctx), at, ())
+    theorem = _without_weaker(theorem, hypotheses)
     shares = (Share(found.event, failure_share(found.level)) for found in at.trace.events)
     return replace(
         base,
@@ -69,6 +71,16 @@ def _earlier(step: "Step") -> Iterator[tuple[str, Theorem]]:
     for other in reversed(step.derivation.steps[max(0, step.position - EARLIER_STEPS) : step.position]):
         if other not in step.premises and other.is_checked and (theorem := other.kernel_result().theorem):
             yield other.label, theorem
+
+
+def _without_weaker(theorem: Theorem, hypotheses: tuple[Term, ...]) -> Theorem:
+    """n ≥ 1 need not be listed beside n ≥ 2."""
+    limits = [h for h in hypotheses if h in theorem.hypotheses and len(h.free) == 1 and not atoms(h)]
+    for weak, strong in permutations(limits, 2):
+        if weak.free == strong.free and {weak, strong} <= theorem.hypotheses:
+            implied = tried(partial(Context().assuming(strong).arithmetic, weak))
+            theorem = cut(theorem, implied) if implied else theorem
+    return theorem
 
 
 def _own_budget(statement: Term) -> tuple[Share, ...]:

@@ -8,14 +8,14 @@ from functools import lru_cache
 
 from symbounds.arithmetic import Effort
 from symbounds.errors import InputError
-from symbounds.lemmas.automation.bounds import bounded
 from symbounds.lemmas.automation.clauses import instances
 from symbounds.lemmas.automation.context import Context, Reach, tried
 from symbounds.lemmas.automation.null_sets import fixed
-from symbounds.lemmas.automation.shapes import atoms, integrals
+from symbounds.lemmas.automation.search import bounds_of
+from symbounds.lemmas.automation.shapes import RELATIONS, atoms, integrals
 from symbounds.lemmas.rules import Situation
 from symbounds.notation.printing import text
-from symbounds.terms import FALSE, RANGE, Term, almost, event_of, split_expectation, unbind
+from symbounds.terms import FALSE, RANGE, Term, almost, unbind
 
 MANY = 48
 
@@ -103,8 +103,8 @@ def _clash(statements: tuple[Term, ...]) -> tuple[Term, ...]:
     ctx = Context().assuming(*statements)
     ctx = ctx.given(*(Situation(ctx).opened(theorem) for theorem in ctx.sources))
     ctx = ctx.given(*instances(ctx, (atom for fact in ctx.facts for atom in atoms(fact.statement))))
-    chances = [n for s in statements for n in integrals(s, False) if event_of(split_expectation(n)[1]) is not None]
-    ctx = ctx.given(*filter(None, (bounded(ctx, node, Reach.ARITHMETIC) for node in chances)))
+    compared = dict.fromkeys(n for s in ctx.known if s.op in RELATIONS for n in integrals(s, False))
+    ctx = ctx.given(*(fact for node in compared for fact in bounds_of(ctx, node, Reach.COMPARISON) if fact))
     absurd = tried(lambda: ctx.arithmetic(FALSE, effort=Effort.FULL))
     for statement in ctx.known:
         if not absurd and statement.op == "almost" and statement.args[1].sort != RANGE:

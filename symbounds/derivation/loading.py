@@ -1,11 +1,11 @@
 """Finding the derivations in proof files. A proof file is Python, and loading it runs it."""
 
 import importlib
-import importlib.util
 import os
 import sys
 import traceback
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from types import ModuleType
 
@@ -25,7 +25,8 @@ def load(*paths: PathLike) -> list[Derivation]:
     found: dict[Derivation, None] = {}
     for given in paths or [BUNDLED / "corrigendum"]:
         path = _resolved(Path(given))
-        own = [d for file in _files(path) for d in _derivations(_run(file)) if _is_under(d, path)]
+        with _own_imports() as roots:
+            own = [d for file in _files(path) for d in _derivations(_run(file, roots)) if _is_under(d, path)]
         if not any(derivation.steps for derivation in own):
             raise InputError(f"{given}: there is no Derivation with a step here")
         found.update(dict.fromkeys(own))
@@ -72,9 +73,9 @@ def _derivations(module: ModuleType) -> list[Derivation]:
     return [v.derivation if isinstance(v, Step) else v for v in values if isinstance(v, Derivation | Step)]
 
 
-def _run(file: Path) -> ModuleType:
+def _run(file: Path, roots: list[Path]) -> ModuleType:
     try:
-        return _imported(file)
+        return _imported(file, roots)
     except SyntaxError as error:
         raise InputError(f"{error.filename or file}:{error.lineno}: not valid Python: {error.msg}") from None
     except (Exception, SystemExit) as error:
@@ -92,7 +93,21 @@ def _place(error: BaseException, file: Path) -> str:
     return str(file)
 
 
-def _imported(file: Path) -> ModuleType:
+@contextmanager
+def _own_imports() -> Iterator[list[Path]]:
+    """Forgets the author's modules afterwards: they may change, and another folder may use the same names."""
+    modules, search_path, roots = set(sys.modules), list(sys.path), list[Path]()
+    try:
+        yield roots
+    finally:
+        sys.path[:] = search_path
+        for name in set(sys.modules) - modules:
+            source = Path(getattr(sys.modules[name], "__file__", None) or os.devnull)
+            if any(source.parent == root or source.is_relative_to(root / name.partition(".")[0]) for root in roots):
+                del sys.modules[name]
+
+
+def _imported(file: Path, roots: list[Path]) -> ModuleType:
     """As part of its package if it is in one, and able to import the files beside it."""
     if file.is_relative_to(BUNDLED):
         parts = ("symbounds", "proofs", *file.relative_to(BUNDLED).with_suffix("").parts)
@@ -100,23 +115,21 @@ def _imported(file: Path) -> ModuleType:
     root = file.parent
     while (root / "__init__.py").exists() and root.parent != root:
         root = root.parent
+    if root not in roots:
+        roots.append(root)
+        sys.path.append(str(root))
+        importlib.invalidate_caches()
     name = ".".join(file.relative_to(root).with_suffix("").parts).removesuffix(".__init__")
-    before = set(sys.modules)
-    sys.path.append(str(root))
-    try:
-        return _executed(file, name)
-    finally:
-        # The next check must see the files as they are then, and another folder may use the same names.
-        sys.path.remove(str(root))
-        for loaded in set(sys.modules) - before:
-            source = Path(getattr(sys.modules[loaded], "__file__", None) or os.devnull)
-            if source.is_relative_to(root / loaded.partition(".")[0]) or source.parent == root:
-                del sys.modules[loaded]
-
-
-def _executed(file: Path, name: str) -> ModuleType:
+    package = name if file.name == "__init__.py" else name.rpartition(".")[0]
+    if package not in ("", name):
+        _imported(file.with_name("__init__.py"), roots)
+    if getattr(sys.modules.get(name), "__file__", None) == str(file):
+        return sys.modules[name]
     module = ModuleType(name)
-    module.__file__ = str(file)
-    module.__package__ = name if file.name == "__init__.py" else name.rpartition(".")[0]
+    module.__file__, module.__package__ = str(file), package
+    if package == name:
+        module.__path__ = [str(file.parent)]
+    if name.partition(".")[0] not in sys.stdlib_module_names:
+        sys.modules.setdefault(name, module)
     exec(compile(file.read_bytes(), str(file), "exec"), vars(module))
     return module

@@ -21,7 +21,7 @@ from symbounds.lemmas.exponential import average_bound, pac_bayes_bound, single_
 from symbounds.lemmas.rules import Call, Premise, Reason, parts_of, read_reasons
 from symbounds.notation.printing import text
 from symbounds.notation.symbolic import Reader
-from symbounds.terms import PROP, Term, conjuncts
+from symbounds.terms import PROP, Term, conjuncts, ordered
 
 Witness = str | os.PathLike[str] | Mapping[str, Any]
 
@@ -64,7 +64,8 @@ class Step(Premise):
         variables = [variable for statement in (*statements, *self.given) for variable in statement.free]
         declared = self.derivation.hypotheses.bearing_on(variables, self.position, all_of_them=all_of_them)
         stated = (*declared, *self.given)
-        implicit = (h for statement in (*statements, *stated) for h in self.derivation.reader.assumptions(statement))
+        mentioned = ordered({*variables, *(variable for statement in declared for variable in statement.free)})
+        implicit = (h for variable in mentioned for h in self.derivation.reader.assumptions(variable))
         return tuple(dict.fromkeys((*stated, *implicit)))
 
     @property

@@ -6,12 +6,12 @@ from symbounds import kernel
 from symbounds.kernel import RuleError, Theorem
 from symbounds.lemmas.automation.context import Context, Reach, discharged, follows, lemma
 from symbounds.lemmas.automation.exchange import marginal
+from symbounds.lemmas.automation.expansion import empty_sum, last_term
 from symbounds.lemmas.automation.monotone import Rename, between, equal, only
 from symbounds.lemmas.automation.scopes import Scope, enter
 from symbounds.lemmas.probability import upper_bound
 from symbounds.lemmas.rules import Reason, Situation, holds_outside, rule
 from symbounds.terms import (
-    FALSE,
     INT,
     ONE,
     REAL,
@@ -116,7 +116,7 @@ def moment_of_sum(points: Sort) -> Theorem:
         return integral(sample, law, exp(total(last))) <= exp(integral(i, integers(1, last), h(i)))
 
     def empty(ctx: Context, last: Term) -> Theorem:
-        sums = [_empty_sum(ctx, node) for node in (total(last), integral(i, integers(1, last), h(i)))]
+        sums = [empty_sum(ctx, node) for node in (total(last), integral(i, integers(1, last), h(i)))]
         one = ((ONE, ONE),)
         mean = between(ctx, ((sample, law),), one, exp(total(last)), one, pointwise=lambda inner, here: sums[0])
         return follows(claim(last), mean, sums[1])
@@ -132,7 +132,7 @@ def moment_of_sum(points: Sort) -> Theorem:
 
         def split(inner: Context, _: Rename) -> Theorem:
             """The first m terms do not see the coordinate that was drawn again."""
-            rule, shorter = _last_term(inner, f.args[0])
+            rule, shorter = last_term(inner, f.args[0], m)
             index, indices, summand = unbind(shorter)
             same = equal(inner, ((index, indices),), summand, g(index, sample[index]))
             final = inner.prove(eq(body_at(f.args[0], m + 1), g(m + 1, y)))
@@ -149,7 +149,7 @@ def moment_of_sum(points: Sort) -> Theorem:
         ctx = ctx.given(scope.leave(follows(sandwich, plain, absolute, sign, last_moment)))
         envelope = ((exp(h(m + 1)), earlier),)
         below, finite = (between(ctx, draws[:1], (), node, envelope) for node in (inner_mean, inner_absolute))
-        rule, _ = _last_term(ctx, integral(i, integers(1, m + 1), h(i)))
+        rule, _ = last_term(ctx, integral(i, integers(1, m + 1), h(i)), m)
         whole = ctx.given(finite).apply(redraw, Reach.ARITHMETIC)
         return follows(claim(m + 1), whole, below, rule, last_moment, ctx.prove(claim(m)))
 
@@ -164,25 +164,3 @@ def moment_of_sum(points: Sort) -> Theorem:
 
     each = almost(i, integers(1, n), integral(x, factor(i), exp(g(i, x))) <= exp(h(i)))
     return lemma([factor, n, g, h], [each, defined(law)], proof)
-
-
-def _last_term(ctx: Context, node: Term) -> tuple[Theorem, Term]:
-    """The sum of m + 1 terms, split; and the sum of the first m."""
-    rule = ctx.apply(kernel.last_term(node), Reach.ARITHMETIC)
-    first, last = rule.conclusion.args[1].args[1].args
-    shorter = Term("integral", (first.args[0], integers(1, m)))
-    renamed = kernel.modus_ponens(link := kernel.congruence(first, shorter), follows(link.conclusion.args[0]))
-    return follows(defined(shorter + last) >> eq(node, shorter + last), rule, renamed), shorter
-
-
-def _empty_sum(ctx: Context, node: Term) -> Theorem:
-    index, domain, body = unbind(node)
-    nothing = ()
-    return between(
-        ctx,
-        ((index, domain),),
-        nothing,
-        body,
-        nothing,
-        pointwise=lambda inner, _: follows(eq(body, 0), inner.arithmetic(FALSE)),
-    )

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import sympy
 
 from symbounds.kernel import RuleError, Theorem
-from symbounds.lemmas.automation.context import Stuck
+from symbounds.lemmas.automation.context import Context, Stuck, discharged, follows
 from symbounds.lemmas.automation.events import aligned, on_events
 from symbounds.lemmas.automation.shapes import OPAQUE, linear_parts, replace, scaled
 from symbounds.lemmas.logic import instantiated
@@ -18,6 +18,7 @@ from symbounds.terms import (
     conj,
     conjuncts,
     defined,
+    forall,
     is_numeric,
     split_confidence,
     substitute,
@@ -36,20 +37,28 @@ def optimise(at: Situation, premise: Reason, parameter: Term) -> Theorem:
         raise RuleError("the rule needs an inequality that mentions ", parameter, ", and was given ", relation)
     bounded, objective = _isolated(relation, parameter)
     best, least = _minimum(objective, parameter)
-    result = _with_core(likely.event if likely else theorem.conclusion, bounded <= least)
+    result = _with_core(likely.event if likely else theorem.conclusion, bounded <= least, parameter)
     goal = with_probability(likely.draws, result, likely.level) if likely else result
+
+    def at_value(ctx: Context, value: Term, wanted: Term) -> Theorem:
+        return ctx.given(instantiated(at.within(ctx), theorem, {parameter: value})).prove(wanted)
+
     try:
-        return at.ctx.given(instantiated(at, theorem, {parameter: best})).prove(goal)
+        return at_value(at.ctx, best, goal)
     except Stuck:
-        if likely or bounded is relation.args[0]:
+        if likely:
             raise
     # The best value may be 0, as when the information is. Then choose from the bounded side, which is not random.
-    other, _ = _minimum(relation.args[1] - relation.args[0], parameter)
-    return at.ctx.cases(
-        bounded > 0,
-        lambda ctx: ctx.given(instantiated(at.within(ctx), theorem, {parameter: other})).prove(goal),
-        lambda ctx: ctx.prove(goal),
-    )
+    other, guards = _against(bounded, objective, parameter), _guards(goal)
+    inner = at.ctx.assuming(*guards)
+    inner = inner.given(instantiated(at.within(inner), theorem, {parameter: ONE}))
+    core = inner.cases(bounded > 0, lambda ctx: at_value(ctx, other, _core(goal)), lambda ctx: ctx.prove(_core(goal)))
+    return follows(goal, discharged(core, *guards))
+
+
+def _against(bounded: Term, objective: Term, parameter: Term) -> Term:
+    """The value at which λ·(objective − X) is least."""
+    return _minimum(parameter * objective - parameter * bounded, parameter)[0]
 
 
 def _core(statement: Term) -> Term:
@@ -59,11 +68,18 @@ def _core(statement: Term) -> Term:
     return _core(statement.args[1]) if statement.op == "implies" else statement
 
 
-def _with_core(statement: Term, core: Term) -> Term:
+def _with_core(statement: Term, core: Term, parameter: Term) -> Term:
+    """The statement with another relation in it, and without its assumptions on the parameter."""
     if statement.op == "forall":
         variable, body = statement.args[0].args
-        return Term("forall", (Term("lam", (variable, _with_core(body, core))),))
-    return statement.args[0] >> _with_core(statement.args[1], core) if statement.op == "implies" else core
+        return forall(variable, _with_core(body, core, parameter))
+    if statement.op != "implies":
+        return core
+    kept, rest = (
+        [p for p in conjuncts(statement.args[0]) if parameter not in p.free],
+        _with_core(statement.args[1], core, parameter),
+    )
+    return conj(*kept) >> rest if kept else rest
 
 
 def _isolated(relation: Term, parameter: Term) -> tuple[Term, Term]:
@@ -95,7 +111,7 @@ def _minimum(objective: Term, parameter: Term) -> tuple[Term, Term]:
     constants: dict[Term, Term] = {}
     plain = to_sympy(substitute(_abstracted(objective, parameter, constants), {parameter: var("x")})).doit()
     names = {symbol: sympy.Symbol(symbol.name, positive=True) for symbol in plain.free_symbols}
-    plain, x = plain.xreplace(names), sympy.Symbol("x", positive=True)
+    plain, x = sympy.expand_mul(plain.xreplace(names)), sympy.Symbol("x", positive=True)
     try:
         stationary = sympy.solve(sympy.diff(plain.args[0] if isinstance(plain, sympy.exp) else plain, x), x)
     except NotImplementedError:
@@ -133,7 +149,10 @@ def _under_one_root(expression: sympy.Expr) -> sympy.Expr:
     roots = [f for f in sympy.Mul.make_args(expression) if f.is_Pow and f.exp.is_Rational and f.exp.q == 2]
     if len(roots) < 2:
         return expression
-    return sympy.Pow(sympy.expand_power_base(expression**2), sympy.S.Half, evaluate=False)
+    factor, rest = expression.as_coeff_Mul()
+    factor, rest = (factor, rest) if factor.is_Integer else (sympy.sign(factor), abs(factor) * rest)
+    root = sympy.Pow(sympy.expand_power_base(rest**2), sympy.S.Half, evaluate=False)
+    return root if factor == 1 else sympy.Mul(factor, root, evaluate=False)
 
 
 @rule("the union bound")

@@ -14,7 +14,7 @@ from symbounds.lemmas.automation.comparison import comparisons, rearranged
 from symbounds.lemmas.automation.context import Context, Reach, Stuck, follows, tried
 from symbounds.lemmas.automation.events import aligned, on_events
 from symbounds.lemmas.automation.exchange import coordinate_of
-from symbounds.lemmas.automation.expansion import by_linearity, by_measure
+from symbounds.lemmas.automation.expansion import by_linearity, by_measure, unrolls
 from symbounds.lemmas.automation.integrability import integrable
 from symbounds.lemmas.automation.monotone import between, only
 from symbounds.lemmas.automation.scopes import enter
@@ -232,17 +232,19 @@ def _comparisons(deep: bool, alike_only: bool) -> Stage:
 def _bounds(deep: bool) -> Stage:
     def stage(ctx: Context, goal: Term, reach: Reach) -> list[Theorem]:
         nodes = [node for node in _targets(ctx, goal, deep) if not deep or node not in integrals(goal, False)]
-        return [theorem for node in nodes for theorem in _bounds_of(ctx, node, min(reach, Reach.UNFOLDING)) if theorem]
+        return [theorem for node in nodes for theorem in bounds_of(ctx, node, min(reach, Reach.UNFOLDING)) if theorem]
 
     return stage
 
 
-def _bounds_of(ctx: Context, node: Term, reach: Reach) -> Iterator[Theorem | None]:
+def bounds_of(ctx: Context, node: Term, reach: Reach) -> Iterator[Theorem | None]:
     known = notions.facts_about(ctx, node, reach) or bounded(ctx, node, reach)
     yield known
     x, domain, body = unbind(node)
     if known is None or (known.conclusion.op == "and" and known.conclusion.args[0].args[0].op != "num"):
-        yield tried(lambda: between(ctx, ((x, domain),), (), body, only(body), Reach.COMPARISON))
+        yield (sign := tried(partial(between, ctx, ((x, domain),), (), body, only(body), Reach.COMPARISON)))
+        if not sign and any(s.op == "almost" and s.args[1] == domain for s in ctx.known):
+            yield tried(partial(between, ctx, ((x, domain),), only(body), body, (), Reach.COMPARISON))
 
 
 def _expansions(deep: bool, of_facts: bool) -> Stage:
@@ -255,7 +257,7 @@ def _expansions(deep: bool, of_facts: bool) -> Stage:
         for node in pending:
             if len(found) >= EXPANSION_LIMIT:
                 break
-            direct = node.args[1].op == "two_point" or coordinate_of(node) is not None
+            direct = node.args[1].op == "two_point" or coordinate_of(node) is not None or unrolls(ctx, node)
             step = by_measure(ctx, node, reach) if direct else None
             step = step or (by_linearity(ctx, node, reach, deep=False) if deep or not node.alias else None)
             if deep and not direct:
@@ -269,7 +271,7 @@ def _expansions(deep: bool, of_facts: bool) -> Stage:
                 new += fresh_nodes
         if new and not tried(lambda: ctx.arithmetic(goal)):
             found += comparisons(ctx, new, Reach.LINEARITY if deep else Reach.COMPARISON, alike_only=True)
-            found += [t for node in new for t in _bounds_of(ctx, node, Reach.COMPARISON) if t] if not of_facts else []
+            found += [t for node in new for t in bounds_of(ctx, node, Reach.COMPARISON) if t] if not of_facts else []
         return [*found, *ctx.sources]
 
     return stage
