@@ -2,7 +2,7 @@
 
 from symbounds import *
 
-from .seeger_maurer import delta, empirical_risk, epsilon, for_all_posteriors, risk, s, seeger_maurer
+from .seeger_maurer import Q, delta, empirical_risk, epsilon, for_all_posteriors, prior, risk, s, seeger_maurer
 
 lam = Symbol("lambda", real=True)
 
@@ -15,14 +15,15 @@ d = Derivation("The PAC-Bayes-λ bound", "It holds for all λ on one event, so �
 d.assume(s.assumptions)
 pac_bayes_lambda = d.step(
     "pac-bayes-lambda",
-    for_all_posteriors(ForAll(lam, Implies(And(lam > 0, lam < 2), risk <= bound(lam)))),
+    Pr(ForAll((lam, Q), Implies(And(lam > 0, lam < 2, Defined(KL(Q, prior))), risk <= bound(lam))), s.sample)
+    >= 1 - delta,
     by=refined_pinsker(seeger_maurer),
 )
 best = 2 / (1 + sqrt(1 + 2 * empirical_risk / epsilon))
 best_lambda = d.step(
     "pac-bayes-lambda:best",
     for_all_posteriors(risk <= bound(best)),
-    by=choose_on_event(pac_bayes_lambda, {lam: best}),
+    by=on_event(pac_bayes_lambda, pick({lam: best})),
     given=delta < 1,
     note="This λ depends on the sample and on the posterior.",
 )

@@ -5,9 +5,9 @@ from functools import cache, partial
 
 from symbounds.kernel import RuleError, Theorem
 from symbounds.lemmas.automation.context import Context, follows, lemma, schema
+from symbounds.lemmas.automation.events import throughout
 from symbounds.lemmas.automation.notions import named
 from symbounds.lemmas.rules import Reason, Situation, rule
-from symbounds.lemmas.uniform import throughout
 from symbounds.terms import Term, conj, defined, sqrt, var
 from symbounds.terms.vocabulary import binary_kl
 
@@ -17,14 +17,20 @@ _UNIT = (_q >= 0, _q <= 1, _p >= 0, _p <= 1)
 
 @rule("Pinsker's inequality")
 def pinsker(at: Situation, premise: Reason) -> Theorem:
-    """From kl(q‖p) ≤ ε with q and p in [0, 1]: |p − q| ≤ √(ε/2). The premise may hold on an event, for all posteriors."""
+    """From kl(q‖p) ≤ ε with q and p in [0, 1]: |p − q| ≤ √(ε/2). The premise may be a PAC-Bayes bound."""
     return throughout(at.ctx, at.get(premise), partial(_inverted, _pinsker))
 
 
 @rule("the refined Pinsker inequality")
 def refined_pinsker(at: Situation, premise: Reason) -> Theorem:
-    """From kl(q‖p) ≤ ε with q and p in [0, 1]: p − q ≤ √(2pε), and p ≤ q + √(2qε) + 2ε. It applies as `pinsker` does."""
+    """From kl(q‖p) ≤ ε with q and p in [0, 1]: ε ≥ 0 and p − q ≤ √(2pε). The premise may be a PAC-Bayes bound."""
     return throughout(at.ctx, at.get(premise), partial(_inverted, _refined))
+
+
+@rule("the refined Pinsker inequality")
+def invert_kl(at: Situation, premise: Reason) -> Theorem:
+    """From kl(q‖p) ≤ ε with q and p in [0, 1]: p ≤ q + √(2qε) + 2ε. The premise may be a PAC-Bayes bound."""
+    return throughout(at.ctx, at.get(premise), partial(_inverted, _solved))
 
 
 def kl_sign(ctx: Context, node: Term) -> Theorem | None:
@@ -61,5 +67,13 @@ def _pinsker() -> Theorem:
 
 @cache
 def _refined() -> Theorem:
-    result = (_p - _q <= sqrt(2 * _p * _e)) & (_p <= _q + sqrt(2 * _q * _e) + 2 * _e)
-    return _inversion(lambda k: (k >= 0) & ((_p <= _q) | ((_p - _q) ** 2 <= 2 * _p * k)), result)
+    return _inversion(_one_sided, (_e >= 0) & (_p - _q <= sqrt(2 * _p * _e)))
+
+
+@cache
+def _solved() -> Theorem:
+    return _inversion(_one_sided, _p <= _q + sqrt(2 * _q * _e) + 2 * _e)
+
+
+def _one_sided(divergence: Term) -> Term:
+    return (divergence >= 0) & ((_p <= _q) | ((_p - _q) ** 2 <= 2 * _p * divergence))

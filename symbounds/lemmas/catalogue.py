@@ -1,6 +1,6 @@
 """Every public rule."""
 
-from symbounds.lemmas.binary_kl import pinsker, refined_pinsker
+from symbounds.lemmas.binary_kl import invert_kl, pinsker, refined_pinsker
 from symbounds.lemmas.convexity import jensen
 from symbounds.lemmas.coordinates import given_example, redraw
 from symbounds.lemmas.decoupling import decoupling, joint_donsker_varadhan
@@ -32,7 +32,6 @@ from symbounds.lemmas.subgaussian import hoeffding_lemma, mgf, subgaussian_squar
 from symbounds.lemmas.superadditivity import superadditivity
 from symbounds.lemmas.tails import subgaussian_tail
 from symbounds.lemmas.termwise import cauchy_schwarz_sum, sum_over
-from symbounds.lemmas.uniform import choose_on_event
 from symbounds.lemmas.unions import pick, union_by_prior, union_over
 from symbounds.lemmas.variance import cauchy_schwarz, variance_affine, variance_formula, variance_of_sum
 
@@ -48,7 +47,6 @@ __all__ = [
     "chebyshev",
     "chernoff_method",
     "choose",
-    "choose_on_event",
     "cite",
     "decoupling",
     "donsker_varadhan",
@@ -61,6 +59,7 @@ __all__ = [
     "holder",
     "independent_sum",
     "induction",
+    "invert_kl",
     "jensen",
     "joint_donsker_varadhan",
     "kl_chain_rule",

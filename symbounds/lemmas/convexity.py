@@ -46,10 +46,7 @@ def jensen(at: Situation, function: Callable[..., Term], variables: tuple[Term, 
     ctx = ctx.given(_at_each_draw(ctx, law, tangent.theorem, *variables, *means))
     slopes = [substitute(slope, dict(zip(tangent.centres, means, strict=True))) for slope in tangent.slopes]
     capped = cap(ctx, phi, ends, tangent.convex) if ends and defined(mean) not in ctx.known else None
-    if capped:
-        ctx = ctx.given(_at_each_draw(ctx, law, capped[1], *variables))
-    else:
-        ctx = ctx.require(defined(mean))
+    ctx = ctx.given(_at_each_draw(ctx, law, capped[1], *variables)) if capped else ctx.require(defined(mean))
     general = _integrated(tuple(drawn.sort for drawn, _ in law), len(variables), tangent.convex, bool(capped))
     values = (*as_values(law, spread, *variables), value, *slopes, *(capped[:1] if capped else ()))
     return follows(on_side(tangent.convex, value, mean), ctx.apply(ctx.instance(general, *values)))

@@ -96,9 +96,8 @@ def _ends(ctx: Context, phi: Term, variables: Sequence[Term], law: Draws, positi
 
 def _within(ctx: Context, known: End, other: End) -> bool:
     """Whether one end makes another of no use."""
-    return known.lower == other.lower and bool(
-        tried(partial(ctx.arithmetic, other._replace(position=0).holds([known.value])))
-    )
+    inside = other.value <= known.value if known.lower else known.value <= other.value
+    return known.lower == other.lower and bool(tried(partial(ctx.arithmetic, inside)))
 
 
 def _simplified(ctx: Context, end: Term) -> Term:

@@ -1,7 +1,9 @@
 """Derivatives of terms, to suggest a tangent line or an optimum. The kernel checks what comes of them."""
 
+from collections import Counter
+from fractions import Fraction
+
 from symbounds.kernel import RuleError
-from symbounds.lemmas.automation.shapes import scaled
 from symbounds.terms import ONE, ZERO, Term, add, cosh, ite, log, mul, num, sinh, tanh
 
 
@@ -15,7 +17,27 @@ def derivative(node: Term, x: Term) -> Term:
     if node.op == "ite":
         return ite(args[0], derivative(args[1], x), derivative(args[2], x))
     varying = [position for position, arg in enumerate(args) if x in arg.free]
-    return add(*(scaled(_partial(node, position), derivative(args[position], x)) for position in varying))
+    return add(*(_cancelled(_partial(node, position) * derivative(args[position], x)) for position in varying))
+
+
+def _cancelled(product: Term) -> Term:
+    """With its numbers multiplied out and its common factors gone. Arithmetic is far quicker on the result."""
+    number, powers, pending = Fraction(1), Counter[Term](), [(product, 1)]
+    while pending:
+        node, power = pending.pop()
+        if node.op == "num" and (node.value or power > 0):
+            number *= node.value**power
+        elif node.op in ("mul", "div"):
+            pending += [(arg, -power if node.op == "div" and k else power) for k, arg in enumerate(node.args)][::-1]
+        elif node.op == "neg":
+            pending += [(node.args[0], power), (num(-1), power)]
+        elif node.op == "ipow":
+            pending.append((node.args[0], power * node.value))
+        else:
+            powers[node] += power
+    above, below = ([node if k == 1 else node**k for node, k in side.items()] for side in (+powers, -powers))
+    top = mul(*([] if number == 1 else [num(number)]), *above)
+    return top / mul(*below) if below else top
 
 
 def _partial(node: Term, position: int) -> Term:

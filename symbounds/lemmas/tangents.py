@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 from functools import lru_cache, partial
-from itertools import product
+from itertools import permutations, product
 from typing import NamedTuple
 
 from symbounds import kernel
 from symbounds.arithmetic import Effort
 from symbounds.kernel import RuleError, Theorem
-from symbounds.lemmas.automation.context import Context, Stuck, follows, schema, tried
+from symbounds.lemmas.automation.context import Context, Fact, Stuck, discharged, schema, tried
 from symbounds.lemmas.slopes import derivative
 from symbounds.terms import (
     ZERO,
@@ -22,6 +22,7 @@ from symbounds.terms import (
     is_total,
     ite,
     least,
+    log,
     substitute,
     var,
 )
@@ -87,21 +88,19 @@ def tangent_within(ctx: Context, phi: Term, ends: Sequence[End]) -> Tangent:
     """
     points, centres = plain_arguments(ctx, phi, "x"), plain_arguments(ctx, phi, "m")
     values = (applied(phi, points), applied(phi, centres))
-    conditions = conj(
-        *(end.holds(arguments) for end in ends for arguments in (points, centres)),
-        *(end.reached(centres) >> end.reached(points) for end in ends if not end.strict),
-        *(defined(value) for value in values if not is_total(value)),
-    )
-    inside, failures = ctx.assuming(conditions), []
+    ranges = [end.holds(arguments) for end in ends for arguments in (points, centres)]
+    conditions = [*ranges, *(defined(value) for value in values if not is_total(value))]
+    edges = [end.reached(centres) >> end.reached(points) for end in ends if not end.strict]
+    inside, failures = ctx.assuming(*conditions), []
     # A sum of convex functions is convex, and arithmetic finds each term easier than the whole.
     splits = [values[0].args] if values[0].op == "add" and len(points) > 1 else []
     for summands, convex in product([*splits, values[:1]], (True, False)):
         try:
-            slopes, theorem = _summed(inside, summands, points, centres, convex)
+            slopes, theorem = _summed(inside, edges, summands, points, centres, convex)
         except Stuck as stuck:
             failures += [stuck] if len(summands) == 1 else []
             continue
-        general = kernel.generalise(kernel.discharge(theorem, conditions), *points, *centres)
+        general = kernel.generalise(discharged(theorem, *conditions, *edges), *points, *centres)
         return Tangent(convex, centres, slopes, general)
     if undecided := [stuck for stuck in failures if not stuck.decided]:
         raise undecided[0]
@@ -110,19 +109,35 @@ def tangent_within(ctx: Context, phi: Term, ends: Sequence[End]) -> Tangent:
 
 
 def _summed(
-    ctx: Context, summands: Sequence[Term], points: list[Term], centres: list[Term], convex: bool
+    ctx: Context, edges: list[Term], summands: Sequence[Term], points: list[Term], centres: list[Term], convex: bool
 ) -> tuple[list[Term], Theorem]:
     centred = dict(zip(points, centres, strict=True))
     rows, theorems, values = [], [], [substitute(summand, centred) for summand in summands]
     for summand, value in zip(summands, values, strict=True):
         rows.append([_finite(ctx, substitute(derivative(summand, x), centred)) for x in points])
         goal = on_side(convex, plane(value, rows[-1], points, centres), summand)
-        theorems.append(ctx.arithmetic(goal, effort=Effort.FULL))
+        theorems.append(_pointwise(ctx, edges, goal, _logarithms(summand, centred)))
     if len(summands) == 1:
         return rows[0], theorems[0]
     addition = _addition(len(summands), len(points), convex)
     arguments = (*summands, *values, *(slope for row in rows for slope in row), *points, *centres)
     return [add(*column) for column in zip(*rows, strict=True)], ctx.given(*theorems).use(addition, *arguments)
+
+
+def _pointwise(ctx: Context, edges: list[Term], goal: Term, hints: list[Fact]) -> Theorem:
+    """The easier questions come first: each case at an end costs arithmetic time."""
+    at_edges = ctx.assuming(*edges)
+    quick = (tried(partial(where.arithmetic, goal, hints)) for where in (ctx, at_edges) if hints or edges)
+    return next(filter(None, quick), None) or at_edges.arithmetic(goal, effort=Effort.FULL)
+
+
+def _logarithms(node: Term, centred: dict[Term, Term]) -> list[Fact]:
+    """The tangents of log itself, between the two values of each of its arguments."""
+    a, b = var("a"), var("b")
+    concave = ((a > 0) & (b > 0)) >> (log(a) - log(b) <= (a - b) / b)
+    varying = dict.fromkeys(p.args[0] for p in node.walk() if p.op == "log" and not p.free.isdisjoint(centred))
+    pairs = (pair for u in varying for pair in permutations((u, substitute(u, centred))))
+    return [Fact.of(kernel.specialise(schema(concave, a, b), *pair)) for pair in pairs]
 
 
 def _finite(ctx: Context, slope: Term) -> Term:
@@ -149,4 +164,4 @@ def cap(ctx: Context, phi: Term, ends: Sequence[End], convex: bool) -> tuple[Ter
     bound, value = (greatest if convex else least)(ZERO, *finite), applied(phi, points)
     claim = conj(*(end.holds(points) for end in ends), defined(value)) >> on_side(convex, value, bound)
     theorem = tried(partial(ctx.arithmetic, claim, effort=Effort.FULL))
-    return theorem and (bound, kernel.generalise(follows(claim, theorem), *points))
+    return theorem and (bound, kernel.generalise(theorem, *points))
