@@ -7,7 +7,7 @@ from symbounds.derivation.steps import Derivation, NotProved, Step
 from symbounds.lemmas.catalogue import *  # noqa: F403
 from symbounds.notation import symbolic
 from symbounds.notation.symbolic import *  # noqa: F403
-from symbounds.settings.examples import ExampleInformation, GivenExample
+from symbounds.settings.examples import ExampleInformation, GivenExample, HeldOutExample, TrueGap
 from symbounds.settings.iid import standard
 from symbounds.settings.learning import Setting
 from symbounds.settings.subset import random_subset
@@ -16,11 +16,13 @@ __all__ = [
     "Derivation",
     "ExampleInformation",
     "GivenExample",
+    "HeldOutExample",
     "NotProved",
     "Report",
     "Setting",
     "Step",
     "StepResult",
+    "TrueGap",
     "check",
     "load",
     "random_subset",

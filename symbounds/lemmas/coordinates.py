@@ -38,7 +38,7 @@ from symbounds.terms import (
 
 @rule("independence")
 def redraw(at: Situation, expression: Term, index: Term) -> Theorem:
-    """E f(X) = E E f(X with its i-th coordinate drawn again), for independent coordinates. The new one is drawn first."""
+    """E f(X) = E_x E f(X with Xᵢ = x), where the coordinates are independent and x is drawn as Xᵢ is."""
     if expression.op != "integral" or expression.args[1].op != "product":
         raise RuleError("the rule needs an expectation under a law made with Independent, not ", expression)
     _, law, _ = unbind(expression)

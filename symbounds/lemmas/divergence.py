@@ -42,6 +42,7 @@ from symbounds.terms import (
     rebuild,
     substitute,
     two_point,
+    unbind,
     var,
 )
 from symbounds.terms.vocabulary import information_density, kl_divergence
@@ -62,7 +63,7 @@ def kl_nonnegative(at: Situation, divergence: Term) -> Theorem:
 @rule("the uniqueness of densities")
 def kl_self(at: Situation, law: Draws) -> Theorem:
     """D(P‖P) = 0."""
-    return at.ctx.use(_from_itself(law[-1][0].sort), law[-1][1])
+    return at.ctx.instance(_from_itself(law[-1][0].sort), law[-1][1])
 
 
 @rule("the chain rule for the divergence")
@@ -81,7 +82,13 @@ def kl_convexity(at: Situation, joint: Draws, prior: Draws) -> Theorem:
 def kl_chain_rule(at: Situation, first: Draws, second: Draws) -> Theorem:
     """D(P_{XY}‖Q_{XY}) = D(P_X‖Q_X) + E D(P_{Y|X}‖Q_{Y|X}), for laws of Pair(X, Y), if the right side is finite."""
     laws = [*_stages(first), *_stages(second)]
-    return at.ctx.use(_chain_rule(*first[0][0].sort.parts), *laws)
+    found = at.ctx.use(_chain_rule(*first[0][0].sort.parts), *laws)
+    near, far = found.conclusion.args[1].args
+    x, _, conditional = unbind(far)
+    independent = [] if x in conditional.free else [kernel.constant(far)]
+    total = near + (conditional if independent else far)
+    finite = [at.ctx.prove(defined(conditional))] if independent else []
+    return follows(eq(kl_divergence(first[0][1], second[0][1]), total), found, *independent, *finite)
 
 
 def _channel(joint: Draws, prior: Draws) -> tuple[Term, Term, Term]:

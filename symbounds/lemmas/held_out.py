@@ -50,7 +50,7 @@ _j, _low, _high = var("j", INT), var("low"), var("high")
 
 @rule("the independence of the held-out example")
 def held_out(at: Situation, expression: Term) -> Theorem:
-    """E f(W, test exampleᵢ) = E E_P f(W, z), for bounded f, if W sees the supersample only through its training half."""
+    """E f(W, test exampleᵢ) = E E_P f(W, z), for bounded f, if W sees only the training half of the supersample."""
     draws, f = split_expectation(expression)
     if len(draws) < 2 or draws[0][1].op != "product" or draws[0][0].sort.parts[0].kind != "pair":
         raise RuleError("the rule needs an expectation that draws a supersample first, not ", expression)

@@ -7,6 +7,7 @@ from symbounds.lemmas.automation.context import Context, both, follows
 from symbounds.lemmas.automation.exchange import reordered
 from symbounds.lemmas.automation.monotone import between, equal, only
 from symbounds.lemmas.automation.scopes import enter
+from symbounds.lemmas.automation.shapes import linear_parts
 from symbounds.lemmas.rules import Reason, Situation, justify
 from symbounds.lemmas.unions import _OverRange
 from symbounds.lemmas.variance import cauchy_schwarz
@@ -47,4 +48,10 @@ def _sum_inside(ctx: Context, indices: Draws, term: Term) -> list[Theorem]:
 @partial(_OverRange, "the Cauchy–Schwarz inequality")
 def cauchy_schwarz_sum(at: Situation, first: Term, second: Term, indices: Term) -> Theorem:
     """|Σ aᵢbᵢ| ≤ √(Σ aᵢ²) √(Σ bᵢ²), where the right side is finite."""
-    return cauchy_schwarz.function(at, first, second, (unbind(indices)[:2],))
+    index, domain, _ = unbind(indices)
+    draws, sums = ((index, domain),), []
+    for factor in (first, second):
+        # Each sum of squares is also given as a reader would write it: √x squared is x, and constants come out.
+        parts = linear_parts(factor.args[0] if factor.op == "sqrt" else factor**2, frozenset({index}))
+        sums.append(between(at.ctx, draws, parts, factor**2, parts))
+    return both(cauchy_schwarz.function(at.given(*sums), first, second, draws), *sums)

@@ -8,6 +8,7 @@ from symbounds.notation.printing import latex, text
 from symbounds.notation.symbolic import KL, E, Marginal, Measure, Reader, Symbol, define
 from symbounds.notation.symbolic.measures import draws_of
 from symbounds.notation.symbolic.nodes import whole
+from symbounds.settings import iid, subset
 from symbounds.terms import INT, Definition, body_at, fresh, var
 
 
@@ -40,3 +41,13 @@ def _stages(joint: Measure, index: Any, example: Any) -> tuple[Measure, Measure]
     templates = (f"P_{{{show(output)}{bar}{show(sample)}_#1=#2}}" for show, bar in ((text, "|"), (latex, r" \mid ")))
     conditional = Definition("P", (j, point), law_given_coordinate(draws, j, point), *templates)
     return source, Measure(((output, conditional(position, point)),), reader.symbols)
+
+
+def HeldOutExample(index: Any) -> Any:
+    """In the random-subset setting, the example of a pair that the algorithm is not trained on."""
+    return subset.unused(subset.supersample[index], subset.S[index])
+
+
+def TrueGap(hypothesis: Any) -> Any:
+    """In the random-subset setting, the population risk minus the empirical risk on the training half."""
+    return iid.gen(hypothesis, subset.training_half(subset.supersample, subset.S))

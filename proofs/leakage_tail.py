@@ -1,0 +1,26 @@
+"""The maximal-leakage tail bound of Esposito, Gastpar and Issa."""
+
+from symbounds import *
+
+from .xu_raginsky import gap
+
+s, t = standard(), Symbol("t", positive=True)
+h, large, tail = s.envelope, Abs(s.gen(s.W)) >= t, 2 * exp(-s.n * t**2 / (2 * s.sigma**2))
+
+d = Derivation(
+    "The leakage tail bound", "Adaptivity multiplies the probability of a large gap by at most exp(leakage)."
+)
+d.assume(s.assumptions, s.absolute_continuity, s.has_envelope)
+each = d.step(
+    "leakage-tail:each", Pr(large, s.sample) <= tail, by=subgaussian_tail(choose(gap, {s.w: s.W}), t, two_sided=True)
+)
+leakage_tail = d.step(
+    "leakage-tail",
+    Pr(large, s.joint) <= 2 * exp(s.leakage - s.n * t**2 / (2 * s.sigma**2)),
+    by=[
+        average(have(E(Indicator(large) * h, s.sample) <= tail * h, each), s.prior),
+        average(Indicator(large) * s.ratio <= Indicator(large) * h, s.product),
+        reweight(Pr(large, s.joint), to=s.product),
+    ],
+    note="For countable W, h(w) = max P(w | z)/P(w) is an envelope, and the leakage is then log Σ max P(w | z).",
+)

@@ -1,0 +1,22 @@
+"""The conditional mutual information bound of Steinke and Zakynthinou."""
+
+from symbounds import *
+
+s, i = random_subset(training_half_only=True), Symbol("i", integer=True)
+n, W, I = s.n, s.W, s.information
+gen = TrueGap(W)
+
+d = Derivation(
+    "The Steinke–Zakynthinou bound", "The mean gap is small if the output hides which half it was trained on."
+)
+d.assume(s.assumptions, Defined(I))
+gap = d.step("steinke-zakynthinou:gap", s.centred_subgaussian, by=s.why_subgaussian)
+test_gap = d.step(
+    "steinke-zakynthinou:test-gap", Abs(E(s.gen(W), s.joint)) <= sqrt(2 * I / n), by=decoupling(gap, s.joint, s.prior)
+)
+unbiased = d.step(
+    "steinke-zakynthinou:unbiased",
+    Eq(E(s.gen(W), s.joint), E(gen, s.joint)),
+    by=sum_over(held_out(E(s.loss(W, HeldOutExample(i)), s.joint)), (i, 1, n)),
+)
+steinke_zakynthinou = d.step("steinke-zakynthinou", Abs(E(gen, s.joint)) <= sqrt(2 * I / n), by=[test_gap, unbiased])
