@@ -1,6 +1,6 @@
 """The names that a document uses, and what they stand for."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 
 from symbounds.notation.printing import text, visible
@@ -10,11 +10,11 @@ from symbounds.terms import PROP, Definition, Term
 
 
 class Glossary:
-    """Each definition is given once. A name with two meanings is given with the steps that mean it so."""
+    """A name is explained when its meaning is new. One with two meanings in a chapter is given with their steps."""
 
     def __init__(self) -> None:
         self._spellings: dict[Definition, tuple[str, str]] = {}
-        self._meanings: dict[str, set[str]] = defaultdict(set)
+        self._latest: dict[str, str | None] = {}
 
     def new_in(self, found: Chapter) -> list[Prose]:
         users: dict[tuple[str, str], dict[str, None]] = defaultdict(dict)
@@ -26,14 +26,13 @@ class Glossary:
             for definition in _definitions(terms):
                 definitions.setdefault(self._spelling(definition), definition)
                 users[self._spelling(definition)][entry.step.label] = None
-        known = {(name, body) for name, body in definitions if body in self._meanings[name]}
-        for name, body in definitions:
-            self._meanings[name].add(body)
+        meanings = Counter(name for name, _ in definitions)
         lines = []
         for (name, body), definition in definitions.items():
-            shared = len(self._meanings[name]) > 1 or definition.name in variables
-            if (shared or (name, body) not in known) and _letters(name) != _letters(body):
+            shared = meanings[name] > 1 or definition.name in variables
+            if (shared or self._latest.get(name) != body) and _letters(name) != _letters(body):
                 lines.append((*(_places(list(users[name, body])) if shared else ()), *_explained(definition)))
+            self._latest[name] = None if shared else body
         return lines
 
     def _spelling(self, definition: Definition) -> tuple[str, str]:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 
+from symbounds.derivation.results import Message
 from symbounds.notation.printing import spell, text
 from symbounds.render.breaking import INDENT, broken
 from symbounds.render.latex_text import text_latex
@@ -33,7 +34,7 @@ class LatexWriter(Writer):
     def __init__(self, chapters: list[Chapter], options: Options) -> None:
         super().__init__(chapters, options)
         usual = _FRAGMENT_EMS if options.fragment else _PAGE_EMS
-        asked = usual if options.width is None else options.width / 10
+        asked = usual if options.width is None else options.width / (10 if options.fragment else 11)
         self.width = asked if options.fragment else min(asked, usual)
         # A fragment may land in a narrower column than it was broken for.
         self.certain = min(self.width, _NARROWEST_EMS if options.fragment else usual - INDENT)
@@ -69,21 +70,27 @@ class LatexWriter(Writer):
             yield rf"\{'sub' if star else ''}section{star}{{{text_latex(found.title)}}}"
         yield from map(text_latex, self.paragraphs(found.description))
         if lines := self.glossary.new_in(found):
-            yield "\\noindent\\textbf{Notation.}\\nopagebreak\n" + _items(
-                self.prose(line, alone=True) for line in lines
-            )
+            yield "\\subsubsection*{Notation}\n" + _items(self.prose(line, alone=True) for line in lines)
         if found.hypotheses:
-            yield "\\noindent\\textbf{Hypotheses.} Each step names, in brackets, those that it uses.\\nopagebreak"
-            yield _items(self._hypotheses(found))
+            first = found is next(chapter for chapter in self.chapters if chapter.hypotheses)
+            advice = "\nEach step names, in brackets, those that it uses." if first else ""
+            yield f"\\subsubsection*{{Hypotheses}}\n{_items(self._hypotheses(found))}{advice}\n\n\\medskip"
         for entry in found.entries:
             yield from self._entry(entry)
 
     def _hypotheses(self, found: Chapter) -> Iterator[str]:
         """Short ones share a line."""
-        items = [f"(H{k}) {self.prose(h, alone=True)}" for k, h in enumerate(found.hypotheses, 1)]
+        items = [f"(H{k}) {self._beside_its_name(h)}" for k, h in enumerate(found.hypotheses, 1)]
         for short, run in groupby(items, lambda item: is_measurable(item) and ems(item) < 17):
             lines = list(run)
             yield from ["\\qquad\n".join(line.replace(" ", "~", 1) for line in lines)] if short else lines
+
+    def _beside_its_name(self, hypothesis: Message) -> str:
+        (term, *words), room = hypothesis, self.width - 5
+        lines = [] if words or isinstance(term, str) else broken(term, room, self.options.macros)
+        if isinstance(term, str) or not lines or max(map(ems, lines)) > room:
+            return self.prose(hypothesis, alone=True)
+        return "\n".join(self.inline(("{}" if k else "") + line, term) for k, line in enumerate(lines))
 
     def _entry(self, entry: Entry) -> Iterator[str]:
         step, (words, formula), warning = entry.step, sentence(entry), caveat(entry)
@@ -135,7 +142,8 @@ class LatexWriter(Writer):
         first, *rest = (self._fitted(("{}" if k else "") + line) for k, line in enumerate(lines))
         if not rest:
             return f"\\begin{{equation{star}}}\n  {first} {number or ''}".rstrip() + f"\n\\end{{equation{star}}}"
-        body = (r" \\" if star else r" \notag\\").join([f"\n  &{first}", *(f"\n  &\\qquad {line}" for line in rest)])
+        newline = (r" \\" if star else r" \notag\\") + ("*" if len(lines) < 6 else "")  # A short one stays on one page.
+        body = newline.join([f"\n  &{first}", *(f"\n  &\\qquad {line}" for line in rest)])
         return f"\\begin{{align{star}}}{body} {number or ''}".rstrip() + f"\n\\end{{align{star}}}"
 
     def _fitted(self, line: str) -> str:

@@ -62,6 +62,9 @@ def _is_bulky(node: Term) -> bool:
 def _quotient(node: Term, signs: Signs) -> Term:
     if _is(node, "div") and _is(node.args[1], "num") and node.args[1] == ONE:
         return node.args[0]
+    if _is(node, "div") and _is(node.args[0], "num") and node.args[0].value.denominator != 1:
+        top, bottom = _over_integer(node.args[0])
+        return top / (num(bottom) * node.args[1])
     if _is(node, "div") and _is(node.args[0], "mul"):
         *short, last = node.args[0].args
         if short and _is_bulky(last) and not any(map(_has_binder, (*short, node.args[1]))):

@@ -5,9 +5,9 @@ from pathlib import PurePath
 from typing import NamedTuple
 
 from symbounds.derivation.results import StepResult
-from symbounds.notation.printing import text, visible
+from symbounds.notation.printing import spell, visible
 from symbounds.render.outline import Entry, listed
-from symbounds.terms import ONE, Draws, Term, split_confidence
+from symbounds.terms import INT, ONE, Draws, Term, split_confidence
 
 
 class Law(NamedTuple):
@@ -39,29 +39,35 @@ def stated(statement: Term) -> Stated:
     if statement.alias or not found or found.level.op != "add" or found.level.args[0] != ONE:
         return Stated((), statement)
     words: list[Part] = ["with probability at least ", found.level, " under ", Law(found.draws, statement), ", "]
-    event, everyone = found.event, []
-    while event.op == "forall" and not event.alias and event.args[0].args[0].sort.kind in ("distribution", "space"):
+    event = found.event
+    everyone: list[Prose] = []
+    conditions: list[Prose] = []
+    while event.op == "forall" and not event.alias:
         variable, event = event.args[0].args
-        everyone.append(variable)
-    if everyone:
-        words += ["simultaneously for all ", *series([(variable,) for variable in everyone]), ", "]
-    if event.op == "implies" and not event.alias:
-        words += ["whenever ", event.args[0], ", "]
+        everyone.append(("integers ", variable) if variable.sort == INT else (variable,))
+    while event.op == "implies" and not event.alias:
+        conditions.append((event.args[0],))
         event = event.args[1]
-    # Set apart, the pieces are named one by one, which is safe only if no name had to be changed in the whole.
-    whole = text(statement)
-    apart = all(text(part) in whole for part in (*words, event) if isinstance(part, Term))
-    return Stated(tuple(words), event) if apart and not _has_namesakes(statement) else Stated((), statement)
+    words += ["simultaneously for all ", *series(everyone), ", "] if everyone else []
+    words += ["whenever ", *series(conditions), ", "] if conditions else []
+    return Stated((), statement) if _has_namesakes(statement) else Stated(tuple(words), event)
 
 
 def _has_namesakes(statement: Term) -> bool:
-    names = [text(variable) for variable in {node for node in visible([statement]) if node.op == "var"}]
-    return len(set(names)) < len(names)
+    """Two things of one name are told apart by a prime only while they are printed in one formula."""
+    nodes = list(visible([statement]))
+    things = {(node.value, node) for node in nodes if node.op == "var"}
+    things |= {(node.alias[0].name, node.alias[0].body) for node in nodes if node.alias and not node.alias[0].text}
+    return len({spell(name).text for name, _ in things}) < len(things)
 
 
 def series(items: Sequence[Prose]) -> Iterator[Part]:
-    """Semicolons part the items if one is a statement with a comma or a quantifier of its own."""
-    nested = any(isinstance(part, Term) and part.op in ("forall", "almost") for item in items for part in item)
+    """Semicolons part the items if one is a statement with a comma or a connective of its own."""
+    nested = any(
+        isinstance(part, Term) and part.op in ("forall", "almost", "or", "implies", "iff")
+        for item in items
+        for part in item
+    )
     between, last = ("; ", "; and ") if nested else (", ", " and ")
     for k, item in enumerate(items):
         yield from ("" if k == 0 else last if k == len(items) - 1 else between, *item)

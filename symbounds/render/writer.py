@@ -126,7 +126,10 @@ class Writer(ABC):
             shares = [(share.failure,) for share in entry.budget]
             amounts = (*shares[0], " each") if len(set(shares)) == 1 else series(shares)
             yield self.prose((f"This uses {len(shares)} events, which may fail with probability ", *amounts, "."))
-        for heading, message in entry.remarks:
+        remarks = entry.remarks
+        for heading, message in remarks:
+            if heading != "Reason" and len(message) == 1 and step.reason and message[0] in remarks[0].message:
+                continue  # The reason has quoted it.
             first = self._given.setdefault(plain(message), entry) if heading == "Suggestion" else entry
             parts: Prose = message if first is entry else ("As for ", Reference(first.step.label))
             parts = parts if isinstance(parts[-1], str) else (*parts, ".")

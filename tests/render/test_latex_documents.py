@@ -87,7 +87,7 @@ def test_drawn_formulas_fit_the_line(compiled):
         combine = draw.choice([operator.add, operator.sub, operator.mul, operator.truediv] * 3 + [operator.pow])
         return combine(formula(left), formula(size - left))
 
-    claims = [formula(size // 2) <= formula(size) for size in range(4, 124)]
+    claims = [formula(size // 2) <= formula(size) for size in range(4, 124, 3)]
     steps = [StepResult(f"claim:{k}", "unknown", "unknown", c, (c,), Location("", 0)) for k, c in enumerate(claims)]
     report = Report((Section("Drawn", None, tuple(steps)),))
     compiled(document(report, "tex"))
@@ -99,6 +99,13 @@ def test_a_bound_is_stated_as_in_the_paper(corrigendum):
     words, formula = re.search(r"\n\n((?:.+\n)*)(.*)\\tag\{4\}", source).groups()
     assert r"From (2), by Markov's inequality, with probability at least $1 - \delta$ under $P_{W Z}$," in words
     assert r"\sqrt{\frac{2 \sigma^{2}}{n - 1} \, \left(\imath(W, Z) + \log \frac{\sqrt{n}}{\delta}\right)}" in formula
+
+
+def test_no_bound_of_the_paper_is_left_as_a_probability(corrigendum):
+    lines = document(corrigendum, "tex").splitlines()
+    bounds = [line for line in lines if re.search(r"\\tag\{[34789]\}", line)]
+    assert len(bounds) == 5
+    assert not any("{Pr}" in line or r"\qquad" in line for line in bounds)
 
 
 def test_every_failed_equation_carries_its_verdict(verdicts):

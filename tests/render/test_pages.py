@@ -126,6 +126,12 @@ def test_markdown_uses_the_mathematics_that_github_accepts(corrigendum):
     assert any(token.type == "table_open" for token in tokens)
 
 
+def test_a_name_with_two_meanings_is_explained_with_its_steps(corrigendum):
+    source = document(corrigendum, "md")
+    assert source.count(", the population risk, is") == 1
+    assert r"- In (2020:98), $`P_{W \mid \tilde{Z} S}`$ is" in source
+
+
 def test_jupyter_shows_steps_and_reports(verdicts):
     assert "✗ refuted, as expected" in verdicts["withdrawn"]._repr_html_()
     cell = Parsed(verdicts._repr_html_())

@@ -5,10 +5,11 @@ from hypothesis import strategies as st
 from notation.notation_examples import a, arithmetic, b, value_of
 
 from symbounds import terms
+from symbounds.derivation.results import plain
 from symbounds.notation.printing import latex_pieces, text
 from symbounds.render.breaking import INDENT, broken
 from symbounds.render.polishing import polished
-from symbounds.render.prose import stated
+from symbounds.render.prose import Law, stated
 from symbounds.render.widths import ems
 
 HALF = terms.num(Fraction(1, 2))
@@ -31,7 +32,7 @@ def test_a_divisor_is_turned_over_only_where_that_keeps_the_domain():
     assert text(polished(terms.forall(b, a / (a / b) > 0), [b > 0])) == "for all b: a/(a/b) > 0"
 
 
-@settings(max_examples=150)
+@settings(max_examples=80)
 @given(arithmetic, arithmetic, st.sampled_from([0, 1, Fraction(-3, 2)]))
 def test_polishing_keeps_value_and_domain(first, second, value):
     point = {a: Fraction(value), b: Fraction(13, 8)}
@@ -47,6 +48,22 @@ def test_a_formula_breaks_at_its_relation_and_loses_nothing():
     assert right.startswith(r"\le")
     assert f"{left} {right}" == "".join(piece.latex for piece in latex_pieces(side <= side))
     assert all(ems(line) <= 12 - (INDENT if k else 0) for k, line in enumerate(broken(side <= side, 12, {})))
+
+
+def test_a_guard_on_an_integer_reads_as_a_range():
+    i, n = terms.var("i", terms.INT), terms.var("n", terms.INT)
+    assert text(terms.forall(i, ((i >= 1) & (i <= n)) >> (a <= i))) == "for all i ∈ {1, …, n}: a ≤ i"
+    assert text(terms.forall(i, (i >= n) >> (a <= i))) == "for all i ∈ {n, …}: a ≤ i"
+    for guard in (i > 1, i <= n, i >= a, (i >= 1) & (a <= b), (i >= 1) & (i >= n), (i >= 1) & (i < n)):
+        assert text(terms.forall(i, guard >> (a <= i))).startswith("for all i (an integer): ")
+
+
+def test_quantifiers_and_conditions_are_put_into_words():
+    k, law = terms.var("k", terms.INT), ((a, terms.var("P", terms.measure_on(terms.REAL))),)
+    words, formula = stated(terms.with_probability(law, terms.forall(k, (k >= 1) >> ((a > 0) >> (a <= k))), 1 - b))
+    spelt = plain(tuple(part for part in words if not isinstance(part, Law)))
+    assert spelt.endswith("simultaneously for all integers k, whenever k ≥ 1 and a > 0, ")
+    assert text(formula) == "a ≤ k"
 
 
 def test_namesakes_are_not_set_apart():

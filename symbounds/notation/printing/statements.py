@@ -2,7 +2,7 @@
 
 from symbounds.notation.printing.expressions import ExpressionPrinter, is_nonnegative, peel
 from symbounds.notation.printing.styles import Level, Shown
-from symbounds.terms import INT, RANGE, Draws, Term, is_numeric, split_confidence, unbind
+from symbounds.terms import INT, RANGE, Draws, Term, conjuncts, is_numeric, split_confidence, unbind
 
 
 class Printer(ExpressionPrinter):
@@ -58,11 +58,16 @@ class Printer(ExpressionPrinter):
         return Shown(self.forms["not"] % self.at(inner, Level.ATOM), Level.RELATION)
 
     def _quantified(self, form: str, node: Term) -> Shown:
-        variables: list[Term] = []
-        while node.op == "forall" and not (variables and node.alias):
+        declared: list[str] = []
+        while node.op == "forall" and not (declared and node.alias):
             variable, node = node.args[0].args
-            variables.append(variable)
-        return Shown(self.forms[form] % (", ".join(map(self._declared, variables)), self._scope(node)), Level.PHRASE)
+            domain = _guarded_range(variable, node)
+            if domain is None:
+                declared.append(self._declared(variable))
+            else:
+                declared.append(self.forms["member"] % (self.show(variable).source, self.show(domain).source))
+                node = node.args[1]
+        return Shown(self.forms[form] % (", ".join(declared), self._scope(node)), Level.PHRASE)
 
     def _declared(self, variable: Term) -> str:
         name = self.show(variable).source
@@ -103,6 +108,18 @@ class Printer(ExpressionPrinter):
             return Shown(shown + self.forms["lt"] + self.forms["infinity"], Level.RELATION)
         finite = is_numeric(node.sort) and node.op == "integral"
         return Shown(self.forms["finite" if finite else "defined"] % shown, Level.RELATION)
+
+
+def _guarded_range(variable: Term, body: Term) -> Term | None:
+    """{a, …, b} if the body is a ≤ i ≤ b ⟹ …, or {a, …} if it is a ≤ i ⟹ …, for plain integers a and b."""
+    if variable.sort != INT or body.op != "implies" or body.alias or body.args[0].alias:
+        return None
+    guards = conjuncts(body.args[0])
+    bounds = [guard.args for guard in guards if guard.op == "le" and not guard.alias]
+    lows, highs = [a for a, b in bounds if b is variable], [b for a, b in bounds if a is variable]
+    ends = (*lows, *highs)
+    plain = all(end.op in ("var", "num") and end.sort == INT and end is not variable for end in ends)
+    return Term("range", ends) if plain and len(lows) == 1 and len(ends) == len(guards) <= 2 else None
 
 
 def _as_written(relation: Term) -> tuple[Term, str, Term]:
