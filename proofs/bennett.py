@@ -4,7 +4,7 @@ from symbounds import *
 
 n, i = Symbol("n", integer=True, positive=True), Symbol("i", integer=True)
 x, X, u, (b, t, lam) = Reals.point("x"), Reals.sequence("X"), Symbol("u"), symbols("b t lambda", positive=True)
-P = Distribution("P_i", x, given=i)
+P = Distribution("P", x, given=i)
 P_X = Independent(X, P, n, index=i)
 S, v = define("S", X, Sum(X[i], (i, 1, n)))(X), define("v", (), Sum(E(x**2, P), (i, 1, n)), meaning="the variance")
 h = define("h", u, (1 + u) * log(1 + u) - u)

@@ -4,7 +4,7 @@ from symbounds import *
 
 n, i = Symbol("n", integer=True, positive=True), Symbol("i", integer=True)
 x, X, lam, excess = Reals.point("x"), Reals.sequence("X"), Symbol("lambda", real=True), Symbol("d", positive=True)
-P = Distribution("P_i", x, given=i)
+P = Distribution("P", x, given=i)
 P_X = Independent(X, P, n, index=i)
 S, mu = define("S", X, Sum(X[i], (i, 1, n)))(X), define("mu", (), Sum(E(x, P), (i, 1, n)), meaning="the mean")
 

@@ -15,7 +15,7 @@ from symbounds.terms.vocabulary import sub_gaussian
 
 @rule("the algebra of sub-Gaussian variables")
 def subgaussian_add(at: Situation, first: Reason, second: Reason) -> Theorem:
-    """If X is σ-sub-Gaussian and Y is τ-sub-Gaussian, with σ, τ > 0 and any dependence, X + Y is (σ + τ)-sub-Gaussian."""
+    """A σ-sub-Gaussian and a τ-sub-Gaussian variable, dependent or not, have a (σ + τ)-sub-Gaussian sum. σ, τ > 0."""
     theorems = at.get(first), at.get(second)
     (x, law, f, sigma), (y, other, g, tau) = (parts_of(theorem.conclusion) for theorem in theorems)
     if law != other:
@@ -40,7 +40,7 @@ def subgaussian_lower_tail(at: Situation, premise: Reason, t: Term) -> Theorem:
 def _added(points: Sort) -> Theorem:
     """Convexity, with weights in the ratio σ : τ, gives the two moments one bound."""
     x, law, f, _ = arbitrary_variable(points)
-    g, sigma, tau, p, u, v, w = var("g", f.sort), var("sigma"), var("tau"), *map(var, "puvw")
+    g, sigma, tau, p, u, v = var("g", f.sort), var("sigma"), var("tau"), *map(var, "puv")
     known = [sub_gaussian(x, law, f(x), sigma), sub_gaussian(x, law, g(x), tau)]
     goal, shares = sub_gaussian(x, law, f(x) + g(x), sigma + tau), (sigma / (sigma + tau), tau / (sigma + tau))
     chord = schema(conj(p >= 0, p <= 1) >> (exp(p * u + (1 - p) * v) <= p * exp(u) + (1 - p) * exp(v)), p, u, v)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import cache
+from typing import cast
 
 from symbounds import kernel
 from symbounds.kernel import RuleError, Theorem
@@ -34,13 +35,14 @@ from symbounds.terms import (
 )
 
 _k, _y = var("k", INT), var("y")
+_IDENTITY = lam(_y, _y)
 
 
 @rule("bounding a maximum by a sum")
-def max_below_sum(at: Situation, greatest: Term, function: Callable[..., Term] = None) -> Theorem:  # type: ignore[assignment]
+def max_below_sum(at: Situation, greatest: Term, function: Callable[..., Term] = _IDENTITY) -> Theorem:
     """φ(max xᵢ) ≤ Σ φ(xᵢ), where no φ(xᵢ) is negative. Without a function, max xᵢ ≤ Σ xᵢ."""
     _, domain, _ = _maximum(greatest)
-    return at.ctx.use(_below_sum(), greatest.args[0], lam(_y, _y) if function is None else function, *domain.args)
+    return at.ctx.use(_below_sum(), greatest.args[0], cast(Term, function), *domain.args)
 
 
 @rule("the maximal inequality")

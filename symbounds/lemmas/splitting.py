@@ -1,9 +1,9 @@
-"""Splitting an expectation or a probability on an event, and conditioning on all coordinates but one."""
+"""Splitting an expectation or a probability on an event, and the tower rule."""
 
-from symbounds import kernel
 from symbounds.kernel import RuleError, Theorem
-from symbounds.lemmas.automation.context import Context, Reach, both, follows
+from symbounds.lemmas.automation.context import Context, both, follows
 from symbounds.lemmas.automation.monotone import between, only
+from symbounds.lemmas.coordinates import redraw
 from symbounds.lemmas.marginals import under_joint
 from symbounds.lemmas.rules import Situation, rule
 from symbounds.terms import (
@@ -22,7 +22,7 @@ from symbounds.terms import (
 
 @rule("splitting on an event")
 def split_on(at: Situation, expression: Term, event: Term) -> Theorem:
-    """E X = E[X 1_A] + E[X 1_{not A}]; for a probability, Pr(B) = Pr(B and A) + Pr(B and not A) ≤ Pr(B and A) + Pr(not A)."""
+    """E X = E[X 1(A)] + E[X 1(not A)], and Pr(B) = Pr(B and A) + Pr(B and not A) ≤ Pr(B and A) + Pr(not A)."""
     draws, f = split_expectation(expression)
     if not draws:
         raise RuleError("the rule needs an expectation or a probability, and was given ", expression)
@@ -48,10 +48,7 @@ def _restricted(ctx: Context, draws: Draws, f: Term, piece: Term) -> Theorem:
 
 @rule("the tower rule")
 def tower(at: Situation, expression: Term, coordinate: Term | None = None) -> Theorem:
-    """E X = E E[X | the rest]: a marginal law is drawn in its stages, or one independent coordinate is drawn last."""
+    """E X = E E[X | the rest]: a marginal law is drawn in its stages, or one independent coordinate is drawn first."""
     if coordinate is None:
         return under_joint.function(at, expression)
-    if expression.op != "integral" or expression.args[1].op != "product":
-        raise RuleError("the rule needs an expectation under a law made by Independent, and was given ", expression)
-    ctx = at.ctx.require(coordinate >= 1, coordinate <= expression.args[1].args[1], defined(expression))
-    return ctx.apply(kernel.independence(expression, coordinate), Reach.ARITHMETIC)
+    return redraw.function(at, expression, coordinate)

@@ -20,7 +20,7 @@ from symbounds.lemmas.independence import (
     named_after,
 )
 from symbounds.lemmas.rules import Proved, Reason, Situation, rule
-from symbounds.lemmas.subgaussian import _single, arbitrary_variable, parts_of, rate
+from symbounds.lemmas.subgaussian import _affine_guess, _single, arbitrary_variable, parts_of, rate
 from symbounds.terms import (
     INT,
     ONE,
@@ -63,7 +63,7 @@ def bennett_lemma(at: Situation, variable: Term, law: Draws, high: Term, lam: Te
 def bernstein_lemma(at: Situation, variable: Term, law: Draws, high: Term) -> Theorem:
     """A variable with X − E X ≤ b almost surely, for b > 0, is (Var X, b/3)-sub-gamma."""
     ((x, measure),) = _single(law)
-    return at.ctx.use(_bernstein(x.sort), measure, lam(x, variable), high)
+    return _as_wanted(at, at.ctx.use(_bernstein(x.sort), measure, lam(x, variable), high))
 
 
 @rule("the definition of a sub-gamma variable")
@@ -71,7 +71,7 @@ def subgaussian_is_subgamma(at: Situation, premise: Reason, scale: Term = ZERO) 
     """A σ-sub-Gaussian variable is (σ², c)-sub-gamma for any c ≥ 0."""
     theorem = at.get(premise)
     x, law, f, sigma = parts_of(theorem.conclusion)
-    return at.ctx.given(theorem).use(_from_subgaussian(x.sort), law, lam(x, f), sigma, scale)
+    return _as_wanted(at, at.ctx.given(theorem).use(_from_subgaussian(x.sort), law, lam(x, f), sigma, scale))
 
 
 @rule("the algebra of sub-gamma variables")
@@ -82,7 +82,8 @@ def subgamma_affine(at: Situation, premise: Reason, scale: Term, shift: Term = Z
     if x in scale.free | shift.free:
         raise RuleError("the scale and the shift must not depend on ", x)
     image = scale * f if shift is ZERO else scale * f + shift
-    return at.ctx.given(theorem).use(_affine(x.sort), law, lam(x, f), lam(x, image), proxy, growth, scale, shift)
+    values = (law, lam(x, f), lam(x, image), proxy, growth, scale**2 * proxy, scale * growth, scale, shift)
+    return _as_wanted(at, at.ctx.given(theorem).use(_affine(x.sort), *values))
 
 
 @rule("independence")
@@ -96,7 +97,7 @@ def subgamma_sum(at: Situation, premise: Reason, law: Draws) -> Theorem:
     result = at.ctx.given(index.leave(theorem)).use(_sum(x.sort), *law[0][1].args, *values)
     own, _, total, proxies, _ = _parts(result.conclusion)
     known = sub_gamma(*law[0], substitute(total, {own: law[0][0]}), proxies, scale)
-    return follows(named_after(result.conclusion.args[0], law) & known, result)
+    return _as_wanted(at, follows(named_after(result.conclusion.args[0], law) & known, result))
 
 
 @rule("the Chernoff bound")
@@ -105,6 +106,19 @@ def subgamma_tail(at: Situation, premise: Reason, t: Term) -> Theorem:
     theorem = at.get(premise)
     x, law, f, proxy, scale = _parts(theorem.conclusion)
     return at.ctx.given(theorem).use(_tail(x.sort), law, lam(x, f), proxy, scale, t)
+
+
+def _as_wanted(at: Situation, theorem: Theorem) -> Theorem:
+    """The theorem, and the step's own claim of sub-gamma if that is an affine image of it, or is weaker."""
+    x, law, f, proxy, growth = _parts(theorem.conclusion)
+    for goal in conjuncts(at.goal) if at.goal is not None else ():
+        if named(goal, "sub-gamma") and goal not in conjuncts(theorem.conclusion):
+            own, wanted_law, g, *constants = _parts(goal)
+            if wanted_law == law and own not in theorem.conclusion.free:
+                image = _affine_guess(own, g, substitute(f, {x: own}))
+                values = (law, lam(x, f), lam(own, g), proxy, growth, *constants, *image)
+                return both(theorem, follows(goal, at.ctx.given(theorem).use(_affine(x.sort), *values)))
+    return theorem
 
 
 def _parts(statement: Term) -> tuple[Term, Term, Term, Term, Term]:
@@ -119,11 +133,6 @@ def _for_small_rates(ctx: Context, goal: Term, proof: Callable[[Context, Term], 
     """That something is sub-gamma, from a proof of its moment bound at any λ that the definition allows."""
     small, bound = body_at(goal, rate).args
     return follows(goal, kernel.generalise(kernel.discharge(proof(ctx.assuming(small), bound), small), rate))
-
-
-def _finite_mean(ctx: Context, known: Theorem) -> Theorem:
-    x, law, f, _, _ = _parts(known.conclusion)
-    return ctx.given(ctx.use(known, ZERO)).prove(defined(integral(x, law, f)))
 
 
 def _growth(rate: Term, high: Term) -> Term:
@@ -184,8 +193,8 @@ def _from_subgaussian(points: Sort) -> Theorem:
 @cache
 def _affine(points: Sort) -> Theorem:
     x, law, f, mean = arbitrary_variable(points)
-    g, a = var("g", f.sort), var("a")
-    known, goal = sub_gamma(x, law, f(x), v, c), sub_gamma(x, law, g(x), a**2 * v, a * c)
+    g, a, proxy, scale = var("g", f.sort), var("a"), var("V"), var("C")
+    known, goal = sub_gamma(x, law, f(x), v, c), sub_gamma(x, law, g(x), proxy, scale)
 
     def proof(ctx: Context, bound: Term) -> Theorem:
         image, moment = ((a, f(x)), (b, ONE)), ctx.use(kernel.assume(known), a * rate)
@@ -195,7 +204,8 @@ def _affine(points: Sort) -> Theorem:
         return ctx.conclude(bound, same, moment)
 
     assumptions = [known, a >= 0, almost(x, law, eq(g(x), a * f(x) + b))]
-    return lemma([law, f, g, v, c, a, b], assumptions, lambda ctx: _for_small_rates(ctx, goal, proof))
+    assumptions += [a**2 * v <= proxy, a * c <= scale, (proxy >= 0) | eq(a * c, scale)]
+    return lemma([law, f, g, v, c, proxy, scale, a, b], assumptions, lambda ctx: _for_small_rates(ctx, goal, proof))
 
 
 @cache
@@ -210,7 +220,7 @@ def _sum(points: Sort) -> Theorem:
         moment = index.ctx.use(kernel.assume(each), rate)
         exponent, parts = moment.conclusion.args[1].args[0], ((weight, proxy(i)),)
         ctx = ctx.given(index.leave(moment))
-        joint = centred_moment(ctx, points, exponent)
+        joint = _centred_moment(ctx, points, exponent)
         return ctx.conclude(bound, joint, between(ctx, ((i, indices),), parts, exponent, parts))
 
     def proof(ctx: Context) -> Theorem:
@@ -223,7 +233,7 @@ def _sum(points: Sort) -> Theorem:
     return lemma([factor, n, g, proxy, c], [almost(i, indices, each), defined(law)], proof)
 
 
-def centred_moment(ctx: Context, points: Sort, exponent: Term) -> Theorem:
+def _centred_moment(ctx: Context, points: Sort, exponent: Term) -> Theorem:
     """⊢ E exp(λ(S − E S)) ≤ exp(Σ exponent) for the sum S of `arbitrary_product`, from the same for each term."""
     x, sample, factor, law, g = arbitrary_product(points)
     indices, mean = integers(1, n), integral(x, factor(i), g(i, x))

@@ -14,6 +14,7 @@ from symbounds.lemmas.automation.exchange import reordered
 from symbounds.lemmas.automation.monotone import Rename, between, equal, only
 from symbounds.lemmas.automation.shapes import atoms
 from symbounds.lemmas.probability import _as_confidence, _tail
+from symbounds.lemmas.ranges import arbitrary_draws, as_values
 from symbounds.lemmas.rules import Call, Reason, Rule, Situation, Values, rule
 from symbounds.lemmas.series import (
     arbitrary_range,
@@ -78,7 +79,8 @@ class _OverRange(Rule):
         return Call(self, call.arguments | {"indices": Sum(limits[0], tuple(limits))})
 
 
-def _union_over(at: Situation, premise: Reason, indices: Term) -> Theorem:
+@partial(_OverRange, "the union bound")
+def union_over(at: Situation, premise: Reason, indices: Term) -> Theorem:
     """From Pr(Aₖ) ≥ 1 − δₖ or Pr(not Aₖ) ≤ δₖ for each k in a range: Pr(for all k, Aₖ) ≥ 1 − Σ δₖ."""
     index, domain, _ = unbind(indices)
     scope, stated = for_each(at, premise, index, domain)
@@ -97,8 +99,8 @@ def _union_over(at: Situation, premise: Reason, indices: Term) -> Theorem:
     if not found.event.measurable:
         return _one_by_one(ctx, each, found, level)
     drawn = [variable for variable, _ in found.draws]
-    values = (*laws_of(found.draws), lam(index, *drawn, found.event), lam(index, share), *domain.args)
-    joined = ctx.use(_countable(sorts_of(found.draws), len(domain.args)), *values)
+    values = (*as_values(found.draws), lam(index, *drawn, found.event), lam(index, share), *domain.args)
+    joined = ctx.use(_countable(_sorts_of(found.draws), len(domain.args)), *values)
     all_hold = forall(index, within(index, domain) >> found.event)
     likely = follows(probability(found.draws, all_hold) >= level, joined, total)
     tail = None if at.goal is None else _tail(at.goal)
@@ -132,10 +134,6 @@ def _as_tail(ctx: Context, likely: Theorem, draws: Draws, bad: Term) -> Theorem:
     )
 
 
-_union_over.__name__ = "union_over"
-union_over = _OverRange("the union bound", _union_over)
-
-
 @rule("the union bound, weighted by the prior")
 def union_by_prior(at: Situation, premise: Reason, prior: Draws, delta: Term) -> Theorem:
     """From Pr(A(w)) ≥ 1 − δ P({w}) for each w of positive mass: Pr(A(w) for all such w) ≥ 1 − δ."""
@@ -151,8 +149,8 @@ def union_by_prior(at: Situation, premise: Reason, prior: Draws, delta: Term) ->
     share = inside.given(theorem).require(failure_share(found.level) <= delta * mass(law, point))
     each = share.conclude(probability(found.draws, found.event) >= 1 - delta * mass(law, point))
     ctx = outside.given(kernel.generalise(kernel.discharge(each, atom), point))
-    values = (*laws_of(found.draws), law, lam(point, *drawn, found.event), delta)
-    joined = ctx.use(_weighted(sorts_of(found.draws), point.sort), *values)
+    values = (*as_values(found.draws), law, lam(point, *drawn, found.event), delta)
+    joined = ctx.use(_weighted(_sorts_of(found.draws), point.sort), *values)
     return follows(with_probability(found.draws, forall(point, atom >> found.event), 1 - delta), joined)
 
 
@@ -184,24 +182,8 @@ def _likely(ctx: Context, theorem: Theorem, index: Term) -> tuple[Theorem, Confi
     return ctx.given(theorem).prove(stated), found
 
 
-def sorts_of(draws: Draws) -> tuple[Sort, ...]:
+def _sorts_of(draws: Draws) -> tuple[Sort, ...]:
     return tuple(variable.sort for variable, _ in draws)
-
-
-def laws_of(draws: Draws) -> list[Term]:
-    """Each law as a function of the earlier draws: the values for the variables of `arbitrary_draws`."""
-    drawn = [variable for variable, _ in draws]
-    return [lam(*drawn[:count], law) if count else law for count, (_, law) in enumerate(draws)]
-
-
-def arbitrary_draws(sorts: tuple[Sort, ...]) -> tuple[list[Term], list[Term], Draws]:
-    """The variables for a law and its kernels, the points that they draw, and the joint law."""
-    drawn = [var(f"x{count}", sort) for count, sort in enumerate(sorts)]
-    laws = [
-        var(f"P{count}", function(*sorts[:count], measure_on(sort)) if count else measure_on(sort))
-        for count, sort in enumerate(sorts)
-    ]
-    return laws, drawn, tuple((x, laws[c](*drawn[:c]) if c else laws[c]) for c, x in enumerate(drawn))
 
 
 def _swapped(ctx: Context, outer: Draws, draws: Draws, f: Term) -> Context:
@@ -228,7 +210,8 @@ def _complement(ctx: Context, draws: Draws, event: Term) -> Theorem:
 @cache
 def _weighted(sorts: tuple[Sort, ...], points: Sort) -> Theorem:
     """The prior mean of 1/P({w}) over the w that fail counts them, and its expectation is at most δ."""
-    laws, drawn, draws = arbitrary_draws(sorts)
+    laws, draws, _ = arbitrary_draws(sorts, 0)
+    drawn = list(dict(draws))
     w, u, prior, delta = var("w", points), var("u", points), var("Q", measure_on(points)), var("delta")
     holds, weight, under_prior = var("A", function(points, *sorts, PROP)), mass(prior, w), ((w, prior),)
     good, share = holds(w, *drawn), ite(weight > 0, 1 / weight, 0)
@@ -264,7 +247,7 @@ def _weighted(sorts: tuple[Sort, ...], points: Sort) -> Theorem:
         likely = _few(_swapped(ctx.given(expected), under_prior, draws, fails), draws, count, delta)
         return on_events(ctx, [likely], draws, lambda inner, _: inner.apply(counted(ctx)))
 
-    return lemma([*laws, prior, holds, delta], [each, delta >= 0], proof)
+    return lemma([*laws, prior, holds, delta], [each, delta >= 0, defined(probability(draws, TRUE))], proof)
 
 
 def _few(ctx: Context, draws: Draws, count: Term, delta: Term) -> Theorem:
@@ -278,7 +261,8 @@ def _few(ctx: Context, draws: Draws, count: Term, delta: Term) -> Theorem:
 @cache
 def _countable(sorts: tuple[Sort, ...], bounds: int) -> Theorem:
     """The expected number of events that fail is at most Σ δₖ, and it is at least 1 wherever one does."""
-    laws, drawn, draws = arbitrary_draws(sorts)
+    laws, draws, _ = arbitrary_draws(sorts, 0)
+    drawn = list(dict(draws))
     k, j, domain = var("k", INT), var("j", INT), arbitrary_range(bounds)
     holds, share = var("A", function(INT, *sorts, PROP)), var("d", function(INT, REAL, partial=True))
     good, total = holds(k, *drawn), integral(k, domain, share(k))
@@ -300,7 +284,7 @@ def _countable(sorts: tuple[Sort, ...], bounds: int) -> Theorem:
         return on_events(ctx, [likely], draws, counted)
 
     each = almost(k, domain, probability(draws, good) >= 1 - share(k))
-    return lemma([*laws, holds, share, *domain.args], [each, defined(total)], proof)
+    return lemma([*laws, holds, share, *domain.args], [each, defined(total), defined(probability(draws, TRUE))], proof)
 
 
 def _one_by_one(ctx: Context, each: Theorem, found: Confidence, level: Term) -> Theorem:

@@ -28,15 +28,12 @@ from symbounds.terms import (
     integers,
     integral,
     lam,
-    num,
     rebound,
     sqrt,
     unbind,
     var,
 )
 from symbounds.terms.vocabulary import variance
-
-_HALF = num(1) / 2
 
 
 @rule("the Cauchy–Schwarz inequality")
@@ -46,7 +43,7 @@ def cauchy_schwarz(at: Situation, first: Term, second: Term, law: Draws) -> Theo
     a, b, c = (expectation(law, f) for f in (*squares, first * second))
     ctx = at.ctx.require(defined(a), defined(b))
     s = fresh(var("s"), ctx.variables, first, second, c)
-    x, y, A, B, C = map(var, "xyABC")
+    x, y = var("x"), var("y")
     young = schema((s > 0) >> (abs(x * y) <= s / 2 * x**2 + 1 / (2 * s) * y**2), x, y, s)
     inner, upper = ctx.assuming(s > 0), ((s / 2, squares[0]), (1 / (2 * s), squares[1]))
     lower = tuple((-weight, square) for weight, square in upper)
