@@ -188,7 +188,7 @@ def moment_bound(node: Term) -> MomentBound | None:
     left, right = coefficients(integrand.args[0], rate), coefficients(limit, rate)
     if not signs or left is None or right is None or set(left) != {1} or set(right) not in ({2}, {1, 2}):
         return None
-    if 1 in right and any(drawn in right[1].free for drawn, _ in draws):
+    if 1 in right and (scale is not ZERO or any(drawn in right[1].free for drawn, _ in draws)):
         return None
     deviation = left[1] - right[1] if 1 in right else left[1]
     return MomentBound(draws, deviation, right[2], scale, signs, _is_centred(draws, deviation))

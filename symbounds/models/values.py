@@ -57,17 +57,24 @@ def _merged(outcomes: Iterable[tuple[Value, Number]]) -> dict[Value, Number]:
 
 @dataclass(frozen=True, slots=True)
 class Listed:
-    """A sequence with coordinates 1, 2, … listed. The others are `outside`; None stands for every possibility."""
+    """A sequence with coordinates 1, 2, … listed. The others are `outside`."""
 
     items: tuple[Value, ...]
     outside: Value
 
     def at(self, position: int) -> Value:
-        if 1 <= position <= len(self.items):
-            return self.items[position - 1]
-        if self.outside is None:
+        return self.items[position - 1] if 1 <= position <= len(self.items) else self.outside
+
+
+class Unfinished(Listed):
+    """Any sequence with these coordinates: it refuses to give the others, and equals only itself."""
+
+    __eq__, __hash__ = object.__eq__, object.__hash__  # type: ignore[assignment]
+
+    def at(self, position: int) -> Value:
+        if not 1 <= position <= len(self.items):
             raise Undecided(f"a sequence is read at {position}, outside 1 to {len(self.items)}")
-        return self.outside
+        return self.items[position - 1]
 
 
 @dataclass(frozen=True, slots=True)

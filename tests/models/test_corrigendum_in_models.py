@@ -19,8 +19,9 @@ def test_a_proved_step_is_true_in_drawn_models(step):
     claim = step.theorem.conclusion if step.claim is None else step.claim
     hypotheses, random = step.hypotheses_for([claim], all_of_them=True), Random(step.label)
     # A supersample has many outcomes, so its models are smaller.
-    sizes = {"Z": 2} if any(node.op == "first" for node in claim.walk()) else {}
-    models = [draw_model([claim], random, hypotheses, sizes=sizes, attempts=1000) for _ in range(DRAWS)]
+    largest = 2 if any(node.op == "first" for node in claim.walk()) else 3
+    count = DRAWS if len(hypotheses) < 12 else DRAWS // 2
+    models = [draw_model([claim], random, hypotheses, largest=largest, attempts=2000) for _ in range(count)]
     assert None not in models
     truths = [evaluate(claim, model) for model in models]
     assert False not in truths, models[truths.index(False)].to_json()

@@ -208,7 +208,7 @@ def _scaled(number: Any) -> tuple[float, float, int]:
 
 class Intervals(Numbers):
     def of(self, rationals: Sequence[Any]) -> Interval:
-        if all(type(number) is fmpq for number in rationals):
+        if set(map(type, rationals)) == {fmpq}:
             bits = np.fromiter(map(fmpq.height_bits, rationals), int, len(rationals))
             if bits.max() < 390:
                 near = np.fromiter(map(float, rationals), float, len(rationals))

@@ -34,7 +34,7 @@ class _Loader:
     numbers: Numbers
 
     def column(self, values: Sequence[Value], sort: Sort) -> Array:
-        if any(value is None for value in values):
+        if type(None) in set(map(type, values)):
             raise Unsupported
         match sort.kind:
             case "space":
@@ -59,7 +59,7 @@ class _Loader:
 
         if element.kind == "space":
             size = self.frame.size(element)
-            rows = (law.weights if isinstance(law.points, range) else map(law.mass, range(size)) for law in laws)
+            rows = [law.weights if type(law.points) is range else map(law.mass, range(size)) for law in laws]
             weights, points = list(itertools.chain.from_iterable(rows)), axis(np.arange(size), 2)
         else:
             size = max(len(law.points) for law in laws)

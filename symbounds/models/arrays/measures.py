@@ -181,12 +181,11 @@ def product(factors: Sequence[Cloud], outside: Array, rank: int, numbers: Number
     if math.prod(sizes) * max(len(sizes), 1) > MOST_CELLS // 2:
         raise Unsupported
     weights, positive, defined = numbers.of_integers(axis(np.ones(1, int), rank)), axis(np.ones(1, bool), rank), TRUE
-    items, codes, stride = [], axis(np.arange(math.prod(sizes)), rank), math.prod(sizes)
-    digits = []
-    for factor in factors:
-        factor, stride = factor.at_rank(rank), stride // factor.size
-        digits.append(codes // stride % factor.size)
-        items.append(taken(factor.at_rank(rank + 1).points, digits[-1], rank + 1))
+    items = []
+    for position, factor in enumerate(factors):
+        factor, run = factor.at_rank(rank), np.repeat(np.arange(factor.size), math.prod(sizes[position + 1 :]))
+        digits = axis(np.tile(run, math.prod(sizes[:position])), rank)
+        items.append(digits if factor.dense else taken(factor.at_rank(rank + 1).points, digits, rank + 1))
         weights, positive = rearranged(lambda a: a[:, None], (weights, positive))
         check_size(weights, factor.weights)
         joint = (weights * factor.weights, positive & factor.positive)
@@ -194,7 +193,8 @@ def product(factors: Sequence[Cloud], outside: Array, rank: int, numbers: Number
         defined = np.minimum(defined, factor.defined)
     rows = Rows(tuple(items), outside, len(items))
     if factors and len(factors) > 2 * sizes[0] and all(factor is factors[0] for factor in factors):
-        counts = tuple(sum(digit == letter for digit in digits) for letter in range(sizes[0]))
+        letters = [[one] * len(factors) for one in np.eye(sizes[0], dtype=int)]
+        counts = tuple(axis(reduce(lambda a, b: np.add.outer(b, a).ravel(), ones), rank) for ones in letters)
         rows = Rows(rows.items, outside, rows.length, _letters(factors[0].at_rank(rank)), counts)
     return Cloud(rows, weights, positive, rank, False, defined)
 

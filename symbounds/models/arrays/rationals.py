@@ -59,7 +59,7 @@ def _binomial_mean(values: list[fmpq], chance: fmpq) -> fmpq:
 
 class Rationals(Numbers):
     def of(self, rationals: Sequence[Any]) -> Array:
-        if not all(type(number) is fmpq for number in rationals):
+        if set(map(type, rationals)) != {fmpq}:
             raise Unsupported
         return np.fromiter(rationals, object, len(rationals))
 

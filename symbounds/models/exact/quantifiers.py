@@ -13,8 +13,8 @@ from symbounds.models import patterns, reals
 from symbounds.models.exact.evaluator import Evaluator, Scope, Truth, every, negated
 from symbounds.models.exact.moments import moment_is_bounded
 from symbounds.models.reals import ONE, ZERO, Number, Real, Undecided, Undefined, ball, sign, total
-from symbounds.models.values import Frame, Law, Listed, Table, Value, origin, whole
-from symbounds.terms import INT, PROP, REAL, Confidence, Sort, Term, is_function, split_confidence
+from symbounds.models.values import Frame, Law, Listed, Table, Unfinished, Value, origin, whole
+from symbounds.terms import INT, PROP, REAL, Confidence, Sort, Term, defined, is_function, split_confidence
 
 MOST_CASES = 100_000
 TRIAL_NUMBERS = (ZERO, *(fmpq(s * 2**k, 16) for k in (4, 3, 5, 2, 6, 0, 8, 11) for s in (1, -1)))
@@ -28,7 +28,11 @@ def for_all(evaluator: Evaluator, node: Term, scope: Scope) -> Truth:
     if confidence := evaluator.note(node, denied_confidence):
         return negated(_is_likely(evaluator, confidence, scope))
     bound = evaluator.note(node, patterns.moment_bound)
-    if bound and sign(scale := evaluator.value(bound.scale, scope)) >= 0:
+    if (
+        bound
+        and evaluator.truth(evaluator.note(bound.scale, defined), scope)
+        and sign(scale := evaluator.value(bound.scale, scope)) >= 0
+    ):
         proxy = evaluator.value(bound.half_proxy, scope) * fmpq(2)
         drawn = evaluator.outcomes(bound.draws, bound.deviation, scope)
         outcomes = [(evaluator.value(bound.deviation, inner), weight) for inner, weight in drawn]
@@ -73,7 +77,7 @@ def cases(evaluator: Evaluator, variable: Term, body: Term, scope: Scope) -> tup
     if is_finite(sort) and frame.count(sort) <= evaluator.work:
         return iter([False, True]) if sort == PROP else frame.representatives(sort), True
     if sort.kind == "sequence" and is_finite(sort.parts[0]) and frame.count(sort) <= MOST_CASES:
-        return itertools.chain(own, (Listed(one.items, None) for one in frame.representatives(sort))), True
+        return itertools.chain(own, (Unfinished(one.items, None) for one in frame.representatives(sort))), True
     if sort == INT and (covering := _integers(evaluator, variable, body, scope)) is not None:
         evaluator.spend(max(covering.stop - covering.start, 0))
         return map(fmpq, covering), True
@@ -116,7 +120,8 @@ def _integers(evaluator: Evaluator, variable: Term, body: Term, scope: Scope) ->
         return range(0)
     if lows and highs:
         return range(max(lows), min(highs) + 1)
-    ends = [*lows, *highs, 1, evaluator.frame.indices]
+    frame = evaluator.frame
+    ends = [*lows, *highs, 1, frame.indices, *(int(level.floor()) for level in frame.levels)]
     for part in (conclusion, *(c for c in conditions if not any(patterns.limits([c], variable)))):
         readers = patterns.readers(part, variable)
         if readers is None:

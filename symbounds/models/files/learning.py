@@ -1,10 +1,11 @@
 """The roles that the variables of a learning problem play, recognised by their sorts."""
 
+import itertools
 from collections.abc import Iterable
 from typing import NamedTuple
 
 from symbounds.models.model import Model
-from symbounds.terms import INT, REAL, Sort, Term, function, measure_on, ordered, pair_of, sequence_of
+from symbounds.terms import INT, REAL, Sort, Term, function, measure_on, ordered, pair_of, sequence_of, space
 
 MOST_SAMPLES = 1_000_000
 
@@ -18,18 +19,12 @@ def supersample_algorithm_sort(data: Sort, hypotheses: Sort) -> Sort:
 
 
 class Roles(NamedTuple):
+    data: Sort
+    hypotheses: Sort
     size: Term
     law: Term
-    loss: Term
+    loss: Term | None
     algorithm: Term | None
-
-    @property
-    def data(self) -> Sort:
-        return self.loss.sort.parts[1]
-
-    @property
-    def hypotheses(self) -> Sort:
-        return self.loss.sort.parts[0]
 
     @property
     def sees_supersample(self) -> bool:
@@ -37,20 +32,21 @@ class Roles(NamedTuple):
 
 
 def roles(model: Model) -> Roles | None:
-    """None unless the model has a sample size, a law of one example and a loss."""
-    variables = ordered(model.values)
-    length = model.frame.length
-    size = _preferred((v for v in variables if v.sort == INT and model.values[v] == length), "n")
-    for loss in variables if size is not None and length <= MOST_SAMPLES else []:
-        if loss.sort.kind == "function" and [part.kind for part in loss.sort.parts] == ["space", "space", "real"]:
-            hypotheses, data, _ = loss.sort.parts
-            law = _preferred((v for v in variables if v.sort == measure_on(data)), "P")
-            kinds = algorithm_sort(data, hypotheses), supersample_algorithm_sort(data, hypotheses)
-            algorithm = _preferred((v for v in variables if v.sort in kinds), "K")
-            backward = algorithm is None and any(v.sort == algorithm_sort(hypotheses, data) for v in variables)
-            if size is not None and law is not None and data != hypotheses and not backward:
-                return Roles(size, law, loss, algorithm)
-    return None
+    """None unless the model has a sample size, a law of one example, and a loss or an algorithm."""
+    variables, frame = ordered(model.values), model.frame
+    integers = [variable for variable in variables if variable.sort == INT]
+    size = _preferred(integers, "n")
+    if size is None or (size.value != "n" and len(integers) > 1) or model.values[size] != frame.length:
+        return None
+    found = []
+    for data, hypotheses in itertools.permutations(map(space, sorted(frame.sizes)), 2):
+        kinds = algorithm_sort(data, hypotheses), supersample_algorithm_sort(data, hypotheses)
+        law = _preferred((v for v in variables if v.sort == measure_on(data)), "P")
+        loss = _preferred((v for v in variables if v.sort == function(hypotheses, data, REAL)), "ell")
+        algorithm = _preferred((v for v in variables if v.sort in kinds), "K")
+        if law is not None and (loss is not None or algorithm is not None):
+            found.append(Roles(data, hypotheses, size, law, loss, algorithm))
+    return min(found, key=lambda one: (one.algorithm is None, one.loss is None), default=None)
 
 
 def _preferred(variables: Iterable[Term], name: str) -> Term | None:

@@ -1,20 +1,24 @@
 """A model as the contents of a file."""
 
+from dataclasses import replace
 from typing import Any
 
 from symbounds.models.binding import plain_name, renamed, spaces_in
 from symbounds.models.files.general import constant_table, write_sort, write_value
 from symbounds.models.files.learning import Roles, algorithm_sort, roles
 from symbounds.models.model import Model
-from symbounds.models.values import Frame, origin
-from symbounds.terms import REAL, Term, ordered
+from symbounds.models.reals import ZERO, Real
+from symbounds.models.values import Frame, Table, Value, origin
+from symbounds.terms import REAL, Term, function, ordered
 
 MOST_FILLER_ROWS = 4096
 
 
 def write_model(model: Model) -> dict[str, Any]:
+    # An envelope that is known only as balls is left out; it is worked out again when it is needed.
+    model = replace(model, values={name: value for name, value in model.values.items() if not _is_inexact(value)})
     frame, found = model.frame, roles(model)
-    rest = [variable for variable in ordered(model.values) if not found or variable not in found]
+    rest = [variable for variable in ordered(model.values) if not found or variable not in found[2:]]
     names = {name: name for name in spaces_in(variable.sort for variable in model.values)} | {n: n for n in frame.sizes}
     if found and set(names).difference([found.data.name, found.hypotheses.name]).isdisjoint("ZW"):
         names |= {found.data.name: "Z", found.hypotheses.name: "W"}
@@ -43,6 +47,10 @@ def write_model(model: Model) -> dict[str, Any]:
     return file | ({"variables": others} if others else {})
 
 
+def _is_inexact(value: Value) -> bool:
+    return isinstance(value, Table) and Real in set(map(type, value.entries))
+
+
 def _key(variable: Term, spelled: list[str]) -> str:
     name = plain_name(variable.value)
     return name if spelled.count(name) == 1 else str(variable.value)
@@ -52,8 +60,11 @@ def _learning_keys(model: Model, found: Roles) -> dict[str, Any]:
     frame = model.frame
     file: dict[str, Any] = {"setting": "random-subset"} if model.subset or found.sees_supersample else {}
     file["n"] = frame.length
-    for key, variable in (("p_z", found.law), ("loss", found.loss)):
-        file[key] = write_value(model.values[variable], variable.sort, frame)
+    file["p_z"] = write_value(model.values[found.law], found.law.sort, frame)
+    # The layout needs a loss and an algorithm; if the statement has none, a constant one fills in.
+    sort = function(found.hypotheses, found.data, REAL)
+    loss = constant_table(ZERO, sort, frame, False) if found.loss is None else model.values[found.loss]
+    file["loss"] = write_value(loss, sort, frame)
     if found.algorithm is None:
         sort = algorithm_sort(found.data, found.hypotheses)
         table = constant_table(origin(sort.parts[1]), sort, frame, frame.count(sort.parts[0]) > MOST_FILLER_ROWS)
