@@ -2,13 +2,13 @@
 
 from symbounds import *
 
-from .seeger_maurer import Q, delta, empirical_risk, epsilon, for_all_posteriors, prior, risk, s, seeger_maurer
+from .seeger_maurer import Q, complexity, delta, empirical_risk, for_all_posteriors, n, prior, risk, s, seeger_maurer
 
 lam = Symbol("lambda", real=True)
 
 
 def bound(rate):
-    return empirical_risk / (1 - rate / 2) + epsilon / (rate * (1 - rate / 2))
+    return empirical_risk / (1 - rate / 2) + complexity / (n * rate * (1 - rate / 2))
 
 
 d = Derivation("The PAC-Bayes-λ bound", "It holds for all λ on one event, so λ may be chosen after seeing the data.")
@@ -19,7 +19,7 @@ pac_bayes_lambda = d.step(
     >= 1 - delta,
     by=refined_pinsker(seeger_maurer),
 )
-best = 2 / (1 + sqrt(1 + 2 * empirical_risk / epsilon))
+best = 2 / (1 + sqrt(1 + 2 * n * empirical_risk / complexity))
 best_lambda = d.step(
     "pac-bayes-lambda:best",
     for_all_posteriors(risk <= bound(best)),

@@ -6,7 +6,7 @@ s = standard(bounded=True)
 n, w, W, L, Lhat, delta = s.n, s.w, s.W, s.risk, s.empirical_risk, Symbol("delta", positive=True)
 prior, Q = Distribution("P_0", W), Distribution("Q", W)
 risk, empirical_risk = E(L(W), Q), E(Lhat(W), Q)
-epsilon = (KL(Q, prior) + log(2 * sqrt(n) / delta)) / n
+complexity = KL(Q, prior) + log(2 * sqrt(n) / delta)
 
 
 def for_all_posteriors(statement):
@@ -23,11 +23,11 @@ maurer = d.step(
 )
 seeger_maurer = d.step(
     "seeger-maurer",
-    for_all_posteriors(kl(empirical_risk, risk) <= epsilon),
+    for_all_posteriors(kl(empirical_risk, risk) <= complexity / n),
     by=on_event(pac_bayes_theorem(maurer, prior, delta), jensen(kl, (Lhat(W), L(W)), Q)),
 )
 square_root_form = d.step(
     "seeger-maurer:pinsker",
-    for_all_posteriors(Abs(risk - empirical_risk) <= sqrt(epsilon / 2)),
+    for_all_posteriors(Abs(risk - empirical_risk) <= sqrt(complexity / (2 * n))),
     by=pinsker(seeger_maurer),
 )

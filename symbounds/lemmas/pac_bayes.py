@@ -4,7 +4,7 @@ from functools import cache
 
 from symbounds import kernel
 from symbounds.kernel import RuleError, Theorem
-from symbounds.lemmas.automation.context import Context, discharged, follows, lemma, tried
+from symbounds.lemmas.automation.context import Context, both, discharged, follows, lemma, schema, tried
 from symbounds.lemmas.automation.events import on_events
 from symbounds.lemmas.automation.exchange import reordered
 from symbounds.lemmas.automation.monotone import between
@@ -24,6 +24,7 @@ from symbounds.terms import (
     Term,
     add,
     defined,
+    eq,
     exp,
     expectation,
     fresh,
@@ -34,6 +35,7 @@ from symbounds.terms import (
     measure_on,
     num,
     ordered,
+    split_confidence,
     unbind,
     var,
 )
@@ -86,7 +88,9 @@ def _over_prior(at: Situation, theorem: Theorem, prior: Draws, over: Draws | Non
 
 
 def _assumes_more(result: Theorem) -> bool:
-    return any(node.op == "implies" and node.args[0].op == "and" for node in result.conclusion.walk())
+    """Whether the statement asks more of a posterior than a finite divergence."""
+    likely = split_confidence(result.conclusion)
+    return likely is not None and likely.event.args[0].args[1].args[0].op == "and"
 
 
 def _at_both_signs(ctx: Context, theorem: Theorem, f: Term) -> list[Theorem]:
@@ -112,8 +116,17 @@ def _for_all_posteriors(ctx: Context, event: Term) -> Theorem:
     bound = ctx.given(linear).use(_mean_bound(w.sort), posterior, prior, lam(w, f), level)
     shift = (a.args[0] if a.op == "neg" else -a for a, piece in parts if piece is ONE)
     means = add(*(scaled(a, integral(w, posterior, piece)) for a, piece in varying))
-    result = follows(means <= add(divergence, log(level), *shift), linear, bound)
+    budget, c, delta = [log(level)], *level.args
+    if c.op == "exp":
+        budget = [log(1 / delta), c.args[0]]
+        bound = both(bound, ctx.use(_log_of_level(), c.args[0], delta))
+    result = follows(means <= add(divergence, *budget, *shift), linear, bound)
     return kernel.generalise(discharged(result, *finite), posterior)
+
+
+def _log_of_level() -> Theorem:
+    a, delta = var("a"), var("delta")
+    return schema((delta > 0) >> eq(log(exp(a) / delta), log(1 / delta) + a), a, delta)
 
 
 def _integrable(ctx: Context, w: Term, posterior: Term, prior: Term, f: Term, piece: Term) -> Theorem | None:
