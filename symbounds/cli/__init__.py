@@ -1,5 +1,6 @@
 """The `symbounds` command."""
 
+import gc
 import importlib
 import sys
 
@@ -7,7 +8,7 @@ import typer
 
 from symbounds.errors import SymboundsError, printable
 
-COMMANDS = ("check", "decide", "audit", "bound", "render", "plot")
+COMMANDS = ("check", "decide", "audit", "bound", "render", "plot", "lemmas")
 
 
 def application(arguments: list[str]) -> typer.Typer:
@@ -25,6 +26,7 @@ def application(arguments: list[str]) -> typer.Typer:
 
 
 def main() -> None:
+    gc.set_threshold(1_000_000, 50, 100)  # A check builds many terms and few cycles: collecting took a quarter of it.
     try:
         application(sys.argv[1:])(prog_name="symbounds")
     except SymboundsError as error:

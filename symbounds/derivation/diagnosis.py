@@ -1,18 +1,20 @@
 """Why a step failed, in the words of the field."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import partial
 
 from symbounds.derivation.results import Message, Share, StepResult
-from symbounds.derivation.suggestions import Earlier, suggestion_for
 from symbounds.errors import SymboundsError
-from symbounds.kernel import RuleError
+from symbounds.kernel import RuleError, Theorem
 from symbounds.lemmas.automation.context import Context, OutOfWork, Reach, Stuck
 from symbounds.lemmas.automation.events import failure_share
 from symbounds.lemmas.probability import OverBudget
 from symbounds.lemmas.rules import MissingHypothesis, Situation
 from symbounds.terms import ScopeError, Term, add, event_of, is_numeric, split_confidence, split_expectation
+
+Earlier = Iterable[tuple[str, Theorem]]
+"""Labels and theorems of the steps before one that failed."""
 
 
 def diagnosed(result: StepResult, error: SymboundsError, at: Situation, earlier: Earlier) -> StepResult:
@@ -41,6 +43,8 @@ def _subject(at: Situation) -> str:
 
 
 def _stuck(result: StepResult, error: Stuck, at: Situation, earlier: Earlier) -> StepResult:
+    from symbounds.derivation.suggestions import suggestion_for
+
     # Where finiteness is not shown, our search is as likely at fault as the step.
     decided = error.decided and error.goal.op != "defined"
     outcome = "which the hypotheses and premises do not give" if decided else "which was neither proved nor refuted"

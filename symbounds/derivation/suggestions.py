@@ -30,13 +30,12 @@ from symbounds.terms import (
     var,
 )
 
-Earlier = Iterable[tuple[str, Theorem]]
 Candidate = tuple[Message, Callable[[Situation], Theorem]]
 WORK_FOR_EACH = 60
 MOST_CANDIDATES = 16
 
 
-def suggestion_for(stuck: Stuck, claim: Term | None, earlier: Earlier) -> Message:
+def suggestion_for(stuck: Stuck, claim: Term | None, earlier: Iterable[tuple[str, Theorem]]) -> Message:
     goal = stuck.goal
     if goal.op == "continuous":
         return ("Assume the absolute continuity ", goal, ", in this direction.")

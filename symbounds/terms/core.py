@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from fractions import Fraction
-from functools import cache
+from functools import cache, lru_cache
 from typing import TYPE_CHECKING, Any, NoReturn, TypeAlias
 
 from symbounds.errors import SortError
@@ -18,6 +18,9 @@ Operand: TypeAlias = "Term | int | Fraction"
 Alias: TypeAlias = "tuple[Definition, tuple[Term, ...]]"
 _NO_VARIABLES: frozenset[Term] = frozenset()
 _set = object.__setattr__
+# Building a node again gives the same object, which makes == free. A node keeps alive the arguments whose ids key it.
+_recent: dict[tuple[object, ...], Term] = {}
+_MOST_RECENT = 200_000
 
 
 class Term:
@@ -46,6 +49,9 @@ class Term:
 
     def __new__(cls, op: str, args: tuple[Term, ...] = (), value: Any = None, flipped: bool = False) -> Term:
         args = tuple(args)
+        key = (op, value, type(value), flipped, *map(id, args))
+        if (known := _recent.get(key)) is not None:
+            return known
         if any(type(arg) is not Term for arg in args):
             raise SortError(f"the arguments of {op} must be terms")
         sort = _sort_of(op, args, value)
@@ -64,7 +70,7 @@ class Term:
                 "the event might not be measurable"
             )
         shape = hash((op, value, *[arg._shape for arg in args]))
-        return _node(op, args, value, sort, free, measurable, None, flipped, shape)
+        return _remembered(key, _node(op, args, value, sort, free, measurable, None, flipped, shape))
 
     def __init_subclass__(cls) -> None:
         raise TypeError("Term cannot be subclassed")
@@ -190,6 +196,13 @@ class Term:
                 stack.extend(reversed(node.args))
 
 
+def _remembered(key: tuple[object, ...], node: Term) -> Term:
+    if len(_recent) >= _MOST_RECENT:
+        _recent.clear()
+    _recent[key] = node
+    return node
+
+
 def _node(
     op: str,
     args: tuple[Term, ...],
@@ -222,17 +235,11 @@ def aliased(node: Term, alias: Alias) -> Term:
     """The same term, to be printed under a name. Only `definitions` and `substitution` call this."""
     if node.op == "var":
         return node
-    return _node(
-        node.op,
-        node.args,
-        node.value,
-        node.sort,
-        node.free,
-        node.measurable,
-        alias,
-        node.flipped,
-        node._shape,
-    )
+    key = (alias[0], node.op, node.value, node.flipped, *map(id, node.args), None, *map(id, alias[1]))
+    if (known := _recent.get(key)) is not None:
+        return known
+    fields = (node.op, node.args, node.value, node.sort, node.free, node.measurable)
+    return _remembered(key, _node(*fields, alias, node.flipped, node._shape))
 
 
 def _sort_of(op: str, args: tuple[Term, ...], value: Any) -> Sort:
@@ -295,10 +302,15 @@ def _variable(name: str, sort: Sort) -> Term:
     return node
 
 
+@lru_cache(maxsize=1024, typed=True)
+def _literal(value: int | Fraction) -> Term:
+    return Term("num", value=Fraction(value))
+
+
 def num(value: int | Fraction) -> Term:
     if type(value) not in (int, Fraction):
         raise SortError(f"a number in a term is an int or a Fraction, not {value!r}")
-    return Term("num", value=Fraction(value))
+    return _literal(value)
 
 
 def term(value: Operand) -> Term:

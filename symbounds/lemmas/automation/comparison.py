@@ -6,10 +6,10 @@ from functools import partial
 from symbounds.kernel import Theorem
 from symbounds.lemmas.automation.context import Context, Reach, Stuck, tried
 from symbounds.lemmas.automation.integrability import in_other_order
-from symbounds.lemmas.automation.monotone import between, common_draws, equal, only
+from symbounds.lemmas.automation.monotone import between, common_draws, equal, integrated, only
 from symbounds.lemmas.automation.scopes import enter_all, guessing, inside_all
-from symbounds.lemmas.automation.shapes import Combination, integrals, related, varying_atoms
-from symbounds.terms import ONE, Draws, Term, eq, event_of, is_function, is_numeric
+from symbounds.lemmas.automation.shapes import Combination, integrals, linear_parts, related, replace, varying_atoms
+from symbounds.terms import ONE, RANGE, Draws, Term, body_at, eq, event_of, is_function, is_numeric, var
 
 
 def comparisons(ctx: Context, nodes: Iterable[Term], reach: Reach, *, alike_only: bool = False) -> list[Theorem]:
@@ -50,6 +50,31 @@ def _compared(ctx: Context, node: Term, other: Term, reach: Reach, alike_only: b
             lower, upper = (parts if below else only(f)), (parts if above else only(f))
             yield from filter(None, [tried(lambda: between(ctx, draws, lower, f, upper, reach))])  # noqa: B023
             return
+
+
+def integrated_goal(ctx: Context, goal: Term, reach: Reach) -> list[Theorem]:
+    """For a goal that is linear in integrals under one measure: the same relation between the integrands."""
+    nodes = [node for node in integrals(goal, False) if ctx.in_focus(node)] if goal.op in ("le", "eq") else []
+    if not nodes:
+        return []
+    nodes = [node for node in nodes if node.args[1] == nodes[0].args[1]]
+    draws = min((common_draws(nodes[0], node)[0] for node in nodes), key=len)
+    gap, bodies = goal.args[1] - goal.args[0], {ONE: ONE}
+    for position, node in enumerate(nodes):
+        stand_in, body = var(f"∫{position}"), node
+        for variable, _ in draws:
+            body = body_at(body, variable)
+        gap, bodies[stand_in] = replace(gap, node, stand_in), body
+    parts = linear_parts(gap, frozenset(bodies))
+    if any(piece not in bodies or not a.free.isdisjoint(dict(draws)) for a, piece in parts):
+        return []
+    if draws[0][1].sort == RANGE and any(piece is ONE for _, piece in parts):
+        parts = tuple((a, piece) for a, piece in parts if piece is not ONE)
+    weighted = tuple((a, bodies[piece]) for a, piece in parts)
+    body = integrated((), weighted)
+    sides = [((), weighted), *([(weighted, ())] if goal.op == "eq" else [])]
+    found = [tried(partial(between, ctx, draws, lower, body, upper, reach)) for lower, upper in sides]
+    return [theorem for theorem in found if theorem]
 
 
 def rearranged(ctx: Context, goal: Term, reach: Reach) -> Theorem | None:

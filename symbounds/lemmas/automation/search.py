@@ -10,7 +10,7 @@ from symbounds.lemmas.automation import notions
 from symbounds.lemmas.automation.agreement import case_links, congruences
 from symbounds.lemmas.automation.bounds import bounded
 from symbounds.lemmas.automation.clauses import instances
-from symbounds.lemmas.automation.comparison import comparisons, rearranged
+from symbounds.lemmas.automation.comparison import comparisons, integrated_goal, rearranged
 from symbounds.lemmas.automation.context import Context, Reach, Stuck, follows, tried
 from symbounds.lemmas.automation.events import aligned, on_events
 from symbounds.lemmas.automation.exchange import coordinate_of
@@ -145,7 +145,9 @@ def _saturate(ctx: Context, goal: Term, reach: Reach) -> Theorem:
     for level, stage in STAGES:
         if theorem or level > reach:
             continue
-        extended = ctx.given(*stage(ctx, goal, reach if stage is _side_conditions else min(reach, Reach.UNFOLDING)))
+        extended = ctx.given(
+            *stage(ctx, goal, reach if stage in (_side_conditions, integrated_goal) else min(reach, Reach.UNFOLDING))
+        )
         if extended is not ctx:
             ctx = extended
             theorem = tried(partial(ctx.arithmetic, goal))
@@ -305,6 +307,7 @@ STAGES: tuple[tuple[Reach, Stage], ...] = (
     (Reach.COMPARISON, _bounds(deep=False)),
     (Reach.FULL, _full_arithmetic),
     (Reach.LINEARITY, _last_case),
+    (Reach.FULL, integrated_goal),
     (Reach.UNFOLDING, _expansions(deep=True, of_facts=False)),
     (Reach.UNFOLDING, _comparisons(deep=True, alike_only=True)),
     (Reach.UNFOLDING, _expansions(deep=True, of_facts=True)),
