@@ -4,7 +4,7 @@ from symbounds import *
 
 s, delta = standard(bounded=True), Symbol("delta", positive=True)
 n, w, gen, P_Z = s.n, s.w, s.gen, s.sample
-prior = Distribution("pi", w)
+prior = Distribution("P_0", w)
 radius = sqrt((log(1 / Mass(prior, w)) + log(1 / delta)) / (2 * n))
 
 d = Derivation("Occam's razor", "Hoeffding's inequality for each hypothesis, at a level in proportion to its prior.")
