@@ -13,7 +13,7 @@ from symbounds.arithmetic.search.analyst import Analyst
 from symbounds.arithmetic.search.floating import finds_point
 from symbounds.arithmetic.search.points import PRECISION
 from symbounds.arithmetic.search.prover import EMPTY, Prover
-from symbounds.arithmetic.search.relevance import selections
+from symbounds.arithmetic.search.relevance import leaves, selections
 from symbounds.arithmetic.trusted import balls
 from symbounds.arithmetic.trusted.cases import Case
 from symbounds.arithmetic.trusted.checker import Certificate, accepts
@@ -83,53 +83,78 @@ def _is_equal(equation: Term) -> bool:
 
 
 class _Attempt:
-    """Proves the conjuncts of a goal in turn. Each then serves as a fact for the next."""
+    """Proves the conjuncts of a goal in turn. A guard comes before what it guards, so each is true once it is shown
+    not to be false, and then serves as a fact for the next."""
 
     def __init__(self, premises: Sequence[Term], goal: Term, translator: Translator) -> None:
         self.premises, self.goal = premises, goal
         self._open = [part for part in translator.statement(goal).conjuncts if not _by_signs((), part)]
-        self._sources: dict[Formula, frozenset[int]] = {}
-        self._used: frozenset[int] = frozenset()
-        self._proofs: list[tuple[Facts, Formula, Certificate]] = []
-        for position, premise in enumerate(premises if self._open else ()):
-            for fact in translator.statement(premise).conjuncts:
-                if fact not in self._sources:
-                    self._sources[fact] = frozenset((position,))
+        self._stated = [translator.statement(premise) for premise in premises] if self._open else []
+        self._offers: dict[Formula, list[int]] = {}
+        for position, premise in enumerate(self._stated):
+            for fact in premise.conjuncts:
+                self._offers.setdefault(fact, []).append(position)
+        self._shown: dict[Formula, None] = {}
+        self._taken: dict[Formula, None] = {}
+        self._proofs: list[explaining.Proof] = []
 
     def run(self, search: Search) -> Outcome | None:
         while self._open:
-            part = self._open[0]
-            if part not in self._sources and not self._prove(part, search):
+            if not self._prove(self._open[0], search):
                 return None
-            self._used |= self._sources[self._open.pop(0)]
-        return Outcome("proved", tuple(sorted(self._used)), explain=partial(explaining.proof, self._proofs))
+            self._shown[self._open.pop(0)] = None
+        return Outcome("proved", self._used(), explain=partial(explaining.proof, self._proofs))
 
     def _prove(self, part: Formula, search: Search) -> bool:
-        options = list(selections(tuple(self._sources), part))
-        for each in dict.fromkeys((_by_signs, search)):
-            for facts in options:
-                if certificate := each(facts, part):
-                    facts = self._needed(facts, part, certificate)
-                    self._sources[part] = frozenset().union(*(self._sources[fact] for fact in facts))
-                    self._proofs.append((facts, part, certificate))
-                    return True
-        return False
+        if part in self._offers:
+            # n ≠ 0 is better had from n ≥ 1 than from some long premise that happens to divide by n.
+            wanted = leaves(part)
+            own = tuple(fact for fact in self._offers if leaves(self._stated[self._source(fact)]) <= wanted)
+            if part in own or not own or not self._accept(own, part, _by_signs(own, part)):
+                self._taken[part] = None
+            return True
+        options = list(selections(tuple(dict.fromkeys((*self._offers, *self._shown))), part))
+        searches: tuple[Search, ...] = (search,) if search is _by_signs else (_by_signs, search)
+        return any(self._accept(facts, part, each(facts, part)) for each in searches for facts in options)
+
+    def _accept(self, facts: Facts, part: Formula, certificate: Certificate | None) -> bool:
+        if certificate is not None:
+            facts = self._needed(facts, part, certificate)
+            self._taken.update((fact, None) for fact in facts if fact not in self._shown)
+            self._proofs.append((facts, part, certificate))
+        return certificate is not None
+
+    def _source(self, fact: Formula) -> int:
+        """The shortest premise that states a fact."""
+        offers = self._offers[fact]
+        return offers[0] if len(offers) == 1 else min(offers, key=lambda k: len(self._stated[k].atoms))
+
+    def _used(self) -> tuple[int, ...]:
+        """A premise for each fact that was taken from them."""
+        used: set[int] = set()
+        for fact in sorted(self._taken, key=lambda fact: len(self._offers[fact])):
+            if used.isdisjoint(self._offers[fact]):
+                used.add(self._source(fact))
+        return tuple(sorted(used))
 
     def _needed(self, facts: Facts, part: Formula, certificate: Certificate) -> Facts:
         """Drops each premise without which the same certificate is still accepted, as far as that is cheap."""
+        paid = {self._offers[fact][0] for fact in self._taken if len(self._offers[fact]) == 1}
+        new = (fact for fact in facts if fact not in self._shown and fact not in self._taken)
+        source = {fact: self._source(fact) for fact in new if paid.isdisjoint(self._offers[fact])}
 
         def without(*dropped: int) -> Facts:
-            return tuple(fact for fact in facts if self._sources[fact].isdisjoint(dropped))
+            return tuple(fact for fact in facts if source.get(fact) not in dropped)
 
-        sources = sorted(frozenset().union(*(self._sources[fact] for fact in facts)) - self._used, reverse=True)
+        spare = sorted(set(source.values()), key=lambda k: (len(self._stated[k].atoms), k), reverse=True)
         with suppress(OutOfTime, TooLarge):
             if _asks_z3(certificate):
-                sources = [source for source in sources if not finds_point((*without(source), ~part), 4)]
-                if len(sources) > 1 and _replays(without(*sources), part, certificate):
-                    return without(*sources)
-            for source in sources[: max(2, _REPLAY_BUDGET // _size(certificate))]:
-                if _replays(without(source), part, certificate):
-                    facts = without(source)
+                spare = [k for k in spare if not finds_point((*without(k), ~part), 4)]
+                if len(spare) > 1 and _replays(without(*spare), part, certificate):
+                    return without(*spare)
+            for k in spare[: max(2, _REPLAY_BUDGET // _size(certificate))]:
+                if _replays(without(k), part, certificate):
+                    facts = without(k)
         return facts
 
 

@@ -3,14 +3,16 @@
 from fractions import Fraction
 
 from symbounds import terms
+from symbounds.arithmetic.limits import seconds_left
 from symbounds.arithmetic.trusted.formulas import NEGATIVE, NONZERO, NULL, POSITIVE, Formula, mirrored
-from symbounds.arithmetic.trusted.polynomials import LEAVES, Atom, Monomial, Poly, Rational, total
+from symbounds.arithmetic.trusted.polynomials import LEAVES, Atom, Monomial, Poly, Rational, magnitude, total
 from symbounds.terms import Term, num
 
 _FUNCTIONS = {"log": terms.log, "exp": terms.exp, "abs": abs, "floor": terms.floor}
 
 
 def as_term(poly: Poly) -> Term:
+    seconds_left()
     ordered = sorted(poly.ordered(), key=lambda item: item[1] < 0)
     return terms.add(*(_product(m, c) if c > 0 else -_product(m, -c) for m, c in ordered))
 
@@ -46,7 +48,7 @@ def _product(monomial: Monomial, c: Rational) -> Term:
     below = [num(c.denominator)] if c.denominator != 1 else []
     for factor, k in monomial:
         if factor.kind != "exp":
-            (above if k > 0 else below).append(_power(atom_term(factor), abs(k)))
+            (above if k > 0 else below).append(_power(atom_term(factor), magnitude(k)))
     exponent = total(factor.args[0].scaled(k) for factor, k in monomial if factor.kind == "exp")
     if exponent.terms:
         above.append(terms.exp(as_term(exponent)))

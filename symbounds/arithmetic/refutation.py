@@ -48,6 +48,8 @@ class Refuter:
         return [Hunt(case, way.conjuncts[-1] if way.conjuncts else None) for case, way in cases if not case.empty]
 
     def sample(self, count: int, descents: int = 0) -> Outcome | None:
+        if self._plain and not self._goal.free and not self._premises.free:
+            return self._certified({})
         if not self._plain and (point := walk((*self._facts, *self._negation.conjuncts), count // 4, {})) is not None:
             return _independent({x: Fraction(value).limit_denominator(10**6) for x, value in point.items()})
         with balls.precision(PRECISION):

@@ -228,6 +228,8 @@ class Analyst(Prover):
             yield Plan(0, (("forget", (frozenset({target}),)),))
         if target.mask == NONZERO or not points:
             return
+        if entangled(f):
+            yield from (Plan(0, steps) for steps in substitutions(case, f, points)[:1])
         integers = [x for x in f.leaves if x.integer]
         for x in integers[:1]:
             yield Plan(0, renaming(case, x))
@@ -239,8 +241,6 @@ class Analyst(Prover):
             for u, v, degree in [sides for sides in radicals(f) if sides[2] == 2][:1]:
                 positive = sum(point.sign(u) == POSITIVE for point in points) * 2 >= len(points)
                 yield Plan(0, (("through", (u, v, degree) if positive else (-v, -u, degree)),))
-        for steps in substitutions(case, f, points)[:1]:
-            yield Plan(0, steps)
         earlier = []
         if f.primitive()[1] in self._uncancelled:
             core, original, scale = self._uncancelled[f.primitive()[1]]

@@ -35,10 +35,9 @@ def measured(poly: Poly, values: Mapping[Atom, float]) -> tuple[float, float]:
 
 def holds(formula: Formula, values: Mapping[Atom, float], margin: float = 0) -> bool:
     """With a margin, a strict relation must hold by that share of the size of its terms."""
-    if formula.op == "and":
-        return all(holds(part, values, margin) for part in formula.parts)
-    if formula.op == "or":
-        return any(holds(part, values, margin) for part in formula.parts)
+    if formula.op != "sign":
+        seconds_left()
+        return (all if formula.op == "and" else any)(holds(part, values, margin) for part in formula.parts)
     try:
         value, size = measured(formula.poly, values)
     except _FAILURES:

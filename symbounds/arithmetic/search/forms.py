@@ -12,7 +12,7 @@ from symbounds.arithmetic.trusted import functions, rules
 from symbounds.arithmetic.trusted.cases import Case
 from symbounds.arithmetic.trusted.factoring import common_factors, factorised, grouped
 from symbounds.arithmetic.trusted.formulas import NEGATIVE, NONZERO, POSITIVE, Formula
-from symbounds.arithmetic.trusted.polynomials import LEAVES, ONE, ZERO, Atom, Monomial, Poly, total
+from symbounds.arithmetic.trusted.polynomials import LEAVES, ONE, ZERO, Atom, Monomial, Poly, magnitude, total
 from symbounds.arithmetic.trusted.signs import raised
 
 Step = tuple[str, tuple[Any, ...]]
@@ -72,9 +72,9 @@ def complexity(poly: Poly, x: Atom | None) -> float:
     for key, coefficient in groups.items():
         if key:
             cost += 2 if len(groups) == 2 and all(a.kind == "exp" for a, _ in key) else 4
-            cost += sum(3 * abs(k) - 2 for a, k in key if a.kind != "exp")
+            cost += sum(3 * magnitude(k) - 2 for a, k in key if a.kind != "exp")
         if x and len(groups) > 1:
-            cost += min(6, max(abs(dict(m).get(x, 0)) for m in coefficient.terms)) / 2
+            cost += min(6, max(magnitude(dict(m).get(x, 0)) for m in coefficient.terms)) / 2
     return float(cost)
 
 
@@ -87,7 +87,7 @@ def cleared(poly: Poly) -> Poly:
 def stripped(case: Case, poly: Poly) -> tuple[Poly, Poly]:
     """(core, scale) with that product, where the scale has every factor that the case shows not to change sign."""
     unit, factors = factorised(poly)
-    core, scale = ONE if unit > 0 else -ONE, ONE.scaled(abs(unit))
+    core, scale = ONE if unit > 0 else -ONE, ONE.scaled(magnitude(unit))
     for factor, k in factors:
         mask = raised(case.signs(factor), k) & NONZERO
         part = functions.power(factor, k)
@@ -195,7 +195,9 @@ def log_groups(poly: Poly) -> list[tuple[Poly, Poly]]:
             scale, weight = coefficient.primitive()
             found[weight] = found.get(weight, ZERO) + Poly({key: scale})
     pairs = [(weight, *logs.primitive()) for weight, logs in found.items()]
-    return [(weight.scaled(c), logs) for weight, c, logs in pairs if all(abs(k) <= 6 for k in logs.terms.values())]
+    return [
+        (weight.scaled(c), logs) for weight, c, logs in pairs if all(magnitude(k) <= 6 for k in logs.terms.values())
+    ]
 
 
 def tangent_bounds(case: Case, f: Poly, points: list[Point]) -> Iterator[Poly]:

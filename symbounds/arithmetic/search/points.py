@@ -3,6 +3,7 @@
 from functools import lru_cache, reduce
 from operator import add
 
+from symbounds.arithmetic.limits import seconds_left
 from symbounds.arithmetic.trusted import balls
 from symbounds.arithmetic.trusted.balls import Ball
 from symbounds.arithmetic.trusted.formulas import NEGATIVE, NULL, POSITIVE, Formula
@@ -79,6 +80,7 @@ class Point:
     def satisfies(self, formula: Formula) -> bool:
         if formula.op == "sign":
             return bool(self.sign(formula.poly) & formula.mask)
+        seconds_left()
         return (all if formula.op == "and" else any)(map(self.satisfies, formula.parts))
 
     def _atom(self, factor: Atom) -> Ball:

@@ -41,7 +41,7 @@ class Prover:
                     continue
                 return self.follow(case, [step])
             return self.attack(case)
-        except TooLarge:
+        except (Inapplicable, TooLarge):
             return None
 
     def follow(self, case: Case, steps: Sequence[Step]) -> Certificate | None:
@@ -100,7 +100,7 @@ class Prover:
 
     def _logarithms(self, case: Case) -> Iterator[Step]:
         """Takes logarithms of both sides, if that rids the whole case of its exponentials."""
-        steps = []
+        steps: list[Step] = []
         for fact in case.relations:
             if any(map(is_exponential, fact.poly.atoms)):
                 groups = grouped(fact.poly, is_exponential)

@@ -1,6 +1,6 @@
 """Feeds z3 the laws of exp and log lazily: each round adds a few that its last model broke."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import combinations
 from math import floor, isfinite
 
@@ -48,7 +48,7 @@ def _sides(case: Case, poly: Poly) -> Iterator[tuple[Poly, Poly]]:
             yield functions.exp(above, case.signs), functions.exp(above - logs, case.signs)
 
 
-def _candidates(case: Case) -> Iterator[list[Instance]]:
+def _candidates(case: Case) -> Iterator[Sequence[Instance]]:
     """Instances of the laws, in tiers from the cheapest."""
     atoms = [factor for factor in case.atoms if factor.kind in ("exp", "log", "pi")]
     if not atoms:
@@ -90,7 +90,7 @@ class Refinement:
         self.model: dict[Atom, float] | None = None
         self.settled = False
         self.rounds = 0
-        self._tiers: list[list[Instance]] | None = None
+        self._tiers: list[Sequence[Instance]] | None = None
         self._laws: dict[Instance, Formula] = {}
 
     def run(self, rounds: int, attempt: solver.Attempt) -> Certificate | None:

@@ -202,9 +202,9 @@ class Slides:
                 return None
             touching = touching and not value > 0
             between = point.moved(x, here - (abs(here) + 1) * side if end is None else (here + there * 3) / 4)
-            if between.sign(slope) == (NEGATIVE if side == 1 else POSITIVE) or not between.value(g).is_finite():
-                if abs(here) < 1000:
-                    return None
+            falls = between.sign(slope) == (NEGATIVE if side == 1 else POSITIVE)
+            if (falls or not between.value(g).is_finite()) and abs(here) < 1000:
+                return None
             at_ends.append(at_end)
         kept = []
         for fact in self.region:

@@ -3,13 +3,14 @@
 from itertools import combinations
 
 from symbounds.arithmetic.limits import Inapplicable, TooLarge
-from symbounds.arithmetic.search.forms import Step, stripped
+from symbounds.arithmetic.search.forms import Step, is_exponential, stripped
 from symbounds.arithmetic.search.points import Point
 from symbounds.arithmetic.search.solving import quotient
 from symbounds.arithmetic.trusted.cases import Case
+from symbounds.arithmetic.trusted.factoring import grouped
 from symbounds.arithmetic.trusted.formulas import NULL, POSITIVE, relation
 from symbounds.arithmetic.trusted.functions import Rewriter
-from symbounds.arithmetic.trusted.polynomials import ZERO, Atom, Poly, single
+from symbounds.arithmetic.trusted.polynomials import Atom, Poly, single, total
 from symbounds.arithmetic.trusted.rules import linear_parts
 from symbounds.arithmetic.trusted.translation import leaf
 from symbounds.terms import fresh, var
@@ -30,8 +31,8 @@ def _candidates(f: Poly) -> list[Poly]:
     inner = [a.args[0] for a in atoms if a.kind in ("exp", "log", "base")]
     logs = [a.args[0] for a in atoms if a.kind == "log"]
     found = [*inner, *(Poly({m: 1}) for poly in inner for m, _ in poly.ordered() if m)]
-    for monomial, _ in f.ordered():
-        found.append(sum((a.args[0].scaled(k) for a, k in monomial if a.kind == "exp"), ZERO))
+    exponents = [total(a.args[0].scaled(k) for a, k in key) for key in grouped(f, is_exponential)]
+    found = [*(right - left for left, right in combinations(exponents[:4], 2)), *found]
     for u, v in combinations(logs[:4], 2):
         found += [u * v**-1, v * u**-1]
     return [poly for poly in dict.fromkeys(found) if len(poly.leaves) > 1][:16]
@@ -46,7 +47,7 @@ def substitutions(case: Case, f: Poly, points: list[Point]) -> list[tuple[Step, 
         equation = single(u) - value
         signs = {point.sign(value) for point in points[:20]}
         hoped = Case((*case.without(f), *([relation(single(u), POSITIVE)] if signs <= {POSITIVE, NULL} else [])))
-        for x in value.leaves:
+        for x in (x for x in value.leaves if not x.integer):
             try:
                 slope, rest = linear_parts(equation, x)
                 new = Rewriter(hoped.signs, {x: quotient(-rest, slope)}).poly(f)
@@ -55,5 +56,5 @@ def substitutions(case: Case, f: Poly, points: list[Point]) -> list[tuple[Step, 
                 continue
             if len(core.leaves) < len(f.leaves):
                 steps: tuple[Step, ...] = ("define", (u, value)), ("eliminate", (equation, x))
-                found.append((len(core.leaves), len(core.terms), steps))
+                found.append((len(core.leaves), len(core.terms) + len(slope.leaves), steps))
     return [steps for *_, steps in sorted(found, key=lambda item: item[:2])]

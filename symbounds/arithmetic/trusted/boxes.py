@@ -20,6 +20,8 @@ def boxes(case: Case, poly: Poly, most: int) -> list[Case]:
     """Halves the ranges of the variables of one relation, at most so many times."""
     target = relation(poly, case.stated(poly))
     variables = poly.leaves
+    if any(x.kind == "statement" for x in variables):
+        raise Inapplicable
     others = [f for f in case.relations if f != target and len(f.poly.leaves) > 1 and f.atoms & set(variables)]
     # Towards an infinite end only the ratios of the terms are bounded.
     divisors = [Poly({monomial: 1}) for monomial, _ in target.poly.ordered()[:12] if monomial]
@@ -30,13 +32,13 @@ def boxes(case: Case, poly: Poly, most: int) -> list[Case]:
         seconds_left()
         box, depth = pending.popleft()
         signs = Signs.on_box(box)
-        if not _ruled_out(target, signs) and not _centred(target, box, signs):
-            if not any(_ruled_out(fact, signs) for fact in others):
-                wide = [x for x in variables if box[x].low < box[x].high]
-                if not wide or any(bits(end) > _MAX_BITS for x in wide for end in box[x][:2] if type(end) is not float):
-                    break
-                x = wide[depth % len(wide)]
-                pending += [({**box, x: half}, depth + 1) for half in _halves(box[x])]
+        if not (_ruled_out(target, signs) or _centred(target, box, signs) or any(_ruled_out(f, signs) for f in others)):
+            wide = [x for x in variables if box[x].low < box[x].high]
+            ends = (end for x in wide for end in box[x][:2] if type(end) is not float)
+            if not wide or any(bits(end) > _MAX_BITS for end in ends):
+                break
+            x = wide[depth % len(wide)]
+            pending += [({**box, x: half}, depth + 1) for half in _halves(box[x])]
         if not pending:
             return []
     raise Inapplicable
@@ -78,7 +80,8 @@ def _halves(whole: Interval) -> tuple[Interval, Interval]:
 
 def middle(whole: Interval) -> Rational:
     """A short number inside an interval, halfway in scale if the interval spans many scales."""
-    low, high = whole.low, whole.high
+    low: Rational = whole.low
+    high: Rational = whole.high
     if high <= 0:
         return -middle(whole.scaled(-1))
     if low < 0:

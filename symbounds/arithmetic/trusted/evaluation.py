@@ -39,6 +39,7 @@ class Evaluator:
         self._values: dict[int, tuple[Value, Term]] = {}
 
     def holds(self, statement: Term) -> bool:
+        seconds_left()
         op, args = statement.op, statement.args
         if op in _RELATIONS:
             return self._all(lambda side: self.undefined_part(side) is None, args) and (

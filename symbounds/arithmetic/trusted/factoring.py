@@ -6,7 +6,17 @@ from functools import lru_cache
 from math import lcm, prod
 
 from symbounds.arithmetic.limits import TooLarge
-from symbounds.arithmetic.trusted.polynomials import Atom, Monomial, Poly, Rational, bits, product_of, single, total
+from symbounds.arithmetic.trusted.polynomials import (
+    Atom,
+    Monomial,
+    Poly,
+    Rational,
+    bits,
+    magnitude,
+    product_of,
+    single,
+    total,
+)
 
 Factors = tuple[Rational, tuple[tuple[Poly, Rational], ...]]
 """A coefficient and (factor, exponent) pairs. A factor with a fractional exponent is not negative."""
@@ -66,7 +76,7 @@ def factorised(poly: Poly) -> Factors:
     exponents: dict[Poly, Rational] = {}
     for factor, k in factors:
         pieces = [(factor, 1)]
-        if k.denominator == 1 and len(factor.terms) > 1 and abs(k) <= _MAX_DEGREE:
+        if k.denominator == 1 and len(factor.terms) > 1 and magnitude(k) <= _MAX_DEGREE:
             unit, pieces = _irreducible(factor)
             scale *= Fraction(unit) ** int(k)
         for piece, multiplicity in pieces:
@@ -125,13 +135,13 @@ def _divided_once(monomial: Monomial) -> Poly | None:
             continue
         lead = max(below.args[0].terms)
         slope = below.args[0].terms[lead]
-        tail = below.args[0] - Poly({lead: slope})
+        tail: Poly = below.args[0] - Poly({lead: slope})
         if len(lead) != 1 or lead[0][1] != 1 or lead[0][0] in tail.atoms:
             continue
         unknown, whole = lead[0][0], Poly({monomial: 1})
         degree = dict(monomial).get(unknown, 0)
         if degree >= 1:
-            lowered = divided(whole, {unknown: 1, below: -1}) - divided(whole, {unknown: 1}) * tail
+            lowered: Poly = divided(whole, {unknown: 1, below: -1}) - divided(whole, {unknown: 1}) * tail
             return lowered.scaled(1 / Fraction(slope))
         if degree <= -1 and tail.constant:
             raised = divided(whole, {below: -1}) - divided(whole, {unknown: -1}).scaled(slope)

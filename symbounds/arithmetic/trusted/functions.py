@@ -29,6 +29,7 @@ from symbounds.arithmetic.trusted.polynomials import (
     Poly,
     Rational,
     atom,
+    magnitude,
     number,
     product_of,
     single,
@@ -73,8 +74,8 @@ def _positive_factors(poly: Poly, sign: Sign, zeros: bool) -> tuple[Rational, li
         may_vanish |= bool(mask & NULL) and not (rest and rest[-1][0] is factor)
     if zeros and may_vanish and (rest or scale < 0):
         scale, poly = poly.primitive()
-        return abs(scale), [], poly if scale > 0 else -poly
-    return abs(scale), signed, prod((f ** int(k) for f, k in rest), start=ONE if scale > 0 else -ONE)
+        return magnitude(scale), [], poly if scale > 0 else -poly
+    return magnitude(scale), signed, prod((f ** int(k) for f, k in rest), start=ONE if scale > 0 else -ONE)
 
 
 def _as_atom(poly: Poly) -> Atom | None:
@@ -139,12 +140,12 @@ def absolute(poly: Poly, sign: Sign = evident_sign) -> Poly:
     if mask & NONZERO != NONZERO:
         return -poly if mask & NEGATIVE else poly
     scale, factors = _factors(poly, sign)
-    result = number(abs(scale))
+    result = number(magnitude(scale))
     for factor, k in factors:
         mask = sign(factor) if k.denominator == 1 and k % 2 else POSITIVE
         if mask & NONZERO == NONZERO:
             unit, factor = factor.primitive()
-            factor = single(atom("abs", factor, integer=factor.integer)).scaled(abs(unit))
+            factor = single(atom("abs", factor, integer=factor.integer)).scaled(magnitude(unit))
         elif mask & NEGATIVE:
             factor = -factor
         result *= _whole_power(factor, k)

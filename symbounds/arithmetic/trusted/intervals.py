@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from symbounds.arithmetic.trusted import balls
 from symbounds.arithmetic.trusted.formulas import NEGATIVE, NULL, POSITIVE
-from symbounds.arithmetic.trusted.polynomials import Rational, bits
+from symbounds.arithmetic.trusted.polynomials import Rational, bits, magnitude
 
 End = Any  # A rational, or a float that is infinite.
 _PRECISION, _MAX_BITS, _MAX_EXPONENT = 96, 3000, 2000
@@ -116,7 +116,7 @@ def _power_at(value: End, exponent: Rational) -> tuple[End, End]:
         return end, end
     if value == 1:
         return 1, 1
-    if exponent.denominator == 1 and bits(value) * abs(exponent) <= _MAX_BITS:
+    if exponent.denominator == 1 and bits(value) * magnitude(exponent) <= _MAX_BITS:
         exact = Fraction(value) ** int(exponent)
         return exact, exact
     return exp(log(Interval(value, value)).scaled(exponent))[:2]

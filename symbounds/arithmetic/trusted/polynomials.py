@@ -10,7 +10,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from fractions import Fraction
 from itertools import count
-from math import gcd, lcm
+from math import comb, gcd, lcm
 from threading import Lock
 from typing import Any, TypeAlias
 from weakref import WeakValueDictionary
@@ -22,7 +22,7 @@ Monomial: TypeAlias = "tuple[tuple[Atom, Rational], ...]"
 
 LEAVES = ("variable", "opaque", "statement")
 _KINDS = (*LEAVES, "pi", "base", "log", "exp", "abs", "floor", "ite")
-_MAX_PRODUCTS, _MAX_BITS, _MAX_EXPANDED_POWER = 40_000, 40_000, 24
+_MAX_PRODUCTS, _MAX_BITS, _MAX_EXPANDED_POWER, _MAX_EXPANDED_TERMS = 20_000, 40_000, 24, 2000
 
 
 class Atom:
@@ -159,14 +159,14 @@ class Poly:
         return Poly(terms)
 
     def __pow__(self, exponent: int) -> Poly:
-        if exponent == 1:
+        if exponent == 0:
+            return ONE
+        if exponent == 1 or not self.terms:
             return self
-        if not self.terms:
-            return ONE if exponent == 0 else ZERO
         if len(self.terms) == 1:
             ((monomial, c),) = self.terms.items()
             return _number_power(c, exponent) * product_of((a, k * exponent) for a, k in monomial)
-        if not 0 <= exponent <= _MAX_EXPANDED_POWER:
+        if not _expands(self, exponent):
             scale, rest = self.primitive()
             return _number_power(scale, exponent) * product_of([(atom("base", rest), exponent)])
         result = ONE
@@ -215,7 +215,7 @@ def product_of(powers: Iterable[tuple[Atom, Rational]]) -> Poly:
     for a, k in powers:
         if a.kind == "base":
             value = a.args[0].constant
-            if 1 <= k <= _MAX_EXPANDED_POWER if value is None else _is_small_power(value, k // 1):
+            if _expands(a.args[0], k // 1) if value is None else _is_small_power(value, k // 1):
                 expanded.append(a.args[0] ** (k // 1))
                 k %= 1
         elif a.kind == "abs" and k and k % 2 == 0:
@@ -229,6 +229,13 @@ def product_of(powers: Iterable[tuple[Atom, Rational]]) -> Poly:
     return result
 
 
+def _expands(poly: Poly, exponent: int) -> bool:
+    small = (
+        1 < exponent <= _MAX_EXPANDED_POWER and comb(len(poly.terms) + exponent - 1, exponent) <= _MAX_EXPANDED_TERMS
+    )
+    return exponent == 1 or small
+
+
 def _number_power(value: Rational, exponent: int) -> Poly:
     if abs(value) == 1:
         return number(value if exponent % 2 else 1)
@@ -239,6 +246,10 @@ def _number_power(value: Rational, exponent: int) -> Poly:
 
 def _is_small_power(value: Rational, exponent: int) -> bool:
     return exponent != 0 and bits(value) * abs(exponent) <= _MAX_BITS
+
+
+def magnitude(value: Rational) -> Rational:
+    return -value if value < 0 else value
 
 
 def bits(value: Rational) -> int:

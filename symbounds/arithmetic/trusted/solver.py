@@ -7,10 +7,10 @@ from math import gcd, lcm
 from threading import Lock
 from typing import Any, NamedTuple
 
-from symbounds.arithmetic.limits import TooLarge, seconds_left
+from symbounds.arithmetic.limits import Inapplicable, TooLarge, seconds_left
 from symbounds.arithmetic.trusted.factoring import divided, lowest_powers
-from symbounds.arithmetic.trusted.formulas import NEGATIVE, NONZERO, POSITIVE, Formula, mirrored
-from symbounds.arithmetic.trusted.polynomials import Atom, Poly, Rational, bits
+from symbounds.arithmetic.trusted.formulas import NEGATIVE, NONPOSITIVE, NONZERO, POSITIVE, Formula, mirrored
+from symbounds.arithmetic.trusted.polynomials import Atom, Poly, Rational, bits, single
 from symbounds.arithmetic.trusted.signs import Signs
 
 _COMPARISONS = {1: "<", 2: "=", 3: "<=", 4: ">", 5: "distinct", 6: ">="}
@@ -166,10 +166,11 @@ class _Encoding:
             seconds_left()
             neutral = "true" if formula.op == "and" else "false"
             return f"({formula.op} {neutral} {' '.join(map(self._formula, formula.parts))})"
-        first = next(iter(formula.poly.terms))
-        if first and first[0][0].kind == "statement":
-            name = self.names[first[0][0]]
-            return name if formula.mask & POSITIVE else f"(not {name})"
+        for factor in formula.poly.factors:
+            if factor.kind == "statement":
+                if formula.poly != single(factor) or formula.mask not in (POSITIVE, NONPOSITIVE):
+                    raise Inapplicable
+                return self.names[factor] if formula.mask == POSITIVE else f"(not {self.names[factor]})"
         poly, flipped = self.cleared[formula.poly]
         return f"({_COMPARISONS[mirrored(formula.mask) if flipped else formula.mask]} {self._poly(poly)} 0)"
 

@@ -1,7 +1,6 @@
 """From terms to formulas. Each relation is joined with the conditions for its sides to be defined, so the formula
 of a statement is true or false everywhere, and has the statement's truth value."""
 
-from functools import reduce
 from math import prod
 from zlib import crc32
 
@@ -139,7 +138,7 @@ class Translator:
             case "neg":
                 return -args[0]
             case "ipow":
-                return args[0] ** node.value
+                return args[0] ** int(node.value)
             case "pow":
                 return _real_power(*args)
             case "sqrt":
@@ -154,10 +153,8 @@ class Translator:
                 return functions.floor(args[0])
             case "ceil":
                 return -functions.floor(-args[0])
-            case "min":
-                return reduce(lambda a, b: functions.choice(_ordered(a, b), a, b), args)
-            case "max":
-                return reduce(lambda a, b: functions.choice(_ordered(a, b), b, a), args)
+            case "min" | "max":
+                return _extreme(args, op == "max")
         up, down = functions.exp(args[0]), functions.exp(-args[0])
         if op == "tanh":
             return (up * up - ONE) * (up * up + ONE) ** -1
@@ -186,8 +183,11 @@ def _opaque(statement: Term) -> Formula:
     return relation(single(leaf("statement", statement)), POSITIVE)
 
 
-def _ordered(low: Poly, high: Poly) -> Formula:
-    return relation(high - low, NONNEGATIVE)
+def _extreme(values: list[Poly], greatest: bool) -> Poly:
+    if len(values) == 1:
+        return values[0]
+    a, b = _extreme(values[: len(values) // 2], greatest), _extreme(values[len(values) // 2 :], greatest)
+    return functions.choice(relation(b - a, NONNEGATIVE), *((b, a) if greatest else (a, b)))
 
 
 def _real_power(base: Poly, exponent: Poly) -> Poly:
