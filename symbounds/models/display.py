@@ -16,7 +16,7 @@ from symbounds.models.exact.quantifiers import cases, denied_confidence
 from symbounds.models.model import Model
 from symbounds.models.reals import Real, Undefined, ball, total
 from symbounds.models.values import Frame, Law, Listed, Table, TypeClass, Value
-from symbounds.terms import Confidence, Sort, Term, is_function, is_numeric, ordered, split_confidence
+from symbounds.terms import Confidence, Sort, Term, is_function, is_numeric, ordered, probability, split_confidence
 
 MOST_ROWS, MOST_COLUMNS, MOST_OUTCOMES = 40, 12, 10
 
@@ -198,6 +198,10 @@ def _failing_case(binder: Term, evaluation: Evaluation, scope: Scope) -> Value:
 
 def _outcome_lines(confidence: Confidence, evaluation: Evaluation, scope: Scope) -> list[str]:
     draws, event, level = confidence
+    allowed = show_number(evaluation.value(1 - level, scope))
+    if evaluation.arrays and event.measurable:
+        failed = show_number(evaluation.value(1 - probability(draws, event), scope))
+        return [f"The event fails with probability {failed}, and the claim allows {allowed}."]
     try:
         outcomes = evaluation.settle(lambda evaluator: list(evaluator.outcomes(draws, event, scope))) or []
     except Undefined:
@@ -215,7 +219,6 @@ def _outcome_lines(confidence: Confidence, evaluation: Evaluation, scope: Scope)
         lines.append(f"Of the other {len(rest):,} outcomes, {sum(truth is False for truth, _, _ in rest):,} fail.")
     failed = show_number(total(weight for truth, _, weight in judged if truth is False))
     least = "at least " if any(truth is None for truth, _, _ in judged) else ""
-    allowed = show_number(evaluation.value(1 - level, scope))
     return [*lines, f"The event fails with probability {least}{failed}, and the claim allows {allowed}."]
 
 

@@ -1,6 +1,8 @@
 """How many of the false wrong variants of the corrigendum the search refutes, with no hint.
 
-python tests/benchmarks/search_benchmark.py [--seconds 60] [--seed 0] [--truth false] [NAME-PART...]
+With --ledger, it takes the corrigendum's own refuted steps instead, without their stored witnesses.
+
+python tests/benchmarks/search_benchmark.py [--seconds 60] [--seed 0] [--truth false] [--ledger] [NAME-PART...]
 """
 
 import argparse
@@ -9,6 +11,7 @@ import sys
 import time
 from pathlib import Path
 
+from symbounds.derivation.loading import load
 from symbounds.models import certify, find_counterexample, read_model
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
@@ -21,17 +24,21 @@ def main():
     parser.add_argument("--seconds", type=float, default=60)
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--truth", default="false", choices=["false", "open", "true"])
+    parser.add_argument("--ledger", action="store_true")
     options = parser.parse_args()
-    chosen = [v for v in VARIANTS if v.truth == options.truth and any(part in v.name for part in options.names or [""])]
+    steps = [variant.step for variant in VARIANTS if variant.truth == options.truth]
+    if options.ledger:
+        steps = [step for derivation in load() for step in derivation.steps if step.expected == "refuted"]
+    chosen = [step for step in steps if any(part in step.label for part in options.names or [""])]
     times = []
-    for name, _, step in chosen:
+    for step in chosen:
         start = time.process_time()
         model = find_counterexample(step.claim, step.assumed, options.seconds, options.seed)
         took = time.process_time() - start
         refuted = model is not None and certify(step.claim, step.assumed, read_model(model.to_json())).refuted
         times += [took] if refuted else []
         shape = f"{dict(model.frame.sizes)}, n = {model.frame.length}" if model else ""
-        print(f"{'refuted' if refuted else 'not found':9} {took:6.2f} s  {name:50} {shape}", flush=True)
+        print(f"{'refuted' if refuted else 'not found':9} {took:6.2f} s  {step.label:45} {shape}", flush=True)
     print(f"{len(times)} of {len(chosen)} refuted", end="")
     print(f"; median {statistics.median(times):.2f} s, longest {max(times):.1f} s of processor time" if times else "")
 

@@ -127,13 +127,9 @@ FALSE_CLAIMS = {
         [*STANDARD, n >= 2],
     ),
     "PAC-Bayes without the divergence": (for_all_posteriors(log(1 / delta)), SUBSET),
-}
-HARD_CLAIMS = {
-    "27 for any t": (EQ27, [*STANDARD, t > 0]),
     "34, one-sided": (tail(JOINT, gen(W), info + log(1 / delta)), STANDARD),
     "98, equal supports": (
         EQ98,
         [*SUBSET, almost(Zt, P_Zt, almost(S, P_S, continuous(mixture(S, P_S, K2(Zt, S)), K2(Zt, S))))],
     ),
-    "98, training half": (subset_draw(HONEST), SUBSET),
 }

@@ -126,6 +126,20 @@ def test_a_memoriser_breaks_a_bound_whose_prior_sees_the_data():
     assert certify(claim, SUBSET, read_model(memoriser(8, 1) | {"parameters": {"delta": "1/2"}})).refuted
 
 
+def test_two_signs_of_lambda_cost_two_events():
+    # Every hypothesis has a gap of ±3.27 on two rare examples; on each of 16 rarer ones only one does, and is chosen.
+    losses = [
+        [F(-327, 100), F(327, 100), 0, *(F(327 * sign * (k == w), 100) for k in range(8) for sign in (1, -1))]
+        for w in range(8)
+    ]
+    rows = [["1/8"] * 8] * 3 + [[int(k == w) for w in range(8)] for k in range(8) for _ in range(2)]
+    chances = ["0.0045", "0.0045", "0.9892", *[F(18, 160_000)] * 16]
+    parameters = {"sigma": 1, "delta": "0.01", "t": "1/4"}
+    model = read_model({"n": 1, "p_z": chances, "loss": losses, "algorithm": rows, "parameters": parameters})
+    assert certify(EQ27, STANDARD, model).refuted
+    assert failure(EQ27, model) == F(108, 10_000)
+
+
 def binary_model(size, chance, rows):
     table = {"n": size, "p_z": [1 - chance, chance], "loss": [[0, 1], [1, 0]], "algorithm_by_type": rows}
     return read_model(table | {"parameters": {"sigma": "1/2", "delta": "3/10", "t": 2}})
@@ -139,7 +153,9 @@ def test_fifty_thousand_examples_by_type_class():
     found = failure(EQ34, model)
     assert type(found) is F
     assert float(found) == pytest.approx(expected, rel=1e-9)
-    assert certify(EQ41, [*STANDARD, s.ENVELOPE], model).reason == "the claim holds in the model"
+    leakage = certify(EQ41, [*STANDARD, s.ENVELOPE], model)
+    assert leakage.reason == "the claim holds in the model"
+    assert list(leakage.model.to_json()) == ["n", "p_z", "loss", "algorithm_by_type", "parameters"]
 
 
 def test_a_tie_in_a_large_model_is_settled_exactly():
