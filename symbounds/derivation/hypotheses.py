@@ -1,6 +1,7 @@
 """The hypotheses of a derivation: where each is in force, which bear on a step, and whether they clash."""
 
 import math
+from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -38,12 +39,19 @@ class Hypotheses:
     def __init__(self) -> None:
         self.entries: list[Entry] = []
         self._mentioning: dict[Term | None, list[Entry]] = defaultdict(list)
+        self._changes: list[int] = []
+        self._answers: dict[object, list[Term]] = {}
 
     def add(self, statement: Term, position: int) -> Entry:
         self.entries.append(entry := Entry(statement, len(self.entries), position))
         for variable in statement.free or [None]:
             self._mentioning[variable].append(entry)
+        self._changes.append(position)
         return entry
+
+    def end(self, entry: Entry, position: int) -> None:
+        entry.end = position
+        self._changes.append(position)
 
     def bearing_on(self, variables: Iterable[Term], position: int, *, all_of_them: bool = False) -> list[Term]:
         """Those in force that are linked to the variables through shared variables, in the order stated.
@@ -51,10 +59,13 @@ class Hypotheses:
         Where that is a great many, only those reached through their own rarest variable, so that a step is not
         slowed by others' hypotheses that happen to mention n.
         """
-        variables = list(variables)
-        found = self._linked(variables, position, math.inf if all_of_them else MANY, rarest=False)
-        found = self._linked(variables, position, math.inf, rarest=True) if found is None else found
-        return [self.entries[rank].statement for rank in sorted(found or ())]
+        starts = [variable for variable in variables if variable in self._mentioning]
+        key = (frozenset(starts), bisect_right(self._changes, position), all_of_them)
+        if key not in self._answers:
+            found = self._linked(starts, position, math.inf if all_of_them else MANY, rarest=False)
+            found = self._linked(starts, position, math.inf, rarest=True) if found is None else found
+            self._answers[key] = [self.entries[rank].statement for rank in sorted(found or ())]
+        return self._answers[key]
 
     def _linked(self, variables: list[Term], position: int, limit: float, *, rarest: bool) -> set[int] | None:
         found: set[int] = set()

@@ -154,7 +154,7 @@ class Derivation:
             yield
         finally:
             for entry in entries:
-                entry.end = len(self._steps)
+                self.hypotheses.end(entry, len(self._steps))
 
     def step(
         self,
