@@ -4,7 +4,7 @@ from collections import Counter
 from fractions import Fraction
 
 from symbounds.kernel import RuleError
-from symbounds.terms import ONE, ZERO, Term, add, cosh, ite, log, mul, num, sinh, tanh
+from symbounds.terms import ONE, ZERO, Term, add, conj, cosh, eq, indicator, ite, log, mul, num, sinh, tanh
 
 
 def derivative(node: Term, x: Term) -> Term:
@@ -69,7 +69,7 @@ def _partial(node: Term, position: int) -> Term:
             return cosh(u)
         case "tanh":
             return 1 - tanh(u) ** 2
-        case "min" | "max" if len(node.args) == 2:
-            first = u <= node.args[1] if node.op == "min" else u >= node.args[1]
-            return ite(first, 1 - position, position)
+        case "min" | "max":
+            attains = [eq(arg, node) for arg in node.args]
+            return indicator(conj(*(~earlier for earlier in attains[:position]), attains[position]))
     raise RuleError("there is no derivative to take of ", node)

@@ -164,4 +164,4 @@ def cap(ctx: Context, phi: Term, ends: Sequence[End], convex: bool) -> tuple[Ter
     bound, value = (greatest if convex else least)(ZERO, *finite), applied(phi, points)
     claim = conj(*(end.holds(points) for end in ends), defined(value)) >> on_side(convex, value, bound)
     theorem = tried(partial(ctx.arithmetic, claim, effort=Effort.FULL))
-    return theorem and (bound, kernel.generalise(theorem, *points))
+    return (bound, kernel.generalise(theorem, *points)) if theorem else None

@@ -35,6 +35,7 @@ CONVEX = {
     "square": (lambda u: u**2, [finite(X**2)]),
     "abs": (Abs, [finite(X)]),
     "hinge": (lambda u: Max(0, 1 - u), [finite(X)]),
+    "three pieces": (lambda u: Max(-u, 1, u + 1), [finite(X)]),
     "cube": (lambda u: u**3, [unit(X)]),
     "reciprocal": (lambda u: 1 / u, [surely(X >= 1), finite(X)]),
     "real power": (lambda u: u**t, [surely(X >= 0), finite(X**t), t >= 1]),

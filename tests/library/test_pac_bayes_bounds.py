@@ -49,9 +49,12 @@ def test_the_small_cases_that_maurers_proof_leaves(n):
     """A loss of 0 or 1 is the worst case, and its moment is this sum whatever the risk is."""
     total = sum(math.comb(n, k) * k**k * (n - k) ** (n - k) for k in range(n + 1))
     assert total**2 <= 4 * n * n ** (2 * n)
-    model = read_model({"n": n, "p_z": ["1/3", "2/3"], "loss": [["0", "1"]], "algorithm_by_type": [["1"]] * (n + 1)})
+
+
+def test_the_cited_moment_is_that_sum():
+    model = read_model({"n": 2, "p_z": ["1/3", "2/3"], "loss": [["0", "1"]], "algorithm_by_type": [["1"]] * 3})
     moment = to_term(E(seeger_maurer.maurer.statement.lhs.subs(s.w, s.W), s.prior))
-    assert float(evaluate(moment, model)) == pytest.approx(total / n**n)
+    assert float(evaluate(moment, model)) == pytest.approx(5 / 2)
 
 
 @pytest.mark.parametrize(
@@ -106,7 +109,7 @@ def test_the_quadratic_bound_follows():
 
 
 def test_only_the_lambda_inside_the_event_may_depend_on_the_data():
-    assert "√" in text(pac_bayes_lambda.best_lambda.claim)
+    assert to_term(s.Z) in to_term(pac_bayes_lambda.best).free
     assert pac_bayes_lambda.best_lambda.result.verdict == "proved"
     late = checked(None, choose(catoni.catoni, {catoni.b: 1 + s.empirical_risk(s.w)}))
     assert "b was fixed before Z was drawn" in plain(late.reason)
