@@ -75,4 +75,4 @@ def affine_in(variable: Term, image: Term, drawn: frozenset[Term]) -> tuple[Term
         if set(new) - {ONE} == set(old) - {ONE} and (shared := [piece for piece in old if piece is not ONE]):
             slope = new[shared[0]] if old[shared[0]] is ONE else new[shared[0]] / old[shared[0]]
             return slope, add(*([new[ONE]] if ONE in new else []), *([-slope * old[ONE]] if ONE in old else []))
-    raise RuleError("the exponent ", image, " is not a multiple of ", variable, " plus a constant")
+    raise RuleError(image, " is not a multiple of ", variable, " plus a constant")

@@ -10,13 +10,14 @@ from symbounds import kernel
 from symbounds.errors import SymboundsError
 from symbounds.kernel import Theorem
 from symbounds.lemmas.automation.context import Context, Reach, discharged, follows, lemma, tried
+from symbounds.lemmas.automation.expansion import empty_sum, last_term
 from symbounds.lemmas.automation.monotone import between, equal
 from symbounds.lemmas.automation.scopes import Scope, enter
 from symbounds.lemmas.automation.shapes import Combination, atoms, linear_parts, scaled
 from symbounds.lemmas.rules import Reason, Situation
+from symbounds.lemmas.subgaussian import _plain_sum
 from symbounds.notation.symbolic import to_sympy, to_term
 from symbounds.terms import (
-    FALSE,
     INT,
     ONE,
     REAL,
@@ -64,22 +65,11 @@ def unconditional(at: Situation, premise: Reason) -> Theorem:
     return theorem
 
 
-def empty_sum(ctx: Context, node: Term) -> Theorem:
-    """⊢ The sum is zero, where the context shows that its range is empty."""
-    index, domain, body = unbind(node)
-    return between(
-        ctx, ((index, domain),), (), body, (), pointwise=lambda c, here: follows(eq(here(body), 0), c.arithmetic(FALSE))
-    )
-
-
 def one_more_term(ctx: Context, shorter: Term) -> Theorem:
     """⊢ The sum up to m + 1 is this sum up to m and one more term, if those are defined."""
     start, last = shorter.args[1].args
     longer = Term("integral", (shorter.args[0], integers(start, last + 1)))
-    split = ctx.apply(kernel.last_term(longer), Reach.ARITHMETIC)
-    first, final = split.conclusion.args[1].args[1].args
-    renamed = ctx.apply(kernel.congruence(first, shorter), Reach.ARITHMETIC)
-    return follows(defined(shorter + final) >> eq(longer, shorter + final), split, renamed)
+    return last_term(ctx, longer, last)[0]
 
 
 def by_induction(
@@ -155,6 +145,12 @@ def _telescoping(bounds: int) -> Theorem:
         return follows(rule.conclusion.args[0], rule, so_far)
 
     return lemma([f, potential, *domain.args], [each], finite if bounds == 2 else infinite)
+
+
+def collapsed(ctx: Context, node: Term) -> tuple[Term, Theorem]:
+    """A sum from 1 to n that is defined, as n·c if its terms are all c, and the proof that the two are equal."""
+    same = _plain_sum(ctx, node) or follows(eq(node, node), ctx.prove(defined(node)))
+    return same.conclusion.args[1], same
 
 
 def summed(ctx: Context, node: Term) -> Theorem:
@@ -240,6 +236,15 @@ def _simplified(node: Term) -> Term:
     return (
         node if atoms(node) or any(part.alias for part in node.walk()) else to_term(sympy.factor(to_sympy(node).doit()))
     )
+
+
+def plainer(weight: Term) -> Term:
+    """A guess at a weight such as exp(−2n·ε²), for a radius ε made with log and √, in its simplest form."""
+    inverted = (part.op == "exp" and any(inner.op == "log" for inner in part.walk()) for part in weight.walk())
+    if atoms(weight) or not any(inverted):
+        return weight
+    plain, names = sympy.posify(to_sympy(weight).doit())
+    return to_term(sympy.simplify(sympy.expand(plain)).xreplace(names))
 
 
 def guessed_value(node: Term) -> Term | None:

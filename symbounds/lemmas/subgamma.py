@@ -17,9 +17,9 @@ from symbounds.lemmas.independence import (
     mean_of_sum,
     moment_of_sum,
     n,
-    named_after,
 )
 from symbounds.lemmas.rules import Proved, Reason, Situation, rule
+from symbounds.lemmas.series import collapsed
 from symbounds.lemmas.subgaussian import _affine_guess, _single, arbitrary_variable, parts_of, rate
 from symbounds.terms import (
     INT,
@@ -35,6 +35,7 @@ from symbounds.terms import (
     defined,
     eq,
     exp,
+    expectation,
     function,
     integers,
     integral,
@@ -96,8 +97,15 @@ def subgamma_sum(at: Situation, premise: Reason, law: Draws) -> Theorem:
     values = (lam(index.variable, x, f), lam(index.variable, proxy), scale)
     result = at.ctx.given(index.leave(theorem)).use(_sum(x.sort), *law[0][1].args, *values)
     own, _, total, proxies, _ = _parts(result.conclusion)
-    known = sub_gamma(*law[0], substitute(total, {own: law[0][0]}), proxies, scale)
-    return _as_wanted(at, follows(named_after(result.conclusion.args[0], law) & known, result))
+    ctx, total = at.ctx.given(result), substitute(total, {own: law[0][0]})
+    mean, same = collapsed(ctx, result.conclusion.args[0].args[1])
+    means = follows(eq(expectation(law, total), mean), result, same)
+    plain, equality = collapsed(ctx.given(ctx.use(follows(result.conclusion.args[1], result), ZERO)), proxies)
+    summed = lam(law[0][0], total)
+    known = ctx.given(equality).use(
+        _affine(own.sort), law[0][1], summed, summed, proxies, scale, plain, scale, ONE, ZERO
+    )
+    return _as_wanted(at, both(means, follows(sub_gamma(*law[0], total, plain, scale), known)))
 
 
 @rule("the Chernoff bound")
@@ -105,7 +113,11 @@ def subgamma_tail(at: Situation, premise: Reason, t: Term) -> Theorem:
     """Pr(X − E X ≥ √(2vt) + ct) ≤ exp(−t), for (v, c)-sub-gamma X with v > 0, c ≥ 0 and t ≥ 0."""
     theorem = at.get(premise)
     x, law, f, proxy, scale = _parts(theorem.conclusion)
-    return at.ctx.given(theorem).use(_tail(x.sort), law, lam(x, f), proxy, scale, t)
+    ctx, mean = at.ctx.given(theorem), integral(x, law, f)
+    bound = ctx.use(_tail(x.sort), law, lam(x, f), proxy, scale, t)
+    stated = next((fact.args[1] for fact in ctx.known if fact.op == "eq" and fact.args[0] == mean), mean)
+    event = (f if stated == ZERO else f - stated) >= sqrt(2 * proxy * t) + scale * t
+    return ctx.given(bound).prove(probability(((x, law),), event) <= exp(-t))
 
 
 def _as_wanted(at: Situation, theorem: Theorem) -> Theorem:

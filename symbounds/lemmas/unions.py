@@ -11,6 +11,7 @@ from symbounds.kernel import RuleError, Theorem
 from symbounds.lemmas.automation.context import Context, Reach, Stuck, both, cut, follows, lemma, tried
 from symbounds.lemmas.automation.events import failure_share, on_events
 from symbounds.lemmas.automation.exchange import reordered
+from symbounds.lemmas.automation.expansion import empty_sum
 from symbounds.lemmas.automation.monotone import Rename, between, equal, only
 from symbounds.lemmas.automation.shapes import atoms
 from symbounds.lemmas.probability import _as_confidence, _tail
@@ -20,10 +21,10 @@ from symbounds.lemmas.series import (
     arbitrary_range,
     at_index,
     by_induction,
-    empty_sum,
     for_each,
     guessed_value,
     one_more_term,
+    plainer,
     summed,
     term_below_sum,
     unconditional,
@@ -80,12 +81,20 @@ class _OverRange(Rule):
 
 
 @partial(_OverRange, "the union bound")
-def union_over(at: Situation, premise: Reason, indices: Term) -> Theorem:
-    """From Pr(Aₖ) ≥ 1 − δₖ or Pr(not Aₖ) ≤ δₖ for each k in a range: Pr(for all k, Aₖ) ≥ 1 − Σ δₖ."""
+def union_over(at: Situation, premise: Reason, indices: Term, share: Term | None = None) -> Theorem:
+    """From Pr(Aₖ) ≥ 1 − δₖ or Pr(not Aₖ) ≤ δₖ for each k in a range: Pr(for all k, Aₖ) ≥ 1 − Σ δₖ.
+
+    Constant, telescoping and geometric δₖ are summed. A hypothesis or an earlier reason may bound any other sum.
+    `share` is a larger δₖ to use in place of the premise's.
+    """
     index, domain, _ = unbind(indices)
     scope, stated = for_each(at, premise, index, domain)
     theorem, found = _likely(scope.ctx, stated, index)
-    each, share = scope.leave(theorem), failure_share(found.level)
+    inside, own = scope.ctx.given(theorem), failure_share(found.level)
+    if share is None:
+        share = guess if (guess := plainer(own)) is own or inside.attempt(own <= guess, Reach.FULL) else own
+    found = found._replace(level=1 - share)
+    each = scope.leave(inside.prove(with_probability(*found)))
     ctx = at.ctx.without(index).given(each)
     if not found.event.measurable and len(domain.args) == 1:
         raise RuleError(
@@ -178,8 +187,7 @@ def _likely(ctx: Context, theorem: Theorem, index: Term) -> tuple[Theorem, Confi
     found = split_confidence(theorem.conclusion)
     if found is None or any(index is variable or index in law.free for variable, law in found.draws):
         raise RuleError("the events must be under one distribution, whatever ", index, " is, in ", theorem.conclusion)
-    stated = with_probability(found.draws, found.event, 1 - failure_share(found.level))
-    return ctx.given(theorem).prove(stated), found
+    return theorem, found
 
 
 def _sorts_of(draws: Draws) -> tuple[Sort, ...]:

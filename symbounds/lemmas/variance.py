@@ -4,13 +4,15 @@ from functools import cache
 
 from symbounds import kernel
 from symbounds.kernel import RuleError, Theorem
-from symbounds.lemmas.automation.context import Context, Reach, follows, lemma, schema
+from symbounds.lemmas.automation.context import Context, Reach, both, follows, lemma, schema
+from symbounds.lemmas.automation.expansion import empty_sum
 from symbounds.lemmas.automation.monotone import between, equal, only
 from symbounds.lemmas.automation.scopes import enter
-from symbounds.lemmas.automation.shapes import replace, scaled
+from symbounds.lemmas.automation.shapes import integrals, replace
+from symbounds.lemmas.deviations import affine_in
 from symbounds.lemmas.independence import arbitrary_product, i, m, mean_of_sum, n
 from symbounds.lemmas.rules import Situation, rule
-from symbounds.lemmas.series import at_index, by_induction, empty_sum, one_more_term
+from symbounds.lemmas.series import at_index, by_induction, collapsed, one_more_term
 from symbounds.lemmas.subgaussian import _single, arbitrary_variable
 from symbounds.terms import (
     ONE,
@@ -22,6 +24,7 @@ from symbounds.terms import (
     body_at,
     defined,
     eq,
+    event_of,
     expectation,
     forall,
     fresh,
@@ -39,7 +42,7 @@ from symbounds.terms.vocabulary import variance
 @rule("the Cauchy–Schwarz inequality")
 def cauchy_schwarz(at: Situation, first: Term, second: Term, law: Draws) -> Theorem:
     """|E XY| ≤ √(E X²) √(E Y²), where the right side is finite."""
-    squares = first**2, second**2
+    squares = [f**2 if event_of(f) is None else f for f in (first, second)]
     a, b, c = (expectation(law, f) for f in (*squares, first * second))
     ctx = at.ctx.require(defined(a), defined(b))
     s = fresh(var("s"), ctx.variables, first, second, c)
@@ -81,28 +84,39 @@ def variance_formula(at: Situation, variable: Term, law: Draws) -> Theorem:
 
 
 @rule("the algebra of variances")
-def variance_affine(at: Situation, variable: Term, law: Draws, scale: Term, shift: Term = ZERO) -> Theorem:
-    """Var(aX + b) = a² Var X, for a finite variance."""
+def variance_affine(at: Situation, image: Term, variable: Term, law: Draws) -> Theorem:
+    """Var(aX + b) = a² Var X, given the image aX + b and then X, whose variance is finite."""
     ((x, measure),) = _single(law)
-    if x in scale.free | shift.free:
-        raise RuleError("the scale and the shift must not depend on ", x)
-    image = scaled(ONE if scale == ONE else scale, variable) if shift is ZERO else scale * variable + shift
-    return at.ctx.use(_affine(x.sort), measure, lam(x, variable), lam(x, image), scale, shift)
+    scale, shift = affine_in(variable, image, frozenset({x}))
+    same = at.ctx.use(_affine(x.sort), measure, lam(x, variable), lam(x, image), scale, shift)
+    return follows(eq(variance(x, measure, image), scale**2 * variance(x, measure, variable)), same)
 
 
 @rule("independence")
 def variance_of_sum(at: Situation, total: Term, law: Draws) -> Theorem:
-    """Var Σ g(i, Xᵢ) = Σ Var g(i, Xᵢ) for independent coordinates, where each variance is finite."""
+    """Var Σ g(i, Xᵢ) = Σ Var g(i, Xᵢ) for independent coordinates, and means add. The sum may be scaled and shifted."""
     ((sample, measure),) = _single(law)
-    if measure.op != "product" or total.op != "integral" or total.args[1] != integers(1, measure.args[1]):
-        raise RuleError("the rule needs a sum over all the coordinates of a law made by Independent")
-    index, _, summand = rebound(total, measure)
+    indices = integers(1, measure.args[1]) if measure.op == "product" else None
+    sums = [node for node in integrals(total) if node.args[1] == indices and sample in node.free]
+    if len(sums) != 1:
+        raise RuleError("the rule needs one sum over all the coordinates of a law made by Independent")
+    index, _, summand = rebound(sums[0], measure)
     x = fresh(var("x", sample.sort.parts[0]), frozenset(part for part in total.walk() if part.op == "var"))
     g = replace(summand, sample[index], x)
     if sample in g.free:
         raise RuleError("each term must depend on its own coordinate alone, unlike ", summand)
     result = at.ctx.use(_of_sum(x.sort), *measure.args, lam(index, x, g))
-    return follows(eq(variance(sample, measure, total), result.conclusion.args[1]), result)
+    (_, mean), (_, spread) = (part.args for part in result.conclusion.args)
+    ctx = at.ctx.given(result)
+    (mean, plain_mean), (spread, plain_spread) = (collapsed(ctx, node) for node in (mean, spread))
+    facts = [result, plain_mean, plain_spread]
+    if total != sums[0]:
+        scale, shift = affine_in(sums[0], total, frozenset({sample}))
+        image = ((scale, sums[0]), (shift, ONE))
+        facts.append(between(ctx, law, image, total, image))
+        facts.append(ctx.use(_affine(sample.sort), measure, lam(sample, sums[0]), lam(sample, total), scale, shift))
+        mean, spread = scale * mean + shift, scale**2 * spread
+    return follows(eq(expectation(law, total), mean) & eq(variance(sample, measure, total), spread), *facts)
 
 
 @cache
@@ -213,7 +227,8 @@ def _of_sum(points: Sort) -> Theorem:
         zero = between(index.ctx, ((x, factor(i)),), centred, g(i, x) - mean, centred)
         ctx = ctx.given(index.leave(follows(eq(zero.conclusion.args[0], 0) & defined(mean), zero)))
         squares = ctx.use(_of_centred_sum(points), factor, n, lam(i, x, g(i, x) - mean))
-        ctx = ctx.given(squares, ctx.use(mean_of_sum(points), factor, n, g))
+        means = ctx.use(mean_of_sum(points), factor, n, g)
+        ctx = ctx.given(squares, means)
         parts = ((ONE, g(i, sample[i])), (-ONE, mean))
         same = equal(
             ctx,
@@ -222,6 +237,6 @@ def _of_sum(points: Sort) -> Theorem:
             integral(i, indices, summand) ** 2,
             pointwise=lambda inner, _: between(inner, ((i, indices),), parts, summand, parts),
         )
-        return follows(eq(variance(sample, law, total), integral(i, indices, spread)), same, squares)
+        return both(means, follows(eq(variance(sample, law, total), integral(i, indices, spread)), same, squares))
 
     return lemma([factor, n, g], [almost(i, indices, defined(spread)), defined(law)], proof)

@@ -75,12 +75,18 @@ USES = {
     ),
     "variance of an image": Use(
         Eq(Var(a * F + b, P), a**2 * Var(F, P)),
-        variance_affine(F, P, a, b),
+        variance_affine(a * F + b, F, P),
         (finite,),
         Eq(Var(a * F + b, P), a * Var(F, P)),
     ),
     "variance of a sum": Use(
         Eq(Var(total, P_X), n * Var(F, P)), variance_of_sum(total, P_X), (finite,), Eq(Var(total, P_X), Var(F, P))
+    ),
+    "the law of large numbers": Use(
+        Pr(Abs(total / n - mean) >= t, P_X) <= Var(F, P) / (n * t**2),
+        [variance_of_sum(total / n, P_X), chebyshev(total / n, P_X, t)],
+        (finite,),
+        Pr(Abs(total / n - mean) >= t, P_X) <= Var(F, P) / (n * t) ** 2,
     ),
     "tower, marginal": Use(
         Eq(E(f(y), Marginal(y, P * K)), E(E(f(y), K), P)),
@@ -153,6 +159,12 @@ USES = {
         subgamma_tail(gamma, t),
         (gamma,),
         Pr(F - mean >= sqrt(2 * v * t), P) <= exp(-t),
+    ),
+    "sub-gamma tail of a sum": Use(
+        Pr(total >= sqrt(2 * n * v * t) + c * t, P_X) <= exp(-t),
+        subgamma_tail(subgamma_sum(gamma, P_X), t),
+        (gamma, centred),
+        Pr(total >= sqrt(2 * v * t) + c * t, P_X) <= exp(-t),
     ),
     "maximum and sum": Use(
         top <= Sum(each(i, x), (i, 1, n)),

@@ -33,6 +33,8 @@ def joined(share, last, event=small, law=P, *given):
         (delta / (k * (k + 1)), oo),
         (delta / (k * (k + 1)), N),
         (delta / 2**k, oo),
+        (delta * exp(-k), oo),
+        (exp(-k * log(2) - log(1 / delta)), oo),
         (2 * delta * Rational(1, 3) ** k, oo),
         (3 * delta / (5 * k**2), oo),
         (delta * (1 / k - 1 / (k + 1)), oo),
@@ -59,6 +61,13 @@ def test_the_basel_sum_is_asked_for_and_then_used():
     assert alone.verdict == "unknown"
     assert "needs Σ" in plain(alone.reason)
     assert joined(share, oo, small, P, Eq(Sum(1 / k**2, (k, 1, oo)), pi**2 / 6)).verdict == "proved"
+
+
+def test_a_share_may_be_rounded_up():
+    each = ForAll(k, Pr(small, P) >= 1 - delta / (k**2 + k + sqrt(k)))
+    claim = Pr(ForAll(k, small), P) >= 1 - delta
+    assert checked(claim, union_over(each, (k, 1, oo), delta / (k * (k + 1))), each).verdict == "proved"
+    assert checked(claim, union_over(each, (k, 1, oo), delta / 4**k), each).verdict != "proved"
 
 
 def test_a_joint_law():
