@@ -113,6 +113,7 @@ class Style:
     """Unicode text."""
 
     is_latex = False
+    mark = ""
 
     def __init__(self) -> None:
         self.forms = {name: text for name, (text, _) in _FORMS.items()}
@@ -162,7 +163,6 @@ class Style:
 class Latex(Style):
     is_latex = True
     sizes = (r"\left", r"\right")
-    mark = ""
 
     def __init__(self) -> None:
         self.forms = {name: latex.replace("¦", self.mark) for name, (_, latex) in _FORMS.items()}
@@ -226,8 +226,11 @@ class BreakableLatex(Latex):
         return Shown(self.bracket(radicand.source) + "^{1/2}", Level.POWER)
 
     def fraction(self, top: Shown, bottom: Shown, inline: bool) -> Shown:
-        if inline or self.too_wide(top) or self.too_wide(bottom):
+        if inline:
             return super().fraction(top, bottom, True)
+        if self.too_wide(top) or self.too_wide(bottom):
+            above, below = self.at_least(top, Level.PRODUCT), self.at_least(bottom, Level.POWER)
+            return Shown(f"{above} {BREAK}/ {below}", Level.PRODUCT)
         return super().fraction(_unbroken(top), _unbroken(bottom), False)
 
 

@@ -20,6 +20,7 @@ def fill(style: Style, template: str, arguments: Sequence[Shown], is_statement: 
     parts = []
     template = style.sized(template, "".join(argument.source for argument in arguments))
     for literal, position, enclosed, ends in _slots(template, style.is_latex, is_statement):
+        literal = literal.replace(r"\text{ ", style.mark + r"\text{ ")
         parts.append(literal)
         if position is None:
             continue
