@@ -4,7 +4,7 @@ from symbounds import *
 
 s, i = random_subset(training_half_only=True), Symbol("i", integer=True)
 n, W, I = s.n, s.W, s.information
-gen = TrueGap(W)
+gen, risk, test_loss = TrueGap(W), standard().risk(W), s.loss(W, HeldOutExample(i))
 
 d = Derivation(
     "The Steinke–Zakynthinou bound", "The mean gap is small if the output hides which half it was trained on."
@@ -16,7 +16,11 @@ test_gap = d.step(
 )
 unbiased = d.step(
     "steinke-zakynthinou:unbiased",
-    Eq(E(s.gen(W), s.joint), E(gen, s.joint)),
-    by=sum_over(held_out(E(s.loss(W, HeldOutExample(i)), s.joint)), (i, 1, n)),
+    Eq(E(Sum(test_loss, (i, 1, n)), s.joint), n * E(risk, s.joint)),
+    by=sum_over(held_out(E(test_loss, s.joint)), (i, 1, n)),
 )
-steinke_zakynthinou = d.step("steinke-zakynthinou", Abs(E(gen, s.joint)) <= sqrt(2 * I / n), by=[test_gap, unbiased])
+steinke_zakynthinou = d.step(
+    "steinke-zakynthinou",
+    Abs(E(gen, s.joint)) <= sqrt(2 * I / n),
+    by=[test_gap, unbiased, average(Eq(s.gen(W), gen - risk + Sum(test_loss, (i, 1, n)) / n), s.joint)],
+)

@@ -7,7 +7,14 @@ from symbounds.lemmas.decoupling import decoupling, joint_donsker_varadhan
 from symbounds.lemmas.densities import unique_density
 from symbounds.lemmas.dependent_sums import subgaussian_add, subgaussian_lower_tail
 from symbounds.lemmas.deviations import chebyshev, chernoff_method
-from symbounds.lemmas.divergence import golden_formula, kl_chain_rule, kl_convexity, kl_nonnegative, kl_self
+from symbounds.lemmas.divergence import (
+    data_processing,
+    golden_formula,
+    kl_chain_rule,
+    kl_convexity,
+    kl_nonnegative,
+    kl_self,
+)
 from symbounds.lemmas.expectations import average, tonelli, vanishing
 from symbounds.lemmas.exponential import average_bound, pac_bayes_bound, single_draw_bound
 from symbounds.lemmas.held_out import held_out
@@ -48,6 +55,7 @@ __all__ = [
     "chernoff_method",
     "choose",
     "cite",
+    "data_processing",
     "decoupling",
     "donsker_varadhan",
     "exact_change_of_measure",

@@ -4,7 +4,7 @@ from functools import cache
 
 from symbounds import kernel
 from symbounds.kernel import RuleError, Theorem
-from symbounds.lemmas.automation.context import Context, both, follows, lemma, schema
+from symbounds.lemmas.automation.context import Context, Reach, both, follows, lemma, schema, tried
 from symbounds.lemmas.automation.exchange import reordered
 from symbounds.lemmas.automation.monotone import Rename, between, integrated, only
 from symbounds.lemmas.automation.scopes import enter_all, leave_all
@@ -56,6 +56,11 @@ def joint_donsker_varadhan(at: Situation, premise: Reason, to: Draws) -> Theorem
     f, exponent = moment.args[0], bound.args[0] if bound.op == "exp" else log(bound)
     ctx = ctx.require(defined(expectation(to[:-1], kl_divergence(to[-1][1], q))))
     ctx = ctx.given(ctx.prove(expectation(_reference(to, q), moment) <= exp(exponent)))
+    if f.op == "mul" and len(f.args) == 2 and f.args[0].free.isdisjoint(dict(to)):
+        parts = ((f.args[0], f.args[1]),)
+        if linear := tried(lambda: between(ctx, to, parts, f, parts, Reach.UNFOLDING)):
+            found = variational_bound(ctx.given(linear), to, q, f, exponent)
+            return follows(integrated(to, parts) <= found.conclusion.args[1], found, linear)
     if not ctx.attempt(defined(expectation(to, f))):
         for other in [statement.args[0] for statement in ctx.known if statement.op == "le"]:
             ctx = ctx.given(*_other_tail(ctx, other, to, q))

@@ -82,18 +82,19 @@ def _unique(points: Sort) -> Theorem:
 
     def no_excess(ctx: Context, sign: Term) -> Theorem:
         """The two functions have one integral over the set where the first is the greater."""
-        event = sign * (ratio - g(x)) > 0
+        gap = ratio - g(x) if sign is ONE else g(x) - ratio
+        event = gap > 0
         rule, _, weighted = _under_reference(ctx, probability(((x, p),), event), q)
-        stated, excess = on(ctx, event), ite(event, sign * (ratio - g(x)), 0)
+        stated, excess = on(ctx, event), ite(event, gap, 0)
         parts = ((sign, weighted), (-sign, indicator(event) * g(x)))
-        zero = follows(
-            eq(integral(x, q, excess), 0), between(ctx.given(rule, stated), draws, parts, excess, parts), rule, stated
-        )
+        total = between(ctx.given(rule, stated), draws, parts, excess, parts)
+        zero = follows(eq(integral(x, q, excess), 0), total, rule, stated)
         return vanishes(ctx.given(zero), draws, excess)
 
     def proof(ctx: Context) -> Theorem:
         ctx = ctx.given(on(ctx, TRUE))
-        ctx = ctx.given(dominated := continuity(ctx, p, q, transfer))
+        dominated = continuity(ctx, p, q, transfer)
+        ctx = ctx.given(dominated)
         same = ctx.given(no_excess(ctx, ONE), no_excess(ctx, -ONE)).prove(almost(x, q, eq(ratio, g(x))))
         return both(dominated, same)
 

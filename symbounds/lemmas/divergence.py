@@ -5,14 +5,14 @@ from functools import cache
 from symbounds import kernel
 from symbounds.kernel import RuleError, Theorem
 from symbounds.lemmas.automation.context import Context, follows, lemma, schema
-from symbounds.lemmas.automation.monotone import between, equal, integrated
-from symbounds.lemmas.automation.null_sets import NOTHING, continuity, null, positive_density, surely, vanishes
+from symbounds.lemmas.automation.monotone import between, equal, integrated, only
+from symbounds.lemmas.automation.null_sets import NOTHING, continuity, null, positive_density, vanishes
 from symbounds.lemmas.automation.scopes import enter, enter_all, leave_all
 from symbounds.lemmas.automation.shapes import all_draws
 from symbounds.lemmas.decoupling import nonnegative, tilted_moment
 from symbounds.lemmas.densities import chained, identified, own_density
 from symbounds.lemmas.information import _arbitrary, _under_reference, changed, reweighted
-from symbounds.lemmas.marginals import folded, surely_before_mixing, unfolded, unmixed
+from symbounds.lemmas.marginals import folded, surely_after_mixing, surely_before_mixing, unfolded, unmixed
 from symbounds.lemmas.rules import Situation, rule
 from symbounds.terms import (
     ONE,
@@ -89,6 +89,17 @@ def kl_chain_rule(at: Situation, first: Draws, second: Draws) -> Theorem:
     total = near + (conditional if independent else far)
     finite = [at.ctx.prove(defined(conditional))] if independent else []
     return follows(eq(kl_divergence(first[0][1], second[0][1]), total), found, *independent, *finite)
+
+
+@rule("the data-processing inequality")
+def data_processing(at: Situation, first: Draws, second: Draws) -> Theorem:
+    """D(PK‖QK) ≤ D(P‖Q) if the latter is finite, where Marginal or Law puts two laws through one kernel."""
+    p, q = first[-1][1], second[-1][1]
+    if p.op != "mixture" or q.op != "mixture" or p.args[0] != q.args[0]:
+        raise RuleError("the rule needs the images of two laws under one kernel or function, unlike ", p, " and ", q)
+    sources = p.args[1], q.args[1]
+    found = at.ctx.use(_processed(sources[0].sort.parts[0], p.sort.parts[0]), *sources, p.args[0])
+    return follows(kl_divergence(p, q) <= kl_divergence(*sources), found)
 
 
 def _channel(joint: Draws, prior: Draws) -> tuple[Term, Term, Term]:
@@ -190,14 +201,9 @@ def _golden(inputs: Sort, outputs: Sort) -> Theorem:
         mean, parts = unfolded(ctx, distance), ((ONE, inner), (ONE, outer))
         return follows(goal, mean, between(ctx.given(mean, split(ctx)), joint, parts, whole, parts))
 
-    def transfer(ctx: Context, sure: Term) -> Theorem:
-        never, chance = null(ctx, joint, body_at(sure, y)), probability(((y, m),), ~body_at(sure, y))
-        zero = follows(eq(chance, 0), never, unfolded(ctx, chance))
-        return surely(ctx.given(zero), ((y, m),), body_at(sure, y))
-
     def divided(ctx: Context) -> Theorem:
         ctx = ctx.given(ctx.prove(almost(x, source, continuous(p, q))), ctx.prove(defined(m)))
-        ctx = ctx.given(continuity(ctx, m, q, transfer))
+        ctx = ctx.given(continuity(ctx, m, q, lambda c, sure: surely_after_mixing(c, y, m, body_at(sure, y))))
         positive = surely_before_mixing(ctx.given(positive_density(ctx, continuous(m, q))), y, m, density(m, q, y) > 0)
         scope = enter(ctx.given(positive), x, source)
         ctx = ctx.given(scope.leave(scope.ctx.use(_within_support(outputs), p, m, q)))
@@ -241,6 +247,53 @@ def convex(inputs: Sort, outputs: Sort) -> Theorem:
         return follows(kl_divergence(m, q) <= total, golden, nonnegative(ctx.given(golden), ((x, source),), p, m))
 
     return lemma([source, channel, q], [defined(total)], proof)
+
+
+@cache
+def _processed(inputs: Sort, outputs: Sort) -> Theorem:
+    """With r = d(PK)/d(QK): log r ≤ ı − 1 + r exp(−ı), and the last term has mean at most 1."""
+    p, channel, joint = _arbitrary_channel(inputs, outputs)
+    (x, _), (y, k) = joint
+    q = var("Q", p.sort)
+    image, other = mixture(x, p, k), mixture(x, q, k)
+    r, ratio = density(image, other, y), information_density(p, q, x)
+    tilted, inverse = r * exp(-ratio), ONE * exp(-log(r))
+
+    def transfer(ctx: Context, sure: Term) -> Theorem:
+        event = body_at(sure, y)
+        return surely_after_mixing(ctx.given(surely_before_mixing(ctx, y, other, event)), y, image, event)
+
+    def tilted_mean(ctx: Context) -> Theorem:
+        mass = ctx.use(reweighted(outputs), image, other, lam(y, ONE))
+        ctx = ctx.given(mass, ctx.apply(kernel.constant(integral(y, image, ONE))))
+        ctx = ctx.given(unfolded(ctx, integral(y, other, ONE * r)))
+        mean, parts = integral(y, k, ONE * r), ((exp(-ratio), ONE * r),)
+        scope = enter(ctx, x, q)
+        ctx = ctx.given(scope.leave(between(scope.ctx, joint[1:], (), ONE * r, only(ONE * r))))
+        ctx = ctx.given(ctx.use(changed(inputs), p, q, lam(x, mean)))
+        same = equal(
+            ctx,
+            joint[:1],
+            integral(y, k, tilted),
+            mean * exp(-ratio),
+            pointwise=lambda c, _: between(c, joint[1:], parts, tilted, parts),
+        )
+        return ctx.given(same).arithmetic(expectation(joint, tilted) <= 1, everything=True)
+
+    def proof(ctx: Context) -> Theorem:
+        ctx = ctx.given(ctx.prove(defined(image)))
+        ctx = ctx.given(continuity(ctx, image, other, transfer))
+        positive = surely_before_mixing(ctx.given(positive_density(ctx, continuous(image, other))), y, image, r > 0)
+        small, finite = tilted_mean(ctx), ctx.use(changed(outputs), image, other, lam(y, ONE))
+        same = ctx.prove(eq(expectation(joint, ratio), kl_divergence(p, q)))
+        ctx = ctx.given(positive, small, same, unfolded(ctx.given(finite), integral(y, image, inverse)))
+        line = ((ONE, ratio), (-ONE, ONE), (ONE, tilted))
+        size = between(ctx, joint, (), abs(log(r)), (*line, (2 * ONE, inverse)))
+        mean = folded(ctx.given(size), kl_divergence(image, other))
+        below = between(ctx.given(mean), joint, only(log(r)), log(r), line)
+        return follows(kl_divergence(image, other) <= kl_divergence(p, q), mean, below, small, same)
+
+    return lemma([p, q, channel], [defined(kl_divergence(p, q)), defined(other)], proof)
 
 
 @cache

@@ -21,6 +21,7 @@ from symbounds.terms import (
     Draws,
     Sort,
     Term,
+    body_at,
     defined,
     eq,
     expectation,
@@ -55,24 +56,27 @@ def held_out(at: Situation, expression: Term) -> Theorem:
     if len(draws) < 2 or draws[0][1].op != "product" or draws[0][0].sort.parts[0].kind != "pair":
         raise RuleError("the rule needs an expectation that draws a supersample first, not ", expression)
     (sample, law), taken = draws[0], frozenset(part for part in expression.walk() if part.op == "var")
-    source = unbind(law)[2].args[-1]
-    if source.sort != measure_on(sample.sort.parts[0].parts[0]) or unbind(law)[2] != _two_draws(source):
+    pairs = unbind(law)[2]
+    if pairs.op != "mixture" or pairs != _two_draws(source := pairs.args[1]):
         raise RuleError("each pair must be two independent draws from one law, unlike in ", law)
     test, training, selector = _halves(expression, sample, f)
+    index = test.args[1].args[0].args[1]
+    if selector(index) != test.args[0]:
+        raise RuleError(test, " is not the example that ", training, " leaves out")
     z, half = fresh(var("z", test.sort), taken), fresh(var("T", training.sort), taken)
     before = tuple(draw for draw in draws[1:] if sample not in draw[1].free and draw[0] in training.free)
     after = tuple(draw for draw in draws[1:] if draw not in before)
     loss = replace(f, test, z)
-    g = replace(replace(expectation(after, loss), training, half), training, half)
+    g = replace(expectation(after, loss), training, half)
     if sample in g.free:
-        raise RuleError("the algorithm must see ", sample, " only through its training half, unlike in ", expression)
+        raise _peeking(sample, expression)
     ctx = at.ctx.require(defined(expression))
     inside = ctx.reserving(half, z, *dict(draws))
     limits = bounded(inside, g, Reach.UNFOLDING, frozenset({half, z, *dict(draws)})) if after else None
     if limits is None:
         raise RuleError("the rule needs a bounded loss, and found no bounds for ", loss)
     low, high = limits.conclusion.args[0].args[0], limits.conclusion.args[1].args[1]
-    values = (source, law.args[1], test.args[1].args[0].args[1], selector, lam(half, z, g), low, high)
+    values = (source, law.args[1], index, selector, lam(half, z, g), low, high)
     known, fresh_draw = (*before, draws[0]), (*before, draws[0], (z, source), *after)
 
     def pointwise(inner: Context, here: Rename) -> Theorem:
@@ -92,21 +96,20 @@ def held_out(at: Situation, expression: Term) -> Theorem:
 
 def _halves(expression: Term, sample: Term, f: Term) -> tuple[Term, Term, Term]:
     """The test example in f, the training half in the expression, and the predicate that selects it."""
-    for test in f.walk():
-        point = test.args[1].args[0] if test.op == "ite" and test.args[1].op == "second" else test
-        if point.op == "index" and point.args[0] is sample and test == _unused(test.args[0], point):
-            for training in expression.walk():
-                if training.op == "sequence" and training.args[0].args[1].op == "ite":
-                    j, chosen = training.args[0].args
-                    if (
-                        chosen == _used(chosen.args[0], sample[j])
-                        and substitute(chosen.args[0], {j: point.args[1]}) == test.args[0]
-                    ):
-                        return test, training, lam(j, chosen.args[0])
-            raise RuleError(
-                "the algorithm must see ", sample, " only through its training half, unlike in ", expression
-            )
-    raise RuleError("there is no held-out example in ", f)
+    pairs = [part for part in f.walk() if part.op == "index" and part.args[0] is sample]
+    tests = (part for part in f.walk() if part.op == "ite" and any(part == _unused(part.args[0], p) for p in pairs))
+    test = next(tests, None)
+    if test is None:
+        raise RuleError("there is no held-out example in ", f)
+    for training in expression.walk():
+        j, chosen = training.args[0].args if training.op == "sequence" else (_j, training)
+        if chosen.op == "ite" and chosen == _used(chosen.args[0], sample[j]) and training is not chosen:
+            return test, training, lam(j, chosen.args[0])
+    raise _peeking(sample, expression)
+
+
+def _peeking(sample: Term, expression: Term) -> RuleError:
+    return RuleError("the algorithm must see ", sample, " only through its training half, unlike in ", expression)
 
 
 def _used(first_is_used: Term, both: Term) -> Term:
@@ -187,28 +190,17 @@ def _fresh(points: Sort) -> Theorem:
                 kernel.congruence(rebuild(part, (entry,)), rebuild(part, (other,))) for other in (both, sample[_j])
             ]
         halves = kernel.congruence(old.args[1], new.args[1])
-        every = kernel.generalise(
-            follows(
-                substitute(halves.conclusion.args[0].args[0].args[1], {halves.conclusion.args[0].args[0].args[0]: _j}),
-                *links,
-            ),
-            _j,
-        )
+        every = kernel.generalise(follows(body_at(halves.conclusion.args[0], _j), *links), _j)
         own = ite(eq(i, i), both, sample[i])
         links = [kernel.congruence(rebuild(part, (own,)), rebuild(part, (both,))) for part in ("first", "second")]
         finite = ctx.prove(defined(old))
         return follows(eq(old, new), kernel.modus_ponens(halves, every), kernel.congruence(old, new), finite, *links)
 
     def proof(ctx: Context) -> Theorem:
-        general, mean = (
-            lemma([g], [limits], lambda c: redrawn(c.assuming(i >= 1, i <= n))),
-            integral(z, source, g(half, z)),
-        )
-        ctx = ctx.given(
-            kernel.generalise(
-                follows((_low <= mean) & (mean <= _high), _constant_bounds(ctx, ((z, source),), g(half, z))), half
-            )
-        )
+        general = lemma([g], [limits], lambda c: redrawn(c.assuming(i >= 1, i <= n)))
+        mean = integral(z, source, g(half, z))
+        within = follows((_low <= mean) & (mean <= _high), _constant_bounds(ctx, ((z, source),), g(half, z)))
+        ctx = ctx.given(kernel.generalise(within, half))
         plain, averaged = ctx.use(general, g), ctx.use(general, lam(half, b, mean))
         inner = substitute(mean, {half: moved})
         same = equal(ctx.given(plain), apart[:2], integral(b, source, inner), inner)

@@ -19,6 +19,7 @@ from symbounds.terms import (
     expectation,
     integral,
     lam,
+    probability,
     rebound,
     split_expectation,
     substitute,
@@ -127,3 +128,11 @@ def surely_before_mixing(ctx: Context, x: Term, law: Term, statement: Term) -> T
     draws, failure = unmixed(never.conclusion.args[0])
     zero = follows(eq(expectation(draws, failure), 0), never, unfolded(ctx.given(never), never.conclusion.args[0]))
     return surely(ctx.given(zero), draws, failure.args[0].args[0])
+
+
+def surely_after_mixing(ctx: Context, x: Term, law: Term, statement: Term) -> Theorem:
+    """⊢ The converse of `surely_before_mixing`."""
+    chance = probability(((x, law),), ~statement)
+    draws, failure = unmixed(chance)
+    zero = follows(eq(chance, 0), null(ctx, draws, failure.args[0].args[0]), unfolded(ctx, chance))
+    return surely(ctx.given(zero), ((x, law),), statement)

@@ -9,7 +9,13 @@ from symbounds.lemmas.automation.exchange import reordered
 from symbounds.lemmas.automation.monotone import between, equal, only
 from symbounds.lemmas.automation.null_sets import swapped
 from symbounds.lemmas.automation.scopes import enter
-from symbounds.lemmas.coordinates import arbitrary_experiment, conditioning, redrawing, with_coordinate
+from symbounds.lemmas.coordinates import (
+    arbitrary_experiment,
+    conditioning,
+    law_given_coordinate,
+    redrawing,
+    with_coordinate,
+)
 from symbounds.lemmas.decoupling import nonnegative, variational_bound
 from symbounds.lemmas.densities import identified, own_density
 from symbounds.lemmas.divergence import absolute_divergence, convex
@@ -23,12 +29,14 @@ from symbounds.terms import (
     Sort,
     Term,
     almost,
+    body_at,
     continuous,
     defined,
     density,
     eq,
     exp,
     expectation,
+    fresh,
     indicator,
     integers,
     integral,
@@ -47,11 +55,16 @@ _epsilon = var("epsilon")
 
 @rule("the superadditivity of information about independent examples")
 def superadditivity(at: Situation, joint: Draws) -> Theorem:
-    """Σ I(W; Zᵢ) ≤ I(W; Z), for an independent sample Z with I(W; Z) finite. Each term is finite and not negative."""
+    """Σ I(W; Zᵢ) ≤ I(W; Z), for an independent sample Z with I(W; Z) finite."""
     if len(joint) != 2 or joint[0][1].op != "product":
         raise RuleError("the rule needs the joint law of a sample made with Independent and of one more variable")
     (sample, law), (w, channel) = joint
-    return at.ctx.use(_superadditive(sample.sort.parts[0], w.sort), *law.args, lam(sample, channel))
+    found = at.ctx.use(_superadditive(sample.sort.parts[0], w.sort), *law.args, lam(sample, channel))
+    index, x = fresh(i, law, channel), fresh(var("z", sample.sort.parts[0]), law, channel, sample)
+    marginal = mixture(sample, law, channel)
+    each = integral(x, body_at(law, index), kl_divergence(law_given_coordinate(joint, index, x), marginal))
+    whole = integral(sample, law, kl_divergence(channel, marginal))
+    return follows(integral(index, integers(1, law.args[1]), each) <= whole, found)
 
 
 @cache

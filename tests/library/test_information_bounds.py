@@ -4,16 +4,16 @@ import importlib
 
 import pytest
 import sympy
-
-from symbounds import *
-from symbounds import numeric
-from symbounds.derivation.results import plain
-from symbounds.models import evaluate, read_model
 from symbounds.proofs.donsker_varadhan import variational_inequality
 from symbounds.proofs.individual_sample import individual_sample, never_looser
 from symbounds.proofs.leakage_tail import leakage_tail
 from symbounds.proofs.steinke_zakynthinou import steinke_zakynthinou
 from symbounds.proofs.xu_raginsky import xu_raginsky
+
+from symbounds import *
+from symbounds import numeric
+from symbounds.derivation.results import plain
+from symbounds.models import evaluate, read_model
 
 s = standard()
 

@@ -84,6 +84,14 @@ def test_chain_rule_for_pairs():
     refuses(Eq(KL(mu, nu), 0), kl_chain_rule(mu, nu), saying="Law(p, Pair(x, y), P * K)")
 
 
+def test_data_processing_needs_one_kernel():
+    images, squared = [Marginal(b, law * K) for law in (mu, nu)], [Law(Symbol("y"), g(a) ** 2, law) for law in (mu, nu)]
+    for pair in (images, squared):
+        proves(KL(*pair) <= KL(mu, nu), data_processing(*pair), Defined(KL(mu, nu)))
+    unlike = images[0], Marginal(b, nu * L)
+    refuses(KL(*unlike) <= KL(mu, nu), data_processing(*unlike), Defined(KL(mu, nu)), saying="under one kernel")
+
+
 def test_a_density_is_known_by_its_integrals():
     event = declare("e", inputs)
     weighs = ForAll(event, Eq(Pr(event(a) > 0, mu), E(Indicator(event(a) > 0) * g(a), nu)))
@@ -98,7 +106,14 @@ def test_joint_donsker_varadhan_finds_the_mean_from_two_tails():
     claim, argument = E(f(a, b), mu * K) <= information + log(tau), joint_donsker_varadhan(up, to=mu * K)
     proves(claim, argument, up, down, Defined(information))
     proves(claim, argument, up, Defined(E(f(a, b), mu * K)), Defined(information))
-    refuses(claim, argument, up, Defined(information), saying="is finite")
+    refuses(claim, argument, up, down, saying="< ∞")
+
+
+def test_joint_donsker_varadhan_for_a_sub_gamma_variable():
+    each, bias = ForAll(b, SubGamma(f(a, b), mu, tau, 1)), E(f(a, b) - E(f(a, b), mu), mu * K)
+    claim = bias <= information / lam + tau * lam / (2 * (1 - lam))
+    argument = joint_donsker_varadhan(average(mgf(each, lam), marginal), to=mu * K)
+    proves(claim, argument, each, lam < 1, Defined(information), Defined(bias))
 
 
 def test_decoupling():
@@ -147,7 +162,7 @@ def test_superadditivity_for_examples_of_different_laws():
     whole = E(KL(Distribution("G", b, given=sample), Marginal(b, learner)), data)
     total = Sum(ExampleInformation(learner, k, a), (k, 1, m))
     proves(total <= whole, superadditivity(learner), Defined(whole))
-    refuses(total >= whole, superadditivity(learner), Defined(whole))
+    refuses(total <= whole, superadditivity(learner), saying="< ∞")
     refuses(total <= whole, superadditivity(mu * K), Defined(whole), saying="made with Independent")
 
 
