@@ -5,7 +5,7 @@ from functools import cache
 
 from symbounds import kernel
 from symbounds.kernel import RuleError, Theorem
-from symbounds.lemmas.automation.context import Context, both, follows, lemma, schema
+from symbounds.lemmas.automation.context import Context, both, discharged, follows, lemma, schema
 from symbounds.lemmas.automation.monotone import Rename, between, equal, integrated, only
 from symbounds.lemmas.automation.notions import named
 from symbounds.lemmas.automation.scopes import enter
@@ -152,14 +152,31 @@ def _growth(rate: Term, high: Term) -> Term:
 
 
 @cache
+def _below_parabola() -> Theorem:
+    """(eʸ − 1 − y)/y² increases. Its two sides of zero are much quicker to prove apart."""
+    left = follows((y <= 0) >> (exp(y) - 1 - y <= y**2 / 2))
+    middle = follows((b > 0) >> (2 * _growth(ONE, b) >= 1))
+    right = follows(((y > 0) & (y <= b)) >> (_growth(ONE, y) <= _growth(ONE, b)))
+    whole = (
+        Context()
+        .assuming(y <= b, b > 0)
+        .cases(
+            y <= 0,
+            lambda ctx: ctx.conclude(exp(y) - 1 - y <= y**2 * _growth(ONE, b), ctx.apply(left), ctx.apply(middle)),
+            lambda ctx: ctx.conclude(exp(y) - 1 - y <= y**2 * _growth(ONE, b), ctx.apply(right)),
+        )
+    )
+    return kernel.generalise(discharged(whole, y <= b, b > 0), y, b)
+
+
+@cache
 def _bennett(points: Sort) -> Theorem:
     x, law, f, mean = arbitrary_variable(points)
     square, s = integral(x, law, f(x) ** 2), var("s")
-    increasing = schema(((y <= b) & (b > 0)) >> (exp(y) - 1 - y <= y**2 * (exp(b) - 1 - b) / b**2), y, b)
     parabola = ((ONE, ONE), (rate, f(x)), (_growth(rate, b), f(x) ** 2))
 
     def pointwise(ctx: Context, _: Rename) -> Theorem:
-        step = kernel.specialise(increasing, rate * f(x), rate * b)
+        step = kernel.specialise(_below_parabola(), rate * f(x), rate * b)
         return ctx.conclude(exp(rate * f(x)) <= integrated((), parabola), step)
 
     def proof(ctx: Context) -> Theorem:
