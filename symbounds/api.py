@@ -7,6 +7,7 @@ from symbounds.derivation.steps import Derivation, NotProved, Step
 from symbounds.lemmas.catalogue import *  # noqa: F403
 from symbounds.notation import symbolic
 from symbounds.notation.symbolic import *  # noqa: F403
+from symbounds.precise import ProvedBound, bound_of
 from symbounds.settings.examples import ExampleInformation, GivenExample, HeldOutExample, TrueGap
 from symbounds.settings.iid import standard
 from symbounds.settings.learning import Setting
@@ -18,11 +19,13 @@ __all__ = [
     "GivenExample",
     "HeldOutExample",
     "NotProved",
+    "ProvedBound",
     "Report",
     "Setting",
     "Step",
     "StepResult",
     "TrueGap",
+    "bound_of",
     "check",
     "load",
     "random_subset",
