@@ -24,6 +24,8 @@ from symbounds.errors import SortError
 from symbounds.terms import FALSE, PROP, Term
 
 _BACKSTOP_SECONDS, _REPLAY_BUDGET = 60.0, 40
+_PASSES = ((40, 2, False), 400), ((250, 3, False), 1200), ((700, 4, True), 2400)
+"""The budget of each search for a proof, and the number of points to draw after it."""
 Facts = tuple[Formula, ...]
 Search = Callable[[Facts, Formula], Certificate | None]
 
@@ -67,7 +69,7 @@ def _in_full(attempt: "_Attempt") -> Outcome | None:
     if FOLDING.statement(goal) != OPEN.statement(goal):
         attempts.insert(0, _Attempt(premises, goal, FOLDING))
     analyst = Analyst()
-    for budget, samples in (((100, 2, False), 400), ((600, 4, True), 3000)):
+    for budget, samples in _PASSES:
         for each in attempts:
             with balls.precision(PRECISION):
                 outcome = each.run(partial(_by_analysis, analyst, budget))

@@ -213,7 +213,7 @@ class Analyst(Prover):
             if self.steps < 0:
                 break
             # One plan that goes astray must not use up the whole budget.
-            reserve = self.steps // 3 if self.width > 1 else 0
+            reserve = self.steps // 5 if self.width > 1 else 0
             self.steps -= reserve
             found = self.follow(case, plan.steps)
             self.steps = max(self.steps, 0 if reserve else -1) + reserve

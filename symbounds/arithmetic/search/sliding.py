@@ -156,9 +156,12 @@ class Slides:
             cost = slope_cost + (0 if len(good) == len(sides) else 25)
             if end is not None:
                 cost += len(end.terms) / 10 + 6 * len(set(end.leaves) - set(g.leaves))
+            if end is not None and -side not in sides and self.rest.signs(single(x) - end) & NONZERO == NONZERO:
+                # That no point lies on the other side may be the very thing to prove.
+                cost += 30 if touching else 8
             if not touching:
                 at_end = ZERO if end is None else Rewriter(self.case.signs, {x: end}).poly(g)
-                cost += 3 + complexity(at_end, None)
+                cost += (3 if x in slope.atoms else -2) + complexity(at_end, None)
             flat_at = None
             if self.case.stated(self.f) & NULL and (touching or NULL not in rising):
                 flat_at = tuple(root for root in roots(slope, x, self.case.signs) if root != end)

@@ -12,17 +12,11 @@ from symbounds.arithmetic.trusted.formulas import NULL, POSITIVE, relation
 from symbounds.arithmetic.trusted.functions import Rewriter
 from symbounds.arithmetic.trusted.polynomials import Atom, Poly, single, total
 from symbounds.arithmetic.trusted.rules import linear_parts
-from symbounds.arithmetic.trusted.translation import leaf
-from symbounds.terms import fresh, var
-
-
-def _new_variable(case: Case, name: str) -> Atom:
-    return leaf("variable", fresh(var(name), *(x.args[0] for x in case.atoms if x.kind in ("variable", "opaque"))))
 
 
 def renaming(case: Case, x: Atom) -> tuple[Step, ...]:
     """Puts a real variable in the place of an integer."""
-    real = _new_variable(case, x.args[0].value if x.kind == "variable" else "u")
+    real = case.fresh(x.args[0].value if x.kind == "variable" else "u")
     return ("define", (real, single(x))), ("eliminate", (single(real) - single(x), x))
 
 
@@ -41,7 +35,7 @@ def _candidates(f: Poly) -> list[Poly]:
 def substitutions(case: Case, f: Poly, points: list[Point]) -> list[tuple[Step, ...]]:
     if len(f.leaves) < 2:
         return []
-    u = _new_variable(case, "u")
+    u = case.fresh("u")
     found = []
     for value in _candidates(f):
         equation = single(u) - value

@@ -13,6 +13,7 @@ from symbounds.arithmetic.trusted.formulas import (
     NULL,
     POSITIVE,
     Formula,
+    admissible,
     every,
     relation,
     surely,
@@ -51,6 +52,7 @@ def slide(case: Case, f: Poly, path: Path, flat_at: tuple[Poly, ...] | None) -> 
     value, conditions = _limit(f, path, here, segment)
     unreachable, start = provided(here, every((*at_end, conditions)))
     rough, segment = provided(segment, smooth(f, x))
+    rough = [Case((*_origin(here, f, path), *failing.facts)) for failing in rough if not failing.empty]
     slope = derivative(f, x).scaled(side)
     flat = []
     if mask & NULL and flat_at is not None:
@@ -62,7 +64,7 @@ def slide(case: Case, f: Poly, path: Path, flat_at: tuple[Poly, ...] | None) -> 
         *elsewhere,
         *unreachable,
         *rough,
-        Case((*start.without(f), relation(value, NEGATIVE | mask if flat_at is None else NEGATIVE))),
+        Case((*start.without(f), admissible(value), relation(value, NEGATIVE | mask if flat_at is None else NEGATIVE))),
         *flat,
         Case((*segment.facts, relation(slope, NEGATIVE))),
     ]
@@ -87,6 +89,16 @@ def chord(case: Case, f: Poly, x: Atom, low: Poly, high: Poly) -> list[Case]:
         *(Case((*start.without(f), relation(value, NEGATIVE))) for value, _ in limits),
         Case((*segment.facts, relation(-derivative(derivative(f, x), x), NEGATIVE | mask))),
     ]
+
+
+def _origin(here: Case, f: Poly, path: Path) -> list[Formula]:
+    """What is known of the point where the segment starts, under a new name."""
+    origin = single(here.fresh("x₀"))
+    if path.end and not origin.atoms.isdisjoint(path.end.atoms):
+        return []
+    renamed = Rewriter(here.signs, {path.x: origin})
+    known = [fact.mapped(renamed.relation) for fact in here.without(f) if path.x in fact.atoms]
+    return [*known, relation((origin - single(path.x)).scaled(path.side), POSITIVE)]
 
 
 def _beyond(path: Path) -> list[Formula]:

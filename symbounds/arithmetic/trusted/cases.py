@@ -7,8 +7,10 @@ from functools import cached_property
 from symbounds.arithmetic.limits import Inapplicable
 from symbounds.arithmetic.trusted.formulas import FALSE, Formula, every, relation, sign_of, tightened, times
 from symbounds.arithmetic.trusted.functions import decided
-from symbounds.arithmetic.trusted.polynomials import Atom, Poly
+from symbounds.arithmetic.trusted.polynomials import LEAVES, Atom, Poly
 from symbounds.arithmetic.trusted.signs import Signs
+from symbounds.arithmetic.trusted.translation import leaf
+from symbounds.terms import fresh, var
 
 
 class Case:
@@ -70,6 +72,10 @@ class Case:
             found |= new
             pending += [factor.args[0] for factor in new if factor.kind in ("base", "log", "exp", "abs", "floor")]
         return sorted(found)
+
+    def fresh(self, name: str) -> Atom:
+        """A real variable that the case does not mention."""
+        return leaf("variable", fresh(var(name), *(x.args[0] for x in self.atoms if x.kind in LEAVES)))
 
     def stated(self, poly: Poly) -> int:
         """The signs that one of the relations gives this polynomial, which is therefore admissible."""

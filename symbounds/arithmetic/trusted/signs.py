@@ -21,7 +21,7 @@ from symbounds.arithmetic.trusted.formulas import (
     times,
 )
 from symbounds.arithmetic.trusted.intervals import LINE, Interval, of_signs
-from symbounds.arithmetic.trusted.polynomials import LEAVES, ONE, Atom, Monomial, Poly, Rational, single
+from symbounds.arithmetic.trusted.polynomials import LEAVES, ONE, Atom, Monomial, Poly, Rational, single, total
 
 _STRICT = (0, NEGATIVE, NULL, POSITIVE)
 _MAX_REMEMBERED = 5000
@@ -104,12 +104,24 @@ class Signs:
         if mask not in _STRICT or poly in self.known:
             mask &= self._of_product(poly, common_factors(poly))
         if mask not in _STRICT or poly in self.known:
-            mask &= self._groupwise(poly)
+            mask &= self._groupwise(poly) & self._by_monotonicity(poly)
         return mask
 
     def _from_limits(self, atoms: frozenset[Atom]) -> "Signs":
         """What the bounds on single variables show. The same few recur, so their conclusions are kept."""
         return _shared_signs(frozenset([limit for x in atoms if x in self._limits for limit in self._limits[x]]))
+
+    def _by_monotonicity(self, poly: Poly) -> int:
+        """log u − log v has the sign of u − v, and so has exp u − exp v."""
+        if len(poly.terms) != 2 or sum(poly.terms.values()) != 0:
+            return ANY
+        above, below = sorted(poly.terms, key=poly.terms.__getitem__, reverse=True)
+        if all(factor.kind == "exp" for factor, _ in above + below):
+            u, v = (total(factor.args[0].scaled(k) for factor, k in side) for side in (above, below))
+            return self(u - v)
+        if all(len(side) == 1 and side[0][0].kind == "log" and side[0][1] == 1 for side in (above, below)):
+            return self(above[0][0].args[0] - below[0][0].args[0])
+        return ANY
 
     def _groupwise(self, poly: Poly) -> int:
         """Gathers the coefficients of exponentials, logarithms and the like, as in p + (1 − p)·exp(x)."""
