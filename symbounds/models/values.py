@@ -69,7 +69,7 @@ class Listed:
 class Unfinished(Listed):
     """Any sequence with these coordinates: it refuses to give the others, and equals only itself."""
 
-    __eq__, __hash__ = object.__eq__, object.__hash__  # type: ignore[assignment]
+    __eq__, __hash__ = object.__eq__, object.__hash__
 
     def at(self, position: int) -> Value:
         if not 1 <= position <= len(self.items):

@@ -2,6 +2,7 @@
 
 import itertools
 import math
+from dataclasses import replace
 from random import Random
 
 import numpy as np
@@ -183,3 +184,15 @@ def test_intervals_hold_the_true_value_at_every_scale():
                     )
                     tight += one.ball().rad() <= abs(ball(truth)) * arb(1e-9)
     assert tight > CASES
+
+
+def test_products_of_wide_intervals_reach_every_corner():
+    ends, unit = (
+        list(itertools.combinations_with_replacement((-3.0, -1.0, 0.0, 2.0, 5.0), 2)),
+        Intervals().of([fmpq(1)]),
+    )
+    for first, second in itertools.product(ends, repeat=2):
+        a, b = (replace(unit, low=np.array([low]), high=np.array([high])) for low, high in (first, second))
+        corners = [x * y for x in first for y in second]
+        low, high = (end.item() for end in (a * b).floats())
+        assert min(corners) - 1e-9 <= low <= min(corners) <= max(corners) <= high <= max(corners) + 1e-9

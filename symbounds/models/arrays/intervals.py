@@ -73,11 +73,16 @@ class Interval:
         return _made(a + c, b + d, scale, _either(self.void, other.void))
 
     def __mul__(self, other: Interval) -> Interval:
-        if (self.low >= 0).all() and (other.low >= 0).all():
-            low, high = self.low * other.low, self.high * other.high
-        else:
-            a, b, c, d = self.low * other.low, self.low * other.high, self.high * other.low, self.high * other.high
-            low, high = np.minimum(np.minimum(a, b), np.minimum(c, d)), np.maximum(np.maximum(a, b), np.maximum(c, d))
+        mine, others = self.low.min() >= 0, other.low.min() >= 0
+        if others and not mine:
+            return other * self
+        low, high = self.low * other.low, self.high * other.high
+        if not others:
+            across, back = self.high * other.low, self.low * other.high
+            if not mine:
+                across, back = np.minimum(np.minimum(across, back), high), np.maximum(np.maximum(across, back), low)
+            np.minimum(low, across, out=low)
+            np.maximum(high, back, out=high)
         scale = _NO_SCALE if self.scale is other.scale is _NO_SCALE else self.scale + other.scale
         return _made(low, high, scale, _either(self.void, other.void))
 
@@ -104,15 +109,21 @@ def _aligned(first: Interval, second: Interval) -> tuple[tuple[Array, Array], tu
     return first.at_scale(scale), second.at_scale(scale), scale
 
 
+def _in_range(sizes: Array) -> bool:
+    if np.fmax.reduce(sizes, None) > _LARGE:
+        return False
+    return bool(sizes.min() >= _SMALL or np.count_nonzero(sizes < _SMALL) == np.count_nonzero(sizes == 0))
+
+
 def _made(low: Array, high: Array, scale: Array, void: Array, error: Array = _ROUNDING) -> Interval:
     """Widen by a relative error, and bring the ends back into range."""
     below, above = np.abs(low), np.abs(high)
-    in_range = scale is _NO_SCALE and not any(
-        ((end > _LARGE) | ((end < _SMALL) & (end > 0))).any() for end in (below, above)
-    )
+    if scale is _NO_SCALE and _in_range(below) and _in_range(above):
+        # In place: on a million cells, a new array costs more than the arithmetic.
+        np.subtract(low, np.multiply(below, error, out=below), out=below)
+        np.add(high, np.multiply(above, error, out=above), out=above)
+        return Interval(below, above, scale, void)
     low, high = low - below * error, high + above * error
-    if in_range:
-        return Interval(low, high, scale, void)
     size = np.maximum(below, above)
     shift = np.frexp(size)[1]
     low, high = (np.where(np.isfinite(size), np.ldexp(end, -shift), np.nan) for end in (low, high))

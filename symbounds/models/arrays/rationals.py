@@ -102,9 +102,15 @@ class Rationals(Numbers):
             rows = np.moveaxis(values, -2, -1).reshape(-1, values.shape[-2])
             return self.of(list(map(weights.expect, rows))).reshape(*values.shape[:-2], 1)
         check_size(weights, values)
+        weights, values = np.broadcast_arrays(weights, values)
         if values.dtype == bool:
-            return self.total(np.where(values, weights, np.array(ZERO, object)), -rank - 1)
-        return self.total(weights * values, -rank - 1)
+            return (
+                np.add.reduce(weights, -rank - 1, where=values, initial=ZERO)
+                if len(values) <= 64
+                else self.total(np.where(values, weights, np.array(ZERO, object)), -rank - 1)
+            )
+        terms = np.multiply(weights, values, where=values.astype(bool), out=np.full(values.shape, ZERO, object))
+        return self.total(terms, -rank - 1)
 
     def indicator(self, mask: Array) -> Array:
         return np.where(mask, np.array(ONE, object), np.array(ZERO, object))
