@@ -8,6 +8,11 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from symbounds.api import *  # noqa: F403
+    from symbounds.deciding import decide as decide
+    from symbounds.errors import InputError as InputError
+    from symbounds.errors import SymboundsError as SymboundsError
+    from symbounds.lemmas.catalogue import *  # noqa: F403
+    from symbounds.notation.symbolic import *  # noqa: F403
 
 _LIGHT = {"decide": "deciding", "InputError": "errors", "SymboundsError": "errors"}
 

@@ -170,7 +170,7 @@ variant(
 variant("(9) no logarithm", "false", Pr(spread - lam * G + relaxed >= 0, P_Z) >= 1 - 2 * delta, both, moments)
 variant("(9) no λ² term", "false", Pr(-lam * G + relaxed + log(1 / delta) >= 0, P_Z) >= 1 - 2 * delta, both, moments)
 variant("(9) no divergence", "false", Pr(spread - lam * G + log(1 / delta) >= 0, P_Z) >= 1 - 2 * delta, both, moments)
-variant("(33) no δ", "false", Pr(Norm(D, P_Z, t) >= D, P_Z) >= 1 - delta, markov(E(Abs(D) ** t, P_Z), delta), moments)
+variant("(33) no δ", "false", Pr(D <= Norm(D, P_Z, t), P_Z) >= 1 - delta, markov(E(Abs(D) ** t, P_Z), delta), moments)
 variant(
     "(32) with λ chosen after the data",
     "false",

@@ -4,7 +4,7 @@ from symbounds import *
 
 from .corrected import iid_gap, subset_gap
 from .fixed_lambda import exponent, in_iid, in_subset
-from .notation import delta, hypotheses, iid, lam, n, norm, radius, subset, t
+from .notation import delta, hypotheses, iid, lam, n, radius, subset, t
 
 d = Derivation("The data-independent bounds")
 d.assume(delta < 1)
@@ -32,7 +32,7 @@ pointwise = d.step(
 def by_moments(label, s, exponential, X, J, centre, law):
     """From E exp(λX − λ²σ²/2n − J) ≤ 1 to a bound on |X| by the t-th moment of J about a centre."""
     Y, proxy = Abs(J - centre if centre != 0 else J), s.sigma**2 / n
-    spread = norm(J - centre if centre != 0 else J, law) / (delta / 2) ** (1 / t)
+    spread = Norm(J - centre if centre != 0 else J, law, t) / (delta / 2) ** (1 / t)
     bound = radius(s, centre + spread + log(2 / delta))
     roles = {x: X, j: J, k: centre, y: Y, u: kappa * Y**t, v: proxy}
     tail = d.step(
@@ -63,14 +63,14 @@ def by_moments(label, s, exponential, X, J, centre, law):
 def moment_bounds(s, fixed, pac_bayes, single_draw):
     exponential, mean, *_ = fixed
     D, G, i, I = s.divergence, s.mean_gap, s.density, s.information
-    with d.assuming(Defined(norm(D, s.data))):
+    with d.assuming(Defined(Norm(D, s.data, t))):
         averaged = d.step(
             f"{pac_bayes}:exponential",
             E(exp(lam * G - lam**2 * s.sigma**2 / (2 * n) - D), s.data) <= 1,
             by=[exponential, mean, average(jensen(exp, exponent(s), s.posterior), s.data)],
         )
         by_moments(pac_bayes, s, averaged, G, D, 0, s.data)
-    with d.assuming(Defined(norm(i - I, s.joint))):
+    with d.assuming(Defined(Norm(i - I, s.joint, t))):
         by_moments(single_draw, s, exponential, s.gen(s.W), i, I, s.joint)
 
 

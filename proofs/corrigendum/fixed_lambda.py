@@ -3,7 +3,7 @@
 from symbounds import *
 
 from .corrected import iid_gap, subset_gap
-from .notation import delta, hypotheses, iid, lam, n, norm, radius, subset, t
+from .notation import delta, hypotheses, iid, lam, n, radius, subset, t
 
 d = Derivation("Bounds for a fixed λ")
 d.assume(delta < 1)
@@ -50,17 +50,16 @@ d.step("9:optimal", a / x + b * x >= 2 * sqrt(a * b), note="No positive λ = x d
 d.step("9:value", Eq(a / sqrt(a / b) + b * sqrt(a / b), 2 * sqrt(a * b)))
 
 eq32, D, G, P_Z = in_iid[2], iid.divergence, iid.mean_gap, iid.data
-d.assume(hypotheses(iid), Defined(norm(D, P_Z)))
+d.assume(hypotheses(iid), Defined(Norm(D, P_Z, t)))
 
 
 def relaxed(share):
     """The a of the corrigendum, when each event may fail with probability `share`."""
-    return norm(D, P_Z) / share ** (1 / t) + log(1 / share)
+    return Norm(D, P_Z, t) / share ** (1 / t) + log(1 / share)
 
 
-def best_lambda(share):
-    """√(a/b). Neither a nor b depends on Z, which is why the scope check lets it through."""
-    return sqrt(relaxed(share) / (iid.sigma**2 / (2 * n)))
+# √(a/b). Neither a nor b depends on Z, which is why the scope check lets it through.
+best_lambda = define("best", delta, sqrt(relaxed(delta) / (iid.sigma**2 / (2 * n))), text="√(a/b)", latex=r"\sqrt{a/b}")
 
 
 def both_signs(share):
@@ -73,7 +72,7 @@ def two_sided(share):
 
 
 eq33 = d.step(
-    "2020:33", Pr(norm(D, P_Z) / delta ** (1 / t) >= D, P_Z) >= 1 - delta, by=markov(E(Abs(D) ** t, P_Z), delta)
+    "2020:33", Pr(D <= Norm(D, P_Z, t) / delta ** (1 / t), P_Z) >= 1 - delta, by=markov(E(Abs(D) ** t, P_Z), delta)
 )
 eq9 = d.step(
     "9",
@@ -82,9 +81,9 @@ eq9 = d.step(
 )
 d.step(
     "2020:27:one-sided",
-    Pr(radius(iid, relaxed(delta / 2)) >= G, P_Z) >= 1 - delta,
+    Pr(G <= radius(iid, relaxed(delta / 2)), P_Z) >= 1 - delta,
     by=choose(eq9, {lam: best_lambda(delta / 2), delta: delta / 2}),
-    note="The choice λ = √(a/b) is legal, as a and b do not depend on the data.",
+    note="Here a is the sum of the last two terms of (9), and b = σ²/2n. The choice is legal, as neither depends on Z.",
 )
 d.step("2020:27:printed-proof", two_sided(delta / 2), by=both_signs(delta / 2), expect="invalid")
 d.step("2020:27:thirds", two_sided(delta / 3), by=both_signs(delta / 3))

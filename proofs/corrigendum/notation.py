@@ -21,8 +21,3 @@ def same_support(s):
 def radius(s, complexity):
     """The form of every bound of the 2020 paper."""
     return sqrt(2 * s.sigma**2 / n * complexity)
-
-
-def norm(value, law, order=t):
-    """‖X‖_t = (E|X|^t)^(1/t)."""
-    return Norm(value, law, order)

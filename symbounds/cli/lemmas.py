@@ -39,11 +39,11 @@ def _rules() -> list[Row]:
 
 def _results() -> Iterator[Row]:
     """The proved steps that the library's files bind to a name, under their own label."""
-    import symbounds.proofs
+    from symbounds.derivation.loading import BUNDLED
     from symbounds.derivation.steps import Step
     from symbounds.notation.printing import text
 
-    for found in pkgutil.iter_modules(symbounds.proofs.__path__, "symbounds.proofs."):
+    for found in pkgutil.iter_modules([str(BUNDLED)], "symbounds.proofs."):
         module = importlib.import_module(found.name)
         for name, step in vars(module).items():
             own = isinstance(step, Step) and step.location.file == module.__file__

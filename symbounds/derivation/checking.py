@@ -15,8 +15,9 @@ from symbounds.kernel import RuleError, Theorem
 from symbounds.lemmas.automation.context import Context, OutOfWork, Reach, Stuck, cut, tried
 from symbounds.lemmas.automation.events import failure_share
 from symbounds.lemmas.automation.shapes import atoms
-from symbounds.lemmas.rules import Proved, Situation, justify, parts_of
-from symbounds.terms import ScopeError, Term, split_confidence
+from symbounds.lemmas.logic import choose
+from symbounds.lemmas.rules import Call, Proved, Situation, justify, parts_of
+from symbounds.terms import ScopeError, Term, eq, is_numeric, split_confidence
 
 if TYPE_CHECKING:
     from symbounds.derivation.steps import Step
@@ -33,10 +34,9 @@ def check_step(step: "Step", premises: list[StepResult]) -> StepResult:
     statements = [part for part in (step.claim, *parts) if isinstance(part, Term)]
     hypotheses = step.hypotheses_for([*statements, *(s for t in theorems for s in (t.conclusion, *t.hypotheses))])
     require_consistent(hypotheses, step.location)
-    labels = tuple(premise.label for premise in premises)
-    base = StepResult(
-        step.label, "unknown", step.expected, step.claim, hypotheses, step.location, step.rules, labels, step.note
-    )
+    labels = tuple(map(step.derivation.name_for, step.premises))
+    base = StepResult(step.label, "unknown", step.expected, step.claim, hypotheses, step.location, step.rules, labels)
+    base = replace(base, note=step.note, choices=_choices(parts))
     if failed := next((premise for premise in premises if not premise.theorem), None):
         return replace(base, reason=(f"It rests on step ({failed.label}), which is not proved.",))
     if not step.reasons and (step.expected == "unknown" or step.witness is not None):
@@ -46,6 +46,8 @@ def check_step(step: "Step", premises: list[StepResult]) -> StepResult:
         theorem = justify(at, step.claim, step.reasons)
     except (RuleError, ScopeError, SortError) as error:
         return diagnosed(base, error, at, _earlier(step))
+    except RecursionError:
+        return replace(base, reason=("It is nested too deeply to be checked. Split it, or name its parts.",))
     if step.claim is None:
         theorem = _tidied(at.ctx, theorem)
     if not theorem.hypotheses.issubset(hypotheses):
@@ -63,6 +65,14 @@ def check_step(step: "Step", premises: list[StepResult]) -> StepResult:
         side_conditions=tuple(at.ctx.session.side_conditions),
         budget=tuple(shares) or _own_budget(theorem.conclusion),
         warning=vacuity(at.ctx, theorem.conclusion),
+    )
+
+
+def _choices(parts: list[object]) -> tuple[Term, ...]:
+    chosen = [part.arguments["values"] for part in parts if isinstance(part, Call) and part.rule is choose]
+    numbers = chosen[0].items() if len(chosen) == 1 and len(chosen[0]) <= 2 else ()
+    return tuple(
+        eq(variable, value) for variable, value in numbers if is_numeric(variable.sort) and variable not in value.free
     )
 
 

@@ -11,7 +11,16 @@ from symbounds.lemmas.automation.context import Context, OutOfWork, Reach, Stuck
 from symbounds.lemmas.automation.events import failure_share
 from symbounds.lemmas.probability import OverBudget
 from symbounds.lemmas.rules import MissingHypothesis, Situation
-from symbounds.terms import ScopeError, Term, add, event_of, is_numeric, split_confidence, split_expectation
+from symbounds.terms import (
+    ScopeError,
+    Term,
+    add,
+    event_of,
+    expectation,
+    is_numeric,
+    split_confidence,
+    split_expectation,
+)
 
 Earlier = Iterable[tuple[str, Theorem]]
 """Labels and theorems of the steps before one that failed."""
@@ -58,6 +67,7 @@ def _stuck(result: StepResult, error: Stuck, at: Situation, earlier: Earlier) ->
         reason = ("The reasons give ", result.yielded, ". To reach the claim needs ", left, f", {outcome}.")
     else:
         reason = ("The claim needs ", left, f", {outcome}.")
+    reason += _mean_for_value(result.yielded, result.statement)
     return replace(
         result,
         verdict="invalid" if decided and (result.rules or result.premises) else "unknown",
@@ -65,6 +75,25 @@ def _stuck(result: StepResult, error: Stuck, at: Situation, earlier: Earlier) ->
         obligation=left,
         suggestion=suggestion_for(error, result.statement, earlier) if result.expected == "proved" else (),
     )
+
+
+def _mean_for_value(yielded: Term | None, claim: Term | None) -> Message:
+    """Says so if the claim's event has a mean where the premise's has the random quantity itself."""
+    given, wanted = (None if statement is None else split_confidence(statement) for statement in (yielded, claim))
+    if not given or not wanted:
+        return ()
+    ours, theirs = set(wanted.event.walk()), set(given.event.walk())
+    for value in (part for part in given.event.walk() if is_numeric(part.sort) and part not in ours):
+        mean = next((p for p in wanted.event.walk() if p not in theirs and p == expectation(given.draws, value)), None)
+        if mean is not None:
+            return (
+                " ",
+                value,
+                " is random, and ",
+                mean,
+                " is only its mean: one cannot stand for the other inside an event.",
+            )
+    return ()
 
 
 def _out_of_scope(error: ScopeError) -> Message:

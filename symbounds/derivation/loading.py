@@ -10,13 +10,12 @@ from pathlib import Path
 from types import ModuleType
 
 import symbounds
-import symbounds.proofs
 from symbounds.derivation.checking import SHORT_SEARCH
 from symbounds.derivation.results import Report
 from symbounds.derivation.steps import Derivation, Step
 from symbounds.errors import InputError, SymboundsError
 
-BUNDLED = Path(symbounds.proofs.__file__).resolve().parent
+BUNDLED = Path(importlib.import_module("symbounds.proofs").__path__[0]).resolve()
 PathLike = str | os.PathLike[str]
 
 

@@ -45,6 +45,7 @@ class StepResult:
     """The verdict on one step. A proved step's `statement` and `hypotheses` are those of its `theorem`.
 
     For any other, `statement` is the claim (None if the step left it out), and `hypotheses` are those in force.
+    `choices` are equations for the numbers that the step's one `choose` puts in.
     """
 
     label: str
@@ -56,6 +57,7 @@ class StepResult:
     rules: tuple[str, ...] = ()
     premises: tuple[str, ...] = ()
     note: str | None = None
+    choices: tuple[Term, ...] = ()
     theorem: Theorem | None = None
     citations: tuple[Citation, ...] = ()
     side_conditions: tuple[Term, ...] = ()
@@ -92,6 +94,7 @@ class StepResult:
             "witness": _witness_json(self.witness),
             "rules": list(self.rules),
             "premises": list(self.premises),
+            "choices": list(map(text, self.choices)),
             "side_conditions": list(map(text, self.side_conditions)),
             "budget": [{"event": text(event), "failure": text(failure)} for event, failure in self.budget],
             "yields": shown(self.yielded),
@@ -112,7 +115,7 @@ class StepResult:
 def _witness_json(witness: Model | Point | None) -> dict[str, Any] | None:
     if isinstance(witness, Mapping):
         return {v.value: str(value) if isinstance(value, Fraction) else text(value) for v, value in witness.items()}
-    return witness and witness.to_json()
+    return None if witness is None else witness.to_json()
 
 
 @dataclass(frozen=True)

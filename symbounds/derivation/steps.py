@@ -65,7 +65,7 @@ class Step(Premise):
         declared = self.derivation.hypotheses.bearing_on(variables, self.position, all_of_them=all_of_them)
         stated = (*declared, *self.given)
         mentioned = ordered({*variables, *(variable for statement in declared for variable in statement.free)})
-        implicit = (h for variable in mentioned for h in self.derivation.reader.assumptions(variable))
+        implicit = (h for variable in mentioned for h in self.derivation.assumptions_of(variable))
         return tuple(dict.fromkeys((*stated, *implicit)))
 
     @property
@@ -130,6 +130,7 @@ class Derivation:
         self.location = _location(_caller())
         self.reader, self.hypotheses = Reader(), Hypotheses()
         self._steps: dict[str, Step] = {}
+        self._readers = {self.reader: None}
 
     @property
     def steps(self) -> list[Step]:
@@ -187,6 +188,8 @@ class Derivation:
         assumed, note = tuple(self._statements([given])), note and _words(note, "a note")
         step = Step(self, len(self._steps), label, statement, reasons, assumed, expect, witness, note, _location(frame))
         self._steps[label] = step
+        for premise in step.premises:
+            self._readers |= premise.derivation._readers
         return step
 
     def bounds(self, label: str, exponential: Step, delta: Any) -> Bounds:
@@ -207,6 +210,15 @@ class Derivation:
                 progress(step)
             results.append(step.check(search))
         return Report((Section(self.title, self.description, tuple(results)),))
+
+    def name_for(self, premise: Step) -> str:
+        """Its label, with its derivation's title if a step here has the same label."""
+        clash = self._steps.get(premise.label, premise) is not premise
+        return f"{premise.label} of {premise.derivation.title}" if clash else premise.label
+
+    def assumptions_of(self, variable: Term) -> tuple[Term, ...]:
+        """Those of its Symbol here or, if it has none here, in the file of a premise."""
+        return next((r.assumptions(variable) for r in self._readers if variable.value in r.symbols), ())
 
     def _statement(self, value: Any) -> Term:
         statement = self.reader.read(value)

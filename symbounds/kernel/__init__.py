@@ -21,6 +21,7 @@ from symbounds.kernel.logic import (
     induction,
     modus_ponens,
     specialise,
+    specialise_spaces,
 )
 from symbounds.kernel.measures import (
     absolute_continuity,
@@ -62,6 +63,7 @@ __all__ = [
     "radon_nikodym",
     "series",
     "specialise",
+    "specialise_spaces",
     "tonelli",
     "two_point_expectation",
     "vanishing",

@@ -1,6 +1,6 @@
 """The rules of logic, and the one door to `arithmetic`."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from symbounds.arithmetic import Effort, Outcome, entails
 from symbounds.kernel.theorem import Citation, RuleError, Theorem, _make, expect, genuine, require_terms
@@ -8,6 +8,8 @@ from symbounds.terms import (
     INT,
     PROP,
     RANGE,
+    Respacing,
+    Sort,
     Term,
     conj,
     conjuncts,
@@ -97,6 +99,13 @@ def specialise(theorem: Theorem, *values: Term, rename: bool = True) -> Theorem:
         instances[variable] = value
         owed.append(_admissible(variable, value))
     return _make("specialise", conj(*owed) >> substitute(body, instances, rename=rename), [theorem])
+
+
+def specialise_spaces(theorem: Theorem, spaces: Mapping[Sort, Sort]) -> Theorem:
+    """A theorem about arbitrary named spaces holds with any others in their place."""
+    move = Respacing(spaces).term
+    conclusion, hypotheses = move(genuine(theorem).conclusion), frozenset(map(move, theorem.hypotheses))
+    return _make("specialise spaces", conclusion, [theorem], hypotheses)
 
 
 def induction(variable: Term, start: Term, statement: Term) -> Theorem:

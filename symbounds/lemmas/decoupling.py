@@ -9,8 +9,8 @@ from symbounds.lemmas.automation.exchange import reordered
 from symbounds.lemmas.automation.monotone import Rename, between, integrated, only
 from symbounds.lemmas.automation.scopes import enter_all, leave_all
 from symbounds.lemmas.automation.shapes import Combination
-from symbounds.lemmas.expectations import _about_drawn
-from symbounds.lemmas.information import _in_order, changed, divergence_sign
+from symbounds.lemmas.expectations import about_drawn
+from symbounds.lemmas.information import changed, divergence_sign, in_order
 from symbounds.lemmas.probability import upper_bound
 from symbounds.lemmas.rules import Proved, Reason, Situation, rule
 from symbounds.lemmas.subgaussian import mgf, parts_of
@@ -52,7 +52,7 @@ def joint_donsker_varadhan(at: Situation, premise: Reason, to: Draws) -> Theorem
     draws, moment, bound = upper_bound(theorem.conclusion)
     if moment.op != "exp":
         raise RuleError("the rule needs a bound on an exponential moment, and was given ", theorem.conclusion)
-    ctx, moment, q = _in_order(at.ctx.given(theorem), draws, moment, to)
+    ctx, moment, q = in_order(at.ctx.given(theorem), draws, moment, to)
     f, exponent = moment.args[0], bound.args[0] if bound.op == "exp" else log(bound)
     ctx = ctx.require(defined(expectation(to[:-1], kl_divergence(to[-1][1], q))))
     ctx = ctx.given(ctx.prove(expectation(_reference(to, q), moment) <= exp(exponent)))
@@ -89,7 +89,7 @@ def decoupling(at: Situation, premise: Reason, joint: Draws, prior: Draws) -> Th
     rate = fresh(_rate, ctx.variables, theorem.conclusion, *theorem.hypotheses)
     scopes = enter_all(ctx, others, keep_name=True)
     inner = scopes[-1].ctx if scopes else ctx
-    each = mgf.function(at.within(inner), Proved(_about_drawn(inner, theorem, others)), rate)
+    each = mgf.function(at.within(inner), Proved(about_drawn(inner, theorem, others)), rate)
     node, bound = each.conclusion.args
     moment = body_at(node, last[0])
     signed = both(each, between(inner.given(each), (last,), (), moment, only(moment)))
@@ -157,7 +157,7 @@ def _other_tail(ctx: Context, node: Term, joint: Draws, q: Term) -> list[Theorem
     draws, moment = split_expectation(node)
     if moment.op != "exp" or {law for _, law in draws} != {law for _, law in _reference(joint, q)}:
         return []
-    ctx, moment, _ = _in_order(ctx, draws, moment, joint)
+    ctx, moment, _ = in_order(ctx, draws, moment, joint)
     return [tilted_moment(ctx, joint, q, moment)]
 
 

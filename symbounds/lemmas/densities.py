@@ -8,7 +8,7 @@ from symbounds.kernel import RuleError, Theorem
 from symbounds.lemmas.automation.context import Context, both, follows, lemma
 from symbounds.lemmas.automation.monotone import between, equal
 from symbounds.lemmas.automation.null_sets import NOTHING, continuity, surely, vanishes
-from symbounds.lemmas.information import _arbitrary, _under_reference
+from symbounds.lemmas.information import arbitrary_laws, under_reference
 from symbounds.lemmas.rules import Reason, Situation, rule
 from symbounds.terms import (
     ONE,
@@ -68,7 +68,7 @@ def _has_density(p: Term, q: Term, g: Term, x: Term) -> Term:
 
 @cache
 def _unique(points: Sort) -> Theorem:
-    p, q, g, x = _arbitrary(points)
+    p, q, g, x = arbitrary_laws(points)
     known, ratio, draws = _has_density(p, q, g(x), x), density(p, q, x), ((x, q),)
 
     def on(ctx: Context, event: Term) -> Theorem:
@@ -84,7 +84,7 @@ def _unique(points: Sort) -> Theorem:
         """The two functions have one integral over the set where the first is the greater."""
         gap = ratio - g(x) if sign is ONE else g(x) - ratio
         event = gap > 0
-        rule, _, weighted = _under_reference(ctx, probability(((x, p),), event), q)
+        rule, _, weighted = under_reference(ctx, probability(((x, p),), event), q)
         stated, excess = on(ctx, event), ite(event, gap, 0)
         parts = ((sign, weighted), (-sign, indicator(event) * g(x)))
         total = between(ctx.given(rule, stated), draws, parts, excess, parts)
@@ -104,7 +104,7 @@ def _unique(points: Sort) -> Theorem:
 @cache
 def own_density(points: Sort) -> Theorem:
     """∀P. P ≪ P, and dP/dP = 1 almost surely."""
-    p, _, _, x = _arbitrary(points)
+    p, _, _, x = arbitrary_laws(points)
 
     def weighed(ctx: Context, event: Term) -> Theorem:
         same = equal(ctx, ((x, p),), indicator(event(x)) * ONE, indicator(event(x)))
@@ -116,14 +116,14 @@ def own_density(points: Sort) -> Theorem:
 @cache
 def chained(points: Sort) -> Theorem:
     """∀P, Q, R. P ≪ Q ≪ R → P ≪ R, and dP/dR = dP/dQ · dQ/dR almost surely under R."""
-    p, q, _, x = _arbitrary(points)
+    p, q, _, x = arbitrary_laws(points)
     r = var("R", p.sort)
     g = density(p, q, x) * density(q, r, x)
 
     def weighed(ctx: Context, event: Term) -> Theorem:
         chance = probability(((x, p),), event(x))
-        first, _, once = _under_reference(ctx, chance, q)
-        second, draws, twice = _under_reference(ctx, integral(x, q, once), r)
+        first, _, once = under_reference(ctx, chance, q)
+        second, draws, twice = under_reference(ctx, integral(x, q, once), r)
         same = equal(
             ctx.given(follows(eq(chance, integral(x, r, twice)), first, second)), draws, indicator(event(x)) * g, twice
         )

@@ -11,7 +11,7 @@ from symbounds.lemmas.automation.scopes import enter, enter_all, leave_all
 from symbounds.lemmas.automation.shapes import all_draws
 from symbounds.lemmas.decoupling import nonnegative, tilted_moment
 from symbounds.lemmas.densities import chained, identified, own_density
-from symbounds.lemmas.information import _arbitrary, _under_reference, changed, reweighted
+from symbounds.lemmas.information import arbitrary_laws, changed, reweighted, under_reference
 from symbounds.lemmas.marginals import folded, surely_after_mixing, surely_before_mixing, unfolded, unmixed
 from symbounds.lemmas.rules import Situation, rule
 from symbounds.terms import (
@@ -132,7 +132,7 @@ def _arbitrary_channel(inputs: Sort, outputs: Sort, names: str = "PK") -> tuple[
 
 @cache
 def _from_itself(points: Sort) -> Theorem:
-    p, _, _, x = _arbitrary(points)
+    p, _, _, x = arbitrary_laws(points)
     ctx = Context().given(Context().instance(own_density(points), p))
     return kernel.generalise(
         follows(eq(kl_divergence(p, p), 0), between(ctx, ((x, p),), NOTHING, information_density(p, p, x), NOTHING)), p
@@ -142,7 +142,7 @@ def _from_itself(points: Sort) -> Theorem:
 @cache
 def absolute_divergence(points: Sort) -> Theorem:
     """∀P, Q. D(P‖Q) is finite → 0 ≤ E_P|ı| ≤ D(P‖Q) + 2."""
-    p, q, _, x = _arbitrary(points)
+    p, q, _, x = arbitrary_laws(points)
     ratio, divergence = information_density(p, q, x), kl_divergence(p, q)
     size = integral(x, p, abs(ratio))
 
@@ -157,12 +157,12 @@ def absolute_divergence(points: Sort) -> Theorem:
 @cache
 def _within_support(points: Sort) -> Theorem:
     """∀P, M, Q. P ≪ Q, M ≪ Q and dM/dQ > 0 almost surely under P → P ≪ M."""
-    p, q, _, x = _arbitrary(points)
+    p, q, _, x = arbitrary_laws(points)
     m = var("M", p.sort)
 
     def transfer(ctx: Context, sure: Term) -> Theorem:
         never = null(ctx, ((x, m),), body_at(sure, x))
-        rule, draws, weighted = _under_reference(ctx, never.conclusion.args[0], q)
+        rule, draws, weighted = under_reference(ctx, never.conclusion.args[0], q)
         zero = vanishes(ctx.given(follows(eq(expectation(draws, weighted), 0), rule, never)), draws, weighted)
         return ctx.given(zero).prove(almost(x, p, body_at(sure, x)))
 
@@ -173,7 +173,7 @@ def _within_support(points: Sort) -> Theorem:
 @cache
 def _split_density(points: Sort) -> Theorem:
     """∀P, M, Q. P ≪ M ≪ Q → log dP/dQ = log dP/dM + log dM/dQ almost surely under P."""
-    p, q, _, x = _arbitrary(points)
+    p, q, _, x = arbitrary_laws(points)
     m = var("M", p.sort)
     split = eq(information_density(p, q, x), information_density(p, m, x) + information_density(m, q, x))
 
@@ -318,7 +318,7 @@ def _chain_rule(inputs: Sort, outputs: Sort) -> Theorem:
             integral(y, k, hit),
             pointwise=lambda c, _: c.use(reweighted(outputs), k, k_other, lam(y, hit)),
         )
-        rule, draws, weighted = _under_reference(ctx, integral(x, source, inner), other_source)
+        rule, draws, weighted = under_reference(ctx, integral(x, source, inner), other_source)
         total = follows(eq(chance, expectation(draws, weighted)), start, moved, rule)
 
         def at_point(f: Term) -> Theorem:

@@ -6,6 +6,7 @@ from symbounds import kernel
 from symbounds.kernel import RuleError, Theorem
 from symbounds.lemmas.automation.context import Context, both, follows, lemma
 from symbounds.lemmas.automation.exchange import reordered
+from symbounds.lemmas.automation.expansion import integrands
 from symbounds.lemmas.automation.monotone import between, equal, integrated, only
 from symbounds.lemmas.automation.null_sets import fixed, vanishes
 from symbounds.lemmas.automation.scopes import enter_all, leave_all
@@ -50,13 +51,14 @@ def average(at: Situation, premise: Reason, law: Draws, *by: Reason) -> Theorem:
         scopes = enter_all(ctx, law, keep_name=True)
         inside = at.within(scopes[-1].ctx)
         pointwise = inside.opened(justify(inside, None, [r for r in reasons if r not in outside or r is premise]))
-        pointwise = _about_drawn(inside.ctx, pointwise, law)
+        pointwise = about_drawn(inside.ctx, pointwise, law)
         _check_fixed(law, pointwise.conclusion)
         statement, ctx = pointwise.conclusion, ctx.given(leave_all(scopes, pointwise))
-    return both(*(integrated_relation(ctx, law, part) for part in conjuncts(statement)))
+    relations = [part for part in conjuncts(statement) if part.op in ("le", "lt", "eq")] or [statement]
+    return both(*(integrated_relation(ctx, law, part) for part in relations))
 
 
-def _about_drawn(ctx: Context, theorem: Theorem, law: Draws) -> Theorem:
+def about_drawn(ctx: Context, theorem: Theorem, law: Draws) -> Theorem:
     """Papers state a bound for each w and then average over W."""
     for drawn, _ in law:
         free = theorem.conclusion.free.difference(dict(law), *[hypothesis.free for hypothesis in theorem.hypotheses])
@@ -98,7 +100,8 @@ def integrated_relation(ctx: Context, draws: Draws, relation: Term) -> Theorem:
 
 def _integrable_parts(ctx: Context, draws: Draws, side: Term) -> tuple[Context, Combination | None]:
     """The side as a weighted sum of integrable pieces, or as one such piece."""
-    for parts in dict.fromkeys((linear_parts(side, frozenset(dict(draws))), only(side))):
+    options = (linear_parts(side, frozenset(dict(draws)), whole=kept) for kept in (integrands(ctx) - {side}, ()))
+    for parts in dict.fromkeys((*options, only(side))):
         pieces = conj(*(defined(expectation(draws, piece)) for _, piece in parts if piece is not ONE))
         if finite := ctx.attempt(pieces):
             return ctx.given(finite), parts

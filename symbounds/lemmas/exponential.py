@@ -109,12 +109,15 @@ def _read(at: Situation, premise: Reason) -> _Inequality:
     return _Inequality(theorem, draws, exponent, quantity, densities[0], tuple(others), factor)
 
 
+def at_both_signs(ctx: Context, theorem: Theorem, f: Term) -> list[Theorem]:
+    """If the theorem holds for every real λ in f, its instances at ±1. They make a signed quantity integrable."""
+    constrained = frozenset[Term]().union(*[hypothesis.free for hypothesis in theorem.hypotheses])
+    rates = [v for v in ordered(theorem.conclusion.free & f.free - constrained) if v.sort == REAL]
+    return [ctx.instance(kernel.generalise(theorem, rate), num(sign)) for rate in rates for sign in (1, -1)]
+
+
 def _mirrored(ctx: Context, found: _Inequality) -> list[Theorem]:
-    """If the inequality holds for every real λ, its instances at ±1. They make a signed quantity integrable."""
-    constrained = frozenset[Term]().union(*[hypothesis.free for hypothesis in found.theorem.hypotheses])
-    rates = [v for v in ordered(add(*(a for a, _ in found.quantity)).free - constrained) if v.sort == REAL]
-    general = [kernel.generalise(found.theorem, rate) for rate in rates]
-    return [ctx.instance(theorem, num(sign)) for theorem in general for sign in (1, -1)]
+    return at_both_signs(ctx, found.theorem, add(*(a for a, _ in found.quantity)))
 
 
 def _summands(node: Term) -> list[Term]:

@@ -25,7 +25,9 @@ def holder(at: Situation, first: Term, second: Term, law: Draws, p: Term, q: Ter
         def young(drawn: Context, here: Rename) -> Theorem:
             return drawn.use(schema(_YOUNG, _x, _y, _A, _B, _p, _q), here(x), here(y), *moments, p, q)
 
-        below = between(inner, law, (), x * y, _young_bound(*powers, *moments, p, q), pointwise=young)
+        below = between(
+            inner, law, (), x * y, _young_bound(powers[0], powers[1], moments[0], moments[1], p, q), pointwise=young
+        )
         return inner.given(below).use(schema(_TOTAL, _x, _A, _B, _p, _q), goal.args[0], *moments, p, q)
 
     def vanishing(inner: Context, f: Term) -> Theorem:

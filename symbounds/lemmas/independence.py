@@ -164,3 +164,20 @@ def moment_of_sum(points: Sort) -> Theorem:
 
     each = almost(i, integers(1, n), integral(x, factor(i), exp(g(i, x))) <= exp(h(i)))
     return lemma([factor, n, g, h], [each, defined(law)], proof)
+
+
+def centred_moment(ctx: Context, points: Sort, rate: Term, exponent: Term) -> Theorem:
+    """⊢ E exp(λ(S − E S)) ≤ exp(Σ exponent) for the sum S of `arbitrary_product`, from the same for each term."""
+    x, sample, factor, law, g = arbitrary_product(points)
+    indices, mean = integers(1, n), integral(x, factor(i), g(i, x))
+    total, summand = integral(i, indices, g(i, sample[i])), rate * (g(i, sample[i]) - mean)
+    bound = ctx.use(moment_of_sum(points), factor, n, lam(i, x, rate * (g(i, x) - mean)), lam(i, exponent))
+    centred, moment = ((rate, g(i, sample[i])), (-rate, mean)), exp(rate * (total - integral(sample, law, total)))
+    same = equal(
+        ctx.given(bound),
+        ((sample, law),),
+        moment,
+        exp(integral(i, indices, summand)),
+        pointwise=lambda inner, _: between(inner, ((i, indices),), centred, summand, centred),
+    )
+    return follows(integral(sample, law, moment) <= bound.conclusion.args[1], bound, same)

@@ -44,7 +44,7 @@ def change_of_measure(at: Situation, premise: Reason, to: Draws) -> Theorem:
     """
     theorem = at.get(premise)
     draws, f, bound = upper_bound(theorem.conclusion)
-    ctx, f, q = _in_order(at.ctx.given(theorem), draws, f, to)
+    ctx, f, q = in_order(at.ctx.given(theorem), draws, f, to)
     x, p = to[-1]
     ratio = information_density(p, q, x)
     weighted = exp(f.args[0] - ratio) if f.op == "exp" else f * exp(-ratio)
@@ -62,7 +62,7 @@ def change_of_measure(at: Situation, premise: Reason, to: Draws) -> Theorem:
 @rule("a change of measure")
 def exact_change_of_measure(at: Situation, expression: Term, to: Draws) -> Theorem:
     """E_P[f exp(−ı)] = E_Q f, for the expression E_Q f. It needs both P ≪ Q and Q ≪ P."""
-    ctx, f, q = _in_order(at.ctx.given(at.ctx.prove(defined(expression))), *split_expectation(expression), to)
+    ctx, f, q = in_order(at.ctx.given(at.ctx.prove(defined(expression))), *split_expectation(expression), to)
     x, p = to[-1]
     before, after = integral(x, q, f), integral(x, p, f * exp(-information_density(p, q, x)))
 
@@ -88,7 +88,7 @@ def reweight(at: Situation, expression: Term, to: Draws) -> Theorem:
     return equal(at.ctx, draws[:-1], after, before, pointwise=pointwise)
 
 
-def _in_order(ctx: Context, draws: Draws, f: Term, to: Draws) -> tuple[Context, Term, Term]:
+def in_order(ctx: Context, draws: Draws, f: Term, to: Draws) -> tuple[Context, Term, Term]:
     """With the draws put in the order of `to`: the context, the integrand, and the old law of the last variable."""
     unused = [variable for variable, _ in to if variable not in dict(draws)]
     names = {}
@@ -111,12 +111,12 @@ def donsker_varadhan(at: Situation, f: Term, posterior: Draws, prior: Draws) -> 
     return ctx.use(_variational(x.sort), q, p, lam(x, f))
 
 
-def _arbitrary(points: Sort) -> tuple[Term, Term, Term, Term]:
+def arbitrary_laws(points: Sort) -> tuple[Term, Term, Term, Term]:
     laws = measure_on(points)
     return var("P", laws), var("Q", laws), var("f", function(points, REAL, partial=True)), var("x", points)
 
 
-def _under_reference(ctx: Context, node: Term, q: Term) -> tuple[Theorem, Draws, Term]:
+def under_reference(ctx: Context, node: Term, q: Term) -> tuple[Theorem, Draws, Term]:
     rule = ctx.apply(kernel.radon_nikodym(node, q))
     x, _, weighted = unbind(rule.conclusion.args[1].args[1].args[1])
     return rule, ((x, q),), weighted
@@ -125,11 +125,11 @@ def _under_reference(ctx: Context, node: Term, q: Term) -> tuple[Theorem, Draws,
 @cache
 def changed(points: Sort) -> Theorem:
     """∀P, Q, f. P ≪ Q, f ≥ 0 and E_Q f is finite → 0 ≤ E_P[f exp(−ı)] ≤ E_Q f."""
-    p, q, f, x = _arbitrary(points)
+    p, q, f, x = arbitrary_laws(points)
     before, after = integral(x, q, f(x)), integral(x, p, f(x) * exp(-information_density(p, q, x)))
 
     def proof(ctx: Context) -> Theorem:
-        rule, draws, weighted = _under_reference(ctx, after, q)
+        rule, draws, weighted = under_reference(ctx, after, q)
         return follows((after >= 0) & (after <= before), rule, between(ctx, draws, (), weighted, only(f(x))))
 
     return lemma([p, q, f], [continuous(p, q), almost(x, q, f(x) >= 0), defined(before)], proof)
@@ -138,7 +138,7 @@ def changed(points: Sort) -> Theorem:
 @cache
 def exponential_changed(points: Sort) -> Theorem:
     """∀P, Q, f. P ≪ Q and E_Q exp(f) is finite → 0 ≤ E_P exp(f − ı) ≤ E_Q exp(f)."""
-    p, q, f, x = _arbitrary(points)
+    p, q, f, x = arbitrary_laws(points)
     before, ratio = integral(x, q, exp(f(x))), information_density(p, q, x)
     after = integral(x, p, exp(f(x) - ratio))
 
@@ -152,11 +152,11 @@ def exponential_changed(points: Sort) -> Theorem:
 
 @cache
 def _changed_exactly(points: Sort) -> Theorem:
-    p, q, f, x = _arbitrary(points)
+    p, q, f, x = arbitrary_laws(points)
     before, after = integral(x, q, f(x)), integral(x, p, f(x) * exp(-information_density(p, q, x)))
 
     def proof(ctx: Context) -> Theorem:
-        rule, draws, weighted = _under_reference(ctx, after, q)
+        rule, draws, weighted = under_reference(ctx, after, q)
         ctx = ctx.given(ctx.prove(almost(x, p, density(p, q, x) > 0)))
         return follows(eq(after, before), rule, equal(ctx, draws, weighted, f(x)))
 
@@ -166,11 +166,11 @@ def _changed_exactly(points: Sort) -> Theorem:
 @cache
 def reweighted(points: Sort) -> Theorem:
     """∀P, Q, f. P ≪ Q, f is defined Q-almost surely, and a side is finite → E_P f = E_Q[f dP/dQ]."""
-    p, q, f, x = _arbitrary(points)
+    p, q, f, x = arbitrary_laws(points)
     before, after = integral(x, p, f(x)), integral(x, q, f(x) * density(p, q, x))
 
     def proof(ctx: Context) -> Theorem:
-        rule, draws, weighted = _under_reference(ctx, before, q)
+        rule, draws, weighted = under_reference(ctx, before, q)
         ctx, plain = ctx.given(rule), unbind(after)[2]
         return ctx.cases(
             defined(after),
@@ -184,7 +184,7 @@ def reweighted(points: Sort) -> Theorem:
 @cache
 def divergence_sign(points: Sort) -> Theorem:
     """∀P, Q. D(P‖Q) is finite → D(P‖Q) ≥ 0."""
-    p, q, _, x = _arbitrary(points)
+    p, q, _, x = arbitrary_laws(points)
     divergence, ratio = kl_divergence(p, q), information_density(p, q, x)
 
     def proof(ctx: Context) -> Theorem:
@@ -197,7 +197,7 @@ def divergence_sign(points: Sort) -> Theorem:
 
 @cache
 def _variational(points: Sort) -> Theorem:
-    p, q, f, x = _arbitrary(points)
+    p, q, f, x = arbitrary_laws(points)
     divergence, ratio, moment = kl_divergence(p, q), information_density(p, q, x), integral(x, q, exp(f(x)))
     mean = integral(x, p, f(x))
 

@@ -4,14 +4,27 @@ from symbounds import kernel
 from symbounds.kernel import RuleError, Theorem
 from symbounds.lemmas.automation.context import Context, Stuck, discharged
 from symbounds.lemmas.rules import MissingHypothesis, Premise, Reason, Reasons, Situation, Values, justify, rule
-from symbounds.terms import RANGE, ScopeError, Term, conjuncts, is_function, substitute
+from symbounds.terms import RANGE, Respacing, ScopeError, Sort, Term, conjuncts, is_function, substitute
 
 
 @rule("a choice of the parameters")
 def choose(at: Situation, premise: Reason, values: Values) -> Theorem:
-    """A result at chosen values of its numbers, functions or measures. A value may not depend on what is drawn."""
+    """A result at chosen values of its numbers, functions or measures, on any spaces. None may depend on the draws."""
     theorem = premise.stated() if isinstance(premise, Premise) else at.get(premise)
+    spaces: dict[Sort, Sort] = {}
+    for variable, value in values.items():
+        _match_spaces(variable.sort, value.sort, spaces)
+    if spaces:
+        move = Respacing(spaces).term
+        theorem, values = kernel.specialise_spaces(theorem, spaces), {move(v): value for v, value in values.items()}
     return instantiated(at, at.opened(theorem), values)
+
+
+def _match_spaces(theirs: Sort, ours: Sort, found: dict[Sort, Sort]) -> None:
+    if theirs.kind == "space" and ours != theirs:
+        found.setdefault(theirs, ours)
+    for part, other in zip(theirs.parts, ours.parts, strict=False):
+        _match_spaces(part, other, found)
 
 
 def instantiated(at: Situation, theorem: Theorem, values: Values) -> Theorem:

@@ -12,6 +12,7 @@ from symbounds.lemmas.automation.scopes import enter
 from symbounds.lemmas.automation.shapes import linear_parts, scaled
 from symbounds.lemmas.binary_kl import kl_sign
 from symbounds.lemmas.expectations import average
+from symbounds.lemmas.exponential import at_both_signs
 from symbounds.lemmas.information import donsker_varadhan
 from symbounds.lemmas.probability import markov, upper_bound
 from symbounds.lemmas.rules import Proved, Reason, Situation, rule
@@ -33,8 +34,6 @@ from symbounds.terms import (
     lam,
     log,
     measure_on,
-    num,
-    ordered,
     split_confidence,
     unbind,
     var,
@@ -59,7 +58,7 @@ def pac_bayes_theorem(at: Situation, premise: Reason, prior: Draws, delta: Term,
         return on_events(ctx, [likely], data, lambda inner, event: _for_all_posteriors(inner, event))
 
     result = uniformly(at.ctx)
-    if _assumes_more(result) and (signs := _at_both_signs(at.ctx, theorem, f)):
+    if _assumes_more(result) and (signs := at_both_signs(at.ctx, theorem, f)):
         result = uniformly(at.ctx.given(*(_over_prior(at, signed, prior, over)[2] for signed in signs)))
     return result
 
@@ -91,13 +90,6 @@ def _assumes_more(result: Theorem) -> bool:
     """Whether the statement asks more of a posterior than a finite divergence."""
     likely = split_confidence(result.conclusion)
     return likely is not None and likely.event.args[0].args[1].args[0].op == "and"
-
-
-def _at_both_signs(ctx: Context, theorem: Theorem, f: Term) -> list[Theorem]:
-    """If the premise holds for every real λ, its instances at ±1. They make a signed quantity integrable."""
-    constrained = frozenset[Term]().union(*[hypothesis.free for hypothesis in theorem.hypotheses])
-    rates = [v for v in ordered(theorem.conclusion.free & f.free - constrained) if v.sort == REAL]
-    return [ctx.instance(kernel.generalise(theorem, rate), num(sign)) for rate in rates for sign in (1, -1)]
 
 
 def _for_all_posteriors(ctx: Context, event: Term) -> Theorem:

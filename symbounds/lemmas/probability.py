@@ -105,7 +105,7 @@ def upper_bound(statement: Term) -> tuple[Draws, Term, Term]:
 def union_bound(at: Situation, *premises: Reason) -> Theorem:
     """Likely events hold together, and their failure probabilities add. So do those of statements Pr(…) ≤ …."""
     theorems = [at.get(premise) for premise in premises]
-    if theorems and all(_tail(theorem.conclusion) for theorem in theorems):
+    if theorems and all(tail_event(theorem.conclusion) for theorem in theorems):
         return _union_of_tails(at.ctx.given(*theorems), [theorem.conclusion for theorem in theorems])
     return _on_events(at, theorems, (), None)
 
@@ -118,7 +118,7 @@ def on_event(at: Situation, premises: Reasons, *by: Reason) -> Theorem:
 
 
 def _on_events(at: Situation, theorems: list[Theorem], by: Reasons, wanted: Confidence | None) -> Theorem:
-    theorems = [_as_confidence(at.ctx, theorem) for theorem in theorems]
+    theorems = [as_confidence(at.ctx, theorem) for theorem in theorems]
     events = [found for theorem in theorems if (found := split_confidence(theorem.conclusion))]
     if not events:
         raise RuleError("the rule needs at least one statement of the form Pr(…) ≥ …")
@@ -145,16 +145,16 @@ def _check_budget(ctx: Context, events: list[Confidence], allowed: Term) -> None
             raise OverBudget(events, allowed, ctx) from None
 
 
-def _tail(statement: Term) -> tuple[Draws, Term] | None:
+def tail_event(statement: Term) -> tuple[Draws, Term] | None:
     draws, integrand = all_draws(statement.args[0]) if statement.op == "le" else ((), statement)
     event = event_of(integrand)
     return (draws, event) if draws and event is not None else None
 
 
-def _as_confidence(ctx: Context, theorem: Theorem) -> Theorem:
+def as_confidence(ctx: Context, theorem: Theorem) -> Theorem:
     if split_confidence(theorem.conclusion):
         return theorem
-    tail = _tail(theorem.conclusion)
+    tail = tail_event(theorem.conclusion)
     if tail is None:
         raise RuleError("the rule needs a statement about a probability, and was given ", theorem.conclusion)
     draws, bad = tail
@@ -164,7 +164,7 @@ def _as_confidence(ctx: Context, theorem: Theorem) -> Theorem:
 
 
 def _union_of_tails(ctx: Context, statements: list[Term]) -> Theorem:
-    tails = [tail for statement in statements if (tail := _tail(statement))]
+    tails = [tail for statement in statements if (tail := tail_event(statement))]
     draws = tails[0][0]
     events = [substitute(e, {a: b for (a, _), (b, _) in zip(own, draws, strict=False)}) for own, e in tails]
     summed = between(ctx, draws, (), indicator(disj(*events)), tuple((ONE, indicator(event)) for event in events))

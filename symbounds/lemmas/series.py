@@ -15,7 +15,7 @@ from symbounds.lemmas.automation.monotone import between, equal
 from symbounds.lemmas.automation.scopes import Scope, enter
 from symbounds.lemmas.automation.shapes import Combination, atoms, linear_parts, scaled
 from symbounds.lemmas.rules import Reason, Situation
-from symbounds.lemmas.subgaussian import _plain_sum
+from symbounds.lemmas.subgaussian import plain_sum
 from symbounds.notation.symbolic import to_sympy, to_term
 from symbounds.terms import (
     INT,
@@ -149,7 +149,7 @@ def _telescoping(bounds: int) -> Theorem:
 
 def collapsed(ctx: Context, node: Term) -> tuple[Term, Theorem]:
     """A sum from 1 to n that is defined, as n·c if its terms are all c, and the proof that the two are equal."""
-    same = _plain_sum(ctx, node) or follows(eq(node, node), ctx.prove(defined(node)))
+    same = plain_sum(ctx, node) or follows(eq(node, node), ctx.prove(defined(node)))
     return same.conclusion.args[1], same
 
 

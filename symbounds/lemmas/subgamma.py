@@ -12,15 +12,15 @@ from symbounds.lemmas.automation.scopes import enter
 from symbounds.lemmas.deviations import chernoff_method
 from symbounds.lemmas.independence import (
     arbitrary_product,
+    centred_moment,
     for_each_coordinate,
     i,
     mean_of_sum,
-    moment_of_sum,
     n,
 )
 from symbounds.lemmas.rules import Proved, Reason, Situation, rule
 from symbounds.lemmas.series import collapsed
-from symbounds.lemmas.subgaussian import _affine_guess, _single, arbitrary_variable, parts_of, rate
+from symbounds.lemmas.subgaussian import affine_guess, arbitrary_variable, parts_of, rate, single_draw_of
 from symbounds.terms import (
     INT,
     ONE,
@@ -53,7 +53,7 @@ v, c, b, t, y = map(var, "vcbty")
 @rule("Bennett's lemma")
 def bennett_lemma(at: Situation, variable: Term, law: Draws, high: Term, lam: Term) -> Theorem:
     """E exp(λX) ≤ exp(λ E X + E X² (exp(λb) − 1 − λb)/b²), for X ≤ b almost surely, b > 0 and λ ≥ 0."""
-    ((x, measure),) = _single(law)
+    ((x, measure),) = single_draw_of(law)
     bound = at.ctx.use(_bennett(x.sort), measure, Term("lam", (x, variable)), high, lam)
     moment, centred = integral(x, measure, exp(lam * variable)), at.ctx.attempt(eq(integral(x, measure, variable), 0))
     exponent = bound.conclusion.args[1].args[0]
@@ -63,7 +63,7 @@ def bennett_lemma(at: Situation, variable: Term, law: Draws, high: Term, lam: Te
 @rule("Bernstein's lemma")
 def bernstein_lemma(at: Situation, variable: Term, law: Draws, high: Term) -> Theorem:
     """A variable with X − E X ≤ b almost surely, for b > 0, is (Var X, b/3)-sub-gamma."""
-    ((x, measure),) = _single(law)
+    ((x, measure),) = single_draw_of(law)
     return _as_wanted(at, at.ctx.use(_bernstein(x.sort), measure, lam(x, variable), high))
 
 
@@ -127,7 +127,7 @@ def _as_wanted(at: Situation, theorem: Theorem) -> Theorem:
         if named(goal, "sub-gamma") and goal not in conjuncts(theorem.conclusion):
             own, wanted_law, g, *constants = _parts(goal)
             if wanted_law == law and own not in theorem.conclusion.free:
-                image = _affine_guess(own, g, substitute(f, {x: own}))
+                image = affine_guess(own, g, substitute(f, {x: own}))
                 values = (law, lam(x, f), lam(own, g), proxy, growth, *constants, *image)
                 return both(theorem, follows(goal, at.ctx.given(theorem).use(_affine(x.sort), *values)))
     return theorem
@@ -249,7 +249,7 @@ def _sum(points: Sort) -> Theorem:
         moment = index.ctx.use(kernel.assume(each), rate)
         exponent, parts = moment.conclusion.args[1].args[0], ((weight, proxy(i)),)
         ctx = ctx.given(index.leave(moment))
-        joint = _centred_moment(ctx, points, exponent)
+        joint = centred_moment(ctx, points, rate, exponent)
         return ctx.conclude(bound, joint, between(ctx, ((i, indices),), parts, exponent, parts))
 
     def proof(ctx: Context) -> Theorem:
@@ -260,23 +260,6 @@ def _sum(points: Sort) -> Theorem:
         return both(means, _for_small_rates(ctx.given(means), goal, at_rate))
 
     return lemma([factor, n, g, proxy, c], [almost(i, indices, each), defined(law)], proof)
-
-
-def _centred_moment(ctx: Context, points: Sort, exponent: Term) -> Theorem:
-    """⊢ E exp(λ(S − E S)) ≤ exp(Σ exponent) for the sum S of `arbitrary_product`, from the same for each term."""
-    x, sample, factor, law, g = arbitrary_product(points)
-    indices, mean = integers(1, n), integral(x, factor(i), g(i, x))
-    total, summand = integral(i, indices, g(i, sample[i])), rate * (g(i, sample[i]) - mean)
-    bound = ctx.use(moment_of_sum(points), factor, n, lam(i, x, rate * (g(i, x) - mean)), lam(i, exponent))
-    centred, moment = ((rate, g(i, sample[i])), (-rate, mean)), exp(rate * (total - integral(sample, law, total)))
-    same = equal(
-        ctx.given(bound),
-        ((sample, law),),
-        moment,
-        exp(integral(i, indices, summand)),
-        pointwise=lambda inner, _: between(inner, ((i, indices),), centred, summand, centred),
-    )
-    return follows(integral(sample, law, moment) <= bound.conclusion.args[1], bound, same)
 
 
 @cache

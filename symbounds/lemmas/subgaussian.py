@@ -13,10 +13,10 @@ from symbounds.lemmas.automation.scopes import enter
 from symbounds.lemmas.automation.shapes import Depth, atoms, linear_parts, match, replace
 from symbounds.lemmas.independence import (
     arbitrary_product,
+    centred_moment,
     for_each_coordinate,
     i,
     mean_of_sum,
-    moment_of_sum,
     n,
     named_after,
 )
@@ -55,7 +55,7 @@ rate, sigma = var("lambda"), var("sigma")
 @rule("Hoeffding's lemma")
 def hoeffding_lemma(at: Situation, variable: Term, law: Draws, low: Term, high: Term) -> Theorem:
     """A variable that lies in [a, b] almost surely is (b − a)/2-sub-Gaussian."""
-    ((x, measure),) = _single(law)
+    ((x, measure),) = single_draw_of(law)
     return at.ctx.use(_hoeffding(x.sort), measure, lam(x, variable), low, high)
 
 
@@ -68,7 +68,7 @@ def subgaussian_sum(at: Situation, premise: Reason, law: Draws) -> Theorem:
     result = at.ctx.given(index.leave(theorem)).use(_sum(x.sort), *law[0][1].args, *values)
     means, spread = result.conclusion.args
     y, _, total, root = parts_of(spread)
-    plain = [_plain_sum(at.ctx.given(result), node) for node in (means.args[1], root.args[0])]
+    plain = [plain_sum(at.ctx.given(result), node) for node in (means.args[1], root.args[0])]
     if (centred := _zero_mean(index.ctx.given(theorem), unbind(means.args[1]), index.variable)) is not None:
         plain[0] = between(
             at.ctx.given(index.leave(centred)), (unbind(means.args[1])[:2],), (), unbind(means.args[1])[2], ()
@@ -78,7 +78,7 @@ def subgaussian_sum(at: Situation, premise: Reason, law: Draws) -> Theorem:
     return follows(conj(mean, known, *(t.conclusion for t in plain[1:] if t)), result, *filter(None, plain))
 
 
-def _plain_sum(ctx: Context, node: Term) -> Theorem | None:
+def plain_sum(ctx: Context, node: Term) -> Theorem | None:
     """⊢ Σ c = n·c, if the terms do not depend on the index."""
     index, indices, term = unbind(node)
     if index in term.free or not (positive := ctx.attempt(indices.args[1] >= 1, Reach.ARITHMETIC)):
@@ -142,7 +142,7 @@ def parts_of(statement: Term) -> tuple[Term, Term, Term, Term]:
     raise RuleError("the rule needs a sub-Gaussian variable, and was given ", statement)
 
 
-def _single(law: Draws) -> Draws:
+def single_draw_of(law: Draws) -> Draws:
     if len(law) != 1:
         raise RuleError("the rule needs the law of one variable: use Marginal or Law")
     return law
@@ -155,7 +155,7 @@ def from_affine_image(ctx: Context, goal: Term, reach: Reach) -> Theorem | None:
     for known in _in_sight(ctx, x, law, g):
         y, _, f, proxy = parts_of(known.conclusion)
         if x not in known.conclusion.free:
-            slope, shift = _affine_guess(x, g, substitute(f, {y: x}))
+            slope, shift = affine_guess(x, g, substitute(f, {y: x}))
             values = (law, lam(y, f), lam(x, g), proxy, wanted, slope, shift)
             try:
                 return follows(goal, ctx.given(known).use(_affine(x.sort), *values, reach=reach))
@@ -181,7 +181,7 @@ def _in_sight(ctx: Context, x: Term, law: Term, g: Term) -> Iterator[Theorem]:
                 yield from filter(None, [instance(ctx, clause, values, substitute(leaf, values))])
 
 
-def _affine_guess(x: Term, g: Term, f: Term) -> tuple[Term, Term]:
+def affine_guess(x: Term, g: Term, f: Term) -> tuple[Term, Term]:
     for depth in Depth:
         new, old = ({p: a for a, p in linear_parts(side, frozenset({x}), depth)} for side in (g, f))
         shared = [piece for piece in old if piece is not ONE and piece in new]
@@ -261,20 +261,10 @@ def _sum(points: Sort) -> Theorem:
         )
         means = ctx.use(mean_of_sum(points), factor, n, g)
         exponent = rate**2 * proxy(i) ** 2 / 2
-        bound = ctx.use(moment_of_sum(points), factor, n, lam(i, x, rate * (g(i, x) - mean)), lam(i, exponent))
-        ctx = ctx.given(means, bound)
-        scaled, centred = ((rate**2 / 2, proxy(i) ** 2),), ((rate, g(i, sample[i])), (-rate, mean))
-        summand = rate * (g(i, sample[i]) - mean)
-        same = equal(
-            ctx,
-            ((sample, law),),
-            exp(rate * (total - integral(sample, law, total))),
-            exp(integral(i, indices, summand)),
-            pointwise=lambda inner, _: between(inner, ((i, indices),), centred, summand, centred),
-        )
+        bound, scaled = centred_moment(ctx.given(means), points, rate, exponent), ((rate**2 / 2, proxy(i) ** 2),)
         sums = [between(ctx, ((i, indices),), scaled, exponent, scaled)]
         sums.append(between(ctx, ((i, indices),), (), proxy(i) ** 2, only(proxy(i) ** 2)))
-        return both(means, _for_every_rate(goal, follows(body_at(goal, rate), bound, same, *sums)))
+        return both(means, _for_every_rate(goal, follows(body_at(goal, rate), bound, *sums)))
 
     return lemma([factor, n, g, proxy], [almost(i, indices, each), defined(law)], proof)
 

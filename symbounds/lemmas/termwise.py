@@ -9,12 +9,12 @@ from symbounds.lemmas.automation.monotone import between, equal, only
 from symbounds.lemmas.automation.scopes import enter
 from symbounds.lemmas.automation.shapes import linear_parts
 from symbounds.lemmas.rules import Reason, Situation, justify
-from symbounds.lemmas.unions import _OverRange
+from symbounds.lemmas.unions import OverRange
 from symbounds.lemmas.variance import cauchy_schwarz
 from symbounds.terms import ONE, Draws, Term, conjuncts, expectation, split_expectation, unbind
 
 
-@partial(_OverRange, "adding up the terms")
+@partial(OverRange, "adding up the terms")
 def sum_over(at: Situation, premise: Reason, indices: Term, *by: Reason) -> Theorem:
     """Σ aᵢ ≤ Σ bᵢ from aᵢ ≤ bᵢ for each i, |Σ aᵢ| ≤ Σ bᵢ from |aᵢ| ≤ bᵢ, and so for equations. Also Σ E = E Σ."""
     index, domain, _ = unbind(indices)
@@ -45,7 +45,7 @@ def _sum_inside(ctx: Context, indices: Draws, term: Term) -> list[Theorem]:
     return [reordered(ctx, (*indices, *draws), g, list(dict((*draws, *indices))))]
 
 
-@partial(_OverRange, "the Cauchy–Schwarz inequality")
+@partial(OverRange, "the Cauchy–Schwarz inequality")
 def cauchy_schwarz_sum(at: Situation, first: Term, second: Term, indices: Term) -> Theorem:
     """|Σ aᵢbᵢ| ≤ √(Σ aᵢ²) √(Σ bᵢ²), where the right side is finite."""
     index, domain, _ = unbind(indices)

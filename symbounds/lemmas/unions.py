@@ -14,7 +14,7 @@ from symbounds.lemmas.automation.exchange import reordered
 from symbounds.lemmas.automation.expansion import empty_sum
 from symbounds.lemmas.automation.monotone import Rename, between, equal, only
 from symbounds.lemmas.automation.shapes import atoms
-from symbounds.lemmas.probability import _as_confidence, _tail
+from symbounds.lemmas.probability import as_confidence, tail_event
 from symbounds.lemmas.ranges import arbitrary_draws, as_values
 from symbounds.lemmas.rules import Call, Reason, Rule, Situation, Values, rule
 from symbounds.lemmas.series import (
@@ -29,7 +29,7 @@ from symbounds.lemmas.series import (
     term_below_sum,
     unconditional,
 )
-from symbounds.lemmas.subgaussian import _single
+from symbounds.lemmas.subgaussian import single_draw_of
 from symbounds.notation.symbolic import Sum
 from symbounds.terms import (
     FALSE,
@@ -69,7 +69,7 @@ from symbounds.terms import (
 from symbounds.terms.vocabulary import mass
 
 
-class _OverRange(Rule):
+class OverRange(Rule):
     """A rule that takes its range as `Sum` does, and is handed a sum over that range."""
 
     def __call__(self, *args: Any, **kwargs: Any) -> Call:
@@ -80,7 +80,7 @@ class _OverRange(Rule):
         return Call(self, call.arguments | {"indices": Sum(limits[0], tuple(limits))})
 
 
-@partial(_OverRange, "the union bound")
+@partial(OverRange, "the union bound")
 def union_over(at: Situation, premise: Reason, indices: Term, share: Term | None = None) -> Theorem:
     """From Pr(Aₖ) ≥ 1 − δₖ or Pr(not Aₖ) ≤ δₖ for each k in a range: Pr(for all k, Aₖ) ≥ 1 − Σ δₖ.
 
@@ -112,7 +112,7 @@ def union_over(at: Situation, premise: Reason, indices: Term, share: Term | None
     joined = ctx.use(_countable(_sorts_of(found.draws), len(domain.args)), *values)
     all_hold = forall(index, within(index, domain) >> found.event)
     likely = follows(probability(found.draws, all_hold) >= level, joined, total)
-    tail = None if at.goal is None else _tail(at.goal)
+    tail = None if at.goal is None else tail_event(at.goal)
     return (tail and tried(lambda: _as_tail(ctx, likely, *tail))) or likely
 
 
@@ -146,7 +146,7 @@ def _as_tail(ctx: Context, likely: Theorem, draws: Draws, bad: Term) -> Theorem:
 @rule("the union bound, weighted by the prior")
 def union_by_prior(at: Situation, premise: Reason, prior: Draws, delta: Term) -> Theorem:
     """From Pr(A(w)) ≥ 1 − δ P({w}) for each w of positive mass: Pr(A(w) for all such w) ≥ 1 − δ."""
-    ((point, law),) = _single(prior)
+    ((point, law),) = single_draw_of(prior)
     outside, atom = at.ctx.without(point), mass(law, point) > 0
     inside = outside.assuming(atom)
     theorem, found = _likely(inside, unconditional(at.within(inside), premise), point)
@@ -183,7 +183,7 @@ def pick(at: Situation, values: Values) -> Theorem:
 
 def _likely(ctx: Context, theorem: Theorem, index: Term) -> tuple[Theorem, Confidence]:
     """The premise for one value of the index, as a statement that an event is likely."""
-    theorem = _as_confidence(ctx, theorem)
+    theorem = as_confidence(ctx, theorem)
     found = split_confidence(theorem.conclusion)
     if found is None or any(index is variable or index in law.free for variable, law in found.draws):
         raise RuleError("the events must be under one distribution, whatever ", index, " is, in ", theorem.conclusion)

@@ -13,7 +13,7 @@ from symbounds.lemmas.deviations import affine_in
 from symbounds.lemmas.independence import arbitrary_product, i, m, mean_of_sum, n
 from symbounds.lemmas.rules import Situation, rule
 from symbounds.lemmas.series import at_index, by_induction, collapsed, one_more_term
-from symbounds.lemmas.subgaussian import _single, arbitrary_variable
+from symbounds.lemmas.subgaussian import arbitrary_variable, single_draw_of
 from symbounds.terms import (
     ONE,
     ZERO,
@@ -79,14 +79,14 @@ def _discriminant() -> Theorem:
 @rule("the formula for the variance")
 def variance_formula(at: Situation, variable: Term, law: Draws) -> Theorem:
     """Var X = E X² − (E X)², where either side is finite."""
-    ((x, measure),) = _single(law)
+    ((x, measure),) = single_draw_of(law)
     return at.ctx.use(_formula(x.sort), measure, lam(x, variable))
 
 
 @rule("the algebra of variances")
 def variance_affine(at: Situation, image: Term, variable: Term, law: Draws) -> Theorem:
     """Var(aX + b) = a² Var X, given the image aX + b and then X, whose variance is finite."""
-    ((x, measure),) = _single(law)
+    ((x, measure),) = single_draw_of(law)
     scale, shift = affine_in(variable, image, frozenset({x}))
     same = at.ctx.use(_affine(x.sort), measure, lam(x, variable), lam(x, image), scale, shift)
     return follows(eq(variance(x, measure, image), scale**2 * variance(x, measure, variable)), same)
@@ -95,7 +95,7 @@ def variance_affine(at: Situation, image: Term, variable: Term, law: Draws) -> T
 @rule("independence")
 def variance_of_sum(at: Situation, total: Term, law: Draws) -> Theorem:
     """Var Σ g(i, Xᵢ) = Σ Var g(i, Xᵢ) for independent coordinates, and means add. The sum may be scaled and shifted."""
-    ((sample, measure),) = _single(law)
+    ((sample, measure),) = single_draw_of(law)
     indices = integers(1, measure.args[1]) if measure.op == "product" else None
     sums = [node for node in integrals(total) if node.args[1] == indices and sample in node.free]
     if len(sums) != 1:

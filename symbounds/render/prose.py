@@ -77,7 +77,8 @@ def grounds(step: StepResult) -> Prose:
     """Such as "from (2), by Markov's inequality". A proved step with no rule rests on arithmetic alone."""
     premises = ("from ", *series([(Reference(label),) for label in step.premises])) if step.premises else ()
     rules = listed(step.rules) or ("direct calculation" if step.verdict == "proved" else "")
-    return (*premises, *([f"{', ' if premises else ''}by {rules}"] if rules else []))
+    chosen = (", with ", *series([(choice,) for choice in step.choices])) if step.choices else ()
+    return (*premises, *([f"{', ' if premises else ''}by {rules}"] if rules else []), *chosen)
 
 
 def sentence(entry: Entry) -> tuple[Prose, Term | None]:

@@ -49,6 +49,7 @@ def _entry(entry: Entry) -> Iterator[str]:
         yield _indented(text(entry.statement), "" if entry.proved else "Claimed")
     grounds = [
         *([f"by {listed(step.rules)}"] if step.rules else []),
+        *([f"with {listed(map(text, step.choices))}"] if step.choices else []),
         *([f"from {listed(f'({label})' for label in step.premises)}"] if step.premises else []),
     ]
     if not grounds and entry.proved:

@@ -57,6 +57,7 @@ from symbounds.terms.confidence import Confidence, split_confidence, with_probab
 from symbounds.terms.core import Operand, Term, num, term, var
 from symbounds.terms.definedness import definedness, domain_condition, is_total, strict_arguments
 from symbounds.terms.definitions import Definition
+from symbounds.terms.respacing import Respacing
 from symbounds.terms.sorts import (
     INT,
     PROP,
@@ -91,6 +92,7 @@ __all__ = [
     "Definition",
     "Draws",
     "Operand",
+    "Respacing",
     "ScopeError",
     "Sort",
     "Term",

@@ -22,6 +22,7 @@ from symbounds import (
     Pr,
     Rational,
     Space,
+    SubGaussian,
     Sum,
     Symbol,
     choose,
@@ -34,6 +35,7 @@ from symbounds import (
     markov,
     markov_tail,
     sqrt,
+    standard,
     symbols,
 )
 from symbounds.derivation.results import plain
@@ -161,6 +163,19 @@ def test_a_citation_is_listed_by_all_that_rests_on_it():
     )
     later = d.step("later", by=markov(cited, Rational(1, 10)), given=ForAll(u, f(u) <= Rational(1, 2)))
     assert later.result.to_json()["citations"] == ["A. Author, Lemma 1"]
+
+
+def test_a_result_is_used_on_other_spaces():
+    from symbounds.proofs.corrigendum.corrected import d as paper
+
+    s, H, X = standard(), Space("H"), Space("X")
+    h, point, error = H.point("h"), X.point("point"), declare("error", H, X)
+    law, size = Distribution("mu", point), Symbol("m", integer=True, positive=True)
+    d = Derivation()
+    d.assume(ForAll(h, SubGaussian(error(h, point), law, 1)))
+    mine = d.step("mine", by=choose(paper["1"], {s.loss: error, s.example: law, s.n: size, s.sigma: 1}))
+    assert mine.result.verdict == "proved"
+    assert {variable.value for variable in mine.theorem.conclusion.free} == {"error", "mu", "m", "w"}
 
 
 def test_induction():

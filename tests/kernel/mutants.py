@@ -101,6 +101,11 @@ EDITS = {
         (logic._agree, "forall(variable, _agree(a, b))", "_agree(a, b)"),
         (logic._agree, "same(left, right)", "eq(left, right)"),
     ],
+    "specialise_spaces": [
+        ("frozenset(map(move, theorem.hypotheses))", "frozenset()"),
+        (terms.Respacing.term, "self._origins.setdefault(moved, node) is not node", "False"),
+        (terms.Respacing.__init__, ' and old.kind == "space"', ""),
+    ],
     "extensionality": [
         ("defined(point) >>", "conj() >>"),
         ('fresh(var("i", INT), point)', 'var("i", INT)'),

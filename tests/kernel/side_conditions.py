@@ -196,6 +196,13 @@ CASES = {
         "both sides may be undefined": true(lambda: k.congruence(x / 0, (x + 0) / 0)),
         "the ends of ranges agree": true(lambda: k.congruence(integral(i, EMPTY, i), integral(i, ONE_TO_THREE, i))),
     },
+    "specialise_spaces": {
+        "the hypotheses stay": true(lambda: k.specialise_spaces(k.assume(p), {z.sort: REAL})),
+        "variables stay apart": refused(
+            lambda: k.specialise_spaces(k.assume(eq(var("x", z.sort), z) & (x > 0)), {z.sort: REAL})
+        ),
+        "only a named space is arbitrary": refused(lambda: k.specialise_spaces(k.assume(eq(x, y)), {REAL: z.sort})),
+    },
     "extensionality": {
         "the point is defined": true(lambda: k.extensionality(pair(x, NOTHING))),
         "the position is new": agrees_with(

@@ -44,6 +44,7 @@ CALLS = {
     "radon_nikodym": (integral(z, P, 1), Q),
     "series": (total(i), ONE),
     "specialise": (kernel.assume(forall(x, x <= x)), ONE),
+    "specialise_spaces": (ASSUMED, {}),
     "tonelli": (integral(x, COIN, SUM),),
     "two_point_expectation": (integral(x, COIN, x),),
     "vanishing": (SUM,),

@@ -1,7 +1,8 @@
 """Constant bounds on an integrand, found by interval arithmetic on terms and then proved."""
 
+from collections.abc import Callable
 from functools import reduce
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from symbounds.kernel import Theorem
 from symbounds.lemmas.automation.clauses import instances
@@ -77,7 +78,8 @@ def _interval(ctx: Context, node: Term, varying: frozenset[Term], reach: Reach) 
             return None
         parts.append(part)
     ends = _combined(node, parts)
-    return ends and Interval(*map(_folded, ends), tuple(reason for part in parts for reason in part.reasons))
+    reasons = tuple(reason for part in parts for reason in part.reasons)
+    return None if ends is None else Interval(_folded(ends[0]), _folded(ends[1]), reasons)
 
 
 def _combined(node: Term, parts: list[Interval]) -> tuple[Term, Term] | None:
@@ -90,7 +92,7 @@ def _combined(node: Term, parts: list[Interval]) -> tuple[Term, Term] | None:
         case "mul":
             return reduce(_product, parts)[:2]
         case "div" if parts[1].low is parts[1].high:
-            return _product(first, Interval(*[_folded(1 / parts[1].low)] * 2))[:2]
+            return _product(first, Interval(inverse := _folded(1 / parts[1].low), inverse))[:2]
         case "ite" | "min" | "max":
             return least(*lows), greatest(*highs)
         case "abs":
@@ -119,7 +121,7 @@ def _folded(node: Term) -> Term:
     return node
 
 
-_FOLD = {
+_FOLD: dict[str, Callable[[list[Any]], Any]] = {
     "add": sum,
     "neg": lambda v: -v[0],
     "abs": lambda v: abs(v[0]),

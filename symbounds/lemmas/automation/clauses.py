@@ -9,7 +9,7 @@ from symbounds import kernel
 from symbounds.kernel import Theorem
 from symbounds.lemmas.automation.context import Context, Fact, Reach, Stuck, follows, hidden_conditions
 from symbounds.lemmas.automation.null_sets import hidden_condition
-from symbounds.lemmas.automation.shapes import OPAQUE_STATEMENTS, atoms, match, needs_search, presupposed, symbols_of
+from symbounds.lemmas.automation.shapes import OPAQUE_STATEMENTS, atoms, match, needs_search, presupposed
 from symbounds.terms import RANGE, ZERO, Term, conjuncts, is_numeric, ordered, substitute, unbind, within
 
 Move = tuple[str, Term]
@@ -87,8 +87,8 @@ def _routes(statement: Term) -> tuple[Route, ...]:
         holes = frozenset(subject for kind, subject in moves if kind == "all")
         inside = atoms(unbind(leaf)[2]) if leaf.op == "almost" else ()
         triggers = tuple(atom for atom in (*atoms(leaf), *inside) if not holes.isdisjoint(atom.free))
-        # A number that no atom mentions, such as λ or k, is looked for under its own name.
-        triggers += tuple(ordered((holes & leaf.free) - symbols_of(triggers)))
+        # Failing a match, a variable is looked for under its own name.
+        triggers += tuple(ordered(holes & leaf.free))
         if moves:
             routes.append(Route(moves, leaf, holes, triggers))
     return tuple(routes)

@@ -2,19 +2,21 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
+from itertools import product
 
+from symbounds.arithmetic import Effort
 from symbounds.kernel import Theorem
 from symbounds.lemmas.automation.context import Context, Reach, Stuck, tried
 from symbounds.lemmas.automation.integrability import in_other_order
 from symbounds.lemmas.automation.monotone import between, common_draws, equal, integrated, only
-from symbounds.lemmas.automation.scopes import enter_all, guessing, inside_all
+from symbounds.lemmas.automation.scopes import enter_all, guessing, inside_all, leave_all
 from symbounds.lemmas.automation.shapes import Combination, integrals, linear_parts, related, replace, varying_atoms
 from symbounds.terms import ONE, RANGE, Draws, Term, body_at, eq, event_of, is_function, is_numeric, var
 
 
 def comparisons(ctx: Context, nodes: Iterable[Term], reach: Reach, *, alike_only: bool = False) -> list[Theorem]:
     """How each of these integrals compares with the others in sight."""
-    nodes, found, seen = list(nodes), [], set()
+    nodes, found, seen = list(nodes), list[Theorem](), set()
     for node in nodes:
         seen.add(node)
         for other in dict.fromkeys((*reversed(ctx.integrals), *nodes)):
@@ -38,6 +40,10 @@ def _compared(ctx: Context, node: Term, other: Term, reach: Reach, alike_only: b
     draws, f, g = common_draws(node, other)
     if alike_only and (f.op != g.op or varying_atoms(f, draws) != varying_atoms(g, draws)):
         return
+    means = [[n for n in integrals(body, False) if n.free.isdisjoint(dict(draws))] for body in (f, g)]
+    for first, second in product(*means):  # As inside two variances.
+        if first != second and first.args[1] == second.args[1]:
+            ctx = ctx.given(*_compared(ctx, first, second, reach, alike_only=True))
     scopes = enter_all(ctx, draws, f, g)
     candidates = [only(g)]
     if event_of(f) is not None and event_of(g) is not None:
@@ -72,6 +78,14 @@ def integrated_goal(ctx: Context, goal: Term, reach: Reach) -> list[Theorem]:
         parts = tuple((a, piece) for a, piece in parts if piece is not ONE)
     weighted = tuple((a, bodies[piece]) for a, piece in parts)
     body = integrated((), weighted)
+    scopes = enter_all(ctx, draws, body)
+    inner, pointwise = guessing(scopes), inside_all(scopes, eq(body, 0) if goal.op == "eq" else body >= 0)
+    shown = inner.attempt(pointwise, Reach.DEFINEDNESS) or tried(
+        partial(inner.arithmetic, pointwise, effort=Effort.FULL)
+    )
+    if not shown:
+        return []
+    ctx = ctx.given(leave_all(scopes, shown))
     sides = [((), weighted), *([(weighted, ())] if goal.op == "eq" else [])]
     found = [tried(partial(between, ctx, draws, lower, body, upper, reach)) for lower, upper in sides]
     return [theorem for theorem in found if theorem]

@@ -31,7 +31,7 @@ from symbounds.terms import (
 
 def reordered(ctx: Context, draws: Draws, f: Term, order: Sequence[Term], reach: Reach = Reach.FULL) -> Theorem:
     """⊢ The integral of f is the same with its variables drawn in another order. It must be defined as given."""
-    start, current, steps = expectation(draws, f), list(draws), []
+    start, current, steps = expectation(draws, f), list(draws), list[Theorem]()
     for target, variable in enumerate(order):
         for position in range(next(k for k, draw in enumerate(current) if draw[0] is variable), target, -1):
             before = expectation(tuple(current[position - 1 :]), f)

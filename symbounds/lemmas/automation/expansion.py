@@ -1,5 +1,7 @@
 """Rewriting one integral in terms of simpler ones."""
 
+from collections.abc import Iterator
+
 from symbounds import kernel
 from symbounds.kernel import Theorem
 from symbounds.lemmas.automation.context import Context, Reach, follows, tried
@@ -16,13 +18,27 @@ def by_linearity(ctx: Context, node: Term, reach: Reach, *, deep: bool) -> Theor
     x, domain, body = unbind(node)
     if x not in body.free:
         return tried(lambda: ctx.apply(kernel.constant(node), reach))
-    plain = (((ONE, body),), *([linear_parts(body, frozenset({x}))] if deep else []))
-    options = (linear_parts(body, frozenset({x}), depth) for depth in (list(Depth)[1:] if deep else [Depth.SURFACE]))
+    whole = integrands(ctx) - set(_bodies(node))
+    plain = (((ONE, body),), *([linear_parts(body, frozenset({x}), whole=whole)] if deep else []))
+    depths = list(Depth)[1:] if deep else [Depth.SURFACE]
+    options = (linear_parts(body, frozenset({x}), depth, kept) for depth in depths for kept in (whole, ()))
     parts = next((option for option in options if option not in plain), None)
     if parts is None:
         return None
     inner = max(reach, Reach.UNFOLDING if deep else Reach.LINEARITY)
     return tried(lambda: between(ctx, ((x, domain),), parts, body, parts, inner))
+
+
+def integrands(ctx: Context) -> set[Term]:
+    """Those of the integrals known to be defined. Their own parts may not be integrable."""
+    known = (statement.args[0] for statement in ctx.known if statement.op == "defined")
+    return {body for node in known for body in _bodies(node) if body.op in ("add", "integral")}
+
+
+def _bodies(node: Term) -> Iterator[Term]:
+    while node.op == "integral":
+        node = unbind(node)[2]
+        yield node
 
 
 def unrolls(ctx: Context, node: Term) -> bool:

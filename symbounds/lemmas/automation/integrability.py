@@ -1,6 +1,7 @@
 """Showing that an integral is defined, by comparing its integrand with integrable ones."""
 
 from collections.abc import Iterator
+from math import prod
 
 from symbounds import kernel
 from symbounds.kernel import Theorem
@@ -30,6 +31,7 @@ from symbounds.terms import (
     expectation,
     integral,
     is_total,
+    num,
     substitute,
     unbind,
     var,
@@ -103,7 +105,7 @@ def _dominated(ctx: Context, node: Term, peers: list[Term], reach: Reach) -> The
         first_draws, _, bodies = groups.setdefault(len(draws), (draws, f, []))
         bodies.append(substitute(g, {a: b for (a, _), (b, _) in zip(draws, first_draws, strict=True)}))
     for _, (draws, f, bodies) in sorted(groups.items(), reverse=True):
-        lowers, uppers = _envelopes(draws, bodies)
+        lowers, uppers = _envelopes(draws, f, bodies)
         for body in bodies:
             if solved := _solved(ctx, draws, f, body):
                 parts, fact, sides = solved
@@ -131,7 +133,7 @@ def _solved(ctx: Context, draws: Draws, f: Term, body: Term) -> tuple[Combinatio
     lemma = _solved_for(len(parts), side, exact=exponent is body)
     fact = tried(lambda: inner.use(lemma, *(inside_all(scopes, value) for value in values), reach=Reach.DEFINEDNESS))
     bound = _remainder(body, slope, [(a, piece) for piece, a in parts.items()])
-    return fact and (bound, leave_all(scopes, fact), (1, -1) if exponent is body else (side,))
+    return None if fact is None else (bound, leave_all(scopes, fact), (1, -1) if exponent is body else (side,))
 
 
 def _remainder(k: Term, slope: Term, rest: list[tuple[Term, Term]]) -> Combination:
@@ -146,10 +148,12 @@ def _solved_for(count: int, side: int, *, exact: bool) -> Theorem:
     return schema(((side * a > 0) & given) >> solved, k, f, a, *(term for pair in rest for term in pair))
 
 
-def _envelopes(draws: Draws, bodies: list[Term]) -> tuple[list[Combination], list[Combination]]:
+def _envelopes(draws: Draws, f: Term, bodies: list[Term]) -> tuple[list[Combination], list[Combination]]:
     sizes = [body if never_negative(body) or len(draws) > 1 else abs(body) for body in bodies]
     above: list[Combination] = [((ONE, ONE), (ONE, size)) for size in sizes]
     above += [((ONE, ONE), *((ONE, size) for size in sizes))] if len(sizes) > 1 else []
+    growth = prod(abs(part.value) for part in f.walk() if part.op == "num" and abs(part.value) > 1)
+    above += [tuple((num(growth), piece) for _, piece in above[-1])] if growth > 1 else []
     below = [tuple((-a, piece) for a, piece in parts) for parts in above]
     plain: list[Combination] = [((ONE, body),) for body in bodies if not never_negative(body)]
     return [(), *below, *plain], [*above, *plain]

@@ -145,9 +145,7 @@ def _saturate(ctx: Context, goal: Term, reach: Reach) -> Theorem:
     for level, stage in STAGES:
         if theorem or level > reach:
             continue
-        extended = ctx.given(
-            *stage(ctx, goal, reach if stage in (_side_conditions, integrated_goal) else min(reach, Reach.UNFOLDING))
-        )
+        extended = ctx.given(*stage(ctx, goal, reach if stage is _side_conditions else min(reach, Reach.UNFOLDING)))
         if extended is not ctx:
             ctx = extended
             theorem = tried(partial(ctx.arithmetic, goal))
@@ -198,7 +196,7 @@ def _side_conditions(ctx: Context, goal: Term, reach: Reach) -> list[Theorem]:
         elif leaf.op in RELATIONS or leaf.op == "defined":
             wanted += [c for side in leaf.args for c in conjuncts(definedness(side)) if c.op not in RELATIONS]
     wanted += [c for atom in atoms(goal) if atom.op in ("integral", "maximum") for c in presupposed(defined(atom))]
-    found = []
+    found: list[Theorem] = []
     for condition in dict.fromkeys(wanted):
         if condition != goal and condition not in ctx.known and needs_search(condition):
             found += filter(None, [ctx.attempt(condition, reach)])
@@ -254,7 +252,7 @@ def _expansions(deep: bool, of_facts: bool) -> Stage:
         pending = _targets(ctx, goal, deep)
         if of_facts:
             pending = [n for n in reversed(ctx.integrals) if ctx.in_focus(n) and any(related(n, p) for p in pending)]
-        seen, found = set(ctx.integrals).union(pending), []
+        seen, found = set(ctx.integrals).union(pending), list[Theorem]()
         new: list[Term] = []
         for node in pending:
             if len(found) >= EXPANSION_LIMIT:

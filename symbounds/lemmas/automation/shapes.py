@@ -1,7 +1,7 @@
 """Reading the shape of a term: its atoms, its linear parts, and how it matches a pattern."""
 
 import operator
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from enum import IntEnum
 from functools import lru_cache
 
@@ -127,45 +127,49 @@ class Depth(IntEnum):
     ALL = 2
 
 
-def linear_parts(node: Term, variables: frozenset[Term], depth: Depth = Depth.SURFACE) -> Combination:
-    """The term as a weighted sum, with weights free of `variables`."""
+def linear_parts(
+    node: Term, variables: frozenset[Term], depth: Depth = Depth.SURFACE, whole: Container[Term] = ()
+) -> Combination:
+    """The term as a weighted sum, with weights free of `variables`. Parts in `whole` are not split."""
     merged: dict[Term, list[Term]] = {}
-    for coefficient, piece in _linear(node, variables, depth):
+    for coefficient, piece in _linear(node, variables, depth, whole):
         merged.setdefault(piece, []).append(coefficient)
     return tuple((add(*coefficients), piece) for piece, coefficients in merged.items())
 
 
-def _linear(node: Term, variables: frozenset[Term], depth: Depth) -> list[tuple[Term, Term]]:
+def _linear(node: Term, variables: frozenset[Term], depth: Depth, whole: Container[Term]) -> list[tuple[Term, Term]]:
     if node.free.isdisjoint(variables):
         return [(node, ONE)]
     args = node.args
-    match "" if node.alias and not depth else node.op:
+    match "" if (node.alias and not depth) or node in whole else node.op:
         case "add":
-            return [part for arg in args for part in _linear(arg, variables, depth)]
+            return [part for arg in args for part in _linear(arg, variables, depth, whole)]
         case "neg":
-            return [(-a, piece) for a, piece in _linear(args[0], variables, depth)]
+            return [(-a, piece) for a, piece in _linear(args[0], variables, depth, whole)]
         case "mul":
-            return _distributed([_linear(arg, variables, depth) for arg in args]) or [(ONE, node)]
+            return _distributed([_linear(arg, variables, depth, whole) for arg in args]) or [(ONE, node)]
         case "div" if args[1].free.isdisjoint(variables):
-            return [(a / args[1], piece) for a, piece in _linear(args[0], variables, depth)]
+            return [(a / args[1], piece) for a, piece in _linear(args[0], variables, depth, whole)]
         case "div":
-            return [(a, piece / args[1]) for a, piece in _linear(args[0], variables, depth)]
+            return [(a, piece / args[1]) for a, piece in _linear(args[0], variables, depth, whole)]
         case "ipow" if depth and node.value == 2:
             inner = Depth.SURFACE if depth == Depth.DEFINITIONS else depth
-            return _distributed([_linear(args[0], variables, inner)] * 2) or [(ONE, node)]
+            return _distributed([_linear(args[0], variables, inner, whole)] * 2) or [(ONE, node)]
         case "exp" if depth:
-            parts = _linear(args[0], variables, Depth.SURFACE)
+            parts = _linear(args[0], variables, Depth.SURFACE, ())
             fixed = [a for a, piece in parts if piece is ONE]
             if fixed:
                 return [(exp(add(*fixed)), exp(add(*(scaled(a, g) for a, g in parts if g is not ONE))))]
         case "integral" if depth != Depth.DEFINITIONS and (args[1].sort != RANGE or len(args[1].args) == 2):
-            return _through_integral(node, variables, depth)
+            return _through_integral(node, variables, depth, whole)
     return [(ONE, node)]
 
 
-def _through_integral(node: Term, variables: frozenset[Term], depth: Depth) -> list[tuple[Term, Term]]:
+def _through_integral(
+    node: Term, variables: frozenset[Term], depth: Depth, whole: Container[Term]
+) -> list[tuple[Term, Term]]:
     variable, domain, body = unbind(node)
-    parts = linear_parts(body, frozenset({variable}), depth)
+    parts = linear_parts(body, frozenset({variable}), depth, whole)
     if parts == ((ONE, body),) and variable in body.free:
         return [(ONE, node)]
     mass = size_of(domain) if domain.sort == RANGE else ONE
@@ -173,7 +177,7 @@ def _through_integral(node: Term, variables: frozenset[Term], depth: Depth) -> l
     for coefficient, piece in parts:
         rest = mass if piece is ONE else integral(variable, domain, piece)
         inner = [(rest, ONE)] if rest.free.isdisjoint(variables) else [(ONE, rest)]
-        result += _distributed([_linear(coefficient, variables, depth), inner])
+        result += _distributed([_linear(coefficient, variables, depth, whole), inner])
     return result
 
 

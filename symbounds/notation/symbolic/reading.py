@@ -118,7 +118,7 @@ class Reader:
         if expr.is_Add:
             denominators = {arg.as_coeff_Mul(rational=True)[0].q for arg in expr.args}
             if len(denominators) == 1 and (common := denominators.pop()) > 1:  # sympy spreads out (n − 1)/2.
-                return _sum([self.read(arg * common) for arg in expr.args]) / common
+                return _sum([self.read(arg * common) for arg in expr.args]) / int(common)
             return _sum([self.read(arg) for arg in expr.args])
         if expr.is_Mul or (expr.is_Pow and expr.exp.is_Rational and expr.exp.p < 0):
             return self._product(expr.args if expr.is_Mul else (expr,))
