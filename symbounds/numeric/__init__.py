@@ -46,6 +46,7 @@ from symbounds.numeric.information import (
 from symbounds.numeric.inverse import kl_inverse
 from symbounds.numeric.library import (
     catoni,
+    disintegrated,
     individual_sample,
     lambda_grid,
     mcallester,
@@ -53,13 +54,14 @@ from symbounds.numeric.library import (
     occam_bits,
     pac_bayes_lambda,
     seeger_maurer,
+    seeger_maurer_pinsker,
     steinke_zakynthinou,
     subgaussian_maximum,
     xu_raginsky,
 )
 from symbounds.numeric.registry import BOUNDS, Bound, find_bound
 from symbounds.numeric.sample_size import smallest_n
-from symbounds.numeric.tails import bennett, bernstein, chernoff, hoeffding, leakage_tail
+from symbounds.numeric.tails import bennett, bernstein, chernoff, chernoff_lower, hoeffding, leakage_tail
 
 __all__ = [
     "BOUNDS",
@@ -70,6 +72,7 @@ __all__ = [
     "binary_kl",
     "catoni",
     "chernoff",
+    "chernoff_lower",
     "conditional_density_norm",
     "conditional_information_density",
     "conditional_kl_norm",
@@ -77,6 +80,7 @@ __all__ = [
     "conditional_mutual_information",
     "conditional_renyi_information",
     "density_norm",
+    "disintegrated",
     "find_bound",
     "gaussian_kl",
     "hoeffding",
@@ -102,6 +106,7 @@ __all__ = [
     "renyi_divergence",
     "renyi_information",
     "seeger_maurer",
+    "seeger_maurer_pinsker",
     "single_draw",
     "single_draw_free",
     "single_draw_grid",

@@ -7,7 +7,7 @@ import numpy as np
 from symbounds.numeric.arguments import FROM_TWO, NON_NEGATIVE, TINY, Domain, Floats
 from symbounds.numeric.corrected import as_printed
 from symbounds.numeric.inverse import invert
-from symbounds.numeric.registry import BOUNDED, STANDARD_SETTING, SUB_GAUSSIAN, SUBSET_SETTING, register
+from symbounds.numeric.registry import BOUNDED, DRAWN_GAP, STANDARD_SETTING, SUB_GAUSSIAN, SUBSET_SETTING, register
 from symbounds.numeric.rounding import root, up, where
 
 _LOG_TWO = math.log(2)
@@ -72,6 +72,18 @@ def mcallester(*, n: Floats, sigma: Floats, delta: Floats, kl: Floats) -> Floats
     return as_printed(n, sigma, delta, kl)
 
 
+@register(
+    "disintegrated",
+    DRAWN_GAP,
+    (*SUB_GAUSSIAN, "density is log dQ/dP at W, for the posterior Q and a prior P that does not depend on the sample"),
+    "density",
+    n=FROM_TWO,
+)
+def disintegrated(*, n: Floats, sigma: Floats, delta: Floats, density: Floats) -> Floats:
+    """sqrt(2 sigma^2/(n - 1) (density + log(sqrt(n)/delta)))"""
+    return as_printed(n, sigma, delta, density)
+
+
 def _maurer_budget(n: Floats, delta: Floats, kl: Floats) -> Floats:
     return (kl + (_LOG_TWO + np.log(n) / 2 - np.log(delta))) / n
 
@@ -80,6 +92,12 @@ def _maurer_budget(n: Floats, delta: Floats, kl: Floats) -> Floats:
 def seeger_maurer(*, n: Floats, delta: Floats, kl: Floats, empirical_risk: Floats) -> Floats:
     """kl_inverse(empirical_risk, (kl + log(2 sqrt(n)/delta))/n)"""
     return invert(empirical_risk, up(_maurer_budget(n, delta, kl)))
+
+
+@register("seeger-maurer:pinsker", f"{_FOR_ALL} posteriors Q at once, |E_Q gen|", (*BOUNDED, _PRIOR), "kl")
+def seeger_maurer_pinsker(*, n: Floats, delta: Floats, kl: Floats) -> Floats:
+    """sqrt((kl + log(2 sqrt(n)/delta))/(2 n))"""
+    return root(_maurer_budget(n, delta, kl), 1.0, 0.5)
 
 
 @register("catoni", _RISK, (*BOUNDED, _PRIOR, "b is chosen before the data are seen"), "kl")

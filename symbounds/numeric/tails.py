@@ -10,6 +10,8 @@ from symbounds.numeric.rounding import Formula, recompute, up, where
 
 # exp turns an error of u in an exponent of 700 into 700u, so exponents need more than float64.
 _WIDE: Any = np.longdouble
+_BITS = ("X is a sum of independent variables in {0, 1}", "mean is E X")
+_MEAN = Domain("finite and at least 0", 0, HUGE)
 _BOUNDED_ABOVE = ("the X_i are independent and centred, with X_i <= b", "variance is the sum of the E X_i^2")
 
 
@@ -44,16 +46,16 @@ def _bennett_cost(ops: Any, t: Floats, variance: Floats, b: Floats) -> Floats:
     return variance / (b * b) * h
 
 
-@register(
-    "chernoff",
-    "Pr(X >= (1 + excess) mean)",
-    ("X is a sum of independent variables in {0, 1}", "mean is E X"),
-    mean=Domain("finite and at least 0", 0, HUGE),
-    excess=POSITIVE,
-)
+@register("chernoff", "Pr(X >= (1 + excess) mean)", _BITS, mean=_MEAN, excess=POSITIVE)
 def chernoff(*, mean: Floats, excess: Floats) -> Floats:
     """exp(-excess^2 mean/(2 + excess))"""
     return _exp_of(lambda _, mu, d: d * d * mu / (2 + d), mean, excess)
+
+
+@register("chernoff:lower-tail", "Pr(X <= (1 - shortfall) mean)", _BITS, mean=_MEAN, shortfall=POSITIVE)
+def chernoff_lower(*, mean: Floats, shortfall: Floats) -> Floats:
+    """exp(-shortfall^2 mean/2)"""
+    return _exp_of(lambda _, mu, d: d * d * mu / 2, mean, shortfall)
 
 
 @register(

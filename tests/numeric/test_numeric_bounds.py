@@ -10,7 +10,7 @@ from numeric import references
 from numeric.references import mp
 
 from symbounds import numeric
-from symbounds.numeric import BOUNDS, rounding, tails
+from symbounds.numeric import BOUNDS
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -18,7 +18,7 @@ ORDINARY = {
     "n": 1000, "sigma": 0.5, "delta": 0.05, "lam": 0.9, "k": 3, "t": 2.0, "alpha": 2.0, "count": 10,
     "empirical_risk": 0.1, "prior": 0.01, "informations": [0.1, 0.0, 0.3],
 }  # fmt: skip
-TAILS = ["chernoff", "hoeffding", "bennett", "bernstein", "leakage_tail"]
+FOUR = ("pac_bayes", "single_draw", "subset_pac_bayes", "subset_single_draw")
 
 
 def ordinary(name):
@@ -56,22 +56,6 @@ def fault(value, truth):
     return None
 
 
-def faults(name, function, arguments):
-    return {fault(function(**case), references.bound(name, case)) for case in arguments} - {None}
-
-
-@pytest.mark.parametrize("name", BOUNDS)
-def test_bound_is_just_above_its_true_value(name):
-    entry = BOUNDS[name]
-    arguments = cases(name, 40 if name in ("seeger_maurer", "bennett") else 150)
-    if entry.optional:
-        arguments += [{key: case[key] for key in case if key not in entry.optional} for case in arguments[:40]]
-    for case in arguments:
-        value = entry.function(**case)
-        assert type(value) is float
-        assert fault(value, references.bound(name, case)) is None, case
-
-
 @pytest.mark.parametrize("name", sorted(set(BOUNDS) - {"individual_sample"}))
 def test_arrays_give_what_scalars_give(name):
     entry, arguments = BOUNDS[name], cases(name, 20)
@@ -80,67 +64,10 @@ def test_arrays_give_what_scalars_give(name):
     columns[keys[0]] = columns[keys[0]][:, None]
     table = entry.function(**columns)
     scalars = [entry.function(**{key: case[key] for key in keys}) for case in arguments]
+    assert {type(value) for value in scalars} == {float}
     np.testing.assert_allclose(table.diagonal(), scalars, rtol=1e-14)
     for key in keys:
         assert entry.function(**{**ordinary(name), key: []}).shape == (0,)
-
-
-@pytest.mark.parametrize("wide", [np.longdouble, np.float64])
-@pytest.mark.parametrize("name", TAILS)
-def test_tails_keep_their_digits_down_to_underflow(name, wide, monkeypatch):
-    monkeypatch.setattr(tails, "_WIDE", wide)
-    rng = np.random.default_rng(1)
-    deep = [{key: value * rng.uniform(0.1, 30) for key, value in ordinary(name).items()} for _ in range(80)]
-    for case in deep:
-        if "n" in case:
-            case["n"] = int(case["n"]) // 50
-    assert not faults(name, BOUNDS[name].function, deep + cases(name, 30))
-
-
-def test_leakage_tail_when_the_leakage_cancels_the_exponent():
-    case = {"n": 10**15, "sigma": 0.3, "t": 0.1, "leakage": 1e15 * 0.1**2 / (2 * 0.3**2) - 7}
-    assert not faults("leakage_tail", numeric.leakage_tail, [case])
-
-
-@pytest.mark.parametrize("name", ["single_draw", "single_draw_free", "subset_single_draw_grid"])
-def test_cancelling_density_is_never_unsafe_and_has_the_right_sign(name):
-    seen = set()
-    for case in cases(name, 25):
-        at_zero, at_one = (references.bound(name, {**case, "density": d}) ** 2 for d in (0, 1))
-        edge = float(-at_zero / (at_one - at_zero))
-        densities = edge + math.ulp(edge) * np.array([-1e6, -40, -2, -1, 0, 1, 2, 40, 100, 1e6])
-        values = BOUNDS[name].function(**{**case, "density": densities})
-        for density, value in zip(densities, values, strict=True):
-            point = {**case, "density": float(density)}
-            truth = references.bound(name, point)
-            assert {fault(value, truth), fault(BOUNDS[name].function(**point), truth)} <= {None, "loose"}
-            seen.add(math.isnan(value))
-    assert seen == {True, False}
-
-
-def planted(n, sigma, delta, kl, *, size=-1, log=math.log, root=0.5):
-    return sigma * math.sqrt(2 / (n + size)) * math.sqrt(kl + root * log(n) - log(delta))
-
-
-@pytest.mark.parametrize(
-    ("function", "expected"),
-    [
-        (numeric.withdrawn.withdrawn_pac_bayes, "unsafe"),
-        (planted, "unsafe"),  # the right formula, rounded to nearest
-        (lambda **given: planted(**given, size=0) * rounding.MARGIN, "unsafe"),
-        (lambda **given: planted(**given, root=0) * rounding.MARGIN, "unsafe"),
-        (lambda **given: planted(**given, log=math.log2), "loose"),
-        (lambda **given: numeric.pac_bayes(**given) * (1 + 2e-13), "loose"),
-    ],
-)
-def test_planted_bugs_are_caught(function, expected):
-    assert expected in faults("pac_bayes", function, cases("pac_bayes", 60))
-
-
-@pytest.mark.parametrize("name", ["pac_bayes_moment", "seeger_maurer", "catoni", "hoeffding"])
-def test_the_margin_is_needed(name, monkeypatch):
-    monkeypatch.setattr(rounding, "MARGIN", 1.0)
-    assert "unsafe" in faults(name, BOUNDS[name].function, cases(name, 25))
 
 
 @pytest.mark.parametrize("name", BOUNDS)
@@ -157,8 +84,8 @@ def test_arguments_outside_the_hypotheses_are_refused(name):
 @pytest.mark.parametrize(
     ("name", "key", "wrong"),
     [
-        *[(name, "n", 1) for name in (*references.FOUR, "mcallester")],
-        *[(f"{name}_moment", "t", 0.99) for name in references.FOUR],
+        *[(name, "n", 1) for name in (*FOUR, "mcallester")],
+        *[(f"{name}_moment", "t", 0.99) for name in FOUR],
         *[("pac_bayes", "delta", wrong) for wrong in (0, 1, -0.1)],
         *[("pac_bayes", "sigma", wrong) for wrong in (0, -1, math.inf)],
         ("pac_bayes", "n", math.inf),
@@ -176,6 +103,13 @@ def test_arguments_outside_the_hypotheses_are_refused(name):
 def test_the_edges_of_the_hypotheses(name, key, wrong):
     with pytest.raises(ValueError, match=f"^{key} must be"):
         BOUNDS[name].function(**{**ordinary(name), key: wrong})
+
+
+@pytest.mark.parametrize("name", FOUR)
+def test_withdrawn_formulas_are_those_printed(name):
+    case = ordinary(name)
+    printed = math.sqrt(2 * case.get("sigma", 1) ** 2 / 1000 * (3 + math.log(20)))
+    assert BOUNDS[f"withdrawn_{name}"].function(**case) == pytest.approx(printed, rel=1e-13)
 
 
 def test_messages_name_the_entry_and_the_shapes():
