@@ -13,8 +13,8 @@ from symbounds.arithmetic.search.analyst import Analyst
 from symbounds.arithmetic.search.floating import finds_point
 from symbounds.arithmetic.search.points import PRECISION
 from symbounds.arithmetic.search.prover import EMPTY, Prover
-from symbounds.arithmetic.search.relevance import leaves, selections
-from symbounds.arithmetic.trusted import balls
+from symbounds.arithmetic.search.relevance import is_loose, leaves, selections
+from symbounds.arithmetic.trusted import balls, solver
 from symbounds.arithmetic.trusted.cases import Case
 from symbounds.arithmetic.trusted.checker import Certificate, accepts
 from symbounds.arithmetic.trusted.evaluation import truth
@@ -68,6 +68,7 @@ def _in_full(attempt: "_Attempt") -> Outcome | None:
     attempts = [attempt]
     if FOLDING.statement(goal) != OPEN.statement(goal):
         attempts.insert(0, _Attempt(premises, goal, FOLDING))
+    solver.start_afresh()
     analyst = Analyst()
     for budget, samples in _PASSES:
         for each in attempts:
@@ -90,13 +91,16 @@ class _Attempt:
 
     def __init__(self, premises: Sequence[Term], goal: Term, translator: Translator) -> None:
         self.premises, self.goal = premises, goal
-        self._open = [part for part in translator.statement(goal).conjuncts if not _by_signs((), part)]
+        self._open = [
+            part for part in translator.statement(goal).conjuncts if _is_plainly_open(part) or not _by_signs((), part)
+        ]
         self._stated = [translator.statement(premise) for premise in premises] if self._open else []
         self._offers: dict[Formula, list[int]] = {}
         for position, premise in enumerate(self._stated):
             for fact in premise.conjuncts:
                 self._offers.setdefault(fact, []).append(position)
         self._shown: dict[Formula, None] = {}
+        self._options: dict[Formula, list[Facts]] = {}
         self._taken: dict[Formula, None] = {}
         self._proofs: list[explaining.Proof] = []
 
@@ -115,9 +119,14 @@ class _Attempt:
             if part in own or not own or not self._accept(own, part, _by_signs(own, part)):
                 self._taken[part] = None
             return True
-        options = list(selections(tuple(dict.fromkeys((*self._offers, *self._shown))), part))
+        options = self._selections(part)
         searches: tuple[Search, ...] = (search,) if search is _by_signs else (_by_signs, search)
         return any(self._accept(facts, part, each(facts, part)) for each in searches for facts in options)
+
+    def _selections(self, part: Formula) -> list[Facts]:
+        if part not in self._options:
+            self._options[part] = list(selections(tuple(dict.fromkeys((*self._offers, *self._shown))), part))
+        return self._options[part]
 
     def _accept(self, facts: Facts, part: Formula, certificate: Certificate | None) -> bool:
         if certificate is not None:
@@ -150,6 +159,7 @@ class _Attempt:
 
         spare = sorted(set(source.values()), key=lambda k: (len(self._stated[k].atoms), k), reverse=True)
         with suppress(OutOfTime, TooLarge):
+            spare = [k for k in spare if not is_loose(without(k), part)]
             if _asks_z3(certificate):
                 spare = [k for k in spare if not finds_point((*without(k), ~part), 4)]
                 if len(spare) > 1 and _replays(without(*spare), part, certificate):
@@ -158,6 +168,10 @@ class _Attempt:
                 if _replays(without(k), part, certificate):
                     facts = without(k)
         return facts
+
+
+def _is_plainly_open(part: Formula) -> bool:
+    return part.op == "sign" and part.poly.affine and not part.poly.integer
 
 
 def _asks_z3(certificate: Certificate) -> bool:

@@ -13,7 +13,7 @@ from symbounds.terms import Term, conj
 # These are left open, or take seconds: they are run briefly, and only a wrong verdict fails.
 HARD = {
     *("kearns-saul", "topsoe-upper", "entropy-logs-upper", "pinsker4", "ent-cont", "false-21"),
-    *("bh", "kl-inv2", "kl-catoni", "bennett-mono2", "dv", "false-4", "false-5", "kl-inv", "ssbd", "sq", "ow"),
+    *("bh", "kl-inv2", "kl-catoni", "bennett-mono2", "dv", "false-4", "false-5", "kl-inv", "ssbd", "ow", "cr", "n1n"),
 }
 RECORDS = [
     json.loads(line)

@@ -67,6 +67,9 @@ class Prover:
         for factor in sorted(case.relations[-1].poly.factors) if case.relations else ():
             if factor.kind == "ite" and not factor.args[1].atoms and not factor.args[2].atoms:
                 yield "branches", (factor,)
+        linked = bool(case.relations) and any(factor.kind == "opaque" for factor in case.relations[-1].poly.factors)
+        if linked and (parts := combination(case)):
+            yield "combine", (parts,)
         if not all(fact.poly.affine for fact in case.relations) or kinds & {"base", "log", "exp", "abs", "ite"}:
             (simpler,) = apply(case, "simplify")
             if simpler.empty or not set(simpler.facts) <= set(case.facts):
@@ -74,7 +77,7 @@ class Prover:
         for fact in case.relations:
             if fact.mask == NULL:
                 yield from self._eliminations(case, fact)
-        if parts := combination(case):
+        if not linked and (parts := combination(case)):
             yield "combine", (parts,)
         yield "signs", ()
         if kinds & {"log", "exp"} or ("base" in kinds and len(case.clauses) <= 2):

@@ -54,14 +54,22 @@ def _without_dead_ends(facts: Sequence[Formula], wanted: frozenset[Atom]) -> lis
         facts = live
 
 
+def is_loose(facts: Sequence[Formula], goal: Formula) -> bool:
+    """Whether the goal can be made false by a leaf that the facts do not pin down."""
+    negation = ~goal
+    return bool(_free_hands(negation)) and negation not in _without_dead_ends((*facts, negation), frozenset())
+
+
 def selections(facts: Sequence[Formula], goal: Formula) -> Iterator[tuple[Formula, ...]]:
     """First the facts about the goal's own leaves, then all that may bear on it."""
     wanted = leaves(goal)
     near = tuple(fact for fact in facts if leaves(fact) <= wanted)
-    yield near
-    wider = _without_dead_ends(linked(facts, goal) if wanted else facts, wanted)
-    if len(wider) > len(near):
-        yield tuple(wider)
+    loose = is_loose(near, goal)
+    if not loose:
+        yield near
+    wider = tuple(_without_dead_ends(linked(facts, goal) if wanted else facts, wanted))
+    if not set(wider) <= set(near) or (loose and wider):
+        yield wider
 
 
 def unconstraining(relations: Sequence[Formula], targets: Sequence[Formula]) -> set[Formula]:

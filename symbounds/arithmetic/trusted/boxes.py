@@ -87,11 +87,11 @@ def middle(whole: Interval) -> Rational:
     if low < 0:
         return 0
     if high == inf:
-        return 1 if low < 1 else max(2, int(low)) ** 2 if low >= 2 else 2
+        return 1 if low < 1 else max(2, int(low) * int(low))
     if low == 0:
         return 1 if high > 2 else Fraction(high) * min(Fraction(1, 2), 8 * Fraction(high))
     ratio = int(high / Fraction(low))
     if ratio >= 8:
-        return Fraction(low) * 2 ** (ratio.bit_length() // 2)
+        return Fraction(low) * (1 << ratio.bit_length() // 2)
     grid = 2 ** int(16 / Fraction(high - low)).bit_length()
     return Fraction(round(Fraction(low + high, 2) * grid), grid)

@@ -104,6 +104,7 @@ def relation(poly: Poly, mask: int) -> Formula:
     return Formula("sign", (), poly, mask if scale > 0 else mirrored(mask))
 
 
+@lru_cache(maxsize=8192)
 def tightened(fact: Formula) -> Formula:
     """The same relation, using that its polynomial takes only integer values if it does: n > 1 is n ≥ 2."""
     if not fact.poly.integer or fact.mask == NONZERO:

@@ -66,12 +66,13 @@ def atom(kind: str, *args: Any, digest: int | None = None, integer: bool = False
 
 
 class Poly:
-    __slots__ = ("_atoms", "_hash", "_primitive", "terms")
+    __slots__ = ("_affine", "_atoms", "_hash", "_primitive", "terms")
 
     def __init__(self, terms: dict[Monomial, Rational]) -> None:
         self.terms = terms
         self._hash: int | None = None
         self._primitive = False
+        self._affine: bool | None = None
         self._atoms: frozenset[Atom] | None = None
 
     def __hash__(self) -> int:
@@ -117,7 +118,9 @@ class Poly:
 
     @property
     def affine(self) -> bool:
-        return all(not m or (len(m) == 1 and m[0][1] == 1 and m[0][0].kind in LEAVES) for m in self.terms)
+        if self._affine is None:
+            self._affine = all(not m or (len(m) == 1 and m[0][1] == 1 and m[0][0].kind in LEAVES) for m in self.terms)
+        return self._affine
 
     @property
     def integer(self) -> bool:

@@ -212,6 +212,13 @@ def solve(facts: Iterable[Formula], signs: Signs, attempt: Attempt) -> Answer:
     return Answer(False, model)
 
 
+def start_afresh() -> None:
+    """z3's models depend on what its context has seen before. A new one costs milliseconds, so this is done rarely."""
+    with _lock:
+        _answers.clear()
+        _tactic.cache_clear()
+
+
 @cache
 def _tactic(strategy: int) -> Any:
     import z3
