@@ -80,6 +80,7 @@ powers = d.step(
     x <= exp((log(a) / (alpha - 1) + log(u)) / gamma),
     given=[*conjugate, x <= a ** (1 / alpha) * b ** (1 / gamma), a > 0, u > 0, b <= u],
 )
+geometric = d.step("geometric-mean", x <= exp((a + b) / 2), given=[x <= exp(a), x <= exp(b)])
 
 
 def change_of_measure_bounds(s, subgaussian, leakage, renyi):
@@ -131,17 +132,19 @@ def change_of_measure_bounds(s, subgaussian, leakage, renyi):
         )
         bound = radius(s, D(alpha) / gamma + D(gamma) / alpha + 2 * log(2 / delta))
         swap = {alpha: gamma, gamma: alpha}
-        d.step(
-            renyi,
-            Pr(Abs(s.gen(s.W)) <= bound, s.joint) >= 1 - delta,
-            by=[
-                sign,
-                choose(sign, swap),
-                choose(at_order, {epsilon: bound}),
-                choose(at_order, swap | {epsilon: bound}),
-            ],
-            given=Defined(D(gamma)),
-        )
+        exponents = {a: (D(alpha) + log(2 * gaussian)) / gamma, b: (D(gamma) + log(2 * gaussian)) / alpha}
+        with d.assuming(Defined(D(gamma))):
+            both_orders = d.step(
+                f"{renyi}:tail",
+                Pr(large, s.joint) <= exp((D(alpha) / gamma + D(gamma) / alpha + log(2 * gaussian)) / 2),
+                by=[at_order, choose(at_order, swap), choose(geometric, exponents | {x: Pr(large, s.joint)})],
+                given=epsilon >= 0,
+            )
+            d.step(
+                renyi,
+                Pr(Abs(s.gen(s.W)) <= bound, s.joint) >= 1 - delta,
+                by=[sign, choose(sign, swap), choose(both_orders, {epsilon: bound})],
+            )
 
 
 with d.assuming(hypotheses(iid)):

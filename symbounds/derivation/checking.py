@@ -148,7 +148,7 @@ def _least_search(step: "Step") -> float:
 
 def _falsity(kind: str, argument: Message) -> Message:
     return (
-        f"The claim is false: the {kind} given meets its hypotheses and breaks it.",
+        f"The claim is false: the {kind} shown meets its hypotheses and breaks it.",
         *([" "] if argument else []),
         *argument,
     )

@@ -12,12 +12,14 @@ from symbounds.lemmas.automation.events import failure_share
 from symbounds.lemmas.probability import OverBudget
 from symbounds.lemmas.rules import MissingHypothesis, Situation
 from symbounds.terms import (
+    Confidence,
     ScopeError,
     Term,
     add,
     event_of,
     expectation,
     is_numeric,
+    ordered,
     split_confidence,
     split_expectation,
 )
@@ -63,11 +65,13 @@ def _stuck(result: StepResult, error: Stuck, at: Situation, earlier: Earlier) ->
         reason = ("A premise holds under the hypothesis ", left, f", {outcome} here.")
     elif at.trace.running:
         reason = (f"{_subject(at)} needs ", left, f", {outcome}.")
-    elif result.yielded is not None:
-        reason = ("The reasons give ", result.yielded, ". To reach the claim needs ", left, f", {outcome}.")
     else:
-        reason = ("The claim needs ", left, f", {outcome}.")
-    reason += _mean_for_value(result.yielded, result.statement)
+        gave: Message = () if result.yielded is None else ("The reasons give ", result.yielded, ". ")
+        if error.goal != result.statement:
+            reason = (*gave, "The claim then needs " if gave else "The claim needs ", left, f", {outcome}.")
+        else:
+            reason = (*gave, f"No way was found from {'that' if gave else 'the hypotheses'} to the claim.")
+        reason += _known_mistake(result.yielded, result.statement) or _reversed(error)
     return replace(
         result,
         verdict="invalid" if decided and (result.rules or result.premises) else "unknown",
@@ -77,11 +81,37 @@ def _stuck(result: StepResult, error: Stuck, at: Situation, earlier: Earlier) ->
     )
 
 
-def _mean_for_value(yielded: Term | None, claim: Term | None) -> Message:
-    """Says so if the claim's event has a mean where the premise's has the random quantity itself."""
+def _known_mistake(yielded: Term | None, claim: Term | None) -> Message:
     given, wanted = (None if statement is None else split_confidence(statement) for statement in (yielded, claim))
     if not given or not wanted:
         return ()
+    return _each_for_all(given, wanted) or _mean_for_value(given, wanted)
+
+
+def _each_for_all(given: Confidence, wanted: Confidence) -> Message:
+    """Says so if what holds for each fixed value is claimed for a learned one, or for all at once."""
+    data = given.draws[0][0]
+    fixed = ordered(given.event.free.difference(dict(given.draws), *[law.free for _, law in given.draws]))
+    for variable in fixed:
+        for learned, law in wanted.draws[len(given.draws) :]:
+            if learned.sort == variable.sort and not law.free.isdisjoint(dict(wanted.draws)):
+                return (
+                    *(" The premise is about a ", variable, " that is fixed before ", data, " is drawn, and ", learned),
+                    *(" depends on ", data, ". That needs a union bound or a change of measure."),
+                )
+        if any(part.op == "forall" and part.args[0].args[0] is variable for part in wanted.event.walk()):
+            return (" The premise holds for each ", variable, " separately. For all at once, it needs a union bound.")
+    return ()
+
+
+def _reversed(error: Stuck) -> Message:
+    goal, ctx = error.goal, Context().given(*error.ctx.sources)
+    backwards = goal.op in ("le", "lt") and ctx.attempt(goal.args[1] <= goal.args[0], Reach.ARITHMETIC)
+    return (" What does follow is the reverse inequality.",) if backwards else ()
+
+
+def _mean_for_value(given: Confidence, wanted: Confidence) -> Message:
+    """Says so if the claim's event has a mean where the premise's has the random quantity itself."""
     ours, theirs = set(wanted.event.walk()), set(given.event.walk())
     for value in (part for part in given.event.walk() if is_numeric(part.sort) and part not in ours):
         mean = next((p for p in wanted.event.walk() if p not in theirs and p == expectation(given.draws, value)), None)

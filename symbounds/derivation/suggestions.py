@@ -14,10 +14,10 @@ from symbounds.lemmas.information import donsker_varadhan
 from symbounds.lemmas.probability import markov, markov_tail
 from symbounds.lemmas.rules import Proved, Situation
 from symbounds.terms import (
-    FALSE,
     INT,
     ScopeError,
     Term,
+    eq,
     event_of,
     fresh,
     is_numeric,
@@ -60,7 +60,8 @@ def _holds(stuck: Stuck, test: Callable[[Context], Theorem | None]) -> bool:
 
 def _under(hypothesis: Term, goal: Term, ctx: Context) -> Theorem | None:
     inner = ctx.assuming(hypothesis)
-    if ctx.attempt(hypothesis, Reach.ARITHMETIC) or inner.attempt(FALSE, Reach.ARITHMETIC):
+    # A hypothesis that leaves the variable one value, or none, is no help.
+    if ctx.attempt(hypothesis, Reach.ARITHMETIC) or inner.attempt(eq(*hypothesis.args), Reach.ARITHMETIC):
         return None
     return inner.attempt(goal, Reach.ARITHMETIC)
 

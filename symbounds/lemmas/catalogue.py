@@ -20,6 +20,7 @@ from symbounds.lemmas.exponential import average_bound, pac_bayes_bound, single_
 from symbounds.lemmas.held_out import held_out
 from symbounds.lemmas.holder import holder
 from symbounds.lemmas.independence import independent_sum
+from symbounds.lemmas.independent_events import independent_events
 from symbounds.lemmas.information import change_of_measure, donsker_varadhan, exact_change_of_measure, reweight
 from symbounds.lemmas.logic import by_cases, choose, cite, have, induction
 from symbounds.lemmas.maxima import max_below_sum, maximal_inequality
@@ -37,7 +38,7 @@ from symbounds.lemmas.subgamma import (
 )
 from symbounds.lemmas.subgaussian import hoeffding_lemma, mgf, subgaussian_square, subgaussian_sum
 from symbounds.lemmas.superadditivity import superadditivity
-from symbounds.lemmas.tails import subgaussian_tail
+from symbounds.lemmas.tails import subgaussian_tail, subgaussian_variance
 from symbounds.lemmas.termwise import cauchy_schwarz_sum, sum_over
 from symbounds.lemmas.unions import pick, union_by_prior, union_over
 from symbounds.lemmas.variance import cauchy_schwarz, variance_affine, variance_formula, variance_of_sum
@@ -65,6 +66,7 @@ __all__ = [
     "held_out",
     "hoeffding_lemma",
     "holder",
+    "independent_events",
     "independent_sum",
     "induction",
     "invert_kl",
@@ -101,6 +103,7 @@ __all__ = [
     "subgaussian_square",
     "subgaussian_sum",
     "subgaussian_tail",
+    "subgaussian_variance",
     "sum_over",
     "superadditivity",
     "tonelli",

@@ -30,7 +30,6 @@ from symbounds.terms import (
     expectation,
     function,
     integral,
-    is_numeric,
     measure_on,
     split_expectation,
     var,
@@ -62,8 +61,10 @@ def about_drawn(ctx: Context, theorem: Theorem, law: Draws) -> Theorem:
     """Papers state a bound for each w and then average over W."""
     for drawn, _ in law:
         free = theorem.conclusion.free.difference(dict(law), *[hypothesis.free for hypothesis in theorem.hypotheses])
-        alike = [variable for variable in free if variable.sort == drawn.sort]
-        if drawn not in theorem.conclusion.free and len(alike) == 1 and not is_numeric(drawn.sort):
+        alike = [
+            variable for variable in free if variable.sort == drawn.sort and all(variable not in d.free for _, d in law)
+        ]
+        if drawn not in theorem.conclusion.free and len(alike) == 1 and drawn.sort != REAL:
             theorem = ctx.instance(kernel.generalise(theorem, *alike), drawn)
     return theorem
 

@@ -9,6 +9,7 @@ from symbounds.lemmas.automation.exchange import marginal
 from symbounds.lemmas.automation.expansion import empty_sum, last_term
 from symbounds.lemmas.automation.monotone import Rename, between, equal, only
 from symbounds.lemmas.automation.scopes import Scope, enter
+from symbounds.lemmas.automation.shapes import replace
 from symbounds.lemmas.probability import upper_bound
 from symbounds.lemmas.rules import Reason, Situation, holds_outside, rule
 from symbounds.terms import (
@@ -25,6 +26,7 @@ from symbounds.terms import (
     defined,
     eq,
     exp,
+    fresh,
     function,
     integers,
     integral,
@@ -85,6 +87,15 @@ def arbitrary_product(points: Sort) -> tuple[Term, Term, Term, Term, Term]:
     factor = var("P", function(INT, measure_on(points), partial=True))
     g = var("g", function(INT, points, REAL, partial=True))
     return var("x", points), var("X", sequence_of(points)), factor, product(i, n, factor(i)), g
+
+
+def mean_of_coordinates(ctx: Context, node: Term, reach: Reach) -> Theorem | None:
+    """⊢ E Σ g(i, Xᵢ) = Σ E g(i, X), if the i-th term depends on the i-th coordinate alone."""
+    sample, law, total = unbind(node)
+    index, _, term = unbind(total)
+    x = fresh(var("x", unbind(law)[2].sort.parts[0]), frozenset(p for p in node.walk() if p.op == "var"))
+    g = replace(term, sample[index], x)
+    return None if sample in g.free else ctx.use(mean_of_sum(x.sort), *law.args, lam(index, x, g), reach=reach)
 
 
 @cache

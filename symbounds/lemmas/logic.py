@@ -29,9 +29,11 @@ def _match_spaces(theirs: Sort, ours: Sort, found: dict[Sort, Sort]) -> None:
 
 def instantiated(at: Situation, theorem: Theorem, values: Values) -> Theorem:
     statements = (theorem.conclusion, *theorem.hypotheses)
-    for variable in values:
-        if all(variable not in statement.free for statement in statements):
-            raise RuleError("there is no free ", variable, " to choose in ", theorem.conclusion)
+    # A variable may be absent only because the hypothesis that had it was not needed.
+    present = {variable: value for variable, value in values.items() if any(variable in s.free for s in statements)}
+    if values and not present:
+        raise RuleError("there is no free ", next(iter(values)), " to choose in ", theorem.conclusion)
+    values = present
     _check_scope(theorem, values)
     affected = sorted((h for h in theorem.hypotheses if not h.free.isdisjoint(values)), key=repr)
     general = kernel.generalise(discharged(theorem, *affected), *values)

@@ -48,6 +48,8 @@ class Trace:
     running: list[str] = field(default_factory=list)
     yielded: Term | None = None
     events: list[Confidence] = field(default_factory=list)
+    by_products: list[Theorem] = field(default_factory=list)
+    """Premises that say more than their rule used, such as the mean of a sub-Gaussian sum."""
 
 
 @dataclass(frozen=True)
@@ -66,7 +68,10 @@ class Situation:
 
     def get(self, reason: Reason) -> Theorem:
         """A rule's premise, with any leading "for all" of its author opened."""
-        return self.opened(reason.run(replace(self, goal=None)))
+        theorem = self.opened(reason.run(replace(self, goal=None)))
+        if theorem.conclusion.op == "and":
+            self.trace.by_products.append(theorem)
+        return theorem
 
     def opened(self, theorem: Theorem) -> Theorem:
         while theorem.conclusion.op == "forall" and not theorem.conclusion.alias:
@@ -108,6 +113,9 @@ class Rule:
     @property
     def usage(self) -> str:
         parameters = list(inspect.signature(self.function).parameters.values())[1:]
+        parameters = [
+            p.replace(default=None) if isinstance(p.default, Term) and p.default.args else p for p in parameters
+        ]
         return str(inspect.Signature([p.replace(annotation=inspect.Parameter.empty) for p in parameters]))
 
 
@@ -288,7 +296,12 @@ def _with_results(at: Situation, reasons: Reasons) -> tuple[Situation, list[Theo
     results = []
     for reason in reasons:
         results.append(reason.run(at))
-        at = at.given(*_generalised(at.ctx, results[-1]), results[-1])
+        extra = [
+            t
+            for t in at.trace.by_products
+            if t.hypotheses <= at.ctx.hypotheses and t.conclusion.free <= results[-1].conclusion.free
+        ]
+        at = at.given(*extra, *_generalised(at.ctx, results[-1]), results[-1])
     return at, results
 
 

@@ -94,7 +94,7 @@ def _zero_mean(ctx: Context, parts: tuple[Term, Term, Term], index: Term) -> The
     return ctx.attempt(eq(mean, 0), Reach.LINEARITY if promising else Reach.ARITHMETIC)
 
 
-@rule("sub-Gaussianity")
+@rule("the bound on the moment generating function")
 def mgf(at: Situation, premise: Reason, lam: Term) -> Theorem:
     """The bound on E exp(λ(X − E X)) that defines a sub-Gaussian or sub-gamma variable, at one λ."""
     theorem = at.get(premise)

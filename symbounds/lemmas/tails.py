@@ -1,4 +1,4 @@
-"""Chernoff's method for sub-Gaussian variables."""
+"""The tails and the variance of a sub-Gaussian variable."""
 
 from functools import cache
 
@@ -8,8 +8,8 @@ from symbounds.lemmas.automation.context import Context, Reach, follows, lemma, 
 from symbounds.lemmas.automation.monotone import between, integrated
 from symbounds.lemmas.rules import Reason, Situation, rule
 from symbounds.lemmas.subgaussian import arbitrary_variable, parts_of
-from symbounds.terms import Sort, Term, add, conj, eq, exp, indicator, integral, lam, probability, var
-from symbounds.terms.vocabulary import sub_gaussian
+from symbounds.terms import ONE, Sort, Term, add, conj, eq, exp, indicator, integral, lam, probability, sqrt, var
+from symbounds.terms.vocabulary import sub_gaussian, variance
 
 
 @rule("the Chernoff bound")
@@ -60,3 +60,47 @@ def _tail(points: Sort, two_sided: bool) -> Theorem:
         return follows(goal, summed)
 
     return lemma([law, f, sigma, t], [known, sigma > 0, t >= 0], proof)
+
+
+@rule("the variance of a sub-Gaussian variable")
+def subgaussian_variance(at: Situation, premise: Reason) -> Theorem:
+    """Var X ≤ σ² for σ-sub-Gaussian X, or E X² ≤ σ² if X is centred. With hoeffding_lemma, Var X ≤ (b − a)²/4."""
+    theorem = at.get(premise)
+    x, law, f, sigma = parts_of(theorem.conclusion)
+    ctx = at.ctx.given(theorem)
+    ctx = ctx.given(ctx.use(_variance(x.sort), law, lam(x, f), sigma))
+    centred = ctx.attempt(eq(integral(x, law, f), 0), Reach.ARITHMETIC)
+    return ctx.prove((integral(x, law, f**2) if centred else variance(x, law, f)) <= sigma**2)
+
+
+@cache
+def _variance(points: Sort) -> Theorem:
+    """1 + λ² Var X/2 ≤ E cosh λ(X − E X) ≤ exp(λ²σ²/2), which fails for a small λ if Var X > σ²."""
+    x, law, f, mean = arbitrary_variable(points)
+    sigma, rate, y, v, u = var("sigma"), var("r"), var("y"), var("v"), var("u")
+    known, spread, deviation = sub_gaussian(x, law, f(x), sigma), variance(x, law, f(x)), f(x) - mean
+    square = schema(y**2 <= exp(y) + exp(-y) - 2, y)
+    small = schema(conj(u > 0, v > u, v * (v - u) / (v * u) <= 2 * exp((v - u) / (2 * v)) - 2) >> (v < v), v, u)
+
+    def at_rate(ctx: Context) -> Theorem:
+        moments = [ctx.instance(kernel.assume(known), sign * rate) for sign in (1, -1)]
+        upper = (*((1 / rate**2, exp(sign * rate * deviation)) for sign in (1, -1)), (-2 / rate**2, ONE))
+        below = between(
+            ctx.given(*moments),
+            ((x, law),),
+            (),
+            deviation**2,
+            upper,
+            pointwise=lambda c, _: c.instance(square, rate * deviation),
+        )
+        return ctx.conclude(spread * rate**2 <= 2 * exp(rate**2 * sigma**2 / 2) - 2, below, *moments)
+
+    def proof(ctx: Context) -> Theorem:
+        each = kernel.generalise(kernel.discharge(at_rate(ctx.assuming(rate > 0)), rate > 0), rate)
+        ctx, large = ctx.given(ctx.use(each, ONE)), (spread > sigma**2) & (sigma**2 > 0)
+        inner = ctx.assuming(large)
+        chosen = inner.use(each, sqrt((spread - sigma**2) / (spread * sigma**2)))
+        absurd = inner.given(chosen).use(small, spread, sigma**2)
+        return ctx.conclude(spread <= sigma**2, kernel.discharge(absurd, large))
+
+    return lemma([law, f, sigma], [known], proof)

@@ -1,7 +1,7 @@
 """Relating two integrals under one measure through their integrands."""
 
 from collections.abc import Callable, Iterable, Iterator
-from functools import partial
+from functools import partial, reduce
 from itertools import product
 
 from symbounds.arithmetic import Effort
@@ -10,7 +10,7 @@ from symbounds.lemmas.automation.context import Context, Reach, Stuck, tried
 from symbounds.lemmas.automation.integrability import in_other_order
 from symbounds.lemmas.automation.monotone import between, common_draws, equal, integrated, only
 from symbounds.lemmas.automation.scopes import enter_all, guessing, inside_all, leave_all
-from symbounds.lemmas.automation.shapes import Combination, integrals, linear_parts, related, replace, varying_atoms
+from symbounds.lemmas.automation.shapes import Combination, integrals, linear_parts, related, varying_atoms
 from symbounds.terms import ONE, RANGE, Draws, Term, body_at, eq, event_of, is_function, is_numeric, var
 
 
@@ -65,12 +65,29 @@ def integrated_goal(ctx: Context, goal: Term, reach: Reach) -> list[Theorem]:
         return []
     nodes = [node for node in nodes if node.args[1] == nodes[0].args[1]]
     draws = min((common_draws(nodes[0], node)[0] for node in nodes), key=len)
-    gap, bodies = goal.args[1] - goal.args[0], {ONE: ONE}
-    for position, node in enumerate(nodes):
-        stand_in, body = var(f"∫{position}"), node
-        for variable, _ in draws:
-            body = body_at(body, variable)
-        gap, bodies[stand_in] = replace(gap, node, stand_in), body
+    stand_ins, bodies = {node: var(f"∫{position}") for position, node in enumerate(nodes)}, {ONE: ONE}
+    for node, stand_in in stand_ins.items():
+        bodies[stand_in] = reduce(body_at, dict(draws), node)
+    small, large = goal.args
+    # An integral on both sides may stand for its integrand on one, and be a mere constant on the other.
+    twice = set(integrals(small, False)) & set(integrals(large, False))
+    once = {node: stand_in for node, stand_in in stand_ins.items() if node not in twice}
+    for left, right in [(stand_ins, stand_ins), *([(stand_ins, once), (once, stand_ins)] if twice else [])]:
+        gap = _outside_integrals(large, right) - _outside_integrals(small, left)
+        if found := _integrated_gap(ctx, goal, draws, gap, bodies, reach):
+            return found
+    return []
+
+
+def _outside_integrals(node: Term, stand_ins: dict[Term, Term]) -> Term:
+    if node.op == "integral" or not integrals(node, False):
+        return stand_ins.get(node, node)
+    return Term(node.op, tuple(_outside_integrals(arg, stand_ins) for arg in node.args), node.value)
+
+
+def _integrated_gap(
+    ctx: Context, goal: Term, draws: Draws, gap: Term, bodies: dict[Term, Term], reach: Reach
+) -> list[Theorem]:
     parts = linear_parts(gap, frozenset(bodies))
     if any(piece not in bodies or not a.free.isdisjoint(dict(draws)) for a, piece in parts):
         return []

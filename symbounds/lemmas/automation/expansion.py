@@ -97,6 +97,11 @@ def by_measure(ctx: Context, node: Term, reach: Reach) -> Theorem | None:
         return tried(lambda: ctx.apply(kernel.disintegration(node), reach))
     if (j := coordinate_of(node)) is not None:
         return tried(lambda: marginal(ctx, node, j, reach))
+    if domain.op == "product" and body.op == "integral" and body.args[1] == integers(1, domain.args[1]):
+        from symbounds.lemmas.independence import mean_of_coordinates
+
+        if found := tried(lambda: mean_of_coordinates(ctx, node, reach)):
+            return found
     if domain.sort != RANGE and body.op == "integral" and body.args[1].sort == RANGE and x not in body.args[1].free:
         i, indices, summand = unbind(body)
         if i is not x and i not in domain.free:

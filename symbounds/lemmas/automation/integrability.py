@@ -14,6 +14,7 @@ from symbounds.lemmas.automation.monotone import between, common_draws, equal, i
 from symbounds.lemmas.automation.scopes import enter_all, guessing, inside_all, leave_all
 from symbounds.lemmas.automation.shapes import (
     Combination,
+    Depth,
     all_draws,
     linear_parts,
     never_negative,
@@ -121,7 +122,8 @@ def _dominated(ctx: Context, node: Term, peers: list[Term], reach: Reach) -> The
 def _solved(ctx: Context, draws: Draws, f: Term, body: Term) -> tuple[Combination, Theorem, tuple[int, ...]] | None:
     """If k is a·f + rest, or the exponential of that, then a·f ≤ k − rest. The sides say where that puts f."""
     exponent = body.args[0] if body.op == "exp" else body
-    parts = {piece: a for a, piece in linear_parts(exponent, frozenset(dict(draws)))}
+    options = ({p: a for a, p in linear_parts(exponent, frozenset(dict(draws)), depth)} for depth in list(Depth)[:2])
+    parts = next((option for option in options if f in option), {})
     slope = parts.pop(f, None)
     side = next((s for s in (1, -1) if slope is not None and ctx.attempt(s * slope > 0, Reach.ARITHMETIC)), None)
     if slope is None or side is None:
