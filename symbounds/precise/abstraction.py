@@ -1,7 +1,10 @@
 """Turning a bound and its hypotheses into plain arithmetic on named inputs."""
 
+import itertools
+import operator
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 from typing import NamedTuple
 
 from symbounds.arithmetic import Effort, entails
@@ -11,7 +14,21 @@ from symbounds.notation.printing import text
 from symbounds.precise.finding import Reading
 from symbounds.precise.quantities import is_opaque, is_spelled_out, keyword_for, quantities, replaced
 from symbounds.precise.ranges import Ranges
-from symbounds.terms import INT, REAL, Term, conjuncts, eq, fresh, function, is_numeric, lam, ordered, unbind, var
+from symbounds.terms import (
+    INT,
+    REAL,
+    Term,
+    conjuncts,
+    definedness,
+    eq,
+    fresh,
+    function,
+    is_numeric,
+    lam,
+    ordered,
+    unbind,
+    var,
+)
 
 
 @dataclass(frozen=True)
@@ -44,8 +61,8 @@ class Abstraction:
 
     def __init__(self, reading: Reading, hypotheses: Sequence[Term], names: Mapping[str, str | Term]) -> None:
         sides = [reading.formula, *([] if reading.kl_from is None else [reading.kl_from])]
-        stated = [part for h in hypotheses for part in conjuncts(h) if part.free.isdisjoint(reading.bound)]
-        stated = list(dict.fromkeys([*stated, *reading.guards]))
+        stated = [part for h in hypotheses for part in conjuncts(h) if part.free.isdisjoint(reading.scope.bound)]
+        stated = list(dict.fromkeys([*stated, *reading.scope.guards]))
         wanted = {name: part for name, part in names.items() if isinstance(part, Term)}
         self._chosen = [part for part in wanted.values() if part.op != "var"]
         self._taken = frozenset[Term]().union(*(part.free for part in (*sides, *stated)))
@@ -55,10 +72,10 @@ class Abstraction:
         sides = [Term(s.op, s.args, s.value) if s.alias and not is_opaque(s) and s.op != "log" else s for s in sides]
         sides = [self._plain(side, self._atoms(side)) for side in sides]
         facts = [Condition(self._plain(part), part, "hypothesis") for part in stated]
-        ranges = Ranges([*hypotheses, *reading.guards])
+        ranges = Ranges([*hypotheses, *reading.scope.guards])
         for quantity in list(self._variables):
             facts += [Condition(self._plain(limit), limit, "fact") for limit in ranges.limits(quantity)]
-        facts = [fact for fact in facts if is_plain(fact.statement) and fact.statement.op != "defined"]
+        facts = [_unfolded(fact) for fact in facts if is_plain(fact.statement)]
 
         definitions = []
         for name, part in wanted.items():
@@ -77,9 +94,11 @@ class Abstraction:
         self.mixed = _connected([fact for fact in facts if not fact.statement.free <= own], own)
         coupled = [fact.statement for fact in (*self.conditions, *self.mixed) if len(fact.statement.free) > 1]
         known = [*(fact.statement for fact in facts), *definitions]
+        literals = {part.value for statement in known for part in statement.walk() if part.op == "num"}
+        landmarks = sorted({Fraction(0), Fraction(1), *literals})
         for one in self.inputs.values():
             if any(one.variable in statement.free for statement in (*coupled, *definitions)):
-                self.conditions += _implied(one, known)
+                self.conditions += _implied(one, known, landmarks)
 
     def _atoms(self, side: Term) -> list[Term]:
         """The quantities of a side. A chosen part that is a formula in quantities is matched later, by its value."""
@@ -148,6 +167,11 @@ def entries_of(variable: Term) -> Term:
     return var(variable.value, function(INT, REAL))
 
 
+def _unfolded(fact: Condition) -> Condition:
+    """A statement that log x is defined becomes x > 0."""
+    return fact._replace(statement=definedness(fact.statement.args[0])) if fact.statement.op == "defined" else fact
+
+
 def _merged(node: Term, target: Term, variable: Term, premises: Sequence[Term]) -> Term:
     """With the variable for each part that equals the target, also if that is only some terms of a sum or product."""
 
@@ -161,8 +185,10 @@ def _merged(node: Term, target: Term, variable: Term, premises: Sequence[Term]) 
             return variable
         if part.op in ("add", "mul"):
             pieces = list(_flattened(part, part.op))
-            for keep in (lambda p: p.free and p.free <= target.free, lambda p: p.free <= target.free):
-                inside, outside = [p for p in pieces if keep(p)], [p for p in pieces if not keep(p)]
+            for constants in (False, True):
+                kept = [piece.free <= target.free and (constants or bool(piece.free)) for piece in pieces]
+                inside = list(itertools.compress(pieces, kept))
+                outside = list(itertools.compress(pieces, map(operator.not_, kept)))
                 if len(inside) > 1 and outside and equals(Term(part.op, tuple(inside))):
                     return Term(part.op, (variable, *(replaced(piece, value_of) for piece in outside)))
         return None
@@ -185,12 +211,10 @@ def _connected(facts: list[Condition], variables: set[Term]) -> list[Condition]:
     return near if reached == variables else _connected(facts, reached)
 
 
-def _implied(one: Input, known: Sequence[Term]) -> Iterator[Condition]:
-    """The tightest of the usual limits on an input that the hypotheses imply from each side."""
-    below = (lambda x: x > 1, lambda x: x >= 1, lambda x: x > 0, lambda x: x >= 0)
-    above = (lambda x: x < 0, lambda x: x <= 0, lambda x: x < 1, lambda x: x <= 1)
-    for limits in (below, above):
-        for limit in limits:
-            if entails(known, limit(one.variable), Effort.QUICK).proved:
-                yield Condition(limit(one.variable), limit(one.term), "consequence")
+def _implied(one: Input, known: Sequence[Term], landmarks: Sequence[Fraction]) -> Iterator[Condition]:
+    """From each side, the tightest limit on an input, among the sorted landmarks, that the hypotheses imply."""
+    for relations, marks in (((operator.gt, operator.ge), landmarks[::-1]), ((operator.lt, operator.le), landmarks)):
+        for mark, relation in itertools.product(marks, relations):
+            if entails(known, relation(one.variable, mark), Effort.QUICK).proved:
+                yield Condition(relation(one.variable, mark), relation(one.term, mark), "consequence")
                 break

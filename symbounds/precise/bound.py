@@ -17,7 +17,7 @@ from symbounds.precise.abstraction import Abstraction, Condition, Input, entries
 from symbounds.precise.arguments import exact
 from symbounds.precise.enclosures import Point, enclosure, holds, rounded
 from symbounds.precise.equations import solution
-from symbounds.precise.finding import find_bound
+from symbounds.precise.finding import Part, find_bound
 from symbounds.precise.quantities import replaced
 from symbounds.terms import ONE, ZERO, Term, body_at, eq, num, substitute
 
@@ -36,7 +36,7 @@ __all__ = ["Input", "ProvedBound", "bound_of"]
 class ProvedBound:
     """Call it with a keyword for each of its `inputs`, and print it to see them. `bound_of` makes one."""
 
-    def __init__(self, step: Step, names: Mapping[str, Any], solve: bool) -> None:
+    def __init__(self, step: Step, names: Mapping[str, Any], solve: bool, part: Part | None) -> None:
         theorem = step.theorem
         for name in names:
             if not isinstance(name, str) or not name.isidentifier() or name == "digits":
@@ -44,7 +44,7 @@ class ProvedBound:
         read = {new: old if isinstance(old, str) else step.derivation.reader.read(old) for new, old in names.items()}
         # The author's hypotheses count even where the proof did without them, such as δ < 1.
         hypotheses = [*step.hypotheses_for([theorem.conclusion]), *sorted(theorem.hypotheses, key=repr)]
-        self.label, self._reading = step.label, find_bound(theorem.conclusion, solve)
+        self.label, self._reading = step.label, find_bound(theorem.conclusion, solve, part)
         self._plain = Abstraction(self._reading, hypotheses, read)
         self.upper = self._reading.upper
         self.inputs: Mapping[str, Input] = self._plain.inputs
@@ -165,11 +165,14 @@ class ProvedBound:
         return "\n".join(lines)
 
 
-def bound_of(step: Step | str, names: Mapping[str, Any] | None = None, *, solve: bool = True) -> ProvedBound:
+def bound_of(
+    step: Step | str, names: Mapping[str, Any] | None = None, *, solve: bool = True, part: Part | None = None
+) -> ProvedBound:
     """The bound that a proved step states. Text is the label of a bundled step, such as "3" or "hoeffding".
 
     `names` maps new keywords to old ones, or to parts of the bound that are each to be one input. With `solve`,
-    kl(q‖p) ≤ c is a bound on p and X² ≤ c is one on |X|; without it, the bound is c.
+    kl(q‖p) ≤ c is a bound on p and X² ≤ c is one on |X|; without it, the bound is c. In a statement about
+    a probability, `part` says whether the bound in the "event" or the one on the "probability" is meant.
     """
     if isinstance(step, str):
         if step not in _bundled():
@@ -177,7 +180,7 @@ def bound_of(step: Step | str, names: Mapping[str, Any] | None = None, *, solve:
         step = _bundled()[step]
     if not isinstance(step, Step):
         raise InputError(f"a step of a derivation, or the label of a bundled one, is needed here, not {step!r}")
-    return ProvedBound(step, names or {}, solve)
+    return ProvedBound(step, names or {}, solve, part)
 
 
 @cache

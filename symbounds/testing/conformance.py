@@ -122,11 +122,11 @@ class _Trial:
         return list(entries) if len(entries) == len(batch) else [result] * len(batch)
 
     def _passed(self, batch: list[Arguments]) -> Arguments:
-        passed = {}
+        passed: Arguments = {}
         for name in self.callee.takes:
             one, value = self.bound.inputs[name], batch[0][name]
             dtype = np.dtype(np.int64) if one.integer else self.dtype
-            if self.batched or self.arrays or one.positions is not None:
+            if self.arrays or one.positions is not None:
                 column = [case[name] for case in batch] if self.batched else value
                 passed[name] = np.array(column, dtype)
             else:

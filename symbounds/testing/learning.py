@@ -14,11 +14,12 @@ from hypothesis import strategies as st
 from symbounds import numeric
 from symbounds.errors import InputError
 from symbounds.models import Model, read_model
+from symbounds.testing.choices import Choices
 
 Row = tuple[Fraction, ...]
 _MOST_TYPES, _LARGEST_N = 45, 200
-_WEIGHTS = st.sampled_from([1, 2, 3, 10, 25, 100, 1000])
-_LOSSES = st.sampled_from([Fraction(k, 4) for k in (0, 4, 2, 0, 4, 1, 3)])
+_WEIGHTS = (1, 2, 3, 10, 25, 100, 1000)
+_LOSSES = [Fraction(k, 4) for k in (0, 4, 2, 0, 4, 1, 3)]
 
 
 class Sample(NamedTuple):
@@ -78,6 +79,10 @@ class Problem:
             "parameters": {name: str(value) for name, value in {"sigma": self.sigma, **parameters}.items()},
         }
 
+    def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
+        """Hypothesis shows a failing problem as its model file."""
+        printer.text(str(self.to_json()))
+
     def model(self, **parameters: Any) -> Model:
         """The problem as a model, in which `symbounds.models.evaluate` gives the value of any term."""
         return read_model(self.to_json(**parameters))
@@ -112,11 +117,11 @@ def _normalised(weights: list[Any]) -> Row:
     return tuple(Fraction(weight) / total for weight in weights)
 
 
-def _data_and_loss(draw: st.DrawFn, n: int) -> tuple[Row, tuple[Row, ...]]:
-    shape = draw(st.sampled_from(["any", "memoriser", "two tails"]))
+def _data_and_loss(choices: Choices, n: int) -> tuple[Row, tuple[Row, ...]]:
+    shape = choices.pick(["any", "memoriser", "two tails"])
     sizes = [2, *(k for k in range(3, 9) if math.comb(n + k - 1, n) <= _MOST_TYPES)]
-    points = draw(st.sampled_from(sizes if shape == "memoriser" else sizes[:3]))
-    weights = [draw(_WEIGHTS) for _ in range(points)] if draw(st.booleans()) else [1] * points
+    points = choices.pick([*sizes[-1:] * 4, *sizes] if shape == "memoriser" else sizes[:3])
+    weights = [choices.pick(_WEIGHTS) for _ in range(points)] if choices.below(2) else [1] * points
     if shape == "memoriser":
         # One hypothesis for each set of examples that a sample can show, which is right on those alone.
         seen = dict.fromkeys(frozenset(examples) for examples in _types(points, n))
@@ -126,7 +131,9 @@ def _data_and_loss(draw: st.DrawFn, n: int) -> tuple[Row, tuple[Row, ...]]:
         middle = range(points - 2)
         loss = Fraction(0), *(Fraction(1, 2) for _ in middle), Fraction(1)
         return _normalised([1, *(max(weights) for _ in middle), 1]), (loss,)
-    return _normalised(weights), tuple(tuple(draw(_LOSSES) for _ in weights) for _ in range(draw(st.integers(1, 4))))
+    return _normalised(weights), tuple(
+        tuple(choices.pick(_LOSSES) for _ in weights) for _ in range(1 + choices.below(4))
+    )
 
 
 def problems(n: tuple[int, int] = (2, 30)) -> st.SearchStrategy[Problem]:
@@ -138,22 +145,23 @@ def problems(n: tuple[int, int] = (2, 30)) -> st.SearchStrategy[Problem]:
 
     @st.composite
     def problem(draw: st.DrawFn) -> Problem:
-        size = draw(st.integers(n[0], min(n[1], n[0] + 2)) | st.integers(*n))
-        p_z, loss = _data_and_loss(draw, size)
+        choices = Choices(draw, 16)
+        size = choices.pick(range(n[0], n[1] + 1)[: choices.pick((1, 4, _LARGEST_N))])
+        p_z, loss = _data_and_loss(choices, size)
         points = len(p_z)
         risks = [_mean(p_z, row) for row in loss]
-        rule = draw(st.sampled_from(["largest gap", "least risk", "ignores the data", "any"]))
-        noise = draw(st.sampled_from([0, Fraction(1, 100), Fraction(1, 2)]))
+        rule = choices.pick(["largest gap", "least risk", "ignores the data", "any"])
+        noise = choices.pick([Fraction(0), Fraction(1, 100), Fraction(1, 2)])
         rows = []
         for examples in _types(points, size):
             empirical = _empirical_risks(loss, examples)
             if rule == "any":
-                chosen = draw(st.integers(0, len(loss) - 1))
+                chosen = choices.below(len(loss))
             else:
                 gaps = [e - r for e, r in zip(empirical, risks, strict=True)]
                 scores = {"largest gap": gaps, "least risk": list(empirical)}.get(rule, risks)
                 chosen = scores.index(min(scores))
-            rows.append(_normalised([noise + (w == chosen) for w in range(len(loss))]))
+            rows.append(_normalised([noise / len(loss) + (w == chosen) for w in range(len(loss))]))
         return Problem(size, p_z, loss, tuple(rows))
 
     return problem()

@@ -4,8 +4,8 @@ import math
 from typing import Any, NamedTuple
 
 import numpy as np
-from hypothesis import strategies as st
 
+from symbounds.testing.choices import Choices
 from symbounds.testing.regions import Piece
 
 
@@ -23,13 +23,11 @@ USUAL, EXTREME = Reach(15, 6, 15), Reach(300, 17, 15)
 NARROW = Reach(6, 2, 6)  # for floats of fewer than 64 bits
 
 _PLAIN = (1, 2, 0.5, 0, -1, 10, 0.1, -10, 100, 0.05, 1000, 0.01, 0.9, -0.5, 3, -100)
-_KINDS = {False: st.integers(0, 3), True: st.integers(0, 7)}
-_CHOICE, _DIGITS = st.integers(0, 255), st.integers(0, 8999)
 
 
-def draw_number(draw: st.DrawFn, piece: Piece, whole: bool, reach: Reach, dtype: Any) -> float | None:
+def draw_number(choices: Choices, piece: Piece, whole: bool, reach: Reach, dtype: Any) -> float | None:
     """None if the piece holds no such number. The choices shrink toward small round numbers."""
-    kind, choice, digits = draw(_KINDS[reach.edges]), draw(_CHOICE), draw(_DIGITS)
+    kind, choice, digits = choices.below(8 if reach.edges else 4), choices.below(256), choices.below(9000)
     largest = 10.0 ** (reach.integer_digits if whole else reach.digits)
     low, high = _ends(piece, whole, reach, largest)
     if low > high:

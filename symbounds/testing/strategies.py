@@ -15,6 +15,7 @@ from symbounds.precise import Input, ProvedBound, bound_of
 from symbounds.precise.arguments import exact
 from symbounds.precise.enclosures import enclosure
 from symbounds.terms import Term, num, substitute
+from symbounds.testing.choices import Choices
 from symbounds.testing.numbers import EXTREME, NARROW, USUAL, Reach, draw_number
 from symbounds.testing.regions import pieces
 
@@ -79,12 +80,13 @@ def arguments_for(
 
     @st.composite
     def arguments(draw: st.DrawFn) -> Arguments:
+        choices = Choices(draw, 4 * len(plan))
         values: Arguments = {}
         point: dict[Term, Fraction] = {}
         for one, own in plan:
             allowed = ranges.get(one.name, ())
             if isinstance(allowed, tuple):
-                values[one.name] = _draw_input(draw, one, own, point, reach, dtype)
+                values[one.name] = _draw_input(choices, one, own, point, reach, dtype)
             else:
                 values[one.name] = draw(allowed) if isinstance(allowed, st.SearchStrategy) else allowed
             if one.positions is None:
@@ -114,15 +116,15 @@ def _limits(one: Input, allowed: Any) -> list[Term]:
 
 
 def _draw_input(
-    draw: st.DrawFn, one: Input, conditions: tuple[Term, ...], point: dict[Term, Fraction], reach: Reach, dtype: Any
+    choices: Choices, one: Input, conditions: tuple[Term, ...], point: dict[Term, Fraction], reach: Reach, dtype: Any
 ) -> Any:
     fixed = tuple((x, value) for x, value in point.items() if any(x in c.free for c in conditions))
     allowed = pieces(one.variable, conditions, fixed)
     assume(allowed)
 
     def number() -> float:
-        piece = allowed[draw(st.integers(0, len(allowed) - 1))] if len(allowed) > 1 else allowed[0]
-        value = draw_number(draw, piece, one.integer, reach, np.dtype(dtype).type)
+        piece = choices.pick(allowed) if len(allowed) > 1 else allowed[0]
+        value = draw_number(choices, piece, one.integer, reach, np.dtype(dtype).type)
         assume(value is not None)
         return 0.0 if value is None else value
 

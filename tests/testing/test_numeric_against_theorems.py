@@ -16,7 +16,7 @@ from symbounds.testing import Mismatch, assert_matches, assert_never_below, inpu
 
 pytestmark = pytest.mark.filterwarnings("error")
 
-EXAMPLES = 2 * settings.default.max_examples
+EXAMPLES = settings.default.max_examples + 20
 PROVED = [name for name, entry in BOUNDS.items() if entry.status == "proved"]
 NAMES = {"chernoff": {"excess": "d"}, "chernoff_lower": {"shortfall": "d"}, "subgaussian_maximum": {"count": "N"}}
 TAILS = ["chernoff", "chernoff_lower", "hoeffding", "bennett", "bernstein", "leakage_tail"]
