@@ -65,7 +65,13 @@ def _in_full(attempt: "_Attempt") -> Outcome | None:
     refuter = Refuter(premises, goal, _is_equal)
     if outcome := refuter.sample(40):
         return outcome
+    # Premises that clash prove anything, however little they have to do with the goal.
+    clash = _Attempt(premises, FALSE, OPEN)
+    if outcome := clash.run(_by_routine):
+        return outcome
     attempts = [attempt]
+    if goal.op != "false" and not finds_point([OPEN.statement(premise) for premise in premises], 20):
+        attempts.append(clash)
     if FOLDING.statement(goal) != OPEN.statement(goal):
         attempts.insert(0, _Attempt(premises, goal, FOLDING))
     solver.start_afresh()

@@ -160,7 +160,7 @@ BROKEN = {
     "negative at the end": (exp(x) - 2, [x > 0], False),
     "a dip": (x * log(x), [x > 0], False),
     "no finite limit": (log(x), [x > 0], False),
-    "a limit that depends on a parameter": (1 - x**y, [x > 0, x < 1, y > -1], False),
+    "a limit that depends on a parameter": (HALF - exp(y * log(x)), [x > 0, y**3 + y <= 0], False),
     "a limit at infinity": (1 / x - HALF, [x > 0], False),
     "an exponential that does not decay": (2 - exp(y * x), [x > 0, y < 1], False),
     "flat for one parameter": (y * (exp(x) - 1), [x > 0, y >= 0], True),

@@ -205,6 +205,7 @@ def test_contradictory_premises():
     assert contradictory([y > 0, x > 1, A, x**2 < 1]) == (1, 3)
     assert contradictory([x > 1, y < x]) is None
     assert entails([exp(x) < 1 + x], FALSE).proved
+    assert entails([y > 0, exp(x) < 1 + x], y > 1).used == (1,)
 
 
 def test_terms_that_are_not_statements_are_refused():
