@@ -38,7 +38,7 @@ def check_masses(name: str, masses: Floats) -> None:
 def check_totals(name: str, totals: Floats) -> None:
     """Refuse totals that are not 1, up to rounding."""
     wrong = abs(totals - 1) > SUM_TOLERANCE
-    if wrong.any():
+    if wrong.any() if wrong.ndim else wrong:
         place, index = first_place(name, wrong)
         raise InputError(f"{place} must sum to 1, but sums to {totals[index]}")
 

@@ -7,12 +7,12 @@ import numpy as np
 
 from symbounds.errors import InputError
 from symbounds.numeric.arguments import NON_NEGATIVE, TINY, Domain, Floats, as_array, common_shape, plain
-from symbounds.numeric.pairs import BLOCK, Pair, blocks, renyi
+from symbounds.numeric.leakage import leakage
+from symbounds.numeric.pairs import Pair, renyi
 from symbounds.numeric.tables import FAINT, Table
 
 _ORDER = Domain("positive", TINY, math.inf)
-_WEAK_INFORMATION = 1e-6  # below these, rounding the marginals could cost more than 1e-12 of the result
-_WEAK_LEAKAGE = 2e-3
+_WEAK_INFORMATION = 1e-6  # below this, rounding the marginals could cost more than 1e-12 of the result
 
 
 @np.errstate(all="ignore")
@@ -23,12 +23,12 @@ def _measure(measure: Callable[..., Floats], axes: int, joint: object, **orders:
         layout = "joint[u][z][w]" if axes == 3 else "joint[z][w]"
         raise InputError(f"joint must be a table {layout} with entries, but has shape {tables.shape}")
     stack = tables.shape[:-axes]
+    if not stack and not any(order.ndim for order in orders.values()):
+        return plain(measure(Table("joint", tables), *map(float, orders.values())))
     read = np.empty(stack, dtype=object)
     for index in np.ndindex(stack):
         read[index] = Table("joint" + "".join(f"[{i}]" for i in index), tables[index])
     shape = common_shape({"tables in joint": stack, **{name: o.shape for name, o in orders.items()}})
-    if not shape:
-        return plain(measure(read[()], *map(float, orders.values())))
     values = np.array([measure(*arguments) for arguments in np.broadcast(read, *orders.values())])
     return values.reshape(shape + values.shape[1:])
 
@@ -85,30 +85,6 @@ def _renyi_information(table: Table, alpha: float) -> Floats:
     return renyi(whole, np.array([table.total]), alpha)[0]
 
 
-def _envelope(table: Table, cells: Floats) -> Floats:
-    """The largest, over u, of the sum over w of the largest cells[u][z][w]/P(u, z), or 0 if that is more."""
-    rows = np.where(table.rows > 0, table.rows, 1.0)[:, :, None]
-    combine, factors = (np.multiply, 1 / rows) if rows.min() > FAINT else (np.divide, rows)
-    tops = np.zeros((len(cells), cells.shape[2]))
-    with np.errstate():  # restores the buffer size
-        np.setbufsize(256)  # with a larger buffer, NumPy copies out the broadcast factor, at twice the time
-        for us, zs in blocks(*cells.shape, cells=4 * BLOCK):
-            np.maximum(tops[us], combine(cells[us, zs], factors[us, zs]).max(axis=1), out=tops[us])
-    return tops.sum(axis=1).max()
-
-
-def _leakage(table: Table) -> Floats:
-    leakage = np.log(_envelope(table, table.joint))
-    if leakage > _WEAK_LEAKAGE:
-        return leakage
-    # A row's scale does not matter to the leakage, so lift the faint ones clear of underflow.
-    faint = (table.rows > 0) & (table.rows < 1e-150)
-    if faint.any():
-        table = Table("joint", table.joint * np.where(faint, 2.0**400, 1.0)[:, :, None])
-    # P(w | z) - P(w) in place of P(w | z) takes exactly 1 off the sum.
-    return np.log1p(_envelope(table, table.gap(table.marginal())))
-
-
 def mutual_information(joint: Floats) -> Floats:
     """I(Z; W)."""
     return _measure(_information, 2, joint)
@@ -136,7 +112,7 @@ def renyi_information(joint: Floats, alpha: Floats) -> Floats:
 
 def maximal_leakage(joint: Floats) -> Floats:
     """The leakage from Z to W: log of the sum over w of the largest P(w | z), among z that can occur."""
-    return _measure(_leakage, 2, joint)
+    return _measure(leakage, 2, joint)
 
 
 def conditional_mutual_information(joint: Floats) -> Floats:
@@ -166,4 +142,4 @@ def conditional_renyi_information(joint: Floats, alpha: Floats) -> Floats:
 
 def conditional_maximal_leakage(joint: Floats) -> Floats:
     """The largest leakage from Z to W given U = u, among u that can occur."""
-    return _measure(_leakage, 3, joint)
+    return _measure(leakage, 3, joint)

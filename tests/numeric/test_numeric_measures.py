@@ -7,7 +7,7 @@ from numeric.references import normalised, wide
 from scipy.special import rel_entr
 
 from symbounds import numeric
-from symbounds.numeric import divergences, pairs, tables
+from symbounds.numeric import divergences, leakage, pairs, tables
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -151,6 +151,17 @@ def test_splitting_every_cell_evenly_changes_nothing(size):
         assert close(measure(large_p), measure(p))
     for alpha in (0.5, 1, 4000):
         assert close(numeric.renyi_divergence(large_p, large_q, alpha), numeric.renyi_divergence(p, q, alpha))
+
+
+@pytest.mark.parametrize("size", [1e-12, 1e-9, 1e-5])
+def test_weak_leakage_with_empty_and_repeated_rows(size, monkeypatch):
+    monkeypatch.setattr(leakage, "BLOCK", 20)
+    rng = np.random.default_rng(4)
+    joint = wobbled(rng, np.outer(10 ** rng.uniform(-30, 0, 12), 10 ** rng.uniform(-4, 0, 15)), size)
+    joint[3], joint[:, 5], joint[7] = 0, 0, joint[2] / 3
+    joint[7, 5] = 0
+    joint /= joint.sum()
+    assert close(numeric.maximal_leakage(joint), references.maximal_leakage(normalised(joint)))
 
 
 def test_leakage_runs_from_rows_to_columns():
