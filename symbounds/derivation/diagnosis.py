@@ -18,6 +18,7 @@ from symbounds.terms import (
     add,
     event_of,
     expectation,
+    is_function,
     is_numeric,
     ordered,
     split_confidence,
@@ -126,9 +127,14 @@ def _mean_for_value(given: Confidence, wanted: Confidence) -> Message:
     return ()
 
 
+def _is_prior(error: ScopeError) -> bool:
+    sort = error.value.sort
+    return (sort.parts[-1] if is_function(sort) else sort).kind == "distribution"
+
+
 def _out_of_scope(error: ScopeError) -> Message:
     fixed, value, drawn = error.fixed, error.value, error.drawn
-    if not is_numeric(fixed.sort):
+    if _is_prior(error):
         return (
             *("The prior must be fixed before ", drawn, " is drawn, and ", value, " depends on ", drawn),
             ". A prior that sees the data cannot be exchanged with the expectation over the data.",
@@ -159,7 +165,11 @@ def _through(node: Term, drawn: Term) -> Iterator[tuple[str, Term]]:
 
 
 def _ways_out(error: ScopeError) -> Message:
-    if not is_numeric(error.fixed.sort):
+    if not _is_prior(error) and not is_numeric(error.fixed.sort):
+        return (
+            "What is learned from the data needs a union bound or a change of measure, or fresh data to be tested on.",
+        )
+    if _is_prior(error):
         return ("Use a prior that does not depend on ", error.drawn, ", such as the marginal law of the output.")
     return (
         "There are two honest ways out. Replace what depends on the data by a data-independent relaxation (such as a "

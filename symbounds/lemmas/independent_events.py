@@ -42,7 +42,7 @@ from symbounds.terms import (
 
 @rule("independence")
 def independent_events(at: Situation, premise: Reason, law: Draws, event: Term) -> Theorem:
-    """From Pr(A(i, X)) ≤ pᵢ with pᵢ > 0 for each coordinate: Pr(event) ≤ exp(Σ log pᵢ), if the event implies all A(i, Xᵢ)."""
+    """From Pr(A(i, X)) ≤ pᵢ, with pᵢ > 0, for each i: Pr(event) ≤ exp(Σ log pᵢ), if the event implies all A(i, Xᵢ)."""
     index, theorem = for_each_coordinate(at, premise, law)
     tail = tail_event(theorem.conclusion)
     if tail is None or len(tail[0]) != 1:

@@ -78,8 +78,7 @@ class Entry:
         for k, (before, part) in enumerate(pairwise(step.reason), 1):
             if isinstance(before, str) and isinstance(part, Term) and len(text(part)) > _QUOTABLE:
                 reason[k] = below.get((before.rstrip().rpartition(" ")[2] + " ", part), part)
-        # What was left to show of a false claim is of interest only if it is not the claim itself.
-        idle = step.verdict == "refuted" and step.obligation == step.statement
+        idle = step.obligation == step.statement
         found = [
             Remark("Reason", tuple(reason)),
             Remark("The rule yields", () if step.yielded is None else (step.yielded,)),

@@ -38,7 +38,20 @@ def test_routine_steps_need_no_reason():
     above = E(x * Indicator(x > theta * mean), P)
     assert proves(mean <= theta * mean + above, [AlmostSurely(x >= 0, P), Defined(mean), theta >= 0])
     assert not proves(mean <= theta * mean + above, [AlmostSurely(x >= 0, P), Defined(mean)])
+    assert proves(Eq(E(exp(u * Indicator(x > 0)), P), 1 + (exp(u) - 1) * Pr(x > 0, P)), [])
     assert proves(Defined(E(Max(-x, 1, 2 * x), P)), Defined(mean))
+
+
+def test_a_mean_from_a_tail_bound():
+    given = [Pr(s.gen(W) <= u, s.joint) >= 1 - delta, u > 0, *s.assumptions]
+    assert proves(E(s.gen(W), s.joint) <= u + delta, given)
+    assert not proves(E(s.gen(W), s.joint) <= u + delta / 2, given)
+
+
+def test_the_excess_risk_of_the_empirical_minimiser():
+    given = [AlmostSurely(Lhat(W) <= Lhat(w), s.joint), *s.assumptions, Eq(E(s.gen(w), s.data), 0)]
+    assert proves(E(L(W), s.joint) - L(w) <= E(s.gen(W), s.joint), given)
+    assert not proves(E(L(W), s.joint) - L(w) <= E(s.gen(W), s.joint), given[1:])
 
 
 def test_a_bound_for_a_fixed_hypothesis_is_not_one_for_a_learned_one():

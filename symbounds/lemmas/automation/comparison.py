@@ -1,17 +1,16 @@
 """Relating two integrals under one measure through their integrands."""
 
 from collections.abc import Callable, Iterable, Iterator
-from functools import partial, reduce
+from functools import partial
 from itertools import product
 
-from symbounds.arithmetic import Effort
 from symbounds.kernel import Theorem
 from symbounds.lemmas.automation.context import Context, Reach, Stuck, tried
 from symbounds.lemmas.automation.integrability import in_other_order
-from symbounds.lemmas.automation.monotone import between, common_draws, equal, integrated, only
-from symbounds.lemmas.automation.scopes import enter_all, guessing, inside_all, leave_all
-from symbounds.lemmas.automation.shapes import Combination, integrals, linear_parts, related, varying_atoms
-from symbounds.terms import ONE, RANGE, Draws, Term, body_at, eq, event_of, is_function, is_numeric, var
+from symbounds.lemmas.automation.monotone import between, common_draws, equal, only
+from symbounds.lemmas.automation.scopes import enter_all, guessing, inside_all
+from symbounds.lemmas.automation.shapes import Combination, integrals, related, varying_atoms
+from symbounds.terms import ONE, Draws, Term, eq, event_of, is_function, is_numeric
 
 
 def comparisons(ctx: Context, nodes: Iterable[Term], reach: Reach, *, alike_only: bool = False) -> list[Theorem]:
@@ -56,56 +55,6 @@ def _compared(ctx: Context, node: Term, other: Term, reach: Reach, alike_only: b
             lower, upper = (parts if below else only(f)), (parts if above else only(f))
             yield from filter(None, [tried(lambda: between(ctx, draws, lower, f, upper, reach))])  # noqa: B023
             return
-
-
-def integrated_goal(ctx: Context, goal: Term, reach: Reach) -> list[Theorem]:
-    """For a goal that is linear in integrals under one measure: the same relation between the integrands."""
-    nodes = [node for node in integrals(goal, False) if ctx.in_focus(node)] if goal.op in ("le", "eq") else []
-    if not nodes:
-        return []
-    nodes = [node for node in nodes if node.args[1] == nodes[0].args[1]]
-    draws = min((common_draws(nodes[0], node)[0] for node in nodes), key=len)
-    stand_ins, bodies = {node: var(f"∫{position}") for position, node in enumerate(nodes)}, {ONE: ONE}
-    for node, stand_in in stand_ins.items():
-        bodies[stand_in] = reduce(body_at, dict(draws), node)
-    small, large = goal.args
-    # An integral on both sides may stand for its integrand on one, and be a mere constant on the other.
-    twice = set(integrals(small, False)) & set(integrals(large, False))
-    once = {node: stand_in for node, stand_in in stand_ins.items() if node not in twice}
-    for left, right in [(stand_ins, stand_ins), *([(stand_ins, once), (once, stand_ins)] if twice else [])]:
-        gap = _outside_integrals(large, right) - _outside_integrals(small, left)
-        if found := _integrated_gap(ctx, goal, draws, gap, bodies, reach):
-            return found
-    return []
-
-
-def _outside_integrals(node: Term, stand_ins: dict[Term, Term]) -> Term:
-    if node.op == "integral" or not integrals(node, False):
-        return stand_ins.get(node, node)
-    return Term(node.op, tuple(_outside_integrals(arg, stand_ins) for arg in node.args), node.value)
-
-
-def _integrated_gap(
-    ctx: Context, goal: Term, draws: Draws, gap: Term, bodies: dict[Term, Term], reach: Reach
-) -> list[Theorem]:
-    parts = linear_parts(gap, frozenset(bodies))
-    if any(piece not in bodies or not a.free.isdisjoint(dict(draws)) for a, piece in parts):
-        return []
-    if draws[0][1].sort == RANGE and any(piece is ONE for _, piece in parts):
-        parts = tuple((a, piece) for a, piece in parts if piece is not ONE)
-    weighted = tuple((a, bodies[piece]) for a, piece in parts)
-    body = integrated((), weighted)
-    scopes = enter_all(ctx, draws, body)
-    inner, pointwise = guessing(scopes), inside_all(scopes, eq(body, 0) if goal.op == "eq" else body >= 0)
-    shown = inner.attempt(pointwise, Reach.DEFINEDNESS) or tried(
-        partial(inner.arithmetic, pointwise, effort=Effort.FULL)
-    )
-    if not shown:
-        return []
-    ctx = ctx.given(leave_all(scopes, shown))
-    sides = [((), weighted), *([(weighted, ())] if goal.op == "eq" else [])]
-    found = [tried(partial(between, ctx, draws, lower, body, upper, reach)) for lower, upper in sides]
-    return [theorem for theorem in found if theorem]
 
 
 def rearranged(ctx: Context, goal: Term, reach: Reach) -> Theorem | None:

@@ -10,13 +10,14 @@ from symbounds.lemmas.automation import notions
 from symbounds.lemmas.automation.agreement import case_links, congruences
 from symbounds.lemmas.automation.bounds import bounded
 from symbounds.lemmas.automation.clauses import instances
-from symbounds.lemmas.automation.comparison import comparisons, integrated_goal, rearranged
+from symbounds.lemmas.automation.comparison import comparisons, rearranged
 from symbounds.lemmas.automation.context import Context, Reach, Stuck, follows, tried
 from symbounds.lemmas.automation.events import aligned, on_events
 from symbounds.lemmas.automation.exchange import coordinate_of
 from symbounds.lemmas.automation.expansion import by_linearity, by_measure, unrolls
 from symbounds.lemmas.automation.integrability import integrable
 from symbounds.lemmas.automation.monotone import between, only
+from symbounds.lemmas.automation.pointwise import integrated_goal
 from symbounds.lemmas.automation.scopes import enter
 from symbounds.lemmas.automation.shapes import (
     OPAQUE_STATEMENTS,
@@ -142,7 +143,8 @@ def _from_confidence(ctx: Context, goal: Term, reach: Reach) -> Theorem | None:
 def _saturate(ctx: Context, goal: Term, reach: Reach) -> Theorem:
     ctx = _with_instances(ctx, (*atoms(goal), *ordered(goal.free)) if ctx.clauses else atoms(goal))
     theorem = tried(partial(ctx.arithmetic, goal))
-    for level, stage in STAGES:
+    pointwise = (Reach.FULL, partial(integrated_goal, stated=ctx.facts))
+    for level, stage in (*STAGES, pointwise, *LAST_STAGES):
         if theorem or level > reach:
             continue
         extended = ctx.given(*stage(ctx, goal, reach if stage is _side_conditions else min(reach, Reach.UNFOLDING)))
@@ -305,9 +307,10 @@ STAGES: tuple[tuple[Reach, Stage], ...] = (
     (Reach.COMPARISON, _bounds(deep=False)),
     (Reach.FULL, _full_arithmetic),
     (Reach.LINEARITY, _last_case),
-    (Reach.FULL, integrated_goal),
     (Reach.UNFOLDING, _expansions(deep=True, of_facts=False)),
     (Reach.UNFOLDING, _comparisons(deep=True, alike_only=True)),
+)
+LAST_STAGES: tuple[tuple[Reach, Stage], ...] = (
     (Reach.UNFOLDING, _expansions(deep=True, of_facts=True)),
     (Reach.UNFOLDING, _bounds(deep=True)),
     (Reach.FULL, _comparisons(deep=False, alike_only=False)),

@@ -14,9 +14,11 @@ from symbounds.terms import (
     add,
     conjuncts,
     definedness,
+    event_of,
     exp,
     fits,
     greatest,
+    indicator,
     integral,
     is_function,
     is_numeric,
@@ -141,6 +143,8 @@ def _linear(node: Term, variables: frozenset[Term], depth: Depth, whole: Contain
     if node.free.isdisjoint(variables):
         return [(node, ONE)]
     args = node.args
+    if depth and (cases := _two_valued(node, variables)):
+        return cases
     match "" if (node.alias and not depth) or node in whole else node.op:
         case "add":
             return [part for arg in args for part in _linear(arg, variables, depth, whole)]
@@ -163,6 +167,17 @@ def _linear(node: Term, variables: frozenset[Term], depth: Depth, whole: Contain
         case "integral" if depth != Depth.DEFINITIONS and (args[1].sort != RANGE or len(args[1].args) == 2):
             return _through_integral(node, variables, depth, whole)
     return [(ONE, node)]
+
+
+def _two_valued(node: Term, variables: frozenset[Term]) -> list[tuple[Term, Term]]:
+    """g(1_A) = g(0) + (g(1) − g(0))·1_A."""
+    choice = next((part for part in node.walk() if part.op == "ite" and not part.free.isdisjoint(variables)), None)
+    if choice is None or node.op in ("add", "neg", "mul") or event_of(node) is not None or not choice.free <= node.free:
+        return []
+    then, otherwise = (replace(node, choice, branch) for branch in choice.args[1:])
+    if not variables.isdisjoint(then.free | otherwise.free):
+        return []
+    return [(otherwise, ONE), (then - otherwise, indicator(choice.args[0]))]
 
 
 def _through_integral(

@@ -60,6 +60,11 @@ class ExpressionPrinter(ABC):
         self.cramped = outer
         return shown
 
+    def _base(self, node: Term) -> Shown:
+        """log(x)² could be read as the logarithm of x²."""
+        shown = self._cramped(node)
+        return Shown(self.style.bracket(shown.source)) if node.op in ("log", "exp") and not node.alias else shown
+
     def _call(self, head: str, arguments: Iterable[Term]) -> Shown:
         return Shown(head + self.style.bracket(self.listed(arguments)))
 
@@ -84,11 +89,11 @@ class ExpressionPrinter(ABC):
                 inline = self.in_script or (self.cramped and _is_short(node))
                 return style.fraction(self._cramped(args[0]), self._cramped(args[1]), inline)
             case "ipow":
-                return style.power(self._cramped(args[0]), self._number(Fraction(node.value)))
+                return style.power(self._base(args[0]), self._number(Fraction(node.value)))
             case "pow" if style.is_latex and _is_root_of_mean(*args):
                 return self._expectation(args[0], f"^{{{self._script(args[1]).source}}}")
             case "pow":
-                return style.power(self._cramped(args[0]), self._real_exponent(*args))
+                return style.power(self._base(args[0]), self._real_exponent(*args))
             case "sqrt":
                 return style.root(self.show(args[0]))
             case "log" if style.is_latex:
