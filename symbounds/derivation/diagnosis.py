@@ -9,7 +9,7 @@ from symbounds.errors import SymboundsError
 from symbounds.kernel import RuleError, Theorem
 from symbounds.lemmas.automation.context import Context, OutOfWork, Reach, Stuck
 from symbounds.lemmas.automation.events import failure_share
-from symbounds.lemmas.probability import OverBudget
+from symbounds.lemmas.probability import OverBudget, tail_event
 from symbounds.lemmas.rules import MissingHypothesis, Situation
 from symbounds.terms import (
     Confidence,
@@ -83,10 +83,15 @@ def _stuck(result: StepResult, error: Stuck, at: Situation, earlier: Earlier) ->
 
 
 def _known_mistake(yielded: Term | None, claim: Term | None) -> Message:
-    given, wanted = (None if statement is None else split_confidence(statement) for statement in (yielded, claim))
+    given, wanted = (None if statement is None else _likely(statement) for statement in (yielded, claim))
     if not given or not wanted:
         return ()
     return _each_for_all(given, wanted) or _mean_for_value(given, wanted)
+
+
+def _likely(statement: Term) -> Confidence | None:
+    tail = tail_event(statement)
+    return split_confidence(statement) or (tail and Confidence(tail[0], ~tail[1], 1 - statement.args[1]))
 
 
 def _each_for_all(given: Confidence, wanted: Confidence) -> Message:

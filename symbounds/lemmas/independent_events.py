@@ -42,14 +42,17 @@ from symbounds.terms import (
 
 @rule("independence")
 def independent_events(at: Situation, premise: Reason, law: Draws, event: Term) -> Theorem:
-    """From Pr(A(i, X)) ≤ pᵢ, with pᵢ > 0, for each i: Pr(event) ≤ exp(Σ log pᵢ), if the event implies all A(i, Xᵢ)."""
+    """From Pr(A(i, X)) ≤ pᵢ for each i: Pr(event) ≤ exp(Σ log pᵢ), if the event implies all A(i, Xᵢ).
+
+    Where pᵢ may be 0, pᵢ − 1 stands for log pᵢ.
+    """
     index, theorem = for_each_coordinate(at, premise, law)
     tail = tail_event(theorem.conclusion)
     if tail is None or len(tail[0]) != 1:
         raise RuleError("the rule needs a bound on the probability of one coordinate's event, not ", theorem.conclusion)
     ((x, _),), each = tail
     (sample, measure), bound = law[0], theorem.conclusion.args[1]
-    exponent = bound.args[0] if bound.op == "exp" else log(bound)
+    exponent = bound.args[0] if bound.op == "exp" else log(bound) if index.ctx.attempt(bound > 0) else bound - 1
     ctx = at.ctx.given(index.leave(index.ctx.given(theorem).prove(theorem.conclusion.args[0] <= exp(exponent))))
     product = ctx.use(_all_happen(x.sort), *measure.args, lam(index.variable, x, each), lam(index.variable, exponent))
     everywhere = almost(index.variable, index.domain, substitute(each, {x: sample[index.variable]}))

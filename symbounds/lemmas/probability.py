@@ -3,6 +3,7 @@
 from symbounds.kernel import RuleError, Theorem
 from symbounds.lemmas.automation.context import Context, Stuck, follows, schema
 from symbounds.lemmas.automation.events import failure_share, on_events
+from symbounds.lemmas.automation.exchange import reordered
 from symbounds.lemmas.automation.monotone import Rename, between, integrated, only
 from symbounds.lemmas.automation.null_sets import vanishes
 from symbounds.lemmas.automation.shapes import all_draws
@@ -50,10 +51,7 @@ def markov(at: Situation, premise: Reason, delta: Term, over: Draws | None = Non
     theorem = at.get(premise)
     draws, f, bound = upper_bound(theorem.conclusion)
     if over is not None:
-        f = substitute(expectation(draws[len(over) :], f), {a: b for (a, _), (b, _) in zip(draws, over, strict=False)})
-        if expectation(over, f) != theorem.conclusion.args[0]:
-            raise RuleError("`over` must be the law that is drawn from first in ", theorem.conclusion.args[0])
-        draws = over
+        theorem, draws, f = _drawn_first(at.ctx, theorem, over)
     ctx = at.ctx.given(theorem).require(iterated(almost, draws, f >= 0), delta > 0)
     good = indicator(f <= bound / delta)
     goal = expectation(draws, good) >= 1 - delta
@@ -72,6 +70,21 @@ def markov(at: Situation, premise: Reason, delta: Term, over: Draws | None = Non
 
     sign = ctx.attempt(bound > 0)
     return positive(ctx.given(sign)) if sign else ctx.cases(bound > 0, positive, zero)
+
+
+def _drawn_first(ctx: Context, theorem: Theorem, over: Draws) -> tuple[Theorem, Draws, Term]:
+    """The bound as one on an expectation under `over`, with the other draws inside."""
+    draws, f, bound = upper_bound(theorem.conclusion)
+    names: dict[Term, Term] = {}
+    for variable, law in over:
+        own = next((v for v, other in draws if v not in names and substitute(other, names) == law), None)
+        if own is None:
+            raise RuleError("`over` must be one of the laws in ", theorem.conclusion.args[0])
+        names[own] = variable
+    rest = tuple(draw for draw in draws if draw[0] not in names)
+    inner = substitute(expectation(rest, f), names)
+    swapped = reordered(ctx.given(theorem), draws, f, [*names, *dict(rest)])
+    return follows(expectation(over, inner) <= bound, theorem, swapped), over, inner
 
 
 @rule("Markov's inequality")

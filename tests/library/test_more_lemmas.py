@@ -26,7 +26,7 @@ def test_the_variance_of_a_subgaussian_variable():
 
 
 def test_independent_events():
-    one = have(Pr(s.loss(w, s.z) <= 0, s.example) <= exp(-L(w)), Pr(s.loss(w, s.z) <= 0, s.example) <= 1 - L(w))
+    one = Pr(s.loss(w, s.z) <= 0, s.example) <= 1 - L(w)
     for event, bound, holds in [(Eq(Lhat(w), 0), -n, True), (Eq(Lhat(w), 0), -2 * n, False), (Lhat(w) < 1, -n, False)]:
         claim = Pr(event, s.data) <= exp(bound * L(w))
         assert proves(claim, s.assumptions, independent_events(one, s.data, event)) == holds
@@ -40,6 +40,12 @@ def test_routine_steps_need_no_reason():
     assert not proves(mean <= theta * mean + above, [AlmostSurely(x >= 0, P), Defined(mean)])
     assert proves(Eq(E(exp(u * Indicator(x > 0)), P), 1 + (exp(u) - 1) * Pr(x > 0, P)), [])
     assert proves(Defined(E(Max(-x, 1, 2 * x), P)), Defined(mean))
+
+
+def test_markov_over_the_inner_law():
+    prior = Distribution("pi", W)
+    claim = Pr(E(s.gen(W) ** 2, prior) <= 1 / (4 * n * delta), s.data) >= 1 - delta
+    assert proves(claim, s.assumptions, markov(average(subgaussian_variance(s.why_subgaussian), prior), delta, s.data))
 
 
 def test_a_mean_from_a_tail_bound():

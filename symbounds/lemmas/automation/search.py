@@ -234,7 +234,11 @@ def _comparisons(deep: bool, alike_only: bool) -> Stage:
 def _bounds(deep: bool) -> Stage:
     def stage(ctx: Context, goal: Term, reach: Reach) -> list[Theorem]:
         nodes = [node for node in _targets(ctx, goal, deep) if not deep or node not in integrals(goal, False)]
-        return [theorem for node in nodes for theorem in bounds_of(ctx, node, min(reach, Reach.UNFOLDING)) if theorem]
+        beside = (
+            n for f in ctx.facts if not set(integrals(f.statement)).isdisjoint(nodes) for n in integrals(f.statement)
+        )
+        signs = [notions.facts_about(ctx, n, reach) for n in dict.fromkeys(beside) if notions.named(n, "KL")]
+        return list(filter(None, [*signs, *(fact for node in nodes for fact in bounds_of(ctx, node, reach))]))
 
     return stage
 
