@@ -1,50 +1,38 @@
-"""The entry points. "proved" is answered here and nowhere else: on a certificate that the checker accepts, or on
-the value of a goal that has no variables."""
+"""The entry points. "proved" rests on a contradiction in `trusted.deduction`, on a certificate that `trusted.checker`
+accepts, or on the value of a goal that has no variables."""
 
-from collections.abc import Callable, Sequence
-from contextlib import suppress
-from functools import lru_cache, partial
+from collections.abc import Sequence
 
-from symbounds.arithmetic import explaining
+from symbounds.arithmetic.deducing import by_algebra, deduced, is_opaque, problem
 from symbounds.arithmetic.limits import OutOfTime, TooLarge, time_limit
-from symbounds.arithmetic.outcome import Effort, Outcome
-from symbounds.arithmetic.refutation import Refuter, is_plain
-from symbounds.arithmetic.search.analyst import Analyst
-from symbounds.arithmetic.search.floating import finds_point
-from symbounds.arithmetic.search.points import PRECISION
-from symbounds.arithmetic.search.prover import EMPTY, Prover
-from symbounds.arithmetic.search.relevance import is_loose, leaves, selections
-from symbounds.arithmetic.trusted import balls, solver
-from symbounds.arithmetic.trusted.cases import Case
-from symbounds.arithmetic.trusted.checker import Certificate, accepts
-from symbounds.arithmetic.trusted.evaluation import truth
-from symbounds.arithmetic.trusted.formulas import TRUE, Formula
-from symbounds.arithmetic.trusted.translation import FOLDING, OPEN, Translator
+from symbounds.arithmetic.outcome import Effort, Line, Outcome
+from symbounds.arithmetic.trusted.translation import OPEN
 from symbounds.errors import SortError
 from symbounds.terms import FALSE, PROP, Term
 
-_BACKSTOP_SECONDS, _REPLAY_BUDGET = 60.0, 40
-_PASSES = ((40, 2, False), 400), ((250, 3, False), 1200), ((700, 4, True), 2400)
-"""The budget of each search for a proof, and the number of points to draw after it."""
-Facts = tuple[Formula, ...]
-Search = Callable[[Facts, Formula], Certificate | None]
+_BACKSTOP_SECONDS = 60.0
 
 
 def entails(
     premises: Sequence[Term], goal: Term, effort: Effort = Effort.FULL, timeout: float | None = None
 ) -> Outcome:
     """Whether the goal is true wherever all the premises are. `timeout` is in seconds."""
+    premises = tuple(premises)
     if any(statement.sort != PROP for statement in (*premises, goal)):
         raise SortError("the premises and the goal must be statements")
     reason = "No proof and no counterexample was found."
     try:
         with time_limit(_BACKSTOP_SECONDS if timeout is None else timeout):
-            attempt = _Attempt(premises, goal, OPEN)
-            outcome = attempt.run(_by_signs) or attempt.run(_by_routine)
-            if outcome is None and effort is Effort.FULL:
-                outcome = _in_full(attempt)
-            if outcome:
-                return outcome
+            facts = problem(premises, goal, OPEN)
+            # For a plain claim, the full search has a better place for z3.
+            used = deduced(facts, by_algebra if effort is Effort.QUICK or is_opaque(facts) else None)
+            if used is not None:
+                return Outcome("proved", used, explain=lambda: _explained([premises[k] for k in used], goal))
+            if effort is Effort.FULL:
+                from symbounds.arithmetic.thorough import settle
+
+                if outcome := settle(premises, goal):
+                    return outcome
     except OutOfTime:
         reason = "The time limit was reached."
     except (TooLarge, RecursionError, OverflowError):
@@ -58,160 +46,7 @@ def contradictory(premises: Sequence[Term]) -> tuple[int, ...] | None:
     return outcome.used if outcome.proved else None
 
 
-def _in_full(attempt: "_Attempt") -> Outcome | None:
-    premises, goal = attempt.premises, attempt.goal
-    if not goal.free and is_plain(goal) and truth(goal, {}, _is_equal):
-        return Outcome("proved", explain=lambda: (("There are no variables, and ball arithmetic settles it.",),))
-    refuter = Refuter(premises, goal, _is_equal)
-    if outcome := refuter.sample(40):
-        return outcome
-    # Premises that clash prove anything, however little they have to do with the goal.
-    clash = _Attempt(premises, FALSE, OPEN)
-    if outcome := clash.run(_by_routine):
-        return outcome
-    attempts = [attempt]
-    if goal.op != "false" and not finds_point([OPEN.statement(premise) for premise in premises], 20):
-        attempts.append(clash)
-    if FOLDING.statement(goal) != OPEN.statement(goal):
-        attempts.insert(0, _Attempt(premises, goal, FOLDING))
-    solver.start_afresh()
-    analyst = Analyst()
-    for budget, samples in _PASSES:
-        for each in attempts:
-            with balls.precision(PRECISION):
-                outcome = each.run(partial(_by_analysis, analyst, budget))
-            if outcome := outcome or refuter.near(analyst.models, analyst.points):
-                return outcome
-        if outcome := refuter.sample(samples, samples // 50):
-            return outcome
-    return None
+def _explained(premises: Sequence[Term], goal: Term) -> tuple[Line, ...]:
+    from symbounds.arithmetic.thorough import explained
 
-
-def _is_equal(equation: Term) -> bool:
-    return entails((), equation, Effort.QUICK).proved
-
-
-class _Attempt:
-    """Proves the conjuncts of a goal in turn. A guard comes before what it guards, so each is true once it is shown
-    not to be false, and then serves as a fact for the next."""
-
-    def __init__(self, premises: Sequence[Term], goal: Term, translator: Translator) -> None:
-        self.premises, self.goal = premises, goal
-        self._open = [
-            part for part in translator.statement(goal).conjuncts if _is_plainly_open(part) or not _by_signs((), part)
-        ]
-        self._stated = [translator.statement(premise) for premise in premises] if self._open else []
-        self._offers: dict[Formula, list[int]] = {}
-        for position, premise in enumerate(self._stated):
-            for fact in premise.conjuncts:
-                self._offers.setdefault(fact, []).append(position)
-        self._shown: dict[Formula, None] = {}
-        self._options: dict[Formula, list[Facts]] = {}
-        self._taken: dict[Formula, None] = {}
-        self._proofs: list[explaining.Proof] = []
-
-    def run(self, search: Search) -> Outcome | None:
-        while self._open:
-            if not self._prove(self._open[0], search):
-                return None
-            self._shown[self._open.pop(0)] = None
-        return Outcome("proved", self._used(), explain=partial(explaining.proof, self._proofs))
-
-    def _prove(self, part: Formula, search: Search) -> bool:
-        if part in self._offers:
-            # n ≠ 0 is better had from n ≥ 1 than from some long premise that happens to divide by n.
-            wanted = leaves(part)
-            own = tuple(fact for fact in self._offers if leaves(self._stated[self._source(fact)]) <= wanted)
-            if part in own or not own or not self._accept(own, part, _by_signs(own, part)):
-                self._taken[part] = None
-            return True
-        options = self._selections(part)
-        searches: tuple[Search, ...] = (search,) if search is _by_signs else (_by_signs, search)
-        return any(self._accept(facts, part, each(facts, part)) for each in searches for facts in options)
-
-    def _selections(self, part: Formula) -> list[Facts]:
-        if part not in self._options:
-            self._options[part] = list(selections(tuple(dict.fromkeys((*self._offers, *self._shown))), part))
-        return self._options[part]
-
-    def _accept(self, facts: Facts, part: Formula, certificate: Certificate | None) -> bool:
-        if certificate is not None:
-            facts = self._needed(facts, part, certificate)
-            self._taken.update((fact, None) for fact in facts if fact not in self._shown)
-            self._proofs.append((facts, part, certificate))
-        return certificate is not None
-
-    def _source(self, fact: Formula) -> int:
-        """The shortest premise that states a fact."""
-        offers = self._offers[fact]
-        return offers[0] if len(offers) == 1 else min(offers, key=lambda k: len(self._stated[k].atoms))
-
-    def _used(self) -> tuple[int, ...]:
-        """A premise for each fact that was taken from them."""
-        used: set[int] = set()
-        for fact in sorted(self._taken, key=lambda fact: len(self._offers[fact])):
-            if used.isdisjoint(self._offers[fact]):
-                used.add(self._source(fact))
-        return tuple(sorted(used))
-
-    def _needed(self, facts: Facts, part: Formula, certificate: Certificate) -> Facts:
-        """Drops each premise without which the same certificate is still accepted, as far as that is cheap."""
-        paid = {self._offers[fact][0] for fact in self._taken if len(self._offers[fact]) == 1}
-        new = (fact for fact in facts if fact not in self._shown and fact not in self._taken)
-        source = {fact: self._source(fact) for fact in new if paid.isdisjoint(self._offers[fact])}
-
-        def without(*dropped: int) -> Facts:
-            return tuple(fact for fact in facts if source.get(fact) not in dropped)
-
-        spare = sorted(set(source.values()), key=lambda k: (len(self._stated[k].atoms), k), reverse=True)
-        with suppress(OutOfTime, TooLarge):
-            spare = [k for k in spare if not is_loose(without(k), part)]
-            if _asks_z3(certificate):
-                spare = [k for k in spare if not finds_point((*without(k), ~part), 4)]
-                if len(spare) > 1 and _replays(without(*spare), part, certificate):
-                    return without(*spare)
-            for k in spare[: max(2, _REPLAY_BUDGET // _size(certificate))]:
-                if _replays(without(k), part, certificate):
-                    facts = without(k)
-        return facts
-
-
-def _is_plainly_open(part: Formula) -> bool:
-    return part.op == "sign" and part.poly.affine and not part.poly.integer
-
-
-def _asks_z3(certificate: Certificate) -> bool:
-    return certificate.rule == "algebra" or any(map(_asks_z3, certificate.children))
-
-
-def _size(certificate: Certificate) -> int:
-    own = 4 if certificate.rule == "algebra" else 1
-    return own + sum(_size(child) for child in certificate.children if child is not EMPTY)
-
-
-def _checked(prover: Prover, facts: Facts, goal: Formula) -> Certificate | None:
-    case = Case((*facts, ~goal))
-    certificate = prover.prove(case)
-    return certificate if certificate and accepts(case, certificate) else None
-
-
-@lru_cache(maxsize=16384)
-def _by_signs(facts: Facts, goal: Formula) -> Certificate | None:
-    return EMPTY if goal is TRUE or Case((*facts, ~goal)).empty else None
-
-
-@lru_cache(maxsize=16384)
-def _by_routine(facts: Facts, goal: Formula) -> Certificate | None:
-    return None if finds_point((*facts, ~goal), 3) else _checked(Prover(), facts, goal)
-
-
-def _by_analysis(analyst: Analyst, budget: tuple[int, int, bool], facts: Facts, goal: Formula) -> Certificate | None:
-    analyst.restart(*budget)
-    return _by_routine(facts, goal) or _checked(analyst, facts, goal)
-
-
-@lru_cache(maxsize=16384)
-def _replays(facts: Facts, goal: Formula, certificate: Certificate) -> bool:
-    if certificate is EMPTY:
-        return _by_signs(facts, goal) is not None
-    return accepts(Case((*facts, ~goal)), certificate)
+    return explained(premises, goal)

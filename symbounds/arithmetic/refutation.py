@@ -50,9 +50,12 @@ class Refuter:
     def sample(self, count: int, descents: int = 0) -> Outcome | None:
         if self._plain and not self._goal.free and not self._premises.free:
             return self._certified({})
-        if not self._plain and (point := walk((*self._facts, *self._negation.conjuncts), count // 4, {})) is not None:
-            return _independent({x: Fraction(value).limit_denominator(10**6) for x, value in point.items()})
         with balls.precision(PRECISION):
+            facts = (*self._facts, *self._negation.conjuncts)
+            if not self._plain and (point := walk(facts, count // 4, {})) is not None:
+                rational = {x: Fraction(value).limit_denominator(10**6) for x, value in point.items()}
+                if Point({x: constant(value) for x, value in rational.items()}).confirms(facts):
+                    return _independent(rational)
             for position, hunt in enumerate(self._hunts):
                 share = count if position == 0 else count // 3
                 found = self._first(hunt, chain(hunt.sampled(share), hunt.descended(descents)))
@@ -76,6 +79,8 @@ class Refuter:
             return self._first(hunt, completed)
 
     def _first(self, hunt: Hunt, points: Iterator[Point]) -> Outcome | None:
+        if not self._plain:
+            points = (point for point in points if point.confirms(hunt.facts))
         outcomes = (self._confirmed(hunt.simplified(point)) for point in islice(points, _MAX_CANDIDATES))
         return next(filter(None, outcomes), None)
 

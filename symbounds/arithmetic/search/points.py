@@ -1,5 +1,6 @@
 """Normal forms at one point, to many digits. Use inside `balls.precision(PRECISION)`."""
 
+from collections.abc import Iterable
 from functools import lru_cache, reduce
 from operator import add
 
@@ -9,7 +10,7 @@ from symbounds.arithmetic.trusted.balls import Ball
 from symbounds.arithmetic.trusted.formulas import NEGATIVE, NULL, POSITIVE, Formula
 from symbounds.arithmetic.trusted.polynomials import Atom, Poly, Rational
 
-PRECISION = 320
+PRECISION, _MODERATE = 320, 1e20
 Compiled = list[tuple[Ball, list[tuple[Atom, int, int]]]]
 
 
@@ -83,6 +84,13 @@ class Point:
         seconds_left()
         return (all if formula.op == "and" else any)(map(self.satisfies, formula.parts))
 
+    def confirms(self, formulas: Iterable[Formula]) -> bool:
+        """Whether the formulas hold with no term so large or small that it could pass for a tie, or hide one."""
+        if not all(map(self.satisfies, formulas)):
+            return False
+        sizes = [abs(part) for poly in list(self._values) for part in self.terms(poly)]
+        return all(size.is_zero() or 1 / _MODERATE < size < _MODERATE or _is_noise(size) for size in sizes)
+
     def _atom(self, factor: Atom) -> Ball:
         if factor.kind == "pi":
             return balls.pi()
@@ -99,6 +107,11 @@ class Point:
             case "floor":
                 return (inner + inner.rad() * 2).mid().floor() if inner.is_finite() else inner
         return inner
+
+
+def _is_noise(size: Ball) -> bool:
+    """A factor that is zero but for rounding, as the logarithm of a computed 1."""
+    return not size > 0 and sign_of_ball(size) == NULL
 
 
 def _root(value: Ball, degree: int) -> Ball:

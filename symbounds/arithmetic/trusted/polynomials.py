@@ -19,6 +19,7 @@ from symbounds.arithmetic.limits import TooLarge, seconds_left
 
 Rational: TypeAlias = int | Fraction
 Monomial: TypeAlias = "tuple[tuple[Atom, Rational], ...]"
+Shift: TypeAlias = "tuple[Form, Rational, bool]"
 
 LEAVES = ("variable", "opaque", "statement")
 _KINDS = (*LEAVES, "pi", "base", "log", "exp", "abs", "floor", "ite")
@@ -66,12 +67,13 @@ def atom(kind: str, *args: Any, digest: int | None = None, integer: bool = False
 
 
 class Poly:
-    __slots__ = ("_affine", "_atoms", "_hash", "_primitive", "terms")
+    __slots__ = ("_affine", "_atoms", "_hash", "_primitive", "_shift", "terms")
 
     def __init__(self, terms: dict[Monomial, Rational]) -> None:
         self.terms = terms
         self._hash: int | None = None
         self._primitive = False
+        self._shift: Shift | None = None
         self._affine: bool | None = None
         self._atoms: frozenset[Atom] | None = None
 
@@ -177,6 +179,15 @@ class Poly:
             result = result * self
         return result
 
+    def shift(self) -> Shift:
+        """(form, offset, flipped): unless constant, this is c·(form + offset), with c < 0 if flipped."""
+        if self._shift is None:
+            c = self.terms.get((), 0)
+            scale, form = (Poly({m: d for m, d in self.terms.items() if m}) if c else self).primitive()
+            offset = c * scale if scale in (1, -1) else _tidy(Fraction(c) / scale)
+            self._shift = _form(form), offset, scale < 0
+        return self._shift
+
     def primitive(self) -> tuple[Rational, Poly]:
         """(c, p) with self = c·p, where p has coprime integer coefficients and a positive leading one."""
         if self._primitive:
@@ -191,6 +202,20 @@ class Poly:
         whole: dict[Monomial, Rational]
         whole = {m: c.numerator * (below // c.denominator) // above for m, c in self.terms.items()}
         return (above if below == 1 else Fraction(above, below)), Poly(whole)
+
+
+class Form:
+    """Stands for a polynomial, by identity, which is many times quicker to look up."""
+
+    __slots__ = ("__weakref__",)
+
+
+_forms: WeakValueDictionary[frozenset[tuple[Monomial, Rational]], Form] = WeakValueDictionary()
+
+
+def _form(poly: Poly) -> Form:
+    with _interning:
+        return _forms.setdefault(frozenset(poly.terms.items()), Form())
 
 
 def number(value: Rational) -> Poly:

@@ -5,6 +5,7 @@ from fractions import Fraction
 from functools import cache
 from math import gcd, lcm
 from threading import Lock
+from time import monotonic, thread_time
 from typing import Any, NamedTuple
 
 from symbounds.arithmetic.limits import Inapplicable, TooLarge, seconds_left
@@ -19,7 +20,7 @@ _lock = Lock()
 
 
 class Attempt(NamedTuple):
-    """How z3 is run. `work` is its resource limit; `seconds` is the backstop, as that does not bound its time."""
+    """How z3 is run. `work` is its resource limit; `seconds` of CPU are the backstop, as that does not bound time."""
 
     work: int
     seconds: float
@@ -195,7 +196,7 @@ def solve(facts: Iterable[Formula], signs: Signs, attempt: Attempt) -> Answer:
     with _lock:
         known = _answers.get(key)
         if known is None:
-            known = _run(encoding.text, attempt, min(attempt.seconds, seconds_left()))
+            known = _patiently(encoding.text, attempt)
             seconds_left()  # An answer that the caller's limit cut short is not kept.
             if len(_answers) >= _MAX_REMEMBERED:
                 _answers.clear()
@@ -210,6 +211,17 @@ def solve(facts: Iterable[Formula], signs: Signs, attempt: Attempt) -> Answer:
         except (OverflowError, ZeroDivisionError):
             model[factor] = float("inf")
     return Answer(False, model)
+
+
+def _patiently(text: str, attempt: Attempt) -> tuple[bool, dict[str, float] | None]:
+    """z3's limit is on wall time. If a busy machine gave it little of that, it runs again with more."""
+    seconds = attempt.seconds
+    while True:
+        started, worked = monotonic(), thread_time()
+        answer = _run(text, attempt, min(seconds, seconds_left()))
+        if answer != (False, None) or monotonic() - started < seconds or thread_time() - worked > 0.8 * attempt.seconds:
+            return answer
+        seconds *= 3
 
 
 def start_afresh() -> None:

@@ -25,6 +25,7 @@ from symbounds.terms import INT, REAL, Term, definedness, domain_condition, stri
 _RELATIONS = {"le": NONNEGATIVE, "lt": POSITIVE, "eq": NULL, "ne": NONZERO}
 _HALF = (ONE + ONE) ** -1
 _MAX_REMEMBERED = 200_000
+_shape_digests: dict[int, int] = {}
 INTERPRETED = frozenset(
     {"num", "pi", "var", "undefined", "add", "mul", "neg", "div", "ipow", "pow", "sqrt", "exp", "log", "cosh", "sinh"}
     | {"tanh", "abs", "min", "max", "floor", "ceil", "ite", "true", "false", "and", "or", "not", "implies", "iff"}
@@ -38,8 +39,19 @@ def leaf(kind: str, node: Term) -> Atom:
     while below.args:
         outline += [str(arg.value) if arg in node.free else arg.op for arg in below.args]
         below = below.args[-1 if below.op in ("lam", "app", "index") else 0]
-    digest = crc32(" ".join(outline).encode(errors="replace"))
+    digest = crc32(" ".join(outline).encode(errors="replace"), _shape_digest(node) % 2**32)
     return atom(kind, node, digest=digest, integer=node.sort == INT)
+
+
+def _shape_digest(node: Term) -> int:
+    """A hash of the term without its names that is the same on every run, so that the order of leaves is too."""
+    found = _shape_digests.get(node._shape)
+    if found is None:
+        if len(_shape_digests) > _MAX_REMEMBERED:
+            _shape_digests.clear()
+        value = node.value if node.op in ("num", "ipow") else 0
+        found = _shape_digests[node._shape] = hash((crc32(node.op.encode()), value, *map(_shape_digest, node.args)))
+    return found
 
 
 class Translator:

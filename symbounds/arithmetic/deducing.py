@@ -1,0 +1,59 @@
+"""Puts an entailment to the routine search, and reads off the premises that it used."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+
+from symbounds.arithmetic.search.routine import Routine
+from symbounds.arithmetic.trusted.cases import Case
+from symbounds.arithmetic.trusted.checker import Certificate
+from symbounds.arithmetic.trusted.deduction import Search, refute
+from symbounds.arithmetic.trusted.formulas import NONZERO, POSITIVE, TRUE, Formula
+from symbounds.arithmetic.trusted.polynomials import Rational
+from symbounds.arithmetic.trusted.translation import Translator
+from symbounds.terms import Term
+
+Problem = tuple[Formula, ...]
+"""The premises, and last the denial of the goal."""
+
+
+def problem(premises: Sequence[Term], goal: Term, translator: Translator) -> Problem:
+    return (*map(translator.statement, premises), ~translator.statement(goal))
+
+
+def is_opaque(facts: Problem) -> bool:
+    return any(factor.kind in ("opaque", "statement") for fact in reversed(facts) for factor in fact.atoms)
+
+
+@lru_cache(maxsize=16384)
+def deduced(facts: Problem, stronger: Search | None) -> tuple[int, ...] | None:
+    """The positions of premises that give the goal. `stronger` gets the cases that are not routine."""
+    *premises, denial = facts
+    offers: dict[Formula, list[int]] = {}
+    for position in sorted(range(len(premises)), key=lambda position: _weight(premises[position])):
+        for fact in premises[position].conjuncts:
+            offers.setdefault(fact, []).append(position)
+    for fact in denial.conjuncts:
+        offers.pop(fact, None)
+    reason = refute([*offers, denial], Routine(0 if denial is TRUE else (1 << len(offers)) - 1, stronger).explore)
+    if reason is None:
+        return None
+    used: set[int] = set()
+    for sources in sorted((sources for bit, sources in enumerate(offers.values()) if reason >> bit & 1), key=len):
+        if used.isdisjoint(sources):
+            used.add(sources[0])
+    return tuple(sorted(used))
+
+
+@lru_cache(maxsize=16384)
+def _weight(premise: Formula) -> tuple[int, Rational]:
+    """The first fact that will serve is the one used. So short premises go first, and n ≥ 1 before n ≥ 2."""
+    if premise.op != "sign" or not premise.poly.affine or premise.mask & NONZERO in (0, NONZERO):
+        return len(premise.atoms) + 1, 0
+    _, offset, flipped = premise.poly.shift()
+    return len(premise.atoms), -offset if bool(premise.mask & POSITIVE) != flipped else offset
+
+
+def by_algebra(case: Case) -> Certificate | None:
+    from symbounds.arithmetic.search.prover import Prover
+
+    return Prover().prove(case)

@@ -1,0 +1,78 @@
+"""Other forms of a row, which linear elimination may do better on. Each gives the row itself if it does not apply."""
+
+from contextlib import suppress
+
+from symbounds.arithmetic.limits import Inapplicable
+from symbounds.arithmetic.search.forms import log_groups
+from symbounds.arithmetic.trusted.deduction import Row, Scope
+from symbounds.arithmetic.trusted.formulas import NONZERO, NULL, POSITIVE, times
+from symbounds.arithmetic.trusted.identities import coefficient, products, whole
+
+_MAX_TERMS = 60
+
+
+def simplified(scope: Scope, row: Row) -> Row:
+    """The sign of an atom is kept as it is, or it would cancel itself."""
+    (monomial, *others) = row.fact.poly.terms
+    bare = not others and len(monomial) == 1 and monomial[0][1] == 1
+    row = scope.simplified(row)
+    return row if bare else scope.cleared(row)
+
+
+def reduced(scope: Scope, row: Row) -> Row:
+    terms = row.fact.poly.terms
+    worthwhile = len(terms) > 2 or any(k < 0 for monomial in terms for _, k in monomial)
+    return scope.reduced(row) if worthwhile and not row.fact.poly.affine else row
+
+
+def logarithm(scope: Scope, row: Row) -> Row:
+    """Exponentials that some row has inside a logarithm may stay in the coefficients."""
+    if any(factor.kind == "exp" for factor in row.fact.atoms):
+        logs = (a for other in scope.rows for a in other.fact.atoms if a.kind == "log")
+        for kept in dict.fromkeys((frozenset(), frozenset(a for log in logs for a in log.atoms if a.kind == "exp"))):
+            with suppress(Inapplicable):
+                return simplified(scope, scope.logarithm(row, kept))
+    return row
+
+
+def without_logarithms(scope: Scope, row: Row) -> Row:
+    """Weakens an inequality by log u ≤ u − 1, for each sum of logarithms that has one weight."""
+    if row.fact.mask in (NULL, NONZERO) or len(row.fact.poly.terms) > _MAX_TERMS:
+        return row
+    for _, logs in log_groups(row.fact.poly):
+        if row.fact.op != "sign" or not logs.factors <= row.fact.poly.factors:
+            break
+        unknown = max(logs.factors)
+        way = times(scope.bounds.factored(coefficient(row.fact.poly, unknown))[0], row.fact.mask) & NONZERO
+        if way == NONZERO:
+            break
+        upward = (way == POSITIVE) == (logs.terms[(unknown, 1),] > 0)
+        row = scope.combined(row, scope.tangent(row, logs if upward else -logs), unknown)
+    return scope.reduced(row) if row.fact.op == "sign" else row
+
+
+def without_exponentials(scope: Scope, row: Row) -> Row:
+    """Weakens an inequality by tangents to exp, where all its exponentials are on one side but one."""
+    poly = row.fact.poly
+    if row.fact.mask in (NULL, NONZERO) or len(poly.terms) > _MAX_TERMS or all(a.kind != "exp" for a in poly.factors):
+        return row
+    logged = {a.args[0] for a in poly.atoms if a.kind == "log" and not a.closed}
+    atoms = frozenset(a for a in poly.factors if a.kind == "exp" or whole(a) in logged)
+    signs = {product: scope.bounds.factored(weight)[0] for product, weight in products(poly, atoms).items()}
+    centres = [product for product, sign in signs.items() if sign & row.fact.mask & NONZERO]
+    if len(centres) == 1:
+        with suppress(Inapplicable):
+            weaker = scope.linearised(row, atoms, centres[0])
+            return scope.reduced(weaker) if weaker.fact.op == "sign" else weaker
+    return row
+
+
+def squared(scope: Scope, row: Row) -> Row:
+    """The row without one of its square roots or absolute values."""
+    if 1 < len(row.fact.poly.terms) <= 6:
+        powers = sorted({power for monomial in row.fact.poly.terms for power in monomial}, reverse=True)
+        roots = [a for a, k in powers if k.denominator == 2 and a.kind != "exp" and not a.closed]
+        for root in (*roots, *(a for a, _ in powers if a.kind == "abs")):
+            with suppress(Inapplicable):
+                return scope.cleared(scope.squared(row, root))
+    return row
