@@ -82,6 +82,13 @@ def total_variation_by_chi_square():
     return d.step("tv", Abs(Pr(event, Q) - Pr(event, prior)) <= sqrt(E(excess**2, prior)), by=reasons)
 
 
+def unlikely_events_stay_unlikely():
+    event, D = declare("f", Space("W"))(W) > 0, KL(Q, prior)
+    p = Pr(event, prior)
+    reason = donsker_varadhan(log(1 / p) * Indicator(event), Q, prior)
+    return derivation(D < oo, p > 0, p < 1).step("event", Pr(event, Q) <= (D + log(2)) / log(1 / p), by=reason)
+
+
 def excess_risk_in_a_finite_class():
     d, gap = bounded_gap()
     eps, j = sqrt(log(2 * N / delta) / (2 * n)), Symbol("j", integer=True, positive=True)
@@ -96,7 +103,6 @@ def excess_risk_in_a_finite_class():
 def realizable_finite_class():
     d, eps, fits = derivation(b.assumptions, delta < 1), log(N / delta) / n, Eq(Lhat(w), 0)
     one = d.step("one", Pr(Eq(b.loss(w, z), 0), b.example) <= 1 - L(w))
-    one = d.step("relaxed", Pr(Eq(b.loss(w, z), 0), b.example) <= exp(-L(w)), by=one)
     fit = d.step("fit", Pr(fits, b.data) <= exp(-n * L(w)), by=independent_events(one, b.data, fits))
     bad = d.step("bad", Pr(And(fits, L(w) > eps), b.data) <= delta / N, by=fit)
     each = ForAll(k, Implies(And(k >= 1, k <= N, Eq(Lhat(h[k]), 0)), L(h[k]) <= eps))
@@ -135,8 +141,9 @@ def pac_bayes_chi_square():
     (d, gap), ratio = bounded_gap(), Density(Q, prior)
     chi, square, mean = E(ratio**2, prior), E(gen(W) ** 2, prior), E(gen(W), Q)
     variance = d.step("variance", E(gen(w) ** 2, b.data) <= 1 / (4 * n), by=subgaussian_variance(gap))
-    averaged = d.step("averaged", E(square, b.data) <= 1 / (4 * n), by=average(variance, prior))
-    small = d.step("small", likely(square <= 1 / (4 * n * delta)), by=markov(averaged, delta, over=b.data))
+    small = d.step(
+        "small", likely(square <= 1 / (4 * n * delta)), by=markov(average(variance, prior), delta, over=b.data)
+    )
     finite = And(AbsolutelyContinuous(Q, prior), chi < oo)
     reasons = [reweight(mean, prior), cauchy_schwarz(ratio, gen(W), prior)]
     change = d.step("change", ForAll(Q, Implies(finite, mean <= sqrt(chi * square))), by=reasons)
@@ -204,6 +211,7 @@ def examples_that_drift():
         massart,
         pinsker_for_a_bounded_function,
         total_variation_by_chi_square,
+        unlikely_events_stay_unlikely,
         excess_risk_in_a_finite_class,
         realizable_finite_class,
         held_out_test_set,
