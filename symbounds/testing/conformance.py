@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Mapping
 from typing import Any, Literal, TypedDict, Unpack
 
+import mpmath
 import numpy as np
 from hypothesis import assume
 from hypothesis import strategies as st
@@ -143,15 +144,16 @@ class _Trial:
             advice += f" The result is a {result.dtype}, which carries {np.finfo(result.dtype).precision} digits."
         shown = {name: [one[name] for one in batch] for name in case} if len(batch) > 1 else case
         value = f"raised {type(result).__name__}: {result}" if isinstance(result, Exception) else result
+        expected = self.bound(**case)
         lines = [
             f"{self.callee.name} is {'only ' * (verdict == 'loose')}{verdict}: its result is {judgement.complaint}.",
             f"  call     {self.callee.written(shown)}{f', entry {batch.index(case)}' * (len(batch) > 1)}",
             f"  code     {value}",
-            f"  theorem  {judgement.truth}",
+            f"  theorem  {mpmath.nstr(expected, 17)}",
             f"  ({self.bound.label}) {self.bound.inequality}",
             advice,
         ]
         error = Mismatch(printable("\n".join(lines)))
-        error.verdict, error.arguments, error.value, error.expected = verdict, case, result, self.bound(**case)
+        error.verdict, error.arguments, error.value, error.expected = verdict, case, result, expected
         error.__cause__ = result if isinstance(result, Exception) else None
         return error

@@ -31,7 +31,6 @@ class Severity(IntEnum):
 class Judgement(NamedTuple):
     severity: Severity
     complaint: str = ""
-    truth: str = ""
 
 
 @dataclass(frozen=True)
@@ -47,17 +46,17 @@ class Tolerance:
 def judge(bound: ProvedBound, arguments: Mapping[str, Any], result: Any, tolerance: Tolerance) -> Judgement:
     """`result` is what the function returned, or the exception that it raised."""
     low, high = _enclosure(bound, arguments, _DIGITS[0], tolerance.cap)
-    value, truth = _number(result), _mp.nstr(high, 17)
+    value = _number(result)
     if _mp.isnan(high):
         no_claim = isinstance(result, ValueError | ArithmeticError) or type(result) is complex
         if no_claim or (value is not None and (_mp.isnan(value) or value == (_mp.inf if bound.upper else -_mp.inf))):
             return Judgement(Severity.NONE)
         if value is not None:
-            return Judgement(Severity.UNSAFE, "a number, where the bound is undefined and nan is right", truth)
+            return Judgement(Severity.UNSAFE, "a number, where the bound is undefined and nan is right")
     if isinstance(result, Exception):
-        return Judgement(Severity.BROKEN, "an exception", truth)
+        return Judgement(Severity.BROKEN, "an exception")
     if value is None or _mp.isnan(value):
-        return Judgement(Severity.BROKEN, "not a number", truth)
+        return Judgement(Severity.BROKEN, "not a number")
     if not tolerance.unsafe and low <= value <= high and low != high:
         with suppress(OutOfPrecision):
             low, high = _enclosure(bound, arguments, _DIGITS[1], tolerance.cap)
@@ -71,11 +70,9 @@ def judge(bound: ProvedBound, arguments: Mapping[str, Any], result: Any, toleran
     if shortfall > (tolerance.unsafe * size + floor if tolerance.unsafe else tolerance.atol):
         slight = shortfall <= max(1000 * float(limits.eps) * size, float(limits.smallest_normal))
         severity = Severity.ROUNDING if slight else Severity.UNSAFE
-        return Judgement(severity, f"{'below' if bound.upper else 'above'} the bound by {_by(shortfall, size)}", truth)
+        return Judgement(severity, f"{'below' if bound.upper else 'above'} the bound by {_by(shortfall, size)}")
     if tolerance.loose < math.inf and excess > tolerance.loose * size + floor and high * (1 + 1e-6) < ceiling:
-        return Judgement(
-            Severity.LOOSE, f"{'above' if bound.upper else 'below'} the bound by {_by(excess, size)}", truth
-        )
+        return Judgement(Severity.LOOSE, f"{'above' if bound.upper else 'below'} the bound by {_by(excess, size)}")
     return Judgement(Severity.NONE)
 
 

@@ -138,7 +138,7 @@ def test_a_cancelling_density_is_never_unsafe_and_has_the_right_sign(name):
 def test_the_margin_is_needed(name, monkeypatch):
     monkeypatch.setattr(rounding, "MARGIN", 1.0)
     with pytest.raises(Mismatch, match="is unsafe"):
-        hold(BOUNDS[name].function, theorem(name), examples=10)
+        hold(BOUNDS[name].function, theorem(name))
 
 
 def planted(size=-1, log=math.log, root=0.5):
@@ -178,7 +178,7 @@ def test_the_hosts_of_the_planted_bugs_are_sound():
 )
 def test_planted_bugs_are_caught(function, name, verdict):
     with pytest.raises(Mismatch) as caught:
-        hold(function, theorem(name), examples=30)
+        hold(function, theorem(name))
     assert caught.value.verdict == verdict
 
 
