@@ -18,6 +18,7 @@ from symbounds.derivation.source import as_in_source
 from symbounds.errors import InputError, SymboundsError
 from symbounds.kernel import Theorem
 from symbounds.lemmas.exponential import average_bound, pac_bayes_bound, single_draw_bound
+from symbounds.lemmas.logic import have
 from symbounds.lemmas.rules import Call, Premise, Reason, parts_of, read_reasons
 from symbounds.notation.printing import text
 from symbounds.notation.symbolic import Reader
@@ -53,7 +54,8 @@ class Step(Premise):
 
     @property
     def rules(self) -> tuple[str, ...]:
-        return tuple(dict.fromkeys(part.rule.title for part in parts_of(self.reasons) if isinstance(part, Call)))
+        calls = (part for part in parts_of(self.reasons) if isinstance(part, Call) and part.rule is not have)
+        return tuple(dict.fromkeys(call.rule.title for call in calls))
 
     @property
     def assumed(self) -> tuple[Term, ...]:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
+from symbounds.lemmas.logic import have
 from symbounds.notation.symbolic import (
     KL,
     AbsolutelyContinuous,
@@ -45,6 +46,10 @@ class Setting:
     assumptions: tuple[Any, ...]
     why_subgaussian: Any = None
     context: Measure | None = None
+
+    def __post_init__(self) -> None:
+        if self.why_subgaussian is not None:  # So that it can stand as a premise that says just this.
+            object.__setattr__(self, "why_subgaussian", have(self.centred_subgaussian, self.why_subgaussian))
 
     @property
     def W(self) -> Any:
