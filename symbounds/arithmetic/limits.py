@@ -7,10 +7,15 @@ from math import inf
 from time import monotonic
 
 _deadline: ContextVar[float] = ContextVar("deadline", default=inf)
+_turns: ContextVar[Iterator[int] | None] = ContextVar("turns", default=None)
 
 
 class OutOfTime(Exception):
     """The caller's time limit has passed."""
+
+
+class OutOfWork(OutOfTime):
+    """The turns that `work_limit` allows are spent."""
 
 
 class TooLarge(Exception):
@@ -30,8 +35,21 @@ def time_limit(seconds: float) -> Iterator[None]:
         _deadline.reset(token)
 
 
+@contextmanager
+def work_limit(turns: int) -> Iterator[None]:
+    """Counts the turns of all long loops, which unlike time are the same on every machine."""
+    token = _turns.set(iter(range(turns)))
+    try:
+        yield
+    finally:
+        _turns.reset(token)
+
+
 def seconds_left() -> float:
-    """The time that remains. Raises `OutOfTime` if there is none, so long loops call it."""
+    """The time that remains. Raises `OutOfTime` if there is none, so long loops call it on each turn."""
+    turns = _turns.get()
+    if turns is not None and next(turns, None) is None:
+        raise OutOfWork
     left = _deadline.get() - monotonic()
     if left <= 0:
         raise OutOfTime

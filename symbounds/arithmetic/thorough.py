@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from symbounds.arithmetic.attempts import Attempt, Budget
 from symbounds.arithmetic.deducing import Problem, by_algebra, deduced, is_opaque, problem
-from symbounds.arithmetic.limits import OutOfTime, TooLarge, time_limit
+from symbounds.arithmetic.limits import OutOfTime, OutOfWork, TooLarge, time_limit, work_limit
 from symbounds.arithmetic.outcome import Line, Outcome
 from symbounds.arithmetic.refutation import Refuter, is_plain
 from symbounds.arithmetic.search.analyst import Analyst
@@ -24,6 +24,7 @@ from symbounds.terms import Term
 _PASSES = ((40, 2, False), 400), ((250, 3, False), 1200), ((700, 4, True), 2400)
 """The budget of each search for a proof of a plain claim, and the number of points to draw after it."""
 _MODEST, _GENEROUS = (80, 2, False), (300, 4, False)
+_TURNS_WITH_UNKNOWNS = 28_000
 _FEW_LEAVES, _EXPLAINING_SECONDS, _MAX_REMEMBERED = 3, 2.0, 1024
 _BY_ROUTINE: tuple[Line, ...] = (("This follows case by case, from signs and by adding multiples of the givens.",),)
 _BY_ANALYSIS: tuple[Line, ...] = (("This follows case by case, by eliminating unknowns and then by analysis.",),)
@@ -48,8 +49,10 @@ def _settled(premises: tuple[Term, ...], goal: Term, folded: Problem) -> Outcome
     opened = problem(premises, goal, OPEN)
     refuter = Refuter(premises, goal, _is_equal)
     if is_opaque(opened):
-        outcome = refuter.sample(40) or _closed(goal) or _clash(opened)
-        return outcome or _with_unknowns(premises, goal, refuter, folded, opened)
+        with suppress(OutOfWork), work_limit(_TURNS_WITH_UNKNOWNS):
+            outcome = refuter.sample(40) or _closed(goal) or _clash(opened)
+            return outcome or _with_unknowns(premises, goal, refuter, folded, opened)
+        return None
     attempt = Attempt(premises, goal, OPEN)
     if outcome := attempt.by_routine() or _closed(goal) or refuter.sample(40) or _clash(opened):
         return outcome

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from symbounds.arithmetic import Effort, entails
+from symbounds.arithmetic import Effort, entails, thorough
 from symbounds.arithmetic.deducing import deduced, problem
 from symbounds.arithmetic.refutation import Refuter
 from symbounds.arithmetic.search import routine
@@ -120,6 +120,13 @@ def test_the_nearest_point_of_a_geometric_grid():
     cost = r * sqrt(8 * n) / (8 * n) + A / (r * sqrt(8 * n))
     assert entails([A > 0, n >= 1], cost <= 3 * sqrt(A / n) / 4).proved
     assert not entails([A > 0, n >= 1], cost < 3 * sqrt(A / n) / 4, Effort.QUICK).proved
+
+
+def test_a_hard_step_with_opaque_terms_runs_out_of_work_before_time(monkeypatch):
+    monkeypatch.setattr(thorough, "_TURNS_WITH_UNKNOWNS", 3000)
+    entropy = -A * log(A) - (1 - A) * log(1 - A)
+    outcome = entails([A > 0, A < 1], entropy <= log(A) * log(1 - A) / log(2))
+    assert (outcome.verdict, outcome.explanation) == ("unknown", (("No proof and no counterexample was found.",),))
 
 
 def test_the_weakest_bound_that_serves_is_the_one_used():
