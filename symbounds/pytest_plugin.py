@@ -22,6 +22,8 @@ def pytest_pycollect_makeitem(collector: pytest.Collector, name: str, obj: objec
     steps = sys.modules.get("symbounds.derivation.steps")
     if steps is None or not isinstance(collector, pytest.Module):
         return None
+    if str(type(obj).__module__).startswith("symbounds.notation."):
+        return []  # A proof's `test_loss` is no test.
     # Only types are looked at: isinstance would wake the lazy proxies that other packages leave in modules.
     values: Any = obj if type(obj) in (list, tuple) else [obj]
     found = [v.derivation if type(v) is steps.Step else v for v in values if type(v) in (steps.Step, steps.Derivation)]

@@ -8,6 +8,7 @@ good = d.step('good', exp(x) >= 1 + x)
 d.step('bad', exp(x) >= 1 + 2 * x)
 d.step('known', x**2 >= x, expect='refuted')
 d.step('absurd', x >= 5, given=[x > 1, x < 0])
+test_loss = define('loss', x, x**2)
 other = Derivation('Other')
 other.step('good', x**2 >= 2 * x - 1)
 """
@@ -16,7 +17,17 @@ other.step('good', x**2 >= 2 * x - 1)
 def run(folder, files, *arguments):
     for name, source in files.items():
         (folder / name).write_text(source, encoding="utf-8")
-    command = [sys.executable, "-m", "pytest", "-v", "-p", "no:hypothesispytest", *arguments]
+    command = [
+        sys.executable,
+        "-m",
+        "pytest",
+        "-v",
+        "-W",
+        "error::pytest.PytestCollectionWarning",
+        "-p",
+        "no:hypothesispytest",
+        *arguments,
+    ]
     return subprocess.run(command, cwd=folder, capture_output=True, encoding="utf-8").stdout
 
 
