@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from itertools import islice
 from math import inf
 from time import monotonic
 
@@ -45,10 +46,10 @@ def work_limit(turns: int) -> Iterator[None]:
         _turns.reset(token)
 
 
-def seconds_left() -> float:
+def seconds_left(weight: int = 1) -> float:
     """The time that remains. Raises `OutOfTime` if there is none, so long loops call it on each turn."""
     turns = _turns.get()
-    if turns is not None and next(turns, None) is None:
+    if turns is not None and next(islice(turns, weight - 1, None), None) is None:
         raise OutOfWork
     left = _deadline.get() - monotonic()
     if left <= 0:

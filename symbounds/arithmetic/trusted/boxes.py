@@ -45,6 +45,7 @@ def boxes(case: Case, poly: Poly, most: int) -> list[Case]:
 
 
 def _ruled_out(fact: Formula, signs: Signs) -> bool:
+    seconds_left(1 + 3 * len(fact.poly.terms))
     return fact.op == "sign" and not signs.range_of(fact.poly).signs & fact.mask
 
 
