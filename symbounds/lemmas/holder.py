@@ -1,12 +1,12 @@
 """Hölder's inequality, by Young's inequality under the integral."""
 
 from symbounds.kernel import Theorem
-from symbounds.lemmas.automation.context import Context, follows, schema
+from symbounds.lemmas.automation.context import Context, Reach, follows, schema
 from symbounds.lemmas.automation.monotone import Rename, between, integrated, only
 from symbounds.lemmas.automation.null_sets import vanishes
 from symbounds.lemmas.automation.shapes import Combination, never_negative
 from symbounds.lemmas.rules import Situation, rule
-from symbounds.terms import Draws, Term, conj, defined, eq, event_of, expectation, var
+from symbounds.terms import Draws, Term, almost, conj, defined, eq, event_of, expectation, iterated, var
 
 _x, _y, _A, _B, _p, _q = map(var, "xyABpq")
 
@@ -14,7 +14,10 @@ _x, _y, _A, _B, _p, _q = map(var, "xyABpq")
 @rule("Hölder's inequality")
 def holder(at: Situation, first: Term, second: Term, law: Draws, p: Term, q: Term) -> Theorem:
     """E|XY| ≤ (E|X|^p)^(1/p) (E|Y|^q)^(1/q), where p > 1, 1/p + 1/q = 1 and the right side is finite."""
-    x, y = (f if never_negative(f) else abs(f) for f in (first, second))
+    x, y = (
+        f if never_negative(f) or at.ctx.attempt(iterated(almost, law, f >= 0), Reach.ARITHMETIC) else abs(f)
+        for f in (first, second)
+    )
     powers = [f if event_of(f) is not None else f**order for f, order in ((x, p), (y, q))]
     moments = [expectation(law, power) for power in powers]
     ctx = at.ctx.require(p > 1, eq(1 / p + 1 / q, 1), *map(defined, moments))

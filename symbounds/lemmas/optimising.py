@@ -111,16 +111,18 @@ def _minimum(objective: Term, parameter: Term) -> tuple[Term, Term]:
     constants: dict[Term, Term] = {}
     plain = to_sympy(substitute(_abstracted(objective, parameter, constants), {parameter: var("x")})).doit()
     names = {symbol: sympy.Symbol(symbol.name, positive=True) for symbol in plain.free_symbols}
-    plain, x = sympy.expand_mul(plain.xreplace(names)), sympy.Symbol("x", positive=True)
+    plain, x = sympy.expand_mul(sympy.expand_log(plain.xreplace(names))), sympy.Symbol("x", positive=True)
     try:
         stationary = sympy.solve(sympy.diff(plain.args[0] if isinstance(plain, sympy.exp) else plain, x), x)
     except NotImplementedError:
         stationary = []
-    sample = {
-        symbol: sympy.Rational(k + 2, k + 3) for k, symbol in enumerate(sorted(plain.free_symbols - {x}, key=str))
-    }
-    curved = [p for p in stationary if (value := plain.diff(x, 2).subs(x, p).subs(sample).n()).is_real and value > 0]
-    if not curved:
+    symbols = sorted(plain.free_symbols - {x}, key=str)
+    for scale in (1, 4):  # Below 1 and above it, as logarithms of the constants may have to be positive.
+        sample = {symbol: sympy.Rational(scale * (k + 2), k + 3) for k, symbol in enumerate(symbols)}
+        bends = {point: plain.diff(x, 2).subs(x, point).subs(sample).n() for point in stationary}
+        if curved := [point for point, bend in bends.items() if bend.is_real and bend > 0]:
+            break
+    else:
         raise RuleError("no best ", parameter, " was found in closed form for ", objective, ": give one with choose")
     best = min(curved, key=lambda point: plain.subs(x, point).subs(sample).n())
     back = {variable: term for term, variable in constants.items()}

@@ -48,6 +48,13 @@ def test_markov_over_the_inner_law():
     assert proves(claim, s.assumptions, markov(average(subgaussian_variance(s.why_subgaussian), prior), delta, s.data))
 
 
+def test_the_maximum_of_means_is_at_most_the_mean_of_the_maximum():
+    k, h = Symbol("k", integer=True), Space("W").sequence("h")
+    inside, outside = E(Maximum(s.gen(h[k]), (k, 1, n)), s.data), Maximum(E(s.gen(h[k]), s.data), (k, 1, n))
+    assert proves(outside <= inside, s.assumptions)
+    assert not proves(inside <= outside, s.assumptions)
+
+
 def test_a_mean_from_a_tail_bound():
     given = [Pr(s.gen(W) <= u, s.joint) >= 1 - delta, u > 0, *s.assumptions]
     assert proves(E(s.gen(W), s.joint) <= u + delta, given)

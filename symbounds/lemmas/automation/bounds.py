@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from symbounds.kernel import Theorem
 from symbounds.lemmas.automation.clauses import instances
 from symbounds.lemmas.automation.context import Context, Reach, follows, tried
+from symbounds.lemmas.automation.greatest import at_greatest
 from symbounds.lemmas.automation.monotone import between, integrated
 from symbounds.lemmas.automation.scopes import enter, guessing
 from symbounds.lemmas.automation.shapes import OPAQUE, atoms, never_negative
@@ -69,6 +70,8 @@ def _interval(ctx: Context, node: Term, varying: frozenset[Term], reach: Reach) 
             return None
         below, above = theorem.conclusion.args
         return Interval(below.args[0], above.args[1], (theorem,))
+    if node.op == "maximum":
+        return _of_maximum(ctx, node, varying, reach)
     if node.op in OPAQUE:
         return None
     parts = []
@@ -80,6 +83,17 @@ def _interval(ctx: Context, node: Term, varying: frozenset[Term], reach: Reach) 
     ends = _combined(node, parts)
     reasons = tuple(reason for part in parts for reason in part.reasons)
     return None if ends is None else Interval(_folded(ends[0]), _folded(ends[1]), reasons)
+
+
+def _of_maximum(ctx: Context, node: Term, varying: frozenset[Term], reach: Reach) -> Interval | None:
+    scope = enter(ctx, *unbind(node), node)
+    found = _interval(scope.ctx, scope.inside(unbind(node)[2]), varying | {scope.variable}, reach)
+    if found is None:
+        return None
+    goal = (found.low <= node) & (node <= found.high)
+    each = ctx.given(*map(scope.leave, found.reasons))
+    theorem = tried(lambda: at_greatest(each, node, goal, lambda inner: inner.prove(goal, Reach.DEFINEDNESS), reach))
+    return None if theorem is None else Interval(found.low, found.high, (theorem,))
 
 
 def _combined(node: Term, parts: list[Interval]) -> tuple[Term, Term] | None:

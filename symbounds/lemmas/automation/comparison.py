@@ -43,6 +43,8 @@ def _compared(ctx: Context, node: Term, other: Term, reach: Reach, alike_only: b
     for first, second in product(*means):  # As inside two variances.
         if first != second and first.args[1] == second.args[1]:
             ctx = ctx.given(*_compared(ctx, first, second, reach, alike_only=True))
+    lone = [m for m in (*means[0], *means[1]) if (m in means[0]) != (m in means[1]) and not m.alias]
+    ctx = ctx.given(*filter(None, (ctx.attempt(eq(mean, 0)) for mean in lone if ctx.focus is None)))
     scopes = enter_all(ctx, draws, f, g)
     candidates = [only(g)]
     if event_of(f) is not None and event_of(g) is not None:

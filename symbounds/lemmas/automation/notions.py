@@ -22,7 +22,6 @@ def prove_notion(ctx: Context, goal: Term, reach: Reach) -> Theorem | None:
 
 def facts_about(ctx: Context, node: Term, reach: Reach) -> Theorem | None:
     """A divergence is not negative, and an exponential moment is positive."""
-    from symbounds.lemmas.expectations import strictly_positive
     from symbounds.lemmas.information import divergence_sign
 
     x, law, body = unbind(node)
@@ -34,8 +33,14 @@ def facts_about(ctx: Context, node: Term, reach: Reach) -> Theorem | None:
             else tried(lambda: ctx.use(divergence_sign(x.sort), law, reference, reach=reach))
         )
     if body.op == "exp" and law.op != "range":
-        return tried(lambda: ctx.use(strictly_positive(x.sort), law, lam(x, body), reach=reach))
+        return positive(ctx, node, reach)
     return None
+
+
+def positive(ctx: Context, node: Term, reach: Reach) -> Theorem | None:
+    from symbounds.lemmas.expectations import strictly_positive
+
+    return tried(lambda: ctx.use(strictly_positive(node.args[0].args[0].sort), node.args[1], node.args[0], reach=reach))
 
 
 def carried_over(ctx: Context, node: Term, known: list[Term], reach: Reach) -> list[Theorem]:

@@ -15,6 +15,7 @@ from symbounds.lemmas.automation.context import Context, Reach, Stuck, follows, 
 from symbounds.lemmas.automation.events import aligned, on_events
 from symbounds.lemmas.automation.exchange import coordinate_of
 from symbounds.lemmas.automation.expansion import by_linearity, by_measure, unrolls
+from symbounds.lemmas.automation.greatest import about_maxima
 from symbounds.lemmas.automation.integrability import integrable
 from symbounds.lemmas.automation.monotone import between, only
 from symbounds.lemmas.automation.pointwise import integrated_goal
@@ -143,11 +144,13 @@ def _from_confidence(ctx: Context, goal: Term, reach: Reach) -> Theorem | None:
 def _saturate(ctx: Context, goal: Term, reach: Reach) -> Theorem:
     ctx = _with_instances(ctx, (*atoms(goal), *ordered(goal.free)) if ctx.clauses else atoms(goal))
     theorem = tried(partial(ctx.arithmetic, goal))
-    pointwise = (Reach.FULL, partial(integrated_goal, stated=ctx.facts))
+    pointwise: tuple[Reach, Stage] = (Reach.FULL, partial(integrated_goal, stated=ctx.facts))
     for level, stage in (*STAGES, pointwise, *LAST_STAGES):
         if theorem or level > reach:
             continue
-        extended = ctx.given(*stage(ctx, goal, reach if stage is _side_conditions else min(reach, Reach.UNFOLDING)))
+        extended = ctx.given(
+            *stage(ctx, goal, reach if stage in (_side_conditions, about_maxima) else min(reach, Reach.UNFOLDING))
+        )
         if extended is not ctx:
             ctx = extended
             theorem = tried(partial(ctx.arithmetic, goal))
@@ -249,6 +252,8 @@ def bounds_of(ctx: Context, node: Term, reach: Reach) -> Iterator[Theorem | None
     x, domain, body = unbind(node)
     if known is None or (known.conclusion.op == "and" and known.conclusion.args[0].args[0].op != "num"):
         yield (sign := tried(partial(between, ctx, ((x, domain),), (), body, only(body), Reach.COMPARISON)))
+        if sign and reach >= Reach.UNFOLDING and ctx.focus is None and body.op != "ite" and domain.op != "range":
+            yield notions.positive(ctx, node, Reach.DEFINEDNESS)
         if not sign and any(s.op == "almost" and s.args[1] == domain for s in ctx.known):
             yield tried(partial(between, ctx, ((x, domain),), only(body), body, (), Reach.COMPARISON))
 
@@ -305,6 +310,7 @@ STAGES: tuple[tuple[Reach, Stage], ...] = (
     (Reach.DEFINEDNESS, _congruences),
     (Reach.DEFINEDNESS, _side_conditions),
     (Reach.FULL, _full_arithmetic),
+    (Reach.DEFINEDNESS, about_maxima),
     (Reach.COMPARISON, _comparisons(deep=False, alike_only=True)),
     (Reach.LINEARITY, _expansions(deep=False, of_facts=False)),
     (Reach.LINEARITY, _expansions(deep=False, of_facts=True)),
