@@ -32,3 +32,5 @@ def main() -> None:
     except SymboundsError as error:
         print(f"error: {printable(str(error))}", file=sys.stderr)
         raise SystemExit(2) from None
+    finally:
+        gc.freeze()  # Otherwise Python walks all those terms several times on its way out.

@@ -27,6 +27,10 @@ def comparisons(ctx: Context, nodes: Iterable[Term], reach: Reach, *, alike_only
     return found
 
 
+def _opposed(first: Term, second: Term) -> bool:
+    return first.op in ("le", "lt") and first.args[::-1] == second.args
+
+
 def _nested(first: Term, second: Term) -> bool:
     return first in integrals(second.args[0].args[1]) or second in integrals(first.args[0].args[1])
 
@@ -49,6 +53,8 @@ def _compared(ctx: Context, node: Term, other: Term, reach: Reach, alike_only: b
     candidates = [only(g)]
     if event_of(f) is not None and event_of(g) is not None:
         candidates.append(((ONE, ONE), (-ONE, g)))
+        if _opposed(f.args[0], g.args[0]):
+            candidates.reverse()
     for parts in candidates:
         bound = g if len(parts) == 1 else 1 - g
         relations = (eq(f, bound),) * 2 if alike_only and event_of(f) is None else (bound <= f, f <= bound)

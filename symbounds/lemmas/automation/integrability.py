@@ -1,6 +1,7 @@
 """Showing that an integral is defined, by comparing its integrand with integrable ones."""
 
 from collections.abc import Iterator
+from functools import partial
 from math import prod
 
 from symbounds import kernel
@@ -61,12 +62,15 @@ def _attempts(ctx: Context, node: Term, reach: Reach) -> Iterator[Theorem | None
         yield ctx.apply(kernel.integrability(signed))
     if domain.op == "two_point":
         yield by_measure(ctx, node, reach)
-    yield bounded(ctx, node, min(reach, Reach.COMPARISON))
     peers = [other for other in known_integrals(ctx) if other.args[1] == domain and related(node, other)]
-    for other in peers:
-        draws, f, g = common_draws(node, other)
+    pairs = [common_draws(node, other) for other in peers]
+    for draws, f, g in pairs:
+        if f == abs(g) and never_negative(g):  # As Tonelli's theorem asks.
+            yield tried(partial(equal, ctx, draws, f, g, Reach.DEFINEDNESS))
+    yield bounded(ctx, node, min(reach, Reach.COMPARISON))
+    for draws, f, g in pairs:
         if f.op == g.op and varying_atoms(f, draws) == varying_atoms(g, draws):
-            yield tried(lambda: equal(ctx, draws, f, g, min(reach, Reach.COMPARISON)))  # noqa: B023
+            yield tried(partial(equal, ctx, draws, f, g, min(reach, Reach.COMPARISON)))
     yield by_linearity(ctx, node, reach, deep=False)
     yield _dominated(ctx, node, peers, reach)
     if body.op == "abs" and (inner := ctx.attempt(defined(signed), reach)):
@@ -115,7 +119,7 @@ def _dominated(ctx: Context, node: Term, peers: list[Term], reach: Reach) -> The
         upper = _first_that_holds(ctx, draws, f, uppers, reach, above=True)
         lower = None if upper is None else _first_that_holds(ctx, draws, f, lowers, reach, above=False)
         if lower is not None and upper is not None:
-            return tried(lambda: between(ctx, draws, lower, f, upper, reach))  # noqa: B023
+            return tried(partial(between, ctx, draws, lower, f, upper, reach))
     return None
 
 
