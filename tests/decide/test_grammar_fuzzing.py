@@ -91,7 +91,8 @@ def test_what_is_printed_reads_back(claim):
 def test_the_labelled_claims_read_back(printer):
     assert len(CLAIMS) >= 120
     for claim in CLAIMS:
-        read = parse_claim(claim.replace("lam", "λ").replace("eps", "mu"))
+        # In LaTeX, e is Euler's number.
+        read = parse_claim(re.sub(r"\b(eps|e)\b", "mu", claim.replace("lam", "λ")))
         assert shape(parse_claim(printer(read))) == shape(read), printer(read)
 
 

@@ -86,7 +86,7 @@ def test_a_joint_law():
         (lambda u: u**t, [unit(X)], True, (X,), "neither convex nor concave where 0 ≤ x ≤ 1"),
         (lambda u, v: u * v, [unit(X), unit(Y)], True, (X, Y), "neither convex nor concave"),
         (sqrt, [finite(X)], False, (X,), "√f(x) is defined"),
-        (sqrt, [unit(X)], True, (X,), "To reach the claim"),
+        (sqrt, [unit(X)], True, (X,), "reverse inequality"),
         (exp, [finite(X)], True, (X,), "exp(f(x))"),
         (log, [surely(X > 0, X <= 1)], False, (X,), "log"),
     ],

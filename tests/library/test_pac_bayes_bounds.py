@@ -121,7 +121,7 @@ def test_only_the_lambda_inside_the_event_may_depend_on_the_data():
         ("late_lambda", "late-lambda", "depends on Z through the divergence"),
         ("late_lambda", "late-lambda-single-draw", "depends on Z through the information density"),
         ("both_signs", "both-signs", "3 events, which may fail with probability 3δ/2"),
-        ("short_root", "short-root", "To reach the claim needs"),
+        ("short_root", "short-root", "The claim then needs"),
         ("data_dependent_prior", "data-dependent-prior", "The prior must be fixed before Z is drawn"),
     ],
 )

@@ -66,7 +66,7 @@ def test_two_bounds_for_all_posteriors_hold_together():
     ("claim", "by", "saying"),
     [
         (uniformly(bound, D), theorem, "𝔼_{h∼ρ}[f(h, x)]"),
-        (uniformly(E(f, rho) <= log(c / delta), D, E(f, rho)), theorem, "To reach the claim"),
+        (uniformly(E(f, rho) <= log(c / delta), D, E(f, rho)), theorem, "The claim then needs"),
         (uniformly(bound, D, E(f, rho), level=delta / 2), theorem, "δ/2"),
         (None, pac_bayes_theorem(moment, Distribution("K", h, given=x), delta), "prior must be fixed before x"),
         (None, pac_bayes_theorem(moment, prior, lam), "λ > 0"),

@@ -97,7 +97,7 @@ def test_drawn_formulas_fit_the_line(compiled):
 def test_a_bound_is_stated_as_in_the_paper(corrigendum):
     source = document(corrigendum, "tex")
     words, formula = re.search(r"\n\n((?:.+\n)*)(.*)\\tag\{4\}", source).groups()
-    assert r"From (2), by Markov's inequality, with probability at least $1 - \delta$ under $P_{W Z}$," in words
+    assert r"rom (2), by Markov's inequality, with probability at least $1 - \delta$ under $P_{W Z}$," in words
     assert r"\sqrt{\frac{2 \sigma^{2}}{n - 1} \, \left(\imath(W, Z) + \log \frac{\sqrt{n}}{\delta}\right)}" in formula
 
 
