@@ -3,6 +3,7 @@
 import gc
 import importlib
 import sys
+from typing import Annotated
 
 import typer
 
@@ -13,16 +14,28 @@ COMMANDS = ("check", "decide", "audit", "bound", "render", "plot", "lemmas")
 
 def application(arguments: list[str]) -> typer.Typer:
     """The command line. When the arguments name a command, only that one is imported."""
-    app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+    app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
 
     @app.callback()
-    def symbounds() -> None:
+    def symbounds(
+        _: Annotated[
+            bool, typer.Option("--version", callback=_version, is_eager=True, help="Show the version.")
+        ] = False,
+    ) -> None:
         """Check the derivations in papers on generalization bounds."""
 
     for name in [command for command in COMMANDS if [command] == arguments[:1]] or COMMANDS:
         module = importlib.import_module(f"symbounds.cli.{name}")
         app.command(context_settings=getattr(module, "CONTEXT_SETTINGS", None))(getattr(module, name))
     return app
+
+
+def _version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        typer.echo(f"symbounds {version('symbounds')}")
+        raise typer.Exit
 
 
 def main() -> None:

@@ -1,5 +1,6 @@
 import subprocess
 import sys
+from importlib.metadata import version
 from pathlib import Path
 
 
@@ -10,6 +11,11 @@ def lemmas(*arguments):
 def test_the_page_is_what_the_code_gives():
     page = Path(__file__).parents[2] / "docs" / "lemmas.md"
     assert lemmas("--markdown").stdout == page.read_bytes(), "run: symbounds lemmas --markdown > docs/lemmas.md"
+
+
+def test_the_version_is_shown():
+    done = subprocess.run([sys.executable, "-m", "symbounds", "--version"], capture_output=True, check=True)
+    assert done.stdout.decode().split() == ["symbounds", version("symbounds")]
 
 
 def test_looking_a_word_up():
