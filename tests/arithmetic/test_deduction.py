@@ -164,3 +164,12 @@ def test_the_search_makes_no_fact_of_its_own():
     for path in Path(routine.__file__).parent.glob("*.py"):
         forged = re.findall(r"\b(?:Row|Scope)\(|Contradiction|scope\._|\.record\(", path.read_text("utf-8"))
         assert not forged, path
+
+
+def test_a_row_that_has_become_plainly_true_gives_no_contradiction():
+    def explore(scope):
+        (row,) = scope.rows
+        plain = scope.combined(row, row, *row.fact.poly.factors)
+        scope.met(plain, plain)
+
+    assert refute([OPEN.statement(x >= 0)], explore) is None

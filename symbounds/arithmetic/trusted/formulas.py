@@ -76,7 +76,8 @@ class Formula:
         return _joined(self.op, (part.mapped(change) for part in self.parts))
 
 
-TRUE, FALSE = Formula("and"), Formula("or")
+# Read as relations, these are 1 > 0 and "1 has no sign", so a rule that takes one for a row stays sound.
+TRUE, FALSE = Formula("and", mask=POSITIVE), Formula("or")
 
 
 def sign_of(value: Rational) -> int:
