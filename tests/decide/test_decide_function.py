@@ -123,3 +123,8 @@ def test_threads_get_their_own_answers():
     with ThreadPoolExecutor(2) as pool:
         witnesses = list(pool.map(lambda k: decide(f"x != {k}").witness, range(8)))
     assert witnesses == [{"x": k} for k in range(8)]
+
+
+def test_a_zeroth_power_in_a_given_does_not_rule_out_zero():
+    assert decide("x != 0", ["x**0 == 1"]).witness == {"x": 0}
+    assert decide("x > 0", ["log(x)**0 == 1"]).proved
