@@ -50,6 +50,8 @@ def check_step(step: "Step", premises: list[StepResult]) -> StepResult:
         return replace(base, reason=("It is nested too deeply to be checked. Split it, or name its parts.",))
     if step.claim is None:
         theorem = _tidied(at.ctx, theorem)
+    elif theorem.conclusion != step.claim:  # Lemmas and proof search are not trusted to have proved what was asked.
+        return diagnosed(base, Stuck(step.claim, False, at.ctx), at, ())
     if not theorem.hypotheses.issubset(hypotheses):
         stray = min(theorem.hypotheses.difference(hypotheses), key=repr)
         return diagnosed(base, Stuck(stray, True, at.ctx), at, ())

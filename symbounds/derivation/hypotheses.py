@@ -5,7 +5,7 @@ from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from symbounds.arithmetic import Effort
 from symbounds.errors import InputError
@@ -16,7 +16,7 @@ from symbounds.lemmas.automation.search import bounds_of
 from symbounds.lemmas.automation.shapes import RELATIONS, atoms, integrals
 from symbounds.lemmas.rules import Situation
 from symbounds.notation.printing import text
-from symbounds.terms import FALSE, RANGE, Term, almost, unbind
+from symbounds.terms import FALSE, RANGE, Sort, Term, almost, unbind
 
 MANY = 48
 
@@ -33,6 +33,17 @@ class Entry:
     rank: int
     start: int
     end: float = math.inf
+
+    @cached_property
+    def spaces(self) -> set[Sort]:
+        return _spaces([self.statement])
+
+
+def _spaces(statements: Iterable[Term]) -> set[Sort]:
+    sorts = list({node.sort for statement in statements for node in statement.walk()})
+    for sort in sorts:
+        sorts += sort.parts
+    return {sort for sort in sorts if sort.kind == "space"}
 
 
 class Hypotheses:
@@ -66,6 +77,12 @@ class Hypotheses:
             found = self._linked(starts, position, math.inf, rarest=True) if found is None else found
             self._answers[key] = [self.entries[rank].statement for rank in sorted(found or ())]
         return self._answers[key]
+
+    def on_spaces_of(self, statements: Iterable[Term], position: int) -> list[Term]:
+        """Those in force that share a space with the statements. "W has two points" needs no variable of theirs."""
+        spaces = _spaces(statements)
+        entries = self.entries if spaces else ()
+        return [e.statement for e in entries if e.start <= position < e.end and not spaces.isdisjoint(e.spaces)]
 
     def _linked(self, variables: list[Term], position: int, limit: float, *, rarest: bool) -> set[int] | None:
         found: set[int] = set()

@@ -8,7 +8,7 @@ from fractions import Fraction
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, get_args
 
 from symbounds.kernel import Citation, Theorem
-from symbounds.notation.printing import text
+from symbounds.notation.printing import is_integer_valued, text
 from symbounds.terms import INT, Term, ordered
 
 if TYPE_CHECKING:
@@ -74,10 +74,11 @@ class StepResult:
         return self.verdict == self.expected
 
     @property
-    def integers(self) -> list[Term]:
-        """The variables that range over the integers: a hypothesis that their sort carries."""
+    def declarations(self) -> list[Message]:
+        """The hypotheses that the sorts of its variables carry, such as that n is an integer."""
         statements = (*self.hypotheses, *([] if self.statement is None else [self.statement]))
-        return [v for v in ordered({v for s in statements for v in s.free}) if v.sort == INT]
+        whole = ordered({v for s in statements for v in s.free if is_integer_valued(v.sort)})
+        return [(v, " is an integer" if v.sort == INT else " is integer-valued") for v in whole]
 
     def to_json(self) -> dict[str, Any]:
         def shown(term: Term | None) -> str | None:
@@ -88,7 +89,7 @@ class StepResult:
             "verdict": self.verdict,
             "expected": self.expected,
             "statement": shown(self.statement),
-            "hypotheses": [*map(text, self.hypotheses), *(f"{text(v)} is an integer" for v in self.integers)],
+            "hypotheses": [*map(text, self.hypotheses), *map(plain, self.declarations)],
             "citations": [citation.source for citation in self.citations],
             "reason": plain(self.reason) or None,
             "witness": _witness_json(self.witness),

@@ -59,8 +59,12 @@ class Step(Premise):
 
     @property
     def assumed(self) -> tuple[Term, ...]:
-        """All the hypotheses in force that bear on the claim. Reading them proves nothing."""
-        return self.hypotheses_for([] if self.claim is None else [self.claim], all_of_them=True)
+        """All the hypotheses in force that bear on the claim, through a variable or a space. This proves nothing."""
+        claim = [] if self.claim is None else [self.claim]
+        found = self.hypotheses_for(claim, all_of_them=True)
+        while more := set(self.derivation.hypotheses.on_spaces_of([*claim, *found], self.position)).difference(found):
+            found = self.hypotheses_for([*claim, *found, *more], all_of_them=True)
+        return found
 
     def hypotheses_for(self, statements: list[Term], *, all_of_them: bool = False) -> tuple[Term, ...]:
         variables = [variable for statement in (*statements, *self.given) for variable in statement.free]

@@ -123,7 +123,7 @@ class Chapter:
 
 def with_integers(step: StepResult) -> list[Message]:
     """A step's hypotheses, and those that the sorts of its variables carry."""
-    return [*((h,) for h in step.hypotheses), *((v, " is an integer") for v in step.integers)]
+    return [*((h,) for h in step.hypotheses), *step.declarations]
 
 
 def chapter(section: Section) -> Chapter:

@@ -3,9 +3,19 @@
 from collections.abc import Callable, Mapping
 
 from symbounds.notation.printing.names import escape_latex, spell
-from symbounds.notation.printing.statements import Printer
-from symbounds.notation.printing.styles import LATEX, OPERATOR_MACROS, TEXT, BreakableLatex, Level, Piece, split_pieces
-from symbounds.notation.printing.symbols import visible
+from symbounds.notation.printing.statements import Printer, is_integer_valued
+from symbounds.notation.printing.styles import (
+    LATEX,
+    OPERATOR_MACROS,
+    TEXT,
+    BreakableLatex,
+    Level,
+    Piece,
+    Shown,
+    Style,
+    split_pieces,
+)
+from symbounds.notation.printing.symbols import uncovered, visible
 from symbounds.terms import Draws, Term
 
 __all__ = [
@@ -13,6 +23,7 @@ __all__ = [
     "Piece",
     "escape_latex",
     "is_atomic",
+    "is_integer_valued",
     "latex",
     "latex_pieces",
     "law_latex",
@@ -23,14 +34,19 @@ __all__ = [
 ]
 
 
+def _shown(style: Style, term: Term, macros: Mapping[str, str] | None = None) -> Shown:
+    term = uncovered(term)
+    return Printer(style, term, macros=macros).show(term)
+
+
 def text(term: Term) -> str:
     """The term as one line of Unicode mathematics."""
-    return Printer(TEXT, term).show(term).source
+    return _shown(TEXT, term).source
 
 
 def latex(term: Term, macros: Mapping[str, str] | None = None) -> str:
     """The term as LaTeX for math mode. `macros` maps the name of a variable or definition to the author's macro."""
-    return Printer(LATEX, term, macros=macros).show(term).source
+    return _shown(LATEX, term, macros).source
 
 
 def latex_pieces(
@@ -40,7 +56,7 @@ def latex_pieces(
 
     A root or a fraction is set in line, so that it can break too, if a part of it is `too_wide`.
     """
-    return split_pieces(Printer(BreakableLatex(too_wide), term, macros=macros).show(term).source)
+    return split_pieces(_shown(BreakableLatex(too_wide), term, macros).source)
 
 
 def law_text(draws: Draws) -> str:
@@ -55,4 +71,4 @@ def law_latex(draws: Draws, macros: Mapping[str, str] | None = None) -> str:
 
 def is_atomic(term: Term) -> bool:
     """Whether the printed term needs no parentheses, wherever it stands."""
-    return Printer(TEXT, term).show(term).level == Level.ATOM
+    return _shown(TEXT, term).level == Level.ATOM

@@ -2,7 +2,7 @@
 
 from symbounds.notation.printing.expressions import ExpressionPrinter, is_nonnegative, peel
 from symbounds.notation.printing.styles import Level, Shown
-from symbounds.terms import INT, RANGE, Draws, Term, conjuncts, is_numeric, split_confidence, unbind
+from symbounds.terms import INT, RANGE, Draws, Sort, Term, conjuncts, is_numeric, split_confidence, unbind
 
 
 class Printer(ExpressionPrinter):
@@ -71,7 +71,8 @@ class Printer(ExpressionPrinter):
 
     def _declared(self, variable: Term) -> str:
         name = self.show(variable).source
-        return self.forms["integer"] % name if variable.sort == INT else name
+        form = "integer" if variable.sort == INT else "integer-valued"
+        return self.forms[form] % name if is_integer_valued(variable.sort) else name
 
     def _scope(self, body: Term) -> str:
         """A quantifier's body. A trailing "almost surely" is bracketed, since the order of the two matters."""
@@ -108,6 +109,11 @@ class Printer(ExpressionPrinter):
             return Shown(shown + self.forms["lt"] + self.forms["infinity"], Level.RELATION)
         finite = is_numeric(node.sort) and node.op == "integral"
         return Shown(self.forms["finite" if finite else "defined"] % shown, Level.RELATION)
+
+
+def is_integer_valued(sort: Sort) -> bool:
+    """An integer, or a function or a law that gives only integers. No formula shows this, so it is said in words."""
+    return sort == INT or (bool(sort.parts) and is_integer_valued(sort.parts[-1]))
 
 
 def _guarded_range(variable: Term, body: Term) -> Term | None:

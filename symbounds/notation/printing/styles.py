@@ -66,6 +66,7 @@ _FORMS = {
     "forall": ("for all %s: %s", r"\text{for all } %s\colon ¦%s"),
     "exists": ("for some %s: %s", r"\text{for some } %s\colon ¦%s"),
     "integer": ("%s (an integer)", r"%s \text{ (an integer)}"),
+    "integer-valued": ("%s (integer-valued)", r"%s \text{ (integer-valued)}"),
     "member": ("%s ∈ %s", r"%s \in %s"),
     "range": ("{%s, …, %s}", r"\{%s, \dots, %s\}"),
     "ray": ("{%s, …}", r"\{%s, \dots\}"),

@@ -5,6 +5,7 @@ from collections.abc import Hashable, Iterable, Mapping
 
 from symbounds.notation.printing.names import Name, parse, spell
 from symbounds.terms import Definition, Term, ordered
+from symbounds.terms.core import aliased
 
 
 class Symbols:
@@ -37,6 +38,29 @@ class Symbols:
         macro, primes = self.macros[stem], name[len(stem) :]
         whole = parts.spelling()._replace(latex=f"{{{macro}}}{primes}" if primes else macro)
         return parts if re.search("#[1-9]", macro) else Name(whole)
+
+
+def uncovered(term: Term) -> Term:
+    """The term without the names that hide a variable which it binds: "for all x: x² ≤ c" must have c constant."""
+    shown = list(visible([term]))
+    bound = {variable for node in shown if node.op == "lam" for variable in node.args[:-1]}
+    if all(bound.isdisjoint(node.alias[0].hidden) for node in shown if node.alias):
+        return term
+    done: dict[tuple[int, frozenset[Term]], Term] = {}
+
+    def opened(node: Term, bound: frozenset[Term]) -> Term:
+        key = id(node), bound
+        if key not in done:
+            inner = bound.union(node.args[:-1]) if node.op == "lam" else bound
+            if node.alias and bound.isdisjoint(node.alias[0].hidden):
+                done[key] = aliased(node, (node.alias[0], tuple(opened(arg, bound) for arg in node.alias[1])))
+            elif node.op == "var":
+                done[key] = node
+            else:
+                done[key] = Term(node.op, tuple(opened(arg, inner) for arg in node.args), node.value, node.flipped)
+        return done[key]
+
+    return opened(term, frozenset())
 
 
 def visible(terms: Iterable[Term]) -> Iterable[Term]:

@@ -35,10 +35,10 @@ class Space:
     @property
     def sequences(self) -> "Space":
         """The space of sequences of these points."""
-        return Space(terms.sequence_of(self.sort))
+        return Space(terms.sequence_of(_coordinate(self)))
 
     def __mul__(self, other: "Space") -> "Space":
-        return Space(terms.pair_of(self.sort, _sort_of(other)))
+        return Space(terms.pair_of(_coordinate(self), _coordinate(other)))
 
 
 def checked_name(name: Any) -> str:
@@ -51,6 +51,16 @@ def _sort_of(space: Any) -> Sort:
     if not isinstance(space, Space):
         raise InputError(f"expected a Space, Reals or Integers, not {space!r}")
     return space.sort
+
+
+def _coordinate(space: Any) -> Sort:
+    """Terms widen integers to reals inside sequences and pairs, which would drop what the author declared."""
+    if _sort_of(space) == terms.INT:
+        raise InputError(
+            "a sequence or a pair cannot be declared over Integers: use Reals and assume Eq(x, floor(x)) of its parts, "
+            "or declare a function with to=Integers"
+        )
+    return _sort_of(space)
 
 
 Reals, Integers = Space(terms.REAL), Space(terms.INT)
