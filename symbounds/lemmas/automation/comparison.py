@@ -61,7 +61,7 @@ def _compared(ctx: Context, node: Term, other: Term, reach: Reach, alike_only: b
         below, above = (guessing(scopes).attempt(inside_all(scopes, s), reach) for s in relations)
         if below or above:
             lower, upper = (parts if below else only(f)), (parts if above else only(f))
-            yield from filter(None, [tried(lambda: between(ctx, draws, lower, f, upper, reach))])  # noqa: B023
+            yield from filter(None, [tried(partial(between, ctx, draws, lower, f, upper, reach))])
             return
 
 
