@@ -24,6 +24,7 @@ from symbounds.lemmas.independent_events import independent_events
 from symbounds.lemmas.information import change_of_measure, donsker_varadhan, exact_change_of_measure, reweight
 from symbounds.lemmas.logic import by_cases, choose, cite, have, induction
 from symbounds.lemmas.maxima import max_below_sum, maximal_inequality
+from symbounds.lemmas.mcdiarmid import bounded_differences
 from symbounds.lemmas.optimising import optimise, relax
 from symbounds.lemmas.pac_bayes import pac_bayes_theorem
 from symbounds.lemmas.probability import markov, markov_tail, moment_bound, on_event, union_bound
@@ -38,7 +39,8 @@ from symbounds.lemmas.subgamma import (
 )
 from symbounds.lemmas.subgaussian import hoeffding_lemma, mgf, subgaussian_square, subgaussian_sum
 from symbounds.lemmas.superadditivity import superadditivity
-from symbounds.lemmas.tails import subgaussian_tail, subgaussian_variance
+from symbounds.lemmas.symmetrization import flip_signs, ghost_sample, random_signs
+from symbounds.lemmas.tails import subgaussian_mean_deviation, subgaussian_tail, subgaussian_variance
 from symbounds.lemmas.termwise import cauchy_schwarz_sum, sum_over
 from symbounds.lemmas.unions import pick, union_by_prior, union_over
 from symbounds.lemmas.variance import cauchy_schwarz, variance_affine, variance_formula, variance_of_sum
@@ -48,6 +50,7 @@ __all__ = [
     "average_bound",
     "bennett_lemma",
     "bernstein_lemma",
+    "bounded_differences",
     "by_cases",
     "cauchy_schwarz",
     "cauchy_schwarz_sum",
@@ -60,6 +63,8 @@ __all__ = [
     "decoupling",
     "donsker_varadhan",
     "exact_change_of_measure",
+    "flip_signs",
+    "ghost_sample",
     "given_example",
     "golden_formula",
     "have",
@@ -88,6 +93,7 @@ __all__ = [
     "pac_bayes_theorem",
     "pick",
     "pinsker",
+    "random_signs",
     "redraw",
     "refined_pinsker",
     "relax",
@@ -100,6 +106,7 @@ __all__ = [
     "subgaussian_add",
     "subgaussian_is_subgamma",
     "subgaussian_lower_tail",
+    "subgaussian_mean_deviation",
     "subgaussian_square",
     "subgaussian_sum",
     "subgaussian_tail",

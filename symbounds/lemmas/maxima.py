@@ -41,14 +41,14 @@ _IDENTITY = lam(_y, _y)
 @rule("bounding a maximum by a sum")
 def max_below_sum(at: Situation, greatest: Term, function: Callable[..., Term] = _IDENTITY) -> Theorem:
     """φ(max xᵢ) ≤ Σ φ(xᵢ), where no φ(xᵢ) is negative. Without a function, max xᵢ ≤ Σ xᵢ."""
-    _, domain, _ = _maximum(greatest)
+    _, domain, _ = parts_of_maximum(greatest)
     return at.ctx.use(_below_sum(), greatest.args[0], cast(Term, function), *domain.args)
 
 
 @rule("the maximal inequality")
 def maximal_inequality(at: Situation, premise: Reason, greatest: Term) -> Theorem:
     """From E exp(λXᵢ) ≤ Mᵢ for each i, with λ > 0 and any dependence: E max Xᵢ ≤ log(Σ Mᵢ)/λ."""
-    index, domain, term = _maximum(greatest)
+    index, domain, term = parts_of_maximum(greatest)
     scope, theorem = for_each(at, premise, index, domain)
     draws, f, bound = upper_bound(theorem.conclusion)
     if f.op != "exp" or len(draws) != 1 or index in draws[0][1].free:
@@ -63,7 +63,7 @@ def maximal_inequality(at: Situation, premise: Reason, greatest: Term) -> Theore
     return ctx.conclude(integral(x, law, greatest) <= log(total.conclusion.args[1]) / rate, result, total)
 
 
-def _maximum(node: Term) -> tuple[Term, Term, Term]:
+def parts_of_maximum(node: Term) -> tuple[Term, Term, Term]:
     if node.op != "maximum":
         raise RuleError("the rule needs a term made by Maximum, and was given ", node)
     return unbind(node)

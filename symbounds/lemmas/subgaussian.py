@@ -56,7 +56,7 @@ rate, sigma = var("lambda"), var("sigma")
 def hoeffding_lemma(at: Situation, variable: Term, law: Draws, low: Term, high: Term) -> Theorem:
     """A variable that lies in [a, b] almost surely is (b − a)/2-sub-Gaussian."""
     ((x, measure),) = single_draw_of(law)
-    return at.ctx.use(_hoeffding(x.sort), measure, lam(x, variable), low, high)
+    return at.ctx.use(hoeffding_range(x.sort), measure, lam(x, variable), low, high)
 
 
 @rule("independence")
@@ -217,7 +217,7 @@ def _affine(points: Sort) -> Theorem:
 
 
 @cache
-def _hoeffding(points: Sort) -> Theorem:
+def hoeffding_range(points: Sort) -> Theorem:
     x, law, f, mean = arbitrary_variable(points)
     a, b, p, s, u, v = map(var, "abpsuv")
     goal, moment = sub_gaussian(x, law, f(x), (b - a) / 2), exp(rate * (f(x) - mean))

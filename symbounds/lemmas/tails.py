@@ -1,4 +1,4 @@
-"""The tails and the variance of a sub-Gaussian variable."""
+"""The tails, the variance and the mean deviation of a sub-Gaussian variable."""
 
 from functools import cache
 
@@ -71,6 +71,41 @@ def subgaussian_variance(at: Situation, premise: Reason) -> Theorem:
     ctx = ctx.given(ctx.use(_variance(x.sort), law, lam(x, f), sigma))
     centred = ctx.attempt(eq(integral(x, law, f), 0), Reach.ARITHMETIC)
     return ctx.prove((integral(x, law, f**2) if centred else variance(x, law, f)) <= sigma**2)
+
+
+@rule("the mean deviation of a sub-Gaussian variable")
+def subgaussian_mean_deviation(at: Situation, premise: Reason) -> Theorem:
+    """E|X − E X| ≤ |σ| for σ-sub-Gaussian X, or E|X| ≤ |σ| if X is centred."""
+    theorem = at.get(premise)
+    x, law, f, sigma = parts_of(theorem.conclusion)
+    ctx = at.ctx.given(theorem)
+    ctx = ctx.given(ctx.use(_mean_deviation(x.sort), law, lam(x, f), sigma))
+    centred = ctx.attempt(eq(integral(x, law, f), 0), Reach.ARITHMETIC)
+    size = sigma if ctx.attempt(sigma >= 0, Reach.ARITHMETIC) else abs(sigma)
+    return ctx.prove(integral(x, law, abs(f if centred else f - integral(x, law, f))) <= size)
+
+
+@cache
+def _mean_deviation(points: Sort) -> Theorem:
+    """|y| ≤ y²/(2r) + r/2 for each r > 0. A mean m above |σ| would break that at r = m."""
+    x, law, f, mean = arbitrary_variable(points)
+    sigma, r, y = var("sigma"), var("r"), var("y")
+    deviation, known = f(x) - mean, sub_gaussian(x, law, f(x), sigma)
+    size, tangent = integral(x, law, abs(deviation)), schema((r > 0) >> (abs(y) <= 1 / (2 * r) * y**2 + r / 2), y, r)
+
+    def at_radius(ctx: Context, radius: Term) -> Theorem:
+        upper = ((1 / (2 * radius), deviation**2), (radius / 2, ONE))
+        return between(
+            ctx, ((x, law),), (), abs(deviation), upper, pointwise=lambda c, _: c.use(tangent, deviation, radius)
+        )
+
+    def proof(ctx: Context) -> Theorem:
+        spread = ctx.use(_variance(points), law, f, sigma)
+        ctx = ctx.given(spread, at_radius(ctx.given(spread), ONE))
+        bound = kernel.discharge(at_radius(ctx.assuming(size > 0), size), size > 0)
+        return ctx.conclude(size <= abs(sigma), bound, spread)
+
+    return lemma([law, f, sigma], [known], proof)
 
 
 @cache

@@ -44,7 +44,7 @@ def bounded(ctx: Context, node: Term, reach: Reach, varying: frozenset[Term] = f
     if domain.sort == RANGE and len(domain.args) == 1:
         return None
     scope = enter(ctx, x, domain, body)
-    found = _interval(scope.ctx, scope.inside(body), varying | {scope.variable}, reach)
+    found = interval_of(scope.ctx, scope.inside(body), varying | {scope.variable}, reach)
     if found is None:
         return None
     lower, upper, draws = ((found.low, ONE),), ((found.high, ONE),), ((scope.variable, domain),)
@@ -58,7 +58,7 @@ def bounded(ctx: Context, node: Term, reach: Reach, varying: frozenset[Term] = f
     return follows((found.low <= node) & (node <= found.high), theorem)
 
 
-def _interval(ctx: Context, node: Term, varying: frozenset[Term], reach: Reach) -> Interval | None:
+def interval_of(ctx: Context, node: Term, varying: frozenset[Term], reach: Reach) -> Interval | None:
     if node.free.isdisjoint(varying):
         return Interval(node, node)
     stated = _stated(ctx, node, varying) if node.op in OPAQUE or node.op == "var" or node.alias else None
@@ -76,23 +76,33 @@ def _interval(ctx: Context, node: Term, varying: frozenset[Term], reach: Reach) 
         return None
     parts = []
     for arg in node.args[1:] if node.op == "ite" else node.args:
-        part = _interval(ctx, arg, varying, reach)
+        part = interval_of(ctx, arg, varying, reach)
         if part is None:
-            return None
+            return _clipped(node, varying)
         parts.append(part)
     ends = _combined(node, parts)
     reasons = tuple(reason for part in parts for reason in part.reasons)
     return None if ends is None else Interval(_folded(ends[0]), _folded(ends[1]), reasons)
 
 
+def _clipped(node: Term, varying: frozenset[Term]) -> Interval | None:
+    """min(b, max(a, x)) lies between a and b whatever x is, as a ramp loss does."""
+    for inner in node.args if node.op in ("min", "max") else ():
+        if {node.op, inner.op} == {"min", "max"}:
+            own, other = ([arg for arg in part.args if arg.free.isdisjoint(varying)] for part in (node, inner))
+            if own and other and len(own) == len(node.args) - 1:
+                return Interval(_folded(least(*own, *other)), _folded(greatest(*own, *other)))
+    return None
+
+
 def _of_maximum(ctx: Context, node: Term, varying: frozenset[Term], reach: Reach) -> Interval | None:
     scope = enter(ctx, *unbind(node), node)
-    found = _interval(scope.ctx, scope.inside(unbind(node)[2]), varying | {scope.variable}, reach)
+    found = interval_of(scope.ctx, scope.inside(unbind(node)[2]), varying | {scope.variable}, reach)
     if found is None:
         return None
     goal = (found.low <= node) & (node <= found.high)
     each = ctx.given(*map(scope.leave, found.reasons))
-    theorem = tried(lambda: at_greatest(each, node, goal, lambda inner: inner.prove(goal, Reach.DEFINEDNESS), reach))
+    theorem = tried(lambda: at_greatest(each, node, goal, lambda inner, _: inner.prove(goal, Reach.DEFINEDNESS), reach))
     return None if theorem is None else Interval(found.low, found.high, (theorem,))
 
 

@@ -8,8 +8,8 @@ from symbounds.kernel import Theorem
 from symbounds.lemmas.automation.clauses import instances
 from symbounds.lemmas.automation.context import Context, Reach, follows, tried
 from symbounds.lemmas.automation.scopes import enter
-from symbounds.lemmas.automation.shapes import atoms
-from symbounds.terms import Term, defined, eq, ordered, unbind
+from symbounds.lemmas.automation.shapes import atoms, replace
+from symbounds.terms import Term, body_at, defined, eq, ordered, unbind
 
 
 def about_maxima(ctx: Context, goal: Term, reach: Reach) -> list[Theorem]:
@@ -18,22 +18,37 @@ def about_maxima(ctx: Context, goal: Term, reach: Reach) -> list[Theorem]:
         return []
     ctx = ctx.given(*filter(None, [tried(partial(_meaning, ctx, node, reach)) for node in nodes]))
     ctx = ctx.given(*instances(ctx, (*atoms(goal), *ordered(goal.free))))
-    if tried(lambda: ctx.arithmetic(goal)):
+    # A guess that two maxima are equal is left to congruence.
+    guess = reach < Reach.UNFOLDING and goal.op == "eq" and all(side.op == "maximum" for side in goal.args)
+    if guess or tried(lambda: ctx.arithmetic(goal)):
         return list(ctx.sources)
     for node in nodes:
         if not any(s.op == "eq" and s.args[1] == node for s in ctx.known):
-            attained = tried(partial(at_greatest, ctx, node, goal, lambda inner: inner.prove(goal, reach), reach))
+            attained = tried(partial(at_greatest, ctx, node, goal, partial(_termwise, node, goal, reach), reach))
             return [*ctx.sources, *filter(None, [attained])]
     return list(ctx.sources)
 
 
-def at_greatest(ctx: Context, node: Term, goal: Term, proof: Callable[[Context], Theorem], reach: Reach) -> Theorem:
+def _termwise(node: Term, goal: Term, reach: Reach, ctx: Context, index: Term) -> Theorem:
+    """Maxima over one range are mostly related because their terms are."""
+    peers = [other for other in atoms(goal) if other.op == "maximum" and other.args[1] == node.args[1]]
+    if len(peers) > 1 and goal.op == "le":
+        terms = goal
+        for peer in peers:
+            terms = replace(terms, peer, body_at(peer, index))
+        ctx = ctx.given(*filter(None, [ctx.attempt(terms, min(reach, Reach.UNFOLDING))]))
+    return ctx.prove(goal, reach)
+
+
+def at_greatest(
+    ctx: Context, node: Term, goal: Term, proof: Callable[[Context, Term], Theorem], reach: Reach
+) -> Theorem:
     """The goal, given a proof of it at an index whose term equals the maximum."""
     meaning = _meaning(ctx, node, reach)
     scope = enter(ctx.given(meaning), *unbind(node), goal)
     term = scope.inside(unbind(node)[2])
     at_most = scope.ctx.prove(term <= node, Reach.ARITHMETIC)
-    if_equal = kernel.discharge(proof(scope.ctx.assuming(eq(term, node))), eq(term, node))
+    if_equal = kernel.discharge(proof(scope.ctx.assuming(eq(term, node)), scope.variable), eq(term, node))
     all_smaller = scope.leave(follows(term < node, at_most, if_equal, kernel.assume(~goal)))
     return follows(goal, kernel.discharge(all_smaller, ~goal), meaning)
 
