@@ -20,7 +20,7 @@ from symbounds.kernel import Theorem
 from symbounds.lemmas.exponential import average_bound, pac_bayes_bound, single_draw_bound
 from symbounds.lemmas.logic import have
 from symbounds.lemmas.rules import Call, Premise, Reason, parts_of, read_reasons
-from symbounds.notation.printing import text
+from symbounds.notation.printing import spell, text
 from symbounds.notation.symbolic import Reader
 from symbounds.terms import PROP, Term, conjuncts, ordered
 
@@ -137,6 +137,7 @@ class Derivation:
         self.reader, self.hypotheses = Reader(), Hypotheses()
         self._steps: dict[str, Step] = {}
         self._readers = {self.reader: None}
+        self._spellings: dict[str, str] = {}
 
     @property
     def steps(self) -> list[Step]:
@@ -230,6 +231,10 @@ class Derivation:
         statement = self.reader.read(value)
         if statement.sort != PROP:
             raise InputError(f"a statement is needed here, and {text(statement)} is a {statement.sort}")
+        for name in sorted(variable.value for variable in statement.free):
+            # A hypothesis about one would read as a hypothesis about the other.
+            if (other := self._spellings.setdefault(shown := spell(name).text, name)) != name:
+                raise InputError(f"the symbols {other!r} and {name!r} both print as {shown}: use one, or rename one")
         return statement
 
     def _statements(self, values: Any) -> Iterator[Term]:

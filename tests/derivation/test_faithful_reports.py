@@ -78,3 +78,13 @@ def test_a_name_does_not_hide_a_variable_that_is_bound_around_it():
 def test_a_theorem_of_another_statement_does_not_prove_a_step(monkeypatch):
     monkeypatch.setattr(checking, "justify", lambda *_: kernel.arithmetic(to_term(Le(x, x)), []))
     assert Derivation().step("1", Le(x, y)).kernel_result().verdict == "unknown"
+
+
+@pytest.mark.parametrize(("first", "second"), [("sigma", "σ"), ("lam", "lambda"), ("x1", "x_1")])
+def test_two_symbols_that_print_alike_are_refused(first, second):
+    with pytest.raises(InputError, match="both print as"):
+        Derivation().step("1", Ge(Symbol(first), 1), given=Ge(Symbol(second), 1))
+
+
+def test_a_real_power_with_a_negated_literal_does_not_pass_for_an_integer_power():
+    assert text(to_term(x) ** -to_term(1)) == text(to_term(x) ** to_term(-1)) != text(to_term(x) ** -1)

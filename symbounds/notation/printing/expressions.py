@@ -164,6 +164,8 @@ class ExpressionPrinter(ABC):
 
     def _real_exponent(self, base: Term, exponent: Term) -> Shown:
         """A real power needs a base that is not negative, so it must not pass for an integer power."""
+        if exponent.op == "neg" and exponent.args[0].op == "num" and not (exponent.alias or exponent.args[0].alias):
+            exponent = num(-exponent.args[0].value)
         whole = exponent.op == "num" and exponent.value.denominator == 1 and not exponent.alias
         if whole and not (is_nonnegative(base) and exponent.value > 0):
             sign = self.forms["negative"] if exponent.value < 0 else ""
