@@ -11,7 +11,7 @@ from symbounds.derivation.diagnosis import diagnosed, vacuity
 from symbounds.derivation.hypotheses import require_consistent
 from symbounds.derivation.results import Message, Share, StepResult
 from symbounds.errors import InputError, SortError
-from symbounds.kernel import RuleError, Theorem
+from symbounds.kernel import Citation, RuleError, Theorem
 from symbounds.lemmas.automation.context import Context, OutOfWork, Reach, Stuck, cut, tried
 from symbounds.lemmas.automation.events import failure_share
 from symbounds.lemmas.automation.shapes import atoms
@@ -63,7 +63,9 @@ def check_step(step: "Step", premises: list[StepResult]) -> StepResult:
         theorem=theorem,
         statement=theorem.conclusion,
         hypotheses=tuple(hypothesis for hypothesis in hypotheses if hypothesis in theorem.hypotheses),
-        citations=tuple(sorted(theorem.citations, key=lambda citation: citation.source)),
+        citations=tuple(
+            map(_as_cited, sorted(theorem.citations, key=lambda citation: (citation.source, repr(citation))))
+        ),
         side_conditions=tuple(at.ctx.session.side_conditions),
         budget=tuple(shares) or _own_budget(theorem.conclusion),
         warning=vacuity(at.ctx, theorem.conclusion),
@@ -83,6 +85,14 @@ def _earlier(step: "Step") -> Iterator[tuple[str, Theorem]]:
     for other in reversed(step.derivation.steps[max(0, step.position - EARLIER_STEPS) : step.position]):
         if other not in step.premises and other.is_checked and (theorem := other.kernel_result().theorem):
             yield other.label, theorem
+
+
+def _as_cited(citation: Citation) -> Citation:
+    """With its variables free, as the author stated it. It is cited for all their values."""
+    statement = citation.statement
+    while statement.op == "forall" and not statement.alias:
+        statement = statement.args[0].args[1]
+    return citation._replace(statement=statement)
 
 
 def _without_weaker(theorem: Theorem, hypotheses: tuple[Term, ...]) -> Theorem:

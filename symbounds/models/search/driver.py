@@ -25,6 +25,8 @@ from symbounds.models.search.shrinking import shrunk
 from symbounds.terms import Term
 
 MOST_GENES = 400
+GRACE = 3
+"""Seconds of processor time past the budget, so that the work and not the clock ends a short search."""
 EFFORT_PER_SECOND = 600_000
 """In the units of `Margins.effort`. It leaves room, so that the clock seldom ends a search."""
 CERTIFYING_EFFORT, CERTIFYING_WORK = 15_000, 200_000
@@ -46,7 +48,7 @@ class Visit(NamedTuple):
 
 class Search:
     def __init__(self, claim: Term, hypotheses: list[Term], seconds: float, seed: int) -> None:
-        self.deadline, self.effort = time.monotonic() + seconds, seconds * EFFORT_PER_SECOND
+        self.deadline, self.effort = time.process_time() + seconds + GRACE, seconds * EFFORT_PER_SECOND
         self.problem = Problem(claim, hypotheses)
         self.random, self.draws = np.random.default_rng(seed), Random(seed)
         self.visits: dict[Genome, Visit] = {}
@@ -56,7 +58,7 @@ class Search:
 
     def spend(self, effort: float) -> None:
         self.effort -= effort
-        if self.effort < 0 or time.monotonic() > self.deadline:
+        if self.effort < 0 or time.process_time() > self.deadline:
             raise Spent
 
     def run(self) -> Model | None:
