@@ -7,6 +7,7 @@ from typing import Annotated
 
 import typer
 
+from symbounds.collecting import seldom_collecting
 from symbounds.errors import SymboundsError, printable
 
 COMMANDS = ("check", "decide", "audit", "bound", "render", "plot", "lemmas")
@@ -38,8 +39,8 @@ def _version(wanted: bool) -> None:
         raise typer.Exit
 
 
+@seldom_collecting()
 def main() -> None:
-    gc.set_threshold(1_000_000, 50, 100)  # A check builds many terms and few cycles: collecting took a quarter of it.
     try:
         application(sys.argv[1:])(prog_name="symbounds")
     except SymboundsError as error:

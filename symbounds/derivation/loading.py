@@ -10,6 +10,7 @@ from pathlib import Path
 from types import ModuleType
 
 import symbounds
+from symbounds.collecting import seldom_collecting
 from symbounds.derivation.checking import SHORT_SEARCH
 from symbounds.derivation.results import Report
 from symbounds.derivation.steps import Derivation, Step
@@ -19,6 +20,7 @@ BUNDLED = Path(importlib.import_module("symbounds.proofs").__path__[0]).resolve(
 PathLike = str | os.PathLike[str]
 
 
+@seldom_collecting()
 def load(*paths: PathLike) -> list[Derivation]:
     """The derivations that these files and folders define; with no path, those of the bundled corrigendum."""
     found: dict[Derivation, None] = {}
@@ -37,6 +39,7 @@ def check(*paths: PathLike, search: float = SHORT_SEARCH, progress: Callable[[St
     return check_all(load(*paths), search, progress)
 
 
+@seldom_collecting()
 def check_all(derivations: Iterable[Derivation], search: float, progress: Callable[[Step], None] | None) -> Report:
     if not 0 <= search < float("inf"):
         raise InputError(f"search is a number of seconds that is not negative, not {search}")

@@ -11,6 +11,7 @@ from pathlib import Path
 from types import FrameType
 from typing import Any, NamedTuple
 
+from symbounds.collecting import seldom_collecting
 from symbounds.derivation.checking import SHORT_SEARCH, check_step, refuted_if_possible
 from symbounds.derivation.hypotheses import Hypotheses, require_consistent
 from symbounds.derivation.results import VERDICTS, Location, Report, Section, StepResult, Verdict, plain
@@ -78,6 +79,7 @@ class Step(Premise):
     def is_checked(self) -> bool:
         return self._unsearched is not None
 
+    @seldom_collecting()
     def kernel_result(self) -> StepResult:
         """The verdict before any search for a counterexample."""
         pending = [self]
@@ -207,6 +209,7 @@ class Derivation:
             self.step(f"{label}:single-draw", by=single_draw_bound(exponential, delta)),
         )
 
+    @seldom_collecting()
     def check(self, search: float = SHORT_SEARCH, progress: Callable[[Step], None] | None = None) -> Report:
         """Every step's verdict. A step that fails does not stop the others."""
         lasting = [entry.statement for entry in self.hypotheses.entries if entry.end >= len(self._steps) + 1]

@@ -1,3 +1,4 @@
+import gc
 from fractions import Fraction
 
 import pytest
@@ -252,6 +253,12 @@ def test_bad_steps_are_refused_with_the_cause(write, message):
 def test_a_statement_comes_back_as_sympy():
     statement = Derivation().step("s", log(x) <= x - Fraction(1), given=x > 0).statement
     assert sympy.lambdify(x, statement.rhs)(3) == 2
+
+
+def test_checking_leaves_the_garbage_collector_as_it_was():
+    before = gc.get_threshold()
+    assert result(x**2 + 1 >= x).ok
+    assert gc.get_threshold() == before
 
 
 def test_a_long_chain_of_premises():
