@@ -8,7 +8,7 @@ from symbounds.kernel import RuleError, Theorem
 from symbounds.lemmas.automation.context import Context, Reach, follows, lemma
 from symbounds.lemmas.automation.exchange import coordinate_of, reordered
 from symbounds.lemmas.automation.monotone import between, equal, only
-from symbounds.lemmas.automation.shapes import replace
+from symbounds.lemmas.automation.shapes import replace, unused
 from symbounds.lemmas.independence import arbitrary_product, i, n
 from symbounds.lemmas.marginals import folded, unfolded
 from symbounds.lemmas.rules import Situation, rule
@@ -55,7 +55,7 @@ def given_example(at: Situation, expression: Term) -> Theorem:
     index = coordinate_of(integral(sample, law, f))
     if index is None or w in index.free:
         raise RuleError("the integrand must depend on ", sample, " through just one coordinate, and is ", f)
-    x = fresh(var("x", sample.sort.parts[0]), frozenset(part for part in expression.walk() if part.op == "var"))
+    x = unused(var("x", sample.sort.parts[0]), expression)
     values = (*law.args, index, lam(sample, channel), lam(x, w, replace(f, sample[index], x)))
     return at.ctx.use(conditioning(x.sort, w.sort), *values)
 

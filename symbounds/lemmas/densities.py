@@ -7,8 +7,9 @@ from symbounds import kernel
 from symbounds.kernel import RuleError, Theorem
 from symbounds.lemmas.automation.context import Context, both, follows, lemma
 from symbounds.lemmas.automation.monotone import between, equal
-from symbounds.lemmas.automation.null_sets import NOTHING, continuity, surely, vanishes
-from symbounds.lemmas.information import arbitrary_laws, under_reference
+from symbounds.lemmas.automation.null_sets import NOTHING, continuity, surely, under_reference, vanishes
+from symbounds.lemmas.automation.shapes import symbols_of
+from symbounds.lemmas.information import arbitrary_laws
 from symbounds.lemmas.rules import Reason, Situation, rule
 from symbounds.terms import (
     ONE,
@@ -40,7 +41,7 @@ def unique_density(at: Situation, premise: Reason, g: Term, law: Draws, referenc
         raise RuleError("the rule needs two laws of one variable each: use Marginal or Law")
     ((x, p),), ((y, q),), theorem = law, reference, at.get(premise)
     g = substitute(g, {y: x})
-    fixed = frozenset[Term]().union(g.free, p.free, q.free, *(hypothesis.free for hypothesis in theorem.hypotheses))
+    fixed = symbols_of((g, p, q, *theorem.hypotheses))
     unknowns = [v for v in theorem.conclusion.free - fixed if v.sort.parts[:-1] == (x.sort,)]
     if len(unknowns) != 1:
         raise RuleError("the rule needs an equation for an arbitrary event, and was given ", theorem.conclusion)

@@ -6,12 +6,12 @@ from symbounds import kernel
 from symbounds.kernel import RuleError, Theorem
 from symbounds.lemmas.automation.context import Context, follows, lemma, schema
 from symbounds.lemmas.automation.monotone import between, equal, integrated, only
-from symbounds.lemmas.automation.null_sets import NOTHING, continuity, null, positive_density, vanishes
+from symbounds.lemmas.automation.null_sets import NOTHING, continuity, null, positive_density, under_reference, vanishes
 from symbounds.lemmas.automation.scopes import enter, enter_all, leave_all
 from symbounds.lemmas.automation.shapes import all_draws
 from symbounds.lemmas.decoupling import nonnegative, tilted_moment
 from symbounds.lemmas.densities import chained, identified, own_density
-from symbounds.lemmas.information import arbitrary_laws, changed, reweighted, under_reference
+from symbounds.lemmas.information import arbitrary_laws, changed, reweighted
 from symbounds.lemmas.marginals import folded, surely_after_mixing, surely_before_mixing, unfolded, unmixed
 from symbounds.lemmas.rules import Situation, rule
 from symbounds.terms import (

@@ -6,7 +6,7 @@ from symbounds import kernel
 from symbounds.kernel import RuleError, Theorem
 from symbounds.lemmas.automation.context import Context, Reach, discharged
 from symbounds.lemmas.automation.events import on_events
-from symbounds.lemmas.automation.shapes import Combination, linear_parts, scaled
+from symbounds.lemmas.automation.shapes import Combination, linear_parts, scaled, symbols_of
 from symbounds.lemmas.convexity import jensen
 from symbounds.lemmas.probability import markov, upper_bound
 from symbounds.lemmas.rules import Proved, Reason, Situation, rule
@@ -23,6 +23,7 @@ from symbounds.terms import (
     log,
     mul,
     num,
+    operands,
     ordered,
     sqrt,
     var,
@@ -99,7 +100,7 @@ def _read(at: Situation, premise: Reason) -> _Inequality:
         raise RuleError("the rule needs a statement of the form E exp(f − ı) ≤ c, and was given ", theorem.conclusion)
     if f.op != "exp":
         theorem = at.ctx.given(theorem).prove(expectation(draws, exp(exponent)) <= factor)
-    constants = [part for a, piece in parts if piece is ONE for part in _summands(a)]
+    constants = [part for a, piece in parts if piece is ONE for part in operands(a, "add")]
     logarithms = [part.args[0].args[0] for part in constants if part.op == "neg" and part.args[0].op == "log"]
     others = [-part for part in constants if not (part.op == "neg" and part.args[0].op == "log")]
     if factor.op == "exp":
@@ -111,17 +112,13 @@ def _read(at: Situation, premise: Reason) -> _Inequality:
 
 def at_both_signs(ctx: Context, theorem: Theorem, f: Term) -> list[Theorem]:
     """If the theorem holds for every real λ in f, its instances at ±1. They make a signed quantity integrable."""
-    constrained = frozenset[Term]().union(*[hypothesis.free for hypothesis in theorem.hypotheses])
+    constrained = symbols_of(theorem.hypotheses)
     rates = [v for v in ordered(theorem.conclusion.free & f.free - constrained) if v.sort == REAL]
     return [ctx.instance(kernel.generalise(theorem, rate), num(sign)) for rate in rates for sign in (1, -1)]
 
 
 def _mirrored(ctx: Context, found: _Inequality) -> list[Theorem]:
     return at_both_signs(ctx, found.theorem, add(*(a for a, _ in found.quantity)))
-
-
-def _summands(node: Term) -> list[Term]:
-    return [part for arg in node.args for part in _summands(arg)] if node.op == "add" else [node]
 
 
 def _averaged(at: Situation, found: _Inequality, law: Draws, information: Term, delta: Term | None) -> Theorem:

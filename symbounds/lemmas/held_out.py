@@ -8,7 +8,7 @@ from symbounds.lemmas.automation.bounds import bounded
 from symbounds.lemmas.automation.context import Context, Reach, follows, lemma
 from symbounds.lemmas.automation.exchange import reordered
 from symbounds.lemmas.automation.monotone import Rename, between, equal
-from symbounds.lemmas.automation.shapes import replace
+from symbounds.lemmas.automation.shapes import replace, unused
 from symbounds.lemmas.coordinates import with_coordinate
 from symbounds.lemmas.independence import i, n
 from symbounds.lemmas.marginals import unfolded
@@ -55,7 +55,7 @@ def held_out(at: Situation, expression: Term) -> Theorem:
     draws, f = split_expectation(expression)
     if len(draws) < 2 or draws[0][1].op != "product" or draws[0][0].sort.parts[0].kind != "pair":
         raise RuleError("the rule needs an expectation that draws a supersample first, not ", expression)
-    (sample, law), taken = draws[0], frozenset(part for part in expression.walk() if part.op == "var")
+    sample, law = draws[0]
     pairs = unbind(law)[2]
     if pairs.op != "mixture" or pairs != _two_draws(source := pairs.args[1]):
         raise RuleError("each pair must be two independent draws from one law, unlike in ", law)
@@ -63,7 +63,7 @@ def held_out(at: Situation, expression: Term) -> Theorem:
     index = test.args[1].args[0].args[1]
     if selector(index) != test.args[0]:
         raise RuleError(test, " is not the example that ", training, " leaves out")
-    z, half = fresh(var("z", test.sort), taken), fresh(var("T", training.sort), taken)
+    z, half = unused(var("z", test.sort), expression), unused(var("T", training.sort), expression)
     before = tuple(draw for draw in draws[1:] if sample not in draw[1].free and draw[0] in training.free)
     after = tuple(draw for draw in draws[1:] if draw not in before)
     loss = replace(f, test, z)

@@ -9,7 +9,7 @@ from symbounds.lemmas.automation.exchange import marginal
 from symbounds.lemmas.automation.expansion import empty_sum, last_term
 from symbounds.lemmas.automation.monotone import Rename, between, equal, only
 from symbounds.lemmas.automation.scopes import Scope, enter
-from symbounds.lemmas.automation.shapes import replace
+from symbounds.lemmas.automation.shapes import replace, unused
 from symbounds.lemmas.probability import upper_bound
 from symbounds.lemmas.rules import Reason, Situation, holds_outside, rule
 from symbounds.terms import (
@@ -26,7 +26,6 @@ from symbounds.terms import (
     defined,
     eq,
     exp,
-    fresh,
     function,
     integers,
     integral,
@@ -93,7 +92,7 @@ def mean_of_coordinates(ctx: Context, node: Term, reach: Reach) -> Theorem | Non
     """⊢ E Σ g(i, Xᵢ) = Σ E g(i, X), if the i-th term depends on the i-th coordinate alone."""
     sample, law, total = unbind(node)
     index, _, term = unbind(total)
-    x = fresh(var("x", unbind(law)[2].sort.parts[0]), frozenset(p for p in node.walk() if p.op == "var"))
+    x = unused(var("x", unbind(law)[2].sort.parts[0]), node)
     g = replace(term, sample[index], x)
     return None if sample in g.free else ctx.use(mean_of_sum(x.sort), *law.args, lam(index, x, g), reach=reach)
 

@@ -7,6 +7,7 @@ from symbounds.kernel import RuleError, Theorem
 from symbounds.lemmas.automation.context import Context, follows, lemma
 from symbounds.lemmas.automation.exchange import reordered
 from symbounds.lemmas.automation.monotone import Rename, between, equal, only
+from symbounds.lemmas.automation.null_sets import under_reference
 from symbounds.lemmas.expectations import strictly_positive
 from symbounds.lemmas.probability import upper_bound
 from symbounds.lemmas.rules import Reason, Situation, rule
@@ -114,12 +115,6 @@ def donsker_varadhan(at: Situation, f: Term, posterior: Draws, prior: Draws) -> 
 def arbitrary_laws(points: Sort) -> tuple[Term, Term, Term, Term]:
     laws = measure_on(points)
     return var("P", laws), var("Q", laws), var("f", function(points, REAL, partial=True)), var("x", points)
-
-
-def under_reference(ctx: Context, node: Term, q: Term) -> tuple[Theorem, Draws, Term]:
-    rule = ctx.apply(kernel.radon_nikodym(node, q))
-    x, _, weighted = unbind(rule.conclusion.args[1].args[1].args[1])
-    return rule, ((x, q),), weighted
 
 
 @cache

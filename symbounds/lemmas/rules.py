@@ -14,6 +14,7 @@ from symbounds.errors import InputError
 from symbounds.kernel import RuleError, Theorem
 from symbounds.lemmas.automation.context import Context, Stuck, cut, follows
 from symbounds.lemmas.automation.scopes import enter
+from symbounds.lemmas.automation.shapes import symbols_of
 from symbounds.notation.symbolic import Measure, Reader
 from symbounds.notation.symbolic.measures import draws_of
 from symbounds.terms import Confidence, Draws, Term, is_function, lam, ordered, unbind
@@ -307,7 +308,7 @@ def _with_results(at: Situation, reasons: Reasons) -> tuple[Situation, list[Theo
 
 def _generalised(ctx: Context, theorem: Theorem) -> list[Theorem]:
     """A result about an arbitrary point is offered to the search for every point."""
-    constrained = frozenset[Term]().union(*[hypothesis.free for hypothesis in ctx.hypotheses])
+    constrained = symbols_of(ctx.hypotheses)
     arbitrary = [v for v in ordered(theorem.conclusion.free - constrained) if v.sort.kind in _GENERAL_KINDS]
     return [kernel.generalise(theorem, *arbitrary)] if arbitrary else []
 

@@ -8,7 +8,7 @@ from symbounds.lemmas.automation.context import Context, Reach, follows, lemma, 
 from symbounds.lemmas.automation.monotone import between, integrated
 from symbounds.lemmas.rules import Reason, Situation, rule
 from symbounds.lemmas.subgaussian import arbitrary_variable, parts_of
-from symbounds.terms import ONE, Sort, Term, add, conj, eq, exp, indicator, integral, lam, probability, sqrt, var
+from symbounds.terms import ONE, Sort, Term, conj, eq, exp, indicator, integral, lam, probability, sqrt, var
 from symbounds.terms.vocabulary import sub_gaussian, variance
 
 
@@ -51,13 +51,7 @@ def _tail(points: Sort, two_sided: bool) -> Theorem:
         )
         gaussian = exp(-(t**2) / (2 * sigma**2))
         goal = integral(x, law, tail(y_at_x)) <= (2 * gaussian if two_sided else gaussian)
-        each = [follows(exp(-rate * t) * bound.conclusion.args[0] <= gaussian, bound) for bound in moments]
-        parts = [var(f"a{k}") for k in range(len(signs))]
-        total = schema(conj(y <= add(*parts), *(part <= s for part in parts)) >> (y <= len(signs) * s), y, s, *parts)
-        summed = ctx.given(below, *each).use(
-            total, goal.args[0], gaussian, *(bound.conclusion.args[0] for bound in each)
-        )
-        return follows(goal, summed)
+        return follows(goal, below, *moments)
 
     return lemma([law, f, sigma, t], [known, sigma > 0, t >= 0], proof)
 

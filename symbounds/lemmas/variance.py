@@ -8,7 +8,7 @@ from symbounds.lemmas.automation.context import Context, Reach, both, follows, l
 from symbounds.lemmas.automation.expansion import empty_sum
 from symbounds.lemmas.automation.monotone import between, equal, only
 from symbounds.lemmas.automation.scopes import enter
-from symbounds.lemmas.automation.shapes import integrals, replace
+from symbounds.lemmas.automation.shapes import integrals, replace, unused
 from symbounds.lemmas.deviations import affine_in
 from symbounds.lemmas.independence import arbitrary_product, i, m, mean_of_sum, n
 from symbounds.lemmas.rules import Situation, rule
@@ -101,7 +101,7 @@ def variance_of_sum(at: Situation, total: Term, law: Draws) -> Theorem:
     if len(sums) != 1:
         raise RuleError("the rule needs one sum over all the coordinates of a law made by Independent")
     index, _, summand = rebound(sums[0], measure)
-    x = fresh(var("x", sample.sort.parts[0]), frozenset(part for part in total.walk() if part.op == "var"))
+    x = unused(var("x", sample.sort.parts[0]), total)
     g = replace(summand, sample[index], x)
     if sample in g.free:
         raise RuleError("each term must depend on its own coordinate alone, unlike ", summand)

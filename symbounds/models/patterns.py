@@ -1,8 +1,9 @@
 """Forms of term that the evaluators can treat faster or more completely than by their definition."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
+from symbounds.models.values import summed_by_key
 from symbounds.terms import INT, ONE, ZERO, Draws, Term, conjuncts, expectation, is_numeric, unbind
 
 
@@ -130,18 +131,11 @@ def coefficients(term: Term, variable: Term) -> dict[int, Term] | None:
     if term.op in ("neg", "div"):
         return {power: Term(term.op, (value, *term.args[1:])) for power, value in parts[0].items()}
     if term.op == "add":
-        return _collected(entry for part in parts for entry in part.items())
+        return summed_by_key(entry for part in parts for entry in part.items())
     result, *factors = parts * (term.value or 1)
     for factor in factors:
-        result = _collected((i + j, a * b) for i, a in result.items() for j, b in factor.items())
+        result = summed_by_key((i + j, a * b) for i, a in result.items() for j, b in factor.items())
     return result
-
-
-def _collected(entries: Iterable[tuple[int, Term]]) -> dict[int, Term]:
-    found: dict[int, Term] = {}
-    for power, value in entries:
-        found[power] = found[power] + value if power in found else value
-    return found
 
 
 def nest(node: Term, op: str) -> tuple[Draws, Term]:

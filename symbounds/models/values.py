@@ -37,22 +37,22 @@ class Law:
         if isinstance(self.points, range):
             return self.weights[point]
         if self._masses is None:
-            self._masses = _merged(self) if all(map(_is_plain, self.points)) else {}
+            self._masses = summed_by_key(self) if all(map(_is_plain, self.points)) else {}
         if self._masses and _is_plain(point):
             return self._masses.get(point, ZERO)
         return total(weight for other, weight in self if equal(point, other))
 
     @staticmethod
     def of(outcomes: Iterable[tuple[Value, Number]]) -> Law:
-        masses = _merged(outcomes)
+        masses = summed_by_key(outcomes)
         return Law(list(masses), list(masses.values()))
 
 
-def _merged(outcomes: Iterable[tuple[Value, Number]]) -> dict[Value, Number]:
-    masses: dict[Value, Number] = {}
-    for point, weight in outcomes:
-        masses[point] = masses[point] + weight if point in masses else weight
-    return masses
+def summed_by_key(entries: Iterable[tuple[Any, Any]]) -> dict[Any, Any]:
+    totals: dict[Any, Any] = {}
+    for key, amount in entries:
+        totals[key] = totals[key] + amount if key in totals else amount
+    return totals
 
 
 @dataclass(frozen=True, slots=True)

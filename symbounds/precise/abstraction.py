@@ -25,6 +25,7 @@ from symbounds.terms import (
     function,
     is_numeric,
     lam,
+    operands,
     ordered,
     unbind,
     var,
@@ -184,7 +185,7 @@ def _merged(node: Term, target: Term, variable: Term, premises: Sequence[Term]) 
         if equals(part):
             return variable
         if part.op in ("add", "mul"):
-            pieces = list(_flattened(part, part.op))
+            pieces = list(operands(part, part.op))
             for constants in (False, True):
                 kept = [piece.free <= target.free and (constants or bool(piece.free)) for piece in pieces]
                 inside = list(itertools.compress(pieces, kept))
@@ -194,14 +195,6 @@ def _merged(node: Term, target: Term, variable: Term, premises: Sequence[Term]) 
         return None
 
     return replaced(node, value_of)
-
-
-def _flattened(node: Term, op: str) -> Iterator[Term]:
-    if node.op == op:
-        for part in node.args:
-            yield from _flattened(part, op)
-    else:
-        yield node
 
 
 def _connected(facts: list[Condition], variables: set[Term]) -> list[Condition]:

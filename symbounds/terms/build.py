@@ -50,6 +50,11 @@ def conjuncts(statement: Term) -> list[Term]:
     return [] if statement.op == "true" else [statement]
 
 
+def operands(node: Term, op: str) -> list[Term]:
+    """The parts of a nested sum or product; of any other term, just itself."""
+    return [leaf for part in node.args for leaf in operands(part, op)] if node.op == op else [node]
+
+
 def same(a: Term, b: Term) -> Term:
     """Both are undefined, or both are defined and equal."""
     return (defined(a) | defined(b)) >> eq(a, b)

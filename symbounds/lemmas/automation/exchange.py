@@ -7,7 +7,7 @@ from symbounds import kernel
 from symbounds.kernel import Theorem
 from symbounds.lemmas.automation.context import Context, Reach, follows, lemma
 from symbounds.lemmas.automation.monotone import equal
-from symbounds.lemmas.automation.shapes import replace
+from symbounds.lemmas.automation.shapes import replace, unused
 from symbounds.terms import (
     INT,
     REAL,
@@ -17,7 +17,6 @@ from symbounds.terms import (
     defined,
     eq,
     expectation,
-    fresh,
     function,
     integral,
     lam,
@@ -62,8 +61,7 @@ def marginal(ctx: Context, node: Term, j: Term, reach: Reach = Reach.FULL) -> Th
 
 
 def _point(node: Term) -> Term:
-    taken = frozenset(part for part in node.walk() if part.op == "var")
-    return fresh(var("x", unbind(node.args[1])[2].sort.parts[0]), taken)
+    return unused(var("x", unbind(node.args[1])[2].sort.parts[0]), node)
 
 
 @cache

@@ -128,6 +128,13 @@ def _two_points(points: Sort) -> Theorem:
     return lemma([p, a, b], [defined(law)], proof)
 
 
+def under_reference(ctx: Context, node: Term, q: Term) -> tuple[Theorem, Draws, Term]:
+    """⊢ E_P f is an expectation under Q; and the draw and the weighted integrand of that expectation."""
+    rule = ctx.apply(kernel.radon_nikodym(node, q))
+    x, _, weighted = unbind(rule.conclusion.args[1].args[1].args[1])
+    return rule, ((x, q),), weighted
+
+
 def positive_density(ctx: Context, continuity: Term) -> Theorem:
     return ctx.use(_positive_density(continuity.args[0].sort.parts[0]), *continuity.args)
 
@@ -138,10 +145,9 @@ def _positive_density(points: Sort) -> Theorem:
     positive = density(p, q, x) > 0
 
     def proof(ctx: Context) -> Theorem:
-        change = ctx.apply(kernel.radon_nikodym(probability(((x, p),), ~positive), q))
-        under_p, under_q = change.conclusion.args[1].args[1].args
-        y, _, weighted = unbind(under_q)
-        zero = follows(eq(under_p, 0), change, between(ctx, ((y, q),), NOTHING, weighted, NOTHING))
+        vanishing_density = probability(((x, p),), ~positive)
+        change, draws, weighted = under_reference(ctx, vanishing_density, q)
+        zero = follows(eq(vanishing_density, 0), change, between(ctx, draws, NOTHING, weighted, NOTHING))
         return surely(ctx.given(zero), ((x, p),), positive)
 
     return lemma([p, q], [continuous(p, q)], proof)

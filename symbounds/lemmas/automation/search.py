@@ -146,7 +146,9 @@ def _saturate(ctx: Context, goal: Term, reach: Reach) -> Theorem:
     theorem = tried(partial(ctx.arithmetic, goal))
     pointwise: tuple[Reach, Stage] = (Reach.FULL, partial(integrated_goal, stated=ctx.facts))
     for level, stage in (*STAGES, pointwise, *LAST_STAGES):
-        if theorem or level > reach:
+        if theorem:
+            break
+        if level > reach:
             continue
         extended = ctx.given(
             *stage(ctx, goal, reach if stage in (_side_conditions, about_maxima) else min(reach, Reach.UNFOLDING))

@@ -17,6 +17,7 @@ from symbounds.terms import (
     event_of,
     exp,
     fits,
+    fresh,
     greatest,
     indicator,
     integral,
@@ -253,3 +254,8 @@ def replace(node: Term, old: Term, new: Term) -> Term:
 
 def symbols_of(nodes: Iterable[Term]) -> frozenset[Term]:
     return frozenset[Term]().union(*[node.free for node in nodes])
+
+
+def unused(like: Term, node: Term) -> Term:
+    """A variable that the term neither mentions nor binds, so that `replace` can put it under any binder there."""
+    return fresh(like, frozenset(part for part in node.walk() if part.op == "var"))
