@@ -2,8 +2,8 @@
 
 from symbounds.arithmetic.entailment import contradictory, entails
 from symbounds.arithmetic.outcome import Effort, Line, Outcome
-from symbounds.arithmetic.trusted import balls
-from symbounds.arithmetic.trusted.evaluation import Undecided, Undefined, enclose, truth
+from symbounds.certificates import balls
+from symbounds.certificates.evaluation import Undecided, Undefined, enclose, truth
 
 __all__ = [
     "Effort",

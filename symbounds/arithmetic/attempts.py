@@ -5,18 +5,18 @@ from contextlib import suppress
 from functools import lru_cache, partial
 
 from symbounds.arithmetic import explaining
-from symbounds.arithmetic.limits import OutOfTime, TooLarge
 from symbounds.arithmetic.outcome import Outcome
 from symbounds.arithmetic.search.analyst import Analyst
 from symbounds.arithmetic.search.floating import finds_point
 from symbounds.arithmetic.search.points import PRECISION
 from symbounds.arithmetic.search.prover import EMPTY, Prover
 from symbounds.arithmetic.search.relevance import is_loose, leaves, selections
-from symbounds.arithmetic.trusted import balls
-from symbounds.arithmetic.trusted.cases import Case
-from symbounds.arithmetic.trusted.checker import Certificate, accepts
-from symbounds.arithmetic.trusted.formulas import TRUE, Formula
-from symbounds.arithmetic.trusted.translation import Translator
+from symbounds.certificates import balls
+from symbounds.certificates.cases import Case
+from symbounds.certificates.checker import Certificate, accepts
+from symbounds.certificates.formulas import TRUE, Formula
+from symbounds.certificates.limits import OutOfTime, TooLarge
+from symbounds.certificates.translation import Translator
 from symbounds.terms import Term
 
 _REPLAY_BUDGET = 40

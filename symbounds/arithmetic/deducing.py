@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from symbounds.arithmetic.search.routine import Routine
-from symbounds.arithmetic.trusted.cases import Case
-from symbounds.arithmetic.trusted.checker import Certificate
-from symbounds.arithmetic.trusted.deduction import Search, refute
-from symbounds.arithmetic.trusted.formulas import NONZERO, POSITIVE, TRUE, Formula
-from symbounds.arithmetic.trusted.polynomials import Rational
-from symbounds.arithmetic.trusted.translation import Translator
+from symbounds.certificates.cases import Case
+from symbounds.certificates.checker import Certificate
+from symbounds.certificates.deduction import Search, refute
+from symbounds.certificates.formulas import NONZERO, POSITIVE, TRUE, Formula
+from symbounds.certificates.polynomials import Rational
+from symbounds.certificates.translation import Translator
 from symbounds.terms import Term
 
 Problem = tuple[Formula, ...]

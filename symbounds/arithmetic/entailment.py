@@ -4,9 +4,9 @@ accepts, or on the value of a goal that has no variables."""
 from collections.abc import Sequence
 
 from symbounds.arithmetic.deducing import by_algebra, deduced, is_opaque, problem
-from symbounds.arithmetic.limits import OutOfTime, TooLarge, time_limit
 from symbounds.arithmetic.outcome import Effort, Line, Outcome
-from symbounds.arithmetic.trusted.translation import OPEN
+from symbounds.certificates.limits import OutOfTime, TooLarge, time_limit
+from symbounds.certificates.translation import OPEN
 from symbounds.errors import SortError
 from symbounds.terms import FALSE, PROP, Term
 

@@ -5,17 +5,17 @@ from contextlib import suppress
 from fractions import Fraction
 from itertools import islice
 
-from symbounds.arithmetic.limits import Inapplicable, OutOfTime, TooLarge, time_limit
 from symbounds.arithmetic.outcome import Line
 from symbounds.arithmetic.reading import as_statement, as_term, atom_term, compared
 from symbounds.arithmetic.search.forms import stripped
-from symbounds.arithmetic.trusted.analysis import Path
-from symbounds.arithmetic.trusted.calculus import derivative
-from symbounds.arithmetic.trusted.cases import Case
-from symbounds.arithmetic.trusted.checker import Certificate, apply
-from symbounds.arithmetic.trusted.formulas import ANY, NONNEGATIVE, NULL, Formula
-from symbounds.arithmetic.trusted.polynomials import ONE, Poly
-from symbounds.arithmetic.trusted.rules import Instance, image
+from symbounds.certificates.analysis import Path
+from symbounds.certificates.calculus import derivative
+from symbounds.certificates.cases import Case
+from symbounds.certificates.checker import Certificate, apply
+from symbounds.certificates.formulas import ANY, NONNEGATIVE, NULL, Formula
+from symbounds.certificates.limits import Inapplicable, OutOfTime, TooLarge, time_limit
+from symbounds.certificates.polynomials import ONE, Poly
+from symbounds.certificates.rules import Instance, image
 from symbounds.terms import Term, eq, log, num
 
 Proof = tuple[Sequence[Formula], Formula, Certificate]

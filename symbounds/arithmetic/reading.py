@@ -3,9 +3,9 @@
 from fractions import Fraction
 
 from symbounds import terms
-from symbounds.arithmetic.limits import seconds_left
-from symbounds.arithmetic.trusted.formulas import NEGATIVE, NONZERO, NULL, POSITIVE, Formula, mirrored
-from symbounds.arithmetic.trusted.polynomials import LEAVES, Atom, Monomial, Poly, Rational, magnitude, total
+from symbounds.certificates.formulas import NEGATIVE, NONZERO, NULL, POSITIVE, Formula, mirrored
+from symbounds.certificates.limits import seconds_left
+from symbounds.certificates.polynomials import LEAVES, Atom, Monomial, Poly, Rational, magnitude, total
 from symbounds.terms import Term, num
 
 _FUNCTIONS = {"log": terms.log, "exp": terms.exp, "abs": abs, "floor": terms.floor}

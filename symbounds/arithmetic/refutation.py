@@ -13,12 +13,12 @@ from symbounds.arithmetic.search.floating import walk
 from symbounds.arithmetic.search.points import PRECISION, Point, constant
 from symbounds.arithmetic.search.relevance import leaves, linked
 from symbounds.arithmetic.search.witnesses import Hunt
-from symbounds.arithmetic.trusted import balls, evaluation
-from symbounds.arithmetic.trusted.cases import Case
-from symbounds.arithmetic.trusted.evaluation import Evaluator, Undecided, as_ball, truth
-from symbounds.arithmetic.trusted.formulas import Formula, every
-from symbounds.arithmetic.trusted.polynomials import Atom, Poly
-from symbounds.arithmetic.trusted.translation import INTERPRETED, OPEN
+from symbounds.certificates import balls, evaluation
+from symbounds.certificates.cases import Case
+from symbounds.certificates.evaluation import Evaluator, Undecided, as_ball, truth
+from symbounds.certificates.formulas import Formula, every
+from symbounds.certificates.polynomials import Atom, Poly
+from symbounds.certificates.translation import INTERPRETED, OPEN
 from symbounds.terms import FALSE, INT, Term, conj, is_numeric, num, ordered, substitute
 
 _MAX_CANDIDATES = 6

@@ -5,20 +5,20 @@ from contextlib import suppress
 
 from symbounds.arithmetic.attempts import Attempt, Budget
 from symbounds.arithmetic.deducing import Problem, by_algebra, deduced, is_opaque, problem
-from symbounds.arithmetic.limits import OutOfTime, OutOfWork, TooLarge, time_limit, work_limit
 from symbounds.arithmetic.outcome import Line, Outcome
 from symbounds.arithmetic.refutation import Refuter, is_plain
 from symbounds.arithmetic.search.analyst import Analyst
 from symbounds.arithmetic.search.floating import walk
 from symbounds.arithmetic.search.points import PRECISION
-from symbounds.arithmetic.trusted import balls, solver
-from symbounds.arithmetic.trusted.cases import Case
-from symbounds.arithmetic.trusted.checker import Certificate
-from symbounds.arithmetic.trusted.deduction import Search
-from symbounds.arithmetic.trusted.evaluation import truth
-from symbounds.arithmetic.trusted.formulas import TRUE
-from symbounds.arithmetic.trusted.polynomials import LEAVES
-from symbounds.arithmetic.trusted.translation import FOLDING, OPEN
+from symbounds.certificates import balls, solver
+from symbounds.certificates.cases import Case
+from symbounds.certificates.checker import Certificate
+from symbounds.certificates.deduction import Search
+from symbounds.certificates.evaluation import truth
+from symbounds.certificates.formulas import TRUE
+from symbounds.certificates.limits import OutOfTime, OutOfWork, TooLarge, time_limit, work_limit
+from symbounds.certificates.polynomials import LEAVES
+from symbounds.certificates.translation import FOLDING, OPEN
 from symbounds.terms import Term
 
 _PASSES = ((40, 2, False), 400), ((250, 3, False), 1200), ((700, 4, True), 2400)

@@ -9,14 +9,14 @@ from typing import TYPE_CHECKING
 from symbounds.arithmetic import entails
 from symbounds.derivation.diagnosis import diagnosed, vacuity
 from symbounds.derivation.hypotheses import require_consistent
+from symbounds.derivation.reasons import Call, Proved, Situation, justify, parts_of
 from symbounds.derivation.results import Message, Share, StepResult
 from symbounds.errors import InputError, SortError
 from symbounds.kernel import Citation, RuleError, Theorem
-from symbounds.lemmas.automation.context import Context, OutOfWork, Reach, Stuck, cut, tried
-from symbounds.lemmas.automation.events import failure_share
-from symbounds.lemmas.automation.shapes import atoms
 from symbounds.lemmas.logic import choose
-from symbounds.lemmas.rules import Call, Proved, Situation, justify, parts_of
+from symbounds.prover.context import Context, OutOfWork, Reach, Stuck, cut, tried
+from symbounds.prover.events import failure_share
+from symbounds.prover.shapes import atoms
 from symbounds.terms import ScopeError, Term, eq, is_numeric, split_confidence
 
 if TYPE_CHECKING:

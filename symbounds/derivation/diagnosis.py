@@ -4,13 +4,13 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import partial
 
+from symbounds.derivation.reasons import MissingHypothesis, Situation
 from symbounds.derivation.results import Message, Share, StepResult
 from symbounds.errors import SymboundsError
 from symbounds.kernel import RuleError, Theorem
-from symbounds.lemmas.automation.context import Context, OutOfWork, Reach, Stuck
-from symbounds.lemmas.automation.events import failure_share
 from symbounds.lemmas.probability import OverBudget, tail_event
-from symbounds.lemmas.rules import MissingHypothesis, Situation
+from symbounds.prover.context import Context, OutOfWork, Reach, Stuck
+from symbounds.prover.events import failure_share
 from symbounds.terms import (
     Confidence,
     ScopeError,

@@ -8,14 +8,14 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
 from symbounds.arithmetic import Effort
+from symbounds.derivation.reasons import Situation
 from symbounds.errors import InputError
-from symbounds.lemmas.automation.clauses import instances
-from symbounds.lemmas.automation.context import Context, Reach, tried
-from symbounds.lemmas.automation.null_sets import fixed
-from symbounds.lemmas.automation.search import bounds_of
-from symbounds.lemmas.automation.shapes import RELATIONS, atoms, integrals
-from symbounds.lemmas.rules import Situation
 from symbounds.notation.printing import text
+from symbounds.prover.clauses import instances
+from symbounds.prover.context import Context, Reach, tried
+from symbounds.prover.null_sets import fixed
+from symbounds.prover.search import bounds_of
+from symbounds.prover.shapes import RELATIONS, atoms, integrals
 from symbounds.terms import FALSE, RANGE, Sort, Term, almost, unbind
 
 MANY = 48

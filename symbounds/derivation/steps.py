@@ -14,13 +14,13 @@ from typing import Any, NamedTuple
 from symbounds.collecting import seldom_collecting
 from symbounds.derivation.checking import SHORT_SEARCH, check_step, refuted_if_possible
 from symbounds.derivation.hypotheses import Hypotheses, require_consistent
+from symbounds.derivation.reasons import Call, Premise, Reason, parts_of, read_reasons
 from symbounds.derivation.results import VERDICTS, Location, Report, Section, StepResult, Verdict, plain
 from symbounds.derivation.source import as_in_source
 from symbounds.errors import InputError, SymboundsError
 from symbounds.kernel import Theorem
 from symbounds.lemmas.exponential import average_bound, pac_bayes_bound, single_draw_bound
 from symbounds.lemmas.logic import have
-from symbounds.lemmas.rules import Call, Premise, Reason, parts_of, read_reasons
 from symbounds.notation.printing import spell, text
 from symbounds.notation.symbolic import Reader
 from symbounds.terms import PROP, Term, conjuncts, ordered

@@ -3,16 +3,16 @@
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 
+from symbounds.derivation.reasons import Proved, Situation
 from symbounds.derivation.results import Message
 from symbounds.kernel import RuleError, Theorem
-from symbounds.lemmas.automation.context import Context, Reach, Session, Stuck
-from symbounds.lemmas.automation.events import failure_share
-from symbounds.lemmas.automation.shapes import integrals, replace
 from symbounds.lemmas.convexity import jensen
 from symbounds.lemmas.holder import holder
 from symbounds.lemmas.information import donsker_varadhan
 from symbounds.lemmas.probability import markov, markov_tail
-from symbounds.lemmas.rules import Proved, Situation
+from symbounds.prover.context import Context, Reach, Session, Stuck
+from symbounds.prover.events import failure_share
+from symbounds.prover.shapes import integrals, replace
 from symbounds.terms import (
     INT,
     ScopeError,

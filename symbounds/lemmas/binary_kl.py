@@ -3,11 +3,11 @@
 from collections.abc import Callable
 from functools import cache, partial
 
+from symbounds.derivation.reasons import Reason, Situation, rule
 from symbounds.kernel import RuleError, Theorem
-from symbounds.lemmas.automation.context import Context, follows, lemma, schema
-from symbounds.lemmas.automation.events import throughout
-from symbounds.lemmas.automation.notions import named
-from symbounds.lemmas.rules import Reason, Situation, rule
+from symbounds.prover.context import Context, follows, lemma, schema
+from symbounds.prover.events import throughout
+from symbounds.prover.notions import named
 from symbounds.terms import Term, conj, defined, sqrt, var
 from symbounds.terms.vocabulary import binary_kl
 

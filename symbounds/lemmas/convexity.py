@@ -3,15 +3,15 @@
 from collections.abc import Callable, Sequence
 from functools import cache
 
+from symbounds.derivation.reasons import Situation, rule
 from symbounds.kernel import RuleError, Theorem
-from symbounds.lemmas.automation.clauses import instances
-from symbounds.lemmas.automation.context import Context, Reach, follows, lemma
-from symbounds.lemmas.automation.monotone import between, only
-from symbounds.lemmas.automation.scopes import enter_all, inside_all, leave_all
-from symbounds.lemmas.automation.shapes import Combination
 from symbounds.lemmas.ranges import arbitrary_draws, as_values, range_of
-from symbounds.lemmas.rules import Situation, rule
 from symbounds.lemmas.tangents import End, applied, cap, on_side, plane, tangent_everywhere, tangent_within
+from symbounds.prover.clauses import instances
+from symbounds.prover.context import Context, Reach, follows, lemma
+from symbounds.prover.monotone import between, only
+from symbounds.prover.scopes import enter_all, inside_all, leave_all
+from symbounds.prover.shapes import Combination
 from symbounds.terms import (
     ONE,
     Draws,

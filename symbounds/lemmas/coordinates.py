@@ -4,14 +4,14 @@ from functools import cache
 from typing import NamedTuple
 
 from symbounds import kernel
+from symbounds.derivation.reasons import Situation, rule
 from symbounds.kernel import RuleError, Theorem
-from symbounds.lemmas.automation.context import Context, Reach, follows, lemma
-from symbounds.lemmas.automation.exchange import coordinate_of, reordered
-from symbounds.lemmas.automation.monotone import between, equal, only
-from symbounds.lemmas.automation.shapes import replace, unused
 from symbounds.lemmas.independence import arbitrary_product, i, n
 from symbounds.lemmas.marginals import folded, unfolded
-from symbounds.lemmas.rules import Situation, rule
+from symbounds.prover.context import Context, Reach, follows, lemma
+from symbounds.prover.exchange import coordinate_of, reordered
+from symbounds.prover.monotone import between, equal, only
+from symbounds.prover.shapes import replace, unused
 from symbounds.terms import (
     INT,
     REAL,

@@ -3,17 +3,17 @@
 from functools import cache
 
 from symbounds import kernel
+from symbounds.derivation.reasons import Proved, Reason, Situation, rule
 from symbounds.kernel import RuleError, Theorem
-from symbounds.lemmas.automation.context import Context, Reach, both, follows, lemma, schema, tried
-from symbounds.lemmas.automation.exchange import reordered
-from symbounds.lemmas.automation.monotone import Rename, between, integrated, only
-from symbounds.lemmas.automation.scopes import enter_all, leave_all
-from symbounds.lemmas.automation.shapes import Combination
 from symbounds.lemmas.expectations import about_drawn
 from symbounds.lemmas.information import changed, divergence_sign, in_order
 from symbounds.lemmas.probability import upper_bound
-from symbounds.lemmas.rules import Proved, Reason, Situation, rule
 from symbounds.lemmas.subgaussian import mgf, parts_of
+from symbounds.prover.context import Context, Reach, both, follows, lemma, schema, tried
+from symbounds.prover.exchange import reordered
+from symbounds.prover.monotone import Rename, between, integrated, only
+from symbounds.prover.scopes import enter_all, leave_all
+from symbounds.prover.shapes import Combination
 from symbounds.terms import (
     ONE,
     REAL,

@@ -4,13 +4,13 @@ from collections.abc import Callable
 from functools import cache
 
 from symbounds import kernel
+from symbounds.derivation.reasons import Reason, Situation, rule
 from symbounds.kernel import RuleError, Theorem
-from symbounds.lemmas.automation.context import Context, both, follows, lemma
-from symbounds.lemmas.automation.monotone import between, equal
-from symbounds.lemmas.automation.null_sets import NOTHING, continuity, surely, under_reference, vanishes
-from symbounds.lemmas.automation.shapes import symbols_of
 from symbounds.lemmas.information import arbitrary_laws
-from symbounds.lemmas.rules import Reason, Situation, rule
+from symbounds.prover.context import Context, both, follows, lemma
+from symbounds.prover.monotone import between, equal
+from symbounds.prover.null_sets import NOTHING, continuity, surely, under_reference, vanishes
+from symbounds.prover.shapes import symbols_of
 from symbounds.terms import (
     ONE,
     PROP,

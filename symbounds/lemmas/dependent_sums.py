@@ -3,12 +3,12 @@
 from functools import cache
 
 from symbounds import kernel
+from symbounds.derivation.reasons import Proved, Reason, Situation, rule
 from symbounds.kernel import RuleError, Theorem
-from symbounds.lemmas.automation.context import Context, Reach, follows, lemma, schema
-from symbounds.lemmas.automation.monotone import Rename, between, integrated
 from symbounds.lemmas.deviations import chernoff_method
-from symbounds.lemmas.rules import Proved, Reason, Situation, rule
 from symbounds.lemmas.subgaussian import arbitrary_variable, mgf, parts_of, rate
+from symbounds.prover.context import Context, Reach, follows, lemma, schema
+from symbounds.prover.monotone import Rename, between, integrated
 from symbounds.terms import ONE, Sort, Term, body_at, conj, eq, exp, integral, lam, substitute, unbind, var
 from symbounds.terms.vocabulary import sub_gaussian
 

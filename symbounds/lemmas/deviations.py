@@ -1,11 +1,11 @@
 """Tail bounds from a variance or from any bound on a moment generating function."""
 
+from symbounds.derivation.reasons import Reason, Situation, rule
 from symbounds.kernel import RuleError, Theorem
-from symbounds.lemmas.automation.context import Context, schema
-from symbounds.lemmas.automation.monotone import Rename, between
-from symbounds.lemmas.automation.shapes import Depth, linear_parts
 from symbounds.lemmas.probability import upper_bound
-from symbounds.lemmas.rules import Reason, Situation, rule
+from symbounds.prover.context import Context, schema
+from symbounds.prover.monotone import Rename, between
+from symbounds.prover.shapes import Depth, linear_parts
 from symbounds.terms import ONE, Draws, Term, add, defined, eq, exp, expectation, indicator, probability, var
 from symbounds.terms.vocabulary import variance
 

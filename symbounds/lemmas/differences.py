@@ -5,13 +5,13 @@ from functools import cache
 
 from symbounds import kernel
 from symbounds.kernel import Theorem
-from symbounds.lemmas.automation import shapes
-from symbounds.lemmas.automation.bounds import interval_of
-from symbounds.lemmas.automation.context import Context, Reach, follows, lemma, schema
-from symbounds.lemmas.automation.expansion import empty_sum
-from symbounds.lemmas.automation.monotone import between, equal
-from symbounds.lemmas.automation.scopes import enter
 from symbounds.lemmas.series import arbitrary_range, at_index, by_induction, one_more_term
+from symbounds.prover import shapes
+from symbounds.prover.bounds import interval_of
+from symbounds.prover.context import Context, Reach, follows, lemma, schema
+from symbounds.prover.expansion import empty_sum
+from symbounds.prover.monotone import between, equal
+from symbounds.prover.scopes import enter
 from symbounds.terms import (
     INT,
     ONE,

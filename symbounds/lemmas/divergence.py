@@ -3,17 +3,17 @@
 from functools import cache
 
 from symbounds import kernel
+from symbounds.derivation.reasons import Situation, rule
 from symbounds.kernel import RuleError, Theorem
-from symbounds.lemmas.automation.context import Context, follows, lemma, schema
-from symbounds.lemmas.automation.monotone import between, equal, integrated, only
-from symbounds.lemmas.automation.null_sets import NOTHING, continuity, null, positive_density, under_reference, vanishes
-from symbounds.lemmas.automation.scopes import enter, enter_all, leave_all
-from symbounds.lemmas.automation.shapes import all_draws
 from symbounds.lemmas.decoupling import nonnegative, tilted_moment
 from symbounds.lemmas.densities import chained, identified, own_density
 from symbounds.lemmas.information import arbitrary_laws, changed, reweighted
 from symbounds.lemmas.marginals import folded, surely_after_mixing, surely_before_mixing, unfolded, unmixed
-from symbounds.lemmas.rules import Situation, rule
+from symbounds.prover.context import Context, follows, lemma, schema
+from symbounds.prover.monotone import between, equal, integrated, only
+from symbounds.prover.null_sets import NOTHING, continuity, null, positive_density, under_reference, vanishes
+from symbounds.prover.scopes import enter, enter_all, leave_all
+from symbounds.prover.shapes import all_draws
 from symbounds.terms import (
     ONE,
     Draws,

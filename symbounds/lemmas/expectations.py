@@ -3,15 +3,15 @@
 from functools import cache
 
 from symbounds import kernel
+from symbounds.derivation.reasons import Reason, Situation, holds_outside, justify, rule
 from symbounds.kernel import RuleError, Theorem
-from symbounds.lemmas.automation.context import Context, both, follows, lemma
-from symbounds.lemmas.automation.exchange import reordered
-from symbounds.lemmas.automation.expansion import integrands
-from symbounds.lemmas.automation.monotone import between, equal, integrated, only
-from symbounds.lemmas.automation.null_sets import fixed, vanishes
-from symbounds.lemmas.automation.scopes import enter_all, leave_all
-from symbounds.lemmas.automation.shapes import Combination, all_draws, linear_parts, never_negative, scaled
-from symbounds.lemmas.rules import Reason, Situation, holds_outside, justify, rule
+from symbounds.prover.context import Context, both, follows, lemma
+from symbounds.prover.exchange import reordered
+from symbounds.prover.expansion import integrands
+from symbounds.prover.monotone import between, equal, integrated, only
+from symbounds.prover.null_sets import fixed, vanishes
+from symbounds.prover.scopes import enter_all, leave_all
+from symbounds.prover.shapes import Combination, all_draws, linear_parts, never_negative, scaled
 from symbounds.terms import (
     FALSE,
     ONE,

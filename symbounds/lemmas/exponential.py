@@ -3,13 +3,13 @@
 from typing import NamedTuple
 
 from symbounds import kernel
+from symbounds.derivation.reasons import Proved, Reason, Situation, rule
 from symbounds.kernel import RuleError, Theorem
-from symbounds.lemmas.automation.context import Context, Reach, discharged
-from symbounds.lemmas.automation.events import on_events
-from symbounds.lemmas.automation.shapes import Combination, linear_parts, scaled, symbols_of
 from symbounds.lemmas.convexity import jensen
 from symbounds.lemmas.probability import markov, upper_bound
-from symbounds.lemmas.rules import Proved, Reason, Situation, rule
+from symbounds.prover.context import Context, Reach, discharged
+from symbounds.prover.events import on_events
+from symbounds.prover.shapes import Combination, linear_parts, scaled, symbols_of
 from symbounds.terms import (
     ONE,
     REAL,

@@ -3,16 +3,16 @@
 from functools import cache
 
 from symbounds import kernel
+from symbounds.derivation.reasons import Situation, rule
 from symbounds.kernel import RuleError, Theorem
-from symbounds.lemmas.automation.bounds import bounded
-from symbounds.lemmas.automation.context import Context, Reach, follows, lemma
-from symbounds.lemmas.automation.exchange import reordered
-from symbounds.lemmas.automation.monotone import Rename, between, equal
-from symbounds.lemmas.automation.shapes import replace, unused
 from symbounds.lemmas.coordinates import with_coordinate
 from symbounds.lemmas.independence import i, n
 from symbounds.lemmas.marginals import unfolded
-from symbounds.lemmas.rules import Situation, rule
+from symbounds.prover.bounds import bounded
+from symbounds.prover.context import Context, Reach, follows, lemma
+from symbounds.prover.exchange import reordered
+from symbounds.prover.monotone import Rename, between, equal
+from symbounds.prover.shapes import replace, unused
 from symbounds.terms import (
     INT,
     ONE,

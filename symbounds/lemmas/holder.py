@@ -1,11 +1,11 @@
 """Hölder's inequality, by Young's inequality under the integral."""
 
+from symbounds.derivation.reasons import Situation, rule
 from symbounds.kernel import Theorem
-from symbounds.lemmas.automation.context import Context, Reach, follows, schema
-from symbounds.lemmas.automation.monotone import Rename, between, integrated, only
-from symbounds.lemmas.automation.null_sets import vanishes
-from symbounds.lemmas.automation.shapes import Combination, never_negative
-from symbounds.lemmas.rules import Situation, rule
+from symbounds.prover.context import Context, Reach, follows, schema
+from symbounds.prover.monotone import Rename, between, integrated, only
+from symbounds.prover.null_sets import vanishes
+from symbounds.prover.shapes import Combination, never_negative
 from symbounds.terms import Draws, Term, almost, conj, defined, eq, event_of, expectation, iterated, var
 
 _x, _y, _A, _B, _p, _q = map(var, "xyABpq")

@@ -3,15 +3,15 @@
 from functools import cache
 
 from symbounds import kernel
+from symbounds.derivation.reasons import Reason, Situation, holds_outside, rule
 from symbounds.kernel import RuleError, Theorem
-from symbounds.lemmas.automation.context import Context, Reach, discharged, follows, lemma
-from symbounds.lemmas.automation.exchange import marginal
-from symbounds.lemmas.automation.expansion import empty_sum, last_term
-from symbounds.lemmas.automation.monotone import Rename, between, equal, only
-from symbounds.lemmas.automation.scopes import Scope, enter
-from symbounds.lemmas.automation.shapes import replace, unused
 from symbounds.lemmas.probability import upper_bound
-from symbounds.lemmas.rules import Reason, Situation, holds_outside, rule
+from symbounds.prover.context import Context, Reach, discharged, follows, lemma
+from symbounds.prover.exchange import marginal
+from symbounds.prover.expansion import empty_sum, last_term
+from symbounds.prover.monotone import Rename, between, equal, only
+from symbounds.prover.scopes import Scope, enter
+from symbounds.prover.shapes import replace, unused
 from symbounds.terms import (
     INT,
     ONE,

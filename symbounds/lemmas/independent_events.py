@@ -3,15 +3,15 @@
 from functools import cache
 
 from symbounds import kernel
+from symbounds.derivation.reasons import Reason, Situation, rule
 from symbounds.kernel import RuleError, Theorem
-from symbounds.lemmas.automation.context import Context, follows, lemma, schema
-from symbounds.lemmas.automation.monotone import Rename, between, only
-from symbounds.lemmas.automation.null_sets import vanishes
-from symbounds.lemmas.automation.scopes import enter
-from symbounds.lemmas.automation.shapes import integrals
 from symbounds.lemmas.independence import arbitrary_product, for_each_coordinate, i, moment_of_sum, n
 from symbounds.lemmas.probability import tail_event
-from symbounds.lemmas.rules import Reason, Situation, rule
+from symbounds.prover.context import Context, follows, lemma, schema
+from symbounds.prover.monotone import Rename, between, only
+from symbounds.prover.null_sets import vanishes
+from symbounds.prover.scopes import enter
+from symbounds.prover.shapes import integrals
 from symbounds.terms import (
     INT,
     ONE,

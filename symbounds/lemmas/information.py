@@ -3,14 +3,14 @@
 from functools import cache
 
 from symbounds import kernel
+from symbounds.derivation.reasons import Reason, Situation, rule
 from symbounds.kernel import RuleError, Theorem
-from symbounds.lemmas.automation.context import Context, follows, lemma
-from symbounds.lemmas.automation.exchange import reordered
-from symbounds.lemmas.automation.monotone import Rename, between, equal, only
-from symbounds.lemmas.automation.null_sets import under_reference
 from symbounds.lemmas.expectations import strictly_positive
 from symbounds.lemmas.probability import upper_bound
-from symbounds.lemmas.rules import Reason, Situation, rule
+from symbounds.prover.context import Context, follows, lemma
+from symbounds.prover.exchange import reordered
+from symbounds.prover.monotone import Rename, between, equal, only
+from symbounds.prover.null_sets import under_reference
 from symbounds.terms import (
     ONE,
     REAL,

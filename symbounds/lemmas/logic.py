@@ -1,9 +1,9 @@
 """Choosing values, splitting into cases, and citing."""
 
 from symbounds import kernel
+from symbounds.derivation.reasons import MissingHypothesis, Premise, Reason, Reasons, Situation, Values, justify, rule
 from symbounds.kernel import RuleError, Theorem
-from symbounds.lemmas.automation.context import Context, Stuck, discharged
-from symbounds.lemmas.rules import MissingHypothesis, Premise, Reason, Reasons, Situation, Values, justify, rule
+from symbounds.prover.context import Context, Stuck, discharged
 from symbounds.terms import RANGE, Respacing, ScopeError, Sort, Term, conjuncts, is_function, substitute
 
 

@@ -3,12 +3,12 @@
 from functools import cache
 
 from symbounds import kernel
+from symbounds.derivation.reasons import Situation, rule
 from symbounds.kernel import RuleError, Theorem
-from symbounds.lemmas.automation.context import Context, Reach, both, follows, lemma
-from symbounds.lemmas.automation.monotone import equal
-from symbounds.lemmas.automation.null_sets import null, surely
-from symbounds.lemmas.rules import Situation, rule
 from symbounds.lemmas.subgaussian import arbitrary_variable
+from symbounds.prover.context import Context, Reach, both, follows, lemma
+from symbounds.prover.monotone import equal
+from symbounds.prover.null_sets import null, surely
 from symbounds.terms import (
     ONE,
     Draws,

@@ -5,15 +5,15 @@ from functools import cache
 from typing import cast
 
 from symbounds import kernel
+from symbounds.derivation.reasons import Reason, Situation, rule
 from symbounds.kernel import RuleError, Theorem
-from symbounds.lemmas.automation.context import Context, both, follows, lemma, schema
-from symbounds.lemmas.automation.monotone import Rename, between, equal, only
-from symbounds.lemmas.automation.scopes import enter
 from symbounds.lemmas.deviations import affine_in
 from symbounds.lemmas.expectations import strictly_positive
 from symbounds.lemmas.probability import upper_bound
-from symbounds.lemmas.rules import Reason, Situation, rule
 from symbounds.lemmas.series import arbitrary_range, at_index, for_each, summed, term_below_sum
+from symbounds.prover.context import Context, both, follows, lemma, schema
+from symbounds.prover.monotone import Rename, between, equal, only
+from symbounds.prover.scopes import enter
 from symbounds.terms import (
     INT,
     ONE,

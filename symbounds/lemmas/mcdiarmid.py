@@ -3,17 +3,17 @@
 from functools import cache
 
 from symbounds import kernel
+from symbounds.derivation.reasons import Situation, rule
 from symbounds.kernel import RuleError, Theorem
-from symbounds.lemmas.automation.context import Context, Reach, both, follows, lemma, schema, tried
-from symbounds.lemmas.automation.expansion import empty_sum
-from symbounds.lemmas.automation.monotone import Rename, between, equal, only
-from symbounds.lemmas.automation.scopes import enter
 from symbounds.lemmas.coordinates import redrawing, with_coordinate
 from symbounds.lemmas.differences import Change, congruent, difference
 from symbounds.lemmas.independence import arbitrary_product, i, m, n
-from symbounds.lemmas.rules import Situation, rule
 from symbounds.lemmas.series import at_index, by_induction, one_more_term
 from symbounds.lemmas.subgaussian import hoeffding_range, plain_sum, rate
+from symbounds.prover.context import Context, Reach, both, follows, lemma, schema, tried
+from symbounds.prover.expansion import empty_sum
+from symbounds.prover.monotone import Rename, between, equal, only
+from symbounds.prover.scopes import enter
 from symbounds.terms import (
     FALSE,
     INT,

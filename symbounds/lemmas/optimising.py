@@ -4,13 +4,13 @@ from collections.abc import Iterator
 
 import sympy
 
+from symbounds.derivation.reasons import Premise, Reason, Situation, rule
 from symbounds.kernel import RuleError, Theorem
-from symbounds.lemmas.automation.context import Context, Stuck, discharged, follows
-from symbounds.lemmas.automation.events import aligned, on_events
-from symbounds.lemmas.automation.shapes import OPAQUE, linear_parts, replace, scaled
 from symbounds.lemmas.logic import instantiated
-from symbounds.lemmas.rules import Premise, Reason, Situation, rule
 from symbounds.notation.symbolic import to_sympy, to_term
+from symbounds.prover.context import Context, Stuck, discharged, follows
+from symbounds.prover.events import aligned, on_events
+from symbounds.prover.shapes import OPAQUE, linear_parts, replace, scaled
 from symbounds.terms import (
     ONE,
     Term,

@@ -3,19 +3,19 @@
 from functools import cache
 
 from symbounds import kernel
+from symbounds.derivation.reasons import Proved, Reason, Situation, rule
 from symbounds.kernel import RuleError, Theorem
-from symbounds.lemmas.automation.context import Context, both, discharged, follows, lemma, schema, tried
-from symbounds.lemmas.automation.events import on_events
-from symbounds.lemmas.automation.exchange import reordered
-from symbounds.lemmas.automation.monotone import between
-from symbounds.lemmas.automation.scopes import enter
-from symbounds.lemmas.automation.shapes import linear_parts, scaled
 from symbounds.lemmas.binary_kl import kl_sign
 from symbounds.lemmas.expectations import average
 from symbounds.lemmas.exponential import at_both_signs
 from symbounds.lemmas.information import donsker_varadhan
 from symbounds.lemmas.probability import markov, upper_bound
-from symbounds.lemmas.rules import Proved, Reason, Situation, rule
+from symbounds.prover.context import Context, both, discharged, follows, lemma, schema, tried
+from symbounds.prover.events import on_events
+from symbounds.prover.exchange import reordered
+from symbounds.prover.monotone import between
+from symbounds.prover.scopes import enter
+from symbounds.prover.shapes import linear_parts, scaled
 from symbounds.terms import (
     ONE,
     REAL,

@@ -1,13 +1,13 @@
 """Markov's inequality, the union bound, and reasoning on a likely event."""
 
+from symbounds.derivation.reasons import Proved, Reason, Reasons, Situation, holds_outside, justify, rule
 from symbounds.kernel import RuleError, Theorem
-from symbounds.lemmas.automation.context import Context, Stuck, follows, schema
-from symbounds.lemmas.automation.events import failure_share, on_events
-from symbounds.lemmas.automation.exchange import reordered
-from symbounds.lemmas.automation.monotone import Rename, between, integrated, only
-from symbounds.lemmas.automation.null_sets import vanishes
-from symbounds.lemmas.automation.shapes import all_draws
-from symbounds.lemmas.rules import Proved, Reason, Reasons, Situation, holds_outside, justify, rule
+from symbounds.prover.context import Context, Stuck, follows, schema
+from symbounds.prover.events import failure_share, on_events
+from symbounds.prover.exchange import reordered
+from symbounds.prover.monotone import Rename, between, integrated, only
+from symbounds.prover.null_sets import vanishes
+from symbounds.prover.shapes import all_draws
 from symbounds.terms import (
     ONE,
     Confidence,

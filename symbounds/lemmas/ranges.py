@@ -6,13 +6,13 @@ from itertools import permutations
 
 from symbounds import kernel
 from symbounds.kernel import Theorem
-from symbounds.lemmas.automation.bounds import bounded
-from symbounds.lemmas.automation.context import Context, Reach, both, follows, lemma, tried
-from symbounds.lemmas.automation.monotone import between, only
-from symbounds.lemmas.automation.null_sets import fixed, vanishes
-from symbounds.lemmas.automation.scopes import enter_all, guessing, inside_all, leave_all
-from symbounds.lemmas.automation.shapes import Combination, leaves, linear_parts, presupposed
 from symbounds.lemmas.tangents import End, applied, plain_arguments
+from symbounds.prover.bounds import bounded
+from symbounds.prover.context import Context, Reach, both, follows, lemma, tried
+from symbounds.prover.monotone import between, only
+from symbounds.prover.null_sets import fixed, vanishes
+from symbounds.prover.scopes import enter_all, guessing, inside_all, leave_all
+from symbounds.prover.shapes import Combination, leaves, linear_parts, presupposed
 from symbounds.terms import (
     ONE,
     REAL,

@@ -7,16 +7,16 @@ from functools import cache, partial, reduce
 import sympy
 
 from symbounds import kernel
+from symbounds.derivation.reasons import Reason, Situation
 from symbounds.errors import SymboundsError
 from symbounds.kernel import Theorem
-from symbounds.lemmas.automation.context import Context, Reach, discharged, follows, lemma, tried
-from symbounds.lemmas.automation.expansion import empty_sum, last_term
-from symbounds.lemmas.automation.monotone import between, equal
-from symbounds.lemmas.automation.scopes import Scope, enter
-from symbounds.lemmas.automation.shapes import Combination, atoms, linear_parts, scaled
-from symbounds.lemmas.rules import Reason, Situation
 from symbounds.lemmas.subgaussian import plain_sum
 from symbounds.notation.symbolic import to_sympy, to_term
+from symbounds.prover.context import Context, Reach, discharged, follows, lemma, tried
+from symbounds.prover.expansion import empty_sum, last_term
+from symbounds.prover.monotone import between, equal
+from symbounds.prover.scopes import Scope, enter
+from symbounds.prover.shapes import Combination, atoms, linear_parts, scaled
 from symbounds.terms import (
     INT,
     ONE,

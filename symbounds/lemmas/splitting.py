@@ -1,11 +1,11 @@
 """Splitting an expectation or a probability on an event, and the tower rule."""
 
+from symbounds.derivation.reasons import Situation, rule
 from symbounds.kernel import RuleError, Theorem
-from symbounds.lemmas.automation.context import Context, both, follows
-from symbounds.lemmas.automation.monotone import between, only
 from symbounds.lemmas.coordinates import redraw
 from symbounds.lemmas.marginals import under_joint
-from symbounds.lemmas.rules import Situation, rule
+from symbounds.prover.context import Context, both, follows
+from symbounds.prover.monotone import between, only
 from symbounds.terms import (
     ONE,
     Draws,

@@ -4,11 +4,8 @@ from collections.abc import Callable
 from functools import cache
 
 from symbounds import kernel
+from symbounds.derivation.reasons import Proved, Reason, Situation, rule
 from symbounds.kernel import RuleError, Theorem
-from symbounds.lemmas.automation.context import Context, both, discharged, follows, lemma, schema
-from symbounds.lemmas.automation.monotone import Rename, between, equal, integrated, only
-from symbounds.lemmas.automation.notions import named
-from symbounds.lemmas.automation.scopes import enter
 from symbounds.lemmas.deviations import chernoff_method
 from symbounds.lemmas.independence import (
     arbitrary_product,
@@ -18,9 +15,12 @@ from symbounds.lemmas.independence import (
     mean_of_sum,
     n,
 )
-from symbounds.lemmas.rules import Proved, Reason, Situation, rule
 from symbounds.lemmas.series import collapsed
 from symbounds.lemmas.subgaussian import affine_guess, arbitrary_variable, parts_of, rate, single_draw_of
+from symbounds.prover.context import Context, both, discharged, follows, lemma, schema
+from symbounds.prover.monotone import Rename, between, equal, integrated, only
+from symbounds.prover.notions import named
+from symbounds.prover.scopes import enter
 from symbounds.terms import (
     INT,
     ONE,

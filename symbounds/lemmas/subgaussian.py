@@ -4,13 +4,8 @@ from collections.abc import Iterator
 from functools import cache
 
 from symbounds import kernel
+from symbounds.derivation.reasons import Reason, Situation, rule
 from symbounds.kernel import RuleError, Theorem
-from symbounds.lemmas.automation.clauses import covering, instance
-from symbounds.lemmas.automation.context import Context, Reach, Stuck, both, follows, lemma
-from symbounds.lemmas.automation.monotone import between, equal, only
-from symbounds.lemmas.automation.notions import named
-from symbounds.lemmas.automation.scopes import enter
-from symbounds.lemmas.automation.shapes import Depth, atoms, linear_parts, match, replace
 from symbounds.lemmas.independence import (
     arbitrary_product,
     centred_moment,
@@ -20,7 +15,12 @@ from symbounds.lemmas.independence import (
     n,
     named_after,
 )
-from symbounds.lemmas.rules import Reason, Situation, rule
+from symbounds.prover.clauses import covering, instance
+from symbounds.prover.context import Context, Reach, Stuck, both, follows, lemma
+from symbounds.prover.monotone import between, equal, only
+from symbounds.prover.notions import named
+from symbounds.prover.scopes import enter
+from symbounds.prover.shapes import Depth, atoms, linear_parts, match, replace
 from symbounds.terms import (
     GAUSSIAN,
     INT,

@@ -3,12 +3,8 @@
 from functools import cache
 
 from symbounds import kernel
+from symbounds.derivation.reasons import Situation, rule
 from symbounds.kernel import RuleError, Theorem
-from symbounds.lemmas.automation.context import Context, Reach, both, follows, lemma
-from symbounds.lemmas.automation.exchange import reordered
-from symbounds.lemmas.automation.monotone import between, equal, only
-from symbounds.lemmas.automation.null_sets import swapped
-from symbounds.lemmas.automation.scopes import enter
 from symbounds.lemmas.coordinates import (
     arbitrary_experiment,
     conditioning,
@@ -22,7 +18,11 @@ from symbounds.lemmas.divergence import absolute_divergence, convex
 from symbounds.lemmas.independence import i, moment_of_sum, n
 from symbounds.lemmas.information import reweighted
 from symbounds.lemmas.marginals import unfolded
-from symbounds.lemmas.rules import Situation, rule
+from symbounds.prover.context import Context, Reach, both, follows, lemma
+from symbounds.prover.exchange import reordered
+from symbounds.prover.monotone import between, equal, only
+from symbounds.prover.null_sets import swapped
+from symbounds.prover.scopes import enter
 from symbounds.terms import (
     ONE,
     Draws,

@@ -4,20 +4,20 @@ from fractions import Fraction
 from functools import cache
 
 from symbounds import kernel
+from symbounds.derivation.reasons import Situation, rule
 from symbounds.kernel import RuleError, Theorem
-from symbounds.lemmas.automation.bounds import interval_of
-from symbounds.lemmas.automation.context import Context, Reach, follows, lemma
-from symbounds.lemmas.automation.exchange import reordered
-from symbounds.lemmas.automation.monotone import Rename, between, equal
-from symbounds.lemmas.automation.null_sets import fixed, null
-from symbounds.lemmas.automation.scopes import enter
-from symbounds.lemmas.automation.shapes import all_draws
 from symbounds.lemmas.coordinates import redrawing, with_coordinate
 from symbounds.lemmas.differences import congruent
 from symbounds.lemmas.independence import arbitrary_product, i, m, n
 from symbounds.lemmas.maxima import parts_of_maximum
-from symbounds.lemmas.rules import Situation, rule
 from symbounds.lemmas.series import arbitrary_range, at_index, by_induction
+from symbounds.prover.bounds import interval_of
+from symbounds.prover.context import Context, Reach, follows, lemma
+from symbounds.prover.exchange import reordered
+from symbounds.prover.monotone import Rename, between, equal
+from symbounds.prover.null_sets import fixed, null
+from symbounds.prover.scopes import enter
+from symbounds.prover.shapes import all_draws
 from symbounds.terms import (
     INT,
     ONE,

@@ -3,11 +3,11 @@
 from functools import cache
 
 from symbounds import kernel
+from symbounds.derivation.reasons import Reason, Situation, rule
 from symbounds.kernel import Theorem
-from symbounds.lemmas.automation.context import Context, Reach, follows, lemma, schema
-from symbounds.lemmas.automation.monotone import between, integrated
-from symbounds.lemmas.rules import Reason, Situation, rule
 from symbounds.lemmas.subgaussian import arbitrary_variable, parts_of
+from symbounds.prover.context import Context, Reach, follows, lemma, schema
+from symbounds.prover.monotone import between, integrated
 from symbounds.terms import ONE, Sort, Term, conj, eq, exp, indicator, integral, lam, probability, sqrt, var
 from symbounds.terms.vocabulary import sub_gaussian, variance
 

@@ -8,8 +8,8 @@ from typing import NamedTuple
 from symbounds import kernel
 from symbounds.arithmetic import Effort
 from symbounds.kernel import RuleError, Theorem
-from symbounds.lemmas.automation.context import Context, Fact, Stuck, discharged, schema, tried
 from symbounds.lemmas.slopes import derivative
+from symbounds.prover.context import Context, Fact, Stuck, discharged, schema, tried
 from symbounds.terms import (
     ZERO,
     Term,

@@ -2,15 +2,15 @@
 
 from functools import partial
 
+from symbounds.derivation.reasons import Reason, Situation, justify
 from symbounds.kernel import RuleError, Theorem
-from symbounds.lemmas.automation.context import Context, both, follows
-from symbounds.lemmas.automation.exchange import reordered
-from symbounds.lemmas.automation.monotone import between, equal, only
-from symbounds.lemmas.automation.scopes import enter
-from symbounds.lemmas.automation.shapes import linear_parts
-from symbounds.lemmas.rules import Reason, Situation, justify
 from symbounds.lemmas.unions import OverRange
 from symbounds.lemmas.variance import cauchy_schwarz
+from symbounds.prover.context import Context, both, follows
+from symbounds.prover.exchange import reordered
+from symbounds.prover.monotone import between, equal, only
+from symbounds.prover.scopes import enter
+from symbounds.prover.shapes import linear_parts
 from symbounds.terms import ONE, Draws, Term, conjuncts, expectation, split_expectation, unbind
 
 

@@ -6,17 +6,11 @@ from typing import Any
 import sympy
 
 from symbounds import kernel
+from symbounds.derivation.reasons import Call, Reason, Rule, Situation, Values, rule
 from symbounds.errors import InputError
 from symbounds.kernel import RuleError, Theorem
-from symbounds.lemmas.automation.context import Context, Reach, Stuck, both, cut, follows, lemma, tried
-from symbounds.lemmas.automation.events import failure_share, on_events
-from symbounds.lemmas.automation.exchange import reordered
-from symbounds.lemmas.automation.expansion import empty_sum
-from symbounds.lemmas.automation.monotone import Rename, between, equal, only
-from symbounds.lemmas.automation.shapes import atoms
 from symbounds.lemmas.probability import as_confidence, tail_event
 from symbounds.lemmas.ranges import arbitrary_draws, as_values
-from symbounds.lemmas.rules import Call, Reason, Rule, Situation, Values, rule
 from symbounds.lemmas.series import (
     arbitrary_range,
     at_index,
@@ -31,6 +25,12 @@ from symbounds.lemmas.series import (
 )
 from symbounds.lemmas.subgaussian import single_draw_of
 from symbounds.notation.symbolic import Sum
+from symbounds.prover.context import Context, Reach, Stuck, both, cut, follows, lemma, tried
+from symbounds.prover.events import failure_share, on_events
+from symbounds.prover.exchange import reordered
+from symbounds.prover.expansion import empty_sum
+from symbounds.prover.monotone import Rename, between, equal, only
+from symbounds.prover.shapes import atoms
 from symbounds.terms import (
     FALSE,
     INT,

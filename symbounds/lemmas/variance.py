@@ -3,17 +3,17 @@
 from functools import cache
 
 from symbounds import kernel
+from symbounds.derivation.reasons import Situation, rule
 from symbounds.kernel import RuleError, Theorem
-from symbounds.lemmas.automation.context import Context, Reach, both, follows, lemma, schema
-from symbounds.lemmas.automation.expansion import empty_sum
-from symbounds.lemmas.automation.monotone import between, equal, only
-from symbounds.lemmas.automation.scopes import enter
-from symbounds.lemmas.automation.shapes import integrals, replace, unused
 from symbounds.lemmas.deviations import affine_in
 from symbounds.lemmas.independence import arbitrary_product, i, m, mean_of_sum, n
-from symbounds.lemmas.rules import Situation, rule
 from symbounds.lemmas.series import at_index, by_induction, collapsed, one_more_term
 from symbounds.lemmas.subgaussian import arbitrary_variable, single_draw_of
+from symbounds.prover.context import Context, Reach, both, follows, lemma, schema
+from symbounds.prover.expansion import empty_sum
+from symbounds.prover.monotone import between, equal, only
+from symbounds.prover.scopes import enter
+from symbounds.prover.shapes import integrals, replace, unused
 from symbounds.terms import (
     ONE,
     ZERO,

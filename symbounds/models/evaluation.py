@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, TypeVar
 
 from flint import fmpq
 
-from symbounds.arithmetic.trusted.balls import precision
+from symbounds.certificates.balls import precision
 from symbounds.errors import InputError
 from symbounds.models import patterns, reals
 from symbounds.models.exact.evaluator import Evaluator, Scope, Truth

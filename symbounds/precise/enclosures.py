@@ -9,7 +9,7 @@ import mpmath
 from mpmath.libmp import from_man_exp
 
 from symbounds.arithmetic import Effort, Undecided, Undefined, balls, entails, truth
-from symbounds.arithmetic.trusted.evaluation import Evaluator, as_ball
+from symbounds.certificates.evaluation import Evaluator, as_ball
 from symbounds.errors import SymboundsError
 from symbounds.terms import Term, eq, num, substitute
 

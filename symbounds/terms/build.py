@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 
 from symbounds.terms.core import Operand, Term, num, term, var
-from symbounds.terms.sorts import RANGE
+from symbounds.terms.sorts import INT, RANGE
 
 TRUE, FALSE, PI, GAUSSIAN = Term("true"), Term("false"), Term("pi"), Term("gaussian")
 ZERO, ONE = num(0), num(1)
@@ -21,6 +21,16 @@ floor, ceil, least, greatest = map(_constructor, ("floor", "ceil", "min", "max")
 eq, ne, iff, ite, defined = map(_constructor, ("eq", "ne", "iff", "ite", "defined"))
 continuous, density, two_point = map(_constructor, ("continuous", "density", "two_point"))
 lam, integers, pair = map(_constructor, ("lam", "range", "pair"))
+
+
+def power(base: Term, exponent: Term) -> Term:
+    """x**y as people mean it: an integer exponent gives the integer power, and 1/2 the square root."""
+    if exponent.op == "num" and not exponent.alias:
+        if exponent.value.denominator == 1:
+            return base ** int(exponent.value)
+        if 2 * exponent.value == 1:
+            return sqrt(base)
+    return Term("zpow" if exponent.sort == INT else "pow", (base, exponent))
 
 
 def _folded(op: str, parts: Iterable[Term], empty: Term) -> Term:

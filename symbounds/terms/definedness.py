@@ -27,8 +27,11 @@ def domain_condition(node: Term) -> Term:
     match node.op:
         case "div":
             return _nonzero(args[1])
-        case "ipow" if node.value <= 0:
+        case "ipow" if node.value < 0:
             return _nonzero(args[0])
+        case "zpow":
+            base = _nonzero(args[0])
+            return TRUE if base is TRUE or (args[1].op == "num" and args[1].value >= 0) else base | (args[1] >= 0)
         case "log":
             return TRUE if _literal_above_zero(args[0]) else args[0] > 0
         case "sqrt":

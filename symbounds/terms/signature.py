@@ -2,8 +2,9 @@
 
 Numbers: `num` (an exact Fraction in `value`), `pi`, `var` (its name in `value`); `add`, `mul`, `min`, `max`
 (one or more arguments); `neg`, `div`, `abs`, `floor`, `ceil`, `exp`, `log`, `sqrt`, `cosh`, `sinh`, `tanh`;
-`ipow` (a literal integer exponent in `value`) and `pow` (a real power). The two powers have different
-domains, so substitution never turns one into the other.
+`ipow` (a literal integer exponent in `value`), `zpow` (an exponent of integer sort) and `pow` (a real power).
+The first two need only x ≠ 0 or k ≥ 0, and 0⁰ is 1. A real power needs x > 0, or x = 0 < y, so substitution never
+turns it into one of them.
 
 Statements: `true`, `false`, `le`, `lt`, `eq`, `ne`, `and`, `or`, `not`, `implies`, `iff`, `defined`,
 `forall(lam)`, `almost(lam, domain)` and `continuous(P, Q)`, which is P ≪ Q. A statement is always true or
@@ -125,6 +126,7 @@ SIGNATURE: dict[str, Typing] = {
     **dict.fromkeys(("floor", "ceil"), _numeric(1, INT)),
     **dict.fromkeys(("exp", "log", "sqrt", "cosh", "sinh", "tanh", "ipow"), _numeric(1, REAL)),
     **dict.fromkeys(("div", "pow"), _numeric(2, REAL)),
+    "zpow": lambda s: REAL if len(s) == 2 and is_numeric(s[0]) and s[1] == INT else None,
     **dict.fromkeys(("le", "lt"), _numeric(2, PROP)),
     **dict.fromkeys(("eq", "ne"), lambda s: PROP if len(s) == 2 and _common(*s) else None),
     **dict.fromkeys(("true", "false"), _exactly(result=PROP)),

@@ -11,19 +11,19 @@ from hypothesis import strategies as st
 
 import symbounds.arithmetic
 from symbounds.arithmetic import Effort, Undecided, Undefined, balls, enclose, entails, truth
-from symbounds.arithmetic.limits import Inapplicable
 from symbounds.arithmetic.reading import as_statement, as_term
 from symbounds.arithmetic.search.analyst import Analyst
 from symbounds.arithmetic.search.points import PRECISION
-from symbounds.arithmetic.trusted.analysis import Path as Segment
-from symbounds.arithmetic.trusted.calculus import derivative, smooth
-from symbounds.arithmetic.trusted.cases import Case
-from symbounds.arithmetic.trusted.checker import Certificate, accepts, apply
-from symbounds.arithmetic.trusted.formulas import ANY, NEGATIVE, NULL, POSITIVE, surely
-from symbounds.arithmetic.trusted.functions import Rewriter
-from symbounds.arithmetic.trusted.laws import LAWS
-from symbounds.arithmetic.trusted.solver import Attempt
-from symbounds.arithmetic.trusted.translation import OPEN, leaf
+from symbounds.certificates.analysis import Path as Segment
+from symbounds.certificates.calculus import derivative, smooth
+from symbounds.certificates.cases import Case
+from symbounds.certificates.checker import Certificate, accepts, apply
+from symbounds.certificates.formulas import ANY, NEGATIVE, NULL, POSITIVE, surely
+from symbounds.certificates.functions import Rewriter
+from symbounds.certificates.laws import LAWS
+from symbounds.certificates.limits import Inapplicable
+from symbounds.certificates.solver import Attempt
+from symbounds.certificates.translation import OPEN, leaf
 from symbounds.terms import INT, Term, conj, defined, eq, exp, floor, greatest, log, ne, num, sqrt, var
 
 x, y, u, n = var("x"), var("y"), var("u"), var("n", INT)

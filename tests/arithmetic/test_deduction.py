@@ -12,8 +12,8 @@ from symbounds.arithmetic import Effort, entails, thorough
 from symbounds.arithmetic.deducing import deduced, problem
 from symbounds.arithmetic.refutation import Refuter
 from symbounds.arithmetic.search import routine
-from symbounds.arithmetic.trusted.deduction import refute
-from symbounds.arithmetic.trusted.translation import OPEN
+from symbounds.certificates.deduction import refute
+from symbounds.certificates.translation import OPEN
 from symbounds.terms import (
     FALSE,
     INT,

@@ -8,12 +8,12 @@ from fractions import Fraction
 from arithmetic.planted import Extreme, Planted, is_true
 
 from symbounds.arithmetic.deducing import deduced, problem
-from symbounds.arithmetic.limits import Inapplicable, TooLarge
 from symbounds.arithmetic.search import routine
-from symbounds.arithmetic.trusted.deduction import refute
-from symbounds.arithmetic.trusted.identities import products
-from symbounds.arithmetic.trusted.polynomials import single
-from symbounds.arithmetic.trusted.translation import OPEN
+from symbounds.certificates.deduction import refute
+from symbounds.certificates.identities import products
+from symbounds.certificates.limits import Inapplicable, TooLarge
+from symbounds.certificates.polynomials import single
+from symbounds.certificates.translation import OPEN
 
 DRAWS = int(os.environ.get("SYMBOUNDS_DRAWS", "400"))
 

@@ -26,10 +26,10 @@ from symbounds.arithmetic.search.sampling import Sampler
 from symbounds.arithmetic.search.sliding import Plan, Slides, is_linear
 from symbounds.arithmetic.search.solving import roots
 from symbounds.arithmetic.search.substitutions import renaming, substitutions
-from symbounds.arithmetic.trusted.cases import Case
-from symbounds.arithmetic.trusted.checker import Certificate, apply
-from symbounds.arithmetic.trusted.factoring import factorised
-from symbounds.arithmetic.trusted.formulas import (
+from symbounds.certificates.cases import Case
+from symbounds.certificates.checker import Certificate, apply
+from symbounds.certificates.factoring import factorised
+from symbounds.certificates.formulas import (
     NEGATIVE,
     NONNEGATIVE,
     NONPOSITIVE,
@@ -40,9 +40,9 @@ from symbounds.arithmetic.trusted.formulas import (
     relation,
     sign_of,
 )
-from symbounds.arithmetic.trusted.polynomials import Atom, Poly, number, single
-from symbounds.arithmetic.trusted.signs import Signs
-from symbounds.arithmetic.trusted.solver import Attempt
+from symbounds.certificates.polynomials import Atom, Poly, number, single
+from symbounds.certificates.signs import Signs
+from symbounds.certificates.solver import Attempt
 
 _LONG = tuple(Attempt(300_000, 0.7, strategy) for strategy in (2, 1, 0, 3))
 _MAX_DEPTH, _CHEAP, _ONE_SIDED = 18, 12, 25

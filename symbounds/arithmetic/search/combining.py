@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from functools import lru_cache
 
-from symbounds.arithmetic.trusted.cases import Case
-from symbounds.arithmetic.trusted.formulas import NEGATIVE, NONZERO, NULL, POSITIVE, Formula, mirrored, times
-from symbounds.arithmetic.trusted.polynomials import ONE, Atom, Poly, Rational
-from symbounds.arithmetic.trusted.signs import plus
+from symbounds.certificates.cases import Case
+from symbounds.certificates.formulas import NEGATIVE, NONZERO, NULL, POSITIVE, Formula, mirrored, times
+from symbounds.certificates.polynomials import ONE, Atom, Poly, Rational
+from symbounds.certificates.signs import plus
 
 Combination = tuple[tuple[Poly, Poly], ...]
 _MAX_SUMS, _MAX_TERMS = 12, 24

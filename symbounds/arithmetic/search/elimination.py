@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from functools import lru_cache
 
-from symbounds.arithmetic.trusted.bounds import moved
-from symbounds.arithmetic.trusted.deduction import Row, Scope
-from symbounds.arithmetic.trusted.formulas import NONZERO, NULL, POSITIVE, mirrored, sign_of, times
-from symbounds.arithmetic.trusted.identities import coefficient, whole
-from symbounds.arithmetic.trusted.polynomials import Atom, Form, Monomial, Poly, Rational
+from symbounds.certificates.bounds import moved
+from symbounds.certificates.deduction import Row, Scope
+from symbounds.certificates.formulas import NONZERO, NULL, POSITIVE, mirrored, sign_of, times
+from symbounds.certificates.identities import coefficient, whole
+from symbounds.certificates.polynomials import Atom, Form, Monomial, Poly, Rational
 
 _MAX_NEW_ROWS, _MAX_PRODUCTS = 24, 150
 Slopes = dict[Atom, Poly]

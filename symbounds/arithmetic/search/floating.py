@@ -5,10 +5,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 from random import Random
 
-from symbounds.arithmetic.limits import seconds_left
 from symbounds.arithmetic.search.relevance import leaves
-from symbounds.arithmetic.trusted.formulas import NEGATIVE, NULL, POSITIVE, Formula
-from symbounds.arithmetic.trusted.polynomials import LEAVES, Atom, Poly
+from symbounds.certificates.formulas import NEGATIVE, NULL, POSITIVE, Formula
+from symbounds.certificates.limits import seconds_left
+from symbounds.certificates.polynomials import LEAVES, Atom, Poly
 
 _FAILURES = (ArithmeticError, ValueError, KeyError, TypeError)
 _ROUNDING, _CLEAR, _LARGEST = 1e-13, 1e-4, 1e4

@@ -5,15 +5,15 @@ from functools import lru_cache
 from math import lcm, prod
 from typing import Any, NamedTuple
 
-from symbounds.arithmetic.limits import TooLarge
 from symbounds.arithmetic.search.points import Point
 from symbounds.arithmetic.search.solving import quotient
-from symbounds.arithmetic.trusted import functions, rules
-from symbounds.arithmetic.trusted.cases import Case
-from symbounds.arithmetic.trusted.factoring import common_factors, factorised, grouped
-from symbounds.arithmetic.trusted.formulas import NEGATIVE, NONZERO, POSITIVE, Formula
-from symbounds.arithmetic.trusted.polynomials import LEAVES, ONE, ZERO, Atom, Monomial, Poly, magnitude, total
-from symbounds.arithmetic.trusted.signs import raised
+from symbounds.certificates import functions, rules
+from symbounds.certificates.cases import Case
+from symbounds.certificates.factoring import common_factors, factorised, grouped
+from symbounds.certificates.formulas import NEGATIVE, NONZERO, POSITIVE, Formula
+from symbounds.certificates.limits import TooLarge
+from symbounds.certificates.polynomials import LEAVES, ONE, ZERO, Atom, Monomial, Poly, magnitude, total
+from symbounds.certificates.signs import raised
 
 Step = tuple[str, tuple[Any, ...]]
 

@@ -4,11 +4,11 @@ from collections.abc import Iterable
 from functools import lru_cache, reduce
 from operator import add
 
-from symbounds.arithmetic.limits import seconds_left
-from symbounds.arithmetic.trusted import balls
-from symbounds.arithmetic.trusted.balls import Ball
-from symbounds.arithmetic.trusted.formulas import NEGATIVE, NULL, POSITIVE, Formula
-from symbounds.arithmetic.trusted.polynomials import Atom, Poly, Rational
+from symbounds.certificates import balls
+from symbounds.certificates.balls import Ball
+from symbounds.certificates.formulas import NEGATIVE, NULL, POSITIVE, Formula
+from symbounds.certificates.limits import seconds_left
+from symbounds.certificates.polynomials import Atom, Poly, Rational
 
 PRECISION, _MODERATE = 320, 1e20
 Compiled = list[tuple[Ball, list[tuple[Atom, int, int]]]]

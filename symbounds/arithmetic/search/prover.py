@@ -2,18 +2,18 @@
 
 from collections.abc import Iterator, Sequence
 
-from symbounds.arithmetic.limits import Inapplicable, TooLarge
 from symbounds.arithmetic.search.combining import combination
 from symbounds.arithmetic.search.floating import finds_point
 from symbounds.arithmetic.search.forms import Step, is_exponential
 from symbounds.arithmetic.search.refinement import Refinement
-from symbounds.arithmetic.trusted.cases import Case
-from symbounds.arithmetic.trusted.checker import Certificate, apply
-from symbounds.arithmetic.trusted.factoring import grouped
-from symbounds.arithmetic.trusted.formulas import NEGATIVE, NULL, POSITIVE, Formula, relation
-from symbounds.arithmetic.trusted.polynomials import LEAVES, Atom, Poly
-from symbounds.arithmetic.trusted.rules import linear_parts
-from symbounds.arithmetic.trusted.solver import Attempt
+from symbounds.certificates.cases import Case
+from symbounds.certificates.checker import Certificate, apply
+from symbounds.certificates.factoring import grouped
+from symbounds.certificates.formulas import NEGATIVE, NULL, POSITIVE, Formula, relation
+from symbounds.certificates.limits import Inapplicable, TooLarge
+from symbounds.certificates.polynomials import LEAVES, Atom, Poly
+from symbounds.certificates.rules import linear_parts
+from symbounds.certificates.solver import Attempt
 
 EMPTY = Certificate("signs")
 BRIEF = Attempt(20_000, 0.4)

@@ -4,17 +4,17 @@ from collections.abc import Iterator, Sequence
 from itertools import combinations
 from math import floor, isfinite
 
-from symbounds.arithmetic.limits import TooLarge
 from symbounds.arithmetic.search.floating import holds
 from symbounds.arithmetic.search.forms import log_groups
-from symbounds.arithmetic.trusted import functions, solver
-from symbounds.arithmetic.trusted.cases import Case
-from symbounds.arithmetic.trusted.checker import Certificate
-from symbounds.arithmetic.trusted.factoring import grouped
-from symbounds.arithmetic.trusted.formulas import POSITIVE, TRUE, Formula, every
-from symbounds.arithmetic.trusted.laws import LAWS
-from symbounds.arithmetic.trusted.polynomials import ONE, Atom, Monomial, Poly, number, single
-from symbounds.arithmetic.trusted.rules import Instance
+from symbounds.certificates import functions, solver
+from symbounds.certificates.cases import Case
+from symbounds.certificates.checker import Certificate
+from symbounds.certificates.factoring import grouped
+from symbounds.certificates.formulas import POSITIVE, TRUE, Formula, every
+from symbounds.certificates.laws import LAWS
+from symbounds.certificates.limits import TooLarge
+from symbounds.certificates.polynomials import ONE, Atom, Monomial, Poly, number, single
+from symbounds.certificates.rules import Instance
 
 _MAX_POINTS = 9
 

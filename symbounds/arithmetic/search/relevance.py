@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
-from symbounds.arithmetic.trusted.formulas import NULL, Formula
-from symbounds.arithmetic.trusted.polynomials import LEAVES, Atom
+from symbounds.certificates.formulas import NULL, Formula
+from symbounds.certificates.polynomials import LEAVES, Atom
 
 
 @lru_cache(maxsize=32768)

@@ -2,11 +2,11 @@
 
 from contextlib import suppress
 
-from symbounds.arithmetic.limits import Inapplicable
 from symbounds.arithmetic.search.forms import log_groups
-from symbounds.arithmetic.trusted.deduction import Row, Scope
-from symbounds.arithmetic.trusted.formulas import NONZERO, NULL, POSITIVE, times
-from symbounds.arithmetic.trusted.identities import coefficient, products, whole
+from symbounds.certificates.deduction import Row, Scope
+from symbounds.certificates.formulas import NONZERO, NULL, POSITIVE, times
+from symbounds.certificates.identities import coefficient, products, whole
+from symbounds.certificates.limits import Inapplicable
 
 _MAX_TERMS = 60
 

@@ -4,16 +4,16 @@ from collections.abc import Iterable
 from contextlib import suppress
 from random import Random
 
-from symbounds.arithmetic.limits import Inapplicable, TooLarge
 from symbounds.arithmetic.search import rewriting
 from symbounds.arithmetic.search.elimination import by_atoms, by_terms, essential, projected
 from symbounds.arithmetic.search.floating import walk
 from symbounds.arithmetic.search.relevance import leaves
-from symbounds.arithmetic.trusted.bounds import STRICT
-from symbounds.arithmetic.trusted.deduction import Clause, Row, Scope, Search, reached
-from symbounds.arithmetic.trusted.formulas import NONZERO, NULL, relation
-from symbounds.arithmetic.trusted.identities import whole
-from symbounds.arithmetic.trusted.polynomials import Atom
+from symbounds.certificates.bounds import STRICT
+from symbounds.certificates.deduction import Clause, Row, Scope, Search, reached
+from symbounds.certificates.formulas import NONZERO, NULL, relation
+from symbounds.certificates.identities import whole
+from symbounds.certificates.limits import Inapplicable, TooLarge
+from symbounds.certificates.polynomials import Atom
 
 _MAX_CASES = 300
 

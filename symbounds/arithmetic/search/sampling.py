@@ -4,14 +4,14 @@ from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from random import Random
 
-from symbounds.arithmetic.limits import seconds_left
 from symbounds.arithmetic.search.points import Point, constant
 from symbounds.arithmetic.search.relevance import leaves
 from symbounds.arithmetic.search.solving import roots
-from symbounds.arithmetic.trusted.balls import Ball
-from symbounds.arithmetic.trusted.formulas import NONZERO, NULL, Formula
-from symbounds.arithmetic.trusted.polynomials import Atom, Poly, number, single
-from symbounds.arithmetic.trusted.signs import Signs
+from symbounds.certificates.balls import Ball
+from symbounds.certificates.formulas import NONZERO, NULL, Formula
+from symbounds.certificates.limits import seconds_left
+from symbounds.certificates.polynomials import Atom, Poly, number, single
+from symbounds.certificates.signs import Signs
 
 _SIMPLE = (1, 0, Fraction(1, 2), 2, -1, Fraction(1, 4), 3, Fraction(3, 4), -2, Fraction(-1, 2), 10, Fraction(1, 10))
 _TRIES = 12

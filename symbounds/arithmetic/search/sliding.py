@@ -6,19 +6,19 @@ from fractions import Fraction
 from itertools import chain, islice
 from typing import NamedTuple
 
-from symbounds.arithmetic.limits import Inapplicable, TooLarge, seconds_left
 from symbounds.arithmetic.search.forms import Form, Step, cleared, complexity, entangled, forms, stripped
 from symbounds.arithmetic.search.points import Point, constant
 from symbounds.arithmetic.search.solving import roots
-from symbounds.arithmetic.trusted.analysis import Path
-from symbounds.arithmetic.trusted.balls import Ball
-from symbounds.arithmetic.trusted.calculus import derivative
-from symbounds.arithmetic.trusted.cases import Case
-from symbounds.arithmetic.trusted.factoring import grouped
-from symbounds.arithmetic.trusted.formulas import NEGATIVE, NONZERO, NULL, POSITIVE, relation
-from symbounds.arithmetic.trusted.functions import Rewriter
-from symbounds.arithmetic.trusted.polynomials import ONE, ZERO, Atom, Poly, single
-from symbounds.arithmetic.trusted.rules import linear_parts
+from symbounds.certificates.analysis import Path
+from symbounds.certificates.balls import Ball
+from symbounds.certificates.calculus import derivative
+from symbounds.certificates.cases import Case
+from symbounds.certificates.factoring import grouped
+from symbounds.certificates.formulas import NEGATIVE, NONZERO, NULL, POSITIVE, relation
+from symbounds.certificates.functions import Rewriter
+from symbounds.certificates.limits import Inapplicable, TooLarge, seconds_left
+from symbounds.certificates.polynomials import ONE, ZERO, Atom, Poly, single
+from symbounds.certificates.rules import linear_parts
 
 _TINY, _HUGE = Fraction(1, 2**110), 2**110
 

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from fractions import Fraction
 
-from symbounds.arithmetic.limits import TooLarge
-from symbounds.arithmetic.trusted import functions
-from symbounds.arithmetic.trusted.factoring import factorised, grouped
-from symbounds.arithmetic.trusted.formulas import NEGATIVE, NONZERO, POSITIVE
-from symbounds.arithmetic.trusted.polynomials import ONE, ZERO, Atom, Poly, Rational, single, total
-from symbounds.arithmetic.trusted.signs import Signs
+from symbounds.certificates import functions
+from symbounds.certificates.factoring import factorised, grouped
+from symbounds.certificates.formulas import NEGATIVE, NONZERO, POSITIVE
+from symbounds.certificates.limits import TooLarge
+from symbounds.certificates.polynomials import ONE, ZERO, Atom, Poly, Rational, single, total
+from symbounds.certificates.signs import Signs
 
 
 def quotient(above: Poly, below: Poly) -> Poly:

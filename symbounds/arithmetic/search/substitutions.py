@@ -2,16 +2,16 @@
 
 from itertools import combinations
 
-from symbounds.arithmetic.limits import Inapplicable, TooLarge
 from symbounds.arithmetic.search.forms import Step, is_exponential, stripped
 from symbounds.arithmetic.search.points import Point
 from symbounds.arithmetic.search.solving import quotient
-from symbounds.arithmetic.trusted.cases import Case
-from symbounds.arithmetic.trusted.factoring import grouped
-from symbounds.arithmetic.trusted.formulas import NULL, POSITIVE, relation
-from symbounds.arithmetic.trusted.functions import Rewriter
-from symbounds.arithmetic.trusted.polynomials import Atom, Poly, single, total
-from symbounds.arithmetic.trusted.rules import linear_parts
+from symbounds.certificates.cases import Case
+from symbounds.certificates.factoring import grouped
+from symbounds.certificates.formulas import NULL, POSITIVE, relation
+from symbounds.certificates.functions import Rewriter
+from symbounds.certificates.limits import Inapplicable, TooLarge
+from symbounds.certificates.polynomials import Atom, Poly, single, total
+from symbounds.certificates.rules import linear_parts
 
 
 def renaming(case: Case, x: Atom) -> tuple[Step, ...]:

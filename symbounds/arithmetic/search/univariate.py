@@ -5,16 +5,16 @@ from fractions import Fraction
 from itertools import pairwise
 from math import inf
 
-from symbounds.arithmetic.limits import Inapplicable
 from symbounds.arithmetic.search.points import Point, constant
 from symbounds.arithmetic.search.relevance import leaves
 from symbounds.arithmetic.search.sliding import Plan, Slides
-from symbounds.arithmetic.trusted.boxes import middle
-from symbounds.arithmetic.trusted.calculus import derivative
-from symbounds.arithmetic.trusted.cases import Case
-from symbounds.arithmetic.trusted.formulas import NEGATIVE, NONNEGATIVE, NONPOSITIVE, NULL, POSITIVE, relation
-from symbounds.arithmetic.trusted.intervals import Interval
-from symbounds.arithmetic.trusted.polynomials import Poly, Rational, number, single
+from symbounds.certificates.boxes import middle
+from symbounds.certificates.calculus import derivative
+from symbounds.certificates.cases import Case
+from symbounds.certificates.formulas import NEGATIVE, NONNEGATIVE, NONPOSITIVE, NULL, POSITIVE, relation
+from symbounds.certificates.intervals import Interval
+from symbounds.certificates.limits import Inapplicable
+from symbounds.certificates.polynomials import Poly, Rational, number, single
 
 _SHARES = sorted(
     {Fraction(k, 24) for k in range(1, 24)}

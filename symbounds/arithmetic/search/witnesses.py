@@ -5,15 +5,15 @@ from fractions import Fraction
 from itertools import islice
 from math import isnan
 
-from symbounds.arithmetic.limits import Inapplicable, TooLarge, seconds_left
 from symbounds.arithmetic.search.points import Point, constant
 from symbounds.arithmetic.search.relevance import leaves
 from symbounds.arithmetic.search.sampling import Sampler
-from symbounds.arithmetic.trusted import balls
-from symbounds.arithmetic.trusted.calculus import derivative
-from symbounds.arithmetic.trusted.cases import Case
-from symbounds.arithmetic.trusted.formulas import NONZERO, NULL, POSITIVE, Formula
-from symbounds.arithmetic.trusted.polynomials import ONE, Atom, Poly, bits, number
+from symbounds.certificates import balls
+from symbounds.certificates.calculus import derivative
+from symbounds.certificates.cases import Case
+from symbounds.certificates.formulas import NONZERO, NULL, POSITIVE, Formula
+from symbounds.certificates.limits import Inapplicable, TooLarge, seconds_left
+from symbounds.certificates.polynomials import ONE, Atom, Poly, bits, number
 
 _SIMPLEST = tuple(
     map(Fraction, ("0", "1", "2", "1/2", "-1", "3", "1/4", "3/4", "-2", "4", "1/3", "-1/2", "10", "1/10"))

@@ -1,0 +1,145 @@
+"""Signs at a glance, each with the facts that it rests on. It sees less than `Signs`, in a tenth of the time.
+
+A *reason* is a set of assumptions, as a bit mask. What is said here holds wherever the assumptions in its reason do.
+"""
+
+from functools import lru_cache
+
+from symbounds.certificates.factoring import factorised
+from symbounds.certificates.formulas import ANY, NEGATIVE, NULL, POSITIVE, Formula, mirrored, sign_of, times
+from symbounds.certificates.polynomials import ONE, Atom, Form, Poly, Rational, single
+from symbounds.certificates.signs import plus, raised
+
+Signed = tuple[int, int]
+"""The signs that a polynomial can have where it is admissible, and the reason."""
+
+STRICT = (0, NEGATIVE, NULL, POSITIVE)
+
+
+def moved(mask: int, old: Rational, new: Rational) -> int:
+    """The signs of form + new, from those of form + old."""
+    return mask if new == old else plus(mask, POSITIVE if new > old else NEGATIVE)
+
+
+@lru_cache(maxsize=16384)
+def _telling(factor: Atom) -> tuple[Poly, Poly]:
+    """The atom as a polynomial, and for a logarithm one that has its sign."""
+    return single(factor), factor.args[0] - ONE if factor.kind == "log" else ONE
+
+
+class Bounds:
+    def __init__(self) -> None:
+        self.known: dict[Form, tuple[tuple[Rational, int, int], ...]] = {}
+        self._found: dict[Poly | Atom, Signed] = {}
+
+    def record(self, fact: Formula, reason: int) -> None:
+        """Takes a relation as true."""
+        form, offset, flipped = fact.poly.shift()
+        self.known[form] = (*self.known.get(form, ()), (offset, mirrored(fact.mask) if flipped else fact.mask, reason))
+        if self._found:
+            self._found = {}
+
+    def stated(self, poly: Poly, wanted: int = ANY) -> Signed:
+        """By the relations that differ from this polynomial by a number. It stops once `wanted` is ruled out."""
+        form, offset, flipped = poly.shift()
+        mask, reason = ANY, 0
+        for other, known, why in self.known.get(form, ()):
+            if other != offset:
+                known = moved(known, other, offset)
+            if flipped:
+                known = mirrored(known)
+            if not known & wanted:
+                return known, why
+            if mask & wanted & ~known:
+                mask, reason = mask & known, reason | why
+        return mask, reason
+
+    def sign(self, poly: Poly) -> Signed:
+        found = self._found.get(poly)
+        if found is None:
+            value = poly.constant
+            if value is not None:
+                return sign_of(value), 0
+            found = self.stated(poly)
+            if found[0] not in STRICT:
+                found = _met(found, self._termwise(poly))
+            self._found[poly] = found
+        return found
+
+    def factored(self, poly: Poly) -> Signed:
+        """As `sign`, but it also tries to factorise."""
+        found = self.sign(poly)
+        if found[0] in STRICT or len(poly.terms) == 1 or poly.affine:
+            return found
+        scale, factors = factorised(poly)
+        mask, reason = sign_of(scale), 0
+        for factor, k in factors:
+            known, why = self.sign(factor)
+            mask, reason = times(mask, raised(known, k)), reason | why
+        return _met(found, (mask, reason))
+
+    def _termwise(self, poly: Poly) -> Signed:
+        mask, reason = NULL, 0
+        for monomial, c in poly.terms.items():
+            part = POSITIVE if c.numerator > 0 else NEGATIVE
+            for factor, k in monomial:
+                if factor.kind != "exp":
+                    known, why = self.of_atom(factor)
+                    if k != 1:
+                        known, plain = raised(known, k), raised(ANY, k)
+                        why = why if known != plain else 0
+                    part, reason = times(part, known), reason | why
+            mask = plus(mask, part)
+            if mask == ANY:
+                return ANY, 0
+        return mask, reason
+
+    def of_atom(self, factor: Atom) -> Signed:
+        found = self._found.get(factor)
+        if found is None:
+            whole, alike = _telling(factor)
+            found = ANY, 0
+            if factor.kind in ("pi", "exp"):
+                found = POSITIVE, 0
+            elif factor.kind in ("base", "log"):
+                found = self.sign(whole if factor.kind == "base" else alike)
+            elif factor.kind == "abs":
+                mask, reason = self.sign(factor.args[0])
+                found = raised(mask, 2), reason if raised(mask, 2) in STRICT else 0
+            elif factor.kind == "ite":
+                (then, first), (otherwise, second) = map(self.sign, factor.args[1:])
+                found = then | otherwise, first | second
+            if found[0] not in STRICT and factor.kind != "base":
+                found = _met(found, self.stated(whole))
+            self._found[factor] = found
+        return found
+
+    def rules_out(self, formula: Formula, derive: bool = True) -> int | None:
+        """A reason why the formula is not true, if there is a plain one. Without `derive`, signs are only looked up."""
+        if formula.op == "sign":
+            mask, reason = self.stated(formula.poly, formula.mask)
+            if not mask & formula.mask:
+                return 0 if reason and not _evident(formula.poly) & formula.mask else reason
+            if not derive:
+                return None if _evident(formula.poly) & formula.mask else 0
+            derived, why = self._termwise(formula.poly)
+            if derived & formula.mask:
+                return None if derived & mask & formula.mask else reason | why
+            return why if _evident(formula.poly) & formula.mask else 0
+        reason = 0
+        for part in formula.parts:
+            found = self.rules_out(part, derive)
+            if (found is None) == (formula.op == "or"):
+                return found
+            reason |= found or 0
+        return reason if formula.op == "or" else None
+
+
+@lru_cache(maxsize=65536)
+def _evident(poly: Poly) -> int:
+    return Bounds().sign(poly)[0]
+
+
+def _met(first: Signed, second: Signed) -> Signed:
+    mask = first[0] & second[0]
+    return first if mask == first[0] else second if mask == second[0] else (mask, first[1] | second[1])

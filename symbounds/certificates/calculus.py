@@ -1,0 +1,114 @@
+"""Derivatives and one-sided limits of normal forms."""
+
+from functools import lru_cache
+from math import prod
+
+from symbounds.certificates import functions
+from symbounds.certificates.formulas import NEGATIVE, NONZERO, POSITIVE, Formula, admissible, every, relation
+from symbounds.certificates.limits import Inapplicable
+from symbounds.certificates.polynomials import ONE, ZERO, Atom, Monomial, Poly, number, product_of, single, total
+
+
+@lru_cache(maxsize=8192)
+def derivative(poly: Poly, x: Atom) -> Poly:
+    """The derivative in a leaf, wherever `smooth` holds."""
+    parts = []
+    for monomial, c in poly.terms.items():
+        for factor, k in monomial:
+            if not factor.mentions(x):
+                continue
+            if factor is x:
+                inner = ONE
+            elif factor.kind in ("base", "exp"):
+                inner = derivative(factor.args[0], x)
+            elif factor.kind == "log":
+                inner = derivative(factor.args[0], x) * factor.args[0] ** -1
+            else:
+                raise Inapplicable
+            drop = factor.kind != "exp"
+            outer = product_of((a, j - drop if a is factor else j) for a, j in monomial)
+            parts.append((outer * inner).scaled(c * k))
+    return total(parts)
+
+
+@lru_cache(maxsize=4096)
+def smooth(poly: Poly, x: Atom) -> Formula:
+    """The polynomial is admissible, and no root of anything that moves with x is taken at zero."""
+    parts = [admissible(poly)]
+    for factor, k in sorted({power for monomial in poly.terms for power in monomial if power[0].mentions(x)}):
+        if factor is not x:
+            if factor.kind not in ("base", "exp", "log"):
+                raise Inapplicable
+            parts.append(smooth(factor.args[0], x))
+        if k.denominator != 1 and factor.kind != "exp":
+            parts.append(relation(single(factor), POSITIVE))
+    return every(parts)
+
+
+class Limit:
+    """Limits as x tends to `end` through points where the polynomial is admissible.
+
+    They are right where all of `conditions` are true. If `end` is zero and `from_above` is set, powers of x and of
+    log x and exponentials of 1/x are weighed against each other.
+    """
+
+    def __init__(self, x: Atom, end: Poly, sign: functions.Sign, from_above: bool) -> None:
+        self._x, self._end, self._sign, self._weighing = x, end, sign, from_above and end == ZERO
+        self.conditions: list[Formula] = []
+
+    def of(self, poly: Poly) -> Poly:
+        return total(self._of_monomial(monomial).scaled(c) for monomial, c in poly.ordered())
+
+    def _of_monomial(self, monomial: Monomial) -> Poly:
+        x = self._x
+        finite, order, logs, steep = [], ZERO, False, []
+        for factor, k in monomial:
+            if not factor.mentions(x):
+                finite.append(Poly({((factor, k),): 1}))
+            elif self._weighing and factor is x:
+                order += number(k)
+            elif self._weighing and self._is_log_x(factor):
+                logs = True
+            elif self._weighing and (growth := self._growth(factor)):
+                rate, is_power = growth
+                if is_power:
+                    order += rate.scaled(k)
+                else:
+                    steep.append(rate.scaled(k))
+            else:
+                value = self._of_atom(factor)
+                if k < 0:
+                    self.conditions.append(relation(value, NONZERO))
+                finite.append(functions.power(value, k, self._sign))
+        if steep:
+            self.conditions += [relation(rate, NEGATIVE) for rate in steep]
+        elif logs or order != ZERO:
+            self.conditions.append(relation(order, POSITIVE))
+        else:
+            return prod(finite, start=ONE)
+        return ZERO
+
+    def _is_log_x(self, factor: Atom) -> bool:
+        return factor.kind == "log" and factor.args[0] == single(self._x)
+
+    def _growth(self, factor: Atom) -> tuple[Poly, bool] | None:
+        """(r, True) for exp(r log x), and (r, False) for exp(r/x^j) with j > 0, where r is free of x."""
+        if factor.kind != "exp":
+            return None
+        (monomial,) = factor.args[0].terms
+        moving = [power for power in monomial if power[0].mentions(self._x)]
+        rate = Poly({tuple(power for power in monomial if power not in moving): 1})
+        if len(moving) == 1 and self._is_log_x(moving[0][0]) and moving[0][1] == 1:
+            return rate, True
+        return (rate, False) if len(moving) == 1 and moving[0][0] is self._x and moving[0][1] < 0 else None
+
+    def _of_atom(self, factor: Atom) -> Poly:
+        if factor is self._x:
+            return self._end
+        if factor.kind not in ("base", "exp", "log"):
+            raise Inapplicable
+        inner = self.of(factor.args[0])
+        if factor.kind == "log":
+            self.conditions.append(relation(inner, POSITIVE))
+            return functions.log(inner, self._sign)
+        return functions.exp(inner, self._sign) if factor.kind == "exp" else inner

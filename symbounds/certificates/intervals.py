@@ -1,0 +1,146 @@
+"""Intervals with rational or infinite ends, each open or closed. Arb rounds the irrational ends outward."""
+
+from fractions import Fraction
+from functools import lru_cache
+from math import inf
+from typing import Any, NamedTuple
+
+from symbounds.certificates import balls
+from symbounds.certificates.formulas import NEGATIVE, NULL, POSITIVE
+from symbounds.certificates.polynomials import Rational, bits, magnitude
+
+End = Any  # A rational, or a float that is infinite.
+_PRECISION, _MAX_BITS, _MAX_EXPONENT = 96, 3000, 2000
+
+
+class Interval(NamedTuple):
+    low: End
+    high: End
+    low_open: bool = False
+    high_open: bool = False
+
+    @property
+    def signs(self) -> int:
+        if self.low > self.high or (self.low == self.high and (self.low_open or self.high_open)):
+            return 0
+        above = self.low > 0 or (self.low == 0 and self.low_open)
+        below = self.high < 0 or (self.high == 0 and self.high_open)
+        return (NEGATIVE if self.low < 0 else 0) | (POSITIVE if self.high > 0 else 0) | (0 if above or below else NULL)
+
+    def plus(self, other: "Interval") -> "Interval":
+        return Interval(
+            -inf if type(self.low) is float or type(other.low) is float else self.low + other.low,
+            inf if type(self.high) is float or type(other.high) is float else self.high + other.high,
+            self.low_open or other.low_open,
+            self.high_open or other.high_open,
+        )
+
+    def scaled(self, c: Rational) -> "Interval":
+        """The multiple by a number that is not zero."""
+        if c == 1:
+            return self
+        low, high = _product(self.low, c), _product(self.high, c)
+        if c > 0:
+            return Interval(low, high, self.low_open, self.high_open)
+        return Interval(high, low, self.high_open, self.low_open)
+
+    def times(self, other: "Interval") -> "Interval":
+        corners = [
+            (_product(a, b), (a_open or b_open) and not ((a == 0 and not a_open) or (b == 0 and not b_open)))
+            for a, a_open in ((self.low, self.low_open), (self.high, self.high_open))
+            for b, b_open in ((other.low, other.low_open), (other.high, other.high_open))
+        ]
+        low, low_open = min(corners)
+        high, high_closed = max((value, not is_open) for value, is_open in corners)
+        return Interval(low, high, low_open, not high_closed)
+
+    def meet(self, other: "Interval") -> "Interval":
+        low, low_open = max((self.low, self.low_open), (other.low, other.low_open))
+        high, high_closed = min((self.high, not self.high_open), (other.high, not other.high_open))
+        return Interval(low, high, low_open, not high_closed)
+
+    def hull(self, other: "Interval") -> "Interval":
+        low, low_open = min((self.low, self.low_open), (other.low, other.low_open))
+        high, high_closed = max((self.high, not self.high_open), (other.high, not other.high_open))
+        return Interval(low, high, low_open, not high_closed)
+
+    def magnitude(self) -> "Interval":
+        if self.low >= 0 or self.high <= 0:
+            return self if self.low >= 0 else self.scaled(-1)
+        return self.hull(self.scaled(-1)).meet(of_signs(NULL | POSITIVE))
+
+
+LINE = Interval(-inf, inf, True, True)
+PI = Interval(Fraction(3141592653589793238462643383, 10**27), Fraction(3141592653589793238462643384, 10**27))
+
+
+def of_signs(mask: int) -> Interval:
+    return Interval(
+        -inf if mask & NEGATIVE else 0,
+        inf if mask & POSITIVE else 0,
+        bool(mask & NEGATIVE or not mask & NULL),
+        bool(mask & POSITIVE or not mask & NULL),
+    )
+
+
+def _product(a: End, b: End) -> End:
+    if type(a) is float or type(b) is float:
+        return 0 if a == 0 or b == 0 else inf if (a > 0) == (b > 0) else -inf
+    return a * b
+
+
+@lru_cache(maxsize=8192)
+def power(base: Interval, exponent: Rational) -> Interval:
+    """The powers of those members that have one."""
+    if exponent == 1:
+        return base
+    if exponent.denominator == 1 and exponent % 2 == 0:
+        base = base.magnitude()
+    elif exponent.denominator == 1 and base.low < 0:
+        left = power(base.scaled(-1).meet(of_signs(NULL | POSITIVE)), exponent).scaled(-1)
+        if base.high <= 0:
+            return left
+        return left.hull(power(base.meet(of_signs(NULL | POSITIVE)), exponent))
+    base = base.meet(of_signs(NULL | POSITIVE if exponent > 0 else POSITIVE))
+    if not base.signs:
+        return LINE
+    at_low, at_high = _power_at(base.low, exponent), _power_at(base.high, exponent)
+    if exponent > 0:
+        return Interval(at_low[0], at_high[1], base.low_open, base.high_open)
+    return Interval(at_high[0], at_low[1], base.high_open, base.low_open)
+
+
+def _power_at(value: End, exponent: Rational) -> tuple[End, End]:
+    if value in (0, inf):
+        end = 0 if (value == 0) == (exponent > 0) else inf
+        return end, end
+    if value == 1:
+        return 1, 1
+    if exponent.denominator == 1 and bits(value) * magnitude(exponent) <= _MAX_BITS:
+        exact = Fraction(value) ** int(exponent)
+        return exact, exact
+    return exp(log(Interval(value, value)).scaled(exponent))[:2]
+
+
+@lru_cache(maxsize=8192)
+def exp(inner: Interval) -> Interval:
+    low = 0 if inner.low < -_MAX_EXPONENT else _at("exp", min(inner.low, _MAX_EXPONENT))[0]
+    high = inf if inner.high > _MAX_EXPONENT else _at("exp", max(inner.high, -_MAX_EXPONENT))[1]
+    return Interval(low, high, inner.low_open or low == 0, inner.high_open or high == inf)
+
+
+@lru_cache(maxsize=8192)
+def log(inner: Interval) -> Interval:
+    inner = inner.meet(of_signs(POSITIVE))
+    if not inner.signs:
+        return LINE
+    low = -inf if inner.low == 0 else _at("log", inner.low)[0]
+    high = inf if inner.high == inf else _at("log", inner.high)[1]
+    return Interval(low, high, inner.low_open, inner.high_open)
+
+
+def _at(function: str, value: Rational) -> tuple[Rational, Rational]:
+    if value == (function == "log"):
+        return (0, 0) if function == "log" else (1, 1)
+    with balls.precision(_PRECISION):
+        return balls.ends(getattr(balls.ball(value), function)())

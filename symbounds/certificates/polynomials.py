@@ -1,0 +1,300 @@
+"""The normal form: sums of rational multiples of products of atoms to rational powers.
+
+A polynomial is *admissible* at a point if every logarithm in it has a positive argument, every atom with a negative
+exponent is not zero, and every atom with a fractional exponent is not negative. Each operation gives a result that
+is admissible and right wherever the operation is defined on admissible operands. Elsewhere it promises nothing.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from fractions import Fraction
+from itertools import count
+from math import comb, gcd, lcm
+from threading import Lock
+from typing import Any, TypeAlias
+from weakref import WeakValueDictionary
+
+from symbounds.certificates.limits import TooLarge, seconds_left
+
+Rational: TypeAlias = int | Fraction
+Monomial: TypeAlias = "tuple[tuple[Atom, Rational], ...]"
+Shift: TypeAlias = "tuple[Form, Rational, bool]"
+
+LEAVES = ("variable", "opaque", "statement")
+_KINDS = (*LEAVES, "pi", "base", "log", "exp", "abs", "floor", "ite")
+_MAX_PRODUCTS, _MAX_BITS, _MAX_EXPANDED_POWER, _MAX_EXPANDED_TERMS = 20_000, 40_000, 24, 2000
+
+
+class Atom:
+    """A factor that the ring laws leave alone. Equal atoms are one object.
+
+    A leaf holds a `Term`; a `statement` is positive where that term is true. `base(p)` is p itself, kept whole under
+    a power. `log`, `exp`, `abs` and `floor` hold a polynomial, and `ite` a formula and two polynomials.
+    """
+
+    __slots__ = ("__weakref__", "args", "atoms", "closed", "digest", "integer", "kind", "rank")
+
+    def __init__(self, kind: str, args: tuple[Any, ...], digest: int, integer: bool) -> None:
+        self.kind, self.args, self.digest, self.integer = kind, args, digest, integer
+        # The order of atoms comes from their form, so that it is the same whatever was decided before.
+        self.rank = (((_KINDS.index(kind) << 64) + digest % 2**64) << 64) + next(_serials)
+        self.atoms: frozenset[Atom] = frozenset().union(*(() if kind in LEAVES else (arg.atoms for arg in args)))
+        self.closed = kind not in LEAVES and not any(part.kind in LEAVES for part in self.atoms)
+
+    def __lt__(self, other: Atom) -> bool:
+        return self.rank < other.rank
+
+    def __repr__(self) -> str:
+        return repr(self.args[0]) if self.kind in LEAVES else f"{self.kind}({', '.join(map(repr, self.args))})"
+
+    def mentions(self, other: Atom) -> bool:
+        return other is self or other in self.atoms
+
+
+_serials, _interning = count(), Lock()
+_interned: WeakValueDictionary[tuple[Any, ...], Atom] = WeakValueDictionary()
+
+
+def atom(kind: str, *args: Any, digest: int | None = None, integer: bool = False) -> Atom:
+    with _interning:
+        found = _interned.get((kind, args))
+        if found is None:
+            if digest is None:
+                digest = hash((_KINDS.index(kind), *(arg.digest for arg in args)))
+            found = _interned[kind, args] = Atom(kind, args, digest, integer)
+        return found
+
+
+class Poly:
+    __slots__ = ("_affine", "_atoms", "_hash", "_primitive", "_shift", "terms")
+
+    def __init__(self, terms: dict[Monomial, Rational]) -> None:
+        self.terms = terms
+        self._hash: int | None = None
+        self._primitive = False
+        self._shift: Shift | None = None
+        self._affine: bool | None = None
+        self._atoms: frozenset[Atom] | None = None
+
+    def __hash__(self) -> int:
+        if self._hash is None:
+            self._hash = hash(frozenset(self.terms.items()))
+        return self._hash
+
+    def __eq__(self, other: object) -> bool:
+        return self is other or (type(other) is Poly and self.terms == other.terms)
+
+    def __repr__(self) -> str:
+        parts = ("*".join([str(c), *(f"{a}" if k == 1 else f"{a}^{k}" for a, k in m)]) for m, c in self.ordered())
+        return " + ".join(parts) or "0"
+
+    def ordered(self) -> list[tuple[Monomial, Rational]]:
+        return sorted(self.terms.items())
+
+    @property
+    def digest(self) -> int:
+        return hash(tuple(hash((c, *[(a.digest, k) for a, k in m])) for m, c in self.ordered()))
+
+    @property
+    def factors(self) -> set[Atom]:
+        """The atoms at the top level."""
+        return {a for monomial in self.terms for a, _ in monomial}
+
+    @property
+    def atoms(self) -> frozenset[Atom]:
+        """The atoms at every depth."""
+        if self._atoms is None:
+            top = self.factors
+            self._atoms = frozenset(top).union(*[a.atoms for a in top])
+        return self._atoms
+
+    @property
+    def leaves(self) -> list[Atom]:
+        return sorted(a for a in self.atoms if a.kind in LEAVES)
+
+    @property
+    def constant(self) -> Rational | None:
+        """The value, if it is a rational number."""
+        return self.terms.get(()) if len(self.terms) == 1 else None if self.terms else 0
+
+    @property
+    def affine(self) -> bool:
+        if self._affine is None:
+            self._affine = all(not m or (len(m) == 1 and m[0][1] == 1 and m[0][0].kind in LEAVES) for m in self.terms)
+        return self._affine
+
+    @property
+    def integer(self) -> bool:
+        """Whether the form shows the value to be an integer."""
+        return all(
+            c.denominator == 1 and all(a.integer and k > 0 and k.denominator == 1 for a, k in monomial)
+            for monomial, c in self.terms.items()
+        )
+
+    def __add__(self, other: Poly) -> Poly:
+        return total((self, other))
+
+    def __neg__(self) -> Poly:
+        return Poly({monomial: -c for monomial, c in self.terms.items()})
+
+    def __sub__(self, other: Poly) -> Poly:
+        return total((self, -other))
+
+    def scaled(self, factor: Rational) -> Poly:
+        if factor == 1:
+            return self
+        return Poly({monomial: _tidy(c * factor) for monomial, c in self.terms.items()} if factor else {})
+
+    def __mul__(self, other: Poly) -> Poly:
+        if len(self.terms) * len(other.terms) > _MAX_PRODUCTS:
+            raise TooLarge
+        terms: dict[Monomial, Rational] = {}
+        for left, c in self.terms.items():
+            seconds_left()
+            for right, d in other.terms.items():
+                if not left or not right:
+                    _accumulate(terms, left or right, c * d)
+                    continue
+                powers = dict(left)
+                for a, k in right:
+                    powers[a] = powers[a] + k if a in powers else k
+                for monomial, e in product_of(powers.items()).terms.items():
+                    _accumulate(terms, monomial, c * d if e == 1 else c * d * e)
+        return Poly(terms)
+
+    def __pow__(self, exponent: int) -> Poly:
+        if exponent == 0:
+            return ONE
+        if exponent == 1 or not self.terms:
+            return self
+        if len(self.terms) == 1:
+            ((monomial, c),) = self.terms.items()
+            return _number_power(c, exponent) * product_of((a, k * exponent) for a, k in monomial)
+        if not _expands(self, exponent):
+            scale, rest = self.primitive()
+            return _number_power(scale, exponent) * product_of([(atom("base", rest), exponent)])
+        result = ONE
+        for _ in range(exponent):
+            result = result * self
+        return result
+
+    def shift(self) -> Shift:
+        """(form, offset, flipped): unless constant, this is c·(form + offset), with c < 0 if flipped."""
+        if self._shift is None:
+            c = self.terms.get((), 0)
+            scale, form = (Poly({m: d for m, d in self.terms.items() if m}) if c else self).primitive()
+            offset = c * scale if scale in (1, -1) else _tidy(Fraction(c) / scale)
+            self._shift = _form(form), offset, scale < 0
+        return self._shift
+
+    def primitive(self) -> tuple[Rational, Poly]:
+        """(c, p) with self = c·p, where p has coprime integer coefficients and a positive leading one."""
+        if self._primitive:
+            return 1, self
+        values = self.terms.values()
+        above, below = gcd(*[c.numerator for c in values]), lcm(*[c.denominator for c in values])
+        if self.terms[max(self.terms)] < 0:
+            above = -above
+        if above == below == 1:
+            self._primitive = True
+            return 1, self
+        whole: dict[Monomial, Rational]
+        whole = {m: c.numerator * (below // c.denominator) // above for m, c in self.terms.items()}
+        return (above if below == 1 else Fraction(above, below)), Poly(whole)
+
+
+class Form:
+    """Stands for a polynomial, by identity, which is many times quicker to look up."""
+
+    __slots__ = ("__weakref__",)
+
+
+_forms: WeakValueDictionary[frozenset[tuple[Monomial, Rational]], Form] = WeakValueDictionary()
+
+
+def _form(poly: Poly) -> Form:
+    with _interning:
+        return _forms.setdefault(frozenset(poly.terms.items()), Form())
+
+
+def number(value: Rational) -> Poly:
+    return Poly({(): _tidy(value)} if value else {})
+
+
+def single(factor: Atom) -> Poly:
+    return factor.args[0] if factor.kind == "base" else Poly({((factor, 1),): 1})
+
+
+ZERO, ONE = Poly({}), Poly({(): 1})
+
+
+def total(parts: Iterable[Poly]) -> Poly:
+    terms: dict[Monomial, Rational] = {}
+    for part in parts:
+        for monomial, c in part.terms.items():
+            _accumulate(terms, monomial, c)
+    return Poly(terms)
+
+
+def product_of(powers: Iterable[tuple[Atom, Rational]]) -> Poly:
+    """The product of powers of distinct atoms. Whole powers of a `base`, and even ones of an `abs`, are expanded."""
+    kept, expanded = [], []
+    for a, k in powers:
+        if a.kind == "base":
+            value = a.args[0].constant
+            if _expands(a.args[0], k // 1) if value is None else _is_small_power(value, k // 1):
+                expanded.append(a.args[0] ** (k // 1))
+                k %= 1
+        elif a.kind == "abs" and k and k % 2 == 0:
+            expanded.append(a.args[0] ** int(k))
+            continue
+        if k:
+            kept.append((a, k if type(k) is int else _tidy(k)))
+    result = Poly({tuple(sorted(kept)): 1})
+    for part in expanded:
+        result = result * part
+    return result
+
+
+def _expands(poly: Poly, exponent: int) -> bool:
+    small = (
+        1 < exponent <= _MAX_EXPANDED_POWER and comb(len(poly.terms) + exponent - 1, exponent) <= _MAX_EXPANDED_TERMS
+    )
+    return exponent == 1 or small
+
+
+def _number_power(value: Rational, exponent: int) -> Poly:
+    if abs(value) == 1:
+        return number(value if exponent % 2 else 1)
+    if _is_small_power(value, exponent):
+        return number(Fraction(value) ** exponent)
+    return Poly({((atom("base", number(value)), exponent),): 1})
+
+
+def _is_small_power(value: Rational, exponent: int) -> bool:
+    return exponent != 0 and bits(value) * abs(exponent) <= _MAX_BITS
+
+
+def magnitude(value: Rational) -> Rational:
+    return -value if value < 0 else value
+
+
+def bits(value: Rational) -> int:
+    return max(value.numerator.bit_length(), value.denominator.bit_length())
+
+
+def _tidy(value: Rational) -> Rational:
+    """Whole numbers are kept as `int`, which is many times faster than `Fraction`."""
+    if bits(value) > 4 * _MAX_BITS:
+        raise TooLarge
+    return value.numerator if value.denominator == 1 else value
+
+
+def _accumulate(terms: dict[Monomial, Rational], monomial: Monomial, c: Rational) -> None:
+    if monomial in terms:
+        c += terms[monomial]
+    if c:
+        terms[monomial] = c if type(c) is int and -(2**62) < c < 2**62 else _tidy(c)
+    else:
+        del terms[monomial]

@@ -1,0 +1,264 @@
+"""Asks z3 whether formulas can be true together, with every atom a real variable and so only polynomials left."""
+
+from collections.abc import Iterable
+from fractions import Fraction
+from functools import cache
+from math import gcd, lcm
+from threading import Lock
+from time import monotonic, thread_time
+from typing import Any, NamedTuple
+
+from symbounds.certificates.factoring import divided, lowest_powers
+from symbounds.certificates.formulas import NEGATIVE, NONPOSITIVE, NONZERO, POSITIVE, Formula, mirrored
+from symbounds.certificates.limits import Inapplicable, TooLarge, seconds_left
+from symbounds.certificates.polynomials import Atom, Poly, Rational, bits, single
+from symbounds.certificates.signs import Signs
+
+_COMPARISONS = {1: "<", 2: "=", 3: "<=", 4: ">", 5: "distinct", 6: ">="}
+_MAX_DEGREE, _MAX_LENGTH, _MAX_REMEMBERED = 24, 300_000, 4096
+_lock = Lock()
+
+
+class Attempt(NamedTuple):
+    """How z3 is run. `work` is its resource limit; `seconds` of CPU are the backstop, as that does not bound time."""
+
+    work: int
+    seconds: float
+    strategy: int = 0
+
+
+class Answer(NamedTuple):
+    empty: bool
+    model: dict[Atom, float] | None = None
+
+
+_answers: dict[tuple[str, Attempt], tuple[bool, dict[str, float] | None]] = {}
+
+
+class _Encoding:
+    """SMT-LIB text. An atom with fractional exponents is a power of a variable for its root."""
+
+    def __init__(self, facts: Iterable[Formula], signs: Signs) -> None:
+        self.signs = signs
+        self.names: dict[Atom, str] = {}
+        self.exponents: dict[Atom, set[Rational]] = {}
+        self.cleared: dict[Poly, tuple[Poly, bool]] = {}
+        self.declarations: list[str] = []
+        self.assertions: list[str] = []
+        self.powers: dict[tuple[Atom, Rational], str] = {}
+        self.units: dict[Atom, Fraction] = {}
+        facts = list(facts)
+        for fact in facts:
+            self._survey(fact)
+        for factor in sorted(self.exponents):
+            self._declare(factor)
+        for factor in sorted(self.exponents):
+            self._define(factor)
+        self.assertions += map(self._formula, facts)
+        self.text = "".join(self.declarations) + "".join(f"(assert {line})" for line in self.assertions)
+        if len(self.text) > _MAX_LENGTH:
+            raise TooLarge
+
+    def _survey(self, formula: Formula) -> None:
+        for fact in formula.relations():
+            if fact.poly not in self.cleared:
+                self.cleared[fact.poly] = self._without_denominators(fact.poly)
+                self._survey_poly(self.cleared[fact.poly][0])
+
+    def _survey_poly(self, poly: Poly) -> None:
+        for monomial in poly.terms:
+            for factor, k in monomial:
+                if factor not in self.exponents:
+                    self.exponents[factor] = set()
+                    if factor.kind == "ite":
+                        self._survey(factor.args[0])
+                    if factor.kind in ("base", "abs", "floor", "ite"):
+                        for part in factor.args[factor.kind == "ite" :]:
+                            self._survey_poly(part)
+                self.exponents[factor].add(k)
+
+    def _without_denominators(self, poly: Poly) -> tuple[Poly, bool]:
+        """A polynomial with the same sign where this one is admissible, or the opposite sign if the flag is set."""
+        flipped = False
+        for _ in range(6):
+            powers = {}
+            for factor, k in lowest_powers(poly).items():
+                mask = self.signs.of_atom(factor) & NONZERO
+                if k > 0 and factor.kind != "exp":
+                    continue
+                if k.denominator == 1 and k % 2 and mask == NEGATIVE:
+                    flipped = not flipped
+                powers[factor] = k - 1 if k.denominator == 1 and k % 2 and mask == NONZERO else k
+            if not powers:
+                break
+            poly = divided(poly, powers)
+        return poly, flipped
+
+    def _variable(self, sort: str = "Real") -> str:
+        name = f"v{len(self.declarations)}"
+        self.declarations.append(f"(declare-const {name} {sort})")
+        return name
+
+    def _declare(self, factor: Atom) -> None:
+        exponents = sorted(self.exponents[factor])
+        unit = Fraction(1, lcm(*(k.denominator for k in exponents)))
+        if factor.kind == "exp":
+            unit *= gcd(*(int(k / unit) for k in exponents))
+        elif 1 / unit > _MAX_DEGREE:
+            unit = Fraction(1)
+        name = self.names[factor] = self._variable("Bool" if factor.kind == "statement" else "Real")
+        root = name
+        if factor.kind == "exp":
+            self.assertions.append(f"(> {name} 0)")
+            self.units[factor] = unit
+        elif unit != 1 and not self.signs.of_atom(factor) & NEGATIVE and factor.kind in ("variable", "opaque"):
+            self.assertions.append(f"(>= {name} 0)")
+            self.units[factor] = unit
+            self.powers[factor, 1] = _repeated(name, unit.denominator)
+        elif unit != 1:
+            root = self._variable()
+            self.assertions.append(f"(>= {root} 0)")
+            self.assertions.append(f"(or (< {name} 0) (= {name} {_repeated(root, unit.denominator)}))")
+        self.powers.setdefault((factor, 1), name if factor.kind != "exp" else "")
+        inverse = None
+        for k in exponents:
+            degree = k / unit
+            if k == 1 and factor.kind != "exp":
+                continue
+            if degree.denominator != 1 or abs(degree) > _MAX_DEGREE:
+                self.powers[factor, k] = free = self._variable()
+                if factor.kind == "exp" or k.denominator != 1 or k % 2 == 0:
+                    self.assertions.append(f"({'>' if factor.kind == 'exp' else '>='} {free} 0)")
+                continue
+            # An integer power must not go through the root, which says nothing where the atom is negative.
+            through_root = k.denominator != 1 or factor in self.units
+            base, count = (root, int(degree)) if through_root else (name, int(k))
+            if count < 0:
+                inverse = self._variable()
+                self.assertions.append(f"(or (= {base} 0) (= (* {base} {inverse}) 1))")
+                base = inverse
+            self.powers[factor, k] = _repeated(base, abs(count))
+
+    def _define(self, factor: Atom) -> None:
+        name = self.names[factor]
+        if factor.kind == "ite":
+            then, otherwise = (f"(= {name} {self._poly(part)})" for part in factor.args[1:])
+            condition = self._formula(factor.args[0])
+            self.assertions += [f"(or (not {condition}) {then})", f"(or {condition} {otherwise})"]
+        elif factor.kind in ("base", "abs", "floor"):
+            inner = self._poly(factor.args[0])
+            self.assertions.append(
+                {
+                    "base": f"(= {name} {inner})",
+                    "abs": f"(and (>= {name} 0) (or (= {name} {inner}) (= {name} (- {inner}))))",
+                    "floor": f"(and (<= {name} {inner}) (< {inner} (+ {name} 1)))",
+                }[factor.kind]
+            )
+
+    def _poly(self, poly: Poly) -> str:
+        terms = (
+            f"(* {_number(c)} {' '.join([self.powers[factor] for factor in monomial])})" if monomial else _number(c)
+            for monomial, c in poly.ordered()
+        )
+        return f"(+ 0 {' '.join(terms)})"
+
+    def _formula(self, formula: Formula) -> str:
+        if formula.op != "sign":
+            seconds_left()
+            neutral = "true" if formula.op == "and" else "false"
+            return f"({formula.op} {neutral} {' '.join(map(self._formula, formula.parts))})"
+        for factor in formula.poly.factors:
+            if factor.kind == "statement":
+                if formula.poly != single(factor) or formula.mask not in (POSITIVE, NONPOSITIVE):
+                    raise Inapplicable
+                return self.names[factor] if formula.mask == POSITIVE else f"(not {self.names[factor]})"
+        poly, flipped = self.cleared[formula.poly]
+        return f"({_COMPARISONS[mirrored(formula.mask) if flipped else formula.mask]} {self._poly(poly)} 0)"
+
+
+def _repeated(name: str, count: int) -> str:
+    return name if count == 1 else f"(* {' '.join([name] * count)})"
+
+
+def _number(value: Rational) -> str:
+    if bits(value) > 4000:
+        raise TooLarge
+    text = f"{abs(value.numerator)}.0"
+    if value.denominator != 1:
+        text = f"(/ {text} {value.denominator}.0)"
+    return f"(- {text})" if value < 0 else text
+
+
+def solve(facts: Iterable[Formula], signs: Signs, attempt: Attempt) -> Answer:
+    """`signs` must hold wherever the facts do."""
+    encoding = _Encoding(facts, signs)
+    key = encoding.text, attempt
+    with _lock:
+        known = _answers.get(key)
+        if known is None:
+            known = _patiently(encoding.text, attempt)
+            seconds_left()  # An answer that the caller's limit cut short is not kept.
+            if len(_answers) >= _MAX_REMEMBERED:
+                _answers.clear()
+            _answers[key] = known
+    empty, values = known
+    if values is None:
+        return Answer(empty)
+    model = {}
+    for factor, name in encoding.names.items():
+        try:
+            model[factor] = values.get(name, 0.0) ** float(1 / encoding.units.get(factor, 1))
+        except (OverflowError, ZeroDivisionError):
+            model[factor] = float("inf")
+    return Answer(False, model)
+
+
+def _patiently(text: str, attempt: Attempt) -> tuple[bool, dict[str, float] | None]:
+    """z3's limit is on wall time. If a busy machine gave it little of that, it runs again with more."""
+    seconds = attempt.seconds
+    while True:
+        started, worked = monotonic(), thread_time()
+        answer = _run(text, attempt, min(seconds, seconds_left()))
+        if answer != (False, None) or monotonic() - started < seconds or thread_time() - worked > 0.8 * attempt.seconds:
+            return answer
+        seconds *= 3
+
+
+def start_afresh() -> None:
+    """z3's models depend on what its context has seen before. A new one costs milliseconds, so this is done rarely."""
+    with _lock:
+        _answers.clear()
+        _tactic.cache_clear()
+
+
+@cache
+def _tactic(strategy: int) -> Any:
+    import z3
+
+    context = _tactic(0).ctx if strategy else z3.Context()
+    if strategy == 0:
+        return z3.Tactic("qfnra-nlsat", context)
+    if strategy == 1:
+        return z3.Tactic("smt", context)
+    return z3.With(z3.Tactic("qfnra-nlsat", context), shuffle_vars=True, seed=strategy)
+
+
+def _run(text: str, attempt: Attempt, seconds: float) -> tuple[bool, dict[str, float] | None]:
+    import z3
+
+    solver = _tactic(attempt.strategy).solver()
+    solver.set(rlimit=attempt.work, timeout=max(1, int(1000 * seconds)))
+    solver.from_string(text)
+    context = solver.ctx.ref()
+    status = z3.Z3_solver_check(context, solver.solver)
+    if status != z3.Z3_L_TRUE:
+        return status == z3.Z3_L_FALSE, None
+    model = solver.model()
+    values = {}
+    for position in range(z3.Z3_model_get_num_consts(context, model.model)):
+        constant = z3.Z3_model_get_const_decl(context, model.model, position)
+        name = z3.Z3_get_symbol_string(context, z3.Z3_get_decl_name(context, constant))
+        value = z3.Z3_model_get_const_interp(context, model.model, constant)
+        truth = z3.Z3_get_bool_value(context, value)
+        values[name] = float(truth or z3.Z3_get_numeral_decimal_string(context, value, 30).rstrip("?"))
+    return False, values

@@ -1,0 +1,112 @@
+"""Relating two integrals under one measure through their integrands."""
+
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from itertools import product
+
+from symbounds.kernel import Theorem
+from symbounds.prover.context import Context, Reach, Stuck, tried
+from symbounds.prover.integrability import in_other_order
+from symbounds.prover.monotone import between, common_draws, equal, only
+from symbounds.prover.scopes import enter_all, guessing, inside_all
+from symbounds.prover.shapes import Combination, integrals, related, varying_atoms
+from symbounds.terms import ONE, Draws, Term, eq, event_of, is_function, is_numeric
+
+
+def comparisons(ctx: Context, nodes: Iterable[Term], reach: Reach, *, alike_only: bool = False) -> list[Theorem]:
+    """How each of these integrals compares with the others in sight."""
+    nodes, found, seen = list(nodes), list[Theorem](), set()
+    for node in nodes:
+        seen.add(node)
+        for other in dict.fromkeys((*reversed(ctx.integrals), *nodes)):
+            if other in seen or not related(node, other) or not ctx.in_focus(other) or _nested(node, other):
+                continue
+            if other.args[1] == node.args[1] and _points(node) == _points(other):
+                found += _compared(ctx, node, other, reach, alike_only)
+            found += filter(None, [in_other_order(ctx, other, node, max(reach, Reach.LINEARITY))])
+    return found
+
+
+def _opposed(first: Term, second: Term) -> bool:
+    return first.op in ("le", "lt") and first.args[::-1] == second.args
+
+
+def _nested(first: Term, second: Term) -> bool:
+    return first in integrals(second.args[0].args[1]) or second in integrals(first.args[0].args[1])
+
+
+def _points(node: Term) -> set[Term]:
+    return {v for v in node.free if not (is_numeric(v.sort) or is_function(v.sort) or v.sort.kind == "distribution")}
+
+
+def _compared(ctx: Context, node: Term, other: Term, reach: Reach, alike_only: bool) -> Iterator[Theorem]:
+    draws, f, g = common_draws(node, other)
+    if alike_only and (f.op != g.op or varying_atoms(f, draws) != varying_atoms(g, draws)):
+        return
+    means = [[n for n in integrals(body, False) if n.free.isdisjoint(dict(draws))] for body in (f, g)]
+    for first, second in product(*means):  # As inside two variances.
+        if first != second and first.args[1] == second.args[1]:
+            ctx = ctx.given(*_compared(ctx, first, second, reach, alike_only=True))
+    lone = [m for m in (*means[0], *means[1]) if (m in means[0]) != (m in means[1]) and not m.alias]
+    ctx = ctx.given(*filter(None, (ctx.attempt(eq(mean, 0)) for mean in lone if ctx.focus is None)))
+    scopes = enter_all(ctx, draws, f, g)
+    candidates = [only(g)]
+    if event_of(f) is not None and event_of(g) is not None:
+        candidates.append(((ONE, ONE), (-ONE, g)))
+        if _opposed(f.args[0], g.args[0]):
+            candidates.reverse()
+    for parts in candidates:
+        bound = g if len(parts) == 1 else 1 - g
+        relations = (eq(f, bound),) * 2 if alike_only and event_of(f) is None else (bound <= f, f <= bound)
+        below, above = (guessing(scopes).attempt(inside_all(scopes, s), reach) for s in relations)
+        if below or above:
+            lower, upper = (parts if below else only(f)), (parts if above else only(f))
+            yield from filter(None, [tried(partial(between, ctx, draws, lower, f, upper, reach))])
+            return
+
+
+def rearranged(ctx: Context, goal: Term, reach: Reach) -> Theorem | None:
+    """E f ≤ d from a fact E g ≤ c, where f is at most g, or at most g·d/c. `Stuck` tells what was missing."""
+    if (
+        goal.op != "le"
+        or goal.args[0].op != "integral"
+        or goal.args[1].op == "integral"
+        or goal.args[0] in ctx.integrals
+    ):
+        return None
+    node, bound = goal.args
+    failure = None
+    for fact in reversed(ctx.facts):
+        stated = fact.statement
+        if (
+            stated.op == "le"
+            and stated.args[0].op == "integral"
+            and stated.args[0] != node
+            and not stated.args[0].alias
+        ):
+            draws, f, g = common_draws(node, stated.args[0])
+            if draws and f.op != "integral" and g.op != "integral" and related(f, g):
+                efforts = (Reach.COMPARISON, Reach.FULL) if reach == Reach.FULL else (Reach.COMPARISON,)
+                for route in (r for e in efforts for r in _routes(ctx, draws, f, g, stated.args[1], bound, e)):
+                    try:
+                        return ctx.given(route()).prove(goal, Reach.ARITHMETIC if reach < Reach.FULL else reach)
+                    except Stuck as stuck:
+                        failure = stuck
+                if failure and stated.args[1] != bound and tried(partial(equal, ctx, draws, f, g, Reach.COMPARISON)):
+                    failure = Stuck(stated.args[1] <= bound, failure.decided, ctx)
+                break
+    if failure:
+        raise failure
+    return None
+
+
+def _routes(
+    ctx: Context, draws: Draws, f: Term, g: Term, known: Term, wanted: Term, reach: Reach
+) -> Iterator[Callable[[], Theorem]]:
+    nothing: Combination = ()
+    enough = known == wanted or ctx.attempt(known <= wanted, reach)
+    if enough:
+        yield lambda: equal(ctx, draws, f, g, reach)
+        yield lambda: between(ctx, draws, nothing, f, only(g), reach)
+    if known != wanted and ctx.attempt(known > 0, reach):
+        yield lambda: between(ctx, draws, nothing, f, ((wanted / known, g),), reach)

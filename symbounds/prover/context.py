@@ -1,0 +1,313 @@
+"""`Context`: the facts in force at one point of a proof, indexed for the search."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+from copy import copy
+from dataclasses import dataclass, field
+from enum import IntEnum
+from functools import lru_cache
+from typing import TYPE_CHECKING
+
+from symbounds import kernel
+from symbounds.arithmetic import Effort
+from symbounds.kernel import RuleError, Theorem
+from symbounds.prover.shapes import integrals, presupposed, unknowns
+from symbounds.terms import FALSE, RANGE, TRUE, Term, conj, conjuncts, definedness, is_total, unbind
+
+if TYPE_CHECKING:
+    from symbounds.prover.clauses import Clause
+
+
+class Reach(IntEnum):
+    """How far the search goes. Each level includes those before it."""
+
+    ARITHMETIC = 0
+    DEFINEDNESS = 1
+    COMPARISON = 2
+    LINEARITY = 3
+    UNFOLDING = 4
+    FULL = 5
+
+
+class Stuck(RuleError):
+    """An obligation was not proved. `decided` says that it does not follow, not that the search gave up."""
+
+    def __init__(self, goal: Term, decided: bool, ctx: Context) -> None:
+        Exception.__init__(self, "an obligation was not proved")
+        self.goal, self.decided, self.ctx = goal, decided, ctx
+        self.parts = ("could not show that ", goal)
+
+
+class OutOfWork(RuleError):
+    """The search for one step ran past its limit of work. Split the step in two."""
+
+
+class Fact:
+    """A statement whose proof is made only if it is used."""
+
+    def __init__(self, statement: Term, source: Theorem | Callable[[], Theorem]) -> None:
+        self.statement, self._source = statement, source
+        self._stand_in: Theorem | None = None
+
+    @classmethod
+    def of(cls, theorem: Theorem) -> Fact:
+        return cls(theorem.conclusion, theorem)
+
+    @property
+    def theorem(self) -> Theorem:
+        if not isinstance(self._source, Theorem):
+            self._source = self._source()
+        return self._source
+
+    @property
+    def stand_in(self) -> Theorem:
+        """The theorem if it is made already, else the statement as an assumption."""
+        if isinstance(self._source, Theorem):
+            return self._source
+        self._stand_in = self._stand_in or kernel.assume(self.statement)
+        return self._stand_in
+
+    def entailing(self, statement: Term) -> Fact:
+        return self if statement is self.statement else Fact(statement, lambda: follows(statement, self.theorem))
+
+
+@dataclass
+class Session:
+    """What the contexts of one step share."""
+
+    proved: dict[Term, list[Theorem]] = field(default_factory=dict)
+    active: set[tuple[Term, frozenset[Term]]] = field(default_factory=set)
+    opening: set[Clause] = field(default_factory=set)
+    side_conditions: dict[Term, None] = field(default_factory=dict)
+    work: int = 0
+    work_limit: int = 3000
+    """Calls to arithmetic that the step may make."""
+
+
+class Context:
+    def __init__(self, session: Session | None = None) -> None:
+        self.session = session or Session()
+        self.sources: tuple[Theorem, ...] = ()
+        self.hypotheses: frozenset[Term] = frozenset()
+        self.variables: frozenset[Term] = frozenset()
+        self.focus: frozenset[Term] | None = None
+        self.facts: list[Fact] = []
+        self.known: dict[Term, Fact] = {}
+        self.clauses: list[Clause] = []
+        self.integrals: dict[Term, None] = {}
+        self.failures: dict[Term, tuple[Reach, Stuck]] = {}
+        self.sure: dict[tuple[Term, Term], list[Fact]] = {}
+        self.tried: set[tuple[Clause, Term]] = set()
+        self._children: dict[object, Context] = {}
+
+    def given(self, *theorems: Theorem) -> Context:
+        theorems = tuple(theorem for theorem in theorems if theorem.conclusion not in self.known)
+        if not theorems:
+            return self
+        key = tuple((theorem.conclusion, theorem.hypotheses) for theorem in theorems)
+        if key in self._children:
+            return self._children[key]
+        child = self._children[key] = Context(self.session)
+        child.sources, child.focus = self.sources + theorems, self.focus
+        child.hypotheses = self.hypotheses.union(*[theorem.hypotheses for theorem in theorems])
+        mentioned = [*(child.hypotheses - self.hypotheses), *(theorem.conclusion for theorem in theorems)]
+        child.variables = self.variables.union(*[statement.free for statement in mentioned])
+        child.facts, child.known = list(self.facts), dict(self.known)
+        child.clauses, child.integrals = list(self.clauses), dict(self.integrals)
+        for theorem in theorems:
+            child._digest(Fact.of(theorem))
+        return child
+
+    def assuming(self, *statements: Term) -> Context:
+        return self.given(*map(kernel.assume, statements))
+
+    def reserving(self, *variables: Term) -> Context:
+        """The context in which fresh variables avoid these too."""
+        if self.variables.issuperset(variables):
+            return self
+        if variables not in self._children:
+            child = self._children[variables] = copy(self)
+            child.variables, child._children = self.variables.union(variables), {}
+        return self._children[variables]
+
+    def focused(self, variables: frozenset[Term]) -> Context:
+        """The context for a guess under a binder, where the search looks only at what these variables touch."""
+        if variables not in self._children:
+            child = self._children[variables] = copy(self)
+            child.focus, child._children, child.failures = variables, {}, {}
+        return self._children[variables]
+
+    def in_focus(self, node: Term) -> bool:
+        return self.focus is None or not self.focus.isdisjoint(node.free)
+
+    def without(self, variable: Term) -> Context:
+        """The context with a variable's name freed for a new use."""
+        if variable not in self.variables:
+            return self
+        kept = (t for t in self.sources if all(variable not in s.free for s in (t.conclusion, *t.hypotheses)))
+        return Context(self.session).given(*kept)
+
+    def prove(self, goal: Term, reach: Reach = Reach.FULL) -> Theorem:
+        """The goal as a theorem, or `Stuck`."""
+        from symbounds.prover.search import prove
+
+        return prove(self, goal, reach)
+
+    def attempt(self, goal: Term, reach: Reach = Reach.UNFOLDING) -> Theorem | None:
+        return tried(lambda: self.prove(goal, reach))
+
+    def apply(self, implication: Theorem, reach: Reach = Reach.FULL) -> Theorem:
+        """The consequent of an implication, whose antecedent is proved here."""
+        antecedent = implication.conclusion.args[0]
+        return kernel.modus_ponens(implication, _TRUTH if antecedent is TRUE else self.prove(antecedent, reach))
+
+    def instance(self, theorem: Theorem, *values: Term, reach: Reach = Reach.FULL) -> Theorem:
+        """A universal theorem at some values, which are proved defined here."""
+        return self.apply(kernel.specialise(theorem, *values), reach)
+
+    def use(self, lemma: Theorem, *values: Term, reach: Reach = Reach.FULL) -> Theorem:
+        """The conclusion of a lemma of the form ∀…. assumptions → conclusion."""
+        instance = self.instance(lemma, *values, reach=reach)
+        theorem = self.apply(instance, reach)
+        if not self.session.active:
+            self.note(*conjuncts(instance.conclusion.args[0]))
+        return theorem
+
+    def require(self, *conditions: Term) -> Context:
+        """The context with a rule's side conditions proved, and noted for the report."""
+        ctx = self.given(*map(self.prove, conditions))
+        self.note(*conditions)
+        return ctx
+
+    def note(self, *conditions: Term) -> None:
+        telling = (c for c in conditions if c.op != "defined" or not is_total(c.args[0]))
+        self.session.side_conditions.update(dict.fromkeys(c for c in telling if c.free))
+
+    def cases(
+        self, condition: Term, when: Callable[[Context], Theorem], unless: Callable[[Context], Theorem]
+    ) -> Theorem:
+        """Two proofs of one statement, with and without a condition."""
+        first, second = when(self.assuming(condition)), unless(self.assuming(~condition))
+        return follows(first.conclusion, kernel.discharge(first, condition), kernel.discharge(second, ~condition))
+
+    def arithmetic(
+        self, goal: Term, more: Sequence[Fact] = (), effort: Effort = Effort.QUICK, everything: bool = False
+    ) -> Theorem:
+        """The goal by arithmetic alone, or `Stuck`. Unless `everything`, only the facts about its atoms count."""
+        self.session.work += 1
+        if self.session.work > self.session.work_limit:
+            raise OutOfWork("the search ran out of work at ", goal)
+        facts = [*more, *(self.facts if everything or goal is FALSE else _about(goal, more, self.facts))]
+        offered = {fact.stand_in: fact for fact in facts}
+        try:
+            theorem = kernel.arithmetic(goal, offered, effort)
+        except kernel.NotEntailed as failure:
+            raise Stuck(goal, failure.outcome.verdict != "unknown", self) from None
+        for premise in theorem.premises:
+            real = offered[premise].theorem
+            if real is not premise:
+                theorem = cut(theorem, real)
+        return theorem
+
+    def conclude(self, goal: Term, *theorems: Theorem) -> Theorem:
+        """The goal by arithmetic, from these theorems and those facts here that mention no other integral."""
+        shown = {node for statement in (goal, *(t.conclusion for t in theorems)) for node in integrals(statement)}
+        narrow = copy(self)
+        narrow.facts = [fact for fact in self.facts if shown.issuperset(integrals(fact.statement))]
+        return narrow.arithmetic(goal, list(map(Fact.of, theorems)), Effort.FULL)
+
+    def _digest(self, source: Fact, implied: bool = False) -> None:
+        """Index a fact. Arithmetic sees what a relation presupposes without being told."""
+        from symbounds.prover.clauses import clauses_of
+
+        for statement in conjuncts(source.statement):
+            if statement in self.known:
+                continue
+            fact = self.known[statement] = source.entailing(statement)
+            if not implied:
+                self.facts.append(fact)
+                self.integrals.update(dict.fromkeys(integrals(statement)))
+            self.clauses += clauses_of(fact)
+            for condition in presupposed(statement):
+                self._digest(fact.entailing(condition), implied=True)
+            for condition in hidden_conditions(statement):
+                self._digest(Fact(condition, _hidden_proof(fact, condition)))
+
+
+def _about(goal: Term, more: Sequence[Fact], facts: list[Fact]) -> list[Fact]:
+    """The facts that shared atoms link to the goal, and those about plain numbers alone."""
+    seen = unknowns(goal).union(*[unknowns(fact.statement) for fact in more])
+    rest = [own for fact in facts if (own := unknowns(fact.statement))]
+    while linked := [own for own in rest if not own.isdisjoint(seen) and not own <= seen]:
+        seen = seen.union(*linked)
+    return [fact for fact in facts if unknowns(fact.statement) <= seen]
+
+
+def hidden_conditions(statement: Term) -> list[Term]:
+    """What `defined(E f)` asks of the parts of f that do not vary: for a divergence, that P ≪ Q."""
+    if statement.op != "defined" or statement.args[0].op != "integral" or statement.args[0].args[1].sort == RANGE:
+        return []
+    variable, _, body = unbind(statement.args[0])
+    conditions = conjuncts(definedness(body))
+    conditions += [inner for condition in conditions for inner in hidden_conditions(condition)]
+    return [
+        c for c in dict.fromkeys(conditions) if variable not in c.free and c.op in ("defined", "continuous", "almost")
+    ]
+
+
+def _hidden_proof(fact: Fact, condition: Term) -> Callable[[], Theorem]:
+    def proof() -> Theorem:
+        from symbounds.prover.null_sets import hidden_condition
+
+        return hidden_condition(fact.theorem, condition)
+
+    return proof
+
+
+def follows(goal: Term, *premises: Theorem) -> Theorem:
+    """The goal by arithmetic from just these premises."""
+    try:
+        return kernel.arithmetic(goal, premises)
+    except kernel.NotEntailed as failure:
+        raise Stuck(goal, failure.outcome.verdict != "unknown", Context().given(*premises)) from None
+
+
+def both(*theorems: Theorem) -> Theorem:
+    return theorems[0] if len(theorems) == 1 else follows(Term("and", tuple(t.conclusion for t in theorems)), *theorems)
+
+
+def cut(theorem: Theorem, proof: Theorem) -> Theorem:
+    """The theorem with one of its hypotheses replaced by those of a proof of it."""
+    return kernel.modus_ponens(kernel.discharge(theorem, proof.conclusion), proof)
+
+
+def discharged(theorem: Theorem, *hypotheses: Term) -> Theorem:
+    """h₁ ∧ … ∧ hₖ → conclusion, without those hypotheses."""
+    whole = kernel.assume(conj(*hypotheses))
+    for hypothesis in hypotheses:
+        if hypothesis in theorem.hypotheses and hypothesis != whole.conclusion:
+            theorem = cut(theorem, follows(hypothesis, whole))
+    return kernel.discharge(theorem, whole.conclusion)
+
+
+def lemma(variables: Iterable[Term], assumptions: Iterable[Term], proof: Callable[[Context], Theorem]) -> Theorem:
+    """⊢ ∀variables. assumptions → what `proof` shows. Lemmas are proved once, for arbitrary functions and laws."""
+    assumptions = tuple(assumptions)
+    return kernel.generalise(discharged(proof(Context().assuming(*assumptions)), *assumptions), *variables)
+
+
+@lru_cache(maxsize=256)
+def schema(statement: Term, *variables: Term) -> Theorem:
+    """⊢ ∀variables. statement, by arithmetic. Its instances cost nothing, however large the values are."""
+    return kernel.generalise(follows(statement), *variables)
+
+
+def tried(proof: Callable[[], Theorem | None]) -> Theorem | None:
+    try:
+        return proof()
+    except Stuck:
+        return None
+
+
+_TRUTH = kernel.arithmetic(TRUE)

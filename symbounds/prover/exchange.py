@@ -1,0 +1,84 @@
+"""Exchanging the order of integrals, and expectations under products and mixtures."""
+
+from collections.abc import Sequence
+from functools import cache
+
+from symbounds import kernel
+from symbounds.kernel import Theorem
+from symbounds.prover.context import Context, Reach, follows, lemma
+from symbounds.prover.monotone import equal
+from symbounds.prover.shapes import replace, unused
+from symbounds.terms import (
+    INT,
+    REAL,
+    Draws,
+    Sort,
+    Term,
+    defined,
+    eq,
+    expectation,
+    function,
+    integral,
+    lam,
+    measure_on,
+    product,
+    sequence_of,
+    unbind,
+    var,
+)
+
+
+def reordered(ctx: Context, draws: Draws, f: Term, order: Sequence[Term], reach: Reach = Reach.FULL) -> Theorem:
+    """⊢ The integral of f is the same with its variables drawn in another order. It must be defined as given."""
+    start, current, steps = expectation(draws, f), list(draws), list[Theorem]()
+    for target, variable in enumerate(order):
+        for position in range(next(k for k, draw in enumerate(current) if draw[0] is variable), target, -1):
+            before = expectation(tuple(current[position - 1 :]), f)
+            current[position - 1], current[position] = current[position], current[position - 1]
+            steps.append(_swap_under(ctx.given(*steps), tuple(current[: position - 1]), before, reach))
+    return ctx.given(*steps).prove(eq(start, expectation(tuple(current), f)), reach)
+
+
+def _swap_under(ctx: Context, outer: Draws, before: Term, reach: Reach) -> Theorem:
+    after = kernel.tonelli(before).conclusion.args[1].args[1]
+    return equal(ctx, outer, after, before, reach, lambda inner, here: inner.apply(kernel.tonelli(here(before)), reach))
+
+
+def coordinate_of(node: Term) -> Term | None:
+    """The index j, if this is an expectation under a product of a function of the j-th coordinate alone."""
+    sample, law, body = unbind(node)
+    for part in body.walk() if law.op == "product" else ():
+        if part.op == "index" and part.args[0] is sample and part.args[1].free <= node.free:
+            return part.args[1] if sample not in replace(body, part, _point(node)).free else None
+    return None
+
+
+def marginal(ctx: Context, node: Term, j: Term, reach: Reach = Reach.FULL) -> Theorem:
+    """⊢ E g(X_j) under a product is E g under its j-th factor."""
+    sample, law, body = unbind(node)
+    x = _point(node)
+    return ctx.use(_marginal(x.sort), *law.args, j, lam(x, replace(body, sample[j], x)), reach=reach)
+
+
+def _point(node: Term) -> Term:
+    return unused(var("x", unbind(node.args[1])[2].sort.parts[0]), node)
+
+
+@cache
+def _marginal(points: Sort) -> Theorem:
+    i, j, n, x, sample = var("i", INT), var("j", INT), var("n", INT), var("x", points), var("X", sequence_of(points))
+    factor = var("P", function(INT, measure_on(points), partial=True))
+    g = var("g", function(points, REAL, partial=True))
+    law = product(i, n, factor(i))
+    whole, single = integral(sample, law, g(sample[j])), integral(x, factor(j), g(x))
+
+    def proof(ctx: Context) -> Theorem:
+        rule = kernel.independence(whole, j)
+        redrawn = rule.conclusion.args[1].args[1]
+        draws = ((sample, law), (x, factor(j)))
+        f = unbind(unbind(redrawn)[2])[2]
+        ctx = ctx.given(equal(ctx, draws, abs(f), abs(g(x))), equal(ctx, draws, f, g(x)))
+        value = ctx.apply(kernel.constant(expectation(draws, g(x))))
+        return follows(eq(whole, single), ctx.apply(rule), value, *ctx.sources)
+
+    return lemma([factor, n, j, g], [j >= 1, j <= n, defined(law), defined(single)], proof)

@@ -1,0 +1,58 @@
+"""A maximum is at least each of its terms, and is one of them."""
+
+from collections.abc import Callable
+from functools import partial
+
+from symbounds import kernel
+from symbounds.kernel import Theorem
+from symbounds.prover.clauses import instances
+from symbounds.prover.context import Context, Reach, follows, tried
+from symbounds.prover.scopes import enter
+from symbounds.prover.shapes import atoms, replace
+from symbounds.terms import Term, body_at, defined, eq, ordered, unbind
+
+
+def about_maxima(ctx: Context, goal: Term, reach: Reach) -> list[Theorem]:
+    nodes = [node for node in atoms(goal) if node.op == "maximum" and ctx.in_focus(node)]
+    if not nodes or goal.op == "defined":
+        return []
+    ctx = ctx.given(*filter(None, [tried(partial(_meaning, ctx, node, reach)) for node in nodes]))
+    ctx = ctx.given(*instances(ctx, (*atoms(goal), *ordered(goal.free))))
+    # A guess that two maxima are equal is left to congruence.
+    guess = reach < Reach.UNFOLDING and goal.op == "eq" and all(side.op == "maximum" for side in goal.args)
+    if guess or tried(lambda: ctx.arithmetic(goal)):
+        return list(ctx.sources)
+    for node in nodes:
+        if not any(s.op == "eq" and s.args[1] == node for s in ctx.known):
+            attained = tried(partial(at_greatest, ctx, node, goal, partial(_termwise, node, goal, reach), reach))
+            return [*ctx.sources, *filter(None, [attained])]
+    return list(ctx.sources)
+
+
+def _termwise(node: Term, goal: Term, reach: Reach, ctx: Context, index: Term) -> Theorem:
+    """Maxima over one range are mostly related because their terms are."""
+    peers = [other for other in atoms(goal) if other.op == "maximum" and other.args[1] == node.args[1]]
+    if len(peers) > 1 and goal.op == "le":
+        terms = goal
+        for peer in peers:
+            terms = replace(terms, peer, body_at(peer, index))
+        ctx = ctx.given(*filter(None, [ctx.attempt(terms, min(reach, Reach.UNFOLDING))]))
+    return ctx.prove(goal, reach)
+
+
+def at_greatest(
+    ctx: Context, node: Term, goal: Term, proof: Callable[[Context, Term], Theorem], reach: Reach
+) -> Theorem:
+    """The goal, given a proof of it at an index whose term equals the maximum."""
+    meaning = _meaning(ctx, node, reach)
+    scope = enter(ctx.given(meaning), *unbind(node), goal)
+    term = scope.inside(unbind(node)[2])
+    at_most = scope.ctx.prove(term <= node, Reach.ARITHMETIC)
+    if_equal = kernel.discharge(proof(scope.ctx.assuming(eq(term, node)), scope.variable), eq(term, node))
+    all_smaller = scope.leave(follows(term < node, at_most, if_equal, kernel.assume(~goal)))
+    return follows(goal, kernel.discharge(all_smaller, ~goal), meaning)
+
+
+def _meaning(ctx: Context, node: Term, reach: Reach) -> Theorem:
+    rule = kernel.greatest_term(node)
+    return follows(rule.conclusion.args[1].args[1], rule, ctx.prove(defined(node), reach))
