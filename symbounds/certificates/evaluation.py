@@ -114,8 +114,6 @@ class Evaluator:
             raise Undecided(op)
         args = [self.value(arg) for arg in strict_arguments(node)]
         if not self.holds(domain_condition(node)):
-            if op == "ipow" and node.value == 0:
-                raise Undecided("0⁰ is a matter of convention")
             raise Undefined(node)
         if op == "num":
             return node.value
@@ -178,6 +176,7 @@ _OPERATIONS: dict[str, Callable[..., Value]] = {
     "div": _folded(operator.truediv),
     "min": _folded(min, "min"),
     "max": _folded(max, "max"),
+    "zpow": _power,
     "neg": operator.neg,
     "abs": abs,
     "exp": _function("exp", 0, 1),

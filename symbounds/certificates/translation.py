@@ -7,6 +7,7 @@ from zlib import crc32
 from symbounds.certificates import functions
 from symbounds.certificates.formulas import (
     FALSE,
+    NEGATIVE,
     NONNEGATIVE,
     NONZERO,
     NULL,
@@ -29,7 +30,7 @@ _shape_digests: dict[int, int] = {}
 INTERPRETED = frozenset(
     {"num", "pi", "var", "undefined", "add", "mul", "neg", "div", "ipow", "pow", "sqrt", "exp", "log", "cosh", "sinh"}
     | {"tanh", "abs", "min", "max", "floor", "ceil", "ite", "true", "false", "and", "or", "not", "implies", "iff"}
-    | {"defined", *_RELATIONS}
+    | {"zpow", "defined", *_RELATIONS}
 )
 
 
@@ -151,6 +152,8 @@ class Translator:
                 return -args[0]
             case "ipow":
                 return args[0] ** int(node.value)
+            case "zpow":
+                return _integer_power(*args)
             case "pow":
                 return _real_power(*args)
             case "sqrt":
@@ -206,6 +209,32 @@ def _real_power(base: Poly, exponent: Poly) -> Poly:
     if exponent.constant is not None:
         return functions.power(base, exponent.constant)
     return functions.choice(relation(base, POSITIVE), functions.exp(exponent * functions.log(base)), ZERO)
+
+
+def _integer_power(base: Poly, exponent: Poly) -> Poly:
+    """By the sign of the base: x^k is exp(k·log x), or (−1)^k·exp(k·log(−x)), or 0^k."""
+    if exponent.constant is not None:
+        return base ** int(exponent.constant)
+    above, below = (functions.exp(exponent * functions.log(side)) for side in (base, -base))
+    at_zero = functions.choice(relation(exponent, NULL), ONE, ZERO)
+    rest = functions.choice(relation(base, NEGATIVE), _alternating(exponent) * below, at_zero)
+    return functions.choice(relation(base, POSITIVE), above, rest)
+
+
+def _alternating(exponent: Poly) -> Poly:
+    """(−1)^k, term by term. A product of integers is even if one of them is."""
+    if not exponent.integer:
+        return functions.choice(_is_even(exponent), ONE, -ONE)
+    odd: set[tuple[Atom, ...]] = set()
+    for monomial, c in exponent.terms.items():
+        if c % 2:
+            odd ^= {tuple(factor for factor, _ in monomial)}
+    evens = (some(_is_even(single(factor)) for factor in factors) for factors in sorted(odd))
+    return prod((functions.choice(even, ONE, -ONE) for even in evens), start=ONE)
+
+
+def _is_even(whole: Poly) -> Formula:
+    return relation(functions.floor(whole * _HALF).scaled(2) - whole, NONNEGATIVE)
 
 
 OPEN, FOLDING = Translator(folding=False), Translator(folding=True)
