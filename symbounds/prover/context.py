@@ -7,7 +7,7 @@ from copy import copy
 from dataclasses import dataclass, field
 from enum import IntEnum
 from functools import lru_cache
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from symbounds import kernel
 from symbounds.arithmetic import Effort
@@ -72,6 +72,13 @@ class Fact:
         return self if statement is self.statement else Fact(statement, lambda: follows(statement, self.theorem))
 
 
+class Credit(NamedTuple):
+    """A theorem of the library that a proof rests on. `title` completes the sentence "By …"."""
+
+    name: str
+    title: str
+
+
 @dataclass
 class Session:
     """What the contexts of one step share."""
@@ -83,6 +90,20 @@ class Session:
     work: int = 0
     work_limit: int = 3000
     """Calls to arithmetic that the step may make."""
+    credited: dict[Theorem, Credit] = field(default_factory=dict)
+
+    def credits(self, theorem: Theorem) -> tuple[Credit, ...]:
+        """The theorems that the search took from the library and this proof kept, premises first."""
+        found: dict[Credit, None] = {}
+        seen, pending = set(), [theorem] if self.credited else []
+        while pending:
+            node = pending.pop()
+            if node in self.credited:
+                found[self.credited[node]] = None
+            elif node not in seen:
+                seen.add(node)
+                pending += reversed(node.premises)
+        return tuple(found)
 
 
 class Context:

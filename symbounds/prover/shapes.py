@@ -84,6 +84,8 @@ def never_negative(node: Term) -> bool:
     if node.op in ("add", "mul", "div", "ite", "integral", "lam"):
         parts = {"ite": node.args[1:], "integral": node.args[:1], "lam": node.args[-1:]}.get(node.op, node.args)
         return all(map(never_negative, parts))
+    if node.op == "zpow":
+        return never_negative(node.args[0])
     even_power = node.op == "ipow" and node.value % 2 == 0
     return even_power or node.op in ("exp", "abs", "sqrt", "pow", "density") or (node.op == "num" and node.value >= 0)
 
