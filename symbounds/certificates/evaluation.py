@@ -3,7 +3,7 @@
 import operator
 from collections.abc import Callable, Mapping
 from fractions import Fraction
-from functools import reduce
+from functools import partial, reduce
 from math import ceil, floor
 
 from symbounds.certificates import balls
@@ -11,6 +11,7 @@ from symbounds.certificates.limits import seconds_left
 from symbounds.certificates.polynomials import bits
 from symbounds.errors import SymboundsError
 from symbounds.terms import Term, domain_condition, eq, num, strict_arguments, substitute
+from symbounds.terms.functions import FUNCTIONS, Function
 
 Value = Fraction | balls.Ball
 Point = Mapping[Term, Fraction | Term]
@@ -110,7 +111,7 @@ class Evaluator:
             return given if isinstance(given, Fraction) else self.value(given)
         if op == "ite":
             return self.value(node.args[1 if self.holds(node.args[0]) else 2])
-        if op not in _OPERATIONS and op not in ("num", "undefined", "ipow", "pow", "sqrt", "floor", "ceil"):
+        if op not in _OPERATIONS and op not in ("num", "undefined", "ipow", "pow", "floor", "ceil"):
             raise Undecided(op)
         args = [self.value(arg) for arg in strict_arguments(node)]
         if not self.holds(domain_condition(node)):
@@ -121,8 +122,8 @@ class Evaluator:
             return self._rounded(node, args[0])
         if op in ("pow", "sqrt") and self._compare(node.args[0], num(0)) == 0:
             return Fraction(0)
-        if op in ("ipow", "pow", "sqrt"):
-            return _power(args[0], args[1] if op == "pow" else Fraction(1, 2) if op == "sqrt" else Fraction(node.value))
+        if op in ("ipow", "pow"):
+            return _power(args[0], args[1] if op == "pow" else Fraction(node.value))
         return _OPERATIONS[op](*args)
 
     def _rounded(self, node: Term, value: Value) -> Fraction:
@@ -165,8 +166,9 @@ def _folded(exact: Callable[..., Value], method: str | None = None) -> Callable[
     return lambda *values: reduce(step, values)
 
 
-def _function(name: str, at: int, value: int) -> Callable[[Value], Value]:
-    return lambda x: Fraction(value) if isinstance(x, Fraction) and x == at else getattr(as_ball(x), name)()
+def _applied(row: Function, *args: Value) -> Value:
+    exact = row.exact(*args) if all(isinstance(arg, Fraction) for arg in args) else None
+    return row.enclosure(*map(as_ball, args)) if exact is None else exact
 
 
 _OPERATIONS: dict[str, Callable[..., Value]] = {
@@ -179,11 +181,7 @@ _OPERATIONS: dict[str, Callable[..., Value]] = {
     "zpow": _power,
     "neg": operator.neg,
     "abs": abs,
-    "exp": _function("exp", 0, 1),
-    "log": _function("log", 1, 0),
-    "cosh": _function("cosh", 0, 1),
-    "sinh": _function("sinh", 0, 0),
-    "tanh": _function("tanh", 0, 0),
+    **{name: partial(_applied, row) for name, row in FUNCTIONS.items()},
 }
 
 

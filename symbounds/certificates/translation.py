@@ -22,15 +22,15 @@ from symbounds.certificates.formulas import (
 from symbounds.certificates.limits import TooLarge, seconds_left
 from symbounds.certificates.polynomials import ONE, ZERO, Atom, Poly, atom, number, single, total
 from symbounds.terms import INT, REAL, Term, definedness, domain_condition, strict_arguments
+from symbounds.terms.functions import FUNCTIONS
 
 _RELATIONS = {"le": NONNEGATIVE, "lt": POSITIVE, "eq": NULL, "ne": NONZERO}
 _HALF = (ONE + ONE) ** -1
 _MAX_REMEMBERED = 200_000
 _shape_digests: dict[int, int] = {}
 INTERPRETED = frozenset(
-    {"num", "pi", "var", "undefined", "add", "mul", "neg", "div", "ipow", "pow", "sqrt", "exp", "log", "cosh", "sinh"}
-    | {"tanh", "abs", "min", "max", "floor", "ceil", "ite", "true", "false", "and", "or", "not", "implies", "iff"}
-    | {"zpow", "defined", *_RELATIONS}
+    {"num", "pi", "var", "undefined", "add", "mul", "neg", "div", "ipow", "zpow", "pow", "abs", "min", "max", "floor"}
+    | {"ceil", "ite", "true", "false", "and", "or", "not", "implies", "iff", "defined", *_RELATIONS, *FUNCTIONS}
 )
 
 
@@ -138,6 +138,8 @@ class Translator:
             return functions.choice(self.statement(node.args[0]), *map(self.value, node.args[1:]))
         if op == "div":
             return self.value(node.args[0]) * self._reciprocal(node.args[1])
+        if op in FUNCTIONS and (expansion := FUNCTIONS[op].expansion):
+            return self.value(expansion(*node.args))
         args = [self.value(arg) for arg in node.args]
         match op:
             case "pi":
@@ -170,10 +172,7 @@ class Translator:
                 return -functions.floor(-args[0])
             case "min" | "max":
                 return _extreme(args, op == "max")
-        up, down = functions.exp(args[0]), functions.exp(-args[0])
-        if op == "tanh":
-            return (up * up - ONE) * (up * up + ONE) ** -1
-        return (up + down if op == "cosh" else up - down) * _HALF
+        return single(leaf("opaque", node))
 
     def _reciprocal(self, node: Term) -> Poly:
         """1/node, taken factor by factor so that a product is not first multiplied out."""

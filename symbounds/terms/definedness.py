@@ -15,6 +15,7 @@ from symbounds.terms.build import (
     unbind,
 )
 from symbounds.terms.core import Term
+from symbounds.terms.functions import FUNCTIONS, Function
 from symbounds.terms.sorts import PROP, RANGE, is_function
 
 
@@ -32,10 +33,8 @@ def domain_condition(node: Term) -> Term:
         case "zpow":
             base = _nonzero(args[0])
             return TRUE if base is TRUE or (args[1].op == "num" and args[1].value >= 0) else base | (args[1] >= 0)
-        case "log":
-            return TRUE if _literal_above_zero(args[0]) else args[0] > 0
-        case "sqrt":
-            return TRUE if _literal_above_zero(args[0]) else args[0] >= 0
+        case name if name in FUNCTIONS:
+            return _function_domain(FUNCTIONS[name], args)
         case "pow":
             return TRUE if _literal_above_zero(args[0]) else (args[0] > 0) | (eq(args[0], 0) & (args[1] > 0))
         case "two_point":
@@ -101,6 +100,14 @@ def _is_probability(node: Term) -> bool:
     _, domain, body = unbind(node)
     nested = body.op == "integral" and is_total(body.args[1]) and _is_probability(body)
     return domain.sort != RANGE and (nested or event_of(body) is not None)
+
+
+def _function_domain(row: Function, args: tuple[Term, ...]) -> Term:
+    low, high = row.usual[:2]
+    if row.domain is None or (not row.usual.pi and all(arg.op == "num" and low < arg.value < high for arg in args)):
+        return TRUE
+    condition: Term = row.domain(*args)
+    return condition
 
 
 def _literal_above_zero(node: Term) -> bool:

@@ -1,7 +1,7 @@
 """The operators of the term language, and the sort that each one yields.
 
 Numbers: `num` (an exact Fraction in `value`), `pi`, `var` (its name in `value`); `add`, `mul`, `min`, `max`
-(one or more arguments); `neg`, `div`, `abs`, `floor`, `ceil`, `exp`, `log`, `sqrt`, `cosh`, `sinh`, `tanh`;
+(one or more arguments); `neg`, `div`, `abs`, `floor`, `ceil`, and each row of the table in `functions`;
 `ipow` (a literal integer exponent in `value`), `zpow` (an exponent of integer sort) and `pow` (a real power).
 The first two need only x ≠ 0 or k ≥ 0, and 0⁰ is 1. A real power needs x > 0, or x = 0 < y, so substitution never
 turns it into one of them.
@@ -27,6 +27,7 @@ Points: `sequence(lam)`, `index(sequence, i)`, `pair(a, b)`, `first`, `second`.
 
 from collections.abc import Callable
 
+from symbounds.terms.functions import FUNCTIONS
 from symbounds.terms.sorts import (
     INT,
     PROP,
@@ -124,7 +125,8 @@ SIGNATURE: dict[str, Typing] = {
     **dict.fromkeys(("add", "mul", "min", "max"), _numeric(None, None)),
     **dict.fromkeys(("neg", "abs"), _numeric(1, None)),
     **dict.fromkeys(("floor", "ceil"), _numeric(1, INT)),
-    **dict.fromkeys(("exp", "log", "sqrt", "cosh", "sinh", "tanh", "ipow"), _numeric(1, REAL)),
+    **{name: _numeric(row.arity, REAL) for name, row in FUNCTIONS.items()},
+    "ipow": _numeric(1, REAL),
     **dict.fromkeys(("div", "pow"), _numeric(2, REAL)),
     "zpow": lambda s: REAL if len(s) == 2 and is_numeric(s[0]) and s[1] == INT else None,
     **dict.fromkeys(("le", "lt"), _numeric(2, PROP)),
