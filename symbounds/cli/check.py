@@ -2,17 +2,15 @@
 
 from __future__ import annotations
 
-import io
 import json
 import os
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager, redirect_stdout
 from time import monotonic
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from symbounds.cli.streams import output_to_stderr
 from symbounds.errors import InputError, printable
 
 if TYPE_CHECKING:
@@ -37,11 +35,11 @@ def check(
     """Check every step of some proof files. A proof file is Python, and checking it runs it."""
     report = checked(paths, search)
     if as_json:
-        say(json.dumps(report.to_json()))
+        print(json.dumps(report.to_json()))
     else:
         from symbounds.render.terminal import terminal_report
 
-        say(terminal_report(report, colour=sys.stdout.isatty() and not os.environ.get("NO_COLOR")))
+        print(terminal_report(report, colour=sys.stdout.isatty() and not os.environ.get("NO_COLOR")))
     raise typer.Exit(0 if report.ok else 1)
 
 
@@ -50,7 +48,7 @@ def checked(paths: list[str] | None, search: float | None) -> Report:
     from symbounds.derivation.checking import SHORT_SEARCH
     from symbounds.derivation.loading import check_all, load
 
-    with _output_to_stderr():
+    with output_to_stderr():
         derivations = load(*paths or ())
         progress = _Progress(sum(len(derivation.steps) for derivation in derivations))
         try:
@@ -60,30 +58,6 @@ def checked(paths: list[str] | None, search: float | None) -> Report:
             raise InputError(f"{place} is nested too deeply to check: split it into smaller steps") from None
         finally:
             progress.clear()
-
-
-def say(words: str) -> None:
-    """Print. Neither a narrow encoding nor a reader who has left changes the exit status."""
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")
-    try:
-        print(words, flush=True)
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-
-
-@contextmanager
-def _output_to_stderr() -> Iterator[None]:
-    """The descriptor is moved too, for the sake of C libraries and child processes."""
-    stdout, saved = sys.stdout, os.dup(1)
-    os.dup2(2, 1)
-    try:
-        with redirect_stdout(sys.stderr):
-            yield
-    finally:
-        stdout.flush()
-        os.dup2(saved, 1)
-        os.close(saved)
 
 
 class _Progress:

@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 import typer
 
-from symbounds.cli.check import Paths, Search, checked, say
+from symbounds.cli.check import Paths, Search, checked
 from symbounds.errors import InputError, printable
 
 
@@ -34,7 +34,7 @@ def render(
     if not check:
         documents.write(report, output, **options)
     state = "is written" if not check else "is up to date" if current else "is out of date: render it again"
-    say(printable(f"{output} {state}. {summary(report.steps)}"))
+    print(printable(f"{output} {state}. {summary(report.steps)}"))
     raise typer.Exit(0 if report.ok and current else 1)
 
 

@@ -45,7 +45,8 @@ class StepResult:
     """The verdict on one step. A proved step's `statement` and `hypotheses` are those of its `theorem`.
 
     For any other, `statement` is the claim (None if the step left it out), and `hypotheses` are those in force.
-    `choices` are equations for the numbers that the step's one `choose` puts in.
+    `choices` are equations for the numbers that the step's one `choose` puts in. `solver` says that the proof rests on
+    z3. `link_of` is the label of the chain a ≤ b ≤ c of which the step is one link.
     """
 
     label: str
@@ -68,6 +69,8 @@ class StepResult:
     suggestion: Message = ()
     warning: Message = ()
     witness: Model | Point | None = None
+    solver: bool = False
+    link_of: str | None = None
 
     @property
     def ok(self) -> bool:
@@ -90,7 +93,7 @@ class StepResult:
             "expected": self.expected,
             "statement": shown(self.statement),
             "hypotheses": [*map(text, self.hypotheses), *map(plain, self.declarations)],
-            "citations": [citation.source for citation in self.citations],
+            "citations": [f"{source}: {text(statement)}" for source, statement in self.citations],
             "reason": plain(self.reason) or None,
             "witness": _witness_json(self.witness),
             "rules": list(self.rules),
@@ -103,6 +106,8 @@ class StepResult:
             "suggestion": plain(self.suggestion) or None,
             "warning": plain(self.warning) or None,
             "note": self.note,
+            "solver": self.solver,
+            "link_of": self.link_of,
             "file": self.location.file,
             "line": self.location.line,
         }
@@ -121,11 +126,12 @@ def _witness_json(witness: Model | Point | None) -> dict[str, Any] | None:
 
 @dataclass(frozen=True)
 class Section:
-    """The results of one derivation."""
+    """The results of one derivation. `model` says whether a finite model of its hypotheses was found, if it has any."""
 
     title: str
     description: str | None
     steps: tuple[StepResult, ...]
+    model: Literal["found", "none found"] | None = None
 
 
 @dataclass(frozen=True)
@@ -148,7 +154,7 @@ class Report:
         raise KeyError(f"no step has the label {label!r}")
 
     def to_json(self) -> dict[str, Any]:
-        steps = [{**step.to_json(), "derivation": s.title} for s in self.sections for step in s.steps]
+        steps = [{**step.to_json(), "derivation": s.title, "model": s.model} for s in self.sections for step in s.steps]
         return {"ok": self.ok, "steps": steps}
 
     def _repr_html_(self) -> str:

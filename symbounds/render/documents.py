@@ -1,10 +1,8 @@
 """Documents from Python: as a string, or as a file that is replaced whole or not at all."""
 
 import os
-import shutil
 from collections.abc import Iterable
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 from symbounds.derivation.loading import PathLike, check
@@ -12,6 +10,7 @@ from symbounds.derivation.results import Report
 from symbounds.derivation.steps import Derivation
 from symbounds.errors import InputError
 from symbounds.notation.printing import OPERATOR_MACROS
+from symbounds.render.files import write_whole
 from symbounds.render.glossary import names_in
 from symbounds.render.latex import LatexWriter
 from symbounds.render.markdown import MarkdownWriter
@@ -40,16 +39,7 @@ def document(source: Source | Iterable[Source], format: str, **options: Any) -> 
 
 def write(source: Source | Iterable[Source], path: PathLike, **options: Any) -> None:
     """Write `document` to a file, in the format that its ending names."""
-    content, target = document(source, format_of(path), **options), Path(path).resolve()
-    try:
-        with TemporaryDirectory(dir=target.parent, prefix=".symbounds-") as folder:
-            draft = Path(folder, "draft")
-            draft.write_bytes(content.encode())
-            if target.exists():
-                shutil.copymode(target, draft)
-            os.replace(draft, target)
-    except OSError as error:
-        raise InputError(f"cannot write {path}: {error.strerror}") from None
+    write_whole(path, document(source, format_of(path), **options).encode())
 
 
 def is_current(source: Source | Iterable[Source], path: PathLike, **options: Any) -> bool:

@@ -7,9 +7,9 @@ from pathlib import PurePath
 
 from symbounds.errors import printable
 from symbounds.notation.printing import text
+from symbounds.notation.printing.mathml import mathml
 from symbounds.render.breaking import broken
 from symbounds.render.graph import Node, graph_svg
-from symbounds.render.mathml import mathml
 from symbounds.render.outline import Chapter, Entry, Table, hypothesis_names, summary
 from symbounds.render.prose import Prose, Reference, caveat, sentence
 from symbounds.render.writer import Writer, with_scripts

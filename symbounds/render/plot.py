@@ -11,6 +11,7 @@ import numpy as np
 from symbounds.errors import InputError, SymboundsError
 from symbounds.numeric import Bound, find_bound
 from symbounds.numeric.arguments import Floats
+from symbounds.render.files import write_whole
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -144,7 +145,4 @@ def save(figure: "Figure", path: Path) -> None:
     picture = io.BytesIO()
     with matplotlib.rc_context({"svg.hashsalt": "symbounds"}):
         figure.savefig(picture, format=ending[1:], metadata=_FORMATS[ending])
-    try:
-        path.write_bytes(picture.getvalue())
-    except OSError as error:
-        raise InputError(f"cannot write {path}: {error.strerror}") from None
+    write_whole(path, picture.getvalue())

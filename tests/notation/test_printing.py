@@ -136,6 +136,10 @@ def test_different_variables_never_print_alike():
 
 def test_a_real_power_does_not_pass_for_an_integer_power():
     assert (text(a**2), text(a ** terms.num(2)), latex(a ** terms.num(2))) == ("a²", "a^2.0", "a^{2.0}")
+    k = terms.var("k", terms.INT)
+    assert (text(terms.power(a, k + 1)), text(a ** (k + 1))) == ("a^(k + 1)", "a^(1.0·(k + 1))")
+    assert (latex(terms.power(a, k)), latex(a**k)) == ("a^{k}", r"a^{1.0 \cdot k}")
+    assert text(2**k) == text(terms.power(terms.num(2), k)) == "2^k"
 
 
 def test_templates_get_the_parentheses_they_need():

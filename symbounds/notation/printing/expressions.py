@@ -11,7 +11,7 @@ from symbounds.notation.printing.names import Name, parse, subscript
 from symbounds.notation.printing.styles import OPERATOR_MACROS, Level, Shown, Style
 from symbounds.notation.printing.symbols import Symbols
 from symbounds.notation.printing.templates import fill
-from symbounds.terms import ONE, PROP, RANGE, ZERO, Definition, Draws, Term, event_of, num, points_of, unbind, var
+from symbounds.terms import INT, ONE, PROP, RANGE, ZERO, Definition, Draws, Term, event_of, num, points_of, unbind, var
 
 _FENCES = {"abs": "||", "floor": "⌊⌋", "ceil": "⌈⌉"}
 
@@ -90,6 +90,8 @@ class ExpressionPrinter(ABC):
                 return style.fraction(self._cramped(args[0]), self._cramped(args[1]), inline)
             case "ipow":
                 return style.power(self._base(args[0]), self._number(Fraction(node.value)))
+            case "zpow":
+                return style.power(self._base(args[0]), self._script(args[1]))
             case "pow" if style.is_latex and _is_root_of_mean(*args):
                 return self._expectation(args[0], f"^{{{self._script(args[1]).source}}}")
             case "pow":
@@ -167,10 +169,13 @@ class ExpressionPrinter(ABC):
         if exponent.op == "neg" and exponent.args[0].op == "num" and not (exponent.alias or exponent.args[0].alias):
             exponent = num(-exponent.args[0].value)
         whole = exponent.op == "num" and exponent.value.denominator == 1 and not exponent.alias
-        if whole and not (is_nonnegative(base) and exponent.value > 0):
+        if exponent.sort != INT or _is_positive(base) or (whole and exponent.value > 0 and is_nonnegative(base)):
+            return self._script(exponent)  # There is no such integer power, or it is the same.
+        if whole:
             sign = self.forms["negative"] if exponent.value < 0 else ""
             return Shown(f"{sign}{Decimal(abs(exponent.value.numerator)):f}.0", Level.SUM if sign else Level.ATOM)
-        return self._script(exponent)
+        factor = self.style.at_least(self._script(exponent), Level.PRODUCT)
+        return Shown(f"1.0{self.forms['times']}{factor}", Level.PRODUCT)
 
     def _sum(self, parts: tuple[Term, ...]) -> Shown:
         source = ""
@@ -353,11 +358,17 @@ def is_nonnegative(node: Term) -> bool:
             return bool(node.value >= 0)
         case "ipow":
             return node.value % 2 == 0 or is_nonnegative(node.args[0])
+        case "zpow":
+            return is_nonnegative(node.args[0])
         case "add" | "mul" | "div":
             return all(map(is_nonnegative, node.args))
         case "ite":
             return all(map(is_nonnegative, node.args[1:]))
     return node.op in ("abs", "exp", "sqrt", "cosh", "pow", "density", "pi")
+
+
+def _is_positive(node: Term) -> bool:
+    return bool(node.value > 0) if node.op == "num" else node.op in ("exp", "pi")
 
 
 def _head_of(measure: Term) -> tuple[Term | Definition, tuple[Term, ...]] | None:
