@@ -13,7 +13,7 @@ from symbounds.models.forms import Form
 
 Number: TypeAlias = "fmpq | Real"
 ZERO, ONE = fmpq(0), fmpq(1)
-MOST_BITS = 1_000_000
+MOST_BITS, MOST_EXPONENT_BITS = 1_000_000, 4096
 
 
 class Undefined(Exception):
@@ -142,8 +142,10 @@ def floor(value: Number) -> fmpq:
 
 
 def integer_power(base: Number, exponent: int) -> Number:
-    if exponent <= 0:
+    if exponent < 0:
         base, exponent = inverse(base), -exponent
+    if exponent.bit_length() > MOST_EXPONENT_BITS:
+        raise Undecided("an exponent is too large")
     if not isinstance(base, Real) and base.height_bits() * exponent <= MOST_BITS:
         return base**exponent
     factor, result = base if isinstance(base, Real) else Real(ball(base)), ONE

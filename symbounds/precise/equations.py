@@ -32,7 +32,7 @@ def _undone(node: Term, position: int, value: Term) -> Term | None:
             return value / mul(*rest)
         case "div":
             return rest[0] / value if position else value * rest[0]
-        case "pow":
+        case "pow" | "zpow":
             return log(value) / log(rest[0]) if position else value ** (1 / rest[0])
         case "ipow" if node.value:
             return 1 / value if node.value == -1 else value ** (ONE / node.value)

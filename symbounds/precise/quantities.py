@@ -9,7 +9,7 @@ from symbounds.models.binding import plain_name
 from symbounds.terms import PROP, RANGE, Term, event_of, is_numeric, split_expectation, unbind
 
 _OPAQUE = ("integral", "maximum", "density", "app", "index", "first", "second")
-_CURVED = ("sqrt", "log", "exp", "pow")
+_CURVED = ("sqrt", "log", "exp", "pow", "zpow")
 _KEYWORDS = {
     "the divergence": "kl",
     "the information density": "density",
@@ -90,12 +90,12 @@ def _normed(node: Term) -> Term | None:
     if node.op != "pow":
         return None
     (draws, power), root = split_expectation(node.args[0]), node.args[1]
-    if not draws or power.op not in ("pow", "ipow") or power.args[0].op != "abs":
+    if not draws or power.op not in ("pow", "zpow", "ipow") or power.args[0].op != "abs":
         return None
-    order = power.args[1].value if power.op == "pow" else power.value
+    order = power.value if power.op == "ipow" else power.args[1].value
     if root.op == "num" and not isinstance(order, str | None):
         return power.args[0].args[0] if root.value * order == 1 else None
-    return power.args[0].args[0] if power.op == "pow" and root == 1 / power.args[1] else None
+    return power.args[0].args[0] if power.op != "ipow" and root == 1 / power.args[1] else None
 
 
 def keyword_for(node: Term) -> str:

@@ -51,6 +51,8 @@ class Ranges:
                 return self._summand(node.args[0], known)
             case "exp" | "sqrt" | "pow" | "density" | "cosh":
                 return _NOT_NEGATIVE
+            case "zpow" if self._interval(node.args[0], known)[0] >= 0:
+                return _NOT_NEGATIVE
             case "ite" | "min" | "max":
                 lows, highs = zip(*(self._interval(arg, known) for arg in node.args[node.op == "ite" :]), strict=True)
                 return (max if node.op == "max" else min)(lows), (min if node.op == "min" else max)(highs)

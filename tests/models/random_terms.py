@@ -119,6 +119,7 @@ class Terms:
             lambda: Term(self.random.choice(("add", "add", "mul", "div", "min", "max", "pow")), (inner(), inner())),
             lambda: Term(self.random.choice(unary), (inner(),)),
             lambda: inner() ** self.random.randint(-2, 3),
+            lambda: Term("zpow", (inner(), self.random.choice([n, i, i - n, -j]))),
             lambda: integral(*self.draw(depth - 1), inner()),
             lambda: integral(*self.draw(0), inner()),
             lambda: integral(i, integers(1, n), inner()),

@@ -16,6 +16,7 @@ from symbounds.terms import (
     INT,
     PI,
     REAL,
+    Term,
     almost,
     continuous,
     cosh,
@@ -79,6 +80,8 @@ TINY = num(F(1, 10**200))
         (probability(((b, product(i, n, X)),), integral(i, integers(1, n), b[i]) >= 4), F(1, 16)),
         (floor(log(num(8)) / log(num(2)) + half), 3),
         (num(0) ** half, 0),
+        (mean**0 + Term("zpow", (mean, n - 3)), 2),
+        (Term("zpow", (-a, n)) + Term("zpow", (num(-2), -n)), F(-8, 27) - F(1, 8)),
         (ite(a > 0, 1, 1 / num(0)), 1),
     ],
 )
@@ -94,7 +97,8 @@ def test_rational_values_are_exact(term, value):
         1 / mean,
         0 * log(mean),
         sqrt(-a),
-        mean**0,
+        (1 / mean) ** 0,
+        Term("zpow", (mean, -n)),
         (-a) ** num(2),
         integral(w, prior, 1 / (h(w) + 2)),
         kl_divergence(prior, Q),
@@ -237,6 +241,14 @@ def test_an_uncentred_variable_breaks_a_two_sided_moment_bound():
     shifted = law([-1, F(999, 1000)], [half, half])
     assert evaluate(forall(t, bound), shifted) is False
     assert evaluate(forall(t, (t >= 0) >> bound), shifted) is True
+
+
+@pytest.mark.parametrize(("scale", "truth"), [(1, True), (F(1, 6), True), (F(1, 7), False), (0, False)])
+def test_a_moment_bound_with_no_variance_holds_up_to_its_pole(scale, truth):
+    """(exp(−10λ) + exp(λ/10))/2 passes 1 near λ = 6.93."""
+    bound = integral(x, X, exp(t * x)) <= exp(0 * t**2 / (2 * (1 - num(scale) * t)))
+    claim = forall(t, ((t >= 0) & (num(scale) * t < 1)) >> bound)
+    assert evaluate(claim, law([-10, "1/10"], [half, half])) is truth
 
 
 def test_variables_are_matched_by_sort_and_parameters_by_name():

@@ -103,6 +103,8 @@ class ArrayEvaluator:
                 return -numbers.apply("floor", -args[0])
             case "ipow":
                 return self._power(args[0], term.value)
+            case "zpow":
+                return self._powers(args[0], numbers.integers(args[1]))
             case "cosh" | "sinh" | "tanh":
                 up, down = numbers.apply("exp", args[0]), numbers.apply("exp", -args[0])
                 above = up + down if term.op == "cosh" else up + -down
@@ -118,13 +120,27 @@ class ArrayEvaluator:
 
     def _power(self, base: Array, exponent: int) -> Array:
         if exponent == 0:
-            return self.numbers.apply("div", base, base)
+            return self.numbers.only_where(self.numbers.defined(base), self._constant(1))
         if exponent < 0:
             return self._power(self.numbers.apply("div", self._constant(1), base), -exponent)
         if exponent % 2:
             return base if exponent == 1 else base * self._power(base, exponent - 1)
         half = self.numbers.apply("abs", self._power(base, exponent // 2))
         return half * half
+
+    def _powers(self, base: Array, exponents: Array) -> Array:
+        """By repeated squaring, with an exponent for each cell."""
+
+        def where(mask: Array, yes: Array, no: Array) -> Array:
+            return rearranged(lambda a, b: np.where(mask, a, b), yes, no)
+
+        result, left = self._power(base, 0), np.abs(exponents)
+        if (exponents < 0).any():
+            base = where(exponents < 0, self._power(base, -1), base)
+        while left.any():
+            result, left = where(left % 2 == 1, result * base, result), left // 2
+            base = self._power(base, 2) if left.any() else base
+        return result
 
     def statement(self, term: Term, scope: Scope) -> Array:
         if term.op == "forall":

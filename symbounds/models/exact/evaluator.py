@@ -192,6 +192,8 @@ class Evaluator:
                 return reals.absolute(args[0])
             case "ipow":
                 return reals.integer_power(args[0], term.value)
+            case "zpow":
+                return reals.integer_power(args[0], whole(args[1]))
             case "max":
                 return reduce(reals.greater, args)
             case "min":

@@ -13,7 +13,7 @@ from functools import reduce
 
 from flint import arb, fmpq
 
-from symbounds.models.reals import ONE, ZERO, Imprecise, Number, Undecided, ball, sign, total
+from symbounds.models.reals import ONE, ZERO, Imprecise, Number, Transcendentals, Undecided, ball, inverse, sign, total
 
 ORDER = 14
 MOST_STEPS = 4000
@@ -24,7 +24,7 @@ def moment_is_bounded(outcomes: Sequence[tuple[Number, Number]], proxy: Number, 
     points, weights = [ball(x) for x, _ in outcomes], [ball(p) for _, p in outcomes]
     top, bottom, v, c = reduce(arb.max, points), reduce(arb.min, points), ball(proxy), ball(scale)
     if sign(proxy) <= 0:
-        return sign(proxy) == 0 and all(sign(x) <= 0 for x, _ in outcomes)
+        return sign(proxy) == 0 and _moment_is_at_most_one(outcomes, scale)
     if top <= 0:
         return True
     order, leading = next((k, s) for k, s in enumerate(map(sign, _differences(outcomes, proxy, scale))) if s)
@@ -46,6 +46,16 @@ def moment_is_bounded(outcomes: Sequence[tuple[Number, Number]], proxy: Number, 
             break
         rate = (rate + step).lower()
     raise Imprecise("a moment generating function comes too close to its bound")
+
+
+def _moment_is_at_most_one(outcomes: Sequence[tuple[Number, Number]], scale: Number) -> bool:
+    """The moment is convex and starts at 1, so the far end decides: λ = 1/c, or λ → ∞ if c = 0."""
+    if all(sign(x) <= 0 for x, _ in outcomes):
+        return True
+    if sign(scale) == 0:
+        return False
+    exp, rate = Transcendentals(symbolic=True).exp, inverse(scale)
+    return sign(total(weight * exp(rate * x) for x, weight in outcomes) - ONE) <= 0
 
 
 def _limit_series(proxy: Number, scale: Number) -> Iterator[Number]:
