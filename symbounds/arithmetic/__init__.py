@@ -4,10 +4,13 @@ from symbounds.arithmetic.entailment import contradictory, entails
 from symbounds.arithmetic.outcome import Effort, Line, Outcome
 from symbounds.certificates import balls
 from symbounds.certificates.evaluation import Undecided, Undefined, enclose, truth
+from symbounds.certificates.limits import OutOfTime, OutOfWork, seconds_left, time_limit, work_limit
 
 __all__ = [
     "Effort",
     "Line",
+    "OutOfTime",
+    "OutOfWork",
     "Outcome",
     "Undecided",
     "Undefined",
@@ -15,5 +18,8 @@ __all__ = [
     "contradictory",
     "enclose",
     "entails",
+    "seconds_left",
+    "time_limit",
     "truth",
+    "work_limit",
 ]

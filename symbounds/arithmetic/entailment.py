@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from symbounds.arithmetic.deducing import by_algebra, deduced, is_opaque, problem
 from symbounds.arithmetic.outcome import Effort, Line, Outcome
-from symbounds.certificates.limits import OutOfTime, TooLarge, time_limit
+from symbounds.certificates.limits import OutOfTime, TooLarge, seconds_left, time_limit
 from symbounds.certificates.translation import OPEN
 from symbounds.errors import SortError
 from symbounds.terms import FALSE, PROP, Term
@@ -16,7 +16,10 @@ _BACKSTOP_SECONDS = 60.0
 def entails(
     premises: Sequence[Term], goal: Term, effort: Effort = Effort.FULL, timeout: float | None = None
 ) -> Outcome:
-    """Whether the goal is true wherever all the premises are. `timeout` is in seconds."""
+    """Whether the goal is true wherever all the premises are.
+
+    After `timeout` seconds the verdict is "unknown". An enclosing `time_limit` or `work_limit` raises `OutOfTime`.
+    """
     premises = tuple(premises)
     if any(statement.sort != PROP for statement in (*premises, goal)):
         raise SortError("the premises and the goal must be statements")
@@ -34,6 +37,7 @@ def entails(
                 if outcome := settle(premises, goal):
                     return outcome
     except OutOfTime:
+        seconds_left()  # A limit of the caller's that has run out is the caller's to handle.
         reason = "The time limit was reached."
     except (TooLarge, RecursionError, OverflowError):
         reason = "The claim is too large or too deeply nested."

@@ -10,13 +10,13 @@ from symbounds.arithmetic.refutation import Refuter, is_plain
 from symbounds.arithmetic.search.analyst import Analyst
 from symbounds.arithmetic.search.floating import walk
 from symbounds.arithmetic.search.points import PRECISION
-from symbounds.certificates import balls, solver
+from symbounds.certificates import balls, smt
 from symbounds.certificates.cases import Case
 from symbounds.certificates.checker import Certificate
 from symbounds.certificates.deduction import Search
 from symbounds.certificates.evaluation import truth
 from symbounds.certificates.formulas import TRUE
-from symbounds.certificates.limits import OutOfTime, OutOfWork, TooLarge, time_limit, work_limit
+from symbounds.certificates.limits import OutOfTime, OutOfWork, TooLarge, seconds_left, time_limit, work_limit
 from symbounds.certificates.polynomials import LEAVES
 from symbounds.certificates.translation import FOLDING, OPEN
 from symbounds.terms import Term
@@ -52,11 +52,12 @@ def _settled(premises: tuple[Term, ...], goal: Term, folded: Problem) -> Outcome
         with suppress(OutOfWork), work_limit(_TURNS_WITH_UNKNOWNS):
             outcome = refuter.sample(40) or _closed(goal) or _clash(opened)
             return outcome or _with_unknowns(premises, goal, refuter, folded, opened)
+        seconds_left()  # If it was the caller's budget that ran out, that is no answer to remember.
         return None
     attempt = Attempt(premises, goal, OPEN)
     if outcome := attempt.by_routine() or _closed(goal) or refuter.sample(40) or _clash(opened):
         return outcome
-    solver.start_afresh()
+    smt.start_afresh()
     analyst = Analyst()
     for budget, samples in _PASSES:
         outcome = attempt.by_analysis(analyst, budget) or refuter.near(analyst.models, analyst.points)
@@ -73,7 +74,7 @@ def _with_unknowns(
     """Analysis gets only what is left once the linear unknowns are gone, and named terms stay whole at first."""
     if outcome := _deduced(folded, by_algebra):
         return outcome
-    solver.start_afresh()
+    smt.start_afresh()
     if outcome := _deduced(folded, _modestly) or refuter.sample(200, 2):
         return outcome
     outcome = _deduced(opened, _modestly) or Attempt(premises, goal, FOLDING).by_routine()

@@ -70,7 +70,7 @@ class Case:
         while pending:
             new = pending.pop().factors - found
             found |= new
-            pending += [factor.args[0] for factor in new if factor.kind in ("base", "log", "exp", "abs", "floor")]
+            pending += [factor.args[0] for factor in new if factor.unary]
         return sorted(found)
 
     def fresh(self, name: str) -> Atom:

@@ -376,7 +376,5 @@ def _is_empty(facts: tuple[Formula, ...], search: Search) -> bool:
 def reached(poly: Poly) -> tuple[Atom, ...]:
     """The atoms that are admissible wherever the polynomial is: all but those inside an `ite`. Inner ones come last."""
     top = sorted(poly.factors)
-    below = (
-        a for factor in top if factor.kind in ("base", "log", "exp", "abs", "floor") for a in reached(factor.args[0])
-    )
+    below = (a for factor in top if factor.unary for a in reached(factor.args[0]))
     return tuple(dict.fromkeys((*top, *below)))

@@ -157,7 +157,7 @@ def admissible(poly: Poly) -> Formula:
                 parts.append(some(map(every, sides)))
         elif factor.kind not in LEAVES and factor.args:
             parts.append(admissible(factor.args[0]))
-        if factor.kind == "log":
+        if factor.kind in ("log", "loggamma"):
             parts.append(relation(factor.args[0], POSITIVE))
         if factor.kind != "exp":
             mask = (NONZERO if k < 0 else ANY) & (ANY if k.denominator == 1 else NONNEGATIVE)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from itertools import islice
+from itertools import count, islice
 from math import inf
 from time import monotonic
 
@@ -38,8 +38,8 @@ def time_limit(seconds: float) -> Iterator[None]:
 
 @contextmanager
 def work_limit(turns: int) -> Iterator[None]:
-    """Counts the turns of all long loops, which unlike time are the same on every machine."""
-    token = _turns.set(iter(range(turns)))
+    """Counts the turns of all long loops, which unlike time are the same on every machine. Limits nest."""
+    token = _turns.set(islice(_turns.get() or count(), turns))
     try:
         yield
     finally:
@@ -49,7 +49,7 @@ def work_limit(turns: int) -> Iterator[None]:
 def seconds_left(weight: int = 1) -> float:
     """The time that remains. Raises `OutOfTime` if there is none, so long loops call it on each turn."""
     turns = _turns.get()
-    if turns is not None and next(islice(turns, weight - 1, None), None) is None:
+    if weight and turns is not None and next(islice(turns, weight - 1, None), None) is None:
         raise OutOfWork
     left = _deadline.get() - monotonic()
     if left <= 0:

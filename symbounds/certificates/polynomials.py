@@ -14,6 +14,7 @@ from math import comb, gcd, lcm
 from threading import Lock
 from typing import Any, TypeAlias
 from weakref import WeakValueDictionary
+from zlib import crc32
 
 from symbounds.certificates.limits import TooLarge, seconds_left
 
@@ -30,15 +31,17 @@ class Atom:
     """A factor that the ring laws leave alone. Equal atoms are one object.
 
     A leaf holds a `Term`; a `statement` is positive where that term is true. `base(p)` is p itself, kept whole under
-    a power. `log`, `exp`, `abs` and `floor` hold a polynomial, and `ite` a formula and two polynomials.
+    a power. `log`, `exp`, `abs` and `floor` hold a polynomial, and `ite` a formula and two polynomials. Any other kind
+    is `special`: a function such as sin, of one polynomial.
     """
 
-    __slots__ = ("__weakref__", "args", "atoms", "closed", "digest", "integer", "kind", "rank")
+    __slots__ = ("__weakref__", "args", "atoms", "closed", "digest", "integer", "kind", "rank", "special")
 
     def __init__(self, kind: str, args: tuple[Any, ...], digest: int, integer: bool) -> None:
         self.kind, self.args, self.digest, self.integer = kind, args, digest, integer
         # The order of atoms comes from their form, so that it is the same whatever was decided before.
-        self.rank = (((_KINDS.index(kind) << 64) + digest % 2**64) << 64) + next(_serials)
+        self.special = kind not in _KINDS
+        self.rank = (((_kind_rank(kind) << 64) + digest % 2**64) << 64) + next(_serials)
         self.atoms: frozenset[Atom] = frozenset().union(*(() if kind in LEAVES else (arg.atoms for arg in args)))
         self.closed = kind not in LEAVES and not any(part.kind in LEAVES for part in self.atoms)
 
@@ -48,8 +51,17 @@ class Atom:
     def __repr__(self) -> str:
         return repr(self.args[0]) if self.kind in LEAVES else f"{self.kind}({', '.join(map(repr, self.args))})"
 
+    @property
+    def unary(self) -> bool:
+        """Whether this is a function of one polynomial, which is then admissible wherever the atom is."""
+        return self.kind not in LEAVES and len(self.args) == 1
+
     def mentions(self, other: Atom) -> bool:
         return other is self or other in self.atoms
+
+
+def _kind_rank(kind: str) -> int:
+    return _KINDS.index(kind) if kind in _KINDS else len(_KINDS) + crc32(kind.encode())
 
 
 _serials, _interning = count(), Lock()
@@ -61,7 +73,7 @@ def atom(kind: str, *args: Any, digest: int | None = None, integer: bool = False
         found = _interned.get((kind, args))
         if found is None:
             if digest is None:
-                digest = hash((_KINDS.index(kind), *(arg.digest for arg in args)))
+                digest = hash((_kind_rank(kind), *(arg.digest for arg in args)))
             found = _interned[kind, args] = Atom(kind, args, digest, integer)
         return found
 

@@ -2,37 +2,25 @@
 
 from collections.abc import Iterable
 from fractions import Fraction
-from functools import cache
 from math import gcd, lcm
-from threading import Lock
-from time import monotonic, thread_time
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from symbounds.certificates.factoring import divided, lowest_powers
 from symbounds.certificates.formulas import NEGATIVE, NONPOSITIVE, NONZERO, POSITIVE, Formula, mirrored
 from symbounds.certificates.limits import Inapplicable, TooLarge, seconds_left
 from symbounds.certificates.polynomials import Atom, Poly, Rational, bits, single
 from symbounds.certificates.signs import Signs
+from symbounds.certificates.smt import Attempt, ask
+
+__all__ = ["Answer", "Attempt", "solve"]
 
 _COMPARISONS = {1: "<", 2: "=", 3: "<=", 4: ">", 5: "distinct", 6: ">="}
-_MAX_DEGREE, _MAX_LENGTH, _MAX_REMEMBERED = 24, 300_000, 4096
-_lock = Lock()
-
-
-class Attempt(NamedTuple):
-    """How z3 is run. `work` is its resource limit; `seconds` of CPU are the backstop, as that does not bound time."""
-
-    work: int
-    seconds: float
-    strategy: int = 0
+_MAX_DEGREE, _MAX_LENGTH = 24, 300_000
 
 
 class Answer(NamedTuple):
     empty: bool
     model: dict[Atom, float] | None = None
-
-
-_answers: dict[tuple[str, Attempt], tuple[bool, dict[str, float] | None]] = {}
 
 
 class _Encoding:
@@ -192,16 +180,7 @@ def _number(value: Rational) -> str:
 def solve(facts: Iterable[Formula], signs: Signs, attempt: Attempt) -> Answer:
     """`signs` must hold wherever the facts do."""
     encoding = _Encoding(facts, signs)
-    key = encoding.text, attempt
-    with _lock:
-        known = _answers.get(key)
-        if known is None:
-            known = _patiently(encoding.text, attempt)
-            seconds_left()  # An answer that the caller's limit cut short is not kept.
-            if len(_answers) >= _MAX_REMEMBERED:
-                _answers.clear()
-            _answers[key] = known
-    empty, values = known
+    empty, values = ask(encoding.text, attempt)
     if values is None:
         return Answer(empty)
     model = {}
@@ -211,54 +190,3 @@ def solve(facts: Iterable[Formula], signs: Signs, attempt: Attempt) -> Answer:
         except (OverflowError, ZeroDivisionError):
             model[factor] = float("inf")
     return Answer(False, model)
-
-
-def _patiently(text: str, attempt: Attempt) -> tuple[bool, dict[str, float] | None]:
-    """z3's limit is on wall time. If a busy machine gave it little of that, it runs again with more."""
-    seconds = attempt.seconds
-    while True:
-        started, worked = monotonic(), thread_time()
-        answer = _run(text, attempt, min(seconds, seconds_left()))
-        if answer != (False, None) or monotonic() - started < seconds or thread_time() - worked > 0.8 * attempt.seconds:
-            return answer
-        seconds *= 3
-
-
-def start_afresh() -> None:
-    """z3's models depend on what its context has seen before. A new one costs milliseconds, so this is done rarely."""
-    with _lock:
-        _answers.clear()
-        _tactic.cache_clear()
-
-
-@cache
-def _tactic(strategy: int) -> Any:
-    import z3
-
-    context = _tactic(0).ctx if strategy else z3.Context()
-    if strategy == 0:
-        return z3.Tactic("qfnra-nlsat", context)
-    if strategy == 1:
-        return z3.Tactic("smt", context)
-    return z3.With(z3.Tactic("qfnra-nlsat", context), shuffle_vars=True, seed=strategy)
-
-
-def _run(text: str, attempt: Attempt, seconds: float) -> tuple[bool, dict[str, float] | None]:
-    import z3
-
-    solver = _tactic(attempt.strategy).solver()
-    solver.set(rlimit=attempt.work, timeout=max(1, int(1000 * seconds)))
-    solver.from_string(text)
-    context = solver.ctx.ref()
-    status = z3.Z3_solver_check(context, solver.solver)
-    if status != z3.Z3_L_TRUE:
-        return status == z3.Z3_L_FALSE, None
-    model = solver.model()
-    values = {}
-    for position in range(z3.Z3_model_get_num_consts(context, model.model)):
-        constant = z3.Z3_model_get_const_decl(context, model.model, position)
-        name = z3.Z3_get_symbol_string(context, z3.Z3_get_decl_name(context, constant))
-        value = z3.Z3_model_get_const_interp(context, model.model, constant)
-        truth = z3.Z3_get_bool_value(context, value)
-        values[name] = float(truth or z3.Z3_get_numeral_decimal_string(context, value, 30).rstrip("?"))
-    return False, values

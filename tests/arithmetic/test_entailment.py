@@ -175,9 +175,8 @@ def test_a_named_term_agrees_with_its_body():
     assert entails([defined(gap(x))], exp(gap(x)) >= 1 + gap(x) + gap(x) ** 2 / 2 + gap(x) ** 3 / 6).proved
 
 
-def test_zero_to_the_zero_is_neither_proved_nor_refuted():
-    assert entails([], eq(x**0, 1)).verdict == "unknown"
-    assert entails([ne(x, 0)], eq((2 * x) ** 0, 1)).proved
+def test_zero_to_the_zero_is_one():
+    assert entails([], eq(x**0, 1)).proved
 
 
 def test_a_refutation_has_a_simple_point_and_the_values_of_the_sides():
