@@ -6,17 +6,16 @@ from collections.abc import Callable, Iterable, Sequence
 from copy import copy
 from dataclasses import dataclass, field
 from enum import IntEnum
-from functools import lru_cache
-from typing import TYPE_CHECKING, NamedTuple
+from functools import lru_cache, partial
+from typing import ClassVar, NamedTuple
 
 from symbounds import kernel
 from symbounds.arithmetic import Effort
 from symbounds.kernel import RuleError, Theorem
+from symbounds.prover.hidden import hidden_condition, hidden_conditions
+from symbounds.prover.routes import Route, routes
 from symbounds.prover.shapes import integrals, presupposed, unknowns
-from symbounds.terms import FALSE, RANGE, TRUE, Term, conj, conjuncts, definedness, is_total, unbind
-
-if TYPE_CHECKING:
-    from symbounds.prover.clauses import Clause
+from symbounds.terms import FALSE, TRUE, Term, conj, conjuncts, is_total
 
 
 class Reach(IntEnum):
@@ -72,6 +71,14 @@ class Fact:
         return self if statement is self.statement else Fact(statement, lambda: follows(statement, self.theorem))
 
 
+@dataclass(frozen=True, eq=False)
+class Clause:
+    """A quantified fact, with the way to one statement inside it."""
+
+    fact: Fact
+    route: Route
+
+
 class Credit(NamedTuple):
     """A theorem of the library that a proof rests on. `title` completes the sentence "By …"."""
 
@@ -107,6 +114,13 @@ class Session:
 
 
 class Context:
+    """Every part of the prover asks for its side conditions through `prove`, and so knows nothing of the parts
+    above it. The package sets the two procedures that tie this knot."""
+
+    search: ClassVar[Callable[[Context, Term, Reach], Theorem]]
+    support: ClassVar[Callable[[Context, Term, Term], Iterable[Fact]]]
+    """What holds almost surely of a variable because of the kind of its law."""
+
     def __init__(self, session: Session | None = None) -> None:
         self.session = session or Session()
         self.sources: tuple[Theorem, ...] = ()
@@ -171,9 +185,7 @@ class Context:
 
     def prove(self, goal: Term, reach: Reach = Reach.FULL) -> Theorem:
         """The goal as a theorem, or `Stuck`."""
-        from symbounds.prover.search import prove
-
-        return prove(self, goal, reach)
+        return Context.search(self, goal, reach)
 
     def attempt(self, goal: Term, reach: Reach = Reach.UNFOLDING) -> Theorem | None:
         return tried(lambda: self.prove(goal, reach))
@@ -240,8 +252,6 @@ class Context:
 
     def _digest(self, source: Fact, implied: bool = False) -> None:
         """Index a fact. Arithmetic sees what a relation presupposes without being told."""
-        from symbounds.prover.clauses import clauses_of
-
         for statement in conjuncts(source.statement):
             if statement in self.known:
                 continue
@@ -249,11 +259,15 @@ class Context:
             if not implied:
                 self.facts.append(fact)
                 self.integrals.update(dict.fromkeys(integrals(statement)))
-            self.clauses += clauses_of(fact)
+            self.clauses += [Clause(fact, route) for route in routes(statement)]
             for condition in presupposed(statement):
                 self._digest(fact.entailing(condition), implied=True)
             for condition in hidden_conditions(statement):
-                self._digest(Fact(condition, _hidden_proof(fact, condition)))
+                self._digest(Fact(condition, partial(_hidden, fact, condition)))
+
+
+def _hidden(fact: Fact, condition: Term) -> Theorem:
+    return hidden_condition(fact.theorem, condition)
 
 
 def _about(goal: Term, more: Sequence[Fact], facts: list[Fact]) -> list[Fact]:
@@ -263,27 +277,6 @@ def _about(goal: Term, more: Sequence[Fact], facts: list[Fact]) -> list[Fact]:
     while linked := [own for own in rest if not own.isdisjoint(seen) and not own <= seen]:
         seen = seen.union(*linked)
     return [fact for fact in facts if unknowns(fact.statement) <= seen]
-
-
-def hidden_conditions(statement: Term) -> list[Term]:
-    """What `defined(E f)` asks of the parts of f that do not vary: for a divergence, that P ≪ Q."""
-    if statement.op != "defined" or statement.args[0].op != "integral" or statement.args[0].args[1].sort == RANGE:
-        return []
-    variable, _, body = unbind(statement.args[0])
-    conditions = conjuncts(definedness(body))
-    conditions += [inner for condition in conditions for inner in hidden_conditions(condition)]
-    return [
-        c for c in dict.fromkeys(conditions) if variable not in c.free and c.op in ("defined", "continuous", "almost")
-    ]
-
-
-def _hidden_proof(fact: Fact, condition: Term) -> Callable[[], Theorem]:
-    def proof() -> Theorem:
-        from symbounds.prover.null_sets import hidden_condition
-
-        return hidden_condition(fact.theorem, condition)
-
-    return proof
 
 
 def follows(goal: Term, *premises: Theorem) -> Theorem:

@@ -6,12 +6,13 @@ from functools import cache
 from symbounds import kernel
 from symbounds.kernel import Theorem
 from symbounds.prover.context import Context, Fact, follows, lemma
+from symbounds.prover.exchange import marginal
+from symbounds.prover.hidden import without_draw
 from symbounds.prover.monotone import between
 from symbounds.prover.scopes import enter, enter_all, inside_all, leave_all
 from symbounds.prover.shapes import Combination
 from symbounds.terms import (
     INT,
-    ONE,
     PROP,
     Draws,
     Sort,
@@ -25,7 +26,6 @@ from symbounds.terms import (
     function,
     indicator,
     integers,
-    integral,
     lam,
     measure_on,
     probability,
@@ -77,31 +77,9 @@ def swapped(ctx: Context, theorem: Theorem) -> Theorem:
     return surely(ctx.given(ctx.apply(kernel.tonelli(probability(draws, ~statement)))), draws[::-1], statement)
 
 
-def hidden_condition(theorem: Theorem, condition: Term) -> Theorem:
-    """From `defined(E f)`, a condition that f presupposes and that does not mention the drawn variable."""
-    node = theorem.conclusion.args[0]
-    x, law, body = rebound(node, *theorem.hypotheses)
-    sure = follows(almost(x, law, defined(body)), kernel.integrability(node), theorem)
-    inside = Context().assuming(defined(body)).prove(condition)
-    return fixed(Context().given(follows(defined(law), theorem)), kernel.almost_surely(inside, x, law, [sure]))
-
-
 def fixed(ctx: Context, theorem: Theorem) -> Theorem:
     """What holds almost surely, and does not mention the drawn variable, holds."""
-    x, law, statement = unbind(theorem.conclusion)
-    return kernel.modus_ponens(ctx.instance(_fixed(x.sort), law, statement), theorem)
-
-
-@cache
-def _fixed(points: Sort) -> Theorem:
-    law, x, statement = var("P", measure_on(points)), var("x", points), var("p", PROP)
-
-    def proof(ctx: Context) -> Theorem:
-        certain = ((ONE, ONE),)
-        one = between(ctx, ((x, law),), certain, indicator(statement), certain)
-        return follows(statement, one, kernel.constant(integral(x, law, indicator(statement))))
-
-    return lemma([law, statement], [almost(x, law, statement)], proof)
+    return without_draw(theorem, ctx.prove(defined(theorem.conclusion.args[1])))
 
 
 def in_range(ctx: Context, i: Term, domain: Term) -> Theorem:
@@ -169,8 +147,6 @@ def in_coordinates(ctx: Context, each: Fact, law: Term) -> Theorem:
 
 @cache
 def _in_coordinates(points: Sort) -> Theorem:
-    from symbounds.prover.exchange import marginal
-
     i, n, x, sample = var("i", INT), var("n", INT), var("x", points), var("X", sequence_of(points))
     factor, holds = var("P", function(INT, measure_on(points), partial=True)), var("p", function(INT, points, PROP))
     law, indices = product(i, n, factor(i)), integers(1, n)

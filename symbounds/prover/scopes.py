@@ -1,30 +1,24 @@
 """Going under a binder: what holds almost surely of a drawn variable, and the way back out."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
 from symbounds import kernel
 from symbounds.kernel import Theorem
+from symbounds.prover.clauses import covering, instance
 from symbounds.prover.context import Context, Fact, follows
 from symbounds.prover.shapes import atoms, match, symbols_of
 from symbounds.terms import (
-    RANGE,
     Draws,
     Term,
     almost,
     body_at,
     defined,
-    density,
-    eq,
     fresh,
-    integers,
     is_total,
-    rebound,
     substitute,
     unbind,
-    var,
-    within,
 )
 
 
@@ -88,11 +82,12 @@ def leave_all(scopes: Sequence[Scope], theorem: Theorem) -> Theorem:
 
 def _sure(ctx: Context, x: Term, domain: Term) -> list[Fact]:
     if (x, domain) not in ctx.sure:
-        ctx.sure[x, domain] = [*_stated(ctx, domain), *_support(ctx, x, domain)]
+        ctx.sure[x, domain] = [*stated_under(ctx, domain), *Context.support(ctx, x, domain)]
     return ctx.sure[x, domain]
 
 
-def _stated(ctx: Context, domain: Term) -> Iterator[Fact]:
+def stated_under(ctx: Context, domain: Term) -> Iterator[Fact]:
+    """The facts that say "almost surely" under this domain, or that an integral over it is defined."""
     for statement, fact in ctx.known.items():
         if statement.op == "almost" and statement.args[1] == domain:
             yield fact
@@ -106,49 +101,8 @@ def _integrand_defined(fact: Fact, statement: Term) -> Fact:
     return Fact(statement, lambda: follows(statement, kernel.integrability(fact.statement.args[0]), fact.theorem))
 
 
-def _support(ctx: Context, x: Term, domain: Term) -> Iterator[Fact]:
-    """What the kind of measure implies, and what carries over from a measure that dominates it."""
-    from symbounds.prover import null_sets
-
-    def fact(body: Term, proof: Callable[..., Theorem], *arguments: object) -> Fact:
-        return Fact(almost(x, domain, body), lambda: proof(ctx, *arguments))
-
-    if domain.sort == RANGE:
-        yield fact(within(x, domain), null_sets.in_range, x, domain)
-    elif domain.op == "two_point":
-        yield fact(eq(x, domain.args[1]) | eq(x, domain.args[2]), null_sets.two_points, x, domain)
-    elif domain.op == "product":
-        for coordinate in _of_coordinates(ctx, x, domain):
-            i, indices, each = rebound(coordinate.statement, x)
-            yield fact(almost(i, indices, body_at(each, x[i])), null_sets.in_coordinates, coordinate, domain)
-    for statement, continuity in ctx.known.items():
-        if statement.op == "continuous" and statement.args[0] == domain:
-            yield fact(density(domain, statement.args[1], x) > 0, null_sets.positive_density, statement)
-            for sure in _stated(ctx, statement.args[1]):
-                yield fact(body_at(sure.statement, x), null_sets.transferred, continuity, sure)
-
-
-def _of_coordinates(ctx: Context, sample: Term, law: Term) -> Iterator[Fact]:
-    """Facts of the form "for each i, almost surely under the i-th factor"."""
-    i, count, factor = unbind(law)
-    leaves = (*ctx.known, *(clause.route.leaf for clause in ctx.clauses))
-    if factor.op != "two_point" and not any(s.op == "almost" and s.args[1].sort == factor.sort for s in leaves):
-        return
-    index = enter(ctx.reserving(sample), i, integers(1, count), factor)
-    coordinate = enter(index.ctx, var("x", factor.sort.parts[0]), index.inside(factor))
-    for statement in coordinate.granted:
-        yield _lifted(index, coordinate, statement)
-
-
-def _lifted(index: Scope, coordinate: Scope, statement: Term) -> Fact:
-    whole = almost(index.variable, index.domain, almost(coordinate.variable, coordinate.domain, statement))
-    return Fact(whole, lambda: leave_all([index, coordinate], kernel.assume(statement)))
-
-
 def _instances(ctx: Context, x: Term, domain: Term, targets: tuple[Term, ...]) -> Iterator[Fact]:
     """Instances of "for all w, almost surely". The value of w is fixed before x is drawn, so cannot mention it."""
-    from symbounds.prover.clauses import covering, instance
-
     for clause in ctx.clauses:
         leaf, holes = clause.route.leaf, clause.route.holes
         found = match(leaf.args[1], domain, holes, {}) if leaf.op == "almost" else None

@@ -1,0 +1,53 @@
+"""What a defined mean says of the parts that do not vary: that a divergence is finite says that P ≪ Q."""
+
+from symbounds import kernel
+from symbounds.kernel import Theorem
+from symbounds.terms import (
+    ONE,
+    RANGE,
+    Term,
+    almost,
+    conjuncts,
+    defined,
+    definedness,
+    indicator,
+    integral,
+    rebound,
+    unbind,
+)
+
+
+def hidden_conditions(statement: Term) -> list[Term]:
+    """What `defined(E f)` asks of the parts of f that do not mention the drawn variable."""
+    if statement.op != "defined" or statement.args[0].op != "integral" or statement.args[0].args[1].sort == RANGE:
+        return []
+    variable, _, body = unbind(statement.args[0])
+    conditions = conjuncts(definedness(body))
+    conditions += [inner for condition in conditions for inner in hidden_conditions(condition)]
+    return [
+        c for c in dict.fromkeys(conditions) if variable not in c.free and c.op in ("defined", "continuous", "almost")
+    ]
+
+
+def hidden_condition(theorem: Theorem, condition: Term) -> Theorem:
+    """One of the `hidden_conditions` of a theorem."""
+    node = theorem.conclusion.args[0]
+    x, law, body = rebound(node, *theorem.hypotheses)
+    sure = kernel.arithmetic(almost(x, law, defined(body)), [kernel.integrability(node), theorem])
+    inside, stated = kernel.assume(defined(body)), conjuncts(definedness(body))
+    if condition in stated:
+        inside = kernel.arithmetic(condition, [inside])
+    else:
+        holder = next(part for part in stated if condition in hidden_conditions(part))
+        inside = hidden_condition(kernel.arithmetic(holder, [inside]), condition)
+    return without_draw(kernel.almost_surely(inside, x, law, [sure]), kernel.arithmetic(defined(law), [theorem]))
+
+
+def without_draw(theorem: Theorem, law_is_defined: Theorem) -> Theorem:
+    """What holds almost surely, and does not mention the drawn variable, holds: its indicator has mean 1."""
+    x, law, statement = rebound(theorem.conclusion, *theorem.hypotheses)
+    flag = indicator(statement)
+    one = kernel.arithmetic((ONE <= flag) & (flag <= ONE), [kernel.assume(statement)])
+    means = [kernel.constant(integral(x, law, body)) for body in (ONE, flag)]
+    squeeze = [kernel.monotonicity(x, law, ONE, flag, ONE), kernel.almost_surely(one, x, law, [theorem])]
+    return kernel.arithmetic(statement, [*squeeze, *means, law_is_defined])

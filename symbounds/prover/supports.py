@@ -1,0 +1,48 @@
+"""Where a drawn variable lies because of the kind of its law: in its range, at one of two points, and so on."""
+
+from collections.abc import Callable, Iterator
+
+from symbounds import kernel
+from symbounds.kernel import Theorem
+from symbounds.prover import null_sets
+from symbounds.prover.context import Context, Fact
+from symbounds.prover.scopes import Scope, enter, leave_all, stated_under
+from symbounds.terms import RANGE, Term, almost, body_at, density, eq, integers, rebound, unbind, var, within
+
+
+def support(ctx: Context, x: Term, domain: Term) -> Iterator[Fact]:
+    """What the kind of measure implies, and what carries over from a measure that dominates it."""
+
+    def fact(body: Term, proof: Callable[..., Theorem], *arguments: object) -> Fact:
+        return Fact(almost(x, domain, body), lambda: proof(ctx, *arguments))
+
+    if domain.sort == RANGE:
+        yield fact(within(x, domain), null_sets.in_range, x, domain)
+    elif domain.op == "two_point":
+        yield fact(eq(x, domain.args[1]) | eq(x, domain.args[2]), null_sets.two_points, x, domain)
+    elif domain.op == "product":
+        for coordinate in _of_coordinates(ctx, x, domain):
+            i, indices, each = rebound(coordinate.statement, x)
+            yield fact(almost(i, indices, body_at(each, x[i])), null_sets.in_coordinates, coordinate, domain)
+    for statement, continuity in ctx.known.items():
+        if statement.op == "continuous" and statement.args[0] == domain:
+            yield fact(density(domain, statement.args[1], x) > 0, null_sets.positive_density, statement)
+            for sure in stated_under(ctx, statement.args[1]):
+                yield fact(body_at(sure.statement, x), null_sets.transferred, continuity, sure)
+
+
+def _of_coordinates(ctx: Context, sample: Term, law: Term) -> Iterator[Fact]:
+    """Facts of the form "for each i, almost surely under the i-th factor"."""
+    i, count, factor = unbind(law)
+    leaves = (*ctx.known, *(clause.route.leaf for clause in ctx.clauses))
+    if factor.op != "two_point" and not any(s.op == "almost" and s.args[1].sort == factor.sort for s in leaves):
+        return
+    index = enter(ctx.reserving(sample), i, integers(1, count), factor)
+    coordinate = enter(index.ctx, var("x", factor.sort.parts[0]), index.inside(factor))
+    for statement in coordinate.granted:
+        yield _lifted(index, coordinate, statement)
+
+
+def _lifted(index: Scope, coordinate: Scope, statement: Term) -> Fact:
+    whole = almost(index.variable, index.domain, almost(coordinate.variable, coordinate.domain, statement))
+    return Fact(whole, lambda: leave_all([index, coordinate], kernel.assume(statement)))
