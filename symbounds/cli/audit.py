@@ -64,7 +64,7 @@ def audit(
 
 
 def _as_text(findings: dict[str, "Finding"]) -> str:
-    from symbounds.models.display import show_number
+    from symbounds.models.tabulating import show_number
 
     words = {True: "yes", False: "no", None: "-"}
     rows: list[tuple[str, ...]] = [_HEADER]

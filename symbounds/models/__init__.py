@@ -4,11 +4,14 @@ from collections.abc import Iterable
 
 from symbounds.errors import InputError
 from symbounds.models.certification import Certification, certify
-from symbounds.models.display import CaptionedTable, describe
 from symbounds.models.drawing import draw_model
-from symbounds.models.evaluation import UNDEFINED, evaluate
-from symbounds.models.files.reading import read_model
+from symbounds.models.evaluation import evaluate
+from symbounds.models.explaining import describe
+from symbounds.models.files.from_json import read_model
 from symbounds.models.model import Model
+from symbounds.models.search.finding import counterexample, model_of
+from symbounds.models.tabulating import CaptionedTable
+from symbounds.models.values import UNDEFINED
 from symbounds.terms import Term
 
 __all__ = [
@@ -21,6 +24,7 @@ __all__ = [
     "draw_model",
     "evaluate",
     "find_counterexample",
+    "find_model",
     "read_model",
 ]
 
@@ -30,11 +34,21 @@ def find_counterexample(
 ) -> Model | None:
     """A small model, certified to meet the hypotheses and break the claim, or None if none was found.
 
-    `seconds` sets a budget of work, so that the answer is the same on every run; the clock ends the search only on a
-    machine too slow or busy to do that work in the time.
+    `seconds` sets a budget of work, so that the answer is the same on every run. The clock ends the search at `seconds`
+    on a machine too slow or busy to do that work, and at any `time_limit`. Shrinking a witness may take a second more.
     """
-    from symbounds.models.search.driver import Search
+    return counterexample(claim, list(hypotheses), _checked(seconds), seed)
 
+
+def find_model(hypotheses: Iterable[Term], seconds: float = 0.5, seed: int = 0) -> Model | None:
+    """A model in which every hypothesis is certified true, or None if none was found.
+
+    The simplest models come first. With `seconds=0` only they are tried, and NumPy is not imported.
+    """
+    return model_of(list(hypotheses), _checked(seconds), seed)
+
+
+def _checked(seconds: float) -> float:
     if not 0 <= seconds < float("inf"):
         raise InputError(f"seconds must be a finite number that is not negative, not {seconds}")
-    return Search(claim, list(hypotheses), seconds, seed).run()
+    return seconds

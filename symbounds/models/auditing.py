@@ -13,13 +13,14 @@ from flint import fmpq
 from symbounds.models import patterns
 from symbounds.models.binding import free_variables, plain_name, sorts_in, uses_supersample
 from symbounds.models.certification import unmet
-from symbounds.models.display import show_number, term_text
-from symbounds.models.evaluation import UNDEFINED, Evaluation
-from symbounds.models.exact.evaluator import Evaluator
+from symbounds.models.evaluation import Evaluation
+from symbounds.models.exact.evaluator import ExactEvaluator
 from symbounds.models.exact.quantifiers import chances
 from symbounds.models.model import Model
-from symbounds.models.ranges import derivable
 from symbounds.models.reals import Imprecise, Number, Real, Undefined, ball
+from symbounds.models.stated_limits import derivable
+from symbounds.models.tabulating import show_number, term_text
+from symbounds.models.values import UNDEFINED
 from symbounds.terms import Confidence, Term, conjuncts, is_numeric, split_confidence
 
 
@@ -150,7 +151,7 @@ def _margin(confidence: Confidence, evaluation: Evaluation) -> float | None:
     if relation.op not in ("le", "lt"):
         return None
 
-    def gaps(evaluator: Evaluator) -> Iterator[float]:
+    def gaps(evaluator: ExactEvaluator) -> Iterator[float]:
         for scope, _ in evaluator.outcomes(confidence.draws, confidence.event, {}):
             with suppress(Undefined):
                 if all(evaluator.truth(condition, scope) for condition in conditions):

@@ -4,11 +4,13 @@ import itertools
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
+from typing import TypeVar
 
-from symbounds.models.model import Model
+from symbounds.models.valuation import Valuation
 from symbounds.models.values import Frame, Listed, Table, Value
 from symbounds.terms import INT, REAL, Sort, Term, is_function, is_numeric, ordered, pair_of, sequence_of
 
+Kind = TypeVar("Kind", bound=Valuation)
 MOST_RENAMINGS = 720
 MOST_ROWS = 2_000_000
 
@@ -50,7 +52,7 @@ def renamed(sort: Sort, names: Mapping[str, str]) -> Sort:
     return sort._replace(parts=tuple(renamed(part, names) for part in sort.parts))
 
 
-def bind(model: Model, terms: list[Term]) -> Model:
+def bind(model: Kind, terms: list[Term]) -> Kind:
     wanted = free_variables(terms)
     if all(variable in model.values for variable in wanted):
         return model
@@ -74,7 +76,7 @@ def bind(model: Model, terms: list[Term]) -> Model:
     for variable, source in _matches(model, bound, names, by_name_only=True).items():
         values[variable] = model.values[source]
     sizes = {name: model.frame.sizes[old] for name, old in names.items() if old in model.frame.sizes}
-    return Model(replace(model.frame, sizes=sizes), values, model.subset)
+    return replace(model, frame=replace(model.frame, sizes=sizes), values=values)
 
 
 def _renamings(wanted: list[str], offered: list[str]) -> Iterator[dict[str, str]]:
@@ -86,7 +88,7 @@ def _renamings(wanted: list[str], offered: list[str]) -> Iterator[dict[str, str]
 
 
 def _matches(
-    model: Model, wanted: list[Term], names: Mapping[str, str], by_name_only: bool = False
+    model: Valuation, wanted: list[Term], names: Mapping[str, str], by_name_only: bool = False
 ) -> dict[Term, Term]:
     found = {}
     for variable, source in itertools.product(wanted, model.values):
@@ -106,7 +108,7 @@ def _matches(
     return found
 
 
-def _on_supersample(model: Model, sort: Sort) -> Value:
+def _on_supersample(model: Valuation, sort: Sort) -> Value:
     """An algorithm of the training half, as a table over supersamples and selectors, if `sort` asks for that."""
     frame: Frame = model.frame
     for source, table in model.values.items():

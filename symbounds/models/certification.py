@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from flint import fmpq
 
+from symbounds.certificates.limits import OutOfTime, seconds_left
 from symbounds.models.evaluation import WORK, Evaluation
 from symbounds.models.exact.quantifiers import is_finite
 from symbounds.models.model import Model
@@ -37,7 +38,7 @@ def certify(claim: Term, hypotheses: Iterable[Term], model: Model, work: int = W
     tried at every value, and a variable that the claim does not mention at a few.
     """
     assumed = [part for hypothesis in hypotheses for part in conjuncts(hypothesis)]
-    bound = model.bound_to([claim, *assumed])
+    bound = model.rational_part().bound_to([claim, *assumed])
     first = Evaluation(bound, work)
     met = first.complete(assumed)
     bound = bound.updated(first.values)
@@ -48,9 +49,16 @@ def certify(claim: Term, hypotheses: Iterable[Term], model: Model, work: int = W
     for guess in itertools.islice(itertools.product(*(_guesses(v, bound) for v in missing)), MOST_GUESSES):
         evaluation = Evaluation(bound.updated(dict(zip(missing, guess, strict=True))), work) if missing else first
         results.append(_judge(claim, [part for part in assumed if part not in met], evaluation))
-        if results[-1]:
+        if results[-1] or not has_time():
             return results[-1]
     return results[0] if results else Certification(False, bound, "the model leaves out too much")
+
+
+def has_time() -> bool:
+    try:
+        return seconds_left() > 0
+    except OutOfTime:
+        return False
 
 
 def _is_enumerable(variable: Term) -> bool:

@@ -1,21 +1,33 @@
 """Random models, with small rationals, zeros and ties among their values."""
 
+import itertools
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from random import Random
+from typing import NamedTuple
 
 from flint import fmpq
 
 from symbounds.errors import InputError
 from symbounds.models.binding import free_variables, sample_sizes, sorts_in, spaces_in
-from symbounds.models.certification import unmet
+from symbounds.models.certification import has_time, unmet
 from symbounds.models.evaluation import Evaluation
 from symbounds.models.model import Model
-from symbounds.models.ranges import Range, derivable, plain_ranges
+from symbounds.models.stated_limits import Range, derivable, plain_ranges
 from symbounds.models.values import Frame, Law, Listed, Table, Value, origin
-from symbounds.terms import Sort, Term, conjuncts, is_function, is_numeric
+from symbounds.terms import TRUE, Sort, Term, conjuncts, is_numeric
 
 MOST_CELLS, MOST_REPAIRS, WORK = 100_000, 25, 300_000
+LONGEST_SAMPLE = 10_000
+_PLAIN = (fmpq(1), fmpq(1, 2), fmpq(2), fmpq(0), fmpq(-1), fmpq(1, 10), fmpq(10))
+
+
+class Attempt(NamedTuple):
+    """`truth` is that of all the hypotheses together, and `steps` is the work that it took to find out."""
+
+    model: Model
+    truth: bool | None
+    steps: int
 
 
 def draw_model(
@@ -33,30 +45,90 @@ def draw_model(
     Spaces have up to `largest` points unless `sizes` fixes them, and samples up to `longest` coordinates. None means
     that no attempt met the hypotheses. With Hypothesis, take `random` from `strategies.randoms()`.
     """
-    assumed = [part for hypothesis in hypotheses for part in conjuncts(hypothesis)]
-    everything = [*terms, *assumed]
-    variables, lengths = free_variables(everything), sample_sizes(everything)
-    ranges, derived = plain_ranges(variables, assumed), derivable(variables, assumed)
-    spaces, drawn = spaces_in(sorts_in(everything)), [variable for variable in variables if variable not in derived]
-    shortest = max([1, *(math.ceil(ranges[size].low or 1) for size in lengths if size in ranges)])
-    model, culprits = Model(), list[Term]()
-    for attempt in range(attempts):
-        # Drawing again one number of a hypothesis that failed is far likelier to succeed than starting over.
-        if culprits and attempt % MOST_REPAIRS:
-            again = [random.choice(culprits)]
-        else:
-            length = random.randint(shortest, max(shortest, longest))
-            frame = Frame({name: random.randint(1, largest) for name in spaces} | dict(sizes or {}), length, length)
-            model = Model(frame, {size: fmpq(length) for size in lengths if size in drawn})
-            again = [variable for variable in drawn if variable not in lengths]
-        model = model.updated({v: draw_value(v.sort, model.frame, random, ranges[v]) for v in again})
-        evaluation = Evaluation(model, WORK)
-        met = evaluation.complete(assumed)
-        failed = unmet([hypothesis for hypothesis in assumed if hypothesis not in met], evaluation)
-        if failed is None and len(evaluation.values) == len(variables):
-            return Model(model.frame, evaluation.values)
-        culprits = [v for v in drawn if failed and v in failed[0].free and is_numeric(v.sort) and v not in lengths]
-    return None
+    drawer = Drawer(list(terms), list(hypotheses))
+
+    def frame() -> Frame:
+        length = random.randint(drawer.shortest, max(drawer.shortest, longest))
+        return Frame({name: random.randint(1, largest) for name in drawer.spaces} | dict(sizes or {}), length, length)
+
+    drawn = itertools.islice(drawer.attempts(frame, random), attempts)
+    return next((attempt.model for attempt in drawn if attempt.truth), None)
+
+
+class Drawer:
+    """Draws values for the variables of some terms and hypotheses, and holds them against the hypotheses."""
+
+    def __init__(self, terms: list[Term], hypotheses: list[Term], work: int = WORK) -> None:
+        self.assumed, self.work = [part for hypothesis in hypotheses for part in conjuncts(hypothesis)], work
+        everything = [*terms, *self.assumed]
+        self.variables, self.spaces = free_variables(everything), spaces_in(sorts_in(everything))
+        self.ranges, derived = plain_ranges(self.variables, self.assumed), derivable(self.variables, self.assumed)
+        self.lengths = [size for size in sample_sizes(everything) if size in self.ranges]
+        self.drawn = [variable for variable in self.variables if variable not in derived]
+        self.shortest = max([1, *(int(_plain_number(self.ranges[size], whole=True)) for size in self.lengths)])
+
+    def plainest(self) -> Attempt:
+        """One point in each space, constant functions, and the simplest number that each stated limit allows."""
+        length = self.shortest if self.shortest <= LONGEST_SAMPLE else 1
+        frame = Frame(dict.fromkeys(self.spaces, 1), length, length)
+        return self._judged(Model(frame, {v: _plain_value(v.sort, frame, self.ranges[v]) for v in self.drawn}))[0]
+
+    def attempts(self, frames: Callable[[], Frame], random: Random, repairs: int = MOST_REPAIRS) -> Iterator[Attempt]:
+        while self.shortest <= LONGEST_SAMPLE and has_time():
+            frame = frames()
+            model = Model(frame, {size: fmpq(frame.length) for size in self.lengths})
+            again = [variable for variable in self.drawn if variable not in self.lengths]
+            for _ in range(repairs):
+                model = model.updated({v: draw_value(v.sort, frame, random, self.ranges[v]) for v in again})
+                attempt, failed = self._judged(model)
+                yield attempt
+                # Drawing again one number of a hypothesis that failed is far likelier to succeed than starting over.
+                culprits = [v for v in self.drawn if v in failed and is_numeric(v.sort) and v not in self.lengths]
+                if not culprits or not has_time():
+                    break
+                again = [random.choice(culprits)]
+
+    def _judged(self, model: Model) -> tuple[Attempt, frozenset[Term]]:
+        """Also the variables of a hypothesis that is not met."""
+        evaluation = Evaluation(model, self.work)
+        met = evaluation.complete(self.assumed)
+        complete = model.updated(evaluation.values)
+        if len(evaluation.values) < len(self.variables):
+            return Attempt(complete, False, evaluation.steps), frozenset()
+        failed, truth = unmet([part for part in self.assumed if part not in met], evaluation) or (TRUE, True)
+        return Attempt(complete, truth, evaluation.steps), failed.free
+
+
+def _plain_value(sort: Sort, frame: Frame, allowed: Range) -> Value:
+    if is_numeric(sort):
+        return _plain_number(allowed, sort.kind == "integer")
+    parts = [_plain_value(part, frame, allowed) for part in sort.parts]
+    match sort.kind:
+        case "statement":
+            return True
+        case "space":
+            return 0
+        case "pair":
+            return tuple(parts)
+        case "sequence":
+            return Listed((), parts[0])
+        case "distribution":
+            return Law(parts, [fmpq(1)])
+    return Table(parts[-1:] * _cells(sort, frame))
+
+
+def _plain_number(allowed: Range, whole: bool) -> fmpq:
+    ends = [end for end in allowed[:2] if end is not None]
+    beside = [fmpq(end.floor()) + step for end in ends for step in (0, 1, -1)]
+    numbers = [*(_PLAIN[:3] if whole else _PLAIN), *beside, *ends, sum(ends, fmpq(0)) / 2]
+    return next((x for x in numbers if allowed.allows(x) and (x.q == 1 or not whole)), fmpq(1))
+
+
+def _cells(sort: Sort, frame: Frame) -> int:
+    cells = math.prod(frame.shape(sort, by_type=False))
+    if cells > MOST_CELLS:
+        raise InputError(f"a table for a {sort} would have more than {MOST_CELLS:,} cells; ask for smaller sizes")
+    return cells
 
 
 def draw_value(sort: Sort, frame: Frame, random: Random, allowed: Range) -> Value:
@@ -70,7 +142,9 @@ def draw_value(sort: Sort, frame: Frame, random: Random, allowed: Range) -> Valu
         case "pair":
             return tuple(draw_value(part, frame, random, allowed) for part in sort.parts)
         case "sequence":
-            items = tuple(draw_value(sort.parts[0], frame, random, allowed) for _ in range(frame.length))
+            items = tuple(draw_value(sort.parts[0], frame, random, allowed) for _ in range(frame.indices))
+            if frame.first_index < 1:
+                return Listed(items, draw_value(sort.parts[0], frame, random, allowed))
             return Listed(items, origin(sort.parts[0]) if allowed == Range() else items[0])
         case "distribution":
             element = sort.parts[0]
@@ -83,14 +157,11 @@ def draw_value(sort: Sort, frame: Frame, random: Random, allowed: Range) -> Valu
             shares = [random.choice((1, 1, 2, 3, 5, 40, 0)) for _ in points]
             shares[random.randrange(count)] += not any(shares)
             return Law(points, [fmpq(share, sum(shares)) for share in shares])
-    cells = math.prod(frame.shape(sort, by_type=False)) if is_function(sort) else 0
-    if cells > MOST_CELLS:
-        raise InputError(f"a table for a {sort} would have more than {MOST_CELLS:,} cells; ask for smaller sizes")
     gaps = random.choice((0, 0.2)) if sort.kind == "partial function" else 0
     return Table(
         [
             None if gaps and random.random() < gaps else draw_value(sort.parts[-1], frame, random, allowed)
-            for _ in range(cells)
+            for _ in range(_cells(sort, frame))
         ]
     )
 

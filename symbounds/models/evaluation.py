@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import enum
 import math
 from collections.abc import Callable, Iterator
 from fractions import Fraction
@@ -12,13 +11,15 @@ from typing import TYPE_CHECKING, TypeVar
 from flint import fmpq
 
 from symbounds.certificates.balls import precision
+from symbounds.certificates.limits import OutOfTime
 from symbounds.errors import InputError
 from symbounds.models import patterns, reals
-from symbounds.models.exact.evaluator import Evaluator, Scope, Truth
+from symbounds.models.exact.evaluator import Bindings, ExactEvaluator, Truth
+from symbounds.models.exact.quantifiers import for_all
 from symbounds.models.model import Model
 from symbounds.models.reals import Imprecise, Real, Undecided, Undefined
-from symbounds.models.values import Table, Value
-from symbounds.terms import PROP, Term, is_function, is_numeric, ordered
+from symbounds.models.values import UNDEFINED, Table, Value
+from symbounds.terms import PROP, REAL, Term, defined, is_function, ordered
 
 if TYPE_CHECKING:
     from symbounds.models.arrays.shortcut import Shortcut
@@ -31,40 +32,43 @@ LARGE = 3000
 WORK = 6_000_000
 
 
-class Missing(enum.Enum):
-    UNDEFINED = "undefined"
-
-
-UNDEFINED = Missing.UNDEFINED
-
-
 class Evaluation:
-    """Evaluates terms in one model, whose variables are the terms' own, and remembers what they share."""
+    """Evaluates terms in one model, whose variables are the terms' own, and remembers what they share.
 
-    def __init__(self, model: Model, work: int = WORK) -> None:
-        self.model, self.work = model, work
+    Once the time limit has passed, what is left is undecided. For `lenient`, see `ExactEvaluator`.
+    """
+
+    def __init__(self, model: Model, work: int = WORK, lenient: bool = False) -> None:
+        self.model, self.work, self.lenient = model, work, lenient
         self.values = dict(model.values)
         self.supplied: dict[Term, Term] = {}
+        self._met: set[Term] = set()
         self.doubt = "it could not be decided"
         self._truths: dict[Term, tuple[Truth, str]] = {}
-        self._evaluators: dict[int, Evaluator] = {}
+        self._evaluators: dict[int, ExactEvaluator] = {}
+
+    @property
+    def steps(self) -> int:
+        return sum(evaluator.steps for evaluator in self._evaluators.values())
 
     @cached_property
     def arrays(self) -> Shortcut | None:
         tables = [table.entries for table in self.values.values() if isinstance(table, Table)]
         cells = sum(len(entries) * len(getattr(entries[0], "weights", "1")) for entries in tables)
-        if max(cells, self.model.frame.length) < LARGE:
+        if self.lenient or max(cells, self.model.frame.length) < LARGE:
             return None
         from symbounds.models.arrays.shortcut import Shortcut
 
-        return Shortcut(self)
+        return Shortcut(self.model.frame, self.values, self.truth)
 
-    def settle(self, question: Callable[[Evaluator], Result | None], arrays: bool = True) -> Result | None:
+    def settle(self, question: Callable[[ExactEvaluator], Result | None]) -> Result | None:
         """The first answer that is not None. `Undefined` passes through; `doubt` says why there was no answer."""
-        passes = [(*PASSES[0], True)] if arrays and self.arrays else []
+        passes = [(*PASSES[0], True)] if self.arrays else []
         for number, (bits, symbolic, quick) in enumerate(passes + [(*one, False) for one in PASSES], 1 - len(passes)):
             if number not in self._evaluators:
-                self._evaluators[number] = Evaluator(self.model.frame, self.values, symbolic=symbolic, work=0)
+                self._evaluators[number] = ExactEvaluator(
+                    self.model.frame, self.values, for_all, symbolic=symbolic, lenient=self.lenient
+                )
             evaluator = self._evaluators[number]
             evaluator.work = self.work // (10 if symbolic else 1)
             if quick and self.arrays:
@@ -75,12 +79,15 @@ class Evaluation:
                         return answer
                 except Undecided as error:
                     evaluator.give_up(error)
+                except OutOfTime:
+                    self.doubt = "the time limit was reached"
+                    return None
             self.doubt = str(evaluator.doubt or self.doubt)
             if not evaluator.imprecise:
                 break
         return None
 
-    def truth(self, statement: Term, scope: Scope | None = None) -> Truth:
+    def truth(self, statement: Term, scope: Bindings | None = None) -> Truth:
         if scope:
             return self.settle(lambda evaluator: evaluator.truth(statement, scope))
         if statement not in self._truths:
@@ -89,14 +96,14 @@ class Evaluation:
         self.doubt = doubt if truth is None else self.doubt
         return truth
 
-    def value(self, term: Term, scope: Scope | None = None, bits: int = 30) -> Value:
+    def value(self, term: Term, scope: Bindings | None = None, bits: int = 30) -> Value:
         """A value, `UNDEFINED` or None. A ball is made good to `bits` bits if that can be done.
 
         In a small model, normal forms are tried before a ball is accepted, since they may show a rational.
         """
         balls = []
 
-        def attempt(evaluator: Evaluator) -> Value:
+        def attempt(evaluator: ExactEvaluator) -> Value:
             found = evaluator.value(term, scope or {})
             patient = bits > 0 and not self.arrays and not evaluator.functions.symbolic
             if isinstance(found, Real) and (patient or (bits > 0 and found.ball.rel_accuracy_bits() < bits)):
@@ -117,30 +124,35 @@ class Evaluation:
 
         Returns the hypotheses that hold by construction.
         """
-        for hypothesis in hypotheses * 2:
-            missing = ordered(hypothesis.free.difference(self.values))
-            if len(missing) != 1:
-                continue
-            shape, formula = patterns.envelope(hypothesis), patterns.equation_for(hypothesis, missing[0])
-            if shape and shape.function is missing[0] and (table := self._least_envelope(shape)):
-                self.values[missing[0]] = table
-                self.supplied[missing[0]] = hypothesis
-            elif formula is not None and is_numeric(missing[0].sort):
-                value = self.value(formula)
-                if isinstance(value, fmpq) and (value.q == 1 or missing[0].sort.kind == "real"):
-                    self.values[missing[0]], self.supplied[missing[0]] = value, hypothesis
-        return {hypothesis for hypothesis in self.supplied.values() if hypothesis.op == "almost"}
+        waiting = list(hypotheses)
+        while ready := [part for part in waiting if len(part.free.difference(self.values)) == 1]:
+            waiting.remove(ready[0])
+            self._supply(ready[0], *ready[0].free.difference(self.values))
+        return set(self._met)
+
+    def _supply(self, hypothesis: Term, variable: Term) -> None:
+        shape, formula = patterns.envelope(hypothesis), patterns.equation_for(hypothesis, variable)
+        if shape and shape.function is variable and (table := self._least_envelope(shape)):
+            self.values[variable], self.supplied[variable] = table, hypothesis
+            self._met.add(hypothesis)
+        elif formula is not None:
+            value = self.value(formula)
+            if (isinstance(value, fmpq) and value.q == 1) or (isinstance(value, fmpq | Real) and variable.sort == REAL):
+                self.values[variable], self.supplied[variable] = value, hypothesis
+                # Balls cannot confirm the equation, but undoing it was exact if both sides are defined.
+                if isinstance(value, Real) and all(self.truth(defined(side)) for side in hypothesis.args):
+                    self._met.add(hypothesis)
 
     def _least_envelope(self, shape: patterns.Envelope) -> Table | None:
         frame = self.model.frame
         size = math.prod(frame.shape(shape.function.sort, by_type=False))
 
-        def heights(evaluator: Evaluator) -> Iterator[tuple[int, Value]]:
+        def heights(evaluator: ExactEvaluator) -> Iterator[tuple[int, Value]]:
             for scope, _ in evaluator.outcomes(shape.draws, shape.lower <= shape.function(*shape.arguments), {}):
                 position = frame.position((scope[argument] for argument in shape.arguments), shape.function.sort)
                 yield position, evaluator.value(shape.lower, scope)
 
-        def highest(evaluator: Evaluator) -> Table:
+        def highest(evaluator: ExactEvaluator) -> Table:
             found: dict[int, Value] = {}
             for position, height in heights(evaluator):
                 found[position] = reals.greater(found.get(position, height), height)
@@ -149,7 +161,7 @@ class Evaluation:
         try:
             quick = self.arrays.least_envelope(shape) if self.arrays else None
             return quick or (self.settle(highest) if size <= self.work else None)
-        except Undefined:
+        except (Undefined, OutOfTime):
             return None
 
 

@@ -1,7 +1,7 @@
 """A normal form for numbers built from rationals with exp and log, so that exact ties can be seen.
 
-A form is a sum of terms c · exp(form) · Π atom^k. An atom is π, the log of an integer, or the log of a positive
-form. Equal forms are equal numbers; unequal forms prove nothing, and balls decide those.
+A form is a sum of terms c · exp(form) · Π atom^k. An atom is π, the log of an integer or of a positive form, or
+another function applied to forms. Equal forms are equal numbers; unequal forms prove nothing, and balls decide those.
 """
 
 from __future__ import annotations
@@ -11,7 +11,7 @@ from typing import Any, TypeAlias
 
 from flint import fmpq, fmpz
 
-Atom: TypeAlias = "str | int | frozenset[Any]"
+Atom: TypeAlias = "str | int | frozenset[Any] | tuple[Any, ...]"
 Monomial: TypeAlias = "tuple[frozenset[Any], frozenset[tuple[Atom, int]]]"
 Form: TypeAlias = "dict[Monomial, fmpq]"
 
@@ -32,6 +32,10 @@ def constant(value: fmpq) -> Form:
 
 def atom(name: Atom) -> Form:
     return {(_EMPTY, frozenset({(name, 1)})): fmpq(1)}
+
+
+def applied(function: str, *arguments: Form) -> Form:
+    return atom((function, *(frozenset(form.items()) for form in arguments)))
 
 
 def rational(form: Form) -> fmpq | None:
@@ -78,7 +82,7 @@ def _logged(monomial: Monomial) -> Atom | None:
     if monomial[0] or len(monomial[1]) != 1:
         return None
     ((name, power),) = monomial[1]
-    return name if power == 1 and not isinstance(name, str) else None
+    return name if power == 1 and isinstance(name, int | frozenset) else None
 
 
 def exp(form: Form) -> Form:

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from symbounds.models.values import summed_by_key
 from symbounds.terms import INT, ONE, ZERO, Draws, Term, conjuncts, expectation, is_numeric, unbind
+from symbounds.terms.functions import FUNCTIONS
 
 
 class Notes:
@@ -71,6 +72,13 @@ def is_symmetric(term: Term, sequence: Term, length: Term, by_type: frozenset[Te
         return node is not sequence and all(check(arg, slots) for arg in node.args)
 
     return check(term, frozenset())
+
+
+def expansion(node: Term) -> Term:
+    """A function of the table, in more basic ones. It must have an expansion."""
+    expand: Any = FUNCTIONS[node.op].expansion
+    expanded: Term = expand(*node.args)
+    return expanded
 
 
 def is_iid(domain: Term) -> bool:

@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
+from functools import partial
 from typing import TypeAlias
 
 from flint import arb, fmpq
 
 from symbounds.models import forms
 from symbounds.models.forms import Form
+from symbounds.terms.functions import Function
 
 Number: TypeAlias = "fmpq | Real"
 ZERO, ONE = fmpq(0), fmpq(1)
@@ -160,13 +162,19 @@ def integer_power(base: Number, exponent: int) -> Number:
 
 
 class Transcendentals:
-    """The functions that leave the rationals. With `symbolic` they keep normal forms, which is slower."""
+    """The functions that leave the rationals. With `symbolic` they keep normal forms, which is slower.
+
+    `basic` holds those whose laws the normal forms know.
+    """
 
     def __init__(self, symbolic: bool) -> None:
         self.symbolic = symbolic
+        self.basic: dict[str, Callable[..., Number]] = {
+            function.__name__: function for function in (self.pi, self.exp, self.log, self.pow, self.sqrt)
+        }
 
-    def _apply(self, enclosure: arb, operation: Callable[[Form], Form], value: Number) -> Number:
-        return _made(enclosure, operation, value) if self.symbolic else Real(enclosure)
+    def _apply(self, enclosure: arb, operation: Callable[..., Form], *values: Number) -> Number:
+        return _made(enclosure, operation, *values) if self.symbolic else Real(enclosure)
 
     def pi(self) -> Number:
         return Real(arb.pi(), forms.atom("pi") if self.symbolic else None)
@@ -187,7 +195,7 @@ class Transcendentals:
             return Real(ends[0].union(ends[1]))
         if sign(base) == 0 and sign(exponent) > 0:
             return ZERO
-        if sign(base) > 0 and not isinstance(exponent, Real):
+        if sign(base) > 0 and not isinstance(exponent, Real) and exponent.height_bits() <= MOST_EXPONENT_BITS:
             if exponent.q == 1:
                 return integer_power(base, int(exponent.p))
             if not isinstance(base, Real) and exponent.q <= 64:
@@ -199,14 +207,12 @@ class Transcendentals:
     def sqrt(self, value: Number) -> Number:
         return self.pow(value, fmpq(1, 2))
 
-    def cosh(self, value: Number) -> Number:
-        return (self.exp(value) + self.exp(-value)) * fmpq(1, 2)
-
-    def sinh(self, value: Number) -> Number:
-        return (self.exp(value) - self.exp(-value)) * fmpq(1, 2)
-
-    def tanh(self, value: Number) -> Number:
-        return self.sinh(value) * inverse(self.cosh(value))
+    def tabled(self, row: Function, arguments: Sequence[Number]) -> Number:
+        """A function of the table, at arguments in its domain."""
+        rationals = [to_fraction(value) for value in arguments if not isinstance(value, Real)]
+        if len(rationals) == len(arguments) and (value := row.exact(*rationals)) is not None:
+            return from_fraction(value)
+        return self._apply(row.enclosure(*map(ball, arguments)), partial(forms.applied, row.name), *arguments)
 
 
 def _ends(enclosure: arb) -> tuple[arb, arb]:

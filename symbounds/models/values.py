@@ -5,6 +5,7 @@ A point of a space is its index, a number is an `fmpq` or a `Real`, a pair is a 
 
 from __future__ import annotations
 
+import enum
 import itertools
 import math
 from bisect import bisect_left
@@ -14,10 +15,18 @@ from typing import Any, TypeAlias
 
 from flint import fmpq
 
+from symbounds.certificates.limits import seconds_left
 from symbounds.models.reals import ONE, ZERO, Imprecise, Number, Real, Undecided, sign, total
 from symbounds.terms import INT, Sort, is_numeric
 
 Value: TypeAlias = Any
+
+
+class Missing(enum.Enum):
+    UNDEFINED = "undefined"
+
+
+UNDEFINED = Missing.UNDEFINED
 
 
 class Law:
@@ -179,6 +188,14 @@ def relabelled(value: Value, sort: Sort, label: Callable[[str, int], int]) -> Va
     )
 
 
+def timed(items: Iterable[Any]) -> Iterator[Any]:
+    """The same items, with a look at the clock after every thousand."""
+    rest = iter(items)
+    while some := list(itertools.islice(rest, 1000)):
+        seconds_left()
+        yield from some
+
+
 def type_classes(length: int, letters: int) -> Iterator[tuple[int, ...]]:
     """The count vectors, in the lexicographic order of the sorted sequences: (n, 0, …) comes first."""
     counts = [length] + [0] * (letters - 1)
@@ -218,14 +235,15 @@ class Table:
 class Frame:
     """The sizes of the spaces, and how a table divides each infinite sort into finitely many classes.
 
-    A table reads coordinates 1 to `length` of a sequence, clamps an integer to 1 to `indices`, rounds a real down
-    to one of `levels` (or up to the first), and is constant in a distribution.
+    A table reads coordinates 1 to `length` of a sequence, clamps an integer between `first_index` and `indices`,
+    rounds a real down to one of `levels` (or up to the first), and is constant in a distribution.
     """
 
     sizes: Mapping[str, int] = field(default_factory=dict)
     length: int = 1
     indices: int = 1
     levels: tuple[fmpq, ...] = (ZERO, ONE)
+    first_index: int = 1
 
     def size(self, sort: Sort) -> int:
         """A space that the model does not mention has one point."""
@@ -243,7 +261,7 @@ class Frame:
                 if by_type:
                     return math.comb(self.length + letters - 1, min(letters - 1, self.length, 64))
                 return int(letters ** min(self.length, 64))
-        return self.indices if sort == INT else len(self.levels) if is_numeric(sort) else 1
+        return self.indices - self.first_index + 1 if sort == INT else len(self.levels) if is_numeric(sort) else 1
 
     def shape(self, sort: Sort, by_type: bool) -> list[int]:
         """The dimensions of the table of a function."""
@@ -266,7 +284,7 @@ class Frame:
             case "sequence":
                 return self._classify_sequence(value, sort.parts[0], by_type)
             case "integer":
-                return min(max(whole(value), 1), self.indices) - 1
+                return min(max(whole(value), self.first_index), self.indices) - self.first_index
             case "real":
                 return sum(sign(value - level) >= 0 for level in self.levels[1:])
         return 0
@@ -299,7 +317,7 @@ class Frame:
                     return (TypeClass(points, counts, outside) for counts in type_classes(self.length, len(points)))
                 return (Listed(items, outside) for items in itertools.product(points, repeat=self.length))
             case "integer":
-                return map(fmpq, range(1, self.indices + 1))
+                return map(fmpq, range(self.first_index, self.indices + 1))
             case "real":
                 return iter(self.levels)
         return iter([origin(sort)])

@@ -11,7 +11,7 @@ from symbounds.arithmetic import Effort, entails
 from symbounds.arithmetic.refutation import is_plain
 from symbounds.errors import InputError
 from symbounds.notation.printing import text
-from symbounds.precise.finding import Reading
+from symbounds.precise.finding import Inequality
 from symbounds.precise.quantities import is_opaque, is_spelled_out, keyword_for, quantities, replaced
 from symbounds.precise.ranges import Ranges
 from symbounds.terms import (
@@ -60,7 +60,7 @@ class Condition(NamedTuple):
 class Abstraction:
     """`inputs` and `conditions` of a bound. `mixed` holds the hypotheses that tie an input to other numbers."""
 
-    def __init__(self, reading: Reading, hypotheses: Sequence[Term], names: Mapping[str, str | Term]) -> None:
+    def __init__(self, reading: Inequality, hypotheses: Sequence[Term], names: Mapping[str, str | Term]) -> None:
         sides = [reading.formula, *([] if reading.kl_from is None else [reading.kl_from])]
         stated = [part for h in hypotheses for part in conjuncts(h) if part.free.isdisjoint(reading.scope.bound)]
         stated = list(dict.fromkeys([*stated, *reading.scope.guards]))

@@ -14,7 +14,7 @@ Part = Literal["event", "probability"]
 _CONSTANT, _VARIABLE, _LEVEL, _FORMULA = range(4)
 
 
-class Scope(NamedTuple):
+class Surroundings(NamedTuple):
     """Where a relation stands: under `guards`, and inside the binders of `bound`, of which some are `drawn`."""
 
     guards: tuple[Term, ...] = ()
@@ -22,15 +22,15 @@ class Scope(NamedTuple):
     drawn: frozenset[Term] = frozenset()
     in_event: bool = False
 
-    def given(self, *guards: Term) -> "Scope":
+    def given(self, *guards: Term) -> "Surroundings":
         return self._replace(guards=(*self.guards, *guards))
 
-    def drawing(self, *variables: Term) -> "Scope":
+    def drawing(self, *variables: Term) -> "Surroundings":
         return self._replace(bound=self.bound.union(variables), drawn=self.drawn.union(variables))
 
 
 @dataclass(frozen=True)
-class Reading:
+class Inequality:
     """`subject` is at most (or, if not `upper`, at least) `formula`.
 
     If `kl_from` is a term q, the formula bounds kl(q‖subject) and is still to be inverted.
@@ -39,25 +39,25 @@ class Reading:
     subject: Term
     formula: Term
     upper: bool
-    scope: Scope
+    scope: Surroundings
     kl_from: Term | None = None
 
 
-def find_bound(statement: Term, solve: bool, part: Part | None) -> Reading:
+def find_bound(statement: Term, solve: bool, part: Part | None) -> Inequality:
     """The relation whose bounding side is most of a formula: the one in the event, or the one on its probability."""
     if part not in (None, "event", "probability"):
         raise InputError(f"part is 'event' or 'probability', not {part!r}")
-    readings = [one for one in _readings(statement, Scope()) if part in (None, _part(one))]
+    readings = [one for one in _readings(statement, Surroundings()) if part in (None, _part(one))]
     if not readings:
         raise InputError(f"there is no inequality or equation {f'for the {part} ' * bool(part)}in {text(statement)}")
     return max(map(_solved, readings) if solve else readings, key=_substance)
 
 
-def _part(reading: Reading) -> Part:
+def _part(reading: Inequality) -> Part:
     return "event" if reading.scope.in_event else "probability"
 
 
-def _substance(reading: Reading) -> int:
+def _substance(reading: Inequality) -> int:
     formula = reading.formula
     if reading.kl_from is not None or len(formula.free) > 1:
         return _FORMULA
@@ -68,12 +68,12 @@ def _substance(reading: Reading) -> int:
     return _LEVEL if linear else _FORMULA
 
 
-def _readings(statement: Term, scope: Scope) -> Iterator[Reading]:
+def _readings(statement: Term, scope: Surroundings) -> Iterator[Inequality]:
     """The earlier of two readings wins a tie."""
     if confidence := split_confidence(statement):
         inside = scope.drawing(*(variable for variable, _ in confidence.draws))._replace(in_event=True)
         yield from _readings(confidence.event, inside.given(confidence.level > 0))
-        yield Reading(statement.args[-1] if statement.op == "le" else statement, confidence.level, False, scope)
+        yield Inequality(statement.args[-1] if statement.op == "le" else statement, confidence.level, False, scope)
         return
     match statement.op:
         case "forall":
@@ -91,13 +91,13 @@ def _readings(statement: Term, scope: Scope) -> Iterator[Reading]:
             small, large = statement.args
             lead = _rank(large, scope) - _rank(small, scope)
             if (statement.flipped and lead >= 0) or (lead > 0 and not _rank(small, scope)):
-                yield Reading(large, small, statement.op == "eq", scope)
+                yield Inequality(large, small, statement.op == "eq", scope)
             else:
-                yield Reading(small, large, True, scope)
+                yield Inequality(small, large, True, scope)
             yield from _outside_the_tail(statement, scope)
 
 
-def _outside_the_tail(relation: Term, scope: Scope) -> Iterator[Reading]:
+def _outside_the_tail(relation: Term, scope: Surroundings) -> Iterator[Inequality]:
     """Pr(X > radius) ≤ δ also bounds X by the radius."""
     chance, level = relation.args
     rare = split_confidence(level <= chance) if relation.op != "eq" else None
@@ -107,7 +107,7 @@ def _outside_the_tail(relation: Term, scope: Scope) -> Iterator[Reading]:
         yield from _readings(opposite, inside.given(level < 1))
 
 
-def _rank(side: Term, scope: Scope) -> int:
+def _rank(side: Term, scope: Surroundings) -> int:
     """2 for what a bound is usually about, such as |E gen| or L − L̂; 1 for a formula with a quantity; else 0."""
     if side in scope.drawn or is_quantity(side) or (side.alias and side.alias[0] is binary_kl):
         return 2
@@ -116,13 +116,13 @@ def _rank(side: Term, scope: Scope) -> int:
     return 1 if quantities(side) or side.free & scope.drawn else 0
 
 
-def _solved(reading: Reading) -> Reading:
+def _solved(reading: Inequality) -> Inequality:
     """c·X² ≤ b as a bound on |X|, and c·kl(q‖p) ≤ b as one on p."""
     subject, formula, scope = reading.subject, reading.formula, reading.scope
     while reading.upper:
         if subject.alias and subject.alias[0] is binary_kl:
             q, p = subject.alias[1]
-            return Reading(p, formula, True, scope.given(q >= 0, q <= 1), q)
+            return Inequality(p, formula, True, scope.given(q >= 0, q <= 1), q)
         if subject.op == "ipow" and subject.value == 2:
             base = subject.args[0]
             return replace(reading, subject=base if base.op == "abs" else abs(base), formula=sqrt(formula), scope=scope)

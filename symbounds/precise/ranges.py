@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from fractions import Fraction
 
 from symbounds.models.binding import free_variables
-from symbounds.models.ranges import plain_ranges
+from symbounds.models.stated_limits import plain_ranges
 from symbounds.precise.quantities import replaced
 from symbounds.terms import ONE, RANGE, Term, conj, lam, num, unbind
 

@@ -59,6 +59,7 @@ from symbounds.terms import (
     two_point,
     var,
 )
+from symbounds.terms.functions import FUNCTIONS
 from symbounds.terms.vocabulary import kl_divergence, sub_gaussian
 
 j = var("j", INT)
@@ -114,10 +115,12 @@ class Terms:
         def inner():
             return self.number(depth - self.random.choice((1, 1, 2)))
 
-        unary = ("neg", "abs", "floor", "ceil", "exp", "log", "sqrt", "cosh", "sinh", "tanh")
+        unary = ("neg", "abs", "floor", "ceil", "exp", "log", "sqrt")
+        row = self.random.choice(list(FUNCTIONS.values()))
         return self.one_of(
             lambda: Term(self.random.choice(("add", "add", "mul", "div", "min", "max", "pow")), (inner(), inner())),
             lambda: Term(self.random.choice(unary), (inner(),)),
+            lambda: Term(row.name, tuple(inner() for _ in range(row.arity))),
             lambda: inner() ** self.random.randint(-2, 3),
             lambda: Term("zpow", (inner(), self.random.choice([n, i, i - n, -j]))),
             lambda: integral(*self.draw(depth - 1), inner()),

@@ -14,9 +14,9 @@ from models.random_terms import Terms
 from models.statements import K, n
 
 from symbounds.models import UNDEFINED, Model, draw_model, read_model
+from symbounds.models.arrays.conversion import loaded
 from symbounds.models.arrays.intervals import Intervals
 from symbounds.models.arrays.layout import Unsupported
-from symbounds.models.arrays.loading import loaded
 from symbounds.models.arrays.rationals import TypeWeights
 from symbounds.models.arrays.shortcut import Shortcut
 from symbounds.models.evaluation import Evaluation
@@ -52,7 +52,7 @@ def agree(first, second):
 
 
 def by_intervals(term, model):
-    shortcut = Shortcut(Evaluation(model))
+    shortcut = Shortcut(model.frame, model.values, Evaluation(model).truth)
     if term.op in ("integral", "forall", "almost"):
         return shortcut.answer(term)
     if term.sort != PROP:
@@ -149,7 +149,7 @@ def test_intervals_hold_the_true_value_at_every_scale():
         "div": lambda a, b: a * inverse(b),
         "pow": functions.pow,
     }
-    exact |= {name: lambda a, _, name=name: getattr(functions, name)(a) for name in ("exp", "log", "sqrt")}
+    exact |= {name: lambda a, _, name=name: functions.basic[name](a) for name in ("exp", "log", "sqrt")}
 
     def draw():
         scale = random.choice((0, 0, 0, 3, 12, 60, 399, 401, 1100, 9000)) * random.choice((1, -1))

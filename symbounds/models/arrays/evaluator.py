@@ -10,10 +10,10 @@ from typing import Any
 
 import numpy as np
 
+from symbounds.certificates.limits import seconds_left
 from symbounds.models import patterns
 from symbounds.models.arrays import measures
 from symbounds.models.arrays.layout import (
-    MOST_CELLS,
     TRUE,
     Array,
     Cloud,
@@ -22,6 +22,7 @@ from symbounds.models.arrays.layout import (
     Unsupported,
     Values,
     axis,
+    check_cells,
     check_size,
     looked_up,
     padded,
@@ -32,23 +33,23 @@ from symbounds.models.arrays.layout import (
 from symbounds.models.exact.quantifiers import is_finite
 from symbounds.models.reals import from_fraction
 from symbounds.models.values import Frame
-from symbounds.terms import PROP, Draws, Sort, Term, continuous, is_numeric, is_total, unbind
+from symbounds.terms import PROP, Draws, Sort, Term, continuous, domain_condition, is_numeric, is_total, unbind
 
 LONGEST_LIST = 2000
 
 
 @dataclass(eq=False)
-class Scope:
+class Axes:
     """One more bound variable. `memory` holds the terms whose innermost variable it is."""
 
-    parent: Scope | None = None
+    parent: Axes | None = None
     variable: Term | None = None
     value: Array = None
     rank: int = 1
     memory: dict[Any, Array] = field(default_factory=dict)
 
-    def bind(self, variable: Term, value: Array, axes: int = 1) -> Scope:
-        return Scope(self, variable, value, self.rank + axes)
+    def bind(self, variable: Term, value: Array, axes: int = 1) -> Axes:
+        return Axes(self, variable, value, self.rank + axes)
 
 
 @dataclass(frozen=True)
@@ -61,9 +62,9 @@ class Slot:
 class ArrayEvaluator:
     def __init__(self, frame: Frame, values: Values, numbers: Numbers, notes: patterns.Notes) -> None:
         self.frame, self.values, self.numbers, self.note = frame, values, numbers, notes
-        self.root = Scope()
+        self.root = Axes()
 
-    def value(self, term: Term, scope: Scope) -> Array:
+    def value(self, term: Term, scope: Axes) -> Array:
         while scope.parent and scope.variable not in term.free:
             scope = scope.parent
         if term.op == "var":
@@ -75,7 +76,8 @@ class ArrayEvaluator:
             scope.memory[key] = self._compute(term, scope)
         return scope.memory[key]
 
-    def _compute(self, term: Term, scope: Scope) -> Array:
+    def _compute(self, term: Term, scope: Axes) -> Array:
+        seconds_left()
         if term.sort == PROP and term.op != "app":
             return self.statement(term, scope)
         if special := _SPECIAL.get(term.op):
@@ -105,14 +107,16 @@ class ArrayEvaluator:
                 return self._power(args[0], term.value)
             case "zpow":
                 return self._powers(args[0], numbers.integers(args[1]))
-            case "cosh" | "sinh" | "tanh":
-                up, down = numbers.apply("exp", args[0]), numbers.apply("exp", -args[0])
-                above = up + down if term.op == "cosh" else up + -down
-                return numbers.apply("div", above, up + down if term.op == "tanh" else self._constant(2))
             case "undefined" if is_numeric(term.sort):
                 return numbers.only_where(-TRUE, self._constant(0))
             case "undefined" | "gaussian" | "lam":
                 raise Unsupported
+        if numbers.prefers_expansion(term.op):
+            return self.guarded(
+                self.value(self.note(term, domain_condition), scope),
+                self.value(self.note(term, patterns.expansion), scope),
+                term.sort,
+            )
         return numbers.apply(term.op, *args)
 
     def _constant(self, value: int) -> Array:
@@ -142,7 +146,7 @@ class ArrayEvaluator:
             base = self._power(base, 2) if left.any() else base
         return result
 
-    def statement(self, term: Term, scope: Scope) -> Array:
+    def statement(self, term: Term, scope: Axes) -> Array:
         if term.op == "forall":
             return self.for_all(term, scope)
         if term.op == "almost":
@@ -166,7 +170,7 @@ class ArrayEvaluator:
         check_size(*args)
         return _CONNECTIVES[term.op](*args)
 
-    def for_all(self, term: Term, scope: Scope) -> Array:
+    def for_all(self, term: Term, scope: Axes) -> Array:
         variable, body = term.args[0].args
         if not is_finite(variable.sort):
             raise Unsupported
@@ -175,11 +179,12 @@ class ArrayEvaluator:
     def every(self, sort: Sort, rank: int) -> Array:
         """One value of each class, along a new axis."""
         count = 2 if sort == PROP else self.frame.count(sort)
-        if count > MOST_CELLS // 8 or (sort.kind == "sequence" and self.frame.length > 32):
+        check_cells(8 * count)
+        if sort.kind == "sequence" and self.frame.length > 32:
             raise Unsupported
         return measures.representatives(sort, axis(np.arange(count), rank), self.frame, self.numbers)
 
-    def over(self, variable: Term, values: Array, body: Term, scope: Scope) -> Array:
+    def over(self, variable: Term, values: Array, body: Term, scope: Axes) -> Array:
         """The worst that the body is over values that run along a new axis."""
         return padded(self.value(body, scope.bind(variable, values)), scope.rank + 1).min(0)
 
@@ -190,11 +195,11 @@ class ArrayEvaluator:
             return np.minimum(*map(self.defined, value, sort.parts))
         return self.numbers.defined(value) if is_numeric(sort) else TRUE
 
-    def opened(self, binder: Term, scope: Scope) -> tuple[Cloud, Scope]:
+    def opened(self, binder: Term, scope: Axes) -> tuple[Cloud, Axes]:
         variable, domain, body = unbind(binder)
         return self._open(variable, domain, (body,), scope)
 
-    def _open(self, variable: Term, domain: Term, followers: tuple[Term, ...], scope: Scope) -> tuple[Cloud, Scope]:
+    def _open(self, variable: Term, domain: Term, followers: tuple[Term, ...], scope: Axes) -> tuple[Cloud, Axes]:
         """The measure along a new axis, and the scope in which the variable runs over its points."""
         symmetric = patterns.is_iid(domain) and self._is_symmetric(variable, domain, followers, scope)
         key = (variable, self.note.number(domain), symmetric)
@@ -206,24 +211,24 @@ class ArrayEvaluator:
             else:
                 cloud = self.value(domain, scope).at_rank(scope.rank)
             scope.memory[key] = cloud, scope.bind(variable, cloud.points)
-        opened: tuple[Cloud, Scope] = scope.memory[key]
+        opened: tuple[Cloud, Axes] = scope.memory[key]
         return opened
 
-    def _is_symmetric(self, variable: Term, domain: Term, followers: tuple[Term, ...], scope: Scope) -> bool:
+    def _is_symmetric(self, variable: Term, domain: Term, followers: tuple[Term, ...], scope: Axes) -> bool:
         length = self.integer(domain.args[1], scope)
         if length < 1 or not measures.prefers_type_classes(self.value(unbind(domain)[2], scope).size, length):
             return False
         tables = self.values.by_type if length == self.frame.length else frozenset()
         return all(self.note(part, patterns.is_symmetric, variable, domain.args[1], tables) for part in followers)
 
-    def drawn(self, draws: Draws, body: Term, scope: Scope) -> tuple[list[Cloud], Scope]:
+    def drawn(self, draws: Draws, body: Term, scope: Axes) -> tuple[list[Cloud], Axes]:
         clouds = []
         for start in range(len(draws)):
             cloud, scope = self._open(*draws[start], patterns.followers(draws[start:], body), scope)
             clouds.append(cloud)
         return clouds, scope
 
-    def integer(self, term: Term, scope: Scope) -> int:
+    def integer(self, term: Term, scope: Axes) -> int:
         values = self.numbers.integers(self.value(term, scope))
         if values.min() != values.max():
             raise Unsupported
@@ -241,7 +246,7 @@ class ArrayEvaluator:
             raise Unsupported
         return self.numbers.only_where(truth + np.zeros(1), value)
 
-    def _integral(self, term: Term, scope: Scope) -> Array:
+    def _integral(self, term: Term, scope: Axes) -> Array:
         variable, domain, body = unbind(term)
         sequence = self.note(term, patterns.summed_sequence)
         rows = None if sequence is None else self.value(sequence, scope)
@@ -254,7 +259,7 @@ class ArrayEvaluator:
         mean = self.numbers.expect(cloud.weights, cloud.positive, self.value(body, inner), scope.rank)
         return self.guarded(cloud.defined, mean, term.sort)
 
-    def _maximum(self, term: Term, scope: Scope) -> Array:
+    def _maximum(self, term: Term, scope: Axes) -> Array:
         cloud, inner = self.opened(term, scope)
         if not cloud.positive.all() or cloud.size > LONGEST_LIST:
             raise Unsupported
@@ -262,15 +267,16 @@ class ArrayEvaluator:
         parts = (taken(values, np.array([position]), scope.rank) for position in range(cloud.size))
         return reduce(lambda a, b: self.numbers.apply("max", a, b), parts)
 
-    def _range(self, term: Term, scope: Scope) -> Cloud:
+    def _range(self, term: Term, scope: Axes) -> Cloud:
         ends = [self.numbers.integers(self.value(arg, scope)) for arg in term.args]
-        if len(ends) == 1 or ends[1].max() - ends[0].min() > MOST_CELLS // 8:
+        if len(ends) == 1:
             raise Unsupported
+        check_cells(8 * int(ends[1].max() - ends[0].min()) * max(ends[0].size, ends[1].size))
         points = axis(np.arange(ends[0].min(), max(ends[1].max(), ends[0].min()) + 1), scope.rank)
         inside = (ends[0] <= points) & (points <= ends[1])
         return Cloud(self.numbers.of_integers(points), self.numbers.of_integers(inside), inside, scope.rank)
 
-    def _two_point(self, term: Term, scope: Scope) -> Cloud:
+    def _two_point(self, term: Term, scope: Axes) -> Cloud:
         chance, *points = (self.value(arg, scope) for arg in term.args)
         zero, one, sort, below = self._constant(0), self._constant(1), term.sort.parts[0], self.numbers.below
         conditions = [below(zero, chance, False), below(chance, one, False), *(self.defined(p, sort) for p in points)]
@@ -279,23 +285,23 @@ class ArrayEvaluator:
         columns = (stacked(part[:kept], scope.rank) for part in (points, weights, list(map(measures.decided, signs))))
         return Cloud(*columns, scope.rank, False, np.sign(reduce(np.minimum, conditions)))  # type: ignore[call-arg]
 
-    def _mixture(self, term: Term, scope: Scope) -> Cloud:
+    def _mixture(self, term: Term, scope: Axes) -> Cloud:
         outer, inner = self.opened(term, scope)
         return measures.mixed(outer, self.value(unbind(term)[2], inner), self.numbers)
 
-    def _each(self, term: Term, length: int, scope: Scope) -> list[Array]:
+    def _each(self, term: Term, length: int, scope: Axes) -> list[Array]:
         index, body = term.args[0].args
         if length > LONGEST_LIST:
             raise Unsupported
         return [self.value(body, scope.bind(index, self._constant(i), axes=0)) for i in range(1, length + 1)]
 
-    def _product(self, term: Term, scope: Scope) -> Cloud:
+    def _product(self, term: Term, scope: Axes) -> Cloud:
         factors = self._each(term, self.integer(term.args[1], scope), scope)
         return measures.product(
             factors, measures.origin(term.sort.parts[0].parts[0], self.numbers), scope.rank, self.numbers
         )
 
-    def _application(self, term: Term, scope: Scope) -> Array:
+    def _application(self, term: Term, scope: Axes) -> Array:
         by_type, position, defined = term.args[0] in self.values.by_type, np.zeros(1, int), TRUE
         for argument, sort in zip(term.args[1:], term.args[0].sort.parts, strict=False):
             if argument.op == "sequence" and is_total(argument):
@@ -308,13 +314,13 @@ class ArrayEvaluator:
             defined = defined if is_total(argument) else np.minimum(defined, self.defined(point, sort))
         return self.guarded(defined, looked_up(self.value(term.args[0], scope), position, scope.rank), term.sort)
 
-    def _index(self, term: Term, scope: Scope) -> Array:
+    def _index(self, term: Term, scope: Axes) -> Array:
         position = self.value(term.args[1], scope)
         if isinstance(position, Slot):
             return position.letters
         return measures.coordinate(self.value(term.args[0], scope), self.numbers.integers(position), scope.rank)
 
-    def _choice(self, term: Term, scope: Scope) -> Array:
+    def _choice(self, term: Term, scope: Axes) -> Array:
         truth, first, second = (self.value(arg, scope) for arg in term.args)
         if not isinstance(first, Cloud):
             return self.numbers.choose(truth, first, second)
@@ -326,7 +332,7 @@ class ArrayEvaluator:
         dense = first.dense and second.dense
         return Cloud(first.points if dense else points, weights, positive, scope.rank, dense, defined)
 
-    def _density(self, term: Term, scope: Scope) -> Array:
+    def _density(self, term: Term, scope: Axes) -> Array:
         first, second, point = (self.value(arg, scope) for arg in term.args)
         sort, numbers = term.args[0].sort.parts[0], self.numbers
         (above, _), (below, possible) = (
@@ -340,7 +346,7 @@ class ArrayEvaluator:
             np.minimum(dominated, self.defined(point, sort)), numbers.apply("div", above, below), term.sort
         )
 
-    def _unlisted(self, term: Term, scope: Scope) -> Array:
+    def _unlisted(self, term: Term, scope: Axes) -> Array:
         raise Unsupported
 
 
@@ -355,7 +361,7 @@ def _domination(density: Term) -> Term:
 _REMEMBERED = frozenset(
     {"integral", "mixture", "product", "continuous", "range", "app", "two_point", "density", "sqrt"}
 )
-_SPECIAL: dict[str, Callable[[ArrayEvaluator, Term, Scope], Array]] = {
+_SPECIAL: dict[str, Callable[[ArrayEvaluator, Term, Axes], Array]] = {
     "integral": ArrayEvaluator._integral,
     "maximum": ArrayEvaluator._maximum,
     "range": ArrayEvaluator._range,

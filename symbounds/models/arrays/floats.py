@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from symbounds.models.arrays.layout import Array, Numbers, Unsupported
+from symbounds.terms.functions import FUNCTIONS
 
 TIE = 1e-10
 """How far a strict inequality fails by, when its sides agree to rounding error.
@@ -34,7 +35,7 @@ def _pow(base: Array, exponent: Array) -> Array:
     return np.where((_forgiven(base) == 0) & (exponent > 0), 0.0, _exp(exponent * _log(base)))
 
 
-_FUNCTIONS: dict[str, Callable[..., Array]] = {
+_OPERATIONS: dict[str, Callable[..., Array]] = {
     "pi": lambda: np.full(1, np.pi),
     "div": lambda a, b: a / np.where(b == 0, np.nan, b),
     "abs": np.abs,
@@ -71,7 +72,7 @@ class Floats(Numbers):
         return margin(right - left, np.abs(left) + np.abs(right), strict)
 
     def apply(self, op: str, *arguments: Array) -> Array:
-        return _FUNCTIONS[op](*arguments)
+        return _OPERATIONS[op](*arguments) if op in _OPERATIONS else FUNCTIONS[op].on_arrays(*arguments)
 
     def defined(self, numbers: Array) -> Array:
         return np.where(np.isnan(numbers), -1.0, 1.0)

@@ -1,7 +1,6 @@
 """Arrays of float intervals, rounded outward, with an exponent of their own so that e^(−50000) does not underflow.
 
-They rest on +, ×, ÷ and √ being correctly rounded, and on NumPy's exp and log being within 2⁻⁴⁶ of the truth, which
-is 64 units in the last place.
+They rest on +, ×, ÷ and √ being correctly rounded, and on Arb.
 """
 
 from __future__ import annotations
@@ -9,15 +8,20 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import reduce
 from typing import Any
 
 import numpy as np
 from flint import arb, fmpq
 
+from symbounds.models.arrays import elementary
 from symbounds.models.arrays.layout import Array, Numbers, Unsupported, rearranged
 from symbounds.models.reals import Real, ball
+from symbounds.models.values import timed
+from symbounds.terms.functions import FUNCTIONS, Function
 
-_ROUNDING, _LIBRARY = 2.0**-51, 2.0**-46
+_ROUNDING = 2.0**-51
+_MOST_BALLS = 200_000
 _SMALL, _LARGE, _FARTHEST_SHIFT = 2.0**-400, 2.0**400, -500
 _NO_SCALE, _NOWHERE, _ZERO_SCALE = np.zeros(1, int), np.zeros(1, bool), -(2**50)
 
@@ -53,7 +57,7 @@ class Interval:
         if self.scale is scale:
             return self.low, self.high
         shift = np.minimum(self.scale - scale, 0)
-        near, factor = shift >= _FARTHEST_SHIFT, np.exp2(np.maximum(shift, _FARTHEST_SHIFT).astype(float))
+        near, factor = shift >= _FARTHEST_SHIFT, np.ldexp(1.0, np.maximum(shift, _FARTHEST_SHIFT).astype(np.int32))
         low, high = (
             np.where(near, self.low, np.minimum(self.low, 0)),
             np.where(near, self.high, np.maximum(self.high, 0)),
@@ -96,7 +100,7 @@ class Interval:
         if self.scale is _NO_SCALE:
             return self.low, self.high
         low, high = self.at_scale(np.maximum(self.scale, 0))
-        factor, huge = np.exp2(np.clip(self.scale, 0, 500).astype(float)), self.scale > 500
+        factor, huge = np.ldexp(1.0, np.clip(self.scale, 0, 500).astype(np.int32)), self.scale > 500
         return np.where(huge & (low < 0), -np.inf, low * factor), np.where(huge & (high > 0), np.inf, high * factor)
 
 
@@ -149,7 +153,7 @@ def exactly(floats: Array) -> Interval:
     return _made(floats, floats, _NO_SCALE, _NOWHERE, 0.0)
 
 
-_LOG_2 = _made(np.full(1, math.log(2)), np.full(1, math.log(2)), _NO_SCALE, _NOWHERE)
+_LOG_2 = _made(np.full(1, elementary.LOG_2), np.full(1, elementary.LOG_2), _NO_SCALE, _NOWHERE)
 
 
 def _inverse(x: Interval) -> Interval:
@@ -159,18 +163,18 @@ def _inverse(x: Interval) -> Interval:
 
 def _log(x: Interval) -> Interval:
     x = _restricted(x, x.low > 0, x.high <= 0)
-    result = _made(np.log(x.low), np.log(x.high), _NO_SCALE, x.void, _LIBRARY)
+    result = _made(elementary.log(x.low), elementary.log(x.high), _NO_SCALE, x.void, elementary.ERROR)
     return result if x.scale is _NO_SCALE else result + exactly(x.scale.astype(float)) * _LOG_2
 
 
 def _exp(x: Interval) -> Interval:
     low, high = x.floats()
     if not (np.maximum(-low, high) > 250).any():
-        return _made(np.exp(low), np.exp(high), _NO_SCALE, x.void, _LIBRARY)
-    scale = np.rint(np.where(np.abs(high) < 1e12, high, 0) / math.log(2))
+        return _made(elementary.exp(low), elementary.exp(high), _NO_SCALE, x.void, elementary.ERROR)
+    scale = np.rint(np.where(np.abs(high) < 1e12, high, 0) / elementary.LOG_2)
     low, high = (x + exactly(-scale) * _LOG_2).floats()
-    low, high = np.where(low < -250, 0, np.exp(low)), np.exp(np.maximum(high, -250))
-    return _made(low, high, scale.astype(int), x.void, _LIBRARY)
+    low, high = np.where(low < -250, 0, elementary.exp(low)), elementary.exp(np.maximum(high, -250))
+    return _made(low, high, scale.astype(int), x.void, elementary.ERROR)
 
 
 def _sqrt(x: Interval) -> Interval:
@@ -196,7 +200,7 @@ def _greater(first: Interval, second: Interval) -> Interval:
     return _made(np.maximum(a, c), np.maximum(b, d), scale, _either(first.void, second.void), 0.0)
 
 
-_FUNCTIONS: dict[str, Callable[..., Interval]] = {
+_OPERATIONS: dict[str, Callable[..., Interval]] = {
     "pi": lambda: _made(np.full(1, math.pi), np.full(1, math.pi), _NO_SCALE, _NOWHERE),
     "div": lambda a, b: a * _inverse(b),
     "abs": lambda x: replace(x, low=np.maximum(np.maximum(x.low, -x.high), 0), high=np.maximum(-x.low, x.high)),
@@ -215,6 +219,27 @@ def _scaled(number: Any) -> tuple[float, float, int]:
     low, high = (float(arb(mantissa) * arb(2) ** (int(exponent) - scale)) for mantissa, exponent in ends)
     slack = _SMALL if low != high else 0.0
     return low - slack, high + slack, scale
+
+
+def _by_balls(row: Function, *arguments: Interval) -> Interval:
+    """Arb encloses each distinct cell. Its ball is finite only inside the domain, and any other cell says nothing."""
+    ends = np.stack(np.broadcast_arrays(*(end for x in arguments for end in x.floats())), axis=-1)
+    known = np.isfinite(ends).all(-1)
+    distinct, places = np.unique(
+        np.where(known[..., None], ends, 1.0).reshape(known.size, -1), axis=0, return_inverse=True
+    )
+    if len(distinct) > _MOST_BALLS:
+        raise Unsupported
+
+    def enclosed(cell: list[float]) -> tuple[float, float, int]:
+        found = row.enclosure(*(arb(low).union(arb(high)) for low, high in zip(cell[::2], cell[1::2], strict=True)))
+        scaled = _scaled(Real(found)) if found.is_finite() else None
+        return scaled if scaled and abs(scaled[2]) < 2**40 else (math.nan, math.nan, 0)
+
+    columns = zip(*map(enclosed, timed(distinct.tolist())), strict=True)
+    low, high, scale = (np.array(column)[places].reshape(known.shape) for column in columns)
+    void = reduce(_either, [x.void for x in arguments])
+    return _restricted(_made(low, high, scale, void, 2 * _ROUNDING), known, _NOWHERE)
 
 
 class Intervals(Numbers):
@@ -246,7 +271,10 @@ class Intervals(Numbers):
         return true.astype(float) - (false | left.void | right.void)
 
     def apply(self, op: str, *arguments: Interval) -> Interval:
-        return _FUNCTIONS[op](*arguments)
+        return _OPERATIONS[op](*arguments) if op in _OPERATIONS else _by_balls(FUNCTIONS[op], *arguments)
+
+    def prefers_expansion(self, function: str) -> bool:
+        return function in FUNCTIONS and FUNCTIONS[function].expansion is not None
 
     def defined(self, numbers: Interval) -> Array:
         return (numbers.low <= numbers.high).astype(float) - numbers.void

@@ -7,7 +7,9 @@ A statement is a float array: positive where it is true, negative where it is fa
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass
 from typing import Any, NamedTuple, TypeAlias
 
@@ -18,6 +20,7 @@ from symbounds.terms import Term
 Array: TypeAlias = Any
 MOST_CELLS = 40_000_000
 TRUE = np.ones(1)
+_cell_limit = ContextVar("cell_limit", default=MOST_CELLS)
 
 
 class Unsupported(Exception):
@@ -117,8 +120,7 @@ def looked_up(entries: Array, positions: Array, rank: int) -> Array:
         array = padded(array, max(array.ndim, 2))
         if array.shape[-2] == 1:
             return array.reshape(array.shape[:-2] + (1,) * (rank - 1) + array.shape[-1:])
-        if positions.size // positions.shape[-1] * array.size // array.shape[-2] > MOST_CELLS:
-            raise Unsupported
+        check_cells(positions.size // positions.shape[-1] * array.size // array.shape[-2])
         if positions.shape[-1] == 1:
             return np.take(array, positions[..., 0], axis=-2)
         return array[..., positions, np.arange(array.shape[-1])]
@@ -134,14 +136,33 @@ def axis(values: Array, rank: int) -> Array:
     return values.reshape((-1,) + (1,) * rank)
 
 
-def check_size(*arrays: Array) -> None:
-    might_exceed = math.prod([array.size for array in arrays]) > MOST_CELLS
-    if might_exceed and math.prod(np.broadcast_shapes(*[array.shape for array in arrays])) > MOST_CELLS:
+@contextmanager
+def cell_limit(cells: int) -> Iterator[None]:
+    token = _cell_limit.set(cells)
+    try:
+        yield
+    finally:
+        _cell_limit.reset(token)
+
+
+def check_cells(cells: int) -> None:
+    if cells > _cell_limit.get():
         raise Unsupported
 
 
+def check_size(*arrays: Array) -> None:
+    if math.prod([array.size for array in arrays]) > _cell_limit.get():
+        check_cells(math.prod(np.broadcast_shapes(*[array.shape for array in arrays])))
+
+
 class Numbers:
-    """A kind of number array. The operators +, * and unary − are the arrays' own; the rest is here."""
+    """A kind of number array. The operators +, * and unary − are the arrays' own; the rest is here.
+
+    `apply` takes the operators `pi`, `div`, `abs`, `max`, `floor` and `pow`, and the name of any real function.
+    """
+
+    def prefers_expansion(self, function: str) -> bool:
+        return False
 
     def of(self, rationals: Sequence[Any]) -> Array:
         raise NotImplementedError

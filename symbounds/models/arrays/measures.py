@@ -16,13 +16,14 @@ from symbounds.models.arrays.layout import (
     Rows,
     Unsupported,
     axis,
+    check_cells,
     check_size,
     padded,
     rearranged,
     stacked,
     taken,
 )
-from symbounds.models.values import Frame, type_class_rank, type_classes
+from symbounds.models.values import Frame, timed, type_class_rank, type_classes
 from symbounds.terms import Sort
 
 
@@ -88,7 +89,7 @@ def classify(value: Array, sort: Sort, frame: Frame, numbers: Numbers, by_type: 
             )
             return first * frame.count(sort.parts[1]) + second
         case "integer":
-            return np.clip(numbers.integers(value), 1, frame.indices) - 1
+            return np.clip(numbers.integers(value), frame.first_index, frame.indices) - frame.first_index
         case "real":
             steps = (decided(numbers.below(numbers.of([level]), value, False)) for level in frame.levels[1:])
             return sum(steps, np.zeros(1, int))
@@ -123,7 +124,7 @@ def representatives(sort: Sort, codes: Array, frame: Frame, numbers: Numbers) ->
             items = tuple(representatives(sort.parts[0], digit, frame, numbers) for digit in digits)
             return Rows(items, origin(sort.parts[0], numbers), frame.length)
         case "integer":
-            return numbers.of_integers(codes + 1)
+            return numbers.of_integers(codes + frame.first_index)
         case "real":
             return rearranged(lambda levels: levels[codes], numbers.of(frame.levels))
     raise Unsupported
@@ -178,8 +179,7 @@ def mixed(outer: Cloud, inner: Cloud, numbers: Numbers) -> Cloud:
 def product(factors: Sequence[Cloud], outside: Array, rank: int, numbers: Numbers) -> Cloud:
     """Every sequence, in lexicographic order."""
     sizes = [factor.size for factor in factors]
-    if math.prod(sizes) * max(len(sizes), 1) > MOST_CELLS // 2:
-        raise Unsupported
+    check_cells(2 * math.prod(sizes) * max(len(sizes), 1))
     weights, positive, defined = numbers.of_integers(axis(np.ones(1, int), rank)), axis(np.ones(1, bool), rank), TRUE
     items = []
     for position, factor in enumerate(factors):
@@ -208,14 +208,20 @@ def prefers_type_classes(letters: int, length: int) -> bool:
     return length > 2 and classes * letters <= min(MOST_CELLS // 2, letters ** min(length, 64) * length)
 
 
-@lru_cache(maxsize=8)
 def _counts(length: int, letters: int) -> Array:
-    return np.fromiter(itertools.chain.from_iterable(type_classes(length, letters)), int).reshape(-1, letters).T
+    classes = timed(type_classes(length, letters))
+    return np.fromiter(itertools.chain.from_iterable(classes), int).reshape(-1, letters).T
+
+
+_small_counts = lru_cache(maxsize=32)(_counts)
 
 
 def by_type(factor: Cloud, length: int, outside: Array, numbers: Numbers) -> Cloud:
     """The type classes of `length` independent draws."""
-    counts = tuple(axis(count, factor.rank) for count in _counts(length, factor.size))
+    classes = math.comb(length + factor.size - 1, length)
+    check_cells(classes * factor.size)
+    listing = _small_counts if classes * factor.size <= 20_000 else _counts
+    counts = tuple(axis(count, factor.rank) for count in listing(length, factor.size))
     check_size(counts[0], factor.weights[0] if isinstance(factor.weights, np.ndarray) else TRUE)
     positive = reduce(
         np.logical_and, [(count == 0) | possible for count, possible in zip(counts, factor.positive, strict=True)]

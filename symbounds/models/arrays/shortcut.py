@@ -3,31 +3,29 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Callable
 from functools import reduce
-from typing import TYPE_CHECKING
 
 import numpy as np
 from flint import arb, fmpq
 
 from symbounds.models import patterns
 from symbounds.models.arrays import measures
-from symbounds.models.arrays.evaluator import ArrayEvaluator, Scope
+from symbounds.models.arrays.conversion import cell, loaded
+from symbounds.models.arrays.evaluator import ArrayEvaluator, Axes
 from symbounds.models.arrays.intervals import Interval, Intervals, exactly
 from symbounds.models.arrays.layout import Array, Cloud, Unsupported, check_size, rearranged
-from symbounds.models.arrays.loading import cell, loaded
 from symbounds.models.arrays.rationals import Rationals, TypeWeights
+from symbounds.models.exact.evaluator import Bindings, Truth
 from symbounds.models.reals import ONE, ZERO, Real, Undefined
-from symbounds.models.values import Table, Value
+from symbounds.models.values import Frame, Table, Value
 from symbounds.terms import Draws, Term, event_of
-
-if TYPE_CHECKING:
-    from symbounds.models.evaluation import Evaluation
 
 MOST_STEPS = 60
 
 
 class IntervalEvaluator(ArrayEvaluator):
-    def for_all(self, term: Term, scope: Scope) -> Array:
+    def for_all(self, term: Term, scope: Axes) -> Array:
         bound = self.note(term, patterns.moment_bound)
         if bound is None:
             return super().for_all(term, scope)
@@ -46,7 +44,7 @@ class IntervalEvaluator(ArrayEvaluator):
         low, high = x.floats()
         top, bottom = np.where(cloud.positive, high, -np.inf).max(0), np.where(cloud.positive, low, np.inf).min(0)
         limit = half.floats()[0]
-        done = (top - bottom) ** 2 <= 8 * limit * safe
+        done = (top - bottom) ** 2 < 8 * limit * safe
         if done.all():
             return done
         # Bernstein's bound, ψ(λ) ≤ λ² Var/(2(1 − λ max x/3)), covers the start.
@@ -66,12 +64,14 @@ class IntervalEvaluator(ArrayEvaluator):
 
 
 class Shortcut:
-    def __init__(self, evaluation: Evaluation) -> None:
-        self.evaluation = evaluation
-        frame, notes, self._rationals = evaluation.model.frame, patterns.Notes(), Rationals()
+    """`judge` gives the exact truth of a statement at one outcome."""
+
+    def __init__(self, frame: Frame, values: Bindings, judge: Callable[[Term, Bindings], Truth]) -> None:
+        self._judge = judge
+        notes, self._rationals = patterns.Notes(), Rationals()
         numbers = Intervals()
-        self.rough = IntervalEvaluator(frame, loaded(evaluation.values, frame, numbers), numbers, notes)
-        self.exact = ArrayEvaluator(frame, loaded(evaluation.values, frame, self._rationals), self._rationals, notes)
+        self.rough = IntervalEvaluator(frame, loaded(values, frame, numbers), numbers, notes)
+        self.exact = ArrayEvaluator(frame, loaded(values, frame, self._rationals), self._rationals, notes)
 
     def answer(self, term: Term) -> Value:
         """The value of a closed `integral`, `almost` or `forall`, or None if arrays cannot give it."""
@@ -106,12 +106,12 @@ class Shortcut:
         return all(self._settled(body, {variable: int(point)}) for point in left)
 
     def _settled(self, statement: Term, scope: dict[Term, Value]) -> bool:
-        truth = self.evaluation.truth(statement, scope)
+        truth = self._judge(statement, scope)
         if truth is None:
             raise Unsupported
         return truth
 
-    def _outcomes(self, draws: Draws, body: Term) -> tuple[Array, Scope]:
+    def _outcomes(self, draws: Draws, body: Term) -> tuple[Array, Axes]:
         """Which outcomes have positive probability, and the scope in which the variables run over them."""
         clouds, scope = self.rough.drawn(draws, body, self.rough.root)
         if not all(np.all(cloud.defined > 0) for cloud in clouds):

@@ -11,6 +11,7 @@ from typing import TypeAlias
 
 from flint import arb, fmpq, fmpz
 
+from symbounds.certificates.limits import seconds_left
 from symbounds.models import patterns, reals
 from symbounds.models.reals import ONE, ZERO, Imprecise, Number, Real, Undecided, Undefined, sign
 from symbounds.models.values import (
@@ -23,23 +24,31 @@ from symbounds.models.values import (
     equal,
     listed,
     origin,
+    timed,
     type_classes,
     whole,
 )
 from symbounds.terms import Draws, Sort, Term, domain_condition, is_numeric, ordered, unbind
+from symbounds.terms.functions import FUNCTIONS
 
-Scope: TypeAlias = "Mapping[Term, Value]"
+Bindings: TypeAlias = "Mapping[Term, Value]"
 Truth: TypeAlias = "bool | None"
+ForAll: TypeAlias = "Callable[[ExactEvaluator, Term, Bindings], Truth]"
 # Past this many bits, the probability of a type class is kept as a ball.
 EXACT_WEIGHT_BITS = 4096
+STEPS_PER_LOOK = 128
 _REMEMBERED = frozenset({"integral", "maximum", "mixture", "product", "range"})
 
 
-class Evaluator:
-    """One pass at one precision. `work` limits the outcomes visited; `doubt` says why an answer was None."""
+class ExactEvaluator:
+    """One pass at one precision. `work` limits the outcomes visited; `doubt` says why an answer was None.
 
-    def __init__(self, frame: Frame, values: Scope, *, symbolic: bool, work: int) -> None:
-        self.frame, self.values, self.work = frame, values, work
+    If `lenient`, a relation holds where a side is undefined. `steps` counts the operations done.
+    """
+
+    def __init__(self, frame: Frame, values: Bindings, for_all: ForAll, *, symbolic: bool, lenient: bool) -> None:
+        self.frame, self.values, self.for_all, self.lenient = frame, values, for_all, lenient
+        self.work = self.steps = 0
         self.functions = reals.Transcendentals(symbolic)
         self.doubt: Undecided | None = None
         self.imprecise = False
@@ -54,22 +63,27 @@ class Evaluator:
             raise Undecided("there are too many outcomes to go through")
         self.work -= work
 
+    def _step(self) -> None:
+        self.steps += 1
+        if not self.steps % STEPS_PER_LOOK:
+            seconds_left()
+
     def give_up(self, error: Undecided) -> None:
         self.doubt = error
         self.imprecise |= isinstance(error, Imprecise)
 
-    def truth(self, term: Term, scope: Scope) -> Truth:
+    def truth(self, term: Term, scope: Bindings) -> Truth:
         try:
             known = self.shortcut(term) if term.op in ("forall", "almost") and term.free.isdisjoint(scope) else None
             result: Truth = self._statement(term, scope) if known is None else known
         except Undefined:
-            return False
+            return self.lenient and term.op in ("le", "lt", "eq", "ne")
         except Undecided as error:
             self.give_up(error)
             return None
         return result
 
-    def value(self, term: Term, scope: Scope) -> Value:
+    def value(self, term: Term, scope: Bindings) -> Value:
         """The value of a term that is no statement, or `Undefined` or `Undecided` raised."""
         if term.op == "var":
             if term in scope:
@@ -97,7 +111,7 @@ class Evaluator:
     def _memory(self, term: Term) -> tuple[list[Term], dict[tuple[Value, ...], Value]]:
         return ordered(term.free), self._memories.setdefault(term, {})
 
-    def arguments(self, terms: Iterable[Term], scope: Scope) -> list[Value]:
+    def arguments(self, terms: Iterable[Term], scope: Bindings) -> list[Value]:
         """Values of strict arguments: one that is undefined settles the matter, even if another is undecided."""
         found, doubt = [], None
         for term in terms:
@@ -109,7 +123,8 @@ class Evaluator:
             raise doubt
         return found
 
-    def _statement(self, term: Term, scope: Scope) -> Truth:
+    def _statement(self, term: Term, scope: Bindings) -> Truth:
+        self._step()
         args = term.args
         match term.op:
             case "le" | "lt":
@@ -143,12 +158,11 @@ class Evaluator:
                 variable, _, body = unbind(term)
                 return every(self.truth(body, {**scope, variable: point}) for point, _ in self.law_of(term, scope))
             case "forall":
-                from symbounds.models.exact.quantifiers import for_all
-
-                return for_all(self, term, scope)
+                return self.for_all(self, term, scope)
         return bool(self.value(term, scope))
 
-    def _compute(self, term: Term, scope: Scope) -> Value:
+    def _compute(self, term: Term, scope: Bindings) -> Value:
+        self._step()
         op = term.op
         match op:
             case "num":
@@ -218,14 +232,25 @@ class Evaluator:
                     raise Undecided("a sum over infinitely many integers is not evaluated")
                 points = range(whole(args[0]), whole(args[1]) + 1)
                 self.spend(points.stop - points.start if points else 0)
-                return Law(list(map(fmpq, points)), [ONE] * len(points))
-        return getattr(self.functions, op)(*args)
+                return Law(list(timed(map(fmpq, points))), [ONE] * len(points))
+        basic = self.functions.basic.get(op)
+        return basic(*args) if basic else self._function(term, args, scope)
+
+    def _function(self, term: Term, args: list[Number], scope: Bindings) -> Value:
+        """A function of the table. Its expansion may show a tie, or have a value where its enclosure has none."""
+        row, inside = FUNCTIONS[term.op], self.truth(self.note(term, domain_condition), scope)
+        if not inside:
+            raise Undefined if inside is False else Imprecise(f"an argument is too close to a pole of {row.name}")
+        value = self.functions.tabled(row, args)
+        if row.expansion and isinstance(value, Real) and (self.functions.symbolic or not value.ball.is_finite()):
+            return self.value(self.note(term, patterns.expansion), scope)
+        return value
 
     def _spent(self, law: Law) -> Law:
         self.spend(len(law.weights))
         return law
 
-    def _choice(self, term: Term, scope: Scope) -> Value:
+    def _choice(self, term: Term, scope: Bindings) -> Value:
         condition = self.truth(term.args[0], scope)
         if condition is not None:
             return self.value(term.args[1 if condition else 2], scope)
@@ -237,7 +262,7 @@ class Evaluator:
             pass
         raise self.doubt or Undecided("a condition could not be decided")
 
-    def _entry(self, term: Term, scope: Scope) -> Value:
+    def _entry(self, term: Term, scope: Bindings) -> Value:
         table, *points = self.arguments(term.args, scope)
         position = self.frame.position(points, term.args[0].sort, table.by_type)
         if table.entries[position] is None:
@@ -250,7 +275,7 @@ class Evaluator:
         below = second.mass(point)
         return first.mass(point) * reals.inverse(below) if below else ZERO
 
-    def _integral(self, term: Term, scope: Scope) -> Number:
+    def _integral(self, term: Term, scope: Bindings) -> Number:
         variable, domain, body = unbind(term)
         sequence = scope.get(self.note(term, patterns.summed_sequence))
         if isinstance(sequence, TypeClass) and whole(self.value(domain.args[1], scope)) == sum(sequence.counts):
@@ -259,38 +284,38 @@ class Evaluator:
             law = self.law_of(term, scope)
         return reals.total(weight * self.value(body, {**scope, variable: point}) for point, weight in law)
 
-    def _maximum(self, term: Term, scope: Scope) -> Number:
+    def _maximum(self, term: Term, scope: Bindings) -> Number:
         variable, domain, body = unbind(term)
         law = Law([], []) if domain.op == "range" and len(domain.args) == 1 else self.law_of(term, scope)
         if not law.points:
             raise Undefined
         return reduce(reals.greater, [self.value(body, {**scope, variable: point}) for point, _ in law])
 
-    def _product(self, term: Term, scope: Scope) -> Law:
+    def _product(self, term: Term, scope: Bindings) -> Law:
         index, length, body = unbind(term)
         count = whole(self.value(length, scope))
         self.spend(max(count, 0))
-        factors = [list(self.value(body, {**scope, index: fmpq(i)})) for i in range(1, count + 1)]
-        self.spend(math.prod(map(len, factors)))
+        factors = [list(self.value(body, {**scope, index: fmpq(i)})) for i in timed(range(1, count + 1))]
+        self.spend(math.prod(map(len, factors)) * max(count // 16, 1))
         weights = [ONE]
         for factor in factors:
-            weights = [weight * other for weight in weights for _, other in factor]
+            weights = [weight * other for weight in timed(weights) for _, other in factor]
         outside = origin(body.sort.parts[0])
         rows = itertools.product(*([point for point, _ in factor] for factor in factors))
-        return Law([listed(items, outside) for items in rows], weights)
+        return Law([listed(items, outside) for items in timed(rows)], weights)
 
-    def _sequence(self, term: Term, scope: Scope) -> Computed:
+    def _sequence(self, term: Term, scope: Bindings) -> Computed:
         index, body = term.args[0].args
         total = self.truth(self.note(term, domain_condition), scope)
         if not total:
             raise Undefined if total is False else Undecided("a sequence may have an undefined coordinate")
         return Computed(lambda position: self.value(body, {**scope, index: fmpq(position)}))
 
-    def law_of(self, binder: Term, scope: Scope) -> Law:
+    def law_of(self, binder: Term, scope: Bindings) -> Law:
         variable, domain, body = unbind(binder)
         return self._law(variable, domain, (body,), scope)
 
-    def _law(self, variable: Term, domain: Term, followers: tuple[Term, ...], scope: Scope) -> Law:
+    def _law(self, variable: Term, domain: Term, followers: tuple[Term, ...], scope: Bindings) -> Law:
         """A domain, as type classes if no follower can tell the members of a class apart."""
         if patterns.is_iid(domain) and (length := whole(self.value(domain.args[1], scope))) > 1:
             tables = frozenset(
@@ -309,20 +334,20 @@ class Evaluator:
     def _list_type_classes(self, factor: Law, length: int, element: Sort) -> Law:
         points, chances = zip(*factor, strict=True)
         self.spend(length + math.comb(length + len(points) - 1, min(length, len(points) - 1, 64)))
-        classes = list(type_classes(length, len(points)))
+        classes = list(timed(type_classes(length, len(points))))
         if all(isinstance(p, fmpq) and p.height_bits() * length <= EXACT_WEIGHT_BITS for p in chances):
             factorials = [fmpq(fmpz.fac_ui(count)) for count in range(length + 1)]
         else:
-            factorials = [Real(arb(count + 1).gamma()) for count in range(length + 1)]
+            factorials = [Real(arb(count + 1).gamma()) for count in timed(range(length + 1))]
             chances = tuple(Real(reals.ball(chance)) for chance in chances)
         shares = []
         for chance in chances:
-            powers = itertools.accumulate([chance] * length, operator.mul, initial=ONE)
+            powers = itertools.accumulate(timed([chance] * length), operator.mul, initial=ONE)
             shares.append([power * reals.inverse(size) for power, size in zip(powers, factorials, strict=True)])
-        weights = [math.prod(map(operator.getitem, shares, counts), start=factorials[-1]) for counts in classes]
-        return Law([TypeClass(points, counts, origin(element)) for counts in classes], weights)
+        weights = [math.prod(map(operator.getitem, shares, counts), start=factorials[-1]) for counts in timed(classes)]
+        return Law([TypeClass(points, counts, origin(element)) for counts in timed(classes)], weights)
 
-    def outcomes(self, draws: Draws, body: Term, scope: Scope) -> Iterator[tuple[Scope, Number]]:
+    def outcomes(self, draws: Draws, body: Term, scope: Bindings) -> Iterator[tuple[Bindings, Number]]:
         """Each outcome of the draws that `body` can tell apart, with its probability."""
         if not draws:
             yield scope, ONE

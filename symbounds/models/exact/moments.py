@@ -13,6 +13,7 @@ from functools import reduce
 
 from flint import arb, fmpq
 
+from symbounds.certificates.limits import seconds_left
 from symbounds.models.reals import ONE, ZERO, Imprecise, Number, Transcendentals, Undecided, ball, inverse, sign, total
 
 ORDER = 14
@@ -34,6 +35,7 @@ def moment_is_bounded(outcomes: Sequence[tuple[Number, Number]], proxy: Number, 
         return True
     rate = _series_radius(points, weights, v, c, order)
     for _ in range(MOST_STEPS):
+        seconds_left()
         room = 1 - c * rate
         if room <= 0 or v * rate >= 2 * top * room:
             return True

@@ -10,7 +10,7 @@ from contextlib import suppress
 from flint import fmpq
 
 from symbounds.models import patterns, reals
-from symbounds.models.exact.evaluator import Evaluator, Scope, Truth, every, negated
+from symbounds.models.exact.evaluator import Bindings, ExactEvaluator, Truth, every, negated
 from symbounds.models.exact.moments import moment_is_bounded
 from symbounds.models.reals import ONE, ZERO, Number, Real, Undecided, Undefined, ball, sign, total
 from symbounds.models.values import Frame, Law, Listed, Table, Unfinished, Value, origin, whole
@@ -21,7 +21,7 @@ TRIAL_NUMBERS = (ZERO, *(fmpq(s * 2**k, 16) for k in (4, 3, 5, 2, 6, 0, 8, 11) f
 TILTS = tuple(s * 2.0**k for k in range(-2, 9) for s in (1, -1))
 
 
-def for_all(evaluator: Evaluator, node: Term, scope: Scope) -> Truth:
+def for_all(evaluator: ExactEvaluator, node: Term, scope: Bindings) -> Truth:
     variable, body = node.args[0].args
     if variable not in body.free:
         return evaluator.truth(body, scope)
@@ -53,7 +53,7 @@ def denied_confidence(node: Term) -> Confidence | None:
     return split_confidence(~node) if is_function(node.args[0].args[0].sort) else None
 
 
-def chances(evaluator: Evaluator, confidence: Confidence, scope: Scope) -> tuple[Number, Number]:
+def chances(evaluator: ExactEvaluator, confidence: Confidence, scope: Bindings) -> tuple[Number, Number]:
     """The probability that the event certainly fails, and that it may."""
     weights: dict[Truth, list[Number]] = {True: [], False: [], None: []}
     for inner, weight in evaluator.outcomes(confidence.draws, confidence.event, scope):
@@ -61,7 +61,7 @@ def chances(evaluator: Evaluator, confidence: Confidence, scope: Scope) -> tuple
     return total(weights[False]), total(weights[False] + weights[None])
 
 
-def _is_likely(evaluator: Evaluator, confidence: Confidence, scope: Scope) -> Truth:
+def _is_likely(evaluator: ExactEvaluator, confidence: Confidence, scope: Bindings) -> Truth:
     try:
         allowed = ONE - evaluator.value(confidence.level, scope)
         least, most = chances(evaluator, confidence, scope)
@@ -70,7 +70,7 @@ def _is_likely(evaluator: Evaluator, confidence: Confidence, scope: Scope) -> Tr
     return False if sign(least - allowed) > 0 else True if sign(most - allowed) <= 0 else None
 
 
-def cases(evaluator: Evaluator, variable: Term, body: Term, scope: Scope) -> tuple[Iterator[Value], bool]:
+def cases(evaluator: ExactEvaluator, variable: Term, body: Term, scope: Bindings) -> tuple[Iterator[Value], bool]:
     """Values to try for a variable, and whether they stand for all the others. The model's own value comes first."""
     frame, sort = evaluator.frame, variable.sort
     own = [evaluator.values[variable]] if variable in evaluator.values else []
@@ -102,13 +102,13 @@ def is_finite(sort: Sort) -> bool:
     return sort.kind in ("space", "statement") or (sort.kind == "pair" and all(map(is_finite, sort.parts)))
 
 
-def _limits(evaluator: Evaluator, variable: Term, body: Term, scope: Scope) -> Iterator[Number]:
+def _limits(evaluator: ExactEvaluator, variable: Term, body: Term, scope: Bindings) -> Iterator[Number]:
     for limit in itertools.chain(*patterns.limits(patterns.guards(body)[0], variable)):
         with suppress(Undefined, Undecided):
             yield evaluator.value(limit.value, scope)
 
 
-def _integers(evaluator: Evaluator, variable: Term, body: Term, scope: Scope) -> range | None:
+def _integers(evaluator: ExactEvaluator, variable: Term, body: Term, scope: Bindings) -> range | None:
     """Integers that show everything that the body can do."""
     conditions, conclusion = patterns.guards(body)
     try:
@@ -121,7 +121,7 @@ def _integers(evaluator: Evaluator, variable: Term, body: Term, scope: Scope) ->
     if lows and highs:
         return range(max(lows), min(highs) + 1)
     frame = evaluator.frame
-    ends = [*lows, *highs, 1, frame.indices, *(int(level.floor()) for level in frame.levels)]
+    ends = [*lows, *highs, 1, frame.first_index, frame.indices, *(int(level.floor()) for level in frame.levels)]
     for part in (conclusion, *(c for c in conditions if not any(patterns.limits([c], variable)))):
         readers = patterns.readers(part, variable)
         if readers is None:
@@ -145,7 +145,7 @@ def _tables(frame: Frame, sort: Sort) -> tuple[Iterator[Table], bool]:
     return map(Table, itertools.islice(itertools.product(results, repeat=cells), 256)), complete
 
 
-def _posteriors(evaluator: Evaluator, variable: Term, body: Term, scope: Scope) -> Iterator[Law]:
+def _posteriors(evaluator: ExactEvaluator, variable: Term, body: Term, scope: Bindings) -> Iterator[Law]:
     """Point masses, the laws that the statement and the model mention, and Gibbs tilts of the former."""
     frame, element = evaluator.frame, variable.sort.parts[0]
     points = (

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from symbounds.arithmetic import entails
-from symbounds.models.exact.evaluator import Evaluator, Scope, Truth
+from symbounds.certificates.limits import seconds_left
+from symbounds.models.exact.evaluator import Bindings, ExactEvaluator, Truth
 from symbounds.models.reals import Real, Undecided, Undefined, to_fraction
 from symbounds.terms import FALSE, PROP, REAL, TRUE, Term, add, conj, is_numeric, num, unbind
 
@@ -12,14 +12,14 @@ SECONDS = 2.0
 _OPAQUE = frozenset({"var", "app", "index", "first", "second", "density", "maximum", "forall", "continuous"})
 
 
-def decide_over_reals(evaluator: Evaluator, node: Term, scope: Scope) -> Truth:
+def decide_over_reals(evaluator: ExactEvaluator, node: Term, scope: Bindings) -> Truth:
     unknowns = set()
     while node.op == "forall" and node.args[0].args[0].sort == REAL:
         variable, node = node.args[0].args
         unknowns.add(variable)
     budget = iter(range(MOST_NODES))
 
-    def residual(term: Term, scope: Scope, unknowns: frozenset[Term]) -> Term:
+    def residual(term: Term, scope: Bindings, unknowns: frozenset[Term]) -> Term:
         if next(budget, None) is None:
             raise Undecided("a statement about all reals is too large to decide")
         if term in unknowns:
@@ -45,7 +45,9 @@ def decide_over_reals(evaluator: Evaluator, node: Term, scope: Scope) -> Truth:
         claim = residual(node, scope, frozenset(unknowns))
     except Undefined:
         raise Undecided("a statement about all reals has a part that is undefined") from None
-    outcome = entails([], claim, timeout=SECONDS)
+    from symbounds.arithmetic import entails
+
+    outcome = entails([], claim, timeout=min(SECONDS, seconds_left()))
     if outcome.verdict not in ("proved", "refuted"):
         raise Undecided("a statement about all reals was neither proved nor refuted")
     return outcome.verdict == "proved"

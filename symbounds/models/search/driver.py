@@ -1,7 +1,6 @@
-"""The search: shapes from small to large, the optimiser on each, and certification of whatever looks like a failure."""
+"""The optimiser's schedule: shapes from small to large, a climb on each, and certification of what fails."""
 
 import itertools
-import time
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
@@ -10,26 +9,23 @@ from typing import NamedTuple
 
 import numpy as np
 
+from symbounds.certificates.limits import OutOfTime, seconds_left
 from symbounds.errors import InputError
-from symbounds.models.arrays.layout import Unsupported
-from symbounds.models.certification import certify
+from symbounds.models.arrays.layout import Unsupported, cell_limit
 from symbounds.models.drawing import draw_model
-from symbounds.models.model import Model
 from symbounds.models.search.climbing import Climb, Peak
 from symbounds.models.search.genome import Genome
 from symbounds.models.search.margins import FLOATS
-from symbounds.models.search.problem import Problem
+from symbounds.models.search.restatement import Restatement
 from symbounds.models.search.rounding import rounded
 from symbounds.models.search.shapes import Shape, shapes
-from symbounds.models.search.shrinking import shrunk
-from symbounds.terms import Term
+from symbounds.models.search.witness import Witness, witness_from
 
 MOST_GENES = 400
-GRACE = 3
-"""Seconds of processor time past the budget, so that the work and not the clock ends a short search."""
+MOST_CELLS = 2_000_000
 EFFORT_PER_SECOND = 600_000
 """In the units of `Margins.effort`. It leaves room, so that the clock seldom ends a search."""
-CERTIFYING_EFFORT, CERTIFYING_WORK = 15_000, 200_000
+CERTIFYING_EFFORT = 15_000
 HOPELESS = -0.8
 """A score this low, in a shape where a space has one point, rules out such shapes until the others run out."""
 TIDYING_EFFORT = 200_000
@@ -47,22 +43,25 @@ class Visit(NamedTuple):
 
 
 class Search:
-    def __init__(self, claim: Term, hypotheses: list[Term], seconds: float, seed: int) -> None:
-        self.deadline, self.effort = time.process_time() + seconds + GRACE, seconds * EFFORT_PER_SECOND
-        self.problem = Problem(claim, hypotheses)
+    """`reserve` is a witness that is not plain, if one is known already."""
+
+    def __init__(self, problem: Restatement, seconds: float, seed: int, reserve: Witness | None) -> None:
+        self.problem, self.effort = problem, seconds * EFFORT_PER_SECOND
         self.random, self.draws = np.random.default_rng(seed), Random(seed)
         self.visits: dict[Genome, Visit] = {}
         self.pointless: set[str] = set()
-        self.found: Model | None = None
+        self.found: Witness | None = None
         self.lenient = False
+        self._offer(reserve)
 
     def spend(self, effort: float) -> None:
         self.effort -= effort
-        if self.effort < 0 or time.process_time() > self.deadline:
+        if self.effort < 0:
             raise Spent
+        seconds_left()
 
-    def run(self) -> Model | None:
-        with suppress(Spent), np.errstate(all="ignore"):
+    def run(self) -> Witness | None:
+        with suppress(Spent, OutOfTime), np.errstate(all="ignore"), cell_limit(MOST_CELLS):
             waiting = self._genomes()
             for sweep in itertools.count():
                 # New shapes share the time with second visits to those that came closest.
@@ -74,34 +73,28 @@ class Search:
                     except Unsupported:
                         self.visits.pop(genome, None)
                 self._offer(self._sample(1 if self.visits else 100))
-        return self.found and shrunk(self.found, self._certified)
+        return self.found
 
-    def _offer(self, found: tuple[Model, bool] | None) -> None:
+    def _offer(self, found: Witness | None) -> None:
         """A failure only because a side is undefined is kept in reserve, while a plainer one is sought briefly."""
         if found is None:
             return
-        model, is_plain = found
-        if is_plain or self.found is None:
-            self.found = model
-        if is_plain:
+        if found.is_plain or self.found is None:
+            self.found = found
+        if found.is_plain:
             raise Spent
         self.lenient, self.effort = True, min(self.effort, TIDYING_EFFORT)
 
-    def _sample(self, count: int) -> tuple[Model, bool] | None:
+    def _sample(self, count: int) -> Witness | None:
         """Exact draws reach what arrays cannot evaluate."""
+        problem = self.problem
         for _ in range(count):
             self.spend(CERTIFYING_EFFORT)
             with suppress(InputError):
-                model = draw_model([self.problem.goal], self.draws, self.problem.constraints, attempts=3)
-                if model and (
-                    found := self._certified(self.problem.realised(replace(model, subset=self.problem.subset)))
-                ):
-                    return found, True
+                model = draw_model([problem.goal, *problem.variables], self.draws, problem.constraints, attempts=3)
+                if model and (found := witness_from(problem, replace(model, subset=problem.subset))):
+                    return found
         return None
-
-    def _certified(self, model: Model | None) -> Model | None:
-        result = certify(self.problem.claim, self.problem.hypotheses, model, CERTIFYING_WORK) if model else None
-        return result.model if result else None
 
     def _genomes(self) -> Iterator[Genome]:
         def in_order() -> Iterator[Shape]:
@@ -119,7 +112,7 @@ class Search:
                 if (genome := Genome(self.problem, shape)).genes <= MOST_GENES:
                     yield genome
 
-    def _climb(self, genome: Genome, generations: int) -> tuple[Model, bool] | None:
+    def _climb(self, genome: Genome, generations: int) -> Witness | None:
         climb, earlier = Climb(genome, self.lenient, self.spend), self.visits.get(genome)
         peak = climb.peak(generations, earlier and earlier.peak, self.random)
         if peak.score < HOPELESS and len(lone := _singletons(genome.shape)) == 1:
@@ -137,11 +130,11 @@ class Search:
         if exact is None:
             return None
         self.effort -= CERTIFYING_EFFORT
-        model = self._certified(self.problem.realised(genome.model(exact)))
-        is_plain = bool(Climb(genome, True, self.spend).failure(FLOATS.of(exact)[:, None]).item() > 0)
+        found = witness_from(self.problem, genome.model(exact))
         # Overflow looks like an undefined side, and would mislead every later climb too.
-        self.lenient |= model is None and not is_plain
-        return (model, is_plain) if model else None
+        if found is None and not Climb(genome, True, self.spend).failure(FLOATS.of(exact)[:, None]).item() > 0:
+            self.lenient = True
+        return found
 
 
 def _singletons(shape: Shape) -> list[str]:

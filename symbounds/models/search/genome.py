@@ -15,9 +15,9 @@ from flint import fmpq
 
 from symbounds.models.arrays.layout import Array, Cloud, Rows, Unsupported, Values, axis, looked_up, rearranged
 from symbounds.models.model import Model
-from symbounds.models.ranges import Range
-from symbounds.models.search.problem import Problem
+from symbounds.models.search.restatement import Restatement
 from symbounds.models.search.shapes import Shape
+from symbounds.models.stated_limits import Range
 from symbounds.models.values import Law, Listed, Table, TypeClass, Value, relabelled
 from symbounds.terms import Sort, Term, is_function
 
@@ -94,7 +94,7 @@ class Column(NamedTuple):
 
 
 class Genome:
-    def __init__(self, problem: Problem, shape: Shape) -> None:
+    def __init__(self, problem: Restatement, shape: Shape) -> None:
         self.problem, self.shape, self.frame = problem, shape, shape.frame
         self.blocks: list[Block] = []
         self.size = 0
@@ -176,9 +176,9 @@ class Genome:
         if sort.kind == "distribution":
             return self._laws(sort.parts[0], rows, allowed, indexing)
         length = self.frame.indices
-        parts = [
-            self._column(part, rows, allowed, indexing) for part in sort.parts * (1 if sort.kind == "pair" else length)
-        ]
+        # The last part of a sequence also gives the coordinates that are not listed.
+        count = 1 if sort.kind == "pair" else length + (self.frame.first_index < 1)
+        parts = [self._column(part, rows, allowed, indexing) for part in sort.parts * count]
         both = Column(
             lambda cells: tuple(part.arrays(cells) for part in parts),
             lambda cells: list(zip(*(part.exact(cells) for part in parts), strict=True)),
@@ -186,8 +186,8 @@ class Genome:
         if sort.kind == "pair":
             return both
         return Column(
-            lambda cells: Rows(items := both.arrays(cells), items[0], length),
-            lambda cells: [Listed(items, items[0]) for items in both.exact(cells)],
+            lambda cells: Rows((items := both.arrays(cells))[:length], items[-1], length),
+            lambda cells: [Listed(items[:length], items[-1]) for items in both.exact(cells)],
         )
 
     def _laws(self, element: Sort, rows: int, allowed: Range, indexing: Indexing) -> Column:

@@ -5,7 +5,7 @@ from functools import reduce
 import numpy as np
 
 from symbounds.models import patterns
-from symbounds.models.arrays.evaluator import ArrayEvaluator, Scope
+from symbounds.models.arrays.evaluator import ArrayEvaluator, Axes
 from symbounds.models.arrays.floats import Floats, margin
 from symbounds.models.arrays.layout import Array, Cloud, Unsupported, Values, axis, check_size, padded
 from symbounds.models.exact.quantifiers import TILTS, TRIAL_NUMBERS, denied_confidence
@@ -36,12 +36,12 @@ class Margins(ArrayEvaluator):
         self.shortage = np.ones(1)
         self.cautious, self.lenient, self.breadth = False, lenient, np.zeros(1)
 
-    def _compute(self, term: Term, scope: Scope) -> Array:
+    def _compute(self, term: Term, scope: Axes) -> Array:
         result = super()._compute(term, scope)
         self.effort += 14 + 0.008 * getattr(result, "weights", np.empty(0) if term.sort.parts else result).size
         return result
 
-    def statement(self, term: Term, scope: Scope) -> Array:
+    def statement(self, term: Term, scope: Axes) -> Array:
         if term.op not in ("le", "lt"):
             return super().statement(term, scope)
         if all(side.sort == INT for side in term.args):
@@ -60,7 +60,7 @@ class Margins(ArrayEvaluator):
         found = margin(gap, scale, strict)
         return np.where(np.isnan(gap), 0.5, found) if self.lenient and not self.cautious else found
 
-    def _at_most(self, draws: Draws, event: Term, limit: Array, strict: bool, scope: Scope, complement: bool) -> Array:
+    def _at_most(self, draws: Draws, event: Term, limit: Array, strict: bool, scope: Axes, complement: bool) -> Array:
         """The margin of Pr(event) ≤ limit. It is too likely if, for some s > 0, it is too likely to hold by s."""
         clouds, inner = self.drawn(draws, event, scope)
         check_size(*(cloud.weights for cloud in clouds))
@@ -84,7 +84,7 @@ class Margins(ArrayEvaluator):
             defined, possible = np.minimum(defined, worst.min(tuple(range(len(draws))))), possible & cloud.positive
         return np.minimum(-np.maximum(excess, np.sign(FLOATS.below(limit, np.zeros(1), not strict))), defined)
 
-    def for_all(self, term: Term, scope: Scope) -> Array:
+    def for_all(self, term: Term, scope: Axes) -> Array:
         variable, body = term.args[0].args
         if confidence := self.note(term, denied_confidence):
             allowed = 1 - self.value(confidence.level, scope)
@@ -96,14 +96,14 @@ class Margins(ArrayEvaluator):
         if variable.sort == REAL and not self.note(body, patterns.readers, variable):
             values = axis(_TRIALS, scope.rank)
         elif variable.sort == INT:
-            values = axis(np.arange(-1.0, min(self.frame.indices, 64) + 2), scope.rank)
+            values = axis(np.arange(self.frame.first_index - 2.0, min(self.frame.indices, 64) + 2), scope.rank)
         elif variable.sort.kind == "distribution":
             values = self._posteriors(variable, body, scope)
         else:
             values = self.every(variable.sort, scope.rank)
         return self.over(variable, values, body, scope)
 
-    def _moment_margin(self, bound: patterns.MomentBound, scope: Scope) -> Array:
+    def _moment_margin(self, bound: patterns.MomentBound, scope: Axes) -> Array:
         """Compares the limit with the least one that the rates tried would allow."""
         clouds, inner = self.drawn(bound.draws, bound.deviation, scope)
         weights = reduce(np.multiply, [cloud.weights for cloud in clouds])
@@ -129,7 +129,7 @@ class Margins(ArrayEvaluator):
         self.shortage = (needed / half).max(tuple(range(scope.rank - 1)))
         return FLOATS.below(needed, half, False)
 
-    def _posteriors(self, variable: Term, body: Term, scope: Scope) -> Cloud:
+    def _posteriors(self, variable: Term, body: Term, scope: Axes) -> Cloud:
         """Some of those that the exact evaluator tries, along a new axis."""
         element, rank = variable.sort.parts[0], scope.rank
         if element.kind != "space":

@@ -7,9 +7,11 @@ from typing import NamedTuple
 
 from flint import fmpq
 
+from symbounds.certificates.limits import seconds_left
+from symbounds.models.drawing import LONGEST_SAMPLE
 from symbounds.models.evaluation import Evaluation
 from symbounds.models.model import Model
-from symbounds.models.search.problem import Problem
+from symbounds.models.search.restatement import Restatement
 from symbounds.models.values import Frame
 from symbounds.terms import Term
 
@@ -43,7 +45,7 @@ class Shape(NamedTuple):
         return point if place < 0 else point - place % self.order + (place + 1) % self.order
 
 
-def shapes(problem: Problem, random: Random) -> Iterator[Shape]:
+def shapes(problem: Restatement, random: Random) -> Iterator[Shape]:
     free = [sort for variable in problem.variables for sort in (variable.sort, *variable.sort.parts)]
     has_atoms = any(sort.kind == "distribution" and sort.parts[0].kind != "space" for sort in free)
     reads_samples = any(part.kind == "sequence" for v in problem.variables for part in v.sort.parts[:-1])
@@ -59,7 +61,7 @@ def shapes(problem: Problem, random: Random) -> Iterator[Shape]:
             extra = 0.5 * position + (0.7 * (length - 1) if reads_samples and not additive else 0)
             ranked += [(layout[0] + extra, integers, length, additive, layout) for layout in layouts]
     for _, integers, length, additive, (_, order, fixed, sizes, atoms) in sorted(ranked, key=lambda entry: entry[0]):
-        yield Shape(Frame(sizes, length, max([length, *integers.values()])), integers, atoms, additive, order, fixed)
+        yield Shape(problem.frame(sizes, length, integers.values()), integers, atoms, additive, order, fixed)
 
 
 def _layouts(spaces: list[str], random: Random) -> Iterator[tuple[float, int, dict[str, int], dict[str, int]]]:
@@ -78,13 +80,15 @@ def _layouts(spaces: list[str], random: Random) -> Iterator[tuple[float, int, di
                 yield base + sum(costs[option] for option in choice), order, {n: o[0] for n, o in named.items()}, sizes
 
 
-def _integer_values(problem: Problem) -> Iterator[dict[Term, int]]:
+def _integer_values(problem: Restatement) -> Iterator[dict[Term, int]]:
     """Values of the integer variables that the constraints on them alone allow, small ones first."""
     names, options = problem.integers, []
     own = [part for part in problem.constraints if part.free <= set(names)]
+    # An integer that indexes nothing is just a number, and may be of any size.
+    largest = LONGEST_SAMPLE if problem.has_indices else 10**14
     for name in names:
         low = problem.ranges[name].low
-        first = int(low.ceil()) if low is not None and 1 < low <= 10**4 else 1
+        first = int(low.ceil()) if low is not None and 1 < low <= largest else 1
         rising = [first - 1 + length for length in LENGTHS]
         options.append([*rising[:3], 0, *rising[3:], -1] if len(names) < 4 else rising[:2])
     ranks = itertools.islice(itertools.product(*(range(len(values)) for values in options)), 2000)
@@ -93,6 +97,7 @@ def _integer_values(problem: Problem) -> Iterator[dict[Term, int]]:
     )
 
     def allowed(integers: dict[Term, int]) -> bool:
+        seconds_left()
         evaluation = Evaluation(Model(Frame(), {name: fmpq(value) for name, value in integers.items()}))
         return all(evaluation.truth(part) is not False for part in own)
 

@@ -1,7 +1,7 @@
 """A claim and its hypotheses, restated so that an optimiser has as little as possible to stumble on."""
 
 import itertools
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Mapping
 from typing import NamedTuple
 
 from flint import fmpq
@@ -11,26 +11,36 @@ from symbounds.models.binding import free_variables, sample_sizes, sorts_in, spa
 from symbounds.models.evaluation import Evaluation
 from symbounds.models.exact.quantifiers import denied_confidence, is_finite
 from symbounds.models.model import Model
-from symbounds.models.ranges import derivable, plain_ranges
-from symbounds.models.values import Law, Table, Value
+from symbounds.models.reals import Real
+from symbounds.models.stated_limits import derivable, plain_ranges
+from symbounds.models.values import Frame, Law, Table, Value
 from symbounds.terms import (
     INT,
+    ONE,
+    RANGE,
     REAL,
     ZERO,
+    Sort,
     Term,
     conjuncts,
     eq,
     expectation,
+    fits,
     forall,
     fresh,
+    integral,
     is_function,
     lam,
     mixture,
     ordered,
+    sequence_of,
     substitute,
     two_point,
+    unbind,
     var,
 )
+
+FINE_LEVELS = (fmpq(-1), fmpq(0), fmpq(1, 2), fmpq(1), fmpq(2))
 
 
 class Proxy(NamedTuple):
@@ -41,7 +51,7 @@ class Proxy(NamedTuple):
     power: int
 
 
-class Problem:
+class Restatement:
     """`goal` is to be made false and the `constraints` true.
 
     A leading "for all" becomes a free variable, and a premise a constraint. An equation is met by definition, since no
@@ -63,6 +73,20 @@ class Problem:
         self.spaces, self.subset = spaces_in(self.sorts), uses_supersample(self.sorts)
         self.proxy = next(filter(None, map(_proxy, self.constraints)), None)
         self.notes = patterns.Notes()
+        self._shifts = any(_shifts_an_index(node) for statement in statements for node in statement.walk())
+        slots = {part for variable in self.variables if is_function(variable.sort) for part in variable.sort.parts[:-1]}
+        self.has_indices = INT in slots or any(map(_has_sequence, self.sorts))
+        # More levels would multiply the rows of a table that reads a whole sequence of reals.
+        self.levels = FINE_LEVELS if REAL in slots and sequence_of(REAL) not in slots else Frame().levels
+
+    def frame(self, sizes: Mapping[str, int], length: int, integers: Collection[int]) -> Frame:
+        """One whose tables tell apart the indices that the statements can reach, as u(0) and u(n + 1)."""
+        if not self.has_indices:
+            return Frame(sizes, levels=self.levels)
+        last = max([length, *integers])
+        if self._shifts:
+            return Frame(sizes, length, max(last, sum(integers)) + 2, self.levels, first_index=0)
+        return Frame(sizes, length, last, self.levels)
 
     def _open_goal(self) -> None:
         while True:
@@ -82,7 +106,11 @@ class Problem:
         for hypothesis in [*self.constraints, *implied]:
             hypothesis = substitute(hypothesis, self.definitions) if hypothesis.op == "eq" else hypothesis
             solved = [v for v in derivable(free_variables([hypothesis]), [hypothesis]) if v.sort == REAL]
-            found = (solved[0], patterns.equation_for(hypothesis, solved[0])) if solved else _centring(hypothesis)
+            found = (
+                (solved[0], patterns.equation_for(hypothesis, solved[0]))
+                if solved
+                else _pointwise(hypothesis) or _centring(hypothesis)
+            )
             if found and found[1] is not None and found[0] not in self.definitions:
                 change = {found[0]: found[1]}
                 self.definitions = {v: substitute(t, change) for v, t in self.definitions.items()} | change
@@ -90,7 +118,7 @@ class Problem:
                 self.constraints = [substitute(part, change) for part in self.constraints]
 
     def realised(self, searched: Model) -> Model | None:
-        """The model with its defined variables worked out, if they come out rational."""
+        """The model with its defined variables worked out, if its tables come out rational."""
         evaluation, values = Evaluation(searched), {}
         for variable, definition in self.definitions.items():
             if is_function(variable.sort):
@@ -99,10 +127,21 @@ class Problem:
                 entries = [evaluation.value(body, dict(zip(arguments, cell, strict=True))) for cell in cells]
             else:
                 entries = [evaluation.value(definition)]
-            if not all(isinstance(number, fmpq) for entry in entries for number in _numbers(entry)):
+            kinds = (fmpq, Real) if variable.sort == REAL else (fmpq,)
+            if not all(isinstance(number, kinds) for entry in entries for number in _numbers(entry)):
                 return None
             values[variable] = Table(entries) if is_function(variable.sort) else entries[0]
         return searched.updated(values)
+
+
+def _has_sequence(sort: Sort) -> bool:
+    return sort.kind == "sequence" or any(map(_has_sequence, sort.parts))
+
+
+def _shifts_an_index(node: Term) -> bool:
+    if node.op == "range":
+        return node.args[0] != ONE or node.args[-1].op != "var"
+    return node.op in ("app", "index") and any(arg.sort == INT and arg.op != "var" for arg in node.args[1:])
 
 
 def _numbers(value: Value) -> Iterator[Value]:
@@ -141,29 +180,45 @@ def _implied_centring(hypothesis: Term) -> Term | None:
     return forall(variables, eq(expectation(bound.draws, plain), ZERO))
 
 
+def _pointwise(hypothesis: Term) -> tuple[Term, Term] | None:
+    """A function and its formula, if the hypothesis is "for all x, f(x) = …"."""
+    quantified, equation = _unquantified(hypothesis)
+    for value, formula in itertools.permutations(equation.args) if equation.op == "eq" and quantified else []:
+        if value.op == "app" and value.sort == REAL and value.args[0] not in formula.free:
+            function, *arguments = value.args
+            if sorted(map(id, arguments)) == sorted(map(id, quantified)) and fits(
+                lam(*arguments, formula).sort, function.sort
+            ):
+                return function, lam(*arguments, formula)
+    return None
+
+
 def _centring(hypothesis: Term) -> tuple[Term, Term] | None:
-    """A variable, and the shift of it that meets a hypothesis "E X = c" whatever its value."""
+    """A variable, and the shift or multiple of it that meets a hypothesis "E X = c" or "Σ p = c" whatever its value."""
     quantified, statement = _unquantified(hypothesis)
     for equation in conjuncts(statement):
         for mean, target in itertools.permutations(equation.args) if equation.op == "eq" else []:
-            draws, value = patterns.nest(mean, "integral")
-            if len(draws) != 1:
+            if mean.op != "integral":
                 continue
-            ((point, law),) = draws
+            point, law, value = unbind(mean)
             shifted = law if value is point else value
             owner, *arguments = shifted.args if shifted.op == "app" else (shifted,)
             others = target.free | (frozenset() if value is point else law.free)
             if owner.op != "var" or owner in others or len(set(arguments)) < len(arguments):
                 continue
+            if is_function(owner.sort) and [part.sort for part in arguments] != list(owner.sort.parts[:-1]):
+                continue
             if not set(arguments) <= {point, *quantified} or not (mean.free | target.free) & {*quantified} <= {
                 *arguments
             }:
                 continue
-            if value is point:
+            if value is point and point.sort == REAL:
                 x = fresh(var("x"), equation)
                 body = mixture(x, law, two_point(1, x - mean + target, x - mean + target))
             elif point in arguments and point not in target.free and value.sort == REAL:
-                body = value - mean + target
+                count = integral(point, law, ONE) if law.sort == RANGE else ONE
+                # Weights that sum to 1 keep their signs if they are scaled.
+                body = value * target / mean if target == ONE else value + (target - mean) / count
             else:
                 continue
             return owner, lam(*arguments, body) if arguments else body

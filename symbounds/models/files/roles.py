@@ -4,7 +4,7 @@ import itertools
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from symbounds.models.model import Model
+from symbounds.models.valuation import Valuation
 from symbounds.terms import INT, REAL, Sort, Term, function, measure_on, ordered, pair_of, sequence_of, space
 
 MOST_SAMPLES = 1_000_000
@@ -31,7 +31,7 @@ class Roles(NamedTuple):
         return self.algorithm is not None and len(self.algorithm.sort.parts) == 3
 
 
-def roles(model: Model) -> Roles | None:
+def roles(model: Valuation) -> Roles | None:
     """None unless the model has a sample size, a law of one example, and a loss or an algorithm."""
     variables, frame = ordered(model.values), model.frame
     integers = [variable for variable in variables if variable.sort == INT]

@@ -16,6 +16,10 @@ class Range(NamedTuple):
     low_open: bool = False
     high_open: bool = False
 
+    def allows(self, number: fmpq) -> bool:
+        above = self.low is None or (number > self.low if self.low_open else number >= self.low)
+        return bool(above and (self.high is None or (number < self.high if self.high_open else number <= self.high)))
+
 
 def plain_ranges(variables: list[Term], hypotheses: list[Term]) -> dict[Term, Range]:
     """Constant limits on a number, on the entries of a table, or on the points of a distribution.
@@ -62,17 +66,20 @@ def _head(term: Term) -> Term:
 
 def derivable(variables: list[Term], hypotheses: list[Term]) -> dict[Term, Term]:
     """The variables that `Evaluation.complete` can supply from the others, each with the hypothesis that gives it."""
-    found: dict[Term, Term] = {}
-    used: set[Term] = set()
-    for hypothesis in hypotheses:
-        shape = patterns.envelope(hypothesis)
-        solved = (v for v in reversed(variables) if v.sort == REAL and patterns.equation_for(hypothesis, v) is not None)
-        for variable in [shape.function] if shape else solved:
-            if variable not in used and hypothesis.free.isdisjoint(found) and _is_rational(hypothesis):
-                found[variable] = hypothesis
-                used |= hypothesis.free
-    return found
+    options = {hypothesis: found for hypothesis in hypotheses if (found := _fixed_by(hypothesis, variables))}
+    derived: dict[Term, Term] = {}
+    while options:
+        # A variable that no other equation mentions can be worked out last.
+        pairs = ((variable, own) for own, found in options.items() for variable in found)
+        alone = (pair for pair in pairs if not any(pair[0] in other.free for other in options if other is not pair[1]))
+        if last := next(alone, None):
+            derived[last[0]] = last[1]
+        del options[last[1] if last else list(options)[-1]]
+    return derived
 
 
-def _is_rational(term: Term) -> bool:
-    return all(node.op not in ("exp", "log", "sqrt", "pow", "cosh", "sinh", "tanh", "pi") for node in term.walk())
+def _fixed_by(hypothesis: Term, variables: list[Term]) -> list[Term]:
+    if shape := patterns.envelope(hypothesis):
+        return [shape.function] if shape.function in variables else []
+    solved = [v for v in reversed(variables) if v.sort == REAL and patterns.equation_for(hypothesis, v) is not None]
+    return sorted(solved, key=lambda variable: variable not in hypothesis.args)

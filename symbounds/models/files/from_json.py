@@ -12,7 +12,7 @@ from typing import Any
 from symbounds.errors import InputError, SortError
 from symbounds.models.files import cells
 from symbounds.models.files.general import read_sort, read_table, read_value
-from symbounds.models.files.learning import MOST_SAMPLES, algorithm_sort, supersample_algorithm_sort
+from symbounds.models.files.roles import MOST_SAMPLES, algorithm_sort, supersample_algorithm_sort
 from symbounds.models.model import Model
 from symbounds.models.values import Frame, Value
 from symbounds.terms import INT, REAL, Term, function, measure_on, space, var
@@ -100,7 +100,9 @@ def _frame(file: dict[str, Any], length_key: str) -> Frame:
     if list(levels) != sorted(set(levels)):
         raise InputError("levels must increase")
     sizes = {name: cells.read_integer(size, f"spaces.{name[:40]}", 1, 10**7) for name, size in spaces.items()}
-    return Frame(sizes, length, cells.read_integer(file.get("indices", length), "indices", 1, MOST_SAMPLES), levels)
+    last = cells.read_integer(file.get("indices", length), "indices", 1, MOST_SAMPLES)
+    first = cells.read_integer(file.get("first_index", 1), "first_index", -MOST_SAMPLES, last)
+    return Frame(sizes, length, last, levels, first)
 
 
 def _learning_problem(file: dict[str, Any], frame: Frame, setting: str) -> tuple[Frame, dict[Term, Value]]:

@@ -1,22 +1,20 @@
 """A model as the contents of a file."""
 
-from dataclasses import replace
 from typing import Any
 
 from symbounds.models.binding import plain_name, renamed, spaces_in
 from symbounds.models.files.general import constant_table, write_sort, write_value
-from symbounds.models.files.learning import Roles, algorithm_sort, roles
-from symbounds.models.model import Model
-from symbounds.models.reals import ZERO, Real
-from symbounds.models.values import Frame, Table, Value, origin
+from symbounds.models.files.roles import Roles, algorithm_sort, roles
+from symbounds.models.reals import ZERO
+from symbounds.models.valuation import Valuation
+from symbounds.models.values import Frame, origin
 from symbounds.terms import REAL, Term, function, ordered
 
 MOST_FILLER_ROWS = 4096
 
 
-def write_model(model: Model) -> dict[str, Any]:
-    # An envelope that is known only as balls is left out; it is worked out again when it is needed.
-    model = replace(model, values={name: value for name, value in model.values.items() if not _is_inexact(value)})
+def write_model(model: Valuation) -> dict[str, Any]:
+    model = model.rational_part()
     frame, found = model.frame, roles(model)
     rest = [variable for variable in ordered(model.values) if not found or variable not in found[2:]]
     names = {name: name for name in spaces_in(variable.sort for variable in model.values)} | {n: n for n in frame.sizes}
@@ -31,6 +29,8 @@ def write_model(model: Model) -> dict[str, Any]:
         file["spaces"] = {name: frame.sizes.get(name, 1) for name in sorted(spaces)}
     if frame.indices != frame.length:
         file["indices"] = frame.indices
+    if frame.first_index != 1:
+        file["first_index"] = frame.first_index
     if frame.levels != Frame().levels:
         file["levels"] = list(map(str, frame.levels))
     spelled = [plain_name(variable.value) for variable in rest if variable.sort == REAL]
@@ -47,16 +47,12 @@ def write_model(model: Model) -> dict[str, Any]:
     return file | ({"variables": others} if others else {})
 
 
-def _is_inexact(value: Value) -> bool:
-    return isinstance(value, Table) and Real in set(map(type, value.entries))
-
-
 def _key(variable: Term, spelled: list[str]) -> str:
     name = plain_name(variable.value)
     return name if spelled.count(name) == 1 else str(variable.value)
 
 
-def _learning_keys(model: Model, found: Roles) -> dict[str, Any]:
+def _learning_keys(model: Valuation, found: Roles) -> dict[str, Any]:
     frame = model.frame
     file: dict[str, Any] = {"setting": "random-subset"} if model.subset or found.sees_supersample else {}
     file["n"] = frame.length

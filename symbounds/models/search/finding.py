@@ -1,0 +1,78 @@
+"""The order of a search: the plainest model, then simple ones drawn at random, and only then the optimiser."""
+
+import itertools
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+from random import Random
+
+from symbounds.certificates.limits import OutOfTime, time_limit
+from symbounds.errors import InputError
+from symbounds.models.drawing import Attempt, Drawer
+from symbounds.models.model import Model
+from symbounds.models.search.restatement import Restatement
+from symbounds.models.search.shrinking import shrunk
+from symbounds.models.search.witness import CERTIFYING_WORK, Witness, witness_from
+from symbounds.models.values import Frame
+from symbounds.terms import FALSE, Term
+
+MOST_ATTEMPTS, MOST_STEPS, MOST_UNDECIDED, REPAIRS = 120, 8000, 4, 6
+LEAST_SECONDS, SHRINKING_SECONDS = 0.1, 1.0
+
+
+def counterexample(claim: Term, hypotheses: list[Term], seconds: float, seed: int) -> Model | None:
+    problem, found = Restatement(claim, hypotheses), None
+    with suppress(OutOfTime), time_limit(max(seconds, LEAST_SECONDS)):
+        for attempt in _simple_attempts(problem, Random(seed)):
+            if attempt.truth and (witness := witness_from(problem, attempt.model)):
+                found = witness if witness.is_plain else found or witness
+                if witness.is_plain:
+                    break
+        else:
+            found = _optimised(problem, seconds, seed, found)
+    with time_limit(SHRINKING_SECONDS):
+        return found and shrunk(problem, found)
+
+
+def model_of(hypotheses: list[Term], seconds: float, seed: int) -> Model | None:
+    problem, undecided = Restatement(FALSE, hypotheses), 0
+    with suppress(OutOfTime), time_limit(max(seconds, LEAST_SECONDS)):
+        for attempt in _simple_attempts(problem, Random(seed)):
+            if attempt.truth and not problem.definitions:
+                return attempt.model
+            if attempt.truth and (witness := witness_from(problem, attempt.model)):
+                return witness.model
+            # The optimiser cannot help with a hypothesis that no finite model decides, such as one on a Gaussian.
+            undecided += attempt.truth is None
+            if undecided == MOST_UNDECIDED:
+                return None
+        found = _optimised(problem, seconds, seed, None)
+        return found and found.model
+    return None
+
+
+def _simple_attempts(problem: Restatement, random: Random) -> Iterator[Attempt]:
+    drawer = Drawer([*problem.variables], [*problem.constraints, ~problem.goal], CERTIFYING_WORK)
+
+    def frame() -> Frame:
+        length = drawer.shortest + random.choice((0, 1, 1, 2) if not problem.subset else (0, 0, 1))
+        return problem.frame({name: random.choice((2, 2, 1, 3)) for name in drawer.spaces}, length, [length, 3])
+
+    def attempts() -> Iterator[Attempt]:
+        with suppress(InputError):  # A table would be too large.
+            yield drawer.plainest()
+            yield from drawer.attempts(frame, random, REPAIRS)
+
+    steps = 0
+    for attempt in itertools.islice(attempts(), MOST_ATTEMPTS):
+        yield attempt._replace(model=replace(attempt.model, subset=problem.subset))
+        if (steps := steps + attempt.steps) > MOST_STEPS:
+            return
+
+
+def _optimised(problem: Restatement, seconds: float, seed: int, reserve: Witness | None) -> Witness | None:
+    if not seconds:
+        return reserve
+    from symbounds.models.search.driver import Search  # NumPy is imported only now.
+
+    return Search(problem, seconds, seed, reserve).run()
