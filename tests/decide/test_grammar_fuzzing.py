@@ -17,7 +17,7 @@ from symbounds.errors import InputError
 from symbounds.notation.grammar import parse_claim
 from symbounds.notation.grammar.symbols import ADVICE, SYMBOLS
 from symbounds.notation.printing import latex, text
-from symbounds.terms import PI, PROP, Term, num, var
+from symbounds.terms import PI, PROP, Term, num, power, var
 
 MANY = settings(max_examples=5 * settings.default.max_examples)
 CLAIMS = [
@@ -37,7 +37,7 @@ def as_python_reads(node):
             return -as_python_reads(node.operand)
         case ast.BinOp(op=ast.Pow()):
             whole = integer_literal(node.right)
-            return as_python_reads(node.left) ** (as_python_reads(node.right) if whole is None else whole)
+            return power(as_python_reads(node.left), as_python_reads(node.right) if whole is None else num(whole))
         case ast.BinOp():
             return ARITHMETIC[type(node.op)](as_python_reads(node.left), as_python_reads(node.right))
     return Term(node.func.id, tuple(map(as_python_reads, node.args)))

@@ -33,11 +33,11 @@ def rows(table):
         ("x**-2", x**-2),
         ("x**(-2)", x**-2),
         ("x**+((2))", x**2),
-        ("x**2.0", x ** num(2)),
-        ("x**2.", x ** num(2)),
-        ("x**1e0", x ** num(1)),
+        ("x**2.0", x**2),
+        ("x**2.", x**2),
+        ("x**1e0", x**1),
         ("x**(4/2)", x ** (num(4) / 2)),
-        ("x**2**3", x ** (num(2) ** 3)),
+        ("x**2**3", Term("zpow", (x, num(2) ** 3))),
         ("2**-x**2", 2 ** -(x**2)),
         ("x/y/z", x / y / z),
         ("x/y*z", x / y * z),
@@ -61,6 +61,11 @@ def test_precedence_and_powers(text, term):
 )
 def test_decimals_are_exact(text, value):
     assert str(side(text).value) == value
+
+
+def test_an_exponent_that_is_an_integer_by_its_form_gives_the_integer_power():
+    n = var("n", INT)
+    assert parse_claim("x**(2*n + 1) <= x^y", ["n"]) == (Term("zpow", (x, 2 * n + 1)) <= x**y)
 
 
 def test_chains_and_integers():

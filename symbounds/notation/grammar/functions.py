@@ -6,7 +6,7 @@ from itertools import pairwise
 from symbounds.notation.grammar.pieces import Piece
 from symbounds.notation.grammar.refusal import Refusal
 from symbounds.notation.grammar.symbols import ALL_FUNCTIONS, NAME_IT
-from symbounds.terms import ONE, Definition, Term, exp, ite, log, sqrt, var
+from symbounds.terms import ONE, Definition, Term, exp, ite, log, power, sqrt, var
 
 # Papers keep these letters for functions, so f(1-p) is not taken for a product as n(1-p) is.
 _FUNCTION_LETTERS = {*"fghoEFHOPQ", "phi", "varphi", "psi", "Phi", "Psi", "Gamma", "Lambda", "Omega", "Theta", "ell"}
@@ -15,12 +15,12 @@ _NUMBERS = ("integer", "decimal")
 
 
 def raised(base: Piece, exponent: Piece) -> Term:
-    """The integer power if the exponent is an integer literal, and else the real one."""
+    """The integer power if the exponent is an integer by its form, and else the real one."""
     if base.visible.form == "constant" and base.visible.label == "e":
         return exp(exponent.value)
     if exponent.inside.form in ("integer", "signed integer"):
         return base.value ** int(exponent.inside.label)
-    return base.value**exponent.value
+    return power(base.value, exponent.value)
 
 
 def superscripted(base: Piece, exponent: Piece) -> Term:

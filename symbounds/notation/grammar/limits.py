@@ -51,6 +51,6 @@ def _value(node: Term, args: list[Decimal], context: decimal.Context) -> Decimal
             return context.divide(*args)
         case "ipow":
             return context.power(args[0], node.value)
-        case "pow":
+        case "pow" | "zpow":
             return context.power(*args)
     return _UNKNOWN
