@@ -1,12 +1,11 @@
-"""The entry points. "proved" rests on a contradiction in `trusted.deduction`, on a certificate that `trusted.checker`
-accepts, or on the value of a goal that has no variables."""
+"""The entry points. The searches only propose: "proved" is said here alone, and only once the checker has accepted."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
-from symbounds.arithmetic.deducing import by_algebra, deduced, is_opaque, problem
 from symbounds.arithmetic.outcome import Effort, Line, Outcome
+from symbounds.arithmetic.quick_search import by_algebra, deduced, is_opaque, problem
+from symbounds.certificates.checker import Proof, check
 from symbounds.certificates.limits import OutOfTime, TooLarge, seconds_left, time_limit
-from symbounds.certificates.translation import OPEN
 from symbounds.errors import SortError
 from symbounds.terms import FALSE, PROP, Term
 
@@ -26,16 +25,12 @@ def entails(
     reason = "No proof and no counterexample was found."
     try:
         with time_limit(_BACKSTOP_SECONDS if timeout is None else timeout):
-            facts = problem(premises, goal, OPEN)
-            # For a plain claim, the full search has a better place for z3.
-            used = deduced(facts, by_algebra if effort is Effort.QUICK or is_opaque(facts) else None)
-            if used is not None:
-                return Outcome("proved", used, explain=lambda: _explained([premises[k] for k in used], goal))
-            if effort is Effort.FULL:
-                from symbounds.arithmetic.thorough import settle
-
-                if outcome := settle(premises, goal):
-                    return outcome
+            for found in _findings(premises, goal, effort):
+                if isinstance(found, Outcome):
+                    if not found.proved:
+                        return found
+                elif support := check(premises, goal, found):
+                    return _proved(premises, goal, found, support.used)
     except OutOfTime:
         seconds_left()  # A limit of the caller's that has run out is the caller's to handle.
         reason = "The time limit was reached."
@@ -50,7 +45,22 @@ def contradictory(premises: Sequence[Term]) -> tuple[int, ...] | None:
     return outcome.used if outcome.proved else None
 
 
-def _explained(premises: Sequence[Term], goal: Term) -> tuple[Line, ...]:
-    from symbounds.arithmetic.thorough import explained
+def _findings(premises: tuple[Term, ...], goal: Term, effort: Effort) -> Iterator[Proof | Outcome]:
+    """Proofs to check, and counterexamples, from the cheapest search to the dearest."""
+    facts = problem(premises, goal)
+    # For a plain claim, the full search has a better place for z3.
+    if proof := deduced(facts, by_algebra if effort is Effort.QUICK or is_opaque(facts) else None):
+        yield proof
+    if effort is Effort.FULL:
+        from symbounds.arithmetic.full_search import findings
 
-    return explained(premises, goal)
+        yield from findings(premises, goal)
+
+
+def _proved(premises: tuple[Term, ...], goal: Term, proof: Proof, used: tuple[int, ...]) -> Outcome:
+    def explain() -> tuple[Line, ...]:
+        from symbounds.arithmetic.full_search import explained
+
+        return explained(premises, goal, proof)
+
+    return Outcome("proved", used, proof, explain=explain)

@@ -11,30 +11,45 @@ from symbounds.arithmetic.search.forms import stripped
 from symbounds.certificates.analysis import Path
 from symbounds.certificates.calculus import derivative
 from symbounds.certificates.cases import Case
-from symbounds.certificates.checker import Certificate, apply
-from symbounds.certificates.formulas import ANY, NONNEGATIVE, NULL, Formula
+from symbounds.certificates.checker import Certificate, Proof, apply, nodes
+from symbounds.certificates.formulas import ANY, NONNEGATIVE, NULL
+from symbounds.certificates.inferences import Claims, Product
 from symbounds.certificates.limits import Inapplicable, OutOfTime, TooLarge, time_limit
 from symbounds.certificates.polynomials import ONE, Poly
 from symbounds.certificates.rules import Instance, image
 from symbounds.terms import Term, eq, log, num
 
-Proof = tuple[Sequence[Formula], Formula, Certificate]
 _MAX_LINES, _SECONDS = 14, 2.0
-_SILENT = ("simplify", "forget")
-_IDEAS = ("slide", "chord", "boxes", "bound")
+_SILENT = ("simplify", "forget", "keep")
+_IDEAS = ("slide", "chord", "boxes", "bound", "law", "induction")
+_SMALL_STEPS = ("strike", "either", "pieces", "fraction", "divide", "normalise", "substitute", "logarithms", "tangent")
 
 
-def proof(proofs: Sequence[Proof]) -> tuple[Line, ...]:
-    """`proofs` has one entry for each conjunct of the goal that needed any; the last is the main one."""
-    if not proofs:
+def can_tell(found: Proof) -> bool:
+    """Whether the last conjunct of the goal has a certificate of its own, in steps that a reader can follow."""
+    last = found.certificates[-1]
+    return last.rule == "keep" and all(node.rule not in _SMALL_STEPS for node in nodes(last))
+
+
+def summary(found: Proof) -> tuple[Line, ...]:
+    if all(map(_is_routine, found.certificates)):
+        return (("This follows case by case, from signs and by adding multiples of the givens.",),)
+    return (("This follows case by case, by eliminating unknowns and then by analysis.",),)
+
+
+def proof(found: Proof) -> tuple[Line, ...]:
+    """The conjuncts that needed any premise are listed, and the argument for the last of them is told."""
+    kept = [(node.arguments[0], node.children[0]) for node in found.certificates if node.rule == "keep"]
+    needed = [(facts, below) for facts, below in kept if len(facts) > 1 or below.rule != "signs"]
+    if not needed:
         return (("It follows at once from the normal forms of the terms, or is among the givens.",),)
     lines: list[Line] = []
     with suppress(Inapplicable, OutOfTime, TooLarge, RecursionError), time_limit(_SECONDS):
-        *earlier, (facts, goal, certificate) = proofs
+        *earlier, (facts, certificate) = needed
         if earlier:
-            lines.append(("First, ", *_listed(as_statement(part) for _, part, _ in earlier), "."))
-        lines.append(("To show: ", as_statement(goal), "."))
-        steps = _narrated(Case((*facts, ~goal)), certificate, "")
+            lines.append(("First, ", *_listed(as_statement(~before[-1]) for before, _ in earlier), "."))
+        lines.append(("To show: ", as_statement(~facts[-1]), "."))
+        steps = _narrated(Case(facts), certificate, "")
         lines += islice(steps, _MAX_LINES)
         if next(steps, None):
             lines.append(("(Further steps are left out.)",))
@@ -66,6 +81,9 @@ def _narrated(case: Case, certificate: Certificate, indent: str) -> Iterator[Lin
                 yield (indent, "Where ", as_statement(new[0]), ":")
             yield from _narrated(child, below, indent + "  " * (len(live) > 1))
         return
+    if certificate.rule == "combine":
+        yield (indent, *_combination(case, *certificate.arguments))
+        return
     following = certificate.children[-1]
     undone = certificate.rule == following.rule == "rescale" and certificate.arguments[0] == following.arguments[1]
     if undone:
@@ -83,15 +101,21 @@ def _narrated(case: Case, certificate: Certificate, indent: str) -> Iterator[Lin
 def _closing(case: Case, certificate: Certificate) -> Line:
     if case.empty or certificate.rule == "signs":
         return ("This follows from the signs and ranges of the terms and their factors.",)
-    if certificate.rule == "combine":
-        facts = (compared(poly, case.stated(poly)) for poly, _ in certificate.arguments[0][1:])
-        return ("This follows by adding multiples of ", *_listed(facts), ".")
     if certificate.rule == "boxes":
         variables = map(atom_term, certificate.arguments[0].leaves)
         return ("Interval arithmetic shows this on small pieces of the range of ", *_listed(variables), ".")
     instances: tuple[Instance, ...] = certificate.arguments[0]
     laws = [law for name, polys in instances if (law := _law(name, polys)) is not None]
     return ("This is polynomial algebra, which z3 decides", *((", given ", *_listed(laws)) if laws else ()), ".")
+
+
+def _combination(case: Case, parts: tuple[Product, ...], signs: Claims) -> Line:
+    """The last relation is the denied goal, so it is not listed."""
+    stated = (poly for poly, _ in signs if poly.constant is None and poly.primitive()[1] in case.signs.known)
+    facts = [compared(poly, case.stated(poly)) for poly in stated if poly.primitive()[1] != case.relations[-1].poly]
+    squares = [as_term(poly) ** k for _, factors in parts for poly, k in factors if k % 2 == 0]
+    pieces = (*facts, *(square >= 0 for square in squares))
+    return ("This follows by adding multiples of ", *_listed(pieces), ".") if pieces else ("This is an identity.",)
 
 
 def _law(name: str, polys: tuple[Poly, ...]) -> Term | None:
@@ -124,12 +148,21 @@ def _step(case: Case, certificate: Certificate, main: Case) -> Line:
                 return (action, " both sides. To show: ", compared(new, mask ^ ANY), ".")
             return (action, " ", compared(left - right, mask), " to get ", compared(new, mask), ".")
         case "bound":
-            return ("A tangent to the logarithm leaves to show ", compared(arguments[1], NONNEGATIVE), ".")
+            return ("By a lower bound, it is enough to show ", compared(arguments[1], NONNEGATIVE), ".")
+        case "law":
+            return (f"Use the law “{arguments[0]}” at ", *_listed(map(as_term, arguments[1])), ".")
+        case "induction":
+            x, base, step = atom_term(arguments[0]), *map(as_term, arguments[1:])
+            return ("Use induction on ", x, ", from ", base, " in steps of ", step, ".")
+        case "boxes":
+            return _closing(case, certificate)
         case "chord":
             f, x, low, high = arguments
             ends = eq(atom_term(x), as_term(low)), eq(atom_term(x), as_term(high))
             return (as_term(f), " is not negative at ", *_listed(ends), ". To show: it is concave between them.")
-    return _slide(main, *arguments[:2])
+        case "slide":
+            return _slide(main, *arguments[:2])
+    return (f"By the rule “{certificate.rule}”.",)
 
 
 def _slide(main: Case, f: Poly, path: Path) -> Line:

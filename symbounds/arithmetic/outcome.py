@@ -7,6 +7,7 @@ from fractions import Fraction
 from functools import cached_property
 from typing import Literal
 
+from symbounds.certificates.checker import Proof
 from symbounds.terms import Term
 
 Verdict = Literal["proved", "refuted", "independent", "unknown"]
@@ -22,7 +23,7 @@ class Effort(Enum):
 
 @dataclass(frozen=True)
 class Outcome:
-    """`used` holds the positions of the premises that a proof needs.
+    """`used` holds the positions of the premises that a proof needs, and `proof` is what the checker accepted.
 
     A refutation has a `witness`, and either `undefined`, a subterm of the goal with no value there, or `failed`, a
     relation of the goal that is false there, with the values of its two sides in `sides`, as decimal text.
@@ -30,6 +31,7 @@ class Outcome:
 
     verdict: Verdict
     used: tuple[int, ...] = ()
+    proof: Proof | None = field(default=None, repr=False, compare=False)
     witness: Mapping[Term, Fraction | Term] = field(default_factory=dict)
     failed: Term | None = None
     sides: tuple[str, str] | None = None

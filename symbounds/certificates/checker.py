@@ -1,30 +1,33 @@
-"""Checks a certificate by applying its rules."""
+"""The one door. `check` takes premises, a goal and a proof from anywhere, and accepts the proof or not.
 
-from collections.abc import Callable
+A goal follows if no point makes the premises true and the goal false: that is, if their `Case` is empty. A rule turns
+a case into others, such that it is empty if they all are, and a certificate is a tree of rules that leaves no case.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import lru_cache
 from typing import Any, NamedTuple
 
-from symbounds.certificates import analysis, boxes, rules
+from symbounds.certificates import analysis, boxes, inferences, rules
 from symbounds.certificates.cases import Case
+from symbounds.certificates.evaluation import truth
+from symbounds.certificates.formulas import Formula, every
 from symbounds.certificates.limits import Inapplicable, TooLarge
+from symbounds.certificates.polynomials import Atom, Poly
+from symbounds.certificates.smt import Attempt
+from symbounds.certificates.translation import OPEN, Translator
+from symbounds.terms import PROP, Term
 
 RULES: dict[str, Callable[..., list[Case]]] = {
-    "signs": rules.signs,
-    "combine": rules.combine,
-    "algebra": rules.algebra,
-    "simplify": rules.simplify,
-    "forget": rules.forget,
-    "alternatives": rules.alternatives,
-    "split": rules.split,
-    "branches": rules.branches,
-    "eliminate": rules.eliminate,
-    "define": rules.define,
-    "rescale": rules.rescale,
-    "bound": rules.bound,
-    "through": rules.through,
+    **inferences.RULES,
+    **rules.RULES,
     "slide": analysis.slide,
     "chord": analysis.chord,
     "boxes": boxes.boxes,
 }
+_MALFORMED = (ArithmeticError, AttributeError, LookupError, TypeError, ValueError)
 
 
 class Certificate(NamedTuple):
@@ -35,19 +38,92 @@ class Certificate(NamedTuple):
     children: tuple["Certificate", ...] = ()
 
 
-def apply(case: Case, rule: str, arguments: tuple[Any, ...] = ()) -> list[Case]:
-    """The cases that a rule leaves. A case remembers them, so that checking does not repeat the search's work."""
-    if (rule, arguments) not in case.derived:
-        case.derived[rule, arguments] = RULES[rule](case, *arguments)
-    return case.derived[rule, arguments]
+@dataclass(frozen=True, eq=False)
+class Proof:
+    """That a goal follows from the premises at the positions `used`, with the terms in `whole` as mere unknowns.
+
+    Each certificate shows the next conjunct of the goal, given those before it, and the last shows all that are left.
+    With none, the goal has no variables and is evaluated; `equations` are the ties that balls cannot settle.
+    """
+
+    used: tuple[int, ...]
+    certificates: tuple[Certificate, ...]
+    whole: frozenset[Term] = frozenset()
+    equations: tuple[tuple[Term, "Proof"], ...] = ()
+
+
+class Support(NamedTuple):
+    """What an accepted proof rests on: the premises at these positions, and perhaps z3."""
+
+    used: tuple[int, ...]
+    asked_z3: bool
+
+
+def check(premises: Sequence[Term], goal: Term, proof: Proof | None) -> Support | None:
+    if type(proof) is not Proof or type(proof.used) is not tuple:
+        return None
+    if not all(type(position) is int and 0 <= position < len(premises) for position in proof.used):
+        return None
+    return _support(tuple([premises[position] for position in proof.used]), goal, proof)
+
+
+@lru_cache(maxsize=2048)
+def _support(premises: tuple[Term, ...], goal: Term, proof: Proof) -> Support | None:
+    """Remembered by the identity of the proof, so that a second look at it is free."""
+    if not all(type(statement) is Term and statement.sort == PROP for statement in (*premises, goal)):
+        return None
+    if not proof.certificates:
+        ties = {equation: found for equation, why in proof.equations if (found := check((), equation, why))}
+        asked_z3 = any(found.asked_z3 for found in ties.values())
+        return Support(proof.used, asked_z3) if truth(goal, {}, ties.__contains__) else None
+    translator = translator_for(frozenset(proof.whole))
+    known, wanted = [*map(translator.statement, premises)], translator.statement(goal).conjuncts
+    *earlier, last = certificates = tuple(proof.certificates)
+    # A guard comes before what it guards, so the first conjunct that is not true is false.
+    for conjunct, certificate in zip(wanted, earlier, strict=False):
+        if not accepts(Case((*known, ~conjunct)), certificate):
+            return None
+        known.append(conjunct)
+    if not accepts(Case((*known, ~every(wanted[len(earlier) :]))), last):
+        return None
+    return Support(proof.used, any(node.rule == "algebra" for node in nodes(*certificates)))
+
+
+@lru_cache(maxsize=16)
+def translator_for(whole: frozenset[Term]) -> Translator:
+    return Translator(whole) if whole else OPEN
 
 
 def accepts(case: Case, certificate: Certificate) -> bool:
     """Whether the certificate shows that the case is empty."""
-    if case.empty:
-        return True
+    pending = [(case, certificate)]
     try:
-        cases = apply(case, certificate.rule, certificate.arguments)
-    except (Inapplicable, TooLarge):
+        while pending:
+            case, node = pending.pop()
+            if type(node) is not Certificate or type(node.children) is not tuple or not _is_data(node.arguments):
+                return False
+            pending += zip(apply(case, node.rule, node.arguments), node.children, strict=True)
+    except (Inapplicable, TooLarge, *_MALFORMED):
         return False
-    return len(cases) == len(certificate.children) and all(map(accepts, cases, certificate.children))
+    return True
+
+
+def apply(case: Case, rule: str, arguments: tuple[Any, ...] = ()) -> list[Case]:
+    return RULES[rule](case, *arguments)
+
+
+def nodes(*certificates: Certificate) -> Iterator[Certificate]:
+    pending = list(certificates)
+    while pending:
+        pending += (node := pending.pop()).children
+        yield node
+
+
+def _is_data(argument: Any) -> bool:
+    """Exact numbers, names and normal forms: nothing that rounds, and nothing that runs code of the search's."""
+    kind = type(argument)
+    if kind is Poly or kind is Formula:
+        return bool(argument.is_normal())
+    if kind in (tuple, frozenset, analysis.Path):
+        return all(map(_is_data, argument))
+    return argument is None or kind in (int, str, Atom, bool, Fraction, Attempt)

@@ -50,6 +50,14 @@ class Formula:
                 self._negation = (some if self.op == "and" else every)(~part for part in self.parts)
         return self._negation
 
+    def is_normal(self) -> bool:
+        """Whether it has the form that `relation`, `every` and `some` give."""
+        if self.op == "sign":
+            fits = type(self.poly) is Poly and self.poly.is_normal() and type(self.mask) is int
+            return fits and 0 < self.mask < ANY and self.poly.constant is None and not self.parts
+        parts = self.parts if self.op in ("and", "or") and self.poly is ONE and type(self.parts) is tuple else (None,)
+        return all(type(part) is Formula and part.is_normal() for part in parts)
+
     @property
     def atoms(self) -> frozenset[Atom]:
         if self._atoms is None:

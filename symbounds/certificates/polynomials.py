@@ -7,16 +7,18 @@ is admissible and right wherever the operation is defined on admissible operands
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from fractions import Fraction
-from itertools import count
+from functools import lru_cache
+from itertools import count, pairwise
 from math import comb, gcd, lcm
 from threading import Lock
-from typing import Any, TypeAlias
+from typing import Any, Final, TypeAlias
 from weakref import WeakValueDictionary
 from zlib import crc32
 
 from symbounds.certificates.limits import TooLarge, seconds_left
+from symbounds.terms import INT, Term
 
 Rational: TypeAlias = int | Fraction
 Monomial: TypeAlias = "tuple[tuple[Atom, Rational], ...]"
@@ -37,8 +39,13 @@ class Atom:
 
     __slots__ = ("__weakref__", "args", "atoms", "closed", "digest", "integer", "kind", "rank", "special")
 
-    def __init__(self, kind: str, args: tuple[Any, ...], digest: int, integer: bool) -> None:
-        self.kind, self.args, self.digest, self.integer = kind, args, digest, integer
+    def __init__(self, kind: str, args: tuple[Any, ...], digest: int) -> None:
+        if not _fits(kind, args):
+            raise TypeError(f"these are not the arguments of an atom of kind {kind}")
+        self.kind, self.args, self.digest = kind, args, digest
+        self.integer: bool = args[0].sort == INT if kind in LEAVES else kind == "floor"
+        if kind in ("abs", "ite"):
+            self.integer = all(part.integer for part in args[kind == "ite" :])
         # The order of atoms comes from their form, so that it is the same whatever was decided before.
         self.special = kind not in _KINDS
         self.rank = (((_kind_rank(kind) << 64) + digest % 2**64) << 64) + next(_serials)
@@ -60,6 +67,15 @@ class Atom:
         return other is self or other in self.atoms
 
 
+def _fits(kind: str, args: tuple[Any, ...]) -> bool:
+    """Atoms are shared with the checker, so a malformed one must never come to exist."""
+    if kind in LEAVES:
+        return len(args) == 1 and type(args[0]) is Term
+    if len(args) != {"pi": 0, "ite": 3}.get(kind, 1) or any(type(arg) is not Poly for arg in args[kind == "ite" :]):
+        return False
+    return all(arg.is_normal() for arg in args) and (kind != "exp" or [*args[0].terms.values()] == [1])
+
+
 def _kind_rank(kind: str) -> int:
     return _KINDS.index(kind) if kind in _KINDS else len(_KINDS) + crc32(kind.encode())
 
@@ -74,15 +90,16 @@ def atom(kind: str, *args: Any, digest: int | None = None, integer: bool = False
         if found is None:
             if digest is None:
                 digest = hash((_kind_rank(kind), *(arg.digest for arg in args)))
-            found = _interned[kind, args] = Atom(kind, args, digest, integer)
+            found = _interned[kind, args] = Atom(kind, args, digest)
         return found
 
 
 class Poly:
-    __slots__ = ("_affine", "_atoms", "_hash", "_primitive", "_shift", "terms")
+    __slots__ = ("_affine", "_atoms", "_hash", "_normal", "_primitive", "_shift", "terms")
 
-    def __init__(self, terms: dict[Monomial, Rational]) -> None:
-        self.terms = terms
+    def __init__(self, terms: Mapping[Monomial, Rational]) -> None:
+        self.terms: Final = terms
+        self._normal = False
         self._hash: int | None = None
         self._primitive = False
         self._shift: Shift | None = None
@@ -100,6 +117,22 @@ class Poly:
     def __repr__(self) -> str:
         parts = ("*".join([str(c), *(f"{a}" if k == 1 else f"{a}^{k}" for a, k in m)]) for m, c in self.ordered())
         return " + ".join(parts) or "0"
+
+    def is_normal(self) -> bool:
+        """Whether it has the form that the operations here give: exact numbers, none zero, and atoms in order."""
+        self._normal = self._normal or all(
+            _is_exact(c)
+            and type(monomial) is tuple
+            and all(type(a) is Atom and _is_exact(k) for a, k in monomial)
+            and (len(monomial) < 2 or all(a.rank < b.rank for (a, _), (b, _) in pairwise(monomial)))
+            for monomial, c in self.terms.items()
+        )
+        return self._normal
+
+    def coefficient(self, factor: Atom, exponent: Rational = 1) -> Poly:
+        """That of one power of an atom. It is admissible wherever this polynomial is."""
+        power = factor, exponent
+        return Poly({tuple([f for f in m if f != power]): c for m, c in self.terms.items() if power in m})
 
     def ordered(self) -> list[tuple[Monomial, Rational]]:
         return sorted(self.terms.items())
@@ -228,6 +261,17 @@ _forms: WeakValueDictionary[frozenset[tuple[Monomial, Rational]], Form] = WeakVa
 def _form(poly: Poly) -> Form:
     with _interning:
         return _forms.setdefault(frozenset(poly.terms.items()), Form())
+
+
+def _is_exact(value: object) -> bool:
+    return (type(value) is int or type(value) is Fraction) and value != 0
+
+
+@lru_cache(maxsize=4096)
+def reached(poly: Poly) -> tuple[Atom, ...]:
+    """The atoms that are admissible wherever the polynomial is: all but those inside an `ite`. Inner ones come last."""
+    top = sorted(poly.factors)
+    return tuple(dict.fromkeys((*top, *(a for factor in top if factor.unary for a in reached(factor.args[0])))))
 
 
 def number(value: Rational) -> Poly:

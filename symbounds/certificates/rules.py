@@ -1,9 +1,9 @@
-"""The rules of algebra. A rule turns a case into others, such that it is empty if they all are.
+"""The rules of algebra that work on a whole case, after propagation.
 
 A rule with a side condition leaves the case where that condition fails as well. The main case comes last.
 """
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from symbounds.certificates import functions, solver
 from symbounds.certificates.cases import Case
@@ -24,29 +24,18 @@ from symbounds.certificates.formulas import (
     times,
 )
 from symbounds.certificates.functions import Rewriter
+from symbounds.certificates.inferences import require, values_of
 from symbounds.certificates.laws import LAWS
 from symbounds.certificates.limits import Inapplicable
-from symbounds.certificates.polynomials import Atom, Poly, number, single, total
-from symbounds.certificates.signs import Signs, plus, raised
+from symbounds.certificates.polynomials import Atom, Poly, number, single
+from symbounds.certificates.signs import Signs, raised
 
 Instance = tuple[str, tuple[Poly, ...]]
 
 
 def signs(case: Case) -> list[Case]:
-    """The signs of a relation's factors rule it out."""
-    if all(case.signs.factored(fact.poly) for fact in reversed(case.relations)):
-        raise Inapplicable
-    return []
-
-
-def combine(case: Case, parts: tuple[tuple[Poly, Poly], ...]) -> list[Case]:
-    """A sum of relations, each times a weight, has a sign that it cannot have."""
-    mask = NULL
-    for poly, weight in parts:
-        if case.reduced(admissible(weight)) is not TRUE:
-            raise Inapplicable
-        mask = plus(mask, times(case.stated(poly), case.signs(weight)))
-    if case.signs(total(poly * weight for poly, weight in parts)) & mask:
+    """Propagation, or the signs of its factors, rule a relation out."""
+    if not case.empty and all(case.signs.factored(fact.poly) for fact in reversed(case.relations)):
         raise Inapplicable
     return []
 
@@ -113,14 +102,8 @@ def split(case: Case, condition: Formula) -> list[Case]:
 
 def branches(case: Case, piecewise: Atom) -> list[Case]:
     """The condition of an `ite` is true or false, and the argument of an `abs` is or is not negative."""
-    if piecewise not in case.reached or piecewise.kind not in ("ite", "abs"):
-        raise Inapplicable
-    if piecewise.kind == "ite":
-        condition, then, otherwise = piecewise.args
-    else:
-        condition, then, otherwise = relation(piecewise.args[0], NONNEGATIVE), piecewise.args[0], -piecewise.args[0]
-    sides = (condition, then), (~condition, otherwise)
-    return [Case((side, *rewritten(case, {piecewise: value}))) for side, value in sides]
+    require(piecewise in case.reached)
+    return [Case((side, *rewritten(case, {piecewise: value}))) for side, value in values_of(piecewise)]
 
 
 def eliminate(case: Case, equation: Poly, unknown: Atom) -> list[Case]:
@@ -190,7 +173,7 @@ def provided(case: Case, condition: Formula) -> tuple[list[Case], Case]:
 
 def linear_parts(poly: Poly, unknown: Atom) -> tuple[Poly, Poly]:
     """(a, b) with poly = a·unknown + b, where neither mentions the unknown."""
-    slope = Poly({tuple(f for f in m if f[0] is not unknown): c for m, c in poly.terms.items() if (unknown, 1) in m})
+    slope = poly.coefficient(unknown)
     rest = Poly({m: c for m, c in poly.terms.items() if (unknown, 1) not in m})
     if unknown in slope.atoms or unknown in rest.atoms or not slope.terms:
         raise Inapplicable
@@ -200,3 +183,7 @@ def linear_parts(poly: Poly, unknown: Atom) -> tuple[Poly, Poly]:
 def rewritten(case: Case, values: dict[Atom, Poly], facts: Iterable[Formula] | None = None) -> list[Formula]:
     rewriter = Rewriter(case.signs, values)
     return [fact.mapped(rewriter.relation) for fact in (case.facts if facts is None else facts)]
+
+
+_ALL = signs, algebra, simplify, forget, alternatives, split, branches, eliminate, define, rescale, bound, through
+RULES: dict[str, Callable[..., list[Case]]] = {rule.__name__: rule for rule in _ALL}

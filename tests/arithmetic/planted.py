@@ -42,6 +42,8 @@ def real(value):
 
 def power(base, exponent, whole):
     if sign(base) == 0:
+        if whole and exponent == 0:
+            return MP.one
         if sign(exponent) <= 0:
             raise Undefined
         return MP.zero
@@ -111,7 +113,7 @@ def poly_value(poly, point):
 def _factor(atom, k, point):
     if atom.kind == "statement":
         node = atom.args[0]
-        return 1 if holds(node, point) else -1
+        return power(real(1 if holds(node, point) else -1), real(k), k.denominator == 1)
     if atom.kind in ("variable", "opaque"):
         # An undefined term has some value, of which nothing is said.
         base = real(Fraction(7) if point[atom.args[0]] is None else point[atom.args[0]])

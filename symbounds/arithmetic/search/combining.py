@@ -5,6 +5,7 @@ from functools import lru_cache
 
 from symbounds.certificates.cases import Case
 from symbounds.certificates.formulas import NEGATIVE, NONZERO, NULL, POSITIVE, Formula, mirrored, times
+from symbounds.certificates.inferences import Claims, Product
 from symbounds.certificates.polynomials import ONE, Atom, Poly, Rational
 from symbounds.certificates.signs import plus
 
@@ -12,18 +13,15 @@ Combination = tuple[tuple[Poly, Poly], ...]
 _MAX_SUMS, _MAX_TERMS = 12, 24
 
 
-@lru_cache(maxsize=8192)
+@lru_cache(maxsize=2048)
 def _slopes(poly: Poly) -> dict[tuple[Atom, Rational], Poly]:
     """The coefficient of each power of an atom."""
-    found: dict[tuple[Atom, Rational], Poly] = {}
-    for monomial, c in poly.terms.items():
-        for power in monomial:
-            if not power[0].closed:
-                found.setdefault(power, Poly({})).terms[tuple(p for p in monomial if p != power)] = c
-    return found
+    powers = dict.fromkeys(power for monomial in poly.terms for power in monomial if not power[0].closed)
+    return {power: poly.coefficient(*power) for power in powers}
 
 
-def combination(case: Case) -> Combination | None:
+def combination(case: Case) -> tuple[tuple[Product, ...], Claims] | None:
+    """The arguments of the rule `combine`."""
     facts = [fact for fact in case.relations if fact.mask != NONZERO and len(fact.poly.terms) <= _MAX_TERMS]
     if len(facts) < 2 or facts[-1] is not case.relations[-1]:
         return None
@@ -31,7 +29,8 @@ def combination(case: Case) -> Combination | None:
     sums = _sums(case, start.poly, start.mask, ((start.poly, ONE),), facts)
     for _, (total, mask, parts) in zip(range(_MAX_SUMS), sums, strict=False):
         if not case.signs(total) & mask:
-            return parts
+            signs = {poly: case.signs(poly) for pair in parts for poly in pair}
+            return tuple((1, ((poly, 1), (weight, 1))) for poly, weight in parts), tuple(signs.items())
     return None
 
 

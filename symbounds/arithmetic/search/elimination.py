@@ -4,17 +4,17 @@ from __future__ import annotations
 
 from functools import lru_cache
 
-from symbounds.certificates.bounds import moved
-from symbounds.certificates.deduction import Row, Scope
+from symbounds.arithmetic.search.coefficients import coefficient, whole
+from symbounds.arithmetic.search.scope import Row, Scope
 from symbounds.certificates.formulas import NONZERO, NULL, POSITIVE, mirrored, sign_of, times
-from symbounds.certificates.identities import coefficient, whole
+from symbounds.certificates.glance import moved
 from symbounds.certificates.polynomials import Atom, Form, Monomial, Poly, Rational
 
 _MAX_NEW_ROWS, _MAX_PRODUCTS = 24, 150
 Slopes = dict[Atom, Poly]
 
 
-@lru_cache(maxsize=65536)
+@lru_cache(maxsize=8192)
 def _slopes(poly: Poly) -> tuple[Slopes, frozenset[Atom], frozenset[Atom]]:
     """The coefficients of the atoms that occur to the first power, those with other powers, and those inside others."""
     curved = frozenset(a for monomial in poly.terms for a, k in monomial if k != 1)

@@ -28,7 +28,7 @@ class Form(NamedTuple):
 
 
 def is_transcendental(factor: Atom) -> bool:
-    return not factor.closed and (factor.kind in ("exp", "log") or any(map(_is_function, factor.atoms)))
+    return not factor.closed and (_is_function(factor) or any(map(_is_function, factor.atoms)))
 
 
 def is_exponential(factor: Atom) -> bool:
@@ -36,7 +36,7 @@ def is_exponential(factor: Atom) -> bool:
 
 
 def _is_function(factor: Atom) -> bool:
-    return factor.kind in ("exp", "log") and not factor.closed
+    return (factor.special or factor.kind in ("exp", "log")) and not factor.closed
 
 
 def oriented(fact: Formula) -> Poly:

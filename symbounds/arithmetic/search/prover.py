@@ -6,8 +6,9 @@ from symbounds.arithmetic.search.combining import combination
 from symbounds.arithmetic.search.floating import finds_point
 from symbounds.arithmetic.search.forms import Step, is_exponential
 from symbounds.arithmetic.search.refinement import Refinement
+from symbounds.arithmetic.search.steps import apply
 from symbounds.certificates.cases import Case
-from symbounds.certificates.checker import Certificate, apply
+from symbounds.certificates.checker import Certificate
 from symbounds.certificates.factoring import grouped
 from symbounds.certificates.formulas import NEGATIVE, NULL, POSITIVE, Formula, relation
 from symbounds.certificates.limits import Inapplicable, TooLarge
@@ -68,8 +69,8 @@ class Prover:
             if factor.kind == "ite" and not factor.args[1].atoms and not factor.args[2].atoms:
                 yield "branches", (factor,)
         linked = bool(case.relations) and any(factor.kind == "opaque" for factor in case.relations[-1].poly.factors)
-        if linked and (parts := combination(case)):
-            yield "combine", (parts,)
+        if linked and (arguments := combination(case)):
+            yield "combine", arguments
         if not all(fact.poly.affine for fact in case.relations) or kinds & {"base", "log", "exp", "abs", "ite"}:
             (simpler,) = apply(case, "simplify")
             if simpler.empty or not set(simpler.facts) <= set(case.facts):
@@ -77,8 +78,8 @@ class Prover:
         for fact in case.relations:
             if fact.mask == NULL:
                 yield from self._eliminations(case, fact)
-        if not linked and (parts := combination(case)):
-            yield "combine", (parts,)
+        if not linked and (arguments := combination(case)):
+            yield "combine", arguments
         yield "signs", ()
         if kinds & {"log", "exp"} or ("base" in kinds and len(case.clauses) <= 2):
             if 0 < len(case.clauses) <= 5:

@@ -2,10 +2,10 @@
 
 from contextlib import suppress
 
+from symbounds.arithmetic.search.coefficients import coefficient, products, whole
 from symbounds.arithmetic.search.forms import log_groups
-from symbounds.certificates.deduction import Row, Scope
+from symbounds.arithmetic.search.scope import Row, Scope
 from symbounds.certificates.formulas import NONZERO, NULL, POSITIVE, times
-from symbounds.certificates.identities import coefficient, products, whole
 from symbounds.certificates.limits import Inapplicable
 
 _MAX_TERMS = 60
@@ -47,7 +47,7 @@ def without_logarithms(scope: Scope, row: Row) -> Row:
         if way == NONZERO:
             break
         upward = (way == POSITIVE) == (logs.terms[(unknown, 1),] > 0)
-        row = scope.combined(row, scope.tangent(row, logs if upward else -logs), unknown)
+        row = scope.combined(row, scope.tangent(logs if upward else -logs, row.reason), unknown)
     return scope.reduced(row) if row.fact.op == "sign" else row
 
 

@@ -5,24 +5,22 @@ from contextlib import suppress
 from random import Random
 
 from symbounds.arithmetic.search import rewriting
+from symbounds.arithmetic.search.bounds import STRICT
+from symbounds.arithmetic.search.coefficients import whole
 from symbounds.arithmetic.search.elimination import by_atoms, by_terms, essential, projected
 from symbounds.arithmetic.search.floating import walk
 from symbounds.arithmetic.search.relevance import leaves
-from symbounds.certificates.bounds import STRICT
-from symbounds.certificates.deduction import Clause, Row, Scope, Search, reached
+from symbounds.arithmetic.search.scope import Row, Scope, Search
 from symbounds.certificates.formulas import NONZERO, NULL, relation
-from symbounds.certificates.identities import whole
 from symbounds.certificates.limits import Inapplicable, TooLarge
-from symbounds.certificates.polynomials import Atom
+from symbounds.certificates.polynomials import Atom, reached
 
 _MAX_CASES = 300
 
 
 class Routine:
-    """`premises` is the reason made of all the assumptions but the denied goal."""
-
-    def __init__(self, premises: int, stronger: Search | None) -> None:
-        self._premises, self._stronger = premises, stronger
+    def __init__(self, stronger: Search | None) -> None:
+        self._stronger = stronger
         self._cases = 0
 
     def explore(self, scope: Scope) -> None:
@@ -40,18 +38,14 @@ class Routine:
         scope.clauses = self._open_clauses(scope)
         if not scope.clauses:
             return self._conjunction(scope)
-        own = [position for position, (_, reason) in enumerate(scope.clauses) if self._is_own(reason)]
+        own = [position for position, (_, reason) in enumerate(scope.clauses) if scope.is_own(reason)]
         if self._cases == 1 and not own:
             by_terms(scope, self._linked(scope, projected(scope, essential(scope, scope.rows))))
-        return scope.alternatives(own[-1] if own else 0, self.explore)
-
-    def _is_own(self, reason: int) -> bool:
-        """Whether a fact comes from the goal or from a case, and not from the premises alone."""
-        return bool(reason & ~self._premises)
+        return scope.alternatives(scope.clauses.pop(own[-1] if own else 0), self.explore)
 
     def _check(self, scope: Scope) -> None:
         for row in scope.rows:
-            if self._is_own(row.reason):
+            if scope.is_own(row.reason):
                 scope.checked(row)
 
     def _reach(self, scope: Scope, facts: Iterable[tuple[frozenset[Atom], int]]) -> set[Atom]:
@@ -62,7 +56,7 @@ class Routine:
             for flag in own:
                 if flag.kind == "statement":
                     reason |= scope.bounds.stated(whole(flag))[1]
-            if self._is_own(reason):
+            if scope.is_own(reason):
                 seen |= own
             else:
                 rest.append(own)
@@ -74,12 +68,12 @@ class Routine:
         seen = self._reach(scope, [(leaves(fact), reason) for fact, reason in rows])
         return [row for row in rows if leaves(row.fact) <= seen]
 
-    def _open_clauses(self, scope: Scope) -> list[Clause]:
+    def _open_clauses(self, scope: Scope) -> list[Row]:
         """Those that bear on the goal and are not true already."""
         clauses = {
-            (parts, reason): frozenset().union(*map(leaves, parts))
-            for parts, reason in scope.clauses
-            if all(scope.bounds.rules_out(~part, False) is None for part in parts)
+            row: leaves(row.fact)
+            for row in scope.clauses
+            if all(scope.bounds.rules_out(~part, False) is None for part in row.fact.parts)
         }
         if not clauses:
             return []
@@ -92,7 +86,7 @@ class Routine:
         scope.rows = essential(scope, scope.rows)
         for row in scope.rows:
             if row.fact.mask == NONZERO and self._needs_sides(scope, row):
-                return scope.sides(row, self.explore)
+                return scope.alternatives(row, self.explore)
         scope.replace(self._linked(scope, projected(scope, scope.rows)))
         by_terms(scope, scope.rows)
         for row in scope.rows:
@@ -115,8 +109,8 @@ class Routine:
         if all(factor.kind != "exp" for row in rows for factor in row.fact.atoms) and _changed(scope, rows):
             return self.explore(scope)
         squares = [rewriting.squared(scope, row) for row in rows]
-        tangents = [rewriting.without_logarithms(scope, row) if self._is_own(row.reason) else row for row in rows]
-        lines = [rewriting.without_exponentials(scope, row) if self._is_own(row.reason) else row for row in scope.rows]
+        tangents = [rewriting.without_logarithms(scope, row) if scope.is_own(row.reason) else row for row in rows]
+        lines = [rewriting.without_exponentials(scope, row) if scope.is_own(row.reason) else row for row in scope.rows]
         for weaker, tried in ((squares, scope.rows), (tangents, rows), (lines, scope.rows)):
             if weaker != tried:
                 weaker = projected(scope, [row for row in weaker if row.fact.op == "sign"])
@@ -134,12 +128,12 @@ class Routine:
 
     def _hand_over(self, scope: Scope, stronger: Search) -> None:
         """First the rows about the goal's own leaves, then all. The goal goes last, where the search looks for it."""
-        wanted = frozenset().union(*[leaves(row.fact) for row in scope.rows if self._is_own(row.reason)])
-        rows = sorted(scope.rows, key=lambda row: (self._is_own(row.reason), not row.fact.poly.affine))
+        wanted = frozenset().union(*[leaves(row.fact) for row in scope.rows if scope.is_own(row.reason)])
+        rows = sorted(scope.rows, key=lambda row: (scope.is_own(row.reason), not row.fact.poly.affine))
         near = [row for row in rows if leaves(row.fact) <= wanted]
         if len(near) < len(rows) and walk([row.fact for row in near], 3, {}) is None:
-            scope.certified(near, stronger)
-        scope.certified(rows, stronger)
+            scope.hand_over(near, stronger)
+        scope.hand_over(rows, stronger)
 
     def _needs_sides(self, scope: Scope, row: Row) -> bool:
         """A denied equation does. That a denominator is not zero seldom helps."""
@@ -149,10 +143,10 @@ class Routine:
         if len(poly.terms) > 1:
             return True
         divides = any(k < 0 and a in poly.factors for other in scope.rows for m in other.fact.poly.terms for a, k in m)
-        return self._is_own(row.reason) and not divides
+        return scope.is_own(row.reason) and not divides
 
     def _piecewise(self, scope: Scope, kind: str) -> tuple[Row, Atom] | None:
-        for row in sorted(scope.rows, key=lambda row: not self._is_own(row.reason)):
+        for row in sorted(scope.rows, key=lambda row: not scope.is_own(row.reason)):
             for factor in reached(row.fact.poly):
                 if factor.kind == kind:
                     return row, factor
@@ -183,7 +177,7 @@ def _solve(scope: Scope) -> bool:
 
 
 def _changed(scope: Scope, rows: list[Row]) -> bool:
-    if rows == scope.rows:
+    if [row.fact for row in rows] == [row.fact for row in scope.rows]:
         return False
     scope.replace(rows)
     return True

@@ -1,18 +1,18 @@
 """The glue of derivations is proved without z3, and the false twin of each step is not proved at all."""
 
 import os
-import re
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
 
-from symbounds.arithmetic import Effort, entails, thorough
-from symbounds.arithmetic.deducing import deduced, problem
+from symbounds.arithmetic import Effort, entails
+from symbounds.arithmetic.quick_search import deduced, problem
 from symbounds.arithmetic.refutation import Refuter
 from symbounds.arithmetic.search import routine
-from symbounds.certificates.deduction import refute
+from symbounds.arithmetic.search.scope import refute
+from symbounds.certificates.checker import check
 from symbounds.certificates.translation import OPEN
 from symbounds.terms import (
     FALSE,
@@ -30,6 +30,7 @@ from symbounds.terms import (
     sqrt,
     var,
 )
+from symbounds.terms.vocabulary import binary_kl
 
 f = var("f", function(REAL, REAL, partial=True))
 A, B, D, G, M, P = map(f, range(6))
@@ -86,8 +87,9 @@ STEPS = {
 @pytest.mark.parametrize("name", STEPS)
 def test_a_routine_step_needs_no_stronger_search(name):
     premises, goal, _ = STEPS[name]
-    used = deduced(problem([var("u") > 0, *premises], goal, OPEN), None)
-    assert used is not None
+    offered = [var("u") > 0, *premises]
+    used, asked_z3 = check(offered, goal, deduced(problem(offered, goal), None))
+    assert not asked_z3
     assert 0 not in used
     assert entails([premises[position - 1] for position in used], goal, Effort.QUICK).proved
 
@@ -97,7 +99,7 @@ def test_its_false_twin_is_not_proved_even_if_no_point_is_sought(name, monkeypat
     premises, _, twin = STEPS[name]
     assert entails(premises, twin, timeout=20).verdict != "proved"
     monkeypatch.setattr(routine, "walk", lambda facts, moves, start: None)
-    assert deduced.__wrapped__(problem(premises, twin, OPEN), None) is None
+    assert deduced.__wrapped__(problem(premises, twin), None) is None
 
 
 @pytest.mark.parametrize("name", STEPS)
@@ -112,7 +114,7 @@ def test_a_term_lost_in_rounding_makes_no_countermodel():
 
 def test_a_fraction_that_is_zero_satisfies_a_weak_inequality():
     facts = [OPEN.statement(x / (x + 1) + 1 / (x + 1) <= 1), OPEN.statement(x > 0)]
-    assert refute(facts, lambda scope: [scope.reduced(row) for row in scope.rows]) is None
+    assert refute(facts[:1], facts[1], lambda scope: [scope.reduced(row) for row in scope.rows]) is None
 
 
 def test_the_nearest_point_of_a_geometric_grid():
@@ -122,11 +124,14 @@ def test_the_nearest_point_of_a_geometric_grid():
     assert not entails([A > 0, n >= 1], cost < 3 * sqrt(A / n) / 4, Effort.QUICK).proved
 
 
-def test_a_hard_step_with_opaque_terms_runs_out_of_work_before_time(monkeypatch):
-    monkeypatch.setattr(thorough, "_TURNS_WITH_UNKNOWNS", 3000)
-    entropy = -A * log(A) - (1 - A) * log(1 - A)
-    outcome = entails([A > 0, A < 1], entropy <= log(A) * log(1 - A) / log(2))
-    assert (outcome.verdict, outcome.explanation) == ("unknown", (("No proof and no counterexample was found.",),))
+def test_a_step_with_opaque_terms_is_as_provable_as_with_symbols():
+    def step(x, y, p, q):
+        g = a / (a - 1)
+        premises = [a > 1, d > 0, exp(x / g) <= 2 / d * p, g * log(p) <= y + log(q), q <= 4 * sqrt(n) / d]
+        return premises, x <= y + (2 * a - 1) / (a - 1) * log(2 / d) + log(2 * sqrt(n))
+
+    assert entails(*step(x, y, p, q)).proved
+    assert entails(*step(n * binary_kl(A, B), log(D) / (a - 1), M, P)).proved
 
 
 def test_the_weakest_bound_that_serves_is_the_one_used():
@@ -160,16 +165,10 @@ def test_a_linear_step_loads_neither_z3_nor_flint():
     assert _run(code, 0).strip() == "['proved', 'unknown'] set()"
 
 
-def test_the_search_makes_no_fact_of_its_own():
-    for path in Path(routine.__file__).parent.glob("*.py"):
-        forged = re.findall(r"\b(?:Row|Scope)\(|Contradiction|scope\._|\.record\(", path.read_text("utf-8"))
-        assert not forged, path
-
-
 def test_a_row_that_has_become_plainly_true_gives_no_contradiction():
     def explore(scope):
         (row,) = scope.rows
         plain = scope.combined(row, row, *row.fact.poly.factors)
         scope.met(plain, plain)
 
-    assert refute([OPEN.statement(x >= 0)], explore) is None
+    assert refute([], OPEN.statement(x >= 0), explore) is None

@@ -4,19 +4,19 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from symbounds.arithmetic.search.routine import Routine
+from symbounds.arithmetic.search.scope import Search, refute
 from symbounds.certificates.cases import Case
-from symbounds.certificates.checker import Certificate
-from symbounds.certificates.deduction import Search, refute
-from symbounds.certificates.formulas import NONZERO, POSITIVE, TRUE, Formula
+from symbounds.certificates.checker import Certificate, Proof, translator_for
+from symbounds.certificates.formulas import NONZERO, POSITIVE, Formula
 from symbounds.certificates.polynomials import Rational
-from symbounds.certificates.translation import Translator
 from symbounds.terms import Term
 
 Problem = tuple[Formula, ...]
 """The premises, and last the denial of the goal."""
 
 
-def problem(premises: Sequence[Term], goal: Term, translator: Translator) -> Problem:
+def problem(premises: Sequence[Term], goal: Term, whole: frozenset[Term] = frozenset()) -> Problem:
+    translator = translator_for(whole)
     return (*map(translator.statement, premises), ~translator.statement(goal))
 
 
@@ -24,9 +24,9 @@ def is_opaque(facts: Problem) -> bool:
     return any(factor.kind in ("opaque", "statement") for fact in reversed(facts) for factor in fact.atoms)
 
 
-@lru_cache(maxsize=16384)
-def deduced(facts: Problem, stronger: Search | None) -> tuple[int, ...] | None:
-    """The positions of premises that give the goal. `stronger` gets the cases that are not routine."""
+@lru_cache(maxsize=4096)
+def deduced(facts: Problem, stronger: Search | None, whole: frozenset[Term] = frozenset()) -> Proof | None:
+    """`stronger` gets the cases that are not routine."""
     *premises, denial = facts
     offers: dict[Formula, list[int]] = {}
     for position in sorted(range(len(premises)), key=lambda position: _weight(premises[position])):
@@ -34,17 +34,18 @@ def deduced(facts: Problem, stronger: Search | None) -> tuple[int, ...] | None:
             offers.setdefault(fact, []).append(position)
     for fact in denial.conjuncts:
         offers.pop(fact, None)
-    reason = refute([*offers, denial], Routine(0 if denial is TRUE else (1 << len(offers)) - 1, stronger).explore)
-    if reason is None:
+    found = refute(list(offers), denial, Routine(stronger).explore)
+    if found is None:
         return None
+    reason, certificate = found
     used: set[int] = set()
     for sources in sorted((sources for bit, sources in enumerate(offers.values()) if reason >> bit & 1), key=len):
         if used.isdisjoint(sources):
             used.add(sources[0])
-    return tuple(sorted(used))
+    return Proof(tuple(sorted(used)), (certificate,), whole)
 
 
-@lru_cache(maxsize=16384)
+@lru_cache(maxsize=4096)
 def _weight(premise: Formula) -> tuple[int, Rational]:
     """The first fact that will serve is the one used. So short premises go first, and n ≥ 1 before n ≥ 2."""
     if premise.op != "sign" or not premise.poly.affine or premise.mask & NONZERO in (0, NONZERO):

@@ -1,11 +1,9 @@
-"""Proofs of a whole entailment by the rules of `checker`."""
+"""Proves the conjuncts of a goal in turn, each from the premises that bear on it."""
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import lru_cache, partial
 
-from symbounds.arithmetic import explaining
-from symbounds.arithmetic.outcome import Outcome
 from symbounds.arithmetic.search.analyst import Analyst
 from symbounds.arithmetic.search.floating import finds_point
 from symbounds.arithmetic.search.points import PRECISION
@@ -13,27 +11,24 @@ from symbounds.arithmetic.search.prover import EMPTY, Prover
 from symbounds.arithmetic.search.relevance import is_loose, leaves, selections
 from symbounds.certificates import balls
 from symbounds.certificates.cases import Case
-from symbounds.certificates.checker import Certificate, accepts
-from symbounds.certificates.formulas import TRUE, Formula
-from symbounds.certificates.limits import OutOfTime, TooLarge
-from symbounds.certificates.translation import Translator
+from symbounds.certificates.checker import Certificate, Proof, accepts, nodes, translator_for
+from symbounds.certificates.formulas import FALSE, Formula
+from symbounds.certificates.limits import TooLarge
 from symbounds.terms import Term
 
-_REPLAY_BUDGET = 40
+_REPLAY_BUDGET, _COSTS = 40, {"algebra": 4, "signs": 0, "boxes": 20}
 Facts = tuple[Formula, ...]
 Budget = tuple[int, int, bool]
 Search = Callable[[Facts, Formula], Certificate | None]
 
 
-class Attempt:
-    """Proves the conjuncts of a goal in turn. A guard comes before what it guards, so each is true once it is shown
-    not to be false, and then serves as a fact for the next."""
+class ConjunctSearch:
+    """Each search goes on from the conjunct at which the last one stopped. Those that are shown serve as facts."""
 
-    def __init__(self, premises: Sequence[Term], goal: Term, translator: Translator) -> None:
-        self._open = [
-            part for part in translator.statement(goal).conjuncts if _is_plainly_open(part) or not _by_signs((), part)
-        ]
-        self._stated = [translator.statement(premise) for premise in premises] if self._open else []
+    def __init__(self, premises: Sequence[Term], goal: Term, whole: frozenset[Term] = frozenset()) -> None:
+        translator = translator_for(whole)
+        self._whole, self._wanted = whole, translator.statement(goal).conjuncts
+        self._stated = [translator.statement(premise) for premise in premises]
         self._offers: dict[Formula, list[int]] = {}
         for position, premise in enumerate(self._stated):
             for fact in premise.conjuncts:
@@ -41,21 +36,23 @@ class Attempt:
         self._shown: dict[Formula, None] = {}
         self._options: dict[Formula, list[Facts]] = {}
         self._taken: dict[Formula, None] = {}
-        self._proofs: list[explaining.Proof] = []
+        self._certificates: list[Certificate] = []
 
-    def by_routine(self) -> Outcome | None:
-        return self._run(_by_signs) or self._run(_by_routine)
+    def by_algebra(self) -> Proof | None:
+        return self.by(_by_signs) or self.by(_by_algebra)
 
-    def by_analysis(self, analyst: Analyst, budget: Budget) -> Outcome | None:
+    def by_analysis(self, analyst: Analyst, budget: Budget) -> Proof | None:
         with balls.precision(PRECISION):
-            return self._run(partial(_by_analysis, analyst, budget))
+            return self.by(partial(_by_analysis, analyst, budget))
 
-    def _run(self, search: Search) -> Outcome | None:
-        while self._open:
-            if not self._prove(self._open[0], search):
+    def by(self, search: Search) -> Proof | None:
+        for part in self._wanted[len(self._certificates) :]:
+            if not _is_plainly_open(part) and self._accept((), part, _by_signs((), part)):
+                continue
+            if not self._prove(part, search):
                 return None
-            self._shown[self._open.pop(0)] = None
-        return Outcome("proved", self._used(), explain=partial(explaining.proof, self._proofs))
+            self._shown[part] = None
+        return Proof(self._used(), tuple(self._certificates), self._whole) if self._certificates else None
 
     def _prove(self, part: Formula, search: Search) -> bool:
         if part in self._offers:
@@ -64,6 +61,7 @@ class Attempt:
             own = tuple(fact for fact in self._offers if leaves(self._stated[self._source(fact)]) <= wanted)
             if part in own or not own or not self._accept(own, part, _by_signs(own, part)):
                 self._taken[part] = None
+                self._certificates.append(Certificate("strike", (part, FALSE)))
             return True
         options = self._selections(part)
         searches: tuple[Search, ...] = (search,) if search is _by_signs else (_by_signs, search)
@@ -78,7 +76,7 @@ class Attempt:
         if certificate is not None:
             facts = self._needed(facts, part, certificate)
             self._taken.update((fact, None) for fact in facts if fact not in self._shown)
-            self._proofs.append((facts, part, certificate))
+            self._certificates.append(Certificate("keep", ((*facts, ~part),), (certificate,)))
         return certificate is not None
 
     def _source(self, fact: Formula) -> int:
@@ -104,13 +102,14 @@ class Attempt:
             return tuple(fact for fact in facts if source.get(fact) not in dropped)
 
         spare = sorted(set(source.values()), key=lambda k: (len(self._stated[k].atoms), k), reverse=True)
-        with suppress(OutOfTime, TooLarge):
+        with suppress(TooLarge):
             spare = [k for k in spare if not is_loose(without(k), part)]
-            if _asks_z3(certificate):
+            if any(node.rule == "algebra" for node in nodes(certificate)):
                 spare = [k for k in spare if not finds_point((*without(k), ~part), 4)]
                 if len(spare) > 1 and _replays(without(*spare), part, certificate):
                     return without(*spare)
-            for k in spare[: max(2, _REPLAY_BUDGET // _size(certificate))]:
+            cost = 1 + sum(_COSTS.get(node.rule, 1) for node in nodes(certificate))
+            for k in spare[: max(2, _REPLAY_BUDGET // cost)]:
                 if _replays(without(k), part, certificate):
                     facts = without(k)
         return facts
@@ -120,38 +119,20 @@ def _is_plainly_open(part: Formula) -> bool:
     return part.op == "sign" and part.poly.affine and not part.poly.integer
 
 
-def _asks_z3(certificate: Certificate) -> bool:
-    return certificate.rule == "algebra" or any(map(_asks_z3, certificate.children))
-
-
-def _size(certificate: Certificate) -> int:
-    own = 4 if certificate.rule == "algebra" else 1
-    return own + sum(_size(child) for child in certificate.children if child is not EMPTY)
-
-
-def _checked(prover: Prover, facts: Facts, goal: Formula) -> Certificate | None:
-    case = Case((*facts, ~goal))
-    certificate = prover.prove(case)
-    return certificate if certificate and accepts(case, certificate) else None
-
-
-@lru_cache(maxsize=16384)
+@lru_cache(maxsize=1024)
 def _by_signs(facts: Facts, goal: Formula) -> Certificate | None:
-    return EMPTY if goal is TRUE or Case((*facts, ~goal)).empty else None
+    return EMPTY if Case((*facts, ~goal)).empty else None
 
 
-@lru_cache(maxsize=16384)
-def _by_routine(facts: Facts, goal: Formula) -> Certificate | None:
-    return None if finds_point((*facts, ~goal), 3) else _checked(Prover(), facts, goal)
+@lru_cache(maxsize=1024)
+def _by_algebra(facts: Facts, goal: Formula) -> Certificate | None:
+    return None if finds_point((*facts, ~goal), 3) else Prover().prove(Case((*facts, ~goal)))
 
 
 def _by_analysis(analyst: Analyst, budget: Budget, facts: Facts, goal: Formula) -> Certificate | None:
     analyst.restart(*budget)
-    return _by_routine(facts, goal) or _checked(analyst, facts, goal)
+    return _by_algebra(facts, goal) or analyst.prove(Case((*facts, ~goal)))
 
 
-@lru_cache(maxsize=16384)
 def _replays(facts: Facts, goal: Formula, certificate: Certificate) -> bool:
-    if certificate is EMPTY:
-        return _by_signs(facts, goal) is not None
     return accepts(Case((*facts, ~goal)), certificate)

@@ -1,12 +1,10 @@
-"""Signs at a glance, each with the facts that it rests on. It sees less than `Signs`, in a tenth of the time.
-
-A *reason* is a set of assumptions, as a bit mask. What is said here holds wherever the assumptions in its reason do.
-"""
+"""Signs at a glance, as the checker's `Glance` will find them, but each with the reason for it on the trail."""
 
 from functools import lru_cache
 
 from symbounds.certificates.factoring import factorised
 from symbounds.certificates.formulas import ANY, NEGATIVE, NULL, POSITIVE, Formula, mirrored, sign_of, times
+from symbounds.certificates.glance import moved
 from symbounds.certificates.polynomials import ONE, Atom, Form, Poly, Rational, single
 from symbounds.certificates.signs import plus, raised
 
@@ -16,12 +14,7 @@ Signed = tuple[int, int]
 STRICT = (0, NEGATIVE, NULL, POSITIVE)
 
 
-def moved(mask: int, old: Rational, new: Rational) -> int:
-    """The signs of form + new, from those of form + old."""
-    return mask if new == old else plus(mask, POSITIVE if new > old else NEGATIVE)
-
-
-@lru_cache(maxsize=16384)
+@lru_cache(maxsize=4096)
 def _telling(factor: Atom) -> tuple[Poly, Poly]:
     """The atom as a polynomial, and for a logarithm one that has its sign."""
     return single(factor), factor.args[0] - ONE if factor.kind == "log" else ONE
@@ -62,7 +55,7 @@ class Bounds:
                 return sign_of(value), 0
             found = self.stated(poly)
             if found[0] not in STRICT:
-                found = _met(found, self._termwise(poly))
+                found = _met(found, self.termwise(poly))
             self._found[poly] = found
         return found
 
@@ -78,7 +71,7 @@ class Bounds:
             mask, reason = times(mask, raised(known, k)), reason | why
         return _met(found, (mask, reason))
 
-    def _termwise(self, poly: Poly) -> Signed:
+    def termwise(self, poly: Poly) -> Signed:
         mask, reason = NULL, 0
         for monomial, c in poly.terms.items():
             part = POSITIVE if c.numerator > 0 else NEGATIVE
@@ -122,7 +115,7 @@ class Bounds:
                 return 0 if reason and not _evident(formula.poly) & formula.mask else reason
             if not derive:
                 return None if _evident(formula.poly) & formula.mask else 0
-            derived, why = self._termwise(formula.poly)
+            derived, why = self.termwise(formula.poly)
             if derived & formula.mask:
                 return None if derived & mask & formula.mask else reason | why
             return why if _evident(formula.poly) & formula.mask else 0
@@ -135,7 +128,7 @@ class Bounds:
         return reason if formula.op == "or" else None
 
 
-@lru_cache(maxsize=65536)
+@lru_cache(maxsize=8192)
 def _evident(poly: Poly) -> int:
     return Bounds().sign(poly)[0]
 

@@ -1,0 +1,35 @@
+"""Parts of polynomials that the routine search asks for again and again, and so keeps."""
+
+from __future__ import annotations
+
+from functools import lru_cache
+
+from symbounds.certificates.factoring import grouped, lowest_powers
+from symbounds.certificates.inferences import Product
+from symbounds.certificates.polynomials import Atom, Monomial, Poly, number, single
+
+
+@lru_cache(maxsize=8192)
+def coefficient(poly: Poly, unknown: Atom | Monomial) -> Poly:
+    """That of a whole term, or of the first power of an atom."""
+    return poly.coefficient(unknown) if isinstance(unknown, Atom) else number(poly.terms.get(unknown, 0))
+
+
+def weighted(poly: Poly, weight: Poly, sign: int) -> Product:
+    value = weight.constant
+    return (sign, ((poly, 1), (weight, 1))) if value is None else (sign * value, ((poly, 1),))
+
+
+@lru_cache(maxsize=1024)
+def products(poly: Poly, atoms: frozenset[Atom]) -> dict[Monomial, Poly]:
+    return grouped(poly, atoms.__contains__)
+
+
+@lru_cache(maxsize=4096)
+def common_powers(poly: Poly) -> Monomial:
+    return tuple(lowest_powers(poly).items())
+
+
+@lru_cache(maxsize=4096)
+def whole(unknown: Atom | Monomial) -> Poly:
+    return single(unknown) if isinstance(unknown, Atom) else Poly({unknown: 1})

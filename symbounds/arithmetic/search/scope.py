@@ -1,0 +1,378 @@
+"""The facts that the routine search has in one case, and its moves. Each move goes on the trail as a rule to check."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from symbounds.arithmetic.search.bounds import Bounds
+from symbounds.arithmetic.search.coefficients import coefficient, common_powers, products, weighted, whole
+from symbounds.arithmetic.search.trail import Contradiction, Trail
+from symbounds.certificates import inferences
+from symbounds.certificates.cases import Case
+from symbounds.certificates.checker import Certificate
+from symbounds.certificates.factoring import factorised
+from symbounds.certificates.formulas import (
+    FALSE,
+    NEGATIVE,
+    NONNEGATIVE,
+    NONZERO,
+    NULL,
+    POSITIVE,
+    Formula,
+    mirrored,
+    relation,
+    some,
+    tightened,
+)
+from symbounds.certificates.functions import Rewriter, log
+from symbounds.certificates.inferences import Product, require
+from symbounds.certificates.limits import seconds_left
+from symbounds.certificates.polynomials import Atom, Monomial, Poly, single, total
+from symbounds.certificates.translation import leaf
+from symbounds.terms import var
+
+Search = Callable[[Case], Certificate | None]
+Explore = Callable[["Scope"], object]
+
+
+class Row(NamedTuple):
+    fact: Formula
+    reason: int
+
+
+class _Solution(NamedTuple):
+    unknown: Atom
+    value: Poly
+    equation: Row
+
+
+@lru_cache(maxsize=8192)
+def _relation(poly: Poly, mask: int) -> Formula:
+    fact = relation(poly, mask)
+    return tightened(fact) if fact.op == "sign" else fact
+
+
+def _is_statement(fact: Formula) -> bool:
+    """An opaque statement is true or false and no more, so it takes no part in algebra."""
+    monomial = next(iter(fact.poly.terms))
+    return bool(monomial) and monomial[0][0].kind == "statement"
+
+
+def _impossible(fact: Formula, reason: int) -> Contradiction:
+    return Contradiction(reason, Certificate("strike", (fact, FALSE)))
+
+
+def refute(premises: Sequence[Formula], denial: Formula, explore: Explore) -> tuple[int, Certificate] | None:
+    """If `explore` comes to a contradiction: the premises that it needs, as a bit mask, and its certificate."""
+    scope = Scope(Trail())
+    # With no goal, the premises themselves are what is to be refuted.
+    reasons = [scope.trail.assume(own=not denial.conjuncts) for _ in premises]
+    reasons.append(scope.trail.assume(own=True))
+    try:
+        for assumption, reason in zip((*premises, denial), reasons, strict=True):
+            scope.assume(assumption, reason)
+        explore(scope)
+    except Contradiction as found:
+        return scope.trail.close(found, len(reasons))
+    return None
+
+
+class Scope:
+    """`rows` are the relations in force, and `clauses` the disjunctions."""
+
+    def __init__(self, trail: Trail) -> None:
+        self.trail, self.bounds = trail, Bounds()
+        self.rows: list[Row] = []
+        self.clauses: list[Row] = []
+        self._solutions: tuple[_Solution, ...] = ()
+
+    def is_own(self, reason: int) -> bool:
+        """Whether a fact comes from the goal or from a case, and not from the premises alone."""
+        return bool(reason & self.trail.own)
+
+    def assume(self, formula: Formula, reason: int) -> None:
+        if formula.op == "sign":
+            self._add(formula, reason)
+        elif formula.op == "and":
+            for part in formula.parts:
+                self.assume(part, reason)
+        elif formula.parts:
+            self.clauses.append(Row(formula, reason))
+        else:
+            raise _impossible(formula, reason)
+
+    def _add(self, fact: Formula, reason: int) -> None:
+        mask, why = self.bounds.stated(fact.poly, fact.mask)
+        if not mask & fact.mask:
+            raise _impossible(fact, reason | why)
+        if _is_statement(fact):
+            return self.bounds.record(fact, reason)
+        for unknown, value, (equation, why) in self._solutions:
+            if unknown in fact.atoms:
+                self.bounds.record(fact, reason)
+                new = _relation(inferences.substituted(fact.poly, unknown, value), fact.mask)
+                if unknown not in new.atoms:
+                    return self.assume(new, self.trail.step(reason | why, "substitute", (fact, equation, unknown)))
+        tight = tightened(fact)
+        if tight.op != "sign":
+            return self.assume(tight, reason)
+        self.bounds.record(tight, reason)
+        self.rows.append(Row(tight, reason))
+        return None
+
+    def replace(self, rows: Iterable[Row]) -> None:
+        """Puts these rows in place of the present ones."""
+        old, self.rows = set(self.rows), []
+        for row in rows:
+            if row in old:
+                self.rows.append(row)
+            else:
+                self.assume(*row)
+
+    def propagate(self, derive: bool) -> bool:
+        """Strikes from each clause the parts that are ruled out, and assumes a last one. Says whether there was any."""
+        pending, self.clauses, progress = self.clauses, [], False
+        for row in pending:
+            clause, reason = row
+            left = []
+            for part in clause.parts:
+                why = self.bounds.rules_out(part, derive)
+                if why is None:
+                    left.append(part)
+                else:
+                    reason |= why
+            if not left:
+                raise _impossible(clause, reason)
+            if len(left) == len(clause.parts):
+                self.clauses.append(row)
+            else:
+                rest = Formula("or", tuple(left)) if len(left) > 1 else left[0]
+                self.assume(rest, self.trail.step(reason, "strike", (clause, rest)))
+                progress = progress or len(left) == 1
+        return progress
+
+    def checked(self, row: Row) -> Row:
+        why = self.bounds.rules_out(row.fact)
+        if why is not None:
+            raise _impossible(row.fact, row.reason | why)
+        return row
+
+    def _derived(self, row: Row, fact: Formula, reason: int, rule: str, *arguments: Any) -> Row:
+        """What a rule makes of a row: the row itself, if that is nothing new."""
+        fact = tightened(fact) if fact.op == "sign" else fact
+        if fact == row.fact:
+            return row
+        return self.checked(Row(fact, self.trail.step(row.reason | reason, rule, arguments)))
+
+    def _sum(self, parts: tuple[Product, ...], signs: dict[Poly, int], reason: int) -> Row:
+        fact = _relation(inferences.expanded(parts), inferences.sign_of_sum(parts, signs))
+        return Row(fact, self.trail.step(reason, "combine", (parts, tuple(signs.items()))))
+
+    def combined(self, first: Row, second: Row, unknown: Atom | Monomial) -> Row:
+        """q·first − p·second, where p and q are their coefficients of the unknown."""
+        parts, reason = [], first.reason | second.reason
+        signs = {first.fact.poly: first.fact.mask}
+        _claim(signs, second.fact.poly, second.fact.mask)
+        for row, other, way in ((first, second, 1), (second, first, -1)):
+            weight = coefficient(other.fact.poly, unknown)
+            parts.append(weighted(row.fact.poly, weight, way))
+            if row.fact.mask != NULL and weight.constant is None:
+                mask, why = self.bounds.factored(weight)
+                _claim(signs, weight, mask)
+                reason |= why
+        return self.checked(self._sum(tuple(parts), signs, reason))
+
+    def signed(self, row: Row, unknown: Atom | Monomial) -> Row:
+        """The sign of a term of a row, or of a factor of one."""
+        poly = whole(unknown)
+        mask, why = self.bounds.sign(poly)
+        return self._sum(((1, ((poly, 1),)),), {poly: mask}, row.reason | why)
+
+    def met(self, first: Row, second: Row) -> Row:
+        """Two rows on one polynomial, as one."""
+        poly, mask = first.fact.poly, first.fact.mask & second.fact.mask
+        return self.checked(self._sum(((1, ((poly, 1),)),), {poly: mask}, first.reason | second.reason))
+
+    def simplified(self, row: Row) -> Row:
+        """The row by the laws that need signs, such as log(ab) = log a + log b."""
+        earlier = _rewritings(row.fact)
+        found = next((old for old in earlier if all(self.bounds.sign(p)[0] == m for p, m in old[0].items())), None)
+        if found is None:
+            asked: dict[Poly, int] = {}
+            found = asked, Rewriter(lambda part: asked.setdefault(part, self.bounds.sign(part)[0])).relation(row.fact)
+            earlier[8:] = [found]
+        reason = 0
+        for part in found[0]:
+            reason |= self.bounds.sign(part)[1]
+        return self._derived(row, found[1], reason, "normalise", row.fact, tuple(found[0].items()))
+
+    def cleared(self, row: Row) -> Row:
+        """The row divided by the powers of atoms of one sign that are in all its terms, or below some."""
+        powers, reason = [], row.reason
+        for factor, k in common_powers(row.fact.poly):
+            mask, why = self.bounds.of_atom(factor)
+            if mask == POSITIVE or (mask == NEGATIVE and k.denominator == 1):
+                powers.append((factor, -k))
+                reason |= why
+        if not powers:
+            return row
+        weight = whole(tuple(powers))
+        mask, why = self.bounds.termwise(weight)
+        signs = {row.fact.poly: row.fact.mask, weight: mask}
+        return self.checked(self._sum((weighted(row.fact.poly, weight, 1),), signs, reason | why))
+
+    def reduced(self, row: Row) -> Row:
+        """The row divided by those of its proper factors that have one sign."""
+        signs, reason = {}, 0
+        for factor, _ in factorised(row.fact.poly)[1]:
+            mask, why = self.bounds.sign(factor)
+            if mask in (NEGATIVE, POSITIVE) and factor != row.fact.poly:
+                signs[factor], reason = mask, reason | why
+        fact = inferences.without_factors(row.fact, signs)
+        return self._derived(row, fact, reason, "divide", row.fact, tuple(signs.items()))
+
+    def squared(self, row: Row, root: Atom) -> Row:
+        """A relation on p = u − v, where u has the terms with an atom, as one on u² − v²."""
+        p = row.fact.poly
+        u = Poly({m: c for m, c in p.terms.items() if any(a is root for a, _ in m)})
+        mask, why = self.bounds.sign(u)
+        require(mask & NONZERO != NONZERO and row.fact.mask != NONZERO)
+        side = NEGATIVE if mask & NEGATIVE else POSITIVE
+        # u² − v² is 2up − p², and also 2vp + p². The sign of p tells which of them has terms of one sign.
+        weight, way = (u - p, 1) if row.fact.mask & side else (u, -1)
+        mask, because = self.bounds.sign(weight)
+        require(not mask & mirrored(side))
+        signs = {p: row.fact.mask}
+        _claim(signs, weight, mask)
+        parts = (2, ((p, 1), (weight, 1))), (way, ((p, 2),))
+        return self.checked(self._sum(parts, signs, row.reason | why | because))
+
+    def logarithm(self, row: Row, kept: frozenset[Atom] = frozenset()) -> Row:
+        """A relation between two multiples of exponentials, as one between their logarithms."""
+        u, v = inferences.exponential_sides(row.fact.poly, kept)
+        (first, why), (second, because) = self.bounds.factored(u[1]), self.bounds.factored(v[1])
+        require((first, second) in ((POSITIVE, NEGATIVE), (NEGATIVE, POSITIVE)))
+        gap = inferences.log_ratio(*u, *v) if first == POSITIVE else inferences.log_ratio(*v, *u)
+        fact = _relation(gap, row.fact.mask)
+        return self._derived(row, fact, why | because, "logarithms", row.fact, kept, second == POSITIVE)
+
+    def tangent(self, poly: Poly, reason: int) -> Row:
+        """exp(u) ≥ 1 + u, where `reason` shows that u is admissible."""
+        fact = _relation(inferences.above_tangent(poly), NONNEGATIVE)
+        return Row(fact, self.trail.step(reason, "tangent", (poly,)))
+
+    def linearised(self, row: Row, atoms: frozenset[Atom], centre: Monomial) -> Row:
+        """Weakens an inequality by M ≥ N·(1 + log M − log N), for products M and N of positive atoms."""
+        reason, signs = row.reason, {row.fact.poly: row.fact.mask, whole(centre): POSITIVE}
+        for factor in atoms:
+            mask, why = self.bounds.of_atom(factor)
+            require(mask == POSITIVE)
+            reason |= why
+        parts: list[Product] = [(1, ((row.fact.poly, 1),))]
+        for product, weight in products(row.fact.poly, atoms).items():
+            mask, why = self.bounds.factored(weight)
+            if product != centre and not mask & row.fact.mask & NONZERO:
+                powers = (*product, *((a, -k) for a, k in centre))
+                exponent = total(log(single(a)).scaled(k) for a, k in powers)
+                reason |= why | self.tangent(exponent, reason).reason
+                gap = inferences.above_tangent(exponent)
+                _claim(signs, weight, mask)
+                _claim(signs, gap, NONNEGATIVE)
+                parts.append((-1, ((weight, 1), (whole(centre), 1), (gap, 1))))
+        return self.checked(self._sum(tuple(parts), signs, reason)) if len(parts) > 1 else row
+
+    def unfloor(self, row: Row, whole_part: Atom) -> None:
+        """Writes floor(y) as y − θ with 0 ≤ θ < 1."""
+        name = leaf("opaque", var(f"θ of floor {len(self._solutions)}"))
+        reason = self.trail.step(row.reason, "fraction", (row.fact, whole_part, name))
+        *bounds, equation = inferences.fraction_facts(whole_part, single(name))
+        for bound in bounds:
+            self.assume(bound, reason)
+        self.solve(Row(equation, reason), whole_part)
+
+    def solve(self, equation: Row, unknown: Atom) -> None:
+        """Solves an equation for an atom, and puts the solution in its place."""
+        slope, value = inferences.solution(equation.fact.poly, unknown)
+        mask, why = self.bounds.sign(slope)
+        require(not mask & NULL)
+        self._solutions += (_Solution(unknown, value, Row(equation.fact, equation.reason | why)),)
+        changing = [row for row in self.rows if unknown in row.fact.atoms]
+        self.rows = [row for row in self.rows if unknown not in row.fact.atoms]
+        for row in changing:
+            self._add(*row)
+
+    def alternatives(self, row: Row, explore: Explore) -> None:
+        """Takes in turn the parts of a clause, or the two sides of a denied equation, until one is not refuted."""
+        fact, reason = row
+        *earlier, last = ways = inferences.ways(fact)
+        for position, way in enumerate(earlier, 1):
+            closed = self._refuted(way, None, explore)
+            if closed is None:
+                return
+            reason = self.trail.step(reason | closed[0], "either", (fact,), (closed[1],))
+            self.assume(inferences.untrue(way), reason)
+            fact = some(ways[position:])
+        if closed := self._refuted(last, None, explore):
+            raise Contradiction(reason | closed[0], closed[1])
+
+    def branches(self, row: Row, piecewise: Atom, explore: Explore) -> None:
+        """The condition of an `ite` is true or false, and the argument of an `abs` is or is not negative."""
+        reason, certificates = row.reason, []
+        for condition, equation in _equations(piecewise):
+            closed = self._refuted(condition, (equation, piecewise), explore)
+            if closed is None:
+                return
+            reason |= closed[0]
+            certificates.append(closed[1])
+        raise Contradiction(reason, Certificate("pieces", (row.fact, piecewise), tuple(certificates)))
+
+    def _refuted(
+        self, way: Formula, solved: tuple[Formula, Atom] | None, explore: Explore
+    ) -> tuple[int, Certificate] | None:
+        """Explores one case. A contradiction that does not need the case is one for this scope too, and goes on up."""
+        seconds_left()
+        inner, start = Scope(self.trail), len(self.trail)
+        inner.bounds.known, inner._solutions = dict(self.bounds.known), self._solutions
+        inner.rows, inner.clauses = list(self.rows), list(self.clauses)
+        own = self.trail.assume(own=True)
+        try:
+            inner.assume(way, own)
+            if solved:
+                inner.solve(Row(solved[0], own), solved[1])
+            explore(inner)
+        except Contradiction as found:
+            if not found.reason & own:
+                raise
+            return self.trail.close(found, start)
+        return None
+
+    def hand_over(self, rows: Sequence[Row], search: Search) -> None:
+        """Lets another search close the case of some rows."""
+        facts = tuple(row.fact for row in rows)
+        if certificate := _searched(facts, search):
+            reason = 0
+            for row in rows:
+                reason |= row.reason
+            raise Contradiction(reason, Certificate("keep", (facts,), (certificate,)))
+
+
+def _claim(signs: dict[Poly, int], poly: Poly, mask: int) -> None:
+    signs[poly] = signs.get(poly, mask) & mask
+
+
+@lru_cache(maxsize=1024)
+def _searched(facts: tuple[Formula, ...], search: Search) -> Certificate | None:
+    return search(Case(facts))
+
+
+@lru_cache(maxsize=1024)
+def _equations(piecewise: Atom) -> list[tuple[Formula, Formula]]:
+    return [(side, relation(single(piecewise) - value, NULL)) for side, value in inferences.values_of(piecewise)]
+
+
+@lru_cache(maxsize=2048)
+def _rewritings(fact: Formula) -> list[tuple[dict[Poly, int], Formula]]:
+    """The results so far, each with the signs that it was made from."""
+    return []
