@@ -8,8 +8,6 @@ from symbounds.certificates.limits import seconds_left
 from symbounds.certificates.polynomials import LEAVES, Atom, Monomial, Poly, Rational, magnitude, total
 from symbounds.terms import Term, num
 
-_FUNCTIONS = {"log": terms.log, "exp": terms.exp, "abs": abs, "floor": terms.floor}
-
 
 def as_term(poly: Poly) -> Term:
     seconds_left()
@@ -72,4 +70,6 @@ def atom_term(factor: Atom) -> Term:
     if factor.kind == "ite":
         return terms.ite(as_statement(factor.args[0]), *map(as_term, factor.args[1:]))
     inner = as_term(factor.args[0])
-    return inner if factor.kind == "base" else _FUNCTIONS[factor.kind](inner)
+    if factor.kind == "loggamma":
+        return terms.log(Term("Gamma", (inner,)))
+    return inner if factor.kind == "base" else Term(factor.kind, (inner,))

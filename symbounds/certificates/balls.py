@@ -6,7 +6,11 @@ from fractions import Fraction
 from threading import RLock
 from typing import Any
 
-Ball = Any
+from symbounds.certificates.limits import seconds_left
+
+Ball = Series = Any
+TERMS = 14
+"""The length of a power series."""
 _lock = RLock()
 
 
@@ -15,18 +19,27 @@ def precision(bits: int) -> Iterator[None]:
     """Arb's precision belongs to the whole process, so it is set under a lock and put back."""
     import flint
 
-    with _lock:
-        before, flint.ctx.prec = flint.ctx.prec, bits
-        try:
-            yield
-        finally:
-            flint.ctx.prec = before
+    while not _lock.acquire(timeout=0.05):
+        seconds_left(0)
+    before = flint.ctx.prec, flint.ctx.cap
+    try:
+        flint.ctx.prec, flint.ctx.cap = bits, TERMS
+        yield
+    finally:
+        flint.ctx.prec, flint.ctx.cap = before
+        _lock.release()
 
 
 def ball(value: int | Fraction) -> Ball:
     import flint
 
     return flint.arb(flint.fmpq(value.numerator, value.denominator))
+
+
+def series(*coefficients: Ball | int) -> Series:
+    import flint
+
+    return flint.arb_series(list(coefficients), prec=TERMS)
 
 
 def pi() -> Ball:

@@ -4,35 +4,49 @@ from collections import deque
 from fractions import Fraction
 from math import inf
 
+from symbounds.certificates import taylor
 from symbounds.certificates.calculus import derivative, smooth
 from symbounds.certificates.cases import Case
-from symbounds.certificates.formulas import NEGATIVE, POSITIVE, Formula, every, relation
+from symbounds.certificates.formulas import NEGATIVE, NULL, POSITIVE, Formula, every, relation
 from symbounds.certificates.intervals import Interval
 from symbounds.certificates.limits import Inapplicable, seconds_left
-from symbounds.certificates.polynomials import Atom, Poly, Rational, bits
+from symbounds.certificates.polynomials import Atom, Poly, Rational, bits, single
 from symbounds.certificates.signs import Signs
 
 Box = dict[Atom, Interval]
 _MAX_BITS = 600
 
 
-def boxes(case: Case, poly: Poly, most: int) -> list[Case]:
-    """Halves the ranges of the variables of one relation, at most so many times."""
+def boxes(case: Case, poly: Poly, most: int, touches: tuple[Poly, ...] = ()) -> list[Case]:
+    """Halves the ranges of the variables of one relation, at most so many times.
+
+    With one variable, the numbers in `touches` are left out of the boxes, as cases of their own.
+    """
     target = relation(poly, case.stated(poly))
     variables = poly.leaves
-    if any(x.kind == "statement" for x in variables):
+    if any(x.kind == "statement" for x in variables) or (touches and len(variables) != 1):
         raise Inapplicable
-    others = [f for f in case.relations if f != target and len(f.poly.leaves) > 1 and f.atoms & set(variables)]
+    near = [fact for fact in case.relations if fact != target and fact.atoms & set(variables)]
+    alone = [target, *(fact for fact in near if fact.poly.leaves == variables)]
+    others = [fact for fact in near if len(fact.poly.leaves) > 1 or not fact.poly.affine]
     # Towards an infinite end only the ratios of the terms are bounded.
     divisors = [Poly({monomial: 1}) for monomial, _ in target.poly.ordered()[:12] if monomial]
     others += [relation(target.poly * d**-1, target.mask) for d in divisors if case.signs(d) == POSITIVE]
+
+    def is_clear(box: Box) -> bool:
+        if len(variables) == 1 and taylor.rules_out(alone, variables[0], box[variables[0]], touches):
+            return True
+        signs = Signs.on_box(box)
+        if _ruled_out(target, signs) or (len(variables) > 1 and _centred(target, box, signs)):
+            return True
+        return any(_ruled_out(fact, signs) for fact in others)
+
     start = {x: case.signs.range_of_atom(x) for x in case.atoms if x.kind in ("variable", "opaque")}
     pending = deque([(start, 0)])
     for _ in range(most):
         seconds_left()
         box, depth = pending.popleft()
-        signs = Signs.on_box(box)
-        if not (_ruled_out(target, signs) or _centred(target, box, signs) or any(_ruled_out(f, signs) for f in others)):
+        if not is_clear(box):
             wide = [x for x in variables if box[x].low < box[x].high]
             ends = (end for x in wide for end in box[x][:2] if type(end) is not float)
             if not wide or any(bits(end) > _MAX_BITS for end in ends):
@@ -40,7 +54,7 @@ def boxes(case: Case, poly: Poly, most: int) -> list[Case]:
             x = wide[depth % len(wide)]
             pending += [({**box, x: half}, depth + 1) for half in _halves(box[x])]
         if not pending:
-            return []
+            return [Case((relation(single(variables[0]) - touch, NULL), *case.facts)) for touch in touches]
     raise Inapplicable
 
 

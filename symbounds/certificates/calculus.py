@@ -1,5 +1,6 @@
 """Derivatives and one-sided limits of normal forms."""
 
+from fractions import Fraction
 from functools import lru_cache
 from math import prod
 
@@ -7,6 +8,15 @@ from symbounds.certificates import functions
 from symbounds.certificates.formulas import NEGATIVE, NONZERO, POSITIVE, Formula, admissible, every, relation
 from symbounds.certificates.limits import Inapplicable
 from symbounds.certificates.polynomials import ONE, ZERO, Atom, Monomial, Poly, number, product_of, single, total
+from symbounds.certificates.special import METHODS, PI
+from symbounds.certificates.translation import OPEN, leaf
+from symbounds.terms import var
+from symbounds.terms.functions import FUNCTIONS
+
+_U = leaf("variable", var("u"))
+_SLOPES = {
+    kind: OPEN.value(row.derivative(var("u"))) for kind, row in FUNCTIONS.items() if kind in METHODS and row.derivative
+}
 
 
 @lru_cache(maxsize=8192)
@@ -23,6 +33,9 @@ def derivative(poly: Poly, x: Atom) -> Poly:
                 inner = derivative(factor.args[0], x)
             elif factor.kind == "log":
                 inner = derivative(factor.args[0], x) * factor.args[0] ** -1
+            elif factor.kind in _SLOPES:
+                slope = functions.Rewriter(functions.evident_sign, {_U: factor.args[0]}).poly(_SLOPES[factor.kind])
+                inner = derivative(factor.args[0], x) * slope
             else:
                 raise Inapplicable
             drop = factor.kind != "exp"
@@ -37,7 +50,7 @@ def smooth(poly: Poly, x: Atom) -> Formula:
     parts = [admissible(poly)]
     for factor, k in sorted({power for monomial in poly.terms for power in monomial if power[0].mentions(x)}):
         if factor is not x:
-            if factor.kind not in ("base", "exp", "log"):
+            if factor.kind not in ("base", "exp", "log", *_SLOPES):
                 raise Inapplicable
             parts.append(smooth(factor.args[0], x))
         if k.denominator != 1 and factor.kind != "exp":
@@ -49,7 +62,7 @@ class Limit:
     """Limits as x tends to `end` through points where the polynomial is admissible.
 
     They are right where all of `conditions` are true. If `end` is zero and `from_above` is set, powers of x and of
-    log x and exponentials of 1/x are weighed against each other.
+    log x and exponentials of 1/x are weighed against each other, and the argument of a special atom may be unbounded.
     """
 
     def __init__(self, x: Atom, end: Poly, sign: functions.Sign, from_above: bool) -> None:
@@ -75,6 +88,20 @@ class Limit:
                     order += rate.scaled(k)
                 else:
                     steep.append(rate.scaled(k))
+            elif self._weighing and factor.special and (rate := self._escape(factor.args[0])):
+                way = NEGATIVE if self._sign(rate) & NONZERO == NEGATIVE else POSITIVE
+                if k < 0 or k.denominator != 1 or factor.kind == "loggamma":
+                    raise Inapplicable
+                if factor.kind in ("sin", "cos"):
+                    logs = True  # Like a logarithm, it gives way to any positive power of x.
+                    continue
+                self.conditions.append(relation(rate, way))
+                if factor.kind == "atan":
+                    finite.append(PI.scaled(Fraction(1 if way == POSITIVE else -1, 2)) ** int(k))
+                elif way == NEGATIVE:
+                    finite.append(number(2) ** int(k))
+                else:
+                    steep.append(-rate)  # erfc u < exp(−u²).
             else:
                 value = self._of_atom(factor)
                 if k < 0:
@@ -87,6 +114,11 @@ class Limit:
         else:
             return prod(finite, start=ONE)
         return ZERO
+
+    def _escape(self, poly: Poly) -> Poly | None:
+        """The limit of x^j·poly, if 1/x^j is the lowest power of x in it and j > 0."""
+        lowest = min(dict(monomial).get(self._x, 0) for monomial in poly.terms)
+        return self.of(poly * product_of([(self._x, -lowest)])) if lowest < 0 else None
 
     def _is_log_x(self, factor: Atom) -> bool:
         return factor.kind == "log" and factor.args[0] == single(self._x)
@@ -105,10 +137,9 @@ class Limit:
     def _of_atom(self, factor: Atom) -> Poly:
         if factor is self._x:
             return self._end
-        if factor.kind not in ("base", "exp", "log"):
+        if factor.kind not in ("base", "exp", "log", *METHODS):
             raise Inapplicable
         inner = self.of(factor.args[0])
-        if factor.kind == "log":
+        if factor.kind in ("log", "loggamma"):
             self.conditions.append(relation(inner, POSITIVE))
-            return functions.log(inner, self._sign)
-        return functions.exp(inner, self._sign) if factor.kind == "exp" else inner
+        return functions.UNARY[factor.kind](inner, self._sign)

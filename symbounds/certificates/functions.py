@@ -1,18 +1,21 @@
-"""exp, log, powers and the piecewise functions, on normal forms.
+"""exp, log, powers, the piecewise functions and the special atoms, on normal forms.
 
 Some laws, such as log(ab) = log a + log b, need signs. These come from `sign`, which gives the signs that a
 polynomial can have in the region of interest; the result is then right in that region.
 """
 
 from collections.abc import Callable
+from fractions import Fraction
+from functools import partial
+from math import ceil, factorial, prod
 from math import floor as integer_part
-from math import prod
 
 from symbounds.certificates.factoring import Factors, common_factors, factorised, prime_powers, proper
 from symbounds.certificates.formulas import (
     ANY,
     FALSE,
     NEGATIVE,
+    NONNEGATIVE,
     NONZERO,
     NULL,
     POSITIVE,
@@ -20,6 +23,7 @@ from symbounds.certificates.formulas import (
     Formula,
     relation,
     sign_of,
+    some,
 )
 from symbounds.certificates.polynomials import (
     LEAVES,
@@ -35,8 +39,12 @@ from symbounds.certificates.polynomials import (
     single,
     total,
 )
+from symbounds.certificates.special import PI
 
 Sign = Callable[[Poly], int]
+_HALF, _MAX_SHIFT, _MAX_FACTORIAL = Fraction(1, 2), 24, 200
+_SQUARED_SINES = {Fraction(k, 12): Fraction(square, 4) for k, square in ((0, 0), (2, 1), (3, 2), (4, 3), (6, 4))}
+"""sin²(qπ), by q."""
 
 
 def evident_sign(poly: Poly) -> int:
@@ -44,7 +52,7 @@ def evident_sign(poly: Poly) -> int:
     if len(poly.terms) != 1:
         return ANY if poly.terms else NULL
     ((monomial, c),) = poly.terms.items()
-    return sign_of(c) if all(a.kind in ("exp", "pi") for a, _ in monomial) else ANY
+    return sign_of(c) if all(a.kind in ("exp", "pi", "erfc") for a, _ in monomial) else ANY
 
 
 def _factors(poly: Poly, sign: Sign) -> Factors:
@@ -145,7 +153,7 @@ def absolute(poly: Poly, sign: Sign = evident_sign) -> Poly:
         mask = sign(factor) if k.denominator == 1 and k % 2 else POSITIVE
         if mask & NONZERO == NONZERO:
             unit, factor = factor.primitive()
-            factor = single(atom("abs", factor, integer=factor.integer)).scaled(magnitude(unit))
+            factor = single(atom("abs", factor)).scaled(magnitude(unit))
         elif mask & NEGATIVE:
             factor = -factor
         result *= _whole_power(factor, k)
@@ -157,7 +165,7 @@ def floor(poly: Poly) -> Poly:
         return number(integer_part(poly.constant))
     whole = Poly({monomial: c for monomial, c in poly.terms.items() if Poly({monomial: c}).integer})
     rest = poly - whole
-    return whole + (floor(rest) if rest.constant is not None else single(atom("floor", rest, integer=True)))
+    return whole + (floor(rest) if rest.constant is not None else single(atom("floor", rest)))
 
 
 def choice(condition: Formula, then: Poly, otherwise: Poly) -> Poly:
@@ -165,7 +173,102 @@ def choice(condition: Formula, then: Poly, otherwise: Poly) -> Poly:
         return then
     if condition == FALSE:
         return otherwise
-    return single(atom("ite", condition, then, otherwise, integer=then.integer and otherwise.integer))
+    return single(atom("ite", condition, then, otherwise))
+
+
+def alternating(exponent: Poly) -> Poly:
+    """(−1)^k for an integer k, term by term. A product of integers is even if one of them is."""
+    if not exponent.integer:
+        return choice(_is_even(exponent), ONE, -ONE)
+    odd: set[tuple[Atom, ...]] = set()
+    for monomial, c in exponent.terms.items():
+        if c % 2:
+            odd ^= {tuple(factor for factor, _ in monomial)}
+    evens = (some(_is_even(single(factor)) for factor in factors) for factors in sorted(odd))
+    return prod((choice(even, ONE, -ONE) for even in evens), start=ONE)
+
+
+def _is_even(whole: Poly) -> Formula:
+    return relation(floor(whole.scaled(_HALF)).scaled(2) - whole, NONNEGATIVE)
+
+
+def _leads_with_minus(poly: Poly) -> bool:
+    return bool(poly.terms) and poly.terms[max(poly.terms)] < 0
+
+
+def _wave(quarters: int, angle: Poly, sign: Sign = evident_sign) -> Poly:
+    """sin(angle + quarters·π/2). An atom is left with the angle u + qπ, where u leads with a plus and 0 ≤ q < 1/2."""
+    turns = angle * PI**-1
+    q = turns.terms.get((), 0)
+    whole = Poly({m: c for m, c in turns.terms.items() if m and Poly({m: c}).integer})
+    u, q, scale = angle - PI * (whole + number(q)), q + quarters * _HALF, alternating(whole)
+    if _leads_with_minus(u):
+        u, q = -u, 1 - q
+    scale, q = -scale if q // 1 % 2 else scale, q % 1
+    if not u.terms:
+        q = min(q, 1 - q)
+        if q in _SQUARED_SINES:
+            return scale * _whole_power(number(_SQUARED_SINES[q]), _HALF)
+        return scale * single(atom("sin", PI.scaled(q)) if 4 * q < 1 else atom("cos", PI.scaled(_HALF - q)))
+    inner = _as_atom(u)
+    if inner and inner.kind == "atan" and not q % _HALF:
+        return scale * (ONE if q else inner.args[0]) * power(ONE + inner.args[0] ** 2, -_HALF)
+    return scale * single(atom("sin" if q < _HALF else "cos", u + PI.scaled(q % _HALF)))
+
+
+def atan(poly: Poly, sign: Sign = evident_sign) -> Poly:
+    if _leads_with_minus(poly):
+        return -atan(-poly)
+    for q, square in _SQUARED_SINES.items():
+        if square < 1 and poly == _whole_power(number(square / (1 - square)), _HALF):
+            return PI.scaled(q)
+    return single(atom("atan", poly))
+
+
+def erfc(poly: Poly, sign: Sign = evident_sign) -> Poly:
+    if _leads_with_minus(poly):
+        return number(2) - erfc(-poly)
+    return single(atom("erfc", poly)) if poly.terms else ONE
+
+
+def loggamma(poly: Poly, sign: Sign = evident_sign) -> Poly:
+    """By Γ(u + 1) = u·Γ(u), the argument's constant term is brought into (0, 1], as far as u stays positive."""
+    value = poly.constant
+    if value is not None and value <= 0:
+        return ZERO
+    if value is not None and value.denominator == 1 and value <= _MAX_FACTORIAL:
+        return log(number(factorial(int(value) - 1)))
+    if value == _HALF:
+        return log(PI).scaled(_HALF)
+    steps = ceil(poly.terms.get((), 0)) - 1
+    if -_MAX_SHIFT <= steps < 0:
+        return loggamma(poly + ONE, sign) - log(poly, sign)
+    if 0 < steps <= _MAX_SHIFT and sign(poly - ONE) == POSITIVE:
+        return loggamma(poly - ONE, sign) + log(poly - ONE, sign)
+    return single(atom("loggamma", poly))
+
+
+def gamma(poly: Poly) -> Poly:
+    """Left of zero, by the reflection formula."""
+    right = exp(loggamma(poly))
+    if poly.integer:
+        return right
+    return choice(relation(poly, POSITIVE), right, PI * _wave(0, PI * poly) ** -1 * exp(-loggamma(ONE - poly)))
+
+
+UNARY: dict[str, Callable[[Poly, Sign], Poly]] = {
+    "exp": exp,
+    "log": log,
+    "abs": absolute,
+    "atan": atan,
+    "erfc": erfc,
+    "loggamma": loggamma,
+    "sin": partial(_wave, 0),
+    "cos": partial(_wave, 1),
+    "floor": lambda poly, _: floor(poly),
+    "base": lambda poly, _: poly,
+}
+"""What makes each kind of atom of one polynomial, in normal form."""
 
 
 class Rewriter:
@@ -220,13 +323,7 @@ class Rewriter:
             if condition in (TRUE, FALSE):
                 return self.poly(base.args[1 if condition == TRUE else 2])
             return choice(condition, self.poly(base.args[1]), self.poly(base.args[2]))
-        inner = self.poly(base.args[0])
-        if base.kind == "base":
-            return inner
-        return floor(inner) if base.kind == "floor" else _SIGNED[base.kind](inner, self._sign)
-
-
-_SIGNED = {"exp": exp, "log": log, "abs": absolute}
+        return UNARY[base.kind](self.poly(base.args[0]), self._sign)
 
 
 def decided(fact: Formula, sign: Sign) -> Formula:

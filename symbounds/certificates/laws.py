@@ -1,4 +1,7 @@
-"""The facts about exp, log and integers that z3 is given. Each is true at every point where `signs` holds."""
+"""The facts about functions and integers that z3 is given. Each is true at every point where `signs` holds."""
+
+from collections.abc import Callable
+from functools import partial
 
 from symbounds.certificates import functions
 from symbounds.certificates.formulas import (
@@ -17,6 +20,7 @@ from symbounds.certificates.formulas import (
 )
 from symbounds.certificates.polynomials import ONE, Poly, number
 from symbounds.certificates.signs import Signs
+from symbounds.certificates.special_laws import STATEMENTS, instance
 
 
 def _guarded(signs: Signs, law: Formula, *guards: Formula) -> Formula:
@@ -59,4 +63,10 @@ def whole(signs: Signs, poly: Poly) -> Formula:
     return _guarded(signs, law, admissible(poly))
 
 
-LAWS = {law.__name__: law for law in (monotone, tangent, enclosed, signed, whole)}
+def _stated(name: str, signs: Signs, *polys: Poly) -> Formula:
+    given, then = instance(name, signs, polys)
+    return _guarded(signs, then, given)
+
+
+LAWS: dict[str, Callable[..., Formula]] = {law.__name__: law for law in (monotone, tangent, enclosed, signed, whole)}
+LAWS |= {name: partial(_stated, name) for name in STATEMENTS}

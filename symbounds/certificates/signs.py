@@ -5,7 +5,7 @@ from fractions import Fraction
 from functools import lru_cache
 from math import floor, inf
 
-from symbounds.certificates import intervals
+from symbounds.certificates import intervals, special
 from symbounds.certificates.factoring import Factors, common_factors, factorised, grouped
 from symbounds.certificates.formulas import (
     ANY,
@@ -193,6 +193,8 @@ class Signs:
                 mask &= self(factor.args[0] - ONE)
             elif factor.kind == "ite":
                 mask &= self(factor.args[1]) | self(factor.args[2])
+            elif factor.special:
+                mask &= special.signs_of(factor, self, self.range_of(factor.args[0]))
             if mask not in _STRICT and factor.kind != "statement":
                 mask &= self.range_of_atom(factor).signs
             self._atoms[factor] = mask
@@ -245,7 +247,7 @@ class Signs:
             case "floor":
                 low, high, _, _ = self.range_of(factor.args[0])
                 return Interval(low if low == -inf else floor(low), high if high == inf else floor(high))
-        return LINE
+        return special.range_of(factor.kind, self.range_of(factor.args[0])) if factor.special else LINE
 
     def _bounds(self) -> dict[Atom, Interval]:
         """Bounds on the atoms that some fact holds as a term of their own."""

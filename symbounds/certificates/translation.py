@@ -21,12 +21,12 @@ from symbounds.certificates.formulas import (
 )
 from symbounds.certificates.limits import TooLarge, seconds_left
 from symbounds.certificates.polynomials import ONE, ZERO, Atom, Poly, atom, number, single, total
-from symbounds.terms import INT, REAL, Term, definedness, domain_condition, strict_arguments
+from symbounds.terms import Term, definedness, domain_condition, strict_arguments
 from symbounds.terms.functions import FUNCTIONS
 
 _RELATIONS = {"le": NONNEGATIVE, "lt": POSITIVE, "eq": NULL, "ne": NONZERO}
 _HALF = (ONE + ONE) ** -1
-_MAX_REMEMBERED = 200_000
+_MAX_REMEMBERED = 20_000
 _shape_digests: dict[int, int] = {}
 INTERPRETED = frozenset(
     {"num", "pi", "var", "undefined", "add", "mul", "neg", "div", "ipow", "zpow", "pow", "abs", "min", "max", "floor"}
@@ -41,7 +41,7 @@ def leaf(kind: str, node: Term) -> Atom:
         outline += [str(arg.value) if arg in node.free else arg.op for arg in below.args]
         below = below.args[-1 if below.op in ("lam", "app", "index") else 0]
     digest = crc32(" ".join(outline).encode(errors="replace"), _shape_digest(node) % 2**32)
-    return atom(kind, node, digest=digest, integer=node.sort == INT)
+    return atom(kind, node, digest=digest)
 
 
 def _shape_digest(node: Term) -> int:
@@ -56,47 +56,43 @@ def _shape_digest(node: Term) -> int:
 
 
 class Translator:
-    """With `folding`, a numeric term that has a name is left opaque."""
+    """The values of the terms in `whole` are left opaque."""
 
-    def __init__(self, folding: bool) -> None:
-        self._folding = folding
-        self._values: dict[object, tuple[Poly, Term]] = {}
-        self._statements: dict[object, tuple[Formula, Term]] = {}
-        self._domains: dict[object, tuple[Formula, Term]] = {}
+    def __init__(self, whole: frozenset[Term] = frozenset()) -> None:
+        self._whole = whole
+        self._values: dict[Term, Poly] = {}
+        self._statements: dict[Term, Formula] = {}
+        self._domains: dict[Term, Formula] = {}
 
-    # Equal terms may differ in their names, so a folding translator remembers by identity and keeps the term alive.
     def value(self, node: Term) -> Poly:
         """The value of a term, wherever it is defined."""
-        key = id(node) if self._folding else node
-        known = self._values.get(key)
+        known = self._values.get(node)
         if known is None:
             seconds_left()
             try:
-                poly = self._value(node)
+                known = self._value(node)
             except TooLarge:
-                poly = single(leaf("opaque", node))
-            known = self._values[key] = poly, node
-        return known[0]
+                known = single(leaf("opaque", node))
+            self._values[node] = known
+        return known
 
     def statement(self, node: Term) -> Formula:
-        key = id(node) if self._folding else node
-        known = self._statements.get(key)
+        known = self._statements.get(node)
         if known is None:
             seconds_left()
             if len(self._values) + len(self._statements) > _MAX_REMEMBERED:
                 self._values, self._statements, self._domains = {}, {}, {}
-            known = self._statements[key] = self._statement(node), node
-        return known[0]
+            known = self._statements[node] = self._statement(node)
+        return known
 
     def domain(self, node: Term) -> Formula:
         """Where a term is defined."""
         if not node.args and node.op != "undefined":
             return TRUE
-        key = id(node) if self._folding else node
-        known = self._domains.get(key)
+        known = self._domains.get(node)
         if known is None:
-            known = self._domains[key] = self._domain(node), node
-        return known[0]
+            known = self._domains[node] = self._domain(node)
+        return known
 
     def _domain(self, node: Term) -> Formula:
         if node.op == "ite":
@@ -132,7 +128,7 @@ class Translator:
             return number(node.value)
         if op == "var":
             return single(leaf("variable", node))
-        if op not in INTERPRETED or (self._folding and is_foldable(node)):
+        if op not in INTERPRETED or node in self._whole:
             return single(leaf("opaque", node))
         if op == "ite":
             return functions.choice(self.statement(node.args[0]), *map(self.value, node.args[1:]))
@@ -160,19 +156,13 @@ class Translator:
                 return _real_power(*args)
             case "sqrt":
                 return _real_power(args[0], _HALF)
-            case "exp":
-                return functions.exp(args[0])
-            case "log":
-                return functions.log(args[0])
-            case "abs":
-                return functions.absolute(args[0])
-            case "floor":
-                return functions.floor(args[0])
+            case "Gamma":
+                return functions.gamma(args[0])
             case "ceil":
                 return -functions.floor(-args[0])
             case "min" | "max":
                 return _extreme(args, op == "max")
-        return single(leaf("opaque", node))
+        return functions.UNARY[op](args[0], functions.evident_sign)
 
     def _reciprocal(self, node: Term) -> Poly:
         """1/node, taken factor by factor so that a product is not first multiplied out."""
@@ -181,16 +171,6 @@ class Translator:
         if node.op == "ipow":
             return self._reciprocal(node.args[0]) ** int(node.value)
         return self.value(node) ** -1
-
-
-def is_foldable(node: Term) -> bool:
-    """Whether this is a named piece of arithmetic on opaque terms, such as gen(w, Z)."""
-    return (
-        node.alias is not None
-        and node.op in INTERPRETED
-        and node.sort == REAL
-        and any(part.op not in INTERPRETED for part in node.walk())
-    )
 
 
 def _opaque(statement: Term) -> Formula:
@@ -216,24 +196,8 @@ def _integer_power(base: Poly, exponent: Poly) -> Poly:
         return base ** int(exponent.constant)
     above, below = (functions.exp(exponent * functions.log(side)) for side in (base, -base))
     at_zero = functions.choice(relation(exponent, NULL), ONE, ZERO)
-    rest = functions.choice(relation(base, NEGATIVE), _alternating(exponent) * below, at_zero)
+    rest = functions.choice(relation(base, NEGATIVE), functions.alternating(exponent) * below, at_zero)
     return functions.choice(relation(base, POSITIVE), above, rest)
 
 
-def _alternating(exponent: Poly) -> Poly:
-    """(−1)^k, term by term. A product of integers is even if one of them is."""
-    if not exponent.integer:
-        return functions.choice(_is_even(exponent), ONE, -ONE)
-    odd: set[tuple[Atom, ...]] = set()
-    for monomial, c in exponent.terms.items():
-        if c % 2:
-            odd ^= {tuple(factor for factor, _ in monomial)}
-    evens = (some(_is_even(single(factor)) for factor in factors) for factors in sorted(odd))
-    return prod((functions.choice(even, ONE, -ONE) for even in evens), start=ONE)
-
-
-def _is_even(whole: Poly) -> Formula:
-    return relation(functions.floor(whole * _HALF).scaled(2) - whole, NONNEGATIVE)
-
-
-OPEN, FOLDING = Translator(folding=False), Translator(folding=True)
+OPEN = Translator()

@@ -16,7 +16,7 @@ from math import inf
 from operator import and_
 from typing import Any, Literal, NamedTuple
 
-_MOST_FACTORS = 5000
+_FEW_FACTORS, _MOST_FACTORS = 13, 5000
 
 
 def _op(op: str, first: Any, *others: Any) -> Any:
@@ -150,6 +150,8 @@ def _binomial_domain(n: Any, k: Any) -> Any:
 
 def _binomial(n: Any, k: Any) -> Any:
     """n!/(k!(n − k)!), which is 0 at a pole below the line. For a negative integer n it is (−1)^k·C(k − n − 1, k)."""
+    if k.op == "num" and k.value in range(_FEW_FACTORS):
+        return math.prod(((n - j) / (j + 1) for j in range(int(k.value))), start=n**0)
 
     def ratio(top: Any) -> Any:
         return _op("factorial", top) / (_op("factorial", k) * _op("factorial", top - k))

@@ -9,10 +9,12 @@ from symbounds.arithmetic.search.relevance import leaves
 from symbounds.certificates.formulas import NEGATIVE, NULL, POSITIVE, Formula
 from symbounds.certificates.limits import seconds_left
 from symbounds.certificates.polynomials import LEAVES, Atom, Poly
+from symbounds.certificates.special import METHODS
 
 _FAILURES = (ArithmeticError, ValueError, KeyError, TypeError)
 _ROUNDING, _CLEAR, _LARGEST = 1e-13, 1e-4, 1e4
 _FUNCTIONS = {"log": math.log, "exp": math.exp, "abs": abs, "base": float}
+_FUNCTIONS |= {kind: getattr(math, name) for kind, name in METHODS.items()}
 _last: dict[Atom, float] = {}
 """Values that worked before. Starting from them saves time; a point that is found is as good however it was."""
 
@@ -64,6 +66,8 @@ class _Values(dict[Atom, float]):
             if factor.kind == "floor" and abs(inner - round(inner)) < _CLEAR * size:
                 raise ValueError
             if 0 < abs(inner) < _CLEAR * size or (factor.kind == "exp" and abs(inner) > 30):
+                raise ValueError
+            if factor.special and (abs(inner) > _LARGEST or (factor.kind == "loggamma" and inner <= 0)):
                 raise ValueError
             value = _FUNCTIONS.get(factor.kind, math.floor)(inner)  # type: ignore[operator]
         self[factor] = value

@@ -9,6 +9,7 @@ from symbounds.certificates.balls import Ball
 from symbounds.certificates.formulas import NEGATIVE, NULL, POSITIVE, Formula
 from symbounds.certificates.limits import seconds_left
 from symbounds.certificates.polynomials import Atom, Poly, Rational
+from symbounds.certificates.special import METHODS
 
 PRECISION, _MODERATE = 320, 1e20
 Compiled = list[tuple[Ball, list[tuple[Atom, int, int]]]]
@@ -106,7 +107,7 @@ class Point:
                 return abs(inner)
             case "floor":
                 return (inner + inner.rad() * 2).mid().floor() if inner.is_finite() else inner
-        return inner
+        return getattr(inner, METHODS[factor.kind])() if factor.special else inner
 
 
 def _is_noise(size: Ball) -> bool:

@@ -12,6 +12,7 @@ from symbounds.certificates.formulas import NONZERO, NULL, Formula
 from symbounds.certificates.limits import seconds_left
 from symbounds.certificates.polynomials import Atom, Poly, number, single
 from symbounds.certificates.signs import Signs
+from symbounds.certificates.special import PI
 
 _SIMPLE = (1, 0, Fraction(1, 2), 2, -1, Fraction(1, 4), 3, Fraction(3, 4), -2, Fraction(-1, 2), 10, Fraction(1, 10))
 _TRIES = 12
@@ -83,7 +84,7 @@ class Sampler:
     def _solved(self, polys: list[Poly], x: Atom) -> list[Poly]:
         for poly in polys:
             if (poly, x) not in self._roots:
-                self._roots[poly, x] = roots(poly, x, self._signs)
+                self._roots[poly, x] = [r for each in (poly, *_nodes(poly)) for r in roots(each, x, self._signs)]
         return [root for poly in polys for root in self._roots[poly, x]]
 
     def _propose(
@@ -116,3 +117,9 @@ class Sampler:
                 return (centre + (other - centre) * share).mid(), None
         step = 10 ** random.uniform(-spread, spread) * random.choice((1, -1))
         return (centre + (centre * step if random.random() < 0.3 and not centre.is_zero() else step)).mid(), None
+
+
+def _nodes(poly: Poly) -> list[Poly]:
+    """Polynomials that vanish where a sine or a cosine in this one is 0 or ±1."""
+    angles = [factor.args[0] for factor in sorted(poly.atoms) if factor.kind in ("sin", "cos") and not factor.closed]
+    return [angle - PI.scaled(Fraction(k, 2)) for angle in angles[:3] for k in (0, 1, -1, 2, -2, 3)]

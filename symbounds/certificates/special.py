@@ -1,0 +1,96 @@
+"""The special atoms, which are functions of one polynomial, with their ranges and signs.
+
+Every other function of the table expands into these, exp, log and powers. `loggamma` is log Γ. Like a logarithm, it is
+admissible only where its argument is positive.
+"""
+
+import math
+from collections.abc import Callable
+from fractions import Fraction
+from functools import lru_cache
+from math import inf
+
+from symbounds.certificates import balls, intervals
+from symbounds.certificates.formulas import ANY, NEGATIVE, POSITIVE, times
+from symbounds.certificates.intervals import LINE, Interval
+from symbounds.certificates.polynomials import Atom, Poly, atom, single
+from symbounds.terms.functions import FUNCTIONS
+
+PI = single(atom("pi"))
+METHODS = {"sin": "sin", "cos": "cos", "atan": "atan", "erfc": "erfc", "loggamma": "lgamma"}
+"""The name that Arb and `math` have for each kind."""
+
+_HALF, _PRECISION, _FAR = Fraction(1, 2), 96, 40
+_LEAST_LOGGAMMA = Fraction(-1215, 10000)
+
+
+def signs_of(factor: Atom, sign: Callable[[Poly], int], inner: Interval) -> int:
+    """The signs of a special atom whose argument lies in `inner`. Intervals alone cannot tell that sin π ≥ 0."""
+    if factor.kind == "atan":
+        return sign(factor.args[0])
+    if factor.kind not in ("sin", "cos"):
+        return POSITIVE if factor.kind == "erfc" else ANY
+    shift = _HALF if factor.kind == "cos" else 0
+    angle, mask = factor.args[0] + PI.scaled(shift), ANY
+    bounded = inner.low != -inf and inner.high != inf
+    guess = math.floor((inner.low + inner.high) / (2 * intervals.PI.low) + shift) if bounded else 0
+    for k in (guess, guess - 1):
+        walls = sign(angle - PI.scaled(k)) | sign(PI.scaled(k + 1) - angle)
+        if not walls & NEGATIVE:
+            mask &= times(NEGATIVE if k % 2 else POSITIVE, POSITIVE | walls)
+    return mask
+
+
+@lru_cache(maxsize=8192)
+def range_of(kind: str, inner: Interval) -> Interval:
+    if not inner.signs:
+        return LINE
+    if kind == "loggamma":
+        return _loggamma(inner.meet(intervals.of_signs(POSITIVE)))
+    if kind in ("sin", "cos"):
+        return _wave(kind, inner)
+    if kind == "atan":
+        limit = intervals.PI.high / 2
+        low = -limit if inner.low == -inf else _at(kind, inner.low)[0]
+        return inner._replace(low=low, high=limit if inner.high == inf else _at(kind, inner.high)[1])
+    low = 0 if inner.high > _FAR else _at(kind, max(inner.high, -_FAR))[0]
+    high = 2 if inner.low < -_FAR else _at(kind, min(inner.low, _FAR))[1]
+    return Interval(low, high, inner.high_open, inner.low_open).meet(Interval(0, 2, True, True))
+
+
+def _wave(kind: str, inner: Interval) -> Interval:
+    """The values at the ends, and ±1 where the interval may hold a crest or a trough."""
+    whole = Interval(-1, 1)
+    if inner.low == -inf or inner.high == inf or inner.high - inner.low > 7 or abs(inner.low) > 2**60:
+        return whole
+    shift = -_HALF if kind == "sin" else 0
+    turns = inner.times(intervals.power(intervals.PI, -1)).plus(Interval(shift, shift))
+    found = _hull_of_ends(kind, inner)
+    for k in range(math.ceil(turns.low), math.floor(turns.high) + 1):
+        if turns.meet(Interval(k, k)).signs:
+            found = found.hull(Interval(-1, -1) if k % 2 else Interval(1, 1))
+    return found.meet(whole)
+
+
+def _loggamma(inner: Interval) -> Interval:
+    """It is convex, and least in the gap between the spans where Γ falls and rises."""
+    if not inner.signs:
+        return LINE
+    (falling,), (rising,) = FUNCTIONS["Gamma"].decreasing, FUNCTIONS["Gamma"].increasing
+    found = _hull_of_ends("loggamma", inner)
+    if inner.high < falling.high or inner.low >= rising.low:
+        return found
+    return found._replace(low=_LEAST_LOGGAMMA, low_open=True)
+
+
+def _hull_of_ends(kind: str, inner: Interval) -> Interval:
+    ends = (inner.low, inner.low_open), (inner.high, inner.high_open)
+    first, second = (Interval(*_at(kind, end), is_open, is_open) for end, is_open in ends)
+    return first.hull(second)
+
+
+def _at(kind: str, value: intervals.End) -> tuple[intervals.End, intervals.End]:
+    if kind == "loggamma" and value in (0, inf):
+        return inf, inf
+    with balls.precision(_PRECISION):
+        return balls.ends(getattr(balls.ball(value), METHODS[kind])())

@@ -1,0 +1,87 @@
+"""The textbook laws of the special functions, as statements about u, v and w.
+
+The normal form knows some more: symmetry, periods, Γ(u + 1) = u·Γ(u), reflection, and the values at the usual points.
+"""
+
+from collections.abc import Iterator
+from fractions import Fraction
+from functools import lru_cache
+from typing import NamedTuple
+
+from symbounds.certificates.formulas import Formula, admissible, every
+from symbounds.certificates.functions import Rewriter, decided
+from symbounds.certificates.limits import Inapplicable
+from symbounds.certificates.polynomials import Poly
+from symbounds.certificates.signs import Signs
+from symbounds.certificates.translation import OPEN, leaf
+from symbounds.terms import PI, TRUE, Term, conj, eq, exp, iff, log, ne, ordered, sqrt, var
+from symbounds.terms.functions import FUNCTIONS
+
+
+class Law(NamedTuple):
+    given: Term
+    then: Term
+
+
+def _laws() -> Iterator[tuple[str, Law]]:
+    u, v, w, half = var("u"), var("v"), var("w"), Fraction(1, 2)
+    sin, cos, atan, erfc, gamma = (
+        lambda x, name=name: Term(name, (x,)) for name in ("sin", "cos", "atan", "erfc", "Gamma")
+    )
+
+    yield "Pythagoras", Law(TRUE, eq(sin(u) ** 2 + cos(u) ** 2, 1))
+    sines, cosines = sin(u) * cos(v) + cos(u) * sin(v), cos(u) * cos(v) - sin(u) * sin(v)
+    yield "addition", Law(TRUE, eq(sin(u + v), sines) & eq(cos(u + v), cosines))
+    yield "addition of atan", Law(u * v < 1, eq(atan(u) + atan(v), atan((u + v) / (1 - u * v))))
+    yield "reciprocal of atan", Law(u > 0, eq(atan(u) + atan(1 / u), PI / 2))
+    yield "Lipschitz", Law(TRUE, conj(*((f(u) - f(v)) ** 2 <= (u - v) ** 2 for f in (sin, cos))))
+
+    yield "series of sin", Law(u > 0, _enveloped(sin(u), u, -(u**3) / 6, u**5 / 120))
+    yield "series of cos", Law(ne(u, 0), (cos(u) <= 1) & _enveloped(1 - cos(u), u**2 / 2, -(u**4) / 24))
+    yield "series of atan", Law(u > 0, _enveloped(atan(u), u, -(u**3) / 3) & (atan(u) < PI / 2))
+    mills = erfc(u) * sqrt(PI) * exp(u**2)
+    yield "series of erfc", Law(u > 0, _enveloped(mills, 1 / u, -1 / (2 * u**3), 3 / (4 * u**5)))
+
+    rest = log(gamma(u + 1)) - (u + half) * log(u) + u - log(2 * PI) / 2
+    series = _enveloped(rest, 1 / (12 * u), -1 / (360 * u**3), 1 / (1260 * u**5))
+    yield "Stirling", Law(u > 0, (rest > 0) & series)
+    yield "Robbins", Law(u >= 1, rest > 1 / (12 * u + 1))
+    chord = (w - v) * log(gamma(u)) + (v - u) * log(gamma(w))
+    yield "log-convexity", Law(conj(u > 0, v > 0, w > 0, u < v, v < w), (w - u) * log(gamma(v)) < chord)
+    doubled = log(gamma(2 * u)) + (1 - 2 * u) * log(2) + log(PI) / 2
+    yield "duplication", Law(u > 0, eq(log(gamma(u)) + log(gamma(u + half)), doubled))
+
+    for name in ("sin", "cos", "atan", "erfc", "Gamma"):
+        row, at_u, at_v = FUNCTIONS[name], Term(name, (u,)), Term(name, (v,))
+        if name == "Gamma":
+            at_u, at_v = log(at_u), log(at_v)
+        for shape, (a, b) in (("increasing", (at_u, at_v)), ("decreasing", (at_v, at_u))):
+            for span in getattr(row, shape):
+                alike = iff(u < v, a < b) & iff(v < u, b < a)
+                yield f"{name} is {shape}", Law(span.contains(u) & span.contains(v), alike)
+
+
+def _enveloped(value: Term, *series: Term) -> Term:
+    """The partial sums of an alternating series lie above and below the value by turns."""
+    sums = [sum(series[1:count], series[0]) for count in range(1, len(series) + 1)]
+    return conj(*(value > bound if position % 2 else value < bound for position, bound in enumerate(sums)))
+
+
+STATEMENTS = dict(_laws())
+
+
+@lru_cache(maxsize=64)
+def _translated(name: str) -> tuple[Formula, Formula]:
+    given, then = map(OPEN.statement, STATEMENTS[name])
+    signs = Signs(fact for fact in given.conjuncts if fact.op == "sign")
+    return given, then.mapped(Rewriter(signs).relation).mapped(lambda fact: decided(fact, signs))
+
+
+def instance(name: str, signs: Signs, polys: tuple[Poly, ...]) -> tuple[Formula, Formula]:
+    """(given, then), at u, v, … = polys. Where `signs` holds, the first has a truth value and implies the second."""
+    variables = ordered(STATEMENTS[name].then.free)
+    if len(variables) != len(polys):
+        raise Inapplicable
+    rewriter = Rewriter(signs, {leaf("variable", x): poly for x, poly in zip(variables, polys, strict=True)})
+    given, then = (formula.mapped(rewriter.relation) for formula in _translated(name))
+    return every((*map(admissible, polys), given)), then
