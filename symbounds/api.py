@@ -4,6 +4,9 @@ from symbounds import lemmas
 from symbounds.derivation.loading import check, load
 from symbounds.derivation.results import Report, StepResult
 from symbounds.derivation.steps import Derivation, NotProved, Step
+from symbounds.derivation.theorem_bodies import Proof, given, shows, step
+from symbounds.derivation.theorem_kinds import Domain, Event, ForEach, Integer, Premise, Range, Real, Terms, Variable
+from symbounds.derivation.theorems import theorem
 from symbounds.lemmas.catalogue import *  # noqa: F403
 from symbounds.notation import symbolic
 from symbounds.notation.symbolic import *  # noqa: F403
@@ -15,21 +18,35 @@ from symbounds.settings.subset import random_subset
 
 __all__ = [
     "Derivation",
+    "Domain",
+    "Event",
     "ExampleInformation",
+    "ForEach",
     "GivenExample",
     "HeldOutExample",
+    "Integer",
     "NotProved",
+    "Premise",
+    "Proof",
     "ProvedBound",
+    "Range",
+    "Real",
     "Report",
     "Setting",
     "Step",
     "StepResult",
+    "Terms",
     "TrueGap",
+    "Variable",
     "bound_of",
     "check",
+    "given",
     "load",
     "random_subset",
+    "shows",
     "standard",
+    "step",
+    "theorem",
 ]
 __all__ += symbolic.__all__
 __all__ += lemmas.catalogue.__all__

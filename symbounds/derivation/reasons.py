@@ -5,11 +5,15 @@ from __future__ import annotations
 import inspect
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any, TypeAlias, get_type_hints
+from functools import cached_property
+from types import MappingProxyType
+from typing import Any, NewType, TypeAlias, get_type_hints
 
 import sympy
 
 from symbounds import kernel
+from symbounds.derivation.theorem_instances import MissingHypothesis as MissingHypothesis
+from symbounds.derivation.theorem_instances import Reuse
 from symbounds.errors import InputError
 from symbounds.kernel import RuleError, Theorem
 from symbounds.notation.symbolic import Measure, Reader
@@ -36,10 +40,6 @@ class Premise(Reason):
 
     def run(self, at: Situation) -> Theorem:
         return at.adopt(self.stated())
-
-
-class MissingHypothesis(Stuck):
-    """A premise was proved under a hypothesis that is not in force where it is used."""
 
 
 @dataclass
@@ -91,38 +91,90 @@ class Situation:
 
 Reasons: TypeAlias = Sequence[Reason]
 Values: TypeAlias = Mapping[Term, Term]
+Indices = NewType("Indices", Draws)
+"""A range, which users write (i, first, last), as one draw."""
+LawOrIndices = NewType("LawOrIndices", Draws)
 
 
-@dataclass(frozen=True)
 class Rule:
-    """`title` names the idea in a report, and completes the sentence "By …" in a paper."""
+    """What `by=` can name with arguments. `title` completes the sentence "By …" in a paper."""
 
-    title: str
-    function: Callable[..., Theorem]
+    def __init__(self, title: str, function: Callable[..., Any]) -> None:
+        self.title, self.function, self.name = title, function, function.__name__
+        self.__doc__, self.__module__ = function.__doc__, function.__module__
+        _RULES.setdefault((function.__module__.partition(".")[0], self.name), self)
 
     @property
-    def name(self) -> str:
-        return self.function.__name__
+    def signature(self) -> inspect.Signature:
+        """The arguments that users give."""
+        raise NotImplementedError
+
+    def read(self, name: str, value: Any, reader: Reader) -> Any:
+        """One argument, with terms in place of sympy objects."""
+        raise NotImplementedError
+
+    def run(self, at: Situation, arguments: dict[str, Any]) -> Theorem:
+        raise NotImplementedError
 
     def __call__(self, *args: Any, **kwargs: Any) -> Call:
         try:
-            bound = inspect.signature(self.function).bind(None, *args, **kwargs)
+            return Call(self, self.signature.bind(*args, **kwargs).arguments)
         except TypeError as error:
             raise InputError(f"{self.name}{self.usage}: {error}") from None
-        return Call(self, dict(list(bound.arguments.items())[1:]))
 
     @property
     def usage(self) -> str:
+        parameters = (p.replace(annotation=p.empty) for p in self.signature.parameters.values())
+        return str(
+            inspect.Signature([p.replace(default=None) if isinstance(p.default, Term) else p for p in parameters])
+        )
+
+    def __repr__(self) -> str:
+        return f"<rule {self.name}{self.usage}>"
+
+
+_RULES: dict[tuple[str, str], Rule] = {}
+
+
+def rule_named(name: str) -> Rule:
+    """One of the package's own rules, for a layer that cannot import it."""
+    return _RULES["symbounds", name]
+
+
+class Tactic(Rule):
+    """A rule that is a program, `function(at, …)`. Its annotations say how what users pass is read.
+
+    Its keyword-only parameters are the theorems that it rests on, which the library supplies with `using`.
+    """
+
+    theorems: Mapping[str, Rule] = MappingProxyType({})
+
+    def using(self, **theorems: Rule) -> Tactic:
+        self.theorems = theorems
+        return self
+
+    @cached_property
+    def signature(self) -> inspect.Signature:
         parameters = list(inspect.signature(self.function).parameters.values())[1:]
-        parameters = [
-            p.replace(default=None) if isinstance(p.default, Term) and p.default.args else p for p in parameters
-        ]
-        return str(inspect.Signature([p.replace(annotation=inspect.Parameter.empty) for p in parameters]))
+        return inspect.Signature([p for p in parameters if p.kind is not p.KEYWORD_ONLY])
+
+    @cached_property
+    def _kinds(self) -> dict[str, Any]:
+        variadic = inspect.getfullargspec(self.function).varargs
+        return get_type_hints(self.function) | ({variadic: Reasons} if variadic else {})
+
+    def read(self, name: str, value: Any, reader: Reader) -> Any:
+        return read_as(self._kinds[name], value, reader)
+
+    def run(self, at: Situation, arguments: dict[str, Any]) -> Theorem:
+        bound = self.signature.bind_partial()
+        bound.arguments.update(arguments)
+        theorem: Theorem = self.function(at, *bound.args, **bound.kwargs, **self.theorems)
+        return theorem
 
 
-def rule(title: str) -> Callable[[Callable[..., Theorem]], Rule]:
-    """Makes a rule of `function(at, …)`. Its annotations say how what users pass is read."""
-    return lambda function: Rule(title, function)
+def rule(title: str) -> Callable[[Callable[..., Theorem]], Tactic]:
+    return lambda function: Tactic(title, function)
 
 
 @dataclass(frozen=True, eq=False)
@@ -132,21 +184,17 @@ class Call(Reason):
 
     def read(self, reader: Reader) -> Call:
         """The same call with terms in place of sympy objects."""
-        hints = get_type_hints(self.rule.function)
-        variadic = inspect.getfullargspec(self.rule.function).varargs
         read = {}
         for name, value in self.arguments.items():
             try:
-                read[name] = _read(Reasons if name == variadic else hints[name], value, reader)
+                read[name] = self.rule.read(name, value, reader)
             except InputError as error:
                 raise InputError(f"{self.rule.name}, argument '{name}': {error}") from None
         return Call(self.rule, read)
 
     def run(self, at: Situation) -> Theorem:
-        bound = inspect.signature(self.rule.function).bind_partial(at)
-        bound.arguments.update(self.arguments)
         at.trace.running.append(self.rule.name)
-        theorem = self.rule.function(*bound.args, **bound.kwargs)
+        theorem = self.rule.run(at, self.arguments)
         at.trace.running.pop()  # A failure leaves the name there, to be reported.
         return theorem
 
@@ -199,7 +247,9 @@ def _reason(value: Any, reader: Reader) -> Reason:
     if isinstance(value, Theorem):
         return Proved(value)
     if isinstance(value, Rule):
-        raise InputError(f"the rule {value.name} must be given its arguments: {value.name}{value.usage}")
+        if any(p.default is p.empty and p.kind is not p.VAR_POSITIONAL for p in value.signature.parameters.values()):
+            raise InputError(f"the rule {value.name} must be given its arguments: {value.name}{value.usage}")
+        return value()
     statement = reader.read(value)
     if statement.sort.kind == "real" and statement.op == "integral":
         return Stated(statement <= statement)
@@ -208,15 +258,21 @@ def _reason(value: Any, reader: Reader) -> Reason:
     return Stated(statement)
 
 
-def _read(kind: Any, value: Any, reader: Reader) -> Any:
+def read_as(kind: Any, value: Any, reader: Reader) -> Any:
     if value is None:
         return None
-    if kind is Reason:
+    if kind in (Reason, Reason | None):
         return _reason(value, reader)
     if kind == Reasons:
         return read_reasons(value, reader)
     if kind in (Draws, Draws | None):
         return draws_of(value, reader)
+    if kind is Indices or kind is LawOrIndices:
+        if kind is LawOrIndices and isinstance(value, Measure):
+            return draws_of(value, reader)
+        if not isinstance(value, tuple | list | sympy.Tuple) or len(value) != 3:
+            raise InputError(f"a range is written (index, first, last), not {value}")
+        return (unbind(reader.over_range("integral", value[0], value))[:2],)
     if kind == Values:
         if not isinstance(value, Mapping):
             raise InputError(f"a dictionary from symbols to values is needed here, not {value}")
@@ -256,7 +312,7 @@ def justify(at: Situation, claim: Term | None, reasons: Reasons) -> Theorem:
     With no claim, the result is what the last reason gives.
     """
     ctx = at.ctx
-    opens = claim is not None and not claim.alias and any(not isinstance(reason, Premise) for reason in reasons)
+    opens = claim is not None and not claim.alias and not all(_is_in_force(reason, ctx) for reason in reasons)
     if claim is not None and opens and claim.op == "forall":
         variable, body = claim.args[0].args
         return follows(claim, kernel.generalise(justify(at.within(ctx.without(variable)), body, reasons), variable))
@@ -265,10 +321,11 @@ def justify(at: Situation, claim: Term | None, reasons: Reasons) -> Theorem:
         return kernel.discharge(justify(at.within(ctx.assuming(assumption)), rest, reasons), assumption)
     if claim is not None and opens and claim.op == "almost":
         outside = [reason for reason in reasons if holds_outside(reason, claim.args[0].args[0])]
-        scope = enter(_with_results(at, outside)[0].ctx, *unbind(claim), keep_name=True)
+        scope = enter(_with_results(at.within(ctx), outside)[0].ctx, *unbind(claim), keep_name=True)
         inside = [reason for reason in reasons if reason not in outside]
         return follows(claim, scope.leave(justify(at.within(scope.ctx), scope.inside(unbind(claim)[2]), inside)))
-    at, results = _with_results(replace(at, goal=claim), reasons)
+    reuse = Reuse(claim)
+    at, results = _with_results(replace(at, goal=claim), reasons, reuse)
     if claim is None:
         if not results:
             raise RuleError("a step with no statement needs a rule to give it one")
@@ -276,9 +333,14 @@ def justify(at: Situation, claim: Term | None, reasons: Reasons) -> Theorem:
     if results:
         at.trace.yielded = results[-1].conclusion
     running, at.trace.running = at.trace.running, []
-    theorem = at.ctx.prove(claim)
+    theorem = reuse.prove(at.ctx)
     at.trace.running = running
     return theorem
+
+
+def _is_in_force(reason: Reason, ctx: Context) -> bool:
+    """Whether this is a premise that needs nothing of what a claim assumes under its quantifiers."""
+    return isinstance(reason, Premise) and reason.stated().hypotheses <= ctx.hypotheses
 
 
 def holds_outside(reason: Reason, drawn: Term) -> bool:
@@ -293,10 +355,15 @@ def holds_outside(reason: Reason, drawn: Term) -> bool:
     return only_choices and not isinstance(reason, Stated) and all(drawn not in s.free for s in statements)
 
 
-def _with_results(at: Situation, reasons: Reasons) -> tuple[Situation, list[Theorem]]:
+def _with_results(at: Situation, reasons: Reasons, reuse: Reuse | None = None) -> tuple[Situation, list[Theorem]]:
     results = []
     for reason in reasons:
-        results.append(reason.run(at))
+        if reuse and at.goal is not None and isinstance(reason, Premise):
+            *others, result = reuse.offered(at.ctx, reason.stated(), at.adopt)
+            at = at.given(*others)
+        else:
+            result = reason.run(at)
+        results.append(result)
         extra = [
             t
             for t in at.trace.by_products

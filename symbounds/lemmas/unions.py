@@ -6,7 +6,7 @@ from typing import Any
 import sympy
 
 from symbounds import kernel
-from symbounds.derivation.reasons import Call, Reason, Rule, Situation, Values, rule
+from symbounds.derivation.reasons import Call, Reason, Situation, Tactic, Values, rule
 from symbounds.errors import InputError
 from symbounds.kernel import RuleError, Theorem
 from symbounds.lemmas.probability import as_confidence, tail_event
@@ -69,7 +69,7 @@ from symbounds.terms import (
 from symbounds.terms.vocabulary import mass
 
 
-class OverRange(Rule):
+class OverRange(Tactic):
     """A rule that takes its range as `Sum` does, and is handed a sum over that range."""
 
     def __call__(self, *args: Any, **kwargs: Any) -> Call:

@@ -1,0 +1,168 @@
+"""The kinds of a theorem's parameters, and the arbitrary object that each one stands for in its statement.
+
+A parameter's default value, if it has one, is used in place of that object.
+"""
+
+import inspect
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from symbounds import terms
+from symbounds.errors import InputError
+from symbounds.matching import Shape
+from symbounds.notation import symbolic
+from symbounds.notation.symbolic import Measure, Reader, Reals, Space, Symbol, oo
+from symbounds.terms import INT, PROP, REAL, Draws, Sort, Term
+
+
+class Real(Any):  # type: ignore[misc]
+    """A real number that does not depend on what is drawn."""
+
+
+class Integer(Any):  # type: ignore[misc]
+    """An integer that does not depend on what is drawn."""
+
+
+class Variable(Any):  # type: ignore[misc]
+    """A random variable: a measurable function of all that the laws draw, perhaps undefined in places."""
+
+
+class Event(Any):  # type: ignore[misc]
+    """A measurable statement about all that the laws draw."""
+
+
+class Prior(Any):  # type: ignore[misc]
+    """Another law of the variable that the theorem's `Law` draws last. It may depend on the earlier draws."""
+
+
+class Domain(Any):  # type: ignore[misc]
+    """A law or a range of integers. Under a range, `E` is the sum."""
+
+
+class Range(Any):  # type: ignore[misc]
+    """The integers from one to another, as (i, first, last)."""
+
+
+class Series(Any):  # type: ignore[misc]
+    """A `Range` whose last integer may be oo."""
+
+
+class Terms(Any):  # type: ignore[misc]
+    """A number that depends on the index of the theorem's range."""
+
+
+class Map(Any):  # type: ignore[misc]
+    """A function of one real number, perhaps undefined in places."""
+
+
+class Premise(Any):  # type: ignore[misc]
+    """A hypothesis that the theorem's user gives as an argument. `premise(statement)` says what it must state."""
+
+
+_NUMBERS_AND_FUNCTIONS = ("Real", "Integer", "Variable", "Event", "Terms", "Map")
+LAWS, RANGES = ("Law", "Domain", "Prior"), ("Range", "Series")
+KINDS = (*_NUMBERS_AND_FUNCTIONS, *LAWS, *RANGES, "Premise")
+
+
+def kinds_of(function: Callable[..., Any]) -> dict[str, str]:
+    """The name of each parameter's kind. `Law` is also the name of a function, so kinds are told by name."""
+    kinds = {}
+    for name, parameter in inspect.signature(function).parameters.items():
+        kinds[name] = str(getattr(parameter.annotation, "__name__", parameter.annotation))
+        if kinds[name] not in KINDS or parameter.kind in (parameter.VAR_POSITIONAL, parameter.VAR_KEYWORD):
+            raise InputError(
+                f"the parameter {name!r} of {function.__name__} needs one of these annotations: {', '.join(KINDS)}"
+            )
+    return kinds
+
+
+def partial_function(name: str, *arguments: Space, to: Space = Reals) -> Any:
+    """An arbitrary measurable function that, unlike one from `declare`, may be undefined in places."""
+    return Reader().write(terms.var(name, terms.function(*(space.sort for space in (*arguments, to)), partial=True)))
+
+
+def predicate(name: str, *arguments: Space) -> Any:
+    """An arbitrary measurable statement about points of these spaces."""
+    return Reader().write(terms.var(name, terms.function(*(space.sort for space in arguments), PROP)))
+
+
+def kernel_of(name: str, variable: Any, *given: Any) -> Measure:
+    """An arbitrary Markov kernel that may be undefined in places. With nothing given, an arbitrary law."""
+    reader = Reader()
+    drawn, points = reader.variable(variable), tuple(map(reader.variable, given))
+    return Measure(((drawn, _arbitrary(name, points, terms.measure_on(drawn.sort))),), reader.symbols, points)
+
+
+class Counting(Measure):
+    """A range of integers in the place of a law, so that one statement covers sums and expectations."""
+
+    def __init__(self, limits: Any) -> None:
+        reader = Reader()
+        self.draws = (terms.unbind(reader.over_range("integral", limits[0], limits))[:2],)
+        self.table, self.conditions = reader.symbols, ()
+
+
+def ForEach(statement: Any, indices: Any) -> Any:
+    """The statement holds for each integer of the range (i, first, last)."""
+    return symbolic.AlmostSurely(statement, Counting(indices))
+
+
+def earlier(law: Measure) -> Measure:
+    """The law of all but the last variable that a law draws. If it draws just one, `E` under this does nothing."""
+    return Measure(law.draws[:-1], law.table)
+
+
+def last(law: Measure) -> Measure:
+    """The law of the last variable that a law draws, given the others."""
+    return Measure(law.draws[-1:], law.table)
+
+
+def arbitrary_arguments(kinds: Mapping[str, str], defaults: Mapping[str, Any], shape: Shape) -> dict[str, Any]:
+    """What the body of a theorem is run on, for each parameter but its premises."""
+    values = dict(defaults)
+    for name, kind in kinds.items():
+        if name not in values and kind in ("Law", "Domain", *RANGES):
+            limits = (
+                Symbol("i", integer=True),
+                Symbol("a", integer=True),
+                oo if shape == "series" else Symbol("b", integer=True),
+            )
+            if kind in RANGES:
+                values[name] = limits
+            else:
+                values[name] = (
+                    _law("P" if name == "law" else name, shape) if isinstance(shape, int) else Counting(limits)
+                )
+    laws = [value for value in values.values() if isinstance(value, Measure)]
+    drawn = tuple(dict.fromkeys(variable for law in laws for variable, _ in law.draws))
+    indices = tuple(terms.var(str(values[name][0]), INT) for name, kind in kinds.items() if kind in RANGES)
+    for name, kind in kinds.items():
+        if name in values or kind == "Premise":
+            continue
+        shown = {"lam": "lambda", "first": "X", "second": "Y", "variable": "X", "prior": "Q"}.get(name, name)
+        if kind in ("Real", "Integer"):
+            values[name] = Symbol(shown, **{kind.lower(): True})
+        elif kind == "Map":
+            values[name] = partial_function(shown, Reals)
+        elif not (points := indices if kind == "Terms" else drawn):
+            raise InputError(f"the parameter {name!r} needs a {'Range' if kind == 'Terms' else 'Law'} beside it")
+        elif kind == "Prior":
+            values[name] = Measure(((points[-1], _arbitrary(shown, points[:-1], terms.measure_on(points[-1].sort))),))
+        else:
+            values[name] = Reader().write(_arbitrary(shown, points, PROP if kind == "Event" else REAL))
+    return values
+
+
+def _law(name: str, count: int) -> Measure:
+    draws: Draws = ()
+    for position in range(1, count + 1):
+        suffix = f"_{position}" if position > 1 else ""
+        point = terms.var(f"x{suffix}", terms.space(f"X{suffix}"))
+        draws += ((point, _arbitrary(f"{name}{suffix}", tuple(dict(draws)), terms.measure_on(point.sort))),)
+    return Measure(draws)
+
+
+def _arbitrary(name: str, points: tuple[Term, ...], result: Sort) -> Term:
+    if not points:
+        return terms.var(name, result)
+    return terms.var(name, terms.function(*(point.sort for point in points), result, partial=result != PROP))(*points)

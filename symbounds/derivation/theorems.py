@@ -1,0 +1,165 @@
+"""`@theorem`: a function in the users' language becomes a rule, and, if it has a tag, a lemma for the search."""
+
+from __future__ import annotations
+
+import inspect
+import sys
+from collections.abc import Callable, Iterable
+from functools import cached_property, partial
+from typing import Any
+
+from symbounds.derivation.reasons import Indices, LawOrIndices, Reason, Rule, Situation, read_as
+from symbounds.derivation.register import record, unrecorded
+from symbounds.derivation.results import Location
+from symbounds.derivation.steps import Derivation
+from symbounds.derivation.theorem_application import Application, Mismatch, Statement, is_indexed
+from symbounds.derivation.theorem_bodies import Body, OwnProof, Proof
+from symbounds.derivation.theorem_kinds import LAWS, RANGES, arbitrary_arguments, kinds_of
+from symbounds.derivation.theorem_tags import Tagging, checked_tags, in_sight
+from symbounds.errors import InputError
+from symbounds.kernel import RuleError, Theorem
+from symbounds.matching import Form, Lemma, Shape, before, register
+from symbounds.matching.lemmas import shape_of
+from symbounds.notation.symbolic import Reader
+from symbounds.prover.context import Stuck
+from symbounds.terms import Draws, Term, lam, var
+
+_READ_AS: dict[str, Any] = {"Premise": Reason, "Law": Draws, "Prior": Draws, "Domain": LawOrIndices}
+_READ_AS |= {"Range": Indices, "Series": Indices, "Map": Callable[..., Term]}
+
+
+class StatedTheorem(Rule, Tagging):
+    """Name it after `by=`, alone or with any of its arguments. Its function runs when it is first looked at."""
+
+    def __init__(
+        self, title: str, function: Callable[..., Proof], tags: frozenset[str], own: tuple[Lemma, ...]
+    ) -> None:
+        super().__init__(title, function)
+        self._own = own
+        self._statements: dict[Shape, Statement] = {}
+        self._bodies: dict[Shape, Body] = {}
+        # Only the code is looked at here: a signature for each theorem would slow the import.
+        code, annotations = function.__code__, function.__annotations__
+        positional = code.co_varnames[: code.co_argcount]
+        fixed = {*positional[len(positional) - len(function.__defaults__ or ()) :], *(function.__kwdefaults__ or ())}
+        kinds = {name: getattr(kind, "__name__", kind) for name, kind in annotations.items() if name not in fixed}
+        shaped = [name for name, kind in kinds.items() if kind in ("Law", "Domain", "Series")]
+        self._shaped = shaped[0] if len(shaped) == 1 else None
+        kind = kinds.get(self._shaped or "")
+        self.lemma = Lemma(self.name, title, tags, self._form, kind in ("Law", "Domain"), kind in ("Domain", "Series"))
+
+    def tagged_lemmas(self) -> list[Lemma]:
+        return [self.lemma] if self.lemma.tags and not self.__module__.startswith("symbounds.library.") else []
+
+    @cached_property
+    def kinds(self) -> dict[str, str]:
+        return kinds_of(self.function)
+
+    @cached_property
+    def signature(self) -> inspect.Signature:
+        return inspect.Signature(
+            [p.replace(default=None) for p in inspect.signature(self.function).parameters.values()]
+        )
+
+    def read(self, name: str, value: Any, reader: Reader) -> Any:
+        return read_as(_READ_AS.get(self.kinds[name], Term), value, reader)
+
+    def run(self, at: Situation, arguments: dict[str, Any]) -> Theorem:
+        arguments = {name: value for name, value in arguments.items() if value is not None}
+        law = arguments.get(self._shaped or "")
+        shape = 1 if law is None else shape_of([domain for _, domain in law])
+        patterns = self.statement(shape).premises
+        premises = {n: at.get(arguments[n]) for n, p in patterns.items() if n in arguments and not is_indexed(p)}
+        targets = [theorem.conclusion for theorem in premises.values()] or ([] if at.goal is None else [at.goal])
+        failures: list[RuleError] = []
+        for form in self.lemma.forms(*targets) if law is None else [self.lemma.form(shape)]:
+            try:
+                return Application(at, self.statement(form.shape), arguments, premises).result()
+            except (Mismatch, Stuck) as error:
+                failures.append(error)
+        raise next((error for error in failures if isinstance(error, Stuck)), failures[-1])
+
+    def statement(self, shape: Shape = 1) -> Statement:
+        self.lemma.form(shape)
+        return self._statements[shape]
+
+    def _form(self, lemma: Lemma, shape: Shape) -> Form:
+        body, arguments = self._body(shape, stating=True)
+        conclusion = body.run(self.function, arguments)
+        form = Form(lemma, body.hypotheses(conclusion), conclusion, partial(self._proved, shape), shape)
+        laws = {n: self.read(n, arguments[n], Reader()) for n, kind in self.kinds.items() if kind in (*LAWS, *RANGES)}
+        values = {n: _pattern(arguments[n], k) for n, k in self.kinds.items() if n not in laws and k != "Premise"}
+        self._statements[shape] = Statement(form, laws, values, body.premises)
+        return form
+
+    def _body(self, shape: Shape, *, stating: bool) -> tuple[Body, dict[str, Any]]:
+        body = Body((self._own, before(self.lemma)), stating)
+        parameters = inspect.signature(self.function).parameters.values()
+        arguments = arbitrary_arguments(
+            self.kinds, {p.name: p.default for p in parameters if p.default is not p.empty}, shape
+        )
+        return body, arguments | {name: partial(body.premise, name) for name, k in self.kinds.items() if k == "Premise"}
+
+    def steps(self, shape: Shape = 1) -> list[Proof]:
+        if shape not in self._bodies:
+            body, arguments = self._body(shape, stating=False)
+            body.run(self.function, arguments)
+            self._bodies[shape] = body
+        return self._bodies[shape].steps
+
+    def _proved(self, shape: Shape) -> Theorem:
+        return [step.stated() for step in self.steps(shape)][-1]
+
+    def derivation(self) -> Derivation:
+        """The theorem's steps, for a report. The last has its name for a label."""
+        with unrecorded():
+            derivation, steps = Derivation(self.title, inspect.getdoc(self.function)), self.steps()
+            derivation.location = Location(self.function.__code__.co_filename, self.function.__code__.co_firstlineno)
+            for number, step in enumerate(steps, 1):
+                label = self.name if step is steps[-1] else f"{self.name}:{number}"
+                derivation.step(label, step.claim, by=OwnProof(step), given=step.hypotheses).location = step.location
+        return derivation
+
+
+def _pattern(value: Any, kind: str) -> Term:
+    pattern = Reader().read(value)
+    return lam(var("y"), pattern(var("y"))) if kind == "Map" else pattern
+
+
+def theorem(title: str, *, tags: Iterable[str] = ()) -> Callable[[Callable[..., Proof]], StatedTheorem]:
+    """Makes a theorem of a function that calls `given` and `step`, and returns its last step.
+
+    `title` completes "By …" in a report. With any tag, the search uses the theorem unasked: in the file that states it,
+    and in those that import it.
+    """
+    if not isinstance(title, str):
+        raise InputError('a theorem needs a title: write @theorem("its title")')
+    checked = checked_tags(tags)
+
+    def decorate(function: Callable[..., Proof]) -> StatedTheorem:
+        bundled = function.__module__.startswith("symbounds.library.")
+        stated = StatedTheorem(title, function, checked, () if bundled else in_sight(sys._getframe(1)))
+        if bundled:
+            register(stated.lemma)
+        else:
+            kinds_of(function)
+        record(stated.derivation)
+        return stated
+
+    return decorate
+
+
+class Recipe(Rule):
+    """A rule that is only other rules, put together by a function in the users' language."""
+
+    @cached_property
+    def signature(self) -> inspect.Signature:
+        return inspect.signature(self.function).replace(return_annotation=inspect.Signature.empty)
+
+    def __call__(self, *args: Any, **kwargs: Any) -> Any:
+        super().__call__(*args, **kwargs)
+        return self.function(*args, **kwargs)
+
+
+def recipe(title: str) -> Callable[[Callable[..., Any]], Recipe]:
+    return partial(Recipe, title)

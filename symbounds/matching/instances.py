@@ -1,0 +1,81 @@
+"""A pattern at values for its holes and spaces: as a term to look at, and as a theorem of the kernel."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from functools import lru_cache
+
+from symbounds import kernel
+from symbounds.kernel import Theorem
+from symbounds.matching.lemmas import Form, discharged
+from symbounds.terms import TRUE, Definition, Sort, Term, conj, conjuncts, fresh, ordered, rebuild, var
+
+Spaces = frozenset[tuple[Sort, Sort]]
+"""Pairs of a theorem's space and the other one that takes its place."""
+
+
+def moved_sort(sort: Sort, spaces: Spaces) -> Sort:
+    if sort.kind == "space":
+        return next((new for old, new in spaces if old == sort), sort)
+    return sort._replace(parts=tuple(moved_sort(part, spaces) for part in sort.parts)) if spaces else sort
+
+
+def filled(
+    pattern: Term, values: Mapping[Term, Term], spaces: Spaces, name: Callable[[Term], str], aliases: bool = True
+) -> Term:
+    """`name` says what to call each bound variable. It is primed where it would capture."""
+
+    def at(node: Term, env: Mapping[Term, Term]) -> Term:
+        if node.op == "var":
+            return env[node] if node in env else var(node.value, moved_sort(node.sort, spaces))
+        if aliases and node.alias and all(at(hidden, env) is hidden for hidden in node.alias[0].hidden):
+            return _moved_definition(node.alias[0], spaces)(*(at(arg, env) for arg in node.alias[1]))
+        if node.op == "lam":
+            taken, env = [at(variable, env) for variable in node.free], dict(env)
+            for bound in node.args[:-1]:
+                env[bound] = fresh(var(name(bound), moved_sort(bound.sort, spaces)), *taken)
+                taken.append(env[bound])
+        value = moved_sort(node.value, spaces) if node.op == "undefined" else node.value
+        return rebuild(node.op, tuple(at(arg, env) for arg in node.args), value, node.flipped)
+
+    return at(pattern, values)
+
+
+@lru_cache(maxsize=1 << 10)
+def _moved_definition(definition: Definition, spaces: Spaces) -> Definition:
+    *parameters, body = (filled(p, {}, spaces, _own_name) for p in (*definition.parameters, definition.body))
+    unchanged = (*parameters, body) == (*definition.parameters, definition.body)
+    return definition if unchanged else replace(definition, parameters=tuple(parameters), body=body)
+
+
+def _own_name(variable: Term) -> str:
+    return str(variable.value)
+
+
+def implication(form: Form, values: Mapping[Term, Term], spaces: Spaces, wanted: Term) -> Theorem:
+    """⊢ The values are defined and the hypotheses hold → the conclusion, written as in `wanted`."""
+    general = _on_spaces(form, spaces)
+    holes = ordered(form.holes)
+    if not holes:
+        return general
+    instance = kernel.specialise(general, *(filled(hole, values, spaces, _own_name) for hole in holes))
+    owed, stated = instance.conclusion.args
+    wanted = wanted if wanted == stated else stated
+    conditions = conj(*conjuncts(owed), *conjuncts(wanted.args[0]))
+    if owed is TRUE:
+        return kernel.arithmetic(wanted, [kernel.modus_ponens(instance, _TRUTH)])
+    assumed = [kernel.assume(conditions)]
+    for condition in (owed, stated.args[0]):
+        instance = kernel.modus_ponens(instance, kernel.arithmetic(condition, assumed))
+    return discharged(kernel.arithmetic(wanted.args[1], [instance]), conditions)
+
+
+@lru_cache(maxsize=1 << 10)
+def _on_spaces(form: Form, spaces: Spaces) -> Theorem:
+    if not spaces:
+        return form.theorem
+    # Bound variables of one name on two spaces would become one where the spaces do.
+    apart = filled(form.theorem.conclusion, {}, frozenset(), lambda bound: f"{bound.value}:{bound.sort}", False)
+    return kernel.specialise_spaces(kernel.arithmetic(apart, [form.theorem]), dict(spaces))
+
+
+_TRUTH = kernel.arithmetic(TRUE)

@@ -1,0 +1,35 @@
+"""The parts of a term, with the variables that are bound around each."""
+
+import operator
+from collections.abc import Iterator
+
+from symbounds.terms import Term
+
+
+def subterms(node: Term) -> Iterator[tuple[Term, tuple[Term, ...]]]:
+    """Each part once, outermost first, with those of its variables that the term binds."""
+    seen = {node}
+    pending: list[tuple[Term, tuple[Term, ...]]] = [(node, ())]
+    for part, bound in pending:
+        yield part, tuple(variable for variable in dict.fromkeys(bound) if variable in part.free)
+        inner = (*bound, *part.args[:-1]) if part.op == "lam" else bound
+        for arg in part.args[-1:] if part.op == "lam" else part.args:
+            if arg not in seen:
+                seen.add(arg)
+                pending.append((arg, inner))
+
+
+def replace(node: Term, old: Term, new: Term) -> Term:
+    """Each occurrence of a subterm replaced, to guess a statement. What is guessed still has to be proved."""
+    if node == old:
+        return new
+    if not old.free <= node.free:
+        return node
+    args = tuple(replace(arg, old, new) for arg in node.args)
+    if all(map(operator.is_, args, node.args)):
+        return node
+    changed = Term(node.op, args, node.value, node.flipped)
+    if node.alias:
+        named = node.alias[0](*(replace(arg, old, new) for arg in node.alias[1]))
+        return named if named == changed else changed
+    return changed
