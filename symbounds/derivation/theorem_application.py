@@ -26,6 +26,7 @@ from symbounds.prover.events import throughout
 from symbounds.prover.exchange import reordered
 from symbounds.prover.scopes import enter
 from symbounds.terms import (
+    INT,
     RANGE,
     ZERO,
     Draws,
@@ -94,14 +95,9 @@ class Application:
         bound = {ours: theirs for ours, theirs in match.names.items() if ours in drawn or ours in pattern.free}
         escapes: list[ScopeError] = []
         found = next(match.extended(pattern, target, bound, escapes), None)
-        if (
-            found is None
-            and escapes
-            and escapes[0].fixed.sort.kind != "function"
-            and escapes[0].drawn.sort.kind != "integer"
-        ):
-            if pattern.op == "var" or escapes[0].value.sort.kind == "distribution":
-                raise escapes[0]
+        for escape in escapes if found is None else ():
+            if escape.drawn.sort != INT and (pattern.op == "var" or escape.value.sort.kind == "distribution"):
+                raise escape
         return found
 
     def _with_laws(self, match: Match) -> Iterator[Match]:
