@@ -44,6 +44,7 @@ class Match:
     spaces: Mapping[Sort, Sort] = field(default_factory=dict)
     names: Mapping[Term, Term] = field(default_factory=dict)
     loose: bool = False
+    _escape: ScopeError | None = None
 
     @property
     def missing(self) -> frozenset[Term]:
@@ -58,10 +59,10 @@ class Match:
     ) -> Iterator[Match]:
         """Each way to turn the pattern into the target, under binders that pair variables as in `bound`.
 
-        `escapes` collects the values that were refused because they depend on a bound variable.
+        `escapes` collects the reason for each way that fails only because a value depends on a bound variable.
         """
         pair = _Pair(pattern, target, tuple((bound or {}).items()))
-        return _Search([] if escapes is None else escapes).solve(self, [pair])
+        return _Search(escapes).solve(self, [pair])
 
     def at(self, pattern: Term, bound: Mapping[Term, Term] | None = None) -> Term:
         """The pattern at the values so far. An open hole stays as it is."""
@@ -136,12 +137,15 @@ def _choice(match: Match, pair: _Pair) -> int:
 
 
 class _Search:
-    def __init__(self, escapes: list[ScopeError]) -> None:
+    def __init__(self, escapes: list[ScopeError] | None) -> None:
         self.escapes, self.work = escapes, 0
 
     def solve(self, match: Match, pairs: list[_Pair]) -> Iterator[Match]:
         if not pairs:
-            yield match
+            if match._escape is None:
+                yield match
+            elif self.escapes is not None:
+                self.escapes.append(match._escape)
             return
         self.work += 1
         position = min(range(len(pairs)), key=lambda k: _choice(match, pairs[k]))
@@ -188,10 +192,9 @@ class _Search:
             sort = sort._replace(parts=(*sort.parts[:-1], REAL))
         found = match if (hole.sort, sort) == (REAL, INT) else match.on_sort(hole.sort, sort)
         captured = [variable for _, variable in pair.bound if variable in value.free]
-        if found and captured:
-            self.escapes.append(ScopeError(hole, value, captured[0]))
-        elif found and value.measurable:
-            yield changed(found, values={**found.values, hole: value}), []
+        if found and value.measurable and (not captured or self.escapes == []):
+            escape = found._escape or (ScopeError(hole, value, captured[0]) if captured else None)
+            yield changed(found, values={**found.values, hole: value}, _escape=escape), []
 
     def _applied(self, match: Match, pair: _Pair) -> Branches:
         (function, *arguments), target = pair.pattern.args, pair.target
