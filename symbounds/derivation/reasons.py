@@ -12,8 +12,8 @@ from typing import Any, NewType, TypeAlias, get_type_hints
 import sympy
 
 from symbounds import kernel
+from symbounds.derivation.theorem_instances import Close, Reuse
 from symbounds.derivation.theorem_instances import MissingHypothesis as MissingHypothesis
-from symbounds.derivation.theorem_instances import Reuse
 from symbounds.errors import InputError
 from symbounds.kernel import RuleError, Theorem
 from symbounds.notation.symbolic import Measure, Reader
@@ -21,7 +21,7 @@ from symbounds.notation.symbolic.measures import draws_of
 from symbounds.prover.context import Context, Stuck, cut, follows
 from symbounds.prover.scopes import enter
 from symbounds.prover.shapes import symbols_of
-from symbounds.terms import Confidence, Draws, Term, is_function, lam, ordered, unbind
+from symbounds.terms import Confidence, Draws, Term, is_function, lam, ordered, split_expectation, unbind
 
 
 class Reason:
@@ -115,6 +115,10 @@ class Rule:
 
     def run(self, at: Situation, arguments: dict[str, Any]) -> Theorem:
         raise NotImplementedError
+
+    def gives(self, claim: Term) -> bool:
+        """Whether the rule's results have the quantifier of this claim, so that it is not to run under it."""
+        return False
 
     def __call__(self, *args: Any, **kwargs: Any) -> Call:
         try:
@@ -306,41 +310,51 @@ def _arity(function: Any) -> int:
     return max(1, sum(p.default is p.empty and p.kind is not p.VAR_KEYWORD for p in parameters))
 
 
-def justify(at: Situation, claim: Term | None, reasons: Reasons) -> Theorem:
+def justify(at: Situation, claim: Term | None, reasons: Reasons, close: Close = Context.prove) -> Theorem:
     """The claim from the reasons, which run in order, inside the claim's quantifiers and assumptions.
 
     With no claim, the result is what the last reason gives.
     """
     ctx = at.ctx
-    opens = claim is not None and not claim.alias and not all(_is_in_force(reason, ctx) for reason in reasons)
-    if claim is not None and opens and claim.op == "forall":
+    if claim is None:
+        if not reasons:
+            raise RuleError("a step with no statement needs a rule to give it one")
+        return _with_results(at.within(ctx), reasons)[1][-1]
+    opens = not claim.alias and (close is not Context.prove or not all(_stays_outside(r, claim, ctx) for r in reasons))
+    if opens and claim.op == "forall":
         variable, body = claim.args[0].args
-        return follows(claim, kernel.generalise(justify(at.within(ctx.without(variable)), body, reasons), variable))
-    if claim is not None and opens and claim.op == "implies":
+        inside = justify(at.within(ctx.without(variable)), body, reasons, close)
+        return follows(claim, kernel.generalise(inside, variable))
+    if opens and claim.op == "implies":
         assumption, rest = claim.args
-        return kernel.discharge(justify(at.within(ctx.assuming(assumption)), rest, reasons), assumption)
-    if claim is not None and opens and claim.op == "almost":
-        outside = [reason for reason in reasons if holds_outside(reason, claim.args[0].args[0])]
-        scope = enter(_with_results(at.within(ctx), outside)[0].ctx, *unbind(claim), keep_name=True)
-        inside = [reason for reason in reasons if reason not in outside]
-        return follows(claim, scope.leave(justify(at.within(scope.ctx), scope.inside(unbind(claim)[2]), inside)))
+        return kernel.discharge(justify(at.within(ctx.assuming(assumption)), rest, reasons, close), assumption)
+    if opens and claim.op == "almost":
+        variable, domain, body = unbind(claim)
+        outside = [reason for reason in reasons if holds_outside(reason, variable) or _draws(reason, variable)]
+        scope = enter(_with_results(at.within(ctx), outside)[0].ctx, variable, domain, body, keep_name=True)
+        rest_of_them = [reason for reason in reasons if reason not in outside]
+        return follows(claim, scope.leave(justify(at.within(scope.ctx), scope.inside(body), rest_of_them, close)))
     reuse = Reuse(claim)
     at, results = _with_results(replace(at, goal=claim), reasons, reuse)
-    if claim is None:
-        if not results:
-            raise RuleError("a step with no statement needs a rule to give it one")
-        return results[-1]
     if results:
         at.trace.yielded = results[-1].conclusion
     running, at.trace.running = at.trace.running, []
-    theorem = reuse.prove(at.ctx)
+    theorem = reuse.prove(at.ctx, close)
     at.trace.running = running
     return theorem
 
 
-def _is_in_force(reason: Reason, ctx: Context) -> bool:
-    """Whether this is a premise that needs nothing of what a claim assumes under its quantifiers."""
+def _stays_outside(reason: Reason, claim: Term, ctx: Context) -> bool:
+    """Whether a reason needs nothing of what a claim binds or assumes."""
+    if isinstance(reason, Call):
+        return claim.op in ("forall", "implies", "almost") and not reason.arguments and reason.rule.gives(claim)
     return isinstance(reason, Premise) and reason.stated().hypotheses <= ctx.hypotheses
+
+
+def _draws(reason: Reason, variable: Term) -> bool:
+    """Whether a rule is given a law that draws the variable, so that its other arguments mean that draw."""
+    laws = reason.arguments.values() if isinstance(reason, Call) else ()
+    return any(isinstance(law, tuple) and any(isinstance(d, tuple) and d[0] is variable for d in law) for law in laws)
 
 
 def holds_outside(reason: Reason, drawn: Term) -> bool:
@@ -358,19 +372,34 @@ def holds_outside(reason: Reason, drawn: Term) -> bool:
 def _with_results(at: Situation, reasons: Reasons, reuse: Reuse | None = None) -> tuple[Situation, list[Theorem]]:
     results = []
     for reason in reasons:
-        if reuse and at.goal is not None and isinstance(reason, Premise):
+        if reuse and isinstance(reason, Premise):
             *others, result = reuse.offered(at.ctx, reason.stated(), at.adopt)
             at = at.given(*others)
         else:
-            result = reason.run(at)
+            result = _given_the_outer_draws(at, reason)
         results.append(result)
         extra = [
             t
             for t in at.trace.by_products
-            if t.hypotheses <= at.ctx.hypotheses and t.conclusion.free <= results[-1].conclusion.free
+            if t.hypotheses <= at.ctx.hypotheses and t.conclusion.free <= results[-1].conclusion.free | at.ctx.variables
         ]
         at = at.given(*extra, *_generalised(at.ctx, results[-1]), results[-1])
     return at, results
+
+
+def _given_the_outer_draws(at: Situation, reason: Reason) -> Theorem:
+    """A rule that speaks of what the claim draws first is applied given that draw, and then averaged over it."""
+    running = list(at.trace.running)
+    try:
+        return reason.run(at)
+    except Stuck as stuck:
+        sides = at.goal.args if at.goal is not None and at.goal.op == "le" and isinstance(reason, Call) else ()
+        draws = max((split_expectation(side)[0] for side in sides), key=len, default=())
+        needed = [k + 1 for k, (variable, _) in enumerate(draws[:-1]) if variable in stuck.goal.free - at.ctx.variables]
+        if not needed:
+            raise
+    at.trace.running = running
+    return rule_named("average").run(at, {"premise": reason, "law": draws[: needed[-1]]})
 
 
 def _generalised(ctx: Context, theorem: Theorem) -> list[Theorem]:

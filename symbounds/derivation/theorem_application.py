@@ -1,6 +1,6 @@
 """Applies a theorem that a step names: its holes come from the arguments, the premises, the claim and the facts."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import islice, permutations
@@ -13,12 +13,12 @@ from symbounds.derivation.theorem_instances import (
     as_stated,
     instance,
     is_drawn,
-    links_here,
+    matching_bound,
     matching_claim,
     matching_facts,
     matching_parts,
 )
-from symbounds.derivation.theorem_results import plainer
+from symbounds.derivation.theorem_results import links_here, plainer
 from symbounds.kernel import RuleError, Theorem
 from symbounds.matching import Form, Match, normal, subterms
 from symbounds.prover.context import Context, Stuck, both, follows
@@ -34,6 +34,7 @@ from symbounds.terms import (
     Term,
     body_at,
     conjuncts,
+    defined,
     expectation,
     ordered,
     split_confidence,
@@ -55,6 +56,20 @@ class Mismatch(RuleError):
     """An argument, a premise or the claim does not have the form that the theorem asks for."""
 
 
+def applied(applications: Sequence["Application"], misuse: str) -> Theorem:
+    """The result of the first that fits. One that fits the claim is taken before one that does not."""
+    failures: list[RuleError] = []
+    for application in sorted(applications, key=lambda each: len(applications) > 1 and not each.fits_claim()):
+        try:
+            return application.result()
+        except (Mismatch, Stuck) as error:
+            failures.append(error)
+    failure = next((error for error in failures if isinstance(error, Stuck)), failures[0])
+    if misuse and isinstance(failure, Mismatch):
+        raise Mismatch(f"{misuse}; ", *failure.parts)
+    raise failure
+
+
 @dataclass
 class Application:
     """One use of one statement. `premises` are the results of those that hold whatever an index is."""
@@ -66,7 +81,7 @@ class Application:
     escapes: list[ScopeError] = field(default_factory=list)
 
     def result(self) -> Theorem:
-        match = Match(self.statement.form, loose=True)
+        match = Match(self.statement.form, loose=True, targets=() if self.at.goal is None else (self.at.goal,))
         for name, pattern in self.statement.laws.items():
             if isinstance(law := self.arguments.get(name), tuple):
                 match = self._at_law(match, name, pattern, law)
@@ -77,6 +92,11 @@ class Application:
             except (Mismatch, Stuck) as error:
                 failures.append(error)
         raise next((error for error in failures if isinstance(error, Stuck)), failures[0])
+
+    def fits_claim(self) -> bool:
+        """Whether the claim tells which variant of the statement is meant, and it is this one."""
+        match, goal = Match(self.statement.form, loose=True), self.at.goal
+        return match.form.lemma.two_variants and goal is not None and any(matching_claim(match, goal, []))
 
     def _at_law(self, match: Match, name: str, pattern: Draws, law: Draws) -> Match:
         if len(law) != len(pattern):
@@ -189,10 +209,7 @@ class Application:
     def _concluded(self, at: Situation, match: Match) -> Theorem:
         for name, pattern in self.statement.values.items():
             if isinstance(value := self.arguments.get(name), Term):
-                found = self._first(match, pattern, value)
-                if found is None:
-                    raise Mismatch(f"`{name}` must have the form ", match.at(pattern), ", unlike ", value)
-                match = found
+                at, match = self._at_value(at, match, name, pattern, value)
         goal, results, failures = at.goal, list[Theorem](), list[Stuck]()
         for found, whole in self._completed(at, match):
             try:
@@ -212,6 +229,15 @@ class Application:
             at.trace.by_products += [theorem, *links_here(at.ctx, theorem.conclusion, goal)]
         return both(*plain)
 
+    def _at_value(self, at: Situation, match: Match, name: str, pattern: Term, value: Term) -> tuple[Situation, Match]:
+        draws, f = split_expectation(value)
+        for order in _orders(draws):
+            if found := self._first(match, pattern, value if order == draws else expectation(order, f)):
+                if order != draws:
+                    at.trace.by_products.append(reordered(at.ctx.require(defined(value)), draws, f, list(dict(order))))
+                return at.given(*at.trace.by_products[-1:]) if order != draws else at, found
+        raise Mismatch(f"`{name}` must have the form ", match.at(pattern), ", unlike ", value)
+
     def _completed(self, at: Situation, match: Match) -> Iterator[tuple[Match, bool]]:
         """Matches with no hole open, and whether each accounts for the whole claim and not just a part."""
         if not match.missing:
@@ -219,9 +245,14 @@ class Application:
             return
         whole = [] if at.goal is None else list(islice(matching_claim(match, at.goal, self.escapes), MOST_MATCHES))
         parts = [] if at.goal is None or whole else list(matching_parts(match, at.goal))
-        for found in whole or parts or [match]:
+        for found in whole or parts:
             complete = (each for each in matching_facts(found, at.ctx) if not each.missing)
             yield from ((each, not parts) for each in islice(complete, 1 if parts else MOST_MATCHES))
+        if not parts or at.goal is None:
+            for found in matching_bound(match, at.goal) if whole and at.goal is not None else [match]:
+                yield from (
+                    (each, True) for each in islice(matching_facts(found, at.ctx), MOST_MATCHES) if not each.missing
+                )
 
     def _undetermined(self, match: Match, goal: Term | None) -> Exception:
         for escape in self.escapes:
@@ -285,9 +316,15 @@ def _readings(ctx: Context, theorem: Theorem, pattern: Term) -> Iterator[tuple[T
     for part in parts if pattern.op == "le" else ():
         if part.op in ("le", "lt", "eq"):
             (draws, f), bound = split_expectation(part.args[0]), part.args[1]
-            for order in permutations(draws) if len(draws) <= 4 else [draws]:
-                if not any(later in law.free for k, (_, law) in enumerate(order) for later, _ in order[k + 1 :]):
-                    yield expectation(order, f) <= bound, partial(_in_order, ctx, theorem, draws, f, order, bound)
+            for order in _orders(draws):
+                yield expectation(order, f) <= bound, partial(_in_order, ctx, theorem, draws, f, order, bound)
+
+
+def _orders(draws: Draws) -> Iterator[Draws]:
+    """The orders in which each variable is drawn after those that its law depends on. The given one is first."""
+    for order in permutations(draws) if len(draws) <= 4 else [draws]:
+        if not any(later in law.free for k, (_, law) in enumerate(order) for later, _ in order[k + 1 :]):
+            yield order
 
 
 def _in_order(ctx: Context, theorem: Theorem, draws: Draws, f: Term, order: Draws, bound: Term) -> Theorem:

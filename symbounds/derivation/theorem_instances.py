@@ -3,16 +3,19 @@
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache, partial
-from itertools import islice
+from itertools import chain, islice
 
 from symbounds import kernel
+from symbounds.derivation.theorem_results import links_here, without_idle_powers
 from symbounds.kernel import Theorem
-from symbounds.matching import Lemma, Match, discharged, links, normal, subterms
+from symbounds.matching import Lemma, Match, discharged, normal, subterms
 from symbounds.prover.context import Context, Stuck, tried
-from symbounds.prover.shapes import RELATIONS, atoms
-from symbounds.terms import RANGE, ScopeError, Term, conjuncts, ordered
+from symbounds.prover.shapes import RELATIONS, Depth, atoms, linear_parts
+from symbounds.terms import ONE, RANGE, ZERO, ScopeError, Term, add, conjuncts, ordered, unbind
 
 MOST_MATCHES = 6
+Close = Callable[[Context, Term], Theorem]
+"""Proves a claim once its reasons are among the facts."""
 
 
 def matching_claim(match: Match, claim: Term, escapes: list[ScopeError]) -> Iterator[Match]:
@@ -58,16 +61,56 @@ def _among(match: Match, pattern: Term, targets: Iterable[Term]) -> Iterator[Mat
             yield from islice(match.extended(pattern, target), 1)
 
 
+def matching_bound(match: Match, claim: Term) -> Iterator[Match]:
+    """The ways in which the conclusion has the claim's bound, though it may bound something else."""
+    conclusion = match.form.conclusion
+    if conclusion.op == claim.op == "le":
+        yield from islice(match.extended(conclusion.args[1], claim.args[1]), 1)
+
+
 def matching_facts(match: Match, ctx: Context) -> Iterator[Match]:
-    """The match with its open holes read off the facts that have the form of a hypothesis, the latest first."""
+    """The match with its open holes given values that make its hypotheses plain."""
     wanted = (part for hypothesis in match.form.hypotheses for part in conjuncts(hypothesis))
     for hypothesis in sorted(wanted, key=lambda part: -len(part.free)):
-        if not hypothesis.free.isdisjoint(match.missing) and (atoms(hypothesis) or len(hypothesis.free) > 1):
-            found = list(islice(_among(match, hypothesis, reversed(ctx.known)), MOST_MATCHES))
-            if found:
+        if not hypothesis.free.isdisjoint(match.missing) and len(hypothesis.free) > 1:
+            # Of a bound on an integral the facts know more than that it equals itself. Of m ≤ n they may mislead.
+            facts = _among(match, hypothesis, reversed(ctx.known))
+            ways = [_as_image(match, hypothesis), facts, _as_equal(match, hypothesis)]
+            if found := list(islice(chain(*(ways if atoms(hypothesis) else ways[::-1])), MOST_MATCHES)):
                 yield from (complete for each in found for complete in matching_facts(each, ctx))
                 return
     yield match
+
+
+def _as_equal(match: Match, hypothesis: Term) -> Iterator[Match]:
+    """For a ≤ b with one side known, the other is the same."""
+    for known, other in (hypothesis.args, hypothesis.args[::-1]) if hypothesis.op == "le" else ():
+        if known.free.isdisjoint(match.missing):
+            yield from islice(match.extended(other, match.at(known)), 1)
+
+
+def _as_image(match: Match, hypothesis: Term) -> Iterator[Match]:
+    """For "Y = aX + b almost surely" with X and Y known, a and b are read off them."""
+    bound: dict[Term, Term] = {}
+    while hypothesis.op == "almost":
+        variable, _, hypothesis = unbind(hypothesis)
+        bound[variable] = match.names.get(variable, match.at(variable))
+    match hypothesis:
+        case Term(op="eq", args=(image, Term(op="add", args=(Term(op="mul", args=(a, X)), b)))) if bound:
+            if (image.free | X.free).isdisjoint(match.missing):
+                slope, shift = affine_guess(match.at(X, bound), match.at(image, bound), frozenset(bound.values()))
+                for found in match.extended(a, slope) if a in match.missing else [match]:
+                    yield from found.extended(b, shift) if b in match.missing else [found]
+
+
+def affine_guess(variable: Term, image: Term, drawn: frozenset[Term]) -> tuple[Term, Term]:
+    """A guess at a and b such that the image is aX + b."""
+    for depth in Depth:
+        new, old = ({piece: a for a, piece in linear_parts(side, drawn, depth)} for side in (image, variable))
+        if set(new) - {ONE} == set(old) - {ONE} and (shared := [piece for piece in old if piece is not ONE]):
+            slope = new[shared[0]] if old[shared[0]] is ONE else new[shared[0]] / old[shared[0]]
+            return slope, add(*([new[ONE]] if ONE in new else []), *([-slope * old[ONE]] if ONE in old else []))
+    return ONE, ZERO
 
 
 def instance(ctx: Context, match: Match, claim: Term | None = None) -> Theorem:
@@ -75,7 +118,7 @@ def instance(ctx: Context, match: Match, claim: Term | None = None) -> Theorem:
 
     If a value has a variable that the claim binds, the result is for all its values, and keeps its hypotheses.
     """
-    implication = match.implication()
+    implication = without_idle_powers(ctx, match.implication())
     inside = frozenset[Term]() if claim is None else _bound_in(claim) - claim.free - ctx.variables
     if bound := ordered(implication.conclusion.free & inside & _symbols(match)):
         return kernel.generalise(implication, *bound)
@@ -95,11 +138,6 @@ def _bound_in(statement: Term) -> frozenset[Term]:
 
 def _symbols(match: Match) -> frozenset[Term]:
     return frozenset[Term]().union(*[value.free for value in match.values.values()])
-
-
-def links_here(ctx: Context, first: Term, second: Term) -> list[Theorem]:
-    """`links`, with the facts about plain numbers, which say where a quotient or a root is defined."""
-    return links(first, second, [fact.theorem for fact in ctx.facts if not atoms(fact.statement)])
 
 
 def as_stated(ctx: Context, theorem: Theorem, statement: Term) -> Theorem:
@@ -129,14 +167,13 @@ def _as_lemma(theorem: Theorem) -> Lemma:
 class Reuse:
     """Uses a step's premises at other functions, laws and spaces, where its claim asks for that."""
 
-    claim: Term | None
+    claim: Term
     premises: list[Match] = field(default_factory=list)
     escapes: list[ScopeError] = field(default_factory=list)
     unmet: Stuck | None = None
 
     def offered(self, ctx: Context, theorem: Theorem, adopt: Callable[[Theorem], Theorem]) -> list[Theorem]:
         """The premise, under its hypotheses if they do not hold here, and last its instance that is the claim."""
-        assert self.claim is not None
         start = Match(_as_lemma(theorem).form())
         try:
             own = adopt(theorem)
@@ -150,11 +187,10 @@ class Reuse:
         whole = islice(start.extended(theorem.conclusion, self.claim, escapes=self.escapes), 1)
         return [own, *self._instances(ctx, whole)]
 
-    def prove(self, ctx: Context) -> Theorem:
+    def prove(self, ctx: Context, close: Close) -> Theorem:
         """The claim. If the premises as they stand do not give it, their other instances are tried."""
-        assert self.claim is not None
         try:
-            return ctx.prove(self.claim)
+            return close(ctx, self.claim)
         except Stuck as stuck:
             failure = stuck
         found: list[Theorem] = []
@@ -163,7 +199,7 @@ class Reuse:
             found += self._instances(ctx, whole) or self._instances(ctx, matching_parts(start, self.claim))
         linked = [link for theorem in found for link in links_here(ctx, theorem.conclusion, self.claim)]
         if (extended := ctx.given(*found, *linked)) is not ctx and (
-            theorem := tried(partial(extended.prove, self.claim))
+            theorem := tried(partial(close, extended, self.claim))
         ):
             return theorem
         for escape in self.escapes:
@@ -172,7 +208,6 @@ class Reuse:
         raise self.unmet or failure
 
     def _instances(self, ctx: Context, matches: Iterable[Match]) -> list[Theorem]:
-        assert self.claim is not None
         found = []
         for match in matches:
             if all(_is_itself(hole, value) for hole, value in match.values.items()):

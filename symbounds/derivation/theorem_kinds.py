@@ -14,6 +14,28 @@ from symbounds.notation import symbolic
 from symbounds.notation.symbolic import Measure, Reader, Reals, Space, Symbol, oo
 from symbounds.terms import INT, PROP, REAL, Draws, Sort, Term
 
+__all__ = [
+    "Counting",
+    "Domain",
+    "Event",
+    "ForEach",
+    "Integer",
+    "Map",
+    "Premise",
+    "Prior",
+    "Range",
+    "Real",
+    "Series",
+    "Terms",
+    "Variable",
+    "earlier",
+    "instead",
+    "kernel_of",
+    "last",
+    "partial_function",
+    "predicate",
+]
+
 
 class Real(Any):  # type: ignore[misc]
     """A real number that does not depend on what is drawn."""
@@ -59,9 +81,9 @@ class Premise(Any):  # type: ignore[misc]
     """A hypothesis that the theorem's user gives as an argument. `premise(statement)` says what it must state."""
 
 
-_NUMBERS_AND_FUNCTIONS = ("Real", "Integer", "Variable", "Event", "Terms", "Map")
+VALUES = ("Real", "Integer", "Variable", "Event", "Terms", "Map")
 LAWS, RANGES = ("Law", "Domain", "Prior"), ("Range", "Series")
-KINDS = (*_NUMBERS_AND_FUNCTIONS, *LAWS, *RANGES, "Premise")
+KINDS = (*VALUES, *LAWS, *RANGES, "Premise", "bool")
 
 
 def kinds_of(function: Callable[..., Any]) -> dict[str, str]:
@@ -117,6 +139,11 @@ def last(law: Measure) -> Measure:
     return Measure(law.draws[-1:], law.table)
 
 
+def instead(law: Measure, prior: Measure) -> Measure:
+    """The law with its last variable drawn from the prior."""
+    return Measure((*law.draws[:-1], *prior.draws[-1:]), law.table)
+
+
 def arbitrary_arguments(kinds: Mapping[str, str], defaults: Mapping[str, Any], shape: Shape) -> dict[str, Any]:
     """What the body of a theorem is run on, for each parameter but its premises."""
     values = dict(defaults)
@@ -137,7 +164,7 @@ def arbitrary_arguments(kinds: Mapping[str, str], defaults: Mapping[str, Any], s
     drawn = tuple(dict.fromkeys(variable for law in laws for variable, _ in law.draws))
     indices = tuple(terms.var(str(values[name][0]), INT) for name, kind in kinds.items() if kind in RANGES)
     for name, kind in kinds.items():
-        if name in values or kind == "Premise":
+        if name in values or kind in ("Premise", "bool"):
             continue
         shown = {"lam": "lambda", "first": "X", "second": "Y", "variable": "X", "prior": "Q"}.get(name, name)
         if kind in ("Real", "Integer"):

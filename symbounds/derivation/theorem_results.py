@@ -1,6 +1,6 @@
 """An instance of a theorem as a paper would write it: without a mean that is zero, or a sum of equal terms."""
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
 from symbounds import kernel
@@ -8,35 +8,46 @@ from symbounds.kernel import Theorem
 from symbounds.matching import links, normal, replace
 from symbounds.prover.context import Context, Reach, follows, tried
 from symbounds.prover.shapes import atoms
-from symbounds.terms import ONE, RANGE, ZERO, Term, add, eq, unbind
+from symbounds.terms import ONE, RANGE, Term, add, eq, event_of, unbind
+
+
+def links_here(
+    ctx: Context,
+    first: Term,
+    second: Term,
+    facts: Sequence[Theorem] = (),
+    rewrite: Callable[[Term], Term] | None = None,
+) -> list[Theorem]:
+    """`links`, with the facts about plain numbers, which say where a quotient or a root is defined."""
+    known = [*facts, *(fact.theorem for fact in ctx.facts if not atoms(fact.statement))]
+    return links(first, second, known, (lambda node: normal(rewrite(node))) if rewrite else normal)
 
 
 def plainer(ctx: Context, theorem: Theorem) -> Theorem:
     """E exp(λ(X − E X)) becomes E exp(λX) where E X = 0, and Σ c over 1 to n becomes n·c."""
-    changes: dict[Term, Term] = {}
-    facts: list[Theorem] = []
-    statement = theorem.conclusion
-    for node in dict.fromkeys(_visible(statement)):
-        if not node.free <= statement.free:
-            continue
-        if node.op == "add":
-            means = (part.args[0] for part in node.args if part.op == "neg" and part.args[0].op == "integral")
-            for mean in means:
-                if mean in ctx.integrals and (zero := ctx.attempt(eq(mean, 0), Reach.ARITHMETIC)):
-                    facts.append(zero)
-                    changes[mean] = ZERO
-        elif node.op == "integral" and (total := constant_sum(ctx.given(theorem), node)):
+    statement, facts, changes = theorem.conclusion, list[Theorem](), dict[Term, Term]()
+    for node in dict.fromkeys(_printed(statement)):
+        for part in node.args if node.op == "add" else ():
+            mean = part.args[0] if part.op == "neg" else part
+            if mean is not part and mean in ctx.integrals and (zero := ctx.attempt(eq(mean, 0), Reach.ARITHMETIC)):
+                facts.append(zero)
+                changes[node] = add(*(other for other in node.args if other is not part))
+        if node.op == "integral" and node.free <= statement.free and (total := constant_sum(ctx.given(theorem), node)):
             facts.append(total)
             changes[node] = total.conclusion.args[1]
-    if not changes:
-        return theorem
+    return _rewritten(ctx, theorem, changes, facts)
 
-    def key(node: Term) -> Hashable:
-        return normal(_changed(node, changes))
 
-    plain = _changed(statement, changes)
-    linked = links(statement, plain, [*facts, *(f.theorem for f in ctx.facts if not atoms(f.statement))], key)
-    return tried(partial(ctx.given(theorem, *facts, *linked).arithmetic, plain)) or theorem
+def without_idle_powers(ctx: Context, theorem: Theorem) -> Theorem:
+    """A power of an indicator becomes the indicator, and (√x)² becomes x."""
+    powers = (node for node in _printed(theorem.conclusion) if node.op in ("ipow", "pow"))
+    changes = {}
+    for node in powers:
+        if event_of(base := node.args[0]) is not None or base == ONE:
+            changes[node] = base
+        elif base.op == "sqrt" and node.value == 2 and node.free <= theorem.conclusion.free:
+            changes[node] = base.args[0]
+    return _rewritten(ctx, theorem, changes, [])
 
 
 def constant_sum(ctx: Context, node: Term) -> Theorem | None:
@@ -46,22 +57,26 @@ def constant_sum(ctx: Context, node: Term) -> Theorem | None:
         return None
     positive = ctx.attempt(indices.args[1] >= 1, Reach.ARITHMETIC)
     value = positive and tried(partial(ctx.given(positive).apply, kernel.constant(node)))
-    return positive and value and follows(eq(node, indices.args[1] * term), value, positive)
+    count = indices.args[1]
+    return positive and value and follows(eq(node, count if term == ONE else count * term), value, positive)
 
 
-def _visible(node: Term) -> Iterator[Term]:
-    """The parts that are printed. A sum may have bound variables, as X − E X does, so each term comes alone too."""
+def _printed(node: Term) -> Iterator[Term]:
     yield node
-    if node.op == "add" and not node.alias:
-        yield from (add(ZERO, part) for part in node.args)
     for arg in node.alias[1] if node.alias else node.args:
-        yield from _visible(arg)
+        yield from _printed(arg)
 
 
-def _changed(node: Term, changes: dict[Term, Term]) -> Term:
-    for old, new in changes.items():
-        for part in list(_visible(node)) if new is ZERO else ():
-            if part.op == "add" and -old in part.args:
-                node = replace(node, part, add(*(arg for arg in part.args if arg != -old)))
-        node = node if new is ZERO else replace(node, old, new)
-    return node
+def _rewritten(ctx: Context, theorem: Theorem, changes: dict[Term, Term], facts: list[Theorem]) -> Theorem:
+    """The theorem with these parts changed, if the facts allow that."""
+
+    def rewrite(node: Term) -> Term:
+        for old, new in changes.items():
+            node = replace(node, old, new)
+        return node
+
+    if not changes:
+        return theorem
+    plain = rewrite(theorem.conclusion)
+    linked = links_here(ctx, theorem.conclusion, plain, facts, rewrite)
+    return tried(partial(ctx.given(theorem, *facts, *linked).arithmetic, plain)) or theorem

@@ -12,32 +12,31 @@ from symbounds.derivation.reasons import Indices, LawOrIndices, Reason, Rule, Si
 from symbounds.derivation.register import record, unrecorded
 from symbounds.derivation.results import Location
 from symbounds.derivation.steps import Derivation
-from symbounds.derivation.theorem_application import Application, Mismatch, Statement, is_indexed
+from symbounds.derivation.theorem_application import Application, Statement, applied, is_indexed
 from symbounds.derivation.theorem_bodies import Body, OwnProof, Proof
-from symbounds.derivation.theorem_kinds import LAWS, RANGES, arbitrary_arguments, kinds_of
+from symbounds.derivation.theorem_kinds import LAWS, RANGES, VALUES, arbitrary_arguments, kinds_of
 from symbounds.derivation.theorem_tags import Tagging, checked_tags, in_sight
 from symbounds.errors import InputError
-from symbounds.kernel import RuleError, Theorem
+from symbounds.kernel import Theorem
 from symbounds.matching import Form, Lemma, Shape, before, register
 from symbounds.matching.lemmas import shape_of
 from symbounds.notation.symbolic import Reader
-from symbounds.prover.context import Stuck
 from symbounds.terms import Draws, Term, lam, var
 
 _READ_AS: dict[str, Any] = {"Premise": Reason, "Law": Draws, "Prior": Draws, "Domain": LawOrIndices}
-_READ_AS |= {"Range": Indices, "Series": Indices, "Map": Callable[..., Term]}
+_READ_AS |= {"Range": Indices, "Series": Indices, "Map": Callable[..., Term], "bool": bool}
 
 
 class StatedTheorem(Rule, Tagging):
     """Name it after `by=`, alone or with any of its arguments. Its function runs when it is first looked at."""
 
     def __init__(
-        self, title: str, function: Callable[..., Proof], tags: frozenset[str], own: tuple[Lemma, ...]
+        self, title: str, function: Callable[..., Proof], tags: frozenset[str], own: tuple[Lemma, ...], misuse: str
     ) -> None:
         super().__init__(title, function)
-        self._own = own
-        self._statements: dict[Shape, Statement] = {}
-        self._bodies: dict[Shape, Body] = {}
+        self._own, self._misuse = own, misuse
+        self._statements: dict[Form, Statement] = {}
+        self._bodies: dict[tuple[Shape, bool], Body] = {}
         # Only the code is looked at here: a signature for each theorem would slow the import.
         code, annotations = function.__code__, function.__annotations__
         positional = code.co_varnames[: code.co_argcount]
@@ -45,8 +44,10 @@ class StatedTheorem(Rule, Tagging):
         kinds = {name: getattr(kind, "__name__", kind) for name, kind in annotations.items() if name not in fixed}
         shaped = [name for name, kind in kinds.items() if kind in ("Law", "Domain", "Series")]
         self._shaped = shaped[0] if len(shaped) == 1 else None
+        self._flag = next((name for name, kind in annotations.items() if kind in (bool, "bool")), None)
         kind = kinds.get(self._shaped or "")
-        self.lemma = Lemma(self.name, title, tags, self._form, kind in ("Law", "Domain"), kind in ("Domain", "Series"))
+        joint, sums = kind in ("Law", "Domain"), kind in ("Domain", "Series")
+        self.lemma = Lemma(self.name, title, tags, self._form, joint, sums, self._flag is not None)
 
     def tagged_lemmas(self) -> list[Lemma]:
         return [self.lemma] if self.lemma.tags and not self.__module__.startswith("symbounds.library.") else []
@@ -57,67 +58,68 @@ class StatedTheorem(Rule, Tagging):
 
     @cached_property
     def signature(self) -> inspect.Signature:
-        return inspect.Signature(
-            [p.replace(default=None) for p in inspect.signature(self.function).parameters.values()]
-        )
+        parameters = inspect.signature(self.function).parameters.values()
+        return inspect.Signature([p.replace(default=None) for p in parameters])
 
     def read(self, name: str, value: Any, reader: Reader) -> Any:
-        return read_as(_READ_AS.get(self.kinds[name], Term), value, reader)
+        read = read_as(_READ_AS.get(self.kinds[name], Term), value, reader)
+        return read[-1:] if self.kinds[name] == "Prior" and read is not None else read
+
+    def gives(self, claim: Term) -> bool:
+        return self.lemma.form().conclusion.op == claim.op
 
     def run(self, at: Situation, arguments: dict[str, Any]) -> Theorem:
         arguments = {name: value for name, value in arguments.items() if value is not None}
         law = arguments.get(self._shaped or "")
-        shape = 1 if law is None else shape_of([domain for _, domain in law])
-        patterns = self.statement(shape).premises
+        shapes = [] if law is None else [shape_of([domain for _, domain in law])]
+        patterns = self.statement(self.lemma.form(*shapes)).premises
         premises = {n: at.get(arguments[n]) for n, p in patterns.items() if n in arguments and not is_indexed(p)}
-        targets = [theorem.conclusion for theorem in premises.values()] or ([] if at.goal is None else [at.goal])
-        failures: list[RuleError] = []
-        for form in self.lemma.forms(*targets) if law is None else [self.lemma.form(shape)]:
-            try:
-                return Application(at, self.statement(form.shape), arguments, premises).result()
-            except (Mismatch, Stuck) as error:
-                failures.append(error)
-        raise next((error for error in failures if isinstance(error, Stuck)), failures[-1])
+        targets = [theorem.conclusion for theorem in premises.values()]
+        targets = targets or [value for value in (*arguments.values(), at.goal) if isinstance(value, Term)]
+        flags = [bool(arguments[self._flag])] if self._flag in arguments else self.lemma.flags
+        forms = (self.lemma.form(shape, flag) for shape in shapes or self.lemma.shapes(*targets) for flag in flags)
+        return applied([Application(at, self.statement(form), arguments, premises) for form in forms], self._misuse)
 
-    def statement(self, shape: Shape = 1) -> Statement:
-        self.lemma.form(shape)
-        return self._statements[shape]
+    def statement(self, form: Form) -> Statement:
+        return self._statements[form]
 
-    def _form(self, lemma: Lemma, shape: Shape) -> Form:
-        body, arguments = self._body(shape, stating=True)
+    def _form(self, lemma: Lemma, shape: Shape, flag: bool) -> Form:
+        body, arguments = self._body(shape, flag, stating=True)
         conclusion = body.run(self.function, arguments)
-        form = Form(lemma, body.hypotheses(conclusion), conclusion, partial(self._proved, shape), shape)
+        form = Form(lemma, body.hypotheses(conclusion), conclusion, partial(self._proved, shape, flag), shape, flag)
         laws = {n: self.read(n, arguments[n], Reader()) for n, kind in self.kinds.items() if kind in (*LAWS, *RANGES)}
-        values = {n: _pattern(arguments[n], k) for n, k in self.kinds.items() if n not in laws and k != "Premise"}
-        self._statements[shape] = Statement(form, laws, values, body.premises)
+        values = {n: _pattern(arguments[n], kind) for n, kind in self.kinds.items() if kind in VALUES}
+        self._statements[form] = Statement(form, laws, values, body.premises)
         return form
 
-    def _body(self, shape: Shape, *, stating: bool) -> tuple[Body, dict[str, Any]]:
+    def _body(self, shape: Shape, flag: bool, *, stating: bool) -> tuple[Body, dict[str, Any]]:
         body = Body((self._own, before(self.lemma)), stating)
         parameters = inspect.signature(self.function).parameters.values()
-        arguments = arbitrary_arguments(
-            self.kinds, {p.name: p.default for p in parameters if p.default is not p.empty}, shape
-        )
+        defaults = {p.name: p.default for p in parameters if p.default is not p.empty}
+        arguments = arbitrary_arguments(self.kinds, defaults, shape) | ({self._flag: flag} if self._flag else {})
         return body, arguments | {name: partial(body.premise, name) for name, k in self.kinds.items() if k == "Premise"}
 
-    def steps(self, shape: Shape = 1) -> list[Proof]:
-        if shape not in self._bodies:
-            body, arguments = self._body(shape, stating=False)
+    def steps(self, shape: Shape = 1, flag: bool = False) -> list[Proof]:
+        if (shape, flag) not in self._bodies:
+            body, arguments = self._body(shape, flag, stating=False)
             body.run(self.function, arguments)
-            self._bodies[shape] = body
-        return self._bodies[shape].steps
+            self._bodies[shape, flag] = body
+        return self._bodies[shape, flag].steps
 
-    def _proved(self, shape: Shape) -> Theorem:
-        return [step.stated() for step in self.steps(shape)][-1]
+    def _proved(self, shape: Shape, flag: bool) -> Theorem:
+        return [step.stated() for step in self.steps(shape, flag)][-1]
 
     def derivation(self) -> Derivation:
         """The theorem's steps, for a report. The last has its name for a label."""
         with unrecorded():
-            derivation, steps = Derivation(self.title, inspect.getdoc(self.function)), self.steps()
+            derivation = Derivation(self.title, inspect.getdoc(self.function))
             derivation.location = Location(self.function.__code__.co_filename, self.function.__code__.co_firstlineno)
-            for number, step in enumerate(steps, 1):
-                label = self.name if step is steps[-1] else f"{self.name}:{number}"
-                derivation.step(label, step.claim, by=OwnProof(step), given=step.hypotheses).location = step.location
+            for flag in self.lemma.flags:
+                steps, name = self.steps(1, flag), f"{self.name}:{self._flag}" if flag else self.name
+                for number, step in enumerate(steps, 1):
+                    label = name if step is steps[-1] else f"{name}:{number}"
+                    reported = derivation.step(label, step.claim, by=OwnProof(step), given=step.hypotheses)
+                    reported.location = step.location
         return derivation
 
 
@@ -126,11 +128,13 @@ def _pattern(value: Any, kind: str) -> Term:
     return lam(var("y"), pattern(var("y"))) if kind == "Map" else pattern
 
 
-def theorem(title: str, *, tags: Iterable[str] = ()) -> Callable[[Callable[..., Proof]], StatedTheorem]:
+def theorem(
+    title: str, *, tags: Iterable[str] = (), misuse: str = ""
+) -> Callable[[Callable[..., Proof]], StatedTheorem]:
     """Makes a theorem of a function that calls `given` and `step`, and returns its last step.
 
     `title` completes "By …" in a report. With any tag, the search uses the theorem unasked: in the file that states it,
-    and in those that import it.
+    and in those that import it. `misuse` says, in the field's words, what is wrong if the arguments do not fit.
     """
     if not isinstance(title, str):
         raise InputError('a theorem needs a title: write @theorem("its title")')
@@ -138,7 +142,7 @@ def theorem(title: str, *, tags: Iterable[str] = ()) -> Callable[[Callable[..., 
 
     def decorate(function: Callable[..., Proof]) -> StatedTheorem:
         bundled = function.__module__.startswith("symbounds.library.")
-        stated = StatedTheorem(title, function, checked, () if bundled else in_sight(sys._getframe(1)))
+        stated = StatedTheorem(title, function, checked, () if bundled else in_sight(sys._getframe(1)), misuse)
         if bundled:
             register(stated.lemma)
         else:
@@ -147,19 +151,3 @@ def theorem(title: str, *, tags: Iterable[str] = ()) -> Callable[[Callable[..., 
         return stated
 
     return decorate
-
-
-class Recipe(Rule):
-    """A rule that is only other rules, put together by a function in the users' language."""
-
-    @cached_property
-    def signature(self) -> inspect.Signature:
-        return inspect.signature(self.function).replace(return_annotation=inspect.Signature.empty)
-
-    def __call__(self, *args: Any, **kwargs: Any) -> Any:
-        super().__call__(*args, **kwargs)
-        return self.function(*args, **kwargs)
-
-
-def recipe(title: str) -> Callable[[Callable[..., Any]], Recipe]:
-    return partial(Recipe, title)

@@ -1,13 +1,13 @@
 """Markov's inequality, the union bound, and reasoning on a likely event."""
 
 from symbounds.derivation.reasons import Proved, Reason, Reasons, Situation, holds_outside, justify, rule
+from symbounds.derivation.theorem_events import OverBudget, tail_event, upper_bound
 from symbounds.kernel import RuleError, Theorem
 from symbounds.prover.context import Context, Stuck, follows, schema
 from symbounds.prover.events import failure_share, on_events
 from symbounds.prover.exchange import reordered
 from symbounds.prover.monotone import Rename, between, integrated, only
 from symbounds.prover.null_sets import vanishes
-from symbounds.prover.shapes import all_draws
 from symbounds.terms import (
     ONE,
     Confidence,
@@ -18,13 +18,11 @@ from symbounds.terms import (
     conj,
     defined,
     disj,
-    event_of,
     expectation,
     indicator,
     iterated,
     probability,
     split_confidence,
-    split_expectation,
     substitute,
     var,
 )
@@ -35,14 +33,6 @@ _MARKOV = (
     conj(_x >= 0, _c > 0, _d > 0) >> ((integrated((), ((ONE, ONE), (-_d / _c, _x))) <= _BELOW) & (_BELOW <= _BELOW)),
     *(_x, _c, _d),
 )
-
-
-class OverBudget(RuleError):
-    """The events that a step relies on may fail more often, together, than its statement allows."""
-
-    def __init__(self, events: list[Confidence], allowed: Term, ctx: Context) -> None:
-        super().__init__("the failure probabilities add up to more than ", allowed)
-        self.events, self.allowed, self.ctx = events, allowed, ctx
 
 
 @rule("Markov's inequality")
@@ -106,14 +96,6 @@ def moment_bound(at: Situation, variable: Term, law: Draws, t: Term, delta: Term
     return on_events(ctx, [likely], law, lambda inner, _: inner.prove(variable <= moment ** (1 / t) / delta ** (1 / t)))
 
 
-def upper_bound(statement: Term) -> tuple[Draws, Term, Term]:
-    """The draws, the integrand and the bound of E f ≤ c."""
-    draws, f = split_expectation(statement.args[0]) if statement.op in ("le", "lt", "eq") else ((), statement)
-    if not draws:
-        raise RuleError("the rule needs a statement of the form E[…] ≤ …, and was given ", statement)
-    return draws, f, statement.args[1]
-
-
 @rule("the union bound")
 def union_bound(at: Situation, *premises: Reason) -> Theorem:
     """Likely events hold together, and their failure probabilities add. So do those of statements Pr(…) ≤ …."""
@@ -156,12 +138,6 @@ def _check_budget(ctx: Context, events: list[Confidence], allowed: Term) -> None
     except Stuck as stuck:
         if stuck.decided:
             raise OverBudget(events, allowed, ctx) from None
-
-
-def tail_event(statement: Term) -> tuple[Draws, Term] | None:
-    draws, integrand = all_draws(statement.args[0]) if statement.op == "le" else ((), statement)
-    event = event_of(integrand)
-    return (draws, event) if draws and event is not None else None
 
 
 def as_confidence(ctx: Context, theorem: Theorem) -> Theorem:

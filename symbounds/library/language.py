@@ -2,18 +2,15 @@
 
 from typing import TYPE_CHECKING, Any
 
-from symbounds.notation import symbolic
-from symbounds.notation.symbolic import *
+from symbounds.derivation.theorem_bodies import Proof as Proof
+from symbounds.derivation.theorem_bodies import given as given
+from symbounds.derivation.theorem_bodies import shows as shows
+from symbounds.derivation.theorem_bodies import step as step
+from symbounds.derivation.theorem_kinds import *  # noqa: F403
+from symbounds.derivation.theorems import theorem as theorem
+from symbounds.notation.symbolic import *  # noqa: F403
 
 if TYPE_CHECKING:
 
     class Law(Any):  # type: ignore[misc,no-redef]
         """Both the kind of a parameter, and the function that gives the law of a value."""
-
-
-__all__ = [
-    *("Counting", "Domain", "Event", "ForEach", "Integer", "Map", "Premise", "Prior", "Proof", "Range", "Real"),
-    *("Series", "Terms", "Variable", "earlier", "given", "kernel_of", "last", "partial_function", "predicate"),
-    *("recipe", "shows", "step", "theorem"),
-]
-__all__ += symbolic.__all__

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import lru_cache
+from types import MappingProxyType
 
 from symbounds import kernel
 from symbounds.kernel import Theorem
@@ -20,14 +21,21 @@ def moved_sort(sort: Sort, spaces: Spaces) -> Sort:
 
 
 def filled(
-    pattern: Term, values: Mapping[Term, Term], spaces: Spaces, name: Callable[[Term], str], aliases: bool = True
+    pattern: Term,
+    values: Mapping[Term, Term],
+    spaces: Spaces,
+    name: Callable[[Term], str],
+    named: Mapping[Term, Term] | None = MappingProxyType({}),
 ) -> Term:
-    """`name` says what to call each bound variable. It is primed where it would capture."""
+    """`name` says what to call each bound variable, which is primed where it would capture.
+
+    A part that is one of the `named` terms is written as that is. With None, no part has a name.
+    """
 
     def at(node: Term, env: Mapping[Term, Term]) -> Term:
         if node.op == "var":
             return env[node] if node in env else var(node.value, moved_sort(node.sort, spaces))
-        if aliases and node.alias and all(at(hidden, env) is hidden for hidden in node.alias[0].hidden):
+        if named is not None and node.alias and all(at(hidden, env) is hidden for hidden in node.alias[0].hidden):
             return _moved_definition(node.alias[0], spaces)(*(at(arg, env) for arg in node.alias[1]))
         if node.op == "lam":
             taken, env = [at(variable, env) for variable in node.free], dict(env)
@@ -35,7 +43,8 @@ def filled(
                 env[bound] = fresh(var(name(bound), moved_sort(bound.sort, spaces)), *taken)
                 taken.append(env[bound])
         value = moved_sort(node.value, spaces) if node.op == "undefined" else node.value
-        return rebuild(node.op, tuple(at(arg, env) for arg in node.args), value, node.flipped)
+        result = rebuild(node.op, tuple(at(arg, env) for arg in node.args), value, node.flipped)
+        return named.get(result, result) if named else result
 
     return at(pattern, values)
 
@@ -74,7 +83,7 @@ def _on_spaces(form: Form, spaces: Spaces) -> Theorem:
     if not spaces:
         return form.theorem
     # Bound variables of one name on two spaces would become one where the spaces do.
-    apart = filled(form.theorem.conclusion, {}, frozenset(), lambda bound: f"{bound.value}:{bound.sort}", False)
+    apart = filled(form.theorem.conclusion, {}, frozenset(), lambda bound: f"{bound.value}:{bound.sort}", None)
     return kernel.specialise_spaces(kernel.arithmetic(apart, [form.theorem]), dict(spaces))
 
 

@@ -26,6 +26,7 @@ class Form:
     prove: Callable[[], Theorem] = field(repr=False)
     """Gives the conclusion under the hypotheses."""
     shape: Shape = 1
+    flag: bool = False
 
     @cached_property
     def holes(self) -> frozenset[Term]:
@@ -39,37 +40,47 @@ class Form:
 
 @dataclass(eq=False)
 class Lemma:
-    """`state` gives the statement for a shape of law. It may draw several variables if `joint`, or be a range if
-    `sums`."""
+    """`state` gives the statement for a shape of law, and a value of the flag if the lemma has `two_variants`.
+
+    The law may draw several variables if `joint`, and may be a range if `sums`.
+    """
 
     name: str
     title: str
     tags: frozenset[str]
-    state: Callable[[Lemma, Shape], Form] = field(repr=False)
+    state: Callable[[Lemma, Shape, bool], Form] = field(repr=False)
     joint: bool = False
     sums: bool = False
-    _forms: dict[Shape, Form] = field(default_factory=dict, repr=False)
+    two_variants: bool = False
+    _forms: dict[tuple[Shape, bool], Form] = field(default_factory=dict, repr=False)
 
     @classmethod
     def from_theorem(cls, name: str, title: str, theorem: Theorem, tags: Iterable[str] = ()) -> Lemma:
         hypotheses = tuple(sorted(theorem.hypotheses, key=repr))
         return cls(
-            name, title, frozenset(tags), lambda own, _: Form(own, hypotheses, theorem.conclusion, lambda: theorem)
+            name, title, frozenset(tags), lambda own, *_: Form(own, hypotheses, theorem.conclusion, lambda: theorem)
         )
 
-    def form(self, shape: Shape = 1) -> Form:
-        if shape not in self._forms:
-            self._forms[shape] = self.state(self, shape)
-        return self._forms[shape]
+    def form(self, shape: Shape = 1, flag: bool = False) -> Form:
+        if (shape, flag) not in self._forms:
+            self._forms[shape, flag] = self.state(self, shape, flag)
+        return self._forms[shape, flag]
 
     def forms(self, *targets: Term) -> list[Form]:
-        """One for each shape of law that the targets show, those with the most draws first."""
+        """Each variant, for each shape of law that the targets show, those with the most draws first."""
+        return [self.form(shape, flag) for shape in self.shapes(*targets) for flag in self.flags]
+
+    @property
+    def flags(self) -> tuple[bool, ...]:
+        return (False, True) if self.two_variants else (False,)
+
+    def shapes(self, *targets: Term) -> list[Shape]:
         if not self.joint and not self.sums:
-            return [self.form()]
-        nodes = [node for target in targets for node in target.walk() if node.op in ("integral", "almost", "mixture")]
+            return [1]
+        nodes = [node for target in targets for node in target.walk() if node.op in ("integral", "almost", "maximum")]
         most = min(MOST_DRAWS, max([1, *map(_draws, nodes)])) if self.joint else 0
         ranges = dict.fromkeys(shape_of([node.args[1]]) for node in nodes if self.sums and node.args[1].sort == RANGE)
-        return [self.form(shape) for shape in (*range(most, 0, -1), *ranges)] or [self.form()]
+        return [*range(most, 0, -1), *ranges] or [1]
 
 
 def shape_of(domains: Sequence[Term]) -> Shape:
@@ -79,9 +90,11 @@ def shape_of(domains: Sequence[Term]) -> Shape:
 
 
 def _draws(node: Term) -> int:
-    count, op = 0, node.op
-    while node.op == op and node.args[1].sort != RANGE and not (count and node.alias):
-        count, node = count + 1, node.args[0].args[1]
+    """How many variables it draws. The variance under a joint law is one under a mixture of as many."""
+    count, part = 0, node.args[1] if node.args[1].op == "mixture" and not node.args[1].alias else node
+    op = part.op
+    while part.op == op and part.args[1].sort != RANGE and not (count and part.alias):
+        count, part = count + 1, part.args[0].args[1]
     return count
 
 

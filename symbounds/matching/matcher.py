@@ -13,9 +13,11 @@ Pairs of a pattern and a target wait in a list, and the one that leaves the leas
 
 from __future__ import annotations
 
+from collections import ChainMap
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from dataclasses import replace as changed
+from functools import lru_cache
 from typing import NamedTuple
 
 from symbounds.errors import SortError
@@ -37,6 +39,7 @@ class Match:
     """Values for some of a form's holes and spaces. `names` has the target's variable for each that the form binds.
 
     If `loose`, ≤ in a pattern also stands for <, so that the instance may only imply the target.
+    Instances are written with the definitions that the `targets` use.
     """
 
     form: Form
@@ -44,6 +47,7 @@ class Match:
     spaces: Mapping[Sort, Sort] = field(default_factory=dict)
     names: Mapping[Term, Term] = field(default_factory=dict)
     loose: bool = False
+    targets: tuple[Term, ...] = ()
     _escape: ScopeError | None = None
 
     @property
@@ -62,12 +66,15 @@ class Match:
         `escapes` collects the reason for each way that fails only because a value depends on a bound variable.
         """
         pair = _Pair(pattern, target, tuple((bound or {}).items()))
-        return _Search(escapes).solve(self, [pair])
+        return _Search(escapes).solve(self.beside(target), [pair])
+
+    def beside(self, *targets: Term) -> Match:
+        return changed(self, targets=(*self.targets, *targets))
 
     def at(self, pattern: Term, bound: Mapping[Term, Term] | None = None) -> Term:
         """The pattern at the values so far. An open hole stays as it is."""
         values = {**self.values, **bound} if bound else self.values
-        return filled(pattern, values, self.moved, lambda variable: self.names.get(variable, variable).value)
+        return filled(pattern, values, self.moved, lambda own: self.names.get(own, own).value, _named(self.targets))
 
     @property
     def moved(self) -> Spaces:
@@ -98,6 +105,16 @@ class Match:
         for part, other in zip(ours.parts, theirs.parts, strict=True):
             found = found and found.on_sort(part, other)
         return found
+
+
+@lru_cache(maxsize=256)
+def _named_parts(identity: int, target: Term) -> dict[Term, Term]:
+    """Keyed on identity too, as terms are equal whatever their names."""
+    return {node: node for node in target.walk() if node.alias and node.op != "num"}
+
+
+def _named(targets: tuple[Term, ...]) -> Mapping[Term, Term]:
+    return ChainMap(*(_named_parts(id(target), target) for target in targets))
 
 
 class _Pair(NamedTuple):
