@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, get_args
 
 from symbounds.kernel import Citation, Theorem
-from symbounds.notation.printing import is_integer_valued, text
+from symbounds.notation.printing import is_integer_valued, one_naming, passing_names, text
+from symbounds.notation.printing.glossary import Glossary
+from symbounds.notation.printing.namesakes import Names
 from symbounds.terms import INT, Term, ordered
 
 if TYPE_CHECKING:
@@ -23,6 +26,12 @@ Message = tuple[str | Term, ...]
 
 def plain(message: Message) -> str:
     return "".join(part if isinstance(part, str) else text(part) for part in message)
+
+
+def apart(line: Message) -> str:
+    """A line of a glossary, whose own variables need keep no name in the rest of the report."""
+    with passing_names():
+        return plain(line)
 
 
 class Location(NamedTuple):
@@ -79,11 +88,27 @@ class StepResult:
     @property
     def declarations(self) -> list[Message]:
         """The hypotheses that the sorts of its variables carry, such as that n is an integer."""
-        statements = (*self.hypotheses, *([] if self.statement is None else [self.statement]))
-        whole = ordered({v for s in statements for v in s.free if is_integer_valued(v.sort)})
+        whole = ordered({v for s in self.formulas for v in s.free if is_integer_valued(v.sort)})
         return [(v, " is an integer" if v.sort == INT else " is integer-valued") for v in whole]
 
+    @property
+    def formulas(self) -> list[Term]:
+        """What the step states and assumes."""
+        return [*([] if self.statement is None else [self.statement]), *self.hypotheses]
+
+    @property
+    def terms(self) -> list[Term]:
+        """All the mathematics that every report shows of the step."""
+        quoted = (self.yielded, self.obligation, *self.reason, *self.suggestion, *self.warning)
+        valued = () if self.witness is None else ordered({v for formula in self.formulas for v in formula.free})
+        cited = (citation.statement for citation in self.citations)
+        return [*self.formulas, *self.choices, *cited, *(part for part in quoted if isinstance(part, Term)), *valued]
+
     def to_json(self) -> dict[str, Any]:
+        with one_naming(self.terms) as names:
+            return self._json(names)
+
+    def _json(self, names: Names) -> dict[str, Any]:
         def shown(term: Term | None) -> str | None:
             return None if term is None else text(term)
 
@@ -95,7 +120,7 @@ class StepResult:
             "hypotheses": [*map(text, self.hypotheses), *map(plain, self.declarations)],
             "citations": [f"{source}: {text(statement)}" for source, statement in self.citations],
             "reason": plain(self.reason) or None,
-            "witness": _witness_json(self.witness),
+            "witness": _witness_json(self.witness, names),
             "rules": list(self.rules),
             "premises": list(self.premises),
             "choices": list(map(text, self.choices)),
@@ -118,9 +143,11 @@ class StepResult:
         return step_html(self)
 
 
-def _witness_json(witness: Model | Point | None) -> dict[str, Any] | None:
+def _witness_json(witness: Model | Point | None, names: Names) -> dict[str, Any] | None:
+    """A variable of a point goes under the name that its author typed, unless another has that name too."""
     if isinstance(witness, Mapping):
-        return {v.value: str(value) if isinstance(value, Fraction) else text(value) for v, value in witness.items()}
+        keys = {v: text(v) if v in names.taken_for else v.value for v in witness}
+        return {keys[v]: str(x) if isinstance(x, Fraction) else text(x) for v, x in witness.items()}
     return None if witness is None else witness.to_json()
 
 
@@ -134,9 +161,17 @@ class Section:
     model: Literal["found", "none found"] | None = None
 
 
+class Omission(NamedTuple):
+    """A file that was passed over, and why."""
+
+    file: str
+    reason: str
+
+
 @dataclass(frozen=True)
 class Report:
     sections: tuple[Section, ...]
+    passed_over: tuple[Omission, ...] = ()
 
     @property
     def steps(self) -> tuple[StepResult, ...]:
@@ -144,8 +179,8 @@ class Report:
 
     @property
     def ok(self) -> bool:
-        """Whether each step has its expected verdict."""
-        return all(step.ok for step in self.steps)
+        """Whether there is a step, and each has its expected verdict."""
+        return bool(self.steps) and all(step.ok for step in self.steps)
 
     def __getitem__(self, label: str) -> StepResult:
         for step in self.steps:
@@ -153,9 +188,25 @@ class Report:
                 return step
         raise KeyError(f"no step has the label {label!r}")
 
+    @contextmanager
+    def naming(self, macros: Mapping[str, str] | None = None) -> Iterator[Names]:
+        """Print the report inside this block, and no two things in it share a name. The statements choose first."""
+        with (
+            one_naming([formula for step in self.steps for formula in step.formulas], macros),
+            one_naming([term for step in self.steps for term in step.terms]) as names,
+        ):
+            yield names
+
     def to_json(self) -> dict[str, Any]:
-        steps = [{**step.to_json(), "derivation": s.title, "model": s.model} for s in self.sections for step in s.steps]
-        return {"ok": self.ok, "steps": steps}
+        with self.naming() as names:
+            notation = Glossary(names, in_full=False).new_in(term for step in self.steps for term in step.terms)
+            places = [(step, {"derivation": s.title, "model": s.model}) for s in self.sections for step in s.steps]
+            return {
+                "ok": self.ok,
+                "steps": [step._json(names) | place for step, place in places],
+                "notation": list(map(apart, notation)),
+                "passed_over": [omission._asdict() for omission in self.passed_over],
+            }
 
     def _repr_html_(self) -> str:
         from symbounds.render.notebook import report_html

@@ -10,8 +10,8 @@ from symbounds.derivation.results import Report
 from symbounds.derivation.steps import Derivation
 from symbounds.errors import InputError
 from symbounds.notation.printing import OPERATOR_MACROS
+from symbounds.notation.printing.glossary import Glossary
 from symbounds.render.files import write_whole
-from symbounds.render.glossary import names_in
 from symbounds.render.latex import LatexWriter
 from symbounds.render.markdown import MarkdownWriter
 from symbounds.render.outline import chapters
@@ -30,11 +30,13 @@ def document(source: Source | Iterable[Source], format: str, **options: Any) -> 
     chosen = checked_options(format, options)
     report = _report(source)
     if chosen.macros:
-        terms = (t for step in report.steps for t in (step.statement, *step.hypotheses) if t is not None)
-        names = names_in(terms) | OPERATOR_MACROS.keys()
+        nodes = [node for step in report.steps for formula in step.formulas for node in formula.walk()]
+        names = {n.value for n in nodes if n.op == "var"} | {n.alias[0].name for n in nodes if n.alias}
+        names |= OPERATOR_MACROS.keys()
         if strays := sorted(chosen.macros.keys() - names):
             raise InputError(f"there is a macro for {strays[0]!r}, but the names here are {', '.join(sorted(names))}")
-    return _WRITERS[format](chapters(report), chosen).document()
+    with report.naming(chosen.macros) as naming:
+        return _WRITERS[format](chapters(report, Glossary(naming, in_full=True)), chosen, report.passed_over).document()
 
 
 def write(source: Source | Iterable[Source], path: PathLike, **options: Any) -> None:
@@ -99,4 +101,6 @@ def _report(source: Source | Iterable[Source]) -> Report:
         return check(source)
     if not isinstance(source, Iterable):
         raise InputError(f"a report, a derivation or a path is needed, not a {type(source).__name__}")
-    return Report(tuple(section for part in source for section in _report(part).sections))
+    parts = list(map(_report, source))
+    sections = tuple(section for part in parts for section in part.sections)
+    return Report(sections, tuple(omission for part in parts for omission in part.passed_over))

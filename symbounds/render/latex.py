@@ -1,10 +1,10 @@
 """A report as a LaTeX document, or as a fragment for an author to input."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
-from symbounds.derivation.results import Message
+from symbounds.derivation.results import Message, Omission
 from symbounds.notation.printing import spell, text
 from symbounds.render.breaking import INDENT, broken
 from symbounds.render.latex_text import text_latex
@@ -31,8 +31,8 @@ _FIT = r"""% A line or a table is shrunk only if it would otherwise run into the
 
 
 class LatexWriter(Writer):
-    def __init__(self, chapters: list[Chapter], options: Options) -> None:
-        super().__init__(chapters, options)
+    def __init__(self, chapters: list[Chapter], options: Options, passed_over: Sequence[Omission] = ()) -> None:
+        super().__init__(chapters, options, passed_over)
         usual = _FRAGMENT_EMS if options.fragment else _PAGE_EMS
         asked = usual if options.width is None else options.width / (10 if options.fragment else 11)
         self.width = asked if options.fragment else min(asked, usual)
@@ -42,7 +42,8 @@ class LatexWriter(Writer):
     def document(self) -> str:
         blocks = [block for found in self.chapters for block in self._chapter(found)]
         if not self.options.fragment:
-            blocks[:0] = [text_latex(summary(self.steps)), *(_items([self.prose(line)]) for line in ledger(self.steps))]
+            lines = [*map(self.prose, ledger(self.steps)), *map(text_latex, self.omissions)]
+            blocks[:0] = [text_latex(summary(self.steps)), *([_items(lines)] if lines else [])]
         body = "\n\n".join(blocks)
         body = f"\\begingroup\\allowdisplaybreaks\\emergencystretch=\\linewidth\n\n{body}\n\n\\endgroup"
         definitions = [*self._provided(), *([_FIT] if r"\symfit" in body else [])]
@@ -69,12 +70,14 @@ class LatexWriter(Writer):
             star = "*" if self.options.fragment else ""
             yield rf"\{'sub' if star else ''}section{star}{{{text_latex(found.title)}}}"
         yield from map(text_latex, self.paragraphs(found.description))
-        if lines := self.glossary.new_in(found):
-            yield "\\subsubsection*{Notation}\n" + _items(self.prose(line, alone=True) for line in lines)
+        if lines := self.notation(found):
+            yield "\\subsubsection*{Notation}\n" + _items(lines)
         if found.hypotheses:
             first = found is next(chapter for chapter in self.chapters if chapter.hypotheses)
             advice = "\nEach step names, in brackets, those that it uses." if first else ""
-            yield f"\\subsubsection*{{Hypotheses}}\n{_items(self._hypotheses(found))}{advice}\n\n\\medskip"
+            yield f"\\subsubsection*{{Hypotheses}}\n{_items(self._hypotheses(found))}{advice}"
+        if found.hypotheses or found.model:
+            yield f"{found.model}\\par\\medskip"
         for entry in found.entries:
             yield from self._entry(entry)
 

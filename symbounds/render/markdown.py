@@ -17,7 +17,8 @@ class MarkdownWriter(Writer):
     width = 46.0
 
     def document(self) -> str:
-        front = [f"# {_line(self.title)}", _line(summary(self.steps)), _bullets(map(self.prose, ledger(self.steps)))]
+        findings = _bullets([*map(self.prose, ledger(self.steps)), *map(_line, self.omissions)])
+        front = [f"# {_line(self.title)}", _line(summary(self.steps)), findings]
         blocks = [] if self.options.fragment else front
         blocks += [block for found in self.chapters for block in self._chapter(found)]
         return re.sub(r" *\n{2,}", "\n\n", "\n\n".join(blocks)) + "\n"
@@ -26,11 +27,12 @@ class MarkdownWriter(Writer):
         if found.title != self.title or len(self.chapters) > 1:
             yield f"## {_line(found.title)}"
         yield from map(_line, self.paragraphs(found.description))
-        if lines := self.glossary.new_in(found):
-            yield from ("**Notation.**", _bullets(self.prose(line, alone=True) for line in lines))
+        if lines := self.notation(found):
+            yield from ("**Notation.**", _bullets(lines))
         if found.hypotheses:
             yield "**Hypotheses.**"
             yield _bullets(f"**H{k}** {self.prose(h, alone=True)}" for k, h in enumerate(found.hypotheses, 1))
+        yield found.model
         for entry in found.entries:
             yield from self._entry(entry)
 

@@ -2,11 +2,12 @@
 
 from dataclasses import dataclass
 
-from symbounds.derivation.results import Location, Message, Report, Section, StepResult, plain
+from symbounds.derivation.results import Location, Report, Section, StepResult, plain
 from symbounds.derivation.steps import Derivation, Step
 from symbounds.errors import InputError
-from symbounds.kernel import Citation, Theorem
-from symbounds.notation.printing import text
+from symbounds.kernel import Theorem
+from symbounds.notation.printing import one_naming, text
+from symbounds.notation.printing.glossary import Glossary
 from symbounds.render.outline import chapter, chapters, with_integers
 from symbounds.render.page import PageWriter, embedded
 from symbounds.render.prose import series, stated
@@ -16,31 +17,32 @@ _FRAGMENT = Options(fragment=True)
 
 
 def report_html(report: Report) -> str:
-    return PageWriter(chapters(report), _FRAGMENT).document()
+    with report.naming() as names:
+        return PageWriter(chapters(report, Glossary(names, in_full=True)), _FRAGMENT, report.passed_over).document()
 
 
 def step_html(result: StepResult) -> str:
-    found = chapter(Section(result.label, None, (result,)))
-    return embedded(PageWriter([found], _FRAGMENT).step(found.entries[0], found))
+    with one_naming(result.terms) as names:
+        found = chapter(Section(result.label, None, (result,)), Glossary(names, in_full=False))
+        writer = PageWriter([found], _FRAGMENT)
+        return embedded("<br>".join([writer.step(found.entries[0], found), *writer.notation(found)]))
 
 
 def theorem_html(theorem: Theorem) -> str:
-    writer = PageWriter([], _FRAGMENT)
-    words, formula = stated(theorem.conclusion)
-    given = tuple(series(_hypotheses(theorem)))
-    lead = writer.prose(("Suppose that ", *given, ". Then ", *words) if given else ("We have ", *words))
-    cited = (writer.prose((f"This rests on {source}: ", statement)) for source, statement in _citations(theorem))
-    content = f"<b>Theorem.</b> {lead}{writer.display(formula, '.')}{'<br>'.join(cited)}"
+    writer, result = PageWriter([], _FRAGMENT), _as_step(theorem)
+    with one_naming(result.terms):
+        words, formula = stated(theorem.conclusion)
+        given = tuple(series(with_integers(result)))
+        lead = writer.prose(("Suppose that ", *given, ". Then ", *words) if given else ("We have ", *words))
+        cited = (writer.prose((f"This rests on {source}: ", statement)) for source, statement in result.citations)
+        content = f"<b>Theorem.</b> {lead}{writer.display(formula, '.')}{'<br>'.join(cited)}"
     return embedded(f'<div class="step proved">{content}</div>')
 
 
-def _hypotheses(theorem: Theorem) -> list[Message]:
+def _as_step(theorem: Theorem) -> StepResult:
     hypotheses = tuple(sorted(theorem.hypotheses, key=text))
-    return with_integers(StepResult("", "proved", "proved", theorem.conclusion, hypotheses, Location("", 0)))
-
-
-def _citations(theorem: Theorem) -> list[Citation]:
-    return sorted(theorem.citations, key=lambda citation: (citation.source, text(citation.statement)))
+    cited = tuple(sorted(theorem.citations, key=lambda citation: (citation.source, text(citation.statement))))
+    return StepResult("", "proved", "proved", theorem.conclusion, hypotheses, Location("", 0), citations=cited)
 
 
 @dataclass(frozen=True, repr=False)
@@ -51,8 +53,10 @@ class _Shown:
         return theorem_html(self.theorem)
 
     def __repr__(self) -> str:
-        cited = "".join(f" [cites {source}]" for source, _ in _citations(self.theorem))
-        return f"{'; '.join(map(plain, _hypotheses(self.theorem)))} ⊢ {text(self.theorem.conclusion)}{cited}".strip()
+        result = _as_step(self.theorem)
+        with one_naming(result.terms):
+            cited = "".join(f" [cites {source}: {text(statement)}]" for source, statement in result.citations)
+            return f"{'; '.join(map(plain, with_integers(result)))} ⊢ {text(self.theorem.conclusion)}{cited}".strip()
 
 
 def show(value: Theorem | Step | StepResult | Derivation | Report) -> object:

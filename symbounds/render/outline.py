@@ -12,10 +12,16 @@ from typing import NamedTuple
 
 from symbounds.derivation.results import VERDICTS, Message, Report, Section, Share, StepResult
 from symbounds.notation.printing import text
+from symbounds.notation.printing.glossary import Glossary
 from symbounds.render.polishing import polished
 from symbounds.terms import Term
 
 _QUOTABLE = 60
+_MODELS = {
+    "found": "A finite model of the hypotheses was found, so they are consistent.",
+    "none found": "A short search found no finite model of the hypotheses, so they may be inconsistent.",
+    None: "",
+}
 
 
 class Table(NamedTuple):
@@ -100,24 +106,36 @@ class Entry:
         witness, claim = self.step.witness, self.step.statement
         if witness is None or claim is None:
             return [], []
-        from symbounds.models import Model, describe
-
         if isinstance(witness, Mapping):
             values = {text(v): str(x) if isinstance(x, Fraction) else text(x) for v, x in witness.items()}
             names = tuple(sorted(values))
             tables = [Table("The point", names, (tuple(values[name] for name in names),))] if names else []
-            exact = {v: x for v, x in witness.items() if isinstance(x, Fraction)}
-            return tables, describe(claim, Model.of(exact)) if claim.free <= exact.keys() else []
+            return tables, self.breach
         if self.twin and not in_full:
-            return [], [] if self.twin.statement == claim else describe(claim, witness)
-        return [Table(*table) for table in witness.tables()], describe(claim, witness)
+            return [], [] if self.twin.statement == claim else self.breach
+        return [Table(*table) for table in witness.tables()], self.breach
+
+    @cached_property
+    def breach(self) -> list[str]:
+        """How the claim fails at its witness."""
+        from symbounds.models import Model, describe
+
+        witness, claim = self.step.witness, self.step.statement
+        if witness is None or claim is None:
+            return []
+        if not isinstance(witness, Mapping):
+            return describe(claim, witness)
+        exact = {v: x for v, x in witness.items() if isinstance(x, Fraction)}
+        return describe(claim, Model.of(exact)) if claim.free <= exact.keys() else []
 
 
 @dataclass(frozen=True)
 class Chapter:
     title: str
     description: str | None
+    notation: tuple[Message, ...]
     hypotheses: tuple[Message, ...]
+    model: str
     entries: tuple[Entry, ...]
 
 
@@ -126,7 +144,7 @@ def with_integers(step: StepResult) -> list[Message]:
     return [*((h,) for h in step.hypotheses), *step.declarations]
 
 
-def chapter(section: Section) -> Chapter:
+def chapter(section: Section, glossary: Glossary) -> Chapter:
     """A hypothesis that several steps use is numbered, and one that a single step uses stays with it."""
     needs = [with_integers(step) for step in section.steps]
     counts = Counter(hypothesis for needed in needs for hypothesis in needed)
@@ -144,11 +162,12 @@ def chapter(section: Section) -> Chapter:
             tuple(h for h in needed if h not in numbers),
         )
         entries.append(Entry(step, uses, own, None if twin is step else twin))
-    return Chapter(section.title, section.description, tuple(numbers), tuple(entries))
+    notation = tuple(glossary.new_in(term for step in section.steps for term in step.terms))
+    return Chapter(section.title, section.description, notation, tuple(numbers), _MODELS[section.model], tuple(entries))
 
 
-def chapters(report: Report) -> list[Chapter]:
-    return [chapter(section) for section in report.sections if section.steps]
+def chapters(report: Report, glossary: Glossary) -> list[Chapter]:
+    return [chapter(section, glossary) for section in report.sections if section.steps]
 
 
 def runs(numbers: Sequence[int]) -> Iterator[tuple[int, int]]:
@@ -180,4 +199,6 @@ def summary(steps: Sequence[StepResult]) -> str:
         surprises[6:] = [f"{len(surprises) - 6} more"]
     cited = sum(bool(step.citations) for step in steps)
     tail = f" {cited} rest{'s' if cited == 1 else ''} on a cited result." if cited else ""
+    if not steps:
+        return "There are no steps, so nothing was checked."
     return f"{head} {f'Not as expected: {listed(surprises)}.' if surprises else 'All as expected.'}{tail}"

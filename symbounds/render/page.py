@@ -64,6 +64,7 @@ class PageWriter(Writer):
     def _glance(self) -> Iterator[str]:
         fine = all(step.ok for step in self.steps)
         yield f'<p class="summary{"" if fine else " surprise"}">{self.words(summary(self.steps))}</p>'
+        yield from (f"<p>{self.words(omission)}</p>" for omission in self.omissions)
         yield '<nav class="glance">'
         for found in self.chapters:
             title = f"<div>{self.words(found.title)}</div>" if len(self.chapters) > 1 else ""
@@ -83,10 +84,12 @@ class PageWriter(Writer):
         if len(self.chapters) > 1 or self.options.fragment or found.title != self.title:
             yield f"<h2>{self.words(found.title)}</h2>"
         yield from (f"<p>{self.words(paragraph)}</p>" for paragraph in self.paragraphs(found.description))
-        if lines := self.glossary.new_in(found):
-            yield _fold("Notation", self._list(lines), is_open=False)
+        if lines := self.notation(found):
+            yield _fold("Notation", _bullets(lines), is_open=False)
         if found.hypotheses:
             yield _fold("Hypotheses", self._hypotheses(found, range(1, len(found.hypotheses) + 1)))
+        if found.model:
+            yield f'<p class="aside">{found.model}</p>'
         if graph := graph_svg(self._nodes(found)):
             yield _fold("What rests on what", f'<div class="graph">{graph}</div>')
         yield from (self.step(entry, found) for entry in found.entries)
@@ -152,6 +155,8 @@ class PageWriter(Writer):
             yield "Side conditions, proved", self._list((condition,) for condition in step.side_conditions)
         if step.citations:
             yield "Cited without proof", self._list((f"{source}: ", cited) for source, cited in step.citations)
+        if step.solver:
+            yield "Solver", "Some of its arithmetic is taken on z3's word."
         if not entry.proved:
             yield "Written at", self.words(f"{PurePath(step.location.file).name}, line {step.location.line}")
 
@@ -171,7 +176,7 @@ class PageWriter(Writer):
         return f'<ul class="hypotheses">{"".join(items)}</ul>'
 
     def _list(self, lines: Iterable[Prose], entry: Entry | None = None) -> str:
-        return f"<ul>{''.join(f'<li>{self.prose(line, entry, alone=True)}</li>' for line in lines)}</ul>"
+        return _bullets(self.prose(line, entry, alone=True) for line in lines)
 
     def words(self, words: str) -> str:
         return escape(printable(words)).replace("\n", "<br>")
@@ -191,6 +196,10 @@ class PageWriter(Writer):
 
     def reference(self, reference: Reference, target: Entry | None) -> str:
         return f"<a{self._link(target)}>({self.words(reference.label)})</a>"
+
+
+def _bullets(items: Iterable[str]) -> str:
+    return f"<ul>{''.join(f'<li>{item}</li>' for item in items)}</ul>"
 
 
 def _classes(entry: Entry) -> str:

@@ -1,27 +1,76 @@
-"""Undoing what sympy does to the look of a formula. Under the hypotheses, value and domain stay just as they were."""
+"""Undoing what sympy does to the look of a formula. The kernel proves that value and domain stay as they were."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from fractions import Fraction
+from functools import lru_cache
 
-from symbounds.notation.symbolic.rewriting import map_parts
-from symbounds.notation.symbolic.signs import Signs
-from symbounds.terms import ONE, Term, add, mul, num
+from symbounds import kernel
+from symbounds.arithmetic import Effort
+from symbounds.kernel import RuleError, Theorem
+from symbounds.terms import ONE, PROP, RANGE, Term, add, iff, mul, num, same
+
+_Change = tuple[Term, Theorem]
+"""A new term, and the theorem that it agrees with the old one."""
 
 
 def polished(term: Term, hypotheses: Iterable[Term]) -> Term:
     """n/2 − 1/2 as (n − 1)/2, −1 + n as n − 1, and x/(a/b) as (b/a)·x where b is known not to be zero.
 
-    a·x/b becomes (a/b)·x too, where x is bulky.
+    a·x/b becomes (a/b)·x too, where x is bulky. Each round rewrites the innermost such parts, and counts only if the
+    kernel proves from these hypotheses that the whole formula is as before.
     """
-    return _polished(term, Signs(hypotheses), {})
+    known = frozenset(hypotheses)
+    while change := _round(term, known, {}):
+        new, theorem = change
+        agreement = iff(term, new) if term.sort == PROP else same(term, new)
+        if theorem.conclusion != agreement or not theorem.hypotheses <= known:
+            break
+        term = new
+    return term
 
 
-def _polished(node: Term, signs: Signs, done: dict[int, Term]) -> Term:
-    if node.args and id(node) not in done:
-        inner, memo = (signs.without(node.args[:-1]), {}) if node.op == "lam" else (signs, done)
-        result = map_parts(node, lambda part: _polished(part, inner, memo))
-        done[id(node)] = _sum(result) if _is(result, "add") else _quotient(result, signs)
-    return done.get(id(node), node)
+def _round(node: Term, hypotheses: frozenset[Term], done: dict[int, _Change | None]) -> _Change | None:
+    if not node.args or node.alias or node.sort == RANGE or node.sort.kind == "distribution":
+        return None
+    if id(node) not in done:
+        done[id(node)] = None
+        with suppress(RuleError):
+            done[id(node)] = _inside(node, hypotheses, done) or _at_the_top(node, hypotheses)
+    return done[id(node)]
+
+
+def _inside(node: Term, hypotheses: frozenset[Term], done: dict[int, _Change | None]) -> _Change | None:
+    if node.op == "lam":
+        *variables, body = node.args
+        change = _round(body, frozenset(h for h in hypotheses if h.free.isdisjoint(variables)), {})
+        return change and (Term("lam", (*variables, change[0])), kernel.generalise(change[1], *variables))
+    changes = [_round(part, hypotheses, done) for part in node.args]
+    if not any(changes):
+        return None
+    parts = tuple(change[0] if change else part for part, change in zip(node.args, changes, strict=True))
+    new = Term(node.op, parts, node.value, node.flipped)
+    rule = kernel.congruence(node, new)
+    agreed = kernel.arithmetic(rule.conclusion.args[0], [change[1] for change in changes if change], Effort.QUICK)
+    return new, kernel.modus_ponens(rule, agreed)
+
+
+def _at_the_top(node: Term, hypotheses: frozenset[Term]) -> _Change | None:
+    new = _sum(node) if node.op == "add" else _quotient(node) if node.op == "div" else node
+    if new is node:
+        return None
+    divisor = node.args[1].args[1].free if node.op == "div" and _is(node.args[1], "div") else frozenset()
+    limits = frozenset(h for h in hypotheses if h.free & divisor and not _has_binder(h))
+    theorem = _proved(same(node, new), limits)
+    return theorem and (new, theorem)
+
+
+@lru_cache(maxsize=1024)
+def _proved(goal: Term, hypotheses: frozenset[Term]) -> Theorem | None:
+    try:
+        return kernel.arithmetic(goal, map(kernel.assume, sorted(hypotheses, key=repr)), Effort.QUICK)
+    except RuleError:
+        return None
 
 
 def _is(node: Term, op: str) -> bool:
@@ -59,7 +108,7 @@ def _is_bulky(node: Term) -> bool:
     return (_is(base, "add") or _is(base, "sqrt")) and _has_binder(base)
 
 
-def _quotient(node: Term, signs: Signs) -> Term:
+def _quotient(node: Term) -> Term:
     if _is(node, "div") and _is(node.args[1], "num") and node.args[1] == ONE:
         return node.args[0]
     if _is(node, "div") and _is(node.args[0], "num") and node.args[0].value.denominator != 1:
@@ -72,6 +121,4 @@ def _quotient(node: Term, signs: Signs) -> Term:
     if not _is(node, "div") or not _is(node.args[1], "div"):
         return node
     top, (under, over) = node.args[0], node.args[1].args
-    if not signs.nonzero(over):
-        return node
     return over / under if top == ONE else (over / under) * top

@@ -5,7 +5,7 @@ from pathlib import PurePath
 from typing import NamedTuple
 
 from symbounds.derivation.results import StepResult
-from symbounds.notation.printing import spell, visible
+from symbounds.notation.printing import is_integer_valued, uncovered
 from symbounds.render.outline import Entry, listed
 from symbounds.terms import INT, ONE, Draws, Term, split_confidence
 
@@ -35,6 +35,7 @@ class Stated(NamedTuple):
 
 def stated(statement: Term) -> Stated:
     """A statement as a paper has it: "with probability at least 1 − δ under P, for all Q," and then the bound."""
+    statement = uncovered(statement)  # Its parts are printed away from their binders.
     found = split_confidence(statement)
     if statement.alias or not found or found.level.op != "add" or found.level.args[0] != ONE:
         return Stated((), statement)
@@ -44,27 +45,20 @@ def stated(statement: Term) -> Stated:
     conditions: list[Prose] = []
     while event.op == "forall" and not event.alias:
         variable, event = event.args[0].args
-        everyone.append(("integers ", variable) if variable.sort == INT else (variable,))
+        kind = "integers " if variable.sort == INT else "integer-valued " if is_integer_valued(variable.sort) else ""
+        everyone.append((kind, variable))
     while event.op == "implies" and not event.alias:
         conditions.append((event.args[0],))
         event = event.args[1]
     words += ["simultaneously for all ", *series(everyone), ", "] if everyone else []
     words += ["whenever ", *series(conditions), ", "] if conditions else []
-    return Stated((), statement) if _has_namesakes(statement) else Stated(tuple(words), event)
-
-
-def _has_namesakes(statement: Term) -> bool:
-    """Two things of one name are told apart by a prime only while they are printed in one formula."""
-    nodes = list(visible([statement]))
-    things = {(node.value, node) for node in nodes if node.op == "var"}
-    things |= {(node.alias[0].name, node.alias[0].body) for node in nodes if node.alias and not node.alias[0].text}
-    return len({spell(name).text for name, _ in things}) < len(things)
+    return Stated(tuple(words), event)
 
 
 def series(items: Sequence[Prose]) -> Iterator[Part]:
     """Semicolons part the items if one is a statement with a comma or a connective of its own."""
     nested = any(
-        isinstance(part, Term) and part.op in ("forall", "almost", "or", "implies", "iff")
+        isinstance(part, Term) and part.op in ("forall", "almost", "not", "or", "implies", "iff")
         for item in items
         for part in item
     )

@@ -1,20 +1,53 @@
 """The report of `symbounds check`, as lines of text."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from pathlib import Path
 
-from symbounds.derivation.results import Location, Report, plain
+from symbounds.derivation.results import Location, Omission, Report, apart, plain
 from symbounds.errors import printable
 from symbounds.notation.printing import text
+from symbounds.notation.printing.glossary import Glossary
+from symbounds.render.findings import gist
 from symbounds.render.outline import Chapter, Entry, Table, chapters, hypothesis_names, listed, summary
 
 _INDENT = "    "
+_GRAVITY = ("refuted", "invalid", "unknown", "proved")
+_LABEL = 34
+_INSTALLATION = f"{Path(__file__).parents[2]}{os.sep}"
 _GREEN, _YELLOW, _RED, _BOLD = "32", "33", "1;31", "1"
 
 
-def terminal_report(report: Report, *, colour: bool = False) -> str:
-    lines = [line for found in chapters(report) for line in _chapter(found, colour)]
+def terminal_report(report: Report, *, colour: bool = False, brief: bool = False) -> str:
+    """Each step in full, unless it is to be `brief`; then the findings, a line each, and the count."""
+    with report.naming() as names:
+        outline = chapters(report, Glossary(names, in_full=False))
+        lines = [] if brief else [line for found in outline for line in _chapter(found, colour)]
+        lines += _findings([entry for found in outline for entry in found.entries], report.passed_over, colour)
     return "\n".join([*lines, _painted(summary(report.steps), _GREEN if report.ok else _RED, colour)])
+
+
+def _findings(entries: list[Entry], passed_over: Sequence[Omission], colour: bool) -> Iterator[str]:
+    """The surprises come last, where the eye is when the command ends."""
+    if passed_over:
+        yield _painted("== Passed over ==", _BOLD, colour)
+        yield from (_painted(f"{_short(file)}: {reason}.", _YELLOW, colour) for file, reason in passed_over)
+        yield ""
+    found = [entry for entry in entries if not (entry.proved and entry.step.ok) or entry.step.warning]
+    found.sort(key=lambda entry: (not entry.step.ok, _GRAVITY.index(entry.step.verdict)))
+    labels = {entry: f"({entry.step.label})" for entry in found}
+    width = max((len(label) for label in labels.values() if len(label) <= _LABEL), default=0)
+    for is_expected, group in groupby(found, lambda entry: entry.step.ok):
+        yield _painted(
+            "== Findings, as expected ==" if is_expected else "== Findings, NOT as expected ==", _BOLD, colour
+        )
+        for entry in group:
+            step = entry.step
+            place = "" if step.ok else f"{_place(step.location)}: "
+            verdict = _painted(f"{step.verdict:<7}", _YELLOW if step.ok else _RED, colour)
+            yield f"{verdict} {_painted(f'{labels[entry]:<{width}} {place}{gist(entry)}', '', False)}"
+        yield ""
 
 
 def _painted(words: str, code: str, colour: bool) -> str:
@@ -30,13 +63,19 @@ def _chapter(found: Chapter, colour: bool) -> Iterator[str]:
     yield _painted(f"== {found.title} ==", _BOLD, colour)
     if found.description:
         yield printable(" ".join(found.description.split()))
+    if found.notation:
+        yield "\nNames that look alike"
+        yield from (_indented(apart(line)) for line in found.notation)
     if found.hypotheses:
         yield "\nHypotheses"
         width = len(str(len(found.hypotheses)))
         yield from (_indented(f"H{k:<{width}}  {plain(h)}") for k, h in enumerate(found.hypotheses, 1))
+    if found.model:
+        yield _indented(found.model) if found.hypotheses else found.model
     for entry in found.entries:
         code = _RED if not entry.step.ok else _GREEN if entry.proved else _YELLOW
-        yield "\n" + _painted(f"({entry.step.label}) {entry.status}", code, colour)
+        link = "" if entry.step.link_of is None else f", a link of ({entry.step.link_of})"
+        yield "\n" + _painted(f"({entry.step.label}) {entry.status}{link}", code, colour)
         yield from _entry(entry)
     yield ""
 
@@ -56,7 +95,8 @@ def _entry(entry: Entry) -> Iterator[str]:
         grounds = ["by direct calculation"]
     elif grounds and not entry.proved:
         grounds[0] = f"argued {grounds[0]}"
-    if sentence := "; ".join([*grounds, *([f"under {hypothesis_names(entry.uses)}"] if entry.uses else [])]):
+    grounds += [f"under {hypothesis_names(entry.uses)}"] if entry.uses else []
+    if sentence := "; ".join([*grounds, *(["on z3's word"] if step.solver else [])]):
         yield _indented(f"{sentence[0].upper()}{sentence[1:]}.")
     own = [plain(hypothesis) for hypothesis in entry.own]
     if own:
@@ -73,8 +113,13 @@ def _entry(entry: Entry) -> Iterator[str]:
         yield from (_indented(f"  {line}") for line in (*(row for table in tables for row in _table(table)), *lines))
 
 
+def _short(file: str) -> str:
+    """As the user would type it here. A bundled proof is named from its package."""
+    return file.removeprefix(os.getcwd() + os.sep).removeprefix(_INSTALLATION)
+
+
 def _place(location: Location) -> str:
-    return f"{location.file.removeprefix(os.getcwd() + os.sep)}:{location.line}"
+    return f"{_short(location.file)}:{location.line}"
 
 
 def _table(table: Table) -> Iterator[str]:

@@ -3,12 +3,12 @@
 import re
 from abc import ABC, abstractmethod
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from pathlib import PurePath
 
-from symbounds.derivation.results import plain
-from symbounds.notation.printing import latex, law_latex
-from symbounds.render.glossary import Glossary
+from symbounds.derivation.results import Omission, plain
+from symbounds.notation.printing import latex, law_latex, passing_names
 from symbounds.render.outline import Chapter, Entry, listed
 from symbounds.render.prose import Law, Prose, Reference, series
 from symbounds.render.widths import ems, widest_numerator
@@ -33,11 +33,11 @@ class Writer(ABC):
     width: float
     """The ems that a displayed line may take."""
 
-    def __init__(self, chapters: list[Chapter], options: Options) -> None:
+    def __init__(self, chapters: list[Chapter], options: Options, passed_over: Sequence[Omission] = ()) -> None:
         self.chapters, self.options = chapters, options
+        self.omissions = [f"{PurePath(file).name} was passed over: {reason}." for file, reason in passed_over]
         self.title = options.title or (chapters[0].title if len(chapters) == 1 else "Checked derivations")
         self.steps = [entry.step for found in chapters for entry in found.entries]
-        self.glossary = Glossary()
         self._given: dict[Hashable, Entry] = {}  # What has been written, and for which step.
         self._places: dict[Entry, tuple[int, int]] = {}
         self._anchors: dict[Entry, str] = {}
@@ -106,6 +106,13 @@ class Writer(ABC):
                 pending.append(following[len(mark) :].lstrip())
         return "".join(written).strip()
 
+    def notation(self, found: Chapter) -> list[str]:
+        lines = []
+        for line in found.notation:
+            with passing_names():
+                lines.append(self.prose(line, alone=True))
+        return lines
+
     def _fits(self, source: str, alone: bool) -> bool:
         return widest_numerator(source) < 9 and ems(source) <= (0.86 if alone else 0.62) * self.width
 
@@ -121,7 +128,7 @@ class Writer(ABC):
             yield self.prose((f"This rests on what is cited, without proof, from {sources}.",))
         for citation in step.citations:
             if self._given.setdefault(citation, entry) is entry:
-                yield self.prose((f"From {citation.source} we take ", citation.statement, "."))
+                yield self.prose((f"From {citation.source} we take that ", citation.statement, "."))
         if entry.proved and len(step.budget) > 1:
             shares = [(share.failure,) for share in entry.budget]
             amounts = (*shares[0], " each") if len(set(shares)) == 1 else series(shares)

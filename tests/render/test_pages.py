@@ -126,10 +126,10 @@ def test_markdown_uses_the_mathematics_that_github_accepts(corrigendum):
     assert any(token.type == "table_open" for token in tokens)
 
 
-def test_a_name_with_two_meanings_is_explained_with_its_steps(corrigendum):
+def test_each_name_is_explained_once(corrigendum):
     source = document(corrigendum, "md")
     assert source.count(", the population risk, is") == 1
-    assert r"- In (2020:98), $`P_{W \mid \tilde{Z} S}`$ is" in source
+    assert source.count(", the divergence, is") == 1
 
 
 def test_jupyter_shows_steps_and_reports(verdicts):

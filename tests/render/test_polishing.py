@@ -7,6 +7,7 @@ from notation.notation_examples import a, arithmetic, b, value_of
 from symbounds import terms
 from symbounds.derivation.results import plain
 from symbounds.notation.printing import latex_pieces, text
+from symbounds.render import polishing
 from symbounds.render.breaking import INDENT, broken
 from symbounds.render.polishing import polished
 from symbounds.render.prose import Law, stated
@@ -66,8 +67,20 @@ def test_quantifiers_and_conditions_are_put_into_words():
     assert text(formula) == "a ≤ k"
 
 
-def test_namesakes_are_not_set_apart():
-    drawn, twin = terms.var("x"), terms.var("x", terms.INT)
-    law = ((drawn, terms.var("P", terms.measure_on(terms.REAL))),)
-    assert text(stated(terms.with_probability(law, drawn <= b, 1 - a)).formula) == "x ≤ b"
-    assert stated(terms.with_probability(law, drawn <= b, 1 - twin)).words == ()
+def test_a_name_cannot_hide_a_variable_that_the_words_quantify():
+    law, c = ((a, terms.var("P", terms.measure_on(terms.REAL))),), terms.Definition("c", (), b + 1)()
+    likely = terms.with_probability(law, terms.forall(b, a <= c), 1 - terms.var("delta"))
+    assert text(stated(likely).formula) == "a ≤ b + 1"
+
+
+def test_a_statement_is_tidied_only_as_far_as_the_kernel_agrees(monkeypatch):
+    claim = ~terms.defined(1 / (abs(b) / a))
+    assert polished(claim, [terms.ne(a, abs(b) ** 0)]) is claim
+    assert text(polished(claim, [terms.ne(a, 0)])) == "not (a/|b| is defined)"
+    monkeypatch.setattr(polishing, "_sum", lambda node: node.args[0])
+    assert text(polished(a + 1 > b, [])) == "a + 1 > b"
+
+
+def test_tidying_reaches_under_binders():
+    mean = terms.integral(a, terms.var("P", terms.measure_on(terms.REAL)), terms.exp(-terms.ONE + a))
+    assert text(polished(terms.forall(b, mean <= b / 2 - HALF), [])) == "for all b: 𝔼_{a∼P}[exp(a − 1)] ≤ (b − 1)/2"

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 
 from symbounds.notation.printing.names import escape_latex, spell
+from symbounds.notation.printing.namesakes import one_naming, passing_names
 from symbounds.notation.printing.statements import Printer, is_integer_valued
 from symbounds.notation.printing.styles import (
     LATEX,
@@ -15,7 +16,7 @@ from symbounds.notation.printing.styles import (
     Style,
     split_pieces,
 )
-from symbounds.notation.printing.symbols import uncovered, visible
+from symbounds.notation.printing.visibility import uncovered, visible
 from symbounds.terms import Draws, Term
 
 __all__ = [
@@ -28,8 +29,11 @@ __all__ = [
     "latex_pieces",
     "law_latex",
     "law_text",
+    "one_naming",
+    "passing_names",
     "spell",
     "text",
+    "uncovered",
     "visible",
 ]
 

@@ -7,11 +7,11 @@ from fractions import Fraction
 from itertools import islice
 from typing import NamedTuple
 
-from symbounds.notation.printing.names import Name, parse, subscript
+from symbounds.notation.printing.namesakes import names_for
 from symbounds.notation.printing.styles import OPERATOR_MACROS, Level, Shown, Style
-from symbounds.notation.printing.symbols import Symbols
-from symbounds.notation.printing.templates import fill
+from symbounds.notation.printing.templates import fill, left_out
 from symbounds.terms import INT, ONE, PROP, RANGE, ZERO, Definition, Draws, Term, event_of, num, points_of, unbind, var
+from symbounds.terms.functions import FUNCTIONS
 
 _FENCES = {"abs": "||", "floor": "⌊⌋", "ceil": "⌈⌉"}
 
@@ -29,7 +29,7 @@ class ExpressionPrinter(ABC):
         self.style, self.forms, self.macros = style, style.forms, macros or {}
         if self.macros:
             self.forms = self.forms | {form: self.macros[k] for k, form in OPERATOR_MACROS.items() if k in self.macros}
-        self.symbols = Symbols(terms, self.macros)
+        self.names = names_for(terms, self.macros)
         self.in_script = self.cramped = False
 
     def show(self, node: Term) -> Shown:
@@ -63,7 +63,8 @@ class ExpressionPrinter(ABC):
     def _base(self, node: Term) -> Shown:
         """log(x)² could be read as the logarithm of x²."""
         shown = self._cramped(node)
-        return Shown(self.style.bracket(shown.source)) if node.op in ("log", "exp") and not node.alias else shown
+        is_word = node.op in FUNCTIONS and FUNCTIONS[node.op].layout == "call" and len(FUNCTIONS[node.op].unicode) > 1
+        return Shown(self.style.bracket(shown.source)) if is_word and not node.alias else shown
 
     def _call(self, head: str, arguments: Iterable[Term]) -> Shown:
         return Shown(head + self.style.bracket(self.listed(arguments)))
@@ -72,7 +73,7 @@ class ExpressionPrinter(ABC):
         style, forms, args = self.style, self.forms, node.args
         match node.op:
             case "var":
-                return Shown(style.pick(self.symbols.of(node).spelling()))
+                return Shown(style.pick(self.names.of(node, self.macros).shown.spelling()))
             case "num":
                 return self._number(node.value)
             case "pi" | "gaussian" | "undefined":
@@ -96,10 +97,10 @@ class ExpressionPrinter(ABC):
                 return self._expectation(args[0], f"^{{{self._script(args[1]).source}}}")
             case "pow":
                 return style.power(self._base(args[0]), self._real_exponent(*args))
-            case "sqrt":
-                return style.root(self.show(args[0]))
             case "log" if style.is_latex:
                 return self._logarithm(args[0])
+            case op if op in FUNCTIONS:
+                return self._function(node)
             case "abs" | "floor" | "ceil":
                 inner = self.show(args[0]).source
                 bars = node.op == "abs" and not style.is_latex and "|" in (inner[0], inner[-1])
@@ -128,12 +129,24 @@ class ExpressionPrinter(ABC):
                 return self._call(forms["derivative"] % tuple(self.at(a, Level.ATOM) for a in args[:2]), args[2:])
             case "sequence":
                 index, body = args[0].args
-                return Shown(style.lowered(style.bracket(self.show(body).source), self.show(index).source))
+                everywhere = forms["every index"] % self.show(index).source
+                return Shown(style.lowered(style.bracket(self.show(body).source), everywhere))
             case "index":
                 return self._coordinate(*args)
             case "pair":
                 return self._call("", args)
         return self._call(forms[node.op], args)
+
+    def _function(self, node: Term) -> Shown:
+        sign = self.forms[node.op]
+        match FUNCTIONS[node.op].layout:
+            case "radical":
+                return self.style.root(self.show(node.args[0]))
+            case "postfix":
+                return Shown(self.style.at_least(self._base(node.args[0]), Level.ATOM) + sign, Level.POWER)
+            case "stacked" if self.style.is_latex:
+                return Shown(sign + "".join(f"{{{self._cramped(arg).source}}}" for arg in node.args))
+        return self._call(sign, node.args)
 
     def _logarithm(self, argument: Term) -> Shown:
         """A root, a stacked fraction or a lone symbol needs no parentheses after log."""
@@ -145,10 +158,8 @@ class ExpressionPrinter(ABC):
 
     def _coordinate(self, sequence: Term, index: Term) -> Shown:
         base, position = self.at(sequence, Level.ATOM), self._script(index).source
-        if sequence.op == "var" and index.op in ("var", "num"):
-            lookalike = self._text_name(sequence) + subscript(self._text_name(index) if index.free else position)
-            if lookalike in self.symbols.owners:
-                return Shown(base + self.style.bracket(position, "[]"))
+        if self.names.owner(self.style.lowered(base, position), self.style.is_latex) is not None:
+            return Shown(base + self.style.bracket(position, "[]"))  # There is a variable S₁ as well.
         if not self.style.is_latex and ("_" in base or base[-1].isdigit()) and base[-1] != ")":
             base = self.style.bracket(base)
         return Shown(self.style.lowered(base, position))
@@ -179,16 +190,20 @@ class ExpressionPrinter(ABC):
 
     def _sum(self, parts: tuple[Term, ...]) -> Shown:
         source = ""
-        for part in parts:
+        while parts[0].op == "add" and not parts[0].alias:
+            parts = (*parts[0].args, *parts[1:])
+        for position, part in enumerate(parts, 1):
             opposite = _opposite(part)
+            shown = self.show(part if opposite is None else opposite)
+            if shown.level < Level.PRODUCT and _seems_to_reach(part, parts[position:]):
+                shown = Shown(self.style.bracket(shown.source))
             if opposite is not None:
-                source += self.forms["minus" if source else "negative"] + self.at(opposite, Level.OPERATOR)
+                source += self.forms["minus" if source else "negative"] + self.style.at_least(shown, Level.OPERATOR)
             elif source:
-                shown = self.show(part)
                 signed = shown.source.startswith(self.forms["negative"])
                 source += self.forms["plus"] + self.style.at_least(shown, Level.ATOM if signed else Level.SUM)
             else:
-                source = self.at(part, Level.SUM)
+                source = self.style.at_least(shown, Level.SUM)
         return Shown(source, Level.SUM)
 
     def _product(self, factors: tuple[Term, ...]) -> Shown:
@@ -241,25 +256,38 @@ class ExpressionPrinter(ABC):
         return Shown(head + self.style.bracket(self.show(body).source, "[]"))
 
     def _defined_name(self, node: Term, definition: Definition, arguments: tuple[Term, ...]) -> Shown:
-        template = definition.latex if self.style.is_latex else definition.text
-        macro = self.macros.get(definition.name)
-        if macro is not None:
-            template = macro if "#" in macro else None
+        appearance = self.names.of(definition, self.macros)
+        template = appearance.latex if self.style.is_latex else appearance.text
         if template is None:
             return self._applied(definition, arguments)
-        bound = [argument.args[0] for argument in arguments if argument.op == "lam" and len(argument.args) == 2]
+        omitted = left_out(template, len(arguments))
+        placed = [argument for k, argument in enumerate(arguments) if k not in omitted]
+        # Var_P[x²] needs no "x ↦", since its law says what is drawn.
+        bound = [a.args[0] for a in placed if a.op == "lam" and len(a.args) == 2 and not a.alias]
+        laws = {
+            id(a): next((v for v in bound if v.sort == points_of(a.sort) and a.sort != RANGE), None) for a in placed
+        }
+        show = self._cramped if node.sort == PROP and r"\text" in template else self.show
         shown = []
         for argument in arguments:
-            drawn = [v for v in bound if v.sort == points_of(argument.sort) and argument.sort != RANGE]
-            if drawn:
-                shown.append(Shown(self.law(((drawn[0], argument),)), Level.SUM))
+            if (drawn := laws.get(id(argument))) is not None:
+                shown.append(Shown(self.law(((drawn, argument),)), Level.SUM))
             else:
-                show = self._cramped if node.sort == PROP and r"\text" in template else self.show
-                shown.append(show(argument.args[-1] if argument.op == "lam" and not argument.alias else argument))
-        return fill(self.style, template, shown, node.sort == PROP)
+                is_drawn = argument.op == "lam" and len(argument.args) == 2 and argument.args[0] in laws.values()
+                shown.append(show(argument.args[1] if is_drawn and not argument.alias else argument))
+        filled = fill(self.style, template, shown, node.sort == PROP)
+        changed = [
+            (definition.parameters[k], arguments[k]) for k in omitted if arguments[k] != definition.parameters[k]
+        ]
+        if not changed:
+            return filled
+        values = ", ".join(
+            f"{self.show(p).source}={self.style.at_least(self._script(a), Level.SUM)}" for p, a in changed
+        )
+        return Shown(self.forms["at"] % (self.style.at_least(filled, Level.ATOM), values), Level.OPERATOR)
 
     def _applied(self, head: Term | Definition, arguments: tuple[Term, ...]) -> Shown:
-        name = self.symbols.of(head)
+        name = self.names.of(head, self.macros).shown
         whole = self.style.pick(name.spelling())
         if not arguments or self._conditions(head, arguments) is not None:
             return Shown(whole)
@@ -270,38 +298,35 @@ class ExpressionPrinter(ABC):
         script = self.forms["given"] % (self.style.pick(name.lower), condition)
         return Shown(self.style.lowered(self.style.pick(name.head), script))
 
-    def _plain_name(self, head: Term | Definition) -> Name | None:
-        """The name in parts, whatever macro stands for it; None if it had to be primed."""
-        name = parse(head.value if isinstance(head, Term) else head.name)
-        return name if name.spelling().text == self.symbols.of(head).spelling().text else None
-
     def _conditions(self, head: Term | Definition, arguments: tuple[Term, ...]) -> tuple[Term, ...] | None:
         """The arguments, if they are just the variables that the name has after its bar."""
-        name = self._plain_name(head)
-        if name is None or any(argument.op != "var" for argument in arguments):
+        name = self.names.of(head).name
+        if any(argument.op != "var" for argument in arguments):
             return None
         given = name.given.text.replace(",", "") if name.given else ""
         return arguments if given == "".join(map(self._text_name, arguments)) else None
 
     def _text_name(self, variable: Term) -> str:
-        return self.symbols.of(variable).spelling().text
+        return self.names.of(variable).name.spelling().text
 
     def drawn_by(self, measure: Term) -> Term | None:
         """The variable that a measure's name says it draws."""
         named, points = _head_of(measure), points_of(measure.sort)
-        name = self._plain_name(named[0]) if named else None
+        name = self.names.of(named[0]).name if named else None
         if name is None or name.lower is None or points is None:
             return None
-        owner = self.symbols.owners.get(name.lower.text)
-        return owner if isinstance(owner, Term) else var(name.lower.text, points)
+        owner = self.names.owner(name.lower.text, False)
+        if owner is None:
+            return var(name.lower.text, points)
+        return owner if isinstance(owner, Term) and owner.sort == points else None
 
     def _factor(self, variable: Term, measure: Term) -> _Factor | None:
         named = _head_of(measure)
         if named is None:
             return None
         head, arguments = named
-        name = self._plain_name(head)
-        if name is None or name.lower is None or name.lower.text != self._text_name(variable):
+        name = self.names.of(head).name
+        if name.lower is None or name.lower.text != self._text_name(variable):
             return None
         given = self._conditions(head, arguments)
         # Applied to something else, the name still says what is drawn, but it joins no other name.
@@ -315,10 +340,11 @@ class ExpressionPrinter(ABC):
     def law(self, draws: Draws, last_first: bool = False) -> str:
         """A joint law: P_{WZ}, P_W P_Z, or z∼P, w∼Q where the names do not say what is drawn."""
         factors = [factor for draw in draws if (factor := self._factor(*draw)) is not None]
-        if len(factors) < len(draws):
+        is_redrawn = any(v is u or v in law.free for k, (u, law) in enumerate(draws) for v, _ in draws[k + 1 :])
+        if len(factors) < len(draws) or is_redrawn:
             return ", ".join(self.forms["draw"] % (self.show(v).source, self._script(m).source) for v, m in draws)
         joint = self._joint_name(factors) if len(draws) > 1 else None
-        if joint is not None:
+        if joint is not None and self.names.reserve(joint, self.style.is_latex, draws):
             return joint
         if len(draws) > 1 and (last_first or any(variable in draws[-1][1].free for variable, _ in draws[:-1])):
             return self._script(draws[-1][1]).source + self.forms["beside"] + self.law(draws[:-1])
@@ -382,6 +408,22 @@ def _head_of(measure: Term) -> tuple[Term | Definition, tuple[Term, ...]] | None
 
 def _is_sum(node: Term) -> bool:
     return node.op == "integral" and node.args[1].sort == RANGE and not node.alias
+
+
+def _seems_to_reach(part: Term, later: tuple[Term, ...]) -> bool:
+    """Whether the later terms would be read under a binder that ends the part: max_i a_i + b, or Σ_i a_i + i."""
+    while later and not part.alias:
+        if part.op == "maximum":
+            return True
+        if _is_sum(part):
+            index, _, part = unbind(part)
+            if any(index in term.free for term in later):
+                return True
+        elif part.op in ("add", "mul", "neg") or (part.op == "div" and _is_sum(part.args[0])):
+            part = part.args[0 if part.op == "div" else -1]
+        else:
+            break
+    return False
 
 
 def _is_short(node: Term) -> bool:

@@ -6,6 +6,7 @@ from enum import IntEnum
 from typing import NamedTuple
 
 from symbounds.notation.printing.names import Spelling, subscript
+from symbounds.terms.functions import FUNCTIONS
 
 BREAK, OPEN, CLOSE = "\x00", "\x01", "\x02"
 """Marks in breakable LaTeX: where a line may break, and where a bracket opens and closes."""
@@ -89,8 +90,10 @@ _FORMS = {
     "indicator": ("𝟙", r"\mathbf{1}"),
     "sum": ("Σ", r"\sum"),
     "product": ("⊗", r"\bigotimes"),
-    "integers": ("ℤ", r"\mathbb{Z}"),
-    **{name: (name, f"\\{name}") for name in ("exp", "log", "cosh", "sinh", "tanh", "min", "max")},
+    "every index": ("%s∈ℤ", r"%s \in \mathbb{Z}"),
+    "at": ("%s|_{%s}", r"\left.%s\right|_{%s}"),
+    **{name: (name, f"\\{name}") for name in ("min", "max")},
+    **{name: (row.unicode, row.latex[0]) for name, row in FUNCTIONS.items()},
     **{name: (name, rf"\operatorname{{{name}}}") for name in ("first", "second", "Bernoulli", "TwoPoint", "Dirac")},
     "law": ("law", r"\operatorname{law}"),
 }
@@ -107,7 +110,7 @@ _BRACKETS = {
 _RAISED = str.maketrans("0123456789−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻")
 _PLAIN_PAIR = re.compile(r"(?<!left)(?<!big)(?<!Big)(?<!ig[lg])(?<!iggl)(?:\(#[^(){}]*\)|\[#[^\[\]{}]*\])")
 _NO_FUNCTION = re.compile(r"(?:^\d+|\)\x02?)$|^\\(?:frac|sqrt)")
-_TALL = re.compile(r"\\(?:frac|sum|bigotimes|left)(?![a-zA-Z])")
+_TALL = re.compile(r"\\(?:frac|binom|sum|bigotimes|left)(?![a-zA-Z])")
 
 
 class Style:

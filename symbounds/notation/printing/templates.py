@@ -16,6 +16,29 @@ _PREDICATE = re.compile(r"#\d +is +(?:\([^()]*\)|#\d)?[\w-]+(?: +under +#\d)?")
 _WORD_OPERATORS = re.compile(r"\\(?:log|ln|exp|sum|prod|int|max|min|sup|inf|frac|cdot|times|sqrt)(?![a-zA-Z])")
 
 
+# The letter or word that a template starts with: D in D_#1, or \mathcal{L}.
+_HEAD = re.compile(r"[^\W\d_](?:[^\W\d_]|[\u0300-\u036f])*(?=$|[(\[_₀-₉])")
+_LATEX_HEAD = re.compile(
+    r"(?:[a-zA-Z]+|\\(?!left|[bB]ig|sqrt|text)[a-zA-Z]+(?:\{(?:[^{}#]|\{[^{}#]*\})*\})?)(?=$|[(\[_]|\\left)"
+)
+
+
+@lru_cache(maxsize=1024)
+def left_out(template: str | None, count: int) -> tuple[int, ...]:
+    """The positions, from 0, of the arguments that have no place in a template."""
+    return () if template is None else tuple(k for k in range(count) if not re.search(rf"(?<!\\)#{k + 1}", template))
+
+
+def primed(template: str | None, mark: str, is_latex: bool) -> str | None:
+    """The template with primes on its first letter or word; None if it has none that could take them."""
+    if not template or not mark:
+        return template
+    head = (_LATEX_HEAD if is_latex else _HEAD).match(template)
+    if head is None or "^" in template:
+        return None
+    return head[0] + (mark if is_latex else mark.replace("'", "′")) + template[head.end() :]
+
+
 def fill(style: Style, template: str, arguments: Sequence[Shown], is_statement: bool) -> Shown:
     parts = []
     template = style.sized(template, "".join(argument.source for argument in arguments))
@@ -31,6 +54,8 @@ def fill(style: Style, template: str, arguments: Sequence[Shown], is_statement: 
             source = style.enclosed(style.at_least(argument, Level.SUM if is_statement else Level.CONNECTIVE))
         else:
             source = style.at_least(argument, Level.ATOM)
+        if source[0].isdigit() and re.search(r"(?<![_^])[\w.]$", "".join(parts)):
+            source = style.bracket(source)  # "2#1" at 3 is not 23.
         if literal.endswith("_"):
             parts[-1], source = literal[:-1], style.lowered("", argument.source)
         elif style.is_latex and literal.endswith("^"):
@@ -55,6 +80,8 @@ def _slots(template: str, is_latex: bool, is_statement: bool) -> list[tuple[str,
         closes = bool(_CLOSES.match(after)) if after else is_statement
         if not is_statement and (re.search(r"\w $", before) or re.match(r" \w", after)) and not is_latex:
             opens = False  # "log #1" is an operator, where "under #1" is a word
+        if is_latex and re.search(r"(?:^|[^\\_^}\]a-zA-Z]|(?<![\\a-zA-Z])[a-zA-Z]+)\{ *$", before):
+            opens = False  # These braces are no command's, so nobody sees them.
         scripted = bool(re.match(r"[_^']|[a-zA-Z]", after))
         slots.append((template[done : match.start()], int(match[1]), opens and closes, scripted))
         done = match.end()
