@@ -1,0 +1,140 @@
+"""From the expanded tokens of a paper to its paragraphs and displays."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+from symbounds.review.source.chains import chains
+from symbounds.review.source.document import Display, Environment, Kind, Prose
+from symbounds.review.source.environments import DISPLAYS, PICTURES, kind_of, name_of
+from symbounds.review.source.layout import arranged, flattened
+from symbounds.review.source.prose import plain_prose, words
+from symbounds.review.source.stream import Stream
+from symbounds.review.source.text import Text
+from symbounds.review.source.tokens import PARAGRAPH, Token, spelling, text_of
+
+_HEADINGS = (r"\part", r"\chapter", r"\section", r"\subsection", r"\subsubsection")
+_BRIDGE = 150
+"""The most characters of prose over which a display that opens with a sign goes on with the one before."""
+
+
+class Blocks:
+    def __init__(self, tokens: list[Token], theorems: Mapping[str, str]) -> None:
+        self.stream, self.theorems = Stream(tokens), theorems
+        self.blocks: list[Prose | Display] = []
+        self.warnings: list[str] = []
+        self._paragraph: list[Token] = []
+        self._within: list[Environment] = []
+        self._section = self._documents = 0
+        self._preambles = sum(token.text == r"\begin{document}" for token in tokens)
+        while self.stream.rest:
+            self._take(self.stream.rest.pop())
+        self._end_paragraph()
+
+    def _take(self, token: Token) -> None:
+        text, stream = token.text, self.stream
+        if text == "$" and stream.rest and stream.rest[-1].text == "$":
+            stream.rest.pop()
+            self._display(token, "$$", "$")
+            stream.take("$")
+        elif text[0] != "\\":
+            self._paragraph += words(token, stream)
+        elif text == r"\[":
+            self._display(token, text, r"\]")
+        elif text == r"\documentclass" and self._preambles:
+            while stream.rest and stream.rest[-1].text != r"\begin{document}":
+                stream.rest.pop()
+        elif text.startswith(r"\begin{") and text != r"\begin{math}":
+            self._begin(token, name_of(text))
+        elif text.startswith(r"\end{") or text == r"\endproof":
+            self._end(name_of(text) or "proof")
+        elif text == r"\proof":
+            self._begin(token, "proof")
+        elif text in _HEADINGS:
+            self._end_paragraph()
+            self._section += 1
+            self._within.clear()
+            stream.take("*")
+            stream.optional()
+            stream.argument()
+        elif text == r"\label" and self._within and not self._within[-1].label:
+            self._within[-1].label = spelling(stream.argument())
+        elif text in (PARAGRAPH, r"\item"):
+            self._end_paragraph()
+        else:
+            self._paragraph += words(token, stream)
+
+    def _kind(self, name: str) -> Kind | None:
+        return kind_of(self.theorems.get(name, "")) or kind_of(name) or ("theorem" if name in self.theorems else None)
+
+    def _begin(self, token: Token, name: str) -> None:
+        closing = token.text.replace("begin", "end", 1)
+        if name in DISPLAYS:
+            if DISPLAYS[name] or name.startswith("d"):
+                self.stream.optional()
+            for _ in range(DISPLAYS[name]):
+                self.stream.argument()
+            self._display(token, name, closing)
+        elif name in PICTURES:
+            self.stream.until(closing, token.text)
+        elif name == "document":
+            self._documents, self._preambles = self._documents + 1, self._preambles - 1
+        elif kind := self._kind(name):
+            self._end_paragraph()
+            title = plain_prose(self.stream.optional() or []).tex
+            if name == "restatable":
+                kind = self._kind(spelling(self.stream.argument())) or kind
+                self.stream.argument()
+            self._within.append(Environment(kind, name, token.place, title))
+
+    def _end(self, name: str) -> None:
+        if name == "document":
+            self._documents -= 1
+            if not self._documents:
+                self.stream.rest.clear()
+        elif any(environment.name == name for environment in self._within[-5:]):
+            self._end_paragraph()
+            while self._within.pop().name != name:
+                pass
+
+    def _end_paragraph(self) -> None:
+        if (text := text_of(self._paragraph)).tex:
+            self.blocks.append(Prose(text, tuple(self._within[-20:]), self._section))
+        self._paragraph = []
+
+    def _display(self, opening: Token, environment: str, closing: str) -> None:
+        self._end_paragraph()
+        nodes = arranged(self._body(opening, closing))
+        found = chains(nodes)
+        steps = found.steps
+        if steps and not steps[0].left.tex and steps[0].chain >= 0 and (left := self._left_open()):
+            steps = (replace(steps[0], left=left), *steps[1:])
+        text, within = text_of(flattened(nodes)), tuple(self._within[-20:])
+        if text.tex:
+            parts = found.labels, found.others, found.faults
+            self.blocks.append(Display(text, environment, steps, *parts, within, self._section))
+
+    def _body(self, opening: Token, closing: str) -> list[Token]:
+        """The tokens of a display. One that is never closed ends with its paragraph, so that the rest is still read."""
+        rest, taken, depth = self.stream.rest, list[Token](), 0
+        while rest and rest[-1].text != opening.text.replace("$", r"\[") and rest[-1].text not in _HEADINGS:
+            token = rest.pop()
+            if token.text == closing and (closing != "$" or depth <= 0 or self.stream.peek() == "$"):
+                return taken
+            depth += (token.text == "{") - (token.text == "}")
+            taken.append(token)
+        self.warnings.append(f"{opening.place}: this display is never closed")
+        end = next((index for index, token in enumerate(taken) if token.text == PARAGRAPH), len(taken))
+        self.stream.push(taken[end:])
+        return taken[:end]
+
+    def _left_open(self) -> Text | None:
+        """The last side of the display before, if only a few plain words have come since."""
+        match self.blocks[-2:]:
+            case [*_, Display() as display]:
+                pass
+            case [Display() as display, Prose(text=text)] if len(text.tex) < _BRIDGE and "$" not in text.tex:
+                pass
+            case _:
+                return None
+        is_one_chain = len({step.chain for step in display.steps}) == 1
+        return display.steps[-1].right if is_one_chain and display.section == self._section else None

@@ -1,0 +1,274 @@
+"""Follows a paper's input files and expands its macros. No TeX is run: an unknown command stays as it is."""
+
+import posixpath
+from collections import Counter
+from collections.abc import Callable
+
+from symbounds.errors import InputError
+from symbounds.review.source.conditionals import Conditionals
+from symbounds.review.source.environments import DISPLAYS, INNER, kind_of
+from symbounds.review.source.files import MAX_TEXT_BYTES, Files
+from symbounds.review.source.macros import DEFINERS, Macro, latex_parameters, texts, xparse_parameters
+from symbounds.review.source.packages import PACKAGES, STANDARD
+from symbounds.review.source.stream import END_OF_FILE, Stream
+from symbounds.review.source.text import Place
+from symbounds.review.source.tokens import Token, is_word_command, spelling, tokenise
+
+MAX_INPUTS = 2000
+MAX_EXPANSION = 100_000
+"""The tokens that one use of a macro may make, beyond a multiple of its arguments."""
+_GROWTH = 30
+_LET = "\\let "
+
+# A class file lays these out in its own way, and they mean what they always do.
+_STRUCTURE = frozenset(
+    r"""\part \chapter \section \subsection \subsubsection \paragraph \appendix \label \ref \eqref \cite \citep \citet
+    \item \maketitle \caption \footnote \par \[ \] \( \) \\ \begin \end \input \include \proof \endproof \qed \qedhere
+    \tag \nonumber \notag \text \title \author \left \right \frac \sqrt \eqno \bibliography \and \emph \cal \rm \bf \it
+    \sf \tt \sc \em \mathcal \hat \widehat \bar \tilde \widetilde \overline \dots \ldots \cdots \quad \qquad""".split()  # noqa: SIM905
+)
+_REDEFINABLE = frozenset((r"\(", r"\)", r"\[", r"\]", r"\and", r"\bar", r"\hat", r"\tilde", r"\sc", r"\cal"))
+
+
+class Expansion:
+    r"""`tokens` is the paper, in which \begin{name} and \end{name} are single tokens."""
+
+    def __init__(self, files: Files, source: str) -> None:
+        self.files = files
+        self.stream = Stream([])
+        self.macros: dict[str, Macro] = {}
+        self.conditionals = Conditionals(self.stream, self.macros)
+        self.tokens: list[Token] = []
+        self.warnings: list[str] = []
+        self.theorems: dict[str, str] = {}
+        """The printed name of each environment that the paper declares as a theorem."""
+        self._open: list[tuple[str, bool]] = []
+        self._folders: list[str] = [""]
+        self._read: Counter[str] = Counter()
+        self._built_in: set[str] = set()
+        self._replaced: list[dict[str, Macro]] = []
+        self._characters = self._made = self._floor = 0
+        self._commands: dict[str, Callable[[Token], None]] = {
+            **dict.fromkeys(DEFINERS, self._define),
+            **dict.fromkeys((r"\let", r"\LetLtxMacro", r"\NewCommandCopy"), self._let),
+            **dict.fromkeys((r"\input", r"\include", r"\subfile", r"\InputIfFileExists"), self._input),
+            **dict.fromkeys(
+                (r"\import", r"\subimport", r"\inputfrom", r"\subinputfrom", r"\includefrom"), self._import
+            ),
+            **dict.fromkeys((r"\usepackage", r"\RequirePackage", r"\documentclass", r"\LoadClass"), self._package),
+            **{rf"\{verb}environment": self._environment for verb in ("new", "renew")},
+            **{rf"\{verb}DocumentEnvironment": self._environment for verb in ("New", "Renew", "Declare")},
+            **dict.fromkeys((r"\newtheorem", r"\spnewtheorem", r"\newmdtheoremenv", r"\newtcbtheorem"), self._theorem),
+            r"\NewEnviron": self._environment,
+            r"\begin": self._begin,
+            r"\end": self._end,
+            r"\csname": lambda token: self.stream.push([Token(self._constructed_name(), token.place)]),
+            r"\expandafter": self._expand_after,
+            r"\endinput": self._end_input,
+            END_OF_FILE: lambda _: self._leave(),
+        }
+        self._enter(posixpath.basename(files.entry), source)
+        self._enter("", STANDARD, is_style=True)
+        self._run()
+
+    def _run(self) -> None:
+        rest, commands = self.stream.rest, self._commands
+        while rest:
+            token = rest.pop()
+            text = token.text
+            if text[0] == "\\":
+                if len(rest) < self._floor:
+                    self._floor, self._work, self._branched = len(rest), 0, False
+                if text in self.macros and not self._open[-1][1] and text not in commands:
+                    self._expand(token, self.macros[text])
+                    continue
+                if text in commands:
+                    commands[text](token)
+                    continue
+                if self.conditionals.follow(text):
+                    continue
+                token = Token("\\" + text.removeprefix(_LET), token.place) if text.startswith(_LET) else token
+            if not self._open[-1][1]:
+                self.tokens.append(token)
+
+    def _expand(self, token: Token, macro: Macro) -> None:
+        if macro.is_program:
+            self.tokens.append(token)
+            return
+        made = macro.expanded(self.stream, token.place)
+        # Below the floor the stream is still the file's own text.
+        taken = max(self._floor - len(self.stream.rest), 0)
+        self._floor -= taken
+        self._work += len(made) + 1 - _GROWTH * taken
+        self._made += len(made) + 1
+        self._branched |= macro.branches
+        if self._made > 5 * MAX_EXPANSION + 10 * self._characters or (
+            self._work > MAX_EXPANSION and not self._branched
+        ):
+            raise InputError(f"{token.place}: the macro {token.text} expands without end, or to far too much text")
+        if self._work > MAX_EXPANSION:
+            # TeX may end this loop by a test that we do not make.
+            self.warnings.append(f"{token.place}: the macro {token.text} was not expanded, as it seems never to end")
+            del self.stream.rest[self._floor :]
+            self.macros.pop(token.text, None)
+            self.tokens.append(token)
+        else:
+            self.stream.push(made)
+
+    def _expand_after(self, token: Token) -> None:
+        first = self.stream.argument()
+        if self.stream.take(r"\csname"):
+            self.stream.push([Token(self._constructed_name(), token.place)])
+        self.stream.push(first)
+
+    def _constructed_name(self) -> str:
+        return "\\" + (self._plain(self.stream.until(r"\endcsname")) if self.stream.finds(r"\endcsname") else "relax")
+
+    def _plain(self, tokens: list[Token]) -> str:
+        """A name or a path, which may itself be kept in macros."""
+        bodies = (self.macros[token.text].body if token.text in self.macros else (token.text,) for token in tokens)
+        return "".join(text for body in bodies for text in body).strip()
+
+    def _define(self, token: Token) -> None:
+        self.stream.take("*")
+        name = spelling(self.stream.argument())
+        macro = DEFINERS[token.text](self.stream)
+        if token.text in (r"\edef", r"\xdef"):
+            known = {text: m.body for text in macro.body if (m := self.macros.get(text)) and not m.parameters}
+            body = tuple(part for text in macro.body for part in known.get(text, (text,)))
+            macro = Macro(body[:MAX_EXPANSION], macro.parameters)
+        if not token.text.lower().startswith(r"\provide") or name not in self.macros or name in self._built_in:
+            self._assign(name, macro)
+
+    def _assign(self, name: str, macro: Macro) -> None:
+        file, is_style = self._open[-1]
+        if name in _STRUCTURE and (file.endswith(".cls") or name not in _REDEFINABLE):
+            return
+        if is_style and macro.branches and name in self._built_in and file:
+            return
+        if self._replaced and name in self.macros:
+            self._replaced[-1].setdefault(name, self.macros[name])
+        self.macros[name] = macro
+        (self._built_in.discard if file else self._built_in.add)(name)
+
+    def _let(self, _: Token) -> None:
+        name = spelling(self.stream.argument())
+        self.stream.take("=")
+        self.stream.skip_spaces()
+        if not self.stream.rest or self.stream.peek() == END_OF_FILE:
+            return
+        other = self.stream.rest.pop().text if self.stream.peek() == "}" else spelling(self.stream.argument())
+        if other in self.conditionals.switches:
+            self.conditionals.switches[name] = self.conditionals.switches[other]
+        elif other in (r"\relax", r"\undefined", r"\@undefined", ""):
+            self.macros.pop(name, None)
+        else:
+            # The command keeps its present meaning even if it is defined again.
+            frozen = _LET + other[1:] if is_word_command(other) and other not in self._commands else other
+            self._assign(name, self.macros.get(other) or Macro((frozen,)))
+
+    def _environment(self, token: Token) -> None:
+        self.stream.take("*")
+        name = spelling(self.stream.argument())
+        parameters = (xparse_parameters if "Document" in token.text else latex_parameters)(self.stream)
+        opening = texts(self.stream.argument())
+        if token.text == r"\NewEnviron":
+            cut = opening.index(r"\BODY") if r"\BODY" in opening else len(opening)
+            opening, closing = opening[:cut], opening[cut + 1 :]
+        else:
+            closing = texts(self.stream.argument())
+        # Only an environment that opens mathematics or a theorem matters, and the rest is layout.
+        opens = "".join(opening)
+        inner = [part.partition("}")[0] for part in opens.split("\\begin{")[1:]]
+        if "$$" in opens or "\\[" in opens or any(part.rstrip("*") in (*DISPLAYS, *INNER) for part in inner):
+            if name.rstrip("*") not in (*DISPLAYS, *INNER) and not kind_of(name):
+                self.macros[rf"\begin{{{name}}}"] = Macro(opening, parameters)
+                self.macros[rf"\end{{{name}}}"] = Macro(closing)
+        elif titles := [title for part in inner if kind_of(title := self.theorems.get(part, part))]:
+            self.theorems[name] = titles[0]
+
+    def _theorem(self, _: Token) -> None:
+        self.stream.take("*")
+        self.stream.optional()
+        name = spelling(self.stream.argument())
+        self.stream.optional()
+        self.theorems[name] = self._plain(self.stream.argument())
+        self.stream.optional()
+
+    def _begin(self, token: Token) -> None:
+        self._replaced.append({})
+        self._mark(token)
+
+    def _end(self, token: Token) -> None:
+        self.macros.update(self._replaced.pop() if self._replaced else {})
+        self._mark(token)
+
+    def _mark(self, token: Token) -> None:
+        mark = f"{token.text}{{{self._plain(self.stream.argument())}}}"
+        if mark in self.macros:
+            self.stream.push([Token(mark, token.place)])
+        elif not self._open[-1][1]:
+            self.tokens.append(Token(mark, token.place))
+
+    def _input(self, token: Token, folder: str | None = None) -> None:
+        if self.stream.peek() == "{":
+            name = self._plain(self.stream.argument())
+        else:
+            self.stream.skip_spaces()
+            parts = []
+            while self.stream.rest and self.stream.rest[-1].text[0] not in " \\}":
+                parts.append(self.stream.rest.pop())
+            name = spelling(parts)
+        name, here = name.strip('"'), posixpath.dirname(self._open[-1][0])
+        folders = [self._folders[-1], "", here] if folder is None else [folder]
+        paths = [posixpath.join(start, name + ending) for start in folders for ending in (".tex", "")]
+        is_style = self._open[-1][1] or name.endswith((".sty", ".cls"))
+        if not self._load(paths, token.place, is_style, folder) and not self._open[-1][1]:
+            self.warnings.append(f"{token.place}: {name} is not among the paper's files, so it was not read")
+
+    def _import(self, token: Token) -> None:
+        self.stream.take("*")
+        folder = self._plain(self.stream.argument())
+        self._input(token, posixpath.join(self._folders[-1], folder) if "sub" in token.text else folder)
+
+    def _package(self, token: Token) -> None:
+        self.stream.optional()
+        ending = ".cls" if "lass" in token.text else ".sty"
+        if token.text == r"\documentclass":
+            self.tokens.append(token)
+        for name in reversed(self._plain(self.stream.argument()).split(",")):
+            name = name.strip()
+            if name in PACKAGES:
+                self._enter("", PACKAGES[name], is_style=True)
+            elif not self._read[posixpath.normpath(name + ending)] and not name.startswith(("ams", "mathtools")):
+                self._load([name + ending], token.place, is_style=True)
+
+    def _load(self, paths: list[str], place: Place, is_style: bool, folder: str | None = None) -> bool:
+        for path in dict.fromkeys(map(posixpath.normpath, paths)):
+            if (source := self.files.read(path)) is None:
+                continue
+            if any(path == file for file, _ in self._open):
+                self.warnings.append(f"{place}: {path} inputs itself, and was read only once")
+                return True
+            if self._read.total() > MAX_INPUTS or self._characters + len(source) > MAX_TEXT_BYTES:
+                raise InputError(f"{place}: a paper may input {MAX_INPUTS} files and {MAX_TEXT_BYTES >> 20} MB of text")
+            self._enter(path, source, is_style, folder)
+            return True
+        return False
+
+    def _enter(self, file: str, source: str, is_style: bool = False, folder: str | None = None) -> None:
+        """Read a file next. Of a style file, only the definitions count."""
+        self._read[file] += 1
+        self._characters += len(source)
+        self._open.append((file, is_style))
+        self._folders.append(self._folders[-1] if folder is None else folder)
+        self.stream.push([*tokenise(source, file), Token(END_OF_FILE, Place(file, 0))])
+        self._floor, self._work, self._branched = len(self.stream.rest), 0, False
+
+    def _end_input(self, _: Token) -> None:
+        while self.stream.rest and self.stream.rest[-1].text != END_OF_FILE:
+            self.stream.rest.pop()
+
+    def _leave(self) -> None:
+        self._open.pop()
+        self._folders.pop()

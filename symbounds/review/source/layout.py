@@ -1,0 +1,250 @@
+"""Mathematics as a tree of groups, without the commands that only change its looks."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from symbounds.notation.grammar.symbols import SYMBOLS
+from symbounds.review.source.document import Relation
+from symbounds.review.source.environments import DISPLAYS, INNER, name_of
+from symbounds.review.source.stream import Stream
+from symbounds.review.source.text import Place
+from symbounds.review.source.tokens import PARAGRAPH, Token, is_word_command, spelling
+
+MAX_NESTING = 60
+WORDS = r"\text"
+
+_SIGNS: dict[Relation, str] = {
+    ":=": r"\coloneqq \triangleq \coloneq \defeq \doteq \colonequals \eqdef ≜ ≔",
+    "=:": r"\eqqcolon \eqcolon",
+    "iff": r"\iff \Leftrightarrow \Longleftrightarrow ⇔ ⟺",
+    "implies": r"\implies \Rightarrow \Longrightarrow ⇒ ⟹",
+    "implied": r"\impliedby \Leftarrow \Longleftarrow ⇐",
+    "subset": r"\subset \subseteq ⊂ ⊆",
+    "supset": r"\supset \supseteq ⊃ ⊇",
+    "other": r"\approx \lesssim \gtrsim \ll \gg \simeq \asymp \propto \equiv \cong \preceq \succeq \prec \succ ≈ ≲ ≳ "
+    r"\lessapprox \gtrapprox \preccurlyeq \succcurlyeq \nleq \ngeq",
+}
+_EXACT: dict[str, Relation] = {"==": "=", "<=": "<=", "<": "<", ">=": ">=", ">": ">", "!=": "!="}
+RELATIONS: dict[str, Relation] = {
+    **{sign: _EXACT[value] for sign, (kind, value) in SYMBOLS.items() if kind == "RELATION"},
+    **{sign: relation for relation, signs in _SIGNS.items() for sign in signs.split()},
+}
+OPERATIONS = frozenset(
+    {sign for sign, (kind, _) in SYMBOLS.items() if kind in ("SIGN", "TIMES", "OVER")}
+    | {r"\pm", r"\mp", r"\cup", r"\cap", r"\wedge", r"\vee", r"\otimes", r"\circ"}
+)
+_JOINED = {
+    (":", "="): r"\coloneqq",
+    (r"\vcentcolon", "="): r"\coloneqq",
+    (r"\colon", "="): r"\coloneqq",
+    ("=", ":"): r"\eqqcolon",
+    (r"\not", "="): r"\neq",
+    (r"\not", r"\in"): r"\notin",
+    ("<", "="): r"\leq",
+    (">", "="): r"\geq",
+    ("<", "<"): r"\ll",
+    (">", ">"): r"\gg",
+    ("=", "="): "=",
+}
+
+
+def _commands(names: str) -> list[str]:
+    return ["\\" + name for name in names.split()]
+
+
+# How many arguments go with the command, and whether one more follows whose content stays.
+_DROPPED: dict[str, tuple[int, bool]] = {
+    **dict.fromkeys(
+        _commands(
+            "nonumber notag displaystyle textstyle scriptstyle scriptscriptstyle limits nolimits qedhere qed hfill "
+            "allowbreak displaybreak nobreak IEEEnonumber IEEEyesnumber IEEEyessubnumber IEEEnosubnumber mathstrut "
+            "IEEEeqnarraynumspace IEEEQEDhere numberthis small footnotesize scriptsize tiny normalsize large Large "
+            "nonscript noindent centering strut MoveEqLeft hline - / begingroup endgroup normalfont boldmath "
+            "footnotemark unskip ignorespaces newline adjustlimits"
+        ),
+        (0, False),
+    ),
+    **dict.fromkeys(
+        _commands("color phantom vphantom hphantom vspace noalign footnote stepcounter refstepcounter todo index"),
+        (1, False),
+    ),
+    **dict.fromkeys(_commands("addtocounter setlength rule"), (2, False)),
+    **dict.fromkeys(
+        _commands(
+            "ensuremath boxed lefteqn smash mathclap mathllap mathrlap mathrel mathbin mathord mathopen mathclose "
+            "mathinner mathpunct shoveleft shoveright underbrace overbrace underbracket overbracket cancel "
+            "smashoperator Aboxed cramped medmath"
+        ),
+        (0, True),
+    ),
+    **dict.fromkeys(_commands("textcolor colorbox scalebox raisebox mathcolor mathmakebox"), (1, True)),
+    **dict.fromkeys(_commands("resizebox IEEEeqnarraymulticol multicolumn"), (2, True)),
+}
+_TEXTS = _commands("text mbox hbox textrm textnormal textup textit textsf texttt textsc emph")
+_WHOLE = _commands("label tag intertext shortintertext ref eqref cref Cref autoref cite citep citet")
+_ARITIES = {
+    **dict.fromkeys(_commands("frac dfrac tfrac cfrac nicefrac sfrac binom dbinom tbinom"), 2),
+    **dict.fromkeys(_commands("overset underset stackrel"), 2),
+}
+
+
+@dataclass(frozen=True)
+class Group:
+    r"""Braces, an environment, or a command such as \text with its argument."""
+
+    opening: Token
+    items: tuple["Node", ...]
+    closing: Token
+
+    @property
+    def text(self) -> str:
+        return self.opening.text
+
+    @property
+    def place(self) -> Place:
+        return self.opening.place
+
+
+Node = Token | Group
+
+
+def flattened(nodes: Iterable[Node]) -> Iterator[Token]:
+    for node in nodes:
+        if isinstance(node, Token):
+            yield node
+        else:
+            yield node.opening
+            yield from flattened(node.items)
+            yield node.closing
+
+
+def spelt(nodes: Iterable[Node]) -> str:
+    return spelling(flattened(nodes))
+
+
+def solid(nodes: Iterable[Node]) -> list[Node]:
+    return [node for node in nodes if node.text != " "]
+
+
+def arranged(tokens: list[Token], depth: int = 0) -> list[Node]:
+    """The tree of a formula. Lines that are laid out by `aligned` and the like join the formula round them."""
+    if depth > MAX_NESTING:
+        return [Token(r"\nestedtoodeeply", tokens[0].place)] if tokens else []
+    stream, nodes = Stream(tokens), list[Node]()
+    owed = 0
+    while stream.rest:
+        token = stream.rest.pop()
+        text = token.text
+        if text == "{":
+            stream.rest.append(token)
+            group = _group("{", token, stream.argument(), depth)
+            nodes += group.items if not owed and _only_spacing(group, stream.peek()) else [group]
+        elif text in _DROPPED:
+            _drop(token, stream, bool(owed))
+            continue
+        elif text[0] != "\\":
+            _append(nodes, token)
+        else:
+            nodes += _command(token, stream, depth)
+        if text != " ":
+            opens = text in "^_" or (is_word_command(text) and text not in (*RELATIONS, *OPERATIONS, *_TEXTS, *_WHOLE))
+            owed = _ARITIES.get(text, 1) if opens and owed < 2 else max(owed - len(text if text.isalnum() else "x"), 0)
+            owed = 1 if text == "]" and any(node.text == r"\sqrt" for node in nodes[-6:]) else owed
+    return nodes
+
+
+def _append(nodes: list[Node], token: Token) -> None:
+    before = len(nodes) - 1 - (bool(nodes) and nodes[-1].text == " ")
+    if before >= 0 and (joined := _JOINED.get((nodes[before].text, token.text))):
+        nodes[before:] = [Token(joined, token.place)]
+    else:
+        nodes.append(token)
+
+
+def _group(opening: str, token: Token, inside: list[Token], depth: int) -> Group:
+    last = inside[-1].place if inside else token.place
+    return Group(Token(opening, token.place), tuple(arranged(inside, depth + 1)), Token("}", last))
+
+
+def _only_spacing(group: Group, following: str) -> bool:
+    """Whether braces that are no argument group nothing, as in {-}, {=} and {}."""
+    texts = [node.text for node in solid(group.items)]
+    if not texts or any(text in RELATIONS or text in ("&", "\\\\") for text in texts):
+        return following not in ("^", "_") or (not texts and following == "_")
+    return texts[0] in (*OPERATIONS, ",", ".", r"\sim", r"\in") or texts[-1] in OPERATIONS - {"*", r"\ast"}
+
+
+def _drop(token: Token, stream: Stream, is_argument: bool) -> None:
+    count, keeps = _DROPPED[token.text]
+    if count or keeps or token.text in (r"\MoveEqLeft", r"\displaybreak"):
+        stream.take("*")
+        stream.optional()
+    for _ in range(count):
+        stream.argument()
+    if keeps:
+        content = [part for part in stream.argument() if part.text != "$" or not count]
+        if "brace" in token.text or "bracket" in token.text:
+            for _ in range(2):
+                if stream.take("_") or stream.take("^"):
+                    if stream.peek() in _TEXTS:
+                        stream.argument()
+                    stream.argument()
+        is_base = stream.peek() in ("^", "_") and token.text != r"\ensuremath"
+        braced = is_base or (is_argument and token.text == r"\ensuremath")
+        stream.push([Token("{", token.place), *content, Token("}", token.place)] if braced else content)
+
+
+def _command(token: Token, stream: Stream, depth: int) -> list[Node]:
+    text = token.text
+    if text in _TEXTS or text in _WHOLE:
+        stream.take("*")
+        while text.startswith(r"\cite") and stream.optional() is not None:
+            pass
+        inside = stream.argument()
+        opening = Token((WORDS if text in _TEXTS else text) + "{", token.place)
+        return [Group(opening, tuple(inside), Token("}", inside[-1].place if inside else token.place))]
+    if text in (r"\hspace", r"\mspace"):
+        stream.take("*")
+        return [] if spelling(stream.argument()).startswith("-") else [Token(r"\quad", token.place)]
+    if text in (r"\kern", r"\mkern", r"\hskip", r"\mskip"):
+        while stream.rest and stream.peek() in "-." or stream.peek().isdigit():  # noqa: RUF021
+            stream.take(stream.peek())
+        stream.argument(), stream.argument()
+        return []
+    if text in ("\\\\", r"\cr"):
+        stream.take("*")
+        if stream.rest and stream.rest[-1].text == "[" and (length := stream.optional()) is not None:
+            is_length = spelling(length).endswith(("pt", "ex", "em", "mm", "cm", "in", "jot", "skip", "amount"))
+            stream.push([] if is_length else [Token("[", token.place), *length, Token("]", token.place)])
+        return [Token("\\\\", token.place)]
+    if text.startswith((r"\begin{", r"\end{")):
+        return _environment(token, stream, depth)
+    return [] if text == PARAGRAPH else [token]
+
+
+def _environment(token: Token, stream: Stream, depth: int) -> list[Node]:
+    name, opens = name_of(token.text), token.text.startswith(r"\begin")
+    if name in ("subequations", "small", "footnotesize", *DISPLAYS) or not opens:
+        return []
+    if name in INNER or token.text.endswith("matrix*}"):
+        if (position := stream.optional()) is not None and spelling(position) not in list("tbclr"):
+            stream.push([Token("[", token.place), *position, Token("]", token.place)])
+        for _ in range(INNER.get(name, 0)):
+            stream.argument()
+    closing = token.text.replace("begin", "end", 1)
+    inside = stream.until(closing, token.text)
+    items = arranged(inside, depth + 1)
+    # After a lone brace these are cases, and `array` is otherwise a matrix if it has no relation in it.
+    if name in INNER and stream.peek() == r"\right" and [t.text for t in stream.rest[-3:] if t.text == "."]:
+        name = "cases"
+    elif _is_layout(name, items):
+        return items
+    last = inside[-1].place if inside else token.place
+    name = "cases" if name.endswith("cases") else "matrix" if name == "array" else name
+    return [Group(Token(rf"\begin{{{name}}}", token.place), tuple(items), Token(rf"\end{{{name}}}", last))]
+
+
+def _is_layout(name: str, items: list[Node]) -> bool:
+    if name == "matrix":
+        return not any(node.text == "&" for node in items)
+    return name in INNER and (name != "array" or any(node.text in RELATIONS for node in items))

@@ -1,0 +1,170 @@
+"""Cuts a display at its line breaks, gaps, commas and words. Nothing inside a bracket is cut."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from symbounds.review.source.brackets import paired
+from symbounds.review.source.document import Relation
+from symbounds.review.source.layout import OPERATIONS, RELATIONS, WORDS, Group, Node, solid, spelt
+from symbounds.review.source.tokens import Token
+
+LOGICAL = ("iff", "implies", "implied")
+_THIN = {" ": 0, r"\,": 0, r"\!": 0, r"\:": 0, r"\>": 0, r"\;": 1, "\\ ": 1, "~": 1, r"\enspace": 2}
+_WIDE = 3
+_CONNECTIVES = re.compile(
+    r"(?i)and|or|for|if|iff|where|with|as|since|by|when|then|so|thus|hence|otherwise|while|but|whp|because|whenever"
+)
+_DEFINING = re.compile(r"def|\\Delta|\\triangle|\\vartriangle|△")
+_ASIDES = (r"\tag{", r"\intertext{", r"\shortintertext{", r"\eqref{", r"\ref{", r"\cref{", r"\Cref{", r"\cite{")
+
+
+@dataclass(frozen=True)
+class Sign:
+    relation: Relation
+    nodes: tuple[Node, ...]
+    note: tuple[Node, ...] = ()
+
+
+@dataclass
+class Phrase:
+    """Mathematics with no break in it, or else `words`. `before` has the breaks that come first.
+
+    A break is "row", "gap", "," or ":". `aligned` says that an & comes before its first symbol, in its own row.
+    """
+
+    before: set[str]
+    row: int
+    items: list[Node | Sign] = field(default_factory=list)
+    words: Group | None = None
+    aligned: bool = False
+
+    @property
+    def signs(self) -> list[Sign]:
+        return [item for item in self.items if isinstance(item, Sign)]
+
+    @property
+    def first(self) -> str:
+        return text_at(self.items, 0)
+
+    @property
+    def is_open(self) -> bool:
+        """Whether it ends where an operand must follow."""
+        last = text_at(self.items, -1)
+        scripted = len(self.items) > 1 and text_at(self.items, -2) in ("^", "_")
+        return (last == "=" or last in OPERATIONS or last in (r"\in", r"\sim", r"\forall")) and not scripted
+
+
+def text_at(items: Sequence[Node | Sign], index: int) -> str:
+    """The text of an item, counted without spaces from either end. Any sign is "="."""
+    near = items[:8] if index >= 0 else items[-8:]
+    shown = ["=" if isinstance(item, Sign) else item.text for item in near]
+    shown = [text for text in shown if text not in _THIN]
+    return shown[index] if -len(shown) <= index < len(shown) else ""
+
+
+def nodes_of(items: Sequence[Node | Sign]) -> list[Node]:
+    return [node for item in items for node in (item.nodes if isinstance(item, Sign) else (item,))]
+
+
+def phrases(nodes: Sequence[Node]) -> tuple[list[Phrase], dict[int, str]]:
+    """The phrases of a display, and the label of each row that has one."""
+    pairs, _ = paired(nodes)
+    found: list[Phrase] = []
+    labels: dict[int, str] = {}
+    before: set[str] = set()
+    row = columns = width = index = 0
+    while index < len(nodes):
+        node, end = nodes[index], pairs.get(index, index) + 1
+        text, current = node.text, found[-1] if found and not found[-1].words else None
+        is_script = bool(current and not before and text_at(current.items, -1) in ("^", "_", r"\left", r"\right"))
+        width = width + _THIN[text] if text in _THIN else 0
+        if text == "\\\\":
+            row, columns, before = row + 1, 0, before | {"row"}
+        elif text == "&":
+            columns += 1
+            # The first & of a row aligns a sign, and so does the second of eqnarray's &=&.
+            if columns > 1 and not (current and text_at(current.items, -1) == "="):
+                before.add("gap")
+        elif text in (r"\quad", r"\qquad", r"\eqno") or width >= _WIDE:
+            before.add("gap")
+        elif text in (",", ";", ":", r"\colon") and not is_script:
+            before.add("," if text in ",;" else ":")
+        elif text == "." and not is_script and _ends_sentence(nodes, index):
+            before.add(",")
+        elif text == r"\label{" and isinstance(node, Group):
+            labels[row] = spelt(node.items)
+        elif text in _THIN:
+            if current and not before:
+                current.items.append(Token(" ", node.place) if text == r"\!" else node)
+        elif isinstance(node, Group) and not is_script and _is_prose(node, current, before):
+            if text == r"\tag{":
+                labels.setdefault(row, spelt(node.items))
+            found.append(Phrase(before, row, words=node))
+            before = set()
+        else:
+            sign, end = _sign(nodes, index, end) if not is_script else (None, end)
+            is_logical = bool(sign and sign.relation in LOGICAL)
+            if not current or before or is_logical or (text == r"\forall" and current.items):
+                found.append(current := Phrase(before, row, aligned=columns > 0))
+                before = set()
+            inside = [part for part in nodes[index:end] if part.text not in ("&", "\\\\", r"\label{")]
+            current.items += [sign] if sign else inside
+            for part in nodes[index:end]:
+                row += part.text == "\\\\"
+                if part.text == r"\label{" and isinstance(part, Group):
+                    labels[row] = spelt(part.items)
+            before = {"gap"} if is_logical else before
+        index = end
+    return found, labels
+
+
+def _ends_sentence(nodes: Sequence[Node], index: int) -> bool:
+    following = next((node.text for node in nodes[index + 1 : index + 8] if node.text not in _THIN), "\\\\")
+    return following in ("\\\\", "&", r"\quad", r"\qquad", r"\label{", r"\tag{", r"\eqno")
+
+
+def _is_prose(group: Group, current: Phrase | None, before: set[str]) -> bool:
+    r"""Whether a group is words beside the mathematics, and not a name in it as in \text{KL}(Q \| P)."""
+    if group.text != WORDS + "{":
+        return group.text in _ASIDES and not (current and current.is_open)
+    raw = "".join(node.text for node in group.items)
+    words = re.sub(r"\\[A-Za-z]+|[{}]", "", raw).strip()
+    if not words:
+        return r"\ref" in raw or r"\eqref" in raw or not raw.strip() or "space" in raw or "quad" in raw
+    if current and current.is_open:
+        return False
+    if _CONNECTIVES.fullmatch(words):
+        return True
+    is_name = bool(re.fullmatch(r"[A-Za-z0-9-]+", words))
+    starts_formula = current is None or "row" in before
+    if starts_formula and re.fullmatch(r"[A-Z][A-Za-z -]*", words) and words == raw:
+        return not is_name and bool(_CONNECTIVES.match(words))
+    return not is_name or (raw != raw.lstrip() and current is not None)
+
+
+def _sign(nodes: Sequence[Node], index: int, end: int) -> tuple[Sign | None, int]:
+    r"""The relation sign here, bare or as in \overset{(a)}{\le}, and its end."""
+    node = nodes[index]
+    if node.text in RELATIONS:
+        return Sign(RELATIONS[node.text], (node,)), index + 1
+    inner = solid(node.items) if isinstance(node, Group) and node.text == "{" else []
+    if inner and inner[0].text in RELATIONS and len(inner) == 1:
+        return Sign(RELATIONS[inner[0].text], (inner[0],)), index + 1
+    if node.text not in (r"\overset", r"\underset", r"\stackrel"):
+        return None, end
+    arguments = [at for at in range(index + 1, min(index + 6, len(nodes))) if nodes[at].text != " "][:2]
+    if len(arguments) < 2:
+        return None, end
+    note, base = (nodes[at] for at in arguments)
+    below = solid(base.items) if isinstance(base, Group) else [base]
+    sign, stop = _sign(below, 0, 1) if below else (None, 0)
+    if not sign or stop < len(below):
+        return None, end
+    remark = note.items if isinstance(note, Group) else (note,)
+    relation, letters = sign.relation, re.sub(r"\\[A-Za-z]+|[^A-Za-z.?]", "", spelt(remark))
+    if relation == "=" and _DEFINING.search(spelt(remark)) and letters.rstrip(".") in ("", "def"):
+        relation, remark = ":=", ()
+    elif re.fullmatch(r"[dD]|law|dist\.?|\?|\.|[pP]", letters) and "(" not in spelt(remark):
+        relation = "other"
+    return Sign(relation, tuple(nodes[index : arguments[1] + 1]), (*sign.note, *remark)), arguments[1] + 1
