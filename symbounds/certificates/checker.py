@@ -10,7 +10,7 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from symbounds.certificates import analysis, boxes, inferences, rules
+from symbounds.certificates import analysis, boxes, inferences, rules, special_rules
 from symbounds.certificates.cases import Case
 from symbounds.certificates.evaluation import truth
 from symbounds.certificates.formulas import Formula, every
@@ -23,6 +23,7 @@ from symbounds.terms import PROP, Term
 RULES: dict[str, Callable[..., list[Case]]] = {
     **inferences.RULES,
     **rules.RULES,
+    **special_rules.RULES,
     "slide": analysis.slide,
     "chord": analysis.chord,
     "boxes": boxes.boxes,

@@ -84,7 +84,7 @@ _serials, _interning = count(), Lock()
 _interned: WeakValueDictionary[tuple[Any, ...], Atom] = WeakValueDictionary()
 
 
-def atom(kind: str, *args: Any, digest: int | None = None, integer: bool = False) -> Atom:
+def atom(kind: str, *args: Any, digest: int | None = None) -> Atom:
     with _interning:
         found = _interned.get((kind, args))
         if found is None:

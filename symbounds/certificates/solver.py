@@ -108,7 +108,12 @@ class _Encoding:
             self.assertions.append(f"(>= {root} 0)")
             self.assertions.append(f"(or (< {name} 0) (= {name} {_repeated(root, unit.denominator)}))")
         self.powers.setdefault((factor, 1), name if factor.kind != "exp" else "")
-        inverse = None
+        large = [int(k) for k in exponents if k.denominator == 1 and k > _MAX_DEGREE and factor.kind != "exp"]
+        if large and max(large) <= _MAX_DEGREE * (step := gcd(*large)):
+            free = self._variable()
+            self.assertions += [f"(>= {free} 0)"] * (step % 2 == 0)
+            self.powers.update({(factor, k): _repeated(free, k // step) for k in large})
+            exponents = [k for k in exponents if k not in large]
         for k in exponents:
             degree = k / unit
             if k == 1 and factor.kind != "exp":

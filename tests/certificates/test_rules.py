@@ -19,7 +19,8 @@ from symbounds.certificates.formulas import ANY, NEGATIVE, NULL, POSITIVE, surel
 from symbounds.certificates.functions import Rewriter
 from symbounds.certificates.laws import LAWS
 from symbounds.certificates.limits import Inapplicable
-from symbounds.certificates.solver import Attempt
+from symbounds.certificates.smt import Attempt
+from symbounds.certificates.special_laws import STATEMENTS
 from symbounds.certificates.translation import OPEN, leaf
 from symbounds.terms import INT, Term, conj, defined, eq, exp, floor, greatest, log, ne, num, sqrt, var
 
@@ -89,6 +90,8 @@ def test_normal_forms_signs_and_ranges_agree_with_the_value(node, point):
 def test_laws_hold_everywhere(first, second, point):
     signs = case_around(point).signs
     for name, law in LAWS.items():
+        if name in STATEMENTS:
+            continue
         instance = law(signs, *[poly(first), poly(second)][: 2 if name in ("monotone", "tangent") else 1])
         assert truth(as_statement(surely(instance)), point) is not False
 

@@ -14,7 +14,7 @@ from symbounds.certificates.formulas import NEGATIVE, NULL, POSITIVE, Formula, r
 from symbounds.certificates.limits import Inapplicable, TooLarge
 from symbounds.certificates.polynomials import LEAVES, Atom, Poly
 from symbounds.certificates.rules import linear_parts
-from symbounds.certificates.solver import Attempt
+from symbounds.certificates.smt import Attempt
 
 EMPTY = Certificate("signs")
 BRIEF = Attempt(20_000, 0.4)
