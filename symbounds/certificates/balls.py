@@ -8,7 +8,8 @@ from typing import Any
 
 from symbounds.certificates.limits import seconds_left
 
-Ball = Series = Any
+Ball = Any
+Series = Any
 TERMS = 14
 """The length of a power series."""
 _lock = RLock()

@@ -88,20 +88,20 @@ class Limit:
                     order += rate.scaled(k)
                 else:
                     steep.append(rate.scaled(k))
-            elif self._weighing and factor.special and (rate := self._escape(factor.args[0])):
-                way = NEGATIVE if self._sign(rate) & NONZERO == NEGATIVE else POSITIVE
+            elif self._weighing and factor.special and (lead := self._escape(factor.args[0])):
+                way = NEGATIVE if self._sign(lead) & NONZERO == NEGATIVE else POSITIVE
                 if k < 0 or k.denominator != 1 or factor.kind == "loggamma":
                     raise Inapplicable
                 if factor.kind in ("sin", "cos"):
                     logs = True  # Like a logarithm, it gives way to any positive power of x.
                     continue
-                self.conditions.append(relation(rate, way))
+                self.conditions.append(relation(lead, way))
                 if factor.kind == "atan":
                     finite.append(PI.scaled(Fraction(1 if way == POSITIVE else -1, 2)) ** int(k))
                 elif way == NEGATIVE:
                     finite.append(number(2) ** int(k))
                 else:
-                    steep.append(-rate)  # erfc u < exp(−u²).
+                    steep.append(-lead)  # erfc u < exp(−u²).
             else:
                 value = self._of_atom(factor)
                 if k < 0:

@@ -43,7 +43,7 @@ def signs_of(factor: Atom, sign: Callable[[Poly], int], inner: Interval) -> int:
 
 @lru_cache(maxsize=8192)
 def range_of(kind: str, inner: Interval) -> Interval:
-    if not inner.signs:
+    if not inner.signs or kind not in METHODS:
         return LINE
     if kind == "loggamma":
         return _loggamma(inner.meet(intervals.of_signs(POSITIVE)))

@@ -5,7 +5,7 @@ The normal form knows some more: symmetry, periods, Γ(u + 1) = u·Γ(u), reflec
 
 from collections.abc import Iterator
 from fractions import Fraction
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 from symbounds.certificates.formulas import Formula, admissible, every
@@ -17,6 +17,8 @@ from symbounds.certificates.translation import OPEN, leaf
 from symbounds.terms import PI, TRUE, Term, conj, eq, exp, iff, log, ne, ordered, sqrt, var
 from symbounds.terms.functions import FUNCTIONS
 
+_NAMES = "sin", "cos", "atan", "erfc", "Gamma"
+
 
 class Law(NamedTuple):
     given: Term
@@ -25,9 +27,7 @@ class Law(NamedTuple):
 
 def _laws() -> Iterator[tuple[str, Law]]:
     u, v, w, half = var("u"), var("v"), var("w"), Fraction(1, 2)
-    sin, cos, atan, erfc, gamma = (
-        lambda x, name=name: Term(name, (x,)) for name in ("sin", "cos", "atan", "erfc", "Gamma")
-    )
+    sin, cos, atan, erfc, gamma = (partial(_applied, name) for name in _NAMES)
 
     yield "Pythagoras", Law(TRUE, eq(sin(u) ** 2 + cos(u) ** 2, 1))
     sines, cosines = sin(u) * cos(v) + cos(u) * sin(v), cos(u) * cos(v) - sin(u) * sin(v)
@@ -51,14 +51,18 @@ def _laws() -> Iterator[tuple[str, Law]]:
     doubled = log(gamma(2 * u)) + (1 - 2 * u) * log(2) + log(PI) / 2
     yield "duplication", Law(u > 0, eq(log(gamma(u)) + log(gamma(u + half)), doubled))
 
-    for name in ("sin", "cos", "atan", "erfc", "Gamma"):
-        row, at_u, at_v = FUNCTIONS[name], Term(name, (u,)), Term(name, (v,))
+    for name in _NAMES:
+        row, at_u, at_v = FUNCTIONS[name], _applied(name, u), _applied(name, v)
         if name == "Gamma":
             at_u, at_v = log(at_u), log(at_v)
         for shape, (a, b) in (("increasing", (at_u, at_v)), ("decreasing", (at_v, at_u))):
             for span in getattr(row, shape):
                 alike = iff(u < v, a < b) & iff(v < u, b < a)
                 yield f"{name} is {shape}", Law(span.contains(u) & span.contains(v), alike)
+
+
+def _applied(name: str, x: Term) -> Term:
+    return Term(name, (x,))
 
 
 def _enveloped(value: Term, *series: Term) -> Term:

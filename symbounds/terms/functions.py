@@ -104,7 +104,8 @@ def _only(point: int, value: int | Fraction) -> Callable[[Fraction], Fraction | 
 
 def _elementary(name: str, about: str, point: int, value: int, **facts: Any) -> Function:
     """A function that Arb, `math`, NumPy, sympy and LaTeX all know by one name, with its value at one point."""
-    known = {"latex": (f"\\{name}",), "unicode": name, "sympy": name, "numpy": name, "exact": _only(point, value)}
+    known: dict[str, Any] = {"latex": (f"\\{name}",), "exact": _only(point, value)}
+    known |= dict.fromkeys(("unicode", "sympy", "numpy"), name)
     return Function(name, about, lambda x: getattr(x, name)(), getattr(math, name), **(known | facts))
 
 

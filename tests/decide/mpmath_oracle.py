@@ -1,6 +1,7 @@
 """Evaluates a plain claim at a point, through Python's own parser and mpmath. It shares no code with symbounds."""
 
 import ast
+import math
 import operator
 import random
 from fractions import Fraction
@@ -12,6 +13,7 @@ mp = mpmath.mp.clone()
 mp.dps = 120
 TIE = mp.mpf(10) ** -90
 ARITHMETIC = {ast.Add: operator.add, ast.Sub: operator.sub, ast.Mult: operator.mul, ast.Div: operator.truediv}
+MPMATH_NAMES = {"Phi": "ncdf", "Gamma": "gamma", "factorial": "gamma"}
 SIGNS = {ast.Lt: {-1}, ast.LtE: {-1, 0}, ast.Eq: {0}, ast.NotEq: {-1, 1}, ast.GtE: {0, 1}, ast.Gt: {1}}
 
 
@@ -55,29 +57,77 @@ def integer_literal(node):
     return ast.literal_eval(node) if isinstance(digits, ast.Constant) and type(digits.value) is int else None
 
 
+class Whole(Fraction):
+    """The value of an integer variable."""
+
+
+def is_integer_by_form(node, point):
+    match node:
+        case ast.Constant():
+            return type(node.value) is int
+        case ast.Name():
+            return isinstance(point.get(node.id), Whole)
+        case ast.UnaryOp():
+            return is_integer_by_form(node.operand, point)
+        case ast.BinOp(op=ast.Add() | ast.Sub() | ast.Mult()):
+            return is_integer_by_form(node.left, point) and is_integer_by_form(node.right, point)
+    return False
+
+
 def power(node, point, strict):
-    base, whole = value(node.left, point, strict), integer_literal(node.right)
-    if whole is not None:
-        if whole <= 0 and not sign(base, strict):
+    base, exponent = value(node.left, point, strict), value(node.right, point, strict)
+    if is_integer_by_form(node.right, point):
+        if exponent < 0 and not sign(base, strict):
             raise Undefined
-        return base**whole
-    exponent = value(node.right, point, strict)
+        exact = isinstance(base, Fraction) and abs(exponent) <= 500
+        return base ** int(exponent) if exact else real(base) ** int(moderate(exponent))
     if sign(base, strict) > 0:
         return mp.exp(moderate(real(exponent) * mp.log(real(base))))
+    if isinstance(exponent, Fraction) and exponent.denominator == 1:
+        raise Unsure  # Whether 4/2, 2**2 or abs(n) is an integer by its form is for the grammar to say.
     if not sign(base, strict) and sign(exponent, strict) > 0:
         return Fraction(0)
     raise Undefined
 
 
+def is_pole(number, strict):
+    """Whether this is 0, −1, −2, …."""
+    nearest = round(number) if isinstance(number, Fraction) else int(mp.nint(moderate(number)))
+    return nearest <= 0 and not sign(number - nearest, strict)
+
+
+def binomial(n, k, strict):
+    n, k = alike(n, k)
+    if is_pole(-k, strict):
+        if k > 2000:
+            raise Unsure
+        return math.prod(((n - j) / (j + 1) for j in range(round(k))), start=n**0)
+    if is_pole(n + 1, strict):
+        raise Undefined
+    if is_pole(k + 1, strict) or is_pole(n - k + 1, strict):
+        return Fraction(0)
+    return mp.gamma(moderate(n + 1)) / mp.gamma(moderate(k + 1)) / mp.gamma(moderate(n - k + 1))
+
+
 def call(name, arguments, strict):
     if name in ("min", "max", "abs"):
         return {"min": min, "max": max, "abs": abs}[name](*alike(*arguments))
+    if name == "binomial":
+        return binomial(*arguments, strict)
     (argument,) = arguments
     if name in ("log", "sqrt"):
         if sign(argument, strict) < (1 if name == "log" else 0):
             raise Undefined
         return getattr(mp, name)(real(argument)) if sign(argument, strict) else Fraction(0)
-    return getattr(mp, name)(moderate(argument))
+    if name in ("Gamma", "factorial"):
+        argument += name == "factorial"
+        if is_pole(argument, strict):
+            raise Undefined
+        if isinstance(argument, Fraction) and argument.denominator == 1 and argument < 500:
+            return Fraction(math.factorial(int(argument) - 1))
+    if name == "tan" and not sign(mp.cos(moderate(argument)), strict):
+        raise Undefined
+    return getattr(mp, MPMATH_NAMES.get(name, name))(moderate(argument))
 
 
 def value(node, point, strict=False):
@@ -112,8 +162,13 @@ def holds(text, point, strict=False):
     return True
 
 
+def typed(record, point):
+    return {name: Whole(int(number)) if name in record["integers"] else number for name, number in point.items()}
+
+
 def is_counterexample(record, point, strict=False):
     whole = all(point[name] == int(point[name]) for name in record["integers"] if name in point)
+    point = typed(record, point) if whole else point
     met = whole and all(holds(given, point, strict) for given in record["given"])
     return met and not holds(record["claim"], point, strict)
 
@@ -138,11 +193,11 @@ def points(record, count, seed=0):
             name, limit = bound.left.id, bound.comparators[0]
             if isinstance(bound.ops[0], ast.Eq) or (not isinstance(limit, ast.Constant) and draw.random() < 0.7):
                 try:
-                    edge = value(limit, point)
+                    edge = value(limit, typed(record, point))
                 except (Undefined, Unsure):
                     continue
                 point[name] = Fraction(int(mp.ceil(real(edge)))) if name in record["integers"] else edge
-        yield point
+        yield typed(record, point)
 
 
 def _number(draw, whole):

@@ -1,10 +1,15 @@
 """The full search: what `Prover` does, and then derivatives, changes of variable, boxes and longer runs of z3."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
+from contextlib import suppress
 from itertools import chain, islice
 from math import inf
 
 from symbounds.arithmetic.search import univariate
+from symbounds.arithmetic.search.analytic import identities
+from symbounds.arithmetic.search.analytic.induction import inductions, one_period
+from symbounds.arithmetic.search.analytic.plans import by_series, for_gamma, straddled
+from symbounds.arithmetic.search.analytic.weakening import Steps, special_atoms
 from symbounds.arithmetic.search.forms import (
     Form,
     Step,
@@ -20,14 +25,15 @@ from symbounds.arithmetic.search.forms import (
 )
 from symbounds.arithmetic.search.points import Point
 from symbounds.arithmetic.search.prover import BRIEF, EMPTY, Prover
-from symbounds.arithmetic.search.refinement import Refinement
+from symbounds.arithmetic.search.refinement import Refinement, large_powers
 from symbounds.arithmetic.search.relevance import leaves, unconstraining
 from symbounds.arithmetic.search.sampling import Sampler
-from symbounds.arithmetic.search.sliding import Plan, Slides, is_linear
+from symbounds.arithmetic.search.sliding import Slides, is_linear
 from symbounds.arithmetic.search.solving import roots
+from symbounds.arithmetic.search.steps import apply
 from symbounds.arithmetic.search.substitutions import renaming, substitutions
 from symbounds.certificates.cases import Case
-from symbounds.certificates.checker import Certificate, apply
+from symbounds.certificates.checker import Certificate
 from symbounds.certificates.factoring import factorised
 from symbounds.certificates.formulas import (
     NEGATIVE,
@@ -40,11 +46,13 @@ from symbounds.certificates.formulas import (
     relation,
     sign_of,
 )
+from symbounds.certificates.limits import Inapplicable, TooLarge
 from symbounds.certificates.polynomials import Atom, Poly, number, single
 from symbounds.certificates.signs import Signs
-from symbounds.certificates.solver import Attempt
+from symbounds.certificates.smt import Attempt
 
 _LONG = tuple(Attempt(300_000, 0.7, strategy) for strategy in (2, 1, 0, 3))
+_ANALYTIC = ("exp", "log", "pi")
 _MAX_DEPTH, _CHEAP, _ONE_SIDED = 18, 12, 25
 
 
@@ -79,9 +87,12 @@ class Analyst(Prover):
 
     def favours_logarithm(self, case: Case, fact: Formula, coefficients: tuple[Poly, Poly]) -> bool:
         """The logarithm of a sum may be harder to differentiate, so on the target that is only one of the plans."""
-        return (
-            fact != case.relations[-1] or fact.mask in (NULL, NONZERO) or all(len(c.terms) == 1 for c in coefficients)
-        )
+        if fact.mask in (NULL, NONZERO):
+            return True
+        if any(factor.kind != "loggamma" for part in coefficients for factor in special_atoms(part)):
+            return False
+        plain = fact != case.relations[-1] and not any(is_transcendental(a) for c in coefficients for a in c.atoms)
+        return plain or all(len(c.terms) == 1 for c in coefficients)
 
     def attack(self, case: Case) -> Certificate | None:
         key = frozenset(case.facts)
@@ -99,7 +110,8 @@ class Analyst(Prover):
         algebraic = not any(entangled(part.poly) for fact in case.facts for part in fact.relations())
         if algebraic:
             found = self.refine(refinement, 8, BRIEF)
-            if found or (refinement.settled and not any(a.kind in ("exp", "log", "pi") for a in case.atoms)):
+            beyond = any(a.special or a.kind in _ANALYTIC for a in case.atoms)
+            if found or (refinement.settled and not beyond and not large_powers(f.poly for f in case.relations)):
                 return found
         elif found := self._without_hard_facts(case):
             return found
@@ -108,6 +120,8 @@ class Analyst(Prover):
         for factor in case.reached:
             if factor.kind in ("ite", "abs"):
                 return self.follow(case, [("branches", (factor,))])
+        if found := self._by_identities(case):
+            return found
         targets = self._targets(case)
         for target in targets[:1]:
             inside = [point for point in self.samples(case, target) if point.sign(target.poly) & target.mask & NONZERO]
@@ -132,6 +146,16 @@ class Analyst(Prover):
             found = self.refine(refinement, 12, attempt)
             self.steps -= 15 + 5 * (refinement.rounds - before)
         return found
+
+    def _by_identities(self, case: Case) -> Certificate | None:
+        """After the addition formulas and sin² + cos² = 1, an identity is algebra."""
+        if not case.relations or not any(factor.special for factor in case.relations[-1].atoms):
+            return None
+        last = case.relations[-1]
+        if last.mask == NONZERO or (identities.is_trigonometric(last) and len(last.poly.leaves) > 1):
+            with suppress(Inapplicable, TooLarge):
+                return Prover().follow(case, identities.expansion(case))
+        return None
 
     def _without_hard_facts(self, case: Case) -> Certificate | None:
         """Where a side condition fails, the algebra alone is usually at fault."""
@@ -209,38 +233,42 @@ class Analyst(Prover):
                         yield [("split", (relation(gap, mask | (fact.mask & NULL)),))]
 
     def _try_plans(self, case: Case, target: Formula) -> Certificate | None:
-        for plan in self._plans(case, target):
+        for steps in self._plans(case, target):
             if self.steps < 0:
                 break
             # One plan that goes astray must not use up the whole budget.
             reserve = self.steps // 5 if self.width > 1 else 0
             self.steps -= reserve
-            found = self.follow(case, plan.steps)
+            found = self.follow(case, steps)
             self.steps = max(self.steps, 0 if reserve else -1) + reserve
             if found:
                 return found
         return None
 
-    def _plans(self, case: Case, target: Formula) -> Iterator[Plan]:
+    def _plans(self, case: Case, target: Formula) -> Iterator[Steps]:
         f = oriented(target)
         points = self.samples(case, target)
         if not points:
-            yield Plan(0, (("forget", (frozenset({target}),)),))
+            yield (("forget", (frozenset({target}),)),)
         if target.mask == NONZERO or not points:
             return
+        yield from for_gamma(case, f, points, self.width)
         if entangled(f):
-            yield from (Plan(0, steps) for steps in substitutions(case, f, points)[:1])
-        integers = [x for x in f.leaves if x.integer]
-        for x in integers[:1]:
-            yield Plan(0, renaming(case, x))
-            low = case.signs.range_of_atom(x).low
-            if low != -inf:
-                yield Plan(0, (("split", (relation(single(x) - number(low // 1), NONPOSITIVE),)),))
+            yield from substitutions(case, f, points)[:1]
+        for x in (x for x in f.leaves if x.integer):
+            yield renaming(case, x)
+            if not special_atoms(f):
+                yield from islice(inductions(case, f, points), 1)
+            if (low := case.signs.range_of_atom(x).low) != -inf:
+                yield (("split", (relation(single(x) - number(low // 1), NONPOSITIVE),)),)
             return
         if not any(map(is_transcendental, f.atoms)):
             for u, v, degree in [sides for sides in radicals(f) if sides[2] == 2][:1]:
                 positive = sum(point.sign(u) == POSITIVE for point in points) * 2 >= len(points)
-                yield Plan(0, (("through", (u, v, degree) if positive else (-v, -u, degree)),))
+                yield (("through", (u, v, degree) if positive else (-v, -u, degree)),)
+        yield from self._plans_of_calculus(case, f, points)
+
+    def _plans_of_calculus(self, case: Case, f: Poly, points: list[Point]) -> Iterator[Steps]:
         earlier = []
         if f.primitive()[1] in self._uncancelled:
             core, original, scale = self._uncancelled[f.primitive()[1]]
@@ -250,38 +278,33 @@ class Analyst(Prover):
         if line and (narrowing := line.narrowing(points)):
             yield narrowing
             return
-        if line and line.is_clear():
-            yield Plan(0, (("boxes", (f, 60)),))
+        if line:
+            yield from one_period(case, f)
+            if line.bounded or special_atoms(f) or line.is_clear():
+                yield line.cover(300 if line.bounded else 60)
         slides = Slides(case, f, points, line.touches if line else [])
         plans = islice(slides.plans(earlier), self.width)
         plan = next(plans, None)
         while plan and plan.cost < _CHEAP:
-            yield plan
+            yield plan.steps
             plan = next(plans, None)
         holes = (fact.poly for fact in case.relations if fact.mask == NONZERO and fact.poly.affine)
-        if cut := _straddled(holes, points):
+        if cut := straddled(holes, points):
             yield cut
             return
         if not line:
-            yield from (Plan(0, (("bound", (f, lower)),)) for lower in tangent_bounds(case, f, points))
+            yield from ((("bound", (f, lower)),) for lower in tangent_bounds(case, f, points))
             if not plan or plan.cost >= _ONE_SIDED:
-                yield from islice(slides.turns(), 1)
-        yield from chain([plan] if plan else [], plans)
+                yield from (turn.steps for turn in islice(slides.turns(), 1))
+        yield from (later.steps for later in chain([plan] if plan else [], plans))
+        yield from by_series(case, f, points, self.width)
         if line:
             yield from line.plans(self.patient)
-        elif cut := _straddled(map(single, f.leaves), points):
+        elif cut := straddled(map(single, f.leaves), points):
             yield cut
         elif len(f.leaves) <= 3 and all(point.sign(f) == POSITIVE for point in points):
             self.steps -= 5
-            yield Plan(0, (("boxes", (f, 600 if self.patient else 40)),))
-
-
-def _straddled(polys: Iterable[Poly], points: list[Point]) -> Plan | None:
-    """A cut at the first of these that takes both signs."""
-    for poly in polys:
-        if {POSITIVE, NEGATIVE} <= {point.sign(poly) for point in points}:
-            return Plan(0, (("split", (relation(poly, POSITIVE),)),))
-    return None
+            yield (("boxes", (f, 600 if self.patient else 40)),)
 
 
 def _is_one_logarithm(poly: Poly) -> bool:

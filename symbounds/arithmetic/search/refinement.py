@@ -1,9 +1,10 @@
-"""Feeds z3 the laws of exp and log lazily: each round adds a few that its last model broke."""
+"""Feeds z3 the laws of the functions lazily: each round adds a few that its last model broke."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import combinations
 from math import floor, isfinite
 
+from symbounds.arithmetic.search.analytic.instances import for_solver
 from symbounds.arithmetic.search.floating import holds
 from symbounds.arithmetic.search.forms import log_groups
 from symbounds.certificates import functions, solver
@@ -16,7 +17,7 @@ from symbounds.certificates.limits import TooLarge
 from symbounds.certificates.polynomials import ONE, Atom, Monomial, Poly, number, single
 from symbounds.certificates.rules import Instance
 
-_MAX_POINTS = 9
+_MAX_POINTS, _MAX_DEGREE = 9, 24
 
 
 def _exponential_part(monomial: Monomial) -> Monomial:
@@ -31,6 +32,12 @@ def _polys(case: Case) -> list[Poly]:
         elif factor.kind in ("base", "abs", "floor", "log"):
             found.append(factor.args[0])
     return list(dict.fromkeys(found))
+
+
+def large_powers(polys: Iterable[Poly]) -> list[Poly]:
+    """The powers that z3 takes for unknowns of their own."""
+    found = {(a, k) for poly in polys for monomial in poly.terms for a, k in monomial if a.kind != "exp"}
+    return [Poly({((a, k),): 1}) for a, k in sorted(found) if max(abs(k.numerator), k.denominator) > _MAX_DEGREE]
 
 
 def _sides(case: Case, poly: Poly) -> Iterator[tuple[Poly, Poly]]:
@@ -50,10 +57,17 @@ def _sides(case: Case, poly: Poly) -> Iterator[tuple[Poly, Poly]]:
 
 def _candidates(case: Case) -> Iterator[Sequence[Instance]]:
     """Instances of the laws, in tiers from the cheapest."""
+    if any(factor.special for factor in case.atoms):
+        yield from for_solver(case.atoms)
+    polys = _polys(case)
+    if large := large_powers(polys)[:_MAX_POINTS]:
+        yield [(name, (poly,)) for poly in large for name in ("signed", "enclosed")]
+        bases = [single(factor) for poly in large for factor in poly.factors]
+        sizes = dict.fromkeys(functions.absolute(poly, case.signs) for poly in (*bases, ONE, *large))
+        yield [("monotone", pair) for pair in combinations(sizes, 2)]
     atoms = [factor for factor in case.atoms if factor.kind in ("exp", "log", "pi")]
     if not atoms:
         return
-    polys = _polys(case)
     exponentials = [_exponential_part(monomial) for poly in polys for monomial, _ in poly.ordered()]
     powers = list(dict.fromkeys(Poly({part: 1}) for part in exponentials if part))[:_MAX_POINTS]
     arguments = [a.args[0] for a in atoms if a.kind == "log"]

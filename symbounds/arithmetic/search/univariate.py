@@ -2,19 +2,22 @@
 
 from collections.abc import Iterator
 from fractions import Fraction
-from itertools import pairwise
-from math import inf
+from itertools import islice, pairwise
+from math import inf, pi
 
+from symbounds.arithmetic.search.analytic.weakening import Steps
 from symbounds.arithmetic.search.points import Point, constant
 from symbounds.arithmetic.search.relevance import leaves
-from symbounds.arithmetic.search.sliding import Plan, Slides
+from symbounds.arithmetic.search.sliding import Slides
+from symbounds.arithmetic.search.solving import roots
 from symbounds.certificates.boxes import middle
 from symbounds.certificates.calculus import derivative
 from symbounds.certificates.cases import Case
 from symbounds.certificates.formulas import NEGATIVE, NONNEGATIVE, NONPOSITIVE, NULL, POSITIVE, relation
 from symbounds.certificates.intervals import Interval
 from symbounds.certificates.limits import Inapplicable
-from symbounds.certificates.polynomials import Poly, Rational, number, single
+from symbounds.certificates.polynomials import ONE, ZERO, Poly, Rational, number, single
+from symbounds.certificates.special import PI
 
 _SHARES = sorted(
     {Fraction(k, 24) for k in range(1, 24)}
@@ -36,18 +39,18 @@ def _grid(span: Interval) -> list[Rational]:
 
 
 class Line:
-    """The case says that f is not positive. `touches` are the rational points inside where f has a double zero."""
+    """The case says that f is not positive. `touches` are the simple points inside where f has a double zero."""
 
     def __init__(self, case: Case, f: Poly) -> None:
         self.case, self.f = case, f
         (self.x,) = f.leaves
         self.span = case.signs.range_of_atom(self.x)
-        self.touches = [number(value) for value in self._touches()]
+        self.touches = list(self._touches())
 
     def _at(self, value: Rational) -> Point:
         return Point({self.x: constant(value)})
 
-    def _touches(self) -> Iterator[Fraction]:
+    def _touches(self) -> Iterator[Poly]:
         try:
             slope = derivative(self.f, self.x)
         except Inapplicable:
@@ -58,9 +61,23 @@ class Line:
                 for _ in range(24):
                     half = Fraction(low + high, 2)
                     low, high = (half, high) if self._at(half).sign(slope) == NEGATIVE else (low, half)
-                guess = Fraction(high).limit_denominator(1000)
-                if self._at(guess).sign(self.f) == NULL:
-                    yield guess
+                turns = Fraction(high / Fraction(pi)).limit_denominator(60)
+                guesses = number(Fraction(high).limit_denominator(1000)), PI.scaled(turns)
+                yield from islice(filter(self._vanishes_at, guesses), 1)
+
+    def _vanishes_at(self, place: Poly) -> bool:
+        return Point({self.x: Point({}).value(place)}).sign(self.f) == NULL
+
+    def cover(self, most: int) -> Steps:
+        """Boxes over the whole range, but for the points where f is zero."""
+        bounds = [fact.poly for fact in self.case.relations if fact.poly.leaves == [self.x]]
+        places = [root for poly in bounds if len(poly.terms) <= 4 for root in roots(poly, self.x, self.case.signs)]
+        low, high = (end if type(end) is float else float(constant(end)) for end in self.span[:2])
+        zeros: dict[float, Poly] = {}
+        for place in filter(self._vanishes_at, (ZERO, ONE, *self.touches, *places)):
+            if low - 1e-9 <= (value := round(float(Point({}).value(place)), 12)) <= high + 1e-9:
+                zeros.setdefault(value, place)
+        return (("boxes", (self.f, most, tuple(zeros.values()))),)
 
     def _is_plain(self, end: Rational | float) -> bool:
         """Whether f is positive at an end, and not merely towards it."""
@@ -69,7 +86,7 @@ class Line:
     def _nearly_zero(self, end: Rational) -> bool:
         return end.denominator > 2**60 and self._at(end).margin(self.f) < 1e-20
 
-    def narrowing(self, points: list[Point]) -> Plan | None:
+    def narrowing(self, points: list[Point]) -> Steps | None:
         """Where x is tied to other variables: drops the ties if its range is enough, or else cuts the range."""
         ties = frozenset(fact for fact in self.case.facts if leaves(fact) != {self.x})
         if not ties:
@@ -77,7 +94,7 @@ class Line:
         values = [value for point in points if abs(value := float(point.coordinates[self.x])) < 1e100]
         failing = [value for value in _grid(self.span) if self._at(value).sign(self.f) not in (POSITIVE, NULL)]
         if not failing:
-            return Plan(0, (("forget", (ties,)),))
+            return (("forget", (ties,)),)
         for bad in (
             min((v for v in failing if v > max(values, default=inf)), default=None),
             max((v for v in failing if v < min(values, default=-inf)), default=None),
@@ -96,20 +113,30 @@ class Line:
                         and self._at(cut).sign(self.f) != NEGATIVE
                     ):
                         side = NONPOSITIVE if bad > good else NONNEGATIVE
-                        return Plan(0, (("split", (relation(single(self.x) - number(cut), side),)),))
+                        return (("split", (relation(single(self.x) - number(cut), side),)),)
         return None
+
+    @property
+    def bounded(self) -> bool:
+        return -inf not in self.span[:2] and inf not in self.span[:2]
+
+    def grid(self) -> list[Point]:
+        values = _grid(self.span)
+        if self.x.integer:
+            values = [*sorted({-(-value // 1) for value in values if value + 1 <= self.span.high})]
+        return [self._at(value) for value in values]
 
     def is_clear(self) -> bool:
         return not self.touches and all(map(self._is_plain, self.span[:2]))
 
-    def plans(self, patient: bool) -> Iterator[Plan]:
+    def plans(self, patient: bool) -> Iterator[Steps]:
         if self.touches:
             yield self._cut(self.touches[0])
         elif self.is_clear():
-            yield Plan(0, (("boxes", (self.f, 1500 if patient else 400)),))
+            yield (("boxes", (self.f, 1500 if patient else 400)),)
         elif self.span.low < self.span.high:
             if all(isinstance(end, float) or self._at(end).sign(self.f) != NULL for end in self.span[:2]):
-                yield Plan(0, (("boxes", (self.f, 80)),))
+                yield (("boxes", (self.f, 80)),)
             at_low = not self._is_plain(self.span.low)
             piece = self.span
             for _ in range(9):
@@ -132,5 +159,5 @@ class Line:
         plans = Slides(case, self.f, [self._at(value) for value in _grid(piece)], []).plans([])
         return next(plans, None) is not None
 
-    def _cut(self, at: Poly) -> Plan:
-        return Plan(0, (("split", (relation(single(self.x) - at, NONPOSITIVE),)),))
+    def _cut(self, at: Poly) -> Steps:
+        return (("split", (relation(single(self.x) - at, NONPOSITIVE),)),)

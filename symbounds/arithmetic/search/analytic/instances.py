@@ -1,0 +1,68 @@
+"""The instances of the laws of special functions that may bear on some atoms."""
+
+from collections.abc import Iterable, Iterator
+from fractions import Fraction
+from itertools import combinations, permutations
+
+from symbounds.arithmetic.search.points import Point
+from symbounds.certificates.formulas import NEGATIVE, POSITIVE
+from symbounds.certificates.polynomials import ONE, ZERO, Atom, Poly, number, single
+from symbounds.certificates.rules import Instance
+from symbounds.certificates.special import PI
+from symbounds.certificates.special_laws import STATEMENTS
+
+_MAX_ARGUMENTS, _MAX_DENOMINATOR = 5, 16
+
+
+def arguments(atoms: Iterable[Atom], *kinds: str) -> list[Poly]:
+    return list(dict.fromkeys(factor.args[0] for factor in sorted(atoms) if factor.kind in kinds))[:_MAX_ARGUMENTS]
+
+
+def for_solver(atoms: list[Atom]) -> Iterator[list[Instance]]:
+    """In tiers, from the cheapest."""
+    special = [factor for factor in atoms if factor.special]
+    angles = arguments(special, "sin", "cos")
+    basic: list[Instance] = [(name, (single(factor),)) for factor in special for name in ("signed", "enclosed")]
+    yield [*basic, *(("Pythagoras", (angle,)) for angle in angles)]
+    yield [
+        (name, pair)
+        for kind, function in (("sin",) * 2, ("cos",) * 2, ("atan",) * 2, ("erfc",) * 2, ("loggamma", "Gamma"))
+        for name in (f"{function} is increasing", f"{function} is decreasing")
+        for pair in combinations(arguments(special, kind), 2)
+        if name in STATEMENTS
+    ]
+    sums = [(u, v) for u in angles for v in angles if u + v in angles]
+    for angle in angles:
+        turns = (angle * PI**-1).constant
+        if turns and turns.denominator <= _MAX_DENOMINATOR:
+            sums += [(angle, angle.scaled(k)) for k in range(1, (turns.denominator + 1) // 2)]
+    yield [("addition", pair) for pair in sums]
+    yield [("Lipschitz", pair) for pair in combinations(angles, 2)]
+    yield [each for factor in special if not factor.closed for each in series(factor)]
+
+
+def series(factor: Atom) -> Iterator[Instance]:
+    """The laws that bound one atom by elementary functions."""
+    u = factor.args[0]
+    if factor.kind == "loggamma":
+        yield from (("Stirling", (u - ONE,)), ("Robbins", (u - ONE,)), ("Stirling", (u,)))
+        return
+    yield f"series of {factor.kind}", (u,)
+    if factor.kind != "cos":
+        yield f"series of {factor.kind}", (-u,)
+
+
+def between_gammas(atoms: Iterable[Atom], points: list[Point]) -> Iterator[Instance]:
+    """The laws that tie values of Γ together. Two neighbours such as u and u + 1 count as one value."""
+    found = arguments(atoms, "loggamma")
+    if len(found) > 1:
+        yield from (("duplication", ((u - ONE).scaled(Fraction(1, 2)),)) for u in found if not u.constant)
+    triples = [tuple(u - shift for u in triple) for triple in combinations(found, 3) for shift in (ONE, ZERO)]
+    for a, b in permutations([*found, number(2)], 2):
+        triples += [(a + number(j - 1), a + number(j), b + number(k)) for j in (0, 1) for k in (0, -1, 1) if b in found]
+    for triple in triples:
+        for u, v, w in permutations(triple):
+            signs = {point.sign(gap) for gap in (u, v - u, w - v) for point in points[:12]}
+            if NEGATIVE not in signs and POSITIVE in signs and u != v != w:
+                yield "log-convexity", (u, v, w)
+                break
