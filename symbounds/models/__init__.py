@@ -7,6 +7,7 @@ from symbounds.models.certification import Certification, certify
 from symbounds.models.drawing import draw_model
 from symbounds.models.evaluation import evaluate
 from symbounds.models.explaining import describe
+from symbounds.models.files.cells import UnknownKey
 from symbounds.models.files.from_json import read_model
 from symbounds.models.model import Model
 from symbounds.models.search.finding import counterexample, model_of
@@ -19,6 +20,7 @@ __all__ = [
     "CaptionedTable",
     "Certification",
     "Model",
+    "UnknownKey",
     "certify",
     "describe",
     "draw_model",

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import difflib
+import itertools
 import math
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -10,24 +12,48 @@ from typing import Any, NamedTuple
 
 from flint import fmpq
 
-from symbounds.models import patterns
+from symbounds.certificates.limits import OutOfTime, seconds_left, time_limit
+from symbounds.errors import InputError
+from symbounds.models import patterns, subsets
 from symbounds.models.binding import free_variables, plain_name, sorts_in, uses_supersample
-from symbounds.models.certification import unmet
+from symbounds.models.certification import MOST_GUESSES, guesses, is_enumerable, unmet
 from symbounds.models.evaluation import Evaluation
 from symbounds.models.exact.evaluator import ExactEvaluator
 from symbounds.models.exact.quantifiers import chances
+from symbounds.models.files.roles import roles
 from symbounds.models.model import Model
 from symbounds.models.reals import Imprecise, Number, Real, Undefined, ball
 from symbounds.models.stated_limits import derivable
 from symbounds.models.tabulating import show_number, term_text
 from symbounds.models.values import UNDEFINED
-from symbounds.terms import Confidence, Term, conjuncts, is_numeric, split_confidence
+from symbounds.terms import (
+    REAL,
+    Confidence,
+    Term,
+    conjuncts,
+    is_numeric,
+    pair_of,
+    sequence_of,
+    split_confidence,
+    substitute,
+    var,
+)
+
+MOST_SUBSET_OUTCOMES = 1_500_000
 
 
 class Statement(NamedTuple):
     label: str
     claim: Term
     hypotheses: Sequence[Term]
+    worded: Sequence[Term] = ()
+    """The hypotheses as the author has them, if these differ."""
+
+    @property
+    def assumed(self) -> dict[Term, Term]:
+        """Each part of a hypothesis, with its wording."""
+        parts, words = ([part for h in some for part in conjuncts(h)] for some in (self.hypotheses, self.worded))
+        return dict(zip(parts, words if len(words) == len(parts) else parts, strict=True))
 
 
 @dataclass(frozen=True)
@@ -55,6 +81,10 @@ class Finding:
     @property
     def refutes(self) -> bool:
         return self.applies is True and self.holds is False
+
+    @property
+    def says_something(self) -> bool:
+        return self.holds is not None or self.failure is not None
 
     def to_json(self) -> dict[str, Any]:
         failure = {"failure": None, "failure_at_least": _exactly(self.failure)} if self.partial else {}
@@ -87,22 +117,82 @@ def in_setting(statements: Sequence[Statement], model: Model) -> list[Statement]
     return [one for one in statements if uses_supersample(sorts_in([one.claim])) == model.subset]
 
 
-def audit(statements: Sequence[Statement], model: Model) -> Iterator[tuple[str, Finding]]:
-    """The finding on each statement. They share one evaluation, so that common parts are worked out once."""
+def audit(statements: Sequence[Statement], model: Model, seconds: float = math.inf) -> Iterator[tuple[str, Finding]]:
+    """The finding on each statement, within `seconds` each. They share an evaluation, to work common parts out once."""
+    if model.subset and any(uses_supersample(sorts_in([one.claim])) for one in statements):
+        statements, model = _on_training_half(statements, model)
     bound = model.bound_to(term for one in statements for term in (one.claim, *one.hypotheses))
     shared = Evaluation(bound)
-    for label, claim, hypotheses in statements:
-        assumed = [part for hypothesis in hypotheses for part in conjuncts(hypothesis)]
-        variables, evaluation = free_variables([claim, *assumed]), shared
-        if any(variable in shared.supplied and shared.supplied[variable] not in assumed for variable in variables):
-            evaluation = Evaluation(bound)
-        evaluation.complete(assumed)
-        if any(not is_numeric(variable.sort) and variable not in evaluation.values for variable in variables):
-            evaluation = Evaluation(model.bound_to([claim, *assumed]))
-        yield label, _finding(claim, assumed, evaluation)
+    for statement in statements:
+        try:
+            with time_limit(seconds):
+                evaluations = _evaluations(statement, model, shared)
+                finding = _worst([_finding(statement, evaluation, model) for evaluation in evaluations])
+        except OutOfTime:
+            finding = Finding(None, reason="undecided: the time limit was reached")
+        yield statement.label, finding
 
 
-def _finding(claim: Term, hypotheses: list[Term], evaluation: Evaluation) -> Finding:
+def _evaluations(statement: Statement, model: Model, shared: Evaluation) -> Iterator[Evaluation]:
+    """One for each value of the points that the statement leaves free, such as a fixed hypothesis w."""
+    assumed, evaluation = list(statement.assumed), shared
+    variables = free_variables([statement.claim, *assumed])
+    if any(variable in shared.supplied and shared.supplied[variable] not in assumed for variable in variables):
+        evaluation = Evaluation(shared.model)
+    evaluation.complete(assumed)
+    if any(not is_numeric(variable.sort) and variable not in evaluation.values for variable in variables):
+        evaluation = Evaluation(model.bound_to([statement.claim, *assumed]))
+    bound = evaluation.model
+    free = [variable for variable in variables if variable not in evaluation.values and is_enumerable(variable)]
+    if math.prod(bound.frame.count(variable.sort) for variable in free) > MOST_GUESSES or not free:
+        yield evaluation
+        return
+    for points in itertools.product(*(guesses(variable, bound) for variable in free)):
+        seconds_left()
+        yield Evaluation(bound.updated(dict(zip(free, points, strict=True))))
+
+
+def _worst(findings: list[Finding]) -> Finding:
+    def gravity(found: Finding) -> tuple[Any, ...]:
+        failure = 0.0 if found.failure is None else float(ball(found.failure))
+        doubt = {True: 0, None: 1, False: 2}[found.holds]
+        return found.refutes, found.applies is not False, doubt, failure, -(found.margin or 0)
+
+    return max(findings, key=gravity)
+
+
+def _on_training_half(statements: Sequence[Statement], model: Model) -> tuple[Sequence[Statement], Model]:
+    """With the model's algorithm written into the statements, so that supersamples can go by type classes."""
+    found, frame = roles(model), model.frame
+    if found is None or found.algorithm is None or found.sees_supersample:
+        return statements, model
+    table = subsets.by_type_if_symmetric(model.values[found.algorithm], sequence_of(found.data), frame)
+    supersamples = frame.count(sequence_of(pair_of(found.data, found.data)), table.by_type)
+    if supersamples * 2 ** min(frame.length, 64) * frame.size(found.hypotheses) > MOST_SUBSET_OUTCOMES:
+        raise InputError(
+            f"this random-subset model is too large: with n = {frame.length:,} it has more than "
+            f"{MOST_SUBSET_OUTCOMES:,} outcomes of the supersample, the selector and W"
+            + (
+                ", even by type classes"
+                if table.by_type
+                else "; an algorithm that ignores the sample's order has fewer"
+            )
+        )
+
+    def written_in(one: Statement) -> Statement:
+        kernels = {
+            kernel: subsets.on_training_half(var(kernel.value, sort), kernel.sort)
+            for kernel in free_variables([one.claim, *one.hypotheses])
+            if (sort := subsets.algorithm_sort(kernel.sort)) and sort.parts[-1].kind == "distribution"
+        }
+        hypotheses = [substitute(hypothesis, kernels) for hypothesis in one.hypotheses]
+        return Statement(one.label, substitute(one.claim, kernels), hypotheses, one.hypotheses)
+
+    return list(map(written_in, statements)), model.updated({found.algorithm: table})
+
+
+def _finding(statement: Statement, evaluation: Evaluation, source: Model) -> Finding:
+    claim, hypotheses = statement.claim, list(statement.assumed)
     met = evaluation.complete(hypotheses)
     missing = [variable for variable in free_variables([claim, *hypotheses]) if variable not in evaluation.values]
     derived = derivable(missing, hypotheses)
@@ -110,9 +200,9 @@ def _finding(claim: Term, hypotheses: list[Term], evaluation: Evaluation) -> Fin
     applies: bool | None
     if missing:
         key = '"parameters"' if all(is_numeric(variable.sort) for variable in missing) else "the model"
-        applies, reason = False, f"needs {' and '.join(needs)} in {key}"
+        applies, reason = False, f"needs {' and '.join(needs)} in {key}{_near_miss(needs, evaluation, source)}"
     elif failed := unmet([part for part in hypotheses if part not in met], evaluation):
-        applies, shown = failed[1], term_text(failed[0])
+        applies, shown = failed[1], term_text(statement.assumed[failed[0]])
         reason = f"this hypothesis fails: {shown}" if applies is False else f"undecided ({evaluation.doubt}): {shown}"
     else:
         applies, reason = True, None
@@ -127,6 +217,13 @@ def _finding(claim: Term, hypotheses: list[Term], evaluation: Evaluation) -> Fin
     failure, partial = _failure(claim, confidence, evaluation)
     allowed = _number(evaluation.value(1 - confidence.level, bits=0))
     return Finding(applies, holds, reason, needs, failure, allowed, partial, _margin(confidence, evaluation))
+
+
+def _near_miss(needs: Sequence[str], evaluation: Evaluation, source: Model) -> str:
+    used = {plain_name(variable.value).casefold() for variable in evaluation.values}
+    spare = [v.value for v in source.values if v.sort == REAL and plain_name(v.value).casefold() not in used]
+    close = [match for name in needs for match in difflib.get_close_matches(name, spare, n=1, cutoff=0.7)]
+    return f", which has {close[0]!r}" if close else ""
 
 
 def _number(value: Any) -> Number | None:

@@ -6,13 +6,12 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from typing import TypeVar
 
+from symbounds.models.subsets import table_on_supersample
 from symbounds.models.valuation import Valuation
-from symbounds.models.values import Frame, Listed, Table, Value
-from symbounds.terms import INT, REAL, Sort, Term, is_function, is_numeric, ordered, pair_of, sequence_of
+from symbounds.terms import INT, REAL, Sort, Term, is_function, is_numeric, ordered
 
 Kind = TypeVar("Kind", bound=Valuation)
 MOST_RENAMINGS = 720
-MOST_ROWS = 2_000_000
 
 
 def plain_name(name: str) -> str:
@@ -64,7 +63,11 @@ def bind(model: Kind, terms: list[Term]) -> Kind:
     )
     values = {variable: model.values[source] for variable, source in matches.items()}
     for variable in wanted:
-        if variable not in values and model.subset and (table := _on_supersample(model, renamed(variable.sort, names))):
+        if (
+            variable not in values
+            and model.subset
+            and (table := table_on_supersample(model, renamed(variable.sort, names)))
+        ):
             values[variable] = table
     if any(variable.sort == INT and variable not in values for variable in wanted):
         own = [source for source in model.values if source.sort == INT and source not in matches.values()]
@@ -98,6 +101,11 @@ def _matches(
                 numbers and (variable.sort == REAL or model.values[source].q == 1)
             ):
                 found[variable] = source
+    # A parameter is read whatever its letter case, unless another variable has that very name.
+    for variable, source in itertools.product([] if by_name_only else wanted, model.values):
+        alike = plain_name(variable.value).casefold() == plain_name(source.value).casefold()
+        if alike and variable.sort == source.sort == REAL and variable not in found and source not in found.values():
+            found[variable] = source
     for variable in [] if by_name_only else wanted:
         if variable not in found and (is_function(variable.sort) or variable.sort.kind == "distribution"):
             sort = renamed(variable.sort, names)
@@ -106,21 +114,3 @@ def _matches(
             if len(sources) == len(rivals) == 1:
                 found[variable] = sources[0]
     return found
-
-
-def _on_supersample(model: Valuation, sort: Sort) -> Value:
-    """An algorithm of the training half, as a table over supersamples and selectors, if `sort` asks for that."""
-    frame: Frame = model.frame
-    for source, table in model.values.items():
-        if is_function(source.sort) and len(source.sort.parts) == 2 and source.sort.parts[0].kind == "sequence":
-            sample, result = source.sort.parts
-            pairs, bits = sequence_of(pair_of(sample.parts[0], sample.parts[0])), sequence_of(REAL)
-            if sort.parts == (pairs, bits, result) and frame.count(pairs) * frame.count(bits) <= MOST_ROWS:
-                selectors = [[bit != 0 for bit in one.items] for one in frame.representatives(bits)]
-                halves = (
-                    Listed(tuple(map(tuple.__getitem__, supersample.items, selector)), 0)
-                    for supersample in frame.representatives(pairs)
-                    for selector in selectors
-                )
-                return Table([table.entries[frame.classify(half, sample, table.by_type)] for half in halves])
-    return None

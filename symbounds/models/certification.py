@@ -38,15 +38,18 @@ def certify(claim: Term, hypotheses: Iterable[Term], model: Model, work: int = W
     tried at every value, and a variable that the claim does not mention at a few.
     """
     assumed = [part for hypothesis in hypotheses for part in conjuncts(hypothesis)]
-    bound = model.rational_part().bound_to([claim, *assumed])
+    try:
+        bound = model.rational_part().bound_to([claim, *assumed])
+    except OutOfTime:
+        return Certification(False, model, "the time limit was reached")
     first = Evaluation(bound, work)
     met = first.complete(assumed)
     bound = bound.updated(first.values)
     missing = ordered(claim.free.union(*(part.free for part in assumed)).difference(bound.values))
-    if needed := [v for v in missing if v in claim.free and not _is_enumerable(v)]:
+    if needed := [v for v in missing if v in claim.free and not is_enumerable(v)]:
         return Certification(False, bound, f"the model gives no value for {', '.join(v.value for v in needed)}")
     results = []
-    for guess in itertools.islice(itertools.product(*(_guesses(v, bound) for v in missing)), MOST_GUESSES):
+    for guess in itertools.islice(itertools.product(*(guesses(v, bound) for v in missing)), MOST_GUESSES):
         evaluation = Evaluation(bound.updated(dict(zip(missing, guess, strict=True))), work) if missing else first
         results.append(_judge(claim, [part for part in assumed if part not in met], evaluation))
         if results[-1] or not has_time():
@@ -61,16 +64,16 @@ def has_time() -> bool:
         return False
 
 
-def _is_enumerable(variable: Term) -> bool:
+def is_enumerable(variable: Term) -> bool:
     return is_finite(variable.sort.parts[0] if variable.sort.kind == "sequence" else variable.sort)
 
 
-def _guesses(variable: Term, model: Model) -> list[object]:
+def guesses(variable: Term, model: Model) -> list[object]:
     sort, frame = variable.sort, model.frame
     if sort.kind == "statement":
         return [False, True]
-    if _is_enumerable(variable):
-        return list(itertools.islice(frame.representatives(sort), MOST_GUESSES // min(frame.length, MOST_GUESSES)))
+    if is_enumerable(variable):
+        return list(itertools.islice(frame.representatives(sort), MOST_GUESSES if frame.length <= 64 else 4))
     if sort.kind in ("real", "integer"):
         return [x for x in (fmpq(1), fmpq(1, 2), fmpq(2), fmpq(0)) if sort.kind == "real" or x.q == 1]
     if is_function(sort):

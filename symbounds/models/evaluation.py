@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from fractions import Fraction
 from functools import cached_property
 from typing import TYPE_CHECKING, TypeVar
@@ -28,7 +29,7 @@ Result = TypeVar("Result")
 PASSES = ((128, False), (256, True), (4096, True))
 """Bits of precision, and whether normal forms are kept."""
 LARGE = 3000
-"""From this many table cells, arrays are tried first."""
+"""From this many table cells or outcomes, arrays are tried first."""
 WORK = 6_000_000
 
 
@@ -55,7 +56,8 @@ class Evaluation:
     def arrays(self) -> Shortcut | None:
         tables = [table.entries for table in self.values.values() if isinstance(table, Table)]
         cells = sum(len(entries) * len(getattr(entries[0], "weights", "1")) for entries in tables)
-        if self.lenient or max(cells, self.model.frame.length) < LARGE:
+        length = self.model.frame.length
+        if self.lenient or max(cells, 8 ** min(length, 8) if self.model.subset else length) < LARGE:
             return None
         from symbounds.models.arrays.shortcut import Shortcut
 
@@ -132,9 +134,11 @@ class Evaluation:
 
     def _supply(self, hypothesis: Term, variable: Term) -> None:
         shape, formula = patterns.envelope(hypothesis), patterns.equation_for(hypothesis, variable)
-        if shape and shape.function is variable and (table := self._least_envelope(shape)):
-            self.values[variable], self.supplied[variable] = table, hypothesis
-            self._met.add(hypothesis)
+        if shape and shape.function is variable:
+            with suppress(Undefined, OutOfTime):
+                if table := self._least_envelope(shape):
+                    self.values[variable], self.supplied[variable] = table, hypothesis
+                    self._met.add(hypothesis)
         elif formula is not None:
             value = self.value(formula)
             if (isinstance(value, fmpq) and value.q == 1) or (isinstance(value, fmpq | Real) and variable.sort == REAL):
@@ -144,25 +148,33 @@ class Evaluation:
                     self._met.add(hypothesis)
 
     def _least_envelope(self, shape: patterns.Envelope) -> Table | None:
-        frame = self.model.frame
-        size = math.prod(frame.shape(shape.function.sort, by_type=False))
+        frame, sort = self.model.frame, shape.function.sort
+        # If the order of a sample does not matter to what is bounded, it does not to the least bound.
+        sample, domain = shape.draws[0]
+        by_type = [argument for argument in shape.arguments if argument.sort.kind == "sequence"] == [sample] and bool(
+            self.settle(
+                lambda evaluator: (
+                    evaluator.is_exchangeable(shape.draws, shape.lower, {})
+                    and evaluator.value(domain.args[1], {}) == frame.length
+                )
+            )
+        )
+        body = shape.lower if by_type else shape.lower <= shape.function(*shape.arguments)
+        size = math.prod(frame.shape(sort, by_type))
 
         def heights(evaluator: ExactEvaluator) -> Iterator[tuple[int, Value]]:
-            for scope, _ in evaluator.outcomes(shape.draws, shape.lower <= shape.function(*shape.arguments), {}):
-                position = frame.position((scope[argument] for argument in shape.arguments), shape.function.sort)
+            for scope, _ in evaluator.outcomes(shape.draws, body, {}):
+                position = frame.position((scope[argument] for argument in shape.arguments), sort, by_type)
                 yield position, evaluator.value(shape.lower, scope)
 
         def highest(evaluator: ExactEvaluator) -> Table:
             found: dict[int, Value] = {}
             for position, height in heights(evaluator):
                 found[position] = reals.greater(found.get(position, height), height)
-            return Table([found.get(position, reals.ZERO) for position in range(size)])
+            return Table([found.get(position, reals.ZERO) for position in range(size)], by_type)
 
-        try:
-            quick = self.arrays.least_envelope(shape) if self.arrays else None
-            return quick or (self.settle(highest) if size <= self.work else None)
-        except (Undefined, OutOfTime):
-            return None
+        quick = self.arrays.least_envelope(shape, body, by_type) if self.arrays else None
+        return quick or (self.settle(highest) if size <= self.work else None)
 
 
 def evaluate(term: Term, model: Model) -> Value:

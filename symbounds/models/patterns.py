@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
 from symbounds.models.values import summed_by_key
-from symbounds.terms import INT, ONE, ZERO, Draws, Term, conjuncts, expectation, is_numeric, unbind
+from symbounds.terms import INT, ONE, ZERO, Draws, Term, conjuncts, expectation, integers, is_numeric, unbind
 from symbounds.terms.functions import FUNCTIONS
 
 
@@ -53,25 +53,56 @@ def summed_sequence(node: Term) -> Term | None:
     return sequence if sequence is not None and sequence.op == "var" and sequence not in bound_variables(body) else None
 
 
-def is_symmetric(term: Term, sequence: Term, length: Term, by_type: frozenset[Term]) -> bool:
-    """Whether rearranging coordinates 1 to `length` of the sequence leaves the term as it is."""
+def is_exchangeable(body: Term, draws: Draws, by_type: frozenset[Term]) -> bool:
+    """Whether only the type class of the first draw, an i.i.d. sequence, matters to the rest and the body.
 
-    def check(node: Term, slots: frozenset[Term]) -> bool:
-        if sequence not in node.free:
+    Later i.i.d. sequences of the same length may be rearranged along with it, as the selector is with a supersample.
+    `by_type` holds the functions that see only the type class of a sequence.
+    """
+    (first, product), later = draws[0], draws[1:]
+    length = product.args[1]
+    fixed = length.free | by_type
+
+    def unmoved(node: Term, moved: frozenset[Term], slots: frozenset[Term]) -> bool:
+        """`moved` are the sequences being rearranged, and `slots` the indices that follow their coordinates."""
+        if node.free.isdisjoint(moved) and node.free.isdisjoint(slots):
             return True
-        if node.op == "index" and node.args[0] is sequence:
+        if node.op == "index" and node.args[0] in moved:
             return node.args[1] in slots
         if node.op == "app" and node.args[0] in by_type:
-            return all(arg is sequence or check(arg, slots) for arg in node.args[1:])
-        if node.op == "integral" and summed_sequence(node) is sequence and node.args[1].args[1] == length:
-            index, _, body = unbind(node)
-            return index not in length.free and check(body, slots | {index})
+            return all(
+                arg in moved or is_slotwise(arg, moved, slots) or unmoved(arg, moved, slots) for arg in node.args[1:]
+            )
+        if node.op in ("integral", "almost", "mixture", "maximum"):
+            variable, domain, inner = unbind(node)
+            return under(((variable, domain),), inner, moved, slots)
         if node.op == "lam":
             variables = node.args[:-1]
-            return (length.free | by_type).isdisjoint(variables) and check(node.args[-1], slots.difference(variables))
-        return node is not sequence and all(check(arg, slots) for arg in node.args)
+            return fixed.isdisjoint(variables) and unmoved(
+                node.args[-1], moved.difference(variables), slots.difference(variables)
+            )
+        return node.op != "var" and all(unmoved(arg, moved, slots) for arg in node.args)
 
-    return check(term, frozenset())
+    def is_slotwise(node: Term, moved: frozenset[Term], slots: frozenset[Term]) -> bool:
+        if node.op != "sequence":
+            return False
+        index, inner = node.args[0].args
+        return index not in fixed and unmoved(inner, moved, slots | {index})
+
+    def under(draws: Draws, inner: Term, moved: frozenset[Term], slots: frozenset[Term]) -> bool:
+        if not draws:
+            return unmoved(inner, moved, slots)
+        variable, domain = draws[0]
+        if variable in fixed or not unmoved(domain, moved, slots):
+            return False
+        moved, slots = moved - {variable}, slots - {variable}
+        if domain == integers(ONE, length) and under(draws[1:], inner, moved, slots | {variable}):
+            return True
+        if is_iid(domain) and domain.args[1] == length and under(draws[1:], inner, moved | {variable}, slots):
+            return True
+        return under(draws[1:], inner, moved, slots)
+
+    return first not in fixed and under(later, body, frozenset({first}), frozenset())
 
 
 def expansion(node: Term) -> Term:
@@ -83,14 +114,6 @@ def expansion(node: Term) -> Term:
 
 def is_iid(domain: Term) -> bool:
     return domain.op == "product" and domain.args[0].args[0] not in domain.args[0].args[1].free
-
-
-def followers(draws: Draws, body: Term) -> tuple[Term, ...]:
-    """The terms in the scope of the first draw. The variable itself stands in if a later draw hides its length."""
-    (variable, domain), later = draws[0], draws[1:]
-    if any(drawn in domain.free for drawn, _ in later):
-        return (variable,)
-    return (*(domain for _, domain in later), body)
 
 
 def readers(body: Term, variable: Term) -> set[Term] | None:

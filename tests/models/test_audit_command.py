@@ -1,3 +1,4 @@
+import itertools
 import json
 import sys
 from fractions import Fraction as F
@@ -100,3 +101,61 @@ def test_bad_input_exits_with_2(run, tmp_path):
     assert status == 2
     assert "algorithm[1] sums to 1/2" in message
     assert run(DATA / "two-tails.json", "--only", "99")[0] == 2
+
+
+def test_derived_steps_are_audited_at_every_value_of_a_free_point(run, tmp_path):
+    (tmp_path / "mine.py").write_text(
+        "from symbounds import *\n"
+        's, delta, d = standard(), Symbol("delta", positive=True), Derivation()\n'
+        "d.assume(s.assumptions, delta < 1)\n"
+        'm = d.step("m", by=subgaussian_square(s.why_subgaussian, Rational(1, 2)))\n'
+        'd.step("b", by=markov(m, delta))\n'
+        'd.step("sign", Pr(s.gen(s.w) <= 0, s.data) >= Rational(99, 100))\n'
+    )
+    keys = {"loss": [[0, 0, 0], [-1, 0, 1]], "algorithm": [[1, 0]] * 3}
+    status, bounds = run(changed(tmp_path, "two-tails.json", **keys), "--proof", tmp_path / "mine.py", "--json")
+    assert status == 1
+    assert [brief(bounds[label]) for label in ("m", "b", "sign")] == [
+        (None, True, True),
+        ("0", True, True),
+        ("1/25", True, False),
+    ]
+
+
+def test_auditing_nothing_is_no_success(run, tmp_path):
+    (tmp_path / "empty.py").write_text("from symbounds import *\nd = Derivation()\n")
+    assert run(DATA / "two-tails.json", "--proof", tmp_path / "empty.py")[0] == 2
+    status, message = run(changed(tmp_path, "two-tails.json", parameters={}, params={"sigma": 1, "delta": 0.1}))
+    assert status == 2
+    assert all(words in message for words in ("'params'", 'nearest known is "parameters"', "nothing could be audited"))
+    assert "which has 'detla'" in run(changed(tmp_path, "two-tails.json", parameters={"sigma": 1, "detla": 0.1}))[1]
+
+
+def subset_file(tmp_path, n, **keys):
+    parameters = {"delta": 0.9, "t": 2, "alpha": 2}
+    model = {"setting": "random-subset", "n": n, "p_z": ["1/3", "2/3"], "loss": [[0, 1], [1, 0]]}
+    (tmp_path / "subset.json").write_text(json.dumps(model | {"parameters": parameters} | keys))
+    return tmp_path / "subset.json"
+
+
+@pytest.mark.parametrize("n", [3, 4])
+def test_supersamples_by_type_class_give_what_the_full_table_gives(run, tmp_path, n):
+    rows = [[f"{n - k}/{n}", f"{k}/{n}"] for k in range(n + 1)]
+    bits = list(itertools.product((0, 1), repeat=n))
+    supersamples = itertools.product(itertools.product((0, 1), repeat=2), repeat=n)
+    full = [[rows[sum(map(tuple.__getitem__, pairs, selector))] for selector in bits] for pairs in supersamples]
+    only = [
+        "--json",
+        *(word for label in ("7", "2020:95", "2020:98:any-kernel", "2020:101") for word in ("--only", label)),
+    ]
+    _, short = run(subset_file(tmp_path, n, algorithm_by_type=rows), *only)
+    assert short == run(subset_file(tmp_path, n, supersample_algorithm=full), *only)[1]
+    assert F(short["2020:98:any-kernel"]["failure"]) > 0
+
+
+def test_a_larger_random_subset_model_is_audited_and_a_vast_one_refused(run, tmp_path):
+    _, bounds = run(subset_file(tmp_path, 8, algorithm_by_type=[[1, 0]] * 4 + [[0, 1]] * 5), "--json", "--only", "8")
+    assert (bounds["8"]["applies"], bounds["8"]["holds"]) == (True, True)
+    status, message = run(subset_file(tmp_path, 40, algorithm_by_type=[[1, 0]] * 41))
+    assert status == 2
+    assert "too large: with n = 40" in message

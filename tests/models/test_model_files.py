@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from models.statements import EQ26, delta
 
 from symbounds.errors import InputError
-from symbounds.models import evaluate, read_model
+from symbounds.models import UnknownKey, evaluate, read_model
 
 DATA = Path(__file__).parent / "data"
 GOOD = json.loads((DATA / "two-tails.json").read_text())
@@ -35,9 +35,42 @@ def test_numbers_are_read_exactly(tmp_path, spelling):
     assert evaluate(delta, read_model(saved(tmp_path, text))) == F(1, 20)
 
 
-def test_python_floats_are_their_short_decimals_and_unknown_keys_are_ignored():
-    model = read_model(GOOD | {"p_z": [0.04, 0.92, F(1, 25)], "note": "anything"})
-    assert evaluate(EQ26.args[1], model) == F(23, 25)
+def test_python_floats_are_their_short_decimals():
+    assert evaluate(EQ26.args[1], read_model(GOOD | {"p_z": [0.04, 0.92, F(1, 25)]})) == F(23, 25)
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"Settng": "random-subset"}, "the model has the unknown key 'Settng'.* \"setting\""),
+        ({"N": 100}, "unknown key 'N'"),
+        ({"variables": [LAW | {"valu": 1}]}, r"variables\[0\] has the unknown key 'valu'.* \"value\""),
+    ],
+)
+def test_an_unknown_key_is_named_with_the_nearest_and_changes_nothing(change, message):
+    with pytest.warns(UnknownKey, match=message):
+        model = read_model(GOOD | change)
+    assert (evaluate(EQ26.args[1], model), model.subset) == (F(23, 25), False)
+
+
+def shouted(data, names=False):
+    """With every key in capitals, other than the names of spaces and parameters."""
+    if isinstance(data, dict):
+        return {k if names else k.upper(): shouted(v, k in ("spaces", "parameters")) for k, v in data.items()}
+    return list(map(shouted, data)) if isinstance(data, list) else data
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("path", sorted(DATA.glob("version-1/*.json")), ids=lambda path: path.stem)
+def test_a_file_of_the_first_version_opens_whole_in_any_letter_case(path):
+    """Each was written by `to_json` of the first release."""
+    stored = json.loads(path.read_text())
+    assert read_model(path).to_json() == read_model(shouted(stored)).to_json() == stored
+
+
+def test_a_parameter_is_found_in_any_letter_case_unless_another_has_its_name():
+    assert evaluate(delta, read_model(GOOD | {"parameters": {"Delta": 3}})) == 3
+    assert evaluate(delta, read_model(GOOD | {"parameters": {"Delta": 3, "delta": 2}})) == 2
 
 
 @pytest.mark.parametrize(
@@ -91,11 +124,13 @@ def test_a_bad_cell_is_named(tmp_path, change, message):
         ('{"n": 1,\n}', "line 2, column 1"),
         ("[]", "an object is needed"),
         ('{"n": 1}', 'no key "p_z"'),
+        ('{"n": 1, "pz": [1], "loss": [[0]]}', "no key \"p_z\"; is 'pz' meant?"),
+        ('{"N": 1, "n ": 2}', 'the key "n" twice'),
         ('{"n": 1, "n": 2}', "the key 'n' occurs 2 times"),
         ("[" * 200_000, "nested too deeply"),
         ("{}".encode("utf-16"), "not UTF-8"),
     ],
-    ids=range(7),
+    ids=range(9),
 )
 def test_a_bad_file_is_refused(tmp_path, text, message):
     with pytest.raises(InputError, match=re.escape(message)):
@@ -114,6 +149,7 @@ JUNK = st.recursive(
 )
 
 
+@pytest.mark.filterwarnings("ignore::symbounds.models.UnknownKey")
 @given(st.sampled_from([*GOOD, "setting", "spaces", "levels", "indices", "variables"]), JUNK, JUNK)
 def test_junk_is_read_or_refused_and_never_crashes(key, junk, more):
     for change in (

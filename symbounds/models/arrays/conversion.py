@@ -25,7 +25,10 @@ def loaded(values: Mapping[Term, Value], frame: Frame, numbers: Numbers) -> Valu
             return loader.column(values[variable].entries, variable.sort.parts[-1])
         return looked_up(loader.column([values[variable]], variable.sort), np.zeros(1, int), 1)
 
-    return Values(get, frozenset(name for name, table in values.items() if isinstance(table, Table) and table.by_type))
+    def by_type() -> frozenset[Term]:
+        return frozenset(name for name, table in values.items() if isinstance(table, Table) and table.by_type)
+
+    return Values(get, by_type)
 
 
 @dataclass(frozen=True)

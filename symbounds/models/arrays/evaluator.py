@@ -197,11 +197,12 @@ class ArrayEvaluator:
 
     def opened(self, binder: Term, scope: Axes) -> tuple[Cloud, Axes]:
         variable, domain, body = unbind(binder)
-        return self._open(variable, domain, (body,), scope)
+        return self._open(((variable, domain),), body, scope)
 
-    def _open(self, variable: Term, domain: Term, followers: tuple[Term, ...], scope: Axes) -> tuple[Cloud, Axes]:
-        """The measure along a new axis, and the scope in which the variable runs over its points."""
-        symmetric = patterns.is_iid(domain) and self._is_symmetric(variable, domain, followers, scope)
+    def _open(self, draws: Draws, body: Term, scope: Axes) -> tuple[Cloud, Axes]:
+        """The first measure along a new axis, and the scope in which the variable runs over its points."""
+        variable, domain = draws[0]
+        symmetric = patterns.is_iid(domain) and self._is_exchangeable(draws, body, scope)
         key = (variable, self.note.number(domain), symmetric)
         if key not in scope.memory:
             if symmetric:
@@ -214,17 +215,18 @@ class ArrayEvaluator:
         opened: tuple[Cloud, Axes] = scope.memory[key]
         return opened
 
-    def _is_symmetric(self, variable: Term, domain: Term, followers: tuple[Term, ...], scope: Axes) -> bool:
+    def _is_exchangeable(self, draws: Draws, body: Term, scope: Axes) -> bool:
+        domain = draws[0][1]
         length = self.integer(domain.args[1], scope)
         if length < 1 or not measures.prefers_type_classes(self.value(unbind(domain)[2], scope).size, length):
             return False
-        tables = self.values.by_type if length == self.frame.length else frozenset()
-        return all(self.note(part, patterns.is_symmetric, variable, domain.args[1], tables) for part in followers)
+        tables = self.values.by_type() if length == self.frame.length else frozenset()
+        return bool(self.note(body, patterns.is_exchangeable, draws, tables))
 
     def drawn(self, draws: Draws, body: Term, scope: Axes) -> tuple[list[Cloud], Axes]:
         clouds = []
         for start in range(len(draws)):
-            cloud, scope = self._open(*draws[start], patterns.followers(draws[start:], body), scope)
+            cloud, scope = self._open(draws[start:], body, scope)
             clouds.append(cloud)
         return clouds, scope
 
@@ -302,7 +304,7 @@ class ArrayEvaluator:
         )
 
     def _application(self, term: Term, scope: Axes) -> Array:
-        by_type, position, defined = term.args[0] in self.values.by_type, np.zeros(1, int), TRUE
+        by_type, position, defined = term.args[0] in self.values.by_type(), np.zeros(1, int), TRUE
         for argument, sort in zip(term.args[1:], term.args[0].sort.parts, strict=False):
             if argument.op == "sequence" and is_total(argument):
                 point = Rows(tuple(self._each(argument, self.frame.length, scope)), None, self.frame.length)

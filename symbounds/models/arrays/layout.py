@@ -69,7 +69,7 @@ class Values(NamedTuple):
     """The arrays of the free variables, and the functions among them that see only the type class of a sequence."""
 
     get: Callable[[Term], Array]
-    by_type: frozenset[Term]
+    by_type: Callable[[], frozenset[Term]]
 
 
 def rearranged(move: Callable[..., Array], *values: Array) -> Array:

@@ -41,8 +41,13 @@ def origin(sort: Sort, numbers: Numbers) -> Array:
 
 
 def coordinate(rows: Rows, position: Array, rank: int) -> Array:
+    """A type class stands for its sorted sequence."""
     if rows.items is None:
-        raise Unsupported
+        if rows.counts is None or rows.letters is None or not ((position >= 1) & (position <= rows.length)).all():
+            raise Unsupported
+        check_size(rows.counts[0], position)
+        letter = sum(end < position for end in itertools.accumulate(rows.counts))
+        return taken(stacked(rows.letters, rank), np.asarray(letter), rank)
     chosen = np.where((position >= 1) & (position <= len(rows.items)), position, 0)
     if chosen.size == 1:
         return (rows.outside, *rows.items)[chosen.item()]

@@ -158,28 +158,30 @@ class Shortcut:
         except (Unsupported, MemoryError):
             return None
 
-    def least_envelope(self, shape: patterns.Envelope) -> Table | None:
+    def least_envelope(self, shape: patterns.Envelope, body: Term, by_type: bool) -> Table | None:
         """A ball around each entry."""
         frame, sorts = self.rough.frame, shape.function.sort.parts
         try:
             with np.errstate(all="ignore"):
-                body = shape.lower <= shape.function(*shape.arguments)
                 possible, scope = self._outcomes(shape.draws, body)
                 position = np.zeros(1, int)
                 for argument, sort in zip(shape.arguments, sorts, strict=False):
-                    code = measures.classify(self.rough.value(argument, scope), sort, frame, self.rough.numbers)
-                    position = position * frame.count(sort) + code
+                    code = measures.classify(
+                        self.rough.value(argument, scope), sort, frame, self.rough.numbers, by_type
+                    )
+                    position = position * frame.count(sort, by_type) + code
                 heights = self.rough.value(shape.lower, scope)
                 possible = np.broadcast_to(possible, np.broadcast_shapes(possible.shape, heights.shape, position.shape))
                 position, heights = rearranged(
                     lambda a: np.broadcast_to(a, possible.shape)[possible], (position, heights)
                 )
-                return _greatest(heights, position, math.prod(frame.shape(shape.function.sort, by_type=False)))
+                entries = _greatest(heights, position, math.prod(frame.shape(shape.function.sort, by_type)))
+                return Table(entries, by_type) if entries else None
         except (Unsupported, MemoryError):
             return None
 
 
-def _greatest(heights: Interval, position: Array, size: int) -> Table | None:
+def _greatest(heights: Interval, position: Array, size: int) -> list[Value] | None:
     """The greatest height at each position, or 0 where there is none."""
     if not (heights.low <= heights.high).all() or size > 10**7:
         return None
@@ -188,9 +190,7 @@ def _greatest(heights: Interval, position: Array, size: int) -> Table | None:
     for end, values in zip(ends, heights.at_scale(scale[position]), strict=True):
         np.maximum.at(end, position, values)
     rows = zip(*ends.tolist(), scale.tolist(), strict=True)
-    return Table(
-        [
-            ZERO if high == -np.inf or low == high == 0 else Real(arb(low).union(arb(high)) * arb(2) ** k)
-            for low, high, k in rows
-        ]
-    )
+    return [
+        ZERO if high == -np.inf or low == high == 0 else Real(arb(low).union(arb(high)) * arb(2) ** k)
+        for low, high, k in rows
+    ]

@@ -313,22 +313,30 @@ class ExactEvaluator:
 
     def law_of(self, binder: Term, scope: Bindings) -> Law:
         variable, domain, body = unbind(binder)
-        return self._law(variable, domain, (body,), scope)
+        return self._law(((variable, domain),), body, scope)
 
-    def _law(self, variable: Term, domain: Term, followers: tuple[Term, ...], scope: Bindings) -> Law:
-        """A domain, as type classes if no follower can tell the members of a class apart."""
-        if patterns.is_iid(domain) and (length := whole(self.value(domain.args[1], scope))) > 1:
-            tables = frozenset(
-                name
-                for follower in followers
-                for name in follower.free
-                if isinstance(table := scope.get(name, self.values.get(name)), Table)
-                and table.by_type
-                and length == self.frame.length
-            )
-            if all(self.note(part, patterns.is_symmetric, variable, domain.args[1], tables) for part in followers):
-                factor = self.value(unbind(domain)[2], scope)
-                return self._spent(self._type_classes(factor, length, variable.sort.parts[0]))
+    def tables_by_type(self, terms: Iterable[Term], scope: Bindings) -> frozenset[Term]:
+        names = (name for term in terms for name in term.free)
+        return frozenset(
+            name
+            for name in names
+            if isinstance(table := scope.get(name, self.values.get(name)), Table) and table.by_type
+        )
+
+    def is_exchangeable(self, draws: Draws, body: Term, scope: Bindings) -> bool:
+        domain = draws[0][1]
+        if not patterns.is_iid(domain) or (length := whole(self.value(domain.args[1], scope))) <= 1:
+            return False
+        followers = [body, *(later for _, later in draws[1:])] if length == self.frame.length else []
+        return bool(self.note(body, patterns.is_exchangeable, draws, self.tables_by_type(followers, scope)))
+
+    def _law(self, draws: Draws, body: Term, scope: Bindings) -> Law:
+        """The first domain, as type classes if nothing that follows can tell the members of a class apart."""
+        variable, domain = draws[0]
+        if self.is_exchangeable(draws, body, scope):
+            length = whole(self.value(domain.args[1], scope))
+            factor = self.value(unbind(domain)[2], scope)
+            return self._spent(self._type_classes(factor, length, variable.sort.parts[0]))
         return self._spent(self.value(domain, scope))
 
     def _list_type_classes(self, factor: Law, length: int, element: Sort) -> Law:
@@ -352,7 +360,7 @@ class ExactEvaluator:
         if not draws:
             yield scope, ONE
             return
-        for point, weight in self._law(*draws[0], patterns.followers(draws, body), scope):
+        for point, weight in self._law(draws, body, scope):
             for inner, rest in self.outcomes(draws[1:], body, {**scope, draws[0][0]: point}):
                 yield inner, weight * rest
 

@@ -76,6 +76,11 @@ def cases(evaluator: ExactEvaluator, variable: Term, body: Term, scope: Bindings
     own = [evaluator.values[variable]] if variable in evaluator.values else []
     if is_finite(sort) and frame.count(sort) <= evaluator.work:
         return iter([False, True]) if sort == PROP else frame.representatives(sort), True
+    if sort.kind == "sequence" and is_finite(sort.parts[0]):
+        readers = evaluator.note(body, patterns.readers, variable)
+        if readers and readers == evaluator.tables_by_type(readers, scope):
+            evaluator.spend(frame.count(sort, by_type=True))
+            return frame.representatives(sort, by_type=True), True
     if sort.kind == "sequence" and is_finite(sort.parts[0]) and frame.count(sort) <= MOST_CASES:
         return itertools.chain(own, (Unfinished(one.items, None) for one in frame.representatives(sort))), True
     if sort == INT and (covering := _integers(evaluator, variable, body, scope)) is not None:

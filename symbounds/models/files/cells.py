@@ -1,8 +1,10 @@
 """Reading the numbers, lists and rows of a model file. `place` names the cell for a message."""
 
+import difflib
 import itertools
 import operator
 import re
+import warnings
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import partial, reduce
@@ -13,7 +15,7 @@ from flint import fmpq
 from symbounds.errors import InputError
 from symbounds.models.reals import ONE, total
 
-MOST_DIGITS = 1000
+MOST_DIGITS, MOST_UNKNOWN_KEYS = 1000, 20
 _RATIO = re.compile(r"([-+]?[0-9]+)(?: */ *([0-9]+))?")
 _DECIMAL = re.compile(r"([-+]?)(?=\.?[0-9])([0-9]*)\.?([0-9]*)(?:[eE]([-+]?[0-9]+))?")
 
@@ -78,13 +80,44 @@ def read_list(data: Any, place: str, length: int | None = None, each: str = "") 
     return data
 
 
-def read_object(data: Any, place: str, *required: str) -> dict[str, Any]:
+class UnknownKey(UserWarning):
+    """A model file has a key that is not read. It may be a note, or a key that is misspelt."""
+
+
+def read_mapping(data: Any, place: str) -> dict[str, Any]:
     if not isinstance(data, dict):
         raise InputError(f"{place}: an object is needed here, not {quoted(data)}")
-    for key in required:
-        if key not in data:
-            raise InputError(f'{place} has no key "{key}"')
     return data
+
+
+def folded(word: Any) -> Any:
+    return word.strip().casefold() if isinstance(word, str) else word
+
+
+def read_object(data: Any, place: str, *required: str, optional: Sequence[str] = ()) -> dict[str, Any]:
+    """The known keys, whatever their letter case. One that is spelt exactly comes first, and the rest are named."""
+    known, given = (*required, *optional), read_mapping(data, place)
+    found, unknown = {key: given[key] for key in known if key in given}, []
+    for key in (key for key in given if key not in known):
+        if folded(key) not in known or folded(key) in given:
+            unknown.append(key)
+        elif folded(key) in found:
+            raise InputError(f'{place} has the key "{folded(key)}" twice, in different letter cases')
+        else:
+            found[folded(key)] = given[key]
+    for key in required:
+        if key not in found:
+            close = [other for other in unknown if _nearest(other, known, 0.5) == key]
+            raise InputError(f'{place} has no key "{key}"' + (f"; is {quoted(close[0])} meant?" if close else ""))
+    for key in unknown[:MOST_UNKNOWN_KEYS]:
+        nearest = _nearest(key, known, 0)
+        message = f'{place} has the unknown key {quoted(key)}, which is not read; the nearest known is "{nearest}"'
+        warnings.warn(message, UnknownKey, stacklevel=2)
+    return found
+
+
+def _nearest(key: Any, known: Sequence[str], cutoff: float) -> str | None:
+    return next(iter(difflib.get_close_matches(folded(str(key)[:100]), known, n=1, cutoff=cutoff)), None)
 
 
 def read_numbers(data: Any, place: str, length: int | None = None, each: str = "") -> list[fmpq]:

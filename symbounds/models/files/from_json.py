@@ -20,10 +20,14 @@ from symbounds.terms import INT, REAL, Term, function, measure_on, space, var
 MOST_BYTES = 400_000_000
 SETTINGS = ("standard", "random-subset", "general")
 ALGORITHMS = ("algorithm", "algorithm_by_type", "supersample_algorithm")
+COMMON_KEYS = ("setting", "parameters", "variables", "spaces", "indices", "first_index", "levels")
 
 
 def read_model(source: str | os.PathLike[str] | Mapping[str, Any]) -> Model:
-    """Read a model file, or a dictionary laid out like one. `InputError` names the cell that is wrong."""
+    """Read a model file, or a dictionary laid out like one. `InputError` names the cell that is wrong.
+
+    Keys are read whatever their letter case. Any other key is named in an `UnknownKey` warning.
+    """
     if isinstance(source, Mapping):
         return _model(dict(source))
     # Half the time of reading a million cells would go on looking for cycles that cannot be there.
@@ -64,19 +68,23 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 
 
 def _model(data: Any) -> Model:
-    file = cells.read_object(data, "the model")
-    setting = file.get("setting", "random-subset" if "supersample_algorithm" in file else "standard")
+    words = {cells.folded(key): value for key, value in cells.read_mapping(data, "the model").items()} | data
+    setting = cells.folded(words.get("setting", "random-subset" if "supersample_algorithm" in words else "standard"))
     if setting not in SETTINGS:
-        raise InputError(f"setting: {cells.quoted(setting)} is not one of {', '.join(SETTINGS)}")
+        raise InputError(f"setting: {cells.quoted(words['setting'])} is not one of {', '.join(SETTINGS)}")
+    if setting == "general":
+        file = cells.read_object(data, "the general model", optional=("length", *COMMON_KEYS))
+    else:
+        file = cells.read_object(data, "the model", "n", "p_z", "loss", optional=(*ALGORITHMS, *COMMON_KEYS))
     frame = _frame(file, "length" if setting == "general" else "n")
     values: dict[Term, Value] = {}
     if setting != "general":
         frame, values = _learning_problem(file, frame, setting)
-    for name, number in cells.read_object(file.get("parameters", {}), "parameters").items():
+    for name, number in cells.read_mapping(file.get("parameters", {}), "parameters").items():
         values[_variable(name, REAL, "parameters")] = cells.read_number(number, f"parameters.{name[:40]}")
     for position, entry in enumerate(cells.read_list(file["variables"], "variables") if file.get("variables") else []):
         place = f"variables[{position}]"
-        cells.read_object(entry, place, "name", "sort", "value")
+        entry = cells.read_object(entry, place, "name", "sort", "value")
         variable = _variable(entry["name"], read_sort(entry["sort"], f"{place}.sort", frame), place)
         if variable in values:
             raise InputError(f"{place}: {cells.quoted(variable.value)} has a value already")
@@ -92,10 +100,8 @@ def _variable(name: Any, sort: Any, place: str) -> Term:
 
 
 def _frame(file: dict[str, Any], length_key: str) -> Frame:
-    if length_key == "n":
-        cells.read_object(file, "the model", "n", "p_z", "loss")
     length = cells.read_integer(file.get(length_key, 1), length_key, 1, MOST_SAMPLES)
-    spaces = cells.read_object(file.get("spaces", {}), "spaces")
+    spaces = cells.read_mapping(file.get("spaces", {}), "spaces")
     levels = tuple(cells.read_numbers(file.get("levels", ["0", "1"]), "levels"))
     if list(levels) != sorted(set(levels)):
         raise InputError("levels must increase")

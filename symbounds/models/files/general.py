@@ -21,11 +21,12 @@ def write_sort(sort: Sort) -> Any:
 
 
 def read_sort(data: Any, place: str, frame: Frame, depth: int = 0) -> Sort:
-    if isinstance(data, str) and data in _SIMPLE:
-        return _SIMPLE[data]
+    if isinstance(data, str) and cells.folded(data) in _SIMPLE:
+        return _SIMPLE[cells.folded(data)]
     if depth > DEEPEST_SORT:
         raise InputError(f"{place}: a sort is nested more than {DEEPEST_SORT} deep")
     kind, inner = next(iter(data.items())) if isinstance(data, dict) and len(data) == 1 else (None, None)
+    kind = cells.folded(kind)
     if kind == "space":
         if not isinstance(inner, str) or inner not in frame.sizes:
             raise InputError(f'{place}: the space {cells.quoted(inner)} has no size under "spaces"')
@@ -89,7 +90,7 @@ def read_value(data: Any, sort: Sort, frame: Frame, place: str) -> Value:
         case "sequence":
             outside = origin(sort.parts[0])
             if isinstance(data, dict):
-                cells.read_object(data, place, "items", "elsewhere")
+                data = cells.read_object(data, place, "items", "elsewhere")
                 outside = read_value(data["elsewhere"], sort.parts[0], frame, f"{place}.elsewhere")
                 data, place = data["items"], f"{place}.items"
             items = [] if data == [] else cells.read_list(data, place)
@@ -97,7 +98,7 @@ def read_value(data: Any, sort: Sort, frame: Frame, place: str) -> Value:
     if sort.parts[0].kind == "space":
         size = frame.size(sort.parts[0])
         return Law(range(size), cells.read_probabilities(data, place, size, _each(sort.parts[0], False)))
-    cells.read_object(data, place, "points", "probabilities")
+    data = cells.read_object(data, place, "points", "probabilities")
     points = cells.read_list(data["points"], f"{place}.points")
     weights = cells.read_probabilities(data["probabilities"], f"{place}.probabilities", len(points), "point")
     return Law(_read_each(points, sort.parts * len(points), frame, f"{place}.points"), weights)

@@ -228,7 +228,8 @@ class Genome:
         for variable, column in self._columns.items():
             entries = column.arrays(cells)
             values[variable] = entries if is_function(variable.sort) else looked_up(entries, _ALONE, 1)
-        return Values(values.__getitem__, frozenset(name for name, by_type in self._by_type.items() if by_type))
+        by_type = frozenset(name for name, flag in self._by_type.items() if flag)
+        return Values(values.__getitem__, lambda: by_type)
 
     def model(self, cells: Sequence[fmpq]) -> Model:
         values: dict[Term, Value] = {name: fmpq(value) for name, value in self.shape.integers.items()}

@@ -3,7 +3,6 @@
 import itertools
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from dataclasses import replace
 from functools import partial
 
 from flint import fmpq
@@ -12,13 +11,13 @@ from symbounds.certificates.limits import OutOfTime, OutOfWork, seconds_left
 from symbounds.models.evaluation import Evaluation
 from symbounds.models.model import Model
 from symbounds.models.search import simpler
+from symbounds.models.search.reframing import smaller_frames
 from symbounds.models.search.restatement import Restatement
 from symbounds.models.search.witness import CERTIFYING_WORK, Witness, witness_from
-from symbounds.models.values import Frame, Law, Listed, Table, Value, relabelled
-from symbounds.terms import INT, Sort, Term, is_function, ordered
+from symbounds.models.values import Law, Value
+from symbounds.terms import INT, Term, ordered
 
 MOST_STEPS, STEPS_PER_TRY = 120_000, 30
-Relabelling = Callable[[str, int], int]
 
 
 def shrunk(problem: Restatement, witness: Witness) -> Model:
@@ -39,12 +38,14 @@ class _Shrinker:
         before = None
         while self.model is not before:
             before = self.model
-            while any(map(self._accepts, _smaller_frames(self.model))):
+            while any(map(self._accepts, smaller_frames(self.model))):
                 pass
             for variable in ordered(self.problem.variables):
                 if variable.sort != INT:
                     self._change_whole(variable)
                     self._change_parts(variable, partial(self._value, variable), partial(self._put, variable))
+            if self.model is before:
+                any(map(self._accepts, self._paired_changes()))
 
     def _accepts(self, changed: Model) -> bool:
         self.steps += STEPS_PER_TRY
@@ -87,7 +88,20 @@ class _Shrinker:
         self._first(variable, fmpq, (partial(_affine, *move) for move in [*moves[:10], (low, fmpq(1))]))
         sizes = [abs(number) for number in simpler.numbers_in(self._value(variable))]
         for size in sorted({size for size in sizes if sizes.count(size) > 1}):
-            self._first(variable, fmpq, (partial(_resized, size, new) for new in simpler.simpler_numbers(size)))
+            self._first(variable, fmpq, (partial(_resized, {size: new}) for new in simpler.simpler_numbers(size)))
+
+    def _paired_changes(self) -> Iterator[Model]:
+        """Two numbers may hold each other up, as in 1 + 4 ≥ 5."""
+        model, reals = (
+            self.model,
+            [v for v in ordered(self.problem.variables) if INT not in (v.sort, *v.sort.parts[-1:])],
+        )
+        sizes = {abs(number) for variable in reals for number in simpler.numbers_in(model.values[variable])}
+        awkward = sorted((size for size in sizes if simpler.number_cost(size) > 2), key=simpler.number_cost)[-4:]
+        for first, second in itertools.combinations(awkward, 2):
+            for a, b in itertools.product(simpler.simpler_numbers(first)[1:4], simpler.simpler_numbers(second)[1:4]):
+                change = partial(_resized, {first: a, second: b})
+                yield model.updated({v: simpler.mapped(model.values[v], fmpq, change) for v in reals})
 
     def _change_parts(self, variable: Term, read: Callable[[], Value], put: Callable[[Value], bool]) -> None:
         value = read()
@@ -126,68 +140,11 @@ def _affine(origin: fmpq, factor: fmpq, number: fmpq) -> fmpq:
     return (number - origin) * factor
 
 
-def _resized(old: fmpq, new: fmpq, number: fmpq) -> fmpq:
-    return new if number == old else -new if number == -old else number
+def _resized(sizes: dict[fmpq, fmpq], number: fmpq) -> fmpq:
+    return sizes.get(number, number) if number >= 0 else -sizes.get(-number, -number)
 
 
 def _cost(model: Model) -> tuple[int, float]:
     frame = model.frame
     size = sum(frame.sizes.values()) + frame.length + frame.count(INT) + len(frame.levels)
     return size, round(sum(map(simpler.cost, model.values.values())), 6)
-
-
-def _smaller_frames(model: Model) -> Iterator[Model]:
-    frame = model.frame
-    for variable in ordered(model.values):
-        if variable.sort == INT:
-            old = model.values[variable]
-            for new in (x for x in dict.fromkeys([1, 2, 3, int(old) // 2, int(old) - 1]) if 0 < x < abs(old)):
-                shorter = replace(frame, length=new) if old == frame.length else frame
-                yield _reframed(model, shorter).updated({variable: fmpq(new)})
-    for space, size in sorted(frame.sizes.items()):
-        if size > 1:
-            yield _merged(model, space, range(1, size), 0)
-        for lost in range(size if size > 1 else 0):
-            for heir in itertools.islice((point for point in range(size) if point != lost), 2):
-                yield _merged(model, space, range(lost, lost + 1), heir)
-    for last in (x for x in dict.fromkeys([frame.length, frame.indices - 1]) if frame.length <= x < frame.indices):
-        yield _reframed(model, replace(frame, indices=last))
-    if frame.length > 1 and frame.length not in (model.values[v] for v in model.values if v.sort == INT):
-        yield _reframed(model, replace(frame, length=frame.length - 1))
-    if frame.first_index < 1:
-        yield _reframed(model, replace(frame, first_index=1))
-    for lost in frame.levels if len(frame.levels) > 2 else ():
-        yield _reframed(model, replace(frame, levels=tuple(level for level in frame.levels if level != lost)))
-
-
-def _merged(model: Model, space: str, lost: range, heir: int) -> Model:
-    """The model without some points, whose weight goes to another."""
-    kept = [point for point in range(model.frame.sizes[space]) if point not in lost]
-    frame = replace(model.frame, sizes={**model.frame.sizes, space: len(kept)})
-    return _reframed(
-        model,
-        frame,
-        lambda name, point: kept[point] if name == space else point,
-        lambda name, point: kept.index(heir if point in lost else point) if name == space else point,
-    )
-
-
-def _same(space: str, point: int) -> int:
-    return point
-
-
-def _reframed(model: Model, frame: Frame, old: Relabelling = _same, new: Relabelling = _same) -> Model:
-    """The model in a smaller frame, whose points are the `old` ones and where each old point becomes a `new` one."""
-
-    def moved(value: Value, sort: Sort) -> Value:
-        if isinstance(value, Listed):
-            value = Listed(value.items[: frame.indices], value.outside)
-        if not is_function(sort):
-            return value if value is None else relabelled(value, sort, new)
-        arguments, entries = sort.parts[:-1], []
-        for cell in itertools.product(*(frame.representatives(part, value.by_type) for part in arguments)):
-            points = [relabelled(point, part, old) for point, part in zip(cell, arguments, strict=True)]
-            entries.append(moved(value.entries[model.frame.position(points, sort, value.by_type)], sort.parts[-1]))
-        return Table(entries, value.by_type)
-
-    return replace(model, frame=frame, values={name: moved(value, name.sort) for name, value in model.values.items()})
