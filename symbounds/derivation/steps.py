@@ -15,8 +15,8 @@ from symbounds.collecting import seldom_collecting
 from symbounds.derivation.checking import SHORT_SEARCH, check_step, refuted_if_possible
 from symbounds.derivation.hypotheses import Hypotheses, require_consistent
 from symbounds.derivation.reasons import Call, Premise, Reason, parts_of, read_reasons
+from symbounds.derivation.register import record
 from symbounds.derivation.results import VERDICTS, Location, Report, Section, StepResult, Verdict, plain
-from symbounds.derivation.source import as_in_source
 from symbounds.errors import InputError, SymboundsError
 from symbounds.kernel import Theorem
 from symbounds.lemmas.exponential import average_bound, pac_bayes_bound, single_draw_bound
@@ -193,10 +193,11 @@ class Derivation:
             raise InputError(f"step ({label}) needs a claim, or a rule that gives one")
         if isinstance(witness, str | os.PathLike):
             witness = Path(frame.f_code.co_filename).parent / witness
-        statement = None if claim is None else as_in_source(self._statement(claim), frame)
+        statement = None if claim is None else self._statement(claim)
         assumed, note = tuple(self._statements([given])), note and _words(note, "a note")
         step = Step(self, len(self._steps), label, statement, reasons, assumed, expect, witness, note, _location(frame))
         self._steps[label] = step
+        record(self)
         for premise in step.premises:
             self._readers |= premise.derivation._readers
         return step

@@ -6,8 +6,8 @@ from symbounds.errors import SortError
 from symbounds.lemmas.coordinates import law_given_coordinate
 from symbounds.notation.printing import latex, text
 from symbounds.notation.symbolic import KL, E, Marginal, Measure, Reader, Symbol, define
+from symbounds.notation.symbolic.from_sympy import whole
 from symbounds.notation.symbolic.measures import draws_of
-from symbounds.notation.symbolic.nodes import whole
 from symbounds.settings import iid, subset
 from symbounds.terms import INT, Definition, body_at, fresh, var
 

@@ -59,6 +59,7 @@ from symbounds.terms.confidence import Confidence, split_confidence, with_probab
 from symbounds.terms.core import Operand, Term, num, term, var
 from symbounds.terms.definedness import definedness, domain_condition, is_total, strict_arguments
 from symbounds.terms.definitions import Definition
+from symbounds.terms.functions import FUNCTIONS, Function, Span
 from symbounds.terms.respacing import Respacing
 from symbounds.terms.sorts import (
     INT,
@@ -81,6 +82,7 @@ from symbounds.terms.substitution import ScopeError, body_at, rebound, rebuild, 
 
 __all__ = [
     "FALSE",
+    "FUNCTIONS",
     "GAUSSIAN",
     "INT",
     "ONE",
@@ -93,10 +95,12 @@ __all__ = [
     "Confidence",
     "Definition",
     "Draws",
+    "Function",
     "Operand",
     "Respacing",
     "ScopeError",
     "Sort",
+    "Span",
     "Term",
     "add",
     "almost",

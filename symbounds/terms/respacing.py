@@ -6,7 +6,7 @@ from dataclasses import replace
 from symbounds.errors import SortError
 from symbounds.terms.core import Term, aliased, var
 from symbounds.terms.definitions import Definition
-from symbounds.terms.sorts import INT, Sort, is_borel
+from symbounds.terms.sorts import Sort, is_borel
 
 
 class Respacing:
@@ -15,8 +15,7 @@ class Respacing:
     def __init__(self, spaces: Mapping[Sort, Sort]) -> None:
         self.spaces = dict(spaces)
         for old, new in self.spaces.items():
-            # Integers widen to reals inside sequences and pairs, so they cannot stand for a space.
-            if not (is_borel(old) and old.kind == "space" and is_borel(new) and new != INT):
+            if not (is_borel(old) and old.kind == "space" and is_borel(new)):
                 raise SortError(f"a {new} cannot take the place of a {old}")
         self._origins: dict[Term, Term] = {}
         self._definitions: dict[Definition, Definition] = {}
@@ -32,6 +31,8 @@ class Respacing:
             return moved
         value = self.sort(node.value) if node.op == "undefined" else node.value
         moved = Term(node.op, tuple(map(self.term, node.args)), value, node.flipped)
+        if moved.sort != self.sort(node.sort):  # Integers widen to reals in sequences, pairs and two-point laws.
+            raise SortError(f"a {node.sort} cannot be made of integers")
         if node.alias is None:
             return moved
         return aliased(moved, (self._definition(node.alias[0]), tuple(map(self.term, node.alias[1]))))

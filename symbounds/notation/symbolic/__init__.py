@@ -1,24 +1,23 @@
 """Users write sympy and get sympy back. Here it is turned into terms, once, and terms into sympy."""
 
-from sympy import Function, Lambda, Piecewise, Rational, Symbol, oo, pi, symbols
+from sympy import oo
 
+from symbounds.notation.symbolic.boundary import Reader, assumptions_of, to_sympy, to_term
 from symbounds.notation.symbolic.definitions import define
 from symbounds.notation.symbolic.functions import (
+    REAL_FUNCTIONS,
     Abs,
+    Function,
     If,
     Indicator,
+    Lambda,
     Max,
     Maximum,
     Min,
+    Piecewise,
     Sum,
     ceiling,
-    cosh,
-    exp,
     floor,
-    log,
-    sinh,
-    sqrt,
-    tanh,
 )
 from symbounds.notation.symbolic.logic import And, Defined, Eq, Equivalent, ForAll, Ge, Gt, Implies, Le, Lt, Ne, Not, Or
 from symbounds.notation.symbolic.measures import (
@@ -32,7 +31,7 @@ from symbounds.notation.symbolic.measures import (
     Measure,
     TwoPoint,
 )
-from symbounds.notation.symbolic.nodes import Expression, Statement
+from symbounds.notation.symbolic.nodes import Expression, Rational, Statement, Symbol, wrap
 from symbounds.notation.symbolic.probability import (
     KL,
     AbsolutelyContinuous,
@@ -48,10 +47,13 @@ from symbounds.notation.symbolic.probability import (
     Var,
     kl,
 )
-from symbounds.notation.symbolic.reading import Reader, assumptions_of, to_sympy, to_term
-from symbounds.notation.symbolic.spaces import First, Integers, Pair, Reals, Second, Sequence, Space, declare
+from symbounds.notation.symbolic.spaces import First, Integers, Pair, Reals, Second, Sequence, Space, declare, symbols
 from symbounds.notation.symbolic.tidying import tidy
-from symbounds.notation.symbolic.written import as_written
+from symbounds.terms import PI
+
+pi = wrap(PI, {})
+exp, log, sqrt = (REAL_FUNCTIONS[name] for name in ("exp", "log", "sqrt"))
+globals().update(REAL_FUNCTIONS)
 
 __all__ = [
     "KL",
@@ -110,10 +112,8 @@ __all__ = [
     "Symbol",
     "TwoPoint",
     "Var",
-    "as_written",
     "assumptions_of",
     "ceiling",
-    "cosh",
     "declare",
     "define",
     "exp",
@@ -122,11 +122,10 @@ __all__ = [
     "log",
     "oo",
     "pi",
-    "sinh",
     "sqrt",
     "symbols",
-    "tanh",
     "tidy",
     "to_sympy",
     "to_term",
 ]
+__all__ += [name for name in REAL_FUNCTIONS if name not in __all__]

@@ -10,8 +10,7 @@ import sympy
 from symbounds import terms
 from symbounds.errors import InputError
 from symbounds.notation.printing import text
-from symbounds.notation.symbolic.nodes import variable_of
-from symbounds.terms import INT, Term
+from symbounds.terms import INT, REAL, Term
 
 # Strongest first: a symbol gets the first that it has.
 _SIGNS: dict[str, Callable[[Term], Term]] = {
@@ -24,9 +23,15 @@ _SIGNS: dict[str, Callable[[Term], Term]] = {
 }
 
 
-@lru_cache(maxsize=4096)
+def variable_of(symbol: Any) -> Term:
+    return symbol if isinstance(symbol, Term) else terms.var(symbol.name, INT if symbol.is_integer else REAL)
+
+
+@lru_cache(maxsize=4096, typed=True)
 def hypotheses_of(symbol: Any) -> tuple[Term, ...]:
     """What the symbol assumes, beyond being a real number or an integer."""
+    if isinstance(symbol, Term):
+        return ()
     assumed = symbol.assumptions0
     sign = next((name for name in _SIGNS if assumed.get(name)), None)
     expressed = {"integer" if assumed.get("integer") else "real": True, **({sign: True} if sign else {})}

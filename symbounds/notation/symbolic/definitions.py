@@ -5,8 +5,9 @@ from typing import Any
 
 from symbounds import terms
 from symbounds.errors import InputError, SortError
+from symbounds.notation.symbolic.boundary import Reader
+from symbounds.notation.symbolic.from_sympy import Readable, TermReader
 from symbounds.notation.symbolic.measures import Measure
-from symbounds.notation.symbolic.reading import Readable, Reader
 from symbounds.notation.symbolic.spaces import checked_name
 from symbounds.terms import Definition, Term
 
@@ -34,7 +35,7 @@ class DefinedFunction(Readable):
             raise SortError(f"{self!r} takes {len(self.definition.parameters)} arguments, not {len(arguments)}")
         return list(zip(arguments, self.definition.parameters, strict=True))
 
-    def read_by(self, reader: Reader) -> Term:
+    def read_by(self, reader: TermReader) -> Term:
         reader.include(self.table)
         return terms.lam(*self.definition.parameters, self.definition(*self.definition.parameters))
 

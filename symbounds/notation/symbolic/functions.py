@@ -3,17 +3,24 @@
 from collections.abc import Callable
 from typing import Any
 
+import sympy
+
 from symbounds import terms
 from symbounds.errors import InputError
+from symbounds.notation.symbolic.boundary import Reader
+from symbounds.notation.symbolic.from_sympy import Readable, TermReader
+from symbounds.notation.symbolic.native import SYMPY_CLASSES
 from symbounds.notation.symbolic.nodes import combine
-from symbounds.notation.symbolic.reading import Reader
+from symbounds.notation.symbolic.spaces import checked_name
 from symbounds.terms import Term
 
 
-def lifted(name: str, build: Callable[..., Term], summary: str) -> Callable[..., Any]:
+def lifted(name: str, build: Callable[..., Term], summary: str, arity: int = 1) -> Callable[..., Any]:
     """A constructor of terms, as a public function of sympy expressions."""
 
     def function(*operands: Any) -> Any:
+        if len(operands) != arity:
+            raise InputError(f"{name} takes {arity} argument{'s' * (arity > 1)}, not {len(operands)}")
         return combine(build, *operands)
 
     function.__name__ = function.__qualname__ = name
@@ -21,13 +28,17 @@ def lifted(name: str, build: Callable[..., Term], summary: str) -> Callable[...,
     return function
 
 
-exp = lifted("exp", terms.exp, "The exponential.")
-log = lifted("log", terms.log, "The natural logarithm, defined for x > 0.")
-sqrt = lifted("sqrt", terms.sqrt, "The square root, defined for x ≥ 0.")
+def _real_function(name: str) -> Callable[..., Any]:
+    row = terms.FUNCTIONS[name]
+    function: Any = lifted(name, lambda *args: Term(name, args), row.about, row.arity)
+    function.in_sympy = SYMPY_CLASSES.get(name)
+    return function  # type: ignore[no-any-return]
+
+
+REAL_FUNCTIONS = {name: _real_function(name) for name in terms.FUNCTIONS}
+"""Each row of the table of functions, under the name that users import."""
+
 Abs = lifted("Abs", abs, "The absolute value.")
-cosh = lifted("cosh", terms.cosh, "The hyperbolic cosine.")
-sinh = lifted("sinh", terms.sinh, "The hyperbolic sine.")
-tanh = lifted("tanh", terms.tanh, "The hyperbolic tangent.")
 floor = lifted("floor", terms.floor, "The greatest integer that is at most x.")
 ceiling = lifted("ceiling", terms.ceil, "The least integer that is at least x.")
 Indicator = lifted("Indicator", terms.indicator, "1 where the event holds, and 0 elsewhere.")
@@ -50,6 +61,37 @@ def If(condition: Any, then: Any, otherwise: Any) -> Any:
         return (test >> a) & (~test >> b) if a.sort == terms.PROP else terms.ite(test, a, b)
 
     return combine(choice, condition, then, otherwise)
+
+
+def Piecewise(*cases: Any) -> Any:
+    """From pairs (value, condition), the value of the first whose condition holds; the last may be True."""
+    if not cases or not all(isinstance(case, tuple | list) and len(case) == 2 for case in cases):
+        raise InputError("Piecewise takes pairs (value, condition)")
+    reader = Reader()
+    return reader.write(reader.piecewise(cases))
+
+
+def Lambda(variables: Any, body: Any) -> Any:
+    """The function that takes the variable, or the tuple of variables, to `body`."""
+    reader = Reader()
+    return reader.write(reader.abstraction(variables if isinstance(variables, tuple | list) else [variables], body))
+
+
+class Function(Readable):
+    """An arbitrary measurable function from real numbers to real numbers, of as many arguments as it is given."""
+
+    def __init__(self, name: str, **assumptions: Any) -> None:
+        self.name, self.in_sympy = name, sympy.Function(checked_name(name), **assumptions)
+
+    def read_by(self, reader: TermReader) -> Term:
+        return reader.read(self.in_sympy)
+
+    def __call__(self, *arguments: Any) -> Any:
+        reader = Reader()
+        return reader.write(reader.function(self.in_sympy, len(arguments))(*map(reader.read, arguments)))
+
+    def __repr__(self) -> str:
+        return self.name
 
 
 def Sum(body: Any, *limits: Any) -> Any:

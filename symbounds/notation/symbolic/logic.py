@@ -6,18 +6,18 @@ from symbounds import terms
 from symbounds.errors import SortError
 from symbounds.notation.printing import text
 from symbounds.notation.symbolic.assumptions import hypotheses_of
+from symbounds.notation.symbolic.boundary import Reader
 from symbounds.notation.symbolic.functions import lifted
 from symbounds.notation.symbolic.measures import Measure
 from symbounds.notation.symbolic.nodes import combine, symbol_for
-from symbounds.notation.symbolic.reading import Reader
 from symbounds.terms import Term
 
-Eq = lifted("Eq", terms.eq, "Both sides are defined, and they are the same number, point or measure.")
-Ne = lifted("Ne", terms.ne, "Both sides are defined, and they differ.")
-Le = lifted("Le", Term.__le__, "left ≤ right, even where sympy would decide it.")
-Lt = lifted("Lt", Term.__lt__, "left < right, even where sympy would decide it.")
-Ge = lifted("Ge", Term.__ge__, "left ≥ right, even where sympy would decide it.")
-Gt = lifted("Gt", Term.__gt__, "left > right, even where sympy would decide it.")
+Eq = lifted("Eq", terms.eq, "Both sides are defined, and they are the same number, point or measure.", 2)
+Ne = lifted("Ne", terms.ne, "Both sides are defined, and they differ.", 2)
+Le = lifted("Le", Term.__le__, "left ≤ right. It keeps two plain numbers from being compared at once.", 2)
+Lt = lifted("Lt", Term.__lt__, "left < right. It keeps two plain numbers from being compared at once.", 2)
+Ge = lifted("Ge", Term.__ge__, "left ≥ right. It keeps two plain numbers from being compared at once.", 2)
+Gt = lifted("Gt", Term.__gt__, "left > right. It keeps two plain numbers from being compared at once.", 2)
 
 
 def And(*statements: Any) -> Any:

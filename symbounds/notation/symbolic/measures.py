@@ -10,8 +10,9 @@ from symbounds.errors import SortError
 from symbounds.notation.printing import law_latex, law_text, spell, text
 from symbounds.notation.printing.names import parse
 from symbounds.notation.symbolic.assumptions import check_bound
-from symbounds.notation.symbolic.nodes import Table, Variable, symbol_for, whole, wrap
-from symbounds.notation.symbolic.reading import Readable, Reader
+from symbounds.notation.symbolic.boundary import Reader
+from symbounds.notation.symbolic.from_sympy import Readable, TermReader, whole
+from symbounds.notation.symbolic.nodes import Table, Variable, symbol_for, wrap
 from symbounds.notation.symbolic.spaces import checked_name
 from symbounds.terms import Definition, Draws, Term
 
@@ -38,14 +39,14 @@ class Measure(Readable):
             raise SortError(f"{self} draws several variables, and one is needed here: use Marginal or Law")
         return self.draws[0][1]
 
-    def read_by(self, reader: Reader) -> Term:
+    def read_by(self, reader: TermReader) -> Term:
         reader.include({v.value: self.table[v.value] for v in self.term.free if v.value in self.table})
         return self.term
 
     def _sympy_(self) -> Any:
         return wrap(self.term, self.table)
 
-    def unknown(self, reader: Reader) -> Term:
+    def unknown(self, reader: TermReader) -> Term:
         """The variable behind an arbitrary distribution or kernel, for a quantifier to bind."""
         law = self.read_by(reader)
         if law.op not in ("var", "app"):
@@ -103,7 +104,7 @@ class Measure(Readable):
         return f"${law_latex(self.draws)}$"
 
 
-def draws_of(measure: Any, reader: Reader) -> Draws:
+def draws_of(measure: Any, reader: TermReader) -> Draws:
     if not isinstance(measure, Measure):
         raise SortError(f"a distribution is needed here, such as Distribution('P', z), not {measure!r}")
     reader.include(measure.table)

@@ -1,48 +1,43 @@
-"""The sympy classes that hold a term.
+"""The sympy classes that users hold: Symbols, numbers, and nodes that keep a term.
 
 A node keeps its term whole, and shows sympy only its free variables, or a relation's sides, as `args`. So sympy can
 neither evaluate it nor capture a bound variable, and `subs` and `xreplace` become the substitution of `terms`.
+An operator on any of these classes gives a node, so the claim that is checked is the one typed.
 """
 
 from __future__ import annotations
 
+import numbers
+import operator
 from collections.abc import Callable, Mapping
-from functools import cache, partial
-from typing import TYPE_CHECKING, Any, NoReturn
+from decimal import Decimal
+from functools import lru_cache, partial
+from types import FunctionType
+from typing import Any, NoReturn
 
 import sympy
+from sympy.core.sympify import converter
 from sympy.logic.boolalg import Boolean
 
 from symbounds import terms
 from symbounds.errors import InputError, SortError
 from symbounds.notation.printing import is_atomic, latex, text
+from symbounds.notation.symbolic.assumptions import variable_of
+from symbounds.notation.symbolic.callers import sympy_is_calling, sympy_is_computing
+from symbounds.notation.symbolic.from_sympy import Readable, TermReader, whole
+from symbounds.notation.symbolic.native import SYMPY_ARITHMETIC, native
+from symbounds.notation.symbolic.replacing import replaced
 from symbounds.terms import INT, ONE, PROP, REAL, Term
-
-if TYPE_CHECKING:
-    from symbounds.notation.symbolic.reading import Reader
 
 Table = Mapping[str, Any]
 """The user's own Symbols, by name."""
 _RELATIONS = {"le": ("<=", ">="), "lt": ("<", ">"), "eq": ("==", "=="), "ne": ("!=", "!=")}
-SYMPY_ARITHMETIC: dict[str, Callable[..., Any]] = {
-    "add": sympy.Add,
-    "sub": lambda a, b: sympy.Add(a, sympy.Mul(-1, b)),
-    "mul": sympy.Mul,
-    "div": lambda a, b: sympy.Mul(a, sympy.Pow(b, -1)),
-    "pow": sympy.Pow,
-}
-
-
-def _reader() -> Reader:
-    from symbounds.notation.symbolic.reading import Reader
-
-    return Reader()
 
 
 def combine(build: Callable[..., Term], *operands: Any) -> Any:
     """Apply a constructor of terms to sympy operands."""
-    reader = _reader()
-    return reader.write(build(*map(reader.read, operands)))
+    reader = TermReader()
+    return wrap(build(*map(reader.read, operands)), reader.symbols)
 
 
 def wrap(term: Term, table: Table) -> Any:
@@ -55,29 +50,25 @@ def wrap(term: Term, table: Table) -> Any:
     return node
 
 
+def unwrapped(term: Term, table: Table) -> Any:
+    """As `wrap`, but a bare number is a `Rational`."""
+    if term.op == "num" and not term.alias:
+        return Rational(term.value.numerator, term.value.denominator)
+    return wrap(term, table)
+
+
 def symbol_for(variable: Term, table: Table) -> Any:
+    if variable.sort not in (REAL, INT):
+        return Variable(variable)
     known = table.get(variable.value)
-    if known is not None and variable_of(known) is variable:
-        return known
-    if variable.sort in (REAL, INT):
-        return sympy.Symbol(variable.value, **({"integer": True} if variable.sort == INT else {}))
-    return Variable(variable)
+    if known is None or variable_of(known) is not variable:
+        return Symbol(variable.value, **({"integer": True} if variable.sort == INT else {}))
+    return Symbol(known.name, **known._assumptions_orig) if type(known) is sympy.Symbol else known
 
 
-def variable_of(symbol: Any) -> Term:
-    if isinstance(symbol, Variable):
-        return symbol.term
-    return terms.var(symbol.name, INT if symbol.is_integer else REAL)
-
-
-def power(base: Term, exponent: Term) -> Term:
-    """A literal whole exponent gives the integer power, and 1/2 the square root."""
-    if exponent.op == "num" and not exponent.alias:
-        if exponent.value.denominator == 1:
-            return base ** int(exponent.value)
-        if 2 * exponent.value == 1:
-            return terms.sqrt(base)
-    return base**exponent
+def plain(value: Any) -> Any:
+    """sympy's own Symbol or number in place of ours."""
+    return value.doit() if isinstance(value, Symbol | Rational) else value
 
 
 def joined(op: str, left: Term, right: Term) -> Term:
@@ -85,35 +76,128 @@ def joined(op: str, left: Term, right: Term) -> Term:
     return Term(op, (*(left.args if left.op == op and not left.alias else (left,)), right))
 
 
-def _operator(build: Callable[[Term, Term], Term]) -> tuple[Any, Any]:
-    """A binary operator and its reflection."""
-    return (lambda self, other: combine(build, self, other)), (lambda self, other: combine(build, other, self))
+def _in_sympy(name: str, *operands: Any) -> Any:
+    """What sympy makes of an operation, with each node as an unknown."""
+    operands = tuple(map(plain, operands))
+    if not any(isinstance(operand, _Arithmetic) for operand in operands):
+        return getattr(operator, "truediv" if name == "div" else name)(*operands)
+    if not all(isinstance(operand, sympy.Expr | numbers.Number) for operand in operands):
+        return NotImplemented
+    return {**SYMPY_ARITHMETIC, **_SYMPY_OPERATORS}[name](*operands)
 
 
-def _arithmetic(name: str, build: Callable[[Term, Term], Term], unit: Any = NotImplemented) -> tuple[Any, Any]:
-    """As `_operator`, for the operators that sympy's own code applies to our nodes.
+_SYMPY_OPERATORS = {"le": sympy.Le, "lt": sympy.Lt, "ge": sympy.Ge, "gt": sympy.Gt, "abs": sympy.Abs}
+_SYMPY_OPERATORS["floordiv"] = lambda a, b: sympy.floor(SYMPY_ARITHMETIC["div"](a, b))
 
-    That code multiplies by 1 and adds 0, which are dropped. It also divides by I and subtracts points:
-    those results are left to sympy, and reading one is an error.
-    """
 
-    def guarded(ours: Any, theirs: Any) -> Any:
-        def method(self: Any, other: Any) -> Any:
-            if other is unit or (type(other) is int and other == unit):
+def _operator(name: str, build: Callable[[Term, Term], Term], unit: int | None = None) -> tuple[Any, Any]:
+    """A binary operator and its reflection. Adding 0, as `sum` does, or multiplying by 1 changes nothing."""
+
+    def method(reflected: bool) -> Callable[[Any, Any], Any]:
+        def apply(self: Any, other: Any) -> Any:
+            operands = (other, self) if reflected else (self, other)
+            if sympy_is_calling() or not isinstance(other, _OPERANDS):
+                return _in_sympy(name, *operands)
+            if type(other) is int and other == unit:
                 return self
-            try:
-                return ours(self, other)
-            except InputError:
-                unreal = isinstance(other, sympy.Expr) and other.has(sympy.I, sympy.oo, -sympy.oo, sympy.zoo)
-                if unreal or (name == "sub" and isinstance(other, _Operators) and self.term.sort == other.term.sort):
-                    return theirs(self, other)
-                raise
+            if _is_exact(name, *operands):
+                result = _in_sympy(name, *operands)
+                return Rational(result) if isinstance(result, sympy.Rational) else result
+            if other is sympy.oo and name == "lt":
+                return combine(terms.defined, self)
+            if name in _SYMPY_OPERATORS and isinstance(other, Incomparable):
+                return NotImplemented
+            return combine(build, *operands)
 
-        return method
+        return apply
 
-    direct, reflected = _operator(build)
-    plain = SYMPY_ARITHMETIC[name]
-    return guarded(direct, plain), guarded(reflected, lambda self, other: plain(other, self))
+    return method(reflected=False), method(reflected=True)
+
+
+_OPERANDS = (Readable, sympy.Expr, numbers.Number, Decimal, Term, str)
+
+
+def _is_exact(name: str, first: Any, second: Any) -> bool:
+    """Arithmetic on two rational numbers is carried out, where its result is one too."""
+    if not (isinstance(first, numbers.Rational) and isinstance(second, numbers.Rational)):
+        return False
+    if name == "pow":
+        return second.denominator == 1 and abs(second.numerator) <= 1000 and (first != 0 or second.numerator >= 0)
+    return name not in ("div", "floordiv") or second != 0
+
+
+class Incomparable(Readable):
+    """Something that has no value, and knows itself which comparisons it allows."""
+
+
+class _Arithmetic:
+    """Operators that keep the order and the domain of what was written."""
+
+    __slots__ = ()
+    _op_priority = 100.0
+
+    __add__, __radd__ = _operator("add", lambda a, b: joined("add", a, b), unit=0)
+    __sub__, __rsub__ = _operator("sub", lambda a, b: joined("add", a, -b))
+    __mul__, __rmul__ = _operator("mul", lambda a, b: joined("mul", a, b), unit=1)
+    __truediv__, __rtruediv__ = _operator("div", lambda a, b: a if b == ONE else a / b)
+    __floordiv__, __rfloordiv__ = _operator("floordiv", lambda a, b: terms.floor(a / b))
+    __pow__, __rpow__ = _operator("pow", terms.power)
+    __le__ = _operator("le", operator.le)[0]
+    __lt__ = _operator("lt", operator.lt)[0]
+    __ge__ = _operator("ge", operator.ge)[0]
+    __gt__ = _operator("gt", operator.gt)[0]
+
+    def __pos__(self) -> Any:
+        return self
+
+    def __neg__(self) -> Any:
+        return _in_sympy("neg", self) if sympy_is_calling() else self._unary("neg")
+
+    def __abs__(self) -> Any:
+        return _in_sympy("abs", self) if sympy_is_calling() else self._unary("abs")
+
+    def _unary(self, name: str) -> Any:
+        return Rational(_in_sympy(name, self)) if isinstance(self, Rational) else combine(getattr(operator, name), self)
+
+
+class Symbol(_Arithmetic, sympy.Symbol):  # type: ignore[misc]
+    """A real number or, with `integer=True`, an integer. It equals sympy's Symbol of that name and assumptions."""
+
+    __slots__ = ()
+    __hash__ = sympy.Symbol.__hash__
+
+    def __eq__(self, other: object) -> bool:
+        twin: Any = other
+        return type(other) in (Symbol, sympy.Symbol) and self._hashable_content() == twin._hashable_content()
+
+    def doit(self, **hints: Any) -> Any:
+        return sympy.Symbol(self.name, **self._assumptions_orig)
+
+
+class Rational(_Arithmetic, sympy.Rational):  # type: ignore[misc]
+    """An exact number, such as `Rational(1, 3)` or `Rational("0.1")`."""
+
+    __slots__ = ()
+    __sympy__ = None  # so that sympy's functions ask for its own number
+
+    def __new__(cls, p: Any, q: Any = None) -> Any:
+        if isinstance(p, float):
+            p = TermReader().read(p).value
+        value = sympy.Rational(plain(p), plain(q))
+        if not value.is_Rational:
+            raise InputError(f"Rational({p}, {q}) is not a number")
+        number = sympy.Expr.__new__(cls)
+        number.p, number.q = value.p, value.q
+        return number
+
+    def __hash__(self) -> int:
+        return hash(self.doit())
+
+    def __eq__(self, other: object) -> bool:
+        return bool(self.doit() == plain(other))
+
+    def doit(self, **hints: Any) -> Any:
+        return sympy.Rational(self.p, self.q)
 
 
 class _Identity:
@@ -159,13 +243,17 @@ class _Printed:
         return prettyForm(self._sympystr(printer))
 
 
-class Held(_Printed):
+class Held(_Printed, Readable):
     """What expressions and statements share."""
 
     __slots__ = ()
     table: Table
     is_number = is_comparable = False  # or sympy would decide comparisons in floating point
     precedence = 1000
+
+    def read_by(self, reader: TermReader) -> Term:
+        reader.include(self.table)
+        return self.term
 
     @property
     def is_Relational(self) -> bool:
@@ -202,9 +290,8 @@ class Held(_Printed):
         return self
 
     def _replaced(self, replacements: Mapping[Any, Any]) -> Any:
-        from symbounds.notation.symbolic.replacing import replaced
-
-        return replaced(self, replacements)
+        term, table = replaced(self.term, self.table, replacements)
+        return self if term is self.term else unwrapped(term, table)
 
     def subs(self, *args: Any, **options: Any) -> Any:
         """Substitute without capture or evaluation. A dict acts all at once, a list of pairs one by one."""
@@ -217,13 +304,11 @@ class Held(_Printed):
         return result
 
     def _eval_subs(self, old: Any, new: Any) -> Any:
-        return self._replaced({old: new})
+        return plain(self._replaced({old: new}))
 
     def doit(self, **hints: Any) -> Any:
         """The same in sympy's own classes, which evaluate. Expectations and the like stay as they are."""
-        from symbounds.notation.symbolic.native import native
-
-        return native(self.term, self.table)
+        return native(self.term, lambda part: plain(wrap(part, self.table)))
 
     def _opened(self) -> Any | None:
         opened = self.doit()
@@ -247,47 +332,18 @@ class Held(_Printed):
         return f"{type(self).__name__}({self.term!r})"
 
 
-class _Operators:
-    """Arithmetic that keeps the order and the domain of what was written."""
+class _Parts:
+    """Coordinates of a sequence, and values of a function."""
 
     __slots__ = ()
-    term: Term
-    _op_priority = 100.0
     _iterable = False
     __iter__ = None
-
-    __add__, __radd__ = _arithmetic("add", lambda a, b: joined("add", a, b), sympy.S.Zero)
-    __sub__, __rsub__ = _arithmetic("sub", lambda a, b: joined("add", a, -b))
-    __mul__, __rmul__ = _arithmetic("mul", lambda a, b: joined("mul", a, b), sympy.S.One)
-    __truediv__, __rtruediv__ = _arithmetic("div", lambda a, b: a if b == ONE else a / b)
-    __pow__, __rpow__ = _arithmetic("pow", power)
-    __le__ = _operator(lambda a, b: a <= b)[0]
-    __ge__ = _operator(lambda a, b: a >= b)[0]
-    __gt__ = _operator(lambda a, b: a > b)[0]
-
-    def __pos__(self) -> Any:
-        return self
-
-    def __lt__(self, other: Any) -> Any:
-        return combine(terms.defined, self) if other is sympy.oo else combine(lambda a, b: a < b, self, other)
-
-    def __neg__(self) -> Any:
-        return combine(lambda a: -a, self)
-
-    def __abs__(self) -> Any:
-        return combine(abs, self)
 
     def __getitem__(self, position: Any) -> Any:
         return combine(lambda sequence, index: sequence[whole(index, "an index")], self, position)
 
     def __call__(self, *arguments: Any) -> Any:
         return combine(_applied, self, *arguments)
-
-
-def whole(number: Term, role: str) -> Term:
-    if number.sort != INT:
-        raise SortError(f"{role} must be an integer, and {text(number)} is not: declare symbols with integer=True")
-    return number
 
 
 def _applied(function: Term, *arguments: Term) -> Term:
@@ -300,18 +356,17 @@ def _applied(function: Term, *arguments: Term) -> Term:
     return function(*arguments)
 
 
-class Expression(Held, _Operators, sympy.Expr):  # type: ignore[misc]
+class Expression(Held, _Parts, _Arithmetic, sympy.Expr):  # type: ignore[misc]
     """A number, point or measure. sympy is told nothing of its sign or finiteness, since it may be undefined."""
 
     __slots__ = ("table", "term")
     is_commutative = True
     is_Function = True  # or `solve` would take the node for a constant, and find no solution
 
-    def evalf(self, *args: Any, **options: Any) -> Any:
-        opened = self._opened()
-        return self if opened is None else opened.evalf(*args, **options)
-
-    n = evalf
+    @property
+    def __sympy__(self) -> bool | None:
+        """None makes `sympify` convert the node, so that `limit`, `solveset` and the like see a formula."""
+        return None if sympy_is_computing() and self._opened() is not None else True
 
     def _eval_evalf(self, precision: int) -> Any:
         opened = self._opened()
@@ -327,7 +382,7 @@ class Expression(Held, _Operators, sympy.Expr):  # type: ignore[misc]
         return self
 
     def _eval_Abs(self) -> Any:
-        return abs(self)
+        return combine(abs, self)
 
     def _eval_derivative(self, symbol: Any) -> Any:
         opened = self._opened()
@@ -336,15 +391,44 @@ class Expression(Held, _Operators, sympy.Expr):  # type: ignore[misc]
     def _eval_expand_basic(self, **hints: Any) -> Any:
         return self.doit()
 
+    def _eval_nseries(self, *args: Any, **options: Any) -> NoReturn:
+        raise SortError(f"sympy cannot see into {self} here: call .doit() on the whole expression first")
+
+    _eval_as_leading_term = _eval_nseries
+
+
+def _answered_by_sympy(name: str) -> Callable[..., Any]:
+    """A method of sympy's expressions, such as `coeff` or `has`, that looks inside the formula."""
+
+    def method(self: Expression, *args: Any, **options: Any) -> Any:
+        opened = None if name != "evalf" and sympy_is_calling() else self._opened()
+        if opened is None:
+            return getattr(sympy.Expr, name)(self, *args, **options)
+        args = tuple(arg.doit() if isinstance(arg, _Arithmetic) else getattr(arg, "in_sympy", arg) for arg in args)
+        return getattr(opened, name)(*args, **options)
+
+    return method
+
+
+for _name in dir(sympy.Expr):
+    _is_own = hasattr(Held, _name) or _name in ("xreplace", "copy", "compare", "dummy_eq", "rcall")
+    if _name[0] != "_" and not _is_own and isinstance(getattr(sympy.Expr, _name), FunctionType):
+        setattr(Expression, _name, _answered_by_sympy(_name))
+converter.update({Expression: Expression.doit, Rational: Rational.doit})
+
+
+def _connective(build: Callable[[Term, Term], Term]) -> tuple[Any, Any]:
+    return (lambda self, other: combine(build, self, other)), (lambda self, other: combine(build, other, self))
+
 
 class Statement(Held, Boolean):  # type: ignore[misc]
     """A statement. `&`, `|`, `~` and `>>` join statements, and never rewrite them."""
 
     __slots__ = ("table", "term")
 
-    __and__, __rand__ = _operator(lambda a, b: joined("and", a, b))
-    __or__, __ror__ = _operator(lambda a, b: joined("or", a, b))
-    __rshift__, __rrshift__ = _operator(lambda a, b: a >> b)
+    __and__, __rand__ = _connective(lambda a, b: joined("and", a, b))
+    __or__, __ror__ = _connective(lambda a, b: joined("or", a, b))
+    __rshift__, __rrshift__ = _connective(lambda a, b: a >> b)
 
     def __invert__(self) -> Any:
         return combine(lambda a: ~a, self)
@@ -374,13 +458,17 @@ class Statement(Held, Boolean):  # type: ignore[misc]
     binary_symbols = property(lambda self: set())
 
 
-class Variable(_Printed, _Operators, sympy.Symbol):  # type: ignore[misc]
+class Variable(_Printed, _Parts, _Arithmetic, Readable, sympy.Symbol):  # type: ignore[misc]
     """A variable that is not a number: a point, a sequence, a distribution or a function."""
 
     __slots__ = ("term",)
 
     def __new__(cls, variable: Term) -> Any:
         return _variable(variable)
+
+    def read_by(self, reader: TermReader) -> Term:
+        reader.include({self.name: self.term})
+        return self.term
 
     def _hashable_content(self) -> tuple[Any, ...]:
         return self.name, repr(self.term.sort)
@@ -389,15 +477,8 @@ class Variable(_Printed, _Operators, sympy.Symbol):  # type: ignore[misc]
         return Variable, (self.term,)
 
 
-@cache
+@lru_cache(maxsize=4096)
 def _variable(variable: Term) -> Any:
     symbol = sympy.Symbol.__xnew__(Variable, variable.value)
     symbol.term = variable
     return symbol
-
-
-def unwrapped(term: Term, table: Table) -> Any:
-    """As `wrap`, but a bare number is sympy's own."""
-    if term.op == "num" and not term.alias:
-        return sympy.Rational(term.value.numerator, term.value.denominator)
-    return wrap(term, table)

@@ -6,10 +6,10 @@ from typing import Any, NoReturn
 from symbounds import terms
 from symbounds.errors import SortError
 from symbounds.notation.printing import text
+from symbounds.notation.symbolic.boundary import Reader
 from symbounds.notation.symbolic.measures import Measure, draws_of, mixed
-from symbounds.notation.symbolic.nodes import combine, power
-from symbounds.notation.symbolic.reading import Readable, Reader
-from symbounds.terms import Draws, Term, vocabulary
+from symbounds.notation.symbolic.nodes import Incomparable, combine
+from symbounds.terms import Draws, Term, power, vocabulary
 
 
 def _under(measure: Measure, build: Callable[..., Term], *operands: Any) -> Any:
@@ -38,7 +38,7 @@ def Pr(event: Any, measure: Measure) -> Any:
     return reader.write(terms.probability(draws, condition)) if condition.measurable else _Likelihood(event, measure)
 
 
-class _Likelihood(Readable):
+class _Likelihood(Incomparable):
     """`Pr` of an event that might not be measurable. It has no value, but it can be bounded below."""
 
     def __init__(self, event: Any, measure: Measure) -> None:

@@ -3,30 +3,27 @@
 from collections.abc import Mapping
 from typing import Any
 
-import sympy
-
 from symbounds import terms
-from symbounds.notation.symbolic.nodes import Held, unwrapped
-from symbounds.notation.symbolic.reading import Reader
+from symbounds.notation.symbolic.from_sympy import TermReader
 from symbounds.terms import Term
 from symbounds.terms.core import aliased
 
 
-def replaced(node: Held, replacements: Mapping[Any, Any]) -> Any:
-    """Make all the replacements at once. A symbol is matched by its name."""
-    free = {variable.value: variable for variable in node.term.free}
-    reader, term = Reader(), node.term
+def replaced(node: Term, table: Mapping[str, Any], replacements: Mapping[Any, Any]) -> tuple[Term, dict[str, Any]]:
+    """The term and its symbols after all the replacements at once. A symbol is matched by its name."""
+    free = {variable.value: variable for variable in node.free}
+    reader, term = TermReader(), node
     values: dict[Term, Term] = {}
     for old, new in replacements.items():
         if old is new:
             continue
-        if isinstance(old, str | sympy.Symbol | sympy.core.function.UndefinedFunction):
+        if isinstance(old, str) or hasattr(old, "name"):
             variable = free.get(old if isinstance(old, str) else old.name)
             if variable is None:
                 continue
         else:
-            part = Reader().read(old)
-            variable = terms.fresh(terms.var("_", part.sort), node.term, *values)
+            part = TermReader().read(old)
+            variable = terms.fresh(terms.var("_", part.sort), node, *values)
             term = _abstracted(term, part, variable)
         value = reader.read(new)
         if variable.sort == terms.INT and value.sort == terms.REAL:
@@ -35,11 +32,9 @@ def replaced(node: Held, replacements: Mapping[Any, Any]) -> Any:
             term = _abstracted(term, whole, variable)
         values[variable] = value
     if term.free.isdisjoint(values):
-        return node
-    for variable in term.free.difference(values):
-        if variable.value in node.table:
-            reader.read(node.table[variable.value])
-    return unwrapped(terms.substitute(term, values), reader.symbols)
+        return node, dict(table)
+    reader.include({v.value: table[v.value] for v in term.free.difference(values) if v.value in table})
+    return terms.substitute(term, values), reader.symbols
 
 
 def _abstracted(node: Term, part: Term, hole: Term) -> Term:

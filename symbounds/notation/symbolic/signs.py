@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from fractions import Fraction
 
-from symbounds.terms import Term, conjuncts, definedness
+from symbounds.terms import FUNCTIONS, ZERO, Span, Term, conjuncts, definedness
 
 _Bound = tuple[Fraction, bool]
 """A lower bound, and whether it is strict."""
@@ -42,7 +42,7 @@ class Signs:
 
     def nonzero(self, node: Term) -> bool:
         signed = self._at_least(node, 1, _POSITIVE) or self._at_least(node, -1, _POSITIVE)
-        stated = any(f.op == "ne" and f.args[0] == node and f.args[1].value == 0 for f in self.facts)
+        stated = any(f.op == "ne" and f.args == (node, ZERO) for f in self.facts)
         return stated or (signed and self.exists(node))
 
     def _holds(self, condition: Term) -> bool:
@@ -76,12 +76,16 @@ class Signs:
             return total if len(parts) == len(node.args) else None
         if side < 0:
             return None
-        if node.op in ("exp", "cosh", "pi"):
+        if node.op == "pi" or (node.op in FUNCTIONS and _is_positive(FUNCTIONS[node.op].values)):
             return _POSITIVE
-        if node.op in ("mul", "div", "sqrt", "ipow", "pow", "abs"):
-            bases = node.args[:1] if node.op == "pow" else node.args
+        if node.op in ("mul", "div", "sqrt", "ipow", "zpow", "pow", "abs"):
+            bases = node.args[:1] if node.op in ("zpow", "pow") else node.args
             if all(self._at_least(base, 1, _POSITIVE) for base in bases):
                 return _POSITIVE
             even = node.op in ("sqrt", "pow", "abs") or (node.op == "ipow" and node.value % 2 == 0)
             return _NONNEGATIVE if even or all(map(self.nonnegative, bases)) else None
         return None
+
+
+def _is_positive(span: Span) -> bool:
+    return bool(span.low > 0 or (span.low == 0 and span.open))

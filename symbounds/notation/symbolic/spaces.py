@@ -3,11 +3,14 @@
 from dataclasses import dataclass
 from typing import Any
 
+import sympy
+
 from symbounds import terms
 from symbounds.errors import InputError
 from symbounds.notation.symbolic.assumptions import check_bound
-from symbounds.notation.symbolic.nodes import combine, symbol_for, whole
-from symbounds.notation.symbolic.reading import Reader
+from symbounds.notation.symbolic.boundary import Reader
+from symbounds.notation.symbolic.from_sympy import whole
+from symbounds.notation.symbolic.nodes import Symbol, combine, symbol_for
 from symbounds.terms import Sort
 
 
@@ -64,6 +67,11 @@ def _coordinate(space: Any) -> Sort:
 
 
 Reals, Integers = Space(terms.REAL), Space(terms.INT)
+
+
+def symbols(names: Any, **assumptions: Any) -> Any:
+    """Several Symbols, from names with spaces or commas between them."""
+    return sympy.symbols(names, cls=assumptions.pop("cls", Symbol), **assumptions)
 
 
 def declare(name: str, *arguments: Space, to: Space = Reals) -> Any:

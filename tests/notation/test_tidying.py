@@ -3,12 +3,11 @@ from fractions import Fraction
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from notation import notation_examples
 from notation.notation_examples import a, arithmetic, b, value_of
 
 from symbounds import terms
 from symbounds.notation.printing import text
-from symbounds.notation.symbolic import as_written, tidy, to_term
+from symbounds.notation.symbolic import tidy
 from symbounds.terms import log, sqrt
 
 n, sigma, X = terms.var("n", terms.INT), terms.var("sigma"), terms.var("X")
@@ -37,24 +36,3 @@ def test_tidy_keeps_the_value_and_the_domain(term, second):
     point = {a: Fraction(4), b: Fraction(second)}
     before, after = value_of(term, point), value_of(tidy(term, [a > 0]), point)
     assert after is None if before is None else after == pytest.approx(before, abs=1e-9)
-
-
-@pytest.mark.parametrize(
-    ("source", "shown"),
-    [
-        ("y*x + sigma <= sb.E(t * delta * ell(w, z), P)", "y·x + σ ≤ 𝔼_{z∼P}[t·δ·ℓ(w, z)]"),
-        ("1 + x - y**2 * x", "1 + x − y²·x"),
-        ("-x + y", "−x + y"),
-        ("sigma**2 * n / (t * delta)", "σ²·n/(t·δ)"),
-        ("sb.exp(y * x) + sb.log(x * t) * y", "exp(y·x) + log(x·t)·y"),
-    ],
-)
-def test_factors_come_in_the_order_written(source, shown):
-    namespace = vars(notation_examples)
-    term = to_term(eval(source, namespace))
-    assert text(as_written(term, source, namespace)) == text(as_written(term, source)) == shown
-
-
-def test_source_that_does_not_parse_changes_nothing():
-    term = a * b
-    assert as_written(term, "b * a +* (") is term

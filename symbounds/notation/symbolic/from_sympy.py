@@ -1,4 +1,4 @@
-"""The boundary: sympy expressions into terms, and back."""
+"""Reading sympy expressions as terms."""
 
 import numbers
 from decimal import Decimal
@@ -11,35 +11,41 @@ from sympy.logic.boolalg import BooleanAtom
 
 from symbounds import terms
 from symbounds.errors import InputError, SortError, printable
-from symbounds.notation.symbolic.assumptions import check_bound, hypotheses_of
-from symbounds.notation.symbolic.native import FUNCTIONS
-from symbounds.notation.symbolic.nodes import Held, Variable, power, unwrapped, variable_of, whole, wrap
+from symbounds.notation.printing import text
+from symbounds.notation.symbolic.assumptions import check_bound, hypotheses_of, variable_of
+from symbounds.notation.symbolic.native import SYMPY_CLASSES
 from symbounds.notation.symbolic.numbers import short_decimal
-from symbounds.terms import INT, REAL, Term
+from symbounds.terms import INT, REAL, Term, power
 
-_OPERATORS = {kind: op for op, kind in FUNCTIONS.items()}
+_OPERATORS = {kind: op for op, kind in SYMPY_CLASSES.items()}
 _RELATIONS = {"<=": "le", "<": "lt", ">=": "le", ">": "lt", "==": "eq", "!=": "ne"}
 _UNORDERED = ("and", "or", "min", "max")
 
 
 class Readable:
-    """An object of ours that is not a sympy expression, but can stand for a term."""
+    """An object of ours that stands for a term."""
 
-    def read_by(self, reader: "Reader") -> Term:
+    __slots__ = ()
+
+    def read_by(self, reader: "TermReader") -> Term:
         raise NotImplementedError
 
 
-class Reader:
-    """Reads the statements of one derivation. It refuses two Symbols of one name, and gives the user's own back."""
+class TermReader:
+    """Reads expressions, and refuses two variables of one name.
+
+    `symbols` holds, by name, the Symbol of each number and the term of each other variable.
+    """
 
     def __init__(self) -> None:
         self.symbols: dict[str, Any] = {}
 
     def read(self, expr: Any) -> Term:
         """The term that an expression, number, measure or function stands for."""
-        if isinstance(expr, Held):
-            self.include(expr.table)
-            return expr.term
+        if isinstance(expr, Readable):
+            return expr.read_by(self)
+        if type(expr) is int:
+            return terms.num(expr)
         if isinstance(expr, sympy.Symbol):
             hypotheses_of(expr)
             self.include({expr.name: expr})
@@ -47,8 +53,8 @@ class Reader:
         if isinstance(expr, bool | BooleanAtom):
             raise InputError(
                 f"this statement was evaluated to {expr} before it could be checked. Write Eq(a, b) and Ne(a, b) for "
-                "== and !=; write Le(a, b), Lt, Ge or Gt, imported from symbounds, for a relation that sympy decides "
-                "from its numbers or from the assumptions on its symbols; and take exp, log and sqrt from symbounds"
+                "== and !=, and Le(a, b), Lt, Ge or Gt between two plain numbers; and take Symbol, exp, log and the "
+                "rest from symbounds, as sympy's own evaluate"
             )
         if isinstance(expr, Term):
             return expr
@@ -58,17 +64,11 @@ class Reader:
             return terms.num(short_decimal(expr))
         if isinstance(expr, Decimal) and expr.is_finite():
             return terms.num(Fraction(expr))
-        if isinstance(expr, Readable):
-            return expr.read_by(self)
         if isinstance(expr, UndefinedFunction):
-            return self._function(expr, min(expr.nargs) if expr.nargs.is_FiniteSet else 1)
+            return self.function(expr, min(expr.nargs) if expr.nargs.is_FiniteSet else 1)
         if isinstance(expr, sympy.Basic):
             return self._compound(expr)
         raise InputError(f"expected a sympy expression, not the {type(expr).__name__} {printable(repr(expr)[:80])}")
-
-    def write(self, term: Term) -> Any:
-        """The term as a sympy object, over the Symbols that were read."""
-        return wrap(term, self.symbols)
 
     def assumptions(self, term: Term) -> tuple[Term, ...]:
         """The hypotheses that the Symbols read so far put on the term's free variables."""
@@ -78,7 +78,7 @@ class Reader:
     def include(self, symbols: Any) -> None:
         for name, symbol in symbols.items():
             known = self.symbols.setdefault(name, symbol)
-            if known is not symbol and known != symbol:
+            if known is not symbol and (isinstance(known, Term) or isinstance(symbol, Term) or known != symbol):
                 raise InputError(
                     f"two different symbols are named {name!r}: {_described(known)} and {_described(symbol)}. "
                     "Declare it once, or rename one"
@@ -98,7 +98,7 @@ class Reader:
         symbol, low, high = limits
         ends = [low] if high is sympy.oo and op == "integral" else [low, high]
         domain = terms.integers(*(whole(self.read(end), "a limit") for end in ends))
-        inner = Reader()
+        inner = TermReader()
         variable, summand = inner.variable(symbol), inner.read(body)
         if not terms.is_numeric(variable.sort):
             raise SortError(f"an index is an integer, and {variable.value!r} is a {variable.sort}")
@@ -108,10 +108,13 @@ class Reader:
         index = terms.var(variable.value, INT)
         return Term(op, (terms.lam(index, terms.substitute(summand, {variable: index})), domain))
 
-    def _function(self, function: Any, arity: int) -> Term:
+    def function(self, function: Any, arity: int) -> Term:
+        """The variable for one of sympy's undefined functions."""
         if set(function._kwargs) - {"real", "nargs"} or function._kwargs.get("real") is False:
             raise InputError(f"assumptions on the function {function.name!r} cannot be read: state them with ForAll")
-        return self.read(Variable(terms.var(function.name, terms.function(*[REAL] * (arity + 1)))))
+        variable = terms.var(function.name, terms.function(*[REAL] * (arity + 1)))
+        self.include({function.name: variable})
+        return variable
 
     def _compound(self, expr: Any) -> Term:
         kind = type(expr)
@@ -131,9 +134,9 @@ class Reader:
         if kind in _OPERATORS:
             return _operation(_OPERATORS[kind], [self.read(arg) for arg in expr.args])
         if isinstance(expr, AppliedUndef):
-            return self._function(expr.func, len(expr.args))(*map(self.read, expr.args))
+            return self.function(expr.func, len(expr.args))(*map(self.read, expr.args))
         if kind is sympy.Piecewise:
-            return self._piecewise(expr.args)
+            return self.piecewise(expr.args)
         if kind is sympy.ITE:
             condition, then, otherwise = map(self.read, expr.args)
             return (condition >> then) & (~condition >> otherwise)
@@ -141,7 +144,7 @@ class Reader:
             *inner, outer = expr.limits
             return self.over_range("integral", sympy.Sum(expr.function, *inner) if inner else expr.function, outer)
         if kind is sympy.Lambda:
-            return self._lambda(expr)
+            return self.abstraction(expr.variables, expr.expr)
         if kind is sympy.UnevaluatedExpr:
             return self.read(expr.args[0])
         if expr is sympy.pi or expr is sympy.E:
@@ -176,22 +179,31 @@ class Reader:
         quotient = terms.mul(*above) / terms.mul(*below) if below else terms.mul(*above)
         return -quotient if coefficient < 0 else quotient
 
-    def _piecewise(self, cases: tuple[Any, ...]) -> Term:
+    def piecewise(self, cases: tuple[Any, ...]) -> Term:
+        """The value of the first case whose condition holds. With none, it is undefined."""
         result = Term("undefined", value=REAL)
         for value, condition in reversed(cases):
             branch = Term("undefined", value=REAL) if value is sympy.nan else self.read(value)
-            test = terms.TRUE if condition is sympy.true else self.read(condition)
-            test = test.args[0] if test.op == "and" and len(test.args) == 1 else test
-            result = branch if condition is sympy.true else terms.ite(test, branch, result)
+            if condition is True or condition is sympy.true:
+                result = branch
+            else:
+                test = self.read(condition)
+                result = terms.ite(test.args[0] if test.op == "and" and len(test.args) == 1 else test, branch, result)
         return result
 
-    def _lambda(self, expr: Any) -> Term:
-        inner = Reader()
-        variables, body = [inner.variable(symbol) for symbol in expr.variables], inner.read(expr.expr)
+    def abstraction(self, symbols: Any, body: Any) -> Term:
+        inner = TermReader()
+        variables, value = [inner.variable(symbol) for symbol in symbols], inner.read(body)
         for variable in variables:
-            inner.symbols.pop(variable.value)
+            inner.symbols.pop(variable.value, None)
         self.include(inner.symbols)
-        return terms.lam(*variables, body)
+        return terms.lam(*variables, value)
+
+
+def whole(number: Term, role: str) -> Term:
+    if number.sort != INT:
+        raise SortError(f"{role} must be an integer, and {text(number)} is not: declare symbols with integer=True")
+    return number
 
 
 def _operation(op: str, parts: list[Term]) -> Term:
@@ -216,23 +228,7 @@ def _rank(part: Term) -> tuple[bool, bool, list[str], str]:
 
 
 def _described(symbol: Any) -> str:
-    if isinstance(symbol, Variable):
-        return f"a {symbol.term.sort}"
+    if isinstance(symbol, Term):
+        return f"a {symbol.sort}"
     assumed = "".join(f", {name}={value}" for name, value in symbol._assumptions_orig.items())
     return f"{type(symbol).__name__}({symbol.name!r}{assumed})"
-
-
-def to_term(expr: Any) -> Term:
-    """The term that a sympy expression, number, measure or function stands for."""
-    return Reader().read(expr)
-
-
-def assumptions_of(expr: Any) -> tuple[Term, ...]:
-    """The hypotheses that the free Symbols of an expression carry."""
-    reader = Reader()
-    return reader.assumptions(reader.read(expr))
-
-
-def to_sympy(term: Term) -> Any:
-    """A sympy object that means just what the term does. `Reader.write` gives it over the user's own Symbols."""
-    return unwrapped(term, {})
