@@ -48,8 +48,8 @@ f = sympy.Function("f")
     [
         ((n - 1) / (2 * sigma**2), "(n − 1)/(2σ²)"),
         (1 - 1 / n, "1 − 1/n"),
-        (-x / sympy.sqrt(y), "−x/√y"),
-        (x**t * sympy.pi, "π·x^t"),
+        (-x.doit() / sympy.sqrt(y), "−x/√y"),
+        (x**t * sympy.pi, "x^t·π"),
         (x >= sympy.E, "x ≥ exp(1)"),
         (sympy.And(x < 1, x > 0), "0 < x < 1"),
         (sympy.Piecewise((x, x > 0), (1, True)), "(x if x > 0, else 1)"),
@@ -61,7 +61,7 @@ f = sympy.Function("f")
         (sympy.Lambda(x, x + 1), "x ↦ x + 1"),
         (sympy.Ne(w, W), "w ≠ W"),
         (sympy.Eq(Z[1], Z[2]), "Z₁ = Z₂"),
-        (0.05 * x, "x/20"),
+        (0.05 * x, "(1/20)·x"),
         (Fraction(2, 3), "2/3"),
     ],
 )
@@ -96,7 +96,7 @@ def test_every_term_comes_back_with_its_names(term):
 
 @pytest.mark.parametrize(
     "collapsed",
-    [sympy.log(1 + TINY) <= 0, x / x >= 1, x == y, D != 1, sigma > 0, sympy.Or(sympy.log(x) > 0, sympy.log(x) <= 0)],
+    [sympy.log(1 + TINY) <= 0, x == y, D != 1, sigma.doit() > 0, sympy.Or(sympy.log(x) > 0, sympy.log(x) <= 0)],
 )
 def test_a_collapsed_statement_is_refused_with_the_way_to_write_it(collapsed):
     with pytest.raises(InputError, match=r"Eq\(a, b\).*Le\(a, b\)"):
@@ -135,7 +135,7 @@ def test_negation_is_not_the_reverse_relation():
 def test_substitution_is_simultaneous_and_never_captures():
     total = sb.Sum(x * i, (i, 1, 3))
     assert total.free_symbols == {x}
-    assert str(total.subs(x, i)) == str(total.xreplace({x: i})) == "Σ_{i′=1}^{3} i′·i"
+    assert str(total.subs(x, i)) == str(total.xreplace({x: i})) == "Σ_{i′=1}^{3} i·i′"
     assert total.subs(i, 5) == total
     assert str((sb.exp(x) - y).subs({x: y, y: x})) == "exp(y) − x"
     assert str(sb.exp(x).subs("x", 1)) == "exp(1)"
@@ -212,7 +212,7 @@ def test_definitions_of_each_kind():
         (lambda: D + 1 / 3, r"Rational\(1, 3\)"),
         (lambda: to_term(float("nan")), "not a real number"),
         (lambda: to_term("__import__('os')"), "not the str"),
-        (lambda: to_term(sympy.sin(x)), "sin is not supported"),
+        (lambda: to_term(sympy.zeta(x)), "zeta is not supported"),
         (lambda: to_term(D * sympy.I), "not a finite real"),
         (lambda: to_term(x + sympy.Symbol("x", real=True)), "two different symbols"),
         (lambda: to_term(sympy.Symbol("k", even=True)), "even=True"),
@@ -227,7 +227,8 @@ def test_definitions_of_each_kind():
         (lambda: gen(w), "takes 2 arguments"),
         (lambda: sb.E(D <= 1, P_Z), "use Pr"),
         (lambda: sb.E(D, Z), "a distribution is needed"),
-        (lambda: sympy.solve(sb.log(x) <= 2, x), r"\.doit\(\)"),
+        (lambda: sb.log(x, 2), "log takes 1 argument"),
+        (lambda: sb.Rational(1, 0), "not a number"),
         (lambda: P * P, "the same variable"),
         (lambda: K * sb.Distribution("R", Z, given=W), "neither can come first"),
         (lambda: sb.Pr(sb.ForAll(x, x <= D), P_Z) <= delta, ">= level"),
@@ -250,3 +251,44 @@ def test_sympy_solves_through_our_functions():
     assert sympy.solve(sb.log(x) - 1, x) == [sympy.E]
     assert sympy.solve(sb.Eq(sb.sqrt(x), 2).doit(), x) == [4]
     assert (sb.log(x) >= y).args == (sb.log(x), y)
+
+
+half, k = sb.Rational(1, 2), terms.var("n", terms.INT)
+
+
+@pytest.mark.parametrize(
+    ("typed", "term"),
+    [
+        ((n - 1) / (n - 1), (k - 1) / (k - 1)),
+        (x + 1e-17 * x, X + Fraction(1, 10**17) * X),
+        ((x**0.5) ** 2, terms.sqrt(X) ** 2),
+        (x - x, X - X),
+        (half * x / x, Fraction(1, 2) * X / X),
+        (sympy.S.Half * x / x, Fraction(1, 2) * X / X),
+        (sb.pi - sb.pi, terms.PI - terms.PI),
+        (sb.Function("f")(x) / sb.Function("f")(x), to_term(f(x)) / to_term(f(x))),
+        (sb.Lambda(x, x / x)(y), Y / Y),
+        (sigma > 0, terms.var("sigma") > 0),
+        (~(half <= sb.sqrt(y)), ~(terms.num(Fraction(1, 2)) <= terms.sqrt(Y))),
+        ((x <= y) | (x > y), (X <= Y) | (X > Y)),
+        (sb.Piecewise((1, x <= y), (1, True)), terms.ite(X <= Y, 1, 1)),
+        (x**n, terms.Term("zpow", (X, k))),
+        (x ** (n / 2), X ** (k / 2)),
+        (1 - sb.Rational(1, 3), terms.num(Fraction(2, 3))),
+    ],
+    ids=str,
+)
+def test_the_names_that_users_import_keep_what_was_typed(typed, term):
+    assert to_term(typed) == term
+
+
+def test_sympy_gives_its_own_answers_about_our_formulas():
+    assert (sb.log(y) + 2 * x).coeff(x) == 2
+    assert (sb.exp(y) + x).has(sympy.exp) and (sb.exp(y) + x).has(sb.exp)
+    assert sympy.limit(sb.log(1 + x) / x, x, 0) == 1
+    assert sympy.series(sb.exp(x), x, 0, 2).removeO() == (1 + x).doit()
+    assert sympy.solveset(x**2 <= 1, x, sympy.S.Reals) == sympy.Interval(-1, 1)
+    assert sympy.integrate(x * sb.exp(-x), (x, 0, sb.oo)) == 1
+    assert sympy.summation(n, (n, 1, 10)) == 55
+    assert sympy.maximum(x * (1 - x), x) == sb.Rational(1, 4)
+    assert (x + y).free_symbols == {sympy.Symbol("x"), y}

@@ -160,7 +160,14 @@ class _Arithmetic:
         return Rational(_in_sympy(name, self)) if isinstance(self, Rational) else combine(getattr(operator, name), self)
 
 
-class Symbol(_Arithmetic, sympy.Symbol):  # type: ignore[misc]
+class _Twin(_Arithmetic):
+    """Equals an atom of sympy's, which `doit` gives, and which sympy's functions get in its place."""
+
+    __slots__ = ()
+    __sympy__ = None
+
+
+class Symbol(_Twin, sympy.Symbol):  # type: ignore[misc]
     """A real number or, with `integer=True`, an integer. It equals sympy's Symbol of that name and assumptions."""
 
     __slots__ = ()
@@ -174,11 +181,10 @@ class Symbol(_Arithmetic, sympy.Symbol):  # type: ignore[misc]
         return sympy.Symbol(self.name, **self._assumptions_orig)
 
 
-class Rational(_Arithmetic, sympy.Rational):  # type: ignore[misc]
+class Rational(_Twin, sympy.Rational):  # type: ignore[misc]
     """An exact number, such as `Rational(1, 3)` or `Rational("0.1")`."""
 
     __slots__ = ()
-    __sympy__ = None  # so that sympy's functions ask for its own number
 
     def __new__(cls, p: Any, q: Any = None) -> Any:
         if isinstance(p, float):
@@ -295,6 +301,8 @@ class Held(_Printed, Readable):
 
     def subs(self, *args: Any, **options: Any) -> Any:
         """Substitute without capture or evaluation. A dict acts all at once, a list of pairs one by one."""
+        if sympy_is_computing() and (opened := self._opened()) is not None:
+            return opened.subs(*args, **options)
         pairs = [args] if len(args) == 2 else args[0]
         if isinstance(pairs, Mapping | set | sympy.Dict) or options.get("simultaneous"):
             return self._replaced(dict(pairs))
@@ -309,6 +317,11 @@ class Held(_Printed, Readable):
     def doit(self, **hints: Any) -> Any:
         """The same in sympy's own classes, which evaluate. Expectations and the like stay as they are."""
         return native(self.term, lambda part: plain(wrap(part, self.table)))
+
+    @property
+    def __sympy__(self) -> bool | None:
+        """None makes `sympify` convert the node, so that `limit`, `solveset` and the like see a formula."""
+        return None if sympy_is_computing() and self._opened() is not None else True
 
     def _opened(self) -> Any | None:
         opened = self.doit()
@@ -363,11 +376,6 @@ class Expression(Held, _Parts, _Arithmetic, sympy.Expr):  # type: ignore[misc]
     is_commutative = True
     is_Function = True  # or `solve` would take the node for a constant, and find no solution
 
-    @property
-    def __sympy__(self) -> bool | None:
-        """None makes `sympify` convert the node, so that `limit`, `solveset` and the like see a formula."""
-        return None if sympy_is_computing() and self._opened() is not None else True
-
     def _eval_evalf(self, precision: int) -> Any:
         opened = self._opened()
         return None if opened is None else opened._eval_evalf(precision)
@@ -377,6 +385,10 @@ class Expression(Held, _Parts, _Arithmetic, sympy.Expr):  # type: ignore[misc]
         if not value.is_Number:
             raise TypeError(f"{self} has no real numerical value")
         return float(value)
+
+    def __int__(self) -> int:
+        value = self._opened()
+        return int(float(self) if value is None else value)
 
     def _eval_conjugate(self) -> Any:
         return self
@@ -414,7 +426,7 @@ for _name in dir(sympy.Expr):
     _is_own = hasattr(Held, _name) or _name in ("xreplace", "copy", "compare", "dummy_eq", "rcall")
     if _name[0] != "_" and not _is_own and isinstance(getattr(sympy.Expr, _name), FunctionType):
         setattr(Expression, _name, _answered_by_sympy(_name))
-converter.update({Expression: Expression.doit, Rational: Rational.doit})
+converter.update(dict.fromkeys((Held, _Twin), operator.methodcaller("doit")))
 
 
 def _connective(build: Callable[[Term, Term], Term]) -> tuple[Any, Any]:
