@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import os
 import sys
+from contextlib import chdir
 from time import monotonic
 from typing import TYPE_CHECKING, Annotated
 
@@ -30,6 +31,7 @@ Search = Annotated[
 def check(
     paths: Paths = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
+    brief: Annotated[bool, typer.Option("--brief", "-q", help="Print only the findings.")] = False,
     search: Search = None,
 ) -> None:
     """Check every step of some proof files. A proof file is Python, and checking it runs it."""
@@ -39,20 +41,23 @@ def check(
     else:
         from symbounds.render.terminal import terminal_report
 
-        print(terminal_report(report, colour=sys.stdout.isatty() and not os.environ.get("NO_COLOR")))
+        print(terminal_report(report, colour=sys.stdout.isatty() and not os.environ.get("NO_COLOR"), brief=brief))
     raise typer.Exit(0 if report.ok else 1)
 
 
 def checked(paths: list[str] | None, search: float | None) -> Report:
     """The report, with progress and whatever the proof files print sent to standard error."""
     from symbounds.derivation.checking import SHORT_SEARCH
-    from symbounds.derivation.loading import check_all, load
+    from symbounds.derivation.loading import find, require_limits
 
-    with output_to_stderr():
-        derivations = load(*paths or ())
+    search = SHORT_SEARCH if search is None else search
+    require_limits(search)
+    with output_to_stderr(), chdir("."):  # Whatever a proof file does, a relative path keeps its meaning.
+        found = find(*paths or ())
+        derivations = [*found.derivations, *found.imported]
         progress = _Progress(sum(len(derivation.steps) for derivation in derivations))
         try:
-            return check_all(derivations, SHORT_SEARCH if search is None else search, progress)
+            return found.report(section for d in derivations for section in d.check(search, progress).sections)
         except RecursionError:
             place = f"{progress.step.location}: step ({progress.step.label})" if progress.step else "a hypothesis"
             raise InputError(f"{place} is nested too deeply to check: split it into smaller steps") from None

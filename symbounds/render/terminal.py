@@ -1,6 +1,7 @@
 """The report of `symbounds check`, as lines of text."""
 
 import os
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 from pathlib import Path
@@ -24,16 +25,21 @@ def terminal_report(report: Report, *, colour: bool = False, brief: bool = False
     with report.naming() as names:
         outline = chapters(report, Glossary(names, in_full=False))
         lines = [] if brief else [line for found in outline for line in _chapter(found, colour)]
-        lines += _findings([entry for found in outline for entry in found.entries], report.passed_over, colour)
+        lines += [*_passed_over(report.passed_over, colour), *_findings(outline, colour)]
     return "\n".join([*lines, _painted(summary(report.steps), _GREEN if report.ok else _RED, colour)])
 
 
-def _findings(entries: list[Entry], passed_over: Sequence[Omission], colour: bool) -> Iterator[str]:
-    """The surprises come last, where the eye is when the command ends."""
-    if passed_over:
+def _passed_over(omissions: Sequence[Omission], colour: bool) -> Iterator[str]:
+    if omissions:
         yield _painted("== Passed over ==", _BOLD, colour)
-        yield from (_painted(f"{_short(file)}: {reason}.", _YELLOW, colour) for file, reason in passed_over)
+        yield from (_painted(f"{_short(file)}: {reason}.", _YELLOW, colour) for file, reason in omissions)
         yield ""
+
+
+def _findings(outline: list[Chapter], colour: bool) -> Iterator[str]:
+    """The surprises come last, where the eye is when the command ends."""
+    entries = [entry for found in outline for entry in found.entries]
+    uses = Counter(entry.step.label for entry in entries)
     found = [entry for entry in entries if not (entry.proved and entry.step.ok) or entry.step.warning]
     found.sort(key=lambda entry: (not entry.step.ok, _GRAVITY.index(entry.step.verdict)))
     labels = {entry: f"({entry.step.label})" for entry in found}
@@ -44,7 +50,7 @@ def _findings(entries: list[Entry], passed_over: Sequence[Omission], colour: boo
         )
         for entry in group:
             step = entry.step
-            place = "" if step.ok else f"{_place(step.location)}: "
+            place = "" if step.ok and uses[step.label] == 1 else f"{_place(step.location)}: "
             verdict = _painted(f"{step.verdict:<7}", _YELLOW if step.ok else _RED, colour)
             yield f"{verdict} {_painted(f'{labels[entry]:<{width}} {place}{gist(entry)}', '', False)}"
         yield ""
