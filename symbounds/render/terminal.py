@@ -70,7 +70,7 @@ def _chapter(found: Chapter, colour: bool) -> Iterator[str]:
     if found.description:
         yield printable(" ".join(found.description.split()))
     if found.notation:
-        yield "\nNames that look alike"
+        yield "\nNotation"
         yield from (_indented(apart(line)) for line in found.notation)
     if found.hypotheses:
         yield "\nHypotheses"

@@ -1,16 +1,20 @@
 """What the names in a report stand for."""
 
+import re
 from collections.abc import Iterable
 
-from symbounds.notation.printing.namesakes import Names, Thing, name_of
+from symbounds.notation.printing.namesakes import Names, Thing, name_of, passing_names
+from symbounds.notation.printing.statements import Printer
+from symbounds.notation.printing.styles import TEXT
 from symbounds.notation.printing.visibility import uncovered, visible
 from symbounds.terms import PROP, Definition, Sort, Term, is_function
 
+_FORMULA = re.compile(r"^(?:[\d|(⌊⌈]|#\d$|#\d#)|[-+−*/·^√²³≤<!]")
 Line = tuple[str | Term, ...]
 
 
 class Glossary:
-    """Explains each name once: those that are primed, their namesakes and, if `in_full`, every other definition."""
+    """Explains each name once: those that could be taken for something else and, if `in_full`, every definition."""
 
     def __init__(self, names: Names, *, in_full: bool) -> None:
         self.names, self.in_full = names, in_full
@@ -19,7 +23,7 @@ class Glossary:
     def new_in(self, terms: Iterable[Term]) -> list[Line]:
         """Print each line under `passing_names`, since it brings in the parameters of a definition."""
         lines: list[Line] = []
-        pending = self._wanted(terms)[::-1] if self.in_full or self.names.taken_for else []
+        pending = self._wanted(terms)[::-1]
         while pending:
             if (thing := pending.pop()) in self._explained:
                 continue
@@ -34,8 +38,21 @@ class Glossary:
 
     def _wanted(self, terms: Iterable[Term]) -> list[Thing]:
         nodes = [node for node in visible(map(uncovered, terms)) if node.alias or node.op == "var"]
-        things = (self.names.original(node.alias[0]) if node.alias else node for node in nodes)
-        return [t for t in things if t in self.names.taken_for or (self.in_full and isinstance(t, Definition))]
+        things = dict.fromkeys(self.names.original(node.alias[0]) if node.alias else node for node in nodes)
+        return [thing for thing in things if thing in self.names.taken_for or self._needs_words(thing)]
+
+    def _needs_words(self, thing: Thing) -> bool:
+        """A template such as "2#1" or "√(a/b)" would pass for the formula that it spells, whatever it stands for."""
+        if isinstance(thing, Term):
+            return False
+        is_formula = thing.body.sort != PROP and thing.text is not None and bool(_FORMULA.search(thing.text))
+        if not is_formula:
+            return self.in_full
+        with passing_names():
+            name, body = (Printer(TEXT, t).show(t).source for t in (thing(*thing.parameters), uncovered(thing.body)))
+        if not re.search("[+−·^]", body):
+            name, body = (re.sub("[() ]", "", source) for source in (name, body))
+        return name != body
 
 
 def _explained(definition: Definition) -> Line:
