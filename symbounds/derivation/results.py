@@ -55,7 +55,8 @@ class StepResult:
 
     For any other, `statement` is the claim (None if the step left it out), and `hypotheses` are those in force.
     `choices` are equations for the numbers that the step's one `choose` puts in. `solver` says that the proof rests on
-    z3. `link_of` is the label of the chain a ≤ b ≤ c of which the step is one link.
+    z3. `link_of` is the label of the chain a ≤ b ≤ c of which the step is one link. `broken` is what the
+    `witness` makes false: the claim as a reader takes it or, for an invalid step, a condition of its argument.
     """
 
     label: str
@@ -78,6 +79,7 @@ class StepResult:
     suggestion: Message = ()
     warning: Message = ()
     witness: Model | Point | None = None
+    broken: Term | None = None
     solver: bool = False
     link_of: str | None = None
 
@@ -92,6 +94,11 @@ class StepResult:
         return [(v, " is an integer" if v.sort == INT else " is integer-valued") for v in whole]
 
     @property
+    def condition(self) -> Term | None:
+        """What the witness breaks, if that is not the claim."""
+        return None if self.witness is None or self.verdict == "refuted" else self.broken
+
+    @property
     def formulas(self) -> list[Term]:
         """What the step states and assumes."""
         return [*([] if self.statement is None else [self.statement]), *self.hypotheses]
@@ -99,7 +106,7 @@ class StepResult:
     @property
     def terms(self) -> list[Term]:
         """All the mathematics that every report shows of the step."""
-        quoted = (self.yielded, self.obligation, *self.reason, *self.suggestion, *self.warning)
+        quoted = (self.yielded, self.condition, self.obligation, *self.reason, *self.suggestion, *self.warning)
         valued = () if self.witness is None else ordered({v for formula in self.formulas for v in formula.free})
         cited = (citation.statement for citation in self.citations)
         return [*self.formulas, *self.choices, *cited, *(part for part in quoted if isinstance(part, Term)), *valued]
@@ -121,6 +128,7 @@ class StepResult:
             "citations": [f"{source}: {text(statement)}" for source, statement in self.citations],
             "reason": plain(self.reason) or None,
             "witness": _witness_json(self.witness, names),
+            "witness_breaks": shown(self.condition),
             "rules": list(self.rules),
             "premises": list(self.premises),
             "choices": list(map(text, self.choices)),

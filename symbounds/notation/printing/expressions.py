@@ -84,6 +84,8 @@ class ExpressionPrinter(ABC):
                 return self._sum(args if node.op == "add" else (node,))
             case "mul":
                 return self._product(args)
+            case "div" if _opposite(node) is not None:
+                return self._sum((node,))
             case "div" if _is_sum(args[0]):
                 return self._product((ONE / args[1], args[0]))
             case "div":
@@ -366,14 +368,19 @@ class ExpressionPrinter(ABC):
 
 
 def peel(node: Term) -> tuple[Draws, Term]:
-    """The draws of directly nested binders of one kind, and the body. It stops at a name or a repeated variable."""
+    """The draws of directly nested binders of one kind, and the body.
+
+    It stops at a name, at a repeated variable, and inside a mean that was typed as 𝔼_P[𝔼_K[f]] and not as a joint one.
+    """
     op = node.op
     draws: dict[Term, Term] = {}
     while node.op == op and node.args[1].sort != RANGE and not (draws and node.alias):
         variable, domain, body = unbind(node)
         if variable in draws or any(variable in measure.free for measure in draws.values()):
             break
-        draws[variable], node = domain, body
+        draws[variable], is_iterated, node = domain, node.flipped, body
+        if is_iterated:
+            break
     return tuple(draws.items()), node
 
 
