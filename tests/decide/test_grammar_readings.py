@@ -6,7 +6,7 @@ import pytest
 
 from symbounds.errors import InputError
 from symbounds.notation.grammar import parse_claim, parse_claims, parse_name
-from symbounds.terms import INT, PI, Term, eq, exp, ite, least, log, ne, num, sqrt, var
+from symbounds.terms import INT, PI, Term, defined, eq, exp, ite, least, log, ne, num, sqrt, var
 
 x, y, z = map(var, "xyz")
 
@@ -68,6 +68,10 @@ def test_an_exponent_that_is_an_integer_by_its_form_gives_the_integer_power():
     assert parse_claim("x**(2*n + 1) <= x^y", ["n"]) == (Term("zpow", (x, 2 * n + 1)) <= x**y)
 
 
+def test_below_infinity_means_defined():
+    assert parse_claim("-inf < log(x) <= oo") == Term("and", (defined(log(x)), defined(log(x))))
+
+
 def test_chains_and_integers():
     n = var("lambda", INT)
     assert parse_claim("x < λ == y != 2", [r"\lambda"]) == Term("and", (x < n, eq(n, y), ne(y, 2)))
@@ -117,6 +121,12 @@ a\,b\;c\!d~x\ y \le 1\,. :: a*b*c*d*x*y <= 1
 2\frac{a}{b} \le \lambda(a/b) + \lambda :: 2*(a/b) <= lambda*(a/b) + lambda
 \min(a, b)^2 \le \log(n)^2 :: min(a, b)**2 <= log(n)**2
 \mathsf{D} \ge x^2y :: D >= x**2*y
+log(x, 2) <= 1 :: log(x)/log(2) <= 1
+2n! \ge \binom{n}{k} (n-k)! + \log n! :: 2*factorial(n) >= binomial(n, k)*factorial(n - k) + log(factorial(n))
+\Phi(x) \le \Gamma\left(x\right) + \Phi + \Gamma_1 :: Phi(x) <= Gamma(x) + Phi + Gamma_1
+\sin^2 x + \arctan(x) \le \operatorname{erf}(x) :: sin(x)**2 + atan(x) <= erf(x)
+Φ(x) ≤ n! :: Phi(x) <= factorial(n)
+x < \infty :: inf > x
 """
 
 
@@ -143,7 +153,13 @@ a ≤ 1/-2n :: n :: a/(b c)
 f(x) \ge 0 :: f(x) :: not a known function
 f(x+1) \ge 0 :: f(x :: f \cdot
 L(w) \ge L :: L(w) :: not a known function
-sin(x) <= 1 :: sin :: not a known function
+sinc(x) <= 1 :: sinc :: not a known function
+W\left(\frac{x}{2}\right) \le 1 :: W :: not a known function
+n!! \ge 1 :: ! \ge :: double factorial
+$n!=6$ :: != :: factorial or
+\log(n)! \ge 0 :: (n)! :: inside or outside
+\sin(x+1)^2 \le 1 :: (x+1) :: inside or outside
+binomial(n) >= 0 :: (n) :: 2 arguments
 n(1-p) <= 1 :: n(1 :: n*(
 2x <= 1 :: x <= :: write *
 2ab ≤ 1 :: ab :: one name
@@ -155,7 +171,7 @@ x^2y ≤ 1 :: y :: exponent
 √2x ≤ 1 :: x :: inside or outside
 √x² ≤ 1 :: x² :: inside or outside
 log x <= 1 :: log :: log(x)
-log(x, 2) <= 1 :: 2) :: log(x)/log(b)
+exp(x, 2) <= 1 :: 2) :: one argument
 min(x) <= 1 :: (x) :: two or more
 2\frac12 > 0 :: \frac :: mixed number
 2½ > 0 :: ½ :: mixed number
@@ -181,7 +197,8 @@ x \le 1 \quad -1 \le y :: -1 :: new statement
 n \in \mathbb{N} :: \mathbb :: integers
 x \approx 1 :: \approx :: exact meaning
 \eps > 0 :: \eps :: macro
-x < \infty :: \infty :: not a number
+x + \infty > 0 :: \infty :: not a number
+x == inf :: inf :: not a number
 (x <= 1 :: (x :: never closed
 x) <= 1 :: ) :: closes nothing
 (x] <= 1 :: ] :: does not match
@@ -227,7 +244,9 @@ def test_text_is_never_executed(tmp_path):
     assert not target.exists()
 
 
-@pytest.mark.parametrize("name", ["E", "I", "N", "O", "Q", "S", "e", "beta", "gamma", "lambda", "risk", "oo", "inf"])
+@pytest.mark.parametrize(
+    "name", ["E", "I", "N", "O", "Q", "S", "e", "beta", "gamma", "lambda", "risk", "sin", "Phi", "max"]
+)
 def test_no_name_is_reserved_or_split(name):
     assert side(f"{name}*x") == var(name) * x
 

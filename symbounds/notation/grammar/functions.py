@@ -7,10 +7,12 @@ from symbounds.notation.grammar.pieces import Piece
 from symbounds.notation.grammar.refusal import Refusal
 from symbounds.notation.grammar.symbols import ALL_FUNCTIONS, NAME_IT
 from symbounds.terms import ONE, Definition, Term, exp, ite, log, power, sqrt, var
+from symbounds.terms.functions import FUNCTIONS
 
-# Papers keep these letters for functions, so f(1-p) is not taken for a product as n(1-p) is.
-_FUNCTION_LETTERS = {*"fghoEFHOPQ", "phi", "varphi", "psi", "Phi", "Psi", "Gamma", "Lambda", "Omega", "Theta", "ell"}
-_UNSEEN_BRACES = "TeX does not print these braces, so the paper shows no group here: use round brackets"
+# Papers keep these letters, and capitals, for functions, so f(1-p) is not taken for a product as n(1-p) is.
+FUNCTION_LETTERS = {*"fgho", "phi", "varphi", "psi", "zeta", "ell"}
+UNSEEN_BRACES = "TeX does not print these braces, so the paper shows no group here: use round brackets"
+_UNBRACKETED = ("log", "sin", "cos", "tan")
 _NUMBERS = ("integer", "decimal")
 
 
@@ -26,7 +28,7 @@ def raised(base: Piece, exponent: Piece) -> Term:
 def superscripted(base: Piece, exponent: Piece) -> Term:
     shown = exponent.visible
     if base.label == "{" and (base.visible.form == "sum" or base.visible.label == "side by side"):
-        raise Refusal(base.start, _UNSEEN_BRACES)
+        raise Refusal(base.start, UNSEEN_BRACES)
     if shown.label == "(" and shown.inside.form in ("integer", "name"):
         raise Refusal(shown.start, "this could be an index or a power: use a subscript, or drop the brackets")
     return raised(base, exponent)
@@ -52,10 +54,14 @@ def called(function: str, argument: Piece) -> Term:
         if not listed:
             raise Refusal(argument.start, f"{function} takes two or more numbers, as in {function}(a, b)")
         return Term(function, tuple(part.value for part in argument.inside.parts))
-    if listed:
-        advice = ": for base b write log(x)/log(b)" if function == "log" else ""
-        raise Refusal(argument.inside.parts[1].start, f"{function} takes one argument{advice}")
-    return Term(function, (argument.value,))
+    arguments = argument.inside.parts if listed else (argument,)
+    if function == "log" and len(arguments) == 2:
+        return log(arguments[0].value) / log(arguments[1].value)
+    arity = FUNCTIONS[function].arity if function in FUNCTIONS else 1
+    if len(arguments) != arity:
+        wanted = "one argument" if arity == 1 else f"{arity} arguments"
+        raise Refusal(arguments[min(arity, len(arguments) - 1)].start, f"{function} takes {wanted}")
+    return Term(function, tuple(part.value for part in arguments))
 
 
 def apply_operators(items: list[Piece]) -> list[Piece]:
@@ -80,10 +86,13 @@ def _applied(operator: Piece, argument: Piece, following: Piece | None) -> Piece
         outside = base.visible.label == "(" and (
             base.label == "{" or base.inside.form in ("name", "constant", *_NUMBERS)
         )
-        if name == "log" and not outside:
-            raise Refusal(base.start, r"the power could be inside or outside: write \log((…)^k) or (\log(…))^k")
+        if name in _UNBRACKETED and not outside:
+            advice = rf"write \{name}((…)^k) or (\{name}(…))^k"
+            raise Refusal(base.start, f"the power could be inside or outside: {advice}")
         value = Piece("other", operator.start, _decorated(operator, base))
         return Piece("other", operator.start, raised(value, argument.parts[1]), "a call")
+    if argument.label == "factorial" and (name == "sqrt" or argument.parts[0].is_bracketed):
+        raise Refusal(argument.start, f"the ! could be inside or outside: write {name}((…)!) or ({name}(…))!")
     if name == "sqrt" and base is not argument:
         raise Refusal(argument.start, "the power could be inside or outside the root: write √(x²) or (√x)²")
     if following and following.form != "bare call" and following.label != "a call":
@@ -111,10 +120,13 @@ def _decorated(operator: Piece, argument: Piece) -> Term:
 def check_product(factors: list[Piece], python: bool, latex: bool, variables: Collection[str]) -> None:
     """Refuse factors side by side that need not be a product. `variables` are used as numbers elsewhere."""
     for left, right in pairwise(factors):
-        if left.form in ("name", "word", "constant") and right.base.visible.label in ("(", "[", r"\{"):
-            _check_not_a_call(left, right.base.visible, python, latex, variables)
+        bracket = (right.parts[0] if right.label == "factorial" else right.base).visible
+        if left.form in ("name", "word", "constant") and bracket.label in ("(", "[", r"\{"):
+            _check_not_a_call(left, bracket, python, latex, variables)
         if python:
             raise Refusal(right.start, "an operator is missing: write * for a product, or put LaTeX in $…$")
+        if right.label == "factorial" and right.parts[0].form in _NUMBERS and left.form in _NUMBERS:
+            raise Refusal(right.start, "an operator is missing: write * for a product")
         if right.form in _NUMBERS and left.form in (*_NUMBERS, "name", "word"):
             raise Refusal(right.start, "an operator is missing: write * for a product, or _ for a subscript")
         if left.form in _NUMBERS and (right.base.visible.form in _NUMBERS or not left.value.value):
@@ -127,7 +139,7 @@ def check_product(factors: list[Piece], python: bool, latex: bool, variables: Co
         if not latex and (word := next((p.base for p in (left, right) if p.base.form == "word"), None)):
             raise Refusal(word.start, f"'{word.label}' is one name here: write * between all the factors")
     if unseen := next((factor for factor in factors if factor.visible.form == "sum"), None):
-        raise Refusal(unseen.start, _UNSEEN_BRACES)
+        raise Refusal(unseen.start, UNSEEN_BRACES)
     bars = [place for place, factor in enumerate(factors) if factor.base.label == "|"]
     for first, second in pairwise(bars):
         if second > first + 1:
@@ -138,7 +150,8 @@ def _check_not_a_call(name: Piece, group: Piece, python: bool, latex: bool, vari
     content = group.inside.form
     is_factor = name.form == "constant" or name.label in variables
     if content in ("sum", "fraction") and name.form == "name":
-        is_factor = is_factor or name.label.split("_")[0].rstrip("'") not in _FUNCTION_LETTERS
+        letter = name.label.split("_")[0].rstrip("'")
+        is_factor = is_factor or not (letter in FUNCTION_LETTERS or letter[0].isupper())
     if content in ("name", "word", "integer", "decimal", "list", "chain") or (name.form == "word" and not latex):
         is_factor = False
     if python or not is_factor:

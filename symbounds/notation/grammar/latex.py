@@ -2,66 +2,40 @@
 
 import re
 
-from symbounds.notation.grammar.limits import MAX_BRACKETS
 from symbounds.notation.grammar.refusal import Refusal
-from symbounds.notation.grammar.scanner import NUMBER, Name, Scanner, spelled
+from symbounds.notation.grammar.scanner import NUMBER, Name, spelled
 from symbounds.notation.grammar.symbols import ACCENTS, ADVICE, ALL_FUNCTIONS, LETTER_NAMES, SYMBOLS
+from symbounds.notation.grammar.tex import COMMAND, FONTS, FRACTIONS, SIZE, THIN, Span, TexScanner
 
-Span = tuple[int, int]
-
-_COMMAND = re.compile(r"\\(?:[A-Za-z]+|.)", re.DOTALL)
 _DELIMITED = re.compile(r"\s*(?:\$\$(.*)\$\$|\$(.*)\$|\\\[(.*)\\\]|\\\((.*)\\\))[\s.,;]*", re.DOTALL)
-_THIN = r"\s|~|\\[,;:!> \n]|\\(?:(?:neg)?(?:thin|med|thick)space|enspace|(?:display|text|script)style)(?![A-Za-z])"
-_SPACE = re.compile(rf"(?:{_THIN})*")
 _LAYOUT = re.compile(
-    rf"""(?:{_THIN}|&|\{{\}}|\\\\(?:\[[-0-9.]+(?:pt|em|ex|mm|cm)\])?
+    rf"""(?:{THIN}|&|\{{\}}|\\\\(?:\[[-0-9.]+(?:pt|em|ex|mm|cm)\])?
     |\\(?:q?quad|nonumber|notag|qedhere|(?:no)?limits|allowbreak|mathop)(?![A-Za-z])
     |\\(?:label|tag|hspace)\*?\{{[^{{}}]*\}}
     |\\(?:begin|end)\{{(?:equation|align|aligned|gather|gathered|multline|split|eqnarray|displaymath|math)\*?\}})*""",
     re.VERBOSE,
 )
-_SIZE = re.compile(r"\\(?:m?(left|right)|[bB]igg?([lr]?))(?![A-Za-z])\s*")
-_FONTS = "mathrm|mathsf|mathit|mathtt|operatorname|textrm|textit|textsf|textup|textnormal|text|mbox"
-_FRACTIONS = ("frac", "tfrac", "dfrac", "cfrac", "nicefrac", "sfrac")
-_ARGUMENT_COUNTS = dict.fromkeys(_FRACTIONS, 2) | dict.fromkeys([*_FONTS.split("|"), *ACCENTS, "sqrt"], 1)
-_UPRIGHT = re.compile(rf"(?:\\(?:{_FONTS})\*?\s*\{{|\{{\s*\\(?:rm|sf|it)\s)\s*([A-Za-z][A-Za-z0-9]*)\s*\}}")
+_UPRIGHT = re.compile(rf"(?:\\(?:{FONTS})\*?\s*\{{|\{{\s*\\(?:rm|sf|it)\s)\s*([A-Za-z][A-Za-z0-9]*)\s*\}}")
 _UPRIGHT_LETTER = re.compile(r"\\(?:mathrm|mathsf|mathit)\s+([A-Za-z])")
-_NOT_IN_SUBSCRIPT = re.compile(rf"\\(?:{_FONTS}|rm|left|right)(?![A-Za-z])|{_THIN}")
+_NOT_IN_SUBSCRIPT = re.compile(rf"\\(?:{FONTS}|rm|left|right)(?![A-Za-z])|{THIN}")
 _MARKS = re.compile(r"(?:\s*(?:\\prime|\\star|\\ast|\\dagger|\*)(?![A-Za-z]))+\s*")
 _PUNCTUATION = re.compile(r"[.,;]|\\text\{\s*[.,;]\s*\}")
 _NOT_EQUAL = re.compile(r"\\not\s*=")
+_CALLED_LETTER = re.compile(
+    rf"(?:\\Phi|\\Gamma|Φ|Γ)(?=(?:\^\{{?\d\}}?)?(?:{THIN}|\{{(?=\\left)|\\m?left|\\[bB]igg?l?)*\()"
+)
 _LETTERS = re.compile("[A-Za-z]+")
 _LONG_NAMES = "|".join(name for name in sorted({*ALL_FUNCTIONS, *LETTER_NAMES}) if len(name) > 2)
 _LOOKS_LIKE_A_WORD = re.compile(
-    f"{_LONG_NAMES}|^(?:ln|pi|KL|kl|TV|eps|lam|gen|err|[Vv]ar|sin|cos|tan|and|or|for|if)$|^(?!abcd)(?=.*[aeiou]).{{4}}"
+    f"{_LONG_NAMES}|^(?:ln|pi|KL|kl|TV|eps|lam|gen|err|[Vv]ar|and|or|for|if)$|^(?!abcd)(?=.*[aeiou]).{{4}}"
 )
 
 
-class LatexScanner(Scanner):
+class LatexScanner(TexScanner):
     def scan_all(self) -> None:
         delimited = _DELIMITED.fullmatch(self.text)
         start, self.end = delimited.span(delimited.lastindex or 0) if delimited else (0, len(self.text))
-        self.closing = self._match_braces()
         self._scan(start, self.end)
-
-    def _match_braces(self) -> dict[int, int]:
-        closing, opened = {}, []
-        for found in re.finditer(r"\\.|[{}]", self.text, re.DOTALL):
-            if found[0] == "{":
-                opened.append(found.start())
-                if len(opened) > MAX_BRACKETS:
-                    raise Refusal(found.start(), f"braces are nested more than {MAX_BRACKETS} deep")
-            elif found[0] == "}":
-                if not opened:
-                    raise Refusal(found.start(), "this brace closes nothing")
-                closing[opened.pop()] = found.start()
-        if opened:
-            raise Refusal(opened[-1], "this brace is never closed")
-        return closing
-
-    def _skip(self, at: int, end: int, skipped: re.Pattern[str] = _SPACE) -> int:
-        found = skipped.match(self.text, at, end)
-        return found.end() if found else at
 
     def _scan(self, at: int, end: int) -> None:
         while (start := self._skip(at, end, _LAYOUT)) < end:
@@ -78,10 +52,14 @@ class LatexScanner(Scanner):
         if number := NUMBER.match(text, at, end):
             return self._number(number)
         word = _UPRIGHT.match(text, at, end)
-        if word and word[1] in ALL_FUNCTIONS:
+        if word and word[1] in ALL_FUNCTIONS and word[1] not in LETTER_NAMES:
             return self._operator(word[1], at, word.end(), end)
         if word and word[1] in ("and", "or"):
             return self.emit("_" + word[1].upper(), word[1], at, word.end())
+        if called := _CALLED_LETTER.match(text, at, end):
+            return self._operator(spelled(called[0]).lstrip("\\"), at, called.end(), end)
+        if text.startswith("!=", at, end) and not text[at - 1].isspace():
+            raise Refusal(at, r"this could be a factorial or 'not equal': put a space after the !, or write \ne")
         if named := self._stem(at, end, 0):
             self._refuse_words(at, end)
             return self._variable(named[0], at, named[1], end)
@@ -90,7 +68,7 @@ class LatexScanner(Scanner):
         if text[at] == "^":
             self.emit("_SUPERSCRIPT", "^", at, at + 1)
             return self._argument(at + 1, end)
-        command = _COMMAND.match(text, at, end)
+        command = COMMAND.match(text, at, end)
         return self._command(command[0], at, end) if command else self.symbol(at)
 
     def _number(self, found: re.Match[str]) -> int:
@@ -102,15 +80,14 @@ class LatexScanner(Scanner):
 
     def _command(self, command: str, at: int, end: int) -> int:
         after, word = at + len(command), command[1:]
-        if size := _SIZE.match(self.text, at, end):
+        if size := SIZE.match(self.text, at, end):
             return self._sized(size, end)
         if command in SYMBOLS:
             return self.emit(*SYMBOLS[command], at, after)
         if unequal := _NOT_EQUAL.match(self.text, at, end):
             return self.emit("RELATION", "!=", *unequal.span())
-        if word in _FRACTIONS:
-            self.emit("FRACTION", "frac", at, after)
-            return self._argument(self._argument(after, end, digits_follow=True), end)
+        if word in FRACTIONS:
+            return self._fraction(word, at, after, end)
         if word == "sqrt":
             return self._root(at, after, end)
         if word in ("abs", "floor", "ceil"):
@@ -125,13 +102,13 @@ class LatexScanner(Scanner):
             raise Refusal(at, ADVICE["ℝ" if self.text[start:stop] in ("R", "N", "Z", "Q") else "𝔼"])
         if command in ADVICE:
             raise self.unreadable(command, at)
-        if re.fullmatch(_FONTS, word):
+        if re.fullmatch(FONTS, word):
             raise Refusal(at, "only one word, as a name, can be read here: put conditions in the givens")
         raise Refusal(at, f"{command} is not known: write a macro out. The functions are {', '.join(ALL_FUNCTIONS)}")
 
     def _sized(self, size: re.Match[str], end: int) -> int:
         at = size.end()
-        command = _COMMAND.match(self.text, at, end)
+        command = COMMAND.match(self.text, at, end)
         spelling = command[0] if command else self.text[at : min(at + 1, end)]
         kind, value = SYMBOLS.get(spelling, ("", ""))
         side = (size[1] or size[2] or " ")[0]
@@ -150,20 +127,6 @@ class LatexScanner(Scanner):
             raise Refusal(at, r"only a relation can carry a note, as in \overset{(a)}{\le}")
         return self.emit(kind, value, at, after)
 
-    def _root(self, at: int, after: int, end: int) -> int:
-        self.emit("ROOT", "root", at, after)
-        bracket = self._skip(after, end)
-        if not self.text.startswith("[", bracket, end):
-            self.braced("2", at, after)
-            return self._argument(after, end)
-        stop = bracket + 1
-        while stop < end and self.text[stop] != "]":
-            stop = self.closing.get(stop, stop) + 1
-        if stop >= end:
-            raise Refusal(bracket, "this bracket is never closed")
-        self._group((bracket + 1, stop))
-        return self._argument(stop + 1, end)
-
     def _operator(self, word: str, at: int, after: int, end: int) -> int:
         self.emit("OPERATOR", ALL_FUNCTIONS[word], at, after)
         scripts: dict[str, Span] = {}
@@ -174,37 +137,6 @@ class LatexScanner(Scanner):
                 self.emit(kind, sign, *scripts[sign])
                 self._group(scripts[sign])
         return after
-
-    def _span(self, at: int, end: int, digits_follow: bool = False) -> tuple[Span, int]:
-        """The inside of the TeX argument that starts here, and its end."""
-        at = self._skip(at, end)
-        if at in self.closing and at < end:
-            return (at + 1, self.closing[at]), self.closing[at] + 1
-        if at >= end or not (self.text[at].isalnum() or self.text[at] in "\\*"):
-            raise Refusal(at, "an argument in braces must come here, as in x^{-1} or \\sqrt{x+1}")
-        stop = at + 1
-        if command := _COMMAND.match(self.text, at, end):
-            stop = command.end()
-            for _ in range(_ARGUMENT_COUNTS.get(command[0][1:], 0)):
-                stop = self._skip(stop, end)
-                stop = self.closing.get(stop, stop) + 1
-        elif not digits_follow and re.match(r"[0-9]\.?[0-9]", self.text[at : at + 3]):
-            raise Refusal(at, "TeX takes only the first digit here: put the whole number in braces")
-        return (at, min(stop, end)), min(stop, end)
-
-    def _argument(self, at: int, end: int, digits_follow: bool = False) -> int:
-        span, after = self._span(at, end, digits_follow)
-        self._group(span)
-        return after
-
-    def _group(self, span: Span) -> None:
-        start, stop = span
-        self.emit("OPEN", "{", start, start)
-        depth = len(self.brackets)
-        self._scan(start, stop)
-        if len(self.brackets) != depth:
-            raise Refusal(start, "the brackets inside this argument do not pair off")
-        self.emit("CLOSE", "{", stop, stop)
 
     def _refuse_words(self, at: int, end: int) -> None:
         letters = _LETTERS.match(self.text, at, end)
@@ -224,7 +156,7 @@ class LatexScanner(Scanner):
             after = self.closing[at] + 1
             name = self.text.startswith(("_", "'"), after, end) and self._whole_name((at + 1, after - 1), depth)
             return (name, after) if name else None
-        command = _COMMAND.match(self.text, at, end)
+        command = COMMAND.match(self.text, at, end)
         if not command:
             return self.letter(at)
         if command[0][1:] in LETTER_NAMES:

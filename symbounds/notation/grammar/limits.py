@@ -51,6 +51,8 @@ def _value(node: Term, args: list[Decimal], context: decimal.Context) -> Decimal
             return context.divide(*args)
         case "ipow":
             return context.power(args[0], node.value)
+        case "factorial" | "Gamma" if args[0].is_finite() and args[0] > 1:
+            return context.power(context.divide(args[0], 3), args[0])
         case "pow" | "zpow":
             return context.power(*args)
     return _UNKNOWN

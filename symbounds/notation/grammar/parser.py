@@ -1,15 +1,13 @@
 """Texts to terms. A claim and its givens are read together, so that a name means the same in all."""
 
-from collections.abc import Iterable, Iterator, Mapping
-from functools import cache
-from pathlib import Path
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
-from lark import Lark, Token, UnexpectedToken
+from lark import Token, UnexpectedToken
 from lark.exceptions import VisitError
-from lark.lexer import Lexer
 
 from symbounds.errors import InputError
+from symbounds.notation.grammar.engine import parser
 from symbounds.notation.grammar.latex import LatexScanner
 from symbounds.notation.grammar.limits import MAX_LENGTH, check_size
 from symbounds.notation.grammar.plain import PlainScanner
@@ -31,21 +29,6 @@ class _Scanned(NamedTuple):
     def python(self) -> bool:
         """Whether the text is in Python's syntax alone, with no Unicode symbol."""
         return not self.latex and "".join(upright(self.text).split()).isascii()
-
-
-class _Tokens(Lexer):
-    """Hands lark the tokens that a scanner has made."""
-
-    def __init__(self, configuration: object) -> None:
-        pass
-
-    def lex(self, tokens: list[Token]) -> Iterator[Token]:  # type: ignore[override]
-        return iter(tokens)
-
-
-@cache
-def _parser() -> Lark:
-    return Lark(Path(__file__).with_name("claim.lark").read_text(encoding="utf-8"), parser="lalr", lexer=_Tokens)
 
 
 def parse_claim(text: str, integers: Iterable[str] = ()) -> Term:
@@ -115,7 +98,7 @@ def _check_names_agree(scanned: list[_Scanned]) -> None:
 def _read(source: _Scanned, integers: set[str], variables: set[str]) -> Term:
     try:
         try:
-            tree = _parser().parse(source.tokens)
+            tree = parser().parse(source.tokens)
             statement = statement_of(Reading(source.python, source.latex, integers, variables).transform(tree))
         except UnexpectedToken as error:
             raise _unexpected(error.token, source) from None

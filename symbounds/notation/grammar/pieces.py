@@ -30,7 +30,7 @@ class Piece:
         if self.term is not None and self.term.sort != PROP:
             return self.term
         if self.inside.form == "infinity":
-            raise Refusal(self.start, "infinity is not a number: it can only be the open end of an interval")
+            raise Refusal(self.start, "infinity is not a number: it can only be an open end, as in x < ∞ or (0, ∞)")
         if (listing := self.inside.base.inside).form == "list":
             raise Refusal(listing.parts[1].start, "a list cannot stand here; a decimal is written with a point")
         raise Refusal(self.start, "a number must come here, not a relation")

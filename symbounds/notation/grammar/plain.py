@@ -4,10 +4,12 @@ import re
 
 from symbounds.notation.grammar.refusal import Refusal
 from symbounds.notation.grammar.scanner import NUMBER, Name, Scanner, spelled
-from symbounds.notation.grammar.symbols import ALL_FUNCTIONS, FUNCTIONS, LETTERS, script
+from symbounds.notation.grammar.symbols import ALL_FUNCTIONS, LETTER_NAMES, LETTERS, script
 
 _WORD = re.compile(r"[A-Za-z_][A-Za-z0-9_]*")
 _CALLED = re.compile(r"\s*\(")
+_ARGUMENT = re.compile(r"\s*(?!(?:and|or|in)\b)[\w√|⌊⌈\[⁻]")
+_INFINITIES = ("inf", "oo", "infinity", "Inf", "Infinity")
 _CONNECTIVES = {"and": "_AND", "or": "_OR"}
 
 
@@ -32,9 +34,11 @@ class PlainScanner(Scanner):
             return self.emit(_CONNECTIVES[word], word, start, at)
         if word == "in" and self.after_operand():
             return self.emit("IN", word, start, at)
-        if word in ALL_FUNCTIONS and _CALLED.match(self.text, at):
-            return self.emit("CALL", ALL_FUNCTIONS[word], start, at)
-        if word in FUNCTIONS or (word == "ln" and self._has_argument(at)):
+        if str(name) in ALL_FUNCTIONS and _CALLED.match(self.text, at):
+            return self.emit("CALL", ALL_FUNCTIONS[str(name)], start, at)
+        if word in _INFINITIES:
+            return self.emit("CONSTANT", "infinity", start, at)
+        if word in ALL_FUNCTIONS and word not in LETTER_NAMES and _ARGUMENT.match(self.text, at):
             self.emit("OPERATOR", ALL_FUNCTIONS[word], start, at)
             base, end = self.scripts(at, "sub")
             if base:
@@ -42,10 +46,6 @@ class PlainScanner(Scanner):
                 self.braced(base, at, end)
             return end
         return self._variable(name, start, at)
-
-    def _has_argument(self, at: int) -> bool:
-        following = self.text[at:].lstrip()[:1]
-        return following.isalnum() and not self.text.isascii()
 
     def _stem(self, start: int) -> tuple[Name, int]:
         word, letter = _WORD.match(self.text, start), self.letter(start)

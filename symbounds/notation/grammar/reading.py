@@ -10,6 +10,7 @@ from lark import Token
 from lark.visitors import Transformer_NonRecursive
 
 from symbounds.notation.grammar.functions import (
+    UNSEEN_BRACES,
     apply_operators,
     called,
     check_product,
@@ -19,7 +20,7 @@ from symbounds.notation.grammar.functions import (
 )
 from symbounds.notation.grammar.pieces import Form, Piece
 from symbounds.notation.grammar.refusal import Refusal
-from symbounds.terms import INT, PI, REAL, Term, add, eq, exp, mul, ne, num, var
+from symbounds.terms import INT, PI, REAL, Term, add, defined, eq, exp, mul, ne, num, var
 
 _RELATIONS = {"<=": Term.__le__, "<": Term.__lt__, ">=": Term.__ge__, ">": Term.__gt__, "==": eq, "!=": ne}
 
@@ -36,6 +37,17 @@ def _power(form: Form, base: Piece, exponent: Piece, build: Callable[[Piece, Pie
     r"""A list has no power, but in \min(a, b)^2 the operator will take it out from under the exponent."""
     value = None if base.inside.form == "list" else build(base, exponent)
     return Piece(form, base.start, value, parts=(base, exponent))
+
+
+def _link(left: Piece, sign: str, right: Piece) -> Term:
+    """A relation. Every real number lies between the infinities, so x < ∞ says only that x is defined."""
+    (low, high) = (right, left) if ">" in sign else (left, right)
+    if sign not in ("==", "!="):
+        if (high.form, high.label) == ("infinity", "+"):
+            return defined(low.value)
+        if (low.form, low.label) == ("infinity", "-"):
+            return defined(high.value)
+    return _RELATIONS[sign](left.value, right.value)
 
 
 def _about(name: Term, subject: Term, statement: Term) -> Term:
@@ -92,7 +104,7 @@ class Reading(Transformer_NonRecursive[Token, Piece]):
     def relation(self, children: list[Any]) -> Piece:
         sides = children[::2]
         links = zip(children[1::2], pairwise(sides), strict=True)
-        chain = [_RELATIONS[sign.value](left.value, right.value) for sign, (left, right) in links]
+        chain = [_link(left, sign.value, right) for sign, (left, right) in links]
         return Piece("chain", sides[0].start, _all(chain), parts=tuple(sides))
 
     def membership(self, children: list[Any]) -> Piece:
@@ -184,8 +196,18 @@ class Reading(Transformer_NonRecursive[Token, Piece]):
 
     def fraction(self, children: list[Any]) -> Piece:
         token, above, below = children
+        if token == "binomial":
+            return Piece("other", _start(token), Term("binomial", (above.value, below.value)))
         label = "of integers" if above.inside.form == below.inside.form == "integer" else ""
         return Piece("fraction", _start(token), above.value / below.value, label)
+
+    def factorial(self, children: list[Any]) -> Piece:
+        operand, mark = children
+        if operand.label == "factorial":
+            raise Refusal(_start(mark), "a double factorial is not read: for a factorial of one, write (n!)!")
+        if operand.visible.form == "sum":
+            raise Refusal(operand.start, UNSEEN_BRACES)
+        return Piece("other", operand.start, Term("factorial", (operand.value,)), "factorial", (operand,))
 
     def root(self, children: list[Any]) -> Piece:
         return Piece("other", _start(children[0]), rooted(children[1], children[2].value))

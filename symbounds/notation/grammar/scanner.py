@@ -10,7 +10,7 @@ from symbounds.notation.grammar.limits import MAX_BRACKETS, MAX_DIGITS, TOO_LARG
 from symbounds.notation.grammar.refusal import Refusal
 from symbounds.notation.grammar.symbols import ADVICE, COMBINING, LETTERS, NAME_IT, SYMBOLS, script, upright
 
-OPERAND_ENDS = ("NUMBER", "NAME", "WORD", "CONSTANT", "CLOSE")
+OPERAND_ENDS = ("NUMBER", "NAME", "WORD", "CONSTANT", "CLOSE", "FACTORIAL", "PRIME", "OPAQUE")
 _DIGITS = "[0-9]+(?:_[0-9]+)*"
 NUMBER = re.compile(rf"(?P<mantissa>{_DIGITS}(?:\.(?:{_DIGITS})?)?|\.{_DIGITS})(?:[eE](?P<scale>[-+−]?{_DIGITS}))?")
 

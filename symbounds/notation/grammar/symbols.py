@@ -2,6 +2,8 @@
 
 import unicodedata
 
+from symbounds.terms.functions import FUNCTIONS
+
 _LOWER = (
     "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi omicron pi rho varsigma sigma tau "
     "upsilon phi chi psi omega"
@@ -36,10 +38,11 @@ ACCENTS = {
 }
 COMBINING = {"\u0302": "hat", "\u0304": "bar", "\u0305": "bar", "\u0303": "tilde", "\u030c": "check", "\u0307": "dot"}
 
-FUNCTIONS = {name: name for name in ("exp", "log", "sqrt", "abs", "min", "max", "cosh", "sinh", "tanh")}
-# In plain text these are variables unless they are called.
-OTHER_FUNCTIONS = {"ln": "log", "floor": "floor", "ceil": "ceil"}
-ALL_FUNCTIONS = FUNCTIONS | OTHER_FUNCTIONS
+# Each spelling's operator. Where it has no argument, such a word is a variable.
+ALL_FUNCTIONS = {
+    **{spelling: row.name for row in FUNCTIONS.values() for spelling in row.spellings if spelling.isascii()},
+    **{name: name for name in ("abs", "min", "max", "floor", "ceil")},
+}
 
 _SPELLINGS = {
     ("RELATION", "<="): r"<= ≤ ⩽ ≦ \le \leq \leqslant \leqq",
@@ -57,6 +60,7 @@ _SPELLINGS = {
     ("TIMES", "*"): r"* × · ⋅ ∗ ∙ \cdot \times \ast \cdotp",
     ("OVER", "/"): r"/ ÷ ∕ ⁄ \div \slash",
     ("POWER", "**"): "** ^",
+    ("FACTORIAL", "!"): "!",
     ("OPERATOR", "sqrt"): "√",
     ("CONSTANT", "infinity"): r"∞ \infty",
     ("OPEN", "("): r"( \lparen",
@@ -96,7 +100,7 @@ _ADVICE = {
     r"its base is not fixed: write \log_2 or \log_{10}": r"\lg",
     r"write \frac{a}{b}": r"\over",
     "braces belong to LaTeX: put the text in $…$, or use round brackets": "{ }",
-    "factorials and binomial coefficients are not supported": r"! \binom \choose",
+    r"write \binom{n}{k}": r"\choose",
     "write a percentage as a decimal, and leave comments out": r"% \% #",
     "put one pair of $ round the whole text": "$",
     "a subscript goes directly on a name, as in x_1": "_",
