@@ -60,6 +60,8 @@ from symbounds.terms.core import Operand, Term, num, term, var
 from symbounds.terms.definedness import definedness, domain_condition, is_total, strict_arguments
 from symbounds.terms.definitions import Definition
 from symbounds.terms.functions import FUNCTIONS, Function, Span
+from symbounds.terms.infinity import Extended, is_never_negative
+from symbounds.terms.meaning import Reading, joint_absolute, lenient_meaning, meaning, reading
 from symbounds.terms.respacing import Respacing
 from symbounds.terms.sorts import (
     INT,
@@ -95,8 +97,10 @@ __all__ = [
     "Confidence",
     "Definition",
     "Draws",
+    "Extended",
     "Function",
     "Operand",
+    "Reading",
     "Respacing",
     "ScopeError",
     "Sort",
@@ -130,15 +134,19 @@ __all__ = [
     "integers",
     "integral",
     "is_function",
+    "is_never_negative",
     "is_numeric",
     "is_point",
     "is_total",
     "ite",
     "iterated",
+    "joint_absolute",
     "lam",
     "least",
+    "lenient_meaning",
     "log",
     "maximum",
+    "meaning",
     "measure_on",
     "mixture",
     "mul",
@@ -152,6 +160,7 @@ __all__ = [
     "power",
     "probability",
     "product",
+    "reading",
     "rebound",
     "rebuild",
     "same",

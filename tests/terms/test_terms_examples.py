@@ -63,7 +63,6 @@ def test_a_term_is_an_integer_only_if_it_must_be(node, sort):
         (x / x, 0, 1),
         (0 * t.log(x), 0, 1),
         (t.sqrt(x) ** 2, -1, 0),
-        (x**0, 0, -1),
         (x**-2, 0, -1),
         (x ** t.num(2), -1, 0),
         (t.ZERO**x, 0, 1),

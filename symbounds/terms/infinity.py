@@ -1,0 +1,128 @@
+"""Where an undefined term is +∞ or −∞ to a reader, as a divergence may be.
+
+The kernel has only finite numbers. These are the statements, in its language, that a term is infinite.
+"""
+
+from typing import NamedTuple
+
+from symbounds.terms.build import FALSE, TRUE, almost, conj, defined, disj, integral, ite, least, unbind
+from symbounds.terms.core import Term
+from symbounds.terms.definedness import is_total
+from symbounds.terms.sorts import RANGE, is_numeric
+from symbounds.terms.vocabulary import binary_kl
+
+
+def every(*parts: Term) -> Term:
+    return FALSE if FALSE in parts else conj(*parts)
+
+
+def some(*parts: Term) -> Term:
+    return TRUE if TRUE in parts else disj(*dict.fromkeys(part for part in parts if part != FALSE))
+
+
+def is_finite(node: Term) -> Term:
+    return TRUE if is_total(node) else defined(node)
+
+
+class Extended(NamedTuple):
+    """Divergences may be infinite and, with `moments`, so may the mean or series of anything never negative."""
+
+    moments: bool
+
+    def sources(self, node: Term) -> list[Term]:
+        """The outermost parts that may be infinite of themselves."""
+        if not is_numeric(node.sort) or is_total(node):
+            return []
+        if self._overflow(node) != FALSE:
+            return [node]
+        if node.op in ("integral", "maximum"):
+            return [node] if self.sources(unbind(node)[2]) else []
+        return list(dict.fromkeys(source for arg in node.args for source in self.sources(arg)))
+
+    def strays(self, source: Term) -> Term:
+        """That one of `sources` has an infinity in it, whether or not its own value can be told."""
+        own = self._overflow(source)
+        return own if own != FALSE else ~defined(source)
+
+    def has_value(self, node: Term) -> Term:
+        return some(is_finite(node), self.tends(node, 1), self.tends(node, -1))
+
+    def tends(self, node: Term, sign: int) -> Term:
+        """That the term is +∞, or −∞ if `sign` is −1. It is false for such forms as ∞ − ∞ and 0·∞."""
+        if not self.sources(node):
+            return FALSE
+        if (own := self._overflow(node)) != FALSE:
+            return own if sign > 0 else FALSE
+        args = node.args
+        match node.op:
+            case "neg":
+                return self.tends(args[0], -sign)
+            case "add":
+                beside = (some(is_finite(arg), self.tends(arg, sign)) for arg in args)
+                return every(some(*(self.tends(arg, sign) for arg in args)), *beside)
+            case "mul" | "div":
+                return some(*(self._scaled(node, position, sign) for position in range(len(args))))
+            case "log" | "sqrt" | "exp" if sign > 0:
+                return self.tends(args[0], 1)
+            case "pow" | "zpow" if sign > 0:
+                return every(self.tends(args[0], 1), args[1] > 0)
+            case "abs" | "ipow" if node.op == "abs" or node.value > 0:
+                if node.op == "ipow" and node.value % 2:
+                    return self.tends(args[0], sign)
+                return some(self.tends(args[0], 1), self.tends(args[0], -1)) if sign > 0 else FALSE
+            case "max" | "min" if (node.op == "max") == (sign > 0):
+                return every(some(*(self.tends(arg, sign) for arg in args)), *map(self.has_value, args))
+        return FALSE
+
+    def _scaled(self, node: Term, position: int, sign: int) -> Term:
+        """That one factor is infinite, and the others are finite with the sign that this needs."""
+        factor, others = node.args[position], node.args[:position] + node.args[position + 1 :]
+        if node.op == "div" and position == 1:
+            return FALSE
+        scale = others[0] if len(others) == 1 else Term("mul", others) if others else Term("pi")
+        above, below = self.tends(factor, sign), self.tends(factor, -sign)
+        if scale.op == "num":
+            return above if scale.value > 0 else below if scale.value < 0 else FALSE
+        return some(every(above, scale > 0), every(below, scale < 0))
+
+    def _overflow(self, node: Term) -> Term:
+        """That the node is a divergence, or a mean or sum of such, and is +∞."""
+        if node.alias and node.alias[0] is binary_kl:
+            return conj(*((0 <= p) & (p <= 1) for p in node.alias[1]), ~defined(node))
+        if node.op != "integral" or is_total(node):
+            return FALSE
+        x, domain, body = unbind(node)
+        if (laws := _compared_laws(node)) is not None:
+            return conj(laws, ~defined(node))
+        unbounded = self.tends(body, 1)
+        is_signed = not is_never_negative(body)
+        finite_sum = domain.sort == RANGE and len(domain.args) == 2
+        if unbounded == FALSE and (is_signed or finite_sum or not self.moments):
+            return FALSE
+        valued = some(is_finite(body), unbounded)
+        below = defined(integral(x, domain, ite(is_finite(body), least(body, 0), 0))) if is_signed else TRUE
+        return conj(is_finite(domain) if valued == TRUE else almost(x, domain, valued), below, ~defined(node))
+
+
+def _compared_laws(node: Term) -> Term | None:
+    """For E_P log dP/dQ, and for E_Q (dP/dQ)^α, the condition under which each is finite or +∞."""
+    x, law, body = unbind(node)
+    ratio = body.args[0] if body.op in ("log", "ipow", "zpow", "pow") else body
+    if ratio is body or ratio.op != "density" or ratio.args[2] is not x:
+        return None
+    p, q, _ = ratio.args
+    if law != (p if body.op == "log" else q) or any(x in part.free for part in (p, q, *body.args[1:])):
+        return None
+    if body.op == "ipow" and body.value < 2:
+        return None
+    return conj(is_finite(p), is_finite(q), *(order > 1 for order in body.args[1:]))
+
+
+def is_never_negative(node: Term) -> bool:
+    """By its form alone."""
+    if node.op == "integral":
+        return _compared_laws(node) is not None or is_never_negative(unbind(node)[2])
+    if node.op in ("add", "mul", "div", "ite"):
+        return all(map(is_never_negative, node.args[node.op == "ite" :]))
+    even_power = node.op == "ipow" and node.value % 2 == 0
+    return even_power or node.op in ("exp", "abs", "sqrt", "pow", "density") or (node.op == "num" and node.value >= 0)

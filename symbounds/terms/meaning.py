@@ -1,0 +1,276 @@
+"""What a reader takes a statement to say, as a statement for the kernel.
+
+To the kernel a relation is false where a side is undefined, so Pr(x > √r) ≤ δ holds for every negative r. To a reader:
+
+- An undefined term never helps. Where it leaves an event unsettled, the event counts against the statement.
+- A divergence may be +∞. Then D ≥ 0 holds, and D ≤ 1 does not.
+- A mean under a joint law exists only if it converges absolutely.
+- An assumption before ⟹ is a hypothesis, outside any event: it says that its terms are defined.
+
+>>> from symbounds.terms import sqrt, var
+>>> x, y = var("x"), var("y")
+>>> meaning(~(x <= sqrt(y))), reading(~(x <= sqrt(y))).conditions
+(not(not(lt(sqrt(y), x))), (defined(sqrt(y)),))
+"""
+
+from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple
+
+from symbounds.terms.build import (
+    TRUE,
+    almost,
+    conj,
+    defined,
+    event_of,
+    expectation,
+    forall,
+    ite,
+    unbind,
+)
+from symbounds.terms.core import Term
+from symbounds.terms.definedness import is_total
+from symbounds.terms.infinity import Extended, every, is_finite, is_never_negative, some
+from symbounds.terms.sorts import PROP, RANGE, is_function
+
+Place = Callable[[Term], Term]
+"""Takes a condition at some point inside a statement to the same condition outside all its binders."""
+_OPPOSITE = {"le": "lt", "lt": "le", "eq": "ne", "ne": "eq"}
+
+
+class Reading(NamedTuple):
+    """The statement as typed and the `conditions` together imply `statement`. Unless `is_weaker`, it implies the first."""
+
+    statement: Term
+    conditions: tuple[Term, ...]
+    is_weaker: bool
+
+
+def reading(statement: Term, *, lenient: bool = False, moments: bool = True) -> Reading:
+    """Where an infinity leaves a relation unsettled, as in D − D ≥ 0, it fails; or if `lenient`, it holds.
+
+    Without `moments`, only divergences may be infinite.
+    """
+    reader = _Reader(lenient, Extended(moments))
+    read = reader.claim(statement, lambda condition: condition)
+    return Reading(read, tuple(reader.conditions), reader.is_weaker)
+
+
+def meaning(statement: Term) -> Term:
+    """True only where a reader would call the statement true. A proof must give this."""
+    return reading(statement).statement
+
+
+def lenient_meaning(statement: Term) -> Term:
+    """False only where a reader would call the statement false. A counterexample must break this."""
+    return reading(statement, lenient=True).statement
+
+
+def joint_absolute(node: Term) -> Term | None:
+    """E|f|, if the node is the mean of f under a joint law and f may have either sign."""
+    draws = []
+    while node.op == "integral" and node.args[1].sort != RANGE and not (draws and node.alias):
+        variable, domain, body = unbind(node)
+        draws.append((variable, domain))
+        is_last, node = node.flipped, body
+        if is_last:
+            break
+    varying = [variable for variable, _ in draws[1:] if variable in node.free]
+    return expectation(tuple(draws), abs(node)) if varying and not is_never_negative(node) else None
+
+
+class _Reader:
+    """`side` is 1 where a larger value, or a true statement, helps the claim; −1 where it harms; 0 if not known."""
+
+    def __init__(self, lenient: bool, numbers: Extended) -> None:
+        self.lenient, self.numbers = lenient, numbers
+        self.conditions: dict[Term, None] = {}
+        self.is_weaker = False
+
+    def require(self, condition: Term, place: Place) -> None:
+        if condition != TRUE:
+            self.conditions[place(condition)] = None
+
+    def claim(self, node: Term, place: Place) -> Term:
+        """A statement that is asserted outright, so that what it assumes is a hypothesis."""
+        if node.op == "implies":
+            assumption = reading(node.args[0], lenient=not self.lenient, moments=self.numbers.moments)
+            self.is_weaker |= bool(assumption.conditions)
+            if assumption.is_weaker:
+                self.require(assumption.statement >> node.args[0], place)
+            rest = self.claim(node.args[1], _assuming(assumption.statement, place))
+            return _rebuilt(node, assumption.statement, rest)
+        if node.op == "iff":
+            both = (node.args[0] >> node.args[1]) & (node.args[1] >> node.args[0])
+            return node if (read := self.claim(both, place)) is both else read
+        if node.op in ("and", "forall"):
+            return self._inside(node, self.claim, place)
+        return self.statement(node, place, 1)
+
+    def statement(self, node: Term, place: Place, side: int) -> Term:
+        args = node.args
+        if node.op in _OPPOSITE:
+            return self._relation(node, place, side)
+        match node.op:
+            case "not":
+                return _rebuilt(node, self.statement(args[0], place, -side))
+            case "implies":
+                first = self.statement(args[0], place, -side)
+                return _rebuilt(node, first, self.statement(args[1], _assuming(args[0], place), side))
+            case "iff":
+                both = (args[0] >> args[1]) & (args[1] >> args[0])
+                return node if (read := self.statement(both, place, side)) is both else read
+            case "and" | "or" | "forall" | "almost":
+                read = self._inside(node, partial(self.statement, side=side), place)
+            case _:
+                read = _rebuilt(node, *(self.value(arg, place, 0) for arg in args))
+        if side > 0 or node.op not in ("almost", "continuous", "app"):
+            return read
+        parts = conj(*(is_finite(arg) for arg in read.args if not is_function(arg.sort)))
+        self.require(parts, place)
+        return read if parts == TRUE else read | ~parts
+
+    def _inside(self, node: Term, read: Callable[[Term, Place], Term], place: Place) -> Term:
+        """Reads the parts of a conjunction or disjunction, each where it matters, or the body of a binder."""
+        if node.op in ("and", "or"):
+            parts = []
+            for part in node.args:
+                parts.append(read(part, place))
+                place = _assuming(part if node.op == "and" else ~part, place)
+            return _rebuilt(node, *parts)
+        function, *domain = node.args
+        variable, body = function.args
+        inner = read(body, _under(variable, domain[0] if domain else None, place))
+        return _rebuilt(node, _rebuilt(function, variable, inner), *(self.value(law, place, 0) for law in domain))
+
+    def _relation(self, node: Term, place: Place, side: int) -> Term:
+        direction = side if node.op in ("le", "lt") else 0
+        node = _rebuilt(node, self.value(node.args[0], place, -direction), self.value(node.args[1], place, direction))
+        if all(map(is_total, node.args)):
+            return node
+        if side > 0:
+            read = self._holds(node)
+            self.is_weaker |= read is not node
+            return read
+        self.require(conj(*map(is_finite, node.args)), place)
+        return ~self._holds(_opposite(node))
+
+    def _holds(self, node: Term) -> Term:
+        """A relation among numbers that may be infinite."""
+        numbers, (left, right) = self.numbers, node.args
+        sources = [numbers.sources(part) for part in node.args]
+        if not any(sources):
+            return node
+        if not self.lenient or _fails_at_infinity(node, sources):
+            return self._surely(node)
+        stray = [some(*map(numbers.strays, found)) for found in sources]
+        sensible = every(some(is_finite(left), stray[0]), some(is_finite(right), stray[1]))
+        return some(node, every(some(*stray), sensible, ~self._surely(_opposite(node))))
+
+    def _surely(self, node: Term) -> Term:
+        tends, has_value, (left, right) = self.numbers.tends, self.numbers.has_value, node.args
+        if node.op == "le":
+            return some(node, every(tends(right, 1), has_value(left)), every(tends(left, -1), has_value(right)))
+        if node.op == "eq":
+            return some(node, *(every(tends(left, sign), tends(right, sign)) for sign in (1, -1)))
+        ordered = [(left, right)] if node.op == "lt" else [(left, right), (right, left)]
+        above = [every(tends(high, 1), some(is_finite(low), tends(low, -1))) for low, high in ordered]
+        return some(node, *above, *(every(tends(low, -1), is_finite(high)) for low, high in ordered))
+
+    def value(self, node: Term, place: Place, side: int) -> Term:
+        """The term with its events settled against the claim, and its joint means made to converge absolutely."""
+        args = node.args
+        if not args:
+            return node
+        if node.op == "ite":
+            return self._choice(node, place, side)
+        if node.op == "lam":
+            inner = partial(_for_all, args[:-1], place)
+            body = self.statement(args[-1], inner, 1) if args[-1].sort == PROP else self.value(args[-1], inner, 0)
+            return _rebuilt(node, *args[:-1], body)
+        if node.op in ("integral", "maximum"):
+            return self._mean(node, place, side, is_outermost=True)
+        sides = {"add": [side] * len(args), "neg": [-side]}.get(node.op) or _sides_in_product(node, side)
+        return _rebuilt(node, *(self.value(arg, place, own) for arg, own in zip(args, sides, strict=True)))
+
+    def _mean(self, node: Term, place: Place, side: int, *, is_outermost: bool) -> Term:
+        def read(body: Term, inner: Place) -> Term:
+            if body.op == node.op == "integral" and RANGE not in (node.args[1].sort, body.args[1].sort):
+                return self._mean(body, inner, side, is_outermost=node.flipped or body.alias is not None)
+            return self.value(body, inner, side)
+
+        mean = self._inside(node, read, place)
+        absolute = joint_absolute(mean) if is_outermost else None
+        if absolute is None:
+            return mean
+        self.require(defined(mean) >> defined(absolute), place)
+        return ite(defined(absolute), mean, Term("undefined", value=mean.sort))
+
+    def _choice(self, node: Term, place: Place, side: int) -> Term:
+        condition, then, otherwise = node.args
+        if side and event_of(node) is not None:
+            return _rebuilt(node, self.statement(condition, place, side), then, otherwise)
+        holds, may_hold = (self.statement(condition, place, own) for own in (1, -1))
+        then = self.value(then, _assuming(condition, place), side)
+        otherwise = self.value(otherwise, _assuming(~condition, place), side)
+        if holds is may_hold:
+            return _rebuilt(node, holds, then, otherwise)
+        return ite(holds, then, ite(may_hold, Term("undefined", value=node.sort), otherwise))
+
+
+def _opposite(relation: Term) -> Term:
+    return Term(
+        _OPPOSITE[relation.op], relation.args[::-1], flipped=relation.op in ("le", "lt") and not relation.flipped
+    )
+
+
+def _fails_at_infinity(relation: Term, sources: list[list[Term]]) -> bool:
+    """Whether this bounds above, by something finite, a term that grows with all that may be infinite in it."""
+    bounded = {"le": [0], "lt": [0], "eq": [0, 1], "ne": []}[relation.op]
+    return any(not sources[1 - position] and _grows(relation.args[position], sources[position]) for position in bounded)
+
+
+def _grows(node: Term, sources: list[Term]) -> bool:
+    if node in sources or not any(part in sources for part in node.walk()):
+        return True
+    rising = node.op in ("add", "log", "sqrt", "exp", "abs", "max") or (node.op == "ipow" and node.value > 0)
+    sides = [1] * len(node.args) if rising else _sides_in_product(node, 1)
+    return all(
+        _grows(arg, sources) if side > 0 else not any(part in sources for part in arg.walk())
+        for arg, side in zip(node.args, sides, strict=True)
+    )
+
+
+def _sides_in_product(node: Term, side: int) -> list[int]:
+    """A factor keeps its side if the others are positive numbers."""
+
+    def is_scaled(position: int) -> bool:
+        others = node.args[:position] + node.args[position + 1 :]
+        is_factor = node.op == "mul" or (node.op == "div" and position == 0)
+        return is_factor and all(other.op == "num" and other.value > 0 for other in others)
+
+    return [side if is_scaled(position) else 0 for position in range(len(node.args))]
+
+
+def _rebuilt(node: Term, *args: Term) -> Term:
+    """The node itself, with its name, if no argument has changed."""
+    is_same = all(new is old for new, old in zip(args, node.args, strict=True))
+    return node if is_same else Term(node.op, args, node.value, node.flipped)
+
+
+def _assuming(guard: Term, place: Place) -> Place:
+    return lambda condition: place(guard >> condition)
+
+
+def _for_all(variables: tuple[Term, ...], place: Place, condition: Term) -> Term:
+    return place(forall([variable for variable in variables if variable in condition.free], condition))
+
+
+def _under(variable: Term, domain: Term | None, place: Place) -> Place:
+    def wrap(condition: Term) -> Term:
+        if domain is None or not condition.measurable or (variable not in condition.free and domain.sort != RANGE):
+            return _for_all((variable,), place, condition)
+        surely = almost(variable, domain, condition)
+        return place(surely if is_total(domain) else defined(domain) >> surely)
+
+    return wrap
