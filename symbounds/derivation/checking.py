@@ -1,98 +1,169 @@
-"""Checking one step: run its reasons, and on failure look for a counterexample."""
+"""Checking one step: run its reasons, and on failure look for evidence against it."""
 
 from collections.abc import Iterator
-from dataclasses import replace
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import permutations
-from typing import TYPE_CHECKING
+from time import monotonic
+from typing import Any, NamedTuple
 
-from symbounds.arithmetic import entails
+from symbounds import kernel
+from symbounds.arithmetic import OutOfTime, time_limit
+from symbounds.derivation import readings
+from symbounds.derivation.consistency import require_consistent, require_consistent_with
+from symbounds.derivation.counterexamples import SHORT_SEARCH, Suspicion, faulted, refuted, without_false_citation
 from symbounds.derivation.diagnosis import diagnosed, vacuity
-from symbounds.derivation.hypotheses import require_consistent
-from symbounds.derivation.reasons import Call, Proved, Situation, justify, parts_of
-from symbounds.derivation.results import Message, Share, StepResult
-from symbounds.errors import InputError, SortError
-from symbounds.kernel import Citation, RuleError, Theorem
-from symbounds.lemmas.logic import choose
-from symbounds.prover.context import Context, OutOfWork, Reach, Stuck, cut, tried
+from symbounds.derivation.premises import standing_in
+from symbounds.derivation.reasons import Call, Premise, Reasons, Situation, justify, parts_of
+from symbounds.derivation.results import Share, StepResult
+from symbounds.errors import SortError
+from symbounds.kernel import RuleError, Theorem
+from symbounds.matching import Lemma, offering
+from symbounds.prover.context import Context, Reach, cut, follows, tried
 from symbounds.prover.events import failure_share
 from symbounds.prover.shapes import atoms
-from symbounds.terms import ScopeError, Term, eq, is_numeric, split_confidence
+from symbounds.terms import ScopeError, Term, conj, eq, is_numeric, reading, split_confidence
 
-if TYPE_CHECKING:
-    from symbounds.derivation.steps import Step
-
-EARLIER_STEPS = 6
-SHORT_SEARCH = 2.0
-"""Seconds' worth of work spent, by default, on looking for a counterexample to a step that fails."""
+TIMEOUT = 10.0
+"""Seconds for one step. It is a backstop: budgets of work, which are the same on every machine, come first."""
 
 
-def check_step(step: "Step", premises: list[StepResult]) -> StepResult:
-    """The verdict of the kernel, before any search for a counterexample."""
-    parts = list(parts_of(step.reasons))
-    theorems = [*(p.theorem for p in premises if p.theorem), *(p.theorem for p in parts if isinstance(p, Proved))]
-    statements = [part for part in (step.claim, *parts) if isinstance(part, Term)]
-    hypotheses = step.hypotheses_for([*statements, *(s for t in theorems for s in (t.conclusion, *t.hypotheses))])
-    require_consistent(hypotheses, step.location)
-    labels = tuple(map(step.derivation.name_for, step.premises))
-    base = StepResult(step.label, "unknown", step.expected, step.claim, hypotheses, step.location, step.rules, labels)
-    base = replace(base, note=step.note, choices=_choices(parts))
-    if failed := next((premise for premise in premises if not premise.theorem), None):
-        return replace(base, reason=(f"It rests on step ({failed.label}), which is not proved.",))
-    if not step.reasons and (step.expected == "unknown" or step.witness is not None):
-        return replace(base, reason=("No argument is offered for it.",))
-    at = Situation(Context().assuming(*hypotheses))
+class Checked(NamedTuple):
+    """What the kernel made of a step, before any search for a counterexample.
+
+    `conditions` were proved beside the claim, for its reading. `allowance` is the time limit that cut it short, if any.
+    """
+
+    result: StepResult
+    conditions: tuple[Theorem, ...] = ()
+    suspicion: Suspicion | None = None
+    is_blocked: bool = False
+    seconds: float = 0
+    allowance: float = float("inf")
+
+
+@dataclass
+class Task:
+    """A step with all that checking needs. `base` is its result so far, with the hypotheses in force."""
+
+    base: StepResult
+    reasons: Reasons
+    premises: dict[Premise, Checked]
+    has_witness: bool = False
+    lemmas: tuple[Lemma, ...] = ()
+    earlier: list[tuple[str, Theorem]] = field(default_factory=list)
+
+
+def checked(task: Task, timeout: float) -> Checked:
+    start, base = monotonic(), replace(task.base, choices=_choices(task.reasons))
     try:
-        theorem = justify(at, step.claim, step.reasons)
-    except (RuleError, ScopeError, SortError) as error:
-        return diagnosed(base, error, at, _earlier(step))
+        with time_limit(timeout), offering(task.lemmas):
+            done = _attempted(replace(task, base=base))
+    except OutOfTime:
+        reason = f"The time limit of {timeout:g} s was reached. Split the step, or raise it with --timeout."
+        done = Checked(replace(base, reason=(reason,)), allowance=timeout)
     except RecursionError:
-        return replace(base, reason=("It is nested too deeply to be checked. Split it, or name its parts.",))
-    if step.claim is None:
-        theorem = _tidied(at.ctx, theorem)
-    elif theorem.conclusion != step.claim:  # Lemmas and proof search are not trusted to have proved what was asked.
-        return diagnosed(base, Stuck(step.claim, False, at.ctx), at, ())
-    if not theorem.hypotheses.issubset(hypotheses):
-        stray = min(theorem.hypotheses.difference(hypotheses), key=repr)
-        return diagnosed(base, Stuck(stray, True, at.ctx), at, ())
-    theorem = _without_weaker(theorem, hypotheses)
+        done = Checked(replace(base, reason=("It is nested too deeply to be checked. Split it, or name its parts.",)))
+    allowance = min([done.allowance, *(premise.allowance for premise in task.premises.values())])
+    return done._replace(seconds=monotonic() - start, allowance=allowance)
+
+
+def _attempted(task: Task) -> Checked:
+    """A step is checked as if its failed premises were true, so that a fault of its own is not hidden by theirs."""
+    base = task.base
+    require_consistent(base.hypotheses, base.location)
+    if not task.reasons and (base.expected == "unknown" or task.has_witness):
+        return Checked(replace(base, reason=("No argument is offered for it.",)))
+    failed = {premise: done.result for premise, done in task.premises.items() if not done.result.theorem}
+    if not failed:
+        return _argued(task)
+    blocked = replace(base, reason=(f"It rests on step ({next(iter(failed.values())).label}), which is not proved.",))
+    if all(result.statement is not None for result in failed.values()):
+        with standing_in({premise: _supposed(result) for premise, result in failed.items()}):
+            own = _argued(task, is_supposed=True)
+        if not own.result.theorem:
+            result = replace(own.result, reason=(*blocked.reason, " Even if it were: ", *own.result.reason))
+            return own._replace(result=result, is_blocked=True)
+    return Checked(blocked, is_blocked=True)
+
+
+def _supposed(result: StepResult) -> Theorem:
+    """A failed step's claim as a citation, with its hypotheses. Nothing that rests on it leaves `_attempted`."""
+    assert result.statement is not None
+    ctx = Context().assuming(*result.hypotheses)
+    statement = conj(*result.hypotheses) >> result.statement
+    theorem = kernel.cite(statement, f"step ({result.label})")
+    while theorem.conclusion != statement:
+        theorem = ctx.instance(theorem, theorem.conclusion.args[0].args[0])
+    return ctx.apply(theorem)
+
+
+def _argued(task: Task, *, is_supposed: bool = False) -> Checked:
+    base = task.base
+    ctx, origins = readings.assumed(base.hypotheses, base.statement)
+    at = Situation(ctx)
+    try:
+        theorem, conditions = _proved(at, task)
+    except (RuleError, ScopeError, SortError) as error:
+        result, suspicion = diagnosed(base, error, at, task.earlier)
+        return Checked(result, suspicion=suspicion)
+    if not theorem.hypotheses <= origins.keys():  # The search is not trusted to have kept to them.
+        stray = min(theorem.hypotheses.difference(origins), key=repr)
+        return Checked(replace(base, reason=("The proof that was found needs ", stray, ", which is not assumed.")))
+    if is_supposed:
+        return Checked(replace(base, theorem=theorem))
+    require_consistent_with(theorem, base.hypotheses, base.location)
+    theorem = _without_weaker(theorem, tuple(origins))
+    used = {origins[hypothesis] for hypothesis in theorem.hypotheses}
+    statement = theorem.conclusion if base.statement is None else base.statement
     shares = (Share(found.event, failure_share(found.level)) for found in at.trace.events)
-    return replace(
+    result = replace(
         base,
         verdict="proved",
         theorem=theorem,
-        statement=theorem.conclusion,
-        hypotheses=tuple(hypothesis for hypothesis in hypotheses if hypothesis in theorem.hypotheses),
-        citations=tuple(
-            map(_as_cited, sorted(theorem.citations, key=lambda citation: (citation.source, repr(citation))))
-        ),
-        side_conditions=tuple(at.ctx.session.side_conditions),
-        budget=tuple(shares) or _own_budget(theorem.conclusion),
-        warning=vacuity(at.ctx, theorem.conclusion),
+        statement=statement,
+        hypotheses=tuple(hypothesis for hypothesis in base.hypotheses if hypothesis in used),
+        rules=tuple(dict.fromkeys((*base.rules, *(credit.title for credit in ctx.session.credits(theorem))))),
+        citations=tuple(sorted(theorem.citations, key=lambda citation: (citation.source, repr(citation)))),
+        solver=theorem.solver,
+        side_conditions=tuple(ctx.session.side_conditions),
+        budget=tuple(shares) or _own_budget(statement),
+        warning=vacuity(ctx, statement),
     )
+    inherited = {citation for done in task.premises.values() for citation in done.result.citations}
+    if inherited.issuperset(result.citations):
+        return Checked(result, conditions)
+    return Checked(without_false_citation(result, inherited, SHORT_SEARCH), conditions)
 
 
-def _choices(parts: list[object]) -> tuple[Term, ...]:
-    chosen = [part.arguments["values"] for part in parts if isinstance(part, Call) and part.rule is choose]
-    numbers = chosen[0].items() if len(chosen) == 1 and len(chosen[0]) <= 2 else ()
+def _proved(at: Situation, task: Task) -> readings.Meant:
+    def by_the_reasons(condition: Term) -> Theorem:
+        """They run again, and each premise now offers the conditions of its own reading too."""
+        with standing_in(dict(_with_conditions(task))):
+            return justify(Situation(at.ctx), condition, task.reasons)
+
+    if task.base.statement is not None:
+        return readings.prove(at, task.base.statement, task.reasons, by_the_reasons)
+    theorem = _tidied(at.ctx, justify(at, None, task.reasons))
+    return readings.with_conditions(at.ctx, theorem, reading(theorem.conclusion), by_the_reasons)
+
+
+def _with_conditions(task: Task) -> Iterator[tuple[Premise, Theorem]]:
+    for premise, (result, conditions, *_) in task.premises.items():
+        if result.theorem and conditions:
+            parts = (result.theorem, *conditions)
+            yield premise, follows(Term("and", tuple(part.conclusion for part in parts)), *parts)
+
+
+def _choices(reasons: Reasons) -> tuple[Term, ...]:
+    calls = [part for part in parts_of(reasons) if isinstance(part, Call) and part.rule.name == "choose"]
+    numbers = calls[0].arguments["values"].items() if len(calls) == 1 else ()
     return tuple(
-        eq(variable, value) for variable, value in numbers if is_numeric(variable.sort) and variable not in value.free
+        eq(variable, value)
+        for variable, value in numbers
+        if len(numbers) <= 2 and is_numeric(variable.sort) and variable not in value.free
     )
-
-
-def _earlier(step: "Step") -> Iterator[tuple[str, Theorem]]:
-    """The latest proved steps that this one does not name."""
-    for other in reversed(step.derivation.steps[max(0, step.position - EARLIER_STEPS) : step.position]):
-        if other not in step.premises and other.is_checked and (theorem := other.kernel_result().theorem):
-            yield other.label, theorem
-
-
-def _as_cited(citation: Citation) -> Citation:
-    """With its variables free, as the author stated it. It is cited for all their values."""
-    statement = citation.statement
-    while statement.op == "forall" and not statement.alias:
-        statement = statement.args[0].args[1]
-    return citation._replace(statement=statement)
 
 
 def _without_weaker(theorem: Theorem, hypotheses: tuple[Term, ...]) -> Theorem:
@@ -114,53 +185,28 @@ def _tidied(ctx: Context, theorem: Theorem) -> Theorem:
     """The theorem as a person would write it, if the kernel agrees that this follows."""
     from symbounds.notation.symbolic.tidying import tidy
 
-    try:
+    with suppress(RuleError):
         return ctx.given(theorem).prove(tidy(theorem.conclusion, ctx.hypotheses), Reach.FULL)
-    except (Stuck, OutOfWork):
-        return theorem
+    return theorem
 
 
-def refuted_if_possible(step: "Step", result: StepResult, search: float) -> StepResult:
-    """A failed step's result with a certified witness, if one is stored or can be found."""
-    if result.theorem or step.claim is None or (step.expected == "invalid" and step.witness is None):
+def with_evidence(
+    done: Checked, hypotheses: tuple[Term, ...], stored: Any, search: float, timeout: float
+) -> StepResult:
+    """The result after the search for witnesses, in the time that the proof has left."""
+    result = done.result
+    try:
+        with time_limit(max(timeout - done.seconds, 0.2 * timeout if done.allowance <= timeout else 0)):
+            if result.theorem:
+                return without_false_citation(result, set(), search) if search > SHORT_SEARCH else result
+            is_idle = search <= SHORT_SEARCH and (result.expected == "unknown" or done.is_blocked)
+            seconds = 0 if is_idle else search
+            if result.expected != "invalid" or stored is not None:
+                is_skipped = search == 0 or (is_idle and result.expected == "unknown")
+                result = refuted(result, hypotheses, None if is_skipped else seconds, stored)
+                is_repeat = done.suspicion and done.suspicion.condition == result.statement and not is_skipped
+                if result.verdict == "refuted" or is_repeat:
+                    return result
+            return faulted(result, done.suspicion, hypotheses, seconds / 2) if done.suspicion else result
+    except OutOfTime:
         return result
-    claim, hypotheses = step.claim, step.assumed
-    refuted = partial(replace, result, verdict="refuted", hypotheses=hypotheses, suggestion=())
-    why = result.reason if step.reasons else ()
-    if step.witness is not None:
-        from symbounds.models import certify, read_model
-
-        try:
-            stored = certify(claim, hypotheses, read_model(step.witness))
-        except InputError as error:
-            raise InputError(f"{step.location}: the witness of step ({step.label}): {error}") from None
-        if stored:
-            return refuted(witness=stored.model, reason=_falsity("model", why))
-        unmet = () if stored.hypothesis is None else (": ", stored.hypothesis)
-        return replace(
-            result, reason=(f"The stored witness does not refute it, as {stored.reason}", *unmet, ". ", *why)
-        )
-    if not any(map(atoms, (claim, *hypotheses))):
-        outcome = entails(hypotheses, claim)
-        if outcome.verdict == "refuted":
-            return refuted(witness=outcome.witness, reason=_falsity("point", why))
-    elif search > _least_search(step):
-        from symbounds.models import find_counterexample
-
-        if model := find_counterexample(claim, hypotheses, seconds=search):
-            return refuted(witness=model, reason=_falsity("model", why))
-    return result
-
-
-def _least_search(step: "Step") -> float:
-    """The short search is not spent on open problems, nor on every step after the one that failed."""
-    blocked = any(premise.kernel_result().theorem is None for premise in step.premises)
-    return SHORT_SEARCH if step.expected == "unknown" or blocked else 0
-
-
-def _falsity(kind: str, argument: Message) -> Message:
-    return (
-        f"The claim is false: the {kind} shown meets its hypotheses and breaks it.",
-        *([" "] if argument else []),
-        *argument,
-    )

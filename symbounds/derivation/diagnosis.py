@@ -4,11 +4,17 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import partial
 
+from symbounds.derivation.counterexamples import Suspicion
+from symbounds.derivation.readings import Unsettled
 from symbounds.derivation.reasons import MissingHypothesis, Situation
 from symbounds.derivation.results import Message, Share, StepResult
+from symbounds.derivation.suggestions import suggestion_for
+from symbounds.derivation.theorem_bodies import Unproved
+from symbounds.derivation.theorem_events import OverBudget, tail_event
 from symbounds.errors import SymboundsError
 from symbounds.kernel import RuleError, Theorem
-from symbounds.lemmas.probability import OverBudget, tail_event
+from symbounds.notation.printing import text
+from symbounds.notation.symbolic import tidy
 from symbounds.prover.context import Context, OutOfWork, Reach, Stuck
 from symbounds.prover.events import failure_share
 from symbounds.terms import (
@@ -16,8 +22,11 @@ from symbounds.terms import (
     ScopeError,
     Term,
     add,
+    almost,
+    conj,
     event_of,
     expectation,
+    forall,
     is_function,
     is_numeric,
     ordered,
@@ -27,26 +36,31 @@ from symbounds.terms import (
 
 Earlier = Iterable[tuple[str, Theorem]]
 """Labels and theorems of the steps before one that failed."""
+Diagnosis = tuple[StepResult, Suspicion | None]
+_LINE = 200
 
 
-def diagnosed(result: StepResult, error: SymboundsError, at: Situation, earlier: Earlier) -> StepResult:
-    yielded = None if at.trace.yielded is None else _neat(at.trace.yielded, at.ctx)
-    result = replace(result, verdict="invalid", yielded=yielded)
+def diagnosed(result: StepResult, error: SymboundsError, at: Situation, earlier: Earlier) -> Diagnosis:
+    """A scope error or the wrong form is `invalid` at once. A missing fact is `unknown` until it is shown to fail."""
+    result = replace(result, yielded=None if at.trace.yielded is None else _neat(at.trace.yielded, at.ctx))
     if isinstance(error, ScopeError):
-        return replace(result, reason=_out_of_scope(error), suggestion=_ways_out(error))
+        return replace(result, verdict="invalid", reason=_out_of_scope(error), suggestion=_ways_out(error)), None
     if isinstance(error, OverBudget):
-        return _over_budget(result, error)
+        result = _over_budget(result, error)
+        return result, None if result.obligation is None else _suspicion(result.obligation, error.ctx)
     if isinstance(error, OutOfWork):
-        return replace(result, verdict="unknown", reason=("The search ran out of work. Split the step in two.",))
+        return replace(result, reason=("The search ran out of work. Split the step in two.",)), None
+    if isinstance(error, Unproved):
+        return replace(result, reason=("It uses a theorem whose own proof fails, at ", error.goal, ".")), None
+    if isinstance(error, Unsettled):
+        return _unsettled(result, error), None
     if isinstance(error, Stuck):
         return _stuck(result, error, at, earlier)
     parts = error.parts if isinstance(error, RuleError) else (str(error),)
-    return replace(result, reason=(f"{_subject(at)} does not apply: ", *parts, "."))
+    return replace(result, verdict="invalid", reason=(f"{_subject(at)} does not apply: ", *parts, ".")), None
 
 
 def _neat(term: Term, ctx: Context) -> Term:
-    from symbounds.notation.symbolic.tidying import tidy
-
     return tidy(term, ctx.hypotheses)
 
 
@@ -54,32 +68,59 @@ def _subject(at: Situation) -> str:
     return f"The rule {at.trace.running[-1]}" if at.trace.running else "The rule"
 
 
-def _stuck(result: StepResult, error: Stuck, at: Situation, earlier: Earlier) -> StepResult:
-    from symbounds.derivation.suggestions import suggestion_for
+def _unsettled(result: StepResult, error: Stuck) -> StepResult:
+    reason = ("A term that is undefined or infinite never helps a claim, so this needs ", error.goal, ".")
+    return replace(result, reason=(*reason, " That was not shown."), obligation=error.goal)
 
-    # Where finiteness is not shown, our search is as likely at fault as the step.
-    decided = error.decided and error.goal.op != "defined"
-    outcome = "which the hypotheses and premises do not give" if decided else "which was neither proved nor refuted"
-    left = error.goal if error.goal == result.statement else _neat(error.goal, at.ctx)
+
+def _stuck(result: StepResult, error: Stuck, at: Situation, earlier: Earlier) -> Diagnosis:
+    claim, has_argument = result.statement, bool(result.rules or result.premises)
+    is_readable = claim is None or _is_readable(error.goal, claim)
+    left = claim if claim is not None and (error.goal == claim or not is_readable) else _neat(error.goal, at.ctx)
+    gave: Message = () if result.yielded is None else ("The reasons give ", result.yielded, ". ")
+    mistake = () if at.trace.running else _known_mistake(result.yielded, claim)
     reason: Message
     if isinstance(error, MissingHypothesis):
-        reason = ("A premise holds under the hypothesis ", left, f", {outcome} here.")
+        reason = ("A premise holds under the hypothesis ", _neat(error.goal, at.ctx), ", which was not shown here.")
     elif at.trace.running:
-        reason = (f"{_subject(at)} needs ", left, f", {outcome}.")
+        reason = (f"{_subject(at)} needs ", left, ", which was not shown.")
+        reason = reason if left is not claim else (f"{_subject(at)} was not brought to the claim.",)
+    elif left is not claim:
+        reason = (*gave, "The claim then needs " if gave else "The claim needs ", left, ", which was not shown.")
     else:
-        gave: Message = () if result.yielded is None else ("The reasons give ", result.yielded, ". ")
-        if error.goal != result.statement:
-            reason = (*gave, "The claim then needs " if gave else "The claim needs ", left, f", {outcome}.")
-        else:
-            reason = (*gave, f"No way was found from {'that' if gave else 'the hypotheses'} to the claim.")
-        reason += _known_mistake(result.yielded, result.statement) or _reversed(error)
-    return replace(
+        reason = (*gave, f"No way was found from {'that' if gave else 'the hypotheses'} to the claim.")
+    result = replace(
         result,
-        verdict="invalid" if decided and (result.rules or result.premises) else "unknown",
-        reason=reason,
+        verdict="invalid" if mistake else "unknown",
+        reason=(*reason, *(mistake or (() if at.trace.running else _reversed(error)))),
         obligation=left,
-        suggestion=suggestion_for(error, result.statement, earlier) if result.expected == "proved" else (),
+        suggestion=suggestion_for(error, claim, earlier) if result.expected == "proved" else (),
     )
+    if not has_argument or mistake:
+        return result, None
+    return result, Suspicion(left, ()) if left is claim else _suspicion(error.goal, error.ctx)
+
+
+def _is_readable(goal: Term, claim: Term) -> bool:
+    """Whether a missing fact fits a line, and has none of the indicators and sets that the search makes for itself."""
+
+    def scaffolding(statement: Term) -> set[Term]:
+        counted = {node.args[0].args[1] for node in statement.walk() if node.op == "integral"}
+        sets = {v for v in statement.free if is_function(v.sort) and v.sort.parts[-1].kind == "statement"}
+        return sets | {node for node in statement.walk() if event_of(node) is not None and node not in counted}
+
+    return len(text(goal)) <= max(_LINE, len(text(claim))) and bool(scaffolding(claim) or not scaffolding(goal))
+
+
+def _suspicion(goal: Term, ctx: Context) -> Suspicion:
+    """Closed under the draws that it lies within, so that a failure on a null set does not count."""
+    drawn = {variable for variable, _ in getattr(ctx, "draws", ())}
+    assumptions = sorted(ctx.hypotheses, key=repr)
+    local = [statement for statement in assumptions if not drawn.isdisjoint(statement.free)]
+    condition = conj(*local) >> goal if local else goal
+    for variable, law in reversed(getattr(ctx, "draws", ())):
+        condition = almost(variable, law, condition) if condition.measurable else forall(variable, condition)
+    return Suspicion(condition, tuple(statement for statement in assumptions if statement not in local))
 
 
 def _known_mistake(yielded: Term | None, claim: Term | None) -> Message:

@@ -1,28 +1,15 @@
-"""The hypotheses of a derivation: where each is in force, which bear on a step, and whether they clash."""
+"""The hypotheses of a derivation: where each is in force, and which bear on a step."""
 
 import math
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 
-from symbounds.arithmetic import Effort
-from symbounds.derivation.reasons import Situation
-from symbounds.errors import InputError
-from symbounds.notation.printing import text
-from symbounds.prover.clauses import instances
-from symbounds.prover.context import Context, Reach, tried
-from symbounds.prover.null_sets import fixed
-from symbounds.prover.search import bounds_of
-from symbounds.prover.shapes import RELATIONS, atoms, integrals
-from symbounds.terms import FALSE, RANGE, Sort, Term, almost, unbind
+from symbounds.terms import Sort, Term
 
 MANY = 48
-
-
-class Contradiction(InputError):
-    """Some hypotheses cannot all hold, so that anything would follow from them."""
 
 
 @dataclass
@@ -36,10 +23,10 @@ class Entry:
 
     @cached_property
     def spaces(self) -> set[Sort]:
-        return _spaces([self.statement])
+        return spaces_in([self.statement])
 
 
-def _spaces(statements: Iterable[Term]) -> set[Sort]:
+def spaces_in(statements: Iterable[Term]) -> set[Sort]:
     sorts = list({node.sort for statement in statements for node in statement.walk()})
     for sort in sorts:
         sorts += sort.parts
@@ -80,7 +67,7 @@ class Hypotheses:
 
     def on_spaces_of(self, statements: Iterable[Term], position: int) -> list[Term]:
         """Those in force that share a space with the statements. "W has two points" needs no variable of theirs."""
-        spaces = _spaces(statements)
+        spaces = spaces_in(statements)
         entries = self.entries if spaces else ()
         return [e.statement for e in entries if e.start <= position < e.end and not spaces.isdisjoint(e.spaces)]
 
@@ -102,40 +89,3 @@ class Hypotheses:
                 seen |= new
                 pending += new
         return found
-
-
-def require_consistent(statements: Iterable[Term], place: object) -> None:
-    for group in _groups(statements):
-        if clash := _clash(group):
-            listed = "; ".join(map(text, clash))
-            what = "these hypotheses contradict each other" if len(clash) > 1 else "this hypothesis cannot hold"
-            raise Contradiction(f"{place}: {what}: {listed}")
-
-
-def _groups(statements: Iterable[Term]) -> list[tuple[Term, ...]]:
-    """Split into sets that share no variable."""
-    group_of: dict[Term, list[Term]] = {}
-    groups: dict[int, list[Term]] = {}
-    for statement in statements:
-        touched = sorted({id(g): g for v in statement.free if (g := group_of.get(v))}.values(), key=len)
-        merged = touched.pop() if touched else []
-        moved = [statement, *(member for group in touched for member in groups.pop(id(group)))]
-        merged += moved
-        groups[id(merged)] = merged
-        group_of.update((variable, merged) for member in moved for variable in member.free)
-    return [tuple(sorted(group, key=repr)) for group in groups.values()]
-
-
-@lru_cache(maxsize=1 << 12)
-def _clash(statements: tuple[Term, ...]) -> tuple[Term, ...]:
-    ctx = Context().assuming(*statements)
-    ctx = ctx.given(*(Situation(ctx).opened(theorem) for theorem in ctx.sources))
-    ctx = ctx.given(*instances(ctx, (atom for fact in ctx.facts for atom in atoms(fact.statement))))
-    compared = dict.fromkeys(n for s in ctx.known if s.op in RELATIONS for n in integrals(s, False))
-    ctx = ctx.given(*(fact for node in compared for fact in bounds_of(ctx, node, Reach.COMPARISON) if fact))
-    absurd = tried(lambda: ctx.arithmetic(FALSE, effort=Effort.FULL))
-    for statement in ctx.known:
-        if not absurd and statement.op == "almost" and statement.args[1].sort != RANGE:
-            never = ctx.attempt(almost(*unbind(statement)[:2], FALSE), Reach.ARITHMETIC)
-            absurd = never and fixed(ctx, never)
-    return tuple(s for s in statements if s in absurd.hypotheses) if absurd else ()

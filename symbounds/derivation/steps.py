@@ -2,29 +2,36 @@
 
 from __future__ import annotations
 
+import math
 import os
 import sys
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
-from dataclasses import dataclass, field
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from types import FrameType
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
+from symbounds.arithmetic import OutOfTime, time_limit
 from symbounds.collecting import seldom_collecting
-from symbounds.derivation.checking import SHORT_SEARCH, check_step, refuted_if_possible
-from symbounds.derivation.hypotheses import Hypotheses, require_consistent
-from symbounds.derivation.reasons import Call, Premise, Reason, parts_of, read_reasons
+from symbounds.derivation.chains import links_of
+from symbounds.derivation.checking import TIMEOUT, Checked, Task, checked, with_evidence
+from symbounds.derivation.consistency import has_model, require_consistent
+from symbounds.derivation.counterexamples import SHORT_SEARCH
+from symbounds.derivation.hypotheses import Hypotheses
+from symbounds.derivation.premises import stand_in
+from symbounds.derivation.reasons import Call, Premise, Proved, Reason, parts_of, read_reasons, rule_named
 from symbounds.derivation.register import record
 from symbounds.derivation.results import VERDICTS, Location, Report, Section, StepResult, Verdict, plain
+from symbounds.derivation.theorem_tags import Tagging, checked_tags, in_sight
 from symbounds.errors import InputError, SymboundsError
 from symbounds.kernel import Theorem
-from symbounds.lemmas.exponential import average_bound, pac_bayes_bound, single_draw_bound
-from symbounds.lemmas.logic import have
+from symbounds.matching import Lemma
 from symbounds.notation.printing import spell, text
 from symbounds.notation.symbolic import Reader
 from symbounds.terms import PROP, Term, conjuncts, ordered
 
+EARLIER_STEPS = 6
 Witness = str | os.PathLike[str] | Mapping[str, Any]
 
 
@@ -33,7 +40,7 @@ class NotProved(SymboundsError):
 
 
 @dataclass(eq=False, repr=False)
-class Step(Premise):
+class Step(Premise, Tagging):
     """One labelled claim and the reasons for it. Use it as a premise in `by=`, here or in another file."""
 
     derivation: Derivation
@@ -46,8 +53,13 @@ class Step(Premise):
     witness: Witness | None
     note: str | None
     location: Location
-    _unsearched: StepResult | None = None
-    _results: dict[float, StepResult] = field(default_factory=dict)
+    tags: frozenset[str] = frozenset()
+    in_sight: tuple[Any, ...] = ()
+    """The user's tagged theorems and steps that the prover may use here."""
+    link_of: str | None = None
+    _checked: Checked | None = None
+    _lemma: Lemma | None = None
+    _results: dict[tuple[float, float], StepResult] = field(default_factory=dict)
 
     @property
     def premises(self) -> list[Step]:
@@ -55,7 +67,7 @@ class Step(Premise):
 
     @property
     def rules(self) -> tuple[str, ...]:
-        calls = (part for part in parts_of(self.reasons) if isinstance(part, Call) and part.rule is not have)
+        calls = (part for part in parts_of(self.reasons) if isinstance(part, Call) and part.rule.name != "have")
         return tuple(dict.fromkeys(call.rule.title for call in calls))
 
     @property
@@ -75,27 +87,60 @@ class Step(Premise):
         implicit = (h for variable in mentioned for h in self.derivation.assumptions_of(variable))
         return tuple(dict.fromkeys((*stated, *implicit)))
 
-    @property
-    def is_checked(self) -> bool:
-        return self._unsearched is not None
+    def tagged_lemmas(self) -> list[Any]:
+        return [self] if self.tags else []
 
-    @seldom_collecting()
     def kernel_result(self) -> StepResult:
         """The verdict before any search for a counterexample."""
-        pending = [self]
-        while self._unsearched is None:  # Not recursion: a chain of premises may be thousands of steps long.
-            waiting = [premise for premise in pending[-1].premises if not premise.is_checked]
-            if waiting:
-                pending += waiting
-            elif not (step := pending.pop()).is_checked:
-                step._unsearched = check_step(step, [premise.kernel_result() for premise in step.premises])
-        return self._unsearched
+        return self._by_kernel(TIMEOUT).result
 
-    def check(self, search: float = SHORT_SEARCH) -> StepResult:
-        """The verdict. `search` is the seconds' worth of work to spend on a counterexample if the step fails."""
-        if search not in self._results:
-            self._results[search] = refuted_if_possible(self, self.kernel_result(), search)
-        return self._results[search]
+    @seldom_collecting()
+    def _by_kernel(self, timeout: float) -> Checked:
+        def is_due(step: Step) -> bool:
+            return step._checked is None or step._checked.allowance < timeout
+
+        pending = [self]
+        while self._checked is None or is_due(self):  # Not recursion: a chain of premises may be thousands long.
+            needed = (*pending[-1].premises, *(step for step in pending[-1].in_sight if isinstance(step, Step)))
+            if waiting := list(filter(is_due, needed)):
+                pending += waiting
+            elif is_due(step := pending.pop()):
+                step._checked = checked(step._task(), timeout)
+        return self._checked
+
+    def _task(self) -> Task:
+        premises: dict[Premise, Checked] = {step: step._checked for step in self.premises if step._checked}
+        parts = list(parts_of(self.reasons))
+        statements = [part for part in (self.claim, *parts) if isinstance(part, Term)]
+        statements += (formula for premise in premises.values() for formula in premise.result.formulas)
+        statements += (s for p in parts if isinstance(p, Proved) for s in (p.theorem.conclusion, *p.theorem.hypotheses))
+        labels = tuple(map(self.derivation.name_for, self.premises))
+        base = StepResult(self.label, "unknown", self.expected, self.claim, (), self.location, self.rules, labels)
+        base = replace(base, hypotheses=self.hypotheses_for(statements), note=self.note, link_of=self.link_of)
+        lemmas = (own._as_lemma() if isinstance(own, Step) else own for own in self.in_sight)
+        return Task(
+            base, self.reasons, premises, self.witness is not None, tuple(filter(None, lemmas)), self._earlier()
+        )
+
+    def _as_lemma(self) -> Lemma | None:
+        if self._lemma is None and self._checked and (theorem := self._checked.result.theorem):
+            self._lemma = Lemma.from_theorem(self.label, f"step ({self.label})", theorem, self.tags)
+        return self._lemma
+
+    def _earlier(self) -> list[tuple[str, Theorem]]:
+        """The latest proved steps that this one does not name."""
+        before, named = self.derivation.steps[max(0, self.position - EARLIER_STEPS) : self.position], self.premises
+        results = (step._checked.result for step in reversed(before) if step._checked and step not in named)
+        return [(result.label, result.theorem) for result in results if result.theorem]
+
+    def check(self, search: float = SHORT_SEARCH, timeout: float | None = None) -> StepResult:
+        """The verdict, within `timeout` seconds. `search` is how many of them may go on a counterexample."""
+        limits = search, timeout = _limits(search, timeout)
+        if limits not in self._results:
+            done = self._by_kernel(timeout)
+            hypotheses = () if done.result.theorem else self.assumed
+            self._results[limits] = with_evidence(done, hypotheses, self.witness, search, timeout)
+        return self._results[limits]
 
     @property
     def result(self) -> StepResult:
@@ -104,9 +149,9 @@ class Step(Premise):
     @property
     def theorem(self) -> Theorem:
         """The kernel's theorem, or `NotProved`."""
-        result = self.kernel_result()
+        result = (self._checked or self._by_kernel(TIMEOUT)).result
         if result.theorem is None:
-            raise NotProved(f"{self.location}: step ({self.label}) is {result.verdict}: {plain(result.reason)}")
+            raise NotProved(f"{self.location}: step ({self.label}) is not proved: {plain(result.reason)}")
         return result.theorem
 
     @property
@@ -115,7 +160,7 @@ class Step(Premise):
         return self.derivation.reader.write(self.theorem.conclusion if self.claim is None else self.claim)
 
     def stated(self) -> Theorem:
-        return self.theorem
+        return stand_in(self) or self.theorem
 
     def __repr__(self) -> str:
         return f"<step ({self.label}){'' if self.claim is None else ': ' + text(self.claim)}>"
@@ -130,7 +175,7 @@ class Bounds(NamedTuple):
     single_draw: Step
 
 
-class Derivation:
+class Derivation(Tagging):
     """Hypotheses and labelled steps, in the order of a paper."""
 
     def __init__(self, title: str = "Derivation", description: str | None = None) -> None:
@@ -138,12 +183,13 @@ class Derivation:
         self.location = _location(_caller())
         self.reader, self.hypotheses = Reader(), Hypotheses()
         self._steps: dict[str, Step] = {}
+        self.steps: list[Step] = []
+        self._tagged: list[Step] = []
         self._readers = {self.reader: None}
         self._spellings: dict[str, str] = {}
 
-    @property
-    def steps(self) -> list[Step]:
-        return list(self._steps.values())
+    def tagged_lemmas(self) -> list[Any]:
+        return self._tagged
 
     def __getitem__(self, label: str) -> Step:
         if label not in self._steps:
@@ -176,14 +222,16 @@ class Derivation:
         expect: Verdict = "proved",
         witness: Witness | None = None,
         note: str | None = None,
+        tags: Any = (),
     ) -> Step:
         """Record a claim and its reasons: earlier steps, hypotheses and rules, alone or in a list.
 
         With no claim, the step states what its last rule gives. `given` holds hypotheses for this step alone.
         `expect` records a known error, and `witness` is a model, or its file, that is to refute the claim.
+        With `tags`, the prover may use the step in later ones that do not name it.
         """
         frame = _caller()
-        label = _words(str(label) if type(label) is int else label, "a label")
+        label = _label(label)
         if label in self._steps:
             raise InputError(f"the label {label!r} is used already, at {self._steps[label].location}")
         if expect not in VERDICTS:
@@ -193,34 +241,80 @@ class Derivation:
             raise InputError(f"step ({label}) needs a claim, or a rule that gives one")
         if isinstance(witness, str | os.PathLike):
             witness = Path(frame.f_code.co_filename).parent / witness
+        elif not isinstance(witness, Mapping | None):
+            raise InputError(f"a witness is a model as a dictionary, or the path of its file, not {witness!r}")
         statement = None if claim is None else self._statement(claim)
         assumed, note = tuple(self._statements([given])), note and _words(note, "a note")
         step = Step(self, len(self._steps), label, statement, reasons, assumed, expect, witness, note, _location(frame))
+        step.tags, step.in_sight = checked_tags(tags), tuple(dict.fromkeys((*self._tagged, *in_sight(frame))))
         self._steps[label] = step
+        self.steps.append(step)
+        self._tagged += step.tagged_lemmas()
         record(self)
         for premise in step.premises:
             self._readers |= premise.derivation._readers
         return step
 
+    def chain(
+        self,
+        label: str | int,
+        first: Any,
+        *links: Any,
+        by: Any = None,
+        given: Any = (),
+        expect: Mapping[str, Verdict] | None = None,
+        note: str | None = None,
+    ) -> Step:
+        """Record a ≤ b = c as `chain(label, a, ("<=", b), ("=", c, reason))`, and give back the step a ≤ c.
+
+        Each link is a step too, labelled `label.1` and so on. `by` holds reasons that serve every link.
+        `expect` gives by label the verdicts of those that are known to fail.
+        """
+        label = _label(label)
+        parts, whole = links_of(first, links)
+        labels = [f"{label}.{number}" for number in range(1, len(parts) + 1)]
+        if not isinstance(expect, Mapping | None) or not set(expect or ()) <= {label, *labels}:
+            raise InputError(f"expect maps labels among {', '.join([*labels, label])} to verdicts")
+        verdicts: dict[str, Verdict] = {label: "unknown" if expect else "proved", **(expect or {})}
+        steps = [
+            self.step(
+                own,
+                link.claim,
+                by=[*([] if by is None else [by]), *link.by],
+                given=given,
+                expect=verdicts.get(own, "proved"),
+            )
+            for own, link in zip(labels, parts, strict=True)
+        ]
+        for step in steps:
+            step.link_of = label
+        return self.step(label, whole, by=steps, given=given, expect=verdicts[label], note=note)
+
     def bounds(self, label: str, exponential: Step, delta: Any) -> Bounds:
         """Three steps derived from an exponential inequality E exp(f − ı) ≤ c, labelled `label:average` and so on."""
         return Bounds(
-            self.step(f"{label}:average", by=average_bound(exponential)),
-            self.step(f"{label}:pac-bayes", by=pac_bayes_bound(exponential, delta)),
-            self.step(f"{label}:single-draw", by=single_draw_bound(exponential, delta)),
+            self.step(f"{label}:average", by=rule_named("average_bound")(exponential)),
+            self.step(f"{label}:pac-bayes", by=rule_named("pac_bayes_bound")(exponential, delta)),
+            self.step(f"{label}:single-draw", by=rule_named("single_draw_bound")(exponential, delta)),
         )
 
     @seldom_collecting()
-    def check(self, search: float = SHORT_SEARCH, progress: Callable[[Step], None] | None = None) -> Report:
+    def check(
+        self, search: float = SHORT_SEARCH, progress: Callable[[Step], None] | None = None, timeout: float | None = None
+    ) -> Report:
         """Every step's verdict. A step that fails does not stop the others."""
+        search, timeout = _limits(search, timeout)
         lasting = [entry.statement for entry in self.hypotheses.entries if entry.end >= len(self._steps) + 1]
-        require_consistent([*lasting, *(h for s in lasting for h in self.reader.assumptions(s))], self.location)
+        lasting += [hypothesis for statement in lasting for hypothesis in self.reader.assumptions(statement)]
+        with suppress(OutOfTime), time_limit(timeout):
+            require_consistent(dict.fromkeys(lasting), self.location)
         results = []
         for step in self.steps:
             if progress:
                 progress(step)
-            results.append(step.check(search))
-        return Report((Section(self.title, self.description, tuple(results)),))
+            results.append(step.check(search, timeout))
+        model = _model_of([lasting, *(result.hypotheses for result in results)], timeout)
+        return Report((Section(self.title, self.description, tuple(results), model),))
 
     def name_for(self, premise: Step) -> str:
         """Its label, with its derivation's title if a step here has the same label."""
@@ -254,6 +348,27 @@ class Derivation:
 
     def _repr_html_(self) -> str:
         return self.check()._repr_html_()
+
+
+def _limits(search: float, timeout: float | None) -> tuple[float, float]:
+    """A longer search than the default lengthens the default time limit with it."""
+    if not isinstance(search, int | float) or not 0 <= search < math.inf:
+        raise InputError(f"search is a number of seconds that is not negative, not {search!r}")
+    if timeout is not None and not (isinstance(timeout, int | float) and timeout > 0):
+        raise InputError(f"timeout is a positive number of seconds, not {timeout!r}")
+    return search, TIMEOUT + max(0, search - SHORT_SEARCH) if timeout is None else timeout
+
+
+def _model_of(hypotheses: list[Any], timeout: float) -> Literal["found", "none found"] | None:
+    """Whether each of these sets of hypotheses has a finite model."""
+    with suppress(OutOfTime), time_limit(timeout):
+        if all(map(has_model, hypotheses)):
+            return "found" if any(hypotheses) else None
+    return "none found"
+
+
+def _label(value: Any) -> str:
+    return _words(str(value) if type(value) is int else value, "a label")
 
 
 def _words(value: Any, what: str) -> str:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 
 from symbounds.arithmetic import Effort, Outcome, entails
+from symbounds.certificates.checker import check
 from symbounds.kernel.theorem import Citation, RuleError, Theorem, _make, expect, genuine, require_terms
 from symbounds.terms import (
     INT,
@@ -73,10 +74,12 @@ def arithmetic(goal: Term, premises: Iterable[Theorem] = (), effort: Effort = Ef
     wanted = conjuncts(goal)
     if all(part in stated for part in wanted):
         return _make("arithmetic", goal, dict.fromkeys(stated[part] for part in wanted))
-    outcome = entails([premise.conclusion for premise in premises], goal, effort)
-    if outcome.verdict != "proved":
+    statements = [premise.conclusion for premise in premises]
+    outcome = entails(statements, goal, effort)
+    support = check(statements, goal, outcome.proof)  # The search is not believed: only its certificate counts.
+    if support is None:
         raise NotEntailed(goal, outcome)
-    return _make("arithmetic", goal, [premises[position] for position in outcome.used])
+    return _make("arithmetic", goal, [premises[position] for position in support.used], solver=support.asked_z3)
 
 
 def generalise(theorem: Theorem, *variables: Term) -> Theorem:

@@ -23,12 +23,14 @@ class Citation(NamedTuple):
 class Theorem:
     """Wherever all the hypotheses are true the conclusion is, provided that the cited statements are true."""
 
-    __slots__ = ("citations", "conclusion", "hypotheses", "premises", "rule")
+    __slots__ = ("citations", "conclusion", "hypotheses", "premises", "rule", "solver")
     hypotheses: frozenset[Term]
     conclusion: Term
     citations: frozenset[Citation]
     rule: str
     premises: tuple["Theorem", ...]
+    solver: bool
+    """Whether z3 was asked for some part of the proof."""
 
     def __new__(cls, *arguments: object, **keywords: object) -> "Theorem":
         raise TypeError("only a rule of the kernel can make a Theorem")
@@ -69,6 +71,7 @@ def _make(
     premises: Iterable[Theorem] = (),
     hypotheses: frozenset[Term] | None = None,
     citations: frozenset[Citation] = frozenset(),
+    solver: bool = False,
 ) -> Theorem:
     """The hypotheses are those of the premises, unless the rule says otherwise."""
     if type(conclusion) is not Term or conclusion.sort.kind != "statement":
@@ -82,6 +85,7 @@ def _make(
     object.__setattr__(theorem, "citations", citations.union(*[premise.citations for premise in premises]))
     object.__setattr__(theorem, "rule", rule)
     object.__setattr__(theorem, "premises", premises)
+    object.__setattr__(theorem, "solver", solver or True in [premise.solver for premise in premises])
     return theorem
 
 

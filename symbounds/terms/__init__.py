@@ -61,7 +61,7 @@ from symbounds.terms.definedness import definedness, domain_condition, is_total,
 from symbounds.terms.definitions import Definition
 from symbounds.terms.functions import FUNCTIONS, Function, Span
 from symbounds.terms.infinity import Extended, is_never_negative
-from symbounds.terms.meaning import Reading, joint_absolute, lenient_meaning, meaning, reading
+from symbounds.terms.meaning import Reading, finite_meaning, joint_absolute, meaning, reading
 from symbounds.terms.respacing import Respacing
 from symbounds.terms.sorts import (
     INT,
@@ -123,6 +123,7 @@ __all__ = [
     "event_of",
     "exp",
     "expectation",
+    "finite_meaning",
     "fits",
     "floor",
     "forall",
@@ -143,7 +144,6 @@ __all__ = [
     "joint_absolute",
     "lam",
     "least",
-    "lenient_meaning",
     "log",
     "maximum",
     "meaning",

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from fractions import Fraction
-from functools import cache, lru_cache
+from functools import lru_cache
+from threading import Lock
 from typing import TYPE_CHECKING, Any, NoReturn, TypeAlias
+from weakref import WeakValueDictionary
 
 from symbounds.errors import SortError
 from symbounds.terms.signature import BINDING, SIGNATURE
@@ -20,19 +22,22 @@ _NO_VARIABLES: frozenset[Term] = frozenset()
 _set = object.__setattr__
 # Building a node again gives the same object, which makes == free. A node keeps alive the arguments whose ids key it.
 _recent: dict[tuple[object, ...], Term] = {}
-_MOST_RECENT = 200_000
+_MOST_RECENT = 50_000
+_variables: WeakValueDictionary[tuple[str, Sort], Term] = WeakValueDictionary()
+_naming = Lock()
 
 
 class Term:
     """A node `op(*args)`; `signature` lists the operators and their meaning.
 
-    `alias` and `flipped` say how the node was written (as gen(w, Z), or with ≥) and carry no meaning.
+    `alias` and `flipped` say how the node was written (as gen(w, Z); with ≥, or as E[E[f | Z]] and not as
+    a joint mean). They carry no meaning for the kernel.
     `measurable` is False where the term has a quantifier over an uncountable set.
     """
 
     __slots__ = (
         *("op", "args", "value", "sort", "free", "measurable", "alias", "flipped"),
-        *("_shape", "_hash", "_definedness", "_twin"),
+        *("_shape", "_hash", "_definedness", "_twin", "__weakref__"),
     )
     op: str
     args: tuple[Term, ...]
@@ -288,7 +293,7 @@ def var(name: str, sort: Sort = REAL) -> Term:
     return _variable(name, sort)
 
 
-@cache
+@lru_cache(maxsize=4096)
 def _variable(name: str, sort: Sort) -> Term:
     if is_function(sort):
         valid = len(sort.parts) > 1 and all(map(is_borel, sort.parts[:-1]))
@@ -299,7 +304,8 @@ def _variable(name: str, sort: Sort) -> Term:
         raise SortError(f"there can be no variable {name!r} of sort {sort}")
     node = _node("var", (), name, sort, _NO_VARIABLES, True, None, False, hash(sort))
     _set(node, "free", frozenset({node}))
-    return node
+    with _naming:
+        return _variables.setdefault((name, sort), node)
 
 
 @lru_cache(maxsize=1024, typed=True)

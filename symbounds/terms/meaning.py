@@ -18,6 +18,7 @@ from functools import partial
 from typing import NamedTuple
 
 from symbounds.terms.build import (
+    FALSE,
     TRUE,
     almost,
     conj,
@@ -25,6 +26,7 @@ from symbounds.terms.build import (
     event_of,
     expectation,
     forall,
+    integral,
     ite,
     unbind,
 )
@@ -39,20 +41,20 @@ _OPPOSITE = {"le": "lt", "lt": "le", "eq": "ne", "ne": "eq"}
 
 
 class Reading(NamedTuple):
-    """The statement as typed and the `conditions` together imply `statement`. Unless `is_weaker`, it implies the first."""
+    """`statement` follows from what was typed and the `conditions`. Unless `is_weaker`, it implies what was typed."""
 
     statement: Term
     conditions: tuple[Term, ...]
     is_weaker: bool
 
 
-def reading(statement: Term, *, lenient: bool = False, moments: bool = True) -> Reading:
+def reading(statement: Term, *, lenient: bool = False, moments: bool = True, joint: bool = True) -> Reading:
     """Where an infinity leaves a relation unsettled, as in D − D ≥ 0, it fails; or if `lenient`, it holds.
 
-    Without `moments`, only divergences may be infinite.
+    Without `moments`, only divergences may be infinite. Without `joint`, nothing more is asked of joint means.
     """
-    reader = _Reader(lenient, Extended(moments))
-    read = reader.claim(statement, lambda condition: condition)
+    reader = _Reader(lenient, Extended(moments), joint)
+    read = reader.claim(statement, _here)
     return Reading(read, tuple(reader.conditions), reader.is_weaker)
 
 
@@ -61,29 +63,33 @@ def meaning(statement: Term) -> Term:
     return reading(statement).statement
 
 
-def lenient_meaning(statement: Term) -> Term:
-    """False only where a reader would call the statement false. A counterexample must break this."""
-    return reading(statement, lenient=True).statement
+def finite_meaning(statement: Term, *, lenient: bool = False) -> Term:
+    """`meaning` for finite models, where every mean converges. A counterexample must break the lenient one."""
+    has_series = any(part.op == "range" and len(part.args) == 1 for part in statement.walk())
+    return reading(statement, lenient=lenient, moments=has_series, joint=False).statement
 
 
 def joint_absolute(node: Term) -> Term | None:
-    """E|f|, if the node is the mean of f under a joint law and f may have either sign."""
-    draws = []
-    while node.op == "integral" and node.args[1].sort != RANGE and not (draws and node.alias):
-        variable, domain, body = unbind(node)
+    """E|f|, if the node is the mean of f under a joint law and f may have either sign.
+
+    An integral that is `flipped` was written apart from the one inside it, as in E[E[f | Z]].
+    """
+    draws, is_apart = [], False
+    while node.op == "integral" and node.args[1].sort != RANGE and not (is_apart or (draws and node.alias)):
+        is_apart, (variable, domain, node) = node.flipped, unbind(node)
         draws.append((variable, domain))
-        is_last, node = node.flipped, body
-        if is_last:
-            break
-    varying = [variable for variable, _ in draws[1:] if variable in node.free]
-    return expectation(tuple(draws), abs(node)) if varying and not is_never_negative(node) else None
+        if len(draws) > 1 and is_never_negative(integral(variable, domain, node)):
+            return None  # The negative part of log dP/dQ has a mean of at most 1.
+    varies = any(variable in node.free for variable, _ in draws[1:])
+    return expectation(tuple(draws), abs(node)) if varies and not is_never_negative(node) else None
 
 
 class _Reader:
     """`side` is 1 where a larger value, or a true statement, helps the claim; −1 where it harms; 0 if not known."""
 
-    def __init__(self, lenient: bool, numbers: Extended) -> None:
-        self.lenient, self.numbers = lenient, numbers
+    def __init__(self, lenient: bool, numbers: Extended, joint: bool) -> None:
+        self.lenient, self.numbers, self.joint = lenient, numbers, joint
+        self.convergence: dict[Term, None] = {}
         self.conditions: dict[Term, None] = {}
         self.is_weaker = False
 
@@ -94,7 +100,7 @@ class _Reader:
     def claim(self, node: Term, place: Place) -> Term:
         """A statement that is asserted outright, so that what it assumes is a hypothesis."""
         if node.op == "implies":
-            assumption = reading(node.args[0], lenient=not self.lenient, moments=self.numbers.moments)
+            assumption = reading(node.args[0], lenient=not self.lenient, moments=self.numbers.moments, joint=self.joint)
             self.is_weaker |= bool(assumption.conditions)
             if assumption.is_weaker:
                 self.require(assumption.statement >> node.args[0], place)
@@ -109,8 +115,6 @@ class _Reader:
 
     def statement(self, node: Term, place: Place, side: int) -> Term:
         args = node.args
-        if node.op in _OPPOSITE:
-            return self._relation(node, place, side)
         match node.op:
             case "not":
                 return _rebuilt(node, self.statement(args[0], place, -side))
@@ -122,13 +126,28 @@ class _Reader:
                 return node if (read := self.statement(both, place, side)) is both else read
             case "and" | "or" | "forall" | "almost":
                 read = self._inside(node, partial(self.statement, side=side), place)
-            case _:
-                read = _rebuilt(node, *(self.value(arg, place, 0) for arg in args))
-        if side > 0 or node.op not in ("almost", "continuous", "app"):
-            return read
-        parts = conj(*(is_finite(arg) for arg in read.args if not is_function(arg.sort)))
+                return self._settled(read, place, side) if node.op == "almost" else read
+        inner = _Reader(self.lenient, self.numbers, self.joint)
+        direction = side if node.op in ("le", "lt") else 0
+        read = _rebuilt(node, *(inner.value(arg, _here, direction * (2 * k - 1)) for k, arg in enumerate(args)))
+        converges = conj(*inner.convergence)
+        self.is_weaker |= inner.is_weaker
+        for condition in inner.conditions:
+            self.require(condition, place)
+        if side < 0 and node.op == "defined":
+            self.is_weaker |= converges != TRUE
+            return conj(read, converges)
+        self.require(converges, place)
+        read = self._relation(read, place, side) if node.op in _OPPOSITE else self._settled(read, place, side)
+        return read if converges == TRUE else read & converges if side > 0 else read | ~converges
+
+    def _settled(self, node: Term, place: Place, side: int) -> Term:
+        """A statement about laws or points, which is false to the kernel where one of them is undefined."""
+        if side > 0 or node.op == "defined":
+            return node
+        parts = conj(*(is_finite(arg) for arg in node.args if not is_function(arg.sort)))
         self.require(parts, place)
-        return read if parts == TRUE else read | ~parts
+        return node if parts == TRUE else node | ~parts
 
     def _inside(self, node: Term, read: Callable[[Term, Place], Term], place: Place) -> Term:
         """Reads the parts of a conjunction or disjunction, each where it matters, or the body of a binder."""
@@ -144,8 +163,6 @@ class _Reader:
         return _rebuilt(node, _rebuilt(function, variable, inner), *(self.value(law, place, 0) for law in domain))
 
     def _relation(self, node: Term, place: Place, side: int) -> Term:
-        direction = side if node.op in ("le", "lt") else 0
-        node = _rebuilt(node, self.value(node.args[0], place, -direction), self.value(node.args[1], place, direction))
         if all(map(is_total, node.args)):
             return node
         if side > 0:
@@ -170,15 +187,20 @@ class _Reader:
     def _surely(self, node: Term) -> Term:
         tends, has_value, (left, right) = self.numbers.tends, self.numbers.has_value, node.args
         if node.op == "le":
-            return some(node, every(tends(right, 1), has_value(left)), every(tends(left, -1), has_value(right)))
-        if node.op == "eq":
-            return some(node, *(every(tends(left, sign), tends(right, sign)) for sign in (1, -1)))
-        ordered = [(left, right)] if node.op == "lt" else [(left, right), (right, left)]
-        above = [every(tends(high, 1), some(is_finite(low), tends(low, -1))) for low, high in ordered]
-        return some(node, *above, *(every(tends(low, -1), is_finite(high)) for low, high in ordered))
+            cases = [every(tends(right, 1), has_value(left)), every(tends(left, -1), has_value(right))]
+        elif node.op == "eq":
+            cases = [every(tends(left, sign), tends(right, sign)) for sign in (1, -1)]
+        else:
+            ordered = [(left, right)] if node.op == "lt" else [(left, right), (right, left)]
+            cases = [every(tends(high, 1), some(is_finite(low), tends(low, -1))) for low, high in ordered]
+            cases += [every(tends(low, -1), is_finite(high)) for low, high in ordered]
+        if some(*cases) == FALSE:
+            return node
+        finite = conj(*(defined(source) for part in node.args for source in self.numbers.sources(part)))
+        return (finite >> node) & (~finite >> some(*cases, node))
 
     def value(self, node: Term, place: Place, side: int) -> Term:
-        """The term with its events settled against the claim, and its joint means made to converge absolutely."""
+        """The term with its events settled against the claim, and its joint means noted in `convergence`."""
         args = node.args
         if not args:
             return node
@@ -200,11 +222,10 @@ class _Reader:
             return self.value(body, inner, side)
 
         mean = self._inside(node, read, place)
-        absolute = joint_absolute(mean) if is_outermost else None
-        if absolute is None:
-            return mean
-        self.require(defined(mean) >> defined(absolute), place)
-        return ite(defined(absolute), mean, Term("undefined", value=mean.sort))
+        if is_outermost and self.joint and (absolute := joint_absolute(mean)) is not None:
+            may_be_infinite = bool(self.numbers.sources(mean))
+            self.convergence[place(defined(mean) >> defined(absolute) if may_be_infinite else defined(absolute))] = None
+        return mean
 
     def _choice(self, node: Term, place: Place, side: int) -> Term:
         condition, then, otherwise = node.args
@@ -218,10 +239,13 @@ class _Reader:
         return ite(holds, then, ite(may_hold, Term("undefined", value=node.sort), otherwise))
 
 
+def _here(condition: Term) -> Term:
+    return condition
+
+
 def _opposite(relation: Term) -> Term:
-    return Term(
-        _OPPOSITE[relation.op], relation.args[::-1], flipped=relation.op in ("le", "lt") and not relation.flipped
-    )
+    is_flipped = relation.op in ("le", "lt") and not relation.flipped
+    return Term(_OPPOSITE[relation.op], relation.args[::-1], flipped=is_flipped)
 
 
 def _fails_at_infinity(relation: Term, sources: list[list[Term]]) -> bool:

@@ -1,6 +1,6 @@
 """The field's standard notions, as definitions. Each takes a variable, its law and an expression, or measures."""
 
-from functools import cache
+from functools import lru_cache
 
 from symbounds.errors import SortError
 from symbounds.terms.build import density, eq, exp, forall, integral, ite, lam, log, probability
@@ -54,12 +54,12 @@ def _points(law: Term) -> Sort:
     return law.sort.parts[0]
 
 
-@cache
+@lru_cache(maxsize=256)
 def _definitions(points: Sort) -> dict[str, Definition]:
     p, q = var("P", measure_on(points)), var("Q", measure_on(points))
     x, y, f = var("x", points), var("y", points), var("f", function(points, REAL, partial=True))
     rate, sigma, proxy, scale = var("lambda"), var("sigma"), var("v"), var("c")
-    deviation = f(x) - integral(x, p, f(x))
+    deviation = f(x) - Term("integral", (lam(x, f(x)), p), flipped=True)  # not a joint mean, even if f is a mean
     moment = integral(x, p, exp(rate * deviation))
     log_density = Definition(
         "information density",

@@ -6,8 +6,6 @@ import sympy
 
 from symbounds import (
     KL,
-    Abs,
-    AlmostSurely,
     And,
     Bernoulli,
     Defined,
@@ -109,29 +107,6 @@ def test_a_choice_must_meet_the_premises_hypotheses():
     assert d.step("undefined", by=choose(general, {x: exp(1 / y)})).result.verdict != "proved"
 
 
-@pytest.mark.parametrize(
-    "hypotheses",
-    [
-        [x > 1, x < 0],
-        [x > 0, log(x) > x],
-        [n > 0, n < 1],
-        [Pr(f(u) > 0, P) > 1],
-        [ForAll(u, f(u) > 1), ForAll(u, f(u) < 0)],
-        [AlmostSurely(f(u) > 1, P), AlmostSurely(f(u) < 0, P)],
-        [E(f(u), P) > 1, AlmostSurely(f(u) < 0, P)],
-        [KL(P, Q) < 0],
-        [ForAll(u, f(u) >= 0), E(f(u), P) < 0],
-    ],
-    ids=str,
-)
-def test_contradictory_hypotheses_are_an_error(hypotheses):
-    d = Derivation()
-    d.assume(hypotheses)
-    d.step("anything", y > y + exp(y))
-    with pytest.raises(InputError, match=r"contradict each other|cannot hold"):
-        d.check()
-
-
 def test_an_expected_error_that_turns_out_true_is_not_ok():
     assert not result(x**2 + 1 >= x, expect="refuted").ok
 
@@ -163,7 +138,8 @@ def test_a_citation_is_listed_by_all_that_rests_on_it():
         "cited", E(exp(f(u)), P) <= 2, by=cite("A. Author, Lemma 1"), given=ForAll(u, f(u) <= Rational(1, 2))
     )
     later = d.step("later", by=markov(cited, Rational(1, 10)), given=ForAll(u, f(u) <= Rational(1, 2)))
-    assert later.result.to_json()["citations"] == ["A. Author, Lemma 1"]
+    assert [citation.source for citation in later.result.citations] == ["A. Author, Lemma 1"]
+    assert later.result.to_json()["citations"][0].startswith("A. Author, Lemma 1: for all ")
 
 
 def test_a_result_is_used_on_other_spaces():
@@ -190,8 +166,6 @@ def test_induction():
     ("claim", "given", "advice"),
     [
         (1 / (n - 1) <= 2 / n, [n >= 1], "hypothesis n ≥ 2"),
-        (exp(E(f(u), P)) <= E(exp(f(u)), P), [Defined(E(f(u), P)), Defined(E(exp(f(u)), P))], "jensen"),
-        (Pr(Abs(f(u)) <= 10, P) >= Rational(9, 10), [E(Abs(f(u)), P) <= 1], "markov"),
         (E(f(u), P) <= E(f(u), P) + 1, [], "Defined"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",

@@ -26,7 +26,15 @@ def _number(term: Term) -> Term:
 
 def E(value: Any, measure: Measure) -> Any:
     """The expectation over the variables that the measure draws. It is defined where it converges absolutely."""
-    return _under(measure, lambda draws, body: terms.expectation(draws, _number(body)), value)
+
+    def mean(draws: Draws, body: Term) -> Term:
+        *outer, (variable, law) = draws
+        is_apart = body.op == "integral" and body.args[1].sort != terms.RANGE and not body.alias
+        return terms.expectation(
+            tuple(outer), Term("integral", (terms.lam(variable, _number(body)), law), None, is_apart)
+        )
+
+    return _under(measure, mean, value)
 
 
 def Pr(event: Any, measure: Measure) -> Any:
@@ -89,7 +97,7 @@ def AbsolutelyContinuous(first: Measure, second: Measure) -> Any:
 
 
 def KL(first: Measure, second: Measure) -> Any:
-    """The divergence D(first ‖ second), undefined where it is infinite."""
+    """The divergence D(first ‖ second), which may be +∞."""
     reader = Reader()
     shared, _, p, q = _compared(first, second, reader)
     return reader.write(terms.expectation(shared, vocabulary.kl_divergence(p, q)))

@@ -1,0 +1,114 @@
+"""The evidence against a step: a witness that its claim, a citation, or a condition of its argument is false."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from functools import lru_cache
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from symbounds.arithmetic import entails
+from symbounds.derivation.results import Message, Point, StepResult
+from symbounds.errors import InputError
+from symbounds.kernel import Citation
+from symbounds.prover.shapes import atoms
+from symbounds.terms import Term, conjuncts, finite_meaning
+
+if TYPE_CHECKING:
+    from symbounds.models import Model
+
+SHORT_SEARCH = 2.0
+"""Seconds' worth of work spent, by default, on looking for a counterexample to a step that fails."""
+
+
+class Suspicion(NamedTuple):
+    """A condition that an argument needs, under the kernel's hypotheses there. It is a fault only if it can fail."""
+
+    condition: Term
+    hypotheses: tuple[Term, ...]
+
+
+def witness_against(statement: Term, hypotheses: Iterable[Term], search: float | None) -> "Model | Point | None":
+    """A certified point or finite model. With `search` 0 only the simplest models are tried, and with None, none."""
+    hypotheses = tuple(hypotheses)
+    if not any(map(atoms, (statement, *hypotheses))):
+        outcome = entails(hypotheses, statement)
+        return outcome.witness if outcome.verdict == "refuted" else None
+    if search is None:
+        return None
+    from symbounds.models import find_counterexample
+
+    return find_counterexample(statement, hypotheses, seconds=search)
+
+
+def refuted(result: StepResult, hypotheses: tuple[Term, ...], search: float | None, stored: Any) -> StepResult:
+    """The result with a witness against its claim, if the stored one holds or one can be found."""
+    if result.statement is None:
+        return result
+    claim, meant = finite_meaning(result.statement, lenient=True), tuple(map(finite_meaning, hypotheses))
+    why = result.reason if result.rules or result.premises else ()
+    if stored is None:
+        witness = witness_against(claim, meant, search)
+    else:
+        from symbounds.models import certify, read_model
+
+        try:
+            certified = certify(claim, meant, read_model(stored))
+        except InputError as error:
+            raise InputError(f"{result.location}: the witness of step ({result.label}): {error}") from None
+        if not certified:
+            unmet = () if certified.hypothesis is None else (": ", hypotheses[meant.index(certified.hypothesis)])
+            failure = (f"The stored witness does not refute it, as {certified.reason}", *unmet, ". ")
+            return replace(result, reason=(*failure, *why))
+        witness = certified.model
+    if witness is None:
+        return result
+    reason = (f"The claim is false: the {_kind(witness)} shown meets its hypotheses and breaks it.", *_after(why))
+    return replace(
+        result, verdict="refuted", hypotheses=hypotheses, suggestion=(), witness=witness, broken=claim, reason=reason
+    )
+
+
+def faulted(result: StepResult, suspicion: Suspicion, hypotheses: tuple[Term, ...], search: float) -> StepResult:
+    """The result as `invalid`, if the condition that its argument needs can fail."""
+    condition = suspicion.condition
+    if condition == result.statement:
+        condition = finite_meaning(condition, lenient=True)
+    meant = dict.fromkeys((*map(finite_meaning, hypotheses), *suspicion.hypotheses))
+    witness = witness_against(condition, meant, search)
+    if witness is None:
+        return result
+    shown = f" That can fail: see the {_kind(witness)} shown."
+    return replace(result, verdict="invalid", witness=witness, broken=condition, reason=(*result.reason, shown))
+
+
+def without_false_citation(result: StepResult, inherited: set[Citation], search: float) -> StepResult:
+    """A proved step's result, unless a statement that it cites has a counterexample."""
+    for citation in result.citations:
+        statement, witness = _against(citation, search)
+        if witness is not None:
+            is_own = citation not in inherited
+            reason = (f"It cites {citation.source} for ", citation.statement, ", which is false")
+            unproved = replace(result, theorem=None, verdict="unknown", reason=(*reason, "."), warning=())
+            if not is_own:
+                return unproved
+            reason += (f": see the {_kind(witness)} shown.",)
+            return replace(unproved, verdict="invalid", witness=witness, broken=statement, reason=reason)
+    return result
+
+
+@lru_cache(maxsize=256)
+def _against(citation: Citation, search: float) -> tuple[Term, "Model | Point | None"]:
+    statement, hypotheses = citation.statement, list[Term]()
+    while statement.op == "forall" and not statement.alias:
+        statement = statement.args[0].args[1]
+    while statement.op == "implies" and not statement.alias:
+        assumption, statement = statement.args
+        hypotheses += conjuncts(assumption)
+    return statement, witness_against(statement, hypotheses, search)
+
+
+def _kind(witness: "Model | Point") -> str:
+    return "model" if hasattr(witness, "to_json") else "point"
+
+
+def _after(argument: Message) -> Message:
+    return (" ", *argument) if argument else ()

@@ -1,0 +1,118 @@
+"""Proving a claim as its reader takes it, from hypotheses as their reader takes them. See `terms.meaning`."""
+
+from collections.abc import Callable, Iterable, Iterator
+from functools import lru_cache
+from typing import NamedTuple
+
+from symbounds import kernel
+from symbounds.derivation.reasons import Reasons, Situation, justify
+from symbounds.kernel import RuleError, Theorem
+from symbounds.prover.context import Context, Reach, Stuck, follows, tried
+from symbounds.terms import Extended, Reading, Term, conjuncts, reading
+
+
+class Unsettled(Stuck):
+    """The claim as typed holds, but perhaps only because a term in it is undefined or infinite."""
+
+
+class Meant(NamedTuple):
+    """`theorem` is the claim as later steps use it, and `conditions` is what more was shown for its reading."""
+
+    theorem: Theorem
+    conditions: tuple[Theorem, ...] = ()
+
+
+def assumed(hypotheses: Iterable[Term], claim: Term | None = None) -> tuple[Context, dict[Term, Term]]:
+    """The context in which they hold, and for each statement assumed there, the hypothesis behind it."""
+    moments = claim is not None and _asks_if_finite(claim)
+    origins: dict[Term, Term] = {}
+    weakened = []
+    for hypothesis in hypotheses:
+        read = _as_hypothesis(hypothesis, id(hypothesis), moments)
+        origins |= dict.fromkeys(conjuncts(read.statement) if read.statement is not hypothesis else [], hypothesis)
+        if read.is_weaker:
+            weakened.append(hypothesis)
+        else:
+            origins[hypothesis] = hypothesis
+    ctx = Context().assuming(*origins)
+    for hypothesis in (*weakened, *weakened[:-1]):  # One may show that the divergence in another is finite.
+        ctx = ctx.given(*filter(None, [ctx.attempt(hypothesis, Reach.COMPARISON)]))
+    return ctx, origins
+
+
+@lru_cache(maxsize=1 << 12)
+def _as_hypothesis(hypothesis: Term, identity: int, moments: bool) -> Reading:
+    """Equal terms may be written differently, and so read differently. The cache keeps its key's identity alive."""
+    return reading(hypothesis, lenient=True, moments=moments)
+
+
+def _asks_if_finite(claim: Term) -> bool:
+    """A hypothesis E f² ≥ 1 takes the mean to be finite, unless that is the very question."""
+    asked = (part.args[0] for part in claim.walk() if part.op == "defined")
+    return any(Extended(moments=True).sources(node) != Extended(moments=False).sources(node) for node in asked)
+
+
+def prove(at: Situation, claim: Term, reasons: Reasons, conditions_from: Callable[[Term], Theorem]) -> Meant:
+    """The kernel proves the claim with the conditions of its reading, or else the reading itself."""
+    read = reading(claim)
+    try:
+        theorem = justify(at, claim, reasons)
+    except Stuck as stuck:
+        return Meant(_weaker(at, claim, reasons, stuck))
+    if theorem.conclusion != claim:  # Lemmas and proof search are not trusted to have proved what was asked.
+        raise Stuck(claim, False, at.ctx)
+    try:
+        return with_conditions(at.ctx, theorem, read, conditions_from)
+    except Unsettled:
+        if whole := tried(lambda: _exactly(read.statement, at.ctx.given(theorem).prove(read.statement))):
+            return Meant(follows(claim, follows(claim & read.statement, theorem, whole)), (whole,))
+        raise
+
+
+def with_conditions(ctx: Context, theorem: Theorem, read: Reading, last_resort: Callable[[Term], Theorem]) -> Meant:
+    shown: list[Theorem] = []
+    for condition in (part for whole in read.conditions for part in conjuncts(whole)):
+        ctx = ctx.given(theorem, *shown)
+        found = ctx.attempt(condition, Reach.COMPARISON)
+        found = found or ctx.given(*derived_facts(ctx, theorem)).attempt(condition)
+        try:
+            shown.append(_exactly(condition, found or last_resort(condition)))
+        except RuleError:
+            raise Unsettled(condition, False, ctx) from None
+    if shown:  # So that it lists the hypotheses that they need.
+        together = Term("and", (theorem.conclusion, *(condition.conclusion for condition in shown)))
+        theorem = kernel.arithmetic(theorem.conclusion, [kernel.arithmetic(together, [theorem, *shown])])
+    return Meant(theorem, tuple(shown))
+
+
+def _weaker(at: Situation, claim: Term, reasons: Reasons, stuck: Stuck) -> Theorem:
+    """The reading of a claim that holds of itself where a divergence is infinite. The first failure is reported."""
+    read = reading(claim, moments=False)
+    if not read.is_weaker:
+        raise stuck
+    try:
+        again, (first, *others) = Situation(at.ctx), conjuncts(read.statement)
+        rest = [at.ctx.attempt(part) or justify(again, part, reasons) for part in others]
+        theorem = follows(read.statement, justify(again, first, reasons), *rest)
+    except RuleError:
+        raise stuck from None
+    at.trace.events = again.trace.events
+    return _exactly(read.statement, theorem)
+
+
+def _exactly(statement: Term, theorem: Theorem) -> Theorem:
+    if theorem.conclusion != statement:
+        raise Stuck(statement, False, Context())
+    return theorem
+
+
+def derived_facts(ctx: Context, theorem: Theorem) -> Iterator[Theorem]:
+    """What a proof showed on its way from the context's hypotheses, outside any case or scope of its own."""
+    seen, pending = {theorem}, [theorem]
+    while pending:
+        node = pending.pop()
+        if node.hypotheses <= ctx.hypotheses and node.conclusion.op not in ("implies", "true"):
+            yield node
+        if node.hypotheses:  # The rest is a lemma, proved for arbitrary values.
+            pending += (premise for premise in node.premises if premise not in seen)
+            seen.update(node.premises)
