@@ -86,7 +86,9 @@ def _chosen_steps(proofs: list[Path], labels: list[str]) -> list["Step"]:
     steps = [step for derivation in load(*proofs) for step in derivation.steps]
     if not steps:
         raise InputError(f"there are no steps to audit in {', '.join(map(str, proofs))}")
-    if unknown := sorted(set(labels) - {step.label for step in steps}):
+    known = {step.label for step in steps}
+    labels = [label if label in known else label.removeprefix("(").removesuffix(")") for label in labels]
+    if unknown := sorted(set(labels) - known):
         raise InputError(f"--only: no step has the label {unknown[0]!r}")
     if labels or proofs:
         return [step for step in steps if step.label in labels or not labels]

@@ -46,7 +46,7 @@ def bound(
     if len(names) != 1:
         raise InputError(f"name one bound and write each parameter as name=value; the names read are {names}")
     others = _other_functions()
-    if function := others.get(names[0].replace("-", "_")):
+    if function := others.get(names[0].replace("-", "_").casefold()):
         if target is not None:
             raise InputError(f"{function.__name__} has no parameter n to solve for")
         report = _other_report(function, texts)

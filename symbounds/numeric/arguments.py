@@ -10,6 +10,7 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from symbounds.errors import InputError
+from symbounds.numeric.containers import require_whole
 
 # A number or an array of numbers. Each formula is written once, for both.
 Floats: TypeAlias = Any
@@ -21,6 +22,8 @@ BELOW_ONE = math.nextafter(1.0, 0.0)
 
 def as_array(name: str, value: object) -> Floats:
     """`value` as a float64 array, without a copy where it is one already."""
+    if type(value) is not np.ndarray:
+        require_whole(name, value)
     try:
         array = np.asarray(value)
         if array.dtype.kind in "iufO":

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from symbounds.numeric.arguments import BELOW_ONE, FROM_TWO, HUGE, OPEN_UNIT, Domain, Floats, plain, read_all
+from symbounds.numeric.containers import entrywise
 from symbounds.numeric.registry import (
     AVERAGED_GAP,
     DRAWN_GAP,
@@ -130,6 +131,7 @@ def subset_single_draw_grid(*, n: Floats, delta: Floats, density: Floats, k: Flo
     return _grid(n, 1.0, delta, density, k)
 
 
+@entrywise
 def best_lam(*, information: Floats, delta: Floats) -> Floats:
     """The lam that makes the `_free` bounds smallest at a planned value of the information term.
 

@@ -19,6 +19,7 @@ from symbounds.numeric.arguments import (
     plain,
     read_all,
 )
+from symbounds.numeric.containers import align, entrywise
 from symbounds.numeric.pairs import EXACT_CELLS, Pair, renyi
 
 SUM_TOLERANCE = 1e-6  # admits a softmax taken in float32
@@ -89,8 +90,10 @@ def _rows(array: Floats, shape: tuple[int, ...], *rest: int) -> Floats:
 @np.errstate(all="ignore")
 def renyi_divergence(p: Floats, q: Floats, alpha: Floats) -> Floats:
     """The Rényi divergence of p from q, of any order alpha from 0 to inf."""
-    p, p_total = _distributions("p", p)
-    q, q_total = _distributions("q", q)
+    given = {"p": p, "q": q}
+    align(given)
+    p, p_total = _distributions("p", given["p"])
+    q, q_total = _distributions("q", given["q"])
     alpha = NON_NEGATIVE.read("alpha", alpha)
     outcomes, q_outcomes = p.shape[p_total.ndim :], q.shape[q_total.ndim :]
     if outcomes != q_outcomes:
@@ -116,6 +119,7 @@ def kl_divergence(p: Floats, q: Floats) -> Floats:
     return renyi_divergence(p, q, 1.0)
 
 
+@entrywise
 @np.errstate(all="ignore")
 def binary_kl(q: Floats, p: Floats) -> Floats:
     """kl(q || p), between two coins."""
@@ -131,6 +135,7 @@ def binary_kl(q: Floats, p: Floats) -> Floats:
 def gaussian_kl(*, mean: Floats, std: Floats, prior_mean: Floats, prior_std: Floats) -> Floats:
     """KL(N(mean, std²) || N(prior_mean, prior_std²)) for diagonal Gaussians, summed over the last axis."""
     given = {"mean": mean, "std": std, "prior_mean": prior_mean, "prior_std": prior_std}
+    align(given)
     read_all(_GAUSSIAN, given)
     mean, std, prior_mean, prior_std = np.broadcast_arrays(*map(np.atleast_1d, given.values()))
     # With r = std/prior_std, (r² - 1)/2 - log r is (r - 1)²/2 + (r - 1 - log r), and neither is negative.

@@ -9,7 +9,7 @@ from symbounds.errors import InputError
 from symbounds.numeric.arguments import NON_NEGATIVE, TINY, Domain, Floats, as_array, common_shape, plain
 from symbounds.numeric.leakage import leakage
 from symbounds.numeric.pairs import Pair, renyi
-from symbounds.numeric.tables import FAINT, Table
+from symbounds.numeric.tables import FAINT, JointTable
 
 _ORDER = Domain("positive", TINY, math.inf)
 _WEAK_INFORMATION = 1e-6  # below this, rounding the marginals could cost more than 1e-12 of the result
@@ -24,16 +24,16 @@ def _measure(measure: Callable[..., Floats], axes: int, joint: object, **orders:
         raise InputError(f"joint must be a table {layout} with entries, but has shape {tables.shape}")
     stack = tables.shape[:-axes]
     if not stack and not any(order.ndim for order in orders.values()):
-        return plain(measure(Table("joint", tables), *map(float, orders.values())))
+        return plain(measure(JointTable("joint", tables), *map(float, orders.values())))
     read = np.empty(stack, dtype=object)
     for index in np.ndindex(stack):
-        read[index] = Table("joint" + "".join(f"[{i}]" for i in index), tables[index])
+        read[index] = JointTable("joint" + "".join(f"[{i}]" for i in index), tables[index])
     shape = common_shape({"tables in joint": stack, **{name: o.shape for name, o in orders.items()}})
     values = np.array([measure(*arguments) for arguments in np.broadcast(read, *orders.values())])
     return values.reshape(shape + values.shape[1:])
 
 
-def _information(table: Table) -> Floats:
+def _information(table: JointTable) -> Floats:
     total = 0.0
     for pair in table.rounded_pairs():
         total += pair.row_sums()[0]
@@ -45,7 +45,7 @@ def _information(table: Table) -> Floats:
     return table.pair().row_sums().sum() / table.total
 
 
-def _density(table: Table) -> Floats:
+def _density(table: JointTable) -> Floats:
     return table.pair().log_ratio().reshape(table.joint.shape)
 
 
@@ -63,12 +63,12 @@ def _norm(values: Floats, weights: Floats, t: float) -> Floats:
     return top * ((weights * sizes**t).sum() / weights.sum()) ** (1 / t)
 
 
-def _density_norm(table: Table, t: float) -> Floats:
+def _density_norm(table: JointTable, t: float) -> Floats:
     pair = table.pair()
     return _norm(pair.log_ratio() - pair.row_sums().sum() / table.total, pair.p, t)
 
 
-def _kl_norm(table: Table, t: float) -> Floats:
+def _kl_norm(table: JointTable, t: float) -> Floats:
     weights = table.rows.ravel()
     divergences = table.pair().row_sums() / weights
     faint = (table.rows > 0) & (table.rows < FAINT)
@@ -78,7 +78,7 @@ def _kl_norm(table: Table, t: float) -> Floats:
     return _norm(divergences, weights, t)
 
 
-def _renyi_information(table: Table, alpha: float) -> Floats:
+def _renyi_information(table: JointTable, alpha: float) -> Floats:
     pair = table.pair()
     parts = (pair.p, pair.q, pair.known_gap, pair.known_log)
     whole = Pair(*(None if part is None else part.reshape(1, -1) for part in parts))

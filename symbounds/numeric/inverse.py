@@ -3,14 +3,14 @@
 import numpy as np
 
 from symbounds.numeric.arguments import BELOW_ONE, NON_NEGATIVE, UNIT, Floats, plain, read_all
-from symbounds.numeric.rounding import up, where
+from symbounds.numeric.containers import entrywise
+from symbounds.numeric.rounding import blockwise, up, where
 
 _DOMAINS = {"q": UNIT, "c": NON_NEGATIVE}
-_BLOCK = 8192  # keeps every temporary in the cache
 
 
 def _invert(given_q: Floats, given_c: Floats) -> Floats:
-    larger, smaller = (np.maximum, np.minimum) if type(given_q) is np.ndarray else (max, min)
+    larger, smaller = (np.maximum, np.minimum) if np.ndarray in (type(given_q), type(given_c)) else (max, min)
     # Near 0 the problem is homogeneous, so it can be scaled away from underflow.
     scale = where(given_q + given_c < 2.0**-500, 2.0**400, 1.0)
     # At c = 50 the answer already rounds to 1. The floors raise it, by 1e-14 of itself at most.
@@ -35,14 +35,10 @@ def _invert(given_q: Floats, given_c: Floats) -> Floats:
 
 def invert(q: Floats, c: Floats) -> Floats:
     """`kl_inverse` for arguments that are already checked."""
-    if type(q) is not np.ndarray and type(c) is not np.ndarray:
-        return _invert(q, c)
-    with np.nditer([q, c, None], ["external_loop", "buffered", "zerosize_ok"], buffersize=_BLOCK) as blocks:
-        for some_q, some_c, answers in blocks:
-            answers[...] = _invert(some_q, some_c)
-        return blocks.operands[2]
+    return blockwise(_invert, q, c)
 
 
+@entrywise
 @np.errstate(all="ignore")
 def kl_inverse(q: Floats, c: Floats) -> Floats:
     """The largest p in [q, 1] with kl(q || p) <= c, rounded up."""

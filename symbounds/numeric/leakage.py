@@ -7,13 +7,13 @@ import numpy as np
 from symbounds.numeric.arguments import Floats
 from symbounds.numeric.pairs import BLOCK, blocks
 from symbounds.numeric.rounding import split
-from symbounds.numeric.tables import FAINT, Table
+from symbounds.numeric.tables import FAINT, JointTable
 
 _WEAK = 2e-3  # below this, rounding the rows' totals could cost more than 1e-12 of the result
 _LIGHT = 1e-150  # a row of less mass is too near underflow for twice the precision
 
 
-def leakage(table: Table) -> Floats:
+def leakage(table: JointTable) -> Floats:
     tops = _tops(table, table.joint)
     rounded = np.log(tops.sum(axis=1).max())
     if rounded > _WEAK:
@@ -21,14 +21,14 @@ def leakage(table: Table) -> Floats:
     # A row's scale does not matter to the leakage, so lift the light ones clear of underflow.
     light = (table.rows > 0) & (table.rows < _LIGHT)
     if light.any():
-        table = Table("joint", table.joint * np.where(light, 2.0**400, 1.0)[:, :, None])
+        table = JointTable("joint", table.joint * np.where(light, 2.0**400, 1.0)[:, :, None])
     elif len(tops) == 1 and rounded > 1e-13 and (excess := _excess(table, tops[0])) is not None:
         return math.log1p(excess)
     # P(w | z) - P(w) in place of P(w | z) takes exactly 1 off the sum.
     return np.log1p(_tops(table, table.gap(table.marginal())).sum(axis=1).max())
 
 
-def _tops(table: Table, cells: Floats) -> Floats:
+def _tops(table: JointTable, cells: Floats) -> Floats:
     """For each u and w, the largest cells[u][z][w]/P(u, z), or 0 if that is more."""
     rows = np.where(table.rows > 0, table.rows, 1.0)[:, :, None]
     if cells.size <= BLOCK:
@@ -42,7 +42,7 @@ def _tops(table: Table, cells: Floats) -> Floats:
     return tops
 
 
-def _excess(table: Table, tops: Floats) -> float | None:
+def _excess(table: JointTable, tops: Floats) -> float | None:
     """The sum of the largest P(w | z), minus 1, in twice the precision. None if too many cells tie for largest.
 
     Only the rows' totals and the cells near `tops`, the rounded maxima, need that precision.

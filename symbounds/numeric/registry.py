@@ -3,6 +3,7 @@
 import difflib
 import functools
 import inspect
+import re
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 from types import MappingProxyType
@@ -13,6 +14,7 @@ import numpy as np
 from symbounds.errors import InputError
 from symbounds.numeric import arguments as domains
 from symbounds.numeric.arguments import Domain, Floats, plain, read_all
+from symbounds.numeric.containers import entrywise
 
 P = ParamSpec("P")
 Status = Literal["proved", "false", "unproved"]
@@ -97,12 +99,19 @@ def check_names(owner: str, given: Collection[str], taken: Collection[str], opti
         raise InputError(f"{owner} needs a value for {', '.join(missing)}; it takes {listed}")
 
 
+def bare_label(label: str) -> str:
+    """3, for a label as papers and reports write it: (3), or eq. (3)."""
+    written = re.fullmatch(r"(?i)(?:eq(?:uation|\.)? *)?\((.+)\)", label.strip())
+    return written[1].strip() if written else label.strip()
+
+
 def find_bound(name: str, also: Collection[str] = ()) -> Bound:
     """The bound with this name or ledger label. `also` holds more names to suggest for a near miss."""
+    wanted = bare_label(name).casefold()
     for entry in _BOUNDS.values():
-        if name.replace("-", "_") == entry.name or name == entry.label:
+        if wanted.replace("-", "_") == entry.name or wanted == entry.label:
             return entry
-        if entry.replacement and entry.label.startswith(f"{name}:") and ":" in name:
+        if entry.replacement and entry.label.startswith(f"{wanted}:") and ":" in wanted:
             return entry
     proved = [entry.name for entry in _BOUNDS.values() if entry.status == "proved"]
     close = difflib.get_close_matches(name[:100], [*proved, *also], n=1)
@@ -139,9 +148,10 @@ def register(
             read_all(parameters, arguments)
             return plain(quiet(*positional, **arguments))
 
+        public = entrywise(checked, [name for name, domain in parameters.items() if domain.vector])
         _BOUNDS[formula.__name__] = Bound(
             name=formula.__name__,
-            function=checked,
+            function=public,
             label=label,
             formula=(formula.__doc__ or "").partition("\n")[0],
             quantity=quantity,
@@ -152,6 +162,6 @@ def register(
             status=status,
             replacement=replacement,
         )
-        return checked
+        return public
 
     return decorate

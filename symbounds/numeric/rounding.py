@@ -19,7 +19,7 @@ MARGIN = 1 + 2.0**-47  # 64u
 _PRICE_MARGIN = 1 + 2.0**-49  # 16u
 _ROOT_TWO = math.sqrt(2)
 
-# A formula whose first argument supplies log, log1p and exp: NumPy, or an mpmath context.
+# One that can be taken at several precisions. A price's first argument supplies log: NumPy, or an mpmath context.
 Formula = Callable[..., Any]
 
 
@@ -28,6 +28,20 @@ def where(condition: Floats, yes: Floats, no: Floats) -> Floats:
     if type(condition) is np.ndarray or type(yes) is np.ndarray or type(no) is np.ndarray:
         return np.where(condition, yes, no)
     return yes if condition else no
+
+
+def blockwise(function: Callable[..., Floats], *arguments: Floats) -> Floats:
+    """A function of scalars or arrays, taken in blocks that keep every temporary in the cache."""
+    varying = [k for k, argument in enumerate(arguments) if type(argument) is np.ndarray]
+    if not varying:
+        return function(*arguments)
+    operands, given = [*(arguments[k] for k in varying), None], list(arguments)
+    with np.nditer(operands, ["external_loop", "buffered", "zerosize_ok"], buffersize=8192) as blocks:
+        for *columns, answers in blocks:
+            for k, column in zip(varying, columns, strict=True):
+                given[k] = column
+            answers[...] = function(*given)
+        return blocks.operands[-1]
 
 
 def _any(condition: Floats) -> Floats:

@@ -6,12 +6,14 @@ import numpy as np
 
 from symbounds.errors import InputError
 from symbounds.numeric.arguments import NON_NEGATIVE, POSITIVE, Floats, common_shape
+from symbounds.numeric.containers import entrywise
 from symbounds.numeric.registry import find_bound
 from symbounds.numeric.rounding import where
 
 _LARGEST = 2**53  # past this, float64 skips integers
 
 
+@entrywise
 def smallest_n(bound: str | Callable[..., Floats], /, *, target: Floats, **arguments: Floats) -> Floats:
     """The smallest n at which `bound` (a function, name or label) is at most `target`.
 

@@ -22,7 +22,7 @@ def _outer_sum(lefts: list[Floats], rights: list[Floats]) -> tuple[Floats, Float
     return np.stack(lefts, axis=2), np.stack(rights, axis=1)
 
 
-class Table:
+class JointTable:
     """A checked table joint[u][z][w]. A table with no condition has one value of u."""
 
     def __init__(self, name: str, joint: Floats) -> None:

@@ -4,58 +4,67 @@ from typing import Any
 
 import numpy as np
 
+from symbounds.numeric import doubled
 from symbounds.numeric.arguments import HUGE, POSITIVE, Domain, Floats
+from symbounds.numeric.doubled import Doubled
 from symbounds.numeric.registry import SUB_GAUSSIAN, register
-from symbounds.numeric.rounding import Formula, recompute, up, where
+from symbounds.numeric.rounding import Formula, blockwise, recompute, up, where
 
-# exp turns an error of u in an exponent of 700 into 700u, so exponents need more than float64.
-_WIDE: Any = np.longdouble
 _BITS = ("X is a sum of independent variables in {0, 1}", "mean is E X")
 _MEAN = Domain("finite and at least 0", 0, HUGE)
 _BOUNDED_ABOVE = ("the X_i are independent and centred, with X_i <= b", "variance is the sum of the E X_i^2")
 
 
-def _exp_of(cost_formula: Formula, *arguments: Floats, gain: Floats = 0.0) -> Floats:
-    """exp(gain - cost), rounded up. mpmath takes over wherever long double is not wide enough."""
-    limits = np.finfo(_WIDE)
-    cost = cost_formula(np, *(_WIDE(argument) for argument in arguments))
-    error = 64 * limits.eps * (cost + gain)
-    exponent = gain - cost
-    doubtful = (error > 3e-14) & (abs(exponent) < 760 + error) & (gain <= HUGE)
-    if limits.maxexp <= 1024:  # long double is only float64 here, so the cost may have left its range
-        for argument in arguments:
-            doubtful = doubtful | (argument > 1e30) | (argument < 1e-30)
+def _exp_of(cost_formula: Formula, *arguments: Floats, gain: Floats = 0.0, accuracy: float = 2.0**-96) -> Floats:
+    """exp(gain - cost), rounded up. `accuracy` is that of the cost, relatively.
+
+    exp turns an error of u in an exponent of 700 into 700u, so the exponent is carried in two floats. mpmath takes over
+    for arguments so large or small that those might leave their range, and where the gain cancels a vast cost.
+    """
 
     def precise(ops: Any, plus: Any, *rest: Any) -> Any:
-        power = plus - cost_formula(ops, *rest) * (1 - ops.ldexp(1, -240))
+        power = plus - cost_formula(*rest) * (1 - ops.ldexp(1, -200))
         return ops.exp(max(-800, min(power, 800)))
 
-    estimate = np.float64(np.exp(exponent + error))
-    return up(recompute(estimate, doubtful, precise, gain, *arguments))
+    def estimate(gain: Floats, *arguments: Floats) -> Floats:
+        cost = cost_formula(*map(_carried, arguments))
+        exponent, error = -cost + gain, accuracy * (cost.high + gain)
+        value = np.exp(exponent.high) * where(abs(exponent.high) < 760, 1 + (exponent.low + error), 1.0)
+        doubtful = (error > 3e-14) & (abs(exponent.high) < 760 + error)
+        for argument in arguments:
+            doubtful = doubtful | (argument > 1e30) | ((argument < 1e-30) & (argument > 0))
+        return up(recompute(where(gain > 1e300, np.inf, value), doubtful, precise, gain, *arguments))
+
+    return blockwise(estimate, gain, *arguments)
 
 
-def _bennett_cost(ops: Any, t: Floats, variance: Floats, b: Floats) -> Floats:
+def _carried(argument: Floats) -> Doubled:
+    """Python's floats are quicker than NumPy's, but raise on dividing by a product that underflows."""
+    return Doubled(float(argument) if type(argument) is not np.ndarray and 1e-30 < argument < 1e30 else argument)
+
+
+def _bennett_cost(t: Any, variance: Any, b: Any) -> Any:
+    """In `Doubled` or in mpmath."""
     u = b * t / variance
-    # (1 + u) log(1 + u) - u cancels for small u. There, use log(1 + u) = 2 atanh(s) as a series.
-    s = u / (2 + u)
-    cube = s * s * s
-    series = 0 * s
-    for odd in range(23, 1, -2):
-        series = series * s * s + cube / odd
-    h = where(u < 0.25, u * s + 2 * (1 + u) * series, (1 + u) * ops.log1p(u) - u)
+    if not isinstance(u, Doubled):
+        # The series alternates, so its first two terms are just below it.
+        return variance / (b * b) * (u * u / 2 * (1 - u / 3) if u < 1e-10 else (1 + u) * u.context.log1p(u) - u)
+    # (1 + u) log(1 + u) - u cancels for small u. There, use log(1 + u) = 2 atanh(s).
+    s, above = u / (u + 2.0), u + 1.0
+    h = doubled.chosen(u.high < 0.4, u * s + above * doubled.atanh_excess(s) * 2.0, above * doubled.log(above) - u)
     return variance / (b * b) * h
 
 
 @register("chernoff", "Pr(X >= (1 + excess) mean)", _BITS, mean=_MEAN, excess=POSITIVE)
 def chernoff(*, mean: Floats, excess: Floats) -> Floats:
     """exp(-excess^2 mean/(2 + excess))"""
-    return _exp_of(lambda _, mu, d: d * d * mu / (2 + d), mean, excess)
+    return _exp_of(lambda mu, d: d * d * mu / (2 + d), mean, excess)
 
 
 @register("chernoff:lower-tail", "Pr(X <= (1 - shortfall) mean)", _BITS, mean=_MEAN, shortfall=POSITIVE)
 def chernoff_lower(*, mean: Floats, shortfall: Floats) -> Floats:
     """exp(-shortfall^2 mean/2)"""
-    return _exp_of(lambda _, mu, d: d * d * mu / 2, mean, shortfall)
+    return _exp_of(lambda mu, d: d * d * mu / 2, mean, shortfall)
 
 
 @register(
@@ -66,19 +75,19 @@ def chernoff_lower(*, mean: Floats, shortfall: Floats) -> Floats:
 )
 def hoeffding(*, t: Floats, squared_ranges: Floats) -> Floats:
     """exp(-2 t^2/squared_ranges)"""
-    return _exp_of(lambda _, t, ranges: 2 * t * t / ranges, t, squared_ranges)
+    return _exp_of(lambda t, ranges: 2 * t * t / ranges, t, squared_ranges)
 
 
 @register("bennett", "Pr(sum of X_i >= t)", _BOUNDED_ABOVE)
 def bennett(*, t: Floats, variance: Floats, b: Floats) -> Floats:
     """exp(-variance/b^2 h(b t/variance)), where h(u) = (1 + u) log(1 + u) - u"""
-    return _exp_of(_bennett_cost, t, variance, b)
+    return _exp_of(_bennett_cost, t, variance, b, accuracy=2.0**-56)
 
 
 @register("bernstein", "Pr(sum of X_i >= t)", _BOUNDED_ABOVE)
 def bernstein(*, t: Floats, variance: Floats, b: Floats) -> Floats:
     """exp(-t^2/(2 (variance + b t/3)))"""
-    return _exp_of(lambda _, t, v, b: t * t / (2 * (v + b * t / 3)), t, variance, b)
+    return _exp_of(lambda t, v, b: t * t / (2 * (v + b * t / 3)), t, variance, b)
 
 
 @register(
@@ -89,4 +98,4 @@ def bernstein(*, t: Floats, variance: Floats, b: Floats) -> Floats:
 )
 def leakage_tail(*, n: Floats, sigma: Floats, t: Floats, leakage: Floats) -> Floats:
     """2 exp(leakage - n t^2/(2 sigma^2))"""
-    return 2 * _exp_of(lambda _, n, s, t: n * t * t / (2 * s * s), n, sigma, t, gain=leakage)
+    return 2 * _exp_of(lambda n, s, t: n * t * t / (2 * s * s), n, sigma, t, gain=leakage)

@@ -175,6 +175,7 @@ def bound_of(
     a probability, `part` says whether the bound in the "event" or the one on the "probability" is meant.
     """
     if isinstance(step, str):
+        step = step if step in _bundled() else step.strip().removeprefix("(").removesuffix(")")
         if step not in _bundled():
             raise InputError(f"no bundled step has the label {step!r}; pass a step of your own as it is")
         step = _bundled()[step]

@@ -17,7 +17,7 @@ from symbounds.models import Model, read_model
 from symbounds.testing.choices import Choices
 
 Row = tuple[Fraction, ...]
-_MOST_TYPES, _LARGEST_N = 45, 200
+_MOST_TYPES, LARGEST_N = 45, 200
 _WEIGHTS = (1, 2, 3, 10, 25, 100, 1000)
 _LOSSES = [Fraction(k, 4) for k in (0, 4, 2, 0, 4, 1, 3)]
 
@@ -136,17 +136,19 @@ def _data_and_loss(choices: Choices, n: int) -> tuple[Row, tuple[Row, ...]]:
     )
 
 
+def check_sizes(n: Any, largest: int) -> None:
+    if not (isinstance(n, tuple) and len(n) == 2 and all(type(k) is int for k in n) and 1 <= n[0] <= n[1] <= largest):
+        raise InputError(f"n is a pair of integers (low, high) with 1 ≤ low ≤ high ≤ {largest:,}, not {n!r}")
+
+
 def problems(n: tuple[int, int] = (2, 30)) -> st.SearchStrategy[Problem]:
     """Problems with rare examples, and algorithms that ignore the data, fit it, or seek out the largest gap."""
-    if not (
-        isinstance(n, tuple) and len(n) == 2 and all(type(k) is int for k in n) and 1 <= n[0] <= n[1] <= _LARGEST_N
-    ):
-        raise InputError(f"n is a pair of integers (low, high) with 1 ≤ low ≤ high ≤ {_LARGEST_N}, not {n!r}")
+    check_sizes(n, LARGEST_N)
 
     @st.composite
     def problem(draw: st.DrawFn) -> Problem:
         choices = Choices(draw, 16)
-        size = choices.pick(range(n[0], n[1] + 1)[: choices.pick((1, 4, _LARGEST_N))])
+        size = choices.pick(range(n[0], n[1] + 1)[: choices.pick((1, 4, LARGEST_N))])
         p_z, loss = _data_and_loss(choices, size)
         points = len(p_z)
         risks = [_mean(p_z, row) for row in loss]

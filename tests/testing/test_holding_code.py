@@ -110,6 +110,47 @@ def test_verdicts(function, verdict, words):
     assert words in str(error)
 
 
+def test_the_worst_gap_is_shown_beside_the_simplest():
+    error = failure(matches, lambda t, squared_ranges: 1.0, "hoeffding")
+    assert sb.bound_of("(hoeffding)")(**error.worst_arguments) < 1e-100 < error.expected
+    assert "and at worst above the bound by 1.0" in str(error).splitlines()[0]
+
+
+MEASURES = [
+    name for name in numeric.__all__ if name.islower() and name not in ("find_bound", "smallest_n", "withdrawn")
+]
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        *(name for name in MEASURES if name not in numeric.BOUNDS),
+        "occam_bits",
+        "catoni",
+        "individual_sample",
+        "single_draw_grid",
+    ],
+)
+def test_a_function_of_numeric_can_be_the_reference(name):
+    function = getattr(numeric, name)
+    matches(function, function, examples=6)
+    shifted = functools.wraps(function)(lambda **case: function(**case) - 0.001)
+    assert failure(matches, shifted, function, examples=1).verdict == "unsafe"
+
+
+def test_plain_formulas_against_numeric():
+    matches(
+        lambda a, b: np.sum(a * np.log(a / b)),
+        numeric.kl_divergence,
+        names={"a": "p", "b": "q"},
+        ranges={"a": [0.2, 0.8], "b": [0.5, 0.5]},
+    )
+    assert failure(matches, lambda p, q: np.sum(p * np.log(p / q)), numeric.kl_divergence).verdict == "broken"
+    assert failure(matches, lambda q, c: min(1, q + math.sqrt(c / 2)), numeric.kl_inverse).verdict == "loose"
+    with pytest.raises(InputError, match="not plain"):
+        matches(plain, plain)
+
+
 def test_rounding_to_nearest_is_below_the_bound():
     assert "no more than rounding" in str(failure(assert_never_below, plain, "3", examples=10))
 
@@ -162,20 +203,6 @@ def test_problems_agree_with_their_models(problem):
     assert evaluate(sb.to_term(sb.E(s.gen(s.W), s.joint)), model) == sum(gaps)
     assert evaluate(sb.to_term(s.assumptions[0]), model) is not False
     assert float(evaluate(sb.to_term(s.information), model)) == pytest.approx(numeric.mutual_information(problem.joint))
-
-
-@pytest.mark.parametrize(
-    ("function", "of"),
-    [
-        (numeric.pac_bayes, "|gap|"),
-        (numeric.single_draw, "|gap|"),
-        (numeric.single_draw_leakage, "|gap|"),
-        (numeric.seeger_maurer, "risk"),
-        (numeric.occam, "gap"),
-    ],
-)
-def test_proved_bounds_cover(function, of):
-    assert_covers(function, of=of, examples=20)
 
 
 @pytest.mark.parametrize(

@@ -11,7 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from symbounds import bound_of, load, numeric
-from symbounds.numeric import BOUNDS, rounding, tails
+from symbounds.numeric import BOUNDS, rounding
 from symbounds.testing import Mismatch, assert_matches, assert_never_below, inputs
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -98,15 +98,19 @@ def test_the_default_k_is_the_best_one(name):
     check()
 
 
-@pytest.mark.parametrize("wide", [np.longdouble, np.float64])
 @pytest.mark.parametrize("name", TAILS)
-def test_tails_keep_their_digits_down_to_underflow(name, wide, monkeypatch):
-    monkeypatch.setattr(tails, "_WIDE", wide)
+def test_tails_keep_their_digits_down_to_underflow(name):
     bound = theorem(name)
     ranges = {key: st.integers(2, 600) if key == "n" else st.floats(0.3, 90) for key in bound.inputs}
-    hold(BOUNDS[name].function, bound, examples=EXAMPLES // 3, **ranges)
-    if wide is np.float64:
-        hold(BOUNDS[name].function, bound, examples=EXAMPLES // 3)
+    hold(BOUNDS[name].function, bound, **ranges)
+
+
+@pytest.mark.parametrize("name", TAILS)
+def test_ordinary_tails_never_need_mpmath(name, monkeypatch):
+    monkeypatch.setattr(rounding, "_precise_context", None)
+    columns = np.random.default_rng(0).integers(1, 900, (4, 2000))
+    values = BOUNDS[name].function(**dict(zip(BOUNDS[name].parameters, columns, strict=False)))
+    assert (values > 0).all()
 
 
 def test_leakage_tail_when_the_leakage_cancels_the_exponent():
