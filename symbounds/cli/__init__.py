@@ -1,11 +1,10 @@
-"""The `symbounds` command."""
+"""The `symbounds` command. Each subcommand is the function of its name, in the module of its name."""
 
 import gc
 import importlib
 import sys
-from typing import Annotated
 
-import typer
+import click
 
 from symbounds.cli.streams import guarded_streams
 from symbounds.collecting import seldom_collecting
@@ -14,30 +13,39 @@ from symbounds.errors import SymboundsError, printable
 COMMANDS = ("check", "decide", "audit", "bound", "render", "plot", "lemmas")
 
 
-def application(arguments: list[str]) -> typer.Typer:
-    """The command line. When the arguments name a command, only that one is imported."""
-    app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
+class _Commands(click.Group):
+    """Imports only the command that is run."""
 
-    @app.callback(context_settings={"help_option_names": ["-h", "--help"]})
-    def symbounds(
-        _: Annotated[
-            bool, typer.Option("--version", callback=_version, is_eager=True, help="Show the version.")
-        ] = False,
-    ) -> None:
-        """Check the derivations in papers on generalization bounds."""
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
 
-    for name in [command for command in COMMANDS if [command] == arguments[:1]] or COMMANDS:
-        module = importlib.import_module(f"symbounds.cli.{name}")
-        app.command(context_settings=getattr(module, "CONTEXT_SETTINGS", None))(getattr(module, name))
-    return app
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        command: click.Command = getattr(importlib.import_module(f"symbounds.cli.{cmd_name}"), cmd_name)
+        return command
 
 
-def _version(wanted: bool) -> None:
-    if wanted:
-        from importlib.metadata import version
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
+@click.version_option(package_name="symbounds", message="%(package)s %(version)s")
+def commands() -> None:
+    """Check the derivations in papers on generalization bounds."""
 
-        typer.echo(f"symbounds {version('symbounds')}")
-        raise typer.Exit
+
+def _as_before() -> None:
+    name = sys.argv[1] if sys.argv[1:] else ""
+    for each in [name] if name in COMMANDS else COMMANDS:
+        module = importlib.import_module(f"symbounds.cli.{each}")
+        if not isinstance(getattr(module, each), click.Command):
+            if each != name:
+                setattr(module, each, click.Command(each, help=getattr(module, each).__doc__))
+                continue
+            import typer
+
+            app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+            settings = {"help_option_names": ["-h", "--help"], **getattr(module, "CONTEXT_SETTINGS", {})}
+            app.command(context_settings=settings)(getattr(module, each))
+            app(sys.argv[2:], prog_name=f"symbounds {name}")
 
 
 @seldom_collecting()
@@ -45,11 +53,15 @@ def main() -> None:
     """The exit status is 0 if all is as claimed, 1 if not, 2 for bad input or a failure, and 130 after Ctrl-C."""
     with guarded_streams():
         try:
-            application(sys.argv[1:])(prog_name="symbounds")
+            _as_before()
+            commands(prog_name="symbounds", standalone_mode=False)
+        except click.ClickException as error:
+            error.show()
+            raise SystemExit(2) from None
         except (SymboundsError, OSError) as error:
             print(f"error: {printable(str(error))}", file=sys.stderr)
             raise SystemExit(2) from None
-        except KeyboardInterrupt:
+        except (KeyboardInterrupt, click.Abort):
             raise SystemExit(130) from None
         finally:
             gc.freeze()  # Otherwise Python walks all those terms several times on its way out.

@@ -3,64 +3,80 @@
 from __future__ import annotations
 
 import json
+import mmap
 import os
 import sys
+from collections.abc import Callable, Sequence
 from contextlib import chdir
 from time import monotonic
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Any
 
-import typer
+import click
 
 from symbounds.cli.streams import output_to_stderr
 from symbounds.errors import InputError, printable
 
 if TYPE_CHECKING:
-    from symbounds.derivation.results import Report
-    from symbounds.derivation.steps import Step
+    from symbounds.derivation.results import Report, Section
+    from symbounds.derivation.steps import Derivation, Step
 
-Paths = Annotated[
-    list[str] | None,
-    typer.Argument(metavar="[PATH]...", help="Proof files or folders. With none, the bundled corrigendum."),
-]
-Search = Annotated[
-    float | None,
-    typer.Option(metavar="SECONDS", help="How long to look for a counterexample to each step that fails."),
-]
+_COUNT, _DUE, _DRAWN = range(3)
+_ERASE = "\r\x1b[K"
+_SHARED = (
+    click.argument("paths", nargs=-1, metavar="[PATH]..."),
+    click.option("--timeout", type=float, metavar="S", help="The most seconds for each step; 10 by default."),
+    click.option("--search", type=float, metavar="S", help="Seconds to look for a counterexample; 2 by default."),
+    click.option("--jobs", "-j", type=click.IntRange(1, 64), metavar="N", help="Processes; one a core by default."),
+)
 
 
-def check(
-    paths: Paths = None,
-    as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
-    brief: Annotated[bool, typer.Option("--brief", "-q", help="Print only the findings.")] = False,
-    search: Search = None,
-) -> None:
-    """Check every step of some proof files. A proof file is Python, and checking it runs it."""
-    report = checked(paths, search)
+def checking_options(command: Callable[..., None]) -> Callable[..., None]:
+    """The arguments of `checked`, for each command that calls it."""
+    for option in reversed(_SHARED):
+        command = option(command)
+    return command
+
+
+@click.command()
+@click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+@click.option("--brief", "-q", is_flag=True, help="Print only the findings.")
+@checking_options
+def check(as_json: bool, brief: bool, **checking: Any) -> None:
+    """Check every step of some proof files or folders; with none, of the bundled corrigendum.
+
+    A proof file is Python, and checking it runs it.
+    """
+    report = checked(**checking)
     if as_json:
         print(json.dumps(report.to_json()))
     else:
         from symbounds.render.terminal import terminal_report
 
         print(terminal_report(report, colour=sys.stdout.isatty() and not os.environ.get("NO_COLOR"), brief=brief))
-    raise typer.Exit(0 if report.ok else 1)
+    raise SystemExit(0 if report.ok else 1)
 
 
-def checked(paths: list[str] | None, search: float | None) -> Report:
+def checked(
+    paths: Sequence[str], search: float | None = None, timeout: float | None = None, jobs: int | None = None
+) -> Report:
     """The report, with progress and whatever the proof files print sent to standard error."""
-    from symbounds.derivation.checking import SHORT_SEARCH
-    from symbounds.derivation.loading import find, require_limits
+    from symbounds.derivation import parallel
+    from symbounds.derivation.counterexamples import SHORT_SEARCH
+    from symbounds.derivation.loading import find
 
-    search = SHORT_SEARCH if search is None else search
-    require_limits(search)
-    with output_to_stderr(), chdir("."):  # Whatever a proof file does, a relative path keeps its meaning.
-        found = find(*paths or ())
-        derivations = [*found.derivations, *found.imported]
-        progress = _Progress(sum(len(derivation.steps) for derivation in derivations))
+    def section(derivation: Derivation) -> Section:
         try:
-            return found.report(section for d in derivations for section in d.check(search, progress).sections)
+            return derivation.check(SHORT_SEARCH if search is None else search, progress, timeout).sections[0]
         except RecursionError:
             place = f"{progress.step.location}: step ({progress.step.label})" if progress.step else "a hypothesis"
             raise InputError(f"{place} is nested too deeply to check: split it into smaller steps") from None
+
+    with output_to_stderr(), chdir("."):  # Whatever a proof file does, a relative path keeps its meaning.
+        found = find(*paths)
+        derivations = [*found.derivations, *found.imported]
+        progress = _Progress(sum(len(derivation.steps) for derivation in derivations))
+        try:
+            return found.report(parallel.sections(derivations, section, jobs or parallel.usable_cores()))
         finally:
             progress.clear()
 
@@ -69,20 +85,21 @@ class _Progress:
     """One line that is redrawn on a terminal, and elsewhere a new line every few seconds."""
 
     def __init__(self, total: int) -> None:
-        self.total, self.count, self.drawn = total, 0, False
+        self.total = total
         self.step: Step | None = None
         self.terminal = sys.stderr.isatty()
-        self.due = monotonic() + (0.5 if self.terminal else 3)
+        self.shared = memoryview(mmap.mmap(-1, 24)).cast("d")  # Forked workers count here too.
+        self.shared[_DUE] = monotonic() + (0.5 if self.terminal else 3)
 
     def __call__(self, step: Step) -> None:
-        self.step, self.count = step, self.count + 1
-        if monotonic() >= self.due:
+        self.step = step
+        self.shared[_COUNT] += 1
+        if monotonic() >= self.shared[_DUE]:
             label = printable(" ".join(step.label.split()))[:40]
-            self.clear()
-            end = "" if self.terminal else "\n"
-            print(f"checking step {self.count} of {self.total}: ({label})", end=end, file=sys.stderr, flush=True)
-            self.drawn, self.due = self.terminal, monotonic() + (0 if self.terminal else 5)
+            line = f"checking step {min(int(self.shared[_COUNT]), self.total)} of {self.total}: ({label})"
+            sys.stderr.write(_ERASE + line if self.terminal else f"{line}\n")
+            self.shared[_DRAWN], self.shared[_DUE] = self.terminal, monotonic() + (0 if self.terminal else 5)
 
     def clear(self) -> None:
-        if self.drawn:
-            print("\r\x1b[K", end="", file=sys.stderr, flush=True)
+        if self.shared[_DRAWN]:
+            sys.stderr.write(_ERASE)

@@ -1,36 +1,30 @@
 """`symbounds plot`: chosen bounds against one parameter."""
 
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
+
 
 # Each bound has its own parameters, so `--name value` is passed on with the other words.
-CONTEXT_SETTINGS = {"ignore_unknown_options": True}
-
-
+@click.command(context_settings={"ignore_unknown_options": True})
+@click.argument("words", metavar="NAME... PARAMETER=VALUE...", nargs=-1, required=True)
+@click.option("--output", "-o", metavar="FILE", type=Path, required=True, help="A .png, .svg or .pdf file.")
+@click.option("--against", default="n", show_default=True, help="n, delta, information, or any other parameter.")
+@click.option("--from", "start", metavar="NUMBER", help="The left end.")
+@click.option("--to", "stop", metavar="NUMBER", help="The right end.")
+@click.option("--relative", is_flag=True, help="Divide each bound by the first.")
 def plot(
-    words: Annotated[
-        list[str],
-        typer.Argument(
-            metavar="NAME... PARAMETER=VALUE...",
-            help="Bounds by name or label, and the fixed values. information= sets each one's information term.",
-        ),
-    ],
-    output: Annotated[Path, typer.Option("--output", "-o", help="A .png, .svg or .pdf file to write.")],
-    against: Annotated[str, typer.Option(help="n, delta, information, or any other parameter.")] = "n",
-    start: Annotated[str | None, typer.Option("--from", metavar="NUMBER", help="The left end.")] = None,
-    stop: Annotated[str | None, typer.Option("--to", metavar="NUMBER", help="The right end.")] = None,
-    relative: Annotated[bool, typer.Option("--relative", help="Divide each bound by the first.")] = False,
+    words: tuple[str, ...], output: Path, against: str, start: str | None, stop: str | None, relative: bool
 ) -> None:
     """Draw bounds against n, delta or the information term.
 
-    Withdrawn bounds are marked. Example: symbounds plot 3 2020:26 sigma=0.5 delta=0.05 kl=10 -o bounds.png
+    Give bounds by name or label, and then the fixed values; information= sets each one's information term. Withdrawn
+    bounds are marked. Example: symbounds plot 3 2020:26 sigma=0.5 delta=0.05 kl=10 -o bounds.png
     """
     from symbounds.numeric import typed
     from symbounds.render.plot import draw, save
 
-    names, texts = typed.split_words(words)
+    names, texts = typed.split_words(list(words))
     figure = draw(
         names,
         {name: typed.number(name, text) for name, text in texts.items()},

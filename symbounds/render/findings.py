@@ -14,17 +14,17 @@ def gist(entry: Entry) -> str:
     step = entry.step
     if entry.proved:
         return _first_sentence(step.warning) if step.ok else f"It was expected to be {step.expected}."
-    if isinstance(step.witness, Mapping):
+    if step.verdict != "refuted":
+        words = _first_sentence(step.reason)
+    elif isinstance(step.witness, Mapping):
         tables, _ = entry.witness()
         point = ", ".join(
             f"{name} = {x}" for table in tables for name, x in zip(table.header, *table.rows, strict=True)
         )
         words = f"It fails at {point}." if point else "It is false as it stands."
-    elif step.witness is not None:
+    else:
         words = "".join(line for line in entry.breach if line.startswith("The event fails"))
         words = words or "A finite model meets its hypotheses and breaks it."
-    else:
-        words = _first_sentence(step.reason)
     words = words if len(words) <= _LINE else words[:_LINE].rpartition(" ")[0] + " …"
     return words if step.expected in (step.verdict, "proved") else f"{words} It was expected to be {step.expected}."
 

@@ -7,6 +7,7 @@ from itertools import groupby
 from symbounds.derivation.results import Message, Omission
 from symbounds.notation.printing import spell, text
 from symbounds.render.breaking import INDENT, broken
+from symbounds.render.chains import Chain
 from symbounds.render.latex_text import text_latex
 from symbounds.render.outline import Chapter, Entry, Table, hypothesis_names, summary
 from symbounds.render.prose import Reference, caveat, ledger, sentence
@@ -78,8 +79,7 @@ class LatexWriter(Writer):
             yield f"\\subsubsection*{{Hypotheses}}\n{_items(self._hypotheses(found))}{advice}"
         if found.hypotheses or found.model:
             yield f"{found.model}\\par\\medskip"
-        for entry in found.entries:
-            yield from self._entry(entry)
+        yield from self.body(found)
 
     def _hypotheses(self, found: Chapter) -> Iterator[str]:
         """Short ones share a line."""
@@ -95,7 +95,29 @@ class LatexWriter(Writer):
             return self.prose(hypothesis, alone=True)
         return "\n".join(self.inline(("{}" if k else "") + line, term) for k, line in enumerate(lines))
 
-    def _entry(self, entry: Entry) -> Iterator[str]:
+    def chain(self, chain: Chain, found: Chapter) -> Iterator[str]:
+        """Each reason stands beside its link if all of them fit, and otherwise under it."""
+        start = broken(chain.first, self.width, self.options.macros)
+        sides = [link.lines(self.width - 2 * INDENT, self.options.macros) for link in chain.links]
+        reasons = [self.prose(link.reason, link.entry) for link in chain.links]
+        tags = [self._number(link.entry) if link.is_routine else r"\notag" for link in chain.links]
+        columns = (start, [line for side in sides for line in side])
+        room = self.certain - sum(max(map(ems, column)) for column in columns) - 2 * INDENT
+        room -= 0.6 * max(len(link.entry.step.label) for link in chain.links) + 0.5 * max(map(len, reasons))
+        if room > 0 and all(len(side) == 1 and is_measurable(side[0]) for side in (start, *sides)):
+            cells = zip(sides, reasons, tags, strict=True)
+            rows = [rf"&{side} && \text{{\footnotesize {reason}}} {tag}" for (side,), reason, tag in cells]
+            rows[0] = f"{start[0]} {rows[0]}"
+        else:
+            rows = [rf"&{self._fitted(('{}' if k else '') + line)} \notag" for k, line in enumerate(start)]
+            for side, reason, tag in zip(sides, reasons, tags, strict=True):
+                lines = [("&\\qquad " if k else "&\\quad ") + self._fitted("{}" + line) for k, line in enumerate(side)]
+                why = rf"&\qquad\parbox[t]{{0.8\linewidth}}{{\footnotesize\raggedright {reason}}} \notag"
+                rows.append("\\\\*\n  ".join([*(rf"{line} \notag" for line in lines[:-1]), f"{lines[-1]} {tag}", why]))
+        yield "Step by step,\n\\begin{align}\n  " + "\\\\\n  ".join(rows) + "\n\\end{align}"
+        yield from (block for link in chain.links if not link.is_routine for block in self.step(link.entry, found))
+
+    def step(self, entry: Entry, found: Chapter) -> Iterator[str]:
         step, (words, formula), warning = entry.step, sentence(entry), caveat(entry)
         unlabelled = formula is None or not (_is_short(step.label) or self.options.renumber)
         lead = [
@@ -122,10 +144,12 @@ class LatexWriter(Writer):
         label = entry.step.label
         return text_latex(label if _is_short(label) else f"{label[:3]}…{self.number(entry)}", breaks=False)
 
+    def _number(self, entry: Entry) -> str:
+        return ("" if self.options.renumber else rf"\tag{{{self._tag(entry)}}}") + rf"\label{{{self.anchor(entry)}}}"
+
     def _equation(self, formula: Term, entry: Entry) -> str:
-        number = "" if self.options.renumber else rf"\tag{{{self._tag(entry)}}}"
         ending = "." if entry.proved else rf"\quad\text{{\bfseries[{entry.step.verdict}]}}"
-        return self._display(formula, ending, rf"{number}\label{{{self.anchor(entry)}}}")
+        return self._display(formula, ending, self._number(entry))
 
     def display(self, term: Term, punctuation: str) -> str:
         return f"\n{self._display(term, punctuation, None)}\n"

@@ -4,13 +4,17 @@ import re
 from collections.abc import Iterable, Iterator
 
 from symbounds.errors import printable
-from symbounds.render.breaking import broken
+from symbounds.render.breaking import INDENT, broken
+from symbounds.render.chains import Chain
 from symbounds.render.outline import Chapter, Entry, Table, hypothesis_names, summary
 from symbounds.render.prose import Reference, caveat, ledger, sentence
+from symbounds.render.widths import ems
 from symbounds.render.writer import Writer, with_scripts
 from symbounds.terms import Term
 
 _SPECIAL = re.compile(r"[\\`*_\[\]<>|~&#!]|(?<=:)(?=[\w+-]+:)|^[-+=]")
+# GitHub's typesetter has no escapes inside \text, so these become their wide forms.
+_NO_TEX = {ord(c): ord(c) + 0xFEE0 for c in "\\{}$%#&_^~`<>"}
 
 
 class MarkdownWriter(Writer):
@@ -33,10 +37,22 @@ class MarkdownWriter(Writer):
             yield "**Hypotheses.**"
             yield _bullets(f"**H{k}** {self.prose(h, alone=True)}" for k, h in enumerate(found.hypotheses, 1))
         yield found.model
-        for entry in found.entries:
-            yield from self._entry(entry)
+        yield from self.body(found)
 
-    def _entry(self, entry: Entry) -> Iterator[str]:
+    def chain(self, chain: Chain, found: Chapter) -> Iterator[str]:
+        rows = [f"&{_for_github(line)}" for line in broken(chain.first, self.width, self.options.macros)]
+        for link in chain.links:
+            parts = (f"({part.label})" if isinstance(part, Reference) else str(part) for part in link.reason)
+            reason = " ".join(printable(f"({link.entry.step.label}) {''.join(parts)}").translate(_NO_TEX).split())
+            lines = r" \\ &\qquad ".join(link.lines(self.width - 2 * INDENT, self.options.macros))
+            place = "&&" if ems(lines) + len(reason) / 2 < self.width else r"\\ &\qquad"
+            rows.append(rf"&\quad {_for_github(lines)} {place} \small\text{{{reason}}}")
+        source = " \\\\\n".join(rows)
+        yield f"#### The chain ({_line(str(chain.links[0].entry.step.link_of))})"
+        yield f"```math\n\\begin{{aligned}}\n{source}\n\\end{{aligned}}\n```"
+        yield from (block for link in chain.links if not link.is_routine for block in self.step(link.entry, found))
+
+    def step(self, entry: Entry, found: Chapter) -> Iterator[str]:
         step, (words, formula) = entry.step, sentence(entry)
         uses = f" <sub>{hypothesis_names(entry.uses)}</sub>" if entry.uses else ""
         yield f"#### ({_line(step.label)}) {'✓' if entry.proved else '✗'} {entry.status}{uses}"

@@ -25,7 +25,7 @@ def step_html(result: StepResult) -> str:
     with one_naming(result.terms) as names:
         found = chapter(Section(result.label, None, (result,)), Glossary(names, in_full=False))
         writer = PageWriter([found], _FRAGMENT)
-        return embedded("<br>".join([writer.step(found.entries[0], found), *writer.notation(found)]))
+        return embedded("<br>".join([*writer.step(found.entries[0], found), *writer.notation(found)]))
 
 
 def theorem_html(theorem: Theorem) -> str:

@@ -98,13 +98,17 @@ class Entry:
             if message
         ]
 
+    @property
+    def witness_heading(self) -> str:
+        return "Counterexample" if self.step.condition is None else "Counterexample to that condition, not to the claim"
+
     def witness(self, *, in_full: bool = False) -> tuple[list[Table], list[str]]:
         """The counterexample as tables, and as lines that a reader can check by hand.
 
         What was given for the twin is left out, unless it is wanted `in_full`.
         """
-        witness, claim = self.step.witness, self.step.statement
-        if witness is None or claim is None:
+        witness = self.step.witness
+        if witness is None:
             return [], []
         if isinstance(witness, Mapping):
             values = {text(v): str(x) if isinstance(x, Fraction) else text(x) for v, x in witness.items()}
@@ -112,21 +116,29 @@ class Entry:
             tables = [Table("The point", names, (tuple(values[name] for name in names),))] if names else []
             return tables, self.breach
         if self.twin and not in_full:
-            return [], [] if self.twin.statement == claim else self.breach
+            return [], [] if _falsified(self.twin) == _falsified(self.step) else self.breach
         return [Table(*table) for table in witness.tables()], self.breach
 
     @cached_property
     def breach(self) -> list[str]:
-        """How the claim fails at its witness."""
-        from symbounds.models import Model, describe
+        """How the statement fails at its witness: as it was typed, unless only what it means is false there."""
+        from symbounds.models import Model, describe, evaluate
 
-        witness, claim = self.step.witness, self.step.statement
-        if witness is None or claim is None:
+        step, claim, model = self.step, _falsified(self.step), self.step.witness
+        if model is None or claim is None:
             return []
-        if not isinstance(witness, Mapping):
-            return describe(claim, witness)
-        exact = {v: x for v, x in witness.items() if isinstance(x, Fraction)}
-        return describe(claim, Model.of(exact)) if claim.free <= exact.keys() else []
+        if isinstance(model, Mapping):
+            exact = {v: x for v, x in model.items() if isinstance(x, Fraction)}
+            if not claim.free <= exact.keys():
+                return []
+            model = Model.of(exact)
+        if step.broken is not None and step.broken != claim and evaluate(claim, model) is not False:
+            claim = step.broken
+        return describe(claim, model)
+
+
+def _falsified(step: StepResult) -> Term | None:
+    return step.statement if step.condition is None else step.condition
 
 
 @dataclass(frozen=True)
@@ -156,7 +168,7 @@ def chapter(section: Section, glossary: Glossary) -> Chapter:
         if step.witness is not None and not isinstance(step.witness, Mapping):
             model = repr(step.witness.to_json())
             twin = refuted.setdefault(model, step)
-            twin = twin if (same := refuted.setdefault((model, step.statement), step)) is step else same
+            twin = twin if (same := refuted.setdefault((model, _falsified(step)), step)) is step else same
         uses, own = (
             tuple(sorted(numbers[h] for h in needed if h in numbers)),
             tuple(h for h in needed if h not in numbers),

@@ -8,7 +8,9 @@ from pathlib import PurePath
 from symbounds.errors import printable
 from symbounds.notation.printing import text
 from symbounds.notation.printing.mathml import mathml
+from symbounds.notation.printing.styles import TEXT
 from symbounds.render.breaking import broken
+from symbounds.render.chains import Chain
 from symbounds.render.graph import Node, graph_svg
 from symbounds.render.outline import Chapter, Entry, Table, hypothesis_names, summary
 from symbounds.render.prose import Prose, Reference, caveat, sentence
@@ -92,7 +94,7 @@ class PageWriter(Writer):
             yield f'<p class="aside">{found.model}</p>'
         if graph := graph_svg(self._nodes(found)):
             yield _fold("What rests on what", f'<div class="graph">{graph}</div>')
-        yield from (self.step(entry, found) for entry in found.entries)
+        yield from self.body(found)
         yield "</section>"
 
     def _nodes(self, found: Chapter) -> list[Node]:
@@ -113,7 +115,20 @@ class PageWriter(Writer):
             place(entry, tuple(place(self.premise(label, entry) or label) for label in entry.step.premises))
         return nodes
 
-    def step(self, entry: Entry, found: Chapter, *, is_open: bool = False) -> str:
+    def chain(self, chain: Chain, found: Chapter) -> Iterator[str]:
+        rows = [f'<tr><td colspan="2">{self.display(chain.first, "")}</td></tr>']
+        for link in chain.links:
+            side = self._typeset(
+                link.lines(self.width * 0.65, self.options.macros), f"{TEXT.forms[link.sign]}{text(link.side)}"
+            )
+            reason = self.prose((Reference(link.entry.step.label), " ", *link.reason), link.entry)
+            verdict = f'<span class="verdict">{_MARKS[link.entry.step.verdict]}</span>'
+            rows.append(f'<tr class="{_classes(link.entry)}"><td>{side}</td><td>{verdict}{reason}</td></tr>')
+        yield f'<div class="chain"><table>{"".join(rows)}</table></div>'
+        steps = "".join(part for link in chain.links for part in self.step(link.entry, found))
+        yield _fold("The links, one by one", steps, is_open=not all(link.is_routine for link in chain.links))
+
+    def step(self, entry: Entry, found: Chapter) -> Iterator[str]:
         step, (words, formula), warning = entry.step, sentence(entry), caveat(entry)
         lead = [f"<b>{self.words(warning)}</b>" if warning else "", self.words(entry.note), self.prose(words, entry)]
         flags = [*(["cites a result"] if step.citations else []), *(["has a warning"] if step.warning else [])]
@@ -125,10 +140,10 @@ class PageWriter(Writer):
             f"{'' if formula is None else self.display(formula, '')}"
         )
         anchor = "" if self.options.fragment else f' id="{self.anchor(entry)}"'
-        opened = " open" if is_open or warning or step.warning else ""
+        opened = " open" if warning or step.warning else ""
         rows = "\n".join(f"<dt>{heading}</dt><dd>{content}</dd>" for heading, content in self._details(entry, found))
         body = f"<summary>{head}</summary>\n<dl>{rows}</dl>"
-        return f'<details class="step {_classes(entry)}"{anchor}{opened}>{body}</details>'
+        yield f'<details class="step {_classes(entry)}"{anchor}{opened}>{body}</details>'
 
     def _details(self, entry: Entry, found: Chapter) -> Iterator[tuple[str, str]]:
         step = entry.step
@@ -145,7 +160,7 @@ class PageWriter(Writer):
         tables, lines = entry.witness(in_full=True)
         if tables or lines:
             items = "".join(f"<li>{_scripted(line)}</li>" for line in lines)
-            yield "Counterexample", f'<div class="tables">{"".join(map(_table, tables))}</div><ul>{items}</ul>'
+            yield entry.witness_heading, f'<div class="tables">{"".join(map(_table, tables))}</div><ul>{items}</ul>'
         if budget:
             yield "δ budget", budget
         if step.premises:
@@ -155,8 +170,6 @@ class PageWriter(Writer):
             yield "Side conditions, proved", self._list((condition,) for condition in step.side_conditions)
         if step.citations:
             yield "Cited without proof", self._list((f"{source}: ", cited) for source, cited in step.citations)
-        if step.solver:
-            yield "Solver", "Some of its arithmetic is taken on z3's word."
         if not entry.proved:
             yield "Written at", self.words(f"{PurePath(step.location.file).name}, line {step.location.line}")
 
@@ -190,8 +203,11 @@ class PageWriter(Writer):
     def display(self, term: Term, punctuation: str) -> str:
         lines = broken(term, self.width, self.options.macros)
         lines[-1] += punctuation
+        return self._typeset(lines, text(term) + punctuation)
+
+    def _typeset(self, lines: list[str], as_text: str) -> str:
         typeset = [mathml(("{}" if k else "") + line, display=True) for k, line in enumerate(lines)]
-        shown = typeset if all(typeset) else [self.words(text(term) + punctuation)]
+        shown = typeset if all(typeset) else [self.words(as_text)]
         return f'<span class="display"><span>{"".join(f"<span>{line}</span>" for line in shown)}</span></span>'
 
     def reference(self, reference: Reference, target: Entry | None) -> str:

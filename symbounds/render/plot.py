@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 
 _INFORMATION = "information"
 _POINTS = 400
+_LARGEST = 1e200
+"""Matplotlib's margins and ticks overflow not far beyond this."""
 _SPANS = {"n": (10.0, 1e6), "delta": (1e-10, 0.25), "lam": (0.05, 0.999), _INFORMATION: (0.0, 100.0)}
 _AXES = {"n": "sample size n", "delta": "failure probability δ", _INFORMATION: "information term (nats)"}
 _SYMBOLS = {"sigma": "σ", "delta": "δ", "lam": "λ", "alpha": "α"}
@@ -50,7 +52,7 @@ def _curve(entry: Bound, values: Mapping[str, Floats]) -> Floats:
         raise InputError(f"in {entry.name}, {error}") from None
 
 
-def _abscissa(entries: Sequence[Bound], against: str, start: float | None, stop: float | None) -> Floats:
+def _abscissa(entries: Sequence[Bound], against: str, start: float | None, stop: float | None) -> tuple[Floats, bool]:
     """The values along the horizontal axis, and whether that axis is logarithmic."""
     kind = _INFORMATION if any(entry.information == against for entry in entries) else against
     usual = _SPANS.get(kind, (None, None))
@@ -65,6 +67,8 @@ def _abscissa(entries: Sequence[Bound], against: str, start: float | None, stop:
             raise InputError(f"{against} is a list, and cannot be an axis")
         domain.read(against, start)
         domain.read(against, stop)
+    if max(-start, stop) > _LARGEST:
+        raise InputError(f"the range of {against} is too wide to draw: keep --from and --to within ±{_LARGEST:g}")
     logarithmic = start > 0 and stop >= 100 * start
     points = (np.geomspace if logarithmic else np.linspace)(start, stop, _POINTS)
     return np.unique(points.round()) if any(domain.integer for domain in domains) else points, logarithmic
@@ -102,9 +106,12 @@ def draw(
     if relative:
         with np.errstate(all="ignore"):
             curves = curves / curves[0]
+    curves = np.where(abs(curves) <= _LARGEST, curves, np.nan)
     finite = curves[np.isfinite(curves)]
     if finite.size == 0:
-        raise InputError("no bound is finite anywhere in this range, so there is nothing to draw")
+        raise InputError(
+            f"no bound is finite and below {_LARGEST:g} anywhere in this range, so there is nothing to draw"
+        )
     try:
         from matplotlib.figure import Figure
     except ImportError:

@@ -71,6 +71,7 @@ def grounds(step: StepResult) -> Prose:
     """Such as "from (2), by Markov's inequality". A proved step with no rule rests on arithmetic alone."""
     premises = ("from ", *series([(Reference(label),) for label in step.premises])) if step.premises else ()
     rules = listed(step.rules) or ("direct calculation" if step.verdict == "proved" else "")
+    rules += " (with z3)" if step.solver else ""
     chosen = (", with ", *series([(choice,) for choice in step.choices])) if step.choices else ()
     return (*premises, *([f"{', ' if premises else ''}by {rules}"] if rules else []), *chosen)
 

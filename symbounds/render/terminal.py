@@ -102,7 +102,7 @@ def _entry(entry: Entry) -> Iterator[str]:
     elif grounds and not entry.proved:
         grounds[0] = f"argued {grounds[0]}"
     grounds += [f"under {hypothesis_names(entry.uses)}"] if entry.uses else []
-    if sentence := "; ".join([*grounds, *(["on z3's word"] if step.solver else [])]):
+    if sentence := "; ".join([*grounds, *(["using z3"] if step.solver else [])]):
         yield _indented(f"{sentence[0].upper()}{sentence[1:]}.")
     own = [plain(hypothesis) for hypothesis in entry.own]
     if own:
@@ -115,7 +115,7 @@ def _entry(entry: Entry) -> Iterator[str]:
         yield _indented(plain(message), heading)
     tables, lines = entry.witness()
     if tables or lines or entry.twin:
-        yield _indented(f"Counterexample: the model of ({entry.twin.label})." if entry.twin else "Counterexample:")
+        yield _indented(entry.witness_heading + (f": the model of ({entry.twin.label})." if entry.twin else ":"))
         yield from (_indented(f"  {line}") for line in (*(row for table in tables for row in _table(table)), *lines))
 
 

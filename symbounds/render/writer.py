@@ -9,6 +9,7 @@ from pathlib import PurePath
 
 from symbounds.derivation.results import Omission, plain
 from symbounds.notation.printing import latex, law_latex, passing_names
+from symbounds.render.chains import Chain, flow
 from symbounds.render.outline import Chapter, Entry, listed
 from symbounds.render.prose import Law, Prose, Reference, series
 from symbounds.render.widths import ems, widest_numerator
@@ -68,6 +69,16 @@ class Writer(ABC):
 
     @abstractmethod
     def emphasis(self, words: str) -> str: ...
+
+    @abstractmethod
+    def step(self, entry: Entry, found: Chapter) -> Iterator[str]: ...
+
+    @abstractmethod
+    def chain(self, chain: Chain, found: Chapter) -> Iterator[str]: ...
+
+    def body(self, found: Chapter) -> Iterator[str]:
+        for item in flow(found):
+            yield from self.chain(item, found) if isinstance(item, Chain) else self.step(item, found)
 
     def anchor(self, entry: Entry) -> str:
         return self._anchors[entry]

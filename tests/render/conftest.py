@@ -26,7 +26,12 @@ def awkward():
     return symbounds.check(PROOF_FILES / "awkward.py", search=0)
 
 
-@pytest.fixture(params=["corrigendum", "verdicts", "awkward"])
+@pytest.fixture(scope="session")
+def chains():
+    return symbounds.check(PROOF_FILES / "chains.py", search=0)
+
+
+@pytest.fixture(params=["corrigendum", "verdicts", "awkward", "chains"])
 def report(request):
     return request.getfixturevalue(request.param)
 

@@ -1,15 +1,21 @@
 import json
 import os
+import signal
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
 
 from symbounds import InputError, Step
+from symbounds.cli import COMMANDS
 from symbounds.cli import check as command
-from symbounds.render.outline import hypothesis_names
+from symbounds.render import document
 from symbounds.render.terminal import terminal_report
 
-VERDICTS = Path(__file__).parent / "proof_files" / "verdicts.py"
+PROOF_FILES = Path(__file__).parent / "proof_files"
+VERDICTS = PROOF_FILES / "verdicts.py"
+linux = pytest.mark.skipif(sys.platform != "linux", reason="needs fork, signals or /dev/full")
 NOISY = """
 import os
 from symbounds import Derivation, Le, Symbol
@@ -25,67 +31,6 @@ d.step("square", Le(0, Symbol("lambda", real=True) ** 2))
 def noisy(tmp_path):
     (tmp_path / "noisy.py").write_text(NOISY)
     return "noisy.py"
-
-
-def block(report, label):
-    (found,) = (part for part in terminal_report(report).split("\n\n") if part.startswith(f"({label}) "))
-    return found
-
-
-def test_a_proved_step_shows_its_statement_rules_premises_and_hypotheses(verdicts):
-    assert block(verdicts, "tangent").splitlines() == [
-        "(tangent) proved",
-        "    log(x) ≤ x − 1",
-        "    By direct calculation.",
-        "    Given: x > 0",
-        "    Note: The tangent at 1.",
-    ]
-    assert terminal_report(verdicts).count("n is an integer") == 1
-    union = block(verdicts, "union")
-    assert "By Markov's inequality and the union bound; from (up) and (down); under H" in union
-    assert "Cites, without proof: Folklore, Lemma 2" in union
-
-
-def test_a_failed_step_shows_its_place_claim_and_obligation(verdicts):
-    shown = block(verdicts, "overdrawn")
-    assert shown.startswith("(overdrawn) invalid, as expected")
-    assert f"verdicts.py:{verdicts['overdrawn'].location.line}\n" in shown
-    assert "Claimed: Pr_{P_Z}[" in shown
-    assert "Obligation left: 2δ ≤ δ" in shown
-
-
-def test_witnesses_can_be_checked_by_hand(verdicts):
-    assert "1/25  23/25  1/25" in block(verdicts, "withdrawn")
-    assert "2/25, and the claim allows 1/20" in block(verdicts, "withdrawn")
-    (x,) = verdicts["false"].witness.values()
-    assert f"x² is {x * x}." in block(verdicts, "false")
-
-
-def test_surprises_are_told_from_expected_failures(verdicts):
-    assert block(verdicts, "false").startswith("(false) refuted, but expected to be proved")
-    assert block(verdicts, "lucky").startswith("(lucky) proved, but expected to be refuted")
-    assert "Not as expected: (false), (blocked) and (lucky)." in terminal_report(verdicts).splitlines()[-1]
-
-
-def test_the_corrigendum_reads_as_the_paper_does(corrigendum):
-    assert "≤ √((2σ²/(n − 1))·(ı(W, Z) + log(√n/δ)))] ≥ 1 − δ" in block(corrigendum, "4")
-    assert "λ was fixed before Z was drawn" in block(corrigendum, "2020:26:printed-proof")
-
-
-def test_a_model_is_tabulated_once(corrigendum):
-    assert "The distribution P" in block(corrigendum, "2020:26")
-    again = block(corrigendum, "2020:34")
-    assert "the model of (2020:26)" in again
-    assert "The distribution P" not in again
-    assert "fails with probability 2/25" in again
-
-
-def test_no_control_character_reaches_the_terminal(awkward):
-    assert terminal_report(awkward).replace("\n", "").isprintable()
-
-
-def test_runs_of_hypotheses_are_shortened():
-    assert hypothesis_names([1, 2, 3, 5, 7, 8]) == "H1–H3, H5, H7, H8"
 
 
 def test_json_is_alone_on_standard_output(run, noisy):
@@ -135,3 +80,77 @@ def test_progress_is_sparing_off_a_terminal(monkeypatch, capsys):
         "checking step 3 of 9: (blocked)",
         "checking step 8 of 9: (withdrawn)",
     ]
+
+
+@linux
+def test_two_processes_give_the_report_that_one_gives():
+    one, two = (command.checked([str(PROOF_FILES)], 0, jobs=jobs) for jobs in (1, 2))
+    assert one.to_json() == two.to_json()
+    assert terminal_report(one) == terminal_report(two)
+    assert document(one, "html") == document(two, "html")
+
+
+@linux
+@pytest.mark.parametrize("mishap", ["os._exit(3)", "1 / 0"])
+def test_what_a_worker_leaves_undone_is_done_again(tmp_path, monkeypatch, mishap):
+    for k in range(4):
+        (tmp_path / f"p{k}.py").write_text(f"from symbounds import *\nDerivation().step({k}, Le({k}, 2))")
+    parent, usual = os.getpid(), Step.check
+    monkeypatch.setattr(Step, "check", lambda *given: usual(*given) if os.getpid() == parent else eval(mishap))
+    assert [step.verdict for step in command.checked([str(tmp_path)], jobs=3).steps] == ["proved"] * 3 + ["refuted"]
+
+
+@linux
+@pytest.mark.parametrize("jobs", ["1", "2"])
+def test_ctrl_c_stops_the_run_and_its_workers(tmp_path, jobs):
+    (tmp_path / "slow.py").write_text(
+        "import os, time\nfrom symbounds import *\nfor k in range(2):\n    Derivation().step(k, Le(1, 2))\n"
+        "Step.check = lambda *_: (os.write(2, b'started\\n'), time.sleep(60))"
+    )
+    arguments = [sys.executable, "-m", "symbounds", "check", tmp_path, "--jobs", jobs]
+    with subprocess.Popen(arguments, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as process:
+        assert process.stderr.readline() == "started\n"
+        process.send_signal(signal.SIGINT)
+        output, errors = process.communicate(timeout=30)  # A worker left alive would hold the pipes open.
+    assert (process.returncode, output) == (130, "")
+    assert "Traceback" not in errors
+
+
+def test_a_step_that_runs_out_of_time_is_unknown_and_says_so(run):
+    done = run("check", "symbounds.proofs.hoeffding", "--timeout", "0.0001", "--json")
+    assert done.returncode == 1
+    assert "time limit" in done.stdout
+
+
+@pytest.mark.parametrize("limit", [("--timeout", "0"), ("--timeout", "nan"), ("--search", "-1"), ("--jobs", "0")])
+def test_a_senseless_limit_is_bad_usage(run, noisy, limit):
+    done = run("check", noisy, *limit)
+    assert done.returncode == 2
+    assert limit[0][2:] in done.stderr
+
+
+@pytest.mark.parametrize("name", COMMANDS)
+def test_each_command_has_help(run, name):
+    done = run(name, "-h")
+    assert done.returncode == 0
+    assert done.stdout.startswith(f"Usage: symbounds {name} ")
+
+
+@linux
+def test_a_full_disk_is_an_error_and_no_verdict(run):
+    with open("/dev/full", "w") as full:
+        done = run("decide", "x**2 >= 0", stdout=full)
+    assert (done.returncode, done.stderr) == (2, "error: cannot write to standard output: No space left on device\n")
+
+
+def test_a_narrow_encoding_does_not_change_a_verdict(run):
+    done = run("decide", "exp(x) >= x", PYTHONIOENCODING="cp1252")
+    assert (done.returncode, done.stderr) == (0, "")
+    assert "proved" in done.stdout
+
+
+def test_a_range_too_wide_to_draw_is_refused(run):
+    ends = ("--from", "1e-300", "--to", "1e308")
+    done = run("plot", "3", "n=9", "sigma=1", "delta=0.1", "--against", "kl", *ends, "-o", "out.png")
+    assert done.returncode == 2
+    assert done.stderr.startswith("error: the range of kl is too wide")

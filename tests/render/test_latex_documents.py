@@ -115,6 +115,14 @@ def test_every_failed_equation_carries_its_verdict(verdicts):
         assert re.findall(r"\\bfseries\[(\w+)\]", line) == ([] if step.verdict == "proved" else [step.verdict])
 
 
+def test_a_chain_is_one_display_with_a_reason_for_each_link(chains):
+    short, long, false = re.findall(r"Step by step,\n(.*?)\\end\{align\}", document(chains, "tex"), re.DOTALL)
+    assert re.findall(r"\\tag\{(.*?)\}", short) == ["short.1", "short.2", "short.3"]
+    assert r"from (tangent \& 100\%)" in short
+    assert long.count("by direct calculation") == 3
+    assert re.findall(r"\\tag\{(.*?)\}|(refuted)", false) == [("false.1", ""), ("", "refuted"), ("false.3", "")]
+
+
 def test_long_formulas_are_broken_and_not_shrunk(awkward):
     (root, _) = (block for block in document(awkward, "tex").split("\n\n") if r"\tag{root}" in block)
     assert root.count(r"\notag\\") >= 2

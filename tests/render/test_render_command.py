@@ -56,6 +56,12 @@ def test_a_failed_write_leaves_the_old_file_and_nothing_else(verdicts, tmp_path,
     assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [("out.md", "old")]
 
 
+def test_a_new_file_has_the_usual_rights(verdicts, tmp_path):
+    write(verdicts, tmp_path / "out.md")
+    (tmp_path / "usual").touch()
+    assert (tmp_path / "out.md").stat().st_mode == (tmp_path / "usual").stat().st_mode
+
+
 def test_a_link_is_written_through_and_the_mode_is_kept(verdicts, tmp_path):
     (tmp_path / "real.md").touch(mode=0o600)
     (tmp_path / "link.md").symlink_to("real.md")

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import symbounds
 from symbounds.collecting import seldom_collecting
 from symbounds.derivation import register
-from symbounds.derivation.checking import SHORT_SEARCH
+from symbounds.derivation.counterexamples import SHORT_SEARCH
 from symbounds.derivation.loading.folders import python_files
 from symbounds.derivation.loading.running import Run, built, derivations_in, run
 from symbounds.derivation.loading.scanning import Scanner
@@ -43,16 +43,19 @@ def load(*paths: PathLike) -> list[Derivation]:
 
 
 @seldom_collecting()
-def check(*paths: PathLike, search: float = SHORT_SEARCH, progress: Callable[[Step], None] | None = None) -> Report:
-    """The verdict on every step of these proof files; with no path, on the bundled corrigendum."""
-    require_limits(search)
+def check(
+    *paths: PathLike,
+    search: float = SHORT_SEARCH,
+    timeout: float | None = None,
+    progress: Callable[[Step], None] | None = None,
+) -> Report:
+    """The verdict on every step of these proof files; with no path, on the bundled corrigendum.
+
+    `timeout` is the most seconds for each step, 10 by default, and covers the `search` for a counterexample.
+    """
     found = find(*paths)
-    return found.report(s for d in (*found.derivations, *found.imported) for s in d.check(search, progress).sections)
-
-
-def require_limits(search: float) -> None:
-    if not 0 <= search < float("inf"):
-        raise InputError(f"search is a number of seconds that is not negative, not {search}")
+    derivations = (*found.derivations, *found.imported)
+    return found.report(section for d in derivations for section in d.check(search, progress, timeout).sections)
 
 
 @seldom_collecting()

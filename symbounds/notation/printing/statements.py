@@ -10,7 +10,7 @@ class Printer(ExpressionPrinter):
         forms, args = self.forms, node.args
         match node.op:
             case "le" | "lt" | "eq" | "ne" | "continuous":
-                left, relation, right = _as_written(node)
+                left, relation, right = as_written(node)
                 return Shown(self.at(left, Level.SUM) + forms[relation] + self.at(right, Level.SUM), Level.RELATION)
             case "and":
                 return self._conjunction(args)
@@ -32,7 +32,7 @@ class Printer(ExpressionPrinter):
         clauses: list[str] = []
         previous = None
         for part in parts:
-            link = _as_written(part) if part.op in ("le", "lt") and not part.alias else None
+            link = as_written(part) if part.op in ("le", "lt") and not part.alias else None
             if link and previous and previous[2] == link[0] and previous[1][0] == link[1][0]:
                 clauses[-1] += self.forms[link[1]] + self.at(link[2], Level.SUM)
             else:
@@ -128,7 +128,7 @@ def _guarded_range(variable: Term, body: Term) -> Term | None:
     return Term("range", ends) if plain and len(lows) == 1 and len(ends) == len(guards) <= 2 else None
 
 
-def _as_written(relation: Term) -> tuple[Term, str, Term]:
+def as_written(relation: Term) -> tuple[Term, str, Term]:
     left, right = relation.args
     if relation.flipped and relation.op in ("le", "lt"):
         return right, "g" + relation.op[1], left
