@@ -209,7 +209,7 @@ def summary(steps: Sequence[StepResult]) -> str:
     surprises = [f"({step.label})" for step in steps if not step.ok]
     if len(surprises) > 8:
         surprises[6:] = [f"{len(surprises) - 6} more"]
-    cited = sum(bool(step.citations) for step in steps)
+    cited = sum(bool(step.citations) for step in steps if step.verdict == "proved")
     tail = f" {cited} rest{'s' if cited == 1 else ''} on a cited result." if cited else ""
     if not steps:
         return "There are no steps, so nothing was checked."

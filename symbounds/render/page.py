@@ -170,6 +170,8 @@ class PageWriter(Writer):
             yield "Side conditions, proved", self._list((condition,) for condition in step.side_conditions)
         if step.citations:
             yield "Cited without proof", self._list((f"{source}: ", cited) for source, cited in step.citations)
+        if step.solver:
+            yield "Solver", "Some of its arithmetic is taken on the word of z3."
         if not entry.proved:
             yield "Written at", self.words(f"{PurePath(step.location.file).name}, line {step.location.line}")
 

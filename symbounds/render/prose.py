@@ -71,7 +71,6 @@ def grounds(step: StepResult) -> Prose:
     """Such as "from (2), by Markov's inequality". A proved step with no rule rests on arithmetic alone."""
     premises = ("from ", *series([(Reference(label),) for label in step.premises])) if step.premises else ()
     rules = listed(step.rules) or ("direct calculation" if step.verdict == "proved" else "")
-    rules += " (with z3)" if step.solver else ""
     chosen = (", with ", *series([(choice,) for choice in step.choices])) if step.choices else ()
     return (*premises, *([f"{', ' if premises else ''}by {rules}"] if rules else []), *chosen)
 
@@ -102,6 +101,7 @@ def caveat(entry: Entry) -> str | None:
 
 
 def ledger(steps: Sequence[StepResult]) -> list[Prose]:
-    """The steps that are not proved, by verdict."""
+    """The steps that are not proved, by verdict, and those that trust the solver."""
     groups = {words: [(Reference(s.label),) for s in steps if s.verdict == v] for v, words in _FAILURES.items()}
+    groups["Proved with the help of z3"] = [(Reference(s.label),) for s in steps if s.solver]
     return [(f"{words}: ", *series(labels), ".") for words, labels in groups.items() if labels]
