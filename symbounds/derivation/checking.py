@@ -123,7 +123,7 @@ def _argued(task: Task, *, is_supposed: bool = False) -> Checked:
         verdict="proved",
         theorem=theorem,
         statement=statement,
-        hypotheses=tuple(hypothesis for hypothesis in base.hypotheses if hypothesis in used),
+        hypotheses=readings.spelled_out(base.hypotheses, used),
         rules=tuple(dict.fromkeys((*base.rules, *(credit.title for credit in ctx.session.credits(theorem))))),
         citations=tuple(sorted(theorem.citations, key=lambda citation: (citation.source, repr(citation)))),
         solver=theorem.solver,

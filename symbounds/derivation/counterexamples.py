@@ -85,13 +85,10 @@ def without_false_citation(result: StepResult, inherited: set[Citation], search:
     for citation in result.citations:
         statement, witness = _against(citation, search)
         if witness is not None:
+            reason = (f"What it cites from {citation.source} is false.",)
+            unproved = replace(result, theorem=None, verdict="unknown", reason=reason, warning=())
             is_own = citation not in inherited
-            reason = (f"It cites {citation.source} for ", citation.statement, ", which is false")
-            unproved = replace(result, theorem=None, verdict="unknown", reason=(*reason, "."), warning=())
-            if not is_own:
-                return unproved
-            reason += (f": see the {_kind(witness)} shown.",)
-            return replace(unproved, verdict="invalid", witness=witness, broken=statement, reason=reason)
+            return replace(unproved, verdict="invalid", witness=witness, broken=statement) if is_own else unproved
     return result
 
 

@@ -1,6 +1,6 @@
 """Proving a claim as its reader takes it, from hypotheses as their reader takes them. See `terms.meaning`."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -46,10 +46,26 @@ def _as_hypothesis(hypothesis: Term, identity: int, moments: bool) -> Reading:
     return reading(hypothesis, lenient=True, moments=moments)
 
 
+def spelled_out(hypotheses: tuple[Term, ...], used: Container[Term]) -> tuple[Term, ...]:
+    """The hypotheses as typed that are behind those used, each with the finiteness that it was taken to assert.
+
+    E f² ≥ 1 is read as a statement about a finite mean. A report says so, unless the other hypotheses do.
+    """
+    listed = [hypothesis for hypothesis in hypotheses if hypothesis in used]
+    doubtful = {h: finite for h in listed if (finite := _as_hypothesis(h, id(h), True).finite)}
+    plain = (
+        Context().assuming(*(hypothesis for hypothesis in listed if hypothesis not in doubtful)) if doubtful else None
+    )
+    for hypothesis, finite in doubtful.items():
+        unassumed = _as_hypothesis(hypothesis, id(hypothesis), False).finite
+        listed += (c for c in finite if plain and c not in unassumed and not plain.attempt(c, Reach.COMPARISON))
+    return tuple(dict.fromkeys(listed))
+
+
 def _asks_if_finite(claim: Term) -> bool:
     """A hypothesis E f² ≥ 1 takes the mean to be finite, unless that is the very question."""
     asked = (part.args[0] for part in claim.walk() if part.op == "defined")
-    return any(Extended(moments=True).sources(node) != Extended(moments=False).sources(node) for node in asked)
+    return any(Extended(True).sources(node) != Extended(False, renyi=False).sources(node) for node in asked)
 
 
 def prove(at: Situation, claim: Term, reasons: Reasons, conditions_from: Callable[[Term], Theorem]) -> Meant:

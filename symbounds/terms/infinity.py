@@ -25,9 +25,10 @@ def is_finite(node: Term) -> Term:
 
 
 class Extended(NamedTuple):
-    """Divergences may be infinite and, with `moments`, so may the mean or series of anything never negative."""
+    """KL and kl may be infinite; with `renyi`, E (dP/dQ)^α too; with `moments`, any mean that is never negative."""
 
     moments: bool
+    renyi: bool = True
 
     def sources(self, node: Term) -> list[Term]:
         """The outermost parts that may be infinite of themselves."""
@@ -92,7 +93,7 @@ class Extended(NamedTuple):
         if node.op != "integral" or is_total(node):
             return FALSE
         x, domain, body = unbind(node)
-        if (laws := _compared_laws(node)) is not None:
+        if (laws := _compared_laws(node)) is not None and (self.renyi or body.op == "log"):
             return conj(laws, ~defined(node))
         unbounded = self.tends(body, 1)
         is_signed = not is_never_negative(body)

@@ -13,7 +13,7 @@ To the kernel a relation is false where a side is undefined, so Pr(x > √r) ≤
 (not(not(lt(sqrt(y), x))), (defined(sqrt(y)),))
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial
 from typing import NamedTuple
 
@@ -41,21 +41,23 @@ _OPPOSITE = {"le": "lt", "lt": "le", "eq": "ne", "ne": "eq"}
 
 
 class Reading(NamedTuple):
-    """`statement` follows from what was typed and the `conditions`. Unless `is_weaker`, it implies what was typed."""
+    """`statement` follows from what was typed and the `conditions`, and gives it back where all is `finite`."""
 
     statement: Term
     conditions: tuple[Term, ...]
-    is_weaker: bool
+    finite: tuple[Term, ...]
+
+    @property
+    def is_weaker(self) -> bool:
+        return bool(self.finite)
 
 
-def reading(statement: Term, *, lenient: bool = False, moments: bool = True, joint: bool = True) -> Reading:
+def reading(statement: Term, *, lenient: bool = False, moments: bool = True) -> Reading:
     """Where an infinity leaves a relation unsettled, as in D − D ≥ 0, it fails; or if `lenient`, it holds.
 
-    Without `moments`, only divergences may be infinite. Without `joint`, nothing more is asked of joint means.
+    Without `moments`, only KL and kl, and their means and sums, may be infinite.
     """
-    reader = _Reader(lenient, Extended(moments), joint)
-    read = reader.claim(statement, _here)
-    return Reading(read, tuple(reader.conditions), reader.is_weaker)
+    return _Reader(lenient, Extended(moments, renyi=moments), joint=True).read(statement)
 
 
 def meaning(statement: Term) -> Term:
@@ -66,7 +68,7 @@ def meaning(statement: Term) -> Term:
 def finite_meaning(statement: Term, *, lenient: bool = False) -> Term:
     """`meaning` for finite models, where every mean converges. A counterexample must break the lenient one."""
     has_series = any(part.op == "range" and len(part.args) == 1 for part in statement.walk())
-    return reading(statement, lenient=lenient, moments=has_series, joint=False).statement
+    return _Reader(lenient, Extended(moments=has_series), joint=False).read(statement).statement
 
 
 def joint_absolute(node: Term) -> Term | None:
@@ -91,7 +93,13 @@ class _Reader:
         self.lenient, self.numbers, self.joint = lenient, numbers, joint
         self.convergence: dict[Term, None] = {}
         self.conditions: dict[Term, None] = {}
-        self.is_weaker = False
+        self.finite: dict[Term, None] = {}
+
+    def read(self, statement: Term) -> Reading:
+        return Reading(self.claim(statement, _here), tuple(self.conditions), tuple(self.finite))
+
+    def weaken(self, unless: Iterable[Term], place: Place) -> None:
+        self.finite.update((place(condition), None) for condition in unless if condition != TRUE)
 
     def require(self, condition: Term, place: Place) -> None:
         if condition != TRUE:
@@ -100,8 +108,8 @@ class _Reader:
     def claim(self, node: Term, place: Place) -> Term:
         """A statement that is asserted outright, so that what it assumes is a hypothesis."""
         if node.op == "implies":
-            assumption = reading(node.args[0], lenient=not self.lenient, moments=self.numbers.moments, joint=self.joint)
-            self.is_weaker |= bool(assumption.conditions)
+            assumption = _Reader(not self.lenient, self.numbers, self.joint).read(node.args[0])
+            self.weaken(assumption.conditions, _assuming(node.args[0], place))
             if assumption.is_weaker:
                 self.require(assumption.statement >> node.args[0], place)
             rest = self.claim(node.args[1], _assuming(assumption.statement, place))
@@ -131,11 +139,11 @@ class _Reader:
         direction = side if node.op in ("le", "lt") else 0
         read = _rebuilt(node, *(inner.value(arg, _here, direction * (2 * k - 1)) for k, arg in enumerate(args)))
         converges = conj(*inner.convergence)
-        self.is_weaker |= inner.is_weaker
+        self.weaken(inner.finite, place)
         for condition in inner.conditions:
             self.require(condition, place)
         if side < 0 and node.op == "defined":
-            self.is_weaker |= converges != TRUE
+            self.weaken([converges], _assuming(node, place))
             return conj(read, converges)
         self.require(converges, place)
         read = self._relation(read, place, side) if node.op in _OPPOSITE else self._settled(read, place, side)
@@ -167,7 +175,8 @@ class _Reader:
             return node
         if side > 0:
             read = self._holds(node)
-            self.is_weaker |= read is not node
+            if read is not node:
+                self.weaken((defined(source) for part in node.args for source in self.numbers.sources(part)), place)
             return read
         self.require(conj(*map(is_finite, node.args)), place)
         return ~self._holds(_opposite(node))

@@ -47,6 +47,12 @@ def test_what_a_reader_would_call_false_is_refuted(name):
     assert checked(*FALSE[name]).verdict == "refuted"
 
 
+def test_a_report_lists_the_finiteness_that_a_hypothesis_was_taken_to_assert():
+    square = E(x**2, P)
+    assert to_term(Defined(square)) in checked(square < square + 1, square >= 1).hypotheses
+    assert to_term(Defined(square)) not in checked(square < square + 1, square <= 1).hypotheses
+
+
 def test_a_large_moment_is_not_thereby_finite():
     assert checked(E(x**2, P) < oo, E(x**2, P) >= 1).verdict == "unknown"
     assert checked(Implies(E(x**2, P) >= 1, E(x**2, P) < oo)).verdict == "unknown"
