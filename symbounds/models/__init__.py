@@ -10,6 +10,7 @@ from symbounds.models.explaining import describe
 from symbounds.models.files.cells import UnknownKey
 from symbounds.models.files.from_json import read_model
 from symbounds.models.model import Model
+from symbounds.models.readings import to_break, to_meet
 from symbounds.models.search.finding import counterexample, model_of
 from symbounds.models.tabulating import CaptionedTable
 from symbounds.models.values import UNDEFINED
@@ -32,22 +33,25 @@ __all__ = [
 
 
 def find_counterexample(
-    claim: Term, hypotheses: Iterable[Term] = (), seconds: float = 2, seed: int = 0
+    claim: Term, hypotheses: Iterable[Term] = (), seconds: float = 2, seed: int = 0, *, literal: bool = False
 ) -> Model | None:
     """A small model, certified to meet the hypotheses and break the claim, or None if none was found.
 
     `seconds` sets a budget of work, so that the answer is the same on every run. The clock ends the search at `seconds`
     on a machine too slow or busy to do that work, and at any `time_limit`. Shrinking a witness may take a second more.
+    For `literal`, see `certify`.
     """
-    return counterexample(claim, list(hypotheses), _checked(seconds), seed)
+    return counterexample(to_break(claim, literal), list(to_meet(hypotheses, literal)), _checked(seconds), seed)
 
 
-def find_model(hypotheses: Iterable[Term], seconds: float = 0.5, seed: int = 0) -> Model | None:
+def find_model(
+    hypotheses: Iterable[Term], seconds: float = 0.5, seed: int = 0, *, literal: bool = False
+) -> Model | None:
     """A model in which every hypothesis is certified true, or None if none was found.
 
     The simplest models come first. With `seconds=0` only they are tried, and NumPy is not imported.
     """
-    return model_of(list(hypotheses), _checked(seconds), seed)
+    return model_of(list(to_meet(hypotheses, literal)), _checked(seconds), seed)
 
 
 def _checked(seconds: float) -> float:

@@ -22,6 +22,7 @@ from symbounds.models.exact.evaluator import ExactEvaluator
 from symbounds.models.exact.quantifiers import chances
 from symbounds.models.files.roles import roles
 from symbounds.models.model import Model
+from symbounds.models.readings import to_break, to_meet
 from symbounds.models.reals import Imprecise, Number, Real, Undefined, ball
 from symbounds.models.stated_limits import derivable
 from symbounds.models.tabulating import show_number, term_text
@@ -31,6 +32,7 @@ from symbounds.terms import (
     Confidence,
     Term,
     conjuncts,
+    finite_meaning,
     is_numeric,
     pair_of,
     sequence_of,
@@ -51,9 +53,10 @@ class Statement(NamedTuple):
 
     @property
     def assumed(self) -> dict[Term, Term]:
-        """Each part of a hypothesis, with its wording."""
+        """Each part that a model must meet, with its wording."""
         parts, words = ([part for h in some for part in conjuncts(h)] for some in (self.hypotheses, self.worded))
-        return dict(zip(parts, words if len(words) == len(parts) else parts, strict=True))
+        wording = dict(zip(parts, words if len(words) == len(parts) else parts, strict=True))
+        return {meant: wording[part] for meant, part in to_meet(parts, literal=False).items()}
 
 
 @dataclass(frozen=True)
@@ -208,15 +211,22 @@ def _finding(statement: Statement, evaluation: Evaluation, source: Model) -> Fin
         applies, reason = True, None
     if not claim.free.isdisjoint(missing):
         return Finding(applies, reason=reason, needs=needs)
-    holds = evaluation.truth(claim)
+    # The two readings differ where an infinity leaves a relation open, as in D − D ≥ 0.
+    lenient, strict = to_break(claim, literal=False), finite_meaning(claim)
+    holds = evaluation.truth(lenient)
     if holds is None and reason is None:
         reason = f"undecided: {evaluation.doubt}"
-    confidence = split_confidence(claim)
-    if confidence is None:
-        return Finding(applies, holds, reason, needs)
-    failure, partial = _failure(claim, confidence, evaluation)
-    allowed = _number(evaluation.value(1 - confidence.level, bits=0))
-    return Finding(applies, holds, reason, needs, failure, allowed, partial, _margin(confidence, evaluation))
+    if holds and strict != lenient and not evaluation.truth(strict):
+        holds, reason = None, reason or "undecided: it turns on a form such as ∞ − ∞"
+    typed, confidence = split_confidence(claim), split_confidence(lenient)
+    if typed and confidence:
+        failure, partial = _failure(lenient, confidence, evaluation)
+        allowed = _number(evaluation.value(1 - confidence.level, bits=0))
+        return Finding(applies, holds, reason, needs, failure, allowed, partial, _margin(typed, evaluation))
+    if lenient.op == "le" and split_confidence(lenient.args[1] <= lenient.args[0]):  # Pr(bad) ≤ δ
+        failure, allowed = (_number(evaluation.value(side)) for side in lenient.args)
+        return Finding(applies, holds, reason, needs, failure, allowed)
+    return Finding(applies, holds, reason, needs)
 
 
 def _near_miss(needs: Sequence[str], evaluation: Evaluation, source: Model) -> str:

@@ -3,7 +3,7 @@
 import itertools
 import math
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from flint import fmpq
 
@@ -11,8 +11,9 @@ from symbounds.certificates.limits import OutOfTime, seconds_left
 from symbounds.models.evaluation import WORK, Evaluation
 from symbounds.models.exact.quantifiers import is_finite
 from symbounds.models.model import Model
+from symbounds.models.readings import to_break, to_meet
 from symbounds.models.values import Table, origin
-from symbounds.terms import Term, conjuncts, is_function, ordered
+from symbounds.terms import Term, is_function, ordered
 
 MOST_GUESSES = 4096
 
@@ -31,13 +32,22 @@ class Certification:
         return self.refuted
 
 
-def certify(claim: Term, hypotheses: Iterable[Term], model: Model, work: int = WORK) -> Certification:
+def certify(
+    claim: Term, hypotheses: Iterable[Term], model: Model, work: int = WORK, *, literal: bool = False
+) -> Certification:
     """Whether every hypothesis is certainly true in the model, and the claim certainly false.
 
     A variable that the model leaves out is derived from the hypotheses if they fix it. Failing that, a point is
     tried at every value, and a variable that the claim does not mention at a few.
+
+    Statements are judged by their `finite_meaning` or, if `literal`, as the kernel reads them.
     """
-    assumed = [part for hypothesis in hypotheses for part in conjuncts(hypothesis)]
+    wordings = to_meet(hypotheses, literal)
+    found = _certified(to_break(claim, literal), list(wordings), model, work)
+    return found if found.hypothesis is None else replace(found, hypothesis=wordings[found.hypothesis])
+
+
+def _certified(claim: Term, assumed: list[Term], model: Model, work: int) -> Certification:
     try:
         bound = model.rational_part().bound_to([claim, *assumed])
     except OutOfTime:

@@ -9,6 +9,7 @@ from symbounds.models.evaluation import Evaluation
 from symbounds.models.exact.evaluator import Bindings
 from symbounds.models.exact.quantifiers import cases, denied_confidence
 from symbounds.models.model import Model
+from symbounds.models.readings import to_break
 from symbounds.models.reals import Undefined, ball, total
 from symbounds.models.tabulating import show, show_number, term_text
 from symbounds.models.values import UNDEFINED, Value
@@ -17,16 +18,16 @@ from symbounds.terms import Confidence, Term, is_numeric, probability, split_con
 MOST_OUTCOMES = 10
 
 
-def describe(claim: Term, model: Model) -> list[str]:
+def describe(claim: Term, model: Model, *, literal: bool = False) -> list[str]:
     """Where a claim fails in a model: the case, each outcome with its probability, and the values of both sides.
 
     Pass the `model` of a `Certification`, which has a value for everything.
     """
-    evaluation = Evaluation(model.bound_to([claim]))
-    truth = evaluation.truth(claim)
+    evaluation, meant = Evaluation(model.bound_to([claim])), to_break(claim, literal)
+    truth = evaluation.truth(meant)
     if truth is not False:
         return ["The claim holds in this model." if truth else f"The claim could not be decided: {evaluation.doubt}."]
-    return _explained(claim, evaluation, {})
+    return _explained(meant, evaluation, {})
 
 
 def _explained(claim: Term, evaluation: Evaluation, scope: Bindings) -> list[str]:
@@ -67,6 +68,10 @@ def _failing_part(claim: Term, evaluation: Evaluation, scope: Bindings) -> tuple
             claim = claim.args[1]
         elif claim.op == "and":
             claim = next(part for part in claim.args if evaluation.truth(part, scope) is False)
+        elif claim.op == "or" and (relation := patterns.as_typed(claim)) is not claim:
+            claim = relation
+        elif claim.op == "not" and claim.args[0].op == "not":
+            claim = claim.args[0].args[0]
         elif claim.op in ("forall", "almost") and (value := _failing_case(claim, evaluation, scope)) is not None:
             variable, claim = claim.args[0].args
             case.append(f"{term_text(variable)} = {show(value, variable.sort, evaluation.model.frame)}")
@@ -117,7 +122,9 @@ def _outcome_lines(confidence: Confidence, evaluation: Evaluation, scope: Bindin
 
 def _sides(event: Term, truth: bool | None, evaluation: Evaluation, scope: Bindings) -> str:
     case, relation, scope = (
-        _failing_part(event, evaluation, scope) if truth is False else ([], patterns.guards(event)[1], scope)
+        _failing_part(event, evaluation, scope)
+        if truth is False
+        else ([], patterns.guards(patterns.as_typed(event))[1], scope)
     )
     if relation.op not in ("le", "lt"):
         return ""

@@ -132,6 +132,17 @@ def guards(statement: Term) -> tuple[list[Term], Term]:
     return conditions, statement
 
 
+def as_typed(statement: Term) -> Term:
+    """The relation that `meaning` has wrapped in cases on whether its divergences are finite, or else the statement."""
+    first, *rest = statement.args if statement.op in ("or", "and") else (statement,)
+    if not rest or not all(any(node.op == "defined" for node in part.walk()) for part in rest):
+        return statement
+    if statement.op == "or":
+        return as_typed(first)
+    is_split = first.op == "implies" and rest[0].op == "implies" and rest[0].args[0] == ~first.args[0]
+    return as_typed(first.args[1]) if is_split else statement
+
+
 class Limit(NamedTuple):
     value: Term
     strict: bool

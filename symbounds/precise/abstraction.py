@@ -11,9 +11,9 @@ from symbounds.arithmetic import Effort, entails
 from symbounds.arithmetic.refutation import is_plain
 from symbounds.errors import InputError
 from symbounds.notation.printing import text
+from symbounds.precise.extents import Extents
 from symbounds.precise.finding import Inequality
 from symbounds.precise.quantities import is_opaque, is_spelled_out, keyword_for, quantities, replaced
-from symbounds.precise.ranges import Ranges
 from symbounds.terms import (
     INT,
     REAL,
@@ -73,9 +73,9 @@ class Abstraction:
         sides = [Term(s.op, s.args, s.value) if s.alias and not is_opaque(s) and s.op != "log" else s for s in sides]
         sides = [self._plain(side, self._atoms(side)) for side in sides]
         facts = [Condition(self._plain(part), part, "hypothesis") for part in stated]
-        ranges = Ranges([*hypotheses, *reading.scope.guards])
+        extents = Extents([*hypotheses, *reading.scope.guards])
         for quantity in list(self._variables):
-            facts += [Condition(self._plain(limit), limit, "fact") for limit in ranges.limits(quantity)]
+            facts += [Condition(self._plain(limit), limit, "fact") for limit in extents.limits(quantity)]
         facts = [_unfolded(fact) for fact in facts if is_plain(fact.statement)]
 
         definitions = []

@@ -6,10 +6,10 @@ from collections.abc import Callable, Collection, Iterator
 
 from symbounds.arithmetic.refutation import is_plain
 from symbounds.models.binding import plain_name
-from symbounds.terms import PROP, RANGE, Term, event_of, is_numeric, split_expectation, unbind
+from symbounds.terms import FUNCTIONS, PROP, RANGE, Term, event_of, is_numeric, split_expectation, unbind
 
 _OPAQUE = ("integral", "maximum", "density", "app", "index", "first", "second")
-_CURVED = ("sqrt", "log", "exp", "pow", "zpow")
+_CURVED = (*FUNCTIONS, "pow", "zpow")
 _KEYWORDS = {
     "the divergence": "kl",
     "the information density": "density",

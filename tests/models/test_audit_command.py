@@ -159,3 +159,27 @@ def test_a_larger_random_subset_model_is_audited_and_a_vast_one_refused(run, tmp
     status, message = run(subset_file(tmp_path, 40, algorithm_by_type=[[1, 0]] * 41))
     assert status == 2
     assert "too large: with n = 40" in message
+
+
+def test_an_undefined_term_never_helps_and_a_divergence_may_be_infinite(run, tmp_path):
+    (tmp_path / "mine.py").write_text(
+        "from symbounds import *\n"
+        'x, r, d = Symbol("x"), Symbol("r"), Derivation()\n'
+        'P, Q = Distribution("P", x), Distribution("Q", x)\n'
+        'd.step("radius", Pr(Abs(x) > sqrt(r), P) <= Rational(1, 2))\n'
+        'd.step("gibbs", KL(P, Q) >= 0)\n'
+        'd.step("tail", Pr(KL(P, Q) > x, P) <= 0)\n'
+        'd.step("open", KL(P, Q) - KL(P, Q) >= 0)\n'
+    )
+    laws = [
+        {"name": name, "sort": {"distribution": "real"}, "value": {"points": [point], "probabilities": [1]}}
+        for name, point in (("P", 0), ("Q", 1))
+    ]
+    (tmp_path / "m.json").write_text(json.dumps({"setting": "general", "parameters": {"r": -1}, "variables": laws}))
+    _, bounds = run(tmp_path / "m.json", "--proof", tmp_path / "mine.py", "--json")
+    assert {label: (entry["failure"], entry["holds"]) for label, entry in bounds.items()} == {
+        "radius": ("1", False),
+        "gibbs": (None, True),
+        "tail": ("1", False),
+        "open": (None, None),
+    }

@@ -11,9 +11,10 @@ from flint import arb, ctx, fmpq
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from models.random_terms import Terms
-from models.statements import K, n
+from models.statements import P_S, K, P_Zt, S, W, Zt, ell, i, n, train
 
-from symbounds.models import UNDEFINED, Model, draw_model, read_model
+from symbounds.models import UNDEFINED, Model, draw_model, patterns, read_model
+from symbounds.models.arrays import elementary
 from symbounds.models.arrays.conversion import loaded
 from symbounds.models.arrays.intervals import Intervals
 from symbounds.models.arrays.layout import Unsupported
@@ -24,7 +25,7 @@ from symbounds.models.patterns import Notes
 from symbounds.models.reals import Real, Transcendentals, Undefined, ball, inverse
 from symbounds.models.search.margins import FLOATS, Margins
 from symbounds.models.values import Table, type_class_rank, type_classes
-from symbounds.terms import PROP
+from symbounds.terms import PROP, integers, integral, sequence
 
 CASES = settings().max_examples * 12
 
@@ -110,6 +111,36 @@ def test_type_classes_give_what_the_full_table_gives():
             if term.op == "integral" and expected is not UNDEFINED and (rough := by_intervals(term, short)) is not None:
                 assert agree(expected, rough), (seed, term)
     assert compared > CASES // 20
+
+
+def test_rearranging_sequences_together_changes_no_value(monkeypatch):
+    cases, exchangeable, used = [], patterns.is_exchangeable, []
+    for seed in range(CASES // 4):
+        random = Random(seed)
+        inner = Terms(random).number(random.choice((1, 2)))
+        body = random.choice([inner, integral(i, integers(1, n), inner * ell(W, train)) ** 2])
+        term = integral(Zt, P_Zt, integral(S, P_S, integral(W, K(sequence(i, train)), body)))
+        model = draw_model([term], random, [n >= 2], longest=2, sizes={"Z": 2, "W": 2})
+        cases.append((term, model.updated({K: Table(model.values[K].entries[:3], by_type=True)})))
+    monkeypatch.setattr(patterns, "is_exchangeable", lambda *parts: used.append(exchangeable(*parts)) or used[-1])
+    short = [meaning(*case) for case in cases]
+    monkeypatch.setattr(patterns, "is_exchangeable", lambda *parts: False)
+    for case, value in zip(cases, short, strict=True):
+        assert None in (value, expected := meaning(*case)) or agree(value, expected), case[0]
+    assert sum(used) > len(cases) // 3
+
+
+def test_exp_and_log_of_arrays_are_within_their_stated_error():
+    random = np.random.default_rng(0)
+    xs = np.concatenate(
+        [random.uniform(-700, 700, 500), random.normal(size=500) * 10.0 ** random.integers(-20, 1, 500)]
+    )
+    ys = np.concatenate([np.exp(xs), 0.7 * (1 + xs[500:] / 100), [1.0]])
+    with ctx.workprec(200):
+        for function, inputs in (("exp", xs), ("log", ys)):
+            for value, found in zip(inputs.tolist(), getattr(elementary, function)(inputs).tolist(), strict=True):
+                truth = getattr(arb(value), function)()
+                assert abs(found - truth) <= abs(truth) * elementary.ERROR / 6, (function, value)
 
 
 def test_every_drawn_model_survives_its_file():

@@ -19,7 +19,7 @@ class Witness(NamedTuple):
 
 def witness_from(problem: Restatement, searched: Model) -> Witness | None:
     model = problem.realised(searched)
-    result = certify(problem.claim, problem.hypotheses, model, CERTIFYING_WORK) if model else None
+    result = certify(problem.claim, problem.hypotheses, model, CERTIFYING_WORK, literal=True) if model else None
     if not result:
         return None
     return Witness(result.model, Evaluation(result.model, CERTIFYING_WORK, lenient=True).truth(problem.claim) is False)
