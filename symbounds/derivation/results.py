@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple, get_args
+from typing import TYPE_CHECKING, Any, ClassVar, Literal, NamedTuple, get_args
 
 from symbounds.kernel import Citation, Theorem
 from symbounds.notation.printing import is_integer_valued, one_naming, passing_names, text
@@ -34,6 +34,19 @@ def apart(line: Message) -> str:
         return plain(line)
 
 
+class Typeset:
+    """Shown as mathematics in Jupyter. The renderer stands above this layer, so `symbounds.api` supplies it."""
+
+    as_html: ClassVar[Callable[[Any], str]]
+
+    def _repr_html_(self) -> str:
+        if not hasattr(Typeset, "as_html"):
+            from symbounds.render.notebook import html
+
+            return html(self)
+        return Typeset.as_html(self)
+
+
 class Location(NamedTuple):
     file: str
     line: int
@@ -50,7 +63,7 @@ class Share(NamedTuple):
 
 
 @dataclass(frozen=True)
-class StepResult:
+class StepResult(Typeset):
     """The verdict on one step. A proved step's `statement` and `hypotheses` are those of its `theorem`.
 
     For any other, `statement` is the claim (None if the step left it out), and `hypotheses` are those in force.
@@ -145,11 +158,6 @@ class StepResult:
             "line": self.location.line,
         }
 
-    def _repr_html_(self) -> str:
-        from symbounds.render.notebook import step_html
-
-        return step_html(self)
-
 
 def _witness_json(witness: Model | Point | None, names: Names) -> dict[str, Any] | None:
     """A variable of a point goes under the name that its author typed, unless another has that name too."""
@@ -177,7 +185,7 @@ class Omission(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Report:
+class Report(Typeset):
     sections: tuple[Section, ...]
     passed_over: tuple[Omission, ...] = ()
 
@@ -215,8 +223,3 @@ class Report:
                 "notation": list(map(apart, notation)),
                 "passed_over": [omission._asdict() for omission in self.passed_over],
             }
-
-    def _repr_html_(self) -> str:
-        from symbounds.render.notebook import report_html
-
-        return report_html(self)

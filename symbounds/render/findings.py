@@ -17,11 +17,7 @@ def gist(entry: Entry) -> str:
     if step.verdict != "refuted":
         words = _first_sentence(step.reason)
     elif isinstance(step.witness, Mapping):
-        tables, _ = entry.witness()
-        point = ", ".join(
-            f"{name} = {x}" for table in tables for name, x in zip(table.header, *table.rows, strict=True)
-        )
-        words = f"It fails at {point}." if point else "It is false as it stands."
+        words = f"It fails at {entry.point}." if entry.point else "It is false as it stands."
     else:
         words = "".join(line for line in entry.breach if line.startswith("The event fails"))
         words = words or "A finite model meets its hypotheses and breaks it."

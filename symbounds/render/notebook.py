@@ -16,12 +16,16 @@ from symbounds.render.writer import Options
 _FRAGMENT = Options(fragment=True)
 
 
-def report_html(report: Report) -> str:
+def html(result: Report | StepResult) -> str:
+    return _report_html(result) if isinstance(result, Report) else _step_html(result)
+
+
+def _report_html(report: Report) -> str:
     with report.naming() as names:
         return PageWriter(chapters(report, Glossary(names, in_full=True)), _FRAGMENT, report.passed_over).document()
 
 
-def step_html(result: StepResult) -> str:
+def _step_html(result: StepResult) -> str:
     with one_naming(result.terms) as names:
         found = chapter(Section(result.label, None, (result,)), Glossary(names, in_full=False))
         writer = PageWriter([found], _FRAGMENT)

@@ -102,6 +102,12 @@ class Entry:
     def witness_heading(self) -> str:
         return "Counterexample" if self.step.condition is None else "Counterexample to that condition, not to the claim"
 
+    @property
+    def point(self) -> str:
+        """Such as "x = 1/2, y = 0", if the witness is a point."""
+        values = self.step.witness.items() if isinstance(self.step.witness, Mapping) else ()
+        return ", ".join(sorted(f"{text(v)} = {x if isinstance(x, Fraction) else text(x)}" for v, x in values))
+
     def witness(self, *, in_full: bool = False) -> tuple[list[Table], list[str]]:
         """The counterexample as tables, and as lines that a reader can check by hand.
 
@@ -111,10 +117,7 @@ class Entry:
         if witness is None:
             return [], []
         if isinstance(witness, Mapping):
-            values = {text(v): str(x) if isinstance(x, Fraction) else text(x) for v, x in witness.items()}
-            names = tuple(sorted(values))
-            tables = [Table("The point", names, (tuple(values[name] for name in names),))] if names else []
-            return tables, self.breach
+            return [], [*([f"Take {self.point}."] if witness else []), *self.breach]
         if self.twin and not in_full:
             return [], [] if _falsified(self.twin) == _falsified(self.step) else self.breach
         return [Table(*table) for table in witness.tables()], self.breach

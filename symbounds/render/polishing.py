@@ -62,7 +62,7 @@ def _at_the_top(node: Term, hypotheses: frozenset[Term]) -> _Change | None:
     divisor = node.args[1].args[1].free if node.op == "div" and _is(node.args[1], "div") else frozenset()
     limits = frozenset(h for h in hypotheses if h.free & divisor and not _has_binder(h))
     theorem = _proved(same(node, new), limits)
-    return theorem and (new, theorem)
+    return None if theorem is None else (new, theorem)
 
 
 @lru_cache(maxsize=1024)

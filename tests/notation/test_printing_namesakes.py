@@ -170,6 +170,11 @@ def test_a_prime_never_takes_a_name_that_the_author_uses():
     assert shown == ["x > 0", "x′′ > 0", "x′ > 0"]
 
 
+def test_the_name_stays_with_what_is_used_most():
+    shown = [step["statement"] for step in report_of(var("n") > 0, n > 0, n > 1).to_json()["steps"]]
+    assert shown == ["n′ > 0", "n > 0", "n > 1"]
+
+
 def test_a_witness_has_a_key_for_each_namesake():
     point = {x: Fraction(1), var("x", INT): Fraction(2)}
     step = StepResult("1", "refuted", "proved", x > var("x", INT), (), Location("", 0), witness=point)

@@ -7,7 +7,6 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-import symbounds
 from symbounds.collecting import seldom_collecting
 from symbounds.derivation import register
 from symbounds.derivation.counterexamples import SHORT_SEARCH
@@ -19,7 +18,7 @@ from symbounds.derivation.steps import Derivation, Step
 from symbounds.errors import InputError
 
 BUNDLED = Path(importlib.import_module("symbounds.proofs").__path__[0]).resolve()
-_PACKAGES = {"symbounds.proofs": BUNDLED, "symbounds.library": Path(symbounds.__file__).resolve().with_name("library")}
+_PACKAGES = {"symbounds.proofs": BUNDLED, "symbounds.library": Path(__file__).resolve().parents[2] / "library"}
 PathLike = str | os.PathLike[str]
 
 

@@ -1,11 +1,11 @@
-"""Who has which name, in one formula or in a whole report. Of two things that would print alike, the later is primed.
+"""Who has which name, in one formula or in a whole report. Of two things that would print alike, one is primed.
 
 Things are variables and definitions. Each claims the way it looks, as text and as LaTeX, with □ for an argument:
 f claims "f" and "f(□)", and the template "D_#1" claims "D_□", which a variable D_2 would also match.
 """
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -101,28 +101,32 @@ class Names:
         self._versions: dict[Hashable, tuple[Definition, ...]] = defaultdict(tuple)
 
     def introduce(self, terms: Iterable[Term], *, with_bodies: bool = False) -> None:
-        """Name all that is in these terms. What is free or printed goes first, and no prime takes an author's name."""
-        terms = list(dict(zip(map(id, listed := list(terms)), listed, strict=True)).values())
-        first: dict[Thing, None] = {}
+        """Name all that is in these terms. No prime takes a name that the author uses.
+
+        Of two namesakes, the one that is free or printed in more of the terms keeps the name.
+        """
+        terms = list({id(term): term for term in terms}.values())
+        first: Counter[Thing] = Counter()
         later: dict[Thing, None] = {}
         opened: set[Definition] = set()
         given = len(terms)
         for position, term in enumerate(terms):  # It grows by the bodies of definitions.
             shown = list(visible([term]))
             variables = {node for node in shown if node.op == "var"}
-            definitions = [self.original(node.alias[0]) for node in shown if node.alias]
+            definitions = dict.fromkeys(self.original(node.alias[0]) for node in shown if node.alias)
             for op in _LETTERS.intersection(node.op for node in shown if not node.alias):
                 for look in _built_in(op):
                     self._take(look, op)
             if position < given:
-                first |= dict.fromkeys((*ordered(variables & term.free), *definitions))
+                first.update((*ordered(variables & term.free), *definitions))
                 later |= dict.fromkeys(ordered(variables | term.free if with_bodies else variables))
             else:
-                later |= dict.fromkeys(definitions)
+                later |= definitions
             if with_bodies:
-                terms += [new.body for new in dict.fromkeys(definitions) if new not in opened]
+                terms += [new.body for new in definitions if new not in opened]
                 opened.update(definitions)
-        for thing in [thing for thing in first | later if not (thing in self._primes or self._claim(thing, 0))]:
+        things = (*(thing for thing, _ in first.most_common()), *later)
+        for thing in [thing for thing in things if not (thing in self._primes or self._claim(thing, 0))]:
             self.of(thing)
 
     def of(self, thing: Thing, macros: Mapping[str, str] | None = None) -> Appearance:
