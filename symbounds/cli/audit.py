@@ -4,9 +4,9 @@ import json
 import sys
 import warnings
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING
 
-import typer
+import click
 
 from symbounds.cli.streams import output_to_stderr
 from symbounds.errors import InputError, printable
@@ -19,23 +19,30 @@ if TYPE_CHECKING:
 _HEADER = ("bound", "applies", "failure", "allowed", "slack", "margin", "holds")
 
 
-def audit(
-    model: Annotated[Path, typer.Argument(metavar="MODEL.json", help="A model file.")],
-    proof: Annotated[
-        list[Path] | None,
-        typer.Option(
-            metavar="PATH", help="Audit every step of this proof file or folder, not the corrigendum's bounds."
-        ),
-    ] = None,
-    only: Annotated[
-        list[str] | None, typer.Option(metavar="LABEL", help="Audit only the step with this label.")
-    ] = None,
-    timeout: Annotated[float, typer.Option(metavar="S", help="Leave a statement undecided after this long.")] = 30,
-    as_json: Annotated[bool, typer.Option("--json", help="Print JSON and nothing else.")] = False,
-) -> None:
+@click.command()
+@click.argument("model", metavar="MODEL.json", type=click.Path(path_type=Path))
+@click.option(
+    "--proof",
+    metavar="PATH",
+    type=click.Path(path_type=Path),
+    multiple=True,
+    help="Audit every step of this proof file or folder, not the corrigendum's bounds.",
+)
+@click.option("--only", metavar="LABEL", multiple=True, help="Audit only the step with this label.")
+@click.option(
+    "--timeout",
+    metavar="S",
+    type=float,
+    default=30,
+    show_default=True,
+    help="Leave a statement undecided after this long.",
+)
+@click.option("--json", "as_json", is_flag=True, help="Print JSON and nothing else.")
+def audit(model: Path, proof: tuple[Path, ...], only: tuple[str, ...], timeout: float, as_json: bool) -> None:
     """Give each bound's exact probability of failing in a finite model, and whether the model meets its hypotheses.
 
     The exit status is 1 if a bound that applies fails, and never 0 if nothing could be audited.
+
     """
     from symbounds.models import auditing
 
@@ -43,7 +50,7 @@ def audit(
         raise InputError(f"--timeout must be a positive number of seconds, not {timeout}")
     finite, unknown_keys = _read(model)
     with output_to_stderr():
-        steps = _chosen_steps(proof or [], only or [])
+        steps = _chosen_steps(list(proof), list(only))
         labels = [step.label for step in steps]
         named = {
             step.label if labels.count(step.label) == 1 else f"{step.label} ({step.location})": step for step in steps
@@ -64,7 +71,7 @@ def audit(
         print(printable(_as_text(findings)))
     found = findings.values()
     if unstated or any(finding.refutes for finding in found) or not any(finding.says_something for finding in found):
-        raise typer.Exit(1)
+        raise SystemExit(1)
 
 
 def _read(path: Path) -> tuple["Model", list[str]]:

@@ -4,9 +4,9 @@ import inspect
 import json
 import math
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Any
 
-import typer
+import click
 
 from symbounds.errors import InputError
 
@@ -21,21 +21,16 @@ _NEGATIVE_RADICAND = "the radicand is negative: this draw lies in the failure ev
 Report = dict[str, Any]
 
 
-def bound(
-    words: Annotated[
-        list[str] | None,
-        typer.Argument(
-            metavar="[NAME [PARAMETER=VALUE]...]", help="A bound's name or label, or a measure; then values."
-        ),
-    ] = None,
-    target: Annotated[
-        str | None, typer.Option(metavar="NUMBER", help="Find the smallest n at which the bound is this low.")
-    ] = None,
-    as_json: Annotated[bool, typer.Option("--json", help="Print JSON and nothing else.")] = False,
-) -> None:
+@click.command(context_settings=CONTEXT_SETTINGS)
+@click.argument("words", metavar="[NAME [PARAMETER=VALUE]...]", nargs=-1)
+@click.option("--target", metavar="NUMBER", help="Find the smallest n at which the bound is this low.")
+@click.option("--json", "as_json", is_flag=True, help="Print JSON and nothing else.")
+def bound(words: tuple[str, ...], target: str | None, as_json: bool) -> None:
     """Evaluate a bound, rounded up, or an information measure.
 
     With no name, list them. Example: symbounds bound pac_bayes n=1000 sigma=0.5 delta=0.05 kl=10
+
+    NAME is a bound's name or label, or a measure.
     """
     from symbounds.numeric import find_bound, typed
 
@@ -54,7 +49,7 @@ def bound(
         report = _bound_report(find_bound(names[0], also=others), texts, target)
     print(json.dumps(report, allow_nan=False) if as_json else _as_text(report))
     if report.get("reason"):
-        raise typer.Exit(1)
+        raise SystemExit(1)
 
 
 def _other_functions() -> dict[str, Callable[..., Any]]:

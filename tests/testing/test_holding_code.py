@@ -20,7 +20,7 @@ matches = functools.partial(assert_matches, examples=25)
 
 
 def stated(claim, *given):
-    return sb.Derivation().step("mine", claim, by=sb.cite("a test"), given=given)
+    return sb.Derivation().step("mine", claim, given=[*given, claim])
 
 
 def drawn(strategy, count=150):

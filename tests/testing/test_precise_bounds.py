@@ -26,7 +26,7 @@ P = sb.Distribution("P", x)
 
 def stated(claim, *given):
     """A theorem of any form: the claim is its own hypothesis."""
-    return sb.Derivation().step("mine", claim, by=sb.cite("a test"), given=given)
+    return sb.Derivation().step("mine", claim, given=[*given, sb.ForAll(x, claim)])
 
 
 def agrees(value, truth, digits):
