@@ -18,7 +18,7 @@ from symbounds.prover.clauses import instances
 from symbounds.prover.context import Context, Reach, Session, follows, tried
 from symbounds.prover.null_sets import fixed
 from symbounds.prover.shapes import RELATIONS, atoms, integrals
-from symbounds.terms import FALSE, RANGE, Term, almost, event_of, finite_meaning, fits, num, split_expectation, unbind
+from symbounds.terms import FALSE, RANGE, Term, almost, event_of, fits, num, split_expectation, unbind
 
 Group = tuple[Term, ...]
 _WORK, _TURNS = 120, 60_000
@@ -86,7 +86,7 @@ def _has_model(group: Group) -> bool:
         return True
     from symbounds.models import find_model
 
-    if find_model(map(finite_meaning, group), seconds=0) is None:
+    if find_model(group, seconds=0) is None:
         seconds_left(0)  # An answer that the time limit cut short must not be remembered.
         return False
     _satisfiable.appendleft(frozenset(group))

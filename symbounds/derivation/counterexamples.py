@@ -36,7 +36,7 @@ def witness_against(statement: Term, hypotheses: Iterable[Term], search: float |
         return None
     from symbounds.models import find_counterexample
 
-    return find_counterexample(statement, hypotheses, seconds=search)
+    return find_counterexample(statement, hypotheses, seconds=search, literal=True)
 
 
 def refuted(result: StepResult, hypotheses: tuple[Term, ...], search: float | None, stored: Any) -> StepResult:
@@ -51,11 +51,11 @@ def refuted(result: StepResult, hypotheses: tuple[Term, ...], search: float | No
         from symbounds.models import certify, read_model
 
         try:
-            certified = certify(claim, meant, read_model(stored))
+            certified = certify(result.statement, hypotheses, read_model(stored))
         except InputError as error:
             raise InputError(f"{result.location}: the witness of step ({result.label}): {error}") from None
         if not certified:
-            unmet = () if certified.hypothesis is None else (": ", hypotheses[meant.index(certified.hypothesis)])
+            unmet = () if certified.hypothesis is None else (": ", certified.hypothesis)
             failure = (f"The stored witness does not refute it, as {certified.reason}", *unmet, ". ")
             return replace(result, reason=(*failure, *why))
         witness = certified.model
@@ -76,7 +76,7 @@ def faulted(result: StepResult, suspicion: Suspicion, hypotheses: tuple[Term, ..
     witness = witness_against(condition, meant, search)
     if witness is None:
         return result
-    shown = f" That can fail: see the {_kind(witness)} shown."
+    shown = f" The {_kind(witness)} shown breaks what the argument needs."
     return replace(result, verdict="invalid", witness=witness, broken=condition, reason=(*result.reason, shown))
 
 
