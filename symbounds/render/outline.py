@@ -47,7 +47,7 @@ class Entry:
     step: StepResult
     uses: tuple[int, ...]
     own: tuple[Message, ...]
-    twin: StepResult | None
+    twin: Entry | None
 
     @property
     def proved(self) -> bool:
@@ -119,7 +119,7 @@ class Entry:
         if isinstance(witness, Mapping):
             return [], [*([f"Take {self.point}."] if witness else []), *self.breach]
         if self.twin and not in_full:
-            return [], [] if _falsified(self.twin) == _falsified(self.step) else self.breach
+            return [], [] if _falsified(self.twin.step) == _falsified(self.step) else self.breach
         return [Table(*table) for table in witness.tables()], self.breach
 
     @cached_property
@@ -130,6 +130,8 @@ class Entry:
         step, claim, model = self.step, _falsified(self.step), self.step.witness
         if model is None or claim is None:
             return []
+        if self.twin and _falsified(self.twin.step) == claim:
+            return self.twin.breach
         if isinstance(model, Mapping):
             exact = {v: x for v, x in model.items() if isinstance(x, Fraction)}
             if not claim.free <= exact.keys():
@@ -137,7 +139,7 @@ class Entry:
             model = Model.of(exact)
         if step.broken is not None and step.broken != claim and evaluate(claim, model) is not False:
             claim = step.broken
-        return describe(claim, model)
+        return describe(claim, model, literal=step.broken is not None)
 
 
 def _falsified(step: StepResult) -> Term | None:
@@ -165,18 +167,14 @@ def chapter(section: Section, glossary: Glossary) -> Chapter:
     counts = Counter(hypothesis for needed in needs for hypothesis in needed)
     numbers = {h: k for k, h in enumerate((h for h, count in counts.items() if count > 1), 1)}
     entries: list[Entry] = []
-    refuted: dict[Hashable, StepResult] = {}
+    refuted: dict[Hashable, Entry] = {}
     for step, needed in zip(section.steps, needs, strict=True):
-        twin = step
-        if step.witness is not None and not isinstance(step.witness, Mapping):
-            model = repr(step.witness.to_json())
-            twin = refuted.setdefault(model, step)
-            twin = twin if (same := refuted.setdefault((model, _falsified(step)), step)) is step else same
-        uses, own = (
-            tuple(sorted(numbers[h] for h in needed if h in numbers)),
-            tuple(h for h in needed if h not in numbers),
-        )
-        entries.append(Entry(step, uses, own, None if twin is step else twin))
+        model = None if step.witness is None or isinstance(step.witness, Mapping) else repr(step.witness.to_json())
+        keys: list[Hashable] = [(model, _falsified(step)), model] if model else []
+        twin = next((refuted[key] for key in keys if key in refuted), None)
+        uses = tuple(sorted(numbers[h] for h in needed if h in numbers))
+        entries.append(Entry(step, uses, tuple(h for h in needed if h not in numbers), twin))
+        refuted |= {key: entries[-1] for key in keys if key not in refuted}
     notation = tuple(glossary.new_in(term for step in section.steps for term in step.terms))
     return Chapter(section.title, section.description, notation, tuple(numbers), _MODELS[section.model], tuple(entries))
 

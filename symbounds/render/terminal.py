@@ -115,7 +115,7 @@ def _entry(entry: Entry) -> Iterator[str]:
         yield _indented(plain(message), heading)
     tables, lines = entry.witness()
     if tables or lines or entry.twin:
-        yield _indented(entry.witness_heading + (f": the model of ({entry.twin.label})." if entry.twin else ":"))
+        yield _indented(entry.witness_heading + (f": the model of ({entry.twin.step.label})." if entry.twin else ":"))
         yield from (_indented(f"  {line}") for line in (*(row for table in tables for row in _table(table)), *lines))
 
 

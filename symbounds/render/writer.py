@@ -152,7 +152,7 @@ class Writer(ABC):
             parts: Prose = message if first is entry else ("As for ", Reference(first.step.label))
             parts = parts if isinstance(parts[-1], str) else (*parts, ".")
             if heading == "Reason":
-                pointer = (" The model is that of ", Reference(entry.twin.label), ".") if entry.twin else ()
+                pointer = (" The model is that of ", Reference(entry.twin.step.label), ".") if entry.twin else ()
                 yield self.prose((*parts, *pointer), entry)
             else:
                 yield f"{self.emphasis(heading + ':')} {self.prose(parts, entry)}"

@@ -1,4 +1,7 @@
-"""Times `symbounds check` against importing sympy and z3, and how it grows with steps and hypotheses."""
+"""Times `symbounds check` against importing sympy and z3, on bundled proofs, failing steps and large inputs.
+
+Each job is a new process. RUNS=5 sets the number of rounds, and words on the command line choose among the jobs.
+"""
 
 import os
 import statistics
@@ -18,35 +21,57 @@ step = d.assume(E(exp(f(u)), P) <= n)
 for k in range(1, {steps} + 1):
     step = d.step(k, E(exp(f(u) - Rational(k, 7)), P) <= n * exp(-Rational(k, 8)), by=step)
 """
+FAILING = """
+from symbounds import *
+s, delta = standard(), Symbol("delta", positive=True)
+d = Derivation("A failing step")
+d.assume(s.assumptions, s.absolute_continuity, delta < 1)
+d.step("1", Pr({event}, s.joint) >= 1 - delta)
+"""
+FALSE_BOUND = "Abs(s.gen(s.W)) <= s.sigma * sqrt(log(1 / delta) / s.n)"
+TRUE_BOUND = "Abs(s.gen(s.W)) <= 9 * s.sigma * sqrt((Abs(s.density) + log(9 * s.n / delta)) / s.n)"
+BASELINE = '`python -c "import sympy, z3"`'
 
 
-def measured(*arguments):
-    """Seconds and peak megabytes of one new process."""
+def measured(arguments):
+    """Seconds on the clock, seconds of CPU in all its processes, and peak megabytes."""
     start = time.perf_counter()
     process = subprocess.Popen([sys.executable, *arguments], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
     _, status, usage = os.wait4(process.pid, 0)
-    if status:
+    if os.waitstatus_to_exitcode(status) != any("failing" in argument for argument in arguments):
         raise SystemExit(f"{arguments} failed")
-    return time.perf_counter() - start, usage.ru_maxrss / 1024
+    return time.perf_counter() - start, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024
+
+
+def jobs_in(folder):
+    def check(*arguments):
+        return ["-m", "symbounds", "check", *arguments]
+
+    def written(source, name="proof"):
+        file = Path(folder) / f"{name}{len(os.listdir(folder))}.py"
+        file.write_text(source)
+        return check(str(file))
+
+    bundled = ("", "--jobs 1", "--json", "symbounds.proofs.lambda_grid", "symbounds.library symbounds.proofs")
+    return {
+        **{f"`symbounds check {words}`".replace(" `", "`"): check(*words.split()) for words in bundled},
+        "a false bound, refuted by search": written(FAILING.format(event=FALSE_BOUND), "failing"),
+        "a true bound with no argument, unknown": written(FAILING.format(event=TRUE_BOUND), "failing"),
+        "a chain of 100 steps": written(CHAIN.format(steps=100, unrelated=0)),
+        "a chain of 1,000 steps": written(CHAIN.format(steps=1000, unrelated=0)),
+        "a chain of 100 steps, with 1,000 unrelated hypotheses": written(CHAIN.format(steps=100, unrelated=1000)),
+    }
 
 
 def main():
     with tempfile.TemporaryDirectory() as folder:
-        jobs = {
-            '`python -c "import sympy, z3"`': ["-c", "import sympy, z3"],
-            "`symbounds check`": ["-m", "symbounds", "check"],
-            "`symbounds check symbounds.proofs`": ["-m", "symbounds", "check", "symbounds.proofs"],
-        }
-        for steps, unrelated in ((100, 0), (1000, 0), (100, 1000)):
-            file = Path(folder) / f"chain_{steps}_{unrelated}.py"
-            file.write_text(CHAIN.format(steps=steps, unrelated=unrelated))
-            name = f"a chain of {steps:,} steps" + (f", with {unrelated:,} unrelated hypotheses" if unrelated else "")
-            jobs[name] = ["-m", "symbounds", "check", str(file)]
-        rounds = [[measured(*arguments) for arguments in jobs.values()] for _ in range(int(os.environ.get("RUNS", 5)))]
-    times = [statistics.median(seconds for seconds, _ in job) for job in zip(*rounds, strict=True)]
-    print("| job | seconds | times the import | peak MB |\n| --- | --- | --- | --- |")
-    for name, seconds, (_, memory) in zip(jobs, times, rounds[-1], strict=True):
-        print(f"| {name} | {seconds:.2f} | {seconds / times[0]:.1f} | {memory:.0f} |")
+        chosen = {name: job for name, job in jobs_in(folder).items() if any(w in name for w in sys.argv[1:] or [""])}
+        jobs = {BASELINE: ["-c", "import sympy, z3"], **chosen}
+        rounds = [list(map(measured, jobs.values())) for _ in range(int(os.environ.get("RUNS", 5)))]
+    medians = [list(map(statistics.median, zip(*runs, strict=True))) for runs in zip(*rounds, strict=True)]
+    print("| job | seconds | times the import | CPU seconds | peak MB |\n| --- | --- | --- | --- | --- |")
+    for name, (seconds, cpu, memory) in zip(jobs, medians, strict=True):
+        print(f"| {name} | {seconds:.2f} | {seconds / medians[0][0]:.1f} | {cpu:.2f} | {memory:.0f} |")
 
 
 if __name__ == "__main__":

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 
 from symbounds.notation.printing.names import escape_latex, spell
-from symbounds.notation.printing.namesakes import one_naming, passing_names
+from symbounds.notation.printing.namesakes import already_printed, one_naming, passing_names
 from symbounds.notation.printing.statements import Printer, is_integer_valued
 from symbounds.notation.printing.styles import (
     LATEX,
@@ -39,8 +39,11 @@ __all__ = [
 
 
 def _shown(style: Style, term: Term, macros: Mapping[str, str] | None = None) -> Shown:
-    term = uncovered(term)
-    return Printer(style, term, macros=macros).show(term)
+    printed, key = already_printed(), (id(term), style, *(macros or {}).items())
+    if key not in printed:
+        opened = uncovered(term)
+        printed[key] = term, Printer(style, opened, macros=macros).show(opened)
+    return printed[key][1]
 
 
 def text(term: Term) -> str:

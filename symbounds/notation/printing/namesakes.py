@@ -15,7 +15,7 @@ from itertools import count
 from typing import NamedTuple
 
 from symbounds.notation.printing.names import Name, parse
-from symbounds.notation.printing.styles import LATEX, TEXT
+from symbounds.notation.printing.styles import LATEX, TEXT, Shown
 from symbounds.notation.printing.templates import primed
 from symbounds.notation.printing.visibility import unshown, visible
 from symbounds.terms import INT, REAL, Definition, Term, is_function, ordered
@@ -93,6 +93,8 @@ class Names:
         self.macros = macros or {}
         self.taken_for: dict[Thing, list[Hashable]] = {}
         """For each thing that is primed, those that it would have been taken for."""
+        self.printed: dict[Hashable, tuple[Term, Shown]] = {}
+        self._introduced: dict[int, Term] = {}
         self._primes: dict[Thing, int] = {}
         self._owners: dict[_Look, Hashable] = {}
         self._stems: dict[_Look, tuple[_Look, ...]] = defaultdict(tuple)  # The looks that start with one character.
@@ -105,7 +107,9 @@ class Names:
 
         Of two namesakes, the one that is free or printed in more of the terms keeps the name.
         """
-        terms = list({id(term): term for term in terms}.values())
+        new_terms = {id(term): term for term in terms if id(term) not in self._introduced}
+        self._introduced |= new_terms if with_bodies else {}
+        terms = list(new_terms.values())
         first: Counter[Thing] = Counter()
         later: dict[Thing, None] = {}
         opened: set[Definition] = set()
@@ -218,6 +222,11 @@ def names_for(terms: Iterable[Term], macros: Mapping[str, str] | None = None) ->
     names = _shared.get() or Names(macros)
     names.introduce(terms)
     return names
+
+
+def already_printed() -> dict[Hashable, tuple[Term, Shown]]:
+    """A report shows a hypothesis many times. Its term is kept, since the key holds the term's id."""
+    return (_shared.get() or Names()).printed
 
 
 @contextmanager
