@@ -5,7 +5,7 @@ from fractions import Fraction
 from symbounds import terms
 from symbounds.certificates.formulas import NEGATIVE, NONZERO, NULL, POSITIVE, Formula, mirrored
 from symbounds.certificates.limits import seconds_left
-from symbounds.certificates.polynomials import LEAVES, Atom, Monomial, Poly, Rational, magnitude, total
+from symbounds.certificates.polynomials import LEAVES, Atom, Monomial, Poly, Rational, magnitude, single, total
 from symbounds.terms import Term, num
 
 
@@ -44,10 +44,11 @@ def compared(poly: Poly, mask: int) -> Term:
 def _product(monomial: Monomial, c: Rational) -> Term:
     above = [num(c.numerator)] if c.numerator != 1 else []
     below = [num(c.denominator)] if c.denominator != 1 else []
+    merged = [(factor, k) for factor, k in monomial if factor.kind == "exp" and _gamma_of(factor) is None]
     for factor, k in monomial:
-        if factor.kind != "exp":
+        if (factor, k) not in merged:
             (above if k > 0 else below).append(_power(atom_term(factor), magnitude(k)))
-    exponent = total(factor.args[0].scaled(k) for factor, k in monomial if factor.kind == "exp")
+    exponent = total(factor.args[0].scaled(k) for factor, k in merged)
     if exponent.terms:
         above.append(terms.exp(as_term(exponent)))
     if not monomial:
@@ -69,7 +70,15 @@ def atom_term(factor: Atom) -> Term:
         return terms.PI
     if factor.kind == "ite":
         return terms.ite(as_statement(factor.args[0]), *map(as_term, factor.args[1:]))
+    if (argument := _gamma_of(factor)) is not None:
+        return Term("Gamma", (as_term(argument),))
     inner = as_term(factor.args[0])
     if factor.kind == "loggamma":
         return terms.log(Term("Gamma", (inner,)))
     return inner if factor.kind == "base" else Term(factor.kind, (inner,))
+
+
+def _gamma_of(factor: Atom) -> Poly | None:
+    """u, if the atom is exp(log Γ(u))."""
+    logs = (a for a in factor.args[0].factors if a.kind == "loggamma") if factor.kind == "exp" else ()
+    return next((a.args[0] for a in logs if factor.args[0] == single(a)), None)

@@ -17,7 +17,9 @@ from symbounds.certificates import balls, evaluation
 from symbounds.certificates.cases import Case
 from symbounds.certificates.evaluation import Evaluator, Undecided, as_ball, truth
 from symbounds.certificates.formulas import Formula, every
+from symbounds.certificates.functions import Rewriter
 from symbounds.certificates.polynomials import Atom, Poly
+from symbounds.certificates.signs import Signs
 from symbounds.certificates.translation import INTERPRETED, OPEN
 from symbounds.terms import FALSE, INT, Term, conj, is_numeric, num, ordered, substitute
 
@@ -119,7 +121,7 @@ class Refuter:
 
 
 def _tidied(constant: Term) -> Fraction | Term:
-    poly = OPEN.value(constant)
+    poly = Rewriter(Signs(())).poly(OPEN.value(constant))
     return as_term(poly) if poly.constant is None else Fraction(poly.constant)
 
 

@@ -2,12 +2,13 @@
 
 from collections import deque
 from fractions import Fraction
+from functools import reduce
 from math import inf
 
 from symbounds.certificates import taylor
 from symbounds.certificates.calculus import derivative, smooth
 from symbounds.certificates.cases import Case
-from symbounds.certificates.formulas import NEGATIVE, NULL, POSITIVE, Formula, every, relation
+from symbounds.certificates.formulas import NULL, POSITIVE, Formula, every, mirrored, relation
 from symbounds.certificates.intervals import Interval
 from symbounds.certificates.limits import Inapplicable, seconds_left
 from symbounds.certificates.polynomials import Atom, Poly, Rational, bits, single
@@ -29,29 +30,26 @@ def boxes(case: Case, poly: Poly, most: int, touches: tuple[Poly, ...] = ()) -> 
     near = [fact for fact in case.relations if fact != target and fact.atoms & set(variables)]
     alone = [target, *(fact for fact in near if fact.poly.leaves == variables)]
     others = [fact for fact in near if len(fact.poly.leaves) > 1 or not fact.poly.affine]
-    # Towards an infinite end only the ratios of the terms are bounded.
-    divisors = [Poly({monomial: 1}) for monomial, _ in target.poly.ordered()[:12] if monomial]
-    others += [relation(target.poly * d**-1, target.mask) for d in divisors if case.signs(d) == POSITIVE]
-
-    def is_clear(box: Box) -> bool:
-        if len(variables) == 1 and taylor.rules_out(alone, variables[0], box[variables[0]], touches):
-            return True
-        signs = Signs.on_box(box)
-        if _ruled_out(target, signs) or (len(variables) > 1 and _centred(target, box, signs)):
-            return True
-        return any(_ruled_out(fact, signs) for fact in others)
-
+    # Towards an infinite or open end only the ratios of the terms are bounded.
     start = {x: case.signs.range_of_atom(x) for x in case.atoms if x.kind in ("variable", "opaque")}
+    far = not all(start[x].finite and not start[x].low_open and not start[x].high_open for x in variables)
+    divisors = [Poly({monomial: 1}) for monomial, _ in target.poly.ordered()[:12] if monomial and far]
+    others += [relation(target.poly * d**-1, target.mask) for d in divisors if case.signs(d) == POSITIVE]
     pending = deque([(start, 0)])
     for _ in range(most):
         seconds_left()
         box, depth = pending.popleft()
-        if not is_clear(box):
-            wide = [x for x in variables if box[x].low < box[x].high]
+        signs, wide = Signs.on_box(box), [x for x in variables if box[x].low < box[x].high]
+        if len(variables) == 1:
+            clear = taylor.rules_out(alone, variables[0], box[variables[0]], touches) or _ruled_out(target, signs)
+        elif not (clear := _ruled_out(target, signs)):
+            clear, steepest = _centred(target, box)
+            wide = steepest if steepest and (depth % 2 or not others) else wide
+        if not clear and not any(_ruled_out(fact, signs) for fact in others):
             ends = (end for x in wide for end in box[x][:2] if type(end) is not float)
             if not wide or any(bits(end) > _MAX_BITS for end in ends):
                 break
-            x = wide[depth % len(wide)]
+            x = wide[depth // (1 + bool(others)) % len(wide)]
             pending += [({**box, x: half}, depth + 1) for half in _halves(box[x])]
         if not pending:
             return [Case((relation(single(variables[0]) - touch, NULL), *case.facts)) for touch in touches]
@@ -63,29 +61,37 @@ def _ruled_out(fact: Formula, signs: Signs) -> bool:
     return fact.op == "sign" and not signs.range_of(fact.poly).signs & fact.mask
 
 
-def _centred(fact: Formula, box: Box, signs: Signs) -> bool:
-    """The mean value form: the value at one point, plus the range of the gradient times the distance from it."""
-    variables = fact.poly.leaves
-    if any(box[x].low == -inf or box[x].high == inf for x in variables):
-        return False
+def _centred(fact: Formula, box: Box) -> tuple[bool, list[Atom]]:
+    """Whether the mean value form rules the relation out, and if not the variable that is most to blame.
+
+    Where the function is monotone in a variable, only the face on which it is least need be looked at.
+    """
+    f, mask = (-fact.poly, mirrored(fact.mask)) if fact.mask & POSITIVE else (fact.poly, fact.mask)
+    if mask & POSITIVE or not all(box[x].finite for x in f.leaves):
+        return False, []
+    face = {x: Interval(*box[x][:2]) for x in f.leaves}
     try:
-        conditions = every(smooth(fact.poly, x) for x in variables)
+        conditions = every(smooth(f, x) for x in face)
     except Inapplicable:
-        return False
+        return False, []
+    signs, slopes = Signs.on_box(face), {}
     if not all(_ruled_out(~condition, signs) for condition in conditions.conjuncts):
-        return False
-    centre, spread = {}, Interval(0, 0)
-    for x in variables:
-        low, high, low_open, high_open = box[x]
-        slope = signs.range_of(derivative(fact.poly, x))
-        point = Fraction(low + high, 2)
-        if slope.signs in (POSITIVE, NEGATIVE):
-            worst_is_low = (slope.signs == POSITIVE) == bool(fact.mask & NEGATIVE)
-            if not (low_open if worst_is_low else high_open):
-                point = low if worst_is_low else high
-        centre[x] = Interval(point, point)
-        spread = spread.plus(slope.times(Interval(low - point, high - point)))
-    return not Signs.on_box(centre).range_of(fact.poly).plus(spread).signs & fact.mask
+        return False, []
+    for x in f.leaves:
+        slope = signs.range_of(derivative(f, x))
+        if slope.low < 0 < slope.high:
+            slopes[x] = slope
+        else:
+            end = face[x].low if slope.low >= 0 else face[x].high
+            face = {**face, x: Interval(end, end)}
+            signs = Signs.on_box(face)
+    centre, spreads = dict(face), {}
+    for x, slope in slopes.items():
+        point = Fraction(face[x].low + face[x].high, 2)
+        centre[x], spreads[x] = Interval(point, point), slope.times(Interval(face[x].low - point, face[x].high - point))
+    value = reduce(Interval.plus, spreads.values(), Signs.on_box(centre).range_of(f))
+    steepest = sorted((x for x in spreads if spreads[x].low < 0), key=lambda x: spreads[x].low)[:1]
+    return value.low > 0 or (value.low == 0 and not mask & NULL), steepest
 
 
 def _halves(whole: Interval) -> tuple[Interval, Interval]:

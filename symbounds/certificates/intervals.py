@@ -27,6 +27,10 @@ class Interval(NamedTuple):
         below = self.high < 0 or (self.high == 0 and self.high_open)
         return (NEGATIVE if self.low < 0 else 0) | (POSITIVE if self.high > 0 else 0) | (0 if above or below else NULL)
 
+    @property
+    def finite(self) -> bool:
+        return type(self.low) is not float and type(self.high) is not float
+
     def plus(self, other: "Interval") -> "Interval":
         return Interval(
             -inf if type(self.low) is float or type(other.low) is float else self.low + other.low,

@@ -32,8 +32,7 @@ def signs_of(factor: Atom, sign: Callable[[Poly], int], inner: Interval) -> int:
         return POSITIVE if factor.kind == "erfc" else ANY
     shift = _HALF if factor.kind == "cos" else 0
     angle, mask = factor.args[0] + PI.scaled(shift), ANY
-    bounded = inner.low != -inf and inner.high != inf
-    guess = math.floor((inner.low + inner.high) / (2 * intervals.PI.low) + shift) if bounded else 0
+    guess = math.floor((inner.low + inner.high) / (2 * intervals.PI.low) + shift) if inner.finite else 0
     for k in (guess, guess - 1):
         walls = sign(angle - PI.scaled(k)) | sign(PI.scaled(k + 1) - angle)
         if not walls & NEGATIVE:
@@ -61,7 +60,7 @@ def range_of(kind: str, inner: Interval) -> Interval:
 def _wave(kind: str, inner: Interval) -> Interval:
     """The values at the ends, and ±1 where the interval may hold a crest or a trough."""
     whole = Interval(-1, 1)
-    if inner.low == -inf or inner.high == inf or inner.high - inner.low > 7 or abs(inner.low) > 2**60:
+    if not inner.finite or inner.high - inner.low > 7 or abs(inner.low) > 2**60:
         return whole
     shift = -_HALF if kind == "sin" else 0
     turns = inner.times(intervals.power(intervals.PI, -1)).plus(Interval(shift, shift))

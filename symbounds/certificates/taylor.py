@@ -6,7 +6,6 @@ Near a zero t of order m, a function has the sign of (x − t)^m times the rest 
 from collections.abc import Sequence
 from functools import lru_cache
 from itertools import accumulate
-from math import inf
 
 from symbounds.certificates import balls
 from symbounds.certificates.balls import TERMS, Ball, Series
@@ -77,7 +76,7 @@ def _positive(series: Series) -> Series:
 
 def rules_out(facts: Sequence[Formula], x: Atom, piece: Interval, touches: Sequence[Poly]) -> bool:
     """Whether one of these relations in x alone is false at each point of the piece, other than the `touches`."""
-    if piece.low == -inf or piece.high == inf:
+    if not piece.finite:
         return False
     with balls.precision(_PRECISION):
         span = balls.ball(piece.low).union(balls.ball(piece.high))

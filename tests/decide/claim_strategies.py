@@ -2,10 +2,13 @@
 
 from hypothesis import strategies as st
 
+from symbounds.terms.functions import FUNCTIONS
+
 RELATIONS = st.sampled_from(["<=", "<", ">=", ">", "==", "!="])
 UNARY = ["-{}", "({})", "({})**2", "({})**3", "({})**-1", "({})**(1/2)", "({})**1.5"]
-UNARY += [name + "({})" for name in ("exp", "log", "sqrt", "abs", "cosh", "sinh", "tanh")]
+UNARY += [name + "({})" for name in ("abs", *(name for name, row in FUNCTIONS.items() if row.arity == 1))]
 BINARY = ["{} + {}", "{} - {}", "{}*{}", "{}/{}", "({})*({})", "({})/({})", "({})**({})", "min({}, {})", "max({}, {})"]
+BINARY += [name + "({}, {})" for name, row in FUNCTIONS.items() if row.arity == 2]
 
 
 def expressions(names="xy", leaves=6):

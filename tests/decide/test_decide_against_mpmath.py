@@ -27,6 +27,14 @@ NEARLY_TRUE = [
     "log(({0})*({1})) == log({0}) + log({1})",
     "(({0})**({1}))**2 == ({0})**(2*({1}))",
     "tanh({0}) < cosh({1})",
+    "({0})**x*({1})**x == (({0})*({1}))**x",
+    "({0})**(2*x) > 0",
+    "tan({0})*cos({0}) == sin({0})",
+    "abs(sin({0})) < abs({0})",
+    "atan({0}) + atan(1/({0})) == pi/2",
+    "Phi({0}) <= exp(-({0})**2/2)",
+    "factorial({0}) == ({0})*Gamma({0})",
+    "binomial({0}, {1}) == binomial({0}, ({0}) - ({1}))",
 ]
 PARTS = expressions(leaves=3)
 RECORDS = st.fixed_dictionaries(

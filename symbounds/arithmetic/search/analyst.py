@@ -8,7 +8,14 @@ from math import inf
 from symbounds.arithmetic.search import univariate
 from symbounds.arithmetic.search.analytic import identities
 from symbounds.arithmetic.search.analytic.induction import inductions, one_period
-from symbounds.arithmetic.search.analytic.plans import by_series, for_gamma, straddled
+from symbounds.arithmetic.search.analytic.plans import (
+    by_series,
+    for_gamma,
+    for_large_powers,
+    has_slack,
+    straddled,
+    without_periods,
+)
 from symbounds.arithmetic.search.analytic.weakening import Steps, special_atoms
 from symbounds.arithmetic.search.forms import (
     Form,
@@ -47,12 +54,13 @@ from symbounds.certificates.formulas import (
     sign_of,
 )
 from symbounds.certificates.limits import Inapplicable, TooLarge
-from symbounds.certificates.polynomials import Atom, Poly, number, single
+from symbounds.certificates.polynomials import LEAVES, Atom, Poly, number, single
 from symbounds.certificates.signs import Signs
 from symbounds.certificates.smt import Attempt
 
 _LONG = tuple(Attempt(300_000, 0.7, strategy) for strategy in (2, 1, 0, 3))
 _ANALYTIC = ("exp", "log", "pi")
+_BOXES_A_STEP = 30
 _MAX_DEPTH, _CHEAP, _ONE_SIDED = 18, 12, 25
 
 
@@ -67,6 +75,7 @@ class Analyst(Prover):
         self.width, self.patient = 1, False
         self.points: list[Point] = []
         self._depth = 0
+        self._boxes = 0
         self._samples: dict[tuple[frozenset[Formula], frozenset[Atom]], list[Point]] = {}
         self._pool: dict[frozenset[Atom], list[Point]] = {}
         self._uncancelled: dict[Poly, tuple[Poly, Poly, Poly]] = {}
@@ -75,6 +84,7 @@ class Analyst(Prover):
     def restart(self, steps: int, width: int, patient: bool) -> None:
         """Sets new budgets. What was proved and sampled is kept."""
         self.steps, self.width, self.patient = steps, width, patient
+        self._boxes = _BOXES_A_STEP * steps
         self._tried = {key: found for key, found in self._tried.items() if found}
 
     def forced(self, case: Case) -> Iterator[Step]:
@@ -106,6 +116,8 @@ class Analyst(Prover):
         return self._tried.get(key)
 
     def _attack(self, case: Case) -> Certificate | None:
+        if found := self._by_boxes(case):
+            return found
         refinement = Refinement(case)
         algebraic = not any(entangled(part.poly) for fact in case.facts for part in fact.relations())
         if algebraic:
@@ -147,6 +159,23 @@ class Analyst(Prover):
             self.steps -= 15 + 5 * (refinement.rounds - before)
         return found
 
+    def _by_boxes(self, case: Case) -> Certificate | None:
+        """On a bounded region, for a claim with some slack, nothing is quicker."""
+        if case.clauses or any(factor.kind in ("ite", "abs", "floor") for factor in case.atoms):
+            return None
+        for position, target in enumerate(self._targets(case)[:2]):
+            f = oriented(target)
+            if target.mask == NONZERO or not all(case.signs.range_of_atom(x).finite for x in f.leaves):
+                continue
+            if len(f.leaves) == 1 and target.mask == NULL:
+                return self.follow(case, univariate.Line(case, f).cover(300))
+            worthwhile = self._boxes and position == 0 and len(f.leaves) > 1
+            if worthwhile and has_slack(case, f, self.samples(case, target)):
+                found = self.follow(case, [("boxes", (f, self._boxes))])
+                self._boxes = self._boxes if found else 0
+                return found
+        return None
+
     def _by_identities(self, case: Case) -> Certificate | None:
         """After the addition formulas and sin² + cos² = 1, an identity is algebra."""
         if not case.relations or not any(factor.special for factor in case.relations[-1].atoms):
@@ -172,10 +201,10 @@ class Analyst(Prover):
 
         def rank(fact: Formula) -> tuple[float, ...]:
             transcendental = any(map(is_transcendental, fact.atoms))
-            return fact.mask != NULL, len(entangled(fact.poly)), transcendental, not fact.poly.affine
+            return fact.mask != NULL, len(entangled(fact.poly)), transcendental, not _is_linear(fact.poly)
 
         last = case.relations[-1:]
-        found = [f for f in reversed(case.relations) if f in last or (f.mask != NONZERO and not f.poly.affine)]
+        found = [f for f in reversed(case.relations) if f in last or (f.mask != NONZERO and not _is_linear(f.poly))]
         return sorted((fact for fact in found if leaves(fact)), key=rank, reverse=True)
 
     def samples(self, case: Case, target: Formula) -> list[Point]:
@@ -201,6 +230,8 @@ class Analyst(Prover):
         if target.mask == NONZERO:
             return [("split", (relation(target.poly, POSITIVE),))]
         f = oriented(target)
+        if len(f.terms) == 2 and large_powers([f]):
+            return None
         rest = Case(case.without(f))
         factors = factorised(f)[1]
         if len(factors) > 1:
@@ -253,6 +284,8 @@ class Analyst(Prover):
         if target.mask == NONZERO or not points:
             return
         yield from for_gamma(case, f, points, self.width)
+        yield from for_large_powers(f, points)
+        yield from without_periods(case, f)
         if entangled(f):
             yield from substitutions(case, f, points)[:1]
         for x in (x for x in f.leaves if x.integer):
@@ -280,8 +313,8 @@ class Analyst(Prover):
             return
         if line:
             yield from one_period(case, f)
-            if line.bounded or special_atoms(f) or line.is_clear():
-                yield line.cover(300 if line.bounded else 60)
+            if line.span.finite or special_atoms(f) or line.is_clear():
+                yield line.cover(300 if line.span.finite else 60)
         slides = Slides(case, f, points, line.touches if line else [])
         plans = islice(slides.plans(earlier), self.width)
         plan = next(plans, None)
@@ -305,6 +338,14 @@ class Analyst(Prover):
         elif len(f.leaves) <= 3 and all(point.sign(f) == POSITIVE for point in points):
             self.steps -= 5
             yield (("boxes", (f, 600 if self.patient else 40)),)
+
+
+def _is_linear(poly: Poly) -> bool:
+    """Affine, but for constants such as π."""
+    moving = ([power for power in monomial if not power[0].closed] for monomial in poly.terms)
+    return all(
+        not powers or (len(powers) == 1 and powers[0][1] == 1 and powers[0][0].kind in LEAVES) for powers in moving
+    )
 
 
 def _is_one_logarithm(poly: Poly) -> bool:

@@ -15,6 +15,7 @@ from symbounds.certificates.signs import Signs
 from symbounds.certificates.special import PI
 
 _SIMPLE = (1, 0, Fraction(1, 2), 2, -1, Fraction(1, 4), 3, Fraction(3, 4), -2, Fraction(-1, 2), 10, Fraction(1, 10))
+_QUARTER_TURNS = (0, 1, -1, 2, -2, 3, Fraction(1, 3), Fraction(1, 2), Fraction(2, 3))
 _TRIES = 12
 Stage = tuple[Atom, list[Formula], list[Poly], list[Poly]]
 
@@ -120,6 +121,6 @@ class Sampler:
 
 
 def _nodes(poly: Poly) -> list[Poly]:
-    """Polynomials that vanish where a sine or a cosine in this one is 0 or ±1."""
+    """Polynomials that vanish where a sine or a cosine in this one has a well-known value."""
     angles = [factor.args[0] for factor in sorted(poly.atoms) if factor.kind in ("sin", "cos") and not factor.closed]
-    return [angle - PI.scaled(Fraction(k, 2)) for angle in angles[:3] for k in (0, 1, -1, 2, -2, 3)]
+    return [angle - PI.scaled(Fraction(k, 2)) for angle in angles[:3] for k in _QUARTER_TURNS]

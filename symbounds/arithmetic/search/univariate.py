@@ -116,10 +116,6 @@ class Line:
                         return (("split", (relation(single(self.x) - number(cut), side),)),)
         return None
 
-    @property
-    def bounded(self) -> bool:
-        return -inf not in self.span[:2] and inf not in self.span[:2]
-
     def grid(self) -> list[Point]:
         values = _grid(self.span)
         if self.x.integer:

@@ -52,7 +52,7 @@ def one_period(case: Case, f: Poly) -> Iterator[Steps]:
     (x,) = f.leaves
     span = case.signs.range_of_atom(x)
     waves = [a.args[0] for a in special_atoms(f) if a.kind in ("sin", "cos") and x in a.args[0].factors]
-    if x.integer or not waves or (span.low != -inf and span.high != inf):
+    if x.integer or not waves or span.finite:
         return
     rate = grouped(waves[0], lambda a: a is x).get(((x, 1),), ONE)
     for turns in range(2, 26, 2):

@@ -1,19 +1,23 @@
 """The order in which the plans for special functions are tried."""
 
 from collections.abc import Iterable, Iterator
-from itertools import combinations, islice
+from fractions import Fraction
+from itertools import chain, combinations, islice, product
 
 from symbounds.arithmetic.search.analytic.induction import inductions
 from symbounds.arithmetic.search.analytic.instances import arguments
 from symbounds.arithmetic.search.analytic.weakening import Steps, Weakening, special_atoms
-from symbounds.arithmetic.search.points import Point
+from symbounds.arithmetic.search.points import Point, constant
+from symbounds.arithmetic.search.refinement import large_powers
 from symbounds.arithmetic.search.relevance import leaves
 from symbounds.arithmetic.search.univariate import Line
 from symbounds.certificates.cases import Case
 from symbounds.certificates.factoring import grouped
 from symbounds.certificates.formulas import NEGATIVE, NONNEGATIVE, NONPOSITIVE, NULL, POSITIVE, relation
 from symbounds.certificates.polynomials import ONE, Atom, Poly, number, single
+from symbounds.certificates.special import PI
 
+_SLACK, _MAX_CORNERS = 1e-7, 250
 _THRESHOLDS = (1, 2, 4, 16, 256, 2**16)
 
 
@@ -23,11 +27,8 @@ def for_gamma(case: Case, f: Poly, points: list[Point], width: int) -> Iterator[
         return
     groups = grouped(f, _is_gamma)
     if len(groups) == 2:
-        side = Poly({max(groups): 1}) * groups[max(groups)]
-        signs = [point.sign(side) for point in points]
-        negative = signs.count(NEGATIVE) > signs.count(POSITIVE)
-        yield (("through", (f - side, -side, "log") if negative else (side, side - f, "log")),)
-    if len(f.leaves) == 1 and Line(case, f).bounded:
+        yield _logarithms(f, Poly({max(groups): 1}) * groups[max(groups)], points)
+    if len(f.leaves) == 1 and Line(case, f).span.finite:
         return
     yield from islice(inductions(case, f, points), width)
     # Stirling's formula for n! needs n > 0, so 0! is a case of its own.
@@ -40,6 +41,43 @@ def for_gamma(case: Case, f: Poly, points: list[Point], width: int) -> Iterator[
     gaps = (u - v for u, v in combinations(arguments(f.atoms, "loggamma"), 2))
     if cut := straddled(gaps, points):
         yield cut
+
+
+def for_large_powers(f: Poly, points: list[Point]) -> Iterator[Steps]:
+    """Once the signs of their bases are known, powers are compared by their logarithms."""
+    if large := large_powers([f]):
+        if cut := straddled((single(factor) for power in large for factor in power.factors), points):
+            yield cut
+        elif len(f.terms) == 2:
+            yield _logarithms(f, Poly(dict(f.ordered()[:1])), points)
+
+
+def without_periods(case: Case, f: Poly) -> Iterator[Steps]:
+    """A bound such as x ≥ 2πk, for an integer k, becomes u ≥ 0."""
+    for fact in case.relations if arguments(f.atoms, "sin", "cos") else ():
+        turns = Poly({m: c for m, c in fact.poly.terms.items() if any(factor.integer for factor, _ in m)})
+        for x in (x for x in f.leaves if fact.poly.terms.get(((x, 1),)) and x not in turns.atoms):
+            if turns.terms and not (turns * PI**-1).atoms & PI.atoms:
+                u, value = case.fresh("u"), single(x) + turns.scaled(1 / Fraction(fact.poly.terms[(x, 1),]))
+                yield ("define", (u, value)), ("eliminate", (single(u) - value, x))
+                return
+
+
+def _logarithms(f: Poly, side: Poly, points: list[Point]) -> Steps:
+    """Takes logarithms of one part of f, and of the rest."""
+    signs = [point.sign(side) for point in points]
+    negative = signs.count(NEGATIVE) > signs.count(POSITIVE)
+    return (("through", (f - side, -side, "log") if negative else (side, side - f, "log")),)
+
+
+def has_slack(case: Case, f: Poly, points: list[Point]) -> bool:
+    """Whether f seems to stay clear of zero on a bounded region, even on the edges that the region leaves out."""
+    spans = [case.signs.range_of_atom(x) for x in f.leaves]
+    grid = product(*((span.low, span.high, Fraction(span.low + span.high, 2)) for span in spans))
+    edges = (Point(dict(zip(f.leaves, map(constant, values), strict=True))) for values in islice(grid, _MAX_CORNERS))
+    ties = [fact for fact in case.without(f) if fact.op == "sign" and set(fact.poly.leaves) <= set(f.leaves)]
+    near = (at for at in edges if all(not at.sign(fact.poly) & ~(fact.mask | NULL) for fact in ties))
+    return all(point.margin(f) > _SLACK for point in chain(points, near))
 
 
 def straddled(polys: Iterable[Poly], points: list[Point]) -> Steps:
@@ -68,7 +106,7 @@ def _weakenings(case: Case, f: Poly, points: list[Point], width: int) -> Iterato
     weakening = Weakening(case)
     found = list(islice(weakening.plans(f, points), width))
     yield from found
-    if line and not found and not line.bounded:
+    if line and not found and not line.span.finite:
         for threshold in (end for end in _THRESHOLDS if end > line.span.low):
             near = relation(single(line.x) - number(threshold), NONPOSITIVE)
             if next(weakening.plans(f, [point for point in points if not point.satisfies(near)]), None):
