@@ -9,6 +9,7 @@ from symbounds.kernel.integration import (
     tonelli,
     vanishing,
 )
+from symbounds.kernel.line import affine_substitution, fundamental_theorem
 from symbounds.kernel.logic import (
     NotEntailed,
     arithmetic,
@@ -30,8 +31,10 @@ from symbounds.kernel.measures import (
     independence,
     radon_nikodym,
     two_point_expectation,
+    weighting,
 )
-from symbounds.kernel.ranges import counting, greatest_term, last_term, series
+from symbounds.kernel.processes import next_draw, process_start
+from symbounds.kernel.ranges import counting, greatest_term, last_term, least_upper_bound, series
 from symbounds.kernel.theorem import Citation, RuleError, Theorem
 
 __all__ = [
@@ -40,6 +43,7 @@ __all__ = [
     "RuleError",
     "Theorem",
     "absolute_continuity",
+    "affine_substitution",
     "almost_surely",
     "arithmetic",
     "assume",
@@ -50,6 +54,7 @@ __all__ = [
     "discharge",
     "disintegration",
     "extensionality",
+    "fundamental_theorem",
     "gaussian_integral",
     "generalise",
     "greatest_term",
@@ -57,9 +62,12 @@ __all__ = [
     "induction",
     "integrability",
     "last_term",
+    "least_upper_bound",
     "linearity",
     "modus_ponens",
     "monotonicity",
+    "next_draw",
+    "process_start",
     "radon_nikodym",
     "series",
     "specialise",
@@ -67,4 +75,5 @@ __all__ = [
     "tonelli",
     "two_point_expectation",
     "vanishing",
+    "weighting",
 ]

@@ -5,7 +5,6 @@ from fractions import Fraction
 from symbounds.kernel.theorem import Theorem, _make, expect, require_terms
 from symbounds.terms import (
     GAUSSIAN,
-    INT,
     PROP,
     Term,
     almost,
@@ -25,10 +24,10 @@ from symbounds.terms import (
     ite,
     rebound,
     same,
-    sequence,
     sqrt,
     substitute,
     var,
+    with_coordinate,
 )
 
 
@@ -46,8 +45,7 @@ def independence(node: Term, position: Term) -> Theorem:
     sample, law, f = rebound(expect(node, "integral"), position)
     coordinate = body_at(expect(law, "product"), position)
     x = fresh(var("x", coordinate.sort.parts[0]), node, sample, position)
-    i = fresh(var("i", INT), position, x, sample)
-    redrawn = substitute(f, {sample: sequence(i, ite(eq(i, position), x, sample[i]))})
+    redrawn = substitute(f, {sample: with_coordinate(sample, position, x)})
     draws = ((sample, law), (x, coordinate))
     condition = conj(position >= 1, position <= law.args[1], _integrable(node, expectation(draws, abs(redrawn))))
     return _make("independence", condition >> eq(node, expectation(draws, redrawn)))
@@ -70,6 +68,13 @@ def radon_nikodym(node: Term, q: Term) -> Theorem:
     ratio = density(p, q, x)
     weighted = integral(x, q, ite(ratio > 0, ratio * f, 0))
     return _make("Radon–Nikodym", continuous(p, q) >> (forall(x, ratio >= 0) & same(node, weighted)))
+
+
+def weighting(node: Term) -> Theorem:
+    """⊢ Under the law with density p, E f = ∫ p·f if either side is defined, where the integrand is 0 if p is."""
+    x, law, f = rebound(expect(node, "integral"))
+    p = body_at(expect(law, "weighted"), x)
+    return _make("weighting", defined(law) >> same(node, integral(x, law.args[1], ite(p > 0, p * f, 0))))
 
 
 def two_point_expectation(node: Term) -> Theorem:

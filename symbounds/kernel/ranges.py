@@ -1,4 +1,4 @@
-"""The rules for sums, series and maxima over a range of integers."""
+"""The rules for sums, series, maxima and suprema over a range of integers."""
 
 from symbounds.kernel.theorem import RuleError, Theorem, _make, expect, require_terms
 from symbounds.terms import (
@@ -52,8 +52,17 @@ def greatest_term(node: Term) -> Theorem:
     return _make("greatest term", conj(iff(defined(node), exists), defined(node) >> greatest))
 
 
-def _over_range(node: Term, op: str, bounds: int) -> tuple[Term, tuple[Term, ...], Term]:
-    i, domain, body = rebound(expect(node, op))
+def least_upper_bound(node: Term, bound: Term) -> Theorem:
+    """⊢ A supremum bounds each term, if it is defined; and it is defined, and at most c, if each term is at most c."""
+    require_terms(bound)
+    i, _, body = _over_range(node, "maximum", 1, bound)
+    domain = node.args[1]
+    above = defined(node) >> almost(i, domain, body <= node)
+    return _make("least upper bound", above & (almost(i, domain, body <= bound) >> (node <= bound)))
+
+
+def _over_range(node: Term, op: str, bounds: int, *avoid: Term) -> tuple[Term, tuple[Term, ...], Term]:
+    i, domain, body = rebound(expect(node, op), *avoid)
     if len(expect(domain, "range").args) != bounds:
         raise RuleError(f"the rule needs {'a finite' if bounds == 2 else 'an infinite'} range, in ", node)
     return i, domain.args, body

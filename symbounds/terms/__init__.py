@@ -44,6 +44,7 @@ from symbounds.terms.build import (
     pair,
     power,
     probability,
+    process,
     product,
     same,
     sequence,
@@ -53,14 +54,18 @@ from symbounds.terms.build import (
     tanh,
     two_point,
     unbind,
+    weighted,
     within,
 )
 from symbounds.terms.confidence import Confidence, split_confidence, with_probability
 from symbounds.terms.core import Operand, Term, num, term, var
 from symbounds.terms.definedness import definedness, domain_condition, is_total, strict_arguments
 from symbounds.terms.definitions import Definition
+from symbounds.terms.derivatives import derivative
 from symbounds.terms.functions import FUNCTIONS, Function, Span
+from symbounds.terms.histories import past, with_coordinate
 from symbounds.terms.infinity import Extended, is_never_negative
+from symbounds.terms.line import line_integral, line_integrand
 from symbounds.terms.meaning import Reading, finite_meaning, joint_absolute, meaning, reading
 from symbounds.terms.respacing import Respacing
 from symbounds.terms.sorts import (
@@ -117,6 +122,7 @@ __all__ = [
     "defined",
     "definedness",
     "density",
+    "derivative",
     "disj",
     "domain_condition",
     "eq",
@@ -144,6 +150,8 @@ __all__ = [
     "joint_absolute",
     "lam",
     "least",
+    "line_integral",
+    "line_integrand",
     "log",
     "maximum",
     "meaning",
@@ -156,9 +164,11 @@ __all__ = [
     "ordered",
     "pair",
     "pair_of",
+    "past",
     "points_of",
     "power",
     "probability",
+    "process",
     "product",
     "reading",
     "rebound",
@@ -178,6 +188,8 @@ __all__ = [
     "two_point",
     "unbind",
     "var",
+    "weighted",
+    "with_coordinate",
     "with_probability",
     "within",
 ]

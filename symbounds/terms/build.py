@@ -85,10 +85,15 @@ def _binder(op: str) -> Callable[[Term, Operand, Operand], Term]:
 
 # Each takes (variable, domain, body); for `product` the domain is the number of coordinates.
 integral, almost, maximum, mixture, product = map(_binder, ("integral", "almost", "maximum", "mixture", "product"))
+weighted = _binder("weighted")
+
+
+def process(time: Term, history: Term, law: Term, origin: Operand) -> Term:
+    return Term("process", (lam(time, history, law), term(origin)))
 
 
 def unbind(node: Term) -> tuple[Term, Term, Term]:
-    """The variable, domain and body of an `integral`, `almost`, `maximum`, `mixture` or `product`."""
+    """The variable, domain and body of an `integral`, `almost`, `maximum`, `mixture`, `product` or `weighted`."""
     (variable, body), domain = node.args[0].args, node.args[1]
     return variable, domain, body
 

@@ -11,6 +11,7 @@ from symbounds.terms.build import (
     event_of,
     forall,
     integers,
+    integral,
     ne,
     unbind,
 )
@@ -56,6 +57,11 @@ def domain_condition(node: Term) -> Term:
         case "product" | "mixture" if not is_total(args[0].args[1]):
             variable, domain, body = unbind(node)
             return almost(variable, integers(1, domain) if node.op == "product" else domain, defined(body))
+        case "process" if not is_total(args[0].args[-1]):
+            return defined(node)
+        case "weighted":
+            variable, domain, body = unbind(node)
+            return almost(variable, domain, body >= 0) & eq(integral(variable, domain, body), 1)
         case "sequence" if not is_total(args[0].args[1]):
             return forall(args[0].args[0], defined(args[0].args[1]))
     return TRUE

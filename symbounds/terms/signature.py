@@ -15,12 +15,14 @@ Any sort: `ite(condition, a, b)`, `app(f, *arguments)`, `undefined`. `lam(*varia
 Domains are probability measures and `range(lo, hi)` or `range(lo)`, which count integers. `integral(lam, domain)`
 is an expectation or a sum. It is defined where the domain is, and the integrand is defined almost everywhere and
 is absolutely integrable. `almost` is false if its domain is undefined. `maximum(lam, range)` needs a finite range
-that is not empty, and every term defined.
+that is not empty, and every term defined; over `range(lo)` it is the supremum, and needs the terms bounded above.
 
-Measures: `two_point(p, a, b)` is a with probability p, else b; `gaussian` is the standard normal;
-`product(lam, n)` has independent coordinates 1 to n and leaves the others fixed at an unspecified point;
-`mixture(lam, measure)` draws from the measure and then from the body. `density(P, Q, x)` is dP/dQ at x: one jointly
-measurable, finite and non-negative version, defined where P ≪ Q.
+Measures: `two_point(p, a, b)` is a with probability p, else b; `gaussian` is the standard normal; `product(lam, n)`
+has independent coordinates 1 to n and leaves the others fixed at an unspecified point; `process(lam(t, X, law),
+origin)` draws X_t for t = 1, 2, … from the law at `past(X, t − 1)`, has X_i = origin for i ≤ 0, and is defined where
+each law is, almost surely; `weighted(lam, domain)` has that density, which must be almost surely non-negative and
+integrate to 1; `mixture(lam, measure)` draws from the measure and then from the body. `density(P, Q, x)` is dP/dQ at
+x: one jointly measurable, finite and non-negative version, defined where P ≪ Q.
 
 Points: `sequence(lam)`, `index(sequence, i)`, `pair(a, b)`, `first`, `second`.
 """
@@ -92,6 +94,18 @@ def _product(sorts: Sorts) -> Sort | None:
     return measure_on(sequence_of(body.parts[0])) if body and body.kind == "distribution" else None
 
 
+def _process(sorts: Sorts) -> Sort | None:
+    if len(sorts) != 2 or not is_function(sorts[0]) or len(sorts[0].parts) != 3:
+        return None
+    time, history, law = sorts[0].parts
+    is_step = time == INT and law.kind == "distribution" and history == sequence_of(law.parts[0])
+    return measure_on(history) if is_step and fits(sorts[1], history.parts[0]) else None
+
+
+def _weighted(sorts: Sorts) -> Sort | None:
+    return measure_on(sorts[0].parts[0]) if _integral(sorts) else None
+
+
 def _sequence(sorts: Sorts) -> Sort | None:
     body = _bound_result((*sorts, RANGE))
     return sequence_of(body) if body and is_point(body) else None
@@ -149,6 +163,8 @@ SIGNATURE: dict[str, Typing] = {
     "gaussian": _exactly(result=measure_on(REAL)),
     "product": _product,
     "mixture": _mixture,
+    "process": _process,
+    "weighted": _weighted,
     "density": lambda s: REAL if len(s) == 3 and _same_measures(s) and fits(s[2], s[0].parts[0]) else None,
     "sequence": _sequence,
     "index": lambda s: s[0].parts[0] if s[1:] == (INT,) and s[0].kind == "sequence" else None,
@@ -157,4 +173,6 @@ SIGNATURE: dict[str, Typing] = {
     "second": _projection(1),
 }
 
-BINDING = frozenset({"forall", "almost", "integral", "maximum", "product", "mixture", "sequence"})
+BINDING = frozenset(
+    {"forall", "almost", "integral", "maximum", "product", "mixture", "process", "weighted", "sequence"}
+)

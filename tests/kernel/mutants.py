@@ -7,10 +7,10 @@ from typing import NamedTuple
 from unittest import mock
 
 from symbounds import kernel, terms
-from symbounds.kernel import integration, logic, measures, ranges, theorem
+from symbounds.kernel import integration, line, logic, measures, processes, ranges, theorem
 from symbounds.terms import substitution
 
-RULE_MODULES = (logic, integration, measures, ranges)
+RULE_MODULES = (logic, integration, measures, ranges, line, processes)
 
 
 class Mutant(NamedTuple):
@@ -62,9 +62,9 @@ EDITS = {
         (theorem._make, "premise.hypotheses for premise in premises", ""),
     ],
     "arithmetic": [
-        ('outcome.verdict != "proved"', 'outcome.verdict == "refuted"'),
+        ("if support is None:", "if support is None:\n        return _make('arithmetic', goal)\n    if False:"),
         ("dict.fromkeys(stated[part] for part in wanted)", "[]"),
-        ("in outcome.used", "in outcome.used[1:]"),
+        ("in support.used", "in support.used[1:]"),
     ],
     "generalise": [
         ("require_arbitrary(variable, theorem.hypotheses)", "pass"),
@@ -168,7 +168,7 @@ EDITS = {
         ("condition >>", "conj() >>"),
         ('rebound(expect(node, "integral"), position)', "terms.unbind(node)"),
         (", node, sample, position)", ")"),
-        (", position, x, sample)", ")"),
+        (terms.with_coordinate, ", path, position, value)", ")"),
     ],
     "absolute_continuity": [
         ("almost(x, q, event(x)) >> almost(x, p, event(x))", "almost(x, p, event(x)) >> almost(x, q, event(x))"),
@@ -217,12 +217,49 @@ EDITS = {
             "domain = integers(*domain.args[:bounds])\n    if False:",
         ),
     ],
+    "least_upper_bound": [
+        ("defined(node) >> ", ""),
+        ("almost(i, domain, body <= bound)", "almost(i, domain, body <= node)"),
+        ("1, bound)", "1)"),
+    ],
+    "weighting": [
+        ("defined(law) >> ", ""),
+        ("ite(p > 0, p * f, 0)", "p * f"),
+        ("ite(p > 0, p * f, 0)", "ite(p > 0, f, 0)"),
+    ],
+    "fundamental_theorem": [
+        ("if slope is None:", "slope = terms.ZERO if slope is None else slope\n    if False:"),
+        ("conj(low <= high, ", "conj("),
+        ("defined(primitive) & ", ""),
+        ("{x: high}) - ", "{x: high}) + "),
+        (line._on_the_line, 'if x.op != "var" or x.sort != REAL:', "x = terms.var(x.value)\n    if False:"),
+        (line._on_the_line, "body.free - {x}, *constants)", "body.free - {x})"),
+    ],
+    "affine_substitution": [
+        ("ne(scale, 0) & ", ""),
+        (" & defined(shift)", ""),
+        ("abs(scale)", "scale"),
+        ("same(", "eq("),
+    ],
+    "process_start": [
+        ("defined(origin) & ", ""),
+        ("(time >= 1) >> defined(_step(law, time, path))", "time <= time"),
+        ("time <= 0", "time <= 1"),
+        ("(defined(law) >> starts)", "starts"),
+    ],
+    "next_draw": [
+        ("time >= 1, ", ""),
+        (" adapted, ", " "),
+        (", defined(node) | defined(expectation(draws, abs(redrawn)))", ""),
+        ('fresh(var("x", step.sort.parts[0]), node, path, time)', 'var("x")'),
+        (processes._step, "past(path, time - 1)", "path"),
+    ],
     "greatest_term": [
         ("(low <= high) & ", ""),
         (" & almost(i, domain, defined(body))", ""),
         ("defined(node) >> ", ""),
         ("body < node", "body <= node"),
-        (ranges._over_range, "rebound(expect(node, op))", "terms.unbind(node)"),
+        (ranges._over_range, "rebound(expect(node, op), *avoid)", "terms.unbind(node)"),
     ],
 }
 MUTANTS = [

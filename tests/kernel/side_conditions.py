@@ -28,17 +28,20 @@ from symbounds.terms import (
     integral,
     ite,
     lam,
+    log,
     maximum,
     mixture,
     ne,
     num,
     pair,
+    process,
     product,
     sequence,
     sequence_of,
     substitute,
     two_point,
     var,
+    weighted,
 )
 
 HALF, NOTHING = num(Fraction(1, 2)), 1 / ZERO
@@ -79,7 +82,7 @@ def true(make):
 def numerically_true(make):
     def check():
         theorem = make()
-        assert meaning(theorem.conclusion, {y: 0.5, j: 1}), theorem
+        assert meaning(theorem.conclusion, {x: 3, y: 0.5, j: 1}), theorem
 
     return check
 
@@ -107,7 +110,7 @@ def total(body):
 
 
 def look_alike(statement):
-    return SimpleNamespace(conclusion=statement, hypotheses=frozenset(), citations=frozenset())
+    return SimpleNamespace(conclusion=statement, hypotheses=frozenset(), citations=frozenset(), solver=False)
 
 
 class Obliging:
@@ -128,6 +131,10 @@ GIVEN_G = integral(y, GAUSSIAN, integral(x, two_point(HALF, exp(y**2), -exp(y**2
 NORMALS, WILD = product(i, 2, GAUSSIAN), B[1] * exp(B[2] ** 2)
 REDRAWN = integral(B, NORMALS, integral(x, GAUSSIAN, substitute(WILD, {B: sequence(i, ite(eq(i, 1), x, B[i]))})))
 COINS = product(i, 2, COIN)
+BELL, QUARTER = exp(-(x**2)), HALF / 2
+STICKY = process(i, B, two_point(QUARTER + B[i - 1] / 2, 1, 0), 0)
+PEEKING = process(i, B, two_point(QUARTER + B[i] / 2, 1, 0), 0)
+TRIANGLE = weighted(i, integers(0, 3), i / 6)
 
 CASES = {
     "assume": {
@@ -329,6 +336,44 @@ CASES = {
         "every partial sum counts": numerically_true(lambda: k.series(total(1 / 2**i), num(Fraction(9, 10)))),
         "the last index is new": numerically_true(lambda: k.series(total(1 / 2**i), j + HALF)),
         "the range is infinite": refused(lambda: k.series(integral(i, ONE_TO_THREE, i), num(6))),
+    },
+    "least_upper_bound": {
+        "it is the least": numerically_true(lambda: k.least_upper_bound(maximum(i, ENDLESS, 1 / i), HALF)),
+        "each term is defined": numerically_true(lambda: k.least_upper_bound(maximum(i, ENDLESS, 1 / (i - 2)), ONE)),
+        "the bound is not captured": numerically_true(lambda: k.least_upper_bound(maximum(j, ENDLESS, 2 - 2 / j), j)),
+        "the range is infinite": refused(lambda: k.least_upper_bound(maximum(i, EMPTY, i), ONE)),
+    },
+    "weighting": {
+        "the density weighs": numerically_true(lambda: k.weighting(integral(i, TRIANGLE, i**2))),
+        "a null point may be undefined": numerically_true(lambda: k.weighting(integral(i, TRIANGLE, 1 / i))),
+        "the density has mass 1": numerically_true(lambda: k.weighting(integral(i, weighted(i, ONE_TO_THREE, i), i))),
+    },
+    "fundamental_theorem": {
+        "the value is right": numerically_true(lambda: k.fundamental_theorem(x, x * exp(2 * x), num(-1), ONE)),
+        "the ends are in order": numerically_true(lambda: k.fundamental_theorem(x, x**2, ONE, ZERO)),
+        "F is defined throughout": numerically_true(lambda: k.fundamental_theorem(x, log(x), num(-2), num(-1))),
+        "F has no jump": refused(lambda: k.fundamental_theorem(x, indicator(x > 0), num(-1), ONE)),
+        "the variable is real": refused(lambda: k.fundamental_theorem(i, i**2, ZERO, ONE)),
+        "the ends are not captured": numerically_true(lambda: k.fundamental_theorem(y, y**2, ZERO, 2 * y)),
+    },
+    "affine_substitution": {
+        "the scale counts by its size": numerically_true(lambda: k.affine_substitution(x, BELL, num(-1), ONE)),
+        "it is not 0": numerically_true(lambda: k.affine_substitution(x, BELL, ZERO, ONE)),
+        "the shift is defined": numerically_true(lambda: k.affine_substitution(x, BELL, ONE, NOTHING)),
+        "both sides may be undefined": numerically_true(lambda: k.affine_substitution(x, NOTHING, ONE, ONE)),
+    },
+    "process_start": {
+        "it starts at its origin": numerically_true(lambda: k.process_start(STICKY)),
+        "each law is defined": numerically_true(lambda: k.process_start(process(i, B, two_point(i / 2, 1, 0), 0))),
+        "so is the origin": numerically_true(lambda: k.process_start(process(i, B, COIN, NOTHING))),
+    },
+    "next_draw": {
+        "a draw sees the one before": numerically_true(lambda: k.next_draw(integral(B, STICKY, B[1] * B[2]), num(2))),
+        "and not itself": numerically_true(lambda: k.next_draw(integral(B, PEEKING, B[2]), num(2))),
+        "f does not look ahead": numerically_true(lambda: k.next_draw(integral(B, STICKY, B[1] * B[2]), ONE)),
+        "time starts at 1": numerically_true(lambda: k.next_draw(integral(B, STICKY, B[0]), ZERO)),
+        "f is defined": numerically_true(lambda: k.next_draw(integral(B, STICKY, 1 / B[1]), ONE)),
+        "the new draw is new": numerically_true(lambda: k.next_draw(integral(B, STICKY, x * B[1]), ONE)),
     },
     "greatest_term": {
         "there is a term": true(lambda: k.greatest_term(maximum(i, EMPTY, i))),

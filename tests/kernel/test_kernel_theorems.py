@@ -8,7 +8,7 @@ from types import SimpleNamespace
 
 import pytest
 from kernel.chains import RULES
-from kernel.side_conditions import COIN, COINS, B, look_alike, total
+from kernel.side_conditions import COIN, COINS, STICKY, TRIANGLE, B, look_alike, total
 from terms.drawn_terms import P, Q, Z, i, p, x, z
 
 import symbounds
@@ -21,6 +21,7 @@ ASSUMED = kernel.assume(p)
 SUM = integral(i, integers(1, 3), i)
 CALLS = {
     "absolute_continuity": (P, Q),
+    "affine_substitution": (x, x, ONE, ZERO),
     "almost_surely": (ASSUMED, x, COIN),
     "arithmetic": (TRUE,),
     "assume": (p,),
@@ -31,6 +32,7 @@ CALLS = {
     "discharge": (ASSUMED, p),
     "disintegration": (integral(z, mixture(x, COIN, P), 1),),
     "extensionality": (Z,),
+    "fundamental_theorem": (x, x, ZERO, ONE),
     "gaussian_integral": (ONE, ZERO),
     "generalise": (ASSUMED, x),
     "greatest_term": (maximum(i, integers(1, 3), i),),
@@ -38,9 +40,12 @@ CALLS = {
     "induction": (i, ZERO, p),
     "integrability": (SUM,),
     "last_term": (SUM,),
+    "least_upper_bound": (maximum(i, integers(1), i), ONE),
     "linearity": (x, COIN, [(ONE, x)]),
     "modus_ponens": (kernel.assume(p >> p), ASSUMED),
     "monotonicity": (x, COIN, ZERO, x, ONE),
+    "next_draw": (integral(B, STICKY, B[1]), ONE),
+    "process_start": (STICKY,),
     "radon_nikodym": (integral(z, P, 1), Q),
     "series": (total(i), ONE),
     "specialise": (kernel.assume(forall(x, x <= x)), ONE),
@@ -48,6 +53,7 @@ CALLS = {
     "tonelli": (integral(x, COIN, SUM),),
     "two_point_expectation": (integral(x, COIN, x),),
     "vanishing": (SUM,),
+    "weighting": (integral(i, TRIANGLE, i),),
 }
 
 

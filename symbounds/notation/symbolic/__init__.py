@@ -19,7 +19,22 @@ from symbounds.notation.symbolic.functions import (
     ceiling,
     floor,
 )
-from symbounds.notation.symbolic.logic import And, Defined, Eq, Equivalent, ForAll, Ge, Gt, Implies, Le, Lt, Ne, Not, Or
+from symbounds.notation.symbolic.logic import (
+    And,
+    Defined,
+    Eq,
+    Equivalent,
+    Exists,
+    ForAll,
+    Ge,
+    Gt,
+    Implies,
+    Le,
+    Lt,
+    Ne,
+    Not,
+    Or,
+)
 from symbounds.notation.symbolic.measures import (
     Bernoulli,
     Dirac,
@@ -69,6 +84,7 @@ __all__ = [
     "E",
     "Eq",
     "Equivalent",
+    "Exists",
     "Expression",
     "First",
     "ForAll",

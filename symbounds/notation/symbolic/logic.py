@@ -63,6 +63,11 @@ def ForAll(variables: Any, statement: Any) -> Any:
     return reader.write(terms.forall(bound, terms.conj(*guards) >> body if guards else body))
 
 
+def Exists(variables: Any, statement: Any) -> Any:
+    """The statement holds for some values. Inside an event they must be integers, as in "for some t"."""
+    return Not(ForAll(variables, Not(statement)))
+
+
 def _statement(term: Term) -> Term:
     if term.sort != terms.PROP:
         raise SortError(f"a statement is needed here, and {text(term)} is a {term.sort}")
