@@ -1,6 +1,6 @@
 """What a set of relations shows at a glance about the sign of a polynomial, wherever that is admissible."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from fractions import Fraction
 from functools import lru_cache
 from math import floor, inf
@@ -40,6 +40,22 @@ def raised(mask: int, exponent: Rational) -> int:
     if exponent.denominator != 1:
         return mask & NONNEGATIVE
     return mask if exponent % 2 else (mask | mirrored(mask)) & NONNEGATIVE
+
+
+def by_form(factor: Atom, sign: Callable[[Poly], int]) -> int:
+    """The signs that an atom can have, from those of polynomials inside it."""
+    match factor.kind:
+        case "pi" | "exp" | "erfc":
+            return POSITIVE
+        case "base" | "atan":
+            return sign(factor.args[0])
+        case "abs":
+            return raised(sign(factor.args[0]), 2)
+        case "log":
+            return sign(factor.args[0] - ONE)
+        case "ite":
+            return sign(factor.args[1]) | sign(factor.args[2])
+    return NONNEGATIVE if factor.kind == "loggamma" and factor.args[0].integer else ANY
 
 
 class Signs:
@@ -185,16 +201,9 @@ class Signs:
                     self._atoms[factor] = mask = mask & self.known.get(single(factor), ANY)
                     return mask
             self._atoms[factor] = mask = self.known.get(single(factor), ANY)
-            if factor.kind == "base":
-                mask &= self(factor.args[0])
-            elif factor.kind == "abs":
-                mask &= raised(self(factor.args[0]), 2)
-            elif factor.kind == "log":
-                mask &= self(factor.args[0] - ONE)
-            elif factor.kind == "ite":
-                mask &= self(factor.args[1]) | self(factor.args[2])
-            elif factor.special:
-                mask &= special.signs_of(factor, self, self.range_of(factor.args[0]))
+            mask &= by_form(factor, self)
+            if factor.kind in ("sin", "cos"):
+                mask &= special.wave_signs(factor, self, self.range_of(factor.args[0]))
             if mask not in _STRICT and factor.kind != "statement":
                 mask &= self.range_of_atom(factor).signs
             self._atoms[factor] = mask
@@ -244,6 +253,8 @@ class Signs:
                 return intervals.exp(self.range_of(factor.args[0]))
             case "log":
                 return intervals.log(self.range_of(factor.args[0]))
+            case "loggamma" if factor.args[0].integer:
+                return special.range_of(factor.kind, self.range_of(factor.args[0])).meet(of_signs(NONNEGATIVE))
             case "floor":
                 low, high, _, _ = self.range_of(factor.args[0])
                 return Interval(low if low == -inf else floor(low), high if high == inf else floor(high))

@@ -24,12 +24,8 @@ _HALF, _PRECISION, _FAR = Fraction(1, 2), 96, 40
 _LEAST_LOGGAMMA = Fraction(-1215, 10000)
 
 
-def signs_of(factor: Atom, sign: Callable[[Poly], int], inner: Interval) -> int:
-    """The signs of a special atom whose argument lies in `inner`. Intervals alone cannot tell that sin π ≥ 0."""
-    if factor.kind == "atan":
-        return sign(factor.args[0])
-    if factor.kind not in ("sin", "cos"):
-        return POSITIVE if factor.kind == "erfc" else ANY
+def wave_signs(factor: Atom, sign: Callable[[Poly], int], inner: Interval) -> int:
+    """The signs of a sine or cosine whose argument lies in `inner`. Intervals alone cannot tell that sin π ≥ 0."""
     shift = _HALF if factor.kind == "cos" else 0
     angle, mask = factor.args[0] + PI.scaled(shift), ANY
     guess = math.floor((inner.low + inner.high) / (2 * intervals.PI.low) + shift) if inner.finite else 0

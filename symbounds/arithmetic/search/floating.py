@@ -15,6 +15,8 @@ _FAILURES = (ArithmeticError, ValueError, KeyError, TypeError)
 _ROUNDING, _CLEAR, _LARGEST = 1e-13, 1e-4, 1e4
 _FUNCTIONS = {"log": math.log, "exp": math.exp, "abs": abs, "base": float}
 _FUNCTIONS |= {kind: getattr(math, name) for kind, name in METHODS.items()}
+_REACH = {"exp": 30, "erfc": 3, "sin": _LARGEST, "cos": _LARGEST, "atan": _LARGEST}
+"""The arguments past which rounding hides what a function does."""
 _last: dict[Atom, float] = {}
 """Values that worked before. Starting from them saves time; a point that is found is as good however it was."""
 
@@ -65,9 +67,9 @@ class _Values(dict[Atom, float]):
             inner, size = measured(factor.args[0], self)
             if factor.kind == "floor" and abs(inner - round(inner)) < _CLEAR * size:
                 raise ValueError
-            if 0 < abs(inner) < _CLEAR * size or (factor.kind == "exp" and abs(inner) > 30):
+            if 0 < abs(inner) < _CLEAR * size or abs(inner) > _REACH.get(factor.kind, math.inf):
                 raise ValueError
-            if factor.special and (abs(inner) > _LARGEST or (factor.kind == "loggamma" and inner <= 0)):
+            if factor.kind == "loggamma" and inner <= 0:
                 raise ValueError
             value = _FUNCTIONS.get(factor.kind, math.floor)(inner)  # type: ignore[operator]
         self[factor] = value
