@@ -12,12 +12,13 @@ from symbounds.errors import InputError
 from symbounds.models.binding import free_variables, sample_sizes, sorts_in, spaces_in
 from symbounds.models.certification import has_time, unmet
 from symbounds.models.evaluation import Evaluation
+from symbounds.models.failures import mended
 from symbounds.models.model import Model
 from symbounds.models.stated_limits import Range, derivable, plain_ranges
 from symbounds.models.values import Frame, Law, Listed, Table, Value, origin
 from symbounds.terms import TRUE, Sort, Term, conjuncts, is_numeric
 
-MOST_CELLS, MOST_REPAIRS, WORK = 100_000, 25, 300_000
+MOST_CELLS, MOST_REPAIRS, MOST_MENDS, WORK = 100_000, 25, 8, 300_000
 LONGEST_SAMPLE = 10_000
 _PLAIN = (fmpq(1), fmpq(1, 2), fmpq(2), fmpq(0), fmpq(-1), fmpq(1, 10), fmpq(10))
 
@@ -67,11 +68,13 @@ class Drawer:
         self.drawn = [variable for variable in self.variables if variable not in derived]
         self.shortest = max([1, *(int(_plain_number(self.ranges[size], whole=True)) for size in self.lengths)])
 
-    def plainest(self) -> Attempt:
-        """One point in each space, constant functions, and the simplest number that each stated limit allows."""
+    def plainest(self) -> Iterator[Attempt]:
+        """One point in each space and the simplest number that each stated limit allows; then fair signs."""
         length = self.shortest if self.shortest <= LONGEST_SAMPLE else 1
-        frame = Frame(dict.fromkeys(self.spaces, 1), length, length)
-        return self._judged(Model(frame, {v: _plain_value(v.sort, frame, self.ranges[v]) for v in self.drawn}))[0]
+        for points in (1, 2):
+            frame = Frame(dict.fromkeys(self.spaces, points), length, length)
+            values = {v: _plain_value(v.sort, frame, self.ranges[v], points) for v in self.drawn}
+            yield self._judged(Model(frame, values))[0]
 
     def attempts(self, frames: Callable[[], Frame], random: Random, repairs: int = MOST_REPAIRS) -> Iterator[Attempt]:
         while self.shortest <= LONGEST_SAMPLE and has_time():
@@ -90,19 +93,31 @@ class Drawer:
 
     def _judged(self, model: Model) -> tuple[Attempt, frozenset[Term]]:
         """Also the variables of a hypothesis that is not met."""
-        evaluation = Evaluation(model, self.work)
-        met = evaluation.complete(self.assumed)
-        complete = model.updated(evaluation.values)
-        if len(evaluation.values) < len(self.variables):
-            return Attempt(complete, False, evaluation.steps), frozenset()
-        failed, truth = unmet([part for part in self.assumed if part not in met], evaluation) or (TRUE, True)
-        return Attempt(complete, truth, evaluation.steps), failed.free
+        steps = 0
+        truth: bool | None
+        for mends in itertools.count():
+            evaluation = Evaluation(model, self.work)
+            met = evaluation.complete(self.assumed)
+            if len(evaluation.values) < len(self.variables):
+                failed, truth = TRUE, False
+            else:
+                failed, truth = unmet([part for part in self.assumed if part not in met], evaluation) or (TRUE, True)
+            better = mended(failed, evaluation) if truth is False and mends < MOST_MENDS else None
+            steps += evaluation.steps
+            if better is None:
+                break
+            model = better
+        return Attempt(model.updated(evaluation.values), truth, steps), failed.free
 
 
-def _plain_value(sort: Sort, frame: Frame, allowed: Range) -> Value:
+def _plain_value(sort: Sort, frame: Frame, allowed: Range, points: int) -> Value:
+    """With two `points`, a table or a distribution of numbers takes two values, −1 and 1 if it may."""
     if is_numeric(sort):
         return _plain_number(allowed, sort.kind == "integer")
-    parts = [_plain_value(part, frame, allowed) for part in sort.parts]
+    parts = [_plain_value(part, frame, allowed, points) for part in sort.parts]
+    options = parts[-1:]
+    if sort.parts and is_numeric(sort.parts[-1]) and points == 2:
+        options += [x for x in (fmpq(-1), fmpq(0)) if allowed.allows(x) and x != parts[-1]][:1]
     match sort.kind:
         case "statement":
             return True
@@ -113,8 +128,9 @@ def _plain_value(sort: Sort, frame: Frame, allowed: Range) -> Value:
         case "sequence":
             return Listed((), parts[0])
         case "distribution":
-            return Law(parts, [fmpq(1)])
-    return Table(parts[-1:] * _cells(sort, frame))
+            support = range(points) if sort.parts[0].kind == "space" else options
+            return Law(support, [fmpq(1, len(support))] * len(support))
+    return Table(list(itertools.islice(itertools.cycle(options), _cells(sort, frame))))
 
 
 def _plain_number(allowed: Range, whole: bool) -> fmpq:

@@ -2,17 +2,16 @@
 
 from __future__ import annotations
 
-from flint import fmpq
-
 from symbounds.models import patterns
 from symbounds.models.evaluation import Evaluation
 from symbounds.models.exact.evaluator import Bindings
-from symbounds.models.exact.quantifiers import cases, denied_confidence
+from symbounds.models.exact.quantifiers import denied_confidence
+from symbounds.models.failures import failing_part
 from symbounds.models.model import Model
 from symbounds.models.readings import to_break
 from symbounds.models.reals import Undefined, ball, total
 from symbounds.models.tabulating import show, show_number, term_text
-from symbounds.models.values import UNDEFINED, Value
+from symbounds.models.values import UNDEFINED
 from symbounds.terms import Confidence, Term, is_numeric, probability, split_confidence
 
 MOST_OUTCOMES = 10
@@ -61,37 +60,9 @@ def _undefined_part(term: Term, evaluation: Evaluation, scope: Bindings) -> Term
 
 
 def _failing_part(claim: Term, evaluation: Evaluation, scope: Bindings) -> tuple[list[str], Term, Bindings]:
-    """Go down a false statement to the relation that fails, naming the case taken at each "for all"."""
-    case = []
-    while True:
-        if claim.op == "implies":
-            claim = claim.args[1]
-        elif claim.op == "and":
-            claim = next(part for part in claim.args if evaluation.truth(part, scope) is False)
-        elif claim.op == "or" and (relation := patterns.as_typed(claim)) is not claim:
-            claim = relation
-        elif claim.op == "not" and claim.args[0].op == "not":
-            claim = claim.args[0].args[0]
-        elif claim.op in ("forall", "almost") and (value := _failing_case(claim, evaluation, scope)) is not None:
-            variable, claim = claim.args[0].args
-            case.append(f"{term_text(variable)} = {show(value, variable.sort, evaluation.model.frame)}")
-            scope = {**scope, variable: value}
-        else:
-            return case, claim, scope
-
-
-def _failing_case(binder: Term, evaluation: Evaluation, scope: Bindings) -> Value:
-    variable, body = binder.args[0].args
-    try:
-        if binder.op == "almost":
-            values = evaluation.settle(lambda evaluator: [point for point, _ in evaluator.law_of(binder, scope)])
-        else:
-            values = evaluation.settle(lambda evaluator: list(cases(evaluator, variable, body, scope)[0]))
-    except Undefined:
-        return None
-    if binder.op == "forall" and patterns.moment_bound(binder):
-        values = [*(values or []), *(fmpq(sign * k, 20) for k in range(1, 200) for sign in (1, -1))]
-    return next((value for value in values or [] if evaluation.truth(body, {**scope, variable: value}) is False), None)
+    relation, inner = failing_part(claim, evaluation, scope)
+    taken = ((variable, value) for variable, value in inner.items() if scope.get(variable) is not value)
+    return [f"{term_text(v)} = {show(value, v.sort, evaluation.model.frame)}" for v, value in taken], relation, inner
 
 
 def _outcome_lines(confidence: Confidence, evaluation: Evaluation, scope: Bindings) -> list[str]:

@@ -67,11 +67,11 @@ def entrywise(function: Callable[P, Any], summed: Collection[str] = ()) -> Calla
         if _PLAIN.issuperset(map(type, keywords.values())) and _PLAIN.issuperset(map(type, positional)):
             return function(*positional, **keywords)
         leading = list(signature.bind(*positional, **keywords).arguments)[: len(positional)]
-        arguments = dict(zip(leading, positional, strict=True)) | keywords
+        arguments: dict[str, Any] = dict(zip(leading, positional, strict=True)) | keywords
         labels, masks = align(arguments, summed), _unmask(arguments, summed)
         if any(mask.all() and mask.size for mask in masks):
             shapes = (np.shape(value)[: -1 if name in summed else None] for name, value in arguments.items())
-            return np.ma.masked_all(np.broadcast_shapes(*shapes))
+            return np.ma.array(np.zeros(np.broadcast_shapes(*shapes)), mask=True)
         call: Callable[..., Any] = function
         result = call(*[arguments.pop(name) for name in leading], **arguments)
         if masks:

@@ -87,4 +87,4 @@ def log(x: Doubled) -> Doubled:
     near_one = Doubled(np.ldexp(x.high, -power), np.ldexp(x.low, -power))
     s = (near_one - 1.0) / (near_one + 1.0)
     half = s + atanh_excess(s)
-    return _LOG_TWO * (power * 1.0) + Doubled(2 * half.high, 2 * half.low)
+    return _LOG_TWO * Doubled(power * 1.0) + Doubled(2 * half.high, 2 * half.low)

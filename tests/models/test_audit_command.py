@@ -26,7 +26,7 @@ def run(monkeypatch, capsys):
     def run(*arguments):
         monkeypatch.setattr(sys, "argv", ["symbounds", "audit", *map(str, arguments)])
         with pytest.raises(SystemExit) as stopped:
-            main()
+            sys.exit(main() or 0)
         out, err = capsys.readouterr()
         return stopped.value.code, json.loads(out)["bounds"] if "--json" in arguments and out else out + err
 

@@ -47,8 +47,10 @@ from symbounds.terms import (
 from symbounds.terms.vocabulary import kl_divergence, sub_gamma, sub_gaussian
 
 b, g, half = var("b", sequence_of(REAL)), var("g", function(INT, REAL)), F(1, 2)
+stairs = var("s", function(REAL, REAL))
 MODEL = Model.of(
     {
+        stairs: [2, 5],
         Q: ["1/4", "3/4", 0],
         prior: ["1/2", "1/4", "1/4"],
         h: [0, 1, -2],
@@ -169,6 +171,9 @@ def test_what_cannot_be_decided_is_not_guessed(claim):
         (forall(i, b[i] >= 1), False),
         (forall(t, integral(x, X, (x - t) ** 2) >= F(3, 2)), True),
         (forall(t, integral(x, X, (x - t) ** 2) > F(3, 2)), False),
+        (forall([t, x], (t <= x) >> (stairs(t) <= stairs(x))), True),
+        (forall([t, x], stairs(t) - stairs(x) <= 1000 * abs(t - x)), False),
+        (forall(t, stairs(t + 1) >= stairs(t) + stairs(-t) - 5), True),
         (forall(Q, integral(w, Q, h(w)) >= -1), False),
         # Only a posterior near the Gibbs one comes this close to the Donsker-Varadhan value.
         (forall(Q, integral(w, Q, h(w)) <= kl_divergence(Q, prior) + log(PARTITION) - F(1, 100)), False),

@@ -21,7 +21,7 @@ def run(monkeypatch, capsys, tmp_path):
     def command(line):
         monkeypatch.setattr(sys, "argv", ["symbounds", *line.split()])
         with pytest.raises(SystemExit) as stop:
-            main()
+            sys.exit(main() or 0)
         return stop.value.code, *capsys.readouterr()
 
     return command

@@ -62,6 +62,12 @@ def test_strategies_follow_coupled_and_split_hypotheses():
     assert all(1 <= abs(a) <= 7 for a in seen["u"])
 
 
+def test_strategies_find_a_narrow_window():
+    seen = drawn(inputs(stated(MEAN <= sb.exp(u), u * ((u - 37) ** 2 - sb.Rational(1, 100)) <= 0)), 60)["u"]
+    assert any(36.9 <= a <= 37.1 for a in seen)
+    assert any(a <= 0 for a in seen)
+
+
 def test_ranges_fix_narrow_or_replace():
     seen = drawn(inputs("3", ranges={"sigma": 0.5, "delta": (0.01, 0.1), "n": st.sampled_from([1, 7])}), 60)
     assert (set(seen["sigma"]), set(seen["n"]), min(seen["delta"]), max(seen["delta"])) == ({0.5}, {7}, 0.01, 0.1)

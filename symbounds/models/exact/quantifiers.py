@@ -12,6 +12,7 @@ from flint import fmpq
 from symbounds.models import patterns, reals
 from symbounds.models.exact.evaluator import Bindings, ExactEvaluator, Truth, every, negated
 from symbounds.models.exact.moments import moment_is_bounded
+from symbounds.models.exact.residual import decide_over_reals
 from symbounds.models.reals import ONE, ZERO, Number, Real, Undecided, Undefined, ball, sign, total
 from symbounds.models.values import Frame, Law, Listed, Table, Unfinished, Value, origin, whole
 from symbounds.terms import INT, PROP, REAL, Confidence, Sort, Term, defined, is_function, split_confidence
@@ -38,12 +39,13 @@ def for_all(evaluator: ExactEvaluator, node: Term, scope: Bindings) -> Truth:
         outcomes = [(evaluator.value(bound.deviation, inner), weight) for inner, weight in drawn]
         return all(moment_is_bounded([(x * fmpq(s), p) for x, p in outcomes], proxy, scale) for s in bound.signs)
     values, complete = cases(evaluator, variable, body, scope)
+    if not complete and variable.sort == REAL and body.op == "forall" and body.args[0].args[0].sort == REAL:
+        with suppress(Undecided):  # One call to arithmetic, in place of one for each trial value.
+            return decide_over_reals(evaluator, node, scope)
     result = every(evaluator.truth(body, {**scope, variable: value}) for value in values)
     if complete or result is False:
         return result
     if variable.sort == REAL:
-        from symbounds.models.exact.residual import decide_over_reals
-
         return decide_over_reals(evaluator, node, scope)
     raise Undecided(f"no case of {variable.value} that was tried fails, but there are infinitely many")
 

@@ -5,7 +5,8 @@ from __future__ import annotations
 from symbounds.certificates.limits import seconds_left
 from symbounds.models.exact.evaluator import Bindings, ExactEvaluator, Truth
 from symbounds.models.reals import Real, Undecided, Undefined, to_fraction
-from symbounds.terms import FALSE, PROP, REAL, TRUE, Term, add, conj, is_numeric, num, unbind
+from symbounds.models.values import Value
+from symbounds.terms import FALSE, PROP, REAL, TRUE, Term, add, conj, is_numeric, is_total, ite, num, unbind
 
 MOST_NODES = 600
 SECONDS = 2.0
@@ -37,9 +38,32 @@ def decide_over_reals(evaluator: ExactEvaluator, node: Term, scope: Bindings) ->
                 return conj(*parts)
             if not any(isinstance(weight, Real) for _, weight in law):
                 return add(*(to_fraction(weight) * part for (_, weight), part in zip(law, parts, strict=True)))
+        if term.op == "app" and is_numeric(term.sort) and term.args[0].sort.kind == "function":
+            return stepped(term, scope, unknowns, [])
         if term.op in _OPAQUE or not all(is_numeric(arg.sort) or arg.sort == PROP for arg in term.args):
             raise Undecided("a statement about all reals is beyond arithmetic")
         return Term(term.op, tuple(residual(arg, scope, unknowns) for arg in term.args), term.value)
+
+    def stepped(term: Term, scope: Bindings, unknowns: frozenset[Term], points: list[Value]) -> Term:
+        """A table at unknown reals, as cases on their levels. `points` are the arguments settled so far."""
+        function, *arguments = term.args
+        if len(points) == len(arguments):
+            table = evaluator.value(function, scope)
+            entry = table.entries[evaluator.frame.position(points, function.sort, table.by_type)]
+            if isinstance(entry, Real) or next(budget, None) is None:
+                raise Undecided("a statement about all reals is beyond arithmetic")
+            return num(to_fraction(entry))
+        argument = arguments[len(points)]
+        if argument.free.isdisjoint(unknowns):
+            return stepped(term, scope, unknowns, [*points, evaluator.value(argument, scope)])
+        if function.sort.parts[len(points)] != REAL or not is_total(argument):
+            raise Undecided("a statement about all reals is beyond arithmetic")
+        x, (first, *levels) = residual(argument, scope, unknowns), evaluator.frame.levels
+        result = stepped(term, scope, unknowns, [*points, first])
+        for level in levels:
+            above = stepped(term, scope, unknowns, [*points, level])
+            result = result if above == result else ite(x >= to_fraction(level), above, result)
+        return result
 
     try:
         claim = residual(node, scope, frozenset(unknowns))

@@ -11,27 +11,41 @@ from symbounds.errors import InputError
 from symbounds.models.drawing import Attempt, Drawer
 from symbounds.models.model import Model
 from symbounds.models.search.restatement import Restatement
-from symbounds.models.search.shrinking import shrunk
+from symbounds.models.search.shrinking import is_easy, model_cost, shrunk
 from symbounds.models.search.witness import CERTIFYING_WORK, Witness, witness_from
 from symbounds.models.values import Frame
 from symbounds.terms import FALSE, Term
 
 MOST_ATTEMPTS, MOST_STEPS, MOST_UNDECIDED, REPAIRS = 120, 8000, 4, 6
-LEAST_SECONDS, SHRINKING_SECONDS = 0.1, 1.0
+LEAST_SECONDS, SHRINKING_SECONDS, MOST_RESTARTS = 0.1, 1.0, 3
 
 
 def counterexample(claim: Term, hypotheses: list[Term], seconds: float, seed: int) -> Model | None:
     problem, found = Restatement(claim, hypotheses), None
+    witnesses = _simple_witnesses(problem, Random(seed))
     with suppress(OutOfTime), time_limit(max(seconds, LEAST_SECONDS)):
-        for attempt in _simple_attempts(problem, Random(seed)):
-            if attempt.truth and (witness := witness_from(problem, attempt.model)):
-                found = witness if witness.is_plain else found or witness
-                if witness.is_plain:
-                    break
+        for witness in witnesses:
+            found = witness if witness.is_plain else found or witness
+            if witness.is_plain:
+                break
         else:
             found = _optimised(problem, seconds, seed, found)
+    if found is None:
+        return None
     with time_limit(SHRINKING_SECONDS):
-        return found and shrunk(problem, found)
+        best = shrunk(problem, found)
+        # Shrinking can get stuck at awkward numbers, and then another start may do better.
+        for _ in range(MOST_RESTARTS):
+            if is_easy(best) or (other := next((one for one in witnesses if one.is_plain), None)) is None:
+                break
+            best = min(best, shrunk(problem, other), key=model_cost)
+    return best
+
+
+def _simple_witnesses(problem: Restatement, random: Random) -> Iterator[Witness]:
+    for attempt in _simple_attempts(problem, random):
+        if attempt.truth and (witness := witness_from(problem, attempt.model)):
+            yield witness
 
 
 def model_of(hypotheses: list[Term], seconds: float, seed: int) -> Model | None:
@@ -60,7 +74,7 @@ def _simple_attempts(problem: Restatement, random: Random) -> Iterator[Attempt]:
 
     def attempts() -> Iterator[Attempt]:
         with suppress(InputError):  # A table would be too large.
-            yield drawer.plainest()
+            yield from drawer.plainest()
             yield from drawer.attempts(frame, random, REPAIRS)
 
     steps = 0

@@ -8,8 +8,10 @@ from flint import fmpq
 
 from symbounds.models import patterns
 from symbounds.models.binding import free_variables, sample_sizes, sorts_in, spaces_in, uses_supersample
+from symbounds.models.drawing import MOST_MENDS, WORK
 from symbounds.models.evaluation import Evaluation
 from symbounds.models.exact.quantifiers import denied_confidence, is_finite
+from symbounds.models.failures import cell_relations, mended
 from symbounds.models.model import Model
 from symbounds.models.reals import Real
 from symbounds.models.stated_limits import derivable, plain_ranges
@@ -73,11 +75,18 @@ class Restatement:
         self.spaces, self.subset = spaces_in(self.sorts), uses_supersample(self.sorts)
         self.proxy = next(filter(None, map(_proxy, self.constraints)), None)
         self.notes = patterns.Notes()
+        self._recurrences = [part for part in self.constraints if "eq" in cell_relations(part)]
         self._shifts = any(_shifts_an_index(node) for statement in statements for node in statement.walk())
         slots = {part for variable in self.variables if is_function(variable.sort) for part in variable.sort.parts[:-1]}
         self.has_indices = INT in slots or any(map(_has_sequence, self.sorts))
         # More levels would multiply the rows of a table that reads a whole sequence of reals.
-        self.levels = FINE_LEVELS if REAL in slots and sequence_of(REAL) not in slots else Frame().levels
+        self.levels = Frame().levels
+        if REAL in slots and sequence_of(REAL) not in slots:
+            ends = [
+                (allowed[side], 1 - 2 * side) for v, allowed in self.ranges.items() if v.sort == REAL for side in (0, 1)
+            ]
+            far = [end + way * step for end, way in ends if end is not None and way * end >= 1 for step in (1, 2, 3)]
+            self.levels = tuple(sorted({*FINE_LEVELS, *far[:6]}))
 
     def frame(self, sizes: Mapping[str, int], length: int, integers: Collection[int]) -> Frame:
         """One whose tables tell apart the indices that the statements can reach, as u(0) and u(n + 1)."""
@@ -131,7 +140,14 @@ class Restatement:
             if not all(isinstance(number, kinds) for entry in entries for number in _numbers(entry)):
                 return None
             values[variable] = Table(entries) if is_function(variable.sort) else entries[0]
-        return searched.updated(values)
+        model = searched.updated(values)
+        for _ in range(MOST_MENDS if self._recurrences else 0):
+            evaluation = Evaluation(model, WORK)
+            broken = next((part for part in self._recurrences if evaluation.truth(part) is False), None)
+            if broken is None or (better := mended(broken, evaluation)) is None:
+                break
+            model = better
+        return model
 
 
 def _has_sequence(sort: Sort) -> bool:

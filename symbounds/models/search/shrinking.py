@@ -18,6 +18,7 @@ from symbounds.models.values import Law, Value
 from symbounds.terms import INT, Term, ordered
 
 MOST_STEPS, STEPS_PER_TRY = 120_000, 30
+_EASY = simpler.number_cost(fmpq(1, 3))
 
 
 def shrunk(problem: Restatement, witness: Witness) -> Model:
@@ -32,7 +33,7 @@ class _Shrinker:
 
     def __init__(self, problem: Restatement, witness: Witness) -> None:
         self.problem, (self.model, self.is_plain) = problem, witness
-        self.cost, self.steps = _cost(self.model), 0
+        self.cost, self.steps = model_cost(self.model), 0
 
     def run(self) -> None:
         before = None
@@ -45,7 +46,7 @@ class _Shrinker:
                     self._change_whole(variable)
                     self._change_parts(variable, partial(self._value, variable), partial(self._put, variable))
             if self.model is before:
-                any(map(self._accepts, self._paired_changes()))
+                any(map(self._accepts, self._joint_changes()))
 
     def _accepts(self, changed: Model) -> bool:
         self.steps += STEPS_PER_TRY
@@ -53,7 +54,7 @@ class _Shrinker:
         if self.steps > MOST_STEPS:
             raise OutOfWork
         model = self.problem.realised(changed)
-        if model is None or (cost := _cost(model)) >= self.cost:
+        if model is None or (cost := model_cost(model)) >= self.cost:
             return False
         # Most changes mend the claim, so it is tried before the hypotheses.
         evaluation = Evaluation(model, CERTIFYING_WORK, lenient=self.is_plain)
@@ -90,18 +91,22 @@ class _Shrinker:
         for size in sorted({size for size in sizes if sizes.count(size) > 1}):
             self._first(variable, fmpq, (partial(_resized, {size: new}) for new in simpler.simpler_numbers(size)))
 
-    def _paired_changes(self) -> Iterator[Model]:
-        """Two numbers may hold each other up, as in 1 + 4 ≥ 5."""
+    def _joint_changes(self) -> Iterator[Model]:
+        """Changes to all variables at once, since their numbers may hold each other up, as in 1 + 4 ≥ 5."""
         model, reals = (
             self.model,
             [v for v in ordered(self.problem.variables) if INT not in (v.sort, *v.sort.parts[-1:])],
         )
         sizes = {abs(number) for variable in reals for number in simpler.numbers_in(model.values[variable])}
         awkward = sorted((size for size in sizes if simpler.number_cost(size) > 2), key=simpler.number_cost)[-4:]
-        for first, second in itertools.combinations(awkward, 2):
-            for a, b in itertools.product(simpler.simpler_numbers(first)[1:4], simpler.simpler_numbers(second)[1:4]):
-                change = partial(_resized, {first: a, second: b})
-                yield model.updated({v: simpler.mapped(model.values[v], fmpq, change) for v in reals})
+        options = {size: simpler.simpler_numbers(size)[1:] for size in awkward}
+        changes = [partial(_affine, fmpq(0), 1 / size) for size in awkward]
+        changes += [partial(_resized, {size: new}) for size in awkward for new in options[size]]
+        for pair in itertools.combinations(awkward, 2):
+            both = itertools.product(*(options[size][:3] for size in pair))
+            changes += [partial(_resized, dict(zip(pair, new, strict=True))) for new in both]
+        for change in changes:
+            yield model.updated({v: simpler.mapped(model.values[v], fmpq, change) for v in reals})
 
     def _change_parts(self, variable: Term, read: Callable[[], Value], put: Callable[[Value], bool]) -> None:
         value = read()
@@ -144,7 +149,13 @@ def _resized(sizes: dict[fmpq, fmpq], number: fmpq) -> fmpq:
     return sizes.get(number, number) if number >= 0 else -sizes.get(-number, -number)
 
 
-def _cost(model: Model) -> tuple[int, float]:
+def model_cost(model: Model) -> tuple[int, float]:
     frame = model.frame
     size = sum(frame.sizes.values()) + frame.length + frame.count(INT) + len(frame.levels)
     return size, round(sum(map(simpler.cost, model.values.values())), 6)
+
+
+def is_easy(model: Model) -> bool:
+    """Whether its numbers are on average no worse than 1/3."""
+    values = [value for variable, value in model.values.items() if variable.sort != INT]
+    return all(simpler.cost(value) <= _EASY * max(simpler.count(value), 1) for value in values)

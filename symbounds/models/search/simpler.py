@@ -1,7 +1,7 @@
 """How hard a value is to check by hand, and the simpler values to try in its place."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 
 from flint import fmpq
 
@@ -27,6 +27,12 @@ def cost(value: Value) -> float:
     if isinstance(value, fmpq):
         return number_cost(value)
     return sum(map(cost, parts(value))) + (sum(map(cost, value.weights)) if isinstance(value, Law) else 0)
+
+
+def count(value: Value) -> int:
+    """Of its numbers, probabilities among them."""
+    own = len(value.weights) if isinstance(value, Law) else isinstance(value, fmpq)
+    return own + sum(map(count, parts(value)))
 
 
 def parts(value: Value) -> list[Value]:
@@ -79,10 +85,11 @@ def roundings() -> Iterator[Callable[[Law], Law]]:
 
 
 def _rounded(law: Law, denominator: int, least: int) -> Law:
-    top = max(law.weights)
+    weights: Sequence[fmpq] = law.weights
+    top = max(weights)
     shares = [
         max(int((weight * denominator + fmpq(1, 2)).floor()), least, weight == top) if weight else 0
-        for weight in law.weights
+        for weight in weights
     ]
     return _shared(law, shares)
 
