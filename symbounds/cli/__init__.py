@@ -23,6 +23,7 @@ class _Commands(click.Group):
         if cmd_name not in COMMANDS:
             return None
         command: click.Command = getattr(importlib.import_module(f"symbounds.cli.{cmd_name}"), cmd_name)
+        command.short_help = " ".join(str(command.help).partition("\n\n")[0].split())  # Click would cut it short.
         return command
 
 

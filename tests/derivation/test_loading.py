@@ -232,10 +232,18 @@ def test_a_script_with_no_steps_is_named_and_not_run(folder, script):
 
 
 def test_what_might_hold_a_step_is_named_when_it_is_passed_over(folder):
-    guarded = f"{GOOD}if __name__ == '__main__':\n    d.step('late', {FALSE})"
     files = {".old/p.py": GOOD, "env/pyvenv.cfg": "", "env/p.py": GOOD, "n.ipynb": "", ".git/hook.py": ""}
-    report = check(folder(files | {"guarded.py": guarded, "idle.py": f"{START}def f():\n    return Derivation()"}))
-    assert passed_over(report) == [".old", "env", "n.ipynb", "guarded.py", "idle.py"]
+    report = check(folder(files | {"good.py": GOOD, "idle.py": f"{START}def f():\n    return Derivation()"}))
+    assert passed_over(report) == [".old", "env", "n.ipynb", "idle.py"]
+
+
+def test_the_script_part_of_a_file_is_run_only_if_it_makes_steps(folder):
+    main = f"def main():\n    d.step('late', {FALSE})\n    raise SystemExit(1)\nif __name__ == '__main__':\n    main()"
+    top = folder(
+        {"a.py": GOOD + main, "b.py": f"import a\n{HEAD}d.step('b', {TRUE})\nif __name__ == '__main__': {SCRIPT}"}
+    )
+    assert verdicts(top) == [("good", "proved"), ("late", "refuted"), ("b", "proved")]
+    assert not list(top.glob("*.ran"))
 
 
 def test_a_proof_that_is_not_valid_python_stops_its_folder(folder):

@@ -77,10 +77,8 @@ def find(*paths: PathLike) -> Loaded:
     others = {file: found for done in runs.values() for file, found in done.made.items() if not made.get(file)}
     imported = {derivation: None for found in others.values() for derivation in found if derivation not in own}
     helpers = {helper for file in wanted if made[file] for helper in runs[file].modules}
-    for file in (file for file in files if not _bundled_name(file)):
-        if file in made and scanner.has_steps_as_a_script(file):
-            omissions.append(Omission(str(files[file]), 'steps under `if __name__ == "__main__"` are not made'))
-        elif not made.get(file) and file not in helpers:
+    for file in files:
+        if not (made.get(file) or file in helpers or _bundled_name(file)):
             reason = "it made no steps" if file in made else "no step is written in it, so it was not run"
             omissions.append(Omission(str(files[file]), reason))
     return Loaded(list(ordered), list(imported), list(dict.fromkeys(omissions)))
@@ -119,8 +117,9 @@ def _runs(files: dict[Path, Path], scanner: Scanner) -> dict[Path, Run]:
             module = importlib.import_module(name)
             runs[file] = Run({file: built(register.BUNDLED.get(str(module.__file__), {}), file)}, {file: vars(module)})
         else:
-            done = run(files[file], scanner.names_imported(files[file]))
-            runs = dict.fromkeys(files.keys() & {file, *imports[file]} & done.modules.keys(), done) | runs
+            done = run(files[file], scanner)
+            covered = (other for other in imports[file] if other in done.modules and not scanner.script_part(other))
+            runs = dict.fromkeys((file, *covered), done) | runs
     return runs
 
 

@@ -1,5 +1,6 @@
 """Running one proof file, with its own helpers and as they all read now. Python's modules are left as they were."""
 
+import ast
 import importlib
 import linecache
 import os
@@ -7,7 +8,7 @@ import sys
 import threading
 import traceback
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from importlib.util import module_from_spec, spec_from_file_location
 from pathlib import Path
@@ -31,14 +32,25 @@ class Run(NamedTuple):
     modules: dict[Path, dict[str, Any]]
 
 
-def run(file: Path, imports: set[str]) -> Run:
-    """`imports` are the names that the file is known to import."""
-    finder = _Finder(roots(file))
-    with _ONE_AT_A_TIME, finder.in_use(imports), recording() as recorded:
+def run(file: Path, scanner: Scanner) -> Run:
+    finder, real = _Finder(roots(file)), file.resolve()
+    with _ONE_AT_A_TIME, finder.in_use(scanner.names_imported(file)), recording() as recorded:
         with _blaming(file, finder.modules):
-            finder.execute(file.resolve())
+            finder.execute(real)
+            if statements := scanner.script_part(file):
+                _as_a_script(compile(ast.Module(statements, []), real, "exec", dont_inherit=True), finder.modules[real])
         made = {Path(name).resolve(): proofs for name, proofs in list(recorded.items())}
         return Run({name: built(made[name], name) for name in made if name in finder.modules}, finder.modules)
+
+
+def _as_a_script(code: CodeType, names: dict[str, Any]) -> None:
+    """A script may read its arguments, and may end by exiting with its own verdict."""
+    arguments, sys.argv = sys.argv, [code.co_filename]
+    try:
+        with suppress(SystemExit):
+            exec(code, names)
+    finally:
+        sys.argv = arguments
 
 
 def forget_other_helpers(file: Path) -> None:

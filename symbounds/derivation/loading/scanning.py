@@ -11,6 +11,7 @@ from symbounds.errors import InputError
 
 _SOURCES = {"Derivation", "theorem"}
 _METHODS = {"step", "chain", "bounds"}
+_IS_SCRIPT = ("__name__ == '__main__'", "'__main__' == __name__")
 _LOOKS_LIKE_A_PROOF = re.compile(rb"symbounds|Derivation|\.step\(\s*f?['\"]")
 
 
@@ -76,13 +77,12 @@ class Scanner:
         source = self._source(file.resolve())
         return source.is_broken_proof or _makes_steps(source.tree, self._makers(file))
 
-    def has_steps_as_a_script(self, file: Path) -> bool:
-        guards = [
-            node
-            for node in self._source(file).tree.body
-            if isinstance(node, ast.If) and ast.unparse(node.test) == "__name__ == '__main__'"
-        ]
-        return any(_makes_steps(part, self._makers(file)) for guard in guards for part in guard.body)
+    def script_part(self, file: Path) -> list[ast.stmt]:
+        """What stands under `if __name__ == "__main__":`, if that may make steps."""
+        body = self._source(file.resolve()).tree.body
+        guards = [node for node in body if isinstance(node, ast.If) and ast.unparse(node.test) in _IS_SCRIPT]
+        statements = [statement for guard in guards for statement in guard.body]
+        return statements if statements and _makes_steps(ast.Module(statements, []), self._makers(file)) else []
 
     def _source(self, file: Path) -> _Source:
         if file not in self._sources:
