@@ -1,13 +1,13 @@
 """The names that `from symbounds import …` gives."""
 
-from symbounds import lemmas
 from symbounds.derivation.loading import check, load
-from symbounds.derivation.results import Report, StepResult
+from symbounds.derivation.results import Report, StepResult, Typeset
 from symbounds.derivation.steps import Derivation, NotProved, Step
 from symbounds.derivation.theorem_bodies import Proof, given, shows, step
 from symbounds.derivation.theorem_kinds import Domain, Event, ForEach, Integer, Premise, Range, Real, Terms, Variable
 from symbounds.derivation.theorems import theorem
-from symbounds.lemmas.catalogue import *  # noqa: F403
+from symbounds.library import catalogue
+from symbounds.library.catalogue import *  # noqa: F403
 from symbounds.notation import symbolic
 from symbounds.notation.symbolic import *  # noqa: F403
 from symbounds.precise import ProvedBound, bound_of
@@ -15,6 +15,16 @@ from symbounds.settings.examples import ExampleInformation, GivenExample, HeldOu
 from symbounds.settings.iid import standard
 from symbounds.settings.learning import Setting
 from symbounds.settings.subset import random_subset
+
+
+def _as_html(result: Report | StepResult) -> str:
+    """The renderer is loaded only when Jupyter asks for a display."""
+    from symbounds.render.notebook import html
+
+    return html(result)
+
+
+Typeset.as_html = _as_html
 
 __all__ = [
     "Derivation",
@@ -49,4 +59,4 @@ __all__ = [
     "theorem",
 ]
 __all__ += symbolic.__all__
-__all__ += lemmas.catalogue.__all__
+__all__ += catalogue.__all__

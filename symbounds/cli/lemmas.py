@@ -4,9 +4,9 @@ import importlib
 import inspect
 import pkgutil
 from collections.abc import Iterator
-from typing import Annotated, NamedTuple
+from typing import NamedTuple
 
-import typer
+import click
 
 
 class Row(NamedTuple):
@@ -15,23 +15,26 @@ class Row(NamedTuple):
     statement: str
 
 
-def lemmas(
-    word: Annotated[str, typer.Argument(help="Show only the rows that have this word.")] = "",
-    markdown: Annotated[bool, typer.Option("--markdown", help="Write the page that the manual has.")] = False,
-) -> None:
-    """List the rules that a step can name, and the results that it can import."""
+@click.command()
+@click.argument("word", default="")
+@click.option("--markdown", is_flag=True, help="Write the page that the manual has.")
+def lemmas(word: str, markdown: bool) -> None:
+    """List the rules that a step can name, and the results that it can import.
+
+    WORD: Show only the rows that have this word.
+    """
     rules, results = ([r for r in rows if word.casefold() in " ".join(r).casefold()] for rows in (_rules(), _results()))
     if markdown:
-        typer.echo(_page(rules, results).encode(), nl=False)
+        click.echo(_page(rules, results).encode(), nl=False)
     elif rules or results:
-        typer.echo("\n".join(f"{row.usage}\n    {row.statement}" for row in (*rules, *results)).encode())
+        click.echo("\n".join(f"{row.usage}\n    {row.statement}" for row in (*rules, *results)).encode())
     else:
-        typer.echo("Nothing has that word.", err=True)
-        raise typer.Exit(1)
+        click.echo("Nothing has that word.", err=True)
+        raise SystemExit(1)
 
 
 def _rules() -> list[Row]:
-    from symbounds.lemmas import catalogue
+    from symbounds.library import catalogue
 
     rules = (getattr(catalogue, name) for name in catalogue.__all__)
     return sorted(Row(_summary(inspect.getmodule(r.function)), r.name + r.usage, _summary(r.function)) for r in rules)

@@ -4,24 +4,36 @@ from __future__ import annotations
 
 import inspect
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from functools import cached_property
-from types import MappingProxyType
+from functools import cached_property, partial
 from typing import Any, NewType, TypeAlias, get_type_hints
 
 import sympy
 
 from symbounds import kernel
+from symbounds.derivation.theorem_events import tail_event
 from symbounds.derivation.theorem_instances import Close, Reuse
 from symbounds.derivation.theorem_instances import MissingHypothesis as MissingHypothesis
 from symbounds.errors import InputError
 from symbounds.kernel import RuleError, Theorem
-from symbounds.notation.symbolic import Measure, Reader
+from symbounds.notation.symbolic import Measure, Reader, Symbol
+from symbounds.notation.symbolic.definitions import DefinedFunction
 from symbounds.notation.symbolic.measures import draws_of
-from symbounds.prover.context import Context, Stuck, cut, follows
+from symbounds.prover.context import Context, Stuck, cut, follows, tried
 from symbounds.prover.scopes import enter
 from symbounds.prover.shapes import symbols_of
-from symbounds.terms import Confidence, Draws, Term, is_function, lam, ordered, split_expectation, unbind
+from symbounds.terms import (
+    Confidence,
+    Draws,
+    Term,
+    is_function,
+    lam,
+    ordered,
+    split_confidence,
+    split_expectation,
+    unbind,
+)
 
 
 class Reason:
@@ -69,10 +81,16 @@ class Situation:
 
     def get(self, reason: Reason) -> Theorem:
         """A rule's premise, with any leading "for all" of its author opened."""
-        theorem = self.opened(reason.run(replace(self, goal=None)))
+        theorem = self.unguarded(self.opened(reason.run(replace(self, goal=None))))
         if theorem.conclusion.op == "and":
             self.trace.by_products.append(theorem)
         return theorem
+
+    def unguarded(self, theorem: Theorem) -> Theorem:
+        """ "If ε > 0 then, with high probability, …" without its condition, where that holds."""
+        statement = theorem.conclusion
+        likely = statement.op == "implies" and (split_confidence(statement.args[1]) or tail_event(statement.args[1]))
+        return (tried(partial(self.ctx.apply, theorem)) if likely else None) or theorem
 
     def opened(self, theorem: Theorem) -> Theorem:
         while theorem.conclusion.op == "forall" and not theorem.conclusion.alias:
@@ -116,7 +134,7 @@ class Rule:
     def run(self, at: Situation, arguments: dict[str, Any]) -> Theorem:
         raise NotImplementedError
 
-    def gives(self, claim: Term) -> bool:
+    def gives(self, claim: Term, arguments: dict[str, Any]) -> bool:
         """Whether the rule's results have the quantifier of this claim, so that it is not to run under it."""
         return False
 
@@ -125,6 +143,11 @@ class Rule:
             return Call(self, self.signature.bind(*args, **kwargs).arguments)
         except TypeError as error:
             raise InputError(f"{self.name}{self.usage}: {error}") from None
+
+    def use(self, ctx: Context, **arguments: Any) -> Theorem:
+        """The rule's result, for a tactic that has its arguments as terms and its premises as theorems."""
+        premises = {name: Proved(value) for name, value in arguments.items() if isinstance(value, Theorem)}
+        return self.run(Situation(ctx), arguments | premises)
 
     @property
     def usage(self) -> str:
@@ -151,7 +174,12 @@ class Tactic(Rule):
     Its keyword-only parameters are the theorems that it rests on, which the library supplies with `using`.
     """
 
-    theorems: Mapping[str, Rule] = MappingProxyType({})
+    def __init__(self, title: str, function: Callable[..., Theorem], whole: bool = False) -> None:
+        super().__init__(title, function)
+        self.whole, self.theorems = whole, dict[str, Rule]()
+
+    def gives(self, claim: Term, arguments: dict[str, Any]) -> bool:
+        return self.whole
 
     def using(self, **theorems: Rule) -> Tactic:
         self.theorems = theorems
@@ -177,8 +205,9 @@ class Tactic(Rule):
         return theorem
 
 
-def rule(title: str) -> Callable[[Callable[..., Theorem]], Tactic]:
-    return lambda function: Tactic(title, function)
+def rule(title: str, *, whole: bool = False) -> Callable[[Callable[..., Theorem]], Tactic]:
+    """A `whole` rule is given the claim with its quantifiers, and any other runs under them."""
+    return lambda function: Tactic(title, function, whole)
 
 
 @dataclass(frozen=True, eq=False)
@@ -298,15 +327,16 @@ def _binding(key: Any, value: Any, reader: Reader) -> tuple[Term, Term]:
 
 
 def _function(value: Any, reader: Reader) -> Term:
-    if isinstance(value, sympy.Lambda) or not callable(value):
+    written = isinstance(value, sympy.Basic | DefinedFunction) and not isinstance(value, sympy.Lambda)
+    if written or not callable(value):
         return reader.read(value)
-    arity = 1 if isinstance(value, sympy.FunctionClass) else _arity(value)
-    points = [sympy.Symbol(f"x{k}'") for k in range(arity)]
-    return reader.read(sympy.Lambda(tuple(points), value(*points)))
+    arity = len(value.variables) if isinstance(value, sympy.Lambda) else _arity(value)
+    points = [Symbol(f"x{k}'") for k in range(arity)]
+    return lam(*map(Reader().read, points), reader.read(value(*points)))
 
 
 def _arity(function: Any) -> int:
-    parameters = inspect.signature(function).parameters.values()
+    parameters = () if isinstance(function, sympy.FunctionClass) else inspect.signature(function).parameters.values()
     return max(1, sum(p.default is p.empty and p.kind is not p.VAR_KEYWORD for p in parameters))
 
 
@@ -319,7 +349,7 @@ def justify(at: Situation, claim: Term | None, reasons: Reasons, close: Close = 
     if claim is None:
         if not reasons:
             raise RuleError("a step with no statement needs a rule to give it one")
-        return _with_results(at.within(ctx), reasons)[1][-1]
+        return with_results(at.within(ctx), reasons)[1][-1]
     opens = not claim.alias and (close is not Context.prove or not all(_stays_outside(r, claim, ctx) for r in reasons))
     if opens and claim.op == "forall":
         variable, body = claim.args[0].args
@@ -330,12 +360,12 @@ def justify(at: Situation, claim: Term | None, reasons: Reasons, close: Close = 
         return kernel.discharge(justify(at.within(ctx.assuming(assumption)), rest, reasons, close), assumption)
     if opens and claim.op == "almost":
         variable, domain, body = unbind(claim)
-        outside = [reason for reason in reasons if holds_outside(reason, variable) or _draws(reason, variable)]
-        scope = enter(_with_results(at.within(ctx), outside)[0].ctx, variable, domain, body, keep_name=True)
+        outside = [reason for reason in reasons if holds_outside(reason, variable) or _binds(reason, variable)]
+        scope = enter(with_results(at.within(ctx), outside)[0].ctx, variable, domain, body, keep_name=True)
         rest_of_them = [reason for reason in reasons if reason not in outside]
         return follows(claim, scope.leave(justify(at.within(scope.ctx), scope.inside(body), rest_of_them, close)))
     reuse = Reuse(claim)
-    at, results = _with_results(replace(at, goal=claim), reasons, reuse)
+    at, results = with_results(replace(at, goal=claim), reasons, reuse)
     if results:
         at.trace.yielded = results[-1].conclusion
     running, at.trace.running = at.trace.running, []
@@ -347,14 +377,23 @@ def justify(at: Situation, claim: Term | None, reasons: Reasons, close: Close = 
 def _stays_outside(reason: Reason, claim: Term, ctx: Context) -> bool:
     """Whether a reason needs nothing of what a claim binds or assumes."""
     if isinstance(reason, Call):
-        return claim.op in ("forall", "implies", "almost") and not reason.arguments and reason.rule.gives(claim)
-    return isinstance(reason, Premise) and reason.stated().hypotheses <= ctx.hypotheses
+        return claim.op in ("forall", "implies", "almost") and reason.rule.gives(claim, reason.arguments)
+    return isinstance(reason, Premise) and is_in_force(reason, ctx)
 
 
-def _draws(reason: Reason, variable: Term) -> bool:
-    """Whether a rule is given a law that draws the variable, so that its other arguments mean that draw."""
-    laws = reason.arguments.values() if isinstance(reason, Call) else ()
-    return any(isinstance(law, tuple) and any(isinstance(d, tuple) and d[0] is variable for d in law) for law in laws)
+def is_in_force(reason: Reason, ctx: Context) -> bool:
+    """False for a step with a hypothesis that is not among those here."""
+    return not isinstance(reason, Premise) or reason.stated().hypotheses <= ctx.hypotheses
+
+
+def _binds(reason: Reason, variable: Term) -> bool:
+    """Whether a rule is given a law that draws the variable, or claims a statement in which it is not free."""
+    if not isinstance(reason, Call):
+        return False
+    if reason.rule.name == "have":
+        return variable not in reason.arguments["statement"].free
+    laws = (law for law in reason.arguments.values() if isinstance(law, tuple))
+    return any(isinstance(draw, tuple) and draw[0] is variable for law in laws for draw in law)
 
 
 def holds_outside(reason: Reason, drawn: Term) -> bool:
@@ -369,14 +408,14 @@ def holds_outside(reason: Reason, drawn: Term) -> bool:
     return only_choices and not isinstance(reason, Stated) and all(drawn not in s.free for s in statements)
 
 
-def _with_results(at: Situation, reasons: Reasons, reuse: Reuse | None = None) -> tuple[Situation, list[Theorem]]:
+def with_results(at: Situation, reasons: Reasons, reuse: Reuse | None = None) -> tuple[Situation, list[Theorem]]:
     results = []
     for reason in reasons:
         if reuse and isinstance(reason, Premise):
             *others, result = reuse.offered(at.ctx, reason.stated(), at.adopt)
             at = at.given(*others)
         else:
-            result = _given_the_outer_draws(at, reason)
+            result = at.unguarded(_given_the_outer_draws(at, reason))
         results.append(result)
         extra = [
             t
@@ -389,17 +428,19 @@ def _with_results(at: Situation, reasons: Reasons, reuse: Reuse | None = None) -
 
 def _given_the_outer_draws(at: Situation, reason: Reason) -> Theorem:
     """A rule that speaks of what the claim draws first is applied given that draw, and then averaged over it."""
-    running = list(at.trace.running)
     try:
         return reason.run(at)
     except Stuck as stuck:
         sides = at.goal.args if at.goal is not None and at.goal.op == "le" and isinstance(reason, Call) else ()
         draws = max((split_expectation(side)[0] for side in sides), key=len, default=())
         needed = [k + 1 for k, (variable, _) in enumerate(draws[:-1]) if variable in stuck.goal.free - at.ctx.variables]
-        if not needed:
-            raise
-    at.trace.running = running
-    return rule_named("average").run(at, {"premise": reason, "law": draws[: needed[-1]]})
+        again = replace(at, trace=Trace())
+        with suppress(RuleError):
+            if needed:
+                theorem = rule_named("average").run(again, {"premise": reason, "law": draws[: needed[-1]]})
+                at.trace.running.clear()
+                return theorem
+        raise
 
 
 def _generalised(ctx: Context, theorem: Theorem) -> list[Theorem]:

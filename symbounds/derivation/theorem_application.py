@@ -3,13 +3,14 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
-from itertools import islice, permutations
+from itertools import islice
 from typing import NamedTuple
 
 from symbounds import kernel
-from symbounds.derivation.reasons import Reason, Situation, holds_outside
+from symbounds.derivation.reasons import Premise, Reason, Situation, holds_outside, is_in_force
 from symbounds.derivation.theorem_instances import (
     MOST_MATCHES,
+    Unmet,
     as_stated,
     instance,
     is_drawn,
@@ -17,6 +18,8 @@ from symbounds.derivation.theorem_instances import (
     matching_claim,
     matching_facts,
     matching_parts,
+    orders,
+    with_images,
 )
 from symbounds.derivation.theorem_results import links_here, plainer
 from symbounds.kernel import RuleError, Theorem
@@ -35,6 +38,7 @@ from symbounds.terms import (
     body_at,
     conjuncts,
     defined,
+    disj,
     expectation,
     ordered,
     split_confidence,
@@ -50,6 +54,7 @@ class Statement(NamedTuple):
     laws: Mapping[str, Draws]
     values: Mapping[str, Term]
     premises: Mapping[str, Term]
+    defaults: Mapping[Term, Term]
 
 
 class Mismatch(RuleError):
@@ -64,6 +69,9 @@ def applied(applications: Sequence["Application"], misuse: str) -> Theorem:
             return application.result()
         except (Mismatch, Stuck) as error:
             failures.append(error)
+    unmet = list(dict.fromkeys(error.hypothesis for error in failures if isinstance(error, Unmet)))
+    if len(unmet) == 2 and applications[0].statement.form.lemma.two_variants:  # Either variant would do.
+        raise Stuck(disj(*unmet), False, applications[0].at.ctx)
     failure = next((error for error in failures if isinstance(error, Stuck)), failures[0])
     if misuse and isinstance(failure, Mismatch):
         raise Mismatch(f"{misuse}; ", *failure.parts)
@@ -83,8 +91,13 @@ class Application:
     def result(self) -> Theorem:
         match = Match(self.statement.form, loose=True, targets=() if self.at.goal is None else (self.at.goal,))
         for name, pattern in self.statement.laws.items():
-            if isinstance(law := self.arguments.get(name), tuple):
+            if isinstance(law := self.arguments.get(name), tuple) and not self._is_conditional(pattern):
                 match = self._at_law(match, name, pattern, law)
+        for name, pattern in self.statement.values.items():
+            if pattern.op == "maximum" and isinstance(value := self.arguments.get(name), Term):
+                # It names the index and the range for which a premise is wanted.
+                ranges = (expectation((unbind(node)[:2],), ZERO) for node in (pattern, value) if node.op == "maximum")
+                match = next(match.extended(*ranges), match) if value.op == "maximum" else match
         failures: list[RuleError] = []
         for named in islice(self._with_laws(match), MOST_MATCHES):
             try:
@@ -97,6 +110,10 @@ class Application:
         """Whether the claim tells which variant of the statement is meant, and it is this one."""
         match, goal = Match(self.statement.form, loose=True), self.at.goal
         return match.form.lemma.two_variants and goal is not None and any(matching_claim(match, goal, []))
+
+    def _is_conditional(self, law: Draws) -> bool:
+        """Whether a law depends on what another draws, which must have its name first."""
+        return not expectation(law, ZERO).free <= self.statement.form.holes
 
     def _at_law(self, match: Match, name: str, pattern: Draws, law: Draws) -> Match:
         if len(law) != len(pattern):
@@ -112,7 +129,10 @@ class Application:
     def _first(self, match: Match, pattern: Term, target: Term, own: Iterable[Term] = ()) -> Match | None:
         """The first match of an argument, which may mention what the laws draw as far as the pattern does."""
         drawn = {variable for law in self.statement.laws.values() for variable, _ in law}.difference(own)
-        bound = {ours: theirs for ours, theirs in match.names.items() if ours in drawn or ours in pattern.free}
+        bound = {
+            ours: theirs for ours, theirs in match.names.items() if ours in drawn | pattern.free - match.form.holes
+        }
+        bound |= {ours: match.at(ours) for ours in pattern.free - match.form.holes - set(bound)}
         escapes: list[ScopeError] = []
         found = next(match.extended(pattern, target, bound, escapes), None)
         for escape in escapes if found is None else ():
@@ -150,6 +170,9 @@ class Application:
         if not isinstance(reason, Reason):
             return self._from_premises(at, match, names[1:])
         if name not in self.premises:
+            whole = reason.stated() if isinstance(reason, Premise) and is_in_force(reason, at.ctx) else None
+            if whole and (found := next(match.extended(pattern, whole.conclusion), None)):
+                return self._from_premises(at.given(whole), found, names[1:])
             match, theorem = self._for_each(at, match, pattern, reason)
             return self._from_premises(at.given(theorem), match, names[1:])
 
@@ -195,6 +218,12 @@ class Application:
         if not is_indexed(pattern):
             return self._as_pattern(at.ctx, match, pattern, unconditional(at, reason, bound.values()), bound)
         ours, body = pattern.args[0].args
+        if pattern.op == "forall" and ours not in match.names:  # The premise has its own name for the variable.
+            theorem = at.get(reason)
+            arbitrary = theorem.conclusion.free.difference(*[hypothesis.free for hypothesis in theorem.hypotheses])
+            alike = (kernel.generalise(theorem, v) for v in ordered(arbitrary) if v.sort.kind == ours.sort.kind)
+            general = next((each for each in alike if any(match.extended(pattern, each.conclusion, bound))), theorem)
+            return self._as_pattern(at.ctx, match, pattern, general, bound)
         bound[ours] = theirs = match.names.get(ours, match.at(ours))
         if pattern.op == "forall":
             match, theorem = self._for_each(at.within(at.ctx.without(theirs)), match, body, reason, bound)
@@ -207,9 +236,14 @@ class Application:
         return match, scope.leave(theorem)
 
     def _concluded(self, at: Situation, match: Match) -> Theorem:
-        for name, pattern in self.statement.values.items():
+        for name, pattern in sorted(self.statement.values.items(), key=lambda item: item[1].op != "var"):
             if isinstance(value := self.arguments.get(name), Term):
                 at, match = self._at_value(at, match, name, pattern, value)
+        for name, draws in self.statement.laws.items():
+            if isinstance(law := self.arguments.get(name), tuple) and self._is_conditional(draws):
+                match = self._at_law(match, name, draws, law)
+        self._check_priors(match)
+        match = with_images(match)
         goal, results, failures = at.goal, list[Theorem](), list[Stuck]()
         for found, whole in self._completed(at, match):
             try:
@@ -229,9 +263,17 @@ class Application:
             at.trace.by_products += [theorem, *links_here(at.ctx, theorem.conclusion, goal)]
         return both(*plain)
 
+    def _check_priors(self, match: Match) -> None:
+        """A law that was given before the premise told what is drawn must not depend on that."""
+        drawn = {match.names.get(variable) for law in self.statement.laws.values() for variable, _ in law}
+        for hole, value in match.values.items():
+            for variable in ordered(value.free - self.at.ctx.variables) if hole.sort.kind == "distribution" else ():
+                if variable in drawn:
+                    raise ScopeError(hole, value, variable)
+
     def _at_value(self, at: Situation, match: Match, name: str, pattern: Term, value: Term) -> tuple[Situation, Match]:
         draws, f = split_expectation(value)
-        for order in _orders(draws):
+        for order in orders(draws):
             if found := self._first(match, pattern, value if order == draws else expectation(order, f)):
                 if order != draws:
                     at.trace.by_products.append(reordered(at.ctx.require(defined(value)), draws, f, list(dict(order))))
@@ -248,7 +290,9 @@ class Application:
         for found in whole or parts:
             complete = (each for each in matching_facts(found, at.ctx) if not each.missing)
             yield from ((each, not parts) for each in islice(complete, 1 if parts else MOST_MATCHES))
-        if not parts or at.goal is None:
+        for hole, value in self.statement.defaults.items():
+            match = next(match.extended(hole, value)) if hole in match.missing else match
+        if not parts or self.statement.defaults:
             for found in matching_bound(match, at.goal) if whole and at.goal is not None else [match]:
                 yield from (
                     (each, True) for each in islice(matching_facts(found, at.ctx), MOST_MATCHES) if not each.missing
@@ -316,15 +360,8 @@ def _readings(ctx: Context, theorem: Theorem, pattern: Term) -> Iterator[tuple[T
     for part in parts if pattern.op == "le" else ():
         if part.op in ("le", "lt", "eq"):
             (draws, f), bound = split_expectation(part.args[0]), part.args[1]
-            for order in _orders(draws):
+            for order in orders(draws):
                 yield expectation(order, f) <= bound, partial(_in_order, ctx, theorem, draws, f, order, bound)
-
-
-def _orders(draws: Draws) -> Iterator[Draws]:
-    """The orders in which each variable is drawn after those that its law depends on. The given one is first."""
-    for order in permutations(draws) if len(draws) <= 4 else [draws]:
-        if not any(later in law.free for k, (_, law) in enumerate(order) for later, _ in order[k + 1 :]):
-            yield order
 
 
 def _in_order(ctx: Context, theorem: Theorem, draws: Draws, f: Term, order: Draws, bound: Term) -> Theorem:

@@ -32,6 +32,8 @@ class Body:
     reader: Reader = field(default_factory=Reader)
     stated: list[Term] = field(default_factory=list)
     premises: dict[str, Term] = field(default_factory=dict)
+    patterns: dict[str, Term] = field(default_factory=dict)
+    defaults: dict[Term, Term] = field(default_factory=dict)
     steps: list[Proof] = field(default_factory=list)
     conclusion: Term | None = None
 
@@ -68,6 +70,10 @@ class Body:
             else:
                 statement = self.statement(value)
                 yield from [statement] if statement.alias else conjuncts(statement)
+
+    def pattern(self, name: str, value: Any) -> Any:
+        self.patterns[name] = self.reader.read(value)
+        return value
 
     def premise(self, name: str, statement: Any) -> Any:
         self.premises[name] = self.statement(statement)
@@ -144,6 +150,12 @@ def given(*statements: Any) -> Any:
         raise InputError("a theorem's hypotheses come before its conclusion and its steps")
     body.stated += body.statements(statements)
     return statements[0] if len(statements) == 1 else statements
+
+
+def by_default(parameter: Any, value: Any) -> None:
+    """The value of a number that neither the theorem's user nor the claim gives."""
+    body = _body("by_default")
+    body.defaults[body.reader.variable(parameter)] = body.reader.read(value)
 
 
 def shows(statement: Any) -> Any:

@@ -2,16 +2,34 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
-from functools import lru_cache, partial
-from itertools import chain, islice
+from functools import lru_cache, partial, reduce
+from itertools import chain, islice, permutations
 
 from symbounds import kernel
 from symbounds.derivation.theorem_results import links_here, without_idle_powers
 from symbounds.kernel import Theorem
-from symbounds.matching import Lemma, Match, discharged, normal, subterms
-from symbounds.prover.context import Context, Stuck, tried
+from symbounds.matching import Lemma, Match, discharged, normal, subterms, tagged
+from symbounds.prover.context import Context, Stuck, follows, tried
+from symbounds.prover.exchange import reordered
 from symbounds.prover.shapes import RELATIONS, Depth, atoms, linear_parts
-from symbounds.terms import ONE, RANGE, ZERO, ScopeError, Term, add, conjuncts, ordered, unbind
+from symbounds.terms import (
+    ONE,
+    RANGE,
+    ZERO,
+    Draws,
+    ScopeError,
+    Term,
+    add,
+    conj,
+    conjuncts,
+    defined,
+    expectation,
+    is_numeric,
+    is_total,
+    ordered,
+    split_expectation,
+    unbind,
+)
 
 MOST_MATCHES = 6
 Close = Callable[[Context, Term], Theorem]
@@ -89,18 +107,27 @@ def _as_equal(match: Match, hypothesis: Term) -> Iterator[Match]:
             yield from islice(match.extended(other, match.at(known)), 1)
 
 
+def with_images(match: Match) -> Match:
+    return reduce(lambda found, each: next(_as_image(found, each), found), match.form.hypotheses, match)
+
+
 def _as_image(match: Match, hypothesis: Term) -> Iterator[Match]:
-    """For "Y = aX + b almost surely" with X and Y known, a and b are read off them."""
+    """For "Y = aX + b almost surely" with Y known, a and b are read off it. So is X, if it has a telling form."""
     bound: dict[Term, Term] = {}
     while hypothesis.op == "almost":
         variable, _, hypothesis = unbind(hypothesis)
         bound[variable] = match.names.get(variable, match.at(variable))
     match hypothesis:
-        case Term(op="eq", args=(image, Term(op="add", args=(Term(op="mul", args=(a, X)), b)))) if bound:
-            if (image.free | X.free).isdisjoint(match.missing):
-                slope, shift = affine_guess(match.at(X, bound), match.at(image, bound), frozenset(bound.values()))
-                for found in match.extended(a, slope) if a in match.missing else [match]:
-                    yield from found.extended(b, shift) if b in match.missing else [found]
+        case Term(op="eq", args=(Y, Term(op="add", args=(Term(op="mul", args=(a, X)), b)))) if b in match.missing:
+            if not Y.free.isdisjoint(match.missing):
+                return
+            image, ways = match.at(Y, bound), [match] if X.free.isdisjoint(match.missing) else []
+            parts = (part for part, inner in subterms(image) if part.op == X.op != "app" and not inner)
+            varying = (part for part in parts if not ways and not part.free.isdisjoint(bound.values()))
+            for found in chain(ways, (found for part in varying for found in match.extended(X, part, bound))):
+                slope, shift = affine_guess(found.at(X, bound), image, frozenset(bound.values()))
+                for sloped in found.extended(a, slope) if a in found.missing else [found]:
+                    yield from sloped.extended(b, shift)
 
 
 def affine_guess(variable: Term, image: Term, drawn: frozenset[Term]) -> tuple[Term, Term]:
@@ -122,14 +149,65 @@ def instance(ctx: Context, match: Match, claim: Term | None = None) -> Theorem:
     inside = frozenset[Term]() if claim is None else _bound_in(claim) - claim.free - ctx.variables
     if bound := ordered(implication.conclusion.free & inside & _symbols(match)):
         return kernel.generalise(implication, *bound)
-    for hypothesis in conjuncts(implication.conclusion.args[0]):
-        if hypothesis not in ctx.known and atoms(hypothesis):
-            alike = (fact for s, fact in ctx.known.items() if s.op == hypothesis.op and normal(s) == normal(hypothesis))
-            ctx = ctx.given(*(as_stated(ctx, fact.theorem, hypothesis) for fact in islice(alike, 1)))
-    theorem = ctx.apply(implication)
+    conditions = conjuncts(implication.conclusion.args[0])
+    for condition in conditions:
+        if condition not in ctx.known or condition.alias or condition.op == "continuous":
+            ctx = ctx.given(*_towards(ctx, condition, is_owing=conditions[0].op == "defined"))
+    shown = []
+    for condition in conditions:
+        try:
+            shown.append(ctx.prove(condition))
+        except Stuck as stuck:
+            raise Unmet(condition, stuck) from None
+    theorem = kernel.modus_ponens(implication, follows(implication.conclusion.args[0], *shown))
     if not ctx.session.active:
         ctx.note(*(part for hypothesis in match.hypotheses for part in conjuncts(hypothesis)))
     return theorem
+
+
+class Unmet(Stuck):
+    """A hypothesis of a theorem was not shown. `goal` is the part of it at which the search stopped."""
+
+    def __init__(self, hypothesis: Term, stuck: Stuck) -> None:
+        super().__init__(stuck.goal, stuck.decided, stuck.ctx)
+        self.hypothesis = hypothesis
+
+
+def _towards(ctx: Context, condition: Term, *, is_owing: bool) -> Iterator[Theorem]:
+    """What the facts say of a condition in other words, or what it says of the values that must be defined."""
+    if condition.op == "continuous":
+        if not all(map(is_total, condition.args)) and (shown := ctx.attempt(condition)):
+            yield follows(conj(*map(defined, condition.args)), kernel.absolute_continuity(*condition.args), shown)
+    elif condition in ctx.known:
+        if is_owing and condition.op == "forall" and is_numeric(condition.args[0].args[0].sort):
+            yield ctx.instance(ctx.known[condition].theorem, ZERO)  # A sub-Gaussian variable's σ is defined.
+    elif atoms(condition):
+        draws, f = split_expectation(condition.args[0]) if condition.op == "defined" else ((), condition)
+        for order in orders(draws):
+            wanted = condition if order == draws else defined(expectation(order, f))
+            alike = (fact for s, fact in ctx.known.items() if s.op == wanted.op and normal(s) == normal(wanted))
+            if fact := next(alike, None):
+                yield (known := as_stated(ctx, fact.theorem, wanted))
+                if order != draws and known.conclusion == wanted:
+                    yield from filter(None, [tried(partial(reordered, ctx.given(known), order, f, list(dict(draws))))])
+                return
+
+
+def orders(draws: Draws) -> Iterator[Draws]:
+    """The orders in which each variable is drawn after those that its law depends on. The given one is first."""
+    for order in permutations(draws) if len(draws) <= 4 else [draws]:
+        if not any(later in law.free for k, (_, law) in enumerate(order) for later, _ in order[k + 1 :]):
+            yield order
+
+
+def closures(ctx: Context, claim: Term) -> Iterator[Theorem]:
+    """The claim's named notions, such as "Y is sub-gamma", from the same notion for what Y is an image of."""
+    for wanted in conjuncts(claim):
+        lemmas = tagged("closure") if wanted.alias and wanted.op == "forall" and wanted not in ctx.known else ()
+        for form in (lemma.form() for lemma in lemmas):
+            for match in islice(Match(form).extended(form.conclusion, wanted), 1):
+                known = next(_among(match, form.hypotheses[0], reversed(ctx.known)), None)
+                yield from [instance(ctx, with_images(known))] if known else []
 
 
 def _bound_in(statement: Term) -> frozenset[Term]:
@@ -190,7 +268,7 @@ class Reuse:
     def prove(self, ctx: Context, close: Close) -> Theorem:
         """The claim. If the premises as they stand do not give it, their other instances are tried."""
         try:
-            return close(ctx, self.claim)
+            return close(ctx.given(*closures(ctx, self.claim)), self.claim)
         except Stuck as stuck:
             failure = stuck
         found: list[Theorem] = []

@@ -21,6 +21,7 @@ __all__ = [
     "ForEach",
     "Integer",
     "Map",
+    "Pattern",
     "Premise",
     "Prior",
     "Range",
@@ -29,6 +30,7 @@ __all__ = [
     "Terms",
     "Variable",
     "earlier",
+    "event_about",
     "instead",
     "kernel_of",
     "last",
@@ -74,16 +76,20 @@ class Terms(Any):  # type: ignore[misc]
 
 
 class Map(Any):  # type: ignore[misc]
-    """A function of one real number, perhaps undefined in places."""
+    """A function itself, and not its value: by default one of a real number, perhaps undefined in places."""
 
 
 class Premise(Any):  # type: ignore[misc]
     """A hypothesis that the theorem's user gives as an argument. `premise(statement)` says what it must state."""
 
 
+class Pattern(Any):  # type: ignore[misc]
+    """An argument whose form the body gives, as in `event(X >= t)`. The call gives that form back."""
+
+
 VALUES = ("Real", "Integer", "Variable", "Event", "Terms", "Map")
 LAWS, RANGES = ("Law", "Domain", "Prior"), ("Range", "Series")
-KINDS = (*VALUES, *LAWS, *RANGES, "Premise", "bool")
+KINDS = (*VALUES, *LAWS, *RANGES, "Premise", "Pattern", "bool")
 
 
 def kinds_of(function: Callable[..., Any]) -> dict[str, str]:
@@ -106,6 +112,12 @@ def partial_function(name: str, *arguments: Space, to: Space = Reals) -> Any:
 def predicate(name: str, *arguments: Space) -> Any:
     """An arbitrary measurable statement about points of these spaces."""
     return Reader().write(terms.var(name, terms.function(*(space.sort for space in arguments), PROP)))
+
+
+def event_about(name: str, *variables: Any) -> Any:
+    """An arbitrary measurable statement about these variables."""
+    reader = Reader()
+    return reader.write(_arbitrary(name, tuple(map(reader.variable, variables)), PROP))
 
 
 def kernel_of(name: str, variable: Any, *given: Any) -> Measure:
@@ -151,8 +163,8 @@ def arbitrary_arguments(kinds: Mapping[str, str], defaults: Mapping[str, Any], s
         if name not in values and kind in ("Law", "Domain", *RANGES):
             limits = (
                 Symbol("i", integer=True),
-                Symbol("a", integer=True),
-                oo if shape == "series" else Symbol("b", integer=True),
+                Symbol("m", integer=True),
+                oo if shape == "series" else Symbol("n", integer=True),
             )
             if kind in RANGES:
                 values[name] = limits
@@ -164,7 +176,7 @@ def arbitrary_arguments(kinds: Mapping[str, str], defaults: Mapping[str, Any], s
     drawn = tuple(dict.fromkeys(variable for law in laws for variable, _ in law.draws))
     indices = tuple(terms.var(str(values[name][0]), INT) for name, kind in kinds.items() if kind in RANGES)
     for name, kind in kinds.items():
-        if name in values or kind in ("Premise", "bool"):
+        if name in values or kind in ("Premise", "Pattern", "bool"):
             continue
         shown = {"lam": "lambda", "first": "X", "second": "Y", "variable": "X", "prior": "Q"}.get(name, name)
         if kind in ("Real", "Integer"):

@@ -2,13 +2,17 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
+from itertools import chain
 
 from symbounds import kernel
 from symbounds.kernel import Theorem
 from symbounds.matching import links, normal, replace
+from symbounds.matching.groups import PRODUCTS
 from symbounds.prover.context import Context, Reach, follows, tried
-from symbounds.prover.shapes import atoms
-from symbounds.terms import ONE, RANGE, Term, add, eq, event_of, unbind
+from symbounds.prover.monotone import between, equal
+from symbounds.prover.scopes import enter
+from symbounds.prover.shapes import atoms, linear_parts
+from symbounds.terms import ONE, RANGE, ZERO, Term, add, body_at, eq, event_of, integral, unbind
 
 
 def links_here(
@@ -18,36 +22,65 @@ def links_here(
     facts: Sequence[Theorem] = (),
     rewrite: Callable[[Term], Term] | None = None,
 ) -> list[Theorem]:
-    """`links`, with the facts about plain numbers, which say where a quotient or a root is defined."""
-    known = [*facts, *(fact.theorem for fact in ctx.facts if not atoms(fact.statement))]
-    return links(first, second, known, (lambda node: normal(rewrite(node))) if rewrite else normal)
+    return links(
+        first, second, [*facts, *plain_facts(ctx)], (lambda node: normal(rewrite(node))) if rewrite else normal
+    )
+
+
+def plain_facts(ctx: Context) -> list[Theorem]:
+    """Those about plain numbers, which say where a quotient or a root is defined."""
+    return [fact.theorem for fact in ctx.facts if not atoms(fact.statement)]
 
 
 def plainer(ctx: Context, theorem: Theorem) -> Theorem:
     """E exp(λ(X − E X)) becomes E exp(λX) where E X = 0, and Σ c over 1 to n becomes n·c."""
     statement, facts, changes = theorem.conclusion, list[Theorem](), dict[Term, Term]()
     for node in dict.fromkeys(_printed(statement)):
-        for part in node.args if node.op == "add" else ():
-            mean = part.args[0] if part.op == "neg" else part
-            if mean is not part and mean in ctx.integrals and (zero := ctx.attempt(eq(mean, 0), Reach.ARITHMETIC)):
-                facts.append(zero)
-                changes[node] = add(*(other for other in node.args if other is not part))
-        if node.op == "integral" and node.free <= statement.free and (total := constant_sum(ctx.given(theorem), node)):
+        for part in node.args if node.op == "add" and not node.alias else ():
+            means = (f for _, f in PRODUCTS.split(part, False) if f.op == "integral" and not f.alias)
+            for mean in (mean for mean in means if mean.free <= statement.free and mean.args[1].sort != RANGE):
+                if zero := tried(partial(_is_stated, ctx, eq(mean, 0))):
+                    facts.append(zero)
+                    changes[node] = add(*(other for other in node.args if other is not part))
+        if node.alias and node.alias[0].name == "Var" and node.op == "integral" and node.free <= statement.free:
+            x, law, X = *node.alias[1][0].args[:1], node.args[1], node.alias[1][0].args[1]
+            if zero := tried(partial(_is_stated, ctx, eq(integral(x, law, X), 0))):
+                facts += [zero, equal(ctx.given(theorem, zero), ((x, law),), X**2, body_at(node, x))]
+                changes[node] = integral(x, law, X**2)
+        elif node.op == "integral" and node.free <= statement.free and (total := _plain_sum(ctx.given(theorem), node)):
             facts.append(total)
             changes[node] = total.conclusion.args[1]
     return _rewritten(ctx, theorem, changes, facts)
 
 
+def _is_stated(ctx: Context, equation: Term) -> Theorem | None:
+    """The equation, if it follows at once. Most contexts have no equation with 0 in it, and cost no search."""
+    statements = chain(ctx.known, (clause.route.leaf for clause in ctx.clauses))
+    return ctx.prove(equation, Reach.ARITHMETIC) if any(s.op == "eq" and ZERO in s.args for s in statements) else None
+
+
 def without_idle_powers(ctx: Context, theorem: Theorem) -> Theorem:
-    """A power of an indicator becomes the indicator, and (√x)² becomes x."""
-    powers = (node for node in _printed(theorem.conclusion) if node.op in ("ipow", "pow"))
-    changes = {}
-    for node in powers:
-        if event_of(base := node.args[0]) is not None or base == ONE:
-            changes[node] = base
-        elif base.op == "sqrt" and node.value == 2 and node.free <= theorem.conclusion.free:
-            changes[node] = base.args[0]
+    """A power of an indicator becomes the indicator."""
+    powers = (node for node in _printed(theorem.conclusion) if node.op in ("ipow", "zpow", "pow"))
+    changes = {node: node.args[0] for node in powers if event_of(node.args[0]) is not None or node.args[0] == ONE}
     return _rewritten(ctx, theorem, changes, [])
+
+
+def _plain_sum(ctx: Context, node: Term) -> Theorem | None:
+    """E D is D, and Σ (√x)² is Σ x. A sum of means is 0 if each is, as for a difference it may be."""
+    index, indices, mean = unbind(node)
+    if indices.sort != RANGE and index not in mean.free and mean.alias:
+        return tried(partial(ctx.apply, kernel.constant(node)))
+    if mean.op == "ipow" and mean.value == 2 and mean.args[0].op == "sqrt":
+        parts = linear_parts(mean.args[0].args[0], frozenset({index}))
+        return tried(partial(between, ctx, ((index, indices),), parts, mean, parts))
+    if indices.sort == RANGE and mean.op == "integral" and not mean.alias:
+        x, law, f = unbind(mean)
+        likely = law.op == "two_point" or len(linear_parts(f, frozenset({x}))) > 1
+        scope = enter(ctx, index, indices, mean)
+        if zero := scope.ctx.attempt(eq(scope.inside(mean), 0), Reach.LINEARITY if likely else Reach.ARITHMETIC):
+            return between(ctx.given(scope.leave(zero)), ((index, indices),), (), mean, ())
+    return constant_sum(ctx, node)
 
 
 def constant_sum(ctx: Context, node: Term) -> Theorem | None:
@@ -72,7 +105,7 @@ def _rewritten(ctx: Context, theorem: Theorem, changes: dict[Term, Term], facts:
 
     def rewrite(node: Term) -> Term:
         for old, new in changes.items():
-            node = replace(node, old, new)
+            node = replace(node, old, new, under_binders=True)
         return node
 
     if not changes:

@@ -21,7 +21,7 @@ from symbounds.kernel import Theorem
 from symbounds.matching import Form, Lemma, Shape, before, register
 from symbounds.matching.lemmas import shape_of
 from symbounds.notation.symbolic import Reader
-from symbounds.terms import Draws, Term, lam, var
+from symbounds.terms import Draws, Term
 
 _READ_AS: dict[str, Any] = {"Premise": Reason, "Law": Draws, "Prior": Draws, "Domain": LawOrIndices}
 _READ_AS |= {"Range": Indices, "Series": Indices, "Map": Callable[..., Term], "bool": bool}
@@ -39,9 +39,13 @@ class StatedTheorem(Rule, Tagging):
         self._bodies: dict[tuple[Shape, bool], Body] = {}
         # Only the code is looked at here: a signature for each theorem would slow the import.
         code, annotations = function.__code__, function.__annotations__
-        positional = code.co_varnames[: code.co_argcount]
-        fixed = {*positional[len(positional) - len(function.__defaults__ or ()) :], *(function.__kwdefaults__ or ())}
-        kinds = {name: getattr(kind, "__name__", kind) for name, kind in annotations.items() if name not in fixed}
+        defaults = dict(
+            zip(code.co_varnames[: code.co_argcount][::-1], (function.__defaults__ or ())[::-1], strict=False)
+        )
+        self._defaults = {n: v for n, v in (defaults | (function.__kwdefaults__ or {})).items() if v is not None}
+        kinds = {
+            name: getattr(kind, "__name__", kind) for name, kind in annotations.items() if name not in self._defaults
+        }
         shaped = [name for name, kind in kinds.items() if kind in ("Law", "Domain", "Series")]
         self._shaped = shaped[0] if len(shaped) == 1 else None
         self._flag = next((name for name, kind in annotations.items() if kind in (bool, "bool")), None)
@@ -65,8 +69,8 @@ class StatedTheorem(Rule, Tagging):
         read = read_as(_READ_AS.get(self.kinds[name], Term), value, reader)
         return read[-1:] if self.kinds[name] == "Prior" and read is not None else read
 
-    def gives(self, claim: Term) -> bool:
-        return self.lemma.form().conclusion.op == claim.op
+    def gives(self, claim: Term, arguments: dict[str, Any]) -> bool:
+        return not arguments and self.lemma.form().conclusion.op == claim.op
 
     def run(self, at: Situation, arguments: dict[str, Any]) -> Theorem:
         arguments = {name: value for name, value in arguments.items() if value is not None}
@@ -88,16 +92,15 @@ class StatedTheorem(Rule, Tagging):
         conclusion = body.run(self.function, arguments)
         form = Form(lemma, body.hypotheses(conclusion), conclusion, partial(self._proved, shape, flag), shape, flag)
         laws = {n: self.read(n, arguments[n], Reader()) for n, kind in self.kinds.items() if kind in (*LAWS, *RANGES)}
-        values = {n: _pattern(arguments[n], kind) for n, kind in self.kinds.items() if kind in VALUES}
-        self._statements[form] = Statement(form, laws, values, body.premises)
+        values = {n: Reader().read(arguments[n]) for n, kind in self.kinds.items() if kind in VALUES}
+        self._statements[form] = Statement(form, laws, values | body.patterns, body.premises, body.defaults)
         return form
 
     def _body(self, shape: Shape, flag: bool, *, stating: bool) -> tuple[Body, dict[str, Any]]:
         body = Body((self._own, before(self.lemma)), stating)
-        parameters = inspect.signature(self.function).parameters.values()
-        defaults = {p.name: p.default for p in parameters if p.default is not p.empty}
-        arguments = arbitrary_arguments(self.kinds, defaults, shape) | ({self._flag: flag} if self._flag else {})
-        return body, arguments | {name: partial(body.premise, name) for name, k in self.kinds.items() if k == "Premise"}
+        arguments = arbitrary_arguments(self.kinds, self._defaults, shape) | ({self._flag: flag} if self._flag else {})
+        declared = {"Premise": body.premise, "Pattern": body.pattern}
+        return body, arguments | {n: partial(declared[kind], n) for n, kind in self.kinds.items() if kind in declared}
 
     def steps(self, shape: Shape = 1, flag: bool = False) -> list[Proof]:
         if (shape, flag) not in self._bodies:
@@ -121,11 +124,6 @@ class StatedTheorem(Rule, Tagging):
                     reported = derivation.step(label, step.claim, by=OwnProof(step), given=step.hypotheses)
                     reported.location = step.location
         return derivation
-
-
-def _pattern(value: Any, kind: str) -> Term:
-    pattern = Reader().read(value)
-    return lam(var("y"), pattern(var("y"))) if kind == "Map" else pattern
 
 
 def theorem(

@@ -2,3 +2,29 @@
 
 The order below is that of a textbook. The search may use, in a theorem's proof, only the theorems before it.
 """
+
+from importlib import import_module
+
+TOPICS = (
+    "sums",
+    "expectations",
+    "tails",
+    "moments",
+    "independence",
+    "subgaussian",
+    "subgamma",
+    "maxima",
+    "unions",
+    "measures",
+    "divergence",
+    "variational",
+    "binary_kl",
+    "pac_bayes",
+    "information",
+    "differences",
+    "symmetry",
+    "supersample",
+)
+
+for topic in TOPICS:
+    import_module(f"{__name__}.{topic}")

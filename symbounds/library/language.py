@@ -3,12 +3,29 @@
 from typing import TYPE_CHECKING, Any
 
 from symbounds.derivation.theorem_bodies import Proof as Proof
+from symbounds.derivation.theorem_bodies import by_default as by_default
 from symbounds.derivation.theorem_bodies import given as given
 from symbounds.derivation.theorem_bodies import shows as shows
 from symbounds.derivation.theorem_bodies import step as step
-from symbounds.derivation.theorem_kinds import *  # noqa: F403
+from symbounds.derivation.theorem_kinds import *
 from symbounds.derivation.theorems import theorem as theorem
-from symbounds.notation.symbolic import *  # noqa: F403
+from symbounds.notation.symbolic import *
+from symbounds.tactics.events import on_event as on_event
+from symbounds.tactics.events import union_bound as union_bound
+from symbounds.tactics.integration import average as average
+from symbounds.tactics.integration import regardless as regardless
+from symbounds.tactics.integration import sandwich as sandwich
+from symbounds.tactics.integration import sum_over as sum_over
+from symbounds.tactics.integration import termwise as termwise
+from symbounds.tactics.integration import tonelli as tonelli
+from symbounds.tactics.integration import vanishing as vanishing
+from symbounds.tactics.logic import algebra as algebra
+from symbounds.tactics.logic import by_cases as by_cases
+from symbounds.tactics.logic import by_definition as by_definition
+from symbounds.tactics.logic import choose as choose
+from symbounds.tactics.logic import have as have
+from symbounds.tactics.logic import induction as induction
+from symbounds.tactics.logic import outright as outright
 
 if TYPE_CHECKING:
 

@@ -3,7 +3,7 @@
 Nothing here is trusted. A match is a guess at values, and the kernel makes the instance.
 """
 
-from symbounds.matching.congruence import links
+from symbounds.matching.congruence import links, links_among
 from symbounds.matching.lemmas import Form, Lemma, Shape, cut, discharged
 from symbounds.matching.matcher import Match
 from symbounds.matching.normal_form import normal
@@ -19,6 +19,7 @@ __all__ = [
     "cut",
     "discharged",
     "links",
+    "links_among",
     "normal",
     "offering",
     "register",

@@ -1,12 +1,14 @@
 """Ties together the integrals, and other terms opaque to arithmetic, that differ only by arithmetic inside them."""
 
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from contextlib import suppress
+from itertools import combinations, product
 
 from symbounds import kernel
 from symbounds.arithmetic import Effort
 from symbounds.kernel import Theorem
 from symbounds.matching.normal_form import normal
-from symbounds.terms import Term, conjuncts, fresh, is_function, substitute
+from symbounds.terms import PROP, Term, conjuncts, fresh, is_function, substitute
 
 _OPAQUE = frozenset(
     {"integral", "maximum", "app", "index", "density", "first", "second", "forall", "almost", "continuous"}
@@ -23,14 +25,23 @@ def links(
     the binders. A pair that arithmetic cannot tie is left out.
     """
     ours, theirs = dict.fromkeys(_opaque(first)), dict.fromkeys(_opaque(second))
+    return _linked(product([part for part in ours if part not in theirs], theirs), facts, key)
+
+
+def links_among(statements: Iterable[Term], facts: Sequence[Theorem] = ()) -> list[Theorem]:
+    """The same, for the parts of any of the statements."""
+    parts = dict.fromkeys(part for statement in statements for part in _opaque(statement) if part.sort != PROP)
+    return _linked(combinations(parts, 2), facts, normal)
+
+
+def _linked(
+    pairs: Iterable[tuple[Term, Term]], facts: Sequence[Theorem], key: Callable[[Term], Hashable]
+) -> list[Theorem]:
     found = []
-    for part in ours:
-        for other in () if part in theirs else theirs:
-            if (other.op, len(other.args)) == (part.op, len(part.args)) and key(other) == key(part):
-                try:
-                    found.append(_link(part, other, facts, key))
-                except kernel.RuleError:
-                    continue
+    for part, other in pairs:
+        if (other.op, len(other.args)) == (part.op, len(part.args)) and key(other) == key(part):
+            with suppress(kernel.RuleError):
+                found.append(_link(part, other, facts, key))
     return found
 
 

@@ -27,7 +27,21 @@ from symbounds.matching.instances import Spaces, filled, implication, moved_sort
 from symbounds.matching.lemmas import Form
 from symbounds.matching.normal_form import normal
 from symbounds.matching.subterms import replace
-from symbounds.terms import INT, REAL, ScopeError, Sort, Term, conj, fresh, is_function, is_numeric, lam, ordered, var
+from symbounds.terms import (
+    INT,
+    REAL,
+    Definition,
+    ScopeError,
+    Sort,
+    Term,
+    conj,
+    fresh,
+    is_function,
+    is_numeric,
+    lam,
+    ordered,
+    var,
+)
 
 MOST_PAIRS = 2000
 """One call gives up after taking this many pairs from the list."""
@@ -218,7 +232,12 @@ class _Search:
         holes = _open(match, pair.pattern, pair) - {function}
         if _choice(match, pair) > 1 and target.op == "app":
             yield from _by_arguments(match, pair)
-        if any(hole.sort.kind == "integer" or is_function(hole.sort) for hole in holes) and len(arguments) == 1:
+        for argument in arguments:
+            if argument.op == "index" and _open(match, argument, pair):  # Which coordinate, in g(X[k])?
+                parts = dict.fromkeys(part for part in target.walk() if part.op == "index")
+                yield from ((match, [_Pair(argument, part, pair.bound), pair]) for part in parts)
+                return
+        if any(hole.sort == INT or is_function(hole.sort) for hole in holes) and len(arguments) == 1:
             return
         # An open argument, such as w in loss(w, z), is left as it is.
         match = changed(match, values={**match.values, **{hole: match.at(hole) for hole in holes}})
@@ -238,9 +257,18 @@ def _is_comparison(match: Match, pair: _Pair) -> bool:
     return ours in ("le", "lt") and (ours == theirs or (match.loose and theirs in ("le", "lt")))
 
 
+def _is_same_notion(ours: Definition, theirs: Definition) -> bool:
+    alike = (ours.name, ours.text, len(ours.parameters)) == (theirs.name, theirs.text, len(theirs.parameters))
+    return alike and not ours.hidden and not theirs.hidden
+
+
 def _by_arguments(match: Match, pair: _Pair) -> Branches:
     pattern, target, bound = pair
     if len(pattern.args) != len(target.args):
+        return
+    if pattern.alias and target.alias and _is_same_notion(pattern.alias[0], target.alias[0]):
+        # Two variances, say. Their arguments are smaller than their bodies, and have the user's names.
+        yield match, [_Pair(*sides, bound) for sides in zip(pattern.alias[1], target.alias[1], strict=True)][::-1]
         return
     arguments = list(zip(pattern.args, target.args, strict=True))
     if pattern.op == "lam":
@@ -267,7 +295,7 @@ def _through_function(match: Match, pair: _Pair) -> Branches:
 
 
 def _rearranged(match: Match, pair: _Pair) -> Branches:
-    group = SUMS if len(SUMS.split(pair.pattern, True)) > 1 else PRODUCTS
+    group = SUMS if pair.pattern.op == "add" or len(SUMS.split(pair.pattern, True)) > 1 else PRODUCTS
     ours = group.split(pair.pattern, True)
     known = [operand for operand in ours if not _open(match, operand[1], pair)]
     flexible = [operand for operand in ours if operand not in known and _is_flexible(match, operand[1], pair)]

@@ -2,6 +2,7 @@
 
 import operator
 from collections.abc import Iterator
+from functools import partial
 
 from symbounds.terms import Term
 
@@ -19,17 +20,21 @@ def subterms(node: Term) -> Iterator[tuple[Term, tuple[Term, ...]]]:
                 pending.append((arg, inner))
 
 
-def replace(node: Term, old: Term, new: Term) -> Term:
-    """Each occurrence of a subterm replaced, to guess a statement. What is guessed still has to be proved."""
+def replace(node: Term, old: Term, new: Term, *, under_binders: bool = False) -> Term:
+    """Each occurrence of a subterm replaced, to guess a statement. What is guessed still has to be proved.
+
+    An occurrence in which one of its variables is bound counts only with `under_binders`.
+    """
     if node == old:
         return new
-    if not old.free <= node.free:
+    if not under_binders and not old.free <= node.free:
         return node
-    args = tuple(replace(arg, old, new) for arg in node.args)
+    inside = partial(replace, old=old, new=new, under_binders=under_binders)
+    args = tuple(map(inside, node.args))
     if all(map(operator.is_, args, node.args)):
         return node
     changed = Term(node.op, args, node.value, node.flipped)
     if node.alias:
-        named = node.alias[0](*(replace(arg, old, new) for arg in node.alias[1]))
+        named = node.alias[0](*map(inside, node.alias[1]))
         return named if named == changed else changed
     return changed

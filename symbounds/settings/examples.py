@@ -3,13 +3,13 @@
 from typing import Any
 
 from symbounds.errors import SortError
-from symbounds.lemmas.coordinates import law_given_coordinate
 from symbounds.notation.printing import latex, text
 from symbounds.notation.symbolic import KL, E, Marginal, Measure, Reader, Symbol, define
 from symbounds.notation.symbolic.from_sympy import whole
 from symbounds.notation.symbolic.measures import draws_of
 from symbounds.settings import iid, subset
-from symbounds.terms import INT, Definition, body_at, fresh, var
+from symbounds.tactics.differences import with_coordinate
+from symbounds.terms import INT, Definition, body_at, fresh, mixture, substitute, var
 
 
 def GivenExample(joint: Measure, index: Any, example: Any) -> Measure:
@@ -35,11 +35,12 @@ def _stages(joint: Measure, index: Any, example: Any) -> tuple[Measure, Measure]
         raise SortError(f"{joint} must draw a sample made with Independent, and then one more variable")
     if any(point is variable or point in law.free for variable, law in draws):
         raise SortError(f"{joint} uses the name {text(point)} already: give the example another")
-    (sample, law), (output, _) = draws
+    (sample, law), (output, channel) = draws
     source = Measure(((point, body_at(law, position)),), reader.symbols)
     j = fresh(var("j", INT), point, *(domain for _, domain in draws))
     templates = (f"P_{{{show(output)}{bar}{show(sample)}_#1=#2}}" for show, bar in ((text, "|"), (latex, r" \mid ")))
-    conditional = Definition("P", (j, point), law_given_coordinate(draws, j, point), *templates)
+    given_example = substitute(channel, {sample: with_coordinate(sample, j, point)})
+    conditional = Definition("P", (j, point), mixture(sample, law, given_example), *templates)
     return source, Measure(((output, conditional(position, point)),), reader.symbols)
 
 

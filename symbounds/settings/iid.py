@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from symbounds.lemmas.subgaussian import hoeffding_lemma, subgaussian_sum
+from symbounds.library.subgaussian import hoeffding_lemma, subgaussian_sum
 from symbounds.notation.symbolic import (
     And,
     Distribution,

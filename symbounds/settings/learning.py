@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 from typing import Any
 
-from symbounds.lemmas.logic import have
 from symbounds.notation.symbolic import (
     KL,
     AbsolutelyContinuous,
@@ -25,6 +24,7 @@ from symbounds.notation.symbolic import (
     sqrt,
     to_term,
 )
+from symbounds.tactics.logic import have
 
 
 @dataclass(frozen=True, kw_only=True)

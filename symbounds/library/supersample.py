@@ -1,0 +1,95 @@
+"""In a supersample, the example that is left out of a pair is a fresh draw, independent of the training half."""
+
+from symbounds.library.arbitrary import *
+from symbounds.library.independence import tower
+from symbounds.tactics import supersample
+from symbounds.tactics.primitives import congruence, independence
+
+_low, _high = symbols("a b", real=True)
+_pair, _pairs, _half = (points * points).point("v"), (points * points).sequence("V"), points.sequence("T")
+_h, _g = partial_function("h", points, points), partial_function("g", points.sequences, points)
+_first_is_used, two_draws = predicate("c", Integers), P * P.of(other)
+_one_pair = Law(_pair, Pair(x, other), two_draws)
+_supersample = Independent(_pairs, _one_pair, n)
+
+
+def _used(index: Any, pair: Any) -> Any:
+    return If(_first_is_used(index), First(pair), Second(pair))
+
+
+def _unused(index: Any, pair: Any) -> Any:
+    return If(_first_is_used(index), Second(pair), First(pair))
+
+
+@theorem("independence")
+def _exchangeable(
+    function: Map = _h,
+    law: Law = P,
+    low: Real = _low,
+    high: Real = _high,
+    choice: Map = _first_is_used,
+    index: Integer = k,
+) -> Proof:
+    """The used and the unused example of a pair are independent draws, whichever is used."""
+    f, plain = _h(_used(k, _pair), _unused(k, _pair)), _h(x, other)
+    given(ForAll((x, other), within(low, plain, high)))
+    claim = shows(Eq(E(f, _one_pair), E(plain, two_draws)))
+    finite = [sandwich(low, f, high, _one_pair), sandwich(low, plain, high, two_draws)]
+    same, swapped = (algebra(termwise(f.subs(_pair, Pair(x, other)), g, two_draws)) for g in (plain, _h(other, x)))
+    orders = [tower(E(f, _one_pair)), tonelli(E(plain, two_draws), P.of(other))]
+    return step(claim, by=[finite, orders, by_cases(_first_is_used(k), same, swapped)])
+
+
+@theorem("the independence of the held-out example")
+def fresh_example(
+    function: Map = _g,
+    law: Law = _supersample,
+    low: Real = _low,
+    high: Real = _high,
+    choice: Map = _first_is_used,
+    index: Integer = k,
+    *,
+    first_stage: bool = False,
+) -> Proof:
+    """In a bounded function of the training half and of one unused example, that example may be drawn afresh."""
+    training, test = Sequence(j, _used(j, _pairs[j])), _unused(k, _pairs[k])
+    given(k >= 1, k <= n, ForAll((_half, x), within(low, _g(_half, x), high)))
+    moved = redrawn(training, k, x)
+    claim = shows(
+        Eq(
+            E(_g(training, test), law),
+            E(_g(moved, other), law * two_draws) if first_stage else E(_g(training, x), law * P),
+        )
+    )
+    if not first_stage:
+        mean = E(_g(_half, x), P)
+        bounded = have(ForAll(_half, within(low, mean, high)), sandwich(low, _g(_half, x), high, P))
+        stages = [
+            fresh_example(f, law, low, high, choice, k, first_stage=True) for f in (_g, Lambda((_half, other), mean))
+        ]
+        inner = E(_g(moved, other), P.of(other))
+        return step(claim, by=algebra(bounded, stages, termwise(E(inner, P.of(other)), inner, law * P)))
+    # The training half with a pair drawn again is the training half with one example drawn again.
+    old = _g(training, test).subs(_pairs, redrawn(_pairs, k, _pair))
+    halves = Sequence(j, _used(j, redrawn(_pairs, k, _pair)[j])), redrawn(training, k, _used(k, _pair))
+    new, entry, own = _g(halves[1], _unused(k, _pair)), redrawn(_pairs, k, _pair)[j], redrawn(_pairs, k, _pair)[k]
+    links = [congruence(part(entry), part(each)) for part in (First, Second) for each in (_pair, _pairs[j])]
+    coordinates_agree = have(
+        ForAll(j, Eq(halves[0][j], halves[1][j])), algebra(links, congruence(choice(j), choice(k)))
+    )
+    agree = [have(Eq(*halves), coordinates_agree, congruence(*halves)), Defined(old), congruence(old, new)]
+    agree += [congruence(part(own), part(_pair)) for part in (First, Second)]
+    split = _exchangeable(Lambda((x, other), _g(moved, other)), P, low, high, choice, k)
+    reasons = [
+        sandwich(low, _g(training, test), high, law),
+        have(
+            Eq(E(_g(training, test), law), E(old, law * _one_pair)),
+            algebra(independence(E(_g(training, test), law), k)),
+        ),
+        termwise(new, old, law * _one_pair, have(Eq(old, new), algebra(agree))),
+        termwise(E(_g(moved, other), two_draws), E(new, _one_pair), law, split),
+    ]
+    return step(claim, by=algebra(reasons))
+
+
+held_out = supersample.held_out.using(fresh_example=fresh_example)

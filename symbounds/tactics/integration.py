@@ -1,0 +1,251 @@
+"""From a relation that holds at each point to one between means or sums."""
+
+from symbounds import kernel
+from symbounds.derivation.reasons import (
+    Indices,
+    LawOrIndices,
+    Premise,
+    Proved,
+    Reason,
+    Situation,
+    holds_outside,
+    justify,
+    rule,
+    with_results,
+)
+from symbounds.kernel import RuleError, Theorem
+from symbounds.matching import discharged
+from symbounds.matching.groups import PRODUCTS, SUMS
+from symbounds.prover.context import Context, both, follows
+from symbounds.prover.exchange import reordered
+from symbounds.prover.expansion import integrands
+from symbounds.prover.monotone import Pointwise, Rename, between, equal, integrated, only
+from symbounds.prover.null_sets import fixed, swapped, vanishes
+from symbounds.prover.scopes import enter, enter_all, leave_all
+from symbounds.prover.shapes import Combination, all_draws, linear_parts, never_negative, scaled
+from symbounds.terms import (
+    ONE,
+    RANGE,
+    REAL,
+    Draws,
+    ScopeError,
+    Term,
+    add,
+    body_at,
+    conj,
+    conjuncts,
+    defined,
+    expectation,
+    joint_absolute,
+    split_expectation,
+)
+
+
+@rule("taking expectations")
+def average(at: Situation, premise: Reason, law: Draws | None = None, *by: Reason) -> Theorem:
+    """E a ≤ E b, from a ≤ b almost surely or for every value of the variable. Likewise for equations."""
+    law = claimed_law(at) if law is None else law
+    premise = about_drawn(at.ctx, premise, law)
+    reasons = [*by, premise]
+    outside = [r for r in reasons if all(holds_outside(r, variable) for variable, _ in law)]
+    ctx = at.ctx.given(*(reason.run(at) for reason in outside))
+    if premise in outside and (sure := premise.run(at).conclusion).op == "almost":
+        statement = sure
+        for variable, _ in law:
+            statement = body_at(statement, variable) if statement.op == "almost" else statement
+    else:
+        scopes = enter_all(ctx, law, keep_name=True)
+        inside = at.within(scopes[-1].ctx)
+        pointwise = inside.opened(justify(inside, None, [r for r in reasons if r not in outside or r is premise]))
+        pointwise = about_drawn(at.ctx, Proved(pointwise), law, renames_hypotheses=False).run(inside)
+        _check_fixed(law, pointwise.conclusion)
+        statement, ctx = pointwise.conclusion, ctx.given(leave_all(scopes, pointwise))
+    relations = [part for part in conjuncts(statement) if part.op in ("le", "lt", "eq")] or [statement]
+    for part in relations if len(law) > 1 and at.goal is not None and at.goal.op == "defined" else ():
+        # The question is whether a joint mean converges absolutely, as that of the other side may.
+        for known, other in (part.args, part.args[::-1]) if part.op == "eq" else ():
+            if defined(expectation(law, abs(known))) in ctx.known:
+                at.trace.by_products.append(equal(ctx, law, abs(other), abs(known)))
+    return both(*(_integrated_relation(ctx, law, part) for part in relations))
+
+
+def claimed_law(at: Situation) -> Draws:
+    """The draws of the first expectation in the claim, for a rule that is not given its law."""
+    for node in () if at.goal is None else at.goal.walk():
+        if node.op == "integral" and node.args[1].sort != RANGE:
+            return split_expectation(node)[0]
+    raise RuleError("the claim has no expectation to show the law: give it as an argument")
+
+
+def about_drawn(ctx: Context, premise: Reason, law: Draws, renames_hypotheses: bool = True) -> Reason:
+    """Papers state a bound for each w, perhaps under a hypothesis on w, and then average over W."""
+    if not isinstance(premise, Premise):
+        return premise
+    theorem = stated = premise.stated()
+    binding = theorem.hypotheses & ctx.hypotheses if renames_hypotheses else theorem.hypotheses
+    for drawn, _ in law:
+        free = theorem.conclusion.free.difference(dict(law), *[s.free for s in (*binding, *dict(law).values())])
+        alike = [variable for variable in free if variable.sort == drawn.sort != REAL]
+        if drawn not in theorem.conclusion.free and len(alike) == 1:
+            about = sorted((h for h in theorem.hypotheses if alike[0] in h.free), key=repr)
+            renamed = ctx.instance(kernel.generalise(discharged(theorem, *about), *alike), drawn)
+            theorem = Context().assuming(*conjuncts(renamed.conclusion.args[0])).apply(renamed)
+    return premise if theorem is stated else Proved(theorem)
+
+
+def _check_fixed(law: Draws, statement: Term) -> None:
+    """A measure to average over is fixed before the premise's own variables are drawn."""
+    for side in statement.args if statement.op in ("le", "lt", "eq") else ():
+        for drawn, _ in split_expectation(side)[0]:
+            for variable, domain in law:
+                if drawn in domain.free and drawn not in dict(law):
+                    raise ScopeError(variable, domain, drawn)
+
+
+def _integrated_relation(ctx: Context, draws: Draws, relation: Term) -> Theorem:
+    """The relation between the integrals of the two sides, where the context shows it almost surely."""
+    if relation.op not in ("le", "lt", "eq"):
+        raise RuleError("expectations are taken of an inequality or an equation, not of ", relation)
+    (small, large), drawn = relation.args, frozenset(dict(draws))
+    ctx, upper = _integrable_parts(ctx, draws, large)
+    if relation.op == "eq":
+        return between(ctx, draws, upper, small, upper) if upper else equal(ctx, draws, large, small)
+    lower: Combination | None = None
+    if not never_negative(small) or len(linear_parts(small, drawn)) > 1 or small.free.isdisjoint(drawn):
+        ctx, lower = _integrable_parts(ctx, draws, small)
+    upper = upper or only(large)
+    found = between(ctx, draws, lower or (), small, upper)
+    sides = _total(draws, lower or only(small)), _total(draws, upper)
+    return ctx.conclude(Term("le", sides, flipped=relation.flipped), found)
+
+
+def _integrable_parts(ctx: Context, draws: Draws, side: Term) -> tuple[Context, Combination | None]:
+    """The side as a weighted sum of integrable pieces, or as one such piece."""
+    options = (linear_parts(side, frozenset(dict(draws)), whole=kept) for kept in (integrands(ctx) - {side}, ()))
+    for parts in dict.fromkeys((*options, only(side))):
+        pieces = conj(*(defined(expectation(draws, piece)) for _, piece in parts if piece is not ONE))
+        if finite := ctx.attempt(pieces):
+            return ctx.given(finite), parts
+    return ctx, None
+
+
+def _total(draws: Draws, parts: Combination) -> Term:
+    """`integrated`, without its factors of 1."""
+    if any(domain.op == "range" for _, domain in draws):
+        return integrated(draws, parts)
+    return add(*(scaled(a, piece if piece is ONE else expectation(draws, piece)) for a, piece in parts))
+
+
+@rule("adding up the terms")
+def sum_over(at: Situation, premise: Reason, indices: Indices, *by: Reason) -> Theorem:
+    """Σ aᵢ ≤ Σ bᵢ from aᵢ ≤ bᵢ for each i, |Σ aᵢ| ≤ Σ bᵢ from |aᵢ| ≤ bᵢ, and so for equations. Also Σ E = E Σ."""
+    scope = enter(at.ctx, *indices[0], keep_name=True)
+    inside = at.within(scope.ctx)
+    each = inside.opened(justify(inside, None, [*by, premise]))
+    relation = conjuncts(each.conclusion)[0]
+    if relation.op not in ("le", "lt", "eq"):
+        raise RuleError("an inequality or an equation can be added up, and not ", relation)
+    ctx, (small, large) = at.ctx.given(scope.leave(follows(relation, each))), relation.args
+    if relation.op == "eq":
+        total = equal(ctx, indices, small, large)
+    else:
+        small, two_sided = (small.args[0], True) if small.op == "abs" else (small, False)
+        found = between(ctx, indices, ((-ONE, large),) if two_sided else only(small), small, only(large))
+        left = expectation(indices, small)
+        total = follows((abs(left) if two_sided else left) <= expectation(indices, large), found)
+    for term in (small, large):
+        draws, g = split_expectation(term)
+        if draws and not term.alias and all(indices[0][0] not in law.free for _, law in draws):
+            order = list(dict((*draws, *indices)))
+            total = both(total, reordered(ctx.given(total), (*indices, *draws), g, order))
+            if (size := joint_absolute(term)) is not None and defined(size) in conjuncts(each.conclusion):
+                total = both(total, _converges(ctx.given(scope.leave(follows(defined(size), each))), indices, draws, g))
+    return total
+
+
+def _converges(ctx: Context, indices: Draws, draws: Draws, g: Term) -> Theorem:
+    """⊢ E|Σ g| ≤ E Σ|g|, where each E|g| is finite."""
+
+    def triangle(inner: Context, here: Rename) -> Theorem:
+        return between(inner, indices, ((-ONE, abs(here(g))),), here(g), only(abs(here(g))))
+
+    ctx = ctx.given(reordered(ctx, (*indices, *draws), abs(g), list(dict((*draws, *indices)))))
+    return between(ctx, draws, (), abs(expectation(indices, g)), only(expectation(indices, abs(g))), pointwise=triangle)
+
+
+@rule("monotonicity")
+def sandwich(at: Situation, low: Term, f: Term, high: Term, law: LawOrIndices, *by: Reason) -> Theorem:
+    """E low ≤ E f ≤ E high, from low ≤ f ≤ high, which `by` shows at each point. So f is integrable.
+
+    The two sides are integrated term by term, as they are written.
+    """
+    lower, upper = (only(f) if side == f else _as_written(side, law) for side in (low, high))
+    return between(_outside(at, law), law, lower, f, upper, pointwise=_pointwise(at, by))
+
+
+@rule("linearity")
+def termwise(at: Situation, f: Term, g: Term, law: LawOrIndices, *by: Reason) -> Theorem:
+    """E f is g integrated term by term, from f = g, which `by` shows at each point. So f is integrable."""
+    parts = _as_written(g, law)
+    return between(_outside(at, law), law, parts, f, parts, pointwise=_pointwise(at, by))
+
+
+def _as_written(side: Term, draws: Draws) -> Combination:
+    parts = []
+    for sign, summand in SUMS.split(side, False):
+        fixed, varying = [], []
+        for factor in PRODUCTS.split(summand, False):
+            (fixed if factor[1].free.isdisjoint(dict(draws)) else varying).append(factor)
+        weight, piece = (PRODUCTS.join(fixed), PRODUCTS.join(varying)) if fixed else (ONE, summand)
+        parts.append((weight if sign > 0 else -weight, piece))
+    return tuple(parts)
+
+
+def _outside(at: Situation, draws: Draws) -> Context:
+    """The context in which the variables can be drawn under their own names, as the reasons have them."""
+    ctx = at.ctx
+    for variable, _ in draws:
+        ctx = ctx.without(variable)
+    return ctx
+
+
+def _pointwise(at: Situation, by: tuple[Reason, ...]) -> Pointwise | None:
+    def facts(inner: Context, _: Rename) -> Theorem:
+        return both(*with_results(at.within(inner), by)[1])
+
+    return facts if by else None
+
+
+@rule("Tonelli's theorem")
+def tonelli(at: Situation, expression: Term, to: LawOrIndices) -> Theorem:
+    """An iterated expectation or sum equals the one that draws first, and in their order, the variables of `to`."""
+    draws, f = all_draws(expression)
+    order = [variable for variable, _ in to]
+    if not set(order) <= set(dict(draws)):
+        raise RuleError("the new order must draw the variables of ", expression)
+    count = max(list(dict(draws)).index(variable) for variable in order) + 1
+    ctx, draws, f = at.ctx.given(at.ctx.prove(defined(expression))), draws[:count], expectation(draws[count:], f)
+    for done in range(2, count) if never_negative(f) and order == list(dict(draws[1:])) else ():
+        # One draw goes inside several. Each swap asks for the absolute value of a mean that is not negative.
+        here, inner = (*draws[1 : done - 1], draws[0], draws[done - 1]), expectation(draws[done:], f)
+        ctx = ctx.given(equal(ctx, here, abs(inner), inner))
+        ctx = ctx.given(reordered(ctx, here, inner, [*dict(draws[1:done]), draws[0][0]]))
+    return reordered(ctx, draws, f, order)
+
+
+@rule("the vanishing of a non-negative variable with mean zero")
+def vanishing(at: Situation, variable: Term, law: LawOrIndices) -> Theorem:
+    """X = 0 almost surely, where X ≥ 0 and E X = 0."""
+    return vanishes(at.ctx, law, variable)
+
+
+@rule("the absence of the draw")
+def regardless(at: Situation, premise: Reason) -> Theorem:
+    """What holds almost surely, and does not mention the drawn variable, holds."""
+    return fixed(at.ctx, premise.run(at))
+
+
+@rule("Tonelli's theorem")
+def swap_surely(at: Situation, premise: Reason) -> Theorem:
+    """Two nested "almost surely", or "for each", in the other order."""
+    return swapped(at.ctx, premise.run(at))
