@@ -42,6 +42,7 @@ from symbounds.terms import (
     defined,
     density,
     eq,
+    exp,
     forall,
     function,
     integers,
@@ -58,6 +59,7 @@ from symbounds.terms import (
     sequence_of,
     two_point,
     var,
+    weighted,
 )
 from symbounds.terms.functions import FUNCTIONS
 from symbounds.terms.vocabulary import kl_divergence, sub_gaussian
@@ -97,6 +99,9 @@ class Terms:
             lambda: self.random.choice(plain),
             lambda: mixture(*self.draw(depth - 1), self.law_of_w(depth - 1)),
             lambda: two_point(self.number(0), self.hypothesis(), self.hypothesis()),
+            lambda: weighted(
+                W, Q, self.random.choice([h(W), exp(h(W)) / integral(W, Q, exp(h(W))), density(prior, Q, W)])
+            ),
             lambda: ite(self.statement(depth - 1), self.law_of_w(0), self.law_of_w(0)),
         )
 

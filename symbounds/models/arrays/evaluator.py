@@ -291,6 +291,16 @@ class ArrayEvaluator:
         outer, inner = self.opened(term, scope)
         return measures.mixed(outer, self.value(unbind(term)[2], inner), self.numbers)
 
+    def _weighted(self, term: Term, scope: Axes) -> Cloud:
+        variable, domain, body = unbind(term)
+        base = self.value(domain, scope).at_rank(scope.rank)
+        density = self.value(body, scope.bind(variable, base.points))
+        check_size(base.weights, density)
+        charged = measures.decided(np.where(base.positive, self.numbers.below(self._constant(0), density, True), -1.0))
+        weights = rearranged(lambda a, b: np.where(charged, a, b), base.weights * density, self._constant(0))
+        defined = np.sign(self.value(self.note(term, domain_condition), scope))
+        return Cloud(base.points, weights, charged, scope.rank, base.dense, defined)
+
     def _each(self, term: Term, length: int, scope: Axes) -> list[Array]:
         index, body = term.args[0].args
         if length > LONGEST_LIST:
@@ -361,7 +371,7 @@ def _domination(density: Term) -> Term:
 
 
 _REMEMBERED = frozenset(
-    {"integral", "mixture", "product", "continuous", "range", "app", "two_point", "density", "sqrt"}
+    {"integral", "mixture", "product", "continuous", "range", "app", "two_point", "density", "sqrt", "weighted"}
 )
 _SPECIAL: dict[str, Callable[[ArrayEvaluator, Term, Axes], Array]] = {
     "integral": ArrayEvaluator._integral,
@@ -374,7 +384,9 @@ _SPECIAL: dict[str, Callable[[ArrayEvaluator, Term, Axes], Array]] = {
     "index": ArrayEvaluator._index,
     "ite": ArrayEvaluator._choice,
     "density": ArrayEvaluator._density,
+    "weighted": ArrayEvaluator._weighted,
     "sequence": ArrayEvaluator._unlisted,
+    "process": ArrayEvaluator._unlisted,
 }
 _CONNECTIVES: dict[str, Callable[..., Array]] = {
     "true": lambda: TRUE,

@@ -37,7 +37,7 @@ ForAll: TypeAlias = "Callable[[ExactEvaluator, Term, Bindings], Truth]"
 # Past this many bits, the probability of a type class is kept as a ball.
 EXACT_WEIGHT_BITS = 4096
 STEPS_PER_LOOK = 128
-_REMEMBERED = frozenset({"integral", "maximum", "mixture", "product", "range"})
+_REMEMBERED = frozenset({"integral", "maximum", "mixture", "product", "range", "weighted"})
 
 
 class ExactEvaluator:
@@ -188,8 +188,10 @@ class ExactEvaluator:
                 return self._sequence(term, scope)
             case "undefined":
                 raise Undefined
-            case "gaussian":
-                raise Undecided("the Gaussian is not a finite distribution")
+            case "gaussian" | "process":
+                raise Undecided("a Gaussian or a process is not a finite distribution")
+            case "weighted":
+                return self._weighted(term, scope)
         args = self.arguments(term.args, scope)
         match op:
             case "add":
@@ -285,11 +287,20 @@ class ExactEvaluator:
         return reals.total(weight * self.value(body, {**scope, variable: point}) for point, weight in law)
 
     def _maximum(self, term: Term, scope: Bindings) -> Number:
-        variable, domain, body = unbind(term)
-        law = Law([], []) if domain.op == "range" and len(domain.args) == 1 else self.law_of(term, scope)
+        variable, _, body = unbind(term)
+        law = self.law_of(term, scope)
         if not law.points:
             raise Undefined
         return reduce(reals.greater, [self.value(body, {**scope, variable: point}) for point, _ in law])
+
+    def _weighted(self, term: Term, scope: Bindings) -> Law:
+        variable, domain, body = unbind(term)
+        base = self._spent(self.value(domain, scope))
+        shares = [(point, weight * self.value(body, {**scope, variable: point})) for point, weight in base]
+        signs = [sign(share) for _, share in shares]
+        if -1 in signs or sign(reals.total(share for _, share in shares) - ONE):
+            raise Undefined
+        return Law.of(itertools.compress(shares, signs))
 
     def _product(self, term: Term, scope: Bindings) -> Law:
         index, length, body = unbind(term)
