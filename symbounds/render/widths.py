@@ -19,10 +19,10 @@ _COMMANDS = {
         0.85: "Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega cdot mid # % &",
         1.0: "infty sqrt quad",
         1.35: "le ge ne in sim dots wedge",
-        1.6: "ll mapsto log",
-        1.9: "exp sum bigotimes",
+        1.6: "ll mapsto log sin cos inf",
+        1.9: "exp tan sup int sum bigotimes",
         2.3: "min max cosh sinh tanh",
-        3.0: "implies iff",
+        3.0: "implies iff arctan",
     }.items()
     for name in names.split()
 }
@@ -56,7 +56,7 @@ def widest_numerator(latex: str) -> float:
 
 def is_measurable(latex: str) -> bool:
     """Whether the estimate can be relied on: an author's own command may be of any width."""
-    return latex.isascii() and set(re.findall(r"\\[a-zA-Z]+", latex)) <= {*_COMMANDS, r"\frac", r"\text"}
+    return latex.isascii() and set(re.findall(r"\\[a-zA-Z]+", latex)) <= {*_COMMANDS, r"\frac", r"\binom", r"\text"}
 
 
 def _atom(token: str, rest: Iterator[str], is_text: bool) -> float:
@@ -72,6 +72,8 @@ def _atom(token: str, rest: Iterator[str], is_text: bool) -> float:
             return _SCRIPT * argument() + 0.05
         case r"\frac":
             return max(argument(), argument()) + 0.3
+        case r"\binom":
+            return max(argument(), argument()) + 1.6
         case r"\text":
             return argument(True)
     if is_text and len(token) == 1 and not token.isupper() and token != "@":

@@ -39,6 +39,7 @@ from notation.notation_examples import (
 from symbounds import terms
 from symbounds.notation import symbolic as sb
 from symbounds.notation.printing import latex, latex_pieces, spell, text
+from symbounds.notation.printing.mathml import mathml
 
 G = gen(W, Z)
 STATEMENTS = {
@@ -80,6 +81,41 @@ def test_statements_read_as_in_a_paper(shown):
         bare = re.sub(r"\\[{}]", "", piece.latex)
         assert bare.count("{") == bare.count("}")
         assert r"\left" not in bare
+
+
+def unusual_terms():
+    t, k, N = (terms.var(name, terms.INT) for name in "tkN")
+    X, law = terms.var("X", terms.sequence_of(terms.REAL)), terms.var("P", terms.measure_on(terms.REAL))
+    kernel = terms.var("K", terms.function(terms.INT, X.sort, law.sort))
+    u, ray = terms.var("u"), terms.integers(1)
+    inner = terms.integral(u, law, a * u)
+    return {
+        "sup_{k≥1} X_k": terms.maximum(k, ray, X[k]),
+        "a + inf_{k≥1} X_k": a - terms.maximum(k, ray, -X[k]),
+        "(min_{1≤k≤N} X_k) + a": -terms.maximum(k, terms.integers(1, N), -X[k]) + a,
+        "∫_{−∞}^{∞} exp(−u²) du": terms.line_integral(u, terms.exp(-(u**2))),
+        "∫_{0}^{∞} (u + a) du": terms.line_integral(u, terms.ite(u > 0, u + a, 0)),
+        "∫_{[a, b]} u du": terms.line_integral(u, terms.ite((a <= u) & (u <= b), u, 0)),
+        "∫_{−∞}^{∞} 𝟙{u ≤ u²} du": terms.line_integral(u, terms.indicator(u <= u**2)),
+        "𝔼_{a∼P}[∫_{−∞}^{∞} a·u du]": terms.integral(a, law, terms.line_integral(u, a * u)),
+        "𝔼_{a∼P, u∼P}[a·u]": terms.integral(a, law, inner),
+        "𝔼_{a∼P}[𝔼_{u∼P}[a·u]]": terms.Term("integral", (terms.lam(a, inner), law), flipped=True),
+        "WithDensity(u ↦ exp(−2|u|))": terms.Term("weighted", terms.line_integral(u, terms.exp(-2 * abs(u))).args),
+        "WithDensity(u ↦ u², P)": terms.weighted(u, law, u**2),
+        "WithMass(k ↦ X_k, {1, …})": terms.weighted(k, ray, X[k]),
+        "Process(X_t∼K(t, X) given X_{<t}; X₀ = 0)": terms.process(t, X, kernel(t, X), 0),
+        "K(t, X_{≤t − 1})": kernel(t, terms.past(X, t - 1)),
+        "X[t + 1 ↦ a]": terms.with_coordinate(X, t + 1, a),
+        "for some t ∈ {1, …}: X_t ≥ a": ~terms.forall(t, (t >= 1) >> ~(X[t] >= a)),
+        "−a/b": (-a) / b,
+    }
+
+
+@pytest.mark.parametrize("shown", unusual_terms())
+def test_suprema_integrals_and_processes(shown):
+    term = unusual_terms()[shown]
+    assert text(term) == shown
+    assert mathml(latex(term), display=True)
 
 
 def test_latex_and_macros():

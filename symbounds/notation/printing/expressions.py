@@ -1,27 +1,32 @@
-"""Printing numbers, points and measures, in any style."""
+"""Printing numbers, points and named things, in any style."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping
 from decimal import Decimal
 from fractions import Fraction
 from itertools import islice
-from typing import NamedTuple
 
 from symbounds.notation.printing.namesakes import names_for
 from symbounds.notation.printing.styles import OPERATOR_MACROS, Level, Shown, Style
 from symbounds.notation.printing.templates import fill, left_out
-from symbounds.terms import INT, ONE, PROP, RANGE, ZERO, Definition, Draws, Term, event_of, num, points_of, unbind, var
+from symbounds.terms import (
+    INT,
+    ONE,
+    PROP,
+    RANGE,
+    ZERO,
+    Definition,
+    Draws,
+    Term,
+    event_of,
+    is_never_negative,
+    num,
+    points_of,
+    unbind,
+)
 from symbounds.terms.functions import FUNCTIONS
 
 _FENCES = {"abs": "||", "floor": "⌊⌋", "ceil": "⌈⌉"}
-
-
-class _Factor(NamedTuple):
-    """A measure whose name says what it draws: P_W, or P_{W|Z} applied to Z."""
-
-    head: str
-    variable: Term
-    given: tuple[Term, ...]
 
 
 class ExpressionPrinter(ABC):
@@ -40,6 +45,10 @@ class ExpressionPrinter(ABC):
     @abstractmethod
     def statement(self, node: Term) -> Shown:
         """Statements and expressions nest in each other; `Printer` adds the statements."""
+
+    @abstractmethod
+    def law(self, draws: Draws) -> str:
+        """`BinderPrinter` adds the laws, and all else that binds a variable."""
 
     def at(self, node: Term, level: Level) -> str:
         return self.style.at_least(self.show(node), level)
@@ -95,8 +104,6 @@ class ExpressionPrinter(ABC):
                 return style.power(self._base(args[0]), self._number(Fraction(node.value)))
             case "zpow":
                 return style.power(self._base(args[0]), self._script(args[1]))
-            case "pow" if style.is_latex and _is_root_of_mean(*args):
-                return self._expectation(args[0], f"^{{{self._script(args[1]).source}}}")
             case "pow":
                 return style.power(self._base(args[0]), self._real_exponent(*args))
             case "log" if style.is_latex:
@@ -116,12 +123,6 @@ class ExpressionPrinter(ABC):
                 return Shown(forms["maps"] % (variables, self.at(args[-1], Level.CONNECTIVE)), Level.PHRASE)
             case "range":
                 return Shown(forms["range" if len(args) == 2 else "ray"] % tuple(self.show(a).source for a in args))
-            case "integral" if args[1].sort != RANGE:
-                return self._expectation(node)
-            case "integral" | "maximum" | "product":
-                return self._big_operator(node)
-            case "mixture":
-                return self._mixture(node)
             case "two_point" if args[1] == args[2] and args[0] == ONE:
                 return self._call(forms["Dirac"], args[1:2])
             case "two_point":
@@ -129,10 +130,6 @@ class ExpressionPrinter(ABC):
                 return self._call(forms["Bernoulli" if is_bit else "TwoPoint"], args[:1] if is_bit else args)
             case "density":
                 return self._call(forms["derivative"] % tuple(self.at(a, Level.ATOM) for a in args[:2]), args[2:])
-            case "sequence":
-                index, body = args[0].args
-                everywhere = forms["every index"] % self.show(index).source
-                return Shown(style.lowered(style.bracket(self.show(body).source), everywhere))
             case "index":
                 return self._coordinate(*args)
             case "pair":
@@ -147,7 +144,8 @@ class ExpressionPrinter(ABC):
             case "postfix":
                 return Shown(self.style.at_least(self._base(node.args[0]), Level.ATOM) + sign, Level.POWER)
             case "stacked" if self.style.is_latex:
-                return Shown(sign + "".join(f"{{{self._cramped(arg).source}}}" for arg in node.args))
+                stacked = sign + "".join(f"{{{self._cramped(arg).source}}}" for arg in node.args)
+                return Shown(f"{{{stacked}}}")  # Without the braces, MathML would put a power on the bracket alone.
         return self._call(sign, node.args)
 
     def _logarithm(self, argument: Term) -> Shown:
@@ -162,9 +160,12 @@ class ExpressionPrinter(ABC):
         base, position = self.at(sequence, Level.ATOM), self._script(index).source
         if self.names.owner(self.style.lowered(base, position), self.style.is_latex) is not None:
             return Shown(base + self.style.bracket(position, "[]"))  # There is a variable S₁ as well.
-        if not self.style.is_latex and ("_" in base or base[-1].isdigit()) and base[-1] != ")":
-            base = self.style.bracket(base)
-        return Shown(self.style.lowered(base, position))
+        return Shown(self._lowered(sequence, position))
+
+    def _lowered(self, node: Term, script: str) -> str:
+        base = self.at(node, Level.ATOM)
+        is_scripted = not self.style.is_latex and ("_" in base or base[-1].isdigit()) and base[-1] not in ")]"
+        return self.style.lowered(self.style.bracket(base) if is_scripted else base, script)
 
     def _number(self, value: Fraction) -> Shown:
         if value < 0:
@@ -182,7 +183,7 @@ class ExpressionPrinter(ABC):
         if exponent.op == "neg" and exponent.args[0].op == "num" and not (exponent.alias or exponent.args[0].alias):
             exponent = num(-exponent.args[0].value)
         whole = exponent.op == "num" and exponent.value.denominator == 1 and not exponent.alias
-        if exponent.sort != INT or _is_positive(base) or (whole and exponent.value > 0 and is_nonnegative(base)):
+        if exponent.sort != INT or _is_positive(base) or (whole and exponent.value > 0 and is_never_negative(base)):
             return self._script(exponent)  # There is no such integer power, or it is the same.
         if whole:
             sign = self.forms["negative"] if exponent.value < 0 else ""
@@ -230,32 +231,6 @@ class ExpressionPrinter(ABC):
             return Shown(self.forms["indicator"] + self.style.bracket(self.show(condition).source, "{}"))
         parts = self.at(then, Level.SUM), self.at(condition, Level.CONNECTIVE), self.at(otherwise, Level.SUM)
         return Shown(self.style.bracket(self.forms["if"] % parts))
-
-    def _big_operator(self, node: Term) -> Shown:
-        index, domain, body = unbind(node)
-        ends = (ONE, domain) if node.op == "product" else domain.args
-        low, high = [*(self._script(end).source for end in ends), self.forms["infinity"]][:2]
-        name = self.show(index).source
-        if node.op == "maximum":
-            at_most = self.forms["le"] if self.style.is_latex else "≤"
-            head = self.style.lowered(self.forms["max"], at_most.join((low, name, high)))
-        else:
-            head = self.style.limits(self.forms["sum" if node.op == "integral" else "product"], f"{name}={low}", high)
-        return Shown(f"{head} {self.at(body, Level.OPERATOR)}", Level.OPERATOR)
-
-    def _expectation(self, node: Term, exponent: str = "") -> Shown:
-        draws, body = peel(node)
-        event = None if body.alias else event_of(body)
-        head = self.style.lowered(self.forms["E" if event is None else "Pr"], self.law(draws)) + exponent
-        return Shown(head + self.style.bracket(self.show(body if event is None else event).source, "[]"), Level.POWER)
-
-    def _mixture(self, node: Term) -> Shown:
-        draws, body = peel(node)
-        if body.op == "two_point" and body.args[0] == ONE and body.args[1] == body.args[2] and not body.alias:
-            drawn = self.forms["under"] % (self.at(body.args[1], Level.SUM), self.law(draws))
-            return Shown(self.forms["law"] + self.style.bracket(drawn))
-        head = self.style.lowered(self.forms["E"], self.law(draws))
-        return Shown(head + self.style.bracket(self.show(body).source, "[]"))
 
     def _defined_name(self, node: Term, definition: Definition, arguments: tuple[Term, ...]) -> Shown:
         appearance = self.names.of(definition, self.macros)
@@ -311,106 +286,9 @@ class ExpressionPrinter(ABC):
     def _text_name(self, variable: Term) -> str:
         return self.names.of(variable).name.spelling().text
 
-    def drawn_by(self, measure: Term) -> Term | None:
-        """The variable that a measure's name says it draws."""
-        named, points = _head_of(measure), points_of(measure.sort)
-        name = self.names.of(named[0]).name if named else None
-        if name is None or name.lower is None or points is None:
-            return None
-        owner = self.names.owner(name.lower.text, False)
-        if owner is None:
-            return var(name.lower.text, points)
-        return owner if isinstance(owner, Term) and owner.sort == points else None
-
-    def _factor(self, variable: Term, measure: Term) -> _Factor | None:
-        named = _head_of(measure)
-        if named is None:
-            return None
-        head, arguments = named
-        name = self.names.of(head).name
-        if name.lower is None or name.lower.text != self._text_name(variable):
-            return None
-        given = self._conditions(head, arguments)
-        # Applied to something else, the name still says what is drawn, but it joins no other name.
-        return (
-            _Factor("", variable, arguments) if given is None else _Factor(self.style.pick(name.head), variable, given)
-        )
-
-    def names_its_variables(self, draws: Draws) -> bool:
-        return all(self._factor(*draw) is not None for draw in draws)
-
-    def law(self, draws: Draws, last_first: bool = False) -> str:
-        """A joint law: P_{WZ}, P_W P_Z, or z∼P, w∼Q where the names do not say what is drawn."""
-        factors = [factor for draw in draws if (factor := self._factor(*draw)) is not None]
-        is_redrawn = any(v is u or v in law.free for k, (u, law) in enumerate(draws) for v, _ in draws[k + 1 :])
-        if len(factors) < len(draws) or is_redrawn:
-            return ", ".join(self.forms["draw"] % (self.show(v).source, self._script(m).source) for v, m in draws)
-        joint = self._joint_name(factors) if len(draws) > 1 else None
-        if joint is not None and self.names.reserve(joint, self.style.is_latex, draws):
-            return joint
-        if len(draws) > 1 and (last_first or any(variable in draws[-1][1].free for variable, _ in draws[:-1])):
-            return self._script(draws[-1][1]).source + self.forms["beside"] + self.law(draws[:-1])
-        return self.forms["beside"].join(self._script(measure).source for _, measure in draws)
-
-    def _joint_name(self, factors: list[_Factor]) -> str | None:
-        """P_Z then P_{W|Z} is P_{WZ}: the last factor must be conditional on all the others."""
-        last, earlier = factors[-1], {factor.variable for factor in factors[:-1]}
-        if not last.head or any(f.head != last.head or not set(f.given) <= set(last.given) for f in factors):
-            return None
-        if not earlier <= set(last.given):
-            return None
-        joiner = " " if self.style.is_latex else ""
-        drawn = joiner.join(
-            self.show(v).source for v in (last.variable, *last.given) if v not in set(last.given) - earlier
-        )
-        given = joiner.join(self.show(v).source for v in last.given if v not in earlier)
-        return self.style.lowered(last.head, self.forms["given"] % (drawn, given) if given else drawn)
-
-
-def peel(node: Term) -> tuple[Draws, Term]:
-    """The draws of directly nested binders of one kind, and the body.
-
-    It stops at a name, at a repeated variable, and inside a mean that was typed as 𝔼_P[𝔼_K[f]] and not as a joint one.
-    """
-    op = node.op
-    draws: dict[Term, Term] = {}
-    while node.op == op and node.args[1].sort != RANGE and not (draws and node.alias):
-        variable, domain, body = unbind(node)
-        if variable in draws or any(variable in measure.free for measure in draws.values()):
-            break
-        draws[variable], is_iterated, node = domain, node.flipped, body
-        if is_iterated:
-            break
-    return tuple(draws.items()), node
-
-
-def is_nonnegative(node: Term) -> bool:
-    """Whether the form alone shows that the term is not negative where it is defined."""
-    match node.op:
-        case "num":
-            return bool(node.value >= 0)
-        case "ipow":
-            return node.value % 2 == 0 or is_nonnegative(node.args[0])
-        case "zpow":
-            return is_nonnegative(node.args[0])
-        case "add" | "mul" | "div":
-            return all(map(is_nonnegative, node.args))
-        case "ite":
-            return all(map(is_nonnegative, node.args[1:]))
-    return node.op in ("abs", "exp", "sqrt", "cosh", "pow", "density", "pi")
-
 
 def _is_positive(node: Term) -> bool:
     return bool(node.value > 0) if node.op == "num" else node.op in ("exp", "pi")
-
-
-def _head_of(measure: Term) -> tuple[Term | Definition, tuple[Term, ...]] | None:
-    """The name that a measure prints under, and its arguments."""
-    if measure.alias:
-        return measure.alias if measure.alias[0].text is None else None
-    if measure.op == "app":
-        return measure.args[0], measure.args[1:]
-    return (measure, ()) if measure.op == "var" else None
 
 
 def _is_sum(node: Term) -> bool:
@@ -438,19 +316,21 @@ def _is_short(node: Term) -> bool:
     return len(parts) < 10 and not any(part.op == "lam" for part in parts)
 
 
-def _is_root_of_mean(base: Term, exponent: Term) -> bool:
-    """(E X)^(1/t), which papers write with the exponent on the E."""
-    mean = base.op == "integral" and base.args[1].sort != RANGE and not base.alias
-    return mean and exponent.op == "div" and exponent.args[0] == ONE
-
-
 def _is_quotient(node: Term) -> bool:
     return not node.alias and (node.op == "div" or (node.op == "num" and node.value.denominator != 1))
 
 
+def least_of(node: Term) -> Term | None:
+    """f, if the node is −max(−f), which is how a minimum or an infimum is written."""
+    if node.op != "neg" or node.args[0].op != "maximum" or node.args[0].alias:
+        return None
+    body = unbind(node.args[0])[2]
+    return body.args[0] if body.op == "neg" and not body.alias else None
+
+
 def _opposite(node: Term) -> Term | None:
     """b, if the node is written as −b."""
-    if node.alias:
+    if node.alias or least_of(node) is not None:
         return None
     if node.op == "neg":
         return node.args[0]

@@ -44,7 +44,7 @@ def _built_in(form: str) -> list[_Look]:
 _LETTERS = {"pi", "gaussian", *(name for name, row in FUNCTIONS.items() if len(row.unicode) == 1)}
 _WORDS = (
     *("true", "false", "undefined", "infinity", "E", "Pr", "indicator", "min", "max", "first", "second", "law"),
-    *("Bernoulli", "TwoPoint", "Dirac", *FUNCTIONS.keys() - _LETTERS),
+    *("Bernoulli", "TwoPoint", "Dirac", "WithDensity", "WithMass", "Process", *FUNCTIONS.keys() - _LETTERS),
 )
 _RESERVED = {look for word in _WORDS for look in _built_in(word)}
 

@@ -1,11 +1,22 @@
 """Printing statements, in any style."""
 
-from symbounds.notation.printing.expressions import ExpressionPrinter, is_nonnegative, peel
+from symbounds.notation.printing.binders import BinderPrinter, peel
 from symbounds.notation.printing.styles import Level, Shown
-from symbounds.terms import INT, RANGE, Draws, Sort, Term, conjuncts, is_numeric, split_confidence, unbind
+from symbounds.terms import (
+    INT,
+    RANGE,
+    Draws,
+    Sort,
+    Term,
+    conjuncts,
+    is_never_negative,
+    is_numeric,
+    split_confidence,
+    unbind,
+)
 
 
-class Printer(ExpressionPrinter):
+class Printer(BinderPrinter):
     def statement(self, node: Term) -> Shown:
         forms, args = self.forms, node.args
         match node.op:
@@ -21,7 +32,7 @@ class Printer(ExpressionPrinter):
             case "not":
                 return self._negation(node)
             case "forall":
-                return self._quantified("forall", node)
+                return self._for_all(node)
             case "almost":
                 return self._almost_surely(node)
             case "defined":
@@ -51,23 +62,24 @@ class Printer(ExpressionPrinter):
             if likely is not None:
                 parts = self.at(likely.level, Level.SUM), self.law(likely.draws), self.show(likely.event).source
                 return Shown(self.forms["confidence"] % parts, Level.PHRASE)
-            variable, body = inner.args[0].args
+            declared, body = self._bound(*inner.args[0].args)
             if body.op == "not" and not body.alias:
-                parts_ = self._declared(variable), self._scope(body.args[0])
-                return Shown(self.forms["exists"] % parts_, Level.PHRASE)
+                return Shown(self.forms["exists"] % (declared, self._scope(body.args[0])), Level.PHRASE)
         return Shown(self.forms["not"] % self.at(inner, Level.ATOM), Level.RELATION)
 
-    def _quantified(self, form: str, node: Term) -> Shown:
+    def _for_all(self, node: Term) -> Shown:
         declared: list[str] = []
         while node.op == "forall" and not (declared and node.alias):
-            variable, node = node.args[0].args
-            domain = _guarded_range(variable, node)
-            if domain is None:
-                declared.append(self._declared(variable))
-            else:
-                declared.append(self.forms["member"] % (self.show(variable).source, self.show(domain).source))
-                node = node.args[1]
-        return Shown(self.forms[form] % (", ".join(declared), self._scope(node)), Level.PHRASE)
+            words, node = self._bound(*node.args[0].args)
+            declared.append(words)
+        return Shown(self.forms["forall"] % (", ".join(declared), self._scope(node)), Level.PHRASE)
+
+    def _bound(self, variable: Term, body: Term) -> tuple[str, Term]:
+        """How a quantifier's variable is introduced, and what is left of its body."""
+        domain = _guarded_range(variable, body)
+        if domain is None:
+            return self._declared(variable), body
+        return self.forms["member"] % (self.show(variable).source, self.show(domain).source), body.args[1]
 
     def _declared(self, variable: Term) -> str:
         name = self.show(variable).source
@@ -105,7 +117,7 @@ class Printer(ExpressionPrinter):
 
     def _definedness(self, node: Term) -> Shown:
         shown = self.at(node, Level.SUM)
-        if _can_only_be_infinite(node):
+        if node.op == "integral" and is_never_negative(node):  # A divergence, say, can only fail by being infinite.
             return Shown(shown + self.forms["lt"] + self.forms["infinity"], Level.RELATION)
         finite = is_numeric(node.sort) and node.op == "integral"
         return Shown(self.forms["finite" if finite else "defined"] % shown, Level.RELATION)
@@ -133,13 +145,3 @@ def as_written(relation: Term) -> tuple[Term, str, Term]:
     if relation.flipped and relation.op in ("le", "lt"):
         return right, "g" + relation.op[1], left
     return left, relation.op, right
-
-
-def _can_only_be_infinite(node: Term) -> bool:
-    """A divergence, or an expectation or sum of what is not negative: "< ∞" says all there is to say."""
-    if node.op != "integral":
-        return False
-    variable, domain, body = unbind(node)
-    if body.op == "log" and body.args[0].op == "density":
-        return body.args[0].args[0] == domain and body.args[0].args[2] is variable
-    return is_nonnegative(body) or _can_only_be_infinite(body)

@@ -90,11 +90,19 @@ _FORMS = {
     "indicator": ("𝟙", r"\mathbf{1}"),
     "sum": ("Σ", r"\sum"),
     "product": ("⊗", r"\bigotimes"),
+    "integral": ("∫", r"\int"),
+    "dx": ("%s d%s", r"%s \,\mathrm{d}%s"),
+    "between": ("%s≤%s≤%s", r"%s \le %s \le %s"),
+    "from": ("%s≥%s", r"%s \ge %s"),
+    "up to": ("≤%s", r"\le %s"),
+    "becomes": ("%s ↦ %s", r"%s \mapsto %s"),
+    "given the past": ("%s∼%s given %s; %s = %s", r"%s \sim %s \text{ given } %s; %s = %s"),
     "every index": ("%s∈ℤ", r"%s \in \mathbb{Z}"),
     "at": ("%s|_{%s}", r"\left.%s\right|_{%s}"),
-    **{name: (name, f"\\{name}") for name in ("min", "max")},
+    **{name: (name, f"\\{name}") for name in ("min", "max", "inf", "sup")},
     **{name: (row.unicode, row.latex[0]) for name, row in FUNCTIONS.items()},
     **{name: (name, rf"\operatorname{{{name}}}") for name in ("first", "second", "Bernoulli", "TwoPoint", "Dirac")},
+    **{name: (name, rf"\operatorname{{{name}}}") for name in ("WithDensity", "WithMass", "Process")},
     "law": ("law", r"\operatorname{law}"),
 }
 OPERATOR_MACROS = {"Expectation": "E", "Probability": "Pr", "Indicator": "indicator"}
@@ -110,7 +118,7 @@ _BRACKETS = {
 _RAISED = str.maketrans("0123456789−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻")
 _PLAIN_PAIR = re.compile(r"(?<!left)(?<!big)(?<!Big)(?<!ig[lg])(?<!iggl)(?:\(#[^(){}]*\)|\[#[^\[\]{}]*\])")
 _NO_FUNCTION = re.compile(r"(?:^\d+|\)\x02?)$|^\\(?:frac|sqrt)")
-_TALL = re.compile(r"\\(?:frac|binom|sum|bigotimes|left)(?![a-zA-Z])")
+_TALL = re.compile(r"\\(?:frac|binom|int|sum|bigotimes|left)(?![a-zA-Z])")
 
 
 class Style:
