@@ -40,10 +40,6 @@ class Typeset:
     as_html: ClassVar[Callable[[Any], str]]
 
     def _repr_html_(self) -> str:
-        if not hasattr(Typeset, "as_html"):
-            from symbounds.render.notebook import html
-
-            return html(self)
         return Typeset.as_html(self)
 
 

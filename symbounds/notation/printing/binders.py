@@ -51,7 +51,7 @@ class BinderPrinter(ExpressionPrinter):
             case "weighted":
                 return self._weighted(node)
             case "process":
-                return self._process(*args[0].args, args[1])
+                return self._process(node)
             case "sequence":
                 return self._sequence(node)
         return super()._expression(node)
@@ -90,7 +90,8 @@ class BinderPrinter(ExpressionPrinter):
         name = self.forms["WithMass" if node.args[1].sort == RANGE else "WithDensity"]
         return Shown(name + self.style.bracket(self.forms["comma"].join(self.show(a).source for a in arguments)))
 
-    def _process(self, time: Term, history: Term, law: Term, origin: Term) -> Shown:
+    def _process(self, node: Term) -> Shown:
+        (time, history, law), origin = node.args[0].args, node.args[1]
         path, now = self.show(history).source, self.show(time).source
         next_, before, start = (self.style.lowered(path, script) for script in (now, f"<{now}", "0"))
         rule = self.forms["given the past"] % (next_, self.show(law).source, before, start, self.at(origin, Level.SUM))

@@ -125,7 +125,7 @@ class Names:
                 first.update((*ordered(variables & term.free), *definitions))
                 later |= dict.fromkeys(ordered(variables | term.free if with_bodies else variables))
             else:
-                later |= definitions
+                later |= dict.fromkeys(definitions)
             if with_bodies:
                 terms += [new.body for new in definitions if new not in opened]
                 opened.update(definitions)
