@@ -4,42 +4,63 @@ import json
 import sys
 from collections import Counter
 from time import monotonic
-from typing import Annotated, TextIO
+from typing import TextIO
 
-import typer
+import click
 
 from symbounds import deciding
 from symbounds.errors import InputError, printable
 
-# With no short options, this lets a claim begin with a minus sign.
-CONTEXT_SETTINGS = {"ignore_unknown_options": True}
 _PROGRESS_SECONDS = 3.0
 
 
+class _TakingMinusSigns(click.Command):
+    """A claim may begin with a minus sign, so it has no short options to be mistaken for. -h alone is help."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        ctx.help_option_names, ctx.ignore_unknown_options = ["--help"], True
+        return super().parse_args(ctx, ["--help" if arg == "-h" else arg for arg in args])
+
+
+@click.command(cls=_TakingMinusSigns)
+@click.argument("claim", metavar="CLAIM", required=False)
+@click.option("--given", metavar="TEXT", multiple=True, help="A hypothesis; repeat for more.")
+@click.option("--integer", metavar="NAME", multiple=True, help="An integer; repeat for more.")
+@click.option(
+    "--timeout",
+    metavar="S",
+    type=float,
+    default=deciding.DEFAULT_TIMEOUT,
+    show_default=True,
+    help="Seconds for each claim.",
+)
+@click.option("--explain", is_flag=True, help="Print the argument.")
+@click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+@click.option("--batch", metavar="FILE", help="JSON Lines with id, claim, given and integers; - is standard input.")
 def decide(
-    claim: Annotated[str | None, typer.Argument(metavar="CLAIM", help="Plain text, Unicode or LaTeX.")] = None,
-    given: Annotated[list[str] | None, typer.Option(metavar="TEXT", help="A hypothesis; repeat for more.")] = None,
-    integer: Annotated[list[str] | None, typer.Option(metavar="NAME", help="An integer; repeat for more.")] = None,
-    timeout: Annotated[float, typer.Option(metavar="S", help="Seconds for each claim.")] = deciding.DEFAULT_TIMEOUT,
-    explain: Annotated[bool, typer.Option("--explain", help="Print the argument.")] = False,
-    as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
-    batch: Annotated[
-        str | None,
-        typer.Option(metavar="FILE", help="JSON Lines with id, claim, given and integers; - is standard input."),
-    ] = None,
+    claim: str | None,
+    given: tuple[str, ...],
+    integer: tuple[str, ...],
+    timeout: float,
+    explain: bool,
+    as_json: bool,
+    batch: str | None,
 ) -> None:
-    """Prove or refute a claim about real numbers, such as "log(x) <= x - 1" given "x > 0"."""
+    """Prove or refute a claim about real numbers, such as "log(x) <= x - 1" given "x > 0".
+
+    CLAIM: Plain text, Unicode or LaTeX.
+    """
     deciding.check_timeout(timeout)
     if batch is not None:
         if claim is not None or given or integer:
             raise InputError("--batch takes the claims, givens and integers from its file, and no others")
         with _opened(batch) as lines:
-            raise typer.Exit(_decide_batch(lines, batch, timeout, explain))
+            raise SystemExit(_decide_batch(lines, batch, timeout, explain))
     if claim is None:
         raise InputError('give a claim, as in: symbounds decide "x**2 >= 0", or a file of them with --batch')
     decision = deciding.decide(claim, given or (), integer or (), timeout, explain=explain)
-    typer.echo(json.dumps(decision.to_json()) if as_json else printable(str(decision)))
-    raise typer.Exit(0 if decision.proved else 1)
+    click.echo(json.dumps(decision.to_json()) if as_json else printable(str(decision)))
+    raise SystemExit(0 if decision.proved else 1)
 
 
 def _opened(path: str) -> TextIO:
@@ -64,12 +85,12 @@ def _decide_batch(lines: TextIO, path: str, timeout: float, explain: bool) -> in
             continue
         result = decide_line(line, number, timeout, explain)
         verdicts[result["verdict"]] += 1
-        typer.echo(json.dumps(result))
+        click.echo(json.dumps(result))
         if "error" in result:
-            typer.echo(printable(f"error: {path}, {result['error']}"), err=True)
+            click.echo(printable(f"error: {path}, {result['error']}"), err=True)
         if monotonic() - reported >= _PROGRESS_SECONDS:
             counts = ", ".join(f"{count} {verdict}" for verdict, count in verdicts.items())
-            typer.echo(f"{verdicts.total()}{of_total} claims: {counts}", err=True)
+            click.echo(f"{verdicts.total()}{of_total} claims: {counts}", err=True)
             reported = monotonic()
     if not verdicts:
         raise InputError(f"{path} has no claims")

@@ -151,7 +151,7 @@ def _check_not_a_call(name: Piece, group: Piece, python: bool, latex: bool, vari
     is_factor = name.form == "constant" or name.label in variables
     if content in ("sum", "fraction") and name.form == "name":
         letter = name.label.split("_")[0].rstrip("'")
-        is_factor = is_factor or not (letter in FUNCTION_LETTERS or letter[0].isupper())
+        is_factor = is_factor or not (letter in FUNCTION_LETTERS or letter[:1].isupper())
     if content in ("name", "word", "integer", "decimal", "list", "chain") or (name.form == "word" and not latex):
         is_factor = False
     if python or not is_factor:

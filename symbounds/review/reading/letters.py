@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from symbounds.notation.grammar.tree import Node
+
 
 @dataclass(frozen=True)
 class Letters:
@@ -25,11 +27,23 @@ class Letters:
     sets: frozenset[str] = frozenset()
     """Between bars, these are counted."""
     laws: frozenset[str] = frozenset()
+    priors: frozenset[str] = frozenset()
+    """The laws that come second in a divergence. A ratio of two laws is a density with respect to one of these."""
+    handles: frozenset[str] = frozenset()
+    """The functions that also stand alone, as h does in L(h). Such a function is a point, and h(x) its value at x."""
+    drawn: frozenset[str] = frozenset()
+    """The letters that some E names in its subscript. Drawing one of them leaves the others as they are."""
+    special: frozenset[str] = frozenset()
+    """Which of `Gamma` and `Phi` are the gamma function and the normal distribution function."""
     upper_indexed: frozenset[str] = frozenset()
     """A superscript with a letter in it is an index on these, and no power."""
     depends: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     """The letters that one depends on without showing it, as the empirical risk does on the sample."""
-    ranges: Mapping[str, str] = field(default_factory=dict)
-    r"""What an index runs over where a sum does not say, as the TeX of the sum's scripts: _{i=1}^{n}."""
+    ranges: Mapping[str, Node] = field(default_factory=dict)
+    """For an index that all its sums run over alike, the sign of one of them. It fills in a sum that has no range."""
     log_base: int | None = None
     r"""The base of \log, if it is not e."""
+    loose_means: bool = False
+    """Whether the paper often writes E with no bracket, so that E[…]² is more likely the mean of a square."""
+    general_norm: bool = False
+    """Whether ‖·‖ may be any norm. Otherwise it is the Euclidean one."""

@@ -7,9 +7,9 @@ from symbounds.terms import INT, Term, measure_on, space, var
 
 OUTCOME = var("omega", space("Omega"))
 """A random letter X is X(ω). Outside all expectations ω is free, so a relation between random letters is pointwise."""
-CHANCE = var("Pr", measure_on(OUTCOME.sort))
+CHANCE = var("ℙ", measure_on(OUTCOME.sort))
 """The law of ω, under which E and Pr are taken where they name no other."""
-COORDINATE = var("coordinate", INT)
+COORDINATE = var("ι", INT)
 """A vector u is u(k). Outside all norms and inner products k is free."""
 
 

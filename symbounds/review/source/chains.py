@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from symbounds.review.source.brackets import lone_bar, lone_brackets, paired
 from symbounds.review.source.document import Fault, Step, inline_formulas
 from symbounds.review.source.layout import OPERATIONS, WORDS, Group, Node, arranged, flattened, solid, spelt
-from symbounds.review.source.phrases import LOGICAL, Phrase, Sign, nodes_of, phrases, text_at
+from symbounds.review.source.phrases import LOGICAL, THIN, Phrase, Sign, nodes_of, phrases, text_at
 from symbounds.review.source.prose import plain_prose
 from symbounds.review.source.text import Text
 from symbounds.review.source.tokens import Token, text_of, tokens_of
@@ -106,6 +106,8 @@ class _Grouping:
             clause.note(_as_prose([phrase, *self._rest_of_row(phrase)]))
         elif clause.rows and "row" not in phrase.before and self._is_range(phrase):
             self._conditions([phrase, *self._rest_of_row(phrase)])
+        elif clause.rows and "row" not in phrase.before and not any(p.signs for p in (phrase, *self.rest[-1:])):
+            clause.note(_as_prose([phrase]))
         else:
             self.clauses.append(_Clause(joined="row" not in phrase.before))
             self._extend(phrase)
@@ -137,10 +139,7 @@ class _Grouping:
         # What follows a comma with no sign of its own is the rest of a list, as in k = 1, 2, ….
         if "," in phrase.before:
             return phrase.before == {","} and not (self.rest and self.rest[-1].signs and self.rest[-1].before == {","})
-        return new_row or not self._has_ahead_sign()
-
-    def _has_ahead_sign(self) -> bool:
-        return bool(self.rest and "row" not in self.rest[-1].before and self.rest[-1].signs)
+        return new_row
 
     def _is_remark(self, phrase: Phrase) -> bool:
         """Whether it is a reason or a number in brackets, set apart from the formula."""
@@ -156,10 +155,10 @@ class _Grouping:
             return False
         return "row" not in phrase.before or any(node.text == WORDS + "{" for node in bare)
 
-    def _is_range(self, phrase: Phrase, listed: bool = True) -> bool:
+    def _is_range(self, phrase: Phrase, skipped: int = 0, listed: bool = True) -> bool:
         """Whether it says where a letter lies, as do x > 0, x, y ∈ A and k = 1, …, n."""
         row = [phrase]
-        for other in reversed(self.rest[-4:]):
+        for other in self.rest[-1 - skipped : -8 : -1]:
             if other.before != {","} or other.words:
                 break
             row.append(other)
@@ -224,6 +223,8 @@ class _Grouping:
             self.clauses.append(_Clause(conditions=head, joined=True))
         elif not clause.rows or "row" in phrase.before:
             self._leading_words(phrase, prose)
+        elif _JOINING.fullmatch(prose.tex) and self.rest and self._is_range(self.rest[-1], 1):
+            self._conditions([phrase, *self._rest_of_row(phrase)])
         elif _JOINING.fullmatch(prose.tex):
             self.clauses.append(_Clause(joined="and" in prose.tex))
         elif _CONDITION.match(prose.tex):
@@ -253,7 +254,9 @@ def _is_logical(phrase: Phrase) -> bool:
 
 
 def _text(items: Sequence[Node | Sign]) -> Text:
-    return text_of(flattened(nodes_of(items)))
+    nodes = nodes_of(items)
+    shown = [at for at, node in enumerate(nodes) if node.text not in THIN]
+    return text_of(flattened(nodes[shown[0] : shown[-1] + 1] if shown else []))
 
 
 def _listed(row: list[Phrase]) -> Text:

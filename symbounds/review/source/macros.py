@@ -12,7 +12,7 @@ from symbounds.review.source.tokens import Token, spelling
 NO_VALUE, TRUE, FALSE = r"\NoValue", r"\BooleanTrue", r"\BooleanFalse"
 _DRAWING = (
     r"\mathpalette \ooalign \setbox \sbox \savebox \tikz \raisebox \rlap \llap \rotatebox \halign \vbox \vcenter "
-    r"\advance \futurelet \afterassignment \loop \catcode \stackon \ThisStyle \accentset"
+    r"\advance \futurelet \afterassignment \loop \catcode \stackon \ThisStyle \settoheight \settowidth"
 )
 
 

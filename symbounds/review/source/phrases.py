@@ -10,7 +10,7 @@ from symbounds.review.source.layout import OPERATIONS, RELATIONS, WORDS, Group, 
 from symbounds.review.source.tokens import Token
 
 LOGICAL = ("iff", "implies", "implied")
-_THIN = {" ": 0, r"\,": 0, r"\!": 0, r"\:": 0, r"\>": 0, r"\;": 1, "\\ ": 1, "~": 1, r"\enspace": 2}
+THIN = {" ": 0, r"\,": 0, r"\!": 0, r"\:": 0, r"\>": 0, r"\;": 1, "\\ ": 1, "~": 1, r"\enspace": 2}
 _WIDE = 3
 _CONNECTIVES = re.compile(
     r"(?i)and|or|for|if|iff|where|with|as|since|by|when|then|so|thus|hence|otherwise|while|but|whp|because|whenever"
@@ -59,7 +59,7 @@ def text_at(items: Sequence[Node | Sign], index: int) -> str:
     """The text of an item, counted without spaces from either end. Any sign is "="."""
     near = items[:8] if index >= 0 else items[-8:]
     shown = ["=" if isinstance(item, Sign) else item.text for item in near]
-    shown = [text for text in shown if text not in _THIN]
+    shown = [text for text in shown if text not in THIN]
     return shown[index] if -len(shown) <= index < len(shown) else ""
 
 
@@ -78,7 +78,7 @@ def phrases(nodes: Sequence[Node]) -> tuple[list[Phrase], dict[int, str]]:
         node, end = nodes[index], pairs.get(index, index) + 1
         text, current = node.text, found[-1] if found and not found[-1].words else None
         is_script = bool(current and not before and text_at(current.items, -1) in ("^", "_", r"\left", r"\right"))
-        width = width + _THIN[text] if text in _THIN else 0
+        width = width + THIN[text] if text in THIN else 0
         if text == "\\\\":
             row, columns, before = row + 1, 0, before | {"row"}
         elif text == "&":
@@ -94,7 +94,7 @@ def phrases(nodes: Sequence[Node]) -> tuple[list[Phrase], dict[int, str]]:
             before.add(",")
         elif text == r"\label{" and isinstance(node, Group):
             labels[row] = spelt(node.items)
-        elif text in _THIN:
+        elif text in THIN:
             if current and not before:
                 current.items.append(Token(" ", node.place) if text == r"\!" else node)
         elif isinstance(node, Group) and not is_script and _is_prose(node, current, before):
@@ -120,7 +120,7 @@ def phrases(nodes: Sequence[Node]) -> tuple[list[Phrase], dict[int, str]]:
 
 
 def _ends_sentence(nodes: Sequence[Node], index: int) -> bool:
-    following = next((node.text for node in nodes[index + 1 : index + 8] if node.text not in _THIN), "\\\\")
+    following = next((node.text for node in nodes[index + 1 : index + 8] if node.text not in THIN), "\\\\")
     return following in ("\\\\", "&", r"\quad", r"\qquad", r"\label{", r"\tag{", r"\eqno")
 
 

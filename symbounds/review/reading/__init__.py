@@ -1,0 +1,131 @@
+"""A paper's formulas as terms of the kernel.
+
+>>> from symbounds.review.source import Text
+>>> [reading.choice for reading in read(Text(r"1/2n"), Letters())]
+['', 'a/bc is (a/b)c']
+"""
+
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+
+from symbounds.errors import InputError, SortError
+from symbounds.notation.grammar.limits import check_size
+from symbounds.notation.grammar.refusal import Refusal
+from symbounds.notation.grammar.tree import Node, parse_formula
+from symbounds.review.reading.binders import free_names
+from symbounds.review.reading.chance import is_statement
+from symbounds.review.reading.form import form_faults
+from symbounds.review.reading.information import shannon_inequalities
+from symbounds.review.reading.letters import Letters
+from symbounds.review.reading.masses import add_marginals
+from symbounds.review.reading.names import letter_of
+from symbounds.review.reading.numbers import number
+from symbounds.review.reading.result import CHANCE, COORDINATE, OUTCOME, Reading, Unread
+from symbounds.review.reading.scope import Readers, Record, Scope
+from symbounds.review.reading.statements import relation, statement
+from symbounds.review.reading.survey import survey
+from symbounds.review.source.document import Step
+from symbounds.review.source.text import Text
+from symbounds.terms import ScopeError, Term, iff
+
+__all__ = [
+    "CHANCE",
+    "COORDINATE",
+    "OUTCOME",
+    "Letters",
+    "Reading",
+    "Unread",
+    "form_faults",
+    "letter_of",
+    "letters_in",
+    "read",
+    "read_step",
+    "survey",
+]
+
+_MOST_READINGS = 6
+_SIGNS = {"=": "==", "=:": "==", "other": "≈"}
+
+
+def read(text: Text, letters: Letters) -> list[Reading]:
+    """The readings of a number or a statement, likeliest first. Of ∀x ∈ A alone, it is what is said of x."""
+    node = _parsed(text)
+    if node.items[0].kind == "quantified" and all(item.kind == "quantified" or _is_range(item) for item in node.items):
+        items = [item.parts[0] if item.kind == "quantified" else item for item in node.items]
+        while items and items[-1].kind == "name":
+            items.pop()
+        node = Node("and" if not items else "list", node.start, parts=tuple(items))
+    reader = statement if is_statement(node) or node.kind == "and" else number
+    return _readings(text, letters, lambda scope: reader(node, scope))
+
+
+def _is_range(node: Node) -> bool:
+    return node.kind in ("name", "number") or (
+        node.kind == "relation"
+        and node.parts[0].kind == "name"
+        and node.signs != ("==",)
+        and all(len(list(part.walk())) < 9 for part in node.parts)
+    )
+
+
+def read_step(step: Step, letters: Letters) -> list[Reading]:
+    """The readings of a step as one statement, without its conditions. A choice holds on both of its sides."""
+    left, right = _parsed(step.left, step.sign), _parsed(step.right, step.sign)
+
+    def claim(scope: Scope) -> Term:
+        if step.relation not in ("iff", "implies", "implied"):
+            return relation(left, _SIGNS.get(step.relation, step.relation), right, scope)
+        first, second = statement(left, scope), statement(right, scope)
+        return {"iff": iff(first, second), "implies": first >> second, "implied": second >> first}[step.relation]
+
+    return _readings(step.sign, letters, claim)
+
+
+def letters_in(text: Text) -> set[str]:
+    """The names of the letters that a formula does not bind. A formula that cannot be read has none."""
+    with suppress(Unread):
+        return free_names(_parsed(text))
+    return set()
+
+
+def _parsed(text: Text, sign: Text | None = None) -> Node:
+    try:
+        return parse_formula(text.tex)
+    except Refusal as refusal:
+        raise Unread(text.place_at(refusal.position) if text.tex or not sign else sign.place, str(refusal)) from None
+
+
+def _readings(text: Text, letters: Letters, build: Callable[[Scope], Term]) -> list[Reading]:
+    first, choices = _reading(text, letters, build, "")
+    readings = [first]
+    if COORDINATE in first.term.free:
+        # The same letters may be vectors elsewhere in the paper and numbers here.
+        with suppress(Unread):
+            plain, _ = _reading(text, replace(letters, vectors=frozenset()), build, "")
+            if len(plain.opaque) < len(first.opaque):
+                return _readings(text, replace(letters, vectors=frozenset()), build)
+    for choice in choices[: _MOST_READINGS - 1]:
+        with suppress(Unread):
+            other, _ = _reading(text, letters, build, choice)
+            readings += [other] if all(other.term != known.term for known in readings) else []
+    return readings
+
+
+def _reading(text: Text, letters: Letters, build: Callable[[Scope], Term], choice: str) -> tuple[Reading, list[str]]:
+    record = Record(letters, Readers(number, statement), choice, origin=str(text.place))
+    try:
+        term = build(Scope(record))
+        shannon_inequalities(record)
+        add_marginals(record)
+        check_size(term, "the formula")
+    except (Refusal, InputError, ScopeError) as error:
+        reason = "its parts do not fit together" if isinstance(error, SortError) else str(error)
+        raise Unread(text.place, reason) from None
+    except RecursionError:
+        raise Unread(text.place, "the formula is nested too deeply") from None
+    for name, laws in record.laws.items():
+        if len(laws) > 1 and laws & {"", "Pr"}:
+            record.opaque[f"the law of {name}"] = None
+    parts = tuple(record.facts), tuple(record.conventions), tuple(record.needs), tuple(record.opaque)
+    return Reading(term, choice, *parts, frozenset(record.steady)), list(record.choices)

@@ -1,0 +1,188 @@
+"""Which letters an operator binds, and over what. This looks only at the formula's form."""
+
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import pairwise
+
+from symbounds.notation.grammar.paper import BINDERS
+from symbounds.notation.grammar.tree import Node, factors_of
+from symbounds.review.reading.names import index_of, is_dots, is_letter, name_of
+
+_MEANS = ("E_bb", "E_bold", "E_rm", "E_sf", "E_bold_rm", "E_bb_bold", "Exp", "Ex")
+_CHANCES = ("P_bb", "Pr", "Prob", "prob", "pr", "P_bb_bold")
+_SPREADS = ("Var", "var", "V_bb", "Cov", "cov", "VAR", "V_bb_rm")
+
+
+@dataclass
+class Bound:
+    """A letter or a tuple of letters, with the set that it runs over or else its ends."""
+
+    target: Node
+    members: Node | None = None
+    low: Node | None = None
+    high: Node | None = None
+    strict: tuple[bool, bool] = (False, False)
+
+    @property
+    def letters(self) -> list[Node]:
+        return [node for node in self.target.inside.items if is_letter(node)]
+
+
+@dataclass
+class Binding:
+    bounds: list[Bound] = field(default_factory=list)
+    conditions: list[Node] = field(default_factory=list)
+
+    @property
+    def names(self) -> set[str]:
+        return {name_of(letter) for bound in self.bounds for letter in bound.letters}
+
+
+def chance_kind(node: Node, following: Node | None = None) -> str:
+    """Which of E, Pr, Var and Cov the symbol is, or "" for none."""
+    if node.kind != "name":
+        return ""
+    name = name_of(node.bare)
+    drawn = bool(node.sub and any("~" in part.signs for part in node.sub.walk()))
+    bracket = following.value if following and following.kind == "group" else ""
+    if name in _MEANS or (name == "E" and (drawn or bracket == "[" or (bracket == r"\{" and not node.sub))):
+        return "E"
+    if name in _SPREADS:
+        return "Cov" if name.lower() == "cov" else "Var"
+    is_p = node.value == "P" and not set(node.marks) - {"bold", "rm", "sf"}
+    return "Pr" if name in _CHANCES or (is_p and (drawn or (bracket in ("[", r"\{") and not node.sub))) else ""
+
+
+def is_binder(node: Node) -> bool:
+    """Whether it is ∑, sup or the like. max and min with no subscript are functions of a list."""
+    return node.kind == "name" and node.value in BINDERS and (bool(node.sub) or node.value not in ("max", "min"))
+
+
+def clauses_of(script: Node) -> Iterator[tuple[Node, bool]]:
+    """The comma-separated parts of a subscript, each with whether a colon has come before it."""
+    for position, part in enumerate(script.parts if script.kind == "separated" else (script,)):
+        for conjunct in part.parts if part.kind == "and" else (part,):
+            yield from ((item, position > 0) for item in conjunct.items)
+
+
+def binding_of(script: Node | None, upper: Node | None = None, taken: Collection[str] = ()) -> Binding:
+    """What a sum's or a supremum's scripts bind. A letter in `taken` is bound outside, so a condition leaves it be."""
+    binding = Binding()
+    waiting: list[Node] = []
+    for clause, is_late in clauses_of(script) if script else ():
+        if is_dots(clause) or (binding.bounds and binding.bounds[-1].low and clause.kind != "relation" and not is_late):
+            if _is_target(clause) and binding.bounds[-1:] and not _lists_on(script):
+                waiting.append(clause)
+            elif binding.bounds and not is_dots(clause):
+                binding.bounds[-1].high = clause
+        elif _is_target(clause) and not is_late:
+            waiting.append(clause)
+        elif clause.kind == "relation" and not is_late and (bounds := _bounds(clause, binding, waiting, taken, upper)):
+            binding.bounds += bounds
+            waiting = []
+        else:
+            binding.bounds += [Bound(target) for target in waiting]
+            binding.conditions.append(clause)
+            waiting = []
+    binding.bounds += [Bound(target, high=upper) for target in waiting]
+    if _lists_on(script) and len(binding.names) == 1 and index_of(binding.bounds[0].target):
+        # x_1, …, x_n is one sequence.
+        members = binding.bounds[0].members
+        power = members and Node("group", 0, "(", (members,), sup=binding.bounds[-1].target.sub)
+        binding.bounds = [Bound(replace(binding.bounds[0].target, sub=None), power)]
+    if not binding.bounds and binding.conditions:
+        # In sup over ‖w‖ ≤ 1, the letter is the first one of the condition.
+        first = binding.conditions[0]
+        letters = [node for node in (first.parts[0] if first.parts else first).walk() if is_letter(node)]
+        letters = [node for node in letters if name_of(node) not in taken] or letters
+        binding.bounds += [Bound(replace(node, sub=None, sup=None)) for node in letters[:1]]
+    return binding
+
+
+def _lists_on(script: Node | None) -> bool:
+    return bool(script and any(map(is_dots, script.items)))
+
+
+def _is_target(node: Node) -> bool:
+    if node.kind == "group":
+        return node.value == "(" and all(map(is_letter, node.inside.items))
+    return is_letter(node)
+
+
+def _bounds(
+    clause: Node, binding: Binding, waiting: list[Node], taken: Collection[str], upper: Node | None
+) -> list[Bound]:
+    sides, signs, known = clause.parts, clause.signs, binding.names | {name_of(node) for node in waiting}
+    is_first = not binding.bounds
+
+    def is_new(side: Node) -> bool:
+        return _is_target(side) and name_of(side) not in known and (is_first or name_of(side) not in taken)
+
+    if len(signs) == 1 and is_new(sides[0]) and not (index_of(sides[0]) and not is_first):
+        targets, other = [*waiting, sides[0]], sides[1]
+        if signs[0] in ("in", "~"):
+            return [Bound(target, members=other) for target in targets]
+        if signs[0] == "==" and (is_first or upper):
+            return [Bound(target, low=other, high=upper) for target in targets]
+        if signs[0] in (">", ">=") and is_first:
+            return [Bound(target, low=other, high=upper, strict=(signs[0] == ">", False)) for target in targets]
+        if is_first:
+            # ∑ over i < j or i ≠ j runs over both letters, unless j is already bound.
+            is_pair = (name_of(sides[0]), name_of(other)) == ("i", "j") and "j" not in taken
+            if signs[0] in ("<", "<=") and not is_pair:
+                return [Bound(target, high=other, strict=(False, signs[0] == "<")) for target in targets]
+            binding.conditions.append(clause)
+            return [Bound(target, high=upper) for target in (*targets, *([other] if is_pair else []))]
+    if len(signs) > 1 and set(signs) <= {"<", "<="} and all(map(is_new, sides[1:-1])):
+        lows = zip(sides, sides[1:-1], signs, strict=False)
+        pending = [Bound(target) for target in waiting]
+        return pending + [Bound(at, None, low, sides[-1], (sign == "<", signs[-1] == "<")) for low, at, sign in lows]
+    return []
+
+
+def differentials(factors: Sequence[Node]) -> list[int]:
+    """Where a d stands before the letter of integration."""
+    pairs = enumerate(pairwise(factors))
+    return [at for at, (d, letter) in pairs if is_differential(d) and is_letter(letter)]
+
+
+def is_differential(node: Node) -> bool:
+    return node.kind == "name" and node.value == "d" and node.marks in ((), ("rm",)) and not node.sub
+
+
+def bound_by(factors: Sequence[Node], at: int) -> set[str]:
+    """The letters that the factor at this place binds in those that follow."""
+    node = factors[at]
+    if node.kind == "name" and node.value == "∫":
+        rest = factors[at:]
+        after = [rest[d + 1 : d + 3] for d in differentials(rest)]
+        letters = [pair[1].inside.items if len(pair) > 1 and pair[1].value == "(" else pair[:1] for pair in after]
+        return {name_of(letter) for found in letters for letter in found if is_letter(letter)}
+    if is_binder(node):
+        return binding_of(node.sub, node.sup).names
+    if node.sub and chance_kind(node, factors[at + 1] if at + 1 < len(factors) else None):
+        sides = [part.parts[0] if part.kind == "relation" else part for part, late in clauses_of(node.sub) if not late]
+        return {name_of(letter) for side in sides for letter in side.inside.items if is_letter(letter)}
+    return set()
+
+
+def free_letters(node: Node) -> Iterator[Node]:
+    """The letters that no operator in the formula binds, in order."""
+    factors, _ = factors_of(node)
+    if len(factors) == 1:
+        if is_letter(node):
+            yield node
+        for part in (*node.parts, node.sub, node.sup):
+            if part is not None:
+                yield from free_letters(part)
+        return
+    bound: set[str] = set()
+    for at, factor in enumerate(factors):
+        bound |= bound_by(factors, at)
+        is_operator = chance_kind(factor, factors[at + 1] if at + 1 < len(factors) else None)
+        letters = (letter for letter in free_letters(factor) if not (is_operator and letter is factor))
+        yield from (letter for letter in letters if name_of(letter) not in bound)
+
+
+def free_names(*nodes: Node) -> set[str]:
+    return {name_of(letter) for node in nodes for letter in free_letters(node)}

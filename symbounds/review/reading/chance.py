@@ -1,0 +1,358 @@
+"""Expectations, probabilities and variances.
+
+With no law named they are taken over one outcome ω, of which the random letters are functions. A condition gives a
+kernel, and a subscript such as h ∼ Q binds its letter.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from fractions import Fraction
+
+from symbounds.notation.grammar.tree import Node, factors_of
+from symbounds.review.reading.binders import (
+    binding_of,
+    bound_by,
+    chance_kind,
+    clauses_of,
+    free_letters,
+    free_names,
+    is_binder,
+)
+from symbounds.review.reading.domains import letter_values
+from symbounds.review.reading.names import index_of, is_among, is_capital, is_dots, is_letter, name_of, written
+from symbounds.review.reading.result import CHANCE, OUTCOME
+from symbounds.review.reading.scope import Scope, Value
+from symbounds.review.reading.sums import rest_of
+from symbounds.review.reading.symbols import VECTOR, applied, indices, law, unknown
+from symbounds.terms import (
+    INT,
+    REAL,
+    TRUE,
+    Draws,
+    Term,
+    eq,
+    expectation,
+    fresh,
+    indicator,
+    ite,
+    measure_on,
+    power,
+    product,
+    substitute,
+    two_point,
+    var,
+)
+from symbounds.terms.vocabulary import variance
+
+_BRACKETS = ("(", "[", r"\{")
+_COINS = ("Bernoulli", "Bern", "Ber")
+_SIGNS = ("Rad", "Rademacher", "{±1}", "{-1, 1}", "{-1, +1}", "{1, -1}")
+_PARAMETERS = ("theta", "mu", "nu", "pi", "P", "Q", "D", "p", "q", "rho", "lambda", "phi")
+RATES = ("lambda", "t", "s", "alpha", "beta", "delta", "c", "a", "b", "e", "pi")
+_NOISES = ("sigma", "epsilon", "varepsilon", "xi")
+
+
+def is_statement(node: Node) -> bool:
+    """Whether a relation stands in it, outside all brackets but those that only group."""
+    node = node.inside
+    if node.kind in ("list", "and", "or", "sum", "separated"):
+        return any(
+            map(is_statement, node.parts[:1] if node.kind == "separated" and node.signs[0] == "|" else node.parts)
+        )
+    return node.kind in ("relation", "quantified")
+
+
+def chance_operator(
+    kind: str, factors: Sequence[Node], signs: Sequence[str], at: int, scope: Scope
+) -> tuple[Term, int]:
+    """The value of the E, Pr, Var or Cov at this place, and where its reach ends."""
+    operator, exponents = factors[at], list[Node]()
+    if (operator.sup and all(part.kind == "number" for part in operator.sup.walk() if not part.parts)) or (
+        operator.sup and (operator.sup.kind == "fraction" or "/" in operator.sup.signs)
+    ):
+        operator, exponents = replace(operator, sup=None), [operator.sup]
+    body, end = rest_of(factors, signs, at + 1), len(factors)
+    first = factors[at + 1]
+    if (
+        first.kind == "group"
+        and first.value in _BRACKETS
+        and not first.sub
+        and _stops_at_bracket(kind, factors, at, scope)
+    ):
+        end, body = at + 2, first
+        is_outside = first.value != "(" and not scope.letters.loose_means
+        if first.sup and (
+            kind != "E" or scope.either("E[…]^p is a mean's power", "E[…]^p is a power's mean", is_outside)
+        ):
+            body, exponents = replace(first, sup=None), [*exponents, first.sup]
+    term = _value(kind, operator, body, scope)
+    for exponent in exponents:
+        term = power(term, scope.number(exponent))
+    return term, end
+
+
+def _stops_at_bracket(kind: str, factors: Sequence[Node], at: int, scope: Scope) -> bool:
+    rest = factors[at + 2 :]
+    if kind != "E" or not rest or factors[at + 1].parts[0].kind == "separated":
+        return True
+    following = Node("product", 0, parts=(*rest, Node("number", 0, "1")), signs=("",) * (len(rest) + 1))
+    if (bound_by(factors, at) - set(scope.bound)) & free_names(following):
+        return not scope.either("E takes the factors after its bracket", "E stops at its bracket")
+    if factors[at + 1].value != "(" or any(map(chance_kind, rest, [*rest[1:], None])):
+        return True
+    is_random = any(is_among(letter, scope.letters.random) for letter in free_letters(following))
+    return not is_random or scope.either("E stops at its bracket", "E takes the factors after its bracket", False)
+
+
+def _value(kind: str, operator: Node, body: Node, scope: Scope) -> Term:
+    content, given = body.parts[0] if body.kind == "group" and body.value in _BRACKETS and body.is_plain else body, None
+    if content.kind == "separated" and content.signs[0] in ("|", ";") and set(content.signs) <= {"|", ";"}:
+        if content.signs != ("|",):
+            return unknown([operator, body], scope, also=[scope.outcome])
+        content, given = content.parts
+    if kind == "Pr" and not _is_event(content):
+        return unknown([operator, body], scope)
+    if given and kind in ("E", "Pr") and all(_is_given_event(item, kind, scope) for item in given.items):
+        both = Node("list", content.start, parts=(content, given))
+        draws, inner = _draws(operator, both, None, scope)
+        event = inner.statement(given)
+        above = indicator(inner.statement(content) & event) if kind == "Pr" else ite(event, inner.number(content), 0)
+        return _mean(draws, above, scope, inner) / _mean(draws, indicator(event), scope, inner)
+    draws, inner = _draws(operator, content, given, scope)
+
+    def mean(term: Term) -> Term:
+        return _mean(draws, term, scope, inner)
+
+    if kind in ("Var", "Cov"):
+        return _spread(kind, operator, content, draws, inner, mean)
+    term = indicator(inner.statement(content)) if kind == "Pr" else inner.number(content)
+    if given and not operator.sub and scope.outcome is OUTCOME and not any(p.kind == "relation" for p in given.walk()):
+        plain = substitute(term, {inner.outcome: OUTCOME})
+        scope.add_facts([eq(expectation(((OUTCOME, CHANCE),), mean(term)), expectation(((OUTCOME, CHANCE),), plain))])
+    return mean(term)
+
+
+def _spread(kind: str, operator: Node, content: Node, draws: Draws, inner: Scope, mean: Callable[[Term], Term]) -> Term:
+    if len(content.items) != (2 if kind == "Cov" else 1):
+        return unknown([operator, content], inner)
+    first, second = (inner.number(item) for item in (content.items[0], content.items[-1]))
+    if inner.coordinate in first.free:
+        inner.doubt(operator, content)
+    if kind == "Var" and (len(draws) == 1 or (len(draws) == 2 and draws[1][0] not in first.free)):
+        return variance(*draws[0], first)
+    return mean((first - mean(first)) * (second - mean(second)))
+
+
+def _mean(draws: Draws, body: Term, scope: Scope, inner: Scope) -> Term:
+    """The last of several draws is of the outcome, and is left out if nothing depends on it."""
+    is_idle = len(draws) > 1 and draws[-1][0] is inner.outcome and inner.outcome not in body.free
+    return expectation(draws[:-1] if is_idle else draws, body)
+
+
+def _is_event(node: Node) -> bool:
+    """Whether it can be an event. In P(x) and P(x | y) it is a value."""
+    node = node.inside
+    if node.kind == "name":
+        return node.value[0].isupper() or "cal" in node.marks or node.value in ("xi", "neg") or len(node.value) > 6
+    if node.kind == "list" and not is_statement(node):
+        return all(map(_is_event, node.parts))
+    return node.kind not in ("number", "fraction")
+
+
+def _is_given_event(node: Node, kind: str, scope: Scope) -> bool:
+    if is_statement(node) or (node.kind == "sum" and set(node.signs[1:]) <= {"∪", "∩"}):
+        return True
+    is_free = node.kind == "name" and not is_among(node, scope.letters.random) and name_of(node) not in scope.bound
+    return is_free and node.value in (("A", "B", "C", "E", "Omega") if kind == "Pr" else ("B", "E", "Omega"))
+
+
+def _draws(operator: Node, body: Node, given: Node | None, scope: Scope) -> tuple[Draws, Scope]:
+    """What an operator averages over, outermost first, and the scope of its body."""
+    targets = _targets(operator, body, scope)
+    inner = replace(scope, averaged=True)
+    if not targets or given:
+        return _draw_outcome(operator, body, given, inner)
+    draws: list[tuple[Term, Term]] = []
+    for target, source in targets:
+        variable, measure, values = _draw(target, source, body, draws, inner)
+        draws.append((variable, measure))
+        inner = inner.under(variable, TRUE, {name: value._replace(is_drawn=True) for name, value in values.items()})
+        for name in values:
+            scope.record.laws.setdefault(name, set()).add(written(source) if source else "")
+    # Random letters that no E draws by name may depend on those that it does, so they are drawn afresh with them.
+    outcome = replace(scope, held={**scope.held, "": scope.outcome}).variable(OUTCOME.value, OUTCOME.sort)
+    sources = free_names(*(source for _, source in targets if source))
+    held = {name: scope.held.get(name, scope.outcome) for name in (*scope.letters.drawn, *sources)}
+    kernel = applied("ℙ given", [*(variable for variable, _ in draws), scope.outcome], CHANCE.sort)
+    inner = replace(inner.under(outcome), outcome=outcome, held=held)
+    used = free_names(body)
+    used |= {other for name in used for other in (*scope.letters.depends.get(name, ()), name + "_bold")}
+    if not used & {name_of(letter) for target, _ in targets for item in target for letter in item.inside.items}:
+        inner = _with_hidden(operator, body, inner)
+    return (*draws, (outcome, kernel)), inner
+
+
+def _draw_outcome(operator: Node, body: Node, given: Node | None, scope: Scope) -> tuple[Draws, Scope]:
+    script = operator.sub
+    if script and is_letter(script) and script.sub and script.sub.signs == ("|",) and not given:
+        given = script.sub.parts[1]
+    measure, held = CHANCE, dict[str, Term]()
+    if script or operator.sup or given:
+        # A time or a σ-field as the subscript is a condition too.
+        is_conditional = bool(given) or any(
+            letter.value in "FGHtkn" or is_among(letter, scope.letters.integers)
+            for letter in free_letters(operator.sub or Node("number", 0))
+        )
+        nodes = [Node("name", 0, "ℙ", sub=script, sup=operator.sup), *([Node("name", 0, "|"), given] if given else [])]
+        measure = unknown(nodes, scope, CHANCE.sort, True, [scope.outcome] * is_conditional)
+        members = [part for item in (given.items if given else ()) for part in factors_of(item)[0] if is_letter(part)]
+        held = {written(part): scope.held.get(written(part), scope.outcome) for part in members if not part.sup}
+    outcome = replace(scope, held=held).variable(OUTCOME.value, OUTCOME.sort)
+    inner = replace(scope.under(outcome), outcome=outcome, held=held)
+    random = [letter for letter in free_letters(body) if _is_random(letter, inner)]
+    for letter in random:
+        scope.record.laws.setdefault(name_of(letter), set()).add("Pr")
+    return ((outcome, measure),), inner if random else _with_hidden(operator, body, inner)
+
+
+def _is_random(letter: Node, scope: Scope) -> bool:
+    name = name_of(letter)
+    if name in scope.bound and (scope.bound[name].whole or not index_of(letter)):
+        return False
+    names = {name, *scope.letters.depends.get(name, ())} - set(scope.bound)
+    return is_among(letter, scope.letters.random) or bool(names & (scope.letters.random | scope.hidden))
+
+
+def _with_hidden(operator: Node, body: Node, scope: Scope) -> Scope:
+    """Where nothing under an E is known to vary, something is: the letters that look most like it are made random."""
+    letters = [node for node in free_letters(body) if not is_among(node, scope.letters.integers)]
+    if any(_is_random(letter, scope) for letter in letters) or not letters:
+        return scope
+    if (
+        not is_statement(body)
+        and chance_kind(operator, Node("group", 0, "[")) != "E"
+        and operator.value not in ("Var", "V")
+    ):
+        return scope  # These letters are events.
+    scope.doubt(operator, body)
+    drawn = {name_of(node) for node in letters if name_of(node) in scope.bound and scope.bound[name_of(node)].is_drawn}
+    if drawn and not operator.sub:
+        bound = {name: value for name, value in scope.bound.items() if name not in drawn}
+        return replace(scope, bound=bound, hidden=scope.hidden | drawn)
+    if all(name_of(node) in scope.bound for node in letters if not _is_index(node, scope)):
+        # In E[f], with f bound by a supremum, f is a function of what is drawn.
+        at_outcome = {
+            name: Value(applied("value", [scope.bound[name].term, scope.outcome]))
+            for name in (name_of(node) for node in letters if not _is_index(node, scope))
+        }
+        return replace(scope, bound={**scope.bound, **at_outcome})
+    varying = [node for node in letters if node.value not in RATES] or letters
+    return replace(scope, hidden=scope.hidden | {name_of(node) for node in varying})
+
+
+def _is_index(node: Node, scope: Scope) -> bool:
+    return name_of(node) in scope.bound and scope.bound[name_of(node)].term.sort == INT
+
+
+def _targets(operator: Node, body: Node, scope: Scope) -> list[tuple[list[Node], Node | None]]:
+    """What a subscript draws, each with its law if it names one. z_1, …, z_n is one target."""
+    if operator.sub is None or operator.sup:
+        return []
+    targets: list[tuple[list[Node], Node | None]] = []
+    pending = 0
+    for clause, is_late in clauses_of(operator.sub):
+        is_drawn = clause.kind == "relation" and clause.signs in (("~",), ("in",))
+        side = clause.parts[0] if is_drawn else clause
+        if is_late or not (is_dots(side) or all(is_letter(item) for item in side.inside.items)):
+            return []
+        if pending and (
+            is_dots(side) or is_dots(targets[-1][0][-1]) or name_of(side) == name_of(targets[-1][0][0]) != ""
+        ):
+            targets[-1][0].append(side)
+        else:
+            targets.append(([side], None))
+            pending += 1
+        if is_drawn:
+            targets[-pending:] = [(target, clause.parts[1]) for target, _ in targets[-pending:]]
+            pending = 0
+    if pending == len(targets) == 1 and len(targets[0][0]) == 1 and not _is_drawn_letter(targets[0][0][0], body, scope):
+        return []
+    return targets
+
+
+def _is_drawn_letter(letter: Node, body: Node, scope: Scope) -> bool:
+    """Whether the x of E_x is what is drawn, and not the law or the time."""
+    if letter.kind != "name":
+        return True
+    if is_among(letter, scope.letters.laws) or is_among(letter, scope.letters.integers) or "cal" in letter.marks:
+        return False
+    if letter.value in (*_PARAMETERS, "t", "k", "n", "i"):
+        is_used = name_of(letter) in free_names(body) and letter.value in ("theta", "mu", "lambda", "phi")
+        name = written(letter)
+        return is_used and scope.either(f"E_{name} draws {name}", f"{name} names the law of E_{name}", False)
+    return name_of(letter) in free_names(body) or is_capital(letter) or is_among(letter, scope.letters.random)
+
+
+def _draw(
+    target: list[Node], source: Node | None, body: Node, earlier: list[tuple[Term, Term]], scope: Scope
+) -> tuple[Term, Term, dict[str, Value]]:
+    """The variable of one draw, its law, and what the letters stand for."""
+    first = target[0].inside
+    letters = [letter for letter in first.items if is_letter(letter)]
+    name = "".join(map(name_of, letters))
+    is_power = bool(source and source.sup)
+    values = letter_values(first, scope.variable(name, REAL), body, is_power)
+    script = letters[0].sub if index_of(letters[0]) else letters[0].sup
+    # In E_{σ_i} ∑_i, all the σ_i are drawn. If i is fixed outside, only that one is.
+    is_family = len(target) > 1 or target[0].value == r"\{" or bool(script and script.kind == "separated")
+    if script and is_letter(script) and name_of(script) not in scope.bound and not is_family:
+        is_summed = any(is_binder(node) and name_of(script) in binding_of(node.sub).names for node in body.walk())
+        shown = written(first)
+        is_likely = first.value in _NOISES
+        is_family = is_summed or scope.either(f"E draws every {shown}", f"E draws one {shown}", is_likely)
+    is_sequence = len(letters) == 1 and (
+        is_family or (not script and values[name].whole and _has_coordinates(first, body))
+    )
+    is_vector = len(letters) == 1 and is_among(first, scope.letters.vectors)
+    variable = scope.variable(name, VECTOR if is_sequence or is_vector else REAL)
+    at = None if is_family or not script else next(iter(indices(script, scope)), None)
+    values = {
+        key: Value(value.term, is_family or (value.whole and at is None), at)
+        for key, value in letter_values(first, variable, body, is_power).items()
+    }
+    if source is None:
+        is_copy = "'" in first.marks or first.value in _NOISES or (earlier and earlier[-1][0].value in _NOISES)
+        before = [] if is_copy else [drawn for drawn, _ in earlier]
+        position = [] if at is None else [at]
+        return variable, applied(f"P_{{{name}}}", [*position, *before], measure_on(variable.sort)), values
+    count = source.sup if not is_family or source.sup else target[-1].sub if len(target) > 2 else None
+    if source.kind == "product" and source.parts[-1].sup:
+        count, single = (
+            source.parts[-1].sup,
+            replace(source, parts=(*source.parts[:-1], replace(source.parts[-1], sup=None))),
+        )
+    else:
+        single = replace(source, sup=None)
+    starts_at_one = len(target) == 1 or written(target[0].sub or first) == "1"
+    length = scope.number(count) if is_sequence and count and count.kind in ("name", "number", "sum") else None
+    if length is not None and length.sort == INT and starts_at_one and not is_vector:
+        one = _law(single, scope)
+        return variable, product(fresh(var("i", INT), one), length, one), values
+    measure = _law(source, scope) if variable.sort == REAL and not is_family else law(source, scope, variable.sort)
+    if is_family and variable.sort == REAL:
+        measure = unknown([source], scope, measure.sort, tag="^n")
+    return variable, measure, values
+
+
+def _has_coordinates(letter: Node, body: Node) -> bool:
+    names = (name_of(letter), name_of(letter).replace("_bold", ""))
+    return any(index_of(other) and name_of(other) in names for other in free_letters(body))
+
+
+def _law(node: Node, scope: Scope) -> Term:
+    parts, _ = factors_of(node)
+    if len(parts) == 2 and parts[0].value in _COINS and parts[1].value == "(" and parts[1].is_plain:
+        return two_point(scope.number(parts[1]), 1, 0)
+    if written(parts[-1]) in _SIGNS and (len(parts) == 1 or parts[0].value.lower().startswith("unif")):
+        return two_point(Fraction(1, 2), 1, -1)
+    return law(node, scope)

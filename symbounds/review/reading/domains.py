@@ -1,0 +1,173 @@
+"""What a bound letter runs over, as a range of integers. A set is read as the list of its members."""
+
+from dataclasses import dataclass, replace
+
+from symbounds.notation.grammar.refusal import Refusal
+from symbounds.notation.grammar.tree import Node, product_of
+from symbounds.review.reading.binders import Binding, Bound, binding_of, free_letters
+from symbounds.review.reading.names import index_of, is_among, name_of, written
+from symbounds.review.reading.scope import Scope, Value
+from symbounds.review.reading.sets import handle, integer_range, is_infinity, known_membership, membership, size, whole
+from symbounds.review.reading.symbols import LAW, VECTOR, applied, indices, unknown
+from symbounds.terms import INT, ONE, REAL, TRUE, Sort, Term, conj, integers, substitute, var, within
+
+INDEX_LETTERS = frozenset("ijklmnt")
+
+
+@dataclass(frozen=True)
+class Domain:
+    """`letter` stands for the bound letter in the body. Over a set, it is the `member` at the place `index`."""
+
+    letter: Term
+    index: Term
+    range: Term
+    member: Term
+    condition: Term = TRUE
+    """What the paper says of the letter."""
+
+    def at_index(self, body: Term) -> Term:
+        return substitute(body, {self.letter: self.member})
+
+
+def operator_binding(operator: Node, body: Node, scope: Scope) -> Binding:
+    """The binding in the operator's scripts, with the range that the paper gives elsewhere where they give none."""
+    binding = binding_of(operator.sub, operator.sup, scope.bound)
+    if not operator.sub:
+        inner = (part for letter in free_letters(body) if letter.sub for part in free_letters(letter.sub))
+        loose = {name_of(letter): letter for letter in inner if name_of(letter) in INDEX_LETTERS - set(scope.bound)}
+        binding.bounds += [Bound(letter, high=operator.sup) for letter in loose.values() if len(loose) == 1]
+    for at, bound in enumerate(binding.bounds):
+        usual = scope.letters.ranges.get(name_of(bound.target))
+        if usual and not (bound.members or bound.low or bound.high):
+            binding.bounds[at] = replace(binding_of(usual.sub, usual.sup).bounds[0], target=bound.target)
+    return binding
+
+
+def letter_values(target: Node, variable: Term, body: Node, is_power: bool = False) -> dict[str, Value]:
+    """What each letter of a target stands for. A letter that the body only has with subscripts is a whole vector."""
+    members = target.inside.items
+    used = list(free_letters(body))
+    values = {}
+    for position, letter in enumerate(members, 1):
+        name, term = name_of(letter), variable
+        if len(members) > 1:
+            term = applied(f"part {position}", [variable], shown=(f"#1[{position}]", f"#1[{position}]"))
+        alone = any(name_of(other) == name and not index_of(other) for other in used)
+        indexed = {name_of(part) for other in used if name_of(other) == name for part in _index_letters(other)}
+        has_inner_index = bool(indexed - {name_of(other) for other in used})
+        values[name] = Value(term, whole="bold" in letter.marks or not alone or (is_power and has_inner_index))
+    return values
+
+
+def _index_letters(letter: Node) -> list[Node]:
+    return list(free_letters(letter.sub)) if letter.sub else []
+
+
+def _sort(bound: Bound, scope: Scope) -> Sort:
+    letters = scope.letters
+    for names, sort in ((letters.laws, LAW), (letters.vectors, VECTOR), (letters.integers, INT)):
+        if bound.target.kind == "name" and is_among(bound.target, names):
+            return sort
+    return REAL
+
+
+def _ends(bound: Bound, scope: Scope, is_counted: bool) -> tuple[Term, Term | None] | None:
+    """The ends of the range, if the letter runs over consecutive integers."""
+    name = name_of(bound.target)
+    if bound.target.kind != "name" or bound.target.sub:
+        return None
+    if bound.members:
+        if name_of(bound.members.bare) == "N_bb" and bound.members.is_plain:
+            scope.doubt(bound.members)  # It may start at 0 or at 1.
+            return applied("first of ℕ", [], INT), None
+        return integer_range(bound.members, scope)
+    is_index = name in scope.letters.integers or name in INDEX_LETTERS - {"t"}
+    if is_infinity(bound.low, "-") or not (is_index or (is_counted and (bound.low or bound.high or name == "t"))):
+        return None
+    if not (bound.low or bound.high):
+        scope.doubt(bound.target)
+        return ONE, applied(f"last {name}", [], INT)
+    if not bound.low:
+        scope.assume(f"{name} starts at 1")
+    low = scope.number(bound.low) if bound.low else ONE
+    if low.sort != INT:
+        low = Term("floor", (low,)) + 1 if bound.strict[0] else Term("ceil", (low,))
+    elif bound.strict[0]:
+        low = low + 1
+    if not bound.high or is_infinity(bound.high):
+        return low, None
+    if not bound.strict[1]:
+        return low, whole(bound.high, scope)
+    high = scope.number(bound.high)
+    return low, (high if high.sort == INT else Term("ceil", (high,))) - 1
+
+
+def bind(operator: Node, binding: Binding, body: Node, scope: Scope, is_sum: bool) -> tuple[list[Domain], Scope, Term]:
+    """The domains, outermost first; the scope of the body; and, for a sum, the condition on the terms that count."""
+    domains: list[Domain] = []
+    for bound in binding.bounds:
+        conditions = [] if is_sum or bound is not binding.bounds[-1] else binding.conditions
+        ends = _ends(bound, scope, operator.value in ("∑", "∏") or operator.sup is not None)
+        if ends and (is_sum or (ends[1] is not None and not conditions)):
+            index = scope.variable(name_of(bound.target), INT)
+            span = integers(*(end for end in ends if end is not None))
+            domain = Domain(index, index, span, index, within(index, span))
+            scope = scope.under(index, domain.condition, {name_of(bound.target): Value(index)})
+        else:
+            domain, scope = _over_set(operator, bound, conditions, body, scope, is_sum)
+        domains.append(domain)
+    return domains, scope, conj(*map(scope.statement, binding.conditions)) if is_sum else TRUE
+
+
+def _over_set(
+    operator: Node, bound: Bound, conditions: list[Node], body: Node, scope: Scope, is_sum: bool
+) -> tuple[Domain, Scope]:
+    target, sort = bound.target, _sort(bound, scope)
+    name = "".join(map(name_of, bound.letters))
+    if not name:
+        raise Refusal(operator.start, "this operator binds no letter")
+    letter = scope.variable(name, sort)
+    values = letter_values(target, letter, body, bool(bound.members and bound.members.sup))
+    if target.kind == "name" and (position := indices(target.sub, scope)):
+        # As in a sum over x_i, or over x_{1:n}.
+        is_one = (
+            len(position) == 1 and position[0].sort in (INT, REAL) and all(p.kind != "separated" for p in target.walk())
+        )
+        values = {name: Value(letter, whole=not is_one, at=position[0] if is_one else None)}
+    inner = scope.under(letter, TRUE, values)
+    limits = (
+        [] if not bound.low or is_infinity(bound.low, "-") else [(scope.number(bound.low), letter, bound.strict[0])]
+    )
+    limits += [] if not bound.high or is_infinity(bound.high) else [(letter, scope.number(bound.high), bound.strict[1])]
+    known = [low < high if strict else low <= high for low, high, strict in limits]
+    known += map(inner.statement, conditions)
+    if known:
+        members = unknown(
+            [product_of((replace(operator, value="max", sup=None), Node("number", 0, "1")), ("", ""))], scope
+        )
+    elif bound.members:
+        members = handle(bound.members, scope)
+    else:
+        members = var(f"all {name.rstrip(chr(39))}")
+        scope.doubt(operator)
+    condition = conj(*known, *([membership(letter, bound.members, scope)] if bound.members else []))
+    if bound.members and (numeric := known_membership(letter, bound.members, scope)) is not None:
+        known.append(numeric)
+        scope.doubt(bound.members)
+    index, count = scope.variable(name + "_k" if sort == INT else name, INT), size(members, scope)
+    member = applied("element", [members, index], sort, ("#1[#2]", "#1[#2]"))
+    domain = Domain(letter, index, integers(1, count), member, condition)
+    over = written(bound.members) if bound.members else written(operator.sub or target)
+    if operator.value in ("⋃", "⋂") and not scope.averaged:
+        return domain, scope.under(letter, condition, values)
+    if operator.value in ("⋃", "⋂"):
+        scope.assume(f"finitely many members of {over} stand for all")
+    elif is_sum:
+        scope.assume(f"a sum or product over {over} has finitely many terms")
+        if members.op == "var" and members.value.lower().removeprefix("all ").startswith(name[0]):
+            scope.record.summed[name] = index, domain.range, member
+    else:
+        scope.assume(f"a supremum or infimum over {over} is attained")
+        scope.add_facts([count >= 1])
+    scope.under(index, within(index, domain.range)).add_facts(map(domain.at_index, known))
+    return domain, scope.under(letter, condition, values)

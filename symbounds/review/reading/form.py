@@ -1,0 +1,83 @@
+"""Broken form that takes a formula's binders to see: an index outside its sum, and a bound letter that is not used."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+from symbounds.notation.grammar.refusal import Refusal
+from symbounds.notation.grammar.tree import Node, factors_of, parse_formula
+from symbounds.review.reading.binders import binding_of, bound_by, chance_kind, free_letters, free_names, is_binder
+from symbounds.review.reading.letters import Letters
+from symbounds.review.reading.names import index_of, is_letter, name_of, written
+from symbounds.review.source.document import Display, Fault
+from symbounds.review.source.text import Text
+
+_INDICES = frozenset("ijk")
+
+
+def form_faults(display: Display, letters: Letters) -> list[Fault]:
+    """A letter that another side or a condition has free is taken to be fixed by the text, and is never a fault."""
+    texts = dict.fromkeys(text for step in display.steps if step.chain >= 0 for text in (step.left, step.right))
+    conditions = dict.fromkeys(text for step in display.steps for text in (*step.conditions, *step.notes))
+    trees: dict[Text, Node] = {}
+    for text in (*texts, *conditions):
+        with suppress(Refusal):
+            trees[text] = parse_formula(text.tex.replace("$", " "))
+    if any(text not in trees for text in texts):
+        return []
+    free = {text: free_names(tree) for text, tree in trees.items()}
+    faults = []
+    for text in texts:
+        loose = free[text].difference(*(names for other, names in free.items() if other is not text))
+        if loose and not any(node.kind == "opaque" for node in trees[text].walk()):
+            faults += [*_stray_indices(text, trees[text], loose), *_unused(text, trees[text], loose, letters)]
+    return faults
+
+
+def _reaches(node: Node, later: tuple[Node, ...] = ()) -> Iterator[tuple[Node, set[str], tuple[Node, ...]]]:
+    """Each operator with the letters that it binds and all that it could reach, later summands included."""
+    factors, _ = factors_of(node)
+    for at, factor in enumerate(factors[:-1]):
+        if names := bound_by(factors, at):
+            yield factor, names, (*factors[at + 1 :], *later)
+    for at, part in enumerate(node.parts):
+        yield from _reaches(part, node.parts[at + 1 :] if node.kind == "sum" else ())
+    for script in filter(None, (node.sub, node.sup)):
+        yield from _reaches(script)
+
+
+def _stray_indices(text: Text, tree: Node, loose: set[str]) -> Iterator[Fault]:
+    operators = list(_reaches(tree))
+    # In p_i / ∑_i p_i the letter is used twice on purpose.
+    below = {id(node) for part in tree.walk() if part.kind == "fraction" for node in part.parts[1].walk()}
+    for name in sorted(loose):
+        sums = [sign for sign, names, _ in operators if name in names and sign.value in ("∑", "∏") and sign.sup]
+        if not sums or any(id(sign) in below for sign in sums) or any("/" in node.signs for node in tree.walk()):
+            continue
+        reached = {id(node) for _, names, body in operators if name in names for part in body for node in part.walk()}
+        scripts = (letter.sub for letter in free_letters(tree) if letter.sub and not chance_kind(letter))
+        strays = [node for script in scripts for node in script.walk() if is_letter(node) and name_of(node) == name]
+        if stray := next((node for node in strays if id(node) not in reached), None):
+            message = f"the index {name} stands outside the {'sum' if sums[0].value == '∑' else 'product'} over {name}"
+            yield Fault("index", text.place_at(stray.start), message)
+
+
+def _unused(text: Text, tree: Node, loose: set[str], letters: Letters) -> Iterator[Fault]:
+    for operator, names, body in _reaches(tree):
+        used = [node for part in body for node in part.walk() if is_letter(node)]
+        seen = {name for node in used for name in (name_of(node), *letters.depends.get(name_of(node), ()))}
+        if len(names) != 1 or names & seen or operator.value == "∫" or not operator.sub:
+            continue
+        targets = binding_of(operator.sub).bounds
+        if not targets or not is_letter(target := targets[0].target) or index_of(target):
+            continue
+        if not is_binder(operator) and operator.sub.kind != "relation":
+            continue
+        indices = {name_of(node.sub) for node in used if node.sub and is_letter(node.sub)}
+        for node in used:
+            name = name_of(node)
+            is_twin = name.rstrip("'") == name_of(target).rstrip("'")
+            is_other_index = operator.value == "∑" and names <= _INDICES and name in _INDICES & indices
+            if name in loose and (is_twin or is_other_index):
+                message = f"{written(operator)} binds {written(target)}, which is never used: what follows has {name}"
+                yield Fault("unused", text.place_at(operator.start), message)
+                break

@@ -1,0 +1,77 @@
+"""The mass functions of named variables, such as P_X(x) and P_{X|Y}(x|y), and what ties them together."""
+
+from symbounds.notation.grammar.tree import Node, factors_of
+from symbounds.review.reading.names import is_capital, name_of
+from symbounds.review.reading.scope import Record, Scope
+from symbounds.review.reading.symbols import applied, point
+from symbounds.terms import ONE, Term, eq, forall, integral, log, within
+
+_MOST_VARIABLES = 3
+Assignment = dict[str, Term]
+
+
+def mass(head: Node, call: Node, scope: Scope) -> Term | None:
+    """A conditional one is a ratio of joint ones, each of which has its variables in order. None if this is no such."""
+    if head.value not in ("P", "p") or head.marks or head.sup or head.sub is None:
+        return None
+    script, content = head.sub, call.parts[0]
+    if script.signs[:1] == ("|",) and content.signs != script.signs:
+        return None
+    is_conditional = script.kind == "separated"
+    groups = zip(script.parts, content.parts, strict=False) if is_conditional else [(script, content)]
+    assignments: list[Assignment] = []
+    for names, values in groups:
+        variables = [factor for item in names.items for factor in factors_of(item)[0]]
+        is_named = all(is_capital(node) and node.is_plain and name_of(node) not in scope.bound for node in variables)
+        if (
+            not is_named
+            or len(variables) != len(values.items)
+            or script.signs not in ((), ("|",), ("",) * len(variables))
+        ):
+            return None
+        assignments.append({name_of(node): point(x, scope) for node, x in zip(variables, values.items, strict=True)})
+    everything = {name: value for assignment in assignments for name, value in assignment.items()}
+    if len(everything) < sum(map(len, assignments)) or values.kind == "separated":
+        return None
+    # These letters could be densities too, and the independence that the paper states is not in the term.
+    scope.doubt(head)
+    joint = _joint(head.value, everything, scope)
+    return joint / _joint(head.value, assignments[1], scope) if is_conditional else joint
+
+
+def _joint(letter: str, assignment: Assignment, scope: Scope) -> Term:
+    names = tuple(sorted(assignment))
+    scope.record.masses[letter, names] = None
+    term = _applied(letter, assignment)
+    scope.add_facts([term >= 0])
+    return term
+
+
+def _applied(letter: str, assignment: Assignment) -> Term:
+    names = sorted(assignment)
+    return applied(f"{letter}_{{{''.join(names)}}}", [assignment[name] for name in names]) if names else ONE
+
+
+def add_marginals(record: Record) -> None:
+    """Add that mass functions sum to their marginals and give the entropies, if the formula sums over their values."""
+    scope = Scope(record)
+    entropies = {tuple(sorted(members)): term for term, (_, members, *_) in record.entropies.items()}
+    for letter, names in list(record.masses):
+        if len(names) > _MOST_VARIABLES or any(name.lower() not in record.summed for name in names):
+            continue
+        domains = {name: record.summed[name.lower()] for name in names}
+        values = {name: member for name, (_, _, member) in domains.items()}
+        joint = _applied(letter, values)
+        for name, (index, span, _) in domains.items():
+            marginal = eq(
+                integral(index, span, joint), _applied(letter, {n: x for n, x in values.items() if n != name})
+            )
+            for other, other_span, _ in (domain for n, domain in domains.items() if n != name):
+                marginal = forall(other, within(other, other_span) >> marginal)
+            scope.add_facts([marginal])
+        if names in entropies:
+            total = joint * (log(joint) / log(record.letters.log_base) if record.letters.log_base else log(joint))
+            for index, span, _ in reversed(domains.values()):
+                total = integral(index, span, total)
+            scope.assume("the values that a variable is summed over have positive probability")
+            scope.add_facts([eq(entropies[names], -total)])

@@ -1,0 +1,239 @@
+"""Relations, events and quantifiers."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import pairwise
+
+from symbounds.notation.grammar.refusal import Refusal
+from symbounds.notation.grammar.tree import Node, factors_of, product_of
+from symbounds.review.reading.binders import Binding, binding_of
+from symbounds.review.reading.chance import is_statement
+from symbounds.review.reading.domains import bind, operator_binding
+from symbounds.review.reading.ellipsis import progression
+from symbounds.review.reading.names import is_dots, is_letter, name_of, written
+from symbounds.review.reading.scope import Scope
+from symbounds.review.reading.sets import is_infinity, is_whole, listed_range, membership
+from symbounds.review.reading.symbols import is_set, law, point, predicate, symbol, unknown
+from symbounds.terms import PROP, TRUE, Term, conj, defined, disj, eq, forall, iff, ne, within
+
+_ORDERS = {"<=": Term.__le__, "<": Term.__lt__, ">=": Term.__ge__, ">": Term.__gt__}
+_COMPLEMENTS = ("c", "C", "c_rm", "c_sf", r"\complement")
+
+
+def statement(node: Node, scope: Scope) -> Term:
+    if node.sup and written(node.sup) in _COMPLEMENTS:
+        return ~statement(replace(node, sup=None), scope)
+    match node.kind:
+        case "relation":
+            return _chain(node, scope)
+        case "list" | "quantified":
+            return _listed(node.items, node, scope)
+        case "and":
+            return conj(*(statement(part, scope) for part in node.parts))
+        case "or":
+            return disj(*(statement(part, scope) for part in node.parts))
+        case "separated":
+            return _separated(node, scope)
+        case "group" if node.value in ("(", "[", "{", r"\{") and node.is_plain:
+            return statement(node.parts[0], scope)
+        case "accent" if node.value == "bar":
+            return ~statement(node.parts[0], scope)
+        case "name" if "bar" in node.marks:
+            return ~statement(replace(node, marks=tuple(mark for mark in node.marks if mark != "bar")), scope)
+        case "name" if is_letter(node):
+            return _event(node, None, scope)
+        case "sum" if node.signs[0] == "+" and len(signs := set(node.signs[1:])) == 1 and signs <= set("∪∩∧∨"):
+            return (disj if signs <= set("∪∨") else conj)(*(statement(part, scope) for part in node.parts))
+        case "product":
+            return _run(node, scope)
+    return unknown([node], scope, PROP, also=[scope.outcome])
+
+
+def _event(node: Node, call: Node | None, scope: Scope) -> Term:
+    if name_of(node) in scope.bound:
+        return unknown([node, *([call] if call else [])], scope, PROP, also=[scope.outcome])
+    return symbol(node, replace(scope, hidden=scope.hidden | {name_of(node)}), call, PROP)
+
+
+def _run(node: Node, scope: Scope) -> Term:
+    (first, *rest), signs = factors_of(node)
+    body = product_of(tuple(rest), signs[1:])
+    if first.value == "¬":
+        return ~statement(body, scope)
+    if first.value in ("⋃", "⋂") and (binding := operator_binding(first, body, scope)).bounds:
+        return _quantified(first, [body], first.value == "⋂", scope, binding)
+    if is_letter(first) and len(rest) == 1 and body.value == "(" and body.is_plain:
+        return _event(first, body, scope)
+    return unknown([node], scope, PROP, also=[scope.outcome])
+
+
+def _quantified(operator: Node, body: Sequence[Node], is_universal: bool, scope: Scope, binding: Binding) -> Term:
+    """Inside an event, only countably many cases can be joined, so a set is again read as a list."""
+    whole = body[0] if len(body) == 1 else Node("list", body[0].start, parts=tuple(body))
+    domains, inner, condition = bind(operator, binding, whole, scope, is_sum=True)
+    term = statement(whole, inner)
+    term = term if is_universal else ~term
+    if not scope.averaged:
+        known = conj(*(domain.condition for domain in domains), condition)
+        term = forall([domain.letter for domain in domains], term if known is TRUE else known >> term)
+        return term if is_universal else ~term
+    for domain in reversed(domains):
+        known = conj(within(domain.index, domain.range), domain.at_index(condition) if domain is domains[-1] else TRUE)
+        term = forall(domain.index, known >> domain.at_index(term))
+    return term if is_universal else ~term
+
+
+def _separated(node: Node, scope: Scope) -> Term:
+    if node.signs in (("implies",), ("iff",)):
+        first, second = (statement(part, scope) for part in node.parts)
+        return first >> second if node.signs == ("implies",) else iff(first, second)
+    head, body = node.parts[0], node.parts[-1]
+    if node.signs == (":",) and head.items[0].kind == "quantified":
+        return _under(head.items, body.items, node, scope)
+    if node.signs in ((":",), ("|",)) and written(head).partition(" ")[0] == "omega":
+        return predicate([node], scope)
+    if set(node.signs) == {";"}:
+        return conj(*(statement(part, scope) for part in node.parts))
+    return unknown([node], scope, PROP, also=[scope.outcome])
+
+
+def _under(head: Sequence[Node], body: Sequence[Node], whole: Node, scope: Scope) -> Term:
+    quantifiers = {item.value for item in head if item.kind == "quantified"}
+    script = Node(
+        "list", whole.start, parts=tuple(item.parts[0] if item.kind == "quantified" else item for item in head)
+    )
+    binding = binding_of(script, None, scope.bound)
+    if len(quantifiers) != 1 or not binding.bounds or not body:
+        return predicate([whole], scope)
+    return _quantified(Node("name", whole.start, "⋂", sub=script), body, quantifiers == {"∀"}, scope, binding)
+
+
+def _listed(items: Sequence[Node], whole: Node, scope: Scope) -> Term:
+    """Statements joined by commas. A quantifier may come first or last, and `a, b > 0` speaks of both."""
+    at = next((at for at, item in enumerate(items) if item.kind == "quantified"), None)
+    if at == 0:
+        return _under(items[:-1], items[-1:], whole, scope) if len(items) > 1 else predicate([whole], scope)
+    if at is not None:
+        return _under(items[at:], items[:at], whole, scope)
+    if items[0].signs == ("==",) and (ends := listed_range((items[0].parts[1], *items[1:]), scope)):
+        x = scope.number(items[0].parts[0])
+        return conj(is_whole(x), ends[0] <= x, *([] if ends[1] is None else [x <= ends[1]]))
+    statements: list[Term] = []
+    subjects: list[Node] = []
+    for item in items:
+        if item.kind != "relation" and not is_statement(item):
+            subjects.append(item)
+        elif subjects and item.kind == "relation" and not scope.averaged:
+            statements.append(_shared(subjects, item, whole, scope))
+            subjects = []
+        else:
+            statements.append(statement(item, scope))
+    if subjects and statements and not scope.averaged or any(map(is_dots, subjects)):  # noqa: RUF021
+        return _between(items, whole, scope)
+    if len(items) == 2 and not scope.averaged and _may_share_both_bounds(*items):
+        return _between(items, whole, scope)
+    return conj(*statements, *(statement(subject, scope) for subject in subjects))
+
+
+def _may_share_both_bounds(first: Node, second: Node) -> bool:
+    """As in 0 < p, q < 1."""
+    if not first.kind == second.kind == "relation" or len(first.signs) != 1 or len(second.signs) != 1:
+        return False
+    is_rising = {*first.signs, *second.signs} <= {"<", "<="}
+    return is_rising and first.parts[0].kind == "number" and is_letter(first.parts[1]) and is_letter(second.parts[0])
+
+
+def _between(items: Sequence[Node], whole: Node, scope: Scope) -> Term:
+    """0 < p, q < 1, and 0 < p, q."""
+    first, last = items[0], items[-1]
+    middle = [first.parts[-1], *items[1:-1], last.parts[0] if last.kind == "relation" else last] if first.parts else []
+    if (
+        first.kind != "relation"
+        or len(first.signs) != 1
+        or not all(map(is_letter, middle))
+        or is_letter(first.parts[0])
+    ):
+        return predicate([whole], scope)
+    tail, signs = (last.parts[1:], last.signs) if last.kind == "relation" else ((), ())
+    chains = (Node("relation", 0, "", (first.parts[0], x, *tail), (*first.signs, *signs)) for x in middle)
+    return conj(*(_chain(chain, scope) for chain in chains))
+
+
+def _shared(subjects: list[Node], relation: Node, whole: Node, scope: Scope) -> Term:
+    members = [*subjects, relation.parts[0]]
+    if not any(map(is_dots, members)):
+        return conj(*(_chain(replace(relation, parts=(member, *relation.parts[1:])), scope) for member in members))
+    dots = next(at for at, member in enumerate(members) if is_dots(member))
+    runs = [members[:dots], members[dots + 1 :]]
+    if any(map(is_dots, runs[1])):
+        return predicate([whole], scope)
+    before, after = ([_chain(replace(relation, parts=(x, *relation.parts[1:])), scope) for x in run] for run in runs)
+    if not (found := progression(before, after, scope)):
+        return predicate([whole], scope)
+    taken, more, index, span, general = found
+    return conj(*before[:-taken], forall(index, within(index, span) >> general), *after[more:])
+
+
+def _chain(node: Node, scope: Scope) -> Term:
+    inner = node.parts[1:-1]
+    # In X > 1 ∧ Y > 2 the wedge joins statements, and would otherwise be read as a minimum.
+    if any(is_dots(part) or (part.kind == "sum" and set(part.signs) & set("∧∨∪∩")) for part in inner):
+        return _joined(node, scope) if not any(map(is_dots, inner)) else predicate([node], scope)
+    return conj(*(relation(a, sign, b, scope) for sign, (a, b) in zip(node.signs, pairwise(node.parts), strict=True)))
+
+
+def _joined(node: Node, scope: Scope) -> Term:
+    middle = node.parts[1]
+    cuts = [at for at, sign in enumerate(middle.signs) if sign in "∧∨∪∩"]
+    if len(node.parts) != 3 or len(cuts) != 1 or not scope.averaged:
+        return predicate([node], scope)
+    left = replace(middle, parts=middle.parts[: cuts[0]], signs=middle.signs[: cuts[0]])
+    right = replace(middle, parts=middle.parts[cuts[0] :], signs=("+", *middle.signs[cuts[0] + 1 :]))
+    scope.doubt(node)
+    first, second = (
+        relation(node.parts[0], node.signs[0], left, scope),
+        relation(right, node.signs[1], node.parts[2], scope),
+    )
+    return first & second if middle.signs[cuts[0]] in "∧∩" else first | second
+
+
+def _is_event_set(node: Node) -> bool:
+    if node.kind == "sum":
+        return set(node.signs[1:]) <= {"∪", "∩"} and any(map(_is_event_set, node.parts))
+    if node.kind == "product":
+        return node.parts[0].value in ("⋃", "⋂") and _is_event_set(node.parts[-1])
+    return node.kind == "group" and node.value == r"\{" and node.parts[0].kind != "separated" and is_statement(node)
+
+
+def relation(left: Node, sign: str, right: Node, scope: Scope) -> Term:
+    whole = Node("relation", left.start, parts=(left, right), signs=(sign,))
+    if sign in ("==", ":=", "subset", "supset") and (_is_event_set(left) or _is_event_set(right)):
+        first, second = statement(left, scope), statement(right, scope)
+        return first >> second if sign == "subset" else second >> first if sign == "supset" else iff(first, second)
+    if sign in _ORDERS:
+        low, high = (right, left) if ">" in sign else (left, right)
+        if "=" not in sign and (is_infinity(high) or is_infinity(low, "-")):
+            return defined(scope.number(low if is_infinity(high) else high))
+        return _ORDERS[sign](scope.number(left), scope.number(right))
+    if sign in ("==", ":=", "!="):
+        if is_infinity(right) or is_infinity(right, "-"):
+            return predicate([whole], scope)
+        first, second = _sides(left, right, scope)
+        return ne(first, second) if sign == "!=" else eq(first, second)
+    if sign in ("in", "notin"):
+        inside = membership(point(left, scope), right, scope)
+        return inside if sign == "in" else ~inside
+    return predicate([whole], scope)
+
+
+def _sides(left: Node, right: Node, scope: Scope) -> tuple[Term, Term]:
+    """The sides of an equation, which may be sets, tuples or laws."""
+    if right.kind == "list" or left.kind == "list":
+        raise Refusal((right if right.kind == "list" else left).start, "a list stands where one value must")
+    if any(is_letter(side) and not side.sup and name_of(side) in scope.letters.laws for side in (left, right)):
+        return law(left, scope), law(right, scope)
+    first, second = (
+        unknown([side], scope) if is_set(side, scope) and side.kind != "name" else scope.number(side)
+        for side in (left, right)
+    )
+    return first, second

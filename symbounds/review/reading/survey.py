@@ -1,0 +1,290 @@
+"""What the way a paper uses its letters shows of them."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+
+from symbounds.notation.grammar.refusal import Refusal
+from symbounds.notation.grammar.tree import Node, factors_of, parse_formula, product_of
+from symbounds.review.reading.binders import (
+    binding_of,
+    bound_by,
+    chance_kind,
+    clauses_of,
+    free_letters,
+    is_binder,
+)
+from symbounds.review.reading.chance import is_statement
+from symbounds.review.reading.letters import Letters
+from symbounds.review.reading.names import index_of, is_capital, is_dots, is_label, is_letter, name_of, written
+from symbounds.review.source.text import Text
+
+_VARIABLES = ("X", "Y", "Z", "W", "U", "xi")
+_SIZES = ("N", "T", "K", "M", "C", "B", "L", "D", "P", "Q", "R", "G", "H")
+_NOISES = ("sigma", "epsilon", "varepsilon", "eta", "zeta")
+
+
+def survey(formulas: Iterable[Text]) -> Letters:
+    usage = _Usage()
+    for formula in formulas:
+        with suppress(Refusal, RecursionError):
+            usage.add(parse_formula(formula.tex))
+    return usage.letters()
+
+
+def _key(node: Node) -> str:
+    return name_of(node) + "_" * (index_of(node) is not None)
+
+
+def _summands(node: Node) -> Iterator[Node]:
+    node = node.inside
+    if node.kind == "sum":
+        for part in node.parts:
+            yield from _summands(part)
+    else:
+        yield node
+
+
+def _plain_letters(node: Node | None) -> Iterator[Node]:
+    """The letters of an expression that are integers if it is one: those that it adds, and their multiples."""
+    if node is not None and is_letter(node):
+        yield node
+    elif node is not None and node.kind == "sum":
+        for part in node.parts:
+            yield from _plain_letters(part)
+    elif node is not None and node.kind == "product" and "/" not in node.signs and node.parts[0].kind == "number":
+        yield from _plain_letters(node.parts[1] if len(node.parts) == 2 else None)
+
+
+class _Usage:
+    def __init__(self) -> None:
+        self.found: defaultdict[str, set[str]] = defaultdict(set)
+        self.ranges: defaultdict[str, dict[str, Node]] = defaultdict(dict)
+        self.depends: defaultdict[str, set[str]] = defaultdict(set)
+        self.counts: Counter[str] = Counter()
+        self.means: list[list[Node]] = []
+
+    def add(self, root: Node) -> None:
+        for node in root.walk():
+            if node.kind == "product":
+                self._run(node.parts, node.signs)
+            elif node.kind in ("sum", "fraction", "root") or (
+                node.kind == "relation" and set(node.signs) & {"<", "<=", ">", ">="}
+            ):
+                self.found["numbers"].update(_key(part) for part in node.parts if is_letter(part))
+            if node.kind == "relation":
+                self._relation(node)
+            elif node.kind == "group":
+                self._group(node)
+            elif node.kind in ("binomial", "factorial"):
+                self._integers(*node.parts)
+            elif node.kind in ("list", "sum") and any(map(is_dots, node.parts)):
+                self._dotted(node)
+            elif node.kind == "name":
+                self._name(node)
+
+    def _integers(self, *nodes: Node | None) -> None:
+        self.found["integers"].update(_key(letter) for node in nodes for letter in _plain_letters(node))
+
+    def _name(self, node: Node) -> None:
+        if is_binder(node):
+            self._binder(node)
+        elif is_letter(node):
+            if node.sub and node.sub.kind == "sum" and any(part.kind == "number" for part in node.sub.parts):
+                self._integers(node.sub)
+            if node.sub and node.sub.signs == (":",):
+                self._integers(*node.sub.parts)
+            if node.sup and not is_label(node.sup):
+                is_indexed = node.sup.kind != "number" and all(part.kind != "fraction" for part in node.sup.walk())
+                self.counts[("upper " if is_indexed and "/" not in node.sup.signs else "power ") + _key(node)] += 1
+            else:
+                self.counts["plain " + _key(node)] += 1
+
+    def _binder(self, node: Node) -> None:
+        for bound in binding_of(node.sub, node.sup).bounds:
+            is_counted = node.value in ("∑", "∏") or (node.sup and node.value != "∫")
+            if is_counted and node.value != "∫" and (bound.low or bound.high):
+                self._integers(bound.low, bound.high)
+            if bound.members and is_letter(bound.members):
+                self.found["sets"].add(_key(bound.members))
+            self.found["alone"].update(map(_key, bound.letters))
+            self.found["bound"].update(_key(letter) for letter in bound.letters if letter.value.islower())
+            is_simple = node.sub and node.sub.kind == "relation" and bound.target.kind == "name"
+            if is_simple and node.value == "∑" and (bound.members or (bound.low and bound.high)):
+                self.ranges[name_of(bound.target)][written(node)] = node
+
+    def _dotted(self, node: Node) -> None:
+        for part in node.parts:
+            self._integers(*(inner.sub for inner in part.walk() if is_letter(inner)))
+        if node.kind == "list" and node.parts[0].kind in ("number", "relation"):
+            self._integers(node.parts[-1], *node.parts[0].parts[:1])
+
+    def _relation(self, node: Node) -> None:
+        left, right = node.parts[0], node.parts[-1]
+        if node.signs == ("~",) and is_letter(right):
+            self.found["laws"].add(name_of(right))
+        if node.signs[0] in ("subset", "supset"):
+            self.found["sets"].update(_key(side) for side in node.parts if is_letter(side))
+        if node.signs != ("in",) or not is_letter(left):
+            return
+        if is_letter(right) and not right.sup:
+            self.found["sets"].add(_key(right))
+        if name_of(right.bare) == "R_bb" and right.sup:
+            is_matrix = "*" in right.sup.signs
+            self.found["matrices" if is_matrix else "in space"].add(_key(left))
+        if name_of(right.bare).startswith(("N_bb", "Z_bb")) and not right.sup:
+            self._integers(left)
+        if right.kind == "group" and right.value == "[" and right.parts[0].kind not in ("list", "separated"):
+            self._integers(left, right.parts[0])
+
+    def _group(self, node: Node) -> None:
+        content = node.parts[0]
+        if node.value == "‖":
+            self.counts["general norm"] += bool(set(node.marks) & {"*", "_*"})
+            self.counts["general norm"] += content.value == "·" and not node.sub
+            self._vector(content, "matrices" if node.sub and node.sub.value in ("F", "op") else "vectors")
+        elif node.value == "⟨" and len(content.items) == 2:
+            for item in content.items:
+                self._vector(item)
+
+    def _vector(self, node: Node, kind: str = "vectors") -> None:
+        """The last factor of each summand is the vector, and a capital before it is a matrix."""
+        for summand in _summands(node):
+            factors = list(factors_of(summand)[0])
+            if any(part.value == "∇" for part in factors):
+                self._vector(factors[-1].parts[0].items[0] if factors[-1].kind == "group" else Node("number", 0))
+                continue
+            if "/" in summand.signs:
+                factors = factors[: summand.signs.index("/")]
+            last = factors.pop()
+            is_call = last.kind == "group" and factors and is_letter(factors[-1]) and last.parts[0].kind != "sum"
+            if is_call:
+                last = factors.pop()
+            if last.kind == "fraction":
+                self._vector(last.parts[0], kind)
+            elif last.kind == "group" and last.value in ("(", "[", "{") and last.is_plain:
+                self._vector(last, kind)
+            elif is_letter(last):
+                self.found[kind].add(_key(last))
+            if factors and is_letter(factors[-1]) and factors[-1].value in ("A", "Sigma", "X", "W", "V", "M", "H", "U"):
+                self.found["matrices"].add(_key(factors[-1]))
+
+    def _run(self, factors: Sequence[Node], signs: Sequence[str]) -> None:
+        for at, node in enumerate(factors):
+            following = factors[at + 1] if at + 1 < len(factors) and not signs[at + 1] else None
+            call = (
+                following if following and following.kind == "group" and following.value in ("(", "[", r"\{") else None
+            )
+            if node.sup and (node.sup.value == "⊤" or (node.sup.value == "T" and (node.sup.marks or following))):
+                self._transposed(factors, signs, at)
+            if following and (kind := chance_kind(node, call)):
+                self._chance(kind, factors, signs, at, call)
+            elif call and is_letter(node):
+                self._call(node, call)
+            elif is_letter(node):
+                self.found["numbers"].add(_key(node))
+
+    def _transposed(self, factors: Sequence[Node], signs: Sequence[str], at: int) -> None:
+        node = replace(factors[at], sup=None)
+        if (
+            node.kind == "name"
+            and factors[at].sup
+            and factors[at].sup.value == "T"
+            and node.value in ("e", "gamma", "beta", "rho")
+        ):
+            return
+        is_matrix = is_capital(node) and not node.sub
+        self._vector(
+            product_of((*factors[max(at - 1, 0) : at], node), ("", "")) if node.value == "(" else node,
+            "matrices" if is_matrix else "vectors",
+        )
+        if at + 1 < len(factors):
+            rest = factors[at + 1 :]
+            if is_letter(rest[0]) and is_capital(rest[0]) and (len(rest) > 1 or not rest[0].sub):
+                self.found["matrices"].add(_key(rest[0]))
+            self._vector(product_of(tuple(rest), tuple(signs[at + 1 :])))
+
+    def _call(self, node: Node, call: Node) -> None:
+        content = call.parts[0]
+        is_lone = content.kind in ("name", "number") and not content.sup
+        if content.kind in ("list", "separated") or (is_lone and call.value == "("):
+            self.found["functions"].add(_key(node))
+            members = [
+                item for part in (content.parts if content.kind == "separated" else (content,)) for item in part.items
+            ]
+            self.found["alone"].update(_key(member) for member in members if is_letter(member))
+        is_kl = "KL" in name_of(node) or (node.value == "D" and content.signs == ("‖",))
+        pair = content.parts if content.kind in ("list", "separated") else ()
+        if is_kl and len(pair) == 2:
+            self.found["compared"].update(name_of(side) for side in pair if is_letter(side))
+            self.found["priors"].update(name_of(side) for side in pair[1:] if is_letter(side))
+
+    def _chance(self, kind: str, factors: Sequence[Node], signs: Sequence[str], at: int, call: Node | None) -> None:
+        node = factors[at]
+        body = call or product_of(tuple(factors[at + 1 :]), tuple(signs[at + 1 :]))
+        if kind == "E":
+            self.counts["bracketed" if call and call.value != "(" else "loose"] += 1
+        drawn = bound_by(factors, at)
+        letters = list(free_letters(body))
+        named = node.sub is not None and any(part.kind == "relation" for part, _ in clauses_of(node.sub))
+        if named or drawn & set(map(name_of, letters)):
+            self.found["drawn"].update(drawn)
+            self.found["alone"].update(drawn)
+            for name in drawn if named and not drawn & set(map(name_of, letters)) else ():
+                # The empirical risk under a sample S often has S in another font, or else a hat.
+                stem = name.partition("_")[0].rstrip("'")
+                alike = [n for n in letters if n.value == stem and n.marks.count("'") == name.count("'") and not n.sub]
+                for letter in alike or [n for n in letters if "hat" in n.marks]:
+                    self.depends[name_of(letter)].add(name)
+        elif kind != "Pr" or is_statement(body):
+            self.means.append(letters)
+
+    def _random(self) -> set[str]:
+        """Under each E that names no letter, those that look most like random variables."""
+        found, random = self.found, set[str]()
+        fixed = found["integers"] | found["sets"] | found["laws"] | found["bound"]
+        looks: tuple[Callable[[Node], object], ...] = (
+            lambda node: (
+                node.value in _VARIABLES or {"hat", "bar"} & set(node.marks) or name_of(node) in found["drawn"]
+            ),
+            lambda node: (is_capital(node) and node.value not in _SIZES) or (node.value in _NOISES and node.sub),
+            lambda node: node.sub or is_capital(node),
+            lambda node: node.value in _NOISES,
+        )
+        for mean in self.means:
+            letters = [node for node in mean if _key(node) not in fixed and node.value not in ("e", "pi")]
+            random.update(map(_key, next(filter(None, (list(filter(look, letters)) for look in looks)), ())))
+        return random
+
+    def letters(self) -> Letters:
+        found, counts = self.found, self.counts
+        upper = {
+            key.removeprefix("upper ")
+            for key, count in counts.items()
+            if key.startswith("upper ")
+            and key != "upper e"
+            and not key.startswith(("upper R_bb", "upper p", "upper q"))
+        }
+        mostly = {key for key in upper if counts["upper " + key] > 2 * counts["plain " + key] + 1}
+        indexed = (upper & found["vectors"]) | {key for key in mostly if key.endswith("_") and key[0].isupper()}
+        laws = found["laws"] | (found["compared"] - found["numbers"])
+        matrices = found["matrices"]
+        return Letters(
+            integers=frozenset(found["integers"] - found["sets"]),
+            functions=frozenset(found["functions"]),
+            numbers=frozenset(found["numbers"] - found["sets"] - laws),
+            random=frozenset(self._random()),
+            vectors=frozenset(found["vectors"] - matrices - laws - found["integers"]),
+            matrices=frozenset(matrices),
+            sets=frozenset(found["sets"]),
+            laws=frozenset(laws),
+            priors=frozenset(found["priors"] & laws),
+            handles=frozenset(found["functions"] & (found["alone"] | laws)),
+            drawn=frozenset(found["drawn"]),
+            upper_indexed=frozenset(indexed),
+            depends={name: tuple(sorted(others)) for name, others in self.depends.items()},
+            ranges={name: next(iter(ranges.values())) for name, ranges in self.ranges.items() if len(ranges) == 1},
+            loose_means=counts["loose"] > counts["bracketed"],
+            general_norm=counts["general norm"] > 0,
+        )

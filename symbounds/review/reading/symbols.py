@@ -1,0 +1,334 @@
+"""Letters as terms, with their indices and arguments, and the unknown functions that stand for what is not understood.
+
+All points are real numbers, which loses nothing: every standard Borel space embeds in the line.
+"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import lru_cache
+from itertools import pairwise
+
+from symbounds.notation.grammar.tree import Node, factors_of, product_of
+from symbounds.notation.printing.names import spell
+from symbounds.review.reading.binders import free_letters
+from symbounds.review.reading.names import (
+    index_of,
+    is_among,
+    is_capital,
+    is_dots,
+    is_label,
+    is_letter,
+    name_of,
+    written,
+)
+from symbounds.review.reading.result import COORDINATE
+from symbounds.review.reading.scope import Scope, Value
+from symbounds.terms import (
+    INT,
+    PROP,
+    REAL,
+    Definition,
+    Sort,
+    Term,
+    eq,
+    function,
+    ite,
+    measure_on,
+    sequence,
+    sequence_of,
+    var,
+)
+from symbounds.terms.sorts import widen
+
+LAW = measure_on(REAL)
+VECTOR = sequence_of(REAL)
+_SET_SIGNS = ("∪", "∩", "∖")
+_TEX_SIGNS = {"|": r" \mid ", "‖": r" \| "}
+
+
+def applied(name: str, arguments: Sequence[Term], sort: Sort = REAL, shown: tuple[str, str] | None = None) -> Term:
+    """The unknown function of this name at these arguments. `shown` has its templates, as text and as LaTeX."""
+    if not arguments:
+        return var(name, sort)
+    head = var(name, function(*(widen(argument.sort) for argument in arguments), sort))
+    return _printed_as(head, *shown)(*arguments) if shown and len(arguments) < 10 else head(*arguments)
+
+
+@lru_cache(maxsize=4096)
+def _printed_as(head: Term, text: str, latex: str) -> Definition:
+    parameters = [var(f"x{k}", sort) for k, sort in enumerate(head.sort.parts[:-1])]
+    return Definition(head.value, tuple(parameters), head(*parameters), text, latex)
+
+
+def is_upper_index(node: Node, scope: Scope, is_applied: bool = False) -> bool:
+    """Whether a letter's superscript is an index, as in x^{(i)}, and no power."""
+    raised = node.sup
+    if raised is None or is_label(raised):
+        return False
+    is_number = all(part.kind != "name" for part in raised.walk())
+    if raised.kind == "group" and raised.value == "(":
+        return (
+            raised.inside.kind in ("name", "number", "list")
+            or is_among(node, scope.letters.upper_indexed)
+            or (raised.inside.kind == "sum" and raised.inside.parts[0].kind == "name")
+        )
+    if raised.kind in ("list", "separated", "opaque") or (raised.kind == "name" and raised.value in "·∞⊤"):
+        return True
+    if is_applied:
+        return raised.kind != "number" or raised.value.startswith("0")
+    if is_among(node, scope.letters.upper_indexed):
+        return not is_number or raised.value == "0"
+    if index_of(node) and raised.kind == "name" and name_of(node) not in scope.bound:
+        name = written(node.bare)
+        return not scope.either(f"the superscript of {name} is a power", f"the superscript of {name} is an index")
+    return False
+
+
+def indices(script: Node | None, scope: Scope) -> list[Term]:
+    """The values of a script. Letters side by side are separate indices, since x_{ij} is not x_{ji}."""
+    if script is None or is_label(script):
+        return []
+    script = script.inside if script.value == "(" else script
+    parts, signs = factors_of(script)
+    if len(parts) > 1 and not any(signs) and all(is_letter(part) for part in parts):
+        return [point(part, scope) for part in parts]
+    return arguments(script, scope)[1]
+
+
+def arguments(content: Node, scope: Scope) -> tuple[list[str], list[Term]]:
+    """The separators and the members of a list such as (x, y; θ). A run with dots in it is one member."""
+    signs: list[str] = []
+    terms: list[Term] = []
+    is_separated = content.kind == "separated" and set(content.signs) <= set(";|‖:")
+    groups = zip(("", *content.signs), content.parts, strict=True) if is_separated else [("", content)]
+    for sign, group in groups:
+        members = [group] if any(map(is_dots, group.items)) else group.items
+        signs += [sign, *[","] * (len(members) - 1)]
+        terms += [point(member, scope) for member in members]
+    return signs[1:], terms
+
+
+def point(node: Node, scope: Scope) -> Term:
+    """An argument of a function: a number, a vector, a law, a set or a tuple."""
+    if is_letter(node):
+        if is_among(node, scope.letters.laws) and not node.sup:
+            return law(node, scope)
+        if node.value == "pi" or (node.sup and is_set(node, scope)):
+            return symbol(node, scope) if not node.sup else unknown([node], scope)
+    elif node.kind == "group" and node.value == "(" and node.is_plain and node.inside.kind == "list":
+        signs, members = arguments(node.inside, scope)
+        holes = _holes(members, signs, 1)
+        return applied("tuple", members, shown=(f"({holes[0]})", f"({holes[1]})"))
+    elif node.kind in ("list", "relation", "separated", "and", "or", "quantified") or is_set(node, scope):
+        return unknown([node], scope)
+    coordinate = scope.variable(COORDINATE.value, INT)
+    term = replace(scope, coordinate=coordinate).number(node)
+    return sequence(coordinate, term) if coordinate in term.free else term
+
+
+def is_set(node: Node, scope: Scope) -> bool:
+    if node.kind == "name":
+        return node.value == "∅" or is_among(node, scope.letters.sets) or bool({"cal", "bb", "scr"} & set(node.marks))
+    if node.kind == "group" and node.value == r"\{":
+        return node.parts[0].kind in ("list", "separated", "name", "number")
+    if node.kind == "product":
+        return all(is_set(part, scope) for part in node.parts)
+    return node.kind == "sum" and any(sign in _SET_SIGNS for sign in node.signs)
+
+
+def law(node: Node, scope: Scope, points: Sort = REAL) -> Term:
+    """A probability law that is known only by how it is written."""
+    sort = measure_on(points)
+    if is_letter(node) and not node.sup:
+        found = symbol(node, scope, sort=sort)
+        return found if found.sort == sort else applied("law", [found], sort, ("#1", "#1"))
+    return unknown([node], scope, sort, is_exact=is_letter(node))
+
+
+def _bound_value(node: Node, scope: Scope) -> tuple[Value | None, bool]:
+    """What binds a letter, and whether its subscript is then a coordinate."""
+    name = name_of(node)
+    if index_of(node) is None and not (node.sup and node.sup.value == "("):
+        value = scope.bound.get(name)
+        return (None if value and value.at is not None else value), False
+    for key in (name, name_of(replace(node, marks=("bold", *node.marks)))):
+        if (value := scope.bound.get(key)) and (value.whole or value.at is not None):
+            return value, True
+    return None, False
+
+
+def symbol(node: Node, scope: Scope, call: Node | None = None, sort: Sort | None = None) -> Term:
+    """A letter with its indices, applied to the inside of `call` if there is one. Any superscript is an index."""
+    letters, name = scope.letters, name_of(node)
+    signs, given = arguments(call.parts[0], scope) if call else ([], [])
+    value, is_coordinate = _bound_value(node, scope)
+    is_vector = sort is None and is_among(node, letters.vectors)
+    if is_among(node, letters.matrices):
+        scope.doubt(node)
+    if value is None and not (call and is_among(node, letters.handles) and not _names_variables(node, scope, True)):
+        return _free_symbol(node, scope, signs, given, sort, is_vector)
+    if value is None:
+        head = _free_symbol(node, scope, [], [], LAW if is_among(node, letters.laws) else REAL, False)
+    else:
+        lower, upper = indices(node.sub, scope), indices(node.sup, scope)
+        head, extra = value.term, upper if is_coordinate and lower else [] if is_coordinate else lower + upper
+        if is_coordinate:
+            head = _coordinate(node, scope, value, lower or upper)
+        if extra:
+            head = applied("indexed", [head, *extra])
+        if not call:
+            return head[scope.coordinate] if head.sort == VECTOR and is_vector else head
+    holes = _holes(given, signs, 2)
+    shown = f"#1({holes[0]})", f"#1({holes[1]})"
+    name = "value" + _shape(signs)
+    return (
+        applied(name, [head, *given, scope.coordinate])
+        if is_vector
+        else applied(name, [head, *given], sort or REAL, shown)
+    )
+
+
+def _coordinate(node: Node, scope: Scope, value: Value, position: list[Term]) -> Term:
+    if value.at is not None:
+        if position == [value.at]:
+            return value.term
+        others = symbol(node, replace(scope, bound={k: v for k, v in scope.bound.items() if v is not value}))
+        is_comparable = len(position) == 1 and position[0].sort in (INT, REAL) and others.sort in (INT, REAL)
+        return ite(eq(position[0], value.at), value.term, others) if is_comparable else others
+    if is_among(node, scope.letters.vectors) and name_of(node) in scope.bound and value.is_drawn:
+        return applied("member", [value.term, *position, scope.coordinate])
+    if value.term.sort == VECTOR and len(position) == 1 and position[0].sort == INT:
+        return value.term[position[0]]
+    return applied("member", [value.term, *position], shown=("#1_#2", "{#1}_#2") if len(position) == 1 else None)
+
+
+def _free_symbol(
+    node: Node, scope: Scope, signs: list[str], given: list[Term], sort: Sort | None, is_vector: bool
+) -> Term:
+    name = name_of(node)
+    if _names_variables(node, scope, bool(given)):
+        assert node.sub is not None
+        name, node = f"{name}_{{{written(node.sub).replace(' ', '')}}}", replace(node, sub=None)
+    lower, upper = indices(node.sub, scope), indices(node.sup, scope)
+    unseen = dependencies(node, scope) + ([scope.coordinate] if is_vector else [])
+    if sort is None:
+        sort = INT if not given and not is_vector and is_among(node, scope.letters.integers) else REAL
+    shown = list(spell(name))
+    for sign, members, first in (("_", lower, 1), ("^", upper, len(lower) + 1)):
+        for style, holes in enumerate(_holes(members, [","] * len(members), first) if members else ()):
+            base = f"{{{shown[1]}}}" if style and sign in shown[1] else shown[style]
+            holes = f"({holes})" if sign == "^" else holes
+            shown[style] = base + sign + (holes if len(holes) == 2 or (not style and sign == "^") else f"{{{holes}}}")
+    if given or unseen:
+        joined = [*signs, *[","] * len(unseen)]
+        inside = _holes([*given, *unseen], joined, len(lower + upper) + 1)
+        shown = [f"{head}({holes})" for head, holes in zip(shown, inside, strict=True)]
+    suffix = "_" * bool(lower) + "^" * bool(upper)
+    suffix += f"({',' * len(lower + upper)}{''.join(signs)})" if given and (suffix or _shape(signs)) else ""
+    return applied(
+        name + suffix, [*lower, *upper, *given, *unseen], sort, (shown[0], shown[1]) if suffix or signs else None
+    )
+
+
+def _names_variables(node: Node, scope: Scope, is_applied: bool) -> bool:
+    """Whether a subscript only says whose law it is, as in P_X and P_{X|Y}(x|y). It does not depend on their values."""
+    if node.value not in ("P", "p") or (script := index_of(node)) is None:
+        return False
+    if script.kind == "separated" and not is_applied:
+        return False
+    parts = [part for part in script.walk() if part.kind not in ("product", "list", "separated")]
+    return all(is_capital(part) and part.is_plain for part in parts)
+
+
+def _shape(signs: list[str]) -> str:
+    return f"({''.join(signs)})" if set(signs) - {","} else ""
+
+
+def _holes(members: Sequence[Term], signs: Sequence[str], first: int) -> tuple[str, str]:
+    text = latex = f"#{first}"
+    for number, sign in zip(range(first + 1, first + len(members)), signs, strict=False):
+        text += (f"{sign} " if sign in ",;" else f" {sign} ") + f"#{number}"
+        latex += _TEX_SIGNS.get(sign, f"{sign} ") + f"#{number}"
+    return text, latex
+
+
+def dependencies(node: Node, scope: Scope, is_family: bool = False) -> list[Term]:
+    """What a free letter depends on without showing it: other letters, and the outcome if it is random."""
+    name, letters = name_of(node), scope.letters
+    found = [
+        scope.bound[other].term if other in scope.bound else _outer(other, scope)
+        for other in letters.depends.get(name, ())
+    ]
+    if is_among(node, letters.random) or name in scope.hidden:
+        outcome = scope.held.get(name, scope.outcome)
+        return [*found, outcome if is_family else scope.held.get(written(replace(node, sup=None)), outcome)]
+    if scope.averaged:
+        scope.record.steady.add(name)
+    return found
+
+
+def _outer(name: str, scope: Scope) -> Term:
+    sort = INT if name in scope.letters.integers else REAL
+    return applied(name, [scope.held.get(name, scope.outcome)] if name in scope.letters.random else [], sort)
+
+
+def unknown(
+    nodes: Sequence[Node],
+    scope: Scope,
+    sort: Sort = REAL,
+    is_exact: bool = False,
+    also: Sequence[Term] = (),
+    tag: str = "",
+) -> Term:
+    """Factors that are not understood, as an unknown function of all that they could depend on.
+
+    Its name is their text with a hole for each letter that is an argument, so equal text gives equal terms.
+    It depends on `also` too. With `is_exact`, the paper means no more by it than that.
+    """
+    node = product_of(tuple(nodes), ("",) * len(nodes)) if len(nodes) > 1 else nodes[0]
+    if not is_exact:
+        scope.doubt(node)
+    holes: dict[str, str] = {}
+    terms: list[Term] = []
+    unseen: dict[Term, None] = {}
+    found = list(free_letters(node))
+    families = {name_of(letter) for letter in found if index_of(letter)} | _called(node)
+    for letter in found:
+        name = name_of(letter)
+        value = scope.bound.get(name) or scope.bound.get(name_of(replace(letter, marks=("bold", *letter.marks))))
+        if name in holes:
+            continue
+        if name in families and name not in scope.letters.handles:
+            unseen |= dict.fromkeys([*([value.term] if value else []), *dependencies(letter, scope, is_family=True)])
+        else:
+            holes[name] = f"#{len(terms) + 1}"
+            plain = replace(letter, sub=letter.sub if is_label(letter.sub) else None, sup=None)
+            terms.append(symbol(plain, scope) if plain.value == "e" else point(plain, scope))
+    if any(part.kind == "opaque" for part in node.walk()):
+        # A command that is not known may hide anything.
+        unseen |= dict.fromkeys([*(value.term for value in scope.bound.values()), scope.outcome])
+    text = written(node, holes)
+    extra = list({**unseen, **dict.fromkeys(also)})
+    at = f"[{_holes(extra, ',' * len(extra), len(terms) + 1)[0]}]" if extra else ""
+    is_printable = len(text) < 200 and "\\" not in text and "#" not in written(node)
+    shown = (f"⟦{text}⟧{at}", _as_latex(f"⟦{text}⟧{at}")) if is_printable else None
+    return applied(f"⟦{text}{tag}⟧", [*terms, *extra], sort, shown)
+
+
+def _called(node: Node) -> set[str]:
+    products = (part.parts for part in node.walk() if part.kind == "product")
+    pairs = (pair for parts in products for pair in pairwise(parts))
+    return {name_of(head) for head, call in pairs if is_letter(head) and call.kind == "group" and call.value == "("}
+
+
+def _as_latex(text: str) -> str:
+    pieces = (f"#{piece[0]}\\text{{{_escaped(piece[1:])}}}" for piece in text.split("#")[1:] if piece)
+    return f"\\text{{{_escaped(text.split('#')[0])}}}{''.join(pieces)}".replace(r"\text{}", "")
+
+
+def _escaped(text: str) -> str:
+    return "".join("\\" + c if c in "{}_&%$" else r"\^{}" if c == "^" else c for c in text)
+
+
+def predicate(nodes: Sequence[Node], scope: Scope) -> Term:
+    return unknown(nodes, scope, PROP)
