@@ -22,7 +22,7 @@ from symbounds.terms import FALSE, RANGE, Term, almost, event_of, fits, num, spl
 
 Group = tuple[Term, ...]
 _WORK, _TURNS = 120, 60_000
-_SAMPLES = tuple(map(num, (0, 1, -1, 2, Fraction(1, 2), 1000, -1000, Fraction(1, 1000))))
+_SAMPLES = tuple(num(Fraction(value)) for value in ["0", "1", "-1", "2", "1/2", "1000", "-1000", "1/1000"])
 _satisfiable: deque[frozenset[Term]] = deque(maxlen=64)
 
 

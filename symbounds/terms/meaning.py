@@ -76,7 +76,7 @@ def joint_absolute(node: Term) -> Term | None:
 
     An integral that is `flipped` was written apart from the one inside it, as in E[E[f | Z]].
     """
-    draws, is_apart = [], False
+    draws, is_apart = list[tuple[Term, Term]](), False
     while node.op == "integral" and node.args[1].sort != RANGE and not (is_apart or (draws and node.alias)):
         is_apart, (variable, domain, node) = node.flipped, unbind(node)
         draws.append((variable, domain))

@@ -122,7 +122,8 @@ def _is_exact(name: str, first: Any, second: Any) -> bool:
     if not (isinstance(first, numbers.Rational) and isinstance(second, numbers.Rational)):
         return False
     if name == "pow":
-        return second.denominator == 1 and abs(second.numerator) <= 1000 and (first != 0 or second.numerator >= 0)
+        exponent = int(second.numerator)
+        return second.denominator == 1 and abs(exponent) <= 1000 and (first != 0 or exponent >= 0)
     return name not in ("div", "floordiv") or second != 0
 
 
@@ -416,7 +417,7 @@ def _answered_by_sympy(name: str) -> Callable[..., Any]:
         opened = None if name != "evalf" and sympy_is_calling() else self._opened()
         if opened is None:
             return getattr(sympy.Expr, name)(self, *args, **options)
-        args = tuple(arg.doit() if isinstance(arg, _Arithmetic) else getattr(arg, "in_sympy", arg) for arg in args)
+        args = tuple(arg.doit() if isinstance(arg, Held) else getattr(arg, "in_sympy", arg) for arg in args)
         return getattr(opened, name)(*args, **options)
 
     return method

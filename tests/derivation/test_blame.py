@@ -1,0 +1,108 @@
+"""In a flawed argument, the wrong line is blamed and no right one is."""
+
+import pytest
+
+from symbounds import *
+from symbounds.derivation.results import plain
+
+x, y = symbols("x y")
+t, lam, delta = symbols("t lambda delta", positive=True)
+n, i = Symbol("n", integer=True, positive=True), Symbol("i", integer=True)
+P, Q, f, g = Distribution("P", x), Distribution("Q", x), declare("f", Reals)(x), declare("g", Reals)(x)
+bounded = ForAll(x, And(f >= 0, f <= 1))
+
+
+def markov_on_a_signed_variable(d):
+    d.assume(Defined(E(f, P)), E(f, P) <= 1)
+    tail = d.step("wrong", Pr(f >= t, P) <= E(f, P) / t, by=markov_tail(E(f, P), t))
+    d.step("then", Pr(f >= t, P) <= 1 / t, by=tail)
+
+
+def jensen_the_wrong_way(d):
+    d.assume(bounded)
+    d.step("first", E(f, P) <= 1)
+    flipped = d.step("wrong", E(sqrt(f), P) >= sqrt(E(f, P)), by=jensen(sqrt, f, P))
+    d.step("then", E(sqrt(f), P) ** 2 >= E(f, P) - 1, by=flipped)
+
+
+def both_tails_for_the_price_of_one(d):
+    d.assume(delta < 1, Pr(f <= t, P) >= 1 - delta, Pr(f >= -t, P) >= 1 - delta)
+    each = [Pr(f <= t, P) >= 1 - delta, Pr(f >= -t, P) >= 1 - delta]
+    d.step("first", Pr(Abs(f) <= t, P) >= 1 - 2 * delta, by=union_bound(*each))
+    d.step("wrong", Pr(Abs(f) <= t, P) >= 1 - delta, by=union_bound(*each))
+
+
+def a_constant_is_lost(d):
+    d.assume(bounded)
+    moment = d.step(
+        "first", E(exp(lam * (f - E(f, P))), P) <= exp(lam**2 / 8), by=mgf(hoeffding_lemma(f, P, 0, 1), lam)
+    )
+    wrong = d.step("wrong", E(exp(lam * (f - E(f, P))), P) <= exp(lam**2 / 80), by=moment)
+    d.step("then", E(exp(lam * (f - E(f, P))), P) <= exp(lam**2), by=wrong)
+
+
+def the_parameter_sees_the_draw(d):
+    d.assume(bounded, delta < 1)
+    each = d.step("first", Pr(f <= lam + 1, P) >= 1 - delta)
+    d.step("wrong", by=choose(each, {lam: 1 + f}))
+
+
+def a_change_of_measure_without_continuity(d):
+    d.assume(bounded)
+    d.step("first", Defined(E(f, Q)))
+    d.step("wrong", Eq(E(f, Q), E(f * Density(Q, P), P)), by=reweight(E(f, Q), P))
+
+
+def a_fault_behind_an_unproved_step(d):
+    hard = d.step("first", Pr(Abs(f) <= t, P) >= 1 - delta, expect="unknown")
+    d.step("wrong", by=choose(hard, {t: 1 + f**2}))
+
+
+def a_true_claim_by_a_rule_that_does_not_fit(d):
+    d.assume(ForAll(x, Abs(f) <= 1))
+    d.step("wrong", Pr(f >= 2, P) <= Abs(E(f, P)), by=markov_tail(E(f, P), 2))
+
+
+@pytest.mark.parametrize(
+    "argument",
+    [
+        markov_on_a_signed_variable,
+        jensen_the_wrong_way,
+        both_tails_for_the_price_of_one,
+        a_constant_is_lost,
+        the_parameter_sees_the_draw,
+        a_change_of_measure_without_continuity,
+        a_fault_behind_an_unproved_step,
+        a_true_claim_by_a_rule_that_does_not_fit,
+    ],
+)
+def test_only_the_wrong_line_is_invalid(argument):
+    d = Derivation()
+    argument(d)
+    report = d.check()
+    assert report["wrong"].verdict in ("invalid", "refuted"), plain(report["wrong"].reason)
+    assert [step.label for step in report.steps if step.verdict == "invalid" and step.label != "wrong"] == []
+
+
+def test_a_gap_in_our_search_is_not_the_authors_fault():
+    d = Derivation()
+    unrelated = d.step("1", t + 1 > t)
+    d.step("2", Sum(1 / i**4, (i, 1, oo)) <= pi**4 / 90, by=unrelated)
+    assert d.check()["2"].verdict == "unknown"
+
+
+def test_a_step_stops_at_its_time_limit_and_may_be_given_longer():
+    step = Derivation().step("s", Pr(Abs(f - E(f, P)) >= t, P) <= 1 / t**2, given=bounded)
+    cut_short = step.check(timeout=1e-9)
+    assert (cut_short.verdict, "time limit" in plain(cut_short.reason)) == ("unknown", True)
+    assert step.check().verdict == "proved"
+
+
+def test_a_tagged_step_serves_later_ones_unnamed():
+    h, u = declare("h", Reals), Symbol("u")
+    verdicts = []
+    for tags in ((), ["tail"]):
+        d = Derivation()
+        d.step("lemma", E(exp(-h(x)) * sin(h(x)), P) <= 1, given=ForAll(u, h(u) >= 0), by=cite("a book"), tags=tags)
+        verdicts.append(d.step("use", E(exp(-(g**2)) * sin(g**2), Q) <= 1).result.citations != ())
+    assert verdicts == [False, True]
