@@ -21,7 +21,7 @@ from symbounds.prover.shapes import RELATIONS, atoms, integrals
 from symbounds.terms import FALSE, RANGE, Term, almost, event_of, fits, num, split_expectation, unbind
 
 Group = tuple[Term, ...]
-_WORK, _TURNS = 120, 60_000
+_WORK, _TURNS, _QUICK_TURNS = 120, 20_000, 600
 _SAMPLES = tuple(num(Fraction(value)) for value in ["0", "1", "-1", "2", "1/2", "1000", "-1000", "1/1000"])
 _satisfiable: deque[frozenset[Term]] = deque(maxlen=64)
 
@@ -45,10 +45,24 @@ def require_consistent_with(theorem: Theorem, statements: Group, place: object) 
     if has_model(statements):
         return
     ctx, origins = assumed(statements)
-    with suppress(RuleError, OutOfWork), work_limit(_TURNS):
-        facts = [fact for fact in derived_facts(ctx, theorem) if fact.conclusion.op != "defined"]
-        if absurd := _absurdity(ctx.given(*facts)):
-            raise _contradiction(_blamed(absurd, origins), place)
+    derived = (
+        fact for fact in derived_facts(ctx, theorem) if fact.conclusion.op in (*RELATIONS, "and", "not", "false")
+    )
+    facts = [*ctx.sources, *(fact for fact in derived if fact not in ctx.sources)]
+    with suppress(RuleError, OutOfWork), work_limit(_QUICK_TURNS):
+        absurd = kernel.arithmetic(FALSE, [*facts, *_chances(fact.conclusion for fact in facts)], Effort.QUICK)
+        raise _contradiction(_blamed(absurd, origins), place)
+
+
+def _chances(statements: Iterable[Term]) -> list[Theorem]:
+    """⊢ 0 ≤ Pr(…) ≤ 1, for each probability that the statements compare."""
+    compared = dict.fromkeys(node for part in statements if part.op in RELATIONS for node in integrals(part, False))
+    return [found for node in compared if event_of(split_expectation(node)[1]) is not None and (found := _chance(node))]
+
+
+@lru_cache(maxsize=256)
+def _chance(node: Term) -> Theorem | None:
+    return Context().attempt((0 <= node) & (node <= 1))
 
 
 def _contradiction(clash: Group, place: object) -> Contradiction:
@@ -116,9 +130,7 @@ def _absurdity(ctx: Context) -> Theorem | None:
     ctx = ctx.given(*instances(ctx, (atom for fact in ctx.facts for atom in atoms(fact.statement))))
     if absurd := tried(lambda: ctx.arithmetic(FALSE)):
         return absurd
-    compared = dict.fromkeys(node for known in ctx.known if known.op in RELATIONS for node in integrals(known, False))
-    chances = [node for node in compared if event_of(split_expectation(node)[1]) is not None]
-    ctx = ctx.given(*filter(None, (Context().attempt((0 <= node) & (node <= 1)) for node in chances)))
+    ctx = ctx.given(*_chances(ctx.known))
     absurd = tried(lambda: ctx.arithmetic(FALSE, effort=Effort.FULL))
     for statement in ctx.known:
         if not absurd and statement.op == "almost" and statement.args[1].sort != RANGE:

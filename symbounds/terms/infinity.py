@@ -8,6 +8,7 @@ from typing import NamedTuple
 from symbounds.terms.build import FALSE, TRUE, almost, conj, defined, disj, integral, ite, least, unbind
 from symbounds.terms.core import Term
 from symbounds.terms.definedness import is_total
+from symbounds.terms.functions import FUNCTIONS
 from symbounds.terms.sorts import RANGE, is_numeric
 from symbounds.terms.vocabulary import binary_kl
 
@@ -125,5 +126,8 @@ def is_never_negative(node: Term) -> bool:
         return _compared_laws(node) is not None or is_never_negative(unbind(node)[2])
     if node.op in ("add", "mul", "div", "ite"):
         return all(map(is_never_negative, node.args[node.op == "ite" :]))
-    even_power = node.op == "ipow" and node.value % 2 == 0
-    return even_power or node.op in ("exp", "abs", "sqrt", "pow", "density") or (node.op == "num" and node.value >= 0)
+    if node.op in ("ipow", "zpow"):
+        return (node.op == "ipow" and node.value % 2 == 0) or is_never_negative(node.args[0])
+    if node.op in FUNCTIONS:
+        return bool(FUNCTIONS[node.op].values.low >= 0)
+    return node.op in ("abs", "pow", "density", "pi") or (node.op == "num" and node.value >= 0)
