@@ -8,6 +8,7 @@ import os
 import sys
 from collections.abc import Callable, Sequence
 from contextlib import chdir
+from shutil import get_terminal_size
 from time import monotonic
 from typing import TYPE_CHECKING, Any
 
@@ -52,7 +53,8 @@ def check(as_json: bool, brief: bool, **checking: Any) -> None:
     else:
         from symbounds.render.terminal import terminal_report
 
-        print(terminal_report(report, colour=sys.stdout.isatty() and not os.environ.get("NO_COLOR"), brief=brief))
+        width = get_terminal_size().columns if sys.stdout.isatty() else None
+        print(terminal_report(report, colour=bool(width) and not os.environ.get("NO_COLOR"), brief=brief, width=width))
     raise SystemExit(0 if report.ok else 1)
 
 

@@ -10,6 +10,7 @@ import pickle
 import signal
 import sys
 import threading
+import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -40,13 +41,13 @@ def sections(derivations: Sequence[Derivation], check: Check, jobs: int) -> list
 
 
 def _shared_out(derivations: Sequence[Derivation], check: Check, jobs: int) -> dict[int, Section]:
-    count, parent = min(len(derivations), _TICKETS), os.getpid()
+    count = min(len(derivations), _TICKETS)
     queue, inlet = os.pipe()
     os.write(inlet, bytes(range(count)))
     os.close(inlet)
 
     def work() -> Iterator[tuple[int, Section]]:
-        while parent in (os.getpid(), os.getppid()) and (ticket := os.read(queue, 1)):
+        while ticket := os.read(queue, 1):
             for position in range(*((ticket[0] + k) * len(derivations) // count for k in (0, 1))):
                 try:
                     yield position, check(derivations[position])
@@ -73,18 +74,26 @@ def _shared_out(derivations: Sequence[Derivation], check: Check, jobs: int) -> d
 
 
 def _forked(work: Callable[[], Iterator[tuple[int, Section]]]) -> tuple[int, BinaryIO]:
-    outlet, inlet = os.pipe()
+    parent, (outlet, inlet) = os.getpid(), os.pipe()
     if worker := os.fork():
         os.close(inlet)
         return worker, os.fdopen(outlet, "rb")
     try:
         os.close(outlet)
+        threading.Thread(target=_end_with, args=(parent,), daemon=True).start()
         done = {k: replace(s, steps=tuple(replace(step, theorem=None) for step in s.steps)) for k, s in work()}
         _KeepingNames(buffer := io.BytesIO()).dump(done)
         with os.fdopen(inlet, "wb") as pipe:
             pipe.write(buffer.getvalue())
     finally:
         os._exit(0)
+
+
+def _end_with(parent: int) -> None:
+    """A parent that is killed cannot stop its workers."""
+    while os.getppid() == parent:
+        time.sleep(0.2)
+    os._exit(1)
 
 
 class _KeepingNames(pickle.Pickler):

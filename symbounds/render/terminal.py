@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 from pathlib import Path
+from textwrap import wrap
 
 from symbounds.derivation.results import Location, Omission, Report, apart, plain
 from symbounds.errors import printable
@@ -20,13 +21,24 @@ _INSTALLATION = f"{Path(__file__).parents[2]}{os.sep}"
 _GREEN, _YELLOW, _RED, _BOLD = "32", "33", "1;31", "1"
 
 
-def terminal_report(report: Report, *, colour: bool = False, brief: bool = False) -> str:
+def terminal_report(report: Report, *, colour: bool = False, brief: bool = False, width: int | None = None) -> str:
     """Each step in full, unless it is to be `brief`; then the findings, a line each, and the count."""
     with report.naming() as names:
         outline = chapters(report, Glossary(names, in_full=False))
         lines = [] if brief else [line for found in outline for line in _chapter(found, colour)]
+        lines = [part for line in lines for part in _wrapped(line, width)] if width else lines
         lines += [*_passed_over(report.passed_over, colour), *_findings(outline, colour)]
     return "\n".join([*lines, _painted(summary(report.steps), _GREEN if report.ok else _RED, colour)])
+
+
+def _wrapped(lines: str, width: int) -> Iterator[str]:
+    """Broken at spaces, with the rest set in. A terminal would break inside a word, and start again at its margin."""
+    for line in lines.split("\n"):
+        indent = " " * (len(line) - len(line.lstrip()) + 2) if line.startswith(_INDENT) else ""
+        if len(line) <= width or line.startswith("\x1b"):
+            yield line
+        else:
+            yield from wrap(line, width, subsequent_indent=indent, break_long_words=False, break_on_hyphens=False)
 
 
 def _passed_over(omissions: Sequence[Omission], colour: bool) -> Iterator[str]:

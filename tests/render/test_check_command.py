@@ -101,8 +101,10 @@ def test_what_a_worker_leaves_undone_is_done_again(tmp_path, monkeypatch, mishap
 
 
 @linux
-@pytest.mark.parametrize("jobs", ["1", "2"])
-def test_ctrl_c_stops_the_run_and_its_workers(tmp_path, jobs):
+@pytest.mark.parametrize(
+    ("jobs", "name", "status"), [("1", "SIGINT", 130), ("2", "SIGINT", 130), ("2", "SIGTERM", -15)]
+)
+def test_a_signal_stops_the_run_and_its_workers(tmp_path, jobs, name, status):
     (tmp_path / "slow.py").write_text(
         "import os, time\nfrom symbounds import *\nfor k in range(2):\n    Derivation().step(k, Le(1, 2))\n"
         "Step.check = lambda *_: (os.write(2, b'started\\n'), time.sleep(60))"
@@ -110,9 +112,9 @@ def test_ctrl_c_stops_the_run_and_its_workers(tmp_path, jobs):
     arguments = [sys.executable, "-m", "symbounds", "check", tmp_path, "--jobs", jobs]
     with subprocess.Popen(arguments, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as process:
         assert process.stderr.readline() == "started\n"
-        process.send_signal(signal.SIGINT)
+        process.send_signal(getattr(signal, name))
         output, errors = process.communicate(timeout=30)  # A worker left alive would hold the pipes open.
-    assert (process.returncode, output) == (130, "")
+    assert (process.returncode, output) == (status, "")
     assert "Traceback" not in errors
 
 

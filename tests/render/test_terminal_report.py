@@ -79,6 +79,12 @@ def test_the_report_ends_with_a_line_for_each_step_that_is_not_simply_proved(cor
     assert count.endswith("All as expected.")
 
 
+def test_lines_are_broken_to_fit_a_terminal_and_lose_nothing(verdicts):
+    narrow = terminal_report(verdicts, width=60)
+    assert max(map(len, narrow.partition("== Findings")[0].splitlines())) <= 60
+    assert narrow.split() == terminal_report(verdicts).split()
+
+
 def test_surprises_come_last_with_their_place(verdicts):
     brief = terminal_report(verdicts, brief=True)
     assert terminal_report(verdicts).endswith(brief)
