@@ -38,7 +38,8 @@ _SPELLINGS = {
     ("RELATION", "notin"): r"\notin ∉",
     ("RELATION", "subset"): r"\subset \subseteq",
     ("RELATION", "supset"): r"\supset \supseteq",
-    ("RELATION", "~"): r"\sim ∼ \leftarrow \gets",
+    ("RELATION", "~"): r"\sim ∼",
+    ("RELATION", "←"): r"\leftarrow \gets",
     ("RELATION", "→"): r"\to \rightarrow \longrightarrow →",
     **{("RELATION", word): "\\" + word for word in ("approx", "lesssim", "gtrsim", "ll", "gg", "preceq", "succeq")},
     **{("RELATION", word): "\\" + word for word in ("succ", "prec", "perp", "propto", "downarrow", "uparrow")},
@@ -71,7 +72,6 @@ _SPELLINGS = {
     ("BAR", "‖l"): r"\lVert",
     ("BAR", "‖r"): r"\rVert",
     ("PRIME", "'"): r"' ′ ’",
-    ("_COMMA", ","): r", \\",
 }
 _SYMBOLS = {sign: token for sign, token in SYMBOLS.items() if sign not in ("**", "!=")} | {
     sign: token for token, signs in _SPELLINGS.items() for sign in signs.split()
@@ -114,7 +114,7 @@ _CONNECTIVES = {
 
 
 class PaperScanner(TexScanner):
-    depth = 0
+    depth = scripts_open = 0
 
     def scan(self) -> list[Token]:
         self._scan(0, len(self.text))
@@ -126,6 +126,8 @@ class PaperScanner(TexScanner):
         follows_bar = bool(self.tokens) and self.tokens[-1].type == "BAR"
         if kind == "QUANTIFIER" and self.after_operand():
             self.tokens.append(Token("_COMMA", ",", start, end_pos=start))
+        elif kind in ("SEPARATOR", "_AND") and self.tokens and self.tokens[-1].type == "_COMMA":
+            self.tokens.pop()
         elif kind == "SIGN" and value == "-" and self._follows_operator():
             kind, value = "WORD", NEGATION
         elif kind == "TIMES" and value == "*" and not self.after_operand() and not follows_bar:
@@ -158,6 +160,9 @@ class PaperScanner(TexScanner):
             return at + 1 if self._skip(at + 1, end, _SKIPPED) == end else self.emit("TIMES", "*", at, at + 1)
         if number := _NUMBER.match(text, at, end):
             return self.emit("NUMBER", number[0], *number.span())
+        if text.startswith("\\\\", at, end):
+            # The lines of a subscript are a list. Anywhere else a line break means nothing.
+            return self.emit("_COMMA", ",", at, at + 2) if self.scripts_open else at + 2
         if character in "_^":
             return self._script(at, end)
         if character == "{":
@@ -185,7 +190,9 @@ class PaperScanner(TexScanner):
             marks = re.sub(r"\\star|\\ast", "*", marks).replace("\\", "")
             return self.emit("PRIME", marks if self.text[at] == "^" else "_" + marks, at, after)
         self.emit("SCRIPT", self.text[at], at, at + 1)
+        self.scripts_open += 1
         self._group((start, stop))
+        self.scripts_open -= 1
         return after
 
     def _span(self, at: int, end: int, digits_follow: bool = False) -> tuple[tuple[int, int], int]:
@@ -285,7 +292,9 @@ class PaperScanner(TexScanner):
                 self.tokens[-1] = Token("RELATION", "in law", at, end_pos=after)
             return after
         self.emit("SCRIPT", "_" if word == "underset" else "^", at, at)
+        self.scripts_open += 1
         self._group(note)
+        self.scripts_open -= 1
         return after
 
     def _environment(self, at: int, end: int) -> int:

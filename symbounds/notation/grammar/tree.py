@@ -257,7 +257,10 @@ class _Building(Transformer_NonRecursive[Token, Node]):
         return replace(self._base(base, "sub"), sub=_unbraced(content))
 
     def prime(self, children: list[Any]) -> Node:
-        base, marks = self._base(children[0], "marks" if children[0].kind != "name" else ""), children[1].value
+        base, marks = (
+            self._base(children[0], "marks" if _unbraced(children[0]).kind != "name" else ""),
+            children[1].value,
+        )
         return replace(base, marks=(*base.marks, *(marks if not marks.strip("'") else (marks,))))
 
     def group(self, children: list[Any]) -> Node:

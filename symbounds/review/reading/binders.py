@@ -43,7 +43,7 @@ def chance_kind(node: Node, following: Node | None = None) -> str:
     if node.kind != "name":
         return ""
     name = name_of(node.bare)
-    drawn = bool(node.sub and any("~" in part.signs for part in node.sub.walk()))
+    drawn = bool(node.sub and any({"~", "←"} & set(part.signs) for part in node.sub.walk()))
     bracket = following.value if following and following.kind == "group" else ""
     if name in _MEANS or (name == "E" and (drawn or bracket == "[" or (bracket == r"\{" and not node.sub))):
         return "E"
@@ -186,3 +186,8 @@ def free_letters(node: Node) -> Iterator[Node]:
 
 def free_names(*nodes: Node) -> set[str]:
     return {name_of(letter) for node in nodes for letter in free_letters(node)}
+
+
+def mentions(names: Collection[str], *nodes: Node) -> bool:
+    """Whether one of these letters is free in the nodes. x_i counts as a use of a bold x."""
+    return any(name in names or name + "_bold" in names for name in free_names(*nodes))

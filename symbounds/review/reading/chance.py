@@ -17,6 +17,7 @@ from symbounds.review.reading.binders import (
     free_letters,
     free_names,
     is_binder,
+    mentions,
 )
 from symbounds.review.reading.domains import letter_values
 from symbounds.review.reading.names import index_of, is_among, is_capital, is_dots, is_letter, name_of, written
@@ -25,6 +26,7 @@ from symbounds.review.reading.scope import Scope, Value
 from symbounds.review.reading.sums import rest_of
 from symbounds.review.reading.symbols import VECTOR, applied, indices, law, unknown
 from symbounds.terms import (
+    GAUSSIAN,
     INT,
     REAL,
     TRUE,
@@ -96,7 +98,7 @@ def _stops_at_bracket(kind: str, factors: Sequence[Node], at: int, scope: Scope)
     if kind != "E" or not rest or factors[at + 1].parts[0].kind == "separated":
         return True
     following = Node("product", 0, parts=(*rest, Node("number", 0, "1")), signs=("",) * (len(rest) + 1))
-    if (bound_by(factors, at) - set(scope.bound)) & free_names(following):
+    if mentions(bound_by(factors, at) - set(scope.bound), following):
         return not scope.either("E takes the factors after its bracket", "E stops at its bracket")
     if factors[at + 1].value != "(" or any(map(chance_kind, rest, [*rest[1:], None])):
         return True
@@ -261,7 +263,7 @@ def _targets(operator: Node, body: Node, scope: Scope) -> list[tuple[list[Node],
     targets: list[tuple[list[Node], Node | None]] = []
     pending = 0
     for clause, is_late in clauses_of(operator.sub):
-        is_drawn = clause.kind == "relation" and clause.signs in (("~",), ("in",))
+        is_drawn = clause.kind == "relation" and clause.signs in (("~",), ("in",), ("←",))
         side = clause.parts[0] if is_drawn else clause
         if is_late or not (is_dots(side) or all(is_letter(item) for item in side.inside.items)):
             return []
@@ -299,7 +301,7 @@ def _draw(
     """The variable of one draw, its law, and what the letters stand for."""
     first = target[0].inside
     letters = [letter for letter in first.items if is_letter(letter)]
-    name = "".join(map(name_of, letters))
+    name = name_of(letters[0]) if len(letters) == 1 else "".join(letter.value for letter in letters)
     is_power = bool(source and source.sup)
     values = letter_values(first, scope.variable(name, REAL), body, is_power)
     script = letters[0].sub if index_of(letters[0]) else letters[0].sup
@@ -353,6 +355,8 @@ def _law(node: Node, scope: Scope) -> Term:
     parts, _ = factors_of(node)
     if len(parts) == 2 and parts[0].value in _COINS and parts[1].value == "(" and parts[1].is_plain:
         return two_point(scope.number(parts[1]), 1, 0)
+    if written(node) in ("N (0, 1)", "N_cal (0, 1)"):
+        return GAUSSIAN
     if written(parts[-1]) in _SIGNS and (len(parts) == 1 or parts[0].value.lower().startswith("unif")):
         return two_point(Fraction(1, 2), 1, -1)
     return law(node, scope)

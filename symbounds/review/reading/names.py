@@ -39,7 +39,7 @@ def is_label(script: Node | None) -> bool:
         return False
     if script.kind == "name":
         return script.is_plain and (is_word(script) or script.value == "∞" or script.marks in (("rm",), ("tt",)))
-    if script.kind == "product" and all(part.kind == "name" and part.is_plain for part in script.parts):
+    if script.kind == "product" and all(len(part.value) == 1 and part.is_plain for part in script.parts):
         return bool(re.fullmatch("(?=.*[aeou])[A-Za-z]{3,}", "".join(part.value for part in script.parts)))
     return script.kind == "opaque" and script.value.startswith((r"\text", r"\mathrm"))
 

@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from symbounds.notation.grammar.refusal import Refusal
 from symbounds.notation.grammar.tree import Node, factors_of, product_of
-from symbounds.review.reading.binders import bound_by, chance_kind, differentials, free_names, is_binder
+from symbounds.review.reading.binders import bound_by, chance_kind, differentials, is_binder, mentions
 from symbounds.review.reading.chance import is_statement
 from symbounds.review.reading.ellipsis import progression
 from symbounds.review.reading.information import density_ratio
@@ -77,12 +77,17 @@ def _name(node: Node, scope: Scope) -> Term:
         return term
     if is_transposed(node, scope):
         return unknown([node], scope, also=[scope.coordinate])
-    is_power = node.sup is not None and not is_label(node.sup) and not is_upper_index(node, scope)
+    is_euler = (
+        node.value == "e"
+        and not (node.sub or set(node.marks) - {"rm"})
+        and not (node.sup and node.sup.value == "(" and node.sup.inside.kind == "name")
+    )
+    is_power = node.sup is not None and (is_euler or not (is_label(node.sup) or is_upper_index(node, scope)))
     base = replace(node, sup=None) if is_power else node
     letters = scope.letters
     if is_power and (is_set(base, scope) and "bb" in base.marks or is_among(base, letters.laws | letters.matrices)):  # noqa: RUF021
         return unknown([node], scope)
-    name = name_of(base)
+    name = name_of(base).removesuffix("_rm")
     is_constant = name in ("e", "pi") and not (base.sub or base.sup) and name not in scope.bound
     if is_constant and name not in letters.laws | letters.handles | letters.random | letters.vectors | letters.sets:
         if name == "e":
@@ -182,7 +187,7 @@ def _absorb(parts: list[Node], signs: list[str], at: int, scope: Scope) -> None:
                 if is_binder(operator) or "~" in written(operator)
                 else set()
             )
-            last = max((k for k in range(at + 1, len(parts)) if names & free_names(parts[k])), default=at)
+            last = max((k for k in range(at + 1, len(parts)) if mentions(names, parts[k])), default=at)
             is_bracketed = following.kind == "group" and following.value != "|" and place + 2 == len(factors)
             if last > at and not scope.either(
                 f"{operator.value} takes the later terms with its letter",

@@ -195,13 +195,14 @@ def _is_applied(node: Node, call: Node, scope: Scope) -> bool:
     is_number = is_among(node, letters.numbers) or is_among(node, letters.integers)
     is_number |= name in scope.bound and scope.bound[name].term.sort == INT
     is_lone = content.kind in ("name", "number") and (content.sup is None or content.sup.value == "(")
+    is_inner_call = content.kind == "product" and content.parts[-1].value == "(" and content.parts[0].kind == "name"
     if name in ("e", "pi") and not is_function and not node.sub:
         return False
     if node.value in _ORDERS_OF_SIZE[:2] and call.value == "(":
         return True
     if call.value != "(" and not is_lone and not (is_word(node) and not is_number):
         return False
-    if is_function and (is_lone or not is_number or node.value in FUNCTION_LETTERS):
+    if is_function and (is_lone or not is_number or node.value in FUNCTION_LETTERS or is_inner_call):
         return True
     if is_number and not is_function and not is_lone and node.value not in FUNCTION_LETTERS:
         return False

@@ -12,6 +12,7 @@ from symbounds.review.reading.binders import (
     free_names,
     is_binder,
     is_differential,
+    mentions,
 )
 from symbounds.review.reading.domains import bind, letter_values, operator_binding
 from symbounds.review.reading.names import is_among, is_dots, is_letter, written
@@ -54,7 +55,7 @@ def bound_operator(factors: Sequence[Node], signs: Sequence[str], at: int, scope
         return _integral(factors, signs, at, scope)
     body, end = rest_of(factors, signs, at + 1), len(factors)
     binding = operator_binding(operator, body, scope)
-    is_used = binding.names & free_names(body) or any(name.endswith("_bold") for name in binding.names)
+    is_used = mentions(binding.names, body)
     if not binding.bounds or (operator.value not in ("∑", "∏") and not (operator.value in _EXTREMES and is_used)):
         is_vector = any(is_among(letter, scope.letters.vectors) for bound in binding.bounds for letter in bound.letters)
         return unknown(factors[at:], scope, also=[scope.coordinate] * is_vector, tag="".join(signs[at + 1 :])), end
@@ -105,11 +106,11 @@ def _reach(factors: Sequence[Node], at: int, names: set[str], scope: Scope) -> i
         is_bracketed = following is not None and following.kind == "group" and node.kind == "name"
         if is_binder(node) or (node.kind == "name" and not is_bracketed and (chance_kind(node) or not is_letter(node))):
             # This operator takes the rest, and this one takes it if the rest has its letter.
-            last = len(factors) if end == at + 1 or names & free_names(*factors[end:]) else last
+            last = len(factors) if end == at + 1 or mentions(names, *factors[end:]) else last
             break
         width = 2 if is_bracketed else 1
         end += width
-        last = end if last == at + 1 or names & free_names(*factors[end - width : end]) else last
+        last = end if last == at + 1 or mentions(names, *factors[end - width : end]) else last
     name = factors[at].value
     is_short = last < len(factors) and scope.either(
         f"{name} ends with its last factor", f"{name} takes all that follows"

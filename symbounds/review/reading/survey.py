@@ -122,6 +122,8 @@ class _Usage:
 
     def _relation(self, node: Node) -> None:
         left, right = node.parts[0], node.parts[-1]
+        if set(node.signs) <= {"<", "<=", ">", ">="}:
+            self.found["ordered"].update(_key(side) for side in node.parts if is_letter(side))
         if node.signs == ("~",) and is_letter(right):
             self.found["laws"].add(name_of(right))
         if node.signs[0] in ("subset", "supset"):
@@ -218,7 +220,8 @@ class _Usage:
         pair = content.parts if content.kind in ("list", "separated") else ()
         if is_kl and len(pair) == 2:
             self.found["compared"].update(name_of(side) for side in pair if is_letter(side))
-            self.found["priors"].update(name_of(side) for side in pair[1:] if is_letter(side))
+            self.counts["second " + name_of(pair[1])] += 1
+            self.counts["second " + name_of(pair[0])] -= 1
 
     def _chance(self, kind: str, factors: Sequence[Node], signs: Sequence[str], at: int, call: Node | None) -> None:
         node = factors[at]
@@ -235,7 +238,7 @@ class _Usage:
                 # The empirical risk under a sample S often has S in another font, or else a hat.
                 stem = name.partition("_")[0].rstrip("'")
                 alike = [n for n in letters if n.value == stem and n.marks.count("'") == name.count("'") and not n.sub]
-                for letter in alike or [n for n in letters if "hat" in n.marks]:
+                for letter in (alike or [n for n in letters if "hat" in n.marks]) if stem in "SZD" else ():
                     self.depends[name_of(letter)].add(name)
         elif kind != "Pr" or is_statement(body):
             self.means.append(letters)
@@ -249,12 +252,20 @@ class _Usage:
                 node.value in _VARIABLES or {"hat", "bar"} & set(node.marks) or name_of(node) in found["drawn"]
             ),
             lambda node: (is_capital(node) and node.value not in _SIZES) or (node.value in _NOISES and node.sub),
-            lambda node: node.sub or is_capital(node),
+            lambda node: (node.sub or is_capital(node)) and node.value not in ("mu", "sigma", "Delta", "theta"),
             lambda node: node.value in _NOISES,
         )
-        for mean in self.means:
-            letters = [node for node in mean if _key(node) not in fixed and node.value not in ("e", "pi")]
-            random.update(map(_key, next(filter(None, (list(filter(look, letters)) for look in looks)), ())))
+        means = [[n for n in mean if _key(n) not in fixed and n.value not in ("e", "pi")] for mean in self.means]
+        for look in looks:
+            candidates = [{_key(node) for node in mean if look(node)} for mean in means]
+            # Of letters that only may be random, the one under most expectations is taken.
+            counts = Counter(key for keys in candidates for key in keys)
+            for keys in sorted(filter(None, candidates), key=len):
+                if look is looks[0]:
+                    random |= keys
+                elif not keys & random:
+                    random.add(max(sorted(keys), key=counts.__getitem__))
+            means = [mean for mean in means if not any(_key(node) in random for node in mean)]
         return random
 
     def letters(self) -> Letters:
@@ -269,17 +280,19 @@ class _Usage:
         mostly = {key for key in upper if counts["upper " + key] > 2 * counts["plain " + key] + 1}
         indexed = (upper & found["vectors"]) | {key for key in mostly if key.endswith("_") and key[0].isupper()}
         laws = found["laws"] | (found["compared"] - found["numbers"])
-        matrices = found["matrices"]
+        matrices = found["matrices"] - found["integers"] - found["ordered"]
         return Letters(
             integers=frozenset(found["integers"] - found["sets"]),
             functions=frozenset(found["functions"]),
             numbers=frozenset(found["numbers"] - found["sets"] - laws),
             random=frozenset(self._random()),
-            vectors=frozenset(found["vectors"] - matrices - laws - found["integers"]),
+            vectors=frozenset(
+                found["vectors"] - matrices - laws - found["integers"] - found["sets"] - found["ordered"]
+            ),
             matrices=frozenset(matrices),
             sets=frozenset(found["sets"]),
             laws=frozenset(laws),
-            priors=frozenset(found["priors"] & laws),
+            priors=frozenset(name for name in laws if counts["second " + name] > 0),
             handles=frozenset(found["functions"] & (found["alone"] | laws)),
             drawn=frozenset(found["drawn"]),
             upper_indexed=frozenset(indexed),

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from symbounds.notation.grammar.symbols import SYMBOLS
+from symbounds.notation.grammar.symbols import LETTER_NAMES, SYMBOLS
 from symbounds.review.source.document import Relation
 from symbounds.review.source.environments import DISPLAYS, INNER, name_of
 from symbounds.review.source.stream import Stream
@@ -86,6 +86,16 @@ _ARITIES = {
     **dict.fromkeys(_commands("frac dfrac tfrac cfrac nicefrac sfrac binom dbinom tbinom"), 2),
     **dict.fromkeys(_commands("overset underset stackrel"), 2),
 }
+_TAKING_NOTHING = frozenset(
+    (
+        *RELATIONS,
+        *OPERATIONS,
+        *SYMBOLS,
+        *_TEXTS,
+        *_WHOLE,
+        *_commands(" ".join(LETTER_NAMES) + " dots ldots cdots infty"),
+    )
+)
 
 
 @dataclass(frozen=True)
@@ -138,7 +148,7 @@ def arranged(tokens: list[Token], depth: int = 0) -> list[Node]:
         if text == "{":
             stream.rest.append(token)
             group = _group("{", token, stream.argument(), depth)
-            nodes += group.items if not owed and _only_spacing(group, stream.peek()) else [group]
+            nodes += group.items if _only_spacing(group, owed, nodes, stream.peek()) else [group]
         elif text in _DROPPED:
             _drop(token, stream, bool(owed))
             continue
@@ -147,7 +157,7 @@ def arranged(tokens: list[Token], depth: int = 0) -> list[Node]:
         else:
             nodes += _command(token, stream, depth)
         if text != " ":
-            opens = text in "^_" or (is_word_command(text) and text not in (*RELATIONS, *OPERATIONS, *_TEXTS, *_WHOLE))
+            opens = text in "^_" or (is_word_command(text) and text not in _TAKING_NOTHING)
             owed = _ARITIES.get(text, 1) if opens and owed < 2 else max(owed - len(text if text.isalnum() else "x"), 0)
             owed = 1 if text == "]" and any(node.text == r"\sqrt" for node in nodes[-6:]) else owed
     return nodes
@@ -166,9 +176,14 @@ def _group(opening: str, token: Token, inside: list[Token], depth: int) -> Group
     return Group(Token(opening, token.place), tuple(arranged(inside, depth + 1)), Token("}", last))
 
 
-def _only_spacing(group: Group, following: str) -> bool:
+def _only_spacing(group: Group, owed: int, before: list[Node], following: str) -> bool:
     """Whether braces that are no argument group nothing, as in {-}, {=} and {}."""
     texts = [node.text for node in solid(group.items)]
+    if owed:
+        is_sign = len(texts) == 1 and (texts[0] in RELATIONS or texts[0] in OPERATIONS or texts[0] in "|,")
+        return is_sign and not any(
+            node.text in ("^", "_", *_ARITIES) for node in solid(before[-4:])[-2 + (owed == 2) :]
+        )
     if not texts or any(text in RELATIONS or text in ("&", "\\\\") for text in texts):
         return following not in ("^", "_") or (not texts and following == "_")
     return texts[0] in (*OPERATIONS, ",", ".", r"\sim", r"\in") or texts[-1] in OPERATIONS - {"*", r"\ast"}
