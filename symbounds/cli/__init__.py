@@ -33,28 +33,11 @@ def commands() -> None:
     """Check the derivations in papers on generalization bounds."""
 
 
-def _as_before() -> None:
-    name = sys.argv[1] if sys.argv[1:] else ""
-    for each in [name] if name in COMMANDS else COMMANDS:
-        module = importlib.import_module(f"symbounds.cli.{each}")
-        if not isinstance(getattr(module, each), click.Command):
-            if each != name:
-                setattr(module, each, click.Command(each, help=getattr(module, each).__doc__))
-                continue
-            import typer
-
-            app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
-            settings = {"help_option_names": ["-h", "--help"], **getattr(module, "CONTEXT_SETTINGS", {})}
-            app.command(context_settings=settings)(getattr(module, each))
-            app(sys.argv[2:], prog_name=f"symbounds {name}")
-
-
 @seldom_collecting()
 def main() -> None:
     """The exit status is 0 if all is as claimed, 1 if not, 2 for bad input or a failure, and 130 after Ctrl-C."""
     with guarded_streams():
         try:
-            _as_before()
             commands(prog_name="symbounds", standalone_mode=False)
         except click.ClickException as error:
             error.show()

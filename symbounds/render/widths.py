@@ -11,7 +11,7 @@ _GREEK = (
 _COMMANDS = {
     f"\\{name}": width
     for width, names in {
-        0.0: "hat tilde bar widehat widetilde overline mathrm mathbb mathbf mathcal operatorname",
+        0.0: "hat tilde bar dot check widehat widetilde overline mathrm mathbb mathbf mathcal operatorname",
         0.3: ", lvert rvert vert prime",
         0.35: "colon ;",
         0.5: "{ } | _ $ left right biggl biggr lfloor rfloor lceil rceil langle rangle backslash",

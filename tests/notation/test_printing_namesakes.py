@@ -8,8 +8,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from symbounds import terms
-from symbounds.derivation.results import Location, Report, Section, StepResult
+from symbounds import Report, StepResult, terms
+from symbounds.derivation.results import Location, Section
 from symbounds.notation.printing import latex, one_naming, text
 from symbounds.notation.printing.mathml import mathml
 from symbounds.render import document

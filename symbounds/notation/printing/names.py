@@ -1,7 +1,8 @@
-"""One convention that spells a name both as text and as LaTeX: sigma, P_{W|Z}, Z_tilde, Lhat, x1, w'."""
+"""One convention that spells a name both as text and as LaTeX: sigma, P_{W|Z}, Z_tilde, Lhat, F_cal, x_star, w'."""
 
 import re
 import unicodedata
+from contextlib import suppress
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -22,7 +23,13 @@ _COMMANDS = {
 }
 _LETTERS = {**_COMMANDS, "lam": "λ", "lamda": "λ", "eps": "ε", "epsilon": "ε", "phi": "φ"}
 _LATEX_OF_LETTER = {letter: f"\\{name}" for name, letter in _COMMANDS.items()}
-_ACCENTS = {"hat": "\u0302", "tilde": "\u0303", "bar": "\u0304"}
+_ACCENTS = {"hat": "\u0302", "tilde": "\u0303", "bar": "\u0304", "dot": "\u0307", "check": "\u030c"}
+_FONTS = {
+    "cal": ("SCRIPT", "mathcal"),
+    "bb": ("DOUBLE-STRUCK", "mathbb"),
+    "bold": ("BOLD", "boldsymbol"),
+    "sf": ("SANS-SERIF", "mathsf"),
+}
 _MARKS = {mark: accent for accent, mark in _ACCENTS.items()}
 _ESCAPES = {
     **{c: f"\\{c}" for c in "#$%&_{}"},
@@ -45,10 +52,11 @@ _MATH_ESCAPES = {
 }
 _LOWERED = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
-_ACCENT = r"(?:_?(?:hat|tilde|bar)(?![a-z])|[\u0302-\u0304])"
+_ACCENT = r"(?:(?:_?(?:hat|tilde|bar)|_dot|_check)(?![a-z])|[\u0302-\u0304\u0307\u030c])"
 _SCRIPT = r"\{(?:[^{}]|\{[^{}]*\})+\}"
 _NAME = re.compile(
-    rf"(?P<base>[^\W\d_]+?)(?P<accent>{_ACCENT})?(?P<early>'*)"
+    rf"(?P<base>[^\W\d_]+?)(?:_(?P<font>{'|'.join(_FONTS)})(?![a-z]))?(?P<accent>{_ACCENT})?"
+    r"(?P<star>_star(?![a-z]))?(?P<early>'*)"
     rf"(?:(?P<digits>[0-9]+)|_(?P<lower>{_SCRIPT}|(?:[^\W_]|{_ACCENT})+))?"
     rf"(?:\^(?P<upper>{_SCRIPT}|[^\W_]+|\*))?(?P<primes>'*)"
 )
@@ -99,12 +107,14 @@ def spell(name: str) -> Spelling:
 @lru_cache(maxsize=4096)
 def parse(name: str) -> Name:
     match = _NAME.fullmatch(unicodedata.normalize("NFD", name).replace("′", "'")) if len(name) < 200 else None
-    if match is None:
+    if match and match["font"] and not _in_font(_LETTERS.get(match["base"], match["base"]), match["font"]):
+        match = _NAME.fullmatch(f"{match['base']}_{{{match['font']}}}{match.string[match.end('font') :]}")  # n_cal
+    if match is None or (match["star"] and match["upper"]):
         return _verbatim(name)
-    text, latex = _word(match["base"], match["accent"])
+    text, latex = _word(match["base"], match["font"], match["accent"])
     primes = match["early"] + match["primes"]
-    if match["upper"]:
-        upper = _script(match["upper"])
+    if match["upper"] or match["star"]:
+        upper = _script(match["upper"] or "*")
         if upper is None or not re.fullmatch(r"[-+*]|\(.*\)|[a-z]{2,}", upper.text):  # x^2 must not pass for a power
             return _verbatim(name)
         text += "′" * len(primes) + "^" + (upper.text if len(upper.text) == 1 else f"{{{upper.text}}}")
@@ -120,15 +130,31 @@ def _unbraced(script: str) -> str:
     return script[1:-1] if script.startswith("{") else script
 
 
-def _word(word: str, accent: str | None) -> Spelling:
+def _word(word: str, font: str | None, accent: str | None) -> Spelling:
     text = _LETTERS.get(word, word)
     latex = f"\\{word}" if word in _COMMANDS else _upright(text) if len(text) > 1 else _character(text)
+    if font:
+        text, latex = _in_font(text, font) or text, f"\\{_FONTS[font][1]}{{{latex}}}"
     if accent:
         accent = _MARKS.get(accent, accent.lstrip("_"))
-        command = accent if len(text) == 1 else "overline" if accent == "bar" else f"wide{accent}"
+        command = (
+            accent
+            if len(text) == 1
+            else {"bar": "overline", "hat": "widehat", "tilde": "widetilde"}.get(accent, accent)
+        )
         middle = (len(text) + 1) // 2
         text, latex = text[:middle] + _ACCENTS[accent] + text[middle:], f"\\{command}{{{latex}}}"
     return Spelling(text, latex)
+
+
+def _in_font(text: str, font: str) -> str | None:
+    """The letter in that font, if Unicode and LaTeX both have it."""
+    letter = re.sub("^(?:LATIN|GREEK) | LETTER", "", unicodedata.name(text, "")) if len(text) == 1 else ""
+    if font in ("bold", "sf") or (text.isascii() and text.isupper()):
+        for name in (f"MATHEMATICAL {_FONTS[font][0]} {letter}", f"{_FONTS[font][0]} {letter}"):
+            with suppress(KeyError):
+                return unicodedata.lookup(name)
+    return None
 
 
 def _script(script: str) -> Spelling | None:
