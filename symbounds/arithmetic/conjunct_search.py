@@ -6,6 +6,7 @@ from functools import lru_cache, partial
 
 from symbounds.arithmetic.search.analyst import Analyst
 from symbounds.arithmetic.search.floating import finds_point
+from symbounds.arithmetic.search.forms import entangled
 from symbounds.arithmetic.search.points import PRECISION
 from symbounds.arithmetic.search.prover import EMPTY, Prover
 from symbounds.arithmetic.search.relevance import is_loose, leaves, selections
@@ -16,7 +17,7 @@ from symbounds.certificates.formulas import FALSE, Formula
 from symbounds.certificates.limits import TooLarge
 from symbounds.terms import Term
 
-_REPLAY_BUDGET, _COSTS = 40, {"algebra": 4, "signs": 0, "boxes": 20}
+_REPLAY_BUDGET, _COSTS = 40, {"algebra": 4, "signs": 0, "boxes": 20, "cones": 20}
 Facts = tuple[Formula, ...]
 Budget = tuple[int, int, bool]
 Search = Callable[[Facts, Formula], Certificate | None]
@@ -40,6 +41,9 @@ class ConjunctSearch:
 
     def by_algebra(self) -> Proof | None:
         return self.by(_by_signs) or self.by(_by_algebra)
+
+    def by_polynomials(self, terms: int) -> Proof | None:
+        return self.by(partial(_by_polynomials, terms))
 
     def by_analysis(self, analyst: Analyst, budget: Budget) -> Proof | None:
         with balls.precision(PRECISION):
@@ -109,7 +113,7 @@ class ConjunctSearch:
                 if len(spare) > 1 and _replays(without(*spare), part, certificate):
                     return without(*spare)
             cost = 1 + sum(_COSTS.get(node.rule, 1) for node in nodes(certificate))
-            for k in spare[: max(2, _REPLAY_BUDGET // cost)]:
+            for k in spare[: max(2, _REPLAY_BUDGET // cost) if cost < 3 * _REPLAY_BUDGET else 0]:
                 if _replays(without(k), part, certificate):
                     facts = without(k)
         return facts
@@ -127,6 +131,14 @@ def _by_signs(facts: Facts, goal: Formula) -> Certificate | None:
 @lru_cache(maxsize=1024)
 def _by_algebra(facts: Facts, goal: Formula) -> Certificate | None:
     return None if finds_point((*facts, ~goal), 3) else Prover().prove(Case((*facts, ~goal)))
+
+
+def _by_polynomials(terms: int, facts: Facts, goal: Formula) -> Certificate | None:
+    if (found := _by_algebra(facts, goal)) or not terms or any(entangled(part.poly) for part in goal.relations()):
+        return found
+    from symbounds.arithmetic.search import polynomial
+
+    return polynomial.prove(Case((*facts, ~goal)), terms)
 
 
 def _by_analysis(analyst: Analyst, budget: Budget, facts: Facts, goal: Formula) -> Certificate | None:

@@ -13,15 +13,17 @@ from symbounds.certificates.calculus import derivative
 from symbounds.certificates.cases import Case
 from symbounds.certificates.checker import Certificate, Proof, apply, nodes
 from symbounds.certificates.formulas import ANY, NONNEGATIVE, NULL
+from symbounds.certificates.functions import Rewriter
 from symbounds.certificates.inferences import Claims, Product
 from symbounds.certificates.limits import Inapplicable, OutOfTime, TooLarge, time_limit
 from symbounds.certificates.polynomials import ONE, Poly
 from symbounds.certificates.rules import Instance, image
+from symbounds.certificates.special_laws import STATEMENTS
 from symbounds.terms import Term, eq, log, num
 
 _MAX_LINES, _SECONDS = 14, 2.0
-_SILENT = ("simplify", "forget", "keep")
-_IDEAS = ("slide", "chord", "boxes", "bound", "law", "induction")
+_SILENT = ("simplify", "forget", "keep", "combine")
+_IDEAS = ("slide", "chord", "boxes", "bound", "cones", "law", "induction")
 _SMALL_STEPS = ("strike", "either", "pieces", "fraction", "divide", "normalise", "substitute", "logarithms", "tangent")
 
 
@@ -34,7 +36,7 @@ def can_tell(found: Proof) -> bool:
 def summary(found: Proof) -> tuple[Line, ...]:
     if all(map(_is_routine, found.certificates)):
         return (("This follows case by case, from signs and by adding multiples of the givens.",),)
-    return (("This follows case by case, by eliminating unknowns and then by analysis.",),)
+    return (("This follows case by case, by eliminating unknowns and then by algebra or analysis.",),)
 
 
 def proof(found: Proof) -> tuple[Line, ...]:
@@ -48,7 +50,8 @@ def proof(found: Proof) -> tuple[Line, ...]:
         *earlier, (facts, certificate) = needed
         if earlier:
             lines.append(("First, ", *_listed(as_statement(~before[-1]) for before, _ in earlier), "."))
-        lines.append(("To show: ", as_statement(~facts[-1]), "."))
+        goal = (~facts[-1]).mapped(Rewriter(Case(facts[:-1]).signs).relation)
+        lines.append(("To show: ", as_statement(goal if goal.atoms else ~facts[-1]), "."))
         steps = _narrated(Case(facts), certificate, "")
         lines += islice(steps, _MAX_LINES)
         if next(steps, None):
@@ -56,7 +59,7 @@ def proof(found: Proof) -> tuple[Line, ...]:
     return tuple(lines)
 
 
-def _listed(items: Iterable[Term]) -> Line:
+def _listed(items: Iterable[str | Term]) -> Line:
     pieces: list[str | Term] = []
     for item in islice(items, 6):
         pieces += ["; ", item]
@@ -82,8 +85,11 @@ def _narrated(case: Case, certificate: Certificate, indent: str) -> Iterator[Lin
             yield from _narrated(child, below, indent + "  " * (len(live) > 1))
         return
     if certificate.rule == "combine":
-        yield (indent, *_combination(case, *certificate.arguments))
-        return
+        if certificate.children[0].rule == "signs":
+            yield (indent, *_combination(case, *certificate.arguments))
+            return
+        if certificate.children[0].rule == "cones":
+            yield (indent, "Bound each radical by a fraction, by the AM–GM inequality.")
     following = certificate.children[-1]
     undone = certificate.rule == following.rule == "rescale" and certificate.arguments[0] == following.arguments[1]
     if undone:
@@ -101,11 +107,15 @@ def _narrated(case: Case, certificate: Certificate, indent: str) -> Iterator[Lin
 def _closing(case: Case, certificate: Certificate) -> Line:
     if case.empty or certificate.rule == "signs":
         return ("This follows from the signs and ranges of the terms and their factors.",)
+    if certificate.rule == "cones":
+        if isinstance(certificate.arguments[2], int):
+            return ("Once the denominators are cleared, all the coefficients have the right sign.",)
+        return ("Clear the denominators, order the variables and expand in their differences: no term is negative.",)
     if certificate.rule == "boxes":
         variables = map(atom_term, certificate.arguments[0].leaves)
         return ("Interval arithmetic shows this on small pieces of the range of ", *_listed(variables), ".")
     instances: tuple[Instance, ...] = certificate.arguments[0]
-    laws = [law for name, polys in instances if (law := _law(name, polys)) is not None]
+    laws = dict.fromkeys(law for name, polys in instances if (law := _law(name, polys)) is not None)
     return ("This is polynomial algebra, which z3 decides", *((", given ", *_listed(laws)) if laws else ()), ".")
 
 
@@ -118,7 +128,9 @@ def _combination(case: Case, parts: tuple[Product, ...], signs: Claims) -> Line:
     return ("This follows by adding multiples of ", *_listed(pieces), ".") if pieces else ("This is an identity.",)
 
 
-def _law(name: str, polys: tuple[Poly, ...]) -> Term | None:
+def _law(name: str, polys: tuple[Poly, ...]) -> str | Term | None:
+    if name in STATEMENTS:
+        return f"the law “{name}”"
     if name not in ("monotone", "tangent"):
         return None
     u, v = map(as_term, polys)

@@ -10,7 +10,7 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from symbounds.certificates import analysis, boxes, inferences, rules, special_rules
+from symbounds.certificates import analysis, boxes, cones, inferences, rules, special_rules
 from symbounds.certificates.cases import Case
 from symbounds.certificates.evaluation import truth
 from symbounds.certificates.formulas import Formula, every
@@ -27,6 +27,7 @@ RULES: dict[str, Callable[..., list[Case]]] = {
     "slide": analysis.slide,
     "chord": analysis.chord,
     "boxes": boxes.boxes,
+    "cones": cones.cones,
 }
 _MALFORMED = (ArithmeticError, AttributeError, LookupError, TypeError, ValueError)
 

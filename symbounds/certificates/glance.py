@@ -14,8 +14,8 @@ from symbounds.certificates.formulas import (
     tightened,
     times,
 )
-from symbounds.certificates.polynomials import ONE, Atom, Form, Poly, Rational, single
-from symbounds.certificates.signs import plus, raised
+from symbounds.certificates.polynomials import Atom, Form, Poly, Rational, single
+from symbounds.certificates.signs import by_form, plus, raised
 
 
 def moved(mask: int, old: Rational, new: Rational) -> int:
@@ -88,16 +88,4 @@ class Glance:
         return mask
 
     def _of_atom(self, factor: Atom) -> int:
-        mask = ANY
-        match factor.kind:
-            case "pi" | "exp":
-                return POSITIVE
-            case "base":
-                return self.sign(factor.args[0])
-            case "log":
-                mask = self.sign(factor.args[0] - ONE)
-            case "abs":
-                mask = raised(self.sign(factor.args[0]), 2)
-            case "ite":
-                mask = self.sign(factor.args[1]) | self.sign(factor.args[2])
-        return mask & self._stated(single(factor))
+        return by_form(factor, self.sign) & self._stated(single(factor))

@@ -27,7 +27,7 @@ from symbounds.certificates.functions import Rewriter
 from symbounds.certificates.inferences import require, values_of
 from symbounds.certificates.laws import LAWS
 from symbounds.certificates.limits import Inapplicable
-from symbounds.certificates.polynomials import Atom, Poly, number, single
+from symbounds.certificates.polynomials import Atom, Poly, Rational, number, single
 from symbounds.certificates.signs import Signs, raised
 
 Instance = tuple[str, tuple[Poly, ...]]
@@ -144,8 +144,8 @@ def bound(case: Case, f: Poly, lower: Poly) -> list[Case]:
     return [*failing, Case((*others, relation(f - lower, NEGATIVE))), Case((*others, relation(lower, mask | NEGATIVE)))]
 
 
-def through(case: Case, left: Poly, right: Poly, function: str | int) -> list[Case]:
-    """Applies "log", "exp" or a whole power to both sides of a relation between `left` and `right`."""
+def through(case: Case, left: Poly, right: Poly, function: str | Rational) -> list[Case]:
+    """Applies "log", "exp" or a positive power to both sides of a relation between `left` and `right`."""
     mask = case.stated(left - right)
     domain = [] if function == "exp" else [POSITIVE if function == "log" else NONNEGATIVE]
     guards = [admissible(left), admissible(right), *(relation(side, m) for side in (left, right) for m in domain)]
@@ -154,9 +154,9 @@ def through(case: Case, left: Poly, right: Poly, function: str | int) -> list[Ca
     return [*failing, Case((admissible(new), *case.without(left - right), relation(new, mask)))]
 
 
-def image(case: Case, left: Poly, right: Poly, function: str | int) -> Poly:
-    if isinstance(function, int) and function > 0:
-        return left**function - right**function
+def image(case: Case, left: Poly, right: Poly, function: str | Rational) -> Poly:
+    if not isinstance(function, str) and function > 0:
+        return functions.power(left, function, case.signs) - functions.power(right, function, case.signs)
     if function not in ("log", "exp"):
         raise Inapplicable
     increasing = functions.log if function == "log" else functions.exp

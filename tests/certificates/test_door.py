@@ -67,6 +67,13 @@ def test_a_search_that_lies_proves_nothing(name, monkeypatch):
         kernel.arithmetic(x > 0, [kernel.assume(x < 1)])
 
 
+def test_the_kernel_does_not_take_the_word_of_entails(monkeypatch):
+    genuine = entails([x > 1], x > 0)
+    monkeypatch.setattr(kernel.logic, "entails", lambda *_: genuine)
+    with pytest.raises(kernel.RuleError):
+        kernel.arithmetic(x > 0, [kernel.assume(x < 1)])
+
+
 # Premises, a goal, and a false goal or weaker premises for which its proof must not serve.
 TWINS = [
     ([x > 0], log(x) <= x - 1, [x > 0], log(x) < x - 1),

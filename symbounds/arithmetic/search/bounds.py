@@ -2,22 +2,17 @@
 
 from functools import lru_cache
 
+from symbounds.arithmetic.search.coefficients import whole
 from symbounds.certificates.factoring import factorised
 from symbounds.certificates.formulas import ANY, NEGATIVE, NULL, POSITIVE, Formula, mirrored, sign_of, times
 from symbounds.certificates.glance import moved
-from symbounds.certificates.polynomials import ONE, Atom, Form, Poly, Rational, single
-from symbounds.certificates.signs import plus, raised
+from symbounds.certificates.polynomials import LEAVES, Atom, Form, Poly, Rational
+from symbounds.certificates.signs import by_form, plus, raised
 
 Signed = tuple[int, int]
 """The signs that a polynomial can have where it is admissible, and the reason."""
 
 STRICT = (0, NEGATIVE, NULL, POSITIVE)
-
-
-@lru_cache(maxsize=4096)
-def _telling(factor: Atom) -> tuple[Poly, Poly]:
-    """The atom as a polynomial, and for a logarithm one that has its sign."""
-    return single(factor), factor.args[0] - ONE if factor.kind == "log" else ONE
 
 
 class Bounds:
@@ -90,20 +85,17 @@ class Bounds:
     def of_atom(self, factor: Atom) -> Signed:
         found = self._found.get(factor)
         if found is None:
-            whole, alike = _telling(factor)
-            found = ANY, 0
-            if factor.kind in ("pi", "exp"):
-                found = POSITIVE, 0
-            elif factor.kind in ("base", "log"):
-                found = self.sign(whole if factor.kind == "base" else alike)
-            elif factor.kind == "abs":
-                mask, reason = self.sign(factor.args[0])
-                found = raised(mask, 2), reason if raised(mask, 2) in STRICT else 0
-            elif factor.kind == "ite":
-                (then, first), (otherwise, second) = map(self.sign, factor.args[1:])
-                found = then | otherwise, first | second
-            if found[0] not in STRICT and factor.kind != "base":
-                found = _met(found, self.stated(whole))
+            reasons = [0]
+
+            def sign(poly: Poly) -> int:
+                mask, why = self.sign(poly)
+                reasons[0] |= why
+                return mask
+
+            mask = ANY if factor.kind in LEAVES else by_form(factor, sign)
+            found = mask, 0 if mask == ANY or (factor.kind == "abs" and mask not in STRICT) else reasons[0]
+            if mask not in STRICT and factor.kind != "base":
+                found = _met(found, self.stated(whole(factor)))
             self._found[factor] = found
         return found
 

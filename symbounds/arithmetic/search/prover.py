@@ -6,7 +6,7 @@ from symbounds.arithmetic.search.combining import combination
 from symbounds.arithmetic.search.floating import finds_point
 from symbounds.arithmetic.search.forms import Step, is_exponential
 from symbounds.arithmetic.search.refinement import Refinement
-from symbounds.arithmetic.search.steps import apply
+from symbounds.arithmetic.search.steps import EMPTY, apply, followed
 from symbounds.certificates.cases import Case
 from symbounds.certificates.checker import Certificate
 from symbounds.certificates.factoring import grouped
@@ -16,7 +16,8 @@ from symbounds.certificates.polynomials import LEAVES, Atom, Poly
 from symbounds.certificates.rules import linear_parts
 from symbounds.certificates.smt import Attempt
 
-EMPTY = Certificate("signs")
+__all__ = ["BRIEF", "EMPTY", "Prover"]
+
 BRIEF = Attempt(20_000, 0.4)
 
 
@@ -50,16 +51,10 @@ class Prover:
         if case.empty or not steps:
             return self.prove(case)
         try:
-            cases = apply(case, *steps[0])
+            main = len(apply(case, *steps[0])) - 1
+            return followed(case, steps[0], lambda k, child: self.follow(child, steps[1:] if k == main else ()))
         except (Inapplicable, TooLarge):
             return None
-        children = []
-        for child in cases:
-            found = self.follow(child, steps[1:] if child is cases[-1] else ())
-            if found is None:
-                return None
-            children.append(found)
-        return Certificate(*steps[0], tuple(children))
 
     def forced(self, case: Case) -> Iterator[Step]:
         """Steps that lose nothing, so that no other need be tried."""
