@@ -1,6 +1,6 @@
 """The textbook laws of the special functions, as statements about u, v and w.
 
-The normal form knows some more: symmetry, periods, Γ(u + 1) = u·Γ(u), reflection, and the values at the usual points.
+The normal form knows some more: symmetry, periods, Γ(u + 1) = u·Γ(u), Γ left of zero, and the usual values.
 """
 
 from collections.abc import Iterator
@@ -34,6 +34,7 @@ def _laws() -> Iterator[tuple[str, Law]]:
     yield "addition", Law(TRUE, eq(sin(u + v), sines) & eq(cos(u + v), cosines))
     yield "addition of atan", Law(u * v < 1, eq(atan(u) + atan(v), atan((u + v) / (1 - u * v))))
     yield "reciprocal of atan", Law(u > 0, eq(atan(u) + atan(1 / u), PI / 2))
+    yield "atan of tan", Law((u > -PI / 2) & (u < PI / 2), eq(atan(sin(u) / cos(u)), u))
     yield "Lipschitz", Law(TRUE, conj(*((f(u) - f(v)) ** 2 <= (u - v) ** 2 for f in (sin, cos))))
 
     yield "series of sin", Law(u > 0, _enveloped(sin(u), u, -(u**3) / 6, u**5 / 120))
@@ -48,6 +49,7 @@ def _laws() -> Iterator[tuple[str, Law]]:
     yield "Robbins", Law(u >= 1, rest > 1 / (12 * u + 1))
     chord = (w - v) * log(gamma(u)) + (v - u) * log(gamma(w))
     yield "log-convexity", Law(conj(u > 0, v > 0, w > 0, u < v, v < w), (w - u) * log(gamma(v)) < chord)
+    yield "reflection", Law((u > 0) & (u < 1), eq(log(gamma(u)) + log(gamma(1 - u)), log(PI) - log(sin(PI * u))))
     doubled = log(gamma(2 * u)) + (1 - 2 * u) * log(2) + log(PI) / 2
     yield "duplication", Law(u > 0, eq(log(gamma(u)) + log(gamma(u + half)), doubled))
 

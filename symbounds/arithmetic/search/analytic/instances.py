@@ -37,6 +37,8 @@ def for_solver(atoms: list[Atom]) -> Iterator[list[Instance]]:
         if turns and turns.denominator <= _MAX_DENOMINATOR:
             sums += [(angle, angle.scaled(k)) for k in range(1, (turns.denominator + 1) // 2)]
     yield [("addition", pair) for pair in sums]
+    yield [("atan of tan", (angle,)) for angle in angles if arguments(special, "atan")]
+    yield [*identities_of_gamma(special)]
     yield [("Lipschitz", pair) for pair in combinations(angles, 2)]
     yield [each for factor in special if not factor.closed for each in series(factor)]
 
@@ -52,11 +54,18 @@ def series(factor: Atom) -> Iterator[Instance]:
         yield f"series of {factor.kind}", (-u,)
 
 
-def between_gammas(atoms: Iterable[Atom], points: list[Point]) -> Iterator[Instance]:
+def identities_of_gamma(atoms: Iterable[Atom]) -> Iterator[Instance]:
+    for u, v in permutations(arguments(atoms, "loggamma"), 2):
+        if (u + v).constant in (1, 2):
+            yield "reflection", (u if (u + v).constant == 1 else u - ONE,)
+        elif (u - v.scaled(2)).constant is not None:
+            yield "duplication", ((u - ONE).scaled(Fraction(1, 2)),)
+
+
+def between_gammas(atoms: list[Atom], points: list[Point]) -> Iterator[Instance]:
     """The laws that tie values of Γ together. Two neighbours such as u and u + 1 count as one value."""
     found = arguments(atoms, "loggamma")
-    if len(found) > 1:
-        yield from (("duplication", ((u - ONE).scaled(Fraction(1, 2)),)) for u in found if not u.constant)
+    yield from identities_of_gamma(atoms)
     triples = [tuple(u - shift for u in triple) for triple in combinations(found, 3) for shift in (ONE, ZERO)]
     for a, b in permutations([*found, number(2)], 2):
         triples += [(a + number(j - 1), a + number(j), b + number(k)) for j in (0, 1) for k in (0, -1, 1) if b in found]
