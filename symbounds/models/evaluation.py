@@ -16,7 +16,7 @@ from symbounds.certificates.limits import OutOfTime
 from symbounds.errors import InputError
 from symbounds.models import patterns, reals
 from symbounds.models.exact.evaluator import Bindings, ExactEvaluator, Truth
-from symbounds.models.exact.quantifiers import for_all
+from symbounds.models.exact.infinite import FullEvaluator
 from symbounds.models.model import Model
 from symbounds.models.reals import Imprecise, Real, Undecided, Undefined
 from symbounds.models.values import UNDEFINED, Table, Value
@@ -68,8 +68,8 @@ class Evaluation:
         passes = [(*PASSES[0], True)] if self.arrays else []
         for number, (bits, symbolic, quick) in enumerate(passes + [(*one, False) for one in PASSES], 1 - len(passes)):
             if number not in self._evaluators:
-                self._evaluators[number] = ExactEvaluator(
-                    self.model.frame, self.values, for_all, symbolic=symbolic, lenient=self.lenient
+                self._evaluators[number] = FullEvaluator(
+                    self.model.frame, self.values, symbolic=symbolic, lenient=self.lenient
                 )
             evaluator = self._evaluators[number]
             evaluator.work = self.work // (10 if symbolic else 1)
@@ -85,7 +85,7 @@ class Evaluation:
                     self.doubt = "the time limit was reached"
                     return None
             self.doubt = str(evaluator.doubt or self.doubt)
-            if not evaluator.imprecise:
+            if evaluator.blurred or not evaluator.imprecise:
                 break
         return None
 

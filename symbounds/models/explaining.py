@@ -68,13 +68,14 @@ def _failing_part(claim: Term, evaluation: Evaluation, scope: Bindings) -> tuple
 def _outcome_lines(confidence: Confidence, evaluation: Evaluation, scope: Bindings) -> list[str]:
     draws, event, level = confidence
     allowed = show_number(evaluation.value(1 - level, scope))
-    if evaluation.arrays and event.measurable:
-        failed = show_number(evaluation.value(1 - probability(draws, event), scope))
-        return [f"The event fails with probability {failed}, and the claim allows {allowed}."]
     try:
-        outcomes = evaluation.settle(lambda evaluator: list(evaluator.outcomes(draws, event, scope))) or []
+        listed = not (evaluation.arrays and event.measurable)
+        outcomes = listed and evaluation.settle(lambda evaluator: list(evaluator.outcomes(draws, event, scope)))
     except Undefined:
         return ["The distribution that the probability is taken under is undefined."]
+    if not outcomes:
+        failed = show_number(evaluation.value(1 - probability(draws, event), scope) if event.measurable else None)
+        return [f"The event fails with probability {failed}, and the claim allows {allowed}."]
     judged = [(evaluation.truth(event, inner), inner, weight) for inner, weight in outcomes]
     judged.sort(key=lambda outcome: (outcome[0] is not False, -ball(outcome[2]).mid()))
     lines = []

@@ -9,7 +9,7 @@ from symbounds.models.evaluation import Evaluation
 from symbounds.models.exact.evaluator import Bindings
 from symbounds.models.exact.quantifiers import cases
 from symbounds.models.model import Model
-from symbounds.models.reals import Undecided, Undefined
+from symbounds.models.reals import Ray, Undecided, Undefined
 from symbounds.models.values import UNDEFINED, Listed, Value
 from symbounds.terms import INT, Term, is_numeric
 
@@ -45,7 +45,14 @@ def _failing_case(binder: Term, evaluation: Evaluation, scope: Bindings) -> Valu
         return None
     if binder.op == "forall" and patterns.moment_bound(binder):
         values = [*(values or []), *(fmpq(sign * k, 20) for k in range(1, 200) for sign in (1, -1))]
-    return next((value for value in values or [] if evaluation.truth(body, {**scope, variable: value}) is False), None)
+    return next(
+        (
+            value
+            for value in values or []
+            if not isinstance(value, Ray) and evaluation.truth(body, {**scope, variable: value}) is False
+        ),
+        None,
+    )
 
 
 def cell_relations(statement: Term) -> set[str]:

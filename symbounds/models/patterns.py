@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
 from symbounds.models.values import summed_by_key
-from symbounds.terms import INT, ONE, ZERO, Draws, Term, conjuncts, expectation, integers, is_numeric, unbind
+from symbounds.terms import INT, ONE, ZERO, Draws, Term, conjuncts, expectation, integers, is_numeric, operands, unbind
 from symbounds.terms.functions import FUNCTIONS
 
 
@@ -110,6 +110,20 @@ def expansion(node: Term) -> Term:
     expand: Any = FUNCTIONS[node.op].expansion
     expanded: Term = expand(*node.args)
     return expanded
+
+
+def largest_shift(term: Term) -> int:
+    """The largest literal, up to a limit, that is added to an integer, compared with one or used as an index."""
+    nodes = (node for node in term.walk() if node.op == "index" or all(arg.sort == INT for arg in node.args))
+    sizes = (abs(int(arg.value)) for node in nodes for arg in node.args if arg.op == "num" and node.op != "ite")
+    return min(max(sizes, default=0), 64)
+
+
+def largest_lookahead(term: Term) -> int:
+    """The largest literal index, or literal added to an index or to the end of a range, as in X[3] and X[t + 1]."""
+    places = (node.args[-1] for node in term.walk() if node.op in ("index", "range"))
+    parts = (part for place in places for part in operands(place, "add"))
+    return max([0, *(int(part.value) for part in parts if part.op == "num")])
 
 
 def is_iid(domain: Term) -> bool:

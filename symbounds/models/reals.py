@@ -56,6 +56,31 @@ class Real:
     __radd__, __rmul__ = __add__, __mul__
 
 
+class Ray(Real):
+    """Any one number from `end` on, upward or downward as `way` is 1 or −1. What holds of it holds of them all."""
+
+    __slots__ = ("end", "way")
+
+    def __init__(self, end: fmpq, way: int) -> None:
+        super().__init__(arb(0, "inf"))
+        self.end, self.way = end, way
+
+    def __add__(self, other: Number) -> Number:
+        if isinstance(other, Ray) and other.way == self.way:
+            return Ray(self.end + other.end, self.way)
+        return Real(self.ball) if isinstance(other, Real) else Ray(self.end + other, self.way)
+
+    def __mul__(self, other: Number) -> Number:
+        if isinstance(other, Real):
+            return Real(self.ball)
+        return Ray(self.end * other, self.way * sign(other)) if other else ZERO
+
+    __radd__, __rmul__ = __add__, __mul__
+
+    def is_past(self, low: int, high: int) -> bool:
+        return bool(self.end >= high if self.way > 0 else self.end <= low)
+
+
 def _made(enclosure: arb, operation: Callable[..., Form], *operands: Number) -> Number:
     parts = []
     for operand in operands:
@@ -94,6 +119,10 @@ def total(values: Iterable[Number]) -> Number:
 def sign(value: Number) -> int:
     if not isinstance(value, Real):
         return (1 if value.p > 0 else -1) if value else 0
+    if isinstance(value, Ray):
+        if value.end * value.way > 0:
+            return value.way
+        raise Undecided("no case that was tried fails, but there are infinitely many")
     if value.ball > 0:
         return 1
     if value.ball < 0:
@@ -112,6 +141,8 @@ def inverse(value: Number) -> Number:
         raise Undefined
     if not isinstance(value, Real):
         return 1 / value
+    if isinstance(value, Ray):
+        return Real(arb(0).union(arb(1 / value.end)))
 
     def inverted(form: Form) -> Form:
         return forms.scale(forms.exp(forms.scale(forms.log(forms.scale(form, unit)), -ONE)), unit)
@@ -123,14 +154,14 @@ def inverse(value: Number) -> Number:
 def absolute(value: Number) -> Number:
     try:
         return value * fmpq(sign(value))
-    except Imprecise:
+    except Undecided:
         return Real(abs(ball(value)).nonnegative_part())
 
 
 def greater(first: Number, second: Number) -> Number:
     try:
         return first if sign(first - second) > 0 else second
-    except Imprecise:
+    except Undecided:
         return Real(ball(first).max(ball(second)))
 
 

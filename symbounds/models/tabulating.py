@@ -27,7 +27,9 @@ def show_number(number: Value) -> str:
         return "undecided" if number is None else "undefined"
     if not isinstance(number, Real) and number.height_bits() <= 34:
         return str(number)
-    near = ball(number).mid()
+    near, spread = ball(number).mid(), ball(number).rad()
+    if spread > 1e-4 * abs(near) and 1e-12 < spread < 1e100:  # As for an event that a horizon does not settle.
+        return f"between ≈{float(near - spread):.6g} and ≈{float(near + spread):.6g}"
     return "≈" + (f"{float(near):.6g}" if near == 0 or 1e-300 < abs(near) < 1e300 else near.str(6, radius=False))
 
 
@@ -47,7 +49,7 @@ def show(value: Value, sort: Sort, frame: Frame) -> str:
     if sort.kind == "sequence":
         length = max(frame.length, len(value.items) if isinstance(value, Listed) else 0)
         listing = _listing((show(value.at(i), sort.parts[0], frame) for i in range(1, length + 1)), "()")
-        unusual = isinstance(value, Listed) and value.outside not in (None, origin(sort.parts[0]))
+        unusual = type(value) is Listed and value.outside not in (None, origin(sort.parts[0]))
         return f"{listing}, elsewhere {show(value.outside, sort.parts[0], frame)}" if unusual else listing
     if sort.kind == "pair":
         return _listing((show(part, inner, frame) for part, inner in zip(value, sort.parts, strict=True)), "()")

@@ -16,7 +16,7 @@ from typing import Any, TypeAlias
 from flint import fmpq
 
 from symbounds.certificates.limits import seconds_left
-from symbounds.models.reals import ONE, ZERO, Imprecise, Number, Real, Undecided, sign, total
+from symbounds.models.reals import ONE, ZERO, Imprecise, Number, Ray, Real, Undecided, sign, total
 from symbounds.terms import INT, Sort, is_numeric
 
 Value: TypeAlias = Any
@@ -46,8 +46,8 @@ class Law:
         if isinstance(self.points, range):
             return self.weights[point]
         if self._masses is None:
-            self._masses = summed_by_key(self) if all(map(_is_plain, self.points)) else {}
-        if self._masses and _is_plain(point):
+            self._masses = summed_by_key(self) if all(map(is_plain, self.points)) else {}
+        if self._masses and is_plain(point):
             return self._masses.get(point, ZERO)
         return total(weight for other, weight in self if equal(point, other))
 
@@ -76,14 +76,14 @@ class Listed:
 
 
 class Unfinished(Listed):
-    """Any sequence with these coordinates: it refuses to give the others, and equals only itself."""
+    """Any sequence with these coordinates: it refuses to give later ones, and earlier ones if `outside` is None."""
 
     __eq__, __hash__ = object.__eq__, object.__hash__
 
     def at(self, position: int) -> Value:
-        if not 1 <= position <= len(self.items):
+        if position > len(self.items) or (position < 1 and self.outside is None):
             raise Undecided(f"a sequence is read at {position}, outside 1 to {len(self.items)}")
-        return self.items[position - 1]
+        return self.items[position - 1] if position >= 1 else self.outside
 
 
 @dataclass(frozen=True, slots=True)
@@ -106,13 +106,13 @@ class Computed:
     at: Callable[[int], Value]
 
 
-def _is_plain(value: Value) -> bool:
+def is_plain(value: Value) -> bool:
     """Whether `==` on the value is equality of what it denotes."""
     if isinstance(value, tuple):
-        return all(map(_is_plain, value))
+        return all(map(is_plain, value))
     if isinstance(value, Listed):
         last_differs = not value.items or value.items[-1] != value.outside
-        return last_differs and all(map(_is_plain, (*value.items, value.outside)))
+        return type(value) is Listed and last_differs and all(map(is_plain, (*value.items, value.outside)))
     return isinstance(value, int | fmpq)
 
 
@@ -139,7 +139,7 @@ def equal(first: Value, second: Value) -> bool:
     positions = range(1, max([len(side.items) for side in shown], default=8) + 1)
     if not _all_equal((first.at(position), second.at(position)) for position in positions):
         return False
-    if len(shown) < 2:
+    if type(first) is not Listed or type(second) is not Listed:
         raise Undecided("two sequences agree as far as they were compared")
     return equal(first.at(0), second.at(0))
 
@@ -150,7 +150,7 @@ def _all_equal(pairs: Iterable[tuple[Value, Value]]) -> bool:
         try:
             if not equal(first, second):
                 return False
-        except Imprecise as error:
+        except Undecided as error:
             doubt = error
     if doubt:
         raise doubt
@@ -283,6 +283,8 @@ class Frame:
                 return first * self.count(sort.parts[1]) + second
             case "sequence":
                 return self._classify_sequence(value, sort.parts[0], by_type)
+            case "integer" if isinstance(value, Ray) and value.is_past(self.first_index, self.indices):
+                return self.indices - self.first_index if value.way > 0 else 0
             case "integer":
                 return min(max(whole(value), self.first_index), self.indices) - self.first_index
             case "real":
@@ -323,8 +325,16 @@ class Frame:
         return iter([origin(sort)])
 
 
+def coordinate(sequence: Value, position: Number) -> Value:
+    if isinstance(position, Ray) and type(sequence) is Listed and position.is_past(0, len(sequence.items) + 1):
+        return sequence.outside
+    return sequence.at(whole(position))
+
+
 def whole(value: Number) -> int:
     """The value of a term of integer sort."""
+    if isinstance(value, Ray):
+        raise Undecided("a statement changes with an integer that has no limit")
     exact = value.ball.unique_fmpz() if isinstance(value, Real) else value.p
     if exact is None:
         raise Imprecise("an integer is not known exactly")

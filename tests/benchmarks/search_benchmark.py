@@ -6,6 +6,7 @@ python tests/benchmarks/search_benchmark.py [--seconds 60] [--seed 0] [--truth f
 """
 
 import argparse
+import re
 import statistics
 import sys
 import time
@@ -38,7 +39,11 @@ def main():
         refuted = model is not None and certify(step.claim, step.assumed, read_model(model.to_json())).refuted
         times += [took] if refuted else []
         shape = f"{dict(model.frame.sizes)}, n = {model.frame.length}" if model else ""
-        print(f"{'refuted' if refuted else 'not found':9} {took:6.2f} s  {step.label:45} {shape}", flush=True)
+        digits = max(map(len, re.findall(r"\d+", str(model.to_json())))) if model else 0
+        print(
+            f"{'refuted' if refuted else 'not found':9} {took:6.2f} s  {step.label:45} {shape}; {digits} digits",
+            flush=True,
+        )
     print(f"{len(times)} of {len(chosen)} refuted", end="")
     print(f"; median {statistics.median(times):.2f} s, longest {max(times):.1f} s of processor time" if times else "")
 

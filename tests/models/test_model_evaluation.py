@@ -143,7 +143,7 @@ def test_precision_rises_until_a_comparison_is_decided_and_is_put_back():
 @pytest.mark.parametrize(
     "claim",
     [
-        integral(x, GAUSSIAN, x) <= 1,
+        integral(x, GAUSSIAN, sqrt(abs(x))) <= 1,
         integral(i, integers(1), 2 ** (-i)) <= 2,
         forall(Q, defined(kl_divergence(Q, prior)) >> (kl_divergence(Q, prior) >= 0)),
         forall(i, i * i >= i),

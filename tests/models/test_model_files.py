@@ -120,8 +120,9 @@ def test_a_bad_cell_is_named(tmp_path, change, message):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("", "line 1, column 1: not valid JSON"),
-        ('{"n": 1,\n}', "line 2, column 1"),
+        ("", "line 1, column 1: not valid JSON: the file is empty"),
+        ("// mine\n{}", "take out this comment"),
+        ('{"n": 1,\n}', "comma"),
         ("[]", "an object is needed"),
         ('{"n": 1}', 'no key "p_z"'),
         ('{"n": 1, "pz": [1], "loss": [[0]]}', "no key \"p_z\"; is 'pz' meant?"),
@@ -130,7 +131,7 @@ def test_a_bad_cell_is_named(tmp_path, change, message):
         ("[" * 200_000, "nested too deeply"),
         ("{}".encode("utf-16"), "not UTF-8"),
     ],
-    ids=range(9),
+    ids=range(10),
 )
 def test_a_bad_file_is_refused(tmp_path, text, message):
     with pytest.raises(InputError, match=re.escape(message)):

@@ -128,7 +128,7 @@ def test_usual_hypotheses_have_a_simple_model(hypotheses):
     assert certify(claim, assumed, find_model([*assumed], seconds=0)).refuted
 
 
-@pytest.mark.parametrize("hypotheses", [[Eq(E(f, P), 2), Eq(E(f**2, P), 1)], [E(y**2, Gaussian(y)) <= t]])
+@pytest.mark.parametrize("hypotheses", [[Eq(E(f, P), 2), Eq(E(f**2, P), 1)], [E(sin(y), Gaussian(y)) <= t]])
 def test_no_model_is_given_where_there_is_none_or_none_can_be_decided(hypotheses):
     assert find_model(stated(t > 0, *hypotheses)[1], seconds=0.1) is None
 

@@ -1,4 +1,4 @@
-"""The meaning of each operator. A statement is True, False, or None where it could not be decided."""
+"""The meaning of each operator on finite domains. A statement is True, False, or None where it could not be decided."""
 
 from __future__ import annotations
 
@@ -21,6 +21,7 @@ from symbounds.models.values import (
     Table,
     TypeClass,
     Value,
+    coordinate,
     equal,
     listed,
     origin,
@@ -33,7 +34,6 @@ from symbounds.terms.functions import FUNCTIONS
 
 Bindings: TypeAlias = "Mapping[Term, Value]"
 Truth: TypeAlias = "bool | None"
-ForAll: TypeAlias = "Callable[[ExactEvaluator, Term, Bindings], Truth]"
 # Past this many bits, the probability of a type class is kept as a ball.
 EXACT_WEIGHT_BITS = 4096
 STEPS_PER_LOOK = 128
@@ -46,12 +46,14 @@ class ExactEvaluator:
     If `lenient`, a relation holds where a side is undefined. `steps` counts the operations done.
     """
 
-    def __init__(self, frame: Frame, values: Bindings, for_all: ForAll, *, symbolic: bool, lenient: bool) -> None:
-        self.frame, self.values, self.for_all, self.lenient = frame, values, for_all, lenient
+    def __init__(self, frame: Frame, values: Bindings, *, symbolic: bool, lenient: bool) -> None:
+        self.frame, self.values, self.lenient = frame, values, lenient
         self.work = self.steps = 0
         self.functions = reals.Transcendentals(symbolic)
         self.doubt: Undecided | None = None
         self.imprecise = False
+        # Whether a ball has been widened for a cause that no precision would remove.
+        self.blurred = False
         # Arrays may answer for a term that has no bound variable free in it; None means that they cannot.
         self.shortcut: Callable[[Term], Value] = lambda term: None
         self._continuous, self._type_classes = cache(_dominated), cache(self._list_type_classes)
@@ -155,11 +157,17 @@ class ExactEvaluator:
             case "continuous":
                 return self._continuous(*self.arguments(args, scope))
             case "almost":
-                variable, _, body = unbind(term)
-                return every(self.truth(body, {**scope, variable: point}) for point, _ in self.law_of(term, scope))
+                return self.almost(term, scope)
             case "forall":
-                return self.for_all(self, term, scope)
+                return self.for_all(term, scope)
         return bool(self.value(term, scope))
+
+    def for_all(self, term: Term, scope: Bindings) -> Truth:
+        raise NotImplementedError
+
+    def almost(self, term: Term, scope: Bindings) -> Truth:
+        variable, _, body = unbind(term)
+        return every(self.truth(body, {**scope, variable: point}) for point, _ in self.law_of(term, scope))
 
     def _compute(self, term: Term, scope: Bindings) -> Value:
         self._step()
@@ -168,20 +176,15 @@ class ExactEvaluator:
             case "num":
                 return self.note(term, _literal)
             case "integral":
-                return self._integral(term, scope)
+                return self.integral(term, scope)
             case "ite":
                 return self._choice(term, scope)
             case "app":
                 return self._entry(term, scope)
             case "maximum":
-                return self._maximum(term, scope)
+                return self.maximum(term, scope)
             case "mixture":
-                variable, _, body = unbind(term)
-                return Law.of(
-                    (point, outer * weight)
-                    for drawn, outer in self.law_of(term, scope)
-                    for point, weight in self._spent(self.value(body, {**scope, variable: drawn}))
-                )
+                return self.mixture(term, scope)
             case "product":
                 return self._product(term, scope)
             case "sequence":
@@ -203,7 +206,7 @@ class ExactEvaluator:
             case "div":
                 return args[0] * reals.inverse(args[1])
             case "index":
-                return args[0].at(whole(args[1]))
+                return coordinate(*args)
             case "abs":
                 return reals.absolute(args[0])
             case "ipow":
@@ -231,7 +234,7 @@ class ExactEvaluator:
                 return Law.of(itertools.compress([(args[1], args[0]), (args[2], 1 - args[0])], signs))
             case "range":
                 if len(args) == 1:
-                    raise Undecided("a sum over infinitely many integers is not evaluated")
+                    raise Undecided("a range has infinitely many integers")
                 points = range(whole(args[0]), whole(args[1]) + 1)
                 self.spend(points.stop - points.start if points else 0)
                 return Law(list(timed(map(fmpq, points))), [ONE] * len(points))
@@ -259,6 +262,7 @@ class ExactEvaluator:
         try:
             if is_numeric(term.sort):
                 first, second = (reals.ball(self.value(branch, scope)) for branch in term.args[1:])
+                self.blurred |= not self.imprecise
                 return Real(first.union(second))
         except Undefined:
             pass
@@ -277,7 +281,7 @@ class ExactEvaluator:
         below = second.mass(point)
         return first.mass(point) * reals.inverse(below) if below else ZERO
 
-    def _integral(self, term: Term, scope: Bindings) -> Number:
+    def integral(self, term: Term, scope: Bindings) -> Number:
         variable, domain, body = unbind(term)
         sequence = scope.get(self.note(term, patterns.summed_sequence))
         if isinstance(sequence, TypeClass) and whole(self.value(domain.args[1], scope)) == sum(sequence.counts):
@@ -286,21 +290,33 @@ class ExactEvaluator:
             law = self.law_of(term, scope)
         return reals.total(weight * self.value(body, {**scope, variable: point}) for point, weight in law)
 
-    def _maximum(self, term: Term, scope: Bindings) -> Number:
+    def maximum(self, term: Term, scope: Bindings) -> Number:
         variable, _, body = unbind(term)
         law = self.law_of(term, scope)
         if not law.points:
             raise Undefined
         return reduce(reals.greater, [self.value(body, {**scope, variable: point}) for point, _ in law])
 
+    def mixture(self, term: Term, scope: Bindings) -> Law:
+        variable, _, body = unbind(term)
+        return Law.of(
+            (point, outer * weight)
+            for drawn, outer in self.law_of(term, scope)
+            for point, weight in self._spent(self.value(body, {**scope, variable: drawn}))
+        )
+
     def _weighted(self, term: Term, scope: Bindings) -> Law:
-        variable, domain, body = unbind(term)
-        base = self._spent(self.value(domain, scope))
-        shares = [(point, weight * self.value(body, {**scope, variable: point})) for point, weight in base]
+        shares = self.shares(term, scope)
         signs = [sign(share) for _, share in shares]
         if -1 in signs or sign(reals.total(share for _, share in shares) - ONE):
             raise Undefined
         return Law.of(itertools.compress(shares, signs))
+
+    def shares(self, term: Term, scope: Bindings) -> list[tuple[Value, Number]]:
+        """Each point of a binder's domain, with its weight times the body there."""
+        variable, domain, body = unbind(term)
+        base = self._spent(self.value(domain, scope))
+        return [(point, weight * self.value(body, {**scope, variable: point})) for point, weight in base]
 
     def _product(self, term: Term, scope: Bindings) -> Law:
         index, length, body = unbind(term)
@@ -324,7 +340,7 @@ class ExactEvaluator:
 
     def law_of(self, binder: Term, scope: Bindings) -> Law:
         variable, domain, body = unbind(binder)
-        return self._law(((variable, domain),), body, scope)
+        return self.law(((variable, domain),), body, scope)
 
     def tables_by_type(self, terms: Iterable[Term], scope: Bindings) -> frozenset[Term]:
         names = (name for term in terms for name in term.free)
@@ -341,7 +357,7 @@ class ExactEvaluator:
         followers = [body, *(later for _, later in draws[1:])] if length == self.frame.length else []
         return bool(self.note(body, patterns.is_exchangeable, draws, self.tables_by_type(followers, scope)))
 
-    def _law(self, draws: Draws, body: Term, scope: Bindings) -> Law:
+    def law(self, draws: Draws, body: Term, scope: Bindings) -> Law:
         """The first domain, as type classes if nothing that follows can tell the members of a class apart."""
         variable, domain = draws[0]
         if self.is_exchangeable(draws, body, scope):
@@ -371,7 +387,7 @@ class ExactEvaluator:
         if not draws:
             yield scope, ONE
             return
-        for point, weight in self._law(draws, body, scope):
+        for point, weight in self.law(draws, body, scope):
             for inner, rest in self.outcomes(draws[1:], body, {**scope, draws[0][0]: point}):
                 yield inner, weight * rest
 

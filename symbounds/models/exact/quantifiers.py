@@ -13,11 +13,11 @@ from symbounds.models import patterns, reals
 from symbounds.models.exact.evaluator import Bindings, ExactEvaluator, Truth, every, negated
 from symbounds.models.exact.moments import moment_is_bounded
 from symbounds.models.exact.residual import decide_over_reals
-from symbounds.models.reals import ONE, ZERO, Number, Real, Undecided, Undefined, ball, sign, total
+from symbounds.models.reals import ONE, ZERO, Number, Ray, Undecided, Undefined, ball, sign, total
 from symbounds.models.values import Frame, Law, Listed, Table, Unfinished, Value, origin, whole
 from symbounds.terms import INT, PROP, REAL, Confidence, Sort, Term, defined, is_function, split_confidence
 
-MOST_CASES = 100_000
+MOST_CASES, FARTHEST_MARK, FAR_STEPS = 100_000, 200, (12, 120)
 TRIAL_NUMBERS = (ZERO, *(fmpq(s * 2**k, 16) for k in (4, 3, 5, 2, 6, 0, 8, 11) for s in (1, -1)))
 TILTS = tuple(s * 2.0**k for k in range(-2, 9) for s in (1, -1))
 
@@ -85,16 +85,14 @@ def cases(evaluator: ExactEvaluator, variable: Term, body: Term, scope: Bindings
             return frame.representatives(sort, by_type=True), True
     if sort.kind == "sequence" and is_finite(sort.parts[0]) and frame.count(sort) <= MOST_CASES:
         return itertools.chain(own, (Unfinished(one.items, None) for one in frame.representatives(sort))), True
-    if sort == INT and (covering := _integers(evaluator, variable, body, scope)) is not None:
-        evaluator.spend(max(covering.stop - covering.start, 0))
-        return map(fmpq, covering), True
+    if sort == INT:
+        return iter(_integers(evaluator, variable, body, scope)), True
     if sort == REAL and evaluator.note(body, patterns.readers, variable):
         return iter(frame.levels), True
     trials: Iterator[Value]
-    if sort in (INT, REAL):
+    if sort == REAL:
         near = [limit + fmpq(step) for limit in _limits(evaluator, variable, body, scope) for step in (0, 1, -1)]
-        numbers = [*near, *TRIAL_NUMBERS, *((a + b) * fmpq(1, 2) for a, b in itertools.combinations(near[::3], 2))]
-        trials = (x for x in numbers if sort == REAL or (not isinstance(x, Real) and x.q == 1))
+        trials = iter([*near, *TRIAL_NUMBERS, *((a + b) * fmpq(1, 2) for a, b in itertools.combinations(near[::3], 2))])
     elif sort.kind == "distribution":
         trials = _posteriors(evaluator, variable, body, scope)
     elif is_function(sort):
@@ -115,30 +113,38 @@ def _limits(evaluator: ExactEvaluator, variable: Term, body: Term, scope: Bindin
             yield evaluator.value(limit.value, scope)
 
 
-def _integers(evaluator: ExactEvaluator, variable: Term, body: Term, scope: Bindings) -> range | None:
-    """Integers that show everything that the body can do."""
-    conditions, conclusion = patterns.guards(body)
-    try:
-        lows, highs = (
-            [whole(reals.floor(evaluator.value(limit.value, scope))) for limit in side]
-            for side in patterns.limits(conditions, variable)
-        )
-    except Undefined:
-        return range(0)
-    if lows and highs:
-        return range(max(lows), min(highs) + 1)
-    frame = evaluator.frame
-    ends = [*lows, *highs, 1, frame.first_index, frame.indices, *(int(level.floor()) for level in frame.levels)]
-    for part in (conclusion, *(c for c in conditions if not any(patterns.limits([c], variable)))):
-        readers = patterns.readers(part, variable)
-        if readers is None:
-            return None
-        for reader in readers:
-            value = evaluator.value(reader, scope)
-            if not isinstance(value, Table | Listed):
-                return None
-            ends.append(len(value.items) if isinstance(value, Listed) else 1)
-    return range(min(ends) - 1, max(ends) + 2)
+def _integers(evaluator: ExactEvaluator, variable: Term, body: Term, scope: Bindings) -> Iterator[Number]:
+    """Those that the limits at the front of the body leave, and perhaps a few more."""
+    ends: tuple[list[int], list[int]] = [], []
+    for found, side in zip(ends, patterns.limits(patterns.guards(body)[0], variable), strict=True):
+        for limit in side:
+            try:
+                found.append(whole(reals.floor(evaluator.value(limit.value, scope))))
+            except Undefined:
+                return iter([])
+            except Undecided:
+                pass
+    return integers_between(evaluator, max(ends[0], default=None), min(ends[1], default=None), body, scope)
+
+
+def integers_between(
+    evaluator: ExactEvaluator, low: int | None, high: int | None, body: Term, scope: Bindings
+) -> Iterator[Number]:
+    """A missing end gives a `Ray`, which starts where the body's tables and sequences have stopped changing."""
+    first, last = low or 0, high or 0
+    if low is None or high is None:
+        frame, values = evaluator.frame, [scope.get(name, evaluator.values.get(name)) for name in body.free]
+        marks = [*(end for end in (low, high) if end is not None), frame.first_index, frame.indices, frame.length]
+        marks += [len(value.items) for value in values if isinstance(value, Listed)]
+        numbers = [*frame.levels, *(value for value in values if isinstance(value, fmpq))]
+        marks += [int(number.floor()) for number in numbers if abs(number) <= FARTHEST_MARK]
+        spare = 2 + evaluator.note(body, patterns.largest_shift)
+        first, last = min(marks) - spare if low is None else low, max(marks) + spare if high is None else high
+    evaluator.spend(max(last - first + 1, 0))
+    rays = [Ray(fmpq(end + way), way) for end, way, limit in ((last, 1, high), (first, -1, low)) if limit is None]
+    # A few far integers may show a failure where a ray leaves the matter open.
+    far = [ray.end + ray.way * step for ray in rays for step in FAR_STEPS] if body.sort == PROP else []
+    return itertools.chain(map(fmpq, range(first, last + 1)), rays, far)
 
 
 def _tables(frame: Frame, sort: Sort) -> tuple[Iterator[Table], bool]:

@@ -55,9 +55,18 @@ def _loaded(path: Path) -> Any:
     except UnicodeDecodeError:
         raise InputError("the file is not UTF-8 text; save it as UTF-8") from None
     except json.JSONDecodeError as error:
-        raise InputError(f"line {error.lineno}, column {error.colno}: not valid JSON: {error.msg}") from None
+        raise InputError(f"line {error.lineno}, column {error.colno}: not valid JSON: {_cause(error)}") from None
     except RecursionError:
         raise InputError("the lists are nested too deeply for a model") from None
+
+
+def _cause(error: json.JSONDecodeError) -> str:
+    before, rest = error.doc[: error.pos].rstrip(), error.doc[error.pos :]
+    if rest.startswith(("//", "/*", "#", "```")):
+        return "take out this " + ("Markdown fence" if rest[0] == "`" else "comment")
+    if before.endswith(",") and rest.startswith(("]", "}")):
+        return "take out the comma before this bracket"
+    return error.msg if before or rest else "the file is empty"
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

@@ -3,16 +3,13 @@
 import itertools
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import replace
 from random import Random
 from typing import NamedTuple
 
 import numpy as np
 
 from symbounds.certificates.limits import OutOfTime, seconds_left
-from symbounds.errors import InputError
 from symbounds.models.arrays.layout import Unsupported, cell_limit
-from symbounds.models.drawing import draw_model
 from symbounds.models.search.climbing import Climb, Peak
 from symbounds.models.search.genome import Genome
 from symbounds.models.search.margins import FLOATS
@@ -25,7 +22,7 @@ MOST_GENES = 400
 MOST_CELLS = 2_000_000
 EFFORT_PER_SECOND = 600_000
 """In the units of `Margins.effort`. It leaves room, so that the clock seldom ends a search."""
-CERTIFYING_EFFORT = 15_000
+CERTIFYING_EFFORT, EFFORT_PER_STEP = 15_000, 6
 HOPELESS = -0.8
 """A score this low, in a shape where a space has one point, rules out such shapes until the others run out."""
 TIDYING_EFFORT = 200_000
@@ -48,6 +45,7 @@ class Search:
     def __init__(self, problem: Restatement, seconds: float, seed: int, reserve: Witness | None) -> None:
         self.problem, self.effort = problem, seconds * EFFORT_PER_SECOND
         self.random, self.draws = np.random.default_rng(seed), Random(seed)
+        self.attempts = problem.attempts(Random(seed + 1))
         self.visits: dict[Genome, Visit] = {}
         self.pointless: set[str] = set()
         self.found: Witness | None = None
@@ -72,7 +70,7 @@ class Search:
                         self._offer(self._climb(genome, 100 if genome in self.visits else min(25 + 20 * sweep, 65)))
                     except Unsupported:
                         self.visits.pop(genome, None)
-                self._offer(self._sample(1 if self.visits else 100))
+                self._offer(self._sample(3 if self.visits else 100))
         return self.found
 
     def _offer(self, found: Witness | None) -> None:
@@ -87,13 +85,11 @@ class Search:
 
     def _sample(self, count: int) -> Witness | None:
         """Exact draws reach what arrays cannot evaluate."""
-        problem = self.problem
-        for _ in range(count):
-            self.spend(CERTIFYING_EFFORT)
-            with suppress(InputError):
-                model = draw_model([problem.goal, *problem.variables], self.draws, problem.constraints, attempts=3)
-                if model and (found := witness_from(problem, replace(model, subset=problem.subset))):
-                    return found
+        for attempt in itertools.islice(self.attempts, count):
+            self.spend(EFFORT_PER_STEP * attempt.steps + 1000)
+            if attempt.truth and (found := witness_from(self.problem, attempt.model)):
+                return found
+        self.spend(1000)
         return None
 
     def _genomes(self) -> Iterator[Genome]:

@@ -3,20 +3,17 @@
 import itertools
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import replace
 from random import Random
 
 from symbounds.certificates.limits import OutOfTime, time_limit
-from symbounds.errors import InputError
-from symbounds.models.drawing import Attempt, Drawer
+from symbounds.models.drawing import Attempt
 from symbounds.models.model import Model
 from symbounds.models.search.restatement import Restatement
 from symbounds.models.search.shrinking import is_easy, model_cost, shrunk
-from symbounds.models.search.witness import CERTIFYING_WORK, Witness, witness_from
-from symbounds.models.values import Frame
+from symbounds.models.search.witness import Witness, witness_from
 from symbounds.terms import FALSE, Term
 
-MOST_ATTEMPTS, MOST_STEPS, MOST_UNDECIDED, REPAIRS = 120, 8000, 4, 6
+MOST_ATTEMPTS, MOST_STEPS, MOST_UNDECIDED = 120, 8000, 4
 LEAST_SECONDS, SHRINKING_SECONDS, MOST_RESTARTS = 0.1, 1.0, 3
 
 
@@ -66,20 +63,9 @@ def model_of(hypotheses: list[Term], seconds: float, seed: int) -> Model | None:
 
 
 def _simple_attempts(problem: Restatement, random: Random) -> Iterator[Attempt]:
-    drawer = Drawer([*problem.variables], [*problem.constraints, ~problem.goal], CERTIFYING_WORK)
-
-    def frame() -> Frame:
-        length = drawer.shortest + random.choice((0, 1, 1, 2) if not problem.subset else (0, 0, 1))
-        return problem.frame({name: random.choice((2, 2, 1, 3)) for name in drawer.spaces}, length, [length, 3])
-
-    def attempts() -> Iterator[Attempt]:
-        with suppress(InputError):  # A table would be too large.
-            yield from drawer.plainest()
-            yield from drawer.attempts(frame, random, REPAIRS)
-
     steps = 0
-    for attempt in itertools.islice(attempts(), MOST_ATTEMPTS):
-        yield attempt._replace(model=replace(attempt.model, subset=problem.subset))
+    for attempt in itertools.islice(problem.attempts(random), MOST_ATTEMPTS):
+        yield attempt
         if (steps := steps + attempt.steps) > MOST_STEPS:
             return
 

@@ -2,13 +2,17 @@
 
 import itertools
 from collections.abc import Collection, Iterator, Mapping
+from contextlib import suppress
+from dataclasses import replace
+from random import Random
 from typing import NamedTuple
 
 from flint import fmpq
 
+from symbounds.errors import InputError
 from symbounds.models import patterns
 from symbounds.models.binding import free_variables, sample_sizes, sorts_in, spaces_in, uses_supersample
-from symbounds.models.drawing import MOST_MENDS, WORK
+from symbounds.models.drawing import MOST_MENDS, WORK, Attempt, Drawer
 from symbounds.models.evaluation import Evaluation
 from symbounds.models.exact.quantifiers import denied_confidence, is_finite
 from symbounds.models.failures import cell_relations, mended
@@ -42,6 +46,7 @@ from symbounds.terms import (
     var,
 )
 
+REPAIRS = 6
 FINE_LEVELS = (fmpq(-1), fmpq(0), fmpq(1, 2), fmpq(1), fmpq(2))
 
 
@@ -96,6 +101,18 @@ class Restatement:
         if self._shifts:
             return Frame(sizes, length, max(last, sum(integers)) + 2, self.levels, first_index=0)
         return Frame(sizes, length, last, self.levels)
+
+    def attempts(self, random: Random) -> Iterator[Attempt]:
+        """The plainest models, and then small ones drawn at random, each held against the constraints and the goal."""
+        drawer = Drawer([*self.variables], [*self.constraints, ~self.goal], WORK)
+
+        def frame() -> Frame:
+            length = drawer.shortest + random.choice((0, 0, 1) if self.subset else (0, 1, 1, 2))
+            return self.frame({name: random.choice((2, 2, 1, 3)) for name in drawer.spaces}, length, [length, 3])
+
+        with suppress(InputError):  # A table would be too large.
+            for attempt in itertools.chain(drawer.plainest(), drawer.attempts(frame, random, REPAIRS)):
+                yield attempt._replace(model=replace(attempt.model, subset=self.subset))
 
     def _open_goal(self) -> None:
         while True:

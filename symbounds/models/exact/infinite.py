@@ -1,0 +1,101 @@
+"""Domains that are not finite: quantifiers, the integers from some point on, processes and the Gaussian."""
+
+from flint import fmpq
+
+from symbounds.models import patterns, reals
+from symbounds.models.exact import gaussian, quantifiers
+from symbounds.models.exact.evaluator import Bindings, ExactEvaluator, Truth, every
+from symbounds.models.reals import ONE, Number, Ray, Undecided, Undefined, ball, sign
+from symbounds.models.values import Law, Listed, Unfinished, Value, is_plain, timed, whole
+from symbounds.terms import INT, Draws, Term, is_total, unbind
+
+
+class FullEvaluator(ExactEvaluator):
+    def for_all(self, term: Term, scope: Bindings) -> Truth:
+        return quantifiers.for_all(self, term, scope)
+
+    def almost(self, term: Term, scope: Bindings) -> Truth:
+        variable, domain, body = unbind(term)
+        if _is_unbounded(domain):
+            return every(self.truth(body, {**scope, variable: point}) for point in self._from_start(term, scope))
+        if self.note(domain, gaussian.is_built_on):
+            return gaussian.almost(self, term, scope)
+        return super().almost(term, scope)
+
+    def integral(self, term: Term, scope: Bindings) -> Number:
+        if _is_unbounded(term.args[1]):
+            return reals.total(share for _, share in self.shares(term, scope))
+        if self.note(term.args[1], gaussian.is_built_on):
+            return gaussian.integral(self, term, scope)
+        return super().integral(term, scope)
+
+    def shares(self, term: Term, scope: Bindings) -> list[tuple[Value, Number]]:
+        """A series is known only if its terms end in zeros, or in a number that makes it diverge."""
+        if not _is_unbounded(term.args[1]):
+            return super().shares(term, scope)
+        *head, (_, tail) = self._terms(term, scope)
+        if abs(ball(tail)) > 0 or (isinstance(tail, Ray) and sign(tail)):
+            raise Undefined
+        if tail:
+            raise Undecided("the terms of a series do not end in zeros")
+        return head
+
+    def maximum(self, term: Term, scope: Bindings) -> Number:
+        if not _is_unbounded(term.args[1]):
+            return super().maximum(term, scope)
+        *head, (_, greatest) = self._terms(term, scope)
+        if not ball(greatest).is_finite():
+            raise Undecided("the terms of a supremum are not seen to be bounded")
+        for _, value in head:
+            greatest = reals.greater(greatest, value)
+        return greatest
+
+    def _from_start(self, binder: Term, scope: Bindings) -> list[Number]:
+        _, domain, body = unbind(binder)
+        start = whole(self.value(domain.args[0], scope))
+        return list(quantifiers.integers_between(self, start, None, body, scope))
+
+    def _terms(self, binder: Term, scope: Bindings) -> list[tuple[Value, Number]]:
+        """The last is at a `Ray`, and encloses all that are not listed."""
+        variable, _, body = unbind(binder)
+        return [(point, self.value(body, {**scope, variable: point})) for point in self._from_start(binder, scope)]
+
+    def mixture(self, term: Term, scope: Bindings) -> Law:
+        law = super().mixture(term, scope)
+        # A path stands for all its continuations, so it must not come to be a point of a law and equal itself.
+        if term.args[1].op == "process" and not all(map(is_plain, law.points)):
+            raise Undecided("a law that is drawn through a process may have infinitely many points")
+        return law
+
+    def law(self, draws: Draws, body: Term, scope: Bindings) -> Law:
+        if draws[0][1].op != "process":
+            return super().law(draws, body, scope)
+        return self._paths(draws[0][1], self._horizon([body, *(domain for _, domain in draws[1:])], scope), scope)
+
+    def _horizon(self, followers: list[Term], scope: Bindings) -> int:
+        """A guess at how far the followers look. What lies beyond it is undecided."""
+        values = (
+            scope.get(name, self.values.get(name)) for part in followers for name in part.free if name.sort == INT
+        )
+        times = [int(value) for value in values if isinstance(value, fmpq)]
+        ahead = max(self.note(part, patterns.largest_lookahead) for part in followers)
+        return int(max(self.frame.length, self.frame.indices, max([0, *times]) + ahead))
+
+    def _paths(self, process: Term, horizon: int, scope: Bindings) -> Law:
+        (time, history, step), origin = process.args[0].args, self.value(process.args[1], scope)
+        paths: list[tuple[tuple[Value, ...], Number]] = [((), ONE)]
+        for now in range(1, horizon + 1):
+            self.spend(4 * len(paths))
+            paths = [
+                ((*items, point), weight * chance)
+                for items, weight in timed(paths)
+                for point, chance in self.value(step, {**scope, time: fmpq(now), history: Listed(items, origin)})
+            ]
+        points = [Unfinished(items, origin) for items, _ in paths]
+        for path in () if is_total(step) else points:  # Every later step must be defined too.
+            self.value(step, {**scope, time: Ray(fmpq(horizon + 1), 1), history: path})
+        return Law(points, [weight for _, weight in paths])
+
+
+def _is_unbounded(domain: Term) -> bool:
+    return domain.op == "range" and len(domain.args) == 1
