@@ -29,7 +29,8 @@ RULES: dict[str, Callable[..., list[Case]]] = {
     "boxes": boxes.boxes,
     "cones": cones.cones,
 }
-_MALFORMED = (ArithmeticError, AttributeError, LookupError, TypeError, ValueError)
+MALFORMED = (ArithmeticError, AttributeError, LookupError, TypeError, ValueError)
+"""What a rule raises if its arguments are not of the kind that it takes."""
 
 
 class Certificate(NamedTuple):
@@ -105,7 +106,7 @@ def accepts(case: Case, certificate: Certificate) -> bool:
             if type(node) is not Certificate or type(node.children) is not tuple or not _is_data(node.arguments):
                 return False
             pending += zip(apply(case, node.rule, node.arguments), node.children, strict=True)
-    except (Inapplicable, TooLarge, *_MALFORMED):
+    except (Inapplicable, TooLarge, *MALFORMED):
         return False
     return True
 

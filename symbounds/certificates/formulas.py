@@ -21,11 +21,13 @@ SYMBOLS = {NEGATIVE: "<", NULL: "=", POSITIVE: ">", NONPOSITIVE: "≤", NONZERO:
 class Formula:
     """`op` is "sign" (the sign of `poly` is in `mask`), or "and" or "or" (of `parts`)."""
 
-    __slots__ = ("_atoms", "_hash", "_negation", "mask", "op", "parts", "poly")
+    __slots__ = ("_atoms", "_digest", "_hash", "_negation", "_normal", "mask", "op", "parts", "poly")
 
     def __init__(self, op: str, parts: tuple[Formula, ...] = (), poly: Poly = ONE, mask: int = 0) -> None:
         self.op, self.parts, self.poly, self.mask = op, parts, poly, mask
         self._hash = hash((op, parts, poly, mask))
+        self._digest: int | None = None
+        self._normal = False
         self._negation: Formula | None = None
         self._atoms: frozenset[Atom] | None = None
 
@@ -52,6 +54,10 @@ class Formula:
 
     def is_normal(self) -> bool:
         """Whether it has the form that `relation`, `every` and `some` give."""
+        self._normal = self._normal or self._has_normal_parts()
+        return self._normal
+
+    def _has_normal_parts(self) -> bool:
         if self.op == "sign":
             fits = type(self.poly) is Poly and self.poly.is_normal() and type(self.mask) is int
             return fits and 0 < self.mask < ANY and self.poly.constant is None and not self.parts
@@ -66,7 +72,10 @@ class Formula:
 
     @property
     def digest(self) -> int:
-        return hash((self.mask, len(self.op), *sorted(a.digest for a in self.atoms), self.poly.digest))
+        """A hash that is the same on every run."""
+        if self._digest is None:
+            self._digest = hash((self.mask, len(self.op), self.poly.digest, *[part.digest for part in self.parts]))
+        return self._digest
 
     @property
     def conjuncts(self) -> tuple[Formula, ...]:

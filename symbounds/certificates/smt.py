@@ -1,9 +1,8 @@
 """The one door to z3. It runs in a thread of its own, so that Ctrl-C and time limits reach the caller at once."""
 
 from collections.abc import Mapping
-from concurrent.futures import Future, wait
 from functools import lru_cache
-from threading import Thread
+from threading import Event, Thread
 from time import perf_counter, thread_time
 from typing import Any, NamedTuple
 
@@ -39,34 +38,38 @@ def ask(script: str, attempt: Attempt) -> Result:
         context, uses = _idle.pop()
     except IndexError:
         context, uses = z3.Context(), 0
-    answer: Future[Result] = Future()
-    Thread(target=_serve, args=(answer, context, script, attempt), daemon=True).start()
+    answers: list[Result | Exception] = []
+    abandoned = Event()
+    worker = Thread(target=_serve, args=(answers, abandoned, context, script, attempt), daemon=True)
     try:
-        while not wait([answer], _POLL_SECONDS).done:
+        worker.start()
+        while worker.is_alive():
             seconds_left(0)
+            worker.join(_POLL_SECONDS)
     except BaseException:
-        answer.cancel()
+        abandoned.set()
         context.interrupt()
         raise
+    if isinstance(answers[0], Exception):
+        raise answers[0]
     if uses < _USES_OF_A_CONTEXT:
         _idle.append((context, uses + 1))
-    return answer.result()
+    return answers[0]
 
 
-def _serve(answer: Future[Result], context: Any, script: str, attempt: Attempt) -> None:
+def _serve(answers: list[Result | Exception], abandoned: Event, context: Any, script: str, attempt: Attempt) -> None:
     """z3's limit is on wall time. If a busy machine gave it little of that, it runs again with more."""
     seconds = attempt.seconds
     try:
-        while not answer.cancelled():
+        while not answers and not abandoned.is_set():
             started, worked = perf_counter(), thread_time()
             result = _run(context, script, attempt, seconds)
             starved = perf_counter() - started >= seconds and thread_time() - worked < 0.8 * attempt.seconds
             if result != (False, None) or not starved:
-                return answer.set_result(result)
+                answers.append(result)
             seconds *= 3
     except Exception as error:
-        if not answer.cancelled():
-            answer.set_exception(error)
+        answers.append(error)
 
 
 def _run(context: Any, script: str, attempt: Attempt, seconds: float) -> Result:

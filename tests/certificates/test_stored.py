@@ -1,0 +1,68 @@
+"""Stored certificates save the search, and are never taken on trust."""
+
+import json
+from random import Random
+
+import pytest
+
+from symbounds.arithmetic import Effort, entailment, entails, full_search, stored
+from symbounds.terms import Term, exp, log, num, sqrt, var
+
+x, y, p = map(var, "xyp")
+FACTS = {
+    "calculus": ([p >= 0, p <= 1], (1 - p) * exp(-x * p) + p * exp(x * (1 - p)) <= exp(x**2 / 8)),
+    "a change of variable": ([x > 0, y > 0], x * log(x / y) >= x - y + (sqrt(x) - sqrt(y)) ** 2 / 2),
+    "cases": ([abs(x) <= y], Term("max", (x, num(0))) <= y),
+}
+
+
+@pytest.fixture
+def store(tmp_path, monkeypatch):
+    """Writes the file, and switches the search off."""
+
+    def write(text):
+        (tmp_path / "stored.json").write_text(text, encoding="utf-8")
+        monkeypatch.setattr(stored, "FILE", tmp_path / "stored.json")
+        monkeypatch.setattr(entailment, "deduced", lambda *_: None)
+        monkeypatch.setattr(full_search, "findings", lambda *_: iter(()))
+        stored.entries.cache_clear()
+
+    yield write
+    stored.entries.cache_clear()
+
+
+def entry(premises, goal):
+    return stored.entry_for(premises, goal, Effort.FULL, entails(premises, goal).proof)
+
+
+@pytest.mark.parametrize("name", FACTS)
+def test_a_stored_certificate_serves_without_the_search_among_other_premises(name, store):
+    premises, goal = FACTS[name]
+    key, found = entry(premises, goal)
+    store(json.dumps({key: [found]}))
+    assert entails([var("u") > 0, *premises], goal).used == tuple(range(1, len(premises) + 1))
+    assert entails(premises[1:], goal).verdict == "unknown"
+    assert entails(premises, goal, Effort.QUICK).verdict == "unknown"
+
+
+def test_an_entry_moved_to_a_false_goal_and_then_corrupted_proves_nothing(store):
+    premises, goal = FACTS["calculus"]
+    false = goal.args[0] <= exp(x**2 / 9)
+    found, (*_, denial), random = entry(premises, goal)[1], stored.problem(premises, false), Random(0)
+    rows = found["certificates"]
+    entries = [found | {"goal": denial.digest}]
+    for _ in range(60):
+        position = random.randrange(len(rows))
+        changed = random.choice((random.choice(rows), None, -1, "cones", ["Poly", 10**6], {}))
+        entries.append(entries[0] | {"certificates": [*rows[:position], changed, *rows[position + 1 :]]})
+    store(json.dumps({stored.key_of(denial): entries}))
+    assert entails(premises, false).verdict == "unknown"
+
+
+@pytest.mark.parametrize("text", ["", "[1]", '{"1": 2}', '{"KEY": [3, {}, {"goal": null}]}'])
+def test_a_broken_file_falls_back_to_the_search(text, store, monkeypatch):
+    premises, goal = FACTS["cases"]
+    search = entailment.deduced
+    store(text.replace("KEY", entry(premises, goal)[0]))
+    monkeypatch.setattr(entailment, "deduced", search)
+    assert entails(premises, goal).proved
