@@ -16,10 +16,13 @@ from symbounds.models.failures import mended
 from symbounds.models.model import Model
 from symbounds.models.stated_limits import Range, derivable, plain_ranges
 from symbounds.models.values import Frame, Law, Listed, Table, Value, origin
-from symbounds.terms import TRUE, Sort, Term, conjuncts, is_numeric
+from symbounds.terms import INT, REAL, TRUE, Sort, Term, conjuncts, is_numeric
 
 MOST_CELLS, MOST_REPAIRS, MOST_MENDS, WORK = 100_000, 25, 8, 300_000
 LONGEST_SAMPLE = 10_000
+MOST_TUNINGS, TUNING_STEPS = 4, 500
+_PLAIN_ENTRIES = ((1,), (0,), (1, -1))
+_TUNINGS = (fmpq(0), fmpq(10), fmpq(1, 10), fmpq(-10), fmpq(100), fmpq(1, 1000))
 _PLAIN = (fmpq(1), fmpq(1, 2), fmpq(2), fmpq(0), fmpq(-1), fmpq(1, 10), fmpq(10))
 
 
@@ -69,12 +72,35 @@ class Drawer:
         self.shortest = max([1, *(int(_plain_number(self.ranges[size], whole=True)) for size in self.lengths)])
 
     def plainest(self) -> Iterator[Attempt]:
-        """One point in each space and the simplest number that each stated limit allows; then fair signs."""
+        """One point in each space, with ones and then zeros where the stated limits allow; then fair signs."""
         length = self.shortest if self.shortest <= LONGEST_SAMPLE else 1
-        for points in (1, 2):
-            frame = Frame(dict.fromkeys(self.spaces, points), length, length)
-            values = {v: _plain_value(v.sort, frame, self.ranges[v], points) for v in self.drawn}
-            yield self._judged(Model(frame, values))[0]
+        has_tables = any(not is_numeric(variable.sort) for variable in self.drawn)
+        for entries in _PLAIN_ENTRIES if has_tables else _PLAIN_ENTRIES[:1]:
+            frame = Frame(dict.fromkeys(self.spaces, len(entries)), length, length)
+            model = Model(frame, {v: _plain_value(v.sort, frame, self.ranges[v], entries) for v in self.drawn})
+            model = model.updated(
+                {v: _plain_number(self.ranges[v], v.sort == INT) for v in self.drawn if is_numeric(v.sort)}
+            )
+            for _ in range(MOST_TUNINGS):
+                attempt, failed = self._judged(model)
+                tuned, steps = self._tuned(attempt.model, failed) if attempt.truth is False else (None, 0)
+                yield attempt._replace(steps=attempt.steps + steps)
+                if tuned is None:
+                    break
+                model = model.updated(tuned)
+
+    def _tuned(self, model: Model, failed: Term) -> tuple[dict[Term, Value] | None, int]:
+        """A value for one real, the least involved first, that makes a hypothesis true; and the work that it took."""
+        reals = [v for v in self.drawn if v.sort == REAL and v in failed.free]
+        reals.sort(key=lambda v: sum(v in part.free for part in self.assumed))
+        # Only what mentions the variable is worked out again.
+        evaluation = Evaluation(model, self.work)
+        for variable, value in itertools.product(reals[:3], _TUNINGS):
+            if evaluation.steps > TUNING_STEPS:
+                break
+            if self.ranges[variable].allows(value) and evaluation.truth(failed, {variable: value}):
+                return {variable: value}, evaluation.steps
+        return None, evaluation.steps
 
     def attempts(self, frames: Callable[[], Frame], random: Random, repairs: int = MOST_REPAIRS) -> Iterator[Attempt]:
         while self.shortest <= LONGEST_SAMPLE and has_time():
@@ -86,13 +112,13 @@ class Drawer:
                 attempt, failed = self._judged(model)
                 yield attempt
                 # Drawing again one number of a hypothesis that failed is far likelier to succeed than starting over.
-                culprits = [v for v in self.drawn if v in failed and is_numeric(v.sort) and v not in self.lengths]
+                culprits = [v for v in self.drawn if v in failed.free and is_numeric(v.sort) and v not in self.lengths]
                 if not culprits or not has_time():
                     break
                 again = [random.choice(culprits)]
 
-    def _judged(self, model: Model) -> tuple[Attempt, frozenset[Term]]:
-        """Also the variables of a hypothesis that is not met."""
+    def _judged(self, model: Model) -> tuple[Attempt, Term]:
+        """Also a hypothesis that is not met, or `TRUE`."""
         steps = 0
         truth: bool | None
         for mends in itertools.count():
@@ -107,17 +133,17 @@ class Drawer:
             if better is None:
                 break
             model = better
-        return Attempt(model.updated(evaluation.values), truth, steps), failed.free
+        return Attempt(model.updated(evaluation.values), truth, steps), failed
 
 
-def _plain_value(sort: Sort, frame: Frame, allowed: Range, points: int) -> Value:
-    """With two `points`, a table or a distribution of numbers takes two values, −1 and 1 if it may."""
+def _plain_value(sort: Sort, frame: Frame, allowed: Range, entries: tuple[int, ...]) -> Value:
+    """A table or a distribution of numbers takes each of the `entries` that it may."""
+    options = [fmpq(x) for x in entries if allowed.allows(fmpq(x))] or [_plain_number(allowed, sort == INT)]
     if is_numeric(sort):
-        return _plain_number(allowed, sort.kind == "integer")
-    parts = [_plain_value(part, frame, allowed, points) for part in sort.parts]
-    options = parts[-1:]
-    if sort.parts and is_numeric(sort.parts[-1]) and points == 2:
-        options += [x for x in (fmpq(-1), fmpq(0)) if allowed.allows(x) and x != parts[-1]][:1]
+        return options[0]
+    parts = [_plain_value(part, frame, allowed, entries) for part in sort.parts]
+    if not sort.parts or sort.parts[-1] != REAL:
+        options = parts[-1:]
     match sort.kind:
         case "statement":
             return True
@@ -128,7 +154,7 @@ def _plain_value(sort: Sort, frame: Frame, allowed: Range, points: int) -> Value
         case "sequence":
             return Listed((), parts[0])
         case "distribution":
-            support = range(points) if sort.parts[0].kind == "space" else options
+            support = range(len(entries)) if sort.parts[0].kind == "space" else options
             return Law(support, [fmpq(1, len(support))] * len(support))
     return Table(list(itertools.islice(itertools.cycle(options), _cells(sort, frame))))
 

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
 from fractions import Fraction
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
@@ -17,8 +17,9 @@ from symbounds.models import evaluate
 from symbounds.notation.symbolic import to_term
 from symbounds.settings.iid import standard
 from symbounds.terms import Term
-from symbounds.testing import learning, selections
+from symbounds.testing import learning, peeking, selections
 from symbounds.testing.learning import Problem, check_sizes, problems
+from symbounds.testing.peeking import Peeking
 from symbounds.testing.searching import Callee, simplest
 from symbounds.testing.selections import Selection
 
@@ -34,7 +35,7 @@ _MARGIN = 1 + 1e-6
 class Uncovered(SymboundsError, AssertionError):
     """In `problem`, the bound fails with probability `failure`, which is more than `delta`."""
 
-    problem: Problem | Selection
+    problem: Problem | Selection | Peeking
     delta: float
     failure: Fraction
 
@@ -53,20 +54,27 @@ class _Bound(NamedTuple):
     of: Target
     taken: dict[str, str]
 
+    def at(self, offered: Mapping[str, Any]) -> float:
+        result = self.callee({name: offered[old] for name, old in self.taken.items()})
+        return result if type(result) is float else float(np.asarray(result).item())
+
+    def value(self, risk: Any, empirical: Any) -> float:
+        return float(risk if self.of == "risk" else risk - empirical if self.of == "gap" else abs(risk - empirical))
+
     def failures(self, outcomes: Iterable[_Outcome], delta: float) -> list[tuple[_Outcome, str]]:
         failed = []
         for outcome in outcomes:
-            arguments = {name: delta if old == "delta" else outcome.arguments[old] for name, old in self.taken.items()}
+            offered = outcome.arguments | {"delta": delta}
             with np.errstate(all="ignore"):
-                bound = float(np.asarray(self.callee(arguments)).item())
+                bound = self.at(offered)
             if not outcome.value <= bound + _SLACK:
-                why = f"{self.of} = {outcome.value:.6g}, and {self.callee.written(arguments)} = {bound:.6g}"
-                failed.append((outcome, why))
+                call = self.callee.written({name: offered[old] for name, old in self.taken.items()})
+                failed.append((outcome, f"{self.of} = {outcome.value:.6g}, and {call} = {bound:.6g}"))
         return failed
 
     def outcome(self, words: str, probability: Any, risk: Any, empirical: Any, given: dict[str, Any]) -> _Outcome:
-        value = {"risk": risk, "gap": risk - empirical, "|gap|": abs(risk - empirical)}[self.of]
-        return _Outcome(words, Fraction(probability), float(value), given | {"empirical_risk": float(empirical)})
+        arguments = given | {"empirical_risk": float(empirical)}
+        return _Outcome(words, Fraction(probability), self.value(risk, empirical), arguments)
 
 
 def assert_covers(
@@ -74,7 +82,8 @@ def assert_covers(
     *,
     of: Target = "|gap|",
     names: Mapping[str, str] | None = None,
-    n: tuple[int, int] = (2, selections.LARGEST_N),
+    anytime: bool = False,
+    n: tuple[int, int] | None = None,
     delta: tuple[float, float] = (1e-12, 0.5),
     examples: int = 200,
     seed: int | None = 0,
@@ -83,12 +92,15 @@ def assert_covers(
 
     It gets those of n, sigma, delta, kl, density, prior, empirical_risk, information and leakage that it takes. With
     `density` or `prior` it is about one drawn hypothesis, and otherwise about the mean under the posterior.
+
+    With `anytime` it is a confidence sequence: it must hold at all n together, and so at any stopping time.
     """
     __tracebackhide__ = True
     if of not in ("|gap|", "gap", "risk"):
         raise InputError(f"of is '|gap|', 'gap' or 'risk', not {of!r}")
     if not (isinstance(delta, tuple) and len(delta) == 2 and 0 < delta[0] <= delta[1] < 1):
         raise InputError(f"delta is a pair (low, high) with 0 < low ≤ high < 1, not {delta!r}")
+    n = (2, peeking.HORIZON if anytime else selections.LARGEST_N) if n is None else n
     check_sizes(n, selections.LARGEST_N)
     keywords = {name: name for name in _OFFERED if name not in (names or {}).values()} | dict(names or {})
     if unknown := [old for old in keywords.values() if old not in _OFFERED]:
@@ -97,6 +109,10 @@ def assert_covers(
     bound = _Bound(callee, of, {name: keywords[name] for name in callee.takes})
     if "delta" not in bound.taken.values():
         raise InputError(f"{callee.name} must take delta, the probability with which it may fail")
+    if anytime and (whole := {"information", "leakage"}.intersection(bound.taken.values())):
+        raise InputError(
+            f"{callee.name} takes {min(whole)}, which describes a fixed n and has no value at a stopping time"
+        )
     # Small problems come first, since their failures can be checked by hand.
     if n[0] <= learning.LARGEST_N:
         small = problems((n[0], min(n[1], n[0] + _LISTED_SIZES - 1, learning.LARGEST_N)))
@@ -111,6 +127,10 @@ def assert_covers(
         shares = [2 * level for level in levels if level < 0.5] if "information" in bound.taken.values() else []
         for share in [1.0, *(share for share in shares if math.ldexp(share, -selection.bits) > 1e-300)]:
             if error := _breach_by_selection(bound, replace(selection, share=share), levels):
+                raise error
+    for watched in peeking.peekings(*n, two_sided=of == "|gap|") if anytime else ():
+        for level in levels[:3]:
+            if error := _breach_by_peeking(bound, watched, level):
                 raise error
 
 
@@ -145,6 +165,25 @@ def _breach_by_selection(bound: _Bound, selection: Selection, levels: list[float
                     failure = _exact_failure(bound, selection, delta)
                 return _report(bound, selection, delta, failure, failed)
     return None
+
+
+def _breach_by_peeking(bound: _Bound, watched: Peeking, delta: float) -> Uncovered | None:
+    risk, given = float(watched.selection.risk), watched.selection.measures | {"delta": delta}
+    sees_errors = "empirical_risk" in bound.taken.values()
+
+    @lru_cache(maxsize=1)
+    def limit(n: int, empirical: float) -> float:
+        return bound.at(given | {"n": n, "empirical_risk": empirical})
+
+    def fails(n: int, errors: int) -> bool:
+        return not bound.value(risk, errors / n) <= limit(n, errors / n if sees_errors else 0.0) + _SLACK
+
+    with np.errstate(all="ignore"):
+        found = peeking.first_excess(watched, fails, delta * _MARGIN)
+    if found is None:
+        return None
+    shortest = replace(watched, selection=replace(watched.selection, n=found[0]))
+    return _report(bound, shortest, delta, Fraction(found[1]), [])
 
 
 def _exact_failure(bound: _Bound, selection: Selection, delta: float) -> Fraction:
@@ -193,7 +232,11 @@ def _levels(outcomes: list[_Outcome], low: float, high: float) -> list[float]:
 
 
 def _report(
-    bound: _Bound, problem: Problem | Selection, delta: float, failure: Fraction, failed: list[tuple[_Outcome, str]]
+    bound: _Bound,
+    problem: Problem | Selection | Peeking,
+    delta: float,
+    failure: Fraction,
+    failed: list[tuple[_Outcome, str]],
 ) -> Uncovered:
     failed.sort(key=lambda entry: -entry[0].probability)
     name = bound.callee.name
@@ -202,7 +245,7 @@ def _report(
         *(f"  {outcome.words}, probability {float(outcome.probability):.4g}: {why}" for outcome, why in failed[:5]),
         *([f"  and {len(failed) - 5:,} more outcomes"] if len(failed) > 5 else []),
         f"The problem: {problem}"
-        if isinstance(problem, Selection)
+        if not isinstance(problem, Problem)
         else f"The problem, as a model file: {json.dumps(problem.to_json(delta=delta))}",
     ]
     error = Uncovered(printable("\n".join(lines)))

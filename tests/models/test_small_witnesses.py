@@ -119,6 +119,7 @@ def test_a_divergence_may_be_infinite_unless_it_is_read_literally():
     [
         [*s.assumptions, s.absolute_continuity, *s.has_envelope, Defined(s.information), s.n >= 2, t < 1],
         [*random_subset().assumptions, random_subset().absolute_continuity],
+        [t * a - t**2 / 2 >= b + log(2 / eta), eta < 1, 1 + c <= exp(b - E(f, P)), c >= 0],
         [Eq(E(f, P), 0), Eq(Var(f, P), 1)],
         [Eq(1 / a + 1 / b, 1), a > 1, Eq(eta, sqrt(a * log(n))), n >= 10**7],
     ],

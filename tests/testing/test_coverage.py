@@ -1,5 +1,7 @@
 """`assert_covers` on bounds that are model-labelled as false and on proved ones."""
 
+import contextlib
+import itertools
 import math
 from fractions import Fraction
 from math import log, sqrt
@@ -104,6 +106,37 @@ def test_a_large_sample_can_be_asked_for_and_its_failure_is_the_one_that_the_mod
     level = sb.Rational(str(error.delta))
     failing = sb.Pr(s.mean_gap > sb.sqrt(sb.log(1 / level) / (5 * s.n)), s.data)
     assert evaluate(sb.to_term(failing), error.problem.model()) == error.failure
+
+
+def test_peeking_at_a_bound_for_a_fixed_n_is_caught_with_the_probability_that_counting_gives():
+    def hoeffding(n, delta, kl):
+        return sqrt((kl + log(1 / delta)) / (2 * n))
+
+    options = {"of": "gap", "n": (1, 100), "delta": (0.61, 0.61), "examples": 1}
+    assert_covers(hoeffding, **options)
+    with pytest.raises(Uncovered, match="first n from 1 to 12 at") as caught:
+        assert_covers(hoeffding, anytime=True, **options)
+    paths = [list(itertools.accumulate(bits)) for bits in itertools.product((0, 1), repeat=12)]
+    crossing = sum(any(0.5 - k / n > hoeffding(n, 0.61, 0) for n, k in enumerate(path, 1)) for path in paths)
+    assert caught.value.failure == pytest.approx(crossing / 4096)
+
+
+@pytest.mark.parametrize(
+    ("function", "of", "covers"),
+    [
+        (lambda n, delta, kl: sqrt((kl + log(2 * n * (n + 1) / delta)) / (2 * n)), "|gap|", True),
+        (lambda n, delta, kl: (kl + log(1 / delta)) / (0.3 * n) + 0.3 / 8, "gap", True),
+        (lambda n, delta, prior: sqrt(log(2 / (prior * delta)) / (2 * n)), "|gap|", False),
+        (
+            lambda n, delta, prior, empirical_risk: numeric.kl_inverse(empirical_risk, -log(prior * delta) / n),
+            "risk",
+            False,
+        ),
+    ],
+)
+def test_confidence_sequences(function, of, covers):
+    with contextlib.nullcontext() if covers else pytest.raises(Uncovered, match="Sampling stops"):
+        assert_covers(function, of=of, anytime=True, n=(2, 2000), examples=1)
 
 
 def test_the_best_of_many_has_the_law_that_counting_gives():
