@@ -9,6 +9,7 @@ from math import isfinite
 from symbounds.arithmetic import explaining
 from symbounds.arithmetic.outcome import Outcome
 from symbounds.arithmetic.reading import as_term
+from symbounds.arithmetic.search.analytic.instances import arguments
 from symbounds.arithmetic.search.floating import walk
 from symbounds.arithmetic.search.points import PRECISION, Point, constant
 from symbounds.arithmetic.search.relevance import leaves, linked
@@ -16,7 +17,7 @@ from symbounds.arithmetic.search.witnesses import Hunt
 from symbounds.certificates import balls, evaluation
 from symbounds.certificates.cases import Case
 from symbounds.certificates.evaluation import Evaluator, Undecided, as_ball, truth
-from symbounds.certificates.formulas import Formula, every
+from symbounds.certificates.formulas import NEGATIVE, Formula, every, relation
 from symbounds.certificates.functions import Rewriter
 from symbounds.certificates.polynomials import Atom, Poly
 from symbounds.certificates.signs import Signs
@@ -46,7 +47,9 @@ class Refuter:
     @cached_property
     def _hunts(self) -> list[Hunt]:
         # A point where both sides have values says more than one where a side has none, so the last part goes first.
-        cases = ((Case((*self._facts, way)), way) for way in _ways(self._negation)[::-1][:12])
+        ways = _ways(self._negation)[::-1][:12]
+        ways += [tail for way in ways[:1] for tail in _left_tails(way)]
+        cases = ((Case((*self._facts, way)), way) for way in ways)
         return [Hunt(case, way.conjuncts[-1] if way.conjuncts else None) for case, way in cases if not case.empty]
 
     def sample(self, count: int, descents: int = 0) -> Outcome | None:
@@ -139,6 +142,13 @@ def _ways(negation: Formula) -> list[Formula]:
     if negation.op == "and" and negation.parts and negation.parts[-1].op == "or":
         return [every((*negation.parts[:-1], way)) for way in negation.parts[-1].parts]
     return [negation]
+
+
+def _left_tails(way: Formula) -> Iterator[Formula]:
+    """Far to the left, Φ is lost in rounding unless it is written as a tail of its own."""
+    for argument in arguments(way.atoms, "erfc")[:2]:
+        left = relation(argument, NEGATIVE)
+        yield every((left, way.mapped(Rewriter(Case([left]).signs).relation)))
 
 
 def _details(

@@ -226,9 +226,13 @@ def atan(poly: Poly, sign: Sign = evident_sign) -> Poly:
 
 
 def erfc(poly: Poly, sign: Sign = evident_sign) -> Poly:
-    if _leads_with_minus(poly):
-        return number(2) - erfc(-poly)
-    return single(atom("erfc", poly)) if poly.terms else ONE
+    """The argument is made positive if its sign is known, as 2 − erfc(−u) loses all the digits of a tail."""
+    if not poly.terms:
+        return ONE
+    mask = sign(poly) & NONZERO
+    if mask == NEGATIVE or (mask != POSITIVE and _leads_with_minus(poly)):
+        return number(2) - single(atom("erfc", -poly))
+    return single(atom("erfc", poly))
 
 
 def loggamma(poly: Poly, sign: Sign = evident_sign) -> Poly:

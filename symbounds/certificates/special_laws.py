@@ -53,7 +53,7 @@ def _laws() -> Iterator[tuple[str, Law]]:
     doubled = log(gamma(2 * u)) + (1 - 2 * u) * log(2) + log(PI) / 2
     yield "duplication", Law(u > 0, eq(log(gamma(u)) + log(gamma(u + half)), doubled))
 
-    for name in _NAMES:
+    for name in (*_NAMES, "tan"):
         row, at_u, at_v = FUNCTIONS[name], _applied(name, u), _applied(name, v)
         if name == "Gamma":
             at_u, at_v = log(at_u), log(at_v)

@@ -9,6 +9,7 @@ from symbounds.arithmetic.search import univariate
 from symbounds.arithmetic.search.analytic import identities
 from symbounds.arithmetic.search.analytic.induction import inductions, one_period
 from symbounds.arithmetic.search.analytic.plans import (
+    at_a_quadrant,
     by_series,
     for_gamma,
     for_large_powers,
@@ -116,6 +117,8 @@ class Analyst(Prover):
         return self._tried.get(key)
 
     def _attack(self, case: Case) -> Certificate | None:
+        if cut := at_a_quadrant(case):
+            return self.follow(case, cut)
         if found := self._by_boxes(case):
             return found
         refinement = Refinement(case)
@@ -183,7 +186,7 @@ class Analyst(Prover):
         last = case.relations[-1]
         if last.mask == NONZERO or (identities.is_trigonometric(last) and len(last.poly.leaves) > 1):
             with suppress(Inapplicable, TooLarge):
-                return Prover().follow(case, identities.expansion(case))
+                return identities.OnCircles().follow(case, identities.expansion(case))
         return None
 
     def _without_hard_facts(self, case: Case) -> Certificate | None:
@@ -295,7 +298,8 @@ class Analyst(Prover):
             if (low := case.signs.range_of_atom(x).low) != -inf:
                 yield (("split", (relation(single(x) - number(low // 1), NONPOSITIVE),)),)
             return
-        if not any(map(is_transcendental, f.atoms)):
+        hidden = special_atoms(f) and any(a.kind == "base" and is_transcendental(a) for a in f.factors)
+        if hidden or identities.is_trigonometric(target) or not any(map(is_transcendental, f.atoms)):
             for u, v, degree in [sides for sides in radicals(f) if sides[2] == 2][:1]:
                 positive = sum(point.sign(u) == POSITIVE for point in points) * 2 >= len(points)
                 yield (("through", (u, v, degree) if positive else (-v, -u, degree)),)

@@ -3,15 +3,34 @@
 from fractions import Fraction
 from math import gcd, lcm
 
+from symbounds.arithmetic.search.analytic.instances import arguments
 from symbounds.arithmetic.search.analytic.weakening import reached_by
+from symbounds.arithmetic.search.floating import finds_point
 from symbounds.arithmetic.search.forms import Step
+from symbounds.arithmetic.search.prover import Prover
+from symbounds.arithmetic.search.steps import followed
 from symbounds.certificates import functions
 from symbounds.certificates.cases import Case
+from symbounds.certificates.checker import Certificate
 from symbounds.certificates.formulas import NULL, Formula
 from symbounds.certificates.polynomials import ONE, Atom, Poly, Rational, magnitude, single
 from symbounds.certificates.special_laws import instance
 
 _MAX_REWRITINGS, _MAX_MULTIPLE = 16, 16
+
+
+class OnCircles(Prover):
+    """Takes each sine and cosine for an unknown on the unit circle, and asks z3 or looks for a sum of squares."""
+
+    def attack(self, case: Case) -> Certificate | None:
+        return super().attack(case) or (None if finds_point(case.facts, 12) else self._squares(case, 0))
+
+    def _squares(self, case: Case, done: int) -> Certificate | None:
+        from symbounds.arithmetic.search import polynomial
+
+        for angle in arguments(case.atoms, "sin", "cos")[done : done + 1]:
+            return followed(case, ("law", ("Pythagoras", (angle,))), lambda _, child: self._squares(child, done + 1))
+        return polynomial.prove(case)
 
 
 def is_trigonometric(fact: Formula) -> bool:

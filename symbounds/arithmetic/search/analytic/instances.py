@@ -11,6 +11,8 @@ from symbounds.certificates.rules import Instance
 from symbounds.certificates.special import PI
 from symbounds.certificates.special_laws import STATEMENTS
 
+_SHOWN_BY = {"sin": "sin", "cos": "cos", "tan": "cos", "atan": "atan", "erfc": "erfc", "Gamma": "loggamma"}
+"""A kind of atom that each function leaves in a normal form."""
 _MAX_ARGUMENTS, _MAX_DENOMINATOR = 5, 16
 
 
@@ -26,7 +28,7 @@ def for_solver(atoms: list[Atom]) -> Iterator[list[Instance]]:
     yield [*basic, *(("Pythagoras", (angle,)) for angle in angles)]
     yield [
         (name, pair)
-        for kind, function in (("sin",) * 2, ("cos",) * 2, ("atan",) * 2, ("erfc",) * 2, ("loggamma", "Gamma"))
+        for function, kind in _SHOWN_BY.items()
         for name in (f"{function} is increasing", f"{function} is decreasing")
         for pair in combinations(arguments(special, kind), 2)
         if name in STATEMENTS
@@ -62,13 +64,14 @@ def identities_of_gamma(atoms: Iterable[Atom]) -> Iterator[Instance]:
             yield "duplication", ((u - ONE).scaled(Fraction(1, 2)),)
 
 
-def between_gammas(atoms: list[Atom], points: list[Point]) -> Iterator[Instance]:
-    """The laws that tie values of Γ together. Two neighbours such as u and u + 1 count as one value."""
+def convexities(atoms: list[Atom], points: list[Point]) -> Iterator[Instance]:
+    """Three values of log Γ, in order. Two neighbours such as u and u + 1 count as one value."""
     found = arguments(atoms, "loggamma")
-    yield from identities_of_gamma(atoms)
     triples = [tuple(u - shift for u in triple) for triple in combinations(found, 3) for shift in (ONE, ZERO)]
     for a, b in permutations([*found, number(2)], 2):
         triples += [(a + number(j - 1), a + number(j), b + number(k)) for j in (0, 1) for k in (0, -1, 1) if b in found]
+    for a, b in combinations(found, 2):
+        triples += [(ONE, a - number(j), b - number(k)) for j in range(3) for k in range(3)]
     for triple in triples:
         for u, v, w in permutations(triple):
             signs = {point.sign(gap) for gap in (u, v - u, w - v) for point in points[:12]}

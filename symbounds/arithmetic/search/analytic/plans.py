@@ -11,9 +11,10 @@ from symbounds.arithmetic.search.points import Point, constant
 from symbounds.arithmetic.search.refinement import large_powers
 from symbounds.arithmetic.search.relevance import leaves
 from symbounds.arithmetic.search.univariate import Line
+from symbounds.certificates import intervals
 from symbounds.certificates.cases import Case
 from symbounds.certificates.factoring import grouped
-from symbounds.certificates.formulas import NEGATIVE, NONNEGATIVE, NONPOSITIVE, NULL, POSITIVE, relation
+from symbounds.certificates.formulas import NEGATIVE, NONNEGATIVE, NONPOSITIVE, NONZERO, NULL, POSITIVE, relation
 from symbounds.certificates.polynomials import ONE, Atom, Poly, number, single
 from symbounds.certificates.special import PI
 
@@ -50,6 +51,17 @@ def for_large_powers(f: Poly, points: list[Point]) -> Iterator[Steps]:
             yield cut
         elif len(f.terms) == 2:
             yield _logarithms(f, Poly(dict(f.ordered()[:1])), points)
+
+
+def at_a_quadrant(case: Case) -> Steps:
+    """A cut where the range of an angle ends at a multiple of π/2, if only a chain of facts says so."""
+    for angle in arguments(case.reached, "sin", "cos"):
+        for end, inside in zip(case.signs.range_of(angle)[:2], (POSITIVE, NEGATIVE), strict=True):
+            quarters = 2 * end / intervals.PI.low if type(end) is not float else Fraction(1, 2)
+            gap = angle - PI.scaled(Fraction(round(quarters), 2))
+            if abs(quarters - round(quarters)) < 1e-20 and case.signs(gap) & NONZERO == NONZERO:
+                return (("split", (relation(gap, inside),)),)
+    return ()
 
 
 def without_periods(case: Case, f: Poly) -> Iterator[Steps]:
@@ -92,6 +104,8 @@ def by_series(case: Case, f: Poly, points: list[Point], width: int) -> Iterator[
     """For the other special functions, once derivatives have failed."""
     if special_atoms(f) and all(factor.kind != "loggamma" for factor in special_atoms(f)):
         yield from _weakenings(case, f, points, width)
+        if cut := straddled(arguments(f.atoms, "erfc"), points):
+            yield cut
 
 
 def _is_gamma(factor: Atom) -> bool:

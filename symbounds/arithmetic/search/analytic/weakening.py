@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
-from symbounds.arithmetic.search.analytic import instances
+from symbounds.arithmetic.search.analytic.instances import convexities, identities_of_gamma, series
 from symbounds.arithmetic.search.forms import Step, oriented
 from symbounds.arithmetic.search.points import Point
 from symbounds.arithmetic.search.solving import quotient
@@ -61,7 +61,7 @@ class Weakening:
         if not atoms:
             yield (), _by_size(f, points)
             return
-        for law in (*instances.between_gammas(atoms, points), *instances.series(atoms[-1])):
+        for law in (*convexities(atoms, points), *series(atoms[-1]), *identities_of_gamma(atoms)):
             for lower, inside in self._lower_bounds(f, law, points):
                 # The points outside a law's range are left to other cases, so they should be the edges.
                 if len(special_atoms(lower)) < len(atoms) and 8 * len(inside) > at_first:
