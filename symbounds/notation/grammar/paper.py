@@ -96,6 +96,9 @@ _STYLES = {
     "overrightarrow": "vec",
     "textsc": "rm",
     "widebar": "bar",
+    "Bar": "bar",
+    "Hat": "hat",
+    "Tilde": "tilde",
     "overbar": "bar",
 }
 _SWITCHES = {"rm": "rm", "cal": "cal", "bf": "bold", "sf": "sf", "tt": "tt", "it": "", "sc": "rm"}
@@ -219,12 +222,12 @@ class PaperScanner(TexScanner):
             return self._sized(size, end)
         if word in LETTER_NAMES:
             return self.emit("NAME", word, at, after)
-        if word in _NAMED:
-            return self.emit("WORD", word, at, after)
         if word in FRACTIONS:
             return self._fraction(word, at, after, end)
         if word == "sqrt":
             return self._root(at, after, end)
+        if word in _NAMED:
+            return self.emit("WORD", word, at, after)
         if word in _STYLES:
             return self._styled(_STYLES[word], at, *self._span(after + self.text.startswith("*", after), end))
         if word in _SWITCHES:

@@ -17,6 +17,7 @@ from symbounds.notation.grammar.engine import parser
 from symbounds.notation.grammar.limits import MAX_LENGTH
 from symbounds.notation.grammar.paper import PaperScanner
 from symbounds.notation.grammar.refusal import Refusal
+from symbounds.notation.grammar.symbols import ALL_FUNCTIONS
 
 Kind = Literal[
     "number", "name", "group", "fraction", "binomial", "root", "factorial", "accent", "product", "sum",
@@ -205,8 +206,10 @@ class _Building(Transformer_NonRecursive[Token, Node]):
     def run(self, items: list[Node]) -> Node:
         parts: list[Node] = []
         for item in items:
-            # Braces that hold one symbol only protect it.
-            item = _unbraced(item) if _unbraced(item).kind not in ("sum", "product", "relation", "list") else item
+            # Braces round one symbol only protect it, unless they are what \log takes.
+            inner = _unbraced(item)
+            is_argument = bool(parts) and parts[-1].value in ALL_FUNCTIONS and inner.kind != "group"
+            item = item if is_argument or inner.kind in ("sum", "product", "relation", "list") else inner
             if parts and parts[-1] == Node("name", parts[-1].start, "arg") and item.value in ("max", "min"):
                 item = replace(item, value=parts.pop().value + item.value)
             parts.append(item)

@@ -1,7 +1,7 @@
 """A paper's formulas as terms of the kernel.
 
 >>> from symbounds.review.source import Text
->>> [reading.choice for reading in read(Text(r"1/2n"), Letters())]
+>>> [reading.choice for reading in read(Text("1/2n"), Letters())]
 ['', 'a/bc is (a/b)c']
 """
 
@@ -14,20 +14,20 @@ from symbounds.notation.grammar.limits import check_size
 from symbounds.notation.grammar.refusal import Refusal
 from symbounds.notation.grammar.tree import Node, parse_formula
 from symbounds.review.reading.binders import free_names
-from symbounds.review.reading.chance import is_statement
 from symbounds.review.reading.form import form_faults
 from symbounds.review.reading.information import shannon_inequalities
 from symbounds.review.reading.letters import Letters
 from symbounds.review.reading.masses import add_marginals
-from symbounds.review.reading.names import letter_of
+from symbounds.review.reading.names import is_statement, letter_of
 from symbounds.review.reading.numbers import number
 from symbounds.review.reading.result import CHANCE, COORDINATE, OUTCOME, Reading, Unread
 from symbounds.review.reading.scope import Readers, Record, Scope
 from symbounds.review.reading.statements import relation, statement
 from symbounds.review.reading.survey import survey
+from symbounds.review.reading.vectors import is_vector
 from symbounds.review.source.document import Step
 from symbounds.review.source.text import Text
-from symbounds.terms import ScopeError, Term, iff
+from symbounds.terms import PROP, ScopeError, Term, iff
 
 __all__ = [
     "CHANCE",
@@ -57,7 +57,7 @@ def read(text: Text, letters: Letters) -> list[Reading]:
             items.pop()
         node = Node("and" if not items else "list", node.start, parts=tuple(items))
     reader = statement if is_statement(node) or node.kind == "and" else number
-    return _readings(text, letters, lambda scope: reader(node, scope))
+    return _readings(text, [text], letters, lambda scope: reader(node, scope))
 
 
 def _is_range(node: Node) -> bool:
@@ -79,7 +79,7 @@ def read_step(step: Step, letters: Letters) -> list[Reading]:
         first, second = statement(left, scope), statement(right, scope)
         return {"iff": iff(first, second), "implies": first >> second, "implied": second >> first}[step.relation]
 
-    return _readings(step.sign, letters, claim)
+    return _readings(step.sign, [step.left, step.right], letters, claim)
 
 
 def letters_in(text: Text) -> set[str]:
@@ -96,20 +96,29 @@ def _parsed(text: Text, sign: Text | None = None) -> Node:
         raise Unread(text.place_at(refusal.position) if text.tex or not sign else sign.place, str(refusal)) from None
 
 
-def _readings(text: Text, letters: Letters, build: Callable[[Scope], Term]) -> list[Reading]:
+def _readings(text: Text, parts: list[Text], letters: Letters, build: Callable[[Scope], Term]) -> list[Reading]:
+    """`text` gives the place, and `parts` are all of the formula."""
+    local = (
+        survey(parts) if letters.vectors or letters.ranges or any("\\sum" in part.tex for part in parts) else letters
+    )
+    letters = replace(letters, ranges={**letters.ranges, **local.ranges})
     first, choices = _reading(text, letters, build, "")
+    if COORDINATE in first.term.free and not _equates_vectors(first.term):
+        # A letter may be a vector elsewhere in the paper, and a number here.
+        gone = letters.vectors - local.vectors
+        letters = replace(letters, vectors=letters.vectors - gone, upper_indexed=letters.upper_indexed - gone)
+        first, choices = _reading(text, letters, build, "")
     readings = [first]
-    if COORDINATE in first.term.free:
-        # The same letters may be vectors elsewhere in the paper and numbers here.
-        with suppress(Unread):
-            plain, _ = _reading(text, replace(letters, vectors=frozenset()), build, "")
-            if len(plain.opaque) < len(first.opaque):
-                return _readings(text, replace(letters, vectors=frozenset()), build)
     for choice in choices[: _MOST_READINGS - 1]:
         with suppress(Unread):
             other, _ = _reading(text, letters, build, choice)
             readings += [other] if all(other.term != known.term for known in readings) else []
     return readings
+
+
+def _equates_vectors(term: Term) -> bool:
+    sides = term.args if term.op == "eq" else () if term.sort == PROP else (term,)
+    return bool(sides) and all(is_vector(side, COORDINATE) for side in sides)
 
 
 def _reading(text: Text, letters: Letters, build: Callable[[Scope], Term], choice: str) -> tuple[Reading, list[str]]:
@@ -124,6 +133,9 @@ def _reading(text: Text, letters: Letters, build: Callable[[Scope], Term], choic
         raise Unread(text.place, reason) from None
     except RecursionError:
         raise Unread(text.place, "the formula is nested too deeply") from None
+    except Exception as error:
+        # One formula must not cost the review of the rest.
+        raise Unread(text.place, f"the reader failed, which is a bug: {error!r}") from None
     for name, laws in record.laws.items():
         if len(laws) > 1 and laws & {"", "Pr"}:
             record.opaque[f"the law of {name}"] = None

@@ -6,7 +6,16 @@ from itertools import pairwise
 
 from symbounds.notation.grammar.paper import BINDERS
 from symbounds.notation.grammar.tree import Node, factors_of
-from symbounds.review.reading.names import index_of, is_dots, is_letter, name_of
+from symbounds.review.reading.names import (
+    index_of,
+    is_capital,
+    is_dots,
+    is_label,
+    is_letter,
+    is_statement,
+    is_transpose,
+    name_of,
+)
 
 _MEANS = ("E_bb", "E_bold", "E_rm", "E_sf", "E_bold_rm", "E_bb_bold", "Exp", "Ex")
 _CHANCES = ("P_bb", "Pr", "Prob", "prob", "pr", "P_bb_bold")
@@ -45,12 +54,33 @@ def chance_kind(node: Node, following: Node | None = None) -> str:
     name = name_of(node.bare)
     drawn = bool(node.sub and any({"~", "←"} & set(part.signs) for part in node.sub.walk()))
     bracket = following.value if following and following.kind == "group" else ""
-    if name in _MEANS or (name == "E" and (drawn or bracket == "[" or (bracket == r"\{" and not node.sub))):
+    content = following.parts[0] if following and bracket else None
+    if name in _MEANS or (name == "E" and (drawn or bracket == "[")):
+        return "E"
+    if name == "E" and content and not node.sub and (bracket == r"\{" or (bracket == "(" and _is_averaged(content))):
         return "E"
     if name in _SPREADS:
         return "Cov" if name.lower() == "cov" else "Var"
     is_p = node.value == "P" and not set(node.marks) - {"bold", "rm", "sf"}
-    return "Pr" if name in _CHANCES or (is_p and (drawn or (bracket in ("[", r"\{") and not node.sub))) else ""
+    has_event = content is not None and bracket in ("(", "[", r"\{") and _is_event(content, bool(node.sub))
+    return (
+        "Pr"
+        if name in _CHANCES or (is_p and (drawn or has_event or (bracket in ("[", r"\{") and not node.sub)))
+        else ""
+    )
+
+
+def _is_averaged(content: Node) -> bool:
+    """Whether E(…) is a mean, and not a function such as the energy E(x)."""
+    return content.kind not in ("list", "number") and any(is_capital(node) for node in content.walk())
+
+
+def _is_event(content: Node, has_subscript: bool) -> bool:
+    """Whether P(…) is a probability, and not a mass function as in P(x) and P_X(X)."""
+    first = content.parts[0] if content.kind == "separated" and content.signs[0] == "|" else content
+    if is_statement(first) or any(node.value in ("⋃", "⋂") or {"∪", "∩"} & set(node.signs) for node in first.walk()):
+        return True
+    return not has_subscript and all(item.value in ("A", "B", "C", "E", "F", "G", "Omega") for item in first.items)
 
 
 def is_binder(node: Node) -> bool:
@@ -172,8 +202,11 @@ def free_letters(node: Node) -> Iterator[Node]:
     if len(factors) == 1:
         if is_letter(node):
             yield node
-        for part in (*node.parts, node.sub, node.sup):
-            if part is not None:
+        for part in (
+            *node.parts,
+            *(script for script in (node.sub, node.sup) if not (is_letter(node) and is_label(script))),
+        ):
+            if part is not None and not is_transpose(part):
                 yield from free_letters(part)
         return
     bound: set[str] = set()

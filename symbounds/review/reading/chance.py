@@ -20,9 +20,19 @@ from symbounds.review.reading.binders import (
     mentions,
 )
 from symbounds.review.reading.domains import letter_values
-from symbounds.review.reading.names import index_of, is_among, is_capital, is_dots, is_letter, name_of, written
+from symbounds.review.reading.names import (
+    index_of,
+    is_among,
+    is_capital,
+    is_dots,
+    is_letter,
+    is_statement,
+    name_of,
+    written,
+)
 from symbounds.review.reading.result import CHANCE, OUTCOME
 from symbounds.review.reading.scope import Scope, Value
+from symbounds.review.reading.shapes import has_shape
 from symbounds.review.reading.sums import rest_of
 from symbounds.review.reading.symbols import VECTOR, applied, indices, law, unknown
 from symbounds.terms import (
@@ -52,16 +62,6 @@ _SIGNS = ("Rad", "Rademacher", "{±1}", "{-1, 1}", "{-1, +1}", "{1, -1}")
 _PARAMETERS = ("theta", "mu", "nu", "pi", "P", "Q", "D", "p", "q", "rho", "lambda", "phi")
 RATES = ("lambda", "t", "s", "alpha", "beta", "delta", "c", "a", "b", "e", "pi")
 _NOISES = ("sigma", "epsilon", "varepsilon", "xi")
-
-
-def is_statement(node: Node) -> bool:
-    """Whether a relation stands in it, outside all brackets but those that only group."""
-    node = node.inside
-    if node.kind in ("list", "and", "or", "sum", "separated"):
-        return any(
-            map(is_statement, node.parts[:1] if node.kind == "separated" and node.signs[0] == "|" else node.parts)
-        )
-    return node.kind in ("relation", "quantified")
 
 
 def chance_operator(
@@ -109,9 +109,12 @@ def _stops_at_bracket(kind: str, factors: Sequence[Node], at: int, scope: Scope)
 def _value(kind: str, operator: Node, body: Node, scope: Scope) -> Term:
     content, given = body.parts[0] if body.kind == "group" and body.value in _BRACKETS and body.is_plain else body, None
     if content.kind == "separated" and content.signs[0] in ("|", ";") and set(content.signs) <= {"|", ";"}:
-        if content.signs != ("|",):
+        if content.signs == (";",) and kind == "E" and is_statement(content.parts[1]):
+            content = Node("cases", content.start, parts=(*content.parts, Node("number", content.start, "0")))
+        elif content.signs == ("|",):
+            content, given = content.parts
+        else:
             return unknown([operator, body], scope, also=[scope.outcome])
-        content, given = content.parts
     if kind == "Pr" and not _is_event(content):
         return unknown([operator, body], scope)
     if given and kind in ("E", "Pr") and all(_is_given_event(item, kind, scope) for item in given.items):
@@ -230,11 +233,7 @@ def _with_hidden(operator: Node, body: Node, scope: Scope) -> Scope:
     letters = [node for node in free_letters(body) if not is_among(node, scope.letters.integers)]
     if any(_is_random(letter, scope) for letter in letters) or not letters:
         return scope
-    if (
-        not is_statement(body)
-        and chance_kind(operator, Node("group", 0, "[")) != "E"
-        and operator.value not in ("Var", "V")
-    ):
+    if operator.value.lower().startswith("p") and not is_statement(body):
         return scope  # These letters are events.
     scope.doubt(operator, body)
     drawn = {name_of(node) for node in letters if name_of(node) in scope.bound and scope.bound[name_of(node)].is_drawn}
@@ -315,7 +314,7 @@ def _draw(
     is_sequence = len(letters) == 1 and (
         is_family or (not script and values[name].whole and _has_coordinates(first, body))
     )
-    is_vector = len(letters) == 1 and is_among(first, scope.letters.vectors)
+    is_vector = len(letters) == 1 and has_shape(first, scope.letters.vectors)
     variable = scope.variable(name, VECTOR if is_sequence or is_vector else REAL)
     at = None if is_family or not script else next(iter(indices(script, scope)), None)
     values = {

@@ -8,6 +8,7 @@ from symbounds.review.reading.binders import Binding, Bound, binding_of, free_le
 from symbounds.review.reading.names import index_of, is_among, name_of, written
 from symbounds.review.reading.scope import Scope, Value
 from symbounds.review.reading.sets import handle, integer_range, is_infinity, known_membership, membership, size, whole
+from symbounds.review.reading.shapes import has_shape
 from symbounds.review.reading.symbols import LAW, VECTOR, applied, indices, unknown
 from symbounds.terms import INT, ONE, REAL, TRUE, Sort, Term, conj, integers, substitute, var, within
 
@@ -37,9 +38,11 @@ def operator_binding(operator: Node, body: Node, scope: Scope) -> Binding:
         loose = {name_of(letter): letter for letter in inner if name_of(letter) in INDEX_LETTERS - set(scope.bound)}
         binding.bounds += [Bound(letter, high=operator.sup) for letter in loose.values() if len(loose) == 1]
     for at, bound in enumerate(binding.bounds):
-        usual = scope.letters.ranges.get(name_of(bound.target))
+        name, ranges = name_of(bound.target), scope.letters.ranges
+        usual = ranges.get(name) or (ranges.get("i") if name == "j" else None)
         if usual and not (bound.members or bound.low or bound.high):
             binding.bounds[at] = replace(binding_of(usual.sub, usual.sup).bounds[0], target=bound.target)
+            scope.assume(f"where no range is written, {name} runs as in {written(usual)}")
     return binding
 
 
@@ -65,7 +68,9 @@ def _index_letters(letter: Node) -> list[Node]:
 
 def _sort(bound: Bound, scope: Scope) -> Sort:
     letters = scope.letters
-    for names, sort in ((letters.laws, LAW), (letters.vectors, VECTOR), (letters.integers, INT)):
+    if has_shape(bound.target, letters.vectors):
+        return VECTOR
+    for names, sort in ((letters.laws, LAW), (letters.integers, INT)):
         if bound.target.kind == "name" and is_among(bound.target, names):
             return sort
     return REAL
@@ -86,7 +91,7 @@ def _ends(bound: Bound, scope: Scope, is_counted: bool) -> tuple[Term, Term | No
         return None
     if not (bound.low or bound.high):
         scope.doubt(bound.target)
-        return ONE, applied(f"last {name}", [], INT)
+        return applied(f"first {name}", [], INT), applied(f"last {name}", [], INT)
     if not bound.low:
         scope.assume(f"{name} starts at 1")
     low = scope.number(bound.low) if bound.low else ONE

@@ -36,6 +36,8 @@ def _pattern(first: Term, last: Term, index: Term, moved: list[tuple[Term, Term]
     """The first term with `index` where it differs from the last. Each such pair of integers is added to `moved`."""
     if first == last:
         return first
+    if (first.op, last.op) == ("ipow", "zpow"):
+        first = Term("zpow", (first.args[0], num(first.value)))
     is_linear = all(term.op in ("num", "var", "add", "neg") for term in (first, last))
     if first.sort == last.sort == INT and (is_linear or first.op != last.op):
         moved.append((first, last))

@@ -8,7 +8,7 @@ from itertools import combinations
 
 from symbounds.notation.grammar.tree import Node, factors_of
 from symbounds.review.reading.binders import is_differential
-from symbounds.review.reading.names import is_among, is_capital, is_dots, is_letter, name_of, written
+from symbounds.review.reading.names import index_of, is_among, is_capital, is_dots, is_letter, name_of, written
 from symbounds.review.reading.scope import Record, Scope
 from symbounds.review.reading.symbols import applied, law, point
 from symbounds.terms import ZERO, Term, add, density, log
@@ -24,7 +24,7 @@ def information(head: Node, call: Node, scope: Scope) -> Term | None:
     """The value of H(…), I(…) or D(…‖…), if that is what this is."""
     content = call.parts[0]
     parts, signs = (content.parts, content.signs) if content.kind == "separated" else ((content,), ())
-    if head.sub is not None and name_of(head) == name_of(head.bare) or head.sup:  # noqa: RUF021
+    if index_of(head) or head.sup:
         return None
     name = name_of(head)
     if name in (*_KL, *_BINARY_KL):
@@ -50,11 +50,14 @@ def information(head: Node, call: Node, scope: Scope) -> Term | None:
 
 
 def _divergence(name: str, pair: tuple[Node, ...], scope: Scope) -> Term | None:
-    is_number = any(node.kind in ("number", "fraction") or is_among(node, scope.letters.numbers) for node in pair)
+    is_number = any(node.kind in ("number", "fraction") for node in pair) or all(
+        is_letter(node) and not is_capital(node) and is_among(node, scope.letters.numbers - scope.letters.functions)
+        for node in pair
+    )
     is_law = any(is_letter(node) and is_among(node, scope.letters.laws) for node in pair)
     if name in _BINARY_KL and is_law:
         return None
-    if name in _BINARY_KL or (is_number and not is_law and all(node.kind != "sum" for node in pair)):
+    if name in _BINARY_KL or (is_number and not is_law):
         term = binary_kl(*map(scope.number, pair))
     else:
         if not name.lower().endswith("kl"):

@@ -23,6 +23,7 @@ class Letters:
     random: frozenset[str] = frozenset()
     """These are functions of the outcome ω. No other letter is."""
     vectors: frozenset[str] = frozenset()
+    """Here and in `matrices` an entry is exact: `w`, `w_` with one index, `w__` with two, `w_()` if it is applied."""
     matrices: frozenset[str] = frozenset()
     sets: frozenset[str] = frozenset()
     """Between bars, these are counted."""
@@ -40,7 +41,7 @@ class Letters:
     depends: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     """The letters that one depends on without showing it, as the empirical risk does on the sample."""
     ranges: Mapping[str, Node] = field(default_factory=dict)
-    """For an index that all its sums run over alike, the sign of one of them. It fills in a sum that has no range."""
+    """For each index, the sign of a sum over its usual range. It fills in a sum that has none."""
     log_base: int | None = None
     r"""The base of \log, if it is not e."""
     loose_means: bool = False

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection
+from dataclasses import replace
 
 from symbounds.notation.grammar.paper import BINDERS, DOTS, NEGATION
 from symbounds.notation.grammar.symbols import ALL_FUNCTIONS, LETTER_NAMES
@@ -12,7 +13,7 @@ _MARK_NAMES = {"*": "star", "_*": "star", "+": "plus", "_+": "plus", "-": "minus
 _SEPARATORS = {",": ", ", "and": " and ", "or": " or ", "in": "∈", "<=": "≤", ">=": "≥", "==": "=", "!=": "≠", "*": "·"}
 _CLOSING = {"(": ")", "[": "]", r"\{": "}", "⟨": "⟩", "floor": "⌋", "ceil": "⌉", "(]": "]", "[)": ")", "{": ")"}
 _OPENING = {r"\{": "{", "floor": "⌊", "ceil": "⌈", "(]": "(", "[)": "[", "{": "("}
-_NOT_LETTERS = {*BINDERS, *ALL_FUNCTIONS, DOTS, NEGATION, *"∞∅∇∂⊤¬#·ℙ|"} - LETTER_NAMES
+_NOT_LETTERS = {*BINDERS, *ALL_FUNCTIONS, DOTS, NEGATION, *"∞∅∇∂⊤¬#·ℙ|‖"} - LETTER_NAMES
 FONTS = ("bold", "cal", "bb", "rm", "sf", "tt", "scr", "frak")
 
 
@@ -33,9 +34,17 @@ def is_capital(node: Node) -> bool:
     return node.kind == "name" and len(node.value) == 1 and node.value.isupper()
 
 
+def is_transpose(script: Node) -> bool:
+    return (
+        script.kind == "name"
+        and script.is_plain
+        and (script.value == "⊤" or (script.value == "T" and bool(script.marks)))
+    )
+
+
 def is_label(script: Node | None) -> bool:
     r"""Whether a script is a word or a sign, as in \sigma_{\max} and \ell^{\mathrm{s}}, and so part of the name."""
-    if script is None:
+    if script is None or is_transpose(script):
         return False
     if script.kind == "name":
         return script.is_plain and (is_word(script) or script.value == "∞" or script.marks in (("rm",), ("tt",)))
@@ -44,8 +53,14 @@ def is_label(script: Node | None) -> bool:
     return script.kind == "opaque" and script.value.startswith((r"\text", r"\mathrm"))
 
 
+def without_indices(node: Node) -> Node:
+    return replace(node, sub=node.sub if is_label(node.sub) else None, sup=node.sup if is_label(node.sup) else None)
+
+
 def name_of(node: Node) -> str:
     r"""The letter with its accents, labels and primes, and without its indices: \hat{r}_i' is r_hat'."""
+    if node.kind == "name" and not is_letter(node):
+        return node.value + "".join(node.marks)
     marks = [mark for mark in node.marks if mark != "'" and not (mark == "rm" and is_word(node))]
     marks = sorted((_MARK_NAMES.get(mark, mark) for mark in marks), key=lambda mark: mark not in FONTS)
     labels = [_label(script) for script in (node.sub, node.sup) if script and is_label(script)]
@@ -90,12 +105,24 @@ def written(node: Node, holes: dict[str, str] | None = None) -> str:
             text = parts[0] + "".join(f" {sign} {part}" for sign, part in zip(signs, parts[1:], strict=True))
         case "list" | "and" | "or":
             text = _SEPARATORS.get(node.kind, ", ").join(parts)
+        case "root" if parts[0] == "2":
+            text = f"√({parts[1]})"
         case "fraction":
-            text = "/".join(part if part.isalnum() else f"({part})" for part in parts)
+            text = "/".join(part if part.lstrip("#").isalnum() else f"({part})" for part in parts)
         case _:
             text = f"{node.value or node.kind}({', '.join(parts)})"
     for sign, script in (("_", node.sub), ("^", node.sup)):
-        if script and not (node.kind == "name" and is_label(script)):
+        if script and not (is_letter(node) and is_label(script)):
             shown = written(script, holes)
             text += sign + (shown if len(shown) == 1 else f"{{{shown}}}")
     return text + ("".join(node.marks) if node.kind != "name" else "")
+
+
+def is_statement(node: Node) -> bool:
+    """Whether a relation stands in it, outside all brackets but those that only group."""
+    node = node.inside
+    if node.kind in ("list", "and", "or", "sum", "separated"):
+        return any(
+            map(is_statement, node.parts[:1] if node.kind == "separated" and node.signs[0] == "|" else node.parts)
+        )
+    return node.kind in ("relation", "quantified")

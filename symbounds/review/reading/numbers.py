@@ -6,15 +6,23 @@ from fractions import Fraction
 from symbounds.notation.grammar.refusal import Refusal
 from symbounds.notation.grammar.tree import Node, factors_of, product_of
 from symbounds.review.reading.binders import bound_by, chance_kind, differentials, is_binder, mentions
-from symbounds.review.reading.chance import is_statement
 from symbounds.review.reading.ellipsis import progression
 from symbounds.review.reading.information import density_ratio
-from symbounds.review.reading.names import is_among, is_dots, is_label, is_letter, name_of, written
+from symbounds.review.reading.names import (
+    is_among,
+    is_dots,
+    is_label,
+    is_letter,
+    is_statement,
+    name_of,
+    written,
+)
 from symbounds.review.reading.products import factor, indicator_of, is_derivative, product, scripted
 from symbounds.review.reading.scope import Scope
 from symbounds.review.reading.sets import handle, size
+from symbounds.review.reading.shapes import has_shape, is_transposed, shape_of
 from symbounds.review.reading.symbols import is_set, is_upper_index, point, symbol, unknown
-from symbounds.review.reading.vectors import inner_product, is_transposed, norm
+from symbounds.review.reading.vectors import inner_product, norm
 from symbounds.terms import (
     ONE,
     PI,
@@ -75,7 +83,7 @@ def _name(node: Node, scope: Scope) -> Term:
         raise Refusal(node.start, f"{written(node)} stands where a number must")
     if node.sub and (term := indicator_of(node, None, scope)) is not None:
         return term
-    if is_transposed(node, scope):
+    if is_transposed(node, scope.letters):
         return unknown([node], scope, also=[scope.coordinate])
     is_euler = (
         node.value == "e"
@@ -85,7 +93,7 @@ def _name(node: Node, scope: Scope) -> Term:
     is_power = node.sup is not None and (is_euler or not (is_label(node.sup) or is_upper_index(node, scope)))
     base = replace(node, sup=None) if is_power else node
     letters = scope.letters
-    if is_power and (is_set(base, scope) and "bb" in base.marks or is_among(base, letters.laws | letters.matrices)):  # noqa: RUF021
+    if is_power and ("bb" in base.marks or is_among(base, letters.laws) or has_shape(base, letters.matrices)):
         return unknown([node], scope)
     name = name_of(base).removesuffix("_rm")
     is_constant = name in ("e", "pi") and not (base.sub or base.sup) and name not in scope.bound
@@ -100,14 +108,14 @@ def _name(node: Node, scope: Scope) -> Term:
 
 def _group(node: Node, scope: Scope) -> Term:
     content = node.parts[0]
-    if is_transposed(node, scope):
+    if is_transposed(node, scope.letters):
         return unknown([node], scope, also=[scope.coordinate])
     if node.value == "‖" or (node.value == "|" and _is_vector_norm(node, scope)):
         is_squared = node.sup is not None and written(node.sup) == "2"
         term = norm(node, scope, is_squared)
         return power(term, number(node.sup, scope)) if node.sup and not is_squared else term
-    if node.value == "⟨" and len(content.items) == 2 and not node.sub:
-        term = inner_product(content.parts[0], content.parts[1], scope)
+    if node.value == "⟨" and len(content.items) == 2:
+        term, node = inner_product(content.parts[0], content.parts[1], scope, node.sub), replace(node, sub=None)
     elif node.value == "|" and is_set(content, scope):
         term = size(handle(content, scope), scope)
     elif node.value in ("[", r"\{") and is_statement(content) and content.kind != "separated":
@@ -134,9 +142,7 @@ def _group(node: Node, scope: Scope) -> Term:
 
 def _is_vector_norm(node: Node, scope: Scope) -> bool:
     """Whether single bars hold a vector or a matrix."""
-    summands = node.parts[0].parts if node.parts[0].kind == "sum" else node.parts
-    shapes = scope.letters.vectors | scope.letters.matrices
-    return bool(node.sub) or all(is_letter(part) and is_among(part, shapes) and not part.sub for part in summands)
+    return bool(node.sub) or shape_of(node.parts[0], scope.letters) != "number"
 
 
 def _cases(node: Node, scope: Scope) -> Term:

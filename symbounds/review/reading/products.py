@@ -9,17 +9,27 @@ from symbounds.notation.grammar.refusal import Refusal
 from symbounds.notation.grammar.symbols import ALL_FUNCTIONS
 from symbounds.notation.grammar.tree import Node, factors_of, product_of
 from symbounds.review.reading.binders import chance_kind, is_binder, is_differential
-from symbounds.review.reading.chance import chance_operator, is_statement
+from symbounds.review.reading.chance import chance_operator
 from symbounds.review.reading.ellipsis import progression
 from symbounds.review.reading.information import density_ratio, information
 from symbounds.review.reading.masses import mass
-from symbounds.review.reading.names import is_among, is_capital, is_dots, is_letter, is_word, name_of, written
+from symbounds.review.reading.names import (
+    is_among,
+    is_capital,
+    is_dots,
+    is_letter,
+    is_statement,
+    is_word,
+    name_of,
+    written,
+)
 from symbounds.review.reading.scope import Scope
 from symbounds.review.reading.sets import handle, membership, size
+from symbounds.review.reading.shapes import is_transposed, shape_of, shapes_of
 from symbounds.review.reading.sums import bound_operator, logarithm, rest_of
-from symbounds.review.reading.symbols import applied, arguments, indices, is_upper_index, point, symbol, unknown
-from symbounds.review.reading.vectors import inner_product, is_transposed
-from symbounds.terms import FUNCTIONS, INT, ZERO, Term, exp, greatest, indicator, integral, log, mul, power, within
+from symbounds.review.reading.symbols import applied, is_upper_index, point, symbol, unknown
+from symbounds.review.reading.vectors import inner_product
+from symbounds.terms import FUNCTIONS, INT, ONE, ZERO, Term, exp, greatest, indicator, integral, log, mul, power, within
 
 _BRACKETS = ("(", "[", r"\{")
 _INDICATORS = ("1", "1_bb", "1_bold", "I_bb", "I", "I_rm", "I_bold", "I_sf", "I_cal", "chi", "Ind", "ind", "1_bb_bold")
@@ -75,26 +85,33 @@ def product(node: Node, scope: Scope) -> Term:
 def _of_vectors(node: Node, scope: Scope) -> Term | None:
     """A product whose order matters: with a transpose, a matrix, or a sign such as ∘."""
     factors, signs = factors_of(node)
+    shapes = shapes_of(factors, scope.letters)
+    coordinate = [scope.coordinate] * (shape_of(node, scope.letters) == "vector")
     stop = next((at for at in range(len(factors)) if _is_operator(factors, at, scope)), len(factors))
     if set(signs[: stop + 1]) - {"", "*", "/"}:
-        return unknown(
-            [node], scope, also=[scope.coordinate] * any(is_among(n, scope.letters.vectors) for n in factors)
-        )
+        return unknown([node], scope, also=coordinate)
     for at, part in enumerate(factors[:stop]):
-        if is_transposed(part, scope):
-            if at + 1 == len(factors) or signs[at + 1] == "/":
-                return unknown([node], scope, also=[scope.coordinate])
+        if is_transposed(part, scope.letters):
+            end = next((k + 1 for k in range(at + 1, stop) if shapes[k] == "vector"), len(factors))
+            if (
+                at + 1 == len(factors)
+                or signs[at + 1] == "/"
+                or "matrix" in shapes[: at + 1]
+                or "vector" in shapes[:at]
+            ):
+                return unknown([node], scope, also=coordinate)
             left = product_of((*factors[:at], replace(part, sup=None)), signs[: at + 1])
-            return inner_product(left, rest_of(factors, signs, at + 1), scope)
-    letters = scope.letters
-    shapes = [
-        "matrix" if any(is_among(n, letters.matrices) for n in part.walk()) else "vector"
-        for part in factors
-        if part.value not in ("‖", "|", "⟨")
-        and any(is_among(n, letters.matrices | letters.vectors) for n in part.walk())
-    ]
-    if "matrix" in shapes and len(shapes) > 1 and stop > 0:
-        return unknown([node], scope, also=[scope.coordinate] * ("vector" in shapes))
+            term = inner_product(left, rest_of(factors, signs, at + 1, end), scope)
+            if end == len(factors):
+                return term
+            rest = scope.number(product_of((Node("number", 0, "1"), *factors[end:]), ("", *signs[end:])))
+            return mul(term, *(rest.args[1:] if rest.op == "mul" and rest.args[0] == ONE else (rest,)))
+    if "matrix" in shapes and len(shapes) - shapes.count("number") > 1 and stop > 0:
+        # Numbers at the front stay outside, so that they can be collected.
+        start = next(at for at, shape in enumerate(shapes) if shape != "number")
+        start = 0 if start > stop or "/" in signs or factors[start].kind == "group" else start
+        front = [scope.number(rest_of(factors, signs, 0, start))] if start else []
+        return mul(*front, unknown([rest_of(factors, signs, start)], scope, also=coordinate))
     return None
 
 
@@ -206,7 +223,10 @@ def _is_applied(node: Node, call: Node, scope: Scope) -> bool:
         return True
     if is_number and not is_function and not is_lone and node.value not in FUNCTION_LETTERS:
         return False
+    # Brackets round a product would be needless in a product.
+    is_needless = content.kind == "product" and "/" not in content.signs
     is_likely = is_lone or node.value in FUNCTION_LETTERS or node.value in _ORDERS_OF_SIZE[2:4]
+    is_likely |= not is_number and (is_needless or (is_capital(node) and node.sub is not None))
     is_likely |= not is_number and (is_capital(node) or node.value[0].isupper()) and content.kind != "sum"
     shown = written(node.bare)
     return scope.either(f"{shown}(…) is a function's value", f"{shown}(…) is a product", is_likely)
@@ -245,7 +265,7 @@ def scripted(term: Term, node: Node, scope: Scope) -> Term:
     if node.sub:
         scope.doubt(node)
         return unknown([node], scope, also=[term])
-    if node.sup and node.sup.kind in ("opaque", "list") or (node.sup and node.sup.value in ("⊤", "∞")):  # noqa: RUF021
+    if node.sup and (node.sup.kind in ("opaque", "list") or node.sup.value in ("⊤", "∞")):
         return unknown([node], scope, also=[term])
     return power(term, scope.number(node.sup)) if node.sup else term
 
@@ -329,10 +349,8 @@ def _gradient(factors: Factors, signs: Signs, at: int, scope: Scope) -> tuple[Te
     if head and call and is_letter(head) and not head.sup and call.value == "(" and call.is_plain and node.is_plain:
         # Its link to the function is lost, but not its dependence on all that the function's value depends on.
         value = symbol(head, scope, call)
-        given = (
-            value.args[1:] if value.op == "app" else (*indices(head.sub, scope), *arguments(call.parts[0], scope)[1])
-        )
         scope.doubt(node, head)
+        given = [argument for argument in value.args[1:] if argument is not scope.coordinate]
         return applied(f"{node.value}{value.args[0].value}", [*given, *coordinate]), at + 3
     end = at + 2 if head and head.kind == "group" else factor(factors, signs, at + 1, scope)[1] if head else at + 1
     if not head and not node.sub:

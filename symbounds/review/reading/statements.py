@@ -7,10 +7,9 @@ from itertools import pairwise
 from symbounds.notation.grammar.refusal import Refusal
 from symbounds.notation.grammar.tree import Node, factors_of, product_of
 from symbounds.review.reading.binders import Binding, binding_of
-from symbounds.review.reading.chance import is_statement
 from symbounds.review.reading.domains import bind, operator_binding
 from symbounds.review.reading.ellipsis import progression
-from symbounds.review.reading.names import is_dots, is_letter, name_of, written
+from symbounds.review.reading.names import is_dots, is_letter, is_statement, name_of, written
 from symbounds.review.reading.scope import Scope
 from symbounds.review.reading.sets import is_infinity, is_whole, listed_range, membership
 from symbounds.review.reading.symbols import is_set, law, point, predicate, symbol, unknown
@@ -128,7 +127,7 @@ def _listed(items: Sequence[Node], whole: Node, scope: Scope) -> Term:
             subjects = []
         else:
             statements.append(statement(item, scope))
-    if subjects and statements and not scope.averaged or any(map(is_dots, subjects)):  # noqa: RUF021
+    if (subjects and statements and not scope.averaged) or any(map(is_dots, subjects)):
         return _between(items, whole, scope)
     if len(items) == 2 and not scope.averaged and _may_share_both_bounds(*items):
         return _between(items, whole, scope)

@@ -18,11 +18,13 @@ from symbounds.review.reading.domains import bind, letter_values, operator_bindi
 from symbounds.review.reading.names import is_among, is_dots, is_letter, written
 from symbounds.review.reading.scope import Scope
 from symbounds.review.reading.sets import is_infinity, membership
+from symbounds.review.reading.shapes import has_shape
 from symbounds.review.reading.symbols import LAW, applied, law, symbol, unknown
 from symbounds.terms import (
     ONE,
     REAL,
     TRUE,
+    ZERO,
     Term,
     add,
     conj,
@@ -57,9 +59,11 @@ def bound_operator(factors: Sequence[Node], signs: Sequence[str], at: int, scope
     binding = operator_binding(operator, body, scope)
     is_used = mentions(binding.names, body)
     if not binding.bounds or (operator.value not in ("∑", "∏") and not (operator.value in _EXTREMES and is_used)):
-        is_vector = any(is_among(letter, scope.letters.vectors) for bound in binding.bounds for letter in bound.letters)
+        is_vector = any(
+            has_shape(letter, scope.letters.vectors) for bound in binding.bounds for letter in bound.letters
+        )
         return unknown(factors[at:], scope, also=[scope.coordinate] * is_vector, tag="".join(signs[at + 1 :])), end
-    if operator.value != "∑" and is_used:
+    if operator.value != "∑":
         end = _reach(factors, at, binding.names, scope)
         body = rest_of(factors, signs, at + 1, end)
     domains, inner, condition = bind(operator, binding, body, scope, operator.value not in _EXTREMES)
@@ -78,9 +82,10 @@ def bound_operator(factors: Sequence[Node], signs: Sequence[str], at: int, scope
         return term, end
     if operator.value == "∏":
         (low, *high), is_constant = domains[0].range.args, domains[0].letter not in term.free
-        if len(domains) == 1 and condition is TRUE and is_constant and low == ONE and high:
-            scope.record.needs[scope.closed(high[0] >= 0)] = None
-            return power(term, high[0]), end
+        if len(domains) == 1 and condition is TRUE and is_constant and high:
+            count = high[0] if low == ONE else high[0] + 1 if low == ZERO else high[0] - low + 1
+            scope.record.needs[scope.closed(count >= 0)] = None
+            return power(term, count), end
         term = logarithm(term, inner, condition)
     term = term if condition is TRUE else ite(condition, term, 0)
     for domain in reversed(domains):
@@ -158,7 +163,10 @@ def _integral(factors: Sequence[Node], signs: Sequence[str], at: int, scope: Sco
     if (
         any(item.sub for item in target.items)
         or (measure is None and is_among(target, scope.letters.laws))
-        or (measure is None and target.value in ("P", "Q", "mu", "nu") and not names & free_names(body))
+        or (
+            measure is None
+            and (target.value in ("P", "Q") or (target.value in ("mu", "nu") and not names & free_names(body)))
+        )
     ):
         return unknown(factors[at:end], scope, tag="".join(signs[at + 1 : end])), end
     x = scope.variable("".join(sorted(names)), REAL)

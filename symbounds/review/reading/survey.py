@@ -15,9 +15,19 @@ from symbounds.review.reading.binders import (
     free_letters,
     is_binder,
 )
-from symbounds.review.reading.chance import is_statement
 from symbounds.review.reading.letters import Letters
-from symbounds.review.reading.names import index_of, is_capital, is_dots, is_label, is_letter, name_of, written
+from symbounds.review.reading.names import (
+    index_of,
+    is_capital,
+    is_dots,
+    is_label,
+    is_letter,
+    is_statement,
+    is_transpose,
+    name_of,
+    written,
+)
+from symbounds.review.reading.shapes import shape_key
 from symbounds.review.source.text import Text
 
 _VARIABLES = ("X", "Y", "Z", "W", "U", "xi")
@@ -26,6 +36,7 @@ _NOISES = ("sigma", "epsilon", "varepsilon", "eta", "zeta")
 
 
 def survey(formulas: Iterable[Text]) -> Letters:
+    """What these formulas show of their letters. A formula that cannot be parsed shows nothing."""
     usage = _Usage()
     for formula in formulas:
         with suppress(Refusal, RecursionError):
@@ -57,12 +68,30 @@ def _plain_letters(node: Node | None) -> Iterator[Node]:
         yield from _plain_letters(node.parts[1] if len(node.parts) == 2 else None)
 
 
+def _ends_vector(node: Node, following: Node) -> bool:
+    """Whether the vector after a transpose is complete at this factor."""
+    is_inner = (is_capital(node) and node.value != "N") or node.value in ("∇", "Sigma") or is_binder(node)
+    return not is_inner and not (node.kind == "name" and following.value == "(") and node.kind in ("name", "group")
+
+
+def _could_be_vector(node: Node) -> bool:
+    is_scalar = any(part.kind in ("number", "fraction") for part in _summands(replace(node, sup=None)))
+    return not is_scalar and node.value not in ("e", "gamma", "rho", "alpha", "lambda")
+
+
+def _usual(signs: list[Node]) -> Node | None:
+    """The range that at least two in three of a letter's sums have."""
+    ((text, count),) = Counter(map(written, signs)).most_common(1)
+    return next(sign for sign in signs if written(sign) == text) if 3 * count >= 2 * len(signs) else None
+
+
 class _Usage:
     def __init__(self) -> None:
         self.found: defaultdict[str, set[str]] = defaultdict(set)
-        self.ranges: defaultdict[str, dict[str, Node]] = defaultdict(dict)
+        self.ranges: defaultdict[str, list[Node]] = defaultdict(list)
         self.depends: defaultdict[str, set[str]] = defaultdict(set)
         self.counts: Counter[str] = Counter()
+        self.maybe_transposed: list[tuple[Sequence[Node], Sequence[str], int]] = []
         self.means: list[list[Node]] = []
 
     def add(self, root: Node) -> None:
@@ -111,8 +140,8 @@ class _Usage:
             self.found["alone"].update(map(_key, bound.letters))
             self.found["bound"].update(_key(letter) for letter in bound.letters if letter.value.islower())
             is_simple = node.sub and node.sub.kind == "relation" and bound.target.kind == "name"
-            if is_simple and node.value == "∑" and (bound.members or (bound.low and bound.high)):
-                self.ranges[name_of(bound.target)][written(node)] = node
+            if is_simple and node.value in ("∑", "∏", "max", "sup") and (bound.members or (bound.low and bound.high)):
+                self.ranges[name_of(bound.target)].append(replace(node, value="∑"))
 
     def _dotted(self, node: Node) -> None:
         for part in node.parts:
@@ -133,8 +162,7 @@ class _Usage:
         if is_letter(right) and not right.sup:
             self.found["sets"].add(_key(right))
         if name_of(right.bare) == "R_bb" and right.sup:
-            is_matrix = "*" in right.sup.signs
-            self.found["matrices" if is_matrix else "in space"].add(_key(left))
+            self.found["matrices"].update([shape_key(left)] if "*" in right.sup.signs else [])
         if name_of(right.bare).startswith(("N_bb", "Z_bb")) and not right.sup:
             self._integers(left)
         if right.kind == "group" and right.value == "[" and right.parts[0].kind not in ("list", "separated"):
@@ -168,9 +196,9 @@ class _Usage:
             elif last.kind == "group" and last.value in ("(", "[", "{") and last.is_plain:
                 self._vector(last, kind)
             elif is_letter(last):
-                self.found[kind].add(_key(last))
+                self.found[kind].add(shape_key(last, bool(is_call)))
             if factors and is_letter(factors[-1]) and factors[-1].value in ("A", "Sigma", "X", "W", "V", "M", "H", "U"):
-                self.found["matrices"].add(_key(factors[-1]))
+                self.found["matrices"].add(shape_key(factors[-1]))
 
     def _run(self, factors: Sequence[Node], signs: Sequence[str]) -> None:
         for at, node in enumerate(factors):
@@ -178,8 +206,10 @@ class _Usage:
             call = (
                 following if following and following.kind == "group" and following.value in ("(", "[", r"\{") else None
             )
-            if node.sup and (node.sup.value == "⊤" or (node.sup.value == "T" and (node.sup.marks or following))):
+            if node.sup and (is_transpose(node.sup) or (node.sup.value == "T" and "bold" in node.marks)):
                 self._transposed(factors, signs, at)
+            elif node.sup and node.sup.value == "T" and following and _could_be_vector(node):
+                self.maybe_transposed.append((factors, signs, at))
             if following and (kind := chance_kind(node, call)):
                 self._chance(kind, factors, signs, at, call)
             elif call and is_letter(node):
@@ -189,23 +219,17 @@ class _Usage:
 
     def _transposed(self, factors: Sequence[Node], signs: Sequence[str], at: int) -> None:
         node = replace(factors[at], sup=None)
-        if (
-            node.kind == "name"
-            and factors[at].sup
-            and factors[at].sup.value == "T"
-            and node.value in ("e", "gamma", "beta", "rho")
-        ):
-            return
         is_matrix = is_capital(node) and not node.sub
         self._vector(
             product_of((*factors[max(at - 1, 0) : at], node), ("", "")) if node.value == "(" else node,
             "matrices" if is_matrix else "vectors",
         )
         if at + 1 < len(factors):
-            rest = factors[at + 1 :]
+            later = range(at + 2, len(factors))
+            rest = factors[at + 1 : next((k for k in later if _ends_vector(factors[k - 1], factors[k])), None)]
             if is_letter(rest[0]) and is_capital(rest[0]) and (len(rest) > 1 or not rest[0].sub):
-                self.found["matrices"].add(_key(rest[0]))
-            self._vector(product_of(tuple(rest), tuple(signs[at + 1 :])))
+                self.found["matrices"].add(shape_key(rest[0]))
+            self._vector(product_of(tuple(rest), tuple(signs[at + 1 : at + 1 + len(rest)])))
 
     def _call(self, node: Node, call: Node) -> None:
         content = call.parts[0]
@@ -240,12 +264,14 @@ class _Usage:
                 alike = [n for n in letters if n.value == stem and n.marks.count("'") == name.count("'") and not n.sub]
                 for letter in (alike or [n for n in letters if "hat" in n.marks]) if stem in "SZD" else ():
                     self.depends[name_of(letter)].add(name)
+        elif node.sub and node.sub.value == "P" and node.sub.sub:
+            self.found["averaged"].update(name_of(part) for part in node.sub.sub.walk() if is_capital(part))
         elif kind != "Pr" or is_statement(body):
             self.means.append(letters)
 
     def _random(self) -> set[str]:
         """Under each E that names no letter, those that look most like random variables."""
-        found, random = self.found, set[str]()
+        found, random = self.found, set(self.found["averaged"])
         fixed = found["integers"] | found["sets"] | found["laws"] | found["bound"]
         looks: tuple[Callable[[Node], object], ...] = (
             lambda node: (
@@ -270,6 +296,11 @@ class _Usage:
 
     def letters(self) -> Letters:
         found, counts = self.found, self.counts
+        for factors, signs, at in self.maybe_transposed:
+            # Where T is also a number, it takes a letter that is known to be a vector to make it a transpose.
+            is_known = any(shape_key(node) in found["vectors"] for node in factors[at].walk() if is_letter(node))
+            if is_known or "T" not in found["numbers"] | found["integers"] or factors[at].value in ("w", "x", "theta"):
+                self._transposed(factors, signs, at)
         upper = {
             key.removeprefix("upper ")
             for key, count in counts.items()
@@ -279,7 +310,7 @@ class _Usage:
         }
         mostly = {key for key in upper if counts["upper " + key] > 2 * counts["plain " + key] + 1}
         indexed = (upper & found["vectors"]) | {key for key in mostly if key.endswith("_") and key[0].isupper()}
-        laws = found["laws"] | (found["compared"] - found["numbers"])
+        laws = found["laws"] | {name for name in found["compared"] if name[0].isupper() or name not in found["numbers"]}
         matrices = found["matrices"] - found["integers"] - found["ordered"]
         return Letters(
             integers=frozenset(found["integers"] - found["sets"]),
@@ -297,7 +328,7 @@ class _Usage:
             drawn=frozenset(found["drawn"]),
             upper_indexed=frozenset(indexed),
             depends={name: tuple(sorted(others)) for name, others in self.depends.items()},
-            ranges={name: next(iter(ranges.values())) for name, ranges in self.ranges.items() if len(ranges) == 1},
+            ranges={name: usual for name, signs in self.ranges.items() if (usual := _usual(signs))},
             loose_means=counts["loose"] > counts["bracketed"],
             general_norm=counts["general norm"] > 0,
         )

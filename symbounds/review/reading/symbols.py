@@ -19,10 +19,12 @@ from symbounds.review.reading.names import (
     is_label,
     is_letter,
     name_of,
+    without_indices,
     written,
 )
 from symbounds.review.reading.result import COORDINATE
 from symbounds.review.reading.scope import Scope, Value
+from symbounds.review.reading.shapes import has_shape
 from symbounds.terms import (
     INT,
     PROP,
@@ -113,8 +115,8 @@ def point(node: Node, scope: Scope) -> Term:
     if is_letter(node):
         if is_among(node, scope.letters.laws) and not node.sup:
             return law(node, scope)
-        if node.value == "pi" or (node.sup and is_set(node, scope)):
-            return symbol(node, scope) if not node.sup else unknown([node], scope)
+        if node.value == "pi" or (node.value == "e" and not node.sup) or (node.sup and is_set(node, scope)):
+            return symbol(node, scope) if not node.sup or node.value == "pi" else unknown([node], scope)
     elif node.kind == "group" and node.value == "(" and node.is_plain and node.inside.kind == "list":
         signs, members = arguments(node.inside, scope)
         holes = _holes(members, signs, 1)
@@ -162,10 +164,10 @@ def symbol(node: Node, scope: Scope, call: Node | None = None, sort: Sort | None
     letters, name = scope.letters, name_of(node)
     signs, given = arguments(call.parts[0], scope) if call else ([], [])
     value, is_coordinate = _bound_value(node, scope)
-    is_vector = sort is None and is_among(node, letters.vectors)
-    if is_among(node, letters.matrices):
+    is_vector = sort is None and has_shape(node, letters.vectors, bool(call))
+    if has_shape(node, letters.matrices, bool(call)):
         scope.doubt(node)
-    if value is None and not (call and is_among(node, letters.handles) and not _names_variables(node, scope, True)):
+    if value is None and not (call and is_among(node, letters.handles) and not _names_variables(node)):
         return _free_symbol(node, scope, signs, given, sort, is_vector)
     if value is None:
         head = _free_symbol(node, scope, [], [], LAW if is_among(node, letters.laws) else REAL, False)
@@ -195,7 +197,7 @@ def _coordinate(node: Node, scope: Scope, value: Value, position: list[Term]) ->
         others = symbol(node, replace(scope, bound={k: v for k, v in scope.bound.items() if v is not value}))
         is_comparable = len(position) == 1 and position[0].sort in (INT, REAL) and others.sort in (INT, REAL)
         return ite(eq(position[0], value.at), value.term, others) if is_comparable else others
-    if is_among(node, scope.letters.vectors) and name_of(node) in scope.bound and value.is_drawn:
+    if has_shape(node, scope.letters.vectors) and name_of(node) in scope.bound and value.is_drawn:
         return applied("member", [value.term, *position, scope.coordinate])
     if value.term.sort == VECTOR and len(position) == 1 and position[0].sort == INT:
         return value.term[position[0]]
@@ -206,9 +208,12 @@ def _free_symbol(
     node: Node, scope: Scope, signs: list[str], given: list[Term], sort: Sort | None, is_vector: bool
 ) -> Term:
     name = name_of(node)
-    if _names_variables(node, scope, bool(given)):
+    if _names_variables(node):
         assert node.sub is not None
-        name, node = f"{name}_{{{written(node.sub).replace(' ', '')}}}", replace(node, sub=None)
+        # P_{W|S} alone is a law that varies with S.
+        is_kernel = node.sub.kind == "separated" and not given
+        name = f"{name}_{{{written(node.sub).replace(' ', '')}}}"
+        node = replace(node, sub=node.sub.parts[-1] if is_kernel else None)
     lower, upper = indices(node.sub, scope), indices(node.sup, scope)
     unseen = dependencies(node, scope) + ([scope.coordinate] if is_vector else [])
     if sort is None:
@@ -230,11 +235,9 @@ def _free_symbol(
     )
 
 
-def _names_variables(node: Node, scope: Scope, is_applied: bool) -> bool:
+def _names_variables(node: Node) -> bool:
     """Whether a subscript only says whose law it is, as in P_X and P_{X|Y}(x|y). It does not depend on their values."""
     if node.value not in ("P", "p") or (script := index_of(node)) is None:
-        return False
-    if script.kind == "separated" and not is_applied:
         return False
     parts = [part for part in script.walk() if part.kind not in ("product", "list", "separated")]
     return all(is_capital(part) and part.is_plain for part in parts)
@@ -302,8 +305,8 @@ def unknown(
             unseen |= dict.fromkeys([*([value.term] if value else []), *dependencies(letter, scope, is_family=True)])
         else:
             holes[name] = f"#{len(terms) + 1}"
-            plain = replace(letter, sub=letter.sub if is_label(letter.sub) else None, sup=None)
-            terms.append(symbol(plain, scope) if plain.value == "e" else point(plain, scope))
+            plain = without_indices(letter)
+            terms.append(point(plain, scope))
     if any(part.kind == "opaque" for part in node.walk()):
         # A command that is not known may hide anything.
         unseen |= dict.fromkeys([*(value.term for value in scope.bound.values()), scope.outcome])

@@ -4,23 +4,16 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from symbounds.notation.grammar.tree import Node
-from symbounds.review.reading.names import is_among, written
+from symbounds.review.reading.names import written
 from symbounds.review.reading.result import COORDINATE
 from symbounds.review.reading.scope import Scope
-from symbounds.review.reading.symbols import unknown
+from symbounds.review.reading.shapes import shape_of
+from symbounds.review.reading.symbols import applied, point, unknown
 from symbounds.terms import INT, ZERO, Term, integers, integral, maximum, sqrt, var
 
+_HILBERT = ("H_cal", "H_bb")
 DIMENSION = var("dim", INT)
 """Shorter vectors are padded with zeros, so one dimension serves all."""
-
-
-def is_transposed(node: Node, scope: Scope) -> bool:
-    raised = node.sup
-    if raised is None or raised.kind != "name" or not raised.is_plain or raised.value not in ("⊤", "T"):
-        return False
-    letters = scope.letters
-    has_vector = any(is_among(part, letters.vectors | letters.matrices) for part in replace(node, sup=None).walk())
-    return raised.value == "⊤" or bool(raised.marks) or has_vector
 
 
 def is_vector(term: Term, coordinate: Term) -> bool:
@@ -46,27 +39,40 @@ def _coordinates(nodes: Sequence[Node], scope: Scope) -> tuple[Term, list[Term]]
     return coordinate, terms
 
 
-def inner_product(left: Node, right: Node, scope: Scope) -> Term:
-    if (found := _coordinates((left, right), scope)) is None:
-        return unknown([Node("group", left.start, "⟨", (Node("list", left.start, parts=(left, right)),))], scope)
+def inner_product(left: Node, right: Node, scope: Scope, space: Node | None = None) -> Term:
+    kind = written(space) if space else ""
+    if kind not in ("", "2", *_HILBERT) or (found := _coordinates((left, right), scope)) is None:
+        return unknown(
+            [Node("group", left.start, "⟨", (Node("list", left.start, parts=(left, right)),), sub=space)], scope
+        )
     coordinate, (first, second) = found
-    return integral(coordinate, integers(1, DIMENSION), first * second)
+    return integral(coordinate, integers(1, DIMENSION), _weighted(first * second, kind, coordinate, scope))
 
 
 def norm(node: Node, scope: Scope, squared: bool = False) -> Term:
     """The norm that a group of bars is, without its exponent, or else its square."""
     kind = written(node.sub) if node.sub else "general" if scope.letters.general_norm else ""
-    is_matrix = any(is_among(part, scope.letters.matrices) for part in node.walk())
-    found = None if node.marks or is_matrix or kind not in ("", "1", "2", "∞") else _coordinates(node.parts, scope)
-    if found is None:
-        term = abs(unknown([replace(node, sup=None)], scope))
+    is_matrix = shape_of(node.parts[0], scope.letters) == "matrix"
+    is_known = not (node.marks or is_matrix) and kind in ("", "1", "2", "∞", *_HILBERT)
+    if not (found := _coordinates(node.parts, scope) if is_known else None):
+        scope.doubt(node)
+        which = unknown([Node("name", 0, "‖", marks=node.marks, sub=node.sub)], scope, is_exact=True)
+        term = abs(applied("norm", [which, point(node.parts[0], scope)], shown=("‖#2‖_#1", r"\|#2\|_#1")))
         return term**2 if squared else term
     if not kind:
         scope.assume("‖·‖ is the Euclidean norm")
     coordinate, (vector,) = found
     span = integers(1, DIMENSION)
-    if kind in ("", "2"):
-        square = integral(coordinate, span, vector**2)
-        return square if squared else sqrt(square)
-    term = (integral if kind == "1" else maximum)(coordinate, span, abs(vector))
-    return term**2 if squared else term
+    if kind in ("1", "∞"):
+        term = (integral if kind == "1" else maximum)(coordinate, span, abs(vector))
+        return term**2 if squared else term
+    square = integral(coordinate, span, _weighted(vector**2, kind, coordinate, scope))
+    return square if squared else sqrt(square)
+
+
+def _weighted(term: Term, kind: str, coordinate: Term, scope: Scope) -> Term:
+    """In a basis that suits both, another inner product is the Euclidean one with a weight on each coordinate."""
+    if kind not in _HILBERT:
+        return term
+    scope.assume(f"‖·‖_{kind} is the norm of an inner product")
+    return applied(f"scale {kind}", [coordinate]) ** 2 * term

@@ -21,12 +21,12 @@ _GROWTH = 30
 _LET = "\\let "
 
 # A class file lays these out in its own way, and they mean what they always do.
-_STRUCTURE = frozenset(
-    r"""\part \chapter \section \subsection \subsubsection \paragraph \appendix \label \ref \eqref \cite \citep \citet
+_STRUCTURE = r"""
+    \part \chapter \section \subsection \subsubsection \paragraph \appendix \label \ref \eqref \cite \citep \citet
     \item \maketitle \caption \footnote \par \[ \] \( \) \\ \begin \end \input \include \proof \endproof \qed \qedhere
     \tag \nonumber \notag \text \title \author \left \right \frac \sqrt \eqno \bibliography \and \emph \cal \rm \bf \it
-    \sf \tt \sc \em \mathcal \hat \widehat \bar \tilde \widetilde \overline \dots \ldots \cdots \quad \qquad""".split()  # noqa: SIM905
-)
+    \sf \tt \sc \em \mathcal \hat \widehat \bar \tilde \widetilde \overline \dots \ldots \cdots \quad \qquad
+"""
 _REDEFINABLE = frozenset((r"\(", r"\)", r"\[", r"\]", r"\and", r"\bar", r"\hat", r"\tilde", r"\sc", r"\cal"))
 
 
@@ -142,7 +142,7 @@ class Expansion:
 
     def _assign(self, name: str, macro: Macro) -> None:
         file, is_style = self._open[-1]
-        if name in _STRUCTURE and (file.endswith(".cls") or name not in _REDEFINABLE):
+        if name in _STRUCTURE.split() and (file.endswith(".cls") or name not in _REDEFINABLE):
             return
         if is_style and macro.branches and name in self._built_in and file:
             return

@@ -9,6 +9,7 @@ import zipfile
 import zlib
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import IO
 
@@ -115,7 +116,7 @@ def _members(path: Path, magic: bytes) -> Iterator[tuple[str, int, Callable[[], 
     if magic.startswith(b"PK"):
         with zipfile.ZipFile(path) as zipped:
             for info in zipped.infolist():
-                yield info.filename, info.file_size, lambda: None if info.is_dir() else zipped.open(info)  # noqa: B023
+                yield info.filename, info.file_size, partial(zipped.open, info)
         return
     with gzip.open(path) if magic.startswith(b"\x1f\x8b") else path.open("rb") as stream:
         is_tar = stream.read(262)[257:] == b"ustar"
@@ -125,7 +126,7 @@ def _members(path: Path, magic: bytes) -> Iterator[tuple[str, int, Callable[[], 
             return
         with tarfile.open(fileobj=stream, mode="r:") as tar:
             for member in tar:
-                yield member.name, member.size, lambda: tar.extractfile(member) if member.isfile() else None  # noqa: B023
+                yield member.name, member.size, partial(tar.extractfile, member) if member.isfile() else lambda: None
 
 
 def _entry(paper: Path, names: list[str], content: Callable[[str], bytes | None]) -> str:

@@ -72,7 +72,7 @@ _DROPPED: dict[str, tuple[int, bool]] = {
     **dict.fromkeys(
         _commands(
             "ensuremath boxed lefteqn smash mathclap mathllap mathrlap mathrel mathbin mathord mathopen mathclose "
-            "mathinner mathpunct shoveleft shoveright underbrace overbrace underbracket overbracket cancel "
+            "mathop mathinner mathpunct shoveleft shoveright underbrace overbrace underbracket overbracket cancel "
             "smashoperator Aboxed cramped medmath"
         ),
         (0, True),
@@ -82,6 +82,7 @@ _DROPPED: dict[str, tuple[int, bool]] = {
 }
 _TEXTS = _commands("text mbox hbox textrm textnormal textup textit textsf texttt textsc emph")
 _WHOLE = _commands("label tag intertext shortintertext ref eqref cref Cref autoref cite citep citet")
+_SWITCHES = _commands("rm bf cal sf tt it sc")
 _ARITIES = {
     **dict.fromkeys(_commands("frac dfrac tfrac cfrac nicefrac sfrac binom dbinom tbinom"), 2),
     **dict.fromkeys(_commands("overset underset stackrel"), 2),
@@ -205,7 +206,8 @@ def _drop(token: Token, stream: Stream, is_argument: bool) -> None:
                         stream.argument()
                     stream.argument()
         is_base = stream.peek() in ("^", "_") and token.text != r"\ensuremath"
-        braced = is_base or (is_argument and token.text == r"\ensuremath")
+        has_switch = any(part.text in _SWITCHES for part in content[:2])
+        braced = is_base or has_switch or (is_argument and token.text == r"\ensuremath")
         stream.push([Token("{", token.place), *content, Token("}", token.place)] if braced else content)
 
 
@@ -213,7 +215,7 @@ def _command(token: Token, stream: Stream, depth: int) -> list[Node]:
     text = token.text
     if text in _TEXTS or text in _WHOLE:
         stream.take("*")
-        while text.startswith(r"\cite") and stream.optional() is not None:
+        while text.startswith((r"\cite", r"\label")) and stream.optional() is not None:
             pass
         inside = stream.argument()
         opening = Token((WORDS if text in _TEXTS else text) + "{", token.place)
@@ -222,7 +224,7 @@ def _command(token: Token, stream: Stream, depth: int) -> list[Node]:
         stream.take("*")
         return [] if spelling(stream.argument()).startswith("-") else [Token(r"\quad", token.place)]
     if text in (r"\kern", r"\mkern", r"\hskip", r"\mskip"):
-        while stream.rest and stream.peek() in "-." or stream.peek().isdigit():  # noqa: RUF021
+        while stream.peek() in "-." or stream.peek().isdigit():
             stream.take(stream.peek())
         stream.argument(), stream.argument()
         return []

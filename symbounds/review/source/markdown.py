@@ -16,7 +16,16 @@ _PARTS = re.compile(
 
 
 def as_tex(markdown: str) -> str:
+    # Kramdown has no single dollars: there, $$…$$ among words is inline.
+    if not re.search(r"(?<![$\\])\$(?![$\d\s])", markdown.replace("$$", "")):
+        markdown = "\n".join(map(_with_inline_dollars, markdown.split("\n")))
     return _PARTS.sub(_translated, markdown)
+
+
+def _with_inline_dollars(line: str) -> str:
+    parts = line.split("$$")
+    is_prose = len(parts) % 2 and re.search(r"[A-Za-z]{2}", "".join(parts[::2]))
+    return "".join(f"${part.strip()}$" if at % 2 else part for at, part in enumerate(parts)) if is_prose else line
 
 
 def _translated(found: re.Match[str]) -> str:
@@ -26,7 +35,7 @@ def _translated(found: re.Match[str]) -> str:
     if found["display"] is not None:
         number = found["number"] or ""
         tag = rf"\tag{{{number.strip()[1:-1]}}}" if number else ""
-        body = re.sub(r"(?m)^>+", "", found["display"])
+        body = re.sub(r"(?m)^>+(?= )|(?<!\\)\\(?=[_*])", "", found["display"])
         return f"$${body}{tag}$$" + "\n" * number.count("\n")
     if found["heading"]:
         return r"\section{}"

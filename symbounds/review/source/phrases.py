@@ -12,6 +12,8 @@ from symbounds.review.source.tokens import Token
 LOGICAL = ("iff", "implies", "implied")
 THIN = {" ": 0, r"\,": 0, r"\!": 0, r"\:": 0, r"\>": 0, r"\;": 1, "\\ ": 1, "~": 1, r"\enspace": 2}
 _WIDE = 3
+_ARROWS = (r"\to", r"\rightarrow")
+_REASON = re.compile(r"(?i)\s*(?:by|since|due to|as|from|using|because|see|recall|note)\b")
 _CONNECTIVES = re.compile(
     r"(?i)and|or|for|if|iff|where|with|as|since|by|when|then|so|thus|hence|otherwise|while|but|whp|because|whenever"
 )
@@ -104,6 +106,9 @@ def phrases(nodes: Sequence[Node]) -> tuple[list[Phrase], dict[int, str]]:
             before = set()
         else:
             sign, end = _sign(nodes, index, end) if not is_script else (None, end)
+            if text in _ARROWS and current and current.signs:
+                sign = Sign("other", (node,))
+            before |= {"gap"} if text == "(" and _is_reason(nodes[index + 1 : end]) else set()
             is_logical = bool(sign and sign.relation in LOGICAL)
             if not current or before or is_logical or (text == r"\forall" and current.items):
                 found.append(current := Phrase(before, row, aligned=columns > 0))
@@ -117,6 +122,11 @@ def phrases(nodes: Sequence[Node]) -> tuple[list[Phrase], dict[int, str]]:
             before = {"gap"} if is_logical else before
         index = end
     return found, labels
+
+
+def _is_reason(nodes: Sequence[Node]) -> bool:
+    first = next(iter(solid(nodes)), None)
+    return isinstance(first, Group) and first.text == WORDS + "{" and bool(_REASON.match(spelt(first.items)))
 
 
 def _ends_sentence(nodes: Sequence[Node], index: int) -> bool:
@@ -146,6 +156,8 @@ def _is_prose(group: Group, current: Phrase | None, before: set[str]) -> bool:
 def _sign(nodes: Sequence[Node], index: int, end: int) -> tuple[Sign | None, int]:
     r"""The relation sign here, bare or as in \overset{(a)}{\le}, and its end."""
     node = nodes[index]
+    if node.text == r"\longrightarrow":
+        return Sign("other", (node,)), index + 1
     if node.text in RELATIONS:
         return Sign(RELATIONS[node.text], (node,)), index + 1
     inner = solid(node.items) if isinstance(node, Group) and node.text == "{" else []
