@@ -123,12 +123,12 @@ def _is_plainly_open(part: Formula) -> bool:
     return part.op == "sign" and part.poly.affine and not part.poly.integer
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=512)
 def _by_signs(facts: Facts, goal: Formula) -> Certificate | None:
     return EMPTY if Case((*facts, ~goal)).empty else None
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=512)
 def _by_algebra(facts: Facts, goal: Formula) -> Certificate | None:
     return None if finds_point((*facts, ~goal), 3) else Prover().prove(Case((*facts, ~goal)))
 

@@ -24,7 +24,7 @@ def is_opaque(facts: Problem) -> bool:
     return any(factor.kind in ("opaque", "statement") for fact in reversed(facts) for factor in fact.atoms)
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=1024)
 def deduced(facts: Problem, stronger: Search | None, whole: frozenset[Term] = frozenset()) -> Proof | None:
     """`stronger` gets the cases that are not routine."""
     *premises, denial = facts
@@ -45,7 +45,7 @@ def deduced(facts: Problem, stronger: Search | None, whole: frozenset[Term] = fr
     return Proof(tuple(sorted(used)), (certificate,), whole)
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=1024)
 def _weight(premise: Formula) -> tuple[int, Rational]:
     """The first fact that will serve is the one used. So short premises go first, and n ≥ 1 before n ≥ 2."""
     if premise.op != "sign" or not premise.poly.affine or premise.mask & NONZERO in (0, NONZERO):

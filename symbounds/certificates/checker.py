@@ -70,7 +70,7 @@ def check(premises: Sequence[Term], goal: Term, proof: Proof | None) -> Support 
     return _support(tuple([premises[position] for position in proof.used]), goal, proof)
 
 
-@lru_cache(maxsize=2048)
+@lru_cache(maxsize=1024)
 def _support(premises: tuple[Term, ...], goal: Term, proof: Proof) -> Support | None:
     """Remembered by the identity of the proof, so that a second look at it is free."""
     if not all(type(statement) is Term and statement.sort == PROP for statement in (*premises, goal)):

@@ -19,7 +19,7 @@ Tree: TypeAlias = "int | tuple[int, int, Rational, Rational, Tree, Tree]"
 """The relation that a cone contradicts; or the arguments of `Cone.halves`, and a tree for each half."""
 
 # FLINT cannot be interrupted, so no one operation may be large.
-_MAX_TERMS, _MAX_PRODUCTS, _MAX_DEGREE = 12_000, 2_000_000, 120
+_MAX_TERMS, _MAX_PRODUCTS, _MAX_DEGREE = 8000, 1_000_000, 120
 
 
 def cones(case: Case, relations: Claims, signs: Claims, tree: Tree) -> list[Case]:
@@ -151,7 +151,7 @@ def _product(left: Any, right: Any) -> Any:
 
 
 def _bounded(poly: Any) -> Any:
-    if len(poly) > _MAX_TERMS or poly.total_degree() > _MAX_DEGREE:
+    if len(poly) * max(poly.total_degree(), 20) > 20 * _MAX_TERMS or poly.total_degree() > _MAX_DEGREE:
         raise TooLarge
     return poly
 

@@ -52,7 +52,7 @@ def divided(poly: Poly, powers: dict[Atom, Rational]) -> Poly:
     return total(parts)
 
 
-@lru_cache(maxsize=8192)
+@lru_cache(maxsize=2048)
 def common_factors(poly: Poly) -> Factors:
     """Powers of atoms, times one sum that has no denominator."""
     found: list[tuple[Poly, Rational]] = []
@@ -69,7 +69,7 @@ def common_factors(poly: Poly) -> Factors:
     return scale, (*found, (poly, 1))
 
 
-@lru_cache(maxsize=8192)
+@lru_cache(maxsize=2048)
 def factorised(poly: Poly) -> Factors:
     """As `common_factors`, with sums split into irreducible ones."""
     scale, factors = common_factors(poly)
@@ -149,7 +149,7 @@ def _divided_once(monomial: Monomial) -> Poly | None:
     return None
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=512)
 def prime_powers(value: Rational) -> tuple[tuple[int, int], ...]:
     """A positive rational as powers of small primes and of whatever they leave."""
     if bits(value) > 8000:

@@ -122,7 +122,7 @@ def relation(poly: Poly, mask: int) -> Formula:
     return Formula("sign", (), poly, mask if scale > 0 else mirrored(mask))
 
 
-@lru_cache(maxsize=8192)
+@lru_cache(maxsize=2048)
 def tightened(fact: Formula) -> Formula:
     """The same relation, using that its polynomial takes only integer values if it does: n > 1 is n ≥ 2."""
     if not fact.poly.integer or fact.mask == NONZERO:
@@ -162,7 +162,7 @@ def implies(condition: Formula, consequence: Formula) -> Formula:
     return some((~condition, consequence))
 
 
-@lru_cache(maxsize=8192)
+@lru_cache(maxsize=2048)
 def admissible(poly: Poly) -> Formula:
     """A formula that is true where the polynomial is admissible, and false elsewhere."""
     parts = []

@@ -74,7 +74,7 @@ def ways(fact: Formula) -> tuple[Formula, ...]:
     return disjuncts(fact)
 
 
-@lru_cache(maxsize=2048)
+@lru_cache(maxsize=1024)
 def untrue(formula: Formula) -> Formula:
     return ~surely(formula)
 
@@ -116,7 +116,7 @@ def combine(case: Case, parts: tuple[Product, ...], signs: Claims) -> list[Case]
     return [case.adding(relation(expanded(parts), sign_of_sum(parts, dict(signs))))]
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=1024)
 def expanded(parts: tuple[Product, ...]) -> Poly:
     return total(prod((factor**k for factor, k in factors), start=ONE).scaled(c) for c, factors in parts)
 
@@ -168,7 +168,7 @@ def substitute(case: Case, fact: Formula, equation: Formula, unknown: Atom) -> l
     return [case.adding(relation(substituted(fact.poly, unknown, value), fact.mask))]
 
 
-@lru_cache(maxsize=2048)
+@lru_cache(maxsize=1024)
 def solution(poly: Poly, unknown: Atom) -> tuple[Poly, Poly]:
     """(slope, value): where the polynomial is zero and the slope is not, the unknown has that value."""
     for k in (1, -1):
@@ -179,7 +179,7 @@ def solution(poly: Poly, unknown: Atom) -> tuple[Poly, Poly]:
     raise Inapplicable
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=1024)
 def substituted(poly: Poly, unknown: Atom, value: Poly) -> Poly:
     unchanged = {a: Poly({((a, 1),): 1}) for a in poly.atoms if not a.mentions(unknown)}
     return Rewriter(evident_sign, {**unchanged, unknown: value}).poly(poly)
@@ -192,7 +192,7 @@ def logarithms(case: Case, fact: Formula, kept: frozenset[Atom], rising: bool) -
     return [case.adding(relation(log_ratio(x, a, y, b), fact.mask))]
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=512)
 def exponential_sides(poly: Poly, kept: frozenset[Atom]) -> tuple[tuple[Poly, Poly], ...]:
     """The polynomial as a·e^x + b·e^y, given as ((x, a), (y, b)). The atoms in `kept` stay in a and b."""
     groups = grouped(poly, lambda a: a.kind == "exp" and a not in kept)
@@ -200,7 +200,7 @@ def exponential_sides(poly: Poly, kept: frozenset[Atom]) -> tuple[tuple[Poly, Po
     return tuple((total(a.args[0].scaled(k) for a, k in key), part) for key, part in groups.items())
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=512)
 def log_ratio(x: Poly, a: Poly, y: Poly, b: Poly) -> Poly:
     return x + log(a) - y - log(-b)
 
@@ -211,7 +211,7 @@ def tangent(case: Case, poly: Poly) -> list[Case]:
     return [case.adding(relation(above_tangent(poly), NONNEGATIVE))]
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=512)
 def above_tangent(poly: Poly) -> Poly:
     return exp(poly) - ONE - poly
 

@@ -267,7 +267,7 @@ def _is_exact(value: object) -> bool:
     return (type(value) is int or type(value) is Fraction) and value != 0
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=2048)
 def reached(poly: Poly) -> tuple[Atom, ...]:
     """The atoms that are admissible wherever the polynomial is: all but those inside an `ite`. Inner ones come last."""
     top = sorted(poly.factors)

@@ -120,7 +120,7 @@ class Bounds:
         return reason if formula.op == "or" else None
 
 
-@lru_cache(maxsize=8192)
+@lru_cache(maxsize=2048)
 def _evident(poly: Poly) -> int:
     return Bounds().sign(poly)[0]
 

@@ -13,7 +13,7 @@ Combination = tuple[tuple[Poly, Poly], ...]
 _MAX_SUMS, _MAX_TERMS = 12, 24
 
 
-@lru_cache(maxsize=2048)
+@lru_cache(maxsize=512)
 def _slopes(poly: Poly) -> dict[tuple[Atom, Rational], Poly]:
     """The coefficient of each power of an atom."""
     powers = dict.fromkeys(power for monomial in poly.terms for power in monomial if not power[0].closed)

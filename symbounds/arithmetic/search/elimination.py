@@ -14,7 +14,7 @@ _MAX_NEW_ROWS, _MAX_PRODUCTS = 24, 150
 Slopes = dict[Atom, Poly]
 
 
-@lru_cache(maxsize=8192)
+@lru_cache(maxsize=2048)
 def _slopes(poly: Poly) -> tuple[Slopes, frozenset[Atom], frozenset[Atom]]:
     """The coefficients of the atoms that occur to the first power, those with other powers, and those inside others."""
     curved = frozenset(a for monomial in poly.terms for a, k in monomial if k != 1)

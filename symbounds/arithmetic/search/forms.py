@@ -44,7 +44,7 @@ def oriented(fact: Formula) -> Poly:
     return -fact.poly if fact.mask & POSITIVE else fact.poly
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=2048)
 def entangled(poly: Poly) -> frozenset[Atom]:
     """The exponentials and logarithms that share a variable with something else, and so are no mere unknowns."""
     generators, pending = set(), list(poly.factors)

@@ -7,12 +7,12 @@ from symbounds.certificates.formulas import NULL, Formula
 from symbounds.certificates.polynomials import LEAVES, Atom
 
 
-@lru_cache(maxsize=32768)
+@lru_cache(maxsize=2048)
 def leaves(formula: Formula) -> frozenset[Atom]:
     return frozenset(factor for factor in formula.atoms if factor.kind in LEAVES)
 
 
-@lru_cache(maxsize=32768)
+@lru_cache(maxsize=2048)
 def _free_hands(formula: Formula) -> frozenset[Atom]:
     """Leaves that can make the formula true whatever the others are."""
     if formula.op == "sign":

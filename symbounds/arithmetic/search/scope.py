@@ -48,7 +48,7 @@ class _Solution(NamedTuple):
     equation: Row
 
 
-@lru_cache(maxsize=8192)
+@lru_cache(maxsize=2048)
 def _relation(poly: Poly, mask: int) -> Formula:
     fact = relation(poly, mask)
     return tightened(fact) if fact.op == "sign" else fact
@@ -362,12 +362,12 @@ def _claim(signs: dict[Poly, int], poly: Poly, mask: int) -> None:
     signs[poly] = signs.get(poly, mask) & mask
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=512)
 def _searched(facts: tuple[Formula, ...], search: Search) -> Certificate | None:
     return search(Case(facts))
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=512)
 def _equations(piecewise: Atom) -> list[tuple[Formula, Formula]]:
     return [(side, relation(single(piecewise) - value, NULL)) for side, value in inferences.values_of(piecewise)]
 
