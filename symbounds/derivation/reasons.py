@@ -13,8 +13,8 @@ import sympy
 
 from symbounds import kernel
 from symbounds.derivation.theorem_events import tail_event
-from symbounds.derivation.theorem_instances import Close, Reuse
-from symbounds.derivation.theorem_instances import MissingHypothesis as MissingHypothesis
+from symbounds.derivation.theorem_reuse import Close, Reuse
+from symbounds.derivation.theorem_reuse import MissingHypothesis as MissingHypothesis
 from symbounds.errors import InputError
 from symbounds.kernel import RuleError, Theorem
 from symbounds.notation.symbolic import Measure, Reader, Symbol
@@ -364,7 +364,7 @@ def justify(at: Situation, claim: Term | None, reasons: Reasons, close: Close = 
         scope = enter(with_results(at.within(ctx), outside)[0].ctx, variable, domain, body, keep_name=True)
         rest_of_them = [reason for reason in reasons if reason not in outside]
         return follows(claim, scope.leave(justify(at.within(scope.ctx), scope.inside(body), rest_of_them, close)))
-    reuse = Reuse(claim)
+    reuse = Reuse(claim, lambda inner, mean: rule_named("tower").use(inner, expression=mean))
     at, results = with_results(replace(at, goal=claim), reasons, reuse)
     if results:
         at.trace.yielded = results[-1].conclusion

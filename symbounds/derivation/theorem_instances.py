@@ -1,17 +1,16 @@
 """Finds the instances of a theorem that a claim needs, and shows their hypotheses."""
 
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, field
-from functools import lru_cache, partial, reduce
+from collections.abc import Iterable, Iterator
+from functools import partial, reduce
 from itertools import chain, islice, permutations
 
 from symbounds import kernel
 from symbounds.derivation.theorem_results import links_here, without_idle_powers
 from symbounds.kernel import Theorem
-from symbounds.matching import Lemma, Match, discharged, normal, subterms, tagged
+from symbounds.matching import Match, normal, subterms, tagged
 from symbounds.prover.context import Context, Stuck, follows, tried
 from symbounds.prover.exchange import reordered
-from symbounds.prover.shapes import RELATIONS, Depth, atoms, linear_parts
+from symbounds.prover.shapes import OPAQUE, RELATIONS, Depth, atoms, linear_parts
 from symbounds.terms import (
     ONE,
     RANGE,
@@ -32,8 +31,6 @@ from symbounds.terms import (
 )
 
 MOST_MATCHES = 6
-Close = Callable[[Context, Term], Theorem]
-"""Proves a claim once its reasons are among the facts."""
 
 
 def matching_claim(match: Match, claim: Term, escapes: list[ScopeError]) -> Iterator[Match]:
@@ -52,14 +49,14 @@ def matching_parts(match: Match, claim: Term) -> Iterator[Match]:
     After one such part, the others give what they can of the holes that are left.
     """
     sides = [side for part in conjuncts(match.form.conclusion) if part.op in RELATIONS for side in part.args]
-    parts = dict.fromkeys((*sides, *conjuncts(match.form.conclusion), *atoms(match.form.conclusion)))
-    patterns = [part for part in parts if _is_telling(part) and not part.free.isdisjoint(match.missing)]
-    targets = [part for part, _ in subterms(claim)]
+    parts = dict.fromkeys((*atoms(match.form.conclusion), *conjuncts(match.form.conclusion), *sides))
+    patterns = [part for part in parts if is_telling(part) and not part.free.isdisjoint(match.missing)]
+    targets, outer = [part for part, _ in subterms(claim)], [part for part, bound in subterms(claim) if not bound]
 
     def completed(found: Match, later: list[Term]) -> Match:
         for pattern in later:
-            if not pattern.free.isdisjoint(found.missing):
-                found = next(_among(found, pattern, targets), found)
+            if pattern.op in OPAQUE and not pattern.free.isdisjoint(found.missing):
+                found = next(_among(found, pattern, outer), found)
         return found
 
     for position, pattern in enumerate(patterns):
@@ -68,7 +65,7 @@ def matching_parts(match: Match, claim: Term) -> Iterator[Match]:
             return
 
 
-def _is_telling(pattern: Term) -> bool:
+def is_telling(pattern: Term) -> bool:
     """Whether the pattern has an operator of its own, unlike c/t or f(x), which match any number."""
     return pattern.op not in ("var", "num", "app", "add", "neg", "mul", "div")
 
@@ -234,75 +231,3 @@ def is_drawn(variable: Term, statement: Term) -> bool:
     """Whether the statement draws the variable from a law, as opposed to summing or quantifying over it."""
     binders = (node for node in statement.walk() if node.op in ("integral", "almost"))
     return any(node.args[0].args[0] is variable and node.args[1].sort != RANGE for node in binders)
-
-
-@lru_cache(maxsize=1 << 8)
-def _as_lemma(theorem: Theorem) -> Lemma:
-    return Lemma.from_theorem("premise", "a premise", theorem)
-
-
-@dataclass
-class Reuse:
-    """Uses a step's premises at other functions, laws and spaces, where its claim asks for that."""
-
-    claim: Term
-    premises: list[Match] = field(default_factory=list)
-    escapes: list[ScopeError] = field(default_factory=list)
-    unmet: Stuck | None = None
-
-    def offered(self, ctx: Context, theorem: Theorem, adopt: Callable[[Theorem], Theorem]) -> list[Theorem]:
-        """The premise, under its hypotheses if they do not hold here, and last its instance that is the claim."""
-        start = Match(_as_lemma(theorem).form())
-        try:
-            own = adopt(theorem)
-        except Stuck as stuck:
-            self.unmet = self.unmet or stuck
-            own = discharged(theorem, *sorted(theorem.hypotheses - ctx.hypotheses, key=repr))
-        if own.conclusion == self.claim or not any(map(_is_telling, theorem.conclusion.args or ())):
-            self.premises += [] if own.conclusion == self.claim else [start]
-            return [own]
-        self.premises.append(start)
-        whole = islice(start.extended(theorem.conclusion, self.claim, escapes=self.escapes), 1)
-        return [own, *self._instances(ctx, whole)]
-
-    def prove(self, ctx: Context, close: Close) -> Theorem:
-        """The claim. If the premises as they stand do not give it, their other instances are tried."""
-        try:
-            return close(ctx.given(*closures(ctx, self.claim)), self.claim)
-        except Stuck as stuck:
-            failure = stuck
-        found: list[Theorem] = []
-        for start in self.premises:
-            whole = list(islice(matching_claim(start, self.claim, self.escapes), MOST_MATCHES))
-            found += self._instances(ctx, whole) or self._instances(ctx, matching_parts(start, self.claim))
-        linked = [link for theorem in found for link in links_here(ctx, theorem.conclusion, self.claim)]
-        if (extended := ctx.given(*found, *linked)) is not ctx and (
-            theorem := tried(partial(close, extended, self.claim))
-        ):
-            return theorem
-        for escape in self.escapes:
-            if is_drawn(escape.drawn, self.claim):
-                raise escape
-        raise self.unmet or failure
-
-    def _instances(self, ctx: Context, matches: Iterable[Match]) -> list[Theorem]:
-        found = []
-        for match in matches:
-            if all(_is_itself(hole, value) for hole, value in match.values.items()):
-                continue
-            for complete in islice(matching_facts(match, ctx), MOST_MATCHES):
-                try:
-                    found.append(as_stated(ctx, instance(ctx, complete, self.claim), self.claim))
-                    break
-                except Stuck as stuck:
-                    if normal(complete.conclusion) == normal(self.claim):
-                        self.unmet = MissingHypothesis(stuck.goal, stuck.decided, stuck.ctx)
-        return found
-
-
-class MissingHypothesis(Stuck):
-    """A premise was proved under a hypothesis that is not in force where it is used."""
-
-
-def _is_itself(hole: Term, value: Term) -> bool:
-    return value is hole or (value.op == "lam" and value.args[-1].args == (hole, *value.args[:-1]))

@@ -170,7 +170,9 @@ def arbitrary_arguments(kinds: Mapping[str, str], defaults: Mapping[str, Any], s
                 values[name] = limits
             else:
                 values[name] = (
-                    _law("P" if name == "law" else name, shape) if isinstance(shape, int) else Counting(limits)
+                    _law("P" if name == "law" or list(kinds.values()).count("Law") == 1 else name, shape)
+                    if isinstance(shape, int)
+                    else Counting(limits)
                 )
     laws = [value for value in values.values() if isinstance(value, Measure)]
     drawn = tuple(dict.fromkeys(variable for law in laws for variable, _ in law.draws))
@@ -178,7 +180,8 @@ def arbitrary_arguments(kinds: Mapping[str, str], defaults: Mapping[str, Any], s
     for name, kind in kinds.items():
         if name in values or kind in ("Premise", "Pattern", "bool"):
             continue
-        shown = {"lam": "lambda", "first": "X", "second": "Y", "variable": "X", "prior": "Q"}.get(name, name)
+        shown = {"lam": "lambda", "first": "X", "second": "Y", "variable": "X"}.get(name, name)
+        shown = "Q" if kind == "Prior" else shown
         if kind in ("Real", "Integer"):
             values[name] = Symbol(shown, **{kind.lower(): True})
         elif kind == "Map":

@@ -65,6 +65,11 @@ class StatedTheorem(Rule, Tagging):
         parameters = inspect.signature(self.function).parameters.values()
         return inspect.Signature([p.replace(default=None) for p in parameters])
 
+    @property
+    def usage(self) -> str:
+        shown = [name for name, p in self.signature.parameters.items() if p.kind is not p.KEYWORD_ONLY]
+        return f"({', '.join(shown)})"
+
     def read(self, name: str, value: Any, reader: Reader) -> Any:
         read = read_as(_READ_AS.get(self.kinds[name], Term), value, reader)
         return read[-1:] if self.kinds[name] == "Prior" and read is not None else read

@@ -50,7 +50,7 @@ def refined_pinsker(premise: Premise, *, q: Real, p: Real, epsilon: Real) -> Pro
 
 @theorem("the refined Pinsker inequality")
 def invert_kl(premise: Premise, *, q: Real, p: Real, epsilon: Real) -> Proof:
-    """The same, solved for p."""
+    """A small divergence bounds p in terms of q."""
     premise(kl(q, p) <= epsilon)
     given(_in_unit_interval(q, p))
     claim = shows(p <= q + sqrt(2 * q * epsilon) + 2 * epsilon)

@@ -106,7 +106,7 @@ def independent_sum(premise: Premise, law: Law = sample, *, any_bound: bool = Fa
 
 @theorem("independence")
 def centred_moment(term: Terms = g(i, x), exponent: Terms = h(i), count: Integer = m, law: Law = sample) -> Proof:
-    """The same for the deviation of a sum from its mean, at one λ."""
+    """Bounds on the centred exponential moments of independent terms multiply."""
     mean, total = E(term, factor), first_terms(m)
     given(m <= n, ForEach(E(exp(rate * (term - mean)), factor) <= exp(exponent), (i, 1, m)), Defined(law))
     moment = exp(rate * (total - E(total, law)))

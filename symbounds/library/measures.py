@@ -29,7 +29,7 @@ def tilted_mean(variable: Variable, law: Law, prior: Prior) -> Proof:
 
 @theorem("a change of measure")
 def tilted_moment(exponent: Variable, law: Law, prior: Prior) -> Proof:
-    """The same, for an exponential."""
+    """Subtracting the information density gives back at most the exponential moment under the prior."""
     own, reference = last(law), instead(law, prior)
     tilted = exp(exponent - InformationDensity(own, prior))
     given(AbsolutelyContinuous(law, reference), Defined(E(exp(exponent), reference)))
@@ -142,7 +142,7 @@ _e = declare("e", points)
 
 @theorem("the uniqueness of densities", misuse="it needs P(A) = E_Q[1_A g] for an arbitrary event A")
 def unique_density(premise: Premise, g: Variable, law: Law = P, reference: Law = Q) -> Proof:
-    """The same, where the event is that an arbitrary function is positive."""
+    """A function that gives the probability of every event, here that a function is positive, is the density."""
     every = premise(ForAll(_e, Eq(Pr(_e(x) > 0, law), E(Indicator(_e(x) > 0) * g, reference))))
     claim = shows(And(AbsolutelyContinuous(law, reference), AlmostSurely(Eq(Density(law, reference), g), reference)))
     hit = Indicator(Indicator(A(x)) > 0)

@@ -36,7 +36,7 @@ def cauchy_schwarz(first: Variable, second: Variable, law: Domain) -> Proof:
 
 @theorem("the Cauchy–Schwarz inequality")
 def cauchy_schwarz_sum(first: Terms, second: Terms, indices: Series) -> Proof:
-    """The same, with the range as its last argument."""
+    """A sum of products is at most the product of the two norms."""
     a, b = Sum(first**2, indices), Sum(second**2, indices)
     given(Defined(a), Defined(b))
     return step(Abs(Sum(first * second, indices)) <= sqrt(a) * sqrt(b), by=cauchy_schwarz(first, second, indices))

@@ -14,7 +14,7 @@ def markov_tail(premise: Premise, threshold: Real, *, law: Law, X: Variable, c: 
 
 @theorem("Markov's inequality")
 def markov(premise: Premise, delta: Real, over: Law, *, X: Variable, c: Real) -> Proof:
-    """The same, as a bound that is likely. With `over`, it bounds the mean over the premise's other draws."""
+    """A variable that is not negative is likely to be small. With `over`, X is the mean over the other draws."""
     premise(E(X, over) <= c)
     given(AlmostSurely(X >= 0, over), delta > 0)
     claim = shows(Pr(X <= c / delta, over) >= 1 - delta)

@@ -29,7 +29,7 @@ def variational_bound(premise: Premise, to: Law, *, prior: Prior, X: Variable, c
 
 @theorem("the Donsker–Varadhan inequality")
 def donsker_varadhan(f: Variable, posterior: Law = Q, prior: Law = P) -> Proof:
-    """The same, with the exponential moment itself."""
+    """A change of measure costs at most the divergence."""
     moment = E(exp(f), prior)
     given(Defined(KL(posterior, prior)), Defined(moment), Defined(E(f, posterior)))
     claim = shows(E(f, posterior) <= KL(posterior, prior) + log(moment))
@@ -40,7 +40,7 @@ def donsker_varadhan(f: Variable, posterior: Law = Q, prior: Law = P) -> Proof:
 def joint_donsker_varadhan(
     premise: Premise, to: Law, *, prior: Prior, X: Variable, c: Real, from_both_tails: bool = False
 ) -> Proof:
-    """The same for joint laws that differ in their last variable. A bound on the other tail makes the mean finite."""
+    """For joint laws that differ in their last variable. A bound on the other tail makes the mean finite."""
     reference, density = instead(to, prior), InformationDensity(last(to), prior)
     known = premise(E(exp(X), reference) <= c)
     given(Defined(KL(to, reference)), Defined(E(exp(-X), reference) if from_both_tails else E(X, to)))

@@ -6,6 +6,7 @@ from itertools import combinations, product
 
 from symbounds import kernel
 from symbounds.arithmetic import Effort
+from symbounds.errors import SortError
 from symbounds.kernel import Theorem
 from symbounds.matching.normal_form import normal
 from symbounds.terms import PROP, Term, conjuncts, fresh, is_function, substitute
@@ -40,7 +41,7 @@ def _linked(
     found = []
     for part, other in pairs:
         if (other.op, len(other.args)) == (part.op, len(part.args)) and key(other) == key(part):
-            with suppress(kernel.RuleError):
+            with suppress(kernel.RuleError, SortError):
                 found.append(_link(part, other, facts, key))
     return found
 

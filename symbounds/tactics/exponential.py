@@ -6,13 +6,15 @@ from symbounds import kernel
 from symbounds.derivation.reasons import Reason, Rule, Situation, rule
 from symbounds.derivation.theorem_events import upper_bound
 from symbounds.kernel import RuleError, Theorem
-from symbounds.prover.context import Context, Reach, discharged
+from symbounds.prover.context import Context, Reach, discharged, tried
 from symbounds.prover.events import on_events
+from symbounds.prover.monotone import between
 from symbounds.prover.shapes import Combination, linear_parts, scaled, symbols_of
 from symbounds.tactics.jensen import jensen
 from symbounds.terms import (
     ONE,
     REAL,
+    ZERO,
     Draws,
     Term,
     add,
@@ -132,7 +134,8 @@ def _averaged(at: Situation, found: _Inequality, law: Draws, information: Term, 
         ctx, finite = (ctx.given(shown), finite) if shown else (ctx.assuming(condition), [*finite, condition])
         # A signed mean under a joint law exists only if it converges absolutely.
         size = joint_absolute(expectation(law, piece if (base := _squared(piece)) is None else base))
-        at.trace.by_products += filter(None, [None if size is None else ctx.attempt(defined(size))])
+        if size is not None:
+            at.trace.by_products += filter(None, [_from_both_tails(ctx, found, piece) or ctx.attempt(defined(size))])
     inside = at.within(ctx)
     inside = inside.given(jensen.function(inside, lam(_x, exp(_x)), (found.exponent,), law))
     most = found.theorem.conclusion.args[1] if delta is None else found.theorem.conclusion.args[1] / delta
@@ -146,6 +149,17 @@ def _averaged(at: Situation, found: _Inequality, law: Draws, information: Term, 
     theorem = inside.ctx.given(theorem).prove(_solved(inside.ctx, means, bound))
     assumed = [condition for condition in finite if condition not in at.ctx.known]
     return discharged(theorem, *assumed) if assumed else theorem
+
+
+def _from_both_tails(ctx: Context, found: _Inequality, piece: Term) -> Theorem | None:
+    """⊢ E|X| is finite, if the exponent has X with either sign: |aX| ≤ exp(aX − ı) + exp(−aX − ı) + ı."""
+    moments = [upper_bound(theorem.conclusion)[1] for theorem in _mirrored(ctx, found)]
+    parts = [{g: a for a, g in linear_parts(moment.args[0], frozenset(dict(found.draws)))} for moment in moments]
+    if len(moments) != 2 or len(found.quantity) != 1:
+        return None
+    weight, shift = 1 / abs(parts[0][piece]), add(*(abs(each.get(ONE, ZERO)) for each in parts))
+    upper = (*((weight, g) for g in (*moments, found.density)), (weight * shift, ONE))
+    return tried(lambda: between(ctx, found.draws, (), abs(piece), upper))
 
 
 def _squared(node: Term) -> Term | None:

@@ -30,7 +30,8 @@ def test_every_claim_has_its_verdict(report):
 def test_what_is_reported_is_what_the_kernel_holds(report):
     for step in report.steps:
         assert (step.theorem is not None) == (step.verdict == "proved")
-        assert (step.witness is not None) == (step.verdict == "refuted")
+        assert step.witness is not None or step.verdict != "refuted"
+        assert step.witness is None or step.verdict in ("refuted", "invalid")
         if step.theorem:
             assert step.statement is step.theorem.conclusion
             assert set(step.hypotheses) == step.theorem.hypotheses

@@ -3,6 +3,7 @@
 from importlib import import_module
 
 import pytest
+from library.checks import all_proved, proves, refuses, verdict
 from symbounds.proofs import bennett, bernstein, chernoff, hoeffding, lambda_grid, occam, subgaussian_maximum
 
 from symbounds import *
@@ -16,19 +17,13 @@ R = Distribution("R", y)
 R_Y, total = Independent(Y, R, m), Sum(Y[i], (i, 1, m))
 
 
-def verdict(claim, by, *given):
-    return Derivation().step("mine", claim, by=by, given=given).check(0).verdict
-
-
 def flawed(label):
-    return import_module("symbounds.proofs.flawed." + label.split(":")[0].replace("-", "_")).d[label].check(0)
+    return import_module("symbounds.proofs.flawed." + label.split(":")[0].replace("-", "_")).d[label].result
 
 
 @pytest.mark.parametrize("module", [chernoff, hoeffding, bennett, bernstein, subgaussian_maximum, occam, lambda_grid])
 def test_each_step_is_proved_with_nothing_cited(module):
-    for step in module.d.steps:
-        result = step.check(0)
-        assert (result.verdict, result.citations, result.warning) == ("proved", (), ()), step.label
+    all_proved(module.d)
 
 
 @pytest.mark.parametrize(
@@ -59,28 +54,28 @@ def test_hoeffding_for_a_mean_of_ones_own():
     h = hoeffding
     mine = choose(h.hoeffding, {h.P: R, h.n: m, h.t: m * eps, h.a: Lambda(i, 0), h.b: Lambda(i, 1)})
     claim = Pr(total / m - E(y, R) >= eps, R_Y) <= exp(-2 * m * eps**2)
-    assert verdict(claim, mine, AlmostSurely(And(y >= 0, y <= 1), R)) == "proved"
-    assert verdict(claim, mine, AlmostSurely(y >= 0, R)) != "proved"
+    proves(claim, mine, AlmostSurely(And(y >= 0, y <= 1), R))
+    refuses(claim, mine, AlmostSurely(y >= 0, R))
 
 
 def test_chernoff_for_coins():
     c, coin = chernoff, Bernoulli(y, Rational(1, 4))
     mine = choose(c.chernoff, {c.P: coin, c.n: m, c.excess: 1})
-    assert verdict(Pr(total >= m / 2, Independent(Y, coin, m)) <= exp(-m / 12), mine) == "proved"
+    proves(Pr(total >= m / 2, Independent(Y, coin, m)) <= exp(-m / 12), mine)
 
 
 def test_bernstein_for_unit_variance():
     b = bennett
     mine = choose(bernstein.bernstein, {b.P: R, b.n: m, b.t: eps, b.b: 3})
     given = Eq(E(y, R), 0), Eq(E(y**2, R), 1), AlmostSurely(y <= 3, R)
-    assert verdict(Pr(total >= eps, R_Y) <= exp(-(eps**2) / (2 * (m + eps))), mine, *given) == "proved"
+    proves(Pr(total >= eps, R_Y) <= exp(-(eps**2) / (2 * (m + eps))), mine, *given)
 
 
 def test_the_maximum_under_a_law_of_ones_own():
     s, law = subgaussian_maximum, Distribution("M", Y)
     given = ForAll(i, And(Eq(E(Y[i], law), 0), SubGaussian(Y[i], law, 1)))
     mine = choose(s.subgaussian_maximum, {s.P: law, s.N: 8, s.sigma: 1})
-    assert verdict(E(Maximum(Y[i], (i, 1, 8)), law) <= Rational(21, 10), mine, given) == "proved"
+    proves(E(Maximum(Y[i], (i, 1, 8)), law) <= Rational(21, 10), mine, given)
 
 
 def test_occam_for_a_uniform_prior():
@@ -88,13 +83,13 @@ def test_occam_for_a_uniform_prior():
     uniform = Distribution("U", s.w)
     claim = Pr(ForAll(s.w, s.gen(s.w) <= sqrt(log(m / eta) / (2 * s.n))), s.sample) >= 1 - eta
     mine = choose(occam.occam, {occam.prior: uniform, occam.delta: eta})
-    assert verdict(claim, mine, s.assumptions, eta < 1, ForAll(s.w, Eq(Mass(uniform, s.w), 1 / m))) == "proved"
+    proves(claim, mine, s.assumptions, eta < 1, ForAll(s.w, Eq(Mass(uniform, s.w), 1 / m)))
 
 
 def test_the_grid_bound_needs_a_small_delta():
     g = lambda_grid
     mine = choose(g.lambda_grid, {g.prior: Distribution("U", g.W), g.delta: eta})
-    assert verdict(None, mine, g.s.assumptions, Ge(g.n, 1), eta <= Rational(1, 10)) == "proved"
+    proves(None, mine, g.s.assumptions, Ge(g.n, 1), eta <= Rational(1, 10))
     assert verdict(None, mine, g.s.assumptions, Ge(g.n, 1), eta <= Rational(1, 2)) == "invalid"
 
 

@@ -4,6 +4,7 @@ import importlib
 
 import pytest
 import sympy
+from library.checks import all_proved
 from symbounds.proofs.donsker_varadhan import variational_inequality
 from symbounds.proofs.individual_sample import individual_sample, never_looser
 from symbounds.proofs.leakage_tail import leakage_tail
@@ -26,10 +27,7 @@ def derivation(name):
     "name", ["donsker_varadhan", "xu_raginsky", "individual_sample", "steinke_zakynthinou", "leakage_tail"]
 )
 def test_every_step_is_proved_without_citations(name):
-    for step in derivation(name).steps:
-        found = step.check(search=0)
-        assert found.verdict == "proved", (step.label, plain(found.reason))
-        assert not found.citations
+    all_proved(derivation(name))
 
 
 @pytest.mark.parametrize(
@@ -37,18 +35,24 @@ def test_every_step_is_proved_without_citations(name):
     [
         ("measure_change_equality", "measure-change-equality:argument", "invalid", "P_W ≪ P_{W|Z}"),
         ("measure_change_equality", "measure-change-equality", "refuted", "The claim is false"),
-        ("measure_change_equality", "measure-change-equality:conclusion", "proved", ""),
         ("kl_averaged", "kl-averaged:argument", "invalid", "D(Q ‖ P) = D(Q₁ ‖ P₁) + D(Q₂ ‖ P₂)"),
-        ("kl_averaged", "kl-averaged:repaired", "proved", ""),
         ("kl_averaged", "kl-averaged", "refuted", "The claim is false"),
         ("information_in_tail", "information-in-tail:argument", "invalid", "ı(W, Z)"),
         ("information_in_tail", "information-in-tail", "refuted", "The claim is false"),
     ],
 )
 def test_flawed_derivations(name, label, verdict, saying):
-    found = derivation(f"flawed.{name}")[label].check(search=0)
+    found = derivation(f"flawed.{name}")[label].result
     assert found.verdict == verdict
     assert saying in plain(found.reason)
+
+
+@pytest.mark.parametrize(
+    ("name", "label"),
+    [("measure_change_equality", "measure-change-equality:conclusion"), ("kl_averaged", "kl-averaged:repaired")],
+)
+def test_the_repairs_are_proved(name, label):
+    assert derivation(f"flawed.{name}")[label].result.verdict == "proved"
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,7 @@
 """Jensen's inequality: functions that are convex on part of the line, with parameters, and of several variables."""
 
 import pytest
+from library.checks import proves, refuses
 
 from symbounds import *
 from symbounds.derivation.results import plain
@@ -24,10 +25,10 @@ def finite(value):
     return Defined(E(value, P))
 
 
-def checked(function, given, *, convex, variables=(X,), law=P):
+def arguments(function, given, *, convex, variables=(X,), law=P):
     at_mean, mean = function(*(E(v, law) for v in variables)), E(function(*variables), law)
     claim = at_mean <= mean if convex else mean <= at_mean
-    return Derivation().step("jensen", claim, by=jensen(function, variables, law), given=given).check(search=0)
+    return claim, jensen(function, variables, law), given
 
 
 CONVEX = {
@@ -56,8 +57,7 @@ CONCAVE = {
 
 @pytest.mark.parametrize(("convex", "name"), [*((True, k) for k in CONVEX), *((False, k) for k in CONCAVE)])
 def test_functions_of_one_variable(convex, name):
-    found = checked(*(CONVEX if convex else CONCAVE)[name], convex=convex)
-    assert found.verdict == "proved", plain(found.reason)
+    proves(*arguments(*(CONVEX if convex else CONCAVE)[name], convex=convex))
 
 
 @pytest.mark.parametrize(
@@ -70,13 +70,12 @@ def test_functions_of_one_variable(convex, name):
     ids=["max", "geometric mean", "kl, with its ends"],
 )
 def test_functions_of_two_variables(function, given, convex):
-    found = checked(function, given, convex=convex, variables=(X, Y))
-    assert found.verdict == "proved", plain(found.reason)
+    proves(*arguments(function, given, convex=convex, variables=(X, Y)))
 
 
 def test_a_joint_law():
     given = [Defined(E(H, P * K)), AlmostSurely(H >= 0, P * K)]
-    assert checked(sqrt, given, convex=False, variables=(H,), law=P * K).verdict == "proved"
+    proves(*arguments(sqrt, given, convex=False, variables=(H,), law=P * K))
 
 
 @pytest.mark.parametrize(
@@ -93,9 +92,7 @@ def test_a_joint_law():
     ids=["no sign", "any power", "saddle", "no domain", "wrong direction", "heavy tail", "log near 0"],
 )
 def test_misuse_is_not_proved(function, given, convex, variables, saying):
-    found = checked(function, given, convex=convex, variables=variables)
-    assert found.verdict in ("invalid", "unknown")
-    assert saying in plain(found.reason)
+    refuses(*arguments(function, given, convex=convex, variables=variables), saying=saying)
 
 
 def test_the_function_may_not_vary_with_the_draw():

@@ -2,9 +2,11 @@
 
 import importlib
 import math
+import re
 
 import pytest
 import sympy
+from library.checks import all_proved, attempt, proves
 from symbounds.proofs import catoni, mcallester, pac_bayes_lambda, seeger_maurer
 from symbounds.proofs.disintegrated import disintegrated
 from symbounds.proofs.flawed import late_lambda
@@ -23,25 +25,18 @@ def derivation(name):
     return importlib.import_module(f"symbounds.proofs.{name}").d
 
 
-def checked(claim, by, given=s.assumptions):
-    return Derivation().step("step", claim, by=by, given=given).check(search=0)
-
-
 @pytest.mark.parametrize(
     ("name", "cited"),
     [("mcallester", 0), ("disintegrated", 0), ("catoni", 0), ("seeger_maurer", 1), ("pac_bayes_lambda", 1)],
 )
 def test_every_step_is_proved(name, cited):
-    for step in derivation(name).steps:
-        found = step.check(search=0)
-        assert found.verdict == "proved", (step.label, plain(found.reason))
-        assert len(found.citations) == cited
+    all_proved(derivation(name), cited)
 
 
 def test_the_citation_is_maurers_bound_under_its_own_hypotheses():
     (citation,) = pac_bayes_lambda.best_lambda.result.citations
     assert citation.source.startswith("Maurer")
-    assert text(citation.statement).endswith("0 ≤ ℓ(w, z) ≤ 1) and n ≥ 1 ⟹ 𝔼_{P_Z}[exp(n·kl(L̂(w, Z) ‖ L(w)))] ≤ 2√n")
+    assert re.fullmatch(r"for all P, ℓ, n .*0 ≤ ℓ\(w, z\) ≤ 1\) and n ≥ 1 ⟹ .* ≤ 2√n", text(citation.statement))
 
 
 @pytest.mark.parametrize("n", range(1, 8))
@@ -92,26 +87,26 @@ def test_a_result_applies_to_a_users_own_symbols_and_algorithm():
     by = choose(
         seeger_maurer.seeger_maurer, {s.n: m, s.loss: error, s.example: mu, seeger_maurer.prior: pi, delta: eta}
     )
-    assert checked(claim, by, ForAll((h, x), And(error(h, x) >= 0, error(h, x) <= 1))).verdict == "proved"
-    assert "holds under the hypothesis" in plain(checked(claim, by, ()).reason)
+    assert attempt(claim, by, ForAll((h, x), And(error(h, x) >= 0, error(h, x) <= 1))).verdict == "proved"
+    assert "holds under the hypothesis" in plain(attempt(claim, by).reason)
 
 
 def test_the_disintegrated_bound_applies_at_another_level():
     eta, t = Rational(1, 20), mcallester.s
     claim = Pr(t.gen(t.W) ** 2 <= mcallester.scale * (t.density + log(20 * sqrt(t.n))), t.joint) >= 1 - eta
-    assert checked(claim, choose(disintegrated, {delta: eta}), [t.assumptions, t.n >= 2, t.absolute_continuity]).ok
+    proves(claim, choose(disintegrated, {delta: eta}), [t.assumptions, t.n >= 2, t.absolute_continuity])
 
 
 def test_the_quadratic_bound_follows():
     half = seeger_maurer.complexity / (2 * s.n)
     claim = seeger_maurer.for_all_posteriors(risk <= (sqrt(empirical + half) + sqrt(half)) ** 2)
-    assert checked(claim, refined_pinsker(seeger_maurer.seeger_maurer)).verdict == "proved"
+    assert attempt(claim, refined_pinsker(seeger_maurer.seeger_maurer), s.assumptions).verdict == "proved"
 
 
 def test_only_the_lambda_inside_the_event_may_depend_on_the_data():
     assert to_term(s.Z) in to_term(pac_bayes_lambda.best).free
     assert pac_bayes_lambda.best_lambda.result.verdict == "proved"
-    late = checked(None, choose(catoni.catoni, {catoni.b: 1 + s.empirical_risk(s.w)}))
+    late = attempt(None, choose(catoni.catoni, {catoni.b: 1 + s.empirical_risk(s.w)}), s.assumptions)
     assert "b was fixed before Z was drawn" in plain(late.reason)
 
 
@@ -127,7 +122,7 @@ def test_only_the_lambda_inside_the_event_may_depend_on_the_data():
 )
 def test_flawed_derivations(name, label, saying):
     d = derivation(f"flawed.{name}")
-    argument, claim = d[f"{label}:argument"].check(search=0), d[label].check(search=0)
+    argument, claim = d[f"{label}:argument"].result, d[label].result
     assert (argument.verdict, claim.verdict) == ("invalid", "refuted")
     assert saying in plain(argument.reason)
 

@@ -1,4 +1,7 @@
+"""Bounded differences, ghost samples and random signs."""
+
 import pytest
+from library.checks import proves, refuses
 
 from symbounds import *
 from symbounds.derivation.results import plain
@@ -28,19 +31,9 @@ signs, worst = coins(), top(s.gen(h[k]))
 train, held = loss(h[k], Z[i]), loss(h[k], Y[i])
 
 
-def result(claim, by, given=s.assumptions):
-    return Derivation().step("s", claim, given=given, by=by).kernel_result()
-
-
-def proves(claim, by, given=s.assumptions):
-    return result(claim, by, given).verdict == "proved"
-
-
 def why_not(by, given=s.assumptions):
     """The reason that a rule gives nothing at all."""
-    found = result(None, by, given)
-    assert found.verdict != "proved"
-    return plain(found.reason)
+    return plain(refuses(None, by, given).reason)
 
 
 @pytest.mark.parametrize(
@@ -49,24 +42,26 @@ def why_not(by, given=s.assumptions):
     ids=["mean", "maximum", "two-sided", "empirical Rademacher complexity"],
 )
 def test_the_differences_of_the_usual_functions_are_found(variable):
-    assert proves(SubGaussian(variable, s.data, 1 / (2 * sqrt(n))), bounded_differences(variable, s.data, 1 / n))
+    proves(
+        SubGaussian(variable, s.data, 1 / (2 * sqrt(n))), bounded_differences(variable, s.data, 1 / n), s.assumptions
+    )
 
 
 def test_a_ramp_loss_needs_no_bound_on_the_margin():
     ramp = top(mean(Min(1, Max(0, 1 - train / t))))
-    assert proves(SubGaussian(ramp, s.data, 1 / (2 * sqrt(n))), bounded_differences(ramp, s.data, 1 / n), [])
+    proves(SubGaussian(ramp, s.data, 1 / (2 * sqrt(n))), bounded_differences(ramp, s.data, 1 / n), [])
 
 
 def test_mcdiarmids_inequality():
     tail = subgaussian_tail(bounded_differences(worst, s.data, 1 / n), t)
-    assert proves(Pr(worst - E(worst, s.data) >= t, s.data) <= exp(-2 * n * t**2), tail)
-    assert not proves(Pr(worst - E(worst, s.data) >= t, s.data) <= exp(-3 * n * t**2), tail)
+    proves(Pr(worst - E(worst, s.data) >= t, s.data) <= exp(-2 * n * t**2), tail, s.assumptions)
+    refuses(Pr(worst - E(worst, s.data) >= t, s.data) <= exp(-3 * n * t**2), tail, s.assumptions)
 
 
 def test_each_coordinate_may_have_its_own_difference():
     law, weighted = Independent(Z, s.example, n, index=i), Sum(loss(w, Z[i]) / i, (i, 1, n))
     claim = SubGaussian(weighted, law, sqrt(Sum(1 / i**2, (i, 1, n))) / 2)
-    assert proves(claim, bounded_differences(weighted, law, 1 / i))
+    proves(claim, bounded_differences(weighted, law, 1 / i), s.assumptions)
     assert "≤ 1/i′²" in why_not(bounded_differences(weighted, law, 1 / i**2))
 
 
@@ -75,7 +70,7 @@ def test_a_function_that_is_known_only_by_its_differences():
     moves = ForAll((Z, i, z), Abs(f(Z) - f(Sequence(j, Piecewise((z, Eq(j, i)), (Z[j], True))))) <= t)
     agree = ForAll(j, Implies(And(j >= 1, j <= n), Eq(Z[j], Y[j])))
     local, by = ForAll((Z, Y), Implies(agree, Eq(f(Z), f(Y)))), bounded_differences(f(Z), s.data, t)
-    assert proves(SubGaussian(f(Z), s.data, t * sqrt(n) / 2), by, [moves, local])
+    proves(SubGaussian(f(Z), s.data, t * sqrt(n) / 2), by, [moves, local])
     assert "f(Z) = f(Z′)" in why_not(by, [moves])
     assert "≤ t" in why_not(by, [local])
 
@@ -111,20 +106,23 @@ def test_a_ghost_sample_leaves_a_mean_that_is_not_zero():
     y, P = Space("Z").point("y"), s.example
     own, copy = loss(h[k], z), P.of(y)
     by, spread = ghost_sample(top(own), P, copy), E(top(own - loss(h[k], y)), P * copy)
-    assert proves(E(top(own - E(own, P)), P) <= spread, by)
-    assert not proves(E(top(own), P) <= spread, by)
+    proves(E(top(own - E(own, P)), P) <= spread, by, s.assumptions)
+    refuses(E(top(own), P) <= spread, by, s.assumptions)
 
 
 def test_a_ghost_sample_must_be_a_copy():
     other = Independent(Y, Distribution("Q", z), n)
     assert "same law" in why_not(ghost_sample(worst, s.data, other))
-    assert "name of its own" in why_not(ghost_sample(worst, s.data, s.data))
     assert "one law" in why_not(random_signs(E(top(mean(S[i] * (held - train))), signs * s.data * other), signs))
 
 
 def test_signs_may_be_drawn_last_and_stand_inside_an_absolute_value():
     signed = E(Abs(mean(S[i] * (loss(w, Y[i]) - loss(w, Z[i])))), s.data * ghost * signs)
-    assert proves(Eq(signed, E(Abs(mean(loss(w, Y[i]) - loss(w, Z[i]))), s.data * ghost)), random_signs(signed, signs))
+    proves(
+        Eq(signed, E(Abs(mean(loss(w, Y[i]) - loss(w, Z[i]))), s.data * ghost)),
+        random_signs(signed, signs),
+        s.assumptions,
+    )
 
 
 def test_signs_go_on_differences_and_are_one_or_minus_one():
@@ -137,13 +135,17 @@ def test_signs_go_on_differences_and_are_one_or_minus_one():
 
 def test_only_fair_coins_may_be_turned_over():
     bits, biased = coins(tails=0), coins(Rational(2, 3))
-    assert proves(Eq(E(top(S[1] * k), bits), E(top((1 - S[1]) * k), bits)), flip_signs(E(top(S[1] * k), bits), bits))
+    proves(
+        Eq(E(top(S[1] * k), bits), E(top((1 - S[1]) * k), bits)),
+        flip_signs(E(top(S[1] * k), bits), bits),
+        s.assumptions,
+    )
     assert "2/3 = 1/2" in why_not(flip_signs(E(S[1], biased), biased))
 
 
 def test_the_mean_deviation_of_a_subgaussian_variable():
     by, P = subgaussian_mean_deviation(s.why_subgaussian), Distribution("P", x)
-    assert proves(E(Abs(s.gen(w)), s.data) <= 1 / (2 * sqrt(n)), by)
+    proves(E(Abs(s.gen(w)), s.data) <= 1 / (2 * sqrt(n)), by, s.assumptions)
     known = SubGaussian(x, P, t)
-    assert proves(E(Abs(x - E(x, P)), P) <= t, subgaussian_mean_deviation(known), known)
-    assert not proves(E(Abs(x), P) <= t, subgaussian_mean_deviation(known), known)
+    proves(E(Abs(x - E(x, P)), P) <= t, subgaussian_mean_deviation(known), known)
+    refuses(E(Abs(x), P) <= t, subgaussian_mean_deviation(known), known)

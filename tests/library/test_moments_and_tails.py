@@ -3,6 +3,7 @@
 from typing import Any, NamedTuple
 
 import pytest
+from library.checks import proves, refuses
 
 from symbounds import *
 
@@ -184,26 +185,21 @@ USES = {
 }
 
 
-def result(claim, by, given):
-    return Derivation().step("s", claim, by=by, given=given).check(0)
-
-
 @pytest.mark.parametrize("use", USES.values(), ids=USES)
 def test_a_typical_use_is_proved(use):
-    found = result(use.claim, use.by, use.given)
-    assert found.verdict == "proved", found.reason
+    proves(use.claim, use.by, use.given)
 
 
 @pytest.mark.parametrize("use", USES.values(), ids=USES)
 def test_a_dropped_hypothesis_is_noticed(use):
-    assert result(use.claim, use.by, use.given[:-1]).verdict != "proved"
+    refuses(use.claim, use.by, use.given[:-1])
 
 
 @pytest.mark.parametrize("use", USES.values(), ids=USES)
 def test_a_false_conclusion_is_not_proved(use):
-    assert result(use.wrong, use.by, use.given).verdict != "proved"
+    refuses(use.wrong, use.by, use.given)
 
 
 def test_variances_add_only_over_separate_coordinates():
     repeated = Sum(f(X[1]) + f(X[i]), (i, 1, n))
-    assert "own coordinate alone" in str(result(None, variance_of_sum(repeated, P_X), [finite]).reason)
+    refuses(None, variance_of_sum(repeated, P_X), finite, saying="own coordinate alone")

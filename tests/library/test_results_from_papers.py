@@ -1,6 +1,7 @@
 """Results that are not in proofs/, stated and argued as their papers do, and mistakes that authors make."""
 
 import pytest
+from library.checks import all_proved
 
 from symbounds import *
 from symbounds.settings import subset
@@ -225,9 +226,7 @@ def examples_that_drift():
     ],
 )
 def test_the_papers_reasons_are_enough(result):
-    for step in result().derivation.steps:
-        found = step.check(search=0)
-        assert (found.verdict, len(found.citations)) == ("proved", 0), found.to_json()
+    all_proved(result().derivation)
 
 
 @pytest.fixture(scope="module")

@@ -1,0 +1,142 @@
+"""A step speaks of one draw and of total functions. Here a joint law or a partial function is given a stand-in.
+
+The law of a pair stands for a joint law, and "log y, or 0 where that is undefined" stands for log y.
+"""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property, partial, reduce
+from itertools import islice
+
+from symbounds.derivation.theorem_results import links_here
+from symbounds.kernel import Theorem
+from symbounds.matching import Match, subterms
+from symbounds.prover.context import Context, Reach, follows, tried
+from symbounds.prover.monotone import equal
+from symbounds.prover.null_sets import null, surely
+from symbounds.prover.shapes import all_draws
+from symbounds.terms import (
+    INT,
+    ZERO,
+    Draws,
+    Term,
+    body_at,
+    defined,
+    eq,
+    expectation,
+    forall,
+    fresh,
+    is_numeric,
+    is_total,
+    ite,
+    iterated,
+    lam,
+    mixture,
+    pair,
+    probability,
+    rebuild,
+    split_expectation,
+    substitute,
+    two_point,
+    unbind,
+    var,
+)
+
+Tower = Callable[[Context, Term], Theorem]
+"""Proves that a mean under a mixture is the mean under its stages, if either converges absolutely."""
+
+
+def joint_laws(statement: Term) -> Iterator[Draws]:
+    """The laws in it that draw several variables, none an integer, which a pair cannot hold."""
+    means = (node for node, bound in subterms(statement) if node.op == "integral" and not bound)
+    for draws in dict.fromkeys(split_expectation(node)[0] for node in means):
+        if len(draws) > 1 and all(variable.sort != INT for variable, _ in draws):
+            yield draws
+
+
+@dataclass
+class Pairing:
+    draws: Draws
+    tower: Tower
+
+    @cached_property
+    def point(self) -> Term:
+        return reduce(pair, dict(self.draws))
+
+    @cached_property
+    def law(self) -> Term:
+        return iterated(mixture, self.draws, two_point(1, self.point, self.point))
+
+    def packed(self, node: Term) -> Term:
+        """With one draw of the pair in the place of each joint one."""
+        body = node
+        for variable, law in self.draws:
+            if node.op not in ("integral", "almost") or body.op != node.op or body.args[1] != law:
+                return _mapped(self.packed, node)
+            body = body_at(body, variable)
+        together = rest = fresh(var("v", self.point.sort), node)
+        parts = {}
+        for variable, _ in self.draws[:0:-1]:
+            parts[variable], rest = rebuild("second", (rest,)), rebuild("first", (rest,))
+        inside = substitute(self.packed(body), parts | {self.draws[0][0]: rest})
+        return Term(node.op, (lam(together, inside), self.law))
+
+    def unpacked(self, node: Term) -> Term:
+        if node.op not in ("integral", "almost") or node.args[1] != self.law:
+            return _mapped(self.unpacked, node)
+        body = self.unpacked(body_at(node, self.point))
+        return iterated(lambda variable, law, inner: Term(node.op, (lam(variable, inner), law)), self.draws, body)
+
+    def facts_for(self, ctx: Context, statement: Term) -> Context:
+        """The context with what ties a statement about the pair to the same one about the joint law."""
+        found: list[Theorem] = []
+        nodes = [node for node, bound in subterms(statement) if not bound and node.args[1:] == (self.law,)]
+        for node in reversed(nodes):  # A mean inside another comes first.
+            prove = self._surely if node.op == "almost" else partial(self._mean, found)
+            found += filter(None, [tried(partial(prove, ctx.given(*found), node))])
+        return ctx.given(*found)
+
+    def _mean(self, inner_means: list[Theorem], ctx: Context, node: Term) -> Theorem:
+        staged, plain = expectation(self.draws, body_at(node, self.point)), self.unpacked(node)
+        sizes = (expectation(self.draws, abs(split_expectation(mean)[1])) for mean in (staged, plain))
+        linked = [*links_here(ctx, staged, plain, inner_means, self.unpacked)]
+        linked += links_here(ctx, *sizes, facts=inner_means, rewrite=self.unpacked)
+        return follows(eq(node, plain), self.tower(ctx.given(*linked), node), *linked)
+
+    def _surely(self, ctx: Context, statement: Term) -> Theorem:
+        together, _, holds = unbind(statement)
+        chance, ctx = probability(((together, self.law),), ~holds), ctx.given(ctx.prove(defined(self.law)))
+        never = follows(eq(chance, 0), null(ctx, self.draws, body_at(statement, self.point)), self.tower(ctx, chance))
+        return surely(ctx.given(never), ((together, self.law),), holds)
+
+
+def made_total(ctx: Context, match: Match) -> Match:
+    values = dict(match.values)
+    for hole, value in match.values.items():
+        if hole.sort.kind == "function" and value.op == "lam" and is_numeric(value.args[-1].sort):
+            *points, body = value.args
+            if not is_total(body) and not ctx.attempt(forall(points, defined(body))):
+                values[hole] = lam(*points, ite(defined(body), body, ZERO))
+    return replace(match, values=values)
+
+
+def with_totals_tied(ctx: Context, statement: Term) -> Context:
+    """The context in which each mean of a function that was made total is that of the function itself."""
+    for node in reversed([node for node, bound in subterms(statement) if node.op == "integral" and not bound]):
+        (draws, total), own = all_draws(node), all_draws(_as_given(node))[1]
+        if own != total:
+            either_way = (
+                tried(partial(equal, ctx, draws, *sides, Reach.DEFINEDNESS)) for sides in ((total, own), (own, total))
+            )
+            ctx = ctx.given(*islice(filter(None, either_way), 1))
+    return ctx
+
+
+def _as_given(node: Term) -> Term:
+    guarded = node.op == "ite" and node.args[0] == defined(node.args[1]) and node.args[2] == ZERO
+    return node.args[1] if guarded else _mapped(_as_given, node)
+
+
+def _mapped(change: Callable[[Term], Term], node: Term) -> Term:
+    args = tuple(map(change, node.args))
+    return node if args == node.args else Term(node.op, args, node.value, node.flipped)
