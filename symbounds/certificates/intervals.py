@@ -128,8 +128,8 @@ def _power_at(value: End, exponent: Rational) -> tuple[End, End]:
 
 @lru_cache(maxsize=8192)
 def exp(inner: Interval) -> Interval:
-    low = 0 if inner.low < -_MAX_EXPONENT else _at("exp", min(inner.low, _MAX_EXPONENT))[0]
-    high = inf if inner.high > _MAX_EXPONENT else _at("exp", max(inner.high, -_MAX_EXPONENT))[1]
+    low = 0 if inner.low < -_MAX_EXPONENT else at("exp", min(inner.low, _MAX_EXPONENT))[0]
+    high = inf if inner.high > _MAX_EXPONENT else at("exp", max(inner.high, -_MAX_EXPONENT))[1]
     return Interval(low, high, inner.low_open or low == 0, inner.high_open or high == inf)
 
 
@@ -138,13 +138,13 @@ def log(inner: Interval) -> Interval:
     inner = inner.meet(of_signs(POSITIVE))
     if not inner.signs:
         return LINE
-    low = -inf if inner.low == 0 else _at("log", inner.low)[0]
-    high = inf if inner.high == inf else _at("log", inner.high)[1]
+    low = -inf if inner.low == 0 else at("log", inner.low)[0]
+    high = inf if inner.high == inf else at("log", inner.high)[1]
     return Interval(low, high, inner.low_open, inner.high_open)
 
 
-def _at(function: str, value: Rational) -> tuple[Rational, Rational]:
-    if value == (function == "log"):
-        return (0, 0) if function == "log" else (1, 1)
+def at(method: str, value: Rational) -> tuple[Rational, Rational]:
+    """Bounds on one of Arb's functions at a point. They are equal at exp 0, log 1, sin 0 and the like."""
     with balls.precision(_PRECISION):
-        return balls.ends(getattr(balls.ball(value), function)())
+        low, high = balls.ends(getattr(balls.ball(value), method)())
+    return (int(low), int(low)) if low == high == int(low) else (low, high)

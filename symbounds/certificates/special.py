@@ -10,9 +10,9 @@ from fractions import Fraction
 from functools import lru_cache
 from math import inf
 
-from symbounds.certificates import balls, intervals
+from symbounds.certificates import intervals
 from symbounds.certificates.formulas import ANY, NEGATIVE, POSITIVE, times
-from symbounds.certificates.intervals import LINE, Interval
+from symbounds.certificates.intervals import LINE, Interval, at
 from symbounds.certificates.polynomials import Atom, Poly, atom, single
 from symbounds.terms.functions import FUNCTIONS
 
@@ -20,7 +20,7 @@ PI = single(atom("pi"))
 METHODS = {"sin": "sin", "cos": "cos", "atan": "atan", "erfc": "erfc", "loggamma": "lgamma"}
 """The name that Arb and `math` have for each kind."""
 
-_HALF, _PRECISION, _FAR = Fraction(1, 2), 96, 40
+_HALF, _FAR = Fraction(1, 2), 40
 _LEAST_LOGGAMMA = Fraction(-1215, 10000)
 
 
@@ -46,10 +46,10 @@ def range_of(kind: str, inner: Interval) -> Interval:
         return _wave(kind, inner)
     if kind == "atan":
         limit = intervals.PI.high / 2
-        low = -limit if inner.low == -inf else _at(kind, inner.low)[0]
-        return inner._replace(low=low, high=limit if inner.high == inf else _at(kind, inner.high)[1])
-    low = 0 if inner.high > _FAR else _at(kind, max(inner.high, -_FAR))[0]
-    high = 2 if inner.low < -_FAR else _at(kind, min(inner.low, _FAR))[1]
+        low = -limit if inner.low == -inf else at(kind, inner.low)[0]
+        return inner._replace(low=low, high=limit if inner.high == inf else at(kind, inner.high)[1])
+    low = 0 if inner.high > _FAR else at(kind, max(inner.high, -_FAR))[0]
+    high = 2 if inner.low < -_FAR else at(kind, min(inner.low, _FAR))[1]
     return Interval(low, high, inner.high_open, inner.low_open).meet(Interval(0, 2, True, True))
 
 
@@ -79,13 +79,8 @@ def _loggamma(inner: Interval) -> Interval:
 
 
 def _hull_of_ends(kind: str, inner: Interval) -> Interval:
-    ends = (inner.low, inner.low_open), (inner.high, inner.high_open)
-    first, second = (Interval(*_at(kind, end), is_open, is_open) for end, is_open in ends)
-    return first.hull(second)
-
-
-def _at(kind: str, value: intervals.End) -> tuple[intervals.End, intervals.End]:
-    if kind == "loggamma" and value in (0, inf):
-        return inf, inf
-    with balls.precision(_PRECISION):
-        return balls.ends(getattr(balls.ball(value), METHODS[kind])())
+    parts = []
+    for end, is_open in ((inner.low, inner.low_open), (inner.high, inner.high_open)):
+        low, high = (inf, inf) if kind == "loggamma" and end in (0, inf) else at(METHODS[kind], end)
+        parts.append(Interval(low, high, is_open, is_open))
+    return parts[0].hull(parts[1])
