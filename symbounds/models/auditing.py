@@ -41,7 +41,7 @@ from symbounds.terms import (
     var,
 )
 
-MOST_SUBSET_OUTCOMES = 1_500_000
+MOST_SUBSET_OUTCOMES = 600_000
 
 
 class Statement(NamedTuple):
