@@ -7,7 +7,7 @@ from math import prod
 from symbounds.certificates import functions
 from symbounds.certificates.formulas import NEGATIVE, NONZERO, POSITIVE, Formula, admissible, every, relation
 from symbounds.certificates.limits import Inapplicable
-from symbounds.certificates.polynomials import ONE, ZERO, Atom, Monomial, Poly, number, product_of, single, total
+from symbounds.certificates.polynomials import ONE, ZERO, Atom, Monomial, Poly, atom, number, product_of, single, total
 from symbounds.certificates.special import METHODS, PI
 from symbounds.certificates.translation import OPEN, leaf
 from symbounds.terms import var
@@ -19,7 +19,7 @@ _SLOPES = {
 }
 
 
-@lru_cache(maxsize=8192)
+@lru_cache(maxsize=2048)
 def derivative(poly: Poly, x: Atom) -> Poly:
     """The derivative in a leaf, wherever `smooth` holds."""
     parts = []
@@ -34,8 +34,7 @@ def derivative(poly: Poly, x: Atom) -> Poly:
             elif factor.kind == "log":
                 inner = derivative(factor.args[0], x) * factor.args[0] ** -1
             elif factor.kind in _SLOPES:
-                slope = functions.Rewriter(functions.evident_sign, {_U: factor.args[0]}).poly(_SLOPES[factor.kind])
-                inner = derivative(factor.args[0], x) * slope
+                inner = derivative(factor.args[0], x) * _slope(factor)
             else:
                 raise Inapplicable
             drop = factor.kind != "exp"
@@ -44,7 +43,13 @@ def derivative(poly: Poly, x: Atom) -> Poly:
     return total(parts)
 
 
-@lru_cache(maxsize=4096)
+def _slope(factor: Atom) -> Poly:
+    """A new sine or cosine keeps its angle as it is: the normal form would use that a variable is an integer."""
+    waves = {a: single(atom(a.kind, *factor.args)) for a in _SLOPES[factor.kind].factors if a.special}
+    return functions.Rewriter(functions.evident_sign, {_U: factor.args[0], **waves}).poly(_SLOPES[factor.kind])
+
+
+@lru_cache(maxsize=2048)
 def smooth(poly: Poly, x: Atom) -> Formula:
     """The polynomial is admissible, and no root of anything that moves with x is taken at zero."""
     parts = [admissible(poly)]

@@ -93,7 +93,7 @@ def _product(a: End, b: End) -> End:
     return a * b
 
 
-@lru_cache(maxsize=8192)
+@lru_cache(maxsize=2048)
 def power(base: Interval, exponent: Rational) -> Interval:
     """The powers of those members that have one."""
     if exponent == 1:
@@ -126,14 +126,14 @@ def _power_at(value: End, exponent: Rational) -> tuple[End, End]:
     return exp(log(Interval(value, value)).scaled(exponent))[:2]
 
 
-@lru_cache(maxsize=8192)
+@lru_cache(maxsize=2048)
 def exp(inner: Interval) -> Interval:
     low = 0 if inner.low < -_MAX_EXPONENT else at("exp", min(inner.low, _MAX_EXPONENT))[0]
     high = inf if inner.high > _MAX_EXPONENT else at("exp", max(inner.high, -_MAX_EXPONENT))[1]
     return Interval(low, high, inner.low_open or low == 0, inner.high_open or high == inf)
 
 
-@lru_cache(maxsize=8192)
+@lru_cache(maxsize=2048)
 def log(inner: Interval) -> Interval:
     inner = inner.meet(of_signs(POSITIVE))
     if not inner.signs:

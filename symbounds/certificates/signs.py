@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 from fractions import Fraction
 from functools import lru_cache
 from math import floor, inf
+from threading import get_ident
 
 from symbounds.certificates import intervals, special
 from symbounds.certificates.factoring import Factors, common_factors, factorised, grouped
@@ -24,7 +25,7 @@ from symbounds.certificates.limits import seconds_left
 from symbounds.certificates.polynomials import LEAVES, ONE, Atom, Monomial, Poly, Rational, single, total
 
 _STRICT = (0, NEGATIVE, NULL, POSITIVE)
-_MAX_REMEMBERED = 5000
+_MAX_REMEMBERED = 1000
 
 
 def plus(left: int, right: int) -> int:
@@ -125,7 +126,8 @@ class Signs:
 
     def _from_limits(self, atoms: frozenset[Atom]) -> "Signs":
         """What the bounds on single variables show. The same few recur, so their conclusions are kept."""
-        return _shared_signs(frozenset([limit for x in atoms if x in self._limits for limit in self._limits[x]]))
+        limits = frozenset([limit for x in atoms if x in self._limits for limit in self._limits[x]])
+        return _shared_signs(limits, get_ident())
 
     def _by_monotonicity(self, poly: Poly) -> int:
         """log u − log v has the sign of u − v, and so has exp u − exp v."""
@@ -184,7 +186,7 @@ class Signs:
         for fact, known in self.known.items():
             if known == NONZERO or fact == poly or len(fact.terms) > len(poly.terms) + 2:
                 continue
-            if len(fact.terms) - (() in fact.terms) == 1 and len(max(fact.terms)) == 1:
+            if _moving_terms(fact) == 1 and len(max(fact.terms)) == 1:
                 continue  # A bound on one atom is in its range already.
             for ratio in {Fraction(poly.terms[m]) / c for m, c in fact.terms.items() if m and m in poly.terms}:
                 mask &= plus(times(sign_of(ratio), known), self._termwise(poly - fact.scaled(ratio)))
@@ -201,11 +203,14 @@ class Signs:
                     self._atoms[factor] = mask = mask & self.known.get(single(factor), ANY)
                     return mask
             self._atoms[factor] = mask = self.known.get(single(factor), ANY)
-            mask &= by_form(factor, self)
-            if factor.kind in ("sin", "cos"):
-                mask &= special.wave_signs(factor, self, self.range_of(factor.args[0]))
-            if mask not in _STRICT and factor.kind != "statement":
-                mask &= self.range_of_atom(factor).signs
+            try:
+                mask &= by_form(factor, self)
+                if factor.kind in ("sin", "cos"):
+                    mask &= special.wave_signs(factor, self, self.range_of(factor.args[0]))
+                if mask not in _STRICT and factor.kind != "statement":
+                    mask &= self.range_of_atom(factor).signs
+            finally:
+                self._atoms.pop(factor, None)
             self._atoms[factor] = mask
         return mask
 
@@ -263,18 +268,17 @@ class Signs:
     def _bounds(self) -> dict[Atom, Interval]:
         """Bounds on the atoms that some fact holds as a term of their own."""
         if self._given is None:
-            self._given = {}
-            linked = []
-            for poly, mask in self.known.items():
-                if mask == NONZERO:
-                    continue
-                if len(poly.terms) - (() in poly.terms) == 1:
-                    self._bound_terms(poly, mask, self._given)
-                elif len(poly.terms) <= 4 and len(poly.atoms) <= 6:
-                    linked.append((poly, mask))
-            for poly, mask in linked + linked[-2::-1]:
-                self._bound_terms(poly, mask, self._given)
-            self._ranges.clear()
+            facts = [(poly, mask) for poly, mask in self.known.items() if mask != NONZERO]
+            alone = [fact for fact in facts if _moving_terms(fact[0]) == 1]
+            linked = [f for f in facts if len(f[0].terms) <= 4 and len(f[0].atoms) <= 6 and _moving_terms(f[0]) > 1]
+            found: dict[Atom, Interval] = {}
+            self._given = found
+            try:
+                for poly, mask in alone + linked + linked[-2::-1]:
+                    self._bound_terms(poly, mask, found)
+            finally:
+                self._given, self._ranges = None, {}
+            self._given = found
         return self._given
 
     def _bound_terms(self, poly: Poly, mask: int, bounds: dict[Atom, Interval]) -> None:
@@ -287,6 +291,11 @@ class Signs:
                     bounds[factor] = found.meet(bounds[factor]) if factor in bounds else found
 
 
-@lru_cache(maxsize=512)
-def _shared_signs(limits: frozenset[tuple[Poly, int]]) -> Signs:
+def _moving_terms(poly: Poly) -> int:
+    return len(poly.terms) - (() in poly.terms)
+
+
+@lru_cache(maxsize=128)
+def _shared_signs(limits: frozenset[tuple[Poly, int]], thread: int) -> Signs:
+    """Each thread has its own, as a question under way leaves provisional answers."""
     return Signs((Formula("sign", (), poly, mask) for poly, mask in limits), shared=True)

@@ -36,7 +36,7 @@ def wave_signs(factor: Atom, sign: Callable[[Poly], int], inner: Interval) -> in
     return mask
 
 
-@lru_cache(maxsize=8192)
+@lru_cache(maxsize=2048)
 def range_of(kind: str, inner: Interval) -> Interval:
     if not inner.signs or kind not in METHODS:
         return LINE

@@ -26,7 +26,7 @@ from symbounds.terms.functions import FUNCTIONS
 
 _RELATIONS = {"le": NONNEGATIVE, "lt": POSITIVE, "eq": NULL, "ne": NONZERO}
 _HALF = (ONE + ONE) ** -1
-_MAX_REMEMBERED = 20_000
+_MAX_REMEMBERED = 6000
 _shape_digests: dict[int, int] = {}
 INTERPRETED = frozenset(
     {"num", "pi", "var", "undefined", "add", "mul", "neg", "div", "ipow", "zpow", "pow", "abs", "min", "max", "floor"}

@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from fractions import Fraction
+from pathlib import Path
 from random import Random
 
 import mpmath
@@ -12,7 +13,7 @@ from hypothesis import settings
 from symbounds.certificates.signs import Signs
 from symbounds.certificates.special_laws import STATEMENTS, instance
 from symbounds.certificates.translation import OPEN
-from symbounds.terms import PI, num, ordered, var
+from symbounds.terms import FUNCTIONS, PI, num, ordered, var
 
 x, y = var("x"), var("y")
 ARGUMENTS = [x, y, -x, x + 1, 2 * y, x * y, x - y, 1 / x, x + PI / 2, y / 2 + 3, num(1), num(Fraction(1, 2)), PI / 3]
@@ -58,3 +59,9 @@ def test_an_instance_is_true(name):
             assert not applies or formula_truth(then, point), (polys, point)
             tested += applies
     assert tested >= 1
+
+
+def test_the_manual_lists_every_function_and_law():
+    page = (Path(__file__).parents[2] / "docs" / "functions.md").read_text(encoding="utf-8")
+    laws = [name for name in STATEMENTS if not name.endswith("creasing")]
+    assert [name for name in (*(f"`{name}`" for name in FUNCTIONS), *laws) if name not in page] == []

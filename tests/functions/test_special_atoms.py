@@ -15,7 +15,7 @@ from symbounds.certificates.checker import apply
 from symbounds.certificates.formulas import ANY, NULL, TRUE, every, relation
 from symbounds.certificates.functions import Rewriter
 from symbounds.certificates.limits import Inapplicable, TooLarge
-from symbounds.certificates.polynomials import ZERO
+from symbounds.certificates.polynomials import ZERO, atom, single
 from symbounds.certificates.translation import OPEN, leaf
 from symbounds.terms import INT, PI, Term, exp, num, power, term, var
 from symbounds.terms.functions import FUNCTIONS
@@ -167,3 +167,8 @@ def test_induction_keeps_one_of_the_points(node, whole, base, step, negated):
 def test_induction_needs_a_fixed_base_and_a_whole_step_of_one_sign(base, step):
     with pytest.raises(Inapplicable):
         apply(case_of(n >= 1, x**2 < n), "induction", (N, poly(base), poly(step)))
+
+
+def test_a_derivative_does_not_use_that_its_variable_is_an_integer():
+    wave = single(atom("cos", poly(PI * n)))
+    assert derivative(wave, N) == -poly(PI) * single(atom("sin", poly(PI * n)))

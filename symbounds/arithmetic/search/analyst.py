@@ -32,13 +32,13 @@ from symbounds.arithmetic.search.forms import (
     tangent_bounds,
 )
 from symbounds.arithmetic.search.points import Point
-from symbounds.arithmetic.search.prover import BRIEF, EMPTY, Prover
+from symbounds.arithmetic.search.prover import BRIEF, Prover
 from symbounds.arithmetic.search.refinement import Refinement, large_powers
 from symbounds.arithmetic.search.relevance import leaves, unconstraining
 from symbounds.arithmetic.search.sampling import Sampler
 from symbounds.arithmetic.search.sliding import Slides, is_linear
 from symbounds.arithmetic.search.solving import roots
-from symbounds.arithmetic.search.steps import apply
+from symbounds.arithmetic.search.steps import EMPTY, apply
 from symbounds.arithmetic.search.substitutions import renaming, substitutions
 from symbounds.certificates.cases import Case
 from symbounds.certificates.checker import Certificate

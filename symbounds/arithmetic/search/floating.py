@@ -21,7 +21,7 @@ _last: dict[Atom, float] = {}
 """Values that worked before. Starting from them saves time; a point that is found is as good however it was."""
 
 
-@lru_cache(maxsize=16384)
+@lru_cache(maxsize=2048)
 def _compiled(poly: Poly) -> list[tuple[float, list[tuple[Atom, float]]]]:
     return [(float(c), [(a, float(k)) for a, k in monomial]) for monomial, c in poly.terms.items()]
 

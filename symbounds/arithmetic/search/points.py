@@ -15,12 +15,12 @@ PRECISION, _MODERATE = 320, 1e20
 Compiled = list[tuple[Ball, list[tuple[Atom, int, int]]]]
 
 
-@lru_cache(maxsize=16384)
+@lru_cache(maxsize=2048)
 def _compiled(poly: Poly) -> Compiled:
     return [(constant(c), [(a, k.numerator, k.denominator) for a, k in monomial]) for monomial, c in poly.ordered()]
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=2048)
 def constant(value: Rational) -> Ball:
     return balls.ball(value)
 

@@ -16,6 +16,7 @@ from symbounds.certificates.laws import LAWS
 from symbounds.certificates.limits import TooLarge
 from symbounds.certificates.polynomials import ONE, Atom, Monomial, Poly, number, single
 from symbounds.certificates.rules import Instance
+from symbounds.certificates.smt import Attempt
 
 _MAX_POINTS, _MAX_DEGREE = 9, 24
 
@@ -107,7 +108,7 @@ class Refinement:
         self._tiers: list[Sequence[Instance]] | None = None
         self._laws: dict[Instance, Formula] = {}
 
-    def run(self, rounds: int, attempt: solver.Attempt) -> Certificate | None:
+    def run(self, rounds: int, attempt: Attempt) -> Certificate | None:
         for _ in range(rounds):
             facts = (*self.case.facts, *every(self.chosen.values()).conjuncts)
             self.rounds += 1
