@@ -50,8 +50,8 @@ def entangled(poly: Poly) -> frozenset[Atom]:
     generators, pending = set(), list(poly.factors)
     while pending:
         factor = pending.pop()
-        if factor.kind == "base":
-            pending += factor.args[0].factors
+        if factor.kind in ("base", "abs", "ite"):
+            pending += [a for part in factor.args[factor.kind == "ite" :] for a in part.factors]
         elif not factor.closed:
             generators.add(factor)
     variables = {a: {x for x in (a, *a.atoms) if x.kind in LEAVES} for a in generators}
