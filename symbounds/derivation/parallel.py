@@ -23,7 +23,7 @@ from symbounds.terms.core import aliased
 
 _MOST_WORKERS = 8
 _TICKETS = 256
-"""Work is handed out by reading a byte from a pipe. Each stands for a run of derivations."""
+"""Work is handed out by reading a byte from a pipe. Each stands for one derivation, or a few if there are more."""
 
 Check = Callable[[Derivation], Section]
 
@@ -42,13 +42,14 @@ def sections(derivations: Sequence[Derivation], check: Check, jobs: int) -> list
 
 def _shared_out(derivations: Sequence[Derivation], check: Check, jobs: int) -> dict[int, Section]:
     count = min(len(derivations), _TICKETS)
+    longest_first = sorted(range(len(derivations)), key=lambda position: -len(derivations[position].steps))
     queue, inlet = os.pipe()
     os.write(inlet, bytes(range(count)))
     os.close(inlet)
 
     def work() -> Iterator[tuple[int, Section]]:
         while ticket := os.read(queue, 1):
-            for position in range(*((ticket[0] + k) * len(derivations) // count for k in (0, 1))):
+            for position in longest_first[ticket[0] :: count]:
                 try:
                     yield position, check(derivations[position])
                 except Exception:
