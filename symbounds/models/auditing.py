@@ -8,7 +8,8 @@ import math
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from functools import cached_property
+from typing import Any
 
 from flint import fmpq
 
@@ -44,14 +45,15 @@ from symbounds.terms import (
 MOST_SUBSET_OUTCOMES = 600_000
 
 
-class Statement(NamedTuple):
+@dataclass(frozen=True)
+class Statement:
     label: str
     claim: Term
     hypotheses: Sequence[Term]
     worded: Sequence[Term] = ()
     """The hypotheses as the author has them, if these differ."""
 
-    @property
+    @cached_property
     def assumed(self) -> dict[Term, Term]:
         """Each part that a model must meet, with its wording."""
         parts, words = ([part for h in some for part in conjuncts(h)] for some in (self.hypotheses, self.worded))

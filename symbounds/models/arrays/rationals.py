@@ -1,5 +1,6 @@
 """Arrays of exact rationals: enough to weigh the outcomes of a large model."""
 
+import itertools
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -25,7 +26,10 @@ class TypeWeights:
         def mean(letter: int, length: int) -> fmpq:
             if letter + 1 == len(self.chances):
                 return next(remaining)
-            inner = [mean(letter + 1, rest) for rest in range(length + 1)]
+            if letter + 2 == len(self.chances):
+                inner = list(itertools.islice(remaining, length + 1))
+            else:
+                inner = [mean(letter + 1, rest) for rest in range(length + 1)]
             others = sum(self.chances[letter + 1 :], ZERO)
             return _binomial_mean(inner, others / (others + self.chances[letter])) if others else inner[0]
 

@@ -68,6 +68,7 @@ class Shortcut:
 
     def __init__(self, frame: Frame, values: Bindings, judge: Callable[[Term, Bindings], Truth]) -> None:
         self._judge = judge
+        self._chances: dict[tuple[object, ...], fmpq] = {}
         notes, self._rationals = patterns.Notes(), Rationals()
         numbers = Intervals()
         self.rough = IntervalEvaluator(frame, loaded(values, frame, numbers), numbers, notes)
@@ -135,11 +136,16 @@ class Shortcut:
         chance = self._failures(draws, event)
         if not chance.any():
             return ONE
-        for cloud in reversed(self.exact.drawn(draws, event, self.exact.root)[0]):
+        # Two readings of one event, or two bounds, often fail at the very same outcomes.
+        clouds = self.exact.drawn(draws, event, self.exact.root)[0]
+        key = (*map(id, clouds), chance.shape, np.packbits(chance).tobytes())
+        if key in self._chances:
+            return self._chances[key]
+        for cloud in reversed(clouds):
             if chance.dtype == bool and isinstance(cloud.weights, TypeWeights):
                 chance = self._rationals.indicator(chance)
             chance = self._rationals.expect(cloud.weights, cloud.positive, chance, cloud.rank)
-        return ONE - chance.item()
+        return self._chances.setdefault(key, ONE - chance.item())
 
     def least_margin(self, draws: Draws, event: Term) -> float | None:
         """The least of right minus left in the inequality that ends an event, if intervals give it to four digits."""
