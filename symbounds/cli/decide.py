@@ -12,6 +12,7 @@ from symbounds import deciding
 from symbounds.errors import InputError, printable
 
 _PROGRESS_SECONDS = 3.0
+_MOST_WARNINGS = 1000
 
 
 class _TakingMinusSigns(click.Command):
@@ -79,11 +80,16 @@ def _decide_batch(lines: TextIO, path: str, timeout: float, explain: bool) -> in
         of_total = f" of {sum(not line.isspace() for line in lines)}"
         lines.seek(0)
     verdicts: Counter[object] = Counter()
+    warned: set[str] = set()
     reported = monotonic()
     for number, line in enumerate(lines, 1):
         if line.isspace():
             continue
-        result = decide_line(line, number, timeout, explain)
+        result, messages = decide_line(line, number, timeout, explain)
+        for message in messages:
+            if message not in warned and len(warned) < _MOST_WARNINGS:
+                warned.add(message)
+                click.echo(printable(f"warning: {path}, line {number}: {message}"), err=True)
         verdicts[result["verdict"]] += 1
         click.echo(json.dumps(result))
         if "error" in result:

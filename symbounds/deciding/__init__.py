@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from numbers import Real
+from time import monotonic
 
 from symbounds.deciding.decision import Decision
 from symbounds.deciding.worker import release, take_worker
@@ -12,6 +13,7 @@ __all__ = ["Decision", "decide"]
 
 DEFAULT_TIMEOUT = 10.0
 MAX_TIMEOUT = 86_400
+_NOT_READ = Decision("unknown", reason="the time limit was reached before the input was read")
 
 
 def decide(
@@ -28,15 +30,25 @@ def decide(
     try:
         # Imported here so that the grammar loads while the worker starts.
         from symbounds.deciding.problem import read_problem
+        from symbounds.notation.grammar import in_time
+        from symbounds.notation.grammar.engine import parser
         from symbounds.notation.printing import text
 
-        problem = read_problem(claim, given, integers)
-        echo = [text(statement) for statement in (problem.claim, *problem.givens)]
-        decision = worker.ask(problem.claim, problem.givens, float(timeout), explain)
+        parser()
+        start = monotonic()
+        try:
+            problem = read_problem(claim, given, integers, start + timeout)
+            echo = [text(statement) for statement in in_time((problem.claim, *problem.givens), start + timeout)]
+        except TimeoutError:
+            return replace(_NOT_READ, seconds=monotonic() - start)
+        reading = monotonic() - start
+        left = timeout - reading
+        decision = worker.ask(problem.claim, problem.givens, left, explain) if left > 0 else _NOT_READ
     finally:
         release(worker)
     return replace(
         decision,
+        seconds=reading + decision.seconds,
         claim=echo[0],
         given=tuple(echo[1:]),
         integers=tuple(variable.value for variable in problem.variables if variable.sort == INT),

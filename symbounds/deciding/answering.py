@@ -11,18 +11,17 @@ from symbounds.notation.printing import text
 from symbounds.terms import FALSE, Term, ordered
 
 _CONSISTENCY_SECONDS = 1.0
-_INFIX = {"add": " + ", "mul": "*", "div": "/", "pow": "**"}
+_INFIX = {"add": " + ", "mul": "*", "div": "/", "pow": "**", "zpow": "**"}
 
 
 def answer(claim: Term, givens: Sequence[Term], seconds: float, explain: bool) -> Decision:
     deadline = monotonic() + seconds
-    premises = list(map(_with_zeroth_powers_as_one, givens))
-    outcome = entails(premises, claim, timeout=seconds)
+    outcome = entails(givens, claim, timeout=seconds)
     if outcome.verdict == "refuted":
         return _refutation(outcome, explain)
     # A witness shows that the givens can hold; a proof does not.
     left = min(deadline - monotonic(), _CONSISTENCY_SECONDS)
-    if givens and left > 0 and (clash := entails(premises, FALSE, timeout=left)).proved:
+    if givens and left > 0 and (clash := entails(givens, FALSE, timeout=left)).proved:
         listed = "; ".join(text(givens[position]) for position in clash.used)
         reason = f"no point meets these givens, so they would prove anything: {listed}"
         return Decision("contradictory", reason=reason, explanation=_explanation(clash, explain))
@@ -30,14 +29,6 @@ def answer(claim: Term, givens: Sequence[Term], seconds: float, explain: bool) -
         return Decision("proved", explanation=_explanation(outcome, explain))
     in_time = " within the time limit" if left <= 0 else ""
     return Decision("unknown", reason=f"neither a proof nor a counterexample was found{in_time}")
-
-
-def _with_zeroth_powers_as_one(node: Term) -> Term:
-    """A given with x**0 in it must not rule out x = 0, or a proof would rest on a convention about 0⁰."""
-    if not any(part.op == "ipow" and part.value == 0 for part in node.walk()):
-        return node
-    args = tuple(map(_with_zeroth_powers_as_one, node.args))
-    return 1 + 0 * args[0] if node.op == "ipow" and node.value == 0 else Term(node.op, args, node.value, node.flipped)
 
 
 def _refutation(outcome: Outcome, explain: bool) -> Decision:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from symbounds.errors import InputError
-from symbounds.notation.grammar import check_size, parse_claims, parse_name
+from symbounds.notation.grammar import check_size, in_time, parse_claims, parse_name
 from symbounds.terms import INT, PROP, REAL, Term, ordered, substitute, var
 
 MAX_GIVENS = 1000
@@ -37,7 +37,7 @@ class Problem:
             yield f"in the givens but not linked to the claim, so perhaps misspelt: {', '.join(stray)}"
 
 
-def read_problem(claim: object, given: object, integers: object) -> Problem:
+def read_problem(claim: object, given: object, integers: object, deadline: float) -> Problem:
     givens = _several(given)
     if len(givens) > MAX_GIVENS:
         raise InputError(f"there are {len(givens)} givens, and the limit is {MAX_GIVENS}")
@@ -46,9 +46,9 @@ def read_problem(claim: object, given: object, integers: object) -> Problem:
     names = [_integer_name(name) for name in _several(integers)]
     declared = frozenset(map(parse_name, names))
     if len(texts) == len(sources):
-        terms = parse_claims(texts, names)
+        terms = parse_claims(texts, names, deadline)
     else:
-        terms = _with_sympy(sources, texts, {*names, *declared})
+        terms = _with_sympy(sources, texts, {*names, *declared}, deadline)
     return Problem(terms.pop("claim"), tuple(terms.values()), declared)
 
 
@@ -64,13 +64,15 @@ def _integer_name(item: object) -> str:
     return name
 
 
-def _with_sympy(sources: dict[str, object], texts: dict[str, str], integers: set[str]) -> dict[str, Term]:
+def _with_sympy(
+    sources: dict[str, object], texts: dict[str, str], integers: set[str], deadline: float
+) -> dict[str, Term]:
     from symbounds.notation.symbolic import Reader
 
     reader = Reader()
     terms: dict[str, Term] = {}
     expressions = {place: source for place, source in sources.items() if place not in texts}
-    for place, expression in expressions.items():
+    for place, expression in in_time(expressions.items(), deadline):
         try:
             terms[place] = reader.read(expression)
         except InputError as error:
@@ -83,7 +85,7 @@ def _with_sympy(sources: dict[str, object], texts: dict[str, str], integers: set
     assumed = dict.fromkeys(fact for term in terms.values() for fact in reader.assumptions(term))
     symbols = ordered(frozenset().union(*(term.free for term in terms.values())))
     whole = integers | {symbol.value for symbol in symbols if symbol.sort == INT}
-    terms |= parse_claims(texts, [name for name in whole if _as_typed(name) == name])
+    terms |= parse_claims(texts, [name for name in whole if _as_typed(name) == name], deadline)
     in_text = {variable.value for place in texts for variable in terms[place].free}
     for name in (symbol.value for symbol in symbols):
         if (typed := _as_typed(name)) != name and typed in in_text:

@@ -5,14 +5,15 @@ import faulthandler
 import importlib
 import os
 import pickle
-import signal
 import subprocess
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
+from queue import SimpleQueue
+from threading import Thread
 from time import monotonic
-from typing import IO, cast
+from typing import IO, Any, cast
 
 from symbounds.deciding.decision import Decision
 from symbounds.errors import SymboundsError
@@ -32,7 +33,10 @@ class Worker:
     def __init__(self) -> None:
         command = [sys.executable, "-P", "-c", f"from {__name__} import serve; serve()"]
         environment = os.environ | {"PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))}
-        self.process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=environment)
+        # In a session of its own it gets no Ctrl-C from the terminal. The caller does, and stops it.
+        self.process = subprocess.Popen(
+            command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=environment, start_new_session=True
+        )
         self.questions, self.answers = cast(IO[bytes], self.process.stdin), cast(IO[bytes], self.process.stdout)
         self.owner, self.ready = os.getpid(), False
 
@@ -91,11 +95,21 @@ def _stop_workers() -> None:
         worker.stop()
 
 
+def _listen(questions: SimpleQueue[Any]) -> None:
+    """Standard input closes when the caller ends, however it ends. The worker then ends too, even in mid-claim."""
+    try:
+        while True:
+            questions.put(pickle.load(sys.stdin.buffer))
+    finally:
+        os._exit(0)
+
+
 def serve() -> None:
     """The worker's side: answers the questions on standard input until it closes."""
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    questions: SimpleQueue[tuple[Term, Sequence[Term], float, bool]] = SimpleQueue()
+    Thread(target=_listen, args=(questions,), daemon=True).start()
     sys.setrecursionlimit(_RECURSION_LIMIT)
-    with open(os.dup(1), "wb") as answers, open(os.devnull, "w") as nowhere, suppress(EOFError):
+    with suppress(BrokenPipeError), open(os.dup(1), "wb") as answers, open(os.devnull, "w") as nowhere:
         os.dup2(nowhere.fileno(), 1)
         from symbounds.deciding.answering import answer
 
@@ -104,7 +118,7 @@ def serve() -> None:
         answers.write(b"!")
         while True:
             answers.flush()
-            claim, givens, seconds, explain = pickle.load(sys.stdin.buffer)
+            claim, givens, seconds, explain = questions.get()
             # This watchdog is a C thread: it ends the process whatever holds the interpreter.
             faulthandler.dump_traceback_later(seconds - _spare(seconds) / 2, exit=True, file=nowhere)
             try:
@@ -114,3 +128,4 @@ def serve() -> None:
                 decision = Decision("unknown", reason=f"the engine failed, which is a bug: {error!r}")
             faulthandler.cancel_dump_traceback_later()
             pickle.dump(decision, answers)
+    os._exit(0)

@@ -1,15 +1,19 @@
 """`symbounds decide`, alone and in a batch."""
 
 import json
+import os
+import signal
 import subprocess
 import sys
+from functools import partial
 
 import pytest
+from click.testing import CliRunner
 
 from symbounds import cli
 from symbounds.cli import decide as command
 
-GOOD = '{"id": "good", "claim": "λ**2 >= 0", "given": [], "integers": [], "truth": true}'
+GOOD = '{"id": "good", "claim": "λ**2 >= 0", "given": [], "integers": []}'
 
 
 @pytest.fixture
@@ -86,6 +90,7 @@ def test_bad_usage_exits_with_2_and_prints_no_result(run, arguments, message):
         (b'{"id": NaN, "claim": "1 > 0"}', "not finite"),
         (b'{"id": 7, "claim": "x \xe9 0"}', "UTF-8"),
         (b'{"id": 7, "claim"', "not JSON"),
+        (b'{"claim": "1 > 0", "Claim": "0 > 1"}', "comes twice"),
         (b"[1]", "one JSON object"),
         pytest.param(b"[" * 100_000, "nested too deeply", id="deep"),
     ],
@@ -103,9 +108,51 @@ def test_a_batch_as_windows_saves_it(batch):
     assert (status, [result["id"] for result in results]) == (0, ["good", "good"])
 
 
-def test_a_misspelt_key_is_named(batch):
-    status, (result,), _ = batch('{"id": 1, "claim": "x > 0", "givens": ["x > 1"]}')
-    assert (status, result["notes"]) == (1, ["the key 'givens' was ignored"])
+@pytest.mark.parametrize("key", ["givens", "Assumptions", "hypothesis"])
+def test_an_unknown_key_is_named_once_with_the_nearest_known_one(batch, key):
+    status, results, err = batch(f'{{"claim": "x > 0", "{key}": ["x > 1"], "source": "notes"}}\n' * 2)
+    message = f"the key '{key}' was ignored: did you mean 'given'?"
+    assert (status, [result["notes"] for result in results]) == (1, [[message]] * 2)
+    assert [line.partition("line 1: ")[2] for line in err.splitlines()] == [message, "the key 'source' was ignored"]
+
+
+def test_keys_may_be_in_any_letter_case(batch):
+    status, (result,), err = batch('{"ID": 4, "Claim": "n >= 2", "GIVEN": ["n > 1"], "Integers": ["n"]}')
+    assert (status, result["id"], err) == (0, 4, "")
+
+
+def test_a_batch_of_the_first_release_opens_whole(batch):
+    status, results, _ = batch(
+        '{"id": "am-gm", "claim": "2*a*b <= a**2 + b**2"}\n'
+        '{"id": 2, "claim": "\\\\frac{n(n-1)}{2} \\\\ge 1", "given": "n > 1", "integers": ["n"], "truth": true}\n'
+    )
+    assert (status, [result["id"] for result in results]) == (0, ["am-gm", 2])
+
+
+def test_h_is_help_only_alone(run):
+    assert CliRunner().invoke(command.decide, ["-h"]).output.startswith("Usage:")
+    assert run("-x*h >= -h*x")[1].endswith("proved\n")
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs signals")
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
+def test_a_signal_ends_the_worker_in_mid_claim(tmp_path, stop):
+    (tmp_path / "sitecustomize.py").write_text(
+        "import sys, symbounds.arithmetic\n"
+        "def entails(*_, **__):\n"
+        "    print('busy', file=sys.stderr, flush=True)\n"
+        "    while True: pass\n"
+        "symbounds.arithmetic.entails = entails"
+    )
+    arguments = [sys.executable, "-m", "symbounds", "decide", "1 < 2", "--timeout", "100"]
+    environment = os.environ | {"PYTHONPATH": os.pathsep.join([str(tmp_path), *sys.path])}
+    restore = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    with subprocess.Popen(arguments, stderr=subprocess.PIPE, text=True, env=environment, preexec_fn=restore) as process:
+        assert process.stderr.readline() == "busy\n"
+        process.send_signal(stop)
+        # The worker shares standard error, which therefore closes only when both have ended.
+        assert "Traceback" not in process.communicate(timeout=60)[1]
+    assert process.returncode in (130, -stop)
 
 
 def test_a_long_batch_shows_progress(batch, monkeypatch):

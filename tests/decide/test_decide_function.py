@@ -119,6 +119,13 @@ def test_the_time_limit_holds_inside_a_long_call_into_c(tmp_path, monkeypatch):
     assert decide("1 < 2").proved
 
 
+def test_the_time_limit_covers_reading():
+    long = " + ".join(f"x{k}" for k in range(2000)) + " > 0"
+    # The last given is bad input, so it cannot have been reached.
+    decision = decide("x0 > 0", [long] * 200 + ["x >"], timeout=0.01)
+    assert (decision.verdict, decision.reason) == ("unknown", "the time limit was reached before the input was read")
+
+
 def test_threads_get_their_own_answers():
     with ThreadPoolExecutor(2) as pool:
         witnesses = list(pool.map(lambda k: decide(f"x != {k}").witness, range(8)))

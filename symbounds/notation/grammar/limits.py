@@ -1,8 +1,11 @@
-"""The limits on the size of a claim."""
+"""The limits on the size of a claim, and on the time to read it."""
 
 import decimal
+from collections.abc import Iterable, Iterator
 from decimal import Decimal
 from functools import reduce
+from time import monotonic
+from typing import TypeVar
 
 from symbounds.errors import InputError
 from symbounds.terms import Term
@@ -15,6 +18,15 @@ MAX_EXPONENT = 1_000_000
 
 TOO_LARGE = f"a number may have at most {MAX_DIGITS} digits before or after the point"
 _UNKNOWN = Decimal("nan")
+_Item = TypeVar("_Item")
+
+
+def in_time(items: Iterable[_Item], deadline: float) -> Iterator[_Item]:
+    """The items, for as long as there is time. The first always comes."""
+    for count, item in enumerate(items):
+        if count and monotonic() > deadline:
+            raise TimeoutError
+        yield item
 
 
 def check_size(statement: Term, place: str) -> None:

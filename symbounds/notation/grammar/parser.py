@@ -1,6 +1,7 @@
 """Texts to terms. A claim and its givens are read together, so that a name means the same in all."""
 
 from collections.abc import Iterable, Mapping
+from math import inf
 from typing import NamedTuple
 
 from lark import Token, UnexpectedToken
@@ -9,7 +10,7 @@ from lark.exceptions import VisitError
 from symbounds.errors import InputError
 from symbounds.notation.grammar.engine import parser
 from symbounds.notation.grammar.latex import LatexScanner
-from symbounds.notation.grammar.limits import MAX_LENGTH, check_size
+from symbounds.notation.grammar.limits import MAX_LENGTH, check_size, in_time
 from symbounds.notation.grammar.plain import PlainScanner
 from symbounds.notation.grammar.reading import Reading, statement_of
 from symbounds.notation.grammar.refusal import Refusal
@@ -36,13 +37,16 @@ def parse_claim(text: str, integers: Iterable[str] = ()) -> Term:
     return parse_claims({"claim": text}, integers)["claim"]
 
 
-def parse_claims(texts: Mapping[str, str], integers: Iterable[str] = ()) -> dict[str, Term]:
-    """The statements of texts that share their variables. The keys name the texts in error messages."""
-    scanned = [_scan(text, place) for place, text in texts.items()]
+def parse_claims(texts: Mapping[str, str], integers: Iterable[str] = (), deadline: float = inf) -> dict[str, Term]:
+    """The statements of texts that share their variables. The keys name the texts in error messages.
+
+    Raises `TimeoutError` if the monotonic clock passes `deadline` while a text is still to be read.
+    """
+    scanned = [_scan(text, place) for place, text in in_time(texts.items(), deadline)]
     declared = {parse_name(name) for name in integers}
     _check_names_agree(scanned)
     variables = declared.union(*(_used_as_numbers(source.tokens) for source in scanned))
-    return {source.place: _read(source, declared, variables) for source in scanned}
+    return {source.place: _read(source, declared, variables) for source in in_time(scanned, deadline)}
 
 
 def parse_name(text: str) -> str:

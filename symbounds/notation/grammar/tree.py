@@ -192,7 +192,7 @@ class _Building(Transformer_NonRecursive[Token, Node]):
         return Node("sum", children[0].start_pos, parts=(children[1],), signs=(children[0].value,))
 
     def product(self, children: list[Any]) -> Node:
-        first = children[0]
+        first: Node = children[0]
         if first.kind == "sum":
             return replace(first, parts=(self.product([first.parts[0], *children[1:]]),))
         parts: list[Node] = []
@@ -200,7 +200,7 @@ class _Building(Transformer_NonRecursive[Token, Node]):
         for sign, child in zip(["", *children[1::2]], children[::2], strict=True):
             factors, inner = factors_of(child)
             parts += factors
-            signs += [str(sign and sign.value), *inner[1:]]
+            signs += [getattr(sign, "value", ""), *inner[1:]]
         return product_of(tuple(parts), tuple(signs))
 
     def run(self, items: list[Node]) -> Node:
@@ -252,7 +252,8 @@ class _Building(Transformer_NonRecursive[Token, Node]):
         return Node("group", node.start, "{", (inner,))
 
     def script(self, children: list[Any]) -> Node:
-        base, sign, content = children
+        base: Node = children[0]
+        _, sign, content = children
         if sign == "^":
             return replace(self._base(base, "sup"), sup=_unbraced(content))
         if base.kind == "name" and base.sub and base.value == "E":

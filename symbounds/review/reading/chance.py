@@ -69,10 +69,10 @@ def chance_operator(
 ) -> tuple[Term, int]:
     """The value of the E, Pr, Var or Cov at this place, and where its reach ends."""
     operator, exponents = factors[at], list[Node]()
-    if (operator.sup and all(part.kind == "number" for part in operator.sup.walk() if not part.parts)) or (
-        operator.sup and (operator.sup.kind == "fraction" or "/" in operator.sup.signs)
-    ):
-        operator, exponents = replace(operator, sup=None), [operator.sup]
+    raised = operator.sup
+    # In E^{1/t} it is a power, and in E^π it names the law.
+    if raised and (raised.kind in ("number", "fraction") or "/" in raised.signs):
+        operator, exponents = replace(operator, sup=None), [raised]
     body, end = rest_of(factors, signs, at + 1), len(factors)
     first = factors[at + 1]
     if (

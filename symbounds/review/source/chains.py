@@ -330,8 +330,8 @@ def _logical_step(clauses: list[_Clause], number: int) -> Step:
     left, right = _statement(before), _statement(after)
     for clause in (*before, *after):
         clause.claimed = clause.claimed and not left.tex
-    notes = (plain_prose(list(_prose_tokens(sign.note))),) if sign.note else ()
-    notes += tuple(note for notes in clauses[number].notes.values() for note in notes)
+    over = [plain_prose(list(_prose_tokens(sign.note)))] if sign.note else []
+    notes = (*over, *(note for beside in clauses[number].notes.values() for note in beside))
     conditions = tuple(dict.fromkeys(text for clause in (*before, *after) for _, text in clause.conditions))
     return Step(sign.relation, _text([sign]), left, right, -1, "", conditions, notes)
 
