@@ -1,0 +1,162 @@
+"""When a step that fails is an alarm, and when it may only rest on something that we do not have.
+
+Most correct steps fail for arbitrary values of their symbols. What marks a slip is a true step one token away.
+"""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import islice
+from typing import NamedTuple
+
+from symbounds.review.context.setting import Fact, Setting
+from symbounds.review.evidence.floats import NoValue, close
+from symbounds.review.evidence.repairs import Repair, changes_nothing, repairs, reversed_sign
+from symbounds.review.evidence.trials import Trial, tried
+from symbounds.review.evidence.witnesses import Witness, certified
+from symbounds.review.evidence.worlds import World
+from symbounds.review.proving import Proof
+from symbounds.review.results import CONVENTION
+from symbounds.review.verifying import has_several_draws, holds, verified
+from symbounds.terms import INT, Term, eq, is_numeric
+
+_MOST_REPAIRS = 700
+_MOSTLY = 0.7
+
+
+class Alarm(NamedTuple):
+    """There is a witness, or a proof of the repair, or both."""
+
+    witness: Witness | None
+    repair: Repair | None = None
+    proof: Proof | None = None
+
+
+def alarm(claim: Term, setting: Setting, doubts_left: bool = False) -> Alarm | None:
+    """With `doubts_left`, a repair of the left side is preferred, as the step before has failed too."""
+    if setting.draws == "any" and has_several_draws(claim, setting):
+        setting = replace(setting, draws="independent")
+    setting = _with_usual_logs(claim, setting)
+    trial = tried(claim, setting.setup(), 20)
+    if len(trial.worlds) < 6 or not trial.failed:
+        return None
+    is_explained = not setting.unexplained and not trial.unmet
+    if not setting.reach(claim.free).difference(setting.meanings):
+        witness = certified(claim, trial.failed) if is_explained and not _is_rounded(claim, trial.failed[0]) else None
+        return witness and Alarm(witness, *_proved(next(_mending(claim, setting, trial), None), setting))
+    found = list(islice(_mending(claim, setting, trial), 4 if doubts_left else 1))
+    found.sort(key=lambda repair: repair.side != claim.flipped or repair.kind == "relation")
+    if not found:
+        return None
+    witness = certified(claim, trial.failed) if is_explained else None
+    repair, proof = _proved(found[0], setting)
+    if (witness is None or _is_slack(repair, trial)) and proof is None:
+        return None
+    return Alarm(witness, repair, proof)
+
+
+def wrong_middle(first: Term, second: Term, setting: Setting) -> Alarm | None:
+    """Two equations in a row that both fail, while the chain holds without the expression between them."""
+    if first.op != "eq" or second.op != "eq" or first.args[1] != second.args[0] or setting.unexplained:
+        return None
+    ends = eq(first.args[0], second.args[1])
+    if not setting.reach(first.args[1].free) <= setting.reach(ends.free) or changes_nothing(ends):
+        return None
+    trial = tried(first, setting.setup())
+    if trial.unmet or len(trial.failed) < _MOSTLY * 16 or not holds(ends, setting, count=24):
+        return None
+    witness = certified(first, trial.failed)
+    return witness and Alarm(witness)
+
+
+def _proved(repair: Repair | None, setting: Setting) -> tuple[Repair | None, Proof | None]:
+    return repair, repair and verified(repair.claim, setting, tried(repair.claim, setting.setup(), 8))
+
+
+def _is_rounded(claim: Term, world: World) -> bool:
+    """An equation of numbers may be meant to a few places."""
+    if claim.op != "eq" or not is_numeric(claim.args[0].sort):
+        return False
+    left, right = (world.value(side) for side in claim.args)
+    has_decimals = any(node.op == "num" and node.value.denominator > 1 for node in claim.walk())
+    return bool(abs(left - right) < (0.05 if has_decimals else 0.005) * max(abs(left), abs(right)))
+
+
+def _with_usual_logs(claim: Term, setting: Setting) -> Setting:
+    """A factor such as log(T/δ) is meant to be positive, so a failure where it is negative counts for nothing."""
+    if claim.op == "eq":
+        return setting
+    logs = [node for node in claim.walk() if node.op == "log" and node.free <= claim.free and node.args[0].args]
+    usual = setting.given(*(Fact(node > 0, CONVENTION) for node in logs if node.args[0].op in ("mul", "div")))
+    trial = tried(claim, usual.setup(), 4)
+    return usual if trial.worlds and not trial.unmet else setting
+
+
+def _mending(claim: Term, setting: Setting, trial: Trial) -> Iterator[Repair]:
+    """The repairs that hold in every world tried, and that explain the failure better than a missing fact would."""
+    if not all(is_numeric(side.sort) for side in claim.args) and claim.op not in ("iff", "implies"):
+        return
+    fails_mostly = len(trial.failed) >= _MOSTLY * len(trial.worlds)
+    if not _is_lopsided(claim, setting):
+        for repair in islice(repairs(claim, trial.failed[0]), _MOST_REPAIRS):
+            if not _holds_in(repair.claim, trial) or changes_nothing(repair.claim):
+                continue
+            if claim.op in ("le", "lt"):
+                is_tight = _holds_in(eq(*repair.claim.args), trial)
+                if repair.kind in ("index", "symbol") or not (fails_mostly if is_tight else _is_sharp(repair, trial)):
+                    continue
+            if holds(repair.claim, setting, count=24) and _is_informative(repair.claim, trial):
+                yield repair
+    if claim.op in ("le", "lt") and _share_symbols(claim):
+        turned = reversed_sign(claim)
+        is_backwards = 2 * len(trial.failed) >= len(trial.worlds) and _holds_in(turned.claim, trial)
+        if is_backwards and holds(turned.claim, setting, signed=True, count=40):
+            yield turned
+
+
+def _is_lopsided(claim: Term, setting: Setting) -> bool:
+    """No one token accounts for several symbols that only one side has."""
+    left, right = ({s for s in setting.reach(side.free) if s not in setting.meanings} for side in claim.args)
+    return min(len(left - right), len(right - left)) > 1 or not (left & right or not left | right)
+
+
+def _share_symbols(claim: Term) -> bool:
+    """More than an index, unless there is nothing else."""
+    telling = {symbol for symbol in claim.free if symbol.sort != INT} or claim.free
+    return not telling.isdisjoint(claim.args[0].free & claim.args[1].free)
+
+
+def _holds_in(claim: Term, trial: Trial) -> bool:
+    """In every world where it has a value, and that is most of those where the step failed."""
+    valued = 0
+    for position, world in enumerate(trial.worlds):
+        truth = world.holds(claim)
+        if truth is False or (position == 3 and not valued):
+            return False
+        valued += truth is True and position < len(trial.failed)
+    return 2 * valued >= len(trial.failed)
+
+
+def _values(claim: Term, trial: Trial) -> Iterator[tuple[float, float]]:
+    for world in trial.worlds:
+        try:
+            yield world.value(claim.args[0]), world.value(claim.args[1])
+        except NoValue:
+            continue
+
+
+def _is_informative(claim: Term, trial: Trial) -> bool:
+    """Not 0 = 0, as a factor of zero would make it, nor an equivalence of two things that are never true."""
+    return len({(round(left, 9), round(right, 9)) for left, right in _values(claim, trial)}) > 1 or not claim.free
+
+
+def _is_slack(repair: Repair | None, trial: Trial) -> bool:
+    is_inequality = repair is not None and repair.kind != "relation" and repair.claim.op in ("le", "lt")
+    return is_inequality and repair is not None and not _holds_in(eq(*repair.claim.args), trial)
+
+
+def _is_sharp(repair: Repair, trial: Trial) -> bool:
+    """Any inequality is mended by making it weak enough. A true repair leaves the sides near each other at times."""
+    values = [(left, right) for left, right in _values(repair.claim, trial) if not close(left, 0)]
+    return repair.claim.args[0].free == repair.claim.args[1].free and any(
+        abs(right - left) <= 0.3 * abs(right) for left, right in values
+    )

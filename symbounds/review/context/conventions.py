@@ -1,0 +1,48 @@
+"""What this field takes for granted of a letter, where a paper says nothing of it."""
+
+from collections.abc import Callable
+
+from symbounds.review.evidence.worlds import is_indexed, is_random
+from symbounds.terms import INT, TRUE, Term, forall, is_function, is_numeric, var
+
+Range = Callable[[Term], Term]
+
+COUNTS = frozenset({"n", "m", "N", "T", "K"})
+"""Sample sizes and horizons: at least 1, and not random."""
+STEADY = COUNTS | {*"ijkdt", "delta", "lambda", "eta", "alpha", "beta", "gamma"}
+"""Not random."""
+
+
+def conventional_range(letter: str, symbol: Term) -> Range | None:
+    """Of a number, or of each member of a sequence that is not random."""
+    is_number = is_numeric(symbol.sort)
+    if not is_number and (is_random(symbol) or not is_indexed(symbol)):
+        return None
+    if letter in COUNTS or (letter in ("d", "dim") and symbol.sort == INT):
+        return (lambda x: x >= 1) if is_number else (lambda x: x > 0) if letter in ("n", "N", "T") else None
+    if letter == "delta" and is_number:
+        return lambda x: (x > 0) & (x < 1)
+    if letter == "sigma" and is_number:
+        return lambda x: x >= 0
+    return (lambda x: x > 0) if letter == "eta" or (letter in ("epsilon", "varepsilon") and is_number) else None
+
+
+def everywhere(symbol: Term, holds: Range, example: Term = TRUE) -> Term | None:
+    """That each value of a number or a function is in a range. It is written as the `example` writes it.
+
+    >>> from symbounds.terms import REAL, function
+    >>> everywhere(var("p_", function(INT, REAL)), lambda x: x > 0)
+    forall(lam(i, lt(0, app(p_, i))))
+    """
+    if not is_function(symbol.sort):
+        return holds(symbol) if is_numeric(symbol.sort) else None
+    letters = iter("ijklabcd" if "_" in symbol.value[-1:] else "xyzuvwab")
+    if len(symbol.sort.parts) > 8 or not is_numeric(symbol.sort.parts[-1]):
+        return None
+    parameters = [
+        var(next(letters) if is_numeric(sort) else "omega" + "'" * symbol.sort.parts[:k].count(sort), sort)
+        for k, sort in enumerate(symbol.sort.parts[:-1])
+    ]
+    named = (node.alias[0] for node in example.walk() if node.op == "app" and node.args[0] is symbol and node.alias)
+    written = next((one for one in named if one.body == symbol(*one.parameters)), symbol)
+    return forall(parameters, holds(written(*parameters)))

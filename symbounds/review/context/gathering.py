@@ -1,0 +1,284 @@
+"""Reading what is in force at a display, and picking out the part that bears on a step."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+
+from symbounds.errors import SortError
+from symbounds.review.context.conventions import STEADY, Range, conventional_range, everywhere
+from symbounds.review.context.memory import Memory, Said
+from symbounds.review.context.setting import Fact, Setting, definitions_in
+from symbounds.review.context.traits import Trait
+from symbounds.review.evidence.worlds import Tosses, is_indexed, is_random
+from symbounds.review.reading import letter_of, read, read_step
+from symbounds.review.reading.letters import Letters
+from symbounds.review.reading.result import CHANCE, COORDINATE, OUTCOME, Reading, Unread
+from symbounds.review.results import CONVENTION
+from symbounds.review.source.document import Step
+from symbounds.review.source.text import Text
+from symbounds.terms import (
+    INT,
+    PROP,
+    REAL,
+    Term,
+    conj,
+    conjuncts,
+    eq,
+    forall,
+    integral,
+    is_numeric,
+    ordered,
+    substitute,
+)
+
+_MOST_FACTS = 24
+_MOST_LOOSE = 8
+_DEEPEST_DEFINITION = 5
+_LOOSE_LOOKED_AT = 40
+_INDICES = frozenset("ijkst")
+_SIZES = frozenset("nNTKM")
+_FIELDS = {"integer": "integers", "function": "functions", "vector": "vectors", "matrix": "matrices"}
+_BACKGROUND = frozenset({CHANCE, OUTCOME, COORDINATE})
+
+
+class Gatherer:
+    """`usage` is what the formulas near by show of their letters. The prose corrects it."""
+
+    def __init__(self, memory: Memory, usage: Letters) -> None:
+        self.memory = memory
+        self.traits: dict[str, list[tuple[Trait, Said]]] = {}
+        for letter, trait, said in memory.traits_in_force():
+            self.traits.setdefault(letter, []).append((trait, said))
+        self._statements: dict[Said, list[Term] | None] = {}
+        self.letters = self._corrected(usage)
+        self._spread_randomness()
+
+    def _with(self, *kinds: str) -> frozenset[str]:
+        return frozenset(letter for letter, own in self.traits.items() if any(t.kind in kinds for t, _ in own))
+
+    def _corrected(self, usage: Letters) -> Letters:
+        stated = {name: getattr(usage, name) | self._with(kind) for kind, name in _FIELDS.items()}
+        steady = self._with("steady")
+        guessed = {key for key in usage.random if key.rstrip("_") not in steady and key not in STEADY}
+        drawn = {
+            letter + "_" * (letter.islower() and "_" in trait.subject.tex)
+            for letter, own in self.traits.items()
+            for trait, _ in own
+            if trait.kind == "random" and letter not in steady
+        }
+        return replace(usage, **stated, random=frozenset(guessed | drawn))
+
+    def _spread_randomness(self) -> None:
+        """What is defined from something random is random, and a mean is not."""
+        settled = set(self._with("random"))
+        for _ in range(3):
+            random = set(self.letters.random)
+            for said in self._in_force({key.rstrip("_") for key in random}):
+                is_open = len(said.subject) == 1 and not said.subject & settled and said.role == "defined"
+                for equation in map(_unquantified, (is_open and self.statements(said)) or ()):
+                    if equation.op == "eq" and _is_name(equation.args[0]):
+                        settled |= said.subject
+                        if OUTCOME in equation.args[1].free:
+                            random |= said.subject
+                        elif not any(part.op == "num" for part in equation.args[0].args):
+                            random = {key for key in random if key.rstrip("_") not in said.subject}
+            if random == self.letters.random:
+                return
+            self.letters, self._statements = replace(self.letters, random=frozenset(random)), {}
+
+    def statements(self, said: Said) -> list[Term] | None:
+        """None if it cannot be read."""
+        if said not in self._statements:
+            self._statements[said] = None
+            with suppress(Unread, SortError):
+                if isinstance(said.content, Step):
+                    term = read_step(said.content, self.letters)[0].term
+                    guards = [read(condition, self.letters)[0].term for condition in said.content.conditions]
+                    term = conj(*guards) >> term if guards and said.role != "defined" else term
+                elif isinstance(said.content, Text):
+                    term = read(said.content, self.letters)[0].term
+                parts = conjuncts(term) if term.sort == PROP else []
+                self._statements[said] = [_generalised(part, said) for part in parts if not _hides_chance(part)]
+        return self._statements[said]
+
+    def setting(self, reading: Reading, own: Sequence[Fact] = ()) -> Setting:
+        """The definitions that the step's symbols lead to, and the firm facts that have no other symbols."""
+        setting = Setting().given(*own, *(Fact(fact, CONVENTION) for fact in reading.facts))
+        symbols = set(reading.term.free)
+        parts = set(reading.term.walk())
+        for _ in range(_DEEPEST_DEFINITION):
+            before = set(symbols)
+            for fact in self._firm(before):
+                names, core = definitions_in(fact.statement), _unquantified(fact.statement)
+                if names and names[0][0] in before and (defined := setting.defining(fact)):
+                    setting = defined
+                    parts.update(core.walk())
+                elif _gives_a_value(core, parts) and core.args[0].args[0] not in setting.meanings:
+                    setting, symbols = setting.given(fact), symbols | fact.statement.free
+                    parts.update(core.walk())
+            if before == (symbols := setting.reach(symbols)):
+                break
+        defining = [meaning.fact for meaning in setting.meanings.values()]
+        for fact in self._firm(symbols):
+            is_outdated = any(name in setting.meanings for name, _ in definitions_in(fact.statement)[:1])
+            is_closed = fact.statement.free - _BACKGROUND <= symbols
+            if is_closed and fact not in defining and not is_outdated and len(setting.facts) < _MOST_FACTS:
+                setting = setting.given(fact)
+        letters = _letters(symbols)
+        unread = [said for said in self._in_force(letters) if said.subject & letters and said.role != "plain"]
+        unexplained = [f"the formula at {said.place}" for said in unread if self.statements(said) is None]
+        unexplained += [f"what is said of {letter}" for letter in sorted(letters & self._with("special"))]
+        setting = self.with_ranges(setting, symbols, reading.term)
+        return replace(
+            setting,
+            unexplained=(*reading.opaque, *unexplained),
+            draws=self._draws(symbols.difference(setting.meanings)),
+        )
+
+    def _in_force(self, letters: Iterable[str]) -> list[Said]:
+        return [said for said in self.memory.about(letters) if self.memory.standing(said) == "firm"]
+
+    def _firm(self, symbols: Iterable[Term]) -> Iterator[Fact]:
+        """The hypotheses and definitions that have one of these letters, the latest first."""
+        for said in self._in_force(_letters(symbols)):
+            granted = (statement for statement in self.statements(said) or () if _is_granted(said, statement))
+            yield from (Fact(statement, str(said.place)) for statement in granted)
+
+    def with_ranges(self, setting: Setting, symbols: Iterable[Term], example: Term) -> Setting:
+        """With the ranges given in words, and the conventional ones of symbols that have no other."""
+        facts: list[Fact] = []
+        for symbol in ordered(set(symbols) - _BACKGROUND):
+            letter, count = letter_of(symbol), len(facts)
+            if letter in self.memory.forgotten:
+                continue
+            for trait, said in self.traits.get(letter, ()):
+                for holds in self._ranges(trait, symbol):
+                    if (statement := everywhere(symbol, holds, example)) is not None:
+                        facts.append(Fact(statement, str(said.place)))
+            stated = any(fact.statement.free == {symbol} and fact.source != CONVENTION for fact in setting.facts)
+            usual = None if symbol in setting.meanings or len(facts) > count else conventional_range(letter, symbol)
+            if (
+                usual
+                and (statement := everywhere(symbol, usual, example)) is not None
+                and (not stated or symbol.sort == INT)
+            ):
+                facts.append(Fact(statement, CONVENTION))
+        return setting.given(*facts)
+
+    def _ranges(self, trait: Trait, symbol: Term) -> Iterator[Range]:
+        if trait.kind == "sign":
+            yield lambda x: eq(x, 1) | eq(x, -1)
+            if is_random(symbol):
+                yield lambda x: eq(integral(x.args[-1], CHANCE, x), 0)
+        elif trait.kind == "range":
+            with suppress(Unread, SortError):
+                statement = read(Text.at(rf"\xi {trait.detail}", trait.subject.place), Letters())[0].term
+                if statement.sort == PROP and len(statement.free) == 1 and (x := min(statement.free)).sort == REAL:
+                    yield lambda value: substitute(statement, {x: value})
+
+    def why_steady(self, letter: str) -> str | None:
+        """The source of the knowledge that a letter is not random, if there is any."""
+        places = [said.place for trait, said in self.traits.get(letter, ()) if trait.kind == "steady"]
+        places += [said.place for said in self._in_force([letter]) if letter in said.subject and said.for_all]
+        return str(places[0]) if places else CONVENTION if letter in STEADY | self.letters.integers else None
+
+    def _draws(self, symbols: Iterable[Term]) -> Tosses:
+        random = [symbol for symbol in symbols if is_random(symbol)]
+        letters = _letters(random) if sum(1 + is_indexed(symbol) for symbol in random) > 1 else set()
+        if letters & self._with("identical"):
+            return "identical"
+        return "independent" if letters & self._with("independent") else "any"
+
+    def offered(self, claim: Term, setting: Setting) -> list[Fact]:
+        """Earlier claims, and hypotheses that bring in other symbols, the likeliest to help first."""
+        symbols = setting.reach(claim.free) - _BACKGROUND
+        telling = {symbol for symbol in symbols if symbol.sort != INT} or symbols
+        parts = {node for node in claim.walk() if node.args and node.free}
+        known = {fact.statement for fact in (*setting.facts, *(one.fact for one in setting.meanings.values()))}
+        ranked: dict[Term, tuple[float, Fact]] = {}
+        heard = [said for said in self.memory.about(_letters(telling)) if self.memory.standing(said)]
+        for age, said in enumerate(sorted(heard, key=lambda s: len(s.letters - _letters(symbols)) > 2)):
+            for statement in self.statements(said) or () if age < _LOOSE_LOOKED_AT else ():
+                core, own = _unquantified(statement), statement.free - _BACKGROUND
+                is_firm = self.memory.standing(said) == "firm" and _is_granted(said, statement)
+                if not (is_firm or self.memory.may_be_borrowed(said)) or (
+                    not is_firm and is_range(statement) and not self.memory.is_near(said)
+                ):
+                    continue
+                if statement in known or statement in ranked or own.isdisjoint(telling):
+                    continue
+                is_named = any(symbol in symbols for symbol, _ in definitions_in(statement))
+                shared = sum(side in parts for side in core.args)
+                if is_named or shared or own <= symbols:
+                    score = 2 * shared + is_named + is_firm + (own <= symbols) - len(own - symbols) / 3 - age / 8
+                    ranked[statement] = score, Fact(statement, str(said.place), is_firm)
+        return [fact for _, fact in sorted(ranked.values(), key=lambda entry: -entry[0])][:_MOST_LOOSE]
+
+
+def _letters(symbols: Iterable[Term]) -> set[str]:
+    return {letter_of(symbol) for symbol in symbols if symbol not in _BACKGROUND}
+
+
+def _unquantified(statement: Term) -> Term:
+    while statement.op == "forall":
+        statement = statement.args[0].args[1]
+    return statement
+
+
+def _gives_a_value(statement: Term, parts: set[Term]) -> bool:
+    """Whether it is an equation for one value of a function, such as a_{m+1}, that is among these parts."""
+    return statement.op == "eq" and statement.args[0].op == "app" and statement.args[0] in parts
+
+
+def _hides_chance(statement: Term) -> bool:
+    """In Y = M(x) with Y random, M is random too, though it was not read so."""
+    if statement.op != "eq" or OUTCOME not in statement.args[0].free or not _is_name(statement.args[0]):
+        return False
+    return statement.args[1].free.isdisjoint({OUTCOME, CHANCE}) and bool(statement.args[1].free)
+
+
+def _is_name(term: Term) -> bool:
+    return term.op == "var" or (term.op == "app" and all(_is_name(part) or not part.free for part in term.args))
+
+
+def is_range(statement: Term) -> bool:
+    """Whether it only bounds a symbol by a number, or lists its values."""
+    statement = _unquantified(statement)
+    if statement.op in ("and", "or"):
+        return all(is_range(part) or (statement.op == "or" and part.op == "eq") for part in statement.args)
+    if statement.op not in ("le", "lt", "ne"):
+        return False
+    return any(_is_name(name) and not limit.free for name, limit in (statement.args, statement.args[::-1]))
+
+
+def _is_granted(said: Said, statement: Term) -> bool:
+    """Whether the words make it a hypothesis. With no clear cue, only a range is taken as one."""
+    if is_range(statement):
+        return True
+    if said.role in ("plain", "reason"):
+        return False
+    return said.direct or (said.role == "defined" and bool(definitions_in(statement)))
+
+
+def _generalised(statement: Term, said: Said) -> Term:
+    """For every outcome and coordinate, for every running index, and for every argument of a function that it names."""
+    general = set(statement.free & {OUTCOME, COORDINATE})
+    applied = [node for node in statement.walk() if node.op in ("app", "index")]
+    indices = {v for node in applied for argument in node.args[1:] for v in argument.free if v.sort == INT}
+    is_value = statement.op == "eq" and not statement.args[1].free and said.role != "defined"
+    if said.role != "case" and (said.for_all or not is_value):
+        general |= {index for index in indices if index.value in _INDICES}
+    for name in statement.args[:1] if statement.op == "eq" and said.role != "case" else ():
+        name = name.args[0] if name.op == "ipow" else name
+        if (
+            name.op == "app"
+            and all(part.op == "var" for part in name.args)
+            and name.args[0] not in statement.args[1].free
+        ):
+            used = statement.args[1].free
+            general |= (
+                {v for v in name.args[1:] if is_numeric(v.sort) and (v in used or v.value not in _SIZES)}
+                if (said.role == "defined" or set(name.args[1:]) <= used)
+                else set()
+            )
+    return forall(ordered(general & statement.free), statement)

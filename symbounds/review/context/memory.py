@@ -1,0 +1,267 @@
+"""Which of the things that a paper has said are still in force, as it is read from the top."""
+
+import re
+from collections import defaultdict, deque
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from symbounds.review.context.sentences import Mention, Role, Sentence, mentions
+from symbounds.review.context.traits import Trait, moments, traits, traits_of_formula
+from symbounds.review.reading import letters_in
+from symbounds.review.source import split
+from symbounds.review.source.document import Display, Environment, Prose, Step
+from symbounds.review.source.text import Place, Text
+
+Standing = Literal["firm", "loose"]
+"""Firm: assumed or defined, and in force. Loose: only claimed, or said of another part of the paper."""
+
+_KEPT_PER_LETTER = 40
+_RELATION = re.compile(r"[=<>]|\\(?:[lg]eq?(?:slant)?|neq?|in|triangleq|coloneqq|equiv)(?![A-Za-z])")
+_PROOF_OF = re.compile(r"proofs? of\b", re.IGNORECASE)
+_REFERENCE = re.compile(r"\\ref\{([^{}]*)\}")
+
+
+@dataclass(eq=False)
+class Said:
+    """A formula, a step or a trait, and where it was said. `subject` has the letters that it is about."""
+
+    content: Text | Step | Trait
+    role: Role
+    place: Place
+    letters: frozenset[str]
+    subject: frozenset[str]
+    owner: Environment | None
+    section: int
+    block: int
+    order: int
+    direct: bool = True
+    for_all: bool = False
+    superseded: bool = False
+
+
+class Memory:
+    def __init__(self, blocks: Iterable[Prose | Display]) -> None:
+        self._labelled: dict[str, Environment] = {}
+        for block in blocks:
+            for environment in block.within:
+                self._labelled.setdefault(environment.label, environment)
+        self._labelled.pop("", None)
+        self._said: dict[str, deque[Said]] = defaultdict(lambda: deque(maxlen=_KEPT_PER_LETTER))
+        self._traits: dict[str, deque[Said]] = defaultdict(lambda: deque(maxlen=_KEPT_PER_LETTER))
+        self._stated: dict[Environment, list[Said]] = defaultdict(list)
+        self._theorem_of: dict[Environment, Environment | None] = {}
+        self._proved: set[Environment] = set()
+        self._latest_theorem: Environment | None = None
+        self._section_theorem: Environment | None = None
+        self._count = self._block = self.section = 0
+        self.within: tuple[Environment, ...] = ()
+        self.attached: set[Said] = set()
+        """What was said in the sentence that holds the present display."""
+        self.cited: set[Environment] = set()
+        self.forgotten: frozenset[str] = frozenset()
+        self._corrections: list[Said] = []
+
+    def enter(self, block: Prose | Display) -> None:
+        self._block += 1
+        if block.section != self.section:
+            self._section_theorem = self._latest_theorem = None
+        for closed in set(self.within).difference(block.within):
+            if theorem := self._theorem_of.get(closed):
+                self._proved.add(theorem)
+        self.within, self.section = block.within, block.section
+        if isinstance(block, Prose) and _PROOF_OF.match(block.text.tex):
+            self._section_theorem = self._named(block.text.tex) or self._section_theorem
+            self._recall(self._section_theorem)
+        for environment in block.within:
+            if environment.kind == "theorem":
+                self._latest_theorem = environment
+            elif environment.kind == "proof" and environment not in self._theorem_of:
+                theorem = self._named(environment.title) or self._latest_theorem or self._section_theorem
+                self._theorem_of[environment], self._latest_theorem = theorem, None
+                self._recall(theorem)
+
+    def _named(self, words: str) -> Environment | None:
+        named = (self._labelled.get(label) for found in _REFERENCE.findall(words) for label in found.split(","))
+        return next((one for one in named if one and one.kind == "theorem"), None)
+
+    def _recall(self, theorem: Environment | None) -> None:
+        """A proof far from its theorem takes up the theorem's letters again."""
+        for said in self._stated.get(theorem, ()) if theorem else ():
+            if said.order < self._count:
+                self._count += 1
+                self._file(replace(said, order=self._count, block=self._block, superseded=False))
+
+    @property
+    def theorems(self) -> list[Environment]:
+        """Those whose hypotheses hold here, and whose claims may not be used."""
+        found = [self._theorem_of.get(one) if one.kind == "proof" else one for one in self.within]
+        is_apart = any(one.kind in ("theorem", "proof") for one in self.within)
+        return [one for one in (*found, None if is_apart else self._section_theorem) if one and one.kind == "theorem"]
+
+    def cite(self, sentence: Sentence) -> None:
+        self.cited.update(filter(None, map(self._labelled.get, sentence.references)))
+
+    def hear(self, sentence: Sentence, before_its_time: bool = False) -> list[Said]:
+        """With `before_its_time`, the sentence follows the present display, so its conclusions are left out."""
+        heard = []
+        for mention in mentions(sentence):
+            if mention.role != "mentioned" and not (before_its_time and mention.role == "claimed"):
+                heard += self.hear_formula(mention)
+        heard += [self.hear_trait(trait) for trait in traits(sentence)]
+        return heard + [said for one in moments(sentence) for said in self.hear_formula(Mention(one, "assumed"))]
+
+    def hear_formula(self, mention: Mention) -> list[Said]:
+        formula = mention.formula
+        relation = _RELATION.search(formula.tex)
+        steps = split(formula) if relation else ()
+        is_range = bool(steps) and steps[0].relation in ("<", "<=") and not letters_in(steps[0].left)
+        first = steps[0].right if is_range else formula.cut(0, relation.start()) if relation else formula
+        subject = _subjects(first)
+        if mention.introduces:
+            self._supersede(subject)
+        if relation is None:
+            return []
+        contents: list[Text | Step] = [formula]
+        if len(steps) > 1 and all(step.relation in ("=", ":=") for step in steps):
+            contents = [replace(step, right=steps[-1].right) for step in steps]
+        role = "defined" if steps and steps[0].relation in (":=", "=:") else mention.role
+        return [
+            self._note(content, role, formula.place, subject, direct=mention.direct, for_all=mention.for_all)
+            for content in contents
+        ]
+
+    def hear_trait(self, trait: Trait) -> Said:
+        return self._note(trait, "assumed", trait.subject.place, _subjects(trait.subject))
+
+    def hear_other(self, formula: Text, role: Role) -> list[Said]:
+        """A displayed formula that has no step, such as X ∼ P."""
+        return [*self.hear_formula(Mention(formula, role)), *map(self.hear_trait, traits_of_formula(formula))]
+
+    def hear_step(self, step: Step, role: Role) -> Said:
+        return self._note(step, role, step.place, _subjects(step.right if step.relation == "=:" else step.left))
+
+    def forget(self, heard: Iterable[Said]) -> None:
+        for said in heard:
+            for letter in said.letters:
+                for table in (self._said, self._traits):
+                    if said in table[letter]:
+                        table[letter].remove(said)
+
+    @contextmanager
+    def amended(self, assumed: Iterable[Mention], forgotten: frozenset[str]) -> Iterator[None]:
+        """For a while, with the referee's own conditions, and without what the paper says of some letters."""
+        self._corrections = [said for mention in assumed for said in self.hear_formula(mention)]
+        self.forgotten = forgotten
+        try:
+            yield
+        finally:
+            self.forget(self._corrections)
+            self._corrections, self.forgotten = [], frozenset()
+
+    def _note(
+        self, content: Text | Step | Trait, role: Role, place: Place, subject: frozenset[str], **flags: bool
+    ) -> Said:
+        self._count += 1
+        if isinstance(content, Trait):
+            letters = subject
+        else:
+            letters = frozenset(letters_in(content if isinstance(content, Text) else whole(content)))
+        owner = self.within[-1] if self.within else None
+        said = Said(content, role, place, letters, subject, owner, self.section, self._block, self._count, **flags)
+        if owner and owner.kind == "theorem" and role != "claimed":
+            self._stated[owner].append(said)
+        self._file(said)
+        return said
+
+    def _file(self, said: Said) -> None:
+        for letter in said.letters:
+            (self._traits if isinstance(said.content, Trait) else self._said)[letter].append(said)
+
+    def _supersede(self, letters: frozenset[str]) -> None:
+        """ "Let λ" starts afresh, except that a proof does not undo its theorem's hypotheses."""
+        for letter in letters:
+            for said in (*self._said[letter], *self._traits[letter]):
+                is_older = said.block < self._block and letter in said.subject
+                if is_older and said.owner not in self.theorems and (said.owner in self.within or not self.within):
+                    said.superseded = True
+        for letter in letters if self.within else ():
+            self._note(Trait(Text(letter), "afresh"), "assumed", Place("", 0), frozenset({letter}))
+
+    def standing(self, said: Said) -> Standing | None:
+        owner = said.owner
+        if said in self._corrections or said.subject & self.forgotten:
+            return "firm" if said in self._corrections else None
+        if said.role == "claimed" and owner and owner.kind == "theorem":
+            return "loose" if self._is_available(owner) else None
+        is_open = self.is_near(said)
+        if said.role == "case" and said not in self.attached and not (owner and owner.kind == "theorem"):
+            return "loose" if is_open else None
+        if owner is None:
+            lasts = not said.for_all
+        else:
+            is_meaning = said.role == "defined" or isinstance(said.content, Trait)
+            lasts = owner.kind == "assumption" or (owner.kind == "definition" and is_meaning)
+        if (is_open or lasts) and not said.superseded and not self._is_shadowed(said):
+            is_guess = said.role == "plain" and isinstance(said.content, Step)
+            return "loose" if said.role == "claimed" or is_guess else "firm"
+        return "loose" if said.role in ("defined", "claimed", "plain") or is_open else None
+
+    def is_near(self, said: Said) -> bool:
+        """Whether it is in this proof or its theorem, or in this section's running text."""
+        return said.owner in (*self.within, *self.theorems) if said.owner else said.section == self.section
+
+    def may_be_borrowed(self, said: Said) -> bool:
+        """Never what a theorem says, short of a definition, until that theorem is proved or cited."""
+        if said.owner and said.owner.kind == "theorem" and said.role != "defined":
+            return self._is_available(said.owner) and self.standing(said) is not None
+        return self.standing(said) is not None
+
+    def _is_available(self, theorem: Environment) -> bool:
+        return (theorem in self._proved or theorem in self.cited) and theorem not in self.theorems
+
+    def _is_shadowed(self, said: Said) -> bool:
+        """Whether an open theorem or proof has introduced its letter anew. The old meaning returns afterwards."""
+        if said.owner in self.within or said.owner in self.theorems or (said.owner and said.owner.kind == "assumption"):
+            return False
+        return any(
+            isinstance(later.content, Trait)
+            and later.content.kind == "afresh"
+            and later.order > said.order
+            and (later.owner in self.within or later.owner in self.theorems)
+            for letter in said.subject
+            for later in self._traits[letter]
+        )
+
+    def about(self, letters: Iterable[str]) -> list[Said]:
+        """The formulas and steps that have one of these letters, the latest first."""
+        return sorted({said for letter in letters for said in self._said.get(letter, ())}, key=lambda s: -s.order)
+
+    def traits_in_force(self) -> Iterator[tuple[str, Trait, Said]]:
+        """The earliest first."""
+        for letter, heard in list(self._traits.items()):
+            for said in heard:
+                if isinstance(said.content, Trait) and self.standing(said) == "firm":
+                    yield letter, said.content, said
+
+    def has_met(self, letter: str) -> bool:
+        """Whether a formula had this letter before the present sentence."""
+        return any(said not in self.attached for said in self._said.get(letter, ()))
+
+
+def whole(step: Step) -> Text:
+    return Text.joined(step.left, step.sign, step.right)
+
+
+def _subjects(text: Text) -> frozenset[str]:
+    """The letters of a list such as "a_i, b_i" or "f(x)", without their indices and arguments."""
+    if re.search(r"\\(?:left|frac|sum)", text.tex):
+        return frozenset(letters_in(text))
+    found: set[str] = set()
+    bare = re.sub(r"\([^()]*\)|\\forall", " ", text.tex)
+    for part in re.split(r",(?![^{}]*\})", bare):
+        letters = set(letters_in(Text.at(part, text.place)))
+        scripts = "".join(re.findall(r"_ ?(\{.*\}|\\[A-Za-z]+|\w)", part))
+        found |= letters.difference(letters_in(Text.at(scripts, text.place))) if scripts else letters
+    return frozenset(found)

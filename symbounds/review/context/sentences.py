@@ -1,0 +1,146 @@
+"""What the words round a formula do with it: assume it, define by it, claim it, or only mention it."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from symbounds.review.source.document import inline_formulas
+from symbounds.review.source.text import Text
+
+Role = Literal["defined", "assumed", "case", "reason", "claimed", "mentioned", "plain"]
+"""A "case" holds for one sentence. A "mentioned" formula, such as one that is still to be proved, is never used."""
+
+FORMULA = "§"
+_CUES: dict[Role, str] = {
+    "mentioned": r"(?:to|we(?: \w+){0,2}|let us(?: \w+)?) (?:show|prove|verify|check|establish|claim|argue)|goal|iff"
+    r"|only if|unless|not|never|cannot|whether|instead of|rather than|e\.g\.|for (?:example|instance)|contradiction"
+    r"|equivalent|either|or|conjecture|events?|probability that|exercise",
+    "claimed": r"then|thus|hence|so|therefore|we (?:\w+ )?(?:have|get|obtain|see|find|conclude|deduce|know)|implies"
+    r"|gives|yields|follows|holds|shows|leads|means|i\.e\.|clearly|becomes|there (?:is|exists?)",
+    "reason": r"since|as|because|using|used?|recall|note|notice|observe|fact",
+    "case": r"if|when|whenever|case|otherwise|provided|as long as",
+    "defined": r"let(?:ting)?|defin(?:e|es|ing)|defined(?: as| by)?|denot(?:e|es|ed|ing)(?: by)?|set(?:ting)?(?= §)"
+    r"|put(?:ting)?|writ(?:e|ing)|cho(?:ose|osing|ice)|tak(?:e|ing)|pick(?:ing)?|where|with|here|substituting"
+    r"|plugging|given by",
+    "assumed": r"for|fix(?:ed)?|suppos(?:e|ing)|assum(?:e|es|ed|ing|ption)|given|such that|s\.t\.|satisf(?:y|ies|ying)"
+    r"|consider",
+}
+_CUE = re.compile("|".join(rf"(?P<{role}>(?<!\w)(?:{cues})(?!\w))" for role, cues in _CUES.items()), re.IGNORECASE)
+_INTRODUCING = re.compile(r"(?:let|fix|for (?:any|all|every|each)|define|consider)\b", re.IGNORECASE)
+_END = re.compile(r"(?<!\bi\.e)(?<!\be\.g)(?<!\bs\.t)(?<!i\.i\.d)(?<!\ba\.s)(?<!\bEq)(?<!\bcf)(?<!resp)[.?!](?: |$)")
+_NAMES_IT = re.compile(r" ?(?:denotes?|be|is (?:the|called|defined)|stands for)\b")
+_GOES_ON = re.compile(r" ?(?:[a-z(,]|Here\b|The (?:last|first|second|third|final) (?:in)?equality|This is because)")
+_OPENS_DISPLAY = re.compile(r"[^,§]{0,60}$")
+_SUPPOSING = re.compile(r"\b(?:suppos|assum|(?:if|when|let|choose|pick|set|fix)\b)", re.IGNORECASE)
+_REFERENCE = re.compile(r"\\ref\{([^{}]*)\}")
+
+
+@dataclass(frozen=True)
+class Sentence:
+    """`words` has a § for each of the `formulas`."""
+
+    words: str
+    formulas: tuple[Text, ...]
+    text: Text
+
+    @property
+    def references(self) -> list[str]:
+        return [label.strip() for found in _REFERENCE.findall(self.words) for label in found.split(",")]
+
+    @property
+    def is_open(self) -> bool:
+        """Whether it runs on into what follows."""
+        return not self.words.rstrip().endswith((".", "?", "!"))
+
+    @property
+    def goes_on(self) -> bool:
+        """Whether it belongs to the display before it."""
+        return bool(_GOES_ON.match(self.words))
+
+
+class Mention(NamedTuple):
+    """`direct` is false where only a comma ties the formula to its cue, as the second is in "for x > 0, f(x) ≤ 1"."""
+
+    formula: Text
+    role: Role
+    direct: bool = True
+    introduces: bool = False
+    for_all: bool = False
+
+
+def sentences(prose: Text) -> list[Sentence]:
+    """
+    >>> [sentence.words for sentence in sentences(Text("Let $x > 0.5$, i.e. large. Then"))]
+    ['Let §, i.e. large.', 'Then']
+    """
+    formulas = inline_formulas(prose)
+    masked = list(prose.tex.replace(FORMULA, " "))
+    for start, end, formula in formulas:
+        ending = formula.tex[-1:] if formula.tex.endswith((".", ",")) and not formula.tex.endswith("right.") else "\0"
+        masked[start:end] = FORMULA + "\0" * (end - start - 2) + ending
+    whole = "".join(masked)
+    ends = sorted({*(found.end() for found in _END.finditer(whole)), len(whole)})
+    found, position = [], 0
+    for start, end in zip([0, *ends], ends, strict=False):
+        words = whole[start:end].replace("\0", "").strip()
+        own = formulas[position : position + words.count(FORMULA)]
+        position += len(own)
+        if words:
+            found.append(Sentence(words, tuple(_unpunctuated(text) for _, _, text in own), prose.cut(start, end)))
+    return found
+
+
+def _unpunctuated(formula: Text) -> Text:
+    return formula.cut(0, len(formula.tex) - 1) if re.search(r"(?<!\\)(?<!right)[.,]$", formula.tex) else formula
+
+
+def mentions(sentence: Sentence) -> Iterator[Mention]:
+    """
+    >>> [m.role for m in mentions(sentences(Text("If $x > 0$ then $y > 0$, where $y = 2x$."))[0])]
+    ['case', 'claimed', 'defined']
+    """
+    places = [position for position, character in enumerate(sentence.words) if character == FORMULA]
+    for place, formula in zip(places, sentence.formulas, strict=True):
+        role, start, end = _cue_before(sentence.words, place)
+        between = sentence.words[end:place]
+        if role in ("plain", "reason") and _NAMES_IT.match(sentence.words, place + 1):
+            role = "defined"
+        direct = not re.search(r"§(?:[^§]*[,:;][^§]*| ?(?:that )?)$", between) or between.endswith("and ")
+        if not direct and role == "assumed" and sentence.is_open:
+            role = "defined"  # In a list that leads to a display, an equation names something for it.
+        introduces = bool(_INTRODUCING.match(sentence.words, start))
+        for_all = bool(re.search(r"for (?:all|any|every|each) §", sentence.words, re.IGNORECASE))
+        yield Mention(formula, role, direct, introduces and role != "plain", for_all)
+
+
+def role_of_display(lead: Sentence | None) -> Role:
+    """A display is a claim unless the words just before it say otherwise."""
+    if lead is None or not lead.is_open:
+        return "claimed"
+    role, start, end = _cue_before(lead.words, len(lead.words))
+    cue = lead.words[start:end].lower()
+    if re.search(r"\b(?:[Ss]et(?:ting)?|for|with):?$", lead.words):
+        return "defined"
+    if role == "mentioned":
+        return "claimed" if cue in ("not", "or", "either", "equivalent", "for example", "for instance") else role
+    if cue.startswith(("defin", "denot")) and re.search(r"(?:as|by|be|follows):?$", lead.words):
+        return "defined"
+    if role == "defined" and _OPENS_DISPLAY.match(lead.words, end):
+        is_near = len(lead.words) - end < 15 and cue in ("let", "where", "take", "choose", "pick", "put")
+        return role if is_near or cue.startswith(("defin", "denot", "let")) else "claimed"
+    if role in ("assumed", "case") and re.fullmatch(r" ?(?:that|also|further)? ?:?", lead.words[end:]):
+        is_hypothesis = _SUPPOSING.search(lead.words) and cue != "for"
+        return role if is_hypothesis and not re.search(r"exists?|there is", lead.words) else "claimed"
+    return "claimed"
+
+
+def _cue_before(words: str, place: int) -> tuple[Role, int, int]:
+    """The last cue. What is still to be proved stays so through a later "then" or "we have"."""
+    best: tuple[Role, int, int] = ("plain", 0, 0)
+    for found in _CUE.finditer(words, 0, place + 1):
+        role = next(role for role in _CUES if found[role])
+        is_goal = best[0] == "mentioned" and len(words[best[1] : best[2]].split()) > 1
+        if not (is_goal and role in ("claimed", "reason")):
+            best = role, *found.span()
+    return best

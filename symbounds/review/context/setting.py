@@ -1,0 +1,101 @@
+"""The definitions and facts, as terms, against which one step is judged."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
+
+from symbounds.review.evidence.unfolding import as_function, unfolded
+from symbounds.review.evidence.worlds import Setup, Tosses
+from symbounds.review.reading.result import COORDINATE, OUTCOME
+from symbounds.terms import INT, Term, fits, sqrt
+
+
+class Fact(NamedTuple):
+    """A fact that is not `firm` is only claimed by the paper, or added by us. It makes a step conditional."""
+
+    statement: Term
+    source: str
+    firm: bool = True
+
+
+class Meaning(NamedTuple):
+    """What a defined symbol stands for: a number, or a function as a `lam`."""
+
+    body: Term
+    fact: Fact
+
+
+@dataclass(frozen=True)
+class Setting:
+    """`unexplained` names what the paper says of these symbols that is not among the facts."""
+
+    facts: tuple[Fact, ...] = ()
+    meanings: Mapping[Term, Meaning] = field(default_factory=dict)
+    unexplained: tuple[str, ...] = ()
+    draws: Tosses = "any"
+
+    @property
+    def definitions(self) -> dict[Term, Term]:
+        return {symbol: meaning.body for symbol, meaning in self.meanings.items()}
+
+    @property
+    def stated(self) -> list[Fact]:
+        """The definitions, as equations, and then the facts."""
+        return [*(meaning.fact for meaning in self.meanings.values()), *self.facts]
+
+    def setup(self, signed: bool = False) -> Setup:
+        return Setup(tuple(fact.statement for fact in self.facts), self.definitions, signed, self.draws)
+
+    def given(self, *facts: Fact) -> "Setting":
+        return replace(self, facts=tuple({fact.statement: fact for fact in (*facts, *self.facts)}.values()))
+
+    def defining(self, fact: Fact) -> "Setting | None":
+        """The setting with this equation as a definition, if it gives a new symbol a meaning that is not circular."""
+        for symbol, body in definitions_in(fact.statement):
+            if symbol not in self.meanings and symbol not in self.reach(body.free):
+                return replace(self, meanings={**self.meanings, symbol: Meaning(body, fact)})
+        return None
+
+    def without(self, symbol: Term) -> "Setting":
+        return replace(self, meanings={other: one for other, one in self.meanings.items() if other is not symbol})
+
+    def reach(self, symbols: Iterable[Term]) -> set[Term]:
+        """These symbols, and those in their definitions."""
+        found, waiting = set[Term](), list(symbols)
+        while waiting:
+            if (symbol := waiting.pop()) not in found:
+                found.add(symbol)
+                waiting += self.meanings[symbol].body.free if symbol in self.meanings else ()
+        return found
+
+    def unfolded(self, term: Term) -> Term:
+        return unfolded(term, self.definitions)
+
+
+def definitions_in(statement: Term) -> list[tuple[Term, Term]]:
+    """The ways to take an equation as the definition of a symbol: σ² = v defines σ as √v.
+
+    >>> from symbounds.terms import REAL, eq, forall, function, var
+    >>> f, x = var("f", function(REAL, REAL)), var("x")
+    >>> definitions_in(forall(x, eq(f(x), 2 * x)))
+    [(f, lam(x, mul(2, x)))]
+    """
+    bound = set()
+    while statement.op == "forall":
+        variable, statement = statement.args[0].args
+        bound.add(variable)
+    found = []
+    for name, body in (statement.args, statement.args[::-1]) if statement.op == "eq" else ():
+        if name.op == "ipow" and name.value == 2 and str(_head(name.args[0]).value).startswith("sigma"):
+            name, body = name.args[0], sqrt(body)
+        symbol, parameters = _head(name), name.args[1:]
+        is_general = len(bound.intersection(parameters)) == len(parameters) and bound & body.free <= {*parameters}
+        if symbol.op == "var" and symbol not in bound | {OUTCOME, COORDINATE} and is_general:
+            meaning = as_function(parameters, symbol.sort.parts[:-1], body) if parameters else body
+            if fits(meaning.sort, symbol.sort) and (symbol.sort != INT or body.sort == INT):
+                found.append((symbol, meaning))
+    return found
+
+
+def _head(name: Term) -> Term:
+    return name.args[0] if name.op == "app" else name

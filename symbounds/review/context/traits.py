@@ -1,0 +1,124 @@
+"""What the prose says of a letter in words, or in signs that are no formula: random, an integer, positive, convex."""
+
+import re
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+
+from symbounds.review.context.sentences import FORMULA, Sentence
+from symbounds.review.source.text import Text
+
+Kind = Literal[
+    "random", "steady", "integer", "function", "law", "vector", "matrix", "set", "range", "sign", "independent",
+    "identical", "special", "afresh",
+]  # fmt: skip
+"""A "special" letter has a property that no fact here expresses, such as being convex or optimal.
+One that is introduced "afresh" has lost its earlier meanings."""
+
+
+class Trait(NamedTuple):
+    """`subject` is a letter, or a list of them. `detail` is the TeX that follows a value in a range: "> 0"."""
+
+    subject: Text
+    kind: Kind
+    detail: str = ""
+
+
+_WORDS: tuple[tuple[str, Kind, str], ...] = (
+    (r"random (?:variable|vector|sample|element)|\br\.?v\b|martingale|\bdrawn\b|\bsampled\b", "random", ""),
+    (r"\bsamples\b|sub-?gaussian|sub-?exponential|i\.i\.d|\biid\b", "random", ""),
+    (r"rademacher (?:random )?(?:variable|sign)|random sign", "sign", ""),
+    (r"independent|i\.i\.d|\biid\b", "independent", ""),
+    (r"identically|i\.i\.d|\biid\b|\bcopies\b", "identical", ""),
+    (r"\bconstants?\b|deterministic|\bparameters?\b|non-?random|real numbers?|\breals\b", "steady", ""),
+    (r"\bintegers?\b|natural numbers?|number of", "integer", ""),
+    (r"\bfunctions?\b|\bmapping\b", "function", ""),
+    (r"\bvectors?\b", "vector", ""),
+    (r"\bmatri(?:x|ces)\b", "matrix", ""),
+    (r"(?<!non-)(?<!non)\bpositive\b(?! (?:semi|def))", "range", "> 0"),
+    (r"non-?negative", "range", r"\ge 0"),
+    (r"convex|concave|monoton|creasing|lipschitz|smooth|symmetric|optimal|m(?:in|ax)imi[sz]|orthogonal", "special", ""),
+    (r"martingale|gaussian|normal|bernoulli|uniform|stationary|solution|\broot\b|\bunit\b|\blinear\b", "special", ""),
+)
+_PATTERNS = [(re.compile(words, re.IGNORECASE), kind, detail) for words, kind, detail in _WORDS]
+_AFTER = re.compile(
+    r"(?:,? (?:and )?§)*,? (?:be|is|are|denotes?) ((?:(?! (?:of|on|in|for|that|with|if|and) )[^§,;.])*)"
+)
+_BEFORE = re.compile(
+    r"((?:(?!(?:of|on|in|for|to|and|or|that|is|are|with|by|over|from) )\b[\w.-]+ ){1,4})(?:§,? (?:and )?)*$"
+)
+_SYMBOL = r"(?:\\[A-Za-z]+ ?(?:\{[^{}]*\})?|[A-Za-z])'*(?:[_^] ?(?:\{[^{}]*\}|\\[A-Za-z]+|\w))*'*"
+_SUBJECT = re.compile(
+    rf"\\?\{{? ?({_SYMBOL}(?: ?, ?(?:\\[lc]?dots[a-z]? ?,? ?)?{_SYMBOL})*) ?(?=$|[=<>:]|\\(?:in|[lg]eq?|sim|colon|\}}))"
+)
+_MAPPING = re.compile(rf"({_SYMBOL}) ?(?::|\\colon)(?!=).*\\(?:to|rightarrow|longrightarrow|mapsto)(?![a-z])(.*)")
+_DRAWN = re.compile(r"([^=<>]*?) ?(?:\\sim|\\(?:stackrel|overset) ?\{.*(?:iid|i\.i\.d).*?\} ?\{?\\sim\}?)(?![a-z])(.*)")
+_VECTORS = re.compile(r"([^=<>]*?) ?\\in ?\{?\\mathbb ?\{?R\}*\^ ?(\{[^{}]*\\times|\{?[a-z])")
+_MOMENT = re.compile(
+    r"(mean|expectation|variance)(?! prox)(?: of)? (§|zero)|(zero[- ]mean|cent(?:e|r)+d)", re.IGNORECASE
+)
+
+
+def traits(sentence: Sentence) -> Iterator[Trait]:
+    r"""
+    >>> from symbounds.review.context.sentences import sentences
+    >>> [(t.subject.tex, t.kind) for t in traits(sentences(Text("Let $n$ be a positive integer."))[0])]
+    [('n', 'integer'), ('n', 'range')]
+    """
+    for place, formula in _placed(sentence):
+        yield from traits_of_formula(formula)
+        if not (subject := _subject(formula)):
+            continue
+        after, before = (
+            _AFTER.match(sentence.words, place + 1),
+            _BEFORE.search(sentence.words[max(0, place - 90) : place]),
+        )
+        description = f"{before[1] if before else ''} | {after[1] if after else ''}"
+        if re.search(r"\b(?:not|necessarily|no longer)\b", description):
+            continue
+        kinds = [(kind, detail) for pattern, kind, detail in _PATTERNS if pattern.search(description)]
+        yield from (Trait(subject, kind, detail) for kind, detail in dict.fromkeys(kinds))
+        if ("sign", "") in kinds:
+            yield Trait(subject, "random")
+
+
+def traits_of_formula(formula: Text) -> Iterator[Trait]:
+    if found := _MAPPING.fullmatch(formula.tex):
+        yield Trait(formula.cut(*found.span(1)), "function")
+        yield Trait(formula.cut(*found.span(1)), "range", rf"\in {found[2]}")
+    elif found := _DRAWN.fullmatch(formula.tex):
+        subject = formula.cut(*found.span(1))
+        yield Trait(subject, "random")
+        if re.search(r"iid|i\.i\.d", formula.tex):
+            yield from (Trait(subject, "independent"), Trait(subject, "identical"))
+        if re.search(r"\\pm ?1|-1, ?\+?1 ?\\\}", found[2]):
+            yield Trait(subject, "sign")
+        elif re.search(r"[(\[]", found[2]):
+            yield Trait(subject, "special")
+    elif found := _VECTORS.match(formula.tex):
+        yield Trait(formula.cut(*found.span(1)), "matrix" if "times" in found[2] else "vector")
+
+
+def moments(sentence: Sentence, subject: Text | None = None) -> Iterator[Text]:
+    r"""The formulas behind "X has mean μ and variance σ²"."""
+    placed = list(_placed(sentence))
+    for found in _MOMENT.finditer(sentence.words):
+        earlier = [own for place, formula in placed if place < found.start() and (own := _subject(formula))]
+        variable = next((one for one in earlier if re.match(r"[U-Z](?![a-z])|\\xi", one.tex)), subject)
+        if variable is None or re.search(r"(?:sample|empirical|conditional) $", sentence.words[: found.start()]):
+            continue
+        value = next((formula.tex for place, formula in placed if place == found.start(2)), "0")
+        operator = r"\operatorname{Var}" if (found[1] or "").lower() == "variance" else r"\mathbb{E}"
+        first = re.sub(r"_ ?\{?1\}?$", "_i", variable.tex.split(",")[0].strip())
+        if "," not in value:
+            yield Text.at(rf"{operator}[{first}] = {value.split('=')[0]}", variable.place)
+
+
+def _placed(sentence: Sentence) -> Iterator[tuple[int, Text]]:
+    places = (position for position, character in enumerate(sentence.words) if character == FORMULA)
+    return zip(places, sentence.formulas, strict=True)
+
+
+def _subject(formula: Text) -> Text | None:
+    """The letters that a phrase is about: all of "X_1, …, X_n", and the first part of "c > 0"."""
+    found = _SUBJECT.match(formula.tex)
+    return formula.cut(*found.span(1)) if found else None

@@ -1,0 +1,50 @@
+"""What a paper's letters are, going by how it uses them: some things hold throughout, and some only near by."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from symbounds.review.reading import Letters, survey
+from symbounds.review.source import Display, Prose, Text
+
+_PASSAGE = 40
+"""The most blocks that are surveyed together."""
+_LOCAL = ("integers", "vectors", "matrices", "random", "numbers", "sets", "drawn", "depends")
+_BINARY_LOG = re.compile(r"(?:logarithms?|\\log\$)[^.]{0,60}(?:base[- ](?:\$?2|two)|binary)|binary logarithm")
+_SPECIAL = {"Gamma": r"[Gg]amma[- ]function", "Phi": r"(?:normal|Gaussian) (?:cdf|CDF|(?:cumulative )?distribution f)"}
+
+
+def usages(blocks: Sequence[Prose | Display]) -> list[Letters]:
+    """For each block. A passage is a theorem with the proof after it, or the rest of a section."""
+    whole = survey(formula for block in blocks for formula in _formulas(block))
+    prose = " ".join(block.text.tex for block in blocks if isinstance(block, Prose))
+    special = frozenset(name for name, words in _SPECIAL.items() if re.search(words, prose))
+    whole = replace(whole, special=special, log_base=2 if _BINARY_LOG.search(prose) else None)
+    passages: dict[object, list[int]] = defaultdict(list)
+    latest = None
+    for position, block in enumerate(blocks):
+        outermost = block.within[0] if block.within else None
+        latest = latest if outermost and outermost.kind == "proof" and latest else outermost
+        passages[block.section, latest].append(position)
+    found = [whole] * len(blocks)
+    for positions in passages.values():
+        for start in range(0, len(positions), _PASSAGE):
+            own = positions[start : start + _PASSAGE]
+            if any(isinstance(blocks[position], Display) for position in own):
+                near = positions[max(0, start - _PASSAGE // 4) : start + _PASSAGE]
+                local = survey(formula for position in near for formula in _formulas(blocks[position]))
+                letters = replace(
+                    whole, **{name: getattr(local, name) for name in _LOCAL}, ranges={**whole.ranges, **local.ranges}
+                )
+                for position in own:
+                    found[position] = letters
+    return found
+
+
+def _formulas(block: Prose | Display) -> Iterator[Text]:
+    if isinstance(block, Prose):
+        yield from (formula for _, _, formula in block.formulas())
+    else:
+        yield from block.others
+        yield from (part for step in block.steps for part in (step.left, step.right, *step.conditions))

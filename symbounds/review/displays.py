@@ -1,0 +1,251 @@
+"""The verdicts on the steps of one display, which are judged together: one wrong line breaks two of them."""
+
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+
+from symbounds.errors import SortError
+from symbounds.review.alarms import wrong_middle
+from symbounds.review.context.gathering import Gatherer
+from symbounds.review.context.memory import Memory
+from symbounds.review.context.sentences import Mention, Role, sentences
+from symbounds.review.context.setting import Fact
+from symbounds.review.evidence.floats import Exhausted, trial_budget
+from symbounds.review.evidence.trials import tried
+from symbounds.review.judging import accusation, judge
+from symbounds.review.notes import Note
+from symbounds.review.reading import form_faults, letter_of, letters_in, read, read_step
+from symbounds.review.reading.letters import Letters
+from symbounds.review.reading.result import Reading, Unread
+from symbounds.review.results import Judgement, ReviewedStep, step_id
+from symbounds.review.source.document import Display, Fault, Relation, Step
+from symbounds.review.verifying import holds
+from symbounds.terms import PROP, Term, conjuncts
+
+_NEIGHBOUR_BUDGET = 200_000
+_INEXACT = {
+    "other": "Its sign has no exact meaning.",
+    "subset": "It is about sets.",
+    "supset": "It is about sets.",
+}
+_NOT_ASSERTED = {
+    "assumed": "It is an assumption.",
+    "case": "It is an assumption.",
+}
+
+
+def judged_display(
+    display: Display, role: Role, memory: Memory, usage: Letters, notes: Sequence[Note]
+) -> list[ReviewedStep]:
+    """`role` is what the words before it do with its first step. Its steps are left in the memory."""
+    for formula in display.others:
+        memory.attached.update(memory.hear_other(formula, "plain" if role == "claimed" else role))
+    beside = [sentence for step in display.steps for note in step.notes for sentence in sentences(note)]
+    for sentence in beside:
+        memory.attached.update(memory.hear(sentence))
+        memory.cite(sentence)
+    gatherer = Gatherer(memory, usage)
+    readings = [_readings(step, gatherer.letters) for step in display.steps]
+    judgements: list[Judgement] = []
+    for position, step in enumerate(display.steps):
+        own_role = _role(display, position, role, readings[position], gatherer)
+        with memory.amended(*_amendments(step, display, notes)):
+            try:
+                judgements.append(_judged(display, position, own_role, readings, judgements, gatherer))
+            except Exception as error:  # One step that trips the search must not cost the referee the whole review.
+                judgements.append(Judgement("unchecked", f"A fault in symbounds stopped its check: {error!r:.200}"))
+        if step.claimed and judgements[-1].verdict != "suspect" and own_role != "mentioned":
+            _remember(display, position, own_role, judgements, memory)
+    for fault in (*display.faults, *form_faults(display, gatherer.letters)):
+        _blame(fault, display, judgements)
+    steps = [ReviewedStep(step, display, one) for step, one in zip(display.steps, judgements, strict=True)]
+    return [_dismissed(step, notes) for step in steps]
+
+
+def _readings(step: Step, letters: Letters) -> list[Reading] | Judgement:
+    if step.relation in _INEXACT:
+        return Judgement("unread", _INEXACT[step.relation])
+    try:
+        return read_step(step, letters)
+    except Unread as error:
+        return Judgement("unread", f"{error.place}: {error}")
+
+
+def _previous(display: Display, position: int) -> int | None:
+    """The step whose right side is this one's left."""
+    chain = display.steps[position].chain
+    return next((k for k in reversed(range(position)) if display.steps[k].chain == chain), None)
+
+
+def _role(display: Display, position: int, role: Role, readings: list[Reading] | Judgement, gatherer: Gatherer) -> Role:
+    step, memory = display.steps[position], gatherer.memory
+    if step.relation in (":=", "=:"):
+        return "defined"
+    is_first = _previous(display, position) is None
+    if role in ("assumed", "case", "mentioned"):
+        return role
+    if not is_first or step.relation != "=" or not step.claimed:
+        return "claimed"
+    kind = display.within[-1].kind if display.within else None
+    name = None if isinstance(readings, Judgement) else _named(readings[0].term)
+    if role == "defined" or kind == "definition":
+        return (
+            "defined"
+            if name is not None or isinstance(readings, Judgement) or (kind == "definition" and not position)
+            else "claimed"
+        )
+    is_new = name is not None and not memory.has_met(letter_of(name))
+    return "plain" if is_new and kind != "theorem" else "claimed"
+
+
+def _named(equation: Term) -> Term | None:
+    """The symbol that stands alone on the left, with nothing but letters for arguments, and not on the right."""
+    left, right = equation.args
+    symbol, arguments = (left.args[0], left.args[1:]) if left.op == "app" else (left, ())
+    is_bare = symbol.op == "var" and all(argument.op in ("var", "num") for argument in arguments)
+    return symbol if is_bare and symbol not in right.free else None
+
+
+def _judged(
+    display: Display,
+    position: int,
+    role: Role,
+    readings: Sequence[list[Reading] | Judgement],
+    earlier: Sequence[Judgement],
+    gatherer: Gatherer,
+) -> Judgement:
+    step, own = display.steps[position], readings[position]
+    claim = None if isinstance(own, Judgement) else own[0].term
+    if role in ("defined", "plain"):
+        return Judgement("definition", claim=claim)
+    if isinstance(own, Judgement):
+        return own
+    if not step.claimed:
+        return Judgement("unchecked", "It is one side of an implication, which is judged as a step of its own.", claim)
+    if role in _NOT_ASSERTED:
+        return Judgement("unchecked", _NOT_ASSERTED[role], claim)
+    conditions, is_all_read = _conditions(step, gatherer.letters)
+    following = next((k for k in range(position + 1, len(readings)) if _previous(display, k) == position), None)
+    after = None if following is None else readings[following]
+    before = _previous(display, position)
+    found = judge(step, own, gatherer, conditions, before is not None and earlier[before].verdict == "unchecked")
+    with suppress(Exhausted), trial_budget(_NEIGHBOUR_BUDGET):
+        is_open = found.verdict in ("suspect", "unchecked")
+        if is_open and before is not None and _is_same_fault(earlier[before], own[0], gatherer, conditions):
+            reason = f"It fails only because of the finding at {display.steps[before].place}."
+            return Judgement("unchecked", reason, found.claim, setting=found.setting)
+        if found.verdict == "unchecked" and isinstance(after, list):
+            found = _between(own[0], after[0], gatherer, conditions) or found
+    if found.verdict == "suspect" and not is_all_read:
+        return replace(
+            found, verdict="unchecked", reason="A condition beside it is not read.", witness=None, repair=None
+        )
+    return found
+
+
+def _between(first: Reading, second: Reading, gatherer: Gatherer, conditions: Sequence[Fact]) -> Judgement | None:
+    if first.term.op != "eq" or second.term.op != "eq":
+        return None
+    both = Reading(first.term & second.term, facts=first.facts + second.facts, opaque=first.opaque + second.opaque)
+    setting = gatherer.setting(both, conditions)
+    if (middle := wrong_middle(first.term, second.term, setting)) is None:
+        return None
+    found = accusation(middle, setting)
+    reason = f"{found.reason} So is the next step, while the chain holds without the expression between them."
+    return replace(found, reason=reason, claim=first.term, setting=setting)
+
+
+def _conditions(step: Step, letters: Letters) -> tuple[list[Fact], bool]:
+    facts, is_all_read = [], True
+    for condition in step.conditions:
+        try:
+            term = read(condition, letters)[0].term
+            facts += [Fact(part, str(condition.place)) for part in conjuncts(term) if part.sort == PROP]
+        except Unread:
+            is_all_read = is_all_read and not re.search(r"[<>=]|\\[lg]eq?(?![a-z])", condition.tex)
+    return facts, is_all_read
+
+
+def _is_same_fault(before: Judgement, reading: Reading, gatherer: Gatherer, conditions: Sequence[Fact]) -> bool:
+    """Whether the step holds once the side that it shares with a suspect step is mended, or is left out."""
+    claim = reading.term
+    if before.verdict != "suspect" or before.claim is None or claim.op not in ("le", "lt", "eq", "iff"):
+        return False
+    mended = before.mended if before.mended is not None else before.claim
+    shared = mended.args[1 - mended.flipped if before.mended is not None else int(mended.flipped)]
+    sides = [shared if position == claim.flipped else side for position, side in enumerate(claim.args)]
+    with suppress(SortError):
+        joined = Term(claim.op, tuple(sides), flipped=claim.flipped)
+        if before.mended is None and claim.op == "eq" and before.claim.op != "eq":
+            joined = Term(before.claim.op, tuple(sides[::-1] if before.claim.flipped else sides))
+        setting = gatherer.setting(replace(reading, term=claim & joined), conditions)
+        return bool(tried(claim, setting.setup()).failed) and holds(joined, setting)
+    return False
+
+
+def _remember(display: Display, position: int, role: Role, judgements: Sequence[Judgement], memory: Memory) -> None:
+    """The step, and what its chain has shown so far."""
+    step = display.steps[position]
+    said = memory.hear_step(step, role)
+    if role == "case":
+        memory.attached.add(said)
+    links, earlier = [step], _previous(display, position)
+    while earlier is not None and judgements[earlier].verdict != "suspect":
+        links.append(display.steps[earlier])
+        earlier = _previous(display, earlier)
+    if len(links) > 1 and (relation := _joined([link.relation for link in links])):
+        memory.hear_step(replace(step, relation=relation, left=links[-1].left), "claimed")
+
+
+def _joined(relations: Sequence[Relation]) -> Relation | None:
+    signs = set(relations) - {"=", ":=", "=:"}
+    orders: tuple[tuple[Relation, Relation], ...] = (("<", "<="), (">", ">="))
+    for strict, weak in orders:
+        if signs and signs <= {strict, weak}:
+            return strict if strict in signs else weak
+    return None if signs else "="
+
+
+def is_target(target: str, step: Step, display: Display) -> bool:
+    """Whether a note's target is this step, its display, or a theorem or proof that holds it."""
+    labels = {step.label, *(environment.label for environment in display.within)}
+    return (
+        target.lower() == step_id(step)
+        or target in labels
+        or (target in display.labels and not _owned(target, display))
+    )
+
+
+def _owned(label: str, display: Display) -> bool:
+    return any(step.label == label for step in display.steps)
+
+
+def _amendments(step: Step, display: Display, notes: Sequence[Note]) -> tuple[list[Mention], frozenset[str]]:
+    own = [note for note in notes if not note.target or is_target(note.target, step, display)]
+    assumed = [Mention(note.text, "assumed") for note in own if note.action == "assume"]
+    return assumed, frozenset(letter for note in own if note.action == "forget" for letter in letters_in(note.text))
+
+
+def _blame(fault: Fault, display: Display, judgements: list[Judgement]) -> None:
+    """Broken form falls on the first step that has its line, or else on the nearest."""
+
+    def distance(position: int) -> tuple[int, bool]:
+        step = display.steps[position]
+        return max(step.first_line - fault.place.line, fault.place.line - step.last_line, 0), not step.claimed
+
+    if judgements:
+        position = min(range(len(judgements)), key=distance)
+        found, reason = judgements[position], f"Its form is broken at {fault.place}: {fault.message}".rstrip(".") + "."
+        if found.verdict == "suspect":
+            judgements[position] = replace(found, reason=f"{reason} {found.reason}")
+        else:
+            judgements[position] = Judgement("suspect", reason, found.claim, setting=found.setting)
+
+
+def _dismissed(step: ReviewedStep, notes: Sequence[Note]) -> ReviewedStep:
+    for note in notes if step.verdict == "suspect" else ():
+        if note.action == "dismiss" and is_target(note.target, step.source, step.display):
+            reason = f"An alarm is dismissed at {note.text.place}{': ' + note.text.tex if note.text.tex else '.'}"
+            return replace(step, judgement=replace(step.judgement, verdict="unchecked", reason=reason, dismissed=True))
+    return step

@@ -1,0 +1,1 @@
+"""Whether a step looks true, and the evidence for an alarm: trial values, counterexamples and repairs."""

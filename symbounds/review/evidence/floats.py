@@ -1,0 +1,250 @@
+"""Terms as fast functions of floats, for trying a step many times. `models` is the exact and trusted evaluator."""
+
+import itertools
+import math
+import operator
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
+from functools import lru_cache
+from typing import Any, NamedTuple, Protocol, TypeAlias
+
+from symbounds.terms import FUNCTIONS, Term, ordered
+
+Scope: TypeAlias = Mapping[int, Any]
+"""The values of bound variables, by their identity."""
+Law: TypeAlias = tuple[tuple[Any, float], ...]
+"""Points with their weights."""
+
+_MOST_OUTCOMES = 1500
+_SERIES_TERMS = 50
+_work: ContextVar[list[int] | None] = ContextVar("work", default=None)
+
+
+class NoValue(Exception):
+    """The term is undefined at these values, or cannot be worked out there."""
+
+
+class Exhausted(Exception):
+    """The work that `trial_budget` allows is done."""
+
+
+class Values(Protocol):
+    means: dict[tuple[Any, ...], float]
+    outcomes: int
+
+    def at(self, symbol: Term, arguments: tuple[Any, ...] = ()) -> Any: ...
+
+    def arguments_seen(self, variable: Term, body: Term) -> list[Any]: ...
+
+
+Run: TypeAlias = Callable[[Values, Scope], Any]
+
+
+class Code(NamedTuple):
+    run: Run
+    size: int
+
+
+@contextmanager
+def trial_budget(nodes: int) -> Iterator[None]:
+    """A limit on the nodes that are evaluated, which unlike time is the same on every machine."""
+    token = _work.set([nodes])
+    try:
+        yield
+    finally:
+        _work.reset(token)
+
+
+def spend(nodes: int) -> None:
+    if (left := _work.get()) is not None:
+        left[0] -= nodes + 8
+        if left[0] < 0:
+            raise Exhausted
+
+
+def close(a: float, b: float) -> bool:
+    return math.isclose(a, b, rel_tol=1e-9, abs_tol=1e-13)
+
+
+def _equal(a: Any, b: Any) -> bool:
+    return close(a, b) if type(a) is float else bool(a == b)
+
+
+def _real_power(base: float, exponent: float) -> float:
+    if base < 0 or (base == 0 and exponent <= 0):
+        raise NoValue
+    return math.pow(base, exponent)
+
+
+def _density(first: Law, second: Law, point: Any) -> float:
+    ours, theirs = (sum(weight for atom, weight in law if _equal(atom, point)) for law in (first, second))
+    return ours / theirs if ours else 0.0
+
+
+def _two_point(weight: float, first: Any, second: Any) -> Law:
+    if not 0 <= weight <= 1:
+        raise NoValue
+    return tuple((point, share) for point, share in ((first, weight), (second, 1 - weight)) if share)
+
+
+_BINARY: dict[str, Callable[..., Any]] = {"add": operator.add, "mul": operator.mul}
+_STRICT: dict[str, Callable[..., Any]] = {
+    "add": lambda *parts: sum(parts),
+    "mul": lambda *parts: math.prod(parts),
+    "neg": operator.neg,
+    "div": operator.truediv,
+    "abs": abs,
+    "min": lambda *parts: min(parts),
+    "max": lambda *parts: max(parts),
+    "floor": lambda x: float(math.floor(x + 1e-9)),
+    "ceil": lambda x: float(math.ceil(x - 1e-9)),
+    "pow": _real_power,
+    "zpow": math.pow,
+    "pi": lambda: math.pi,
+    "true": lambda: True,
+    "false": lambda: False,
+    "le": lambda a, b: a <= b or close(a, b),
+    "lt": lambda a, b: a < b and not close(a, b),
+    "eq": _equal,
+    "ne": lambda a, b: not _equal(a, b),
+    "not": operator.not_,
+    "iff": operator.eq,
+    "pair": lambda a, b: (a, b),
+    "first": lambda point: point[0],
+    "second": lambda point: point[1],
+    "index": lambda points, position: points[(int(position) - 1) % len(points)],
+    "two_point": _two_point,
+    "density": _density,
+    "continuous": lambda first, second: {point for point, _ in first} <= {point for point, _ in second},
+    **{name: row.floating for name, row in FUNCTIONS.items()},
+}
+
+
+@lru_cache(maxsize=1 << 14)
+def compiled(term: Term) -> Code:
+    if term.op == "lam":
+        return Code(_refuse, compiled(term.args[-1]).size)
+    return Code(_runner(term), 1 + sum(compiled(part).size for part in term.args))
+
+
+def _runner(term: Term) -> Run:
+    op = term.op
+    if op == "num":
+        number = float(term.value) if abs(term.value) < 1e300 else math.inf
+        return lambda values, scope: number
+    if op == "var":
+        key = id(term)
+        return lambda values, scope: scope[key] if key in scope else values.at(term)
+    if op in ("integral", "maximum", "almost", "mixture", "product", "sequence", "forall"):
+        return _binder(term)
+    parts = [compiled(part).run for part in term.args]
+    match op:
+        case "app":
+            function, arguments = term.args[0], parts[1:]
+            return lambda values, scope: values.at(function, tuple([_key(a(values, scope)) for a in arguments]))
+        case "ipow":
+            return lambda values, scope: parts[0](values, scope) ** term.value
+        case "ite":
+            return lambda values, scope: parts[1 if parts[0](values, scope) else 2](values, scope)
+        case "and":
+            return lambda values, scope: all(part(values, scope) for part in parts)
+        case "or":
+            return lambda values, scope: any(_is_true(part, values, scope) for part in parts)
+        case "implies":
+            return lambda values, scope: not _is_true(parts[0], values, scope) or parts[1](values, scope)
+        case "defined":
+            return lambda values, scope: _is_true(lambda v, s: parts[0](v, s) is not None, values, scope)
+    if op not in _STRICT:
+        return _refuse
+    operation = _STRICT[op]
+    if len(parts) == 1:
+        (only,) = parts
+        return lambda values, scope: operation(only(values, scope))
+    if len(parts) == 2:
+        (first, second), operation = parts, _BINARY.get(op, operation)
+        return lambda values, scope: operation(first(values, scope), second(values, scope))
+    return lambda values, scope: operation(*[part(values, scope) for part in parts])
+
+
+def _key(value: Any) -> Any:
+    """Rounded, so that two routes to one argument meet in one cell."""
+    return value if type(value) is not float or value.is_integer() else round(value, 9)
+
+
+def _refuse(values: Values, scope: Scope) -> Any:
+    raise NoValue
+
+
+def _is_true(run: Run, values: Values, scope: Scope) -> bool:
+    try:
+        return bool(run(values, scope))
+    except (NoValue, ArithmeticError, ValueError):
+        return False
+
+
+def outcomes(domain: Term) -> Callable[[Values, Scope], Law]:
+    """The points of a law or a range. A series is cut off."""
+    ends = [compiled(part).run for part in (domain.args if domain.op == "range" else [domain])]
+
+    def points(values: Values, scope: Scope) -> Law:
+        if domain.op != "range":
+            law: Law = ends[0](values, scope)
+            _count(values, len(law))
+            return law
+        low, *high = (int(end(values, scope)) for end in ends)
+        positions = range(low, high[0] + 1 if high else low + _SERIES_TERMS)
+        _count(values, len(positions) * (1 if len(positions) <= _SERIES_TERMS else _MOST_OUTCOMES))
+        return tuple((float(position), 1.0) for position in positions)
+
+    return points
+
+
+def _count(values: Values, outcomes: int) -> None:
+    values.outcomes += outcomes
+    if values.outcomes > _MOST_OUTCOMES:
+        raise NoValue
+
+
+def _binder(term: Term) -> Run:
+    variable, inside = term.args[0].args
+    (body, size), domain, key = compiled(inside), term.args[-1], id(variable)
+    points, free = outcomes(domain), [id(other) for other in ordered(term.free)]
+    is_series = domain.op == "range" and len(domain.args) == 1
+
+    def at(values: Values, scope: Scope, places: Iterable[Any]) -> list[Any]:
+        found = [body(values, {**scope, key: place}) for place in places]
+        spend(len(found) * (size + 2))
+        return found
+
+    def weighted(values: Values, scope: Scope) -> Iterable[tuple[Any, float]]:
+        law = points(values, scope)
+        return zip(at(values, scope, [point for point, _ in law]), [weight for _, weight in law], strict=True)
+
+    def integral(values: Values, scope: Scope) -> float:
+        known = (integral, *[scope.get(other) for other in free])
+        if known not in values.means:
+            terms = [value * weight for value, weight in weighted(values, scope)]
+            if is_series and max(map(abs, terms[-2:])) > 1e-14:
+                raise NoValue
+            values.means[known] = math.fsum(terms)
+        return values.means[known]
+
+    def product(values: Values, scope: Scope) -> Law:
+        factors = at(values, scope, map(float, range(1, int(min(compiled(domain).run(values, scope), 12)) + 1)))
+        _count(values, math.prod(map(len, factors)))
+        if not factors:
+            raise NoValue
+        choices = itertools.product(*factors)
+        return tuple((tuple(point for point, _ in one), math.prod(weight for _, weight in one)) for one in choices)
+
+    runners: dict[str, Run] = {
+        "integral": integral,
+        "product": product,
+        "maximum": lambda values, scope: max(value for value, _ in weighted(values, scope)),
+        "almost": lambda values, scope: all(value for value, _ in weighted(values, scope)),
+        "mixture": lambda values, scope: tuple((p, a * b) for law, a in weighted(values, scope) for p, b in law),
+        "sequence": lambda values, scope: tuple(at(values, scope, map(float, range(1, 7)))),
+        "forall": lambda values, scope: all(at(values, scope, values.arguments_seen(variable, inside))),
+    }
+    return runners[term.op]

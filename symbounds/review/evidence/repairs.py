@@ -1,0 +1,229 @@
+"""The steps that differ from a given one by one token: a number, a sign, a power, a limit, or a ratio turned over."""
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from fractions import Fraction
+from functools import partial
+from typing import Literal, NamedTuple
+
+from symbounds.errors import SortError
+from symbounds.notation.printing import text
+from symbounds.review.evidence.floats import NoValue, close, compiled
+from symbounds.review.evidence.worlds import World
+from symbounds.terms import (
+    INT,
+    ONE,
+    PROP,
+    Term,
+    event_of,
+    is_numeric,
+    mul,
+    num,
+    operands,
+    ordered,
+    sqrt,
+    substitute,
+    var,
+)
+
+Kind = Literal["number", "factor", "sign", "power", "ratio", "limit", "index", "symbol", "relation"]
+Rebuild = Callable[[Term], Term]
+_UNKNOWN = var("the right number")
+_SHARED_SIZE = 5
+_BRIEF = 60
+_SIGNS = {("le", False): "≤", ("le", True): "≥", ("lt", False): "<", ("lt", True): ">", ("eq", False): "="}
+
+
+class Repair(NamedTuple):
+    """`claim` is the step with `new` for `old`, on the side at this position among its arguments."""
+
+    claim: Term
+    kind: Kind
+    side: int
+    old: Term
+    new: Term
+    around: Term
+
+    def __str__(self) -> str:
+        if self.kind == "relation":
+            return f"{sign_of(self.old)} should be {sign_of(self.new)}"
+        side = "right" if self.side != self.claim.flipped else "left"
+        place = f"on the {side}" if self.around is self.old else f"on the {side}, in {_brief(self.around)}"
+        if self.kind == "factor":
+            factor = 1 / self.new.args[1].value if self.new.op == "div" else self.new.args[0].value
+            return f"{place}, {_brief(self.old)} lacks a factor {factor}"
+        if self.kind == "sign" and self.new in (-self.old, *self.old.args) and len(text(self.old)) > _BRIEF // 2:
+            return f"{place}, {_brief(self.old)} has the wrong sign"
+        return f"{place}, {text(self.old)} should be {text(self.new)}"
+
+
+def _brief(term: Term) -> str:
+    whole = text(term)
+    return whole if len(whole) <= _BRIEF else f"{whole[: _BRIEF // 2]}…{whole[-_BRIEF // 3 :]}"
+
+
+def sign_of(relation: Term) -> str:
+    return _SIGNS[relation.op, relation.flipped]
+
+
+def reversed_sign(claim: Term) -> Repair:
+    turned = Term(claim.op, claim.args[::-1], flipped=not claim.flipped)
+    return Repair(turned, "relation", 0, claim, turned, claim)
+
+
+def repairs(claim: Term, failing: World) -> Iterator[Repair]:
+    """The right side first, since a line is more often miscopied than the one that it comes from.
+
+    A large part that both sides share is left alone. `failing` serves to solve for a wrong number.
+    """
+    for side in (0, 1) if claim.flipped else (1, 0):
+        shared = {node for node in claim.args[1 - side].walk() if compiled(node).size >= _SHARED_SIZE}
+        whole = partial(_replaced, claim, side)
+        for node, parent, rebuild in _places(claim.args[side], claim, whole, shared):
+            for kind, new in _edits(node, parent, claim, partial(_balancing, rebuild, failing)):
+                with suppress(SortError):
+                    around = parent if kind in ("number", "index", "symbol") and is_numeric(parent.sort) else node
+                    yield Repair(rebuild(new), kind, side, node, new, around)
+
+
+def _replaced(node: Term, position: int, part: Term) -> Term:
+    return Term(node.op, (*node.args[:position], part, *node.args[position + 1 :]), node.value, node.flipped)
+
+
+def _places(node: Term, parent: Term, rebuild: Rebuild, shared: set[Term]) -> Iterator[tuple[Term, Term, Rebuild]]:
+    """Each part, children first, with its parent and the way to put another in its place."""
+
+    def inside(position: int) -> Rebuild:
+        return lambda part: rebuild(_replaced(node, position, part))
+
+    if node.alias and not _is_transparent(node):
+        definition, arguments = node.alias
+        for position, argument in enumerate(arguments if node not in shared else ()):
+
+            def redefined(part: Term, position: int = position) -> Term:
+                return rebuild(definition(*arguments[:position], part, *arguments[position + 1 :]))
+
+            yield from _places(argument, node, redefined, shared)
+    elif node not in shared:
+        first = len(node.args) - 1 if node.op == "lam" else 1 if node.op == "app" else 0
+        for position in range(first, 1 if event_of(node) is not None else len(node.args)):
+            yield from _places(node.args[position], node, inside(position), shared)
+    yield node, parent, rebuild
+
+
+def _is_transparent(node: Term) -> bool:
+    """Whether the name shows all of the term, so that its own parts are the author's."""
+    return node.alias is not None and not node.alias[1]
+
+
+def _edits(
+    node: Term, parent: Term, claim: Term, balancing: Callable[[Term, float], Fraction | None]
+) -> Iterator[tuple[Kind, Term]]:
+    if node.op in ("le", "lt") and parent is not claim:
+        yield "sign", reversed_sign(node).claim
+    if node.op == "var" and node.sort.kind == "distribution":
+        yield from (("symbol", other) for other in ordered(claim.free) if other.sort == node.sort and other is not node)
+    if not is_numeric(node.sort):
+        return
+    if parent.op == "range" or (parent.op in ("app", "index") and node.sort == INT):
+        kind: Kind = "limit" if parent.op == "range" else "index"
+        yield from ((kind, _shifted(node, step)) for step in (1, -1))
+        return
+    if node.op == "num":
+        near = [balancing(_UNKNOWN, float(node.value)), *(node.value * k for k in (2, Fraction(1, 2), 4))]
+        values = dict.fromkeys([*near, node.value + 1, node.value - 1])
+        yield from (("number", num(v)) for v in values if v is not None and v != node.value and v >= 0)
+    if node.op == "neg":
+        yield "sign", node.args[0]
+    elif parent.op not in ("mul", "div", "neg", "ipow", "abs", "sqrt", "log"):
+        yield "sign", -node
+    if node.op == "ipow":
+        others = (node.value + 1, node.value - 1, -node.value, 2 * node.value)
+        yield from (("power", node.args[0] if k == 1 else node.args[0] ** k) for k in dict.fromkeys(others) if k)
+    elif node.op == "sqrt":
+        yield "power", node.args[0]
+    elif node.op not in ("num", "neg", "mul", "ite") and parent.op != "ipow":
+        yield from (("power", node**2), ("power", sqrt(node)))
+    if node.op == "div":
+        yield "ratio", node.args[1] if node.args[0] == ONE else node.args[1] / node.args[0]
+    if node.op in ("min", "max"):
+        yield "sign", Term("max" if node.op == "min" else "min", node.args)
+    if node.op == "var" and node.sort == INT and parent.op != "add":
+        yield from (("index", node + 1), ("index", node - 1))
+    if node.op == "mul" and parent.op != "mul":
+        factors = operands(node, "mul")
+        for position, factor in enumerate(factors):
+            if factor.op == "var" or (factor.op == "app" and str(factor.args[0].value).endswith("_")):
+                yield "symbol", mul(*factors[:position], *factors[position + 1 :])
+    if parent.op not in ("mul", "neg") and node.op not in ("num", "neg") and not _has_coefficient(node):
+        factors_lost = dict.fromkeys([balancing(_UNKNOWN * node, 1.0), Fraction(2), Fraction(1, 2)])
+        yield from (("factor", _scaled(node, k)) for k in factors_lost if k is not None and 0 < k != 1)
+
+
+def _has_coefficient(node: Term) -> bool:
+    parts = node.args if node.op == "div" else operands(node, "mul")
+    return any(part.op == "num" or (part.op in ("div", "mul") and _has_coefficient(part)) for part in parts)
+
+
+def _scaled(node: Term, factor: Fraction) -> Term:
+    return node / factor.denominator if factor.numerator == 1 else num(factor) * node
+
+
+def _shifted(node: Term, step: int) -> Term:
+    if node.op == "num":
+        return num(node.value + step)
+    if node.op == "add" and node.args[1:] == (-ONE if step > 0 else ONE,):
+        return node.args[0]
+    return node + 1 if step > 0 else node - 1
+
+
+def _balancing(rebuild: Rebuild, world: World, part: Term, start: float) -> Fraction | None:
+    """The simple value of the unknown in `part` that makes the two sides equal, by the secant method."""
+    with suppress(NoValue, SortError, ZeroDivisionError):
+        sides = rebuild(part).args
+        if sides[0].sort == PROP:
+            return None
+        value, last, last_gap = start, 0.0, None
+        for _ in range(9):
+            left, right = (world.value(side, {id(_UNKNOWN): value}) for side in sides)
+            if close(left, right):
+                simple = Fraction(value).limit_denominator(16)
+                return simple if abs(simple - value) < 1e-6 and abs(simple.numerator) <= 4096 else None
+            step = -0.1 if last_gap is None else (left - right) * (value - last) / (left - right - last_gap)
+            last, last_gap, value = value, left - right, max(value - step, value / 4)
+    return None
+
+
+def changes_nothing(claim: Term) -> bool:
+    """Whether the sides differ only in the order of factors and the places of signs. No author writes such a step.
+
+    >>> a, b = var("a"), var("b")
+    >>> changes_nothing(-a * -b <= b * a), changes_nothing(a + a <= 2 * a)
+    (True, False)
+    """
+    return _form(claim.args[0], 0) == _form(claim.args[1], 0)
+
+
+def _form(node: Term, depth: int) -> tuple[int, object]:
+    """A sign, and a shape in which products are unordered and bound variables are numbered."""
+    if node.op == "neg":
+        sign, shape = _form(node.args[0], depth)
+        return -sign, shape
+    if node.op == "lam":
+        names = {bound: var(f"#{depth}.{k}", bound.sort) for k, bound in enumerate(node.args[:-1])}
+        return 1, _form(substitute(node.args[-1], names), depth + 1)
+    if node.op == "div" and node.args[1] == ONE:
+        return _form(node.args[0], depth)
+    if node.op in ("mul", "add"):
+        neutral = num(int(node.op == "mul"))
+        parts = [_form(part, depth) for part in operands(node, node.op) if neutral not in (part, *_negated(part))]
+        sign = 1
+        if node.op == "mul":
+            sign = (-1) ** (sum(own < 0 for own, _ in parts) + operands(node, "mul").count(-ONE))
+            parts = [(1, shape) for _, shape in parts]
+        return (sign * parts[0][0], parts[0][1]) if len(parts) == 1 else (sign, (node.op, sorted(map(repr, parts))))
+    return 1, (node.op, node.value, [_form(part, depth) for part in node.args])
+
+
+def _negated(node: Term) -> tuple[Term, ...]:
+    return node.args if node.op == "neg" else ()

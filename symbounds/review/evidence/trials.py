@@ -1,0 +1,196 @@
+"""Trying a claim in many worlds that meet the facts."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from symbounds.review.evidence.floats import NoValue, Scope, close, outcomes
+from symbounds.review.evidence.unfolding import unfolded
+from symbounds.review.evidence.worlds import Cell, Setup, World
+from symbounds.terms import PROP, Term, conjuncts, definedness, is_numeric
+
+_MOST_MENDS = 14
+_MOST_CLIMBS = 10
+_SIMPLE_WORLDS = 4
+_PATIENCE = 3
+
+
+@dataclass
+class Trial:
+    """The worlds in which a claim held and those in which it failed. No world met the facts in `unmet`."""
+
+    held: list[World] = field(default_factory=list)
+    failed: list[World] = field(default_factory=list)
+    unmet: tuple[Term, ...] = ()
+
+    @property
+    def worlds(self) -> list[World]:
+        return self.failed + self.held
+
+    @property
+    def passed(self) -> bool:
+        return bool(self.held) and not self.failed
+
+
+class _Broken(NamedTuple):
+    """The case of a fact that fails."""
+
+    fact: Term
+    part: Term
+    scope: Scope
+
+
+def tried(claim: Term, setup: Setup, count: int = 16, to_failure: bool = False, into: Trial | None = None) -> Trial:
+    """Up to `count` worlds in which the facts hold and the claim's sides have values; or up to the first failure.
+
+    They are put `into` a given trial, which keeps them if the budget runs out.
+
+    >>> from symbounds.terms import var
+    >>> x = var("x")
+    >>> tried(x**2 <= x, Setup((x <= 1,))).passed, tried(x**2 <= x, Setup()).passed
+    (True, False)
+    """
+    trial, facts = into or Trial(), [part for fact in setup.facts for part in conjuncts(fact)]
+    domain: list[Term] | None = None
+    blamed: list[Term] = []
+    for attempt in range(2 * count + 2 * _PATIENCE):
+        world = World(attempt, setup, simple=attempt < _SIMPLE_WORLDS)
+        if domain is None and world.holds(claim) is None:
+            domain = _domain(unfolded(claim, setup.definitions))
+        obstacle = _settled(world, claim, facts, domain or [])
+        if obstacle is None:
+            (trial.held if world.holds(claim) else trial.failed).append(world)
+            if len(trial.worlds) == count or (to_failure and trial.failed):
+                break
+        elif not trial.worlds:
+            blamed.append(obstacle)
+            if obstacle is claim and blamed.count(claim) == 3 * _PATIENCE:
+                break
+            if obstacle is not claim and blamed.count(obstacle) == _PATIENCE:
+                facts.remove(obstacle)
+                trial.unmet += (obstacle,)
+    return trial
+
+
+def _domain(claim: Term) -> list[Term]:
+    """Inequalities that the claim needs to have a value, and that can be climbed towards."""
+    if claim.sort == PROP:
+        return [condition for part in claim.args if part.op != "lam" for condition in _domain(part)]
+    return list(conjuncts(definedness(claim))) if is_numeric(claim.sort) else []
+
+
+def _settled(world: World, claim: Term, facts: list[Term], domain: list[Term]) -> Term | None:
+    """Change the values that a broken fact touches until none is broken. Returns what could not be met."""
+    obstacle, is_shaped = claim, False
+    ranges = {fact for own in world.setup.ranges.values() for fact in own}
+    for _ in range(_MOST_MENDS):
+        world.touched = {}
+        if world.holds(claim) is None:
+            cells = list(world.touched)
+            broken = _first_broken(world, [condition for condition in domain if condition.op != "defined"])
+            obstacle = claim
+        else:
+            # Ranges are met as values are drawn, so they are looked at last.
+            broken = _first_broken(world, [fact for fact in facts if fact not in ranges])
+            broken = broken or _first_broken(
+                world, [f for f in facts if f in ranges and (is_shaped or f.op != "forall")]
+            )
+            if broken is None:
+                return None
+            obstacle = broken.fact
+        cells = list(world.touched) if broken else cells
+        if not cells:
+            break
+        if broken and broken.part.op == "eq" and _solved(world, broken, cells):
+            is_shaped = True
+        elif not (broken and broken.part.op in ("le", "lt") and _climbed(world, broken, cells)):
+            # What was touched last is nearest to the fault.
+            for cell in dict.fromkeys((cells[-1], world.random.choice(cells))):
+                world.redraw(cell, widely=False)
+    return obstacle
+
+
+def _first_broken(world: World, facts: list[Term]) -> _Broken | None:
+    for fact in facts:
+        try:
+            for part, scope in _instances(world, fact, {}):
+                world.touched = {}
+                if not world.holds(part, scope):
+                    return _Broken(fact, part, scope)
+        except (NoValue, ArithmeticError, ValueError):
+            return _Broken(fact, fact, {})
+    return None
+
+
+def _instances(world: World, fact: Term, scope: Scope) -> Iterator[tuple[Term, Scope]]:
+    """A universal fact one case at a time, so that only the case that fails is mended."""
+    if fact.op in ("forall", "almost"):
+        variable, body = fact.args[0].args
+        if fact.op == "forall":
+            points = world.arguments_seen(variable, body)
+        else:
+            world.outcomes, world.means = 0, {}
+            points = [point for point, _ in outcomes(fact.args[1])(world, scope)]
+        for point in points:
+            yield from _instances(world, body, {**scope, id(variable): point})
+    elif fact.op == "and":
+        for part in fact.args:
+            yield from _instances(world, part, scope)
+    elif fact.op != "implies":
+        yield fact, scope
+    elif world.holds(fact.args[0], scope):
+        yield from _instances(world, fact.args[1], scope)
+
+
+def _gap(world: World, broken: _Broken) -> float:
+    left, right = (world.value(side, broken.scope) for side in broken.part.args)
+    return 0.0 if close(left, right) else float(left - right)
+
+
+def _climbed(world: World, broken: _Broken, cells: list[Cell]) -> bool:
+    """Bring an inequality nearer to holding, by keeping the new values that help."""
+    try:
+        start = gap = _gap(world, broken)
+    except NoValue:
+        return False
+    for turn in range(_MOST_CLIMBS):
+        cell = world.random.choice(cells)
+        before = cell.value
+        world.redraw(cell, widely=turn >= _MOST_CLIMBS // 2)
+        with suppress(NoValue):
+            if cell.value != 0 and (now := _gap(world, broken)) < gap:
+                gap, before = now, cell.value
+        cell.value = before
+        if gap < 0 or (gap == 0 and broken.part.op == "le"):
+            break
+    return gap < start
+
+
+def _solved(world: World, broken: _Broken, cells: list[Cell]) -> bool:
+    """Meet an equation by the secant method: by scaling one symbol's values, as for Σ p = 1, or else one value.
+
+    A solution of zero is refused unless the equation asks for it, since it would make most claims hold.
+    """
+    real = [cell for cell in cells if cell.sort.kind == "real"]
+    if not real or not is_numeric(broken.part.args[0].sort):
+        return False
+    is_name = [side.op in ("var", "app") for side in broken.part.args]
+    chosen = real[-1] if is_name[1] else real[0] if is_name[0] else world.random.choice(real)
+    chosen = chosen if world.random.random() < 0.7 else world.random.choice(real)
+    before = {cell: cell.value for cell in real if cell.symbol is chosen.symbol}
+    for group in [[chosen]] if any(is_name) or len(before) == 1 else [list(before), [chosen]]:
+        with suppress(NoValue, ZeroDivisionError):
+            scale, last, last_gap = 1.0, 0.5, None
+            for _ in range(10):
+                for cell in group:
+                    cell.value = (before[cell] or 1.0) * scale
+                if (gap := _gap(world, broken)) == 0:
+                    if abs(scale) > 1e-6 or len(real) == 1:
+                        return True
+                    break
+                step = scale - 0.5 if last_gap is None else gap * (scale - last) / (gap - last_gap)
+                last, last_gap, scale = scale, gap, scale - step
+        for cell, value in before.items():
+            cell.value = value
+    return False

@@ -1,0 +1,179 @@
+"""Turning a world in which a step failed into a certified counterexample."""
+
+from collections.abc import Iterable
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+from symbounds.errors import SymboundsError
+from symbounds.models import Model, certify
+from symbounds.notation.printing import text
+from symbounds.review.evidence.floats import NoValue
+from symbounds.review.evidence.unfolding import unfolded
+from symbounds.review.evidence.worlds import TOSSES, Cell, World, is_indexed, is_random
+from symbounds.review.reading import CHANCE, OUTCOME, letter_of
+from symbounds.terms import (
+    INT,
+    REAL,
+    Respacing,
+    Sort,
+    Term,
+    conj,
+    eq,
+    is_function,
+    ite,
+    lam,
+    mixture,
+    num,
+    ordered,
+    pair,
+    sequence,
+    substitute,
+    two_point,
+    var,
+)
+
+_WORK = 40_000
+_TRIES = 3
+_NEAR = Fraction(1, 10**7)
+
+
+class Witness(NamedTuple):
+    """The value of each symbol, as text, and what the two sides come to."""
+
+    values: dict[str, str]
+    sides: tuple[str, str] | None
+
+
+def certified(claim: Term, worlds: Iterable[World]) -> Witness | None:
+    """The simplest of these worlds in which `models` confirms that the facts hold and the claim does not."""
+    for world in sorted(worlds, key=lambda world: _intricacy(_used(claim, world)))[:_TRIES]:
+        try:
+            if _confirmed(claim, world):
+                return _described(claim, world)
+        except (SymboundsError, NoValue):
+            continue
+    return None
+
+
+def _used(claim: Term, world: World) -> list[Cell]:
+    world.touched = {}
+    world.holds(claim)
+    return list(world.touched)
+
+
+def _intricacy(cells: list[Cell]) -> float:
+    numbers = [_fraction(cell.value) for cell in cells if type(cell.value) is float]
+    return sum(2 + abs(number.numerator).bit_length() + number.denominator.bit_length() for number in numbers)
+
+
+def _confirmed(claim: Term, world: World) -> bool:
+    statements = [unfolded(term, world.setup.definitions) for term in (claim, *world.setup.facts)]
+    symbols = ordered(frozenset[Term]().union(*(statement.free for statement in statements)))
+    sorts = {part for statement in statements for node in statement.walk() for part in _spaces(node.sort)}
+    onto_reals = Respacing(dict.fromkeys(sorts, REAL))
+    values = {onto_reals.term(symbol): _exact(symbol, onto_reals.sort(symbol.sort), world) for symbol in symbols}
+    closed, *facts = (substitute(onto_reals.term(statement), values) for statement in statements)
+    return bool(certify(closed, facts, Model(), _WORK))
+
+
+def _spaces(sort: Sort) -> list[Sort]:
+    return [sort] if sort.kind == "space" else [found for part in sort.parts for found in _spaces(part)]
+
+
+def _exact(symbol: Term, sort: Sort, world: World) -> Term:
+    """A closed term for the symbol's value. A function is a table, and has its first entry off the table."""
+    if not is_function(sort):
+        return _literal(world.at(symbol), sort)
+    parameters = [var(f"x{position}", part) for position, part in enumerate(sort.parts[:-1])]
+    rows = [cell.arguments for cell in world.cells.values() if cell.symbol is symbol]
+    if is_random(symbol) and world.setup.draws != "any" and rows:
+        heads = dict.fromkeys(row[:-1] for row in rows)
+        if world.setup.draws == "identical" and is_indexed(symbol):
+            indices = [owner[1] for owner in world.tosses if owner[0] == id(symbol)]
+            heads = dict.fromkeys((index, *head[1:]) for head in heads for index in indices)
+        rows = [(*head, outcome + 1.0) for head in heads for outcome in range(2**TOSSES)]
+    if not rows:
+        raise NoValue
+    entries = [_literal(world.at(symbol, row), sort.parts[-1]) for row in rows]
+    table = entries[0]
+    for row, entry in zip(rows, entries, strict=True):
+        if entry != entries[0]:
+            table = ite(conj(*map(_is_at, parameters, row)), entry, table)
+    return lam(*parameters, table)
+
+
+def _is_at(parameter: Term, value: Any) -> Term:
+    if parameter.sort == REAL and not value.is_integer():  # The argument may be irrational.
+        return abs(parameter - num(Fraction(value).limit_denominator(10**9))) < _NEAR
+    return eq(parameter, _literal(value, parameter.sort))
+
+
+def _fraction(value: float) -> Fraction:
+    return Fraction(value).limit_denominator(10**5)
+
+
+def _literal(value: Any, sort: Sort) -> Term:
+    match sort.kind:
+        case "statement":
+            return Term("true" if value else "false")
+        case "pair":
+            return pair(*map(_literal, value, sort.parts))
+        case "sequence":
+            index, body = var("i", INT), _literal(value[0], sort.parts[0])
+            for position, entry in enumerate(value[1:], 2):
+                body = ite(eq(index, position), _literal(entry, sort.parts[0]), body)
+            return sequence(index, body)
+        case "distribution":
+            return _law([(_literal(point, sort.parts[0]), _fraction(weight)) for point, weight in value])
+    return num(_fraction(value))
+
+
+def _law(atoms: list[tuple[Term, Fraction]]) -> Term:
+    if len(atoms) <= 2:
+        return two_point(atoms[0][1] / sum(weight for _, weight in atoms), atoms[0][0], atoms[-1][0])
+    half, coin = len(atoms) // 2, var("coin")
+    share = sum(weight for _, weight in atoms[:half]) / Fraction(sum(weight for _, weight in atoms))
+    return mixture(coin, two_point(share, 0, 1), ite(eq(coin, 0), _law(atoms[:half]), _law(atoms[half:])))
+
+
+def _described(claim: Term, world: World) -> Witness:
+    values = {}
+    for cell in sorted(_used(claim, world), key=lambda cell: (cell.symbol.value, repr(cell.arguments))):
+        values[_name(cell)] = _shown(cell.value, cell.sort)
+    if world.setup.draws != "any" and text(CHANCE) in values:
+        heads = _fraction(world.at(CHANCE)[0][1] ** (1 / TOSSES))
+        values[text(CHANCE)] = f"each variable has its own independent ω, which is 1 with probability {heads}, else 2"
+    if claim.args[0].sort not in (REAL, INT):
+        return Witness(values, None)
+    left, right = (_decimal(world.value(side)) for side in claim.args)
+    return Witness(values, (right, left) if claim.flipped else (left, right))
+
+
+def _name(cell: Cell) -> str:
+    sorts = cell.symbol.sort.parts
+    shown = [
+        ("ω=" if sort == OUTCOME.sort else "") + _shown(argument, sort)
+        for argument, sort in zip(cell.arguments, sorts, strict=False)
+    ]
+    letter = text(var(letter_of(cell.symbol)))
+    if is_indexed(cell.symbol) and len(shown) <= 1 + is_random(cell.symbol):
+        letter += f"_{shown.pop(0)}"
+    return letter + (f"({', '.join(shown)})" if shown else "")
+
+
+def _shown(value: Any, sort: Sort) -> str:
+    match sort.kind:
+        case "distribution":
+            return ", ".join(f"{_shown(p, sort.parts[0])} with probability {_fraction(w)}" for p, w in value)
+        case "sequence":
+            return f"({', '.join(_shown(entry, sort.parts[0]) for entry in value[:TOSSES])})"
+        case "pair":
+            return f"({', '.join(map(_shown, value, sort.parts))})"
+        case "statement":
+            return str(value).lower()
+    return _decimal(value)
+
+
+def _decimal(value: float) -> str:
+    exact = Fraction(value).limit_denominator(1000)
+    return str(exact) if abs(exact - value) <= 1e-10 * abs(value) and abs(value) < 1e9 else f"{value:.6g}"

@@ -1,0 +1,257 @@
+"""Trial values for a step's symbols. They only decide what is worth trying, so they are floats and are not trusted.
+
+>>> from symbounds.terms import var
+>>> x = var("x")
+>>> world = World(0, Setup((x > 5,)))
+>>> world.holds(x**2 >= 25), world.value(x - x)
+(True, 0.0)
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
+from random import Random
+from typing import Any, Literal
+
+from symbounds.review.evidence.floats import Code, NoValue, Scope, compiled, spend
+from symbounds.review.reading import CHANCE, OUTCOME
+from symbounds.terms import REAL, Sort, Term, conjuncts, forall, is_numeric, ordered, var
+
+Tosses = Literal["any", "independent", "identical"]
+
+TOSSES = 4
+_SIMPLE = (1 / 2, 2.0, 1.0, 3.0, 1 / 4)
+_SMALL = (1 / 10, 1 / 5, 1 / 4, 1 / 3, 2 / 5, 1 / 2, 2 / 3, 3 / 4, 9 / 10)
+_LARGE = (6 / 5, 3 / 2, 2.0, 5 / 2, 3.0, 4.0, 7.0)
+_RARE = (0.0, 1.0, 1 / 100, 1 / 20, 1 / 1000, 10.0, 30.0, 100.0, 1000.0, 100000.0)
+_NEGATIVE = (-1.0, -1 / 2, -2.0, -1 / 5, -3.0, -3 / 4, -1 / 10, -10.0)
+_WHOLE = (1.0, 2.0, 2.0, 3.0, 3.0, 4.0)
+_RARE_WHOLE = (0.0, 5.0, 6.0, 8.0, 10.0, 20.0, 100.0, 1000.0)
+_WEIGHTS = (1 / 2, 1 / 4, 3 / 4, 1 / 3, 2 / 3, 1 / 10, 9 / 10)
+_VALUE = var("the value")
+
+
+class Cell:
+    """The value of a symbol, or of one entry of a function."""
+
+    __slots__ = ("arguments", "sort", "symbol", "value")
+
+    def __init__(self, symbol: Term, arguments: tuple[Any, ...]) -> None:
+        self.symbol, self.arguments = symbol, arguments
+        self.sort = symbol.sort.parts[-1] if arguments else symbol.sort
+        self.value: Any = None
+
+
+@dataclass(frozen=True)
+class Setup:
+    """How worlds are drawn. Numbers are positive unless `signed` or a fact needs otherwise.
+
+    With `draws` other than "any", ω is a few tosses of a coin and each random variable looks at a toss of its own.
+    """
+
+    facts: tuple[Term, ...] = ()
+    definitions: Mapping[Term, Term] = field(default_factory=dict)
+    signed: bool = False
+    draws: Tosses = "any"
+
+    @cached_property
+    def ranges(self) -> dict[Term, dict[Term, Term]]:
+        """For a symbol, the facts that only bound its values, each as a statement about one value."""
+        found: dict[Term, dict[Term, Term]] = {}
+        for fact in (part for whole in self.facts for part in conjuncts(whole)):
+            of_value = _about_one_value(fact) if len(fact.free) == 1 else None
+            if of_value is not None and (symbol := min(fact.free)) not in self.definitions:
+                found.setdefault(symbol, {})[fact] = of_value
+        return found
+
+    def is_never_negative(self, symbol: Term) -> bool:
+        return symbol in self.ranges and min(_allowed(tuple(self.ranges[symbol].values()), _NEGATIVE)) >= 0
+
+    @cached_property
+    def formulas(self) -> dict[int, tuple[list[int], Code]]:
+        """The parameters and the code of each definition, by the identity of its symbol."""
+        parts = {id(symbol): body.args if body.op == "lam" else (body,) for symbol, body in self.definitions.items()}
+        return {symbol: (list(map(id, own[:-1])), compiled(own[-1])) for symbol, own in parts.items()}
+
+
+class World:
+    """Values drawn on first use, and the easiest to check by hand if `simple`.
+
+    An unknown law has two points. They are the same for every law, so that densities exist.
+    """
+
+    def __init__(self, seed: int, setup: Setup, simple: bool = False) -> None:
+        self.random, self.setup, self.simple = Random(seed), setup, simple
+        self.cells: dict[tuple[int, tuple[Any, ...]], Cell] = {}
+        self.touched: dict[Cell, None] = {}
+        self.means: dict[tuple[Any, ...], float] = {}
+        self.outcomes = 0
+        self._formulas, self._has_tosses = setup.formulas, setup.draws != "any"
+        self.tosses: dict[tuple[Any, ...], int] = {}
+        self._scale = self.random.choice((_SMALL, _LARGE, *[_SMALL + _LARGE] * 3))
+
+    def value(self, term: Term, scope: Scope | None = None) -> Any:
+        return self.run(compiled(term), scope)
+
+    def run(self, code: Code, scope: Scope | None = None) -> Any:
+        self.outcomes, self.means = 0, {}
+        spend(code.size)
+        try:
+            return code.run(self, scope or {})
+        except (ArithmeticError, ValueError):
+            raise NoValue from None
+
+    def holds(self, statement: Term, scope: Scope | None = None) -> bool | None:
+        """None where a side has no value."""
+        try:
+            return bool(self.value(statement, scope))
+        except NoValue:
+            return None
+
+    def at(self, symbol: Term, arguments: tuple[Any, ...] = ()) -> Any:
+        if (formula := self._formulas.get(id(symbol))) is not None:
+            if (key := (id(symbol), arguments)) not in self.means:
+                spend(formula[1].size)
+                self.means[key] = formula[1].run(self, dict(zip(formula[0], arguments, strict=True)))
+            return self.means[key]
+        if self._has_tosses and arguments and symbol.sort.parts[-2] == OUTCOME.sort:
+            arguments = self._own_toss(symbol, arguments)
+        cell = self.cells.get((id(symbol), arguments))
+        if cell is None:
+            cell = Cell(symbol, arguments)
+            cell.value = self._drawn(cell.sort, symbol)
+            self.cells[id(symbol), arguments] = cell
+        self.touched[cell] = None
+        return cell.value
+
+    def _own_toss(self, symbol: Term, arguments: tuple[Any, ...]) -> tuple[Any, ...]:
+        """The arguments with the one toss that this variable looks at in the place of ω."""
+        *others, outcome = arguments
+        if not is_numeric(symbol.sort.parts[-1]):
+            return arguments
+        owner = (id(symbol), *others[: is_indexed(symbol)])
+        if owner not in self.tosses and len(self.tosses) == TOSSES:
+            raise NoValue
+        toss = self.tosses.setdefault(owner, len(self.tosses))
+        if len(owner) > 1 and self.setup.draws == "identical":
+            others[0] = 1.0
+        return *others, float((int(outcome) - 1 >> toss & 1) + 1)
+
+    def redraw(self, cell: Cell, widely: bool) -> None:
+        """Another value; `widely` admits zero, negative and extreme ones."""
+        if cell.sort.kind == "real":
+            cell.value = self._pick(cell.symbol, _RARE + _NEGATIVE[:4] if widely else _SMALL + _LARGE)
+        elif cell.sort.kind == "integer":
+            cell.value = self._pick(cell.symbol, _RARE_WHOLE if widely else _WHOLE)
+        else:
+            cell.value = self._drawn(cell.sort, cell.symbol)
+
+    def _pick(self, symbol: Term, values: tuple[float, ...]) -> float:
+        if ranges := self.setup.ranges.get(symbol):
+            values = _allowed(tuple(ranges.values()), values)
+        return self.random.choice(values)
+
+    def _drawn(self, sort: Sort, symbol: Term) -> Any:
+        choose = self.random.choice
+        match sort.kind:
+            case "real" if self.setup.signed and choose((False, True)):
+                return self._pick(symbol, _NEGATIVE[:-1])
+            case "real":
+                return self._pick(symbol, _SIMPLE if self.simple else choose((self._scale, _SMALL + _LARGE)))
+            case "integer":
+                return self._pick(symbol, _WHOLE[:3] if self.simple or self._has_tosses else _WHOLE)
+            case "space":
+                return choose((1.0, 2.0))
+            case "statement":
+                return choose((False, True))
+            case "pair":
+                return tuple(self._drawn(part, symbol) for part in sort.parts)
+            case "sequence":
+                return tuple(self._drawn(sort.parts[0], symbol) for _ in range(6))
+            case "distribution":
+                weight = choose(_WEIGHTS[:2] if self.simple else _WEIGHTS)
+                if symbol is CHANCE and self._has_tosses:
+                    tails = [outcome.bit_count() for outcome in range(2**TOSSES)]
+                    return tuple((k + 1.0, weight ** (TOSSES - t) * (1 - weight) ** t) for k, t in enumerate(tails))
+                first, second = _points_of(sort.parts[0])
+                return (first, weight), (second, 1 - weight)
+        raise NoValue
+
+    def arguments_seen(self, variable: Term, body: Term) -> list[Any]:
+        """Where to try "for all": at the arguments that the body's functions have had."""
+        if variable.sort == OUTCOME.sort and self._has_tosses:
+            return [1.0, 2.0**TOSSES]
+        if not is_numeric(variable.sort):
+            return list(_points_of(variable.sort))
+        places = _places_of(variable, body)
+        seen = (cell.arguments[k] for cell in self.cells.values() for k in places.get(id(cell.symbol), ()))
+        if variable.sort == REAL:
+            return list(dict.fromkeys(seen) or _points_of(REAL))[:8]
+        return list(dict.fromkeys(a for a in (*seen, 1.0, 2.0) if a.is_integer()))[:8]
+
+
+def is_random(symbol: Term) -> bool:
+    return symbol.sort.parts[-2:-1] == (OUTCOME.sort,)
+
+
+def is_indexed(symbol: Term) -> bool:
+    return str(symbol.value).endswith(("_", "^")) and is_numeric(symbol.sort.parts[0])
+
+
+@lru_cache(maxsize=1024)
+def _places_of(variable: Term, body: Term) -> dict[int, set[int]]:
+    """The positions at which the variable is itself an argument, by the identity of the function."""
+    found: dict[int, set[int]] = {}
+    for node in (node for node in body.walk() if node.op == "app"):
+        found.setdefault(id(node.args[0]), set()).update(k for k, part in enumerate(node.args[1:]) if part is variable)
+    return found
+
+
+def _points_of(sort: Sort) -> tuple[Any, Any]:
+    """The two points that carry every unknown law on this sort."""
+    if sort.kind == "pair":
+        first, second = (_points_of(part) for part in sort.parts)
+        return (first[0], second[0]), (first[1], second[1])
+    if sort.kind == "sequence":
+        first, second = _points_of(sort.parts[0])
+        return (first, second) * 3, (second, second, first) * 2
+    if sort.kind == "distribution":
+        raise NoValue
+    return (1 / 4, 2.0) if sort.kind == "real" else (1.0, 2.0)
+
+
+@lru_cache(maxsize=1024)
+def _about_one_value(fact: Term) -> Term | None:
+    """From "for all i: 0 < p(i)", that 0 < the value."""
+    bound = set()
+    while fact.op == "forall":
+        variable, fact = fact.args[0].args
+        bound.add(variable)
+    if fact.op in ("and", "or"):
+        parts = [_about_one_value(_requantified(bound, part)) for part in fact.args]
+        kept = tuple(part for part in parts if part is not None)
+        return Term(fact.op, kept) if len(kept) == len(parts) else None
+    if fact.op not in ("le", "lt", "eq", "ne") or sum(bool(side.free) for side in fact.args) != 1:
+        return None
+    name = max(fact.args, key=lambda side: len(side.free))
+    is_general = name.op == "app" and len(bound.intersection(name.args[1:])) == len(name.args) - 1
+    if not is_numeric(name.sort) or not (is_general or (name.op == "var" and name not in bound)):
+        return None
+    return Term(fact.op, tuple(_VALUE if side is name else side for side in fact.args))
+
+
+def _requantified(bound: set[Term], statement: Term) -> Term:
+    return forall(ordered(bound), statement)
+
+
+@lru_cache(maxsize=4096)
+def _allowed(ranges: tuple[Term, ...], wanted: tuple[float, ...]) -> tuple[float, ...]:
+    """Those of the wanted values that are in the ranges; or if too few are, some others."""
+    bare, is_whole = World(0, Setup()), wanted in (_WHOLE, _WHOLE[:3], _RARE_WHOLE)
+    others = [_WHOLE, _RARE_WHOLE[:5], _RARE_WHOLE] if is_whole else [_SMALL + _LARGE, _NEGATIVE + _RARE]
+    kept: list[float] = []
+    for values in (wanted, *others):
+        kept += [value for value in values if all(bare.holds(one, {id(_VALUE): value}) for one in ranges)]
+        if len(set(kept)) > 1:
+            break
+    return tuple(kept) or wanted

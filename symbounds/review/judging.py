@@ -1,0 +1,194 @@
+"""The verdict on one step that has been read."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+from itertools import islice
+
+from symbounds.notation.printing import spell, text
+from symbounds.review.alarms import Alarm, alarm
+from symbounds.review.context.gathering import Gatherer
+from symbounds.review.context.setting import Fact, Setting
+from symbounds.review.evidence.floats import Exhausted, compiled, trial_budget
+from symbounds.review.evidence.trials import Trial, tried
+from symbounds.review.gaps import crux
+from symbounds.review.proving import Proof
+from symbounds.review.reading import Reading, Unread, letter_of, letters_in, read_step
+from symbounds.review.results import ADDED, CONVENTION, Condition, Judgement
+from symbounds.review.source import Step
+from symbounds.review.verifying import (
+    MOST_ADDED,
+    added,
+    holds,
+    verified,
+    with_independence,
+    with_more_facts,
+    with_range,
+)
+from symbounds.terms import Term, conj
+
+_MOST_READINGS = 4
+_MOST_ATTEMPTS = 2
+_BUDGETS = (250_000, 500_000, 700_000)
+"""Nodes that may be evaluated in each stage."""
+_HELD = "It held for all the values tried, but no proof was found."
+_LARGEST = 1500
+
+
+def judge(
+    step: Step, readings: Sequence[Reading], gatherer: Gatherer, own: Sequence[Fact], doubts_left: bool
+) -> Judgement:
+    """The first reading that holds is taken. There is an alarm only if none does.
+
+    `own` are the conditions written beside the step. `doubts_left` says that the step before it has failed.
+    """
+    if compiled(readings[0].term).size > _LARGEST:
+        return Judgement("unchecked", "It is too large to check.", readings[0].term)
+    cases = [_Case(step, reading, gatherer, own, len(readings) > 1) for reading in readings[:_MOST_READINGS]]
+    stages = (_Case.as_it_stands, _Case.with_more, partial(_Case.accused, doubts_left=doubts_left))
+    for stage, budget in zip(stages, _BUDGETS, strict=True):
+        for case in cases:
+            with suppress(Exhausted), trial_budget(budget if case is cases[0] else budget // 2):
+                if found := stage(case):
+                    return case.annotated(found)
+    return cases[0].annotated(cases[0].left_open())
+
+
+class _Case:
+    """One reading of a step."""
+
+    def __init__(self, step: Step, reading: Reading, gatherer: Gatherer, own: Sequence[Fact], has_rivals: bool) -> None:
+        self.reading, self.gatherer, self.has_rivals = reading, gatherer, has_rivals
+        self.step, self.own, self.claim = step, own, reading.term
+        self.setting = gatherer.setting(reading, own)
+        self.trial = Trial()
+
+    def as_it_stands(self) -> Judgement | None:
+        """None if the step fails for some values that meet the facts."""
+        with suppress(Exhausted), trial_budget(_BUDGETS[0]):
+            tried(self.claim, self.setting.setup(), 20, into=self.trial)
+        if self.trial.failed and not self.trial.unmet:
+            return None
+        if found := self._verified(self.setting, self.trial):
+            return found
+        return Judgement("unchecked", _HELD) if self.trial.passed else None
+
+    def with_more(self) -> Judgement | None:
+        """With a further fact of the paper's, or a range that it does not state."""
+        if not self.trial.failed:
+            return None
+        offered = self.gatherer.offered(self.claim, self.setting)
+        if repeated := next((f for f in offered if not f.firm and _restates(f.statement, self.claim)), None):
+            return Judgement("unchecked", f"It repeats {repeated.source}.")
+        holding = None
+        for setting in islice(with_more_facts(self.claim, self.setting, self.trial, offered), _MOST_ATTEMPTS):
+            holding = self.gatherer.with_ranges(setting, setting.reach(self.claim.free), self.claim)
+            if found := self._verified(holding, tried(self.claim, holding.setup(), 6)):
+                return found
+        if holding is None and (holding := with_range(self.claim, self.setting, self.trial)):
+            return self._verified(holding, tried(self.claim, holding.setup(), 6)) or self._held_in(holding)
+        if holding is not None:
+            return self._held_in(holding)
+        if with_independence(self.claim, self.setting):
+            return Judgement(
+                "unchecked", "It held for all the values tried where the variables are independent copies."
+            )
+        return None
+
+    def _held_in(self, setting: Setting) -> Judgement:
+        new = [fact for fact in setting.stated if fact not in self.setting.stated and fact.source != CONVENTION]
+        more = " and ".join(dict.fromkeys(text(f.statement) if f.source == ADDED else f.source for f in new))
+        return Judgement("unchecked", f"Given {more}, it held for all the values tried, but no proof was found.")
+
+    def _verified(self, setting: Setting, trial: Trial) -> Judgement | None:
+        proof = verified(self.claim, setting, trial, conj(*self.reading.needs))
+        if proof is None:
+            return None
+        if len(added(proof)) > MOST_ADDED:
+            signs = "; ".join(text(fact.statement) for fact in added(proof))
+            return Judgement("unchecked", f"It holds, but only with more than {MOST_ADDED} added conditions: {signs}.")
+        borrowed = sorted({fact.source for fact in proof.setting.stated if not fact.firm and fact.source != ADDED})
+        reason = f"It rests on what is claimed at {' and '.join(borrowed)}." if borrowed else None
+        steady = self._steadiness()
+        conditions = (*proof.conditions, *steady, *(Condition(one, CONVENTION) for one in self.reading.conventions))
+        extra = sum(condition.source == ADDED for condition in conditions)
+        if extra > MOST_ADDED:
+            return Judgement("unchecked", f"It holds, but only with more than {MOST_ADDED} added conditions.")
+        verdict = "conditional" if extra or borrowed else "proved"
+        return Judgement(verdict, reason, conditions=conditions, theorem=proof.theorem, setting=proof.setting)
+
+    def _steadiness(self) -> list[Condition]:
+        """The letters that were read as not random. That is an added condition where the step would fail without it."""
+        by_source = defaultdict(list)
+        for letter in sorted(self.reading.steady):
+            source = self.gatherer.why_steady(letter) or (CONVENTION if self._holds_if_random(letter) else ADDED)
+            by_source[source, letter if source == ADDED else ""].append(spell(letter).text)
+        return [
+            Condition(f"{', '.join(names)} {'are' if names[1:] else 'is'} not random", source)
+            for (source, _), names in by_source.items()
+        ]
+
+    def _holds_if_random(self, letter: str) -> bool:
+        letters = replace(self.gatherer.letters, random=self.gatherer.letters.random | {letter})
+        with suppress(Unread, Exhausted), trial_budget(_BUDGETS[0] // 4):
+            for other in read_step(self.step, letters):
+                if other.choice == self.reading.choice:
+                    return holds(other.term, self.gatherer.setting(other, self.own), count=10)
+        return False
+
+    def accused(self, doubts_left: bool) -> Judgement | None:
+        found = alarm(self.claim, self.setting, doubts_left) if self.trial.failed else None
+        return found and accusation(found, self.setting)
+
+    def left_open(self) -> Judgement:
+        if not self.trial.worlds:
+            return Judgement("unchecked", "No proof was found, and no values were found at which to try it.")
+        core = crux(self.claim)
+        if core is not self.claim:
+            return Judgement("unchecked", f"It would follow from {text(core)}, which is not among the facts.")
+        left, right = (side.free for side in self.claim.args)
+        written = letters_in(self.step.left) | letters_in(self.step.right)
+        if new := sorted(written.intersection(map(letter_of, right - left or left - right)))[:4]:
+            names = ", ".join(spell(letter).text for letter in new)
+            return Judgement("unchecked", f"It needs a fact about {names}, which only one side has.")
+        return Judgement(
+            "unchecked", "It does not follow from the facts at hand: it is itself the fact that is needed."
+        )
+
+    def annotated(self, found: Judgement) -> Judgement:
+        reason = found.reason
+        if self.has_rivals:
+            taken = f"Read so that {self.reading.choice}." if self.reading.choice else "It has other readings too."
+            reason = f"{reason} {taken}" if reason else taken
+        return replace(found, reason=reason, claim=self.claim, setting=found.setting if found.theorem else self.setting)
+
+
+def accusation(found: Alarm, setting: Setting) -> Judgement:
+    """A repair is shown only if it is proved."""
+    facts = setting.stated if found.witness else []
+    conditions = [Condition(text(fact.statement), fact.source) for fact in facts]
+    proof: Proof | None = found.proof
+    if found.witness:
+        reason = "It is false at the values shown, which meet the conditions listed."
+    else:
+        reason = "It fails for the values tried, and it is proved once one token is changed."
+        conditions += proof.conditions if proof else ()
+    if found.repair and not proof:
+        reason += f" It held for all the values tried after this change, which is not proved: {found.repair}."
+    return Judgement(
+        "suspect",
+        reason,
+        conditions=tuple(conditions),
+        witness=found.witness and found.witness.values,
+        sides=found.witness and found.witness.sides,
+        repair=str(found.repair) if proof else None,
+        mended=found.repair and found.repair.claim,
+    )
+
+
+def _restates(statement: Term, claim: Term) -> bool:
+    while statement.op in ("forall", "implies") and statement != claim:
+        statement = statement.args[0].args[1] if statement.op == "forall" else statement.args[1]
+    return statement == claim or (statement.op == claim.op == "eq" and statement.args == claim.args[::-1])

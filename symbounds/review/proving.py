@@ -1,0 +1,117 @@
+"""Asking the prover for a step, and listing what its proof used."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import NamedTuple
+
+from symbounds.certificates.limits import OutOfTime, time_limit, work_limit
+from symbounds.errors import SortError
+from symbounds.kernel import Theorem
+from symbounds.notation.printing import text
+from symbounds.prover.answers import try_to_prove
+from symbounds.prover.context import cut
+from symbounds.review.context.setting import Fact, Setting
+from symbounds.review.evidence.floats import Exhausted, trial_budget
+from symbounds.review.evidence.trials import tried
+from symbounds.review.evidence.worlds import Setup
+from symbounds.review.results import CONVENTION, Condition
+from symbounds.terms import FALSE, PROP, TRUE, Term, almost, conjuncts, defined, definedness, meaning, reading, unbind
+
+WORK, TURNS = 250, 400_000
+"""Calls to arithmetic, and turns of its loops, for one attempt."""
+TRIALS = 400_000
+BACKSTOP_SECONDS = 4.0
+
+
+class Proof(NamedTuple):
+    """`setting` has just the facts and definitions that it rests on."""
+
+    theorem: Theorem
+    setting: Setting
+
+    @property
+    def conditions(self) -> tuple[Condition, ...]:
+        return tuple(dict.fromkeys(Condition(text(fact.statement), fact.source) for fact in self.setting.stated))
+
+
+def prove(claim: Term, setting: Setting) -> Proof | None:
+    """A proof of the claim with the setting's definitions put in, from hypotheses that can all hold at once."""
+    with (
+        suppress(OutOfTime, SortError, Exhausted),
+        time_limit(BACKSTOP_SECONDS),
+        work_limit(TURNS),
+        trial_budget(TRIALS),
+    ):
+        goal = setting.unfolded(claim)
+        conditions = [part for condition in reading(goal).conditions for part in conjuncts(condition)]
+        offered = {part: Fact(part, CONVENTION) for part in (*presumed(goal), *conditions)}
+        for fact in setting.facts:
+            offered.update(dict.fromkeys(conjuncts(setting.unfolded(fact.statement)), fact))
+        theorem = _meant(goal, list(offered))
+        if theorem is None or not theorem.hypotheses <= offered.keys():
+            return None
+        needed = [statement for statement in offered if statement in theorem.hypotheses]
+        if theorem.citations or not _can_hold(needed):
+            return None
+        facts = list(dict.fromkeys(offered[statement] for statement in needed))
+        symbols = setting.reach(claim.free.union(*(fact.statement.free for fact in facts)))
+        meanings = {symbol: one for symbol, one in setting.meanings.items() if symbol in symbols}
+        return Proof(theorem, Setting(tuple(facts), meanings))
+    return None
+
+
+def _meant(goal: Term, hypotheses: list[Term]) -> Theorem | None:
+    """The goal as typed, and from that its `meaning`, which is the same unless something in it may be undefined."""
+    typed = try_to_prove(goal, hypotheses, WORK).theorem
+    if typed is None or typed.conclusion != goal:
+        return None
+    if meaning(goal) == goal:
+        return typed
+    meant = try_to_prove(meaning(goal), [goal, *hypotheses], WORK).theorem
+    if meant is None or meant.conclusion != meaning(goal):
+        return None
+    return cut(meant, typed) if goal in meant.hypotheses else meant
+
+
+def _can_hold(hypotheses: list[Term]) -> bool:
+    """Values must be found that meet them. Only "means are finite" is taken without, as a series may not be summed."""
+    plain = tuple(h for h in hypotheses if h.op != "defined")
+    trial = tried(TRUE, Setup(plain), count=1)
+    if not trial.worlds or trial.unmet:
+        trial = tried(TRUE, Setup(plain, signed=True), count=1)
+    if not trial.worlds or trial.unmet:
+        return False
+    is_met = all(trial.worlds[0].holds(h) for h in hypotheses)
+    return is_met or try_to_prove(FALSE, hypotheses, WORK // 5).theorem is None
+
+
+def presumed(term: Term) -> Iterator[Term]:
+    """That all that a formula writes has a value: denominators are not zero, means are finite, and so on.
+
+    >>> from symbounds.terms import log, var
+    >>> list(presumed(log(var("x")) <= 1 / var("y")))
+    [lt(0, x), ne(y, 0)]
+    """
+    found: dict[Term, None] = {}
+    if term.sort != PROP and term.sort.kind != "function":
+        found.update(dict.fromkeys(conjuncts(definedness(term))))
+    for inner in _nearest_scopes(term):
+        if inner.op in ("integral", "maximum", "almost"):
+            variable, domain, body = unbind(inner)
+            for condition in presumed(body):
+                found[almost(variable, domain, condition) if variable in condition.free else condition] = None
+            if inner.op == "maximum":
+                found[defined(inner)] = None
+        elif inner.op != "forall":
+            parts = inner.args[:1] if inner.op == "ite" else inner.args
+            found.update((condition, None) for part in parts for condition in presumed(part))
+    return iter(found)
+
+
+def _nearest_scopes(term: Term) -> Iterator[Term]:
+    """The binders, case distinctions and statements in a term that are inside no other."""
+    if term.sort == PROP or term.op in ("integral", "maximum", "ite"):
+        yield term
+    elif term.op != "lam":
+        for part in term.args:
+            yield from _nearest_scopes(part)

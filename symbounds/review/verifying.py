@@ -1,0 +1,133 @@
+"""Finding the least setting in which a step holds, and proving it there."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from fractions import Fraction
+
+from symbounds.review.context.conventions import Range, everywhere
+from symbounds.review.context.gathering import is_range
+from symbounds.review.context.setting import Fact, Setting
+from symbounds.review.evidence.floats import Exhausted
+from symbounds.review.evidence.trials import Trial, tried
+from symbounds.review.evidence.worlds import is_indexed, is_random
+from symbounds.review.proving import Proof, prove
+from symbounds.review.reading.result import CHANCE, COORDINATE
+from symbounds.review.results import ADDED
+from symbounds.terms import INT, TRUE, Term, conj, conjuncts, ordered
+
+MOST_ADDED = 3
+_MOST_TOGETHER = 4
+_KINKS = ("abs", "min", "max", "ite", "maximum")
+_REAL_RANGES: tuple[Range, ...] = (lambda x: x < 1, lambda x: x > 1, lambda x: x < Fraction(1, 2), lambda x: x > 2)
+_INTEGER_RANGES: tuple[Range, ...] = (lambda x: x >= 2, lambda x: x >= 3)
+
+
+def holds(claim: Term, setting: Setting, signed: bool = False, count: int = 16) -> bool:
+    trial = tried(claim, setting.setup(signed), count, to_failure=True)
+    return trial.passed and 3 * len(trial.held) >= count
+
+
+def verified(claim: Term, setting: Setting, trial: Trial, needs: Term = TRUE) -> Proof | None:
+    """A proof that adds as few signs of symbols as it can, and puts in no definition that it does not need.
+
+    `needs` is what makes the term mean the formula, and is proved with it.
+    """
+    goal, lean = conj(claim, needs), _leanest(claim, setting) if trial.passed else setting
+    proof = prove(goal, lean.given(*_signs(claim, lean, trial)))
+    if proof and added(proof):
+        with suppress(Exhausted):
+            needed = _needed(claim, setting, _signs(claim, setting, trial))
+            if len(needed) < len(added(proof)):
+                proof = prove(goal, setting.given(*needed)) or proof
+    return proof
+
+
+def added(proof: Proof) -> list[Fact]:
+    return [fact for fact in proof.setting.facts if fact.source == ADDED]
+
+
+def _signs(claim: Term, setting: Setting, trial: Trial) -> list[Fact]:
+    """That a symbol is positive, unless the facts make it otherwise in some world."""
+    symbols = [] if is_range(claim) else ordered(setting.reach(claim.free).difference(setting.meanings, {COORDINATE}))
+    setup = setting.setup()
+    positive = (everywhere(symbol, lambda x: x > 0, claim) for symbol in symbols if not setup.is_never_negative(symbol))
+    stated = {fact.statement for fact in setting.facts}
+    kept = [s for s in positive if s is not None and s not in stated]
+    return [Fact(s, ADDED, False) for s in kept if 2 * sum(not w.holds(s) for w in trial.worlds) <= len(trial.worlds)]
+
+
+def _leanest(claim: Term, setting: Setting) -> Setting:
+    for symbol in list(setting.meanings):
+        if holds(claim, setting.without(symbol), count=10):
+            setting = setting.without(symbol)
+    return setting
+
+
+def _needed(claim: Term, setting: Setting, signs: list[Fact]) -> list[Fact]:
+    if holds(claim, setting, signed=True, count=24):
+        return []
+    for sign in list(signs):
+        others = [other for other in signs if other is not sign]
+        if holds(claim, setting.given(*others), signed=True, count=24):
+            signs = others
+    return signs
+
+
+def with_more_facts(claim: Term, setting: Setting, trial: Trial, offered: Sequence[Fact]) -> Iterator[Setting]:
+    """Settings with one more fact, and then with a few, in which the step holds."""
+    useful = []
+    for fact in offered:
+        alone = setting.defining(fact)
+        ruled_out = [not world.holds(fact.statement) for world in trial.failed[:8]]
+        is_equation = alone is not None or any(part.op == "eq" for part in fact.statement.walk())
+        if not is_equation and claim.op == "eq" and not any(part.op in _KINKS for part in claim.walk()):
+            continue
+        is_closed = fact.statement.free <= setting.reach(claim.free)
+        if (all(ruled_out) or not is_closed) and _holds_anew(claim, setting, alone or setting.given(fact)):
+            yield alone or setting.given(fact)
+        elif any(ruled_out) or not is_closed:
+            useful.append(fact)
+    together = setting
+    for count, fact in enumerate(useful[:_MOST_TOGETHER], 1):
+        together = together.defining(fact) or together.given(fact)
+        if count > 1 and _holds_anew(claim, setting, together):
+            yield together
+            return
+
+
+def _holds_anew(claim: Term, setting: Setting, wider: Setting) -> bool:
+    """In many worlds that meet the new facts: a step that fails only now and then must not pass by luck."""
+    trial = tried(claim, wider.setup(), 24, to_failure=True)
+    old = {part for fact in setting.facts for part in conjuncts(fact.statement)}
+    return trial.passed and len(trial.held) >= 10 and old.issuperset(trial.unmet)
+
+
+def with_range(claim: Term, setting: Setting, trial: Trial) -> Setting | None:
+    """The setting with an open range for one symbol, in which the step holds.
+
+    The symbol is on both sides, or is all that one side lacks. Otherwise the range could do the step's whole work.
+    """
+    if is_range(claim) or not trial.held:
+        return None
+    left, right = (setting.reach(side.free).difference(setting.meanings) for side in claim.args)
+    lone = {symbol for symbol in left ^ right if symbol.sort != INT}
+    for symbol in ordered((left & right) | (lone if len(lone) == 1 else set())) if len(lone) < 2 else ():
+        for bound in _INTEGER_RANGES if symbol.sort == INT else _REAL_RANGES:
+            statement = everywhere(symbol, bound, claim)
+            if statement is not None and not any(world.holds(statement) for world in trial.failed):
+                narrowed = setting.given(Fact(statement, ADDED, False))
+                if _holds_anew(claim, setting, narrowed):
+                    return narrowed
+    return None
+
+
+def has_several_draws(claim: Term, setting: Setting) -> bool:
+    symbols = setting.reach(claim.free).difference(setting.meanings)
+    return CHANCE in setting.reach(claim.free) and sum(1 + is_indexed(s) for s in symbols if is_random(s)) > 1
+
+
+def with_independence(claim: Term, setting: Setting) -> bool:
+    """Whether the step holds where its random variables are independent copies, as papers often leave unsaid."""
+    is_open = setting.draws != "identical" and has_several_draws(claim, setting)
+    return is_open and holds(claim, replace(setting, draws="identical"), count=24)

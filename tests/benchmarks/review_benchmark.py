@@ -1,0 +1,110 @@
+"""Scores `review` on a folder of papers with labelled steps, planted slips and known errors.
+
+    python tests/benchmarks/review_benchmark.py FOLDER [PAPER...] [--only original|planted] [--misses] [--alarms]
+
+FOLDER has a subfolder for each paper, with its main.tex, and steps.jsonl, planted.jsonl and errors.jsonl.
+"""
+
+import argparse
+import json
+import resource
+import shutil
+import tempfile
+import time
+from collections import Counter
+from pathlib import Path
+
+from symbounds.review import review
+
+VERIFIED = ("proved", "conditional")
+
+
+def rows(folder, name, paper):
+    lines = (folder / f"{name}.jsonl").read_text(encoding="utf-8").splitlines()
+    return [row for row in map(json.loads, filter(str.strip, lines)) if row["paper"] == paper]
+
+
+def timed(entry):
+    start = time.process_time()
+    return review(entry).to_json()["steps"], time.process_time() - start
+
+
+def spanning(steps, file, lines):
+    return [s for s in steps if s["file"] == file and any(s["first_line"] <= n <= s["last_line"] for n in lines)]
+
+
+def show(kind, where, steps):
+    print(f"  {kind} {where}")
+    for step in steps:
+        print(f"      {step['line']} {step['verdict']}: {(step['repair'] or step['reason'] or '')[:200]}")
+
+
+def score_original(folder, paper, options):
+    steps, seconds = timed(folder / paper / "main.tex")
+    score = Counter(steps=len(steps), seconds=round(seconds, 1))
+    score["all verified"] = sum(step["verdict"] in VERIFIED for step in steps)
+    for row in rows(folder, "steps", paper):
+        on_line = [step for step in steps if (step["file"], step["line"]) == (row["file"], row["line"])]
+        own = on_line[row["nth_on_line"] - 1 : row["nth_on_line"]]
+        verdict = own[0]["verdict"] if own else "unread"
+        score.update(correct=1, read=verdict != "unread", verified=verdict in VERIFIED, accused=verdict == "suspect")
+        if options.misses and verdict not in VERIFIED:
+            show("correct", f"{row['file']}:{row['line']}", own)
+    known = []
+    for row in rows(folder, "errors", paper):
+        near = spanning(steps, row["file"], [row["line"]])
+        known += spanning(steps, row["file"], [row["line"], *row["also"]])
+        caught = any(step["verdict"] == "suspect" for step in near)
+        score.update({"errors": 1, "errors caught": caught})
+        if options.misses and not caught:
+            show("error", f"{row['file']}:{row['line']}", near)
+    for step in (step for step in steps if step["verdict"] == "suspect"):
+        score.update({"alarms": 1, "alarms on listed errors": step in known})
+        if options.alarms and step not in known:
+            show("other alarm", f"{step['file']}:{step['line']}", [step])
+    return score
+
+
+def score_planted(folder, paper, options):
+    slips = rows(folder, "planted", paper)
+    with tempfile.TemporaryDirectory() as scratch:
+        copy = Path(shutil.copytree(folder / paper, Path(scratch) / paper, copy_function=shutil.copyfile))
+        for slip in slips:
+            lines = (copy / slip["file"]).read_bytes().split(b"\n")
+            assert slip["old"].encode() in lines[slip["line"] - 1], slip
+            lines[slip["line"] - 1] = lines[slip["line"] - 1].replace(slip["old"].encode(), slip["new"].encode(), 1)
+            (copy / slip["file"]).write_bytes(b"\n".join(lines))
+        steps, _ = timed(copy / "main.tex")
+    score = Counter()
+    for slip in slips:
+        near = spanning(steps, slip["file"], [slip["line"]])
+        verdicts = {step["verdict"] for step in near}
+        score.update({"slips": 1, "slips caught": "suspect" in verdicts, "slips proved": verdicts == {"proved"}})
+        score.update({"slips let by": bool(verdicts) and verdicts <= set(VERIFIED)})
+        if options.misses and "suspect" not in verdicts:
+            show("slip", f"{slip['file']}:{slip['line']}", near)
+    return score
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("papers", nargs="*")
+    parser.add_argument("--only", choices=["original", "planted"])
+    parser.add_argument("--misses", action="store_true", help="list what is not verified or not caught")
+    parser.add_argument("--alarms", action="store_true", help="list the alarms that are on no listed error")
+    options = parser.parse_args()
+    total = Counter()
+    for paper in options.papers or sorted(path.name for path in options.folder.iterdir() if path.is_dir()):
+        score = Counter()
+        for name, scoring in (("original", score_original), ("planted", score_planted)):
+            if options.only in (None, name):
+                score.update(scoring(options.folder, paper, options))
+        print(f"{paper}: {', '.join(f'{name} {value:g}' for name, value in score.items())}", flush=True)
+        total.update(score)
+    print(f"TOTAL: {', '.join(f'{name} {value:g}' for name, value in total.items())}")
+    print(f"Peak memory: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024} MB")
+
+
+if __name__ == "__main__":
+    main()

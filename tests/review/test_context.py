@@ -1,0 +1,141 @@
+"""What a step may rest on, and what it may not."""
+
+import pytest
+
+VERIFIED = ("proved", "conditional")
+
+
+def sources(step):
+    return {condition["text"]: condition["source"] for condition in step["conditions"]}
+
+
+def test_a_range_in_the_theorem_is_used_in_its_proof_and_shown_with_its_line(steps):
+    (step,) = steps(r"""
+\begin{theorem} Let $a > 1$ and $b > 5$. Then all is well. \end{theorem}
+\begin{proof} We have \[ a^2 \ge a. \] \end{proof}""")
+    assert (step["verdict"], sources(step)) == ("proved", {"a > 1": "paper.tex:4"})
+
+
+def test_a_proof_far_from_its_theorem_finds_it_by_its_label(steps):
+    (step,) = steps(r"""
+\begin{theorem}\label{one} Let $a > 1$. Then all is well. \end{theorem}
+\begin{theorem} Let $0 < a < 1$. Then all is well. \end{theorem}
+\section{Proofs}
+\begin{proof}[Proof of Theorem \ref{one}] We have \[ a^2 \ge a. \] \end{proof}""")
+    assert (step["verdict"], sources(step)) == ("proved", {"a > 1": "paper.tex:4"})
+
+
+def test_a_range_ends_with_its_proof(steps):
+    (step,) = steps(r"""
+\begin{theorem} Let $a > 1$. Then all is well. \end{theorem}
+\begin{proof} Clear. \end{proof}
+\begin{theorem} For any $a$ we have \[ a^2 \ge a. \] \end{theorem}""")
+    assert (step["verdict"], sources(step)) == ("conditional", {"a > 1": "added"})
+
+
+def test_a_letter_that_is_introduced_again_loses_its_old_meaning(verdicts):
+    assert verdicts(r"""
+Let $c = 2$. Then \[ c x = x + x. \]
+
+Now let $c = 3$. Then \[ c x = x + x + x. \]
+
+Let $c > 0$ be arbitrary. Then \[ c x \le x + x + x^2 + 5. \]""")[:2] == ["proved", "proved"]
+
+
+def test_a_case_does_not_outlast_its_sentence(steps):
+    first, second = steps(r"""
+If $x \ge 1$, then \[ x^3 \ge x^2. \]
+In general, \[ x^4 \ge x^3. \]""")
+    assert (first["verdict"], second["verdict"]) == ("proved", "conditional")
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        r"We have \[ (x - 1) y^2 \ge 0 \] where $x \ge 1$.",
+        r"We have \[ (x - 1) y^2 \ge 0, \quad \forall x \ge 1. \]",
+        r"We have \begin{align} (x - 1) y^2 &\ge 0 && \text{since $x \ge 1$} \end{align}",
+    ],
+)
+def test_a_condition_may_stand_beside_the_step_or_after_it(steps, body):
+    (step,) = steps(body)
+    assert (step["verdict"], sources(step)) == ("proved", {"x ≥ 1": "paper.tex:4"})
+
+
+def test_a_convention_is_shown_as_one(steps):
+    (step,) = steps(r"We have \[ \log(1/\delta) > 0. \]")
+    assert step["verdict"] == "proved" and sources(step)["δ < 1"] == "convention"
+
+
+def test_a_convention_gives_way_to_what_the_paper_says(verdicts):
+    assert verdicts(r"Let $\delta > 0$. We have \[ \delta^2 + \delta \le 2 \delta. \]") != ["proved"]
+
+
+def test_definitions_are_put_in_under_a_sum(steps):
+    (step,) = steps(r"Let $y_i = 2 x_i$. Then \[ \sum_{i=1}^n y_i = 2 \sum_{i=1}^n x_i. \]")
+    assert step["verdict"] == "proved" and "paper.tex:4" in sources(step).values()
+
+
+def test_a_display_may_be_a_definition(verdicts):
+    assert verdicts(r"Define \[ g(x) = x^2 + 1. \] Then \[ g(2) = 5. \]") == ["definition", "proved"]
+
+
+@pytest.mark.parametrize(
+    "context",
+    [
+        r"Let $x > 1$ and $x < 0$.",
+        r"Suppose that $x > y$, and suppose that $y > x + 1$.",
+        r"Assume that $\E[X^2] < 0$ and $x \le \E[X^2]$.",
+    ],
+)
+def test_contradictory_context_proves_nothing(verdicts, context):
+    assert verdicts(context + r" Then \[ x^2 + 1 \le x. \]")[0] not in VERIFIED
+
+
+def test_a_step_that_is_nowhere_defined_is_not_proved(verdicts):
+    assert verdicts(r"We have \[ \log x + \log(-x) = 7. \]")[0] not in VERIFIED
+
+
+def test_an_earlier_claim_makes_a_step_conditional_at_best(steps):
+    _, step = steps(r"One can see that \[ a + b \le c. \] Hence \[ 2a + 2b \le 2c + 1. \]")
+    assert step["verdict"] == "conditional" and "paper.tex:4" in step["reason"]
+
+
+@pytest.mark.parametrize(
+    "claim", [r"Then \[ f(x) \le g(x). \]", r"Then $f(x) \le g(x)$.", r"For all $x$, $f(x) \le g(x)$."]
+)
+def test_a_theorem_is_not_used_in_its_own_proof(verdicts, claim):
+    found = verdicts(rf"""
+\begin{{theorem}} {claim} \end{{theorem}}
+\begin{{proof}} We have \[ f(x) - 1 \le g(x). \] \end{{proof}}""")
+    assert found[-1] == "unchecked"
+
+
+def test_a_goal_is_not_a_fact(verdicts):
+    body = r"Our aim is to show that \[ f(x) \le g(x). \] Indeed, we have \[ f(x) - 1 \le g(x). \]"
+    assert verdicts(body) == ["unchecked", "unchecked"]
+
+
+def test_saying_a_thing_twice_does_not_verify_it(steps):
+    _, again = steps(r"We have \[ f(x) \le g(x). \] So we have \[ f(x) \le g(x). \]")
+    assert (again["verdict"], again["reason"]) == ("unchecked", "It repeats paper.tex:4.")
+
+
+def test_a_random_letter_does_not_come_out_of_an_expectation(verdicts):
+    assert verdicts(r"Let $X$ and $Y$ be random variables. Then \[ \E[X Y] = Y \, \E[X]. \]")[0] not in VERIFIED
+    assert verdicts(r"Let $X$ be a random variable and $c$ a constant. Then \[ \E[c X] = c \, \E[X]. \]")[0] in VERIFIED
+
+
+def test_at_most_three_conditions_are_added(steps):
+    (three,) = steps(r"We have \[ u + v + w + z \ge z. \]")
+    (four,) = steps(r"We have \[ u + v + w + y + z \ge z. \]")
+    assert (three["verdict"], len(three["conditions"]), four["verdict"]) == ("conditional", 3, "unchecked")
+
+
+def test_no_added_condition_is_the_step_itself(verdicts):
+    assert verdicts(r"We have \[ u > 0. \] We also have \[ v < 1. \]") == ["unchecked", "unchecked"]
+
+
+def test_an_open_step_names_the_fact_that_would_close_it(steps):
+    (step,) = steps(r"We have \[ \exp(r + u) \le \exp(r + w). \]")
+    assert step["verdict"] == "unchecked" and "u ≤ w" in step["reason"]
