@@ -93,11 +93,11 @@ class Application:
         for name, pattern in self.statement.laws.items():
             if isinstance(law := self.arguments.get(name), tuple) and not self._is_conditional(pattern):
                 match = self._at_law(match, name, pattern, law)
-        for name, pattern in self.statement.values.items():
-            if pattern.op == "maximum" and isinstance(value := self.arguments.get(name), Term):
+        for name, greatest in self.statement.values.items():
+            if isinstance(value := self.arguments.get(name), Term) and greatest.op == value.op == "maximum":
                 # It names the index and the range for which a premise is wanted.
-                ranges = (expectation((unbind(node)[:2],), ZERO) for node in (pattern, value) if node.op == "maximum")
-                match = next(match.extended(*ranges), match) if value.op == "maximum" else match
+                ours, theirs = (expectation((unbind(node)[:2],), ZERO) for node in (greatest, value))
+                match = next(match.extended(ours, theirs), match)
         failures: list[RuleError] = []
         for named in islice(self._with_laws(match), MOST_MATCHES):
             try:
@@ -259,8 +259,8 @@ class Application:
         if not results:
             raise failures[0] if failures else self._undetermined(match, goal)
         plain = [plainer(at.ctx, theorem) for theorem in results]
-        for theorem in dict.fromkeys((*results, *plain)) if goal is not None else ():
-            at.trace.by_products += [theorem, *links_here(at.ctx, theorem.conclusion, goal)]
+        for theorem in dict.fromkeys((*results, *plain)):
+            at.trace.by_products += [] if goal is None else [theorem, *links_here(at.ctx, theorem.conclusion, goal)]
         return both(*plain)
 
     def _check_priors(self, match: Match) -> None:

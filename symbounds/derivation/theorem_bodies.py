@@ -43,7 +43,7 @@ class Body:
         try:
             result = function(**arguments)
         except _Stated as stated:
-            return stated.conclusion
+            return stated.args[0]  # type: ignore[no-any-return]
         finally:
             _running.reset(token)
         if not self.steps or result is not self.steps[-1] or result.given:
@@ -84,8 +84,7 @@ _running: ContextVar[Body] = ContextVar("running")
 
 
 class _Stated(BaseException):
-    def __init__(self, conclusion: Term) -> None:
-        self.conclusion = conclusion
+    """Leaves a theorem's function with its conclusion, before the steps are built."""
 
 
 @dataclass(eq=False)

@@ -15,6 +15,7 @@ from symbounds.notation.symbolic import Measure, Reader, Reals, Space, Symbol, o
 from symbounds.terms import INT, PROP, REAL, Draws, Sort, Term
 
 __all__ = [
+    "ANY",
     "Counting",
     "Domain",
     "Event",
@@ -87,6 +88,8 @@ class Pattern(Any):  # type: ignore[misc]
     """An argument whose form the body gives, as in `event(X >= t)`. The call gives that form back."""
 
 
+ANY: Any = None
+"""No pattern: for a parameter that comes after one that has a default."""
 VALUES = ("Real", "Integer", "Variable", "Event", "Terms", "Map")
 LAWS, RANGES = ("Law", "Domain", "Prior"), ("Range", "Series")
 KINDS = (*VALUES, *LAWS, *RANGES, "Premise", "Pattern", "bool")

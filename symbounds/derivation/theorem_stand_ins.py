@@ -98,9 +98,9 @@ class Pairing:
 
     def _mean(self, inner_means: list[Theorem], ctx: Context, node: Term) -> Theorem:
         staged, plain = expectation(self.draws, body_at(node, self.point)), self.unpacked(node)
-        sizes = (expectation(self.draws, abs(split_expectation(mean)[1])) for mean in (staged, plain))
+        size, own_size = (expectation(self.draws, abs(split_expectation(mean)[1])) for mean in (staged, plain))
         linked = [*links_here(ctx, staged, plain, inner_means, self.unpacked)]
-        linked += links_here(ctx, *sizes, facts=inner_means, rewrite=self.unpacked)
+        linked += links_here(ctx, size, own_size, inner_means, self.unpacked)
         return follows(eq(node, plain), self.tower(ctx.given(*linked), node), *linked)
 
     def _surely(self, ctx: Context, statement: Term) -> Theorem:

@@ -81,7 +81,7 @@ class StatedTheorem(Rule, Tagging):
         arguments = {name: value for name, value in arguments.items() if value is not None}
         law = arguments.get(self._shaped or "")
         shapes = [] if law is None else [shape_of([domain for _, domain in law])]
-        patterns = self.statement(self.lemma.form(*shapes)).premises
+        patterns = self.statement(self.lemma.form(shapes[0] if shapes else 1)).premises
         premises = {n: at.get(arguments[n]) for n, p in patterns.items() if n in arguments and not is_indexed(p)}
         targets = [theorem.conclusion for theorem in premises.values()]
         targets = targets or [value for value in (*arguments.values(), at.goal) if isinstance(value, Term)]

@@ -22,7 +22,7 @@ def _small_margin(moment: Real, v: Real, c: Real, e: Real) -> Proof:
 
 
 @theorem("Hoeffding's lemma")
-def small_oscillation(variable: Variable = _h(x), law: Law = P, c: Real = None, lam: Real = rate) -> Proof:
+def small_oscillation(variable: Variable = _h(x), law: Law = P, c: Real = ANY, lam: Real = rate) -> Proof:
     """Hoeffding's lemma for a function whose values are at most c apart.
 
     There is no infimum to give the lemma. But if the bound failed by a margin, each lower bound of the function could
@@ -50,7 +50,7 @@ def small_oscillation(variable: Variable = _h(x), law: Law = P, c: Real = None, 
 
 
 @theorem("McDiarmid's inequality")
-def mcdiarmid(function: Map = _f, law: Law = sample, widths: Map = _c, v: Real = None) -> Proof:
+def mcdiarmid(function: Map = _f, law: Law = sample, widths: Map = _c, v: Real = ANY) -> Proof:
     """A function of coordinates 1 to n, which coordinate i moves by at most c(i), is √(Σ c(i)²)/2-sub-Gaussian.
 
     The martingale is the mean of f when the first k coordinates are kept, and the others are drawn again.

@@ -26,7 +26,7 @@ def split_on(expression: Pattern, event: Event, *, law: Law, X: Variable, B: Eve
     """Pr(B) = Pr(B and A) + Pr(B and not A) ≤ Pr(B and A) + Pr(not A), and E X = E[X 1(A)] + E[X 1(not A)]."""
     if of_mean:
         on, off = X * Indicator(event), X * Indicator(Not(event))
-        given(Defined(expression(E(X, law))))
+        given(Defined(expression(E(X, law))), Defined(E(Abs(X), law)))
         claim = shows(Eq(E(X, law), E(on, law) + E(off, law)))
         return step(
             claim, by=[[sandwich(-Abs(X), part, Abs(X), law) for part in (on, off)], termwise(X, on + off, law)]

@@ -192,7 +192,7 @@ def _all_happen(count: Integer = k, law: Law = sample, event: Terms = A(i, x), e
 
 
 @theorem("independence", misuse="the premise must bound the probability of an event about one coordinate")
-def independent_events(premise: Premise, law: Law = sample, event: Event = None, *, may_be_zero: bool = False) -> Proof:
+def independent_events(premise: Premise, law: Law = sample, event: Event = ANY, *, may_be_zero: bool = False) -> Proof:
     """An event that needs independent events all to happen is as rare as their product. log p ≤ p − 1."""
     exponent, all_hold = h(i) - 1 if may_be_zero else log(h(i)), ForEach(A(i, Z[i]), coordinates)
     premise(ForEach(Pr(A(i, x), factor) <= h(i), coordinates))

@@ -1,6 +1,13 @@
 """The names in which the library is written: the users' own, and a few more for stating very general theorems."""
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
+from typing import Any as Any
+
+if TYPE_CHECKING:
+
+    class Law(Any):  # type: ignore[misc]
+        """Both the kind of a parameter, and the function that gives the law of a value."""
+
 
 from symbounds.derivation.theorem_bodies import Proof as Proof
 from symbounds.derivation.theorem_bodies import by_default as by_default
@@ -9,7 +16,7 @@ from symbounds.derivation.theorem_bodies import shows as shows
 from symbounds.derivation.theorem_bodies import step as step
 from symbounds.derivation.theorem_kinds import *
 from symbounds.derivation.theorems import theorem as theorem
-from symbounds.notation.symbolic import *
+from symbounds.notation.symbolic import *  # type: ignore[assignment]
 from symbounds.tactics.events import on_event as on_event
 from symbounds.tactics.events import union_bound as union_bound
 from symbounds.tactics.integration import average as average
@@ -26,8 +33,3 @@ from symbounds.tactics.logic import choose as choose
 from symbounds.tactics.logic import have as have
 from symbounds.tactics.logic import induction as induction
 from symbounds.tactics.logic import outright as outright
-
-if TYPE_CHECKING:
-
-    class Law(Any):  # type: ignore[misc,no-redef]
-        """Both the kind of a parameter, and the function that gives the law of a value."""

@@ -28,7 +28,7 @@ def tangent_to_exp(u: Real) -> Proof:
 
 
 @theorem("Bennett's lemma")
-def bennett_lemma(variable: Variable, law: Law = P, high: Real = None, lam: Real = None) -> Proof:
+def bennett_lemma(variable: Variable, law: Law = P, high: Real = ANY, lam: Real = ANY) -> Proof:
     """The exponential moment of a variable that is bounded above, from its first two moments."""
     X, exponent = variable, lam * E(variable, law) + E(variable**2, law) * _growth(lam, high)
     given(AlmostSurely(X <= high, law), high > 0, lam >= 0, Defined(E(X**2, law)))
@@ -45,7 +45,7 @@ def _below_geometric(u: Real) -> Proof:
 
 
 @theorem("Bernstein's lemma")
-def bernstein_lemma(variable: Variable, law: Law = P, high: Real = None) -> Proof:
+def bernstein_lemma(variable: Variable, law: Law = P, high: Real = ANY) -> Proof:
     """A variable whose deviation is bounded above is sub-gamma."""
     deviation, spread = variable - E(variable, law), Var(variable, law)
     given(AlmostSurely(deviation <= high, law), high > 0, Defined(spread))

@@ -31,7 +31,7 @@ def _two_point_moment(p: Real, s: Real) -> Proof:
 
 
 @theorem("Hoeffding's lemma")
-def hoeffding_lemma(variable: Variable, law: Law = P, low: Real = None, high: Real = None) -> Proof:
+def hoeffding_lemma(variable: Variable, law: Law = P, low: Real = ANY, high: Real = ANY) -> Proof:
     """A bounded variable is sub-Gaussian."""
     given(AlmostSurely(within(low, variable, high), law))
     claim = shows(SubGaussian(variable, law, (high - low) / 2))

@@ -29,7 +29,7 @@ def countable_union(premise: Premise, law: Law, *, infinite: bool = False) -> Pr
 
 
 @theorem("the union bound, weighted by the prior", misuse="the event for one point must have no quantifier")
-def union_by_prior(premise: Premise, prior: Law = R, delta: Real = None, *, law: Law, of_tails: bool = False) -> Proof:
+def union_by_prior(premise: Premise, prior: Law = R, delta: Real = ANY, *, law: Law, of_tails: bool = False) -> Proof:
     """Each point of positive mass may take its own share of δ. The prior mean of 1/P({y}) counts those that fail."""
     event, weight = event_about("A", y, *law.variables), Mass(prior, y)
     good, known = (Not(event), Pr(event, law) <= _level) if of_tails else (event, Pr(event, law) >= _level)

@@ -193,10 +193,10 @@ def termwise(at: Situation, f: Term, g: Term, law: LawOrIndices, *by: Reason) ->
 def _as_written(side: Term, draws: Draws) -> Combination:
     parts = []
     for sign, summand in SUMS.split(side, False):
-        fixed, varying = [], []
-        for factor in PRODUCTS.split(summand, False):
-            (fixed if factor[1].free.isdisjoint(dict(draws)) else varying).append(factor)
-        weight, piece = (PRODUCTS.join(fixed), PRODUCTS.join(varying)) if fixed else (ONE, summand)
+        factors = PRODUCTS.split(summand, False)
+        constant = [factor for factor in factors if factor[1].free.isdisjoint(dict(draws))]
+        varying = [factor for factor in factors if factor not in constant]
+        weight, piece = (PRODUCTS.join(constant), PRODUCTS.join(varying)) if constant else (ONE, summand)
         parts.append((weight if sign > 0 else -weight, piece))
     return tuple(parts)
 

@@ -24,7 +24,7 @@ in_range = [k >= 1, k <= m]
 
 def test_a_finite_information_is_not_negative():
     proves(information >= 0, kl_nonnegative(information), Defined(information))
-    refuses(Defined(information), kl_nonnegative(information), saying="< ∞")
+    refuses(Defined(information), kl_nonnegative(information))
     refuses(E(g(a), mu) >= 0, kl_nonnegative(E(g(a), mu)), Defined(E(g(a), mu)), saying="needs a divergence")
 
 

@@ -101,7 +101,7 @@ def test_a_picked_index_may_depend_on_the_data_but_must_be_in_range():
     best = declare("best", points, to=Integers)(x)
     claim, by = Pr(x_.subs(k, best), P) >= 1 - delta, on_event(union_over(each, (k, 1, N)), pick({k: best}))
     proves(claim, by, each, ForAll(x, And(best >= 1, best <= N)))
-    assert verdict(claim, by, each, ForAll(x, best >= 1)) == "invalid"
+    refuses(claim, by, each, ForAll(x, best >= 1), saying="best(x) ≤ N")
 
 
 def test_the_law_must_not_change_with_the_index():
