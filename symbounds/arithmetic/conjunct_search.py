@@ -8,8 +8,9 @@ from symbounds.arithmetic.search.analyst import Analyst
 from symbounds.arithmetic.search.floating import finds_point
 from symbounds.arithmetic.search.forms import entangled
 from symbounds.arithmetic.search.points import PRECISION
-from symbounds.arithmetic.search.prover import EMPTY, Prover
+from symbounds.arithmetic.search.prover import Prover
 from symbounds.arithmetic.search.relevance import is_loose, leaves, selections
+from symbounds.arithmetic.search.steps import EMPTY
 from symbounds.certificates import balls
 from symbounds.certificates.cases import Case
 from symbounds.certificates.checker import Certificate, Proof, accepts, nodes, translator_for

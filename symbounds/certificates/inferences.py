@@ -9,7 +9,7 @@ from functools import lru_cache
 from math import prod
 
 from symbounds.certificates.cases import Case
-from symbounds.certificates.factoring import factorised, grouped
+from symbounds.certificates.factoring import factorised
 from symbounds.certificates.formulas import (
     ANY,
     NEGATIVE,
@@ -185,24 +185,16 @@ def substituted(poly: Poly, unknown: Atom, value: Poly) -> Poly:
     return Rewriter(evident_sign, {**unchanged, unknown: value}).poly(poly)
 
 
-def logarithms(case: Case, fact: Formula, kept: frozenset[Atom], rising: bool) -> list[Case]:
-    """For a > 0 > b, a·e^x + b·e^y has the sign of x + log a − y − log(−b). `rising` says that a is the second."""
-    (x, a), (y, b) = exponential_sides(fact.poly, kept)[:: -1 if rising else 1]
-    _require_relation(case, fact, ((a, POSITIVE), (b, NEGATIVE)))
-    return [case.adding(relation(log_ratio(x, a, y, b), fact.mask))]
+def logarithms(case: Case, fact: Formula, u: Poly, a: Poly, v: Poly, b: Poly) -> list[Case]:
+    """If all four are positive, u·a − v·b has the sign of log u + log a − log v − log b."""
+    _require_relation(case, fact, tuple((part, POSITIVE) for part in (u, a, v, b)))
+    require(u * a - v * b == fact.poly and all(map(case.admits, (u, a, v, b))))
+    return [case.adding(relation(log_ratio(u, a, v, b), fact.mask))]
 
 
 @lru_cache(maxsize=512)
-def exponential_sides(poly: Poly, kept: frozenset[Atom]) -> tuple[tuple[Poly, Poly], ...]:
-    """The polynomial as a·e^x + b·e^y, given as ((x, a), (y, b)). The atoms in `kept` stay in a and b."""
-    groups = grouped(poly, lambda a: a.kind == "exp" and a not in kept)
-    require(len(groups) == 2)
-    return tuple((total(a.args[0].scaled(k) for a, k in key), part) for key, part in groups.items())
-
-
-@lru_cache(maxsize=512)
-def log_ratio(x: Poly, a: Poly, y: Poly, b: Poly) -> Poly:
-    return x + log(a) - y - log(-b)
+def log_ratio(u: Poly, a: Poly, v: Poly, b: Poly) -> Poly:
+    return log(u) + log(a) - log(v) - log(b)
 
 
 def tangent(case: Case, poly: Poly) -> list[Case]:

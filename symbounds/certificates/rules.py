@@ -29,6 +29,7 @@ from symbounds.certificates.laws import LAWS
 from symbounds.certificates.limits import Inapplicable
 from symbounds.certificates.polynomials import Atom, Poly, Rational, number, single
 from symbounds.certificates.signs import Signs, raised
+from symbounds.certificates.smt import Attempt
 
 Instance = tuple[str, tuple[Poly, ...]]
 
@@ -40,7 +41,7 @@ def signs(case: Case) -> list[Case]:
     return []
 
 
-def algebra(case: Case, instances: tuple[Instance, ...], attempt: solver.Attempt) -> list[Case]:
+def algebra(case: Case, instances: tuple[Instance, ...], attempt: Attempt) -> list[Case]:
     """z3 finds no point, given these instances of the laws."""
     laws = every(LAWS[name](case.signs, *arguments) for name, arguments in instances)
     if not solver.solve((*case.facts, *laws.conjuncts), case.signs, attempt).empty:

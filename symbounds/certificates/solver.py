@@ -12,8 +12,6 @@ from symbounds.certificates.polynomials import Atom, Poly, Rational, bits, singl
 from symbounds.certificates.signs import Signs
 from symbounds.certificates.smt import Attempt, ask
 
-__all__ = ["Answer", "Attempt", "solve"]
-
 _COMPARISONS = {1: "<", 2: "=", 3: "<=", 4: ">", 5: "distinct", 6: ">="}
 _MAX_DEGREE, _MAX_LENGTH = 24, 300_000
 

@@ -67,6 +67,11 @@ STEPS = {
         D + log(k * (k + 1) / d) >= G,
         D + log(k * k / d) >= G,
     ),
+    "logarithms of a bound": (
+        [a > 1, d > 0, exp(x * (a - 1) / a) <= 2 / d * A, a / (a - 1) * log(A) <= y + log(B), B <= 4 * sqrt(n) / d],
+        x <= y + (2 * a - 1) / (a - 1) * log(2 / d) + log(2 * sqrt(n)),
+        x <= y + (2 * a - 1) / (a - 1) * log(2 / d) + log(sqrt(n)),
+    ),
     "Catoni": (
         [c > 0, d > 0, n >= 1, -log(1 - A * (1 - exp(-c))) <= c * B + (D + log(1 / d)) / n],
         (1 - exp(-c * B - (D + log(1 / d)) / n)) / (1 - exp(-c)) >= A,

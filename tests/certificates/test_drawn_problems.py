@@ -18,7 +18,7 @@ from symbounds.certificates.checker import Certificate, Proof, apply, check, nod
 from symbounds.certificates.factoring import factorised
 from symbounds.certificates.formulas import ANY, FALSE, some
 from symbounds.certificates.limits import Inapplicable, TooLarge
-from symbounds.certificates.polynomials import Poly, single
+from symbounds.certificates.polynomials import ONE, Poly, single
 
 DRAWS = int(os.environ.get("SYMBOUNDS_DRAWS", "400"))
 
@@ -82,6 +82,7 @@ def blind_step(facts, random):
     atom = random.choice(sorted(fact.poly.atoms))
     power = Poly({((atom, random.choice((1, -1, 2, Fraction(1, 2)))),): 1})
     parts = [single(atom), power, fact.poly, other.poly, *(factor for factor, _ in factorised(fact.poly)[1])]
+    left = Poly(dict([random.choice(fact.poly.ordered())]))
     signs = tuple((part, random.randrange(1, ANY)) for part in random.sample(parts, random.choice((0, 1, 1, 2))))
     products = tuple(
         (random.choice((1, -2)), ((row.poly, 1), (random.choice(parts), k))) for row, k in ((fact, 1), (other, 2))
@@ -95,7 +96,7 @@ def blind_step(facts, random):
             ("strike", (clause, some(clause.parts[1:]) if random.random() < 0.8 else FALSE)),
             *(("either", (clause,)), ("pieces", (fact, atom)), ("tangent", (random.choice(parts),))),
             *(("divide", (fact, signs)), ("normalise", (fact, signs)), ("substitute", (other, fact, atom))),
-            ("logarithms", (fact, frozenset(), random.random() < 0.5)),
+            ("logarithms", (fact, ONE, left, ONE, left - fact.poly)),
         )
     )
 

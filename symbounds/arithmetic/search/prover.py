@@ -16,8 +16,6 @@ from symbounds.certificates.polynomials import LEAVES, Atom, Poly
 from symbounds.certificates.rules import linear_parts
 from symbounds.certificates.smt import Attempt
 
-__all__ = ["BRIEF", "EMPTY", "Prover"]
-
 BRIEF = Attempt(20_000, 0.4)
 
 

@@ -61,13 +61,18 @@ def is_loose(facts: Sequence[Formula], goal: Formula) -> bool:
 
 
 def selections(facts: Sequence[Formula], goal: Formula) -> Iterator[tuple[Formula, ...]]:
-    """First the facts about the goal's own leaves, then all that may bear on it."""
+    """First the facts about the goal's own leaves, then the plain relations that may bear on it, and then all that may."""
     wanted = leaves(goal)
     near = tuple(fact for fact in facts if leaves(fact) <= wanted)
     loose = is_loose(near, goal)
     if not loose:
         yield near
     wider = tuple(_without_dead_ends(linked(facts, goal) if wanted else facts, wanted))
+    plain = [
+        fact for fact in wider if fact.op == "sign" and all(a.kind != "ite" or a in goal.atoms for a in fact.atoms)
+    ]
+    if len(plain) < len(wider) and not set(plain := _without_dead_ends(linked(plain, goal), wanted)) <= set(near):
+        yield tuple(plain)
     if not set(wider) <= set(near) or (loose and wider):
         yield wider
 

@@ -7,6 +7,7 @@ from symbounds.arithmetic.search.forms import log_groups
 from symbounds.arithmetic.search.scope import Row, Scope
 from symbounds.certificates.formulas import NONZERO, NULL, POSITIVE, times
 from symbounds.certificates.limits import Inapplicable
+from symbounds.certificates.polynomials import Poly
 
 _MAX_TERMS = 60
 
@@ -31,7 +32,17 @@ def logarithm(scope: Scope, row: Row) -> Row:
         logs = (a for other in scope.rows for a in other.fact.atoms if a.kind == "log")
         for kept in dict.fromkeys((frozenset(), frozenset(a for log in logs for a in log.atoms if a.kind == "exp"))):
             with suppress(Inapplicable):
-                return simplified(scope, scope.logarithm(row, kept))
+                moved = frozenset(a for a in row.fact.poly.factors if a.kind == "exp" and a not in kept)
+                return simplified(scope, scope.logarithm(row, moved))
+    return row
+
+
+def logarithm_of_bound(scope: Scope, row: Row, logged: frozenset[Poly]) -> Row:
+    """A bound such as q·δ ≤ 4√n on things whose logarithms other rows have, as one on those logarithms."""
+    poly = row.fact.poly
+    if len(poly.terms) == 2 and len(poly.factors) > 1 and all(whole(a) in logged or a.closed for a in poly.factors):
+        with suppress(Inapplicable):
+            return scope.simplified(scope.logarithm(row, frozenset(poly.factors)))
     return row
 
 

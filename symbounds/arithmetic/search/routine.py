@@ -111,8 +111,10 @@ class Routine:
         squares = [rewriting.squared(scope, row) for row in rows]
         tangents = [rewriting.without_logarithms(scope, row) if scope.is_own(row.reason) else row for row in rows]
         lines = [rewriting.without_exponentials(scope, row) if scope.is_own(row.reason) else row for row in scope.rows]
-        for weaker, tried in ((squares, scope.rows), (tangents, rows), (lines, scope.rows)):
-            if weaker != tried:
+        logged = frozenset(a.args[0] for row in rows for a in row.fact.poly.factors if a.kind == "log")
+        bounds = [rewriting.logarithm_of_bound(scope, row, logged) for row in rows]
+        for weaker, before in ((bounds, rows), (squares, scope.rows), (tangents, rows), (lines, scope.rows)):
+            if weaker != before:
                 weaker = projected(scope, [row for row in weaker if row.fact.op == "sign"])
                 by_terms(scope, weaker)
                 by_atoms(scope, weaker)

@@ -249,14 +249,18 @@ class Scope:
         parts = (2, ((p, 1), (weight, 1))), (way, ((p, 2),))
         return self.checked(self._sum(parts, signs, row.reason | why | because))
 
-    def logarithm(self, row: Row, kept: frozenset[Atom] = frozenset()) -> Row:
-        """A relation between two multiples of exponentials, as one between their logarithms."""
-        u, v = inferences.exponential_sides(row.fact.poly, kept)
-        (first, why), (second, because) = self.bounds.factored(u[1]), self.bounds.factored(v[1])
-        require((first, second) in ((POSITIVE, NEGATIVE), (NEGATIVE, POSITIVE)))
-        gap = inferences.log_ratio(*u, *v) if first == POSITIVE else inferences.log_ratio(*v, *u)
-        fact = _relation(gap, row.fact.mask)
-        return self._derived(row, fact, why | because, "logarithms", row.fact, kept, second == POSITIVE)
+    def logarithm(self, row: Row, atoms: frozenset[Atom]) -> Row:
+        """A relation between multiples of two products of these positive atoms, as one between their logarithms."""
+        groups, reason = products(row.fact.poly, atoms), 0
+        sides = {}
+        for product, weight in groups.items() if len(groups) == 2 else ():
+            (mask, why), (sign, because) = self.bounds.factored(weight), self.bounds.sign(whole(product))
+            require(sign == POSITIVE)
+            sides[mask], reason = (whole(product), weight), reason | why | because
+        require(sides.keys() == {POSITIVE, NEGATIVE})
+        parts = *sides[POSITIVE], sides[NEGATIVE][0], -sides[NEGATIVE][1]
+        fact = _relation(inferences.log_ratio(*parts), row.fact.mask)
+        return self._derived(row, fact, reason, "logarithms", row.fact, *parts)
 
     def tangent(self, poly: Poly, reason: int) -> Row:
         """exp(u) ≥ 1 + u, where `reason` shows that u is admissible."""

@@ -15,8 +15,8 @@ from symbounds.arithmetic.search.polynomial.squaring import count_radicals, exac
 from symbounds.arithmetic.search.polynomial.subdivision import Allowance, by_cones
 from symbounds.arithmetic.search.polynomial.substituting import idle_facts, target_of
 from symbounds.arithmetic.search.polynomial.tangents import Tangents
-from symbounds.arithmetic.search.prover import EMPTY, Prover
-from symbounds.arithmetic.search.steps import apply, followed
+from symbounds.arithmetic.search.prover import Prover
+from symbounds.arithmetic.search.steps import EMPTY, apply, followed
 from symbounds.certificates.cases import Case
 from symbounds.certificates.checker import Certificate
 from symbounds.certificates.cones import powers_of

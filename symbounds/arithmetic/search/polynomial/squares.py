@@ -10,7 +10,7 @@ from symbounds.arithmetic.search.forms import oriented
 from symbounds.arithmetic.search.polynomial import gram
 from symbounds.arithmetic.search.polynomial.simplices import degrees
 from symbounds.arithmetic.search.polynomial.subdivision import Allowance
-from symbounds.arithmetic.search.prover import EMPTY
+from symbounds.arithmetic.search.steps import EMPTY
 from symbounds.certificates.cases import Case
 from symbounds.certificates.checker import Certificate
 from symbounds.certificates.formulas import NONZERO, NULL, POSITIVE, Formula

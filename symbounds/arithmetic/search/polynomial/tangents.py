@@ -22,8 +22,7 @@ from symbounds.arithmetic.search.polynomial.simplices import (
 )
 from symbounds.arithmetic.search.polynomial.squaring import by_radicals
 from symbounds.arithmetic.search.polynomial.subdivision import Allowance, Cut, by_cones
-from symbounds.arithmetic.search.prover import EMPTY
-from symbounds.arithmetic.search.steps import apply, followed
+from symbounds.arithmetic.search.steps import EMPTY, apply, followed
 from symbounds.certificates.cases import Case
 from symbounds.certificates.checker import Certificate
 from symbounds.certificates.formulas import NEGATIVE, NONNEGATIVE, NONZERO, NULL, POSITIVE, Formula, every, relation
