@@ -61,7 +61,7 @@ def is_loose(facts: Sequence[Formula], goal: Formula) -> bool:
 
 
 def selections(facts: Sequence[Formula], goal: Formula) -> Iterator[tuple[Formula, ...]]:
-    """First the facts about the goal's own leaves, then the plain relations that may bear on it, and then all that may."""
+    """First the facts about the goal's own leaves, then the plain relations that may bear on it, then all that may."""
     wanted = leaves(goal)
     near = tuple(fact for fact in facts if leaves(fact) <= wanted)
     loose = is_loose(near, goal)
