@@ -37,21 +37,21 @@ def alarm(claim: Term, setting: Setting, doubts_left: bool = False) -> Alarm | N
         setting = replace(setting, draws="independent")
     setting = _with_usual_logs(claim, setting)
     trial = tried(claim, setting.setup(), 20)
+    if len(trial.worlds) < 6:
+        # The facts are too hard to meet, so a counterexample is out of reach. A proved repair may not be.
+        setting = _with_usual_logs(claim, replace(setting.bare(), unexplained=("facts that no values met",)))
+        trial = tried(claim, setting.setup(), 20)
     if len(trial.worlds) < 6 or not trial.failed:
         return None
     is_explained = not setting.unexplained and not trial.unmet
-    if not setting.reach(claim.free).difference(setting.meanings):
-        witness = certified(claim, trial.failed) if is_explained and not _is_rounded(claim, trial.failed[0]) else None
-        return witness and Alarm(witness, *_proved(next(_mending(claim, setting, trial), None), setting))
-    found = list(islice(_mending(claim, setting, trial), 4 if doubts_left else 1))
-    found.sort(key=lambda repair: repair.side != claim.flipped or repair.kind == "relation")
-    if not found:
+    found = list(islice(_mending(claim, setting, trial, is_explained), 4 if doubts_left else 1))
+    if not found and claim.free:
         return None
+    repair = min(found, key=lambda one: one.side != claim.flipped or one.kind == "relation", default=None)
     witness = certified(claim, trial.failed) if is_explained else None
-    repair, proof = _proved(found[0], setting)
-    if (witness is None or _is_slack(repair, trial)) and proof is None:
-        return None
-    return Alarm(witness, repair, proof)
+    proof = repair and verified(repair.claim, setting, tried(repair.claim, setting.setup(), 8))
+    is_enough = proof or (witness and not (repair and _is_slack(repair, trial)))
+    return Alarm(witness, repair, proof) if is_enough and not _is_rounded(claim, trial.failed[0]) else None
 
 
 def wrong_middle(first: Term, second: Term, setting: Setting) -> Alarm | None:
@@ -68,13 +68,9 @@ def wrong_middle(first: Term, second: Term, setting: Setting) -> Alarm | None:
     return witness and Alarm(witness)
 
 
-def _proved(repair: Repair | None, setting: Setting) -> tuple[Repair | None, Proof | None]:
-    return repair, repair and verified(repair.claim, setting, tried(repair.claim, setting.setup(), 8))
-
-
 def _is_rounded(claim: Term, world: World) -> bool:
     """An equation of numbers may be meant to a few places."""
-    if claim.op != "eq" or not is_numeric(claim.args[0].sort):
+    if claim.op != "eq" or claim.free or not is_numeric(claim.args[0].sort):
         return False
     left, right = (world.value(side) for side in claim.args)
     has_decimals = any(node.op == "num" and node.value.denominator > 1 for node in claim.walk())
@@ -91,7 +87,7 @@ def _with_usual_logs(claim: Term, setting: Setting) -> Setting:
     return usual if trial.worlds and not trial.unmet else setting
 
 
-def _mending(claim: Term, setting: Setting, trial: Trial) -> Iterator[Repair]:
+def _mending(claim: Term, setting: Setting, trial: Trial, is_explained: bool) -> Iterator[Repair]:
     """The repairs that hold in every world tried, and that explain the failure better than a missing fact would."""
     if not all(is_numeric(side.sort) for side in claim.args) and claim.op not in ("iff", "implies"):
         return
@@ -102,7 +98,9 @@ def _mending(claim: Term, setting: Setting, trial: Trial) -> Iterator[Repair]:
                 continue
             if claim.op in ("le", "lt"):
                 is_tight = _holds_in(eq(*repair.claim.args), trial)
-                if repair.kind in ("index", "symbol") or not (fails_mostly if is_tight else _is_sharp(repair, trial)):
+                if repair.kind in ("index", "symbol") or not (
+                    fails_mostly if is_tight else is_explained and _is_sharp(repair, trial)
+                ):
                     continue
             if holds(repair.claim, setting, count=24) and _is_informative(repair.claim, trial):
                 yield repair
@@ -149,13 +147,15 @@ def _is_informative(claim: Term, trial: Trial) -> bool:
     return len({(round(left, 9), round(right, 9)) for left, right in _values(claim, trial)}) > 1 or not claim.free
 
 
-def _is_slack(repair: Repair | None, trial: Trial) -> bool:
-    is_inequality = repair is not None and repair.kind != "relation" and repair.claim.op in ("le", "lt")
-    return is_inequality and repair is not None and not _holds_in(eq(*repair.claim.args), trial)
+def _is_slack(repair: Repair, trial: Trial) -> bool:
+    is_inequality = repair.kind != "relation" and repair.claim.op in ("le", "lt")
+    return is_inequality and not _holds_in(eq(*repair.claim.args), trial)
 
 
 def _is_sharp(repair: Repair, trial: Trial) -> bool:
     """Any inequality is mended by making it weak enough. A true repair leaves the sides near each other at times."""
+    if repair.kind not in ("number", "factor", "ratio", "power"):
+        return False
     values = [(left, right) for left, right in _values(repair.claim, trial) if not close(left, 0)]
     return repair.claim.args[0].free == repair.claim.args[1].free and any(
         abs(right - left) <= 0.3 * abs(right) for left, right in values

@@ -95,7 +95,7 @@ def _role(display: Display, position: int, role: Role, readings: list[Reading] |
             if name is not None or isinstance(readings, Judgement) or (kind == "definition" and not position)
             else "claimed"
         )
-    is_new = name is not None and not memory.has_met(letter_of(name))
+    is_new = name is not None and letter_of(name) in letters_in(step.left) and not memory.has_met(letter_of(name))
     return "plain" if is_new and kind != "theorem" else "claimed"
 
 

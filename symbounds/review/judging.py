@@ -67,8 +67,12 @@ class _Case:
 
     def as_it_stands(self) -> Judgement | None:
         """None if the step fails for some values that meet the facts."""
-        with suppress(Exhausted), trial_budget(_BUDGETS[0]):
-            tried(self.claim, self.setting.setup(), 20, into=self.trial)
+        for setting in (self.setting.bare(), self.setting):
+            self.trial = Trial()
+            with suppress(Exhausted), trial_budget(_BUDGETS[0]):
+                tried(self.claim, setting.setup(), 20, to_failure=setting is not self.setting, into=self.trial)
+            if self.trial.passed and len(self.trial.held) > 8:
+                break
         if self.trial.failed and not self.trial.unmet:
             return None
         if found := self._verified(self.setting, self.trial):

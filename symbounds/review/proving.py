@@ -14,7 +14,7 @@ from symbounds.review.context.setting import Fact, Setting
 from symbounds.review.evidence.floats import Exhausted, trial_budget
 from symbounds.review.evidence.trials import tried
 from symbounds.review.evidence.worlds import Setup
-from symbounds.review.results import CONVENTION, Condition
+from symbounds.review.results import CONVENTION, NOTATION, Condition
 from symbounds.terms import FALSE, PROP, TRUE, Term, almost, conjuncts, defined, definedness, meaning, reading, unbind
 
 WORK, TURNS = 250, 400_000
@@ -51,7 +51,7 @@ def prove(claim: Term, setting: Setting) -> Proof | None:
         if theorem is None or not theorem.hypotheses <= offered.keys():
             return None
         needed = [statement for statement in offered if statement in theorem.hypotheses]
-        if theorem.citations or not _can_hold(needed):
+        if theorem.citations or not _can_hold(needed, [h for h in needed if offered[h].source != NOTATION]):
             return None
         facts = list(dict.fromkeys(offered[statement] for statement in needed))
         symbols = setting.reach(claim.free.union(*(fact.statement.free for fact in facts)))
@@ -73,9 +73,12 @@ def _meant(goal: Term, hypotheses: list[Term]) -> Theorem | None:
     return cut(meant, typed) if goal in meant.hypotheses else meant
 
 
-def _can_hold(hypotheses: list[Term]) -> bool:
-    """Values must be found that meet them. Only "means are finite" is taken without, as a series may not be summed."""
-    plain = tuple(h for h in hypotheses if h.op != "defined")
+def _can_hold(hypotheses: list[Term], stated: list[Term]) -> bool:
+    """Values must be found that meet those `stated`, except "means are finite", as a series may not be summed.
+
+    If they miss another, the prover must at least fail to find a contradiction.
+    """
+    plain = tuple(h for h in stated if h.op != "defined")
     trial = tried(TRUE, Setup(plain), count=1)
     if not trial.worlds or trial.unmet:
         trial = tried(TRUE, Setup(plain, signed=True), count=1)

@@ -14,11 +14,11 @@ from symbounds.terms import Term
 
 Verdict = Literal["suspect", "proved", "conditional", "definition", "unchecked", "unread"]
 VERDICTS: tuple[Verdict, ...] = get_args(Verdict)
-CONVENTION, ADDED = "convention", "added"
+CONVENTION, NOTATION, ADDED = "convention", "notation", "added"
 
 
 class Condition(NamedTuple):
-    """`source` is the file and line that state it, "convention", or "added" if nothing does."""
+    """`source` is the file and line that state it, "convention", "notation", or "added" if nothing does."""
 
     text: str
     source: str

@@ -8,7 +8,7 @@ from fractions import Fraction
 from symbounds.review.context.conventions import Range, everywhere
 from symbounds.review.context.gathering import is_range
 from symbounds.review.context.setting import Fact, Setting
-from symbounds.review.evidence.floats import Exhausted
+from symbounds.review.evidence.floats import Exhausted, trial_budget
 from symbounds.review.evidence.trials import Trial, tried
 from symbounds.review.evidence.worlds import is_indexed, is_random
 from symbounds.review.proving import Proof, prove
@@ -18,6 +18,7 @@ from symbounds.terms import INT, TRUE, Term, conj, conjuncts, ordered
 
 MOST_ADDED = 3
 _MOST_TOGETHER = 4
+_TIDYING = 150_000
 _KINKS = ("abs", "min", "max", "ite", "maximum")
 _REAL_RANGES: tuple[Range, ...] = (lambda x: x < 1, lambda x: x > 1, lambda x: x < Fraction(1, 2), lambda x: x > 2)
 _INTEGER_RANGES: tuple[Range, ...] = (lambda x: x >= 2, lambda x: x >= 3)
@@ -33,10 +34,10 @@ def verified(claim: Term, setting: Setting, trial: Trial, needs: Term = TRUE) ->
 
     `needs` is what makes the term mean the formula, and is proved with it.
     """
-    goal, lean = conj(claim, needs), _leanest(claim, setting) if trial.passed else setting
+    goal, lean = conj(claim, needs), _leanest(claim, setting) if not trial.failed else setting
     proof = prove(goal, lean.given(*_signs(claim, lean, trial)))
     if proof and added(proof):
-        with suppress(Exhausted):
+        with suppress(Exhausted), trial_budget(_TIDYING):
             needed = _needed(claim, setting, _signs(claim, setting, trial))
             if len(needed) < len(added(proof)):
                 proof = prove(goal, setting.given(*needed)) or proof
@@ -54,13 +55,17 @@ def _signs(claim: Term, setting: Setting, trial: Trial) -> list[Fact]:
     positive = (everywhere(symbol, lambda x: x > 0, claim) for symbol in symbols if not setup.is_never_negative(symbol))
     stated = {fact.statement for fact in setting.facts}
     kept = [s for s in positive if s is not None and s not in stated]
-    return [Fact(s, ADDED, False) for s in kept if 2 * sum(not w.holds(s) for w in trial.worlds) <= len(trial.worlds)]
+    worlds = trial.worlds[:6]
+    return [Fact(s, ADDED, False) for s in kept if 2 * sum(not w.holds(s) for w in worlds) <= len(worlds)]
 
 
 def _leanest(claim: Term, setting: Setting) -> Setting:
-    for symbol in list(setting.meanings):
-        if holds(claim, setting.without(symbol), count=10):
-            setting = setting.without(symbol)
+    with suppress(Exhausted), trial_budget(_TIDYING):
+        if setting.meanings and holds(claim, setting.bare()):
+            return replace(setting, meanings={})
+        for symbol in list(setting.meanings):
+            if holds(claim, setting.without(symbol), count=10):
+                setting = setting.without(symbol)
     return setting
 
 

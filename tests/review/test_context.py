@@ -64,7 +64,7 @@ def test_a_condition_may_stand_beside_the_step_or_after_it(steps, body):
 
 def test_a_convention_is_shown_as_one(steps):
     (step,) = steps(r"We have \[ \log(1/\delta) > 0. \]")
-    assert step["verdict"] == "proved" and sources(step)["δ < 1"] == "convention"
+    assert step["verdict"] == "proved" and sources(step)["0 < δ < 1"] == "convention"
 
 
 def test_a_convention_gives_way_to_what_the_paper_says(verdicts):

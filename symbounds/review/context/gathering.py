@@ -13,7 +13,7 @@ from symbounds.review.evidence.worlds import Tosses, is_indexed, is_random
 from symbounds.review.reading import letter_of, read, read_step
 from symbounds.review.reading.letters import Letters
 from symbounds.review.reading.result import CHANCE, COORDINATE, OUTCOME, Reading, Unread
-from symbounds.review.results import CONVENTION
+from symbounds.review.results import CONVENTION, NOTATION
 from symbounds.review.source.document import Step
 from symbounds.review.source.text import Text
 from symbounds.terms import (
@@ -26,7 +26,6 @@ from symbounds.terms import (
     eq,
     forall,
     integral,
-    is_numeric,
     ordered,
     substitute,
 )
@@ -36,7 +35,6 @@ _MOST_LOOSE = 8
 _DEEPEST_DEFINITION = 5
 _LOOSE_LOOKED_AT = 40
 _INDICES = frozenset("ijkst")
-_SIZES = frozenset("nNTKM")
 _FIELDS = {"integer": "integers", "function": "functions", "vector": "vectors", "matrix": "matrices"}
 _BACKGROUND = frozenset({CHANCE, OUTCOME, COORDINATE})
 
@@ -94,7 +92,9 @@ class Gatherer:
                 if isinstance(said.content, Step):
                     term = read_step(said.content, self.letters)[0].term
                     guards = [read(condition, self.letters)[0].term for condition in said.content.conditions]
-                    term = conj(*guards) >> term if guards and said.role != "defined" else term
+                    if said.role == "defined":  # Only a case limits a definition. "For i = 1, …, n" does not.
+                        guards = [guard for guard in guards if _is_case(guard)]
+                    term = conj(*guards) >> term if guards else term
                 elif isinstance(said.content, Text):
                     term = read(said.content, self.letters)[0].term
                 parts = conjuncts(term) if term.sort == PROP else []
@@ -103,7 +103,7 @@ class Gatherer:
 
     def setting(self, reading: Reading, own: Sequence[Fact] = ()) -> Setting:
         """The definitions that the step's symbols lead to, and the firm facts that have no other symbols."""
-        setting = Setting().given(*own, *(Fact(fact, CONVENTION) for fact in reading.facts))
+        setting = Setting().given(*own, *(Fact(fact, NOTATION) for fact in reading.facts))
         symbols = set(reading.term.free)
         parts = set(reading.term.walk())
         for _ in range(_DEEPEST_DEFINITION):
@@ -230,6 +230,10 @@ def _gives_a_value(statement: Term, parts: set[Term]) -> bool:
     return statement.op == "eq" and statement.args[0].op == "app" and statement.args[0] in parts
 
 
+def _is_case(guard: Term) -> bool:
+    return any(part.op in ("le", "lt", "eq") and any(v.sort == REAL for v in part.free) for part in guard.walk())
+
+
 def _hides_chance(statement: Term) -> bool:
     """In Y = M(x) with Y random, M is random too, though it was not read so."""
     if statement.op != "eq" or OUTCOME not in statement.args[0].free or not _is_name(statement.args[0]):
@@ -268,17 +272,9 @@ def _generalised(statement: Term, said: Said) -> Term:
     is_value = statement.op == "eq" and not statement.args[1].free and said.role != "defined"
     if said.role != "case" and (said.for_all or not is_value):
         general |= {index for index in indices if index.value in _INDICES}
-    for name in statement.args[:1] if statement.op == "eq" and said.role != "case" else ():
+    if statement.op == "eq" and said.role != "case":
+        name, body = statement.args
         name = name.args[0] if name.op == "ipow" else name
-        if (
-            name.op == "app"
-            and all(part.op == "var" for part in name.args)
-            and name.args[0] not in statement.args[1].free
-        ):
-            used = statement.args[1].free
-            general |= (
-                {v for v in name.args[1:] if is_numeric(v.sort) and (v in used or v.value not in _SIZES)}
-                if (said.role == "defined" or set(name.args[1:]) <= used)
-                else set()
-            )
+        if name.op == "app" and all(part.op == "var" for part in name.args) and name.args[0] not in body.free:
+            general |= body.free.intersection(name.args[1:])
     return forall(ordered(general & statement.free), statement)

@@ -247,7 +247,8 @@ class Memory:
 
     def has_met(self, letter: str) -> bool:
         """Whether a formula had this letter before the present sentence."""
-        return any(said not in self.attached for said in self._said.get(letter, ()))
+        heard = (said for name in (letter, letter.rstrip("'")) for said in self._said.get(name, ()))
+        return any(said not in self.attached for said in heard)
 
 
 def whole(step: Step) -> Text:

@@ -30,6 +30,7 @@ _CUE = re.compile("|".join(rf"(?P<{role}>(?<!\w)(?:{cues})(?!\w))" for role, cue
 _INTRODUCING = re.compile(r"(?:let|fix|for (?:any|all|every|each)|define|consider)\b", re.IGNORECASE)
 _END = re.compile(r"(?<!\bi\.e)(?<!\be\.g)(?<!\bs\.t)(?<!i\.i\.d)(?<!\ba\.s)(?<!\bEq)(?<!\bcf)(?<!resp)[.?!](?: |$)")
 _NAMES_IT = re.compile(r" ?(?:denotes?|be|is (?:the|called|defined)|stands for)\b")
+_IN_ONE_CASE = re.compile(r",? (?:if|when|whenever|otherwise)\b")
 _GOES_ON = re.compile(r" ?(?:[a-z(,]|Here\b|The (?:last|first|second|third|final) (?:in)?equality|This is because)")
 _OPENS_DISPLAY = re.compile(r"[^,§]{0,60}$")
 _SUPPOSING = re.compile(r"\b(?:suppos|assum|(?:if|when|let|choose|pick|set|fix)\b)", re.IGNORECASE)
@@ -106,6 +107,8 @@ def mentions(sentence: Sentence) -> Iterator[Mention]:
         between = sentence.words[end:place]
         if role in ("plain", "reason") and _NAMES_IT.match(sentence.words, place + 1):
             role = "defined"
+        if role == "defined" and "=" in formula.tex and _IN_ONE_CASE.match(sentence.words, place + 1):
+            role = "claimed"
         direct = not re.search(r"§(?:[^§]*[,:;][^§]*| ?(?:that )?)$", between) or between.endswith("and ")
         if not direct and role == "assumed" and sentence.is_open:
             role = "defined"  # In a list that leads to a display, an equation names something for it.

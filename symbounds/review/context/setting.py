@@ -7,7 +7,7 @@ from typing import NamedTuple
 from symbounds.review.evidence.unfolding import as_function, unfolded
 from symbounds.review.evidence.worlds import Setup, Tosses
 from symbounds.review.reading.result import COORDINATE, OUTCOME
-from symbounds.terms import INT, Term, fits, sqrt
+from symbounds.terms import INT, Term, conjuncts, fits, sqrt
 
 
 class Fact(NamedTuple):
@@ -55,6 +55,12 @@ class Setting:
             if symbol not in self.meanings and symbol not in self.reach(body.free):
                 return replace(self, meanings={**self.meanings, symbol: Meaning(body, fact)})
         return None
+
+    def bare(self) -> "Setting":
+        """With only the facts that bound one symbol's values."""
+        ranges = {fact for own in replace(self, meanings={}).setup().ranges.values() for fact in own}
+        kept = (fact for fact in self.facts if ranges.issuperset(conjuncts(fact.statement)))
+        return Setting(tuple(kept), {}, self.unexplained, self.draws)
 
     def without(self, symbol: Term) -> "Setting":
         return replace(self, meanings={other: one for other, one in self.meanings.items() if other is not symbol})

@@ -29,7 +29,7 @@ from symbounds.terms import (
 Kind = Literal["number", "factor", "sign", "power", "ratio", "limit", "index", "symbol", "relation"]
 Rebuild = Callable[[Term], Term]
 _UNKNOWN = var("the right number")
-_SHARED_SIZE = 5
+_SHARED_SIZE, _SMALL_STEP = 5, 70
 _BRIEF = 60
 _SIGNS = {("le", False): "≤", ("le", True): "≥", ("lt", False): "<", ("lt", True): ">", ("eq", False): "="}
 
@@ -74,10 +74,11 @@ def reversed_sign(claim: Term) -> Repair:
 def repairs(claim: Term, failing: World) -> Iterator[Repair]:
     """The right side first, since a line is more often miscopied than the one that it comes from.
 
-    A large part that both sides share is left alone. `failing` serves to solve for a wrong number.
+    In a large step, what both sides share is left alone. `failing` serves to solve for a wrong number.
     """
+    least = _SHARED_SIZE if compiled(claim).size > _SMALL_STEP else _SMALL_STEP
     for side in (0, 1) if claim.flipped else (1, 0):
-        shared = {node for node in claim.args[1 - side].walk() if compiled(node).size >= _SHARED_SIZE}
+        shared = {node for node in claim.args[1 - side].walk() if compiled(node).size >= least}
         whole = partial(_replaced, claim, side)
         for node, parent, rebuild in _places(claim.args[side], claim, whole, shared):
             for kind, new in _edits(node, parent, claim, partial(_balancing, rebuild, failing)):

@@ -88,6 +88,7 @@ class World:
         self.outcomes = 0
         self._formulas, self._has_tosses = setup.formulas, setup.draws != "any"
         self.tosses: dict[tuple[Any, ...], int] = {}
+        self._taken: set[tuple[int, Any]] = set()
         self._scale = self.random.choice((_SMALL, _LARGE, *[_SMALL + _LARGE] * 3))
 
     def value(self, term: Term, scope: Scope | None = None) -> Any:
@@ -120,6 +121,11 @@ class World:
         if cell is None:
             cell = Cell(symbol, arguments)
             cell.value = self._drawn(cell.sort, symbol)
+            # Equal entries would hide a wrong index, and make two members of a set one.
+            for _ in range(3 if arguments else 0):
+                if (id(symbol), cell.value) in self._taken:
+                    cell.value = self._drawn(cell.sort, symbol)
+            self._taken.add((id(symbol), cell.value))
             self.cells[id(symbol), arguments] = cell
         self.touched[cell] = None
         return cell.value
