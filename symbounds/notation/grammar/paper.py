@@ -248,6 +248,8 @@ class PaperScanner(TexScanner):
         kind, value = {"<": ("OPEN", "⟨"), ">": ("CLOSE", "⟨")}.get(spelling) or _SYMBOLS.get(spelling, ("UNKNOWN", ""))
         if spelling == ".":
             return after
+        if kind not in ("OPEN", "CLOSE", "BAR", "OVER", "SEPARATOR", "SIGN"):
+            kind = "UNKNOWN"
         if kind == "BAR" and side != " ":
             kind, value = ("SEPARATOR", value[0]) if side == "m" else (kind, value[0] + side)
         return self.emit(kind, value, size.start(), after)
@@ -293,6 +295,8 @@ class PaperScanner(TexScanner):
         if [token.type for token in self.tokens[count:]] == ["RELATION"]:
             if re.fullmatch(r"d|D|law|\?", _DRESS.sub("", self.text[note[0] : note[1]]).strip()):
                 self.tokens[-1] = Token("RELATION", "in law", at, end_pos=after)
+            return after
+        if not self.text[note[0] : note[1]].strip():
             return after
         self.emit("SCRIPT", "_" if word == "underset" else "^", at, at)
         self.scripts_open += 1

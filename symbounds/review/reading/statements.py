@@ -184,7 +184,7 @@ def _chain(node: Node, scope: Scope) -> Term:
 def _joined(node: Node, scope: Scope) -> Term:
     middle = node.parts[1]
     cuts = [at for at, sign in enumerate(middle.signs) if sign in "∧∨∪∩"]
-    if len(node.parts) != 3 or len(cuts) != 1 or not scope.averaged:
+    if len(node.parts) != 3 or len(cuts) != 1 or not cuts[0] or not scope.averaged:
         return predicate([node], scope)
     left = replace(middle, parts=middle.parts[: cuts[0]], signs=middle.signs[: cuts[0]])
     right = replace(middle, parts=middle.parts[cuts[0] :], signs=("+", *middle.signs[cuts[0] + 1 :]))

@@ -282,8 +282,13 @@ class _Usage:
             lambda node: node.value in _NOISES,
         )
         means = [[n for n in mean if _key(n) not in fixed and n.value not in ("e", "pi")] for mean in self.means]
+        inside = Counter(_key(node) for mean in means for node in mean)
+        uses = {key: sum(self.counts[f"{kind} {key}"] for kind in ("plain", "power", "upper")) for key in inside}
         for look in looks:
             candidates = [{_key(node) for node in mean if look(node)} for mean in means]
+            if look is not looks[0]:
+                # A letter that mostly stands outside all expectations is a poor guess.
+                candidates = [{key for key in keys if 3 * inside[key] >= uses[key]} for keys in candidates]
             # Of letters that only may be random, the one under most expectations is taken.
             counts = Counter(key for keys in candidates for key in keys)
             for keys in sorted(filter(None, candidates), key=len):

@@ -267,10 +267,11 @@ def _listed(row: list[Phrase]) -> Text:
 
 
 def _as_prose(row: list[Phrase]) -> Text:
-    tokens: list[Token] = []
+    nodes: list[Node] = []
     for phrase in row:
-        tokens += _prose_tokens([phrase.words] if phrase.words else nodes_of(phrase.items))
-    return plain_prose(tokens)
+        own = [phrase.words] if phrase.words else nodes_of(phrase.items)
+        nodes += [Token("," if nodes and "," in phrase.before else " ", own[0].place), Token(" ", own[0].place), *own]
+    return plain_prose(list(_prose_tokens(nodes)))
 
 
 def _prose_tokens(nodes: Sequence[Node]) -> Iterator[Token]:
@@ -283,7 +284,7 @@ def _prose_tokens(nodes: Sequence[Node]) -> Iterator[Token]:
         if shown := solid(run):
             is_math = any(part.text not in "()[],." for part in shown)
             dollar = [Token("$", shown[0].place)] if is_math else []
-            yield from (Token(" ", shown[0].place), *dollar, *flattened(run), *dollar)
+            yield from (Token(" ", shown[0].place), *dollar, *tokens_of(_text(run)), *dollar)
         run = []
         if isinstance(node, Group):
             yield Token(" ", node.place)
