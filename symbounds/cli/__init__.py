@@ -10,7 +10,7 @@ from symbounds.cli.streams import guarded_streams
 from symbounds.collecting import seldom_collecting
 from symbounds.errors import SymboundsError, printable
 
-COMMANDS = ("check", "decide", "audit", "bound", "render", "plot", "lemmas")
+COMMANDS = ("review", "check", "decide", "audit", "bound", "render", "plot", "lemmas")
 
 
 class _Commands(click.Group):
