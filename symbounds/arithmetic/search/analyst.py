@@ -317,7 +317,7 @@ class Analyst(Prover):
             return
         if line:
             yield from one_period(case, f)
-            if line.span.finite or special_atoms(f) or line.is_clear():
+            if line.has_values_at_ends() and (line.span.finite or special_atoms(f) or line.is_clear()):
                 yield line.cover(300 if line.span.finite else 60)
         slides = Slides(case, f, points, line.touches if line else [])
         plans = islice(slides.plans(earlier), self.width)

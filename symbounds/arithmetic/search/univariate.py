@@ -122,6 +122,9 @@ class Line:
             values = [*sorted({-(-value // 1) for value in values if value + 1 <= self.span.high})]
         return [self._at(value) for value in values]
 
+    def has_values_at_ends(self) -> bool:
+        return all(type(end) is float or self._at(end).value(self.f).is_finite() for end in self.span[:2])
+
     def is_clear(self) -> bool:
         return not self.touches and all(map(self._is_plain, self.span[:2]))
 
