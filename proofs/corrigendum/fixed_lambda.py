@@ -59,7 +59,9 @@ def relaxed(share):
 
 
 # √(a/b). Neither a nor b depends on Z, which is why the scope check lets it through.
-best_lambda = define("best", delta, sqrt(relaxed(delta) / (iid.sigma**2 / (2 * n))), text="√(a/b)", latex=r"\sqrt{a/b}")
+best_lambda = define(
+    "best", delta, sqrt(relaxed(delta) / (iid.sigma**2 / (2 * n))), text="λ*(#1)", latex=r"\lambda^*(#1)"
+)
 
 
 def both_signs(share):

@@ -48,9 +48,10 @@ class Body:
             _running.reset(token)
         if not self.steps or result is not self.steps[-1] or result.given:
             raise InputError(f"{function.__name__} must return its last step, which has no `given=` of its own")
-        if self.conclusion is not None and self.conclusion != result.claim:
+        claim: Term = result.claim
+        if self.conclusion is not None and self.conclusion != claim:
             raise InputError(f"the last step of {function.__name__} is not the statement that it `shows`")
-        return self.steps[-1].claim
+        return claim
 
     def hypotheses(self, *about: Term) -> tuple[Term, ...]:
         """Those given, and what the symbols in them and in `about` assume."""

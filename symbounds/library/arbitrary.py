@@ -4,15 +4,18 @@ from symbounds.library.language import *
 
 points, outputs = Space("X"), Space("Y")
 (x, other), y = points.points("x x'"), outputs.point("y")
-P, Q, M = (Distribution(name, x) for name in "PQM")
-K, R = kernel_of("K", y, x), Distribution("R", y)
+P: Any = Distribution("P", x)
+Q: Any = Distribution("Q", x)
+M: Any = Distribution("M", x)
+K: Any = kernel_of("K", y, x)
+R: Any = Distribution("R", y)
 i, j, k, m, n = symbols("i j k m n", integer=True)
 rate = Symbol("lambda", real=True)
 """The λ in the definitions of a sub-Gaussian and a sub-gamma variable."""
 
 Z, ghost = points.sequences.points("Z Z'")
 factor = kernel_of("mu", x, i)
-sample = Independent(Z, factor, n, index=i)
+sample: Any = Independent(Z, factor, n, index=i)
 coordinates = (i, 1, n)
 g = partial_function("g", Integers, points)
 

@@ -139,7 +139,8 @@ def kl_convexity(joint: Law = P * K, prior: Law = R) -> Proof:
     return step(claim, by=algebra(golden_formula(joint, prior), kl_nonnegative(E(KL(K, marginal), P))))
 
 
-IMAGE, OTHER_IMAGE = Marginal(y, P * K), Marginal(y, Q * K, name="Q_y")
+IMAGE: Any = Marginal(y, P * K)
+OTHER_IMAGE: Any = Marginal(y, Q * K, name="Q_y")
 
 
 @theorem("the data-processing inequality", misuse="it needs the images of two laws under one kernel or function")

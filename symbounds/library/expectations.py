@@ -38,8 +38,11 @@ def split_on(expression: Pattern, event: Event, *, law: Law, X: Variable, B: Eve
     return step(claim, by=[termwise(Indicator(B), Indicator(on) + Indicator(off), law), rare])
 
 
+_at_point: Any = Dirac(x, other)
+
+
 @theorem("the definition of a point mass")
-def mean_at_point(variable: Variable, law: Law = Dirac(x, other)) -> Proof:
+def mean_at_point(variable: Variable, law: Law = _at_point) -> Proof:
     """Under a point mass, the mean is the value at the point, if either is defined."""
     value, mean, undefined = variable.subs(x, other), E(variable, law), Indicator(Not(Defined(variable)))
     given(Or(Defined(value), Defined(mean)))

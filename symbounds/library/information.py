@@ -51,7 +51,7 @@ def given_example(expression: Real = E(_f(Z[k], y), experiment), *, index: Integ
 def _score(conditional: Any) -> Any:
     """The information density, cut off at log ε so that it has an exponential moment under the product law."""
     ratio = Density(conditional, marginal)
-    return log(If(ratio > 0, ratio, _epsilon))
+    return log(ratio + If(ratio > 0, 0, _epsilon))
 
 
 @theorem("the convexity of the divergence")
@@ -61,7 +61,9 @@ def _one_example(joint: Law = experiment, index: Integer = k, epsilon: Real = _e
     information, whole = E(divergence, source), E(KL(channel, marginal), sample)
     given(k >= 1, k <= n, epsilon > 0, Defined(sample), Defined(marginal), Defined(whole))
     small = AlmostSurely(E(exp(score), source) <= exp(epsilon), marginal)
-    claim = shows(And(information >= 0, Eq(E(score.subs(x, Z[k]), joint), information), small))
+    mean = E(score.subs(x, Z[k]), joint)
+    has_mean = And(Eq(mean, information), Defined(E(Abs(score.subs(x, Z[k])), joint)))
+    claim = shows(And(information >= 0, has_mean, small))
     convex = [kl_convexity(sample * changed, marginal), kl_nonnegative(divergence)]
     above = E(KL(changed, marginal), sample)
     sign = step(information >= 0, by=algebra(redraw(whole, k), sandwich(0, divergence, above, source, convex)))
@@ -70,8 +72,7 @@ def _one_example(joint: Law = experiment, index: Integer = k, epsilon: Real = _e
         0, E(Abs(log(ratio)), conditional), divergence + 2, source, absolute_information(conditional, marginal)
     )
     same = [termwise(a, b, source * conditional) for a, b in ((Abs(score), Abs(log(ratio))), (score, log(ratio)))]
-    mean = E(score.subs(x, Z[k]), joint)
-    mean_score = step(Eq(mean, information), by=algebra(sign, sizes, same, given_example(mean)))
+    mean_score = step(has_mean, by=algebra(sign, sizes, same, given_example(mean)))
     # The density has mean 1 in x, because that mean is a density of the marginal against itself.
     mass, hit, apart = E(ratio, source), Indicator(B(y)), source * marginal
     reweighted = termwise(

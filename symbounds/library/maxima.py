@@ -42,7 +42,8 @@ def ghost_sample(
     centred, apart = Maximum(g(i, x) - mean, indices), Maximum(g(i, x) - g(i, other), indices)
     above = E(apart, ghost)
     given(ForEach(Defined(mean) if any_means else Eq(mean, 0), indices), Defined(E(above, law)), m <= n)
-    claim = shows(E(centred if any_means else greatest, law) <= E(apart, law * ghost))
+    converges = Defined(E(Abs(apart), law * ghost))
+    claim = shows(And(E(centred if any_means else greatest, law) <= E(apart, law * ghost), converges))
     if not any_means:
         same = [
             have(ForEach(Defined(g(i, x) - mean), indices), outright(greatest_term(centred))),
@@ -58,4 +59,6 @@ def ghost_sample(
     )
     lowest = g(m, x) - mean.subs(i, m)
     pointwise = [finite, each, Defined(centred), within(lowest, centred, above)]
-    return step(claim, by=algebra(Defined(mean.subs(i, m)), sandwich(lowest, centred, above, law, pointwise)))
+    size = apart + 2 * Abs(g(m, x)) + 2 * Abs(g(m, other))
+    sizes = sandwich(0, Abs(apart), size, law * ghost, g(m, x) - g(m, other) <= apart)
+    return step(claim, by=algebra(Defined(mean.subs(i, m)), sandwich(lowest, centred, above, law, pointwise), sizes))

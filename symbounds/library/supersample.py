@@ -10,7 +10,7 @@ _pair, _pairs, _half = (points * points).point("v"), (points * points).sequence(
 _h, _g = partial_function("h", points, points), partial_function("g", points.sequences, points)
 _first_is_used, two_draws = predicate("c", Integers), P * P.of(other)
 _one_pair = Law(_pair, Pair(x, other), two_draws)
-_supersample = Independent(_pairs, _one_pair, n)
+_supersample: Any = Independent(_pairs, _one_pair, n)
 
 
 def _used(index: Any, pair: Any) -> Any:

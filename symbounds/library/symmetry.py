@@ -62,7 +62,7 @@ def exchanged(
 
 _s, _h = Reals.point("s"), partial_function("h", Reals.sequences)
 _coin = TwoPoint(_s, _p, _low, _high)
-_coins = Independent(_S, _coin, n)
+_coins: Any = Independent(_S, _coin, n)
 
 
 @theorem("the symmetry of the signs")

@@ -106,6 +106,8 @@ class Setting:
     def leakage(self) -> Any:
         """log E h. For the least envelope h of the density, this is the maximal leakage."""
         value = log(E(self.envelope, self.reference))
+        if self.context:
+            return define("L", (), value, text="ℒ̃", latex=r"\tilde{\mathcal{L}}", meaning="the conditional leakage")
         return define("L", (), value, text="ℒ", latex=r"\mathcal{L}", meaning="the maximal leakage")
 
     @property
@@ -116,9 +118,13 @@ class Setting:
 
     def renyi(self, order: Any) -> Any:
         """The Rényi divergence of the joint law from the product, of an order other than 1."""
-        alpha = Symbol("order", real=True)
+        alpha = Symbol("alpha", real=True)
         value = log(E(self.ratio**alpha, self.product)) / (alpha - 1)
-        return define("D", alpha, value, text="D_#1", latex="D_{#1}", meaning="the Rényi divergence")(order)
+        if self.context:
+            looks = {"text": "D̃_#1", "latex": r"\tilde{D}_{#1}", "meaning": "the conditional Rényi divergence"}
+        else:
+            looks = {"text": "D_#1", "latex": "D_{#1}", "meaning": "the Rényi divergence"}
+        return define("D", alpha, value, **looks)(order)
 
     @property
     def centred_subgaussian(self) -> Any:

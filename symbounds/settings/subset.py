@@ -35,7 +35,7 @@ bit = Bernoulli(s, Rational(1, 2))
 P_S = Independent(S, bit, n)
 used = define("train", (both, s), If(Eq(s, 0), First(both), Second(both)))
 unused = define("test", (both, s), If(Eq(s, 0), Second(both), First(both)))
-training_half = define("Z", (supersample, S), Sequence(i, used(supersample[i], S[i])))
+training_half = define("Z_S", (supersample, S), Sequence(i, used(supersample[i], S[i])))
 pair_gap = loss(w, unused(supersample[i], s)) - loss(w, used(supersample[i], s))
 gap = define(
     "genhat",
