@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from fractions import Fraction
 from functools import lru_cache
 from threading import Lock
-from typing import TYPE_CHECKING, Any, NoReturn, TypeAlias
+from typing import TYPE_CHECKING, Any, ClassVar, NoReturn, TypeAlias
 from weakref import WeakValueDictionary
 
 from symbounds.errors import SortError
@@ -178,16 +178,9 @@ class Term:
     def __rshift__(self, other: Term) -> Term:
         return Term("implies", (self, other))
 
-    def __call__(self, *arguments: Operand) -> Term:
-        from symbounds.terms.substitution import rebuild
-
-        return rebuild("app", (self, *map(term, arguments)))
-
-    def __getitem__(self, position: Operand) -> Term:
-        from symbounds.terms.substitution import rebuild
-
-        return rebuild("index", (self, term(position)))
-
+    # f(x) and Z[i] may substitute, so `substitution` supplies them.
+    __call__: ClassVar[Callable[..., Term]]
+    __getitem__: ClassVar[Callable[[Term, Operand], Term]]
     __iter__ = None  # Without this, `__getitem__` would make every sequence term an endless iterable.
 
     def walk(self) -> Iterator[Term]:

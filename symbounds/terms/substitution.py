@@ -5,7 +5,7 @@ from typing import Any
 
 from symbounds.errors import SortError, SymboundsError
 from symbounds.terms.build import conj, defined, fresh, ite, unbind
-from symbounds.terms.core import Term, aliased
+from symbounds.terms.core import Term, aliased, term
 from symbounds.terms.definedness import is_strict_in, is_total
 from symbounds.terms.sorts import PROP, fits
 
@@ -53,6 +53,10 @@ def rebuild(op: str, args: tuple[Term, ...], value: Any = None, flipped: bool = 
     if op in ("first", "second") and head == "pair":
         return _guarded(args, args[0].args[op == "second"])
     return node
+
+
+Term.__call__ = lambda function, *arguments: rebuild("app", (function, *map(term, arguments)))
+Term.__getitem__ = lambda path, position: rebuild("index", (path, term(position)))
 
 
 def _apply(function: Term, arguments: tuple[Term, ...]) -> Term:
