@@ -1,0 +1,14 @@
+"""What the search knows beyond its own moves: steps that a paper takes without comment.
+
+docs/prover.md says what each tag asks for. A theorem's proof may use those before it, so the order matters.
+"""
+
+from importlib import import_module
+
+TOPICS = (
+    *("ranges", "reductions", "integrability", "sums", "products", "events", "maxima"),
+    *("samples", "concentration", "information"),
+)
+
+for topic in TOPICS:
+    import_module(f"{__name__}.{topic}")

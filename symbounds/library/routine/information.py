@@ -1,0 +1,61 @@
+"""Changes of measure, and the divergence."""
+
+from symbounds.library.arbitrary import *
+from symbounds.library.divergence import kl_nonnegative
+from symbounds.library.measures import reweight, tilted_moment
+from symbounds.library.variational import donsker_varadhan
+
+DENSITY = "the definition of the density"
+
+
+def weighted(f: Any) -> Any:
+    return E(f * Density(Q, P), P)
+
+
+@theorem("the sign of the divergence", tags=["sign"])
+def divergence_sign() -> Proof:
+    """Gibbs' inequality."""
+    given(Defined(KL(Q, P)))
+    return step(shows(KL(Q, P) >= 0), by=kl_nonnegative(KL(Q, P)))
+
+
+@theorem("a change of measure", tags=["envelope"])
+def tilted_envelope(f: Variable, law: Law = Q) -> Proof:
+    """An exponential moment under P gives one under Q, which may dominate other things there."""
+    given(AbsolutelyContinuous(Q, P), Defined(E(exp(f), P)))
+    return step(shows(Defined(E(exp(f - InformationDensity(Q, P)), Q))), by=tilted_moment(f, Q, P))
+
+
+@theorem(DENSITY, tags=["equation"])
+def reweighted(f: Variable, law: Law = Q) -> Proof:
+    """A mean under Q is a mean under P, weighted by the density."""
+    given(AbsolutelyContinuous(Q, P), AlmostSurely(Defined(f), P), Defined(E(f, Q)))
+    return step(shows(Eq(E(f, Q), weighted(f))), by=reweight(E(f, Q), P))
+
+
+@theorem(DENSITY, tags=["equation"])
+def unweighted(f: Variable, law: Law = Q) -> Proof:
+    """The same, from right to left."""
+    given(AbsolutelyContinuous(Q, P), Defined(weighted(f)))
+    return step(shows(Eq(weighted(f), E(f, Q))), by=reweight(E(f, Q), P))
+
+
+@theorem(DENSITY, tags=["integrable"])
+def integrable_weighted(f: Variable, law: Law = Q) -> Proof:
+    """What is integrable under Q is so under P, with the density for a weight."""
+    given(AbsolutelyContinuous(Q, P), AlmostSurely(Defined(f), P), Defined(E(f, Q)))
+    return step(shows(Defined(weighted(f))), by=reweighted(f, law))
+
+
+@theorem(DENSITY, tags=["integrable"])
+def integrable_by_chi_square(f: Variable, law: Law = Q) -> Proof:
+    """If the density has a second moment, what has one under P is integrable under Q."""
+    given(AbsolutelyContinuous(Q, P), Defined(E(Density(Q, P) ** 2, P)), Defined(E(f**2, P)))
+    return step(shows(Defined(E(f, Q))), by=[step(Defined(weighted(f))), unweighted(f, law)])
+
+
+@theorem("the Donsker–Varadhan inequality", tags=["bound"])
+def variational_bound(f: Variable, law: Law = Q) -> Proof:
+    """A mean under one law, against an exponential moment under another."""
+    given(Defined(KL(Q, P)), Defined(E(exp(f), P)), Defined(E(f, Q)))
+    return step(shows(E(f, Q) <= KL(Q, P) + log(E(exp(f), P))), by=donsker_varadhan(f, Q, P))

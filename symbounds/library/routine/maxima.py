@@ -1,0 +1,21 @@
+"""The greatest of finitely many terms."""
+
+from symbounds.library.arbitrary import *
+from symbounds.library.catalogue import maximal_inequality
+
+
+@theorem("keeping one term of the maximum", tags=["lower"])
+def term_below_maximum(u: Terms, indices: Range, index: Integer) -> Proof:
+    """No term exceeds the greatest."""
+    given(m <= index, index <= n, ForEach(Defined(u), indices))
+    return step(u.subs(i, index) <= Maximum(u, indices))
+
+
+@theorem("the maximal inequality", tags=["bound"])
+def mean_of_maximum(indices: Range, lam: Real, law: Law = P) -> Proof:
+    """The soft maximum is above the maximum, and its logarithm is concave."""
+    term = g(i, x)
+    greatest, moment = Maximum(term, indices), E(exp(lam * term), law)
+    given(lam > 0, m <= n, ForEach(Defined(moment), indices), ForEach(Defined(E(term, law)), indices))
+    claim = shows(E(greatest, law) <= log(Sum(moment, indices)) / lam)
+    return step(claim, by=maximal_inequality(moment <= moment, greatest))

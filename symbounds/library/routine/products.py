@@ -1,0 +1,53 @@
+"""Means of products and squares."""
+
+from symbounds.library.arbitrary import *
+from symbounds.library.catalogue import cauchy_schwarz, holder
+
+CAUCHY_SCHWARZ = "the Cauchy–Schwarz inequality"
+
+
+@theorem(CAUCHY_SCHWARZ, tags=["upper", "lower"])
+def root_of_means(X: Variable, Y: Variable, law: Domain) -> Proof:
+    """The geometric mean is concave."""
+    given(AlmostSurely(And(X >= 0, Y >= 0), law), Defined(E(X, law)), Defined(E(Y, law)))
+    claim = shows(E(sqrt(X) * sqrt(Y), law) <= sqrt(E(X, law)) * sqrt(E(Y, law)))
+    squares = [step(Eq(E(sqrt(Z) ** 2, law), E(Z, law))) for Z in (X, Y)]
+    return step(claim, by=[squares, cauchy_schwarz(sqrt(X), sqrt(Y), law)])
+
+
+@theorem(CAUCHY_SCHWARZ, tags=["lower"])
+def product_of_means(X: Variable, Y: Variable, law: Domain) -> Proof:
+    """The same, squared."""
+    given(AlmostSurely(And(X >= 0, Y >= 0), law), Defined(E(X, law)), Defined(E(Y, law)))
+    claim = shows(E(sqrt(X) * sqrt(Y), law) ** 2 <= E(X, law) * E(Y, law))
+    return step(claim, by=root_of_means(X, Y, law))
+
+
+@theorem(CAUCHY_SCHWARZ, tags=["upper", "lossy"])
+def mean_of_product(X: Variable, Y: Variable, law: Domain) -> Proof:
+    """As it is usually stated."""
+    given(Defined(E(X**2, law)), Defined(E(Y**2, law)))
+    return step(E(X * Y, law) <= sqrt(E(X**2, law)) * sqrt(E(Y**2, law)), by=cauchy_schwarz(X, Y, law))
+
+
+@theorem("Hölder's inequality", tags=["lower"])
+def product_of_norms(X: Variable, Y: Variable, law: Domain, p: Real, q: Real) -> Proof:
+    """So is a weighted geometric mean."""
+    given(p > 0, q > 0, Eq(p + q, 1), AlmostSurely(And(X >= 0, Y >= 0), law), Defined(E(X, law)), Defined(E(Y, law)))
+    claim = shows(E(X**p * Y**q, law) <= E(X, law) ** p * E(Y, law) ** q)
+    powers = [step(Eq(E(Abs(Z**c) ** (1 / c), law), E(Z, law))) for Z, c in ((X, p), (Y, q))]
+    return step(claim, by=[powers, holder(X**p, Y**q, law, 1 / p, 1 / q)])
+
+
+@theorem("Jensen's inequality", tags=["upper"])
+def mean_size(X: Variable, law: Law) -> Proof:
+    """The first norm is below the second."""
+    given(Defined(E(X**2, law)))
+    return step(E(Abs(X), law) <= sqrt(E(X**2, law)))
+
+
+@theorem("the Bhatia–Davis inequality", tags=["upper"])
+def bounded_square(X: Variable, low: Real, high: Real, law: Law = P) -> Proof:
+    """A square lies below its chord. So Var X ≤ (high − E X)(E X − low)."""
+    given(AlmostSurely(And(low <= X, X <= high), law))
+    return step(E(X**2, law) <= (low + high) * E(X, law) - low * high)
