@@ -75,7 +75,7 @@ def _readings(step: Step, letters: Letters) -> list[Reading] | Judgement:
 def _previous(display: Display, position: int) -> int | None:
     """The step whose right side is this one's left."""
     chain = display.steps[position].chain
-    return next((k for k in reversed(range(position)) if display.steps[k].chain == chain), None)
+    return next((k for k in reversed(range(position)) if display.steps[k].chain == chain >= 0), None)
 
 
 def _role(display: Display, position: int, role: Role, readings: list[Reading] | Judgement, gatherer: Gatherer) -> Role:
@@ -121,8 +121,6 @@ def _judged(
         return Judgement("definition", claim=claim)
     if isinstance(own, Judgement):
         return own
-    if not step.claimed:
-        return Judgement("unchecked", "It is one side of an implication, which is judged as a step of its own.", claim)
     if role in _NOT_ASSERTED:
         return Judgement("unchecked", _NOT_ASSERTED[role], claim)
     conditions, is_all_read = _conditions(step, gatherer.letters)

@@ -15,7 +15,7 @@ from symbounds.review.evidence.floats import Exhausted, compiled, trial_budget
 from symbounds.review.evidence.trials import Trial, tried
 from symbounds.review.gaps import crux
 from symbounds.review.proving import Proof
-from symbounds.review.reading import Reading, Unread, letter_of, letters_in, read_step
+from symbounds.review.reading import CHANCE, Reading, Unread, letter_of, letters_in, read_step
 from symbounds.review.results import ADDED, CONVENTION, Condition, Judgement
 from symbounds.review.source import Step
 from symbounds.review.verifying import (
@@ -48,7 +48,7 @@ def judge(
         return Judgement("unchecked", "It is too large to check.", readings[0].term)
     cases = [_Case(step, reading, gatherer, own, len(readings) > 1) for reading in readings[:_MOST_READINGS]]
     stages = (_Case.as_it_stands, _Case.with_more, partial(_Case.accused, doubts_left=doubts_left))
-    for stage, budget in zip(stages, _BUDGETS, strict=True):
+    for stage, budget in zip(stages, _BUDGETS if step.claimed else _BUDGETS[:1], strict=False):
         for case in cases:
             with suppress(Exhausted), trial_budget(budget if case is cases[0] else budget // 2):
                 if found := stage(case):
@@ -73,7 +73,7 @@ class _Case:
                 tried(self.claim, setting.setup(), 20, to_failure=setting is not self.setting, into=self.trial)
             if self.trial.passed and len(self.trial.held) > 8:
                 break
-        if self.trial.failed and not self.trial.unmet:
+        if self.trial.failed and not (self.trial.unmet and self.step.claimed):
             return None
         if found := self._verified(self.setting, self.trial):
             return found
@@ -135,6 +135,8 @@ class _Case:
         ]
 
     def _holds_if_random(self, letter: str) -> bool:
+        if CHANCE not in self.claim.free:  # Each mean names what it draws.
+            return True
         letters = replace(self.gatherer.letters, random=self.gatherer.letters.random | {letter})
         with suppress(Unread, Exhausted), trial_budget(_BUDGETS[0] // 4):
             for other in read_step(self.step, letters):
@@ -147,6 +149,8 @@ class _Case:
         return found and accusation(found, self.setting)
 
     def left_open(self) -> Judgement:
+        if not self.step.claimed:
+            return Judgement("unchecked", "It is one side of an implication, which is judged as a step of its own.")
         if not self.trial.worlds:
             return Judgement("unchecked", "No proof was found, and no values were found at which to try it.")
         core = crux(self.claim)

@@ -36,7 +36,7 @@ def spanning(steps, file, lines):
 def show(kind, where, steps):
     print(f"  {kind} {where}")
     for step in steps:
-        print(f"      {step['line']} {step['verdict']}: {(step['repair'] or step['reason'] or '')[:200]}")
+        print(f"      {step['line']} {step['verdict']}: {(step['repair'] or step['reason'] or '')[:150]}")
 
 
 def score_original(folder, paper, options):

@@ -62,7 +62,7 @@ class Gatherer:
             letter + "_" * (letter.islower() and "_" in trait.subject.tex)
             for letter, own in self.traits.items()
             for trait, _ in own
-            if trait.kind == "random" and letter not in steady
+            if trait.kind == "random" and letter not in steady | usage.drawn | usage.laws
         }
         return replace(usage, **stated, random=frozenset(guessed | drawn))
 
@@ -76,7 +76,7 @@ class Gatherer:
                 for equation in map(_unquantified, (is_open and self.statements(said)) or ()):
                     if equation.op == "eq" and _is_name(equation.args[0]):
                         settled |= said.subject
-                        if OUTCOME in equation.args[1].free:
+                        if OUTCOME in equation.args[1].free and not said.subject & self.letters.laws:
                             random |= said.subject
                         elif not any(part.op == "num" for part in equation.args[0].args):
                             random = {key for key in random if key.rstrip("_") not in said.subject}

@@ -10,7 +10,7 @@ from symbounds.review.source import Display, Prose, Text
 
 _PASSAGE = 40
 """The most blocks that are surveyed together."""
-_LOCAL = ("integers", "vectors", "matrices", "random", "numbers", "sets", "drawn", "depends")
+_LOCAL = ("integers", "vectors", "matrices", "random", "numbers", "sets", "depends")
 _BINARY_LOG = re.compile(r"(?:logarithms?|\\log\$)[^.]{0,60}(?:base[- ](?:\$?2|two)|binary)|binary logarithm")
 _SPECIAL = {"Gamma": r"[Gg]amma[- ]function", "Phi": r"(?:normal|Gaussian) (?:cdf|CDF|(?:cumulative )?distribution f)"}
 
@@ -35,7 +35,11 @@ def usages(blocks: Sequence[Prose | Display]) -> list[Letters]:
                 near = positions[max(0, start - _PASSAGE // 4) : start + _PASSAGE]
                 local = survey(formula for position in near for formula in _formulas(blocks[position]))
                 letters = replace(
-                    whole, **{name: getattr(local, name) for name in _LOCAL}, ranges={**whole.ranges, **local.ranges}
+                    whole,
+                    **{name: getattr(local, name) for name in _LOCAL},
+                    ranges={**whole.ranges, **local.ranges},
+                    handles=local.handles | (whole.handles & whole.laws),
+                    drawn=local.drawn | (whole.drawn - local.random),
                 )
                 for position in own:
                     found[position] = letters
