@@ -24,6 +24,7 @@ TOPICS = (
     "differences",
     "symmetry",
     "supersample",
+    "routine",
 )
 
 for topic in TOPICS:
