@@ -9,7 +9,7 @@ from symbounds import kernel
 from symbounds.arithmetic import Effort
 from symbounds.kernel import RuleError, Theorem
 from symbounds.prover.context import Context, Fact, Stuck, discharged, schema, tried
-from symbounds.tactics.slopes import derivative
+from symbounds.tactics.slopes import slope_of
 from symbounds.terms import (
     ZERO,
     Term,
@@ -114,7 +114,7 @@ def _summed(
     centred = dict(zip(points, centres, strict=True))
     rows, theorems, values = [], [], [substitute(summand, centred) for summand in summands]
     for summand, value in zip(summands, values, strict=True):
-        rows.append([_finite(ctx, substitute(derivative(summand, x), centred)) for x in points])
+        rows.append([_finite(ctx, substitute(slope_of(summand, x), centred)) for x in points])
         goal = on_side(convex, plane(value, rows[-1], points, centres), summand)
         theorems.append(_pointwise(ctx, edges, goal, _logarithms(summand, centred)))
     if len(summands) == 1:

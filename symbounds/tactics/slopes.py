@@ -1,13 +1,13 @@
-"""Derivatives of terms, to suggest a tangent line or an optimum. The kernel checks what comes of them."""
+"""Slopes of terms that may have corners, to suggest a tangent plane. The kernel checks what comes of them."""
 
 from collections import Counter
 from fractions import Fraction
 
 from symbounds.kernel import RuleError
-from symbounds.terms import ONE, ZERO, Term, add, conj, cosh, eq, indicator, ite, log, mul, num, sinh, tanh
+from symbounds.terms import ONE, ZERO, Term, add, conj, derivative, eq, indicator, ite, mul, num, substitute, var
 
 
-def derivative(node: Term, x: Term) -> Term:
+def slope_of(node: Term, x: Term) -> Term:
     """Where the term has a corner, one of its one-sided derivatives."""
     if x not in node.free:
         return ZERO
@@ -15,9 +15,11 @@ def derivative(node: Term, x: Term) -> Term:
         return ONE
     args = node.args
     if node.op == "ite":
-        return ite(args[0], derivative(args[1], x), derivative(args[2], x))
+        return ite(args[0], slope_of(args[1], x), slope_of(args[2], x))
+    if node.op in ("integral", "maximum", "app"):
+        raise RuleError("there is no derivative to take of ", node)
     varying = [position for position, arg in enumerate(args) if x in arg.free]
-    return add(*(_cancelled(_partial(node, position) * derivative(args[position], x)) for position in varying))
+    return add(*(_cancelled(_partial(node, position) * slope_of(args[position], x)) for position in varying))
 
 
 def _cancelled(product: Term) -> Term:
@@ -41,35 +43,17 @@ def _cancelled(product: Term) -> Term:
 
 
 def _partial(node: Term, position: int) -> Term:
-    u, others = node.args[0], node.args[:position] + node.args[position + 1 :]
+    u = node.args[0]
     match node.op:
-        case "add":
-            return ONE
-        case "neg":
-            return num(-1)
-        case "mul":
-            return mul(*others)
-        case "div":
-            return -u / node.args[1] ** 2 if position else 1 / node.args[1]
-        case "ipow":
-            return ONE if node.value == 1 else node.value * u ** (node.value - 1)
-        case "pow":
-            return node * log(u) if position else ite(u > 0, node.args[1] * node / u, ZERO)
-        case "exp":
-            return node
-        case "log":
-            return 1 / u
-        case "sqrt":
-            return 1 / (2 * node)
+        case "pow" if not position:
+            return ite(u > 0, node.args[1] * node / u, ZERO)
         case "abs":
             return ite(u >= 0, 1, -1)
-        case "cosh":
-            return sinh(u)
-        case "sinh":
-            return cosh(u)
-        case "tanh":
-            return 1 - tanh(u) ** 2
         case "min" | "max":
             attains = [eq(arg, node) for arg in node.args]
             return indicator(conj(*(~earlier for earlier in attains[:position]), attains[position]))
-    raise RuleError("there is no derivative to take of ", node)
+    holes = {var(f"u{k}∙", arg.sort): arg for k, arg in enumerate(node.args)}
+    smooth = derivative(Term(node.op, tuple(holes), node.value), list(holes)[position])
+    if smooth is None:
+        raise RuleError("there is no derivative to take of ", node)
+    return substitute(smooth, holes)
