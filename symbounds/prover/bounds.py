@@ -1,41 +1,54 @@
 """Constant bounds on an integrand, found by interval arithmetic on terms and then proved."""
 
 from collections.abc import Callable
-from functools import reduce
+from fractions import Fraction
+from functools import partial, reduce
+from math import inf
+from operator import neg
 from typing import Any, NamedTuple
 
 from symbounds.kernel import Theorem
 from symbounds.prover.clauses import instances
 from symbounds.prover.context import Context, Reach, follows, tried
-from symbounds.prover.greatest import at_greatest
+from symbounds.prover.greatest import at_greatest, is_finite_maximum
 from symbounds.prover.monotone import between, integrated
 from symbounds.prover.scopes import enter, guessing
-from symbounds.prover.shapes import OPAQUE, atoms, never_negative
+from symbounds.prover.shapes import OPAQUE, atoms, never_negative, scaled
+from symbounds.prover.signs import is_nonnegative, is_positive, shows, sign
 from symbounds.terms import (
+    FUNCTIONS,
     ONE,
+    PI,
     RANGE,
+    REAL,
     ZERO,
+    Function,
     Term,
     add,
     conjuncts,
-    exp,
     greatest,
     least,
-    log,
+    mul,
     num,
-    sqrt,
     unbind,
 )
 
+INFINITE = Term("undefined", value=REAL)
+"""The end of an interval on a side where no bound is known."""
+
 
 class Interval(NamedTuple):
-    low: Term
-    high: Term
+    low: Term = INFINITE
+    high: Term = INFINITE
     reasons: tuple[Theorem, ...] = ()
 
     @property
     def size(self) -> Term:
-        return _folded(greatest(_folded(abs(self.low)), _folded(abs(self.high))))
+        return _of(greatest, _of(abs, self.low), _of(abs, self.high))
+
+
+def _of(operation: Callable[..., Term], *ends: Term) -> Term:
+    return INFINITE if any(end is INFINITE for end in ends) else _folded(operation(*ends))
 
 
 def bounded(ctx: Context, node: Term, reach: Reach, varying: frozenset[Term] = frozenset()) -> Theorem | None:
@@ -59,40 +72,32 @@ def bounded(ctx: Context, node: Term, reach: Reach, varying: frozenset[Term] = f
 
 
 def interval_of(ctx: Context, node: Term, varying: frozenset[Term], reach: Reach) -> Interval | None:
+    """Two bounds that are free of `varying`."""
+    found = ends_of(ctx, node, varying, reach)
+    return None if INFINITE in found[:2] else found
+
+
+def ends_of(ctx: Context, node: Term, varying: frozenset[Term], reach: Reach) -> Interval:
     if node.free.isdisjoint(varying):
         return Interval(node, node)
-    stated = _stated(ctx, node, varying) if node.op in OPAQUE or node.op == "var" or node.alias else None
-    if stated or node.op == "var":
+    stated = _stated(ctx, node, varying) if node.op in OPAQUE or node.op == "var" or node.alias else Interval()
+    if INFINITE not in stated[:2] or node.op == "var":
         return stated
-    if node.op == "integral":
-        theorem = bounded(ctx, node, reach, varying)
-        if theorem is None:
-            return None
+    found = _by_form(ctx, node, varying, reach)
+    low, high = (own if own is not INFINITE else other for own, other in zip(stated[:2], found[:2], strict=True))
+    return Interval(ZERO if low is INFINITE and never_negative(node) else low, high, stated.reasons + found.reasons)
+
+
+def _by_form(ctx: Context, node: Term, varying: frozenset[Term], reach: Reach) -> Interval:
+    if node.op == "integral" and (theorem := bounded(ctx, node, reach, varying)):
         below, above = theorem.conclusion.args
         return Interval(below.args[0], above.args[1], (theorem,))
-    if node.op == "maximum":
-        return _of_maximum(ctx, node, varying, reach)
+    if is_finite_maximum(node):
+        return _of_maximum(ctx, node, varying, reach) or Interval()
     if node.op in OPAQUE:
-        return None
-    parts = []
-    for arg in node.args[1:] if node.op == "ite" else node.args:
-        part = interval_of(ctx, arg, varying, reach)
-        if part is None:
-            return _clipped(node, varying)
-        parts.append(part)
-    ends = _combined(node, parts)
-    reasons = tuple(reason for part in parts for reason in part.reasons)
-    return None if ends is None else Interval(_folded(ends[0]), _folded(ends[1]), reasons)
-
-
-def _clipped(node: Term, varying: frozenset[Term]) -> Interval | None:
-    """min(b, max(a, x)) lies between a and b whatever x is, as a ramp loss does."""
-    for inner in node.args if node.op in ("min", "max") else ():
-        if {node.op, inner.op} == {"min", "max"}:
-            own, other = ([arg for arg in part.args if arg.free.isdisjoint(varying)] for part in (node, inner))
-            if own and other and len(own) == len(node.args) - 1:
-                return Interval(_folded(least(*own, *other)), _folded(greatest(*own, *other)))
-    return None
+        return Interval()
+    parts = [ends_of(ctx, arg, varying, reach) for arg in (node.args[1:] if node.op == "ite" else node.args)]
+    return Interval(*_combined(ctx, node, parts), tuple(reason for part in parts for reason in part.reasons))
 
 
 def _of_maximum(ctx: Context, node: Term, varying: frozenset[Term], reach: Reach) -> Interval | None:
@@ -106,35 +111,70 @@ def _of_maximum(ctx: Context, node: Term, varying: frozenset[Term], reach: Reach
     return None if theorem is None else Interval(found.low, found.high, (theorem,))
 
 
-def _combined(node: Term, parts: list[Interval]) -> tuple[Term, Term] | None:
+def _combined(ctx: Context, node: Term, parts: list[Interval]) -> tuple[Term, Term]:
     first, lows, highs = parts[0], [part.low for part in parts], [part.high for part in parts]
     match node.op:
         case "add":
-            return add(*lows), add(*highs)
+            return _of(add, *lows), _of(add, *highs)
         case "neg":
-            return -first.high, -first.low
+            return _of(neg, first.high), _of(neg, first.low)
         case "mul":
-            return reduce(_product, parts)[:2]
-        case "div" if parts[1].low is parts[1].high:
-            return _product(first, Interval(inverse := _folded(1 / parts[1].low), inverse))[:2]
-        case "ite" | "min" | "max":
-            return least(*lows), greatest(*highs)
+            return reduce(partial(_product, ctx), parts)[:2]
+        case "div":
+            return _product(ctx, first, _reciprocal(ctx, parts[1]))[:2]
+        case "ite":
+            return _of(least, *lows), _of(greatest, *highs)
+        case "min":
+            return _of(least, *lows), _of(least, *[end for end in highs if end is not INFINITE] or highs)
+        case "max":
+            return _of(greatest, *[end for end in lows if end is not INFINITE] or lows), _of(greatest, *highs)
         case "abs":
             return ZERO, first.size
         case "ipow" if node.value > 0:
-            return ZERO if never_negative(node) else -(first.size**node.value), first.size**node.value
-        case "exp":
-            return ZERO, exp(first.high)
-        case "sqrt":
-            return ZERO, sqrt(first.high)
-        case "log":
-            return log(first.low), log(first.high)
-    return None
+            top = _of(lambda size: size**node.value, first.size)
+            return ZERO if never_negative(node) or _is_above(ctx, first.low) else _of(neg, top), top
+        case "ipow":
+            return ZERO, _of(lambda high: high**-node.value, _reciprocal(ctx, first).size)
+        case "pow" | "zpow" if lows[1] is highs[1] and _is_above(ctx, lows[1]) and _is_above(ctx, first.low):
+            return ZERO, _of(lambda high: Term(node.op, (high, highs[1])), first.high)
+    row = FUNCTIONS.get(node.op)
+    return _through(ctx, row, first) if row and row.arity == 1 else (INFINITE, INFINITE)
 
 
-def _product(a: Interval, b: Interval) -> Interval:
-    corners = dict.fromkeys(_folded(p * q) for p in a[:2] for q in b[:2])
-    return Interval(_folded(least(*corners)), _folded(greatest(*corners)))
+def _through(ctx: Context, row: Function, argument: Interval) -> tuple[Term, Term]:
+    """The values at the ends, if the function is monotone between them. Otherwise the ends of its range."""
+    scale = PI if row.values.pi else ONE
+    widest = [INFINITE if abs(end) == inf else scaled(scale, num(Fraction(end))) for end in row.values[:2]]
+    for way, spans in ((1, row.increasing), (-1, row.decreasing)):
+        for span in spans:
+            inside = [end is not INFINITE and shows(ctx, span.contains(end)) for end in argument[:2]]
+            if all(inside) or span == row.usual:
+                ends = [Term(row.name, (end,)) if ok else None for end, ok in zip(argument[:2], inside, strict=True)]
+                low, high = ends[::way]
+                return widest[0] if low is None else low, widest[1] if high is None else high
+    return widest[0], widest[1]
+
+
+def _is_above(ctx: Context, end: Term) -> bool:
+    return end is not INFINITE and is_nonnegative(ctx, end)
+
+
+def _reciprocal(ctx: Context, divisor: Interval) -> Interval:
+    if divisor.low is divisor.high is not INFINITE:
+        return Interval(inverse := _folded(1 / divisor.low), inverse)
+    if divisor.low is INFINITE or not is_positive(ctx, divisor.low):
+        return Interval()
+    return Interval(ZERO if divisor.high is INFINITE else _folded(1 / divisor.high), _folded(1 / divisor.low))
+
+
+def _product(ctx: Context, a: Interval, b: Interval) -> Interval:
+    for factor, other in ((a, b), (b, a)):
+        if factor.low is factor.high is not INFINITE and (way := sign(ctx, factor.low)):
+            return Interval(*(_of(scaled, factor.low, end) for end in other[:2][::way]))
+    if _is_above(ctx, a.low) and _is_above(ctx, b.low):
+        return Interval(_of(scaled, a.low, b.low), _of(scaled, a.high, b.high))
+    corners = list(dict.fromkeys(_of(mul, p, q) for p in a[:2] for q in b[:2]))
+    return Interval(_of(least, *corners), _of(greatest, *corners))
 
 
 def _folded(node: Term) -> Term:
@@ -156,7 +196,7 @@ _FOLD: dict[str, Callable[[list[Any]], Any]] = {
 }
 
 
-def _stated(ctx: Context, node: Term, varying: frozenset[Term]) -> Interval | None:
+def _stated(ctx: Context, node: Term, varying: frozenset[Term]) -> Interval:
     """Bounds that a fact states outright."""
     reasons = tuple(instances(ctx, atoms(node)))
     lows, highs = [], []
@@ -172,4 +212,4 @@ def _stated(ctx: Context, node: Term, varying: frozenset[Term]) -> Interval | No
             elif small in (node, abs(node)) and large.free.isdisjoint(varying):
                 highs.append(large)
                 lows += [-large] if small != node else []
-    return Interval(lows[0], highs[0], reasons) if lows and highs else None
+    return Interval(next(iter(lows), INFINITE), next(iter(highs), INFINITE), reasons)

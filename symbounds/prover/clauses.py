@@ -7,8 +7,8 @@ from symbounds import kernel
 from symbounds.kernel import Theorem
 from symbounds.prover.context import Clause, Context, Reach, Stuck, follows
 from symbounds.prover.hidden import hidden_condition
-from symbounds.prover.shapes import atoms, match
-from symbounds.terms import ZERO, Term, is_numeric, substitute
+from symbounds.prover.shapes import RELATIONS, atoms, match
+from symbounds.terms import ZERO, Term, is_numeric, ordered, substitute
 
 
 def _opened(ctx: Context, clause: Clause, values: dict[Term, Term]) -> Theorem:
@@ -66,6 +66,44 @@ def instances(ctx: Context, targets: Iterable[Term], limit: int = 8) -> list[The
                 if theorem:
                     found[statement] = theorem
     return list(found.values())
+
+
+def instances_about(ctx: Context, functions: Iterable[Term]) -> list[Theorem]:
+    """The instances of named facts, such as "for all w, ℓ(w, z) is sub-Gaussian", that speak of these functions."""
+    found = []
+    for function in functions:
+        for clause in ctx.clauses:
+            leaf, holes = clause.route.leaf, clause.route.holes
+            subject = leaf.alias[1][0] if leaf.alias and leaf.alias[1] else leaf
+            if subject.op != "lam":
+                continue
+            own, targets = frozenset(subject.args[:-1]), (*_all_atoms(function.args[-1]), *ordered(ctx.variables))
+            triggers = (*_all_atoms(subject.args[-1]), *ordered(holes & leaf.free))
+            for values in islice(covering(triggers, targets, holes | own, leaf, {}), 4):
+                values = {hole: value for hole, value in values.items() if hole not in own}
+                if all(value.free <= ctx.variables | function.free for value in values.values()):
+                    found.append(instance(ctx, clause, values, substitute(leaf, values)))
+    return [theorem for theorem in found if theorem]
+
+
+def _all_atoms(node: Term) -> tuple[Term, ...]:
+    return tuple(part for part in node.walk() if part.op in ("app", "index"))
+
+
+def consequents(ctx: Context) -> list[Theorem]:
+    """What the implications with no quantifier give, where their conditions hold."""
+    plain = (clause for clause in ctx.clauses if not clause.route.holes and clause.route.leaf.op in RELATIONS)
+    return list(filter(None, (instance(ctx, clause, {}, clause.route.leaf) for clause in plain)))
+
+
+def instances_at(ctx: Context, variable: Term) -> list[Theorem]:
+    """What is known for all points of its kind, at a variable that has just been drawn."""
+    found = []
+    for clause in ctx.clauses:
+        leaf, holes = clause.route.leaf, clause.route.holes
+        if len(holes) == 1 and leaf.op != "implies" and (hole := min(holes)).sort == variable.sort:
+            found.append(instance(ctx, clause, {hole: variable}, substitute(leaf, {hole: variable})))
+    return [theorem for theorem in found if theorem]
 
 
 def instance(ctx: Context, clause: Clause, values: dict[Term, Term], statement: Term) -> Theorem | None:

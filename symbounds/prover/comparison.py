@@ -13,7 +13,7 @@ from symbounds.prover.shapes import Combination, integrals, related, varying_ato
 from symbounds.terms import ONE, Draws, Term, eq, event_of, is_function, is_numeric
 
 
-def comparisons(ctx: Context, nodes: Iterable[Term], reach: Reach, *, alike_only: bool = False) -> list[Theorem]:
+def comparisons(ctx: Context, nodes: Iterable[Term], reach: Reach) -> list[Theorem]:
     """How each of these integrals compares with the others in sight."""
     nodes, found, seen = list(nodes), list[Theorem](), set()
     for node in nodes:
@@ -22,7 +22,7 @@ def comparisons(ctx: Context, nodes: Iterable[Term], reach: Reach, *, alike_only
             if other in seen or not related(node, other) or not ctx.in_focus(other) or _nested(node, other):
                 continue
             if other.args[1] == node.args[1] and _points(node) == _points(other):
-                found += _compared(ctx, node, other, reach, alike_only)
+                found += _compared(ctx, node, other, reach)
             found += filter(None, [in_other_order(ctx, other, node, max(reach, Reach.LINEARITY))])
     return found
 
@@ -39,14 +39,14 @@ def _points(node: Term) -> set[Term]:
     return {v for v in node.free if not (is_numeric(v.sort) or is_function(v.sort) or v.sort.kind == "distribution")}
 
 
-def _compared(ctx: Context, node: Term, other: Term, reach: Reach, alike_only: bool) -> Iterator[Theorem]:
+def _compared(ctx: Context, node: Term, other: Term, reach: Reach) -> Iterator[Theorem]:
     draws, f, g = common_draws(node, other)
-    if alike_only and (f.op != g.op or varying_atoms(f, draws) != varying_atoms(g, draws)):
+    if f.op != g.op or varying_atoms(f, draws) != varying_atoms(g, draws):
         return
     means = [[n for n in integrals(body, False) if n.free.isdisjoint(dict(draws))] for body in (f, g)]
     for first, second in product(*means):  # As inside two variances.
         if first != second and first.args[1] == second.args[1]:
-            ctx = ctx.given(*_compared(ctx, first, second, reach, alike_only=True))
+            ctx = ctx.given(*_compared(ctx, first, second, reach))
     lone = [m for m in (*means[0], *means[1]) if (m in means[0]) != (m in means[1]) and not m.alias]
     ctx = ctx.given(*filter(None, (ctx.attempt(eq(mean, 0)) for mean in lone if ctx.focus is None)))
     scopes = enter_all(ctx, draws, f, g)
@@ -57,7 +57,7 @@ def _compared(ctx: Context, node: Term, other: Term, reach: Reach, alike_only: b
             candidates.reverse()
     for parts in candidates:
         bound = g if len(parts) == 1 else 1 - g
-        relations = (eq(f, bound),) * 2 if alike_only and event_of(f) is None else (bound <= f, f <= bound)
+        relations = (eq(f, bound),) * 2 if event_of(f) is None else (bound <= f, f <= bound)
         below, above = (guessing(scopes).attempt(inside_all(scopes, s), reach) for s in relations)
         if below or above:
             lower, upper = (parts if below else only(f)), (parts if above else only(f))

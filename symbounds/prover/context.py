@@ -2,20 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from copy import copy
 from dataclasses import dataclass, field
 from enum import IntEnum
 from functools import lru_cache, partial
 from typing import ClassVar, NamedTuple
 
-from symbounds import kernel
-from symbounds.arithmetic import Effort
+from symbounds import arithmetic, kernel
+from symbounds.arithmetic import Effort, seconds_left, work_limit
 from symbounds.kernel import RuleError, Theorem
 from symbounds.prover.hidden import hidden_condition, hidden_conditions
 from symbounds.prover.routes import Route, routes
-from symbounds.prover.shapes import integrals, presupposed, unknowns
-from symbounds.terms import FALSE, TRUE, Term, conj, conjuncts, is_total
+from symbounds.prover.shapes import aggregates, integrals, presupposed, unknowns
+from symbounds.terms import FALSE, TRUE, Draws, Term, conj, conjuncts, is_total
+
+ANALYSIS_TURNS, ANALYSIS_WORK = 6000, 150
 
 
 class Reach(IntEnum):
@@ -95,21 +98,61 @@ class Session:
     opening: set[Clause] = field(default_factory=set)
     side_conditions: dict[Term, None] = field(default_factory=dict)
     work: int = 0
-    work_limit: int = 3000
+    work_limit: int = 6000
     """Calls to arithmetic that the step may make."""
     credited: dict[Theorem, Credit] = field(default_factory=dict)
+    normal_forms: dict[Term, list[Theorem]] = field(default_factory=dict)
+    unchanged: set[tuple[Term, frozenset[Term]]] = field(default_factory=set)
+    """Integrals with no other normal form under these hypotheses."""
+    tangents: dict[tuple[Term, Term, bool], Theorem | None] = field(default_factory=dict)
+    integrable: set[Term] = field(default_factory=set)
+    not_integrable: dict[object, Reach] = field(default_factory=dict)
+    under_way: set[Hashable] = field(default_factory=set)
+    searching: bool = False
+    searched: int = 0
+    """The work that has gone into best-first searches."""
+
+    @contextmanager
+    def within(self, work: int) -> Iterator[None]:
+        """The block is left, and no more, once it has done this much work."""
+        limit = self.work_limit
+        self.work_limit = min(limit, self.work + work)
+        try:
+            yield
+        except OutOfWork:
+            if self.work > limit:
+                raise
+        finally:
+            self.work_limit = limit
+
+    def once(self, task: Hashable, run: Callable[[], Theorem | None]) -> Theorem | None:
+        """None, if the task is asked for again from inside itself, where it might have new variables for ever."""
+        if task in self.under_way:
+            return None
+        self.under_way.add(task)
+        try:
+            return run()
+        finally:
+            self.under_way.discard(task)
+
+    def spend(self) -> None:
+        self.work += 1
+        if self.work > self.work_limit:
+            raise OutOfWork("the search ran out of work")
+        seconds_left()
 
     def credits(self, theorem: Theorem) -> tuple[Credit, ...]:
         """The theorems that the search took from the library and this proof kept, premises first."""
         found: dict[Credit, None] = {}
-        seen, pending = set(), [theorem] if self.credited else []
+        seen, pending = set(), [(theorem, False)] if self.credited else []
         while pending:
-            node = pending.pop()
-            if node in self.credited:
+            node, after_premises = pending.pop()
+            if after_premises:
                 found[self.credited[node]] = None
             elif node not in seen:
                 seen.add(node)
-                pending += reversed(node.premises)
+                pending += [(node, True)] if node in self.credited else []
+                pending += ((premise, False) for premise in reversed(node.premises))
         return tuple(found)
 
 
@@ -126,6 +169,8 @@ class Context:
         self.sources: tuple[Theorem, ...] = ()
         self.hypotheses: frozenset[Term] = frozenset()
         self.variables: frozenset[Term] = frozenset()
+        self.draws: Draws = ()
+        """The binders that it is inside, outermost first."""
         self.focus: frozenset[Term] | None = None
         self.facts: list[Fact] = []
         self.known: dict[Term, Fact] = {}
@@ -144,7 +189,7 @@ class Context:
         if key in self._children:
             return self._children[key]
         child = self._children[key] = Context(self.session)
-        child.sources, child.focus = self.sources + theorems, self.focus
+        child.sources, child.focus, child.draws = self.sources + theorems, self.focus, self.draws
         child.hypotheses = self.hypotheses.union(*[theorem.hypotheses for theorem in theorems])
         mentioned = [*(child.hypotheses - self.hypotheses), *(theorem.conclusion for theorem in theorems)]
         child.variables = self.variables.union(*[statement.free for statement in mentioned])
@@ -166,6 +211,15 @@ class Context:
             child.variables, child._children = self.variables.union(variables), {}
         return self._children[variables]
 
+    def drawing(self, variable: Term, domain: Term) -> Context:
+        """The context inside a binder."""
+        key = ("drawing", variable, domain)
+        if key not in self._children:
+            child = self._children[key] = copy(self)
+            child.variables, child._children = self.variables | {variable}, {}
+            child.draws = (*self.draws, (variable, domain))
+        return self._children[key]
+
     def focused(self, variables: frozenset[Term]) -> Context:
         """The context for a guess under a binder, where the search looks only at what these variables touch."""
         if variables not in self._children:
@@ -181,7 +235,9 @@ class Context:
         if variable not in self.variables:
             return self
         kept = (t for t in self.sources if all(variable not in s.free for s in (t.conclusion, *t.hypotheses)))
-        return Context(self.session).given(*kept)
+        outside = Context(self.session)
+        outside.draws = tuple(draw for draw in self.draws if variable is not draw[0] and variable not in draw[1].free)
+        return outside.given(*kept)
 
     def prove(self, goal: Term, reach: Reach = Reach.FULL) -> Theorem:
         """The goal as a theorem, or `Stuck`."""
@@ -228,20 +284,28 @@ class Context:
         self, goal: Term, more: Sequence[Fact] = (), effort: Effort = Effort.QUICK, everything: bool = False
     ) -> Theorem:
         """The goal by arithmetic alone, or `Stuck`. Unless `everything`, only the facts about its atoms count."""
-        self.session.work += 1
-        if self.session.work > self.session.work_limit:
-            raise OutOfWork("the search ran out of work at ", goal)
+        self.session.spend()
         facts = [*more, *(self.facts if everything or goal is FALSE else _about(goal, more, self.facts))]
         offered = {fact.stand_in: fact for fact in facts}
         try:
             theorem = kernel.arithmetic(goal, offered, effort)
         except kernel.NotEntailed as failure:
-            raise Stuck(goal, failure.outcome.verdict != "unknown", self) from None
+            raise Stuck(goal, failure.outcome.verdict == "refuted", self) from None
         for premise in theorem.premises:
             real = offered[premise].theorem
             if real is not premise:
                 theorem = cut(theorem, real)
         return theorem
+
+    def analysis(self, goal: Term, patience: int = 1) -> Theorem:
+        """As `arithmetic` at full effort, for a goal that may well be false: it gives up early."""
+        try:
+            with work_limit(patience * ANALYSIS_TURNS):
+                return self.arithmetic(goal, effort=Effort.FULL)
+        except arithmetic.OutOfWork:
+            seconds_left()
+            self.session.work += ANALYSIS_WORK
+            raise Stuck(goal, False, self) from None
 
     def conclude(self, goal: Term, *theorems: Theorem) -> Theorem:
         """The goal by arithmetic, from these theorems and those facts here that mention no other integral."""
@@ -249,6 +313,18 @@ class Context:
         narrow = copy(self)
         narrow.facts = [fact for fact in self.facts if shown.issuperset(integrals(fact.statement))]
         return narrow.arithmetic(goal, list(map(Fact.of, theorems)), Effort.FULL)
+
+    def deduce(self, goal: Term, *theorems: Theorem) -> Theorem:
+        """As `conclude`, for a goal that may also need facts about its atoms, such as that they are defined."""
+        if len(theorems) == 1 and theorems[0].conclusion == goal:
+            return theorems[0]
+        finite = (self.known[c] for c in presupposed(goal) if c in self.known)
+        narrow = copy(self)
+        narrow.facts = [fact for fact in self.facts if not aggregates(fact.statement)]
+        try:
+            return narrow.arithmetic(goal, [*map(Fact.of, theorems), *finite])
+        except Stuck:
+            return self.given(*theorems).prove(goal, Reach.COMPARISON)
 
     def _digest(self, source: Fact, implied: bool = False) -> None:
         """Index a fact. Arithmetic sees what a relation presupposes without being told."""
@@ -284,7 +360,7 @@ def follows(goal: Term, *premises: Theorem) -> Theorem:
     try:
         return kernel.arithmetic(goal, premises)
     except kernel.NotEntailed as failure:
-        raise Stuck(goal, failure.outcome.verdict != "unknown", Context().given(*premises)) from None
+        raise Stuck(goal, failure.outcome.verdict == "refuted", Context().given(*premises)) from None
 
 
 def both(*theorems: Theorem) -> Theorem:

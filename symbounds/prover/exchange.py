@@ -1,19 +1,23 @@
 """Exchanging the order of integrals, and expectations under products and mixtures."""
 
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, partial
+from typing import NamedTuple
 
 from symbounds import kernel
 from symbounds.kernel import Theorem
-from symbounds.prover.context import Context, Reach, follows, lemma
-from symbounds.prover.monotone import equal
-from symbounds.prover.shapes import replace, unused
+from symbounds.prover.context import Context, Reach, follows, lemma, tried
+from symbounds.prover.monotone import Rename, equal
+from symbounds.prover.shapes import never_negative, replace, unused
 from symbounds.terms import (
     INT,
+    ONE,
+    RANGE,
     REAL,
     Draws,
     Sort,
     Term,
+    body_at,
     defined,
     eq,
     expectation,
@@ -21,7 +25,10 @@ from symbounds.terms import (
     integral,
     lam,
     measure_on,
+    mul,
+    operands,
     product,
+    rebound,
     sequence_of,
     unbind,
     var,
@@ -82,3 +89,60 @@ def _marginal(points: Sort) -> Theorem:
         return follows(eq(whole, single), ctx.apply(rule), value, *ctx.sources)
 
     return lemma([factor, n, j, g], [j >= 1, j <= n, defined(law), defined(single)], proof)
+
+
+class Nested(NamedTuple):
+    """The integral over `outer` of factor · (the integral over `inner` of body)."""
+
+    outer: tuple[Term, Term]
+    factor: Term
+    inner: tuple[Term, Term]
+    body: Term
+
+    @property
+    def integrand(self) -> Term:
+        return self.body if self.factor is ONE else self.factor * self.body
+
+    @property
+    def swapped(self) -> Term:
+        return expectation((self.inner, self.outer), self.integrand)
+
+
+def inner_integral(node: Term) -> Nested | None:
+    """The parts of a double integral whose inner domain does not depend on the outer variable."""
+    x, domain, body = rebound(node)
+    factors = operands(body, "mul")
+    inner = [factor for factor in factors if factor.op == "integral" and x in factor.free]
+    if len(inner) != 1 or x in inner[0].args[1].free:
+        return None
+    y, law, f = rebound(inner[0], body, x, domain)
+    return Nested((x, domain), mul(*(factor for factor in factors if factor is not inner[0])), (y, law), f)
+
+
+def _tonelli(ctx: Context, node: Term) -> Theorem:
+    if node.args[1].sort != RANGE and never_negative(node):
+        ctx = ctx.given(ctx.prove(defined(node), Reach.UNFOLDING))
+    return ctx.apply(kernel.tonelli(node), Reach.UNFOLDING)
+
+
+def exchanged(ctx: Context, node: Term) -> Theorem | None:
+    """⊢ A double integral equals the one in the other order, if it converges absolutely."""
+    found = inner_integral(node)
+    if found is None:
+        return None
+    (x, domain), (y, law) = found.outer, found.inner
+    merged, body = integral(y, law, found.integrand), body_at(node, x)
+    orders = [integral(x, domain, merged), found.swapped][:: -1 if law.sort == RANGE else 1]
+    swaps = filter(None, (tried(partial(_tonelli, ctx, order)) for order in orders))
+    swap = ctx.session.once(("exchange", domain, law), partial(next, swaps, None))
+
+    def moved_inside(inner: Context, here: Rename) -> Theorem:
+        variable, own, integrand = unbind(here(merged))
+        return inner.apply(kernel.linearity(variable, own, [(integrand.args[0], integrand.args[1])]), Reach.UNFOLDING)
+
+    def proof(swap: Theorem) -> Theorem:
+        draws, inside = (found.outer,), found.factor is not ONE
+        same = [equal(ctx.given(swap), draws, body, merged, Reach.DEFINEDNESS, moved_inside)] if inside else []
+        return follows(eq(node, found.swapped), swap, *same)
+
+    return swap and tried(partial(proof, swap))

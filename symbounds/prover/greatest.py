@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from typing import NamedTuple
 
 from symbounds import kernel
 from symbounds.kernel import Theorem
@@ -12,8 +13,13 @@ from symbounds.prover.shapes import atoms, replace
 from symbounds.terms import Term, body_at, defined, eq, ordered, unbind
 
 
+def is_finite_maximum(node: Term) -> bool:
+    """A supremum over all the integers from one on need not be attained."""
+    return node.op == "maximum" and len(node.args[1].args) == 2
+
+
 def about_maxima(ctx: Context, goal: Term, reach: Reach) -> list[Theorem]:
-    nodes = [node for node in atoms(goal) if node.op == "maximum" and ctx.in_focus(node)]
+    nodes = [node for node in atoms(goal) if is_finite_maximum(node) and ctx.in_focus(node)]
     if not nodes or goal.op == "defined":
         return []
     ctx = ctx.given(*filter(None, [tried(partial(_meaning, ctx, node, reach)) for node in nodes]))
@@ -40,17 +46,38 @@ def _termwise(node: Term, goal: Term, reach: Reach, ctx: Context, index: Term) -
     return ctx.prove(goal, reach)
 
 
+class Attainment(NamedTuple):
+    """A context with an index whose term equals the maximum. `leave` takes a proof of the goal out of it."""
+
+    ctx: Context
+    index: Term
+    equation: Term
+    leave: Callable[[Theorem], Theorem]
+
+    @property
+    def term(self) -> Term:
+        return self.equation.args[0]
+
+
+def attainment(ctx: Context, node: Term, goal: Term, reach: Reach) -> Attainment:
+    meaning = _meaning(ctx, node, reach)
+    scope = enter(ctx.given(meaning), *unbind(node), goal)
+    term = scope.inside(unbind(node)[2])
+
+    def leave(theorem: Theorem) -> Theorem:
+        at_most, if_equal = scope.ctx.prove(term <= node, Reach.ARITHMETIC), kernel.discharge(theorem, eq(term, node))
+        all_smaller = scope.leave(follows(term < node, at_most, if_equal, kernel.assume(~goal)))
+        return follows(goal, kernel.discharge(all_smaller, ~goal), meaning)
+
+    return Attainment(scope.ctx.assuming(eq(term, node)), scope.variable, eq(term, node), leave)
+
+
 def at_greatest(
     ctx: Context, node: Term, goal: Term, proof: Callable[[Context, Term], Theorem], reach: Reach
 ) -> Theorem:
     """The goal, given a proof of it at an index whose term equals the maximum."""
-    meaning = _meaning(ctx, node, reach)
-    scope = enter(ctx.given(meaning), *unbind(node), goal)
-    term = scope.inside(unbind(node)[2])
-    at_most = scope.ctx.prove(term <= node, Reach.ARITHMETIC)
-    if_equal = kernel.discharge(proof(scope.ctx.assuming(eq(term, node)), scope.variable), eq(term, node))
-    all_smaller = scope.leave(follows(term < node, at_most, if_equal, kernel.assume(~goal)))
-    return follows(goal, kernel.discharge(all_smaller, ~goal), meaning)
+    found = attainment(ctx, node, goal, reach)
+    return found.leave(proof(found.ctx, found.index))
 
 
 def _meaning(ctx: Context, node: Term, reach: Reach) -> Theorem:

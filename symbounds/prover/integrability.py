@@ -6,27 +6,32 @@ from math import prod
 
 from symbounds import kernel
 from symbounds.kernel import Theorem
-from symbounds.prover import notions
+from symbounds.prover.algebra import Algebra
 from symbounds.prover.bounds import bounded
+from symbounds.prover.clauses import instances
 from symbounds.prover.context import Context, Reach, schema, tried
 from symbounds.prover.exchange import reordered
-from symbounds.prover.expansion import by_linearity, by_measure
 from symbounds.prover.monotone import between, common_draws, equal, integrated
+from symbounds.prover.normal_form import by_linearity, normal_integral
 from symbounds.prover.scopes import enter_all, guessing, inside_all, leave_all
 from symbounds.prover.shapes import (
     Combination,
     Depth,
     all_draws,
+    atoms,
     linear_parts,
     never_negative,
     related,
     varying_atoms,
 )
+from symbounds.prover.theorems import INTEGRABLE, about, envelopes
 from symbounds.terms import (
     ONE,
+    RANGE,
     Draws,
     Term,
     add,
+    body_at,
     defined,
     eq,
     exp,
@@ -39,12 +44,27 @@ from symbounds.terms import (
     var,
 )
 
+WORK = 700
 _x = var("x")
+_TELLING = ("defined", "almost", "forall", "continuous")
 
 
 def integrable(ctx: Context, node: Term, reach: Reach) -> Theorem | None:
     """Some relation about the integral, which shows in passing that it is defined."""
-    return next(filter(None, _attempts(ctx, node, reach)), None)
+    session = ctx.session
+    # What was itself shown integrable here is no news, so a failure is not tried again because of it.
+    news = (s for s in ctx.known if not s.free.isdisjoint(node.free) and s.op in _TELLING)
+    key = node, ctx.hypotheses, frozenset(s for s in news if s.op != "defined" or s.args[0] not in session.integrable)
+    if session.not_integrable.get(key, -1) >= reach:
+        return None
+    theorem = None
+    with session.within(WORK):
+        theorem = session.once(("integrable", node), partial(next, filter(None, _attempts(ctx, node, reach)), None))
+    if theorem:
+        session.integrable.add(node)
+    else:
+        session.not_integrable[key] = reach
+    return theorem
 
 
 def known_integrals(ctx: Context) -> list[Term]:
@@ -56,12 +76,12 @@ def known_integrals(ctx: Context) -> list[Term]:
 def _attempts(ctx: Context, node: Term, reach: Reach) -> Iterator[Theorem | None]:
     x, domain, body = unbind(node)
     if x not in body.free:
-        yield by_linearity(ctx, node, reach, deep=False)
+        yield tried(lambda: ctx.apply(kernel.constant(node), reach))
         return
     if body.op == "abs" and defined(signed := integral(x, domain, body.args[0])) in ctx.known:
         yield ctx.apply(kernel.integrability(signed))
     if domain.op == "two_point":
-        yield by_measure(ctx, node, reach)
+        yield tried(lambda: ctx.apply(kernel.two_point_expectation(node), reach))
     peers = [other for other in known_integrals(ctx) if other.args[1] == domain and related(node, other)]
     pairs = [common_draws(node, other) for other in peers]
     for draws, f, g in pairs:
@@ -69,19 +89,28 @@ def _attempts(ctx: Context, node: Term, reach: Reach) -> Iterator[Theorem | None
             yield tried(partial(equal, ctx, draws, f, g, Reach.DEFINEDNESS))
     yield bounded(ctx, node, min(reach, Reach.COMPARISON))
     for draws, f, g in pairs:
-        if f.op == g.op and varying_atoms(f, draws) == varying_atoms(g, draws):
+        if Algebra().polynomial(f) == Algebra().polynomial(g) or (
+            f.op == g.op and varying_atoms(f, draws) == varying_atoms(g, draws)
+        ):
             yield tried(partial(equal, ctx, draws, f, g, min(reach, Reach.COMPARISON)))
-    yield by_linearity(ctx, node, reach, deep=False)
+    yield by_linearity(ctx, node, min(reach, Reach.UNFOLDING))
     yield _dominated(ctx, node, peers, reach)
     if body.op == "abs" and (inner := ctx.attempt(defined(signed), reach)):
         yield ctx.given(inner).apply(kernel.integrability(signed))
     if reach >= Reach.LINEARITY:
-        yield by_measure(ctx, node, reach)
         yield from (in_other_order(ctx, other, node, reach) for other in known_integrals(ctx))
-        moved = ctx.given(*notions.carried_over(ctx, node, known_integrals(ctx), reach))
+        yield None if domain.op == "mixture" else normal_integral(ctx, node)
+        moved = ctx.given(*envelopes(ctx, domain)) if _has_reference(ctx, domain) else ctx
         if moved is not ctx:
             yield _dominated(moved, node, [n for n in known_integrals(moved) if n.args[1] == domain], reach)
-        yield by_linearity(ctx, node, reach, deep=True)
+    if reach >= Reach.UNFOLDING:
+        yield from about(ctx, INTEGRABLE, node, Reach.UNFOLDING)
+    if reach >= Reach.LINEARITY and domain.op == "mixture":
+        yield normal_integral(ctx, node)
+
+
+def _has_reference(ctx: Context, law: Term) -> bool:
+    return any(statement.op == "continuous" and statement.args[0] == law for statement in ctx.known)
 
 
 def in_other_order(ctx: Context, known: Term, node: Term, reach: Reach) -> Theorem | None:
@@ -109,7 +138,7 @@ def _dominated(ctx: Context, node: Term, peers: list[Term], reach: Reach) -> The
         draws, f, g = common_draws(node, other)
         first_draws, _, bodies = groups.setdefault(len(draws), (draws, f, []))
         bodies.append(substitute(g, {a: b for (a, _), (b, _) in zip(draws, first_draws, strict=True)}))
-    for _, (draws, f, bodies) in sorted(groups.items(), reverse=True):
+    for draws, f, bodies in (*(groups[count] for count in sorted(groups, reverse=True)), *_by_coordinate(ctx, node)):
         lowers, uppers = _envelopes(draws, f, bodies)
         for body in bodies:
             if solved := _solved(ctx, draws, f, body):
@@ -121,6 +150,15 @@ def _dominated(ctx: Context, node: Term, peers: list[Term], reach: Reach) -> The
         if lower is not None and upper is not None:
             return tried(partial(between, ctx, draws, lower, f, upper, reach))
     return None
+
+
+def _by_coordinate(ctx: Context, node: Term) -> Iterator[tuple[Draws, Term, list[Term]]]:
+    """Under a joint law, what is integrable in one of its variables: |f(x) − f(y)| ≤ |f(x)| + |f(y)|."""
+    draws, f = all_draws(node)
+    known = [other for other in known_integrals(ctx) if related(node, other) and unbind(other)[2].op != "integral"]
+    bodies = [abs(body_at(other, x)) for x, law in draws for other in known if other.args[1] == law]
+    if len(draws) > 1 and all(law.sort != RANGE for _, law in draws) and any(draws[-1][0] in g.free for g in bodies):
+        yield draws, f, bodies
 
 
 def _solved(ctx: Context, draws: Draws, f: Term, body: Term) -> tuple[Combination, Theorem, tuple[int, ...]] | None:
@@ -173,8 +211,10 @@ def _first_that_holds(
         bound = integrated((), parts)
         pointwise = inside_all(scopes, f <= bound if above else bound <= f)
         pieces = (expectation(draws, piece) for _, piece in parts if piece is not ONE)
-        if guessing(scopes).attempt(pointwise, Reach.DEFINEDNESS if reach < Reach.FULL else reach) and all(
-            ctx.attempt(defined(piece), reach) for piece in pieces
-        ):
+        inner = guessing(scopes)
+        holds = inner.attempt(pointwise, Reach.DEFINEDNESS if reach < Reach.FULL else Reach.COMPARISON)
+        if reach == Reach.FULL and not holds:
+            holds = tried(partial(inner.given(*instances(inner, atoms(pointwise))).analysis, pointwise))
+        if holds and all(ctx.attempt(defined(piece), reach) for piece in pieces):
             return parts
     return None

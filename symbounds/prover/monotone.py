@@ -5,7 +5,7 @@ from collections.abc import Callable
 from symbounds import kernel
 from symbounds.kernel import Theorem
 from symbounds.prover.context import Context, Reach, follows
-from symbounds.prover.scopes import enter
+from symbounds.prover.scopes import Scope, enter
 from symbounds.prover.shapes import Combination, scaled, size_of
 from symbounds.terms import (
     ONE,
@@ -74,6 +74,34 @@ def between(
     sides = (inner_lower,) if lower is upper else (inner_lower, inner_upper)
     linear = [fact for parts in sides for fact in _term_by_term(ctx, scope.variable, domain, rest, parts, reach)]
     return follows(goal, kernel.monotonicity(scope.variable, domain, *bodies), sure, *linear)
+
+
+def integrate(ctx: Context, scope: Scope, pointwise: Theorem, parts: Combination) -> Theorem:
+    """From f = Σ a·g in a scope, ⊢ ∫f = Σ a·∫g. From 0 ≤ Σ a·g, ⊢ 0 ≤ Σ a·∫g. Each a and ∫g must be defined."""
+    x, domain, (f, whole) = scope.variable, scope.domain, pointwise.conclusion.args
+    low = whole if pointwise.conclusion.op == "eq" else f
+    facts = [kernel.monotonicity(x, domain, low, f, whole)]
+    facts.append(scope.leave(follows((low <= f) & (f <= whole), pointwise)))
+    facts += [kernel.linearity(x, domain, parts)] if parts else []
+    constants = [body for body in dict.fromkeys((f, whole, *(g for _, g in parts))) if body is ONE or body is ZERO]
+    facts += [kernel.constant(integral(x, domain, body)) for body in constants]
+    right = add(*(a * (mass(ctx, domain) if g is ONE else integral(x, domain, g)) for a, g in parts))
+    needed = [domain, *(part for a, g in parts for part in (a, integral(x, domain, g)) if g is not ONE or part is a)]
+    facts += [ctx.prove(defined(part), Reach.UNFOLDING) for part in needed if not is_total(part)]
+    return ctx.deduce(
+        Term(pointwise.conclusion.op, (ZERO if f is ZERO and parts else integral(x, domain, f), right)), *facts
+    )
+
+
+def mass(ctx: Context, domain: Term) -> Term:
+    """The integral of 1."""
+    if domain.sort != RANGE:
+        return ONE
+    if len(domain.args) == 1:
+        return Term("undefined", value=ONE.sort)
+    low, high = domain.args
+    count = high if low == ONE else high - low + 1
+    return count if ctx.attempt(count >= 0, Reach.ARITHMETIC) else size_of(domain)
 
 
 def equal(

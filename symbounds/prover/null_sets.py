@@ -152,10 +152,12 @@ def _in_coordinates(points: Sort) -> Theorem:
     law, indices = product(i, n, factor(i)), integers(1, n)
 
     def proof(ctx: Context) -> Theorem:
-        index = enter(ctx, i, indices)
-        never = null(index.ctx, ((x, factor(i)),), holds(i, x))
+        # Drawing the sample where the assumption is a fact would bring in this very lemma.
+        plain, at_index = Context().assuming(defined(law)), enter(ctx, i, indices)
+        never = at_index.leave(null(at_index.ctx, ((x, factor(i)),), holds(i, x)))
+        index = enter(plain.given(never), i, indices)
         moved = marginal(index.ctx, probability(((sample, law),), ~holds(i, sample[i])), i)
-        return swapped(ctx, index.leave(surely(index.ctx.given(never, moved), ((sample, law),), holds(i, sample[i]))))
+        return swapped(plain, index.leave(surely(index.ctx.given(moved), ((sample, law),), holds(i, sample[i]))))
 
     return lemma([factor, n, holds], [almost(i, indices, almost(x, factor(i), holds(i, x))), defined(law)], proof)
 

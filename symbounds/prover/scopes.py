@@ -53,7 +53,13 @@ def enter(ctx: Context, variable: Term, domain: Term, *about: Term, keep_name: b
     targets = tuple(atom for node in about for atom in atoms(substitute(node, {variable: drawn})))
     facts = [*_sure(inner, drawn, domain), *_instances(inner, drawn, domain, targets)]
     granted = {body_at(fact.statement, drawn): fact for fact in facts}
-    return Scope(ctx, inner.assuming(*granted).reserving(drawn), variable, drawn, domain, granted)
+    return Scope(ctx, inner.assuming(*granted).drawing(drawn, domain), variable, drawn, domain, granted)
+
+
+def enter_as(ctx: Context, name: Term, node: Term) -> Scope:
+    """Go under the binder of an integral, with a variable that is called like `name`."""
+    variable = fresh(name, ctx.variables, node)
+    return enter(ctx, variable, node.args[1], body_at(node, variable))
 
 
 def enter_all(ctx: Context, draws: Draws, *about: Term, keep_name: bool = False) -> list[Scope]:

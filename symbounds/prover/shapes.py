@@ -261,3 +261,22 @@ def symbols_of(nodes: Iterable[Term]) -> frozenset[Term]:
 def unused(like: Term, node: Term) -> Term:
     """A variable that the term neither mentions nor binds, so that `replace` can put it under any binder there."""
     return fresh(like, frozenset(part for part in node.walk() if part.op == "var"))
+
+
+@lru_cache(maxsize=1 << 14)
+def aggregates(node: Term) -> tuple[Term, ...]:
+    """The outermost integrals and maxima, which are what the search works on. The rest is left to arithmetic."""
+    if node.op in ("integral", "maximum"):
+        return (node,)
+    if is_function(node.sort):
+        return ()
+    return tuple(dict.fromkeys(found for arg in node.args for found in aggregates(arg)))
+
+
+def has_aggregate(node: Term) -> bool:
+    return bool(aggregates(node))
+
+
+@lru_cache(maxsize=1 << 14)
+def size(node: Term) -> int:
+    return 1 + sum(map(size, node.args))

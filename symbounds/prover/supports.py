@@ -5,9 +5,11 @@ from collections.abc import Callable, Iterator
 from symbounds import kernel
 from symbounds.kernel import Theorem
 from symbounds.prover import null_sets
+from symbounds.prover.clauses import instances_at
 from symbounds.prover.context import Context, Fact
 from symbounds.prover.scopes import Scope, enter, leave_all, stated_under
-from symbounds.terms import RANGE, Term, almost, body_at, density, eq, integers, rebound, unbind, var, within
+from symbounds.prover.shapes import integrals
+from symbounds.terms import RANGE, Term, almost, body_at, density, eq, integers, is_total, rebound, unbind, var, within
 
 
 def support(ctx: Context, x: Term, domain: Term) -> Iterator[Fact]:
@@ -35,12 +37,20 @@ def _of_coordinates(ctx: Context, sample: Term, law: Term) -> Iterator[Fact]:
     """Facts of the form "for each i, almost surely under the i-th factor"."""
     i, count, factor = unbind(law)
     leaves = (*ctx.known, *(clause.route.leaf for clause in ctx.clauses))
-    if factor.op != "two_point" and not any(s.op == "almost" and s.args[1].sort == factor.sort for s in leaves):
+    stated = any(s.op == "almost" and s.args[1].sort == factor.sort for s in leaves)
+    implied = any(node.args[1].sort == factor.sort and _is_partial(node) for s in leaves for node in integrals(s))
+    if factor.op != "two_point" and not stated and not implied:
         return
     index = enter(ctx.reserving(sample), i, integers(1, count), factor)
-    coordinate = enter(index.ctx, var("x", factor.sort.parts[0]), index.inside(factor))
+    inside = index.ctx.given(*instances_at(index.ctx, index.variable)) if implied else index.ctx
+    coordinate = enter(inside, var("x", factor.sort.parts[0]), index.inside(factor))
     for statement in coordinate.granted:
         yield _lifted(index, coordinate, statement)
+
+
+def _is_partial(node: Term) -> bool:
+    """Whether an integral, in being defined, says something of its integrand."""
+    return not is_total(unbind(node)[2])
 
 
 def _lifted(index: Scope, coordinate: Scope, statement: Term) -> Fact:

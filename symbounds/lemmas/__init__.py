@@ -1,1 +1,0 @@
-"""The rules that a step names after `by=`. All are derived from the kernel."""

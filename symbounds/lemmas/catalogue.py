@@ -1,3 +1,0 @@
-"""Moved to `symbounds.library.catalogue`."""
-
-from symbounds.library.catalogue import *  # noqa: F403

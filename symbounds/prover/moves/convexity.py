@@ -1,0 +1,128 @@
+"""Jensen's inequality as a move: a function of a mean goes inside the integral, or comes out of it."""
+
+from collections.abc import Iterable, Iterator
+
+from symbounds.matching import replace
+from symbounds.prover.algebra import collected, written
+from symbounds.prover.context import Context, Fact, Reach
+from symbounds.prover.descent import Site
+from symbounds.prover.monotone import mass
+from symbounds.prover.moves.goals import Goal, Step, bounding
+from symbounds.prover.scopes import enter, enter_as
+from symbounds.prover.shapes import OPAQUE, aggregates, has_aggregate, scaled
+from symbounds.prover.signs import algebra_in, is_positive
+from symbounds.prover.tangents import POINT, Average, jensen, sides
+from symbounds.terms import ONE, RANGE, Term, add, body_at, eq, fresh, integral, is_numeric, mul, operands, unbind
+
+_LINEAR = ("add", "neg", "mul", "div")
+
+
+def at_sites(goal: Goal) -> Iterator[Step]:
+    return _steps(goal, goal.sites)
+
+
+def under_integrals(goal: Goal) -> Iterator[Step]:
+    return _steps(goal, goal.inner_sites)
+
+
+def _steps(goal: Goal, sites: Iterable[Site]) -> Iterator[Step]:
+    for site in sites:
+        for bound, fact in bounds(site):
+            yield bounding(goal, site, bound, fact, 0.4 * (site.node.op == "integral"))
+
+
+def bounds(site: Site) -> Iterator[tuple[Term, Fact]]:
+    return _outwards(site) if site.node.op == "integral" else _inwards(site)
+
+
+def _inwards(site: Site) -> Iterator[tuple[Term, Fact]]:
+    """√(a + E f) is at least E √(a + f)."""
+    for function, argument in _as_function_of_means(site.node):
+        for average in _averages(site.ctx, argument):
+            if fact := jensen(site.ctx, average, function, convex=site.upper):
+                spread = sides(average, function)[1]
+                yield (spread if average.mass is ONE else spread / average.mass), fact
+
+
+def _as_function_of_means(node: Term) -> Iterator[tuple[Term, Term]]:
+    """By its top operator, or else as a whole in its only integral, as x·log x is."""
+    varying = [arg for arg in node.args if has_aggregate(arg)]
+    if node.op in OPAQUE or node.op in ("add", "neg", "ite") or not varying:
+        return
+    if len(varying) == 1 and (node.op not in _LINEAR or (node.args == (ONE, varying[0]) and node.op == "div")):
+        yield replace(node, varying[0], POINT), varying[0]
+    (mean, *others), nested = aggregates(node), not _is_affine(varying[0])
+    if not others and (len(varying) > 1 or (nested and node.op not in _LINEAR)):
+        yield replace(node, mean, POINT), mean
+
+
+def _is_affine(node: Term) -> bool:
+    varying = [arg for arg in node.args if has_aggregate(arg)]
+    if node.op in OPAQUE or not varying:
+        return True
+    single = node.op == "add" or (len(varying) == 1 and (node.op != "div" or varying[0] is node.args[0]))
+    return node.op in _LINEAR and single and all(map(_is_affine, varying))
+
+
+def _averages(ctx: Context, node: Term) -> Iterator[Average]:
+    """A term that is affine in integrals over one domain, as a weighted mean."""
+    algebra = algebra_in(ctx, keeping=True)
+    polynomial = algebra.polynomial(node)
+    for domain in dict.fromkeys(mean.args[1] for mean in aggregates(node) if mean.op == "integral"):
+        groups = collected(polynomial, lambda base, domain=domain: base.op == "integral" and base.args[1] == domain)  # type: ignore[misc]
+        offset = written(groups.pop(ONE, {}))
+        if not groups or any(piece.op != "integral" for piece in groups):
+            continue
+        x = fresh(unbind(next(iter(groups)))[0], ctx.variables, node)
+        terms = [(written(a), body_at(piece, x)) for piece, a in groups.items()]
+        inside = add(*(scaled(a, piece) for a, piece in terms))
+        scope = enter(ctx, x, domain, inside)
+        for weight, total in _weights(ctx, x, domain):
+            value = algebra_in(scope.ctx, keeping=True).tidy(offset + total * inside / weight)
+            parts = ((offset, weight), *((scaled(total, a), piece) for a, piece in terms))
+            yield Average(scope, weight, total, value, parts, node)
+
+
+def _weights(ctx: Context, x: Term, domain: Term) -> Iterator[tuple[Term, Term]]:
+    """Each with its integral: those that are known to sum to 1, and equal ones."""
+    for fact in reversed(ctx.facts) if domain.sort == RANGE else ():
+        if fact.statement.op == "eq" and ONE in fact.statement.args:
+            for side in fact.statement.args:
+                if side.op == "integral" and side.args[1] == domain:
+                    yield body_at(side, x), ONE
+    if is_positive(ctx, count := mass(ctx, domain)):
+        yield ONE, count
+
+
+def _outwards(site: Site) -> Iterator[tuple[Term, Fact]]:
+    """E log f is at most log E f, and Σ p·log u at most log Σ p·u where Σ p = 1."""
+    ctx, node = site.ctx, site.node
+    scope = enter_as(ctx, unbind(node)[0], node)
+    x, domain = scope.variable, scope.domain
+    for weight, function, value in _as_function_of_values(body_at(node, x), x, domain.sort == RANGE):
+        weights = integral(x, domain, weight)
+        total = (
+            mass(ctx, domain) if weight is ONE else ONE if ctx.attempt(eq(weights, 1), Reach.ARITHMETIC) else weights
+        )
+        product = scaled(weight, value)
+        mean = integral(x, domain, product)
+        average = Average(scope, weight, total, value, ((ONE, product),), mean if total is ONE else mean / total)
+        if is_positive(ctx, total) and (fact := jensen(ctx, average, function, convex=not site.upper)):
+            yield sides(average, function)[0], fact
+
+
+def _as_function_of_values(body: Term, x: Term, weighted: bool) -> Iterator[tuple[Term, Term, Term]]:
+    """Ways to read an integrand as weight·φ(value)."""
+    factors = operands(body, "mul") if weighted else [body]
+    if weighted and body.op == "div" and x in body.args[1].free and x in body.args[0].free:
+        factors = [body.args[0], ONE / body.args[1]]
+    for position, factor in enumerate(factors):
+        varying = [arg for arg in factor.args if x in arg.free]
+        curved = factor.op not in _LINEAR or (factor.op == "div" and varying == [factor.args[1]])
+        if len(varying) == 1 and curved and factor.op not in OPAQUE and factor.op != "ite":
+            yield mul(*factors[:position], *factors[position + 1 :]), replace(factor, varying[0], POINT), varying[0]
+    unknowns = {part for part in body.walk() if part.op in OPAQUE and is_numeric(part.sort) and x in part.free}
+    if len(unknowns) == 1 and body.op in ("mul", "div") and sum(x in arg.free for arg in body.args) > 1:
+        function = replace(body, value := unknowns.pop(), POINT)
+        if x not in function.free and not any(part.op == "ite" for part in function.walk()):
+            yield ONE, function, value

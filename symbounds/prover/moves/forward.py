@@ -1,0 +1,65 @@
+"""Moves that leave the goal as it is, and add what a premise implies."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from symbounds.kernel import Theorem
+from symbounds.prover.context import Fact, cut
+from symbounds.prover.descent import Site, lifted, sites
+from symbounds.prover.moves import convexity
+from symbounds.prover.moves.goals import Goal, Step, gap_of, grouped
+from symbounds.prover.moves.premises import MOST_PREMISES, solved
+from symbounds.prover.moves.tagged import conclusions, indices_of
+from symbounds.prover.shapes import aggregates, has_aggregate, related
+from symbounds.prover.theorems import restated
+from symbounds.terms import ZERO, Term
+
+
+def weakened(goal: Goal) -> Iterator[Step]:
+    """From E exp(λf) ≤ c, that exp(λ E f) ≤ c. It is for premises about integrals that the goal does not have."""
+    ours = set(aggregates(goal.gap))
+    premises = [p for p in goal.premises if not ours.issuperset(aggregates(p.statement))]
+    for premise in [p for p in premises if related(p.statement, goal.gap)][:MOST_PREMISES]:
+        gap = grouped(goal.algebra.polynomial(gap_of(premise.statement)))
+        for slack in (gap, -gap) if premise.statement.op == "eq" else (gap,):
+            for site in sites(Site(goal.ctx, slack, upper=True), has_aggregate, 0):
+                for bound, fact in _bounds(goal, site):
+                    statement = ZERO <= site.whole(bound)
+                    yield adding(goal, Fact(statement, partial(_proof, premise, site, bound, fact)))
+
+
+def _bounds(goal: Goal, site: Site) -> Iterator[tuple[Term, Fact]]:
+    yield from convexity.bounds(site)
+    indices = indices_of(goal.gap)
+    for statement, instance in conclusions(site.ctx, site.node, site.upper, goal.in_sight, indices):
+        bound = solved(site, statement)
+        if (
+            bound is not None
+            and set(goal.in_sight).issuperset(aggregates(bound))
+            and (fact := instance.checked(site.ctx))
+        ):
+            yield bound, Fact(statement, lambda fact=fact, s=statement: restated(site.ctx, fact.theorem, s))  # type: ignore[misc]
+
+
+def _proof(premise: Fact, site: Site, bound: Term, fact: Fact) -> Theorem:
+    theorem, whole = lifted(site.path, site.ctx.deduce(site.relation(bound), fact.theorem), bound, premise.theorem)
+    return site.ctx.deduce(ZERO <= whole, theorem, premise.theorem)
+
+
+def chained(goal: Goal) -> Iterator[Step]:
+    """A theorem that has an integral of the goal inside a function is left for arithmetic to use."""
+    for node in aggregates(goal.gap):
+        for statement, instance in conclusions(goal.ctx, node, None, goal.in_sight, indices_of(goal.gap)):
+            either = (solved(Site(goal.ctx, node, upper), statement) for upper in (True, False))
+            if statement in goal.ctx.known or any(bound is not None for bound in either):
+                continue
+            if fact := instance.checked(goal.ctx):
+                yield adding(goal, Fact(statement, lambda f=fact, s=statement: restated(goal.ctx, f.theorem, s)))  # type: ignore[misc]
+
+
+def adding(goal: Goal, fact: Fact) -> Step:
+    def back(result: Theorem) -> list[Theorem]:
+        return [cut(result, fact.theorem) if fact.statement in result.hypotheses else result]
+
+    spent = (premise.statement for premise in goal.premises)
+    return Step(goal.with_gap(goal.gap, goal.ctx.assuming(fact.statement), *spent), back, same_gap=True)

@@ -1,0 +1,197 @@
+"""Moves by tagged theorems: a bound on one site, or a reduction of the whole goal.
+
+A theorem is looked up by its triggers, which are the terms that its conclusion compares. The tag `upper` keeps to the
+left side, and `lower` to the right; `equation` rewrites from left to right. With any other tag each is a trigger.
+"""
+
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from itertools import islice
+from typing import NamedTuple
+
+from symbounds.kernel import Theorem
+from symbounds.matching import Form, Lemma, Match, replace, tagged
+from symbounds.matching.groups import PRODUCTS, SUMS
+from symbounds.prover.algebra import scaled, written
+from symbounds.prover.context import Context, Fact, Reach, tried
+from symbounds.prover.descent import Site
+from symbounds.prover.moves.equalities import by_equation
+from symbounds.prover.moves.goals import Goal, Step, bounding, is_comparison
+from symbounds.prover.moves.premises import solved
+from symbounds.prover.shapes import aggregates, atoms, has_aggregate
+from symbounds.prover.signs import sign
+from symbounds.prover.theorems import REDUCTION, ROLES, Instance, completions, forms, heads, matches, restated
+from symbounds.terms import INT, ONE, Term, conjuncts, integral, ordered, unbind
+
+UPPER, LOWER, EQUATION, LOSSY = "upper", "lower", "equation", "lossy"
+MOST_INSTANCES = 4
+
+
+class Trigger(NamedTuple):
+    """A part of one conjunct of a conclusion. `upper` says which way that bounds it, where its place shows that."""
+
+    relation: Term
+    pattern: Term
+    upper: bool | None
+
+
+@lru_cache(maxsize=1 << 10)
+def _triggers(form: Form) -> tuple[Trigger, ...]:
+    tags, found = form.lemma.tags, []
+    for relation in filter(is_comparison, conjuncts(form.conclusion)):
+        left, right = relation.args
+        if not tags.isdisjoint((UPPER, LOWER, EQUATION)):
+            sides = [(left, True)] * (UPPER in tags) + [(right, False)] * (LOWER in tags)
+            found += [Trigger(relation, *side) for side in sides] + [Trigger(relation, left, None)] * (EQUATION in tags)
+            continue
+        products = (PRODUCTS.split(part, True) for side in relation.args for _, part in SUMS.split(side, True))
+        pieces = (PRODUCTS.join([factor for factor in factors if atoms(factor[1])]) for factors in products)
+        patterns = dict.fromkeys((*pieces, *atoms(relation)))
+        found += [Trigger(relation, pattern, None) for pattern in patterns if pattern.args]
+    return tuple(found)
+
+
+def _is_bare(pattern: Term) -> bool:
+    """Whether it matches every integral, as E X does."""
+    return pattern.op == "integral" and heads(pattern) == {"integral"}
+
+
+def _lemmas(node: Term) -> Iterator[Lemma]:
+    """Those with a trigger of this shape."""
+    for lemma in tagged():
+        if not lemma.tags <= ROLES:
+            patterns = (trigger.pattern for trigger in _triggers(lemma.form()))
+            if any(pattern.op == node.op and heads(pattern) <= heads(node) for pattern in patterns):
+                yield lemma
+
+
+def conclusions(
+    ctx: Context, node: Term, upper: bool | None, in_sight: Iterable[Term], indices: Iterable[Term] = ()
+) -> Iterator[tuple[Term, Instance]]:
+    """Comparisons that speak of a term, each with the instance behind it, whose hypotheses are not yet checked."""
+    in_sight, indices, seen = [other for other in in_sight if other != node], list(indices), set()
+    for lemma in _lemmas(node):
+        for form in lemma.forms(node):
+            for relation, pattern, way in _triggers(form):
+                if pattern.op != node.op or (way is not None and way != upper):
+                    continue
+                others = [atom for atom in aggregates(relation) if atom not in aggregates(pattern)]
+                for match in matches(ctx, Match(form), pattern, node):
+                    if EQUATION not in lemma.tags and _has_unit_factor(match, pattern):
+                        continue
+                    seeing = _seeing(ctx, match, others, in_sight, must=_is_bare(pattern) and way is None)
+                    chosen = (each for found in seeing for each in _indexed(found, indices))
+                    for instance in islice((i for found in chosen for i in completions(ctx, found)), MOST_INSTANCES):
+                        statement = replace(instance.match.at(relation), instance.match.at(pattern), node)
+                        if statement not in seen:
+                            seen.add(statement)
+                            yield statement, instance
+
+
+def _has_unit_factor(match: Match, pattern: Term) -> bool:
+    """Every integrand is itself times 1, but that is not the product that a theorem means."""
+    is_product = pattern.op == "integral" and unbind(pattern)[2].op == "mul"
+    return is_product and any(value.op == "lam" and value.args[-1] == ONE for value in match.values.values())
+
+
+def _seeing(ctx: Context, match: Match, patterns: list[Term], in_sight: list[Term], must: bool) -> Iterator[Match]:
+    """The match with the other integrals of its conclusion taken from those in sight, where that fills a hole.
+
+    A bare trigger says too little alone, so it `must` have one of the others in sight, or a hypothesis among the facts.
+    """
+    for pattern in sorted(patterns, key=_is_bare):
+        if not match.missing.isdisjoint(pattern.free) or (must and not _is_bare(pattern)):
+            rest = [other for other in patterns if other is not pattern]
+            for target in (target for target in in_sight if target.op == pattern.op):
+                for found in islice(matches(ctx, match, pattern, target), 1):
+                    if not (must and _is_bare(pattern)):
+                        yield from _seeing(ctx, found, rest, in_sight, must=False)
+    if not must or match.missing or not patterns:
+        yield match
+
+
+def _indexed(match: Match, indices: list[Term]) -> Iterator[Match]:
+    """An integer that is still open, as j is in uⱼ ≤ Σ uᵢ, takes each index that the goal has."""
+    hole = next((hole for hole in ordered(match.missing) if hole.sort == INT), None)
+    if hole is None:
+        yield match
+    for index in indices if hole is not None else ():
+        yield from islice(match.extended(hole, index), 1)  # type: ignore[arg-type]
+
+
+def indices_of(node: Term) -> list[Term]:
+    inside = (part for part in node.walk() if part.op in ("app", "index"))
+    return list(dict.fromkeys(a for part in inside for a in part.args[1:] if a.sort == INT and a.free <= node.free))
+
+
+def at_sites(goal: Goal) -> Iterator[Step]:
+    return _bounds(goal, goal.sites)
+
+
+def under_integrals(goal: Goal) -> Iterator[Step]:
+    return _bounds(goal, goal.inner_sites)
+
+
+def _bounds(goal: Goal, sites: list[Site]) -> Iterator[Step]:
+    for site in sites:
+        if site.node.op in ("add", "neg", "var") or not (site.scopes or has_aggregate(site.node)):
+            continue
+        indices = [*indices_of(goal.gap), *(scope.variable for scope in site.scopes if scope.variable.sort == INT)]
+        in_sight = (*_rescaled(goal, site), *goal.in_sight)
+        for statement, instance in conclusions(site.ctx, site.node, site.upper, in_sight, indices):
+            bound, tags = solved(site, statement), instance.match.form.lemma.tags
+            if bound is not None and (fact := _checked(site.ctx, instance, statement)):
+                yield bounding(goal, site, bound, fact, 0.8 * (LOSSY in tags))
+
+
+def _checked(ctx: Context, instance: Instance, statement: Term) -> Fact | None:
+    fact = instance.checked(ctx)
+    return fact and Fact(statement, lambda: restated(ctx, fact.theorem, statement))
+
+
+def _rescaled(goal: Goal, site: Site) -> Iterator[Term]:
+    """In E f ≤ D/λ + …, the divergence D is compared with E λf."""
+    if site.node in goal.parts and not site.scopes:
+        for piece, coefficient in goal.parts.items():
+            if piece.op == "integral" and piece != site.node:
+                ratio = goal.algebra.quotient(scaled(coefficient, -1), goal.parts[site.node])
+                x, domain, body = unbind(piece)
+                if x not in (factor := written(ratio)).free and factor != ONE:
+                    yield integral(x, domain, factor * body)
+
+
+def equations(goal: Goal) -> Iterator[Step]:
+    """These need no direction, so they reach every integral of the goal."""
+    for node in aggregates(goal.gap):
+        for statement, instance in conclusions(goal.ctx, node, None, goal.in_sight, indices_of(goal.gap)):
+            if statement.op == "eq" and node in statement.args and (fact := _checked(goal.ctx, instance, statement)):
+                equation = Term("eq", statement.args[:: 1 if statement.args[0] == node else -1])
+                if theorem := tried(lambda fact=fact, equation=equation: goal.ctx.deduce(equation, fact.theorem)):  # type: ignore[misc]
+                    yield by_equation(goal, theorem)
+
+
+def reductions(goal: Goal) -> Iterator[Step]:
+    """With one piece alone on its side, a ≤ log U becomes exp a ≤ U. The last hypothesis is the new goal."""
+    for piece, coefficient in goal.parts.items():
+        way = sign(goal.ctx, written(coefficient), strict=True) if piece is not ONE and goal.op != "eq" else 0
+        if not way:
+            continue
+        statement = Term(goal.op, (goal.isolating(piece), piece)[::way])
+        for form in forms(REDUCTION, statement):
+            own = form.conclusion.args[way > 0]
+            for start in matches(goal.ctx, Match(form), own, piece) if own.op == piece.op else ():
+                for match in islice(matches(goal.ctx, start, form.conclusion, statement), 1):
+                    yield from _reduced(goal, match, statement) if not match.missing else ()
+
+
+def _reduced(goal: Goal, match: Match, statement: Term) -> Iterator[Step]:
+    """Any other hypothesis that needs a search gets it on the way back, once the last one has been proved."""
+    ctx, (*others, last) = goal.ctx, match.hypotheses
+    if all(has_aggregate(other) or ctx.attempt(other, Reach.COMPARISON) for other in others):
+
+        def back(result: Theorem) -> list[Theorem]:
+            inner = ctx.given(ctx.deduce(last, result))
+            theorem = Instance(match, {}).proved(inner.given(*map(inner.prove, others)))
+            return [restated(ctx, theorem, statement)]
+
+        yield Step(goal.becoming(last), back)

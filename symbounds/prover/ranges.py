@@ -1,0 +1,50 @@
+"""The sign and the range of an integral, from those of its integrand."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from symbounds import kernel
+from symbounds.kernel import Theorem
+from symbounds.prover.bounds import bounded
+from symbounds.prover.context import Context, Reach, follows, tried
+from symbounds.prover.monotone import between, integrate, only
+from symbounds.prover.scopes import enter
+from symbounds.prover.theorems import SIGN, about
+from symbounds.terms import ONE, RANGE, ZERO, Term, eq, unbind
+
+
+def bounds_of(ctx: Context, node: Term, reach: Reach) -> Iterator[Theorem | None]:
+    if stated := stated_sign(ctx, node, reach):
+        yield stated
+        return
+    x, domain, body = unbind(node)
+    known = None if body.op == "exp" and domain.sort != RANGE and reach < Reach.UNFOLDING else bounded(ctx, node, reach)
+    yield known
+    if body.op == "ite" and known:
+        return
+    if sign := tried(partial(between, ctx, ((x, domain),), (), body, only(body), Reach.COMPARISON)):
+        yield sign
+        if body.op == "exp" or (reach >= Reach.UNFOLDING and ctx.focus is None) or domain.sort == RANGE:
+            yield tried(partial(_positive, ctx.given(sign), node, sign))
+    elif not known:
+        yield tried(partial(between, ctx, ((x, domain),), only(body), body, (), Reach.COMPARISON))
+
+
+def stated_sign(ctx: Context, node: Term, reach: Reach) -> Theorem | None:
+    """What a theorem says of it, as of a divergence."""
+    has_density = any(part.op == "density" for part in node.args[0].walk())
+    return next(about(ctx, SIGN, node, reach), None) if has_density or node.alias else None
+
+
+def _positive(ctx: Context, node: Term, sign: Theorem) -> Theorem:
+    """⊢ ∫f > 0, for f > 0. Were the integral 0, f would vanish almost everywhere, and the domain have no mass."""
+    x, domain, body = unbind(node)
+    scope = enter(ctx, x, domain, body)
+    above = scope.leave(scope.ctx.prove(scope.inside(body) > 0, Reach.DEFINEDNESS))
+    zero = ctx.given(above).assuming(eq(node, 0))
+    zero = zero.given(zero.apply(kernel.vanishing(node), Reach.DEFINEDNESS))
+    scope = enter(zero, x, domain, body)
+    f = scope.inside(body)
+    absurd = follows(ZERO <= -ONE * ONE, *(scope.ctx.prove(s, Reach.ARITHMETIC) for s in (f > 0, eq(f, 0))))
+    massless = integrate(zero, scope, absurd, ((-ONE, ONE),))
+    return ctx.deduce(node > 0, sign, kernel.discharge(massless, eq(node, 0)))

@@ -1,0 +1,298 @@
+"""Instances of tagged theorems. The matcher reads some holes off a term, and the hypotheses give the rest.
+
+To bound E exp(λf), the theorem "σ-sub-Gaussian X has E exp X ≤ exp(E X + σ²/2)" matches with X = λf. Its hypothesis
+still has the hole σ. A fact may fill that, or a theorem tagged `notion`, whose own holes are then filled in turn: the
+slope λ from "X = aY + b", and the ends of the range of f from "a ≤ Y ≤ b".
+"""
+
+from collections.abc import Iterable, Iterator, Mapping
+from functools import lru_cache, partial
+from itertools import islice
+from typing import NamedTuple
+
+from symbounds.kernel import Theorem
+from symbounds.matching import Form, Match, links, normal, replace, tagged
+from symbounds.prover.algebra import UNIT, collected, constant, scaled, total, written
+from symbounds.prover.bounds import INFINITE, ends_of
+from symbounds.prover.clauses import instances_about
+from symbounds.prover.context import Context, Credit, Fact, Reach, Stuck, tried
+from symbounds.prover.scopes import Scope, enter, leave_all
+from symbounds.prover.shapes import OPAQUE, aggregates, atoms, size
+from symbounds.prover.signs import algebra_in
+from symbounds.terms import ONE, Term, almost, conjuncts, defined, is_numeric, is_total, unbind
+from symbounds.terms.functions import FUNCTIONS
+
+# These tags ask for a theorem to be used by one part of the prover. docs/prover.md says what each part expects.
+INTEGRABLE, ENVELOPE, SIGN = "integrable", "envelope", "sign"
+NAMED, NOTION, NORMAL, RANGES, REDUCTION = "named", "notion", "normal", "ranges", "reduction"
+ROLES = frozenset({INTEGRABLE, ENVELOPE, SIGN, NAMED, NOTION, NORMAL, RANGES, REDUCTION, "closure", "history"})
+
+MOST_MATCHES = 4
+MOST_NESTING = 4
+_TELLING = (OPAQUE - {"app", "index"}) | {*FUNCTIONS, "abs", "ipow", "pow", "zpow", "ite", "min", "max", "product"}
+
+
+class Instance(NamedTuple):
+    """A match, and facts for those of its hypotheses that were needed to fill its holes."""
+
+    match: Match
+    facts: Mapping[Term, Fact]
+
+    @property
+    def conditions(self) -> list[Term]:
+        """What is still to be shown."""
+        numbers = (v for v in self.match.values.values() if is_numeric(v.sort) and not is_total(v))
+        patterns = (pattern for pattern in self.match.form.hypotheses if pattern not in self.facts)
+        return [*map(defined, numbers), *map(self.match.at, patterns)]
+
+    def checked(self, ctx: Context, reach: Reach = Reach.UNFOLDING, below: Term | None = None) -> Fact | None:
+        """The conclusion, if the hypotheses hold here. The theorem's own proof waits until the fact is used.
+
+        An integral that is no smaller than the one `below` gets only a brief look, or the search would never end.
+        """
+        conditions = self.conditions
+        if below is not None and sum(condition.op == "defined" for condition in conditions) > 1:
+            reach = min(reach, Reach.LINEARITY)
+        for condition in conditions:
+            larger = below is not None and any(size(node) >= size(below) for node in aggregates(condition))
+            if ctx.attempt(condition, Reach.COMPARISON if larger else reach) is None:
+                return None
+        return Fact(self.match.conclusion, partial(self.proved, ctx, reach))
+
+    def proved(self, ctx: Context, reach: Reach = Reach.UNFOLDING) -> Theorem:
+        for pattern, fact in self.facts.items():
+            ctx = ctx.given(restated(ctx, fact.theorem, self.match.at(pattern)))
+        theorem, lemma = ctx.apply(self.match.implication(), reach), self.match.form.lemma
+        if not lemma.tags <= {INTEGRABLE, ENVELOPE}:
+            ctx.session.credited[theorem] = Credit(lemma.name, lemma.title)
+        return theorem
+
+
+def restated(ctx: Context, theorem: Theorem, statement: Term) -> Theorem:
+    """The statement, which is the theorem's up to arithmetic, under binders too."""
+    if statement == theorem.conclusion:
+        return theorem
+    return ctx.deduce(statement, theorem, *links(theorem.conclusion, statement))
+
+
+@lru_cache(maxsize=1 << 12)
+def heads(node: Term) -> frozenset[str]:
+    """The operators that a match cannot get round. A pattern's must all occur in its target."""
+    return frozenset({node.op} & _TELLING).union(*map(heads, node.args))
+
+
+def matches(ctx: Context, start: Match, pattern: Term, target: Term) -> Iterator[Match]:
+    if heads(pattern) <= heads(target):
+        ctx.session.spend()
+        yield from islice(start.extended(pattern, target), MOST_MATCHES)
+
+
+def forms(tag: str, target: Term) -> Iterator[Form]:
+    return (form for lemma in tagged(tag) for form in lemma.forms(target))
+
+
+def completions(ctx: Context, match: Match, depth: int = 0) -> Iterator[Instance]:
+    """The ways to fill the open holes from the hypotheses."""
+    return islice(_completions(ctx, Instance(match, {}), depth), MOST_MATCHES)
+
+
+def recalled(ctx: Context, tag: str, statement: Term, reach: Reach = Reach.UNFOLDING) -> Theorem | None:
+    """The statement, as an instance of a theorem with this tag."""
+    for form in forms(tag, statement):
+        for conclusion in conjuncts(form.conclusion):
+            for match in matches(ctx, Match(form), conclusion, statement):
+                for instance in completions(ctx, match):
+                    fact = instance.checked(ctx, reach)
+                    if fact and (found := tried(lambda fact=fact: restated(ctx, fact.theorem, statement))):  # type: ignore[misc]
+                        return found
+    return None
+
+
+def about(ctx: Context, tag: str, node: Term, reach: Reach, *, first_only: bool = False) -> Iterator[Theorem]:
+    """Instances of the theorems with this tag whose conclusion speaks of an integral; or starts with it."""
+    for form in forms(tag, node):
+        for pattern in atoms(form.conclusion)[: 1 if first_only else None]:
+            for match in matches(ctx, Match(form), pattern, node) if pattern.op == node.op else ():
+                for instance in completions(ctx, match):
+                    if (fact := instance.checked(ctx, reach, node)) and (
+                        theorem := tried(lambda fact=fact: fact.theorem)
+                    ):  # type: ignore[misc]
+                        own = instance.match.at(pattern)
+                        yield theorem if own == node else _renamed(ctx, theorem, own, node)
+
+
+def _renamed(ctx: Context, theorem: Theorem, own: Term, node: Term) -> Theorem:
+    return tried(partial(restated, ctx, theorem, replace(theorem.conclusion, own, node))) or theorem
+
+
+def _completions(ctx: Context, instance: Instance, depth: int) -> Iterator[Instance]:
+    match, facts = instance
+    missing = match.missing
+    if not missing:
+        yield instance
+        return
+    for pattern in match.form.hypotheses:
+        if not missing.isdisjoint(pattern.free):
+            found = False
+            for extended, fact in islice(_solutions(ctx, match, pattern, _Under(), depth), MOST_MATCHES):
+                if extended.missing < missing:
+                    found = True
+                    yield from _completions(ctx, Instance(extended, {**facts, pattern: fact} if fact else facts), depth)
+            # A slope may be read off a fact or off the term itself, so a notion does not end the list.
+            if found and not pattern.alias:
+                return
+
+
+class _Under(NamedTuple):
+    """The binders of a hypothesis that have been entered, and the variable drawn for each of its own."""
+
+    scopes: tuple[Scope, ...] = ()
+    own: tuple[Term, ...] = ()
+
+    @property
+    def bound(self) -> dict[Term, Term]:
+        return {ours: scope.variable for ours, scope in zip(self.own, self.scopes, strict=True)}
+
+
+Solutions = Iterator[tuple[Match, Fact | None]]
+"""Values for some holes of a hypothesis, with its proof if finding them gave one."""
+
+
+def _solutions(ctx: Context, match: Match, pattern: Term, under: _Under, depth: int) -> Solutions:
+    missing, bound = match.missing, under.bound
+    if pattern.alias:
+        yield from _of_notion(ctx, match, pattern, under, depth)
+    elif pattern.op == "almost" and missing.isdisjoint(pattern.args[1].free):
+        ours, domain, body = unbind(pattern)
+        shown = match.at(pattern, bound)
+        scope = enter(ctx, *unbind(shown))
+        inside = _Under((*under.scopes, scope), (*under.own, ours))
+        for extended, fact in _solutions(scope.ctx, match, body, inside, depth):
+            whole = fact and almost(scope.variable, match.at(domain, bound), fact.statement)
+            yield extended, fact and Fact(whole, lambda fact=fact: leave_all([scope], fact.theorem))  # type: ignore[misc,arg-type]
+    elif under.scopes and pattern.op == "eq" and missing.isdisjoint(pattern.args[0].free):
+        yield from ((found, None) for found in _affine(ctx, match, pattern, under))
+    elif under.scopes and (ranged := _ranged(ctx, match, pattern, under)):
+        yield ranged, None
+    else:
+        for statement, fact in reversed(ctx.known.items()):
+            if statement.op == pattern.op and heads(pattern) <= heads(statement):
+                ctx.session.spend()
+                yield from ((found, fact) for found in islice(match.extended(pattern, statement, bound), 1))
+
+
+def _ranged(ctx: Context, match: Match, pattern: Term, under: _Under) -> Match | None:
+    """The open ends in "a ≤ X and X ≤ b", from the range of X."""
+    start, varying = match, frozenset(under.bound.values())
+    for relation in conjuncts(pattern):
+        for position, end in enumerate(relation.args if relation.op == "le" else ()):
+            other = relation.args[1 - position]
+            if end in match.missing and match.missing.isdisjoint(other.free):
+                interval = ends_of(ctx, match.at(other, under.bound), varying, Reach.COMPARISON)
+                if interval[position] is INFINITE:
+                    return None
+                match = next(match.extended(end, algebra_in(ctx).tidy(interval[position])), match)
+    return None if match is start else match
+
+
+def _affine(ctx: Context, match: Match, pattern: Term, under: _Under) -> Iterator[Match]:
+    """The open a and b in "Y = aX + b". If X is open too, it is Y without its constant and its common factor."""
+    algebra, bound = algebra_in(ctx), under.bound
+    image, line = match.at(pattern.args[0], bound), pattern.args[1]
+    inner = next((atom for atom in atoms(line) if atom.op == "app"), None)
+    if inner is None:
+        return
+
+    def parts(node: Term) -> dict[Term, dict]:  # type: ignore[type-arg]
+        return collected(algebra.polynomial(node), lambda base: not base.free.isdisjoint(bound.values()))
+
+    new = parts(image)
+    shift = new.pop(ONE, {})
+    if not new:
+        return
+    first = next(iter(new))
+    if match.missing.isdisjoint(inner.free):
+        variable = match.at(inner, bound)
+        old = parts(variable)
+        if old.keys() - {ONE} != new.keys():
+            return
+        slope = algebra.quotient(new[first], old[first])
+        shift = total([shift, scaled(algebra.product(slope, old.get(ONE, {})), -1)])
+    else:
+        slope = new[first]
+        ratios = {piece: algebra.quotient(coefficient, slope) for piece, coefficient in new.items()}
+        if any(ratio.keys() != {UNIT} for ratio in ratios.values()):
+            slope, ratios = constant(1), new
+        variable = written(total(algebra.product(a, algebra.polynomial(piece)) for piece, a in ratios.items()))
+        if normal(variable) == normal(image):
+            return
+    for found in islice(match.extended(inner, variable, bound), 1):
+        yield from islice(found.extended(line, written(slope) * variable + written(shift), bound), 1)
+
+
+def _of_notion(ctx: Context, match: Match, pattern: Term, under: _Under, depth: int) -> Solutions:
+    """A named statement with an open parameter, such as "X is σ-sub-Gaussian" for some σ."""
+    assert pattern.alias
+    (definition, arguments), bound = pattern.alias, under.bound
+    known = {k: match.at(a, bound) for k, a in enumerate(arguments) if match.missing.isdisjoint(a.free)}
+    closed = all(k in known or is_numeric(argument.sort) for k, argument in enumerate(arguments))
+    subjects = [value for value in match.values.values() if value.op == "lam"]
+    stated = [*reversed(ctx.known.values()), *map(Fact.of, instances_about(ctx, subjects))]
+    derived = _derived(ctx, definition.name, known, depth + 1) if closed and depth < MOST_NESTING else ()
+    for source in (stated, derived):
+        for fact in source:
+            if theirs := _arguments(fact.statement, definition.name):
+                found = _all_matched(match, zip(arguments, theirs, strict=True), bound)
+                yield from [(found, fact)] if found else []
+
+
+def _derived(ctx: Context, name: str, known: dict[int, Term], depth: int) -> Iterator[Fact]:
+    for instance in _concluding(ctx, NOTION, name, known, depth):
+        yield from filter(None, [instance.checked(ctx)])
+
+
+def _concluding(ctx: Context, tag: str, name: str, known: dict[int, Term], depth: int) -> Iterator[Instance]:
+    """Instances whose conclusion is the named statement, with these of its arguments."""
+    for form in (lemma.form() for lemma in tagged(tag)):
+        own = _arguments(form.conclusion, name)
+        if own and all(heads(own[k]) <= heads(value) for k, value in known.items()):
+            ctx.session.spend()
+            match = _all_matched(Match(form), ((own[k], known[k]) for k in reversed(known)), {})
+            yield from completions(ctx, match, depth) if match else ()
+
+
+def by_name(ctx: Context, goal: Term, reach: Reach) -> Theorem | None:
+    """A named statement, such as "X is σ-sub-Gaussian". `Stuck` tells what the first parameter found is short of."""
+    failures = []
+    definition, arguments = goal.alias or (None, ())
+    for instance in _concluding(ctx, NAMED, definition.name, dict(enumerate(arguments)), 0) if definition else ():
+        try:
+            ctx = ctx.given(*(ctx.prove(condition, reach) for condition in instance.conditions))
+            return restated(ctx, instance.proved(ctx), goal)
+        except Stuck as stuck:
+            failures.append(stuck)
+    if failures:
+        raise failures[0]
+    return None
+
+
+def envelopes(ctx: Context, domain: Term) -> Iterator[Theorem]:
+    """That more integrals over this domain are defined, by the facts about other domains."""
+    for lemma in tagged(ENVELOPE):
+        form = lemma.form()
+        for match in matches(ctx, Match(form), form.conclusion.args[0].args[1], domain):
+            for instance in completions(ctx, match):
+                yield from filter(None, [tried(partial(instance.proved, ctx, Reach.COMPARISON))])
+
+
+def _arguments(statement: Term, name: str) -> tuple[Term, ...]:
+    return statement.alias[1] if statement.alias and statement.alias[0].name == name else ()
+
+
+def _all_matched(match: Match, pairs: Iterable[tuple[Term, Term]], bound: dict[Term, Term]) -> Match | None:
+    for pattern, target in pairs:
+        found = next(match.extended(pattern, target, bound), None)
+        if found is None:
+            return None
+        match = found
+    return match
