@@ -19,6 +19,7 @@ from symbounds.certificates.limits import TooLarge
 from symbounds.terms import Term
 
 _REPLAY_BUDGET, _COSTS = 40, {"algebra": 4, "signs": 0, "boxes": 20, "cones": 20}
+_POLYNOMIAL_BUDGET = 2_000_000
 Facts = tuple[Formula, ...]
 Budget = tuple[int, int, bool]
 Search = Callable[[Facts, Formula], Certificate | None]
@@ -43,8 +44,8 @@ class ConjunctSearch:
     def by_algebra(self) -> Proof | None:
         return self.by(_by_signs) or self.by(_by_algebra)
 
-    def by_polynomials(self, terms: int) -> Proof | None:
-        return self.by(partial(_by_polynomials, terms))
+    def by_polynomials(self, patient: bool) -> Proof | None:
+        return self.by(partial(_by_polynomials, patient))
 
     def by_analysis(self, analyst: Analyst, budget: Budget) -> Proof | None:
         with balls.precision(PRECISION):
@@ -134,12 +135,19 @@ def _by_algebra(facts: Facts, goal: Formula) -> Certificate | None:
     return None if finds_point((*facts, ~goal), 3) else Prover().prove(Case((*facts, ~goal)))
 
 
-def _by_polynomials(terms: int, facts: Facts, goal: Formula) -> Certificate | None:
-    if (found := _by_algebra(facts, goal)) or not terms or any(entangled(part.poly) for part in goal.relations()):
+def _by_polynomials(patient: bool, facts: Facts, goal: Formula) -> Certificate | None:
+    """In one or two variables analysis is usually quicker, and has its first turn before this."""
+    waits = len(leaves(goal)) <= 2 and not patient
+    if (found := _by_algebra(facts, goal)) or waits or any(entangled(part.poly) for part in goal.relations()):
         return found
+    return _by_polynomial_search(facts, goal)
+
+
+@lru_cache(maxsize=64)
+def _by_polynomial_search(facts: Facts, goal: Formula) -> Certificate | None:
     from symbounds.arithmetic.search import polynomial
 
-    return polynomial.prove(Case((*facts, ~goal)), terms)
+    return polynomial.prove(Case((*facts, ~goal)), _POLYNOMIAL_BUDGET)
 
 
 def _by_analysis(analyst: Analyst, budget: Budget, facts: Facts, goal: Formula) -> Certificate | None:

@@ -21,8 +21,8 @@ from symbounds.certificates.formulas import TRUE
 from symbounds.certificates.limits import OutOfTime, OutOfWork, TooLarge, seconds_left, time_limit, work_limit
 from symbounds.terms import Term
 
-_PASSES = (600_000, (40, 2, False), 400), (2_500_000, (250, 3, False), 1200), (0, (700, 4, True), 2400)
-"""The budgets of the polynomial and the analytic search for a proof, and the number of points to draw after them."""
+_PASSES = ((40, 2, False), 400), ((250, 3, False), 1200), ((700, 4, True), 2400)
+"""The budget of each search for a proof by analysis, and the number of points to draw after it."""
 _MODEST: Budget = 80, 2, False
 _TURNS_OF_ELIMINATION, _EXPLAINING_SECONDS = 28_000, 2.0
 
@@ -48,12 +48,12 @@ def _settled(premises: tuple[Term, ...], goal: Term, _: int, whole: frozenset[Te
         return found
     smt.start_afresh()
     analyst = Analyst()
-    for terms, budget, samples in _PASSES:
-        found = search.by_polynomials(terms) or search.by_analysis(analyst, budget)
+    for round_, (budget, samples) in enumerate(_PASSES):
+        found = search.by_polynomials(patient=round_ > 0) or search.by_analysis(analyst, budget)
         found = found or refuter.near(analyst.models, analyst.points)
         if found := found or refuter.sample(samples, samples // 50):
             return found
-        if budget == _PASSES[0][1] and (found := deduced(opened, _modestly)):
+        if round_ == 0 and (found := deduced(opened, _modestly)):
             return found
     return None
 

@@ -13,14 +13,14 @@ from symbounds.arithmetic.search.polynomial.denominators import clearing, prepar
 from symbounds.arithmetic.search.polynomial.squares import by_squares, is_polynomial
 from symbounds.arithmetic.search.polynomial.squaring import count_radicals, exact_roots, squaring
 from symbounds.arithmetic.search.polynomial.subdivision import Allowance, by_cones
-from symbounds.arithmetic.search.polynomial.substituting import idle_facts, target_of
+from symbounds.arithmetic.search.polynomial.substituting import idle_facts, target_of, turning_positive
 from symbounds.arithmetic.search.polynomial.tangents import Tangents
 from symbounds.arithmetic.search.prover import Prover
 from symbounds.arithmetic.search.steps import EMPTY, apply, followed
 from symbounds.certificates.cases import Case
 from symbounds.certificates.checker import Certificate
 from symbounds.certificates.cones import powers_of
-from symbounds.certificates.formulas import NONNEGATIVE, NONZERO, NULL, POSITIVE, Formula, relation
+from symbounds.certificates.formulas import NEGATIVE, NONNEGATIVE, NONZERO, NULL, POSITIVE, Formula, relation
 from symbounds.certificates.limits import Inapplicable, TooLarge
 from symbounds.certificates.polynomials import LEAVES, Atom, single
 
@@ -111,6 +111,9 @@ class _Planner(Prover):
         """Where there are roots, or the equation is not linear, it is better to keep the variables alike."""
         eliminations = list(self._eliminations(case, equation))[:1]
         rooted = any(k % 1 and a in equation.atoms for fact in case.relations for a, k in powers_of(fact.poly))
+        unsigned = any(case.signs(single(x)) & NEGATIVE for x in equation.poly.leaves)
+        if unsigned and count_radicals(target_of(case), frozenset()) == 1:
+            yield partial(self._by_squaring, case, target_of(case), frozenset())
         if has_two_degrees(equation.poly) and (rooted or not equation.poly.affine or not eliminations):
             yield lambda: self.follow(case, homogenising(case, equation))
         if steps := eliminations or making_solvable(case, equation):
@@ -122,7 +125,7 @@ class _Planner(Prover):
         yield partial(self._by_squares, case)
         radical = [fact for fact in case.relations if 0 < count_radicals(fact, frozenset()) <= _MAX_SQUARINGS]
         if radical and self._way != "signs":
-            yield partial(self._by_squaring, case, radical[-1], frozenset())
+            yield self._capped(self._allowance.terms // 4, partial(self._by_squaring, case, radical[-1], frozenset()))
         yield partial(self._along, "signs", case, [("split", (relation(single(unsigned), NONNEGATIVE),))])
 
     def _with_inequalities(self, case: Case) -> Iterator[Method]:
@@ -152,6 +155,9 @@ class _Planner(Prover):
         elif radicals == 1 or self._way == "squaring":
             yield partial(self._by_squaring, case, simplest, exact)
         if self._way == "squaring":
+            return
+        if radicals and (steps := turning_positive(case, f)):
+            yield partial(self.follow, case, steps)
             return
         if radicals:
             yield self._capped(_TERMS_FOR_A_FIRST_TRY, partial(self._by_tangents, case, _FIRST_HALVINGS))

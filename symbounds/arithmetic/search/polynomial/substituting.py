@@ -3,7 +3,7 @@
 from symbounds.arithmetic.search.forms import Step, stripped
 from symbounds.arithmetic.search.steps import apply
 from symbounds.certificates.cases import Case
-from symbounds.certificates.formulas import NULL, Formula
+from symbounds.certificates.formulas import NEGATIVE, NONZERO, NULL, Formula
 from symbounds.certificates.polynomials import Atom, Poly, Rational, single
 from symbounds.certificates.signs import Signs
 
@@ -48,6 +48,15 @@ class Plan:
 
 def _exponent(value: Poly, x: Atom) -> Rational:
     return next(k for monomial in value.terms for a, k in monomial if a is x)
+
+
+def turning_positive(case: Case, f: Poly) -> list[Step]:
+    """Puts −u for each variable of f that is not positive."""
+    plan = Plan(case)
+    for x in f.leaves:
+        if case.signs(single(x)) & NONZERO == NEGATIVE and not x.integer:
+            plan.replace(x, -single(x))
+    return plan.steps
 
 
 def idle_facts(case: Case) -> frozenset[Formula]:
