@@ -8,8 +8,7 @@ from symbounds.models.drawing import draw_model
 from symbounds.models.evaluation import evaluate
 from symbounds.models.explaining import describe
 from symbounds.models.files.cells import UnknownKey
-from symbounds.models.files.from_json import read_model
-from symbounds.models.model import Model
+from symbounds.models.model import Model, read_model
 from symbounds.models.readings import to_break, to_meet
 from symbounds.models.search.finding import counterexample, model_of
 from symbounds.models.tabulating import CaptionedTable

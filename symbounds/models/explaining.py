@@ -68,9 +68,10 @@ def _failing_part(claim: Term, evaluation: Evaluation, scope: Bindings) -> tuple
 def _outcome_lines(confidence: Confidence, evaluation: Evaluation, scope: Bindings) -> list[str]:
     draws, event, level = confidence
     allowed = show_number(evaluation.value(1 - level, scope))
+    outcomes = None
     try:
-        listed = not (evaluation.arrays and event.measurable)
-        outcomes = listed and evaluation.settle(lambda evaluator: list(evaluator.outcomes(draws, event, scope)))
+        if not (evaluation.arrays and event.measurable):
+            outcomes = evaluation.settle(lambda evaluator: list(evaluator.outcomes(draws, event, scope)))
     except Undefined:
         return ["The distribution that the probability is taken under is undefined."]
     if not outcomes:

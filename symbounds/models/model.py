@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterable, Mapping
 from typing import Any
 
 from symbounds.models.binding import bind
+from symbounds.models.files.from_json import read_valuation
 from symbounds.models.files.general import read_value
 from symbounds.models.files.to_json import write_model
 from symbounds.models.tabulating import CaptionedTable, tables
@@ -39,3 +41,12 @@ class Model(Valuation):
 
     def __hash__(self) -> int:
         return hash(self.frame.length)
+
+
+def read_model(source: str | os.PathLike[str] | Mapping[str, Any]) -> Model:
+    """Read a model file, or a dictionary laid out like one. `InputError` names the cell that is wrong.
+
+    Keys are read whatever their letter case. Any other key is named in an `UnknownKey` warning.
+    """
+    read = read_valuation(source)
+    return Model(read.frame, read.values, read.subset)

@@ -13,7 +13,7 @@ from symbounds.errors import InputError, SortError
 from symbounds.models.files import cells
 from symbounds.models.files.general import read_sort, read_table, read_value
 from symbounds.models.files.roles import MOST_SAMPLES, algorithm_sort, supersample_algorithm_sort
-from symbounds.models.model import Model
+from symbounds.models.valuation import Valuation
 from symbounds.models.values import Frame, Value
 from symbounds.terms import INT, REAL, Term, function, measure_on, space, var
 
@@ -23,11 +23,7 @@ ALGORITHMS = ("algorithm", "algorithm_by_type", "supersample_algorithm")
 COMMON_KEYS = ("setting", "parameters", "variables", "spaces", "indices", "first_index", "levels")
 
 
-def read_model(source: str | os.PathLike[str] | Mapping[str, Any]) -> Model:
-    """Read a model file, or a dictionary laid out like one. `InputError` names the cell that is wrong.
-
-    Keys are read whatever their letter case. Any other key is named in an `UnknownKey` warning.
-    """
+def read_valuation(source: str | os.PathLike[str] | Mapping[str, Any]) -> Valuation:
     if isinstance(source, Mapping):
         return _model(dict(source))
     # Half the time of reading a million cells would go on looking for cycles that cannot be there.
@@ -76,7 +72,7 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return dict(pairs)
 
 
-def _model(data: Any) -> Model:
+def _model(data: Any) -> Valuation:
     words = {cells.folded(key): value for key, value in cells.read_mapping(data, "the model").items()} | data
     setting = cells.folded(words.get("setting", "random-subset" if "supersample_algorithm" in words else "standard"))
     if setting not in SETTINGS:
@@ -98,7 +94,7 @@ def _model(data: Any) -> Model:
         if variable in values:
             raise InputError(f"{place}: {cells.quoted(variable.value)} has a value already")
         values[variable] = read_value(entry["value"], variable.sort, frame, f"{place}.value")
-    return Model(frame, values, subset=setting == "random-subset")
+    return Valuation(frame, values, subset=setting == "random-subset")
 
 
 def _variable(name: Any, sort: Any, place: str) -> Term:
