@@ -1,0 +1,45 @@
+"""The kernel's rules for processes and suprema, and the use of a statement about all times at one of them."""
+
+from symbounds import kernel
+from symbounds.derivation.reasons import Reason, Situation, rule
+from symbounds.kernel import Theorem
+from symbounds.prover.context import Context, follows
+from symbounds.prover.null_sets import swapped
+from symbounds.prover.scopes import enter
+from symbounds.terms import RANGE, Term, unbind
+
+
+@rule("the definition of a process")
+def next_draw(at: Situation, mean: Term, time: Term) -> Theorem:
+    return at.ctx.apply(kernel.next_draw(mean, time))
+
+
+@rule("the definition of a supremum")
+def upper_bound(at: Situation, supremum: Term, bound: Term) -> Theorem:
+    return kernel.least_upper_bound(supremum, bound)
+
+
+@rule("a choice of the time")
+def at_value(at: Situation, statement: Term, value: Term) -> Theorem:
+    """If a statement holds for all values, or for each in a range, then it holds for this one."""
+    theorem = kernel.assume(statement)
+    if statement.op == "almost":
+        counted = kernel.counting(statement)
+        theorem = follows(counted.conclusion.args[1].args[1], counted, theorem)
+    return kernel.discharge(at.ctx.instance(theorem, value), statement)
+
+
+@rule("the union of countably many null sets")
+def surely_for_all(at: Situation, premise: Reason) -> Theorem:
+    """What holds almost surely for each integer of a range holds almost surely for all of them at once."""
+    return _range_inside(at.ctx, premise.run(at))
+
+
+def _range_inside(ctx: Context, theorem: Theorem) -> Theorem:
+    inner = unbind(theorem.conclusion)[2]
+    if inner.op != "almost" or inner.args[1].sort == RANGE:
+        return theorem
+    outside = swapped(ctx, theorem)
+    scope = enter(ctx.given(outside), *unbind(outside.conclusion))
+    each = scope.ctx.prove(scope.inside(unbind(outside.conclusion)[2]))
+    return scope.leave(_range_inside(scope.ctx, each))
