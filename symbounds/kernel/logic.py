@@ -18,9 +18,11 @@ from symbounds.terms import (
     eq,
     forall,
     fresh,
+    function,
     iff,
     is_function,
     is_total,
+    lam,
     ordered,
     pair,
     rebuild,
@@ -119,6 +121,18 @@ def induction(variable: Term, start: Term, statement: Term) -> Theorem:
     base, successor = (substitute(statement, {variable: value}) for value in (start, variable + 1))
     step = forall(variable, ((variable >= start) & statement) >> successor)
     return _make("induction", (base & step) >> forall(variable, (variable >= start) >> statement))
+
+
+def countable_choice(statement: Term) -> Theorem:
+    """⊢ (for each integer k, some set A has p) → some B has p for each k, with B(k, ·) for A."""
+    k, some = expect(statement, "forall").args[0].args
+    member, none = expect(expect(some, "not").args[0], "forall").args[0].args
+    if k.sort != INT or member.sort.kind != "function":
+        raise RuleError("choice needs a function for each integer, in ", statement)
+    family = fresh(var("B", function(INT, *member.sort.parts)), statement)
+    points = [fresh(var(f"x{position}", sort), k) for position, sort in enumerate(member.sort.parts[:-1])]
+    chosen = substitute(expect(none, "not").args[0], {member: lam(*points, family(k, *points))})
+    return _make("countable choice", statement >> ~forall(family, ~forall(k, chosen)))
 
 
 def congruence(left: Term, right: Term) -> Theorem:

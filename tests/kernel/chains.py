@@ -15,7 +15,7 @@ from symbounds.terms import INT, PROP, RANGE, REAL, Term
 RULES = [name for name in kernel.__all__ if name.islower()]
 BEYOND_FINITE_MODELS = (
     *("specialise_spaces", "gaussian_integral", "series", "least_upper_bound", "weighting"),
-    *("fundamental_theorem", "affine_substitution", "process_start", "next_draw"),
+    *("fundamental_theorem", "affine_substitution", "process_start", "next_draw", "countable_choice"),
 )
 FINITE_RULES = [name for name in RULES if name not in BEYOND_FINITE_MODELS]
 REFUSALS = (kernel.RuleError, t.ScopeError, SortError)

@@ -222,6 +222,11 @@ EDITS = {
         ("almost(i, domain, body <= bound)", "almost(i, domain, body <= node)"),
         ("1, bound)", "1)"),
     ],
+    "countable_choice": [
+        ('k.sort != INT or member.sort.kind != "function":', "False:\n        pass\n    INT = k.sort\n    if False:"),
+        ("*member.sort.parts)), statement)", "*member.sort.parts)))"),
+        ("family(k, *points)", "family(0, *points)"),
+    ],
     "weighting": [
         ("defined(law) >> ", ""),
         ("ite(p > 0, p * f, 0)", "p * f"),

@@ -13,7 +13,9 @@ from symbounds.models import Model, evaluate
 from symbounds.terms import (
     FALSE,
     GAUSSIAN,
+    INT,
     ONE,
+    PROP,
     REAL,
     TRUE,
     ZERO,
@@ -23,6 +25,8 @@ from symbounds.terms import (
     eq,
     exp,
     forall,
+    fresh,
+    function,
     indicator,
     integers,
     integral,
@@ -136,7 +140,28 @@ STICKY = process(i, B, two_point(QUARTER + B[i - 1] / 2, 1, 0), 0)
 PEEKING = process(i, B, two_point(QUARTER + B[i] / 2, 1, 0), 0)
 TRIANGLE = weighted(i, integers(0, 3), i / 6)
 
+FAMILY = var("B", function(INT, z.sort, PROP))
+
+
+def some_set(statement):
+    return ~forall(A, ~statement)
+
+
+def concludes(expected, make):
+    def check():
+        assert make().conclusion.args[1] == expected
+
+    return check
+
+
 CASES = {
+    "countable_choice": {
+        "there are countably many sets": refused(lambda: k.countable_choice(forall(x, some_set(A(z) & (x > 0))))),
+        "the family is new": concludes(
+            ~forall(fresh(FAMILY, FAMILY), ~forall(i, fresh(FAMILY, FAMILY)(i, z) & ~FAMILY(i, z))),
+            lambda: k.countable_choice(forall(i, some_set(A(z) & ~FAMILY(i, z)))),
+        ),
+    },
     "assume": {
         "the statement stays a hypothesis": true(lambda: k.assume(FALSE)),
         "a number is no statement": refused(lambda: k.assume(x)),

@@ -9,7 +9,7 @@ from types import SimpleNamespace
 import pytest
 from kernel.chains import RULES
 from kernel.side_conditions import COIN, COINS, STICKY, TRIANGLE, B, look_alike, total
-from terms.drawn_terms import P, Q, Z, i, p, x, z
+from terms.drawn_terms import A, P, Q, Z, i, p, x, z
 
 import symbounds
 from symbounds import kernel
@@ -28,6 +28,7 @@ CALLS = {
     "cite": (p, "a book"),
     "congruence": (x + 1, x + 2),
     "constant": (integral(x, COIN, 1),),
+    "countable_choice": (forall(i, ~forall(A, ~A(z))),),
     "counting": (almost(i, integers(1, 3), p),),
     "discharge": (ASSUMED, p),
     "disintegration": (integral(z, mixture(x, COIN, P), 1),),
