@@ -114,11 +114,11 @@ def _is_readable(goal: Term, claim: Term) -> bool:
 
 def _suspicion(goal: Term, ctx: Context) -> Suspicion:
     """Closed under the draws that it lies within, so that a failure on a null set does not count."""
-    drawn = {variable for variable, _ in getattr(ctx, "draws", ())}
+    drawn = {variable for variable, _ in ctx.draws}
     assumptions = sorted(ctx.hypotheses, key=repr)
     local = [statement for statement in assumptions if not drawn.isdisjoint(statement.free)]
     condition = conj(*local) >> goal if local else goal
-    for variable, law in reversed(getattr(ctx, "draws", ())):
+    for variable, law in reversed(ctx.draws):
         condition = almost(variable, law, condition) if condition.measurable else forall(variable, condition)
     return Suspicion(condition, tuple(statement for statement in assumptions if statement not in local))
 

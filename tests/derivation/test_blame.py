@@ -99,10 +99,9 @@ def test_a_step_stops_at_its_time_limit_and_may_be_given_longer():
 
 
 def test_a_tagged_step_serves_later_ones_unnamed():
-    h, u = declare("h", Reals), Symbol("u")
     verdicts = []
-    for tags in ((), ["tail"]):
+    for tags in ((), ["series"]):
         d = Derivation()
-        d.step("lemma", E(exp(-h(x)) * sin(h(x)), P) <= 1, given=ForAll(u, h(u) >= 0), by=cite("a book"), tags=tags)
-        verdicts.append(d.step("use", E(exp(-(g**2)) * sin(g**2), Q) <= 1).result.citations != ())
-    assert verdicts == [False, True]
+        d.step("lemma", Sum(t / i**4, (i, 1, oo)) <= t * pi**4 / 90, by=cite("Euler"), tags=tags)
+        verdicts.append(d.step("use", Sum(exp(y) / i**4, (i, 1, oo)) <= exp(y) * pi**4 / 90).check(search=0).verdict)
+    assert verdicts == ["unknown", "proved"]

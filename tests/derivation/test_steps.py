@@ -6,7 +6,6 @@ import sympy
 
 from symbounds import (
     KL,
-    And,
     Bernoulli,
     Defined,
     Derivation,
@@ -33,7 +32,8 @@ from symbounds import (
     log,
     markov,
     markov_tail,
-    sqrt,
+    oo,
+    pi,
     standard,
     symbols,
 )
@@ -175,10 +175,9 @@ def test_a_stuck_step_suggests_what_would_close_it(claim, given, advice):
 
 
 def test_a_stuck_step_suggests_an_earlier_one():
-    d = Derivation()
-    d.assume(ForAll(u, And(f(u) >= 0, f(u) <= 1)))
-    d.step("first", E(f(u), P) ** 2 <= E(f(u) ** 2, P), by=jensen(lambda v: v**2, f(u), P))
-    d.step("second", E(f(u), P) <= sqrt(E(f(u) ** 2, P)))
+    d, basel = Derivation(), Sum(1 / i**4, (i, 1, oo))
+    d.step("first", Eq(basel, pi**4 / 90), by=cite("Euler"))
+    d.step("second", Eq(90 * basel, pi**4))
     assert "Step (first)" in plain(d.check(search=0)["second"].suggestion)
 
 
