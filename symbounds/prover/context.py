@@ -15,7 +15,7 @@ from symbounds.arithmetic import Effort, seconds_left, work_limit
 from symbounds.kernel import RuleError, Theorem
 from symbounds.prover.hidden import hidden_condition, hidden_conditions
 from symbounds.prover.routes import Route, routes
-from symbounds.prover.shapes import aggregates, integrals, presupposed, unknowns
+from symbounds.prover.shapes import aggregates, integrals, presupposed, size, unknowns
 from symbounds.terms import FALSE, TRUE, Draws, Term, conj, conjuncts, is_total
 
 ANALYSIS_TURNS, ANALYSIS_WORK = 6000, 150
@@ -98,7 +98,7 @@ class Session:
     opening: set[Clause] = field(default_factory=set)
     side_conditions: dict[Term, None] = field(default_factory=dict)
     work: int = 0
-    work_limit: int = 6000
+    work_limit: int = 20_000
     """Calls to arithmetic that the step may make."""
     credited: dict[Theorem, Credit] = field(default_factory=dict)
     normal_forms: dict[Term, list[Theorem]] = field(default_factory=dict)
@@ -135,8 +135,8 @@ class Session:
         finally:
             self.under_way.discard(task)
 
-    def spend(self) -> None:
-        self.work += 1
+    def spend(self, work: int = 1) -> None:
+        self.work += work
         if self.work > self.work_limit:
             raise OutOfWork("the search ran out of work")
         seconds_left()
@@ -284,7 +284,7 @@ class Context:
         self, goal: Term, more: Sequence[Fact] = (), effort: Effort = Effort.QUICK, everything: bool = False
     ) -> Theorem:
         """The goal by arithmetic alone, or `Stuck`. Unless `everything`, only the facts about its atoms count."""
-        self.session.spend()
+        self.session.spend(1 + min(size(goal) // 100, 10))
         facts = [*more, *(self.facts if everything or goal is FALSE else _about(goal, more, self.facts))]
         offered = {fact.stand_in: fact for fact in facts}
         try:

@@ -41,7 +41,7 @@ def on_events(
     if level is None:
         level = stated[0].level if len(stated) == 1 else 1 - add(*(failure_share(found.level) for found in stated))
     drawn = [variable for variable, _ in draws]
-    witnesses, goods = [], []
+    witnesses, goods, arguments = [], [], {}
     for premise, found in zip(premises, stated, strict=True):
         if found.event.measurable:
             ctx = ctx.given(premise)
@@ -50,13 +50,13 @@ def on_events(
             good, body = premise.conclusion.args[0].args[0].args
             name = fresh(good, ctx.variables, premise.conclusion, *premise.hypotheses)
             witnesses.append((premise, name, substitute(body.args[0], {good: name})))
-            ctx = ctx.assuming(witnesses[-1][2])
-            goods.append(name(*drawn[: len(found.draws)]))
+            ctx, arguments[witnesses[-1][2]] = ctx.assuming(witnesses[-1][2]), list(dict(found.draws))
+            goods.append(name(*dict(found.draws)))
     scopes = enter_all(ctx, draws, *(found.event for found in stated), keep_name=True)
     inner = scopes[-1].ctx.assuming(*goods)
-    for _, name, opened in witnesses:
+    for _, _, opened in witnesses:
         implies = follows(opened.args[1], kernel.assume(opened))
-        inner = inner.given(inner.use(implies, *drawn[: len(name.sort.parts) - 1]))
+        inner = inner.given(inner.use(implies, *arguments[opened]))
     proved = conclude(inner, conj(*(found.event for found in stated)))
     # The good set also asks for what holds almost surely, so that it implies the event at every point.
     granted = [s for scope in scopes for s in scope.granted if s in proved.hypotheses]
@@ -99,16 +99,29 @@ def failure_share(level: Term) -> Term:
 
 
 def aligned(premise: Theorem, draws: Draws) -> Confidence:
-    """A high-probability statement in the variables of `draws`, of which its own must be the first."""
+    """A high-probability statement in the variables of `draws`, among which its own must come in order."""
     found = split_confidence(premise.conclusion)
     if found is None:
         raise RuleError("the rule needs a statement of the form Pr(…) ≥ …, and was given ", premise.conclusion)
-    own = draws[: len(found.draws)]
+    own = _among(found.draws, draws)
     pairs = zip(found.draws, own, strict=False)
     event = substitute(found.event, {a: b for (a, _), (b, _) in pairs if a.sort == b.sort})
     if len(own) != len(found.draws) or with_probability(own, event, found.level) != premise.conclusion:
         raise RuleError("this statement is under another distribution than the one wanted: ", premise.conclusion)
     return Confidence(own, event, found.level)
+
+
+def _among(own: Draws, draws: Draws) -> Draws:
+    """The draws that have the laws of `own`, in order. Of two with one law, that of the same variable."""
+    found: list[tuple[Term, Term]] = []
+    names, later = dict[Term, Term](), list(draws)
+    for variable, law in own:
+        alike = [draw for draw in later if draw[1] == substitute(law, names)]
+        if not alike:
+            return draws[: len(own)]
+        found.append(next((draw for draw in alike if draw[0] is variable), alike[0]))
+        names[variable], later = found[-1][0], later[later.index(found[-1]) + 1 :]
+    return tuple(found)
 
 
 def _all_hold(events: Sequence[Term]) -> Combination:

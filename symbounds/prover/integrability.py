@@ -12,7 +12,7 @@ from symbounds.prover.clauses import instances
 from symbounds.prover.context import Context, Reach, schema, tried
 from symbounds.prover.exchange import reordered
 from symbounds.prover.monotone import between, common_draws, equal, integrated
-from symbounds.prover.normal_form import by_linearity, normal_integral
+from symbounds.prover.normal_form import by_linearity, normal_integral, one_step
 from symbounds.prover.scopes import enter_all, guessing, inside_all, leave_all
 from symbounds.prover.shapes import (
     Combination,
@@ -44,7 +44,7 @@ from symbounds.terms import (
     var,
 )
 
-WORK = 700
+BRIEF_WORK, WORK = 250, 1200
 _x = var("x")
 _TELLING = ("defined", "almost", "forall", "continuous")
 
@@ -58,7 +58,7 @@ def integrable(ctx: Context, node: Term, reach: Reach) -> Theorem | None:
     if session.not_integrable.get(key, -1) >= reach:
         return None
     theorem = None
-    with session.within(WORK):
+    with session.within(WORK if reach == Reach.FULL else BRIEF_WORK):
         theorem = session.once(("integrable", node), partial(next, filter(None, _attempts(ctx, node, reach)), None))
     if theorem:
         session.integrable.add(node)
@@ -99,13 +99,14 @@ def _attempts(ctx: Context, node: Term, reach: Reach) -> Iterator[Theorem | None
         yield ctx.given(inner).apply(kernel.integrability(signed))
     if reach >= Reach.LINEARITY:
         yield from (in_other_order(ctx, other, node, reach) for other in known_integrals(ctx))
-        yield None if domain.op == "mixture" else normal_integral(ctx, node)
+        yield one_step(ctx, node) if domain.op == "product" else None
         moved = ctx.given(*envelopes(ctx, domain)) if _has_reference(ctx, domain) else ctx
         if moved is not ctx:
             yield _dominated(moved, node, [n for n in known_integrals(moved) if n.args[1] == domain], reach)
     if reach >= Reach.UNFOLDING:
+        # Taking a marginal law apart is dear, and loses what is known under it.
+        yield None if domain.op == "mixture" and domain.alias else normal_integral(ctx, node)
         yield from about(ctx, INTEGRABLE, node, Reach.UNFOLDING)
-    if reach >= Reach.LINEARITY and domain.op == "mixture":
         yield normal_integral(ctx, node)
 
 

@@ -14,8 +14,9 @@ from symbounds.terms import ONE, RANGE, ZERO, Term, eq, unbind
 
 
 def bounds_of(ctx: Context, node: Term, reach: Reach) -> Iterator[Theorem | None]:
-    if stated := stated_sign(ctx, node, reach):
-        yield stated
+    stated = stated_sign(ctx, node, reach)
+    yield stated
+    if stated and node.alias:
         return
     x, domain, body = unbind(node)
     known = None if body.op == "exp" and domain.sort != RANGE and reach < Reach.UNFOLDING else bounded(ctx, node, reach)
@@ -32,8 +33,7 @@ def bounds_of(ctx: Context, node: Term, reach: Reach) -> Iterator[Theorem | None
 
 def stated_sign(ctx: Context, node: Term, reach: Reach) -> Theorem | None:
     """What a theorem says of it, as of a divergence."""
-    has_density = any(part.op == "density" for part in node.args[0].walk())
-    return next(about(ctx, SIGN, node, reach), None) if has_density or node.alias else None
+    return next(about(ctx, SIGN, node, reach), None)
 
 
 def _positive(ctx: Context, node: Term, sign: Theorem) -> Theorem:

@@ -39,7 +39,9 @@ def saturate(ctx: Context, goal: Term, reach: Reach) -> tuple[Theorem | None, Co
             break
         if level > reach:
             continue
-        extended = ctx.given(*stage(ctx, goal, reach if stage is _side_conditions else min(reach, Reach.UNFOLDING)))
+        extended = ctx.given(
+            *stage(ctx, goal, reach if stage in (_side_conditions, _last_case) else min(reach, Reach.UNFOLDING))
+        )
         if extended is not ctx:
             ctx = extended
             theorem = tried(partial(ctx.arithmetic, goal))

@@ -1,6 +1,7 @@
 """`prove`: take a goal apart by its form; try facts about its atoms; and last, search."""
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from functools import partial
 
 from symbounds import kernel
@@ -84,6 +85,10 @@ def _by_form(ctx: Context, goal: Term, reach: Reach) -> Theorem:
     if goal.op == "iff" and needs_search(goal):
         first, second = goal.args
         return follows(goal, ctx.prove(first >> second, reach), ctx.prove(second >> first, reach))
+    if goal.op == "not" and goal.args[0].op in ("le", "lt") and has_aggregate(goal) and reach == Reach.FULL:
+        opposite = Term("lt" if goal.args[0].op == "le" else "le", goal.args[0].args[::-1])
+        if theorem := ctx.attempt(goal) or tried(partial(ctx.prove, opposite)):
+            return follows(goal, theorem)
     if goal.op == "forall":
         return by_name(ctx, goal, reach) or _for_all(ctx, goal, reach)
     if goal.op == "almost":
@@ -148,22 +153,19 @@ def _for_all(ctx: Context, goal: Term, reach: Reach) -> Theorem:
 
 
 def _from_confidence(ctx: Context, goal: Term, reach: Reach) -> Theorem | None:
-    """A high-probability claim from the latest one under the same measure."""
+    """A high-probability claim from one of the same event, or else from the latest under the same measure."""
     wanted = split_confidence(goal)
     if wanted is None:
         return None
+    likely = []
     for fact in reversed(ctx.facts):
-        stated = split_confidence(fact.statement)
-        if stated is None:
-            continue
-        try:
-            event = aligned(fact.theorem, wanted.draws).event
-        except kernel.RuleError:
-            continue
-        enough = ctx.prove(wanted.level <= stated.level, reach)
-        if event == wanted.event and event.measurable and len(stated.draws) == len(wanted.draws):
-            return follows(goal, enough, fact.theorem)
-        return on_events(
-            ctx, [fact.theorem], wanted.draws, lambda inner, _: inner.prove(wanted.event, reach), wanted.level
-        )
-    return None
+        if split_confidence(fact.statement):
+            with suppress(kernel.RuleError):
+                likely.append((fact.theorem, aligned(fact.theorem, wanted.draws)))
+    if not likely:
+        return None
+    theorem, stated = next((pair for pair in likely if pair[1].event == wanted.event), likely[0])
+    enough = ctx.prove(wanted.level <= stated.level, reach)
+    if stated.event == wanted.event and wanted.event.measurable and len(stated.draws) == len(wanted.draws):
+        return follows(goal, enough, theorem)
+    return on_events(ctx, [theorem], wanted.draws, lambda inner, _: inner.prove(wanted.event, reach), wanted.level)

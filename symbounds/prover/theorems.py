@@ -52,7 +52,7 @@ class Instance(NamedTuple):
         """
         conditions = self.conditions
         if below is not None and sum(condition.op == "defined" for condition in conditions) > 1:
-            reach = min(reach, Reach.LINEARITY)
+            reach = min(reach, Reach.COMPARISON)
         for condition in conditions:
             larger = below is not None and any(size(node) >= size(below) for node in aggregates(condition))
             if ctx.attempt(condition, Reach.COMPARISON if larger else reach) is None:

@@ -56,6 +56,16 @@ def gaussian_tail(X: Variable, Y: Variable, sigma: Real, law: Law = P) -> Proof:
     return step(claim, by=subgaussian_tail(sized, gap))
 
 
+@theorem("the sub-Gaussian tail bound", tags=["upper"])
+def gaussian_tails(X: Variable, t: Real, sigma: Real, law: Law = P) -> Proof:
+    """Both tails of a centred variable."""
+    premise = given(SubGaussian(X, law, sigma))
+    given(Ne(sigma, 0), t >= 0, Eq(E(X, law), 0))
+    claim = shows(Pr(Abs(X) >= t, law) <= 2 * exp(-(t**2) / (2 * sigma**2)))
+    sized = step(SubGaussian(X, law, Abs(sigma)), by=premise)
+    return step(claim, by=subgaussian_tail(sized, t, two_sided=True))
+
+
 @theorem("the sub-Gaussian bound on the variance", tags=["upper"])
 def second_moment(X: Variable, sigma: Real, law: Law = P) -> Proof:
     """The variance is at most σ²."""
@@ -64,7 +74,7 @@ def second_moment(X: Variable, sigma: Real, law: Law = P) -> Proof:
     return step(claim, by=step(Var(X, law) <= sigma**2, by=subgaussian_variance(premise)))
 
 
-@theorem("weakening the event", tags=["upper"])
+@theorem("weakening the event", tags=["upper", "slight"])
 def strict_event(X: Variable, Y: Variable, law: Law) -> Proof:
     """So each tail bound holds for a strict inequality too."""
     given(Defined(Pr(X >= Y, law)))

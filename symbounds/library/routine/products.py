@@ -30,6 +30,13 @@ def mean_of_product(X: Variable, Y: Variable, law: Domain) -> Proof:
     return step(E(X * Y, law) <= sqrt(E(X**2, law)) * sqrt(E(Y**2, law)), by=cauchy_schwarz(X, Y, law))
 
 
+@theorem(CAUCHY_SCHWARZ, tags=["upper"])
+def size_of_product(X: Variable, Y: Variable, law: Domain) -> Proof:
+    """The same on both sides."""
+    given(Defined(E(X**2, law)), Defined(E(Y**2, law)))
+    return step(Abs(E(X * Y, law)) <= sqrt(E(X**2, law)) * sqrt(E(Y**2, law)), by=cauchy_schwarz(X, Y, law))
+
+
 @theorem("Hölder's inequality", tags=["lower"])
 def product_of_norms(X: Variable, Y: Variable, law: Domain, p: Real, q: Real) -> Proof:
     """So is a weighted geometric mean."""

@@ -13,6 +13,16 @@ def one_term(u: Terms, indices: Range, index: Integer) -> Proof:
     return step(claim, by=term_below_sum(u, indices, index))
 
 
+@theorem("the positivity of a mean", tags=["sign"])
+def weighted_exponentials(weight: Terms, u: Terms, indices: Range) -> Proof:
+    """Weights that are not all zero give exponentials a positive sum."""
+    term = weight * exp(u)
+    given(ForEach(weight >= 0, indices), Sum(weight, indices) > 0, ForEach(Defined(u), indices))
+    claim = shows(Sum(term, indices) > 0)
+    absurd = [vanishing(term, indices), termwise(weight, 0, indices)]
+    return step(claim, by=[sandwich(0, term, term, indices), by_cases(Eq(Sum(term, indices), 0), absurd)])
+
+
 @theorem("splitting the sum", tags=["equation"])
 def sum_up_to(u: Terms, indices: Range, last: Integer) -> Proof:
     """An indicator of the first terms shortens a sum."""

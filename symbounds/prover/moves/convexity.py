@@ -28,7 +28,9 @@ def under_integrals(goal: Goal) -> Iterator[Step]:
 def _steps(goal: Goal, sites: Iterable[Site]) -> Iterator[Step]:
     for site in sites:
         for bound, fact in bounds(site):
-            yield bounding(goal, site, bound, fact, 0.4 * (site.node.op == "integral"))
+            products = (frame.node.args for frame in site.path if frame.node.op == "mul")
+            is_factor = any(sum(map(has_aggregate, factors)) > 1 for factors in products)
+            yield bounding(goal, site, bound, fact, 0.4 * (site.node.op == "integral") + 0.8 * is_factor)
 
 
 def bounds(site: Site) -> Iterator[tuple[Term, Fact]]:

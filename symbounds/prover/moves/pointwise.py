@@ -23,9 +23,11 @@ from symbounds.terms import (
     body_at,
     defined,
     eq,
+    event_of,
     fresh,
     integral,
     ordered,
+    split_expectation,
     substitute,
     unbind,
 )
@@ -47,6 +49,8 @@ def pointwise(goal: Goal) -> Iterator[Step]:
         # What is left closed, such as a mean under another law, is seldom a mere constant.
         closed = [node for node in aggregates(grouped(rest)) if node.op == "integral"]
         cost = max([0, *(1.6 if node.args[1].sort == domain.sort else 1.0 for node in closed)])
+        # A lone probability is seldom bounded because its event is certain.
+        cost += 1.2 * (len(opened) == 1 and not closed and event_of(split_expectation(min(opened))[1]) is not None)
         for extra, fact in _shares(goal, x, domain, rest):
             yield _step(goal, x, domain, (*parts, *extra), fact, cost)
             cost += 0.3

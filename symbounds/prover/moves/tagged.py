@@ -21,9 +21,9 @@ from symbounds.prover.moves.premises import solved
 from symbounds.prover.shapes import aggregates, atoms, has_aggregate
 from symbounds.prover.signs import sign
 from symbounds.prover.theorems import REDUCTION, ROLES, Instance, completions, forms, heads, matches, restated
-from symbounds.terms import INT, ONE, Term, conjuncts, integral, ordered, unbind
+from symbounds.terms import INT, ONE, ZERO, Term, conjuncts, integral, ordered, unbind
 
-UPPER, LOWER, EQUATION, LOSSY = "upper", "lower", "equation", "lossy"
+UPPER, LOWER, EQUATION, LOSSY, SLIGHT = "upper", "lower", "equation", "lossy", "slight"
 MOST_INSTANCES = 4
 
 
@@ -90,7 +90,7 @@ def conclusions(
 
 def _has_unit_factor(match: Match, pattern: Term) -> bool:
     """Every integrand is itself times 1, but that is not the product that a theorem means."""
-    is_product = pattern.op == "integral" and unbind(pattern)[2].op == "mul"
+    is_product = any(node.op == "integral" and unbind(node)[2].op == "mul" for node in aggregates(pattern))
     return is_product and any(value.op == "lam" and value.args[-1] == ONE for value in match.values.values())
 
 
@@ -141,7 +141,7 @@ def _bounds(goal: Goal, sites: list[Site]) -> Iterator[Step]:
         for statement, instance in conclusions(site.ctx, site.node, site.upper, in_sight, indices):
             bound, tags = solved(site, statement), instance.match.form.lemma.tags
             if bound is not None and (fact := _checked(site.ctx, instance, statement)):
-                yield bounding(goal, site, bound, fact, 0.8 * (LOSSY in tags))
+                yield bounding(goal, site, bound, fact, 0.8 * (LOSSY in tags) - 0.7 * (SLIGHT in tags))
 
 
 def _checked(ctx: Context, instance: Instance, statement: Term) -> Fact | None:
@@ -190,8 +190,8 @@ def _reduced(goal: Goal, match: Match, statement: Term) -> Iterator[Step]:
     if all(has_aggregate(other) or ctx.attempt(other, Reach.COMPARISON) for other in others):
 
         def back(result: Theorem) -> list[Theorem]:
-            inner = ctx.given(ctx.deduce(last, result))
+            inner = ctx.given(ctx.deduce(last, result) if is_comparison(last) else ctx.prove(last))
             theorem = Instance(match, {}).proved(inner.given(*map(inner.prove, others)))
             return [restated(ctx, theorem, statement)]
 
-        yield Step(goal.becoming(last), back)
+        yield Step(goal.becoming(last if is_comparison(last) else ZERO <= ZERO), back)
