@@ -17,7 +17,7 @@ from symbounds.arithmetic.search.analytic.plans import (
     straddled,
     without_periods,
 )
-from symbounds.arithmetic.search.analytic.weakening import Steps, special_atoms
+from symbounds.arithmetic.search.analytic.weakening import special_atoms
 from symbounds.arithmetic.search.forms import (
     Form,
     Step,
@@ -36,7 +36,7 @@ from symbounds.arithmetic.search.prover import BRIEF, Prover
 from symbounds.arithmetic.search.refinement import Refinement, large_powers
 from symbounds.arithmetic.search.relevance import leaves, unconstraining
 from symbounds.arithmetic.search.sampling import Sampler
-from symbounds.arithmetic.search.sliding import Slides, is_linear
+from symbounds.arithmetic.search.sliding import Slides, Steps, is_linear
 from symbounds.arithmetic.search.solving import roots
 from symbounds.arithmetic.search.steps import EMPTY, apply
 from symbounds.arithmetic.search.substitutions import renaming, substitutions

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import combinations
 from math import floor, isfinite
 
-from symbounds.arithmetic.search.analytic.instances import for_solver
 from symbounds.arithmetic.search.floating import holds
 from symbounds.arithmetic.search.forms import log_groups
+from symbounds.arithmetic.search.instances import for_solver
 from symbounds.certificates import functions, solver
 from symbounds.certificates.cases import Case
 from symbounds.certificates.checker import Certificate

@@ -20,6 +20,7 @@ from symbounds.certificates.limits import Inapplicable, TooLarge, seconds_left
 from symbounds.certificates.polynomials import ONE, ZERO, Atom, Poly, single
 from symbounds.certificates.rules import linear_parts
 
+Steps = tuple[Step, ...]
 _TINY, _HUGE = Fraction(1, 2**110), 2**110
 
 
@@ -27,7 +28,7 @@ class Plan(NamedTuple):
     """Rules to apply in turn, each to the main case of the one before."""
 
     cost: float
-    steps: tuple[Step, ...]
+    steps: Steps
 
 
 class Slides:

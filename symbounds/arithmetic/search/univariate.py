@@ -5,10 +5,9 @@ from fractions import Fraction
 from itertools import islice, pairwise
 from math import inf, pi
 
-from symbounds.arithmetic.search.analytic.weakening import Steps
 from symbounds.arithmetic.search.points import Point, constant
 from symbounds.arithmetic.search.relevance import leaves
-from symbounds.arithmetic.search.sliding import Slides
+from symbounds.arithmetic.search.sliding import Slides, Steps
 from symbounds.arithmetic.search.solving import roots
 from symbounds.certificates.boxes import middle
 from symbounds.certificates.calculus import derivative

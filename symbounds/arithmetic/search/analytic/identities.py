@@ -3,10 +3,10 @@
 from fractions import Fraction
 from math import gcd, lcm
 
-from symbounds.arithmetic.search.analytic.instances import arguments
 from symbounds.arithmetic.search.analytic.weakening import reached_by
 from symbounds.arithmetic.search.floating import finds_point
 from symbounds.arithmetic.search.forms import Step
+from symbounds.arithmetic.search.instances import arguments
 from symbounds.arithmetic.search.prover import Prover
 from symbounds.arithmetic.search.steps import followed
 from symbounds.certificates import functions

@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from contextlib import suppress
 from math import inf, lcm
 
-from symbounds.arithmetic.search.analytic.weakening import Steps, is_nowhere_negative, special_atoms, then_forgetting
+from symbounds.arithmetic.search.analytic.weakening import is_nowhere_negative, special_atoms, then_forgetting
 from symbounds.arithmetic.search.points import Point
+from symbounds.arithmetic.search.sliding import Steps
 from symbounds.arithmetic.search.solving import quotient, roots
 from symbounds.certificates.cases import Case
 from symbounds.certificates.factoring import grouped

@@ -5,11 +5,12 @@ from fractions import Fraction
 from itertools import chain, combinations, islice, product
 
 from symbounds.arithmetic.search.analytic.induction import inductions
-from symbounds.arithmetic.search.analytic.instances import arguments
-from symbounds.arithmetic.search.analytic.weakening import Steps, Weakening, special_atoms
+from symbounds.arithmetic.search.analytic.weakening import Weakening, special_atoms
+from symbounds.arithmetic.search.instances import arguments
 from symbounds.arithmetic.search.points import Point, constant
 from symbounds.arithmetic.search.refinement import large_powers
 from symbounds.arithmetic.search.relevance import leaves
+from symbounds.arithmetic.search.sliding import Steps
 from symbounds.arithmetic.search.univariate import Line
 from symbounds.certificates import intervals
 from symbounds.certificates.cases import Case

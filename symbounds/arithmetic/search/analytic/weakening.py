@@ -3,9 +3,10 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
-from symbounds.arithmetic.search.analytic.instances import convexities, identities_of_gamma, series
 from symbounds.arithmetic.search.forms import Step, oriented
+from symbounds.arithmetic.search.instances import convexities, identities_of_gamma, series
 from symbounds.arithmetic.search.points import Point
+from symbounds.arithmetic.search.sliding import Steps
 from symbounds.arithmetic.search.solving import quotient
 from symbounds.arithmetic.search.steps import apply
 from symbounds.certificates.cases import Case
@@ -16,7 +17,6 @@ from symbounds.certificates.polynomials import LEAVES, ZERO, Atom, Poly, total
 from symbounds.certificates.rules import Instance, linear_parts
 from symbounds.certificates.special_laws import instance
 
-Steps = tuple[Step, ...]
 _MAX_ATOMS, _MAX_TRIES = 4, 400
 
 

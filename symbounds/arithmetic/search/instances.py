@@ -34,15 +34,23 @@ def for_solver(atoms: list[Atom]) -> Iterator[list[Instance]]:
         if name in STATEMENTS
     ]
     sums = [(u, v) for u in angles for v in angles if u + v in angles]
-    for angle in angles:
-        turns = (angle * PI**-1).constant
-        if turns and turns.denominator <= _MAX_DENOMINATOR:
-            sums += [(angle, angle.scaled(k)) for k in range(1, (turns.denominator + 1) // 2)]
+    sums += [pair for angle in angles for pair in _towards_a_known_angle(angle)]
     yield [("addition", pair) for pair in sums]
     yield [("atan of tan", (angle,)) for angle in angles if arguments(special, "atan")]
     yield [*identities_of_gamma(special)]
     yield [("Lipschitz", pair) for pair in combinations(angles, 2)]
     yield [each for factor in special if not factor.closed for each in series(factor)]
+
+
+def _towards_a_known_angle(angle: Poly) -> Iterator[tuple[Poly, Poly]]:
+    """Sums that lead from a rational multiple of π to an angle whose sine is in the normal form."""
+    turns = (angle * PI**-1).constant
+    parts = turns.denominator if turns and turns.denominator <= _MAX_DENOMINATOR else 1
+    while parts % 2 == 0 and parts > 6:
+        yield angle, angle
+        angle, parts = angle.scaled(2), parts // 2
+    if parts % 2:
+        yield from ((angle, angle.scaled(k)) for k in range(1, (parts + 1) // 2))
 
 
 def series(factor: Atom) -> Iterator[Instance]:
