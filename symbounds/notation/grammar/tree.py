@@ -28,7 +28,7 @@ _MOST_REPAIRS = 30
 _CASE_WORDS = re.compile(r"^[\s,;]*(?:\\q?quad|\\[,; ]|\s|\bif\b|\bfor\b|\bwhen\b)*")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Node:
     r"""`signs` stand before the `parts` of a sum or a product, and between those of a relation or a separated node.
 
@@ -210,7 +210,7 @@ class _Building(Transformer_NonRecursive[Token, Node]):
             inner = _unbraced(item)
             is_argument = bool(parts) and parts[-1].value in ALL_FUNCTIONS and inner.kind != "group"
             item = item if is_argument or inner.kind in ("sum", "product", "relation", "list") else inner
-            if parts and parts[-1] == Node("name", parts[-1].start, "arg") and item.value in ("max", "min"):
+            if parts and parts[-1].value == "arg" and item.value in ("max", "min"):
                 item = replace(item, value=parts.pop().value + item.value)
             parts.append(item)
         return product_of(tuple(parts), ("",) * len(parts))

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from itertools import pairwise
 
 from symbounds.notation.grammar.paper import BINDERS
@@ -196,8 +197,13 @@ def bound_by(factors: Sequence[Node], at: int) -> set[str]:
     return set()
 
 
-def free_letters(node: Node) -> Iterator[Node]:
+@lru_cache(maxsize=20_000)
+def free_letters(node: Node) -> tuple[Node, ...]:
     """The letters that no operator in the formula binds, in order."""
+    return tuple(_free_letters(node))
+
+
+def _free_letters(node: Node) -> Iterator[Node]:
     factors, _ = factors_of(node)
     if len(factors) == 1:
         if is_letter(node):

@@ -1,5 +1,6 @@
 """Broken form that takes a formula's binders to see: an index outside its sum, and a bound letter that is not used."""
 
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 
@@ -25,9 +26,10 @@ def form_faults(display: Display, letters: Letters) -> list[Fault]:
     if any(text not in trees for text in texts):
         return []
     free = {text: free_names(tree) for text, tree in trees.items()}
+    uses = Counter(name for names in free.values() for name in names)
     faults = []
     for text in texts:
-        loose = free[text].difference(*(names for other, names in free.items() if other is not text))
+        loose = {name for name in free[text] if uses[name] == 1}
         if loose and not any(node.kind == "opaque" for node in trees[text].walk()):
             faults += [*_stray_indices(text, trees[text], loose), *_unused(text, trees[text], loose, letters)]
     return faults

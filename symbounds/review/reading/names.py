@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection
 from dataclasses import replace
+from functools import lru_cache
 
 from symbounds.notation.grammar.paper import BINDERS, DOTS, NEGATION
 from symbounds.notation.grammar.symbols import ALL_FUNCTIONS, LETTER_NAMES
@@ -57,6 +58,7 @@ def without_indices(node: Node) -> Node:
     return replace(node, sub=node.sub if is_label(node.sub) else None, sup=node.sup if is_label(node.sup) else None)
 
 
+@lru_cache(maxsize=20_000)
 def name_of(node: Node) -> str:
     r"""The letter with its accents, labels and primes, and without its indices: \hat{r}_i' is r_hat'."""
     if node.kind == "name" and not is_letter(node):

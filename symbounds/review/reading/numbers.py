@@ -40,6 +40,8 @@ from symbounds.terms import (
     sqrt,
 )
 
+_FURTHEST_SUMMAND = 20
+
 
 def number(node: Node, scope: Scope) -> Term:
     match node.kind:
@@ -180,10 +182,11 @@ def _sum(node: Node, scope: Scope) -> Term:
 def _absorb(parts: list[Node], signs: list[str], at: int, scope: Scope) -> None:
     """Let an operator take the later summands that have its letter, as in ∑ a_i + b_i and ∫ f + g dx."""
     factors, between = factors_of(parts[at])
+    later = range(at + 1, min(at + _FURTHEST_SUMMAND, len(parts)))
     for place, operator in enumerate(factors[:-1]):
         following, tail = factors[place + 1], list[Node]()
         if operator.value == "∫" and not differentials(factors[place:]):
-            ends = [k for k in range(at + 1, len(parts)) if differentials(factors_of(parts[k])[0])]
+            ends = [k for k in later if differentials(factors_of(parts[k])[0])]
             last = ends[0] if ends and all(part.value != "∫" for part in factors_of(parts[ends[0]])[0]) else at
         elif (is_binder(operator) and operator.value != "∫") or (
             chance_kind(operator, following) == "E" and following.value != "["
@@ -193,7 +196,7 @@ def _absorb(parts: list[Node], signs: list[str], at: int, scope: Scope) -> None:
                 if is_binder(operator) or "~" in written(operator)
                 else set()
             )
-            last = max((k for k in range(at + 1, len(parts)) if mentions(names, parts[k])), default=at)
+            last = max((k for k in later if mentions(names, parts[k])), default=at)
             is_bracketed = following.kind == "group" and following.value != "|" and place + 2 == len(factors)
             if last > at and not scope.either(
                 f"{operator.value} takes the later terms with its letter",

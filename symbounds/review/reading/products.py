@@ -171,7 +171,7 @@ def factor(factors: Factors, signs: Signs, at: int, scope: Scope) -> tuple[Term,
         takes_bracket = call and (not node.sub or (call.value == "(" and node.sub.kind == "name"))
         return (scripted(term, call, scope), at + 2) if call and takes_bracket else (term, at + 1)
     if call and is_letter(node) and is_statement(call) and _is_measure(node, call, scope):
-        law = Node("name", node.start, "Pr", sub=None if node.bare == node and node.value == "P" else node)
+        law = Node("name", node.start, "Pr", sub=None if node.is_plain and node.value == "P" else node)
         return chance_operator("Pr", [law, call], ["", ""], 0, scope)[0], at + 2
     if call and is_letter(node) and _is_applied(node, call, scope):
         return _application(node, call, scope), at + 2

@@ -6,11 +6,14 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
+from symbounds.notation.grammar.refusal import Refusal
 from symbounds.notation.grammar.tree import Node
 from symbounds.review.reading.letters import Letters
 from symbounds.review.reading.names import written
 from symbounds.review.reading.result import CHANCE, COORDINATE, OUTCOME
 from symbounds.terms import TRUE, Sort, Term, conj, forall, fresh, var
+
+_MOST_WORK = 5000
 
 
 class Readers(NamedTuple):
@@ -41,6 +44,7 @@ class Record:
     """The letter and the variables of each joint mass function."""
     summed: dict[str, tuple[Term, Term, Term]] = field(default_factory=dict)
     """The index, the range and the member of each letter that is summed over a fixed set, the last time that it is."""
+    work: int = 0
     origin: str = ""
     """Where the formula stands, which tells one O(·) from another."""
 
@@ -73,6 +77,9 @@ class Scope:
         return self.record.letters
 
     def number(self, node: Node) -> Term:
+        self.record.work += 1
+        if self.record.work > _MOST_WORK:
+            raise Refusal(node.start, "the formula is too intricate")
         return self.record.readers.number(node, self)
 
     def statement(self, node: Node) -> Term:

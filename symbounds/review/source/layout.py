@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import accumulate
 
 from symbounds.notation.grammar.symbols import LETTER_NAMES, SYMBOLS
 from symbounds.review.source.document import Relation
@@ -137,10 +138,20 @@ def solid(nodes: Iterable[Node]) -> list[Node]:
     return [node for node in nodes if node.text != " "]
 
 
-def arranged(tokens: list[Token], depth: int = 0) -> list[Node]:
+def arranged(tokens: list[Token]) -> list[Node]:
     """The tree of a formula. Lines that are laid out by `aligned` and the like join the formula round them."""
-    if depth > MAX_NESTING:
-        return [Token(r"\nestedtoodeeply", tokens[0].place)] if tokens else []
+    changes = (
+        (t.text == "{" or t.text.startswith(r"\begin{")) - (t.text == "}" or t.text.startswith(r"\end{"))
+        for t in tokens
+    )
+    if max(accumulate(changes), default=0) > MAX_NESTING:
+        # Its signs are kept, so that its steps are reported as unread.
+        kept = [token for token in tokens if token.text in RELATIONS]
+        return [part for token in kept for part in (Token(r"\nestedtoodeeply", token.place), token)]
+    return _arranged(tokens)
+
+
+def _arranged(tokens: list[Token]) -> list[Node]:
     stream, nodes = Stream(tokens), list[Node]()
     owed = 0
     while stream.rest:
@@ -148,7 +159,7 @@ def arranged(tokens: list[Token], depth: int = 0) -> list[Node]:
         text = token.text
         if text == "{":
             stream.rest.append(token)
-            group = _group("{", token, stream.argument(), depth)
+            group = _group("{", token, stream.argument())
             nodes += group.items if _only_spacing(group, owed, nodes, stream.peek()) else [group]
         elif text in _DROPPED:
             _drop(token, stream, bool(owed))
@@ -156,7 +167,7 @@ def arranged(tokens: list[Token], depth: int = 0) -> list[Node]:
         elif text[0] != "\\":
             _append(nodes, token)
         else:
-            nodes += _command(token, stream, depth)
+            nodes += _command(token, stream)
         if text != " ":
             opens = text in "^_" or (is_word_command(text) and text not in _TAKING_NOTHING)
             owed = _ARITIES.get(text, 1) if opens and owed < 2 else max(owed - len(text if text.isalnum() else "x"), 0)
@@ -172,9 +183,9 @@ def _append(nodes: list[Node], token: Token) -> None:
         nodes.append(token)
 
 
-def _group(opening: str, token: Token, inside: list[Token], depth: int) -> Group:
+def _group(opening: str, token: Token, inside: list[Token]) -> Group:
     last = inside[-1].place if inside else token.place
-    return Group(Token(opening, token.place), tuple(arranged(inside, depth + 1)), Token("}", last))
+    return Group(Token(opening, token.place), tuple(_arranged(inside)), Token("}", last))
 
 
 def _only_spacing(group: Group, owed: int, before: list[Node], following: str) -> bool:
@@ -211,7 +222,7 @@ def _drop(token: Token, stream: Stream, is_argument: bool) -> None:
         stream.push([Token("{", token.place), *content, Token("}", token.place)] if braced else content)
 
 
-def _command(token: Token, stream: Stream, depth: int) -> list[Node]:
+def _command(token: Token, stream: Stream) -> list[Node]:
     text = token.text
     if text in _TEXTS or text in _WHOLE:
         stream.take("*")
@@ -235,11 +246,11 @@ def _command(token: Token, stream: Stream, depth: int) -> list[Node]:
             stream.push([] if is_length else [Token("[", token.place), *length, Token("]", token.place)])
         return [Token("\\\\", token.place)]
     if text.startswith((r"\begin{", r"\end{")):
-        return _environment(token, stream, depth)
+        return _environment(token, stream)
     return [] if text == PARAGRAPH else [token]
 
 
-def _environment(token: Token, stream: Stream, depth: int) -> list[Node]:
+def _environment(token: Token, stream: Stream) -> list[Node]:
     name, opens = name_of(token.text), token.text.startswith(r"\begin")
     if name in ("subequations", "small", "footnotesize", *DISPLAYS) or not opens:
         return []
@@ -250,7 +261,7 @@ def _environment(token: Token, stream: Stream, depth: int) -> list[Node]:
             stream.argument()
     closing = token.text.replace("begin", "end", 1)
     inside = stream.until(closing, token.text)
-    items = arranged(inside, depth + 1)
+    items = _arranged(inside)
     # After a lone brace these are cases, and `array` is otherwise a matrix if it has no relation in it.
     if name in INNER and stream.peek() == r"\right" and [t.text for t in stream.rest[-3:] if t.text == "."]:
         name = "cases"

@@ -3,7 +3,7 @@
 from symbounds.review.source.tokens import PARAGRAPH, Token
 
 END_OF_FILE = "\\end of file"
-_FURTHEST_CLOSING = 5000
+_FURTHEST_CLOSING = 1500
 
 
 class Stream:
