@@ -8,19 +8,19 @@ from dataclasses import replace
 from itertools import islice
 from typing import NamedTuple
 
-from symbounds.review.context.setting import Fact, Setting
+from symbounds.review.context.setting import CONVENTION, Fact, Setting
 from symbounds.review.evidence.floats import NoValue, close
 from symbounds.review.evidence.repairs import Repair, changes_nothing, repairs, reversed_sign
 from symbounds.review.evidence.trials import Trial, tried
 from symbounds.review.evidence.witnesses import Witness, certified
 from symbounds.review.evidence.worlds import World
 from symbounds.review.proving import Proof
-from symbounds.review.results import CONVENTION
 from symbounds.review.verifying import has_several_draws, holds, verified
 from symbounds.terms import INT, Term, eq, is_numeric
 
 _MOST_REPAIRS = 700
 _MOSTLY = 0.7
+_LOOSENING = ("number", "factor", "ratio", "power")
 
 
 class Alarm(NamedTuple):
@@ -31,8 +31,7 @@ class Alarm(NamedTuple):
     proof: Proof | None = None
 
 
-def alarm(claim: Term, setting: Setting, doubts_left: bool = False) -> Alarm | None:
-    """With `doubts_left`, a repair of the left side is preferred, as the step before has failed too."""
+def alarm(claim: Term, setting: Setting) -> Alarm | None:
     if setting.draws == "any" and has_several_draws(claim, setting):
         setting = replace(setting, draws="independent")
     setting = _with_usual_logs(claim, setting)
@@ -44,10 +43,9 @@ def alarm(claim: Term, setting: Setting, doubts_left: bool = False) -> Alarm | N
     if len(trial.worlds) < 6 or not trial.failed:
         return None
     is_explained = not setting.unexplained and not trial.unmet
-    found = list(islice(_mending(claim, setting, trial, is_explained), 4 if doubts_left else 1))
-    if not found and claim.free:
+    repair = next(_mending(claim, setting, trial, is_explained), None)
+    if repair is None and claim.free:
         return None
-    repair = min(found, key=lambda one: one.side != claim.flipped or one.kind == "relation", default=None)
     witness = certified(claim, trial.failed) if is_explained else None
     proof = repair and verified(repair.claim, setting, tried(repair.claim, setting.setup(), 8))
     is_enough = proof or (witness and not (repair and _is_slack(repair, trial)))
@@ -92,8 +90,10 @@ def _mending(claim: Term, setting: Setting, trial: Trial, is_explained: bool) ->
     if not all(is_numeric(side.sort) for side in claim.args) and claim.op not in ("iff", "implies"):
         return
     fails_mostly = len(trial.failed) >= _MOSTLY * len(trial.worlds)
-    if not _is_lopsided(claim, setting):
-        for repair in islice(repairs(claim, trial.failed[0]), _MOST_REPAIRS):
+    if not _is_lopsided(claim, setting) and (fails_mostly or is_explained or claim.op not in ("le", "lt")):
+        for repair in islice(repairs(claim, trial.failed[0] if fails_mostly else None), _MOST_REPAIRS):
+            if claim.op in ("le", "lt") and not fails_mostly and repair.kind not in _LOOSENING:
+                continue
             if not _holds_in(repair.claim, trial) or changes_nothing(repair.claim):
                 continue
             if claim.op in ("le", "lt"):
@@ -106,7 +106,11 @@ def _mending(claim: Term, setting: Setting, trial: Trial, is_explained: bool) ->
                 yield repair
     if claim.op in ("le", "lt") and _share_symbols(claim):
         turned = reversed_sign(claim)
-        is_backwards = 2 * len(trial.failed) >= len(trial.worlds) and _holds_in(turned.claim, trial)
+        # With a case distinction, the two sides may be equal in just the case that the paper is in.
+        has_cases = any(part.op in ("abs", "min", "max") for part in claim.walk())
+        is_backwards = len(trial.failed) >= (len(trial.worlds) * _MOSTLY if has_cases else 3) and _holds_in(
+            turned.claim, trial
+        )
         if is_backwards and holds(turned.claim, setting, signed=True, count=40):
             yield turned
 
@@ -154,7 +158,7 @@ def _is_slack(repair: Repair, trial: Trial) -> bool:
 
 def _is_sharp(repair: Repair, trial: Trial) -> bool:
     """Any inequality is mended by making it weak enough. A true repair leaves the sides near each other at times."""
-    if repair.kind not in ("number", "factor", "ratio", "power"):
+    if repair.kind not in _LOOSENING:
         return False
     values = [(left, right) for left, right in _values(repair.claim, trial) if not close(left, 0)]
     return repair.claim.args[0].free == repair.claim.args[1].free and any(

@@ -127,7 +127,7 @@ def _judged(
     following = next((k for k in range(position + 1, len(readings)) if _previous(display, k) == position), None)
     after = None if following is None else readings[following]
     before = _previous(display, position)
-    found = judge(step, own, gatherer, conditions, before is not None and earlier[before].verdict == "unchecked")
+    found = judge(step, own, gatherer, conditions)
     with suppress(Exhausted), trial_budget(_NEIGHBOUR_BUDGET):
         is_open = found.verdict in ("suspect", "unchecked")
         if is_open and before is not None and _is_same_fault(earlier[before], own[0], gatherer, conditions):

@@ -4,19 +4,18 @@ from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import partial
 from itertools import islice
 
 from symbounds.notation.printing import spell, text
 from symbounds.review.alarms import Alarm, alarm
 from symbounds.review.context.gathering import Gatherer
-from symbounds.review.context.setting import Fact, Setting
+from symbounds.review.context.setting import ADDED, CONVENTION, NOTATION, Fact, Setting, definitions_in
 from symbounds.review.evidence.floats import Exhausted, compiled, trial_budget
 from symbounds.review.evidence.trials import Trial, tried
 from symbounds.review.gaps import crux
 from symbounds.review.proving import Proof
 from symbounds.review.reading import CHANCE, Reading, Unread, letter_of, letters_in, read_step
-from symbounds.review.results import ADDED, CONVENTION, Condition, Judgement
+from symbounds.review.results import Condition, Judgement
 from symbounds.review.source import Step
 from symbounds.review.verifying import (
     MOST_ADDED,
@@ -31,23 +30,21 @@ from symbounds.terms import Term, conj
 
 _MOST_READINGS = 4
 _MOST_ATTEMPTS = 2
-_BUDGETS = (250_000, 500_000, 700_000)
+_BUDGETS = (250_000, 500_000, 1_000_000)
 """Nodes that may be evaluated in each stage."""
 _HELD = "It held for all the values tried, but no proof was found."
 _LARGEST = 1500
 
 
-def judge(
-    step: Step, readings: Sequence[Reading], gatherer: Gatherer, own: Sequence[Fact], doubts_left: bool
-) -> Judgement:
+def judge(step: Step, readings: Sequence[Reading], gatherer: Gatherer, own: Sequence[Fact]) -> Judgement:
     """The first reading that holds is taken. There is an alarm only if none does.
 
-    `own` are the conditions written beside the step. `doubts_left` says that the step before it has failed.
+    `own` are the conditions written beside the step.
     """
     if compiled(readings[0].term).size > _LARGEST:
         return Judgement("unchecked", "It is too large to check.", readings[0].term)
     cases = [_Case(step, reading, gatherer, own, len(readings) > 1) for reading in readings[:_MOST_READINGS]]
-    stages = (_Case.as_it_stands, _Case.with_more, partial(_Case.accused, doubts_left=doubts_left))
+    stages = (_Case.as_it_stands, _Case.with_more, _Case.accused)
     for stage, budget in zip(stages, _BUDGETS if step.claimed else _BUDGETS[:1], strict=False):
         for case in cases:
             with suppress(Exhausted), trial_budget(budget if case is cases[0] else budget // 2):
@@ -64,6 +61,7 @@ class _Case:
         self.step, self.own, self.claim = step, own, reading.term
         self.setting = gatherer.setting(reading, own)
         self.trial = Trial()
+        self.remark: Judgement | None = None
 
     def as_it_stands(self) -> Judgement | None:
         """None if the step fails for some values that meet the facts."""
@@ -84,22 +82,29 @@ class _Case:
         if not self.trial.failed:
             return None
         offered = self.gatherer.offered(self.claim, self.setting)
-        if repeated := next((f for f in offered if not f.firm and _restates(f.statement, self.claim)), None):
+        if repeated := next(
+            (f for f in offered if not (f.firm or f.defines) and _restates(f.statement, self.claim)), None
+        ):
             return Judgement("unchecked", f"It repeats {repeated.source}.")
         holding = None
         for setting in islice(with_more_facts(self.claim, self.setting, self.trial, offered), _MOST_ATTEMPTS):
-            holding = self.gatherer.with_ranges(setting, setting.reach(self.claim.free), self.claim)
+            holding = self._with_ranges(setting)
             if found := self._verified(holding, tried(self.claim, holding.setup(), 6)):
                 return found
-        if holding is None and (holding := with_range(self.claim, self.setting, self.trial)):
-            return self._verified(holding, tried(self.claim, holding.setup(), 6)) or self._held_in(holding)
         if holding is not None:
             return self._held_in(holding)
+        if narrowed := with_range(self.claim, self.setting, self.trial):
+            self.remark = self._held_in(narrowed)
+            if found := self._verified(narrowed, tried(self.claim, narrowed.setup(), 6)):
+                return found
         if with_independence(self.claim, self.setting):
             return Judgement(
                 "unchecked", "It held for all the values tried where the variables are independent copies."
             )
         return None
+
+    def _with_ranges(self, setting: Setting) -> Setting:
+        return self.gatherer.with_ranges(setting, setting.reach(self.claim.free), self.claim)
 
     def _held_in(self, setting: Setting) -> Judgement:
         new = [fact for fact in setting.stated if fact not in self.setting.stated and fact.source != CONVENTION]
@@ -144,13 +149,23 @@ class _Case:
                     return holds(other.term, self.gatherer.setting(other, self.own), count=10)
         return False
 
-    def accused(self, doubts_left: bool) -> Judgement | None:
-        found = alarm(self.claim, self.setting, doubts_left) if self.trial.failed else None
-        return found and accusation(found, self.setting)
+    def accused(self) -> Judgement | None:
+        """If need be, with definitions from another part of the paper."""
+        wider = self.setting
+        for fact in self.gatherer.offered(self.claim, self.setting) if self.trial.failed else ():
+            is_wanted = any(name in self.claim.free for name, _ in definitions_in(fact.statement)[:1])
+            wider = (is_wanted and wider.defining(fact)) or wider
+        settings = [self.setting] if wider is self.setting else [self.setting, self._with_ranges(wider)]
+        for setting in settings if self.trial.failed else ():
+            if found := alarm(self.claim, setting):
+                return accusation(found, setting)
+        return None
 
     def left_open(self) -> Judgement:
         if not self.step.claimed:
             return Judgement("unchecked", "It is one side of an implication, which is judged as a step of its own.")
+        if self.remark:
+            return self.remark
         if not self.trial.worlds:
             return Judgement("unchecked", "No proof was found, and no values were found at which to try it.")
         core = crux(self.claim)
@@ -175,7 +190,7 @@ class _Case:
 
 def accusation(found: Alarm, setting: Setting) -> Judgement:
     """A repair is shown only if it is proved."""
-    facts = setting.stated if found.witness else []
+    facts = [fact for fact in setting.stated if found.witness and fact.source != NOTATION]
     conditions = [Condition(text(fact.statement), fact.source) for fact in facts]
     proof: Proof | None = found.proof
     if found.witness:

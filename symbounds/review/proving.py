@@ -10,11 +10,11 @@ from symbounds.kernel import Theorem
 from symbounds.notation.printing import text
 from symbounds.prover.answers import try_to_prove
 from symbounds.prover.context import cut
-from symbounds.review.context.setting import Fact, Setting
+from symbounds.review.context.setting import CONVENTION, NOTATION, Fact, Setting
 from symbounds.review.evidence.floats import Exhausted, trial_budget
 from symbounds.review.evidence.trials import tried
 from symbounds.review.evidence.worlds import Setup
-from symbounds.review.results import CONVENTION, NOTATION, Condition
+from symbounds.review.results import Condition
 from symbounds.terms import FALSE, PROP, TRUE, Term, almost, conjuncts, defined, definedness, meaning, reading, unbind
 
 WORK, TURNS = 250, 400_000

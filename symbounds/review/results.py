@@ -14,7 +14,6 @@ from symbounds.terms import Term
 
 Verdict = Literal["suspect", "proved", "conditional", "definition", "unchecked", "unread"]
 VERDICTS: tuple[Verdict, ...] = get_args(Verdict)
-CONVENTION, NOTATION, ADDED = "convention", "notation", "added"
 
 
 class Condition(NamedTuple):

@@ -5,21 +5,20 @@ from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 
-from symbounds.review.context.conventions import Range, everywhere
+from symbounds.review.context.conventions import Range, everywhere, is_letter
 from symbounds.review.context.gathering import is_range
-from symbounds.review.context.setting import Fact, Setting
-from symbounds.review.evidence.floats import Exhausted, trial_budget
+from symbounds.review.context.setting import ADDED, Fact, Setting
+from symbounds.review.evidence.floats import Exhausted, NoValue, trial_budget
 from symbounds.review.evidence.trials import Trial, tried
 from symbounds.review.evidence.worlds import is_indexed, is_random
 from symbounds.review.proving import Proof, prove
-from symbounds.review.reading.result import CHANCE, COORDINATE
-from symbounds.review.results import ADDED
-from symbounds.terms import INT, TRUE, Term, conj, conjuncts, ordered
+from symbounds.review.reading.result import CHANCE
+from symbounds.terms import INT, TRUE, Term, conj, ordered
 
 MOST_ADDED = 3
 _MOST_TOGETHER = 4
 _TIDYING = 150_000
-_KINKS = ("abs", "min", "max", "ite", "maximum")
+_KINKS = ("abs", "min", "max", "ite", "maximum", "sqrt")
 _REAL_RANGES: tuple[Range, ...] = (lambda x: x < 1, lambda x: x > 1, lambda x: x < Fraction(1, 2), lambda x: x > 2)
 _INTEGER_RANGES: tuple[Range, ...] = (lambda x: x >= 2, lambda x: x >= 3)
 
@@ -50,7 +49,7 @@ def added(proof: Proof) -> list[Fact]:
 
 def _signs(claim: Term, setting: Setting, trial: Trial) -> list[Fact]:
     """That a symbol is positive, unless the facts make it otherwise in some world."""
-    symbols = [] if is_range(claim) else ordered(setting.reach(claim.free).difference(setting.meanings, {COORDINATE}))
+    symbols = [] if is_range(claim) else ordered(filter(is_letter, setting.reach(claim.free) - {*setting.meanings}))
     setup = setting.setup()
     positive = (everywhere(symbol, lambda x: x > 0, claim) for symbol in symbols if not setup.is_never_negative(symbol))
     stated = {fact.statement for fact in setting.facts}
@@ -86,26 +85,42 @@ def with_more_facts(claim: Term, setting: Setting, trial: Trial, offered: Sequen
         alone = setting.defining(fact)
         ruled_out = [not world.holds(fact.statement) for world in trial.failed[:8]]
         is_equation = alone is not None or any(part.op == "eq" for part in fact.statement.walk())
-        if not is_equation and claim.op == "eq" and not any(part.op in _KINKS for part in claim.walk()):
+        if not is_equation and not _has_kinks(claim):
             continue
         is_closed = fact.statement.free <= setting.reach(claim.free)
-        if (all(ruled_out) or not is_closed) and _holds_anew(claim, setting, alone or setting.given(fact)):
+        if (all(ruled_out) or not is_closed) and _holds_anew(claim, trial, alone or setting.given(fact)):
             yield alone or setting.given(fact)
         elif any(ruled_out) or not is_closed:
             useful.append(fact)
     together = setting
     for count, fact in enumerate(useful[:_MOST_TOGETHER], 1):
         together = together.defining(fact) or together.given(fact)
-        if count > 1 and _holds_anew(claim, setting, together):
+        if count > 1 and _holds_anew(claim, trial, together):
             yield together
             return
 
 
-def _holds_anew(claim: Term, setting: Setting, wider: Setting) -> bool:
-    """In many worlds that meet the new facts: a step that fails only now and then must not pass by luck."""
+def _holds_anew(claim: Term, before: Trial, wider: Setting) -> bool:
+    """In many worlds that meet the new facts, and not just because they make a probability 0 or 1."""
     trial = tried(claim, wider.setup(), 24, to_failure=True)
-    old = {part for fact in setting.facts for part in conjuncts(fact.statement)}
-    return trial.passed and len(trial.held) >= 10 and old.issuperset(trial.unmet)
+    if not trial.passed or len(trial.held) < 10 or not set(trial.unmet) <= set(before.unmet):
+        return False
+    return not any(
+        is_constant(side, trial) and not is_constant(side, before) for side in claim.args if side.op == "integral"
+    )
+
+
+def is_constant(term: Term, trial: Trial) -> bool:
+    values = set()
+    for world in trial.worlds:
+        with suppress(NoValue):
+            values.add(round(world.value(term), 9))
+    return len(values) < 2
+
+
+def _has_kinks(claim: Term) -> bool:
+    """Only such an equation can hold in one range and fail in another."""
+    return claim.op != "eq" or any(part.op in _KINKS for part in claim.walk())
 
 
 def with_range(claim: Term, setting: Setting, trial: Trial) -> Setting | None:
@@ -113,16 +128,16 @@ def with_range(claim: Term, setting: Setting, trial: Trial) -> Setting | None:
 
     The symbol is on both sides, or is all that one side lacks. Otherwise the range could do the step's whole work.
     """
-    if is_range(claim) or not trial.held:
+    if is_range(claim) or not trial.held or not _has_kinks(claim):
         return None
     left, right = (setting.reach(side.free).difference(setting.meanings) for side in claim.args)
     lone = {symbol for symbol in left ^ right if symbol.sort != INT}
     for symbol in ordered((left & right) | (lone if len(lone) == 1 else set())) if len(lone) < 2 else ():
         for bound in _INTEGER_RANGES if symbol.sort == INT else _REAL_RANGES:
-            statement = everywhere(symbol, bound, claim)
+            statement = everywhere(symbol, bound, claim) if is_letter(symbol) else None
             if statement is not None and not any(world.holds(statement) for world in trial.failed):
                 narrowed = setting.given(Fact(statement, ADDED, False))
-                if _holds_anew(claim, setting, narrowed):
+                if _holds_anew(claim, trial, narrowed):
                     return narrowed
     return None
 

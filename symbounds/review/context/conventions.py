@@ -2,7 +2,9 @@
 
 from collections.abc import Callable
 
+from symbounds.notation.grammar.symbols import LETTER_NAMES
 from symbounds.review.evidence.worlds import is_indexed, is_random
+from symbounds.review.reading import COORDINATE, letter_of
 from symbounds.terms import INT, TRUE, Term, forall, is_function, is_numeric, var
 
 Range = Callable[[Term], Term]
@@ -25,6 +27,12 @@ def conventional_range(letter: str, symbol: Term) -> Range | None:
     if letter == "sigma" and is_number:
         return lambda x: x >= 0
     return (lambda x: x > 0) if letter == "eta" or (letter in ("epsilon", "varepsilon") and is_number) else None
+
+
+def is_letter(symbol: Term) -> bool:
+    """Whether the paper writes it as a letter. A reading has other symbols too, such as the members of a set."""
+    stem = letter_of(symbol).partition("_")[0].rstrip("'")
+    return (len(stem) == 1 or stem in LETTER_NAMES) and symbol is not COORDINATE
 
 
 def everywhere(symbol: Term, holds: Range, example: Term = TRUE) -> Term | None:

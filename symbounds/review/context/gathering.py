@@ -5,15 +5,14 @@ from contextlib import suppress
 from dataclasses import replace
 
 from symbounds.errors import SortError
-from symbounds.review.context.conventions import STEADY, Range, conventional_range, everywhere
+from symbounds.review.context.conventions import COUNTS, STEADY, Range, conventional_range, everywhere
 from symbounds.review.context.memory import Memory, Said
-from symbounds.review.context.setting import Fact, Setting, definitions_in
+from symbounds.review.context.setting import CONVENTION, NOTATION, Fact, Setting, definitions_in
 from symbounds.review.context.traits import Trait
 from symbounds.review.evidence.worlds import Tosses, is_indexed, is_random
 from symbounds.review.reading import letter_of, read, read_step
 from symbounds.review.reading.letters import Letters
 from symbounds.review.reading.result import CHANCE, COORDINATE, OUTCOME, Reading, Unread
-from symbounds.review.results import CONVENTION, NOTATION
 from symbounds.review.source.document import Step
 from symbounds.review.source.text import Text
 from symbounds.terms import (
@@ -67,18 +66,18 @@ class Gatherer:
         return replace(usage, **stated, random=frozenset(guessed | drawn))
 
     def _spread_randomness(self) -> None:
-        """What is defined from something random is random, and a mean is not."""
-        settled = set(self._with("random"))
+        """What equals something random is random, and what is defined as a mean is not."""
+        settled = set(self._with("random", "steady") | self.letters.laws | STEADY)
         for _ in range(3):
             random = set(self.letters.random)
-            for said in self._in_force({key.rstrip("_") for key in random}):
-                is_open = len(said.subject) == 1 and not said.subject & settled and said.role == "defined"
+            for said in self.memory.about({key.rstrip("_") for key in random})[:_LOOSE_LOOKED_AT]:
+                is_open = len(said.subject) == 1 and not said.subject & settled and self.memory.standing(said)
                 for equation in map(_unquantified, (is_open and self.statements(said)) or ()):
-                    if equation.op == "eq" and _is_name(equation.args[0]):
+                    if equation.op == "eq" and _is_name(equation.args[0]) and said.role in ("defined", "plain"):
                         settled |= said.subject
-                        if OUTCOME in equation.args[1].free and not said.subject & self.letters.laws:
+                        if OUTCOME in equation.args[1].free:
                             random |= said.subject
-                        elif not any(part.op == "num" for part in equation.args[0].args):
+                        elif CHANCE in equation.args[1].free and not any(p.op == "num" for p in equation.args[0].args):
                             random = {key for key in random if key.rstrip("_") not in said.subject}
             if random == self.letters.random:
                 return
@@ -97,8 +96,12 @@ class Gatherer:
                     term = conj(*guards) >> term if guards else term
                 elif isinstance(said.content, Text):
                     term = read(said.content, self.letters)[0].term
+                others = (other for other in self.memory.about(said.subject) if other is not said)
+                is_one_of_several = any((o.block, o.subject) == (said.block, said.subject) for o in others)
                 parts = conjuncts(term) if term.sort == PROP else []
-                self._statements[said] = [_generalised(part, said) for part in parts if not _hides_chance(part)]
+                self._statements[said] = [
+                    _generalised(part, said, is_one_of_several) for part in parts if not _hides_chance(part)
+                ]
         return self._statements[said]
 
     def setting(self, reading: Reading, own: Sequence[Fact] = ()) -> Setting:
@@ -113,7 +116,7 @@ class Gatherer:
                 if names and names[0][0] in before and (defined := setting.defining(fact)):
                     setting = defined
                     parts.update(core.walk())
-                elif _gives_a_value(core, parts) and core.args[0].args[0] not in setting.meanings:
+                elif _gives_a_value(core, parts) and _unsquared(core.args[0]).args[0] not in setting.meanings:
                     setting, symbols = setting.given(fact), symbols | fact.statement.free
                     parts.update(core.walk())
             if before == (symbols := setting.reach(symbols)):
@@ -211,7 +214,7 @@ class Gatherer:
                 shared = sum(side in parts for side in core.args)
                 if is_named or shared or own <= symbols:
                     score = 2 * shared + is_named + is_firm + (own <= symbols) - len(own - symbols) / 3 - age / 8
-                    ranked[statement] = score, Fact(statement, str(said.place), is_firm)
+                    ranked[statement] = score, Fact(statement, str(said.place), is_firm, said.role == "defined")
         return [fact for _, fact in sorted(ranked.values(), key=lambda entry: -entry[0])][:_MOST_LOOSE]
 
 
@@ -227,7 +230,11 @@ def _unquantified(statement: Term) -> Term:
 
 def _gives_a_value(statement: Term, parts: set[Term]) -> bool:
     """Whether it is an equation for one value of a function, such as a_{m+1}, that is among these parts."""
-    return statement.op == "eq" and statement.args[0].op == "app" and statement.args[0] in parts
+    return statement.op == "eq" and _unsquared(statement.args[0]).op == "app" and statement.args[0] in parts
+
+
+def _unsquared(term: Term) -> Term:
+    return term.args[0] if term.op == "ipow" else term
 
 
 def _is_case(guard: Term) -> bool:
@@ -264,7 +271,7 @@ def _is_granted(said: Said, statement: Term) -> bool:
     return said.direct or (said.role == "defined" and bool(definitions_in(statement)))
 
 
-def _generalised(statement: Term, said: Said) -> Term:
+def _generalised(statement: Term, said: Said, is_one_of_several: bool) -> Term:
     """For every outcome and coordinate, for every running index, and for every argument of a function that it names."""
     general = set(statement.free & {OUTCOME, COORDINATE})
     applied = [node for node in statement.walk() if node.op in ("app", "index")]
@@ -273,8 +280,10 @@ def _generalised(statement: Term, said: Said) -> Term:
     if said.role != "case" and (said.for_all or not is_value):
         general |= {index for index in indices if index.value in _INDICES}
     if statement.op == "eq" and said.role != "case":
-        name, body = statement.args
-        name = name.args[0] if name.op == "ipow" else name
+        name, body = _unsquared(statement.args[0]), statement.args[1]
         if name.op == "app" and all(part.op == "var" for part in name.args) and name.args[0] not in body.free:
-            general |= body.free.intersection(name.args[1:])
+            # Among Z_0, Z_i and Z_n, the last is for one n only.
+            general |= {
+                v for v in body.free.intersection(name.args[1:]) if not (is_one_of_several and v.value in COUNTS)
+            }
     return forall(ordered(general & statement.free), statement)

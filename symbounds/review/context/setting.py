@@ -9,6 +9,9 @@ from symbounds.review.evidence.worlds import Setup, Tosses
 from symbounds.review.reading.result import COORDINATE, OUTCOME
 from symbounds.terms import INT, Term, conjuncts, fits, sqrt
 
+CONVENTION, NOTATION, ADDED = "convention", "notation", "added"
+"""The sources that are no place in the paper."""
+
 
 class Fact(NamedTuple):
     """A fact that is not `firm` is only claimed by the paper, or added by us. It makes a step conditional."""
@@ -16,6 +19,7 @@ class Fact(NamedTuple):
     statement: Term
     source: str
     firm: bool = True
+    defines: bool = False
 
 
 class Meaning(NamedTuple):
@@ -44,7 +48,8 @@ class Setting:
         return [*(meaning.fact for meaning in self.meanings.values()), *self.facts]
 
     def setup(self, signed: bool = False) -> Setup:
-        return Setup(tuple(fact.statement for fact in self.facts), self.definitions, signed, self.draws)
+        facts = (fact.statement for fact in self.facts if not _is_true_of_finite_sets(fact))
+        return Setup(tuple(facts), self.definitions, signed, self.draws)
 
     def given(self, *facts: Fact) -> "Setting":
         return replace(self, facts=tuple({fact.statement: fact for fact in (*facts, *self.facts)}.values()))
@@ -76,6 +81,12 @@ class Setting:
 
     def unfolded(self, term: Term) -> Term:
         return unfolded(term, self.definitions)
+
+
+def _is_true_of_finite_sets(fact: Fact) -> bool:
+    """That a supremum bounds each member goes without saying where the members are just those that are listed."""
+    is_general = fact.source == NOTATION and fact.statement.op == "forall"
+    return is_general and any(part.op == "maximum" for part in fact.statement.walk())
 
 
 def definitions_in(statement: Term) -> list[tuple[Term, Term]]:

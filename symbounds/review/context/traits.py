@@ -98,11 +98,13 @@ def traits_of_formula(formula: Text) -> Iterator[Trait]:
         yield Trait(formula.cut(*found.span(1)), "matrix" if "times" in found[2] else "vector")
 
 
-def moments(sentence: Sentence, subject: Text | None = None) -> Iterator[Text]:
+def moments(sentence: Sentence) -> Iterator[Text]:
     r"""The formulas behind "X has mean μ and variance σ²"."""
     placed = list(_placed(sentence))
     for found in _MOMENT.finditer(sentence.words):
         earlier = [own for place, formula in placed if place < found.start() and (own := _subject(formula))]
+        bare = re.search(r"\b([U-Z]) (?:is|has)\b", sentence.words[: found.start()])
+        subject = Text.at(bare[1], sentence.text.place) if bare else None
         variable = next((one for one in earlier if re.match(r"[U-Z](?![a-z])|\\xi", one.tex)), subject)
         if variable is None or re.search(r"(?:sample|empirical|conditional) $", sentence.words[: found.start()]):
             continue

@@ -10,7 +10,7 @@ from symbounds.review.source import Display, Prose, Text
 
 _PASSAGE = 40
 """The most blocks that are surveyed together."""
-_LOCAL = ("integers", "vectors", "matrices", "random", "numbers", "sets", "depends")
+_LOCAL = ("integers", "vectors", "matrices", "random", "numbers", "sets", "ranges", "depends")
 _BINARY_LOG = re.compile(r"(?:logarithms?|\\log\$)[^.]{0,60}(?:base[- ](?:\$?2|two)|binary)|binary logarithm")
 _SPECIAL = {"Gamma": r"[Gg]amma[- ]function", "Phi": r"(?:normal|Gaussian) (?:cdf|CDF|(?:cumulative )?distribution f)"}
 
@@ -37,7 +37,6 @@ def usages(blocks: Sequence[Prose | Display]) -> list[Letters]:
                 letters = replace(
                     whole,
                     **{name: getattr(local, name) for name in _LOCAL},
-                    ranges={**whole.ranges, **local.ranges},
                     handles=local.handles | (whole.handles & whole.laws),
                     drawn=local.drawn | (whole.drawn - local.random),
                 )

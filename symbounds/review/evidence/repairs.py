@@ -71,7 +71,7 @@ def reversed_sign(claim: Term) -> Repair:
     return Repair(turned, "relation", 0, claim, turned, claim)
 
 
-def repairs(claim: Term, failing: World) -> Iterator[Repair]:
+def repairs(claim: Term, failing: World | None) -> Iterator[Repair]:
     """The right side first, since a line is more often miscopied than the one that it comes from.
 
     In a large step, what both sides share is left alone. `failing` serves to solve for a wrong number.
@@ -178,11 +178,11 @@ def _shifted(node: Term, step: int) -> Term:
     return node + 1 if step > 0 else node - 1
 
 
-def _balancing(rebuild: Rebuild, world: World, part: Term, start: float) -> Fraction | None:
+def _balancing(rebuild: Rebuild, world: World | None, part: Term, start: float) -> Fraction | None:
     """The simple value of the unknown in `part` that makes the two sides equal, by the secant method."""
     with suppress(NoValue, SortError, ZeroDivisionError):
-        sides = rebuild(part).args
-        if sides[0].sort == PROP:
+        sides = rebuild(part).args if world else ()
+        if world is None or sides[0].sort == PROP:
             return None
         value, last, last_gap = start, 0.0, None
         for _ in range(9):

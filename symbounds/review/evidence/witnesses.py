@@ -1,5 +1,6 @@
 """Turning a world in which a step failed into a certified counterexample."""
 
+import math
 from collections.abc import Iterable
 from fractions import Fraction
 from typing import Any, NamedTuple
@@ -34,6 +35,8 @@ from symbounds.terms import (
 
 _WORK = 40_000
 _TRIES = 3
+_OF_SETS = ("size", "element")
+_MOST_SIMPLIFIED = 12
 _NEAR = Fraction(1, 10**7)
 
 
@@ -47,12 +50,26 @@ class Witness(NamedTuple):
 def certified(claim: Term, worlds: Iterable[World]) -> Witness | None:
     """The simplest of these worlds in which `models` confirms that the facts hold and the claim does not."""
     for world in sorted(worlds, key=lambda world: _intricacy(_used(claim, world)))[:_TRIES]:
+        _simplify(claim, world)
         try:
             if _confirmed(claim, world):
                 return _described(claim, world)
         except (SymboundsError, NoValue):
             continue
     return None
+
+
+def _simplify(claim: Term, world: World) -> None:
+    """Put 1 or 2 for each real value, where the facts still hold and the claim still fails."""
+    for cell in [cell for cell in _used(claim, world) if cell.sort == REAL][:_MOST_SIMPLIFIED]:
+        before = cell.value
+        for cell.value in (*(value for value in (1.0, 2.0, 0.5) if _height(value) < _height(before)), before):
+            if cell.value == before or (world.holds(claim) is False and all(map(world.holds, world.setup.facts))):
+                break
+
+
+def _height(value: float) -> int:
+    return abs(_fraction(value).numerator) * _fraction(value).denominator
 
 
 def _used(claim: Term, world: World) -> list[Cell]:
@@ -62,8 +79,7 @@ def _used(claim: Term, world: World) -> list[Cell]:
 
 
 def _intricacy(cells: list[Cell]) -> float:
-    numbers = [_fraction(cell.value) for cell in cells if type(cell.value) is float]
-    return sum(2 + abs(number.numerator).bit_length() + number.denominator.bit_length() for number in numbers)
+    return sum(2 + math.log2(1 + _height(cell.value)) for cell in cells if type(cell.value) is float)
 
 
 def _confirmed(claim: Term, world: World) -> bool:
@@ -137,9 +153,13 @@ def _law(atoms: list[tuple[Term, Fraction]]) -> Term:
 
 
 def _described(claim: Term, world: World) -> Witness:
+    nodes = list(unfolded(claim, world.setup.definitions).walk())
+    sets = {node.args[1]: None for node in nodes if node.op == "app" and node.args[0].value in _OF_SETS}
+    names = {world.at(one): text(one) for one in sets if one.op == "var"}
     values = {}
     for cell in sorted(_used(claim, world), key=lambda cell: (cell.symbol.value, repr(cell.arguments))):
-        values[_name(cell)] = _shown(cell.value, cell.sort)
+        if cell.symbol not in sets:
+            values[_name(cell, names)] = _shown(cell.value, cell.sort)
     if world.setup.draws != "any" and text(CHANCE) in values:
         heads = _fraction(world.at(CHANCE)[0][1] ** (1 / TOSSES))
         values[text(CHANCE)] = f"each variable has its own independent ω, which is 1 with probability {heads}, else 2"
@@ -149,14 +169,17 @@ def _described(claim: Term, world: World) -> Witness:
     return Witness(values, (right, left) if claim.flipped else (left, right))
 
 
-def _name(cell: Cell) -> str:
-    sorts = cell.symbol.sort.parts
-    shown = [
-        ("ω=" if sort == OUTCOME.sort else "") + _shown(argument, sort)
-        for argument, sort in zip(cell.arguments, sorts, strict=False)
-    ]
+def _name(cell: Cell, sets: dict[Any, str]) -> str:
+    """In a reading, a set or a function that is a member of one is a number that stands for it."""
+    sorts = zip(cell.arguments, cell.symbol.sort.parts, strict=False)
+    shown = [("ω=" if sort == OUTCOME.sort else "") + _shown(argument, sort) for argument, sort in sorts]
     letter = text(var(letter_of(cell.symbol)))
-    if is_indexed(cell.symbol) and len(shown) <= 1 + is_random(cell.symbol):
+    if cell.symbol.value in _OF_SETS:
+        whole = sets.get(cell.arguments[0], "the set")
+        return f"{whole}[{shown[1]}]" if shown[1:] else f"|{whole}|"
+    if cell.symbol.value == "value":
+        letter = f"(function {shown.pop(0)})"
+    elif is_indexed(cell.symbol) and len(shown) <= 1 + is_random(cell.symbol):
         letter += f"_{shown.pop(0)}"
     return letter + (f"({', '.join(shown)})" if shown else "")
 
