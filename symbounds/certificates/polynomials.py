@@ -22,6 +22,8 @@ from symbounds.terms import INT, Term
 
 Rational: TypeAlias = int | Fraction
 Monomial: TypeAlias = "tuple[tuple[Atom, Rational], ...]"
+Form: TypeAlias = "frozenset[tuple[Monomial, Rational]]"
+"""Stands for a polynomial as a key, and is many times quicker to look up."""
 Shift: TypeAlias = "tuple[Form, Rational, bool]"
 
 LEAVES = ("variable", "opaque", "statement")
@@ -230,7 +232,7 @@ class Poly:
             c = self.terms.get((), 0)
             scale, form = (Poly({m: d for m, d in self.terms.items() if m}) if c else self).primitive()
             offset = c * scale if scale in (1, -1) else _tidy(Fraction(c) / scale)
-            self._shift = _form(form), offset, scale < 0
+            self._shift = frozenset(form.terms.items()), offset, scale < 0
         return self._shift
 
     def primitive(self) -> tuple[Rational, Poly]:
@@ -247,20 +249,6 @@ class Poly:
         whole: dict[Monomial, Rational]
         whole = {m: c.numerator * (below // c.denominator) // above for m, c in self.terms.items()}
         return (above if below == 1 else Fraction(above, below)), Poly(whole)
-
-
-class Form:
-    """Stands for a polynomial, by identity, which is many times quicker to look up."""
-
-    __slots__ = ("__weakref__",)
-
-
-_forms: WeakValueDictionary[frozenset[tuple[Monomial, Rational]], Form] = WeakValueDictionary()
-
-
-def _form(poly: Poly) -> Form:
-    with _interning:
-        return _forms.setdefault(frozenset(poly.terms.items()), Form())
 
 
 def _is_exact(value: object) -> bool:
