@@ -22,12 +22,15 @@ Move = Callable[[Goal], Iterator[Step]]
 
 MOVES: tuple[tuple[float, Move], ...] = (
     (0.1, equalities.normal_form),
+    (0.2, equalities.common_range),
     (0.3, cases.attained),
     (0.4, pointwise.pointwise),
     (0.5, premises.multiples),
     (0.5, cases.events),
     (0.6, premises.at_sites),
+    (0.7, pointwise.termwise),
     (0.7, equalities.other_ends),
+    (0.8, equalities.marginal_laws),
     (0.8, convexity.at_sites),
     (0.9, tagged.reductions),
     (1.0, tagged.at_sites),

@@ -12,7 +12,7 @@ from symbounds.prover.clauses import instances
 from symbounds.prover.context import Context, Reach, schema, tried
 from symbounds.prover.exchange import reordered
 from symbounds.prover.monotone import between, common_draws, equal, integrated
-from symbounds.prover.normal_form import by_linearity, normal_integral, one_step
+from symbounds.prover.normal_form import by_linearity, in_stages, normal_integral, one_step
 from symbounds.prover.scopes import enter_all, guessing, inside_all, leave_all
 from symbounds.prover.shapes import (
     Combination,
@@ -104,10 +104,10 @@ def _attempts(ctx: Context, node: Term, reach: Reach) -> Iterator[Theorem | None
         if moved is not ctx:
             yield _dominated(moved, node, [n for n in known_integrals(moved) if n.args[1] == domain], reach)
     if reach >= Reach.UNFOLDING:
-        # Taking a marginal law apart is dear, and loses what is known under it.
-        yield None if domain.op == "mixture" and domain.alias else normal_integral(ctx, node)
-        yield from about(ctx, INTEGRABLE, node, Reach.UNFOLDING)
         yield normal_integral(ctx, node)
+        yield from about(ctx, INTEGRABLE, node, Reach.UNFOLDING)
+    if reach == Reach.FULL:
+        yield in_stages(ctx, node)
 
 
 def _has_reference(ctx: Context, law: Term) -> bool:

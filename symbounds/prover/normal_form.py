@@ -115,6 +115,13 @@ def _scope_of(ctx: Context, node: Term) -> Scope:
     return enter_as(ctx, var("i" if node.args[1].sort == RANGE else "x", unbind(node)[0].sort), node)
 
 
+def in_stages(ctx: Context, node: Term) -> Theorem | None:
+    """⊢ A mean under a named marginal law, as one over its stages. That is dear, and loses what is known under it."""
+    if node.op != "integral" or node.args[1].op != "mixture" or not node.args[1].alias:
+        return None
+    return tried(partial(ctx.apply, kernel.disintegration(node), Reach.UNFOLDING))
+
+
 def one_step(ctx: Context, node: Term) -> Theorem | None:
     """The first step towards the normal form, with nothing multiplied out and no definition opened."""
     if node.args[1].op == "two_point" or coordinate_of(node) is not None:
@@ -186,7 +193,7 @@ def _equations(ctx: Context, node: Term) -> Iterator[Theorem | None]:
     domain = node.args[1]
     if domain.op == "two_point":
         yield tried(partial(ctx.apply, kernel.two_point_expectation(node), Reach.UNFOLDING))
-    elif domain.op == "mixture":
+    elif domain.op == "mixture" and not domain.alias:
         yield tried(partial(ctx.apply, kernel.disintegration(node), Reach.UNFOLDING))
     elif domain.sort == RANGE:
         yield unrolled(ctx, node)

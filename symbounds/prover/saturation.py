@@ -184,8 +184,8 @@ STAGES: tuple[tuple[Reach, Stage], ...] = (
     (Reach.COMPARISON, _bounds(deep=False)),
     (Reach.FULL, _analysis),
     (Reach.LINEARITY, _last_case),
-    (Reach.UNFOLDING, _rewritten(normal_integral, of_facts=False, deep=True)),
-    (Reach.UNFOLDING, _rewritten(normal_integral, of_facts=True, deep=True)),
     (Reach.UNFOLDING, _comparisons(deep=True)),
     (Reach.COMPARISON, _bounds(deep=True)),
+    (Reach.UNFOLDING, _rewritten(normal_integral, of_facts=False, deep=True)),
+    (Reach.UNFOLDING, _rewritten(normal_integral, of_facts=True, deep=True)),
 )

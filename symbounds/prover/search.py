@@ -116,9 +116,17 @@ def _is_worth_a_search(ctx: Context, goal: Term) -> bool:
     """The moves act on integrals and maxima: the goal's, or those of a fact about one of its functions."""
     if ctx.focus is not None or not is_comparison(goal):
         return False
+    likely = [fact for fact in ctx.facts if split_confidence(fact.statement)] if split_confidence(goal) else []
+    if likely and all(fact.statement not in ctx.hypotheses for fact in likely) and _is_union(likely[-1].statement):
+        return False  # The author has spent the failure probability already, and the claim must follow from that.
     functions = {variable for variable in goal.free if is_function(variable.sort)}
     about = (fact.statement for fact in ctx.facts if is_comparison(fact.statement))
     return has_aggregate(goal) or any(has_aggregate(s) and not functions.isdisjoint(s.free) for s in about)
+
+
+def _is_union(statement: Term) -> bool:
+    found = split_confidence(statement)
+    return found is not None and found.event.op == "and"
 
 
 def _is_recognisable(missing: Term) -> bool:

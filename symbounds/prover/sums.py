@@ -105,18 +105,20 @@ def split_at(ctx: Context, node: Term, last: Term) -> Theorem | None:
     return recalled(ctx, RANGES, eq(node, over(node, low, last) + over(node, last + 1, high)))
 
 
+def is_few(low: Term, high: Term) -> bool:
+    gap = distance(low, high)
+    return gap is not None and abs(gap) < FEW_TERMS
+
+
 def towards(ctx: Context, node: Term, domain: Term) -> Theorem | None:
-    """⊢ The sum in terms of one that shares one more end with another range."""
+    """⊢ The sum in terms of one that shares one more end with another range. It may gain only a few terms."""
     (low, high), (other_low, other_high) = node.args[1].args, domain.args
     if low != other_low:
-        found, whole, last = split_at(ctx, node, other_low - 1), over(node, other_low, high), low - 1
+        ends, cut, whole, last = (low, other_low), other_low - 1, over(node, other_low, high), low - 1
     else:
-        found, whole, last = split_at(ctx, node, other_high), over(node, low, other_high), high
-    if (
-        found
-        or abs(distance(*((low, other_low) if low != other_low else (high, other_high))) or FEW_TERMS) >= FEW_TERMS
-    ):
-        return found
+        ends, cut, whole, last = (high, other_high), other_high, over(node, low, other_high), high
+    if (shorter := split_at(ctx, node, cut)) or not is_few(*ends):
+        return shorter
     longer = split_at(ctx, whole, last)
     if longer is None:
         return None

@@ -8,17 +8,19 @@ from symbounds import kernel
 from symbounds.kernel import Theorem
 from symbounds.prover.algebra import Algebra, collected
 from symbounds.prover.context import Context, Credit, Fact, Reach, discharged, tried
-from symbounds.prover.monotone import integrate
+from symbounds.prover.monotone import integrate, mass
 from symbounds.prover.scopes import Scope, enter
 from symbounds.prover.shapes import Combination, scaled
-from symbounds.prover.signs import is_nonnegative, shows
+from symbounds.prover.signs import is_nonnegative, is_positive, shows
 from symbounds.terms import (
     FALSE,
     ONE,
+    RANGE,
     TRUE,
     ZERO,
     Term,
     add,
+    body_at,
     conj,
     conjuncts,
     defined,
@@ -51,6 +53,17 @@ class Average:
     def linear(self, offset: Term, slope: Term) -> Combination:
         """weight·(offset + slope·value)."""
         return (offset, self.weight), *((scaled(slope, a), piece) for a, piece in self.parts)
+
+
+def weights(ctx: Context, x: Term, domain: Term) -> Iterator[tuple[Term, Term]]:
+    """Weights for a mean, each with its integral: those that are known to sum to 1, and equal ones."""
+    for fact in reversed(ctx.facts) if domain.sort == RANGE else ():
+        if fact.statement.op == "eq" and ONE in fact.statement.args:
+            for side in fact.statement.args:
+                if side.op == "integral" and side.args[1] == domain:
+                    yield body_at(side, x), ONE
+    if is_positive(ctx, count := mass(ctx, domain)):
+        yield ONE, count
 
 
 def at(function: Term, value: Term) -> Term:

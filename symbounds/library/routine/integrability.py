@@ -26,7 +26,7 @@ def integrable_power(X: Variable, law: Law, p: Real) -> Proof:
     """So is any power up to the first."""
     given(p > 0, p <= 1, AlmostSurely(X >= 0, law), Defined(E(X, law)))
     claim = shows(Defined(E(X**p, law)))
-    return step(claim, by=step(E(X**p, law) <= 1 + E(X, law)))
+    return step(claim, by=sandwich(0, X**p, 1 + X, law))
 
 
 @theorem(TITLE, tags=["integrable"])
@@ -34,7 +34,7 @@ def integrable_logarithm(X: Variable, law: Law, low: Real) -> Proof:
     """The logarithm of what stays away from zero lies between a constant and X."""
     given(AlmostSurely(low <= X, law), low > 0, Defined(E(X, law)))
     claim = shows(Defined(E(log(X), law)))
-    return step(claim, by=step(E(log(X) - log(low), law) <= E(X, law) - log(low)))
+    return step(claim, by=sandwich(log(low), log(X), X, law))
 
 
 @theorem(TITLE, tags=["integrable"])
@@ -51,13 +51,19 @@ def integrable_lesser(X: Variable, Y: Variable, law: Law = P) -> Proof:
     return step(Defined(E(Min(X, Y), law)))
 
 
+@theorem("direct calculation")
+def _factor_size(u: Real, v: Real, low: Real, high: Real) -> Proof:
+    given(low <= u, u <= high)
+    return step(Abs(u * v) <= (Abs(low) + Abs(high)) * Abs(v))
+
+
 @theorem(TITLE, tags=["integrable"])
 def integrable_bounded_factor(X: Variable, Y: Variable, low: Real, high: Real, law: Law = P) -> Proof:
     """A bounded factor keeps a variable integrable."""
     given(AlmostSurely(And(low <= X, X <= high), law), Defined(E(Y, law)))
     claim = shows(Defined(E(X * Y, law)))
     size = Abs(low) + Abs(high)
-    return step(claim, by=step(E(X * Y + size * Abs(Y), law) <= 2 * size * E(Abs(Y), law)))
+    return step(claim, by=sandwich(-size * Abs(Y), X * Y, size * Abs(Y), law, _factor_size(X, Y, low, high)))
 
 
 @theorem(TITLE, tags=["integrable"])
@@ -65,7 +71,7 @@ def integrable_product(X: Variable, Y: Variable, law: Domain) -> Proof:
     """A product is at most the mean of the two squares."""
     given(Defined(E(X**2, law)), Defined(E(Y**2, law)), AlmostSurely(Defined(X * Y), law))
     claim = shows(Defined(E(X * Y, law)))
-    return step(claim, by=step(E((X + Y) ** 2, law) <= 2 * E(X**2, law) + 2 * E(Y**2, law)))
+    return step(claim, by=sandwich(-(X**2) - Y**2, X * Y, X**2 + Y**2, law))
 
 
 @theorem(TITLE, tags=["integrable"])
@@ -73,7 +79,7 @@ def integrable_geometric_mean(X: Variable, Y: Variable, law: Domain) -> Proof:
     """The same, for two square roots."""
     given(AlmostSurely(And(X >= 0, Y >= 0), law), Defined(E(X, law)), Defined(E(Y, law)))
     claim = shows(Defined(E(sqrt(X * Y), law)))
-    return step(claim, by=step(E(sqrt(X * Y), law) <= E(X, law) + E(Y, law)))
+    return step(claim, by=sandwich(0, sqrt(X * Y), X + Y, law))
 
 
 @theorem(TITLE, tags=["integrable"])

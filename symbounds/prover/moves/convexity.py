@@ -11,7 +11,7 @@ from symbounds.prover.moves.goals import Goal, Step, bounding
 from symbounds.prover.scopes import enter, enter_as
 from symbounds.prover.shapes import OPAQUE, aggregates, has_aggregate, scaled
 from symbounds.prover.signs import algebra_in, is_positive
-from symbounds.prover.tangents import POINT, Average, jensen, sides
+from symbounds.prover.tangents import POINT, Average, jensen, sides, weights
 from symbounds.terms import ONE, RANGE, Term, add, body_at, eq, fresh, integral, is_numeric, mul, operands, unbind
 
 _LINEAR = ("add", "neg", "mul", "div")
@@ -79,21 +79,10 @@ def _averages(ctx: Context, node: Term) -> Iterator[Average]:
         terms = [(written(a), body_at(piece, x)) for piece, a in groups.items()]
         inside = add(*(scaled(a, piece) for a, piece in terms))
         scope = enter(ctx, x, domain, inside)
-        for weight, total in _weights(ctx, x, domain):
+        for weight, total in weights(ctx, x, domain):
             value = algebra_in(scope.ctx, keeping=True).tidy(offset + total * inside / weight)
             parts = ((offset, weight), *((scaled(total, a), piece) for a, piece in terms))
             yield Average(scope, weight, total, value, parts, node)
-
-
-def _weights(ctx: Context, x: Term, domain: Term) -> Iterator[tuple[Term, Term]]:
-    """Each with its integral: those that are known to sum to 1, and equal ones."""
-    for fact in reversed(ctx.facts) if domain.sort == RANGE else ():
-        if fact.statement.op == "eq" and ONE in fact.statement.args:
-            for side in fact.statement.args:
-                if side.op == "integral" and side.args[1] == domain:
-                    yield body_at(side, x), ONE
-    if is_positive(ctx, count := mass(ctx, domain)):
-        yield ONE, count
 
 
 def _outwards(site: Site) -> Iterator[tuple[Term, Fact]]:
@@ -102,10 +91,8 @@ def _outwards(site: Site) -> Iterator[tuple[Term, Fact]]:
     scope = enter_as(ctx, unbind(node)[0], node)
     x, domain = scope.variable, scope.domain
     for weight, function, value in _as_function_of_values(body_at(node, x), x, domain.sort == RANGE):
-        weights = integral(x, domain, weight)
-        total = (
-            mass(ctx, domain) if weight is ONE else ONE if ctx.attempt(eq(weights, 1), Reach.ARITHMETIC) else weights
-        )
+        summed = integral(x, domain, weight)
+        total = mass(ctx, domain) if weight is ONE else ONE if ctx.attempt(eq(summed, 1), Reach.ARITHMETIC) else summed
         product = scaled(weight, value)
         mean = integral(x, domain, product)
         average = Average(scope, weight, total, value, ((ONE, product),), mean if total is ONE else mean / total)

@@ -9,10 +9,10 @@ from symbounds.matching import normal, replace
 from symbounds.prover.context import tried
 from symbounds.prover.exchange import exchanged
 from symbounds.prover.moves.goals import Goal, Step, gap_of, grouped, rewriting
-from symbounds.prover.normal_form import normalised
-from symbounds.prover.shapes import aggregates, atoms, related
-from symbounds.prover.sums import towards
-from symbounds.terms import RANGE, ZERO, Term, integers, unbind
+from symbounds.prover.normal_form import in_stages, normalised
+from symbounds.prover.shapes import aggregates, atoms, related, size
+from symbounds.prover.sums import is_few, towards
+from symbounds.terms import ONE, RANGE, ZERO, Term, integers, unbind
 
 
 def normal_form(goal: Goal) -> Iterator[Step]:
@@ -31,25 +31,60 @@ def normal_form(goal: Goal) -> Iterator[Step]:
         yield dataclasses.replace(step, replaces=normal(step.goal.gap) == normal(goal.gap))
 
 
+def marginal_laws(goal: Goal) -> Iterator[Step]:
+    for node in aggregates(goal.gap):
+        if equation := in_stages(goal.ctx, node):
+            yield by_equation(goal, equation)
+
+
 def other_order(goal: Goal) -> Iterator[Step]:
     for node in aggregates(goal.gap):
         if node.op == "integral" and (equation := exchanged(goal.ctx, node)):
             yield by_equation(goal, equation)
 
 
+def common_range(goal: Goal) -> Iterator[Step]:
+    """Sums whose ends differ by a few terms are all brought to one range: a premise's, or else the plainest."""
+    gap, equations, ranges = goal.gap, list[Theorem](), _ranges(goal)
+    stated = {node.args[1] for premise in goal.premises for node in aggregates(premise.statement)}
+    ranges.sort(key=lambda domain: (domain not in stated, size(domain), domain.args[0] != ONE))
+    for node in filter(_is_long_sum, aggregates(goal.gap)):
+        domain = next(domain for domain in ranges if _is_near(domain, node.args[1]))
+        while node.args[1] != domain and (equation := towards(goal.ctx.given(*equations), node, domain)):
+            gap, equations = replace(gap, *equation.conclusion.args), [*equations, equation]
+            node = next(filter(_is_long_sum, aggregates(equation.conclusion.args[1])), node)
+            if node == equation.conclusion.args[0]:
+                break
+    if equations:
+        found = normalised(goal.ctx.given(*equations), gap, keeping=True)
+        yield rewriting(goal, found.term, (*equations, *found.equations))
+
+
 def other_ends(goal: Goal) -> Iterator[Step]:
-    """Towards the range of another sum in sight. A sum with no unknown in it may also give up its first term."""
-    ranges = list(dict.fromkeys(node.args[1] for node in goal.in_sight if _is_finite_sum(node)))
-    for node in filter(_is_finite_sum, aggregates(goal.gap)):
+    """A sum is split where another in sight ends. One with no unknown in it may also give up its first term."""
+    for node in filter(_is_long_sum, aggregates(goal.gap)):
         low, high = node.args[1].args
-        others = [domain for domain in ranges if domain != node.args[1]]
+        others = [domain for domain in _ranges(goal) if not _is_near(domain, node.args[1])]
         for domain in others or ([] if atoms(unbind(node)[2]) else [integers(goal.algebra.tidy(low + 1), high)]):
             if equation := towards(goal.ctx, node, domain):
                 yield by_equation(goal, equation, 0 if others else 1.5)
 
 
-def _is_finite_sum(node: Term) -> bool:
-    return node.op == "integral" and node.args[1].sort == RANGE and len(node.args[1].args) == 2
+def _ranges(goal: Goal) -> list[Term]:
+    return list(dict.fromkeys(node.args[1] for node in goal.in_sight if _is_long_sum(node)))
+
+
+def _is_near(first: Term, second: Term) -> bool:
+    return all(is_few(*ends) for ends in zip(first.args, second.args, strict=True))
+
+
+def _is_long_sum(node: Term) -> bool:
+    return (
+        node.op == "integral"
+        and node.args[1].sort == RANGE
+        and len(ends := node.args[1].args) == 2
+        and not is_few(*ends)
+    )
 
 
 def by_equation(goal: Goal, equation: Theorem, cost: float = 0) -> Step:

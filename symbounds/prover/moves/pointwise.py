@@ -2,19 +2,19 @@
 
 from collections.abc import Iterator
 from functools import partial
+from typing import NamedTuple
 
 from symbounds.kernel import Theorem
 from symbounds.prover.algebra import Polynomial, collected, scaled, total, written
 from symbounds.prover.clauses import instances_at
 from symbounds.prover.context import Context, Fact, Reach, Stuck
-from symbounds.prover.monotone import between, integrate, mass
+from symbounds.prover.monotone import between, integrate
 from symbounds.prover.moves.goals import Goal, Step, grouped
 from symbounds.prover.scopes import Scope, enter
-from symbounds.prover.shapes import Combination, aggregates
-from symbounds.prover.signs import is_positive
+from symbounds.prover.shapes import Combination, aggregates, has_aggregate
+from symbounds.prover.tangents import weights
 from symbounds.prover.theorems import RANGES, recalled
 from symbounds.terms import (
-    INT,
     ONE,
     RANGE,
     ZERO,
@@ -33,55 +33,65 @@ from symbounds.terms import (
 )
 
 
+class _Linear(NamedTuple):
+    """A gap, as the integral over x of a weighted sum, plus the `rest`."""
+
+    x: Term
+    domain: Term
+    parts: Combination
+    rest: Polynomial
+
+    @property
+    def cost(self) -> float:
+        """An integral in the rest is seldom a mere constant, and a lone probability seldom that of a sure event."""
+        closed = (node.args[1].sort for node in aggregates(grouped(self.rest)) if node.op == "integral")
+        lone = len(self.parts) == 1 and event_of(split_expectation(self.parts[0][1])[1]) is not None
+        return max([1.2 * lone, *(1.6 if sort == self.domain.sort else 1.0 for sort in closed)])
+
+
+def _as_linear(goal: Goal) -> Iterator[_Linear]:
+    linear = {base for monomial in goal.polynomial for base, k in monomial if base.op == "integral" and k == 1}
+    domains = dict.fromkeys(node.args[1] for node in aggregates(goal.gap) if node in linear)
+    for domain in domains if goal.op != "lt" else ():
+        groups = collected(goal.polynomial, {node for node in linear if node.args[1] == domain}.__contains__)
+        if opened := {node: a for node, a in groups.items() if node in linear}:
+            taken = (goal.algebra.product(a, goal.algebra.polynomial(node)) for node, a in opened.items())
+            x = fresh(unbind(next(iter(opened)))[0], goal.ctx.variables, goal.gap)
+            parts = tuple((written(a), body_at(node, x)) for node, a in opened.items())
+            yield _Linear(x, domain, parts, total([goal.polynomial, *(scaled(part, -1) for part in taken)]))
+
+
 def pointwise(goal: Goal) -> Iterator[Step]:
-    bases = (base for monomial in goal.polynomial for base, k in monomial if base.op == "integral" and k == 1)
-    linear = set(bases)
-    nodes = [node for node in goal.in_sight if node in linear]
-    for domain in dict.fromkeys(node.args[1] for node in nodes) if goal.op != "lt" else ():
-        groups = collected(goal.polynomial, lambda base, domain=domain: base in linear and base.args[1] == domain)  # type: ignore[misc]
-        opened = {node: written(a) for node, a in groups.items() if node in linear}
-        if not opened:
+    """The constant is spread over the domain evenly, or by weights that sum to 1."""
+    for linear in _as_linear(goal):
+        if not linear.rest:
+            yield _step(goal, linear, (), None)
+        for weight, whole in weights(goal.ctx, linear.x, linear.domain) if linear.rest else ():
+            share = grouped(goal.algebra.quotient(linear.rest, goal.algebra.polynomial(whole)))
+            stated = eq(integral(linear.x, linear.domain, weight), whole)
+            fact = None if weight is ONE else Fact(stated, partial(goal.ctx.prove, stated, Reach.ARITHMETIC))
+            yield _step(goal, linear, ((share, weight),), fact)
+
+
+def termwise(goal: Goal) -> Iterator[Step]:
+    """In a sum, the constant may be to spare. Or C(n) is C(0) plus the sum of C(i) − C(i − 1), which is induction."""
+    for linear in _as_linear(goal):
+        (x, domain, parts, rest), ctx, tidy = linear, goal.ctx, goal.algebra.tidy
+        constant = grouped(rest)
+        if domain.sort != RANGE or not rest:
             continue
-        taken = (goal.algebra.product(groups[node], goal.algebra.polynomial(node)) for node in opened)
-        rest = total([goal.polynomial, *(scaled(part, -1) for part in taken)])
-        x = fresh(unbind(next(iter(opened)))[0], goal.ctx.variables, goal.gap)
-        parts = tuple((a, body_at(node, x)) for node, a in opened.items())
-        # What is left closed, such as a mean under another law, is seldom a mere constant.
-        closed = [node for node in aggregates(grouped(rest)) if node.op == "integral"]
-        cost = max([0, *(1.6 if node.args[1].sort == domain.sort else 1.0 for node in closed)])
-        # A lone probability is seldom bounded because its event is certain.
-        cost += 1.2 * (len(opened) == 1 and not closed and event_of(split_expectation(min(opened))[1]) is not None)
-        for extra, fact in _shares(goal, x, domain, rest):
-            yield _step(goal, x, domain, (*parts, *extra), fact, cost)
-            cost += 0.3
-
-
-def _shares(goal: Goal, x: Term, domain: Term, rest: Polynomial) -> Iterator[tuple[Combination, Fact | None]]:
-    """Ways to spread the constant over the domain; and why their integral is no more than it, if that is not plain."""
-    ctx, constant = goal.ctx, grouped(rest)
-    if not rest:
-        yield (), None
-    elif domain.sort != RANGE:
-        yield ((constant, ONE),), None
-    elif len(domain.args) == 2:
-        if is_positive(ctx, count := mass(ctx, domain)):
-            share = goal.algebra.quotient(rest, goal.algebra.polynomial(count))
-            yield ((grouped(share), ONE),), None
-        yield from _increments(goal, x, domain, constant)
-    if rest and domain.sort == RANGE and (slack := ctx.attempt(Term(goal.op, (ZERO, constant)), Reach.COMPARISON)):
-        yield (), Fact.of(slack)
-
-
-def _increments(goal: Goal, x: Term, domain: Term, constant: Term) -> Iterator[tuple[Combination, Fact]]:
-    """C(n) is C(0) plus the sum of C(i) − C(i − 1). This is induction on the number of terms."""
-    ctx, (low, high), tidy = goal.ctx, domain.args, goal.algebra.tidy
-    for n in ordered((high.free - low.free) & constant.free):
-        if n.sort != INT or n in (offset := tidy(high - n)).free:
+        if has_aggregate(constant) and not any(has_aggregate(piece) for _, piece in parts):
             continue
-        now, before, start = (substitute(constant, {n: tidy(end - offset)}) for end in (x, x - 1, low - 1))
-        if base := ctx.attempt(Term(goal.op, (ZERO, start)), Reach.COMPARISON):
-            summed = eq(integral(x, domain, now - before), constant - start)
-            yield ((ONE, now - before),), Fact(summed, partial(_telescoped, ctx, summed, base, goal.op))
+        low, high = domain.args[0], domain.args[-1]
+        counts = [n for n in ordered((high.free - low.free) & constant.free) if n not in tidy(high - n).free]
+        for n in counts:
+            now, before, start = (substitute(constant, {n: tidy(end - high + n)}) for end in (x, x - 1, low - 1))
+            if base := ctx.attempt(Term(goal.op, (ZERO, start)), Reach.UNFOLDING):
+                summed = eq(integral(x, domain, now - before), constant - start)
+                fact = Fact(summed, partial(_telescoped, ctx, summed, base, goal.op))
+                yield _step(goal, linear, ((ONE, now - before),), fact, is_whole=True)
+        if not counts and (spare := ctx.attempt(Term(goal.op, (ZERO, constant)), Reach.COMPARISON)):
+            yield _step(goal, linear, (), Fact.of(spare))
 
 
 def _telescoped(ctx: Context, statement: Term, base: Theorem, op: str) -> Theorem:
@@ -92,7 +102,9 @@ def _telescoped(ctx: Context, statement: Term, base: Theorem, op: str) -> Theore
     return ctx.deduce(Term(op, (summed, last)), theorem, base)
 
 
-def _step(goal: Goal, x: Term, domain: Term, parts: Combination, fact: Fact | None, cost: float) -> Step:
+def _step(goal: Goal, linear: _Linear, share: Combination, fact: Fact | None, *, is_whole: bool = False) -> Step:
+    """The fact says why the share adds up to no more than the rest. It `is_whole` if it opens the integrals there."""
+    x, domain, parts = linear.x, linear.domain, (*linear.parts, *share)
     statement = Term(goal.op, (ZERO, add(*(a * piece for a, piece in parts))))
     scope = enter(goal.ctx, x, domain, statement)
     assert scope.variable is x
@@ -104,7 +116,7 @@ def _step(goal: Goal, x: Term, domain: Term, parts: Combination, fact: Fact | No
         ctx = goal.ctx.given(*facts)
         return [integrate(ctx.given(*_squeezed(ctx, scope, parts, each)), scope, each, parts), *facts]
 
-    return Step(goal.becoming(statement, inner), back, cost)
+    return Step(goal.becoming(statement, inner), back, 0 if is_whole else linear.cost)
 
 
 def _squeezed(ctx: Context, scope: Scope, parts: Combination, each: Theorem) -> Iterator[Theorem]:

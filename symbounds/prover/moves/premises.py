@@ -44,7 +44,7 @@ def _substitutions(goal: Goal, site: Site, premises: Iterable[Fact]) -> Iterator
         return
     for premise in premises:
         if premise.statement not in goal.used and (bound := solved(site, premise.statement)) is not None:
-            yield bounding(goal, site, bound, premise, 0, premise.statement)
+            yield bounding(goal, site, bound, premise, 0.7 * bool(site.scopes and not bound.free), premise.statement)
 
 
 def at_sites(goal: Goal) -> Iterator[Step]:
@@ -125,8 +125,9 @@ def _multipliers(goal: Goal, slack: Polynomial) -> Iterator[tuple[Polynomial, Po
         yield (factor := algebra.quotient(ours, own)), leaving(factor, ours, own), 0
     domains = {node.args[1] for node in aggregates(grouped(slack))}
     linear = [piece for piece in goal.parts if piece.op == "integral" and piece.args[1] in domains]
+    rest = grouped(goal.without(*linear))
     own = total([fixed, *_certainties(goal, theirs)])
-    if own and linear:
+    if own and linear and not any(piece.op == "integral" and own.keys() == {UNIT} for piece in aggregates(rest)):
         ours = total([goal.without(*linear), *_certainties(goal, {piece: goal.parts[piece] for piece in linear})])
         yield (factor := algebra.quotient(ours, own)), leaving(factor, ours, own), 0.2
     if linear:

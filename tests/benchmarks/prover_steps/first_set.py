@@ -1,6 +1,5 @@
 """100 steps that textbook proofs take without comment, and 20 false twins. None names a rule. Model-written."""
 
-# ruff: noqa: F403, F405
 from symbounds import *
 
 Zs, Ws = Space("Z"), Space("W")
