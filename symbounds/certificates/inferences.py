@@ -171,12 +171,18 @@ def substitute(case: Case, fact: Formula, equation: Formula, unknown: Atom) -> l
 @lru_cache(maxsize=1024)
 def solution(poly: Poly, unknown: Atom) -> tuple[Poly, Poly]:
     """(slope, value): where the polynomial is zero and the slope is not, the unknown has that value."""
-    for k in (1, -1):
-        slope = poly.coefficient(unknown, k)
-        rest = Poly({m: -c for m, c in poly.terms.items() if (unknown, k) not in m})
-        if slope.terms and unknown not in slope.atoms and unknown not in rest.atoms:
-            return slope, rest * slope**-1 if k == 1 else slope * rest**-1
-    raise Inapplicable
+    if any((unknown, 1) in monomial for monomial in poly.terms):
+        slope, rest = linear_parts(poly, unknown)
+        return slope, -rest * slope**-1
+    slope, rest = linear_parts(poly, unknown, -1)
+    return slope, -slope * rest**-1
+
+
+def linear_parts(poly: Poly, unknown: Atom, k: int = 1) -> tuple[Poly, Poly]:
+    """(a, b) with poly = a·unknown^k + b, where neither mentions the unknown."""
+    slope, rest = poly.coefficient(unknown, k), Poly({m: c for m, c in poly.terms.items() if (unknown, k) not in m})
+    require(slope.terms and unknown not in slope.atoms and unknown not in rest.atoms)
+    return slope, rest
 
 
 @lru_cache(maxsize=1024)

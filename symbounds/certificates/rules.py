@@ -3,7 +3,7 @@
 A rule with a side condition leaves the case where that condition fails as well. The main case comes last.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 
 from symbounds.certificates import functions, solver
 from symbounds.certificates.cases import Case
@@ -24,6 +24,7 @@ from symbounds.certificates.formulas import (
     times,
 )
 from symbounds.certificates.functions import Rewriter
+from symbounds.certificates.inferences import linear_parts as linear_parts
 from symbounds.certificates.inferences import require, values_of
 from symbounds.certificates.laws import LAWS
 from symbounds.certificates.limits import Inapplicable
@@ -172,18 +173,9 @@ def provided(case: Case, condition: Formula) -> tuple[list[Case], Case]:
     return [Case((*case.facts, ~condition))], Case((condition, *case.facts))
 
 
-def linear_parts(poly: Poly, unknown: Atom) -> tuple[Poly, Poly]:
-    """(a, b) with poly = a·unknown + b, where neither mentions the unknown."""
-    slope = poly.coefficient(unknown)
-    rest = Poly({m: c for m, c in poly.terms.items() if (unknown, 1) not in m})
-    if unknown in slope.atoms or unknown in rest.atoms or not slope.terms:
-        raise Inapplicable
-    return slope, rest
-
-
-def rewritten(case: Case, values: dict[Atom, Poly], facts: Iterable[Formula] | None = None) -> list[Formula]:
+def rewritten(case: Case, values: dict[Atom, Poly]) -> list[Formula]:
     rewriter = Rewriter(case.signs, values)
-    return [fact.mapped(rewriter.relation) for fact in (case.facts if facts is None else facts)]
+    return [fact.mapped(rewriter.relation) for fact in case.facts]
 
 
 _ALL = signs, algebra, simplify, forget, alternatives, split, branches, eliminate, define, rescale, bound, through

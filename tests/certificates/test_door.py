@@ -9,8 +9,11 @@ import pytest
 import symbounds
 from symbounds import kernel
 from symbounds.arithmetic import Effort, Outcome, entailment, entails
-from symbounds.certificates.checker import Certificate, Proof, Support, check, nodes
-from symbounds.certificates.formulas import ANY, FALSE, NEGATIVE, NONNEGATIVE, NULL, POSITIVE, TRUE, Formula
+from symbounds.certificates import inferences
+from symbounds.certificates.cases import Case
+from symbounds.certificates.checker import Certificate, Proof, Support, accepts, apply, check, nodes
+from symbounds.certificates.formulas import ANY, FALSE, NEGATIVE, NULL, POSITIVE, TRUE, Formula
+from symbounds.certificates.limits import Inapplicable
 from symbounds.certificates.polynomials import ONE, Poly, atom
 from symbounds.certificates.smt import Attempt
 from symbounds.certificates.translation import OPEN, leaf
@@ -32,8 +35,21 @@ class Agreeable(Poly):
     constant = 1
 
 
-# Each is offered for the false claim that x < 1 gives x > 0.
+# Each is offered for the false claim that x < 1 gives x ≥ 0, and fails on one side condition of an inference alone.
+NEAR_LIES = {
+    "a fact that is not there": by("keep", (fact(x > 0), fact(x < 0))),
+    "falsehood as a fact": by("strike", FALSE, FALSE, then=()),
+    "a disjunction that is not there": by("either", fact((x > 1) | (x > 2)), then=[SIGNS] * 2),
+    "a false sign": by("combine", ((1, ((poly(x), 1),)),), ((poly(x), POSITIVE),)),
+    "a sign that is none": by("combine", ((1, ((poly(x), 1),)),), ((poly(x), 0),)),
+    "a weight that may be undefined": by("combine", ((1, ((poly(sqrt(x)), 2),)),), ()),
+    "the root of a square": by("combine", ((1, ((poly(x**2), Fraction(1, 2)),)),), ()),
+    "a division by what is negative": by("divide", fact(x < 0), ((poly(x), POSITIVE),)),
+    "an inequality as an equation": by("substitute", fact(x < 0), fact(x < 1), X),
+    "the logarithm of what is negative": by("logarithms", fact(x < 0), ONE, ONE, ONE, ONE),
+}
 LIES = {
+    **NEAR_LIES,
     "nothing": None,
     "a verdict": Outcome("proved"),
     "no certificate": Proof((0,), ()),
@@ -41,16 +57,8 @@ LIES = {
     "a premise from the end": Proof((-1,), (SIGNS,)),
     "a certificate too many": Proof((0,), (SIGNS, Certificate("strike", (FALSE, FALSE)))),
     "no such rule": by("trust me"),
-    "a fact that is not there": by("keep", (fact(x > 0), fact(x <= 0))),
-    "falsehood as a fact": by("strike", FALSE, FALSE, then=()),
     "truth as a relation": by("divide", TRUE, ()),
     "a case left out": by("split", fact(x > 0), then=[SIGNS]),
-    "a false sign": by("combine", ((1, ((poly(x), 1),)),), ((poly(x), POSITIVE),)),
-    "a sign that is none": by("combine", ((1, ((poly(x), 1),)),), ((poly(x), 0),)),
-    "a weight that may be undefined": by("combine", ((1, ((poly(sqrt(x)), 2),)),), (), then=[SIGNS]),
-    "the root of a square": by("combine", ((1, ((poly(x**2), Fraction(1, 2)),)),), ((poly(x**2), NONNEGATIVE),)),
-    "a tangent where there is no logarithm": by("tangent", poly(log(x))),
-    "an inequality as an equation": by("substitute", fact(x <= 0), fact(x < 1), X),
     "a coefficient of zero": by("split", Formula("sign", (), Poly({((X, 2),): 0}), NULL), then=[SIGNS] * 2),
     "a float": by("combine", ((1, ((Poly({(): 1e-400}), 1),)),), ((ONE, ANY),)),
     "code in place of data": by("split", Formula("sign", (), Agreeable({((X, 1),): 1}), NEGATIVE), then=[SIGNS] * 2),
@@ -62,9 +70,15 @@ LIES = {
 @pytest.mark.parametrize("name", LIES)
 def test_a_search_that_lies_proves_nothing(name, monkeypatch):
     monkeypatch.setattr(entailment, "_findings", lambda *_: iter([LIES[name]]))
-    assert entails([x < 1], x > 0).verdict == "unknown"
+    assert entails([x < 1], x >= 0).verdict == "unknown"
     with pytest.raises(kernel.RuleError):
-        kernel.arithmetic(x > 0, [kernel.assume(x < 1)])
+        kernel.arithmetic(x >= 0, [kernel.assume(x < 1)])
+
+
+@pytest.mark.parametrize("name", NEAR_LIES)
+def test_without_its_side_conditions_the_checker_would_believe_it(name, monkeypatch):
+    monkeypatch.setattr(inferences, "require", lambda condition: None)
+    assert accepts(Case([fact(x < 1), fact(x < 0)]), *NEAR_LIES[name].certificates)
 
 
 def test_the_kernel_does_not_take_the_word_of_entails(monkeypatch):
@@ -95,6 +109,14 @@ def test_a_tie_needs_a_proof_of_its_own():
     tie = eq(exp(num(1)) * exp(num(2)), exp(num(3)))
     assert check([], tie, Proof((), (), equations=((tie, entails([], tie).proof),)))
     assert check([], tie, Proof((), (), equations=((tie, Proof((), ())),))) is None
+
+
+@pytest.mark.parametrize(
+    "step", [("tangent", (poly(log(x)),)), ("pieces", (fact(x < 0), *poly(abs(log(x))).factors))], ids=lambda s: s[0]
+)
+def test_no_rule_states_a_fact_about_what_is_undefined(step):
+    with pytest.raises(Inapplicable):
+        apply(Case([fact(x < 0)]), *step)
 
 
 def test_a_fraction_needs_a_new_name():
