@@ -117,7 +117,10 @@ _CONNECTIVES = {
 
 
 class PaperScanner(TexScanner):
-    depth = scripts_open = 0
+    def __init__(self, text: str) -> None:
+        super().__init__(text)
+        self.depth = self.scripts_open = 0
+        self.lefts: list[tuple[int, str]] = []
 
     def scan(self) -> list[Token]:
         self._scan(0, len(self.text))
@@ -246,6 +249,14 @@ class PaperScanner(TexScanner):
         spelling = command[0] if command else self.text[at : min(at + 1, end)]
         side, after = (size[1] or size[2] or " ")[0], at + len(spelling)
         kind, value = {"<": ("OPEN", "⟨"), ">": ("CLOSE", "⟨")}.get(spelling) or _SYMBOLS.get(spelling, ("UNKNOWN", ""))
+        if size[1] == "left":
+            self.lefts.append((len(self.tokens), spelling))
+        elif size[1] == "right" and self.lefts:
+            position, opening = self.lefts.pop()
+            if opening == "." and kind == "BAR" and self.text[self._skip(after, end) :][:1] in ("_", "^"):
+                # "Evaluated at" is read as the brackets of [F]_a^b are.
+                self.tokens.insert(position, Token("OPEN", "[", size.start(), end_pos=size.start()))
+                return self.emit("CLOSE", "[", size.start(), after)
         if spelling == ".":
             return after
         if kind not in ("OPEN", "CLOSE", "BAR", "OVER", "SEPARATOR", "SIGN"):

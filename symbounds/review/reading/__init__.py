@@ -14,8 +14,10 @@ from symbounds.notation.grammar.limits import check_size
 from symbounds.notation.grammar.refusal import Refusal
 from symbounds.notation.grammar.tree import Node, parse_formula
 from symbounds.review.reading.binders import free_names
+from symbounds.review.reading.calculus import derivative
 from symbounds.review.reading.form import form_faults
 from symbounds.review.reading.information import shannon_inequalities
+from symbounds.review.reading.integrals import KEEP_INTEGRALS
 from symbounds.review.reading.letters import Letters
 from symbounds.review.reading.masses import add_marginals
 from symbounds.review.reading.names import is_statement, letter_of
@@ -36,6 +38,7 @@ __all__ = [
     "Letters",
     "Reading",
     "Unread",
+    "derivative",
     "form_faults",
     "letter_of",
     "letters_in",
@@ -125,6 +128,10 @@ def _reading(text: Text, letters: Letters, build: Callable[[Scope], Term], choic
     record = Record(letters, Readers(number, statement), choice, origin=str(text.place))
     try:
         term = build(Scope(record))
+        if len(record.integrals) > 1:
+            # An integral that has no closed form can be compared only with another integral.
+            record = Record(letters, record.readers, KEEP_INTEGRALS, origin=record.origin)
+            term = build(Scope(record))
         shannon_inequalities(record)
         add_marginals(record)
         check_size(term, "the formula")

@@ -6,7 +6,8 @@ from functools import lru_cache
 from itertools import pairwise
 
 from symbounds.notation.grammar.paper import BINDERS
-from symbounds.notation.grammar.tree import Node, factors_of
+from symbounds.notation.grammar.refusal import Refusal
+from symbounds.notation.grammar.tree import Node, factors_of, product_of
 from symbounds.review.reading.names import (
     index_of,
     is_capital,
@@ -16,6 +17,7 @@ from symbounds.review.reading.names import (
     is_statement,
     is_transpose,
     name_of,
+    written,
 )
 
 _MEANS = ("E_bb", "E_bold", "E_rm", "E_sf", "E_bold_rm", "E_bb_bold", "Exp", "Ex")
@@ -230,3 +232,10 @@ def free_names(*nodes: Node) -> set[str]:
 def mentions(names: Collection[str], *nodes: Node) -> bool:
     """Whether one of these letters is free in the nodes. x_i counts as a use of a bold x."""
     return any(name in names or name + "_bold" in names for name in free_names(*nodes))
+
+
+def rest_of(factors: Sequence[Node], signs: Sequence[str], start: int, stop: int | None = None) -> Node:
+    """The factors that an operator takes."""
+    if start >= len(factors) or signs[start] == "/":
+        raise Refusal(factors[start - 1].start, f"{written(factors[start - 1])} has nothing after it")
+    return product_of(tuple(factors[start:stop]), tuple(signs[start:stop]))

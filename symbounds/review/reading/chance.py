@@ -18,6 +18,7 @@ from symbounds.review.reading.binders import (
     free_names,
     is_binder,
     mentions,
+    rest_of,
 )
 from symbounds.review.reading.domains import letter_values
 from symbounds.review.reading.names import (
@@ -33,8 +34,7 @@ from symbounds.review.reading.names import (
 from symbounds.review.reading.result import CHANCE, OUTCOME
 from symbounds.review.reading.scope import Scope, Value
 from symbounds.review.reading.shapes import has_shape
-from symbounds.review.reading.sums import rest_of
-from symbounds.review.reading.symbols import VECTOR, applied, indices, law, unknown
+from symbounds.review.reading.symbols import VECTOR, applied, indices, law, raised_to, unknown
 from symbounds.terms import (
     GAUSSIAN,
     INT,
@@ -48,7 +48,6 @@ from symbounds.terms import (
     indicator,
     ite,
     measure_on,
-    power,
     product,
     substitute,
     two_point,
@@ -56,6 +55,7 @@ from symbounds.terms import (
 )
 from symbounds.terms.vocabulary import variance
 
+_FAIR_SIGN = two_point(Fraction(1, 2), 1, -1)
 _BRACKETS = ("(", "[", r"\{")
 _COINS = ("Bernoulli", "Bern", "Ber")
 _SIGNS = ("Rad", "Rademacher", "{±1}", "{-1, 1}", "{-1, +1}", "{1, -1}")
@@ -89,7 +89,7 @@ def chance_operator(
             body, exponents = replace(first, sup=None), [*exponents, first.sup]
     term = _value(kind, operator, body, scope)
     for exponent in exponents:
-        term = power(term, scope.number(exponent))
+        term = raised_to(term, exponent, scope)
     return term, end
 
 
@@ -321,6 +321,21 @@ def _draw(
         key: Value(value.term, is_family or (value.whole and at is None), at)
         for key, value in letter_values(first, variable, body, is_power).items()
     }
+    if source is None and {name, name + "_"} & scope.letters.signs and not is_vector:
+        sums = [
+            node
+            for node in body.walk()
+            if node.value == "∑" and node.sup and node.sub and written(node.sub).endswith("= 1")
+        ]
+        last = target[-1].sub if len(target) > 2 else sums[0].sup if sums else None
+        if not is_sequence:
+            return variable, _FAIR_SIGN, values
+        if (
+            last
+            and (length := scope.number(last)).sort == INT
+            and all(written(s.sup or s) == written(last) for s in sums)
+        ):
+            return variable, product(var("i", INT), length, _FAIR_SIGN), values
     if source is None:
         is_copy = "'" in first.marks or first.value in _NOISES or (earlier and earlier[-1][0].value in _NOISES)
         before = [] if is_copy else [drawn for drawn, _ in earlier]
@@ -335,10 +350,10 @@ def _draw(
     else:
         single = replace(source, sup=None)
     starts_at_one = len(target) == 1 or written(target[0].sub or first) == "1"
-    length = scope.number(count) if is_sequence and count and count.kind in ("name", "number", "sum") else None
-    if length is not None and length.sort == INT and starts_at_one and not is_vector:
+    size = scope.number(count) if is_sequence and count and count.kind in ("name", "number", "sum") else None
+    if size is not None and size.sort == INT and starts_at_one and not is_vector:
         one = _law(single, scope)
-        return variable, product(fresh(var("i", INT), one), length, one), values
+        return variable, product(fresh(var("i", INT), one), size, one), values
     measure = _law(source, scope) if variable.sort == REAL and not is_family else law(source, scope, variable.sort)
     if is_family and variable.sort == REAL:
         measure = unknown([source], scope, measure.sort, tag="^n")
@@ -352,10 +367,15 @@ def _has_coordinates(letter: Node, body: Node) -> bool:
 
 def _law(node: Node, scope: Scope) -> Term:
     parts, _ = factors_of(node)
-    if len(parts) == 2 and parts[0].value in _COINS and parts[1].value == "(" and parts[1].is_plain:
+    if (
+        len(parts) == 2
+        and (parts[0].value in _COINS or name_of(parts[0]) in scope.letters.coins)
+        and parts[1].value == "("
+        and parts[1].is_plain
+    ):
         return two_point(scope.number(parts[1]), 1, 0)
     if written(node) in ("N (0, 1)", "N_cal (0, 1)"):
         return GAUSSIAN
     if written(parts[-1]) in _SIGNS and (len(parts) == 1 or parts[0].value.lower().startswith("unif")):
-        return two_point(Fraction(1, 2), 1, -1)
+        return _FAIR_SIGN
     return law(node, scope)

@@ -34,6 +34,10 @@ class Letters:
     """The functions that also stand alone, as h does in L(h). Such a function is a point, and h(x) its value at x."""
     drawn: frozenset[str] = frozenset()
     """The letters that some E names in its subscript. Drawing one of them leaves the others as they are."""
+    signs: frozenset[str] = frozenset()
+    """The Rademacher signs: an E that names one of them alone draws it by fair coins."""
+    coins: frozenset[str] = frozenset()
+    """Other names for the Bernoulli law, such as `B_cal`."""
     special: frozenset[str] = frozenset()
     """Which of `Gamma` and `Phi` are the gamma function and the normal distribution function."""
     upper_indexed: frozenset[str] = frozenset()

@@ -8,6 +8,7 @@ from symbounds.notation.grammar.tree import Node, factors_of, product_of
 from symbounds.review.reading.binders import bound_by, chance_kind, differentials, is_binder, mentions
 from symbounds.review.reading.ellipsis import progression
 from symbounds.review.reading.information import density_ratio
+from symbounds.review.reading.integrals import between_limits, is_derivative
 from symbounds.review.reading.names import (
     is_among,
     is_dots,
@@ -17,11 +18,11 @@ from symbounds.review.reading.names import (
     name_of,
     written,
 )
-from symbounds.review.reading.products import factor, indicator_of, is_derivative, product, scripted
+from symbounds.review.reading.products import factor, indicator_of, product, scripted
 from symbounds.review.reading.scope import Scope
 from symbounds.review.reading.sets import handle, size
 from symbounds.review.reading.shapes import has_shape, is_transposed, shape_of
-from symbounds.review.reading.symbols import is_set, is_upper_index, point, symbol, unknown
+from symbounds.review.reading.symbols import is_set, is_upper_index, point, raised_to, symbol, unknown
 from symbounds.review.reading.vectors import inner_product, norm
 from symbounds.terms import (
     ONE,
@@ -36,7 +37,6 @@ from symbounds.terms import (
     ite,
     least,
     num,
-    power,
     sqrt,
 )
 
@@ -105,17 +105,19 @@ def _name(node: Node, scope: Scope) -> Term:
         term = PI
     elif not is_numeric((term := symbol(base, scope)).sort):
         return unknown([node], scope)
-    return power(term, number(node.sup, scope)) if is_power and node.sup else term
+    return raised_to(term, node.sup, scope) if is_power and node.sup else term
 
 
 def _group(node: Node, scope: Scope) -> Term:
     content = node.parts[0]
     if is_transposed(node, scope.letters):
         return unknown([node], scope, also=[scope.coordinate])
+    if node.value == "[" and node.sub and (term := between_limits(node, scope)) is not None:
+        return term
     if node.value == "‖" or (node.value == "|" and _is_vector_norm(node, scope)):
         is_squared = node.sup is not None and written(node.sup) == "2"
         term = norm(node, scope, is_squared)
-        return power(term, number(node.sup, scope)) if node.sup and not is_squared else term
+        return raised_to(term, node.sup, scope) if node.sup and not is_squared else term
     if node.value == "⟨" and len(content.items) == 2:
         term, node = inner_product(content.parts[0], content.parts[1], scope, node.sub), replace(node, sub=None)
     elif node.value == "|" and is_set(content, scope):

@@ -8,10 +8,11 @@ from symbounds.notation.grammar.paper import NEGATION
 from symbounds.notation.grammar.refusal import Refusal
 from symbounds.notation.grammar.symbols import ALL_FUNCTIONS
 from symbounds.notation.grammar.tree import Node, factors_of, product_of
-from symbounds.review.reading.binders import chance_kind, is_binder, is_differential
+from symbounds.review.reading.binders import chance_kind, is_binder, rest_of
 from symbounds.review.reading.chance import chance_operator
 from symbounds.review.reading.ellipsis import progression
-from symbounds.review.reading.information import density_ratio, information
+from symbounds.review.reading.information import information
+from symbounds.review.reading.integrals import derivative_at, integral_at, is_derivative
 from symbounds.review.reading.masses import mass
 from symbounds.review.reading.names import (
     is_among,
@@ -26,10 +27,10 @@ from symbounds.review.reading.names import (
 from symbounds.review.reading.scope import Scope
 from symbounds.review.reading.sets import handle, membership, size
 from symbounds.review.reading.shapes import is_transposed, shape_of, shapes_of
-from symbounds.review.reading.sums import bound_operator, logarithm, rest_of
-from symbounds.review.reading.symbols import applied, is_upper_index, point, symbol, unknown
+from symbounds.review.reading.sums import bound_operator, logarithm
+from symbounds.review.reading.symbols import applied, is_upper_index, point, raised_to, symbol, unknown
 from symbounds.review.reading.vectors import inner_product
-from symbounds.terms import FUNCTIONS, INT, ONE, ZERO, Term, exp, greatest, indicator, integral, log, mul, power, within
+from symbounds.terms import FUNCTIONS, INT, ONE, ZERO, Term, exp, greatest, indicator, integral, log, mul, within
 
 _BRACKETS = ("(", "[", r"\{")
 _INDICATORS = ("1", "1_bb", "1_bold", "I_bb", "I", "I_rm", "I_bold", "I_sf", "I_cal", "chi", "Ind", "ind", "1_bb_bold")
@@ -155,6 +156,8 @@ def factor(factors: Factors, signs: Signs, at: int, scope: Scope) -> tuple[Term,
     call = following if following and following.kind == "group" and following.value in _BRACKETS else None
     if node.value == NEGATION:
         return -scope.number(rest_of(factors, signs, at + 1)), len(factors)
+    if node.value == "∫":
+        return integral_at(factors, signs, at, scope)
     if is_binder(node):
         return bound_operator(factors, signs, at, scope)
     if (kind := chance_kind(node, call)) and following:
@@ -162,7 +165,7 @@ def factor(factors: Factors, signs: Signs, at: int, scope: Scope) -> tuple[Term,
     if name := _function_name(node, scope):
         return _function(name, factors, signs, at, scope)
     if node.kind == "fraction" and is_derivative(node):
-        return _derivative(factors, signs, at, call, scope)
+        return derivative_at(factors, signs, at, call, scope)
     if node.kind == "name" and node.value in ("∇", "∂"):
         return _gradient(factors, signs, at, scope)
     if node.kind == "name" and node.value == "#" and following:
@@ -252,7 +255,7 @@ def _application(node: Node, call: Node, scope: Scope) -> Term:
         elif node.value in _UNKNOWN_FUNCTIONS or "'" in node.marks or call.parts[0].kind == "separated":
             scope.doubt(node, call)
     if head is not node and node.sup:
-        term = power(term, scope.number(node.sup))
+        term = raised_to(term, node.sup, scope)
     return scripted(term, call, scope)
 
 
@@ -267,7 +270,7 @@ def scripted(term: Term, node: Node, scope: Scope) -> Term:
         return unknown([node], scope, also=[term])
     if node.sup and (node.sup.kind in ("opaque", "list") or node.sup.value in ("⊤", "∞")):
         return unknown([node], scope, also=[term])
-    return power(term, scope.number(node.sup)) if node.sup else term
+    return raised_to(term, node.sup, scope) if node.sup else term
 
 
 def _function(name: str, factors: Factors, signs: Signs, at: int, scope: Scope) -> tuple[Term, int]:
@@ -304,7 +307,7 @@ def _function(name: str, factors: Factors, signs: Signs, at: int, scope: Scope) 
     if set(node.marks) & {"+", "_+"}:
         term = greatest(term, ZERO)
     for exponent in filter(None, (node.sup, outside)):
-        term = power(term, scope.number(exponent))
+        term = raised_to(term, exponent, scope)
     return term, end
 
 
@@ -323,24 +326,6 @@ def _bare_argument(name: str, factors: Factors, signs: Signs, at: int, scope: Sc
         if scope.either(f"{name} a/b is {name}(a/b)", f"{name} a/b is ({name} a)/b", is_likely):
             end = factor(factors, signs, end, scope)[1]
     return end
-
-
-def is_derivative(node: Node) -> bool:
-    above, below = (factors_of(part)[0] for part in node.parts)
-    return len(below) > 1 and all(is_differential(part[0]) or part[0].value == "∂" for part in (above, below))
-
-
-def _derivative(factors: Factors, signs: Signs, at: int, call: Node | None, scope: Scope) -> tuple[Term, int]:
-    node = factors[at]
-    if node.parts[0].kind == "name" and at + 1 < len(factors):
-        return unknown(factors[at:], scope, tag="".join(signs[at + 1 :])), len(factors)
-    call = call if call and call.value == "(" and call.parts[0].kind in ("name", "list", "number") else None
-    if call and (ratio := density_ratio(node, call, scope)) is not None:
-        return scripted(ratio, call, scope), at + 2
-    # Without its argument, a density is taken at whatever is drawn.
-    drawn = [] if call else [*(value.term for value in scope.bound.values() if value.is_drawn), scope.outcome]
-    is_density = any(is_among(part, scope.letters.laws) or part.value in "PQ" for part in node.parts[1].parts[1:])
-    return unknown(factors[at : at + 1 + bool(call)], scope, also=drawn * is_density), at + 1 + bool(call)
 
 
 def _gradient(factors: Factors, signs: Signs, at: int, scope: Scope) -> tuple[Term, int]:

@@ -44,6 +44,10 @@ class Record:
     """The letter and the variables of each joint mass function."""
     summed: dict[str, tuple[Term, Term, Term]] = field(default_factory=dict)
     """The index, the range and the member of each letter that is summed over a fixed set, the last time that it is."""
+    integrals: set[bool] = field(default_factory=set)
+    """Whether each integral has a closed form."""
+    integrated: str = ""
+    """The letter of the last integral."""
     work: int = 0
     origin: str = ""
     """Where the formula stands, which tells one O(·) from another."""

@@ -36,8 +36,11 @@ from symbounds.terms import (
     function,
     ite,
     measure_on,
+    num,
+    power,
     sequence,
     sequence_of,
+    sqrt,
     var,
 )
 from symbounds.terms.sorts import widen
@@ -335,3 +338,11 @@ def _escaped(text: str) -> str:
 
 def predicate(nodes: Sequence[Node], scope: Scope) -> Term:
     return unknown(nodes, scope, PROP)
+
+
+def raised_to(base: Term, exponent: Node, scope: Scope) -> Term:
+    """A power. One of −2 is an integer power with a literal exponent, and one of 1/2 a square root."""
+    term = scope.number(exponent)
+    if term.op == "neg" and term.args[0].op == "num":
+        term = num(-term.args[0].value)
+    return sqrt(base) if term == num(1) / 2 else power(base, term)

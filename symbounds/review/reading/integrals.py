@@ -1,0 +1,224 @@
+"""Integrals, derivatives, and a formula between limits."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from symbounds.notation.grammar.tree import Node, factors_of, product_of
+from symbounds.review.reading.binders import (
+    differentials,
+    free_names,
+    is_differential,
+    rest_of,
+)
+from symbounds.review.reading.calculus import definite_integral, derivative
+from symbounds.review.reading.domains import letter_values
+from symbounds.review.reading.information import density_ratio
+from symbounds.review.reading.names import is_among, is_dots, is_letter, name_of, written
+from symbounds.review.reading.scope import Scope, Value
+from symbounds.review.reading.sets import is_infinity, membership
+from symbounds.review.reading.shapes import has_shape
+from symbounds.review.reading.symbols import LAW, applied, law, symbol, unknown
+from symbounds.terms import (
+    REAL,
+    TRUE,
+    Term,
+    add,
+    conj,
+    eq,
+    integral,
+    ite,
+    substitute,
+    var,
+)
+
+KEEP_INTEGRALS = "integrals are not evaluated"
+LINE = var("dx", LAW)
+"""Length is σ-finite, so it has a positive density, `weight`, with respect to some law. This is that law."""
+
+
+def _differential(factors: Sequence[Node], at: int) -> tuple[int, int, Node | None, Node] | None:
+    """The start and end of this integral's dx, dP(x) or P(dx); the measure; and the letter."""
+    found: list[tuple[int, int, Node | None, Node]] = []
+    depth = 0
+    marks = set(differentials(factors))
+    for k in range(at + 1, len(factors)):
+        node, following = factors[k], factors[k + 2] if k + 2 < len(factors) else None
+        content = node.parts[0] if node.kind == "group" and node.value == "(" else node
+        depth += node.value == "∫"
+        if k in marks and following and following.kind == "group" and following.value == "(":
+            found.append((k, k + 3, factors[k + 1], following.parts[0]))
+        elif k in marks:
+            found.append((k, k + 2, None, factors[k + 1]))
+        elif content.kind == "product" and len(content.parts) == 2 and is_differential(content.parts[0]):
+            found += [(k - 1, k + 1, factors[k - 1], content.parts[1])] if is_letter(factors[k - 1]) else []
+        if found and found[-1][0] == at + 1:
+            return found[-1]
+        if len(found) > depth:
+            # A further one would belong to the same sign, or else this d is a number.
+            return None if found[-1][1] in marks else found[-1]
+    return None
+
+
+def integral_at(factors: Sequence[Node], signs: Sequence[str], at: int, scope: Scope) -> tuple[Term, int]:
+    operator, found = factors[at], _differential(factors, at)
+    if (
+        not found
+        or not all(is_letter(item) and not item.sup for item in found[3].items)
+        or any(map(is_dots, found[3].items))
+    ):
+        return unknown(factors[at:], scope, tag="".join(signs[at + 1 :])), len(factors)
+    start, end, measure, target = found
+    if start > at + 1:
+        body = rest_of(factors, signs, at + 1, start)
+    else:
+        body, end = rest_of(factors, signs, end) if end < len(factors) else Node("number", 0, "1"), len(factors)
+    names = {written(item) for item in target.items}
+    if (
+        any(item.sub for item in target.items)
+        or (measure is None and is_among(target, scope.letters.laws))
+        or (
+            measure is None
+            and (target.value in ("P", "Q") or (target.value in ("mu", "nu") and not names & free_names(body)))
+        )
+    ):
+        return unknown(factors[at:end], scope, tag="".join(signs[at + 1 : end])), end
+    x = scope.variable("".join(sorted(names)), REAL)
+    inner = scope.under(x, TRUE, {n: v._replace(whole=False) for n, v in letter_values(target, x, body).items()})
+    term = inner.number(body)
+    closed = None if measure or len(names) > 1 else _closed_form(operator, term, x, scope)
+    scope.record.integrals.add(closed is not None)
+    scope.record.integrated = written(target)
+    if closed and scope.record.flipped != KEEP_INTEGRALS:
+        scope.record.needs |= dict.fromkeys(map(scope.closed, closed[1]))
+        return closed[0], end
+    if measure and (measure.value in ("P", "Q") or is_among(measure, scope.letters.laws)):
+        over = law(measure, scope)
+    else:
+        named = [symbol(replace(measure, sup=None), scope)] if measure else []
+        over, weight = applied("normalised", named, LAW) if named else LINE, applied("weight", [*named, x])
+        inner.add_facts([weight > 0])
+        scope.doubt(*factors[at:end])
+        term = term * weight
+    parts = [
+        integral(x, over, term if region is TRUE else ite(region, term, 0))
+        for region in _regions(operator, x, inner, scope)
+    ]
+    value = add(*parts[:1], *(-part for part in parts[1:]))
+    if closed:
+        scope.add_facts([conj(*closed[1]) >> eq(value, closed[0])])
+    return value, end
+
+
+def _limits(node: Node, scope: Scope) -> tuple[Term | None, Term | None]:
+    """The lower and upper limits. None is infinite."""
+    assert node.sub is not None and node.sup is not None
+    low, high = (end.parts[1] if end.signs == ("==",) else end for end in (node.sub, node.sup))
+    return None if is_infinity(low, "-") else scope.number(low), None if is_infinity(high) else scope.number(high)
+
+
+def _closed_form(operator: Node, term: Term, x: Term, scope: Scope) -> tuple[Term, list[Term]] | None:
+    # An integrand without the letter, or with a named quantity in place of a number, may hide a dependence on it.
+    is_plain = x in term.free or not term.free
+    closed = (
+        definite_integral(term, x, *_limits(operator, scope)) if operator.sub and operator.sup and is_plain else None
+    )
+    if closed:
+        scope.assume("an integral of powers and exponentials is evaluated by its antiderivative")
+    return closed
+
+
+def _regions(operator: Node, x: Term, inner: Scope, scope: Scope) -> list[Term]:
+    """Where the integrand counts, and then where it counts negatively if the limits may be the wrong way round."""
+    low, high = operator.sub, operator.sup
+    if low is None:
+        return [TRUE]
+    if high is None:
+        return [inner.statement(low) if low.kind in ("relation", "list") else membership(x, low, scope)]
+    a, b = _limits(operator, scope)
+    if a is None or b is None:
+        return [conj(*([] if a is None else [a < x]), *([] if b is None else [x <= b]))]
+    forward = (a < x) & (x <= b)
+    return [forward] if a.op == b.op == "num" and a.value <= b.value else [forward, (b < x) & (x <= a)]
+
+
+def between_limits(node: Node, scope: Scope) -> Term | None:
+    """[F]_a^b, or [F]_{x = a}. None if it is no such thing."""
+    content, lower = node.parts[0], node.sub
+    assert lower is not None
+    names = free_names(content)
+    candidates = [scope.record.integrated] if scope.record.integrated in names else sorted(names & set("xytus"))
+    candidates = [name_of(lower.parts[0])] if lower.signs == ("==",) else candidates if node.sup else []
+    if len(candidates) != 1 or content.kind in ("list", "separated", "relation") or candidates[0] not in names:
+        return None
+    if is_infinity(node.sup) or is_infinity(lower, "-") or (node.sup and lower.kind == "name" and lower.value in "ijk"):
+        return None
+    x = scope.variable(candidates[0], REAL)
+    term = scope.under(x, TRUE, {candidates[0]: Value(x)}).number(content)
+    if not node.sup:
+        return substitute(term, {x: scope.number(lower.parts[1])})
+    low, high = _limits(node, scope)
+    assert low is not None and high is not None
+    return substitute(term, {x: high}) - substitute(term, {x: low})
+
+
+def is_derivative(node: Node) -> bool:
+    above, below = (factors_of(part)[0] for part in node.parts)
+    return len(below) > 1 and all(is_differential(part[0]) or part[0].value == "∂" for part in (above, below))
+
+
+def derivative_at(
+    factors: Sequence[Node], signs: Sequence[str], at: int, call: Node | None, scope: Scope
+) -> tuple[Term, int]:
+    """The value of d/dx …, df/dx or dQ/dP at this place, and where it ends."""
+    node = factors[at]
+    (above, between), (below, _) = map(factors_of, node.parts)
+    if len(above) == 1 and at + 1 < len(factors):
+        term = _differentiated(rest_of(factors, signs, at + 1), node, scope)
+        return unknown(factors[at:], scope, tag="".join(signs[at + 1 :])) if term is None else term, len(factors)
+    call = (
+        call
+        if call and call.value == "(" and call.is_plain and call.parts[0].kind in ("name", "list", "number")
+        else None
+    )
+    if call and (ratio := density_ratio(node, call, scope)) is not None:
+        return ratio, at + 2
+    is_density = any(is_among(part, scope.letters.laws) or part.value in ("P", "Q") for part in below[1:])
+    if len(above) > 1 and not is_density:
+        # ∂f/∂x(a) is f'(a), and df/dx alone is f'(x) if f is known as a function.
+        is_bare = len(above) == 2 and is_letter(above[1]) and is_among(above[1], scope.letters.functions)
+        argument = Node("group", node.start, "(", (replace(below[1], sup=None),))
+        body = product_of((above[1], argument), ("", "")) if is_bare else rest_of(above, between, 1)
+        at_point = call.parts[0] if is_bare and call else None
+        if (at_point is None or at_point.kind != "list") and (
+            term := _differentiated(body, node, scope, at_point)
+        ) is not None:
+            return term, at + 1 + bool(at_point)
+    # Without its argument, a density is taken at whatever is drawn.
+    drawn = [] if call else [*(value.term for value in scope.bound.values() if value.is_drawn), scope.outcome]
+    return unknown(factors[at : at + 1 + bool(call)], scope, also=drawn * is_density), at + 1 + bool(call)
+
+
+def _differentiated(body: Node, sign: Node, scope: Scope, at_point: Node | None = None) -> Term | None:
+    (above, _), (below, _) = map(factors_of, sign.parts)
+    order = above[0].sup.value if above[0].sup else "1"
+    letter = replace(below[-1], sup=None)
+    if len(below) != 2 or order not in ("1", "2", "3") or not is_letter(letter) or letter.sub:
+        return None
+    name = name_of(letter)
+    if has_shape(letter, scope.letters.vectors | scope.letters.matrices) or (below[1].sup or sign).value not in (
+        order,
+        "",
+    ):
+        return None
+    x = scope.variable(name + " varied", REAL)
+    # Nothing that the body takes on trust may speak of x, which is about to be replaced.
+    inner = replace(scope.under(x, TRUE, {name: Value(x)}), record=replace(scope.record, facts={}, needs={}))
+    term: Term | None = inner.number(body)
+    if inner.record.needs or term is None or x not in term.free:
+        return None
+    for _ in range(int(order)):
+        term = None if term is None else derivative(term, x)
+    if term is None:
+        return None
+    scope.assume(f"a derivative in {name} is taken term by term, and only what shows {name} depends on it")
+    return substitute(term, {x: scope.number(at_point or letter)})
