@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from symbounds.certificates.calculus import Limit, derivative, smooth
 from symbounds.certificates.cases import Case
 from symbounds.certificates.checker import apply
-from symbounds.certificates.formulas import ANY, NULL, TRUE, every, relation
+from symbounds.certificates.formulas import ANY, NEGATIVE, NULL, TRUE, every, relation
 from symbounds.certificates.functions import Rewriter
 from symbounds.certificates.limits import Inapplicable, TooLarge
 from symbounds.certificates.polynomials import ZERO, atom, single
@@ -20,7 +20,7 @@ from symbounds.certificates.translation import OPEN, leaf
 from symbounds.terms import INT, PI, Term, exp, num, power, term, var
 from symbounds.terms.functions import FUNCTIONS
 
-x, n = var("x"), var("n", INT)
+x, y, n = var("x"), var("y"), var("n", INT)
 X, N = leaf("variable", x), leaf("variable", n)
 HALF = num(Fraction(1, 2))
 PLACES = [
@@ -142,6 +142,21 @@ def test_boxes_lose_no_point(node, region, touch, mask, centred):
         )
         assert contains(case, point)
         assert any(contains(child, point) for child in apply(case, "boxes", (f, 12, (poly(touch),))))
+
+
+@many
+@given(expressions, places, places, st.sampled_from([1, -1]), st.lists(margins.filter(bool), min_size=2, max_size=2))
+def test_boxes_in_two_variables_lose_no_point(node, first, second, side, widths):
+    point = {x: term_value(first, {}), y: term_value(second, {})}
+    bounds = x >= first, x <= first + widths[0], y >= second - widths[1], y <= second + widths[1] * (1 + side)
+    with suppress(Unsure, NoValue, TooLarge):
+        f = Rewriter(case_of(*bounds).signs, {N: poly(y)}).poly(poly(node) + poly(x * y))
+        level = Fraction(int(mpmath.floor(side * poly_value(f, point) * 1000)) + 2, 1000)
+        gap = f.scaled(side) - poly(level)
+        case = Case((*map(OPEN.statement, bounds), relation(gap, NEGATIVE)))
+        assert contains(case, point)
+        with pytest.raises(Inapplicable):
+            apply(case, "boxes", (gap, 12))
 
 
 def test_boxes_close_a_case_around_a_point_of_contact():
