@@ -143,8 +143,17 @@ def _body(name: str) -> Body:
         raise InputError(f"{name}(…) belongs inside a @theorem; elsewhere use a Derivation") from None
 
 
-def given(*statements: Any) -> Any:
-    """The theorem's hypotheses. A single one is given back, to be named as a premise."""
+def given(*statements: Any, **named: Any) -> Any:
+    """The theorem's hypotheses. A single one is given back, to be named as a premise.
+
+    On strategies it is Hypothesis's `given`, which `from symbounds import *` would otherwise hide from a test.
+    """
+    testing = sys.modules.get("hypothesis")
+    values = (*statements, *named.values())
+    if testing and any(value is ... or isinstance(value, testing.strategies.SearchStrategy) for value in values):
+        return testing.given(*statements, **named)
+    if named:
+        raise InputError("given(…) takes statements, with no names")
     body = _body("given")
     if body.steps or body.conclusion is not None:
         raise InputError("a theorem's hypotheses come before its conclusion and its steps")

@@ -18,11 +18,11 @@ from symbounds.matching import discharged
 from symbounds.matching.groups import PRODUCTS, SUMS
 from symbounds.prover.context import Context, both, follows
 from symbounds.prover.exchange import reordered
-from symbounds.prover.expansion import integrands
 from symbounds.prover.monotone import Pointwise, Rename, between, equal, integrated, only
+from symbounds.prover.normal_form import integrands
 from symbounds.prover.null_sets import fixed, swapped, vanishes
 from symbounds.prover.scopes import enter, enter_all, leave_all
-from symbounds.prover.shapes import Combination, all_draws, linear_parts, never_negative, scaled
+from symbounds.prover.shapes import Combination, all_draws, linear_parts, scaled
 from symbounds.terms import (
     ONE,
     RANGE,
@@ -36,6 +36,7 @@ from symbounds.terms import (
     conjuncts,
     defined,
     expectation,
+    is_never_negative,
     joint_absolute,
     split_expectation,
 )
@@ -111,7 +112,7 @@ def _integrated_relation(ctx: Context, draws: Draws, relation: Term) -> Theorem:
     if relation.op == "eq":
         return between(ctx, draws, upper, small, upper) if upper else equal(ctx, draws, large, small)
     lower: Combination | None = None
-    if not never_negative(small) or len(linear_parts(small, drawn)) > 1 or small.free.isdisjoint(drawn):
+    if not is_never_negative(small) or len(linear_parts(small, drawn)) > 1 or small.free.isdisjoint(drawn):
         ctx, lower = _integrable_parts(ctx, draws, small)
     upper = upper or only(large)
     found = between(ctx, draws, lower or (), small, upper)
@@ -225,7 +226,7 @@ def tonelli(at: Situation, expression: Term, to: LawOrIndices) -> Theorem:
         raise RuleError("the new order must draw the variables of ", expression)
     count = max(list(dict(draws)).index(variable) for variable in order) + 1
     ctx, draws, f = at.ctx.given(at.ctx.prove(defined(expression))), draws[:count], expectation(draws[count:], f)
-    for done in range(2, count) if never_negative(f) and order == list(dict(draws[1:])) else ():
+    for done in range(2, count) if is_never_negative(f) and order == list(dict(draws[1:])) else ():
         # One draw goes inside several. Each swap asks for the absolute value of a mean that is not negative.
         here, inner = (*draws[1 : done - 1], draws[0], draws[done - 1]), expectation(draws[done:], f)
         ctx = ctx.given(equal(ctx, here, abs(inner), inner))

@@ -4,7 +4,7 @@ from symbounds import kernel
 from symbounds.derivation.reasons import Situation, rule
 from symbounds.derivation.theorem_results import links_here
 from symbounds.kernel import Theorem
-from symbounds.prover import expansion
+from symbounds.prover import sums
 from symbounds.prover.context import both, follows
 from symbounds.terms import Term
 
@@ -43,7 +43,7 @@ def gaussian_integral(at: Situation, mean: Term, linear: Term, quadratic: Term) 
 
 @rule("the definition of a sum")
 def last_term(at: Situation, total: Term, before: Term) -> Theorem:
-    return expansion.last_term(at.ctx, total, before)[0]
+    return sums.last_term(at.ctx, total, before)[0]
 
 
 @rule("the definition of a series")

@@ -10,10 +10,10 @@ from symbounds.kernel import RuleError, Theorem
 from symbounds.matching import discharged
 from symbounds.prover.context import Context, Reach, Stuck, cut, follows, tried
 from symbounds.prover.events import failure_share, on_events
-from symbounds.prover.expansion import empty_sum, last_term
 from symbounds.prover.monotone import between
 from symbounds.prover.scopes import enter
 from symbounds.prover.shapes import atoms
+from symbounds.prover.sums import empty_sum, last_term
 from symbounds.tactics.events import as_confidence, complement
 from symbounds.tactics.weights import guessed_value, plainer, summed
 from symbounds.terms import (

@@ -5,6 +5,7 @@ import sys
 import textwrap
 
 import pytest
+from hypothesis import strategies
 from library.checks import attempt, proves, refuses, verdict
 
 from symbounds import *
@@ -185,3 +186,9 @@ def test_importing_states_and_proves_nothing():
         assert len(_library) > {len(library.TOPICS)} and not any(lemma._forms for lemma in _library)
     """
     subprocess.run([sys.executable, "-c", textwrap.dedent(code)], check=True)
+
+
+def test_given_on_strategies_makes_a_property_test():
+    seen = []
+    given(value=strategies.just(2))(lambda value: seen.append(value))()
+    assert seen == [2]
