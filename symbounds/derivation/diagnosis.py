@@ -77,7 +77,7 @@ def _stuck(result: StepResult, error: Stuck, at: Situation, earlier: Earlier) ->
     claim, has_argument = result.statement, bool(result.rules or result.premises)
     is_readable = claim is None or _is_readable(error.goal, claim)
     left = claim if claim is not None and (error.goal == claim or not is_readable) else _neat(error.goal, at.ctx)
-    gave: Message = () if result.yielded is None else ("The reasons give ", result.yielded, ". ")
+    gave = result.yielded is not None
     mistake = () if at.trace.running else _known_mistake(result.yielded, claim)
     reason: Message
     if isinstance(error, MissingHypothesis):
@@ -86,13 +86,13 @@ def _stuck(result: StepResult, error: Stuck, at: Situation, earlier: Earlier) ->
         reason = (f"{_subject(at)} needs ", left, ", which was not shown.")
         reason = reason if left is not claim else (f"{_subject(at)} was not brought to the claim.",)
     elif left is not claim:
-        reason = (*gave, "The claim then needs " if gave else "The claim needs ", left, ", which was not shown.")
+        reason = ("The claim then needs " if gave else "The claim needs ", left, ", which was not shown.")
     else:
-        reason = (*gave, f"No way was found from {'that' if gave else 'the hypotheses'} to the claim.")
+        reason = (f"No way was found from {'what the reasons give' if gave else 'the hypotheses'} to the claim.",)
     result = replace(
         result,
         verdict="invalid" if mistake else "unknown",
-        reason=(*reason, *(mistake or (() if at.trace.running else _reversed(error)))),
+        reason=mistake or (*reason, *(() if at.trace.running else _reversed(error))),
         obligation=left,
         suggestion=suggestion_for(error, claim, earlier) if result.expected == "proved" else (),
     )
@@ -143,11 +143,11 @@ def _each_for_all(given: Confidence, wanted: Confidence) -> Message:
         for learned, law in wanted.draws[len(given.draws) :]:
             if learned.sort == variable.sort and not law.free.isdisjoint(dict(wanted.draws)):
                 return (
-                    *(" The premise is about a ", variable, " that is fixed before ", data, " is drawn, and ", learned),
+                    *("The premise is about a ", variable, " that is fixed before ", data, " is drawn, and ", learned),
                     *(" depends on ", data, ". That needs a union bound or a change of measure."),
                 )
         if any(part.op == "forall" and part.args[0].args[0] is variable for part in wanted.event.walk()):
-            return (" The premise holds for each ", variable, " separately. For all at once, it needs a union bound.")
+            return ("The premise holds for each ", variable, " separately. For all at once, it needs a union bound.")
     return ()
 
 
@@ -163,13 +163,7 @@ def _mean_for_value(given: Confidence, wanted: Confidence) -> Message:
     for value in (part for part in given.event.walk() if is_numeric(part.sort) and part not in ours):
         mean = next((p for p in wanted.event.walk() if p not in theirs and p == expectation(given.draws, value)), None)
         if mean is not None:
-            return (
-                " ",
-                value,
-                " is random, and ",
-                mean,
-                " is only its mean: one cannot stand for the other inside an event.",
-            )
+            return (value, " is random, and ", mean, " is only its mean, which cannot stand for it inside an event.")
     return ()
 
 
