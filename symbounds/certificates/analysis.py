@@ -18,9 +18,10 @@ from symbounds.certificates.formulas import (
     surely,
 )
 from symbounds.certificates.functions import Rewriter
+from symbounds.certificates.inferences import linear_parts
 from symbounds.certificates.limits import Inapplicable
 from symbounds.certificates.polynomials import ZERO, Atom, Poly, single
-from symbounds.certificates.rules import linear_parts, provided
+from symbounds.certificates.rules import provided
 
 
 class Path(NamedTuple):

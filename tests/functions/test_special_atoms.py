@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from fractions import Fraction
+from itertools import combinations
 
 import mpmath
 import pytest
@@ -9,11 +10,13 @@ from functions.reference import NoValue, Unsure, formula_truth, poly_value, real
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from symbounds.certificates import special
 from symbounds.certificates.calculus import Limit, derivative, smooth
 from symbounds.certificates.cases import Case
 from symbounds.certificates.checker import apply
 from symbounds.certificates.formulas import ANY, NEGATIVE, NULL, TRUE, every, relation
 from symbounds.certificates.functions import Rewriter
+from symbounds.certificates.intervals import Interval
 from symbounds.certificates.limits import Inapplicable, TooLarge
 from symbounds.certificates.polynomials import ZERO, atom, single
 from symbounds.certificates.translation import OPEN, leaf
@@ -90,6 +93,16 @@ def test_the_domain_normal_form_sign_and_range_agree_with_the_value(node, region
             low, high, low_open, high_open = signs.range_of(form)
             assert type(low) is float or value - real(low) > (1e-60 if low_open else -1e-50)
             assert type(high) is float or real(high) - value > (1e-60 if high_open else -1e-50)
+
+
+@pytest.mark.parametrize("kind", special.METHODS)
+def test_a_range_holds_the_values_between_its_ends(kind):
+    function = getattr(mpmath, kind)
+    grid = [Fraction(k, 13) for k in range(1 if kind == "loggamma" else -65, 105, 3)]
+    values = [function(real(point)) for point in grid]
+    for first, last in combinations(range(0, len(grid), 2), 2):
+        low, high, _, _ = special.range_of(kind, Interval(grid[first], grid[last]))
+        assert real(low) <= min(values[first : last + 1]) <= max(values[first : last + 1]) <= real(high)
 
 
 @many

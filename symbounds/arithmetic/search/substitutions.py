@@ -9,9 +9,9 @@ from symbounds.certificates.cases import Case
 from symbounds.certificates.factoring import grouped
 from symbounds.certificates.formulas import NULL, POSITIVE, relation
 from symbounds.certificates.functions import Rewriter
+from symbounds.certificates.inferences import linear_parts
 from symbounds.certificates.limits import Inapplicable, TooLarge
 from symbounds.certificates.polynomials import Atom, Poly, single, total
-from symbounds.certificates.rules import linear_parts
 
 
 def renaming(case: Case, x: Atom) -> tuple[Step, ...]:

@@ -12,9 +12,10 @@ from symbounds.arithmetic.search.steps import apply
 from symbounds.certificates.cases import Case
 from symbounds.certificates.factoring import common_factors, grouped
 from symbounds.certificates.formulas import NEGATIVE, NONZERO, NULL
+from symbounds.certificates.inferences import linear_parts
 from symbounds.certificates.limits import Inapplicable, TooLarge, seconds_left
 from symbounds.certificates.polynomials import LEAVES, ZERO, Atom, Poly, total
-from symbounds.certificates.rules import Instance, linear_parts
+from symbounds.certificates.rules import Instance
 from symbounds.certificates.special_laws import instance
 
 _MAX_ATOMS, _MAX_TRIES = 4, 400
