@@ -246,6 +246,6 @@ def vacuity(ctx: Context, statement: Term) -> Message:
     if found and ctx.attempt(found.level <= 0, Reach.ARITHMETIC):
         return ("True but vacuous: ", found.level, " is never positive, and every probability is at least that.")
     tail = statement.op in ("le", "lt") and event_of(split_expectation(statement.args[0])[1]) is not None
-    if tail and statement.args[0].op == "integral" and ctx.attempt(statement.args[1] >= 1, Reach.UNFOLDING):
+    if tail and statement.args[0].op == "integral" and ctx.attempt(statement.args[1] >= 1, Reach.COMPARISON):
         return ("True but vacuous: ", statement.args[1], " is at least 1, and no probability is more than that.")
     return ()

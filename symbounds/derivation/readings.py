@@ -10,6 +10,8 @@ from symbounds.kernel import RuleError, Theorem
 from symbounds.prover.context import Context, Reach, Stuck, follows, tried
 from symbounds.terms import Extended, Reading, Term, conjuncts, reading
 
+_WORK_FOR_A_CONDITION = 400
+
 
 class Unsettled(Stuck):
     """The claim as typed holds, but perhaps only because a term in it is undefined or infinite."""
@@ -90,7 +92,8 @@ def with_conditions(ctx: Context, theorem: Theorem, read: Reading, last_resort: 
     for condition in (part for whole in read.conditions for part in conjuncts(whole)):
         ctx = ctx.given(theorem, *shown)
         found = ctx.attempt(condition, Reach.COMPARISON)
-        found = found or ctx.given(*derived_facts(ctx, theorem)).attempt(condition)
+        with ctx.session.within(_WORK_FOR_A_CONDITION):
+            found = found or ctx.given(*derived_facts(ctx, theorem)).attempt(condition)
         try:
             shown.append(_exactly(condition, found or last_resort(condition)))
         except RuleError:

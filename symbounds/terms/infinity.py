@@ -3,6 +3,7 @@
 The kernel has only finite numbers. These are the statements, in its language, that a term is infinite.
 """
 
+from functools import lru_cache
 from typing import NamedTuple
 
 from symbounds.terms.build import FALSE, TRUE, almost, conj, defined, disj, integral, ite, least, unbind
@@ -11,6 +12,8 @@ from symbounds.terms.definedness import is_total
 from symbounds.terms.functions import FUNCTIONS
 from symbounds.terms.sorts import RANGE, is_numeric
 from symbounds.terms.vocabulary import binary_kl
+
+_remembered = lru_cache(maxsize=1 << 12)
 
 
 def every(*parts: Term) -> Term:
@@ -31,15 +34,16 @@ class Extended(NamedTuple):
     moments: bool
     renyi: bool = True
 
-    def sources(self, node: Term) -> list[Term]:
+    @_remembered
+    def sources(self, node: Term) -> tuple[Term, ...]:
         """The outermost parts that may be infinite of themselves."""
         if not is_numeric(node.sort) or is_total(node):
-            return []
+            return ()
         if self._overflow(node) != FALSE:
-            return [node]
+            return (node,)
         if node.op in ("integral", "maximum"):
-            return [node] if self.sources(unbind(node)[2]) else []
-        return list(dict.fromkeys(source for arg in node.args for source in self.sources(arg)))
+            return (node,) if self.sources(unbind(node)[2]) else ()
+        return tuple(dict.fromkeys(source for arg in node.args for source in self.sources(arg)))
 
     def strays(self, source: Term) -> Term:
         """That one of `sources` has an infinity in it, whether or not its own value can be told."""
@@ -49,6 +53,7 @@ class Extended(NamedTuple):
     def has_value(self, node: Term) -> Term:
         return some(is_finite(node), self.tends(node, 1), self.tends(node, -1))
 
+    @_remembered
     def tends(self, node: Term, sign: int) -> Term:
         """That the term is +∞, or −∞ if `sign` is −1. It is false for such forms as ∞ − ∞ and 0·∞."""
         if not self.sources(node):
@@ -87,10 +92,11 @@ class Extended(NamedTuple):
             return above if scale.value > 0 else below if scale.value < 0 else FALSE
         return some(every(above, scale > 0), every(below, scale < 0))
 
+    @_remembered
     def _overflow(self, node: Term) -> Term:
         """That the node is a divergence, or a mean or sum of such, and is +∞."""
-        if node.alias and node.alias[0] is binary_kl:
-            return conj(*((0 <= p) & (p <= 1) for p in node.alias[1]), ~defined(node))
+        if chances := _compared_chances(node):
+            return conj(*((0 <= p) & (p <= 1) for p in chances), ~defined(node))
         if node.op != "integral" or is_total(node):
             return FALSE
         x, domain, body = unbind(node)
@@ -104,6 +110,16 @@ class Extended(NamedTuple):
         valued = some(is_finite(body), unbounded)
         below = defined(integral(x, domain, ite(is_finite(body), least(body, 0), 0))) if is_signed else TRUE
         return conj(is_finite(domain) if valued == TRUE else almost(x, domain, valued), below, ~defined(node))
+
+
+def _compared_chances(node: Term) -> tuple[Term, ...]:
+    """q and p, if the node is kl(q ‖ p), whose first part is q·log(q/p) unless q = 0."""
+    ratio = node
+    for op, position in (("add", 0), ("ite", 2), ("mul", 1), ("log", 0)):
+        if ratio.op != op or len(ratio.args) <= position:
+            return ()
+        ratio = ratio.args[position]
+    return ratio.args if ratio.op == "div" and binary_kl(*ratio.args) == node else ()
 
 
 def _compared_laws(node: Term) -> Term | None:

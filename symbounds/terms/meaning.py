@@ -257,13 +257,13 @@ def _opposite(relation: Term) -> Term:
     return Term(_OPPOSITE[relation.op], relation.args[::-1], flipped=is_flipped)
 
 
-def _fails_at_infinity(relation: Term, sources: list[list[Term]]) -> bool:
+def _fails_at_infinity(relation: Term, sources: list[tuple[Term, ...]]) -> bool:
     """Whether this bounds above, by something finite, a term that grows with all that may be infinite in it."""
     bounded = {"le": [0], "lt": [0], "eq": [0, 1], "ne": []}[relation.op]
     return any(not sources[1 - position] and _grows(relation.args[position], sources[position]) for position in bounded)
 
 
-def _grows(node: Term, sources: list[Term]) -> bool:
+def _grows(node: Term, sources: tuple[Term, ...]) -> bool:
     if node in sources or not any(part in sources for part in node.walk()):
         return True
     rising = node.op in ("add", "log", "sqrt", "exp", "abs", "max") or (node.op == "ipow" and node.value > 0)

@@ -4,6 +4,7 @@ from sympy import oo
 
 from symbounds.notation.symbolic.boundary import Reader, assumptions_of, to_sympy, to_term
 from symbounds.notation.symbolic.definitions import define
+from symbounds.notation.symbolic.densities import Gaussian
 from symbounds.notation.symbolic.functions import (
     REAL_FUNCTIONS,
     Abs,
@@ -39,7 +40,6 @@ from symbounds.notation.symbolic.measures import (
     Bernoulli,
     Dirac,
     Distribution,
-    Gaussian,
     Independent,
     Law,
     Marginal,

@@ -176,11 +176,6 @@ def Dirac(variable: Any, value: Any) -> Measure:
     return TwoPoint(variable, 1, value, value)
 
 
-def Gaussian(variable: Any) -> Measure:
-    """The standard normal law."""
-    return _drawing(variable, lambda: terms.GAUSSIAN)
-
-
 def mixed(draws: Draws, law: Term) -> Term:
     """The law averaged over those of the draws that it depends on."""
     for variable, domain in reversed(draws):
