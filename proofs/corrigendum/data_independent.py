@@ -12,16 +12,17 @@ a, b, u, x, j, k, m, r, kappa, y, v, epsilon, alpha, gamma = symbols("a b u x j 
 
 bernoulli = d.step("bernoulli", 1 + m / t <= exp(m - y) + m / (t * m**t) * y**t, given=[t >= 1, m > 0, y >= 0])
 either_sign = d.step("either-sign", exp(u) <= exp(b + a) + exp(b - a), given=u <= b + Abs(a))
-tilted = sum(exp(sign * lam * x - lam**2 * v / 2 - j) for sign in (1, -1))
+tilted = sum(exp(rate * x - rate**2 * v / (2 * n) - j) for rate in (lam, -lam))
 pointwise = d.step(
     "pointwise",
     (1 + r) * (1 - Indicator(Abs(x) <= epsilon)) <= delta / 2 * tilted + u,
     by=by_cases(
-        Abs(x) > epsilon, then=choose(either_sign, {u: m - y + log(2 / delta), a: lam * x, b: -(lam**2) * v / 2 - j})
+        Abs(x) > epsilon,
+        then=choose(either_sign, {u: m - y + log(2 / delta), a: lam * x, b: -(lam**2) * v / (2 * n) - j}),
     ),
     given=[
         lam >= 0,
-        lam * epsilon - lam**2 * v / 2 >= k + m + log(2 / delta),
+        lam * epsilon - lam**2 * v / (2 * n) >= k + m + log(2 / delta),
         j <= k + y,
         u >= 0,
         1 + r <= exp(m - y) + u,
@@ -34,13 +35,13 @@ def by_moments(label, s, exponential, X, J, centre, law):
     Y, proxy = Abs(J - centre if centre != 0 else J), s.sigma**2 / n
     spread = Norm(J - centre if centre != 0 else J, law, t) / (delta / 2) ** (1 / t)
     bound = radius(s, centre + spread + log(2 / delta))
-    roles = {x: X, j: J, k: centre, y: Y, u: kappa * Y**t, v: proxy}
+    roles = {x: X, j: J, k: centre, y: Y, u: kappa * Y**t, v: s.sigma**2}
     tail = d.step(
         f"{label}:tail",
         Pr(Abs(X) <= epsilon, law) >= 1 - delta,
         by=[exponential, choose(exponential, {lam: -lam}), average(choose(pointwise, roles), law)],
         given=[
-            *(lam >= 0, lam * epsilon - lam**2 * proxy / 2 >= centre + m + log(2 / delta)),
+            *(lam >= 0, lam * epsilon - lam**2 * s.sigma**2 / (2 * n) >= centre + m + log(2 / delta)),
             *(r >= 0, kappa >= 0, kappa * E(Y**t, law) <= delta * r),
             AlmostSurely(1 + r <= exp(m - Y) + kappa * Y**t, law),
         ],
@@ -63,11 +64,14 @@ def by_moments(label, s, exponential, X, J, centre, law):
 def moment_bounds(s, fixed, pac_bayes, single_draw):
     exponential, mean, *_ = fixed
     D, G, i, I = s.divergence, s.mean_gap, s.density, s.information
+    centred, above = lam * G - lam**2 * s.sigma**2 / (2 * n) - D, E(exp(exponent(s)), s.posterior)
     with d.assuming(Defined(Norm(D, s.data, t))):
         averaged = d.step(
             f"{pac_bayes}:exponential",
-            E(exp(lam * G - lam**2 * s.sigma**2 / (2 * n) - D), s.data) <= 1,
-            by=[exponential, mean, average(jensen(exp, exponent(s), s.posterior), s.data)],
+            E(exp(centred), s.data) <= 1,
+            by=algebra(
+                exponential, mean, sandwich(0, exp(centred), above, s.data, jensen(exp, exponent(s), s.posterior))
+            ),
         )
         by_moments(pac_bayes, s, averaged, G, D, 0, s.data)
     with d.assuming(Defined(Norm(i - I, s.joint, t))):
@@ -95,15 +99,18 @@ def change_of_measure_bounds(s, subgaussian, leakage, renyi):
     )
     mass = d.step(f"{leakage}:mass", Eq(E(ratio, s.product), 1), by=reweight(E(1, s.joint), to=s.product))
     weighted = reweight(Pr(large, s.joint), to=s.product)
+    hit, apart = Indicator(large), s.reference * s.sample
     with d.assuming(s.has_envelope):
+        out_of_the_mean = sandwich(0, hit * h, h * hit, s.sample)
         sharp = d.step(
             f"{leakage}:tail",
             Pr(large, s.joint) <= 2 * exp(L) * gaussian,
-            by=[
-                average(have(E(Indicator(large) * h, s.sample) <= 2 * gaussian * h, each), s.reference),
-                average(Indicator(large) * ratio <= Indicator(large) * h, s.product),
+            by=algebra(
+                sandwich(0, E(hit * h, s.sample), 2 * gaussian * h, s.reference, each, out_of_the_mean),
+                tonelli(E(hit * h, apart), s.product),
+                sandwich(0, hit * ratio, hit * h, s.product),
                 weighted,
-            ],
+            ),
             given=epsilon >= 0,
         )
         bound = radius(s, L + 2 * log(2 / delta))
@@ -119,7 +126,8 @@ def change_of_measure_bounds(s, subgaussian, leakage, renyi):
             f"{renyi}:holder",
             Pr(large, s.joint) <= exp((D(alpha) + log(2 * gaussian)) / gamma),
             by=[
-                *(average(each, s.reference), weighted, holder(ratio, Indicator(large), s.product, alpha, gamma)),
+                *(average(each, s.reference), tonelli(Pr(large, apart), s.product)),
+                *(weighted, holder(hit, ratio, s.product, gamma, alpha)),
                 choose(
                     powers,
                     {x: Pr(large, s.joint), a: E(ratio**alpha, s.product), b: Pr(large, s.product), u: 2 * gaussian},

@@ -10,6 +10,7 @@ from symbounds.kernel import Theorem
 from symbounds.matching import Match, normal, subterms, tagged
 from symbounds.prover.context import Context, Stuck, follows, tried
 from symbounds.prover.exchange import reordered
+from symbounds.prover.monotone import between
 from symbounds.prover.shapes import OPAQUE, RELATIONS, Depth, atoms, linear_parts
 from symbounds.terms import (
     ONE,
@@ -19,6 +20,7 @@ from symbounds.terms import (
     ScopeError,
     Term,
     add,
+    body_at,
     conj,
     conjuncts,
     defined,
@@ -205,6 +207,22 @@ def closures(ctx: Context, claim: Term) -> Iterator[Theorem]:
             for match in islice(Match(form).extended(form.conclusion, wanted), 1):
                 known = next(_among(match, form.hypotheses[0], reversed(ctx.known)), None)
                 yield from [instance(ctx, with_images(known))] if known else []
+
+
+def scaled_means(ctx: Context, claim: Term) -> Iterator[Theorem]:
+    """⊢ E(aX + b) = a·E X + b, where the claim gives the value of the first mean and a fact that of the second."""
+
+    def means(statements: Iterable[Term]) -> Iterator[Term]:
+        sides = (statement.args[0] for statement in statements if statement.op == "eq")
+        return (side for side in sides if side.op == "integral" and side.args[1].sort != RANGE)
+
+    for wanted in means(part for part in conjuncts(claim) if part not in ctx.known):
+        x, law, image = unbind(wanted)
+        for known in (mean for mean in means(ctx.known) if mean.args[1] == law and mean != wanted):
+            a, b = affine_guess(variable := body_at(known, x), image, frozenset({x}))
+            if (a, b) != (ONE, ZERO) and x not in known.free:
+                parts = ((a, variable), *([] if b == ZERO else [(b, ONE)]))
+                yield from filter(None, [tried(partial(between, ctx, ((x, law),), parts, image, parts))])
 
 
 def _bound_in(statement: Term) -> frozenset[Term]:

@@ -15,6 +15,7 @@ from symbounds.derivation.theorem_instances import (
     matching_claim,
     matching_facts,
     matching_parts,
+    scaled_means,
 )
 from symbounds.derivation.theorem_results import links_here
 from symbounds.derivation.theorem_stand_ins import Pairing, Tower, joint_laws, made_total, with_totals_tied
@@ -65,7 +66,7 @@ class Reuse:
         if is_foreign and (theorem := self._from_instances(ctx, close)):
             return theorem
         try:
-            return close(ctx.given(*closures(ctx, self.claim)), self.claim)
+            return close(ctx.given(*closures(ctx, self.claim), *scaled_means(ctx, self.claim)), self.claim)
         except Stuck as stuck:
             failure = stuck
         if not is_foreign and (theorem := self._from_instances(ctx, close)):
