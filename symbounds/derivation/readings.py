@@ -8,7 +8,8 @@ from symbounds import kernel
 from symbounds.derivation.reasons import Reasons, Situation, justify
 from symbounds.kernel import RuleError, Theorem
 from symbounds.prover.context import Context, Reach, Stuck, follows, tried
-from symbounds.terms import Extended, Reading, Term, conjuncts, reading
+from symbounds.prover.shapes import RELATIONS
+from symbounds.terms import Extended, Reading, Term, conjuncts, defined, is_total, reading
 
 _WORK_FOR_A_CONDITION = 400
 
@@ -73,6 +74,9 @@ def _asks_if_finite(claim: Term) -> bool:
 def prove(at: Situation, claim: Term, reasons: Reasons, conditions_from: Callable[[Term], Theorem]) -> Meant:
     """The kernel proves the claim with the conditions of its reading, or else the reading itself."""
     read = reading(claim)
+    for side in _assumed_terms(claim):
+        if at.ctx.attempt(~defined(side), Reach.ARITHMETIC):
+            raise Unsettled(defined(side), True, at.ctx)
     try:
         theorem = justify(at, claim, reasons)
     except Stuck as stuck:
@@ -85,6 +89,18 @@ def prove(at: Situation, claim: Term, reasons: Reasons, conditions_from: Callabl
         if whole := tried(lambda: _exactly(read.statement, at.ctx.given(theorem).prove(read.statement))):
             return Meant(follows(claim, follows(claim & read.statement, theorem, whole)), (whole,))
         raise
+
+
+def _assumed_terms(claim: Term) -> Iterator[Term]:
+    """What its assumptions take to be defined. The claim must not hold just because one of them never is."""
+    if claim.op == "forall":
+        variable, body = claim.args[0].args
+        yield from (term for term in _assumed_terms(body) if variable not in term.free)
+    elif claim.op in ("and", "implies", "iff"):
+        assumptions = {"and": (), "implies": claim.args[:1], "iff": claim.args}[claim.op]
+        relations = (part for whole in assumptions for part in conjuncts(whole) if part.op in RELATIONS)
+        yield from (side for relation in relations for side in relation.args if not is_total(side))
+        yield from (term for part in claim.args[claim.op == "implies" :] for term in _assumed_terms(part))
 
 
 def with_conditions(ctx: Context, theorem: Theorem, read: Reading, last_resort: Callable[[Term], Theorem]) -> Meant:

@@ -28,6 +28,13 @@ def is_finite(node: Term) -> Term:
     return TRUE if is_total(node) else defined(node)
 
 
+def is_scaled(node: Term, position: int) -> bool:
+    """Whether the node is this argument plus the others, or times or over positive numbers."""
+    others = node.args[:position] + node.args[position + 1 :]
+    is_factor = node.op == "mul" or (node.op == "div" and position == 0)
+    return node.op == "add" or (is_factor and all(other.op == "num" and other.value > 0 for other in others))
+
+
 class Extended(NamedTuple):
     """KL and kl may be infinite; with `renyi`, E (dP/dQ)^α too; with `moments`, any mean that is never negative."""
 
@@ -48,7 +55,19 @@ class Extended(NamedTuple):
     def strays(self, source: Term) -> Term:
         """That one of `sources` has an infinity in it, whether or not its own value can be told."""
         own = self._overflow(source)
-        return own if own != FALSE else ~defined(source)
+        return own if own != FALSE and self.grows(source) else ~defined(source)
+
+    def grows(self, node: Term) -> bool:
+        """Whether its form shows that any infinity in the term makes it +∞."""
+        if not self.sources(node) or _compared_chances(node):
+            return True
+        if node.op in ("integral", "maximum"):
+            return self.grows(unbind(node)[2])
+        rises = node.op in ("log", "sqrt", "exp", "abs", "max") or (node.op == "ipow" and node.value > 0)
+        return all(
+            self.grows(arg) if rises or is_scaled(node, position) else not self.sources(arg)
+            for position, arg in enumerate(node.args)
+        )
 
     def has_value(self, node: Term) -> Term:
         return some(is_finite(node), self.tends(node, 1), self.tends(node, -1))

@@ -32,7 +32,7 @@ from symbounds.terms.build import (
 )
 from symbounds.terms.core import Term
 from symbounds.terms.definedness import is_total
-from symbounds.terms.infinity import Extended, every, is_finite, is_never_negative, some
+from symbounds.terms.infinity import Extended, every, is_finite, is_never_negative, is_scaled, some
 from symbounds.terms.sorts import PROP, RANGE, is_function
 
 Place = Callable[[Term], Term]
@@ -187,11 +187,16 @@ class _Reader:
         sources = [numbers.sources(part) for part in node.args]
         if not any(sources):
             return node
-        if not self.lenient or _fails_at_infinity(node, sources):
+        if not self.lenient or self._fails_at_infinity(node):
             return self._surely(node)
         stray = [some(*map(numbers.strays, found)) for found in sources]
         sensible = every(some(is_finite(left), stray[0]), some(is_finite(right), stray[1]))
         return some(node, every(some(*stray), sensible, ~self._surely(_opposite(node))))
+
+    def _fails_at_infinity(self, node: Term) -> bool:
+        """Whether the relation bounds above, by something finite, a term that grows with each infinity in it."""
+        pairs = {"le": [node.args], "lt": [node.args], "eq": [node.args, node.args[::-1]], "ne": []}[node.op]
+        return any(self.numbers.grows(small) and not self.numbers.sources(large) for small, large in pairs)
 
     def _surely(self, node: Term) -> Term:
         tends, has_value, (left, right) = self.numbers.tends, self.numbers.has_value, node.args
@@ -221,7 +226,7 @@ class _Reader:
             return _rebuilt(node, *args[:-1], body)
         if node.op in ("integral", "maximum"):
             return self._mean(node, place, side, is_outermost=True)
-        sides = {"add": [side] * len(args), "neg": [-side]}.get(node.op) or _sides_in_product(node, side)
+        sides = [-side] if node.op == "neg" else [side * is_scaled(node, position) for position in range(len(args))]
         return _rebuilt(node, *(self.value(arg, place, own) for arg, own in zip(args, sides, strict=True)))
 
     def _mean(self, node: Term, place: Place, side: int, *, is_outermost: bool) -> Term:
@@ -255,34 +260,6 @@ def _here(condition: Term) -> Term:
 def _opposite(relation: Term) -> Term:
     is_flipped = relation.op in ("le", "lt") and not relation.flipped
     return Term(_OPPOSITE[relation.op], relation.args[::-1], flipped=is_flipped)
-
-
-def _fails_at_infinity(relation: Term, sources: list[tuple[Term, ...]]) -> bool:
-    """Whether this bounds above, by something finite, a term that grows with all that may be infinite in it."""
-    bounded = {"le": [0], "lt": [0], "eq": [0, 1], "ne": []}[relation.op]
-    return any(not sources[1 - position] and _grows(relation.args[position], sources[position]) for position in bounded)
-
-
-def _grows(node: Term, sources: tuple[Term, ...]) -> bool:
-    if node in sources or not any(part in sources for part in node.walk()):
-        return True
-    rising = node.op in ("add", "log", "sqrt", "exp", "abs", "max") or (node.op == "ipow" and node.value > 0)
-    sides = [1] * len(node.args) if rising else _sides_in_product(node, 1)
-    return all(
-        _grows(arg, sources) if side > 0 else not any(part in sources for part in arg.walk())
-        for arg, side in zip(node.args, sides, strict=True)
-    )
-
-
-def _sides_in_product(node: Term, side: int) -> list[int]:
-    """A factor keeps its side if the others are positive numbers."""
-
-    def is_scaled(position: int) -> bool:
-        others = node.args[:position] + node.args[position + 1 :]
-        is_factor = node.op == "mul" or (node.op == "div" and position == 0)
-        return is_factor and all(other.op == "num" and other.value > 0 for other in others)
-
-    return [side if is_scaled(position) else 0 for position in range(len(node.args))]
 
 
 def _rebuilt(node: Term, *args: Term) -> Term:

@@ -53,6 +53,16 @@ def test_a_report_lists_the_finiteness_that_a_hypothesis_was_taken_to_assert():
     assert to_term(Defined(square)) not in checked(square < square + 1, square <= 1).hypotheses
 
 
+def test_a_bounded_function_of_a_divergence_does_not_make_it_finite():
+    for capped in (Min(random_D, 1), Min(random_D, 1) ** 2, exp(-random_D)):
+        step = Derivation().step("s", AlmostSurely(random_D < oo, mu), given=E(capped, mu) <= 1)
+        assert step.kernel_result().verdict == "unknown"
+
+
+def test_an_assumption_that_is_never_defined_proves_nothing():
+    assert checked(Implies(x > sqrt(r), x < x), r < 0).verdict == "unknown"
+
+
 def test_a_large_moment_is_not_thereby_finite():
     assert checked(E(x**2, P) < oo, E(x**2, P) >= 1).verdict == "unknown"
     assert checked(Implies(E(x**2, P) >= 1, E(x**2, P) < oo)).verdict == "unknown"
