@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from symbounds.deciding import decide as decide
     from symbounds.errors import InputError as InputError
     from symbounds.errors import SymboundsError as SymboundsError
+    from symbounds.library.areas import *  # noqa: F403
     from symbounds.library.catalogue import *  # noqa: F403
     from symbounds.notation.symbolic import *  # noqa: F403
 

@@ -6,7 +6,8 @@ from symbounds.derivation.steps import Derivation, NotProved, Step
 from symbounds.derivation.theorem_bodies import Proof, given, shows, step
 from symbounds.derivation.theorem_kinds import Domain, Event, ForEach, Integer, Premise, Range, Real, Terms, Variable
 from symbounds.derivation.theorems import theorem
-from symbounds.library import catalogue
+from symbounds.library import areas, catalogue
+from symbounds.library.areas import *  # noqa: F403
 from symbounds.library.catalogue import *  # noqa: F403
 from symbounds.notation import symbolic
 from symbounds.notation.symbolic import *  # noqa: F403
@@ -60,3 +61,4 @@ __all__ = [
 ]
 __all__ += symbolic.__all__
 __all__ += catalogue.__all__
+__all__ += areas.__all__

@@ -59,16 +59,18 @@ def _plain(words: str) -> str:
 
 def _rules(examples: dict[str, str]) -> Iterator[Entry]:
     """The library's, in its order, and then the tactics that rest on no theorem."""
-    from symbounds import library
+    from symbounds import api, library
     from symbounds.derivation.reasons import Rule
     from symbounds.library import catalogue, language
 
-    modules = [module for topic in library.TOPICS for module in _modules(f"{library.__name__}.{topic}")]
+    # A package comes after its files, and so lists only the tactics that it exports.
+    found = (_modules(f"{library.__name__}.{topic}") for topic in library.TOPICS)
+    modules = [module for package, *files in found for module in (*files, package)]
     seen = {value for value in vars(language).values() if isinstance(value, Rule)}
     for module in modules:
         for name, rule in vars(module).items():
             if isinstance(rule, Rule) and rule not in seen and not name.startswith("_"):
-                is_public = getattr(catalogue, name, None) is rule
+                is_public = getattr(api, name, None) is rule
                 if rule.__module__ == module.__name__ or (is_public and "tactics" in rule.__module__):
                     seen.add(rule)
                     yield _entry(_summary(module), rule, examples.get(name, "") if is_public else "", is_public)

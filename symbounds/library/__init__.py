@@ -25,6 +25,8 @@ TOPICS = (
     "symmetry",
     "supersample",
     "routine",
+    "densities",
+    "processes",
 )
 
 for topic in TOPICS:

@@ -1,6 +1,6 @@
 """Each theorem of the library is proved, for each shape of law that it takes."""
 
-import importlib
+import sys
 
 import pytest
 
@@ -8,12 +8,13 @@ from symbounds import library
 from symbounds.derivation.theorems import StatedTheorem
 
 
-def theorems(topic):
-    module = importlib.import_module(f"symbounds.library.{topic}")
-    return [t for t in vars(module).values() if isinstance(t, StatedTheorem) and t.__module__ == module.__name__]
+def theorems():
+    modules = [module for name, module in sys.modules.items() if name.startswith(f"{library.__name__}.")]
+    found = ((module, value) for module in modules for value in vars(module).values())
+    return [t for module, t in found if isinstance(t, StatedTheorem) and t.__module__ == module.__name__]
 
 
-@pytest.mark.parametrize("stated", [t for topic in library.TOPICS for t in theorems(topic)], ids=lambda t: t.name)
+@pytest.mark.parametrize("stated", theorems(), ids=lambda t: t.name)
 def test_it_is_proved_with_nothing_cited(stated):
     lemma = stated.lemma
     for shape in [1, *[2] * lemma.joint, *["range", "series"] * lemma.sums]:

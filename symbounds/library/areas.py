@@ -1,0 +1,9 @@
+"""The public names of the packages for special areas. Each has its own page in the manual."""
+
+from symbounds.library import densities, processes
+from symbounds.library.densities import *
+from symbounds.library.processes import *
+
+__all__: list[str] = []
+__all__ += densities.__all__
+__all__ += processes.__all__
