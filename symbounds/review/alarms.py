@@ -5,22 +5,27 @@ Most correct steps fail for arbitrary values of their symbols. What marks a slip
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import cache
 from itertools import islice
 from typing import NamedTuple
 
 from symbounds.review.context.setting import CONVENTION, Fact, Setting
-from symbounds.review.evidence.floats import NoValue, close
+from symbounds.review.evidence.floats import NoValue, close, compiled
 from symbounds.review.evidence.repairs import Repair, changes_nothing, repairs, reversed_sign
 from symbounds.review.evidence.trials import Trial, tried
 from symbounds.review.evidence.witnesses import Witness, certified
-from symbounds.review.evidence.worlds import World
+from symbounds.review.evidence.worlds import World, is_indexed, is_random
 from symbounds.review.proving import Proof
 from symbounds.review.verifying import has_several_draws, holds, verified
-from symbounds.terms import INT, Term, eq, is_numeric
+from symbounds.terms import INT, PROP, Term, eq, is_numeric
 
 _MOST_REPAIRS = 700
+_MOST_PROVED = 2
+_LONG = 14
+"""A shorter equation may be one that is to be solved."""
 _MOSTLY = 0.7
 _LOOSENING = ("number", "factor", "ratio", "power")
+_TIGHTENING = (*_LOOSENING, "sign", "limit")
 
 
 class Alarm(NamedTuple):
@@ -43,13 +48,15 @@ def alarm(claim: Term, setting: Setting) -> Alarm | None:
     if len(trial.worlds) < 6 or not trial.failed:
         return None
     is_explained = not setting.unexplained and not trial.unmet
-    repair = next(_mending(claim, setting, trial, is_explained), None)
-    if repair is None and claim.free:
+    if _is_rounded(claim, trial.failed[0]):
         return None
-    witness = certified(claim, trial.failed) if is_explained else None
-    proof = repair and verified(repair.claim, setting, tried(repair.claim, setting.setup(), 8))
-    is_enough = proof or (witness and not (repair and _is_slack(repair, trial)))
-    return Alarm(witness, repair, proof) if is_enough and not _is_rounded(claim, trial.failed[0]) else None
+    witness = cache(lambda: certified(claim, trial.failed) if is_explained else None)
+    for repair in islice(_mending(claim, setting, trial, is_explained), _MOST_PROVED):
+        proof = verified(repair.claim, setting, tried(repair.claim, setting.setup(), 8))
+        # Two statements, or two sides with slack between them, can agree in all trials by chance.
+        if proof or (claim.args[0].sort != PROP and not _is_slack(repair, trial) and witness()):
+            return Alarm(witness(), repair, proof)
+    return Alarm(witness()) if _is_plain_algebra(claim, trial) and witness() else None
 
 
 def wrong_middle(first: Term, second: Term, setting: Setting) -> Alarm | None:
@@ -64,6 +71,17 @@ def wrong_middle(first: Term, second: Term, setting: Setting) -> Alarm | None:
         return None
     witness = certified(first, trial.failed)
     return witness and Alarm(witness)
+
+
+def _is_plain_algebra(claim: Term, trial: Trial) -> bool:
+    """Whether it is about numbers alone, or is a long rearrangement that never holds: no symbol comes or goes."""
+    left, right = claim.args
+    is_plain = all(is_numeric(s.sort) or (is_indexed(s) and not is_random(s)) for s in claim.free) and all(
+        part.op not in ("ite", "abs", "min", "max", "floor", "ceil") for part in claim.walk()
+    )
+    is_long = min(compiled(left).size, compiled(right).size) >= _LONG
+    is_rearranged = claim.op == "eq" and left.free == right.free and is_plain and is_long and not trial.held
+    return is_rearranged or not claim.free
 
 
 def _is_rounded(claim: Term, world: World) -> bool:
@@ -86,33 +104,44 @@ def _with_usual_logs(claim: Term, setting: Setting) -> Setting:
 
 
 def _mending(claim: Term, setting: Setting, trial: Trial, is_explained: bool) -> Iterator[Repair]:
-    """The repairs that hold in every world tried, and that explain the failure better than a missing fact would."""
-    if not all(is_numeric(side.sort) for side in claim.args) and claim.op not in ("iff", "implies"):
+    """The repairs that hold in every world tried, and that explain the failure better than a missing fact would.
+
+    For an inequality, the best makes the sides equal. Next is the other direction, and last one that leaves slack.
+    """
+    is_inequality = claim.op in ("le", "lt")
+    if not all(is_numeric(side.sort) or side.sort == PROP for side in claim.args) or claim.op == "ne":
         return
     fails_mostly = len(trial.failed) >= _MOSTLY * len(trial.worlds)
-    if not _is_lopsided(claim, setting) and (fails_mostly or is_explained or claim.op not in ("le", "lt")):
-        for repair in islice(repairs(claim, trial.failed[0] if fails_mostly else None), _MOST_REPAIRS):
-            if claim.op in ("le", "lt") and not fails_mostly and repair.kind not in _LOOSENING:
-                continue
-            if not _holds_in(repair.claim, trial) or changes_nothing(repair.claim):
-                continue
-            if claim.op in ("le", "lt"):
-                is_tight = _holds_in(eq(*repair.claim.args), trial)
-                if repair.kind in ("index", "symbol") or not (
-                    fails_mostly if is_tight else is_explained and _is_sharp(repair, trial)
-                ):
-                    continue
-            if holds(repair.claim, setting, count=24) and _is_informative(repair.claim, trial):
-                yield repair
-    if claim.op in ("le", "lt") and _share_symbols(claim):
-        turned = reversed_sign(claim)
-        # With a case distinction, the two sides may be equal in just the case that the paper is in.
-        has_cases = any(part.op in ("abs", "min", "max") for part in claim.walk())
-        is_backwards = len(trial.failed) >= (len(trial.worlds) * _MOSTLY if has_cases else 3) and _holds_in(
-            turned.claim, trial
-        )
-        if is_backwards and holds(turned.claim, setting, signed=True, count=40):
-            yield turned
+    slack: list[Repair] = []
+    is_hopeless = _is_lopsided(claim, setting) or (is_inequality and not fails_mostly and not is_explained)
+    for repair in (
+        () if is_hopeless else islice(repairs(claim, trial.failed[0] if fails_mostly else None), _MOST_REPAIRS)
+    ):
+        if is_inequality and repair.kind not in (_TIGHTENING if fails_mostly else _LOOSENING):
+            continue
+        if not _holds_in(repair.claim, trial) or changes_nothing(repair.claim):
+            continue
+        if is_inequality and _is_slack(repair, trial):
+            slack += [repair] if is_explained and _is_sharp(repair, trial) else []
+        elif (fails_mostly or not is_inequality) and _is_confirmed(repair, setting, trial):
+            yield repair
+    if is_inequality and _is_backwards(claim, setting, trial):
+        yield reversed_sign(claim)
+    yield from (repair for repair in slack if _is_confirmed(repair, setting, trial))
+
+
+def _is_confirmed(repair: Repair, setting: Setting, trial: Trial) -> bool:
+    return _is_informative(repair.claim, trial) and holds(repair.claim, setting, count=24)
+
+
+def _is_backwards(claim: Term, setting: Setting, trial: Trial) -> bool:
+    """Whether it holds the other way round, whatever the signs of the symbols that the paper leaves open."""
+    turned = reversed_sign(claim).claim
+    # With a case distinction, the two sides may be equal in just the case that the paper is in.
+    has_cases = any(part.op in ("abs", "min", "max") for part in claim.walk())
+    if len(trial.failed) < (len(trial.worlds) * _MOSTLY if has_cases else 3) or not _share_symbols(claim):
+        return False
+    return _holds_in(turned, trial) and holds(turned, setting, count=30) and holds(turned, setting, True, 40)
 
 
 def _is_lopsided(claim: Term, setting: Setting) -> bool:

@@ -107,6 +107,10 @@ def _named(equation: Term) -> Term | None:
     return symbol if is_bare and symbol not in right.free else None
 
 
+def _is_naming(claim: Term) -> bool:
+    return claim.op == "eq" and _named(claim) is not None
+
+
 def _judged(
     display: Display,
     position: int,
@@ -135,6 +139,8 @@ def _judged(
             return Judgement("unchecked", reason, found.claim, setting=found.setting)
         if found.verdict == "unchecked" and isinstance(after, list):
             found = _between(own[0], after[0], gatherer, conditions) or found
+    if found.verdict == "suspect" and before is None and following is None and _is_naming(own[0].term):
+        return Judgement("unchecked", "It gives a letter a new value.", found.claim, setting=found.setting)
     if found.verdict == "suspect" and not is_all_read:
         return replace(
             found, verdict="unchecked", reason="A condition beside it is not read.", witness=None, repair=None

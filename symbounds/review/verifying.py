@@ -88,6 +88,9 @@ def with_more_facts(claim: Term, setting: Setting, trial: Trial, offered: Sequen
         if not is_equation and not _has_kinks(claim):
             continue
         is_closed = fact.statement.free <= setting.reach(claim.free)
+        if fact.statement.free <= claim.free and all(ruled_out) and not is_equation and setting.meanings:
+            alone = setting.bare().given(fact)  # The definitions may only make it hard to meet.
+            alone = alone if _holds_anew(claim, trial, alone) else None
         if (all(ruled_out) or not is_closed) and _holds_anew(claim, trial, alone or setting.given(fact)):
             yield alone or setting.given(fact)
         elif any(ruled_out) or not is_closed:

@@ -9,8 +9,8 @@ from symbounds.review.context.conventions import COUNTS, STEADY, Range, conventi
 from symbounds.review.context.memory import Memory, Said
 from symbounds.review.context.setting import CONVENTION, NOTATION, Fact, Setting, definitions_in
 from symbounds.review.context.traits import Trait
-from symbounds.review.evidence.worlds import Tosses, is_indexed, is_random
-from symbounds.review.reading import letter_of, read, read_step
+from symbounds.review.evidence.worlds import Setup, Tosses, is_indexed, is_random
+from symbounds.review.reading import derivative, letter_of, read, read_step
 from symbounds.review.reading.letters import Letters
 from symbounds.review.reading.result import CHANCE, COORDINATE, OUTCOME, Reading, Unread
 from symbounds.review.source.document import Step
@@ -24,9 +24,12 @@ from symbounds.terms import (
     conjuncts,
     eq,
     forall,
+    fresh,
+    function,
     integral,
     ordered,
     substitute,
+    var,
 )
 
 _MOST_FACTS = 24
@@ -34,7 +37,7 @@ _MOST_LOOSE = 8
 _DEEPEST_DEFINITION = 5
 _LOOSE_LOOKED_AT = 40
 _INDICES = frozenset("ijkst")
-_FIELDS = {"integer": "integers", "function": "functions", "vector": "vectors", "matrix": "matrices"}
+_FIELDS = {"integer": "integers", "function": "functions", "vector": "vectors", "matrix": "matrices", "sign": "signs"}
 _BACKGROUND = frozenset({CHANCE, OUTCOME, COORDINATE})
 
 
@@ -119,6 +122,7 @@ class Gatherer:
                 elif _gives_a_value(core, parts) and _unsquared(core.args[0]).args[0] not in setting.meanings:
                     setting, symbols = setting.given(fact), symbols | fact.statement.free
                     parts.update(core.walk())
+            setting = self._with_derivatives(setting, before)
             if before == (symbols := setting.reach(symbols)):
                 break
         defining = [meaning.fact for meaning in setting.meanings.values()]
@@ -126,17 +130,40 @@ class Gatherer:
             is_outdated = any(name in setting.meanings for name, _ in definitions_in(fact.statement)[:1])
             is_closed = fact.statement.free - _BACKGROUND <= symbols
             if is_closed and fact not in defining and not is_outdated and len(setting.facts) < _MOST_FACTS:
-                setting = setting.given(fact)
+                # Of two ranges that exclude each other, the later one counts.
+                own_facts = [
+                    one.statement for one in (fact, *setting.facts) if one.statement.free == fact.statement.free
+                ]
+                setting = setting if Setup(tuple(own_facts)).has_empty_range else setting.given(fact)
         letters = _letters(symbols)
         unread = [said for said in self._in_force(letters) if said.subject & letters and said.role != "plain"]
         unexplained = [f"the formula at {said.place}" for said in unread if self.statements(said) is None]
         unexplained += [f"what is said of {letter}" for letter in sorted(letters & self._with("special"))]
         setting = self.with_ranges(setting, symbols, reading.term)
+        derived = tuple(f"{name.value} (" for name in setting.meanings if name.value.endswith("'"))
+        unexplained += [part for part in reading.opaque if not part.startswith(derived)]
         return replace(
             setting,
-            unexplained=(*reading.opaque, *unexplained),
+            unexplained=tuple(unexplained),
             draws=self._draws(symbols.difference(setting.meanings)),
         )
+
+    def _with_derivatives(self, setting: Setting, symbols: set[Term]) -> Setting:
+        """f′ is the derivative of f, where f is defined and f′ is not."""
+        for symbol in ordered(symbols.difference(setting.meanings)):
+            if not (str(symbol.value).endswith("'") and symbol.sort == function(REAL, REAL)):
+                continue
+            name, x = var(symbol.value.rstrip("'"), symbol.sort), var("x.")
+            settings = filter(None, (Setting().defining(fact) for fact in self._firm([name])))
+            known = next((one for one in settings if name in one.meanings), Setting())
+            body: Term | None = known.unfolded(name(x)) if name in known.meanings else None
+            for _ in range(symbol.value.count("'")):
+                body = None if body is None else derivative(body, x)
+            if body is not None:
+                point = fresh(known.meanings[name].body.args[0], body)
+                statement = forall(point, eq(symbol(point), substitute(body, {x: point})))
+                setting = setting.defining(Fact(statement, known.meanings[name].fact.source)) or setting
+        return setting
 
     def _in_force(self, letters: Iterable[str]) -> list[Said]:
         return [said for said in self.memory.about(letters) if self.memory.standing(said) == "firm"]

@@ -5,13 +5,14 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from symbounds.review.reading import Letters, survey
+from symbounds.review.reading import Letters, letters_in, survey
 from symbounds.review.source import Display, Prose, Text
 
 _PASSAGE = 40
 """The most blocks that are surveyed together."""
 _LOCAL = ("integers", "vectors", "matrices", "random", "numbers", "sets", "ranges", "depends")
 _BINARY_LOG = re.compile(r"(?:logarithms?|\\log\$)[^.]{0,60}(?:base[- ](?:\$?2|two)|binary)|binary logarithm")
+_COIN = re.compile(r"(?:Bernoulli distribution \$|\$(?=[^$]*\$ is (?:a|the) Bernoulli distribution))([^$(]+)\(")
 _SPECIAL = {"Gamma": r"[Gg]amma[- ]function", "Phi": r"(?:normal|Gaussian) (?:cdf|CDF|(?:cumulative )?distribution f)"}
 
 
@@ -20,7 +21,8 @@ def usages(blocks: Sequence[Prose | Display]) -> list[Letters]:
     whole = survey(formula for block in blocks for formula in _formulas(block))
     prose = " ".join(block.text.tex for block in blocks if isinstance(block, Prose))
     special = frozenset(name for name, words in _SPECIAL.items() if re.search(words, prose))
-    whole = replace(whole, special=special, log_base=2 if _BINARY_LOG.search(prose) else None)
+    coins = frozenset(name for found in _COIN.findall(prose) for name in letters_in(Text(found)))
+    whole = replace(whole, coins=coins, special=special, log_base=2 if _BINARY_LOG.search(prose) else None)
     passages: dict[object, list[int]] = defaultdict(list)
     latest = None
     for position, block in enumerate(blocks):

@@ -142,7 +142,7 @@ def _runner(term: Term) -> Run:
     match op:
         case "app":
             function, arguments = term.args[0], parts[1:]
-            return lambda values, scope: values.at(function, tuple([_key(a(values, scope)) for a in arguments]))
+            return lambda values, scope: values.at(function, tuple([a(values, scope) for a in arguments]))
         case "ipow":
             return lambda values, scope: parts[0](values, scope) ** term.value
         case "ite":
@@ -165,11 +165,6 @@ def _runner(term: Term) -> Run:
         (first, second), operation = parts, _BINARY.get(op, operation)
         return lambda values, scope: operation(first(values, scope), second(values, scope))
     return lambda values, scope: operation(*[part(values, scope) for part in parts])
-
-
-def _key(value: Any) -> Any:
-    """Rounded, so that two routes to one argument meet in one cell."""
-    return value if type(value) is not float or value.is_integer() else round(value, 9)
 
 
 def _refuse(values: Values, scope: Scope) -> Any:

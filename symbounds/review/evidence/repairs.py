@@ -31,6 +31,7 @@ Rebuild = Callable[[Term], Term]
 _UNKNOWN = var("the right number")
 _SHARED_SIZE, _SMALL_STEP = 5, 70
 _BRIEF = 60
+_LEAST = Fraction(1, 1000)
 _SIGNS = {("le", False): "≤", ("le", True): "≥", ("lt", False): "<", ("lt", True): ">", ("eq", False): "="}
 
 
@@ -133,7 +134,8 @@ def _edits(
     if node.op == "num":
         near = [balancing(_UNKNOWN, float(node.value)), *(node.value * k for k in (2, Fraction(1, 2), 4))]
         values = dict.fromkeys([*near, node.value + 1, node.value - 1])
-        yield from (("number", num(v)) for v in values if v is not None and v != node.value and v >= 0)
+        least = 0 if parent.op in ("add", "neg", "le", "lt") else _LEAST  # A factor of zero would drop a whole term.
+        yield from (("number", num(v)) for v in values if v is not None and v != node.value and v >= least)
     if node.op == "neg":
         yield "sign", node.args[0]
     elif parent.op not in ("mul", "div", "neg", "ipow", "abs", "sqrt", "log"):

@@ -67,6 +67,14 @@ class Setup:
     def is_never_negative(self, symbol: Term) -> bool:
         return symbol in self.ranges and min(_allowed(tuple(self.ranges[symbol].values()), _NEGATIVE)) >= 0
 
+    @property
+    def has_empty_range(self) -> bool:
+        bare, values = World(0, Setup()), _SMALL + _LARGE + _RARE + _NEGATIVE + _RARE_WHOLE
+        return not all(
+            any(all(bare.holds(one, {id(_VALUE): value}) for one in own.values()) for value in values)
+            for own in self.ranges.values()
+        )
+
     @cached_property
     def formulas(self) -> dict[int, tuple[list[int], Code]]:
         """The parameters and the code of each definition, by the identity of its symbol."""
@@ -89,7 +97,8 @@ class World:
         self._formulas, self._has_tosses = setup.formulas, setup.draws != "any"
         self.tosses: dict[tuple[Any, ...], int] = {}
         self._taken: set[tuple[int, Any]] = set()
-        self._scale = self.random.choice((_SMALL, _LARGE, *[_SMALL + _LARGE] * 3))
+        # A step about probabilities may need all its numbers small, which would seldom come about by chance.
+        self._sizes = _SIMPLE if simple else (_SMALL, _SMALL + _LARGE, _LARGE, *[_SMALL + _LARGE] * 2)[seed % 5]
 
     def value(self, term: Term, scope: Scope | None = None) -> Any:
         return self.run(compiled(term), scope)
@@ -115,6 +124,8 @@ class World:
                 spend(formula[1].size)
                 self.means[key] = formula[1].run(self, dict(zip(formula[0], arguments, strict=True)))
             return self.means[key]
+        if arguments:  # Rounded, so that two routes to one argument meet in one cell.
+            arguments = tuple([a if type(a) is not float or a.is_integer() else round(a, 9) for a in arguments])
         if self._has_tosses and arguments and symbol.sort.parts[-2] == OUTCOME.sort:
             arguments = self._own_toss(symbol, arguments)
         cell = self.cells.get((id(symbol), arguments))
@@ -163,7 +174,7 @@ class World:
             case "real" if self.setup.signed and choose((False, True)):
                 return self._pick(symbol, _NEGATIVE[:-1])
             case "real":
-                return self._pick(symbol, _SIMPLE if self.simple else choose((self._scale, _SMALL + _LARGE)))
+                return self._pick(symbol, self._sizes)
             case "integer":
                 return self._pick(symbol, _WHOLE[:3] if self.simple or self._has_tosses else _WHOLE)
             case "space":
