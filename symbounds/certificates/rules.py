@@ -24,8 +24,7 @@ from symbounds.certificates.formulas import (
     times,
 )
 from symbounds.certificates.functions import Rewriter
-from symbounds.certificates.inferences import linear_parts as linear_parts
-from symbounds.certificates.inferences import require, values_of
+from symbounds.certificates.inferences import linear_parts, require, values_of
 from symbounds.certificates.laws import LAWS
 from symbounds.certificates.limits import Inapplicable
 from symbounds.certificates.polynomials import Atom, Poly, Rational, number, single

@@ -49,7 +49,13 @@ def solved(columns: Sequence[dict[int, Any]], target: dict[int, Any], sizes: Seq
         return bool(stops)
 
     solver.set_termination_callback(should_stop)
-    solution = solver.solve()
+    try:
+        solution = solver.solve()
+    except BaseException as error:
+        # Rust's panic, on an eigenvalue that does not converge, is of a class that cannot be imported.
+        if type(error).__name__ != "PanicException":
+            raise
+        return None
     if stops:
         raise stops[0]
     x = np.array(solution.x)

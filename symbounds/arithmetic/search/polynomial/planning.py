@@ -82,7 +82,8 @@ class _Planner(Prover):
         if steps := preparing(case):
             return self.follow(case, steps)
         for method in self._methods(case):
-            with suppress(Inapplicable, TooLarge, ArithmeticError):
+            # The last two are floating point's, where it overflows or meets a singular matrix.
+            with suppress(Inapplicable, TooLarge, ArithmeticError, ValueError):
                 if self._allowance.terms > 0 and (found := method()):
                     return found
         return None

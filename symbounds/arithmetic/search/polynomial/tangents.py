@@ -20,7 +20,7 @@ from symbounds.arithmetic.search.polynomial.simplices import (
     point_in,
     rough,
 )
-from symbounds.arithmetic.search.polynomial.squaring import by_radicals
+from symbounds.arithmetic.search.polynomial.squaring import by_radicals, count_radicals
 from symbounds.arithmetic.search.polynomial.subdivision import Allowance, Cut, by_cones
 from symbounds.arithmetic.search.steps import EMPTY, apply, followed
 from symbounds.certificates.cases import Case
@@ -62,6 +62,7 @@ class Tangents:
         self._f = oriented(target)
         self._variables = self._f.leaves
         self._walls = [fact for fact in _linear(case) if fact.atoms <= {*self._variables}]
+        require(count_radicals(target, frozenset()))
         require(all(a.kind == "base" or a in self._variables for a in self._f.atoms))
         require(all(not case.signs(single(x)) & NEGATIVE for x in self._variables))
         self._homogeneous = all(len(degrees(poly)) == 1 for poly in (self._f, *(wall.poly for wall in self._walls)))
