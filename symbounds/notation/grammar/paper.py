@@ -32,6 +32,14 @@ _SPELLINGS = {
     ("WORD", "¬"): r"\neg \lnot",
     ("WORD", "#"): r"\#",
     ("WORD", "sqrt"): "√",
+    **{
+        ("WORD", word): "\\" + word
+        for word in ["aleph", "hbar", "wp", "square", "diamond", "spadesuit", "clubsuit", "heartsuit"]
+    },
+    **{
+        ("NAME", word): rf"\var{word} \Up{word.lower()}"
+        for word in ["Gamma", "Theta", "Lambda", "Pi", "Sigma", "Phi", "Psi", "Omega"]
+    },
     ("NAME", "Delta"): r"\triangle \varDelta",
     ("RELATION", ":="): r"\coloneqq \triangleq \eqqcolon \equiv",
     ("RELATION", "in"): r"\in ∈",
@@ -79,7 +87,7 @@ _SYMBOLS = {sign: token for sign, token in SYMBOLS.items() if sign not in ("**",
 _NAMED = {*ALL_FUNCTIONS, *BINDERS, "Pr", "det", "dim", "deg", "lg", "arg", "ker", "gcd", "cot", "arcsin", "arccos"}
 _BARE_WORD = re.compile(
     r"(?:argm(?:ax|in)|max|min|sup|inf|log|exp|ln|Pr|KL|kl|TV|Var|var|Cov|sgn|tr|Tr)(?![a-z])"
-    r"|(?=[A-Za-z]{4})(?=[A-Za-z]*[aeou][a-z])[A-Za-z]+"
+    r"|(?<=\()(?:I{2,3}|IV|i{2,3}|iv)(?=\))|(?=[A-Za-z]{4})(?=[A-Za-z]*[aeou][a-z])[A-Za-z]+"
 )
 _STYLES = {
     **ACCENTS,
@@ -105,6 +113,11 @@ _SWITCHES = {"rm": "rm", "cal": "cal", "bf": "bold", "sf": "sf", "tt": "tt", "it
 _DRESS = re.compile(rf"\\(?:{'|'.join([*_STYLES, *_SWITCHES])})(?![A-Za-z])\*?|[{{}}]|\\!")
 _MARKS = re.compile(r"(?:\s*(?:\\(?:prime|star|ast|dagger|dag|circ)(?![A-Za-z])|[*'+-]))+\s*")
 _SKIPPED = re.compile(rf"(?:{THIN}|&|\\q?quad(?![A-Za-z])|\\(?:no)?limits|\\(?:label|tag)\{{[^{{}}]*\}})*")
+_BUILT_UP = re.compile(
+    r"(?P<Var>\\mathbb\s*\{?V\}?\s*(?:ar|\\[a-z]+\{ar\}))|(?P<Cov>\\mathbb\s*\{?C\}?\s*(?:ov|\\[a-z]+\{ov\}))"
+    r"|(?P<Pr>\\mathbb\s*\{?P\}?\s*(?:r|\\[a-z]+\{r\})(?=\s*(?:[(\[_]|\\left|\\[bB]ig)))"
+    r"|(?P<one>1(?:\\!|\s){1,4}(?:1|\\[a-z]+\{[lI1]\})(?=\s*(?:[(\[_]|\\[{lbB])))"
+)
 _NUMBER = re.compile(r"[0-9]{1,100}(?:\.[0-9]{1,100})?|\.[0-9]{1,100}")
 _CONNECTIVES = {
     "and": ("_AND", "and"),
@@ -136,8 +149,8 @@ class PaperScanner(TexScanner):
             self.tokens.pop()
         elif kind == "SIGN" and value == "-" and self._follows_operator():
             kind, value = "WORD", NEGATION
-        elif kind == "TIMES" and value == "*" and not self.after_operand() and not follows_bar:
-            kind, value = "WORD", "·"
+        elif kind == "TIMES" and value in "*⋆" and not self.after_operand() and not follows_bar:
+            kind, value = "WORD", "·" if self.text[start:end] == r"\cdot" else "star"
         self.tokens.append(Token(kind, value, start, end_pos=end))
         return end
 
@@ -160,6 +173,11 @@ class PaperScanner(TexScanner):
 
     def _token(self, at: int, end: int) -> int:
         text, character = self.text, self.text[at]
+        if built := _BUILT_UP.match(text, at, end):
+            if built.lastgroup != "one":
+                return self.emit("WORD", built.lastgroup or "", *built.span())
+            self.emit("CALL", "bb", at, at)
+            return self.braced("1", *built.span())
         if text.startswith("...", at, end):
             return self.emit("WORD", DOTS, at, at + 3)
         if character == "." and (self.after_operand() or (self.tokens and self.tokens[-1].type == "BAR")):
@@ -282,6 +300,8 @@ class PaperScanner(TexScanner):
             and re.fullmatch(r"[A-Za-z][A-Za-z0-9-]+", bare)
             and (style != "bold" or bare.islower() or len(bare) > 3)
         ):
+            return self.emit("WORD", bare, at, after)
+        if is_text and re.fullmatch(r"\(\w{1,4}\)", bare):
             return self.emit("WORD", bare, at, after)
         if is_text and not re.fullmatch(r"[A-Za-z0-9]|\\[A-Za-z]+", bare):
             return self.emit("UNKNOWN", bare, at, after)

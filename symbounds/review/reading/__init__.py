@@ -25,11 +25,12 @@ from symbounds.review.reading.numbers import number
 from symbounds.review.reading.result import CHANCE, COORDINATE, OUTCOME, Reading, Unread
 from symbounds.review.reading.scope import Readers, Record, Scope
 from symbounds.review.reading.statements import relation, statement
+from symbounds.review.reading.sums import UNATTAINED
 from symbounds.review.reading.survey import survey
 from symbounds.review.reading.vectors import is_vector
 from symbounds.review.source.document import Step
 from symbounds.review.source.text import Text
-from symbounds.terms import PROP, ScopeError, Term, iff
+from symbounds.terms import PROP, ScopeError, Term, conjuncts, iff
 
 __all__ = [
     "CHANCE",
@@ -128,9 +129,11 @@ def _reading(text: Text, letters: Letters, build: Callable[[Scope], Term], choic
     record = Record(letters, Readers(number, statement), choice, origin=str(text.place))
     try:
         term = build(Scope(record))
-        if len(record.integrals) > 1:
-            # An integral that has no closed form can be compared only with another integral.
-            record = Record(letters, record.readers, KEEP_INTEGRALS, origin=record.origin)
+        # That a supremum is attained does no harm to ≤, but it would prove that inf 1/λ > 0.
+        is_strict = record.has_supremum and any(part.op in ("lt", "ne") for part in conjuncts(term))
+        # An integral that has no closed form can be compared only with another integral.
+        if is_strict or len(record.integrals) > 1:
+            record = Record(letters, record.readers, UNATTAINED if is_strict else KEEP_INTEGRALS, origin=record.origin)
             term = build(Scope(record))
         shannon_inequalities(record)
         add_marginals(record)

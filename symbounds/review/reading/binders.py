@@ -20,9 +20,9 @@ from symbounds.review.reading.names import (
     written,
 )
 
-_MEANS = ("E_bb", "E_bold", "E_rm", "E_sf", "E_bold_rm", "E_bb_bold", "Exp", "Ex")
-_CHANCES = ("P_bb", "Pr", "Prob", "prob", "pr", "P_bb_bold")
-_SPREADS = ("Var", "var", "V_bb", "Cov", "cov", "VAR", "V_bb_rm")
+_MEANS = ("E_bb", "E_bold", "E_rm", "E_sf", "E_bold_rm", "Exp", "Ex", "IE")
+_CHANCES = ("P_bb", "Pr", "Prob", "prob", "pr", "IP")
+_SPREADS = ("Var", "var", "V_bb", "Cov", "cov", "VAR")
 
 
 @dataclass
@@ -54,7 +54,8 @@ def chance_kind(node: Node, following: Node | None = None) -> str:
     """Which of E, Pr, Var and Cov the symbol is, or "" for none."""
     if node.kind != "name":
         return ""
-    name = name_of(node.bare)
+    # An empirical mean or a second probability has an accent or a prime.
+    name = name_of(replace(node.bare, marks=("bb",)) if "bb" in node.marks else node.bare)
     drawn = bool(node.sub and any({"~", "←"} & set(part.signs) for part in node.sub.walk()))
     bracket = following.value if following and following.kind == "group" else ""
     content = following.parts[0] if following and bracket else None

@@ -22,6 +22,7 @@ from symbounds.review.reading.binders import (
 )
 from symbounds.review.reading.domains import letter_values
 from symbounds.review.reading.names import (
+    FONTS,
     index_of,
     is_among,
     is_capital,
@@ -189,7 +190,7 @@ def _draws(operator: Node, body: Node, given: Node | None, scope: Scope) -> tupl
     sources = free_names(*(source for _, source in targets if source))
     held = {name: scope.held.get(name, scope.outcome) for name in (*scope.letters.drawn, *sources)}
     kernel = applied("ℙ given", [*(variable for variable, _ in draws), scope.outcome], CHANCE.sort)
-    inner = replace(inner.under(outcome), outcome=outcome, held=held)
+    inner = replace(inner.under(outcome), outcome=outcome, held=held, past=None)
     used = free_names(body)
     used |= {other for name in used for other in (*scope.letters.depends.get(name, ()), name + "_bold")}
     if not used & {name_of(letter) for target, _ in targets for item in target for letter in item.inside.items}:
@@ -202,22 +203,41 @@ def _draw_outcome(operator: Node, body: Node, given: Node | None, scope: Scope) 
     if script and is_letter(script) and script.sub and script.sub.signs == ("|",) and not given:
         given = script.sub.parts[1]
     measure, held = CHANCE, dict[str, Term]()
-    if script or operator.sup or given:
-        # A time or a σ-field as the subscript is a condition too.
-        is_conditional = bool(given) or any(
-            letter.value in "FGHtkn" or is_among(letter, scope.letters.integers)
-            for letter in free_letters(operator.sub or Node("number", 0))
+    marks = tuple(mark for mark in operator.marks if mark not in FONTS)
+    if script or operator.sup or given or marks:
+        # A subscript that names no law, such as a time, is a condition too. An empirical law is random as well.
+        is_conditional = bool(given or marks) or not all(
+            letter.value in _PARAMETERS
+            or is_among(letter, scope.letters.laws)
+            or is_capital(letter) != (letter.value in "FGH")
+            for letter in ([script] if script and is_letter(script) else free_letters(script) if script else ())
         )
-        nodes = [Node("name", 0, "ℙ", sub=script, sup=operator.sup), *([Node("name", 0, "|"), given] if given else [])]
+        sign = Node("name", 0, "ℙ", marks=marks, sub=script, sup=operator.sup)
+        nodes = [sign, *([Node("name", 0, "|"), given] if given else [])]
         measure = unknown(nodes, scope, CHANCE.sort, True, [scope.outcome] * is_conditional)
         members = [part for item in (given.items if given else ()) for part in factors_of(item)[0] if is_letter(part)]
         held = {written(part): scope.held.get(written(part), scope.outcome) for part in members if not part.sup}
-    outcome = replace(scope, held=held).variable(OUTCOME.value, OUTCOME.sort)
-    inner = replace(scope.under(outcome), outcome=outcome, held=held)
+    last = _last_time(script, given, scope)
+    past = None if last is None else (last, scope.outcome)
+    outcome = replace(scope, held=held | ({"": scope.outcome} if past else {})).variable(OUTCOME.value, OUTCOME.sort)
+    inner = replace(scope.under(outcome), outcome=outcome, held=held, past=past)
     random = [letter for letter in free_letters(body) if _is_random(letter, inner)]
     for letter in random:
         scope.record.laws.setdefault(name_of(letter), set()).add("Pr")
     return ((outcome, measure),), inner if random else _with_hidden(operator, body, inner)
+
+
+def _last_time(script: Node | None, given: Node | None, scope: Scope) -> Term | None:
+    """The last time that a condition surely reveals. Given F_t, some papers know X_t and others only X_{t−1}."""
+    time = script if script and not given else None
+    if given and given.kind == "name" and given.value in ("F", "G", "H"):
+        time = index_of(given)
+    elif given and len(given.items) > 2 and is_dots(given.items[-2]) and written(given.items[0].sub or given) in "01":
+        time = index_of(given.items[-1])
+    letter = time.parts[0] if time and time.kind == "sum" else time
+    if time is None or letter is None or letter.value not in tuple("ijknst") or not letter.is_plain:
+        return None
+    return scope.number(time) if time.signs == ("+", "-") else scope.number(time) - 1
 
 
 def _is_random(letter: Node, scope: Scope) -> bool:
@@ -257,7 +277,7 @@ def _is_index(node: Node, scope: Scope) -> bool:
 
 def _targets(operator: Node, body: Node, scope: Scope) -> list[tuple[list[Node], Node | None]]:
     """What a subscript draws, each with its law if it names one. z_1, …, z_n is one target."""
-    if operator.sub is None or operator.sup:
+    if operator.sub is None or operator.sup or set(operator.marks) - set(FONTS):
         return []
     targets: list[tuple[list[Node], Node | None]] = []
     pending = 0

@@ -1,35 +1,11 @@
 """Fills in the dots of a_1 + … + a_n: terms that differ only by an integer that moves one step at a time."""
 
-from collections import Counter
 from collections.abc import Sequence
 from fractions import Fraction
 
+from symbounds.review.reading.linear import difference, normal, shifted
 from symbounds.review.reading.scope import Scope
 from symbounds.terms import INT, Term, add, integers, num, rebuild, substitute
-
-Linear = dict[Term | None, Fraction]
-"""A coefficient for each term, and the constant under None."""
-
-
-def _linear(term: Term, scale: Fraction = Fraction(1)) -> Linear:
-    if term.op == "num":
-        return {None: scale * term.value}
-    if term.op == "neg":
-        return _linear(term.args[0], -scale)
-    if term.op == "mul" and len(term.args) == 2 and term.args[0].op == "num":
-        return _linear(term.args[1], scale * term.args[0].value)
-    total: dict[Term | None, Fraction] = Counter()  # type: ignore[assignment]
-    for key, value in (item for arg in term.args for item in _linear(arg, scale).items()) if term.op == "add" else ():
-        total[key] += value
-    return total if term.op == "add" else {term: scale}
-
-
-def _difference(later: Term, earlier: Term) -> Linear:
-    return {key: value for key, value in _linear(later - earlier).items() if value}
-
-
-def _shifted(term: Term, by: Fraction) -> Term:
-    return term if not by else term + num(by) if by > 0 else term - num(-by)
 
 
 def _pattern(first: Term, last: Term, index: Term, moved: list[tuple[Term, Term]]) -> Term | None:
@@ -41,10 +17,10 @@ def _pattern(first: Term, last: Term, index: Term, moved: list[tuple[Term, Term]
     is_linear = all(term.op in ("num", "var", "add", "neg") for term in (first, last))
     if first.sort == last.sort == INT and (is_linear or first.op != last.op):
         moved.append((first, last))
-        offset = _difference(first, moved[0][0])
-        if _difference(last, first) != _difference(*moved[0][::-1]) or set(offset) - {None}:
+        offset = difference(first, moved[0][0])
+        if difference(last, first) != difference(*moved[0][::-1]) or set(offset) - {None}:
             return None
-        return _shifted(index, offset.get(None, Fraction(0)))
+        return shifted(index, offset.get(None, Fraction(0)))
     if (first.op, first.value, len(first.args)) != (last.op, last.value, len(last.args)) or first.op in ("var", "lam"):
         return None
     args = [_pattern(a, b, index, moved) for a, b in zip(first.args, last.args, strict=True)]
@@ -68,14 +44,14 @@ def progression(
     if general is None or not moved:
         return None
     start, stop = moved[0]
-    leads = [value for key, value in _difference(stop, start).items() if key is not None]
+    leads = [value for key, value in difference(stop, start).items() if key is not None]
     # Between a_m and a_n nothing shows the direction, and upward is meant.
-    step = -1 if (max(leads) if leads else _difference(stop, start).get(None, 0)) < 0 else 1
+    step = -1 if (max(leads) if leads else difference(stop, start).get(None, 0)) < 0 else 1
 
     def is_term(term: Term, origin: Term, distance: int) -> bool:
         expected, found = substitute(general, {index: origin}), list[tuple[Term, Term]]()
         same = _pattern(expected, term, index, found) is not None and len(found) == len(moved)
-        return same and _difference(*found[0][::-1]) == {None: distance}
+        return same and difference(*found[0][::-1]) == {None: distance}
 
     taken, more = 1, 1
     while taken < len(before) and is_term(before[-taken - 1], start, -step * taken):
@@ -84,18 +60,8 @@ def progression(
         more += 1
     if taken < len(before) and taken == 1 and _pattern(before[-2], before[-1], index, []) is not None:
         return None  # The terms before the dots move by some other step.
-    low, high = _normal(add(start, num(-step * (taken - 1)))), _normal(add(stop, num(step * (more - 1))))
+    low, high = normal(add(start, num(-step * (taken - 1)))), normal(add(stop, num(step * (more - 1))))
     low, high = (low, high) if step > 0 else (high, low)
-    if _difference(high, low).keys() - {None}:
+    if difference(high, low).keys() - {None}:
         scope.record.needs[scope.closed(low <= high)] = None
     return taken, more, index, integers(low, high), general
-
-
-def _normal(term: Term) -> Term:
-    form = _linear(term)
-    parts = [
-        key if value == 1 else -key if value == -1 else num(value) * key
-        for key, value in form.items()
-        if key is not None and value
-    ]
-    return _shifted(add(*parts), form.get(None, Fraction(0))) if parts else num(form.get(None, Fraction(0)))

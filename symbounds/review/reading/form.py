@@ -1,14 +1,16 @@
-"""Broken form that takes a formula's binders to see: an index outside its sum, and a bound letter that is not used."""
+"""Broken form that takes a formula's binders to see: a stray index, an unused bound letter, x for X."""
 
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import pairwise
 
+from symbounds.notation.grammar.functions import FUNCTION_LETTERS
 from symbounds.notation.grammar.refusal import Refusal
 from symbounds.notation.grammar.tree import Node, factors_of, parse_formula
 from symbounds.review.reading.binders import binding_of, bound_by, chance_kind, free_letters, free_names, is_binder
 from symbounds.review.reading.letters import Letters
-from symbounds.review.reading.names import index_of, is_letter, name_of, written
+from symbounds.review.reading.names import index_of, is_among, is_letter, name_of, written
 from symbounds.review.source.document import Display, Fault
 from symbounds.review.source.text import Text
 
@@ -27,12 +29,57 @@ def form_faults(display: Display, letters: Letters) -> list[Fault]:
         return []
     free = {text: free_names(tree) for text, tree in trees.items()}
     uses = Counter(name for names in free.values() for name in names)
+    averaged = {name_of(node) for tree in trees.values() for _, body in _means(tree) for node in body.walk()}
     faults = []
     for text in texts:
         loose = {name for name in free[text] if uses[name] == 1}
         if loose and not any(node.kind == "opaque" for node in trees[text].walk()):
             faults += [*_stray_indices(text, trees[text], loose), *_unused(text, trees[text], loose, letters)]
+        faults += _wrong_case(text, trees[text], averaged, letters)
     return faults
+
+
+def _wrong_case(text: Text, tree: Node, averaged: set[str], letters: Letters) -> Iterator[Fault]:
+    """A random variable X where its value x is meant, or the other way round."""
+    for sign, mean in _means(tree) if letters.random else ():
+        found = free_letters(mean)
+        if sign.sub or any(is_among(letter, letters.random) for letter in found):
+            continue
+        for letter in (letter for letter in found if letter.value in tuple("xyz") and letter.is_plain):
+            if (twin := name_of(letter).upper()) in letters.random and twin in averaged:
+                yield Fault(
+                    "case",
+                    text.place_at(letter.start),
+                    f"nothing in this mean is random: {letter.value} stands for {twin}",
+                )
+                return
+    for sign, names, body in _reaches(tree):
+        parts = [node for part in body for node in part.walk()]
+        if sign.value != "∑" or any(map(chance_kind, parts, [*parts[1:], None])):
+            continue
+        for head, call in pairwise(body):
+            argument = call.parts[0] if call.kind == "group" and call.value == "(" else call
+            name = name_of(argument)
+            if (
+                head.value in FUNCTION_LETTERS
+                and argument is not call
+                and name in letters.random
+                and name.lower() in names - {name}
+            ):
+                yield Fault(
+                    "case",
+                    text.place_at(argument.start),
+                    f"the sum is over {name.lower()}, but {head.value} is taken at {name}",
+                )
+                return
+
+
+def _means(tree: Node) -> Iterator[tuple[Node, Node]]:
+    """Each E that is followed by a square bracket, with that bracket."""
+    for node in tree.walk():
+        for sign, following in pairwise(node.parts) if node.kind == "product" else ():
+            if following.value == "[" and chance_kind(sign, following) == "E":
+                yield sign, following
 
 
 def _reaches(node: Node, later: tuple[Node, ...] = ()) -> Iterator[tuple[Node, set[str], tuple[Node, ...]]]:

@@ -85,6 +85,9 @@ def integral_at(factors: Sequence[Node], signs: Sequence[str], at: int, scope: S
     x = scope.variable("".join(sorted(names)), REAL)
     inner = scope.under(x, TRUE, {n: v._replace(whole=False) for n, v in letter_values(target, x, body).items()})
     term = inner.number(body)
+    if x not in term.free and term.free:
+        # In ∫ f dx the letter f hides its argument.
+        return unknown(factors[at:end], scope, tag="".join(signs[at + 1 : end])), end
     closed = None if measure or len(names) > 1 else _closed_form(operator, term, x, scope)
     scope.record.integrals.add(closed is not None)
     scope.record.integrated = written(target)
@@ -117,11 +120,7 @@ def _limits(node: Node, scope: Scope) -> tuple[Term | None, Term | None]:
 
 
 def _closed_form(operator: Node, term: Term, x: Term, scope: Scope) -> tuple[Term, list[Term]] | None:
-    # An integrand without the letter, or with a named quantity in place of a number, may hide a dependence on it.
-    is_plain = x in term.free or not term.free
-    closed = (
-        definite_integral(term, x, *_limits(operator, scope)) if operator.sub and operator.sup and is_plain else None
-    )
+    closed = definite_integral(term, x, *_limits(operator, scope)) if operator.sub and operator.sup else None
     if closed:
         scope.assume("an integral of powers and exponentials is evaluated by its antiderivative")
     return closed

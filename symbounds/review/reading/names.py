@@ -63,7 +63,7 @@ def name_of(node: Node) -> str:
     r"""The letter with its accents, labels and primes, and without its indices: \hat{r}_i' is r_hat'."""
     if node.kind == "name" and not is_letter(node):
         return node.value + "".join(node.marks)
-    marks = [mark for mark in node.marks if mark != "'" and not (mark == "rm" and is_word(node))]
+    marks = [mark for mark in node.marks if mark != "'" and not (mark in FONTS and is_word(node))]
     marks = sorted((_MARK_NAMES.get(mark, mark) for mark in marks), key=lambda mark: mark not in FONTS)
     labels = [_label(script) for script in (node.sub, node.sup) if script and is_label(script)]
     labels = labels if node.sup is None or not is_label(node.sup) else [*labels[:-1], "up" + labels[-1]]

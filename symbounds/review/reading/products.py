@@ -27,7 +27,7 @@ from symbounds.review.reading.names import (
 from symbounds.review.reading.scope import Scope
 from symbounds.review.reading.sets import handle, membership, size
 from symbounds.review.reading.shapes import is_transposed, shape_of, shapes_of
-from symbounds.review.reading.sums import bound_operator, logarithm
+from symbounds.review.reading.sums import bound_operator, logarithm, set_builder
 from symbounds.review.reading.symbols import applied, is_upper_index, point, raised_to, symbol, unknown
 from symbounds.review.reading.vectors import inner_product
 from symbounds.terms import FUNCTIONS, INT, ONE, ZERO, Term, exp, greatest, indicator, integral, log, mul, within
@@ -158,7 +158,7 @@ def factor(factors: Factors, signs: Signs, at: int, scope: Scope) -> tuple[Term,
         return -scope.number(rest_of(factors, signs, at + 1)), len(factors)
     if node.value == "∫":
         return integral_at(factors, signs, at, scope)
-    if is_binder(node):
+    if is_binder(node) or (node.value in ("max", "min") and call and set_builder(call)):
         return bound_operator(factors, signs, at, scope)
     if (kind := chance_kind(node, call)) and following:
         return chance_operator(kind, factors, signs, at, scope)
@@ -213,26 +213,28 @@ def _is_applied(node: Node, call: Node, scope: Scope) -> bool:
         return True
     is_function = is_word(node) or any(is_among(node, names) for names in (letters.functions, letters.laws))
     is_number = is_among(node, letters.numbers) or is_among(node, letters.integers)
-    is_number |= name in scope.bound and scope.bound[name].term.sort == INT
+    is_number |= is_among(node, letters.random) or (name in scope.bound and scope.bound[name].term.sort == INT)
     is_lone = content.kind in ("name", "number") and (content.sup is None or content.sup.value == "(")
     is_inner_call = content.kind == "product" and content.parts[-1].value == "(" and content.parts[0].kind == "name"
     if name in ("e", "pi") and not is_function and not node.sub:
         return False
     if node.value in _ORDERS_OF_SIZE[:2] and call.value == "(":
         return True
+    shown = written(node.bare)
+    readings = f"{shown}(…) is a function's value", f"{shown}(…) is a product"
     if call.value != "(" and not is_lone and not (is_word(node) and not is_number):
-        return False
+        is_operator = not is_number and bool({"cal", "bb", "rm", "sf"} & set(node.marks))
+        return is_operator and scope.either(*readings)
     if is_function and (is_lone or not is_number or node.value in FUNCTION_LETTERS or is_inner_call):
         return True
     if is_number and not is_function and not is_lone and node.value not in FUNCTION_LETTERS:
         return False
     # Brackets round a product would be needless in a product.
-    is_needless = content.kind == "product" and "/" not in content.signs
+    is_needless = content.kind == "product" and "/" not in content.signs and not any(map(is_binder, content.parts))
     is_likely = is_lone or node.value in FUNCTION_LETTERS or node.value in _ORDERS_OF_SIZE[2:4]
     is_likely |= not is_number and (is_needless or (is_capital(node) and node.sub is not None))
     is_likely |= not is_number and (is_capital(node) or node.value[0].isupper()) and content.kind != "sum"
-    shown = written(node.bare)
-    return scope.either(f"{shown}(…) is a function's value", f"{shown}(…) is a product", is_likely)
+    return scope.either(*readings, is_likely)
 
 
 def _application(node: Node, call: Node, scope: Scope) -> Term:

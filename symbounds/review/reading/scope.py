@@ -48,6 +48,7 @@ class Record:
     """Whether each integral has a closed form."""
     integrated: str = ""
     """The letter of the last integral."""
+    has_supremum: bool = False
     work: int = 0
     origin: str = ""
     """Where the formula stands, which tells one O(·) from another."""
@@ -69,6 +70,8 @@ class Scope:
     outcome: Term = OUTCOME
     held: Mapping[str, Term] = field(default_factory=dict)
     """The random letters that are given, and so keep the outcome of the expectation outside."""
+    past: tuple[Term, Term] | None = None
+    """The last time that is given, and the outcome that the random letters up to that time keep."""
     hidden: frozenset[str] = frozenset()
     """Letters that are read as random because nothing else under their E is."""
     coordinate: Term = COORDINATE

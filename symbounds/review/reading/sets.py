@@ -8,7 +8,7 @@ from symbounds.review.reading.scope import Scope
 from symbounds.review.reading.symbols import applied, point, unknown
 from symbounds.terms import INT, ONE, PROP, TRUE, ZERO, Term, conj, disj, eq, floor, is_numeric, num
 
-_NUMBER_SETS = {"R_bb": "R", "R_bold": "R", "N_bb": "N", "N_bold": "N", "Z_bb": "Z", "Z_bold": "Z"}
+_NUMBER_SETS = {"R_bb": "R", "R_bold": "R", "IR": "R", "N_bb": "N", "N_bold": "N", "Z_bb": "Z", "Z_bold": "Z"}
 _POSITIVE = ("++", "+*", "*+", ">0")
 
 

@@ -1,9 +1,11 @@
 """Sums, products and suprema."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from symbounds.notation.grammar.tree import Node
 from symbounds.review.reading.binders import (
+    binding_of,
     bound_by,
     chance_kind,
     is_binder,
@@ -16,6 +18,7 @@ from symbounds.review.reading.scope import Scope
 from symbounds.review.reading.shapes import has_shape
 from symbounds.review.reading.symbols import unknown
 from symbounds.terms import (
+    INT,
     ONE,
     TRUE,
     ZERO,
@@ -24,12 +27,16 @@ from symbounds.terms import (
     exp,
     forall,
     integral,
+    is_total,
     ite,
     log,
     maximum,
     power,
+    substitute,
+    within,
 )
 
+UNATTAINED = "a supremum may not be attained"
 _EXTREMES = {"sup": 1, "max": 1, "inf": -1, "min": -1}
 
 
@@ -37,6 +44,11 @@ def bound_operator(factors: Sequence[Node], signs: Sequence[str], at: int, scope
     """The value of the ∑, sup or the like at this place, and where its reach ends."""
     operator = factors[at]
     body, end = rest_of(factors, signs, at + 1), len(factors)
+    if operator.value in _EXTREMES and not operator.sub and (built := set_builder(factors[at + 1])):
+        script, body = built
+        return bound_operator(
+            [replace(operator, sub=script), Node("group", body.start, "{", (body,))], ["", ""], 0, scope
+        )[0], at + 2
     binding = operator_binding(operator, body, scope)
     is_used = mentions(binding.names, body)
     if not binding.bounds or (operator.value not in ("∑", "∏") and not (operator.value in _EXTREMES and is_used)):
@@ -48,6 +60,10 @@ def bound_operator(factors: Sequence[Node], signs: Sequence[str], at: int, scope
         end = _reach(factors, at, binding.names, scope)
         body = rest_of(factors, signs, at + 1, end)
     domains, inner, condition = bind(operator, binding, body, scope, operator.value not in _EXTREMES)
+    if operator.value in ("sup", "inf") and any(domain.letter is not domain.index for domain in domains):
+        scope.record.has_supremum = True
+        if scope.record.flipped == UNATTAINED:
+            return unknown(factors[at:end], scope, tag="".join(signs[at + 1 : end])), end
     term = inner.number(body)
     if operator.value in _EXTREMES:
         is_greatest, value = _EXTREMES[operator.value] > 0, term
@@ -55,11 +71,10 @@ def bound_operator(factors: Sequence[Node], signs: Sequence[str], at: int, scope
         for domain in reversed(domains):
             term = maximum(domain.index, domain.range, domain.at_index(term))
         term = term if is_greatest else -term
-        if any(domain.letter is not domain.index for domain in domains):
+        if all(domain.letter is not domain.index and domain.condition is not TRUE for domain in domains):
             known = conj(*(domain.condition for domain in domains))
             bound = value <= term if is_greatest else term <= value
-            if all(domain.letter is not domain.index for domain in domains):
-                scope.add_facts([forall([domain.letter for domain in domains], known >> bound)])
+            scope.add_facts([forall([domain.letter for domain in domains], known >> bound)])
         return term, end
     if operator.value == "∏":
         (low, *high), is_constant = domains[0].range.args, domains[0].letter not in term.free
@@ -68,10 +83,31 @@ def bound_operator(factors: Sequence[Node], signs: Sequence[str], at: int, scope
             scope.record.needs[scope.closed(count >= 0)] = None
             return power(term, count), end
         term = logarithm(term, inner, condition)
+    last = domains[-1]
+    if condition.op == "ne" and last.index in condition.args and is_total(term) and len(last.range.args) == 2:
+        left_out = condition.args[condition.args[0] is last.index]
+        if left_out.sort == INT and last.index not in left_out.free:
+            # A sum over j ≠ i is the whole sum less one term.
+            outer = replace(inner, binders=inner.binders[:-1])
+            scope.record.needs[outer.closed(within(left_out, last.range))] = None
+            term = integral(last.index, last.range, term) - substitute(term, {last.index: left_out})
+            domains, condition = domains[:-1], TRUE
     term = term if condition is TRUE else ite(condition, term, 0)
     for domain in reversed(domains):
         term = integral(domain.index, domain.range, domain.at_index(term))
     return exp(term) if operator.value == "∏" else term, end
+
+
+def set_builder(node: Node) -> tuple[Node, Node] | None:
+    """The subscript and the body that say the same as {f(x) : x ∈ A} or {t > 0 : …}."""
+    content = node.parts[0] if node.kind == "group" and node.value == r"\{" and node.is_plain else node
+    if content is node or content.signs not in ((":",), ("|",)):
+        return None
+    head, condition = content.parts
+    if (is_letter(head) and not head.sub) or (head.kind == "relation" and is_letter(head.parts[0])):
+        return content, head.parts[0] if head.parts else head
+    is_bound = head.kind != "relation" and all(bound.members or bound.low for bound in binding_of(condition).bounds)
+    return (condition, head) if is_bound and head.kind != "list" else None
 
 
 def logarithm(factor: Term, scope: Scope, condition: Term = TRUE) -> Term:

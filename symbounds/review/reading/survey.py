@@ -31,6 +31,7 @@ from symbounds.review.reading.shapes import shape_key
 from symbounds.review.source.text import Text
 
 _VARIABLES = ("X", "Y", "Z", "W", "U", "xi")
+_COUNTERS = (*"dijklmntHKLMNT", "ell")
 _SIZES = ("N", "T", "K", "M", "C", "B", "L", "D", "P", "Q", "R", "G", "H")
 _NOISES = ("sigma", "epsilon", "varepsilon", "eta", "zeta")
 
@@ -113,8 +114,10 @@ class _Usage:
             elif node.kind == "name":
                 self._name(node)
 
-    def _integers(self, *nodes: Node | None) -> None:
-        self.found["integers"].update(_key(letter) for node in nodes for letter in _plain_letters(node))
+    def _integers(self, *nodes: Node | None, surely: bool = False) -> None:
+        """Unless it is sure, only letters that usually count are taken: the α of z_{1−α} is no integer."""
+        letters = (letter for node in nodes for letter in _plain_letters(node))
+        self.found["integers"].update(_key(letter) for letter in letters if surely or letter.value in _COUNTERS)
 
     def _name(self, node: Node) -> None:
         if is_binder(node):
@@ -131,10 +134,13 @@ class _Usage:
                 self.counts["plain " + _key(node)] += 1
 
     def _binder(self, node: Node) -> None:
-        for bound in binding_of(node.sub, node.sup).bounds:
+        binding = binding_of(node.sub, node.sup)
+        if node.value in ("∑", "∏"):
+            self._integers(*(side for part in binding.conditions if part.signs == ("!=",) for side in part.parts))
+        for bound in binding.bounds:
             is_counted = node.value in ("∑", "∏") or (node.sup and node.value != "∫")
             if is_counted and node.value != "∫" and (bound.low or bound.high):
-                self._integers(bound.low, bound.high)
+                self._integers(bound.low, bound.high, surely=node.sup is not None)
             if bound.members and is_letter(bound.members):
                 self.found["sets"].add(_key(bound.members))
             self.found["alone"].update(map(_key, bound.letters))
@@ -159,14 +165,15 @@ class _Usage:
             self.found["sets"].update(_key(side) for side in node.parts if is_letter(side))
         if node.signs != ("in",) or not is_letter(left):
             return
+        self.found["members"].add(_key(left))
         if is_letter(right) and not right.sup:
             self.found["sets"].add(_key(right))
         if name_of(right.bare) == "R_bb" and right.sup:
             self.found["matrices"].update([shape_key(left)] if "*" in right.sup.signs else [])
         if name_of(right.bare).startswith(("N_bb", "Z_bb")) and not right.sup:
-            self._integers(left)
+            self._integers(left, surely=True)
         if right.kind == "group" and right.value == "[" and right.parts[0].kind not in ("list", "separated"):
-            self._integers(left, right.parts[0])
+            self._integers(left, right.parts[0], surely=True)
 
     def _group(self, node: Node) -> None:
         content = node.parts[0]
@@ -301,6 +308,7 @@ class _Usage:
 
     def letters(self) -> Letters:
         found, counts = self.found, self.counts
+        found["sets"] -= found["members"] & set(_VARIABLES)
         for factors, signs, at in self.maybe_transposed:
             # Where T is also a number, it takes a letter that is known to be a vector to make it a transpose.
             is_known = any(shape_key(node) in found["vectors"] for node in factors[at].walk() if is_letter(node))

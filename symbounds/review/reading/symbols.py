@@ -11,6 +11,7 @@ from itertools import pairwise
 from symbounds.notation.grammar.tree import Node, factors_of, product_of
 from symbounds.notation.printing.names import spell
 from symbounds.review.reading.binders import free_letters
+from symbounds.review.reading.linear import difference
 from symbounds.review.reading.names import (
     index_of,
     is_among,
@@ -32,8 +33,10 @@ from symbounds.terms import (
     Definition,
     Sort,
     Term,
+    conjuncts,
     eq,
     function,
+    is_numeric,
     ite,
     measure_on,
     num,
@@ -71,12 +74,13 @@ def is_upper_index(node: Node, scope: Scope, is_applied: bool = False) -> bool:
     if raised is None or is_label(raised):
         return False
     is_number = all(part.kind != "name" for part in raised.walk())
+    name = written(node.bare)
+    readings = f"the superscript of {name} is an index", f"the superscript of {name} is a power"
     if raised.kind == "group" and raised.value == "(":
-        return (
-            raised.inside.kind in ("name", "number", "list")
-            or is_among(node, scope.letters.upper_indexed)
-            or (raised.inside.kind == "sum" and raised.inside.parts[0].kind == "name")
-        )
+        inside = raised.inside
+        if inside.kind in ("name", "number", "list") or is_among(node, scope.letters.upper_indexed):
+            return True
+        return inside.kind == "sum" and inside.parts[0].value in tuple("ijklmnrst") and scope.either(*readings)
     if raised.kind in ("list", "separated", "opaque") or (raised.kind == "name" and raised.value in "·∞⊤"):
         return True
     if is_applied:
@@ -84,8 +88,7 @@ def is_upper_index(node: Node, scope: Scope, is_applied: bool = False) -> bool:
     if is_among(node, scope.letters.upper_indexed):
         return not is_number or raised.value == "0"
     if index_of(node) and raised.kind == "name" and name_of(node) not in scope.bound:
-        name = written(node.bare)
-        return not scope.either(f"the superscript of {name} is a power", f"the superscript of {name} is an index")
+        return scope.either(*readings, likelier=False)
     return False
 
 
@@ -267,10 +270,24 @@ def dependencies(node: Node, scope: Scope, is_family: bool = False) -> list[Term
     ]
     if is_among(node, letters.random) or name in scope.hidden:
         outcome = scope.held.get(name, scope.outcome)
+        if scope.past and not is_family and _is_past(node, scope.past[0], scope):
+            scope.assume("given the past up to a time, what has that time or an earlier one as its index is known")
+            outcome = scope.past[1]
         return [*found, outcome if is_family else scope.held.get(written(replace(node, sup=None)), outcome)]
     if scope.averaged:
         scope.record.steady.add(name)
     return found
+
+
+def _is_past(letter: Node, last: Term, scope: Scope) -> bool:
+    times = indices(letter.sub, scope)
+    if len(times) != 1 or not is_numeric(times[0].sort):
+        return False
+    # The index of a sum is at most its upper limit.
+    limits = (part for variable, known in scope.binders if variable is times[0] for part in conjuncts(known))
+    latest = next((part.args[1] for part in limits if part.op == "le" and part.args[0] is times[0]), times[0])
+    ahead = difference(latest, last)
+    return not set(ahead) - {None} and ahead.get(None, 0) <= 0
 
 
 def _outer(name: str, scope: Scope) -> Term:

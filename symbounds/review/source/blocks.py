@@ -1,5 +1,6 @@
 """From the expanded tokens of a paper to its paragraphs and displays."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import replace
 
@@ -15,6 +16,7 @@ from symbounds.review.source.tokens import PARAGRAPH, Token, spelling, text_of
 _HEADINGS = (r"\part", r"\chapter", r"\section", r"\subsection", r"\subsubsection")
 _BRIDGE = 150
 """The most characters of prose over which a display that opens with a sign goes on with the one before."""
+_NEW_SUBJECT = re.compile(r"(?i)\$|\b(?:term|summand|factor|part|side|first|second|third|former|latter|other)s?\b")
 
 
 class Blocks:
@@ -115,12 +117,11 @@ class Blocks:
 
     def _body(self, opening: Token, closing: str) -> list[Token]:
         """The tokens of a display. One that is never closed ends with its paragraph, so that the rest is still read."""
-        rest, taken, depth = self.stream.rest, list[Token](), 0
+        rest, taken = self.stream.rest, list[Token]()
         while rest and rest[-1].text != opening.text.replace("$", r"\[") and rest[-1].text not in _HEADINGS:
             token = rest.pop()
-            if token.text == closing and (closing != "$" or depth <= 0 or self.stream.peek() == "$"):
+            if token.text == closing and (closing != "$" or (rest and rest[-1].text == "$")):
                 return taken
-            depth += (token.text == "{") - (token.text == "}")
             taken.append(token)
         self.warnings.append(f"{opening.place}: this display is never closed")
         end = next((index for index, token in enumerate(taken) if token.text == PARAGRAPH), len(taken))
@@ -132,7 +133,9 @@ class Blocks:
         match self.blocks[-2:]:
             case [*_, Display() as display]:
                 pass
-            case [Display() as display, Prose(text=text)] if len(text.tex) < _BRIDGE and "$" not in text.tex:
+            case [Display() as display, Prose(text=text)] if len(text.tex) < _BRIDGE and not _NEW_SUBJECT.search(
+                text.tex
+            ):
                 pass
             case _:
                 return None

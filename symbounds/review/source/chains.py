@@ -61,6 +61,11 @@ def split(formula: Text) -> tuple[Step, ...]:
 
 def chains(nodes: Sequence[Node]) -> Chains:
     found, labels = phrases(nodes)
+    system = next((node for node in nodes if isinstance(node, Group) and node.text == r"\begin{cases}"), None)
+    if system and not any(phrase.signs for phrase in found):
+        # A brace with no sign before it gathers statements.
+        nodes = system.items
+        found, labels = phrases(nodes)
     clauses = _Grouping(found).clauses
     steps: list[Step] = []
     faults = list(lone_brackets(nodes))

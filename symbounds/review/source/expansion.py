@@ -1,14 +1,16 @@
 """Follows a paper's input files and expands its macros. No TeX is run: an unknown command stays as it is."""
 
 import posixpath
+import re
 from collections import Counter
 from collections.abc import Callable
+from itertools import pairwise
 
 from symbounds.errors import InputError
 from symbounds.review.source.conditionals import Conditionals
 from symbounds.review.source.environments import DISPLAYS, INNER, kind_of
 from symbounds.review.source.files import MAX_TEXT_BYTES, Files
-from symbounds.review.source.macros import DEFINERS, Macro, latex_parameters, texts, xparse_parameters
+from symbounds.review.source.macros import DEFINERS, Macro, Parameter, latex_parameters, texts, xparse_parameters
 from symbounds.review.source.packages import PACKAGES, STANDARD
 from symbounds.review.source.stream import END_OF_FILE, Stream
 from symbounds.review.source.text import Place
@@ -18,6 +20,7 @@ MAX_INPUTS = 2000
 MAX_EXPANSION = 100_000
 """The tokens that one use of a macro may make, beyond a multiple of its arguments."""
 _GROWTH = 30
+_LONGEST_LOOP = 200
 _LET = "\\let "
 
 # A class file lays these out in its own way, and they mean what they always do.
@@ -28,6 +31,10 @@ _STRUCTURE = r"""
     \sf \tt \sc \em \mathcal \hat \widehat \bar \tilde \widetilde \overline \dots \ldots \cdots \quad \qquad
 """
 _REDEFINABLE = frozenset((r"\(", r"\)", r"\[", r"\]", r"\and", r"\bar", r"\hat", r"\tilde", r"\sc", r"\cal"))
+
+
+def _letters_between(found: re.Match[str]) -> str:
+    return ",".join(map(chr, range(ord(found[1]), min(ord(found[2]), ord("z")) + 1)))
 
 
 class Expansion:
@@ -64,6 +71,8 @@ class Expansion:
             r"\end": self._end,
             r"\csname": lambda token: self.stream.push([Token(self._constructed_name(), token.place)]),
             r"\expandafter": self._expand_after,
+            **dict.fromkeys((r"\foreach", r"\@for", r"\forcsvlist"), self._for_each),
+            r"\DeclareMathAlphabet": self._alphabet,
             r"\endinput": self._end_input,
             END_OF_FILE: lambda _: self._leave(),
         }
@@ -117,9 +126,35 @@ class Expansion:
 
     def _expand_after(self, token: Token) -> None:
         first = self.stream.argument()
+        following = self.stream.peek()
         if self.stream.take(r"\csname"):
             self.stream.push([Token(self._constructed_name(), token.place)])
+        elif following in (r"\else", r"\fi"):
+            self.conditionals.follow(spelling(self.stream.argument()))
+        elif following in self.macros and following not in self._commands and first and first[0].text != following:
+            self._expand(self.stream.argument()[0], self.macros[following])
         self.stream.push(first)
+
+    def _for_each(self, token: Token) -> None:
+        r"""The loops with which papers define a macro for each letter: \foreach, \@for and \forcsvlist."""
+        stream = self.stream
+        first = stream.argument()
+        if token.text == r"\forcsvlist":
+            items, body = stream.argument(), [*first, *(Token(text, token.place) for text in "{#}")]
+        elif token.text == r"\@for" and stream.take(":") and stream.take("=") and stream.finds(r"\do"):
+            items, body = stream.until(r"\do"), stream.argument()
+        elif stream.take("in") and stream.peek() == "{":
+            items, body = stream.argument(), stream.argument()
+        else:
+            return
+        if not any(part.text in DEFINERS or part.text in self.macros for part in body) or len(body) > _LONGEST_LOOP:
+            return
+        listed = re.sub(r"(\w),\.\.\.,(\w)\b", _letters_between, "".join(texts(items)).replace(" ", "").strip("{}"))
+        variable = "#" if token.text == r"\forcsvlist" else spelling(first)
+        loop = Macro(tuple("#1" if part.text == variable else part.text for part in body), (Parameter(),))
+        for item in reversed(listed.split(",")[:_LONGEST_LOOP]):
+            stream.push(tokenise(f"{{{item}}}", token.place.file))
+            self._expand(token, loop)
 
     def _constructed_name(self) -> str:
         return "\\" + (self._plain(self.stream.until(r"\endcsname")) if self.stream.finds(r"\endcsname") else "relax")
@@ -135,6 +170,7 @@ class Expansion:
         macro = DEFINERS[token.text](self.stream)
         if token.text in (r"\edef", r"\xdef"):
             known = {text: m.body for text in macro.body if (m := self.macros.get(text)) and not m.parameters}
+            known |= {after: (after,) for before, after in pairwise(macro.body) if before == r"\noexpand"}
             body = tuple(part for text in macro.body for part in known.get(text, (text,)))
             macro = Macro(body[:MAX_EXPANSION], macro.parameters)
         if not token.text.lower().startswith(r"\provide") or name not in self.macros or name in self._built_in:
@@ -186,6 +222,13 @@ class Expansion:
                 self.macros[rf"\end{{{name}}}"] = Macro(closing)
         elif titles := [title for part in inner if kind_of(title := self.theorems.get(part, part))]:
             self.theorems[name] = titles[0]
+
+    def _alphabet(self, _: Token) -> None:
+        """A font of the paper's own. Its letters are told from plain ones as those of a font that we know."""
+        name, *family = (spelling(self.stream.argument()) for _ in range(5))
+        font = r"\mathbb" if "bb" in name + family[1] or "ds" in family[1] else r"\mathscr"
+        if name not in (r"\mathcal", r"\mathbb", r"\mathbf", r"\mathsf", r"\mathrm", r"\mathit"):
+            self._assign(name, Macro((_LET + (r"mathsf" if "sf" in name else font[1:]),)))
 
     def _theorem(self, _: Token) -> None:
         self.stream.take("*")

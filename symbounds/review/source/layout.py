@@ -159,7 +159,12 @@ def _arranged(tokens: list[Token]) -> list[Node]:
         text = token.text
         if text == "{":
             stream.rest.append(token)
-            group = _group("{", token, stream.argument())
+            inside = stream.argument()
+            if not owed and spelling(inside[:2]).startswith(r"\color") and stream.peek() not in ("^", "_"):
+                # These braces only end a colour. In print they group nothing.
+                stream.push(inside)
+                continue
+            group = _group("{", token, inside)
             nodes += group.items if _only_spacing(group, owed, nodes, stream.peek()) else [group]
         elif text in _DROPPED:
             _drop(token, stream, bool(owed))
@@ -172,11 +177,25 @@ def _arranged(tokens: list[Token]) -> list[Node]:
             opens = text in "^_" or (is_word_command(text) and text not in _TAKING_NOTHING)
             owed = _ARITIES.get(text, 1) if opens and owed < 2 else max(owed - len(text if text.isalnum() else "x"), 0)
             owed = 1 if text == "]" and any(node.text == r"\sqrt" for node in nodes[-6:]) else owed
+    return _with_angle_brackets(nodes)
+
+
+def _with_angle_brackets(nodes: list[Node]) -> list[Node]:
+    """In a = <u, v> the signs are brackets: no relation can follow another, or an operator."""
+    previous, opened = "", None
+    for at, node in enumerate(nodes):
+        if node.text == "<" and (previous in RELATIONS or previous in OPERATIONS - {"*"} or previous == "("):
+            opened = at
+        elif node.text in RELATIONS and opened is not None:
+            if node.text == ">" and any(other.text == "," for other in nodes[opened:at]):
+                nodes[opened], nodes[at] = Token(r"\langle", nodes[opened].place), Token(r"\rangle", node.place)
+            opened = None
+        previous = previous if node.text in (" ", "&") else nodes[at].text
     return nodes
 
 
 def _append(nodes: list[Node], token: Token) -> None:
-    before = len(nodes) - 1 - (bool(nodes) and nodes[-1].text == " ")
+    before = len(nodes) - 1 - (len(nodes) > 1 and nodes[-1].text == " " and nodes[-2].text not in "<>")
     if before >= 0 and (joined := _JOINED.get((nodes[before].text, token.text))):
         nodes[before:] = [Token(joined, token.place)]
     else:
@@ -209,7 +228,8 @@ def _drop(token: Token, stream: Stream, is_argument: bool) -> None:
     for _ in range(count):
         stream.argument()
     if keeps:
-        content = [part for part in stream.argument() if part.text != "$" or not count]
+        content = stream.argument()
+        content = (count and _inside_dollars(content, len(content))) or content
         if "brace" in token.text or "bracket" in token.text:
             for _ in range(2):
                 if stream.take("_") or stream.take("^"):
@@ -222,6 +242,13 @@ def _drop(token: Token, stream: Stream, is_argument: bool) -> None:
         stream.push([Token("{", token.place), *content, Token("}", token.place)] if braced else content)
 
 
+def _inside_dollars(tokens: list[Token], most: int) -> list[Token]:
+    """The formula, if a box holds one and nothing else. It may have so many dollars."""
+    shown = [at for at, token in enumerate(tokens) if token.text != " " and token.text not in _DROPPED]
+    is_formula = len(shown) > 1 and tokens[shown[0]].text == tokens[shown[-1]].text == "$"
+    return tokens[shown[0] + 1 : shown[-1]] if is_formula and sum(t.text == "$" for t in tokens) <= most else []
+
+
 def _command(token: Token, stream: Stream) -> list[Node]:
     text = token.text
     if text in _TEXTS or text in _WHOLE:
@@ -229,6 +256,9 @@ def _command(token: Token, stream: Stream) -> list[Node]:
         while text.startswith((r"\cite", r"\label")) and stream.optional() is not None:
             pass
         inside = stream.argument()
+        if text in _TEXTS and (formula := _inside_dollars(inside, 2)):
+            stream.push(formula)
+            return []
         opening = Token((WORDS if text in _TEXTS else text) + "{", token.place)
         return [Group(opening, tuple(inside), Token("}", inside[-1].place if inside else token.place))]
     if text in (r"\hspace", r"\mspace"):

@@ -102,6 +102,19 @@ def _latex_command(stream: Stream) -> Macro:
     return Macro(texts(stream.argument()), parameters)
 
 
+def _xargs_command(stream: Stream) -> Macro:
+    r"""From the [3][1=a, 2] of \newcommandx, which makes the listed arguments optional."""
+    count = spelling(stream.optional() or [])
+    parameters = [Parameter()] * (int(count) if count in list("123456789") else 0)
+    options = Stream(stream.optional() or [])
+    while options.rest:
+        option = Stream(options.until(","))
+        number = spelling(option.until("="))
+        if number.isdigit() and 0 < int(number[:2]) <= len(parameters):
+            parameters[int(number[:2]) - 1] = Parameter("[", "]", texts(option.rest[::-1]))
+    return Macro(texts(stream.argument()), tuple(parameters))
+
+
 def _xparse_command(stream: Stream) -> Macro:
     parameters = xparse_parameters(stream)
     return Macro(texts(stream.argument()), parameters)
@@ -142,6 +155,7 @@ DEFINERS: dict[str, Callable[[Stream], Macro]] = {
         for kind in ("", "Expandable")
     },
     **dict.fromkeys((r"\def", r"\gdef", r"\edef", r"\xdef"), _tex_command),
+    **dict.fromkeys((r"\newcommandx", r"\renewcommandx"), _xargs_command),
     r"\DeclareMathOperator": _operator,
     r"\DeclarePairedDelimiter": _paired,
     r"\DeclarePairedDelimiterX": lambda stream: _paired(stream, has_body=True),

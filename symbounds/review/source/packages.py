@@ -34,7 +34,7 @@ STANDARD = r"""
     \DeclarePairedDelimiter\abs\lvert\rvert \DeclarePairedDelimiter\norm\lVert\rVert
     \def\mathchoice#1#2#3#4{#1} \def\texorpdfstring#1#2{#1} \def\ifblank#1#2#3{\ifstrempty{#1}{#2}{#3}}
     \def\mleft{\left} \def\mright{\right} \def\bgroup{} \def\egroup{} \def\delimsize{} \def\xspace{} \def\protect{}
-    \def\relax{} \def\sp{^} \def\sb{_} \def\@empty{} \def\empty{} \def\AtBeginDocument#1{#1}
+    \def\noexpand{} \def\relax{} \def\sp{^} \def\sb{_} \def\@empty{} \def\empty{} \def\AtBeginDocument#1{#1}
     \def\IfValueT#1#2{\IfValueTF{#1}{#2}{}} \def\IfValueF#1#2{\IfValueTF{#1}{}{#2}}
     \def\IfNoValueTF#1#2#3{\IfValueTF{#1}{#3}{#2}} \let\IfNoValueT\IfValueF \let\IfNoValueF\IfValueT
     \def\IfBooleanT#1#2{\IfBooleanTF{#1}{#2}{}} \def\IfBooleanF#1#2{\IfBooleanTF{#1}{}{#2}}

@@ -148,13 +148,29 @@ def _is_prose(group: Group, current: Phrase | None, before: set[str]) -> bool:
         return True
     is_name = bool(re.fullmatch(r"[A-Za-z0-9-]+", words))
     starts_formula = current is None or "row" in before
+    if starts_formula and re.fullmatch(r"\((?:[IV]+|[A-Z]|[iv]+)\)", words):
+        return False
     if starts_formula and re.fullmatch(r"[A-Z][A-Za-z -]*", words) and words == raw:
         return not is_name and bool(_CONNECTIVES.match(words))
     return not is_name or (raw != raw.lstrip() and current is not None)
 
 
 def _sign(nodes: Sequence[Node], index: int, end: int) -> tuple[Sign | None, int]:
-    r"""The relation sign here, bare or as in \overset{(a)}{\le}, and its end."""
+    r"""The relation sign here with any note on it, as in \overset{(a)}{\le} and \le^{(a)}, and its end."""
+    sign, end = _stacked_sign(nodes, index, end)
+    after = [at for at in range(end, min(end + 4, len(nodes))) if nodes[at].text != " "][:2]
+    if sign and len(after) == 2 and nodes[after[0]].text in ("^", "_"):
+        script = nodes[after[1]]
+        note = script.items if isinstance(script, Group) and script.text == "{" else (script,)
+        # A bare letter, as in =_d, changes what the sign means.
+        relation = (
+            ":=" if "def" in spelt(note) else sign.relation if re.search(r"[()]|ref|\w{3}", spelt(note)) else "other"
+        )
+        return Sign(relation, tuple(nodes[index : after[1] + 1]), (*sign.note, *note)), after[1] + 1
+    return sign, end
+
+
+def _stacked_sign(nodes: Sequence[Node], index: int, end: int) -> tuple[Sign | None, int]:
     node = nodes[index]
     if node.text == r"\longrightarrow":
         return Sign("other", (node,)), index + 1

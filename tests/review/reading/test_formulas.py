@@ -87,10 +87,12 @@ SAME = r"""
 \sum_{i=1}^n (x_i + y_i) + c :: \sum_{i=1}^n x_i + y_i + c
 \sum_{i=1}^n (-x_i) :: \sum_{i=1}^n -x_i
 \sum_{i=1}^n \sum_{j=1}^n x_{i,j} :: \sum_{i,j=1}^n x_{ij}
+\sum_{i=1, i \ne N}^n x_i :: (\sum_{i=1}^n x_i) - x_N
 \sum_{\substack{i=1 \\ i \ne k}}^n x_i :: \sum_{i=1, i \neq k}^n x_i
 (\prod_{i=1}^n x_i) e^{-t} :: \prod_{i=1}^n x_i e^{-t}
 \prod_{i=1}^n e^{x_i} :: \exp\left(\sum_{i=1}^n x_i\right)
 \sup_{h \in \mathcal{H}} (\sum_{i=1}^n h(x_i) y_i) :: \max_{g \in {\cal H}} \sum_{i=1}^n g(x_i) y_i
+\max_{h \in H} f(h) :: \max\{f(h) : h \in H\}
 \inf_{h \in H} f(h) :: -\sup_{h \in H} -f(h)
 \int_0^1 (f(x) + x) dx :: \int_0^1 f(t) + t \,\mathrm{d}t
 \int f(x) \,dP(x) :: \mathbb{E}_{x \sim P}[f(x)]
@@ -105,6 +107,7 @@ SAME = r"""
 \Pr[|X| > t \mid Y > 0] :: \frac{\Pr[|X| > t, Y > 0]}{\Pr[Y > 0]}
 \Pr[\exists i \in [n] : X_i > 0] :: \Pr\left[\bigcup_{i=1}^n \{X_i > 0\}\right]
 \mathbb{E}[|X| | Y] :: \mathbb{E}\left[\lvert X \rvert \,\middle|\, Y\right]
+\mathbf{Var}[X] :: \mathbb{V}\mathrm{ar}(X)
 \mathrm{Var}(X) :: \mathbb{E}[(X - \mathbb{E} X)^2]
 H(X, Y | Z) :: H(ZYX) - H(Z)
 P_{X|Y}(x|y) :: \frac{P_{YX}(y, x)}{P_Y(y)}
@@ -142,11 +145,14 @@ a \pm b :: a \mp b
 \|u\|_1 :: \|u\|_p
 \frac{df}{dx} :: \frac{d f}{d y}
 \mathbb{E}[X | Y] :: \mathbb{E}[X | Z]
+\hat{\mathbb{E}}[XY] :: X \hat{\mathbb{E}}[Y]
+(I) \cdot (I) :: (II)
 \mathbb{E}[X | \mathcal{F}_t] :: \mathbb{E}[X]
 \mathbb{E}_\theta[X] :: \mathbb{E}_{\theta'}[X]
 \mathbb{E}_{x \sim P} f(x) :: \mathbb{E}_{x \sim Q} f(x)
 \sup_{x > 0} f(x) :: \sup_{x \ge 0} f(x)
 \sum_{x \in S} f(x) :: \sum_{x \in T} f(x)
+\int_0^1 f g \,dx :: f \int_0^1 g \,dx
 \int_a^b f(x) dx :: \int_b^a f(x) dx
 \int f(x) d\mu(x) :: \int f(x) d\nu(x)
 x_1 + x_3 + \dots + x_n :: x_1 + x_2 + \dots + x_n
@@ -186,11 +192,25 @@ def test_a_letter_that_is_given_keeps_its_value():
     assert outcome is not OUTCOME
 
 
+@pytest.mark.parametrize(
+    ("given", "known"),
+    [(r"\mathcal{F}_{t-1}", [True, True, False]), (r"\mathcal{F}_t", [True, True, False]), ("Y", [False] * 3)],
+)
+def test_the_past_is_known_only_where_every_convention_agrees(given, known):
+    tex = rf"\mathbb{{E}}[X_{{t-1}} (\sum_{{s=1}}^{{t-1}} X_s) X_t \mid {given}]"
+    outcome, product = term(tex, replace(KNOWN, integers={"t"})).args[0].args
+    assert [outcome not in factor.free for factor in product.args] == known
+
+
+def test_a_strict_inequality_never_rests_on_a_supremum_being_attained():
+    assert "maximum" in {part.op for part in term(r"\inf_{x > 0} 1/x \ge 0").walk()}
+    assert "maximum" not in {part.op for part in term(r"\inf_{x > 0} 1/x > 0").walk()}
+
+
 def test_a_function_that_stands_alone_is_one_variable_in_both_uses():
     formula = Text(r"L(h) = h(a)")
-    assert {var("h")} == {
-        variable for variable in read(formula, survey([formula]))[0].term.free if variable.value == "h"
-    }
+    free = read(formula, survey([formula]))[0].term.free
+    assert {variable for variable in free if variable.value == "h"} == {var("h")}
 
 
 def test_each_big_o_has_its_own_constant():
@@ -244,7 +264,8 @@ def test_what_is_not_understood_is_unread_with_its_place(tex, reason):
 
 
 def test_a_survey_tells_letters_apart_by_their_use():
-    formulas = r"\sum_{i=1}^m \mathbb{E}[\lambda X_i] ; \|w - \eta g_t\| ; \mathbb{E}_{h \sim \rho} L(h) ; (1 - p)^T c"
+    formulas = r"\sum_{i=1}^m \mathbb{E}[\lambda X_i] ; \|w - \eta g_t\| ; \mathbb{E}_{h \sim \rho} L(h)"
+    formulas += r" ; (1 - p)^T z_{1-\alpha}"
     letters = survey(map(Text, formulas.split(";")))
     assert (letters.integers, letters.random, letters.vectors) == ({"m"}, {"X_"}, {"w", "g_"})
     assert (letters.laws, letters.functions) == ({"rho"}, {"L"})
@@ -261,6 +282,10 @@ def faults(tex):
         (r"c = \left(\sum_{i=1}^n a_i\right) + b_i", ["index"]),
         (r"c = \sum_{i=1}^n a_j", ["unused"]),
         (r"c = \sup_{h' \in H} f(h)", ["unused"]),
+        (r"\mathbb{E}[f(X)] = \sum_x p(x) f(X)", ["case"]),
+        (r"\mathbb{E}[X - \mathbb{E}[x]] = 0", ["case"]),
+        (r"\mathbb{E}[f(X)] = \sum_x \Pr[X = x] f(x)", []),
+        (r"\mathbb{E}[x] = x", []),
         (r"c = \sum_{i=1}^n a_i + b_i", []),
         (r"c_i = a_i \sum_{i=1}^n b_i", []),
         (r"\frac{p_i}{\sum_{i=1}^n p_i} \le 1", []),

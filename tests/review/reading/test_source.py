@@ -44,6 +44,12 @@ MACROS = r"""
 \let\old\sqrt \renewcommand\sqrt[1]{2\old{#1}} \let\epsilon=\varepsilon :: \epsilon :: \varepsilon
 \let\oldexp\exp \renewcommand\exp[1]{\oldexp(#1)} :: \exp{x} :: \exp(x)
 \def\make#1{\expandafter\def\csname #1cal\endcsname{\mathcal{#1}}} \make{F} :: \Fcal :: \mathcal{F}
+\def\go#1{\ifx\go#1\else\expandafter\def\csname c#1\endcsname{#1'}\expandafter\go\fi} \go AB\go :: \cA\cB :: A'B'
+\foreach \x in {A,...,C}{\expandafter\xdef\csname b\x\endcsname{\noexpand\mathbb{\x}}} :: \bB :: \mathbb{B}
+\def\one#1{\expandafter\def\csname h#1\endcsname{\hat{#1}}} \forcsvlist{\one}{a,b} :: \hb :: \hat{b}
+\newcommandx\f[3][1=a,2]{#1#2#3} :: \f{c} + \f[x][y]{z} :: ac + xyz
+\newcommand\f[2]{\ifx&#1& E\else E_{#1}\fi[#2]} :: \f{}{X} \f{t}{X} :: E[X] E_{t}[X]
+\def\new#1{{\color{blue}#1}} :: \new{a + b}c \mbox{$\frac12$} :: a + bc \frac12
 \def\outer#1{\def\inner##1{#1##1}} \outer{a} :: \inner{b} :: ab
 \DeclareMathOperator*{\tr}{tr} :: \tr A :: \operatorname{tr} A
 \DeclarePairedDelimiter\sq[] :: \sq*{x} \sq[\big]{y} :: \left[x\right] \left[y\right]
@@ -111,6 +117,8 @@ CHAINS = r"""
 \begin{align} & a \le b \\ \iff & 2a \le 2b \end{align} :: a<=b ; a\lebiff2a\le2b ; 2a<=2b
 \[ a \ge 0 \text{ and } b \ge 0 \implies ab \ge 0 \] :: a>=0 ; b>=0 ; a\ge0\landb\ge0impliesab\ge0 ; ab>=0
 \[ a = b \] and so \[ \le c \] :: a=b ; b<=c
+\[ a \le^{(i)} b = <u, v> =_d c \] :: a<=b ; b=\langleu,v\rangle ; \langleu,v\rangleotherc
+\[ \left\{ \begin{aligned} a &= b \\ c &\le d \end{aligned} \right. \] :: a=b ; c<=d
 \[ a, b \ge 0 \] :: a,b>=0
 """
 
