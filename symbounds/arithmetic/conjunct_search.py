@@ -10,6 +10,7 @@ from symbounds.arithmetic.search.forms import entangled
 from symbounds.arithmetic.search.points import PRECISION
 from symbounds.arithmetic.search.prover import Prover
 from symbounds.arithmetic.search.relevance import is_loose, leaves, selections
+from symbounds.arithmetic.search.separable import by_tangent_lines
 from symbounds.arithmetic.search.steps import EMPTY
 from symbounds.certificates import balls
 from symbounds.certificates.cases import Case
@@ -46,6 +47,9 @@ class ConjunctSearch:
 
     def by_polynomials(self, patient: bool) -> Proof | None:
         return self.by(partial(_by_polynomials, patient))
+
+    def by_tangent_lines(self, search: Callable[[Case], Certificate | None]) -> Proof | None:
+        return self.by(lambda facts, goal: _by_algebra(facts, goal) or by_tangent_lines(Case((*facts, ~goal)), search))
 
     def by_analysis(self, analyst: Analyst, budget: Budget) -> Proof | None:
         with balls.precision(PRECISION):

@@ -120,9 +120,10 @@ def _closing(case: Case, certificate: Certificate) -> Line:
 
 
 def _combination(case: Case, parts: tuple[Product, ...], signs: Claims) -> Line:
-    """The last relation is the denied goal, so it is not listed."""
+    """The first part has the denied goal, which is not listed."""
+    denied = parts[0][1][0][0]
     stated = (poly for poly, _ in signs if poly.constant is None and poly.primitive()[1] in case.signs.known)
-    facts = [compared(poly, case.stated(poly)) for poly in stated if poly.primitive()[1] != case.relations[-1].poly]
+    facts = [compared(poly, case.stated(poly)) for poly in stated if poly != denied]
     squares = [as_term(poly) ** k for _, factors in parts for poly, k in factors if k % 2 == 0]
     pieces = (*facts, *(square >= 0 for square in squares))
     return ("This follows by adding multiples of ", *_listed(pieces), ".") if pieces else ("This is an identity.",)

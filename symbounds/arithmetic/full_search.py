@@ -12,6 +12,7 @@ from symbounds.arithmetic.refutation import Refuter, is_plain
 from symbounds.arithmetic.search.analyst import Analyst
 from symbounds.arithmetic.search.floating import walk
 from symbounds.arithmetic.search.points import PRECISION
+from symbounds.arithmetic.search.relevance import leaves
 from symbounds.arithmetic.unknowns import kept_whole
 from symbounds.certificates import balls, smt
 from symbounds.certificates.cases import Case
@@ -19,6 +20,7 @@ from symbounds.certificates.checker import Certificate, Proof, check
 from symbounds.certificates.evaluation import truth
 from symbounds.certificates.formulas import TRUE
 from symbounds.certificates.limits import OutOfTime, OutOfWork, TooLarge, seconds_left, time_limit, work_limit
+from symbounds.certificates.polynomials import Atom
 from symbounds.terms import Term
 
 _PASSES = ((40, 2, False), 400), ((250, 3, False), 1200), ((700, 4, True), 2400)
@@ -47,6 +49,8 @@ def _settled(premises: tuple[Term, ...], goal: Term, _: int, whole: frozenset[Te
     if found := search.by_algebra() or _by_evaluation(goal) or refuter.sample(40) or _by_clash(opened):
         return found
     smt.start_afresh()
+    if found := refuter.near(_diagonal(opened), ()) or search.by_tangent_lines(_modestly):
+        return found
     analyst = Analyst()
     for round_, (budget, samples) in enumerate(_PASSES):
         found = search.by_polynomials(patient=round_ > 0) or search.by_analysis(analyst, budget)
@@ -67,6 +71,13 @@ def _by_elimination(
         return proof
     smt.start_afresh()
     return deduced(folded, _modestly, whole) or refuter.sample(200, 2) or deduced(opened, _modestly)
+
+
+def _diagonal(facts: Problem) -> list[dict[Atom, float]]:
+    """A symmetric claim is tightest where its variables are equal, and a draw under a constraint seldom lands there."""
+    unknowns = frozenset().union(*map(leaves, facts))
+    points = (walk(facts, 0, dict.fromkeys(unknowns, value)) for value in (1, 1 / 2, 1 / 3, 1 / 4, 2 / 3, 2, 3))
+    return [point for point in points if point]
 
 
 def _by_clash(facts: Problem) -> Proof | None:

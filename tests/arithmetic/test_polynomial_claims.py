@@ -2,7 +2,7 @@
 
 import pytest
 
-from symbounds.arithmetic import entails
+from symbounds.arithmetic import entails, full_search
 from symbounds.arithmetic.conjunct_search import ConjunctSearch
 from symbounds.arithmetic.search.polynomial import planning
 from symbounds.certificates.checker import check, nodes
@@ -94,3 +94,27 @@ def test_entails_reaches_the_search_and_explains_its_proof(name):
     assert outcome.proved
     assert len(outcome.explanation) > 1
     assert all(isinstance(piece, str | Term) for line in outcome.explanation for piece in line)
+
+
+FIVE = [f"{name} > 0" for name in "abcde"]
+
+# The givens, and a sum of terms in one variable each with its best bound.
+SEPARABLE = {
+    "entropy": ([*FIVE, "a+b+c+d+e == 1"], "-a*log(a) - b*log(b) - c*log(c) - d*log(d) - e*log(e) K log(5)", "<"),
+    "a product": ([*POSITIVE, "a*b*c >= 1"], "sqrt(2+a) + sqrt(2+b) + sqrt(2+c) K 3*sqrt(3)", ">"),
+    "angles": ([*POSITIVE, "a+b+c == pi"], "sin(a) + sin(b) + sin(c) K 3*sqrt(3)/2", "<"),
+}
+
+
+@pytest.mark.parametrize("name", SEPARABLE)
+def test_tangent_lines_prove_the_weak_bound_and_not_the_strict_one(name):
+    givens, claim, relation = SEPARABLE[name]
+    weak, strict = (read(givens, claim.replace("K", sign), "") for sign in (f"{relation}=", relation))
+    proof = ConjunctSearch(*weak).by_tangent_lines(full_search._modestly)
+    assert check(*weak, proof)
+    assert ConjunctSearch(*strict).by_tangent_lines(full_search._modestly) is None
+
+
+def test_a_strict_bound_that_fails_only_where_all_are_equal_is_refuted():
+    outcome = entails(*read([*POSITIVE, "a*b*c == 1"], "sqrt(a+b) + sqrt(b+c) + sqrt(c+a) > K", "3*sqrt(2)"))
+    assert (outcome.verdict, set(outcome.witness.values())) == ("refuted", {1})
