@@ -64,13 +64,13 @@ def within(seconds, attempt):
     def stop(*_):
         raise TimeoutError
 
-    signal.signal(signal.SIGALRM, stop)
+    signal.signal(signal.SIGVTALRM, stop)
     with suppress(Exception):  # sympy raises many kinds of error for what it cannot do.
         try:
-            signal.setitimer(signal.ITIMER_REAL, seconds)
+            signal.setitimer(signal.ITIMER_VIRTUAL, seconds)
             return attempt()
         finally:
-            signal.setitimer(signal.ITIMER_REAL, 0)
+            signal.setitimer(signal.ITIMER_VIRTUAL, 0)
     return None
 
 
@@ -126,7 +126,7 @@ def run_triples(givens, claim, seconds):
         zero = [gap(fact, symbols) for fact in facts if fact.op == "eq"]
         signs = {"le": [1], "lt": [1], "eq": [1, -1]}.get(goal.op, [])
         with suppress(Exception):
-            found = (sum_of_squares(sign * gap(goal, symbols), positive, zero, time_limit=seconds) for sign in signs)
+            found = (sum_of_squares(sign * gap(goal, symbols), positive, zero) for sign in signs)
             return True if signs and all(solution is not None for solution in found) else None
         return None
 

@@ -137,7 +137,8 @@ def run_z3(givens, claim, seconds):
 
     def solve(query, limit):
         solver = z3.SolverFor(query.logic) if query.logic == "QF_NRA" else z3.Solver()
-        solver.set(timeout=limit or int(1000 * seconds))
+        if limit:
+            solver.set(timeout=limit)
         solver.from_string(query.text)
         return {"sat": True, "unsat": False}.get(str(solver.check()))
 
@@ -160,9 +161,9 @@ def run_cvc5(givens, claim, seconds):
         return True if result.isSat() else False if result.isUnsat() else None
 
     def solve(query, limit):
-        """Its two methods for what is not linear get half of the time each: tangent planes, and then coverings."""
-        limit = (limit or int(1000 * seconds)) // 2
-        found = attempt(query, limit, {"nl-ext": "full", "nl-ext-tplanes": "true", "nl-cov": "false"})
-        return attempt(query, limit, {"nl-cov": "true", "nl-cov-force": "true"}) if found is None else found
+        """It has two methods for what is not linear. Tangent planes get a share of the time, and coverings the rest."""
+        planes = {"nl-ext": "full", "nl-ext-tplanes": "true", "nl-cov": "false"}
+        found = attempt(query, limit or int(400 * seconds), planes)
+        return attempt(query, limit or 0, {"nl-cov": "true", "nl-cov-force": "true"}) if found is None else found
 
     return decided(givens, claim, True, solve)
