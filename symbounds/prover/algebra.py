@@ -16,18 +16,22 @@ from math import floor, gcd, isqrt, lcm
 
 from symbounds.prover.shapes import OPAQUE, never_negative
 from symbounds.terms import (
+    FUNCTIONS,
     ONE,
     Term,
     add,
     event_of,
     exp,
     indicator,
+    is_function,
     is_numeric,
     is_total,
     log,
     mul,
     num,
     sqrt,
+    term,
+    var,
 )
 
 Exponent = int | Fraction
@@ -39,6 +43,7 @@ Test = Callable[[Term], bool]
 UNIT: Monomial = frozenset()
 MOST_TERMS = 48
 MOST_FACTORS = 16
+_ARGUMENT = var("argument")
 _HALF = Fraction(1, 2)
 _COMPOUND = ("add", "mul", "neg", "div", "ipow")
 
@@ -118,6 +123,8 @@ class Algebra:
                 return self._absolute(self.polynomial(args[0]))
             case "ite":
                 return self._cases(node)
+        if self.kept is _never and (expansion := _as_exponentials(node)) is not None:
+            return self.polynomial(expansion)
         if node.op in OPAQUE:
             found = self.value(node) if self.value else None
             return _alone(node) if found is None else found
@@ -244,8 +251,10 @@ class Algebra:
         event, then, otherwise = node.args
         if not is_total(then) or not is_total(otherwise):
             return _alone(node)
-        gap = self.polynomial(then - otherwise)
-        return total([self.polynomial(otherwise), self.product(_alone(indicator(self._event(event))), gap)])
+        # Events about different points are taken apart, as they may be independent.
+        parts = event.args if event.op == "and" and len(set(map(_points, event.args))) > 1 else (event,)
+        flags = (_alone(indicator(self._event(part))) for part in parts)
+        return total([self.polynomial(otherwise), reduce(self.product, flags, self.polynomial(then - otherwise))])
 
     def _event(self, event: Term) -> Term:
         if event.op in ("and", "or", "not"):
@@ -253,6 +262,20 @@ class Algebra:
         # Elsewhere a side is known to be defined, so that x/x may become 1. In an event it is not.
         whole = event.op in ("le", "lt") and all(map(is_total, event.args))
         return Term(event.op, tuple(map(self.tidy, event.args))) if whole else event
+
+
+def _points(event: Term) -> frozenset[Term]:
+    arguments = (arg for part in event.walk() if part.op == "app" for arg in part.args[1:])
+    return frozenset(v for arg in arguments for v in arg.free if not is_function(v.sort) and not is_numeric(v.sort))
+
+
+def _as_exponentials(node: Term) -> Term | None:
+    """Its expansion, for a function such as cosh that is a weighted sum of exponentials."""
+    row = FUNCTIONS.get(node.op)
+    if row is None or row.expansion is None or row.arity != 1:
+        return None
+    pieces = collected(Algebra().polynomial(row.expansion(_ARGUMENT)), lambda base: _ARGUMENT in base.free)
+    return term(row.expansion(*node.args)) if all(piece.op == "exp" for piece in pieces) else None
 
 
 def _alone(base: Term, exponent: Exponent = 1) -> Polynomial:

@@ -39,6 +39,7 @@ MOVES: tuple[tuple[float, Move], ...] = (
     (1.3, premises.peers),
     (1.4, forward.weakened),
     (1.5, premises.under_integrals),
+    (1.6, cases.induction),
     (1.8, forward.chained),
     (2.0, convexity.under_integrals),
     (2.0, tagged.under_integrals),
@@ -137,7 +138,7 @@ class _Search:
         self.seen.add(node.goal.key)
         goal = node.goal = node.goal.inside(self._with_finite(node.goal.ctx, node.goal.gap))
         theorem = goal.ctx.attempt(goal.statement, Reach.COMPARISON)
-        if has_aggregate(goal.gap) or goal.premises:
+        if has_aggregate(goal.gap) or goal.premises or node.parent is None:
             self._push(node, 0)
         if not theorem and not any(part.op == "integral" for part in aggregates(goal.gap)):
             theorem = tried(partial(goal.ctx.analysis, goal.statement))

@@ -96,13 +96,13 @@ def consequents(ctx: Context) -> list[Theorem]:
     return list(filter(None, (instance(ctx, clause, {}, clause.route.leaf) for clause in plain)))
 
 
-def instances_at(ctx: Context, variable: Term) -> list[Theorem]:
-    """What is known for all points of its kind, at a variable that has just been drawn."""
+def instances_at(ctx: Context, point: Term) -> list[Theorem]:
+    """What is known for all points of its kind, at one of them, such as a variable just drawn."""
     found = []
     for clause in ctx.clauses:
         leaf, holes = clause.route.leaf, clause.route.holes
-        if len(holes) == 1 and leaf.op != "implies" and (hole := min(holes)).sort == variable.sort:
-            found.append(instance(ctx, clause, {hole: variable}, substitute(leaf, {hole: variable})))
+        if len(holes) == 1 and leaf.op != "implies" and (hole := min(holes)).sort == point.sort:
+            found.append(instance(ctx, clause, {hole: point}, substitute(leaf, {hole: point})))
     return [theorem for theorem in found if theorem]
 
 

@@ -11,6 +11,7 @@ from symbounds.prover.best_first import search
 from symbounds.prover.comparison import rearranged
 from symbounds.prover.context import Context, Reach, Stuck, follows, tried
 from symbounds.prover.events import aligned, on_events
+from symbounds.prover.moves.cases import counts_of
 from symbounds.prover.moves.goals import is_comparison
 from symbounds.prover.saturation import saturate
 from symbounds.prover.scopes import enter
@@ -121,7 +122,7 @@ def _is_worth_a_search(ctx: Context, goal: Term) -> bool:
         return False  # The author has spent the failure probability already, and the claim must follow from that.
     functions = {variable for variable in goal.free if is_function(variable.sort)}
     about = (fact.statement for fact in ctx.facts if is_comparison(fact.statement))
-    return has_aggregate(goal) or any(has_aggregate(s) and not functions.isdisjoint(s.free) for s in about)
+    return bool(has_aggregate(goal) or counts_of(ctx, goal)) or any(has_aggregate(s) and not functions.isdisjoint(s.free) for s in about)
 
 
 def _is_union(statement: Term) -> bool:

@@ -2,7 +2,7 @@
 
 from symbounds.library.arbitrary import *
 from symbounds.library.routine.ranges import split_sum, telescope
-from symbounds.library.sums import term_below_sum
+from symbounds.library.sums import telescoping_bound, term_below_sum
 
 
 @theorem("keeping one term of the sum", tags=["lower"])
@@ -99,3 +99,38 @@ def inverse_squares_below(indices: Range) -> Proof:
     tail = 2 / (2 * m + 1) - 2 / (2 * n + 1)
     claim = shows(Sum(1 / i**2, indices) <= 1 / m**2 + tail)
     return step(claim, by=step(Sum(1 / i**2, (i, m + 1, n)) <= tail))
+
+
+@theorem("telescoping", tags=["equation"])
+def sum_of_shares(indices: Range) -> Proof:
+    """1/(i(i + 1)) is 1/i − 1/(i + 1)."""
+    given(m >= 1, m - 1 <= n)
+    claim = shows(Eq(Sum(1 / (i * (i + 1)), indices), 1 / m - 1 / (n + 1)))
+    return step(claim, by=telescope(-1 / (i + 1), indices))
+
+
+FOR_EVER = (i, m, oo)
+
+
+@theorem("telescoping", tags=["upper", "integrable"])
+def series_of_shares() -> Proof:
+    """The same without end."""
+    given(m >= 1)
+    share = 1 / (i * (i + 1))
+    return step(shows(Sum(share, FOR_EVER) <= 1 / m), by=telescoping_bound(share, 1 / i, FOR_EVER))
+
+
+@theorem("telescoping", tags=["upper", "integrable"])
+def series_of_inverse_squares() -> Proof:
+    """From 1 on, the bound is 5/3."""
+    given(m >= 1)
+    rest = 1 / i**2 + 2 / (2 * i + 1)
+    return step(shows(Sum(1 / i**2, FOR_EVER) <= rest.subs(i, m)), by=telescoping_bound(1 / i**2, rest, FOR_EVER))
+
+
+@theorem("the geometric series", tags=["upper", "integrable"])
+def geometric_series(ratio: Real) -> Proof:
+    """For a ratio between 0 and 1."""
+    given(ratio > 0, ratio < 1)
+    claim = shows(Sum(ratio**i, FOR_EVER) <= ratio**m / (1 - ratio))
+    return step(claim, by=telescoping_bound(ratio**i, ratio**i / (1 - ratio), FOR_EVER))

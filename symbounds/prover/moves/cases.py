@@ -1,17 +1,19 @@
-"""Moves that add an assumption: the index at which a maximum is attained, or an event that decides an indicator."""
+"""Moves that add an assumption: where a maximum is attained, an event that decides an indicator, or induction."""
 
 from collections.abc import Iterator
 from functools import partial
+from itertools import combinations
 
 from symbounds import kernel
 from symbounds.kernel import Theorem
 from symbounds.matching import replace
 from symbounds.prover.clauses import instances_at
-from symbounds.prover.context import Reach, Stuck, follows
+from symbounds.prover.context import Context, Reach, Stuck, cut, follows
 from symbounds.prover.greatest import attainment, is_finite_maximum
 from symbounds.prover.moves.goals import Goal, Step
 from symbounds.prover.shapes import aggregates, has_aggregate, leaves
-from symbounds.terms import ZERO, Term, event_of
+from symbounds.prover.signs import shows
+from symbounds.terms import INT, ONE, ZERO, Term, event_of, fresh, ordered, substitute, var
 
 
 def attained(goal: Goal) -> Iterator[Step]:
@@ -49,6 +51,46 @@ def _by_contradiction(goal: Goal, wanted: Term, against: Theorem, result: Theore
     denial = ~goal.statement
     absurd = goal.ctx.assuming(denial).deduce(goal.statement, result, against)
     return [follows(goal.statement, kernel.discharge(absurd, denial))]
+
+
+def induction(goal: Goal) -> Iterator[Step]:
+    """On a count n that indexes a sequence, where a fact may link each term to the last: x(n) ≤ ρⁿ·x(0)."""
+    for n in counts_of(goal.ctx, goal.gap):
+        k = fresh(var("k", INT), goal.ctx.variables, goal.gap)
+        claim, following = (substitute(goal.statement, {n: value}) for value in (k, k + 1))
+        for start in (ZERO, ONE):
+            first = substitute(claim, {k: start})
+            if shows(goal.ctx, start <= n) and (base := goal.ctx.attempt(first)):
+                principle = kernel.induction(k, start, (k <= n) >> claim)
+                ctx = goal.ctx.assuming(k >= start, k + 1 <= n, claim)
+                ctx = ctx.given(*instances_at(ctx, k), *instances_at(ctx, k + 1))
+                back = partial(_by_induction, goal.ctx, ctx, principle, base, n)
+                yield Step(goal.becoming(following, ctx), back)
+                break
+
+
+def counts_of(ctx: Context, node: Term) -> list[Term]:
+    """The integers that are arguments of a function which some quantified fact has at two places."""
+    applied = [part for part in node.walk() if part.op == "app" and part.free <= node.free]
+    leaves = ({part for part in clause.route.leaf.walk() if part.op == "app"} for clause in ctx.clauses)
+    linked = {a.args[0] for parts in leaves for a, b in combinations(parts, 2) if a.args[0] is b.args[0]}
+    counts = {v for part in applied if part.args[0] in linked for v in part.free if v.sort == INT}
+    return [n for n in ordered(counts) if n not in dict(ctx.draws)]
+
+
+def _by_induction(
+    outside: Context, inside: Context, principle: Theorem, base: Theorem, n: Term, result: Theorem
+) -> list[Theorem]:
+    first, successor = principle.conclusion.args[0].args
+    k, step = successor.args[0].args
+    before, (_, following) = step.args[0], step.args[1].args
+    onwards = kernel.discharge(inside.deduce(following, result), k + 1 <= n)
+    known = Context().assuming(before, k + 1 <= n)
+    for hypothesis in (k >= before.args[0].args[0], before.args[1].args[1]):
+        onwards = cut(onwards, known.arithmetic(hypothesis)) if hypothesis in onwards.hypotheses else onwards
+    onwards = follows(step.args[1], kernel.discharge(onwards, k + 1 <= n))
+    cases = kernel.generalise(kernel.discharge(onwards, before), k), follows(first, base)
+    return [outside.apply(outside.use(follows(principle.conclusion.args[1], principle, *cases), n))]
 
 
 def both_ways(goal: Goal) -> Iterator[Step]:
