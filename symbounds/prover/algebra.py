@@ -14,7 +14,7 @@ from fractions import Fraction
 from functools import lru_cache, reduce
 from math import floor, gcd, isqrt, lcm
 
-from symbounds.prover.shapes import OPAQUE, never_negative
+from symbounds.prover.shapes import OPAQUE
 from symbounds.terms import (
     FUNCTIONS,
     ONE,
@@ -24,6 +24,7 @@ from symbounds.terms import (
     exp,
     indicator,
     is_function,
+    is_never_negative,
     is_numeric,
     is_total,
     log,
@@ -89,7 +90,7 @@ class Algebra:
     """
 
     positive: Test = _never
-    nonnegative: Test = never_negative
+    nonnegative: Test = is_never_negative
     kept: Test = _never
     value: Callable[[Term], Polynomial | None] | None = None
 
@@ -159,8 +160,8 @@ class Algebra:
         """Exact where the top is a monomial times the bottom."""
         if len(bottom) > 1 and len(top) == len(bottom):
             lead = self.power(dict([next(iter(bottom.items()))]), -1)
-            for term in top.items():
-                if self.product(ratio := self.product(dict([term]), lead), bottom) == top:
+            for entry in top.items():
+                if self.product(ratio := self.product(dict([entry]), lead), bottom) == top:
                     return ratio
         return self.product(top, self.power(bottom, -1))
 

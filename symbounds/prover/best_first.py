@@ -40,9 +40,9 @@ MOVES: tuple[tuple[float, Move], ...] = (
     (1.4, forward.weakened),
     (1.5, premises.under_integrals),
     (1.6, cases.induction),
+    (1.6, tagged.under_integrals),
     (1.8, forward.chained),
     (2.0, convexity.under_integrals),
-    (2.0, tagged.under_integrals),
     (2.0, cases.both_ways),
 )
 """Each with its cost. A move is not even looked for until everything cheaper has been tried."""

@@ -13,7 +13,7 @@ from symbounds.prover.context import Context, Reach, follows, tried
 from symbounds.prover.greatest import at_greatest, is_finite_maximum
 from symbounds.prover.monotone import between, integrated
 from symbounds.prover.scopes import enter, guessing
-from symbounds.prover.shapes import OPAQUE, atoms, never_negative, scaled
+from symbounds.prover.shapes import OPAQUE, atoms, scaled
 from symbounds.prover.signs import is_nonnegative, is_positive, shows, sign
 from symbounds.terms import (
     FUNCTIONS,
@@ -27,6 +27,7 @@ from symbounds.terms import (
     add,
     conjuncts,
     greatest,
+    is_never_negative,
     least,
     mul,
     num,
@@ -85,7 +86,7 @@ def ends_of(ctx: Context, node: Term, varying: frozenset[Term], reach: Reach) ->
         return stated
     found = _by_form(ctx, node, varying, reach)
     low, high = (own if own is not INFINITE else other for own, other in zip(stated[:2], found[:2], strict=True))
-    return Interval(ZERO if low is INFINITE and never_negative(node) else low, high, stated.reasons + found.reasons)
+    return Interval(ZERO if low is INFINITE and is_never_negative(node) else low, high, stated.reasons + found.reasons)
 
 
 def _by_form(ctx: Context, node: Term, varying: frozenset[Term], reach: Reach) -> Interval:
@@ -132,7 +133,7 @@ def _combined(ctx: Context, node: Term, parts: list[Interval]) -> tuple[Term, Te
             return ZERO, first.size
         case "ipow" if node.value > 0:
             top = _of(lambda size: size**node.value, first.size)
-            return ZERO if never_negative(node) or _is_above(ctx, first.low) else _of(neg, top), top
+            return ZERO if is_never_negative(node) or _is_above(ctx, first.low) else _of(neg, top), top
         case "ipow":
             return ZERO, _of(lambda high: high**-node.value, _reciprocal(ctx, first).size)
         case "pow" | "zpow" if lows[1] is highs[1] and _is_above(ctx, lows[1]) and _is_above(ctx, first.low):

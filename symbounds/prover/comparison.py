@@ -94,6 +94,7 @@ def rearranged(ctx: Context, goal: Term, reach: Reach) -> Theorem | None:
                         failure = stuck
                 if failure and stated.args[1] != bound and tried(partial(equal, ctx, draws, f, g, Reach.COMPARISON)):
                     failure = Stuck(stated.args[1] <= bound, failure.decided, ctx)
+                failure = failure if f.op == g.op else None  # Otherwise it was only a guess that they compare.
                 break
     if failure:
         raise failure

@@ -13,10 +13,12 @@ from typing import ClassVar, NamedTuple
 from symbounds import arithmetic, kernel
 from symbounds.arithmetic import Effort, seconds_left, work_limit
 from symbounds.kernel import RuleError, Theorem
+from symbounds.matching import cut as cut
+from symbounds.matching import discharged as discharged
 from symbounds.prover.hidden import hidden_condition, hidden_conditions
 from symbounds.prover.routes import Route, routes
 from symbounds.prover.shapes import aggregates, integrals, presupposed, size, unknowns
-from symbounds.terms import FALSE, TRUE, Draws, Term, conj, conjuncts, is_total
+from symbounds.terms import FALSE, TRUE, Draws, Term, conjuncts, is_total
 
 ANALYSIS_TURNS, ANALYSIS_WORK = 6000, 150
 
@@ -69,6 +71,13 @@ class Fact:
             return self._source
         self._stand_in = self._stand_in or kernel.assume(self.statement)
         return self._stand_in
+
+    def attempt(self) -> Theorem | None:
+        """The theorem, or None if its proof fails after all."""
+        return tried(lambda: self.theorem)
+
+    def then(self, statement: Term, step: Callable[[Theorem], Theorem]) -> Fact:
+        return Fact(statement, lambda: step(self.theorem))
 
     def entailing(self, statement: Term) -> Fact:
         return self if statement is self.statement else Fact(statement, lambda: follows(statement, self.theorem))
@@ -365,20 +374,6 @@ def follows(goal: Term, *premises: Theorem) -> Theorem:
 
 def both(*theorems: Theorem) -> Theorem:
     return theorems[0] if len(theorems) == 1 else follows(Term("and", tuple(t.conclusion for t in theorems)), *theorems)
-
-
-def cut(theorem: Theorem, proof: Theorem) -> Theorem:
-    """The theorem with one of its hypotheses replaced by those of a proof of it."""
-    return kernel.modus_ponens(kernel.discharge(theorem, proof.conclusion), proof)
-
-
-def discharged(theorem: Theorem, *hypotheses: Term) -> Theorem:
-    """h₁ ∧ … ∧ hₖ → conclusion, without those hypotheses."""
-    whole = kernel.assume(conj(*hypotheses))
-    for hypothesis in hypotheses:
-        if hypothesis in theorem.hypotheses and hypothesis != whole.conclusion:
-            theorem = cut(theorem, follows(hypothesis, whole))
-    return kernel.discharge(theorem, whole.conclusion)
 
 
 def lemma(variables: Iterable[Term], assumptions: Iterable[Term], proof: Callable[[Context], Theorem]) -> Theorem:

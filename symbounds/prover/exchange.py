@@ -1,14 +1,15 @@
 """Exchanging the order of integrals, and expectations under products and mixtures."""
 
 from collections.abc import Sequence
-from functools import cache, partial
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 from symbounds import kernel
 from symbounds.kernel import Theorem
+from symbounds.matching import replace
 from symbounds.prover.context import Context, Reach, follows, lemma, tried
 from symbounds.prover.monotone import Rename, equal
-from symbounds.prover.shapes import never_negative, replace, unused
+from symbounds.prover.shapes import unused
 from symbounds.terms import (
     INT,
     ONE,
@@ -23,6 +24,7 @@ from symbounds.terms import (
     expectation,
     function,
     integral,
+    is_never_negative,
     lam,
     measure_on,
     mul,
@@ -71,7 +73,7 @@ def _point(node: Term) -> Term:
     return unused(var("x", unbind(node.args[1])[2].sort.parts[0]), node)
 
 
-@cache
+@lru_cache(maxsize=64)
 def _marginal(points: Sort) -> Theorem:
     i, j, n, x, sample = var("i", INT), var("j", INT), var("n", INT), var("x", points), var("X", sequence_of(points))
     factor = var("P", function(INT, measure_on(points), partial=True))
@@ -120,7 +122,7 @@ def inner_integral(node: Term) -> Nested | None:
 
 
 def _tonelli(ctx: Context, node: Term) -> Theorem:
-    if node.args[1].sort != RANGE and never_negative(node):
+    if node.args[1].sort != RANGE and is_never_negative(node):
         ctx = ctx.given(ctx.prove(defined(node), Reach.UNFOLDING))
     return ctx.apply(kernel.tonelli(node), Reach.UNFOLDING)
 

@@ -6,10 +6,11 @@ from typing import NamedTuple
 
 from symbounds import kernel
 from symbounds.kernel import Theorem
+from symbounds.matching import replace
 from symbounds.prover.clauses import instances
 from symbounds.prover.context import Context, Reach, follows, tried
 from symbounds.prover.scopes import enter
-from symbounds.prover.shapes import atoms, replace
+from symbounds.prover.shapes import atoms
 from symbounds.terms import Term, body_at, defined, eq, ordered, unbind
 
 

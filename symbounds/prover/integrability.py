@@ -20,7 +20,6 @@ from symbounds.prover.shapes import (
     all_draws,
     atoms,
     linear_parts,
-    never_negative,
     related,
     varying_atoms,
 )
@@ -37,6 +36,7 @@ from symbounds.terms import (
     exp,
     expectation,
     integral,
+    is_never_negative,
     is_total,
     num,
     substitute,
@@ -85,7 +85,7 @@ def _attempts(ctx: Context, node: Term, reach: Reach) -> Iterator[Theorem | None
     peers = [other for other in known_integrals(ctx) if other.args[1] == domain and related(node, other)]
     pairs = [common_draws(node, other) for other in peers]
     for draws, f, g in pairs:
-        if f == abs(g) and never_negative(g):  # As Tonelli's theorem asks.
+        if f == abs(g) and is_never_negative(g):  # As Tonelli's theorem asks.
             yield tried(partial(equal, ctx, draws, f, g, Reach.DEFINEDNESS))
     yield bounded(ctx, node, min(reach, Reach.COMPARISON))
     for draws, f, g in pairs:
@@ -194,13 +194,13 @@ def _solved_for(count: int, side: int, *, exact: bool) -> Theorem:
 
 
 def _envelopes(draws: Draws, f: Term, bodies: list[Term]) -> tuple[list[Combination], list[Combination]]:
-    sizes = [body if never_negative(body) or len(draws) > 1 else abs(body) for body in bodies]
+    sizes = [body if is_never_negative(body) or len(draws) > 1 else abs(body) for body in bodies]
     above: list[Combination] = [((ONE, ONE), (ONE, size)) for size in sizes]
     above += [((ONE, ONE), *((ONE, size) for size in sizes))] if len(sizes) > 1 else []
     growth = prod(abs(part.value) for part in f.walk() if part.op == "num" and abs(part.value) > 1)
     above += [tuple((num(growth), piece) for _, piece in above[-1])] if growth > 1 else []
     below = [tuple((-a, piece) for a, piece in parts) for parts in above]
-    plain: list[Combination] = [((ONE, body),) for body in bodies if not never_negative(body)]
+    plain: list[Combination] = [((ONE, body),) for body in bodies if not is_never_negative(body)]
     return [(), *below, *plain], [*above, *plain]
 
 

@@ -1,13 +1,15 @@
 """Integrating a pointwise inequality between weighted sums. Nearly every lemma is an instance of this."""
 
 from collections.abc import Callable
+from functools import partial
 
 from symbounds import kernel
 from symbounds.kernel import Theorem
-from symbounds.prover.context import Context, Reach, follows
+from symbounds.prover.context import Context, Reach, follows, tried
 from symbounds.prover.scopes import Scope, enter
 from symbounds.prover.shapes import Combination, scaled, size_of
 from symbounds.terms import (
+    FALSE,
     ONE,
     RANGE,
     ZERO,
@@ -88,9 +90,9 @@ def integrate(ctx: Context, scope: Scope, pointwise: Theorem, parts: Combination
     right = add(*(a * (mass(ctx, domain) if g is ONE else integral(x, domain, g)) for a, g in parts))
     needed = [domain, *(part for a, g in parts for part in (a, integral(x, domain, g)) if g is not ONE or part is a)]
     facts += [ctx.prove(defined(part), Reach.UNFOLDING) for part in needed if not is_total(part)]
-    return ctx.deduce(
-        Term(pointwise.conclusion.op, (ZERO if f is ZERO and parts else integral(x, domain, f), right)), *facts
-    )
+    goal = Term(pointwise.conclusion.op, (ZERO if f is ZERO and parts else integral(x, domain, f), right))
+    # Arithmetic does not look for a clash among the facts when it can see that the goal is false.
+    return tried(partial(ctx.deduce, goal, *facts)) or follows(goal, ctx.deduce(FALSE, *facts))
 
 
 def mass(ctx: Context, domain: Term) -> Term:

@@ -5,7 +5,7 @@ So E[(f − a)²] becomes E[f²] − 2a·E[f] + a², and the mean of Σ φ(Xᵢ)
 cannot be shown integrable stays inside its integral.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from typing import NamedTuple
 
@@ -36,6 +36,9 @@ from symbounds.terms import (
     unbind,
     var,
 )
+
+EVALUATORS: list[Callable[[Context, Term], Theorem | None]] = []
+"""For other kinds of domain. Each gives ⊢ integral = value, or None at once."""
 
 
 class Rewritten(NamedTuple):
@@ -92,6 +95,9 @@ def normal_integral(ctx: Context, node: Term) -> Theorem | None:
 
 
 def _normal_integral(ctx: Context, node: Term) -> Theorem | None:
+    for evaluate in EVALUATORS:
+        if theorem := evaluate(ctx, node):
+            return _onwards(ctx, theorem)
     domain = node.args[1]
     if domain.sort == RANGE and (plain := integers(*map(algebra_in(ctx).tidy, domain.args))) != domain:
         ctx = ctx.given(ctx.prove(defined(node), Reach.UNFOLDING))

@@ -1,7 +1,7 @@
 """Moving "almost surely" between measures, and between it and probability zero."""
 
 from collections.abc import Callable
-from functools import cache
+from functools import lru_cache
 
 from symbounds import kernel
 from symbounds.kernel import Theorem
@@ -93,7 +93,7 @@ def two_points(ctx: Context, x: Term, law: Term) -> Theorem:
     return ctx.use(_two_points(x.sort), *law.args)
 
 
-@cache
+@lru_cache(maxsize=64)
 def _two_points(points: Sort) -> Theorem:
     p, a, b, x = var("p"), var("a", points), var("b", points), var("x", points)
     law = Term("two_point", (p, a, b))
@@ -117,7 +117,7 @@ def positive_density(ctx: Context, continuity: Term) -> Theorem:
     return ctx.use(_positive_density(continuity.args[0].sort.parts[0]), *continuity.args)
 
 
-@cache
+@lru_cache(maxsize=64)
 def _positive_density(points: Sort) -> Theorem:
     p, q, x = var("P", measure_on(points)), var("Q", measure_on(points)), var("x", points)
     positive = density(p, q, x) > 0
@@ -145,7 +145,7 @@ def in_coordinates(ctx: Context, each: Fact, law: Term) -> Theorem:
     return ctx.given(each.theorem).use(_in_coordinates(x.sort), law.args[0], law.args[1], lam(i, x, statement))
 
 
-@cache
+@lru_cache(maxsize=64)
 def _in_coordinates(points: Sort) -> Theorem:
     i, n, x, sample = var("i", INT), var("n", INT), var("x", points), var("X", sequence_of(points))
     factor, holds = var("P", function(INT, measure_on(points), partial=True)), var("p", function(INT, points, PROP))

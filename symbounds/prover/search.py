@@ -122,7 +122,9 @@ def _is_worth_a_search(ctx: Context, goal: Term) -> bool:
         return False  # The author has spent the failure probability already, and the claim must follow from that.
     functions = {variable for variable in goal.free if is_function(variable.sort)}
     about = (fact.statement for fact in ctx.facts if is_comparison(fact.statement))
-    return bool(has_aggregate(goal) or counts_of(ctx, goal)) or any(has_aggregate(s) and not functions.isdisjoint(s.free) for s in about)
+    return bool(has_aggregate(goal) or counts_of(ctx, goal)) or any(
+        has_aggregate(s) and not functions.isdisjoint(s.free) for s in about
+    )
 
 
 def _is_union(statement: Term) -> bool:

@@ -1,10 +1,10 @@
 """Reading the shape of a term: its atoms, its linear parts, and how it matches a pattern."""
 
-import operator
 from collections.abc import Container, Iterable
 from enum import IntEnum
 from functools import lru_cache
 
+from symbounds.matching import replace as replace
 from symbounds.terms import (
     ONE,
     PROP,
@@ -77,17 +77,6 @@ def varying_atoms(node: Term, draws: Draws) -> set[tuple[str, Term | None]]:
     drawn = {variable for variable, _ in draws}
     inner = (part for part in node.walk() if part.op in ("app", "density") and is_numeric(part.sort))
     return {(part.op, part.args[0] if part.op == "app" else None) for part in inner if not drawn.isdisjoint(part.free)}
-
-
-def never_negative(node: Term) -> bool:
-    """By its form alone."""
-    if node.op in ("add", "mul", "div", "ite", "integral", "lam"):
-        parts = {"ite": node.args[1:], "integral": node.args[:1], "lam": node.args[-1:]}.get(node.op, node.args)
-        return all(map(never_negative, parts))
-    if node.op == "zpow":
-        return never_negative(node.args[0])
-    even_power = node.op == "ipow" and node.value % 2 == 0
-    return even_power or node.op in ("exp", "abs", "sqrt", "pow", "density") or (node.op == "num" and node.value >= 0)
 
 
 def needs_search(condition: Term) -> bool:
@@ -246,14 +235,6 @@ def _match(
     return all(_match(a, b, holes, found, bound) for a, b in pairs)
 
 
-def replace(node: Term, old: Term, new: Term) -> Term:
-    """Each occurrence of a subterm replaced, to guess a statement. What is guessed still has to be proved."""
-    if node == old:
-        return new
-    args = tuple(replace(arg, old, new) for arg in node.args) if old.free <= node.free else node.args
-    return node if all(map(operator.is_, args, node.args)) else Term(node.op, args, node.value, node.flipped)
-
-
 def symbols_of(nodes: Iterable[Term]) -> frozenset[Term]:
     return frozenset[Term]().union(*[node.free for node in nodes])
 
@@ -280,3 +261,7 @@ def has_aggregate(node: Term) -> bool:
 @lru_cache(maxsize=1 << 14)
 def size(node: Term) -> int:
     return 1 + sum(map(size, node.args))
+
+
+def is_integral_over(domain: Term, node: Term) -> bool:
+    return node.op == "integral" and node.args[1] == domain

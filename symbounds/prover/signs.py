@@ -5,8 +5,8 @@ from functools import partial
 
 from symbounds.prover.algebra import Algebra, Polynomial
 from symbounds.prover.context import Context, Reach
-from symbounds.prover.shapes import has_aggregate, never_negative
-from symbounds.terms import TRUE, Term
+from symbounds.prover.shapes import has_aggregate
+from symbounds.terms import TRUE, Term, is_never_negative
 from symbounds.terms.functions import FUNCTIONS
 
 
@@ -21,7 +21,7 @@ def is_positive(ctx: Context, node: Term) -> bool:
 
 
 def is_nonnegative(ctx: Context, node: Term) -> bool:
-    return never_negative(node) or (node.op != "num" and shows(ctx, node >= 0))
+    return is_never_negative(node) or (node.op != "num" and shows(ctx, node >= 0))
 
 
 def sign(ctx: Context, node: Term, *, strict: bool = False) -> int:

@@ -1,6 +1,6 @@
 """Where a drawn variable lies because of the kind of its law: in its range, at one of two points, and so on."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from symbounds import kernel
 from symbounds.kernel import Theorem
@@ -11,6 +11,9 @@ from symbounds.prover.scopes import Scope, enter, leave_all, stated_under
 from symbounds.prover.shapes import integrals
 from symbounds.terms import RANGE, Term, almost, body_at, density, eq, integers, is_total, rebound, unbind, var, within
 
+SUPPORTS: list[Callable[[Context, Term, Term], Iterable[Fact]]] = []
+"""The same for other kinds of law."""
+
 
 def support(ctx: Context, x: Term, domain: Term) -> Iterator[Fact]:
     """What the kind of measure implies, and what carries over from a measure that dominates it."""
@@ -18,6 +21,8 @@ def support(ctx: Context, x: Term, domain: Term) -> Iterator[Fact]:
     def fact(body: Term, proof: Callable[..., Theorem], *arguments: object) -> Fact:
         return Fact(almost(x, domain, body), lambda: proof(ctx, *arguments))
 
+    for more in SUPPORTS:
+        yield from more(ctx, x, domain)
     if domain.sort == RANGE:
         yield fact(within(x, domain), null_sets.in_range, x, domain)
     elif domain.op == "two_point":

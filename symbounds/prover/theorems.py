@@ -12,11 +12,11 @@ from typing import NamedTuple
 
 from symbounds.kernel import Theorem
 from symbounds.matching import Form, Match, links, normal, replace, tagged
-from symbounds.prover.algebra import UNIT, collected, constant, scaled, total, written
+from symbounds.prover.algebra import UNIT, Polynomial, collected, constant, scaled, total, written
 from symbounds.prover.bounds import INFINITE, ends_of
 from symbounds.prover.clauses import instances_about
 from symbounds.prover.context import Context, Credit, Fact, Reach, Stuck, tried
-from symbounds.prover.scopes import Scope, enter, leave_all
+from symbounds.prover.scopes import Scope, enter
 from symbounds.prover.shapes import OPAQUE, aggregates, atoms, size
 from symbounds.prover.signs import algebra_in
 from symbounds.terms import ONE, Term, almost, conjuncts, defined, is_numeric, is_total, unbind
@@ -58,6 +58,11 @@ class Instance(NamedTuple):
             if ctx.attempt(condition, Reach.COMPARISON if larger else reach) is None:
                 return None
         return Fact(self.match.conclusion, partial(self.proved, ctx, reach))
+
+    def giving(self, ctx: Context, statement: Term, reach: Reach = Reach.UNFOLDING) -> Fact | None:
+        """As `checked`, for a statement that is the conclusion, or a part of it, up to arithmetic."""
+        fact = self.checked(ctx, reach)
+        return fact and fact.then(statement, partial(restated, ctx, statement=statement))
 
     def proved(self, ctx: Context, reach: Reach = Reach.UNFOLDING) -> Theorem:
         for pattern, fact in self.facts.items():
@@ -102,8 +107,7 @@ def recalled(ctx: Context, tag: str, statement: Term, reach: Reach = Reach.UNFOL
         for conclusion in conjuncts(form.conclusion):
             for match in matches(ctx, Match(form), conclusion, statement):
                 for instance in completions(ctx, match):
-                    fact = instance.checked(ctx, reach)
-                    if fact and (found := tried(lambda fact=fact: restated(ctx, fact.theorem, statement))):  # type: ignore[misc]
+                    if (fact := instance.giving(ctx, statement, reach)) and (found := fact.attempt()):
                         return found
     return None
 
@@ -114,9 +118,7 @@ def about(ctx: Context, tag: str, node: Term, reach: Reach, *, first_only: bool 
         for pattern in atoms(form.conclusion)[: 1 if first_only else None]:
             for match in matches(ctx, Match(form), pattern, node) if pattern.op == node.op else ():
                 for instance in completions(ctx, match):
-                    if (fact := instance.checked(ctx, reach, node)) and (
-                        theorem := tried(lambda fact=fact: fact.theorem)
-                    ):  # type: ignore[misc]
+                    if (fact := instance.checked(ctx, reach, node)) and (theorem := fact.attempt()):
                         own = instance.match.at(pattern)
                         yield theorem if own == node else _renamed(ctx, theorem, own, node)
 
@@ -163,13 +165,12 @@ def _solutions(ctx: Context, match: Match, pattern: Term, under: _Under, depth: 
     if pattern.alias:
         yield from _of_notion(ctx, match, pattern, under, depth)
     elif pattern.op == "almost" and missing.isdisjoint(pattern.args[1].free):
-        ours, domain, body = unbind(pattern)
+        ours, _, body = unbind(pattern)
         shown = match.at(pattern, bound)
         scope = enter(ctx, *unbind(shown))
         inside = _Under((*under.scopes, scope), (*under.own, ours))
         for extended, fact in _solutions(scope.ctx, match, body, inside, depth):
-            whole = fact and almost(scope.variable, match.at(domain, bound), fact.statement)
-            yield extended, fact and Fact(whole, lambda fact=fact: leave_all([scope], fact.theorem))  # type: ignore[misc,arg-type]
+            yield extended, fact and fact.then(almost(scope.variable, scope.domain, fact.statement), scope.leave)
     elif under.scopes and pattern.op == "eq" and missing.isdisjoint(pattern.args[0].free):
         yield from ((found, None) for found in _affine(ctx, match, pattern, under))
     elif under.scopes and (ranged := _ranged(ctx, match, pattern, under)):
@@ -203,7 +204,7 @@ def _affine(ctx: Context, match: Match, pattern: Term, under: _Under) -> Iterato
     if inner is None:
         return
 
-    def parts(node: Term) -> dict[Term, dict]:  # type: ignore[type-arg]
+    def parts(node: Term) -> dict[Term, Polynomial]:
         return collected(algebra.polynomial(node), lambda base: not base.free.isdisjoint(bound.values()))
 
     new = parts(image)

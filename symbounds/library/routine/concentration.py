@@ -2,7 +2,7 @@
 
 from symbounds.library.arbitrary import *
 from symbounds.library.catalogue import hoeffding_lemma, mgf, subgaussian_sum, subgaussian_tail, subgaussian_variance
-from symbounds.library.subgaussian import subgaussian_affine
+from symbounds.library.subgaussian import subgaussian_add, subgaussian_affine
 
 
 @theorem("scaling a sub-Gaussian variable", tags=["notion"])
@@ -79,3 +79,27 @@ def strict_event(X: Variable, Y: Variable, law: Law) -> Proof:
     """So each tail bound holds for a strict inequality too."""
     given(Defined(Pr(X >= Y, law)))
     return step(Pr(X > Y, law) <= Pr(X >= Y, law))
+
+
+@theorem("the algebra of sub-Gaussian variables", tags=["notion"])
+def subgaussian_pair(X: Variable, Y: Variable, sigma: Real, tau: Real, law: Law = P) -> Proof:
+    """Parameters add, whatever the dependence."""
+    first, second = given(SubGaussian(X, law, sigma)), given(SubGaussian(Y, law, tau))
+    given(sigma > 0, tau > 0)
+    return step(shows(SubGaussian(X + Y, law, sigma + tau)), by=subgaussian_add(first, second))
+
+
+@theorem("exp x ≤ 1 + x + x² for x ≤ 1", tags=["upper"])
+def moment_by_square(X: Variable, law: Law = P) -> Proof:
+    """The step behind Bernstein-type bounds."""
+    given(AlmostSurely(X <= 1, law), Defined(E(X**2, law)))
+    claim = shows(E(exp(X), law) <= exp(E(X, law) + E(X**2, law)))
+    return step(claim, by=algebra(sandwich(0, exp(X), 1 + X + X**2, law)))
+
+
+@theorem("the convexity of the exponential", tags=["upper"])
+def moment_by_chord(X: Variable, slope: Real, law: Law = P) -> Proof:
+    """The step behind the multiplicative Chernoff bound."""
+    given(AlmostSurely(within(0, X, 1), law))
+    claim = shows(E(exp(slope * X), law) <= exp((exp(slope) - 1) * E(X, law)))
+    return step(claim, by=algebra(sandwich(0, exp(slope * X), 1 + (exp(slope) - 1) * X, law)))

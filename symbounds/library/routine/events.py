@@ -78,3 +78,19 @@ def strictly_large_maximum(indices: Range, t: Real, law: Law = P) -> Proof:
     given(m <= n, AlmostSurely(ForEach(Defined(term), indices), law))
     large = Maximum(term, indices) > t
     return step(shows(Pr(large, law) <= Sum(Pr(term > t, law), indices)), by=union_of_events)
+
+
+@theorem("the union bound", tags=["lower"])
+def all_events(indices: Range, law: Law = P) -> Proof:
+    """Events all hold, unless one of them fails."""
+    every, failure = ForAll(i, Implies(And(m <= i, i <= n), B(i, x))), Pr(Not(B(i, x)), law)
+    claim = shows(1 - Sum(failure, indices) <= Pr(every, law))
+    union = step(Pr(Not(every), law) <= Sum(failure, indices), by=union_of_events)
+    return step(claim, by=algebra(union, termwise(Indicator(every), 1 - Indicator(Not(every)), law)))
+
+
+@theorem("the union bound", tags=["upper"])
+def some_event(indices: Range, law: Law = P) -> Proof:
+    """The same for the complement."""
+    every = ForAll(i, Implies(And(m <= i, i <= n), B(i, x)))
+    return step(shows(Pr(Not(every), law) <= Sum(Pr(Not(B(i, x)), law), indices)), by=union_of_events)

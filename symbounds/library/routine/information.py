@@ -4,6 +4,7 @@ from symbounds.library.arbitrary import *
 from symbounds.library.divergence import kl_nonnegative
 from symbounds.library.measures import reweight, tilted_moment
 from symbounds.library.variational import donsker_varadhan
+from symbounds.tactics.primitives import radon_nikodym
 
 DENSITY = "the definition of the density"
 
@@ -59,3 +60,23 @@ def variational_bound(f: Variable, law: Law = Q) -> Proof:
     """A mean under one law, against an exponential moment under another."""
     given(Defined(KL(Q, P)), Defined(E(exp(f), P)), Defined(E(f, Q)))
     return step(shows(E(f, Q) <= KL(Q, P) + log(E(exp(f), P))), by=donsker_varadhan(f, Q, P))
+
+
+@theorem("a change of measure", tags=["upper", "integrable"])
+def divided_by_density(f: Variable, law: Law = Q) -> Proof:
+    """Dividing by the density undoes the change of measure, except where the density is 0."""
+    given(AbsolutelyContinuous(Q, P), AlmostSurely(f >= 0, P), Defined(E(f, P)))
+    divided = f / Density(Q, P)
+    claim = shows(E(divided, Q) <= E(f, P))
+    below = sandwich(0, If(Density(Q, P) > 0, Density(Q, P) * divided, 0), f, P)
+    return step(claim, by=algebra(radon_nikodym(E(divided, Q), P), below))
+
+
+@theorem("the log-sum inequality", tags=["lower"])
+def log_sum(u: Terms, v: Terms, indices: Range) -> Proof:
+    """Each term lies above its tangent at the ratio of the two sums."""
+    top, bottom = Sum(u, indices), Sum(v, indices)
+    given(m <= n, ForEach(And(u > 0, v > 0), indices))
+    claim = shows(top * log(top / bottom) <= Sum(u * log(u / v), indices))
+    line = log(top / bottom) * u + u - top / bottom * v
+    return step(claim, by=algebra(top > 0, bottom > 0, sandwich(line, u * log(u / v), u * log(u / v), indices)))

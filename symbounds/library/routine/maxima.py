@@ -11,7 +11,7 @@ def term_below_maximum(u: Terms, indices: Range, index: Integer) -> Proof:
     return step(u.subs(i, index) <= Maximum(u, indices))
 
 
-@theorem("the maximal inequality", tags=["bound"])
+@theorem("the maximal inequality", tags=["bound", "scaled"])
 def mean_of_maximum(indices: Range, lam: Real, law: Law = P) -> Proof:
     """The soft maximum is above the maximum, and its logarithm is concave."""
     term = g(i, x)

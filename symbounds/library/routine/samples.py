@@ -3,6 +3,8 @@
 from symbounds.library.arbitrary import *
 from symbounds.library.catalogue import variance_of_sum
 from symbounds.library.independence import moment_of_sum
+from symbounds.library.sums import empty_sum, one_more_term
+from symbounds.tactics.primitives import independence
 
 total = first_terms(m)
 terms = (i, 1, m)
@@ -33,3 +35,51 @@ def exponential_of_sum(lam: Real, law: Law = sample) -> Proof:
         E(exp(inside), law) <= exp(Sum(log(moment), terms)), by=moment_of_sum(lam * g(i, x), log(moment), m, law)
     )
     return step(claim, by=product)
+
+
+f, h = partial_function("f", points), partial_function("h", points)
+
+
+@theorem("independence", tags=["normal"])
+def two_coordinates(law: Law = sample) -> Proof:
+    """The mean of a product of functions of two coordinates is the product of their means."""
+    first, second = E(f(x), factor.given(j)), E(h(x), factor.given(k))
+    given(Defined(law), within(1, j, n), within(1, k, n), Ne(j, k), Defined(first), Defined(second))
+    whole, changed, fresh = E(f(Z[j]) * h(Z[k]), law), redrawn(Z, k, x), factor.given(k)
+    claim = shows(Eq(whole, first * second))
+    again = f(changed[j]) * h(changed[k])
+    means = [
+        step(Eq(E(size(again), law * fresh), E(size(f(x)), factor.given(j)) * E(size(h(x)), fresh)), by=apart)
+        for size in (Abs, lambda value: value)
+        for apart in [termwise(size(again), size(f(Z[j])) * size(h(x)), law * fresh)]
+    ]
+    return step(claim, by=algebra(means, independence(whole, k)))
+
+
+@theorem("independence", tags=["equation"])
+def product_of_moments(lam: Real, law: Law = sample) -> Proof:
+    """Exponential moments multiply exactly. Each step of the induction draws the last coordinate again."""
+    moment = E(exp(lam * g(i, x)), factor)
+
+    def multiplied(count: Any) -> Any:
+        return Eq(E(exp(lam * first_terms(count)), law), exp(Sum(log(moment), (i, 1, count))))
+
+    given(m >= 0, m <= n, Defined(law), ForEach(Defined(moment), terms))
+    claim = shows(multiplied(m))
+    nothing = termwise(exp(lam * first_terms(0)), 1, law, empty_sum(g(i, Z[i]), (i, 1, 0)))
+    so_far, fresh, own = exp(lam * first_terms(k)), factor.given(k + 1), moment.subs(i, k + 1)
+    again, split = exp(lam * first_terms(k + 1, redrawn(Z, k + 1, x))), so_far * exp(lam * g(k + 1, x))
+    changed, joint = redrawn(Z, k + 1, x), law * fresh
+    earlier_ones = [termwise(g(i, changed[i]), g(i, Z[i]), (i, 1, k)), Eq(g(k + 1, changed[k + 1]), g(k + 1, x))]
+    longer = [
+        own > 0,
+        have(AlmostSurely(Eq(again, split), joint), algebra(earlier_ones, one_more_term(g(i, changed[i]), (i, 1, k)))),
+        algebra(
+            termwise(E(again, fresh), own * so_far, law, termwise(again, split, fresh)),
+            termwise(Abs(again), again, joint),
+            independence(E(exp(lam * first_terms(k + 1)), law), k + 1),
+            one_more_term(log(moment), (i, 1, k)),
+        ),
+    ]
+    cases = induction(k, 0, base=algebra(nothing, empty_sum(log(moment), (i, 1, 0))), step=longer)
+    return step(claim, by=choose(step(multiplied(k), given=[k >= 0, k <= m], by=cases), {k: m}))

@@ -134,3 +134,31 @@ def geometric_series(ratio: Real) -> Proof:
     given(ratio > 0, ratio < 1)
     claim = shows(Sum(ratio**i, FOR_EVER) <= ratio**m / (1 - ratio))
     return step(claim, by=telescoping_bound(ratio**i, ratio**i / (1 - ratio), FOR_EVER))
+
+
+@theorem("the geometric sum", tags=["equation"])
+def reciprocal_powers(indices: Range, base: Real) -> Proof:
+    """As `geometric_sum`, with the power below the line."""
+    given(m - 1 <= n, base > 0, Ne(base, 1))
+    claim = shows(Eq(Sum(1 / base**i, indices), (1 / base ** (m - 1) - 1 / base**n) / (base - 1)))
+    potential = -1 / (base**i * (base - 1))
+    same = termwise(1 / base**i, 1 * (potential - potential.subs(i, i - 1)), indices)
+    return step(claim, by=[telescope(potential, indices), same])
+
+
+@theorem("the geometric series", tags=["upper", "integrable"])
+def series_of_reciprocal_powers(base: Real) -> Proof:
+    """The same without end."""
+    given(base > 1)
+    rest = base / (base**i * (base - 1))
+    claim = shows(Sum(1 / base**i, FOR_EVER) <= rest.subs(i, m))
+    return step(claim, by=telescoping_bound(1 / base**i, rest, FOR_EVER))
+
+
+@theorem("the geometric series", tags=["upper", "integrable"])
+def decaying_exponentials(indices: Series, slope: Real) -> Proof:
+    """The same for exp(si), with s < 0."""
+    given(slope < 0)
+    rest = exp(slope * i) / (1 - exp(slope))
+    claim = shows(Sum(exp(slope * i), indices) <= rest.subs(i, m))
+    return step(claim, by=telescoping_bound(exp(slope * i), rest, indices))

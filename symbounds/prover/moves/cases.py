@@ -6,10 +6,10 @@ from itertools import combinations
 
 from symbounds import kernel
 from symbounds.kernel import Theorem
-from symbounds.matching import replace
+from symbounds.matching import links, replace
 from symbounds.prover.clauses import instances_at
 from symbounds.prover.context import Context, Reach, Stuck, cut, follows
-from symbounds.prover.greatest import attainment, is_finite_maximum
+from symbounds.prover.greatest import Attainment, attainment, is_finite_maximum
 from symbounds.prover.moves.goals import Goal, Step
 from symbounds.prover.shapes import aggregates, has_aggregate, leaves
 from symbounds.prover.signs import shows
@@ -27,7 +27,11 @@ def attained(goal: Goal) -> Iterator[Step]:
                 continue
             ctx = found.ctx.given(*instances_at(found.ctx, found.index))
             new = goal.with_gap(replace(goal.gap, node, found.term), ctx, found.equation)
-            yield Step(new, lambda result, found=found: [found.leave(found.ctx.deduce(goal.statement, result))])  # type: ignore[misc]
+            yield Step(new, partial(_leaving, found, goal.statement))
+
+
+def _leaving(found: Attainment, statement: Term, result: Theorem) -> list[Theorem]:
+    return [found.leave(found.ctx.deduce(statement, result))]
 
 
 def events(goal: Goal) -> Iterator[Step]:
@@ -63,7 +67,10 @@ def induction(goal: Goal) -> Iterator[Step]:
             if shows(goal.ctx, start <= n) and (base := goal.ctx.attempt(first)):
                 principle = kernel.induction(k, start, (k <= n) >> claim)
                 ctx = goal.ctx.assuming(k >= start, k + 1 <= n, claim)
-                ctx = ctx.given(*instances_at(ctx, k), *instances_at(ctx, k + 1))
+                stated = [*instances_at(ctx, k), *instances_at(ctx, k + 1)]
+                ctx = ctx.given(
+                    *stated, *(link for fact in stated for link in links(fact.conclusion, claim & following))
+                )
                 back = partial(_by_induction, goal.ctx, ctx, principle, base, n)
                 yield Step(goal.becoming(following, ctx), back)
                 break

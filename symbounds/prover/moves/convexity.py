@@ -1,6 +1,7 @@
 """Jensen's inequality as a move: a function of a mean goes inside the integral, or comes out of it."""
 
 from collections.abc import Iterable, Iterator
+from functools import partial
 
 from symbounds.matching import replace
 from symbounds.prover.algebra import collected, written
@@ -9,7 +10,7 @@ from symbounds.prover.descent import Site
 from symbounds.prover.monotone import mass
 from symbounds.prover.moves.goals import Goal, Step, bounding
 from symbounds.prover.scopes import enter, enter_as
-from symbounds.prover.shapes import OPAQUE, aggregates, has_aggregate, scaled
+from symbounds.prover.shapes import OPAQUE, aggregates, has_aggregate, is_integral_over, scaled
 from symbounds.prover.signs import algebra_in, is_positive
 from symbounds.prover.tangents import POINT, Average, jensen, sides, weights
 from symbounds.terms import ONE, RANGE, Term, add, body_at, eq, fresh, integral, is_numeric, mul, operands, unbind
@@ -71,7 +72,7 @@ def _averages(ctx: Context, node: Term) -> Iterator[Average]:
     algebra = algebra_in(ctx, keeping=True)
     polynomial = algebra.polynomial(node)
     for domain in dict.fromkeys(mean.args[1] for mean in aggregates(node) if mean.op == "integral"):
-        groups = collected(polynomial, lambda base, domain=domain: base.op == "integral" and base.args[1] == domain)  # type: ignore[misc]
+        groups = collected(polynomial, partial(is_integral_over, domain))
         offset = written(groups.pop(ONE, {}))
         if not groups or any(piece.op != "integral" for piece in groups):
             continue

@@ -11,7 +11,6 @@ from symbounds.prover.moves.goals import Goal, Step, gap_of, grouped
 from symbounds.prover.moves.premises import MOST_PREMISES, solved
 from symbounds.prover.moves.tagged import conclusions, indices_of
 from symbounds.prover.shapes import aggregates, has_aggregate, related
-from symbounds.prover.theorems import restated
 from symbounds.terms import ZERO, Term
 
 
@@ -36,9 +35,9 @@ def _bounds(goal: Goal, site: Site) -> Iterator[tuple[Term, Fact]]:
         if (
             bound is not None
             and set(goal.in_sight).issuperset(aggregates(bound))
-            and (fact := instance.checked(site.ctx))
+            and (fact := instance.giving(site.ctx, statement))
         ):
-            yield bound, Fact(statement, lambda fact=fact, s=statement: restated(site.ctx, fact.theorem, s))  # type: ignore[misc]
+            yield bound, fact
 
 
 def _proof(premise: Fact, site: Site, bound: Term, fact: Fact) -> Theorem:
@@ -53,8 +52,8 @@ def chained(goal: Goal) -> Iterator[Step]:
             either = (solved(Site(goal.ctx, node, upper), statement) for upper in (True, False))
             if statement in goal.ctx.known or any(bound is not None for bound in either):
                 continue
-            if fact := instance.checked(goal.ctx):
-                yield adding(goal, Fact(statement, lambda f=fact, s=statement: restated(goal.ctx, f.theorem, s)))  # type: ignore[misc]
+            if fact := instance.giving(goal.ctx, statement):
+                yield adding(goal, fact)
 
 
 def adding(goal: Goal, fact: Fact) -> Step:

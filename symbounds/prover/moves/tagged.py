@@ -6,14 +6,14 @@ left side, and `lower` to the right; `equation` rewrites from left to right. Wit
 
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
-from itertools import islice
+from itertools import islice, product
 from typing import NamedTuple
 
 from symbounds.kernel import Theorem
 from symbounds.matching import Form, Lemma, Match, replace, tagged
 from symbounds.matching.groups import PRODUCTS, SUMS
 from symbounds.prover.algebra import scaled, written
-from symbounds.prover.context import Context, Fact, Reach, tried
+from symbounds.prover.context import Context, Reach
 from symbounds.prover.descent import Site
 from symbounds.prover.moves.equalities import by_equation
 from symbounds.prover.moves.goals import Goal, Step, bounding, is_comparison
@@ -21,9 +21,10 @@ from symbounds.prover.moves.premises import solved
 from symbounds.prover.shapes import aggregates, atoms, has_aggregate
 from symbounds.prover.signs import sign
 from symbounds.prover.theorems import REDUCTION, ROLES, Instance, completions, forms, heads, matches, restated
-from symbounds.terms import INT, ONE, ZERO, Term, conjuncts, integral, ordered, unbind
+from symbounds.terms import INT, ONE, REAL, ZERO, Term, conjuncts, integral, ordered, unbind
 
 UPPER, LOWER, EQUATION, LOSSY, SLIGHT = "upper", "lower", "equation", "lossy", "slight"
+SCALED = "scaled"
 MOST_INSTANCES = 4
 
 
@@ -111,12 +112,16 @@ def _seeing(ctx: Context, match: Match, patterns: list[Term], in_sight: list[Ter
 
 
 def _indexed(match: Match, indices: list[Term]) -> Iterator[Match]:
-    """An integer that is still open, as j is in uⱼ ≤ Σ uᵢ, takes each index that the goal has."""
-    hole = next((hole for hole in ordered(match.missing) if hole.sort == INT), None)
-    if hole is None:
+    """An integer that is still open, as j is in uⱼ ≤ Σ uᵢ, takes each index that the goal has.
+
+    With the tag `scaled`, an open rate likewise takes each number that the goal divides by.
+    """
+    sorts = (INT, REAL) if SCALED in match.form.lemma.tags else (INT,)
+    holes = [hole for hole in ordered(match.missing) if hole.sort in sorts][:1]
+    if not holes:
         yield match
-    for index in indices if hole is not None else ():
-        yield from islice(match.extended(hole, index), 1)  # type: ignore[arg-type]
+    for hole, value in product(holes, indices):
+        yield from islice(match.extended(hole, value), 1) if value.sort == hole.sort else ()
 
 
 def indices_of(node: Term) -> list[Term]:
@@ -137,16 +142,12 @@ def _bounds(goal: Goal, sites: list[Site]) -> Iterator[Step]:
         if site.node.op in ("add", "neg", "var") or not (site.scopes or has_aggregate(site.node)):
             continue
         indices = [*indices_of(goal.gap), *(scope.variable for scope in site.scopes if scope.variable.sort == INT)]
+        indices += ordered({b for monomial in goal.polynomial for b, k in monomial if k < 0 and b.op == "var"})
         in_sight = (*_rescaled(goal, site), *goal.in_sight)
         for statement, instance in conclusions(site.ctx, site.node, site.upper, in_sight, indices):
             bound, tags = solved(site, statement), instance.match.form.lemma.tags
-            if bound is not None and (fact := _checked(site.ctx, instance, statement)):
+            if bound is not None and (fact := instance.giving(site.ctx, statement)):
                 yield bounding(goal, site, bound, fact, 0.8 * (LOSSY in tags) - 0.7 * (SLIGHT in tags))
-
-
-def _checked(ctx: Context, instance: Instance, statement: Term) -> Fact | None:
-    fact = instance.checked(ctx)
-    return fact and Fact(statement, lambda: restated(ctx, fact.theorem, statement))
 
 
 def _rescaled(goal: Goal, site: Site) -> Iterator[Term]:
@@ -164,9 +165,9 @@ def equations(goal: Goal) -> Iterator[Step]:
     """These need no direction, so they reach every integral of the goal."""
     for node in aggregates(goal.gap):
         for statement, instance in conclusions(goal.ctx, node, None, goal.in_sight, indices_of(goal.gap)):
-            if statement.op == "eq" and node in statement.args and (fact := _checked(goal.ctx, instance, statement)):
+            if statement.op == "eq" and node in statement.args and (fact := instance.giving(goal.ctx, statement)):
                 equation = Term("eq", statement.args[:: 1 if statement.args[0] == node else -1])
-                if theorem := tried(lambda fact=fact, equation=equation: goal.ctx.deduce(equation, fact.theorem)):  # type: ignore[misc]
+                if theorem := fact.entailing(equation).attempt():
                     yield by_equation(goal, theorem)
 
 
