@@ -81,7 +81,7 @@ def _branches(atom: Term) -> Iterator[tuple[Term, Term]]:
                     yield atom, other
 
 
-@lru_cache(maxsize=1 << 12)
+@lru_cache(maxsize=1 << 11)
 def _equations(node: Term) -> tuple[Term, ...]:
     if node.op in ("eq", "ne") and not is_numeric(node.args[0].sort):
         return (node,)

@@ -20,6 +20,7 @@ from symbounds.terms import (
     ONE,
     Term,
     add,
+    eq,
     event_of,
     exp,
     indicator,
@@ -27,6 +28,7 @@ from symbounds.terms import (
     is_never_negative,
     is_numeric,
     is_total,
+    ite,
     log,
     mul,
     num,
@@ -195,14 +197,14 @@ class Algebra:
         exponents: dict[Term, Exponent] = {}
         for base, k in factors:
             exponents[base] = exponents.get(base, 0) + k
-        number, plain, opened = Fraction(1), [], []
+        number, plain, opened = Fraction(1), list[tuple[Term, Exponent]](), list[Polynomial]()
         for base, k in exponents.items():
             if k and base.op == "num" and base.value > 0:
                 whole, root = floor(k), isqrt(base.value.numerator)
                 exact = root**2 == base.value and k - whole == _HALF
                 number *= base.value**whole * (root if exact else 1)
                 plain += [(base, k - whole)] if k != whole and not exact and base.value != 1 else []
-            elif base.op == "abs" and k.denominator == 1 and abs(k) >= 2:
+            elif base.op == "abs" and k.denominator == 1 and not -2 < k < 2:
                 opened.append(self.power(self.polynomial(base.args[0]), k - k % 2))
                 plain += [(base, 1)] * int(k % 2)
             elif base.op in _COMPOUND and k == 1 and self._opens(base, exponents):
@@ -252,6 +254,8 @@ class Algebra:
         event, then, otherwise = node.args
         if not is_total(then) or not is_total(otherwise):
             return _alone(node)
+        if event.op == "not" or (event.op == "ne" and all(map(is_total, event.args))):
+            return self._cases(ite(event.args[0] if event.op == "not" else eq(*event.args), otherwise, then))
         # Events about different points are taken apart, as they may be independent.
         parts = event.args if event.op == "and" and len(set(map(_points, event.args))) > 1 else (event,)
         flags = (_alone(indicator(self._event(part))) for part in parts)
@@ -288,7 +292,7 @@ def written(polynomial: Polynomial) -> Term:
     return add(*(_product(m, polynomial[m]) for m in sorted(polynomial, key=_monomial_rank)))
 
 
-@lru_cache(maxsize=1 << 12)
+@lru_cache(maxsize=1 << 11)
 def _product(monomial: Monomial, coefficient: Fraction) -> Term:
     if not monomial:
         return num(coefficient)
@@ -313,12 +317,12 @@ def _in_order(monomial: Monomial) -> list[tuple[Term, Exponent]]:
     return sorted(monomial, key=lambda factor: (rank(factor[0]), factor[1]))
 
 
-@lru_cache(maxsize=1 << 12)
+@lru_cache(maxsize=1 << 11)
 def _monomial_rank(monomial: Monomial) -> tuple[bool, list[tuple[str, Exponent]]]:
     return not monomial, sorted((rank(base), k) for base, k in monomial)
 
 
-@lru_cache(maxsize=1 << 13)
+@lru_cache(maxsize=1 << 11)
 def rank(node: Term, bound: tuple[Term, ...] = ()) -> str:
     """A key to sort by, which is the same on every run and whatever the bound variables are called."""
     if node.op in ("var", "num"):

@@ -22,6 +22,7 @@ Move = Callable[[Goal], Iterator[Step]]
 
 MOVES: tuple[tuple[float, Move], ...] = (
     (0.1, equalities.normal_form),
+    (0.1, cases.at_index),
     (0.2, equalities.common_range),
     (0.3, cases.attained),
     (0.4, pointwise.pointwise),

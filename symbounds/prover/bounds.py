@@ -171,7 +171,8 @@ def _reciprocal(ctx: Context, divisor: Interval) -> Interval:
 def _product(ctx: Context, a: Interval, b: Interval) -> Interval:
     for factor, other in ((a, b), (b, a)):
         if factor.low is factor.high is not INFINITE and (way := sign(ctx, factor.low)):
-            return Interval(*(_of(scaled, factor.low, end) for end in other[:2][::way]))
+            low, high = (_of(scaled, factor.low, end) for end in other[:2][::way])
+            return Interval(low, high)
     if _is_above(ctx, a.low) and _is_above(ctx, b.low):
         return Interval(_of(scaled, a.low, b.low), _of(scaled, a.high, b.high))
     corners = list(dict.fromkeys(_of(mul, p, q) for p in a[:2] for q in b[:2]))

@@ -51,7 +51,7 @@ class Attainment(NamedTuple):
     """A context with an index whose term equals the maximum. `leave` takes a proof of the goal out of it."""
 
     ctx: Context
-    index: Term
+    position: Term
     equation: Term
     leave: Callable[[Theorem], Theorem]
 
@@ -78,7 +78,7 @@ def at_greatest(
 ) -> Theorem:
     """The goal, given a proof of it at an index whose term equals the maximum."""
     found = attainment(ctx, node, goal, reach)
-    return found.leave(proof(found.ctx, found.index))
+    return found.leave(proof(found.ctx, found.position))
 
 
 def _meaning(ctx: Context, node: Term, reach: Reach) -> Theorem:

@@ -81,9 +81,9 @@ def _with_plain_arguments(ctx: Context, node: Term) -> Term:
 def normal_integral(ctx: Context, node: Term) -> Theorem | None:
     """⊢ node = its normal form, which shows that it is defined; None if it is normal already, or nothing is shown."""
     session = ctx.session
-    for theorem in session.normal_forms.get(node, ()):
-        if theorem.hypotheses <= ctx.hypotheses:
-            return theorem
+    for known in session.normal_forms.get(node, ()):
+        if known.hypotheses <= ctx.hypotheses:
+            return known
     if (node, ctx.hypotheses) in session.unchanged:
         return None
     session.unchanged.add((node, ctx.hypotheses))

@@ -22,7 +22,7 @@ class Route:
     triggers: tuple[Term, ...]
 
 
-@lru_cache(maxsize=1 << 12)
+@lru_cache(maxsize=1 << 11)
 def routes(statement: Term) -> tuple[Route, ...]:
     if statement.op not in ("forall", "almost", "implies"):
         return ()

@@ -36,7 +36,7 @@ Combination = tuple[tuple[Term, Term], ...]
 """(coefficient, piece) pairs that stand for their weighted sum. The piece of a constant is `ONE`."""
 
 
-@lru_cache(maxsize=1 << 14)
+@lru_cache(maxsize=1 << 11)
 def atoms(node: Term) -> tuple[Term, ...]:
     """The parts that arithmetic cannot see into, and those of their arguments; none from under a binder."""
     if is_function(node.sort) or not node.args:
@@ -45,7 +45,7 @@ def atoms(node: Term) -> tuple[Term, ...]:
     return tuple(dict.fromkeys((*own, *(atom for arg in node.args for atom in atoms(arg)))))
 
 
-@lru_cache(maxsize=1 << 14)
+@lru_cache(maxsize=1 << 11)
 def unknowns(node: Term) -> frozenset[Term]:
     """The atoms as arithmetic meets them, with those that their definedness brings in."""
     if node.op in OPAQUE_STATEMENTS or is_function(node.sort):
@@ -56,7 +56,7 @@ def unknowns(node: Term) -> frozenset[Term]:
     return frozenset[Term]().union(*map(unknowns, node.args))
 
 
-@lru_cache(maxsize=1 << 14)
+@lru_cache(maxsize=1 << 11)
 def integrals(node: Term, deep: bool = True) -> tuple[Term, ...]:
     """The integrals among the atoms. Unless `deep`, a named number such as gen(w, Z) stays closed."""
     if node.op == "integral":
@@ -84,7 +84,7 @@ def needs_search(condition: Term) -> bool:
     return any(atom.op in OPAQUE_STATEMENTS or atom.op in ("integral", "maximum") for atom in atoms(condition))
 
 
-@lru_cache(maxsize=1 << 14)
+@lru_cache(maxsize=1 << 11)
 def presupposed(statement: Term) -> tuple[Term, ...]:
     """The conditions, beyond arithmetic, that hold whenever this relation or `defined` does."""
     if statement.op not in RELATIONS and statement.op != "defined":
@@ -244,7 +244,7 @@ def unused(like: Term, node: Term) -> Term:
     return fresh(like, frozenset(part for part in node.walk() if part.op == "var"))
 
 
-@lru_cache(maxsize=1 << 14)
+@lru_cache(maxsize=1 << 11)
 def aggregates(node: Term) -> tuple[Term, ...]:
     """The outermost integrals and maxima, which are what the search works on. The rest is left to arithmetic."""
     if node.op in ("integral", "maximum"):
@@ -258,7 +258,7 @@ def has_aggregate(node: Term) -> bool:
     return bool(aggregates(node))
 
 
-@lru_cache(maxsize=1 << 14)
+@lru_cache(maxsize=1 << 11)
 def size(node: Term) -> int:
     return 1 + sum(map(size, node.args))
 

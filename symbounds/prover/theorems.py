@@ -80,7 +80,7 @@ def restated(ctx: Context, theorem: Theorem, statement: Term) -> Theorem:
     return ctx.deduce(statement, theorem, *links(theorem.conclusion, statement))
 
 
-@lru_cache(maxsize=1 << 12)
+@lru_cache(maxsize=1 << 11)
 def heads(node: Term) -> frozenset[str]:
     """The operators that a match cannot get round. A pattern's must all occur in its target."""
     return frozenset({node.op} & _TELLING).union(*map(heads, node.args))
@@ -190,9 +190,9 @@ def _ranged(ctx: Context, match: Match, pattern: Term, under: _Under) -> Match |
             other = relation.args[1 - position]
             if end in match.missing and match.missing.isdisjoint(other.free):
                 interval = ends_of(ctx, match.at(other, under.bound), varying, Reach.COMPARISON)
-                if interval[position] is INFINITE:
+                if (value := interval[:2][position]) is INFINITE:
                     return None
-                match = next(match.extended(end, algebra_in(ctx).tidy(interval[position])), match)
+                match = next(match.extended(end, algebra_in(ctx).tidy(value)), match)
     return None if match is start else match
 
 

@@ -48,11 +48,12 @@ def two_coordinates(law: Law = sample) -> Proof:
     whole, changed, fresh = E(f(Z[j]) * h(Z[k]), law), redrawn(Z, k, x), factor.given(k)
     claim = shows(Eq(whole, first * second))
     again = f(changed[j]) * h(changed[k])
-    means = [
-        step(Eq(E(size(again), law * fresh), E(size(f(x)), factor.given(j)) * E(size(h(x)), fresh)), by=apart)
-        for size in (Abs, lambda value: value)
-        for apart in [termwise(size(again), size(f(Z[j])) * size(h(x)), law * fresh)]
-    ]
+
+    def mean_of(product: Any, one: Any, two: Any) -> Proof:
+        apart = termwise(product, one.subs(x, Z[j]) * two, law * fresh)
+        return step(Eq(E(product, law * fresh), E(one, factor.given(j)) * E(two, fresh)), by=apart)
+
+    means = [mean_of(Abs(again), Abs(f(x)), Abs(h(x))), mean_of(again, f(x), h(x))]
     return step(claim, by=algebra(means, independence(whole, k)))
 
 

@@ -23,7 +23,7 @@ def weighted_exponentials(weight: Terms, u: Terms, indices: Range) -> Proof:
     return step(claim, by=[sandwich(0, term, term, indices), by_cases(Eq(Sum(term, indices), 0), absurd)])
 
 
-@theorem("splitting the sum", tags=["equation"])
+@theorem("splitting the sum", tags=["normal"])
 def sum_up_to(u: Terms, indices: Range, last: Integer) -> Proof:
     """An indicator of the first terms shortens a sum."""
     cut = u * Indicator(i <= last)
@@ -33,7 +33,7 @@ def sum_up_to(u: Terms, indices: Range, last: Integer) -> Proof:
     return step(claim, by=algebra(split_sum(cut, indices, last), parts))
 
 
-@theorem("keeping one term of the sum", tags=["equation"])
+@theorem("keeping one term of the sum", tags=["normal"])
 def sum_at(u: Terms, indices: Range, index: Integer) -> Proof:
     """An indicator of one index picks its term."""
     cut, own = u * Indicator(Eq(i, index)), u.subs(i, index)

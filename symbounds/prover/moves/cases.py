@@ -8,12 +8,13 @@ from symbounds import kernel
 from symbounds.kernel import Theorem
 from symbounds.matching import links, replace
 from symbounds.prover.clauses import instances_at
-from symbounds.prover.context import Context, Reach, Stuck, cut, follows
+from symbounds.prover.context import Context, Fact, Reach, Stuck, cut, follows
+from symbounds.prover.descent import Site
 from symbounds.prover.greatest import Attainment, attainment, is_finite_maximum
-from symbounds.prover.moves.goals import Goal, Step
+from symbounds.prover.moves.goals import Goal, Step, bounding
 from symbounds.prover.shapes import aggregates, has_aggregate, leaves
 from symbounds.prover.signs import shows
-from symbounds.terms import INT, ONE, ZERO, Term, event_of, fresh, ordered, substitute, var
+from symbounds.terms import INT, ONE, ZERO, Term, body_at, event_of, fresh, ordered, substitute, var
 
 
 def attained(goal: Goal) -> Iterator[Step]:
@@ -25,13 +26,27 @@ def attained(goal: Goal) -> Iterator[Step]:
                 found = attainment(goal.ctx, node, goal.statement, Reach.UNFOLDING)
             except Stuck:
                 continue
-            ctx = found.ctx.given(*instances_at(found.ctx, found.index))
+            ctx = found.ctx.given(*instances_at(found.ctx, found.position))
             new = goal.with_gap(replace(goal.gap, node, found.term), ctx, found.equation)
             yield Step(new, partial(_leaving, found, goal.statement))
 
 
 def _leaving(found: Attainment, statement: Term, result: Theorem) -> list[Theorem]:
     return [found.leave(found.ctx.deduce(statement, result))]
+
+
+def at_index(goal: Goal) -> Iterator[Step]:
+    """A maximum is at least its term at an index that is being summed over, or where another maximum is attained."""
+    for site in goal.sites:
+        indices = [k for k, domain in goal.ctx.draws if site.node.op == "maximum" and domain == site.node.args[1]]
+        if indices and not site.upper:
+            term = body_at(site.node, indices[-1])
+            yield bounding(goal, site, term, Fact(term <= site.node, partial(_below, site, term)))
+            return
+
+
+def _below(site: Site, term: Term) -> Theorem:
+    return site.ctx.prove(term <= site.node, Reach.UNFOLDING)
 
 
 def events(goal: Goal) -> Iterator[Step]:

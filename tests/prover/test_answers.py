@@ -1,0 +1,64 @@
+"""What a caller is told: the theorems used, the missing fact, and that limits hold."""
+
+import pytest
+from prover.goals import P, a, f, finite, g, mean, surely, t, x
+
+import symbounds.library  # noqa: F401
+from symbounds.arithmetic import OutOfTime, time_limit
+from symbounds.prover.answers import try_to_prove
+from symbounds.prover.context import Context, Session, Stuck
+from symbounds.terms import exp, probability, sqrt
+
+UNIT = surely((f(x) >= 0) & (f(x) <= 1))
+REVERSED_JENSEN = mean(exp(f(x))) <= exp(mean(f(x)))
+
+
+def chance(event):
+    return probability(((x, P),), event)
+
+
+def test_the_theorems_of_the_final_proof_are_named_premises_first():
+    answer = try_to_prove(mean(exp(t * f(x))) <= exp(t * mean(f(x)) + t**2 / 8), [UNIT], work=2000)
+    titles = [credit.title for credit in answer.used]
+    assert titles[0] == "Hoeffding's lemma"
+    assert "Jensen's inequality" not in titles
+
+
+def test_only_the_hypotheses_that_were_needed_are_kept():
+    answer = try_to_prove(mean(f(x)) <= sqrt(mean(f(x) ** 2)), [finite(f(x) ** 2), finite(g(x)), a > 3])
+    assert answer.theorem.hypotheses == {finite(f(x) ** 2)}
+
+
+def test_the_missing_fact_is_that_a_mean_is_finite():
+    answer = try_to_prove(mean(f(x)) ** 2 <= mean(f(x) ** 2), [finite(f(x))])
+    assert (answer.theorem, answer.missing) == (None, finite(f(x) ** 2))
+
+
+def test_the_missing_fact_is_never_about_indicators():
+    goal = chance(abs(f(x)) >= t) <= a
+    assert try_to_prove(goal, [chance(f(x) >= t) <= a], work=2000).missing == goal
+
+
+@pytest.mark.parametrize(("goal", "decided"), [(a >= 1, True), (REVERSED_JENSEN, False)], ids=["plain", "opaque"])
+def test_a_failure_is_decided_only_by_a_certified_point(goal, decided):
+    with pytest.raises(Stuck) as caught:
+        Context().assuming(UNIT, a > 0).prove(goal)
+    assert caught.value.decided == decided
+
+
+def test_too_little_work_gives_no_answer_and_no_error():
+    goal, given = mean(f(x)) <= sqrt(mean(f(x) ** 2)), [finite(f(x) ** 2)]
+    assert try_to_prove(goal, given, work=5).theorem is None
+    assert try_to_prove(goal, given).theorem.conclusion == goal
+
+
+def test_a_false_goal_gets_a_bounded_search():
+    session = Session()
+    with pytest.raises(Stuck):
+        Context(session).assuming(UNIT).prove(REVERSED_JENSEN)
+    assert 0 < session.work < 2000
+
+
+def test_the_callers_time_limit_passes_through():
+    with pytest.raises(OutOfTime), time_limit(0):
+        try_to_prove(REVERSED_JENSEN, [UNIT])
