@@ -50,7 +50,7 @@ MOVES: tuple[tuple[float, Move], ...] = (
 ON_PREMISES = (equalities.normal_form, premises.multiples, premises.at_sites, forward.weakened)
 COST_OF_AGGREGATE = 0.25
 MOST_COST = 6.5
-WORK = 1200
+WORK, WORK_OF_MOVE = 1200, 400
 
 
 @dataclass(eq=False)
@@ -149,7 +149,8 @@ class _Search:
         cost, move = MOVES[position]
         steps: list[Step] = []
         if not node.same_gap or move in ON_PREMISES:
-            with suppress(Stuck, SortError):  # A guess may make no term, or one that is not shown to be defined.
+            with self.ctx.session.within(WORK_OF_MOVE), suppress(Stuck, SortError):
+                # A guess may make no term, or one that is not shown to be defined.
                 steps += move(node.goal)
         for step in steps:
             self._add(_Node(step.goal, node.cost + (0 if step.replaces else cost + step.cost), node, step))

@@ -9,7 +9,7 @@ from symbounds.arithmetic import Effort
 from symbounds.kernel import Theorem
 from symbounds.prover.best_first import search
 from symbounds.prover.comparison import rearranged
-from symbounds.prover.context import Context, Reach, Stuck, follows, tried
+from symbounds.prover.context import Context, OutOfWork, Reach, Stuck, follows, tried
 from symbounds.prover.events import aligned, on_events
 from symbounds.prover.moves.cases import counts_of
 from symbounds.prover.moves.goals import is_comparison
@@ -108,8 +108,9 @@ def _by_form(ctx: Context, goal: Term, reach: Reach) -> Theorem:
         return _by_facts(ctx, goal, reach)
     except Stuck as stuck:
         diagnosis = diagnosis or stuck
-    if reach == Reach.FULL and _is_worth_a_search(ctx, goal) and (theorem := search(ctx, goal)):
-        return theorem
+    with suppress(OutOfWork):  # The fact that was missing says more than that the work is spent.
+        if reach == Reach.FULL and _is_worth_a_search(ctx, goal) and (theorem := search(ctx, goal)):
+            return theorem
     raise diagnosis
 
 

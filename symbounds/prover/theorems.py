@@ -237,8 +237,7 @@ def _of_notion(ctx: Context, match: Match, pattern: Term, under: _Under, depth: 
     (definition, arguments), bound = pattern.alias, under.bound
     known = {k: match.at(a, bound) for k, a in enumerate(arguments) if match.missing.isdisjoint(a.free)}
     closed = all(k in known or is_numeric(argument.sort) for k, argument in enumerate(arguments))
-    subjects = [value for value in match.values.values() if value.op == "lam"]
-    stated = [*reversed(ctx.known.values()), *map(Fact.of, instances_about(ctx, subjects))]
+    stated = [*reversed(ctx.known.values()), *map(Fact.of, instances_about(ctx, _subjects(match)))]
     derived = _derived(ctx, definition.name, known, depth + 1) if closed and depth < MOST_NESTING else ()
     for source in (stated, derived):
         for fact in source:
@@ -259,7 +258,13 @@ def _concluding(ctx: Context, tag: str, name: str, known: dict[int, Term], depth
         if own and all(heads(own[k]) <= heads(value) for k, value in known.items()):
             ctx.session.spend()
             match = _all_matched(Match(form), ((own[k], known[k]) for k in reversed(known)), {})
-            yield from completions(ctx, match, depth) if match else ()
+            # X + 0 is no sum of two variables.
+            if match and not any(v.args[-1].free.isdisjoint(v.args[:-1]) for v in _subjects(match)):
+                yield from completions(ctx, match, depth)
+
+
+def _subjects(match: Match) -> list[Term]:
+    return [value for value in match.values.values() if value.op == "lam" and is_numeric(value.args[-1].sort)]
 
 
 def by_name(ctx: Context, goal: Term, reach: Reach) -> Theorem | None:

@@ -42,7 +42,7 @@ def test_the_missing_fact_is_never_about_indicators():
 @pytest.mark.parametrize(("goal", "decided"), [(a >= 1, True), (REVERSED_JENSEN, False)], ids=["plain", "opaque"])
 def test_a_failure_is_decided_only_by_a_certified_point(goal, decided):
     with pytest.raises(Stuck) as caught:
-        Context().assuming(UNIT, a > 0).prove(goal)
+        Context().assuming(a > 0, *[UNIT] * (not decided)).prove(goal)
     assert caught.value.decided == decided
 
 
