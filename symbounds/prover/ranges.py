@@ -10,7 +10,7 @@ from symbounds.prover.context import Context, Reach, follows, tried
 from symbounds.prover.monotone import between, integrate, only
 from symbounds.prover.scopes import enter
 from symbounds.prover.theorems import SIGN, about
-from symbounds.terms import ONE, RANGE, ZERO, Term, eq, unbind
+from symbounds.terms import ONE, RANGE, ZERO, Term, defined, eq, is_never_negative, unbind
 
 
 def bounds_of(ctx: Context, node: Term, reach: Reach) -> Iterator[Theorem | None]:
@@ -29,6 +29,15 @@ def bounds_of(ctx: Context, node: Term, reach: Reach) -> Iterator[Theorem | None
             yield tried(partial(_positive, ctx.given(sign), node, sign))
     elif not known:
         yield tried(partial(between, ctx, ((x, domain),), only(body), body, (), Reach.COMPARISON))
+
+
+def plain_sign(ctx: Context, goal: Term) -> Theorem | None:
+    """0 ≤ E exp f is asked so often that it goes before the search for ranges."""
+    node = goal.args[1] if goal.op == "le" and goal.args[0] == ZERO else ZERO
+    if node.op != "integral" or node.alias or not is_never_negative(node) or defined(node) not in ctx.known:
+        return None
+    x, domain, body = unbind(node)
+    return tried(lambda: follows(goal, between(ctx, ((x, domain),), (), body, only(body), Reach.COMPARISON)))
 
 
 def stated_sign(ctx: Context, node: Term, reach: Reach) -> Theorem | None:

@@ -12,9 +12,8 @@ from symbounds.prover.comparison import comparisons
 from symbounds.prover.context import Context, Reach, Stuck, follows, tried
 from symbounds.prover.greatest import about_maxima, is_finite_maximum
 from symbounds.prover.integrability import integrable
-from symbounds.prover.monotone import between, only
 from symbounds.prover.normal_form import normal_integral, one_step
-from symbounds.prover.ranges import bounds_of, stated_sign
+from symbounds.prover.ranges import bounds_of, plain_sign, stated_sign
 from symbounds.prover.shapes import (
     OPAQUE_STATEMENTS,
     RELATIONS,
@@ -26,7 +25,6 @@ from symbounds.prover.shapes import (
     related,
 )
 from symbounds.terms import (
-    ZERO,
     Term,
     conjuncts,
     defined,
@@ -34,7 +32,6 @@ from symbounds.terms import (
     disj,
     fresh,
     integral,
-    is_never_negative,
     ordered,
     var,
 )
@@ -47,7 +44,7 @@ def saturate(ctx: Context, goal: Term, reach: Reach) -> tuple[Theorem | None, Co
     """The goal, if arithmetic gets it along the way; and the context with all that was found."""
     ctx = _with_instances(ctx, (*atoms(goal), *ordered(goal.free)) if ctx.clauses else atoms(goal))
     theorem = tried(partial(ctx.arithmetic, goal))
-    theorem = theorem or (_by_form_of_integrand(ctx, goal) if reach >= Reach.COMPARISON else None)
+    theorem = theorem or (plain_sign(ctx, goal) if reach >= Reach.COMPARISON else None)
     for level, stage in STAGES:
         if theorem:
             break
@@ -62,15 +59,6 @@ def saturate(ctx: Context, goal: Term, reach: Reach) -> tuple[Theorem | None, Co
         if stage is _side_conditions and not theorem:
             _require_defined(ctx, goal, reach)
     return theorem, ctx
-
-
-def _by_form_of_integrand(ctx: Context, goal: Term) -> Theorem | None:
-    """0 ≤ E exp f is asked so often that it goes before the search for ranges."""
-    node = goal.args[1] if goal.op == "le" and goal.args[0] == ZERO else ZERO
-    if node.op != "integral" or node.alias or not is_never_negative(node) or defined(node) not in ctx.known:
-        return None
-    x, domain, body = unbind(node)
-    return tried(lambda: follows(goal, between(ctx, ((x, domain),), (), body, only(body), Reach.COMPARISON)))
 
 
 def _with_instances(ctx: Context, targets: tuple[Term, ...]) -> Context:
