@@ -104,6 +104,8 @@ def _by_form(ctx: Context, goal: Term, reach: Reach) -> Theorem:
                 return theorem
         except Stuck as stuck:
             diagnosis = stuck if _is_recognisable(stuck.goal) else None
+    if diagnosis and _is_spent(ctx, goal):
+        reach = Reach.DEFINEDNESS
     try:
         return _by_facts(ctx, goal, reach)
     except Stuck as stuck:
@@ -118,9 +120,6 @@ def _is_worth_a_search(ctx: Context, goal: Term) -> bool:
     """The moves act on integrals and maxima: the goal's, or those of a fact about one of its functions."""
     if ctx.focus is not None or not is_comparison(goal):
         return False
-    likely = [fact for fact in ctx.facts if split_confidence(fact.statement)] if split_confidence(goal) else []
-    if likely and all(fact.statement not in ctx.hypotheses for fact in likely) and _is_union(likely[-1].statement):
-        return False  # The author has spent the failure probability already, and the claim must follow from that.
     functions = {variable for variable in goal.free if is_function(variable.sort)}
     about = (fact.statement for fact in ctx.facts if is_comparison(fact.statement))
     return bool(has_aggregate(goal) or counts_of(ctx, goal)) or any(
@@ -128,9 +127,11 @@ def _is_worth_a_search(ctx: Context, goal: Term) -> bool:
     )
 
 
-def _is_union(statement: Term) -> bool:
-    found = split_confidence(statement)
-    return found is not None and found.event.op == "and"
+def _is_spent(ctx: Context, goal: Term) -> bool:
+    """Whether the author's own union bound has given a likely event, from which this one must follow."""
+    stated = (fact.statement for fact in ctx.facts) if split_confidence(goal) else ()
+    likely = [(statement, found) for statement in stated if (found := split_confidence(statement))]
+    return bool(likely) and likely[-1][1].event.op == "and" and ctx.hypotheses.isdisjoint(dict(likely))
 
 
 def _is_recognisable(missing: Term) -> bool:
