@@ -15,6 +15,7 @@ from symbounds.prover.monotone import between, integrated
 from symbounds.prover.scopes import enter, guessing
 from symbounds.prover.shapes import OPAQUE, atoms, scaled
 from symbounds.prover.signs import is_nonnegative, is_positive, shows, sign
+from symbounds.prover.suprema import above_terms, at_most, is_supremum, with_known_suprema
 from symbounds.terms import (
     FUNCTIONS,
     ONE,
@@ -95,6 +96,8 @@ def _by_form(ctx: Context, node: Term, varying: frozenset[Term], reach: Reach) -
         return Interval(below.args[0], above.args[1], (theorem,))
     if is_finite_maximum(node):
         return _of_maximum(ctx, node, varying, reach) or Interval()
+    if is_supremum(node):
+        return of_supremum(ctx, node, varying, reach)
     if node.op in OPAQUE:
         return Interval()
     parts = [ends_of(ctx, arg, varying, reach) for arg in (node.args[1:] if node.op == "ite" else node.args)]
@@ -110,6 +113,19 @@ def _of_maximum(ctx: Context, node: Term, varying: frozenset[Term], reach: Reach
     each = ctx.given(*map(scope.leave, found.reasons))
     theorem = tried(lambda: at_greatest(each, node, goal, lambda inner, _: inner.prove(goal, Reach.DEFINEDNESS), reach))
     return None if theorem is None else Interval(found.low, found.high, (theorem,))
+
+
+def of_supremum(ctx: Context, node: Term, varying: frozenset[Term], reach: Reach) -> Interval:
+    """A bound above all the terms shows that it is finite."""
+    scope = enter(with_known_suprema(ctx, node), *unbind(node), node)
+    low, high, reasons = ends_of(scope.ctx, scope.inside(unbind(node)[2]), varying | {scope.variable}, reach)
+    each = scope.outer.given(*map(scope.leave, reasons))
+    above = None if high is INFINITE else tried(lambda: at_most(each, node, high, Reach.DEFINEDNESS))
+    if above is None:
+        return Interval()
+    each = each.given(above)
+    below = None if low is INFINITE else each.given(each.apply(above_terms(node))).attempt(low <= node, reach)
+    return Interval(low, high, (above, below)) if below else Interval(INFINITE, high, (above,))
 
 
 def _combined(ctx: Context, node: Term, parts: list[Interval]) -> tuple[Term, Term]:

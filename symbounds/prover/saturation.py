@@ -7,6 +7,7 @@ from itertools import islice
 from symbounds import kernel
 from symbounds.kernel import Theorem
 from symbounds.prover.agreement import case_links, congruences
+from symbounds.prover.bounds import of_supremum
 from symbounds.prover.clauses import instances
 from symbounds.prover.comparison import comparisons
 from symbounds.prover.context import Context, Reach, Stuck, follows, tried
@@ -24,6 +25,7 @@ from symbounds.prover.shapes import (
     presupposed,
     related,
 )
+from symbounds.prover.suprema import about_suprema, is_supremum
 from symbounds.terms import (
     Term,
     conjuncts,
@@ -50,9 +52,8 @@ def saturate(ctx: Context, goal: Term, reach: Reach) -> tuple[Theorem | None, Co
             break
         if level > reach:
             continue
-        extended = ctx.given(
-            *stage(ctx, goal, reach if stage in (_side_conditions, _last_case) else min(reach, Reach.UNFOLDING))
-        )
+        is_part_of_goal = stage in (about_suprema, _side_conditions, _last_case)
+        extended = ctx.given(*stage(ctx, goal, reach if is_part_of_goal else min(reach, Reach.UNFOLDING)))
         if extended is not ctx:
             ctx = extended
             theorem = tried(partial(ctx.arithmetic, goal))
@@ -90,6 +91,8 @@ def _side_conditions(ctx: Context, goal: Term, reach: Reach) -> list[Theorem]:
         if is_finite_maximum(node):
             rule = kernel.greatest_term(node)
             return [rule, *filter(None, [ctx.attempt(rule.conclusion.args[0].args[1], reach)])]
+        if is_supremum(node):
+            return list(of_supremum(ctx, node, frozenset(), min(reach, Reach.UNFOLDING)).reasons)
         if node.op == "integral":
             return list(filter(None, [integrable(ctx, node, reach)]))
     wanted: list[Term] = []
@@ -186,6 +189,7 @@ def _analysis(ctx: Context, goal: Term, reach: Reach) -> list[Theorem]:
 
 STAGES: tuple[tuple[Reach, Stage], ...] = (
     (Reach.DEFINEDNESS, _congruences),
+    (Reach.DEFINEDNESS, about_suprema),
     (Reach.DEFINEDNESS, _side_conditions),
     (Reach.FULL, _analysis),
     (Reach.DEFINEDNESS, about_maxima),
