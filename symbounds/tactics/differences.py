@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 from symbounds import kernel
 from symbounds.derivation.reasons import Rule, Situation, rule
+from symbounds.derivation.theorem_instances import as_stated
 from symbounds.derivation.theorem_results import constant_sum
 from symbounds.kernel import RuleError, Theorem
 from symbounds.prover import shapes
@@ -65,7 +66,7 @@ def bounded_differences(
     plain = constant_sum(ctx, squares)
     ctx, total = (ctx.given(plain), plain.conclusion.args[1]) if plain else (ctx, squares)
     result = mcdiarmid.use(ctx, function=f, law=law, widths=widths, v=total)
-    return follows(sub_gaussian(sample, measure, variable, sqrt(total) / 2), result)
+    return as_stated(ctx, result, sub_gaussian(sample, measure, variable, sqrt(total) / 2))
 
 
 def _differences(ctx: Context, f: Term, widths: Term, count: Term, *rules: Rule) -> Theorem:
