@@ -15,10 +15,10 @@ d.assume(hypotheses)
 moment = d.step(
     "bennett:moment",
     E(exp(lam * S), P_X) <= exp(v / b**2 * (exp(lam * b) - 1 - lam * b)),
-    by=independent_sum(bennett_lemma(x, P, b, lam), P_X),
+    by=independent_sum(bennett_lemma(x, P, b, lam)),
 )
 bennett = d.step(
     "bennett",
     Pr(S >= t, P_X) <= exp(-v / b**2 * h(b * t / v)),
-    by=chernoff_method(choose(moment, {lam: log(1 + b * t / v) / b}), S >= t),
+    by=chernoff_method(choose(moment, {lam: log(1 + b * t / v) / b})),
 )

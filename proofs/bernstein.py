@@ -8,5 +8,5 @@ d = Derivation("Bernstein's inequality", "Bennett's bound, with a ratio of polyn
 ratio = d.step("bernstein:h", h(u) >= u**2 / (2 * (1 + u / 3)), given=u >= 0)
 d.assume(hypotheses)
 bernstein = d.step(
-    "bernstein", Pr(S >= t, P_X) <= exp(-(t**2) / (2 * (v + b * t / 3))), by=[bennett, choose(ratio, {u: b * t / v})]
+    "bernstein", Pr(S >= t, P_X) <= exp(-(t**2) / (2 * (v + b * t / 3))), by=[bennett, ratio]
 )

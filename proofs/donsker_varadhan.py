@@ -12,13 +12,12 @@ d.assume(AbsolutelyContinuous(Q, P), Defined(moment), Defined(E(f(x), Q)))
 variational_inequality = d.step(
     "donsker-varadhan",
     E(f(x), Q) <= KL(Q, P) + log(moment),
-    by=donsker_varadhan(f(x), Q, P),
+    by=donsker_varadhan,
     given=Defined(KL(Q, P)),
     note="If the divergence is infinite, there is nothing to prove.",
 )
 gibbs_equality = d.step(
     "donsker-varadhan:equality",
     Eq(E(f(x), Q), KL(Q, P) + log(moment)),
-    by=average(Eq(InformationDensity(Q, P), f(x) - log(moment)), Q),
     given=AlmostSurely(Eq(Density(Q, P), exp(f(x)) / moment), P),
 )

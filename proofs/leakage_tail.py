@@ -18,7 +18,7 @@ leakage_tail = d.step(
     "leakage-tail",
     Pr(large, s.joint) <= 2 * exp(s.leakage - s.n * t**2 / (2 * s.sigma**2)),
     by=[
-        average(have(E(Indicator(large) * h, s.sample) <= tail * h, each), s.prior),
+        each,
         average(Indicator(large) * s.ratio <= Indicator(large) * h, s.product),
         reweight(Pr(large, s.joint), to=s.product),
     ],
