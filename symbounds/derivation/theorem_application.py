@@ -17,6 +17,7 @@ from symbounds.derivation.theorem_instances import (
     matching_bound,
     matching_claim,
     matching_facts,
+    matching_nearly,
     matching_parts,
     orders,
     with_images,
@@ -160,7 +161,17 @@ class Application:
                     raise Mismatch(f"the claim does not show `{name}`: give it as an argument")
                 yield from (complete for each in found for complete in self._with_laws(each)) if found else [match]
                 return
+        yield from self._partly_in_premises(match)
         yield match
+
+    def _partly_in_premises(self, match: Match) -> Iterator[Match]:
+        """A premise may give some of a law's draws in any order. The claim tells which order is meant."""
+        told = frozenset[Term]().union(*(self.statement.premises[name].free for name in self.premises))
+        for law in self.statement.laws.values():
+            pattern = expectation(law, ZERO)
+            if (holes := pattern.free.intersection(match.missing)) & told and holes - told and self.at.goal is not None:
+                for draws in islice(_laws_in(self.at.goal, len(law)), 1):
+                    yield from islice(match.extended(pattern, expectation(draws, ZERO)), 1)
 
     def _from_premises(self, at: Situation, match: Match, names: list[str]) -> Theorem:
         if not names:
@@ -287,6 +298,8 @@ class Application:
             return
         whole = [] if at.goal is None else list(islice(matching_claim(match, at.goal, self.escapes), MOST_MATCHES))
         parts = [] if at.goal is None or whole else list(matching_parts(match, at.goal))
+        if at.goal is not None and not whole and all(found.missing for found in parts):
+            parts += islice(matching_nearly(match, at.goal), 2)
         for found in whole or parts:
             complete = (each for each in matching_facts(found, at.ctx) if not each.missing)
             yield from ((each, not parts) for each in islice(complete, 1 if parts else MOST_MATCHES))

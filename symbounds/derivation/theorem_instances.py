@@ -7,7 +7,7 @@ from itertools import chain, islice, permutations
 from symbounds import kernel
 from symbounds.derivation.theorem_results import links_here, without_idle_powers
 from symbounds.kernel import Theorem
-from symbounds.matching import Match, normal, subterms, tagged
+from symbounds.matching import Match, normal, replace, subterms, tagged
 from symbounds.prover.context import Context, Stuck, follows, tried
 from symbounds.prover.exchange import reordered
 from symbounds.prover.monotone import between
@@ -24,10 +24,13 @@ from symbounds.terms import (
     conj,
     conjuncts,
     defined,
+    event_of,
     expectation,
     is_numeric,
     is_total,
     ordered,
+    probability,
+    split_confidence,
     split_expectation,
     unbind,
 )
@@ -65,6 +68,32 @@ def matching_parts(match: Match, claim: Term) -> Iterator[Match]:
         if found := list(islice(_among(match, pattern, targets), MOST_MATCHES)):
             yield from (completed(each, patterns[position + 1 :]) for each in found)
             return
+
+
+def matching_nearly(match: Match, claim: Term) -> Iterator[Match]:
+    """As `matching_parts`, for a claim that leaves out a mean that is zero, or turns an event round."""
+    if (ours := split_confidence(match.form.conclusion)) and (theirs := split_confidence(claim)):
+        yield from islice(match.extended(ours.level, theirs.level), 1)
+    patterns = [part for part in atoms(match.form.conclusion) if part.op == "integral"]
+    targets = [target for part in atoms(claim) if part.op == "integral" for target in (part, *_as_tails(part))]
+    for pattern in dict.fromkeys(variant for part in patterns for variant in (part, _uncentred(part))):
+        if not pattern.free.isdisjoint(match.missing):
+            yield from _among(match, pattern, targets)
+
+
+def _uncentred(pattern: Term) -> Term:
+    for node, _ in subterms(pattern):
+        match node:
+            case Term(op="add", args=(variable, Term(op="neg", args=(Term(op="integral"),)))):
+                return replace(pattern, node, variable, under_binders=True)
+    return pattern
+
+
+def _as_tails(chance: Term) -> Iterator[Term]:
+    """Pr(a ≥ b) and Pr(a ≤ b), for Pr(a < b) and the like."""
+    draws, integrand = split_expectation(chance)
+    if (event := event_of(integrand)) is not None and event.op in ("le", "lt"):
+        yield from (probability(draws, a <= b) for a, b in permutations(event.args))
 
 
 def is_telling(pattern: Term) -> bool:

@@ -10,6 +10,7 @@ from symbounds.prover.context import Context, Reach, discharged, tried
 from symbounds.prover.events import on_events
 from symbounds.prover.monotone import between
 from symbounds.prover.shapes import Combination, linear_parts, scaled, symbols_of
+from symbounds.tactics.events import claimed_share
 from symbounds.tactics.jensen import jensen
 from symbounds.terms import (
     ONE,
@@ -65,9 +66,9 @@ def average_bound(at: Situation, premise: Reason) -> Theorem:
 
 
 @rule("the inequalities of Markov and Jensen")
-def pac_bayes_bound(at: Situation, premise: Reason, delta: Term, *, markov: Rule) -> Theorem:
+def pac_bayes_bound(at: Situation, premise: Reason, delta: Term | None = None, *, markov: Rule) -> Theorem:
     """From E exp(f − ı) ≤ c: with probability 1 − δ over the data, the posterior mean of f is at most D + log(c/δ)."""
-    found = _read(at, premise)
+    found, delta = _read(at, premise), claimed_share(at) if delta is None else delta
     data, posterior = found.draws[:-1], found.draws[-1:]
     if not data:
         raise RuleError("a PAC-Bayesian bound needs the data to be drawn first, in ", found.theorem.conclusion)
@@ -81,9 +82,9 @@ def pac_bayes_bound(at: Situation, premise: Reason, delta: Term, *, markov: Rule
 
 
 @rule("Markov's inequality")
-def single_draw_bound(at: Situation, premise: Reason, delta: Term, *, markov: Rule) -> Theorem:
+def single_draw_bound(at: Situation, premise: Reason, delta: Term | None = None, *, markov: Rule) -> Theorem:
     """From E exp(f − ı) ≤ c: with probability 1 − δ over all the draws, f ≤ ı + log(c/δ)."""
-    found = _read(at, premise)
+    found, delta = _read(at, premise), claimed_share(at) if delta is None else delta
     likely = markov.use(at.ctx, premise=found.theorem, delta=delta, over=found.draws)
 
     def conclude(inner: Context, _: Term) -> Theorem:

@@ -12,8 +12,9 @@ from symbounds.prover.exchange import reordered
 from symbounds.prover.monotone import between, only
 from symbounds.prover.scopes import enter, enter_all, leave_all
 from symbounds.prover.shapes import linear_parts, scaled
+from symbounds.tactics.events import claimed_share
 from symbounds.tactics.exponential import at_both_signs
-from symbounds.tactics.integration import about_drawn, average
+from symbounds.tactics.integration import about_drawn, average, claimed_law
 from symbounds.terms import (
     ONE,
     Draws,
@@ -39,7 +40,7 @@ def pac_bayes_theorem(
     at: Situation,
     premise: Reason,
     prior: Draws,
-    delta: Term,
+    delta: Term | None = None,
     over: Draws | None = None,
     *,
     markov: Rule,
@@ -53,7 +54,7 @@ def pac_bayes_theorem(
     """
     if len(prior) != 1:
         raise RuleError("the prior must be the law of one variable, the hypothesis")
-    theorem = at.get(premise)
+    theorem, delta = at.get(premise), claimed_share(at) if delta is None else delta
     data, f, moment = _over_prior(at, theorem, prior, over)
     likely = markov.use(at.ctx, premise=moment, delta=delta, over=data)
 
@@ -129,12 +130,22 @@ def _integrable(ctx: Context, kl_sign: Rule, w: Term, posterior: Term, piece: Te
 
 
 @rule("the Donsker–Varadhan inequality at the best λ")
-def decoupling(at: Situation, premise: Reason, joint: Draws, prior: Draws, *, mgf: Rule, transport: Rule) -> Theorem:
+def decoupling(
+    at: Situation,
+    premise: Reason,
+    joint: Draws | None = None,
+    prior: Draws | None = None,
+    *,
+    mgf: Rule,
+    transport: Rule,
+) -> Theorem:
     """|E_P[X − E X]| ≤ √(2σ² D(P‖Q)), where Q is the joint law P with its last variable drawn from the prior.
 
     The premise says that X is σ-sub-Gaussian in one of Q's variables, whatever the others are, and E X averages over
     that one. With the marginal for the prior, D is the mutual information. It must be finite, and σ positive.
     """
+    joint = claimed_law(at) if joint is None else joint
+    prior = _claimed_prior(at, joint[-1][0]) if prior is None else prior
     theorem, reference = at.get(premise), (*joint[:-1], (joint[-1][0], prior[-1][1]))
     rate = fresh(var("lambda"), at.ctx.variables, theorem.conclusion, *theorem.hypotheses)
     law = mgf.use(at.ctx.given(theorem), premise=theorem, lam=rate).conclusion.args[0].args[1]
@@ -159,3 +170,11 @@ def decoupling(at: Situation, premise: Reason, joint: Draws, prior: Draws, *, mg
     swapped = reordered(ctx.given(mean), (*others, last), moment, list(dict(reference)))
     every = kernel.generalise(follows(expectation(reference, moment) <= bound, mean, swapped), rate)
     return transport.use(ctx.given(every), to=joint, prior=reference[-1:], X=moment.args[0].args[1])
+
+
+def _claimed_prior(at: Situation, hypothesis: Term) -> Draws:
+    """The second law of the claim's divergence."""
+    for node in () if at.goal is None else at.goal.walk():
+        if node.op == "density" and node.args[2].sort == hypothesis.sort:
+            return ((hypothesis, node.args[1]),)
+    raise RuleError("the claim does not show `prior`: give it as an argument")
