@@ -89,7 +89,8 @@ def rearranged(ctx: Context, goal: Term, reach: Reach) -> Theorem | None:
                 efforts = (Reach.COMPARISON, Reach.FULL) if reach == Reach.FULL else (Reach.COMPARISON,)
                 for route in (r for e in efforts for r in _routes(ctx, draws, f, g, stated.args[1], bound, e)):
                     try:
-                        return ctx.given(route()).prove(goal, Reach.ARITHMETIC if reach < Reach.FULL else reach)
+                        with ctx.session.guessing():
+                            return ctx.given(route()).prove(goal, Reach.ARITHMETIC if reach < Reach.FULL else reach)
                     except Stuck as stuck:
                         failure = stuck
                 if failure and stated.args[1] != bound and tried(partial(equal, ctx, draws, f, g, Reach.COMPARISON)):

@@ -20,7 +20,7 @@ from symbounds.prover.routes import Route, routes
 from symbounds.prover.shapes import aggregates, integrals, presupposed, size, unknowns
 from symbounds.terms import FALSE, TRUE, Draws, Term, conjuncts, is_total
 
-ANALYSIS_TURNS, ANALYSIS_WORK = 6000, 150
+ANALYSIS_TURNS, ANALYSIS_WORK = 6000, 250
 
 
 class Reach(IntEnum):
@@ -117,6 +117,7 @@ class Session:
     integrable: set[Term] = field(default_factory=set)
     not_integrable: dict[object, Reach] = field(default_factory=dict)
     under_way: set[Hashable] = field(default_factory=set)
+    is_guessing: bool = False
     searching: bool = False
     searched: int = 0
     """The work that has gone into best-first searches."""
@@ -133,6 +134,15 @@ class Session:
                 raise
         finally:
             self.work_limit = limit
+
+    @contextmanager
+    def guessing(self) -> Iterator[None]:
+        """In the block, goals may well be false, and none is worth a best-first search."""
+        before, self.is_guessing = self.is_guessing, True
+        try:
+            yield
+        finally:
+            self.is_guessing = before
 
     def once(self, task: Hashable, run: Callable[[], Theorem | None]) -> Theorem | None:
         """None, if the task is asked for again from inside itself, where it might have new variables for ever."""

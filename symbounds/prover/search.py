@@ -118,7 +118,7 @@ def _by_form(ctx: Context, goal: Term, reach: Reach) -> Theorem:
 
 def _is_worth_a_search(ctx: Context, goal: Term) -> bool:
     """The moves act on integrals and maxima: the goal's, or those of a fact about one of its functions."""
-    if ctx.focus is not None or not is_comparison(goal):
+    if ctx.focus is not None or ctx.session.is_guessing or not is_comparison(goal):
         return False
     functions = {variable for variable in goal.free if is_function(variable.sort)}
     about = (fact.statement for fact in ctx.facts if is_comparison(fact.statement))

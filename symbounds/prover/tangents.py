@@ -10,7 +10,7 @@ from symbounds.prover.algebra import Algebra, collected
 from symbounds.prover.context import Context, Credit, Fact, Reach, discharged, tried
 from symbounds.prover.monotone import integrate, mass
 from symbounds.prover.scopes import Scope, enter
-from symbounds.prover.shapes import Combination, scaled
+from symbounds.prover.shapes import Combination, scaled, size
 from symbounds.prover.signs import is_nonnegative, is_positive, shows
 from symbounds.terms import (
     FALSE,
@@ -36,6 +36,8 @@ from symbounds.terms.functions import FUNCTIONS
 
 POINT, CENTRE = var("y∙"), var("m∙")
 """A function is given by its value at `POINT`."""
+LARGEST = 16
+"""Arithmetic is slow to decide whether a function with more nodes is convex."""
 CREDIT = Credit("jensen", "Jensen's inequality")
 
 
@@ -79,7 +81,7 @@ def sides(average: Average, function: Term) -> tuple[Term, Term]:
 def jensen(ctx: Context, average: Average, function: Term, *, convex: bool) -> Fact | None:
     """That the first of the `sides` is the smaller, if the function is convex where the values lie; or the reverse."""
     inside = average.scope.ctx
-    if (slope := _slope(function)) is None:
+    if size(function) > LARGEST or (slope := _slope(function)) is None:
         return None
     for region in _regions(function):
         tangent = _tangent(ctx, function, slope, region, convex)
