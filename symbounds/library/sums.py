@@ -1,6 +1,7 @@
 """Sums and maxima over a range of integers."""
 
 from symbounds.library.arbitrary import *
+from symbounds.notation.symbolic.processes import supremum
 from symbounds.tactics.primitives import congruence, greatest_term, last_term, partial_sums
 
 
@@ -92,12 +93,12 @@ def sums_apart_in_one_term(u: Terms, v: Terms, indices: Range, index: Integer, c
 
 
 @theorem("comparing two maxima")
-def maxima_apart(u: Terms, v: Terms, indices: Range, c: Real) -> Proof:
-    """Two maxima are no further apart than their terms."""
-    first, second = Maximum(u, indices), Maximum(v, indices)
-    given(ForEach(Abs(u - v) <= c, indices), m <= n)
+def maxima_apart(u: Terms, v: Terms, indices: Series, c: Real) -> Proof:
+    """Two maxima, or suprema, are no further apart than their terms."""
+    first, second = supremum(u, indices), supremum(v, indices)
+    given(ForEach(Abs(u - v) <= c, indices), Defined(first) if indices[2] is oo else m <= n)
     claim = shows(Abs(first - second) <= c)
-    return step(claim, by=algebra(Defined(first), Defined(second), first <= second + c, second <= first + c))
+    return step(claim, by=algebra(Defined(first), second <= first + c, first <= second + c))
 
 
 _u, _phi = partial_function("u", Integers)(i), partial_function("phi", Reals)

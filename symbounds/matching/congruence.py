@@ -13,7 +13,7 @@ from symbounds.terms import PROP, Term, conjuncts, fresh, is_function, substitut
 
 _OPAQUE = frozenset(
     {"integral", "maximum", "app", "index", "density", "first", "second", "forall", "almost", "continuous"}
-    | {"sequence", "product", "mixture", "two_point", "pair"}
+    | {"sequence", "product", "weighted", "process", "mixture", "two_point", "pair"}
 )
 
 

@@ -271,6 +271,9 @@ def _by_arguments(match: Match, pair: _Pair) -> Branches:
         yield match, [_Pair(*sides, bound) for sides in zip(pattern.alias[1], target.alias[1], strict=True)][::-1]
         return
     arguments = list(zip(pattern.args, target.args, strict=True))
+    if pattern.op in ("integral", "almost"):  # The law may bind the same variable, under another name.
+        drawn = pattern.args[0].args[0]
+        match = changed(match, names={drawn: target.args[0].args[0], **match.names})
     if pattern.op == "lam":
         for ours, theirs in arguments[:-1]:
             found = match.on_sort(ours.sort, theirs.sort)

@@ -189,7 +189,7 @@ def _under_binder(ctx: Context, node: Term, change: Change) -> Theorem | None:
     if node.op == "integral" and finite and _only_through(body, change.sample, x):
         return _of_one_term(ctx, node, change)
     inside = difference(scope.ctx, body, replace(change, varying=change.varying | {x}))
-    if inside is None or (domain.op == "range" and not finite):
+    if inside is None or (node.op == "integral" and domain.op == "range" and not finite):
         return None
     ctx, bound = ctx.given(scope.leave(inside)), _bound(inside)
     if node.op == "maximum":
