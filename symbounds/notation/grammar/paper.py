@@ -167,6 +167,11 @@ class PaperScanner(TexScanner):
             index -= 1
         return index >= 0 and self.tokens[index].type == "WORD" and self.tokens[index].value in _NAMED
 
+    def _indexes_a_letter(self) -> bool:
+        """Whether a subscript has just opened, on anything but the D of a divergence."""
+        last = [token.value for token in self.tokens[-3:]]
+        return last[1:] == ["_", "{"] and last[0] not in ("D", "d", "{")
+
     def _scan(self, at: int, end: int) -> None:
         while (at := self._skip(at, end, _SKIPPED)) < end:
             at = self._token(at, end)
@@ -191,7 +196,7 @@ class PaperScanner(TexScanner):
             return self._script(at, end)
         if character == "{":
             return self._braces(at, end)
-        if word := _BARE_WORD.match(text, at, end):
+        if (word := _BARE_WORD.match(text, at, end)) and not (word[0] == "kl" and self._indexes_a_letter()):
             return self.emit("WORD", word[0], *word.span())
         if letter := self.letter(at):
             name, after = letter

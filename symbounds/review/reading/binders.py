@@ -56,6 +56,7 @@ def chance_kind(node: Node, following: Node | None = None) -> str:
         return ""
     # An empirical mean or a second probability has an accent or a prime.
     name = name_of(replace(node.bare, marks=("bb",)) if "bb" in node.marks else node.bare)
+    name = "Pr" if node.value == "Pr" else name
     drawn = bool(node.sub and any({"~", "←"} & set(part.signs) for part in node.sub.walk()))
     bracket = following.value if following and following.kind == "group" else ""
     content = following.parts[0] if following and bracket else None
@@ -109,6 +110,8 @@ def binding_of(script: Node | None, upper: Node | None = None, taken: Collection
                 waiting.append(clause)
             elif binding.bounds and not is_dots(clause):
                 binding.bounds[-1].high = clause
+        elif len(binding.bounds) == 1 and not is_late and (unequal := _also_unequal(binding, clause)):
+            binding.conditions.append(unequal)
         elif _is_target(clause) and not is_late:
             waiting.append(clause)
         elif clause.kind == "relation" and not is_late and (bounds := _bounds(clause, binding, waiting, taken, upper)):
@@ -124,13 +127,20 @@ def binding_of(script: Node | None, upper: Node | None = None, taken: Collection
         members = binding.bounds[0].members
         power = members and Node("group", 0, "(", (members,), sup=binding.bounds[-1].target.sub)
         binding.bounds = [Bound(replace(binding.bounds[0].target, sub=None), power)]
-    if not binding.bounds and binding.conditions:
+    if not binding.bounds and binding.conditions and len(binding.conditions[0].signs) < 2:
         # In sup over ‖w‖ ≤ 1, the letter is the first one of the condition.
         first = binding.conditions[0]
         letters = [node for node in (first.parts[0] if first.parts else first).walk() if is_letter(node)]
         letters = [node for node in letters if name_of(node) not in taken] or letters
         binding.bounds += [Bound(replace(node, sub=None, sup=None)) for node in letters[:1]]
     return binding
+
+
+def _also_unequal(binding: Binding, clause: Node) -> Node | None:
+    """In k ≠ i, j the last letter is not bound: it is another value that k leaves out."""
+    last = binding.conditions[-1] if binding.conditions else clause
+    is_value = last.signs == ("!=",) and (is_letter(clause) or clause.kind in ("number", "sum"))
+    return replace(last, parts=(last.parts[0], clause)) if is_value else None
 
 
 def _lists_on(script: Node | None) -> bool:

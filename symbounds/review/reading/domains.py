@@ -79,7 +79,7 @@ def _sort(bound: Bound, scope: Scope) -> Sort:
 def _ends(bound: Bound, scope: Scope, is_counted: bool) -> tuple[Term, Term | None] | None:
     """The ends of the range, if the letter runs over consecutive integers."""
     name = name_of(bound.target)
-    if bound.target.kind != "name" or bound.target.sub:
+    if bound.target.kind != "name" or (bound.target.sub and not (is_counted and bound.low and bound.high)):
         return None
     if bound.members:
         if name_of(bound.members.bare) == "N_bb" and bound.members.is_plain:
@@ -117,11 +117,19 @@ def bind(operator: Node, binding: Binding, body: Node, scope: Scope, is_sum: boo
             index = scope.variable(name_of(bound.target), INT)
             span = integers(*(end for end in ends if end is not None))
             domain = Domain(index, index, span, index, within(index, span))
-            scope = scope.under(index, domain.condition, {name_of(bound.target): Value(index)})
+            scope = scope.under(index, domain.condition, {name_of(bound.target): _value(bound.target, index, scope)})
         else:
             domain, scope = _over_set(operator, bound, conditions, body, scope, is_sum)
         domains.append(domain)
     return domains, scope, conj(*map(scope.statement, binding.conditions)) if is_sum else TRUE
+
+
+def _value(target: Node, variable: Term, scope: Scope) -> Value:
+    """What a bound letter stands for. It may have an index, as in a sum over x_i or over x_{1:n}."""
+    position = indices(target.sub, scope)
+    if len(position) == 1 and position[0].sort in (INT, REAL) and all(p.kind != "separated" for p in target.walk()):
+        return Value(variable, at=position[0], outer=scope.bound.get(name_of(target)))
+    return Value(variable, whole=bool(position))
 
 
 def _over_set(
@@ -133,12 +141,8 @@ def _over_set(
         raise Refusal(operator.start, "this operator binds no letter")
     letter = scope.variable(name, sort)
     values = letter_values(target, letter, body, bool(bound.members and bound.members.sup))
-    if target.kind == "name" and (position := indices(target.sub, scope)):
-        # As in a sum over x_i, or over x_{1:n}.
-        is_one = (
-            len(position) == 1 and position[0].sort in (INT, REAL) and all(p.kind != "separated" for p in target.walk())
-        )
-        values = {name: Value(letter, whole=not is_one, at=position[0] if is_one else None)}
+    if target.kind == "name" and index_of(target):
+        values = {name: _value(target, letter, scope)}
     inner = scope.under(letter, TRUE, values)
     limits = (
         [] if not bound.low or is_infinity(bound.low, "-") else [(scope.number(bound.low), letter, bound.strict[0])]
@@ -147,9 +151,7 @@ def _over_set(
     known = [low < high if strict else low <= high for low, high, strict in limits]
     known += map(inner.statement, conditions)
     if known:
-        members = unknown(
-            [product_of((replace(operator, value="max", sup=None), Node("number", 0, "1")), ("", ""))], scope
-        )
+        members = unknown([product_of((replace(operator, value="max"), Node("number", 0, "1")), ("", ""))], scope)
     elif bound.members:
         members = handle(bound.members, scope)
     else:

@@ -61,6 +61,8 @@ class Value(NamedTuple):
     whole: bool = False
     at: Term | None = None
     is_drawn: bool = False
+    outer: Value | None = None
+    """What binds the coordinates other than `at`."""
 
 
 @dataclass(frozen=True)

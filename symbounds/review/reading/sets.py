@@ -90,6 +90,16 @@ def known_membership(x: Term, node: Node, scope: Scope) -> Term | None:
     return conj(*bounds)
 
 
+def listed_numbers(node: Node, scope: Scope) -> list[Term]:
+    """The members of a set such as {−1, 1} or {±1}, or none if they are not all written out as numerals."""
+    is_listed = node.kind == "group" and node.value == r"\{" and node.is_plain
+    if not is_listed or any(part.kind not in ("number", "sum", "list") for part in node.parts[0].walk()):
+        return []
+    items = node.parts[0].items
+    is_signed = all(len(item.parts) < 2 for item in items)
+    return list(dict.fromkeys(value for item in items for value in _signed_values(item, scope))) if is_signed else []
+
+
 def _signed_values(node: Node, scope: Scope) -> list[Term]:
     if node.kind == "sum" and node.signs == ("±",):
         return [scope.number(node.parts[0]), -scope.number(node.parts[0])]

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from symbounds.notation.grammar.tree import Node
 from symbounds.review.reading.binders import (
+    Binding,
     binding_of,
     bound_by,
     chance_kind,
@@ -13,8 +14,9 @@ from symbounds.review.reading.binders import (
     rest_of,
 )
 from symbounds.review.reading.domains import bind, operator_binding
-from symbounds.review.reading.names import is_letter
-from symbounds.review.reading.scope import Scope
+from symbounds.review.reading.names import is_letter, name_of
+from symbounds.review.reading.scope import Scope, Value
+from symbounds.review.reading.sets import listed_numbers
 from symbounds.review.reading.shapes import has_shape
 from symbounds.review.reading.symbols import unknown
 from symbounds.terms import (
@@ -56,6 +58,8 @@ def bound_operator(factors: Sequence[Node], signs: Sequence[str], at: int, scope
             has_shape(letter, scope.letters.vectors) for bound in binding.bounds for letter in bound.letters
         )
         return unknown(factors[at:], scope, also=[scope.coordinate] * is_vector, tag="".join(signs[at + 1 :])), end
+    if operator.value == "∑" and (terms := _written_out(binding, body, scope)):
+        return sum(terms[1:], terms[0]), end
     if operator.value != "∑":
         end = _reach(factors, at, binding.names, scope)
         body = rest_of(factors, signs, at + 1, end)
@@ -96,6 +100,15 @@ def bound_operator(factors: Sequence[Node], signs: Sequence[str], at: int, scope
     for domain in reversed(domains):
         term = integral(domain.index, domain.range, domain.at_index(term))
     return exp(term) if operator.value == "∏" else term, end
+
+
+def _written_out(binding: Binding, body: Node, scope: Scope) -> list[Term]:
+    """The terms of a sum over a few listed numbers, such as y ∈ {±1}."""
+    bound = binding.bounds[0]
+    if binding.bounds[1:] or binding.conditions or not bound.members or bound.target.parts or bound.target.sub:
+        return []
+    values = ({name_of(bound.target): Value(number)} for number in listed_numbers(bound.members, scope))
+    return [replace(scope, bound={**scope.bound, **value}).number(body) for value in values]
 
 
 def set_builder(node: Node) -> tuple[Node, Node] | None:

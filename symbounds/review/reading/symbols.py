@@ -200,9 +200,11 @@ def _coordinate(node: Node, scope: Scope, value: Value, position: list[Term]) ->
     if value.at is not None:
         if position == [value.at]:
             return value.term
-        others = symbol(node, replace(scope, bound={k: v for k, v in scope.bound.items() if v is not value}))
+        outside = {name: other.outer if other is value else other for name, other in scope.bound.items()}
+        others = symbol(node, replace(scope, bound={name: other for name, other in outside.items() if other}))
         is_comparable = len(position) == 1 and position[0].sort in (INT, REAL) and others.sort in (INT, REAL)
-        return ite(eq(position[0], value.at), value.term, others) if is_comparable else others
+        is_apart = is_comparable and position[0].op == value.at.op == "num"
+        return ite(eq(position[0], value.at), value.term, others) if is_comparable and not is_apart else others
     if has_shape(node, scope.letters.vectors) and name_of(node) in scope.bound and value.is_drawn:
         return applied("member", [value.term, *position, scope.coordinate])
     if value.term.sort == VECTOR and len(position) == 1 and position[0].sort == INT:

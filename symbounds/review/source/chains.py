@@ -137,7 +137,7 @@ class _Grouping:
         if ":" in phrase.before:
             return False
         if not has_sign:
-            is_statement = any(text_at([item], 0) in (r"\in", r"\sim") for item in self.clauses[-1].items)
+            is_statement = any(text_at([item], 0) in (r"\in", r"\sim", r"\to") for item in self.clauses[-1].items)
             return not is_statement and (phrase.before <= {",", "row"} or (new_row and "," not in phrase.before))
         if phrase.signs or self._is_remark(phrase) or self._is_range(phrase, listed=False):
             return False

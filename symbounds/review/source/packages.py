@@ -41,6 +41,7 @@ STANDARD = r"""
     \def\notblank#1#2#3{\ifstrempty{#1}{#3}{#2}} \let\IfBlankTF\ifblank
     \def\splitfrac#1#2{#1#2} \let\splitdfrac\splitfrac \def\@ifstar#1#2{\@ifnextchar*{\@firstoftwo{#1}}{#2}}
     \def\@firstoftwo#1#2{#1} \def\@secondoftwo#1#2{#2} \def\@gobble#1{}
+    \def\therefore{\quad\text{therefore}\quad} \def\underaccent#1#2{\underline{#1{#2}}}
     \def\E{\mathbb{E}} \def\R{\mathbb{R}} \def\N{\mathbb{N}} \def\P{\mathbb{P}} \def\eps{\varepsilon}
     \DeclareMathOperator\argmin{argmin} \DeclareMathOperator\argmax{argmax} \DeclareMathOperator\Var{Var}
 """

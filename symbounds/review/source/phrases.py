@@ -16,6 +16,7 @@ _ARROWS = (r"\to", r"\rightarrow")
 _REASON = re.compile(r"(?i)\s*(?:by|since|due to|as|from|using|because|see|recall|note)\b")
 _CONNECTIVES = re.compile(
     r"(?i)and|or|for|if|iff|where|with|as|since|by|when|then|so|thus|hence|otherwise|while|but|whp|because|whenever"
+    r"|therefore"
 )
 _DEFINING = re.compile(r"def|\\Delta|\\triangle|\\vartriangle|△")
 _ASIDES = (r"\tag{", r"\intertext{", r"\shortintertext{", r"\eqref{", r"\ref{", r"\cref{", r"\Cref{", r"\cite{")

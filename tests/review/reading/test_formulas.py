@@ -77,6 +77,10 @@ def test_sums_means_and_divergences_are_the_kernels():
 
 
 SAME = r"""
+\sum_{p_1=1}^n \sum_{p_2=p_1}^n p_1 / p_2 :: \sum_{i=1}^n \sum_{j=i}^n i / j
+\sum_{y \in \{\pm 1\}} f(y) :: f(1) + f(-1)
+\sum_{k \ne i, j} x_k :: \sum_{k \ne i, k \ne j} x_k
+\sum_{k=1}^n \sum_{l=1}^n x_{kl} :: \sum_{i=1}^n \sum_{j=1}^n x_{ij}
 \sum_{i=1}^n x_i :: \sum_{j \in [n]} x_j
 \sum_{i=1}^n x_i :: \sum^n_{k=1} x_k
 \sum_{i=1}^n x_i :: \sum_{1 \le i \le n} x_i
@@ -129,6 +133,8 @@ def test_one_thing_is_one_term(first, second):
 
 
 DIFFERENT = r"""
+\sum_{k=-\infty}^n x_k :: \sum_{k=-\infty}^N x_k
+\Pr[X > 0] :: \widetilde{\Pr}[X > 0]
 x_{ij} :: x_{ji}
 x_i :: x^{(i)}
 x^{(2)} :: x^2
