@@ -68,8 +68,8 @@ def test_the_hypotheses_of_a_step_must_hold_for_the_new_values():
 
 
 def test_a_value_that_depends_on_the_draw_is_refused(tail):
-    hypotheses, late = cantelli(y, Q, 1 + y**2)
-    late = Pr(y >= 1 + y**2, Q) <= late.rhs
+    hypotheses, late = cantelli(y, Q, 1 + y**2 / 8)
+    late = Pr(y >= 1 + y**2 / 8, Q) <= late.rhs
     assert refuses(late, tail, hypotheses, saying="t was fixed before y was drawn").verdict == "invalid"
 
 
