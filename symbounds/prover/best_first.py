@@ -29,14 +29,14 @@ MOVES: tuple[tuple[float, Move], ...] = (
     (0.5, premises.multiples),
     (0.5, cases.events),
     (0.6, premises.at_sites),
+    (0.6, tagged.reductions),
     (0.7, pointwise.termwise),
     (0.7, equalities.other_ends),
     (0.8, equalities.marginal_laws),
+    (0.8, equalities.other_order),
     (0.8, convexity.at_sites),
-    (0.9, tagged.reductions),
-    (1.0, tagged.at_sites),
+    (0.9, tagged.at_sites),
     (1.0, tagged.equations),
-    (1.2, equalities.other_order),
     (1.3, premises.peers),
     (1.4, forward.weakened),
     (1.5, premises.under_integrals),
@@ -50,7 +50,7 @@ MOVES: tuple[tuple[float, Move], ...] = (
 ON_PREMISES = (equalities.normal_form, premises.multiples, premises.at_sites, forward.weakened)
 COST_OF_AGGREGATE = 0.25
 MOST_COST = 6.5
-WORK, WORK_OF_MOVE = 1200, 400
+WORK, WORK_OF_MOVE = 1400, 400
 
 
 @dataclass(eq=False)
@@ -83,9 +83,11 @@ def search(ctx: Context, statement: Term) -> Theorem | None:
     """A comparison of integrals, sums or maxima, by the cheapest moves that lead to something arithmetic can do."""
     session = ctx.session
     start, was_searching, session.searching = session.work, session.searching, True
+    budget = WORK - session.searched
     try:
-        with session.within(WORK - session.searched):
-            return _Search(ctx, statement).run()
+        # The way back has work of its own to do, and may not be cut short by what the way there has spent.
+        with session.within(2 * budget):
+            return _Search(ctx, statement).run(start + budget)
         return None
     finally:
         session.searching = was_searching
@@ -100,11 +102,11 @@ class _Search:
         self.seen: set[Hashable] = set()
         self.infinite: set[Term] = set()
 
-    def run(self) -> Theorem | None:
+    def run(self, deadline: int) -> Theorem | None:
         ctx = self._with_finite(self.ctx, self.statement)
         polynomial = algebra_in(ctx, keeping=True).polynomial(gap_of(self.statement))
         self._add(_Node(Goal(ctx, self.statement.op, polynomial), 0))
-        while self.queue:
+        while self.queue and self.ctx.session.work < deadline:
             _, _, node, position = heappop(self.queue)
             if not node.alive:
                 continue

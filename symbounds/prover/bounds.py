@@ -219,7 +219,7 @@ def _stated(ctx: Context, node: Term, varying: frozenset[Term]) -> Interval:
     reasons = tuple(instances(ctx, atoms(node)))
     lows, highs = [], []
     for statement in (*ctx.known, *(part for reason in reasons for part in conjuncts(reason.conclusion))):
-        options = statement.args if statement.op == "or" else ()
+        options = statement.args if statement.op == "or" else (statement,) if statement.op == "eq" else ()
         if options and all(o.op == "eq" and o.args[0] == node and o.args[1].free.isdisjoint(varying) for o in options):
             values = [option.args[1] for option in options]
             return Interval(_folded(least(*values)), _folded(greatest(*values)), reasons)

@@ -30,6 +30,16 @@ def subgaussian_total(sigma: Real, law: Law = sample) -> Proof:
     return step(shows(SubGaussian(first_terms(m), law, sqrt(m) * sigma)), by=subgaussian_sum(each, law))
 
 
+@theorem("independence", tags=["notion"])
+def subgaussian_unequal_total(law: Law = sample) -> Proof:
+    """The same, with a parameter for each term."""
+    sigma = partial_function("sigma", Integers)(i)
+    each = given(ForEach(SubGaussian(g(i, x), factor, sigma), coordinates))
+    given(m <= n, Defined(law))
+    claim = shows(SubGaussian(first_terms(m), law, sqrt(Sum(sigma**2, (i, 1, m)))))
+    return step(claim, by=subgaussian_sum(each, law))
+
+
 @theorem("Hoeffding's lemma", tags=["notion"])
 def subgaussian_range(X: Variable, low: Real, high: Real, law: Law = P) -> Proof:
     """A bounded variable is sub-Gaussian."""
@@ -66,7 +76,7 @@ def gaussian_tails(X: Variable, t: Real, sigma: Real, law: Law = P) -> Proof:
     return step(claim, by=subgaussian_tail(sized, t, two_sided=True))
 
 
-@theorem("the sub-Gaussian bound on the variance", tags=["upper"])
+@theorem("the sub-Gaussian bound on the variance", tags=["upper", "integrable"])
 def second_moment(X: Variable, sigma: Real, law: Law = P) -> Proof:
     """The variance is at most σ²."""
     premise = given(SubGaussian(X, law, sigma))

@@ -1,7 +1,7 @@
 """The greatest of finitely many terms."""
 
 from symbounds.library.arbitrary import *
-from symbounds.library.catalogue import maximal_inequality
+from symbounds.library.catalogue import max_below_sum, maximal_inequality
 
 
 @theorem("keeping one term of the maximum", tags=["lower"])
@@ -19,3 +19,10 @@ def mean_of_maximum(indices: Range, lam: Real, law: Law = P) -> Proof:
     given(lam > 0, m <= n, ForEach(Defined(moment), indices), ForEach(Defined(E(term, law)), indices))
     claim = shows(E(greatest, law) <= log(Sum(moment, indices)) / lam)
     return step(claim, by=maximal_inequality(moment <= moment, greatest))
+
+
+@theorem("bounding a maximum by a sum", tags=["upper"])
+def maximum_below_sum(u: Terms, indices: Range) -> Proof:
+    """For terms that are not negative."""
+    given(m <= n, ForEach(u >= 0, indices))
+    return step(shows(Maximum(u, indices) <= Sum(u, indices)), by=max_below_sum(Maximum(u, indices)))

@@ -37,6 +37,17 @@ def size_of_product(X: Variable, Y: Variable, law: Domain) -> Proof:
     return step(Abs(E(X * Y, law)) <= sqrt(E(X**2, law)) * sqrt(E(Y**2, law)), by=cauchy_schwarz(X, Y, law))
 
 
+@theorem(CAUCHY_SCHWARZ, tags=["upper"])
+def weighted_square(weight: Terms, u: Terms, indices: Range) -> Proof:
+    """With weights that need not sum to 1."""
+    given(ForEach(And(weight >= 0, Defined(u)), indices))
+    claim = shows(Sum(weight * u, indices) ** 2 <= Sum(weight, indices) * Sum(weight * u**2, indices))
+    root = sqrt(weight)
+    same = [termwise(*pair, indices) for pair in ((root**2, weight), ((root * u) ** 2, weight * u**2))]
+    product = termwise(root * (root * u), weight * u, indices)
+    return step(claim, by=algebra(same, product, cauchy_schwarz(root, root * u, indices)))
+
+
 @theorem("Hölder's inequality", tags=["lower"])
 def product_of_norms(X: Variable, Y: Variable, law: Domain, p: Real, q: Real) -> Proof:
     """So is a weighted geometric mean."""

@@ -73,21 +73,21 @@ def below_lesser(a: Real, u: Real, v: Real) -> Proof:
     return step(a <= Min(u, v))
 
 
-@theorem("log x ≤ x − 1", tags=["upper"])
+@theorem("log x ≤ x − 1", tags=["upper", "lossy"])
 def logarithm_below_tangent(u: Real) -> Proof:
     """The logarithm lies below its tangent at 1."""
     given(u > 0)
     return step(log(u) <= u - 1)
 
 
-@theorem("log x ≥ 1 − 1/x", tags=["lower"])
+@theorem("log x ≥ 1 − 1/x", tags=["lower", "lossy"])
 def logarithm_above_hyperbola(u: Real) -> Proof:
     """The same at the reciprocal."""
     given(u > 0)
     return step(1 - 1 / u <= log(u))
 
 
-@theorem("1 + x ≤ exp x", tags=["lower"])
+@theorem("1 + x ≤ exp x", tags=["lower", "lossy"])
 def exponential_above_tangent(u: Real) -> Proof:
     """The exponential lies above its tangent at 0."""
     return step(1 + u <= exp(u))

@@ -31,7 +31,18 @@ def _steps(goal: Goal, sites: Iterable[Site]) -> Iterator[Step]:
         for bound, fact in bounds(site):
             products = (frame.node.args for frame in site.path if frame.node.op == "mul")
             is_factor = any(sum(map(has_aggregate, factors)) > 1 for factors in products)
-            yield bounding(goal, site, bound, fact, 0.4 * (site.node.op == "integral") + 0.8 * is_factor)
+            # Integrals over other domains stay inside the function, and so does a count that the goal does not have.
+            is_mixed = len({node.args[1] for node in aggregates(site.node)}) > 1
+            has_new_count = not _plain_variables(bound) <= _plain_variables(goal.gap)
+            cost = 0.4 * (site.node.op == "integral") + 0.8 * is_factor + 0.6 * (is_mixed or has_new_count)
+            yield bounding(goal, site, bound, fact, cost)
+
+
+def _plain_variables(node: Term) -> frozenset[Term]:
+    """Those outside all integrals and maxima."""
+    if node.op in OPAQUE:
+        return frozenset()
+    return node.free if node.op == "var" else frozenset[Term]().union(*map(_plain_variables, node.args))
 
 
 def bounds(site: Site) -> Iterator[tuple[Term, Fact]]:

@@ -142,7 +142,9 @@ def _bounds(goal: Goal, sites: list[Site]) -> Iterator[Step]:
         if site.node.op in ("add", "neg", "var") or not (site.scopes or has_aggregate(site.node)):
             continue
         indices = [*indices_of(goal.gap), *(scope.variable for scope in site.scopes if scope.variable.sort == INT)]
-        indices += ordered({b for monomial in goal.polynomial for b, k in monomial if k < 0 and b.op == "var"})
+        indices += ordered(
+            {b for monomial in goal.polynomial for b, k in monomial if k < 0 and b.op == "var" and b.sort == REAL}
+        )
         in_sight = (*_rescaled(goal, site), *goal.in_sight)
         for statement, instance in conclusions(site.ctx, site.node, site.upper, in_sight, indices):
             bound, tags = solved(site, statement), instance.match.form.lemma.tags
