@@ -3,7 +3,7 @@
 from symbounds.derivation.reasons import Reason, Reasons, Situation, Values, holds_outside, is_in_force, justify, rule
 from symbounds.derivation.theorem_events import OverBudget, tail_event
 from symbounds.kernel import RuleError, Theorem
-from symbounds.prover.context import Context, Stuck, follows
+from symbounds.prover.context import Context, Reach, Stuck, follows
 from symbounds.prover.events import failure_share, on_events
 from symbounds.prover.monotone import between
 from symbounds.terms import (
@@ -48,11 +48,7 @@ def _on_events(at: Situation, theorems: list[Theorem], by: Reasons, wanted: Conf
     at.trace.events = events if len(events) > 1 else at.trace.events
     goal = None if at.goal is None else split_confidence(at.goal)
     if goal and len(events) > 1:
-        try:
-            at.ctx.prove(add(*(failure_share(found.level) for found in events)) <= failure_share(goal.level))
-        except Stuck as stuck:
-            if stuck.decided:
-                raise OverBudget(events, failure_share(goal.level), at.ctx) from None
+        _check_budget(at.ctx, events, failure_share(goal.level))
     draws = wanted.draws if wanted else _joint(events, goal)
     outside = [r for r in by if all(holds_outside(r, variable) for variable, _ in draws) and is_in_force(r, at.ctx)]
     ctx = at.ctx.given(*(reason.run(at) for reason in outside))
@@ -62,6 +58,15 @@ def _on_events(at: Situation, theorems: list[Theorem], by: Reasons, wanted: Conf
         return justify(at.within(inner), wanted.event if wanted else None if inside else all_hold, inside)
 
     return on_events(ctx, theorems, draws, conclude)
+
+
+def _check_budget(ctx: Context, events: list[Confidence], allowed: Term) -> None:
+    enough = add(*(failure_share(found.level) for found in events)) <= allowed
+    try:
+        ctx.prove(enough)
+    except Stuck as stuck:
+        if stuck.decided or ctx.attempt(~enough, Reach.ARITHMETIC):
+            raise OverBudget(events, allowed, ctx) from None
 
 
 def _joint(events: list[Confidence], goal: Confidence | None) -> Draws:
