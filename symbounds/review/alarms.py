@@ -4,13 +4,15 @@ Most correct steps fail for arbitrary values of their symbols. What marks a slip
 """
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from functools import cache
 from itertools import islice
 from typing import NamedTuple
 
+from symbounds.review.context.gathering import is_range
 from symbounds.review.context.setting import CONVENTION, Fact, Setting
-from symbounds.review.evidence.floats import NoValue, close, compiled
+from symbounds.review.evidence.floats import Exhausted, NoValue, close, compiled, trial_budget
 from symbounds.review.evidence.repairs import Repair, changes_nothing, repairs, reversed_sign
 from symbounds.review.evidence.trials import Trial, tried
 from symbounds.review.evidence.witnesses import Witness, certified
@@ -21,7 +23,9 @@ from symbounds.terms import INT, PROP, Term, eq, is_numeric
 
 _MOST_REPAIRS = 700
 _MOST_PROVED = 2
-_LONG = 14
+_FEWEST_WORLDS = 6
+_BUDGET = 700_000
+_LONG = 11
 """A shorter equation may be one that is to be solved."""
 _MOSTLY = 0.7
 _LOOSENING = ("number", "factor", "ratio", "power")
@@ -37,26 +41,31 @@ class Alarm(NamedTuple):
 
 
 def alarm(claim: Term, setting: Setting) -> Alarm | None:
+    """Where the facts are too hard to meet, a counterexample is out of reach, but a proved repair may not be."""
     if setting.draws == "any" and has_several_draws(claim, setting):
         setting = replace(setting, draws="independent")
-    setting = _with_usual_logs(claim, setting)
-    trial = tried(claim, setting.setup(), 20)
-    if len(trial.worlds) < 6:
-        # The facts are too hard to meet, so a counterexample is out of reach. A proved repair may not be.
-        setting = _with_usual_logs(claim, replace(setting.bare(), unexplained=("facts that no values met",)))
-        trial = tried(claim, setting.setup(), 20)
-    if len(trial.worlds) < 6 or not trial.failed:
-        return None
-    is_explained = not setting.unexplained and not trial.unmet
+    bare = setting.bare()
+    for level in [setting] if bare.stated == setting.stated else [setting, bare]:
+        with suppress(Exhausted), trial_budget(_BUDGET):
+            usual = _with_usual_logs(claim, level)
+            trial = tried(claim, usual.setup(), 20)
+            if len(trial.worlds) >= _FEWEST_WORLDS:
+                return _evidence(claim, usual, trial, level is setting and not trial.unmet) if trial.failed else None
+    return None
+
+
+def _evidence(claim: Term, setting: Setting, trial: Trial, meets_all: bool) -> Alarm | None:
+    """A repair that holds whatever the unexplained symbols are shows that the failure does not lean on them."""
     if _is_rounded(claim, trial.failed[0]):
         return None
-    witness = cache(lambda: certified(claim, trial.failed) if is_explained else None)
+    is_explained = meets_all and not setting.unexplained
+    witness = cache(lambda: certified(claim, trial.failed) if meets_all else None)
     for repair in islice(_mending(claim, setting, trial, is_explained), _MOST_PROVED):
         proof = verified(repair.claim, setting, tried(repair.claim, setting.setup(), 8))
         # Two statements, or two sides with slack between them, can agree in all trials by chance.
         if proof or (claim.args[0].sort != PROP and not _is_slack(repair, trial) and witness()):
             return Alarm(witness(), repair, proof)
-    return Alarm(witness()) if _is_plain_algebra(claim, trial) and witness() else None
+    return Alarm(witness()) if is_explained and _is_plain_algebra(claim, trial) and witness() else None
 
 
 def wrong_middle(first: Term, second: Term, setting: Setting) -> Alarm | None:
@@ -151,7 +160,9 @@ def _is_lopsided(claim: Term, setting: Setting) -> bool:
 
 
 def _share_symbols(claim: Term) -> bool:
-    """More than an index, unless there is nothing else."""
+    """More than an index, unless there is nothing else. A formula may also be compared with a number."""
+    if not all(side.free for side in claim.args):
+        return not is_range(claim)
     telling = {symbol for symbol in claim.free if symbol.sort != INT} or claim.free
     return not telling.isdisjoint(claim.args[0].free & claim.args[1].free)
 

@@ -89,6 +89,8 @@ def _role(display: Display, position: int, role: Role, readings: list[Reading] |
         return "claimed"
     kind = display.within[-1].kind if display.within else None
     name = None if isinstance(readings, Judgement) else _named(readings[0].term)
+    if name is not None and letter_of(name) in memory.functions_declared:
+        return "defined"
     if role == "defined" or kind == "definition":
         return (
             "defined"

@@ -30,7 +30,7 @@ from symbounds.terms import Term, conj
 
 _MOST_READINGS = 4
 _MOST_ATTEMPTS = 2
-_BUDGETS = (250_000, 500_000, 1_000_000)
+_BUDGETS = (250_000, 500_000, 300_000)
 """Nodes that may be evaluated in each stage."""
 _HELD = "It held for all the values tried, but no proof was found."
 _LARGEST = 1500
@@ -151,12 +151,13 @@ class _Case:
 
     def accused(self) -> Judgement | None:
         """If need be, with definitions from another part of the paper."""
+        if self.trial.passed:
+            return None
         wider = self.setting
-        for fact in self.gatherer.offered(self.claim, self.setting) if self.trial.failed else ():
+        for fact in self.gatherer.offered(self.claim, self.setting):
             is_wanted = any(name in self.claim.free for name, _ in definitions_in(fact.statement)[:1])
-            wider = (is_wanted and wider.defining(fact)) or wider
-        settings = [self.setting] if wider is self.setting else [self.setting, self._with_ranges(wider)]
-        for setting in settings if self.trial.failed else ():
+            wider = (wider.defining(fact) if is_wanted else None) or wider
+        for setting in [self.setting] if wider is self.setting else [self.setting, self._with_ranges(wider)]:
             if found := alarm(self.claim, setting):
                 return accusation(found, setting)
         return None
@@ -198,6 +199,8 @@ def accusation(found: Alarm, setting: Setting) -> Judgement:
     else:
         reason = "It fails for the values tried, and it is proved once one token is changed."
         conditions += proof.conditions if proof else ()
+    if found.witness and setting.unexplained:
+        reason += " The paper may say more of its symbols than could be read."
     if found.repair and not proof:
         reason += f" It held for all the values tried after this change, which is not proved: {found.repair}."
     return Judgement(

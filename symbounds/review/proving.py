@@ -17,7 +17,7 @@ from symbounds.review.evidence.worlds import Setup
 from symbounds.review.results import Condition
 from symbounds.terms import FALSE, PROP, TRUE, Term, almost, conjuncts, defined, definedness, meaning, reading, unbind
 
-WORK, TURNS = 250, 400_000
+WORK, TURNS = 250, 150_000
 """Calls to arithmetic, and turns of its loops, for one attempt."""
 TRIALS = 400_000
 BACKSTOP_SECONDS = 4.0

@@ -35,11 +35,16 @@ def test_a_range_ends_with_its_proof(steps):
 
 def test_a_letter_that_is_introduced_again_loses_its_old_meaning(verdicts):
     assert verdicts(r"""
-Let $c = 2$. Then \[ c x = x + x. \]
+Let $c = 2u$. Then \[ c x = u x + u x. \]
 
-Now let $c = 3$. Then \[ c x = x + x + x. \]
+Now let $c = 3u$. Then \[ c x = u x + 2 u x. \]
 
-Let $c > 0$ be arbitrary. Then \[ c x \le x + x + x^2 + 5. \]""")[:2] == ["proved", "proved"]
+Let $c > 0$ be arbitrary. Then \[ c + x = 3 u + x. \]""") == ["proved", "proved", "conditional"]
+
+
+def test_a_value_given_in_passing_hides_no_later_slip(verdicts):
+    body = r"Take $x = 0$ to see that it vanishes. Next, \[ \frac{(t + x) - (t - x)}{2t} = \frac{2x}{t}. \]"
+    assert verdicts(body) == ["suspect"]
 
 
 def test_a_case_does_not_outlast_its_sentence(steps):

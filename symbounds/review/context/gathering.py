@@ -165,13 +165,19 @@ class Gatherer:
                 setting = setting.defining(Fact(statement, known.meanings[name].fact.source)) or setting
         return setting
 
+    def _is_firm(self, said: Said, statement: Term) -> bool:
+        """A letter is often given a number in passing, as in "at x = 0". That binds its own sentence, or a theorem."""
+        if _fixes_a_letter(statement) and not self.memory.is_at_hand(said):
+            return False
+        return self.memory.standing(said) == "firm" and _is_granted(said, statement)
+
     def _in_force(self, letters: Iterable[str]) -> list[Said]:
         return [said for said in self.memory.about(letters) if self.memory.standing(said) == "firm"]
 
     def _firm(self, symbols: Iterable[Term]) -> Iterator[Fact]:
         """The hypotheses and definitions that have one of these letters, the latest first."""
         for said in self._in_force(_letters(symbols)):
-            granted = (statement for statement in self.statements(said) or () if _is_granted(said, statement))
+            granted = (statement for statement in self.statements(said) or () if self._is_firm(said, statement))
             yield from (Fact(statement, str(said.place)) for statement in granted)
 
     def with_ranges(self, setting: Setting, symbols: Iterable[Term], example: Term) -> Setting:
@@ -230,7 +236,9 @@ class Gatherer:
         for age, said in enumerate(sorted(heard, key=lambda s: len(s.letters - _letters(symbols)) > 2)):
             for statement in self.statements(said) or () if age < _LOOSE_LOOKED_AT else ():
                 core, own = _unquantified(statement), statement.free - _BACKGROUND
-                is_firm = self.memory.standing(said) == "firm" and _is_granted(said, statement)
+                is_firm = self._is_firm(said, statement)
+                if _fixes_a_letter(statement) and (not self.memory.is_near(said) or own <= claim.args[1].free):
+                    continue  # An author who puts a number for a letter does not keep the letter.
                 if not (is_firm or self.memory.may_be_borrowed(said)) or (
                     not is_firm and is_range(statement) and not self.memory.is_near(said)
                 ):
@@ -262,6 +270,10 @@ def _gives_a_value(statement: Term, parts: set[Term]) -> bool:
 
 def _unsquared(term: Term) -> Term:
     return term.args[0] if term.op == "ipow" else term
+
+
+def _fixes_a_letter(statement: Term) -> bool:
+    return statement.op == "eq" and statement.args[0].op == "var" and not statement.args[1].free
 
 
 def _is_case(guard: Term) -> bool:

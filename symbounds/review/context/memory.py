@@ -212,6 +212,10 @@ class Memory:
         """Whether it is in this proof or its theorem, or in this section's running text."""
         return said.owner in (*self.within, *self.theorems) if said.owner else said.section == self.section
 
+    def is_at_hand(self, said: Said) -> bool:
+        """Whether it is in the display's own sentence, in the theorem, or in the side file."""
+        return said in self.attached or said.owner in self.theorems or said in self._corrections
+
     def may_be_borrowed(self, said: Said) -> bool:
         """Never what a theorem says, short of a definition, until that theorem is proved or cited."""
         if said.owner and said.owner.kind == "theorem" and said.role != "defined":
@@ -244,6 +248,12 @@ class Memory:
             for said in heard:
                 if isinstance(said.content, Trait) and self.standing(said) == "firm":
                     yield letter, said.content, said
+
+    @property
+    def functions_declared(self) -> set[str]:
+        """In the present sentence, by a formula such as f: A → B. A display of f(x) there defines it."""
+        mappings = (s for s in self.attached if isinstance(s.content, Trait) and s.content.detail.startswith(r"\in"))
+        return {letter for said in mappings for letter in said.subject}
 
     def has_met(self, letter: str) -> bool:
         """Whether a formula had this letter before the present sentence."""

@@ -149,6 +149,8 @@ def _edits(
         yield from (("power", node**2), ("power", sqrt(node)))
     if node.op == "div":
         yield "ratio", node.args[1] if node.args[0] == ONE else node.args[1] / node.args[0]
+    if node.op == "var" and parent.op == "div" and parent.args[0] is node:
+        yield "symbol", ONE
     if node.op in ("min", "max"):
         yield "sign", Term("max" if node.op == "min" else "min", node.args)
     if node.op == "var" and node.sort == INT and parent.op != "add":
@@ -214,9 +216,12 @@ def _form(node: Term, depth: int) -> tuple[int, object]:
         return -sign, shape
     if node.op == "lam":
         names = {bound: var(f"#{depth}.{k}", bound.sort) for k, bound in enumerate(node.args[:-1])}
-        return 1, _form(substitute(node.args[-1], names), depth + 1)
+        return _form(substitute(node.args[-1], names), depth + 1)
     if node.op == "div" and node.args[1] == ONE:
         return _form(node.args[0], depth)
+    if node.op in ("div", "integral"):
+        sign, shape = _form(node.args[0], depth)
+        return sign, (node.op, shape, _form(node.args[1], depth))
     if node.op in ("mul", "add"):
         neutral = num(int(node.op == "mul"))
         parts = [_form(part, depth) for part in operands(node, node.op) if neutral not in (part, *_negated(part))]

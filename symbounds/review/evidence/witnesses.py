@@ -33,7 +33,7 @@ from symbounds.terms import (
     var,
 )
 
-_WORK = 40_000
+_WORK = 200_000
 _TRIES = 3
 _OF_SETS = ("size", "element")
 _MOST_SIMPLIFIED = 12
@@ -108,8 +108,7 @@ def _exact(symbol: Term, sort: Sort, world: World) -> Term:
             indices = [owner[1] for owner in world.tosses if owner[0] == id(symbol)]
             heads = dict.fromkeys((index, *head[1:]) for head in heads for index in indices)
         rows = [(*head, outcome + 1.0) for head in heads for outcome in range(2**TOSSES)]
-    if not rows:
-        raise NoValue
+    rows = rows or [tuple(1.0 for _ in parameters)]
     entries = [_literal(world.at(symbol, row), sort.parts[-1]) for row in rows]
     table = entries[0]
     for row, entry in zip(rows, entries, strict=True):
