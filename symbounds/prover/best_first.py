@@ -25,12 +25,14 @@ MOVES: tuple[tuple[float, Move], ...] = (
     (0.1, cases.at_index),
     (0.2, equalities.common_range),
     (0.3, cases.attained),
+    (0.3, equalities.congruence),
     (0.4, pointwise.pointwise),
     (0.5, premises.multiples),
     (0.5, cases.events),
     (0.6, premises.at_sites),
     (0.6, tagged.reductions),
     (0.7, pointwise.termwise),
+    (0.7, pointwise.without_squares),
     (0.7, equalities.other_ends),
     (0.8, equalities.marginal_laws),
     (0.8, equalities.other_order),
@@ -50,7 +52,7 @@ MOVES: tuple[tuple[float, Move], ...] = (
 ON_PREMISES = (equalities.normal_form, premises.multiples, premises.at_sites, forward.weakened)
 COST_OF_AGGREGATE = 0.25
 MOST_COST = 6.5
-WORK, WORK_OF_MOVE = 1400, 400
+WORK, WORK_OF_MOVE = 1300, 400
 
 
 @dataclass(eq=False)

@@ -17,7 +17,7 @@ from symbounds.prover.context import Context, Reach, tried
 from symbounds.prover.exchange import coordinate_of, exchanged, inner_integral, marginal
 from symbounds.prover.monotone import between, integrate
 from symbounds.prover.scopes import Scope, enter_as
-from symbounds.prover.shapes import Combination, aggregates, linear_parts
+from symbounds.prover.shapes import Combination, aggregates, linear_parts, two_valued
 from symbounds.prover.signs import algebra_in
 from symbounds.prover.sums import shifted, unrolled
 from symbounds.prover.theorems import NORMAL, about
@@ -33,6 +33,7 @@ from symbounds.terms import (
     integral,
     is_numeric,
     is_total,
+    rebound,
     unbind,
     var,
 )
@@ -206,6 +207,9 @@ def _equations(ctx: Context, node: Term) -> Iterator[Theorem | None]:
         yield shifted(ctx, node)
     elif (position := coordinate_of(node)) is not None:
         yield tried(partial(marginal, ctx, node, position, Reach.UNFOLDING))
+    x, _, body = rebound(node, ctx.variables)
+    if (cases := tuple(two_valued(body, frozenset({x})))) and (domain.sort != RANGE or len(domain.args) == 2):
+        yield tried(partial(between, ctx, ((x, domain),), cases, body, cases, Reach.UNFOLDING))
     if _belongs_outside(ctx, node):
         yield exchanged(ctx, node)
     if domain.op in ("product", "range", "gaussian"):

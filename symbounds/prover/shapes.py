@@ -135,7 +135,7 @@ def _linear(node: Term, variables: frozenset[Term], depth: Depth, whole: Contain
     if node.free.isdisjoint(variables):
         return [(node, ONE)]
     args = node.args
-    if depth and (cases := _two_valued(node, variables)):
+    if depth and (cases := two_valued(node, variables)):
         return cases
     match "" if (node.alias and not depth) or node in whole else node.op:
         case "add":
@@ -161,7 +161,7 @@ def _linear(node: Term, variables: frozenset[Term], depth: Depth, whole: Contain
     return [(ONE, node)]
 
 
-def _two_valued(node: Term, variables: frozenset[Term]) -> list[tuple[Term, Term]]:
+def two_valued(node: Term, variables: frozenset[Term]) -> list[tuple[Term, Term]]:
     """g(1_A) = g(0) + (g(1) − g(0))·1_A."""
     choice = next((part for part in node.walk() if part.op == "ite" and not part.free.isdisjoint(variables)), None)
     if choice is None or node.op in ("add", "neg", "mul") or event_of(node) is not None or not choice.free <= node.free:

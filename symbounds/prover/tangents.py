@@ -36,7 +36,7 @@ from symbounds.terms.functions import FUNCTIONS
 
 POINT, CENTRE = var("y∙"), var("m∙")
 """A function is given by its value at `POINT`."""
-LARGEST = 16
+LARGEST = 10
 """Arithmetic is slow to decide whether a function with more nodes is convex."""
 CREDIT = Credit("jensen", "Jensen's inequality")
 

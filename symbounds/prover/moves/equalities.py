@@ -6,13 +6,16 @@ from functools import partial
 
 from symbounds.kernel import Theorem
 from symbounds.matching import normal, replace
-from symbounds.prover.context import tried
+from symbounds.prover.algebra import total
+from symbounds.prover.clauses import instances_at
+from symbounds.prover.context import Context, Reach, tried
 from symbounds.prover.exchange import exchanged
 from symbounds.prover.moves.goals import Goal, Step, gap_of, grouped, rewriting
 from symbounds.prover.normal_form import in_stages, normalised
+from symbounds.prover.scopes import Scope, enter
 from symbounds.prover.shapes import aggregates, atoms, related, size
 from symbounds.prover.sums import is_few, towards
-from symbounds.terms import ONE, RANGE, ZERO, Term, integers, unbind
+from symbounds.terms import ONE, RANGE, ZERO, Term, body_at, eq, integers, is_numeric, unbind
 
 
 def normal_form(goal: Goal) -> Iterator[Step]:
@@ -29,6 +32,32 @@ def normal_form(goal: Goal) -> Iterator[Step]:
     if own.equations or facts:
         step = rewriting(goal.with_gap(goal.gap, ctx.given(*facts), *respelt), own.term, own.equations)
         yield dataclasses.replace(step, replaces=normal(step.goal.gap) == normal(goal.gap))
+
+
+def congruence(goal: Goal) -> Iterator[Step]:
+    """Two maxima are equal if their terms are, and two values of a function if the arguments are."""
+    pieces = list(goal.parts)
+    if goal.op != "eq" or len(pieces) != 2 or total(goal.parts.values()):
+        return
+    ctx, (first, second) = goal.ctx, pieces
+    if (first.op, first.value, len(first.args)) != (second.op, second.value, len(second.args)):
+        return
+    apart = [(a, b) for a, b in zip(first.args, second.args, strict=True) if a != b]
+    if len(apart) == 1 and is_numeric(apart[0][0].sort):
+        yield Step(goal.becoming(eq(*apart[0])), partial(_agreeing, ctx, None, eq(*apart[0]), eq(first, second)))
+    elif first.op == "maximum" and first.args[1] == second.args[1]:
+        scope = enter(ctx, *unbind(first), second)
+        inner = eq(body_at(first, scope.variable), body_at(second, scope.variable))
+        inside = scope.ctx.given(*instances_at(scope.ctx, scope.variable))
+        yield Step(goal.becoming(inner, inside), partial(_agreeing, inside, scope, inner, eq(first, second)))
+
+
+def _agreeing(ctx: Context, scope: Scope | None, inner: Term, outer: Term, result: Theorem) -> list[Theorem]:
+    theorem = ctx.deduce(inner, result)
+    if scope is None:
+        return [ctx.given(theorem).prove(outer, Reach.DEFINEDNESS)]
+    ctx, (first, second) = scope.outer.given(scope.leave(theorem)), outer.args
+    return [ctx.prove(first <= second, Reach.COMPARISON), ctx.prove(second <= first, Reach.COMPARISON)]
 
 
 def marginal_laws(goal: Goal) -> Iterator[Step]:

@@ -9,7 +9,7 @@ from symbounds.prover.algebra import Polynomial, collected, scaled, total, writt
 from symbounds.prover.clauses import instances_at
 from symbounds.prover.context import Context, Fact, Reach, Stuck
 from symbounds.prover.monotone import between, integrate
-from symbounds.prover.moves.goals import Goal, Step, grouped
+from symbounds.prover.moves.goals import Goal, Step, bounding, grouped
 from symbounds.prover.scopes import Scope, enter
 from symbounds.prover.shapes import Combination, aggregates, has_aggregate
 from symbounds.prover.tangents import weights
@@ -44,7 +44,8 @@ class _Linear(NamedTuple):
     @property
     def cost(self) -> float:
         """An integral in the rest is seldom a mere constant, and a lone probability seldom that of a sure event."""
-        closed = (node.args[1].sort for node in aggregates(grouped(self.rest)) if node.op == "integral")
+        inside = {node for _, piece in self.parts for node in aggregates(piece)}
+        closed = (n.args[1].sort for n in aggregates(grouped(self.rest)) if n.op == "integral" and n not in inside)
         lone = len(self.parts) == 1 and event_of(split_expectation(self.parts[0][1])[1]) is not None
         return max([1.2 * lone, *(1.6 if sort == self.domain.sort else 1.0 for sort in closed)])
 
@@ -54,11 +55,21 @@ def _as_linear(goal: Goal) -> Iterator[_Linear]:
     domains = dict.fromkeys(node.args[1] for node in aggregates(goal.gap) if node in linear)
     for domain in domains if goal.op != "lt" else ():
         groups = collected(goal.polynomial, {node for node in linear if node.args[1] == domain}.__contains__)
-        if opened := {node: a for node, a in groups.items() if node in linear}:
-            taken = (goal.algebra.product(a, goal.algebra.polynomial(node)) for node, a in opened.items())
-            x = fresh(unbind(next(iter(opened)))[0], goal.ctx.variables, goal.gap)
-            parts = tuple((written(a), body_at(node, x)) for node, a in opened.items())
+        opened = {node: a for node, a in groups.items() if node in linear}
+        for chosen in (opened, *_partly(opened)) if opened else ():
+            taken = (goal.algebra.product(a, goal.algebra.polynomial(node)) for node, a in chosen.items())
+            x = fresh(unbind(next(iter(chosen)))[0], goal.ctx.variables, goal.gap)
+            parts = tuple((written(a), body_at(node, x)) for node, a in chosen.items())
             yield _Linear(x, domain, parts, total([goal.polynomial, *(scaled(part, -1) for part in taken)]))
+
+
+def _partly(opened: dict[Term, Polynomial]) -> Iterator[dict[Term, Polynomial]]:
+    """A mean that is a constant in another integrand may be one outside too: E X ≤ θ·E X + E[X·1{X > θ·E X}]."""
+    for node, coefficient in opened.items():
+        if any(node in aggregates(unbind(other)[2]) for other in opened):
+            for kept in coefficient:
+                rest = {monomial: c for monomial, c in coefficient.items() if monomial != kept}
+                yield {other: a for other, a in {**opened, node: rest}.items() if a}
 
 
 def pointwise(goal: Goal) -> Iterator[Step]:
@@ -71,6 +82,14 @@ def pointwise(goal: Goal) -> Iterator[Step]:
             stated = eq(integral(linear.x, linear.domain, weight), whole)
             fact = None if weight is ONE else Fact(stated, partial(goal.ctx.prove, stated, Reach.ARITHMETIC))
             yield _step(goal, linear, ((share, weight),), fact)
+
+
+def without_squares(goal: Goal) -> Iterator[Step]:
+    """A square that helps may be to spare, as (E X)² is in Var X ≤ E X²."""
+    for site in goal.sites:
+        if site.node.op == "ipow" and site.node.value % 2 == 0 and not site.upper and site.node in goal.parts:
+            statement = ZERO <= site.node
+            yield bounding(goal, site, ZERO, Fact(statement, partial(goal.ctx.prove, statement, Reach.DEFINEDNESS)))
 
 
 def termwise(goal: Goal) -> Iterator[Step]:
