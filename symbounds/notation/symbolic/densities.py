@@ -47,6 +47,12 @@ def _keeps_sign(symbol: sympy.Symbol, low: Term | None, high: Term | None) -> bo
     return bool(symbol.is_nonpositive) and high is not None and high.op == "num" and bool(high.value <= 0)
 
 
+def per_gaussian(integrand: Any, variable: Any) -> Any:
+    """The integrand over the normal density. Its mean under `Gaussian(variable)` is its integral on the line."""
+    reader = Reader()
+    return reader.write(terms.unbind(terms.line_integral(reader.variable(variable), reader.read(integrand)))[2])
+
+
 def _with_density(x: Term, density: Term) -> Term:
     return Term("weighted", terms.line_integral(x, density).args)
 
@@ -113,14 +119,15 @@ UNIFORM = _law(
 DISCRETE_UNIFORM = _law(
     "discrete uniform",
     (_first, _n),
-    terms.weighted(_k, terms.integers(_first, _n), ONE / (_n - _first + 1)),
+    terms.weighted(_k, terms.integers(_first, _n), ONE / terms.add(_n, -_first, ONE)),
     "Unif{#1, …, #2}",
     r"\mathrm{Unif}\{#1, \dots, #2\}",
 )
+_chance = terms.mul(Term("binomial", (_n, _k)), power(_p, _k), power(1 - _p, _n - _k))
 BINOMIAL = _law(
     "binomial",
     (_n, _p),
-    terms.weighted(_k, terms.integers(0, _n), Term("binomial", (_n, _k)) * power(_p, _k) * power(1 - _p, _n - _k)),
+    terms.weighted(_k, terms.integers(0, _n), _chance),
     "Bin(#1, #2)",
     r"\mathrm{Bin}(#1, #2)",
 )

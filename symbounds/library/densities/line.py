@@ -1,0 +1,131 @@
+"""Integrals on the line: points have no length, and an integral out to infinity is the limit of finite ones."""
+
+from symbounds.library.arbitrary import *
+from symbounds.library.expectations import mean_at_point
+from symbounds.library.processes.limits import monotone_convergence
+from symbounds.notation.symbolic.densities import Gaussian, Integral, per_gaussian
+from symbounds.notation.symbolic.processes import supremum
+from symbounds.tactics.densities import antiderivative, disintegration, line_sandwich
+from symbounds.tactics.primitives import integrability, two_point_mean
+from symbounds.tactics.processes import at_value, upper_bound
+
+u, v, epsilon = symbols("u v epsilon", real=True)
+f, G, T = (partial_function(name, Reals) for name in "fGT")
+standard: Any = Gaussian(u)
+
+
+def cut(value: Any, low: Any, high: Any = oo, point: Any = u) -> Any:
+    """The value between the two ends, and 0 elsewhere."""
+    return If(Le(low, point) if high is oo else within(low, point, high), value, 0)
+
+
+def whole_line(value: Any, point: Any = u) -> Any:
+    return Integral(value, (point, -oo, oo))
+
+
+@theorem("the length of a point")
+def null_point(c: Real) -> Proof:
+    """A Gaussian variable, and so any with a density, almost surely misses a given point."""
+    claim = shows(AlmostSurely(Ne(u, c), standard))
+    none = step(Eq(Integral(1, (u, c, c)), 0), by=algebra(antiderivative(u, 1, u, c, c)))
+    return step(claim, by=[none, vanishing(per_gaussian(cut(1, c, c), u), standard)])
+
+
+@theorem("monotone convergence")
+def up_to_infinity(a: Real, c: Real) -> Proof:
+    """An integral of what is not negative is at most any bound on those over finite ranges. So it is finite."""
+    given(ForAll(u, Implies(u >= a, f(u) >= 0)))
+    finite = given(ForAll(v, Implies(v >= a, Integral(f(u), (u, a, v)) <= c)))
+    claim = shows(Integral(f(u), (u, a, oo)) <= c)
+    part, onwards = per_gaussian(cut(f(u), a, a + j), u), (j, 0, oo)
+    whole, top = per_gaussian(cut(f(u), a), u), supremum(part, onwards)
+    each = step(ForEach(E(part, standard) <= c, onwards), by=algebra(at_value(finite, a + j)))
+    limit = step(E(top, standard) <= c, by=monotone_convergence(each, standard))
+    reached = algebra(upper_bound(top, 0), at_value(ForEach(part <= top, onwards), Max(0, ceiling(u - a))))
+    below = step(within(0, whole, top), given=Defined(top), by=[Implies(u >= a, f(u) >= 0), reached])
+    return step(claim, by=algebra(limit, sandwich(0, whole, top, standard, below)))
+
+
+@theorem("the fundamental theorem of calculus")
+def improper_integral(a: Real, C: Real) -> Proof:
+    """If f ≥ 0 integrates to G(a) − G(v) up to each v, and G vanishes at infinity, then it does to G(a) in all."""
+    given(ForAll(u, Implies(u >= a, f(u) >= 0)), C > 0)
+    finite = given(ForAll(v, Implies(v >= a, Eq(Integral(f(u), (u, a, v)), G(a) - G(v)))))
+    near = ForAll(v, Implies(v >= T(epsilon), Abs(G(v)) <= C * epsilon))
+    far = And(T(epsilon) >= a, near)
+    small = given(ForAll(epsilon, Implies(epsilon > 0, far)))
+    total, end = Integral(f(u), (u, a, oo)), Max(v, T(epsilon))
+    claim = shows(Eq(total, G(a)))
+    start = step(Defined(G(a)), by=algebra(at_value(finite, a)))
+    beyond = step(far, given=epsilon > 0, by=outright(at_value(small, epsilon)))
+    longer = [at_value(finite, end), at_value(finite, v), at_value(near, end)]
+    longer += [line_sandwich(0, cut(f(u), a, v), cut(f(u), a, end), u)]
+    nearly = step(G(v) >= -C * epsilon, given=[v >= a, epsilon > 0], by=[beyond, algebra(beyond, longer)])
+    sign = by_cases(G(v) < 0, algebra(choose(nearly, {epsilon: -G(v) / (2 * C)})), algebra())
+    bounded = step(Integral(f(u), (u, a, v)) <= G(a), given=v >= a, by=[at_value(finite, v), Defined(G(v)), sign])
+    above = step(total <= G(a), by=[start, have(ForAll(v, Implies(v >= a, Integral(f(u), (u, a, v)) <= G(a))), bounded), up_to_infinity(a, G(a))])
+    shorter = [at_value(finite, T(epsilon)), at_value(near, T(epsilon))]
+    shorter += [line_sandwich(0, cut(f(u), a, T(epsilon)), cut(f(u), a), u)]
+    below = step(total >= G(a) - C * epsilon, given=epsilon > 0, by=[above, beyond, algebra(beyond, shorter)])
+    gap = algebra(choose(below, {epsilon: (G(a) - total) / (2 * C)}))
+    return step(claim, by=[above, by_cases(total < G(a), gap, algebra())])
+
+
+@theorem("monotone convergence")
+def down_to_end(a: Real, b: Real, c: Real) -> Proof:
+    """The same where the integrand is singular at its lower end."""
+    given(a < b, ForAll(u, Implies(And(a < u, u <= b), f(u) >= 0)))
+    finite = given(ForAll(v, Implies(And(a < v, v <= b), Integral(f(u), (u, v, b)) <= c)))
+    claim = shows(Integral(f(u), (u, a, b)) <= c)
+    start, onwards = a + (b - a) / j, (j, 1, oo)
+    part, whole = per_gaussian(cut(f(u), start, b), u), per_gaussian(cut(f(u), a, b), u)
+    top, first = supremum(part, onwards), Max(1, ceiling((b - a) / (u - a)))
+    each = step(ForEach(E(part, standard) <= c, onwards), by=algebra(at_value(finite, start)))
+    limit = step(E(top, standard) <= c, by=monotone_convergence(each, standard))
+    terms, sign = ForEach(part <= top, onwards), Implies(And(a < u, u <= b), f(u) >= 0)
+    inside = algebra(start.subs(j, first) <= u, start.subs(j, first) > a, upper_bound(top, 0), at_value(terms, first))
+    cases = by_cases(u > a, inside, algebra(upper_bound(top, 0), at_value(terms, 1)))
+    below = step(within(0, whole, top), given=[Defined(top), Ne(u, a)], by=[sign, cases])
+    return step(claim, by=algebra(limit, null_point(a), sandwich(0, whole, top, standard, below)))
+
+
+@theorem("the fundamental theorem of calculus")
+def power_integral(p: Real, b: Real) -> Proof:
+    """The integral of a power from 0, where it need not be smooth, or bounded."""
+    given(p > 0, b >= 0)
+    slope = u ** (p - 1)
+    total = Integral(slope, (u, 0, b))
+    claim = shows(Eq(total, b**p / p))
+    exact = algebra(antiderivative(u**p / p, slope, u, v, b))
+    part = step(Eq(Integral(slope, (u, v, b)), (b**p - v**p) / p), given=[v > 0, v <= b], by=exact)
+    each = have(ForAll(v, Implies(And(0 < v, v <= b), Integral(slope, (u, v, b)) <= b**p / p)), algebra(part))
+    above = step(total <= b**p / p, given=b > 0, by=[each, down_to_end(0, b, b**p / p)])
+    shorter = algebra(above, part, null_point(0), line_sandwich(0, cut(slope, v, b), cut(slope, 0, b), u))
+    below = step(total >= (b**p - v**p) / p, given=[v > 0, v <= b], by=shorter)
+    close = Min(b, ((b**p - p * total) / 2) ** (1 / p))
+    gap = by_cases(total < b**p / p, algebra(choose(below, {v: close})), algebra())
+    empty = algebra(null_point(0), line_sandwich(0, cut(slope, 0, b), 0, u))
+    return step(claim, by=by_cases(b > 0, [above, gap], empty))
+
+
+@theorem("the decay of the exponential")
+def exponential_decay(t: Real, p: Real, r: Real, w: Real, e: Real) -> Proof:
+    """No power keeps up with an exponential."""
+    given(t > 0, p >= 0, r > 0, e > 0, w <= -r * t, t >= ((p + 1) / r) ** (p + 1) / e)
+    claim = shows(t**p * exp(w) <= e)
+    peak = step(t**p * exp(-r * t) <= ((p + 1) / r) ** (p + 1) / t)
+    return step(claim, by=algebra(peak, t**p * exp(w) <= t**p * exp(-r * t), ((p + 1) / r) ** (p + 1) / t <= e))
+
+
+@theorem("the definition of the Gaussian law")
+def standardised(mean: Real, sd: Real) -> Proof:
+    """A mean under N(m, s²) is that of f(m + s·g) for a standard normal g, if either is finite."""
+    law, point = Gaussian(v, mean, sd), Dirac(v, mean + sd * u)
+    own, moved = E(f(v), law), f(mean + sd * u)
+    given(Or(Defined(own), Defined(E(moved, standard))))
+    claim = shows(Eq(own, E(moved, standard)))
+    same = [termwise(E(h(f(v)), point), h(moved), standard, two_point_mean(E(h(f(v)), point))) for h in (Abs, lambda z: z)]
+    back = step(claim, given=Defined(E(moved, standard)), by=[integrability(E(moved, standard)), algebra(same, disintegration(own))])
+    forth = [disintegration(own), Defined(E(E(f(v), point), standard))]
+    forth += [termwise(moved, E(f(v), point), standard, mean_at_point(f(v), point))]
+    return step(claim, by=by_cases(Defined(own), algebra(forth), back))

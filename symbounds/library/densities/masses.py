@@ -1,0 +1,140 @@
+"""Laws on the integers: those with given masses, the uniform law and the binomial law."""
+
+from symbounds.library.arbitrary import *
+from symbounds.library.routine.ranges import by_terms
+from symbounds.library.sums import empty_sum, one_more_term
+from symbounds.notation.symbolic.densities import Binomial, Uniform, WithMass
+from symbounds.tactics.densities import weighting
+from symbounds.tactics.densities_search import LAW
+
+h, mass = partial_function("h", Integers), partial_function("w", Integers)
+p, _lam = Symbol("p", real=True), Symbol("lambda", real=True)
+_weights: Any = WithMass(mass(j), (j, m, n)).of(i)
+_uniform: Any = Uniform(i, m, n)
+_binomial: Any = Binomial(i, n, p)
+
+
+@theorem("the definition of a law with masses", tags=["equation", "integrable"])
+def mean_by_masses(variable: Variable = h(i), law: Law = _weights) -> Proof:
+    """A mean is the sum of the values, each times its mass."""
+    indices = (i, m, n)
+    given(Defined(law), ForEach(Defined(variable), indices))
+    claim = shows(Eq(E(variable, law), Sum(mass(i) * variable, indices)))
+    same = termwise(If(mass(i) > 0, mass(i) * variable, 0), mass(i) * variable, indices)
+    return step(claim, by=algebra(ForEach(mass(i) >= 0, indices), weighting(E(variable, law)), same))
+
+
+@theorem("the definition of the uniform law", tags=[LAW])
+def _uniform_is_a_law(law: Law = _uniform) -> Proof:
+    given(m <= n)
+    return step(shows(Defined(law)), by=algebra(ForEach(1 / (n - m + 1) >= 0, (i, m, n)), Eq(Sum(1 / (n - m + 1), (i, m, n)), 1)))
+
+
+@theorem("the definition of the uniform law", tags=["normal"])
+def uniform_mean(variable: Variable = h(i), law: Law = _uniform) -> Proof:
+    """The mean under the uniform law on finitely many integers is the average."""
+    indices, share = (i, m, n), 1 / (n - m + 1)
+    given(m <= n, ForEach(Defined(variable), indices))
+    claim = shows(Eq(E(variable, law), Sum(variable, indices) / (n - m + 1)))
+    same = termwise(If(share > 0, share * variable, 0), variable / (n - m + 1), indices)
+    return step(claim, by=algebra(weighting(E(variable, law)), same))
+
+
+def chance(trials: Any, successes: Any, each: Any = p) -> Any:
+    return binomial(trials, successes) * each**successes * (1 - each) ** (trials - successes)
+
+
+def over_trials(value: Any, trials: Any, last: Any = None) -> Any:
+    """The binomial mean of a function of i, as a sum; or the part of it up to `last`."""
+    return Sum(chance(trials, i) * value, (i, 0, trials if last is None else last))
+
+
+@theorem("Pascal's rule")
+def _pascal(n: Integer, k: Integer, p: Real) -> Proof:
+    given(k >= 0, k <= n)
+    inner = Eq(chance(n + 1, k + 1), If(k < n, (1 - p) * chance(n, k + 1), 0) + p * chance(n, k))
+    claim = shows(And(inner, Eq(chance(n + 1, 0), (1 - p) * chance(n, 0))))
+    return step(claim, by=by_cases(k < n, algebra(), algebra(Eq(k, n))))
+
+
+@theorem("Pascal's rule")
+def one_more_trial(value: Terms = h(i), indices: Range = (i, 0, n), p: Real = p) -> Proof:
+    """The last trial adds one to the count with probability p."""
+    later = value.subs(i, i + 1)
+    given(n >= 0, ForEach(Defined(value), (i, 0, n + 1)))
+    claim = shows(Eq(over_trials(value, n + 1), (1 - p) * over_trials(value, n) + p * over_trials(later, n)))
+    new, old, shifted = chance(n + 1, i) * value, chance(n, i) * value, chance(n, i) * later
+    so_far = Eq(over_trials(value, n + 1, k), (1 - p) * over_trials(value, n, k) + p * over_trials(later, n, k - 1))
+
+    def grown(last: Any, *terms: Any) -> Any:
+        return [Defined(value.subs(i, last + 1)), [one_more_term(term, (i, 0, last)) for term in terms]]
+
+    base = [[empty_sum(term, (i, 0, -1)) for term in (new, old, shifted)], grown(-1, new, old), _pascal(n, 0, p)]
+    longer = [grown(k, new, old), one_more_term(shifted, (i, 0, k - 1)), _pascal(n, k, p)]
+    last = [grown(n, new), one_more_term(shifted, (i, 0, n - 1)), _pascal(n, n, p)]
+    return step(claim, by=algebra(by_terms(so_far, 0, n, base, longer), last))
+
+
+def _by_trials(value: Any, formula: Any, *steps: Any) -> Any:
+    """The reason why the binomial sum of a value is a formula in the number k of trials."""
+    first = [empty_sum(chance(0, i) * value, (i, 0, -1)), one_more_term(chance(0, i) * value, (i, 0, -1))]
+    longer = [one_more_trial(value, (i, 0, k), p), steps]
+    return by_terms(Eq(over_trials(value, k), formula), 0, n, first, longer)
+
+
+@theorem("the binomial theorem", tags=["equation"])
+def binomial_generating_sum(n: Integer, p: Real, lam: Real) -> Proof:
+    """The binomial theorem, for 1 − p and p·exp λ."""
+    given(n >= 0)
+    value = exp(lam * i)
+    claim = shows(Eq(over_trials(value, n), (1 - p + p * exp(lam)) ** n))
+    scaled = termwise(chance(k, i) * exp(lam * (i + 1)), exp(lam) * (chance(k, i) * value), (i, 0, k))
+    return step(claim, by=_by_trials(value, (1 - p + p * exp(lam)) ** k, scaled))
+
+
+@theorem("the binomial theorem", tags=["equation"])
+def binomial_total(n: Integer, p: Real) -> Proof:
+    """The binomial masses add up to 1."""
+    given(n >= 0)
+    claim = shows(Eq(Sum(chance(n, i), (i, 0, n)), 1))
+    same = termwise(chance(n, i), chance(n, i) * exp(0 * i), (i, 0, n))
+    return step(claim, by=algebra(binomial_generating_sum(n, p, 0), same))
+
+
+@theorem("the definition of the binomial law", tags=[LAW])
+def _binomial_is_a_law(law: Law = _binomial) -> Proof:
+    given(n >= 0, p >= 0, p <= 1)
+    return step(shows(Defined(law)), by=algebra(binomial_total(n, p), ForEach(chance(n, i) >= 0, (i, 0, n))))
+
+
+@theorem("the mean of a binomial variable")
+def _first_sum(n: Integer, p: Real) -> Proof:
+    given(n >= 0)
+    claim = shows(Eq(over_trials(i, n), n * p))
+    split = termwise(chance(k, i) * (i + 1), chance(k, i) * i + chance(k, i), (i, 0, k))
+    return step(claim, by=_by_trials(i, k * p, binomial_total(k, p), split))
+
+
+@theorem("the mean of a binomial variable", tags=["normal"])
+def binomial_mean(law: Law = _binomial) -> Proof:
+    """n trials have np successes on average."""
+    given(n >= 0, p >= 0, p <= 1)
+    return step(shows(Eq(E(i, law), n * p)), by=algebra(mean_by_masses(i, law), _first_sum(n, p)))
+
+
+@theorem("the variance of a binomial variable", tags=["normal"])
+def binomial_square(law: Law = _binomial) -> Proof:
+    """So the variance is np(1 − p)."""
+    given(n >= 0, p >= 0, p <= 1)
+    claim, b = shows(Eq(E(i**2, law), n * p * (1 - p) + (n * p) ** 2)), chance(k, i)
+    split = termwise(b * (i + 1) ** 2, b * i**2 + 2 * (b * i) + b, (i, 0, k))
+    total = _by_trials(i**2, k * p * (1 - p) + (k * p) ** 2, binomial_total(k, p), _first_sum(k, p), split)
+    return step(claim, by=algebra(mean_by_masses(i**2, law), total))
+
+
+@theorem("the binomial moment generating function", tags=["normal"])
+def binomial_mgf(lam: Real, law: Law = _binomial) -> Proof:
+    """Each trial gives one factor."""
+    given(n >= 0, p >= 0, p <= 1)
+    claim = shows(Eq(E(exp(lam * i), law), (1 - p + p * exp(lam)) ** n))
+    return step(claim, by=algebra(mean_by_masses(exp(lam * i), law), binomial_generating_sum(n, p, lam)))

@@ -1,0 +1,94 @@
+"""A mean as an integral against a density, and the density of one law on the line against another."""
+
+from symbounds.library.arbitrary import *
+from symbounds.library.densities import line
+from symbounds.library.densities.line import f, standard, standardised, u, v, whole_line
+from symbounds.library.measures import density_by_events
+from symbounds.notation.symbolic.densities import Gaussian, WithDensity, per_gaussian
+from symbounds.prover.normal_form import EVALUATORS
+from symbounds.prover.search import SPECIALISTS
+from symbounds.prover.supports import SUPPORTS
+from symbounds.tactics import densities_search
+from symbounds.tactics.densities import affine_substitution, instance, weighting
+from symbounds.tactics.densities_calculus import Calculus
+from symbounds.tactics.processes import at_value
+
+p, q = partial_function("p", Reals), partial_function("q", Reals)
+_P: Any = Distribution("P", u)
+_Q: Any = Distribution("Q", u)
+
+
+def weighed(density: Any, value: Any) -> Any:
+    return If(density > 0, density * value, 0)
+
+
+def same(left: Any, right: Any) -> Any:
+    return Implies(Or(Defined(left), Defined(right)), Eq(left, right))
+
+
+def bell(point: Any, mean: Any, sd: Any) -> Any:
+    return exp(-((point - mean) ** 2) / (2 * sd**2)) / (Abs(sd) * sqrt(2 * pi))
+
+
+@theorem("the definition of the density")
+def _equal_means(law: Law = standard) -> Proof:
+    given(AlmostSurely(same(p(u), q(u)), law))
+    left, right = E(p(u), law), E(q(u), law)
+    claim = shows(Or(And(Not(Defined(left)), Not(Defined(right))), Eq(left, right)))
+    back = by_cases(Defined(left), algebra(termwise(q(u), p(u), law)), algebra())
+    return step(claim, by=by_cases(Defined(right), algebra(termwise(p(u), q(u), law)), back))
+
+
+def equal_means(left: Any, right: Any) -> Any:
+    return instance(_equal_means, p=Lambda(u, left), q=Lambda(u, right))
+
+
+@theorem("the Gaussian density")
+def normal_density(mean: Real, sd: Real, *, is_standard: bool = False) -> Proof:
+    """A Gaussian mean is an integral against the bell curve, if either is finite."""
+    if is_standard:
+        product = weighed(exp(-(u**2) / 2) / sqrt(2 * pi), f(u))
+        claim = shows(same(E(f(u), standard), whole_line(product)))
+        return step(claim, by=outright(equal_means(f(u), per_gaussian(product, u))))
+    given(Ne(sd, 0))
+    product, moved = weighed(bell(u, mean, sd), f(u)), f(mean + sd * u)
+    own, total, after = E(f(v), Gaussian(v, mean, sd)), whole_line(product), product.subs(u, sd * u + mean)
+    claim = shows(same(own, total))
+    change, scaled = affine_substitution(product, u, sd, mean), per_gaussian(after, u)
+    first = step(Eq(own, total), given=Defined(own), by=algebra(instance(standardised, f=Lambda(u, f(u)), mean=mean, sd=sd), termwise(scaled, moved / Abs(sd), standard), change))
+    parts = [have(Defined(whole_line(after)), algebra(change)), termwise(moved, Abs(sd) * scaled, standard)]
+    second = step(Eq(own, total), given=Defined(total), by=algebra(parts, termwise(scaled, moved / Abs(sd), standard), instance(standardised, f=Lambda(u, f(u)), mean=mean, sd=sd), change))
+    return step(claim, by=by_cases(Defined(own), algebra(first), algebra(Defined(total), second)))
+
+
+@theorem("the definition of the density")
+def weighted_density() -> Proof:
+    """The same for the law with a given density."""
+    law, product = WithDensity(u, p(u)), weighed(p(u), f(u))
+    given(Defined(law))
+    claim = shows(same(E(f(u), law), whole_line(product)))
+    rewritten = equal_means(weighed(per_gaussian(p(u), u), f(u)), per_gaussian(product, u))
+    return step(claim, by=algebra(weighting(E(f(u), law)), rewritten))
+
+
+@theorem("the quotient of the densities", tags=[densities_search.CLOSED_FORM])
+def ratio_of_densities(law: Law = _P, reference: Law = _Q) -> Proof:
+    """Of two laws with densities p and q on the line, the first has the density p/q against the second."""
+    first = given(ForAll(f, same(E(f(u), law), whole_line(weighed(p(u), f(u))))))
+    second = given(ForAll(f, same(E(f(u), reference), whole_line(weighed(q(u), f(u))))))
+    given(ForAll(u, And(p(u) >= 0, Implies(p(u) > 0, q(u) > 0))))
+    ratio, event = If(q(u) > 0, p(u) / q(u), 0), predicate("A", Reals)
+    claim = shows(And(AbsolutelyContinuous(law, reference), AlmostSurely(Eq(Density(law, reference), ratio), reference)))
+    hit = Indicator(event(u))
+    rewritten = equal_means(per_gaussian(weighed(q(u), hit * ratio), u), per_gaussian(weighed(p(u), hit), u))
+    each = algebra(at_value(first, Lambda(u, hit)), at_value(second, Lambda(u, hit * ratio)), rewritten)
+    events = step(ForAll(event, Eq(Pr(event(u), law), E(hit * ratio, reference))), by=each)
+    return step(claim, by=[events, density_by_events(ratio, law, reference)])
+
+
+_calculus = Calculus(line.null_point, line.improper_integral, line.power_integral, line.exponential_decay)
+_forms = densities_search.ClosedForms(_calculus, standardised, normal_density, weighted_density, ratio_of_densities)
+evaluate, density_ratio, as_integral, either_side = densities_search.rules(_forms)
+SPECIALISTS.append(_forms.specialist)
+EVALUATORS.append(_forms.evaluated)
+SUPPORTS.append(densities_search.support)
