@@ -9,7 +9,19 @@ from symbounds.notation.symbolic.densities import between_ends
 from symbounds.prover.context import Context, Reach, both, follows
 from symbounds.prover.monotone import Pointwise, Rename, between, equal, only
 from symbounds.prover.shapes import Combination
-from symbounds.terms import GAUSSIAN, ONE, ZERO, Draws, Term, eq, line_integral, line_integrand, ordered, substitute, unbind
+from symbounds.terms import (
+    GAUSSIAN,
+    ONE,
+    ZERO,
+    Draws,
+    Term,
+    eq,
+    line_integral,
+    line_integrand,
+    ordered,
+    substitute,
+    unbind,
+)
 
 
 def instance_of(theorem: Rule, ctx: Context, *, flag: bool = False, **values: Term) -> Theorem:

@@ -11,7 +11,7 @@ from symbounds.derivation.reasons import Rule
 from symbounds.kernel import Theorem
 from symbounds.notation.symbolic.densities import between_ends
 from symbounds.prover.context import Context, Reach, both, follows, lemma, schema
-from symbounds.prover.monotone import between, only
+from symbounds.prover.monotone import between
 from symbounds.tactics.densities import by_primitive, instance_of, line_between, on_line
 from symbounds.tactics.densities_formulas import Formulas, NoFormula
 from symbounds.tactics.densities_pieces import Piece, pieces
@@ -31,7 +31,6 @@ from symbounds.terms import (
     line_integral,
     line_integrand,
     substitute,
-    unbind,
     var,
 )
 
@@ -162,9 +161,13 @@ class Calculus:
                 raise NoFormula("no limit at infinity is known of ", term(function))
             letters = (_v, _e, _p)[: len(values)]
             condition = (_e > 0) & (sign * _v >= reach)
-            general_limit = schema(((condition & (_p > 0)) if len(values) > 2 else condition) >> (abs(limit - general) <= _e), *letters)
+            general_limit = schema(
+                ((condition & (_p > 0)) if len(values) > 2 else condition) >> (abs(limit - general) <= _e), *letters
+            )
             far = sign * substitute(reach, dict(zip(letters, values, strict=True)))
-            return _Limit(limit, [(far - term(inner.subs(formulas.x, 0))) / term(slope)], ctx.instance(general_limit, *values))
+            return _Limit(
+                limit, [(far - term(inner.subs(formulas.x, 0))) / term(slope)], ctx.instance(general_limit, *values)
+            )
         raise NoFormula("no limit at infinity is known of ", term(function))
 
 

@@ -13,7 +13,9 @@ from symbounds.prover.context import Context, Reach
 from symbounds.terms import FUNCTIONS, INT, Term, substitute, var
 
 SMOOTH = frozenset({"add", "neg", "mul", "div", "ipow", "zpow", "pow", *FUNCTIONS})
-_TRANSPARENT = frozenset({"num", "pi", "add", "neg", "mul", "div", "ipow", "sqrt", "exp", "log", "erfc", "atan", "sin", "cos"})
+_TRANSPARENT = frozenset(
+    {"num", "pi", "add", "neg", "mul", "div", "ipow", "sqrt", "exp", "log", "erfc", "atan", "sin", "cos"}
+)
 MOST_DEGREE = 24
 
 Summands = list[tuple[Any, Any]]
@@ -59,10 +61,11 @@ class Formulas:
 
     def roots(self, node: Term) -> list[Term]:
         formula = self.formula(node)
-        if formula.is_polynomial(self.x) and sympy.degree(formula, self.x) > 2:
-            return []
+        degree = sympy.degree(formula, self.x) if formula.is_polynomial(self.x) else None
+        if degree is not None and degree != 2:
+            return [self.term(-formula.subs(self.x, 0) / formula.diff(self.x))] if degree == 1 else []
         try:
-            found = sympy.solve(formula, self.x, check=False)
+            found = sympy.solve(formula, self.x, check=False, simplify=False)
         except NotImplementedError:
             return []
         return [self.term(root) for root in found if not root.has(sympy.I, sympy.LambertW)]

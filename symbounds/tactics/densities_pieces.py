@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from symbounds.prover.context import Context, Reach
 from symbounds.tactics.densities_formulas import Formulas, NoFormula
-from symbounds.terms import ZERO, Term, ite, rebuild
+from symbounds.terms import Term
 
 _RELATIONS = ("le", "lt", "eq", "ne")
 MOST_CUTS = 6
@@ -19,7 +19,9 @@ class Piece(NamedTuple):
     formula: Term
 
 
-def pieces(formulas: Formulas, f: Term, low: Term | None = None, high: Term | None = None, cuts: int = 0) -> list[Piece]:
+def pieces(
+    formulas: Formulas, f: Term, low: Term | None = None, high: Term | None = None, cuts: int = 0
+) -> list[Piece]:
     """For |x|, the pieces are −x up to 0, and x from 0 on."""
     x, ctx = formulas.variable, formulas.ctx
     inside = ctx.assuming(*([] if low is None else [low < x]), *([] if high is None else [x < high]))
@@ -28,11 +30,15 @@ def pieces(formulas: Formulas, f: Term, low: Term | None = None, high: Term | No
     except _Varies as varies:
         for gap in varies.gaps if cuts < MOST_CUTS else ():
             for root in formulas.roots(gap):
-                bounds = [root <= root] + ([] if low is None else [low <= root]) + ([] if high is None else [root <= high])
+                bounds = (
+                    [root <= root] + ([] if low is None else [low <= root]) + ([] if high is None else [root <= high])
+                )
                 is_end = any(end is not None and formulas.formula(end - root).expand() == 0 for end in (low, high))
                 if not is_end and all(ctx.attempt(bound, Reach.DEFINEDNESS) for bound in bounds):
                     return pieces(formulas, f, low, root, cuts + 1) + pieces(formulas, f, root, high, cuts + 1)
-        raise NoFormula("it is not known where on the line ", varies.condition, ": order the ends, or take cases") from None
+        raise NoFormula(
+            "it is not known where on the line ", varies.condition, ": order the ends, or take cases"
+        ) from None
 
 
 class _Varies(Exception):

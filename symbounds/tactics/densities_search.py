@@ -8,13 +8,13 @@ from symbounds import kernel
 from symbounds.derivation.reasons import Rule, Situation, rule
 from symbounds.kernel import RuleError, Theorem
 from symbounds.matching import replace, tagged
-from symbounds.prover.context import Context, Fact, Reach, Stuck, follows, tried
+from symbounds.prover.context import Context, Credit, Fact, Reach, Stuck, follows, tried
 from symbounds.prover.monotone import between, equal
 from symbounds.prover.null_sets import NOTHING
 from symbounds.prover.saturation import saturate
 from symbounds.prover.scopes import enter
 from symbounds.prover.shapes import RELATIONS, integrals
-from symbounds.prover.theorems import NORMAL, about, recalled
+from symbounds.prover.theorems import about, recalled
 from symbounds.tactics.densities import instance_of
 from symbounds.tactics.densities_calculus import Calculus
 from symbounds.tactics.densities_formulas import SMOOTH, NoFormula
@@ -23,6 +23,7 @@ from symbounds.terms import (
     ONE,
     RANGE,
     REAL,
+    ZERO,
     Draws,
     Term,
     almost,
@@ -49,7 +50,10 @@ CLOSED_FORM = "closed form"
 """The tag of the last theorem that evaluation rests on. Where that is out of sight, nothing is evaluated."""
 LAW = "law"
 """The tag of a theorem that says that a law with a density or with masses is defined."""
+DISCRETE, MASSES = "discrete mean", "masses"
+"""The tags of the means under one law on the integers, and of the theorem that makes a sum of any."""
 
+_MOMENTS = frozenset({"add", "neg", "mul", "div", "ipow", "exp"})
 _ANY_FUNCTION = var("f", function(REAL, REAL, partial=True))
 _PIECEWISE = SMOOTH | {"abs", "min", "max", "ite", "and", "or", "not", "implies", "iff", *RELATIONS}
 
@@ -152,18 +156,24 @@ class ClosedForms:
             is_value = theorem.conclusion.op == "eq" and theorem.conclusion.args[0] == node
             if is_value and theorem.hypotheses <= ctx.hypotheses:
                 return theorem
+        if x not in body.free:
+            return tried(partial(ctx.apply, kernel.constant(node), Reach.UNFOLDING))
         if law.op == "weighted" and law.args[1].sort == RANGE:
-            found = about(ctx, NORMAL, node, Reach.UNFOLDING, first_only=True)
-            return next((t for t in found if t.conclusion.op == "eq" and t.conclusion.args[0] == node), None)
-        if x not in body.free or not _is_formula(body, x):
+            return _discrete(ctx, node)
+        if not _is_formula(body, x):
             return None
         return ctx.session.once((CLOSED_FORM, node), partial(self._attempt, ctx, node))
 
     def _attempt(self, ctx: Context, node: Term) -> Theorem | None:
+        key = CLOSED_FORM, node, ctx.hypotheses
+        if key in ctx.session.not_integrable:
+            return None
         try:
             theorem = self.value(ctx, node)
         except (NoFormula, Stuck):
+            ctx.session.not_integrable[key] = Reach.FULL
             return None
+        ctx.session.credited[theorem] = Credit("evaluate", "evaluating the integral")
         ctx.session.proved.setdefault(defined(node), []).append(theorem)  # The value shows that it is finite.
         return theorem
 
@@ -173,6 +183,8 @@ class ClosedForms:
             return None
         if goal.op == "defined" and goal.args[0].op == "weighted":
             return recalled(ctx, LAW, goal) or tried(partial(_is_a_law, ctx, goal))
+        if goal.op == "and" and any(part.op == "defined" and part.args[0].op == "weighted" for part in goal.args):
+            return follows(goal, *(ctx.prove(part, reach) for part in conjuncts(goal)))
         if goal.op == "defined" and (size := _by_its_square(ctx, goal)):
             return size
         if reach < Reach.LINEARITY and goal.op != "defined":
@@ -187,7 +199,9 @@ class ClosedForms:
 
     def _facts(self, ctx: Context, goal: Term) -> Iterator[Theorem]:
         if goal.op in ("continuous", "almost"):
-            ratios = [part for part in goal.walk() if _is_ratio(part) and part.args[0].free | part.args[1].free <= goal.free]
+            ratios = [
+                part for part in goal.walk() if _is_ratio(part) and part.args[0].free | part.args[1].free <= goal.free
+            ]
             for node in [goal] if goal.op == "continuous" else ratios:
                 if all(map(_has_density, node.args[:2])):
                     yield from filter(None, [tried(partial(self.ratio, ctx, *node.args[:2]))])
@@ -197,6 +211,18 @@ class ClosedForms:
                 if theorem := self.evaluated(ctx, node):
                     nodes += [other for other in integrals(theorem.conclusion) if other not in nodes]
                     yield theorem
+
+
+def _discrete(ctx: Context, node: Term) -> Theorem | None:
+    """A mean on the integers by a theorem on its law, or else as a sum. Binomial moments are left to linearity."""
+    x, law, body = unbind(node)
+    is_moment = all(part.op in _MOMENTS for part in body.walk() if x in part.free and part is not x)
+    is_binomial = any(part.op == "binomial" for part in law.walk())
+    for tag in (DISCRETE,) if is_moment and is_binomial else (DISCRETE, MASSES):
+        for theorem in about(ctx, tag, node, Reach.UNFOLDING, first_only=True):
+            if theorem.conclusion.op == "eq" and theorem.conclusion.args[0] == node:
+                return theorem
+    return None
 
 
 def _is_a_law(ctx: Context, goal: Term) -> Theorem:
@@ -224,7 +250,9 @@ def support(ctx: Context, x: Term, law: Term) -> Iterator[Fact]:
     if law.op == "weighted":
         own, density = line_integrand(Term("integral", law.args)) or (x, body_at(law, x))
         inside = within(x, law.args[1]) if law.args[1].sort == RANGE else conj()
-        statement = conj(substitute(density, {own: x}) > 0, *conjuncts(inside))
+        density = substitute(density, {own: x})
+        limits = conjuncts(density.args[0]) if density.op == "ite" and density.args[2] == ZERO else []
+        statement = conj(density > 0, *conjuncts(inside), *limits)
         yield Fact(almost(x, law, statement), partial(_never_outside, ctx, x, law, statement))
 
 

@@ -8,7 +8,8 @@ from symbounds import kernel
 from symbounds.derivation.reasons import Reason, Rule, Situation, rule
 from symbounds.kernel import RuleError, Theorem
 from symbounds.matching import replace, tagged
-from symbounds.prover.context import Context, OutOfWork, Reach, Stuck, both, tried
+from symbounds.notation.symbolic.densities import between_ends
+from symbounds.prover.context import Context, Credit, OutOfWork, Reach, Stuck, both, tried
 from symbounds.prover.monotone import between, only
 from symbounds.prover.normal_form import normal_integral
 from symbounds.prover.scopes import enter_all, inside_all, leave_all
@@ -28,6 +29,7 @@ from symbounds.terms import (
     indicator,
     lam,
     least,
+    line_integral,
     line_integrand,
     probability,
     split_expectation,
@@ -106,6 +108,10 @@ def _integrated(ctx: Context, below_tail: Rule, theorem: Theorem, tail: _Tail, m
     weaker = [between(positive.given(level), law, (), beyond, only(above)) for above in (stated, ONE)]
     plain, results, failure = level.conclusion.args[1], [], None
     for bound in (least(ONE, plain), plain):
+        if bound is not plain and not normal_integral(
+            ctx, line_integral(t, between_ends(t, slope * bound, ZERO, None))
+        ):
+            continue
         each = positive.given(level, *weaker).prove((slope >= 0) & (probability(law, X > t) <= bound))
         known = ctx.given(kernel.generalise(kernel.discharge(each, t > 0), t))
         try:
@@ -140,4 +146,5 @@ def _closes(ctx: Context, goal: Term, theorem: Theorem, mean: Term) -> Theorem |
         raise
     except RuleError:
         return None
+    ctx.session.credited[bounds] = Credit(integrate_tail.name, integrate_tail.title)
     return tried(partial(ctx.conclude, goal, bounds))

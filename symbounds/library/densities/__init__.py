@@ -7,6 +7,7 @@ from symbounds.library.densities.ratios import as_integral, density_ratio, evalu
 from symbounds.library.densities.laws import bounded_density, gaussian_kl, laplace_shift
 from symbounds.library.densities.layers import integrate_tail, layer_cake
 from symbounds.library.densities.masses import mean_by_masses, uniform_mean
+from symbounds.library.densities.trials import below_binomial, binomial_count, kl_moment, maurer_moment
 
 # isort: on
 from symbounds.notation.symbolic.densities import (
@@ -21,7 +22,27 @@ from symbounds.notation.symbolic.densities import (
 )
 
 __all__ = [
-    *("Binomial", "Exponential", "Gaussian", "Integral", "Laplace", "Uniform", "WithDensity", "WithMass"),
-    *("as_integral", "bounded_density", "density_ratio", "evaluate", "gaussian_kl", "integrate_tail", "laplace_shift"),
-    *("layer_cake", "mean_by_masses", "standardised", "uniform_mean"),
+    "Binomial",
+    "Exponential",
+    "Gaussian",
+    "Integral",
+    "Laplace",
+    "Uniform",
+    "WithDensity",
+    "WithMass",
+    "as_integral",
+    "below_binomial",
+    "binomial_count",
+    "bounded_density",
+    "density_ratio",
+    "evaluate",
+    "gaussian_kl",
+    "integrate_tail",
+    "kl_moment",
+    "laplace_shift",
+    "layer_cake",
+    "maurer_moment",
+    "mean_by_masses",
+    "standardised",
+    "uniform_mean",
 ]

@@ -63,7 +63,14 @@ def improper_integral(a: Real, C: Real) -> Proof:
     nearly = step(G(v) >= -C * epsilon, given=[v >= a, epsilon > 0], by=[beyond, algebra(beyond, longer)])
     sign = by_cases(G(v) < 0, algebra(choose(nearly, {epsilon: -G(v) / (2 * C)})), algebra())
     bounded = step(Integral(f(u), (u, a, v)) <= G(a), given=v >= a, by=[at_value(finite, v), Defined(G(v)), sign])
-    above = step(total <= G(a), by=[start, have(ForAll(v, Implies(v >= a, Integral(f(u), (u, a, v)) <= G(a))), bounded), up_to_infinity(a, G(a))])
+    above = step(
+        total <= G(a),
+        by=[
+            start,
+            have(ForAll(v, Implies(v >= a, Integral(f(u), (u, a, v)) <= G(a))), bounded),
+            up_to_infinity(a, G(a)),
+        ],
+    )
     shorter = [at_value(finite, T(epsilon)), at_value(near, T(epsilon))]
     shorter += [line_sandwich(0, cut(f(u), a, T(epsilon)), cut(f(u), a), u)]
     below = step(total >= G(a) - C * epsilon, given=epsilon > 0, by=[above, beyond, algebra(beyond, shorter)])
@@ -124,8 +131,14 @@ def standardised(mean: Real, sd: Real) -> Proof:
     own, moved = E(f(v), law), f(mean + sd * u)
     given(Or(Defined(own), Defined(E(moved, standard))))
     claim = shows(Eq(own, E(moved, standard)))
-    same = [termwise(E(h(f(v)), point), h(moved), standard, two_point_mean(E(h(f(v)), point))) for h in (Abs, lambda z: z)]
-    back = step(claim, given=Defined(E(moved, standard)), by=[integrability(E(moved, standard)), algebra(same, disintegration(own))])
+    same = [
+        termwise(E(h(f(v)), point), h(moved), standard, two_point_mean(E(h(f(v)), point))) for h in (Abs, lambda z: z)
+    ]
+    back = step(
+        claim,
+        given=Defined(E(moved, standard)),
+        by=[integrability(E(moved, standard)), algebra(same, disintegration(own))],
+    )
     forth = [disintegration(own), Defined(E(E(f(v), point), standard))]
     forth += [termwise(moved, E(f(v), point), standard, mean_at_point(f(v), point))]
     return step(claim, by=by_cases(Defined(own), algebra(forth), back))

@@ -5,7 +5,7 @@ from symbounds.library.routine.ranges import by_terms
 from symbounds.library.sums import empty_sum, one_more_term
 from symbounds.notation.symbolic.densities import Binomial, Uniform, WithMass
 from symbounds.tactics.densities import weighting
-from symbounds.tactics.densities_search import LAW
+from symbounds.tactics.densities_search import DISCRETE, LAW, MASSES
 
 h, mass = partial_function("h", Integers), partial_function("w", Integers)
 p, _lam = Symbol("p", real=True), Symbol("lambda", real=True)
@@ -14,7 +14,7 @@ _uniform: Any = Uniform(i, m, n)
 _binomial: Any = Binomial(i, n, p)
 
 
-@theorem("the definition of a law with masses", tags=["equation", "integrable"])
+@theorem("the definition of a law with masses", tags=[MASSES])
 def mean_by_masses(variable: Variable = h(i), law: Law = _weights) -> Proof:
     """A mean is the sum of the values, each times its mass."""
     indices = (i, m, n)
@@ -27,10 +27,13 @@ def mean_by_masses(variable: Variable = h(i), law: Law = _weights) -> Proof:
 @theorem("the definition of the uniform law", tags=[LAW])
 def _uniform_is_a_law(law: Law = _uniform) -> Proof:
     given(m <= n)
-    return step(shows(Defined(law)), by=algebra(ForEach(1 / (n - m + 1) >= 0, (i, m, n)), Eq(Sum(1 / (n - m + 1), (i, m, n)), 1)))
+    return step(
+        shows(Defined(law)),
+        by=algebra(ForEach(1 / (n - m + 1) >= 0, (i, m, n)), Eq(Sum(1 / (n - m + 1), (i, m, n)), 1)),
+    )
 
 
-@theorem("the definition of the uniform law", tags=["normal"])
+@theorem("the definition of the uniform law", tags=[DISCRETE])
 def uniform_mean(variable: Variable = h(i), law: Law = _uniform) -> Proof:
     """The mean under the uniform law on finitely many integers is the average."""
     indices, share = (i, m, n), 1 / (n - m + 1)
@@ -82,7 +85,7 @@ def _by_trials(value: Any, formula: Any, *steps: Any) -> Any:
     return by_terms(Eq(over_trials(value, k), formula), 0, n, first, longer)
 
 
-@theorem("the binomial theorem", tags=["equation"])
+@theorem("the binomial theorem")
 def binomial_generating_sum(n: Integer, p: Real, lam: Real) -> Proof:
     """The binomial theorem, for 1 − p and p·exp λ."""
     given(n >= 0)
@@ -115,14 +118,14 @@ def _first_sum(n: Integer, p: Real) -> Proof:
     return step(claim, by=_by_trials(i, k * p, binomial_total(k, p), split))
 
 
-@theorem("the mean of a binomial variable", tags=["normal"])
+@theorem("the mean of a binomial variable", tags=[DISCRETE])
 def binomial_mean(law: Law = _binomial) -> Proof:
     """n trials have np successes on average."""
     given(n >= 0, p >= 0, p <= 1)
     return step(shows(Eq(E(i, law), n * p)), by=algebra(mean_by_masses(i, law), _first_sum(n, p)))
 
 
-@theorem("the variance of a binomial variable", tags=["normal"])
+@theorem("the variance of a binomial variable", tags=[DISCRETE])
 def binomial_square(law: Law = _binomial) -> Proof:
     """So the variance is np(1 − p)."""
     given(n >= 0, p >= 0, p <= 1)
@@ -132,7 +135,7 @@ def binomial_square(law: Law = _binomial) -> Proof:
     return step(claim, by=algebra(mean_by_masses(i**2, law), total))
 
 
-@theorem("the binomial moment generating function", tags=["normal"])
+@theorem("the binomial moment generating function", tags=[DISCRETE])
 def binomial_mgf(lam: Real, law: Law = _binomial) -> Proof:
     """Each trial gives one factor."""
     given(n >= 0, p >= 0, p <= 1)

@@ -55,9 +55,26 @@ def normal_density(mean: Real, sd: Real, *, is_standard: bool = False) -> Proof:
     own, total, after = E(f(v), Gaussian(v, mean, sd)), whole_line(product), product.subs(u, sd * u + mean)
     claim = shows(same(own, total))
     change, scaled = affine_substitution(product, u, sd, mean), per_gaussian(after, u)
-    first = step(Eq(own, total), given=Defined(own), by=algebra(instance(standardised, f=Lambda(u, f(u)), mean=mean, sd=sd), termwise(scaled, moved / Abs(sd), standard), change))
+    first = step(
+        Eq(own, total),
+        given=Defined(own),
+        by=algebra(
+            instance(standardised, f=Lambda(u, f(u)), mean=mean, sd=sd),
+            termwise(scaled, moved / Abs(sd), standard),
+            change,
+        ),
+    )
     parts = [have(Defined(whole_line(after)), algebra(change)), termwise(moved, Abs(sd) * scaled, standard)]
-    second = step(Eq(own, total), given=Defined(total), by=algebra(parts, termwise(scaled, moved / Abs(sd), standard), instance(standardised, f=Lambda(u, f(u)), mean=mean, sd=sd), change))
+    second = step(
+        Eq(own, total),
+        given=Defined(total),
+        by=algebra(
+            parts,
+            termwise(scaled, moved / Abs(sd), standard),
+            instance(standardised, f=Lambda(u, f(u)), mean=mean, sd=sd),
+            change,
+        ),
+    )
     return step(claim, by=by_cases(Defined(own), algebra(first), algebra(Defined(total), second)))
 
 
@@ -78,7 +95,9 @@ def ratio_of_densities(law: Law = _P, reference: Law = _Q) -> Proof:
     second = given(ForAll(f, same(E(f(u), reference), whole_line(weighed(q(u), f(u))))))
     given(ForAll(u, And(p(u) >= 0, Implies(p(u) > 0, q(u) > 0))))
     ratio, event = If(q(u) > 0, p(u) / q(u), 0), predicate("A", Reals)
-    claim = shows(And(AbsolutelyContinuous(law, reference), AlmostSurely(Eq(Density(law, reference), ratio), reference)))
+    claim = shows(
+        And(AbsolutelyContinuous(law, reference), AlmostSurely(Eq(Density(law, reference), ratio), reference))
+    )
     hit = Indicator(event(u))
     rewritten = equal_means(per_gaussian(weighed(q(u), hit * ratio), u), per_gaussian(weighed(p(u), hit), u))
     each = algebra(at_value(first, Lambda(u, hit)), at_value(second, Lambda(u, hit * ratio)), rewritten)
