@@ -18,8 +18,7 @@ d.assume(s.assumptions)
 maurer = d.step(
     "seeger-maurer:moment",
     E(exp(n * kl(Lhat(w), L(w))), s.sample) <= 2 * sqrt(n),
-    by=cite("Maurer, A note on the PAC Bayesian theorem (2004), Theorem 1"),
-    note="Maurer's proof is for n ≥ 8. For n ≤ 7 it leaves a finite sum, which is at most 2√n by direct calculation.",
+    by=maurer_moment,
 )
 seeger_maurer = d.step(
     "seeger-maurer",

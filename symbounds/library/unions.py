@@ -51,7 +51,9 @@ def union_by_prior(premise: Premise, prior: Law = R, delta: Real = ANY, *, law: 
     expected = [sandwich(0, E(fails, law), delta, prior, rare), tonelli(E(fails, prior * law), law)]
     # If u fails, it alone adds 1 to the count.
     count, own = E(fails, prior), Mass(prior, _u)
-    at_u = have(Indicator(Eq(y, _u)) / own <= fails, by_cases(Eq(y, _u), [Eq(weight, own), Not(good)]))
+    drawn = outputs.point("v")
+    same = termwise(Indicator(Eq(drawn, y)), Indicator(Eq(drawn, _u)), prior.of(drawn))
+    at_u = have(Indicator(Eq(y, _u)) / own <= fails, by_cases(Eq(y, _u), [same, Not(good)]))
     alone = by_cases(good.subs(y, _u), (), algebra(sandwich(Indicator(Eq(y, _u)) / own, fails, fails, prior, at_u)))
     counted = outright(have(ForAll(_u, Implies(own > 0, good.subs(y, _u))), alone))
     return step(claim, by=[expected, on_event(_few(count, fails, prior, law, delta), counted)])
