@@ -9,7 +9,7 @@ from symbounds.derivation.reasons import Reasons, Situation, justify
 from symbounds.kernel import RuleError, Theorem
 from symbounds.prover.context import Context, Reach, Stuck, follows, tried
 from symbounds.prover.shapes import RELATIONS
-from symbounds.terms import Extended, Reading, Term, conjuncts, defined, is_total, reading
+from symbounds.terms import Extended, Reading, Term, conj, conjuncts, defined, is_total, reading
 
 _WORK_FOR_A_CONDITION = 400
 
@@ -128,7 +128,9 @@ def _weaker(at: Situation, claim: Term, reasons: Reasons, stuck: Stuck) -> Theor
     try:
         again, (first, *others) = Situation(at.ctx), conjuncts(read.statement)
         rest = [at.ctx.attempt(part) or justify(again, part, reasons) for part in others]
-        theorem = follows(read.statement, justify(again, first, reasons), *rest)
+        whole = conj(read.statement, *(c for c in reading(claim).conditions if c not in read.conditions))
+        more = (at.ctx.prove(part) for part in conjuncts(whole) if part != first and part not in others)
+        theorem = follows(read.statement, follows(whole, justify(again, first, reasons), *rest, *more))
     except RuleError:
         raise stuck from None
     at.trace.events = again.trace.events

@@ -64,8 +64,9 @@ def test_an_assumption_that_is_never_defined_proves_nothing():
 
 
 def test_a_large_moment_is_not_thereby_finite():
-    assert checked(E(x**2, P) < oo, E(x**2, P) >= 1).verdict == "unknown"
-    assert checked(Implies(E(x**2, P) >= 1, E(x**2, P) < oo)).verdict == "unknown"
+    assert Derivation().step("s", E(x**2, P) < oo, given=E(x**2, P) >= 1).kernel_result().verdict == "unknown"
+    for consequence in (E(x**2, P) < oo, And(D >= 0, E(x**2, P) < oo)):
+        assert Derivation().step("s", Implies(E(x**2, P) >= 1, consequence)).kernel_result().verdict == "unknown"
 
 
 TRUE = {
@@ -94,7 +95,7 @@ def test_what_a_reader_would_call_true_is_proved(name):
 
 @pytest.mark.parametrize("claim", [1 - exp(-D) >= 0, Min(D, 1) >= 0, 1 / (1 + D) <= 1, D - D <= 0], ids=str)
 def test_an_infinity_that_settles_nothing_refutes_nothing(claim):
-    assert checked(claim).verdict != "refuted"
+    assert Derivation().step("s", claim).check(search=0.1).verdict != "refuted"
 
 
 def test_a_joint_mean_must_converge_absolutely_and_an_iterated_one_need_not():
