@@ -206,7 +206,9 @@ def bound_by(factors: Sequence[Node], at: int) -> set[str]:
         return binding_of(node.sub, node.sup).names
     if node.sub and chance_kind(node, factors[at + 1] if at + 1 < len(factors) else None):
         sides = [part.parts[0] if part.kind == "relation" else part for part, late in clauses_of(node.sub) if not late]
-        return {name_of(letter) for side in sides for letter in side.inside.items if is_letter(letter)}
+        letters = (letter for side in sides for letter in side.inside.items if is_letter(letter))
+        # The P of E_P is a law, unless it is itself drawn.
+        return {name_of(letter) for letter in letters if letter.value not in ("P", "Q") or node.sub.signs}
     return set()
 
 
@@ -228,12 +230,20 @@ def _free_letters(node: Node) -> Iterator[Node]:
             if part is not None and not is_transpose(part):
                 yield from free_letters(part)
         return
-    bound: set[str] = set()
+    bound, counted = set[str](), set[str]()
     for at, factor in enumerate(factors):
         bound |= bound_by(factors, at)
+        counted |= _counted_by(factor)
         is_operator = chance_kind(factor, factors[at + 1] if at + 1 < len(factors) else None)
         letters = (letter for letter in free_letters(factor) if not (is_operator and letter is factor))
-        yield from (letter for letter in letters if name_of(letter) not in bound)
+        yield from (letter for letter in letters if name_of(letter) not in (bound - counted if letter.sub else bound))
+
+
+def _counted_by(node: Node) -> set[str]:
+    """The letters that it binds to integers. These have no coordinates: a sum over a ∈ [N] leaves a_t free."""
+    bounds = binding_of(node.sub, node.sup).bounds if is_binder(node) else ()
+    counted = (b for b in bounds if (b.low and b.high) or (b.members and b.members.value == "[" and not b.members.sup))
+    return {name_of(bound.target) for bound in counted if not bound.target.sub}
 
 
 def free_names(*nodes: Node) -> set[str]:

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 from symbounds.notation.grammar.refusal import Refusal
 from symbounds.notation.grammar.tree import Node, product_of
-from symbounds.review.reading.binders import Binding, Bound, binding_of, free_letters
+from symbounds.review.reading.binders import Binding, Bound, binding_of, free_letters, free_names
 from symbounds.review.reading.names import index_of, is_among, name_of, written
 from symbounds.review.reading.scope import Scope, Value
 from symbounds.review.reading.sets import handle, integer_range, is_infinity, known_membership, membership, size, whole
@@ -33,6 +33,8 @@ class Domain:
 def operator_binding(operator: Node, body: Node, scope: Scope) -> Binding:
     """The binding in the operator's scripts, with the range that the paper gives elsewhere where they give none."""
     binding = binding_of(operator.sub, operator.sup, scope.bound)
+    if operator.value in ("min", "max") and (second := _second_of_pair(binding, body, scope)):
+        binding.bounds.append(Bound(second))
     if not operator.sub:
         inner = (part for letter in free_letters(body) if letter.sub for part in free_letters(letter.sub))
         loose = {name_of(letter): letter for letter in inner if name_of(letter) in INDEX_LETTERS - set(scope.bound)}
@@ -44,6 +46,17 @@ def operator_binding(operator: Node, body: Node, scope: Scope) -> Binding:
             binding.bounds[at] = replace(binding_of(usual.sub, usual.sup).bounds[0], target=bound.target)
             scope.assume(f"where no range is written, {name} runs as in {written(usual)}")
     return binding
+
+
+def _second_of_pair(binding: Binding, body: Node, scope: Scope) -> Node | None:
+    """The k of a minimum over j ≠ k, if that is bound too."""
+    if len(binding.bounds) != 1 or [condition.signs for condition in binding.conditions] != [("!=",)]:
+        return None
+    second = binding.conditions[0].parts[1]
+    name = name_of(second)
+    if not (second.is_plain and name in INDEX_LETTERS - set(scope.bound) and name in free_names(body)):
+        return None
+    return second if scope.either(f"{name} runs too", f"{name} is fixed") else None
 
 
 def letter_values(target: Node, variable: Term, body: Node, is_power: bool = False) -> dict[str, Value]:
@@ -128,7 +141,7 @@ def _value(target: Node, variable: Term, scope: Scope) -> Value:
     """What a bound letter stands for. It may have an index, as in a sum over x_i or over x_{1:n}."""
     position = indices(target.sub, scope)
     if len(position) == 1 and position[0].sort in (INT, REAL) and all(p.kind != "separated" for p in target.walk()):
-        return Value(variable, at=position[0], outer=scope.bound.get(name_of(target)))
+        return Value(variable, at=position[0])
     return Value(variable, whole=bool(position))
 
 

@@ -17,7 +17,7 @@ from symbounds.review.reading.names import is_among, is_dots, is_letter, name_of
 from symbounds.review.reading.scope import Scope, Value
 from symbounds.review.reading.sets import is_infinity, membership
 from symbounds.review.reading.shapes import has_shape
-from symbounds.review.reading.symbols import LAW, applied, law, symbol, unknown
+from symbounds.review.reading.symbols import LAW, VECTOR, applied, law, symbol, unknown
 from symbounds.terms import (
     REAL,
     TRUE,
@@ -27,6 +27,7 @@ from symbounds.terms import (
     eq,
     integral,
     ite,
+    measure_on,
     substitute,
     var,
 )
@@ -34,6 +35,8 @@ from symbounds.terms import (
 KEEP_INTEGRALS = "integrals are not evaluated"
 LINE = var("dx", LAW)
 """Length is σ-finite, so it has a positive density, `weight`, with respect to some law. This is that law."""
+SPACE = var("dv", measure_on(VECTOR))
+"""The same for volume."""
 
 
 def _differential(factors: Sequence[Node], at: int) -> tuple[int, int, Node | None, Node] | None:
@@ -82,7 +85,8 @@ def integral_at(factors: Sequence[Node], signs: Sequence[str], at: int, scope: S
         )
     ):
         return unknown(factors[at:end], scope, tag="".join(signs[at + 1 : end])), end
-    x = scope.variable("".join(sorted(names)), REAL)
+    is_spatial = not (measure or operator.sup) and has_shape(target, scope.letters.vectors)
+    x = scope.variable("".join(sorted(names)), VECTOR if is_spatial else REAL)
     inner = scope.under(x, TRUE, {n: v._replace(whole=False) for n, v in letter_values(target, x, body).items()})
     term = inner.number(body)
     if x not in term.free and term.free:
@@ -98,7 +102,8 @@ def integral_at(factors: Sequence[Node], signs: Sequence[str], at: int, scope: S
         over = law(measure, scope)
     else:
         named = [symbol(replace(measure, sup=None), scope)] if measure else []
-        over, weight = applied("normalised", named, LAW) if named else LINE, applied("weight", [*named, x])
+        over = applied("normalised", named, LAW) if named else SPACE if is_spatial else LINE
+        weight = applied("weight", [*named, x])
         inner.add_facts([weight > 0])
         scope.doubt(*factors[at:end])
         term = term * weight
@@ -132,7 +137,9 @@ def _regions(operator: Node, x: Term, inner: Scope, scope: Scope) -> list[Term]:
     if low is None:
         return [TRUE]
     if high is None:
-        return [inner.statement(low) if low.kind in ("relation", "list") else membership(x, low, scope)]
+        # A region such as p > q hides its letter, and is then known only as a set.
+        region = inner.statement(low) if low.kind in ("relation", "list") else TRUE
+        return [region if x in region.free else membership(x, low, scope)]
     a, b = _limits(operator, scope)
     if a is None or b is None:
         return [conj(*([] if a is None else [a < x]), *([] if b is None else [x <= b]))]

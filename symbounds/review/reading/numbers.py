@@ -159,15 +159,15 @@ def _cases(node: Node, scope: Scope) -> Term:
 
 
 def _sum(node: Node, scope: Scope) -> Term:
-    if node.signs[0] == "+" and len(node.parts) == 2 and node.signs[1] in "∧∨":
-        return (least if node.signs[1] == "∧" else greatest)(*(number(part, scope) for part in node.parts))
-    if set(node.signs) - {"+", "-"}:
-        return unknown([node], scope)
     parts, signs = list(node.parts), list(node.signs)
     at = 0
     while at < len(parts) - 1:
         _absorb(parts, signs, at, scope)
         at += 1
+    if signs[0] == "+" and len(parts) == 2 and signs[1] in "∧∨":
+        return (least if signs[1] == "∧" else greatest)(*(number(part, scope) for part in parts))
+    if set(signs) - {"+", "-"}:
+        return unknown([node], scope)
     terms = [None if is_dots(part) else number(part, scope) for part in parts]
     signed = [-term if term is not None and sign == "-" else term for sign, term in zip(signs, terms, strict=True)]
     known = [term for term in signed if term is not None]

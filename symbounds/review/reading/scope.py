@@ -62,7 +62,10 @@ class Value(NamedTuple):
     at: Term | None = None
     is_drawn: bool = False
     outer: Value | None = None
-    """What binds the coordinates other than `at`."""
+    """What bound the letter further out, and still binds the coordinates that this does not."""
+
+    def layers(self) -> list[Value]:
+        return [self, *(self.outer.layers() if self.outer else ())]
 
 
 @dataclass(frozen=True)
@@ -96,11 +99,12 @@ class Scope:
 
     def variable(self, name: str, sort: Sort) -> Term:
         """A variable to bind, which captures nothing that a letter stands for here."""
-        used = [value.term for value in self.bound.values()]
+        used = [layer.term for value in self.bound.values() for layer in value.layers()]
         return fresh(var(name, sort), *used, *self.held.values(), CHANCE)
 
     def under(self, variable: Term, known: Term = TRUE, values: Mapping[str, Value] | None = None) -> Scope:
-        return replace(self, bound={**self.bound, **(values or {})}, binders=(*self.binders, (variable, known)))
+        inner = {name: value._replace(outer=self.bound.get(name)) for name, value in (values or {}).items()}
+        return replace(self, bound={**self.bound, **inner}, binders=(*self.binders, (variable, known)))
 
     def either(self, first: str, second: str, likelier: bool = True) -> bool:
         """Whether the first of two readings is the one to take here. Both are described as the reader will see them."""

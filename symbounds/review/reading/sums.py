@@ -52,7 +52,7 @@ def bound_operator(factors: Sequence[Node], signs: Sequence[str], at: int, scope
             [replace(operator, sub=script), Node("group", body.start, "{", (body,))], ["", ""], 0, scope
         )[0], at + 2
     binding = operator_binding(operator, body, scope)
-    is_used = mentions(binding.names, body)
+    is_used = mentions(binding.names, body, *filter(is_letter, body.walk()))
     if not binding.bounds or (operator.value not in ("∑", "∏") and not (operator.value in _EXTREMES and is_used)):
         is_vector = any(
             has_shape(letter, scope.letters.vectors) for bound in binding.bounds for letter in bound.letters

@@ -94,6 +94,8 @@ class _Usage:
         self.counts: Counter[str] = Counter()
         self.maybe_transposed: list[tuple[Sequence[Node], Sequence[str], int]] = []
         self.means: list[list[Node]] = []
+        self.arguments: defaultdict[tuple[str, str], set[str]] = defaultdict(set)
+        """For a function of two arguments, the forms in which it takes each letter: θ, θ′, θ_j."""
 
     def add(self, root: Node) -> None:
         for node in root.walk():
@@ -247,6 +249,8 @@ class _Usage:
                 item for part in (content.parts if content.kind == "separated" else (content,)) for item in part.items
             ]
             self.found["alone"].update(_key(member) for member in members if is_letter(member))
+            for member in filter(is_letter, members if len(members) == 2 else ()):
+                self.arguments[_key(node), member.value].add(shape_key(member))
         is_kl = "KL" in name_of(node) or (node.value == "D" and content.signs == ("‖",))
         pair = content.parts if content.kind in ("list", "separated") else ()
         if is_kl and len(pair) == 2:
@@ -274,7 +278,7 @@ class _Usage:
         elif node.sub and node.sub.value == "P" and node.sub.sub:
             self.found["averaged"].update(name_of(part) for part in node.sub.sub.walk() if is_capital(part))
         elif kind != "Pr" or is_statement(body):
-            self.means.append(letters)
+            self.means.append([letter for letter in letters if not node.sub or written(letter) != written(node.sub)])
 
     def _random(self) -> set[str]:
         """Under each E that names no letter, those that look most like random variables."""
@@ -295,7 +299,9 @@ class _Usage:
             candidates = [{_key(node) for node in mean if look(node)} for mean in means]
             if look is not looks[0]:
                 # A letter that mostly stands outside all expectations is a poor guess.
-                candidates = [{key for key in keys if 3 * inside[key] >= uses[key]} for keys in candidates]
+                sole = Counter(key for keys in candidates if len(keys) == 1 for key in keys)
+                likely = {key for key in inside if 3 * inside[key] >= uses[key] or sole[key] > 2}
+                candidates = [keys & likely for keys in candidates]
             # Of letters that only may be random, the one under most expectations is taken.
             counts = Counter(key for keys in candidates for key in keys)
             for keys in sorted(filter(None, candidates), key=len):
@@ -314,6 +320,8 @@ class _Usage:
             is_known = any(shape_key(node) in found["vectors"] for node in factors[at].walk() if is_letter(node))
             if is_known or "T" not in found["numbers"] | found["integers"] or factors[at].value in ("w", "x", "theta"):
                 self._transposed(factors, signs, at)
+        for forms in self.arguments.values():
+            found["vectors"] |= forms if len(forms & found["vectors"]) > 1 else set()
         upper = {
             key.removeprefix("upper ")
             for key, count in counts.items()

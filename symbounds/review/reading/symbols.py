@@ -157,11 +157,12 @@ def _bound_value(node: Node, scope: Scope) -> tuple[Value | None, bool]:
     """What binds a letter, and whether its subscript is then a coordinate."""
     name = name_of(node)
     if index_of(node) is None and not (node.sup and node.sup.value == "("):
-        value = scope.bound.get(name)
-        return (None if value and value.at is not None else value), False
+        layers = scope.bound[name].layers() if name in scope.bound else ()
+        return next((value for value in layers if value.at is None), None), False
     for key in (name, name_of(replace(node, marks=("bold", *node.marks)))):
-        if (value := scope.bound.get(key)) and (value.whole or value.at is not None):
-            return value, True
+        for value in scope.bound[key].layers() if key in scope.bound else ():
+            if value.whole or value.at is not None:
+                return value, True
     return None, False
 
 
@@ -200,7 +201,10 @@ def _coordinate(node: Node, scope: Scope, value: Value, position: list[Term]) ->
     if value.at is not None:
         if position == [value.at]:
             return value.term
-        outside = {name: other.outer if other is value else other for name, other in scope.bound.items()}
+        outside = {
+            name: value.outer if any(layer is value for layer in other.layers()) else other
+            for name, other in scope.bound.items()
+        }
         others = symbol(node, replace(scope, bound={name: other for name, other in outside.items() if other}))
         is_comparable = len(position) == 1 and position[0].sort in (INT, REAL) and others.sort in (INT, REAL)
         is_apart = is_comparable and position[0].op == value.at.op == "num"
@@ -324,7 +328,12 @@ def unknown(
         if name in holes:
             continue
         if name in families and name not in scope.letters.handles:
-            unseen |= dict.fromkeys([*([value.term] if value else []), *dependencies(letter, scope, is_family=True)])
+            binding = (
+                [layer.term for layer in value.layers() if layer is value or layer.whole or layer.at is not None]
+                if value
+                else []
+            )
+            unseen |= dict.fromkeys([*binding, *dependencies(letter, scope, is_family=True)])
         else:
             holes[name] = f"#{len(terms) + 1}"
             plain = without_indices(letter)

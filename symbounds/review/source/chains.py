@@ -109,7 +109,7 @@ class _Grouping:
             self._extend(phrase)
         elif clause.rows and self._is_remark(phrase):
             clause.note(_as_prose([phrase, *self._rest_of_row(phrase)]))
-        elif clause.rows and "row" not in phrase.before and self._is_range(phrase):
+        elif "row" not in phrase.before and self._is_range(phrase):
             self._conditions([phrase, *self._rest_of_row(phrase)])
         elif clause.rows and "row" not in phrase.before and not any(p.signs for p in (phrase, *self.rest[-1:])):
             clause.note(_as_prose([phrase]))

@@ -77,6 +77,10 @@ def test_sums_means_and_divergences_are_the_kernels():
 
 
 SAME = r"""
+\int f(z) \wedge g(z) \, dz :: \int \min(f(z), g(z)) \, dz
+\sum_{i=1}^n x_i \vee y_i :: \sum_{i=1}^n \max(x_i, y_i)
+\lim_{x \nearrow 1} f(x) :: \lim_{x \uparrow 1} f(x)
+\mathbb{E} \sum_{a=1}^n a Y_{a_1} :: \mathbb{E} \sum_{k=1}^n k Y_{a_1}
 \sum_{p_1=1}^n \sum_{p_2=p_1}^n p_1 / p_2 :: \sum_{i=1}^n \sum_{j=i}^n i / j
 \sum_{y \in \{\pm 1\}} f(y) :: f(1) + f(-1)
 \sum_{k \ne i, j} x_k :: \sum_{k \ne i, k \ne j} x_k
@@ -329,3 +333,13 @@ def test_noise_is_read_or_unread_and_never_crashes():
             else:
                 count += bool(text(reading.term) and latex(reading.term))
     assert count > 5 * settings.default.max_examples
+
+
+def test_a_region_that_hides_the_letter_of_integration_is_no_constant():
+    reading = readings(r"\int_{p > q} f(z) \, dz")[0]
+    assert "p > q" in reading.opaque
+
+
+def test_a_minimum_over_unequal_indices_has_both_readings():
+    both, one = readings(r"\min_{j \ne k} f(x_j, x_k)")
+    assert len(both.opaque) > len(one.opaque)
