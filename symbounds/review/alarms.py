@@ -61,10 +61,11 @@ def _evidence(claim: Term, setting: Setting, trial: Trial, meets_all: bool) -> A
     is_explained = meets_all and not setting.unexplained
     witness = cache(lambda: certified(claim, trial.failed) if meets_all else None)
     for repair in islice(_mending(claim, setting, trial, is_explained), _MOST_PROVED):
-        proof = verified(repair.claim, setting, tried(repair.claim, setting.setup(), 8))
-        # Two statements, or two sides with slack between them, can agree in all trials by chance.
-        if proof or (claim.args[0].sort != PROP and not _is_slack(repair, trial) and witness()):
-            return Alarm(witness(), repair, proof)
+        with trial_budget(_BUDGET):
+            proof = verified(repair.claim, setting, tried(repair.claim, setting.setup(), 8))
+            # Two statements, or two sides with slack between them, can agree in all trials by chance.
+            if proof or (claim.args[0].sort != PROP and not _is_slack(repair, trial) and witness()):
+                return Alarm(witness(), repair, proof)
     return Alarm(witness()) if is_explained and _is_plain_algebra(claim, trial) and witness() else None
 
 
@@ -86,7 +87,7 @@ def _is_plain_algebra(claim: Term, trial: Trial) -> bool:
     """Whether it is about numbers alone, or is a long rearrangement that never holds: no symbol comes or goes."""
     left, right = claim.args
     is_plain = all(is_numeric(s.sort) or (is_indexed(s) and not is_random(s)) for s in claim.free) and all(
-        part.op not in ("ite", "abs", "min", "max", "floor", "ceil") for part in claim.walk()
+        part.op not in ("ite", "abs", "min", "max", "floor", "ceil", "integral", "maximum") for part in claim.walk()
     )
     is_long = min(compiled(left).size, compiled(right).size) >= _LONG
     is_rearranged = claim.op == "eq" and left.free == right.free and is_plain and is_long and not trial.held
@@ -140,7 +141,8 @@ def _mending(claim: Term, setting: Setting, trial: Trial, is_explained: bool) ->
 
 
 def _is_confirmed(repair: Repair, setting: Setting, trial: Trial) -> bool:
-    return _is_informative(repair.claim, trial) and holds(repair.claim, setting, count=24)
+    with trial_budget(_BUDGET):
+        return _is_informative(repair.claim, trial) and holds(repair.claim, setting, count=24)
 
 
 def _is_backwards(claim: Term, setting: Setting, trial: Trial) -> bool:

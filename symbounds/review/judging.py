@@ -15,7 +15,7 @@ from symbounds.review.evidence.trials import Trial, tried
 from symbounds.review.gaps import crux
 from symbounds.review.proving import Proof
 from symbounds.review.reading import CHANCE, Reading, Unread, letter_of, letters_in, read_step
-from symbounds.review.results import Condition, Judgement
+from symbounds.review.results import Condition, Judgement, Verdict
 from symbounds.review.source import Step
 from symbounds.review.verifying import (
     MOST_ADDED,
@@ -125,7 +125,7 @@ class _Case:
         extra = sum(condition.source == ADDED for condition in conditions)
         if extra > MOST_ADDED:
             return Judgement("unchecked", f"It holds, but only with more than {MOST_ADDED} added conditions.")
-        verdict = "conditional" if extra or borrowed else "proved"
+        verdict: Verdict = "conditional" if extra or borrowed else "proved"
         return Judgement(verdict, reason, conditions=conditions, theorem=proof.theorem, setting=proof.setting)
 
     def _steadiness(self) -> list[Condition]:

@@ -23,7 +23,7 @@ def review(
     `notes` is the side file; by default it is `paper.review` beside `paper.tex`, if that exists.
     `progress` is called with the number of steps judged so far, and the number in all.
     """
-    document = load(path)
+    document = load(os.fspath(path))
     if notes is None and beside(path).is_file():
         notes = beside(path)
     amendments = [] if notes is None else read_notes(notes)

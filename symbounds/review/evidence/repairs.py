@@ -1,5 +1,6 @@
 """The steps that differ from a given one by one token: a number, a sign, a power, a limit, or a ratio turned over."""
 
+import math
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from fractions import Fraction
@@ -14,6 +15,7 @@ from symbounds.terms import (
     INT,
     ONE,
     PROP,
+    ZERO,
     Term,
     event_of,
     is_numeric,
@@ -222,16 +224,21 @@ def _form(node: Term, depth: int) -> tuple[int, object]:
     if node.op in ("div", "integral"):
         sign, shape = _form(node.args[0], depth)
         return sign, (node.op, shape, _form(node.args[1], depth))
-    if node.op in ("mul", "add"):
-        neutral = num(int(node.op == "mul"))
-        parts = [_form(part, depth) for part in operands(node, node.op) if neutral not in (part, *_negated(part))]
-        sign = 1
-        if node.op == "mul":
-            sign = (-1) ** (sum(own < 0 for own, _ in parts) + operands(node, "mul").count(-ONE))
-            parts = [(1, shape) for _, shape in parts]
-        return (sign * parts[0][0], parts[0][1]) if len(parts) == 1 else (sign, (node.op, sorted(map(repr, parts))))
+    if node.op == "mul":
+        sign, factors = _signed_factors(node)
+        forms = [_form(factor, depth) for factor in factors]
+        shapes = [shape for _, shape in forms]
+        sign *= math.prod(own for own, _ in forms)
+        return sign, shapes[0] if len(shapes) == 1 else ("mul", sorted(map(repr, shapes)))
+    if node.op == "add":
+        forms = [_form(part, depth) for part in operands(node, "add") if part not in (ZERO, -ZERO)]
+        return forms[0] if len(forms) == 1 else (1, ("add", sorted(map(repr, forms))))
     return 1, (node.op, node.value, [_form(part, depth) for part in node.args])
 
 
-def _negated(node: Term) -> tuple[Term, ...]:
-    return node.args if node.op == "neg" else ()
+def _signed_factors(node: Term) -> tuple[int, list[Term]]:
+    if node.op not in ("mul", "neg"):
+        return 1, [] if node == ONE else [node]
+    parts = [_signed_factors(part) for part in node.args]
+    sign = math.prod(own for own, _ in parts)
+    return -sign if node.op == "neg" else sign, [factor for _, factors in parts for factor in factors]

@@ -13,12 +13,16 @@ from symbounds.review.evidence.unfolding import unfolded
 from symbounds.review.evidence.worlds import TOSSES, Cell, World, is_indexed, is_random
 from symbounds.review.reading import CHANCE, OUTCOME, letter_of
 from symbounds.terms import (
+    FALSE,
     INT,
+    PROP,
     REAL,
+    TRUE,
     Respacing,
     Sort,
     Term,
     conj,
+    disj,
     eq,
     is_function,
     ite,
@@ -110,6 +114,9 @@ def _exact(symbol: Term, sort: Sort, world: World) -> Term:
         rows = [(*head, outcome + 1.0) for head in heads for outcome in range(2**TOSSES)]
     rows = rows or [tuple(1.0 for _ in parameters)]
     entries = [_literal(world.at(symbol, row), sort.parts[-1]) for row in rows]
+    if sort.parts[-1] == PROP:
+        true = (row for row, entry in zip(rows, entries, strict=True) if entry == TRUE)
+        return lam(*parameters, disj(FALSE, *(conj(*map(_is_at, parameters, row)) for row in true)))
     table = entries[0]
     for row, entry in zip(rows, entries, strict=True):
         if entry != entries[0]:
@@ -130,7 +137,7 @@ def _fraction(value: float) -> Fraction:
 def _literal(value: Any, sort: Sort) -> Term:
     match sort.kind:
         case "statement":
-            return Term("true" if value else "false")
+            return TRUE if value else FALSE
         case "pair":
             return pair(*map(_literal, value, sort.parts))
         case "sequence":
