@@ -28,8 +28,8 @@ def refuses(claim, by, *given, saying=None):
     return found
 
 
-def all_proved(derivation, citations=0):
+def all_proved(derivation):
     for step in derivation.steps:
         found = step.kernel_result()
         assert found.verdict == "proved", (step.label, plain(found.reason))
-        assert (len(found.citations), found.warning) == (citations, ()), step.label
+        assert (found.citations, found.warning) == ((), ()), step.label

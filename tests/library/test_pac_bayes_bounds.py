@@ -2,7 +2,6 @@
 
 import importlib
 import math
-import re
 
 import pytest
 import sympy
@@ -15,7 +14,6 @@ from symbounds import *
 from symbounds import numeric
 from symbounds.derivation.results import plain
 from symbounds.models import evaluate, read_model
-from symbounds.notation.printing import text
 
 s, delta = seeger_maurer.s, seeger_maurer.delta
 D, risk, empirical = KL(seeger_maurer.Q, seeger_maurer.prior), seeger_maurer.risk, seeger_maurer.empirical_risk
@@ -25,28 +23,12 @@ def derivation(name):
     return importlib.import_module(f"symbounds.proofs.{name}").d
 
 
-@pytest.mark.parametrize(
-    ("name", "cited"),
-    [("mcallester", 0), ("disintegrated", 0), ("catoni", 0), ("seeger_maurer", 1), ("pac_bayes_lambda", 1)],
-)
-def test_every_step_is_proved(name, cited):
-    all_proved(derivation(name), cited)
+@pytest.mark.parametrize("name", ["mcallester", "disintegrated", "catoni", "seeger_maurer", "pac_bayes_lambda"])
+def test_every_step_is_proved(name):
+    all_proved(derivation(name))
 
 
-def test_the_citation_is_maurers_bound_under_its_own_hypotheses():
-    (citation,) = pac_bayes_lambda.best_lambda.result.citations
-    assert citation.source.startswith("Maurer")
-    assert re.fullmatch(r"for all P, ℓ, n .*0 ≤ ℓ\(w, z\) ≤ 1\) and n ≥ 1 ⟹ .* ≤ 2√n", text(citation.statement))
-
-
-@pytest.mark.parametrize("n", range(1, 8))
-def test_the_small_cases_that_maurers_proof_leaves(n):
-    """A loss of 0 or 1 is the worst case, and its moment is this sum whatever the risk is."""
-    total = sum(math.comb(n, k) * k**k * (n - k) ** (n - k) for k in range(n + 1))
-    assert total**2 <= 4 * n * n ** (2 * n)
-
-
-def test_the_cited_moment_is_that_sum():
+def test_maurers_moment_for_two_examples():
     model = read_model({"n": 2, "p_z": ["1/3", "2/3"], "loss": [["0", "1"]], "algorithm_by_type": [["1"]] * 3})
     moment = to_term(E(seeger_maurer.maurer.statement.lhs.subs(s.w, s.W), s.prior))
     assert float(evaluate(moment, model)) == pytest.approx(5 / 2)

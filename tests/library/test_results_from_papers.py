@@ -239,8 +239,8 @@ def mistakes():
     d.step(
         "late-prior", for_all_posteriors(bound, b.posterior), by=pac_bayes_theorem(mgf(gap, lam), b.posterior, delta)
     )
-    claim = sqrt(E(gen(W) ** 2, b.joint)) <= E(Abs(gen(W)), b.joint)
-    d.step("jensen", claim, by=jensen(Lambda(x, sqrt(x)), gen(W) ** 2, b.joint))
+    claim = sqrt(E(Abs(gen(W)), b.joint)) <= E(sqrt(Abs(gen(W))), b.joint)
+    d.step("jensen", claim, by=jensen(Lambda(x, sqrt(x)), Abs(gen(W)), b.joint))
     return {step.label: step for step in d.steps}
 
 
