@@ -24,6 +24,7 @@ MOVES: tuple[tuple[float, Move], ...] = (
     (0.1, equalities.normal_form),
     (0.1, cases.at_index),
     (0.2, equalities.common_range),
+    (0.2, premises.cancelling),
     (0.3, cases.attained),
     (0.3, equalities.congruence),
     (0.4, pointwise.pointwise),
@@ -49,7 +50,7 @@ MOVES: tuple[tuple[float, Move], ...] = (
     (2.0, cases.both_ways),
 )
 """Each with its cost. A move is not even looked for until everything cheaper has been tried."""
-ON_PREMISES = (equalities.normal_form, premises.multiples, premises.at_sites, forward.weakened)
+ON_PREMISES = (equalities.normal_form, premises.cancelling, premises.multiples, premises.at_sites, forward.weakened)
 COST_OF_AGGREGATE = 0.25
 MOST_COST = 6.5
 WORK, WORK_OF_MOVE = 1300, 400
@@ -77,8 +78,9 @@ class _Node:
         return self.cost + COST_OF_AGGREGATE * _count(self.goal.gap)
 
 
-def _count(node: Term) -> int:
-    return sum(1 + _count(part.args[0].args[-1]) for part in aggregates(node))
+def _count(node: Term) -> float:
+    """Those inside another count for less."""
+    return sum(1 + _count(part.args[0].args[-1]) / 3 for part in aggregates(node))
 
 
 def search(ctx: Context, statement: Term) -> Theorem | None:

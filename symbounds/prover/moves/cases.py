@@ -27,7 +27,7 @@ def attained(goal: Goal) -> Iterator[Step]:
             except Stuck:
                 continue
             ctx = found.ctx.given(*instances_at(found.ctx, found.position))
-            new = goal.with_gap(replace(goal.gap, node, found.term), ctx, found.equation)
+            new = goal.with_gap(replace(goal.gap, node, found.term), ctx, found.equation, found.term <= node)
             yield Step(new, partial(_leaving, found, goal.statement))
 
 

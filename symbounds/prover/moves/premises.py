@@ -61,6 +61,13 @@ def under_integrals(goal: Goal) -> Iterator[Step]:
             yield from _substitutions(goal, site, premises)
 
 
+def cancelling(goal: Goal) -> Iterator[Step]:
+    """A premise that bounds an integral of the goal is most likely there to be used."""
+    for site in goal.sites:
+        if site.node in goal.parts and site.node.op in ("integral", "maximum"):
+            yield from _substitutions(goal, site, goal.premises)
+
+
 def multiples(goal: Goal) -> Iterator[Step]:
     """From E X⁴ ≤ B, the goal Pr(|X| ≥ t) ≤ B/t⁴ becomes Pr(|X| ≥ t) ≤ E X⁴/t⁴."""
     usable = [p for p in goal.premises if p.statement.op == "eq" or goal.op != "eq"]
