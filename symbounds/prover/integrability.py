@@ -44,7 +44,7 @@ from symbounds.terms import (
     var,
 )
 
-BRIEF_WORK, WORK = 250, 1200
+BRIEF_WORK, WORK = 250, 2000
 _x = var("x")
 _TELLING = ("defined", "almost", "forall", "continuous")
 

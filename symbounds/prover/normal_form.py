@@ -223,4 +223,6 @@ def _belongs_outside(ctx: Context, node: Term) -> bool:
     if found is None or (found.inner[1].sort != RANGE and not is_total(node) and defined(node) not in ctx.known):
         return False
     outer, inner = ((d.sort != RANGE, d.op == "product", rank(d)) for d in (found.outer[1], found.inner[1]))
-    return inner < outer or (inner == outer and found.inner[1].sort == RANGE and found.factor is ONE and rank(found.swapped) < rank(node))
+    return inner < outer or (
+        inner == outer and found.inner[1].sort == RANGE and found.factor is ONE and rank(found.swapped) < rank(node)
+    )
