@@ -6,7 +6,8 @@ from symbounds.kernel import Theorem
 from symbounds.prover.context import Context, follows
 from symbounds.prover.null_sets import swapped
 from symbounds.prover.scopes import enter
-from symbounds.terms import RANGE, Term, unbind
+from symbounds.prover.sums import empty_sum
+from symbounds.terms import RANGE, Term, same, unbind
 
 
 @rule("the definition of a process")
@@ -43,3 +44,17 @@ def _range_inside(ctx: Context, theorem: Theorem) -> Theorem:
     scope = enter(ctx.given(outside), *unbind(outside.conclusion))
     each = scope.ctx.prove(scope.inside(unbind(outside.conclusion)[2]))
     return scope.leave(_range_inside(scope.ctx, each))
+
+
+@rule("the definition of a sum")
+def last_term_of(at: Situation, total: Term) -> Theorem:
+    """A sum agrees with its last term plus the others, whether or not they are defined."""
+    return at.ctx.apply(kernel.last_term(total))
+
+
+@rule("the definition of a sum")
+def only_term(at: Situation, total: Term) -> Theorem:
+    """A sum from an index to itself agrees with its term."""
+    split = at.ctx.apply(kernel.last_term(total))
+    none, term = split.conclusion.args[1].args[1].args
+    return follows(same(total, term), split, empty_sum(at.ctx, none))

@@ -1,5 +1,76 @@
 """Processes: limits of means and probabilities, the mean given the past, and martingales."""
 
+# isort: off
+from symbounds.library.processes import congruence  # noqa: F401
 from symbounds.library.processes.limits import all_times, continuity_of_probability, monotone_convergence
+from symbounds.library.processes.products import one_more_factor, product_of_positives
+from symbounds.library.processes.tower import tower_bound, tower_rule
+from symbounds.library.processes.martingales import bounded_stopping, martingale_mean, optional_stopping, ville
+from symbounds.library.processes.exponential import (
+    azuma,
+    conditional_bennett,
+    conditional_hoeffding,
+    exponential_supermartingale,
+    freedman,
+    time_uniform_chernoff,
+)
+from symbounds.library.processes.mixtures import mixture_supermartingale
+from symbounds.library.processes.weights import hoeffding_weights
+from symbounds.library.processes.basel import inverse_squares
+from symbounds.notation.symbolic.processes import (
+    Adapted,
+    AtEachTime,
+    E_before,
+    Martingale,
+    Past,
+    Predictable,
+    Process,
+    Product,
+    StoppingTime,
+    Submartingale,
+    Supermartingale,
+    Var_before,
+    adapted,
+    predictable,
+    random_time,
+)
+from symbounds.tactics.processes_search import given_the_past
 
-__all__ = ["all_times", "continuity_of_probability", "monotone_convergence"]
+__all__ = [
+    "Adapted",
+    "AtEachTime",
+    "E_before",
+    "Martingale",
+    "Past",
+    "Predictable",
+    "Process",
+    "Product",
+    "StoppingTime",
+    "Submartingale",
+    "Supermartingale",
+    "Var_before",
+    "adapted",
+    "all_times",
+    "azuma",
+    "bounded_stopping",
+    "conditional_bennett",
+    "conditional_hoeffding",
+    "continuity_of_probability",
+    "exponential_supermartingale",
+    "freedman",
+    "given_the_past",
+    "hoeffding_weights",
+    "inverse_squares",
+    "martingale_mean",
+    "mixture_supermartingale",
+    "monotone_convergence",
+    "one_more_factor",
+    "optional_stopping",
+    "predictable",
+    "product_of_positives",
+    "random_time",
+    "time_uniform_chernoff",
+    "tower_bound",
+    "tower_rule",
+    "ville",
+]

@@ -97,7 +97,7 @@ def continuity_of_probability(premise: Premise, law: Law, *, c: Real, increasing
     return step(claim, by=algebra(limit, sandwich(1 - top, Indicator(always), Indicator(always), law, above)))
 
 
-@theorem("the continuity of probability", misuse="it needs a bound for each horizon, on an event for all earlier times")
+@theorem("the continuity of probability", tags=["history"], misuse="it needs a bound for each horizon")
 def all_times(premise: Premise, law: Law, *, c: Real) -> Proof:
     """What is likely to hold up to each horizon is as likely to hold for ever."""
     event = event_about("A", i, *law.variables)

@@ -1,0 +1,1 @@
+"""Martingales, and bounds that hold at all times at once."""

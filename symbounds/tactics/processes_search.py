@@ -1,0 +1,251 @@
+"""What the search does with a goal about a process: it simplifies histories, and carries facts to the next draw."""
+
+from collections.abc import Callable, Iterator
+from functools import lru_cache, partial
+
+from symbounds import kernel
+from symbounds.derivation.reasons import Reason, Situation, justify, rule
+from symbounds.kernel import RuleError, Theorem
+from symbounds.matching import replace
+from symbounds.notation.symbolic import processes_terms as notions
+from symbounds.prover.context import Context, Reach, Stuck, cut, discharged, follows, tried
+from symbounds.prover.scopes import enter
+from symbounds.prover.search import SPECIALISTS
+from symbounds.prover.shapes import atoms
+from symbounds.tactics.logic import stated_goal
+from symbounds.tactics.processes_histories import (
+    Horizon,
+    Setting,
+    agree,
+    has_history,
+    horizon_in,
+    is_product,
+    library_instance,
+    redrawn_times,
+    result_of,
+    simplified,
+)
+from symbounds.tactics.processes_paths import change_in
+from symbounds.tactics.processes_times import across_times, sure_at
+from symbounds.terms import (
+    INT,
+    RANGE,
+    Term,
+    conj,
+    conjuncts,
+    defined,
+    eq,
+    fresh,
+    is_never_negative,
+    is_total,
+    sequence,
+    substitute,
+    unbind,
+    var,
+)
+
+Close = Callable[[Context, Term], Theorem]
+
+
+class LooksAhead(RuleError):
+    """What must be known at a time depends on a later draw."""
+
+
+@lru_cache(maxsize=1 << 14)
+def _is_of_interest(goal: Term) -> bool:
+    return (
+        goal.op in ("process", "forall")
+        or is_product(goal)
+        or has_history(goal)
+        or any(map(_is_of_interest, goal.args))
+    )
+
+
+def about_processes(ctx: Context, goal: Term, reach: Reach) -> Theorem | None:
+    if not _is_of_interest(goal):
+        return None
+    if goal.op == "defined" and goal.args[0].op == "process":
+        start = kernel.process_start(goal.args[0])
+        return tried(partial(ctx.apply, follows(start.conclusion.args[0], start), Reach.DEFINEDNESS))
+    if goal.op == "forall":
+        _refuse_other_pasts(ctx, goal)
+        horizon = horizon_in(goal)
+        return _sees_only(ctx, horizon, reach) if horizon and len(horizon.variables) == 1 else _integrable(ctx, goal)
+    if _is_sure(goal):
+        return _under_process(ctx, goal, partial(_with_the_past_fixed, reach=reach))
+    if found := across_times(ctx, goal, reach):
+        return found
+    if goal.op in ("le", "lt") and reach > Reach.DEFINEDNESS and (signed := _with_signs(ctx, goal)) is not ctx:
+        ctx.session.active.discard((goal, ctx.hypotheses))  # It is the same goal, with more facts.
+        return signed.prove(goal, reach)
+    if goal.op not in ("implies", "and", "almost") and _is_about_a_path(ctx, goal) and _simplified(ctx, goal):
+        return _after_simplifying(ctx, goal, lambda inner, claim: inner.prove(claim, reach))
+    return None
+
+
+SPECIALISTS.append(about_processes)
+
+
+def _is_about_a_path(ctx: Context, goal: Term) -> bool:
+    """A sample of independent coordinates is drawn again too, and is left as it is."""
+    return _has_cut_or_process(goal) or (has_history(goal) and any(law.op == "process" for _, law in ctx.draws))
+
+
+@lru_cache(maxsize=1 << 14)
+def _has_cut_or_process(node: Term) -> bool:
+    change = change_in(node) if node.op == "sequence" else None
+    is_cut = change is not None and change.value is None
+    return is_cut or node.op == "process" or any(map(_has_cut_or_process, node.args))
+
+
+def _refuse_other_pasts(ctx: Context, goal: Term) -> None:
+    """The search asks if f(X_{≤s}) and f(X_{≤t}) are equal coordinate by coordinate. That is slow unless s = t."""
+    index, body = goal.args[0].args
+    if index.sort == INT and body.op == "implies" and body.args[1].op == "eq":
+        first, second = (change_in(sequence(index, side)) if side.op == "ite" else None for side in body.args[1].args)
+        if first and second and (first.value is None or second.value is None):
+            same_kind = first.value is None and second.value is None and first.earlier == second.earlier
+            if not same_kind or not ctx.attempt(eq(first.time, second.time), Reach.ARITHMETIC):
+                raise Stuck(goal, False, ctx)
+
+
+def _with_signs(ctx: Context, goal: Term) -> Context:
+    """The context with the sign of each product in the goal, where its factors show one."""
+    for node in dict.fromkeys(part for part in goal.walk() if is_product(part) and part.free <= goal.free):
+        if (node >= 0) not in ctx.known and (found := library_instance("product_sign", node >= 0)):
+            ctx = ctx.given(*filter(None, [tried(partial(ctx.apply, found))]))
+    return ctx
+
+
+def _is_sure(statement: Term) -> bool:
+    return statement.op == "almost" and statement.args[1].op == "process"
+
+
+def _simplified(ctx: Context, node: Term, ends: frozenset[Term] = frozenset()) -> Theorem | None:
+    """⊢ The node agrees with its simplest form here."""
+    has_times = any(variable.sort == INT for variable in node.free)
+    guards = frozenset(filter(notions.is_about_times, ctx.known) if has_times else ())
+    horizons = (horizon_in(statement) for statement in ctx.known if statement.op in ("forall", "not"))
+    opaque = tuple(h for h in horizons if h and not has_history(h.subject) and h.subject.free & node.free)
+    theorem = simplified(node, Setting(guards, opaque, ends | redrawn_times(node)))
+    for hypothesis in sorted(theorem.hypotheses - ctx.hypotheses, key=repr) if theorem else ():
+        theorem = cut(theorem, ctx.prove(hypothesis))  # type: ignore[arg-type]
+    return theorem
+
+
+def _with_simpler_facts(ctx: Context, ends: frozenset[Term]) -> Context:
+    facts = (f for f in ctx.facts if _is_about_a_path(ctx, f.statement) and not horizon_in(f.statement))
+    links = [(fact, _simplified(ctx, fact.statement, ends)) for fact in facts]
+    new = [(fact, link) for fact, link in links if link and result_of(link) not in ctx.known]
+    return ctx.given(*(follows(result_of(link), link, fact.theorem) for fact, link in new))
+
+
+def _after_simplifying(ctx: Context, goal: Term, close: Close) -> Theorem:
+    link, ctx = _simplified(ctx, goal), _with_simpler_facts(ctx, redrawn_times(goal))
+    return follows(goal, link, close(ctx, result_of(link))) if link else close(ctx, goal)
+
+
+def _sees_only(ctx: Context, horizon: Horizon, reach: Reach) -> Theorem | None:
+    own, body = horizon.statement.args[0].args
+    path = fresh(own, ctx.variables, horizon.statement)
+    body = substitute(body, {own: path})
+    sides = (body if body.op == "iff" else body.args[1]).args
+    links = [_simplified(ctx, side) for side in sides]
+    first, second = (result_of(link) if link else side for link, side in zip(links, sides, strict=True))
+    if first == second:
+        return kernel.generalise(follows(agree(*sides), *filter(None, links)), path)
+    guards = tuple(filter(notions.is_about_times, ctx.known))
+    parts = notions.looks_ahead(horizon.subject, own, horizon.time, guards)
+    if reach == Reach.FULL and any(part.op == "index" for part in parts):
+        raise LooksAhead(*_not_known(horizon.subject, own, horizon.time))
+    raise Stuck(horizon.statement, False, ctx)
+
+
+def _not_known(subject: Term, path: Term, time: Term) -> tuple[str | Term, ...]:
+    if time.op == "add" and time.args[1:] == (time - 1).args[1:]:
+        now = time.args[0]
+        return subject, " must be predictable, which is to be fixed before ", path[now], " is drawn, and it is not"
+    return subject, " must be adapted, which is to be known at time ", time, ", and it looks into the future"
+
+
+def _integrable(ctx: Context, goal: Term) -> Theorem | None:
+    """A supermartingale that is never negative is integrable if it starts so."""
+    match goal.args[0].args[1]:
+        case Term(
+            op="implies", args=(_, Term(op="defined", args=(Term(op="integral", args=(_, Term(op="process"))),)))
+        ):
+            found = library_instance("integrable_if_not_negative", goal)
+            if found and ctx.attempt(next(c for c in conjuncts(found.conclusion.args[0]) if c.op == "forall")):
+                return tried(lambda: follows(goal, ctx.apply(found)))  # The sign is the cheap thing to try first.
+    return None
+
+
+def _under_process(ctx: Context, goal: Term, close: Close) -> Theorem:
+    """What holds almost surely at each time does so at all at once, and for almost every next draw."""
+    times = sorted(redrawn_times(goal), key=repr)
+    ctx = ctx.given(*(theorem for time in times for theorem in _carried(ctx, goal, time)))
+    scope = enter(ctx, *unbind(goal))
+    return follows(goal, scope.leave(_after_simplifying(scope.ctx, scope.inside(unbind(goal)[2]), close)))
+
+
+def _with_the_past_fixed(ctx: Context, goal: Term, reach: Reach) -> Theorem:
+    """Given the past, a sum over the past is a number. The search is far quicker if it sees no more than that."""
+    paths = {variable for variable, law in ctx.draws if law.op == "process"}
+    means = [node for node in atoms(goal) if node.op == "integral" and node.args[1].sort != RANGE]
+    inside = (node for mean in means for node in _closed_sums(mean, goal.free) if not paths.isdisjoint(node.free))
+    sums = [node for node in dict.fromkeys(inside) if ctx.attempt(defined(node))]
+    if not sums or reach < Reach.FULL:
+        return ctx.prove(goal, reach)
+    general, numbers, signs = goal, list[Term](), list[Term]()
+    for node in sums:
+        numbers.append(fresh(var("a"), ctx.variables, goal, *numbers))
+        general = replace(general, node, numbers[-1], under_binders=True)
+        is_signed = is_never_negative(node) or (node >= 0) in _with_signs(ctx, node >= 0).known
+        signs += [numbers[-1] >= 0] if is_signed else []
+    if theorem := ctx.reserving(*numbers).assuming(*signs).attempt(general, reach):
+        return follows(goal, ctx.use(kernel.generalise(discharged(theorem, *signs), *numbers), *sums))
+    return ctx.prove(goal, reach)
+
+
+def _closed_sums(node: Term, outside: frozenset[Term]) -> Iterator[Term]:
+    if node.op in ("integral", "maximum") and node.args[1].sort == RANGE and node.free <= outside:
+        yield node
+    else:
+        yield from (found for arg in node.args for found in _closed_sums(arg, outside))
+
+
+def _carried(ctx: Context, goal: Term, time: Term) -> Iterator[Theorem]:
+    guards = tuple(filter(notions.is_about_times, ctx.known))
+    if not is_total(goal.args[1]):
+        found = library_instance("steps_exist", None, premise=defined(goal.args[1]), time=time)
+        yield from filter(None, [found and tried(partial(ctx.apply, found, Reach.DEFINEDNESS))])
+    for conditional, assumed in sure_at(ctx, goal.args[1], time, goal.free):
+        if ctx.attempt(conj(*assumed), Reach.ARITHMETIC) is None:
+            continue
+        yield (theorem := ctx.apply(discharged(conditional, *assumed)))
+        path, _, statement = unbind(theorem.conclusion)
+        sees = partial(notions.looks_ahead, statement, path, guards=guards)
+        if any(True for _ in sees(time - 1)) and not any(part.op == "index" for part in sees(time)):
+            found = library_instance("still_holds", None, premise=theorem.conclusion, time=time)
+            yield from filter(None, [found and tried(partial(ctx.given(theorem).apply, found, Reach.DEFINEDNESS))])
+
+
+@rule("conditioning on the past", whole=True)
+def given_the_past(at: Situation, *by: Reason) -> Theorem:
+    """A claim about each time, such as that M is a supermartingale, with the reasons run where the past is fixed."""
+
+    def inside(ctx: Context, goal: Term) -> Theorem:
+        if goal.op == "and":
+            for part in goal.args:
+                ctx = ctx.given(inside(ctx, part))
+            return ctx.prove(goal)
+        if _is_sure(goal):
+            return _under_process(ctx, goal, lambda inner, claim: justify(at.within(inner), claim, by))
+        if goal.op == "forall" and any(map(_is_sure, goal.walk())):
+            variable, body = goal.args[0].args
+            return kernel.generalise(inside(ctx.without(variable), body), variable)
+        if goal.op == "implies":
+            return kernel.discharge(inside(ctx.assuming(goal.args[0]), goal.args[1]), goal.args[0])
+        return ctx.prove(goal)
+
+    return follows(stated_goal(at), inside(at.ctx, stated_goal(at)))

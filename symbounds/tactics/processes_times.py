@@ -1,0 +1,188 @@
+""" "For all t" and "for some t", inside an event and outside it."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+
+from symbounds import kernel
+from symbounds.derivation.theorem_events import tail_event
+from symbounds.kernel import Theorem
+from symbounds.notation.symbolic.processes_terms import is_about_times, next_draw
+from symbounds.prover.context import Context, Fact, Reach, discharged, follows, tried
+from symbounds.prover.events import aligned, failure_share, on_events
+from symbounds.prover.scopes import enter
+from symbounds.prover.shapes import atoms
+from symbounds.prover.supports import SUPPORTS
+from symbounds.tactics.events import as_confidence, complement
+from symbounds.tactics.processes_histories import in_sight, library_instance, required
+from symbounds.tactics.processes_paths import follows_at
+from symbounds.terms import (
+    INT,
+    RANGE,
+    Draws,
+    Term,
+    almost,
+    body_at,
+    conj,
+    defined,
+    forall,
+    fresh,
+    split_confidence,
+    substitute,
+    unbind,
+)
+
+Conditional = tuple[Theorem, tuple[Term, ...]]
+"""A theorem, and the conditions on the time that were assumed for it."""
+
+
+def _is_for_all_times(statement: Term) -> bool:
+    return statement.op == "forall" and statement.args[0].args[0].sort == INT
+
+
+def sure_at(ctx: Context, process: Term, time: Term, fixed: frozenset[Term]) -> Iterator[Conditional]:
+    """What holds almost surely under the process, with each "for all" taken at this time or at its namesake."""
+
+    def opened(theorem: Theorem, assumed: tuple[Term, ...]) -> Iterator[Conditional]:
+        statement = theorem.conclusion
+        if not _is_sure_under(statement, process):
+            return
+        if statement.op == "and":
+            for part in statement.args:
+                yield from opened(follows(part, theorem), assumed)
+        elif statement.op == "implies" and is_about_times(guard := statement.args[0]):
+            yield from opened(kernel.modus_ponens(theorem, kernel.assume(guard)), (*assumed, guard))
+        elif statement.op == "forall" and (_is_for_all_times(statement) or statement.args[0].args[0] in fixed):
+            value = time if _is_for_all_times(statement) else statement.args[0].args[0]
+            yield from opened(follows_at(theorem, value), assumed)
+        elif statement.op == "almost" and statement.args[1].sort == RANGE:
+            counted = kernel.counting(statement)
+            yield from opened(follows(counted.conclusion.args[1].args[1], counted, theorem), assumed)
+        elif statement.op == "almost" and statement.args[1] == process:
+            yield _inner_times_at(ctx, theorem, time), assumed
+
+    for fact in list(ctx.facts):
+        if _is_sure_under(fact.statement, process):
+            yield from opened(fact.theorem, ())
+
+
+def _is_sure_under(statement: Term, process: Term) -> bool:
+    if statement.op == "almost" and statement.args[1].sort != RANGE:
+        return statement.args[1] == process
+    parts = statement.args[:1] if statement.op == "almost" else statement.args
+    return statement.op in ("and", "implies", "forall", "lam", "almost") and any(
+        _is_sure_under(p, process) for p in parts
+    )
+
+
+def _inner_times_at(ctx: Context, theorem: Theorem, time: Term) -> Theorem:
+    """Almost surely p(t), from: almost surely, for all s, p(s)."""
+    own, process, _ = unbind(theorem.conclusion)
+    path = fresh(own, theorem.conclusion, time, *theorem.hypotheses)
+    statement = body_at(theorem.conclusion, path)
+    if not _is_for_all_times(statement):
+        return theorem
+    return kernel.almost_surely(follows_at(kernel.assume(statement), time), path, process, [theorem])
+
+
+def throughout_the_path(ctx: Context, path: Term, process: Term) -> Iterator[Fact]:
+    """What holds of each step, or almost surely at each time, holds almost surely at all times at once."""
+    if process.op != "process" or not in_sight("holds_once_drawn"):
+        return
+    time = fresh(process.args[0].args[0], ctx.variables, process)
+
+    def fact(guard: Term, statement: Term, proof: Callable[[], Theorem]) -> Fact:
+        return Fact(almost(path, process, forall(time, guard >> statement)), partial(_at_once, ctx, time, proof))
+
+    for theorem, assumed in sure_at(ctx, process, time, ctx.variables):
+        if time in theorem.conclusion.free and Context().assuming(*assumed).attempt(time >= 0, Reach.ARITHMETIC):
+            yield fact(conj(*assumed), body_at(theorem.conclusion, path), partial(discharged, theorem, *assumed))
+    x, law, _ = next_draw(process, time, path, path)
+    for statement in enter(ctx.assuming(time >= 1), x, law, keep_name=True).granted if path not in law.free else ():
+        drawn = substitute(statement, {x: path[time]})
+        yield fact(time >= 1, drawn, partial(_once_drawn, ctx, time, almost(path, process, drawn)))
+
+
+SUPPORTS.append(throughout_the_path)
+
+
+def _at_once(ctx: Context, time: Term, proof: Callable[[], Theorem]) -> Theorem:
+    each = kernel.generalise(proof(), time)
+    return ctx.given(each).apply(required("surely_at_all_times", None, premise=each.conclusion))
+
+
+def _once_drawn(ctx: Context, time: Term, claim: Term) -> Theorem:
+    path, process, statement = unbind(claim)
+    ctx = ctx.without(path).assuming(time >= 1)
+    given_the_past = ctx.prove(almost(*next_draw(process, time, path, statement)))
+    sure = kernel.almost_surely(given_the_past, path, process, [ctx.prove(defined(process))])
+    return kernel.discharge(ctx.given(sure).apply(required("holds_once_drawn", claim, time=time)), time >= 1)
+
+
+def across_times(ctx: Context, goal: Term, reach: Reach) -> Theorem | None:
+    """A bound on a probability, from one on an event about all times."""
+    if goal.op == "not" and goal.args[0].op == "not":
+        return follows(goal, ctx.prove(goal.args[0].args[0], reach))
+    if reach < Reach.FULL or ctx.focus is not None:
+        return None
+    if tail := tail_event(goal):
+        proofs = (tried(partial(_rare, ctx, likely, goal, *tail)) for likely in _likely_throughout(ctx, tail[0]))
+        return next(filter(None, proofs), None)
+    wanted = split_confidence(goal)
+    if wanted and _is_for_all_times(wanted.event):
+        for likely in _likely_throughout(ctx, wanted.draws):
+            found = aligned(likely, wanted.draws)
+            enough = ctx.attempt(wanted.level <= found.level, reach)
+            conclude = partial(_at_each, found.event, wanted.event)
+            inside = ctx.given(enough) if enough else None
+            if inside and (
+                theorem := tried(partial(on_events, inside, [likely], wanted.draws, conclude, wanted.level))
+            ):
+                return theorem
+        if any(clause.route.holes and split_confidence(clause.route.leaf) for clause in ctx.clauses):
+            limit = library_instance("all_times", goal, len(wanted.draws))
+            return limit and tried(lambda: follows(goal, ctx.apply(limit)))
+    return None
+
+
+def _likely_throughout(ctx: Context, draws: Draws) -> Iterator[Theorem]:
+    """The facts "with probability …, for all t, …" under these draws, the latest first."""
+    for fact in reversed(ctx.facts):
+        likely, tail = split_confidence(fact.statement), tail_event(fact.statement)
+        own = likely.draws if likely else tail[0] if tail else ()
+        if [law for _, law in own] != [law for _, law in draws]:
+            continue
+        if likely and _is_for_all_times(likely.event):
+            yield fact.theorem
+        elif tail and tail[1].op == "not" and _is_for_all_times(tail[1].args[0]):
+            spared = as_confidence(ctx, fact.theorem)
+            yield on_events(ctx, [spared], own, lambda inner, event: inner.arithmetic(event.args[0].args[0]))
+
+
+def _at_each(known: Term, wanted: Term, ctx: Context, _: Term) -> Theorem:
+    """One statement about all times from another, time by time."""
+    time = fresh(wanted.args[0].args[0], ctx.variables, known, wanted)
+    inside = ctx.given(follows_at(ctx.prove(known), time)).reserving(time)
+    return follows(wanted, kernel.generalise(inside.prove(body_at(wanted, time)), time))
+
+
+def _rare(ctx: Context, likely: Theorem, goal: Term, draws: Draws, bad: Term) -> Theorem:
+    found = aligned(likely, draws)
+    enough = ctx.prove(failure_share(found.level) <= goal.args[1])
+
+    def excluded(inner: Context, event: Term) -> Theorem:
+        if bad.op == "not" and _is_for_all_times(bad.args[0]):
+            return follows(~bad, _at_each(found.event, bad.args[0], inner, event))
+        for top in (atom for atom in atoms(bad) if atom.op == "maximum" and len(atom.args[1].args) == 2):
+            index, domain, term = unbind(top)  # A maximum is one of its terms, so it cannot be above them all.
+            below = inner.attempt(bad >> almost(index, domain, term < top), Reach.FULL)
+            inner = inner.given(kernel.greatest_term(top), *filter(None, [below]))
+        return inner.given(*(inner.instance(inner.prove(found.event), t) for t in _times_in(inner, bad))).prove(~bad)
+
+    spared = on_events(ctx, [likely], draws, excluded)
+    return follows(goal, spared, complement(ctx, draws, bad), enough)
+
+
+def _times_in(ctx: Context, event: Term) -> list[Term]:
+    """The times that an event speaks of, as the n or the τ of S_n and S_τ."""
+    ends = (node.args[-1] for node in event.walk() if node.op in ("range", "index"))
+    return [end for end in dict.fromkeys(ends) if end.free and end.free <= event.free and ctx.attempt(defined(end))]
