@@ -362,7 +362,9 @@ def _laws_in(statement: Term, count: int) -> Iterator[Draws]:
         if len(draws) == count:
             yield tuple(draws)
         elif count == 1 and node.alias and len(node.alias[1]) > 1 and node.alias[1][0].op == "lam":
-            yield ((node.alias[1][0].args[0], node.alias[1][1]),)
+            function, law = node.alias[1][:2]
+            if law.sort.kind == "distribution":
+                yield ((function.args[0], law),)
 
 
 def _readings(ctx: Context, theorem: Theorem, pattern: Term) -> Iterator[tuple[Term, Callable[[], Theorem]]]:

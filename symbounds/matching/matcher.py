@@ -291,10 +291,11 @@ def _through_function(match: Match, pair: _Pair) -> Branches:
     arguments = pair.pattern.args[1:]
     holes = ordered(_open(match, pair.pattern, pair))
     if len(holes) == 1 and (sort := moved_sort(holes[0].sort, match.moved)):
-        position = next(k for k, argument in enumerate(arguments) if holes[0] in argument.free)
+        argument = next(argument for argument in arguments if holes[0] in argument.free)
+        sought = argument if is_numeric(argument.sort) and is_numeric(sort) else holes[0]  # Z, in f(Z[j]).
         for part in dict.fromkeys(pair.target.walk()):
             if part.free <= pair.target.free and (part.sort == sort or (part.sort, sort) == (INT, REAL)):
-                yield match, [_Pair(arguments[position], part, pair.bound), pair]
+                yield match, [_Pair(sought, part, pair.bound), pair]
 
 
 def _rearranged(match: Match, pair: _Pair) -> Branches:
