@@ -55,7 +55,7 @@ def _alike(a: Term, b: Term) -> bool:
     if a.op == "app":
         return a.args[0] is b.args[0]
     if a.op == "maximum":
-        return len(a.args[1].args) == len(b.args[1].args)
+        return len(a.args[1].args) == len(b.args[1].args) and (a.args[0] == b.args[0] or a.args[1] == b.args[1])
     if a.op == "integral":
         return a.args[1] != b.args[1] and a.args[1].sort == b.args[1].sort and _alike(a.args[1], b.args[1])
     return all(

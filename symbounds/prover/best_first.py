@@ -20,13 +20,26 @@ from symbounds.terms import Term, defined
 
 Move = Callable[[Goal], Iterator[Step]]
 
+
+def by_ranges(goal: Goal) -> Iterator[Step]:
+    """The signs and ranges of the goal's integrals may be all that arithmetic lacks."""
+    ctx, statement = goal.ctx, goal.statement
+    theorem = ctx.attempt(statement, Reach.COMPARISON) if has_aggregate(statement) else None
+    if not theorem and {node.op for node in aggregates(statement)} == {"maximum"}:
+        theorem = tried(partial(ctx.analysis, statement))
+    if theorem:
+        yield Step(Goal(ctx.given(theorem), "le", {}), lambda _: [theorem], replaces=True)
+
+
 MOVES: tuple[tuple[float, Move], ...] = (
+    (0.05, cases.at_index),
+    (0.08, pointwise.matched),
     (0.1, equalities.normal_form),
-    (0.1, cases.at_index),
     (0.2, equalities.common_range),
     (0.2, premises.cancelling),
     (0.3, cases.attained),
     (0.3, equalities.congruence),
+    (0.35, by_ranges),
     (0.4, pointwise.pointwise),
     (0.5, premises.multiples),
     (0.5, cases.events),
@@ -50,7 +63,14 @@ MOVES: tuple[tuple[float, Move], ...] = (
     (2.0, cases.both_ways),
 )
 """Each with its cost. A move is not even looked for until everything cheaper has been tried."""
-ON_PREMISES = (equalities.normal_form, premises.cancelling, premises.multiples, premises.at_sites, forward.weakened)
+ON_PREMISES = (
+    by_ranges,
+    equalities.normal_form,
+    premises.cancelling,
+    premises.multiples,
+    premises.at_sites,
+    forward.weakened,
+)
 COST_OF_AGGREGATE = 0.25
 MOST_COST = 6.5
 WORK, WORK_OF_MOVE = 1300, 400
@@ -144,12 +164,11 @@ class _Search:
             return None
         self.seen.add(node.goal.key)
         goal = node.goal = node.goal.inside(self._with_finite(node.goal.ctx, node.goal.gap))
-        theorem = goal.ctx.attempt(goal.statement, Reach.COMPARISON)
         if has_aggregate(goal.gap) or goal.premises or node.parent is None:
             self._push(node, 0)
-        if not theorem and not any(part.op == "integral" for part in aggregates(goal.gap)):
-            theorem = tried(partial(goal.ctx.analysis, goal.statement))
-        return theorem
+        if has_aggregate(goal.gap):
+            return goal.ctx.attempt(goal.statement, Reach.ARITHMETIC)
+        return goal.ctx.attempt(goal.statement, Reach.COMPARISON) or tried(partial(goal.ctx.analysis, goal.statement))
 
     def _expand(self, node: _Node, position: int) -> None:
         cost, move = MOVES[position]

@@ -1,6 +1,5 @@
 """Moves that lose nothing: the normal form, another order of two integrals, other ends for a sum."""
 
-import dataclasses
 from collections.abc import Iterator
 from functools import partial
 
@@ -31,7 +30,7 @@ def normal_form(goal: Goal) -> Iterator[Step]:
     own = normalised(ctx, goal.gap, keeping=True)
     if own.equations or facts:
         step = rewriting(goal.with_gap(goal.gap, ctx.given(*facts), *respelt), own.term, own.equations)
-        yield dataclasses.replace(step, replaces=normal(step.goal.gap) == normal(goal.gap))
+        yield step._replace(replaces=normal(step.goal.gap) == normal(goal.gap))
 
 
 def congruence(goal: Goal) -> Iterator[Step]:

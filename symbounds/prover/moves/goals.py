@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import NamedTuple
 
 from symbounds.kernel import Theorem
 from symbounds.matching import normal
@@ -122,8 +123,7 @@ def premises_about(ctx: Context, node: Term) -> list[Fact]:
     return [fact for part, fact in parts.items() if is_comparison(part)]
 
 
-@dataclass(frozen=True)
-class Step:
+class Step(NamedTuple):
     """`back` takes a proof of the new goal to theorems from which arithmetic gets the old one."""
 
     goal: Goal

@@ -72,10 +72,17 @@ def _partly(opened: dict[Term, Polynomial]) -> Iterator[dict[Term, Polynomial]]:
                 yield {other: a for other, a in {**opened, node: rest}.items() if a}
 
 
+def matched(goal: Goal) -> Iterator[Step]:
+    """Nothing but integrals over one domain, which is the commonest step of all."""
+    for linear in _as_linear(goal):
+        if not linear.rest and len(linear.parts) > 1:
+            yield _step(goal, linear, (), None)._replace(cost=0.4 * bool(goal.premises))
+
+
 def pointwise(goal: Goal) -> Iterator[Step]:
     """The constant is spread over the domain evenly, or by weights that sum to 1."""
     for linear in _as_linear(goal):
-        if not linear.rest:
+        if not linear.rest and len(linear.parts) == 1:
             yield _step(goal, linear, (), None)
         for weight, whole in weights(goal.ctx, linear.x, linear.domain) if linear.rest else ():
             share = grouped(goal.algebra.quotient(linear.rest, goal.algebra.polynomial(whole)))
