@@ -3,11 +3,16 @@
 from typing import TYPE_CHECKING
 from typing import Any as Any
 
-if TYPE_CHECKING:
-
-    class Law(Any):  # type: ignore[misc]
-        """Both the kind of a parameter, and the function that gives the law of a value."""
-
+if TYPE_CHECKING:  # A parameter's default is a pattern, of any type. `Law` is also a function.
+    Law: Any
+    Real: Any
+    Integer: Any
+    Variable: Any
+    Event: Any
+    Premise: Any
+    Range: Any
+    Series: Any
+    Terms: Any
 
 from symbounds.derivation.theorem_bodies import Proof as Proof
 from symbounds.derivation.theorem_bodies import by_default as by_default
@@ -16,7 +21,7 @@ from symbounds.derivation.theorem_bodies import shows as shows
 from symbounds.derivation.theorem_bodies import step as step
 from symbounds.derivation.theorem_kinds import *
 from symbounds.derivation.theorems import theorem as theorem
-from symbounds.notation.symbolic import *  # type: ignore[assignment]
+from symbounds.notation.symbolic import *
 from symbounds.tactics.events import on_event as on_event
 from symbounds.tactics.events import union_bound as union_bound
 from symbounds.tactics.integration import average as average
