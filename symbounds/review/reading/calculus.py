@@ -23,6 +23,7 @@ from symbounds.terms import (
     mul,
     ne,
     num,
+    power,
     rebound,
     rebuild,
     substitute,
@@ -95,8 +96,36 @@ def definite_integral(body: Term, x: Term, low: Term | None, high: Term | None) 
             for piece in pieces
         ]
     except ArithmeticError:
-        return None
+        return _gamma_integral(body, x) if low == ZERO and high is None else None
     return add(*values), list(dict.fromkeys(needs))
+
+
+def _gamma_integral(body: Term, x: Term) -> tuple[Term, list[Term]] | None:
+    """The integral of x^p e^{−ax} over the positive numbers."""
+    parts = {"power": _Piece(ONE, "power", x), "exp": _Piece(ONE, "power", x)}
+    try:
+        for factor in _factors(body):
+            piece, *others = _pieces(factor, x)
+            if others or (piece.kind == "power" and piece.base is not x):
+                return None
+            parts[piece.kind] = _times(parts[piece.kind], piece)
+    except ArithmeticError:
+        return None
+    rise, decay = parts["power"], parts["exp"]
+    if decay.kind != "exp" or (slope := derivatives.derivative(decay.base, x)) is None:
+        return None
+    order, rate = _plus(rise.exponent, ONE), slope.args[0] if slope.op == "neg" else -slope
+    at_zero = [] if x in _factors(decay.base) else [exp(substitute(decay.base, {x: ZERO}))]
+    factors = [*_factors(rise.factor), *_factors(decay.factor), *at_zero, Term("Gamma", (order,))]
+    return mul(*(factor for factor in factors if factor != ONE)) / power(rate, order), [rate > 0, order > 0]
+
+
+def _factors(term: Term) -> list[Term]:
+    if term.op == "neg":
+        return [num(-1), *_factors(term.args[0])]
+    if term.op == "div":
+        return [*_factors(term.args[0]), 1 / term.args[1]]
+    return [factor for part in term.args for factor in _factors(part)] if term.op == "mul" else [term]
 
 
 def _pieces(term: Term, x: Term) -> Iterator[_Piece]:
@@ -143,6 +172,8 @@ def _inverse(term: Term, x: Term) -> _Piece:
 def _plus(first: Term, second: Term, sign: int = 1) -> Term:
     if first.op == second.op == "num":
         return num(first.value + sign * second.value)
+    if first == ZERO and sign > 0:
+        return second
     return first + second if sign > 0 else first - second
 
 

@@ -21,6 +21,7 @@ from symbounds.review.reading.binders import (
     rest_of,
 )
 from symbounds.review.reading.domains import letter_values
+from symbounds.review.reading.information import mean_of_densities
 from symbounds.review.reading.names import (
     FONTS,
     index_of,
@@ -118,6 +119,9 @@ def _value(kind: str, operator: Node, body: Node, scope: Scope) -> Term:
             return unknown([operator, body], scope, also=[scope.outcome])
     if kind == "Pr" and not _is_event(content):
         return unknown([operator, body], scope)
+    is_plain_mean = kind == "E" and not (given or operator.sup or set(operator.marks) - set(FONTS))
+    if is_plain_mean and operator.sub and (term := mean_of_densities(operator.sub, content, scope)) is not None:
+        return term
     if given and kind in ("E", "Pr") and all(_is_given_event(item, kind, scope) for item in given.items):
         both = Node("list", content.start, parts=(content, given))
         draws, inner = _draws(operator, both, None, scope)

@@ -18,7 +18,7 @@ _INDICES = frozenset("ijk")
 
 
 def form_faults(display: Display, letters: Letters) -> list[Fault]:
-    """A letter that another side or a condition has free is taken to be fixed by the text, and is never a fault."""
+    """A letter that the first side, the side before or a condition has free is taken to be fixed by the text."""
     texts = dict.fromkeys(text for step in display.steps if step.chain >= 0 for text in (step.left, step.right))
     conditions = dict.fromkeys(text for step in display.steps for text in (*step.conditions, *step.notes))
     trees: dict[Text, Node] = {}
@@ -31,10 +31,13 @@ def form_faults(display: Display, letters: Letters) -> list[Fault]:
     uses = Counter(name for names in free.values() for name in names)
     averaged = {name_of(node) for tree in trees.values() for _, body in _means(tree) for node in body.walk()}
     faults = []
-    for text in texts:
+    fixed = {name for text in (*conditions, *list(texts)[:1]) for name in free.get(text, ())}
+    for before, text in zip([None, *texts], texts, strict=False):
         loose = {name for name in free[text] if uses[name] == 1}
-        if loose and not any(node.kind == "opaque" for node in trees[text].walk()):
-            faults += [*_stray_indices(text, trees[text], loose), *_unused(text, trees[text], loose, letters)]
+        # Later lines may only carry on an index that went astray here.
+        new = free[text] - fixed - free[before] if before else loose
+        if new and not any(node.kind == "opaque" for node in trees[text].walk()):
+            faults += [*_stray_indices(text, trees[text], new), *_unused(text, trees[text], loose, letters)]
         faults += _wrong_case(text, trees[text], averaged, letters)
     return faults
 

@@ -4,19 +4,21 @@ H and I are written out in joint entropies, one unknown for each set of variable
 """
 
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import combinations
 
 from symbounds.notation.grammar.tree import Node, factors_of
-from symbounds.review.reading.binders import is_differential
+from symbounds.review.reading.binders import free_letters, is_differential
 from symbounds.review.reading.names import index_of, is_among, is_capital, is_dots, is_letter, name_of, written
-from symbounds.review.reading.scope import Record, Scope
+from symbounds.review.reading.scope import Record, Scope, Value
 from symbounds.review.reading.symbols import applied, law, point
-from symbounds.terms import ZERO, Term, add, density, log
+from symbounds.terms import REAL, ZERO, Term, add, density, integral, log
 from symbounds.terms.vocabulary import binary_kl, kl_divergence
 
 _KL = ("KL", "D", "D_rm", "D_sf", "D_KL", "D_kl", "D_rm_KL", "D_bb_KL", "D_cal_KL", "d_KL", "K_cal", "KL_bb")
 _BINARY_KL = ("kl", "d", "d_rm", "kl_Ber")
 _MOST_ENTROPIES = 12
+_UNWRITTEN = "the point of a density"
 Members = dict[str, Node]
 
 
@@ -141,6 +143,24 @@ def shannon_inequalities(record: Record) -> None:
             scope.add_facts([a <= b if len(first) < len(second) else b <= a])
 
 
+def mean_of_densities(over: Node, body: Node, scope: Scope) -> Term | None:
+    """∫ log(dP/dQ) dP or E_P[log(dP/dQ)], in which no letter stands for the point. None if it is no such thing."""
+    letters = [letter for letter in free_letters(body) if letter.value not in ("lambda", "alpha", "e")]
+    if (
+        not is_letter(over)
+        or not is_among(over, scope.letters.laws)
+        or over.sup
+        or not any(map(is_differential, letters))
+    ):
+        return None
+    if not all(is_differential(letter) or is_among(letter, scope.letters.laws) for letter in letters):
+        return None
+    x = scope.variable("z", REAL)
+    trial = replace(scope.record, opaque={})
+    term = replace(scope.under(x, values={_UNWRITTEN: Value(x)}), record=trial).number(body)
+    return None if trial.opaque or x not in term.free else integral(x, law(over, scope), term)
+
+
 def density_ratio(node: Node, call: Node | None, scope: Scope) -> Term | None:
     """dQ/dP at a point, or Q(h)/P(h) where h is drawn from a law."""
     (above, _), (below, _) = map(factors_of, node.parts)
@@ -153,9 +173,11 @@ def density_ratio(node: Node, call: Node | None, scope: Scope) -> Term | None:
         value = scope.bound.get(name_of(at)) if at else None
         if not (value and value.is_drawn and above[1].is_plain and written(above[1]) == written(below[1])):
             return None
-    if at is None or not all(is_letter(one) and is_among(one, scope.letters.laws) and not one.sup for one in laws):
+    if (at is None and not (_UNWRITTEN in scope.bound and is_differential(above[0]))) or not all(
+        is_letter(one) and is_among(one, scope.letters.laws) and not one.sup for one in laws
+    ):
         return None
-    x = point(at, scope)
+    x = point(at, scope) if at else scope.bound[_UNWRITTEN].term
     if not x.sort.kind.startswith(("real", "integer")):
         return None
     first, second = (law(one, scope) for one in laws)

@@ -12,7 +12,7 @@ from symbounds.review.reading.binders import (
 )
 from symbounds.review.reading.calculus import definite_integral, derivative
 from symbounds.review.reading.domains import letter_values
-from symbounds.review.reading.information import density_ratio
+from symbounds.review.reading.information import density_ratio, mean_of_densities
 from symbounds.review.reading.names import is_among, is_dots, is_letter, name_of, written
 from symbounds.review.reading.scope import Scope, Value
 from symbounds.review.reading.sets import is_infinity, membership
@@ -75,6 +75,8 @@ def integral_at(factors: Sequence[Node], signs: Sequence[str], at: int, scope: S
         body = rest_of(factors, signs, at + 1, start)
     else:
         body, end = rest_of(factors, signs, end) if end < len(factors) else Node("number", 0, "1"), len(factors)
+    if not (measure or operator.sub) and (mean := mean_of_densities(target, body, scope)) is not None:
+        return mean, end
     names = {written(item) for item in target.items}
     if (
         any(item.sub for item in target.items)
@@ -127,7 +129,7 @@ def _limits(node: Node, scope: Scope) -> tuple[Term | None, Term | None]:
 def _closed_form(operator: Node, term: Term, x: Term, scope: Scope) -> tuple[Term, list[Term]] | None:
     closed = definite_integral(term, x, *_limits(operator, scope)) if operator.sub and operator.sup else None
     if closed:
-        scope.assume("an integral of powers and exponentials is evaluated by its antiderivative")
+        scope.assume("an integral of powers and exponentials is evaluated in closed form")
     return closed
 
 
@@ -189,6 +191,8 @@ def derivative_at(
     if call and (ratio := density_ratio(node, call, scope)) is not None:
         return ratio, at + 2
     is_density = any(is_among(part, scope.letters.laws) or part.value in ("P", "Q") for part in below[1:])
+    if not call and (ratio := density_ratio(node, None, scope)) is not None:
+        return ratio, at + 1
     if len(above) > 1 and not is_density:
         # ∂f/∂x(a) is f'(a), and df/dx alone is f'(x) if f is known as a function.
         is_bare = len(above) == 2 and is_letter(above[1]) and is_among(above[1], scope.letters.functions)

@@ -1,5 +1,6 @@
 """From a formula's tree to a number."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
 
@@ -181,6 +182,12 @@ def _sum(node: Node, scope: Scope) -> Term:
     return add(*known[: dots - taken], integral(index, span, general), *known[dots + more :])
 
 
+def _are_one_function(first: Sequence[Node], second: Sequence[Node]) -> bool:
+    """Whether both are values of one function, as are the terms of a regret ∑ f(x_t) − f(x*)."""
+    is_call = len(first) == len(second) == 2 and first[1].value == second[1].value == "("
+    return is_call and is_letter(first[0]) and written(first[0]) == written(second[0])
+
+
 def _absorb(parts: list[Node], signs: list[str], at: int, scope: Scope) -> None:
     """Let an operator take the later summands that have its letter, as in ∑ a_i + b_i and ∫ f + g dx."""
     factors, between = factors_of(parts[at])
@@ -199,6 +206,8 @@ def _absorb(parts: list[Node], signs: list[str], at: int, scope: Scope) -> None:
                 else set()
             )
             last = max((k for k in later if mentions(names, parts[k])), default=at)
+            if last == at and operator.value == "∑" and signs[at + 1] == "-":
+                last += _are_one_function(factors[place + 1 :], factors_of(parts[at + 1])[0])
             is_bracketed = following.kind == "group" and following.value != "|" and place + 2 == len(factors)
             if last > at and not scope.either(
                 f"{operator.value} takes the later terms with its letter",

@@ -125,6 +125,8 @@ class _Usage:
         if is_binder(node):
             self._binder(node)
         elif is_letter(node):
+            if "hat" in node.marks:
+                self.found["estimates"].add(_key(node))
             if node.sub and node.sub.kind == "sum" and any(part.kind == "number" for part in node.sub.parts):
                 self._integers(node.sub)
             if node.sub and node.sub.signs == (":",):
@@ -219,12 +221,24 @@ class _Usage:
                 self._transposed(factors, signs, at)
             elif node.sup and node.sup.value == "T" and following and _could_be_vector(node):
                 self.maybe_transposed.append((factors, signs, at))
+            if at and node.value == "∑":
+                self._average(factors[at - 1], node)
             if following and (kind := chance_kind(node, call)):
                 self._chance(kind, factors, signs, at, call)
             elif call and is_letter(node):
                 self._call(node, call)
             elif is_letter(node):
                 self.found["numbers"].add(_key(node))
+
+    def _average(self, weight: Node, sign: Node) -> None:
+        """In (1/n) ∑_k the index runs from 1 to n."""
+        if weight.kind != "fraction" or weight.parts[0].value != "1" or sign.sup or not sign.sub:
+            return
+        count, index = weight.parts[1], sign.sub
+        if count.value in tuple("nmNMTK") and not count.sup and index.value in tuple("ijkt") and index.is_plain:
+            first = Node("relation", index.start, parts=(index, weight.parts[0]), signs=("==",))
+            self.ranges[name_of(index)].append(replace(sign, sub=first, sup=count))
+            self._integers(count, surely=True)
 
     def _transposed(self, factors: Sequence[Node], signs: Sequence[str], at: int) -> None:
         node = replace(factors[at], sup=None)
@@ -292,6 +306,8 @@ class _Usage:
             lambda node: (node.sub or is_capital(node)) and node.value not in ("mu", "sigma", "Delta", "theta"),
             lambda node: node.value in _NOISES,
         )
+        # Beside an estimate r̂ the letter r is the true value.
+        fixed |= {key.replace("_hat", "") for key in found["estimates"] if key[0].islower() and key[0] not in "xyz"}
         means = [[n for n in mean if _key(n) not in fixed and n.value not in ("e", "pi")] for mean in self.means]
         inside = Counter(_key(node) for mean in means for node in mean)
         uses = {key: sum(self.counts[f"{kind} {key}"] for kind in ("plain", "power", "upper")) for key in inside}

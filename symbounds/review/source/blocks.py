@@ -26,6 +26,7 @@ class Blocks:
         self.warnings: list[str] = []
         self._paragraph: list[Token] = []
         self._within: list[Environment] = []
+        self._restatable: dict[str, Environment] = {}
         self._section = self._documents = 0
         self._preambles = sum(token.text == r"\begin{document}" for token in tokens)
         while self.stream.rest:
@@ -60,6 +61,13 @@ class Blocks:
             stream.argument()
         elif text == r"\label" and self._within and not self._within[-1].label:
             self._within[-1].label = spelling(stream.argument())
+        elif theorem := self._restatable.get(text[1:]):
+            # A theorem is stated again just before its proof.
+            self._end_paragraph()
+            stream.take("*")
+            theorem.label = theorem.label or text[1:]
+            heading = Text.at(rf"Proof of \ref{{{theorem.label}}}.", token.place)
+            self.blocks.append(Prose(heading, tuple(self._within[-20:]), self._section))
         elif text in (PARAGRAPH, r"\item"):
             self._end_paragraph()
         else:
@@ -83,10 +91,11 @@ class Blocks:
         elif kind := self._kind(name):
             self._end_paragraph()
             title = plain_prose(self.stream.optional() or []).tex
-            if name == "restatable":
-                kind = self._kind(spelling(self.stream.argument())) or kind
-                self.stream.argument()
+            is_restatable = name == "restatable"
+            kind = (is_restatable and self._kind(spelling(self.stream.argument()))) or kind
             self._within.append(Environment(kind, name, token.place, title))
+            if is_restatable:
+                self._restatable[spelling(self.stream.argument())] = self._within[-1]
 
     def _end(self, name: str) -> None:
         if name == "document":

@@ -29,6 +29,11 @@ def reading(tex):
             mpmath.quad(lambda t: 3 / t**2 + mpmath.exp(-1.5 * t), [1.5, mpmath.inf]),
         ),
         (r"\int_{-\infty}^0 e^{2t} / e^{t} dt", 1),
+        (
+            r"\int_0^\infty 2 t^a e^{1 - 3t} dt",
+            mpmath.quad(lambda t: 2 * t**1.5 * mpmath.exp(1 - 3 * t), [0, mpmath.inf]),
+        ),
+        (r"\int_0^\infty \frac{t^2}{a} e^{-at} dt", 2 / 1.5**4),
         (r"\int_1^4 \frac{1}{\sqrt{t}} dt", 2),
         (r"\left[\frac{t^2}{2}\right]_a^3", (9 - 1.5**2) / 2),
         (r"\frac{d}{dx} x \log(1 + ax)", mpmath.diff(lambda x: x * mpmath.log(1 + 1.5 * x), 2)),

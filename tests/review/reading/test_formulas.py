@@ -77,6 +77,9 @@ def test_sums_means_and_divergences_are_the_kernels():
 
 
 SAME = r"""
+\int \log \frac{dP}{dQ} \, dP :: \mathbb{E}_{z \sim P} \log \frac{dP}{dQ}(z)
+\mathbb{E}_P\left[\log \frac{dP}{dQ}\right] :: \mathbb{E}_{z \sim P} \log \frac{dP}{dQ}(z)
+\sum_{t=1}^n f(x_t) - f(y) :: \sum_{t=1}^n (f(x_t) - f(y))
 \int f(z) \wedge g(z) \, dz :: \int \min(f(z), g(z)) \, dz
 \sum_{i=1}^n x_i \vee y_i :: \sum_{i=1}^n \max(x_i, y_i)
 \lim_{x \nearrow 1} f(x) :: \lim_{x \uparrow 1} f(x)
@@ -297,6 +300,7 @@ def faults(tex):
         (r"\mathbb{E}[f(X)] = \sum_x \Pr[X = x] f(x)", []),
         (r"\mathbb{E}[x] = x", []),
         (r"c = \sum_{i=1}^n a_i + b_i", []),
+        (r"\sum_{i=1}^n a_i b_i = a_i \sum_{i=1}^n b_i = a_i c", ["index"]),
         (r"c_i = a_i \sum_{i=1}^n b_i", []),
         (r"\frac{p_i}{\sum_{i=1}^n p_i} \le 1", []),
         (r"n\sigma^2 = \sum_{i=1}^n \sigma^2", []),
@@ -343,3 +347,12 @@ def test_a_region_that_hides_the_letter_of_integration_is_no_constant():
 def test_a_minimum_over_unequal_indices_has_both_readings():
     both, one = readings(r"\min_{j \ne k} f(x_j, x_k)")
     assert len(both.opaque) > len(one.opaque)
+
+
+def test_an_average_gives_its_index_a_range():
+    formula = Text(r"\frac{1}{n} \sum_k x_k")
+    assert term(formula.tex, survey([formula])) == term(r"\frac{1}{n} \sum_{k=1}^n x_k")
+
+
+def test_the_letter_beside_an_estimate_is_not_guessed_to_be_random():
+    assert survey(map(Text, [r"\hat r_i", r"\mathbb{E}[(r_i - w_i)^2]"])).random == {"w_"}

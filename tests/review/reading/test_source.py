@@ -312,3 +312,8 @@ def test_broken_tex_loses_no_later_display(paper):
     document = load(paper("A $ sign and a { brace.\n\n\\[ a = {b\n\n\\[ c = d \\] \\end{proof} \\[ e = f \\]"))
     assert shown(document)[-2:] == ["c=d", "e=f"]
     assert document.warnings == ("main.tex:3: this display is never closed",)
+
+
+def test_a_restated_theorem_opens_its_proof(paper):
+    path = paper(r"\begin{restatable}{theorem}{main}\label{thm} Let $a > 1$. \end{restatable} \section{A} \main*")
+    assert load(path).blocks[-1].text.tex == r"Proof of \ref{thm}."
