@@ -13,6 +13,10 @@ if TYPE_CHECKING:  # A parameter's default is a pattern, of any type. `Law` is a
     Range: Any
     Series: Any
     Terms: Any
+    # These come from the table of functions, which mypy cannot read.
+    sin: Any
+    cos: Any
+    binomial: Any
 
 from symbounds.derivation.theorem_bodies import Proof as Proof
 from symbounds.derivation.theorem_bodies import by_default as by_default
