@@ -10,6 +10,7 @@ from functools import cache
 from itertools import islice
 from typing import NamedTuple
 
+from symbounds.review.context.conventions import COUNTS
 from symbounds.review.context.gathering import is_range
 from symbounds.review.context.setting import CONVENTION, Fact, Setting
 from symbounds.review.evidence.floats import Exhausted, NoValue, close, compiled, trial_budget
@@ -63,8 +64,7 @@ def _evidence(claim: Term, setting: Setting, trial: Trial, meets_all: bool) -> A
     for repair in islice(_mending(claim, setting, trial, is_explained), _MOST_PROVED):
         with trial_budget(_BUDGET):
             proof = verified(repair.claim, setting, tried(repair.claim, setting.setup(), 8))
-            # Two statements, or two sides with slack between them, can agree in all trials by chance.
-            if proof or (claim.args[0].sort != PROP and not _is_slack(repair, trial) and witness()):
+            if proof or (_is_convincing(repair, trial) and witness()):
                 return Alarm(witness(), repair, proof)
     return Alarm(witness()) if is_explained and _is_plain_algebra(claim, trial) and witness() else None
 
@@ -81,6 +81,14 @@ def wrong_middle(first: Term, second: Term, setting: Setting) -> Alarm | None:
         return None
     witness = certified(first, trial.failed)
     return witness and Alarm(witness)
+
+
+def _is_convincing(repair: Repair, trial: Trial) -> bool:
+    """Without a proof. Two statements, or two sides with slack between them, can agree in all trials by chance."""
+    has_unread_part = any("⟦" in symbol.value for symbol in repair.claim.free)
+    if repair.claim.args[0].sort == PROP or (repair.kind == "relation" and has_unread_part):
+        return False
+    return not _is_slack(repair, trial)
 
 
 def _is_plain_algebra(claim: Term, trial: Trial) -> bool:
@@ -108,7 +116,8 @@ def _with_usual_logs(claim: Term, setting: Setting) -> Setting:
     if claim.op == "eq":
         return setting
     logs = [node for node in claim.walk() if node.op == "log" and node.free <= claim.free and node.args[0].args]
-    usual = setting.given(*(Fact(node > 0, CONVENTION) for node in logs if node.args[0].op in ("mul", "div")))
+    large = [node for node in logs if any(symbol.value in (*COUNTS, "delta", "t") for symbol in node.free)]
+    usual = setting.given(*(Fact(node > 0, CONVENTION) for node in large if node.args[0].op in ("mul", "div")))
     trial = tried(claim, usual.setup(), 4)
     return usual if trial.worlds and not trial.unmet else setting
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
+import symbounds.library  # noqa: F401  The prover finds its theorems by their tags.
 from symbounds.certificates.limits import OutOfTime, time_limit, work_limit
 from symbounds.errors import SortError
 from symbounds.kernel import Theorem
@@ -17,8 +18,9 @@ from symbounds.review.evidence.worlds import Setup
 from symbounds.review.results import Condition
 from symbounds.terms import FALSE, PROP, TRUE, Term, almost, conjuncts, defined, definedness, meaning, reading, unbind
 
-WORK, TURNS = 250, 150_000
-"""Calls to arithmetic, and turns of its loops, for one attempt."""
+REARRANGING, LEAPING = 700, 150
+"""Calls to arithmetic for one attempt: where the sides have much the same symbols, and where they do not."""
+TURNS_PER_CALL = 500
 TRIALS = 400_000
 BACKSTOP_SECONDS = 4.0
 
@@ -36,18 +38,20 @@ class Proof(NamedTuple):
 
 def prove(claim: Term, setting: Setting) -> Proof | None:
     """A proof of the claim with the setting's definitions put in, from hypotheses that can all hold at once."""
+    work = REARRANGING if _is_rearranged(conjuncts(claim)[0], setting) else LEAPING
     with (
         suppress(OutOfTime, SortError, Exhausted),
         time_limit(BACKSTOP_SECONDS),
-        work_limit(TURNS),
+        work_limit(max(work, 400) * TURNS_PER_CALL),
         trial_budget(TRIALS),
     ):
         goal = setting.unfolded(claim)
         conditions = [part for condition in reading(goal).conditions for part in conjuncts(condition)]
-        offered = {part: Fact(part, CONVENTION) for part in (*presumed(goal), *conditions)}
+        asks_if_finite = any(part.op == "defined" for part in goal.walk())
+        offered = {part: Fact(part, CONVENTION) for part in (*presumed(goal), *conditions) if not asks_if_finite}
         for fact in setting.facts:
             offered.update(dict.fromkeys(conjuncts(setting.unfolded(fact.statement)), fact))
-        theorem = _meant(goal, list(offered))
+        theorem = _meant(goal, list(offered), work)
         if theorem is None or not theorem.hypotheses <= offered.keys():
             return None
         needed = [statement for statement in offered if statement in theorem.hypotheses]
@@ -60,14 +64,20 @@ def prove(claim: Term, setting: Setting) -> Proof | None:
     return None
 
 
-def _meant(goal: Term, hypotheses: list[Term]) -> Theorem | None:
+def _is_rearranged(claim: Term, setting: Setting) -> bool:
+    """A bound in terms of other quantities is usually a whole theorem, which more work would not prove."""
+    left, right = (setting.unfolded(side).free for side in (claim.args[0], claim.args[-1]))
+    return claim.op == "eq" or 3 * len(left & right) >= 2 * len(left | right)
+
+
+def _meant(goal: Term, hypotheses: list[Term], work: int) -> Theorem | None:
     """The goal as typed, and from that its `meaning`, which is the same unless something in it may be undefined."""
-    typed = try_to_prove(goal, hypotheses, WORK).theorem
+    typed = try_to_prove(goal, hypotheses, work).theorem
     if typed is None or typed.conclusion != goal:
         return None
     if meaning(goal) == goal:
         return typed
-    meant = try_to_prove(meaning(goal), [goal, *hypotheses], WORK).theorem
+    meant = try_to_prove(meaning(goal), [goal, *hypotheses], work).theorem
     if meant is None or meant.conclusion != meaning(goal):
         return None
     return cut(meant, typed) if goal in meant.hypotheses else meant
@@ -85,7 +95,7 @@ def _can_hold(hypotheses: list[Term], stated: list[Term]) -> bool:
     if not trial.worlds or trial.unmet:
         return False
     is_met = all(trial.worlds[0].holds(h) for h in hypotheses)
-    return is_met or try_to_prove(FALSE, hypotheses, WORK // 5).theorem is None
+    return is_met or try_to_prove(FALSE, hypotheses, LEAPING // 3).theorem is None
 
 
 def presumed(term: Term) -> Iterator[Term]:

@@ -116,6 +116,15 @@ def test_a_theorem_is_not_used_in_its_own_proof(verdicts, claim):
     assert found[-1] == "unchecked"
 
 
+def test_an_earlier_claim_for_all_values_is_used_at_another(verdicts):
+    body = r"We know that \[ g(x) \le h(x) \quad \forall x. \] Hence \[ g(u) + g(v) \le h(u) + h(v). \]"
+    assert verdicts(body) == ["unchecked", "conditional"]
+
+
+def test_that_a_mean_is_finite_is_not_proved_by_convention(verdicts):
+    assert verdicts(r"Let $X$ be a random variable. Then \[ \E[e^X] < \infty. \]") == ["unchecked"]
+
+
 def test_a_goal_is_not_a_fact(verdicts):
     body = r"Our aim is to show that \[ f(x) \le g(x). \] Indeed, we have \[ f(x) - 1 \le g(x). \]"
     assert verdicts(body) == ["unchecked", "unchecked"]

@@ -1,5 +1,6 @@
 """Reading what is in force at a display, and picking out the part that bears on a step."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -10,7 +11,7 @@ from symbounds.review.context.memory import Memory, Said
 from symbounds.review.context.setting import CONVENTION, NOTATION, Fact, Setting, definitions_in
 from symbounds.review.context.traits import Trait
 from symbounds.review.evidence.worlds import Setup, Tosses, is_indexed, is_random
-from symbounds.review.reading import derivative, letter_of, read, read_step
+from symbounds.review.reading import derivative, letter_of, letters_in, read, read_step
 from symbounds.review.reading.letters import Letters
 from symbounds.review.reading.result import CHANCE, COORDINATE, OUTCOME, Reading, Unread
 from symbounds.review.source.document import Step
@@ -32,6 +33,7 @@ from symbounds.terms import (
     var,
 )
 
+_HAS_SIGN = re.compile(r"[<>=]|\\(?:[lg]eq?(?:slant)?|neq?|in|sim|subset(?:eq)?)(?![A-Za-z])")
 _MOST_FACTS = 24
 _MOST_LOOSE = 8
 _DEEPEST_DEFINITION = 5
@@ -92,11 +94,7 @@ class Gatherer:
             self._statements[said] = None
             with suppress(Unread, SortError):
                 if isinstance(said.content, Step):
-                    term = read_step(said.content, self.letters)[0].term
-                    guards = [read(condition, self.letters)[0].term for condition in said.content.conditions]
-                    if said.role == "defined":  # Only a case limits a definition. "For i = 1, …, n" does not.
-                        guards = [guard for guard in guards if _is_case(guard)]
-                    term = conj(*guards) >> term if guards else term
+                    term = self._claimed_by(said.content, said.role == "defined")
                 elif isinstance(said.content, Text):
                     term = read(said.content, self.letters)[0].term
                 others = (other for other in self.memory.about(said.subject) if other is not said)
@@ -106,6 +104,20 @@ class Gatherer:
                     _generalised(part, said, is_one_of_several) for part in parts if not _hides_chance(part)
                 ]
         return self._statements[said]
+
+    def _claimed_by(self, step: Step, defines: bool) -> Term:
+        """With its conditions, and for all values of the letters that they range over."""
+        term, guards, ranging = read_step(step, self.letters)[0].term, [], set[str]()
+        for condition in step.conditions:
+            if _HAS_SIGN.search(condition.tex):
+                guards.append(read(condition, self.letters)[0].term)
+            if "=" not in condition.tex:
+                ranging |= letters_in(Text(_HAS_SIGN.split(condition.tex.replace(r"\forall", ""))[0]))
+        # Only a case limits a definition. "For i = 1, …, n" does not.
+        guards = [guard for guard in guards if not defines or _is_case(guard)]
+        term = conj(*guards) >> term if guards else term
+        arguments = {part for node in term.walk() if node.op == "app" for part in node.args[1:] if part.op == "var"}
+        return term if defines else forall([v for v in ordered(arguments & term.free) if v.value in ranging], term)
 
     def setting(self, reading: Reading, own: Sequence[Fact] = ()) -> Setting:
         """The definitions that the step's symbols lead to, and the firm facts that have no other symbols."""

@@ -15,7 +15,7 @@ FORMULA = "§"
 _CUES: dict[Role, str] = {
     "mentioned": r"(?:to|we(?: \w+){0,2}|let us(?: \w+)?) (?:show|prove|verify|check|establish|claim|argue)|goal|iff"
     r"|only if|unless|not|never|cannot|whether|instead of|rather than|e\.g\.|for (?:example|instance)|contradiction"
-    r"|equivalent|either|or|conjecture|events?|probability that|exercise",
+    r"|equivalent|either|or|conjecture|would|events?|probability that|exercise",
     "claimed": r"then|thus|hence|so|therefore|we (?:\w+ )?(?:have|get|obtain|see|find|conclude|deduce|know)|implies"
     r"|gives|yields|follows|holds|shows|leads|means|i\.e\.|clearly|becomes|there (?:is|exists?)",
     "reason": r"since|as|because|using|used?|recall|note|notice|observe|fact",
