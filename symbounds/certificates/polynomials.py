@@ -141,7 +141,8 @@ class Poly:
 
     @property
     def digest(self) -> int:
-        return hash(tuple(hash((c, *[(a.digest, k) for a, k in m])) for m, c in self.ordered()))
+        """A hash that is the same on every run. Python hashes −1 and −2 alike, so the numbers are tripled."""
+        return hash(tuple(hash((3 * c, *[(a.digest, 3 * k) for a, k in m])) for m, c in self.ordered()))
 
     @property
     def factors(self) -> set[Atom]:

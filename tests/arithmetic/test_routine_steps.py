@@ -25,6 +25,7 @@ from symbounds.terms import (
     exp,
     function,
     indicator,
+    ite,
     log,
     ne,
     sqrt,
@@ -56,6 +57,11 @@ STEPS = {
     "definedness": ([log(A) <= B], defined(1 / A + B), defined(log(B))),
     "an undefined side": ([~(A <= B), defined(A)], defined(B) >> (B < A), B < A),
     "indicators": ([E >> F], indicator(E) <= indicator(F), indicator(F) <= indicator(E)),
+    "nested cases on one test": (
+        [],
+        eq(ite(eq(i, k), x, y), ite(eq(i, k), x, ite(eq(i, k), x, y))),
+        eq(ite(eq(i, k), x, y), ite(eq(i, k), x, ite(eq(i, k), y, x))),
+    ),
     "an event from its indicator": ([eq(indicator(~(A > 0)), 0)], A > 0, A > 1),
     "through exp and log": (
         [exp(M) <= A, sqrt(n) / d >= A, eq(M, RATE * G - D), n >= 2, s > 0, d > 0],

@@ -15,7 +15,7 @@ import symbounds
 from symbounds.arithmetic import entailment, full_search, stored  # noqa: F401
 from symbounds.certificates.checker import check
 
-SLOW_SECONDS = 0.012
+SLOW_SECONDS = 0.02
 
 
 def main():

@@ -45,6 +45,12 @@ def test_a_stored_certificate_serves_without_the_search_among_other_premises(nam
     assert entails(premises, goal, Effort.QUICK).verdict == "unknown"
 
 
+def test_premises_that_differ_in_a_number_are_told_apart(store):
+    key, found = entry([x >= 2], log(x) >= log(2))
+    store(json.dumps({key: [found]}))
+    assert entails([x >= 2, x >= 1], log(x) >= log(2)).used == (0,)
+
+
 def test_an_entry_moved_to_a_false_goal_and_then_corrupted_proves_nothing(store):
     premises, goal = FACTS["calculus"]
     false = goal.args[0] <= exp(x**2 / 9)

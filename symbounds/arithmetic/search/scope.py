@@ -113,7 +113,8 @@ class Scope:
             if unknown in fact.atoms:
                 self.bounds.record(fact, reason)
                 new = _relation(inferences.substituted(fact.poly, unknown, value), fact.mask)
-                if unknown not in new.atoms:
+                # Putting a value for the inner of two nested `ite`s can turn the outer into that same atom.
+                if unknown not in new.atoms or len(new.atoms) < len(fact.atoms):
                     return self.assume(new, self.trail.step(reason | why, "substitute", (fact, equation, unknown)))
         tight = tightened(fact)
         if tight.op != "sign":
