@@ -1,0 +1,40 @@
+"""Suprema over a class: Rademacher complexity, symmetrization, chaining, and replacing one coordinate."""
+
+from symbounds.library.suprema.chains import chaining, rademacher_of_ball
+from symbounds.library.suprema.complexity import contraction, rademacher_of_sum, rademacher_translation, subclass
+from symbounds.library.suprema.deviations import empirical_rademacher_bound, rademacher_bound, symmetrization
+from symbounds.library.suprema.finite_classes import few_values, massart
+from symbounds.library.suprema.infima import below_infimum
+from symbounds.library.suprema.notions import Rademacher, Signs
+from symbounds.library.suprema.replacement import efron_stein
+from symbounds.library.suprema.separable import every_member
+from symbounds.library.suprema.stability import replace_one, stable_mean, stable_tails
+from symbounds.notation.symbolic.suprema import Inf, Minimum, Replaced, SeesOnly, Separable, Sup
+
+__all__ = [
+    "Inf",
+    "Minimum",
+    "Rademacher",
+    "Replaced",
+    "SeesOnly",
+    "Separable",
+    "Signs",
+    "Sup",
+    "below_infimum",
+    "chaining",
+    "contraction",
+    "efron_stein",
+    "empirical_rademacher_bound",
+    "every_member",
+    "few_values",
+    "massart",
+    "rademacher_bound",
+    "rademacher_of_ball",
+    "rademacher_of_sum",
+    "rademacher_translation",
+    "replace_one",
+    "stable_mean",
+    "stable_tails",
+    "subclass",
+    "symmetrization",
+]

@@ -1,0 +1,152 @@
+"""Massart's lemma: the complexity of a class that takes few values."""
+
+from symbounds.library.arbitrary import *
+from symbounds.library.independence import independent_sum
+from symbounds.library.maxima import maximal_inequality
+from symbounds.library.sums import term_below_sum
+from symbounds.library.suprema.complexity import CLASS, contraction, rademacher_translation, subclass
+from symbounds.library.suprema.notions import N, Rademacher, S, Signs, a, bounded, not_empty, places, s, signed
+from symbounds.notation.symbolic.suprema import Sup
+from symbounds.tactics.primitives import two_point_mean
+
+_c, _p = partial_function("c", Integers)(j), partial_function("p", Integers, to=Integers)
+
+
+@theorem("optimising λ")
+def _best_rate(e: Real, size: Real, r: Real) -> Proof:
+    """If r or the size is 0 there is no best λ, so it is chosen from e."""
+    every = given(ForAll(rate, Implies(rate > 0, e <= size / rate + rate * r**2 / 2)))
+    given(size >= 0, r >= 0)
+    claim = shows(e <= r * sqrt(2 * size))
+    chosen = choose(every, {rate: If(r > 0, e / r**2, (size + 1) / e)})
+    return step(claim, by=by_cases(e > 0, algebra(have(e**2 <= 2 * size * r**2, algebra(chosen))), algebra()))
+
+
+@theorem("Hoeffding's lemma")
+def _sign_moment(u: Real) -> Proof:
+    return step((exp(u) + exp(-u)) / 2 <= exp(u**2 / 2))
+
+
+@theorem("the maximal inequality")
+def _in_ball(members: Range, value: Pattern, r: Real, count: Integer = N) -> Proof:
+    f, signs, coin = value(a(i, j)), Signs(S, N), TwoPoint(s, Rational(1, 2), 1, -1)
+    top, total, square = signed(f, members), Sum(S[j] * f, places), Sum(f**2, places)
+    given(ForEach(square <= r**2, members), m <= n, N >= 1, r >= 0)
+    claim = shows(E(top, signs) <= r * sqrt(2 * log(n - m + 1)))
+    values = step(ForEach(ForEach(Defined(f), members), places), by=algebra(square <= r**2, Defined(f**2)))
+    exponent, bound = rate**2 / 2 * f**2, exp(rate**2 * r**2 / 2)
+    one = algebra(Defined(f), two_point_mean(E(exp(rate * s * f), coin)), _sign_moment(rate * f))
+    product = [
+        square <= r**2,
+        independent_sum(have(E(exp(rate * s * f), coin) <= exp(exponent), one), Independent(S, coin, N, index=j)),
+        termwise(exponent, exponent, places),
+        termwise(
+            exp(rate * total),
+            exp(Sum(rate * S[j] * f, places)),
+            signs,
+            termwise(rate * S[j] * f, rate * (S[j] * f), places),
+        ),
+    ]
+    moments = step(ForEach(E(exp(rate * total), signs) <= bound, members), by=[values, algebra(product)])
+    first = step(Defined(E(total.subs(i, m), signs)), by=values)
+    each = step(
+        ForAll(rate, Implies(rate > 0, E(top, signs) <= log(n - m + 1) / rate + rate * r**2 / 2)),
+        by=[first, maximal_inequality(moments, top, lam=rate)],
+    )
+    return step(claim, by=[each, choose(each, {rate: 1}), _best_rate(E(top, signs), log(n - m + 1), r)])
+
+
+@theorem("Massart's lemma", misuse=f"{CLASS}, over finitely many members")
+def massart(complexity: Pattern, r: Real, centre: Pattern, *, members: Range, centred: bool = False) -> Proof:
+    """Finitely many vectors within r of the origin, or of a `centre`, have complexity at most r √(2 log count)/n."""
+    f = a(i, j) - _c if centred else a(i, j)
+    whole, square = complexity(Rademacher(a(i, j), members, places)), Sum(f**2, places)
+    centre(_c)
+    given(ForEach(square <= r**2, members), m <= n, N >= 1, r >= 0)
+    claim = shows(whole <= r * sqrt(2 * log(n - m + 1)) / N)
+    if not centred:
+        return step(claim, by=algebra(_in_ball(members, f, r, N)))
+    values = step(ForEach(ForEach(Defined(f), members), places), by=algebra(square <= r**2, Defined(f**2)))
+    finite = step(ForEach(Defined(_c), places), by=[values, Defined(f.subs(i, m))])
+    moved = rademacher_translation(a(i, j), -_c, members=members)
+    same = step(Eq(Rademacher(f, members, places), whole), by=[values, finite, moved])
+    return step(claim, by=algebra(same, _in_ball(members, f, r, N)))
+
+
+@theorem("bounding a term by the sum")
+def coordinate_in_ball(u: Terms, indices: Range, index: Integer, r: Real) -> Proof:
+    """No coordinate of a vector exceeds its norm."""
+    given(Sum(u**2, indices) <= r**2, r >= 0, m <= index, index <= n)
+    claim = shows(Abs(u.subs(i, index)) <= r)
+    return step(claim, by=algebra(term_below_sum(u**2, indices, index)))
+
+
+@theorem("Massart's lemma")
+def _labelled(members: Series, value: Pattern, label: Pattern, count: Integer, r: Real, size: Integer = N) -> Proof:
+    """The vector with a given label is the greatest that has it. A label that no member has gets the origin."""
+    f, own, others = value(a(i, j)), label(_p(i)), (k, *members[1:])
+    given(ForEach(And(Sum(f**2, places) <= r**2, within(1, own, count)), members), not_empty(members), N >= 1, r >= 0)
+    given(ForEach(ForEach(ForEach(Implies(Eq(own, _p(k)), Eq(f, a(k, j))), members), others), places))
+    whole = Rademacher(f, members, places)
+    claim = shows(whole <= r * sqrt(2 * log(count)) / N)
+    t = Symbol("t", integer=True)
+    labels, found = (t, 1, count), Sup(If(Eq(_p(k), t), a(k, j), -r), others)
+    fits = Sum(found**2, places) <= r**2
+    vector = If(fits, found, 0)
+    small = algebra(Sum(f**2, places) <= r**2, coordinate_in_ball(f.subs(j, t), (t, 1, N), j, r))
+    sizes = step(ForEach(ForEach(Abs(f) <= r, places), members), by=small)
+    finite = step(ForAll(t, ForEach(Defined(found), places)), by=[sizes, found <= r])
+    at_own, kept = found.subs(t, own), If(Eq(_p(k), own), a(k, j), -r)
+    alike = algebra(Abs(f) <= r, Implies(Eq(own, _p(k)), Eq(f, a(k, j))))
+    equal = [have(ForEach(kept <= f, others), alike), have(at_own <= f), have(kept.subs(k, i) <= at_own)]
+    same = step(ForEach(ForEach(Eq(at_own, f), places), members), by=[sizes, algebra(equal)])
+    norms = step(
+        ForEach(fits.subs(t, own), members),
+        by=[same, algebra(Sum(f**2, places) <= r**2, termwise(at_own**2, f**2, places, Eq(at_own, f)))],
+    )
+    members_kept = step(
+        ForEach(ForEach(Eq(f, vector.subs(t, own)), places), members),
+        by=[same, norms, algebra(Eq(at_own, f), fits.subs(t, own))],
+    )
+    cases = by_cases(fits, algebra(termwise(vector**2, found**2, places)), algebra(termwise(vector**2, 0, places)))
+    inside = step(ForEach(Sum(vector**2, places) <= r**2, labels), by=[finite, cases])
+    larger, some = Rademacher(vector, labels, places), step(count >= 1, by=within(1, _p(m), count))
+    contained = step(
+        whole <= larger, by=[finite, members_kept, subclass(whole, larger, _p, members=members, finite=True)]
+    )
+    return step(claim, by=algebra(contained, inside, some, _in_ball(labels, vector, r, N)))
+
+
+@theorem("Massart's lemma", misuse=CLASS)
+def few_values(
+    complexity: Pattern,
+    label: Map = _p,
+    count: Real = ANY,
+    r: Real = ANY,
+    centre: Pattern = ANY,
+    *,
+    members: Series,
+    centred: bool = False,
+) -> Proof:
+    """Massart's lemma for any class that takes at most `count` values: members with one `label` have one vector."""
+    whole, own, others = complexity(Rademacher(a(i, j), members, places)), label(i), (k, *members[1:])
+    centre(_c)
+    f = a(i, j) - _c if centred else a(i, j)
+    square = Sum(f**2, places)
+    given(ForEach(square <= r**2, members), ForEach(within(1, own, count), members), not_empty(members), N >= 1, r >= 0)
+    given(ForEach(ForEach(ForEach(Implies(Eq(own, _p(k)), Eq(a(i, j), a(k, j))), members), others), places))
+    claim = shows(whole <= r * sqrt(2 * log(count)) / N)
+    t, moved = Symbol("t", integer=True), Rademacher(f, members, places)
+    small = algebra(square <= r**2, coordinate_in_ball(f.subs(j, t), (t, 1, N), j, r))
+    sizes = step(ForEach(ForEach(Abs(f) <= r, members), places), by=small)
+    some = step(floor(count) >= 1, by=within(1, _p(m), count))
+    rounded = step(sqrt(2 * log(floor(count))) <= sqrt(2 * log(count)), by=some)
+    bound = step(
+        moved <= r * sqrt(2 * log(floor(count))) / N, by=[sizes, _labelled(members, f, own, floor(count), r, N)]
+    )
+    if not centred:
+        return step(claim, by=algebra(bound, rounded))
+    finite = step(ForEach(Defined(_c), places), by=[sizes, Abs(f.subs(i, m)) <= r])
+    within_reach = step(bounded(f, members), by=[sizes, Sup(Abs(f), members) <= r])
+    same = step(whole <= moved, by=[sizes, finite, within_reach, contraction(whole, moved, 1, members=members)])
+    return step(claim, by=algebra(same, bound, rounded))

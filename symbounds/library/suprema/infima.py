@@ -1,0 +1,38 @@
+"""A bound that is likely to hold for each member is as likely to hold for their infimum."""
+
+from symbounds.library.arbitrary import *
+from symbounds.library.processes.limits import continuity_of_probability
+from symbounds.notation.symbolic.suprema import Inf
+from symbounds.tactics.processes import at_value
+
+_u = partial_function("u", Integers)
+
+
+@theorem("the definition of an infimum")
+def _above(u: Terms, indices: Series, c: Real) -> Proof:
+    given(ForEach(u >= c, indices), Defined(Inf(u, indices)))
+    return step(Inf(u, indices) >= c)
+
+
+@theorem("the continuity of probability", misuse="it needs, for each index, a likely bound that is not random")
+def below_infimum(premise: Premise, law: Law, *, X: Variable, c: Real, b: Real) -> Proof:
+    """If each of the numbers u(j) + b is likely to bound X, so is their infimum. No union bound is paid."""
+    members = (j, m, oo)
+    least = Inf(_u(j), members)
+    premise(ForEach(Pr(X <= _u(j) + b, law) >= c, members))
+    given(Defined(least))
+    claim = shows(Pr(X <= least + b, law) >= c)
+    near = X <= least + b + 1 / i
+    likely = Pr(near, law) >= c
+    weaker = sandwich(Indicator(X <= _u(j) + b), Indicator(near), Indicator(near), law)
+    own = Pr(X <= _u(j) + b, law) >= c
+    cases = by_cases(_u(j) >= least + 1 / i, algebra(), algebra(own, weaker))
+    far = step(ForEach(_u(j) >= least + 1 / i, members), given=[i >= 1, Not(likely)], by=cases)
+    absurd = outright(have(Le(1, 0), outright(far, _above(_u(j), members, least + 1 / i))))
+    each = step(ForEach(likely, (i, 1, oo)), by=by_cases(likely, algebra(), absurd))
+    always = ForAll(i, Implies(i >= 1, near))
+    limit = step(Pr(always, law) >= c, by=continuity_of_probability(each, law, increasing=False))
+    gap = X - least - b
+    absurd = algebra(at_value(always, 1), at_value(always, floor(1 / gap) + 1))
+    closed = have(X <= least + b, algebra(at_value(always, 1), by_cases(gap > 0, absurd, algebra(at_value(always, 1)))))
+    return step(claim, by=on_event(limit, closed))
