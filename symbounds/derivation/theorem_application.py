@@ -62,6 +62,10 @@ class Mismatch(RuleError):
     """An argument, a premise or the claim does not have the form that the theorem asks for."""
 
 
+class Undetermined(Mismatch):
+    """An argument was left out, and the matcher did not find it. The argument may yet be right."""
+
+
 def applied(applications: Sequence["Application"], misuse: str) -> Theorem:
     """The result of the first that fits. One that fits the claim is taken before one that does not."""
     failures: list[RuleError] = []
@@ -74,7 +78,7 @@ def applied(applications: Sequence["Application"], misuse: str) -> Theorem:
     if len(unmet) == 2 and applications[0].statement.form.lemma.two_variants:  # Either variant would do.
         raise Stuck(disj(*unmet), False, applications[0].at.ctx)
     failure = next((error for error in failures if isinstance(error, Stuck)), failures[0])
-    if misuse and isinstance(failure, Mismatch):
+    if misuse and type(failure) is Mismatch:
         raise Mismatch(f"{misuse}; ", *failure.parts)
     raise failure
 
@@ -260,7 +264,8 @@ class Application:
             try:
                 theorem = instance(at.ctx, found, None if whole else goal)
             except Stuck as stuck:
-                failures.append(stuck)
+                is_bad_guess = not whole and not stuck.goal.free  # Such as 1/3 + 1/3 = 1: it is not the user's.
+                failures.append(Stuck(goal, False, at.ctx) if goal is not None and is_bad_guess else stuck)
                 continue
             if goal is not None and normal(goal) == normal(theorem.conclusion):
                 return as_stated(at.ctx, theorem, goal)
@@ -318,7 +323,8 @@ class Application:
         patterns = {**{n: expectation(law, ZERO) for n, law in self.statement.laws.items()}, **self.statement.values}
         names = [f"`{name}`" for name, pattern in patterns.items() if not pattern.free.isdisjoint(match.missing)]
         wanted = ", ".join(names or (hole.value for hole in ordered(match.missing)))
-        return Mismatch(
+        is_left_out = goal is not None and not self.arguments.keys() - self.premises.keys()
+        return (Undetermined if is_left_out else Mismatch)(
             "it gives ", match.conclusion, f", and the step does not show {wanted}: give that as an argument"
         )
 

@@ -62,9 +62,10 @@ def holder(first: Variable, second: Variable, law: Domain, p: Real, q: Real, *, 
     a, b, c = E(X**p, law), E(Y**q, law), E(X * Y, law)
     given([] if signed else AlmostSurely(And(X >= 0, Y >= 0), law), p > 1, Eq(1 / p + 1 / q, 1), Defined(a), Defined(b))
     norms = a ** (1 / p) * b ** (1 / q)
-    claim = shows(c <= norms)
+    claim = shows(And(c <= norms, Abs(E(first * second, law)) <= norms) if signed else c <= norms)
     if signed:
-        return step(claim, by=holder(X, Y, law, p, q, signed=False))
+        sizes = sandwich(-(X * Y), first * second, X * Y, law)
+        return step(claim, by=algebra(holder(X, Y, law, p, q, signed=False), sizes))
     young = sandwich(0, X * Y, norms / (p * a) * X**p + norms / (q * b) * Y**q, law, _scaled_young(X, Y, a, b, p, q))
     positive = [young, _conjugate_shares(c, norms, a, b, p, q)]
     first_is_zero, second_is_zero = ([vanishing(power, law), termwise(X * Y, 0, law)] for power in (X**p, Y**q))

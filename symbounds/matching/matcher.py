@@ -17,6 +17,7 @@ from collections import ChainMap
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from dataclasses import replace as changed
+from fractions import Fraction
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -39,6 +40,7 @@ from symbounds.terms import (
     is_function,
     is_numeric,
     lam,
+    num,
     ordered,
     var,
 )
@@ -214,6 +216,9 @@ class _Search:
                 yield from _rearranged(match, pair)
         elif pattern.op == "app" and match.values.get(pattern.args[0], pattern).op == "lam":
             yield from _through_function(match, pair)
+        elif pattern.op == "pow" and target.op in ("ipow", "sqrt"):
+            exponent = num(target.value if target.op == "ipow" else Fraction(1, 2))
+            yield from _by_arguments(match, pair._replace(target=Term("pow", (target.args[0], exponent))))
         elif (pattern.op, pattern.value) == (target.op, target.value) or _is_comparison(match, pair):
             yield from _by_arguments(match, pair)
 

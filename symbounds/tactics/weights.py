@@ -10,12 +10,14 @@ from symbounds import kernel
 from symbounds.derivation.reasons import Rule
 from symbounds.errors import SymboundsError
 from symbounds.kernel import Theorem
+from symbounds.matching import normal
 from symbounds.notation.symbolic import to_sympy, to_term
 from symbounds.prover.context import Context, Reach, follows, tried
 from symbounds.prover.monotone import between, equal
 from symbounds.prover.shapes import Combination, atoms, linear_parts, scaled
 from symbounds.terms import (
     ONE,
+    PI,
     Term,
     add,
     body_at,
@@ -80,6 +82,8 @@ def _piece(ctx: Context, node: Term, telescoping: Rule) -> Theorem | None:
             same := tried(partial(equal, ctx, ((index, domain),), body, body_at(other, index), Reach.COMPARISON))
         ):
             return follows(node <= stated.conclusion.args[1], stated, same)
+    if normal(body) == normal(1 / index**2) and (euler := ctx.attempt(node <= PI**2 / 6, Reach.FULL)):
+        return euler
     for guess in _potentials(index, body):
         if bound := tried(partial(telescoping.use, ctx, u=body, potential=guess, indices=((index, domain),))):
             return tried(partial(ctx.conclude, node <= _simplified(bound.conclusion.args[1]), bound)) or bound

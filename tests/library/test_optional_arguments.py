@@ -43,3 +43,9 @@ def test_a_mean_that_may_not_be_zero_is_not_left_out():
 
 def test_an_argument_that_nothing_shows_is_asked_for():
     refuses(None, single_draw_bound(tilted), tilted, saying="does not show `delta`")
+
+
+def test_the_exponents_of_holders_inequality():
+    third, other = E(Abs(x) ** 3, M), E(Abs(x + 1) ** Rational(3, 2), M)
+    claim = E(x * (x + 1), M) <= third ** Rational(1, 3) * other ** Rational(2, 3)
+    proves(claim, holder, Defined(third), Defined(other))

@@ -52,12 +52,9 @@ def test_weights_whose_sum_is_a_hypothesis():
     refuses(*joined(delta * weight(k), oo))
 
 
-def test_the_basel_sum_is_asked_for_and_then_used():
-    share = 6 * delta / (pi**2 * k**2)
-    alone = attempt(*joined(share, oo))
-    assert alone.verdict == "unknown"
-    assert "needs Σ" in plain(alone.reason)
-    proves(*joined(share, oo, small, P, Eq(Sum(1 / k**2, (k, 1, oo)), pi**2 / 6)))
+def test_weights_that_add_up_by_the_basel_sum():
+    proves(*joined(6 * delta / (pi**2 * k**2), oo))
+    refuses(*joined(7 * delta / (pi**2 * k**2), oo))
 
 
 def test_a_share_may_be_rounded_up():
@@ -71,10 +68,10 @@ def test_a_joint_law():
     proves(*joined(delta / 2**k, oo, f(k, x) <= f(k, y), P * K))
 
 
-def test_events_with_quantifiers_are_joined_if_finitely_many():
+def test_events_with_quantifiers_are_joined():
     proves(*joined(delta / N, N, for_all_laws))
     assert verdict(*joined(delta, N, for_all_laws)) == "invalid"
-    assert "quantify afterwards" in plain(attempt(*joined(delta / 2**k, oo, for_all_laws)).reason)
+    proves(*joined(delta / 2**k, oo, for_all_laws))
 
 
 def test_infinitely_many_posterior_bounds_through_the_event_underneath():
