@@ -27,6 +27,7 @@ TOPICS = (
     "routine",
     "densities",
     "processes",
+    "suprema",
 )
 
 for topic in TOPICS:
