@@ -1,7 +1,7 @@
 """The verdict on one step that has been read."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
@@ -150,17 +150,26 @@ class _Case:
         return False
 
     def accused(self) -> Judgement | None:
-        """If need be, with definitions from another part of the paper."""
         if self.trial.passed:
             return None
-        wider = self.setting
-        for fact in self.gatherer.offered(self.claim, self.setting):
-            is_wanted = any(name in self.claim.free for name, _ in definitions_in(fact.statement)[:1])
-            wider = (wider.defining(fact) if is_wanted else None) or wider
-        for setting in [self.setting] if wider is self.setting else [self.setting, self._with_ranges(wider)]:
+        for setting in self._widening():
             if found := alarm(self.claim, setting):
                 return accusation(found, setting)
         return None
+
+    def _widening(self) -> Iterator[Setting]:
+        """The setting; then with definitions from elsewhere; then, for an equation, with one that it may come from."""
+        yield self.setting
+        wider, offered = self.setting, self.gatherer.offered(self.claim, self.setting)
+        for fact in offered:
+            is_wanted = any(name in self.claim.free for name, _ in definitions_in(fact.statement)[:1])
+            wider = (wider.defining(fact) if is_wanted else None) or wider
+        if wider is not self.setting:
+            yield self._with_ranges(wider)
+        for fact in offered[:2] if self.claim.op == "eq" else ():
+            is_about_it = fact.statement.free <= self.setting.reach(self.claim.free) and fact not in wider.stated
+            if fact.statement.op == "eq" and is_about_it and not set(fact.statement.args) & set(self.claim.args):
+                yield self.setting.given(fact)
 
     def left_open(self) -> Judgement:
         if not self.step.claimed:

@@ -48,7 +48,7 @@ def everywhere(symbol: Term, holds: Range, example: Term = TRUE) -> Term | None:
     if len(symbol.sort.parts) > 8 or not is_numeric(symbol.sort.parts[-1]):
         return None
     parameters = [
-        var(next(letters) if is_numeric(sort) else "omega" + "'" * symbol.sort.parts[:k].count(sort), sort)
+        var(next(letters) if sort.kind != "space" else "omega" + "'" * symbol.sort.parts[:k].count(sort), sort)
         for k, sort in enumerate(symbol.sort.parts[:-1])
     ]
     named = (node.alias[0] for node in example.walk() if node.op == "app" and node.args[0] is symbol and node.alias)

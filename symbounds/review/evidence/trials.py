@@ -1,11 +1,12 @@
 """Trying a claim in many worlds that meet the facts."""
 
+import math
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from symbounds.review.evidence.floats import NoValue, Scope, close, outcomes
+from symbounds.review.evidence.floats import NoValue, Scope, outcomes
 from symbounds.review.evidence.unfolding import unfolded
 from symbounds.review.evidence.worlds import Cell, Setup, World
 from symbounds.terms import PROP, Term, conjuncts, definedness, is_numeric
@@ -145,7 +146,8 @@ def _instances(world: World, fact: Term, scope: Scope) -> Iterator[tuple[Term, S
 
 def _gap(world: World, broken: _Broken) -> float:
     left, right = (world.value(side, broken.scope) for side in broken.part.args)
-    return 0.0 if close(left, right) else float(left - right)
+    # Much closer than a claim must be, since what follows from an equation magnifies its error.
+    return 0.0 if math.isclose(left, right, rel_tol=1e-13, abs_tol=1e-15) else float(left - right)
 
 
 def _climbed(world: World, broken: _Broken, cells: list[Cell]) -> bool:
@@ -182,7 +184,7 @@ def _solved(world: World, broken: _Broken, cells: list[Cell]) -> bool:
     for group in [[chosen]] if any(is_name) or len(before) == 1 else [list(before), [chosen]]:
         with suppress(NoValue, ZeroDivisionError):
             scale, last, last_gap = 1.0, 0.5, None
-            for _ in range(10):
+            for _ in range(14):
                 for cell in group:
                     cell.value = (before[cell] or 1.0) * scale
                 if (gap := _gap(world, broken)) == 0:
