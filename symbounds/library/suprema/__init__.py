@@ -1,7 +1,7 @@
 """Suprema over a class: Rademacher complexity, symmetrization, chaining, and replacing one coordinate."""
 
 from symbounds.library.suprema.chains import chaining, rademacher_of_ball
-from symbounds.library.suprema.complexity import contraction, rademacher_of_sum, rademacher_translation, subclass
+from symbounds.library.suprema.complexity import contraction, rademacher_affine, rademacher_of_sum, subclass
 from symbounds.library.suprema.deviations import empirical_rademacher_bound, rademacher_bound, symmetrization
 from symbounds.library.suprema.finite_classes import few_values, massart
 from symbounds.library.suprema.infima import below_infimum
@@ -28,10 +28,10 @@ __all__ = [
     "every_member",
     "few_values",
     "massart",
+    "rademacher_affine",
     "rademacher_bound",
     "rademacher_of_ball",
     "rademacher_of_sum",
-    "rademacher_translation",
     "replace_one",
     "stable_mean",
     "stable_tails",

@@ -26,7 +26,7 @@ def signed_sums(members: Series, value: Pattern, weights: Real = S) -> Proof:
     return step(claim, by=[each, above, Sum(term, places).subs(i, m) >= -total])
 
 
-@theorem("domination")
+@theorem("the sign of a Rademacher complexity", tags=["lower"])
 def finite_complexity(members: Series, value: Pattern, count: Integer = N) -> Proof:
     """A bounded class has a complexity, which is not negative: the signed sum of any one member has mean 0."""
     top, signs = signed(value(a(i, j)), members), Signs(S, N)
@@ -191,14 +191,25 @@ def rademacher_of_sum(first: Pattern, second: Pattern, *, members: Series) -> Pr
     return step(claim, by=algebra(exists, sandwich(both, both, one + two, signs, below)))
 
 
-@theorem("the linearity of the mean", misuse=CLASS)
-def rademacher_translation(value: Pattern, shift: Pattern, *, members: Series) -> Proof:
-    """Adding one vector to every member changes nothing."""
-    u, c = value(a(i, j)), shift(partial_function("c", Integers)(j))
-    given(bounded(u, members), ForEach(Defined(c), places), not_empty(members), N >= 1)
-    plain, moved = (Rademacher(f, members, places) for f in (u, u + c))
-    claim = shows(Eq(moved, plain))
-    return step(claim, by=algebra(contraction(moved, plain, 1), contraction(plain, moved, 1)))
+@theorem("the algebra of Rademacher complexities", misuse=CLASS)
+def rademacher_affine(image: Pattern, original: Pattern, c: Real, *, members: Series) -> Proof:
+    """Multiplying each member by c multiplies the complexity by |c|. Adding one vector to each changes nothing."""
+    u, v = a(i, j), b(i, j)
+    moved, plain = image(Rademacher(v, members, places)), original(Rademacher(u, members, places))
+    affine = Eq(v - b(m, j), c * (u - a(m, j)))
+    given(bounded(u, members), bounded(v, members), not_empty(members), N >= 1)
+    given(ForEach(ForEach(affine, members), places))
+    by_default(c, 1)
+    claim = shows(Eq(moved, Abs(c) * plain))
+    apart = Eq(Abs(v - b(k, j)), Abs(c) * Abs(u - a(k, j)))
+    alike = step(
+        ForEach(ForEach(ForEach(apart, members), (k, *members[1:])), places), by=algebra(affine, affine.subs(i, k))
+    )
+    below = step(moved <= Abs(c) * plain, by=[alike, contraction(moved, plain, Abs(c), members=members)])
+    back = step(
+        plain <= 1 / Abs(c) * moved, given=Ne(c, 0), by=[alike, contraction(plain, moved, 1 / Abs(c), members=members)]
+    )
+    return step(claim, by=by_cases(Ne(c, 0), algebra(below, back), algebra(below, finite_complexity(members, v, N))))
 
 
 @theorem("passing to a larger class", misuse=CLASS)

@@ -4,7 +4,7 @@ from symbounds.library.arbitrary import *
 from symbounds.library.independence import independent_sum
 from symbounds.library.maxima import maximal_inequality
 from symbounds.library.sums import term_below_sum
-from symbounds.library.suprema.complexity import CLASS, contraction, rademacher_translation, subclass
+from symbounds.library.suprema.complexity import CLASS, contraction, subclass
 from symbounds.library.suprema.notions import N, Rademacher, S, Signs, a, bounded, not_empty, places, s, signed
 from symbounds.notation.symbolic.suprema import Sup
 from symbounds.tactics.primitives import two_point_mean
@@ -67,9 +67,8 @@ def massart(complexity: Pattern, r: Real, centre: Pattern, *, members: Range, ce
     if not centred:
         return step(claim, by=algebra(_in_ball(members, f, r, N)))
     values = step(ForEach(ForEach(Defined(f), members), places), by=algebra(square <= r**2, Defined(f**2)))
-    finite = step(ForEach(Defined(_c), places), by=[values, Defined(f.subs(i, m))])
-    moved = rademacher_translation(a(i, j), -_c, members=members)
-    same = step(Eq(Rademacher(f, members, places), whole), by=[values, finite, moved])
+    moved = Rademacher(f, members, places)
+    same = step(whole <= moved, by=[values, contraction(whole, moved, 1, members=members)])
     return step(claim, by=algebra(same, _in_ball(members, f, r, N)))
 
 

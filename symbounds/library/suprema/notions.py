@@ -39,6 +39,8 @@ def Rademacher(value: Any, members: Any, coordinates: Any) -> Any:
     (member, first, last), (coordinate, start, count) = members, coordinates
     if start != 1:
         raise InputError(f"the coordinates of a Rademacher complexity start at 1, not at {start}")
+    if count is oo:
+        raise InputError("a Rademacher complexity has finitely many coordinates")
     ends = (first,) if last is oo else (first, last)
     return with_own_indices(_complexity(last is not oo)(count, Lambda((member, coordinate), value), *ends))
 

@@ -78,7 +78,8 @@ def _one_coordinate(
     forgets = step(
         ForAll((Z, ghost), Implies(_agree(m, k), Eq(h, _h(ghost)))), by=outright(_forgets(_f, _h, k, m, law))
     )
-    unmoved = step(Eq(moved, h), by=algebra(choose(forgets, {Z: Z, ghost: redrawn(Z, k, x)})))
+    agree = step(_agree(m, k).subs(ghost, redrawn(Z, k, x)))
+    unmoved = step(Eq(moved, h), by=algebra(agree, choose(forgets, {Z: Z, ghost: redrawn(Z, k, x)})))
     product = step(Defined(E(f * h, law)), by=algebra(smaller, sandwich(-(f**2) - h**2, f * h, f**2 + h**2, law)))
     taken_out = algebra(termwise(again * moved, h * again, fresh, unmoved))
     given_rest = step(AlmostSurely(Eq(E(again * moved, fresh), h**2), law), by=[sure, taken_out])
