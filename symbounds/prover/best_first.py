@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterator
-from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from heapq import heappop, heappush
@@ -16,7 +15,7 @@ from symbounds.prover.moves import cases, convexity, equalities, forward, pointw
 from symbounds.prover.moves.goals import Goal, Step, gap_of
 from symbounds.prover.shapes import aggregates, has_aggregate
 from symbounds.prover.signs import algebra_in
-from symbounds.terms import Term, defined
+from symbounds.terms import ScopeError, Term, defined
 
 Move = Callable[[Goal], Iterator[Step]]
 
@@ -174,9 +173,8 @@ class _Search:
         cost, move = MOVES[position]
         steps: list[Step] = []
         if not node.same_gap or move in ON_PREMISES:
-            with self.ctx.session.within(WORK_OF_MOVE), suppress(Stuck, SortError):
-                # A guess may make no term, or one that is not shown to be defined.
-                steps += move(node.goal)
+            with self.ctx.session.within(WORK_OF_MOVE):
+                _collect(steps, move(node.goal))
         for step in steps:
             self._add(_Node(step.goal, node.cost + (0 if step.replaces else cost + step.cost), node, step))
         if not any(step.replaces for step in steps):
@@ -191,7 +189,7 @@ class _Search:
             return _concluded(node.goal.ctx, self.statement, [theorem])
         except OutOfWork:
             raise
-        except RuleError:
+        except (RuleError, ScopeError, SortError):
             node.dead = True
             return None
 
@@ -201,3 +199,13 @@ def _concluded(ctx: Context, statement: Term, theorems: list[Theorem]) -> Theore
         return ctx.deduce(statement, *theorems)
     except Stuck:
         return ctx.given(*theorems).analysis(statement)
+
+
+def _collect(steps: list[Step], found: Iterator[Step]) -> None:
+    """A guess may make no term, or one that a rule refuses. That is no fault of the author's."""
+    try:
+        steps += found
+    except OutOfWork:
+        raise
+    except (RuleError, ScopeError, SortError):
+        return

@@ -56,7 +56,7 @@ def _of(operation: Callable[..., Term], *ends: Term) -> Term:
 def bounded(ctx: Context, node: Term, reach: Reach, varying: frozenset[Term] = frozenset()) -> Theorem | None:
     """⊢ a ≤ ∫f ≤ b, with a and b free of `varying`, if f lies between two constants."""
     x, domain, body = unbind(node)
-    if domain.sort == RANGE and len(domain.args) == 1:
+    if domain.sort == RANGE and (len(domain.args) == 1 or not varying.isdisjoint(domain.free)):
         return None
     scope = enter(ctx, x, domain, body)
     found = interval_of(scope.ctx, scope.inside(body), varying | {scope.variable}, reach)

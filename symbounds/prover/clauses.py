@@ -110,13 +110,13 @@ def instance(ctx: Context, clause: Clause, values: dict[Term, Term], statement: 
     for theorem in ctx.session.proved.get(statement, ()):
         if theorem.hypotheses <= ctx.hypotheses:
             return theorem
-    if (clause, statement) in ctx.tried or clause in ctx.session.opening:
+    if (key := (clause, statement, ctx.hypotheses)) in ctx.session.refused or clause in ctx.session.opening:
         return None
-    ctx.tried.add((clause, statement))
     ctx.session.opening.add(clause)  # A guard is not to be proved from the fact that it guards.
     try:
         theorem = _opened(ctx, clause, values)
     except Stuck:
+        ctx.session.refused.add(key)
         return None
     finally:
         ctx.session.opening.discard(clause)

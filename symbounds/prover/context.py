@@ -109,6 +109,8 @@ class Session:
     work: int = 0
     work_limit: int = 20_000
     """Calls to arithmetic that the step may make."""
+    refused: set[tuple[Clause, Term, frozenset[Term]]] = field(default_factory=set)
+    """Instances whose conditions were not shown under these hypotheses."""
     credited: dict[Theorem, Credit] = field(default_factory=dict)
     normal_forms: dict[Term, list[Theorem]] = field(default_factory=dict)
     unchanged: set[tuple[Term, frozenset[Term]]] = field(default_factory=set)
@@ -119,6 +121,8 @@ class Session:
     under_way: set[Hashable] = field(default_factory=set)
     is_guessing: bool = False
     searching: bool = False
+    interruptions: int = 0
+    """How often `within` has left its block."""
     searched: int = 0
     """The work that has gone into best-first searches."""
 
@@ -132,6 +136,7 @@ class Session:
         except OutOfWork:
             if self.work > limit:
                 raise
+            self.interruptions += 1
         finally:
             self.work_limit = limit
 
@@ -197,7 +202,6 @@ class Context:
         self.integrals: dict[Term, None] = {}
         self.failures: dict[Term, tuple[Reach, Stuck]] = {}
         self.sure: dict[tuple[Term, Term], list[Fact]] = {}
-        self.tried: set[tuple[Clause, Term]] = set()
         self._children: dict[object, Context] = {}
 
     def given(self, *theorems: Theorem) -> Context:

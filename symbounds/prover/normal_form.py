@@ -87,11 +87,11 @@ def normal_integral(ctx: Context, node: Term) -> Theorem | None:
             return known
     if (node, ctx.hypotheses) in session.unchanged:
         return None
-    session.unchanged.add((node, ctx.hypotheses))
     theorem = session.once(("normal form", node), partial(tried, partial(_normal_integral, ctx, node)))
     if theorem:
-        session.unchanged.discard((node, ctx.hypotheses))
         session.normal_forms.setdefault(node, []).append(theorem)
+    elif ("normal form", node) not in session.under_way:
+        session.unchanged.add((node, ctx.hypotheses))
     return theorem
 
 

@@ -39,10 +39,10 @@ from symbounds.terms import (
 )
 
 Stage = Callable[[Context, Term, Reach], list[Theorem]]
-MOST_REWRITTEN, REWRITING_WORK = 12, 300
+MOST_REWRITTEN, WORK_OF_STAGE = 12, 70
 
 
-def saturate(ctx: Context, goal: Term, reach: Reach) -> tuple[Theorem | None, Context]:
+def saturate(ctx: Context, goal: Term, reach: Reach, patience: int = 1) -> tuple[Theorem | None, Context]:
     """The goal, if arithmetic gets it along the way; and the context with all that was found."""
     ctx = _with_instances(ctx, (*atoms(goal), *ordered(goal.free)) if ctx.clauses else atoms(goal))
     theorem = tried(partial(ctx.arithmetic, goal))
@@ -52,8 +52,12 @@ def saturate(ctx: Context, goal: Term, reach: Reach) -> tuple[Theorem | None, Co
             break
         if level > reach:
             continue
-        is_part_of_goal = stage in (about_suprema, _side_conditions, _last_case)
-        extended = ctx.given(*stage(ctx, goal, reach if is_part_of_goal else min(reach, Reach.UNFOLDING)))
+        extended = ctx
+        if stage in (about_suprema, _side_conditions, _last_case):  # These prove parts of the goal, and guess nothing.
+            extended = ctx.given(*stage(ctx, goal, reach))
+        else:
+            with ctx.session.within(patience * WORK_OF_STAGE):
+                extended = ctx.given(*stage(ctx, goal, min(reach, Reach.UNFOLDING)))
         if extended is not ctx:
             ctx = extended
             theorem = tried(partial(ctx.arithmetic, goal))
@@ -163,15 +167,14 @@ def _rewritten(rewrite: Callable[[Context, Term], Theorem | None], *, of_facts: 
             stated = dict.fromkeys(node for relation in relations for node in _targets(ctx, relation, deep))
             nodes = [node for node in stated if node not in nodes and any(related(node, own) for own in nodes)]
         old, new = {*ctx.integrals, *nodes}, list[Term]()
-        with ctx.session.within(REWRITING_WORK):
-            for node in islice(nodes, MOST_REWRITTEN):  # The list grows.
-                if (deep or not node.alias) and (theorem := rewrite(ctx, node)):
-                    ctx = ctx.given(theorem, *case_links(ctx, theorem.conclusion))
-                    ctx = _with_instances(ctx, atoms(theorem.conclusion))
-                    parts = [part for part in integrals(theorem.conclusion, deep) if part not in old]
-                    old.update(parts)
-                    new += parts
-                    nodes += [] if deep else parts
+        for node in islice(nodes, MOST_REWRITTEN):  # The list grows.
+            if (deep or not node.alias) and (theorem := rewrite(ctx, node)):
+                ctx = ctx.given(theorem, *case_links(ctx, theorem.conclusion))
+                ctx = _with_instances(ctx, atoms(theorem.conclusion))
+                parts = [part for part in integrals(theorem.conclusion, deep) if part not in old]
+                old.update(parts)
+                new += parts
+                nodes += [] if deep else parts
         if new and not tried(partial(ctx.arithmetic, goal)):
             ctx = ctx.given(*comparisons(ctx, new, Reach.COMPARISON))
             ctx = ctx.given(*(f for node in new if not of_facts for f in bounds_of(ctx, node, Reach.COMPARISON) if f))

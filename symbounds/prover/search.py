@@ -106,13 +106,18 @@ def _by_form(ctx: Context, goal: Term, reach: Reach) -> Theorem:
             diagnosis = stuck if _is_recognisable(stuck.goal) else None
     if diagnosis and _is_spent(ctx, goal):
         reach = Reach.DEFINEDNESS
+    interruptions = ctx.session.interruptions
     try:
-        return _by_facts(ctx, goal, reach)
+        return _by_facts(ctx, goal, reach, patience=1 if reach == Reach.FULL or ctx.session.searching else 4)
     except Stuck as stuck:
         diagnosis = diagnosis or stuck
+    was_cut_short = ctx.session.interruptions > interruptions
     with suppress(OutOfWork):  # The fact that was missing says more than that the work is spent.
         if reach == Reach.FULL and _is_worth_a_search(ctx, goal) and (theorem := search(ctx, goal)):
             return theorem
+        if reach == Reach.FULL and was_cut_short and not ctx.session.searching:
+            with suppress(Stuck):
+                return _by_facts(ctx, goal, reach, patience=6)
     raise diagnosis
 
 
@@ -145,8 +150,8 @@ def _outside_binders(node: Term) -> Iterator[Term]:
         yield from _outside_binders(arg)
 
 
-def _by_facts(ctx: Context, goal: Term, reach: Reach) -> Theorem:
-    theorem, ctx = saturate(ctx, goal, reach)
+def _by_facts(ctx: Context, goal: Term, reach: Reach, patience: int) -> Theorem:
+    theorem, ctx = saturate(ctx, goal, reach, patience)
     if theorem:
         return theorem
     if reach < Reach.FULL:
