@@ -254,6 +254,8 @@ class Algebra:
         event, then, otherwise = node.args
         if not is_total(then) or not is_total(otherwise):
             return _alone(node)
+        if event.op == "eq" and event.args[0] == event.args[1] and is_total(event.args[0]):
+            return self.polynomial(then)
         if event.op == "not" or (event.op == "ne" and all(map(is_total, event.args))):
             return self._cases(ite(event.args[0] if event.op == "not" else eq(*event.args), otherwise, then))
         # Events about different points are taken apart, as they may be independent.

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 from heapq import heappop, heappush
 from itertools import count
 
@@ -31,12 +31,12 @@ def by_ranges(goal: Goal) -> Iterator[Step]:
 
 
 MOVES: tuple[tuple[float, Move], ...] = (
-    (0.05, cases.at_index),
-    (0.08, pointwise.matched),
+    (0, cases.at_index),
+    (0, pointwise.matched),
+    (0.05, cases.attained),
     (0.1, equalities.normal_form),
     (0.2, equalities.common_range),
     (0.2, premises.cancelling),
-    (0.3, cases.attained),
     (0.3, equalities.congruence),
     (0.35, by_ranges),
     (0.4, pointwise.pointwise),
@@ -92,9 +92,11 @@ class _Node:
         step, parent = self.step, self.parent
         return bool(step and parent and (step.same_gap or (parent.same_gap and parent.goal.gap == self.goal.gap)))
 
-    @property
+    @cached_property
     def priority(self) -> float:
-        return self.cost + COST_OF_AGGREGATE * _count(self.goal.gap)
+        """A move that costs nothing is followed up at once."""
+        own = self.cost + COST_OF_AGGREGATE * _count(self.goal.gap)
+        return min(own, self.parent.priority) if self.parent and self.parent.cost == self.cost else own
 
 
 def _count(node: Term) -> float:

@@ -10,7 +10,7 @@ from symbounds.prover.integrability import in_other_order
 from symbounds.prover.monotone import between, common_draws, equal, only
 from symbounds.prover.scopes import enter_all, guessing, inside_all
 from symbounds.prover.shapes import Combination, integrals, related, varying_atoms
-from symbounds.terms import ONE, Draws, Term, eq, event_of, is_function, is_numeric
+from symbounds.terms import ONE, ZERO, Draws, Term, eq, event_of, is_function, is_numeric
 
 
 def comparisons(ctx: Context, nodes: Iterable[Term], reach: Reach) -> list[Theorem]:
@@ -95,7 +95,8 @@ def rearranged(ctx: Context, goal: Term, reach: Reach) -> Theorem | None:
                         failure = stuck
                 if failure and stated.args[1] != bound and tried(partial(equal, ctx, draws, f, g, Reach.COMPARISON)):
                     failure = Stuck(stated.args[1] <= bound, failure.decided, ctx)
-                failure = failure if f.op == g.op else None  # Otherwise it was only a guess that they compare.
+                # Otherwise it was only a guess that they compare, or that the integrand is not negative.
+                failure = failure if failure and f.op == g.op and failure.goal.args[:1] != (ZERO,) else None
                 break
     if failure:
         raise failure

@@ -81,6 +81,14 @@ def at_greatest(
     return found.leave(proof(found.ctx, found.position))
 
 
+def below_greatest(ctx: Context, node: Term, index: Term) -> Theorem:
+    """⊢ The term at an index of the range is at most the maximum."""
+    meaning = _meaning(ctx, node, Reach.UNFOLDING)
+    counted = kernel.counting(meaning.conclusion.args[0])
+    every = follows(counted.conclusion.args[1].args[1], counted, meaning)
+    return ctx.apply(ctx.instance(every, index), Reach.ARITHMETIC)
+
+
 def _meaning(ctx: Context, node: Term, reach: Reach) -> Theorem:
     rule = kernel.greatest_term(node)
     return follows(rule.conclusion.args[1].args[1], rule, ctx.prove(defined(node), reach))

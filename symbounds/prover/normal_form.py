@@ -38,6 +38,7 @@ from symbounds.terms import (
     var,
 )
 
+BRIEF_WORK = 40
 EVALUATORS: list[Callable[[Context, Term], Theorem | None]] = []
 """For other kinds of domain. Each gives ⊢ integral = value, or None at once."""
 
@@ -211,10 +212,20 @@ def _equations(ctx: Context, node: Term) -> Iterator[Theorem | None]:
     if (cases := tuple(two_valued(body, frozenset({x})))) and (domain.sort != RANGE or len(domain.args) == 2):
         yield tried(partial(between, ctx, ((x, domain),), cases, body, cases, Reach.UNFOLDING))
     if _belongs_outside(ctx, node):
-        yield exchanged(ctx, node)
+        yield _exchanged(ctx, node)
     if domain.op in ("product", "range", "gaussian"):
         for theorem in about(ctx, NORMAL, node, Reach.UNFOLDING, first_only=True):
             yield theorem if theorem.conclusion.op == "eq" and theorem.conclusion.args[0] == node else None
+
+
+def _exchanged(ctx: Context, node: Term) -> Theorem | None:
+    """The order of two means matters little, and it can take long to see that they converge absolutely."""
+    found = inner_integral(node)
+    if found and found.inner[1].sort == RANGE:
+        return exchanged(ctx, node)
+    with ctx.session.within(BRIEF_WORK):
+        return exchanged(ctx, node)
+    return None
 
 
 def _belongs_outside(ctx: Context, node: Term) -> bool:

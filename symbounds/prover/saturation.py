@@ -4,8 +4,9 @@ from collections.abc import Callable
 from functools import lru_cache, partial
 from itertools import islice
 
-from symbounds import kernel
+from symbounds import kernel, matching
 from symbounds.kernel import Theorem
+from symbounds.matching import normal
 from symbounds.prover.agreement import case_links, congruences
 from symbounds.prover.bounds import of_supremum
 from symbounds.prover.clauses import instances
@@ -118,6 +119,9 @@ def _side_conditions(ctx: Context, goal: Term, reach: Reach) -> list[Theorem]:
 def _congruences(ctx: Context, goal: Term, reach: Reach) -> list[Theorem]:
     """With the instances that speak of the atoms in the facts."""
     links = congruences(ctx, goal, reach)
+    for node in (node for node in integrals(goal, False) if node not in ctx.integrals):
+        alike = (other for other in ctx.integrals if other.free == node.free and normal(other) == normal(node))
+        links += [link for other in islice(alike, 1) for link in matching.links(node, other)]
     nearby = (s for s in (*(t.conclusion for t in links), *(f.statement for f in ctx.facts)) if s.op not in ("forall",))
     targets = dict.fromkeys(atom for s in nearby if not s.free.isdisjoint(goal.free) for atom in atoms(s))
     return [*links, *instances(ctx, (atom for atom in targets if atom.op not in OPAQUE_STATEMENTS))]

@@ -9,8 +9,7 @@ from symbounds.kernel import Theorem
 from symbounds.matching import links, replace
 from symbounds.prover.clauses import instances_at
 from symbounds.prover.context import Context, Fact, Reach, Stuck, cut, follows
-from symbounds.prover.descent import Site
-from symbounds.prover.greatest import Attainment, attainment, is_finite_maximum
+from symbounds.prover.greatest import Attainment, attainment, below_greatest, is_finite_maximum
 from symbounds.prover.moves.goals import Goal, Step, bounding
 from symbounds.prover.shapes import aggregates, has_aggregate, leaves
 from symbounds.prover.signs import shows
@@ -38,15 +37,13 @@ def _leaving(found: Attainment, statement: Term, result: Theorem) -> list[Theore
 def at_index(goal: Goal) -> Iterator[Step]:
     """A maximum is at least its term at an index that is being summed over, or where another maximum is attained."""
     for site in goal.sites:
-        indices = [k for k, domain in goal.ctx.draws if site.node.op == "maximum" and domain == site.node.args[1]]
+        indices = [k for k, domain in goal.ctx.draws if is_finite_maximum(site.node) and domain == site.node.args[1]]
         if indices and not site.upper:
             term = body_at(site.node, indices[-1])
-            yield bounding(goal, site, term, Fact(term <= site.node, partial(_below, site, term)))
+            yield bounding(
+                goal, site, term, Fact(term <= site.node, partial(below_greatest, site.ctx, site.node, indices[-1]))
+            )
             return
-
-
-def _below(site: Site, term: Term) -> Theorem:
-    return site.ctx.prove(term <= site.node, Reach.UNFOLDING)
 
 
 def events(goal: Goal) -> Iterator[Step]:
