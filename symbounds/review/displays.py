@@ -23,6 +23,7 @@ from symbounds.review.source.document import Display, Fault, Relation, Step
 from symbounds.review.verifying import holds
 from symbounds.terms import PROP, Term, conjuncts
 
+FAULT = "A fault in symbounds stopped its check"
 _NEIGHBOUR_BUDGET = 200_000
 _INEXACT = {
     "other": "Its sign has no exact meaning.",
@@ -54,7 +55,7 @@ def judged_display(
             try:
                 judgements.append(_judged(display, position, own_role, readings, judgements, gatherer))
             except Exception as error:  # One step that trips the search must not cost the referee the whole review.
-                judgements.append(Judgement("unchecked", f"A fault in symbounds stopped its check: {error!r:.200}"))
+                judgements.append(Judgement("unchecked", f"{FAULT}: {error!r:.200}"))
         if step.claimed and judgements[-1].verdict != "suspect" and own_role != "mentioned":
             _remember(display, position, own_role, judgements, memory)
     for fault in (*display.faults, *form_faults(display, gatherer.letters)):

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 from symbounds.collecting import seldom_collecting
 from symbounds.errors import InputError
-from symbounds.review.displays import is_target
+from symbounds.review.displays import FAULT, is_target
 from symbounds.review.notes import Note, beside, read_notes
 from symbounds.review.results import Review, ReviewedStep
 from symbounds.review.source import load
@@ -37,7 +37,8 @@ def review(
         steps += judged
         if progress:
             progress(len(steps), total)
-    return Review(document.entry, tuple(steps), (*document.warnings, *_stale(amendments, steps)))
+    faults = [f"{one.place}: {one.judgement.reason}" for one in steps if (one.judgement.reason or "").startswith(FAULT)]
+    return Review(document.entry, tuple(steps), (*document.warnings, *_stale(amendments, steps), *faults))
 
 
 def _stale(notes: Sequence[Note], steps: Sequence[ReviewedStep]) -> Iterator[str]:
