@@ -31,7 +31,7 @@ def below_infimum(premise: Premise, law: Law, *, X: Variable, c: Real, b: Real) 
     absurd = outright(have(Le(1, 0), outright(far, _above(_u(j), members, least + 1 / i))))
     each = step(ForEach(likely, (i, 1, oo)), by=by_cases(likely, algebra(), absurd))
     always = ForAll(i, Implies(i >= 1, near))
-    limit = step(Pr(always, law) >= c, by=continuity_of_probability(each, law, increasing=False))
+    limit = step(Pr(always, law) >= c, by=[own.subs(j, m), continuity_of_probability(each, law, increasing=False)])
     gap = X - least - b
     absurd = algebra(at_value(always, 1), at_value(always, floor(1 / gap) + 1))
     closed = have(X <= least + b, algebra(at_value(always, 1), by_cases(gap > 0, absurd, algebra(at_value(always, 1)))))

@@ -1,0 +1,1 @@
+"""Uniform convergence: Rademacher complexity, VC classes, chaining, stability and Efron–Stein."""
