@@ -308,13 +308,19 @@ class Application:
         for found in whole or parts:
             complete = (each for each in matching_facts(found, at.ctx) if not each.missing)
             yield from ((each, not parts) for each in islice(complete, 1 if parts else MOST_MATCHES))
-        for hole, value in self.statement.defaults.items():
-            match = next(match.extended(hole, value)) if hole in match.missing else match
+        for found in map(self._with_defaults, parts if self.statement.defaults else ()):
+            yield from islice(((each, False) for each in matching_facts(found, at.ctx) if not each.missing), 1)
+        match = self._with_defaults(match)
         if not parts or self.statement.defaults:
             for found in matching_bound(match, at.goal) if whole and at.goal is not None else [match]:
                 yield from (
                     (each, True) for each in islice(matching_facts(found, at.ctx), MOST_MATCHES) if not each.missing
                 )
+
+    def _with_defaults(self, match: Match) -> Match:
+        for hole, value in self.statement.defaults.items():
+            match = next(match.extended(hole, value)) if hole in match.missing else match
+        return match
 
     def _undetermined(self, match: Match, goal: Term | None) -> Exception:
         for escape in self.escapes:
