@@ -24,7 +24,7 @@ from symbounds.terms import (
 )
 
 
-def instance_of(theorem: Rule, ctx: Context, *, flag: bool = False, **values: Term) -> Theorem:
+def instance_of(theorem: Rule, ctx: Context, flag: bool = False, /, **values: Term) -> Theorem:
     """⊢ hypotheses → conclusion, with a value for each letter of a theorem about the line."""
     assert isinstance(theorem, StatedTheorem)
     form = theorem.lemma.form(1, flag)
@@ -113,3 +113,10 @@ def disintegration(at: Situation, mean: Term) -> Theorem:
 def same_mean(at: Situation, f: Term, g: Term, law: Draws) -> Theorem:
     """E f = E g, where f = g almost surely and g is integrable. Unlike `termwise`, it takes no factor out of g."""
     return equal(at.ctx, law, f, g)
+
+
+@rule("linearity")
+def scaled_mean(at: Situation, f: Term, factor: Term, g: Term, law: Draws) -> Theorem:
+    """E f = factor·E g, where f = factor·g almost surely and g is integrable."""
+    parts = ((factor, g),)
+    return between(at.ctx, law, parts, f, parts)

@@ -57,7 +57,10 @@ class Formulas:
         return substitute(read, {letter: node for node, letter in self._letters.items()})
 
     def tidied(self, node: Term) -> Term:
-        return self.term(sympy.expand(self.formula(node), log=False, power_exp=False, deep=False))
+        """Multiplied out, so that the two halves of the line cancel what they can."""
+        plain = self.formula(node).replace(sympy.erfc, lambda u: sympy.erfc(sympy.expand_mul(u)))
+        summands = sympy.Add.make_args(sympy.expand(plain, log=False, power_exp=False, power_base=False))
+        return self.term(sympy.Add(*(sympy.powsimp(summand, combine="exp") for summand in summands)))
 
     def roots(self, node: Term) -> list[Term]:
         formula = self.formula(node)
@@ -93,6 +96,8 @@ class Formulas:
             formula = formula.rewrite(sympy.exp)
         elif isinstance(formula, sympy.log) and formula.has(self.x):
             formula = sympy.expand_log(formula, force=True)
+        elif formula.is_Pow and formula.base.is_Mul and formula.base.has(sympy.exp) and formula.has(self.x):
+            formula = sympy.exp(formula.exp * sympy.expand_log(sympy.log(formula.base), force=True))
         if not formula.has(self.x):
             return [formula]
         if formula.is_Add:

@@ -10,10 +10,13 @@ from symbounds.kernel import RuleError, Theorem
 from symbounds.matching import replace, tagged
 from symbounds.prover.context import Context, Credit, Fact, Reach, Stuck, follows, tried
 from symbounds.prover.monotone import between, equal
+from symbounds.prover.normal_form import EVALUATORS
 from symbounds.prover.null_sets import NOTHING
 from symbounds.prover.saturation import saturate
 from symbounds.prover.scopes import enter
+from symbounds.prover.search import SPECIALISTS
 from symbounds.prover.shapes import RELATIONS, integrals
+from symbounds.prover.supports import SUPPORTS
 from symbounds.prover.theorems import about, recalled
 from symbounds.tactics.densities import instance_of
 from symbounds.tactics.densities_calculus import Calculus
@@ -137,7 +140,7 @@ class ClosedForms:
             theorem = ctx.apply(instance_of(self.weighted_density, ctx, **values))
         else:
             values = {"f": f} | ({"mean": mean, "sd": sd} if mean is not None and sd is not None else {})
-            theorem = ctx.apply(instance_of(self.normal_density, ctx, flag=law == GAUSSIAN, **values))
+            theorem = ctx.apply(instance_of(self.normal_density, ctx, law == GAUSSIAN, **values))
         point, product = line_integrand(theorem.conclusion.args[1].args[1]) or (x, x)
         return lam(point, product.args[0].args[1]), kernel.generalise(theorem, f)
 
@@ -173,7 +176,7 @@ class ClosedForms:
         except (NoFormula, Stuck):
             ctx.session.not_integrable[key] = Reach.FULL
             return None
-        ctx.session.credited[theorem] = Credit("evaluate", "evaluating the integral")
+        ctx.session.credited[theorem] = Credit("closed_form", "evaluating the integral")
         ctx.session.proved.setdefault(defined(node), []).append(theorem)  # The value shows that it is finite.
         return theorem
 
@@ -267,11 +270,18 @@ def _never_outside(ctx: Context, x: Term, law: Term, statement: Term) -> Theorem
     return kernel.almost_surely(follows(statement, kernel.assume(eq(indicator(~statement), 0))), x, law, [vanished])
 
 
+def install(forms: ClosedForms) -> None:
+    """From here on the search evaluates what it can, and knows where a law with a density lies."""
+    SPECIALISTS.append(forms.specialist)
+    EVALUATORS.append(forms.evaluated)
+    SUPPORTS.append(support)
+
+
 def rules(forms: ClosedForms) -> tuple[Rule, Rule, Rule, Rule]:
     """The users' rules, resting on these theorems."""
 
     @rule("evaluating the integral")
-    def evaluate(at: Situation, expression: Term) -> Theorem:
+    def closed_form(at: Situation, expression: Term) -> Theorem:
         """The value of an integral on the line, or of a mean or a probability under a law with a density."""
         if expression.op != "integral":
             raise RuleError("an integral, a mean or a probability is needed here, not ", expression)
@@ -295,4 +305,4 @@ def rules(forms: ClosedForms) -> tuple[Rule, Rule, Rule, Rule]:
         """A mean or a probability is an integral against the density, if either is finite."""
         return at.ctx.apply(either_side.use(at.ctx, expression=expression))
 
-    return evaluate, density_ratio, as_integral, either_side
+    return closed_form, density_ratio, as_integral, either_side

@@ -13,6 +13,7 @@ from symbounds.prover.context import Context, Credit, OutOfWork, Reach, Stuck, b
 from symbounds.prover.monotone import between, only
 from symbounds.prover.normal_form import normal_integral
 from symbounds.prover.scopes import enter_all, inside_all, leave_all
+from symbounds.prover.search import SPECIALISTS
 from symbounds.prover.shapes import integrals
 from symbounds.tactics.densities import by_primitive
 from symbounds.terms import (
@@ -147,4 +148,7 @@ def _closes(ctx: Context, goal: Term, theorem: Theorem, mean: Term) -> Theorem |
     except RuleError:
         return None
     ctx.session.credited[bounds] = Credit(integrate_tail.name, integrate_tail.title)
-    return tried(partial(ctx.conclude, goal, bounds))
+    return tried(partial(ctx.given(bounds).analysis, goal, patience=5))
+
+
+SPECIALISTS.append(from_a_tail)

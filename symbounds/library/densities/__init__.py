@@ -3,11 +3,27 @@
 # The order is that of the topics: a proof may use the tagged theorems before it.
 # isort: off
 from symbounds.library.densities.line import standardised
-from symbounds.library.densities.ratios import as_integral, density_ratio, evaluate
-from symbounds.library.densities.laws import bounded_density, gaussian_kl, laplace_shift
+from symbounds.library.densities.ratios import as_integral, density_ratio, closed_form
+from symbounds.library.densities.laws import bounded_density, gaussian_kl, gaussian_shift, gaussian_sum, laplace_shift
 from symbounds.library.densities.layers import integrate_tail, layer_cake
-from symbounds.library.densities.masses import mean_by_masses, uniform_mean
-from symbounds.library.densities.trials import below_binomial, binomial_count, kl_moment, maurer_moment
+from symbounds.library.densities.masses import binomial_lower_tail, mean_by_masses, small_p_values, uniform_mean
+from symbounds.library.densities.trials import (
+    below_binomial,
+    binomial_count,
+    kl_moment,
+    maurer_moment,
+    maurer_sum_bound,
+)
+
+from symbounds.library.densities.ranks import (
+    OrderStatistic,
+    below_order_statistic,
+    exact_rank,
+    exchangeable,
+    next_rank,
+    pair_of_draws,
+    uniform_rank,
+)
 
 # isort: on
 from symbounds.notation.symbolic.densities import (
@@ -27,22 +43,34 @@ __all__ = [
     "Gaussian",
     "Integral",
     "Laplace",
+    "OrderStatistic",
     "Uniform",
     "WithDensity",
     "WithMass",
     "as_integral",
     "below_binomial",
+    "below_order_statistic",
     "binomial_count",
+    "binomial_lower_tail",
     "bounded_density",
+    "closed_form",
     "density_ratio",
-    "evaluate",
+    "exact_rank",
+    "exchangeable",
     "gaussian_kl",
+    "gaussian_shift",
+    "gaussian_sum",
     "integrate_tail",
     "kl_moment",
     "laplace_shift",
     "layer_cake",
     "maurer_moment",
+    "maurer_sum_bound",
     "mean_by_masses",
+    "next_rank",
+    "pair_of_draws",
+    "small_p_values",
     "standardised",
     "uniform_mean",
+    "uniform_rank",
 ]

@@ -3,7 +3,6 @@
 from symbounds.library.arbitrary import *
 from symbounds.library.densities.line import cut, null_point, standard, u
 from symbounds.notation.symbolic.densities import Integral, per_gaussian
-from symbounds.prover.search import SPECIALISTS
 from symbounds.tactics import densities_tails
 from symbounds.tactics.densities import line_sandwich, same_mean
 
@@ -57,4 +56,3 @@ def below_tail(X: Variable, Y: Variable, law: Law, slope: Map, bound: Map, c: Re
 
 
 integrate_tail = densities_tails.integrate_tail.using(below_tail=below_tail)
-SPECIALISTS.append(densities_tails.from_a_tail)

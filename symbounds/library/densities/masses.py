@@ -1,13 +1,14 @@
 """Laws on the integers: those with given masses, the uniform law and the binomial law."""
 
 from symbounds.library.arbitrary import *
-from symbounds.library.routine.ranges import by_terms
+from symbounds.library.routine.ranges import by_terms, split_sum
 from symbounds.library.sums import empty_sum, one_more_term
 from symbounds.notation.symbolic.densities import Binomial, Uniform, WithMass
 from symbounds.tactics.densities import weighting
 from symbounds.tactics.densities_search import DISCRETE, LAW, MASSES
 
 h, mass = partial_function("h", Integers), partial_function("w", Integers)
+_rare = predicate("A", Integers)
 p, _lam = Symbol("p", real=True), Symbol("lambda", real=True)
 _weights: Any = WithMass(mass(j), (j, m, n)).of(i)
 _uniform: Any = Uniform(i, m, n)
@@ -141,3 +142,36 @@ def binomial_mgf(lam: Real, law: Law = _binomial) -> Proof:
     given(n >= 0, p >= 0, p <= 1)
     claim = shows(Eq(E(exp(lam * i), law), (1 - p + p * exp(lam)) ** n))
     return step(claim, by=algebra(mean_by_masses(exp(lam * i), law), binomial_generating_sum(n, p, lam)))
+
+
+@theorem("Chernoff's method")
+def binomial_lower_tail(n: Integer, k: Integer, p: Real) -> Proof:
+    """The chance of at most k successes, for k below the mean, falls with the binary divergence."""
+    given(n >= 1, k >= 0, k < n * p, p < 1)
+    tail, bound = Sum(chance(n, i), (i, 0, k)), exp(-n * kl(k / n, p))
+    claim, tilted = shows(tail <= bound), chance(n, i) * exp(_lam * i)
+    first = sandwich(0, chance(n, i), exp(-_lam * k) * tilted, (i, 0, k))
+    rest = [split_sum(tilted, (i, 0, n), k), sandwich(0, tilted, tilted, (i, k + 1, n))]
+    chernoff = exp(-_lam * k) * (1 - p + p * exp(_lam)) ** n
+    each = step(tail <= chernoff, given=_lam <= 0, by=algebra(k <= n, first, rest, binomial_generating_sum(n, p, _lam)))
+    best = log(k * (1 - p) / ((n - k) * p))
+    value = step(Eq(chernoff.subs(_lam, best), bound), given=k >= 1)
+    only = [termwise(chance(n, i), (1 - p) ** n, (i, 0, k))]
+    return step(claim, by=by_cases(k >= 1, algebra(choose(each, {_lam: best}), value), algebra(only, Eq(k, 0))))
+
+
+@theorem(
+    "the validity of a p-value", misuse="it needs the sum of the masses of some counts, as Sum(mass * Indicator(…), …)"
+)
+def small_p_values(
+    masses: Terms = mass(i), event: Terms = _rare(i), indices: Range = (i, m, n), delta: Real = ANY
+) -> Proof:
+    """Counts that each have a cumulative mass of at most δ have a mass of at most δ together."""
+    so_far = Sum(masses.subs(i, j), (j, m, i))
+    each = And(masses >= 0, Implies(event, so_far <= delta))
+    given(ForEach(each, indices), delta >= 0, m - 1 <= n)
+    hit = masses * Indicator(event)
+    claim, part = shows(Sum(hit, indices) <= delta), Sum(hit, (i, m, k))
+    base = [empty_sum(term, (i, m, m - 1)) for term in (hit, masses)]
+    longer = [each.subs(i, k + 1), [one_more_term(term, (i, m, k)) for term in (hit, masses)]]
+    return step(claim, by=by_terms(And(part <= delta, part <= Sum(masses, (i, m, k))), m - 1, n, base, longer))

@@ -5,9 +5,6 @@ from symbounds.library.densities import line
 from symbounds.library.densities.line import f, standard, standardised, u, v, whole_line
 from symbounds.library.measures import density_by_events
 from symbounds.notation.symbolic.densities import Gaussian, WithDensity, per_gaussian
-from symbounds.prover.normal_form import EVALUATORS
-from symbounds.prover.search import SPECIALISTS
-from symbounds.prover.supports import SUPPORTS
 from symbounds.tactics import densities_search
 from symbounds.tactics.densities import affine_substitution, instance, weighting
 from symbounds.tactics.densities_calculus import Calculus
@@ -107,7 +104,5 @@ def ratio_of_densities(law: Law = _P, reference: Law = _Q) -> Proof:
 
 _calculus = Calculus(line.null_point, line.improper_integral, line.power_integral, line.exponential_decay)
 _forms = densities_search.ClosedForms(_calculus, standardised, normal_density, weighted_density, ratio_of_densities)
-evaluate, density_ratio, as_integral, either_side = densities_search.rules(_forms)
-SPECIALISTS.append(_forms.specialist)
-EVALUATORS.append(_forms.evaluated)
-SUPPORTS.append(densities_search.support)
+closed_form, density_ratio, as_integral, either_side = densities_search.rules(_forms)
+densities_search.install(_forms)

@@ -1,0 +1,1 @@
+"""Integrals on the line, the classical laws, privacy and coverage."""
