@@ -4,7 +4,8 @@
 # isort: off
 from symbounds.library.densities.line import standardised
 from symbounds.library.densities.ratios import as_integral, density_ratio, closed_form
-from symbounds.library.densities.laws import bounded_density, gaussian_kl, gaussian_shift, gaussian_sum, laplace_shift
+from symbounds.library.densities.gaussians import gaussian_kl, gaussian_shift, gaussian_sum
+from symbounds.library.densities.privacy import bounded_density, laplace_shift
 from symbounds.library.densities.layers import integrate_tail, layer_cake
 from symbounds.library.densities.masses import binomial_lower_tail, mean_by_masses, small_p_values, uniform_mean
 from symbounds.library.densities.trials import (
@@ -36,6 +37,7 @@ from symbounds.notation.symbolic.densities import (
     WithDensity,
     WithMass,
 )
+from symbounds.tactics.densities import antiderivative
 
 __all__ = [
     "Binomial",
@@ -47,6 +49,7 @@ __all__ = [
     "Uniform",
     "WithDensity",
     "WithMass",
+    "antiderivative",
     "as_integral",
     "below_binomial",
     "below_order_statistic",

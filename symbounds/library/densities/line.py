@@ -131,9 +131,8 @@ def standardised(mean: Real, sd: Real) -> Proof:
     own, moved = E(f(v), law), f(mean + sd * u)
     given(Or(Defined(own), Defined(E(moved, standard))))
     claim = shows(Eq(own, E(moved, standard)))
-    same = [
-        termwise(E(h(f(v)), point), h(moved), standard, two_point_mean(E(h(f(v)), point))) for h in (Abs, lambda z: z)
-    ]
+    pairs = ((Abs(f(v)), Abs(moved)), (f(v), moved))
+    same = [termwise(E(at, point), value, standard, two_point_mean(E(at, point))) for at, value in pairs]
     back = step(
         claim,
         given=Defined(E(moved, standard)),

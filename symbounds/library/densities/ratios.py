@@ -8,6 +8,7 @@ from symbounds.notation.symbolic.densities import Gaussian, WithDensity, per_gau
 from symbounds.tactics import densities_search
 from symbounds.tactics.densities import affine_substitution, instance, weighting
 from symbounds.tactics.densities_calculus import Calculus
+from symbounds.tactics.densities_laws import ClosedForms, rules
 from symbounds.tactics.processes import at_value
 
 p, q = partial_function("p", Reals), partial_function("q", Reals)
@@ -103,6 +104,6 @@ def ratio_of_densities(law: Law = _P, reference: Law = _Q) -> Proof:
 
 
 _calculus = Calculus(line.null_point, line.improper_integral, line.power_integral, line.exponential_decay)
-_forms = densities_search.ClosedForms(_calculus, standardised, normal_density, weighted_density, ratio_of_densities)
-closed_form, density_ratio, as_integral, either_side = densities_search.rules(_forms)
+_forms = ClosedForms(_calculus, standardised, normal_density, weighted_density, ratio_of_densities)
+closed_form, density_ratio, as_integral, either_side = rules(_forms)
 densities_search.install(_forms)

@@ -151,7 +151,7 @@ def _kl_tangent(a: Real, c: Real, p: Real) -> Proof:
 @theorem("the convexity of the divergence")
 def _kl_chord(a: Real, b: Real, w: Real, p: Real) -> Proof:
     given(a >= 0, a < b, b <= 1, within(0, w, 1), p > 0, p < 1)
-    c, near, far, slope, level = (1 - w) * a + w * b, *symbols("A B s r", real=True)
+    c, (near, far, slope, level) = (1 - w) * a + w * b, symbols("A B s r", real=True)
     claim = shows(kl(c, p) <= (1 - w) * kl(a, p) + w * kl(b, p))
     lines = [near >= a * slope + (1 - a) * level, far >= b * slope + (1 - b) * level]
     mixed = step(c * slope + (1 - c) * level <= (1 - w) * near + w * far, given=lines)

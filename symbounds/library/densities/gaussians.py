@@ -1,14 +1,13 @@
-"""What the classical laws on the line have beyond closed forms: tails, shifts, sums and privacy."""
+"""The Gaussian law beyond closed forms: it is sub-Gaussian, symmetric, and closed under shifts and sums."""
 
 from symbounds.library.arbitrary import *
 from symbounds.library.densities.line import f, standard, standardised, u, v
-from symbounds.library.densities.ratios import bell, either_side, equal_means, normal_density, weighed
-from symbounds.library.measures import A, weighted
-from symbounds.notation.symbolic.densities import Gaussian, Laplace, per_gaussian
-from symbounds.tactics.densities import affine_substitution, instance, same_mean, scaled_mean
-from symbounds.tactics.primitives import integrability, radon_nikodym
+from symbounds.library.densities.ratios import bell, equal_means, normal_density, weighed
+from symbounds.notation.symbolic.densities import Gaussian, per_gaussian
+from symbounds.tactics.densities import instance, same_mean, scaled_mean
+from symbounds.tactics.primitives import integrability
 
-_m, _s, _other_m, _other_s, _b = symbols("m s m_0 s_0 b", real=True)
+_m, _s, _other_m, _other_s = symbols("m s m_0 s_0", real=True)
 _normal: Any = Gaussian(u, _m, _s)
 _reference: Any = Gaussian(u, _other_m, _other_s)
 
@@ -31,22 +30,6 @@ def gaussian_kl(law: Law = _normal, reference: Law = _reference) -> Proof:
     given(_s > 0, _other_s > 0)
     value = log(_other_s / _s) + (_s**2 + (_m - _other_m) ** 2) / (2 * _other_s**2) - Rational(1, 2)
     return step(shows(Eq(KL(law, reference), value)))
-
-
-_laplace: Any = Laplace(v, _m, _b)
-
-
-@theorem("a change of variable", misuse="it needs a mean or a probability under a Laplace law")
-def laplace_shift(variable: Variable = f(v), law: Law = _laplace) -> Proof:
-    """A Laplace variable is its mean plus a centred one."""
-    centred, moved = Laplace(u, 0, _b), f(_m + u)
-    own, other = E(variable, law), E(moved, centred)
-    given(_b > 0, Or(Defined(own), Defined(other)))
-    claim = shows(Eq(own, other))
-    here = weighed(exp(-Abs(u - _m) / _b) / (2 * _b), f(u))
-    there = weighed(exp(-Abs(u - 0) / _b) / (2 * _b), moved)
-    same = equal_means(per_gaussian(here.subs(u, 1 * u + _m), u), per_gaussian(there, u))
-    return step(claim, by=algebra(either_side(own), either_side(other), affine_substitution(here, u, 1, _m), same))
 
 
 _shifted: Any = Gaussian(v, _m, _s)
@@ -105,11 +88,9 @@ def _convolution(a: Real, b: Real, c: Real) -> Proof:
         by=algebra(Defined(E(f(0 + c * u), standard)), _standardised(f(u), 0, c), _by_density(f(u), 0, c)),
     )
     columns = []
-    for size in (Abs, lambda z: z):
-        column = algebra(
-            Defined(f(point)), spread, scaled_mean(size(mixed), size(height), bell(point, a * u, b), standard)
-        )
-        columns.append(step(AlmostSurely(Eq(E(size(mixed), standard), size(target)), line), by=column))
+    for one_layer, weight, whole in ((Abs(mixed), Abs(height), Abs(target)), (mixed, height, target)):
+        column = algebra(Defined(f(point)), spread, scaled_mean(one_layer, weight, bell(point, a * u, b), standard))
+        columns.append(step(AlmostSurely(Eq(E(one_layer, standard), whole), line), by=column))
     finite = [integrability(E(target, line)), same_mean(E(Abs(mixed), standard), Abs(target), line)]
     swapped = [same_mean(E(mixed, standard), target, line), tonelli(E(mixed, line * standard), standard)]
     both = step(Eq(E(mixed, standard * line), E(f(c * u), standard)), by=algebra(one, columns, finite, swapped))
@@ -138,15 +119,3 @@ def gaussian_sum(function: Map = f, a: Real = ANY, b: Real = ANY) -> Proof:
     return step(
         claim, by=by_cases(Eq(b, 0), algebra(alone), algebra(instance(_convolution, f=Lambda(u, f(u)), a=a, b=b, c=c)))
     )
-
-
-@theorem("the tail of the privacy loss")
-def bounded_density(event: Event = A(x), c: Real = ANY, law: Law = P, reference: Law = Q) -> Proof:
-    """An event is at most c times as likely as under the reference, but for where the density exceeds c."""
-    ratio = Density(law, reference)
-    given(AbsolutelyContinuous(law, reference), c >= 0)
-    claim = shows(Pr(event, law) <= c * Pr(event, reference) + Pr(ratio > c, law))
-    tame = Indicator(And(event, ratio <= c))
-    moved = [radon_nikodym(E(tame, law), reference)]
-    moved += [sandwich(0, weighted(tame, law, reference), c * Indicator(event), reference)]
-    return step(claim, by=algebra(moved, sandwich(0, Indicator(event), tame + Indicator(ratio > c), law)))
