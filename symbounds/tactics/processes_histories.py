@@ -134,7 +134,7 @@ def library_instance(
         found: Match | None = Match(form)
         for pattern, value in ((var("s", INT), time), (form.hypotheses[0], premise), (form.conclusion, target)):
             found = found and (found if value is None else next(found.extended(pattern, value), None))
-        return found and found.implication()
+        return found.implication() if found else None
     return None
 
 
@@ -156,6 +156,8 @@ def simplified(node: Term, setting: Setting) -> Theorem | None:
 @lru_cache(maxsize=1 << 13)
 def _simplified(node: Term, identity: int, setting: Setting, theorems_in_sight: int) -> Theorem | None:
     if not node.args or node.op == "process" or is_function(node.sort) or not _may_change(node):
+        return None
+    if node.op == "not" and horizon_in(node):
         return None
     if change_in(node):
         plain, equal = simplest(node, setting.shows)

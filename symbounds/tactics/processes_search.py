@@ -26,6 +26,7 @@ from symbounds.tactics.processes_histories import (
     simplified,
 )
 from symbounds.tactics.processes_paths import change_in
+from symbounds.tactics.processes_stopping import limit_of_facts, without_the_limit
 from symbounds.tactics.processes_times import across_times, sure_at
 from symbounds.terms import (
     INT,
@@ -38,6 +39,7 @@ from symbounds.terms import (
     fresh,
     is_never_negative,
     is_total,
+    ordered,
     sequence,
     substitute,
     unbind,
@@ -70,17 +72,24 @@ def about_processes(ctx: Context, goal: Term, reach: Reach) -> Theorem | None:
     if goal.op == "forall":
         _refuse_other_pasts(ctx, goal)
         horizon = horizon_in(goal)
-        return _sees_only(ctx, horizon, reach) if horizon and len(horizon.variables) == 1 else _integrable(ctx, goal)
-    if _is_sure(goal):
+        if horizon and len(horizon.variables) == 1:
+            return _sees_only(ctx, horizon, reach)
+        return _integrable(ctx, goal) if reach >= Reach.UNFOLDING else None
+    if _is_sure(goal) and reach > Reach.ARITHMETIC:
         return _under_process(ctx, goal, partial(_with_the_past_fixed, reach=reach))
     if found := across_times(ctx, goal, reach):
         return found
-    if goal.op in ("le", "lt") and reach > Reach.DEFINEDNESS and (signed := _with_signs(ctx, goal)) is not ctx:
-        ctx.session.active.discard((goal, ctx.hypotheses))  # It is the same goal, with more facts.
-        return signed.prove(goal, reach)
-    if goal.op not in ("implies", "and", "almost") and _is_about_a_path(ctx, goal) and _simplified(ctx, goal):
+    if goal.op in ("eq", "le") and reach == Reach.FULL and (mean := limit_of_facts(ctx, goal)) is not None:
+        return without_the_limit(ctx, goal, mean)
+    is_about_a_path = goal.op not in ("implies", "and", "almost") and _is_about_a_path(ctx, goal)
+    if is_about_a_path and _simplified(ctx, goal):
         return _after_simplifying(ctx, goal, lambda inner, claim: inner.prove(claim, reach))
-    return None
+    wider = _with_signs(ctx, goal) if goal.op in ("le", "lt") and reach > Reach.DEFINEDNESS else ctx
+    wider = _with_simpler_facts(wider, frozenset()) if is_about_a_path and reach == Reach.FULL else wider
+    if wider is ctx:
+        return None
+    ctx.session.active.discard((goal, ctx.hypotheses))  # It is the same goal, with more facts.
+    return wider.prove(goal, reach)
 
 
 SPECIALISTS.append(about_processes)
@@ -184,6 +193,8 @@ def _under_process(ctx: Context, goal: Term, close: Close) -> Theorem:
     """What holds almost surely at each time does so at all at once, and for almost every next draw."""
     times = sorted(redrawn_times(goal), key=repr)
     ctx = ctx.given(*(theorem for time in times for theorem in _carried(ctx, goal, time)))
+    named = (variable for variable in ordered(goal.free) if variable.sort == INT and variable not in times)
+    ctx = ctx.given(*(theorem for time in named for theorem in _sure_then(ctx, goal, time)))
     scope = enter(ctx, *unbind(goal))
     return follows(goal, scope.leave(_after_simplifying(scope.ctx, scope.inside(unbind(goal)[2]), close)))
 
@@ -214,15 +225,19 @@ def _closed_sums(node: Term, outside: frozenset[Term]) -> Iterator[Term]:
         yield from (found for arg in node.args for found in _closed_sums(arg, outside))
 
 
+def _sure_then(ctx: Context, goal: Term, time: Term) -> Iterator[Theorem]:
+    for conditional, assumed in sure_at(ctx, goal.args[1], time, goal.free):
+        if ctx.attempt(conj(*assumed), Reach.ARITHMETIC):
+            yield ctx.apply(discharged(conditional, *assumed))
+
+
 def _carried(ctx: Context, goal: Term, time: Term) -> Iterator[Theorem]:
     guards = tuple(filter(notions.is_about_times, ctx.known))
     if not is_total(goal.args[1]):
         found = library_instance("steps_exist", None, premise=defined(goal.args[1]), time=time)
         yield from filter(None, [found and tried(partial(ctx.apply, found, Reach.DEFINEDNESS))])
-    for conditional, assumed in sure_at(ctx, goal.args[1], time, goal.free):
-        if ctx.attempt(conj(*assumed), Reach.ARITHMETIC) is None:
-            continue
-        yield (theorem := ctx.apply(discharged(conditional, *assumed)))
+    for theorem in _sure_then(ctx, goal, time):
+        yield theorem
         path, _, statement = unbind(theorem.conclusion)
         sees = partial(notions.looks_ahead, statement, path, guards=guards)
         if any(True for _ in sees(time - 1)) and not any(part.op == "index" for part in sees(time)):

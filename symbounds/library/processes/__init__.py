@@ -5,7 +5,8 @@ from symbounds.library.processes import congruence  # noqa: F401
 from symbounds.library.processes.limits import all_times, continuity_of_probability, monotone_convergence
 from symbounds.library.processes.products import one_more_factor, product_of_positives
 from symbounds.library.processes.tower import tower_bound, tower_rule
-from symbounds.library.processes.martingales import bounded_stopping, martingale_mean, optional_stopping, ville
+from symbounds.library.processes.martingales import bounded_stopping, doob, martingale_mean, optional_stopping, ville
+from symbounds.library.processes.hitting import first_time
 from symbounds.library.processes.exponential import (
     azuma,
     conditional_bennett,
@@ -21,6 +22,7 @@ from symbounds.notation.symbolic.processes import (
     Adapted,
     AtEachTime,
     E_before,
+    FirstTime,
     Martingale,
     Past,
     Predictable,
@@ -40,6 +42,7 @@ __all__ = [
     "Adapted",
     "AtEachTime",
     "E_before",
+    "FirstTime",
     "Martingale",
     "Past",
     "Predictable",
@@ -56,7 +59,9 @@ __all__ = [
     "conditional_bennett",
     "conditional_hoeffding",
     "continuity_of_probability",
+    "doob",
     "exponential_supermartingale",
+    "first_time",
     "freedman",
     "given_the_past",
     "hoeffding_weights",

@@ -32,6 +32,24 @@ def _between(low: Any, value: Any, high: Any, law: Law, *by: Any) -> Any:
     return sandwich(low, value, high, law, have(within(low, value, high), algebra(*by)))
 
 
+def _below(level: Any, time: Any) -> Any:
+    return ForAll(t, Implies(within(0, t, time), M < level))
+
+
+def _at_first(level: Any) -> Any:
+    """The reasons why M has stayed below the level until time 0 just if M₀ is below it."""
+    so_far = _below(level, 0)
+    return [have(Implies(at(M, 0) < level, so_far), algebra(congruence(M, at(M, 0)))), at_value(so_far, 0)]
+
+
+def _one_longer(level: Any) -> Any:
+    """The same for k + 1, from k."""
+    before, after, new = _below(level, k), _below(level, k + 1), at(M, k + 1)
+    longer = have(Implies(And(before, new < level), after), algebra(at_value(before, t), congruence(M, new)))
+    shorter = have(Implies(after, before), algebra(at_value(after, t)))
+    return [longer, shorter, at_value(after, k + 1), congruence(at(M, k + 1 - 1), at(M, k))]
+
+
 @theorem("Ville's inequality", misuse=PROCESS)
 def ville(value: Variable = M, law: Law = process, level: Real = None) -> Proof:
     """A supermartingale that is never negative ever reaches a level with probability at most E M₀ over that level."""
@@ -39,38 +57,51 @@ def ville(value: Variable = M, law: Law = process, level: Real = None) -> Proof:
     start = E(at(M, 0), law)
     claim = shows(Pr(ForAll(t, Implies(t >= 0, M < level)), law) >= 1 - start / level)
 
-    def running(time: Any) -> Any:
-        return ForAll(t, Implies(within(0, t, time), M < level))
-
     def held(time: Any) -> Any:
         """M, or the level once that has been reached."""
-        return If(running(time), at(M, time), level)
+        return If(_below(level, time), at(M, time), level)
 
-    def goes_on(time: Any, before: Any) -> Any:
-        now, past = at(M, time) < level, at_value(running(time), t)
-        longer = have(
-            Implies(And(before, now), running(time)), algebra(at_value(before, t), congruence(M, at(M, time)))
-        )
-        return [
-            longer,
-            have(Implies(running(time), before), algebra(past)),
-            at_value(running(time), time),
-            congruence(at(M, time - 1), at(M, k)),
-        ]
-
-    none = have(Implies(at(M, 0) < level, running(0)), algebra(congruence(M, at(M, 0))))
-    base = algebra(AlmostSurely(at(M, 0) >= 0, law), _between(0, held(0), at(M, 0), law, none, at_value(running(0), 0)))
-    last, gain = running(k), Indicator(running(k)) * _step_of(k + 1)
+    base = algebra(AlmostSurely(at(M, 0) >= 0, law), _between(0, held(0), at(M, 0), law, _at_first(level)))
+    gain = Indicator(_below(level, k)) * _step_of(k + 1)
     longer = [
         AlmostSurely(at(M, k + 1) >= 0, law),
-        _bet(last, M, law, k + 1, fair=False),
-        _between(0, held(k + 1), held(k) + gain, law, goes_on(k + 1, last)),
+        _bet(_below(level, k), M, law, k + 1, fair=False),
+        _between(0, held(k + 1), held(k) + gain, law, _one_longer(level)),
     ]
     bounded = step(E(held(k), law) <= start, given=k >= 0, by=induction(k, 0, base=base, step=algebra(longer)))
-    safe = Indicator(running(k))
+    safe = Indicator(_below(level, k))
     markov = [bounded, AlmostSurely(at(M, k) >= 0, law), sandwich(1 - held(k) / level, safe, safe, law)]
     each = step(ForEach(E(safe, law) >= 1 - start / level, (k, 0, oo)), by=algebra(markov))
     return step(claim, by=all_times(each, law))
+
+
+@theorem("Doob's maximal inequality", misuse=PROCESS)
+def doob(value: Variable = M, law: Law = process, horizon: Integer = n, level: Real = None) -> Proof:
+    """A submartingale that is never negative reaches a level by time n with probability at most E M_n over that."""
+    given(level > 0, n >= 0, AtEachTime(M >= 0, law, 0), Submartingale(M, law), Defined(law))
+    claim = shows(Pr(_below(level, n), law) >= 1 - E(at(M, n), law) / level)
+    falling = step(Supermartingale(-M, law))
+
+    def excess(time: Any) -> Any:
+        return If(_below(level, time), 0, at(M, time) - level)
+
+    def size(time: Any) -> Any:
+        return Abs(at(M, time)) + level
+
+    reached = Not(_below(level, k))
+    base = _between(0, excess(0), size(0), law, _at_first(level))
+    lower = excess(k) - Indicator(reached) * (-at(M, k + 1) - -at(M, k + 1 - 1))
+    longer = [
+        _bet(reached, -M, law, k + 1, fair=False),
+        _between(lower, excess(k + 1), size(k + 1), law, _one_longer(level)),
+    ]
+    cases = induction(
+        k, 0, base=algebra(Defined(E(at(M, 0), law)), base), step=algebra(Defined(E(at(M, k + 1), law)), longer)
+    )
+    gains = choose(step(E(excess(k), law) >= 0, given=k >= 0, by=[falling, cases]), {k: n})
+    safe = Indicator(_below(level, n))
+    markov = _between(1 - at(M, n) / level + excess(n) / level, safe, safe, law)
+    return step(claim, by=algebra(gains, AlmostSurely(at(M, n) >= 0, law), Defined(E(at(M, n), law)), markov))
 
 
 tau = random_time("tau", process)
@@ -102,40 +133,56 @@ def _stopped_mean(
     )
 
 
+def _keeps_its_mean(time: Any, law: Law) -> Any:
+    mean, first = E(at(M, time), law), E(at(M, 0), law)
+    return And(mean <= first, Implies(Martingale(M, law), Eq(mean, first)))
+
+
 @theorem("the tower rule", misuse=PROCESS)
-def martingale_mean(value: Variable = M, law: Law = process, time: Integer = k, *, fair: bool = False) -> Proof:
-    """A martingale keeps its mean, and that of a supermartingale never rises."""
-    given((Martingale if fair else Supermartingale)(M, law), k >= 0)
-    claim = shows((Eq if fair else Le)(E(at(M, k), law), E(at(M, 0), law)))
-    always = Le(0, 0)
-    gain = termwise(
-        Indicator(always) * _step_of(k + 1), at(M, k + 1) - at(M, k), law, congruence(at(M, k + 1 - 1), at(M, k))
+def martingale_mean(value: Variable = M, law: Law = process, time: Integer = k) -> Proof:
+    """The mean of a supermartingale never rises, and that of a martingale stays as it is."""
+    given(Supermartingale(M, law), k >= 0)
+    claim, always = shows(_keeps_its_mean(k, law)), Le(0, 0)
+    same = congruence(at(M, k + 1 - 1), at(M, k))
+    gain = [
+        Defined(E(at(M, k + 1), law)),
+        termwise(Indicator(always) * _step_of(k + 1), at(M, k + 1) - at(M, k), law, same),
+    ]
+    cases = [
+        step(
+            (Eq if fair else Le)(E(at(M, k), law), E(at(M, 0), law)),
+            given=Martingale(M, law) if fair else [],
+            by=induction(
+                k, 0, base=Defined(E(at(M, 0), law)), step=algebra(gain, _bet(always, M, law, k + 1, fair=fair))
+            ),
+        )
+        for fair in (False, True)
+    ]
+    return step(
+        claim, by=algebra(cases[0], have(Implies(Martingale(M, law), Eq(E(at(M, k), law), E(at(M, 0), law))), cases[1]))
     )
-    longer = algebra(Defined(E(at(M, k + 1), law)), _bet(always, M, law, k + 1, fair=fair), gain)
-    return step(claim, by=induction(k, 0, base=Defined(E(at(M, 0), law)), step=longer))
 
 
 @theorem("optional stopping", misuse=STOPPING)
-def bounded_stopping(
-    value: Variable = M, law: Law = process, stop: Integer = tau, horizon: Integer = n, *, fair: bool = False
-) -> Proof:
+def bounded_stopping(value: Variable = M, law: Law = process, stop: Integer = tau, horizon: Integer = n) -> Proof:
     """At a stopping time that is bounded, a martingale has its first mean, and a supermartingale has no more."""
-    given(
-        (Martingale if fair else Supermartingale)(M, law), StoppingTime(tau, law), AlmostSurely(tau <= n, law), n >= 0
+    given(Supermartingale(M, law), StoppingTime(tau, law), AlmostSurely(tau <= n, law), n >= 0)
+    claim, same = shows(_keeps_its_mean(tau, law)), termwise(at(M, tau), _stopped(n), law)
+    fair = have(
+        Implies(Martingale(M, law), Eq(E(_stopped(n), law), E(at(M, 0), law))), _stopped_mean(M, law, tau, n, fair=True)
     )
-    claim = shows((Eq if fair else Le)(E(at(M, tau), law), E(at(M, 0), law)))
-    return step(claim, by=algebra(_stopped_mean(M, law, tau, n, fair=fair), termwise(at(M, tau), _stopped(n), law)))
+    return step(claim, by=algebra(_stopped_mean(M, law, tau, n, fair=False), fair, same))
 
 
 @theorem("optional stopping", misuse=STOPPING)
-def optional_stopping(value: Variable = M, law: Law = process, stop: Integer = tau, *, finite: bool = False) -> Proof:
+def optional_stopping(value: Variable = M, law: Law = process, stop: Integer = tau, *, infinite: bool = False) -> Proof:
     """At any stopping time, a supermartingale that is never negative has at most its first mean. Never counts as 0."""
     given(AtEachTime(M >= 0, law, 0), Supermartingale(M, law), StoppingTime(tau, law), Defined(law))
-    given([AlmostSurely(Defined(tau), law)] if finite else [])
+    given([AlmostSurely(Defined(tau), law)] if not infinite else [])
     won, first = If(Defined(tau), at(M, tau), 0), E(at(M, 0), law)
-    claim = shows(E(at(M, tau) if finite else won, law) <= first)
-    if finite:
-        return step(claim, by=algebra(optional_stopping(M, law, tau, finite=False), termwise(at(M, tau), won, law)))
+    claim = shows(E(won if infinite else at(M, tau), law) <= first)
+    if not infinite:
+        return step(claim, by=algebra(optional_stopping(M, law, tau, infinite=True), termwise(at(M, tau), won, law)))
     so_far, times = If(_has_stopped(k), at(M, tau), 0), (k, 0, oo)
     signs = step(AlmostSurely(ForAll(t, Implies(t >= 0, M >= 0)), law))
     sign = step(AlmostSurely(won >= 0, law), by=[signs, by_cases(Defined(tau), at(M, tau) >= 0)])

@@ -31,7 +31,10 @@ def mixture_supermartingale(value: Variable = family, prior: Law = R, law: Law =
     sure = for_the_prior(family >= 0, 0)
     sizes = [AlmostSurely(family >= 0, law), termwise(Abs(family), family, law), sandwich(0, family, family, law)]
     first = [Defined(E(at(family, 0), law)), sandwich(at(family, 0), at(family, 0), 1, law)]
-    small = algebra(own, first, martingale_mean(family, law, t, fair=False), sizes)
+    falls = step(
+        E(family, law) <= E(at(family, 0), law), given=t >= 0, by=algebra(own, martingale_mean(family, law, t))
+    )
+    small = algebra(own, first, falls, sizes)
     means = step(within(0, E(Abs(family), law), 1), given=t >= 0, by=small)
     swapped = [sandwich(0, E(Abs(family), law), 1, prior, means), tonelli(E(family, prior * law), law)]
     finite = step(Defined(E(mixed, law)), given=t >= 0, by=algebra(swapped))

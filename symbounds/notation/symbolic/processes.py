@@ -195,6 +195,15 @@ def random_time(name: str, law: Measure, finite: bool = False) -> Any:
     return reader.write(var(checked_name(name), terms.function(path.sort, INT, partial=not finite))(path))
 
 
+def FirstTime(event: Any, law: Measure) -> Any:
+    """The first t ≥ 1 at which the event holds. If there is none it is ∞, which is to be undefined."""
+    reader, _, now, path = _clock(law)
+    condition = reader.read(event)
+    if condition.sort != terms.PROP:
+        raise SortError(f"FirstTime needs an event, and {text(condition)} is a {condition.sort}")
+    return reader.write(notions.first_time(path.sort)(terms.lam(now, path, condition), path))
+
+
 def Product(body: Any, limits: Any) -> Any:
     """The product over (i, low, high). A reversed range is empty, and gives 1."""
     reader = Reader()

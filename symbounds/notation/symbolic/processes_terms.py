@@ -11,6 +11,7 @@ from symbounds.terms import (
     RANGE,
     REAL,
     Definition,
+    Sort,
     Term,
     almost,
     defined,
@@ -75,6 +76,16 @@ def has_stopped(stop: Term, time: Term) -> Term:
     return stop <= time if terms.is_total(stop) else defined(stop) & (stop <= time)
 
 
+@lru_cache(maxsize=64)
+def first_time(paths: Sort) -> Definition:
+    """The greatest of the numbers 1/t at which the event holds is 1/τ, and is 0 if it never holds."""
+    time, path, event = var("t", INT), var("X", paths), var("A", terms.function(INT, paths, PROP))
+    body = terms.ceil(1 / terms.maximum(time, integers(1), ite(event(time, path), 1 / time, 0)))
+    return Definition(
+        "first time", (event, path), body, "first(#1; #2)", r"\operatorname{first}(#1; #2)", "the first time"
+    )
+
+
 @cache
 def product() -> Definition:
     """Π u is 0 if a factor is, and otherwise ± exp Σ log |u|."""
@@ -86,7 +97,7 @@ def product() -> Definition:
     )
     sign = Term("cos", (terms.PI * negatives,))
     # As a sum of one term it is an atom to arithmetic, which would otherwise split it into its cases.
-    body = integral(var("k", INT), integers(0, 0), terms.exp(size) * ite(zeros > 0, 0, sign))
+    body = integral(var("k", INT), integers(high, high), terms.exp(size) * ite(zeros > 0, 0, sign))
     return Definition("product", (u, low, high), body, "Π_#2^#3(#1)", r"\prod_{#2}^{#3}\left(#1\right)", "the product")
 
 
