@@ -18,6 +18,7 @@ from symbounds.notation.symbolic import tidy
 from symbounds.prover.context import Context, OutOfWork, Reach, Stuck
 from symbounds.prover.events import failure_share
 from symbounds.terms import (
+    INT,
     Confidence,
     ScopeError,
     Term,
@@ -43,6 +44,8 @@ _LINE = 200
 def diagnosed(result: StepResult, error: SymboundsError, at: Situation, earlier: Earlier) -> Diagnosis:
     """A scope error or the wrong form is `invalid` at once. A missing fact is `unknown` until it is shown to fail."""
     result = replace(result, yielded=None if at.trace.yielded is None else _neat(at.trace.yielded, at.ctx))
+    if isinstance(error, ScopeError) and _is_peeking(error, result.statement):
+        return replace(result, verdict="invalid", reason=_peeking(error), suggestion=_FOR_ALL_TIMES), None
     if isinstance(error, ScopeError):
         return replace(result, verdict="invalid", reason=_out_of_scope(error), suggestion=_ways_out(error)), None
     if isinstance(error, OverBudget):
@@ -147,7 +150,9 @@ def _each_for_all(given: Confidence, wanted: Confidence) -> Message:
                     *(" depends on ", data, ". That needs a union bound or a change of measure."),
                 )
         if any(part.op == "forall" and part.args[0].args[0] is variable for part in wanted.event.walk()):
-            return ("The premise holds for each ", variable, " separately. For all at once, it needs a union bound.")
+            each = ("The premise holds for each ", variable, " separately. For all at once, it needs a union bound.")
+            is_a_time = variable.sort == INT and given.draws[0][1].op == "process"
+            return (*each, " To use it at all times is peeking: see ville.") if is_a_time else each
     return ()
 
 
@@ -165,6 +170,22 @@ def _mean_for_value(given: Confidence, wanted: Confidence) -> Message:
         if mean is not None:
             return (value, " is random, and ", mean, " is only its mean, which cannot stand for it inside an event.")
     return ()
+
+
+_FOR_ALL_TIMES = ("Use a bound that holds at all times at once, from ville or time_uniform_chernoff, or union_over.",)
+
+
+def _is_peeking(error: ScopeError, claim: Term | None) -> bool:
+    """Whether the value that depends on the data is a time: the end of a sum, or an integer under a process."""
+    parts = () if claim is None or error.fixed.sort != INT else claim.walk()
+    return any(part.op == "process" or (part.op == "range" and part.args[1:] == (error.value,)) for part in parts)
+
+
+def _peeking(error: ScopeError) -> Message:
+    return (
+        *("This is peeking. The premise holds at each time ", error.fixed, " that is fixed before ", error.drawn),
+        *(" is drawn, and ", error.value, " is chosen by looking at ", error.drawn, "."),
+    )
 
 
 def _is_prior(error: ScopeError) -> bool:

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from symbounds.notation.printing.expressions import ExpressionPrinter, least_of
+from symbounds.notation.printing.next_draws import as_next_draw
 from symbounds.notation.printing.styles import Level, Shown
 from symbounds.terms import (
     ONE,
@@ -38,6 +39,8 @@ class BinderPrinter(ExpressionPrinter):
                 return self._expectation(args[0], f"^{{{self._script(args[1]).source}}}")
             case "integral" if on_line := line_integrand(node):
                 return self._on_the_line(*on_line)
+            case "integral" if args[1].sort != RANGE and (drawn := as_next_draw(node)):
+                return self._given_the_past(node, *drawn)
             case "integral" if args[1].sort != RANGE:
                 return self._expectation(node)
             case "integral" | "product":
@@ -111,6 +114,22 @@ class BinderPrinter(ExpressionPrinter):
                 return Shown(self.at(path, Level.ATOM) + self.style.bracket(change, "[]"))
         everywhere = self.forms["every index"] % self.show(index).source
         return Shown(self.style.lowered(self.style.bracket(self.show(body).source), everywhere))
+
+    def _given_the_past(self, node: Term, coordinate: Term, value: Term) -> Shown:
+        draw = self.forms["next draw"] % (self.show(coordinate).source, self.show(node.args[1]).source)
+        return Shown(
+            self.style.lowered(self.forms["E"], draw) + self.style.bracket(self.show(value).source, "[]"), Level.POWER
+        )
+
+    def _defined_name(self, node: Term, definition: Definition, arguments: tuple[Term, ...]) -> Shown:
+        match arguments:
+            case (Term(op="lam", args=(index, factor)), low, high) if definition.meaning == "the product":
+                start = f"{self.show(index).source}={self._script(low).source}"
+                head = self.style.limits(self.forms["times over"], start, self._script(high).source)
+                return Shown(f"{head} {self.at(factor, Level.OPERATOR)}", Level.OPERATOR)
+            case (Term(op="lam", args=(*own, body)), Term(op="process") as law) if own == [*law.args[0].args[:2]]:
+                arguments = (body, law)  # The process says what the time and the path are called.
+        return super()._defined_name(node, definition, arguments)
 
     def _expectation(self, node: Term, exponent: str = "") -> Shown:
         draws, body = peel(node)

@@ -96,6 +96,8 @@ _FORMS = {
     "from": ("%s≥%s", r"%s \ge %s"),
     "up to": ("≤%s", r"\le %s"),
     "becomes": ("%s ↦ %s", r"%s \mapsto %s"),
+    "next draw": ("%s∼%s", r"%s \sim %s"),
+    "times over": ("Π", r"\prod"),
     "given the past": ("%s∼%s given %s; %s = %s", r"%s \sim %s \text{ given } %s; %s = %s"),
     "every index": ("%s∈ℤ", r"%s \in \mathbb{Z}"),
     "at": ("%s|_{%s}", r"\left.%s\right|_{%s}"),
