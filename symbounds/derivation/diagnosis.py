@@ -1,6 +1,6 @@
 """Why a step failed, in the words of the field."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import replace
 from functools import partial
 
@@ -8,7 +8,9 @@ from symbounds.derivation.counterexamples import Suspicion
 from symbounds.derivation.readings import Unsettled
 from symbounds.derivation.reasons import MissingHypothesis, Situation
 from symbounds.derivation.results import Message, Share, StepResult
+from symbounds.derivation.scope_errors import explained
 from symbounds.derivation.suggestions import suggestion_for
+from symbounds.derivation.theorem_application import Undetermined
 from symbounds.derivation.theorem_bodies import Unproved
 from symbounds.derivation.theorem_events import OverBudget, tail_event
 from symbounds.errors import SymboundsError
@@ -44,10 +46,9 @@ _LINE = 200
 def diagnosed(result: StepResult, error: SymboundsError, at: Situation, earlier: Earlier) -> Diagnosis:
     """A scope error or the wrong form is `invalid` at once. A missing fact is `unknown` until it is shown to fail."""
     result = replace(result, yielded=None if at.trace.yielded is None else _neat(at.trace.yielded, at.ctx))
-    if isinstance(error, ScopeError) and _is_peeking(error, result.statement):
-        return replace(result, verdict="invalid", reason=_peeking(error), suggestion=_FOR_ALL_TIMES), None
     if isinstance(error, ScopeError):
-        return replace(result, verdict="invalid", reason=_out_of_scope(error), suggestion=_ways_out(error)), None
+        reason, way_out = explained(error, result.statement)
+        return replace(result, verdict="invalid", reason=reason, suggestion=way_out), None
     if isinstance(error, OverBudget):
         result = _over_budget(result, error)
         return result, None if result.obligation is None else _suspicion(result.obligation, error.ctx)
@@ -59,6 +60,8 @@ def diagnosed(result: StepResult, error: SymboundsError, at: Situation, earlier:
         return _unsettled(result, error), None
     if isinstance(error, Stuck):
         return _stuck(result, error, at, earlier)
+    if isinstance(error, Undetermined):
+        return replace(result, reason=(f"{_subject(at)} was not matched with the claim: ", *error.parts, ".")), None
     parts = error.parts if isinstance(error, RuleError) else (str(error),)
     return replace(result, verdict="invalid", reason=(f"{_subject(at)} does not apply: ", *parts, ".")), None
 
@@ -101,7 +104,11 @@ def _stuck(result: StepResult, error: Stuck, at: Situation, earlier: Earlier) ->
     )
     if not has_argument or mistake:
         return result, None
-    return result, Suspicion(left, ()) if left is claim else _suspicion(error.goal, error.ctx)
+    # Under a mean, the search chooses what to compare the integrand with, so that failure is not the author's.
+    is_our_guess = claim is not None and not at.trace.running and error.ctx.draws and not _likely(claim)
+    if claim is not None and (left is claim or (is_our_guess and not isinstance(error, MissingHypothesis))):
+        return result, Suspicion(claim, ())
+    return result, _suspicion(error.goal, error.ctx)
 
 
 def _is_readable(goal: Term, claim: Term) -> bool:
@@ -170,75 +177,6 @@ def _mean_for_value(given: Confidence, wanted: Confidence) -> Message:
         if mean is not None:
             return (value, " is random, and ", mean, " is only its mean, which cannot stand for it inside an event.")
     return ()
-
-
-_FOR_ALL_TIMES = ("Use a bound that holds at all times at once, from ville or time_uniform_chernoff, or union_over.",)
-
-
-def _is_peeking(error: ScopeError, claim: Term | None) -> bool:
-    """Whether the value that depends on the data is a time: the end of a sum, or an integer under a process."""
-    parts = () if claim is None or error.fixed.sort != INT else claim.walk()
-    return any(part.op == "process" or (part.op == "range" and part.args[1:] == (error.value,)) for part in parts)
-
-
-def _peeking(error: ScopeError) -> Message:
-    return (
-        *("This is peeking. The premise holds at each time ", error.fixed, " that is fixed before ", error.drawn),
-        *(" is drawn, and ", error.value, " is chosen by looking at ", error.drawn, "."),
-    )
-
-
-def _is_prior(error: ScopeError) -> bool:
-    sort = error.value.sort
-    return (sort.parts[-1] if is_function(sort) else sort).kind == "distribution"
-
-
-def _out_of_scope(error: ScopeError) -> Message:
-    fixed, value, drawn = error.fixed, error.value, error.drawn
-    if _is_prior(error):
-        return (
-            *("The prior must be fixed before ", drawn, " is drawn, and ", value, " depends on ", drawn),
-            ". A prior that sees the data cannot be exchanged with the expectation over the data.",
-        )
-    through = [
-        part
-        for k, (words, term) in enumerate(_through(value, drawn))
-        for part in (" and " if k else " through ", words, term)
-    ]
-    return (
-        *(fixed, " was fixed before ", drawn, " was drawn, and the value chosen for it depends on ", drawn, *through),
-        *(". The premise holds for each fixed ", fixed, ", not for all ", fixed, " at once, so it says nothing of "),
-        *(fixed, " = ", value, "."),
-    )
-
-
-def _through(node: Term, drawn: Term) -> Iterator[tuple[str, Term]]:
-    """The outermost named quantities by which a value depends on a variable."""
-    found: dict[Term, str] = {}
-    pending = [node]
-    while pending:
-        part = pending.pop()
-        if drawn in part.free and part.alias:
-            found.setdefault(part, f"{part.alias[0].meaning} " if part.alias[0].meaning else "")
-        elif drawn in part.free:
-            pending += reversed(part.args)
-    return ((words, term) for term, words in found.items())
-
-
-def _ways_out(error: ScopeError) -> Message:
-    if not _is_prior(error) and not is_numeric(error.fixed.sort):
-        return (
-            "What is learned from the data needs a union bound or a change of measure, or fresh data to be tested on.",
-        )
-    if _is_prior(error):
-        return ("Use a prior that does not depend on ", error.drawn, ", such as the marginal law of the output.")
-    return (
-        "There are two honest ways out. Replace what depends on the data by a data-independent relaxation (such as a "
-        "bound on its moments, by markov and union_bound), and choose ",
-        error.fixed,
-        " from that. Or take a union bound over a grid of K values (union_over), which costs log K beside log(1/δ), "
-        "and choose among them after seeing the data.",
-    )
 
 
 def _over_budget(result: StepResult, error: OverBudget) -> StepResult:
