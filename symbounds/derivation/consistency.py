@@ -89,7 +89,7 @@ def _groups(statements: Iterable[Term]) -> list[Group]:
     return [tuple(group) for group in groups.values()]
 
 
-@lru_cache(maxsize=1 << 12)
+@lru_cache(maxsize=1 << 10)
 def _keys(statement: Term) -> frozenset[object]:
     return statement.free | spaces_in([statement])
 

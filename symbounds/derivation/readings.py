@@ -43,7 +43,7 @@ def assumed(hypotheses: Iterable[Term], claim: Term | None = None) -> tuple[Cont
     return ctx, origins
 
 
-@lru_cache(maxsize=1 << 12)
+@lru_cache(maxsize=1 << 10)
 def _as_hypothesis(hypothesis: Term, identity: int, moments: bool) -> Reading:
     """Equal terms may be written differently, and so read differently. The cache keeps its key's identity alive."""
     return reading(hypothesis, lenient=True, moments=moments)

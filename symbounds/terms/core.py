@@ -22,7 +22,7 @@ _NO_VARIABLES: frozenset[Term] = frozenset()
 _set = object.__setattr__
 # Building a node again gives the same object, which makes == free. A node keeps alive the arguments whose ids key it.
 _recent: dict[tuple[object, ...], Term] = {}
-_MOST_RECENT = 50_000
+_MOST_RECENT = 30_000
 _variables: WeakValueDictionary[tuple[str, Sort], Term] = WeakValueDictionary()
 _naming = Lock()
 

@@ -13,7 +13,7 @@ from symbounds.terms.functions import FUNCTIONS
 from symbounds.terms.sorts import RANGE, is_numeric
 from symbounds.terms.vocabulary import binary_kl
 
-_remembered = lru_cache(maxsize=1 << 12)
+_remembered = lru_cache(maxsize=1 << 11)
 
 
 def every(*parts: Term) -> Term:
