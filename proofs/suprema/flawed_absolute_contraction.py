@@ -17,6 +17,5 @@ d.step("absolute-contraction:argument", composed <= plain, by=contraction(compos
 # Two of these maps: h(1, x) = x and h(2, x) = |x|.
 instance = E(Maximum(Abs(s[1] * a(k, 1) + s[2] * Abs(a(k, 2))), (k, 1, N)), Signs(s, 2))
 whole = E(Maximum(Abs(s[1] * a(k, 1) + s[2] * a(k, 2)), (k, 1, N)), Signs(s, 2))
-Derivation("Contraction with absolute values, at two maps").step(
-    "absolute-contraction", instance <= whole, expect="refuted"
-)
+two_maps = Derivation("Contraction with absolute values, at two maps")
+two_maps.step("absolute-contraction", instance <= whole, expect="refuted", witness="witnesses/opposite-points.json")

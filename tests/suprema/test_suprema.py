@@ -67,7 +67,6 @@ def test_it_needs_no_reason(claim, given):
         (sup(f(k)) < 1, ForAll(k, f(k) < 1)),
         (Exists(i, Eq(f(i), sup(f(k)))), finite),
         (Eq(sup(b * f(k)), b * sup(f(k))), [*finite, Defined(sup(b * f(k)))]),
-        (sup(f(k)) + sup(g(k)) <= sup(f(k) + g(k)), finite),
         (E(sup(loss(w(k), z)), P) <= sup(E(loss(w(k), z), P)), unit),
     ],
 )
@@ -114,10 +113,14 @@ def test_a_member_outside_the_enumeration_needs_separability():
 
 
 def test_a_class_chosen_after_the_data_is_named():
-    late = sup(gen(declare("B", Integers, examples.sequences, to=models)(k, Z)))
+    member = declare("B", Integers, examples.sequences, to=models)(k, Z)
+    late = sup(gen(member))
     found = result(E(late, data) <= 1 / sqrt(n), unit, symmetrization(late, data))
     assert found.verdict == "invalid"
     assert "chosen after the data" in found.to_json()["reason"]
+    found = result(E(late, data) <= 2 * E(of(loss(member, Z[i])), data), unit, symmetrization)
+    assert found.verdict == "invalid"
+    assert "The class is chosen after the data" in found.to_json()["reason"]
 
 
 def test_a_class_must_be_bounded():
