@@ -5,6 +5,8 @@ import sys
 import pytest
 
 import symbounds
+from symbounds.derivation.readings import assumed
+from symbounds.terms import meaning
 from symbounds.derivation.results import plain
 from symbounds.notation.printing import text
 
@@ -33,8 +35,9 @@ def test_what_is_reported_is_what_the_kernel_holds(report):
         assert step.witness is not None or step.verdict != "refuted"
         assert step.witness is None or step.verdict in ("refuted", "invalid")
         if step.theorem:
-            assert step.statement is step.theorem.conclusion
-            assert set(step.hypotheses) == step.theorem.hypotheses
+            assert step.theorem.conclusion in (step.statement, meaning(step.statement))
+            _, typed = assumed(step.hypotheses, step.statement)  # The kernel holds them as a reader takes them.
+            assert {typed[hypothesis] for hypothesis in step.theorem.hypotheses} == set(step.hypotheses)
             assert not step.citations
 
 
