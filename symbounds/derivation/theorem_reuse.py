@@ -121,7 +121,7 @@ class Reuse:
         return found
 
 
-@lru_cache(maxsize=1 << 8)
+@lru_cache(maxsize=1 << 6)
 def _as_lemma(theorem: Theorem) -> Lemma:
     return Lemma.from_theorem("premise", "a premise", theorem)
 

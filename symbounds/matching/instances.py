@@ -49,7 +49,7 @@ def filled(
     return at(pattern, values)
 
 
-@lru_cache(maxsize=1 << 10)
+@lru_cache(maxsize=1 << 8)
 def _moved_definition(definition: Definition, spaces: Spaces) -> Definition:
     *parameters, body = (filled(p, {}, spaces, _own_name) for p in (*definition.parameters, definition.body))
     unchanged = (*parameters, body) == (*definition.parameters, definition.body)
@@ -78,7 +78,7 @@ def implication(form: Form, values: Mapping[Term, Term], spaces: Spaces, wanted:
     return discharged(kernel.arithmetic(wanted.args[1], [instance]), conditions)
 
 
-@lru_cache(maxsize=1 << 10)
+@lru_cache(maxsize=1 << 8)
 def _on_spaces(form: Form, spaces: Spaces) -> Theorem:
     if not spaces:
         return form.theorem

@@ -34,7 +34,7 @@ def _polynomial(node: Term, bound: tuple[Term, ...]) -> Polynomial:
     return _expanded(node, _needed(node, bound))
 
 
-@lru_cache(maxsize=1 << 11)
+@lru_cache(maxsize=1 << 10)
 def _expanded(node: Term, bound: tuple[Term, ...]) -> Polynomial:
     if node.op == "num":
         return _scaled(_ONE, node.value)
@@ -53,7 +53,7 @@ def _expanded(node: Term, bound: tuple[Term, ...]) -> Polynomial:
     return _raised(parts[0], node.value)
 
 
-@lru_cache(maxsize=1 << 11)
+@lru_cache(maxsize=1 << 10)
 def _atom(node: Term, bound: tuple[Term, ...]) -> Hashable:
     match node.op:
         case "var":

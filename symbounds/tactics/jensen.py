@@ -1,7 +1,7 @@
 """Jensen's inequality, as monotonicity against a tangent plane."""
 
 from collections.abc import Callable, Sequence
-from functools import cache
+from functools import lru_cache
 
 from symbounds.derivation.reasons import Situation, rule
 from symbounds.kernel import RuleError, Theorem
@@ -62,7 +62,7 @@ def _at_each_draw(ctx: Context, law: Draws, theorem: Theorem, *values: Term) -> 
     return leave_all(scopes, inner.apply(inner.instance(theorem, *(inside_all(scopes, node) for node in values))))
 
 
-@cache
+@lru_cache(maxsize=64)
 def _integrated(points: tuple[Sort, ...], count: int, convex: bool, capped: bool) -> Theorem:
     """If g is on one side of a plane through (E X, v), then E g is on that side of v. A cap makes g integrable."""
     unknowns, law, (g, *variables) = arbitrary_draws(points, count + 1)

@@ -1,7 +1,7 @@
 """Where random variables lie, and so where their means do."""
 
 from collections.abc import Iterator, Sequence
-from functools import cache, partial
+from functools import lru_cache, partial
 from itertools import permutations
 
 from symbounds import kernel
@@ -117,7 +117,7 @@ def _edges_of_domain(phi: Term, position: int) -> Iterator[End]:
                 yield from (End(position, root, lower) for lower in (True, False))
 
 
-@cache
+@lru_cache(maxsize=64)
 def _mean_within(points: tuple[Sort, ...], lower: bool) -> Theorem:
     """∀law, f, e. f ≥ e almost surely → E f ≥ e, with equality only if f = e almost surely. Likewise for ≤."""
     unknowns, law, (f,) = arbitrary_draws(points, 1)
