@@ -6,9 +6,9 @@ import pytest
 
 import symbounds
 from symbounds.derivation.readings import assumed
-from symbounds.terms import meaning
 from symbounds.derivation.results import plain
 from symbounds.notation.printing import text
+from symbounds.terms import meaning
 
 PROVED = [*"123456789", *(f"2020:{k}" for k in (27, 35, 41, 42, 96, 99, 101, 102)), "2020:27:one-sided"]
 REFUTED = ["2020:26", "2020:34", "2020:98:any-kernel", "2020:27:small-t", "II:equality:one-direction"]
