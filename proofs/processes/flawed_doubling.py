@@ -5,8 +5,8 @@ from symbounds import *
 b, B, (j, t) = Reals.point("b"), Reals.sequence("B"), symbols("j t", integer=True)
 n, P = Symbol("n", integer=True, positive=True), Process(B, Bernoulli(b, Rational(1, 2)), t)
 M, loses = Product(2 * B[j], (j, 1, t)), Eq(B[t], 0)
-tau, ends = FirstTime(loses, P), Or(loses, t >= n)
-early = FirstTime(ends, P)
+tau, ends = define("tau", B, FirstTime(loses, P))(B), Or(loses, t >= n)
+early = define("tau_n", (n, B), FirstTime(ends, P))(n, B)
 
 d = Derivation("The doubling strategy", "The mean is 1 at each horizon, and the wealth at the first loss is 0.")
 fair = d.step("doubling:martingale", Martingale(M, P))

@@ -7,7 +7,7 @@ n, delta = Symbol("n", integer=True, positive=True), Symbol("delta", positive=Tr
 P = Process(X, TwoPoint(x, Rational(1, 2), 1, -1), t)
 radius = sqrt(2 * t * log(1 / delta))
 crosses = Sum(X[j], (j, 1, t)) >= radius
-tau = FirstTime(Or(crosses, t >= n), P)
+tau = define("tau", X, FirstTime(Or(crosses, t >= n), P))(X)
 
 d = Derivation("Peeking", "A fair walk is stopped when it first crosses the bound, or else at time n.")
 d.assume(delta < 1)

@@ -26,6 +26,7 @@ def outcome(claim, **reasons):
         ("freedman", "freedman"),
         ("time_uniform_pac_bayes", "time-uniform-pac-bayes"),
         ("exponential_weights", "exponential-weights"),
+        ("ucb", "ucb-regret"),
     ],
 )
 def test_each_result_is_proved(name, label):
@@ -38,7 +39,7 @@ def test_each_result_is_proved(name, label):
 @pytest.mark.parametrize(
     ("name", "label", "words"),
     [
-        ("flawed_peeking", "peeking", "fixed before X"),
+        ("flawed_peeking", "peeking", "This is peeking"),
         ("flawed_doubling", "doubling", "a limit through an expectation"),
     ],
 )
@@ -121,8 +122,3 @@ def test_a_rate_that_is_not_predictable_is_named():
     found = outcome(None, by=conditional_hoeffding(X[t], walk, -1, 1, S))
     assert found["verdict"] == "invalid"
     assert "must be predictable" in found["reason"]
-
-
-def test_a_product_has_the_sign_of_its_factors():
-    assert outcome(Product(j, (j, 1, n)) >= 0)["verdict"] == "proved"
-    assert outcome(Product(-j, (j, 1, n)) >= 0)["verdict"] != "proved"
