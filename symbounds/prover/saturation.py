@@ -72,7 +72,7 @@ def _with_instances(ctx: Context, targets: tuple[Term, ...]) -> Context:
     return ctx.given(*instances(ctx, targets), *densities)
 
 
-@lru_cache(maxsize=1 << 10)
+@lru_cache(maxsize=512)
 def _density_sign(atom: Term) -> Theorem:
     p, q, point = atom.args
     rule = kernel.radon_nikodym(integral(fresh(var("x", p.sort.parts[0]), atom), p, 0), q)
