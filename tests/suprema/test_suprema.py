@@ -118,7 +118,8 @@ def test_a_class_chosen_after_the_data_is_named():
     found = result(E(late, data) <= 1 / sqrt(n), unit, symmetrization(late, data))
     assert found.verdict == "invalid"
     assert "chosen after the data" in found.to_json()["reason"]
-    found = result(E(late, data) <= 2 * E(of(loss(member, Z[i])), data), unit, symmetrization)
+    bound = 2 * of(loss(member, Z[i])) + 3 * sqrt(log(2 / delta) / (2 * n))
+    found = result(Pr(late <= bound, data) >= 1 - delta, unit, empirical_rademacher_bound)
     assert found.verdict == "invalid"
     assert "The class is chosen after the data" in found.to_json()["reason"]
 
