@@ -305,7 +305,7 @@ class PaperScanner(TexScanner):
         if (
             is_font
             and re.fullmatch(r"[A-Za-z][A-Za-z0-9-]+", bare)
-            and (style != "bold" or bare.islower() or len(bare) > 3)
+            and (style != "bold" or ((bare.islower() or len(bare) > 3) and bare[1] != "-"))
         ):
             return self.emit("WORD", bare, at, after)
         if is_text and re.fullmatch(r"\(\w{1,4}\)", bare):

@@ -228,7 +228,11 @@ class _Building(Transformer_NonRecursive[Token, Node]):
         if content.kind == "name" and not (style not in ("rm", "") and content.sup and content.sup.kind == "number"):
             is_plain = not style or style in content.marks or (style == "rm" and content.marks)
             return content if is_plain else replace(content, marks=(*content.marks, style))
-        if style == "bold" and content.kind == "product" and all(part.kind == "name" for part in content.parts):
+        if (
+            style == "bold"
+            and content.kind in ("product", "sum")
+            and all(part.kind == "name" for part in content.parts)
+        ):
             return replace(content, parts=tuple(self.call([children[0], part]) for part in content.parts))
         return children[1] if style in ("rm", "") else Node("accent", content.start, style, (content,))
 

@@ -73,6 +73,9 @@ def traits(sentence: Sentence) -> Iterator[Trait]:
             _BEFORE.search(sentence.words[max(0, place - 90) : place]),
         )
         description = f"{before[1] if before else ''} | {after[1] if after else ''}"
+        if before and re.search(r"\b(?:mean|variance|proxy|parameter) $", before[1]):
+            # In "X with mean μ is sub-Gaussian" the verb is about X.
+            description = before[1]
         if re.search(r"\b(?:not|necessarily|no longer)\b", description):
             continue
         kinds = [(kind, detail) for pattern, kind, detail in _PATTERNS if pattern.search(description)]

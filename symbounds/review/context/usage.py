@@ -10,7 +10,7 @@ from symbounds.review.source import Display, Prose, Text
 
 _PASSAGE = 40
 """The most blocks that are surveyed together."""
-_LOCAL = ("integers", "vectors", "matrices", "random", "numbers", "sets", "ranges", "depends")
+_LOCAL = ("integers", "vectors", "matrices", "random", "numbers", "sets", "ranges", "depends", "sources", "coordinates", "dimension")
 _BINARY_LOG = re.compile(r"(?:logarithms?|\\log\$)[^.]{0,60}(?:base[- ](?:\$?2|two)|binary)|binary logarithm")
 _COIN = re.compile(r"(?:Bernoulli distribution \$|\$(?=[^$]*\$ is (?:a|the) Bernoulli distribution))([^$(]+)\(")
 _SPECIAL = {"Gamma": r"[Gg]amma[- ]function", "Phi": r"(?:normal|Gaussian) (?:cdf|CDF|(?:cumulative )?distribution f)"}

@@ -271,7 +271,7 @@ def _with_hidden(operator: Node, body: Node, scope: Scope) -> Scope:
             for name in (name_of(node) for node in letters if not _is_index(node, scope))
         }
         return replace(scope, bound={**scope.bound, **at_outcome})
-    varying = [node for node in letters if node.value not in RATES] or letters
+    varying = [node for node in letters if node.value not in RATES and "*" not in node.marks] or letters
     return replace(scope, hidden=scope.hidden | {name_of(node) for node in varying})
 
 
@@ -302,7 +302,16 @@ def _targets(operator: Node, body: Node, scope: Scope) -> list[tuple[list[Node],
             pending = 0
     if pending == len(targets) == 1 and len(targets[0][0]) == 1 and not _is_drawn_letter(targets[0][0][0], body, scope):
         return []
-    return targets
+    return [(target, source or _usual_source(target, scope)) for target, source in targets]
+
+
+def _usual_source(target: list[Node], scope: Scope) -> Node | None:
+    source = (
+        scope.letters.sources.get(name_of(target[0]).rstrip("'")) if target[0].sub is None and not target[1:] else None
+    )
+    if source:
+        scope.assume(f"where no law is written, {written(target[0])} is drawn from {written(source)}")
+    return source
 
 
 def _is_drawn_letter(letter: Node, body: Node, scope: Scope) -> bool:

@@ -46,6 +46,12 @@ class Letters:
     """The letters that one depends on without showing it, as the empirical risk does on the sample."""
     ranges: Mapping[str, Node] = field(default_factory=dict)
     """For each index, the sign of a sum over its usual range. It fills in a sum that has none."""
+    sources: Mapping[str, Node] = field(default_factory=dict)
+    """The law from which a letter is always drawn. It fills in an E that names only the letter."""
+    coordinates: Mapping[str, str] = field(default_factory=dict)
+    """For an entry of `vectors`, the letter with which its coordinates are written, as in x_i, w_{t,i} or w_t(i)."""
+    dimension: Node | None = None
+    """The one number up to which those coordinates are summed."""
     log_base: int | None = None
     r"""The base of \log, if it is not e."""
     loose_means: bool = False

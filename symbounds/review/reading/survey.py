@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from itertools import pairwise
 
 from symbounds.notation.grammar.refusal import Refusal
 from symbounds.notation.grammar.tree import Node, factors_of, parse_formula, product_of
@@ -47,6 +48,11 @@ def survey(formulas: Iterable[Text]) -> Letters:
 
 def _key(node: Node) -> str:
     return name_of(node) + "_" * (index_of(node) is not None)
+
+
+def _is_constant(letter: Node) -> bool:
+    """A star marks an optimum, which is not random."""
+    return letter.value in ("e", "pi") or ("*" in letter.marks and not is_capital(letter))
 
 
 def _summands(node: Node) -> Iterator[Node]:
@@ -94,6 +100,9 @@ class _Usage:
         self.counts: Counter[str] = Counter()
         self.maybe_transposed: list[tuple[Sequence[Node], Sequence[str], int]] = []
         self.means: list[list[Node]] = []
+        self.sources: defaultdict[str, dict[str, Node]] = defaultdict(dict)
+        self.summed: list[tuple[str, str, str, Node]] = []
+        """The key that a vector would have, that of its coordinate, the letter, and the last index."""
         self.arguments: defaultdict[tuple[str, str], set[str]] = defaultdict(set)
         """For a function of two arguments, the forms in which it takes each letter: θ, θ′, θ_j."""
 
@@ -132,6 +141,7 @@ class _Usage:
             if node.sub and node.sub.signs == (":",):
                 self._integers(*node.sub.parts)
             if node.sup and not is_label(node.sup):
+                self.found["over " + _key(node)].update({name_of(part) for part in node.sup.walk()} & set("ijkt"))
                 is_indexed = node.sup.kind != "number" and all(part.kind != "fraction" for part in node.sup.walk())
                 self.counts[("upper " if is_indexed and "/" not in node.sup.signs else "power ") + _key(node)] += 1
             else:
@@ -163,6 +173,8 @@ class _Usage:
         left, right = node.parts[0], node.parts[-1]
         if set(node.signs) <= {"<", "<=", ">", ">="}:
             self.found["ordered"].update(_key(side) for side in node.parts if is_letter(side))
+        if node.signs == ("~",) and is_letter(left) and left.is_plain and is_letter(right):
+            self.sources[name_of(left)][written(right)] = right
         if node.signs == ("~",) and is_letter(right):
             self.found["laws"].add(name_of(right))
         if node.signs[0] in ("subset", "supset"):
@@ -221,6 +233,8 @@ class _Usage:
                 self._transposed(factors, signs, at)
             elif node.sup and node.sup.value == "T" and following and _could_be_vector(node):
                 self.maybe_transposed.append((factors, signs, at))
+            if node.value == "∑":
+                self._coordinates(node, factors[at + 1 :])
             if at and node.value == "∑":
                 self._average(factors[at - 1], node)
             if following and (kind := chance_kind(node, call)):
@@ -229,6 +243,25 @@ class _Usage:
                 self._call(node, call)
             elif is_letter(node):
                 self.found["numbers"].add(_key(node))
+
+    def _coordinates(self, sign: Node, body: Sequence[Node]) -> None:
+        """Notes the letters that would be coordinates in this sum, if they turn out to belong to vectors."""
+        bounds = binding_of(sign.sub, sign.sup).bounds
+        if len(bounds) != 1 or (index := bounds[0].target).value not in tuple("ijka") or not index.is_plain:
+            return
+        members, low = bounds[0].members, bounds[0].low
+        last = members.parts[0] if members and members.value == "[" else sign.sup if low and low.value == "1" else None
+        if last is None or not is_letter(last) or not last.is_plain:
+            return
+        runs = [body, *(part.parts for node in body for part in node.walk() if part.kind == "product")]
+        called = [a for run in runs for a, b in pairwise(run) if b.value == "(" and written(b.parts[0]) == index.value]
+        for letter in filter(is_letter, called):
+            self.summed.append((shape_key(letter), shape_key(letter, True), name_of(letter), last))
+        for letter in (part for node in body for part in node.walk() if is_letter(part) and index_of(part)):
+            if letter.sub and written(letter.sub).replace(",", " ").split()[-1] == index.value:
+                own, name = shape_key(letter), name_of(letter)
+                keys = own[:-1], own[:-1].replace(name, name + "_bold", 1)
+                self.summed += [(key, own, name, last) for key in keys]
 
     def _average(self, weight: Node, sign: Node) -> None:
         """In (1/n) ∑_k the index runs from 1 to n."""
@@ -243,8 +276,9 @@ class _Usage:
     def _transposed(self, factors: Sequence[Node], signs: Sequence[str], at: int) -> None:
         node = replace(factors[at], sup=None)
         is_matrix = is_capital(node) and not node.sub
+        head = factors[max(at - 1 - (at > 1 and factors[at - 2].value == "∇"), 0) : at]
         self._vector(
-            product_of((*factors[max(at - 1, 0) : at], node), ("", "")) if node.value == "(" else node,
+            product_of((*head, node), ("",) * (len(head) + 1)) if node.value == "(" else node,
             "matrices" if is_matrix else "vectors",
         )
         if at + 1 < len(factors):
@@ -294,7 +328,7 @@ class _Usage:
         elif kind != "Pr" or is_statement(body):
             self.means.append([letter for letter in letters if not node.sub or written(letter) != written(node.sub)])
 
-    def _random(self) -> set[str]:
+    def _random(self, upper_indexed: set[str]) -> set[str]:
         """Under each E that names no letter, those that look most like random variables."""
         found, random = self.found, set(self.found["averaged"])
         fixed = found["integers"] | found["sets"] | found["laws"] | found["bound"]
@@ -303,12 +337,15 @@ class _Usage:
                 node.value in _VARIABLES or {"hat", "bar"} & set(node.marks) or name_of(node) in found["drawn"]
             ),
             lambda node: (is_capital(node) and node.value not in _SIZES) or (node.value in _NOISES and node.sub),
-            lambda node: (node.sub or is_capital(node)) and node.value not in ("mu", "sigma", "Delta", "theta"),
+            lambda node: (
+                (node.sub or is_capital(node) or (node.sup and _key(node) in upper_indexed))
+                and node.value not in ("mu", "sigma", "Delta", "theta")
+            ),
             lambda node: node.value in _NOISES,
         )
         # Beside an estimate r̂ the letter r is the true value.
         fixed |= {key.replace("_hat", "") for key in found["estimates"] if key[0].islower() and key[0] not in "xyz"}
-        means = [[n for n in mean if _key(n) not in fixed and n.value not in ("e", "pi")] for mean in self.means]
+        means = [[n for n in mean if _key(n) not in fixed and not _is_constant(n)] for mean in self.means]
         inside = Counter(_key(node) for mean in means for node in mean)
         uses = {key: sum(self.counts[f"{kind} {key}"] for kind in ("plain", "power", "upper")) for key in inside}
         for look in looks:
@@ -326,7 +363,9 @@ class _Usage:
                 elif not keys & random:
                     random.add(max(sorted(keys), key=counts.__getitem__))
             means = [mean for mean in means if not any(_key(node) in random for node in mean)]
-        return random
+        # A primed copy of a random variable is random too.
+        seen = {key.removeprefix("plain ") for key in self.counts if key.startswith("plain ")}
+        return random | {key for key in seen - fixed if key.replace("'", "") in random}
 
     def letters(self) -> Letters:
         found, counts = self.found, self.counts
@@ -349,14 +388,19 @@ class _Usage:
         indexed = (upper & found["vectors"]) | {key for key in mostly if key.endswith("_") and key[0].isupper()}
         laws = found["laws"] | {name for name in found["compared"] if name[0].isupper() or name not in found["numbers"]}
         matrices = found["matrices"] - found["integers"] - found["ordered"]
+        vectors = found["vectors"] - matrices - laws - found["integers"] - found["sets"] - found["ordered"]
+        summed = [(key, name, last) for key, own, name, last in self.summed if key in vectors and own not in vectors]
+        summed = summed if len({written(last) for _, _, last in summed}) == 1 else []
+        steps = {name for key in indexed for name in found["over " + key]}
         return Letters(
-            integers=frozenset(found["integers"] - found["sets"]),
+            integers=frozenset((found["integers"] | steps) - found["sets"]),
             functions=frozenset(found["functions"]),
             numbers=frozenset(found["numbers"] - found["sets"] - laws),
-            random=frozenset(self._random()),
-            vectors=frozenset(
-                found["vectors"] - matrices - laws - found["integers"] - found["sets"] - found["ordered"]
-            ),
+            random=frozenset(self._random(indexed)),
+            vectors=frozenset(vectors),
+            coordinates={key: name for key, name, _ in summed},
+            dimension=summed[0][2] if summed else None,
+            sources={name: law for name, own in self.sources.items() if len(own) == 1 for law in own.values()},
             matrices=frozenset(matrices),
             sets=frozenset(found["sets"]),
             laws=frozenset(laws),

@@ -25,7 +25,7 @@ from symbounds.review.reading.names import (
 )
 from symbounds.review.reading.result import COORDINATE
 from symbounds.review.reading.scope import Scope, Value
-from symbounds.review.reading.shapes import has_shape
+from symbounds.review.reading.shapes import has_shape, shape_key
 from symbounds.terms import (
     INT,
     PROP,
@@ -227,7 +227,13 @@ def _free_symbol(
         name = f"{name}_{{{written(node.sub).replace(' ', '')}}}"
         node = replace(node, sub=node.sub.parts[-1] if is_kernel else None)
     lower, upper = indices(node.sub, scope), indices(node.sup, scope)
-    unseen = dependencies(node, scope) + ([scope.coordinate] if is_vector else [])
+    unseen = dependencies(node, scope)
+    if (plain := scope.letters.coordinates.get(shape_key(node))) and not upper:
+        if is_vector and not given:
+            name, lower, is_vector, sort = plain, [*lower, scope.coordinate], False, REAL
+        elif not is_vector and len(given) == 1 and is_numeric(given[0].sort):
+            name, lower, given = plain, [*lower, *given], []
+    unseen += [scope.coordinate] if is_vector else []
     if sort is None:
         sort = INT if not given and not is_vector and is_among(node, scope.letters.integers) else REAL
     shown = list(spell(name))

@@ -30,12 +30,21 @@ def is_vector(term: Term, coordinate: Term) -> bool:
     return term == ZERO or coordinate in term.free
 
 
+def _span(scope: Scope) -> Term:
+    """The range of a coordinate."""
+    written_out = scope.letters.dimension and scope.number(scope.letters.dimension)
+    dimension = written_out if written_out is not None and written_out.sort == INT else DIMENSION
+    if dimension is not DIMENSION:
+        scope.assume(f"vectors have {dimension.value} coordinates")
+    scope.add_facts([dimension >= 1])
+    return integers(1, dimension)
+
+
 def _coordinates(nodes: Sequence[Node], scope: Scope) -> tuple[Term, list[Term]] | None:
     coordinate = scope.variable(COORDINATE.value, INT)
     terms = [replace(scope, coordinate=coordinate).number(node) for node in nodes]
     if not all(is_vector(term, coordinate) for term in terms):
         return None
-    scope.add_facts([DIMENSION >= 1])
     return coordinate, terms
 
 
@@ -46,7 +55,7 @@ def inner_product(left: Node, right: Node, scope: Scope, space: Node | None = No
             [Node("group", left.start, "⟨", (Node("list", left.start, parts=(left, right)),), sub=space)], scope
         )
     coordinate, (first, second) = found
-    return integral(coordinate, integers(1, DIMENSION), _weighted(first * second, kind, coordinate, scope))
+    return integral(coordinate, _span(scope), _weighted(first * second, kind, coordinate, scope))
 
 
 def norm(node: Node, scope: Scope, squared: bool = False) -> Term:
@@ -62,7 +71,7 @@ def norm(node: Node, scope: Scope, squared: bool = False) -> Term:
     if not kind:
         scope.assume("‖·‖ is the Euclidean norm")
     coordinate, (vector,) = found
-    span = integers(1, DIMENSION)
+    span = _span(scope)
     if kind in ("1", "∞"):
         term = (integral if kind == "1" else maximum)(coordinate, span, abs(vector))
         return term**2 if squared else term

@@ -356,3 +356,26 @@ def test_an_average_gives_its_index_a_range():
 
 def test_the_letter_beside_an_estimate_is_not_guessed_to_be_random():
     assert survey(map(Text, [r"\hat r_i", r"\mathbb{E}[(r_i - w_i)^2]"])).random == {"w_"}
+
+
+@pytest.mark.parametrize(
+    "tex",
+    [
+        r"\|x\|^2 = \sum_{i=1}^d x_i^2",
+        r"\|\mathbf{x}\|_1 = \sum_{j \in [d]} |x_j|",
+        r"\langle p_t, q_t \rangle = \sum_{i=1}^N p_t(i) q_{t,i}",
+        r"\mathbb{E}_S f(S) = \mathbb{E}_{S \sim D^m} f(S)",
+        r"\mathbf{x}^\top (\mathbf{y-x}) = \mathbf{x}^\top (\mathbf{y} - \mathbf{x})",
+    ],
+)
+def test_the_usage_near_by_joins_two_ways_to_write_one_thing(tex):
+    left, right = term(tex, survey([Text(tex)])).args
+    assert left == right
+
+
+def test_vectors_of_two_lengths_keep_an_unknown_dimension():
+    assert survey([Text(r"\|x\| + \|y\| = \sum_{i=1}^d x_i + \sum_{j=1}^n y_j")]).dimension is None
+
+
+def test_a_transposed_gradient_does_not_make_its_function_a_vector():
+    assert survey([Text(r"f(x) + \nabla f(x)^\top y")]).vectors == {"x", "y"}
