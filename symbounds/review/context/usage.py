@@ -11,6 +11,7 @@ from symbounds.review.source import Display, Prose, Text
 _PASSAGE = 40
 """The most blocks that are surveyed together."""
 _LOCAL = ("integers", "vectors", "matrices", "random", "numbers", "sets", "ranges", "depends", "sources", "coordinates", "dimension")
+_NEXT = re.compile(r"[^_^]{1,30}[_^] ?\{\(?[a-z] ?\+ ?1\)?\}")
 _BINARY_LOG = re.compile(r"(?:logarithms?|\\log\$)[^.]{0,60}(?:base[- ](?:\$?2|two)|binary)|binary logarithm")
 _COIN = re.compile(r"(?:Bernoulli distribution \$|\$(?=[^$]*\$ is (?:a|the) Bernoulli distribution))([^$(]+)\(")
 _SPECIAL = {"Gamma": r"[Gg]amma[- ]function", "Phi": r"(?:normal|Gaussian) (?:cdf|CDF|(?:cumulative )?distribution f)"}
@@ -52,4 +53,6 @@ def _formulas(block: Prose | Display) -> Iterator[Text]:
         yield from (formula for _, _, formula in block.formulas())
     else:
         yield from block.others
+        updates = (step for step in block.steps if step.relation in ("=", ":=") and _NEXT.fullmatch(step.left.tex))
+        yield from (Text.joined(step.left, step.sign, step.right) for step in updates)
         yield from (part for step in block.steps for part in (step.left, step.right, *step.conditions))

@@ -100,6 +100,8 @@ class _Usage:
         self.counts: Counter[str] = Counter()
         self.maybe_transposed: list[tuple[Sequence[Node], Sequence[str], int]] = []
         self.means: list[list[Node]] = []
+        self.updates: list[tuple[str, set[str]]] = []
+        """The letter of each recurrence, such as w_{t+1} = w_t − η g_t, and those on its right."""
         self.sources: defaultdict[str, dict[str, Node]] = defaultdict(dict)
         self.summed: list[tuple[str, str, str, Node]] = []
         """The key that a vector would have, that of its coordinate, the letter, and the last index."""
@@ -173,6 +175,12 @@ class _Usage:
         left, right = node.parts[0], node.parts[-1]
         if set(node.signs) <= {"<", "<=", ">", ">="}:
             self.found["ordered"].update(_key(side) for side in node.parts if is_letter(side))
+        script = left.sup or left.sub
+        is_update = (
+            node.signs in (("==",), (":=",), ("←",)) and is_letter(left) and script and script.inside.kind == "sum"
+        )
+        if is_update and not any(map(chance_kind, right.walk())):
+            self.updates.append((_key(left), set(map(_key, free_letters(right)))))
         if node.signs == ("~",) and is_letter(left) and left.is_plain and is_letter(right):
             self.sources[name_of(left)][written(right)] = right
         if node.signs == ("~",) and is_letter(right):
@@ -363,6 +371,7 @@ class _Usage:
                 elif not keys & random:
                     random.add(max(sorted(keys), key=counts.__getitem__))
             means = [mean for mean in means if not any(_key(node) in random for node in mean)]
+        random |= {key for key, parts in self.updates if parts & random} - fixed
         # A primed copy of a random variable is random too.
         seen = {key.removeprefix("plain ") for key in self.counts if key.startswith("plain ")}
         return random | {key for key in seen - fixed if key.replace("'", "") in random}

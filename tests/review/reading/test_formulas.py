@@ -379,3 +379,8 @@ def test_vectors_of_two_lengths_keep_an_unknown_dimension():
 
 def test_a_transposed_gradient_does_not_make_its_function_a_vector():
     assert survey([Text(r"f(x) + \nabla f(x)^\top y")]).vectors == {"x", "y"}
+
+
+def test_an_iterate_that_a_random_step_updates_is_random_and_the_optimum_is_not():
+    formulas = [r"w_{t+1} = w_t - \eta g_t", r"\mathbb{E}[g_t] = 0", r"\mathbb{E}[g_t (w_t - w^*)]"]
+    assert survey(map(Text, formulas)).random == {"g_", "w_"}
