@@ -13,6 +13,7 @@ from dataclasses import replace
 from queue import SimpleQueue
 from threading import Thread
 from time import monotonic
+from types import TracebackType
 from typing import IO, Any, cast
 
 from symbounds.deciding.decision import Decision
@@ -20,6 +21,8 @@ from symbounds.errors import SymboundsError
 from symbounds.terms import Term
 
 _RECURSION_LIMIT = 5000
+_WATCHDOG_STATUS = 1
+"""The exit status with which faulthandler ends a process."""
 
 
 def _spare(seconds: float) -> float:
@@ -57,7 +60,7 @@ class Worker:
             decision: Decision = pickle.load(self.answers)
         except (EOFError, OSError, pickle.UnpicklingError):
             self.stop()
-            late = monotonic() - start >= seconds - _spare(seconds)
+            late = self.process.returncode == _WATCHDOG_STATUS
             decision = Decision("unknown", reason="the time limit was reached" if late else "the engine stopped")
         except BaseException:
             self.stop()
@@ -104,10 +107,17 @@ def _listen(questions: SimpleQueue[Any]) -> None:
         os._exit(0)
 
 
+def _crash(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
+    """Python's own status for an error would pass for the watchdog's."""
+    sys.__excepthook__(kind, error, trace)
+    os._exit(2)
+
+
 def serve() -> None:
     """The worker's side: answers the questions on standard input until it closes."""
     questions: SimpleQueue[tuple[Term, Sequence[Term], float, bool]] = SimpleQueue()
     Thread(target=_listen, args=(questions,), daemon=True).start()
+    sys.excepthook = _crash
     sys.setrecursionlimit(_RECURSION_LIMIT)
     with suppress(BrokenPipeError), open(os.dup(1), "wb") as answers, open(os.devnull, "w") as nowhere:
         os.dup2(nowhere.fileno(), 1)

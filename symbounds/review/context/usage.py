@@ -10,7 +10,10 @@ from symbounds.review.source import Display, Prose, Text
 
 _PASSAGE = 40
 """The most blocks that are surveyed together."""
-_LOCAL = ("integers", "vectors", "matrices", "random", "numbers", "sets", "ranges", "depends", "sources", "coordinates", "dimension")
+_LOCAL = (
+    "integers", "vectors", "matrices", "random", "numbers", "sets", "ranges", "depends", "sources", "coordinates",
+    "dimension",
+)  # fmt: skip
 _NEXT = re.compile(r"[^_^]{1,30}[_^] ?\{\(?[a-z] ?\+ ?1\)?\}")
 _BINARY_LOG = re.compile(r"(?:logarithms?|\\log\$)[^.]{0,60}(?:base[- ](?:\$?2|two)|binary)|binary logarithm")
 _COIN = re.compile(r"(?:Bernoulli distribution \$|\$(?=[^$]*\$ is (?:a|the) Bernoulli distribution))([^$(]+)\(")
