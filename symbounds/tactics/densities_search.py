@@ -39,7 +39,7 @@ DISCRETE, MASSES = "discrete mean", "masses"
 """The tags of the means under one law on the integers, and of the theorem that makes a sum of any."""
 
 _MOMENTS = frozenset({"add", "neg", "mul", "div", "ipow", "exp"})
-_PIECEWISE = SMOOTH | {"abs", "min", "max", "ite", "and", "or", "not", "implies", "iff", *RELATIONS}
+_PIECEWISE = SMOOTH | {"abs", "min", "max", "ite", "and", "or", "not", "implies", "iff", "defined", *RELATIONS}
 
 
 def _is_formula(node: Term, x: Term) -> bool:
