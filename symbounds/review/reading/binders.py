@@ -206,9 +206,9 @@ def bound_by(factors: Sequence[Node], at: int) -> set[str]:
         return binding_of(node.sub, node.sup).names
     if node.sub and chance_kind(node, factors[at + 1] if at + 1 < len(factors) else None):
         sides = [part.parts[0] if part.kind == "relation" else part for part, late in clauses_of(node.sub) if not late]
-        letters = (letter for side in sides for letter in side.inside.items if is_letter(letter))
+        drawn = (letter for side in sides for letter in side.inside.items if is_letter(letter))
         # The P of E_P is a law, unless it is itself drawn.
-        return {name_of(letter) for letter in letters if letter.value not in ("P", "Q") or node.sub.signs}
+        return {name_of(letter) for letter in drawn if letter.value not in ("P", "Q") or node.sub.signs}
     return set()
 
 

@@ -32,8 +32,8 @@ def is_vector(term: Term, coordinate: Term) -> bool:
 
 def _span(scope: Scope) -> Term:
     """The range of a coordinate."""
-    written_out = scope.letters.dimension and scope.number(scope.letters.dimension)
-    dimension = written_out if written_out is not None and written_out.sort == INT else DIMENSION
+    written_out = scope.number(scope.letters.dimension) if scope.letters.dimension else DIMENSION
+    dimension = written_out if written_out.sort == INT else DIMENSION
     if dimension is not DIMENSION:
         scope.assume(f"vectors have {dimension.value} coordinates")
     scope.add_facts([dimension >= 1])
