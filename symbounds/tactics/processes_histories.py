@@ -41,12 +41,12 @@ def _coordinate(node: Term) -> bool:
     return node.op == "ite" and (node.args[2].op == "index" or _coordinate(node.args[2]))
 
 
-@lru_cache(maxsize=1 << 14)
+@lru_cache(maxsize=1 << 11)
 def has_history(node: Term) -> bool:
     return change_in(node) is not None or _coordinate(node) or any(map(has_history, node.args))
 
 
-@lru_cache(maxsize=1 << 13)
+@lru_cache(maxsize=1 << 11)
 def redrawn_times(node: Term) -> frozenset[Term]:
     """The times at which the term draws its history again, other than those that it binds."""
     if not has_history(node):
@@ -69,7 +69,7 @@ def _plain(statement: Term) -> Term:
     return statement.args[0].args[0] if statement.op == "not" and statement.args[0].op == "not" else statement
 
 
-@lru_cache(maxsize=1 << 12)
+@lru_cache(maxsize=1 << 11)
 def horizon_in(statement: Term) -> Horizon | None:
     inner, variables = _plain(statement), list[Term]()
     while inner.op == "forall" and inner.args[0].args[0].sort.kind != "sequence":
@@ -105,7 +105,7 @@ class Setting(NamedTuple):
         return _from_guards(condition, self.guards)
 
 
-@lru_cache(maxsize=1 << 13)
+@lru_cache(maxsize=1 << 11)
 def _from_guards(condition: Term, guards: frozenset[Term]) -> Theorem | None:
     try:
         return kernel.arithmetic(condition, map(kernel.assume, sorted(guards, key=repr)), Effort.QUICK)
@@ -153,7 +153,7 @@ def simplified(node: Term, setting: Setting) -> Theorem | None:
     return _simplified(node, id(node), setting, len(tagged("history")))
 
 
-@lru_cache(maxsize=1 << 13)
+@lru_cache(maxsize=1 << 11)
 def _simplified(node: Term, identity: int, setting: Setting, theorems_in_sight: int) -> Theorem | None:
     if not node.args or node.op == "process" or is_function(node.sort) or not _may_change(node):
         return None
@@ -171,7 +171,7 @@ def _simplified(node: Term, identity: int, setting: Setting, theorems_in_sight: 
     return _chained(node, inner, inner and _chosen_branch(result_of(inner), setting))
 
 
-@lru_cache(maxsize=1 << 14)
+@lru_cache(maxsize=1 << 11)
 def _may_change(node: Term) -> bool:
     return node.sort == RANGE or has_history(node) or any(map(_may_change, node.args))
 

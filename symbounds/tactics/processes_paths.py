@@ -41,7 +41,7 @@ class Change(NamedTuple):
         return substitute(made, {path: self.earlier})
 
 
-@lru_cache(maxsize=1 << 12)
+@lru_cache(maxsize=1 << 11)
 def change_in(node: Term) -> Change | None:
     match node:
         case Term(op="sequence", args=(Term(args=(i, Term(op="ite", args=(condition, then, otherwise)))),)):

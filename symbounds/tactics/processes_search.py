@@ -53,7 +53,7 @@ class LooksAhead(RuleError):
     """What must be known at a time depends on a later draw."""
 
 
-@lru_cache(maxsize=1 << 14)
+@lru_cache(maxsize=1 << 11)
 def _is_of_interest(goal: Term) -> bool:
     return (
         goal.op in ("process", "forall")
@@ -100,7 +100,7 @@ def _is_about_a_path(ctx: Context, goal: Term) -> bool:
     return _has_cut_or_process(goal) or (has_history(goal) and any(law.op == "process" for _, law in ctx.draws))
 
 
-@lru_cache(maxsize=1 << 14)
+@lru_cache(maxsize=1 << 11)
 def _has_cut_or_process(node: Term) -> bool:
     change = change_in(node) if node.op == "sequence" else None
     is_cut = change is not None and change.value is None

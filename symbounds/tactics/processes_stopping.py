@@ -33,13 +33,26 @@ def limit_of_facts(ctx: Context, goal: Term) -> Term | None:
     return mean if has_horizon or any(fact.op == "le" and fact.args[0] == mean for fact in facts) else None
 
 
+def _is_spoken_of(ctx: Context, mean: Term) -> bool:
+    """Whether a fact says more of the mean's time than that it is finite. If none does, a full search is in vain."""
+    times = _random_times(mean)
+    sure = (fact for fact in ctx.known if fact.op in ("almost", "defined", "le", "lt", "eq"))
+    relations = (
+        part
+        for fact in sure
+        for part in fact.walk()
+        if part.op in ("le", "lt", "eq") and not part.free.isdisjoint(mean.free)
+    )
+    return any(not times.isdisjoint(relation.walk()) for relation in relations)
+
+
 def without_the_limit(ctx: Context, goal: Term, mean: Term) -> Theorem:
     """The goal, if the search finds another way to it."""
     active, marker = ctx.session.active, (goal, frozenset[Term]())
     active.discard((goal, ctx.hypotheses))
     active.add(marker)
     try:
-        return ctx.prove(goal)
+        return ctx.prove(goal, Reach.FULL if _is_spoken_of(ctx, mean) else Reach.DEFINEDNESS)
     except Stuck:
         if bounded(ctx, mean, Reach.UNFOLDING):  # The limit is then sound, though it was not found.
             raise

@@ -101,7 +101,7 @@ def product() -> Definition:
     return Definition("product", (u, low, high), body, "Π_#2^#3(#1)", r"\prod_{#2}^{#3}\left(#1\right)", "the product")
 
 
-@lru_cache(maxsize=1 << 13)
+@lru_cache(maxsize=1 << 11)
 def is_about_times(statement: Term) -> bool:
     """Whether it is a comparison of integers with no function or sum in it, or is made of such."""
     plain = ("le", "lt", "eq", "ne", "and", "or", "not", "var", "num", "add", "neg", "mul", "min", "max")
