@@ -18,7 +18,7 @@ from symbounds.review.evidence.worlds import Setup
 from symbounds.review.results import Condition
 from symbounds.terms import FALSE, PROP, TRUE, Term, almost, conjuncts, defined, definedness, meaning, reading, unbind
 
-REARRANGING, LEAPING = 700, 150
+REARRANGING, LEAPING = 300, 100
 """Calls to arithmetic for one attempt: where the sides have much the same symbols, and where they do not."""
 TURNS_PER_CALL = 500
 TRIALS = 400_000
@@ -42,7 +42,7 @@ def prove(claim: Term, setting: Setting) -> Proof | None:
     with (
         suppress(OutOfTime, SortError, Exhausted),
         time_limit(BACKSTOP_SECONDS),
-        work_limit(max(work, 400) * TURNS_PER_CALL),
+        work_limit(max(work, 200) * TURNS_PER_CALL),
         trial_budget(TRIALS),
     ):
         goal = setting.unfolded(claim)

@@ -1,6 +1,6 @@
 """Scores `review` on a folder of papers with labelled steps, planted slips and known errors.
 
-    python tests/benchmarks/review_benchmark.py FOLDER [PAPER...] [--only original|planted] [--misses] [--alarms]
+    python tests/benchmarks/review_benchmark.py FOLDER [PAPER...] [--only original|planted] [--labelled] [--misses]
 
 FOLDER has a subfolder for each paper, with its main.tex, and steps.jsonl, planted.jsonl and errors.jsonl.
 """
@@ -13,8 +13,9 @@ import tempfile
 import time
 from collections import Counter
 from pathlib import Path
+from unittest import mock
 
-from symbounds.review import review
+from symbounds.review import Judgement, displays, review
 
 VERIFIED = ("proved", "conditional")
 
@@ -24,9 +25,18 @@ def rows(folder, name, paper):
     return [row for row in map(json.loads, filter(str.strip, lines)) if row["paper"] == paper]
 
 
-def timed(entry):
+def timed(entry, labels, options):
+    """With --labelled, other steps are read and remembered, but not judged."""
+    places, judged = {(row["file"], row["line"]) for row in labels}, displays.judge
+
+    def if_labelled(step, readings, *others):
+        if any((step.place.file, line) in places for line in range(step.first_line, step.last_line + 1)):
+            return judged(step, readings, *others)
+        return Judgement("unchecked", "Passed over.", readings[0].term)
+
     start = time.process_time()
-    return review(entry).to_json()["steps"], time.process_time() - start
+    with mock.patch.object(displays, "judge", if_labelled if options.labelled else judged):
+        return review(entry).to_json()["steps"], time.process_time() - start
 
 
 def spanning(steps, file, lines):
@@ -40,7 +50,9 @@ def show(kind, where, steps):
 
 
 def score_original(folder, paper, options):
-    steps, seconds = timed(folder / paper / "main.tex")
+    steps, seconds = timed(
+        folder / paper / "main.tex", rows(folder, "steps", paper) + rows(folder, "errors", paper), options
+    )
     score = Counter(steps=len(steps), seconds=round(seconds, 1))
     score["all verified"] = sum(step["verdict"] in VERIFIED for step in steps)
     for row in rows(folder, "steps", paper):
@@ -74,7 +86,7 @@ def score_planted(folder, paper, options):
             assert slip["old"].encode() in lines[slip["line"] - 1], slip
             lines[slip["line"] - 1] = lines[slip["line"] - 1].replace(slip["old"].encode(), slip["new"].encode(), 1)
             (copy / slip["file"]).write_bytes(b"\n".join(lines))
-        steps, _ = timed(copy / "main.tex")
+        steps, _ = timed(copy / "main.tex", slips, options)
     score = Counter()
     for slip in slips:
         near = spanning(steps, slip["file"], [slip["line"]])
@@ -91,6 +103,7 @@ def main():
     parser.add_argument("folder", type=Path)
     parser.add_argument("papers", nargs="*")
     parser.add_argument("--only", choices=["original", "planted"])
+    parser.add_argument("--labelled", action="store_true", help="judge only the labelled steps, to save time")
     parser.add_argument("--misses", action="store_true", help="list what is not verified or not caught")
     parser.add_argument("--alarms", action="store_true", help="list the alarms that are on no listed error")
     options = parser.parse_args()

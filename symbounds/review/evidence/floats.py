@@ -121,7 +121,7 @@ _STRICT: dict[str, Callable[..., Any]] = {
 }
 
 
-@lru_cache(maxsize=1 << 14)
+@lru_cache(maxsize=1 << 12)
 def compiled(term: Term) -> Code:
     if term.op == "lam":
         return Code(_refuse, compiled(term.args[-1]).size)
