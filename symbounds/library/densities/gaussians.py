@@ -75,7 +75,7 @@ def _convolution(a: Real, b: Real, c: Real) -> Proof:
     point, second = Symbol("y", real=True), Gaussian(v)
     line = Gaussian(point)
     given(Ne(b, 0), c > 0, Eq(c**2, a**2 + b**2), ForAll(u, Defined(f(u))), Defined(E(f(c * u), standard)))
-    claim = shows(Eq(E(f(a * u + b * v), standard * second), E(f(c * u), standard)))
+    claim = shows(Eq(E(E(f(a * u + b * v), second), standard), E(f(c * u), standard)))
     spread = step(Eq(E(bell(point, a * u, b), standard), bell(point, 0, c)))
 
     def layer(value: Any, centre: Any, sd: Any) -> Any:
@@ -93,7 +93,7 @@ def _convolution(a: Real, b: Real, c: Real) -> Proof:
         columns.append(step(AlmostSurely(Eq(E(one_layer, standard), whole), line), by=column))
     finite = [integrability(E(target, line)), same_mean(E(Abs(mixed), standard), Abs(target), line)]
     swapped = [same_mean(E(mixed, standard), target, line), tonelli(E(mixed, line * standard), standard)]
-    both = step(Eq(E(mixed, standard * line), E(f(c * u), standard)), by=algebra(one, columns, finite, swapped))
+    both = step(Eq(E(E(mixed, line), standard), E(f(c * u), standard)), by=algebra(one, columns, finite, swapped))
     moved = E(f(point), Gaussian(point, a * u, b))
     row = algebra(
         have(Defined(moved), algebra(_by_density(f(u), a * u, b))),
@@ -109,7 +109,7 @@ def gaussian_sum(function: Map = f, a: Real = ANY, b: Real = ANY) -> Proof:
     """For independent standard normal u and v, au + bv has the law of √(a² + b²)·u."""
     c = sqrt(a**2 + b**2)
     given(ForAll(u, Defined(f(u))), Defined(E(f(c * u), standard)))
-    claim = shows(Eq(E(f(a * u + b * v), standard * Gaussian(v)), E(f(c * u), standard)))
+    claim = shows(Eq(E(E(f(a * u + b * v), Gaussian(v)), standard), E(f(c * u), standard)))
     alone = [termwise(f(Abs(a) * u), f(c * u), standard), instance(_either_sign, f=Lambda(u, f(u)), a=a)]
     alone += [
         termwise(

@@ -89,7 +89,7 @@ def weighted_density() -> Proof:
 @theorem("the quotient of the densities", tags=[densities_search.CLOSED_FORM])
 def ratio_of_densities(law: Law = _P, reference: Law = _Q) -> Proof:
     """Of two laws with densities p and q on the line, the first has the density p/q against the second."""
-    q = declare("q", Reals)
+    p, q = declare("p", Reals), declare("q", Reals)
     first = given(ForAll(f, same(E(f(u), law), whole_line(weighed(p(u), f(u))))))
     second = given(ForAll(f, same(E(f(u), reference), whole_line(weighed(q(u), f(u))))))
     given(ForAll(u, And(p(u) >= 0, Implies(p(u) > 0, q(u) > 0))))
