@@ -29,6 +29,7 @@ from symbounds.prover.context import Context, Stuck, both, follows
 from symbounds.prover.events import throughout
 from symbounds.prover.exchange import reordered
 from symbounds.prover.scopes import enter
+from symbounds.prover.shapes import has_aggregate
 from symbounds.terms import (
     INT,
     RANGE,
@@ -329,7 +330,8 @@ class Application:
         patterns = {**{n: expectation(law, ZERO) for n, law in self.statement.laws.items()}, **self.statement.values}
         names = [f"`{name}`" for name, pattern in patterns.items() if not pattern.free.isdisjoint(match.missing)]
         wanted = ", ".join(names or (hole.value for hole in ordered(match.missing)))
-        is_left_out = goal is not None and not self.arguments.keys() - self.premises.keys()
+        may_fit = goal is not None and (has_aggregate(goal) or not has_aggregate(match.form.conclusion))
+        is_left_out = may_fit and not self.arguments.keys() - self.premises.keys()
         return (Undetermined if is_left_out else Mismatch)(
             "it gives ", match.conclusion, f", and the step does not show {wanted}: give that as an argument"
         )

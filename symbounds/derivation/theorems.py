@@ -21,7 +21,7 @@ from symbounds.kernel import Theorem
 from symbounds.matching import Form, Lemma, Shape, before, register
 from symbounds.matching.lemmas import shape_of
 from symbounds.notation.symbolic import Reader
-from symbounds.terms import Draws, Term
+from symbounds.terms import ONE, Draws, Term, defined, expectation
 
 _READ_AS: dict[str, Any] = {"Premise": Reason, "Law": Draws, "Prior": Draws, "Domain": LawOrIndices}
 _READ_AS |= {"Range": Indices, "Series": Indices, "Map": Callable[..., Term], "bool": bool}
@@ -54,7 +54,7 @@ class StatedTheorem(Rule, Tagging):
         self.lemma = Lemma(self.name, title, tags, self._form, joint, sums, self._flag is not None)
 
     def tagged_lemmas(self) -> list[Lemma]:
-        return [self.lemma] if self.lemma.tags and not self.__module__.startswith("symbounds.library.") else []
+        return [self.lemma] if self.lemma.tags and not _is_bundled(self.function) else []
 
     @cached_property
     def kinds(self) -> dict[str, str]:
@@ -104,6 +104,11 @@ class StatedTheorem(Rule, Tagging):
     def _body(self, shape: Shape, flag: bool, *, stating: bool) -> tuple[Body, dict[str, Any]]:
         body = Body((self._own, before(self.lemma)), stating)
         arguments = arbitrary_arguments(self.kinds, self._defaults, shape) | ({self._flag: flag} if self._flag else {})
+        if isinstance(shape, int) and shape > 1 and not _is_bundled(self.function):
+            # A later law may be undefined in places, which a proof written for one draw does not think of.
+            body.stated.append(
+                defined(expectation(self.read(self._shaped or "", arguments[self._shaped or ""], Reader()), ONE))
+            )
         declared = {"Premise": body.premise, "Pattern": body.pattern}
         return body, arguments | {n: partial(declared[kind], n) for n, kind in self.kinds.items() if kind in declared}
 
@@ -131,6 +136,10 @@ class StatedTheorem(Rule, Tagging):
         return derivation
 
 
+def _is_bundled(function: Callable[..., Proof]) -> bool:
+    return function.__module__.startswith("symbounds.library.")
+
+
 def theorem(
     title: str, *, tags: Iterable[str] = (), misuse: str = ""
 ) -> Callable[[Callable[..., Proof]], StatedTheorem]:
@@ -144,7 +153,7 @@ def theorem(
     checked = checked_tags(tags)
 
     def decorate(function: Callable[..., Proof]) -> StatedTheorem:
-        bundled = function.__module__.startswith("symbounds.library.")
+        bundled = _is_bundled(function)
         stated = StatedTheorem(title, function, checked, () if bundled else in_sight(sys._getframe(1)), misuse)
         if bundled:
             register(stated.lemma)

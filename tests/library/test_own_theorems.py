@@ -192,3 +192,14 @@ def test_given_on_strategies_makes_a_property_test():
     seen = []
     given(value=strategies.just(2))(lambda value: seen.append(value))()
     assert seen == [2]
+
+
+def test_a_theorem_about_a_probability_holds_under_a_joint_law():
+    @theorem("a split at a level")
+    def at_level(X: Variable, law: Law, c: Real):
+        given(AlmostSurely(And(X >= 0, X <= 1), law), c >= 0)
+        return step(E(X, law) <= c + Pr(X > c, law))
+
+    s, c = standard(bounded=True), Rational(1, 10)
+    loss = s.loss(s.W, s.Z[1])
+    proves(E(loss, s.joint) <= c + Pr(loss > c, s.joint), at_level, s.assumptions)
