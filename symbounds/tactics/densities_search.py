@@ -48,7 +48,7 @@ def _is_formula(node: Term, x: Term) -> bool:
     return node.op in _PIECEWISE and all(_is_formula(arg, x) for arg in node.args)
 
 
-@lru_cache(maxsize=1 << 14)
+@lru_cache(maxsize=1 << 11)
 def _is_concrete(node: Term) -> bool:
     return node.op in ("gaussian", "weighted") or any(map(_is_concrete, node.args))
 

@@ -13,7 +13,7 @@ def weighted_layers(X: Variable, Y: Variable, law: Law, slope: Map) -> Proof:
     mean, tail = E(Y, law), cut(slope(u) * Pr(X > u, law), 0)
     total = Integral(slope(u) * Pr(X > u, law), (u, 0, oo))
     given(ForAll(u, Implies(u > 0, slope(u) >= 0)), AlmostSurely(Eq(Integral(slope(u), (u, 0, X)), Y), law))
-    given(AlmostSurely(Defined(X), law), Or(Defined(mean), Defined(total)))
+    given(AlmostSurely(Defined(X), law), Defined(E(1, law)), Or(Defined(mean), Defined(total)))
     claim = shows(Eq(mean, total))
     below = If(And(0 < u, u < X), slope(u), 0)
     layer, ends = per_gaussian(below, u), [null_point(0), null_point(X)]
@@ -36,7 +36,7 @@ def layer_cake(variable: Variable, law: Law, p: Real, *, power: bool = False) ->
     X, tail = variable, Pr(variable > u, law)
     value, slope = (X**p, p * u ** (p - 1)) if power else (X, 1)
     mean, total = E(value, law), Integral(slope * tail if power else tail, (u, 0, oo))
-    given(AlmostSurely(X >= 0, law), p > 0 if power else [], Or(Defined(mean), Defined(total)))
+    given(AlmostSurely(X >= 0, law), Defined(E(1, law)), p > 0 if power else [], Or(Defined(mean), Defined(total)))
     claim = shows(Eq(mean, total))
     return step(claim, by=algebra(weighted_layers(X, value, law, Lambda(u, slope))))
 
@@ -45,7 +45,7 @@ def layer_cake(variable: Variable, law: Law, p: Real, *, power: bool = False) ->
 def below_tail(X: Variable, Y: Variable, law: Law, slope: Map, bound: Map, c: Real) -> Proof:
     """A bound on the tail of X bounds the mean of Y, which is c plus the integral of a slope up to X."""
     upper, tail = Integral(slope(u) * bound(u), (u, 0, oo)), Pr(X > u, law)
-    given(ForAll(u, Implies(u > 0, And(slope(u) >= 0, tail <= bound(u)))))
+    given(ForAll(u, Implies(u > 0, And(slope(u) >= 0, tail <= bound(u)))), Defined(E(1, law)))
     given(AlmostSurely(Eq(Integral(slope(u), (u, 0, X)), Y - c), law), AlmostSurely(Defined(X), law), Defined(upper))
     claim = shows(E(Y, law) <= c + upper)
     pointwise = [Implies(u > 0, And(slope(u) >= 0, tail <= bound(u))), Implies(u > 0, tail >= 0)]
