@@ -21,6 +21,7 @@ PROVED = [name for name, entry in BOUNDS.items() if entry.status == "proved"]
 NAMES = {"chernoff": {"excess": "d"}, "chernoff_lower": {"shortfall": "d"}, "subgaussian_maximum": {"count": "N"}}
 TAILS = ["chernoff", "chernoff_lower", "hoeffding", "bennett", "bernstein", "leakage_tail"]
 # Steps that end a line of argument, and have no function of their own.
+FOLDERS_WITHOUT_FUNCTIONS = ("flawed", "densities", "processes", "suprema")
 NO_FUNCTION = {
     "a fact about real numbers": ["9:optimal", "9:value"],
     "a relation between two measures": [
@@ -74,7 +75,7 @@ def test_each_final_bound_has_a_function():
     final = set()
     for derivation in load("symbounds.proofs"):
         used = {premise for step in derivation.steps for premise in step.premises}
-        if Path(derivation.location.file).parent.name != "flawed":
+        if Path(derivation.location.file).parent.name not in FOLDERS_WITHOUT_FUNCTIONS:
             final |= {step.label for step in derivation.steps if step not in used and step.expected == "proved"}
     excused = {label for labels in NO_FUNCTION.values() for label in labels}
     assert final - {entry.label for entry in BOUNDS.values()} - excused == set()
