@@ -115,6 +115,9 @@ class _Case:
         proof = verified(self.claim, setting, trial, conj(*self.reading.needs))
         if proof is None:
             return None
+        stated = (fact for fact in proof.setting.facts if fact.source != NOTATION and self.claim.op != "eq")
+        if repeated := next((fact for fact in stated if _restates(fact.statement, self.claim)), None):
+            return Judgement("unchecked", f"It repeats {repeated.source}.")
         if len(added(proof)) > MOST_ADDED:
             signs = "; ".join(text(fact.statement) for fact in added(proof))
             return Judgement("unchecked", f"It holds, but only with more than {MOST_ADDED} added conditions: {signs}.")

@@ -107,7 +107,14 @@ def test_an_earlier_claim_makes_a_step_conditional_at_best(steps):
 
 
 @pytest.mark.parametrize(
-    "claim", [r"Then \[ f(x) \le g(x). \]", r"Then $f(x) \le g(x)$.", r"For all $x$, $f(x) \le g(x)$."]
+    "claim",
+    [
+        r"Then \[ f(x) \le g(x). \]",
+        r"Then $f(x) \le g(x)$.",
+        r"For all $x$, $f(x) \le g(x)$.",
+        r"The function $f$ satisfies $f(x) \le g(x)$.",
+        r"There is a $g$ such that $f(x) \le g(x)$.",
+    ],
 )
 def test_a_theorem_is_not_used_in_its_own_proof(verdicts, claim):
     found = verdicts(rf"""

@@ -16,8 +16,10 @@ STEADY = COUNTS | {*"ijkdt", "delta", "lambda", "eta", "alpha", "beta", "gamma"}
 
 
 def conventional_range(letter: str, symbol: Term) -> Range | None:
-    """Of a number, or of each member of a sequence that is not random."""
+    """Of a number, of a distance d(x, y), or of each member of a sequence that is not random."""
     is_number = is_numeric(symbol.sort)
+    if symbol.value == "d" and len(symbol.sort.parts) == 3:
+        return lambda x: x >= 0
     if not is_number and (is_random(symbol) or not is_indexed(symbol)):
         return None
     if letter in COUNTS or (letter in ("d", "dim") and symbol.sort == INT):

@@ -30,6 +30,7 @@ _CUE = re.compile("|".join(rf"(?P<{role}>(?<!\w)(?:{cues})(?!\w))" for role, cue
 _INTRODUCING = re.compile(r"(?:let|fix|for (?:any|all|every|each)|define|consider)\b", re.IGNORECASE)
 _END = re.compile(r"(?<!\bi\.e)(?<!\be\.g)(?<!\bs\.t)(?<!i\.i\.d)(?<!\ba\.s)(?<!\bEq)(?<!\bcf)(?<!resp)[.?!](?: |$)")
 _NAMES_IT = re.compile(r" ?(?:denotes?|be|is (?:the|called|defined)|stands for)\b")
+_CONCLUDING = re.compile(r"satisf(?:y|ies)|such that|s\.t\.", re.IGNORECASE)
 _IN_ONE_CASE = re.compile(r",? (?:if|when|whenever|otherwise)\b")
 _GOES_ON = re.compile(r" ?(?:[a-z(,]|Here\b|The (?:last|first|second|third|final) (?:in)?equality|This is because)")
 _OPENS_DISPLAY = re.compile(r"[^,§]{0,60}$")
@@ -105,6 +106,8 @@ def mentions(sentence: Sentence) -> Iterator[Mention]:
     for place, formula in zip(places, sentence.formulas, strict=True):
         role, start, end = _cue_before(sentence.words, place)
         between = sentence.words[end:place]
+        if _CONCLUDING.match(sentence.words, start) and _is_conclusion(sentence.words[:start]):
+            role = "claimed"
         if role in ("plain", "reason") and _NAMES_IT.match(sentence.words, place + 1):
             role = "defined"
         if role == "defined" and "=" in formula.tex and _IN_ONE_CASE.match(sentence.words, place + 1):
@@ -115,6 +118,13 @@ def mentions(sentence: Sentence) -> Iterator[Mention]:
         introduces = bool(_INTRODUCING.match(sentence.words, start))
         for_all = bool(re.search(r"for (?:all|any|every|each) §", sentence.words, re.IGNORECASE))
         yield Mention(formula, role, direct, introduces and role != "plain", for_all)
+
+
+def _is_conclusion(before: str) -> bool:
+    """What "satisfies" or "such that" brings in is a hypothesis only after a word such as "let" or "for any"."""
+    clause = re.split(r"\b[Tt]hen\b", before)[-1]
+    is_choice = re.search(r"\b[Ff]or\b", clause) and not re.search(r"there (?:is|are|exists?)|§,[^§]*§ $", clause)
+    return not (_SUPPOSING.search(clause) or is_choice)
 
 
 def role_of_display(lead: Sentence | None) -> Role:
