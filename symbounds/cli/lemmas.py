@@ -127,7 +127,7 @@ def _examples() -> tuple[str, dict[str, str]]:
                 examples[label.removeprefix("example:")] = f" e.g. d.step(1, {arguments})"
             case _:
                 setup.append(ast.get_source_segment(source, statement) or "")
-    return "\n".join(setup), examples
+    return "\n".join((setup[0], "", *setup[1:])), examples
 
 
 def _summary(documented: object) -> str:
