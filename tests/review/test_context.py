@@ -132,6 +132,12 @@ def test_that_a_mean_is_finite_is_not_proved_by_convention(verdicts):
     assert verdicts(r"Let $X$ be a random variable. Then \[ \E[e^X] < \infty. \]") == ["unchecked"]
 
 
+def test_an_update_rule_is_used(verdicts):
+    body = r"Let $w_{t+1} = w_t - \eta g_t$. Then "
+    body += r"\[ (w_{t+1} - u)^2 = (w_t - u)^2 - FACTOR \eta g_t (w_t - u) + \eta^2 g_t^2. \]"
+    assert [verdicts(body.replace("FACTOR", factor)) for factor in "24"] == [["proved"], ["suspect"]]
+
+
 def test_a_goal_is_not_a_fact(verdicts):
     body = r"Our aim is to show that \[ f(x) \le g(x). \] Indeed, we have \[ f(x) - 1 \le g(x). \]"
     assert verdicts(body) == ["unchecked", "unchecked"]

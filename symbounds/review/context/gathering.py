@@ -319,7 +319,9 @@ def _is_granted(said: Said, statement: Term) -> bool:
         return True
     if said.role in ("plain", "reason"):
         return False
-    return said.direct or (said.role == "defined" and bool(definitions_in(statement)))
+    core = _unquantified(statement)
+    names_something = core.op == "eq" and _unsquared(core.args[0]).op in ("var", "app")
+    return said.direct or (said.role == "defined" and names_something)
 
 
 def _generalised(statement: Term, said: Said, is_one_of_several: bool) -> Term:
@@ -328,7 +330,11 @@ def _generalised(statement: Term, said: Said, is_one_of_several: bool) -> Term:
     applied = [node for node in statement.walk() if node.op in ("app", "index")]
     indices = {v for node in applied for argument in node.args[1:] for v in argument.free if v.sort == INT}
     is_value = statement.op == "eq" and not statement.args[1].free and said.role != "defined"
-    if said.role != "case" and (said.for_all or not is_value):
+    # A recurrence is kept to its own index: no finite table of values meets it at every one.
+    is_recurrence = (
+        statement.op == "eq" and statement.args[0].op == "app" and statement.args[0].args[0] in statement.args[1].free
+    )
+    if said.role != "case" and (said.for_all or not is_value) and not is_recurrence:
         general |= {index for index in indices if index.value in _INDICES}
     if statement.op == "eq" and said.role != "case":
         name, body = _unsquared(statement.args[0]), statement.args[1]

@@ -11,7 +11,7 @@ from symbounds.review.evidence.unfolding import unfolded
 from symbounds.review.evidence.worlds import Cell, Setup, World
 from symbounds.terms import PROP, Term, conjuncts, definedness, is_numeric
 
-_MOST_MENDS = 14
+_MOST_MENDS = 18
 _MOST_CLIMBS = 10
 _SIMPLE_WORLDS = 4
 _PATIENCE = 3
@@ -179,7 +179,7 @@ def _solved(world: World, broken: _Broken, cells: list[Cell]) -> bool:
         return False
     is_name = [side.op in ("var", "app") for side in broken.part.args]
     chosen = real[-1] if is_name[1] else real[0] if is_name[0] else world.random.choice(real)
-    chosen = chosen if world.random.random() < 0.7 else world.random.choice(real)
+    chosen = chosen if world.random.random() < (0.95 if broken.scope else 0.7) else world.random.choice(real)
     before = {cell: cell.value for cell in real if cell.symbol is chosen.symbol}
     for group in [[chosen]] if any(is_name) or len(before) == 1 else [list(before), [chosen]]:
         with suppress(NoValue, ZeroDivisionError):
