@@ -13,6 +13,7 @@ from symbounds.terms import (
     Term,
     almost,
     body_at,
+    defined,
     forall,
     fresh,
     lam,
@@ -34,9 +35,8 @@ def join_quantified(
     own = kernel.modus_ponens(follows_at(kernel.assume(sets), index), kernel.assume(in_range))
     likely, implies = (follows(part, own) for part in own.conclusion.args)
     counted = kernel.counting(almost(index, domain, likely.conclusion))
-    for_each = follows(
-        counted.conclusion.args[0], counted, kernel.generalise(kernel.discharge(likely, in_range), index)
-    )
+    for_all = kernel.generalise(kernel.discharge(likely, in_range), index)
+    for_each = follows(counted.conclusion.args[0], counted, for_all, ctx.prove(defined(domain)))
     inside = ctx.assuming(sets)
     joined = join(inside.given(for_each), for_each)
 
