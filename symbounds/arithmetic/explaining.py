@@ -6,8 +6,8 @@ from fractions import Fraction
 from itertools import islice
 
 from symbounds.arithmetic.outcome import Line
-from symbounds.arithmetic.reading import as_statement, as_term, atom_term, compared
 from symbounds.arithmetic.search.forms import stripped
+from symbounds.arithmetic.to_terms import as_statement, as_term, atom_term, compared
 from symbounds.certificates.analysis import Path
 from symbounds.certificates.calculus import derivative
 from symbounds.certificates.cases import Case

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from functools import lru_cache
 
+from symbounds.arithmetic.search.board import Search, refute
 from symbounds.arithmetic.search.routine import Routine
-from symbounds.arithmetic.search.scope import Search, refute
 from symbounds.certificates.cases import Case
 from symbounds.certificates.checker import Certificate, Proof, translator_for
 from symbounds.certificates.formulas import NONZERO, POSITIVE, Formula

@@ -8,12 +8,12 @@ from math import isfinite
 
 from symbounds.arithmetic import explaining
 from symbounds.arithmetic.outcome import Outcome
-from symbounds.arithmetic.reading import as_term
 from symbounds.arithmetic.search.floating import walk
 from symbounds.arithmetic.search.instances import arguments
 from symbounds.arithmetic.search.points import PRECISION, Point, constant
 from symbounds.arithmetic.search.relevance import leaves, linked
 from symbounds.arithmetic.search.witnesses import Hunt
+from symbounds.arithmetic.to_terms import as_term
 from symbounds.certificates import balls, evaluation
 from symbounds.certificates.cases import Case
 from symbounds.certificates.evaluation import Evaluator, Undecided, as_ball, truth

@@ -20,7 +20,7 @@ from symbounds.derivation.results import Share, StepResult
 from symbounds.errors import SortError
 from symbounds.kernel import RuleError, Theorem
 from symbounds.matching import Lemma, offering
-from symbounds.prover.context import Context, Reach, cut, follows, tried
+from symbounds.prover.context import Context, Reach, cut, follows, unless_stuck
 from symbounds.prover.events import failure_share
 from symbounds.prover.shapes import atoms
 from symbounds.terms import ScopeError, Term, conj, eq, is_numeric, reading, split_confidence
@@ -171,7 +171,7 @@ def _without_weaker(theorem: Theorem, hypotheses: tuple[Term, ...]) -> Theorem:
     limits = [h for h in hypotheses if h in theorem.hypotheses and len(h.free) == 1 and not atoms(h)]
     for weak, strong in permutations(limits, 2):
         if weak.free == strong.free and {weak, strong} <= theorem.hypotheses:
-            implied = tried(partial(Context().assuming(strong).arithmetic, weak))
+            implied = unless_stuck(partial(Context().assuming(strong).arithmetic, weak))
             theorem = cut(theorem, implied) if implied else theorem
     return theorem
 

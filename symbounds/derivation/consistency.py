@@ -15,7 +15,7 @@ from symbounds.errors import InputError
 from symbounds.kernel import RuleError, Theorem
 from symbounds.notation.printing import one_naming, text
 from symbounds.prover.clauses import instances
-from symbounds.prover.context import Context, Reach, Session, follows, tried
+from symbounds.prover.context import Context, Reach, Session, follows, unless_stuck
 from symbounds.prover.null_sets import fixed
 from symbounds.prover.shapes import RELATIONS, atoms, integrals
 from symbounds.terms import FALSE, RANGE, Term, almost, event_of, fits, num, split_expectation, unbind
@@ -128,10 +128,10 @@ def _at_samples(ctx: Context) -> Iterator[Theorem]:
 def _absurdity(ctx: Context) -> Theorem | None:
     """⊢ false, by arithmetic with the instances of universal facts and the ranges of means."""
     ctx = ctx.given(*instances(ctx, (atom for fact in ctx.facts for atom in atoms(fact.statement))))
-    if absurd := tried(lambda: ctx.arithmetic(FALSE)):
+    if absurd := unless_stuck(lambda: ctx.arithmetic(FALSE)):
         return absurd
     ctx = ctx.given(*_chances(ctx.known))
-    absurd = tried(lambda: ctx.arithmetic(FALSE, effort=Effort.FULL))
+    absurd = unless_stuck(lambda: ctx.arithmetic(FALSE, effort=Effort.FULL))
     for statement in ctx.known:
         if not absurd and statement.op == "almost" and statement.args[1].sort != RANGE:
             never = ctx.attempt(almost(*unbind(statement)[:2], FALSE), Reach.ARITHMETIC)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from symbounds import kernel
 from symbounds.derivation.reasons import Reasons, Situation, justify
 from symbounds.kernel import RuleError, Theorem
-from symbounds.prover.context import Context, Reach, Stuck, follows, tried
+from symbounds.prover.context import Context, Reach, Stuck, follows, unless_stuck
 from symbounds.prover.shapes import RELATIONS
 from symbounds.terms import Extended, Reading, Term, conj, conjuncts, defined, is_total, reading
 
@@ -86,7 +86,7 @@ def prove(at: Situation, claim: Term, reasons: Reasons, conditions_from: Callabl
     try:
         return with_conditions(at.ctx, theorem, read, conditions_from)
     except Unsettled:
-        if whole := tried(lambda: _exactly(read.statement, at.ctx.given(theorem).prove(read.statement))):
+        if whole := unless_stuck(lambda: _exactly(read.statement, at.ctx.given(theorem).prove(read.statement))):
             return Meant(follows(claim, follows(claim & read.statement, theorem, whole)), (whole,))
         raise
 

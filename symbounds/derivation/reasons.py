@@ -20,7 +20,7 @@ from symbounds.kernel import RuleError, Theorem
 from symbounds.notation.symbolic import Measure, Reader, Symbol
 from symbounds.notation.symbolic.definitions import DefinedFunction
 from symbounds.notation.symbolic.measures import draws_of
-from symbounds.prover.context import Context, Stuck, cut, follows, tried
+from symbounds.prover.context import Context, Stuck, cut, follows, unless_stuck
 from symbounds.prover.scopes import enter
 from symbounds.prover.shapes import symbols_of
 from symbounds.terms import (
@@ -90,7 +90,7 @@ class Situation:
         """ "If ε > 0 then, with high probability, …" without its condition, where that holds."""
         statement = theorem.conclusion
         likely = statement.op == "implies" and (split_confidence(statement.args[1]) or tail_event(statement.args[1]))
-        return (tried(partial(self.ctx.apply, theorem)) if likely else None) or theorem
+        return (unless_stuck(partial(self.ctx.apply, theorem)) if likely else None) or theorem
 
     def opened(self, theorem: Theorem) -> Theorem:
         while theorem.conclusion.op == "forall" and not theorem.conclusion.alias:

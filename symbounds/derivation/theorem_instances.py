@@ -8,7 +8,7 @@ from symbounds import kernel
 from symbounds.derivation.theorem_results import links_here, without_idle_powers
 from symbounds.kernel import Theorem
 from symbounds.matching import Match, normal, replace, subterms, tagged
-from symbounds.prover.context import Context, Stuck, follows, tried
+from symbounds.prover.context import Context, Stuck, follows, unless_stuck
 from symbounds.prover.exchange import reordered
 from symbounds.prover.monotone import between
 from symbounds.prover.shapes import OPAQUE, RELATIONS, Depth, atoms, linear_parts
@@ -217,7 +217,9 @@ def _towards(ctx: Context, condition: Term, *, is_owing: bool) -> Iterator[Theor
             if fact := next(alike, None):
                 yield (known := as_stated(ctx, fact.theorem, wanted))
                 if order != draws and known.conclusion == wanted:
-                    yield from filter(None, [tried(partial(reordered, ctx.given(known), order, f, list(dict(draws))))])
+                    yield from filter(
+                        None, [unless_stuck(partial(reordered, ctx.given(known), order, f, list(dict(draws))))]
+                    )
                 return
 
 
@@ -251,7 +253,7 @@ def scaled_means(ctx: Context, claim: Term) -> Iterator[Theorem]:
             a, b = affine_guess(variable := body_at(known, x), image, frozenset({x}))
             if (a, b) != (ONE, ZERO) and x not in known.free:
                 parts = ((a, variable), *([] if b == ZERO else [(b, ONE)]))
-                yield from filter(None, [tried(partial(between, ctx, ((x, law),), parts, image, parts))])
+                yield from filter(None, [unless_stuck(partial(between, ctx, ((x, law),), parts, image, parts))])
 
 
 def _bound_in(statement: Term) -> frozenset[Term]:
@@ -269,7 +271,7 @@ def as_stated(ctx: Context, theorem: Theorem, statement: Term) -> Theorem:
     if normal(theorem.conclusion) != normal(statement):
         return theorem
     return (
-        tried(partial(ctx.given(theorem, *links_here(ctx, theorem.conclusion, statement)).arithmetic, statement))
+        unless_stuck(partial(ctx.given(theorem, *links_here(ctx, theorem.conclusion, statement)).arithmetic, statement))
         or theorem
     )
 

@@ -8,7 +8,7 @@ from symbounds import kernel
 from symbounds.kernel import Theorem
 from symbounds.matching import links, normal, replace
 from symbounds.matching.groups import PRODUCTS
-from symbounds.prover.context import Context, Reach, follows, tried
+from symbounds.prover.context import Context, Reach, follows, unless_stuck
 from symbounds.prover.monotone import between, equal
 from symbounds.prover.scopes import enter
 from symbounds.prover.shapes import atoms, linear_parts
@@ -39,12 +39,12 @@ def plainer(ctx: Context, theorem: Theorem) -> Theorem:
         for part in node.args if node.op == "add" and not node.alias else ():
             means = (f for _, f in PRODUCTS.split(part, False) if f.op == "integral" and not f.alias)
             for mean in (mean for mean in means if mean.free <= statement.free and mean.args[1].sort != RANGE):
-                if zero := tried(partial(_is_stated, ctx, eq(mean, 0))):
+                if zero := unless_stuck(partial(_is_stated, ctx, eq(mean, 0))):
                     facts.append(zero)
                     changes[node] = add(*(other for other in node.args if other is not part))
         if node.alias and node.alias[0].name == "Var" and node.op == "integral" and node.free <= statement.free:
             x, law, X = *node.alias[1][0].args[:1], node.args[1], node.alias[1][0].args[1]
-            if zero := tried(partial(_is_stated, ctx, eq(integral(x, law, X), 0))):
+            if zero := unless_stuck(partial(_is_stated, ctx, eq(integral(x, law, X), 0))):
                 facts += [zero, equal(ctx.given(theorem, zero), ((x, law),), X**2, body_at(node, x))]
                 changes[node] = integral(x, law, X**2)
         elif node.op == "integral" and node.free <= statement.free and (total := _plain_sum(ctx.given(theorem), node)):
@@ -70,10 +70,10 @@ def _plain_sum(ctx: Context, node: Term) -> Theorem | None:
     """E D is D, and Σ (√x)² is Σ x. A sum of means is 0 if each is, as for a difference it may be."""
     index, indices, mean = unbind(node)
     if indices.sort != RANGE and index not in mean.free and mean.alias:
-        return tried(partial(ctx.apply, kernel.constant(node)))
+        return unless_stuck(partial(ctx.apply, kernel.constant(node)))
     if mean.op == "ipow" and mean.value == 2 and mean.args[0].op == "sqrt":
         parts = linear_parts(mean.args[0].args[0], frozenset({index}))
-        return tried(partial(between, ctx, ((index, indices),), parts, mean, parts))
+        return unless_stuck(partial(between, ctx, ((index, indices),), parts, mean, parts))
     if indices.sort == RANGE and mean.op == "integral" and not mean.alias:
         x, law, f = unbind(mean)
         likely = law.op == "two_point" or len(linear_parts(f, frozenset({x}))) > 1
@@ -89,7 +89,7 @@ def constant_sum(ctx: Context, node: Term) -> Theorem | None:
     if indices.sort != RANGE or indices.args[:-1] != (ONE,) or index in term.free:
         return None
     positive = ctx.attempt(indices.args[1] >= 1, Reach.ARITHMETIC)
-    value = positive and tried(partial(ctx.given(positive).apply, kernel.constant(node)))
+    value = positive and unless_stuck(partial(ctx.given(positive).apply, kernel.constant(node)))
     count = indices.args[1]
     return positive and value and follows(eq(node, count if term == ONE else count * term), value, positive)
 
@@ -112,4 +112,4 @@ def _rewritten(ctx: Context, theorem: Theorem, changes: dict[Term, Term], facts:
         return theorem
     plain = rewrite(theorem.conclusion)
     linked = links_here(ctx, theorem.conclusion, plain, facts, rewrite)
-    return tried(partial(ctx.given(theorem, *facts, *linked).arithmetic, plain)) or theorem
+    return unless_stuck(partial(ctx.given(theorem, *facts, *linked).arithmetic, plain)) or theorem

@@ -21,7 +21,7 @@ from symbounds.derivation.theorem_results import links_here
 from symbounds.derivation.theorem_stand_ins import Pairing, Tower, joint_laws, made_total, with_totals_tied
 from symbounds.kernel import Theorem
 from symbounds.matching import Lemma, Match, discharged, normal
-from symbounds.prover.context import Context, Stuck, tried
+from symbounds.prover.context import Context, Stuck, unless_stuck
 from symbounds.terms import ScopeError, Term, conj
 
 Close = Callable[[Context, Term], Theorem]
@@ -77,7 +77,9 @@ class Reuse:
         raise self.unmet or failure
 
     def _from_instances(self, ctx: Context, close: Close) -> Theorem | None:
-        proofs = (tried(partial(close, more, self.claim)) for more in self._with_instances(ctx) if more is not ctx)
+        proofs = (
+            unless_stuck(partial(close, more, self.claim)) for more in self._with_instances(ctx) if more is not ctx
+        )
         return next(filter(None, proofs), None)
 
     def _with_instances(self, ctx: Context) -> Iterator[Context]:

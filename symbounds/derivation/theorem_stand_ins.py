@@ -11,7 +11,7 @@ from itertools import islice
 from symbounds.derivation.theorem_results import links_here
 from symbounds.kernel import Theorem
 from symbounds.matching import Match, subterms
-from symbounds.prover.context import Context, Reach, follows, tried
+from symbounds.prover.context import Context, Reach, follows, unless_stuck
 from symbounds.prover.monotone import equal
 from symbounds.prover.null_sets import null, surely
 from symbounds.prover.shapes import all_draws
@@ -93,7 +93,7 @@ class Pairing:
         nodes = [node for node, bound in subterms(statement) if not bound and node.args[1:] == (self.law,)]
         for node in reversed(nodes):  # A mean inside another comes first.
             prove = self._surely if node.op == "almost" else partial(self._mean, found)
-            found += filter(None, [tried(partial(prove, ctx.given(*found), node))])
+            found += filter(None, [unless_stuck(partial(prove, ctx.given(*found), node))])
         return ctx.given(*found)
 
     def _mean(self, inner_means: list[Theorem], ctx: Context, node: Term) -> Theorem:
@@ -126,7 +126,8 @@ def with_totals_tied(ctx: Context, statement: Term) -> Context:
         (draws, total), own = all_draws(node), all_draws(_as_given(node))[1]
         if own != total:
             either_way = (
-                tried(partial(equal, ctx, draws, *sides, Reach.DEFINEDNESS)) for sides in ((total, own), (own, total))
+                unless_stuck(partial(equal, ctx, draws, *sides, Reach.DEFINEDNESS))
+                for sides in ((total, own), (own, total))
             )
             ctx = ctx.given(*islice(filter(None, either_way), 1))
     return ctx

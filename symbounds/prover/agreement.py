@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from symbounds import kernel
 from symbounds.kernel import Theorem
-from symbounds.prover.context import Context, Reach, tried
+from symbounds.prover.context import Context, Reach, unless_stuck
 from symbounds.prover.shapes import atoms, symbols_of
 from symbounds.terms import PROP, RANGE, Term, is_function, is_numeric, rebuild
 
@@ -39,7 +39,7 @@ def _links(ctx: Context, a: Term, b: Term, reach: Reach) -> Iterator[Theorem]:
         b = Term("integral", (a.args[0], b.args[1]))  # Comparison deals with the integrands.
     implication = kernel.congruence(a, b)
     if a.op in BINDERS and a.args[0] != b.args[0]:
-        yield from filter(None, [tried(lambda: ctx.apply(implication, reach))])
+        yield from filter(None, [unless_stuck(lambda: ctx.apply(implication, reach))])
         return
     yield implication
     for left, right in zip(a.args, b.args, strict=True):

@@ -10,7 +10,7 @@ from itertools import count
 
 from symbounds.errors import SortError
 from symbounds.kernel import RuleError, Theorem
-from symbounds.prover.context import Context, OutOfWork, Reach, Stuck, tried
+from symbounds.prover.context import Context, OutOfWork, Reach, Stuck, unless_stuck
 from symbounds.prover.moves import cases, convexity, equalities, forward, pointwise, premises, tagged
 from symbounds.prover.moves.goals import Goal, Step, gap_of
 from symbounds.prover.shapes import aggregates, has_aggregate
@@ -25,7 +25,7 @@ def by_ranges(goal: Goal) -> Iterator[Step]:
     ctx, statement = goal.ctx, goal.statement
     theorem = ctx.attempt(statement, Reach.COMPARISON) if has_aggregate(statement) else None
     if not theorem and {node.op for node in aggregates(statement)} == {"maximum"}:
-        theorem = tried(partial(ctx.analysis, statement))
+        theorem = unless_stuck(partial(ctx.analysis, statement))
     if theorem:
         yield Step(Goal(ctx.given(theorem), "le", {}), lambda _: [theorem], replaces=True)
 
@@ -169,7 +169,9 @@ class _Search:
             self._push(node, 0)
         if has_aggregate(goal.gap):
             return goal.ctx.attempt(goal.statement, Reach.ARITHMETIC)
-        return goal.ctx.attempt(goal.statement, Reach.COMPARISON) or tried(partial(goal.ctx.analysis, goal.statement))
+        return goal.ctx.attempt(goal.statement, Reach.COMPARISON) or unless_stuck(
+            partial(goal.ctx.analysis, goal.statement)
+        )
 
     def _expand(self, node: _Node, position: int) -> None:
         cost, move = MOVES[position]

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from symbounds.kernel import Theorem
 from symbounds.prover.clauses import instances
-from symbounds.prover.context import Context, Reach, follows, tried
+from symbounds.prover.context import Context, Reach, follows, unless_stuck
 from symbounds.prover.greatest import at_greatest, is_finite_maximum
 from symbounds.prover.monotone import between, integrated
 from symbounds.prover.scopes import enter, guessing
@@ -67,7 +67,7 @@ def bounded(ctx: Context, node: Term, reach: Reach, varying: frozenset[Term] = f
     pointwise = guessing([scope]).given(*found.reasons).attempt((found.low <= inside) & (inside <= found.high), reach)
     if pointwise is None:
         return None
-    theorem = tried(lambda: between(ctx.given(scope.leave(pointwise)), draws, lower, inside, upper, reach))
+    theorem = unless_stuck(lambda: between(ctx.given(scope.leave(pointwise)), draws, lower, inside, upper, reach))
     if theorem is None or domain.sort == RANGE:
         return theorem and follows((integrated(draws, lower) <= node) & (node <= integrated(draws, upper)), theorem)
     return follows((found.low <= node) & (node <= found.high), theorem)
@@ -111,7 +111,9 @@ def _of_maximum(ctx: Context, node: Term, varying: frozenset[Term], reach: Reach
         return None
     goal = (found.low <= node) & (node <= found.high)
     each = ctx.given(*map(scope.leave, found.reasons))
-    theorem = tried(lambda: at_greatest(each, node, goal, lambda inner, _: inner.prove(goal, Reach.DEFINEDNESS), reach))
+    theorem = unless_stuck(
+        lambda: at_greatest(each, node, goal, lambda inner, _: inner.prove(goal, Reach.DEFINEDNESS), reach)
+    )
     return None if theorem is None else Interval(found.low, found.high, (theorem,))
 
 
@@ -120,7 +122,7 @@ def of_supremum(ctx: Context, node: Term, varying: frozenset[Term], reach: Reach
     scope = enter(with_known_suprema(ctx, node), *unbind(node), node)
     low, high, reasons = ends_of(scope.ctx, scope.inside(unbind(node)[2]), varying | {scope.variable}, reach)
     each = scope.outer.given(*map(scope.leave, reasons))
-    above = None if high is INFINITE else tried(lambda: at_most(each, node, high, Reach.DEFINEDNESS))
+    above = None if high is INFINITE else unless_stuck(lambda: at_most(each, node, high, Reach.DEFINEDNESS))
     if above is None:
         return Interval()
     each = each.given(above)

@@ -5,7 +5,7 @@ from functools import partial
 from itertools import product
 
 from symbounds.kernel import Theorem
-from symbounds.prover.context import Context, Reach, Stuck, tried
+from symbounds.prover.context import Context, Reach, Stuck, unless_stuck
 from symbounds.prover.integrability import in_other_order
 from symbounds.prover.monotone import between, common_draws, equal, only
 from symbounds.prover.scopes import enter_all, guessing, inside_all
@@ -61,7 +61,7 @@ def _compared(ctx: Context, node: Term, other: Term, reach: Reach) -> Iterator[T
         below, above = (guessing(scopes).attempt(inside_all(scopes, s), reach) for s in relations)
         if below or above:
             lower, upper = (parts if below else only(f)), (parts if above else only(f))
-            yield from filter(None, [tried(partial(between, ctx, draws, lower, f, upper, reach))])
+            yield from filter(None, [unless_stuck(partial(between, ctx, draws, lower, f, upper, reach))])
             return
 
 
@@ -93,7 +93,11 @@ def rearranged(ctx: Context, goal: Term, reach: Reach) -> Theorem | None:
                             return ctx.given(route()).prove(goal, Reach.ARITHMETIC if reach < Reach.FULL else reach)
                     except Stuck as stuck:
                         failure = stuck
-                if failure and stated.args[1] != bound and tried(partial(equal, ctx, draws, f, g, Reach.COMPARISON)):
+                if (
+                    failure
+                    and stated.args[1] != bound
+                    and unless_stuck(partial(equal, ctx, draws, f, g, Reach.COMPARISON))
+                ):
                     failure = Stuck(stated.args[1] <= bound, failure.decided, ctx)
                 # Otherwise it was only a guess that they compare, or that the integrand is not negative.
                 failure = failure if failure and f.op == g.op and failure.goal.args[:1] != (ZERO,) else None

@@ -74,7 +74,7 @@ class Fact:
 
     def attempt(self) -> Theorem | None:
         """The theorem, or None if its proof fails after all."""
-        return tried(lambda: self.theorem)
+        return unless_stuck(lambda: self.theorem)
 
     def then(self, statement: Term, step: Callable[[Theorem], Theorem]) -> Fact:
         return Fact(statement, lambda: step(self.theorem))
@@ -267,7 +267,7 @@ class Context:
         return Context.search(self, goal, reach)
 
     def attempt(self, goal: Term, reach: Reach = Reach.UNFOLDING) -> Theorem | None:
-        return tried(lambda: self.prove(goal, reach))
+        return unless_stuck(lambda: self.prove(goal, reach))
 
     def apply(self, implication: Theorem, reach: Reach = Reach.FULL) -> Theorem:
         """The consequent of an implication, whose antecedent is proved here."""
@@ -402,7 +402,7 @@ def schema(statement: Term, *variables: Term) -> Theorem:
     return kernel.generalise(follows(statement), *variables)
 
 
-def tried(proof: Callable[[], Theorem | None]) -> Theorem | None:
+def unless_stuck(proof: Callable[[], Theorem | None]) -> Theorem | None:
     try:
         return proof()
     except Stuck:

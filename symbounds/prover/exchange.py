@@ -7,7 +7,7 @@ from typing import NamedTuple
 from symbounds import kernel
 from symbounds.kernel import Theorem
 from symbounds.matching import replace
-from symbounds.prover.context import Context, Reach, follows, lemma, tried
+from symbounds.prover.context import Context, Reach, follows, lemma, unless_stuck
 from symbounds.prover.monotone import Rename, equal
 from symbounds.prover.shapes import unused
 from symbounds.terms import (
@@ -135,7 +135,7 @@ def exchanged(ctx: Context, node: Term) -> Theorem | None:
     (x, domain), (y, law) = found.outer, found.inner
     merged, body = integral(y, law, found.integrand), body_at(node, x)
     orders = [integral(x, domain, merged), found.swapped][:: -1 if law.sort == RANGE else 1]
-    swaps = filter(None, (tried(partial(_tonelli, ctx, order)) for order in orders))
+    swaps = filter(None, (unless_stuck(partial(_tonelli, ctx, order)) for order in orders))
     swap = ctx.session.once(("exchange", domain, law), partial(next, swaps, None))
 
     def moved_inside(inner: Context, here: Rename) -> Theorem:
@@ -147,4 +147,4 @@ def exchanged(ctx: Context, node: Term) -> Theorem | None:
         same = [equal(ctx.given(swap), draws, body, merged, Reach.DEFINEDNESS, moved_inside)] if inside else []
         return follows(eq(node, found.swapped), swap, *same)
 
-    return swap and tried(partial(proof, swap))
+    return swap and unless_stuck(partial(proof, swap))

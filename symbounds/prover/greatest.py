@@ -8,7 +8,7 @@ from symbounds import kernel
 from symbounds.kernel import Theorem
 from symbounds.matching import replace
 from symbounds.prover.clauses import instances
-from symbounds.prover.context import Context, Reach, follows, tried
+from symbounds.prover.context import Context, Reach, follows, unless_stuck
 from symbounds.prover.scopes import enter
 from symbounds.prover.shapes import atoms
 from symbounds.terms import Term, body_at, defined, eq, ordered, unbind
@@ -23,15 +23,15 @@ def about_maxima(ctx: Context, goal: Term, reach: Reach) -> list[Theorem]:
     nodes = [node for node in atoms(goal) if is_finite_maximum(node) and ctx.in_focus(node)]
     if not nodes or goal.op == "defined":
         return []
-    ctx = ctx.given(*filter(None, [tried(partial(_meaning, ctx, node, reach)) for node in nodes]))
+    ctx = ctx.given(*filter(None, [unless_stuck(partial(_meaning, ctx, node, reach)) for node in nodes]))
     ctx = ctx.given(*instances(ctx, (*atoms(goal), *ordered(goal.free))))
     # A guess that two maxima are equal is left to congruence.
     guess = reach < Reach.UNFOLDING and goal.op == "eq" and all(side.op == "maximum" for side in goal.args)
-    if guess or tried(lambda: ctx.arithmetic(goal)):
+    if guess or unless_stuck(lambda: ctx.arithmetic(goal)):
         return list(ctx.sources)
     for node in nodes:
         if not any(s.op == "eq" and s.args[1] == node for s in ctx.known):
-            attained = tried(partial(at_greatest, ctx, node, goal, partial(_termwise, node, goal, reach), reach))
+            attained = unless_stuck(partial(at_greatest, ctx, node, goal, partial(_termwise, node, goal, reach), reach))
             return [*ctx.sources, *filter(None, [attained])]
     return list(ctx.sources)
 

@@ -9,7 +9,7 @@ from symbounds.kernel import Theorem
 from symbounds.prover.algebra import Algebra
 from symbounds.prover.bounds import bounded
 from symbounds.prover.clauses import instances
-from symbounds.prover.context import Context, Reach, schema, tried
+from symbounds.prover.context import Context, Reach, schema, unless_stuck
 from symbounds.prover.exchange import reordered
 from symbounds.prover.monotone import between, common_draws, equal, integrated
 from symbounds.prover.normal_form import by_linearity, in_stages, normal_integral, one_step
@@ -76,23 +76,23 @@ def known_integrals(ctx: Context) -> list[Term]:
 def _attempts(ctx: Context, node: Term, reach: Reach) -> Iterator[Theorem | None]:
     x, domain, body = unbind(node)
     if x not in body.free:
-        yield tried(lambda: ctx.apply(kernel.constant(node), reach))
+        yield unless_stuck(lambda: ctx.apply(kernel.constant(node), reach))
         return
     if body.op == "abs" and defined(signed := integral(x, domain, body.args[0])) in ctx.known:
         yield ctx.apply(kernel.integrability(signed))
     if domain.op == "two_point":
-        yield tried(lambda: ctx.apply(kernel.two_point_expectation(node), reach))
+        yield unless_stuck(lambda: ctx.apply(kernel.two_point_expectation(node), reach))
     peers = [other for other in known_integrals(ctx) if other.args[1] == domain and related(node, other)]
     pairs = [common_draws(node, other) for other in peers]
     for draws, f, g in pairs:
         if f == abs(g) and is_never_negative(g):  # As Tonelli's theorem asks.
-            yield tried(partial(equal, ctx, draws, f, g, Reach.DEFINEDNESS))
+            yield unless_stuck(partial(equal, ctx, draws, f, g, Reach.DEFINEDNESS))
     yield bounded(ctx, node, min(reach, Reach.COMPARISON))
     for draws, f, g in pairs:
         if Algebra().polynomial(f) == Algebra().polynomial(g) or (
             f.op == g.op and varying_atoms(f, draws) == varying_atoms(g, draws)
         ):
-            yield tried(partial(equal, ctx, draws, f, g, min(reach, Reach.COMPARISON)))
+            yield unless_stuck(partial(equal, ctx, draws, f, g, min(reach, Reach.COMPARISON)))
     yield by_linearity(ctx, node, min(reach, Reach.UNFOLDING))
     yield _dominated(ctx, node, peers, reach)
     if body.op == "abs" and (inner := ctx.attempt(defined(signed), reach)):
@@ -129,7 +129,7 @@ def in_other_order(ctx: Context, known: Term, node: Term, reach: Reach) -> Theor
     laws = dict(draws)
     if f != g or set(order) != set(laws) or expectation(tuple((v, laws[v]) for v in order), f) != node:
         return None
-    return tried(lambda: reordered(ctx, draws, f, order, reach))
+    return unless_stuck(lambda: reordered(ctx, draws, f, order, reach))
 
 
 def _dominated(ctx: Context, node: Term, peers: list[Term], reach: Reach) -> Theorem | None:
@@ -149,7 +149,7 @@ def _dominated(ctx: Context, node: Term, peers: list[Term], reach: Reach) -> The
         upper = _first_that_holds(ctx, draws, f, uppers, reach, above=True)
         lower = None if upper is None else _first_that_holds(ctx, draws, f, lowers, reach, above=False)
         if lower is not None and upper is not None:
-            return tried(partial(between, ctx, draws, lower, f, upper, reach))
+            return unless_stuck(partial(between, ctx, draws, lower, f, upper, reach))
     return None
 
 
@@ -176,7 +176,9 @@ def _solved(ctx: Context, draws: Draws, f: Term, body: Term) -> tuple[Combinatio
     if exponent is not body:
         inner = inner.given(inner.instance(schema(_x <= exp(_x), _x), inside_all(scopes, exponent)))
     lemma = _solved_for(len(parts), side, exact=exponent is body)
-    fact = tried(lambda: inner.use(lemma, *(inside_all(scopes, value) for value in values), reach=Reach.DEFINEDNESS))
+    fact = unless_stuck(
+        lambda: inner.use(lemma, *(inside_all(scopes, value) for value in values), reach=Reach.DEFINEDNESS)
+    )
     bound = _remainder(body, slope, [(a, piece) for piece, a in parts.items()])
     return None if fact is None else (bound, leave_all(scopes, fact), (1, -1) if exponent is body else (side,))
 
@@ -215,7 +217,7 @@ def _first_that_holds(
         inner = guessing(scopes)
         holds = inner.attempt(pointwise, Reach.DEFINEDNESS if reach < Reach.FULL else Reach.COMPARISON)
         if reach == Reach.FULL and not holds:
-            holds = tried(partial(inner.given(*instances(inner, atoms(pointwise))).analysis, pointwise))
+            holds = unless_stuck(partial(inner.given(*instances(inner, atoms(pointwise))).analysis, pointwise))
         if holds and all(ctx.attempt(defined(piece), reach) for piece in pieces):
             return parts
     return None

@@ -5,7 +5,7 @@ from functools import partial
 
 from symbounds import kernel
 from symbounds.kernel import Theorem
-from symbounds.prover.context import Context, Reach, follows, tried
+from symbounds.prover.context import Context, Reach, follows, unless_stuck
 from symbounds.prover.scopes import Scope, enter
 from symbounds.prover.shapes import Combination, scaled, size_of
 from symbounds.terms import (
@@ -92,7 +92,7 @@ def integrate(ctx: Context, scope: Scope, pointwise: Theorem, parts: Combination
     facts += [ctx.prove(defined(part), Reach.UNFOLDING) for part in needed if not is_total(part)]
     goal = Term(pointwise.conclusion.op, (ZERO if f is ZERO and parts else integral(x, domain, f), right))
     # Arithmetic does not look for a clash among the facts when it can see that the goal is false.
-    return tried(partial(ctx.deduce, goal, *facts)) or follows(goal, ctx.deduce(FALSE, *facts))
+    return unless_stuck(partial(ctx.deduce, goal, *facts)) or follows(goal, ctx.deduce(FALSE, *facts))
 
 
 def mass(ctx: Context, domain: Term) -> Term:

@@ -13,7 +13,7 @@ from symbounds import kernel
 from symbounds.kernel import Theorem
 from symbounds.matching import links
 from symbounds.prover.algebra import Polynomial, collected, rank, written
-from symbounds.prover.context import Context, Reach, tried
+from symbounds.prover.context import Context, Reach, unless_stuck
 from symbounds.prover.exchange import coordinate_of, exchanged, inner_integral, marginal
 from symbounds.prover.monotone import between, integrate
 from symbounds.prover.scopes import Scope, enter_as
@@ -88,7 +88,7 @@ def normal_integral(ctx: Context, node: Term) -> Theorem | None:
             return known
     if (node, ctx.hypotheses) in session.unchanged:
         return None
-    theorem = session.once(("normal form", node), partial(tried, partial(_normal_integral, ctx, node)))
+    theorem = session.once(("normal form", node), partial(unless_stuck, partial(_normal_integral, ctx, node)))
     if theorem:
         session.normal_forms.setdefault(node, []).append(theorem)
     elif ("normal form", node) not in session.under_way:
@@ -127,7 +127,7 @@ def in_stages(ctx: Context, node: Term) -> Theorem | None:
     """⊢ A mean under a named marginal law, as one over its stages. That is dear, and loses what is known under it."""
     if node.op != "integral" or node.args[1].op != "mixture" or not node.args[1].alias:
         return None
-    return tried(partial(ctx.apply, kernel.disintegration(node), Reach.UNFOLDING))
+    return unless_stuck(partial(ctx.apply, kernel.disintegration(node), Reach.UNFOLDING))
 
 
 def one_step(ctx: Context, node: Term) -> Theorem | None:
@@ -135,7 +135,7 @@ def one_step(ctx: Context, node: Term) -> Theorem | None:
     if node.args[1].op == "two_point" or coordinate_of(node) is not None:
         return next(_equations(ctx, node))
     if unbind(node)[0] not in unbind(node)[2].free:
-        return tried(partial(ctx.apply, kernel.constant(node), Reach.LINEARITY))
+        return unless_stuck(partial(ctx.apply, kernel.constant(node), Reach.LINEARITY))
     return by_linearity(ctx, node, Reach.LINEARITY)
 
 
@@ -144,7 +144,7 @@ def by_linearity(ctx: Context, node: Term, reach: Reach = Reach.UNFOLDING) -> Th
     x, domain, body = unbind(node)
     options = (linear_parts(body, frozenset({x}), whole=kept) for kept in (integrands(ctx) - set(_bodies(node)), ()))
     parts = next((option for option in options if option != ((ONE, body),)), None)
-    return None if parts is None else tried(partial(between, ctx, ((x, domain),), parts, body, parts, reach))
+    return None if parts is None else unless_stuck(partial(between, ctx, ((x, domain),), parts, body, parts, reach))
 
 
 def integrands(ctx: Context) -> set[Term]:
@@ -200,17 +200,17 @@ def _equations(ctx: Context, node: Term) -> Iterator[Theorem | None]:
     """What the kind of its domain makes of an integral of one product."""
     domain = node.args[1]
     if domain.op == "two_point":
-        yield tried(partial(ctx.apply, kernel.two_point_expectation(node), Reach.UNFOLDING))
+        yield unless_stuck(partial(ctx.apply, kernel.two_point_expectation(node), Reach.UNFOLDING))
     elif domain.op == "mixture" and not domain.alias:
-        yield tried(partial(ctx.apply, kernel.disintegration(node), Reach.UNFOLDING))
+        yield unless_stuck(partial(ctx.apply, kernel.disintegration(node), Reach.UNFOLDING))
     elif domain.sort == RANGE:
         yield unrolled(ctx, node)
         yield shifted(ctx, node)
     elif (position := coordinate_of(node)) is not None:
-        yield tried(partial(marginal, ctx, node, position, Reach.UNFOLDING))
+        yield unless_stuck(partial(marginal, ctx, node, position, Reach.UNFOLDING))
     x, _, body = rebound(node, ctx.variables)
     if (cases := tuple(two_valued(body, frozenset({x})))) and (domain.sort != RANGE or len(domain.args) == 2):
-        yield tried(partial(between, ctx, ((x, domain),), cases, body, cases, Reach.UNFOLDING))
+        yield unless_stuck(partial(between, ctx, ((x, domain),), cases, body, cases, Reach.UNFOLDING))
     if _belongs_outside(ctx, node):
         yield _exchanged(ctx, node)
     if domain.op in ("product", "range", "gaussian"):

@@ -11,11 +11,11 @@ from symbounds.prover.agreement import case_links, congruences
 from symbounds.prover.bounds import of_supremum
 from symbounds.prover.clauses import instances
 from symbounds.prover.comparison import comparisons
-from symbounds.prover.context import Context, Reach, Stuck, follows, tried
+from symbounds.prover.context import Context, Reach, Stuck, follows, unless_stuck
 from symbounds.prover.greatest import about_maxima, is_finite_maximum
 from symbounds.prover.integrability import integrable
+from symbounds.prover.integral_bounds import bounds_of, plain_sign, stated_sign
 from symbounds.prover.normal_form import normal_integral, one_step
-from symbounds.prover.ranges import bounds_of, plain_sign, stated_sign
 from symbounds.prover.shapes import (
     OPAQUE_STATEMENTS,
     RELATIONS,
@@ -46,7 +46,7 @@ MOST_REWRITTEN, WORK_OF_STAGE = 12, 70
 def saturate(ctx: Context, goal: Term, reach: Reach, patience: int = 1) -> tuple[Theorem | None, Context]:
     """The goal, if arithmetic gets it along the way; and the context with all that was found."""
     ctx = _with_instances(ctx, (*atoms(goal), *ordered(goal.free)) if ctx.clauses else atoms(goal))
-    theorem = tried(partial(ctx.arithmetic, goal))
+    theorem = unless_stuck(partial(ctx.arithmetic, goal))
     theorem = theorem or (plain_sign(ctx, goal) if reach >= Reach.COMPARISON else None)
     for level, stage in STAGES:
         if theorem:
@@ -61,7 +61,7 @@ def saturate(ctx: Context, goal: Term, reach: Reach, patience: int = 1) -> tuple
                 extended = ctx.given(*stage(ctx, goal, min(reach, Reach.UNFOLDING)))
         if extended is not ctx:
             ctx = extended
-            theorem = tried(partial(ctx.arithmetic, goal))
+            theorem = unless_stuck(partial(ctx.arithmetic, goal))
         if stage is _side_conditions and not theorem:
             _require_defined(ctx, goal, reach)
     return theorem, ctx
@@ -179,7 +179,7 @@ def _rewritten(rewrite: Callable[[Context, Term], Theorem | None], *, of_facts: 
                 old.update(parts)
                 new += parts
                 nodes += [] if deep else parts
-        if new and not tried(partial(ctx.arithmetic, goal)):
+        if new and not unless_stuck(partial(ctx.arithmetic, goal)):
             ctx = ctx.given(*comparisons(ctx, new, Reach.COMPARISON))
             ctx = ctx.given(*(f for node in new if not of_facts for f in bounds_of(ctx, node, Reach.COMPARISON) if f))
         return list(ctx.sources)
@@ -191,7 +191,7 @@ def _analysis(ctx: Context, goal: Term, reach: Reach) -> list[Theorem]:
     """Arithmetic at full effort, if the facts bound each of the goal's integrals."""
     spoken_of = {node for fact in ctx.facts if fact.statement.op != "defined" for node in integrals(fact.statement)}
     ready = integrals(goal) and spoken_of.issuperset(integrals(goal, False))
-    return list(filter(None, [tried(partial(ctx.analysis, goal)) if ready else None]))
+    return list(filter(None, [unless_stuck(partial(ctx.analysis, goal)) if ready else None]))
 
 
 STAGES: tuple[tuple[Reach, Stage], ...] = (

@@ -9,7 +9,7 @@ from symbounds.arithmetic import Effort
 from symbounds.kernel import Theorem
 from symbounds.prover.best_first import search
 from symbounds.prover.comparison import rearranged
-from symbounds.prover.context import Context, OutOfWork, Reach, Stuck, follows, tried
+from symbounds.prover.context import Context, OutOfWork, Reach, Stuck, follows, unless_stuck
 from symbounds.prover.events import aligned, on_events
 from symbounds.prover.moves.cases import counts_of
 from symbounds.prover.moves.goals import is_comparison
@@ -88,7 +88,7 @@ def _by_form(ctx: Context, goal: Term, reach: Reach) -> Theorem:
         return follows(goal, ctx.prove(first >> second, reach), ctx.prove(second >> first, reach))
     if goal.op == "not" and goal.args[0].op in ("le", "lt") and has_aggregate(goal) and reach == Reach.FULL:
         opposite = Term("lt" if goal.args[0].op == "le" else "le", goal.args[0].args[::-1])
-        if theorem := ctx.attempt(goal) or tried(partial(ctx.prove, opposite)):
+        if theorem := ctx.attempt(goal) or unless_stuck(partial(ctx.prove, opposite)):
             return follows(goal, theorem)
     if goal.op == "forall":
         return by_name(ctx, goal, reach) or _for_all(ctx, goal, reach)
@@ -156,7 +156,7 @@ def _by_facts(ctx: Context, goal: Term, reach: Reach, patience: int) -> Theorem:
         return theorem
     if reach < Reach.FULL:
         raise Stuck(goal, False, ctx)
-    if absurd := tried(partial(ctx.arithmetic, FALSE)):
+    if absurd := unless_stuck(partial(ctx.arithmetic, FALSE)):
         return follows(goal, absurd)  # An impossible case, such as a term of an empty sum.
     if has_aggregate(goal):
         return ctx.analysis(goal, patience=5)

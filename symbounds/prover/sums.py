@@ -6,7 +6,7 @@ from functools import partial
 from symbounds import kernel
 from symbounds.kernel import Theorem
 from symbounds.prover.algebra import Algebra, collected, literal, written
-from symbounds.prover.context import Context, Reach, follows, tried
+from symbounds.prover.context import Context, Reach, follows, unless_stuck
 from symbounds.prover.monotone import between
 from symbounds.prover.signs import shows
 from symbounds.prover.theorems import RANGES, recalled
@@ -55,7 +55,7 @@ def unrolled(ctx: Context, node: Term) -> Theorem | None:
         return None
     if length < 0:
         return empty_sum(ctx, node)
-    return tried(lambda: ctx.apply(last_term(ctx, node, _plain(ends[1] - 1))[0], Reach.UNFOLDING))
+    return unless_stuck(lambda: ctx.apply(last_term(ctx, node, _plain(ends[1] - 1))[0], Reach.UNFOLDING))
 
 
 def shifted(ctx: Context, node: Term) -> Theorem | None:
@@ -101,7 +101,7 @@ def split_at(ctx: Context, node: Term, last: Term) -> Theorem | None:
     if not shows(ctx, (low - 1 <= last) & (last <= high)):
         return None
     if distance(last, high) == 1:
-        return tried(lambda: ctx.apply(last_term(ctx, node, _plain(last))[0], Reach.UNFOLDING))
+        return unless_stuck(lambda: ctx.apply(last_term(ctx, node, _plain(last))[0], Reach.UNFOLDING))
     return recalled(ctx, RANGES, eq(node, over(node, low, last) + over(node, last + 1, high)))
 
 
@@ -123,4 +123,4 @@ def towards(ctx: Context, node: Term, domain: Term) -> Theorem | None:
     if longer is None:
         return None
     rest = next(part for part in longer.conclusion.args[1].args if part != node)
-    return tried(partial(ctx.deduce, eq(node, whole - rest), longer))
+    return unless_stuck(partial(ctx.deduce, eq(node, whole - rest), longer))

@@ -7,7 +7,7 @@ from symbounds import kernel
 from symbounds.kernel import Theorem
 from symbounds.prover.algebra import Algebra, collected, scaled, written
 from symbounds.prover.clauses import instances
-from symbounds.prover.context import Context, Reach, follows, tried
+from symbounds.prover.context import Context, Reach, follows, unless_stuck
 from symbounds.prover.shapes import atoms
 from symbounds.prover.signs import sign
 from symbounds.terms import ONE, ZERO, Term, body_at, defined, ordered
@@ -51,10 +51,10 @@ def about_suprema(ctx: Context, goal: Term, reach: Reach) -> list[Theorem]:
     finite = (inner.attempt(defined(node), min(reach, Reach.UNFOLDING)) for node in nodes)
     inner = with_known_suprema(inner.given(*filter(None, finite)), goal)
     inner = inner.given(*instances(inner, (*atoms(goal), *ordered(goal.free))))
-    if nodes and not tried(partial(inner.arithmetic, goal)):
+    if nodes and not unless_stuck(partial(inner.arithmetic, goal)):
         for small, large in _comparisons(goal):
             bound = next(_upper_bounds(inner, small - large, nodes), None)
-            found = bound and tried(partial(at_most, inner, *bound, reach))
+            found = bound and unless_stuck(partial(at_most, inner, *bound, reach))
             if not found:
                 break
             inner = inner.given(found)

@@ -7,7 +7,7 @@ from functools import partial
 from symbounds import kernel
 from symbounds.kernel import Theorem
 from symbounds.prover.algebra import Algebra, collected
-from symbounds.prover.context import Context, Credit, Fact, Reach, discharged, tried
+from symbounds.prover.context import Context, Credit, Fact, Reach, discharged, unless_stuck
 from symbounds.prover.monotone import integrate, mass
 from symbounds.prover.scopes import Scope, enter
 from symbounds.prover.shapes import Combination, scaled, size
@@ -134,7 +134,9 @@ def _tangent(ctx: Context, function: Term, slope: Term, region: Term, convex: bo
         within = conj(region, defined(function))
         conditions = (within, at(within, CENTRE), defined(at(slope, CENTRE)))
         plain = Context(ctx.session) if function.free == {POINT} else ctx
-        found = tried(partial(plain.assuming(*conditions).analysis, line <= function if convex else function <= line))
+        found = unless_stuck(
+            partial(plain.assuming(*conditions).analysis, line <= function if convex else function <= line)
+        )
         ctx.session.tangents[key] = found and kernel.generalise(discharged(found, *conditions), POINT, CENTRE)
     found = ctx.session.tangents[key]
     return found if found and found.hypotheses <= ctx.hypotheses else None

@@ -15,7 +15,7 @@ from symbounds.matching import Form, Match, links, normal, replace, tagged
 from symbounds.prover.algebra import UNIT, Polynomial, collected, constant, scaled, total, written
 from symbounds.prover.bounds import INFINITE, ends_of
 from symbounds.prover.clauses import instances_about
-from symbounds.prover.context import Context, Credit, Fact, Reach, Stuck, tried
+from symbounds.prover.context import Context, Credit, Fact, Reach, Stuck, unless_stuck
 from symbounds.prover.scopes import Scope, enter
 from symbounds.prover.shapes import OPAQUE, aggregates, atoms, size
 from symbounds.prover.signs import algebra_in
@@ -125,7 +125,7 @@ def about(ctx: Context, tag: str, node: Term, reach: Reach, *, first_only: bool 
 
 
 def _renamed(ctx: Context, theorem: Theorem, own: Term, node: Term) -> Theorem:
-    return tried(partial(restated, ctx, theorem, replace(theorem.conclusion, own, node))) or theorem
+    return unless_stuck(partial(restated, ctx, theorem, replace(theorem.conclusion, own, node))) or theorem
 
 
 def _completions(ctx: Context, instance: Instance, depth: int) -> Iterator[Instance]:
@@ -289,7 +289,7 @@ def envelopes(ctx: Context, domain: Term) -> Iterator[Theorem]:
         form = lemma.form()
         for match in matches(ctx, Match(form), form.conclusion.args[0].args[1], domain):
             for instance in completions(ctx, match):
-                yield from filter(None, [tried(partial(instance.proved, ctx, Reach.COMPARISON))])
+                yield from filter(None, [unless_stuck(partial(instance.proved, ctx, Reach.COMPARISON))])
 
 
 def _arguments(statement: Term, name: str) -> tuple[Term, ...]:

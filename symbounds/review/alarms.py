@@ -15,7 +15,7 @@ from symbounds.review.context.gathering import is_range
 from symbounds.review.context.setting import CONVENTION, Fact, Setting
 from symbounds.review.evidence.floats import Exhausted, NoValue, close, compiled, trial_budget
 from symbounds.review.evidence.repairs import Repair, changes_nothing, repairs, reversed_sign
-from symbounds.review.evidence.trials import Trial, tried
+from symbounds.review.evidence.trials import Trial, unless_stuck
 from symbounds.review.evidence.witnesses import Witness, certified
 from symbounds.review.evidence.worlds import World, is_indexed, is_random
 from symbounds.review.proving import Proof
@@ -49,7 +49,7 @@ def alarm(claim: Term, setting: Setting) -> Alarm | None:
     for level in [setting] if bare.stated == setting.stated else [setting, bare]:
         with suppress(Exhausted), trial_budget(_BUDGET):
             usual = _with_usual_logs(claim, level)
-            trial = tried(claim, usual.setup(), 20)
+            trial = unless_stuck(claim, usual.setup(), 20)
             if len(trial.worlds) >= _FEWEST_WORLDS:
                 return _evidence(claim, usual, trial, level is setting and not trial.unmet) if trial.failed else None
     return None
@@ -63,7 +63,7 @@ def _evidence(claim: Term, setting: Setting, trial: Trial, meets_all: bool) -> A
     witness = cache(lambda: certified(claim, trial.failed) if meets_all else None)
     for repair in islice(_mending(claim, setting, trial, is_explained), _MOST_PROVED):
         with trial_budget(_BUDGET):
-            proof = verified(repair.claim, setting, tried(repair.claim, setting.setup(), 8))
+            proof = verified(repair.claim, setting, unless_stuck(repair.claim, setting.setup(), 8))
             if proof or (_is_convincing(repair, trial) and witness()):
                 return Alarm(witness(), repair, proof)
     return Alarm(witness()) if is_explained and _is_plain_algebra(claim, trial) and witness() else None
@@ -76,7 +76,7 @@ def wrong_middle(first: Term, second: Term, setting: Setting) -> Alarm | None:
     ends = eq(first.args[0], second.args[1])
     if not setting.reach(first.args[1].free) <= setting.reach(ends.free) or changes_nothing(ends):
         return None
-    trial = tried(first, setting.setup())
+    trial = unless_stuck(first, setting.setup())
     if trial.unmet or len(trial.failed) < _MOSTLY * 16 or not holds(ends, setting, count=24):
         return None
     witness = certified(first, trial.failed)
@@ -118,7 +118,7 @@ def _with_usual_logs(claim: Term, setting: Setting) -> Setting:
     logs = [node for node in claim.walk() if node.op == "log" and node.free <= claim.free and node.args[0].args]
     large = [node for node in logs if any(symbol.value in (*COUNTS, "delta", "t") for symbol in node.free)]
     usual = setting.given(*(Fact(node > 0, CONVENTION) for node in large if node.args[0].op in ("mul", "div")))
-    trial = tried(claim, usual.setup(), 4)
+    trial = unless_stuck(claim, usual.setup(), 4)
     return usual if trial.worlds and not trial.unmet else setting
 
 

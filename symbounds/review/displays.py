@@ -12,7 +12,7 @@ from symbounds.review.context.memory import Memory
 from symbounds.review.context.sentences import Mention, Role, sentences
 from symbounds.review.context.setting import Fact
 from symbounds.review.evidence.floats import Exhausted, trial_budget
-from symbounds.review.evidence.trials import tried
+from symbounds.review.evidence.trials import unless_stuck
 from symbounds.review.judging import accusation, judge
 from symbounds.review.notes import Note
 from symbounds.review.reading import form_faults, letter_of, letters_in, read, read_step
@@ -187,7 +187,7 @@ def _is_same_fault(before: Judgement, reading: Reading, gatherer: Gatherer, cond
         if before.mended is None and claim.op == "eq" and before.claim.op != "eq":
             joined = Term(before.claim.op, tuple(sides[::-1] if before.claim.flipped else sides))
         setting = gatherer.setting(replace(reading, term=claim & joined), conditions)
-        return bool(tried(claim, setting.setup()).failed) and holds(joined, setting)
+        return bool(unless_stuck(claim, setting.setup()).failed) and holds(joined, setting)
     return False
 
 

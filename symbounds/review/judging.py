@@ -11,7 +11,7 @@ from symbounds.review.alarms import Alarm, alarm
 from symbounds.review.context.gathering import Gatherer
 from symbounds.review.context.setting import ADDED, CONVENTION, NOTATION, Fact, Setting, definitions_in
 from symbounds.review.evidence.floats import Exhausted, compiled, trial_budget
-from symbounds.review.evidence.trials import Trial, tried
+from symbounds.review.evidence.trials import Trial, unless_stuck
 from symbounds.review.gaps import crux
 from symbounds.review.proving import Proof
 from symbounds.review.reading import CHANCE, Reading, Unread, letter_of, letters_in, read_step
@@ -68,7 +68,7 @@ class _Case:
         for setting in (self.setting.bare(), self.setting):
             self.trial = Trial()
             with suppress(Exhausted), trial_budget(_BUDGETS[0]):
-                tried(self.claim, setting.setup(), 20, to_failure=setting is not self.setting, into=self.trial)
+                unless_stuck(self.claim, setting.setup(), 20, to_failure=setting is not self.setting, into=self.trial)
             if self.trial.passed and len(self.trial.held) > 8:
                 break
         if self.trial.failed and not (self.trial.unmet and self.step.claimed):
@@ -89,13 +89,13 @@ class _Case:
         holding = None
         for setting in islice(with_more_facts(self.claim, self.setting, self.trial, offered), _MOST_ATTEMPTS):
             holding = self._with_ranges(setting)
-            if found := self._verified(holding, tried(self.claim, holding.setup(), 6)):
+            if found := self._verified(holding, unless_stuck(self.claim, holding.setup(), 6)):
                 return found
         if holding is not None:
             return self._held_in(holding)
         if narrowed := with_range(self.claim, self.setting, self.trial):
             self.remark = self._held_in(narrowed)
-            if found := self._verified(narrowed, tried(self.claim, narrowed.setup(), 6)):
+            if found := self._verified(narrowed, unless_stuck(self.claim, narrowed.setup(), 6)):
                 return found
         if with_independence(self.claim, self.setting):
             return Judgement(

@@ -13,7 +13,7 @@ from symbounds.prover.answers import try_to_prove
 from symbounds.prover.context import cut
 from symbounds.review.context.setting import CONVENTION, NOTATION, Fact, Setting
 from symbounds.review.evidence.floats import Exhausted, trial_budget
-from symbounds.review.evidence.trials import tried
+from symbounds.review.evidence.trials import unless_stuck
 from symbounds.review.evidence.worlds import Setup
 from symbounds.review.results import Condition
 from symbounds.terms import FALSE, PROP, TRUE, Term, almost, conjuncts, defined, definedness, meaning, reading, unbind
@@ -89,9 +89,9 @@ def _can_hold(hypotheses: list[Term], stated: list[Term]) -> bool:
     If they miss another, the prover must at least fail to find a contradiction.
     """
     plain = tuple(h for h in stated if h.op != "defined")
-    trial = tried(TRUE, Setup(plain), count=1)
+    trial = unless_stuck(TRUE, Setup(plain), count=1)
     if not trial.worlds or trial.unmet:
-        trial = tried(TRUE, Setup(plain, signed=True), count=1)
+        trial = unless_stuck(TRUE, Setup(plain, signed=True), count=1)
     if not trial.worlds or trial.unmet:
         return False
     is_met = all(trial.worlds[0].holds(h) for h in hypotheses)

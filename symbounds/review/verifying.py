@@ -9,7 +9,7 @@ from symbounds.review.context.conventions import Range, everywhere, is_letter
 from symbounds.review.context.gathering import is_range
 from symbounds.review.context.setting import ADDED, Fact, Setting
 from symbounds.review.evidence.floats import Exhausted, NoValue, trial_budget
-from symbounds.review.evidence.trials import Trial, tried
+from symbounds.review.evidence.trials import Trial, unless_stuck
 from symbounds.review.evidence.worlds import is_indexed, is_random
 from symbounds.review.proving import Proof, prove
 from symbounds.review.reading.result import CHANCE
@@ -24,7 +24,7 @@ _INTEGER_RANGES: tuple[Range, ...] = (lambda x: x >= 2, lambda x: x >= 3)
 
 
 def holds(claim: Term, setting: Setting, signed: bool = False, count: int = 16) -> bool:
-    trial = tried(claim, setting.setup(signed), count, to_failure=True)
+    trial = unless_stuck(claim, setting.setup(signed), count, to_failure=True)
     return trial.passed and 3 * len(trial.held) >= count
 
 
@@ -105,7 +105,7 @@ def with_more_facts(claim: Term, setting: Setting, trial: Trial, offered: Sequen
 
 def _holds_anew(claim: Term, before: Trial, wider: Setting) -> bool:
     """In many worlds that meet the new facts, and not just because they make a probability 0 or 1."""
-    trial = tried(claim, wider.setup(), 24, to_failure=True)
+    trial = unless_stuck(claim, wider.setup(), 24, to_failure=True)
     if not trial.passed or len(trial.held) < 10 or not set(trial.unmet) <= set(before.unmet):
         return False
     return not any(

@@ -7,7 +7,7 @@ from functools import lru_cache, partial
 from symbounds import kernel
 from symbounds.kernel import Theorem
 from symbounds.matching import tagged
-from symbounds.prover.context import Context, Credit, Reach, Stuck, follows, tried
+from symbounds.prover.context import Context, Credit, Reach, Stuck, follows, unless_stuck
 from symbounds.prover.monotone import between
 from symbounds.prover.normal_form import EVALUATORS
 from symbounds.prover.null_sets import NOTHING
@@ -67,7 +67,7 @@ class _Evaluation:
             if is_value and theorem.hypotheses <= ctx.hypotheses:
                 return theorem
         if x not in body.free:
-            return tried(partial(ctx.apply, kernel.constant(node), Reach.UNFOLDING))
+            return unless_stuck(partial(ctx.apply, kernel.constant(node), Reach.UNFOLDING))
         if law.op == "weighted" and law.args[1].sort == RANGE:
             return _discrete(ctx, node)
         if not _is_formula(body, x):
@@ -92,7 +92,7 @@ class _Evaluation:
         if not _is_concrete(goal) or not tagged(CLOSED_FORM):
             return None
         if goal.op == "defined" and goal.args[0].op == "weighted":
-            return recalled(ctx, LAW, goal) or tried(partial(_is_a_law, ctx, goal))
+            return recalled(ctx, LAW, goal) or unless_stuck(partial(_is_a_law, ctx, goal))
         if goal.op == "and" and any(part.op == "defined" and part.args[0].op == "weighted" for part in goal.args):
             return follows(goal, *(ctx.prove(part, reach) for part in conjuncts(goal)))
         if goal.op == "defined" and (size := _by_its_square(ctx, goal)):
@@ -104,8 +104,8 @@ class _Evaluation:
             return None
         ctx = ctx.given(*found)
         if goal.op == "almost":
-            return tried(partial(_under_the_draw, ctx, goal, reach))
-        return tried(partial(ctx.conclude, goal, *found)) or tried(lambda: saturate(ctx, goal, reach)[0])
+            return unless_stuck(partial(_under_the_draw, ctx, goal, reach))
+        return unless_stuck(partial(ctx.conclude, goal, *found)) or unless_stuck(lambda: saturate(ctx, goal, reach)[0])
 
     def _facts(self, ctx: Context, goal: Term) -> Iterator[Theorem]:
         if goal.op in ("continuous", "almost"):
@@ -114,7 +114,7 @@ class _Evaluation:
             ]
             for node in [goal] if goal.op == "continuous" else ratios:
                 if all(map(has_density, node.args[:2])):
-                    yield from filter(None, [tried(partial(self.forms.ratio, ctx, *node.args[:2]))])
+                    yield from filter(None, [unless_stuck(partial(self.forms.ratio, ctx, *node.args[:2]))])
         elif goal.op in RELATIONS or goal.op == "defined":
             nodes = list(integrals(goal))
             for node in nodes:  # The list grows: a variance has a mean inside it.
@@ -147,7 +147,7 @@ def _by_its_square(ctx: Context, goal: Term) -> Theorem | None:
     if not all(_is_formula(size, x) for x, _ in draws):
         return None
     above = ((ONE, ONE), (ONE, size.args[0] ** 2))
-    return tried(lambda: follows(goal, between(ctx, draws, NOTHING, size, above)))
+    return unless_stuck(lambda: follows(goal, between(ctx, draws, NOTHING, size, above)))
 
 
 def _under_the_draw(ctx: Context, goal: Term, reach: Reach) -> Theorem:

@@ -9,7 +9,7 @@ from symbounds.derivation.reasons import Reason, Rule, Situation, rule
 from symbounds.kernel import RuleError, Theorem
 from symbounds.matching import replace, tagged
 from symbounds.notation.symbolic.densities import between_ends
-from symbounds.prover.context import Context, Credit, OutOfWork, Reach, Stuck, both, tried
+from symbounds.prover.context import Context, Credit, OutOfWork, Reach, Stuck, both, unless_stuck
 from symbounds.prover.monotone import between, only
 from symbounds.prover.normal_form import normal_integral
 from symbounds.prover.scopes import enter_all, inside_all, leave_all
@@ -98,7 +98,7 @@ def _integrated(ctx: Context, below_tail: Rule, theorem: Theorem, tail: _Tail, m
     start = substitute(phi, {t: ZERO})
     scopes = enter_all(ctx, law, body, X)
     inner, end = scopes[-1].ctx, inside_all(scopes, X)
-    if exact := tried(partial(by_primitive, inner, t, slope, phi, ZERO, end)):
+    if exact := unless_stuck(partial(by_primitive, inner, t, slope, phi, ZERO, end)):
         change = eq(exact.conclusion.args[0], inside_all(scopes, body) - start)
         ctx = ctx.given(leave_all(scopes, inner.given(exact).prove(change)))
     positive, beyond = ctx.assuming(t > 0), indicator(X > t)
@@ -148,7 +148,7 @@ def _closes(ctx: Context, goal: Term, theorem: Theorem, mean: Term) -> Theorem |
     except RuleError:
         return None
     ctx.session.credited[bounds] = Credit(integrate_tail.name, integrate_tail.title)
-    return tried(partial(ctx.given(bounds).analysis, goal, patience=5))
+    return unless_stuck(partial(ctx.given(bounds).analysis, goal, patience=5))
 
 
 SPECIALISTS.append(from_a_tail)

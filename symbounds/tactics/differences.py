@@ -9,7 +9,7 @@ from symbounds.derivation.theorem_results import constant_sum
 from symbounds.kernel import RuleError, Theorem
 from symbounds.prover import shapes
 from symbounds.prover.bounds import interval_of
-from symbounds.prover.context import Context, Reach, follows, schema, tried
+from symbounds.prover.context import Context, Reach, follows, schema, unless_stuck
 from symbounds.prover.monotone import between, equal
 from symbounds.prover.scopes import enter
 from symbounds.terms import (
@@ -76,7 +76,7 @@ def _differences(ctx: Context, f: Term, widths: Term, count: Term, *rules: Rule)
     x = fresh(var("x", sample.sort.parts[0]), scope.ctx.variables, sample)
     change = Change(sample, with_coordinate(sample, scope.variable, x), scope.variable, frozenset({sample, x}), *rules)
     inner = scope.ctx.reserving(sample, x)
-    found = tried(lambda: difference(inner, f(sample), change))
+    found = unless_stuck(lambda: difference(inner, f(sample), change))
     close = inner.given(*filter(None, [found])).prove(change.at_most(f(sample), widths(scope.variable)))
     return scope.leave(kernel.generalise(close, sample, x))
 

@@ -6,7 +6,7 @@ from symbounds import kernel
 from symbounds.derivation.reasons import Reason, Rule, Situation, rule
 from symbounds.derivation.theorem_events import upper_bound
 from symbounds.kernel import RuleError, Theorem
-from symbounds.prover.context import Context, Reach, discharged, tried
+from symbounds.prover.context import Context, Reach, discharged, unless_stuck
 from symbounds.prover.events import on_events
 from symbounds.prover.monotone import between
 from symbounds.prover.shapes import Combination, linear_parts, scaled, symbols_of
@@ -160,7 +160,7 @@ def _from_both_tails(ctx: Context, found: _Inequality, piece: Term) -> Theorem |
         return None
     weight, shift = 1 / abs(parts[0][piece]), add(*(abs(each.get(ONE, ZERO)) for each in parts))
     upper = (*((weight, g) for g in (*moments, found.density)), (weight * shift, ONE))
-    return tried(lambda: between(ctx, found.draws, (), abs(piece), upper))
+    return unless_stuck(lambda: between(ctx, found.draws, (), abs(piece), upper))
 
 
 def _squared(node: Term) -> Term | None:

@@ -7,7 +7,7 @@ from itertools import permutations
 from symbounds import kernel
 from symbounds.kernel import Theorem
 from symbounds.prover.bounds import bounded
-from symbounds.prover.context import Context, Reach, both, follows, lemma, tried
+from symbounds.prover.context import Context, Reach, both, follows, lemma, unless_stuck
 from symbounds.prover.monotone import between, only
 from symbounds.prover.null_sets import fixed, vanishes
 from symbounds.prover.scopes import enter_all, guessing, inside_all, leave_all
@@ -97,12 +97,12 @@ def _ends(ctx: Context, phi: Term, variables: Sequence[Term], law: Draws, positi
 def _within(ctx: Context, known: End, other: End) -> bool:
     """Whether one end makes another of no use."""
     inside = other.value <= known.value if known.lower else known.value <= other.value
-    return known.lower == other.lower and bool(tried(partial(ctx.arithmetic, inside)))
+    return known.lower == other.lower and bool(unless_stuck(partial(ctx.arithmetic, inside)))
 
 
 def _simplified(ctx: Context, end: Term) -> Term:
     """Interval arithmetic on a mean of n terms leaves 0 and 1 in disguise."""
-    plain = (c for c in (ZERO, ONE, -ONE) if end.args and tried(partial(ctx.arithmetic, Term("eq", (end, c)))))
+    plain = (c for c in (ZERO, ONE, -ONE) if end.args and unless_stuck(partial(ctx.arithmetic, Term("eq", (end, c)))))
     return next(plain, end)
 
 
@@ -155,7 +155,7 @@ def _defined_at_means(ctx: Context, phi: Term, variables: Sequence[Term], law: D
     for first, second in permutations((end for end in ends if not end.strict), 2):
         link = first.reached(points) >> second.reached(points)
         if first.position != second.position and (
-            forced := tried(partial(ctx.arithmetic, conj(within, finite, first.reached(points)) >> link.args[1]))
+            forced := unless_stuck(partial(ctx.arithmetic, conj(within, finite, first.reached(points)) >> link.args[1]))
         ):
             at_end = ctx.assuming(first.reached(means))
             scopes = enter_all(at_end, law, *variables)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from symbounds import kernel
 from symbounds.arithmetic import Effort
 from symbounds.kernel import RuleError, Theorem
-from symbounds.prover.context import Context, Fact, Stuck, discharged, schema, tried
+from symbounds.prover.context import Context, Fact, Stuck, discharged, schema, unless_stuck
 from symbounds.tactics.slopes import slope_of
 from symbounds.terms import (
     ZERO,
@@ -127,7 +127,7 @@ def _summed(
 def _pointwise(ctx: Context, edges: list[Term], goal: Term, hints: list[Fact]) -> Theorem:
     """The easier questions come first: each case at an end costs arithmetic time."""
     at_edges = ctx.assuming(*edges)
-    quick = (tried(partial(where.arithmetic, goal, hints)) for where in (ctx, at_edges) if hints or edges)
+    quick = (unless_stuck(partial(where.arithmetic, goal, hints)) for where in (ctx, at_edges) if hints or edges)
     return next(filter(None, quick), None) or at_edges.arithmetic(goal, effort=Effort.FULL)
 
 
@@ -141,7 +141,7 @@ def _logarithms(node: Term, centred: dict[Term, Term]) -> list[Fact]:
 
 
 def _finite(ctx: Context, slope: Term) -> Term:
-    known = is_total(slope) or tried(partial(ctx.arithmetic, defined(slope)))
+    known = is_total(slope) or unless_stuck(partial(ctx.arithmetic, defined(slope)))
     return slope if known else ite(defined(slope), slope, ZERO)
 
 
@@ -160,8 +160,8 @@ def cap(ctx: Context, phi: Term, ends: Sequence[End], convex: bool) -> tuple[Ter
     points = plain_arguments(ctx, phi, "x")
     corners = product(*([end.value for end in ends if end.position == k] for k in range(len(points))))
     values = (applied(phi, corner) for corner in corners)
-    finite = [value for value in values if tried(partial(ctx.arithmetic, defined(value)))]
+    finite = [value for value in values if unless_stuck(partial(ctx.arithmetic, defined(value)))]
     bound, value = (greatest if convex else least)(ZERO, *finite), applied(phi, points)
     claim = conj(*(end.holds(points) for end in ends), defined(value)) >> on_side(convex, value, bound)
-    theorem = tried(partial(ctx.arithmetic, claim, effort=Effort.FULL))
+    theorem = unless_stuck(partial(ctx.arithmetic, claim, effort=Effort.FULL))
     return (bound, kernel.generalise(theorem, *points)) if theorem else None

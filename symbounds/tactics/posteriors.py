@@ -6,7 +6,7 @@ from symbounds import kernel
 from symbounds.derivation.reasons import Proved, Reason, Rule, Situation, rule
 from symbounds.derivation.theorem_events import upper_bound
 from symbounds.kernel import RuleError, Theorem
-from symbounds.prover.context import Context, both, discharged, follows, tried
+from symbounds.prover.context import Context, both, discharged, follows, unless_stuck
 from symbounds.prover.events import on_events
 from symbounds.prover.exchange import reordered
 from symbounds.prover.monotone import between, only
@@ -125,7 +125,7 @@ def _integrable(ctx: Context, kl_sign: Rule, w: Term, posterior: Term, piece: Te
     if piece.alias and piece.alias[0] is binary_kl:
         scope = enter(ctx, w, posterior, piece)
         q, p = map(scope.inside, piece.alias[1])
-        ctx = ctx.given(*map(scope.leave, filter(None, [tried(partial(kl_sign.use, scope.ctx, q=q, p=p))])))
+        ctx = ctx.given(*map(scope.leave, filter(None, [unless_stuck(partial(kl_sign.use, scope.ctx, q=q, p=p))])))
     return ctx.attempt(defined(integral(w, posterior, piece)))
 
 

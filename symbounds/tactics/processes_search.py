@@ -8,7 +8,7 @@ from symbounds.derivation.reasons import Reason, Situation, justify, rule
 from symbounds.kernel import RuleError, Theorem
 from symbounds.matching import replace
 from symbounds.notation.symbolic import processes_terms as notions
-from symbounds.prover.context import Context, Reach, Stuck, cut, discharged, follows, tried
+from symbounds.prover.context import Context, Reach, Stuck, cut, discharged, follows, unless_stuck
 from symbounds.prover.scopes import enter
 from symbounds.prover.search import SPECIALISTS
 from symbounds.prover.shapes import atoms
@@ -68,7 +68,7 @@ def about_processes(ctx: Context, goal: Term, reach: Reach) -> Theorem | None:
         return None
     if goal.op == "defined" and goal.args[0].op == "process":
         start = kernel.process_start(goal.args[0])
-        return tried(partial(ctx.apply, follows(start.conclusion.args[0], start), Reach.DEFINEDNESS))
+        return unless_stuck(partial(ctx.apply, follows(start.conclusion.args[0], start), Reach.DEFINEDNESS))
     if goal.op == "forall":
         _refuse_other_pasts(ctx, goal)
         horizon = horizon_in(goal)
@@ -122,7 +122,7 @@ def _with_signs(ctx: Context, goal: Term) -> Context:
     """The context with the sign of each product in the goal, where its factors show one."""
     for node in dict.fromkeys(part for part in goal.walk() if is_product(part) and part.free <= goal.free):
         if (node >= 0) not in ctx.known and (found := library_instance("product_sign", node >= 0)):
-            ctx = ctx.given(*filter(None, [tried(partial(ctx.apply, found))]))
+            ctx = ctx.given(*filter(None, [unless_stuck(partial(ctx.apply, found))]))
     return ctx
 
 
@@ -185,7 +185,9 @@ def _integrable(ctx: Context, goal: Term) -> Theorem | None:
         ):
             found = library_instance("integrable_if_not_negative", goal)
             if found and ctx.attempt(next(c for c in conjuncts(found.conclusion.args[0]) if c.op == "forall")):
-                return tried(lambda: follows(goal, ctx.apply(found)))  # The sign is the cheap thing to try first.
+                return unless_stuck(
+                    lambda: follows(goal, ctx.apply(found))
+                )  # The sign is the cheap thing to try first.
     return None
 
 
@@ -235,14 +237,16 @@ def _carried(ctx: Context, goal: Term, time: Term) -> Iterator[Theorem]:
     guards = tuple(filter(notions.is_about_times, ctx.known))
     if not is_total(goal.args[1]):
         found = library_instance("steps_exist", None, premise=defined(goal.args[1]), time=time)
-        yield from filter(None, [found and tried(partial(ctx.apply, found, Reach.DEFINEDNESS))])
+        yield from filter(None, [found and unless_stuck(partial(ctx.apply, found, Reach.DEFINEDNESS))])
     for theorem in _sure_then(ctx, goal, time):
         yield theorem
         path, _, statement = unbind(theorem.conclusion)
         sees = partial(notions.looks_ahead, statement, path, guards=guards)
         if any(True for _ in sees(time - 1)) and not any(part.op == "index" for part in sees(time)):
             found = library_instance("still_holds", None, premise=theorem.conclusion, time=time)
-            yield from filter(None, [found and tried(partial(ctx.given(theorem).apply, found, Reach.DEFINEDNESS))])
+            yield from filter(
+                None, [found and unless_stuck(partial(ctx.given(theorem).apply, found, Reach.DEFINEDNESS))]
+            )
 
 
 @rule("conditioning on the past", whole=True)

@@ -7,7 +7,7 @@ from symbounds import kernel
 from symbounds.derivation.theorem_events import tail_event
 from symbounds.kernel import Theorem
 from symbounds.notation.symbolic.processes_terms import is_about_times, next_draw
-from symbounds.prover.context import Context, Fact, Reach, discharged, follows, tried
+from symbounds.prover.context import Context, Fact, Reach, discharged, follows, unless_stuck
 from symbounds.prover.events import aligned, failure_share, on_events
 from symbounds.prover.scopes import enter
 from symbounds.prover.shapes import atoms
@@ -125,7 +125,7 @@ def across_times(ctx: Context, goal: Term, reach: Reach) -> Theorem | None:
     if reach < Reach.FULL or ctx.focus is not None:
         return None
     if tail := tail_event(goal):
-        proofs = (tried(partial(_rare, ctx, likely, goal, *tail)) for likely in _likely_throughout(ctx, tail[0]))
+        proofs = (unless_stuck(partial(_rare, ctx, likely, goal, *tail)) for likely in _likely_throughout(ctx, tail[0]))
         return next(filter(None, proofs), None)
     wanted = split_confidence(goal)
     if wanted and _is_for_all_times(wanted.event):
@@ -135,12 +135,12 @@ def across_times(ctx: Context, goal: Term, reach: Reach) -> Theorem | None:
             conclude = partial(_at_each, found.event, wanted.event)
             inside = ctx.given(enough) if enough else None
             if inside and (
-                theorem := tried(partial(on_events, inside, [likely], wanted.draws, conclude, wanted.level))
+                theorem := unless_stuck(partial(on_events, inside, [likely], wanted.draws, conclude, wanted.level))
             ):
                 return theorem
         if any(clause.route.holes and split_confidence(clause.route.leaf) for clause in ctx.clauses):
             limit = library_instance("all_times", goal, len(wanted.draws))
-            return limit and tried(lambda: follows(goal, ctx.apply(limit)))
+            return limit and unless_stuck(lambda: follows(goal, ctx.apply(limit)))
     return None
 
 

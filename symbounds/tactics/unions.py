@@ -5,7 +5,7 @@ from symbounds.derivation.reasons import Indices, Reason, Rule, Situation, rule
 from symbounds.derivation.theorem_application import unconditional
 from symbounds.derivation.theorem_events import tail_event
 from symbounds.kernel import RuleError, Theorem
-from symbounds.prover.context import Context, Reach, Stuck, follows, tried
+from symbounds.prover.context import Context, Reach, Stuck, follows, unless_stuck
 from symbounds.prover.events import failure_share, on_events
 from symbounds.prover.scopes import enter
 from symbounds.prover.shapes import atoms
@@ -63,7 +63,7 @@ def union_over(
         return join_quantified(ctx, each, found, level, join)
     likely = join(ctx, each)
     tail = None if at.goal is None else tail_event(at.goal)
-    return (tail and tried(lambda: _as_tail(ctx, likely, *tail))) or likely
+    return (tail and unless_stuck(lambda: _as_tail(ctx, likely, *tail))) or likely
 
 
 def _check_weights(ctx: Context, total: Theorem, goal: Term | None) -> None:

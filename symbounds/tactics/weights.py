@@ -12,7 +12,7 @@ from symbounds.errors import SymboundsError
 from symbounds.kernel import Theorem
 from symbounds.matching import normal
 from symbounds.notation.symbolic import to_sympy, to_term
-from symbounds.prover.context import Context, Reach, follows, tried
+from symbounds.prover.context import Context, Reach, follows, unless_stuck
 from symbounds.prover.monotone import between, equal
 from symbounds.prover.shapes import Combination, atoms, linear_parts, scaled
 from symbounds.terms import (
@@ -37,7 +37,9 @@ def summed(ctx: Context, node: Term, telescoping: Rule) -> Theorem:
     )
     for parts in dict.fromkeys((separate, (_factored(body, index),))):
         bounds = [bound for _, piece in parts if (bound := _piece(ctx, integral(index, domain, piece), telescoping))]
-        if len(bounds) == len(parts) and (closed := tried(partial(_weighted, ctx.given(*bounds), node, parts, bounds))):
+        if len(bounds) == len(parts) and (
+            closed := unless_stuck(partial(_weighted, ctx.given(*bounds), node, parts, bounds))
+        ):
             return closed
     return follows(node <= node, ctx.prove(defined(node)))
 
@@ -75,18 +77,20 @@ def _piece(ctx: Context, node: Term, telescoping: Rule) -> Theorem | None:
     if body is ONE and len(domain.args) == 2:
         start, last = domain.args
         value, count = ctx.apply(kernel.constant(node)), _simplified(last - start + 1) if start != ONE else last
-        return tried(lambda: ctx.conclude(node <= count, value)) or follows(node <= value.conclusion.args[1], value)
+        return unless_stuck(lambda: ctx.conclude(node <= count, value)) or follows(
+            node <= value.conclusion.args[1], value
+        )
     for other in ctx.integrals:
         stated = _stated(ctx, other) if other.args[1] == domain else None
         if stated and (
-            same := tried(partial(equal, ctx, ((index, domain),), body, body_at(other, index), Reach.COMPARISON))
+            same := unless_stuck(partial(equal, ctx, ((index, domain),), body, body_at(other, index), Reach.COMPARISON))
         ):
             return follows(node <= stated.conclusion.args[1], stated, same)
     if normal(body) == normal(1 / index**2) and (euler := ctx.attempt(node <= PI**2 / 6, Reach.FULL)):
         return euler
     for guess in _potentials(index, body):
-        if bound := tried(partial(telescoping.use, ctx, u=body, potential=guess, indices=((index, domain),))):
-            return tried(partial(ctx.conclude, node <= _simplified(bound.conclusion.args[1]), bound)) or bound
+        if bound := unless_stuck(partial(telescoping.use, ctx, u=body, potential=guess, indices=((index, domain),))):
+            return unless_stuck(partial(ctx.conclude, node <= _simplified(bound.conclusion.args[1]), bound)) or bound
     return None
 
 

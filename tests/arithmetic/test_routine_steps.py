@@ -11,7 +11,7 @@ from symbounds.arithmetic import Effort, entails
 from symbounds.arithmetic.quick_search import deduced, problem
 from symbounds.arithmetic.refutation import Refuter
 from symbounds.arithmetic.search import routine
-from symbounds.arithmetic.search.scope import refute
+from symbounds.arithmetic.search.board import refute
 from symbounds.certificates.checker import check
 from symbounds.certificates.translation import OPEN
 from symbounds.terms import (
@@ -125,7 +125,7 @@ def test_a_term_lost_in_rounding_makes_no_countermodel():
 
 def test_a_fraction_that_is_zero_satisfies_a_weak_inequality():
     facts = [OPEN.statement(x / (x + 1) + 1 / (x + 1) <= 1), OPEN.statement(x > 0)]
-    assert refute(facts[:1], facts[1], lambda scope: [scope.reduced(row) for row in scope.rows]) is None
+    assert refute(facts[:1], facts[1], lambda board: [board.reduced(row) for row in board.rows]) is None
 
 
 def test_the_nearest_point_of_a_geometric_grid():
@@ -177,9 +177,9 @@ def test_a_linear_step_loads_neither_z3_nor_flint():
 
 
 def test_a_row_that_has_become_plainly_true_gives_no_contradiction():
-    def explore(scope):
-        (row,) = scope.rows
-        plain = scope.combined(row, row, *row.fact.poly.factors)
-        scope.met(plain, plain)
+    def explore(board):
+        (row,) = board.rows
+        plain = board.combined(row, row, *row.fact.poly.factors)
+        board.met(plain, plain)
 
     assert refute([], OPEN.statement(x >= 0), explore) is None

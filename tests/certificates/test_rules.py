@@ -8,9 +8,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from symbounds.arithmetic import Effort, Undecided, Undefined, balls, enclose, entails, truth
-from symbounds.arithmetic.reading import as_statement, as_term
 from symbounds.arithmetic.search.analyst import Analyst
 from symbounds.arithmetic.search.points import PRECISION
+from symbounds.arithmetic.to_terms import as_statement, as_term
 from symbounds.certificates.analysis import Path as Segment
 from symbounds.certificates.calculus import derivative, smooth
 from symbounds.certificates.cases import Case

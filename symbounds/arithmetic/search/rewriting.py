@@ -2,9 +2,9 @@
 
 from contextlib import suppress
 
+from symbounds.arithmetic.search.board import Board, Row
 from symbounds.arithmetic.search.coefficients import coefficient, products, whole
 from symbounds.arithmetic.search.forms import log_groups
-from symbounds.arithmetic.search.scope import Row, Scope
 from symbounds.certificates.formulas import NONZERO, NULL, POSITIVE, times
 from symbounds.certificates.limits import Inapplicable
 from symbounds.certificates.polynomials import Poly
@@ -12,41 +12,41 @@ from symbounds.certificates.polynomials import Poly
 _MAX_TERMS = 60
 
 
-def simplified(scope: Scope, row: Row) -> Row:
+def simplified(board: Board, row: Row) -> Row:
     """The sign of an atom is kept as it is, or it would cancel itself."""
     (monomial, *others) = row.fact.poly.terms
     bare = not others and len(monomial) == 1 and monomial[0][1] == 1
-    row = scope.simplified(row)
-    return row if bare else scope.cleared(row)
+    row = board.simplified(row)
+    return row if bare else board.cleared(row)
 
 
-def reduced(scope: Scope, row: Row) -> Row:
+def reduced(board: Board, row: Row) -> Row:
     terms = row.fact.poly.terms
     worthwhile = len(terms) > 2 or any(k < 0 for monomial in terms for _, k in monomial)
-    return scope.reduced(row) if worthwhile and not row.fact.poly.affine else row
+    return board.reduced(row) if worthwhile and not row.fact.poly.affine else row
 
 
-def logarithm(scope: Scope, row: Row) -> Row:
+def logarithm(board: Board, row: Row) -> Row:
     """Exponentials that some row has inside a logarithm may stay in the coefficients."""
     if any(factor.kind == "exp" for factor in row.fact.atoms):
-        logs = (a for other in scope.rows for a in other.fact.atoms if a.kind == "log")
+        logs = (a for other in board.rows for a in other.fact.atoms if a.kind == "log")
         for kept in dict.fromkeys((frozenset(), frozenset(a for log in logs for a in log.atoms if a.kind == "exp"))):
             with suppress(Inapplicable):
                 moved = frozenset(a for a in row.fact.poly.factors if a.kind == "exp" and a not in kept)
-                return simplified(scope, scope.logarithm(row, moved))
+                return simplified(board, board.logarithm(row, moved))
     return row
 
 
-def logarithm_of_bound(scope: Scope, row: Row, logged: frozenset[Poly]) -> Row:
+def logarithm_of_bound(board: Board, row: Row, logged: frozenset[Poly]) -> Row:
     """A bound such as q·δ ≤ 4√n on things whose logarithms other rows have, as one on those logarithms."""
     poly = row.fact.poly
     if len(poly.terms) == 2 and len(poly.factors) > 1 and all(whole(a) in logged or a.closed for a in poly.factors):
         with suppress(Inapplicable):
-            return scope.simplified(scope.logarithm(row, frozenset(poly.factors)))
+            return board.simplified(board.logarithm(row, frozenset(poly.factors)))
     return row
 
 
-def without_logarithms(scope: Scope, row: Row) -> Row:
+def without_logarithms(board: Board, row: Row) -> Row:
     """Weakens an inequality by log u ≤ u − 1, for each sum of logarithms that has one weight."""
     if row.fact.mask in (NULL, NONZERO) or len(row.fact.poly.terms) > _MAX_TERMS:
         return row
@@ -54,36 +54,36 @@ def without_logarithms(scope: Scope, row: Row) -> Row:
         if row.fact.op != "sign" or not logs.factors <= row.fact.poly.factors:
             break
         unknown = max(logs.factors)
-        way = times(scope.bounds.factored(coefficient(row.fact.poly, unknown))[0], row.fact.mask) & NONZERO
+        way = times(board.bounds.factored(coefficient(row.fact.poly, unknown))[0], row.fact.mask) & NONZERO
         if way == NONZERO:
             break
         upward = (way == POSITIVE) == (logs.terms[(unknown, 1),] > 0)
-        row = scope.combined(row, scope.tangent(logs if upward else -logs, row.reason), unknown)
-    return scope.reduced(row) if row.fact.op == "sign" else row
+        row = board.combined(row, board.tangent(logs if upward else -logs, row.reason), unknown)
+    return board.reduced(row) if row.fact.op == "sign" else row
 
 
-def without_exponentials(scope: Scope, row: Row) -> Row:
+def without_exponentials(board: Board, row: Row) -> Row:
     """Weakens an inequality by tangents to exp, where all its exponentials are on one side but one."""
     poly = row.fact.poly
     if row.fact.mask in (NULL, NONZERO) or len(poly.terms) > _MAX_TERMS or all(a.kind != "exp" for a in poly.factors):
         return row
     logged = {a.args[0] for a in poly.atoms if a.kind == "log" and not a.closed}
     atoms = frozenset(a for a in poly.factors if a.kind == "exp" or whole(a) in logged)
-    signs = {product: scope.bounds.factored(weight)[0] for product, weight in products(poly, atoms).items()}
+    signs = {product: board.bounds.factored(weight)[0] for product, weight in products(poly, atoms).items()}
     centres = [product for product, sign in signs.items() if sign & row.fact.mask & NONZERO]
     if len(centres) == 1:
         with suppress(Inapplicable):
-            weaker = scope.linearised(row, atoms, centres[0])
-            return scope.reduced(weaker) if weaker.fact.op == "sign" else weaker
+            weaker = board.linearised(row, atoms, centres[0])
+            return board.reduced(weaker) if weaker.fact.op == "sign" else weaker
     return row
 
 
-def squared(scope: Scope, row: Row) -> Row:
+def squared(board: Board, row: Row) -> Row:
     """The row without one of its square roots or absolute values."""
     if 1 < len(row.fact.poly.terms) <= 6:
         powers = sorted({power for monomial in row.fact.poly.terms for power in monomial}, reverse=True)
         roots = [a for a, k in powers if k.denominator == 2 and a.kind != "exp" and not a.closed]
         for root in (*roots, *(a for a, _ in powers if a.kind == "abs")):
             with suppress(Inapplicable):
-                return scope.cleared(scope.squared(row, root))
+                return board.cleared(board.squared(row, root))
     return row

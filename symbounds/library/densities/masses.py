@@ -1,7 +1,7 @@
 """Laws on the integers: those with given masses, the uniform law and the binomial law."""
 
 from symbounds.library.arbitrary import *
-from symbounds.library.routine.ranges import by_terms, split_sum
+from symbounds.library.routine.reindexing import by_terms, split_sum
 from symbounds.library.sums import empty_sum, one_more_term
 from symbounds.notation.symbolic.densities import Binomial, Uniform, WithMass
 from symbounds.tactics.densities import weighting

@@ -2,7 +2,7 @@
 
 from symbounds.library.arbitrary import *
 from symbounds.library.independence import redraw
-from symbounds.library.routine.ranges import by_terms
+from symbounds.library.routine.reindexing import by_terms
 from symbounds.library.sums import empty_sum, one_more_term
 from symbounds.tactics.primitives import congruence, greatest_term, same_value
 from symbounds.tactics.processes import at_value

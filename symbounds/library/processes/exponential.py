@@ -3,7 +3,7 @@
 from symbounds.library.processes.arbitrary import *
 from symbounds.library.processes.martingales import ville
 from symbounds.library.processes.tower import PROCESS
-from symbounds.library.routine.ranges import split_sum
+from symbounds.library.routine.reindexing import split_sum
 from symbounds.library.subgamma import bennett_lemma
 from symbounds.library.subgaussian import hoeffding_lemma, mgf
 

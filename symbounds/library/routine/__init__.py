@@ -6,7 +6,7 @@ docs/prover.md says what each tag asks for. A theorem's proof may use those befo
 from importlib import import_module
 
 TOPICS = (
-    *("ranges", "reductions", "integrability", "sums", "products", "events", "maxima"),
+    *("reindexing", "reductions", "integrability", "sums", "products", "events", "maxima"),
     *("samples", "concentration", "information"),
 )
 

@@ -1,7 +1,7 @@
 """One term against the whole sum, sums cut by an indicator, and the sums that have a closed form or a known bound."""
 
 from symbounds.library.arbitrary import *
-from symbounds.library.routine.ranges import split_sum, telescope
+from symbounds.library.routine.reindexing import split_sum, telescope
 from symbounds.library.sums import telescoping_bound, term_below_sum
 
 

@@ -5,9 +5,9 @@ from symbounds.library.suprema.complexity import contraction, rademacher_affine,
 from symbounds.library.suprema.deviations import empirical_rademacher_bound, rademacher_bound, symmetrization
 from symbounds.library.suprema.finite_classes import few_values, massart
 from symbounds.library.suprema.infima import below_infimum
-from symbounds.library.suprema.notions import Rademacher, Signs
 from symbounds.library.suprema.replacement import efron_stein
 from symbounds.library.suprema.separable import every_member
+from symbounds.library.suprema.signs_and_classes import Rademacher, Signs
 from symbounds.library.suprema.stability import replace_one, stable_mean, stable_tails
 from symbounds.notation.symbolic.suprema import Inf, Minimum, Replaced, SeesOnly, Separable, Sup
 

@@ -5,7 +5,7 @@ from symbounds.library.moments import cauchy_schwarz_sum
 from symbounds.library.sums import empty_sum, one_more_term
 from symbounds.library.suprema.complexity import CLASS, contraction, finite_complexity, rademacher_of_sum
 from symbounds.library.suprema.finite_classes import coordinate_in_ball, few_values
-from symbounds.library.suprema.notions import N, Rademacher, S, Signs, a, bounded, not_empty, places, signed
+from symbounds.library.suprema.signs_and_classes import N, Rademacher, S, Signs, a, bounded, not_empty, places, signed
 from symbounds.notation.symbolic.suprema import Sup
 from symbounds.tactics.primitives import congruence
 

@@ -2,7 +2,19 @@
 
 from symbounds.library.arbitrary import *
 from symbounds.library.routine.sums import sum_at
-from symbounds.library.suprema.notions import N, Rademacher, S, Signs, a, b, bounded, not_empty, places, s, signed
+from symbounds.library.suprema.signs_and_classes import (
+    N,
+    Rademacher,
+    S,
+    Signs,
+    a,
+    b,
+    bounded,
+    not_empty,
+    places,
+    s,
+    signed,
+)
 from symbounds.notation.symbolic.suprema import Sup
 from symbounds.tactics.primitives import independence, two_point_mean
 

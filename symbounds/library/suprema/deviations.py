@@ -4,7 +4,7 @@ from symbounds.library.arbitrary import *
 from symbounds.library.differences import bounded_differences
 from symbounds.library.subgaussian import mgf, subgaussian_lower_tail, subgaussian_tail
 from symbounds.library.suprema.complexity import contraction, rademacher_of_sum
-from symbounds.library.suprema.notions import N, Rademacher, S, Signs, bounded, iid, not_empty, places, signed
+from symbounds.library.suprema.signs_and_classes import N, Rademacher, S, Signs, bounded, iid, not_empty, places, signed
 from symbounds.library.symmetry import random_signs
 from symbounds.notation.symbolic.suprema import Sup
 

@@ -5,7 +5,18 @@ from symbounds.library.independence import independent_sum
 from symbounds.library.maxima import maximal_inequality
 from symbounds.library.sums import term_below_sum
 from symbounds.library.suprema.complexity import CLASS, contraction, subclass
-from symbounds.library.suprema.notions import N, Rademacher, S, Signs, a, bounded, not_empty, places, s, signed
+from symbounds.library.suprema.signs_and_classes import (
+    N,
+    Rademacher,
+    S,
+    Signs,
+    a,
+    bounded,
+    not_empty,
+    places,
+    s,
+    signed,
+)
 from symbounds.notation.symbolic.suprema import Sup
 from symbounds.tactics.primitives import two_point_mean
 

@@ -2,7 +2,7 @@
 
 from symbounds.library.arbitrary import *
 from symbounds.library.processes.limits import monotone_convergence
-from symbounds.library.suprema.notions import N, iid, places
+from symbounds.library.suprema.signs_and_classes import N, iid, places
 from symbounds.notation.symbolic.processes import variable_about
 from symbounds.notation.symbolic.suprema import Inf, Separable, Sup
 from symbounds.tactics.processes import at_value, upper_bound

@@ -7,7 +7,7 @@ from symbounds.kernel import Theorem
 from symbounds.matching import normal, replace
 from symbounds.prover.algebra import total
 from symbounds.prover.clauses import instances_at
-from symbounds.prover.context import Context, Reach, tried
+from symbounds.prover.context import Context, Reach, unless_stuck
 from symbounds.prover.exchange import exchanged
 from symbounds.prover.moves.goals import Goal, Step, gap_of, grouped, rewriting
 from symbounds.prover.normal_form import in_stages, normalised
@@ -25,7 +25,7 @@ def normal_form(goal: Goal) -> Iterator[Step]:
             found = normalised(ctx, gap_of(premise.statement), keeping=True)
             statement = Term(premise.statement.op, (ZERO, grouped(found.polynomial)))
             if found.equations and statement not in ctx.known:
-                facts += filter(None, [tried(partial(ctx.deduce, statement, premise.theorem, *found.equations))])
+                facts += filter(None, [unless_stuck(partial(ctx.deduce, statement, premise.theorem, *found.equations))])
                 respelt += [premise.statement] * (normal(found.term) == normal(gap_of(premise.statement)))
     own = normalised(ctx, goal.gap, keeping=True)
     if own.equations or facts:

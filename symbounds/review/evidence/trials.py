@@ -42,14 +42,16 @@ class _Broken(NamedTuple):
     scope: Scope
 
 
-def tried(claim: Term, setup: Setup, count: int = 16, to_failure: bool = False, into: Trial | None = None) -> Trial:
+def unless_stuck(
+    claim: Term, setup: Setup, count: int = 16, to_failure: bool = False, into: Trial | None = None
+) -> Trial:
     """Up to `count` worlds in which the facts hold and the claim's sides have values; or up to the first failure.
 
     They are put `into` a given trial, which keeps them if the budget runs out.
 
     >>> from symbounds.terms import var
     >>> x = var("x")
-    >>> tried(x**2 <= x, Setup((x <= 1,))).passed, tried(x**2 <= x, Setup()).passed
+    >>> unless_stuck(x**2 <= x, Setup((x <= 1,))).passed, unless_stuck(x**2 <= x, Setup()).passed
     (True, False)
     """
     trial, facts = into or Trial(), [part for fact in setup.facts for part in conjuncts(fact)]

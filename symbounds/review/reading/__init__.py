@@ -23,9 +23,9 @@ from symbounds.review.reading.masses import add_marginals
 from symbounds.review.reading.names import is_statement, letter_of
 from symbounds.review.reading.numbers import number
 from symbounds.review.reading.result import CHANCE, COORDINATE, OUTCOME, Reading, Unread
-from symbounds.review.reading.scope import Readers, Record, Scope
 from symbounds.review.reading.statements import relation, statement
 from symbounds.review.reading.sums import UNATTAINED
+from symbounds.review.reading.surroundings import Readers, Record, Surroundings
 from symbounds.review.reading.survey import survey
 from symbounds.review.reading.vectors import is_vector
 from symbounds.review.source.document import Step
@@ -77,7 +77,7 @@ def read_step(step: Step, letters: Letters) -> list[Reading]:
     """The readings of a step as one statement, without its conditions. A choice holds on both of its sides."""
     left, right = _parsed(step.left, step.sign), _parsed(step.right, step.sign)
 
-    def claim(scope: Scope) -> Term:
+    def claim(scope: Surroundings) -> Term:
         if step.relation not in ("iff", "implies", "implied"):
             return relation(left, _SIGNS.get(step.relation, step.relation), right, scope)
         first, second = statement(left, scope), statement(right, scope)
@@ -100,7 +100,7 @@ def _parsed(text: Text, sign: Text | None = None) -> Node:
         raise Unread(text.place_at(refusal.position) if text.tex or not sign else sign.place, str(refusal)) from None
 
 
-def _readings(text: Text, parts: list[Text], letters: Letters, build: Callable[[Scope], Term]) -> list[Reading]:
+def _readings(text: Text, parts: list[Text], letters: Letters, build: Callable[[Surroundings], Term]) -> list[Reading]:
     """`text` gives the place, and `parts` are all of the formula."""
     local = (
         survey(parts) if letters.vectors or letters.ranges or any("\\sum" in part.tex for part in parts) else letters
@@ -125,16 +125,18 @@ def _equates_vectors(term: Term) -> bool:
     return bool(sides) and all(is_vector(side, COORDINATE) for side in sides)
 
 
-def _reading(text: Text, letters: Letters, build: Callable[[Scope], Term], choice: str) -> tuple[Reading, list[str]]:
+def _reading(
+    text: Text, letters: Letters, build: Callable[[Surroundings], Term], choice: str
+) -> tuple[Reading, list[str]]:
     record = Record(letters, Readers(number, statement), choice, origin=str(text.place))
     try:
-        term = build(Scope(record))
+        term = build(Surroundings(record))
         # That a supremum is attained does no harm to ≤, but it would prove that inf 1/λ > 0.
         is_strict = record.has_supremum and any(part.op in ("lt", "ne") for part in conjuncts(term))
         # An integral that has no closed form can be compared only with another integral.
         if is_strict or len(record.integrals) > 1:
             record = Record(letters, record.readers, UNATTAINED if is_strict else KEEP_INTEGRALS, origin=record.origin)
-            term = build(Scope(record))
+            term = build(Surroundings(record))
         shannon_inequalities(record)
         add_marginals(record)
         check_size(term, "the formula")

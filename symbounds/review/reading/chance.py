@@ -34,8 +34,8 @@ from symbounds.review.reading.names import (
     written,
 )
 from symbounds.review.reading.result import CHANCE, OUTCOME
-from symbounds.review.reading.scope import Scope, Value
 from symbounds.review.reading.shapes import has_shape
+from symbounds.review.reading.surroundings import Surroundings, Value
 from symbounds.review.reading.symbols import VECTOR, applied, indices, law, raised_to, unknown
 from symbounds.terms import (
     GAUSSIAN,
@@ -67,7 +67,7 @@ _NOISES = ("sigma", "epsilon", "varepsilon", "xi")
 
 
 def chance_operator(
-    kind: str, factors: Sequence[Node], signs: Sequence[str], at: int, scope: Scope
+    kind: str, factors: Sequence[Node], signs: Sequence[str], at: int, scope: Surroundings
 ) -> tuple[Term, int]:
     """The value of the E, Pr, Var or Cov at this place, and where its reach ends."""
     operator, exponents = factors[at], list[Node]()
@@ -95,7 +95,7 @@ def chance_operator(
     return term, end
 
 
-def _stops_at_bracket(kind: str, factors: Sequence[Node], at: int, scope: Scope) -> bool:
+def _stops_at_bracket(kind: str, factors: Sequence[Node], at: int, scope: Surroundings) -> bool:
     rest = factors[at + 2 :]
     if kind != "E" or not rest or factors[at + 1].parts[0].kind == "separated":
         return True
@@ -108,7 +108,7 @@ def _stops_at_bracket(kind: str, factors: Sequence[Node], at: int, scope: Scope)
     return not is_random or scope.either("E stops at its bracket", "E takes the factors after its bracket", False)
 
 
-def _value(kind: str, operator: Node, body: Node, scope: Scope) -> Term:
+def _value(kind: str, operator: Node, body: Node, scope: Surroundings) -> Term:
     content, given = body.parts[0] if body.kind == "group" and body.value in _BRACKETS and body.is_plain else body, None
     if content.kind == "separated" and content.signs[0] in ("|", ";") and set(content.signs) <= {"|", ";"}:
         if content.signs == (";",) and kind == "E" and is_statement(content.parts[1]):
@@ -142,7 +142,9 @@ def _value(kind: str, operator: Node, body: Node, scope: Scope) -> Term:
     return mean(term)
 
 
-def _spread(kind: str, operator: Node, content: Node, draws: Draws, inner: Scope, mean: Callable[[Term], Term]) -> Term:
+def _spread(
+    kind: str, operator: Node, content: Node, draws: Draws, inner: Surroundings, mean: Callable[[Term], Term]
+) -> Term:
     if len(content.items) != (2 if kind == "Cov" else 1):
         return unknown([operator, content], inner)
     first, second = (inner.number(item) for item in (content.items[0], content.items[-1]))
@@ -153,7 +155,7 @@ def _spread(kind: str, operator: Node, content: Node, draws: Draws, inner: Scope
     return mean((first - mean(first)) * (second - mean(second)))
 
 
-def _mean(draws: Draws, body: Term, scope: Scope, inner: Scope) -> Term:
+def _mean(draws: Draws, body: Term, scope: Surroundings, inner: Surroundings) -> Term:
     """The last of several draws is of the outcome, and is left out if nothing depends on it."""
     is_idle = len(draws) > 1 and draws[-1][0] is inner.outcome and inner.outcome not in body.free
     return expectation(draws[:-1] if is_idle else draws, body)
@@ -169,14 +171,14 @@ def _is_event(node: Node) -> bool:
     return node.kind not in ("number", "fraction")
 
 
-def _is_given_event(node: Node, kind: str, scope: Scope) -> bool:
+def _is_given_event(node: Node, kind: str, scope: Surroundings) -> bool:
     if is_statement(node) or (node.kind == "sum" and set(node.signs[1:]) <= {"∪", "∩"}):
         return True
     is_free = node.kind == "name" and not is_among(node, scope.letters.random) and name_of(node) not in scope.bound
     return is_free and node.value in (("A", "B", "C", "E", "Omega") if kind == "Pr" else ("B", "E", "Omega"))
 
 
-def _draws(operator: Node, body: Node, given: Node | None, scope: Scope) -> tuple[Draws, Scope]:
+def _draws(operator: Node, body: Node, given: Node | None, scope: Surroundings) -> tuple[Draws, Surroundings]:
     """What an operator averages over, outermost first, and the scope of its body."""
     targets = _targets(operator, body, scope)
     inner = replace(scope, averaged=True)
@@ -202,7 +204,7 @@ def _draws(operator: Node, body: Node, given: Node | None, scope: Scope) -> tupl
     return (*draws, (outcome, kernel)), inner
 
 
-def _draw_outcome(operator: Node, body: Node, given: Node | None, scope: Scope) -> tuple[Draws, Scope]:
+def _draw_outcome(operator: Node, body: Node, given: Node | None, scope: Surroundings) -> tuple[Draws, Surroundings]:
     script = operator.sub
     if script and is_letter(script) and script.sub and script.sub.signs == ("|",) and not given:
         given = script.sub.parts[1]
@@ -231,7 +233,7 @@ def _draw_outcome(operator: Node, body: Node, given: Node | None, scope: Scope) 
     return ((outcome, measure),), inner if random else _with_hidden(operator, body, inner)
 
 
-def _last_time(script: Node | None, given: Node | None, scope: Scope) -> Term | None:
+def _last_time(script: Node | None, given: Node | None, scope: Surroundings) -> Term | None:
     """The last time that a condition surely reveals. Given F_t, some papers know X_t and others only X_{t−1}."""
     time = script if script and not given else None
     if given and given.kind == "name" and given.value in ("F", "G", "H"):
@@ -244,7 +246,7 @@ def _last_time(script: Node | None, given: Node | None, scope: Scope) -> Term | 
     return scope.number(time) if time.signs == ("+", "-") else scope.number(time) - 1
 
 
-def _is_random(letter: Node, scope: Scope) -> bool:
+def _is_random(letter: Node, scope: Surroundings) -> bool:
     name = name_of(letter)
     if name in scope.bound and (scope.bound[name].whole or not index_of(letter)):
         return False
@@ -252,7 +254,7 @@ def _is_random(letter: Node, scope: Scope) -> bool:
     return is_among(letter, scope.letters.random) or bool(names & (scope.letters.random | scope.hidden))
 
 
-def _with_hidden(operator: Node, body: Node, scope: Scope) -> Scope:
+def _with_hidden(operator: Node, body: Node, scope: Surroundings) -> Surroundings:
     """Where nothing under an E is known to vary, something is: the letters that look most like it are made random."""
     letters = [node for node in free_letters(body) if not is_among(node, scope.letters.integers)]
     if any(_is_random(letter, scope) for letter in letters) or not letters:
@@ -275,11 +277,11 @@ def _with_hidden(operator: Node, body: Node, scope: Scope) -> Scope:
     return replace(scope, hidden=scope.hidden | {name_of(node) for node in varying})
 
 
-def _is_index(node: Node, scope: Scope) -> bool:
+def _is_index(node: Node, scope: Surroundings) -> bool:
     return name_of(node) in scope.bound and scope.bound[name_of(node)].term.sort == INT
 
 
-def _targets(operator: Node, body: Node, scope: Scope) -> list[tuple[list[Node], Node | None]]:
+def _targets(operator: Node, body: Node, scope: Surroundings) -> list[tuple[list[Node], Node | None]]:
     """What a subscript draws, each with its law if it names one. z_1, …, z_n is one target."""
     if operator.sub is None or operator.sup or set(operator.marks) - set(FONTS):
         return []
@@ -305,7 +307,7 @@ def _targets(operator: Node, body: Node, scope: Scope) -> list[tuple[list[Node],
     return [(target, source or _usual_source(target, scope)) for target, source in targets]
 
 
-def _usual_source(target: list[Node], scope: Scope) -> Node | None:
+def _usual_source(target: list[Node], scope: Surroundings) -> Node | None:
     source = (
         scope.letters.sources.get(name_of(target[0]).rstrip("'")) if target[0].sub is None and not target[1:] else None
     )
@@ -314,7 +316,7 @@ def _usual_source(target: list[Node], scope: Scope) -> Node | None:
     return source
 
 
-def _is_drawn_letter(letter: Node, body: Node, scope: Scope) -> bool:
+def _is_drawn_letter(letter: Node, body: Node, scope: Surroundings) -> bool:
     """Whether the x of E_x is what is drawn, and not the law or the time."""
     if letter.kind != "name":
         return True
@@ -328,7 +330,7 @@ def _is_drawn_letter(letter: Node, body: Node, scope: Scope) -> bool:
 
 
 def _draw(
-    target: list[Node], source: Node | None, body: Node, earlier: list[tuple[Term, Term]], scope: Scope
+    target: list[Node], source: Node | None, body: Node, earlier: list[tuple[Term, Term]], scope: Surroundings
 ) -> tuple[Term, Term, dict[str, Value]]:
     """The variable of one draw, its law, and what the letters stand for."""
     first = target[0].inside
@@ -398,7 +400,7 @@ def _has_coordinates(letter: Node, body: Node) -> bool:
     return any(index_of(other) and name_of(other) in names for other in free_letters(body))
 
 
-def _law(node: Node, scope: Scope) -> Term:
+def _law(node: Node, scope: Surroundings) -> Term:
     parts, _ = factors_of(node)
     if (
         len(parts) == 2

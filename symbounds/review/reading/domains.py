@@ -6,9 +6,9 @@ from symbounds.notation.grammar.refusal import Refusal
 from symbounds.notation.grammar.tree import Node, product_of
 from symbounds.review.reading.binders import Binding, Bound, binding_of, free_letters, free_names
 from symbounds.review.reading.names import index_of, is_among, name_of, written
-from symbounds.review.reading.scope import Scope, Value
 from symbounds.review.reading.sets import handle, integer_range, is_infinity, known_membership, membership, size, whole
 from symbounds.review.reading.shapes import has_shape
+from symbounds.review.reading.surroundings import Surroundings, Value
 from symbounds.review.reading.symbols import LAW, VECTOR, applied, indices, unknown
 from symbounds.terms import INT, ONE, REAL, TRUE, Sort, Term, conj, integers, substitute, var, within
 
@@ -30,7 +30,7 @@ class Domain:
         return substitute(body, {self.letter: self.member})
 
 
-def operator_binding(operator: Node, body: Node, scope: Scope) -> Binding:
+def operator_binding(operator: Node, body: Node, scope: Surroundings) -> Binding:
     """The binding in the operator's scripts, with the range that the paper gives elsewhere where they give none."""
     binding = binding_of(operator.sub, operator.sup, scope.bound)
     if operator.value in ("min", "max") and (second := _second_of_pair(binding, body, scope)):
@@ -48,7 +48,7 @@ def operator_binding(operator: Node, body: Node, scope: Scope) -> Binding:
     return binding
 
 
-def _second_of_pair(binding: Binding, body: Node, scope: Scope) -> Node | None:
+def _second_of_pair(binding: Binding, body: Node, scope: Surroundings) -> Node | None:
     """The k of a minimum over j ≠ k, if that is bound too."""
     if len(binding.bounds) != 1 or [condition.signs for condition in binding.conditions] != [("!=",)]:
         return None
@@ -79,7 +79,7 @@ def _index_letters(letter: Node) -> list[Node]:
     return list(free_letters(letter.sub)) if letter.sub else []
 
 
-def _sort(bound: Bound, scope: Scope) -> Sort:
+def _sort(bound: Bound, scope: Surroundings) -> Sort:
     letters = scope.letters
     if has_shape(bound.target, letters.vectors):
         return VECTOR
@@ -89,7 +89,7 @@ def _sort(bound: Bound, scope: Scope) -> Sort:
     return REAL
 
 
-def _ends(bound: Bound, scope: Scope, is_counted: bool) -> tuple[Term, Term | None] | None:
+def _ends(bound: Bound, scope: Surroundings, is_counted: bool) -> tuple[Term, Term | None] | None:
     """The ends of the range, if the letter runs over consecutive integers."""
     name = name_of(bound.target)
     if bound.target.kind != "name" or (bound.target.sub and not (is_counted and bound.low and bound.high)):
@@ -120,7 +120,9 @@ def _ends(bound: Bound, scope: Scope, is_counted: bool) -> tuple[Term, Term | No
     return low, (high if high.sort == INT else Term("ceil", (high,))) - 1
 
 
-def bind(operator: Node, binding: Binding, body: Node, scope: Scope, is_sum: bool) -> tuple[list[Domain], Scope, Term]:
+def bind(
+    operator: Node, binding: Binding, body: Node, scope: Surroundings, is_sum: bool
+) -> tuple[list[Domain], Surroundings, Term]:
     """The domains, outermost first; the scope of the body; and, for a sum, the condition on the terms that count."""
     domains: list[Domain] = []
     for bound in binding.bounds:
@@ -137,7 +139,7 @@ def bind(operator: Node, binding: Binding, body: Node, scope: Scope, is_sum: boo
     return domains, scope, conj(*map(scope.statement, binding.conditions)) if is_sum else TRUE
 
 
-def _value(target: Node, variable: Term, scope: Scope) -> Value:
+def _value(target: Node, variable: Term, scope: Surroundings) -> Value:
     """What a bound letter stands for. It may have an index, as in a sum over x_i or over x_{1:n}."""
     position = indices(target.sub, scope)
     if len(position) == 1 and position[0].sort in (INT, REAL) and all(p.kind != "separated" for p in target.walk()):
@@ -146,8 +148,8 @@ def _value(target: Node, variable: Term, scope: Scope) -> Value:
 
 
 def _over_set(
-    operator: Node, bound: Bound, conditions: list[Node], body: Node, scope: Scope, is_sum: bool
-) -> tuple[Domain, Scope]:
+    operator: Node, bound: Bound, conditions: list[Node], body: Node, scope: Surroundings, is_sum: bool
+) -> tuple[Domain, Surroundings]:
     target, sort = bound.target, _sort(bound, scope)
     name = "".join(map(name_of, bound.letters))
     if not name:

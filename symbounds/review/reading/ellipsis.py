@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from fractions import Fraction
 
 from symbounds.review.reading.linear import difference, normal, shifted
-from symbounds.review.reading.scope import Scope
+from symbounds.review.reading.surroundings import Surroundings
 from symbounds.terms import INT, Term, add, integers, num, rebuild, substitute
 
 
@@ -33,7 +33,7 @@ def _pattern(first: Term, last: Term, index: Term, moved: list[tuple[Term, Term]
 
 
 def progression(
-    before: Sequence[Term], after: Sequence[Term], scope: Scope
+    before: Sequence[Term], after: Sequence[Term], scope: Surroundings
 ) -> tuple[int, int, Term, Term, Term] | None:
     """How many terms before and after the dots belong to the run, and its index, range and general term."""
     index = scope.variable("i", INT)

@@ -10,7 +10,7 @@ from itertools import combinations
 from symbounds.notation.grammar.tree import Node, factors_of
 from symbounds.review.reading.binders import free_letters, is_differential
 from symbounds.review.reading.names import index_of, is_among, is_capital, is_dots, is_letter, name_of, written
-from symbounds.review.reading.scope import Record, Scope, Value
+from symbounds.review.reading.surroundings import Record, Surroundings, Value
 from symbounds.review.reading.symbols import applied, law, point
 from symbounds.terms import REAL, ZERO, Term, add, density, integral, log
 from symbounds.terms.vocabulary import binary_kl, kl_divergence
@@ -22,7 +22,7 @@ _UNWRITTEN = "the point of a density"
 Members = dict[str, Node]
 
 
-def information(head: Node, call: Node, scope: Scope) -> Term | None:
+def information(head: Node, call: Node, scope: Surroundings) -> Term | None:
     """The value of H(…), I(…) or D(…‖…), if that is what this is."""
     content = call.parts[0]
     parts, signs = (content.parts, content.signs) if content.kind == "separated" else ((content,), ())
@@ -51,7 +51,7 @@ def information(head: Node, call: Node, scope: Scope) -> Term | None:
     return None
 
 
-def _divergence(name: str, pair: tuple[Node, ...], scope: Scope) -> Term | None:
+def _divergence(name: str, pair: tuple[Node, ...], scope: Surroundings) -> Term | None:
     is_number = any(node.kind in ("number", "fraction") for node in pair) or all(
         is_letter(node) and not is_capital(node) and is_among(node, scope.letters.numbers - scope.letters.functions)
         for node in pair
@@ -92,7 +92,7 @@ def _is_event(node: Node) -> bool:
     )
 
 
-def _entropies(letter: str, sets: list[tuple[int, Members]], scope: Scope, is_discrete: bool = False) -> Term:
+def _entropies(letter: str, sets: list[tuple[int, Members]], scope: Surroundings, is_discrete: bool = False) -> Term:
     scope.assume("each entropy is finite")
     terms = [(sign, joint_entropy(letter, members, scope)) for sign, members in sets]
     for (_, members), (_, term) in zip(sets, terms, strict=True):
@@ -101,7 +101,7 @@ def _entropies(letter: str, sets: list[tuple[int, Members]], scope: Scope, is_di
     return add(*(term if sign > 0 else -term for sign, term in terms if term is not ZERO))
 
 
-def joint_entropy(letter: str, members: Members, scope: Scope) -> Term:
+def joint_entropy(letter: str, members: Members, scope: Surroundings) -> Term:
     """It is a function of the variables' laws and not of their values, so it is never random."""
     variables = [members[key] for key in sorted(members) if not _is_event(members[key])]
     events = [members[key] for key in sorted(members) if _is_event(members[key])]
@@ -117,7 +117,7 @@ def joint_entropy(letter: str, members: Members, scope: Scope) -> Term:
     return applied(shown, [point(node.bare, scope) for node in holes.values()], shown=(shown, shown) if holes else None)
 
 
-def _arguments(member: Node, scope: Scope) -> Iterator[Node]:
+def _arguments(member: Node, scope: Surroundings) -> Iterator[Node]:
     """The letters in a variable that the entropy can depend on: indices, values, and whatever is bound."""
     for node in member.walk():
         is_variable = is_capital(node) or node is member or is_among(node, scope.letters.random)
@@ -143,7 +143,7 @@ def shannon_inequalities(record: Record) -> None:
             scope.add_facts([a <= b if len(first) < len(second) else b <= a])
 
 
-def mean_of_densities(over: Node, body: Node, scope: Scope) -> Term | None:
+def mean_of_densities(over: Node, body: Node, scope: Surroundings) -> Term | None:
     """∫ log(dP/dQ) dP or E_P[log(dP/dQ)], in which no letter stands for the point. None if it is no such thing."""
     letters = [letter for letter in free_letters(body) if letter.value not in ("lambda", "alpha", "e")]
     if (
@@ -161,7 +161,7 @@ def mean_of_densities(over: Node, body: Node, scope: Scope) -> Term | None:
     return None if trial.opaque or x not in term.free else integral(x, law(over, scope), term)
 
 
-def density_ratio(node: Node, call: Node | None, scope: Scope) -> Term | None:
+def density_ratio(node: Node, call: Node | None, scope: Surroundings) -> Term | None:
     """dQ/dP at a point, or Q(h)/P(h) where h is drawn from a law."""
     (above, _), (below, _) = map(factors_of, node.parts)
     if len(above) != 2 or len(below) != 2:

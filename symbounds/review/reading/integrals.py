@@ -14,9 +14,9 @@ from symbounds.review.reading.calculus import definite_integral, derivative
 from symbounds.review.reading.domains import letter_values
 from symbounds.review.reading.information import density_ratio, mean_of_densities
 from symbounds.review.reading.names import is_among, is_dots, is_letter, name_of, written
-from symbounds.review.reading.scope import Scope, Value
 from symbounds.review.reading.sets import is_infinity, membership
 from symbounds.review.reading.shapes import has_shape
+from symbounds.review.reading.surroundings import Surroundings, Value
 from symbounds.review.reading.symbols import LAW, VECTOR, applied, law, symbol, unknown
 from symbounds.terms import (
     REAL,
@@ -62,7 +62,7 @@ def _differential(factors: Sequence[Node], at: int) -> tuple[int, int, Node | No
     return None
 
 
-def integral_at(factors: Sequence[Node], signs: Sequence[str], at: int, scope: Scope) -> tuple[Term, int]:
+def integral_at(factors: Sequence[Node], signs: Sequence[str], at: int, scope: Surroundings) -> tuple[Term, int]:
     operator, found = factors[at], _differential(factors, at)
     if (
         not found
@@ -119,21 +119,21 @@ def integral_at(factors: Sequence[Node], signs: Sequence[str], at: int, scope: S
     return value, end
 
 
-def _limits(node: Node, scope: Scope) -> tuple[Term | None, Term | None]:
+def _limits(node: Node, scope: Surroundings) -> tuple[Term | None, Term | None]:
     """The lower and upper limits. None is infinite."""
     assert node.sub is not None and node.sup is not None
     low, high = (end.parts[1] if end.signs == ("==",) else end for end in (node.sub, node.sup))
     return None if is_infinity(low, "-") else scope.number(low), None if is_infinity(high) else scope.number(high)
 
 
-def _closed_form(operator: Node, term: Term, x: Term, scope: Scope) -> tuple[Term, list[Term]] | None:
+def _closed_form(operator: Node, term: Term, x: Term, scope: Surroundings) -> tuple[Term, list[Term]] | None:
     closed = definite_integral(term, x, *_limits(operator, scope)) if operator.sub and operator.sup else None
     if closed:
         scope.assume("an integral of powers and exponentials is evaluated in closed form")
     return closed
 
 
-def _regions(operator: Node, x: Term, inner: Scope, scope: Scope) -> list[Term]:
+def _regions(operator: Node, x: Term, inner: Surroundings, scope: Surroundings) -> list[Term]:
     """Where the integrand counts, and then where it counts negatively if the limits may be the wrong way round."""
     low, high = operator.sub, operator.sup
     if low is None:
@@ -149,7 +149,7 @@ def _regions(operator: Node, x: Term, inner: Scope, scope: Scope) -> list[Term]:
     return [forward] if a.op == b.op == "num" and a.value <= b.value else [forward, (b < x) & (x <= a)]
 
 
-def between_limits(node: Node, scope: Scope) -> Term | None:
+def between_limits(node: Node, scope: Surroundings) -> Term | None:
     """[F]_a^b, or [F]_{x = a}. None if it is no such thing."""
     content, lower = node.parts[0], node.sub
     assert lower is not None
@@ -175,7 +175,7 @@ def is_derivative(node: Node) -> bool:
 
 
 def derivative_at(
-    factors: Sequence[Node], signs: Sequence[str], at: int, call: Node | None, scope: Scope
+    factors: Sequence[Node], signs: Sequence[str], at: int, call: Node | None, scope: Surroundings
 ) -> tuple[Term, int]:
     """The value of d/dx …, df/dx or dQ/dP at this place, and where it ends."""
     node = factors[at]
@@ -208,7 +208,7 @@ def derivative_at(
     return unknown(factors[at : at + 1 + bool(call)], scope, also=drawn * is_density), at + 1 + bool(call)
 
 
-def _differentiated(body: Node, sign: Node, scope: Scope, at_point: Node | None = None) -> Term | None:
+def _differentiated(body: Node, sign: Node, scope: Surroundings, at_point: Node | None = None) -> Term | None:
     (above, _), (below, _) = map(factors_of, sign.parts)
     order = above[0].sup.value if above[0].sup else "1"
     letter = replace(below[-1], sup=None)

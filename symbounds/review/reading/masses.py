@@ -2,7 +2,7 @@
 
 from symbounds.notation.grammar.tree import Node, factors_of
 from symbounds.review.reading.names import is_capital, name_of
-from symbounds.review.reading.scope import Record, Scope
+from symbounds.review.reading.surroundings import Record, Surroundings
 from symbounds.review.reading.symbols import applied, point
 from symbounds.terms import ONE, Term, eq, forall, integral, log, within
 
@@ -10,7 +10,7 @@ _MOST_VARIABLES = 3
 Assignment = dict[str, Term]
 
 
-def mass(head: Node, call: Node, scope: Scope) -> Term | None:
+def mass(head: Node, call: Node, scope: Surroundings) -> Term | None:
     """A conditional one is a ratio of joint ones, each of which has its variables in order. None if this is no such."""
     if head.value not in ("P", "p") or head.marks or head.sup or head.sub is None:
         return None
@@ -39,7 +39,7 @@ def mass(head: Node, call: Node, scope: Scope) -> Term | None:
     return joint / _joint(head.value, assignments[1], scope) if is_conditional else joint
 
 
-def _joint(letter: str, assignment: Assignment, scope: Scope) -> Term:
+def _joint(letter: str, assignment: Assignment, scope: Surroundings) -> Term:
     names = tuple(sorted(assignment))
     scope.record.masses[letter, names] = None
     term = _applied(letter, assignment)
@@ -54,7 +54,7 @@ def _applied(letter: str, assignment: Assignment) -> Term:
 
 def add_marginals(record: Record) -> None:
     """Add that mass functions sum to their marginals and give the entropies, if the formula sums over their values."""
-    scope = Scope(record)
+    scope = Surroundings(record)
     entropies = {tuple(sorted(members)): term for term, (_, members, *_) in record.entropies.items()}
     for letter, names in list(record.masses):
         if len(names) > _MOST_VARIABLES or any(name.lower() not in record.summed for name in names):

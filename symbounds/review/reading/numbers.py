@@ -20,9 +20,9 @@ from symbounds.review.reading.names import (
     written,
 )
 from symbounds.review.reading.products import factor, indicator_of, product, scripted
-from symbounds.review.reading.scope import Scope
 from symbounds.review.reading.sets import handle, size
 from symbounds.review.reading.shapes import has_shape, is_transposed, shape_of
+from symbounds.review.reading.surroundings import Surroundings
 from symbounds.review.reading.symbols import is_set, is_upper_index, point, raised_to, symbol, unknown
 from symbounds.review.reading.vectors import inner_product, norm
 from symbounds.terms import (
@@ -44,7 +44,7 @@ from symbounds.terms import (
 _FURTHEST_SUMMAND = 20
 
 
-def number(node: Node, scope: Scope) -> Term:
+def number(node: Node, scope: Surroundings) -> Term:
     match node.kind:
         case "number" if not node.sub:
             return scripted(num(Fraction(node.value)), node, scope)
@@ -72,14 +72,14 @@ def number(node: Node, scope: Scope) -> Term:
     return unknown([node], scope)
 
 
-def _fraction(node: Node, scope: Scope) -> Term:
+def _fraction(node: Node, scope: Surroundings) -> Term:
     if is_derivative(node):
         return factor([node], [""], 0, scope)[0]
     ratio = density_ratio(node, None, scope)
     return number(node.parts[0], scope) / number(node.parts[1], scope) if ratio is None else ratio
 
 
-def _name(node: Node, scope: Scope) -> Term:
+def _name(node: Node, scope: Surroundings) -> Term:
     if not is_letter(node):
         if node.value in ("∅", "·", "∇", "∂"):
             return unknown([node], scope)
@@ -109,7 +109,7 @@ def _name(node: Node, scope: Scope) -> Term:
     return raised_to(term, node.sup, scope) if is_power and node.sup else term
 
 
-def _group(node: Node, scope: Scope) -> Term:
+def _group(node: Node, scope: Surroundings) -> Term:
     content = node.parts[0]
     if is_transposed(node, scope.letters):
         return unknown([node], scope, also=[scope.coordinate])
@@ -145,12 +145,12 @@ def _group(node: Node, scope: Scope) -> Term:
     return scripted(term, node, scope)
 
 
-def _is_vector_norm(node: Node, scope: Scope) -> bool:
+def _is_vector_norm(node: Node, scope: Surroundings) -> bool:
     """Whether single bars hold a vector or a matrix."""
     return bool(node.sub) or shape_of(node.parts[0], scope.letters) != "number"
 
 
-def _cases(node: Node, scope: Scope) -> Term:
+def _cases(node: Node, scope: Surroundings) -> Term:
     parts = list(node.parts)
     term = number(parts.pop(), scope) if len(parts) % 2 else unknown([node], scope, is_exact=True)
     while parts:
@@ -159,7 +159,7 @@ def _cases(node: Node, scope: Scope) -> Term:
     return term
 
 
-def _sum(node: Node, scope: Scope) -> Term:
+def _sum(node: Node, scope: Surroundings) -> Term:
     parts, signs = list(node.parts), list(node.signs)
     at = 0
     while at < len(parts) - 1:
@@ -188,7 +188,7 @@ def _are_one_function(first: Sequence[Node], second: Sequence[Node]) -> bool:
     return is_call and is_letter(first[0]) and written(first[0]) == written(second[0])
 
 
-def _absorb(parts: list[Node], signs: list[str], at: int, scope: Scope) -> None:
+def _absorb(parts: list[Node], signs: list[str], at: int, scope: Surroundings) -> None:
     """Let an operator take the later summands that have its letter, as in ∑ a_i + b_i and ∫ f + g dx."""
     factors, between = factors_of(parts[at])
     later = range(at + 1, min(at + _FURTHEST_SUMMAND, len(parts)))

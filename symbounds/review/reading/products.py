@@ -24,10 +24,10 @@ from symbounds.review.reading.names import (
     name_of,
     written,
 )
-from symbounds.review.reading.scope import Scope
 from symbounds.review.reading.sets import handle, membership, size
 from symbounds.review.reading.shapes import is_transposed, shape_of, shapes_of
 from symbounds.review.reading.sums import bound_operator, logarithm, set_builder
+from symbounds.review.reading.surroundings import Surroundings
 from symbounds.review.reading.symbols import applied, is_upper_index, point, raised_to, symbol, unknown
 from symbounds.review.reading.vectors import inner_product
 from symbounds.terms import FUNCTIONS, INT, ONE, ZERO, Term, exp, greatest, indicator, integral, log, mul, within
@@ -55,7 +55,7 @@ Factors = Sequence[Node]
 Signs = Sequence[str]
 
 
-def product(node: Node, scope: Scope) -> Term:
+def product(node: Node, scope: Surroundings) -> Term:
     factors, signs = factors_of(node)
     if (whole := _of_vectors(node, scope)) is not None:
         return whole
@@ -83,7 +83,7 @@ def product(node: Node, scope: Scope) -> Term:
     return mul(*terms)
 
 
-def _of_vectors(node: Node, scope: Scope) -> Term | None:
+def _of_vectors(node: Node, scope: Surroundings) -> Term | None:
     """A product whose order matters: with a transpose, a matrix, or a sign such as ∘."""
     factors, signs = factors_of(node)
     shapes = shapes_of(factors, scope.letters)
@@ -116,7 +116,7 @@ def _of_vectors(node: Node, scope: Scope) -> Term | None:
     return None
 
 
-def _dotted(node: Node, before: list[Term], at: int, scope: Scope) -> Term:
+def _dotted(node: Node, before: list[Term], at: int, scope: Surroundings) -> Term:
     factors, signs = factors_of(node)
     after = scope.number(rest_of(factors, signs, at + 1)) if at + 1 < len(factors) else None
     later = [] if after is None else list(after.args) if after.op == "mul" else [after]
@@ -127,20 +127,20 @@ def _dotted(node: Node, before: list[Term], at: int, scope: Scope) -> Term:
     return mul(*before[:-taken], run, *later[more:])
 
 
-def _is_operator(factors: Factors, at: int, scope: Scope) -> bool:
+def _is_operator(factors: Factors, at: int, scope: Surroundings) -> bool:
     node = factors[at]
     following = factors[at + 1] if at + 1 < len(factors) else None
     return is_binder(node) or bool(chance_kind(node, following)) or _function_name(node, scope) is not None
 
 
-def _is_below(factors: Factors, at: int, end: int, scope: Scope) -> bool:
+def _is_below(factors: Factors, at: int, end: int, scope: Surroundings) -> bool:
     """Whether the c of a/bc is under the line."""
     is_apart = factors[at].kind == "number" and (_is_operator(factors, end, scope) or factors[end].kind == "fraction")
     is_apart |= is_binder(factors[end]) or bool(chance_kind(factors[end]))
     return scope.either("a/bc is a/(bc)", "a/bc is (a/b)c", not is_apart)
 
 
-def _function_name(node: Node, scope: Scope) -> str | None:
+def _function_name(node: Node, scope: Surroundings) -> str | None:
     if node.kind != "name" or (
         node.value in ("Gamma", "Phi") and (node.sub or name_of(node) not in scope.letters.special)
     ):
@@ -149,7 +149,7 @@ def _function_name(node: Node, scope: Scope) -> str | None:
     return None if is_decorated else ALL_FUNCTIONS.get(node.value)
 
 
-def factor(factors: Factors, signs: Signs, at: int, scope: Scope) -> tuple[Term, int]:
+def factor(factors: Factors, signs: Signs, at: int, scope: Surroundings) -> tuple[Term, int]:
     """The value of the factor that starts here, with its arguments, and where it ends."""
     node = factors[at]
     following = factors[at + 1] if at + 1 < len(factors) and not signs[at + 1] else None
@@ -186,13 +186,13 @@ def factor(factors: Factors, signs: Signs, at: int, scope: Scope) -> tuple[Term,
     return scope.number(node), at + 1
 
 
-def _is_measure(node: Node, call: Node, scope: Scope) -> bool:
+def _is_measure(node: Node, call: Node, scope: Surroundings) -> bool:
     """Whether Q(X > t) is a probability. In f(x | y = 1) it is not."""
     is_law = node.value in ("P", "Q", "p", "mu", "nu", "D") or is_among(node, scope.letters.laws)
     return is_law and not (call.parts[0].kind == "list" and not all(map(is_statement, call.parts[0].parts)))
 
 
-def indicator_of(node: Node, call: Node | None, scope: Scope) -> Term | None:
+def indicator_of(node: Node, call: Node | None, scope: Surroundings) -> Term | None:
     name = name_of(node.bare) if node.kind in ("name", "number") else ""
     if name not in _INDICATORS or node.sup:
         return None
@@ -207,7 +207,7 @@ def indicator_of(node: Node, call: Node | None, scope: Scope) -> Term | None:
     return indicator(scope.statement(call.parts[0])) if call and is_event and not node.sub else None
 
 
-def _is_applied(node: Node, call: Node, scope: Scope) -> bool:
+def _is_applied(node: Node, call: Node, scope: Surroundings) -> bool:
     content, letters, name = call.parts[0], scope.letters, name_of(node)
     if content.kind in ("list", "separated", "relation"):
         return True
@@ -237,7 +237,7 @@ def _is_applied(node: Node, call: Node, scope: Scope) -> bool:
     return scope.either(*readings, is_likely)
 
 
-def _application(node: Node, call: Node, scope: Scope) -> Term:
+def _application(node: Node, call: Node, scope: Surroundings) -> Term:
     is_index = is_upper_index(node, scope, is_applied=True)
     head = (
         node
@@ -261,7 +261,7 @@ def _application(node: Node, call: Node, scope: Scope) -> Term:
     return scripted(term, call, scope)
 
 
-def scripted(term: Term, node: Node, scope: Scope) -> Term:
+def scripted(term: Term, node: Node, scope: Surroundings) -> Term:
     """A bracket's value with what is written after the bracket: a power, an index, or the sign of a positive part."""
     for mark in node.marks:
         term = greatest(term, ZERO) if mark in ("+", "_+") else applied(f"marked {mark}", [term])
@@ -275,7 +275,7 @@ def scripted(term: Term, node: Node, scope: Scope) -> Term:
     return raised_to(term, node.sup, scope) if node.sup else term
 
 
-def _function(name: str, factors: Factors, signs: Signs, at: int, scope: Scope) -> tuple[Term, int]:
+def _function(name: str, factors: Factors, signs: Signs, at: int, scope: Surroundings) -> tuple[Term, int]:
     node, body = factors[at], rest_of(factors, signs, at + 1)
     first, outside = factors[at + 1], None
     if first.kind == "group" and first.value in (*_BRACKETS, "{") and not first.sub and not first.marks:
@@ -313,7 +313,7 @@ def _function(name: str, factors: Factors, signs: Signs, at: int, scope: Scope) 
     return term, end
 
 
-def _bare_argument(name: str, factors: Factors, signs: Signs, at: int, scope: Scope) -> int:
+def _bare_argument(name: str, factors: Factors, signs: Signs, at: int, scope: Surroundings) -> int:
     r"""Where the argument of \log 2n, \log n\,k or \log 1/\delta ends."""
     first = factors[at + 1]
     end = whole = factor(factors, signs, at + 1, scope)[1]
@@ -330,7 +330,7 @@ def _bare_argument(name: str, factors: Factors, signs: Signs, at: int, scope: Sc
     return end
 
 
-def _gradient(factors: Factors, signs: Signs, at: int, scope: Scope) -> tuple[Term, int]:
+def _gradient(factors: Factors, signs: Signs, at: int, scope: Surroundings) -> tuple[Term, int]:
     node, (head, call, *_) = factors[at], [*factors[at + 1 :], None, None]
     coordinate = [scope.coordinate] * (node.value == "∇" and not node.sup)
     if head and call and is_letter(head) and not head.sup and call.value == "(" and call.is_plain and node.is_plain:

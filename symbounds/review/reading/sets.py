@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from symbounds.notation.grammar.tree import Node
 from symbounds.review.reading.names import is_dots, is_letter, name_of, written
-from symbounds.review.reading.scope import Scope
+from symbounds.review.reading.surroundings import Surroundings
 from symbounds.review.reading.symbols import applied, point, unknown
 from symbounds.terms import INT, ONE, PROP, TRUE, ZERO, Term, conj, disj, eq, floor, is_numeric, num
 
@@ -18,7 +18,7 @@ def is_infinity(node: Node | None, sign: str = "+") -> bool:
     return node is not None and node.value == "∞" and sign == "+"
 
 
-def handle(node: Node, scope: Scope) -> Term:
+def handle(node: Node, scope: Surroundings) -> Term:
     """A set as a point, of which its size and members are functions."""
     is_call = node.kind == "product" and len(node.parts) == 2 and node.parts[1].value == "(" and node.parts[1].is_plain
     if (is_letter(node) and not node.sup) or (is_call and is_letter(node.parts[0])):
@@ -26,13 +26,13 @@ def handle(node: Node, scope: Scope) -> Term:
     return unknown([node], scope)
 
 
-def size(of: Term, scope: Scope) -> Term:
+def size(of: Term, scope: Surroundings) -> Term:
     count = applied("size", [of], INT, ("|#1|", r"\left|#1\right|"))
     scope.add_facts([count >= 0])
     return count
 
 
-def integer_range(node: Node, scope: Scope) -> tuple[Term, Term | None] | None:
+def integer_range(node: Node, scope: Surroundings) -> tuple[Term, Term | None] | None:
     r"""The ends of [n], [a : b], \{a, …, b\} or \{a, a + 1, …\}, if that is what the set is."""
     if node.kind != "group" or not node.is_plain:
         return None
@@ -44,7 +44,7 @@ def integer_range(node: Node, scope: Scope) -> tuple[Term, Term | None] | None:
     return listed_range(content.items, scope) if node.value == r"\{" else None
 
 
-def listed_range(items: tuple[Node, ...], scope: Scope) -> tuple[Term, Term | None] | None:
+def listed_range(items: tuple[Node, ...], scope: Surroundings) -> tuple[Term, Term | None] | None:
     dots = [at for at, item in enumerate(items) if is_dots(item)]
     if len(dots) != 1 or dots[0] == 0:
         return None
@@ -58,7 +58,7 @@ def listed_range(items: tuple[Node, ...], scope: Scope) -> tuple[Term, Term | No
     return whole(first[0], scope), None if is_dots(items[-1]) else whole(items[-1], scope)
 
 
-def whole(node: Node, scope: Scope) -> Term:
+def whole(node: Node, scope: Surroundings) -> Term:
     """An end of a range of integers."""
     term = scope.number(node)
     return term if term.sort == INT else floor(term)
@@ -68,7 +68,7 @@ def is_whole(term: Term) -> Term:
     return TRUE if term.sort == INT else eq(term, floor(term))
 
 
-def known_membership(x: Term, node: Node, scope: Scope) -> Term | None:
+def known_membership(x: Term, node: Node, scope: Surroundings) -> Term | None:
     """That x lies in an interval, a range, a listed set or a set of numbers. None for any other set."""
     if not is_numeric(x.sort):
         return None
@@ -90,7 +90,7 @@ def known_membership(x: Term, node: Node, scope: Scope) -> Term | None:
     return conj(*bounds)
 
 
-def listed_numbers(node: Node, scope: Scope) -> list[Term]:
+def listed_numbers(node: Node, scope: Surroundings) -> list[Term]:
     """The members of a set such as {−1, 1} or {±1}, or none if they are not all written out as numerals."""
     is_listed = node.kind == "group" and node.value == r"\{" and node.is_plain
     if not is_listed or any(part.kind not in ("number", "sum", "list") for part in node.parts[0].walk()):
@@ -100,7 +100,7 @@ def listed_numbers(node: Node, scope: Scope) -> list[Term]:
     return list(dict.fromkeys(value for item in items for value in _signed_values(item, scope))) if is_signed else []
 
 
-def _signed_values(node: Node, scope: Scope) -> list[Term]:
+def _signed_values(node: Node, scope: Surroundings) -> list[Term]:
     if node.kind == "sum" and node.signs == ("±",):
         return [scope.number(node.parts[0]), -scope.number(node.parts[0])]
     return [scope.number(node)]
@@ -118,6 +118,6 @@ def _in_number_set(x: Term, node: Node) -> Term | None:
     return conj(integral, *([x >= (num(1) if marks == "≥1" else ZERO)] if marks or kind == "N" else []))
 
 
-def membership(x: Term, node: Node, scope: Scope) -> Term:
+def membership(x: Term, node: Node, scope: Surroundings) -> Term:
     known = known_membership(x, node, scope)
     return applied("in", [x, handle(node, scope)], PROP, ("#1 ∈ #2", r"#1 \in #2")) if known is None else known

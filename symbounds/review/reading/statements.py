@@ -10,8 +10,8 @@ from symbounds.review.reading.binders import Binding, binding_of
 from symbounds.review.reading.domains import bind, operator_binding
 from symbounds.review.reading.ellipsis import progression
 from symbounds.review.reading.names import is_dots, is_letter, is_statement, name_of, written
-from symbounds.review.reading.scope import Scope
 from symbounds.review.reading.sets import is_infinity, is_whole, listed_range, membership
+from symbounds.review.reading.surroundings import Surroundings
 from symbounds.review.reading.symbols import is_set, law, point, predicate, symbol, unknown
 from symbounds.terms import PROP, TRUE, Term, conj, defined, disj, eq, forall, iff, ne, within
 
@@ -19,7 +19,7 @@ _ORDERS = {"<=": Term.__le__, "<": Term.__lt__, ">=": Term.__ge__, ">": Term.__g
 _COMPLEMENTS = ("c", "C", "c_rm", "c_sf", r"\complement")
 
 
-def statement(node: Node, scope: Scope) -> Term:
+def statement(node: Node, scope: Surroundings) -> Term:
     if node.sup and written(node.sup) in _COMPLEMENTS:
         return ~statement(replace(node, sup=None), scope)
     match node.kind:
@@ -48,13 +48,13 @@ def statement(node: Node, scope: Scope) -> Term:
     return unknown([node], scope, PROP, also=[scope.outcome])
 
 
-def _event(node: Node, call: Node | None, scope: Scope) -> Term:
+def _event(node: Node, call: Node | None, scope: Surroundings) -> Term:
     if name_of(node) in scope.bound:
         return unknown([node, *([call] if call else [])], scope, PROP, also=[scope.outcome])
     return symbol(node, replace(scope, hidden=scope.hidden | {name_of(node)}), call, PROP)
 
 
-def _run(node: Node, scope: Scope) -> Term:
+def _run(node: Node, scope: Surroundings) -> Term:
     (first, *rest), signs = factors_of(node)
     body = product_of(tuple(rest), signs[1:])
     if first.value == "¬":
@@ -66,7 +66,9 @@ def _run(node: Node, scope: Scope) -> Term:
     return unknown([node], scope, PROP, also=[scope.outcome])
 
 
-def _quantified(operator: Node, body: Sequence[Node], is_universal: bool, scope: Scope, binding: Binding) -> Term:
+def _quantified(
+    operator: Node, body: Sequence[Node], is_universal: bool, scope: Surroundings, binding: Binding
+) -> Term:
     """Inside an event, only countably many cases can be joined, so a set is again read as a list."""
     whole = body[0] if len(body) == 1 else Node("list", body[0].start, parts=tuple(body))
     domains, inner, condition = bind(operator, binding, whole, scope, is_sum=True)
@@ -82,7 +84,7 @@ def _quantified(operator: Node, body: Sequence[Node], is_universal: bool, scope:
     return term if is_universal else ~term
 
 
-def _separated(node: Node, scope: Scope) -> Term:
+def _separated(node: Node, scope: Surroundings) -> Term:
     if node.signs in (("implies",), ("iff",)):
         first, second = (statement(part, scope) for part in node.parts)
         return first >> second if node.signs == ("implies",) else iff(first, second)
@@ -96,7 +98,7 @@ def _separated(node: Node, scope: Scope) -> Term:
     return unknown([node], scope, PROP, also=[scope.outcome])
 
 
-def _under(head: Sequence[Node], body: Sequence[Node], whole: Node, scope: Scope) -> Term:
+def _under(head: Sequence[Node], body: Sequence[Node], whole: Node, scope: Surroundings) -> Term:
     quantifiers = {item.value for item in head if item.kind == "quantified"}
     script = Node(
         "list", whole.start, parts=tuple(item.parts[0] if item.kind == "quantified" else item for item in head)
@@ -107,7 +109,7 @@ def _under(head: Sequence[Node], body: Sequence[Node], whole: Node, scope: Scope
     return _quantified(Node("name", whole.start, "⋂", sub=script), body, quantifiers == {"∀"}, scope, binding)
 
 
-def _listed(items: Sequence[Node], whole: Node, scope: Scope) -> Term:
+def _listed(items: Sequence[Node], whole: Node, scope: Surroundings) -> Term:
     """Statements joined by commas. A quantifier may come first or last, and `a, b > 0` speaks of both."""
     at = next((at for at, item in enumerate(items) if item.kind == "quantified"), None)
     if at == 0:
@@ -142,7 +144,7 @@ def _may_share_both_bounds(first: Node, second: Node) -> bool:
     return is_rising and first.parts[0].kind == "number" and is_letter(first.parts[1]) and is_letter(second.parts[0])
 
 
-def _between(items: Sequence[Node], whole: Node, scope: Scope) -> Term:
+def _between(items: Sequence[Node], whole: Node, scope: Surroundings) -> Term:
     """0 < p, q < 1, and 0 < p, q."""
     first, last = items[0], items[-1]
     middle = [first.parts[-1], *items[1:-1], last.parts[0] if last.kind == "relation" else last] if first.parts else []
@@ -158,7 +160,7 @@ def _between(items: Sequence[Node], whole: Node, scope: Scope) -> Term:
     return conj(*(_chain(chain, scope) for chain in chains))
 
 
-def _shared(subjects: list[Node], relation: Node, whole: Node, scope: Scope) -> Term:
+def _shared(subjects: list[Node], relation: Node, whole: Node, scope: Surroundings) -> Term:
     members = [*subjects, relation.parts[0]]
     if not any(map(is_dots, members)):
         return conj(*(_chain(replace(relation, parts=(member, *relation.parts[1:])), scope) for member in members))
@@ -173,7 +175,7 @@ def _shared(subjects: list[Node], relation: Node, whole: Node, scope: Scope) -> 
     return conj(*before[:-taken], forall(index, within(index, span) >> general), *after[more:])
 
 
-def _chain(node: Node, scope: Scope) -> Term:
+def _chain(node: Node, scope: Surroundings) -> Term:
     inner = node.parts[1:-1]
     # In X > 1 ∧ Y > 2 the wedge joins statements, and would otherwise be read as a minimum.
     if any(is_dots(part) or (part.kind == "sum" and set(part.signs) & set("∧∨∪∩")) for part in inner):
@@ -181,7 +183,7 @@ def _chain(node: Node, scope: Scope) -> Term:
     return conj(*(relation(a, sign, b, scope) for sign, (a, b) in zip(node.signs, pairwise(node.parts), strict=True)))
 
 
-def _joined(node: Node, scope: Scope) -> Term:
+def _joined(node: Node, scope: Surroundings) -> Term:
     middle = node.parts[1]
     cuts = [at for at, sign in enumerate(middle.signs) if sign in "∧∨∪∩"]
     if len(node.parts) != 3 or len(cuts) != 1 or not cuts[0] or not scope.averaged:
@@ -204,7 +206,7 @@ def _is_event_set(node: Node) -> bool:
     return node.kind == "group" and node.value == r"\{" and node.parts[0].kind != "separated" and is_statement(node)
 
 
-def relation(left: Node, sign: str, right: Node, scope: Scope) -> Term:
+def relation(left: Node, sign: str, right: Node, scope: Surroundings) -> Term:
     whole = Node("relation", left.start, parts=(left, right), signs=(sign,))
     if sign in ("==", ":=", "subset", "supset") and (_is_event_set(left) or _is_event_set(right)):
         first, second = statement(left, scope), statement(right, scope)
@@ -225,7 +227,7 @@ def relation(left: Node, sign: str, right: Node, scope: Scope) -> Term:
     return predicate([whole], scope)
 
 
-def _sides(left: Node, right: Node, scope: Scope) -> tuple[Term, Term]:
+def _sides(left: Node, right: Node, scope: Surroundings) -> tuple[Term, Term]:
     """The sides of an equation, which may be sets, tuples or laws."""
     if right.kind == "list" or left.kind == "list":
         raise Refusal((right if right.kind == "list" else left).start, "a list stands where one value must")

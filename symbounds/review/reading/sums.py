@@ -15,9 +15,9 @@ from symbounds.review.reading.binders import (
 )
 from symbounds.review.reading.domains import bind, operator_binding
 from symbounds.review.reading.names import is_letter, name_of
-from symbounds.review.reading.scope import Scope, Value
 from symbounds.review.reading.sets import listed_numbers
 from symbounds.review.reading.shapes import has_shape
+from symbounds.review.reading.surroundings import Surroundings, Value
 from symbounds.review.reading.symbols import unknown
 from symbounds.terms import (
     INT,
@@ -42,7 +42,7 @@ UNATTAINED = "a supremum may not be attained"
 _EXTREMES = {"sup": 1, "max": 1, "inf": -1, "min": -1}
 
 
-def bound_operator(factors: Sequence[Node], signs: Sequence[str], at: int, scope: Scope) -> tuple[Term, int]:
+def bound_operator(factors: Sequence[Node], signs: Sequence[str], at: int, scope: Surroundings) -> tuple[Term, int]:
     """The value of the ∑, sup or the like at this place, and where its reach ends."""
     operator = factors[at]
     body, end = rest_of(factors, signs, at + 1), len(factors)
@@ -102,7 +102,7 @@ def bound_operator(factors: Sequence[Node], signs: Sequence[str], at: int, scope
     return exp(term) if operator.value == "∏" else term, end
 
 
-def _written_out(binding: Binding, body: Node, scope: Scope) -> list[Term]:
+def _written_out(binding: Binding, body: Node, scope: Surroundings) -> list[Term]:
     """The terms of a sum over a few listed numbers, such as y ∈ {±1}."""
     bound = binding.bounds[0]
     if binding.bounds[1:] or binding.conditions or not bound.members or bound.target.parts or bound.target.sub:
@@ -123,7 +123,7 @@ def set_builder(node: Node) -> tuple[Node, Node] | None:
     return (condition, head) if is_bound and head.kind != "list" else None
 
 
-def logarithm(factor: Term, scope: Scope, condition: Term = TRUE) -> Term:
+def logarithm(factor: Term, scope: Surroundings, condition: Term = TRUE) -> Term:
     """A product is exp ∑ log, where its factors are positive."""
     if factor.op == "exp":
         return factor.args[0]
@@ -131,7 +131,7 @@ def logarithm(factor: Term, scope: Scope, condition: Term = TRUE) -> Term:
     return log(factor)
 
 
-def _reach(factors: Sequence[Node], at: int, names: set[str], scope: Scope) -> int:
+def _reach(factors: Sequence[Node], at: int, names: set[str], scope: Surroundings) -> int:
     """A product or a supremum ends after the last factor that has its letter, with that factor's arguments."""
     end = last = at + 1
     while end < len(factors):

@@ -24,8 +24,8 @@ from symbounds.review.reading.names import (
     written,
 )
 from symbounds.review.reading.result import COORDINATE
-from symbounds.review.reading.scope import Scope, Value
 from symbounds.review.reading.shapes import has_shape, shape_key
+from symbounds.review.reading.surroundings import Surroundings, Value
 from symbounds.terms import (
     INT,
     PROP,
@@ -68,7 +68,7 @@ def _printed_as(head: Term, text: str, latex: str) -> Definition:
     return Definition(head.value, tuple(parameters), head(*parameters), text, latex)
 
 
-def is_upper_index(node: Node, scope: Scope, is_applied: bool = False) -> bool:
+def is_upper_index(node: Node, scope: Surroundings, is_applied: bool = False) -> bool:
     """Whether a letter's superscript is an index, as in x^{(i)}, and no power."""
     raised = node.sup
     if raised is None or is_label(raised):
@@ -92,7 +92,7 @@ def is_upper_index(node: Node, scope: Scope, is_applied: bool = False) -> bool:
     return False
 
 
-def indices(script: Node | None, scope: Scope) -> list[Term]:
+def indices(script: Node | None, scope: Surroundings) -> list[Term]:
     """The values of a script. Letters side by side are separate indices, since x_{ij} is not x_{ji}."""
     if script is None or is_label(script):
         return []
@@ -103,7 +103,7 @@ def indices(script: Node | None, scope: Scope) -> list[Term]:
     return arguments(script, scope)[1]
 
 
-def arguments(content: Node, scope: Scope) -> tuple[list[str], list[Term]]:
+def arguments(content: Node, scope: Surroundings) -> tuple[list[str], list[Term]]:
     """The separators and the members of a list such as (x, y; θ). A run with dots in it is one member."""
     signs: list[str] = []
     terms: list[Term] = []
@@ -116,7 +116,7 @@ def arguments(content: Node, scope: Scope) -> tuple[list[str], list[Term]]:
     return signs[1:], terms
 
 
-def point(node: Node, scope: Scope) -> Term:
+def point(node: Node, scope: Surroundings) -> Term:
     """An argument of a function: a number, a vector, a law, a set or a tuple."""
     if is_letter(node):
         if is_among(node, scope.letters.laws) and not node.sup:
@@ -134,7 +134,7 @@ def point(node: Node, scope: Scope) -> Term:
     return sequence(coordinate, term) if coordinate in term.free else term
 
 
-def is_set(node: Node, scope: Scope) -> bool:
+def is_set(node: Node, scope: Surroundings) -> bool:
     if node.kind == "name":
         return node.value == "∅" or is_among(node, scope.letters.sets) or bool({"cal", "bb", "scr"} & set(node.marks))
     if node.kind == "group" and node.value == r"\{":
@@ -144,7 +144,7 @@ def is_set(node: Node, scope: Scope) -> bool:
     return node.kind == "sum" and any(sign in _SET_SIGNS for sign in node.signs)
 
 
-def law(node: Node, scope: Scope, points: Sort = REAL) -> Term:
+def law(node: Node, scope: Surroundings, points: Sort = REAL) -> Term:
     """A probability law that is known only by how it is written."""
     sort = measure_on(points)
     if is_letter(node) and not node.sup:
@@ -153,7 +153,7 @@ def law(node: Node, scope: Scope, points: Sort = REAL) -> Term:
     return unknown([node], scope, sort, is_exact=is_letter(node))
 
 
-def _bound_value(node: Node, scope: Scope) -> tuple[Value | None, bool]:
+def _bound_value(node: Node, scope: Surroundings) -> tuple[Value | None, bool]:
     """What binds a letter, and whether its subscript is then a coordinate."""
     name = name_of(node)
     if index_of(node) is None and not (node.sup and node.sup.value == "("):
@@ -166,7 +166,7 @@ def _bound_value(node: Node, scope: Scope) -> tuple[Value | None, bool]:
     return None, False
 
 
-def symbol(node: Node, scope: Scope, call: Node | None = None, sort: Sort | None = None) -> Term:
+def symbol(node: Node, scope: Surroundings, call: Node | None = None, sort: Sort | None = None) -> Term:
     """A letter with its indices, applied to the inside of `call` if there is one. Any superscript is an index."""
     letters, name = scope.letters, name_of(node)
     signs, given = arguments(call.parts[0], scope) if call else ([], [])
@@ -197,7 +197,7 @@ def symbol(node: Node, scope: Scope, call: Node | None = None, sort: Sort | None
     )
 
 
-def _coordinate(node: Node, scope: Scope, value: Value, position: list[Term]) -> Term:
+def _coordinate(node: Node, scope: Surroundings, value: Value, position: list[Term]) -> Term:
     if value.at is not None:
         if position == [value.at]:
             return value.term
@@ -217,7 +217,7 @@ def _coordinate(node: Node, scope: Scope, value: Value, position: list[Term]) ->
 
 
 def _free_symbol(
-    node: Node, scope: Scope, signs: list[str], given: list[Term], sort: Sort | None, is_vector: bool
+    node: Node, scope: Surroundings, signs: list[str], given: list[Term], sort: Sort | None, is_vector: bool
 ) -> Term:
     name = name_of(node)
     if _names_variables(node):
@@ -273,7 +273,7 @@ def _holes(members: Sequence[Term], signs: Sequence[str], first: int) -> tuple[s
     return text, latex
 
 
-def dependencies(node: Node, scope: Scope, is_family: bool = False) -> list[Term]:
+def dependencies(node: Node, scope: Surroundings, is_family: bool = False) -> list[Term]:
     """What a free letter depends on without showing it: other letters, and the outcome if it is random."""
     name, letters = name_of(node), scope.letters
     found = [
@@ -291,7 +291,7 @@ def dependencies(node: Node, scope: Scope, is_family: bool = False) -> list[Term
     return found
 
 
-def _is_past(letter: Node, last: Term, scope: Scope) -> bool:
+def _is_past(letter: Node, last: Term, scope: Surroundings) -> bool:
     times = indices(letter.sub, scope)
     if len(times) != 1 or not is_numeric(times[0].sort):
         return False
@@ -302,14 +302,14 @@ def _is_past(letter: Node, last: Term, scope: Scope) -> bool:
     return not set(ahead) - {None} and ahead.get(None, 0) <= 0
 
 
-def _outer(name: str, scope: Scope) -> Term:
+def _outer(name: str, scope: Surroundings) -> Term:
     sort = INT if name in scope.letters.integers else REAL
     return applied(name, [scope.held.get(name, scope.outcome)] if name in scope.letters.random else [], sort)
 
 
 def unknown(
     nodes: Sequence[Node],
-    scope: Scope,
+    scope: Surroundings,
     sort: Sort = REAL,
     is_exact: bool = False,
     also: Sequence[Term] = (),
@@ -370,11 +370,11 @@ def _escaped(text: str) -> str:
     return "".join("\\" + c if c in "{}_&%$" else r"\^{}" if c == "^" else c for c in text)
 
 
-def predicate(nodes: Sequence[Node], scope: Scope) -> Term:
+def predicate(nodes: Sequence[Node], scope: Surroundings) -> Term:
     return unknown(nodes, scope, PROP)
 
 
-def raised_to(base: Term, exponent: Node, scope: Scope) -> Term:
+def raised_to(base: Term, exponent: Node, scope: Surroundings) -> Term:
     """A power. One of −2 is an integer power with a literal exponent, and one of 1/2 a square root."""
     term = scope.number(exponent)
     if term.op == "neg" and term.args[0].op == "num":

@@ -6,8 +6,8 @@ from dataclasses import replace
 from symbounds.notation.grammar.tree import Node
 from symbounds.review.reading.names import written
 from symbounds.review.reading.result import COORDINATE
-from symbounds.review.reading.scope import Scope
 from symbounds.review.reading.shapes import shape_of
+from symbounds.review.reading.surroundings import Surroundings
 from symbounds.review.reading.symbols import applied, point, unknown
 from symbounds.terms import INT, ZERO, Term, integers, integral, maximum, sqrt, var
 
@@ -30,7 +30,7 @@ def is_vector(term: Term, coordinate: Term) -> bool:
     return term == ZERO or coordinate in term.free
 
 
-def _span(scope: Scope) -> Term:
+def _span(scope: Surroundings) -> Term:
     """The range of a coordinate."""
     written_out = scope.number(scope.letters.dimension) if scope.letters.dimension else DIMENSION
     dimension = written_out if written_out.sort == INT else DIMENSION
@@ -40,7 +40,7 @@ def _span(scope: Scope) -> Term:
     return integers(1, dimension)
 
 
-def _coordinates(nodes: Sequence[Node], scope: Scope) -> tuple[Term, list[Term]] | None:
+def _coordinates(nodes: Sequence[Node], scope: Surroundings) -> tuple[Term, list[Term]] | None:
     coordinate = scope.variable(COORDINATE.value, INT)
     terms = [replace(scope, coordinate=coordinate).number(node) for node in nodes]
     if not all(is_vector(term, coordinate) for term in terms):
@@ -48,7 +48,7 @@ def _coordinates(nodes: Sequence[Node], scope: Scope) -> tuple[Term, list[Term]]
     return coordinate, terms
 
 
-def inner_product(left: Node, right: Node, scope: Scope, space: Node | None = None) -> Term:
+def inner_product(left: Node, right: Node, scope: Surroundings, space: Node | None = None) -> Term:
     kind = written(space) if space else ""
     if kind not in ("", "2", *_HILBERT) or (found := _coordinates((left, right), scope)) is None:
         return unknown(
@@ -58,7 +58,7 @@ def inner_product(left: Node, right: Node, scope: Scope, space: Node | None = No
     return integral(coordinate, _span(scope), _weighted(first * second, kind, coordinate, scope))
 
 
-def norm(node: Node, scope: Scope, squared: bool = False) -> Term:
+def norm(node: Node, scope: Surroundings, squared: bool = False) -> Term:
     """The norm that a group of bars is, without its exponent, or else its square."""
     kind = written(node.sub) if node.sub else "general" if scope.letters.general_norm else ""
     is_matrix = shape_of(node.parts[0], scope.letters) == "matrix"
@@ -79,7 +79,7 @@ def norm(node: Node, scope: Scope, squared: bool = False) -> Term:
     return square if squared else sqrt(square)
 
 
-def _weighted(term: Term, kind: str, coordinate: Term, scope: Scope) -> Term:
+def _weighted(term: Term, kind: str, coordinate: Term, scope: Surroundings) -> Term:
     """In a basis that suits both, another inner product is the Euclidean one with a weight on each coordinate."""
     if kind not in _HILBERT:
         return term

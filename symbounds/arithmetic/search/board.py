@@ -34,7 +34,7 @@ from symbounds.certificates.translation import leaf
 from symbounds.terms import var
 
 Search = Callable[[Case], Certificate | None]
-Explore = Callable[["Scope"], object]
+Explore = Callable[["Board"], object]
 
 
 class Row(NamedTuple):
@@ -66,20 +66,20 @@ def _impossible(fact: Formula, reason: int) -> Contradiction:
 
 def refute(premises: Sequence[Formula], denial: Formula, explore: Explore) -> tuple[int, Certificate] | None:
     """If `explore` comes to a contradiction: the premises that it needs, as a bit mask, and its certificate."""
-    scope = Scope(Trail())
+    board = Board(Trail())
     # With no goal, the premises themselves are what is to be refuted.
-    reasons = [scope.trail.assume(own=not denial.conjuncts) for _ in premises]
-    reasons.append(scope.trail.assume(own=True))
+    reasons = [board.trail.assume(own=not denial.conjuncts) for _ in premises]
+    reasons.append(board.trail.assume(own=True))
     try:
         for assumption, reason in zip((*premises, denial), reasons, strict=True):
-            scope.assume(assumption, reason)
-        explore(scope)
+            board.assume(assumption, reason)
+        explore(board)
     except Contradiction as found:
-        return scope.trail.close(found, len(reasons))
+        return board.trail.close(found, len(reasons))
     return None
 
 
-class Scope:
+class Board:
     """`rows` are the relations in force, and `clauses` the disjunctions."""
 
     def __init__(self, trail: Trail) -> None:
@@ -336,9 +336,9 @@ class Scope:
     def _refuted(
         self, way: Formula, solved: tuple[Formula, Atom] | None, explore: Explore
     ) -> tuple[int, Certificate] | None:
-        """Explores one case. A contradiction that does not need the case is one for this scope too, and goes on up."""
+        """Explores one case. A contradiction that does not need the case is one for this board too, and goes on up."""
         seconds_left()
-        inner, start = Scope(self.trail), len(self.trail)
+        inner, start = Board(self.trail), len(self.trail)
         inner.bounds.known, inner._solutions = dict(self.bounds.known), self._solutions
         inner.rows, inner.clauses = list(self.rows), list(self.clauses)
         own = self.trail.assume(own=True)

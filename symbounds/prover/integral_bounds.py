@@ -6,7 +6,7 @@ from functools import partial
 from symbounds import kernel
 from symbounds.kernel import Theorem
 from symbounds.prover.bounds import bounded
-from symbounds.prover.context import Context, Reach, follows, tried
+from symbounds.prover.context import Context, Reach, follows, unless_stuck
 from symbounds.prover.monotone import between, integrate, only
 from symbounds.prover.scopes import enter
 from symbounds.prover.theorems import SIGN, about
@@ -23,12 +23,12 @@ def bounds_of(ctx: Context, node: Term, reach: Reach) -> Iterator[Theorem | None
     yield known
     if body.op == "ite" and known:
         return
-    if sign := tried(partial(between, ctx, ((x, domain),), (), body, only(body), Reach.COMPARISON)):
+    if sign := unless_stuck(partial(between, ctx, ((x, domain),), (), body, only(body), Reach.COMPARISON)):
         yield sign
         if body.op == "exp" or (reach >= Reach.UNFOLDING and ctx.focus is None) or domain.sort == RANGE:
-            yield tried(partial(_positive, ctx.given(sign), node, sign))
+            yield unless_stuck(partial(_positive, ctx.given(sign), node, sign))
     elif not known:
-        yield tried(partial(between, ctx, ((x, domain),), only(body), body, (), Reach.COMPARISON))
+        yield unless_stuck(partial(between, ctx, ((x, domain),), only(body), body, (), Reach.COMPARISON))
 
 
 def plain_sign(ctx: Context, goal: Term) -> Theorem | None:
@@ -37,7 +37,7 @@ def plain_sign(ctx: Context, goal: Term) -> Theorem | None:
     if node.op != "integral" or node.alias or not is_never_negative(node) or defined(node) not in ctx.known:
         return None
     x, domain, body = unbind(node)
-    return tried(lambda: follows(goal, between(ctx, ((x, domain),), (), body, only(body), Reach.COMPARISON)))
+    return unless_stuck(lambda: follows(goal, between(ctx, ((x, domain),), (), body, only(body), Reach.COMPARISON)))
 
 
 def stated_sign(ctx: Context, node: Term, reach: Reach) -> Theorem | None:

@@ -19,8 +19,8 @@ _MOST_WORK = 5000
 class Readers(NamedTuple):
     """The readings that every part of a formula may call for."""
 
-    number: Callable[[Node, Scope], Term]
-    statement: Callable[[Node, Scope], Term]
+    number: Callable[[Node, Surroundings], Term]
+    statement: Callable[[Node, Surroundings], Term]
 
 
 @dataclass
@@ -38,7 +38,7 @@ class Record:
     steady: set[str] = field(default_factory=set)
     laws: dict[str, set[str]] = field(default_factory=dict)
     """The laws under which each letter has been drawn."""
-    entropies: dict[Term, tuple[str, dict[str, Node], Scope, bool]] = field(default_factory=dict)
+    entropies: dict[Term, tuple[str, dict[str, Node], Surroundings, bool]] = field(default_factory=dict)
     """Each joint entropy with its letter, its variables, its scope, and whether they are discrete."""
     masses: dict[tuple[str, tuple[str, ...]], None] = field(default_factory=dict)
     """The letter and the variables of each joint mass function."""
@@ -69,7 +69,7 @@ class Value(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Scope:
+class Surroundings:
     record: Record
     bound: Mapping[str, Value] = field(default_factory=dict)
     outcome: Term = OUTCOME
@@ -102,7 +102,7 @@ class Scope:
         used = [layer.term for value in self.bound.values() for layer in value.layers()]
         return fresh(var(name, sort), *used, *self.held.values(), CHANCE)
 
-    def under(self, variable: Term, known: Term = TRUE, values: Mapping[str, Value] | None = None) -> Scope:
+    def under(self, variable: Term, known: Term = TRUE, values: Mapping[str, Value] | None = None) -> Surroundings:
         inner = {name: value._replace(outer=self.bound.get(name)) for name, value in (values or {}).items()}
         return replace(self, bound={**self.bound, **inner}, binders=(*self.binders, (variable, known)))
 
