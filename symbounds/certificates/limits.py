@@ -46,6 +46,16 @@ def work_limit(turns: int) -> Iterator[None]:
         _turns.reset(token)
 
 
+@contextmanager
+def own_work() -> Iterator[None]:
+    """Lifts the enclosing `work_limit`, for work whose result is kept and must not depend on who asked first."""
+    token = _turns.set(None)
+    try:
+        yield
+    finally:
+        _turns.reset(token)
+
+
 def seconds_left(weight: int = 1) -> float:
     """The time that remains. Raises `OutOfTime` if there is none, so long loops call it on each turn."""
     turns = _turns.get()

@@ -8,6 +8,7 @@ from contextvars import ContextVar
 from dataclasses import dataclass, field
 from typing import Any
 
+from symbounds.certificates.limits import own_work
 from symbounds.derivation.reasons import Premise, Reason, Situation, Trace, justify, read_reasons
 from symbounds.derivation.results import Location
 from symbounds.errors import InputError, SortError
@@ -108,7 +109,7 @@ class Proof(Premise):
         if self._outcome is None:
             self._trace = Trace()
             try:
-                with offering(*self.body.in_sight):
+                with offering(*self.body.in_sight), own_work():
                     at = Situation(Context().assuming(*self.hypotheses), trace=self._trace)
                     self._outcome = justify(at, self.claim, self.reasons)
             except (RuleError, ScopeError, SortError) as error:

@@ -14,7 +14,14 @@ from symbounds.terms.infinity import is_never_negative
 
 Extent = tuple[Fraction | None, Fraction | None]
 _ZERO = Fraction(0)
-_DIVERGENCES = ("the divergence", "the binary divergence", "the Rényi divergence", "the maximal leakage")
+_DIVERGENCES = (
+    "the divergence",
+    "the binary divergence",
+    "the Rényi divergence",
+    "the maximal leakage",
+    "the conditional leakage",
+    "the conditional Rényi divergence",
+)
 _BEYOND_ARITHMETIC = ("var", "app", "index", "first", "second", "density", "integral", "maximum")
 
 

@@ -19,6 +19,8 @@ _KEYWORDS = {
     "the information about one example": "information",
     "the maximal leakage": "leakage",
     "the Rényi divergence": "renyi",
+    "the conditional leakage": "leakage",
+    "the conditional Rényi divergence": "renyi",
     "the prior mass": "prior",
     "the population risk": "risk",
     "the sum of the squared ranges": "squared_ranges",

@@ -23,7 +23,8 @@ _set = object.__setattr__
 # Building a node again gives the same object, which makes == free. A node keeps alive the arguments whose ids key it.
 _recent: dict[tuple[object, ...], Term] = {}
 _MOST_RECENT = 30_000
-_variables: WeakValueDictionary[tuple[str, Sort], Term] = WeakValueDictionary()
+# A variable or a constant is one object for as long as it is in use, so `is` compares them.
+_leaves: WeakValueDictionary[tuple[object, ...], Term] = WeakValueDictionary()
 _naming = Lock()
 
 
@@ -75,7 +76,11 @@ class Term:
                 "the event might not be measurable"
             )
         shape = hash((op, value, *[arg._shape for arg in args]))
-        return _remembered(key, _node(op, args, value, sort, free, measurable, None, flipped, shape))
+        node = _node(op, args, value, sort, free, measurable, None, flipped, shape)
+        if not args:
+            with _naming:
+                node = _leaves.setdefault(key, node)
+        return _remembered(key, node)
 
     def __init_subclass__(cls) -> None:
         raise TypeError("Term cannot be subclassed")
@@ -298,7 +303,7 @@ def _variable(name: str, sort: Sort) -> Term:
     node = _node("var", (), name, sort, _NO_VARIABLES, True, None, False, hash(sort))
     _set(node, "free", frozenset({node}))
     with _naming:
-        return _variables.setdefault((name, sort), node)
+        return _leaves.setdefault((name, sort), node)
 
 
 @lru_cache(maxsize=1024, typed=True)

@@ -6,7 +6,7 @@ from terms.drawn_terms import A, K, P, Q, R, S, Z, f, h, i, p, s, x, y, z
 from symbounds import terms as t
 from symbounds.errors import SortError
 from symbounds.models import UNDEFINED, Model, evaluate
-from symbounds.terms import INT, PROP, RANGE, REAL, Definition, ScopeError, Sort, Term, substitute, var
+from symbounds.terms import INT, ONE, PROP, RANGE, REAL, TRUE, Definition, ScopeError, Sort, Term, num, substitute, var
 from symbounds.terms.vocabulary import binary_kl, kl_divergence
 
 QUANTIFIED = t.forall(x, x <= f(z))
@@ -150,3 +150,11 @@ def test_a_confidence_statement_splits_into_what_made_it(event):
     assert t.split_confidence(statement) == (((z, P),), event, 1 - y)
     assert statement.free == (event.free - {z}) | {P, y}
     assert t.split_confidence(~statement) is None
+
+
+def test_a_constant_stays_one_object_however_many_terms_are_made():
+    one, truth = num(1), Term("true")
+    for value in range(2, 40_000):
+        num(value)
+    assert num(1) is one is ONE
+    assert Term("true") is truth is TRUE

@@ -78,6 +78,7 @@ def test_each_final_bound_has_a_function():
         if Path(derivation.location.file).parent.name not in FOLDERS_WITHOUT_FUNCTIONS:
             final |= {step.label for step in derivation.steps if step not in used and step.expected == "proved"}
     excused = {label for labels in NO_FUNCTION.values() for label in labels}
+    excused |= {label for label in final if label.startswith("example:")}  # Uses of lemmas, for their page.
     assert final - {entry.label for entry in BOUNDS.values()} - excused == set()
 
 
