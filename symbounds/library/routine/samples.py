@@ -49,11 +49,12 @@ def two_coordinates(law: Law = sample) -> Proof:
     claim = shows(Eq(whole, first * second))
     again = f(changed[j]) * h(changed[k])
 
-    def mean_of(product: Any, one: Any, two: Any) -> Proof:
+    def mean_of(product: Any, one: Any, two: Any, *finite: Proof) -> Proof:
         apart = termwise(product, one.subs(x, Z[j]) * two, law * fresh)
-        return step(Eq(E(product, law * fresh), E(one, factor.given(j)) * E(two, fresh)), by=apart)
+        return step(Eq(E(product, law * fresh), E(one, factor.given(j)) * E(two, fresh)), by=[*finite, apart])
 
-    means = [mean_of(Abs(again), Abs(f(x)), Abs(h(x))), mean_of(again, f(x), h(x))]
+    sizes = mean_of(Abs(again), Abs(f(x)), Abs(h(x)))
+    means = [sizes, mean_of(again, f(x), h(x), sizes)]
     return step(claim, by=algebra(means, independence(whole, k)))
 
 
