@@ -3,9 +3,19 @@
 from symbounds.derivation.loading import check, load
 from symbounds.derivation.results import Report, StepResult, Typeset
 from symbounds.derivation.steps import Derivation, NotProved, Step
-from symbounds.derivation.theorem_bodies import Proof, given, shows, step
-from symbounds.derivation.theorem_kinds import Domain, Event, ForEach, Integer, Premise, Range, Real, Terms, Variable
 from symbounds.derivation.theorems import theorem
+from symbounds.derivation.theorems.bodies import Proof, given, shows, step
+from symbounds.derivation.theorems.parameters import (
+    Domain,
+    Event,
+    ForEach,
+    Integer,
+    Premise,
+    Range,
+    Real,
+    Terms,
+    Variable,
+)
 from symbounds.library import areas, catalogue
 from symbounds.library.areas import *  # noqa: F403
 from symbounds.library.catalogue import *  # noqa: F403

@@ -12,9 +12,9 @@ from typing import Any, NewType, TypeAlias, get_type_hints
 import sympy
 
 from symbounds import kernel
-from symbounds.derivation.theorem_events import tail_event
-from symbounds.derivation.theorem_reuse import Close, Reuse
-from symbounds.derivation.theorem_reuse import MissingHypothesis as MissingHypothesis
+from symbounds.derivation.failures import MissingHypothesis as MissingHypothesis
+from symbounds.derivation.instances.reuse import Close, Reuse
+from symbounds.derivation.statements import tail_event
 from symbounds.errors import InputError
 from symbounds.kernel import RuleError, Theorem
 from symbounds.notation.symbolic import Measure, Reader, Symbol

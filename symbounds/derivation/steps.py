@@ -23,7 +23,7 @@ from symbounds.derivation.premises import stand_in
 from symbounds.derivation.reasons import Call, Premise, Proved, Reason, parts_of, read_reasons, rule_named
 from symbounds.derivation.register import record
 from symbounds.derivation.results import VERDICTS, Location, Report, Section, StepResult, Verdict, plain
-from symbounds.derivation.theorem_tags import Tagging, checked_tags, in_sight
+from symbounds.derivation.tags import Tagging, checked_tags, in_sight
 from symbounds.errors import InputError, SymboundsError
 from symbounds.kernel import Theorem
 from symbounds.matching import Lemma

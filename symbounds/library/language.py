@@ -18,13 +18,13 @@ if TYPE_CHECKING:  # A parameter's default is a pattern, of any type. `Law` is a
     cos: Any
     binomial: Any
 
-from symbounds.derivation.theorem_bodies import Proof as Proof
-from symbounds.derivation.theorem_bodies import by_default as by_default
-from symbounds.derivation.theorem_bodies import given as given
-from symbounds.derivation.theorem_bodies import shows as shows
-from symbounds.derivation.theorem_bodies import step as step
-from symbounds.derivation.theorem_kinds import *
 from symbounds.derivation.theorems import theorem as theorem
+from symbounds.derivation.theorems.bodies import Proof as Proof
+from symbounds.derivation.theorems.bodies import by_default as by_default
+from symbounds.derivation.theorems.bodies import given as given
+from symbounds.derivation.theorems.bodies import shows as shows
+from symbounds.derivation.theorems.bodies import step as step
+from symbounds.derivation.theorems.parameters import *
 from symbounds.notation.symbolic import *
 from symbounds.tactics.events import on_event as on_event
 from symbounds.tactics.events import union_bound as union_bound

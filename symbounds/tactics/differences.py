@@ -3,9 +3,9 @@
 from dataclasses import dataclass, replace
 
 from symbounds import kernel
+from symbounds.derivation.instances.matches import as_stated
+from symbounds.derivation.instances.plain_forms import constant_sum
 from symbounds.derivation.reasons import Rule, Situation, rule
-from symbounds.derivation.theorem_instances import as_stated
-from symbounds.derivation.theorem_results import constant_sum
 from symbounds.kernel import RuleError, Theorem
 from symbounds.prover import shapes
 from symbounds.prover.bounds import interval_of

@@ -1,7 +1,8 @@
 """Reasoning on a likely event, and the union bound over a few events."""
 
+from symbounds.derivation.failures import OverBudget
 from symbounds.derivation.reasons import Reason, Reasons, Situation, Values, holds_outside, is_in_force, justify, rule
-from symbounds.derivation.theorem_events import OverBudget, tail_event
+from symbounds.derivation.statements import tail_event
 from symbounds.kernel import RuleError, Theorem
 from symbounds.prover.context import Context, Reach, Stuck, follows
 from symbounds.prover.events import failure_share, on_events

@@ -1,8 +1,9 @@
 """Choosing values, splitting into cases, induction, and citing."""
 
 from symbounds import kernel
+from symbounds.derivation.failures import MissingHypothesis
+from symbounds.derivation.instances.plain_forms import plain_facts
 from symbounds.derivation.reasons import (
-    MissingHypothesis,
     Premise,
     Reason,
     Reasons,
@@ -12,7 +13,6 @@ from symbounds.derivation.reasons import (
     rule,
     with_results,
 )
-from symbounds.derivation.theorem_results import plain_facts
 from symbounds.kernel import RuleError, Theorem
 from symbounds.matching import links_among
 from symbounds.prover.context import Context, Stuck, discharged, follows

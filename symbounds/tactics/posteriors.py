@@ -4,7 +4,7 @@ from functools import partial
 
 from symbounds import kernel
 from symbounds.derivation.reasons import Proved, Reason, Rule, Situation, rule
-from symbounds.derivation.theorem_events import upper_bound
+from symbounds.derivation.statements import upper_bound
 from symbounds.kernel import RuleError, Theorem
 from symbounds.prover.context import Context, both, discharged, follows, unless_stuck
 from symbounds.prover.events import on_events

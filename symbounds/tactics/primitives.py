@@ -1,8 +1,8 @@
 """The kernel's own rules, for the library's first theorems. Each gives its conditions as an antecedent."""
 
 from symbounds import kernel
+from symbounds.derivation.instances.plain_forms import links_here
 from symbounds.derivation.reasons import Situation, rule
-from symbounds.derivation.theorem_results import links_here
 from symbounds.kernel import Theorem
 from symbounds.prover import sums
 from symbounds.prover.context import both, follows

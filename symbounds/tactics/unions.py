@@ -2,8 +2,8 @@
 
 from symbounds import kernel
 from symbounds.derivation.reasons import Indices, Reason, Rule, Situation, rule
-from symbounds.derivation.theorem_application import unconditional
-from symbounds.derivation.theorem_events import tail_event
+from symbounds.derivation.statements import tail_event
+from symbounds.derivation.theorems.application import unconditional
 from symbounds.kernel import RuleError, Theorem
 from symbounds.prover.context import Context, Reach, Stuck, follows, unless_stuck
 from symbounds.prover.events import failure_share, on_events

@@ -4,7 +4,7 @@ import pytest
 
 from symbounds import *
 from symbounds import kernel
-from symbounds.derivation.theorem_kinds import partial_function
+from symbounds.derivation.theorems.parameters import partial_function
 from symbounds.matching import Lemma, Match, links, normal
 
 A, B = Space("A"), Space("B")

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property, partial, reduce
 from itertools import islice
 
-from symbounds.derivation.theorem_results import links_here
+from symbounds.derivation.instances.plain_forms import links_here
 from symbounds.kernel import Theorem
 from symbounds.matching import Match, subterms
 from symbounds.prover.context import Context, Reach, follows, unless_stuck

@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 from functools import lru_cache, partial
 from itertools import islice
 
-from symbounds.derivation.theorem_instances import (
+from symbounds.derivation.failures import MissingHypothesis
+from symbounds.derivation.instances.matches import (
     MOST_MATCHES,
     as_stated,
     closures,
@@ -17,8 +18,8 @@ from symbounds.derivation.theorem_instances import (
     matching_parts,
     scaled_means,
 )
-from symbounds.derivation.theorem_results import links_here
-from symbounds.derivation.theorem_stand_ins import Pairing, Tower, joint_laws, made_total, with_totals_tied
+from symbounds.derivation.instances.plain_forms import links_here
+from symbounds.derivation.instances.stand_ins import Pairing, Tower, joint_laws, made_total, with_totals_tied
 from symbounds.kernel import Theorem
 from symbounds.matching import Lemma, Match, discharged, normal
 from symbounds.prover.context import Context, Stuck, unless_stuck
@@ -26,10 +27,6 @@ from symbounds.terms import ScopeError, Term, conj
 
 Close = Callable[[Context, Term], Theorem]
 """Proves a claim once its reasons are among the facts."""
-
-
-class MissingHypothesis(Stuck):
-    """A premise was proved under a hypothesis that is not in force where it is used."""
 
 
 @dataclass

@@ -5,7 +5,8 @@ from functools import partial, reduce
 from itertools import chain, islice, permutations
 
 from symbounds import kernel
-from symbounds.derivation.theorem_results import links_here, without_idle_powers
+from symbounds.derivation.failures import Unmet
+from symbounds.derivation.instances.plain_forms import links_here, without_idle_powers
 from symbounds.kernel import Theorem
 from symbounds.matching import Match, normal, replace, subterms, tagged
 from symbounds.prover.context import Context, Stuck, follows, unless_stuck
@@ -191,14 +192,6 @@ def instance(ctx: Context, match: Match, claim: Term | None = None) -> Theorem:
     if not ctx.session.active:
         ctx.note(*(part for hypothesis in match.hypotheses for part in conjuncts(hypothesis)))
     return theorem
-
-
-class Unmet(Stuck):
-    """A hypothesis of a theorem was not shown. `goal` is the part of it at which the search stopped."""
-
-    def __init__(self, hypothesis: Term, stuck: Stuck) -> None:
-        super().__init__(stuck.goal, stuck.decided, stuck.ctx)
-        self.hypothesis = hypothesis
 
 
 def _towards(ctx: Context, condition: Term, *, is_owing: bool) -> Iterator[Theorem]:

@@ -12,10 +12,10 @@ from symbounds.derivation.reasons import Indices, LawOrIndices, Reason, Rule, Si
 from symbounds.derivation.register import record, unrecorded
 from symbounds.derivation.results import Location
 from symbounds.derivation.steps import Derivation
-from symbounds.derivation.theorem_application import Application, Statement, applied, is_indexed
-from symbounds.derivation.theorem_bodies import Body, OwnProof, Proof
-from symbounds.derivation.theorem_kinds import LAWS, RANGES, VALUES, arbitrary_arguments, kinds_of
-from symbounds.derivation.theorem_tags import Tagging, checked_tags, in_sight
+from symbounds.derivation.tags import Tagging, checked_tags, in_sight
+from symbounds.derivation.theorems.application import Application, Statement, applied, is_indexed
+from symbounds.derivation.theorems.bodies import Body, OwnProof, Proof
+from symbounds.derivation.theorems.parameters import LAWS, RANGES, VALUES, arbitrary_arguments, kinds_of
 from symbounds.errors import InputError
 from symbounds.kernel import Theorem
 from symbounds.matching import Form, Lemma, Shape, before, register
