@@ -1,27 +1,28 @@
 """The verdicts on the steps of one display, which are judged together: one wrong line breaks two of them."""
 
-import re
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 
 from symbounds.errors import SortError
+from symbounds.review.accusing import accusation
 from symbounds.review.alarms import wrong_middle
 from symbounds.review.context.gathering import Gatherer
 from symbounds.review.context.memory import Memory
+from symbounds.review.context.roles import conditions_of, is_naming, previous, remember, role_of
 from symbounds.review.context.sentences import Mention, Role, sentences
 from symbounds.review.context.setting import Fact
 from symbounds.review.evidence.floats import Exhausted, trial_budget
 from symbounds.review.evidence.trials import unless_stuck
-from symbounds.review.judging import accusation, judge
+from symbounds.review.judging import judge
 from symbounds.review.notes import Note
-from symbounds.review.reading import form_faults, letter_of, letters_in, read, read_step
+from symbounds.review.reading import form_faults, letters_in, read_step
 from symbounds.review.reading.letters import Letters
 from symbounds.review.reading.result import Reading, Unread
 from symbounds.review.results import Judgement, ReviewedStep, step_id
-from symbounds.review.source.document import Display, Fault, Relation, Step
+from symbounds.review.source.document import Display, Fault, Step
 from symbounds.review.verifying import holds
-from symbounds.terms import PROP, Term, conjuncts
+from symbounds.terms import Term
 
 FAULT = "A fault in symbounds stopped its check"
 _NEIGHBOUR_BUDGET = 200_000
@@ -50,18 +51,25 @@ def judged_display(
     readings = [_readings(step, gatherer.letters) for step in display.steps]
     judgements: list[Judgement] = []
     for position, step in enumerate(display.steps):
-        own_role = _role(display, position, role, readings[position], gatherer)
+        own_role = role_of(display, position, role, readings[position], gatherer)
         with memory.amended(*_amendments(step, display, notes)):
             try:
                 judgements.append(_judged(display, position, own_role, readings, judgements, gatherer))
             except Exception as error:  # One step that trips the search must not cost the referee the whole review.
                 judgements.append(Judgement("unchecked", f"{FAULT}: {error!r:.200}"))
         if step.claimed and judgements[-1].verdict != "suspect" and own_role != "mentioned":
-            _remember(display, position, own_role, judgements, memory)
+            remember(display, position, own_role, judgements, memory)
     for fault in (*display.faults, *form_faults(display, gatherer.letters)):
         _blame(fault, display, judgements)
-    steps = [ReviewedStep(step, display, one) for step, one in zip(display.steps, judgements, strict=True)]
+    steps = [ReviewedStep(step, display, _attempted(one)) for step, one in zip(display.steps, judgements, strict=True)]
     return [_dismissed(step, notes) for step in steps]
+
+
+def _attempted(found: Judgement) -> Judgement:
+    try:
+        return next(filter(None, (attempt() for attempt in found.attempts)), replace(found, attempts=()))
+    except Exception as error:
+        return Judgement("unchecked", f"{FAULT}: {error!r:.200}")
 
 
 def _readings(step: Step, letters: Letters) -> list[Reading] | Judgement:
@@ -71,47 +79,6 @@ def _readings(step: Step, letters: Letters) -> list[Reading] | Judgement:
         return read_step(step, letters)
     except Unread as error:
         return Judgement("unread", f"{error.place}: {error}")
-
-
-def _previous(display: Display, position: int) -> int | None:
-    """The step whose right side is this one's left."""
-    chain = display.steps[position].chain
-    return next((k for k in reversed(range(position)) if display.steps[k].chain == chain >= 0), None)
-
-
-def _role(display: Display, position: int, role: Role, readings: list[Reading] | Judgement, gatherer: Gatherer) -> Role:
-    step, memory = display.steps[position], gatherer.memory
-    if step.relation in (":=", "=:"):
-        return "defined"
-    is_first = _previous(display, position) is None
-    if role in ("assumed", "case", "mentioned"):
-        return role
-    if not is_first or step.relation != "=" or not step.claimed:
-        return "claimed"
-    kind = display.within[-1].kind if display.within else None
-    name = None if isinstance(readings, Judgement) else _named(readings[0].term)
-    if name is not None and letter_of(name) in memory.functions_declared:
-        return "defined"
-    if role == "defined" or kind == "definition":
-        return (
-            "defined"
-            if name is not None or isinstance(readings, Judgement) or (kind == "definition" and not position)
-            else "claimed"
-        )
-    is_new = name is not None and letter_of(name) in letters_in(step.left) and not memory.has_met(letter_of(name))
-    return "plain" if is_new and kind != "theorem" else "claimed"
-
-
-def _named(equation: Term) -> Term | None:
-    """The symbol that stands alone on the left, with nothing but letters for arguments, and not on the right."""
-    left, right = equation.args
-    symbol, arguments = (left.args[0], left.args[1:]) if left.op == "app" else (left, ())
-    is_bare = symbol.op == "var" and all(argument.op in ("var", "num") for argument in arguments)
-    return symbol if is_bare and symbol not in right.free else None
-
-
-def _is_naming(claim: Term) -> bool:
-    return claim.op == "eq" and _named(claim) is not None
 
 
 def _judged(
@@ -130,11 +97,12 @@ def _judged(
         return own
     if role in _NOT_ASSERTED:
         return Judgement("unchecked", _NOT_ASSERTED[role], claim)
-    conditions, is_all_read = _conditions(step, gatherer.letters)
-    following = next((k for k in range(position + 1, len(readings)) if _previous(display, k) == position), None)
+    conditions, is_all_read = conditions_of(step, gatherer.letters)
+    following = next((k for k in range(position + 1, len(readings)) if previous(display, k) == position), None)
     after = None if following is None else readings[following]
-    before = _previous(display, position)
+    before = previous(display, position)
     found = judge(step, own, gatherer, conditions)
+    found = _attempted(found) if found.verdict == "suspect" else found
     with suppress(Exhausted), trial_budget(_NEIGHBOUR_BUDGET):
         is_open = found.verdict in ("suspect", "unchecked")
         if is_open and before is not None and _is_same_fault(earlier[before], own[0], gatherer, conditions):
@@ -142,7 +110,7 @@ def _judged(
             return Judgement("unchecked", reason, found.claim, setting=found.setting)
         if found.verdict == "unchecked" and isinstance(after, list):
             found = _between(own[0], after[0], gatherer, conditions) or found
-    if found.verdict == "suspect" and before is None and following is None and _is_naming(own[0].term):
+    if found.verdict == "suspect" and before is None and following is None and is_naming(own[0].term):
         return Judgement("unchecked", "It gives a letter a new value.", found.claim, setting=found.setting)
     if found.verdict == "suspect" and not is_all_read:
         return replace(
@@ -163,17 +131,6 @@ def _between(first: Reading, second: Reading, gatherer: Gatherer, conditions: Se
     return replace(found, reason=reason, claim=first.term, setting=setting)
 
 
-def _conditions(step: Step, letters: Letters) -> tuple[list[Fact], bool]:
-    facts, is_all_read = [], True
-    for condition in step.conditions:
-        try:
-            term = read(condition, letters)[0].term
-            facts += [Fact(part, str(condition.place)) for part in conjuncts(term) if part.sort == PROP]
-        except Unread:
-            is_all_read = is_all_read and not re.search(r"[<>=]|\\[lg]eq?(?![a-z])", condition.tex)
-    return facts, is_all_read
-
-
 def _is_same_fault(before: Judgement, reading: Reading, gatherer: Gatherer, conditions: Sequence[Fact]) -> bool:
     """Whether the step holds once the side that it shares with a suspect step is mended, or is left out."""
     claim = reading.term
@@ -189,29 +146,6 @@ def _is_same_fault(before: Judgement, reading: Reading, gatherer: Gatherer, cond
         setting = gatherer.setting(replace(reading, term=claim & joined), conditions)
         return bool(unless_stuck(claim, setting.setup()).failed) and holds(joined, setting)
     return False
-
-
-def _remember(display: Display, position: int, role: Role, judgements: Sequence[Judgement], memory: Memory) -> None:
-    """The step, and what its chain has shown so far."""
-    step = display.steps[position]
-    said = memory.hear_step(step, role)
-    if role == "case":
-        memory.attached.add(said)
-    links, earlier = [step], _previous(display, position)
-    while earlier is not None and judgements[earlier].verdict != "suspect":
-        links.append(display.steps[earlier])
-        earlier = _previous(display, earlier)
-    if len(links) > 1 and (relation := _joined([link.relation for link in links])):
-        memory.hear_step(replace(step, relation=relation, left=links[-1].left), "claimed")
-
-
-def _joined(relations: Sequence[Relation]) -> Relation | None:
-    signs = set(relations) - {"=", ":=", "=:"}
-    orders: tuple[tuple[Relation, Relation], ...] = (("<", "<="), (">", ">="))
-    for strict, weak in orders:
-        if signs and signs <= {strict, weak}:
-            return strict if strict in signs else weak
-    return None if signs else "="
 
 
 def is_target(target: str, step: Step, display: Display) -> bool:

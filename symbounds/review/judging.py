@@ -1,21 +1,20 @@
 """The verdict on one step that has been read."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
 
 from symbounds.notation.printing import spell, text
-from symbounds.review.alarms import Alarm, alarm
+from symbounds.review.accusing import accused
 from symbounds.review.context.gathering import Gatherer
-from symbounds.review.context.setting import ADDED, CONVENTION, NOTATION, Fact, Setting, definitions_in
+from symbounds.review.context.setting import ADDED, CONVENTION, NOTATION, Fact, Setting
 from symbounds.review.evidence.floats import Exhausted, compiled, trial_budget
 from symbounds.review.evidence.trials import Trial, unless_stuck
 from symbounds.review.gaps import crux
-from symbounds.review.proving import Proof
 from symbounds.review.reading import CHANCE, Reading, Unread, letter_of, letters_in, read_step
-from symbounds.review.results import Condition, Judgement, Verdict
+from symbounds.review.results import Attempt, Condition, Judgement, Verdict
 from symbounds.review.source import Step
 from symbounds.review.verifying import (
     MOST_ADDED,
@@ -39,7 +38,7 @@ _LARGEST = 1500
 def judge(step: Step, readings: Sequence[Reading], gatherer: Gatherer, own: Sequence[Fact]) -> Judgement:
     """The first reading that holds is taken. There is an alarm only if none does.
 
-    `own` are the conditions written beside the step.
+    Nothing is proved here: the judgement's `attempts` do that later. `own` are the conditions written beside the step.
     """
     if compiled(readings[0].term).size > _LARGEST:
         return Judgement("unchecked", "It is too large to check.", readings[0].term)
@@ -49,8 +48,12 @@ def judge(step: Step, readings: Sequence[Reading], gatherer: Gatherer, own: Sequ
         for case in cases:
             with suppress(Exhausted), trial_budget(budget if case is cases[0] else budget // 2):
                 if found := stage(case):
-                    return case.annotated(found)
-    return cases[0].annotated(cases[0].left_open())
+                    return _with_attempts(case.annotated(found), cases)
+    return _with_attempts(cases[0].annotated(cases[0].left_open()), cases)
+
+
+def _with_attempts(found: Judgement, cases: Sequence["_Case"]) -> Judgement:
+    return replace(found, attempts=tuple(attempt for case in cases for attempt in case.attempts))
 
 
 class _Case:
@@ -62,6 +65,7 @@ class _Case:
         self.setting = gatherer.setting(reading, own)
         self.trial = Trial()
         self.remark: Judgement | None = None
+        self.attempts: list[Attempt] = []
 
     def as_it_stands(self) -> Judgement | None:
         """None if the step fails for some values that meet the facts."""
@@ -73,8 +77,7 @@ class _Case:
                 break
         if self.trial.failed and not (self.trial.unmet and self.step.claimed):
             return None
-        if found := self._verified(self.setting, self.trial):
-            return found
+        self._plan(self.setting, self.trial)
         return Judgement("unchecked", _HELD) if self.trial.passed else None
 
     def with_more(self) -> Judgement | None:
@@ -89,14 +92,12 @@ class _Case:
         holding = None
         for setting in islice(with_more_facts(self.claim, self.setting, self.trial, offered), _MOST_ATTEMPTS):
             holding = self._with_ranges(setting)
-            if found := self._verified(holding, unless_stuck(self.claim, holding.setup(), 6)):
-                return found
+            self._plan(holding, unless_stuck(self.claim, holding.setup(), 6))
         if holding is not None:
             return self._held_in(holding)
         if narrowed := with_range(self.claim, self.setting, self.trial):
             self.remark = self._held_in(narrowed)
-            if found := self._verified(narrowed, unless_stuck(self.claim, narrowed.setup(), 6)):
-                return found
+            self._plan(narrowed, unless_stuck(self.claim, narrowed.setup(), 6))
         if with_independence(self.claim, self.setting):
             return Judgement(
                 "unchecked", "It held for all the values tried where the variables are independent copies."
@@ -111,7 +112,17 @@ class _Case:
         more = " and ".join(dict.fromkeys(text(f.statement) if f.source == ADDED else f.source for f in new))
         return Judgement("unchecked", f"Given {more}, it held for all the values tried, but no proof was found.")
 
-    def _verified(self, setting: Setting, trial: Trial) -> Judgement | None:
+    def _plan(self, setting: Setting, trial: Trial) -> None:
+        """An attempt runs when the gatherer has moved on, so all that it needs of the paper is taken now."""
+        steady = self._steadiness()
+
+        def attempt() -> Judgement | None:
+            found = self._verified(setting, trial, steady)
+            return found and self.annotated(found)
+
+        self.attempts.append(attempt)
+
+    def _verified(self, setting: Setting, trial: Trial, steady: Sequence[Condition]) -> Judgement | None:
         proof = verified(self.claim, setting, trial, conj(*self.reading.needs))
         if proof is None:
             return None
@@ -123,7 +134,6 @@ class _Case:
             return Judgement("unchecked", f"It holds, but only with more than {MOST_ADDED} added conditions: {signs}.")
         borrowed = sorted({fact.source for fact in proof.setting.stated if not fact.firm and fact.source != ADDED})
         reason = f"It rests on what is claimed at {' and '.join(borrowed)}." if borrowed else None
-        steady = self._steadiness()
         conditions = (*proof.conditions, *steady, *(Condition(one, CONVENTION) for one in self.reading.conventions))
         extra = sum(condition.source == ADDED for condition in conditions)
         if extra > MOST_ADDED:
@@ -153,26 +163,7 @@ class _Case:
         return False
 
     def accused(self) -> Judgement | None:
-        if self.trial.passed:
-            return None
-        for setting in self._widening():
-            if found := alarm(self.claim, setting):
-                return accusation(found, setting)
-        return None
-
-    def _widening(self) -> Iterator[Setting]:
-        """The setting; then with definitions from elsewhere; then, for an equation, with one that it may come from."""
-        yield self.setting
-        wider, offered = self.setting, self.gatherer.offered(self.claim, self.setting)
-        for fact in offered:
-            is_wanted = any(name in self.claim.free for name, _ in definitions_in(fact.statement)[:1])
-            wider = (wider.defining(fact) if is_wanted else None) or wider
-        if wider is not self.setting:
-            yield self._with_ranges(wider)
-        for fact in offered[:2] if self.claim.op == "eq" else ():
-            is_about_it = fact.statement.free <= self.setting.reach(self.claim.free) and fact not in wider.stated
-            if fact.statement.op == "eq" and is_about_it and not set(fact.statement.args) & set(self.claim.args):
-                yield self.setting.given(fact)
+        return None if self.trial.passed else accused(self.claim, self.setting, self.trial, self.gatherer)
 
     def left_open(self) -> Judgement:
         if not self.step.claimed:
@@ -199,31 +190,6 @@ class _Case:
             taken = f"Read so that {self.reading.choice}." if self.reading.choice else "It has other readings too."
             reason = f"{reason} {taken}" if reason else taken
         return replace(found, reason=reason, claim=self.claim, setting=found.setting if found.theorem else self.setting)
-
-
-def accusation(found: Alarm, setting: Setting) -> Judgement:
-    """A repair is shown only if it is proved."""
-    facts = [fact for fact in setting.stated if found.witness and fact.source != NOTATION]
-    conditions = [Condition(text(fact.statement), fact.source) for fact in facts]
-    proof: Proof | None = found.proof
-    if found.witness:
-        reason = "It is false at the values shown, which meet the conditions listed."
-    else:
-        reason = "It fails for the values tried, and it is proved once one token is changed."
-        conditions += proof.conditions if proof else ()
-    if found.witness and setting.unexplained:
-        reason += " The paper may say more of its symbols than could be read."
-    if found.repair and not proof:
-        reason += f" It held for all the values tried after this change, which is not proved: {found.repair}."
-    return Judgement(
-        "suspect",
-        reason,
-        conditions=tuple(conditions),
-        witness=found.witness and found.witness.values,
-        sides=found.witness and found.witness.sides,
-        repair=str(found.repair) if proof else None,
-        mended=found.repair and found.repair.claim,
-    )
 
 
 def _restates(statement: Term, claim: Term) -> bool:

@@ -1,6 +1,7 @@
 """What a review finds."""
 
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from hashlib import sha256
 from typing import Any, Literal, NamedTuple, get_args
@@ -42,6 +43,11 @@ class Judgement:
     dismissed: bool = False
     mended: Term | None = None
     setting: Setting = field(default_factory=Setting, repr=False)
+    attempts: tuple["Attempt", ...] = field(default=(), repr=False, compare=False)
+
+
+Attempt = Callable[[], Judgement | None]
+"""A try at a proof that has not yet been made. Its result, if it has one, replaces the judgement that holds it."""
 
 
 @dataclass(frozen=True)
