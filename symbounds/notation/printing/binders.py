@@ -2,9 +2,10 @@
 
 from typing import NamedTuple
 
-from symbounds.notation.printing.expressions import ExpressionPrinter, least_of
+from symbounds.notation.printing.expressions import least_of
 from symbounds.notation.printing.next_draws import as_next_draw
 from symbounds.notation.printing.styles import Level, Shown
+from symbounds.notation.printing.vectors import VectorPrinter
 from symbounds.terms import (
     ONE,
     RANGE,
@@ -31,7 +32,7 @@ class _Factor(NamedTuple):
     given: tuple[Term, ...]
 
 
-class BinderPrinter(ExpressionPrinter):
+class BinderPrinter(VectorPrinter):
     def _expression(self, node: Term) -> Shown:
         args = node.args
         match node.op:

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from symbounds.notation.printing.namesakes import Names, Thing, name_of, passing_names
 from symbounds.notation.printing.statements import Printer
 from symbounds.notation.printing.styles import TEXT
+from symbounds.notation.printing.vectors import LABELS
 from symbounds.notation.printing.visibility import uncovered, visible
 from symbounds.terms import PROP, Definition, Sort, Term, is_function
 
@@ -39,7 +40,8 @@ class Glossary:
     def _wanted(self, terms: Iterable[Term]) -> list[Thing]:
         nodes = [node for node in visible(map(uncovered, terms)) if node.alias or node.op == "var"]
         things = dict.fromkeys(self.names.original(node.alias[0]) if node.alias else node for node in nodes)
-        return [thing for thing in things if thing in self.names.taken_for or self._needs_words(thing)]
+        shown = (thing for thing in things if thing not in LABELS)
+        return [thing for thing in shown if thing in self.names.taken_for or self._needs_words(thing)]
 
     def _needs_words(self, thing: Thing) -> bool:
         """A template such as "2#1" or "√(a/b)" would pass for the formula that it spells, whatever it stands for."""

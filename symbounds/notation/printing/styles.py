@@ -119,6 +119,7 @@ _BRACKETS = {
 }
 _RAISED = str.maketrans("0123456789−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻")
 _PLAIN_PAIR = re.compile(r"(?<!left)(?<!big)(?<!Big)(?<!ig[lg])(?<!iggl)(?:\(#[^(){}]*\)|\[#[^\[\]{}]*\])")
+_PLAIN_FENCE = re.compile(r"(?<!left)(?<!right)(?<![bB]ig)(?<![bB]ig[glr])(?<!igg[lr])\\([lr])(?:Vert|angle)")
 _NO_FUNCTION = re.compile(r"(?:^\d+|\)\x02?)$|^\\(?:frac|sqrt)")
 _TALL = re.compile(r"\\(?:frac|binom|int|sum|bigotimes|left)(?![a-zA-Z])")
 
@@ -190,6 +191,8 @@ class Latex(Style):
     def sized(self, template: str, contents: str) -> str:
         if not _TALL.search(contents):
             return template
+        if (sides := _PLAIN_FENCE.findall(template)).count("l") == sides.count("r"):
+            template = _PLAIN_FENCE.sub(lambda m: self.sizes[m[1] == "r"] + m[0], template)
         return _PLAIN_PAIR.sub(lambda m: self.sizes[0] + m[0][:-1] + self.sizes[1] + m[0][-1], template)
 
     def lowered(self, base: str, script: str) -> str:

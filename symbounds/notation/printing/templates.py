@@ -9,9 +9,9 @@ from symbounds.notation.printing.styles import Level, Shown, Style
 
 _SPACING = re.compile(r"\\[,;:! ]|\\(?:left|right|[bB]igg?[lr]?)(?![a-zA-Z])")
 _SEPARATOR = r"[,;‖|]|\\\||\\mid|\\[lr]?[vV]ert"
-_OPENS = re.compile(rf"(?:[(\[{{]|{_SEPARATOR}|\\text\{{[^{{}}]* \}}) *$|[^\W\d]{{2}} $")
-_CLOSES = re.compile(rf" *(?:[)\]]|\}}(?![\^'])|\\\}}|{_SEPARATOR}|\\text\{{ )| [^\W\d]{{2}}")
-_GROUP = re.compile(r"\([^()]*\)|\[[^\[\]]*\]|\{[^{}]*\}|‖[^‖]*‖|\|[^|]*\|")
+_OPENS = re.compile(rf"(?:[(\[{{⟨]|\\langle|{_SEPARATOR}|\\text\{{[^{{}}]* \}}) *$|[^\W\d]{{2}} $")
+_CLOSES = re.compile(rf" *(?:[)\]⟩]|\\rangle|\}}(?![\^'])|\\\}}|{_SEPARATOR}|\\text\{{ )| [^\W\d]{{2}}")
+_GROUP = re.compile(r"\([^()]*\)|\[[^\[\]]*\]|\{[^{}]*\}|⟨[^⟨⟩]*⟩|‖[^‖]*‖|\|[^|]*\|")
 _PREDICATE = re.compile(r"#\d +is +(?:\([^()]*\)|#\d)?[\w-]+(?: +under +#\d)?")
 _WORD_OPERATORS = re.compile(r"\\(?:log|ln|exp|sum|prod|int|max|min|sup|inf|frac|cdot|times|sqrt)(?![a-zA-Z])")
 
@@ -93,6 +93,7 @@ def _level(template: str, is_latex: bool, is_statement: bool) -> Level:
     """How tightly the filled template binds, judged by what stands outside its brackets."""
     outline, count = _SPACING.sub("", template).replace(r"\|", "‖").replace(r"\{", "{").replace(r"\}", "}"), 1
     outline = re.sub(r"\\[lr]?vert", "|", re.sub(r"\\[lr]?Vert", "‖", outline))
+    outline = outline.replace(r"\langle", "⟨").replace(r"\rangle", "⟩")
     while count:
         outline, count = _GROUP.subn("@", outline)
     outline = outline.replace("_#", "_").strip()

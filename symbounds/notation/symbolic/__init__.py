@@ -64,6 +64,7 @@ from symbounds.notation.symbolic.probability import (
 )
 from symbounds.notation.symbolic.spaces import First, Integers, Pair, Reals, Second, Sequence, Space, declare, symbols
 from symbounds.notation.symbolic.tidying import tidy
+from symbounds.notation.symbolic.vectors import Inner, Vectors
 from symbounds.terms import PI
 
 pi = wrap(PI, {})
@@ -97,6 +98,7 @@ __all__ = [
     "Independent",
     "Indicator",
     "InformationDensity",
+    "Inner",
     "Integers",
     "Lambda",
     "Law",
@@ -128,6 +130,7 @@ __all__ = [
     "Symbol",
     "TwoPoint",
     "Var",
+    "Vectors",
     "assumptions_of",
     "ceiling",
     "declare",

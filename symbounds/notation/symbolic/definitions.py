@@ -9,14 +9,16 @@ from symbounds.notation.symbolic.boundary import Reader
 from symbounds.notation.symbolic.from_sympy import Readable, TermReader
 from symbounds.notation.symbolic.measures import Measure
 from symbounds.notation.symbolic.spaces import checked_name
+from symbounds.notation.symbolic.vectors import Vector, named_vector
 from symbounds.terms import Definition, Term
 
 
 class DefinedFunction(Readable):
     """A name with parameters. A call gives the body at those arguments, printed under the name."""
 
-    def __init__(self, definition: Definition, table: dict[str, Any], drawn: Term | None) -> None:
-        self.definition, self.drawn = definition, drawn
+    def __init__(self, definition: Definition, table: dict[str, Any], body: Any) -> None:
+        drawn = Reader().variable(body.variables[0]) if isinstance(body, Measure) else None
+        self.definition, self.drawn, self.vector = definition, drawn, body if isinstance(body, Vector) else None
         kept = {variable.value for variable in definition.hidden} | ({drawn.value} if drawn is not None else set())
         self.table = {name: symbol for name, symbol in table.items() if name in kept}
 
@@ -25,6 +27,8 @@ class DefinedFunction(Readable):
         reader.include(self.table)
         values = [a.unknown(reader) if _is_kernel(a, p) else reader.read(a) for a, p in self._paired(arguments)]
         term = self.definition(*values)
+        if self.vector is not None:
+            return named_vector(self.vector, dict(zip(self.definition.parameters, values, strict=True)), term, reader)
         if self.drawn is None:
             return reader.write(term)
         conditions = tuple(values) if all(value.op == "var" for value in values) else ()
@@ -56,7 +60,7 @@ def define(
     latex: str | None = None,
     meaning: str | None = None,
 ) -> Any:
-    """`name(*parameters) := body`, for a number, point, statement or measure. With no parameters, the value itself.
+    """`name(*parameters) := body`, for a number, point, vector, statement or measure. With (), the value itself.
 
     `text` and `latex` are templates, with #1, #2, … for the arguments. `meaning` names the idea in messages.
     """
@@ -67,6 +71,5 @@ def define(
         if any(int(position) > len(variables) for position in re.findall(r"(?<!\\)#([1-9])", template or "")):
             raise InputError(f"the template {template!r} has more arguments than {name!r}, which has {len(variables)}")
     definition = Definition(checked_name(name), variables, reader.read(body), text, latex, meaning)
-    drawn = reader.variable(body.variables[0]) if isinstance(body, Measure) else None
-    function = DefinedFunction(definition, reader.symbols, drawn)
+    function = DefinedFunction(definition, reader.symbols, body)
     return function if variables else function()

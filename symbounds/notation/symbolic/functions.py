@@ -12,6 +12,7 @@ from symbounds.notation.symbolic.from_sympy import Readable, TermReader
 from symbounds.notation.symbolic.native import SYMPY_CLASSES
 from symbounds.notation.symbolic.nodes import combine
 from symbounds.notation.symbolic.spaces import checked_name
+from symbounds.notation.symbolic.vectors import coordinatewise
 from symbounds.terms import Term
 
 
@@ -54,6 +55,7 @@ def Min(*values: Any) -> Any:
     return combine(terms.least, *values)
 
 
+@coordinatewise(1, 2)
 def If(condition: Any, then: Any, otherwise: Any) -> Any:
     """One of two numbers, points, measures or statements. Only the one that is chosen need be defined."""
 
@@ -94,6 +96,7 @@ class Function(Readable):
         return self.name
 
 
+@coordinatewise(0)
 def Sum(body: Any, *limits: Any) -> Any:
     """The sum over (i, low, high), innermost first. `high` may be oo, and a reversed range is empty."""
     return _over_ranges("integral", body, limits)

@@ -10,14 +10,23 @@ from symbounds.notation.symbolic.boundary import Reader
 from symbounds.notation.symbolic.functions import lifted
 from symbounds.notation.symbolic.measures import Measure
 from symbounds.notation.symbolic.nodes import combine, symbol_for
+from symbounds.notation.symbolic.vectors import equal_vectors, space_of
 from symbounds.terms import Term
 
-Eq = lifted("Eq", terms.eq, "Both sides are defined, and they are the same number, point or measure.", 2)
-Ne = lifted("Ne", terms.ne, "Both sides are defined, and they differ.", 2)
 Le = lifted("Le", Term.__le__, "left ≤ right. It keeps two plain numbers from being compared at once.", 2)
 Lt = lifted("Lt", Term.__lt__, "left < right. It keeps two plain numbers from being compared at once.", 2)
 Ge = lifted("Ge", Term.__ge__, "left ≥ right. It keeps two plain numbers from being compared at once.", 2)
 Gt = lifted("Gt", Term.__gt__, "left > right. It keeps two plain numbers from being compared at once.", 2)
+
+
+def Eq(left: Any, right: Any) -> Any:
+    """Both sides are defined, and they are the same number, point, vector or measure."""
+    return equal_vectors(left, right) if space_of(left, right) else combine(terms.eq, left, right)
+
+
+def Ne(left: Any, right: Any) -> Any:
+    """Both sides are defined, and they differ."""
+    return equal_vectors(left, right, negated=True) if space_of(left, right) else combine(terms.ne, left, right)
 
 
 def And(*statements: Any) -> Any:

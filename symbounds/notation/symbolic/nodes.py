@@ -22,6 +22,7 @@ from sympy.logic.boolalg import Boolean
 from symbounds import terms
 from symbounds.errors import InputError, SortError
 from symbounds.notation.printing import is_atomic, latex, text
+from symbounds.notation.printing.vectors import EuclideanNorm
 from symbounds.notation.symbolic.assumptions import variable_of
 from symbounds.notation.symbolic.callers import sympy_is_calling, sympy_is_computing
 from symbounds.notation.symbolic.from_sympy import Readable, TermReader, whole
@@ -105,7 +106,7 @@ def _operator(name: str, build: Callable[[Term, Term], Term], unit: int | None =
                 return Rational(result) if isinstance(result, sympy.Rational) else result
             if other is sympy.oo and name == "lt":
                 return combine(terms.defined, self)
-            if name in _SYMPY_OPERATORS and isinstance(other, Incomparable):
+            if isinstance(other, Incomparable):
                 return NotImplemented
             return combine(build, *operands)
 
@@ -128,7 +129,12 @@ def _is_exact(name: str, first: Any, second: Any) -> bool:
 
 
 class Incomparable(Readable):
-    """Something that has no value, and knows itself which comparisons it allows."""
+    """Something that is not a number, and knows itself which operators it allows."""
+
+
+def _power(base: Term, exponent: Term) -> Term:
+    is_norm = base.alias and isinstance(base.alias[0], EuclideanNorm)
+    return base.args[0] if is_norm and exponent == terms.num(2) else terms.power(base, exponent)
 
 
 class _Arithmetic:
@@ -142,7 +148,7 @@ class _Arithmetic:
     __mul__, __rmul__ = _operator("mul", lambda a, b: joined("mul", a, b), unit=1)
     __truediv__, __rtruediv__ = _operator("div", lambda a, b: a if b == ONE else a / b)
     __floordiv__, __rfloordiv__ = _operator("floordiv", lambda a, b: terms.floor(a / b))
-    __pow__, __rpow__ = _operator("pow", terms.power)
+    __pow__, __rpow__ = _operator("pow", _power)
     __le__ = _operator("le", operator.le)[0]
     __lt__ = _operator("lt", operator.lt)[0]
     __ge__ = _operator("ge", operator.ge)[0]

@@ -4,11 +4,12 @@ from collections.abc import Callable
 from typing import Any, NoReturn
 
 from symbounds import terms
-from symbounds.errors import SortError
+from symbounds.errors import InputError, SortError
 from symbounds.notation.printing import text
 from symbounds.notation.symbolic.boundary import Reader
 from symbounds.notation.symbolic.measures import Measure, draws_of, mixed
 from symbounds.notation.symbolic.nodes import Incomparable, combine
+from symbounds.notation.symbolic.vectors import Vector, coordinatewise, vector_norm
 from symbounds.terms import Draws, Term, power, vocabulary
 
 
@@ -24,6 +25,7 @@ def _number(term: Term) -> Term:
     return term
 
 
+@coordinatewise(0)
 def E(value: Any, measure: Measure) -> Any:
     """The expectation over the variables that the measure draws. It is defined where it converges absolutely."""
 
@@ -70,7 +72,7 @@ def AlmostSurely(statement: Any, measure: Measure) -> Any:
     return _under(measure, lambda draws, body: terms.iterated(terms.almost, draws, body), statement)
 
 
-def _compared(first: Measure, second: Measure, reader: Reader) -> tuple[Draws, Term, Term, Term]:
+def compared(first: Measure, second: Measure, reader: Reader) -> tuple[Draws, Term, Term, Term]:
     """The draws that two laws share, then the variable on which they differ and its law under each."""
     ours, theirs = draws_of(first, reader), draws_of(second, reader)
     if len(ours) == len(theirs) == 1:
@@ -92,20 +94,20 @@ def _compared(first: Measure, second: Measure, reader: Reader) -> tuple[Draws, T
 def AbsolutelyContinuous(first: Measure, second: Measure) -> Any:
     """first ≪ second."""
     reader = Reader()
-    shared, _, p, q = _compared(first, second, reader)
+    shared, _, p, q = compared(first, second, reader)
     return reader.write(terms.iterated(terms.almost, shared, terms.continuous(p, q)))
 
 
 def KL(first: Measure, second: Measure) -> Any:
     """The divergence D(first ‖ second), which may be +∞."""
     reader = Reader()
-    shared, _, p, q = _compared(first, second, reader)
+    shared, _, p, q = compared(first, second, reader)
     return reader.write(terms.expectation(shared, vocabulary.kl_divergence(p, q)))
 
 
 def _at_point(build: Callable[..., Term], first: Measure, second: Measure, point: Any) -> Any:
     reader = Reader()
-    _, variable, p, q = _compared(first, second, reader)
+    _, variable, p, q = compared(first, second, reader)
     return reader.write(build(p, q, variable if point is None else reader.read(point)))
 
 
@@ -159,8 +161,12 @@ def SubGamma(value: Any, measure: Measure, v: Any, c: Any) -> Any:
     return _of_variable(vocabulary.sub_gamma, value, measure, v, c)
 
 
-def Norm(value: Any, measure: Measure, t: Any) -> Any:
-    """(E |X|^t)^(1/t)."""
+def Norm(value: Any, measure: Any = 2, t: Any = None) -> Any:
+    """`Norm(X, P, t)` is (E |X|^t)^(1/t). Of a vector, `Norm(u)` is Euclidean; also `Norm(u, 1)` and `Norm(u, oo)`."""
+    if t is None:
+        if not isinstance(value, Vector) and isinstance(measure, Measure):
+            raise InputError("the norm of a random variable needs its order: write Norm(X, P, t)")
+        return vector_norm(value, measure)
 
     def norm(draws: Draws, body: Term, order: Term) -> Term:
         if order == terms.ONE:

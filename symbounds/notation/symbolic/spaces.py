@@ -9,9 +9,9 @@ from symbounds import terms
 from symbounds.errors import InputError
 from symbounds.notation.symbolic.assumptions import check_bound
 from symbounds.notation.symbolic.boundary import Reader
-from symbounds.notation.symbolic.from_sympy import whole
+from symbounds.notation.symbolic.from_sympy import Readable, TermReader, whole
 from symbounds.notation.symbolic.nodes import Symbol, combine, symbol_for
-from symbounds.terms import Sort
+from symbounds.terms import Sort, Term
 
 
 @dataclass(frozen=True, init=False)
@@ -25,7 +25,7 @@ class Space:
 
     def point(self, name: str) -> Any:
         """A variable that ranges over the space."""
-        return symbol_for(terms.var(checked_name(name), self.sort), {})
+        return self.as_point(symbol_for(terms.var(checked_name(name), self.sort), {}))
 
     def points(self, names: str) -> tuple[Any, ...]:
         """Several variables, from names with spaces or commas between them."""
@@ -39,6 +39,14 @@ class Space:
     def sequences(self) -> "Space":
         """The space of sequences of these points."""
         return Space(terms.sequence_of(_coordinate(self)))
+
+    def as_point(self, value: Any) -> Any:
+        """A value of this sort, with the operations that the space's points have."""
+        return value
+
+    def as_argument(self, value: Any) -> Any:
+        """A point, as a declared function is given it."""
+        return value
 
     def __mul__(self, other: "Space") -> "Space":
         return Space(terms.pair_of(_coordinate(self), _coordinate(other)))
@@ -78,7 +86,28 @@ def declare(name: str, *arguments: Space, to: Space = Reals) -> Any:
     """A measurable function that is defined everywhere, and is otherwise arbitrary."""
     if not arguments:
         raise InputError(f"declare({name!r}) needs the space of each argument; for a constant, use Symbol or point")
-    return symbol_for(terms.var(checked_name(name), terms.function(*map(_sort_of, (*arguments, to)))), {})
+    function = symbol_for(terms.var(checked_name(name), terms.function(*map(_sort_of, (*arguments, to)))), {})
+    return function if all(type(space) is Space for space in (*arguments, to)) else _Typed(function, arguments, to)
+
+
+@dataclass(frozen=True, repr=False)
+class _Typed(Readable):
+    """A function from or to a space with operations of its own, such as that of vectors."""
+
+    function: Any
+    arguments: tuple[Space, ...]
+    to: Space
+
+    def read_by(self, reader: TermReader) -> Term:
+        return reader.read(self.function)
+
+    def __call__(self, *values: Any) -> Any:
+        if len(values) == len(self.arguments):
+            values = tuple(space.as_argument(value) for space, value in zip(self.arguments, values, strict=True))
+        return self.to.as_point(self.function(*values))
+
+    def __repr__(self) -> str:
+        return str(self.function)
 
 
 def Pair(first: Any, second: Any) -> Any:
