@@ -5,14 +5,13 @@ from dataclasses import replace
 from functools import partial
 
 from symbounds.derivation.counterexamples import Suspicion
+from symbounds.derivation.failures import MissingHypothesis, OverBudget, Undetermined, Unproved
 from symbounds.derivation.readings import Unsettled
-from symbounds.derivation.reasons import MissingHypothesis, Situation
+from symbounds.derivation.reasons import Situation
 from symbounds.derivation.results import Message, Share, StepResult
 from symbounds.derivation.scope_errors import explained
+from symbounds.derivation.statements import tail_event
 from symbounds.derivation.suggestions import suggestion_for
-from symbounds.derivation.theorem_application import Undetermined
-from symbounds.derivation.theorem_bodies import Unproved
-from symbounds.derivation.theorem_events import OverBudget, tail_event
 from symbounds.errors import SymboundsError
 from symbounds.kernel import RuleError, Theorem
 from symbounds.notation.printing import text

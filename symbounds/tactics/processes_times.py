@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 
 from symbounds import kernel
-from symbounds.derivation.theorem_events import tail_event
+from symbounds.derivation.statements import tail_event
 from symbounds.kernel import Theorem
 from symbounds.notation.symbolic.processes_terms import is_about_times, next_draw
 from symbounds.prover.context import Context, Fact, Reach, discharged, follows, unless_stuck

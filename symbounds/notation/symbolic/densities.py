@@ -12,6 +12,7 @@ from symbounds.notation.symbolic.assumptions import hypotheses_of
 from symbounds.notation.symbolic.boundary import Reader
 from symbounds.notation.symbolic.from_sympy import whole
 from symbounds.notation.symbolic.measures import Measure
+from symbounds.notation.symbolic.vectors import Vector, gaussian_vector
 from symbounds.terms import GAUSSIAN, INT, ONE, REAL, ZERO, Definition, Term, exp, ite, power, var
 
 
@@ -146,6 +147,10 @@ def _classical(definition: Definition, variable: Any, *parameters: Any) -> Measu
 
 def Gaussian(variable: Any, mean: Any = None, sd: Any = None) -> Measure:
     """The law of mean + sd·g for a standard normal g. The third argument is the deviation, not the variance."""
+    if isinstance(variable, Vector):
+        reader = Reader()
+        law = reader.read(gaussian_vector(NORMAL, variable, 0 if mean is None else mean, 1 if sd is None else sd))
+        return Measure(((reader.variable(variable), law),), reader.symbols)
     if mean is None and sd is None:
         reader = Reader()
         return Measure(((reader.variable(variable), GAUSSIAN),), reader.symbols)

@@ -12,6 +12,7 @@ from symbounds.notation.symbolic.from_sympy import whole
 from symbounds.notation.symbolic.measures import Measure, draws_of
 from symbounds.notation.symbolic.nodes import combine
 from symbounds.notation.symbolic.spaces import checked_name
+from symbounds.notation.symbolic.vectors import coordinatewise
 from symbounds.terms import INT, REAL, Definition, Term, forall, var
 
 
@@ -66,7 +67,11 @@ def _arbitrary(name: str, law: Any, lag: int, to: Any, others: tuple[Any, ...]) 
 
     def value(time: Any, *points: Any) -> Any:
         reader, _, now, path = _clock(law, time)
-        return reader.write(function(now, *map(reader.read, points), terms.past(path, now - lag if lag else now)))
+        if len(points) != len(others):
+            raise InputError(f"{name} takes a time and {len(others)} other arguments, not {len(points)}")
+        arguments = [reader.read(space.as_argument(point)) for space, point in zip(others, points, strict=True)]
+        written = reader.write(function(now, *arguments, terms.past(path, now - lag if lag else now)))
+        return written if to is None else to.as_point(written)
 
     return value
 
@@ -81,6 +86,7 @@ def predictable(name: str, law: Measure, *spaces: Any, to: Any = None) -> Callab
     return _arbitrary(name, law, 1, to, spaces)
 
 
+@coordinatewise(0)
 def E_before(value: Any, law: Measure, time: Any = None) -> Any:
     """E_{t−1}: the mean, given the past, of what is known at time t. By default t is the process's own."""
     reader, _, now, path = _clock(law, time)
