@@ -1,6 +1,6 @@
 """The wall-clock backstop, and the ways in which a piece of work is given up."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from itertools import count, islice
@@ -52,6 +52,17 @@ def own_work() -> Iterator[None]:
     token = _turns.set(None)
     try:
         yield
+    finally:
+        _turns.reset(token)
+
+
+@contextmanager
+def counted_work() -> Iterator[Callable[[], int]]:
+    """Gives a function to call once, at the end, for the number of turns spent inside."""
+    turns = count()
+    token = _turns.set(turns)
+    try:
+        yield turns.__next__
     finally:
         _turns.reset(token)
 

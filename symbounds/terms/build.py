@@ -11,7 +11,7 @@ ZERO, ONE = num(0), num(1)
 
 def _constructor(op: str) -> Callable[..., Term]:
     def construct(*args: Operand) -> Term:
-        return Term(op, tuple(map(term, args)))
+        return Term(op, tuple([arg if type(arg) is Term else term(arg) for arg in args]))
 
     return construct
 

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 Operand: TypeAlias = "Term | int | Fraction"
 Alias: TypeAlias = "tuple[Definition, tuple[Term, ...]]"
 _NO_VARIABLES: frozenset[Term] = frozenset()
+_WITH_VARIABLES = BINDING | {"lam", "app"}
 _set = object.__setattr__
 # Building a node again gives the same object, which makes == free. A node keeps alive the arguments whose ids key it.
 _recent: dict[tuple[object, ...], Term] = {}
@@ -28,13 +29,8 @@ _leaves: WeakValueDictionary[tuple[object, ...], Term] = WeakValueDictionary()
 _naming = Lock()
 
 
-class Term:
-    """A node `op(*args)`; `signature` lists the operators and their meaning.
-
-    `alias` and `flipped` say how the node was written (as gen(w, Z); with ≥, or as E[E[f | Z]] and not as
-    a joint mean). They carry no meaning for the kernel.
-    `measurable` is False where the term has a quantifier over an uncountable set.
-    """
+class _Draft:
+    """The fields of a term, while they can still be set: that is several times quicker than `object.__setattr__`."""
 
     __slots__ = (
         *("op", "args", "value", "sort", "free", "measurable", "alias", "flipped"),
@@ -53,19 +49,34 @@ class Term:
     _definedness: Term | None
     _twin: object
 
+
+class Term(_Draft):
+    """A node `op(*args)`; `signature` lists the operators and their meaning.
+
+    `alias` and `flipped` say how the node was written (as gen(w, Z); with ≥, or as E[E[f | Z]] and not as
+    a joint mean). They carry no meaning for the kernel.
+    `measurable` is False where the term has a quantifier over an uncountable set.
+    """
+
+    __slots__ = ()
+
     def __new__(cls, op: str, args: tuple[Term, ...] = (), value: Any = None, flipped: bool = False) -> Term:
         args = tuple(args)
         key = (op, value, type(value), flipped, *map(id, args))
         if (known := _recent.get(key)) is not None:
             return known
-        if any(type(arg) is not Term for arg in args):
-            raise SortError(f"the arguments of {op} must be terms")
-        sort = _sort_of(op, args, value)
-        free, measurable = _NO_VARIABLES, True
+        free, measurable, sorts, shapes = _NO_VARIABLES, True, [], [op, value]
         for arg in args:
+            if type(arg) is not Term:
+                raise SortError(f"the arguments of {op} must be terms")
             if not arg.free <= free:
-                free = free | arg.free if free else arg.free
+                free = arg.free if free <= arg.free else free | arg.free
             measurable = measurable and arg.measurable
+            sorts.append(arg.sort)
+            shapes.append(arg._shape)
+        sort = _sort_of(op, tuple(sorts), value)
+        if op in _WITH_VARIABLES:
+            _check_variables(op, args)
         if op == "lam":
             free = free.difference(args[:-1])
         elif op == "forall":
@@ -75,8 +86,7 @@ class Term:
                 "a quantifier cannot stand inside an expectation, an event or 'almost surely': "
                 "the event might not be measurable"
             )
-        shape = hash((op, value, *[arg._shape for arg in args]))
-        node = _node(op, args, value, sort, free, measurable, None, flipped, shape)
+        node = _node(op, args, value, sort, free, measurable, None, flipped, hash(tuple(shapes)))
         if not args:
             with _naming:
                 node = _leaves.setdefault(key, node)
@@ -217,21 +227,14 @@ def _node(
     flipped: bool,
     shape: int,
 ) -> Term:
-    node = object.__new__(Term)
-    _set(node, "op", op)
-    _set(node, "args", args)
-    _set(node, "value", value)
-    _set(node, "sort", sort)
-    _set(node, "free", free)
-    _set(node, "measurable", measurable)
-    _set(node, "alias", alias)
-    _set(node, "flipped", flipped)
-    _set(node, "_shape", shape)
+    node = _Draft()
+    node.op, node.args, node.value, node.sort = op, args, value, sort
+    node.free, node.measurable, node.alias, node.flipped = free, measurable, alias, flipped
     # The shape ignores names, so alpha-equivalent terms hash alike; the free variables tell the rest apart.
-    _set(node, "_hash", hash((value, sort)) if op == "var" else hash((shape, free)))
-    _set(node, "_definedness", None)
-    _set(node, "_twin", object())
-    return node
+    node._shape, node._hash = shape, hash((value, sort) if op == "var" else (shape, free))
+    node._definedness, node._twin = None, object()
+    node.__class__ = Term
+    return node  # type: ignore[return-value]
 
 
 def aliased(node: Term, alias: Alias) -> Term:
@@ -245,25 +248,28 @@ def aliased(node: Term, alias: Alias) -> Term:
     return _remembered(key, _node(*fields, alias, node.flipped, node._shape))
 
 
-def _sort_of(op: str, args: tuple[Term, ...], value: Any) -> Sort:
-    if op == "num" and type(value) is Fraction and not args:
+@lru_cache(maxsize=2048, typed=True)
+def _sort_of(op: str, sorts: tuple[Sort, ...], value: Any) -> Sort:
+    if op == "num" and type(value) is Fraction and not sorts:
         return INT if value.denominator == 1 else REAL
-    if op == "undefined" and type(value) is Sort and is_borel(value) and not args:
+    if op == "undefined" and type(value) is Sort and is_borel(value) and not sorts:
         return value
     well_formed = op in SIGNATURE and (type(value) is int if op == "ipow" else value is None)
-    sort = SIGNATURE[op](tuple([arg.sort for arg in args])) if well_formed else None
+    sort = SIGNATURE[op](sorts) if well_formed else None
     if sort is None:
-        given = "; ".join(str(arg.sort) for arg in args) or "nothing"
-        raise SortError(f"'{op}' cannot be applied to: {given}")
+        raise SortError(f"'{op}' cannot be applied to: {'; '.join(map(str, sorts)) or 'nothing'}")
+    return INT if op == "ipow" and value >= 0 and sorts[0] == INT else sort
+
+
+def _check_variables(op: str, args: tuple[Term, ...]) -> None:
     if op == "lam":
-        variables = args[:-1]
-        if any(variable.op != "var" for variable in variables) or len(set(variables)) < len(variables):
+        if len({id(variable) for variable in args[:-1] if variable.op == "var"}) < len(args) - 1:
             raise SortError("a binder needs distinct variables")
-    elif op in BINDING and args[0].op != "lam":
+    elif op == "app":
+        if args[0].op != "var":
+            raise SortError("only a declared function can be applied")
+    elif args[0].op != "lam":
         raise SortError(f"'{op}' needs a bound variable and a body")
-    elif op == "app" and args[0].op != "var":
-        raise SortError("only a declared function can be applied")
-    return INT if op == "ipow" and value >= 0 and args[0].sort == INT else sort
 
 
 def _alike(a: Term, b: Term, left: dict[Term, int], right: dict[Term, int], depth: int) -> bool:

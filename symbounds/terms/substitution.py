@@ -23,10 +23,13 @@ class ScopeError(SymboundsError):
 
 def substitute(node: Term, values: Mapping[Term, Term], *, rename: bool = True) -> Term:
     """Replace free variables. A binder that would capture is renamed or, with `rename=False`, refused."""
+    changes = {}
     for variable, value in values.items():
-        if variable.op != "var" or not fits(value.sort, variable.sort):
+        if variable.op != "var" or not (value.sort == variable.sort or fits(value.sort, variable.sort)):
             raise SortError(f"{variable!r} is a {variable.sort}, and cannot be given a {value.sort}")
-    return _Substitution({v: t for v, t in values.items() if v is not t}, rename).run(node)
+        if variable is not value:
+            changes[variable] = value
+    return _Substitution(changes, rename).run(node) if changes else node
 
 
 def body_at(node: Term, value: Term) -> Term:
@@ -103,6 +106,8 @@ class _Substitution:
 
     def _under_binder(self, node: Term) -> Term:
         *variables, body = node.args
+        if self.variables.union(*[value.free for value in self.values.values()]).isdisjoint(variables):
+            return Term("lam", (*variables, self.run(body)))
         values = {v: t for v, t in self.values.items() if v in node.free}
         incoming = list(values.items())
         for position, variable in enumerate(variables):
