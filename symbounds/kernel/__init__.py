@@ -32,6 +32,7 @@ from symbounds.kernel.measures import (
     independence,
     radon_nikodym,
     two_point_expectation,
+    undrawn,
     weighting,
 )
 from symbounds.kernel.processes import next_draw, process_start
@@ -76,6 +77,7 @@ __all__ = [
     "specialise_spaces",
     "tonelli",
     "two_point_expectation",
+    "undrawn",
     "vanishing",
     "weighting",
 ]

@@ -2,9 +2,10 @@
 
 from fractions import Fraction
 
-from symbounds.kernel.theorem import Theorem, _make, expect, require_terms
+from symbounds.kernel.theorem import RuleError, Theorem, _make, expect, require_terms
 from symbounds.terms import (
     GAUSSIAN,
+    INT,
     PROP,
     Term,
     almost,
@@ -49,6 +50,19 @@ def independence(node: Term, position: Term) -> Theorem:
     draws = ((sample, law), (x, coordinate))
     condition = conj(position >= 1, position <= law.args[1], _integrable(node, expectation(draws, abs(redrawn))))
     return _make("independence", condition >> eq(node, expectation(draws, redrawn)))
+
+
+def undrawn(law: Term, other: Term) -> Theorem:
+    """⊢ All products on one space put the coordinates that they do not draw at one and the same point."""
+    require_terms(law, other)
+    count = expect(law, "product").args[1]
+    if expect(other, "product").sort != law.sort:
+        raise RuleError(law, " and ", other, " are on different spaces")
+    sample, i = fresh(var("Z", law.sort.parts[0]), law, other), fresh(var("i", INT), law, other)
+    second = fresh(sample, law, other, sample)
+    at_one_point = forall(i, ((i < 1) | (i > count)) >> eq(sample[i], second[0]))
+    condition = defined(law) & defined(other)
+    return _make("undrawn", condition >> almost(second, other, almost(sample, law, at_one_point)))
 
 
 def absolute_continuity(p: Term, q: Term) -> Theorem:

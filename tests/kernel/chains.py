@@ -3,7 +3,7 @@
 from collections import Counter
 from random import Random
 
-from terms.drawn_terms import EVERY_VARIABLE, LAW, PAIR, REAL_LAW, SAMPLE, Drawer, S, Z
+from terms.drawn_terms import EVERY_VARIABLE, LAW, PAIR, REAL_LAW, SAMPLE, Drawer, S, Z, s
 
 from symbounds import kernel
 from symbounds import terms as t
@@ -14,8 +14,8 @@ from symbounds.terms import INT, PROP, RANGE, REAL, Term
 
 RULES = [name for name in kernel.__all__ if name.islower()]
 BEYOND_FINITE_MODELS = (
-    *("specialise_spaces", "gaussian_integral", "series", "least_upper_bound", "weighting"),
-    *("fundamental_theorem", "affine_substitution", "process_start", "next_draw", "countable_choice"),
+    *("specialise_spaces", "countable_choice"),
+    *("gaussian_integral", "fundamental_theorem", "affine_substitution"),
 )
 FINITE_RULES = [name for name in RULES if name not in BEYOND_FINITE_MODELS]
 REFUSALS = (kernel.RuleError, t.ScopeError, SortError)
@@ -198,6 +198,43 @@ class Chain:
     def independence(self):
         position = self.draw.pick(t.num(1), t.num(2), self.draw.term(INT, 1))
         return kernel.independence(self.integral(self.draw.product(1)), position)
+
+    def undrawn(self):
+        return kernel.undrawn(self.draw.product(1), self.draw.product(1))
+
+    def weighting(self):
+        draw = self.draw
+        variable, domain, body = t.unbind(self.integral(draw.domain(1, draw.pick(LAW, RANGE))))
+        weight = draw.pick(abs(body), t.greatest(body, 0), body)
+        law = t.weighted(variable, domain, draw.pick(weight, *[weight / t.integral(variable, domain, weight)] * 4))
+        return kernel.weighting(self.integral(law))
+
+    def _process(self):
+        """Its steps may look at the past, the present or the future."""
+        draw, time = self.draw, self.draw.variable(INT)
+        step = t.substitute(draw.about(s, LAW), {s: Z[time - draw.pick(1, 1, 2, 0, -1)]})
+        return t.process(time, Z, step, draw.term(S, draw.pick(0, 0, 1)))
+
+    def process_start(self):
+        """A finite model cannot decide the first half, which speaks of all paths."""
+        theorem = kernel.process_start(self._process())
+        return kernel.arithmetic(theorem.conclusion.args[1], [theorem], Effort.QUICK)
+
+    def next_draw(self):
+        time = self.draw.pick(t.num(1), t.num(2), t.num(2), self.draw.leaf(INT))
+        return kernel.next_draw(self.integral(self._process()), time)
+
+    def _from_some_point(self, binder):
+        """The terms end in a constant, which is all that a finite model can follow for ever."""
+        draw, k = self.draw, self.draw.variable(INT)
+        head = draw.pick(abs, t.term)(draw.about(k))
+        return binder(k, t.integers(draw.term(INT, 0)), t.ite(k <= 3, head, draw.pick(0, 0, 0, 1)))
+
+    def series(self):
+        return kernel.series(self._from_some_point(t.integral), self.draw.term(REAL, 1))
+
+    def least_upper_bound(self):
+        return kernel.least_upper_bound(self._from_some_point(t.maximum), self.draw.term(REAL, 1))
 
     def absolute_continuity(self):
         return kernel.absolute_continuity(self.draw.term(LAW, 1), self.draw.term(LAW, 1))

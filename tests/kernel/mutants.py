@@ -170,6 +170,15 @@ EDITS = {
         (", node, sample, position)", ")"),
         (terms.with_coordinate, ", path, position, value)", ")"),
     ],
+    "undrawn": [
+        ("i < 1", "i <= 1"),
+        ("i > count", "i >= count"),
+        ("second[0]", "second[1]"),
+        ('if expect(other, "product").sort != law.sort:', "other = law\n    if False:"),
+        ("defined(law) & defined(other)", "defined(law)"),
+        ("defined(law) & defined(other)", "defined(other)"),
+        ('fresh(var("i", INT), law, other)', 'var("i", INT)'),
+    ],
     "absolute_continuity": [
         ("almost(x, q, event(x)) >> almost(x, p, event(x))", "almost(x, p, event(x)) >> almost(x, q, event(x))"),
         (", transfers)", ")"),

@@ -319,6 +319,13 @@ CASES = {
         "the new draw is new": true(lambda: k.independence(integral(B, COINS, x * B[1]), ONE)),
         "the index is new": true(lambda: k.independence(integral(B, COINS, B[1] * B[2]), i)),
     },
+    "undrawn": {
+        "the drawn coordinates are free": true(lambda: k.undrawn(COINS, product(i, 1, COIN))),
+        "the space is the same": refused(lambda: k.undrawn(COINS, product(i, 2, P))),
+        "the first law is defined": true(lambda: k.undrawn(product(i, 2, two_point(2, 1, 0)), COINS)),
+        "so is the second": true(lambda: k.undrawn(COINS, product(i, 2, two_point(2, 1, 0)))),
+        "the index is new": true(lambda: k.undrawn(product(j, ite(eq(i, 2), 2, 0), COIN), COINS)),
+    },
     "absolute_continuity": {
         "it has a direction": true(lambda: k.absolute_continuity(Q, P)),
         "it can fail": true(lambda: k.absolute_continuity(P, Q)),

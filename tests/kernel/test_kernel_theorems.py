@@ -38,6 +38,7 @@ CALLS = {
     "generalise": (ASSUMED, x),
     "greatest_term": (maximum(i, integers(1, 3), i),),
     "independence": (integral(B, COINS, B[1]), ONE),
+    "undrawn": (COINS, COINS),
     "induction": (i, ZERO, p),
     "integrability": (SUM,),
     "last_term": (SUM,),
