@@ -12,7 +12,7 @@ from typing import Any, NewType, TypeAlias, get_type_hints
 import sympy
 
 from symbounds import kernel
-from symbounds.derivation.failures import MissingHypothesis as MissingHypothesis
+from symbounds.derivation.failures import MissingHypothesis
 from symbounds.derivation.instances.reuse import Close, Reuse
 from symbounds.derivation.statements import tail_event
 from symbounds.errors import InputError

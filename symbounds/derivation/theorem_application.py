@@ -1,1 +1,0 @@
-from symbounds.derivation.failures import Undetermined as Undetermined

@@ -1,1 +1,0 @@
-from symbounds.derivation.failures import Unproved as Unproved
