@@ -7,7 +7,7 @@ import sys
 import click
 
 from symbounds.cli.streams import guarded_streams
-from symbounds.collecting import seldom_collecting
+from symbounds.collecting import on_one_stack, seldom_collecting
 from symbounds.errors import SymboundsError, printable
 
 COMMANDS = ("review", "check", "decide", "audit", "bound", "render", "plot", "lemmas")
@@ -38,7 +38,7 @@ def main() -> None:
     """The exit status is 0 if all is as claimed, 1 if not, 2 for bad input or a failure, and 130 after Ctrl-C."""
     with guarded_streams():
         try:
-            commands(prog_name="symbounds", standalone_mode=False)
+            on_one_stack(lambda: commands(prog_name="symbounds", standalone_mode=False))
         except click.ClickException as error:
             error.show()
             raise SystemExit(2) from None

@@ -15,13 +15,18 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from symbounds.cli.streams import output_to_stderr
+from symbounds.collecting import seldom_collecting
 from symbounds.errors import InputError, printable
 
 if TYPE_CHECKING:
-    from symbounds.derivation.results import Report, Section
+    from symbounds.derivation.results import Report, Section, StepResult
     from symbounds.derivation.steps import Derivation, Step
 
 _COUNT, _DUE, _DRAWN = range(3)
+_FEW_STEPS = 12
+"""In one derivation these mostly rest on each other and on the same theorems, so a second process gains nothing."""
+_UNCOLLECTED = 5_000_000
+"""Objects, of some 40 bytes each. Few of them are garbage, and most checks end before there are so many."""
 _ERASE = "\r\x1b[K"
 _SHARED = (
     click.argument("paths", nargs=-1, metavar="[PATH]..."),
@@ -42,6 +47,7 @@ def checking_options(command: Callable[..., None]) -> Callable[..., None]:
 @click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 @click.option("--brief", "-q", is_flag=True, help="Print only the findings.")
 @checking_options
+@seldom_collecting(_UNCOLLECTED)
 def check(as_json: bool, brief: bool, **checking: Any) -> None:
     """Check every step of some proof files or folders; with none, of the bundled corrigendum.
 
@@ -66,9 +72,15 @@ def checked(
     from symbounds.derivation.counterexamples import SHORT_SEARCH
     from symbounds.derivation.loading import find
 
+    seconds = SHORT_SEARCH if search is None else search
+
+    def result(step: Step) -> StepResult:
+        progress(step)
+        return step.check_out_of_turn(seconds, timeout)
+
     def section(derivation: Derivation) -> Section:
         try:
-            return derivation.check(SHORT_SEARCH if search is None else search, progress, timeout).sections[0]
+            return derivation.check(seconds, progress, timeout, done=done).sections[0]
         except RecursionError:
             place = f"{progress.step.location}: step ({progress.step.label})" if progress.step else "a hypothesis"
             raise InputError(f"{place} is nested too deeply to check: split it into smaller steps") from None
@@ -76,9 +88,13 @@ def checked(
     with output_to_stderr(), chdir("."):  # Whatever a proof file does, a relative path keeps its meaning.
         found = find(*paths)
         derivations = [*found.derivations, *found.imported]
-        progress = _Progress(sum(len(derivation.steps) for derivation in derivations))
+        steps = [step for derivation in derivations for step in derivation.steps]
+        progress = _Progress(len(steps))
         try:
-            return found.report(parallel.sections(derivations, section, jobs or parallel.usable_cores()))
+            jobs = min(jobs or parallel.usable_cores(), max(len(derivations), -(-len(steps) // _FEW_STEPS)))
+            needs = parallel.closures(steps, lambda step: step.needed)
+            done = {steps[k]: each for k, each in parallel.shared_out(steps, result, jobs, needs).items()}
+            return found.report(map(section, derivations))
         finally:
             progress.clear()
 

@@ -1,10 +1,11 @@
-"""Checking several derivations at once, in forked copies of this process. It is for commands, which only print.
+"""Checking several steps at once, in forked copies of this process. It is for commands, which only print.
 
 A theorem cannot leave the process that proved it, so a worker's results come back without theirs.
 """
 
 import gc
 import io
+import mmap
 import os
 import pickle
 import signal
@@ -13,19 +14,18 @@ import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import replace
-from typing import Any, BinaryIO
+from functools import partial, reduce
+from itertools import chain
+from operator import or_
+from typing import Any, BinaryIO, TypeVar
 
-from symbounds.derivation.results import Section
-from symbounds.derivation.steps import Derivation
+from symbounds.kernel import Theorem
 from symbounds.terms import Term
 from symbounds.terms.core import aliased
 
 _MOST_WORKERS = 8
-_TICKETS = 256
-"""Work is handed out by reading a byte from a pipe. Each stands for one derivation, or a few if there are more."""
 
-Check = Callable[[Derivation], Section]
+Result = TypeVar("Result")
 
 
 def usable_cores() -> int:
@@ -33,48 +33,109 @@ def usable_cores() -> int:
     return min(len(os.sched_getaffinity(0)), _MOST_WORKERS) if sys.platform == "linux" else 1
 
 
-def sections(derivations: Sequence[Derivation], check: Check, jobs: int) -> list[Section]:
-    """What `map(check, derivations)` gives. Whatever a worker fails at is done here, in order, and so raises here."""
-    jobs = min(jobs, len(derivations)) if sys.platform == "linux" and threading.active_count() == 1 else 1
-    done = _shared_out(derivations, check, jobs) if jobs > 1 else {}
-    return [done.get(position) or check(derivation) for position, derivation in enumerate(derivations)]
+def shared_out(
+    items: Sequence[Any], check: Callable[[Any], Result], jobs: int, needs: Sequence[int] | None = None
+) -> dict[int, Result]:
+    """Some of the results, by position. The caller does the rest in order, and so meets any error that a worker met.
 
+    `needs` has for each item the bits of its own position and of those that checking it takes in, as from `closures`.
+    """
+    jobs = min(jobs, len(items))
+    if jobs < 2 or sys.platform != "linux" or threading.active_count() > 1:
+        return {}
+    claims = Claims(needs or [1 << position for position in range(len(items))], jobs)
 
-def _shared_out(derivations: Sequence[Derivation], check: Check, jobs: int) -> dict[int, Section]:
-    count = min(len(derivations), _TICKETS)
-    longest_first = sorted(range(len(derivations)), key=lambda position: -len(derivations[position].steps))
-    queue, inlet = os.pipe()
-    os.write(inlet, bytes(range(count)))
-    os.close(inlet)
-
-    def work() -> Iterator[tuple[int, Section]]:
-        while ticket := os.read(queue, 1):
-            for position in longest_first[ticket[0] :: count]:
-                try:
-                    yield position, check(derivations[position])
-                except Exception:
-                    os.read(queue, _TICKETS)  # Nobody starts anything more.
-                    return
+    def work(worker: int) -> Iterator[tuple[int, Result]]:
+        try:
+            yield from ((position, check(items[position])) for position in claims.turns(worker))
+        except Exception:
+            claims.stop()
 
     workers: dict[int, BinaryIO] = {}
     gc.freeze()  # Or the collector would touch, and so copy, every page.
     try:
         with suppress(OSError):  # The system may have no process to spare.
-            workers.update(_forked(work) for _ in range(jobs - 1))
-        done = dict(work())
+            workers.update(_forked(partial(work, worker)) for worker in range(1, jobs))
+        done = dict(work(0))
         for outlet in workers.values():
             with suppress(EOFError, pickle.UnpicklingError):
                 done |= pickle.load(outlet)
         return done
     finally:
-        os.close(queue)
         for worker, outlet in workers.items():
             outlet.close()
             os.kill(worker, signal.SIGKILL)
             os.waitpid(worker, 0)
 
 
-def _forked(work: Callable[[], Iterator[tuple[int, Section]]]) -> tuple[int, BinaryIO]:
+class Claims:
+    """Which steps each worker has taken on, as sets of bits in memory that they all share.
+
+    A worker must prove a step's premises itself, so each keeps to the steps for which it lacks the fewest. There is no
+    lock: at worst two workers take one step, or none does.
+    """
+
+    def __init__(self, needs: Sequence[int], jobs: int) -> None:
+        self._needs, self._width = needs, len(needs) // 8 + 1
+        self._memory = mmap.mmap(-1, jobs * (self._width + 1))
+        self._memory[:jobs], self._jobs = b"\1" * jobs, jobs  # One byte each says that it is still at work.
+
+    def turns(self, worker: int) -> Iterator[int]:
+        """The positions for a worker to check. Each starts at a place of its own, and goes on from there."""
+        position = worker * len(self._needs) // self._jobs
+        while self._memory[worker]:
+            held = [int.from_bytes(self._memory[self._place(each)]) for each in range(self._jobs)]
+            rivals = [mask for each, mask in enumerate(held) if each != worker and self._memory[each]]
+            taken = reduce(or_, held)
+            if (chosen := self._next(position, held[worker], rivals, taken)) is None:
+                break
+            position, needs = chosen, self._needs[chosen]
+            self._memory[self._place(worker)] = (held[worker] | needs).to_bytes(self._width)
+            yield from _members(needs & ~taken)
+        self._memory[worker] = 0
+
+    def stop(self) -> None:
+        self._memory[: self._jobs] = bytes(self._jobs)
+
+    def _place(self, worker: int) -> slice:
+        return slice(start := self._jobs + worker * self._width, start + self._width)
+
+    def _next(self, start: int, own: int, rivals: list[int], taken: int) -> int | None:
+        """Where no rival is better placed; or else where proving premises again costs less than the work it frees."""
+        repeats = {}
+        for position in chain(range(start, len(self._needs)), range(start)):
+            if not taken >> position & 1:
+                lacking = [(self._needs[position] & ~mask).bit_count() for mask in (own, *rivals)]
+                if lacking[0] == min(lacking):
+                    return position
+                repeats[position] = (self._needs[position] & taken & ~own).bit_count()
+        if not repeats:
+            return None
+        best = min(repeats, key=lambda position: (repeats[position], self._needs[position].bit_count()))
+        beside = sum(not self._needs[position] >> best & 1 for position in repeats)
+        return best if repeats[best] < beside else None
+
+
+def closures(steps: Sequence[Any], premises: Callable[[Any], Sequence[Any]]) -> list[int]:
+    """For each step, the bits of its position and of those of all that it rests on."""
+    own, found = {step: 1 << position for position, step in enumerate(steps)}, dict[Any, int]()
+    pending = list(reversed(steps))
+    while pending:  # Not recursion: a chain of premises may be thousands long.
+        direct = premises(step := pending[-1])
+        if waiting := [premise for premise in direct if premise not in found]:
+            pending += waiting
+        else:
+            found[pending.pop()] = reduce(or_, map(found.__getitem__, direct), own.get(step, 0))
+    return [found[step] for step in steps]
+
+
+def _members(bits: int) -> Iterator[int]:
+    while bits:
+        yield (bits & -bits).bit_length() - 1
+        bits &= bits - 1
+
+
+def _forked(work: Callable[[], Iterator[tuple[int, Any]]]) -> tuple[int, BinaryIO]:
     parent, (outlet, inlet) = os.getpid(), os.pipe()
     if worker := os.fork():
         os.close(inlet)
@@ -82,8 +143,7 @@ def _forked(work: Callable[[], Iterator[tuple[int, Section]]]) -> tuple[int, Bin
     try:
         os.close(outlet)
         threading.Thread(target=_end_with, args=(parent,), daemon=True).start()
-        done = {k: replace(s, steps=tuple(replace(step, theorem=None) for step in s.steps)) for k, s in work()}
-        _KeepingNames(buffer := io.BytesIO()).dump(done)
+        _KeepingNames(buffer := io.BytesIO()).dump(dict(work()))
         with os.fdopen(inlet, "wb") as pipe:
             pipe.write(buffer.getvalue())
     finally:
@@ -98,9 +158,11 @@ def _end_with(parent: int) -> None:
 
 
 class _KeepingNames(pickle.Pickler):
-    """A term pickles without the definition that it is printed under."""
+    """A term pickles without the definition that it is printed under, and a theorem not at all."""
 
     def reducer_override(self, value: Any) -> Any:
+        if type(value) is Theorem:
+            return type(None), ()
         if type(value) is Term and value.alias:
             return aliased, (Term(value.op, value.args, value.value, value.flipped), value.alias)
         return NotImplemented

@@ -66,6 +66,11 @@ class Step(Premise, Tagging):
         return list(dict.fromkeys(part for part in parts_of(self.reasons) if isinstance(part, Step)))
 
     @property
+    def needed(self) -> tuple[Step, ...]:
+        """The steps that are checked before this one: its premises, and those with a tag."""
+        return (*self.premises, *(step for step in self.in_sight if isinstance(step, Step)))
+
+    @property
     def rules(self) -> tuple[str, ...]:
         calls = (part for part in parts_of(self.reasons) if isinstance(part, Call) and part.rule.name != "have")
         return tuple(dict.fromkeys(call.rule.title for call in calls))
@@ -101,8 +106,7 @@ class Step(Premise, Tagging):
 
         pending = [self]
         while self._checked is None or is_due(self):  # Not recursion: a chain of premises may be thousands long.
-            needed = (*pending[-1].premises, *(step for step in pending[-1].in_sight if isinstance(step, Step)))
-            if waiting := list(filter(is_due, needed)):
+            if waiting := list(filter(is_due, pending[-1].needed)):
                 pending += waiting
             elif is_due(step := pending.pop()):
                 step._checked = checked(step._task(), timeout)
@@ -129,9 +133,23 @@ class Step(Premise, Tagging):
 
     def _earlier(self) -> list[tuple[str, Theorem]]:
         """The latest proved steps that this one does not name."""
-        before, named = self.derivation.steps[max(0, self.position - EARLIER_STEPS) : self.position], self.premises
-        results = (step._checked.result for step in reversed(before) if step._checked and step not in named)
+        named = self.premises
+        results = (step._checked.result for step in reversed(self._before) if step._checked and step not in named)
         return [(result.label, result.theorem) for result in results if result.theorem]
+
+    @property
+    def _before(self) -> list[Step]:
+        return self.derivation.steps[max(0, self.position - EARLIER_STEPS) : self.position]
+
+    def check_out_of_turn(self, search: float, timeout: float | None) -> StepResult:
+        """What `check` gives after the steps before it, one of which the report of a failure may suggest."""
+        is_in_turn, limit = self._checked is None and all(s._checked for s in self._before), _limits(search, timeout)[1]
+        done = self._by_kernel(limit)
+        if not is_in_turn and self.expected == "proved" and done.result.obligation is not None:
+            for step in self._before:
+                step._by_kernel(limit)
+            self._checked = None
+        return self.check(search, timeout)
 
     def check(self, search: float = SHORT_SEARCH, timeout: float | None = None) -> StepResult:
         """The verdict, within `timeout` seconds. `search` is how many of them may go on a counterexample."""
@@ -300,9 +318,14 @@ class Derivation(Tagging):
 
     @seldom_collecting()
     def check(
-        self, search: float = SHORT_SEARCH, progress: Callable[[Step], None] | None = None, timeout: float | None = None
+        self,
+        search: float = SHORT_SEARCH,
+        progress: Callable[[Step], None] | None = None,
+        timeout: float | None = None,
+        *,
+        done: Mapping[Step, StepResult] | None = None,
     ) -> Report:
-        """Every step's verdict. A step that fails does not stop the others."""
+        """Every step's verdict. A step that fails does not stop the others. Those `done` elsewhere are left out."""
         search, timeout = _limits(search, timeout)
         lasting = [entry.statement for entry in self.hypotheses.entries if entry.end >= len(self._steps) + 1]
         lasting += [hypothesis for statement in lasting for hypothesis in self.reader.assumptions(statement)]
@@ -310,9 +333,10 @@ class Derivation(Tagging):
             require_consistent(dict.fromkeys(lasting), self.location)
         results = []
         for step in self.steps:
-            if progress:
+            result = done.get(step) if done else None
+            if progress and not result:
                 progress(step)
-            results.append(step.check(search, timeout))
+            results.append(result or step.check(search, timeout))
         model = _model_of([lasting, *(result.hypotheses for result in results)], timeout)
         return Report((Section(self.title, self.description, tuple(results), model),))
 

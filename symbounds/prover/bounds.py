@@ -49,6 +49,10 @@ class Interval(NamedTuple):
         return _of(greatest, _of(abs, self.low), _of(abs, self.high))
 
 
+ESTIMATORS: list[Callable[[Context, Term, frozenset[Term], Reach], Interval | None]] = []
+"""Sharper bounds for one kind of term, such as an inner product. Each gives None at once for any other."""
+
+
 def _of(operation: Callable[..., Term], *ends: Term) -> Term:
     return INFINITE if any(end is INFINITE for end in ends) else _folded(operation(*ends))
 
@@ -91,6 +95,9 @@ def ends_of(ctx: Context, node: Term, varying: frozenset[Term], reach: Reach) ->
 
 
 def _by_form(ctx: Context, node: Term, varying: frozenset[Term], reach: Reach) -> Interval:
+    for estimate in ESTIMATORS:
+        if found := estimate(ctx, node, varying, reach):
+            return found
     if node.op == "integral" and (theorem := bounded(ctx, node, reach, varying)):
         below, above = theorem.conclusion.args
         return Interval(below.args[0], above.args[1], (theorem,))
