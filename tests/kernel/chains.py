@@ -14,7 +14,7 @@ from symbounds.terms import INT, PROP, RANGE, REAL, Term
 
 RULES = [name for name in kernel.__all__ if name.islower()]
 BEYOND_FINITE_MODELS = (
-    *("specialise_spaces", "countable_choice"),
+    *("specialise_spaces", "countable_choice", "process_start"),
     *("gaussian_integral", "fundamental_theorem", "affine_substitution"),
 )
 FINITE_RULES = [name for name in RULES if name not in BEYOND_FINITE_MODELS]
@@ -214,11 +214,6 @@ class Chain:
         draw, time = self.draw, self.draw.variable(INT)
         step = t.substitute(draw.about(s, LAW), {s: Z[time - draw.pick(1, 1, 2, 0, -1)]})
         return t.process(time, Z, step, draw.term(S, draw.pick(0, 0, 1)))
-
-    def process_start(self):
-        """A finite model cannot decide the first half, which speaks of all paths."""
-        theorem = kernel.process_start(self._process())
-        return kernel.arithmetic(theorem.conclusion.args[1], [theorem], Effort.QUICK)
 
     def next_draw(self):
         time = self.draw.pick(t.num(1), t.num(2), t.num(2), self.draw.leaf(INT))
