@@ -1,0 +1,218 @@
+"""The total variation distance, and the inequalities of Pinsker, Le Cam, and Bretagnolle and Huber."""
+
+from symbounds.library.arbitrary import *
+from symbounds.library.binary_kl import pinsker
+from symbounds.library.entropy.events import binary_data_processing
+from symbounds.library.entropy.images import at_event
+from symbounds.library.expectations import almost_sure
+from symbounds.library.independence import tower
+from symbounds.library.measures import A, is_dominated, own_density, reweight, unit_mass
+from symbounds.notation.symbolic.divergences import TV, halfway
+from symbounds.tactics.primitives import congruence, two_point_mean
+
+VARIATION = "the definition of total variation"
+_coin = Symbol("b", real=True)
+
+
+@theorem(VARIATION)
+def below_halfway(law: Law = P, reference: Law = Q) -> Proof:
+    """Both laws have a density against their even mixture."""
+    middle, fails = halfway(law, reference), Not(A(x))
+    claim = shows(And(AbsolutelyContinuous(law, middle), AbsolutelyContinuous(reference, middle)))
+    chosen = Measure(((law.draws[0][0], Reader().read(If(_coin > 0, law, reference))),), law.table)
+    ends = [
+        congruence(Pr(fails, chosen).subs(_coin, value), Pr(fails, own)) for value, own in ((1, law), (0, reference))
+    ]
+    mixed = [tower(Pr(fails, middle)), two_point_mean(Pr(fails, Bernoulli(_coin, Rational(1, 2)) * chosen)), ends]
+    signs = [sandwich(0, Indicator(fails), 1, own) for own in (law, reference)]
+    never = step(
+        And(Eq(Pr(fails, law), 0), Eq(Pr(fails, reference), 0)),
+        given=AlmostSurely(A(x), middle),
+        by=algebra(termwise(Indicator(fails), 0, middle), mixed, signs),
+    )
+    return step(
+        claim, by=algebra([is_dominated(own, middle, A, never, almost_sure(A(x), own)) for own in (law, reference)])
+    )
+
+
+@theorem(VARIATION)
+def _by_densities(variable: Variable, law: Law = P, reference: Law = Q, base: Law = M) -> Proof:
+    """The greatest gap is on the event where the first density is the greater."""
+    X, p, q = variable, Density(law, base), Density(reference, base)
+    given(AbsolutelyContinuous(law, base), AbsolutelyContinuous(reference, base), ForAll(x, within(0, X, 1)))
+    size, best = Abs(p - q), Indicator(p > q)
+    gap, greatest = (E(f, law) - E(f, reference) for f in (X, best))
+    claim = shows(And(Abs(gap) <= E(size, base) / 2, Eq(E(size, base) / 2, greatest)))
+    masses = [[unit_mass(own, base), AlmostSurely(Density(own, base) >= 0, base)] for own in (law, reference)]
+    moved = [
+        [sandwich(0, f, 1, own), reweight(E(f, own), base, backwards=False)]
+        for f in (X, best)
+        for own in (law, reference)
+    ]
+    attained = termwise(size, 2 * (best * p) - 2 * (best * q) - p + q, base)
+    bounds = [sandwich(2 * (X * a) - 2 * (X * b) - a + b, size, size, base) for a, b in ((p, q), (q, p))]
+    return step(claim, by=algebra(masses, moved, attained, bounds))
+
+
+def _first_is_greater(law: Any, reference: Any, base: Any = None) -> Any:
+    base = base or halfway(law, reference)
+    return Density(law, base) > Density(reference, base)
+
+
+def _gap(event: Any, law: Any, reference: Any) -> Any:
+    return Pr(event, law) - Pr(event, reference)
+
+
+@theorem(VARIATION)
+def _attained(variable: Variable, law: Law = P, reference: Law = Q) -> Proof:
+    given(ForAll(x, within(0, variable, 1)))
+    distance, best = TV(law, reference), _first_is_greater(law, reference)
+    claim = shows(
+        And(Abs(E(variable, law) - E(variable, reference)) <= distance, Eq(distance, _gap(best, law, reference)))
+    )
+    return step(
+        claim,
+        by=algebra(below_halfway(law, reference), _by_densities(variable, law, reference, halfway(law, reference))),
+    )
+
+
+@theorem(VARIATION, tags=["integrable", "sign"])
+def tv_range(law: Law = P, reference: Law = Q) -> Proof:
+    """The distance lies between 0 and 1."""
+    claim, best = shows(within(0, TV(law, reference), 1)), Indicator(_first_is_greater(law, reference))
+    return step(
+        claim, by=algebra(_attained(best, law, reference), [sandwich(0, best, 1, own) for own in (law, reference)])
+    )
+
+
+@theorem(VARIATION, misuse="it needs one variable, and two laws of what it depends on")
+def tv_bound(variable: Variable, law: Law = P, reference: Law = Q, low: Real = ANY, high: Real = ANY) -> Proof:
+    """Two means of a bounded variable, or two probabilities, differ by at most its range times the distance."""
+    X, inside = variable, within(low, variable, high)
+    given(AlmostSurely(inside, law), AlmostSurely(inside, reference))
+    by_default(low, 0)
+    by_default(high, 1)
+    claim = shows(Abs(E(X, law) - E(X, reference)) <= (high - low) * TV(law, reference))
+    unit = If(And(inside, low < high), (X - low) / (high - low), 0)
+    scaled = [termwise(X, low + (high - low) * unit, own) for own in (law, reference)]
+    return step(claim, by=algebra(sandwich(low, X, high, law), _attained(unit, law, reference), scaled))
+
+
+@theorem(VARIATION, misuse="it needs a bound on Pr(A, P) − Pr(A, Q) for an arbitrary event A")
+def tv_by_events(law: Law = P, reference: Law = Q, c: Real = ANY) -> Proof:
+    """The distance is the greatest gap between two probabilities of an event."""
+    every = given(ForAll(A, _gap(A(x), law, reference) <= c))
+    claim, best = shows(TV(law, reference) <= c), _first_is_greater(law, reference)
+    return step(claim, by=algebra(at_event(every, A, x, best), _attained(Indicator(best), law, reference)))
+
+
+@theorem(VARIATION)
+def tv_by_densities(law: Law = P, reference: Law = Q, base: Law = M) -> Proof:
+    """Any law that dominates both may stand in for their mixture."""
+    given(AbsolutelyContinuous(law, base), AbsolutelyContinuous(reference, base))
+    size, best = Abs(Density(law, base) - Density(reference, base)), _first_is_greater(law, reference, base)
+    claim = shows(And(Eq(TV(law, reference), E(size, base) / 2), Eq(TV(law, reference), _gap(best, law, reference))))
+    ways = [
+        _attained(Indicator(best), law, reference),
+        _by_densities(Indicator(_first_is_greater(law, reference)), law, reference, base),
+    ]
+    return step(claim, by=algebra(ways))
+
+
+@theorem(VARIATION)
+def tv_by_ratio(law: Law = P, reference: Law = Q) -> Proof:
+    """Where P ≪ Q, the distance is E_Q|dP/dQ − 1|/2, and the gap on the event dP/dQ > 1."""
+    given(AbsolutelyContinuous(law, reference))
+    r, one, distance = Density(law, reference), Density(reference, reference), TV(law, reference)
+    claim = shows(And(Eq(distance, E(Abs(r - 1), reference) / 2), Eq(distance, _gap(r > 1, law, reference))))
+    same = [termwise(Indicator(r > 1), Indicator(r > one), own) for own in (law, reference)]
+    return step(
+        claim,
+        by=algebra(
+            own_density(reference),
+            tv_by_densities(law, reference, reference),
+            same,
+            termwise(Abs(r - 1), Abs(r - one), reference),
+        ),
+    )
+
+
+@theorem("the triangle inequality")
+def tv_triangle(law: Law = P, middle: Law = M, reference: Law = Q) -> Proof:
+    """Total variation is a distance."""
+    claim = shows(TV(law, reference) <= TV(law, middle) + TV(middle, reference))
+    best = Indicator(_first_is_greater(law, reference))
+    return step(
+        claim, by=algebra([_attained(best, *laws) for laws in ((law, reference), (law, middle), (middle, reference))])
+    )
+
+
+@theorem("the symmetry of total variation")
+def tv_symmetric(law: Law = P, reference: Law = Q) -> Proof:
+    """The order of the two laws does not matter."""
+    claim, orders = shows(Eq(TV(law, reference), TV(reference, law))), ((law, reference), (reference, law))
+    return step(claim, by=algebra([_attained(Indicator(_first_is_greater(*a)), *b) for a in orders for b in orders]))
+
+
+@theorem("Le Cam's two-point inequality")
+def le_cam(event: Event, law: Law = P, reference: Law = Q) -> Proof:
+    """No test between two laws has errors that add up to less than 1 − TV."""
+    claim = shows(Pr(event, law) + Pr(Not(event), reference) >= 1 - TV(law, reference))
+    return step(
+        claim,
+        by=algebra(
+            _attained(Indicator(event), law, reference),
+            termwise(Indicator(Not(event)), 1 - Indicator(event), reference),
+        ),
+    )
+
+
+@theorem("Pinsker's inequality")
+def tv_pinsker(law: Law = P, reference: Law = Q) -> Proof:
+    """A small divergence makes a small distance."""
+    D, best = KL(law, reference), Indicator(_first_is_greater(law, reference))
+    given(Defined(D))
+    claim = shows(TV(law, reference) <= sqrt(D / 2))
+    binary = kl(E(best, law), E(best, reference)) <= D
+    return step(
+        claim,
+        by=algebra(_attained(best, law, reference), binary_data_processing(best, law, reference), pinsker(binary)),
+    )
+
+
+@theorem("the Cauchy–Schwarz inequality")
+def _overlap(p: Real, q: Real) -> Proof:
+    given(within(0, p, 1), within(0, q, 1))
+    return step((sqrt(p * q) + sqrt((1 - p) * (1 - q))) ** 2 <= 1 - Abs(p - q) ** 2)
+
+
+@theorem("the Bretagnolle–Huber inequality")
+def binary_bretagnolle_huber(premise: Premise, *, p: Real, q: Real, epsilon: Real) -> Proof:
+    """Two probabilities whose divergence is finite are not a whole unit apart."""
+    premise(kl(p, q) <= epsilon)
+    given(within(0, p, 1), within(0, q, 1))
+    claim = shows(And(1 - Abs(p - q) >= exp(-epsilon) / 2, Abs(p - q) <= sqrt(1 - exp(-epsilon))))
+    # Arithmetic is far quicker on each of these alone, with letters for the rest.
+    overlap, (D, b, e, gap) = sqrt(p * q) + sqrt((1 - p) * (1 - q)), symbols("D b e g", real=True)
+    squared = step(exp(-epsilon) <= b**2, given=[exp(-D / 2) <= b, D <= epsilon])
+    solved = step(And(1 - gap >= e / 2, gap <= sqrt(1 - e)), given=[gap >= 0, e >= 0, gap**2 <= 1 - e])
+    close = [step(exp(-kl(p, q) / 2) <= overlap), choose(squared, {D: kl(p, q), b: overlap})]
+    near = step(Abs(p - q) ** 2 <= 1 - exp(-epsilon), by=algebra(close, _overlap(p, q)))
+    return step(claim, by=algebra(near, choose(solved, {gap: Abs(p - q), e: exp(-epsilon)})))
+
+
+@theorem("the Bretagnolle–Huber inequality")
+def bretagnolle_huber(law: Law = P, reference: Law = Q) -> Proof:
+    """Unlike Pinsker's inequality, it says something however large the divergence is."""
+    D, best = KL(law, reference), Indicator(_first_is_greater(law, reference))
+    given(Defined(D))
+    claim = shows(And(1 - TV(law, reference) >= exp(-D) / 2, TV(law, reference) <= sqrt(1 - exp(-D))))
+    binary = kl(E(best, law), E(best, reference)) <= D
+    return step(
+        claim,
+        by=algebra(
+            _attained(best, law, reference),
+            binary_data_processing(best, law, reference),
+            binary_bretagnolle_huber(binary),
+        ),
+    )
