@@ -10,7 +10,7 @@ PRODUCT = "the definition of a product"
 
 def _parts(u: Any) -> list[Any]:
     """What `Product` adds up: the sizes of the factors, and the counts of those that are zero or negative."""
-    return [If(Eq(u, 0), 0, log(Abs(u))), Indicator(Eq(u, 0)), Indicator(u < 0)]
+    return [If(Defined(1 / u), log(Abs(u)), u), Indicator(Not(Defined(1 / u))), Indicator(Not(Defined(sqrt(u))))]
 
 
 def _parity(count: Any) -> Any:

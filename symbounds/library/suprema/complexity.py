@@ -110,7 +110,7 @@ def _one_coordinate(members: Series, inner: Pattern, outer: Pattern, index: Inte
         mean = step(Eq(E(again, coin), halves), by=both)
         whole = E(signed(f, members), signs)
         redraw = algebra(finite_complexity(members, f, N), independence(whole, _t))
-        means.append((E(again, coin), mean, step(Eq(whole, E(again, signs * coin)), by=redraw)))
+        means.append((E(again, coin), mean, step(Eq(whole, E(E(again, coin), signs)), by=redraw)))
     (low, *first), (high, *second) = means
     paired = _paired(rest, b(i, _t), a(i, _t), members)
     given_others = step(low <= high, by=algebra(first[0], second[0], paired))

@@ -61,7 +61,7 @@ def _one_coordinate(
     given(SeesOnly(f, Z, m), Defined(E(f**2, law)), k >= 1, k <= n)
     lost, square = E(f**2, law) - E(h**2, law), E(again**2, fresh)
     claim = shows(And(Eq(E(h, law), E(f, law)), Eq(E(Var(again, fresh), law), lost), Eq(_change(_f, k), 2 * lost)))
-    first = step(Eq(E(f, law), E(again, law * fresh)), by=algebra(Defined(E(f, law)), independence(E(f, law), k)))
+    first = step(Eq(E(f, law), E(E(again, fresh), law)), by=algebra(Defined(E(f, law)), independence(E(f, law), k)))
     second = step(Eq(E(f**2, law), E(square, law)), by=algebra(independence(E(f**2, law), k)))
     sure = step(AlmostSurely(Eq(h, E(again, fresh)), law), by=[first, algebra(choose(is_mean, {Z: Z}))])
     mean_kept = step(Eq(E(h, law), E(f, law)), by=[first, sure, algebra(termwise(h, E(again, fresh), law))])
@@ -111,7 +111,7 @@ def _smoother(function: Map = _f, mean: Map = _h, index: Integer = k, moved: Int
         Eq(_change(_f, _t), E(square, law * own * fresh)),
         by=[drawn, algebra(tonelli(E(square, law * fresh * own), law * own))],
     )
-    finite = step(Defined(E(before, law * fresh)), by=algebra(independence(E(_f(Z), law), k)))
+    finite = step(Defined(E(E(before, fresh), law)), by=algebra(independence(E(_f(Z), law), k)))
     inside = [Defined(E(square, fresh)), Defined(E(before, fresh))]
     difference = E(before - after, fresh)
     jensen = step(difference**2 <= E(square, fresh), given=inside[0])

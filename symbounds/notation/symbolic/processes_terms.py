@@ -46,8 +46,13 @@ def next_draw(process: Term, time: Term, path: Term, node: Term) -> tuple[Term, 
     return x, law, substitute(node, {path: with_coordinate(path, time, x)})
 
 
+def _mean_of(variable: Term, law: Term, value: Term) -> Term:
+    """If the value is a mean itself, the two are read as one after the other, and not as a joint mean."""
+    return Term("integral", (terms.lam(variable, value), law), flipped=True)
+
+
 def conditional_mean(process: Term, time: Term, path: Term, value: Term) -> Term:
-    return integral(*next_draw(process, time, path, value))
+    return _mean_of(*next_draw(process, time, path, value))
 
 
 def seen_by(path: Term, time: Term, node: Term) -> Term:
@@ -61,7 +66,7 @@ def known_throughout(path: Term, time: Term, node: Term, first: int, lag: int = 
 
 
 def integrable_throughout(process: Term, time: Term, path: Term, value: Term) -> Term:
-    return forall(time, (time >= 0) >> defined(integral(path, process, value)))
+    return forall(time, (time >= 0) >> defined(_mean_of(path, process, value)))
 
 
 def drifting(process: Term, time: Term, path: Term, value: Term, direction: int) -> Term:
@@ -86,15 +91,20 @@ def first_time(paths: Sort) -> Definition:
     )
 
 
+def parts_of_factor(u: Term) -> tuple[Term, Term, Term]:
+    """What a product adds up: log |u|, whether u = 0, and whether u < 0.
+
+    The tests ask where 1/u and √u are defined. Unlike a comparison, that is settled even if u is undefined.
+    """
+    return ite(defined(1 / u), terms.log(abs(u)), u), indicator(~defined(1 / u)), indicator(~defined(terms.sqrt(u)))
+
+
 @cache
 def product() -> Definition:
     """Π u is 0 if a factor is, and otherwise ± exp Σ log |u|."""
     i, low, high = (var(name, INT) for name in "imn")
     u = var("u", terms.function(INT, REAL, partial=True))
-    size, zeros, negatives = (
-        integral(i, integers(low, high), each)
-        for each in (ite(eq(u(i), 0), 0, terms.log(abs(u(i)))), indicator(eq(u(i), 0)), indicator(u(i) < 0))
-    )
+    size, zeros, negatives = (integral(i, integers(low, high), each) for each in parts_of_factor(u(i)))
     sign = Term("cos", (terms.PI * negatives,))
     # As a sum of one term it is an atom to arithmetic, which would otherwise split it into its cases.
     body = integral(var("k", INT), integers(high, high), terms.exp(size) * ite(zeros > 0, 0, sign))
