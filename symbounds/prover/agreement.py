@@ -10,6 +10,7 @@ from symbounds.prover.shapes import atoms, symbols_of
 from symbounds.terms import PROP, RANGE, Term, is_function, is_numeric, rebuild
 
 BINDERS = ("sequence", "product", "mixture", "maximum", "integral")
+_NOT_BY_ARGUMENTS = ("ite", "forall", "almost", "lam", "process")
 
 
 def congruences(ctx: Context, goal: Term, reach: Reach) -> list[Theorem]:
@@ -50,7 +51,7 @@ def _links(ctx: Context, a: Term, b: Term, reach: Reach) -> Iterator[Theorem]:
 
 
 def _alike(a: Term, b: Term) -> bool:
-    if a.op != b.op or a == b or not a.args or len(a.args) != len(b.args) or a.op in ("ite", "forall", "almost", "lam"):
+    if a.op != b.op or a == b or not a.args or len(a.args) != len(b.args) or a.op in _NOT_BY_ARGUMENTS:
         return False
     if a.op == "app":
         return a.args[0] is b.args[0]
