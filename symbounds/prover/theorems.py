@@ -102,6 +102,11 @@ def completions(ctx: Context, match: Match, depth: int = 0) -> Iterator[Instance
     return islice(_completions(ctx, Instance(match, {}), depth), MOST_MATCHES)
 
 
+def solutions(ctx: Context, match: Match, hypothesis: Term) -> Iterator[Match]:
+    """The ways to give values to some open holes of one hypothesis."""
+    return (found for found, _ in _solutions(ctx, match, hypothesis, _Under(), 0) if found.missing < match.missing)
+
+
 def recalled(ctx: Context, tag: str, statement: Term, reach: Reach = Reach.UNFOLDING) -> Theorem | None:
     """The statement, as an instance of a theorem with this tag."""
     for form in forms(tag, statement):
@@ -201,7 +206,7 @@ def _affine(ctx: Context, match: Match, pattern: Term, under: _Under) -> Iterato
     """The open a and b in "Y = aX + b". If X is open too, it is Y without its constant and its common factor."""
     algebra, bound = algebra_in(ctx), under.bound
     image, line = match.at(pattern.args[0], bound), pattern.args[1]
-    inner = next((atom for atom in atoms(line) if atom.op == "app"), None)
+    inner = next((atom for atom in atoms(line) if atom.op in ("app", "integral")), None)
     if inner is None:
         return
 
