@@ -26,6 +26,7 @@ _PROGRESS_SECONDS = 2.0
     type=click.Path(path_type=Path),
     help="The side file. By default, paper.review for paper.tex.",
 )
+@click.option("--effort", metavar="N", default=1.0, help="Allow N times the usual budget of work, for a long paper.")
 @click.option("--display", metavar="WHERE", help="The display for --proof: an id, a label, LINE or FILE:LINE.")
 @click.option(
     "--proof",
@@ -39,6 +40,7 @@ def review(
     every_step: bool,
     output: Path | None,
     notes: Path | None,
+    effort: float,
     display: str | None,
     proof: Path | None,
 ) -> None:
@@ -46,6 +48,7 @@ def review(
 
     PATH: A .tex or Markdown file, a folder or an archive.
     """
+    from symbounds.derivation.parallel import usable_cores
     from symbounds.review import review as reviewed
     from symbounds.review.terminal import report
 
@@ -58,7 +61,7 @@ def review(
     for target in (output, proof):
         if target and not target.absolute().parent.is_dir():
             raise InputError(f"cannot write {target}: there is no folder {target.parent}")
-    found = reviewed(path, notes, _Progress())
+    found = reviewed(path, notes, _Progress(), effort, usable_cores())
     for warning in found.warnings:
         print(f"warning: {printable(warning)}", file=sys.stderr)
     if display is not None and proof:

@@ -1,14 +1,15 @@
 """The verdicts on the steps of one display, which are judged together: one wrong line breaks two of them."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 
+from symbounds.certificates.limits import OutOfTime
 from symbounds.errors import SortError
 from symbounds.review.accusing import accusation
 from symbounds.review.alarms import wrong_middle
 from symbounds.review.context.gathering import Gatherer
-from symbounds.review.context.memory import Memory
 from symbounds.review.context.roles import conditions_of, is_naming, previous, remember, role_of
 from symbounds.review.context.sentences import Mention, Role, sentences
 from symbounds.review.context.setting import Fact
@@ -19,9 +20,10 @@ from symbounds.review.notes import Note
 from symbounds.review.reading import form_faults, letters_in, read_step
 from symbounds.review.reading.letters import Letters
 from symbounds.review.reading.result import Reading, Unread
-from symbounds.review.results import Judgement, ReviewedStep, step_id
+from symbounds.review.results import Judgement, step_id
 from symbounds.review.source.document import Display, Fault, Step
 from symbounds.review.verifying import holds
+from symbounds.review.walking import Scene
 from symbounds.terms import Term
 
 FAULT = "A fault in symbounds stopped its check"
@@ -38,9 +40,29 @@ _NOT_ASSERTED = {
 
 
 def judged_display(
-    display: Display, role: Role, memory: Memory, usage: Letters, notes: Sequence[Note]
-) -> list[ReviewedStep]:
-    """`role` is what the words before it do with its first step. Its steps are left in the memory."""
+    scene: Scene, notes: Sequence[Note], within_budget: Callable[[Callable[[], Judgement]], Judgement]
+) -> list[Judgement]:
+    """The verdicts before any proof is tried. The steps are left in the memory."""
+    display, (gatherer, readings) = scene.display, _entered(scene)
+    judgements: list[Judgement] = []
+    for position, role in _roles(scene, readings, gatherer):
+        with scene.memory.amended(*_amendments(display.steps[position], display, notes)):
+            check = partial(_judged, display, position, role, readings, judgements, gatherer)
+            judgements.append(within_budget(partial(_guarded, check)))
+    for fault in (*display.faults, *form_faults(display, gatherer.letters)):
+        _blame(fault, display, judgements)
+    return [_dismissed(one, step, display, notes) for step, one in zip(display.steps, judgements, strict=True)]
+
+
+def pass_over(scene: Scene) -> None:
+    """Leave in the memory just what `judged_display` would."""
+    gatherer, readings = _entered(scene)
+    for _ in _roles(scene, readings, gatherer):
+        pass
+
+
+def _entered(scene: Scene) -> tuple[Gatherer, list[list[Reading] | Judgement]]:
+    display, role, memory, usage = scene
     for formula in display.others:
         memory.attached.update(memory.hear_other(formula, "plain" if role == "claimed" else role))
     beside = [sentence for step in display.steps for note in step.notes for sentence in sentences(note)]
@@ -48,27 +70,31 @@ def judged_display(
         memory.attached.update(memory.hear(sentence))
         memory.cite(sentence)
     gatherer = Gatherer(memory, usage)
-    readings = [_readings(step, gatherer.letters) for step in display.steps]
-    judgements: list[Judgement] = []
-    for position, step in enumerate(display.steps):
-        own_role = role_of(display, position, role, readings[position], gatherer)
-        with memory.amended(*_amendments(step, display, notes)):
-            try:
-                judgements.append(_judged(display, position, own_role, readings, judgements, gatherer))
-            except Exception as error:  # One step that trips the search must not cost the referee the whole review.
-                judgements.append(Judgement("unchecked", f"{FAULT}: {error!r:.200}"))
-        if step.claimed and judgements[-1].verdict != "suspect" and own_role != "mentioned":
-            remember(display, position, own_role, judgements, memory)
-    for fault in (*display.faults, *form_faults(display, gatherer.letters)):
-        _blame(fault, display, judgements)
-    steps = [ReviewedStep(step, display, _attempted(one)) for step, one in zip(display.steps, judgements, strict=True)]
-    return [_dismissed(step, notes) for step in steps]
+    return gatherer, [_readings(step, gatherer.letters) for step in display.steps]
 
 
-def _attempted(found: Judgement) -> Judgement:
+def _roles(
+    scene: Scene, readings: Sequence[list[Reading] | Judgement], gatherer: Gatherer
+) -> Iterator[tuple[int, Role]]:
+    """Each step is remembered when the next is asked for."""
+    for position, step in enumerate(scene.display.steps):
+        role = role_of(scene.display, position, scene.role, readings[position], gatherer)
+        yield position, role
+        if step.claimed and role != "mentioned":
+            remember(scene.display, position, role, scene.memory)
+
+
+def attempted(found: Judgement) -> Judgement:
+    """The verdict after the first of its attempts."""
+    return _guarded(lambda: found.attempts[0]() or replace(found, attempts=found.attempts[1:]))
+
+
+def _guarded(check: Callable[[], Judgement]) -> Judgement:
     try:
-        return next(filter(None, (attempt() for attempt in found.attempts)), replace(found, attempts=()))
-    except Exception as error:
+        return check()
+    except OutOfTime:
+        raise
+    except Exception as error:  # One step that trips the search must not cost the referee the whole review.
         return Judgement("unchecked", f"{FAULT}: {error!r:.200}")
 
 
@@ -102,7 +128,8 @@ def _judged(
     after = None if following is None else readings[following]
     before = previous(display, position)
     found = judge(step, own, gatherer, conditions)
-    found = _attempted(found) if found.verdict == "suspect" else found
+    while found.verdict == "suspect" and found.attempts:
+        found = attempted(found)
     with suppress(Exhausted), trial_budget(_NEIGHBOUR_BUDGET):
         is_open = found.verdict in ("suspect", "unchecked")
         if is_open and before is not None and _is_same_fault(earlier[before], own[0], gatherer, conditions):
@@ -179,14 +206,14 @@ def _blame(fault: Fault, display: Display, judgements: list[Judgement]) -> None:
         position = min(range(len(judgements)), key=distance)
         found, reason = judgements[position], f"Its form is broken at {fault.place}: {fault.message}".rstrip(".") + "."
         if found.verdict == "suspect":
-            judgements[position] = replace(found, reason=f"{reason} {found.reason}")
+            judgements[position] = replace(found, reason=f"{reason} {found.reason}", broken=True)
         else:
-            judgements[position] = Judgement("suspect", reason, found.claim, setting=found.setting)
+            judgements[position] = Judgement("suspect", reason, found.claim, broken=True, setting=found.setting)
 
 
-def _dismissed(step: ReviewedStep, notes: Sequence[Note]) -> ReviewedStep:
-    for note in notes if step.verdict == "suspect" else ():
-        if note.action == "dismiss" and is_target(note.target, step.source, step.display):
+def _dismissed(found: Judgement, step: Step, display: Display, notes: Sequence[Note]) -> Judgement:
+    for note in notes if found.verdict == "suspect" else ():
+        if note.action == "dismiss" and is_target(note.target, step, display):
             reason = f"An alarm is dismissed at {note.text.place}{': ' + note.text.tex if note.text.tex else '.'}"
-            return replace(step, judgement=replace(step.judgement, verdict="unchecked", reason=reason, dismissed=True))
-    return step
+            return replace(found, verdict="unchecked", reason=reason, dismissed=True)
+    return found

@@ -29,7 +29,7 @@ class Judgement:
     """`claim` is the step as read. `setting` has the facts and definitions that it was judged by.
 
     `theorem` proves the claim with the definitions among its `conditions` put in. A suspect step has a `witness`, at
-    which its two `sides` have the values given, or a `repair` that is proved, or both; or else its form is broken.
+    which its two `sides` have the values given, or a `repair` that is proved, or both; or else its form is `broken`.
     """
 
     verdict: Verdict
@@ -41,6 +41,7 @@ class Judgement:
     sides: tuple[str, str] | None = None
     repair: str | None = None
     dismissed: bool = False
+    broken: bool = False
     mended: Term | None = None
     setting: Setting = field(default_factory=Setting, repr=False)
     attempts: tuple["Attempt", ...] = field(default=(), repr=False, compare=False)

@@ -1,18 +1,25 @@
-"""Going through a paper from the top: remembering its prose, and judging each display by what is then in force."""
+"""Going through a paper from the top: remembering its prose, to know what is in force at each display."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
+from typing import NamedTuple
 
 from symbounds.review.context.memory import Memory
-from symbounds.review.context.sentences import Sentence, role_of_display, sentences
+from symbounds.review.context.sentences import Role, Sentence, role_of_display, sentences
 from symbounds.review.context.usage import usages
-from symbounds.review.displays import judged_display
-from symbounds.review.notes import Note
-from symbounds.review.results import ReviewedStep
-from symbounds.review.source.document import Document, Prose
+from symbounds.review.reading.letters import Letters
+from symbounds.review.source.document import Display, Document, Prose
 
 
-def walk(document: Document, notes: Sequence[Note]) -> Iterator[list[ReviewedStep]]:
-    """The steps of each display in turn."""
+class Scene(NamedTuple):
+    """`role` is what the words before the display do with its first step. `memory` holds until the walk goes on."""
+
+    display: Display
+    role: Role
+    memory: Memory
+    usage: Letters
+
+
+def walk(document: Document) -> Iterator[Scene]:
     blocks = document.blocks
     memory, letters = Memory(blocks), usages(blocks)
     lead: Sentence | None = None
@@ -29,6 +36,6 @@ def walk(document: Document, notes: Sequence[Note]) -> Iterator[list[ReviewedSte
         trailing = sentences(after.text)[:1] if isinstance(after, Prose) and after.within == block.within else []
         ahead = [said for one in trailing if one.goes_on for said in memory.hear(one, before_its_time=True)]
         memory.attached.update(ahead)
-        yield judged_display(block, role_of_display(lead), memory, letters[position], notes)
+        yield Scene(block, role_of_display(lead), memory, letters[position])
         memory.forget(ahead)
         lead = None

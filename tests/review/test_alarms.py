@@ -66,8 +66,9 @@ def test_a_wrong_line_is_found_from_its_neighbours_when_no_one_token_mends_it(ve
     assert verdicts(r"\[ (x + y)^2 - y^2 = 3 x^3 + 5 y = x (x + 2y) \]") == ["suspect", "unchecked"]
 
 
-def test_a_suspect_step_is_never_used_later(verdicts):
-    assert verdicts(r"\[ 2(a + b) = 2a + 3b. \] Hence \[ 2(a + b) + c = 2a + 3b + c. \]") == ["suspect", "suspect"]
+def test_a_suspect_step_is_never_used_later(steps):
+    first, second = steps("\\[ 2(a + b) = 2a + 3b. \\] Hence\n\\[ 2(a + b) + c = 2a + 3b + c. \\]")
+    assert (first["verdict"], second["verdict"]) == ("suspect", "unchecked") and "paper.tex:4" in second["reason"]
 
 
 @pytest.mark.parametrize(

@@ -70,14 +70,14 @@ def conditions_of(step: Step, letters: Letters) -> tuple[list[Fact], bool]:
     return facts, is_all_read
 
 
-def remember(display: Display, position: int, role: Role, judgements: Sequence[Judgement], memory: Memory) -> None:
+def remember(display: Display, position: int, role: Role, memory: Memory) -> None:
     """The step, and what its chain has shown so far."""
     step = display.steps[position]
     said = memory.hear_step(step, role)
     if role == "case":
         memory.attached.add(said)
     links, earlier = [step], previous(display, position)
-    while earlier is not None and judgements[earlier].verdict != "suspect":
+    while earlier is not None:
         links.append(display.steps[earlier])
         earlier = previous(display, earlier)
     if len(links) > 1 and (relation := _joined([link.relation for link in links])):

@@ -4,8 +4,9 @@ import itertools
 import math
 import operator
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from contextvars import ContextVar
+from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any, NamedTuple, Protocol, TypeAlias
 
@@ -18,7 +19,6 @@ Law: TypeAlias = tuple[tuple[Any, float], ...]
 
 _MOST_OUTCOMES = 1500
 _SERIES_TERMS = 50
-_work: ContextVar[list[int] | None] = ContextVar("work", default=None)
 
 
 class NoValue(Exception):
@@ -46,20 +46,43 @@ class Code(NamedTuple):
     size: int
 
 
+@dataclass(slots=True)
+class Meter:
+    """The nodes that have been evaluated, which unlike time are the same on every machine."""
+
+    most: float = math.inf
+    spent: int = 0
+    stop: float = math.inf
+
+
+_meter: ContextVar[Meter | None] = ContextVar("meter", default=None)
+
+
+@contextmanager
+def metered(most: float) -> Iterator[Meter]:
+    """A limit that no `trial_budget` inside can lift."""
+    token = _meter.set(meter := Meter(most, stop=most))
+    try:
+        yield meter
+    finally:
+        _meter.reset(token)
+
+
 @contextmanager
 def trial_budget(nodes: int) -> Iterator[None]:
-    """A limit on the nodes that are evaluated, which unlike time is the same on every machine."""
-    token = _work.set([nodes])
-    try:
-        yield
-    finally:
-        _work.reset(token)
+    """Allows this many nodes, which an enclosing `trial_budget` does not count."""
+    with nullcontext(outer) if (outer := _meter.get()) else metered(math.inf) as meter:
+        left, meter.stop = meter.stop - meter.spent, min(meter.spent + nodes, meter.most)
+        try:
+            yield
+        finally:
+            meter.stop = min(meter.spent + left, meter.most)
 
 
 def spend(nodes: int) -> None:
-    if (left := _work.get()) is not None:
-        left[0] -= nodes + 8
-        if left[0] < 0:
+    if (meter := _meter.get()) is not None:
+        meter.spent += nodes + 8
+        if meter.spent > meter.stop:
             raise Exhausted
 
 
