@@ -28,6 +28,7 @@ TOPICS = (
     "densities",
     "processes",
     "suprema",
+    "entropy",
 )
 
 for topic in TOPICS:

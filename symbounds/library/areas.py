@@ -1,11 +1,13 @@
 """The public names of the packages for special areas. Each has its own page in the manual."""
 
-from symbounds.library import densities, processes, suprema
+from symbounds.library import densities, entropy, processes, suprema
 from symbounds.library.densities import *
+from symbounds.library.entropy import *
 from symbounds.library.processes import *
 from symbounds.library.suprema import *
 
 __all__: list[str] = []
 __all__ += densities.__all__
+__all__ += entropy.__all__
 __all__ += processes.__all__
 __all__ += suprema.__all__
