@@ -17,21 +17,36 @@ def crux(claim: Term) -> Term:
     return claim
 
 
+def without_shared(left: Term, right: Term) -> tuple[Term, Term] | None:
+    """Two sums, or two products, each as the part that they share and then the rest.
+
+    >>> from symbounds.terms import var
+    >>> a, b, c = var("a"), var("b"), var("c")
+    >>> without_shared(a + b, c + a)
+    (add(a, b), add(a, c))
+    """
+    for op, join in (("add", add), ("mul", mul)):
+        ours, theirs, shared = operands(left, op), operands(right, op), []
+        for part in list(ours):
+            if part in theirs:
+                ours.remove(part)
+                theirs.remove(part)
+                shared.append(part)
+        if shared and (ours or theirs):
+            return Term(op, (join(*shared), join(*ours))), Term(op, (join(*shared), join(*theirs)))
+    return None
+
+
 def _inside(claim: Term) -> Term | None:
     left, right = claim.args
 
     def related(a: Term, b: Term) -> Term:
         return Term(claim.op, (a, b), flipped=claim.flipped)
 
-    for op, join in (("add", add), ("mul", mul)):
-        ours, theirs = operands(left, op), operands(right, op)
-        shared = [part for part in ours if part in theirs and (op == "add" or part.op != "neg")]
-        for part in shared:
-            if part in theirs:
-                ours.remove(part)
-                theirs.remove(part)
-        if shared and (ours or theirs):
-            return related(join(*ours), join(*theirs))
+    if aligned := without_shared(left, right):
+        (shared, ours), (_, theirs) = (side.args for side in aligned)
+        is_negative = aligned[0].op == "mul" and sum(part.op == "neg" for part in operands(shared, "mul")) % 2
+        return related(theirs, ours) if is_negative else related(ours, theirs)
     if left.op != right.op or left.alias or right.alias or not left.args or left == right:
         return None
     if left.op == "neg":

@@ -1,26 +1,46 @@
 """Asking the prover for a step, and listing what its proof used."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from typing import NamedTuple
 
 import symbounds.library  # noqa: F401  The prover finds its theorems by their tags.
 from symbounds.certificates.limits import OutOfTime, time_limit, work_limit
 from symbounds.errors import SortError
-from symbounds.kernel import Theorem
+from symbounds.kernel import RuleError, Theorem
 from symbounds.notation.printing import text
 from symbounds.prover.answers import try_to_prove
-from symbounds.prover.context import cut
+from symbounds.prover.context import Context, Session, cut
+from symbounds.prover.shapes import has_aggregate
 from symbounds.review.context.setting import CONVENTION, NOTATION, Fact, Setting
+from symbounds.review.descent import Descent
 from symbounds.review.evidence.floats import Exhausted, trial_budget
 from symbounds.review.evidence.trials import unless_stuck
-from symbounds.review.evidence.worlds import Setup
+from symbounds.review.evidence.worlds import Setup, World
 from symbounds.review.results import Condition
-from symbounds.terms import FALSE, PROP, TRUE, Term, almost, conjuncts, defined, definedness, meaning, reading, unbind
+from symbounds.terms import (
+    FALSE,
+    PROP,
+    TRUE,
+    ScopeError,
+    Term,
+    almost,
+    conjuncts,
+    defined,
+    definedness,
+    eq,
+    is_numeric,
+    meaning,
+    reading,
+    unbind,
+)
 
 REARRANGING, LEAPING = 300, 100
 """Calls to arithmetic for one attempt: where the sides have much the same symbols, and where they do not."""
-TURNS_PER_CALL = 500
+MOST_SEARCHES = 4
+TURNS_PER_CALL = 200
+_GUIDES = 5
 TRIALS = 400_000
 BACKSTOP_SECONDS = 4.0
 
@@ -36,13 +56,16 @@ class Proof(NamedTuple):
         return tuple(dict.fromkeys(Condition(text(fact.statement), fact.source) for fact in self.setting.stated))
 
 
-def prove(claim: Term, setting: Setting) -> Proof | None:
-    """A proof of the claim with the setting's definitions put in, from hypotheses that can all hold at once."""
+def prove(claim: Term, setting: Setting, worlds: Sequence[World] = ()) -> Proof | None:
+    """A proof of the claim with the setting's definitions put in, from hypotheses that can all hold at once.
+
+    The claim holds in the `worlds`, which guide the search.
+    """
     work = REARRANGING if _is_rearranged(conjuncts(claim)[0], setting) else LEAPING
     with (
-        suppress(OutOfTime, SortError, Exhausted),
+        suppress(OutOfTime, SortError, ScopeError, Exhausted, RuleError, RecursionError),
         time_limit(BACKSTOP_SECONDS),
-        work_limit(max(work, 200) * TURNS_PER_CALL),
+        work_limit(MOST_SEARCHES * work * TURNS_PER_CALL),
         trial_budget(TRIALS),
     ):
         goal = setting.unfolded(claim)
@@ -51,7 +74,7 @@ def prove(claim: Term, setting: Setting) -> Proof | None:
         offered = {part: Fact(part, CONVENTION) for part in (*presumed(goal), *conditions) if not asks_if_finite}
         for fact in setting.facts:
             offered.update(dict.fromkeys(conjuncts(setting.unfolded(fact.statement)), fact))
-        theorem = _meant(goal, list(offered), work)
+        theorem = _meant(goal, list(offered), worlds, work)
         if theorem is None or not theorem.hypotheses <= offered.keys():
             return None
         needed = [statement for statement in offered if statement in theorem.hypotheses]
@@ -70,17 +93,27 @@ def _is_rearranged(claim: Term, setting: Setting) -> bool:
     return claim.op == "eq" or 3 * len(left & right) >= 2 * len(left | right)
 
 
-def _meant(goal: Term, hypotheses: list[Term], work: int) -> Theorem | None:
+def _meant(goal: Term, hypotheses: list[Term], worlds: Sequence[World], work: int) -> Theorem | None:
     """The goal as typed, and from that its `meaning`, which is the same unless something in it may be undefined."""
-    typed = try_to_prove(goal, hypotheses, work).theorem
-    if typed is None or typed.conclusion != goal:
+    descent = Descent(Context(Session(work_limit=MOST_SEARCHES * work)).assuming(*hypotheses), worlds[:_GUIDES], work)
+    typed, meant = descent.prove(goal, is_whole=True), meaning(goal)
+    if typed is None or typed.conclusion != goal or meant == goal:
+        return typed if typed and typed.conclusion == goal else None
+    descent = replace(descent, ctx=Context(Session(work_limit=MOST_SEARCHES * work)).assuming(goal, *hypotheses))
+    sides = (eq(own, read) for own, read in _counterparts(goal, meant) if own != read)
+    theorem = descent.given(*filter(None, map(descent.prove, sides))).prove(meant, is_whole=True)
+    if theorem is None or theorem.conclusion != meant:
         return None
-    if meaning(goal) == goal:
-        return typed
-    meant = try_to_prove(meaning(goal), [goal, *hypotheses], work).theorem
-    if meant is None or meant.conclusion != meaning(goal):
-        return None
-    return cut(meant, typed) if goal in meant.hypotheses else meant
+    return cut(theorem, typed) if goal in theorem.hypotheses else theorem
+
+
+def _counterparts(goal: Term, meant: Term) -> Iterator[tuple[Term, Term]]:
+    """Each side of a relation as it is typed, and as it is meant."""
+    if is_numeric(goal.sort):
+        yield goal, meant
+    elif goal.op == meant.op and goal.sort == PROP and len(goal.args) == len(meant.args):
+        for own, read in zip(goal.args, meant.args, strict=True):
+            yield from _counterparts(own, read)
 
 
 def _can_hold(hypotheses: list[Term], stated: list[Term]) -> bool:
@@ -115,9 +148,13 @@ def presumed(term: Term) -> Iterator[Term]:
                 found[almost(variable, domain, condition) if variable in condition.free else condition] = None
             if inner.op == "maximum":
                 found[defined(inner)] = None
+        elif inner.op == "ite":
+            case, then, otherwise = inner.args
+            found.update(dict.fromkeys(presumed(case)))
+            for guard, branch in ((case, then), (~case, otherwise)):
+                found.update((guard >> condition, None) for condition in presumed(branch) if has_aggregate(branch))
         elif inner.op != "forall":
-            parts = inner.args[:1] if inner.op == "ite" else inner.args
-            found.update((condition, None) for part in parts for condition in presumed(part))
+            found.update((condition, None) for part in inner.args for condition in presumed(part))
     return iter(found)
 
 

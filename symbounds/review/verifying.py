@@ -34,12 +34,13 @@ def verified(claim: Term, setting: Setting, trial: Trial, needs: Term = TRUE) ->
     `needs` is what makes the term mean the formula, and is proved with it.
     """
     goal, lean = conj(claim, needs), _leanest(claim, setting) if not trial.failed else setting
-    proof = prove(goal, lean.given(*_signs(claim, lean, trial)))
+    worlds = trial.held if trial.passed and not trial.unmet else []
+    proof = prove(goal, lean.given(*_signs(claim, lean, trial)), worlds)
     if proof and added(proof):
         with suppress(Exhausted), trial_budget(_TIDYING):
             needed = _needed(claim, setting, _signs(claim, setting, trial))
             if len(needed) < len(added(proof)):
-                proof = prove(goal, setting.given(*needed)) or proof
+                proof = prove(goal, setting.given(*needed), worlds) or proof
     return proof
 
 
