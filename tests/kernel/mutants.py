@@ -79,7 +79,7 @@ EDITS = {
         (logic._admissible, "not value.measurable", "False"),
         (logic._admissible, "forall(points, defined(value(*points)))", "conj()"),
         (logic._admissible, 'variable.sort.kind == "partial function"', 'value.op == "var"'),
-        (substitution.substitute, " or not fits(value.sort, variable.sort)", ""),
+        (substitution.substitute, "fits(value.sort, variable.sort)", "True"),
         (substitution._Substitution._under_binder, "variable in value.free", "False"),
         (substitution._guarded, "not guards", "True"),
     ],
