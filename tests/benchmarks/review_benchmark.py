@@ -3,21 +3,35 @@
     python tests/benchmarks/review_benchmark.py FOLDER [PAPER...] [--only original|planted] [--labelled] [--misses]
 
 FOLDER has a subfolder for each paper, with its main.tex, and steps.jsonl, planted.jsonl and errors.jsonl.
+With --draw, the slips are drawn: one token is changed on the line of each correct equation, and each correct
+inequality is turned round.
 """
 
 import argparse
 import json
+import random
+import re
 import resource
 import shutil
 import tempfile
 import time
 from collections import Counter
+from dataclasses import replace
 from pathlib import Path
 from unittest import mock
 
 from symbounds.review import Judgement, displays, review
 
 VERIFIED = ("proved", "conditional")
+INEQUALITY = re.compile(r"\\([lg])eq?(?![a-z])")
+CHANGES = [
+    (r"(?<![\d.])\d+(?![\d.])", lambda found: str(int(found[0]) + 1)),
+    (r"(?<=[^_^{])\+", "-"),
+    (r"(?<=[^_^{])-", "+"),
+    (r"\^(?:2|\{2\})", ""),
+    (r"\\sqrt(?=\{)", ""),
+    (r"(\\d?frac)(\{[^{}]*\})(\{[^{}]*\})", r"\1\3\2"),
+]
 
 
 def rows(folder, name, paper):
@@ -31,7 +45,8 @@ def timed(entry, labels, options):
 
     def if_labelled(step, readings, *others):
         if any((step.place.file, line) in places for line in range(step.first_line, step.last_line + 1)):
-            return judged(step, readings, *others)
+            found = judged(step, readings, *others)
+            return replace(found, attempts=()) if options.no_proofs and found.verdict != "suspect" else found
         return Judgement("unchecked", "Passed over.", readings[0].term)
 
     start = time.process_time()
@@ -77,8 +92,25 @@ def score_original(folder, paper, options):
     return score
 
 
+def drawn(folder, paper, seed):
+    """Slips at least four lines apart, so that no step has two."""
+    draw, slips = random.Random(f"{paper} {seed}"), []
+    steps = rows(folder, "steps", paper)
+    for row in draw.sample(steps, len(steps)):
+        line = (folder / paper / row["file"]).read_text(encoding="utf-8", errors="replace").split("\n")[row["line"] - 1]
+        old = re.split(r"(?<!\\)%|\\label|\\text\{|\\tag|\\quad", line)[0]
+        choices = [(found, change) for pattern, change in CHANGES for found in re.finditer(pattern, old)]
+        if sign := INEQUALITY.search(old):
+            choices = [(sign, r"\\geq" if sign[1] == "l" else r"\\leq")]
+        if choices and all(row["file"] != slip["file"] or abs(row["line"] - slip["line"]) > 3 for slip in slips):
+            found, change = draw.choice(choices)
+            new = change(found) if callable(change) else found.expand(change)
+            slips.append({**row, "old": old, "new": old[: found.start()] + new + old[found.end() :]})
+    return slips
+
+
 def score_planted(folder, paper, options):
-    slips = rows(folder, "planted", paper)
+    slips = rows(folder, "planted", paper) if options.draw is None else drawn(folder, paper, options.draw)
     with tempfile.TemporaryDirectory() as scratch:
         copy = Path(shutil.copytree(folder / paper, Path(scratch) / paper, copy_function=shutil.copyfile))
         for slip in slips:
@@ -94,7 +126,7 @@ def score_planted(folder, paper, options):
         score.update({"slips": 1, "slips caught": "suspect" in verdicts, "slips proved": verdicts == {"proved"}})
         score.update({"slips let by": bool(verdicts) and verdicts <= set(VERIFIED)})
         if options.misses and "suspect" not in verdicts:
-            show("slip", f"{slip['file']}:{slip['line']}", near)
+            show("slip", f"{slip['file']}:{slip['line']} {slip['new'].strip()}", near)
     return score
 
 
@@ -104,6 +136,8 @@ def main():
     parser.add_argument("papers", nargs="*")
     parser.add_argument("--only", choices=["original", "planted"])
     parser.add_argument("--labelled", action="store_true", help="judge only the labelled steps, to save time")
+    parser.add_argument("--no-proofs", action="store_true", help="with --labelled, look only for alarms")
+    parser.add_argument("--draw", metavar="SEED", type=int, help="plant drawn slips in place of the listed ones")
     parser.add_argument("--misses", action="store_true", help="list what is not verified or not caught")
     parser.add_argument("--alarms", action="store_true", help="list the alarms that are on no listed error")
     options = parser.parse_args()
