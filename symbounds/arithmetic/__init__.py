@@ -4,7 +4,7 @@ from symbounds.arithmetic.entailment import contradictory, entails
 from symbounds.arithmetic.outcome import Effort, Line, Outcome
 from symbounds.certificates import balls
 from symbounds.certificates.evaluation import Undecided, Undefined, enclose, truth
-from symbounds.certificates.limits import OutOfTime, OutOfWork, seconds_left, time_limit, work_limit
+from symbounds.limits import OutOfTime, OutOfWork, seconds_left, time_limit, work_limit
 
 __all__ = [
     "Effort",

@@ -16,7 +16,7 @@ from symbounds.certificates import balls
 from symbounds.certificates.cases import Case
 from symbounds.certificates.checker import Certificate, Proof, accepts, nodes, translator_for
 from symbounds.certificates.formulas import FALSE, Formula
-from symbounds.certificates.limits import TooLarge
+from symbounds.limits import TooLarge
 from symbounds.terms import Term
 
 _REPLAY_BUDGET, _COSTS = 40, {"algebra": 4, "signs": 0, "boxes": 20, "cones": 20}

@@ -6,8 +6,8 @@ from symbounds.arithmetic.outcome import Effort, Line, Outcome
 from symbounds.arithmetic.quick_search import by_algebra, deduced, is_opaque, problem
 from symbounds.arithmetic.stored import stored_proofs
 from symbounds.certificates.checker import Proof, check
-from symbounds.certificates.limits import OutOfTime, TooLarge, seconds_left, time_limit
 from symbounds.errors import SortError
+from symbounds.limits import OutOfTime, TooLarge, seconds_left, time_limit
 from symbounds.terms import FALSE, PROP, Term
 
 _BACKSTOP_SECONDS = 60.0

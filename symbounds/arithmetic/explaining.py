@@ -15,10 +15,10 @@ from symbounds.certificates.checker import Certificate, Proof, apply, nodes
 from symbounds.certificates.formulas import ANY, NONNEGATIVE, NULL
 from symbounds.certificates.functions import Rewriter
 from symbounds.certificates.inferences import Claims, Product
-from symbounds.certificates.limits import Inapplicable, OutOfTime, TooLarge, time_limit
 from symbounds.certificates.polynomials import ONE, Poly
 from symbounds.certificates.rules import Instance, image
 from symbounds.certificates.special_laws import STATEMENTS
+from symbounds.limits import Inapplicable, OutOfTime, TooLarge, time_limit
 from symbounds.terms import Term, eq, log, num
 
 _MAX_LINES, _SECONDS = 14, 2.0

@@ -19,8 +19,8 @@ from symbounds.certificates.cases import Case
 from symbounds.certificates.checker import Certificate, Proof, check
 from symbounds.certificates.evaluation import truth
 from symbounds.certificates.formulas import TRUE
-from symbounds.certificates.limits import OutOfTime, OutOfWork, TooLarge, seconds_left, time_limit, work_limit
 from symbounds.certificates.polynomials import Atom
+from symbounds.limits import OutOfTime, OutOfWork, TooLarge, seconds_left, time_limit, work_limit
 from symbounds.terms import Term
 
 _PASSES = ((40, 2, False), 400), ((250, 3, False), 1200), ((700, 4, True), 2400)

@@ -19,9 +19,9 @@ from symbounds.certificates.formulas import (
 )
 from symbounds.certificates.functions import Rewriter
 from symbounds.certificates.inferences import linear_parts
-from symbounds.certificates.limits import Inapplicable
 from symbounds.certificates.polynomials import ZERO, Atom, Poly, single
 from symbounds.certificates.rules import provided
+from symbounds.limits import Inapplicable
 
 
 class Path(NamedTuple):

@@ -6,7 +6,7 @@ from fractions import Fraction
 from threading import RLock
 from typing import Any
 
-from symbounds.certificates.limits import seconds_left
+from symbounds.limits import seconds_left
 
 Ball = Any
 Series = Any

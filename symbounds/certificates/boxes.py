@@ -10,9 +10,9 @@ from symbounds.certificates.calculus import derivative, smooth
 from symbounds.certificates.cases import Case
 from symbounds.certificates.formulas import NULL, POSITIVE, Formula, every, mirrored, relation
 from symbounds.certificates.intervals import Interval
-from symbounds.certificates.limits import Inapplicable, seconds_left
 from symbounds.certificates.polynomials import Atom, Poly, Rational, bits, single
 from symbounds.certificates.signs import Signs
+from symbounds.limits import Inapplicable, seconds_left
 
 Box = dict[Atom, Interval]
 _MAX_BITS = 600

@@ -6,10 +6,10 @@ from math import prod
 
 from symbounds.certificates import functions
 from symbounds.certificates.formulas import NEGATIVE, NONZERO, POSITIVE, Formula, admissible, every, relation
-from symbounds.certificates.limits import Inapplicable
 from symbounds.certificates.polynomials import ONE, ZERO, Atom, Monomial, Poly, atom, number, product_of, single, total
 from symbounds.certificates.special import METHODS, PI
 from symbounds.certificates.translation import OPEN, leaf
+from symbounds.limits import Inapplicable
 from symbounds.terms import var
 from symbounds.terms.functions import FUNCTIONS
 

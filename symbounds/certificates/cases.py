@@ -19,10 +19,10 @@ from symbounds.certificates.formulas import (
 )
 from symbounds.certificates.functions import decided
 from symbounds.certificates.glance import Glance
-from symbounds.certificates.limits import Inapplicable
 from symbounds.certificates.polynomials import LEAVES, Atom, Poly, reached
 from symbounds.certificates.signs import Signs, raised
 from symbounds.certificates.translation import leaf
+from symbounds.limits import Inapplicable
 from symbounds.terms import fresh, var
 
 

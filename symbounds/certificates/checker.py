@@ -14,10 +14,10 @@ from symbounds.certificates import analysis, boxes, cones, inferences, rules, sp
 from symbounds.certificates.cases import Case
 from symbounds.certificates.evaluation import truth
 from symbounds.certificates.formulas import Formula, every
-from symbounds.certificates.limits import Inapplicable, TooLarge
 from symbounds.certificates.polynomials import Atom, Poly
 from symbounds.certificates.smt import Attempt
 from symbounds.certificates.translation import OPEN, Translator
+from symbounds.limits import Inapplicable, TooLarge
 from symbounds.terms import PROP, Term
 
 RULES: dict[str, Callable[..., list[Case]]] = {

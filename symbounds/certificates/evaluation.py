@@ -7,9 +7,9 @@ from functools import partial, reduce
 from math import ceil, floor
 
 from symbounds.certificates import balls
-from symbounds.certificates.limits import seconds_left
 from symbounds.certificates.polynomials import bits
 from symbounds.errors import SymboundsError
+from symbounds.limits import seconds_left
 from symbounds.terms import Term, domain_condition, eq, num, strict_arguments, substitute
 from symbounds.terms.functions import FUNCTIONS, Function
 

@@ -5,7 +5,6 @@ from fractions import Fraction
 from functools import lru_cache
 from math import lcm, prod
 
-from symbounds.certificates.limits import TooLarge
 from symbounds.certificates.polynomials import (
     Atom,
     Monomial,
@@ -17,6 +16,7 @@ from symbounds.certificates.polynomials import (
     single,
     total,
 )
+from symbounds.limits import TooLarge
 
 Factors = tuple[Rational, tuple[tuple[Poly, Rational], ...]]
 """A coefficient and (factor, exponent) pairs. A factor with a fractional exponent is not negative."""

@@ -10,8 +10,8 @@ from collections.abc import Callable, Iterable
 from functools import lru_cache
 from math import gcd
 
-from symbounds.certificates.limits import seconds_left
 from symbounds.certificates.polynomials import LEAVES, ONE, Atom, Poly, Rational, single
+from symbounds.limits import seconds_left
 
 NEGATIVE, NULL, POSITIVE = 1, 2, 4
 NONPOSITIVE, NONZERO, NONNEGATIVE, ANY = 3, 5, 6, 7

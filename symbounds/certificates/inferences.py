@@ -25,9 +25,9 @@ from symbounds.certificates.formulas import (
     times,
 )
 from symbounds.certificates.functions import Rewriter, evident_sign, exp, log, power
-from symbounds.certificates.limits import Inapplicable
 from symbounds.certificates.polynomials import ONE, ZERO, Atom, Poly, Rational, reached, single, total
 from symbounds.certificates.signs import plus, raised
+from symbounds.limits import Inapplicable
 
 Claims = tuple[tuple[Poly, int], ...]
 """Polynomials, each with the signs that it can have."""

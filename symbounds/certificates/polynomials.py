@@ -17,7 +17,7 @@ from typing import Any, Final, TypeAlias
 from weakref import WeakValueDictionary
 from zlib import crc32
 
-from symbounds.certificates.limits import TooLarge, seconds_left
+from symbounds.limits import TooLarge, seconds_left
 from symbounds.terms import INT, Term
 
 Rational: TypeAlias = int | Fraction

@@ -26,10 +26,10 @@ from symbounds.certificates.formulas import (
 from symbounds.certificates.functions import Rewriter
 from symbounds.certificates.inferences import linear_parts, require, values_of
 from symbounds.certificates.laws import LAWS
-from symbounds.certificates.limits import Inapplicable
 from symbounds.certificates.polynomials import Atom, Poly, Rational, number, single
 from symbounds.certificates.signs import Signs, raised
 from symbounds.certificates.smt import Attempt
+from symbounds.limits import Inapplicable
 
 Instance = tuple[str, tuple[Poly, ...]]
 

@@ -21,8 +21,8 @@ from symbounds.certificates.formulas import (
     times,
 )
 from symbounds.certificates.intervals import LINE, Interval, of_signs
-from symbounds.certificates.limits import seconds_left
 from symbounds.certificates.polynomials import LEAVES, ONE, Atom, Monomial, Poly, Rational, single, total
+from symbounds.limits import seconds_left
 
 _STRICT = (0, NEGATIVE, NULL, POSITIVE)
 _MAX_REMEMBERED = 1000

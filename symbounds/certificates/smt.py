@@ -6,7 +6,7 @@ from threading import Event, Thread
 from time import perf_counter, thread_time
 from typing import Any, NamedTuple
 
-from symbounds.certificates.limits import seconds_left
+from symbounds.limits import seconds_left
 
 Result = tuple[bool, Mapping[str, float] | None]
 """Whether there is no solution, and one if z3 found it."""

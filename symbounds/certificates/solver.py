@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from symbounds.certificates.factoring import divided, lowest_powers
 from symbounds.certificates.formulas import NEGATIVE, NONPOSITIVE, NONZERO, POSITIVE, Formula, mirrored
-from symbounds.certificates.limits import Inapplicable, TooLarge, seconds_left
 from symbounds.certificates.polynomials import Atom, Poly, Rational, bits, single
 from symbounds.certificates.signs import Signs
 from symbounds.certificates.smt import Attempt, ask
+from symbounds.limits import Inapplicable, TooLarge, seconds_left
 
 _COMPARISONS = {1: "<", 2: "=", 3: "<=", 4: ">", 5: "distinct", 6: ">="}
 _MAX_DEGREE, _MAX_LENGTH = 24, 300_000

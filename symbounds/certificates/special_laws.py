@@ -10,10 +10,10 @@ from typing import NamedTuple
 
 from symbounds.certificates.formulas import Formula, admissible, every
 from symbounds.certificates.functions import Rewriter, decided
-from symbounds.certificates.limits import Inapplicable
 from symbounds.certificates.polynomials import Poly
 from symbounds.certificates.signs import Signs
 from symbounds.certificates.translation import OPEN, leaf
+from symbounds.limits import Inapplicable
 from symbounds.terms import PI, TRUE, Term, conj, eq, exp, iff, log, ne, ordered, sqrt, var
 from symbounds.terms.functions import FUNCTIONS
 

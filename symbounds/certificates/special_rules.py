@@ -5,10 +5,10 @@ from collections.abc import Callable
 from symbounds.certificates.cases import Case
 from symbounds.certificates.formulas import NEGATIVE, NONNEGATIVE, POSITIVE, admissible, every, relation, surely
 from symbounds.certificates.functions import Rewriter, evident_sign
-from symbounds.certificates.limits import Inapplicable
 from symbounds.certificates.polynomials import Atom, Poly, single
 from symbounds.certificates.rules import provided
 from symbounds.certificates.special_laws import instance
+from symbounds.limits import Inapplicable
 
 
 def law(case: Case, name: str, polys: tuple[Poly, ...]) -> list[Case]:

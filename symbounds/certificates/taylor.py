@@ -14,10 +14,10 @@ from symbounds.certificates.factoring import common_factors
 from symbounds.certificates.formulas import ANY, NEGATIVE, POSITIVE, Formula, times
 from symbounds.certificates.functions import Rewriter, evident_sign
 from symbounds.certificates.intervals import Interval
-from symbounds.certificates.limits import Inapplicable, TooLarge, seconds_left
 from symbounds.certificates.polynomials import Atom, Poly, Rational, bits
 from symbounds.certificates.signs import raised
 from symbounds.certificates.special import METHODS
+from symbounds.limits import Inapplicable, TooLarge, seconds_left
 
 _PRECISION = 192
 _METHODS = {"exp": "exp", "log": "log", **METHODS}

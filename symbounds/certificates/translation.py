@@ -19,8 +19,8 @@ from symbounds.certificates.formulas import (
     relation,
     some,
 )
-from symbounds.certificates.limits import TooLarge, seconds_left
 from symbounds.certificates.polynomials import ONE, ZERO, Atom, Poly, atom, number, single, total
+from symbounds.limits import TooLarge, seconds_left
 from symbounds.terms import Term, definedness, domain_condition, strict_arguments
 from symbounds.terms.functions import FUNCTIONS
 

@@ -13,10 +13,10 @@ from symbounds.certificates import inferences
 from symbounds.certificates.cases import Case
 from symbounds.certificates.checker import Certificate, Proof, Support, accepts, apply, check, nodes
 from symbounds.certificates.formulas import ANY, FALSE, NEGATIVE, NULL, POSITIVE, TRUE, Formula
-from symbounds.certificates.limits import Inapplicable
 from symbounds.certificates.polynomials import ONE, Poly, atom
 from symbounds.certificates.smt import Attempt
 from symbounds.certificates.translation import OPEN, leaf
+from symbounds.limits import Inapplicable
 from symbounds.terms import INT, eq, exp, floor, log, num, sqrt, var
 
 x, y, n = var("x"), var("y"), var("n", INT)
@@ -154,7 +154,7 @@ def test_the_checker_imports_only_terms():
         if isinstance(node, ast.Import | ast.ImportFrom)
     }
     ours = {name.split(".")[1] for name in imported if name.startswith("symbounds")}
-    assert ours == {"certificates", "terms", "errors"}
+    assert ours == {"certificates", "terms", "errors", "limits"}
 
 
 def test_the_search_writes_to_nothing_that_the_checker_reads():

@@ -17,8 +17,8 @@ from symbounds.certificates.cases import Case
 from symbounds.certificates.checker import Certificate, Proof, apply, check, nodes
 from symbounds.certificates.factoring import factorised
 from symbounds.certificates.formulas import ANY, FALSE, some
-from symbounds.certificates.limits import Inapplicable, TooLarge
 from symbounds.certificates.polynomials import ONE, Poly, single
+from symbounds.limits import Inapplicable, TooLarge
 
 DRAWS = int(os.environ.get("SYMBOUNDS_DRAWS", "400"))
 

@@ -18,10 +18,10 @@ from symbounds.certificates.checker import Certificate, accepts, apply
 from symbounds.certificates.formulas import ANY, NEGATIVE, NULL, POSITIVE, surely
 from symbounds.certificates.functions import Rewriter
 from symbounds.certificates.laws import LAWS
-from symbounds.certificates.limits import Inapplicable
 from symbounds.certificates.smt import Attempt
 from symbounds.certificates.special_laws import STATEMENTS
 from symbounds.certificates.translation import OPEN, leaf
+from symbounds.limits import Inapplicable
 from symbounds.terms import INT, Term, conj, defined, eq, exp, floor, greatest, log, ne, num, sqrt, var
 
 x, y, u, n = var("x"), var("y"), var("u"), var("n", INT)

@@ -17,9 +17,9 @@ from symbounds.certificates.checker import apply
 from symbounds.certificates.formulas import ANY, NEGATIVE, NULL, TRUE, every, relation
 from symbounds.certificates.functions import Rewriter
 from symbounds.certificates.intervals import Interval
-from symbounds.certificates.limits import Inapplicable, TooLarge
 from symbounds.certificates.polynomials import ZERO, atom, single
 from symbounds.certificates.translation import OPEN, leaf
+from symbounds.limits import Inapplicable, TooLarge
 from symbounds.terms import INT, PI, Term, exp, num, power, term, var
 from symbounds.terms.functions import FUNCTIONS
 

@@ -32,6 +32,7 @@ from symbounds import (
     binomial,
     declare,
     exp,
+    limits,
     log,
     random_subset,
     sin,
@@ -39,7 +40,6 @@ from symbounds import (
     standard,
     symbols,
 )
-from symbounds.certificates import limits
 from symbounds.models import certify, describe, evaluate, find_counterexample, find_model, read_model
 
 A = Space("A")

@@ -54,10 +54,10 @@ from symbounds.certificates.formulas import (
     relation,
     sign_of,
 )
-from symbounds.certificates.limits import Inapplicable, TooLarge
 from symbounds.certificates.polynomials import LEAVES, Atom, Poly, number, single
 from symbounds.certificates.signs import Signs
 from symbounds.certificates.smt import Attempt
+from symbounds.limits import Inapplicable, TooLarge
 
 _LONG = tuple(Attempt(300_000, 0.7, strategy) for strategy in (2, 1, 0, 3))
 _ANALYTIC = ("exp", "log", "pi")

@@ -28,9 +28,9 @@ from symbounds.certificates.formulas import (
 )
 from symbounds.certificates.functions import Rewriter, log
 from symbounds.certificates.inferences import Product, require
-from symbounds.certificates.limits import seconds_left
 from symbounds.certificates.polynomials import Atom, Monomial, Poly, single, total
 from symbounds.certificates.translation import leaf
+from symbounds.limits import seconds_left
 from symbounds.terms import var
 
 Search = Callable[[Case], Certificate | None]

@@ -7,9 +7,9 @@ from random import Random
 
 from symbounds.arithmetic.search.relevance import leaves
 from symbounds.certificates.formulas import NEGATIVE, NULL, POSITIVE, Formula
-from symbounds.certificates.limits import seconds_left
 from symbounds.certificates.polynomials import LEAVES, Atom, Poly
 from symbounds.certificates.special import METHODS
+from symbounds.limits import seconds_left
 
 _FAILURES = (ArithmeticError, ValueError, KeyError, TypeError)
 _ROUNDING, _CLEAR, _LARGEST = 1e-13, 1e-4, 1e4

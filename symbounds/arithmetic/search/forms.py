@@ -11,9 +11,9 @@ from symbounds.certificates import functions, rules
 from symbounds.certificates.cases import Case
 from symbounds.certificates.factoring import common_factors, factorised, grouped
 from symbounds.certificates.formulas import NEGATIVE, NONZERO, POSITIVE, Formula
-from symbounds.certificates.limits import TooLarge
 from symbounds.certificates.polynomials import LEAVES, ONE, ZERO, Atom, Monomial, Poly, magnitude, total
 from symbounds.certificates.signs import raised
+from symbounds.limits import TooLarge
 
 Step = tuple[str, tuple[Any, ...]]
 

@@ -7,9 +7,9 @@ from operator import add
 from symbounds.certificates import balls
 from symbounds.certificates.balls import Ball
 from symbounds.certificates.formulas import NEGATIVE, NULL, POSITIVE, Formula
-from symbounds.certificates.limits import seconds_left
 from symbounds.certificates.polynomials import Atom, Poly, Rational
 from symbounds.certificates.special import METHODS
+from symbounds.limits import seconds_left
 
 PRECISION, _MODERATE = 320, 1e20
 Compiled = list[tuple[Ball, list[tuple[Atom, int, int]]]]

@@ -12,9 +12,9 @@ from symbounds.certificates.checker import Certificate
 from symbounds.certificates.factoring import grouped
 from symbounds.certificates.formulas import NEGATIVE, NULL, POSITIVE, Formula, relation
 from symbounds.certificates.inferences import linear_parts
-from symbounds.certificates.limits import Inapplicable, TooLarge
 from symbounds.certificates.polynomials import LEAVES, Atom, Poly
 from symbounds.certificates.smt import Attempt
+from symbounds.limits import Inapplicable, TooLarge
 
 BRIEF = Attempt(20_000, 0.4)
 

@@ -13,10 +13,10 @@ from symbounds.certificates.checker import Certificate
 from symbounds.certificates.factoring import grouped
 from symbounds.certificates.formulas import POSITIVE, TRUE, Formula, every
 from symbounds.certificates.laws import LAWS
-from symbounds.certificates.limits import TooLarge
 from symbounds.certificates.polynomials import ONE, Atom, Monomial, Poly, number, single
 from symbounds.certificates.rules import Instance
 from symbounds.certificates.smt import Attempt
+from symbounds.limits import TooLarge
 
 _MAX_POINTS, _MAX_DEGREE = 9, 24
 

@@ -6,8 +6,8 @@ from symbounds.arithmetic.search.board import Board, Row
 from symbounds.arithmetic.search.coefficients import coefficient, products, whole
 from symbounds.arithmetic.search.forms import log_groups
 from symbounds.certificates.formulas import NONZERO, NULL, POSITIVE, times
-from symbounds.certificates.limits import Inapplicable
 from symbounds.certificates.polynomials import Poly
+from symbounds.limits import Inapplicable
 
 _MAX_TERMS = 60
 

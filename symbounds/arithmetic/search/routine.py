@@ -12,8 +12,8 @@ from symbounds.arithmetic.search.elimination import by_atoms, by_terms, essentia
 from symbounds.arithmetic.search.floating import walk
 from symbounds.arithmetic.search.relevance import leaves
 from symbounds.certificates.formulas import NONZERO, NULL, relation
-from symbounds.certificates.limits import Inapplicable, TooLarge
 from symbounds.certificates.polynomials import Atom, reached
+from symbounds.limits import Inapplicable, TooLarge
 
 _MAX_CASES = 300
 

@@ -9,10 +9,10 @@ from symbounds.arithmetic.search.relevance import leaves
 from symbounds.arithmetic.search.solving import roots
 from symbounds.certificates.balls import Ball
 from symbounds.certificates.formulas import NONZERO, NULL, Formula
-from symbounds.certificates.limits import seconds_left
 from symbounds.certificates.polynomials import Atom, Poly, number, single
 from symbounds.certificates.signs import Signs
 from symbounds.certificates.special import PI
+from symbounds.limits import seconds_left
 
 _SIMPLE = (1, 0, Fraction(1, 2), 2, -1, Fraction(1, 4), 3, Fraction(3, 4), -2, Fraction(-1, 2), 10, Fraction(1, 10))
 _QUARTER_TURNS = (0, 1, -1, 2, -2, 3, Fraction(1, 3), Fraction(1, 2), Fraction(2, 3))

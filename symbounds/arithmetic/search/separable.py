@@ -19,8 +19,8 @@ from symbounds.certificates.checker import Certificate
 from symbounds.certificates.formulas import NEGATIVE, NONNEGATIVE, NONPOSITIVE, NONZERO, NULL, Formula, relation
 from symbounds.certificates.functions import Rewriter
 from symbounds.certificates.inferences import require
-from symbounds.certificates.limits import Inapplicable, TooLarge
 from symbounds.certificates.polynomials import Atom, Poly, number, single
+from symbounds.limits import Inapplicable, TooLarge
 
 Search = Callable[[Case], Certificate | None]
 

@@ -17,8 +17,8 @@ from symbounds.certificates.factoring import grouped
 from symbounds.certificates.formulas import NEGATIVE, NONZERO, NULL, POSITIVE, relation
 from symbounds.certificates.functions import Rewriter
 from symbounds.certificates.inferences import linear_parts
-from symbounds.certificates.limits import Inapplicable, TooLarge, seconds_left
 from symbounds.certificates.polynomials import ONE, ZERO, Atom, Poly, single
+from symbounds.limits import Inapplicable, TooLarge, seconds_left
 
 Steps = tuple[Step, ...]
 _TINY, _HUGE = Fraction(1, 2**110), 2**110

@@ -6,9 +6,9 @@ from fractions import Fraction
 from symbounds.certificates import functions
 from symbounds.certificates.factoring import factorised, grouped
 from symbounds.certificates.formulas import NEGATIVE, NONZERO, POSITIVE
-from symbounds.certificates.limits import TooLarge
 from symbounds.certificates.polynomials import ONE, ZERO, Atom, Poly, Rational, single, total
 from symbounds.certificates.signs import Signs
+from symbounds.limits import TooLarge
 
 
 def quotient(above: Poly, below: Poly) -> Poly:

@@ -10,8 +10,8 @@ from symbounds.certificates.factoring import grouped
 from symbounds.certificates.formulas import NULL, POSITIVE, relation
 from symbounds.certificates.functions import Rewriter
 from symbounds.certificates.inferences import linear_parts
-from symbounds.certificates.limits import Inapplicable, TooLarge
 from symbounds.certificates.polynomials import Atom, Poly, single, total
+from symbounds.limits import Inapplicable, TooLarge
 
 
 def renaming(case: Case, x: Atom) -> tuple[Step, ...]:

@@ -14,9 +14,9 @@ from symbounds.certificates.calculus import derivative
 from symbounds.certificates.cases import Case
 from symbounds.certificates.formulas import NEGATIVE, NONNEGATIVE, NONPOSITIVE, NULL, POSITIVE, relation
 from symbounds.certificates.intervals import Interval
-from symbounds.certificates.limits import Inapplicable
 from symbounds.certificates.polynomials import ONE, ZERO, Poly, Rational, number, single
 from symbounds.certificates.special import PI
+from symbounds.limits import Inapplicable
 
 _SHARES = sorted(
     {Fraction(k, 24) for k in range(1, 24)}

@@ -12,8 +12,8 @@ from symbounds.certificates import balls
 from symbounds.certificates.calculus import derivative
 from symbounds.certificates.cases import Case
 from symbounds.certificates.formulas import NONZERO, NULL, POSITIVE, Formula
-from symbounds.certificates.limits import Inapplicable, TooLarge, seconds_left
 from symbounds.certificates.polynomials import ONE, Atom, Poly, bits, number
+from symbounds.limits import Inapplicable, TooLarge, seconds_left
 
 _SIMPLEST = tuple(
     map(Fraction, ("0", "1", "2", "1/2", "-1", "3", "1/4", "3/4", "-2", "4", "1/3", "-1/2", "10", "1/10"))

@@ -12,9 +12,9 @@ from symbounds.certificates.cases import Case
 from symbounds.certificates.factoring import grouped
 from symbounds.certificates.formulas import NEGATIVE, NONNEGATIVE, NULL, POSITIVE, relation
 from symbounds.certificates.functions import Rewriter
-from symbounds.certificates.limits import Inapplicable, TooLarge
 from symbounds.certificates.polynomials import ONE, Atom, Poly, number, single
 from symbounds.certificates.special import PI
+from symbounds.limits import Inapplicable, TooLarge
 
 _LONGEST_STEP = 4
 

@@ -13,10 +13,10 @@ from symbounds.certificates.cases import Case
 from symbounds.certificates.factoring import common_factors, grouped
 from symbounds.certificates.formulas import NEGATIVE, NONZERO, NULL
 from symbounds.certificates.inferences import linear_parts
-from symbounds.certificates.limits import Inapplicable, TooLarge, seconds_left
 from symbounds.certificates.polynomials import LEAVES, ZERO, Atom, Poly, total
 from symbounds.certificates.rules import Instance
 from symbounds.certificates.special_laws import instance
+from symbounds.limits import Inapplicable, TooLarge, seconds_left
 
 _MAX_ATOMS, _MAX_TRIES = 4, 400
 

@@ -9,7 +9,7 @@ from fractions import Fraction
 from math import sqrt
 from typing import Any
 
-from symbounds.certificates.limits import seconds_left
+from symbounds.limits import seconds_left
 
 Matrix = list[list[Fraction]]
 _GRID, _NOISE = 2**24, 1e-6

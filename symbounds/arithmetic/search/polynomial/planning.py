@@ -21,8 +21,8 @@ from symbounds.certificates.cases import Case
 from symbounds.certificates.checker import Certificate
 from symbounds.certificates.cones import powers_of
 from symbounds.certificates.formulas import NEGATIVE, NONNEGATIVE, NONZERO, NULL, POSITIVE, Formula, relation
-from symbounds.certificates.limits import Inapplicable, TooLarge
 from symbounds.certificates.polynomials import LEAVES, Atom, single
+from symbounds.limits import Inapplicable, TooLarge
 
 _MAX_ATOMS, _MAX_DEPTH, _MAX_BLOW_UPS, _MAX_SQUARINGS, _FEW_TERMS = 9, 60, 4, 3, 8
 _COST_OF_A_CASE, _TERMS_FOR_A_FIRST_TRY = 2000, 150_000

@@ -12,8 +12,8 @@ from symbounds.certificates.cases import Case
 from symbounds.certificates.checker import Certificate
 from symbounds.certificates.cones import Cone, Tree, orthant, powers_of
 from symbounds.certificates.formulas import NEGATIVE, NONZERO, POSITIVE, Formula, mirrored
-from symbounds.certificates.limits import Inapplicable, TooLarge
 from symbounds.certificates.polynomials import Poly, Rational, single
+from symbounds.limits import Inapplicable, TooLarge
 
 _MAX_DEPTH, _MAX_TRIALS, _COST_OF_A_CONE = 60, 3, 150
 Cut = tuple[int, int, Rational, Rational]

@@ -28,8 +28,8 @@ from symbounds.certificates.checker import Certificate
 from symbounds.certificates.formulas import NEGATIVE, NONNEGATIVE, NONZERO, NULL, POSITIVE, Formula, every, relation
 from symbounds.certificates.functions import Rewriter, evident_sign, power
 from symbounds.certificates.inferences import Product, expanded, require, sign_of_sum
-from symbounds.certificates.limits import seconds_left
 from symbounds.certificates.polynomials import ONE, Monomial, Poly, single, total
+from symbounds.limits import seconds_left
 
 _COST_OF_A_LOOK, _COST_OF_A_TERM, _TERMS_FOR_A_BOUND = 3000, 60, 60_000
 _MAX_DEGREE, _TIE = 6, 1e-9
