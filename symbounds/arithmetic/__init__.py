@@ -3,17 +3,19 @@
 from symbounds.arithmetic.entailment import contradictory, entails
 from symbounds.arithmetic.outcome import Effort, Line, Outcome
 from symbounds.certificates import balls
-from symbounds.certificates.evaluation import Undecided, Undefined, enclose, truth
+from symbounds.certificates.evaluation import Evaluator, Undecided, Undefined, as_ball, enclose, truth
 from symbounds.limits import OutOfTime, OutOfWork, seconds_left, time_limit, work_limit
 
 __all__ = [
     "Effort",
+    "Evaluator",
     "Line",
     "OutOfTime",
     "OutOfWork",
     "Outcome",
     "Undecided",
     "Undefined",
+    "as_ball",
     "balls",
     "contradictory",
     "enclose",
