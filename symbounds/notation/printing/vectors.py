@@ -2,6 +2,7 @@
 
 from symbounds.notation.printing.expressions import ExpressionPrinter
 from symbounds.notation.printing.styles import Level, Shown
+from symbounds.notation.printing.templates import fill
 from symbounds.terms import (
     INT,
     REAL,
@@ -10,9 +11,11 @@ from symbounds.terms import (
     Term,
     almost,
     eq,
+    fresh,
     function,
     integers,
     integral,
+    is_function,
     ite,
     lam,
     sequence,
@@ -40,6 +43,10 @@ class EuclideanNorm(Definition):
     """The root of a sum of squares. Its square is that sum, with no root left in it."""
 
 
+class Property(Definition):
+    """Of functions of one vector. They print as their values at a variable, which has the template's last place."""
+
+
 class VectorPrinter(ExpressionPrinter):
     coordinate: Term | None = None
     """The index that is left out, inside a vector."""
@@ -55,9 +62,17 @@ class VectorPrinter(ExpressionPrinter):
         if label in (EQUAL, UNEQUAL):
             sign = self.forms["eq" if label is EQUAL else "ne"]
             return Shown(sign.join(self.at(side, Level.SUM) for side in arguments[:2]), Level.RELATION)
+        if isinstance(label, Property):
+            return self._property(label, arguments)
         if label is COORDINATE:
             return self._coordinate(*arguments)
         return super().show(Term(node.op, node.args) if label in LABELS else node)
+
+    def _property(self, label: Property, arguments: tuple[Term, ...]) -> Shown:
+        point = fresh(arguments[0].args[0] if arguments[0].op == "lam" else _u, *arguments)
+        values = [argument(point) if is_function(argument.sort) else argument for argument in arguments]
+        template = label.latex if self.style.is_latex else label.text
+        return fill(self.style, str(template), [self._cramped(value) for value in (*values, point)], True)
 
     def _vector(self, index: Term, body: Term) -> Shown:
         if body.alias and body.alias[0] is PADDED:

@@ -1,0 +1,1 @@
+"""What the search does with vectors. `search` has the entry points."""

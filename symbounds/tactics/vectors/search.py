@@ -1,0 +1,216 @@
+"""Goals about inner products and norms.
+
+The facts that hold for all vectors are taken at those in sight. Each product is then expanded over a few basic
+vectors, and arithmetic is offered, in turn, the signs of squares, the triangle inequality and Cauchy–Schwarz.
+What is left, such as a mean of squared norms, goes to the general search with those instances.
+"""
+
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from functools import lru_cache, partial
+from itertools import combinations, islice
+
+from symbounds import arithmetic, kernel
+from symbounds.arithmetic import Effort, seconds_left, work_limit
+from symbounds.kernel import Theorem
+from symbounds.prover.algebra import written
+from symbounds.prover.bounds import ESTIMATORS
+from symbounds.prover.context import ANALYSIS_TURNS, Context, Fact, Reach, Stuck, follows, unless_stuck
+from symbounds.prover.normal_form import normal_integral
+from symbounds.prover.search import SPECIALISTS
+from symbounds.prover.shapes import aggregates
+from symbounds.prover.supports import SUPPORTS
+from symbounds.tactics.vectors.coordinates import Coordinates
+from symbounds.tactics.vectors.geometry import Geometry
+from symbounds.tactics.vectors.instances import ground_facts, instances_about
+from symbounds.tactics.vectors.properties import consequences
+from symbounds.tactics.vectors.sizes import estimate, of_coordinates
+from symbounds.tactics.vectors.sums import implication, in_sight, is_equation, is_product, is_square, spans, square_of
+from symbounds.terms import RANGE, Term, integral, is_function, is_numeric, rebound, unbind
+
+WORK_OF_MEAN = 600
+_BUSY, _CONSEQUENCES = "vectors", "consequences"
+
+
+def about_vectors(ctx: Context, goal: Term, reach: Reach) -> Theorem | None:
+    if goal.op == "forall" and _compares_cuts(goal):
+        raise Stuck(goal, False, ctx)  # The search asks this of each f(u) and f(v). `Coordinates` answers it faster.
+    if not spans(goal) or not in_sight("square_sign"):
+        return None
+    signs = [sign for square in _under_roots(goal) if (sign := _sign(square)).conclusion not in ctx.known]
+    if signs:
+        return _again(ctx, ctx.given(*signs), goal, reach)
+    busy = ctx.session.under_way
+    if reach < Reach.COMPARISON or _BUSY in busy or (_BUSY, goal) in busy or not in_sight("equal_cuts"):
+        return None
+    if ctx.draws and ctx.draws[-1][1] in spans(goal) and reach < Reach.FULL:
+        return None  # A guess about one coordinate.
+    if goal.op == "app" or (goal.op in ("le", "lt", "eq") and is_numeric(goal.args[0].sort)):
+        proof = partial(_comparison, ctx, goal, reach)
+    elif is_equation(goal) and reach == Reach.FULL:
+        proof = partial(_equation, ctx, goal)
+    elif goal.op == "defined" and goal.args[0].op == "integral" and reach >= Reach.UNFOLDING:
+        proof = partial(_with_instances, ctx, goal, reach)
+    else:
+        return None
+    return ctx.session.once((_BUSY, goal), proof)
+
+
+SPECIALISTS.append(about_vectors)
+SUPPORTS.append(of_coordinates)
+ESTIMATORS.append(estimate)
+
+
+def _again(ctx: Context, wider: Context, goal: Term, reach: Reach) -> Theorem | None:
+    if wider is ctx:
+        return None
+    ctx.session.active.discard((goal, ctx.hypotheses))  # It is the same goal, with more facts.
+    return wider.prove(goal, reach)
+
+
+def _compares_cuts(goal: Term) -> bool:
+    body = goal.args[0].args[1]
+    sides = body.args[1].args if body.op == "implies" and body.args[1].op == "eq" else ()
+    return bool(sides) and all(side.op == "index" and side.args[0].op == "ite" for side in sides)
+
+
+@lru_cache(maxsize=1 << 11)
+def _under_roots(node: Term) -> tuple[Term, ...]:
+    own = (node.args[0],) if node.op == "sqrt" and is_square(node.args[0]) else ()
+    inner = () if is_function(node.sort) else (square for part in node.args for square in _under_roots(part))
+    return (*own, *inner)
+
+
+def _sign(square: Term) -> Theorem:
+    """⊢ A squared norm is not negative if it is defined. So the norm is defined too."""
+    index, span, body = unbind(square)
+    lemma = implication("square_sign", span, index, U=body.args[0])
+    return kernel.modus_ponens(lemma, follows(lemma.conclusion.args[0]))
+
+
+def _with_instances(ctx: Context, goal: Term, reach: Reach) -> Theorem | None:
+    return _again(ctx, ctx.given(*instances_about(ctx, goal)), goal, reach)
+
+
+def _equation(ctx: Context, goal: Term) -> Theorem | None:
+    """Two vectors are equal coordinate by coordinate, or else because they are at distance 0."""
+    wider = ctx.given(*instances_about(ctx, goal))
+    index, span, body = rebound(goal, wider.variables)
+    if not (theorem := wider.attempt(goal, Reach.COMPARISON)):
+        apart = square_of(body.args[0] - body.args[1], index, span) <= 0
+        wider = wider.given(*filter(None, [unless_stuck(partial(wider.prove, apart))]))
+    ctx.session.active.discard((goal, ctx.hypotheses))
+    return theorem or wider.prove(goal)
+
+
+def _comparison(ctx: Context, goal: Term, reach: Reach) -> Theorem | None:
+    with suppress(Stuck):
+        return ctx.arithmetic(goal)
+    wider, offered = ctx, list[tuple[Context, list[Fact]]]()
+    for stage in (_instances, _properties, _means)[: 3 if reach == Reach.FULL else 2]:
+        if (richer := stage(wider, goal)) is not wider or stage is _instances:
+            with _busy(ctx):
+                theorem, richer = _by_geometry(richer, goal, reach, offered)
+            if theorem:
+                return theorem
+            wider = wider if stage is _means else richer
+    if reach < Reach.FULL:
+        return None
+    with _busy(ctx):
+        theorem = next(filter(None, (_briefly(where, goal, facts, Effort.FULL) for where, facts in offered)), None)
+    return theorem or _again(ctx, wider, goal, reach)
+
+
+def _instances(ctx: Context, goal: Term) -> Context:
+    with _busy(ctx):
+        return ctx.given(*instances_about(ctx, goal))
+
+
+def _properties(ctx: Context, goal: Term) -> Context:
+    with _busy(ctx, _CONSEQUENCES) as is_first:
+        wider = consequences(ctx, goal) if is_first else ctx
+    return wider if wider is ctx else _instances(wider, goal)
+
+
+def _means(ctx: Context, goal: Term) -> Context:
+    """𝔼‖u − g‖² = ‖u‖² − 2⟨u, 𝔼 g⟩ + Σ 𝔼 g_j², and the like, for the means of the goal and of the facts."""
+
+    def means(statement: Term) -> list[Term]:
+        found = (node for node in aggregates(statement) if node.op == "integral" and node.args[1].sort != RANGE)
+        return [node for node in found if any(map(is_product, node.walk()))]
+
+    stated = [node for fact in ground_facts(ctx) if fact.op != "defined" for node in means(fact)]
+    equations: list[Theorem] = []
+    for node in dict.fromkeys((*means(goal), *stated)) if means(goal) else ():
+        with ctx.session.within(WORK_OF_MEAN):
+            equations += filter(None, [normal_integral(ctx, node)])
+    return ctx.given(*equations)
+
+
+@contextmanager
+def _busy(ctx: Context, task: str = _BUSY) -> Iterator[bool]:
+    """The side conditions of a task do not start it again. It gives whether the task is new."""
+    is_first = task not in ctx.session.under_way
+    ctx.session.under_way.add(task)
+    try:
+        yield is_first
+    finally:
+        ctx.session.under_way -= {task} if is_first else set()
+
+
+def _by_geometry(
+    ctx: Context, goal: Term, reach: Reach, offered: list[tuple[Context, list[Fact]]]
+) -> tuple[Theorem | None, Context]:
+    """The goal, or else the context with what the general search can use. `offered` collects what did not suffice."""
+    for span in sorted(spans(goal), key=repr):
+        statements = [goal, *ground_facts(ctx)]
+        frame = Coordinates(ctx, span, statements)
+        shape, ctx = Geometry(frame, statements), frame.ctx.given(*frame.congruences)
+        stated = {node for fact in statements[1:] if fact.op != "defined" for node in aggregates(fact)}
+        is_whole = all(is_product(node) or node in stated for node in aggregates(goal))
+        for facts in islice(_offers(shape, has_norm=bool(_under_roots(goal))), None if is_whole else 1):
+            if theorem := _briefly(ctx, goal, facts, Effort.QUICK):
+                return theorem, ctx
+            offered += [(ctx, facts)] * is_whole
+        if reach == Reach.FULL:
+            ctx = ctx.given(*filter(None, map(Fact.attempt, _for_the_search(goal, shape))))
+    return None, ctx
+
+
+def _briefly(ctx: Context, goal: Term, facts: list[Fact], effort: Effort) -> Theorem | None:
+    try:
+        with suppress(Stuck), work_limit(ANALYSIS_TURNS):
+            return ctx.arithmetic(goal, facts, effort)
+    except arithmetic.OutOfWork:
+        seconds_left()
+    return None
+
+
+def _offers(shape: Geometry, *, has_norm: bool) -> Iterator[list[Fact]]:
+    """Roots of expanded squares are hard for arithmetic, so a goal with a norm first gets the facts about norms."""
+    squares = [shape.square(vector) for vector in shape.vectors]
+    expanded = [*shape.expansions([*shape.sums, *squares]), *shape.signs([*shape.vectors, *shape.basis])]
+    products = shape.cauchy_schwarz(shape.pairs)
+    if not has_norm:
+        yield expanded
+    if shape.vectors:
+        yield [*products, *shape.triangles(), *shape.signs(shape.vectors)]
+    if has_norm:
+        yield expanded
+    if products:
+        yield [*expanded, *products]
+    pairs = list(combinations([u for u, v in shape.pairs if u == v][:4], 2))
+    if pairs:
+        sums = [integral(shape.index, shape.span, u * v) for u, v in pairs]
+        yield [*expanded, *shape.expansions(sums), *shape.cauchy_schwarz([*pairs, *shape.pairs])]
+
+
+def _for_the_search(goal: Term, shape: Geometry) -> Iterator[Fact]:
+    """The expansions that it could not find, and what takes a norm or an inner product past a sum or a mean."""
+    yield from shape.expansions([node for node in shape.sums if shape.frame.is_rewritten(node)])
+    if _under_roots(goal) and (means := list(shape.of_integrals())):
+        yield from means
+        for vector in shape.vectors:
+            form = shape.frame.linear(vector)
+            if list(form) != [vector] and any(piece.op == "integral" for piece in form):
+                yield shape.triangle(vector, [(written(weight), piece) for piece, weight in form.items()])

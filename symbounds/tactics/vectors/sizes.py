@@ -1,0 +1,138 @@
+"""What the size of a vector says of its coordinates, and of its inner products."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+
+from symbounds import kernel
+from symbounds.kernel import Theorem
+from symbounds.prover import null_sets
+from symbounds.prover.algebra import written
+from symbounds.prover.bounds import INFINITE, Interval, ends_of
+from symbounds.prover.context import Context, Fact, Reach, both, follows
+from symbounds.prover.monotone import Rename, between
+from symbounds.prover.scopes import enter
+from symbounds.prover.shapes import has_aggregate, scaled
+from symbounds.tactics.vectors.coordinates import Coordinates
+from symbounds.tactics.vectors.instances import ground_facts, instances_about
+from symbounds.tactics.vectors.sums import by_lemma, factors, in_sight, is_product, is_square, spans, square_of
+from symbounds.terms import (
+    ONE,
+    RANGE,
+    ZERO,
+    Term,
+    add,
+    almost,
+    body_at,
+    conj,
+    defined,
+    expectation,
+    rebound,
+    sqrt,
+    unbind,
+    within,
+)
+
+Consequence = tuple[Term, Callable[[Context], Theorem]]
+"""A statement about one coordinate, and its proof where the fact about the vector is known."""
+
+
+def of_coordinates(ctx: Context, index: Term, span: Term) -> Iterator[Fact]:
+    """A vector that is bounded, or has a finite moment, has coordinates that are or do."""
+    for statement in ctx.known if span.sort == RANGE else ():
+        if span in spans(statement) and (found := _consequence(statement, index, span)) and in_sight("coordinate"):
+            yield Fact(almost(index, span, found[0]), partial(_for_each, ctx, index, span, found[1]))
+
+
+def _for_each(ctx: Context, index: Term, span: Term, proof: Callable[[Context], Theorem]) -> Theorem:
+    theorem = proof(ctx.assuming(within(index, span)))
+    return kernel.almost_surely(theorem, index, span, [null_sets.in_range(ctx, index, span)])
+
+
+def _square_in(size: Term, span: Term) -> Term | None:
+    square = size.args[0] if size.op == "sqrt" else size
+    return square if is_square(square) and square.args[1] == span else None
+
+
+def _below(ctx: Context, square: Term, index: Term) -> Theorem:
+    own, span, body = rebound(square, index)
+    return by_lemma(ctx, "coordinate", span, own, U=body.args[0], k=index)
+
+
+def _consequence(statement: Term, index: Term, span: Term) -> Consequence | None:
+    if statement.op in ("le", "lt", "eq") and (square := _square_in(statement.args[0], span)) is not None:
+        size, bound = statement.args
+        goal = abs(body_at(square, index).args[0]) <= (sqrt(bound) if size is square else bound)
+        return None if has_aggregate(bound) else (goal, lambda ctx: ctx.conclude(goal, _below(ctx, square, index)))
+    if statement.op == "almost" and statement.args[1].sort != RANGE:
+        x, law, body = rebound(statement, index)
+        inner = _consequence(body, index, span)
+        return inner and (almost(x, law, inner[0]), partial(_almost_surely, statement, index, span))
+    if statement.op == "defined" and statement.args[0].op == "integral" and statement.args[0].args[1].sort != RANGE:
+        return _moments(statement.args[0], index, span)
+    return None
+
+
+def _almost_surely(statement: Term, index: Term, span: Term, ctx: Context) -> Theorem:
+    scope = enter(ctx, *unbind(statement))
+    inner = _consequence(body_at(statement, scope.variable), index, span)
+    assert inner
+    return scope.leave(inner[1](scope.ctx))
+
+
+def _moments(mean: Term, index: Term, span: Term) -> Consequence | None:
+    draws, size = list[tuple[Term, Term]](), mean
+    while size.op == "integral" and size.args[1].sort != RANGE:
+        x, law, size = rebound(size, index, *dict(draws))
+        draws.append((x, law))
+    if (square := _square_in(size, span)) is None:
+        return None
+    value = body_at(square, index).args[0]
+    wanted = [value, *[abs(value)] * (len(draws) > 1), *[value**2] * (size is square)]
+    upper = ((ONE, ONE), (ONE, size))
+    lower = tuple((-a, piece) for a, piece in upper)
+    goal = conj(*(defined(expectation(tuple(draws), f)) for f in wanted))
+
+    def pointwise(ctx: Context, here: Rename) -> Theorem:
+        return _below(ctx, here(square), index)
+
+    def proof(ctx: Context) -> Theorem:
+        return follows(goal, *(between(ctx, tuple(draws), lower, f, upper, pointwise=pointwise) for f in wanted))
+
+    return goal, proof
+
+
+def estimate(ctx: Context, node: Term, varying: frozenset[Term], reach: Reach) -> Interval | None:
+    """The range of a norm or an inner product, from bounds on the norms of its parts."""
+    total = node.args[0] if node.op == "sqrt" else node
+    if not is_product(total) or not in_sight("triangle"):
+        return None
+    ctx = ctx.given(*instances_about(ctx, node))
+    frame = Coordinates(ctx, total.args[1], [node, *ground_facts(ctx)])
+    if (pair := factors(total, frame.index)) is None or (node is not total and not is_square(total)):
+        return None
+    first, second = (_size(frame, vector, varying, reach) for vector in pair)
+    if first is INFINITE or second is INFINITE:
+        return None
+    high = first if node is not total else first**2 if is_square(total) else first * second
+    low = ZERO if is_square(total) else -high
+    shown = [ctx.attempt(goal, Reach.COMPARISON) for goal in (low <= node, node <= high)]
+    return Interval(low, high, (both(shown[0], shown[1]),)) if shown[0] and shown[1] else None
+
+
+def _size(frame: Coordinates, vector: Term, varying: frozenset[Term], reach: Reach) -> Term:
+    square, form = square_of(vector, frame.index, frame.span), frame.linear(vector)
+    for statement in frame.ctx.known:
+        if statement.op in ("le", "lt", "eq") and statement.args[1].free.isdisjoint(varying):
+            size, bound = statement.args
+            other = _square_in(size, frame.span)
+            if other is not None and frame.polynomial(body_at(other, frame.index)) == frame.polynomial(vector**2):
+                return sqrt(bound) if size is other else bound
+    if vector.free.isdisjoint(varying):
+        return sqrt(square)
+    if ONE in form or list(form) == [vector]:
+        return INFINITE
+    weights = (ends_of(frame.ctx, abs(written(weight)), varying, reach).high for weight in form.values())
+    parts = [(weight, _size(frame, piece, varying, reach)) for weight, piece in zip(weights, form, strict=True)]
+    if any(end is INFINITE for part in parts for end in part):
+        return INFINITE
+    return add(*(scaled(weight, size) for weight, size in parts))
