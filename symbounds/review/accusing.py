@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from symbounds.notation.printing import text
-from symbounds.review.alarms import Alarm, alarm
+from symbounds.review.alarms.near_misses import Alarm, alarm
 from symbounds.review.context.gathering import Gatherer
 from symbounds.review.context.setting import NOTATION, Setting, definitions_in
 from symbounds.review.evidence.trials import Trial

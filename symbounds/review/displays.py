@@ -4,11 +4,13 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
+from itertools import islice
 
 from symbounds.certificates.limits import OutOfTime
 from symbounds.errors import SortError
 from symbounds.review.accusing import accusation
-from symbounds.review.alarms import wrong_middle
+from symbounds.review.alarms.near_misses import wrong_middle
+from symbounds.review.alarms.strays import Strays
 from symbounds.review.context.gathering import Gatherer
 from symbounds.review.context.roles import conditions_of, is_naming, previous, remember, role_of
 from symbounds.review.context.sentences import Mention, Role, sentences
@@ -27,6 +29,7 @@ from symbounds.review.walking import Scene
 from symbounds.terms import Term
 
 FAULT = "A fault in symbounds stopped its check"
+_CARRIED = "It fails only because of the finding at"
 _NEIGHBOUR_BUDGET = 200_000
 _INEXACT = {
     "other": "Its sign has no exact meaning.",
@@ -40,7 +43,7 @@ _NOT_ASSERTED = {
 
 
 def judged_display(
-    scene: Scene, notes: Sequence[Note], within_budget: Callable[[Callable[[], Judgement]], Judgement]
+    scene: Scene, notes: Sequence[Note], strays: Strays, within_budget: Callable[[Callable[[], Judgement]], Judgement]
 ) -> list[Judgement]:
     """The verdicts before any proof is tried. The steps are left in the memory."""
     display, (gatherer, readings) = scene.display, _entered(scene)
@@ -49,9 +52,22 @@ def judged_display(
         with scene.memory.amended(*_amendments(display.steps[position], display, notes)):
             check = partial(_judged, display, position, role, readings, judgements, gatherer)
             judgements.append(within_budget(partial(_guarded, check)))
-    for fault in (*display.faults, *form_faults(display, gatherer.letters)):
+    faults = [*display.faults, *form_faults(display, gatherer.letters)]
+    # A letter that has gone astray is often carried on, and is one finding.
+    doubts = (one.fault for one in strays.doubts(display) if _is_in_doubt(judgements[display.steps.index(one.step)]))
+    for fault in faults or islice(doubts, 1):
         _blame(fault, display, judgements)
     return [_dismissed(one, step, display, notes) for step, one in zip(display.steps, judgements, strict=True)]
+
+
+def _is_in_doubt(found: Judgement) -> bool:
+    """Whether the step is not yet accounted for, as one that holds or by another finding."""
+    if found.claim is None or found.verdict == "definition":
+        return True
+    with suppress(Exhausted), trial_budget(_NEIGHBOUR_BUDGET):
+        is_held = holds(found.claim, found.setting) and not found.setting.unexplained
+        return found.verdict == "unchecked" and not is_held and _CARRIED not in (found.reason or "")
+    return found.verdict == "unchecked"
 
 
 def pass_over(scene: Scene) -> None:
@@ -133,7 +149,7 @@ def _judged(
     with suppress(Exhausted), trial_budget(_NEIGHBOUR_BUDGET):
         is_open = found.verdict in ("suspect", "unchecked")
         if is_open and before is not None and _is_same_fault(earlier[before], own[0], gatherer, conditions):
-            reason = f"It fails only because of the finding at {display.steps[before].place}."
+            reason = f"{_CARRIED} {display.steps[before].place}."
             return Judgement("unchecked", reason, found.claim, setting=found.setting)
         if found.verdict == "unchecked" and isinstance(after, list):
             found = _between(own[0], after[0], gatherer, conditions) or found

@@ -12,6 +12,7 @@ from time import monotonic
 
 from symbounds.certificates.limits import OutOfTime, counted_work, time_limit
 from symbounds.derivation.parallel import shared_out
+from symbounds.review.alarms.strays import Strays
 from symbounds.review.displays import attempted, judged_display, pass_over
 from symbounds.review.evidence.floats import Meter, metered
 from symbounds.review.notes import Note
@@ -86,11 +87,12 @@ class _Run:
 
     def judged(self, notes: Sequence[Note]) -> Judged:
         found: Judged = {}
+        strays = Strays(self.document)
         for number, scene in enumerate(walk(self.document)):
             if (lane := self.lanes.get(number % _LANES)) is None:
                 pass_over(scene)
                 continue
-            found[number] = judged_display(scene, notes, partial(self._tried, lane))
+            found[number] = judged_display(scene, notes, strays, partial(self._tried, lane))
             self._settle(sum(not one.attempts for one in found[number]))
         # Every step has its first attempt before any has its second.
         while places := [(number, k) for number, own in found.items() for k, one in enumerate(own) if one.attempts]:

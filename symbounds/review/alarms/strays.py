@@ -1,0 +1,289 @@
+"""Letters that have gone astray, as the lines and the words round a formula show. It takes no mathematics."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from functools import cached_property
+from itertools import groupby, pairwise
+from typing import NamedTuple
+
+from symbounds.notation.grammar.refusal import Refusal
+from symbounds.notation.grammar.tree import Node, factors_of, parse_formula
+from symbounds.notation.printing import spell
+from symbounds.review.reading.binders import bound_by, chance_kind, free_letters
+from symbounds.review.reading.names import index_of, is_dots, is_letter, name_of
+from symbounds.review.source.document import Display, Document, Fault, Prose, Step, inline_formulas
+from symbounds.review.source.text import Text
+
+_BLOCKS_BEFORE, _MOST_BLOCKS = 6, 60
+_CONTEXT = 3
+_OPTIMA = ("sup", "inf", "max", "min")
+_SIZES = frozenset("nmNMKdT")
+
+
+class Doubt(NamedTuple):
+    """A fault that stands unless its step holds."""
+
+    step: Step
+    fault: Fault
+
+
+class _Token(NamedTuple):
+    text: str
+    node: Node
+
+
+class _Side:
+    """A formula that has been parsed."""
+
+    def __init__(self, text: Text) -> None:
+        self.text, self.tree = text, parse_formula(text.tex)
+        self.free = {name_of(letter) for letter in free_letters(self.tree)}
+        self.names = {name_of(node) for node in self.tree.walk() if is_letter(node)}
+
+    @cached_property
+    def operators(self) -> list[tuple[Node, set[str], Sequence[Node]]]:
+        """Each sum, mean and the like, with the letters that it binds and the factors after it."""
+        found = []
+        for node in self.tree.walk():
+            for at, factor in enumerate(node.parts[:-1]) if node.kind == "product" else ():
+                if (names := bound_by(node.parts, at)) or chance_kind(factor, node.parts[at + 1]):
+                    found.append((factor, names, node.parts[at + 1 :]))
+        return found
+
+    @cached_property
+    def gaps(self) -> dict[tuple[str, ...], list[tuple[_Token, ...]]]:
+        """For the few tokens before and after a place, the one or two between them, or none."""
+        tokens, found = list(_tokens(self.tree)), defaultdict(list)
+        texts = [""] * _CONTEXT + [token.text for token in tokens] + [""] * _CONTEXT
+        for at in range(len(tokens) + 1):
+            for end in range(at, min(at + 2, len(tokens)) + 1):
+                around = (*texts[at : at + _CONTEXT], *texts[end + _CONTEXT : end + 2 * _CONTEXT])
+                found[around].append(tuple(tokens[at:end]))
+        return found
+
+
+def _tokens(node: Node) -> Iterator[_Token]:
+    """The formula in a row, the same however it was typed."""
+    if not node.parts or node.kind == "opaque":
+        yield _Token(name_of(node) if node.kind == "name" else node.value, node)
+    elif node.kind in ("sum", "product"):
+        for position, (sign, part) in enumerate(zip(node.signs, node.parts, strict=True)):
+            yield from [_Token(sign, part)] if sign in ("-", "/") or (sign == "+" and position) else []
+            yield from _tokens(part)
+    else:
+        is_shown = node.kind not in ("list", "relation", "separated") and node.value != "{"
+        yield from [_Token("(" if node.value in ("(", "[") else node.value or node.kind, node)] * is_shown
+        for position, part in enumerate(node.parts):
+            yield from [_Token(node.signs[position - 1] if node.signs else ",", part)] if position else []
+            yield from _tokens(part)
+        yield from [_Token(")", node)] * is_shown
+    for mark, script in (("_", index_of(node)), ("^", node.sup)):
+        yield from [_Token(mark, script), *_tokens(script)] if script else []
+
+
+def _sides(texts: Sequence[Text]) -> list[_Side]:
+    """Those that can be parsed."""
+    found = []
+    for text in texts:
+        with suppress(Refusal):
+            found.append(_Side(text))
+    return found
+
+
+class Strays:
+    """The formulas of a paper, block by block."""
+
+    def __init__(self, document: Document) -> None:
+        self.blocks = document.blocks
+        self.positions = {id(block): position for position, block in enumerate(self.blocks)}
+        self.formulas = [_sides(_formulas(block)) for block in self.blocks]
+        self.first_use: dict[str, int] = {}
+        for position, sides in enumerate(self.formulas):
+            for name in (name for side in sides for name in side.names):
+                self.first_use.setdefault(name, position)
+
+    def doubts(self, display: Display) -> Iterator[Doubt]:
+        position = self.positions[id(display)]
+        near = [side for k in self._near(position) for side in self.formulas[k]]
+        near += _sides([text for step in display.steps for text in _beside(step)])
+        spoken_of = {name for side in near for name in side.free}
+        for _, chain in groupby(display.steps, key=lambda step: step.chain):
+            steps = [step for step in chain if step.relation not in ("iff", "implies", "implied")]
+            sides = _sides([*(step.left for step in steps[:1]), *(step.right for step in steps)])
+            for k, step in enumerate(steps if len(sides) == len(steps) + 1 else ()):
+                before, side, after = sides[k], sides[k + 1], next(iter(sides[k + 2 :]), None)
+                new = side.free.difference(*(earlier.free for earlier in sides[: k + 1]))
+                unknown = {name for name in new if self.first_use.get(name) == position} - spoken_of
+                faults = [
+                    *_escaped(step, before, side, after, new, spoken_of),
+                    *_miscopied(step, before, side, after, new - spoken_of),
+                    *_without_index(before, side, near),
+                    *_from_nowhere(step, before, side, unknown),
+                    *(fault for one in (before, side)[bool(k) :] for fault in _wrong_limit(one, [*near, *sides])),
+                ]
+                yield from (Doubt(step, fault) for fault in faults[:1])
+
+    def _near(self, position: int) -> list[int]:
+        """The other blocks of its proof and of the theorem before that, and a few more before it, and the next one."""
+        own, start = self.blocks[position].within[:1], position
+        while own and start > max(0, position - _MOST_BLOCKS):
+            earlier = self.blocks[start - 1].within[:1]
+            if earlier != own and not (earlier and earlier[0].kind == "theorem"):
+                break
+            start -= 1
+        start = max(0, min(start, position - _BLOCKS_BEFORE))
+        after = [k for k in range(position + 1, len(self.blocks))[:1] if isinstance(self.blocks[k], Prose)]
+        return [*range(start, position), *after]
+
+
+def _formulas(block: Prose | Display) -> list[Text]:
+    if isinstance(block, Prose):
+        return [formula.cut(0, len(formula.tex.rstrip(".,;"))) for _, _, formula in block.formulas()]
+    return [*dict.fromkeys(text for step in block.steps for text in (step.left, step.right, *_beside(step)))]
+
+
+def _beside(step: Step) -> list[Text]:
+    return [*step.conditions, *(formula for note in step.notes for _, _, formula in inline_formulas(note))]
+
+
+def _fault(side: _Side, node: Node, message: str) -> Fault:
+    return Fault("letter", side.text.place_at(node.start), message)
+
+
+def _shown(name: str) -> str:
+    return spell(name).text
+
+
+def _escaped(
+    step: Step, before: _Side, side: _Side, after: _Side | None, new: set[str], spoken_of: set[str]
+) -> Iterator[Fault]:
+    """A letter that a sum, a mean or a supremum binds in one line, and nothing binds in the next."""
+    averaged = [
+        (node, sign)
+        for sign, _, body in side.operators
+        for part in body
+        for node in part.walk()
+        if chance_kind(sign, body[0])
+    ]
+    # A mean that does not name a law may be over any letter.
+    covered = {id(node) for node, sign in averaged if not (sign.sub and any("~" in s.signs for s in sign.sub.walk()))}
+    is_passing = after is not None and step.relation in ("=", "<=", "<")
+    for letter in free_letters(side.tree):
+        name = name_of(letter)
+        if name not in new or id(letter) in covered or not _is_outside_all(letter, side):
+            continue
+        # An optimum may well be bounded by the value at any point.
+        signs = [sign for sign, names, _ in before.operators if name in names and name not in spoken_of]
+        was_bound = any(step.relation == "=" or sign.value not in _OPTIMA for sign in signs)
+        is_bound_too = is_passing and after and name not in after.free and any(name in n for _, n, _ in after.operators)
+        if was_bound and step.relation in ("=", "<=", "<"):
+            yield _fault(side, letter, f"{_shown(name)} is bound in the line before, but nothing binds it here")
+        elif is_bound_too and any(name in names for _, names, _ in side.operators):
+            yield _fault(side, letter, f"{_shown(name)} stands outside the operator that binds it")
+
+
+def _is_outside_all(letter: Node, side: _Side) -> bool:
+    """An operator with no brackets may reach the later terms of a sum, and a set binds letters of its own."""
+    for node in side.tree.walk():
+        if node.value == r"\{" and node.parts[0].kind == "separated" and letter in node.walk():
+            return False
+        for at, part in enumerate(node.parts) if node.kind == "sum" else ():
+            factors, _ = factors_of(part)
+            binds = any(name_of(letter) in bound_by(factors, k) for k in range(len(factors)))
+            if binds and any(inner is letter for later in node.parts[at + 1 :] for inner in later.walk()):
+                return False
+    return not any(inner is letter for sign, _, _ in side.operators for inner in sign.walk())
+
+
+def _texts(tokens: Sequence[_Token]) -> str:
+    return "".join(_shown(token.text) if token.text.isalpha() else token.text for token in tokens)
+
+
+def _miscopied(step: Step, before: _Side, side: _Side, after: _Side | None, strangers: set[str]) -> Iterator[Fault]:
+    """A token that differs from the line before, where the next line has it as it was or it is a stranger's letter."""
+    strangers = strangers.difference(after.free if after else ())
+    after = after if after and _is_mostly_kept(before, side) and _is_mostly_kept(side, after) else None
+    for around, own in side.gaps.items():
+        earlier = {_texts(one): one for one in before.gaps.get(around, ())}
+        later = {_texts(one) for one in after.gaps.get(around, ())} if after else set()
+        for tokens in own if len(earlier) == 1 and around.count("") < _CONTEXT else ():
+            ((was, old),), now = earlier.items(), _texts(tokens)
+            is_passing = later == {was} and len(own) == 1
+            if not tokens and is_passing and was.startswith("^"):
+                yield _fault(side, side.tree, f"it lacks the power {was[1:]} that the lines before and after have")
+            elif now == was or len(tokens) != 1 or len(old) != 1 or not _are_alike(tokens[0], old[0], side):
+                continue
+            elif is_passing:
+                yield _fault(side, tokens[0].node, f"it has {now} where the lines before and after have {was}")
+            elif tokens[0].text in strangers and old[0].text in side.free and step.relation == "=":
+                yield _fault(side, tokens[0].node, f"{now} is not introduced, and the line before has {was} there")
+
+
+def _is_mostly_kept(first: _Side, second: _Side) -> bool:
+    ours, theirs = ({around[:_CONTEXT] for around in side.gaps} for side in (first, second))
+    return 2 * len(ours & theirs) > max(len(ours), len(theirs))
+
+
+def _are_alike(new: _Token, old: _Token, side: _Side) -> bool:
+    """Two signs, two numbers, or two letters of which the new one is not bound."""
+    texts = {new.text, old.text}
+    return texts == {"+", "-"} or all(map(str.isdigit, texts)) or (new.text in side.free and is_letter(old.node))
+
+
+def _without_index(before: _Side, side: _Side, near: Sequence[_Side]) -> Iterator[Fault]:
+    """A letter with no index under a sum, where the line before has it with the sum's index and never without."""
+    for sign, names, body in side.operators:
+        for letter in (node for part in body for node in part.walk()) if sign.value in ("∑", "∏") else ():
+            if not is_letter(letter) or letter.sub or letter.value.isupper() or name_of(letter) in names:
+                continue
+            name = name_of(letter)
+            uses = [node for one in (before, *near) for node in one.tree.walk() if name_of(node) == name]
+            indices = {name_of(node.sub) for node in free_letters(before.tree) if name_of(node) == name and node.sub}
+            if indices and indices <= names and all(node.sub for node in uses):
+                yield _fault(side, letter, f"{_shown(name)} has lost its index {_shown(min(indices))}")
+
+
+def _from_nowhere(step: Step, before: _Side, side: _Side, unknown: set[str]) -> Iterator[Fault]:
+    """An index that the paper has never written, in an equation that has just lost one."""
+    lost = _indices(before) & before.free - side.names.union(*(names for _, names, _ in before.operators))
+    for letter in free_letters(side.tree) if step.relation == "=" and len(unknown) == len(lost) == 1 else ():
+        if (name := name_of(letter)) in unknown & _indices(side) and _is_outside_all(letter, side):
+            yield _fault(side, letter, f"{_shown(name)} is not introduced, and {_shown(min(lost))} has gone")
+
+
+def _indices(side: _Side) -> set[str]:
+    """The letters in the subscripts of letters, and in the limits of sums."""
+    scripts = [node.sup if node.value == "∑" else index_of(node) for node in side.tree.walk()]
+    return {name_of(node) for script in scripts if script for node in script.walk() if is_letter(node)}
+
+
+def _wrong_limit(side: _Side, near: Sequence[_Side]) -> Iterator[Fault]:
+    """A sum up to n of terms that are listed up to m, or that is divided by m, where nothing relates n and m."""
+    for sign, names, body in side.operators:
+        if sign.value not in ("∑", "∏") or not sign.sup or not sign.sup.is_plain or name_of(sign.sup) not in _SIZES:
+            continue
+        limit = name_of(sign.sup)
+        terms = {name_of(node) for part in body for node in part.walk() if node.sub and name_of(node.sub) in names}
+        ends = {end for one in near for name, end in _listed(one) if name in terms | names}
+        uses = sum(name_of(node) == limit for one in near for node in one.tree.walk())
+        divisors = {
+            name_of(factor.parts[1])
+            for node in side.tree.walk()
+            for factor, following in pairwise(node.parts)
+            if following is sign and factor.kind == "fraction" and factor.parts[0].value == "1"
+        }
+        limits = {name_of(other.sup) for one in near for other, own, _ in one.operators if own == names and other.sup}
+        others = divisors & (ends | limits) or (ends if uses == 1 else set())
+        if len(others) == 1 and others <= _SIZES - {limit} and all({limit, *others} != one.names for one in near):
+            yield _fault(side, sign, f"the sum runs up to {limit}, but its terms are numbered up to {min(others)}")
+
+
+def _listed(side: _Side) -> Iterator[tuple[str, str]]:
+    """The x and the n of x_1, …, x_n; and the j and the n of j = 1, …, n."""
+    for node in side.tree.walk():
+        for at in range(1, len(node.parts) - 1) if node.kind == "list" else ():
+            last = node.parts[at + 1].parts[0] if node.parts[at + 1].kind == "relation" else node.parts[at + 1]
+            if is_dots(node.parts[at]) and is_letter(last):
+                first = node.parts[0].parts[0] if node.parts[0].kind == "relation" else node.parts[0]
+                yield (name_of(last), name_of(last.sub)) if last.sub else (name_of(first), name_of(last))
