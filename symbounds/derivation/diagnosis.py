@@ -26,6 +26,7 @@ from symbounds.terms import (
     add,
     almost,
     conj,
+    conjuncts,
     event_of,
     expectation,
     forall,
@@ -92,6 +93,8 @@ def _stuck(result: StepResult, error: Stuck, at: Situation, earlier: Earlier) ->
         reason = reason if left is not claim else (f"{_subject(at)} was not brought to the claim.",)
     elif left is not claim:
         reason = ("The claim then needs " if gave else "The claim needs ", left, ", which was not shown.")
+    elif result.yielded is not None and _is_readable(nearest := _nearest(result.yielded, left), left):
+        reason = ("The reasons give ", nearest, ". No way was found from that to the claim.")
     else:
         reason = (f"No way was found from {'what the reasons give' if gave else 'the hypotheses'} to the claim.",)
     result = replace(
@@ -108,6 +111,12 @@ def _stuck(result: StepResult, error: Stuck, at: Situation, earlier: Earlier) ->
     if claim is not None and (left is claim or (is_our_guess and not isinstance(error, MissingHypothesis))):
         return result, Suspicion(claim, ())
     return result, _suspicion(error.goal, error.ctx)
+
+
+def _nearest(yielded: Term, claim: Term) -> Term:
+    """Of several results, one with a side of the claim, or else the one that has most in common with it."""
+    parts = set(claim.walk())
+    return max(conjuncts(yielded), key=lambda r: (not set(r.args).isdisjoint(claim.args), len(parts & set(r.walk()))))
 
 
 def _is_readable(goal: Term, claim: Term) -> bool:

@@ -58,7 +58,25 @@ def bernstein_lemma(variable: Variable, law: Law = P, high: Real = ANY) -> Proof
     return step(claim, by=by_definition(algebra(bennett_lemma(deviation, law, high, rate), slower)))
 
 
-@theorem("the algebra of sub-gamma variables", tags=["closure"], misuse=SUBGAMMA)
+_v = partial_function("v", Integers)(i)
+
+
+@theorem("independence", misuse=f"{SEPARATE}, with one scale for all")
+def subgamma_sum(premise: Premise, law: Law = sample, *, c: Real) -> Proof:
+    """A sum of independent sub-gamma terms with one scale is sub-gamma: their v add, and so do their means."""
+    each, terms, total, mean = SubGamma(g(i, x), factor, _v, c), (i, 1, m), first_terms(m), E(g(i, x), factor)
+    premise(ForEach(each, coordinates))
+    given(m <= n, Defined(law))
+    means, spread = Eq(E(total, law), Sum(mean, terms)), SubGamma(total, law, Sum(_v, terms), c)
+    claim = shows(And(means, spread))
+    finite = step(ForEach(And(Defined(mean), Defined(_v)), terms), by=mgf(each, 0))
+    exponent = _v * rate**2 / (2 * (1 - c * rate))
+    moments = have(ForEach(E(exp(rate * (g(i, x) - mean)), factor) <= exp(exponent), terms), mgf(each, rate))
+    proof = algebra(finite, moments, centred_moment(g(i, x), exponent, m, law), termwise(exponent, exponent, terms))
+    return step(claim, by=[step(means, by=[finite, mean_of_sum(total, law)]), step(spread, by=by_definition(proof))])
+
+
+@theorem("the algebra of sub-gamma variables", tags=["named"], misuse=SUBGAMMA)
 def subgamma_image(
     premise: Premise,
     image: Variable,
@@ -101,24 +119,6 @@ def subgaussian_is_subgamma(premise: Premise, scale: Real, *, law: Law = P, X: V
     given(scale >= 0)
     by_default(scale, 0)
     return step(SubGamma(X, law, sigma**2, scale), by=by_definition(algebra(mgf(known, rate))))
-
-
-_v = partial_function("v", Integers)(i)
-
-
-@theorem("independence", misuse=f"{SEPARATE}, with one scale for all")
-def subgamma_sum(premise: Premise, law: Law = sample, *, c: Real) -> Proof:
-    """A sum of independent sub-gamma terms with one scale is sub-gamma: their v add, and so do their means."""
-    each, terms, total, mean = SubGamma(g(i, x), factor, _v, c), (i, 1, m), first_terms(m), E(g(i, x), factor)
-    premise(ForEach(each, coordinates))
-    given(m <= n, Defined(law))
-    means, spread = Eq(E(total, law), Sum(mean, terms)), SubGamma(total, law, Sum(_v, terms), c)
-    claim = shows(And(means, spread))
-    finite = step(ForEach(And(Defined(mean), Defined(_v)), terms), by=mgf(each, 0))
-    exponent = _v * rate**2 / (2 * (1 - c * rate))
-    moments = have(ForEach(E(exp(rate * (g(i, x) - mean)), factor) <= exp(exponent), terms), mgf(each, rate))
-    proof = algebra(finite, moments, centred_moment(g(i, x), exponent, m, law), termwise(exponent, exponent, terms))
-    return step(claim, by=[step(means, by=[finite, mean_of_sum(total, law)]), step(spread, by=by_definition(proof))])
 
 
 @theorem("the Chernoff bound", misuse=SUBGAMMA)

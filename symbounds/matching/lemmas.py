@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -27,6 +27,8 @@ class Form:
     """Gives the conclusion under the hypotheses."""
     shape: Shape = 1
     flag: bool = False
+    defaults: Mapping[Term, Term] = field(default_factory=dict)
+    """The values of the holes that nothing else fills."""
 
     @cached_property
     def holes(self) -> frozenset[Term]:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from functools import lru_cache
 
 from symbounds.matching.lemmas import Lemma
 
@@ -19,8 +20,16 @@ def register(lemma: Lemma) -> None:
 def tagged(*tags: str) -> tuple[Lemma, ...]:
     """The lemmas in sight that have one of these tags, or any tag if none is given, in the order stated."""
     count, own = _visible.get()
-    in_sight = (*_library[:count], *own)
-    return tuple(lemma for lemma in in_sight if lemma.tags and (not tags or not lemma.tags.isdisjoint(tags)))
+    return _in_library(tags, len(_library) if count is None else count) + _with_tags(own, tags)
+
+
+@lru_cache(maxsize=256)
+def _in_library(tags: tuple[str, ...], count: int) -> tuple[Lemma, ...]:
+    return _with_tags(_library[:count], tags)
+
+
+def _with_tags(lemmas: Iterable[Lemma], tags: tuple[str, ...]) -> tuple[Lemma, ...]:
+    return tuple(lemma for lemma in lemmas if lemma.tags and (not tags or not lemma.tags.isdisjoint(tags)))
 
 
 def before(lemma: Lemma) -> int | None:

@@ -3,8 +3,8 @@
 from dataclasses import dataclass, replace
 
 from symbounds import kernel
-from symbounds.derivation.instances.matches import as_stated
 from symbounds.derivation.instances.plain_forms import constant_sum
+from symbounds.derivation.instances.proving import as_stated
 from symbounds.derivation.reasons import Rule, Situation, rule
 from symbounds.kernel import RuleError, Theorem
 from symbounds.prover import shapes

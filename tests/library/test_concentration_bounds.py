@@ -99,9 +99,9 @@ def test_the_grid_bound_needs_a_small_delta():
         ("markov-without-sign:argument", "invalid", "needs x ≥ 0"),
         ("markov-without-sign:threshold", "invalid", "needs a > 0"),
         ("markov-without-sign", "refuted", "The claim is false"),
-        ("log-variance:argument", "invalid", "breaks what the argument needs"),
+        ("log-variance:argument", "invalid", "(exp(2v) + m² − 1)/2 − v"),
         ("log-variance", "refuted", "The claim is false"),
-        ("max-for-min:argument", "invalid", "breaks what the argument needs"),
+        ("max-for-min:argument", "invalid", "kl(min(μ, r) ‖ μ)"),
         ("max-for-min:any-risk", "refuted", "The claim is false"),
     ],
 )

@@ -35,7 +35,7 @@ def test_every_step_is_proved_without_citations(name):
     [
         ("measure_change_equality", "measure-change-equality:argument", "invalid", "P_W ≪ P_{W|Z}"),
         ("measure_change_equality", "measure-change-equality", "refuted", "The claim is false"),
-        ("kl_averaged", "kl-averaged:argument", "invalid", "breaks what the argument needs"),
+        ("kl_averaged", "kl-averaged:argument", "invalid", "D(Q ‖ P) = D(Q₁ ‖ P₁) + D(Q₂ ‖ P₂)"),
         ("kl_averaged", "kl-averaged", "refuted", "The claim is false"),
         ("information_in_tail", "information-in-tail:argument", "invalid", "ı(W, Z)"),
         ("information_in_tail", "information-in-tail", "refuted", "The claim is false"),

@@ -1,6 +1,6 @@
 """An instance of a theorem as a paper would write it: without a mean that is zero, or a sum of equal terms."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from itertools import chain
 
@@ -35,7 +35,7 @@ def plain_facts(ctx: Context) -> list[Theorem]:
 def plainer(ctx: Context, theorem: Theorem) -> Theorem:
     """E exp(λ(X − E X)) becomes E exp(λX) where E X = 0, and Σ c over 1 to n becomes n·c."""
     statement, facts, changes = theorem.conclusion, list[Theorem](), dict[Term, Term]()
-    for node in dict.fromkeys(_printed(statement)):
+    for node in _printed(statement):
         for part in node.args if node.op == "add" and not node.alias else ():
             means = (f for _, f in PRODUCTS.split(part, False) if f.op == "integral" and not f.alias)
             for mean in (mean for mean in means if mean.free <= statement.free and mean.args[1].sort != RANGE):
@@ -94,10 +94,12 @@ def constant_sum(ctx: Context, node: Term) -> Theorem | None:
     return positive and value and follows(eq(node, count if term == ONE else count * term), value, positive)
 
 
-def _printed(node: Term) -> Iterator[Term]:
-    yield node
-    for arg in node.alias[1] if node.alias else node.args:
-        yield from _printed(arg)
+def _printed(statement: Term) -> Iterable[Term]:
+    """Its parts as a reader sees them: of a named term, the arguments."""
+    parts = [statement]
+    for node in parts:
+        parts += node.alias[1] if node.alias else node.args
+    return dict.fromkeys(parts)
 
 
 def _rewritten(ctx: Context, theorem: Theorem, changes: dict[Term, Term], facts: list[Theorem]) -> Theorem:

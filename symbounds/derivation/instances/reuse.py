@@ -1,24 +1,14 @@
 """Uses a step's premises at other functions, laws and spaces, where its claim asks for that."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache, partial
 from itertools import islice
 
 from symbounds.derivation.failures import MissingHypothesis
-from symbounds.derivation.instances.matches import (
-    MOST_MATCHES,
-    as_stated,
-    closures,
-    instance,
-    is_drawn,
-    is_telling,
-    matching_claim,
-    matching_facts,
-    matching_parts,
-    scaled_means,
-)
+from symbounds.derivation.instances.guessing import first_instance, first_instances, is_drawn, is_telling
 from symbounds.derivation.instances.plain_forms import links_here
+from symbounds.derivation.instances.proving import as_stated, instance
 from symbounds.derivation.instances.stand_ins import Pairing, Tower, joint_laws, made_total, with_totals_tied
 from symbounds.kernel import Theorem
 from symbounds.matching import Lemma, Match, discharged, normal
@@ -52,7 +42,10 @@ class Reuse:
         if not any(map(is_telling, theorem.conclusion.args)):
             return [own]
         whole = islice(start.extended(theorem.conclusion, self.claim, escapes=self.escapes), 1)
-        return [own, *self._instances(ctx, whole, self.claim)]
+        found = [own]
+        for match in whole:
+            first_instance(ctx, match, partial(self._attempt, ctx, self.claim, None, found), True)
+        return found
 
     def prove(self, ctx: Context, close: Close) -> Theorem:
         """The claim, from the premises as they stand or else from their other instances.
@@ -63,7 +56,7 @@ class Reuse:
         if is_foreign and (theorem := self._from_instances(ctx, close)):
             return theorem
         try:
-            return close(ctx.given(*closures(ctx, self.claim), *scaled_means(ctx, self.claim)), self.claim)
+            return close(ctx, self.claim)
         except Stuck as stuck:
             failure = stuck
         if not is_foreign and (theorem := self._from_instances(ctx, close)):
@@ -92,32 +85,27 @@ class Reuse:
     def _all_instances(self, ctx: Context, claim: Term, pairing: Pairing | None = None) -> list[Theorem]:
         found: list[Theorem] = []
         for start in self.premises:
-            whole = list(islice(matching_claim(start, claim, self.escapes), MOST_MATCHES))
-            found += self._instances(ctx, whole, claim, pairing) or self._instances(
-                ctx, matching_parts(start, claim), claim, pairing
-            )
+            first_instances(ctx, start, claim, partial(self._attempt, ctx, claim, pairing, found), self.escapes)
         return found
 
-    def _instances(
-        self, ctx: Context, matches: Iterable[Match], claim: Term, pairing: Pairing | None = None
-    ) -> list[Theorem]:
-        found = []
-        for match in matches:
-            if all(_is_itself(hole, value) for hole, value in match.values.items()):
-                continue
-            for complete in islice(matching_facts(match, ctx), MOST_MATCHES):
-                total = made_total(ctx, complete)
-                known = pairing.facts_for(ctx, conj(*complete.hypotheses)) if pairing else ctx
-                known = known if total.values == complete.values else with_totals_tied(known, conj(*total.hypotheses))
-                try:
-                    theorem = instance(known, total, claim)
-                    tied = with_totals_tied(known.given(theorem), theorem.conclusion) if known is not ctx else known
-                    found += [*tied.sources[len(ctx.sources) :], as_stated(ctx, theorem, claim)]
-                    break
-                except Stuck as stuck:
-                    if not pairing and normal(complete.conclusion) == normal(claim):
-                        self.unmet = MissingHypothesis(stuck.goal, stuck.decided, stuck.ctx)
-        return found
+    def _attempt(
+        self, ctx: Context, claim: Term, pairing: Pairing | None, found: list[Theorem], match: Match, _: bool
+    ) -> Theorem | None:
+        """The instance, which is added to `found` after the facts that tie its stand-ins to the claim's terms."""
+        if all(_is_itself(hole, value) for hole, value in match.values.items()):
+            return None
+        total = made_total(ctx, match)
+        known = pairing.facts_for(ctx, conj(*match.hypotheses)) if pairing else ctx
+        known = known if total.values == match.values else with_totals_tied(known, conj(*total.hypotheses))
+        try:
+            theorem = instance(known, total, claim)
+        except Stuck as stuck:
+            if not pairing and normal(match.conclusion) == normal(claim):
+                self.unmet = MissingHypothesis(stuck.goal, stuck.decided, stuck.ctx)
+            return None
+        tied = with_totals_tied(known.given(theorem), theorem.conclusion) if known is not ctx else known
+        found += [*tied.sources[len(ctx.sources) :], as_stated(ctx, theorem, claim)]
+        return theorem
 
 
 @lru_cache(maxsize=1 << 6)

@@ -7,25 +7,23 @@ from itertools import islice
 from typing import NamedTuple
 
 from symbounds import kernel
-from symbounds.derivation.failures import Mismatch, Undetermined, Unmet
-from symbounds.derivation.instances.matches import (
+from symbounds.derivation.failures import Mismatch, Undetermined, Unmet, Unproved
+from symbounds.derivation.instances.guessing import (
     MOST_MATCHES,
-    as_stated,
-    instance,
+    first_instance,
+    first_instances,
     is_drawn,
-    matching_bound,
+    loose_holes,
     matching_claim,
-    matching_facts,
-    matching_nearly,
-    matching_parts,
-    orders,
+    with_defaults,
     with_images,
 )
 from symbounds.derivation.instances.plain_forms import links_here, plainer
+from symbounds.derivation.instances.proving import as_stated, instance, orders
 from symbounds.derivation.reasons import Premise, Reason, Situation, holds_outside, is_in_force
 from symbounds.kernel import RuleError, Theorem
 from symbounds.matching import Form, Match, normal, subterms
-from symbounds.prover.context import Context, Stuck, both, follows
+from symbounds.prover.context import Context, Reach, Stuck, both, follows
 from symbounds.prover.events import throughout
 from symbounds.prover.exchange import reordered
 from symbounds.prover.scopes import enter
@@ -38,6 +36,7 @@ from symbounds.terms import (
     ScopeError,
     Term,
     body_at,
+    conj,
     conjuncts,
     defined,
     disj,
@@ -56,18 +55,21 @@ class Statement(NamedTuple):
     laws: Mapping[str, Draws]
     values: Mapping[str, Term]
     premises: Mapping[str, Term]
-    defaults: Mapping[Term, Term]
 
 
 def applied(applications: Sequence["Application"], misuse: str) -> Theorem:
-    """The result of the first that fits. One that fits the claim is taken before one that does not."""
-    failures: list[RuleError] = []
-    for application in sorted(applications, key=lambda each: len(applications) > 1 and not each.fits_claim()):
+    """The result of the first that fits, or of both variants if neither the claim nor an argument tells which."""
+    failures, results = list[RuleError](), list[Theorem]()
+    fitting = [each for each in applications if len(applications) > 1 and each.fits_claim()]
+    for application in (*fitting, *(each for each in applications if each not in fitting)):
         try:
-            return application.result()
+            results.append(application.result())
         except (Mismatch, Stuck) as error:
             failures.append(error)
-    unmet = list(dict.fromkeys(error.hypothesis for error in failures if isinstance(error, Unmet)))
+        form = application.statement.form
+        if results and (fitting or application.arguments or form.flag or not form.lemma.two_variants):
+            return both(*results)
+    unmet = list({normal(e.hypothesis): e.hypothesis for e in failures[::-1] if isinstance(e, Unmet)}.values())[::-1]
     if len(unmet) == 2 and applications[0].statement.form.lemma.two_variants:  # Either variant would do.
         raise Stuck(disj(*unmet), False, applications[0].at.ctx)
     failure = next((error for error in failures if isinstance(error, Stuck)), failures[0])
@@ -76,7 +78,7 @@ def applied(applications: Sequence["Application"], misuse: str) -> Theorem:
     raise failure
 
 
-@dataclass
+@dataclass(eq=False)
 class Application:
     """One use of one statement. `premises` are the results of those that hold whatever an index is."""
 
@@ -251,26 +253,42 @@ class Application:
             if isinstance(law := self.arguments.get(name), tuple) and self._is_conditional(draws):
                 match = self._at_law(match, name, draws, law)
         self._check_priors(match)
-        match = with_images(match)
-        goal, results, failures = at.goal, list[Theorem](), list[Stuck]()
-        for found, whole in self._completed(at, match):
-            try:
-                theorem = instance(at.ctx, found, None if whole else goal)
-            except Stuck as stuck:
-                is_bad_guess = not whole and not stuck.goal.free  # Such as 1/3 + 1/3 = 1: it is not the user's.
-                failures.append(Stuck(goal, False, at.ctx) if goal is not None and is_bad_guess else stuck)
-                continue
-            if goal is not None and normal(goal) == normal(theorem.conclusion):
-                return as_stated(at.ctx, theorem, goal)
-            results.append(theorem)
-            if whole:
-                break
-        if not results:
-            raise failures[0] if failures else self._undetermined(match, goal)
+        goal, results = at.goal, self._instances(at.ctx, with_images(at.ctx, match), at.goal)
+        if goal is not None and (same := [each for each in results if normal(each.conclusion) == normal(goal)]):
+            return as_stated(at.ctx, same[0], goal)
         plain = [plainer(at.ctx, theorem) for theorem in results]
         for theorem in dict.fromkeys((*results, *plain)):
             at.trace.by_products += [] if goal is None else [theorem, *links_here(at.ctx, theorem.conclusion, goal)]
         return both(*plain)
+
+    def _instances(self, ctx: Context, match: Match, goal: Term | None) -> list[Theorem]:
+        """A hypothesis that fails is held against the author, unless it fails for values that we only guessed."""
+        if not match.missing:
+            return [instance(ctx, match)]
+        loose, failures = loose_holes(match.form) & match.missing, dict[Term, tuple[bool, Stuck | None]]()
+
+        def attempt(found: Match, whole: bool) -> Theorem | None:
+            if (key := conj(found.conclusion, *found.hypotheses)) in failures:
+                return None
+            try:
+                return instance(ctx, found, None if whole else goal)
+            except Unproved:
+                raise
+            except Stuck as stuck:
+                guessed = conj(*(found.at(h) for h in match.form.hypotheses if whole and not loose.isdisjoint(h.free)))
+                is_ours = isinstance(stuck, Unmet) and stuck.hypothesis in conjuncts(guessed)
+                failures[key] = whole, None if is_ours or not (whole or stuck.goal.free) else stuck
+                return None
+
+        results = [] if goal is None else first_instances(ctx, match, goal, attempt, self.escapes)
+        faults = [(whole, stuck) for whole, stuck in failures.values() if stuck]
+        if results and goal is not None:
+            is_claimed = any(whole for whole, _ in faults)  # Then only a proof of the claim excuses the fault.
+            if not is_claimed or ctx.given(*results).attempt(goal, Reach.FULL):
+                return results
+        elif not faults and (found := first_instance(ctx, with_defaults(match), attempt, False)):
+            return [found]
+        raise next((stuck for _, stuck in failures.values() if stuck), None) or self._undetermined(match, goal)
 
     def _check_priors(self, match: Match) -> None:
         """A law that was given before the premise told what is drawn must not depend on that."""
@@ -288,32 +306,6 @@ class Application:
                     at.trace.by_products.append(reordered(at.ctx.require(defined(value)), draws, f, list(dict(order))))
                 return at.given(*at.trace.by_products[-1:]) if order != draws else at, found
         raise Mismatch(f"`{name}` must have the form ", match.at(pattern), ", unlike ", value)
-
-    def _completed(self, at: Situation, match: Match) -> Iterator[tuple[Match, bool]]:
-        """Matches with no hole open, and whether each accounts for the whole claim and not just a part."""
-        if not match.missing:
-            yield match, True
-            return
-        whole = [] if at.goal is None else list(islice(matching_claim(match, at.goal, self.escapes), MOST_MATCHES))
-        parts = [] if at.goal is None or whole else list(matching_parts(match, at.goal))
-        if at.goal is not None and not whole and all(found.missing for found in parts):
-            parts += islice(matching_nearly(match, at.goal), 2)
-        for found in whole or parts:
-            complete = (each for each in matching_facts(found, at.ctx) if not each.missing)
-            yield from ((each, not parts) for each in islice(complete, 1 if parts else MOST_MATCHES))
-        for found in map(self._with_defaults, parts if self.statement.defaults else ()):
-            yield from islice(((each, False) for each in matching_facts(found, at.ctx) if not each.missing), 1)
-        match = self._with_defaults(match)
-        if not parts or self.statement.defaults:
-            for found in matching_bound(match, at.goal) if whole and at.goal is not None else [match]:
-                yield from (
-                    (each, True) for each in islice(matching_facts(found, at.ctx), MOST_MATCHES) if not each.missing
-                )
-
-    def _with_defaults(self, match: Match) -> Match:
-        for hole, value in self.statement.defaults.items():
-            match = next(match.extended(hole, value)) if hole in match.missing else match
-        return match
 
     def _undetermined(self, match: Match, goal: Term | None) -> Exception:
         for escape in self.escapes:

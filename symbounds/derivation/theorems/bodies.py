@@ -18,7 +18,8 @@ from symbounds.matching import Lemma, offering
 from symbounds.notation.printing import text
 from symbounds.notation.symbolic import Reader
 from symbounds.prover.context import Context
-from symbounds.terms import PROP, ScopeError, Term, conjuncts
+from symbounds.prover.shapes import integrals
+from symbounds.terms import ONE, PROP, Draws, ScopeError, Term, conjuncts, defined, expectation, joint_absolute
 
 
 @dataclass
@@ -34,6 +35,8 @@ class Body:
     defaults: dict[Term, Term] = field(default_factory=dict)
     steps: list[Proof] = field(default_factory=list)
     conclusion: Term | None = None
+    joint: Draws = ()
+    """The law of several variables that stands where its author thought of one."""
 
     def run(self, function: Callable[..., Any], arguments: dict[str, Any]) -> Term:
         """The conclusion. If only `stating`, the function is left at `shows`."""
@@ -54,7 +57,14 @@ class Body:
     def hypotheses(self, *about: Term) -> tuple[Term, ...]:
         """Those given, and what the symbols in them and in `about` assume."""
         implicit = (h for statement in (*self.stated, *about) for h in self.reader.assumptions(statement))
-        return tuple(dict.fromkeys((*self.stated, *implicit)))
+        return tuple(dict.fromkeys((*self._as_one_draw(), *self.stated, *implicit)))
+
+    def _as_one_draw(self) -> Iterator[Term]:
+        """What goes without saying for one draw: the law is defined, and a finite mean converges absolutely."""
+        if self.joint:
+            yield defined(expectation(self.joint, ONE))
+            means = (mean for statement in self.stated for mean in integrals(statement))
+            yield from map(defined, filter(None, map(joint_absolute, means)))
 
     def statement(self, value: Any) -> Term:
         statement = self.reader.read(value)

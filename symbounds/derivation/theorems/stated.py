@@ -8,7 +8,8 @@ from collections.abc import Callable, Iterable
 from functools import cached_property, partial
 from typing import Any
 
-from symbounds.derivation.reasons import Indices, LawOrIndices, Reason, Rule, Situation, read_as
+from symbounds.derivation.failures import Unproved
+from symbounds.derivation.reasons import Indices, LawOrIndices, Proved, Reason, Rule, Situation, read_as
 from symbounds.derivation.register import record, unrecorded
 from symbounds.derivation.results import Location
 from symbounds.derivation.steps import Derivation
@@ -21,7 +22,7 @@ from symbounds.kernel import Theorem
 from symbounds.matching import Form, Lemma, Shape, before, register
 from symbounds.matching.lemmas import shape_of
 from symbounds.notation.symbolic import Reader
-from symbounds.terms import ONE, Draws, Term, defined, expectation
+from symbounds.terms import Draws, Term
 
 _READ_AS: dict[str, Any] = {"Premise": Reason, "Law": Draws, "Prior": Draws, "Domain": LawOrIndices}
 _READ_AS |= {"Range": Indices, "Series": Indices, "Map": Callable[..., Term], "bool": bool}
@@ -95,20 +96,18 @@ class StatedTheorem(Rule, Tagging):
     def _form(self, lemma: Lemma, shape: Shape, flag: bool) -> Form:
         body, arguments = self._body(shape, flag, stating=True)
         conclusion = body.run(self.function, arguments)
-        form = Form(lemma, body.hypotheses(conclusion), conclusion, partial(self._proved, shape, flag), shape, flag)
+        proof = partial(self._proved, shape, flag)
+        form = Form(lemma, body.hypotheses(conclusion), conclusion, proof, shape, flag, body.defaults)
         laws = {n: self.read(n, arguments[n], Reader()) for n, kind in self.kinds.items() if kind in (*LAWS, *RANGES)}
         values = {n: Reader().read(arguments[n]) for n, kind in self.kinds.items() if kind in VALUES}
-        self._statements[form] = Statement(form, laws, values | body.patterns, body.premises, body.defaults)
+        self._statements[form] = Statement(form, laws, values | body.patterns, body.premises)
         return form
 
     def _body(self, shape: Shape, flag: bool, *, stating: bool) -> tuple[Body, dict[str, Any]]:
         body = Body((self._own, before(self.lemma)), stating)
         arguments = arbitrary_arguments(self.kinds, self._defaults, shape) | ({self._flag: flag} if self._flag else {})
-        if isinstance(shape, int) and shape > 1 and not _is_bundled(self.function):
-            # A later law may be undefined in places, which a proof written for one draw does not think of.
-            body.stated.append(
-                defined(expectation(self.read(self._shaped or "", arguments[self._shaped or ""], Reader()), ONE))
-            )
+        if self._shaped and isinstance(shape, int) and shape > 1 and not _is_bundled(self.function):
+            body.joint = self.read(self._shaped, arguments[self._shaped], Reader())
         declared = {"Premise": body.premise, "Pattern": body.pattern}
         return body, arguments | {n: partial(declared[kind], n) for n, kind in self.kinds.items() if kind in declared}
 
@@ -120,7 +119,15 @@ class StatedTheorem(Rule, Tagging):
         return self._bodies[shape, flag].steps
 
     def _proved(self, shape: Shape, flag: bool) -> Theorem:
-        return [step.stated() for step in self.steps(shape, flag)][-1]
+        """A proof that was written for one draw may not go through for several. Their tuple is then the one draw."""
+        steps = self.steps(shape, flag)
+        try:
+            return [step.stated() for step in steps][-1]
+        except Unproved:
+            if shape == 1 or not isinstance(shape, int):
+                raise
+        one_draw, last = Proved(self._proved(1, flag)), steps[-1]
+        return Proof(last.body, last.claim, (one_draw,), (), last.location).stated()
 
     def derivation(self) -> Derivation:
         """The theorem's steps, for a report. The last has its name for a label."""

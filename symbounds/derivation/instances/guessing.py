@@ -1,0 +1,192 @@
+"""Guesses at the holes of a theorem: first from the claim, and then from the facts.
+
+For "Pr(X ≥ t) ≤ c/t, if E X ≤ c" and the claim Pr(f ≥ 2) ≤ 1/4, the whole conclusion gives X = f, t = 2 and c = 1/2.
+Should E f ≤ 1/2 not hold, the probability alone gives X and t, and the hypothesis then gives c = E f.
+"""
+
+from collections.abc import Callable, Iterable, Iterator
+from itertools import chain, islice, permutations, product
+
+from symbounds.kernel import Theorem
+from symbounds.matching import Form, Match, replace, subterms
+from symbounds.prover.context import Context
+from symbounds.prover.shapes import OPAQUE, RELATIONS, aggregates, atoms, symbols_of
+from symbounds.prover.theorems import solutions
+from symbounds.terms import (
+    RANGE,
+    ScopeError,
+    Term,
+    conjuncts,
+    event_of,
+    is_numeric,
+    probability,
+    split_confidence,
+    split_expectation,
+    unbind,
+)
+
+MOST_MATCHES = 6
+Attempt = Callable[[Match, bool], Theorem | None]
+"""The instance at a match, if its hypotheses hold. The flag says that the match accounts for the whole claim."""
+
+
+def first_instances(
+    ctx: Context, match: Match, claim: Term, attempt: Attempt, escapes: list[ScopeError]
+) -> list[Theorem]:
+    """The instance that is the claim, or else those that speak of its most telling part."""
+    for whole, starts in _clues(match, claim, escapes):
+        proofs = (first_instance(ctx, start, attempt, whole) for start in islice(starts, MOST_MATCHES))
+        if found := list(islice(filter(None, proofs), 1 if whole else None)):
+            return found
+    return []
+
+
+def first_instance(ctx: Context, match: Match, attempt: Attempt, whole: bool) -> Theorem | None:
+    complete = (found for found in islice(_from_facts(ctx, match), MOST_MATCHES) if not found.missing)
+    return next(filter(None, (attempt(found, whole) for found in islice(complete, None if whole else 2))), None)
+
+
+def _clues(match: Match, claim: Term, escapes: list[ScopeError]) -> Iterator[tuple[bool, Iterable[Match]]]:
+    yield True, matching_claim(match, claim, escapes)
+    patterns = [part for part in _parts(match.form.conclusion) if not part.free.isdisjoint(match.missing)]
+    targets, outer = [part for part, _ in subterms(claim)], [part for part, bound in subterms(claim) if not bound]
+
+    def with_others(found: Match, others: list[Term]) -> Match:
+        for pattern in others:
+            if pattern.op in OPAQUE and not pattern.free.isdisjoint(found.missing):
+                found = next(_among(found, pattern, outer), found)
+        return found
+
+    for position, pattern in enumerate(patterns, 1):
+        yield False, (with_others(found, patterns[position:]) for found in _among(match, pattern, targets))
+    yield False, _same_subject(match, claim)
+    yield False, islice(_nearly(match, claim), 2)
+
+
+def matching_claim(match: Match, claim: Term, escapes: list[ScopeError]) -> Iterator[Match]:
+    """The ways in which the conclusion, or one of its conjuncts, is the claim or one of the claim's."""
+    conclusion = match.form.conclusion
+    yield from match.extended(conclusion, claim, escapes=escapes)
+    if "and" in (conclusion.op, claim.op):
+        for ours in conjuncts(conclusion):
+            for theirs in conjuncts(claim):
+                yield from match.extended(ours, theirs, escapes=escapes)
+
+
+def _parts(conclusion: Term) -> Iterable[Term]:
+    """The sides that combine several integrals, then each integral, and then what else has a form of its own."""
+    sides = [side for part in conjuncts(conclusion) if part.op in RELATIONS for side in part.args]
+    single = filter(is_telling, (*atoms(conclusion), *conjuncts(conclusion), *sides))
+    return dict.fromkeys((*(side for side in sides if len(aggregates(side)) > 1), *single))
+
+
+def _same_subject(match: Match, claim: Term) -> Iterator[Match]:
+    """For "X is σ-sub-Gaussian under P", the claim's X and P, whatever its σ is."""
+    for ours, theirs in product(conjuncts(match.form.conclusion), conjuncts(claim)):
+        if ours.alias and theirs.alias and ours.alias[0].name == theirs.alias[0].name:
+            found: Match | None = match
+            for pattern, target in reversed(list(zip(ours.alias[1], theirs.alias[1], strict=False))):
+                found = found if is_numeric(pattern.sort) else found and next(found.extended(pattern, target), None)
+            yield from [found] if found else []
+
+
+def _nearly(match: Match, claim: Term) -> Iterator[Match]:
+    """For a claim that has only the same level, leaves out a mean that is zero, or turns an event round."""
+    if (ours := split_confidence(match.form.conclusion)) and (theirs := split_confidence(claim)):
+        yield from islice(match.extended(ours.level, theirs.level), 1)
+    patterns = [part for part in atoms(match.form.conclusion) if part.op == "integral"]
+    targets = [target for part in atoms(claim) if part.op == "integral" for target in (part, *_as_tails(part))]
+    for pattern in dict.fromkeys(variant for part in patterns for variant in (part, _uncentred(part))):
+        if not pattern.free.isdisjoint(match.missing):
+            yield from _among(match, pattern, targets)
+
+
+def _uncentred(pattern: Term) -> Term:
+    for node, _ in subterms(pattern):
+        match node:
+            case Term(op="add", args=(variable, Term(op="neg", args=(Term(op="integral"),)))):
+                return replace(pattern, node, variable, under_binders=True)
+    return pattern
+
+
+def _as_tails(chance: Term) -> Iterator[Term]:
+    """Pr(a ≥ b) and Pr(a ≤ b), for Pr(a < b) and the like."""
+    draws, integrand = split_expectation(chance)
+    if (event := event_of(integrand)) is not None and event.op in ("le", "lt"):
+        yield from (probability(draws, a <= b) for a, b in permutations(event.args))
+
+
+def is_telling(pattern: Term) -> bool:
+    """Whether the pattern has an operator of its own, unlike c/t or f(x), which match any number."""
+    return pattern.op not in ("var", "num", "app", "add", "neg", "mul", "div")
+
+
+def _among(match: Match, pattern: Term, targets: Iterable[Term]) -> Iterator[Match]:
+    for target in targets:
+        if target.op == pattern.op:
+            yield from islice(match.extended(pattern, target), 1)
+
+
+def loose_holes(form: Form) -> frozenset[Term]:
+    """Those that only the arithmetic of the conclusion shows, which may be read in many ways."""
+    parts = [arg for atom in atoms(form.conclusion) for arg in (atom.alias[1] if atom.alias else [atom])]
+    return (
+        form.conclusion.free - symbols_of(p for p in parts if p.op in OPAQUE or not is_numeric(p.sort))
+        if parts
+        else frozenset()
+    )
+
+
+def _from_facts(ctx: Context, match: Match) -> Iterator[Match]:
+    """The match with its open holes given values that make its hypotheses plain."""
+    wanted = (part for hypothesis in match.form.hypotheses for part in conjuncts(hypothesis))
+    for hypothesis in sorted(wanted, key=lambda part: -len(part.free)):
+        holes = hypothesis.free & match.missing
+        if holes and len(hypothesis.free) > 1:
+            is_numbers = hypothesis.op in ("almost", "forall") and all(is_numeric(hole.sort) for hole in holes)
+            facts, derived = _among(match, hypothesis, reversed(ctx.known)), solutions(ctx, match, hypothesis)
+            # Of a bound on an integral the facts know more than that it equals itself. Of m ≤ n they may mislead.
+            ways = [facts, derived if is_numbers else (), _as_equal(match, hypothesis)]
+            if first := list(islice(guesses := chain(*(ways if atoms(hypothesis) else ways[::-1])), 1)):
+                for found in chain(first, guesses):
+                    yield from _from_facts(ctx, with_images(ctx, found))
+                return
+    filled = with_defaults(match)
+    yield from [match] if filled is match else _from_facts(ctx, filled)
+
+
+def _as_equal(match: Match, hypothesis: Term) -> Iterator[Match]:
+    """For a ≤ b with one side known, the other is the same."""
+    for known, other in (hypothesis.args, hypothesis.args[::-1]) if hypothesis.op == "le" else ():
+        if known.free.isdisjoint(match.missing):
+            yield from islice(match.extended(other, match.at(known)), 1)
+
+
+def with_defaults(match: Match) -> Match:
+    for hole, value in match.form.defaults.items():
+        match = next(match.extended(hole, value)) if hole in match.missing else match
+    return match
+
+
+def with_images(ctx: Context, match: Match) -> Match:
+    """For "Y = aX + b almost surely" with Y known, a and b are read off it. So is X, if it is a sum."""
+    for hypothesis in match.form.hypotheses:
+        bound, equation = dict[Term, Term](), hypothesis
+        while equation.op == "almost":
+            variable, _, equation = unbind(equation)
+            bound[variable] = match.names.get(variable, variable)
+        match equation:
+            case Term(op="eq", args=(Y, Term(op="add", args=(Term(op="mul", args=(_, X)), b)))) if b in match.missing:
+                if X.op == "integral" and Y.free.isdisjoint(match.missing):
+                    sums = (part for part, inner in subterms(match.at(Y, bound)) if part.op == X.op and not inner)
+                    varying = (part for part in sums if not part.free.isdisjoint(bound.values()))
+                    match = next((found for part in varying for found in match.extended(X, part, bound)), match)
+                if match.missing.isdisjoint(X.free | Y.free):
+                    match = next(solutions(ctx, match, hypothesis), match)
+    return match
+
+
+def is_drawn(variable: Term, statement: Term) -> bool:
+    """Whether the statement draws the variable from a law, as opposed to summing or quantifying over it."""
+    binders = (node for node in statement.walk() if node.op in ("integral", "almost"))
+    return any(node.args[0].args[0] is variable and node.args[1].sort != RANGE for node in binders)
