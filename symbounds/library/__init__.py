@@ -29,6 +29,7 @@ TOPICS = (
     "processes",
     "suprema",
     "entropy",
+    "vectors",
 )
 
 for topic in TOPICS:
