@@ -8,8 +8,9 @@ from itertools import islice
 
 from symbounds.notation.printing import spell, text
 from symbounds.review.accusing import accused
+from symbounds.review.bridging import Bridge, bridges
 from symbounds.review.context.gathering import Gatherer
-from symbounds.review.context.setting import ADDED, CONVENTION, NOTATION, Fact, Setting
+from symbounds.review.context.setting import ADDED, CONVENTION, NOTATION, Fact
 from symbounds.review.evidence.floats import Exhausted, compiled, trial_budget
 from symbounds.review.evidence.trials import Trial, unless_stuck
 from symbounds.review.gaps import crux
@@ -22,7 +23,6 @@ from symbounds.review.verifying import (
     holds,
     verified,
     with_independence,
-    with_more_facts,
     with_range,
 )
 from symbounds.terms import Term, conj
@@ -77,55 +77,61 @@ class _Case:
                 break
         if self.trial.failed and not (self.trial.unmet and self.step.claimed):
             return None
-        self._plan(self.setting, self.trial)
+        self._plan(Bridge(self.claim, (), self.setting), self.trial)
+        is_independent = self.setting.draws != "any" and not holds(self.claim, replace(self.setting, draws="any"))
+        if is_independent or not self.trial.worlds:
+            self._bridged()
         return Judgement("unchecked", _HELD) if self.trial.passed else None
 
     def with_more(self) -> Judgement | None:
         """With a further fact of the paper's, or a range that it does not state."""
         if not self.trial.failed:
             return None
-        offered = self.gatherer.offered(self.claim, self.setting)
-        if repeated := next(
-            (f for f in offered if not (f.firm or f.defines) and _restates(f.statement, self.claim)), None
-        ):
+        if repeated := self._repeated():
             return Judgement("unchecked", f"It repeats {repeated.source}.")
-        holding = None
-        for setting in islice(with_more_facts(self.claim, self.setting, self.trial, offered), _MOST_ATTEMPTS):
-            holding = self._with_ranges(setting)
-            self._plan(holding, unless_stuck(self.claim, holding.setup(), 6))
-        if holding is not None:
-            return self._held_in(holding)
+        if held := self._bridged():
+            return held
         if narrowed := with_range(self.claim, self.setting, self.trial):
-            self.remark = self._held_in(narrowed)
-            self._plan(narrowed, unless_stuck(self.claim, narrowed.setup(), 6))
+            self.remark = self._held_in(bridge := Bridge(self.claim, (), narrowed))
+            self._plan(bridge, unless_stuck(self.claim, narrowed.setup(), 6))
         if with_independence(self.claim, self.setting):
             return Judgement(
                 "unchecked", "It held for all the values tried where the variables are independent copies."
             )
         return None
 
-    def _with_ranges(self, setting: Setting) -> Setting:
-        return self.gatherer.with_ranges(setting, setting.reach(self.claim.free), self.claim)
+    def _repeated(self) -> Fact | None:
+        claimed = (fact for fact in self.gatherer.offered(self.claim, self.setting) if not (fact.firm or fact.defines))
+        return next((fact for fact in claimed if _restates(fact.statement, self.claim)), None)
 
-    def _held_in(self, setting: Setting) -> Judgement:
-        new = [fact for fact in setting.stated if fact not in self.setting.stated and fact.source != CONVENTION]
+    def _bridged(self) -> Judgement | None:
+        for bridge in islice(bridges(self.reading, self.own, self.gatherer, self.trial), _MOST_ATTEMPTS):
+            self._plan(bridge, unless_stuck(bridge.claim, bridge.setting.setup(), 6) if bridge.is_sure else Trial())
+            if bridge.is_sure:
+                return self._held_in(bridge)
+        return None
+
+    def _held_in(self, bridge: Bridge) -> Judgement:
+        stated = (*bridge.equations, *bridge.setting.stated)
+        new = [fact for fact in stated if fact not in self.setting.stated and fact.source not in (CONVENTION, NOTATION)]
         more = " and ".join(dict.fromkeys(text(f.statement) if f.source == ADDED else f.source for f in new))
-        return Judgement("unchecked", f"Given {more}, it held for all the values tried, but no proof was found.")
+        return Judgement("unchecked", f"Given {more}, {_HELD[0].lower()}{_HELD[1:]}" if more else _HELD)
 
-    def _plan(self, setting: Setting, trial: Trial) -> None:
+    def _plan(self, bridge: Bridge, trial: Trial) -> None:
         """An attempt runs when the gatherer has moved on, so all that it needs of the paper is taken now."""
         steady = self._steadiness()
 
         def attempt() -> Judgement | None:
-            found = self._verified(setting, trial, steady)
+            found = self._verified(bridge, trial, steady)
             return found and self.annotated(found)
 
         self.attempts.append(attempt)
 
-    def _verified(self, setting: Setting, trial: Trial, steady: Sequence[Condition]) -> Judgement | None:
-        proof = verified(self.claim, setting, trial, conj(*self.reading.needs))
+    def _verified(self, bridge: Bridge, trial: Trial, steady: Sequence[Condition]) -> Judgement | None:
+        proof = verified(bridge.claim, bridge.setting, trial, conj(*self.reading.needs))
         if proof is None:
             return None
+        proof = proof._replace(setting=proof.setting.given(*bridge.equations))
         stated = (fact for fact in proof.setting.facts if fact.source != NOTATION and self.claim.op != "eq")
         if repeated := next((fact for fact in stated if _restates(fact.statement, self.claim)), None):
             return Judgement("unchecked", f"It repeats {repeated.source}.")

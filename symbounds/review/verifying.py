@@ -1,13 +1,12 @@
 """Finding the least setting in which a step holds, and proving it there."""
 
-from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 
 from symbounds.review.context.conventions import Range, everywhere, is_letter
-from symbounds.review.context.gathering import is_range
 from symbounds.review.context.setting import ADDED, Fact, Setting
+from symbounds.review.context.statements import is_range
 from symbounds.review.evidence.floats import Exhausted, NoValue, trial_budget
 from symbounds.review.evidence.trials import Trial, unless_stuck
 from symbounds.review.evidence.worlds import is_indexed, is_random
@@ -16,7 +15,6 @@ from symbounds.review.reading.result import CHANCE
 from symbounds.terms import INT, TRUE, Term, conj, ordered
 
 MOST_ADDED = 3
-_MOST_TOGETHER = 4
 _TIDYING = 150_000
 _KINKS = ("abs", "min", "max", "ite", "maximum", "sqrt")
 _REAL_RANGES: tuple[Range, ...] = (lambda x: x < 1, lambda x: x > 1, lambda x: x < Fraction(1, 2), lambda x: x > 2)
@@ -79,35 +77,14 @@ def _needed(claim: Term, setting: Setting, signs: list[Fact]) -> list[Fact]:
     return signs
 
 
-def with_more_facts(claim: Term, setting: Setting, trial: Trial, offered: Sequence[Fact]) -> Iterator[Setting]:
-    """Settings with one more fact, and then with a few, in which the step holds."""
-    useful = []
-    for fact in offered:
-        alone = setting.defining(fact)
-        ruled_out = [not world.holds(fact.statement) for world in trial.failed[:8]]
-        is_equation = alone is not None or any(part.op == "eq" for part in fact.statement.walk())
-        if not is_equation and not _has_kinks(claim):
-            continue
-        is_closed = fact.statement.free <= setting.reach(claim.free)
-        if fact.statement.free <= claim.free and all(ruled_out) and not is_equation and setting.meanings:
-            alone = setting.bare().given(fact)  # The definitions may only make it hard to meet.
-            alone = alone if _holds_anew(claim, trial, alone) else None
-        if (all(ruled_out) or not is_closed) and _holds_anew(claim, trial, alone or setting.given(fact)):
-            yield alone or setting.given(fact)
-        elif any(ruled_out) or not is_closed:
-            useful.append(fact)
-    together = setting
-    for count, fact in enumerate(useful[:_MOST_TOGETHER], 1):
-        together = together.defining(fact) or together.given(fact)
-        if count > 1 and _holds_anew(claim, trial, together):
-            yield together
-            return
-
-
 def _holds_anew(claim: Term, before: Trial, wider: Setting) -> bool:
-    """In many worlds that meet the new facts, and not just because they make a probability 0 or 1."""
     trial = unless_stuck(claim, wider.setup(), 24, to_failure=True)
-    if not trial.passed or len(trial.held) < 10 or not set(trial.unmet) <= set(before.unmet):
+    return trial.passed and set(trial.unmet) <= set(before.unmet) and is_informative(claim, trial, before)
+
+
+def is_informative(claim: Term, trial: Trial, before: Trial) -> bool:
+    """Whether it held in many worlds, and not just because new facts make a probability 0 or 1."""
+    if len(trial.held) < 10:
         return False
     return not any(
         is_constant(side, trial) and not is_constant(side, before) for side in claim.args if side.op == "integral"

@@ -9,6 +9,8 @@ from symbounds.review.context.usage import usages
 from symbounds.review.reading.letters import Letters
 from symbounds.review.source.document import Display, Document, Prose
 
+_MOST_REASONS = 8
+
 
 class Scene(NamedTuple):
     """`role` is what the words before the display do with its first step. `memory` holds until the walk goes on."""
@@ -33,8 +35,11 @@ def walk(document: Document) -> Iterator[Scene]:
                 memory.attached = set()
             continue
         after = blocks[position + 1] if position + 1 < len(blocks) else None
-        trailing = sentences(after.text)[:1] if isinstance(after, Prose) and after.within == block.within else []
-        ahead = [said for one in trailing if one.goes_on for said in memory.hear(one, before_its_time=True)]
+        trailing = sentences(after.text) if isinstance(after, Prose) and after.within == block.within else []
+        ahead = [said for one in trailing[:1] if one.goes_on for said in memory.hear(one, before_its_time=True)]
+        for sentence in (one for one in trailing[:_MOST_REASONS] if one.explains(block.labels)):
+            memory.cite(sentence)
+            ahead += memory.hear_reasons(sentence)
         memory.attached.update(ahead)
         yield Scene(block, role_of_display(lead), memory, letters[position])
         memory.forget(ahead)

@@ -1,20 +1,32 @@
 """Reading what is in force at a display, and picking out the part that bears on a step."""
 
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from itertools import combinations
 
 from symbounds.errors import SortError
-from symbounds.review.context.conventions import COUNTS, STEADY, Range, conventional_range, everywhere
+from symbounds.review.context.conventions import STEADY, Range, conventional_range, everywhere
+from symbounds.review.context.laws import Law
 from symbounds.review.context.memory import Memory, Said
-from symbounds.review.context.setting import CONVENTION, NOTATION, Fact, Setting, definitions_in
+from symbounds.review.context.properties import MEANINGS, meaning_of, of_identical, of_independent, of_independent_pair
+from symbounds.review.context.setting import CONVENTION, NOTATION, Fact, Setting, definitions_in, is_bound_by_supremum
+from symbounds.review.context.statements import (
+    arguments_in,
+    fixes_a_letter,
+    indices_in,
+    is_granted,
+    is_name,
+    is_range,
+    reading_of,
+    unquantified,
+    unsquared,
+)
 from symbounds.review.context.traits import Trait
 from symbounds.review.evidence.worlds import Setup, Tosses, is_indexed, is_random
-from symbounds.review.reading import derivative, letter_of, letters_in, read, read_step
+from symbounds.review.reading import derivative, letter_of, read
 from symbounds.review.reading.letters import Letters
 from symbounds.review.reading.result import CHANCE, COORDINATE, OUTCOME, Reading, Unread
-from symbounds.review.source.document import Step
 from symbounds.review.source.text import Text
 from symbounds.terms import (
     INT,
@@ -33,12 +45,12 @@ from symbounds.terms import (
     var,
 )
 
-_HAS_SIGN = re.compile(r"[<>=]|\\(?:[lg]eq?(?:slant)?|neq?|in|sim|subset(?:eq)?)(?![A-Za-z])")
 _MOST_FACTS = 24
 _MOST_LOOSE = 8
+_MOST_LAWS = 24
+_POINTS = frozenset({*"xyzuvwh", "theta"})
 _DEEPEST_DEFINITION = 5
 _LOOSE_LOOKED_AT = 40
-_INDICES = frozenset("ijkst")
 _FIELDS = {"integer": "integers", "function": "functions", "vector": "vectors", "matrix": "matrices", "sign": "signs"}
 _BACKGROUND = frozenset({CHANCE, OUTCOME, COORDINATE})
 
@@ -51,7 +63,7 @@ class Gatherer:
         self.traits: dict[str, list[tuple[Trait, Said]]] = {}
         for letter, trait, said in memory.traits_in_force():
             self.traits.setdefault(letter, []).append((trait, said))
-        self._statements: dict[Said, list[Term] | None] = {}
+        self._readings: dict[Said, Reading | None] = {}
         self.letters = self._corrected(usage)
         self._spread_randomness()
 
@@ -66,7 +78,7 @@ class Gatherer:
             letter + "_" * (letter.islower() and "_" in trait.subject.tex)
             for letter, own in self.traits.items()
             for trait, _ in own
-            if trait.kind == "random" and letter not in steady | usage.drawn | usage.laws
+            if trait.kind == "random" and letter not in steady | usage.drawn | usage.laws | STEADY - {"T", "N"}
         }
         return replace(usage, **stated, random=frozenset(guessed | drawn))
 
@@ -77,8 +89,8 @@ class Gatherer:
             random = set(self.letters.random)
             for said in self.memory.about({key.rstrip("_") for key in random})[:_LOOSE_LOOKED_AT]:
                 is_open = len(said.subject) == 1 and not said.subject & settled and self.memory.standing(said)
-                for equation in map(_unquantified, (is_open and self.statements(said)) or ()):
-                    if equation.op == "eq" and _is_name(equation.args[0]) and said.role in ("defined", "plain"):
+                for equation in map(unquantified, (is_open and self.statements(said)) or ()):
+                    if equation.op == "eq" and is_name(equation.args[0]) and said.role in ("defined", "plain"):
                         settled |= said.subject
                         if OUTCOME in equation.args[1].free:
                             random |= said.subject
@@ -86,67 +98,48 @@ class Gatherer:
                             random = {key for key in random if key.rstrip("_") not in said.subject}
             if random == self.letters.random:
                 return
-            self.letters, self._statements = replace(self.letters, random=frozenset(random)), {}
+            self.letters, self._readings = replace(self.letters, random=frozenset(random)), {}
+
+    def _reading(self, said: Said) -> Reading | None:
+        if said not in self._readings:
+            others = (other for other in self.memory.about(said.subject) if other is not said)
+            is_one_of_several = any((other.block, other.subject) == (said.block, said.subject) for other in others)
+            self._readings[said] = reading_of(said, self.letters, is_one_of_several)
+        return self._readings[said]
 
     def statements(self, said: Said) -> list[Term] | None:
         """None if it cannot be read."""
-        if said not in self._statements:
-            self._statements[said] = None
-            with suppress(Unread, SortError):
-                if isinstance(said.content, Step):
-                    term = self._claimed_by(said.content, said.role == "defined")
-                elif isinstance(said.content, Text):
-                    term = read(said.content, self.letters)[0].term
-                others = (other for other in self.memory.about(said.subject) if other is not said)
-                is_one_of_several = any((o.block, o.subject) == (said.block, said.subject) for o in others)
-                parts = conjuncts(term) if term.sort == PROP else []
-                self._statements[said] = [
-                    _generalised(part, said, is_one_of_several) for part in parts if not _hides_chance(part)
-                ]
-        return self._statements[said]
+        reading = self._reading(said)
+        return None if reading is None else conjuncts(reading.term)
 
-    def _claimed_by(self, step: Step, defines: bool) -> Term:
-        """With its conditions, and for all values of the letters that they range over."""
-        term, guards, ranging = read_step(step, self.letters)[0].term, [], set[str]()
-        for condition in step.conditions:
-            if _HAS_SIGN.search(condition.tex):
-                guards.append(read(condition, self.letters)[0].term)
-            if "=" not in condition.tex:
-                ranging |= letters_in(Text(_HAS_SIGN.split(condition.tex.replace(r"\forall", ""))[0]))
-        # Only a case limits a definition. "For i = 1, …, n" does not.
-        guards = [guard for guard in guards if not defines or _is_case(guard)]
-        term = conj(*guards) >> term if guards else term
-        arguments = {part for node in term.walk() if node.op == "app" for part in node.args[1:] if part.op == "var"}
-        return term if defines else forall([v for v in ordered(arguments & term.free) if v.value in ranging], term)
+    def notation_of(self, facts: Iterable[Fact]) -> list[Fact]:
+        """What is true by the meaning of the signs in the formulas that these facts come from."""
+        sources = {fact.source for fact in facts}
+        readings = (reading for said, reading in self._readings.items() if reading and str(said.place) in sources)
+        return [Fact(fact, NOTATION) for reading in readings for fact in reading.facts]
 
-    def setting(self, reading: Reading, own: Sequence[Fact] = ()) -> Setting:
-        """The definitions that the step's symbols lead to, and the firm facts that have no other symbols."""
+    def setting(self, reading: Reading, own: Sequence[Fact] = (), equations: Sequence[Fact] = ()) -> Setting:
+        """The definitions that the step's symbols lead to, and the firm facts that have no other symbols.
+
+        The `equations` have been put into the step.
+        """
         setting = Setting().given(*own, *(Fact(fact, NOTATION) for fact in reading.facts))
         symbols = set(reading.term.free)
         parts = set(reading.term.walk())
         for _ in range(_DEEPEST_DEFINITION):
             before = set(symbols)
             for fact in self._firm(before):
-                names, core = definitions_in(fact.statement), _unquantified(fact.statement)
+                names, core = definitions_in(fact.statement), unquantified(fact.statement)
                 if names and names[0][0] in before and (defined := setting.defining(fact)):
                     setting = defined
                     parts.update(core.walk())
-                elif _gives_a_value(core, parts) and _unsquared(core.args[0]).args[0] not in setting.meanings:
+                elif _gives_a_value(core, parts) and unsquared(core.args[0]).args[0] not in setting.meanings:
                     setting, symbols = setting.given(fact), symbols | fact.statement.free
                     parts.update(core.walk())
             setting = self._with_derivatives(setting, before)
             if before == (symbols := setting.reach(symbols)):
                 break
-        defining = [meaning.fact for meaning in setting.meanings.values()]
-        for fact in self._firm(symbols):
-            is_outdated = any(name in setting.meanings for name, _ in definitions_in(fact.statement)[:1])
-            is_closed = fact.statement.free - _BACKGROUND <= symbols
-            if is_closed and fact not in defining and not is_outdated and len(setting.facts) < _MOST_FACTS:
-                # Of two ranges that exclude each other, the later one counts.
-                own_facts = [
-                    one.statement for one in (fact, *setting.facts) if one.statement.free == fact.statement.free
-                ]
-                setting = setting if Setup(tuple(own_facts)).has_empty_range else setting.given(fact)
+        setting = self._with_closed(setting, symbols, equations)
         letters = _letters(symbols)
         unread = [said for said in self._in_force(letters) if said.subject & letters and said.role != "plain"]
         unexplained = [f"the formula at {said.place}" for said in unread if self.statements(said) is None]
@@ -159,6 +152,25 @@ class Gatherer:
             unexplained=tuple(unexplained),
             draws=self._draws(symbols.difference(setting.meanings)),
         )
+
+    def _with_closed(self, setting: Setting, symbols: set[Term], new: Sequence[Fact]) -> Setting:
+        """With the firm facts that have no other symbols, and the notation of the definitions and the `new` facts."""
+        defining = [meaning.fact for meaning in setting.meanings.values()]
+        notation = self.notation_of([*defining, *new])
+        setting = setting.given(*(fact for fact in notation if fact.statement.free - _BACKGROUND <= symbols))
+        for fact in self._firm(symbols):
+            is_outdated = any(name in setting.meanings for name, _ in definitions_in(fact.statement)[:1])
+            is_closed = fact.statement.free - _BACKGROUND <= symbols
+            if is_closed and fact not in defining and not is_outdated and len(setting.facts) < _MOST_FACTS:
+                # Of two ranges that exclude each other, the later one counts.
+                own = [one.statement for one in (fact, *setting.facts) if one.statement.free == fact.statement.free]
+                setting = setting if Setup(tuple(own)).has_empty_range else setting.given(fact)
+        return setting
+
+    def widened(self, setting: Setting, claim: Term, facts: Sequence[Fact]) -> Setting:
+        """With these facts, and with what is in force of the symbols that they bring in."""
+        symbols = setting.reach(claim.free.union(*(fact.statement.free for fact in (*setting.facts, *facts))))
+        return self.with_ranges(self._with_closed(setting.given(*facts), symbols, facts), symbols, claim)
 
     def _with_derivatives(self, setting: Setting, symbols: set[Term]) -> Setting:
         """f′ is the derivative of f, where f is defined and f′ is not."""
@@ -179,9 +191,9 @@ class Gatherer:
 
     def _is_firm(self, said: Said, statement: Term) -> bool:
         """A letter is often given a number in passing, as in "at x = 0". That binds its own sentence, or a theorem."""
-        if _fixes_a_letter(statement) and not self.memory.is_at_hand(said):
+        if fixes_a_letter(statement) and not self.memory.is_at_hand(said):
             return False
-        return self.memory.standing(said) == "firm" and _is_granted(said, statement)
+        return self.memory.standing(said) == "firm" and is_granted(said, statement)
 
     def _in_force(self, letters: Iterable[str]) -> list[Said]:
         return [said for said in self.memory.about(letters) if self.memory.standing(said) == "firm"]
@@ -237,6 +249,95 @@ class Gatherer:
             return "identical"
         return "independent" if letters & self._with("independent") else "any"
 
+    def laws(self, reading: Reading) -> list[Law]:
+        """What the paper says of the step's letters, and of those in their definitions, the likeliest to help first."""
+        letters = _letters(reading.term.free)
+        for _ in range(2):
+            named = (said for said in self.memory.about(letters) if said.subject & letters and said.role != "claimed")
+            letters = letters.union(*(said.letters for said in named if self.memory.standing(said) == "firm"))
+        telling = _letters(symbol for symbol in reading.term.free if symbol.sort != INT) or letters
+        heard = [said for said in self.memory.about(letters) if self.memory.standing(said)]
+        heard = [said for said in heard if not self.memory.is_in_chain(said) and self._may_be_used(said)]
+        heard.sort(
+            key=lambda said: (
+                said not in self.memory.attached,
+                said.owner not in self.memory.cited,
+                said.letters.isdisjoint(telling),
+                self.memory.standing(said) != "firm",
+            )
+        )
+        found = [law for said in heard[:_MOST_LAWS] for law in self._laws_in(said, reading.term)]
+        facts = [Fact(fact, NOTATION) for fact in reading.facts] + self.notation_of(law.fact for law in found)
+        bounds = (Law(fact) for fact in dict.fromkeys(facts) if is_bound_by_supremum(fact))
+        return [*self._properties(reading.term, letters), *found, *bounds]
+
+    def _may_be_used(self, said: Said) -> bool:
+        return self.memory.standing(said) == "firm" or self.memory.may_be_borrowed(said)
+
+    def _laws_in(self, said: Said, claim: Term) -> Iterator[Law]:
+        for statement in self.statements(said) or ():
+            is_firm = self._is_firm(said, statement)
+            if fixes_a_letter(statement) and (not self.memory.is_near(said) or statement.free <= claim.args[-1].free):
+                continue  # An author who puts a number for a letter does not keep the letter.
+            if not (is_firm or self.memory.may_be_borrowed(said)):
+                continue
+            if is_range(statement) and (is_firm or not self.memory.is_near(said)) and len(statement.free) == 1:
+                continue
+            indices = indices_in(statement) if said.role != "case" else frozenset()
+            yield Law(Fact(statement, str(said.place), is_firm, said.role == "defined"), indices)
+            if arbitrary := self._arbitrary(said, statement) - indices:
+                guards = (
+                    guard
+                    for other in self.memory.hypotheses_of(said)
+                    for guard in self.statements(other) or ()
+                    if not arbitrary.isdisjoint(guard.free)
+                )
+                general = conj(*guards) >> statement
+                holes = indices | arbitrary
+                yield Law(Fact(general if conjuncts(general.args[0]) else statement, str(said.place), False), holes)
+
+    def _arbitrary(self, said: Said, statement: Term) -> frozenset[Term]:
+        """The letters for which a claim leaves any value to be put: those of a "for all", and mere points."""
+        if said.role == "case" or (said.role != "claimed" and not said.for_all and said.role != "reason"):
+            return frozenset()
+        points, others = arguments_in(statement), self.memory.hypotheses_of(said)
+        general = {letter for other in others if other.for_all for letter in other.subject}
+        stated = {letter for other in others for letter in other.subject}
+        is_lemma = said.owner is not None and said.owner.kind == "theorem" and said.owner not in self.memory.theorems
+        found = set()
+        for symbol in statement.free - _BACKGROUND:
+            letter = letter_of(symbol)
+            is_point = symbol.sort == REAL or (symbol.sort == function(INT, REAL) and letter in self.letters.vectors)
+            is_plain = letter.rstrip("'") in _POINTS and (symbol in points or symbol.sort != REAL or is_lemma)
+            is_general = letter in general or (is_lemma and letter in stated)
+            if letter == symbol.value and (is_point or symbol.sort == INT) and (is_general or is_plain):
+                found.update([] if self.memory.names(letter, said) else [symbol])
+        return frozenset(found)
+
+    def _properties(self, claim: Term, letters: set[str]) -> Iterator[Law]:
+        """What the words that are said of these letters mean."""
+        for letter in sorted(letters):
+            for trait, _ in dict(self.traits.get(letter, ())).items():
+                word, _, constant = trait.detail.partition(":")
+                if trait.kind == "special" and word in MEANINGS:
+                    yield from meaning_of(word, trait.subject, constant, self.letters)
+        names = {letter.rstrip("'") for letter in letters}
+        families = [var(f"{name}_", function(REAL, OUTCOME.sort, REAL)) for name in sorted(names)]
+        lone = [symbol for symbol in ordered(claim.free) if symbol.sort == function(OUTCOME.sort, REAL)]
+        draws: dict[str, list[Term]] = {}
+        for symbol in (*families, *lone):
+            for trait, said in dict(self.traits.get(letter_of(symbol), ())).items():
+                if trait.kind == "independent":
+                    draws.setdefault(str(said.place), []).append(symbol)
+                elif trait.kind == "identical" and symbol in families:
+                    copies = [one for one in lone if letter_of(one) == letter_of(symbol)]
+                    yield from of_identical(symbol, copies, str(said.place))
+        for source, symbols in draws.items():
+            if indexed := [symbol for symbol in dict.fromkeys(symbols) if symbol in families]:
+                yield from of_independent(indexed, source)
+            for first, second in combinations(dict.fromkeys(one for one in symbols if one in lone), 2):
+                yield from of_independent_pair(first, second, source)
+
     def offered(self, claim: Term, setting: Setting) -> list[Fact]:
         """Earlier claims, and hypotheses that bring in other symbols, the likeliest to help first."""
         symbols = setting.reach(claim.free) - _BACKGROUND
@@ -247,9 +348,9 @@ class Gatherer:
         heard = [said for said in self.memory.about(_letters(telling)) if self.memory.standing(said)]
         for age, said in enumerate(sorted(heard, key=lambda s: len(s.letters - _letters(symbols)) > 2)):
             for statement in self.statements(said) or () if age < _LOOSE_LOOKED_AT else ():
-                core, own = _unquantified(statement), statement.free - _BACKGROUND
+                core, own = unquantified(statement), statement.free - _BACKGROUND
                 is_firm = self._is_firm(said, statement)
-                if _fixes_a_letter(statement) and (not self.memory.is_near(said) or own <= claim.args[1].free):
+                if fixes_a_letter(statement) and (not self.memory.is_near(said) or own <= claim.args[1].free):
                     continue  # An author who puts a number for a letter does not keep the letter.
                 if not (is_firm or self.memory.may_be_borrowed(said)) or (
                     not is_firm and is_range(statement) and not self.memory.is_near(said)
@@ -269,78 +370,6 @@ def _letters(symbols: Iterable[Term]) -> set[str]:
     return {letter_of(symbol) for symbol in symbols if symbol not in _BACKGROUND}
 
 
-def _unquantified(statement: Term) -> Term:
-    while statement.op == "forall":
-        statement = statement.args[0].args[1]
-    return statement
-
-
 def _gives_a_value(statement: Term, parts: set[Term]) -> bool:
     """Whether it is an equation for one value of a function, such as a_{m+1}, that is among these parts."""
-    return statement.op == "eq" and _unsquared(statement.args[0]).op == "app" and statement.args[0] in parts
-
-
-def _unsquared(term: Term) -> Term:
-    return term.args[0] if term.op == "ipow" else term
-
-
-def _fixes_a_letter(statement: Term) -> bool:
-    return statement.op == "eq" and statement.args[0].op == "var" and not statement.args[1].free
-
-
-def _is_case(guard: Term) -> bool:
-    return any(part.op in ("le", "lt", "eq") and any(v.sort == REAL for v in part.free) for part in guard.walk())
-
-
-def _hides_chance(statement: Term) -> bool:
-    """In Y = M(x) with Y random, M is random too, though it was not read so."""
-    if statement.op != "eq" or OUTCOME not in statement.args[0].free or not _is_name(statement.args[0]):
-        return False
-    return statement.args[1].free.isdisjoint({OUTCOME, CHANCE}) and bool(statement.args[1].free)
-
-
-def _is_name(term: Term) -> bool:
-    return term.op == "var" or (term.op == "app" and all(_is_name(part) or not part.free for part in term.args))
-
-
-def is_range(statement: Term) -> bool:
-    """Whether it only bounds a symbol by a number, or lists its values."""
-    statement = _unquantified(statement)
-    if statement.op in ("and", "or"):
-        return all(is_range(part) or (statement.op == "or" and part.op == "eq") for part in statement.args)
-    if statement.op not in ("le", "lt", "ne"):
-        return False
-    return any(_is_name(name) and not limit.free for name, limit in (statement.args, statement.args[::-1]))
-
-
-def _is_granted(said: Said, statement: Term) -> bool:
-    """Whether the words make it a hypothesis. With no clear cue, only a range is taken as one."""
-    if is_range(statement):
-        return True
-    if said.role in ("plain", "reason"):
-        return False
-    core = _unquantified(statement)
-    names_something = core.op == "eq" and _unsquared(core.args[0]).op in ("var", "app")
-    return said.direct or (said.role == "defined" and names_something)
-
-
-def _generalised(statement: Term, said: Said, is_one_of_several: bool) -> Term:
-    """For every outcome and coordinate, for every running index, and for every argument of a function that it names."""
-    general = set(statement.free & {OUTCOME, COORDINATE})
-    applied = [node for node in statement.walk() if node.op in ("app", "index")]
-    indices = {v for node in applied for argument in node.args[1:] for v in argument.free if v.sort == INT}
-    is_value = statement.op == "eq" and not statement.args[1].free and said.role != "defined"
-    # A recurrence is kept to its own index: no finite table of values meets it at every one.
-    is_recurrence = (
-        statement.op == "eq" and statement.args[0].op == "app" and statement.args[0].args[0] in statement.args[1].free
-    )
-    if said.role != "case" and (said.for_all or not is_value) and not is_recurrence:
-        general |= {index for index in indices if index.value in _INDICES}
-    if statement.op == "eq" and said.role != "case":
-        name, body = _unsquared(statement.args[0]), statement.args[1]
-        if name.op == "app" and all(part.op == "var" for part in name.args) and name.args[0] not in body.free:
-            # Among Z_0, Z_i and Z_n, the last is for one n only.
-            general |= {
-                v for v in body.free.intersection(name.args[1:]) if not (is_one_of_several and v.value in COUNTS)
-            }
-    return forall(ordered(general & statement.free), statement)
+    return statement.op == "eq" and unsquared(statement.args[0]).op == "app" and statement.args[0] in parts

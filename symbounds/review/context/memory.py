@@ -9,7 +9,7 @@ from typing import Literal
 
 from symbounds.review.context.sentences import Mention, Role, Sentence, mentions
 from symbounds.review.context.traits import Trait, moments, traits, traits_of_formula
-from symbounds.review.reading import letters_in
+from symbounds.review.reading import Letters, Reading, letters_in
 from symbounds.review.source import split
 from symbounds.review.source.document import Display, Environment, Prose, Step
 from symbounds.review.source.text import Place, Text
@@ -39,6 +39,8 @@ class Said:
     direct: bool = True
     for_all: bool = False
     superseded: bool = False
+    read_by: Letters | None = None
+    reading: Reading | None = None
 
 
 class Memory:
@@ -111,6 +113,12 @@ class Memory:
                 heard += self.hear_formula(mention)
         heard += [self.hear_trait(trait) for trait in traits(sentence)]
         return heard + [said for one in moments(sentence) for said in self.hear_formula(Mention(one, "assumed"))]
+
+    def hear_reasons(self, sentence: Sentence) -> list[Said]:
+        """What a later sentence gives as the reason for a step. That is only claimed."""
+        stated = (mention.formula for mention in mentions(sentence) if mention.role != "mentioned")
+        heard = [said for formula in stated for said in self.hear_formula(Mention(formula, "reason", False))]
+        return heard + [self.hear_trait(trait) for trait in traits(sentence) if trait.kind == "special"]
 
     def hear_formula(self, mention: Mention) -> list[Said]:
         formula = mention.formula
@@ -223,7 +231,33 @@ class Memory:
         return self.standing(said) is not None
 
     def _is_available(self, theorem: Environment) -> bool:
-        return (theorem in self._proved or theorem in self.cited) and theorem not in self.theorems
+        is_lemma = theorem.name.lower().startswith(("lem", "fact")) and theorem is not self._latest_theorem
+        return (theorem in self._proved or theorem in self.cited or is_lemma) and theorem not in self.theorems
+
+    def is_in_chain(self, said: Said) -> bool:
+        """Whether it is an earlier claim of the present display."""
+        return said.block == self._block and said.role == "claimed" and isinstance(said.content, Step)
+
+    def hypotheses_of(self, said: Said) -> list[Said]:
+        """What its theorem assumes; or, outside a theorem, its sentence."""
+        if said.owner and said.owner.kind == "theorem":
+            others = self._stated[said.owner]
+        else:
+            others = [one for one in self.about(said.letters) if 0 <= said.block - one.block <= 1 and one.for_all]
+        is_before = (one for one in others if one is not said and not isinstance(one.content, Trait))
+        return [one for one in is_before if one.role in ("assumed", "case", "defined") and one.letters != said.letters]
+
+    def names(self, letter: str, said: Said) -> bool:
+        """Whether the letter stood for something in particular where this was said."""
+        near = (one for one in (*self._said.get(letter, ()), *self._traits.get(letter, ())) if letter in one.subject)
+        for one in near:
+            if one.order < said.order + 3 and one.owner in (said.owner, None) and one.section == said.section:
+                if isinstance(one.content, Trait):
+                    if one.content.kind in ("special", "random", "sign") and "_" not in one.content.subject.tex:
+                        return True
+                elif (step := _equation(one.content)) and _is_bare(step.left, letter):
+                    return True
+        return False
 
     def _is_shadowed(self, said: Said) -> bool:
         """Whether an open theorem or proof has introduced its letter anew. The old meaning returns afterwards."""
@@ -259,6 +293,15 @@ class Memory:
         """Whether a formula had this letter before the present sentence."""
         heard = (said for name in (letter, letter.rstrip("'")) for said in self._said.get(name, ()))
         return any(said not in self.attached for said in heard)
+
+
+def _equation(content: Text | Step) -> Step | None:
+    steps = [content] if isinstance(content, Step) else split(content)
+    return steps[0] if steps and steps[0].relation in ("=", ":=") else None
+
+
+def _is_bare(side: Text, letter: str) -> bool:
+    return letters_in(side) == {letter} and not re.search(r"[_^(]", side.tex)
 
 
 def whole(step: Step) -> Text:

@@ -1,7 +1,7 @@
 """What the words round a formula do with it: assume it, define by it, claim it, or only mention it."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
@@ -33,6 +33,11 @@ _NAMES_IT = re.compile(r" ?(?:denotes?|be|is (?:the|called|defined)|stands for)\
 _CONCLUDING = re.compile(r"satisf(?:y|ies)|such that|s\.t\.", re.IGNORECASE)
 _IN_ONE_CASE = re.compile(r",? (?:if|when|whenever|otherwise)\b")
 _GOES_ON = re.compile(r" ?(?:[a-z(,]|Here\b|The (?:last|first|second|third|final) (?:in)?equality|This is because)")
+_EXPLAINS = re.compile(
+    r"\b(?:first|second|third|fourth|fifth|last|final|penultimate|above|the) "
+    r"(?:(?:in)?equalit(?:y|ies)|lines?|steps?)\b"
+    r"|\((?:[a-h]|i+v?)\) (?:is|follows|holds|uses|comes)|^(?:where|since|because|as|using|by)\b"
+)
 _OPENS_DISPLAY = re.compile(r"[^,§]{0,60}$")
 _SUPPOSING = re.compile(r"\b(?:suppos|assum|(?:if|when|let|choose|pick|set|fix)\b)", re.IGNORECASE)
 _REFERENCE = re.compile(r"\\ref\{([^{}]*)\}")
@@ -59,6 +64,10 @@ class Sentence:
     def goes_on(self) -> bool:
         """Whether it belongs to the display before it."""
         return bool(_GOES_ON.match(self.words))
+
+    def explains(self, labels: Collection[str]) -> bool:
+        """Whether it gives the reason for a step of the display with these labels."""
+        return bool(_EXPLAINS.search(self.words)) or not set(self.references).isdisjoint(labels)
 
 
 class Mention(NamedTuple):

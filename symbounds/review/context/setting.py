@@ -48,7 +48,7 @@ class Setting:
         return [*(meaning.fact for meaning in self.meanings.values()), *self.facts]
 
     def setup(self, signed: bool = False) -> Setup:
-        facts = (fact.statement for fact in self.facts if not _is_true_of_finite_sets(fact))
+        facts = (fact.statement for fact in self.facts if not is_bound_by_supremum(fact))
         return Setup(tuple(facts), self.definitions, signed, self.draws)
 
     def given(self, *facts: Fact) -> "Setting":
@@ -83,7 +83,7 @@ class Setting:
         return unfolded(term, self.definitions)
 
 
-def _is_true_of_finite_sets(fact: Fact) -> bool:
+def is_bound_by_supremum(fact: Fact) -> bool:
     """That a supremum bounds each member goes without saying where the members are just those that are listed."""
     is_general = fact.source == NOTATION and fact.statement.op == "forall"
     return is_general and any(part.op == "maximum" for part in fact.statement.walk())

@@ -53,6 +53,17 @@ _SUBJECT = re.compile(
 _MAPPING = re.compile(rf"({_SYMBOL}) ?(?::|\\colon)(?!=).*\\(?:to|rightarrow|longrightarrow|mapsto)(?![a-z])(.*)")
 _DRAWN = re.compile(r"([^=<>]*?) ?(?:\\sim|\\(?:stackrel|overset) ?\{.*(?:iid|i\.i\.d).*?\} ?\{?\\sim\}?)(?![a-z])(.*)")
 _VECTORS = re.compile(r"([^=<>]*?) ?\\in ?\{?\\mathbb ?\{?R\}*\^ ?(\{[^{}]*\\times|\{?[a-z])")
+_PROPERTY = re.compile(
+    r"(?P<front>§[- ])?(?<![a-z])(?P<word>strongly[- ]convex|convex|concave|smooth|lipschitz"
+    r"|(?:non-?)?(?:in|de)creasing|sub-?gaussian)(?! (?:set|domain|hull|combination|subset|body|conjugate|constant))"
+    r"(?P<back>(?: continuous| function| random variable)? with (?:\w+ )?(?:constant|parameter|proxy|modulus) §)?",
+    re.IGNORECASE,
+)
+_NAMED_BEFORE = re.compile(r"§ (?:is|are|be)\b")
+_NAMED_AFTER = re.compile(r"(?:ity of|(?: \w+)? (?:functions?|loss(?:es)?|random variables?)) (?:the function )?§")
+_FUNCTION = re.compile(rf"({_SYMBOL}) ?(?:$|:|\\colon|\(\\cdot\)$|\([a-z]\)(?: ?:?=.*)?$)")
+_SYNONYMS = {"non decreasing": "increasing", "nondecreasing": "increasing"}
+_SYNONYMS |= {"non increasing": "decreasing", "nonincreasing": "decreasing"}
 _MOMENT = re.compile(
     r"(mean|expectation|variance)(?! prox)(?: of)? (§|zero)|(zero[- ]mean|cent(?:e|r)+d)", re.IGNORECASE
 )
@@ -82,6 +93,29 @@ def traits(sentence: Sentence) -> Iterator[Trait]:
         yield from (Trait(subject, kind, detail) for kind, detail in dict.fromkeys(kinds))
         if ("sign", "") in kinds:
             yield Trait(subject, "random")
+    yield from _properties(sentence)
+
+
+def _properties(sentence: Sentence) -> Iterator[Trait]:
+    """As in "f is convex and β-smooth", "an L-Lipschitz function f" and "f is Lipschitz with constant L"."""
+    formulas = dict(_placed(sentence))
+    for found in _PROPERTY.finditer(sentence.words):
+        before = sentence.words[: found.start()]
+        after = _NAMED_AFTER.match(sentence.words, found.end())
+        stated = [*_NAMED_BEFORE.finditer(before)]
+        if re.search(r"\b(?:not|non-?|necessarily|log-|quasi-?) ?$", before) or not (after or stated):
+            continue
+        place = after.end() - 1 if after else stated[-1].start()
+        if not (subject := _FUNCTION.match(formulas[place].tex)):
+            continue
+        word = found["word"].lower().replace("-", " ").replace("sub ", "sub").replace("subg", "sub-g")
+        word = _SYNONYMS.get(word, word)
+        is_given = found["front"] or found["back"]
+        constant = formulas[found.start() if found["front"] else found.end() - 1].tex if is_given else ""
+        constant = re.split(r"[<>=]|\\(?:in|[lg]eq?)\b", constant)[0]
+        if word == "sub-gaussian" and constant and not re.search(r"\^ ?\{?2", constant) and "varia" not in found[0]:
+            constant = f"({constant})^2"
+        yield Trait(formulas[place].cut(*subject.span(1)), "special", f"{word}:{constant}")
 
 
 def traits_of_formula(formula: Text) -> Iterator[Trait]:

@@ -10,7 +10,7 @@ from symbounds.review.reading.sets import handle, integer_range, is_infinity, kn
 from symbounds.review.reading.shapes import has_shape
 from symbounds.review.reading.surroundings import Surroundings, Value
 from symbounds.review.reading.symbols import LAW, VECTOR, applied, indices, unknown
-from symbounds.terms import INT, ONE, REAL, TRUE, Sort, Term, conj, integers, substitute, var, within
+from symbounds.terms import INT, ONE, REAL, TRUE, Sort, Term, conj, conjuncts, integers, substitute, var, within
 
 INDEX_LETTERS = frozenset("ijklmnt")
 
@@ -191,5 +191,5 @@ def _over_set(
     else:
         scope.assume(f"a supremum or infimum over {over} is attained")
         scope.add_facts([count >= 1])
-    scope.under(index, within(index, domain.range)).add_facts(map(domain.at_index, known))
+    scope.under(index, within(index, domain.range)).add_facts(map(domain.at_index, known or conjuncts(condition)))
     return domain, scope.under(letter, condition, values)

@@ -120,4 +120,8 @@ def _in_number_set(x: Term, node: Node) -> Term | None:
 
 def membership(x: Term, node: Node, scope: Surroundings) -> Term:
     known = known_membership(x, node, scope)
-    return applied("in", [x, handle(node, scope)], PROP, ("#1 ∈ #2", r"#1 \in #2")) if known is None else known
+    return is_member(x, handle(node, scope)) if known is None else known
+
+
+def is_member(x: Term, members: Term) -> Term:
+    return applied("in", [x, members], PROP, ("#1 ∈ #2", r"#1 \in #2"))

@@ -13,9 +13,9 @@ from symbounds.review.reading.binders import (
     mentions,
     rest_of,
 )
-from symbounds.review.reading.domains import bind, operator_binding
+from symbounds.review.reading.domains import Domain, bind, operator_binding
 from symbounds.review.reading.names import is_letter, name_of
-from symbounds.review.reading.sets import listed_numbers
+from symbounds.review.reading.sets import is_member, listed_numbers
 from symbounds.review.reading.shapes import has_shape
 from symbounds.review.reading.surroundings import Surroundings, Value
 from symbounds.review.reading.symbols import unknown
@@ -75,8 +75,10 @@ def bound_operator(factors: Sequence[Node], signs: Sequence[str], at: int, scope
         for domain in reversed(domains):
             term = maximum(domain.index, domain.range, domain.at_index(term))
         term = term if is_greatest else -term
-        if all(domain.letter is not domain.index and domain.condition is not TRUE for domain in domains):
-            known = conj(*(domain.condition for domain in domains))
+        if any(domain.letter is not domain.index for domain in domains):
+            known = conj(
+                *(domain.condition if domain.condition is not TRUE else is_listed(domain) for domain in domains)
+            )
             bound = value <= term if is_greatest else term <= value
             scope.add_facts([forall([domain.letter for domain in domains], known >> bound)])
         return term, end
@@ -100,6 +102,11 @@ def bound_operator(factors: Sequence[Node], signs: Sequence[str], at: int, scope
     for domain in reversed(domains):
         term = integral(domain.index, domain.range, domain.at_index(term))
     return exp(term) if operator.value == "∏" else term, end
+
+
+def is_listed(domain: Domain) -> Term:
+    """That the letter is one of those that a supremum with no stated set runs over."""
+    return is_member(domain.letter, domain.member.args[1])
 
 
 def _written_out(binding: Binding, body: Node, scope: Surroundings) -> list[Term]:

@@ -37,9 +37,13 @@ _SIZES = ("N", "T", "K", "M", "C", "B", "L", "D", "P", "Q", "R", "G", "H")
 _NOISES = ("sigma", "epsilon", "varepsilon", "eta", "zeta")
 
 
-def survey(formulas: Iterable[Text]) -> Letters:
-    """What these formulas show of their letters. A formula that cannot be parsed shows nothing."""
+def survey(formulas: Iterable[Text], vectors: Iterable[str] = ()) -> Letters:
+    """What these formulas show of their letters. A formula that cannot be parsed shows nothing.
+
+    `vectors` are known from elsewhere.
+    """
     usage = _Usage()
+    usage.found["vectors"].update(vectors)
     for formula in formulas:
         with suppress(Refusal, RecursionError):
             usage.add(parse_formula(formula.tex))
@@ -102,6 +106,7 @@ class _Usage:
         self.means: list[list[Node]] = []
         self.updates: list[tuple[str, set[str]]] = []
         """The letter of each recurrence, such as w_{t+1} = w_t − η g_t, and those on its right."""
+        self.equations: list[tuple[Node, Node]] = []
         self.sources: defaultdict[str, dict[str, Node]] = defaultdict(dict)
         self.summed: list[tuple[str, str, str, Node]] = []
         """The key that a vector would have, that of its coordinate, the letter, and the last index."""
@@ -175,6 +180,8 @@ class _Usage:
         left, right = node.parts[0], node.parts[-1]
         if set(node.signs) <= {"<", "<=", ">", ">="}:
             self.found["ordered"].update(_key(side) for side in node.parts if is_letter(side))
+        if node.signs in (("==",), (":=",), ("←",)) and is_letter(left):
+            self.equations.append((left, right))
         script = left.sup or left.sub
         is_update = (
             node.signs in (("==",), (":=",), ("←",)) and is_letter(left) and script and script.inside.kind == "sum"
@@ -384,6 +391,9 @@ class _Usage:
             is_known = any(shape_key(node) in found["vectors"] for node in factors[at].walk() if is_letter(node))
             if is_known or "T" not in found["numbers"] | found["integers"] or factors[at].value in ("w", "x", "theta"):
                 self._transposed(factors, signs, at)
+        for left, right in self.equations:
+            if shape_key(left) in found["vectors"] and not any(map(is_binder, factors_of(right)[0])):
+                self._vector(right)
         for forms in self.arguments.values():
             found["vectors"] |= forms if len(forms & found["vectors"]) > 1 else set()
         upper = {

@@ -1,0 +1,100 @@
+"""Finding what else in the paper carries a step that does not hold by itself.
+
+Equations are put in first, as that leaves trial values nothing to solve. Then, for as long as the step fails, the
+likeliest fact that rules out the failure is added.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from symbounds.review.context.gathering import Gatherer
+from symbounds.review.context.laws import Instance, best_instances, distance, forms
+from symbounds.review.context.setting import ADDED, Fact, Setting
+from symbounds.review.context.statements import is_range, unquantified
+from symbounds.review.evidence.trials import Trial, unless_stuck
+from symbounds.review.reading import Reading
+from symbounds.review.verifying import holds, is_informative
+from symbounds.terms import INT, Term, forall
+
+_MOST_INSTANCES = 12
+_MOST_TOGETHER = 4
+
+
+class Bridge(NamedTuple):
+    """The step as it reads with the `equations` put in, and a setting in which to prove that.
+
+    It `is_sure` if it held for many values. Otherwise no values were found that meet the setting.
+    """
+
+    claim: Term
+    equations: tuple[Fact, ...]
+    setting: Setting
+    is_sure: bool = True
+
+
+def bridges(reading: Reading, own: Sequence[Fact], gatherer: Gatherer, before: Trial) -> Iterator[Bridge]:
+    """`before` is the trial of the step as it stands, and `own` are the conditions beside it."""
+    laws = gatherer.laws(reading)
+    tried: list[Bridge] = []
+    for claim, equations in forms(reading.term, laws):
+        setting = replace(gatherer.setting(replace(reading, term=claim), own, equations), draws="any")
+        tried.append(Bridge(claim, equations, setting))
+        if equations and (holds(claim, setting.bare(), count=10) or holds(claim, setting, count=10)):
+            yield tried[-1]
+    first, *others = tried
+    others.sort(key=lambda form: distance(form.claim))
+    for form in (first, *(form for form in others[:2] if distance(form.claim) <= distance(first.claim))):
+        unfolded = form.setting.unfolded(form.claim)
+        instances = best_instances(laws, form.claim, _MOST_INSTANCES)
+        if unfolded != form.claim:
+            instances += [one for one in best_instances(laws, unfolded, 4) if one not in instances]
+        for setting in (form.setting, replace(form.setting, meanings={}))[: 1 + bool(form.setting.meanings)]:
+            if found := _with_instances(form._replace(setting=setting), instances, gatherer, before):
+                yield found
+                break
+
+
+def _with_instances(form: Bridge, instances: Sequence[Instance], gatherer: Gatherer, before: Trial) -> Bridge | None:
+    claim, setting = form.claim, form.setting
+    waiting = [one for one in instances if all(one.fact.statement != fact.statement for fact in setting.stated)]
+    for turn in range(_MOST_TOGETHER + 1):
+        trial = unless_stuck(claim, setting.setup(), 16 if turn else 6, to_failure=bool(turn))
+        if turn and (not trial.worlds or not set(trial.unmet) <= set(before.unmet)):
+            return form._replace(setting=setting, is_sure=False)
+        if not trial.failed:
+            if turn:
+                return form._replace(setting=setting) if is_informative(claim, trial, before) else None
+            likeliest = [one.fact for one in waiting[:_MOST_TOGETHER]]
+            return (
+                form._replace(setting=gatherer.widened(setting, claim, likeliest), is_sure=False) if waiting else None
+            )
+        chosen = max(waiting, key=lambda one: _broken(one, trial), default=None)
+        if chosen is None or not _broken(chosen, trial):
+            return None
+        waiting.remove(chosen)
+        setting = gatherer.widened(setting, claim, [chosen.fact])
+        setting = setting.given(*(Fact(guard, ADDED, False) for guard in chosen.guards if _is_range_of_symbol(guard)))
+    return None
+
+
+def _broken(instance: Instance, trial: Trial) -> bool:
+    """Whether it rules out the failures. Its conditions are taken to hold where they may be added."""
+    statement = instance.fact.statement
+    if instance.guards and all(map(_is_range_of_symbol, instance.guards)):
+        statement = _unguarded(statement)
+    return not any(world.holds(statement) for world in trial.failed[:3])
+
+
+def _unguarded(statement: Term) -> Term:
+    if statement.op == "forall":
+        variable, body = statement.args[0].args
+        return forall(variable, _unguarded(body))
+    return statement.args[1]
+
+
+def _is_range_of_symbol(guard: Term) -> bool:
+    """A bound by a number, membership of a set, or an order among indices."""
+    is_among_indices = guard.op in ("le", "lt", "ne", "not") and all(symbol.sort == INT for symbol in guard.free)
+    is_membership = (core := unquantified(guard)).op == "app" and core.args[0].value == "in"
+    return bool(guard.free) and (is_range(guard) or is_among_indices or is_membership)

@@ -1,0 +1,237 @@
+"""What a paper says in general, at the arguments that a step has: a lemma, an update rule, a definition."""
+
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from heapq import heappop, heappush
+from itertools import count, islice
+from typing import NamedTuple
+
+from symbounds import kernel
+from symbounds.errors import SortError
+from symbounds.matching import Lemma, Match, normal, replace, subterms
+from symbounds.review.context.setting import Fact
+from symbounds.review.evidence.floats import compiled
+from symbounds.terms import ScopeError, Term, conj, conjuncts, defined, forall, is_numeric, ordered, substitute, var
+
+_MOST_MATCHES = 24
+_MOST_FORMS = 12
+_MOST_REWRITES = 4
+_GROWTH = 6
+_UNKNOWN = ("app", "integral", "maximum", "density", "index")
+
+
+class Instance(NamedTuple):
+    """`guards` are the conditions that it asks of the step's own symbols. `fit` grows with what it shares with it."""
+
+    fact: Fact
+    guards: tuple[Term, ...]
+    fit: float
+
+
+class Rewritten(NamedTuple):
+    """A claim with one side of an equation put for the other, and the instances of the equation that were used."""
+
+    claim: Term
+    facts: tuple[Fact, ...]
+
+
+@dataclass(frozen=True)
+class Law:
+    """The fact's statement holds for all values of the `holes`, and of the variables of its leading quantifiers."""
+
+    fact: Fact
+    holes: frozenset[Term] = frozenset()
+
+    @cached_property
+    def _opened(self) -> tuple[frozenset[Term], tuple[Term, ...], Term]:
+        holes, guards, core = set(self.holes), list[Term](), self.fact.statement
+        while core.op in ("forall", "implies"):
+            if core.op == "forall":
+                holes.add(core.args[0].args[0])
+                core = core.args[0].args[1]
+            else:
+                guards, core = guards + conjuncts(core.args[0]), core.args[1]
+        return frozenset(holes), tuple(guards), core
+
+    @cached_property
+    def _triggers(self) -> list[Term]:
+        """Its unknown quantities, outermost first. A variable that is bound round one is a hole in it."""
+        holes, _, core = self._opened
+        found = (
+            substitute(part, {variable: var(f"{variable.value} bound", variable.sort) for variable in bound})
+            for part, bound in subterms(core)
+            if part.op in _UNKNOWN and not (part.op == "app" and part.args[0] in holes)
+        )
+        return list(dict.fromkeys(found))
+
+    @cached_property
+    def _start(self) -> Match:
+        holes, guards, core = self._opened
+        whole = conj(*guards, core, *(defined(part) for part in self._triggers if is_numeric(part.sort)))
+        rigid = self.fact.statement.free - holes
+        form = Lemma.from_theorem("", "", kernel.assume(whole)).form()
+        return Match(form, {symbol: symbol for symbol in rigid})
+
+    def _matches(self, start: Match, pattern: Term, claim: Term) -> Iterator[tuple[Match, Term, tuple[Term, ...]]]:
+        """Each with the part of the claim, and the variables that the claim binds round that part."""
+        rigid = self._start.values.keys()
+        for part, bound in _parts(claim).get(_head(pattern), ()):
+            if rigid.isdisjoint(bound) and (pattern.free & rigid) <= part.free:
+                for match in islice(start.extended(pattern, part), 2):
+                    yield match, part, bound
+
+    def instances(self, claim: Term) -> Iterator[Instance]:
+        """Those in which as many of its quantities as can be are the claim's. A hole that is left keeps its letter."""
+        holes, guards, core = self._opened
+        states: list[tuple[Match, tuple[Term, ...]]] = [(self._start, ())]
+        for trigger in self._triggers:
+            for match, bound in list(states) if not holes.isdisjoint(trigger.free) else ():
+                if not match.missing.isdisjoint(trigger.free & holes) and len(states) < _MOST_MATCHES:
+                    found = self._matches(match, trigger, claim)
+                    states += [(more, (*bound, *inner)) for more, _, inner in islice(found, 6)]
+        for match, bound in states:
+            with suppress(SortError, ScopeError):
+                own = _as_written(match.at(core), claim)
+                conditions = [match.at(guard) for guard in guards]
+                if (fit := _fit(own, claim)) > 0 and not _is_idle(own):
+                    whole = conj(*conditions) >> own if conditions else own
+                    general = ordered(whole.free & {*bound, *(match.missing & holes - claim.free)})
+                    plain = tuple(forall([v for v in general if v in one.free], one) for one in conditions)
+                    if all(variable.sort.kind != "function" for variable in general):
+                        yield Instance(self.fact._replace(statement=forall(general, whole)), plain, fit)
+
+    def rewritings(self, claim: Term) -> Iterator[Rewritten]:
+        """For an equation with no condition: at every place where a side stands, and then at each alone."""
+        holes, guards, core = self._opened
+        if guards or core.op != "eq":
+            return
+        for old, new in (core.args, core.args[::-1]):
+            if old.op == "num" or old in holes or not (new.free & holes) <= old.free:
+                continue
+            changes = {}
+            for match, part, bound in islice(self._matches(self._start, old, claim), 8):
+                with suppress(SortError, ScopeError):
+                    value = _as_written(match.at(new), claim)
+                    if normal(value) != normal(part) and (value.free & _bound_in(claim)) <= part.free | claim.free:
+                        changes[part] = value, bound
+            for chosen in (changes, *({part: changes[part]} for part in changes if len(changes) > 1)):
+                with suppress(SortError):
+                    if (changed := _replaced(claim, {part: value for part, (value, _) in chosen.items()})) != claim:
+                        used = (forall(bound, Term("eq", (part, value))) for part, (value, bound) in chosen.items())
+                        yield Rewritten(changed, tuple(self.fact._replace(statement=one) for one in used))
+
+
+def _replaced(node: Term, values: dict[Term, Term]) -> Term:
+    """A new value may not have a free variable that is bound where it goes, unless the old one had it too."""
+    for old, new in values.items():
+        captured = (new.free - old.free) & _bound_in(node)
+        if any(old == part and captured.intersection(binders) for part, binders in _places(node)):
+            return node
+    for old, new in values.items():
+        node = replace(node, old, new, under_binders=True)
+    return node
+
+
+def _places(node: Term, binders: tuple[Term, ...] = ()) -> Iterator[tuple[Term, tuple[Term, ...]]]:
+    yield node, binders
+    for part in node.args[-1:] if node.op == "lam" else node.args:
+        yield from _places(part, (*binders, *node.args[:-1]) if node.op == "lam" else binders)
+
+
+@lru_cache(maxsize=256)
+def _bound_in(claim: Term) -> frozenset[Term]:
+    return frozenset(variable for node in claim.walk() if node.op == "lam" for variable in node.args[:-1])
+
+
+def _head(node: Term) -> Hashable:
+    return node.args[0] if node.op == "app" else node if node.op == "var" else node.op
+
+
+def _parts(claim: Term) -> dict[Hashable, list[tuple[Term, tuple[Term, ...]]]]:
+    return _parts_by_head(id(claim), claim)
+
+
+@lru_cache(maxsize=64)
+def _parts_by_head(identity: int, claim: Term) -> dict[Hashable, list[tuple[Term, tuple[Term, ...]]]]:
+    """Keyed on identity too, as claims are equal whatever their bound variables are called."""
+    found: dict[Hashable, list[tuple[Term, tuple[Term, ...]]]] = {}
+    for part, bound in subterms(claim):
+        if part.op != "lam" and part.free and part not in bound:
+            found.setdefault(_head(part), []).append((part, bound))
+    return found
+
+
+def _as_written(node: Term, claim: Term) -> Term:
+    """With the claim's own spelling of each quantity that it has too: x_s, for x_{s − 1 + 1}."""
+    if node.op in _UNKNOWN:
+        for part, _ in _parts(claim).get(_head(node), ()):
+            if part.sort == node.sort and normal(part) == normal(node):
+                return part
+    parts = node.alias[1] if node.alias else node.args
+    spelt = tuple(part if part.op == "var" else _as_written(part, claim) for part in parts)
+    if all(new is old for new, old in zip(spelt, parts, strict=True)):
+        return node
+    return node.alias[0](*spelt) if node.alias else Term(node.op, spelt, node.value, node.flipped)
+
+
+@lru_cache(maxsize=1024)
+def quantities(node: Term) -> frozenset[Hashable]:
+    """Its letters and its values of unknown functions, whatever the bound variables in them are called."""
+    found = set[Hashable]()
+    for part, bound in subterms(node):
+        if part.op == "app" or (part.op == "var" and not bound and is_numeric(part.sort)):
+            found.add(normal(substitute(part, {variable: var("bound", variable.sort) for variable in bound})))
+    return frozenset(found)
+
+
+def distance(claim: Term) -> int:
+    """The number of quantities that only one side has."""
+    return len(quantities(claim.args[0]) ^ quantities(claim.args[-1]))
+
+
+def _unknowns(node: Term) -> frozenset[Hashable]:
+    return quantities(node) | {normal(part) for part, _ in subterms(node) if part.op in ("integral", "maximum")}
+
+
+def _fit(statement: Term, claim: Term) -> float:
+    """What only one side of the claim has counts most, and what neither has counts against."""
+    own, (left, right) = _unknowns(statement), map(_unknowns, (claim.args[0], claim.args[-1]))
+    if own.isdisjoint(left | right):
+        return 0
+    return 0.1 + max(0, 2 * len(own & (left ^ right)) + len(own & left & right) / 2 - len(own - left - right))
+
+
+def _is_idle(statement: Term) -> bool:
+    return statement.op in ("le", "eq") and normal(statement.args[0]) == normal(statement.args[1])
+
+
+def forms(claim: Term, laws: Sequence[Law]) -> Iterator[Rewritten]:
+    """The claim, and then its other forms, those whose sides have most in common first."""
+    order, seen, largest = count(), {claim}, _GROWTH * compiled(claim).size + 60
+    queue = [(0.0, next(order), Rewritten(claim, ()), 0)]
+    for _ in range(_MOST_FORMS):
+        if not queue:
+            return
+        _, _, form, depth = heappop(queue)
+        yield form
+        for law in laws if depth < _MOST_REWRITES else ():
+            for changed, facts in law.rewritings(form.claim):
+                if changed not in seen and (size := compiled(changed).size) <= largest:
+                    seen.add(changed)
+                    cost = distance(changed) + (depth + (not law.fact.firm)) / 2 + size / largest
+                    if distance(changed) <= distance(claim) + 2:
+                        heappush(queue, (cost, next(order), Rewritten(changed, form.facts + facts), depth + 1))
+
+
+def best_instances(laws: Iterable[Law], claim: Term, most: int) -> list[Instance]:
+    """The earlier of two laws is the likelier to be meant."""
+    found: dict[Term, tuple[float, Instance]] = {}
+    for age, law in enumerate(laws):
+        own = sorted(law.instances(claim), key=lambda instance: -instance.fit)
+        for rank, instance in enumerate(own[:4]):
+            found.setdefault(
+                instance.fact.statement, (instance.fit + instance.fact.firm - age / 10 - rank / 4, instance)
+            )
+    return [instance for _, instance in sorted(found.values(), key=lambda entry: -entry[0])[:most]]

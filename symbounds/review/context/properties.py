@@ -1,0 +1,126 @@
+"""What words such as "convex" and "independent" mean, as laws.
+
+A fraktur letter in a formula here stands for anything. The constant that the words give is put for `C`.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+
+from symbounds.review.context.laws import Law
+from symbounds.review.context.setting import Fact
+from symbounds.review.reading import CHANCE, OUTCOME, Letters, Unread, read
+from symbounds.review.source.text import Text
+from symbounds.terms import (
+    INT,
+    PROP,
+    REAL,
+    Sort,
+    Term,
+    eq,
+    exp,
+    forall,
+    function,
+    indicator,
+    integers,
+    integral,
+    log,
+    var,
+    within,
+)
+from symbounds.terms.vocabulary import variance
+
+_JENSEN = (
+    r"F(\frac{1}{n} \sum_{i=1}^{n} x_i) \le \frac{1}{n} \sum_{i=1}^{n} F(x_i)",
+    r"F(\mathbb{E}[z]) \le \mathbb{E}[F(z)]",
+    r"0 \le a \le 1 \implies F(a x + (1 - a) y) \le a F(x) + (1 - a) F(y)",
+    r"\sum_{i=1}^{n} a_i = 1 \text{ and } \sum_{i=1}^{n} |a_i| = 1"
+    r" \implies F(\sum_{i=1}^{n} a_i x_i) \le \sum_{i=1}^{n} a_i F(x_i)",
+)
+_TANGENT = r"F(x) + \nabla F(x)^\top (y - x)"
+_CONVEX = (_TANGENT + r" \le F(y)", r"F(x) + F'(x) \cdot (y - x) \le F(y)", *_JENSEN)
+MEANINGS: dict[str, tuple[str, ...]] = {
+    "convex": _CONVEX,
+    "concave": tuple(r"\ge".join(one.rsplit(r"\le", 1)) for one in _CONVEX),
+    "strongly convex": (_TANGENT + r" + \frac{C}{2} \|y - x\|^2 \le F(y)", *_CONVEX),
+    "smooth": (
+        r"\|\nabla F(x) - \nabla F(y)\| \le C \cdot \|x - y\|",
+        r"F(y) \le " + _TANGENT + r" + \frac{C}{2} \|y - x\|^2",
+    ),
+    "lipschitz": (r"|F(x) - F(y)| \le C \cdot |x - y|", r"\|\nabla F(x)\| \le C"),
+    "increasing": (r"a \le b \implies F(a) \le F(b)",),
+    "decreasing": (r"a \le b \implies F(b) \le F(a)",),
+    "sub-gaussian": (r"\mathbb{E}[\exp(a \cdot (F - \mathbb{E}[F]))] \le \exp(\frac{a^2 \cdot C}{2})",),
+    "projection": (r"x \in C \implies \|F(y) - x\| \le \|y - x\|", r"x \in C \implies \|F(y) - x\|^2 \le \|y - x\|^2"),
+}
+_ANYTHING = re.compile(r"(?<![A-Za-z\\])([abnxyz])(?![A-Za-z])")
+_VECTORS = frozenset({"x_frak", "x_frak_", "y_frak", "z_frak"})
+
+
+def meaning_of(word: str, subject: Text, constant: str, letters: Letters) -> Iterator[Law]:
+    """For a function of a number, and for a function of a vector. Those that need a constant need it to be given."""
+    ours = replace(
+        letters,
+        integers=letters.integers | {"n_frak", "i"},
+        numbers=letters.numbers | {"a_frak", "a_frak_"},
+        random=letters.random | {"z_frak"},
+    )
+    for formula in MEANINGS[word]:
+        if "C" in formula and not constant:
+            continue
+        general = _ANYTHING.sub(r"\\mathfrak{\1}", formula)
+        tex = re.sub("[FC]", lambda found: subject.tex if found[0] == "F" else f"{{{constant}}}", general)
+        for vectors in (_VECTORS,) if r"\|" in formula or "nabla" in formula else (frozenset(), _VECTORS):
+            with suppress(Unread):
+                reading = read(Text.at(tex, subject.place), replace(ours, vectors=ours.vectors | vectors))[0]
+                holes = {one for one in reading.term.free if "_frak" in str(one.value) and one.value[0] != "⟦"}
+                holes |= {one for one in reading.term.free if one.value == "i" and one.sort == INT}
+                yield Law(Fact(reading.term, str(subject.place), False), frozenset({*holes, CHANCE, OUTCOME}))
+
+
+_I, _J, _LOW, _HIGH = (var(f"any {name}", INT) for name in ("i", "j", "first", "last"))
+_RANGE, _FACTOR = integers(_LOW, _HIGH), var("any factor")
+
+
+def _mean(body: Term) -> Term:
+    return integral(OUTCOME, CHANCE, body)
+
+
+def _law(statement: Term, variables: Sequence[Term], source: str) -> Law:
+    return Law(Fact(statement, source, False), statement.free - {*variables, CHANCE})
+
+
+def of_independent(families: Sequence[Term], source: str) -> Iterator[Law]:
+    """For each i the families' members make one draw, and the draws are independent."""
+
+    def of_draw(name: str, index: Term, sort: Sort = REAL) -> Term:
+        members = [family(index, OUTCOME) for family in families]
+        return var(f"any {name}", function(INT, *[REAL] * len(members), sort))(index, *members)
+
+    def total(body: Term) -> Term:
+        return integral(_I, _RANGE, body)
+
+    term, event = of_draw("f", _I), of_draw("event", _I, PROP)
+    statements = (
+        eq(_mean(exp(total(term))), exp(total(log(_mean(exp(term)))))),
+        eq(_mean(exp(_FACTOR * total(term))), exp(total(log(_mean(exp(_FACTOR * term)))))),
+        eq(_mean(indicator(forall(_I, within(_I, _RANGE) >> event))), exp(total(log(_mean(indicator(event)))))),
+        eq(variance(OUTCOME, CHANCE, total(term)), total(variance(OUTCOME, CHANCE, term))),
+        eq(variance(OUTCOME, CHANCE, _FACTOR * total(term)), _FACTOR**2 * total(variance(OUTCOME, CHANCE, term))),
+        ~eq(_I, _J) >> eq(_mean(term * of_draw("g", _J)), _mean(term) * _mean(of_draw("g", _J))),
+    )
+    return (_law(statement, families, source) for statement in statements)
+
+
+def of_independent_pair(first: Term, second: Term, source: str) -> Iterator[Law]:
+    f, g = (var(f"any {name}", function(REAL, REAL))(one(OUTCOME)) for name, one in (("f", first), ("g", second)))
+    for statement in (eq(_mean(f * g), _mean(f) * _mean(g)), eq(_mean(exp(f + g)), _mean(exp(f)) * _mean(exp(g)))):
+        yield _law(statement, (first, second), source)
+
+
+def of_identical(family: Term, copies: Sequence[Term], source: str) -> Iterator[Law]:
+    """Each member has the law of the first, and so has each of the `copies`, which have no index."""
+    f = var("any f", function(REAL, REAL))
+    for variable in (family(_I, OUTCOME), *(copy(OUTCOME) for copy in copies)):
+        yield _law(eq(_mean(f(variable)), _mean(f(family(1, OUTCOME)))), (family, *copies), source)
