@@ -1,19 +1,23 @@
 """An alarm on a step that fails, as a verdict."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from symbounds.notation.printing import text
 from symbounds.review.alarms.near_misses import Alarm, alarm
 from symbounds.review.context.gathering import Gatherer
-from symbounds.review.context.setting import NOTATION, Setting, definitions_in
+from symbounds.review.context.setting import NOTATION, Fact, Setting, definitions_in
 from symbounds.review.evidence.trials import Trial
 from symbounds.review.proving import Proof
+from symbounds.review.reading import Reading
 from symbounds.review.results import Condition, Judgement
 from symbounds.terms import Term
 
 
-def accused(claim: Term, setting: Setting, trial: Trial, gatherer: Gatherer) -> Judgement | None:
-    """`trial` is that of the claim in the setting."""
+def accused(
+    reading: Reading, own: Sequence[Fact], setting: Setting, trial: Trial, gatherer: Gatherer
+) -> Judgement | None:
+    """`trial` is that of the claim in the setting, and `own` are the conditions beside the step."""
+    claim = reading.term
     for wider in _widening(claim, setting, gatherer):
         if found := alarm(claim, wider):
             return accusation(found, wider)

@@ -40,8 +40,10 @@ def bridges(reading: Reading, own: Sequence[Fact], gatherer: Gatherer, before: T
     for claim, equations in forms(reading.term, laws):
         setting = replace(gatherer.setting(replace(reading, term=claim), own, equations), draws="any")
         tried.append(Bridge(claim, equations, setting))
-        if equations and (holds(claim, setting.bare(), count=10) or holds(claim, setting, count=10)):
+        is_nearer = claim.op == "eq" or distance(claim) < distance(reading.term) or not distance(claim)
+        if equations and is_nearer and (holds(claim, setting.bare(), count=20) or holds(claim, setting, count=20)):
             yield tried[-1]
+            break
     first, *others = tried
     others.sort(key=lambda form: distance(form.claim))
     for form in (first, *(form for form in others[:2] if distance(form.claim) <= distance(first.claim))):

@@ -105,11 +105,13 @@ class _Case:
         return next((fact for fact in claimed if _restates(fact.statement, self.claim)), None)
 
     def _bridged(self) -> Judgement | None:
+        held = None
         for bridge in islice(bridges(self.reading, self.own, self.gatherer, self.trial), _MOST_ATTEMPTS):
             self._plan(bridge, unless_stuck(bridge.claim, bridge.setting.setup(), 6) if bridge.is_sure else Trial())
-            if bridge.is_sure:
-                return self._held_in(bridge)
-        return None
+            held = held or (self._held_in(bridge) if bridge.is_sure else None)
+            if held and self.claim.op == "eq":
+                break
+        return held
 
     def _held_in(self, bridge: Bridge) -> Judgement:
         stated = (*bridge.equations, *bridge.setting.stated)
@@ -169,7 +171,7 @@ class _Case:
         return False
 
     def accused(self) -> Judgement | None:
-        return None if self.trial.passed else accused(self.claim, self.setting, self.trial, self.gatherer)
+        return None if self.trial.passed else accused(self.reading, self.own, self.setting, self.trial, self.gatherer)
 
     def left_open(self) -> Judgement:
         if not self.step.claimed:

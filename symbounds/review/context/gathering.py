@@ -21,6 +21,7 @@ from symbounds.review.context.statements import (
     reading_of,
     unquantified,
     unsquared,
+    vectors_in,
 )
 from symbounds.review.context.traits import Trait
 from symbounds.review.evidence.worlds import Setup, Tosses, is_indexed, is_random
@@ -47,7 +48,7 @@ from symbounds.terms import (
 
 _MOST_FACTS = 24
 _MOST_LOOSE = 8
-_MOST_LAWS = 24
+_MOST_LAWS = 30
 _POINTS = frozenset({*"xyzuvwh", "theta"})
 _DEEPEST_DEFINITION = 5
 _LOOSE_LOOKED_AT = 40
@@ -263,6 +264,7 @@ class Gatherer:
                 said not in self.memory.attached,
                 said.owner not in self.memory.cited,
                 said.letters.isdisjoint(telling),
+                len(said.letters - letters) > 2,
                 self.memory.standing(said) != "firm",
             )
         )
@@ -307,7 +309,7 @@ class Gatherer:
         found = set()
         for symbol in statement.free - _BACKGROUND:
             letter = letter_of(symbol)
-            is_point = symbol.sort == REAL or (symbol.sort == function(INT, REAL) and letter in self.letters.vectors)
+            is_point = symbol.sort == REAL or symbol in vectors_in(statement)
             is_plain = letter.rstrip("'") in _POINTS and (symbol in points or symbol.sort != REAL or is_lemma)
             is_general = letter in general or (is_lemma and letter in stated)
             if letter == symbol.value and (is_point or symbol.sort == INT) and (is_general or is_plain):

@@ -3,6 +3,7 @@
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from dataclasses import replace as changed
 from functools import cached_property, lru_cache
 from heapq import heappop, heappush
 from itertools import count, islice
@@ -11,9 +12,23 @@ from typing import NamedTuple
 from symbounds import kernel
 from symbounds.errors import SortError
 from symbounds.matching import Lemma, Match, normal, replace, subterms
+from symbounds.matching.instances import filled
 from symbounds.review.context.setting import Fact
 from symbounds.review.evidence.floats import compiled
-from symbounds.terms import ScopeError, Term, conj, conjuncts, defined, forall, is_numeric, ordered, substitute, var
+from symbounds.review.reading import COORDINATE
+from symbounds.terms import (
+    INT,
+    ScopeError,
+    Term,
+    conj,
+    conjuncts,
+    defined,
+    forall,
+    is_numeric,
+    ordered,
+    substitute,
+    var,
+)
 
 _MOST_MATCHES = 24
 _MOST_FORMS = 12
@@ -53,6 +68,17 @@ class Law:
                 core = core.args[0].args[1]
             else:
                 guards, core = guards + conjuncts(core.args[0]), core.args[1]
+        for hole in ordered(holes) if core.op == "eq" or not self.fact.firm else ():
+            # The step's own index may not be known to be an integer.
+            with suppress(SortError):
+                if (
+                    hole.sort == INT
+                    and hole is not COORDINATE
+                    and any(hole in node.free for node in core.walk() if _is_subscripted(node))
+                ):
+                    real = var(f"{hole.value} real")
+                    core, *guards = (filled(part, {hole: real}, frozenset(), _name) for part in (core, *guards))
+                    holes = holes - {hole} | {real}
         return frozenset(holes), tuple(guards), core
 
     @cached_property
@@ -64,7 +90,11 @@ class Law:
             for part, bound in subterms(core)
             if part.op in _UNKNOWN and not (part.op == "app" and part.args[0] in holes)
         )
-        return list(dict.fromkeys(found))
+        parts = list(dict.fromkeys(found))
+        named = [
+            part for part in parts if any(s.sort.parts and s in self.fact.statement.free - holes for s in part.free)
+        ]
+        return named or parts
 
     @cached_property
     def _start(self) -> Match:
@@ -93,6 +123,7 @@ class Law:
                     states += [(more, (*bound, *inner)) for more, _, inner in islice(found, 6)]
         for match, bound in states:
             with suppress(SortError, ScopeError):
+                match = self._with_own_letters(match, claim)
                 own = _as_written(match.at(core), claim)
                 conditions = [match.at(guard) for guard in guards]
                 if (fit := _fit(own, claim)) > 0 and not _is_idle(own):
@@ -101,6 +132,11 @@ class Law:
                     plain = tuple(forall([v for v in general if v in one.free], one) for one in conditions)
                     if all(variable.sort.kind != "function" for variable in general):
                         yield Instance(self.fact._replace(statement=forall(general, whole)), plain, fit)
+
+    def _with_own_letters(self, match: Match, claim: Term) -> Match:
+        letters = {f"{symbol.value} real": symbol for symbol in claim.free if is_numeric(symbol.sort)}
+        own = {hole: letters[hole.value] for hole in match.missing if hole.value in letters}
+        return changed(match, values={**match.values, **own}) if own else match
 
     def rewritings(self, claim: Term) -> Iterator[Rewritten]:
         """For an equation with no condition: at every place where a side stands, and then at each alone."""
@@ -118,9 +154,17 @@ class Law:
                         changes[part] = value, bound
             for chosen in (changes, *({part: changes[part]} for part in changes if len(changes) > 1)):
                 with suppress(SortError):
-                    if (changed := _replaced(claim, {part: value for part, (value, _) in chosen.items()})) != claim:
+                    if (new_claim := _replaced(claim, {part: value for part, (value, _) in chosen.items()})) != claim:
                         used = (forall(bound, Term("eq", (part, value))) for part, (value, bound) in chosen.items())
-                        yield Rewritten(changed, tuple(self.fact._replace(statement=one) for one in used))
+                        yield Rewritten(new_claim, tuple(self.fact._replace(statement=one) for one in used))
+
+
+def _is_subscripted(node: Term) -> bool:
+    return node.op == "app" and str(node.args[0].value).endswith(("_", "^"))
+
+
+def _name(variable: Term) -> str:
+    return str(variable.value)
 
 
 def _replaced(node: Term, values: dict[Term, Term]) -> Term:
@@ -209,7 +253,7 @@ def _is_idle(statement: Term) -> bool:
 
 def forms(claim: Term, laws: Sequence[Law]) -> Iterator[Rewritten]:
     """The claim, and then its other forms, those whose sides have most in common first."""
-    order, seen, largest = count(), {claim}, _GROWTH * compiled(claim).size + 60
+    order, seen, largest = count(), {normal(claim)}, _GROWTH * compiled(claim).size + 60
     queue = [(0.0, next(order), Rewritten(claim, ()), 0)]
     for _ in range(_MOST_FORMS):
         if not queue:
@@ -217,12 +261,12 @@ def forms(claim: Term, laws: Sequence[Law]) -> Iterator[Rewritten]:
         _, _, form, depth = heappop(queue)
         yield form
         for law in laws if depth < _MOST_REWRITES else ():
-            for changed, facts in law.rewritings(form.claim):
-                if changed not in seen and (size := compiled(changed).size) <= largest:
-                    seen.add(changed)
-                    cost = distance(changed) + (depth + (not law.fact.firm)) / 2 + size / largest
-                    if distance(changed) <= distance(claim) + 2:
-                        heappush(queue, (cost, next(order), Rewritten(changed, form.facts + facts), depth + 1))
+            for other, facts in law.rewritings(form.claim):
+                is_near = distance(other) <= min(distance(claim) + 2, distance(form.claim) + 2 - bool(depth))
+                if normal(other) not in seen and is_near and (size := compiled(other).size) <= largest:
+                    seen.add(normal(other))
+                    cost = distance(other) + (depth + (not law.fact.firm)) / 2 + size / largest
+                    heappush(queue, (cost, next(order), Rewritten(other, form.facts + facts), depth + 1))
 
 
 def best_instances(laws: Iterable[Law], claim: Term, most: int) -> list[Instance]:

@@ -60,6 +60,12 @@ def arguments_in(term: Term) -> frozenset[Term]:
     return term.free & {head(part.args[0].args[1]) if part.op == "sequence" else part for part in given}
 
 
+def vectors_in(term: Term) -> frozenset[Term]:
+    """The free letters that have coordinates and nothing else."""
+    single = (node for node in term.walk() if node.op == "app" and len(node.args) == 2)
+    return term.free & {node.args[0] for node in single if str(node.args[1].value).startswith(COORDINATE.value)}
+
+
 def indices_in(statement: Term) -> frozenset[Term]:
     """The free letters in its subscripts that run, as the t of w_{t+1} does, or that a definition has on its left."""
     indexed = [node for node in statement.walk() if node.op == "app" and str(node.args[0].value).endswith(("_", "^"))]

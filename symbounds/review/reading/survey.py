@@ -144,7 +144,7 @@ class _Usage:
             if "hat" in node.marks:
                 self.found["estimates"].add(_key(node))
             if node.sub and node.sub.kind == "sum" and any(part.kind == "number" for part in node.sub.parts):
-                self._integers(node.sub)
+                self._integers(node.sub, surely=written(node.sub) in ("s+1", "s-1", "r+1", "r-1"))
             if node.sub and node.sub.signs == (":",):
                 self._integers(*node.sub.parts)
             if node.sup and not is_label(node.sup):
