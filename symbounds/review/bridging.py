@@ -80,12 +80,12 @@ def _with_instances(form: Bridge, instances: Sequence[Instance], gatherer: Gathe
     return None
 
 
-def _broken(instance: Instance, trial: Trial) -> bool:
-    """Whether it rules out the failures. Its conditions are taken to hold where they may be added."""
+def _broken(instance: Instance, trial: Trial) -> int:
+    """How many of the first failures it rules out. Its conditions are taken to hold where they may be added."""
     statement = instance.fact.statement
     if instance.guards and all(map(_is_range_of_symbol, instance.guards)):
         statement = _unguarded(statement)
-    return not any(world.holds(statement) for world in trial.failed[:3])
+    return sum(not world.holds(statement) for world in trial.failed[:4])
 
 
 def _unguarded(statement: Term) -> Term:
