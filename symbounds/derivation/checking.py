@@ -6,11 +6,11 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import permutations
 from time import monotonic
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeGuard
 
 from symbounds import kernel
 from symbounds.arithmetic import OutOfTime, time_limit
-from symbounds.derivation import readings
+from symbounds.derivation import readings, sets
 from symbounds.derivation.consistency import require_consistent, require_consistent_with
 from symbounds.derivation.counterexamples import SHORT_SEARCH, Suspicion, faulted, refuted, without_false_citation
 from symbounds.derivation.diagnosis import diagnosed, vacuity
@@ -102,12 +102,20 @@ def _supposed(result: StepResult) -> Theorem:
 def _argued(task: Task, *, is_supposed: bool = False) -> Checked:
     base = task.base
     ctx, origins = readings.assumed(base.hypotheses, base.statement)
-    at = Situation(ctx)
+    of_sets = sets.granted(ctx, (*base.hypotheses, *filter(_is_stated, [base.statement])), _mentioned(task))
+    at = Situation(of_sets.ctx)
     try:
         theorem, conditions = _proved(at, task)
     except (RuleError, ScopeError, SortError) as error:
         result, suspicion = diagnosed(base, error, at, task.earlier)
+        if of_sets.fault and result.verdict != "invalid":
+            return Checked(replace(base, reason=of_sets.fault))
         return Checked(result, suspicion=suspicion)
+    derived = sets.granted(ctx, [theorem.conclusion] if base.statement is None else [])
+    if fault := of_sets.fault or derived.fault:
+        return Checked(replace(base, reason=fault))
+    theorem = sets.resting_on(theorem, (*of_sets.shown, *derived.shown))
+    origins |= {statement: statement for statement in (*of_sets.assumed, *derived.assumed)}
     if not theorem.hypotheses <= origins.keys():  # The search is not trusted to have kept to them.
         stray = min(theorem.hypotheses.difference(origins), key=repr)
         return Checked(replace(base, reason=("The proof that was found needs ", stray, ", which is not assumed.")))
@@ -135,6 +143,19 @@ def _argued(task: Task, *, is_supposed: bool = False) -> Checked:
     if inherited.issuperset(result.citations):
         return Checked(result, conditions)
     return Checked(without_false_citation(result, inherited, SHORT_SEARCH), conditions)
+
+
+def _is_stated(claim: Term | None) -> TypeGuard[Term]:
+    return claim is not None
+
+
+def _mentioned(task: Task) -> Iterator[Term]:
+    """The terms in a step's reasons."""
+    for part in parts_of(task.reasons):
+        if isinstance(part, Term):
+            yield part
+        elif isinstance(part, Premise):
+            yield from (part.stated().conclusion, *sorted(part.stated().hypotheses, key=hash))
 
 
 def _proved(at: Situation, task: Task) -> readings.Meant:
@@ -194,6 +215,14 @@ def with_evidence(
     done: Checked, hypotheses: tuple[Term, ...], stored: Any, search: float, timeout: float
 ) -> StepResult:
     """The result after the search for witnesses, in the time that the proof has left."""
+    of_sets = sets.in_models(
+        (*hypotheses, *filter(_is_stated, [None if done.result.theorem else done.result.statement]))
+    )
+    result = _searched(done, hypotheses + of_sets, stored, search, timeout)
+    return replace(result, hypotheses=tuple(h for h in result.hypotheses if h not in of_sets)) if of_sets else result
+
+
+def _searched(done: Checked, hypotheses: tuple[Term, ...], stored: Any, search: float, timeout: float) -> StepResult:
     result = done.result
     try:
         with time_limit(max(timeout - done.seconds, 0.2 * timeout if done.allowance <= timeout else 0)):

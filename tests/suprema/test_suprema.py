@@ -139,8 +139,8 @@ def test_indices_with_the_names_of_the_definition_are_not_captured():
 @pytest.mark.parametrize(
     ("write", "message"),
     [
-        (lambda: Sup(f(k)), "needs limits"),
-        (lambda: Sup(loss(u, z), u), "limits are written"),
+        (lambda: Sup(f(k)), "needs a set"),
+        (lambda: Sup(loss(u, z), (u, 0, 1)), "a set is written"),
         (lambda: Rademacher(seen, members, (i, 0, n)), "start at 1"),
         (lambda: Rademacher(seen, members, (i, 1, oo)), "finitely many coordinates"),
         (lambda: Separable(loss(u, z), u, z, f), "function from Integers"),

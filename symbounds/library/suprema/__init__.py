@@ -10,6 +10,7 @@ from symbounds.library.suprema.separable import every_member
 from symbounds.library.suprema.signs_and_classes import Rademacher, Signs
 from symbounds.library.suprema.stability import replace_one, stable_mean, stable_tails
 from symbounds.notation.symbolic.suprema import Inf, Minimum, Replaced, SeesOnly, Separable, Sup
+from symbounds.tactics.suprema import at_member
 
 __all__ = [
     "Inf",
@@ -20,6 +21,7 @@ __all__ = [
     "Separable",
     "Signs",
     "Sup",
+    "at_member",
     "below_infimum",
     "chaining",
     "contraction",

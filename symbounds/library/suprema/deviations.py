@@ -84,8 +84,7 @@ def _concentrated(
     rare = value - E(value, law) <= -t if lower else value - E(value, law) >= t
     tail = (subgaussian_lower_tail if lower else subgaussian_tail)(known, t)
     finite = step(Defined(E(value, law)), by=mgf(known, 0))
-    sure = step(AlmostSurely(And(Defined(t), Defined(value - E(value, law))), law), by=finite)
-    return step(claim, by=[finite, on_event(step(Pr(rare, law) <= delta, by=[sure, tail]))])
+    return step(claim, by=[finite, on_event(have(Pr(rare, law) <= delta, tail))])
 
 
 @theorem("McDiarmid's inequality")

@@ -4,7 +4,8 @@ from functools import cache
 
 from symbounds.errors import InputError
 from symbounds.library.arbitrary import *
-from symbounds.notation.symbolic.suprema import Sup, with_own_indices
+from symbounds.notation.symbolic.sets import is_range
+from symbounds.notation.symbolic.suprema import Sup, complexity_of_set, define_complexity, with_own_indices
 
 S, s = Reals.sequence("s"), Reals.point("b")
 a, b = partial_function("a", Integers, Integers), partial_function("a'", Integers, Integers)
@@ -22,27 +23,22 @@ def Signs(signs: Any, count: Any) -> Any:
 @cache
 def _complexity(finite: bool) -> Any:
     body = E(Sup(Sum(S[j] * a(i, j), places), (i, m, n if finite else oo)), Signs(S, N)) / N
-    end, last = ("#4]", "#4]") if finite else ("∞)", r"\infty)")
-    return define(
-        "Rad",
-        (N, a, m, n) if finite else (N, a, m),
-        body,
-        text=f"Rad_#1(#2; [#3, {end})",
-        latex=rf"\mathrm{{Rad}}_#1(#2; [#3, {last})",
-        meaning="the Rademacher complexity",
-    )
+    return define_complexity((N, a, m, n) if finite else (N, a, m), body)
 
 
 def Rademacher(value: Any, members: Any, coordinates: Any) -> Any:
-    """(1/n) E sup_k Σ_i s_i·value, for members (k, low, high) and coordinates (i, 1, n). It has no absolute value."""
+    """(1/n) E sup Σ_i s_i·value, over members as `Sup` takes them and coordinates (i, 1, n). No absolute value."""
     Sup(Sum(value, coordinates), members)  # These say what is wrong with limits that are badly formed.
-    (member, first, last), (coordinate, start, count) = members, coordinates
+    coordinate, start, count = coordinates
     if start != 1:
         raise InputError(f"the coordinates of a Rademacher complexity start at 1, not at {start}")
     if count is oo:
         raise InputError("a Rademacher complexity has finitely many coordinates")
+    if not is_range(members):
+        return complexity_of_set(value, members, coordinates, Signs)
+    member, first, last = members
     ends = (first,) if last is oo else (first, last)
-    return with_own_indices(_complexity(last is not oo)(count, Lambda((member, coordinate), value), *ends))
+    return with_own_indices(_complexity(last is not oo), count, Lambda((member, coordinate), value), *ends)
 
 
 def signed(value: Any, members: Any, signs: Any = S) -> Any:

@@ -34,23 +34,20 @@ def replace_one(gap: Pattern, law: Law = iid) -> Proof:
     seen, unseen = E(_loss(Z, Z[j]), law), E(_loss(Z, other), both)
     given(Defined(E(Abs(_loss(Z, x)), law * P)), ForEach(Defined(seen), places), N >= 1)
     change = E(_loss(Z, other) - _loss(changed, other), both)
-    claim = shows(Eq(E(whole, law), Sum(change, places) / N))
+    apart = Abs(_loss(Z, other) - _loss(changed, other))
+    finite = ForEach(Defined(E(apart, both)), places)
+    claim = shows(And(Eq(E(whole, law), Sum(change, places) / N), finite))
     size, new_size = Abs(_loss(Z, other)), Abs(_loss(changed, changed[j]))
     swaps = [tonelli(E(f, law * P), P) for f in (Abs(_loss(Z, x)), _loss(Z, x))]
     swapped = step(And(Eq(E(_loss(Z, x), law * P), unseen), Defined(E(size, both))), by=algebra(swaps))
-    apart = Abs(_loss(Z, other) - _loss(changed, other))
     triangle = algebra(swapped, redraw(seen, j), sandwich(0, apart, size + new_size, both, _at(j, j)))
-    converges = step(ForEach(Defined(E(apart, both)), places), by=triangle)
+    converges = step(finite, by=triangle)
     fresh = termwise(_loss(changed, other), _loss(changed, changed[j]), both, _at(j, j))
     linear = termwise(_loss(Z, other) - _loss(changed, other), _loss(Z, other) - _loss(changed, other), both)
-    each = step(
-        ForEach(Eq(change, unseen - seen), places), by=[converges, algebra(swapped, redraw(seen, j), fresh, linear)]
-    )
+    each = have(ForEach(Eq(change, unseen - seen), places), algebra(swapped, redraw(seen, j), fresh, linear))
     total = Sum(_loss(Z, Z[j]), places)
     sums = [termwise(change, unseen - seen, places), tonelli(Sum(seen, places), law)]
-    return step(
-        claim, by=[converges, algebra(swapped, each, sums, termwise(whole, E(_loss(Z, x), P) - total / N, law))]
-    )
+    return step(claim, by=algebra(converges, swapped, each, sums, termwise(whole, E(_loss(Z, x), P) - total / N, law)))
 
 
 def _given_stable(gamma: Any, low: Any, high: Any) -> tuple[Any, Any]:

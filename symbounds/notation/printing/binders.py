@@ -7,14 +7,17 @@ from symbounds.notation.printing.next_draws import as_next_draw
 from symbounds.notation.printing.styles import Level, Shown
 from symbounds.notation.printing.vectors import VectorPrinter
 from symbounds.terms import (
+    INT,
     ONE,
     RANGE,
+    TRUE,
     ZERO,
     Definition,
     Draws,
     Term,
     conjuncts,
     event_of,
+    fresh,
     line_integrand,
     past,
     points_of,
@@ -22,6 +25,13 @@ from symbounds.terms import (
     var,
     with_coordinate,
 )
+
+
+class OverSet(Definition):
+    """One of sup, inf, Rad and Separable. It takes a function, and then a condition on members or a range's ends.
+
+    Rad takes the number of coordinates first.
+    """
 
 
 class _Factor(NamedTuple):
@@ -69,10 +79,33 @@ class BinderPrinter(VectorPrinter):
         return Shown(f"{head} {self.at(body, Level.OPERATOR)}", Level.OPERATOR)
 
     def _extremum(self, words: tuple[str, str], index: Term, domain: Term, body: Term) -> Shown:
-        name, (low, *high) = self.show(index).source, (self._script(end).source for end in domain.args)
-        span = self.forms["between"] % (low, name, *high) if high else self.forms["from"] % (name, low)
-        head = self.style.lowered(self.forms[words[not high]], span)
+        head = self.style.lowered(self.forms[words[len(domain.args) == 1]], self._span(index, domain.args))
         return Shown(f"{head} {self.at(body, Level.OPERATOR)}", Level.OPERATOR)
+
+    def _over_set(self, definition: OverSet, node: Term, arguments: tuple[Term, ...]) -> Shown:
+        count, (function, condition, *ends) = arguments[:1], arguments[definition.name == "Rad" :]
+        own = function.args or [var(name, sort) for name, sort in zip("wizy", function.sort.parts, strict=False)]
+        names: list[Term] = []
+        for variable in own[: len(function.sort.parts) - 1]:
+            names.append(fresh(variable, node, function, condition, *names))
+        point, *others = names
+        span, value = self._script(point).source, function(*names)
+        if condition.sort == INT:
+            span = self._span(point, (condition, *ends))
+        elif (inside := condition(point)) != TRUE:
+            span += self.forms["such that"] + self._script(inside).source
+        if definition.name in ("sup", "inf"):
+            head = self.style.lowered(self.forms[definition.name], span)
+            return Shown(f"{head} {self.at(value, Level.OPERATOR)}", Level.OPERATOR)
+        member = self.style.lowered(self.style.bracket(self.show(value).source), self.listed(others))
+        listing = self.forms["set"] % (member, span)
+        if definition.name == "Rad":
+            return Shown(self.style.lowered(self.forms["Rad"], self._script(*count).source) + listing)
+        return Shown(self.forms["separable"] % listing, Level.RELATION)
+
+    def _span(self, index: Term, ends: tuple[Term, ...]) -> str:
+        name, (low, *high) = self.show(index).source, (self._script(end).source for end in ends)
+        return self.forms["between"] % (low, name, *high) if high else self.forms["from"] % (name, low)
 
     def _on_the_line(self, x: Term, body: Term) -> Shown:
         """∫_a^b would change sign if b < a, so it is written only where that cannot be."""
@@ -123,6 +156,8 @@ class BinderPrinter(VectorPrinter):
         )
 
     def _defined_name(self, node: Term, definition: Definition, arguments: tuple[Term, ...]) -> Shown:
+        if isinstance(definition, OverSet):
+            return self._over_set(definition, node, arguments)
         match arguments:
             case (Term(op="lam", args=(index, factor)), low, high) if definition.meaning == "the product":
                 start = f"{self.show(index).source}={self._script(low).source}"

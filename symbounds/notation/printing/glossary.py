@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 
+from symbounds.notation.printing.binders import OverSet
 from symbounds.notation.printing.namesakes import Names, Thing, name_of, passing_names
 from symbounds.notation.printing.statements import Printer
 from symbounds.notation.printing.styles import TEXT
@@ -40,7 +41,7 @@ class Glossary:
     def _wanted(self, terms: Iterable[Term]) -> list[Thing]:
         nodes = [node for node in visible(map(uncovered, terms)) if node.alias or node.op == "var"]
         things = dict.fromkeys(self.names.original(node.alias[0]) if node.alias else node for node in nodes)
-        shown = (thing for thing in things if thing not in LABELS)
+        shown = (thing for thing in things if thing not in LABELS and not _is_extremum(thing))
         return [thing for thing in shown if thing in self.names.taken_for or self._needs_words(thing)]
 
     def _needs_words(self, thing: Thing) -> bool:
@@ -55,6 +56,10 @@ class Glossary:
         if not re.search("[+−·^]", body):
             name, body = (re.sub("[() ]", "", source) for source in (name, body))
         return name != body
+
+
+def _is_extremum(thing: Thing) -> bool:
+    return isinstance(thing, OverSet) and thing.name in ("sup", "inf")
 
 
 def _explained(definition: Definition) -> Line:

@@ -11,6 +11,7 @@ from symbounds.notation.symbolic.boundary import Reader
 from symbounds.notation.symbolic.from_sympy import Readable, TermReader
 from symbounds.notation.symbolic.native import SYMPY_CLASSES
 from symbounds.notation.symbolic.nodes import combine
+from symbounds.notation.symbolic.sets import is_range
 from symbounds.notation.symbolic.spaces import checked_name
 from symbounds.notation.symbolic.vectors import coordinatewise
 from symbounds.terms import Term
@@ -104,6 +105,8 @@ def Sum(body: Any, *limits: Any) -> Any:
 
 def Maximum(body: Any, *limits: Any) -> Any:
     """The maximum over (i, low, high), defined where the range is not empty."""
+    if not all(map(is_range, limits)):
+        raise InputError("a maximum is over (i, low, high) for an integer i; over a set or an interval, use Sup")
     return _over_ranges("maximum", body, limits)
 
 

@@ -1,41 +1,54 @@
-"""Suprema and infima over a range of integers, and functions of the coordinates of a sample."""
+"""Suprema and infima over a range of integers or a set, and functions of the coordinates of a sample."""
 
+from collections.abc import Callable
 from functools import lru_cache
 from typing import Any
 
 from symbounds import terms
 from symbounds.errors import InputError, SortError
 from symbounds.notation.printing import text
+from symbounds.notation.printing.binders import OverSet
+from symbounds.notation.symbolic import sets
 from symbounds.notation.symbolic.boundary import Reader
 from symbounds.notation.symbolic.nodes import combine
 from symbounds.terms import INT, REAL, Definition, Sort, Term
 from symbounds.terms.core import aliased
 from symbounds.terms.histories import with_coordinate
 
+RADEMACHER = "the Rademacher complexity"
+
 
 def Sup(body: Any, *limits: Any) -> Any:
-    """The supremum over (k, low, high), innermost first. `high` may be oo. It is defined where it is finite."""
-    return _extreme(body, limits, least=False)
+    """The supremum, innermost first, over w, (w, condition) or (k, low, high). It is defined where it is finite."""
+    return _extreme(body, limits, "sup")
 
 
 def Inf(body: Any, *limits: Any) -> Any:
-    """The infimum over (k, low, high), innermost first. `high` may be oo. It is defined where it is finite."""
-    return _extreme(body, limits, least=True)
+    """The infimum, innermost first, over w, (w, condition) or (k, low, high). It is defined where it is finite."""
+    return _extreme(body, limits, "inf")
 
 
 def Minimum(body: Any, *limits: Any) -> Any:
     """The minimum over (i, low, high), defined where the range is not empty."""
+    if not all(map(sets.is_range, limits)):
+        raise InputError("a minimum is over (i, low, high) for an integer i; over a set or an interval, use Inf")
     return Inf(body, *limits)
 
 
-def _extreme(body: Any, limits: tuple[Any, ...], *, least: bool) -> Any:
+def _extreme(body: Any, limits: tuple[Any, ...], name: str) -> Any:
     if not limits:
-        raise InputError("a supremum or an infimum needs limits (k, low, high); enumerate a class as w(k), k ≥ 1")
+        raise InputError("a supremum or an infimum needs a set, such as w, (w, condition) or (k, low, high)")
     for limit in limits:
         reader = Reader()
-        index, domain, term = terms.unbind(reader.over_range("integral", body, limit))
-        greatest = terms.maximum(index, domain, Term("neg", (term,)) if least else term)
-        body = reader.write(-greatest if least else greatest)
+        if sets.is_range(limit):
+            index, domain, term = terms.unbind(reader.over_range("integral", body, limit))
+            greatest = terms.maximum(index, domain, Term("neg", (term,)) if name == "inf" else term)
+            body = reader.write(-greatest if name == "inf" else greatest)
+        else:
+            among = sets.read_set(limit, reader)
+            extremum = sets.extremum(name, reader.read(body), among)
+            reader.symbols.pop(among.point.value, None)
+            body = reader.write(extremum)
     return body
 
 
@@ -57,7 +70,12 @@ def SeesOnly(value: Any, sequence: Any, count: Any) -> Any:
     return combine(local, value, sequence, count)
 
 
-def with_own_indices(named: Any) -> Any:
+def define_complexity(parameters: tuple[Any, ...], body: Any) -> Definition:
+    reader = Reader()
+    return OverSet("Rad", tuple(map(reader.variable, parameters)), reader.read(body), meaning=RADEMACHER)
+
+
+def with_own_indices(definition: Definition, *arguments: Any) -> Any:
     """A use of a definition, whose supremum and sum run over the variables of its function under their names.
 
     A rule's other arguments can then speak of those indices.
@@ -71,33 +89,57 @@ def with_own_indices(named: Any) -> Any:
             return Term(node.op, (terms.lam(name, renamed(terms.body_at(node, name), names[1:])), node.args[1]))
         return Term(node.op, tuple(renamed(arg, names) for arg in node.args), node.value)
 
-    def relabelled(use: Term) -> Term:
-        return aliased(renamed(use, use.alias[1][1].args[:-1]), use.alias) if use.alias else use
+    def use(*values: Term) -> Term:
+        return aliased(renamed(definition(*values), values[1].args[:-1]), (definition, values))
 
-    return combine(relabelled, named)
+    return combine(use, *arguments)
 
 
-def Separable(value: Any, member: Any, point: Any, enumeration: Any) -> Any:
-    """For each `member`, some sequence from enumeration(1), enumeration(2), … has values that tend to its own.
+def complexity_of_set(value: Any, members: Any, coordinates: Any, signs_law: Callable[[Any, Any], Any]) -> Any:
+    """The Rademacher complexity of a set. Its sum runs over the user's index, of which a rule's argument may speak."""
+    reader = Reader()
+    among = sets.read_set(members, reader)
+    index, places, term = terms.unbind(reader.over_range("integral", value, coordinates))
 
-    They do so at every `point`. The sequence may repeat itself, so a countable class is separable.
+    def mean(f: Term, over: sets.Members, count: Term) -> Term:
+        signs = terms.fresh(terms.var("s", terms.sequence_of(REAL)), f, over.condition, count)
+        total = terms.integral(index, terms.integers(1, count), signs[index] * f(over.point, index))
+        law = Reader().read(signs_law(Reader().write(signs), Reader().write(count)))
+        return terms.integral(signs, law, sets.extremum("sup", total, over)) / count
+
+    (general, slots), count = sets.slots_for(among), terms.fresh(terms.var("n", INT), index)
+    f = terms.var("f", terms.function(among.point.sort, INT, REAL, partial=True))
+    named = OverSet("Rad", (count, f, *slots), mean(f, general, count), meaning=RADEMACHER)
+    family = terms.lam(among.point, index, term)
+    reader.symbols.pop(among.point.value, None)
+    return reader.write(
+        aliased(mean(family, among, places.args[1]), (named, (places.args[1], family, *among.arguments)))
+    )
+
+
+def Separable(value: Any, members: Any, points: Any, enumeration: Any = None) -> Any:
+    """One sequence of members has, for each member, a subsequence whose values tend to its own at all `points`.
+
+    The subsequence may repeat itself, so a countable class is separable. An `enumeration` names the sequence.
     """
-
-    def statement(body: Term, w: Term, z: Term, listed: Term) -> Term:
-        if w.op != "var" or z.op != "var" or listed.sort != terms.function(terms.INT, w.sort):
-            raise SortError("Separable needs two variables, and a function from Integers to the space of the first")
-        return _separable(w.sort, z.sort)(terms.lam(w, z, body), listed)
-
-    return combine(statement, value, member, point, enumeration)
+    reader = Reader()
+    among = sets.read_set(members, reader)
+    others = [reader.variable(point) for point in (points if isinstance(points, tuple | list) else [points])]
+    family = terms.lam(among.point, *others, reader.read(value))
+    if not terms.is_numeric(family.args[-1].sort):
+        raise SortError(f"the values of a separable class are numbers, unlike {text(family.args[-1])}")
+    if enumeration is None:
+        return reader.write(sets.separable(family, among))
+    listed, sort = reader.read(enumeration), among.point.sort
+    if len(others) != 1 or among.parameters or listed.sort != terms.function(INT, sort):
+        raise SortError("an enumeration is a function from Integers to the members, for a class of one point")
+    return reader.write(_enumerated(sort, others[0].sort)(family, listed))
 
 
 @lru_cache(maxsize=64)
-def _separable(members: Sort, points: Sort) -> Definition:
-    w, z, t, start = terms.var("w", members), terms.var("z", points), terms.var("t", INT), terms.var("T", INT)
+def _enumerated(members: Sort, points: Sort) -> Definition:
+    w, z = terms.var("w", members), terms.var("z", points)
     f, listed = terms.var("f", terms.function(members, points, REAL)), terms.var("e", terms.function(INT, members))
-    p = terms.var("p", terms.function(INT, INT))
-    tail = terms.maximum(t, terms.integers(start), abs(f(listed(p(t)), z) - f(w, z)))
-    tends = terms.forall(z, terms.eq(-terms.maximum(start, terms.integers(1), Term("neg", (tail,))), 0))
-    body = terms.forall(w, ~terms.forall(p, ~(terms.forall(t, p(t) >= 1) & tends)))
     text, latex = "the class #1 is separable by #2", r"\text{the class } #1 \text{ is separable by } #2"
+    body = terms.forall(w, sets.tends_to(f(w, z), w, (z,), listed))
     return Definition("Separable", (f, listed), body, text, latex, "separability")
