@@ -8,55 +8,65 @@ from .notation import delta, hypotheses, iid, lam, n, radius, subset, t
 
 d = Derivation("The data-independent bounds")
 d.assume(delta < 1)
-a, b, u, x, j, k, m, r, kappa, y, v, epsilon, alpha, gamma = symbols("a b u x j k m r kappa y v epsilon alpha gamma")
+a, b, u, x, j, k, m, M, r, y, v, epsilon, alpha, gamma = symbols("a b u x j k m M r y v epsilon alpha gamma")
+
+
+def spread(moment):
+    return moment ** (1 / t) / (delta / 2) ** (1 / t)
+
 
 bernoulli = d.step("bernoulli", 1 + m / t <= exp(m - y) + m / (t * m**t) * y**t, given=[t >= 1, m > 0, y >= 0])
-either_sign = d.step("either-sign", exp(u) <= exp(b + a) + exp(b - a), given=u <= b + Abs(a))
-tilted = sum(exp(rate * x - rate**2 * v / (2 * n) - j) for rate in (lam, -lam))
-pointwise = d.step(
-    "pointwise",
-    (1 + r) * (1 - Indicator(Abs(x) <= epsilon)) <= delta / 2 * tilted + u,
+either_sign = d.step(
+    "either-sign",
+    exp(u) <= exp(b + a) + exp(b - a),
+    by=by_cases(a >= 0, exp(u) <= exp(b + a), exp(u) <= exp(b - a)),
+    given=u <= b + Abs(a),
+)
+tilted, far = sum(exp(rate * x - rate**2 * v / (2 * n) - j) for rate in (lam, -lam)), 1 - Indicator(Abs(x) <= epsilon)
+any_line = d.step(
+    "pointwise:any-line",
+    (1 + r) * far <= delta / 2 * tilted + u,
     by=by_cases(
         Abs(x) > epsilon,
         then=choose(either_sign, {u: m - y + log(2 / delta), a: lam * x, b: -(lam**2) * v / (2 * n) - j}),
     ),
     given=[
-        lam >= 0,
-        lam * epsilon - lam**2 * v / (2 * n) >= k + m + log(2 / delta),
-        j <= k + y,
-        u >= 0,
-        1 + r <= exp(m - y) + u,
+        *(lam >= 0, lam * epsilon - lam**2 * v / (2 * n) >= k + m + log(2 / delta)),
+        *(j <= k + y, u >= 0, 1 + r <= exp(m - y) + u),
+    ],
+)
+reach = spread(M)
+slope, excess = If(M > 0, delta * reach / (2 * t * M), 0), 1 + reach / t
+pointwise = d.step(
+    "pointwise",
+    excess * far <= delta / 2 * tilted + slope * y**t,
+    by=by_cases(
+        M > 0,
+        then=[choose(bernoulli, {m: reach}), choose(any_line, {m: reach, r: reach / t, u: slope * y**t})],
+        otherwise=choose(any_line, {m: 0, r: 0, u: 0}),
+    ),
+    given=[
+        *(t >= 1, v > 0, M >= 0, y >= 0, j <= k + y, Eq(Indicator(M <= 0) * y**t, 0)),
+        *(Eq(epsilon, sqrt(2 * v / n * (k + reach + log(2 / delta)))), Eq(lam, n * epsilon / v)),
     ],
 )
 
 
 def by_moments(label, s, exponential, X, J, centre, law):
     """From E exp(λX − λ²σ²/2n − J) ≤ 1 to a bound on |X| by the t-th moment of J about a centre."""
-    Y, proxy = Abs(J - centre if centre != 0 else J), s.sigma**2 / n
-    spread = Norm(J - centre if centre != 0 else J, law, t) / (delta / 2) ** (1 / t)
-    bound = radius(s, centre + spread + log(2 / delta))
-    roles = {x: X, j: J, k: centre, y: Y, u: kappa * Y**t, v: s.sigma**2}
-    tail = d.step(
-        f"{label}:tail",
-        Pr(Abs(X) <= epsilon, law) >= 1 - delta,
-        by=[exponential, choose(exponential, {lam: -lam}), average(choose(pointwise, roles), law)],
-        given=[
-            *(lam >= 0, lam * epsilon - lam**2 * s.sigma**2 / (2 * n) >= centre + m + log(2 / delta)),
-            *(r >= 0, kappa >= 0, kappa * E(Y**t, law) <= delta * r),
-            AlmostSurely(1 + r <= exp(m - Y) + kappa * Y**t, law),
-        ],
-    )
-    chosen = {epsilon: bound, lam: bound / proxy, m: spread}
-    slopes = {r: spread / t, kappa: spread / (t * spread**t)}
-    line = AlmostSurely(1 + slopes[r] <= exp(spread - Y) + slopes[kappa] * Y**t, law)
+    deviation = J - centre if centre != 0 else J
+    Y, moment = Abs(deviation), E(Abs(deviation) ** t, law)
+    bound = radius(s, centre + Norm(deviation, law, t) / (delta / 2) ** (1 / t) + log(2 / delta))
+    rate, if_degenerate = n * bound / s.sigma**2, Indicator(moment <= 0) * Y**t
+    roles = {x: X, j: J, k: centre, y: Y, v: s.sigma**2, M: moment, epsilon: bound, lam: rate}
     d.step(
         label,
         Pr(Abs(X) <= bound, law) >= 1 - delta,
-        by=by_cases(
-            E(Y**t, law) > 0,
-            then=[have(line, choose(bernoulli, {m: spread, y: Y})), choose(tail, chosen | slopes)],
-            otherwise=[vanishing(Y**t, law), choose(tail, chosen | {r: 0, kappa: 0})],
-        ),
+        by=[
+            *(moment >= 0, choose(exponential, {lam: rate}), choose(exponential, {lam: -rate})),
+            *(termwise(if_degenerate, if_degenerate, law), vanishing(if_degenerate, law)),
+            average(choose(pointwise, roles), law),
+        ],
         given=t >= 1,
     )
 

@@ -57,8 +57,13 @@ def _compared(ctx: Context, node: Term, other: Term, reach: Reach) -> Iterator[T
             candidates.reverse()
     for parts in candidates:
         bound = g if len(parts) == 1 else 1 - g
-        relations = (eq(f, bound),) * 2 if event_of(f) is None else (bound <= f, f <= bound)
-        below, above = (guessing(scopes).attempt(inside_all(scopes, s), reach) for s in relations)
+        inner = partial(guessing(scopes).attempt, reach=reach)
+        is_complement = len(parts) > 1 and _opposed(f.args[0], g.args[0])
+        below = above = inner(inside_all(scopes, eq(f, bound))) if event_of(f) is None or is_complement else None
+        if event_of(f) is not None and not below:
+            below = inner(inside_all(scopes, bound <= f))
+            # The converse of what holds is seldom true too, and gets only a brief look.
+            above = inner(inside_all(scopes, f <= bound), reach=Reach.DEFINEDNESS if below else reach)
         if below or above:
             lower, upper = (parts if below else only(f)), (parts if above else only(f))
             yield from filter(None, [unless_stuck(partial(between, ctx, draws, lower, f, upper, reach))])

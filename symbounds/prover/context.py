@@ -17,8 +17,8 @@ from symbounds.matching import cut as cut
 from symbounds.matching import discharged as discharged
 from symbounds.prover.hidden import hidden_condition, hidden_conditions
 from symbounds.prover.routes import Route, routes
-from symbounds.prover.shapes import aggregates, integrals, presupposed, size, unknowns
-from symbounds.terms import FALSE, TRUE, Draws, Term, conjuncts, is_total
+from symbounds.prover.shapes import RELATIONS, aggregates, integrals, needs_search, presupposed, size, unknowns
+from symbounds.terms import FALSE, TRUE, Draws, Term, conjuncts, is_total, same
 
 ANALYSIS_TURNS, ANALYSIS_WORK = 6000, 250
 
@@ -358,11 +358,21 @@ class Context:
             if not implied:
                 self.facts.append(fact)
                 self.integrals.update(dict.fromkeys(integrals(statement)))
-            self.clauses += [Clause(fact, route) for route in routes(statement)]
+            ways = () if _is_link(statement) else routes(statement)
+            self.clauses += [Clause(fact, way) for way in ways if not implied or way.leaf.op not in RELATIONS]
             for condition in presupposed(statement):
                 self._digest(fact.entailing(condition), implied=True)
             for condition in hidden_conditions(statement):
                 self._digest(Fact(condition, partial(_hidden, fact, condition)))
+
+
+def _is_link(statement: Term) -> bool:
+    """An instance of congruence is arithmetic's to use. To prove its condition from others like it would never end."""
+    if statement.op != "implies" or statement.args[1].op != "implies":
+        return False
+    condition, agreement = statement.args
+    equation = agreement.args[1]
+    return equation.op == "eq" and agreement == same(*equation.args) and not needs_search(condition)
 
 
 def _hidden(fact: Fact, condition: Term) -> Theorem:
@@ -380,6 +390,8 @@ def _about(goal: Term, more: Sequence[Fact], facts: list[Fact]) -> list[Fact]:
 
 def follows(goal: Term, *premises: Theorem) -> Theorem:
     """The goal by arithmetic from just these premises."""
+    if len(premises) == 1 and premises[0].conclusion is goal:
+        return premises[0]
     try:
         return kernel.arithmetic(goal, premises)
     except kernel.NotEntailed as failure:

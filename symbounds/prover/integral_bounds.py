@@ -1,7 +1,7 @@
 """The sign and the range of an integral, from those of its integrand."""
 
 from collections.abc import Iterator
-from functools import partial
+from functools import lru_cache, partial
 
 from symbounds import kernel
 from symbounds.kernel import Theorem
@@ -9,8 +9,9 @@ from symbounds.prover.bounds import bounded
 from symbounds.prover.context import Context, Reach, follows, unless_stuck
 from symbounds.prover.monotone import between, integrate, only
 from symbounds.prover.scopes import enter
+from symbounds.prover.shapes import all_draws
 from symbounds.prover.theorems import SIGN, about
-from symbounds.terms import ONE, RANGE, ZERO, Term, defined, eq, is_never_negative, unbind
+from symbounds.terms import ONE, RANGE, ZERO, Term, defined, eq, is_never_negative, is_total, unbind
 
 
 def bounds_of(ctx: Context, node: Term, reach: Reach) -> Iterator[Theorem | None]:
@@ -23,7 +24,8 @@ def bounds_of(ctx: Context, node: Term, reach: Reach) -> Iterator[Theorem | None
     yield known
     if body.op == "ite" and known:
         return
-    if sign := unless_stuck(partial(between, ctx, ((x, domain),), (), body, only(body), Reach.COMPARISON)):
+    above = partial(between, ctx, ((x, domain),), (), body, only(body), Reach.COMPARISON)
+    if sign := plain_sign(ctx, ZERO <= node) or unless_stuck(above):
         yield sign
         if body.op == "exp" or (reach >= Reach.UNFOLDING and ctx.focus is None) or domain.sort == RANGE:
             yield unless_stuck(partial(_positive, ctx.given(sign), node, sign))
@@ -32,12 +34,21 @@ def bounds_of(ctx: Context, node: Term, reach: Reach) -> Iterator[Theorem | None
 
 
 def plain_sign(ctx: Context, goal: Term) -> Theorem | None:
-    """0 ≤ E exp f is asked so often that it goes before the search for ranges."""
+    """0 ≤ E exp f is asked so often that it goes before any other look at the facts."""
     node = goal.args[1] if goal.op == "le" and goal.args[0] == ZERO else ZERO
-    if node.op != "integral" or node.alias or not is_never_negative(node) or defined(node) not in ctx.known:
+    rule = _never_negative(node) if is_total(node) or defined(node) in ctx.known else None
+    return rule and follows(goal, ctx.apply(rule, Reach.ARITHMETIC))
+
+
+@lru_cache(maxsize=1 << 9)
+def _never_negative(node: Term) -> Theorem | None:
+    """⊢ ∫f is defined → 0 ≤ ∫f, if the form of f shows its sign."""
+    draws, f = all_draws(node)
+    if not draws or not is_never_negative(f):
         return None
-    x, domain, body = unbind(node)
-    return unless_stuck(lambda: follows(goal, between(ctx, ((x, domain),), (), body, only(body), Reach.COMPARISON)))
+    proof = partial(between, Context().assuming(defined(node)), draws, (), f, only(f), Reach.COMPARISON)
+    theorem = unless_stuck(proof)
+    return theorem and kernel.discharge(follows(ZERO <= node, theorem), defined(node))
 
 
 def stated_sign(ctx: Context, node: Term, reach: Reach) -> Theorem | None:

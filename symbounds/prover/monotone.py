@@ -6,6 +6,7 @@ from functools import partial
 from symbounds import kernel
 from symbounds.kernel import Theorem
 from symbounds.prover.context import Context, Reach, follows, unless_stuck
+from symbounds.prover.outlines import by_outline
 from symbounds.prover.scopes import Scope, enter
 from symbounds.prover.shapes import Combination, scaled, size_of
 from symbounds.terms import (
@@ -58,7 +59,10 @@ def between(
     low, middle, high = integrated(draws, lower), expectation(draws, f), integrated(draws, upper)
     goal = eq(middle, low) if lower is upper else (low <= middle) & (middle <= high)
     if not draws:
-        return (ctx.given(pointwise(ctx, lambda node: node)) if pointwise else ctx).prove(goal, reach)
+        ctx = ctx.given(pointwise(ctx, lambda node: node)) if pointwise else ctx
+        if goal.op == "eq" or middle not in (low, high) or goal in ctx.known:
+            return ctx.prove(goal, reach)
+        return by_outline(goal, ctx.prove(goal.args[middle == low], reach), whole=(low, middle, high))
     pieces = [expectation(draws, g) for _, g in (*lower, *upper) if g is not ONE]
     ctx = ctx.given(*(ctx.prove(defined(piece), reach) for piece in pieces if not is_total(piece)))
     (x, domain), rest = draws[0], draws[1:]
@@ -72,10 +76,14 @@ def between(
     inner = scope.ctx if reach == Reach.FULL else scope.ctx.focused(frozenset({scope.variable}) | drawn)
     inside = between(inner, rest, inner_lower, rename(f), inner_upper, reach, inner_pointwise, drawn | {scope.variable})
     bodies = (integrated(rest, inner_lower), expectation(rest, rename(f)), integrated(rest, inner_upper))
-    sure = scope.leave(follows((bodies[0] <= bodies[1]) & (bodies[1] <= bodies[2]), inside))
+    both_ways = (bodies[0] <= bodies[1]) & (bodies[1] <= bodies[2])
+    sure = scope.leave(by_outline(both_ways, inside, whole=bodies) if lower is upper else follows(both_ways, inside))
     sides = (inner_lower,) if lower is upper else (inner_lower, inner_upper)
     linear = [fact for parts in sides for fact in _term_by_term(ctx, scope.variable, domain, rest, parts, reach)]
-    return follows(goal, kernel.monotonicity(scope.variable, domain, *bodies), sure, *linear)
+    rule = kernel.monotonicity(scope.variable, domain, *bodies)
+    if goal == rule.conclusion.args[1]:
+        return follows(goal, kernel.modus_ponens(rule, follows(rule.conclusion.args[0], sure, *linear)))
+    return by_outline(goal, rule, sure, *linear, whole={a for a, _ in (*lower, *upper)} | {sure.conclusion})
 
 
 def integrate(ctx: Context, scope: Scope, pointwise: Theorem, parts: Combination) -> Theorem:

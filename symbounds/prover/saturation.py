@@ -45,9 +45,10 @@ MOST_REWRITTEN, WORK_OF_STAGE = 12, 70
 
 def saturate(ctx: Context, goal: Term, reach: Reach, patience: int = 1) -> tuple[Theorem | None, Context]:
     """The goal, if arithmetic gets it along the way; and the context with all that was found."""
+    if reach >= Reach.COMPARISON and (theorem := plain_sign(ctx, goal)):
+        return theorem, ctx
     ctx = _with_instances(ctx, (*atoms(goal), *ordered(goal.free)) if ctx.clauses else atoms(goal))
     theorem = unless_stuck(partial(ctx.arithmetic, goal))
-    theorem = theorem or (plain_sign(ctx, goal) if reach >= Reach.COMPARISON else None)
     for level, stage in STAGES:
         if theorem:
             break
