@@ -14,3 +14,8 @@ def process_start(at: Situation, law: Term) -> Theorem:
 @rule("the definition of independence")
 def undrawn(at: Situation, law: Term, other: Term) -> Theorem:
     return at.ctx.apply(kernel.undrawn(law, other))
+
+
+@rule("the definition of a sequence")
+def extensionality(at: Situation, sequence: Term) -> Theorem:
+    return kernel.extensionality(sequence)

@@ -2,6 +2,7 @@
 
 # isort: off
 from symbounds.library.entropy.events import binary_data_processing, information_radius, rare_event, strong_converse
+from symbounds.library.entropy.fano import fano
 from symbounds.library.entropy.paths import (
     divergence_decomposition,
     kl_tensorization,
@@ -21,43 +22,83 @@ from symbounds.library.entropy.variation import (
     tv_triangle,
 )
 from symbounds.library.entropy.convexity import f_data_processing, renyi_data_processing
-from symbounds.notation.symbolic.divergences import (
-    TV,
-    ChiSquare,
-    Convex,
-    FDivergence,
-    KL_before,
-    Renyi,
-    SquaredHellinger,
-    UpTo,
+from symbounds.library.entropy.comparisons import (
+    bernoulli_kl,
+    bernoulli_ratio,
+    chi_square_as_variance,
+    chi_square_change_of_measure,
+    hellinger_and_tv,
+    hellinger_below_kl,
+    hellinger_by_ratio,
+    kl_below_renyi,
+    renyi_change_of_measure,
+    tv_data_processing,
 )
+from symbounds.library.entropy.shannon import entropy_of_function, entropy_of_range, submodularity
+from symbounds.library.entropy.mutual import (
+    entropy_in_stages,
+    evaluated_decoupling,
+    information_as_entropies,
+    information_below_input,
+    information_by_output,
+    information_processing,
+    kl_by_masses,
+)
+from symbounds.library.entropy.samples import entropy_of_sample, information_of_bits, sum_of_roots
+from symbounds.notation.symbolic.divergences import TV, ChiSquare, FDivergence, KL_before, Renyi, SquaredHellinger, UpTo
+from symbounds.notation.symbolic.entropy import Entropy, MutualInformation
 
 __all__ = [
     "TV",
     "ChiSquare",
-    "Convex",
+    "Entropy",
     "FDivergence",
     "KL_before",
+    "MutualInformation",
     "Renyi",
     "SquaredHellinger",
     "UpTo",
+    "bernoulli_kl",
+    "bernoulli_ratio",
     "binary_bretagnolle_huber",
     "binary_data_processing",
     "bretagnolle_huber",
+    "chi_square_as_variance",
+    "chi_square_change_of_measure",
     "divergence_decomposition",
+    "entropy_in_stages",
+    "entropy_of_function",
+    "entropy_of_range",
+    "entropy_of_sample",
+    "evaluated_decoupling",
     "f_data_processing",
+    "fano",
+    "hellinger_and_tv",
+    "hellinger_below_kl",
+    "hellinger_by_ratio",
+    "information_as_entropies",
+    "information_below_input",
+    "information_by_output",
+    "information_of_bits",
+    "information_processing",
     "information_radius",
+    "kl_below_renyi",
+    "kl_by_masses",
     "kl_tensorization",
     "le_cam",
     "path_data_processing",
     "path_information",
     "rare_event",
+    "renyi_change_of_measure",
     "renyi_data_processing",
     "strong_converse",
+    "submodularity",
+    "sum_of_roots",
     "tv_bound",
     "tv_by_densities",
     "tv_by_events",
     "tv_by_ratio",
+    "tv_data_processing",
     "tv_pinsker",
     "tv_symmetric",
     "tv_triangle",

@@ -1,7 +1,7 @@
 """What a small divergence says of events: the binary divergence, Fano's inequality and the strong converse."""
 
 from symbounds.library.arbitrary import *
-from symbounds.library.divergence import CHANNEL, golden_formula, inverse_density, kl_nonnegative
+from symbounds.library.divergence import CHANNEL, golden_formula, kl_nonnegative
 from symbounds.library.measures import ONLY_THE_LAST, tilted_mean
 
 PROCESSING = "the data-processing inequality"
@@ -12,13 +12,9 @@ def _information_converges(law: Law, prior: Prior) -> Proof:
     density, reference = InformationDensity(last(law), prior), instead(law, prior)
     given(Defined(KL(law, reference)))
     claim = shows(And(Defined(E(Abs(density), law)), AbsolutelyContinuous(law, reference)))
-    continuous = step(AbsolutelyContinuous(law, reference))
-    return step(
-        claim,
-        by=algebra(
-            continuous, inverse_density(law, prior), sandwich(0, Abs(density), density + 2 * exp(-density), law)
-        ),
-    )
+    known = step(And(AbsolutelyContinuous(law, reference), Defined(E(1, reference))))
+    size = sandwich(0, Abs(density), density + 2 * exp(-density), law)
+    return step(claim, by=algebra(known, tilted_mean(1, law, prior), size))
 
 
 @theorem("direct calculation")
@@ -116,7 +112,7 @@ def strong_converse(event: Event, law: Law, prior: Prior, gamma: Real) -> Proof:
     """An event is at most exp γ times as likely as under the prior, but for where the information density exceeds γ."""
     own, reference = last(law), instead(law, prior)
     density = InformationDensity(own, prior)
-    given(AbsolutelyContinuous(law, reference))
+    given(AbsolutelyContinuous(law, reference), Defined(E(1, reference)))
     claim = shows(Pr(event, law) <= Pr(density > gamma, law) + exp(gamma) * Pr(event, reference))
     tilted = Indicator(event) * exp(-density)
     moved = tilted_mean(Indicator(event), law, prior)

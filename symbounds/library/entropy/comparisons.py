@@ -1,0 +1,202 @@
+"""How the χ², Rényi and Hellinger divergences compare with KL and total variation, and what they say of means."""
+
+from symbounds.library.arbitrary import *
+from symbounds.library.divergence import IMAGE, OTHER_IMAGE, B, inverse_density
+from symbounds.library.entropy.convexity import IMAGES
+from symbounds.library.entropy.variation import below_halfway, tv_bound, tv_by_events, tv_range
+from symbounds.library.independence import tower
+from symbounds.library.measures import ONLY_THE_LAST, chained_density, has_density, reweight, unit_mass
+from symbounds.library.moments import cauchy_schwarz, holder
+from symbounds.notation.symbolic.divergences import TV, ChiSquare, Renyi, SquaredHellinger, halfway
+from symbounds.tactics.primitives import radon_nikodym, two_point_mean
+
+
+@theorem("the data-processing inequality", misuse=IMAGES)
+def tv_data_processing(first: Law = IMAGE, second: Law = OTHER_IMAGE) -> Proof:
+    """No kernel raises the total variation distance."""
+    given(Defined(first), Defined(second))
+    claim, chance = shows(TV(first, second) <= TV(P, Q)), Pr(B(y), K)
+    unit = [have(AlmostSurely(within(0, chance, 1), law), sandwich(0, Indicator(B(y)), 1, K)) for law in (P, Q)]
+    close = algebra(unit, [tower(Pr(B(y), law)) for law in (first, second)], tv_bound(chance, P, Q, 0, 1))
+    each = step(ForAll(B, Pr(B(y), first) - Pr(B(y), second) <= TV(P, Q)), by=close)
+    return step(claim, by=algebra(each, tv_by_events(first, second, TV(P, Q))))
+
+
+@theorem("Hölder's inequality")
+def _root_of_moment(p: Real, q: Real, moment: Real, alpha: Real) -> Proof:
+    given(alpha > 1, moment > 0, q >= 0, p <= moment ** (1 / alpha) * q ** (1 / (alpha / (alpha - 1))))
+    return step(p <= (exp(log(moment) / (alpha - 1)) * q) ** ((alpha - 1) / alpha))
+
+
+@theorem("Hölder's inequality", misuse=ONLY_THE_LAST)
+def renyi_change_of_measure(event: Event, law: Law, prior: Prior, alpha: Real) -> Proof:
+    """An event that is rare under the prior is rare under any law at a finite Rényi divergence from it."""
+    reference, hit = instead(law, prior), Indicator(event)
+    r, D, conjugate = Density(last(law), prior), Renyi(law, reference, alpha), alpha / (alpha - 1)
+    given(alpha > 1, Defined(D))
+    p, q = Pr(event, law), Pr(event, reference)
+    claim = shows(p <= (exp(D) * q) ** ((alpha - 1) / alpha))
+    continuous = step(AbsolutelyContinuous(law, reference))
+    moved = [
+        continuous,
+        termwise(hit**conjugate, hit, reference),
+        holder(r, hit, reference, alpha, conjugate, signed=False),
+    ]
+    moved += [termwise(hit * r, r * hit, reference), reweight(p, prior, backwards=True), sandwich(0, hit, 1, reference)]
+    return step(claim, by=algebra(moved, _root_of_moment(p, q, E(r**alpha, reference), alpha)))
+
+
+@theorem("direct calculation")
+def _log_tangent(u: Real, c: Real, alpha: Real) -> Proof:
+    given(alpha > 1, c > 0)
+    return step(u <= (log(c) - 1) / (alpha - 1) + 1 / (c * (alpha - 1)) * exp((alpha - 1) * u))
+
+
+@theorem("the monotonicity of the Rényi divergence")
+def kl_below_renyi(law: Law = P, reference: Law = Q, alpha: Real = ANY) -> Proof:
+    """KL is the least of the Rényi divergences from order 1 on."""
+    r, density = Density(law, reference), InformationDensity(law, reference)
+    moment, tilted = E(r**alpha, reference), exp((alpha - 1) * density)
+    given(alpha > 1, Defined(Renyi(law, reference, alpha)))
+    claim = shows(within(0, KL(law, reference), Renyi(law, reference, alpha)))
+    continuous = step(AbsolutelyContinuous(law, reference))
+    same = algebra(
+        continuous, radon_nikodym(E(tilted, law), reference), termwise(If(r > 0, r * tilted, 0), r**alpha, reference)
+    )
+    moved = step(Eq(E(tilted, law), moment), by=same)
+    line = (log(moment) - 1) / (alpha - 1) + 1 / (moment * (alpha - 1)) * tilted
+    below = sandwich(1 - exp(-density), density, line, law, Defined(density), _log_tangent(density, moment, alpha))
+    return step(claim, by=algebra(continuous, moved, inverse_density(law, reference), below))
+
+
+@theorem("the definition of the χ² divergence")
+def chi_square_as_variance(law: Law = P, reference: Law = Q) -> Proof:
+    """χ² is the variance of the density, and log(1 + χ²) is the Rényi divergence of order 2."""
+    r, D = Density(law, reference), ChiSquare(law, reference)
+    given(Defined(D))
+    claim = shows(And(Eq(D, E((r - 1) ** 2, reference)), D >= 0, Eq(Renyi(law, reference, 2), log(1 + D))))
+    square = [termwise((r - 1) ** 2, r**2 - 2 * r + 1, reference), sandwich(0, (r - 1) ** 2, (r - 1) ** 2, reference)]
+    order = Symbol("alpha", real=True)
+    power = termwise((r**order).subs(order, 2), r**2, reference)
+    return step(claim, by=algebra(unit_mass(law, reference), square, power))
+
+
+@theorem("the Hammersley–Chapman–Robbins inequality")
+def chi_square_change_of_measure(variable: Variable, law: Law = P, reference: Law = Q) -> Proof:
+    """A mean moves by at most √χ² standard deviations."""
+    X, r, D, mean = variable, Density(law, reference), ChiSquare(law, reference), E(variable, reference)
+    given(Defined(D), Defined(Var(X, reference)))
+    claim = shows(Abs(E(X, law) - mean) <= sqrt(D) * sqrt(Var(X, reference)))
+    product = (r - 1) * (X - mean)
+    moved = [termwise(X * r, product + X + mean * r - mean, reference), reweight(E(X, law), reference, backwards=True)]
+    return step(
+        claim,
+        by=algebra(
+            chi_square_as_variance(law, reference),
+            unit_mass(law, reference),
+            cauchy_schwarz(r - 1, X - mean, reference),
+            moved,
+        ),
+    )
+
+
+HELLINGER = "the definition of the Hellinger distance"
+
+
+@theorem("Le Cam's inequalities")
+def hellinger_and_tv(law: Law = P, reference: Law = Q) -> Proof:
+    """H²/2 ≤ TV ≤ H √(1 − H²/4)."""
+    middle, H, distance = halfway(law, reference), SquaredHellinger(law, reference), TV(law, reference)
+    claim = shows(And(within(0, H, 2 * distance), distance <= sqrt(H) * sqrt(4 - H) / 2))
+    p, q = (Density(own, middle) for own in (law, reference))
+    gap, total = Abs(sqrt(p) - sqrt(q)), sqrt(p) + sqrt(q)
+    known = step(
+        And(Defined(distance), Eq(E(p, middle), 1), Eq(E(q, middle), 1)),
+        by=algebra(
+            below_halfway(law, reference),
+            tv_range(law, reference),
+            [unit_mass(own, middle) for own in (law, reference)],
+        ),
+    )
+    square = (sqrt(p) - sqrt(q)) ** 2
+    parts = [
+        sandwich(0, square, Abs(p - q), middle),
+        termwise(gap**2, square, middle),
+        termwise(total**2, 2 * p + 2 * q - square, middle),
+    ]
+    return step(
+        claim, by=algebra(known, parts, cauchy_schwarz(gap, total, middle), termwise(Abs(p - q), gap * total, middle))
+    )
+
+
+@theorem(HELLINGER, tags=["integrable", "sign"])
+def hellinger_range(law: Law = P, reference: Law = Q) -> Proof:
+    """The squared distance lies between 0 and 2."""
+    claim = shows(within(0, SquaredHellinger(law, reference), 2))
+    return step(claim, by=algebra(hellinger_and_tv(law, reference), tv_range(law, reference)))
+
+
+@theorem(HELLINGER)
+def hellinger_by_ratio(law: Law = P, reference: Law = Q) -> Proof:
+    """Where P ≪ Q, the squared distance is 2 − 2 E_Q √(dP/dQ)."""
+    middle, r, H = halfway(law, reference), Density(law, reference), SquaredHellinger(law, reference)
+    given(AbsolutelyContinuous(law, reference))
+    claim = shows(Eq(H, 2 - 2 * E(sqrt(r), reference)))
+    p, q = (Density(own, middle) for own in (law, reference))
+    known = [
+        below_halfway(law, reference),
+        chained_density(law, reference, middle),
+        [unit_mass(own, middle) for own in (law, reference)],
+    ]
+    known += [
+        unit_mass(law, reference),
+        sandwich(0, sqrt(r), 1 + r, reference),
+        reweight(E(sqrt(r), reference), middle, backwards=False),
+    ]
+    return step(claim, by=algebra(known, termwise((sqrt(p) - sqrt(q)) ** 2, p + q - 2 * (sqrt(r) * q), middle)))
+
+
+@theorem("Jensen's inequality")
+def hellinger_below_kl(law: Law = P, reference: Law = Q) -> Proof:
+    """H² ≤ 2(1 − exp(−KL/2)), which is at most KL."""
+    r, density, D = Density(law, reference), InformationDensity(law, reference), KL(law, reference)
+    given(Defined(D))
+    claim, root = shows(SquaredHellinger(law, reference) <= 2 - 2 * exp(-D / 2)), exp(-density / 2)
+    known = [
+        AbsolutelyContinuous(law, reference),
+        hellinger_by_ratio(law, reference),
+        radon_nikodym(E(root, law), reference),
+    ]
+    line = exp(-D / 2) * (1 + D / 2) - exp(-D / 2) / 2 * density
+    return step(
+        claim, by=algebra(known, termwise(If(r > 0, r * root, 0), sqrt(r), reference), sandwich(line, root, root, law))
+    )
+
+
+_bit = Reals.point("b")
+_p, _q = symbols("p q", real=True)
+_COIN: Any = Bernoulli(_bit, _p)
+_OTHER_COIN: Any = Bernoulli(_bit, _q)
+
+
+@theorem("the definition of the density")
+def bernoulli_ratio(law: Law = _COIN, reference: Law = _OTHER_COIN) -> Proof:
+    """The density of one coin against another."""
+    given(within(0, _p, 1), _q > 0, _q < 1)
+    g, event = If(Eq(_bit, 1), _p / _q, (1 - _p) / (1 - _q)), predicate("A", Reals)
+    claim = shows(And(AbsolutelyContinuous(law, reference), AlmostSurely(Eq(Density(law, reference), g), reference)))
+    hit = Indicator(event(_bit))
+    return step(
+        claim,
+        by=has_density(g, law, reference, event, two_point_mean(E(hit, law)), two_point_mean(E(hit * g, reference))),
+    )
+
+
+@theorem("the divergence of two coins", tags=["equation", "integrable"])
+def bernoulli_kl(law: Law = _COIN, reference: Law = _OTHER_COIN) -> Proof:
+    """The divergence of two coins is the binary one."""
+    given(within(0, _p, 1), _q > 0, _q < 1)
+    claim, heads = shows(Eq(KL(law, reference), kl(_p, _q))), If(Eq(_bit, 1), _p / _q, (1 - _p) / (1 - _q))
+    value = If(heads > 0, log(heads), 0)
+    same = termwise(InformationDensity(law, reference), value, law)
+    return step(claim, by=algebra(bernoulli_ratio(law, reference), two_point_mean(E(value, law)), same))

@@ -1,0 +1,145 @@
+"""The entropy of an independent sample, and what an output can tell of fair bits."""
+
+from symbounds.library.arbitrary import *
+from symbounds.library.entropy.mutual import information_below_input
+from symbounds.library.independence import mean_of_sum
+from symbounds.library.moments import cauchy_schwarz_sum
+from symbounds.library.processes.congruence import same
+from symbounds.library.sums import empty_sum, one_more_term
+from symbounds.notation.symbolic.entropy import Entropy, MutualInformation
+from symbounds.tactics.entropy import extensionality, undrawn
+from symbounds.tactics.integration import swap_surely
+from symbounds.tactics.primitives import congruence, independence
+from symbounds.tactics.processes import at_value
+
+_twin = sample.of(ghost)
+_mass = Pr(Eq(Z[i], x), factor)
+
+
+def _agree(count: Any, twin: Any = ghost) -> Any:
+    return ForAll(j, Implies(within(1, j, count), Eq(Z[j], twin[j])))
+
+
+@theorem("independence")
+def _all_agree(law: Law = _twin, count: Integer = k, sequence: Real = Z) -> Proof:
+    """The masses of independent coordinates multiply."""
+    given(Defined(law), k >= 0, k <= n, ForEach(_mass > 0, coordinates))
+    claim = shows(Eq(Pr(_agree(k), _twin), exp(Sum(log(_mass), (i, 1, k)))))
+    changed, fresh, last_one = redrawn(ghost, k + 1, x), factor.given(k + 1), Eq(Z[k + 1], x)
+    longer, shorter, mass = _agree(k + 1, changed), _agree(k), _mass.subs(i, k + 1)
+    forth = step(Implies(longer, shorter), by=algebra(at_value(longer, j)))
+    back = step(Implies(And(shorter, last_one), longer), by=algebra(at_value(shorter, j), congruence(Z[j], Z[k + 1])))
+    split = have(
+        Eq(Indicator(longer), Indicator(shorter) * Indicator(last_one)), outright(forth, back, at_value(longer, k + 1))
+    )
+    each = termwise(
+        Pr(longer, fresh),
+        mass * Indicator(shorter),
+        _twin,
+        termwise(Indicator(longer), Indicator(shorter) * Indicator(last_one), fresh, split),
+    )
+    more = algebra(mass > 0, independence(Pr(_agree(k + 1), _twin), k + 1), each, one_more_term(log(_mass), (i, 1, k)))
+    none = algebra(
+        termwise(Indicator(_agree(0)), 1, _twin, have(_agree(0), algebra())), empty_sum(log(_mass), (i, 1, 0))
+    )
+    return step(claim, by=induction(k, 0, base=none, step=more))
+
+
+def _elsewhere(sequence: Any, value: Any) -> Any:
+    return ForAll(i, Implies(Or(i < 1, i > n), Eq(sequence[i], value)))
+
+
+@theorem("the definition of a sequence")
+def _same_sequences(first: Real = Z, second: Real = ghost, count: Integer = n) -> Proof:
+    rests = [given(_elsewhere(each, Z[0])) for each in (Z, ghost)]
+    claim = shows(Equivalent(Eq(Z, ghost), _agree(n)))
+    forth = step(Implies(Eq(Z, ghost), _agree(n)), by=algebra(congruence(Z[j], ghost[j])))
+    rebuilt = [Sequence(j, each[j]) for each in (Z, ghost)]
+    every = have(ForAll(j, same(Z[j], ghost[j])), algebra([at_value(each, j) for each in (*rests, _agree(n))]))
+    back = step(
+        Eq(Z, ghost),
+        given=_agree(n),
+        by=outright(every, congruence(*rebuilt), extensionality(Z), extensionality(ghost)),
+    )
+    return step(claim, by=outright(forth, have(Implies(_agree(n), Eq(Z, ghost)), back)))
+
+
+@theorem("independence", misuse="it needs a law made by Independent")
+def entropy_of_sample(law: Law = sample) -> Proof:
+    """The entropies of independent coordinates add up."""
+    each = Entropy(factor)
+    given(n >= 0, ForEach(Defined(each), coordinates))
+    claim, length = shows(Eq(Entropy(law), Sum(each, coordinates))), Abs(log(_mass))
+    exists = step(Defined(law))
+    total = step(
+        Eq(E(Sum(length, coordinates), law), Sum(each, coordinates)),
+        by=algebra(exists, mean_of_sum(Sum(length, coordinates), law)),
+    )
+    outside = _elsewhere(Z, ghost[0])
+    rest = step(AlmostSurely(AlmostSurely(outside, law), _twin), by=outright(exists, undrawn(law, law)))
+    own = _elsewhere(Z, Z[0])
+    twice = step(
+        AlmostSurely(AlmostSurely(own, law), _twin), by=[rest, algebra(Eq(Z[0], ghost[0]), Eq(Z[i], ghost[0]))]
+    )
+    flat = step(AlmostSurely(own, law), by=outright(regardless(twice)))
+    theirs = _elsewhere(ghost, Z[0])
+    equal = have(Equivalent(Eq(Z, ghost), _agree(n)), _same_sequences(Z, ghost, n))
+    mass = Pr(Eq(Z, ghost), _twin)
+    known = [
+        termwise(Indicator(Eq(Z, ghost)), Indicator(_agree(n)), _twin, own, theirs, equal),
+        _all_agree(_twin, n, Z),
+    ]
+    known += [
+        termwise(log(_mass), -length, coordinates, sandwich(0, Indicator(Eq(Z[i], x)), 1, factor)),
+        sandwich(0, length, length, coordinates),
+    ]
+    summed = termwise(
+        Abs(log(mass)),
+        Sum(length, coordinates),
+        law,
+        have(Eq(Abs(log(mass)), Sum(length, coordinates)), algebra(known)),
+    )
+    return step(claim, by=algebra(exists, total, rest, flat, summed))
+
+
+_bit, _bits = Reals.point("b"), Reals.sequence("S")
+_FAIR = Bernoulli(_bit, Rational(1, 2))
+_FROM_BITS = Independent(_bits, _FAIR, n) * kernel_of("K", y, _bits)
+
+
+@theorem("the greatest information", misuse="it needs the joint law of independent fair bits and of one more variable")
+def information_of_bits(joint: Law = _FROM_BITS) -> Proof:
+    """No output tells more than n log 2 of n fair bits."""
+    bits = earlier(joint)
+    given(n >= 0, Defined(Marginal(y, joint)))
+    claim = shows(within(0, MutualInformation(_bits, y, joint), n * log(2)))
+    one = step(Eq(Entropy(_FAIR), log(2)))
+    total = termwise(Entropy(_FAIR), log(2), coordinates)
+    return step(claim, by=algebra(one, entropy_of_sample(bits), total, information_below_input(joint)))
+
+
+_J = partial_function("J", Integers, points)(i, x)
+
+
+@theorem("Jensen's inequality", misuse="it needs Sum(E(sqrt(c * J), P), (i, 1, n)), and a bound on the sum of the J")
+def sum_of_roots(roots: Pattern, total: Variable, law: Law = P, c: Real = ANY) -> Proof:
+    """The earlier the root is taken, the smaller the result: the chain from a samplewise bound to a whole one."""
+    root, mean = sqrt(c * _J), E(_J, law)
+    first, second = roots(Sum(E(root, law), coordinates)), Sum(sqrt(c * mean), coordinates)
+    given(AlmostSurely(And(ForEach(_J >= 0, coordinates), Sum(_J, coordinates) <= total), law))
+    given(Defined(E(total, law)), n >= 1, c >= 0)
+    claim = shows(And(first <= second, second / n <= sqrt(c * E(total, law) / n)))
+    signs = sandwich(0, _J, _J, coordinates)
+    swapped = [sandwich(0, Sum(_J, coordinates), total, law, signs), tonelli(E(Sum(_J, coordinates), law), coordinates)]
+    summed = step(Sum(mean, coordinates) <= E(total, law), by=algebra(swapped))
+    positive = step(
+        ForEach(AlmostSurely(_J >= 0, law), coordinates),
+        by=outright(swap_surely(AlmostSurely(ForEach(_J >= 0, coordinates), law))),
+    )
+    each = step(
+        ForEach(And(mean >= 0, E(root, law) <= sqrt(c * mean)), coordinates), by=[summed, positive, Defined(mean)]
+    )
+    squares = [termwise(sqrt(c * mean) ** 2, c * mean, coordinates), cauchy_schwarz_sum(sqrt(c * mean), 1, coordinates)]
+    return step(
+        claim, by=[summed, each, algebra(sandwich(E(root, law), E(root, law), sqrt(c * mean), coordinates), squares)]
+    )

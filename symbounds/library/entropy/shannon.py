@@ -1,0 +1,249 @@
+"""Shannon's inequalities. An entropy is that of a relation: two outcomes are alike if the values agree on them."""
+
+from symbounds.library.arbitrary import *
+from symbounds.library.sums import term_below_sum
+from symbounds.notation.symbolic.entropy import Entropy, copied
+from symbounds.notation.symbolic.processes import variable_about
+from symbounds.tactics.entropy_inequalities import use_in_search
+
+ENTROPIES = "it needs entropies under one law, as made by Entropy"
+_c = Symbol("c", real=True)
+
+
+def _copies(law: Any) -> list[Any]:
+    """The law, and three more that draw other variables."""
+    laws = [law]
+    for _ in range(3):
+        laws.append(Measure(copied(law.draws, *(variable for each in laws for variable, _ in each.draws)), law.table))
+    return laws
+
+
+def _inverse(chance: Any, otherwise: Any) -> Any:
+    """Its form shows that it is not negative, which spares the search."""
+    return If(chance > 0, 1 / chance, Abs(otherwise))
+
+
+class _Relation:
+    """An arbitrary relation between two outcomes of a law, each of which is named by the copy that draws it."""
+
+    def __init__(self, name: str, laws: list[Any]) -> None:
+        spaces = [Space(variable.sort) for variable, _ in laws[0].draws]
+        self.holds, self.laws = predicate(name, *spaces, *spaces), laws
+
+    def __call__(self, first: Any, second: Any) -> Any:
+        return self.holds(*first.variables, *second.variables)
+
+    def chance(self, outcome: Any) -> Any:
+        """The probability of the class of an outcome."""
+        return Pr(self(outcome, self.laws[3]), self.laws[3])
+
+    def inverse(self, outcome: Any, otherwise: Any = _c) -> Any:
+        return _inverse(self.chance(outcome), otherwise)
+
+    @property
+    def entropy(self) -> Any:
+        return E(Abs(log(self.chance(self.laws[0]))), self.laws[0])
+
+    @property
+    def is_symmetric(self) -> Any:
+        one, two = self.laws[0], self.laws[3]
+        return _always(Equivalent(self(one, two), self(two, one)), one, two)
+
+    @property
+    def is_transitive(self) -> Any:
+        one, two, _, three = self.laws
+        return _always(_then_alike(self(one, two), self(one, three), self(two, three)), one, two, three)
+
+
+def _then_alike(condition: Any, first: Any, second: Any) -> Any:
+    """Under the condition, the two are equivalent. Written with ⟹, it would send the search round in circles."""
+    return Equivalent(And(condition, first), And(condition, second))
+
+
+def _always(statement: Any, *outcomes: Any) -> Any:
+    return ForAll([variable for outcome in outcomes for variable in outcome.variables], statement)
+
+
+def _at(statement: Any, old: list[Any], new: list[Any]) -> Any:
+    """A hypothesis about all outcomes, at these."""
+    pairs = (zip(a.variables, b.variables, strict=True) for a, b in zip(old, new, strict=True))
+    return choose(statement, dict(pair for each in pairs for pair in each))
+
+
+@theorem("the monotonicity of entropy", misuse=ENTROPIES)
+def entropy_of_function(smaller: Pattern, larger: Pattern, *, law: Law) -> Proof:
+    """A value that another determines has no more entropy than that."""
+    laws = _copies(law)
+    fine, coarse, twin = _Relation("R", laws), _Relation("S", laws), laws[3]
+    given(Defined(larger(fine.entropy)), AlmostSurely(Implies(fine(law, twin), coarse(law, twin)), law * twin))
+    claim = shows(within(0, smaller(coarse.entropy), fine.entropy))
+    likelier = sandwich(Indicator(fine(law, twin)), Indicator(coarse(law, twin)), 1, twin)
+    return step(claim, by=algebra(sandwich(0, Abs(log(coarse.chance(law))), Abs(log(fine.chance(law))), law, likelier)))
+
+
+@theorem("the definition of entropy")
+def _one_class(entropy: Pattern, event: Event, c: Real, *, law: Law) -> Proof:
+    """Over one class, the inverse of its probability has a mean of at most 1."""
+    alike = _Relation("R", _copies(law))
+    twin, chance = alike.laws[3], Pr(event, law)
+    there = event.subs(dict(zip(law.variables, twin.variables, strict=True)))
+    entropy(alike.entropy)
+    is_class = given(_always(_then_alike(event, alike(law, twin), there), law, twin))
+    given(Defined(chance))
+    weighed, level = Indicator(event) * alike.inverse(law, c), _inverse(chance, c)
+    claim = shows(within(0, E(weighed, law), 1))
+    inside = algebra(termwise(Indicator(alike(law, twin)), Indicator(there), twin, _at(is_class, [law], [law])))
+    same = have(Eq(weighed, level * Indicator(event)), by_cases(event, inside, algebra(Defined(alike.chance(law)))))
+    return step(
+        claim, by=algebra(sandwich(0, Indicator(event), 1, law), termwise(weighed, level * Indicator(event), law, same))
+    )
+
+
+@theorem("direct calculation")
+def _tangent(q: Real, p: Real) -> Proof:
+    given(q > 0, p > 0, p <= 1)
+    return step(Abs(log(p)) <= -log(q) + q * (1 / p) - 1)
+
+
+@theorem("Gibbs' inequality")
+def _below_code(entropy: Pattern, code: Variable, *, law: Law) -> Proof:
+    """Weights that add up to at most 1 over the classes are the lengths of a code, which bound the entropy."""
+    alike = _Relation("R", _copies(law))
+    p, weighed, length = alike.chance(law), code * alike.inverse(law), -log(code)
+    kraft = given(ForAll(_c, Implies(_c > 0, E(weighed, law) <= 1)))
+    given(Defined(E(log(code), law)))
+    claim, null = shows(entropy(alike.entropy) <= -E(log(code), law)), If(p > 0, 0, code)
+    chance = sandwich(0, Indicator(alike(law, alike.laws[3])), 1, alike.laws[3])
+    light = step(
+        within(0, _c * E(null, law), 1),
+        given=_c > 0,
+        by=algebra(
+            choose(kraft, {_c: _c}), sandwich(0, null, 1 / _c * Abs(weighed), law), termwise(Abs(weighed), weighed, law)
+        ),
+    )
+    never = step(
+        Eq(E(null, law), 0),
+        by=algebra(choose(light, {_c: 1}), choose(light, {_c: If(E(null, law) > 0, 2 / E(null, law), 1)})),
+    )
+    ratio = weighed.subs(_c, 1)
+    below = sandwich(
+        0,
+        Abs(log(p)),
+        length + ratio - 1,
+        law,
+        have(
+            within(0, Abs(log(p)), length + ratio - 1), algebra(chance, Eq(null, 0), Defined(length), _tangent(code, p))
+        ),
+    )
+    return step(claim, by=algebra(never, vanishing(null, law), choose(kraft, {_c: 1}), below))
+
+
+@theorem("Tonelli's theorem")
+def _drawn_first(mean: Pattern, *, law: Law) -> Proof:
+    _, left, right, _ = _copies(law)
+    f = variable_about("f", *left.variables, *right.variables, *law.variables)
+    given(Defined(mean(E(Abs(f), left * right * law))))
+    claim = shows(Eq(E(Abs(f), left * right * law), E(Abs(f), law * left * right)))
+    return step(claim, by=algebra(tonelli(E(Abs(f), left * right * law), law)))
+
+
+@theorem("the submodularity of entropy", misuse=f"conditioning reduces entropy, and may raise information: {ENTROPIES}")
+def submodularity(first: Pattern, second: Pattern, union: Pattern, common: Pattern, *, law: Law) -> Proof:
+    """H(X, Y, Z) + H(Z) ≤ H(X, Z) + H(Y, Z), which is to say that conditioning reduces entropy."""
+    laws = _copies(law)
+    (_, left, right, twin), (A, B, C, D) = laws, (_Relation(name, laws) for name in "ABCD")
+    given(Defined(first(A.entropy)), Defined(second(B.entropy)))
+    parts = And(A(law, twin), B(law, twin))
+    both = given(
+        _always(And(Equivalent(C(law, twin), parts), Or(Not(Or(A(law, twin), B(law, twin))), D(law, twin))), law, twin)
+    )
+    rules = [given(each.is_transitive) for each in (A, B, D)]
+    mirror = [given(each.is_symmetric) for each in (A, B)]
+    claim = shows(union(C.entropy) + common(D.entropy) <= A.entropy + B.entropy)
+    own, fixed = [law, left, twin], [law, twin]
+    coarser = step(Defined(D.entropy), by=algebra(entropy_of_function(D.entropy, A.entropy)))
+    meet, shared, v = And(A(law, left), B(law, right)), Indicator(D(left, right)), D.inverse(left, 1)
+    facts = [_at(rules[0], own, own), _at(rules[1], own, [law, right, twin]), _at(both, fixed, fixed)]
+    facts += [_at(mirror[0], fixed, [left, twin]), _at(mirror[1], fixed, [right, twin])]
+    is_class = step(
+        _always(_then_alike(meet, C(law, twin), And(A(twin, left), B(twin, right))), law, twin), by=algebra(facts)
+    )
+    linked = [_at(both, fixed, [law, left]), _at(both, fixed, [law, right]), _at(rules[2], own, [law, left, right])]
+    weight, exists = Indicator(meet) * C.inverse(law), step(Defined(E(1, law)))
+    f, code = Abs(v * weight), A.chance(law) * B.chance(law) / D.chance(law)
+    none = algebra(termwise(weight, 0, law, have(Eq(weight, 0), algebra(linked, Defined(C.chance(law))))))
+    inner = have(
+        within(0, E(weight, law), shared),
+        by_cases(D(left, right), algebra(is_class, _one_class(C.entropy, meet, _c, law=law)), none),
+    )
+    middle = sandwich(
+        0,
+        E(f, law),
+        v * shared,
+        right,
+        have(within(0, E(f, law), v * shared), algebra(inner, termwise(f, v * weight, law))),
+    )
+    outer = sandwich(0, E(f, right * law), 1, left, have(within(0, E(f, right * law), 1), algebra(middle)))
+    small = step(
+        E(E(f, left * right), law) <= 1,
+        given=_c > 0,
+        by=algebra(exists, outer, _drawn_first(E(f, left * right * law), law=law)),
+    )
+    rebased = termwise(Indicator(D(left, twin)), Indicator(D(law, twin)), twin, _at(rules[2], own, own), linked[0])
+    scale = B.chance(law) * D.inverse(law, 1) * C.inverse(law)
+    by_right = termwise(f, v * C.inverse(law) * Indicator(A(law, left)) * Indicator(B(law, right)), right)
+    cases = by_cases(A(law, left), algebra(by_right, rebased), algebra(by_right, Defined(D.chance(law))))
+    by_left = termwise(
+        E(f, right),
+        scale * Indicator(A(law, left)),
+        left,
+        have(Eq(E(f, right), scale * Indicator(A(law, left))), cases),
+    )
+    weighed = code * C.inverse(law)
+    same = termwise(
+        weighed, E(f, left * right), law, have(Eq(weighed, E(f, left * right)), algebra(by_left, D.chance(law) > 0))
+    )
+    kraft = step(ForAll(_c, Implies(_c > 0, E(weighed, law) <= 1)), by=algebra(coarser, small, same))
+    lengths = [Abs(log(each.chance(law))) for each in (A, B, D)]
+    chances = [sandwich(0, Indicator(each(law, twin)), 1, twin) for each in (A, B, D)]
+    split = termwise(log(code), lengths[2] - lengths[0] - lengths[1], law, chances)
+    return step(claim, by=algebra(coarser, kraft, split, _below_code(C.entropy, code, law=law)))
+
+
+@theorem("the subadditivity of entropy", misuse=ENTROPIES)
+def subadditivity(first: Pattern, second: Pattern, union: Pattern, *, law: Law) -> Proof:
+    """H(X, Y) ≤ H(X) + H(Y)."""
+    laws = _copies(law)
+    twin, (A, B, C) = laws[3], (_Relation(name, laws) for name in "ABC")
+    given(Defined(first(A.entropy)), Defined(second(B.entropy)))
+    given(_always(Equivalent(C(law, twin), And(A(law, twin), B(law, twin))), law, twin))
+    given([[each.is_transitive, each.is_symmetric] for each in (A, B)])
+    claim = shows(union(C.entropy) <= A.entropy + B.entropy)
+    nothing = E(Abs(log(Pr(Le(0, 1), twin))), law)
+    return step(claim, by=algebra(submodularity(A.entropy, B.entropy, C.entropy, nothing, law=law), nothing >= 0))
+
+
+@theorem(
+    "the greatest entropy",
+    tags=["upper", "integrable"],
+    misuse="it needs the entropy of one number, and the least and the greatest integer",
+)
+def entropy_of_range(entropy: Pattern, low: Integer, high: Integer, *, law: Law, X: Variable) -> Proof:
+    """An integer from `low` to `high` has at most the entropy of a uniform one."""
+    H, count, values = entropy(Entropy(X, law)), high - low + 1, (k, low, high)
+    given(AlmostSurely(And(within(low, X, high), Eq(X, floor(X))), law), Defined(E(1, law)))
+    claim, twin = shows(within(0, H, log(count))), _copies(law)[3]
+    chance = Pr(Eq(X, X.subs(dict(zip(law.variables, twin.variables, strict=True)))), twin)
+    inverse = _inverse(chance, _c)
+    each, some = Indicator(Eq(X, k)) * inverse, step(low <= high, by=algebra(sandwich(low, X, high, law)))
+    total = [
+        sandwich(0, E(each, law), 1, values, _one_class(H, Eq(X, k), _c, law=law)),
+        tonelli(Sum(E(each, law), values), law),
+    ]
+    below = sandwich(0, 1 / count * inverse, 1 / count * Sum(each, values), law, term_below_sum(each, values, floor(X)))
+    kraft = step(ForAll(_c, Implies(_c > 0, E(1 / count * inverse, law) <= 1)), by=algebra(some, total, below))
+    code = [termwise(log(1 / count), -log(count), law), _below_code(H, 1 / count, law=law)]
+    return step(claim, by=algebra(some, kraft, code, H >= 0))
+
+
+use_in_search(entropy_of_function, subadditivity, submodularity, entropy_of_range.lemma)

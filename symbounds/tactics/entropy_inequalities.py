@@ -1,0 +1,179 @@
+"""Decides what follows from Shannon's inequalities, as a linear problem in the entropies of all sets of values."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import lru_cache, partial
+from itertools import combinations
+
+from symbounds.arithmetic import Effort
+from symbounds.derivation.reasons import Rule
+from symbounds.kernel import Theorem
+from symbounds.matching import Lemma, tagged
+from symbounds.notation.symbolic.entropy import entropy_parts, entropy_term
+from symbounds.prover.context import Context, Credit, Fact, Reach, Stuck, follows, unless_stuck
+from symbounds.prover.search import SPECIALISTS
+from symbounds.prover.shapes import integrals
+from symbounds.terms import Draws, Term, almost, conj, conjuncts, defined, iterated, substitute
+
+MOST_VALUES = 6
+"""The number of inequalities doubles with each."""
+Values = frozenset[Term]
+"""Each value is known by the statement that two outcomes agree on it."""
+
+
+@lru_cache(maxsize=1 << 11)
+def _entropies(statement: Term) -> tuple[Term, ...]:
+    return tuple(node for node in integrals(statement) if entropy_parts(node))
+
+
+@dataclass(frozen=True)
+class Shannon:
+    """The theorems that it rests on, which the library supplies."""
+
+    of_function: Rule
+    subadditivity: Rule
+    submodularity: Rule
+    after: Lemma
+    """A tagged theorem that comes after those. Only proofs that can see it may use them, so none is circular."""
+
+    def specialist(self, ctx: Context, goal: Term, reach: Reach) -> Theorem | None:
+        is_wanted = reach == Reach.FULL if goal.op in ("le", "lt", "eq") else goal.op == "defined"
+        if (
+            not is_wanted
+            or not (own := _entropies(goal))
+            or self in ctx.session.under_way
+            or self.after not in tagged()
+        ):
+            return None
+        ctx.session.under_way.add(self)
+        try:
+            lattice = _Lattice.of(self, ctx, own)
+            theorem = unless_stuck(partial(lattice.prove, goal))
+        finally:
+            ctx.session.under_way.discard(self)
+        if theorem and goal.op != "defined":
+            ctx.session.credited[theorem] = Credit("shannon", "Shannon's inequalities")
+        return theorem
+
+
+def use_in_search(of_function: Rule, subadditivity: Rule, submodularity: Rule, after: Lemma) -> None:
+    SPECIALISTS.append(Shannon(of_function, subadditivity, submodularity, after).specialist)
+
+
+@dataclass
+class _Lattice:
+    rules: Shannon
+    ctx: Context
+    draws: Draws
+    twin: Draws
+    written: dict[Term, Values] = field(default_factory=dict)
+    """The entropies that the goal and the facts mention."""
+
+    @classmethod
+    def of(cls, rules: Shannon, ctx: Context, own: tuple[Term, ...]) -> "_Lattice":
+        draws, twin, _ = entropy_parts(own[0]) or ((), (), own[0])
+        lattice = cls(rules, ctx, draws, twin)
+        for node in (*own, *(node for fact in ctx.facts for node in _entropies(fact.statement))):
+            theirs, their_twin, alike = entropy_parts(node) or ((), (), node)
+            names = list(zip(dict((*theirs, *their_twin)), dict((*draws, *twin)), strict=False))
+            if len(theirs) == len(draws) and all(old.sort == new.sort for old, new in names):
+                alike = substitute(alike, dict(names))
+                if entropy_term(draws, twin, alike) == node:
+                    lattice.written[node] = frozenset(conjuncts(alike))
+        return lattice
+
+    def entropy(self, values: Values) -> Term:
+        known = (node for node, own in self.written.items() if own == values)
+        return next(known, entropy_term(self.draws, self.twin, conj(*sorted(values, key=repr))))
+
+    def blocks(self) -> list[Values]:
+        """Values that only appear together count as one."""
+        found: dict[tuple[bool, ...], Values] = {}
+        for value in sorted(frozenset[Term]().union(*self.written.values()), key=repr):
+            key = tuple(value in values for values in self.written.values())
+            found[key] = found.get(key, frozenset()) | {value}
+        return list(found.values())
+
+    def prove(self, goal: Term) -> Theorem:
+        if goal.op == "defined":
+            return self.ctx.given(*(self.finite(node) for node in _entropies(goal))).arithmetic(goal)
+        blocks = self.blocks()
+        if len(blocks) > MOST_VALUES:
+            raise Stuck(goal, False, self.ctx)
+        self.ctx = self.ctx.given(self.finite(self.entropy(frozenset[Term]().union(*blocks))))
+        facts = list(self.elemental(blocks))
+        found = unless_stuck(partial(self.ctx.arithmetic, goal, facts, Effort.FULL))
+        return found or self.ctx.arithmetic(goal, [*facts, *self.determined(blocks)], Effort.FULL)
+
+    def finite(self, node: Term) -> Theorem:
+        """⊢ An entropy is finite: it is at most a sum of those that are known to be."""
+        if defined(node) in self.ctx.known:
+            return self.ctx.known[defined(node)].theorem
+        wanted = self.written.get(node) or frozenset(conjuncts((entropy_parts(node) or ((), (), node))[2]))
+        known = [each for each in self.written if self.ctx.attempt(defined(each), Reach.ARITHMETIC)]
+        ctx, covered, cover = self.ctx, frozenset[Term](), None
+        for each in sorted(known, key=lambda each: -len(self.written[each] & wanted)):
+            if wanted <= covered or (cover is not None and (self.written[each] & wanted) <= covered):
+                continue
+            covered |= self.written[each]
+            if cover is not None:
+                ctx = ctx.given(
+                    self.rules.subadditivity.use(
+                        ctx, first=cover, second=each, union=self.entropy(covered), law=self.draws
+                    )
+                )
+            cover = each if cover is None else self.entropy(covered)
+        if cover is None:
+            raise Stuck(defined(node), False, ctx)
+        if cover != node:
+            ctx = ctx.given(self.rules.of_function.use(ctx, smaller=node, larger=cover, law=self.draws))
+        return ctx.arithmetic(defined(node))
+
+    def lazily(self, statement: Term, rule: Rule, finite: tuple[str, ...], **entropies: Term) -> Fact:
+        def proof() -> Theorem:
+            ctx = self.ctx.given(*(self.finite(entropies[name]) for name in finite))
+            return follows(statement, rule.use(ctx, law=self.draws, **entropies))
+
+        return Fact(statement, proof)
+
+    def below(self, smaller: Term, larger: Term) -> Fact:
+        statement = (smaller >= 0) & (smaller <= larger)
+        return self.lazily(statement, self.rules.of_function, ("larger",), smaller=smaller, larger=larger)
+
+    def elemental(self, blocks: list[Values]) -> Iterator[Fact]:
+        """H(X | all others) ≥ 0 and I(X; Y | some others) ≥ 0, from which the rest follow."""
+        everything = frozenset[Term]().union(*blocks)
+        self.written = {self.entropy(everything): everything} | self.written
+        for node, values in self.written.items():
+            if node != (same := self.entropy(values)):
+                yield from (self.below(node, same), self.below(same, node))
+        for block in blocks:
+            yield self.below(self.entropy(everything - block or block), self.entropy(everything))
+            yield self.below(self.entropy(block), self.entropy(everything))
+        for one, other in combinations(blocks, 2):
+            for known in _unions([block for block in blocks if block not in (one, other)]):
+                first, second, union = (self.entropy(known | more) for more in (one, other, one | other))
+                sides = {"first": first, "second": second, "union": union}
+                if known:
+                    statement, sides["common"] = union + self.entropy(known) <= first + second, self.entropy(known)
+                    yield self.lazily(statement, self.rules.submodularity, ("first", "second"), **sides)
+                else:
+                    yield self.lazily(union <= first + second, self.rules.subadditivity, ("first", "second"), **sides)
+
+    def determined(self, blocks: list[Values]) -> Iterator[Fact]:
+        """A value that is a function of some others adds nothing to their entropy."""
+        for block in blocks:
+            others, found = [other for other in blocks if other != block], list[Values]()
+            for known in _unions(others) if others and self.implies(frozenset[Term]().union(*others), block) else ():
+                if known and not any(less <= known for less in found) and self.implies(known, block):
+                    found.append(known)
+                    yield self.below(self.entropy(known | block), self.entropy(known))
+
+    def implies(self, known: Values, block: Values) -> bool:
+        given, wanted = (conj(*sorted(values, key=repr)) for values in (known, block))
+        return self.ctx.attempt(iterated(almost, (*self.draws, *self.twin), given >> wanted)) is not None
+
+
+def _unions(blocks: list[Values]) -> Iterator[Values]:
+    """The smallest first."""
+    return (frozenset[Term]().union(*some) for count in range(len(blocks) + 1) for some in combinations(blocks, count))
