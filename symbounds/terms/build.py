@@ -98,6 +98,12 @@ def unbind(node: Term) -> tuple[Term, Term, Term]:
     return variable, domain, body
 
 
+def opened(node: Term) -> tuple[Term, Term]:
+    """The variable and the body of a "for all", or of any other binder of one variable."""
+    variable, body = node.args[0].args
+    return variable, body
+
+
 def sequence(index: Term, body: Operand) -> Term:
     return Term("sequence", (lam(index, body),))
 
