@@ -6,7 +6,7 @@ from symbounds import kernel
 from symbounds.kernel import Theorem
 from symbounds.prover.context import Context, follows
 from symbounds.prover.events import on_events
-from symbounds.tactics.processes_paths import follows_at
+from symbounds.tactics.processes.paths import follows_at
 from symbounds.terms import (
     FALSE,
     Confidence,

@@ -37,7 +37,7 @@ from symbounds.notation.symbolic.densities import (
     WithDensity,
     WithMass,
 )
-from symbounds.tactics.densities import antiderivative
+from symbounds.tactics.densities.line_rules import antiderivative
 
 __all__ = [
     "Binomial",

@@ -4,7 +4,7 @@ from symbounds.library.arbitrary import *
 from symbounds.library.densities.line import f, standard, standardised, u, v
 from symbounds.library.densities.ratios import bell, equal_means, normal_density, weighed
 from symbounds.notation.symbolic.densities import Gaussian, per_gaussian
-from symbounds.tactics.densities import instance, same_mean, scaled_mean
+from symbounds.tactics.densities.line_rules import instance, same_mean, scaled_mean
 from symbounds.tactics.primitives import integrability
 
 _m, _s, _other_m, _other_s = symbols("m s m_0 s_0", real=True)

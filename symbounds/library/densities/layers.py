@@ -3,8 +3,8 @@
 from symbounds.library.arbitrary import *
 from symbounds.library.densities.line import cut, null_point, standard, u
 from symbounds.notation.symbolic.densities import Integral, per_gaussian
-from symbounds.tactics import densities_tails
-from symbounds.tactics.densities import line_sandwich, same_mean
+from symbounds.tactics.densities import tail_integrals
+from symbounds.tactics.densities.line_rules import line_sandwich, same_mean
 
 
 @theorem("the layer cake formula")
@@ -41,7 +41,7 @@ def layer_cake(variable: Variable, law: Law, p: Real, *, power: bool = False) ->
     return step(claim, by=algebra(weighted_layers(X, value, law, Lambda(u, slope))))
 
 
-@theorem("integrating the tail", tags=[densities_tails.TAIL])
+@theorem("integrating the tail", tags=[tail_integrals.TAIL])
 def below_tail(X: Variable, Y: Variable, law: Law, slope: Map, bound: Map, c: Real) -> Proof:
     """A bound on the tail of X bounds the mean of Y, which is c plus the integral of a slope up to X."""
     upper, tail = Integral(slope(u) * bound(u), (u, 0, oo)), Pr(X > u, law)
@@ -55,4 +55,4 @@ def below_tail(X: Variable, Y: Variable, law: Law, slope: Map, bound: Map, c: Re
     return step(claim, by=layers)
 
 
-integrate_tail = densities_tails.integrate_tail.using(below_tail=below_tail)
+integrate_tail = tail_integrals.integrate_tail.using(below_tail=below_tail)

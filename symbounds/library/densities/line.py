@@ -5,9 +5,9 @@ from symbounds.library.expectations import mean_at_point
 from symbounds.library.processes.limits import monotone_convergence
 from symbounds.notation.symbolic.densities import Gaussian, Integral, per_gaussian
 from symbounds.notation.symbolic.processes import supremum
-from symbounds.tactics.densities import antiderivative, disintegration, line_sandwich
+from symbounds.tactics.densities.line_rules import antiderivative, disintegration, line_sandwich
 from symbounds.tactics.primitives import integrability, two_point_mean
-from symbounds.tactics.processes import at_value, upper_bound
+from symbounds.tactics.processes.process_rules import at_value, upper_bound
 
 u, v, epsilon = symbols("u v epsilon", real=True)
 f, G, T = (partial_function(name, Reals) for name in "fGT")

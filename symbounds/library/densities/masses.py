@@ -4,8 +4,8 @@ from symbounds.library.arbitrary import *
 from symbounds.library.routine.reindexing import by_terms, split_sum
 from symbounds.library.sums import empty_sum, one_more_term
 from symbounds.notation.symbolic.densities import Binomial, Uniform, WithMass
-from symbounds.tactics.densities import weighting
-from symbounds.tactics.densities_search import DISCRETE, LAW, MASSES
+from symbounds.tactics.densities.evaluation import DISCRETE, LAW, MASSES
+from symbounds.tactics.densities.line_rules import weighting
 
 h, mass = partial_function("h", Integers), partial_function("w", Integers)
 _rare = predicate("A", Integers)

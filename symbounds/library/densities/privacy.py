@@ -5,7 +5,7 @@ from symbounds.library.densities.line import f, u, v
 from symbounds.library.densities.ratios import either_side, equal_means, weighed
 from symbounds.library.measures import A, weighted
 from symbounds.notation.symbolic.densities import Laplace, per_gaussian
-from symbounds.tactics.densities import affine_substitution
+from symbounds.tactics.densities.line_rules import affine_substitution
 from symbounds.tactics.primitives import radon_nikodym
 
 _m, _b = symbols("m b", real=True)

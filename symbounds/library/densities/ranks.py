@@ -5,7 +5,7 @@ from symbounds.library.independence import redraw
 from symbounds.library.routine.reindexing import by_terms
 from symbounds.library.sums import empty_sum, one_more_term
 from symbounds.tactics.primitives import congruence, greatest_term, same_value
-from symbounds.tactics.processes import at_value
+from symbounds.tactics.processes.process_rules import at_value
 
 _R, _t, _r = Reals.sequence("R"), Symbol("t", real=True), Symbol("r", integer=True)
 _A, _F, score = predicate("A", Integers), declare("F", points.sequences), declare("s", points)

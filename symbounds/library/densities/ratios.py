@@ -5,11 +5,11 @@ from symbounds.library.densities import line
 from symbounds.library.densities.line import f, standard, standardised, u, v, whole_line
 from symbounds.library.measures import density_by_events
 from symbounds.notation.symbolic.densities import Gaussian, WithDensity, per_gaussian
-from symbounds.tactics import densities_search
-from symbounds.tactics.densities import affine_substitution, instance, weighting
-from symbounds.tactics.densities_calculus import Calculus
-from symbounds.tactics.densities_laws import ClosedForms, rules
-from symbounds.tactics.processes import at_value
+from symbounds.tactics.densities import evaluation
+from symbounds.tactics.densities.calculus import Calculus
+from symbounds.tactics.densities.closed_forms import ClosedForms, rules
+from symbounds.tactics.densities.line_rules import affine_substitution, instance, weighting
+from symbounds.tactics.processes.process_rules import at_value
 
 p, q = partial_function("p", Reals), partial_function("q", Reals)
 _P: Any = Distribution("P", u)
@@ -86,7 +86,7 @@ def weighted_density() -> Proof:
     return step(claim, by=algebra(weighting(E(f(u), law)), rewritten))
 
 
-@theorem("the quotient of the densities", tags=[densities_search.CLOSED_FORM])
+@theorem("the quotient of the densities", tags=[evaluation.CLOSED_FORM])
 def ratio_of_densities(law: Law = _P, reference: Law = _Q) -> Proof:
     """Of two laws with densities p and q on the line, the first has the density p/q against the second."""
     p, q = declare("p", Reals), declare("q", Reals)
@@ -107,4 +107,4 @@ def ratio_of_densities(law: Law = _P, reference: Law = _Q) -> Proof:
 _calculus = Calculus(line.null_point, line.improper_integral, line.power_integral, line.exponential_decay)
 _forms = ClosedForms(_calculus, standardised, normal_density, weighted_density, ratio_of_densities)
 closed_form, density_ratio, as_integral, either_side = rules(_forms)
-densities_search.install(_forms)
+evaluation.install(_forms)

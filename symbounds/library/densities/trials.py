@@ -8,7 +8,7 @@ from symbounds.library.routine.sums import inverse_roots_below
 from symbounds.library.subgaussian import _chord
 from symbounds.library.sums import empty_sum, one_more_term
 from symbounds.tactics.primitives import congruence
-from symbounds.tactics.processes import at_value
+from symbounds.tactics.processes.process_rules import at_value
 
 f, t = partial_function("f", Reals), Symbol("t", real=True)
 TRIALS = "it needs a function of a sum of independent terms, one for each coordinate of the sample"

@@ -36,7 +36,7 @@ from symbounds.notation.symbolic.processes import (
     predictable,
     random_time,
 )
-from symbounds.tactics.processes_search import given_the_past
+from symbounds.tactics.processes.next_draws import given_the_past
 
 __all__ = [
     "Adapted",

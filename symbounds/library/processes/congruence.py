@@ -3,7 +3,7 @@
 from symbounds.library.processes.arbitrary import *
 from symbounds.library.sums import empty_sum, maxima_apart
 from symbounds.tactics.primitives import greatest_term
-from symbounds.tactics.processes import surely_for_all
+from symbounds.tactics.processes.process_rules import surely_for_all
 
 HISTORY = ["history"]
 

@@ -4,7 +4,7 @@ from symbounds.library.processes.arbitrary import *
 from symbounds.library.processes.limits import all_times, monotone_convergence
 from symbounds.library.processes.tower import PROCESS, M, tower_rule
 from symbounds.tactics.primitives import congruence
-from symbounds.tactics.processes import upper_bound
+from symbounds.tactics.processes.process_rules import upper_bound
 
 
 def _step_of(time: Any) -> Any:

@@ -3,7 +3,7 @@
 from symbounds.library.processes.arbitrary import *
 from symbounds.library.processes.congruence import HISTORY, same
 from symbounds.library.sums import empty_sum
-from symbounds.tactics.processes import last_term_of, only_term
+from symbounds.tactics.processes.process_rules import last_term_of, only_term
 
 PRODUCT = "the definition of a product"
 

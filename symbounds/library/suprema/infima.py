@@ -3,7 +3,7 @@
 from symbounds.library.arbitrary import *
 from symbounds.library.processes.limits import continuity_of_probability
 from symbounds.notation.symbolic.suprema import Inf
-from symbounds.tactics.processes import at_value
+from symbounds.tactics.processes.process_rules import at_value
 
 _u = partial_function("u", Integers)
 

@@ -13,7 +13,8 @@ from symbounds.prover.scopes import enter
 from symbounds.prover.search import SPECIALISTS
 from symbounds.prover.shapes import atoms
 from symbounds.tactics.logic import stated_goal
-from symbounds.tactics.processes_histories import (
+from symbounds.tactics.processes.all_times import across_times, sure_at
+from symbounds.tactics.processes.histories import (
     Horizon,
     Setting,
     agree,
@@ -25,9 +26,8 @@ from symbounds.tactics.processes_histories import (
     result_of,
     simplified,
 )
-from symbounds.tactics.processes_paths import change_in
-from symbounds.tactics.processes_stopping import limit_of_facts, without_the_limit
-from symbounds.tactics.processes_times import across_times, sure_at
+from symbounds.tactics.processes.paths import change_in
+from symbounds.tactics.processes.stopping import limit_of_facts, without_the_limit
 from symbounds.terms import (
     INT,
     RANGE,

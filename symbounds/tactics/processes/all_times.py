@@ -13,8 +13,8 @@ from symbounds.prover.scopes import enter
 from symbounds.prover.shapes import atoms
 from symbounds.prover.supports import SUPPORTS
 from symbounds.tactics.events import as_confidence, complement
-from symbounds.tactics.processes_histories import in_sight, library_instance, required
-from symbounds.tactics.processes_paths import follows_at
+from symbounds.tactics.processes.histories import in_sight, library_instance, required
+from symbounds.tactics.processes.paths import follows_at
 from symbounds.terms import (
     INT,
     RANGE,

@@ -15,7 +15,7 @@ from symbounds.prover.normal_form import normal_integral
 from symbounds.prover.scopes import enter_all, inside_all, leave_all
 from symbounds.prover.search import SPECIALISTS
 from symbounds.prover.shapes import integrals
-from symbounds.tactics.densities import by_primitive
+from symbounds.tactics.densities.line_rules import by_primitive
 from symbounds.terms import (
     ONE,
     REAL,

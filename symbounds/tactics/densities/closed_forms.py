@@ -8,9 +8,9 @@ from symbounds.kernel import RuleError, Theorem
 from symbounds.matching import replace
 from symbounds.prover.context import Context, Stuck, follows
 from symbounds.prover.monotone import equal
-from symbounds.tactics.densities import instance_of
-from symbounds.tactics.densities_calculus import Calculus
-from symbounds.tactics.densities_formulas import NoFormula
+from symbounds.tactics.densities.antiderivatives import NoFormula
+from symbounds.tactics.densities.calculus import Calculus
+from symbounds.tactics.densities.line_rules import instance_of
 from symbounds.terms import (
     GAUSSIAN,
     ONE,

@@ -17,9 +17,9 @@ from symbounds.prover.search import SPECIALISTS
 from symbounds.prover.shapes import RELATIONS, integrals
 from symbounds.prover.supports import SUPPORTS
 from symbounds.prover.theorems import about, recalled
-from symbounds.tactics.densities_formulas import SMOOTH, NoFormula
-from symbounds.tactics.densities_laws import ClosedForms, has_density, is_ratio
-from symbounds.tactics.densities_supports import support
+from symbounds.tactics.densities.antiderivatives import SMOOTH, NoFormula
+from symbounds.tactics.densities.closed_forms import ClosedForms, has_density, is_ratio
+from symbounds.tactics.densities.density_support import support
 from symbounds.terms import (
     ONE,
     RANGE,

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from symbounds.prover.context import Context, Reach
-from symbounds.tactics.densities_formulas import Formulas, NoFormula
+from symbounds.tactics.densities.antiderivatives import Formulas, NoFormula
 from symbounds.terms import Term
 
 _RELATIONS = ("le", "lt", "eq", "ne")

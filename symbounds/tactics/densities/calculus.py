@@ -12,9 +12,9 @@ from symbounds.kernel import Theorem
 from symbounds.notation.symbolic.densities import between_ends
 from symbounds.prover.context import Context, Reach, both, follows, lemma, schema
 from symbounds.prover.monotone import between
-from symbounds.tactics.densities import by_primitive, instance_of, line_between, on_line
-from symbounds.tactics.densities_formulas import Formulas, NoFormula
-from symbounds.tactics.densities_pieces import Piece, pieces
+from symbounds.tactics.densities.antiderivatives import Formulas, NoFormula
+from symbounds.tactics.densities.line_rules import by_primitive, instance_of, line_between, on_line
+from symbounds.tactics.densities.pieces import Piece, pieces
 from symbounds.terms import (
     GAUSSIAN,
     ONE,
