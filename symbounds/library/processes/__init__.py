@@ -4,11 +4,13 @@
 from symbounds.library.processes import congruence  # noqa: F401
 from symbounds.library.processes.limits import all_times, continuity_of_probability, monotone_convergence
 from symbounds.library.processes.products import one_more_factor, product_of_positives
-from symbounds.library.processes.tower import tower_bound, tower_rule
+from symbounds.library.processes.tower import tower_bound, tower_rule, tower_sum
 from symbounds.library.processes.martingales import bounded_stopping, doob, martingale_mean, optional_stopping, ville
+from symbounds.library.processes.unbounded import dominated_stopping, integrable_stopping, wald
 from symbounds.library.processes.hitting import first_time
 from symbounds.library.processes.exponential import (
     azuma,
+    azuma_martingale,
     conditional_bennett,
     conditional_hoeffding,
     exponential_supermartingale,
@@ -55,16 +57,19 @@ __all__ = [
     "adapted",
     "all_times",
     "azuma",
+    "azuma_martingale",
     "bounded_stopping",
     "conditional_bennett",
     "conditional_hoeffding",
     "continuity_of_probability",
+    "dominated_stopping",
     "doob",
     "exponential_supermartingale",
     "first_time",
     "freedman",
     "given_the_past",
     "hoeffding_weights",
+    "integrable_stopping",
     "inverse_squares",
     "martingale_mean",
     "mixture_supermartingale",
@@ -77,5 +82,7 @@ __all__ = [
     "time_uniform_chernoff",
     "tower_bound",
     "tower_rule",
+    "tower_sum",
     "ville",
+    "wald",
 ]

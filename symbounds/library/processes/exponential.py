@@ -3,9 +3,10 @@
 from symbounds.library.processes.arbitrary import *
 from symbounds.library.processes.martingales import ville
 from symbounds.library.processes.tower import PROCESS
-from symbounds.library.routine.reindexing import split_sum
+from symbounds.library.routine.reindexing import split_sum, telescope
 from symbounds.library.subgamma import bennett_lemma
 from symbounds.library.subgaussian import hoeffding_lemma, mgf
+from symbounds.tactics.primitives import integrability
 
 Y, psi, A, B, lam = map(quantity, ("Y", "psi", "A", "B", "lambda"))
 
@@ -100,6 +101,41 @@ def azuma(
     shorter = step(up_to(t, _c**2) <= total, given=within(0, t, n), by=split_sum(at(_c, j) ** 2, (j, 1, n), t))
     below = up_to(t, moment) < up_to(t, exponent) + 2 * level**2 / total
     return step(claim, by=on_event(likely, below, shorter))
+
+
+M = quantity("M")
+
+
+@theorem("the Azuma–Hoeffding inequality", misuse=PROCESS)
+def azuma_martingale(
+    value: Variable = M,
+    law: Law = process,
+    size: Terms = _c,
+    horizon: Integer = n,
+    level: Real = None,
+    two_sided: bool = False,
+) -> Proof:
+    """A martingale with |M_t − M_{t−1}| ≤ c_t rarely gets far above its start, or far from it, by time n."""
+    total, change, gain = up_to(n, _c**2), M - at(M, t - 1), M - at(M, 0)
+    given(Martingale(M, law), AtEachTime(Abs(change) <= _c, law), total > 0, level > 0, Defined(law))
+    rare = exp(-(level**2) / (2 * total))
+
+    def stays(distance: Any) -> Any:
+        return Pr(ForAll(t, Implies(within(0, t, n), distance < level)), law)
+
+    claim = shows(stays(Abs(gain)) >= 1 - 2 * rare if two_sided else stays(gain) >= 1 - rare)
+    if two_sided:
+        up = step(stays(gain) >= 1 - rare, by=azuma_martingale(M, law, _c, n, level, False))
+        turned = step(Martingale(-M, law))
+        down = step(stays(-M - -at(M, 0)) >= 1 - rare, by=[turned, azuma_martingale(-M, law, _c, n, level, False)])
+        return step(claim, by=on_event([up, down], gain < level, -M - -at(M, 0) < level))
+    one = step(AlmostSurely(Defined(M), law), given=t >= 0, by=outright(integrability(E(M, law))))
+    exists = step(
+        AlmostSurely(ForAll(t, Implies(t >= 0, Defined(M))), law), by=step(AtEachTime(Defined(M), law, 0), by=one)
+    )
+    widths = step(Eq(up_to(n, (2 * _c) ** 2), 4 * total))
+    steps = step(stays(up_to(t, change)) >= 1 - rare, by=[widths, azuma(change, law, -_c, 2 * _c, n, level)])
+    return step(claim, by=[exists, on_event(steps, algebra(up_to(t, change) < level, telescope(at(M, j), (j, 1, t))))])
 
 
 @theorem("direct calculation")

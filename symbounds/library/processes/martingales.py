@@ -108,24 +108,24 @@ tau = random_time("tau", process)
 STOPPING = "it needs a process, a value at each time, and a stopping time"
 
 
-def _has_stopped(time: Any) -> Any:
+def has_stopped(time: Any) -> Any:
     return And(Defined(tau), tau <= time)
 
 
-def _stopped(time: Any) -> Any:
+def stopped(time: Any) -> Any:
     """M at the earlier of τ and the time."""
-    return If(_has_stopped(time), at(M, tau), at(M, time))
+    return If(has_stopped(time), at(M, tau), at(M, time))
 
 
 @theorem("optional stopping")
-def _stopped_mean(
+def stopped_mean(
     value: Variable = M, law: Law = process, stop: Integer = tau, time: Integer = k, fair: bool = False
 ) -> Proof:
     given((Martingale if fair else Supermartingale)(M, law), StoppingTime(tau, law), k >= 0)
-    claim = shows((Eq if fair else Le)(E(_stopped(k), law), E(at(M, 0), law)))
-    base = termwise(_stopped(0), at(M, 0), law, congruence(at(M, tau), at(M, 0)))
-    going, same = Not(_has_stopped(k)), [congruence(at(M, tau), at(M, k + 1)), congruence(at(M, k + 1 - 1), at(M, k))]
-    longer = termwise(_stopped(k + 1), _stopped(k) + (Indicator(going) * _step_of(k + 1)), law, same)
+    claim = shows((Eq if fair else Le)(E(stopped(k), law), E(at(M, 0), law)))
+    base = termwise(stopped(0), at(M, 0), law, congruence(at(M, tau), at(M, 0)))
+    going, same = Not(has_stopped(k)), [congruence(at(M, tau), at(M, k + 1)), congruence(at(M, k + 1 - 1), at(M, k))]
+    longer = termwise(stopped(k + 1), stopped(k) + (Indicator(going) * _step_of(k + 1)), law, same)
     finite = [Defined(E(at(M, time), law)) for time in (k, k + 1)]
     bet = _bet(going, M, law, k + 1, fair=fair)
     return step(
@@ -167,11 +167,12 @@ def martingale_mean(value: Variable = M, law: Law = process, time: Integer = k) 
 def bounded_stopping(value: Variable = M, law: Law = process, stop: Integer = tau, horizon: Integer = n) -> Proof:
     """At a stopping time that is bounded, a martingale has its first mean, and a supermartingale has no more."""
     given(Supermartingale(M, law), StoppingTime(tau, law), AlmostSurely(tau <= n, law), n >= 0)
-    claim, same = shows(_keeps_its_mean(tau, law)), termwise(at(M, tau), _stopped(n), law)
+    claim = shows(And(_keeps_its_mean(tau, law), within(0, E(tau, law), n)))
+    same = termwise(at(M, tau), stopped(n), law)
     fair = have(
-        Implies(Martingale(M, law), Eq(E(_stopped(n), law), E(at(M, 0), law))), _stopped_mean(M, law, tau, n, fair=True)
+        Implies(Martingale(M, law), Eq(E(stopped(n), law), E(at(M, 0), law))), stopped_mean(M, law, tau, n, fair=True)
     )
-    return step(claim, by=algebra(_stopped_mean(M, law, tau, n, fair=False), fair, same))
+    return step(claim, by=algebra(stopped_mean(M, law, tau, n, fair=False), fair, same, sandwich(0, tau, n, law)))
 
 
 @theorem("optional stopping", misuse=STOPPING)
@@ -183,14 +184,14 @@ def optional_stopping(value: Variable = M, law: Law = process, stop: Integer = t
     claim = shows(E(won if infinite else at(M, tau), law) <= first)
     if not infinite:
         return step(claim, by=algebra(optional_stopping(M, law, tau, infinite=True), termwise(at(M, tau), won, law)))
-    so_far, times = If(_has_stopped(k), at(M, tau), 0), (k, 0, oo)
+    so_far, times = If(has_stopped(k), at(M, tau), 0), (k, 0, oo)
     signs = step(AlmostSurely(ForAll(t, Implies(t >= 0, M >= 0)), law))
     sign = step(AlmostSurely(won >= 0, law), by=[signs, by_cases(Defined(tau), at(M, tau) >= 0)])
     each = algebra(
         sign,
         AlmostSurely(at(M, k) >= 0, law),
-        _stopped_mean(M, law, tau, k, fair=False),
-        sandwich(0, so_far, _stopped(k), law),
+        stopped_mean(M, law, tau, k, fair=False),
+        sandwich(0, so_far, stopped(k), law),
     )
     top = supremum(so_far, times)
     limit = step(

@@ -59,7 +59,40 @@ def steps_exist(law: Law = process, time: Integer = s) -> Proof:
     return step(claim, by=step(Defined(E(over_next_draw(1, law, s), law)), by=algebra(next_draw(E(1, law), s))))
 
 
+_independent: Any = Process(X, kernel_of("mu", x, t), t)
+_f = partial_function("f", points)
+
+
+@theorem("the tower rule", tags=["normal", "integrable"])
+def mean_of_draw(law: Law = _independent, time: Integer = s) -> Proof:
+    """If the draws do not depend on the past, X_t has the law that it is drawn from."""
+    mean, (drawn, fresh) = E(_f(x), kernel_of("mu", x, s)), next_draw_of(_f(X[s]), law, s)
+    given(s >= 1, Defined(law), Defined(mean))
+    claim = shows(Eq(E(_f(X[s]), law), mean))
+    sizes = step(Eq(E(E(Abs(drawn), fresh), law), E(Abs(_f(x)), kernel_of("mu", x, s))))
+    return step(claim, by=[sizes, next_draw(E(_f(X[s]), law), s)])
+
+
+@theorem("the tower rule", tags=HISTORY)
+def finite_given_the_past(value: Variable, law: Law = process, time: Integer = s) -> Proof:
+    """What has a mean has one given almost every past."""
+    given(Defined(E(value, law)), KnownAt(value, law, s), s >= 1)
+    claim = shows(AlmostSurely(Defined(over_next_draw(value, law, s)), law))
+    return step(claim, by=step(Defined(E(over_next_draw(value, law, s), law)), by=algebra(tower_rule(value, law, s))))
+
+
 M = quantity("M")
+
+
+@theorem("the tower rule", tags=HISTORY, misuse=PROCESS)
+def tower_sum(value: Variable = M, law: Law = process, horizon: Integer = n) -> Proof:
+    """In the mean of a sum, each term may be replaced by its mean given the past."""
+    given(Adapted(M, law), ForAll(t, Implies(within(1, t, n), Defined(E(M, law)))), Defined(law))
+    term, ahead, times = at(M, j), over_next_draw(at(M, j), law, j), (j, 1, n)
+    claim = shows(Eq(E(Sum(term, times), law), E(Sum(ahead, times), law)))
+    each = step(ForEach(Eq(E(term, law), E(ahead, law)), times), by=algebra(tower_rule(term, law, j)))
+    swaps = [tonelli(Sum(E(f, law), times), law) for f in (term, ahead)]
+    return step(claim, by=[each, algebra(termwise(E(ahead, law), E(term, law), times), swaps)])
 
 
 @theorem("the tower rule", tags=HISTORY)

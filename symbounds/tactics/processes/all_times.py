@@ -12,9 +12,10 @@ from symbounds.prover.events import aligned, failure_share, on_events
 from symbounds.prover.scopes import enter
 from symbounds.prover.shapes import atoms
 from symbounds.prover.supports import SUPPORTS
+from symbounds.prover.theorems import RANGES, about
 from symbounds.tactics.events import as_confidence, complement
 from symbounds.tactics.processes.histories import in_sight, library_instance, required
-from symbounds.tactics.processes.paths import follows_at
+from symbounds.tactics.processes.paths import change_in, follows_at
 from symbounds.terms import (
     INT,
     RANGE,
@@ -128,19 +129,22 @@ def across_times(ctx: Context, goal: Term, reach: Reach) -> Theorem | None:
         proofs = (unless_stuck(partial(_rare, ctx, likely, goal, *tail)) for likely in _likely_throughout(ctx, tail[0]))
         return next(filter(None, proofs), None)
     wanted = split_confidence(goal)
-    if wanted and _is_for_all_times(wanted.event):
+    if wanted and (_is_for_all_times(wanted.event) or wanted.draws[0][1].op == "process"):
         for likely in _likely_throughout(ctx, wanted.draws):
             found = aligned(likely, wanted.draws)
             enough = ctx.attempt(wanted.level <= found.level, reach)
-            conclude = partial(_at_each, found.event, wanted.event)
+            conclude = partial(
+                _at_each if _is_for_all_times(wanted.event) else _at_its_times, found.event, wanted.event
+            )
             inside = ctx.given(enough) if enough else None
             if inside and (
                 theorem := unless_stuck(partial(on_events, inside, [likely], wanted.draws, conclude, wanted.level))
             ):
                 return theorem
-        if any(clause.route.holes and split_confidence(clause.route.leaf) for clause in ctx.clauses):
-            limit = library_instance("all_times", goal, len(wanted.draws))
-            return limit and unless_stuck(lambda: follows(goal, ctx.apply(limit)))
+    horizons = any(clause.route.holes and split_confidence(clause.route.leaf) for clause in ctx.clauses)
+    if wanted and horizons and _is_for_all_times(wanted.event):
+        limit = library_instance("all_times", goal, len(wanted.draws))
+        return limit and unless_stuck(lambda: follows(goal, ctx.apply(limit)))
     return None
 
 
@@ -165,6 +169,17 @@ def _at_each(known: Term, wanted: Term, ctx: Context, _: Term) -> Theorem:
     return follows(wanted, kernel.generalise(inside.prove(body_at(wanted, time)), time))
 
 
+def _at_its_times(known: Term, wanted: Term, ctx: Context, _: Term) -> Theorem:
+    """A statement about a few times from one about all."""
+    for time in _times_in(ctx, wanted):
+        one = ctx.instance(ctx.prove(known), time)
+        is_guarded = one.conclusion.op == "implies"
+        ctx = ctx.given((unless_stuck(partial(ctx.apply, one, Reach.ARITHMETIC)) if is_guarded else None) or one)
+        sums = (node for node in atoms(one.conclusion) if node.op == "integral" and node not in atoms(wanted))
+        ctx = ctx.given(*(theorem for node in sums for theorem in about(ctx, RANGES, node, Reach.UNFOLDING)))
+    return ctx.prove(wanted)
+
+
 def _rare(ctx: Context, likely: Theorem, goal: Term, draws: Draws, bad: Term) -> Theorem:
     found = aligned(likely, draws)
     enough = ctx.prove(failure_share(found.level) <= goal.args[1])
@@ -176,7 +191,7 @@ def _rare(ctx: Context, likely: Theorem, goal: Term, draws: Draws, bad: Term) ->
             index, domain, term = unbind(top)  # A maximum is one of its terms, so it cannot be above them all.
             below = inner.attempt(bad >> almost(index, domain, term < top), Reach.FULL)
             inner = inner.given(kernel.greatest_term(top), *filter(None, [below]))
-        return inner.given(*(inner.instance(inner.prove(found.event), t) for t in _times_in(inner, bad))).prove(~bad)
+        return _at_its_times(found.event, ~bad, inner, event)
 
     spared = on_events(ctx, [likely], draws, excluded)
     return follows(goal, spared, complement(ctx, draws, bad), enough)
@@ -184,5 +199,6 @@ def _rare(ctx: Context, likely: Theorem, goal: Term, draws: Draws, bad: Term) ->
 
 def _times_in(ctx: Context, event: Term) -> list[Term]:
     """The times that an event speaks of, as the n or the τ of S_n and S_τ."""
-    ends = (node.args[-1] for node in event.walk() if node.op in ("range", "index"))
+    ends = [node.args[-1] for node in event.walk() if node.op in ("range", "index")]
+    ends += (change.time for node in event.walk() if (change := change_in(node)))
     return [end for end in dict.fromkeys(ends) if end.free and end.free <= event.free and ctx.attempt(defined(end))]

@@ -8,6 +8,7 @@ from symbounds.derivation.reasons import Reason, Situation, justify, rule
 from symbounds.kernel import RuleError, Theorem
 from symbounds.matching import replace
 from symbounds.notation.symbolic import processes_terms as notions
+from symbounds.prover.clauses import instance
 from symbounds.prover.context import Context, Reach, Stuck, cut, discharged, follows, unless_stuck
 from symbounds.prover.scopes import enter
 from symbounds.prover.search import SPECIALISTS
@@ -20,6 +21,7 @@ from symbounds.tactics.processes.histories import (
     agree,
     has_history,
     horizon_in,
+    in_sight,
     is_product,
     library_instance,
     redrawn_times,
@@ -30,13 +32,18 @@ from symbounds.tactics.processes.paths import change_in
 from symbounds.tactics.processes.stopping import limit_of_facts, without_the_limit
 from symbounds.terms import (
     INT,
+    ONE,
     RANGE,
     Term,
+    almost,
     conj,
     conjuncts,
     defined,
     eq,
+    event_of,
+    forall,
     fresh,
+    integral,
     is_never_negative,
     is_total,
     ordered,
@@ -75,6 +82,9 @@ def about_processes(ctx: Context, goal: Term, reach: Reach) -> Theorem | None:
         if horizon and len(horizon.variables) == 1:
             return _sees_only(ctx, horizon, reach)
         return _integrable(ctx, goal) if reach >= Reach.UNFOLDING else None
+    if reach > Reach.DEFINEDNESS and (wider := _with_each_draw(ctx, goal)) is not ctx:
+        ctx.session.active.discard((goal, ctx.hypotheses))
+        return wider.prove(goal, reach)
     if _is_sure(goal) and reach > Reach.ARITHMETIC:
         return _under_process(ctx, goal, partial(_with_the_past_fixed, reach=reach))
     if found := across_times(ctx, goal, reach):
@@ -85,6 +95,7 @@ def about_processes(ctx: Context, goal: Term, reach: Reach) -> Theorem | None:
     if is_about_a_path and _simplified(ctx, goal):
         return _after_simplifying(ctx, goal, lambda inner, claim: inner.prove(claim, reach))
     wider = _with_signs(ctx, goal) if goal.op in ("le", "lt") and reach > Reach.DEFINEDNESS else ctx
+    wider = _with_towers(wider, goal) if goal.op in ("le", "lt", "eq") and reach == Reach.FULL else wider
     wider = _with_simpler_facts(wider, frozenset()) if is_about_a_path and reach == Reach.FULL else wider
     if wider is ctx:
         return None
@@ -123,6 +134,51 @@ def _with_signs(ctx: Context, goal: Term) -> Context:
     for node in dict.fromkeys(part for part in goal.walk() if is_product(part) and part.free <= goal.free):
         if (node >= 0) not in ctx.known and (found := library_instance("product_sign", node >= 0)):
             ctx = ctx.given(*filter(None, [unless_stuck(partial(ctx.apply, found))]))
+    return ctx
+
+
+def _with_each_draw(ctx: Context, goal: Term) -> Context:
+    """For a sum of means given the past: what holds at each time holds for almost every draw at each time."""
+    process = _sums_given_the_past(goal)
+    if process is None or any(law == process for _, law in ctx.draws) or not in_sight("still_holds"):
+        return ctx
+    time = fresh(process.args[0].args[0], ctx.variables, goal)
+    later = ctx.assuming(time >= 1)
+    for theorem, _ in sure_at(ctx, process, time, goal.free):
+        path, _, statement = unbind(theorem.conclusion)
+        sees = partial(notions.looks_ahead, statement, path, guards=(time >= 1,))
+        if any(True for _ in sees(time - 1)) and not any(True for _ in sees(time)):
+            drawn = almost(*notions.next_draw(process, time, path, statement))
+            plain = result_of(link) if (link := _simplified(later, drawn)) else drawn
+            each = almost(path, process, plain)
+            if forall(time, (time >= 1) >> each) not in ctx.known and (found := later.attempt(each, Reach.DEFINEDNESS)):
+                ctx = ctx.given(kernel.generalise(kernel.discharge(found, time >= 1), time))
+    return ctx
+
+
+@lru_cache(maxsize=1 << 11)
+def _sums_given_the_past(goal: Term) -> Term | None:
+    """The process, if the goal has a sum over the times whose terms are means over the draw at that time."""
+    sums = [node for node in goal.walk() if node.op == "integral" and node.args[1].sort == RANGE]
+    means = ((unbind(total)[0], node) for total in sums for node in total.walk() if node.op == "integral")
+    if not any(time in redrawn_times(mean) and mean.args[1].sort != RANGE for time, mean in means):
+        return None
+    return next((node for node in goal.walk() if node.op == "process" and node.free <= goal.free), None)
+
+
+def _with_towers(ctx: Context, goal: Term) -> Context:
+    """The context with the tower rule for each sum over the times, of terms that are drawn then, in a mean."""
+    means = (node for node in atoms(goal) if node.op == "integral" and node.args[1].op == "process")
+    for path, process, body in map(unbind, means if not ctx.session.searching else ()):
+        for total in _closed_sums(body, goal.free | {path}) if event_of(body) is None else ():
+            time, times, term = unbind(total)
+            sees = partial(notions.looks_ahead, term, path, guards=(time >= 1,))
+            if total.op == "integral" and times.args[:-1] == (ONE,) and any(True for _ in sees(time - 1)):
+                ahead = integral(time, times, notions.conditional_mean(process, time, path, term))
+                same = eq(integral(path, process, total), integral(path, process, ahead))
+                if same not in ctx.known and not any(True for _ in sees(time)):
+                    found = library_instance("tower_sum", same)
+                    ctx = ctx.given(*filter(None, [found and unless_stuck(partial(ctx.apply, found, Reach.UNFOLDING))]))
     return ctx
 
 
@@ -233,11 +289,24 @@ def _sure_then(ctx: Context, goal: Term, time: Term) -> Iterator[Theorem]:
             yield ctx.apply(discharged(conditional, *assumed))
 
 
+def _finite_means(ctx: Context, goal: Term, time: Term) -> Iterator[Theorem]:
+    """The means under the goal's process that are known to be finite at each time, at this time."""
+    for clause in ctx.clauses:
+        leaf, holes = clause.route.leaf, clause.route.holes
+        is_finite = leaf.op == "defined" and leaf.args[0].op == "integral" and leaf.args[0].args[1] == goal.args[1]
+        if is_finite and len(holes) == 1 and min(holes, key=repr).sort == INT and holes <= leaf.free:
+            values = dict.fromkeys(holes, time)
+            yield from filter(None, [instance(ctx, clause, values, substitute(leaf, values))])
+
+
 def _carried(ctx: Context, goal: Term, time: Term) -> Iterator[Theorem]:
     guards = tuple(filter(notions.is_about_times, ctx.known))
     if not is_total(goal.args[1]):
         found = library_instance("steps_exist", None, premise=defined(goal.args[1]), time=time)
         yield from filter(None, [found and unless_stuck(partial(ctx.apply, found, Reach.DEFINEDNESS))])
+    for finite in _finite_means(ctx, goal, time):
+        found = library_instance("finite_given_the_past", None, premise=finite.conclusion, time=time)
+        yield from filter(None, [found and unless_stuck(partial(ctx.given(finite).apply, found, Reach.DEFINEDNESS))])
     for theorem in _sure_then(ctx, goal, time):
         yield theorem
         path, _, statement = unbind(theorem.conclusion)
