@@ -4,7 +4,20 @@ from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
 from symbounds.models.values import summed_by_key
-from symbounds.terms import INT, ONE, ZERO, Draws, Term, conjuncts, expectation, integers, is_numeric, operands, unbind
+from symbounds.terms import (
+    INT,
+    ONE,
+    ZERO,
+    Draws,
+    Term,
+    conjuncts,
+    expectation,
+    integers,
+    is_numeric,
+    is_total,
+    operands,
+    unbind,
+)
 from symbounds.terms.functions import FUNCTIONS
 
 
@@ -309,3 +322,13 @@ def equation_for(hypothesis: Term, variable: Term) -> Term | None:
                 return None
         side = inner[0]
     return None if variable in value.free else value
+
+
+def last_coordinate(sequence: Term) -> Term | None:
+    """t, if the sequence is constant outside 1 ≤ i ≤ t by its form, as the past up to a time is."""
+    index, body = sequence.args[0].args
+    if body.op != "ite" or index in body.args[2].free:
+        return None
+    limits = [guard.args for guard in conjuncts(body.args[0]) if guard.op == "le"]
+    ends = (end for own, end in limits if own is index and index not in end.free and end.sort == INT and is_total(end))
+    return next(ends, None) if (ONE, index) in limits else None

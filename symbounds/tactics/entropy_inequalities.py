@@ -10,10 +10,12 @@ from symbounds.derivation.reasons import Rule
 from symbounds.kernel import Theorem
 from symbounds.matching import Lemma, tagged
 from symbounds.notation.symbolic.entropy import entropy_parts, entropy_term
+from symbounds.prover.bounds import INFINITE, ends_of
 from symbounds.prover.context import Context, Credit, Fact, Reach, Stuck, follows, unless_stuck
+from symbounds.prover.scopes import enter_all, inside_all
 from symbounds.prover.search import SPECIALISTS
 from symbounds.prover.shapes import integrals
-from symbounds.terms import Draws, Term, almost, conj, conjuncts, defined, iterated, substitute
+from symbounds.terms import INT, Draws, Term, almost, conj, conjuncts, defined, iterated, substitute
 
 MOST_VALUES = 6
 """The number of inequalities doubles with each."""
@@ -33,6 +35,7 @@ class Shannon:
     of_function: Rule
     subadditivity: Rule
     submodularity: Rule
+    of_range: Rule
     after: Lemma
     """A tagged theorem that comes after those. Only proofs that can see it may use them, so none is circular."""
 
@@ -56,8 +59,8 @@ class Shannon:
         return theorem
 
 
-def use_in_search(of_function: Rule, subadditivity: Rule, submodularity: Rule, after: Lemma) -> None:
-    SPECIALISTS.append(Shannon(of_function, subadditivity, submodularity, after).specialist)
+def use_in_search(of_function: Rule, subadditivity: Rule, submodularity: Rule, of_range: Rule, after: Lemma) -> None:
+    SPECIALISTS.append(Shannon(of_function, subadditivity, submodularity, of_range, after).specialist)
 
 
 @dataclass
@@ -80,11 +83,27 @@ class _Lattice:
                 alike = substitute(alike, dict(names))
                 if entropy_term(draws, twin, alike) == node:
                     lattice.written[node] = frozenset(conjuncts(alike))
+        for value in sorted(frozenset[Term]().union(*lattice.written.values()), key=repr):
+            if bound := unless_stuck(partial(lattice.of_range, value)):
+                lattice.ctx = lattice.ctx.given(bound)
+                lattice.written[lattice.entropy(frozenset({value}))] = frozenset({value})
         return lattice
 
     def entropy(self, values: Values) -> Term:
         known = (node for node, own in self.written.items() if own == values)
         return next(known, entropy_term(self.draws, self.twin, conj(*sorted(values, key=repr))))
+
+    def of_range(self, value: Term) -> Theorem | None:
+        """⊢ H ≤ log of the number of values, for an integer whose range the facts show."""
+        if value.op != "eq" or (number := value.args[0]).sort != INT:
+            return None
+        scopes = enter_all(self.ctx, self.draws, number)
+        drawn = frozenset(scope.variable for scope in scopes)
+        low, high, _ = ends_of(scopes[-1].ctx, inside_all(scopes, number), drawn, Reach.COMPARISON)
+        if low is INFINITE or high is INFINITE or {low.sort, high.sort} != {INT}:
+            return None
+        entropy = self.entropy(frozenset({value}))
+        return self.rules.of_range.use(self.ctx, entropy=entropy, low=low, high=high, law=self.draws)
 
     def blocks(self) -> list[Values]:
         """Values that only appear together count as one."""

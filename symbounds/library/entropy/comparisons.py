@@ -69,6 +69,17 @@ def kl_below_renyi(law: Law = P, reference: Law = Q, alpha: Real = ANY) -> Proof
     return step(claim, by=algebra(continuous, moved, inverse_density(law, reference), below))
 
 
+@theorem("the sign of the divergence", tags=["lower"])
+def moment_of_density(law: Law = P, reference: Law = Q, alpha: Real = ANY) -> Proof:
+    """So neither χ² nor a Rényi divergence of an order above 1 is negative."""
+    r = Density(law, reference)
+    given(alpha > 1, Defined(E(r**alpha, reference)))
+    claim = shows(E(r**alpha, reference) >= 1)
+    return step(
+        claim, by=algebra(unit_mass(law, reference), sandwich(1 + alpha * r - alpha, r**alpha, r**alpha, reference))
+    )
+
+
 @theorem("the definition of the χ² divergence")
 def chi_square_as_variance(law: Law = P, reference: Law = Q) -> Proof:
     """χ² is the variance of the density, and log(1 + χ²) is the Rényi divergence of order 2."""

@@ -225,13 +225,13 @@ def subadditivity(first: Pattern, second: Pattern, union: Pattern, *, law: Law) 
 
 @theorem(
     "the greatest entropy",
-    tags=["upper", "integrable"],
+    tags=["integrable"],
     misuse="it needs the entropy of one number, and the least and the greatest integer",
 )
 def entropy_of_range(entropy: Pattern, low: Integer, high: Integer, *, law: Law, X: Variable) -> Proof:
     """An integer from `low` to `high` has at most the entropy of a uniform one."""
     H, count, values = entropy(Entropy(X, law)), high - low + 1, (k, low, high)
-    given(AlmostSurely(And(within(low, X, high), Eq(X, floor(X))), law), Defined(E(1, law)))
+    given(AlmostSurely(within(low, X, high), law), AlmostSurely(Eq(X, floor(X)), law), Defined(E(1, law)))
     claim, twin = shows(within(0, H, log(count))), _copies(law)[3]
     chance = Pr(Eq(X, X.subs(dict(zip(law.variables, twin.variables, strict=True)))), twin)
     inverse = _inverse(chance, _c)
@@ -246,4 +246,4 @@ def entropy_of_range(entropy: Pattern, low: Integer, high: Integer, *, law: Law,
     return step(claim, by=algebra(some, kraft, code, H >= 0))
 
 
-use_in_search(entropy_of_function, subadditivity, submodularity, entropy_of_range.lemma)
+use_in_search(entropy_of_function, subadditivity, submodularity, entropy_of_range, after=entropy_of_range.lemma)

@@ -18,6 +18,7 @@ from symbounds.models.values import (
     Computed,
     Frame,
     Law,
+    Listed,
     Table,
     TypeClass,
     Value,
@@ -331,12 +332,20 @@ class ExactEvaluator:
         rows = itertools.product(*([point for point, _ in factor] for factor in factors))
         return Law([listed(items, outside) for items in timed(rows)], weights)
 
-    def _sequence(self, term: Term, scope: Bindings) -> Computed:
+    def _sequence(self, term: Term, scope: Bindings) -> Computed | Listed:
         index, body = term.args[0].args
         total = self.truth(self.note(term, domain_condition), scope)
         if not total:
             raise Undefined if total is False else Undecided("a sequence may have an undefined coordinate")
-        return Computed(lambda position: self.value(body, {**scope, index: fmpq(position)}))
+        sequence = Computed(lambda position: self.value(body, {**scope, index: fmpq(position)}))
+        end = self.note(term, patterns.last_coordinate)
+        if end is None or not isinstance(last := self.value(end, scope), fmpq):
+            return sequence
+        self.spend(max(whole(last), 0))
+        try:  # Listed, it can be compared with another, as the points of a law must be.
+            return listed([sequence.at(position) for position in range(1, whole(last) + 1)], sequence.at(0))
+        except Undecided:
+            return sequence
 
     def law_of(self, binder: Term, scope: Bindings) -> Law:
         variable, domain, body = unbind(binder)

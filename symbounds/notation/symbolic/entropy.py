@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
-from functools import reduce
+from functools import lru_cache, reduce
 from typing import Any
 
 from symbounds import terms
@@ -10,7 +10,7 @@ from symbounds.errors import InputError, SortError
 from symbounds.notation.printing import latex, text
 from symbounds.notation.symbolic.boundary import Reader
 from symbounds.notation.symbolic.measures import Measure, draws_of, mixed
-from symbounds.terms import INT, PROP, Definition, Draws, Term, body_at, expectation, fresh, substitute, var
+from symbounds.terms import INT, PROP, Definition, Draws, Sort, Term, body_at, expectation, fresh, substitute, var
 from symbounds.terms.vocabulary import kl_divergence
 
 Values = tuple[Term, ...]
@@ -46,8 +46,22 @@ def _agree(first: Term, second: Term) -> Term:
         return terms.conj(*map(_agree, first.args, second.args))
     if first.op == "sequence":
         index = fresh(first.args[0].args[0], first, second)
-        return terms.forall(index, _agree(body_at(first, index), body_at(second, index)))
+        ours, theirs = body_at(first, index), body_at(second, index)
+        if _is_block(ours, index) and ours.args[0] == theirs.args[0]:
+            inside, outside = map(_agree, ours.args[1:], theirs.args[1:])
+            return terms.conj(
+                terms.forall(index, ours.args[0] >> inside), *([outside] if ours.args[2] != theirs.args[2] else [])
+            )
+        return terms.forall(index, _agree(ours, theirs))
     return terms.iff(first, second) if first.sort == PROP else terms.eq(first, second)
+
+
+def _is_block(coordinate: Term, index: Term) -> bool:
+    """Whether a sequence has one value at all the indices beyond some bound, as the past up to a time has."""
+    if coordinate.op != "ite" or index in coordinate.args[2].free:
+        return False
+    limits = (guard.args for guard in terms.conjuncts(coordinate.args[0]) if guard.op in ("le", "lt"))
+    return any(low is index and index not in high.free for low, high in limits)
 
 
 def _joint_entropy(values: Values, draws: Draws) -> Term:
@@ -73,15 +87,24 @@ def Entropy(value: Any, law: Measure | None = None, given: Any = ()) -> Any:
 
     It is defined where the values, the given ones too, are discrete and their joint entropy is finite.
     """
-    law, value = (value, getattr(value, "variables", ())) if law is None else (law, value)
     reader = Reader()
-    draws = draws_of(law, reader)
+    draws = draws_of(value if law is None else law, reader)
+    if law is None:
+        if len(draws) == 1 and given == ():
+            return reader.write(_of_law(draws[0][0].sort)(draws[0][1]))
+        law, value = value, value.variables
     values, known = _read(reader, value, draws), _read(reader, given, draws)
     if not values:
         raise InputError("an entropy needs at least one value")
     body = _joint_entropy(values + known, draws)
     body = body - _joint_entropy(known, draws) if known else body
-    return reader.write(_named("H", body, draws, [values], known, "the entropy"))
+    return reader.write(_named("H", body, law, [values], known, "the entropy"))
+
+
+@lru_cache(maxsize=64)
+def _of_law(points: Sort) -> Definition:
+    x, law = var("x", points), var("P", terms.measure_on(points))
+    return Definition("entropy", (law,), _joint_entropy((x,), ((x, law),)), "H(#1)", "H(#1)", "the entropy")
 
 
 def MutualInformation(first: Any, second: Any, law: Measure, given: Any = ()) -> Any:
@@ -102,7 +125,7 @@ def MutualInformation(first: Any, second: Any, law: Measure, given: Any = ()) ->
         body = _joint_entropy(ours + known, draws) + _joint_entropy(theirs + known, draws)
         body = body - _joint_entropy(ours + theirs + known, draws)
         body = body - _joint_entropy(known, draws) if known else body
-    return reader.write(_named("I", body, draws, [ours, theirs], known, "the mutual information"))
+    return reader.write(_named("I", body, law, [ours, theirs], known, "the mutual information"))
 
 
 def _drawn_at(values: Values, order: dict[Term, int]) -> int:
@@ -141,12 +164,11 @@ def _law_of(values: Values, draws: Draws) -> Term:
     return mixed(draws[:position], draws[position][1])
 
 
-def _named(letter: str, body: Term, draws: Draws, sides: Sequence[Values], known: Values, meaning: str) -> Term:
-    """H(X, Y | Z), as a function of the indices that it shows. A point that it depends on unseen is a subscript."""
-    shown = frozenset[Term]().union(*(value.free for side in (*sides, known) for value in side)) - set(dict(draws))
-    laws = frozenset[Term]().union(*(law.free for _, law in draws))
-    points = [v for v in terms.ordered(body.free) if v.sort.kind in ("space", "sequence", "pair") and v in laws]
-    parameters = (*points, *(v for v in terms.ordered(shown) if v.sort == INT))[:9]
+def _named(letter: str, body: Term, law: Measure, sides: Sequence[Values], known: Values, meaning: str) -> Term:
+    """H(X, Y | Z), as a function of the indices that it shows. What the law is conditional on is a subscript."""
+    shown = frozenset[Term]().union(*(value.free for side in (*sides, known) for value in side)) - set(dict(law.draws))
+    points = [v for v in law.conditions if v in body.free]
+    parameters = tuple(dict.fromkeys((*points, *(v for v in terms.ordered(shown) if v.sort == INT))))[:9]
     slots = {v: Definition(f"slot {k}", (), v, rf"\#{k}", rf"\#{k}")() for k, v in enumerate(parameters, 1)}
 
     def template(show: Callable[[Term], str], bar: str) -> str:
