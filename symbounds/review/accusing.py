@@ -1,64 +1,99 @@
-"""An alarm on a step that fails, as a verdict."""
+"""An alarm on a step that fails, as a verdict: by itself, or with what else the paper says put in."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import islice
 
 from symbounds.notation.printing import text
-from symbounds.review.alarms.near_misses import Alarm, alarm
+from symbounds.review.alarms.failures import Alarm, alarm
+from symbounds.review.alarms.near_misses import core_of
+from symbounds.review.alarms.rearrangements import from_premise, is_comparison
 from symbounds.review.context.gathering import Gatherer
+from symbounds.review.context.laws import Law, best_instances, distance, forms, quantities
 from symbounds.review.context.setting import NOTATION, Fact, Setting, definitions_in
+from symbounds.review.context.statements import is_range
 from symbounds.review.evidence.trials import Trial
-from symbounds.review.proving import Proof
 from symbounds.review.reading import Reading
 from symbounds.review.results import Condition, Judgement
-from symbounds.terms import Term
+
+_MOST_FORMS = 2
+_MOST_PREMISES = 2
 
 
 def accused(
     reading: Reading, own: Sequence[Fact], setting: Setting, trial: Trial, gatherer: Gatherer
 ) -> Judgement | None:
     """`trial` is that of the claim in the setting, and `own` are the conditions beside the step."""
-    claim = reading.term
-    for wider in _widening(claim, setting, gatherer):
-        if found := alarm(claim, wider):
-            return accusation(found, wider)
-    return None
+    found = next(filter(None, _alarms(reading, own, setting, trial, gatherer)), None)
+    return found and accusation(found)
 
 
-def _widening(claim: Term, setting: Setting, gatherer: Gatherer) -> Iterator[Setting]:
-    """The setting; then with definitions from elsewhere; then, for an equation, with one that it may come from."""
-    yield setting
-    wider, offered = setting, gatherer.offered(claim, setting)
-    for fact in offered:
+def _alarms(
+    reading: Reading, own: Sequence[Fact], setting: Setting, trial: Trial, gatherer: Gatherer
+) -> Iterator[Alarm | None]:
+    claim, wider = reading.term, setting
+    yield alarm(claim, setting, trial)
+    for fact in gatherer.offered(claim, setting):
         is_wanted = any(name in claim.free for name, _ in definitions_in(fact.statement)[:1])
         wider = (wider.defining(fact) if is_wanted else None) or wider
     if wider is not setting:
-        yield gatherer.with_ranges(wider, wider.reach(claim.free), claim)
-    for fact in offered[:2] if claim.op == "eq" else ():
-        is_about_it = fact.statement.free <= setting.reach(claim.free) and fact not in wider.stated
-        if fact.statement.op == "eq" and is_about_it and not set(fact.statement.args) & set(claim.args):
-            yield setting.given(fact)
+        yield alarm(claim, gatherer.with_ranges(wider, wider.reach(claim.free), claim))
+    if is_comparison(claim):
+        laws = gatherer.laws(reading)
+        yield from _with_equations(reading, own, laws, gatherer)
+        yield from _with_premises(reading, setting, laws, gatherer)
 
 
-def accusation(found: Alarm, setting: Setting) -> Judgement:
-    """A repair is shown only if it is proved."""
-    facts = [fact for fact in setting.stated if found.witness and fact.source != NOTATION]
+def _with_equations(
+    reading: Reading, own: Sequence[Fact], laws: Sequence[Law], gatherer: Gatherer
+) -> Iterator[Alarm | None]:
+    """An equation that merely fails to fit may be meant for another place, so only a repair counts."""
+    nearer = [form for form in forms(reading.term, laws) if distance(form.claim) < distance(reading.term)]
+    for claim, equations in sorted(nearer, key=lambda form: distance(form.claim))[:_MOST_FORMS]:
+        found = alarm(claim, gatherer.setting(replace(reading, term=claim), own, equations), is_rewritten=True)
+        if found and found.repair and (found.repair.kind != "sign" or all(f.firm or f.defines for f in equations)):
+            yield found._replace(setting=found.setting.given(*equations), rewritten=claim)
+
+
+def _with_premises(
+    reading: Reading, setting: Setting, laws: Sequence[Law], gatherer: Gatherer
+) -> Iterator[Alarm | None]:
+    """The earlier claims that have all that only one side of the step has."""
+    claim, is_in_proof = reading.term, any(one.kind == "proof" for one in gatherer.memory.within)
+    lone = quantities(claim.args[0]) ^ quantities(claim.args[1])
+    facts = (*(instance.fact for instance in best_instances(laws, claim, 6)), *(law.fact for law in laws))
+    fitting = (
+        fact
+        for fact in dict.fromkeys(facts)
+        if is_comparison(core := core_of(fact.statement)) and not is_range(core) and fact.source != NOTATION
+        if lone and lone <= quantities(fact.statement) <= quantities(claim)
+    )
+    for fact in islice(fitting, _MOST_PREMISES):
+        yield from_premise(claim, fact, setting, is_in_proof)
+
+
+def accusation(found: Alarm) -> Judgement:
+    """A repair is shown as such only if it is proved."""
+    facts = [fact for fact in found.setting.stated if found.witness and fact.source != NOTATION]
     conditions = [Condition(text(fact.statement), fact.source) for fact in facts]
-    proof: Proof | None = found.proof
-    if found.witness:
-        reason = "It is false at the values shown, which meet the conditions listed."
+    reason = "" if found.rewritten is None else f"With the equations listed it reads {text(found.rewritten)}. "
+    if found.witness is None:
+        reason += "It fails for the values tried, and it is proved after one change."
+        conditions += found.proof.conditions if found.proof else ()
+    elif found.part is None:
+        reason += "It is false at the values shown, which meet the conditions listed."
     else:
-        reason = "It fails for the values tried, and it is proved once one token is changed."
-        conditions += proof.conditions if proof else ()
-    if found.witness and setting.unexplained:
+        reason += f"It comes down to {text(found.part)}, which is false at the values shown."
+    if found.witness and found.setting.unexplained:
         reason += " The paper may say more of its symbols than could be read."
-    if found.repair and not proof:
+    if found.repair and not found.proof:
         reason += f" It held for all the values tried after this change, which is not proved: {found.repair}."
     return Judgement(
         "suspect",
         reason,
-        conditions=tuple(conditions),
+        conditions=tuple(dict.fromkeys(conditions)),
         witness=found.witness and found.witness.values,
         sides=found.witness and found.witness.sides,
-        repair=str(found.repair) if proof else None,
-        mended=found.repair and found.repair.claim,
+        repair=str(found.repair) if found.proof else None,
+        mended=found.repair.claim if found.repair and found.is_of_the_step else None,
     )

@@ -9,7 +9,8 @@ from itertools import islice
 from symbounds.certificates.limits import OutOfTime
 from symbounds.errors import SortError
 from symbounds.review.accusing import accusation
-from symbounds.review.alarms.near_misses import wrong_middle
+from symbounds.review.alarms.failures import wrong_middle
+from symbounds.review.alarms.rearrangements import between_statements
 from symbounds.review.alarms.strays import Strays
 from symbounds.review.context.gathering import Gatherer
 from symbounds.review.context.roles import conditions_of, is_naming, previous, remember, role_of
@@ -54,15 +55,17 @@ def judged_display(
             judgements.append(within_budget(partial(_guarded, check)))
     faults = [*display.faults, *form_faults(display, gatherer.letters)]
     # A letter that has gone astray is often carried on, and is one finding.
-    doubts = (one.fault for one in strays.doubts(display) if _is_in_doubt(judgements[display.steps.index(one.step)]))
+    doubts = (
+        one.fault for one in strays.doubts(display) if _stands(one.fault, judgements[display.steps.index(one.step)])
+    )
     for fault in faults or islice(doubts, 1):
         _blame(fault, display, judgements)
     return [_dismissed(one, step, display, notes) for step, one in zip(display.steps, judgements, strict=True)]
 
 
-def _is_in_doubt(found: Judgement) -> bool:
-    """Whether the step is not yet accounted for, as one that holds or by another finding."""
-    if found.claim is None or found.verdict == "definition":
+def _stands(doubt: Fault, found: Judgement) -> bool:
+    """Unless the step holds, or another finding accounts for it. A bound may hold with any limit."""
+    if found.claim is None or found.verdict == "definition" or (doubt.kind == "limit" and found.claim.op != "eq"):
         return True
     with suppress(Exhausted), trial_budget(_NEIGHBOUR_BUDGET):
         is_held = holds(found.claim, found.setting) and not found.setting.unexplained
@@ -144,6 +147,13 @@ def _judged(
     after = None if following is None else readings[following]
     before = previous(display, position)
     found = judge(step, own, gatherer, conditions)
+    if found.verdict == "unchecked" and step.claimed and found.claim is not None:
+        alarm = between_statements(found.claim, found.setting)
+        found = (
+            replace(accusation(alarm), claim=found.claim, setting=found.setting, attempts=found.attempts)
+            if alarm
+            else found
+        )
     while found.verdict == "suspect" and found.attempts:
         found = attempted(found)
     with suppress(Exhausted), trial_budget(_NEIGHBOUR_BUDGET):
@@ -169,7 +179,7 @@ def _between(first: Reading, second: Reading, gatherer: Gatherer, conditions: Se
     setting = gatherer.setting(both, conditions)
     if (middle := wrong_middle(first.term, second.term, setting)) is None:
         return None
-    found = accusation(middle, setting)
+    found = accusation(middle)
     reason = f"{found.reason} So is the next step, while the chain holds without the expression between them."
     return replace(found, reason=reason, claim=first.term, setting=setting)
 

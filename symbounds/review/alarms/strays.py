@@ -276,7 +276,8 @@ def _wrong_limit(side: _Side, near: Sequence[_Side]) -> Iterator[Fault]:
         limits = {name_of(other.sup) for one in near for other, own, _ in one.operators if own == names and other.sup}
         others = divisors & (ends | limits) or (ends if uses == 1 else set())
         if len(others) == 1 and others <= _SIZES - {limit} and all({limit, *others} != one.names for one in near):
-            yield _fault(side, sign, f"the sum runs up to {limit}, but its terms are numbered up to {min(others)}")
+            message = f"the sum runs up to {limit}, but its terms are numbered up to {min(others)}"
+            yield Fault("limit", side.text.place_at(sign.start), message)
 
 
 def _listed(side: _Side) -> Iterator[tuple[str, str]]:

@@ -164,8 +164,7 @@ def _runner(term: Term) -> Run:
     parts = [compiled(part).run for part in term.args]
     match op:
         case "app":
-            function, arguments = term.args[0], parts[1:]
-            return lambda values, scope: values.at(function, tuple([a(values, scope) for a in arguments]))
+            return _applied(term.args[0], parts[1:])
         case "ipow":
             return lambda values, scope: parts[0](values, scope) ** term.value
         case "ite":
@@ -188,6 +187,15 @@ def _runner(term: Term) -> Run:
         (first, second), operation = parts, _BINARY.get(op, operation)
         return lambda values, scope: operation(first(values, scope), second(values, scope))
     return lambda values, scope: operation(*[part(values, scope) for part in parts])
+
+
+def _applied(function: Term, arguments: list[Run]) -> Run:
+    match arguments:
+        case [only]:
+            return lambda values, scope: values.at(function, (only(values, scope),))
+        case [first, second]:
+            return lambda values, scope: values.at(function, (first(values, scope), second(values, scope)))
+    return lambda values, scope: values.at(function, tuple([argument(values, scope) for argument in arguments]))
 
 
 def _refuse(values: Values, scope: Scope) -> Any:

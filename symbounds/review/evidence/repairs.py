@@ -1,10 +1,13 @@
-"""The steps that differ from a given one by one token: a number, a sign, a power, a limit, or a ratio turned over."""
+"""The steps that differ from a given one by one slip: a number, a sign, a power, a letter, a bracket, and so on."""
 
 import math
+from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from fractions import Fraction
 from functools import partial
+from itertools import chain
+from operator import neg
 from typing import Literal, NamedTuple
 
 from symbounds.errors import SortError
@@ -17,7 +20,9 @@ from symbounds.terms import (
     PROP,
     ZERO,
     Term,
+    add,
     event_of,
+    fits,
     is_numeric,
     mul,
     num,
@@ -28,11 +33,14 @@ from symbounds.terms import (
     var,
 )
 
-Kind = Literal["number", "factor", "sign", "power", "ratio", "limit", "index", "symbol", "relation"]
+Kind = Literal["number", "factor", "sign", "power", "ratio", "limit", "index", "symbol", "bracket", "relation"]
 Rebuild = Callable[[Term], Term]
 _UNKNOWN = var("the right number")
 _SHARED_SIZE, _SMALL_STEP = 5, 70
 _BRIEF = 60
+_MOST_LETTERS = 6
+_LONG_FACTOR = 8
+_BRACKETED = ("exp", "log", "sqrt")
 _LEAST = Fraction(1, 1000)
 _SIGNS = {("le", False): "≤", ("le", True): "≥", ("lt", False): "<", ("lt", True): ">", ("eq", False): "="}
 
@@ -45,19 +53,43 @@ class Repair(NamedTuple):
     side: int
     old: Term
     new: Term
-    around: Term
+    parent: Term
 
     def __str__(self) -> str:
         if self.kind == "relation":
             return f"{sign_of(self.old)} should be {sign_of(self.new)}"
         side = "right" if self.side != self.claim.flipped else "left"
-        place = f"on the {side}" if self.around is self.old else f"on the {side}, in {_brief(self.around)}"
+        is_small = self.kind in ("number", "index", "symbol") and len(text(self.old)) < _BRIEF // 3
+        is_small = is_small and is_numeric(self.parent.sort)
+        place = f"on the {side}, in {_brief(self.parent)}" if is_small else f"on the {side}"
         if self.kind == "factor":
             factor = 1 / self.new.args[1].value if self.new.op == "div" else self.new.args[0].value
             return f"{place}, {_brief(self.old)} lacks a factor {factor}"
-        if self.kind == "sign" and self.new in (-self.old, *self.old.args) and len(text(self.old)) > _BRIEF // 2:
+        is_negated = self.kind == "sign" and self.old.sort != PROP and self.new in (-self.old, *self.old.args)
+        if is_negated and len(text(self.old)) > _BRIEF // 2:
             return f"{place}, {_brief(self.old)} has the wrong sign"
+        if self.kind == "bracket" and (self.old.op, self.new.op) == ("mul", "add") and self.old.args == self.new.args:
+            return f"{place}, a plus sign is missing before {_brief(self.old.args[-1])}"
+        if self.kind == "symbol" and self.new.op in ("mul", "div") and self.old in self.new.args:
+            letter = self.new.args[self.new.op == "div"]
+            return f"{place}, {_brief(self.old)} lacks a factor {'1/' * (self.new.op == 'div')}{text(letter)}"
         return f"{place}, {text(self.old)} should be {text(self.new)}"
+
+    def within(self, whole: Term) -> "Repair | None":
+        """The same change in a step of which its claim is a part, if there is just one place for it."""
+        found = [
+            (side, parent, rebuild)
+            for side in (0, 1)
+            for node, parent, rebuild in _places(whole.args[side], whole, partial(_replaced, whole, side), set())
+            if node == self.old
+        ]
+        found = found if len(found) == 1 else [place for place in found if place[1] == self.parent]
+        if len(found) != 1:
+            return None
+        side, parent, rebuild = found[0]
+        with suppress(SortError):
+            return self._replace(claim=rebuild(self.new), side=side, parent=parent)
+        return None
 
 
 def _brief(term: Term) -> str:
@@ -80,14 +112,73 @@ def repairs(claim: Term, failing: World | None) -> Iterator[Repair]:
     In a large step, what both sides share is left alone. `failing` serves to solve for a wrong number.
     """
     least = _SHARED_SIZE if compiled(claim).size > _SMALL_STEP else _SMALL_STEP
+    letters = _Letters(claim)
     for side in (0, 1) if claim.flipped else (1, 0):
         shared = {node for node in claim.args[1 - side].walk() if compiled(node).size >= least}
         whole = partial(_replaced, claim, side)
         for node, parent, rebuild in _places(claim.args[side], claim, whole, shared):
-            for kind, new in _edits(node, parent, claim, partial(_balancing, rebuild, failing)):
-                with suppress(SortError):
-                    around = parent if kind in ("number", "index", "symbol") and is_numeric(parent.sort) else node
-                    yield Repair(rebuild(new), kind, side, node, new, around)
+            edits = _edits(node, parent, claim, partial(_balancing, rebuild, failing))
+            with suppress(SortError):
+                for kind, new in chain(edits, letters.edits(node, parent), _regrouped(node, parent)):
+                    with suppress(SortError):
+                        yield Repair(rebuild(new), kind, side, node, new, parent)
+
+
+class _Letters:
+    """Slips of one letter for another. A letter that only one side has may well be known to equal something."""
+
+    def __init__(self, claim: Term) -> None:
+        self.uses = Counter(_variables(claim))
+        self.shared = ordered(claim.args[0].free & claim.args[1].free)
+        self.numbers = [symbol for symbol in self.shared if is_numeric(symbol.sort)][:_MOST_LETTERS]
+
+    def edits(self, node: Term, parent: Term) -> Iterator[tuple[Kind, Term]]:
+        if node.op == "var" and is_numeric(node.sort) and (node in self.shared or self.uses[node] == 1):
+            others = (other for other in self.numbers if other is not node and fits(other.sort, node.sort))
+            yield from (("symbol", other) for other in others)
+        elif node.op == "app" and node.args[0] in self.shared:
+            others = (other for other in self.shared if other.sort == node.args[0].sort and other is not node.args[0])
+            yield from (("symbol", other(*node.args[1:])) for other in others)
+        if node == ONE and parent.op == "add":
+            yield from (("symbol", other) for other in self.numbers)
+        elif parent.op == "add" and is_numeric(node.sort):
+            yield from (("symbol", one) for other in self.numbers for one in (other * node, node / other))
+
+
+def _variables(node: Term) -> Iterator[Term]:
+    """With their repeats."""
+    yield from [node] if node.op == "var" else (found for part in node.args for found in _variables(part))
+
+
+def _regrouped(node: Term, parent: Term) -> Iterator[tuple[Kind, Term]]:
+    """A bracket that closes in the wrong place or is missing, and a missing plus sign."""
+    if node.alias:
+        definition, arguments = node.alias
+        if len(arguments) == 2 and arguments[0].sort == arguments[1].sort:
+            yield "symbol", definition(*arguments[::-1])
+    elif node.op in _BRACKETED:
+        inner, sign = (node.args[0].args[0], neg) if node.args[0].op == "neg" else (node.args[0], lambda x: x)
+        for op, join in (("mul", mul), ("add", add)):
+            if len(own := operands(inner, op)) > 1:
+                yield "bracket", join(_replaced(node, 0, sign(join(*own[:-1]))), own[-1])
+        if node.op != "sqrt":
+            yield "power", node.args[0]
+    elif node.op == "mul" and parent.op != "mul":
+        *first, before, last = operands(node, "mul")
+        if before.op in _BRACKETED:
+            yield "bracket", mul(*first, _replaced(before, 0, before.args[0] * last))
+        if last.op == "add":
+            head, *rest = operands(last, "add")
+            yield "bracket", add(mul(*first, before, head), *rest)
+        if min(compiled(before).size, compiled(last).size) >= _LONG_FACTOR:
+            yield "bracket", mul(*first, before) + last
+    elif node.op == "add" and parent.op != "add":
+        *first, before, last = operands(node, "add")
+        if before.op == "mul":
+            *factors, inner = operands(before, "mul")
+            yield "bracket", add(*first, mul(*factors, inner + last))
+    elif node.op == "pow" and node.args[1].free:
+        yield "power", node.args[0]
 
 
 def _replaced(node: Term, position: int, part: Term) -> Term:
@@ -140,7 +231,7 @@ def _edits(
         yield from (("number", num(v)) for v in values if v is not None and v != node.value and v >= least)
     if node.op == "neg":
         yield "sign", node.args[0]
-    elif parent.op not in ("mul", "div", "neg", "ipow", "abs", "sqrt", "log"):
+    elif parent.op not in ("mul", "div", "neg", "ipow", "abs", "sqrt", "log", "min", "max"):
         yield "sign", -node
     if node.op == "ipow":
         others = (node.value + 1, node.value - 1, -node.value, 2 * node.value)

@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import NamedTuple
 
 from symbounds.review.evidence.floats import NoValue, Scope, outcomes
@@ -15,6 +16,7 @@ _MOST_MENDS = 18
 _MOST_CLIMBS = 10
 _SIMPLE_WORLDS = 4
 _PATIENCE = 3
+_SAMPLE_SIZES = ("n", "m", "N", "T")
 
 
 @dataclass
@@ -57,8 +59,11 @@ def unless_stuck(
     trial, facts = into or Trial(), [part for fact in setup.facts for part in conjuncts(fact)]
     domain: list[Term] | None = None
     blamed: list[Term] = []
+    sizes = _sample_sizes((claim, *facts, *setup.definitions.values()))
     for attempt in range(2 * count + 2 * _PATIENCE):
-        world = World(attempt, setup, simple=attempt < _SIMPLE_WORLDS)
+        # Bounds are meant for large samples, and may have no value at small ones.
+        is_large = attempt % 5 == 4 or blamed.count(claim) >= 2
+        world = World(attempt, setup, attempt < _SIMPLE_WORLDS and not is_large, sizes if is_large else ())
         if domain is None and world.holds(claim) is None:
             domain = _domain(unfolded(claim, setup.definitions))
         obstacle = _settled(world, claim, facts, domain or [])
@@ -74,6 +79,20 @@ def unless_stuck(
                 facts.remove(obstacle)
                 trial.unmet += (obstacle,)
     return trial
+
+
+def _sample_sizes(terms: tuple[Term, ...]) -> set[Term]:
+    """Those that can be large at no cost, as nothing runs up to them."""
+    found = {
+        symbol for term in terms for symbol in term.free if symbol.value in _SAMPLE_SIZES and is_numeric(symbol.sort)
+    }
+    return found and found.difference(*map(_limits, terms))
+
+
+@lru_cache(maxsize=4096)
+def _limits(term: Term) -> frozenset[Term]:
+    ends = (node.args[-1] if node.op == "product" else node for node in term.walk() if node.op in ("range", "product"))
+    return frozenset(symbol for end in ends for symbol in end.free)
 
 
 def _domain(claim: Term) -> list[Term]:
@@ -174,7 +193,8 @@ def _climbed(world: World, broken: _Broken, cells: list[Cell]) -> bool:
 def _solved(world: World, broken: _Broken, cells: list[Cell]) -> bool:
     """Meet an equation by the secant method: by scaling one symbol's values, as for Σ p = 1, or else one value.
 
-    A solution of zero is refused unless the equation asks for it, since it would make most claims hold.
+    A solution of zero is refused unless the equation asks for it, since it would make most claims hold. So is a
+    huge one, which comes of rounding.
     """
     real = [cell for cell in cells if cell.sort.kind == "real"]
     if not real or not is_numeric(broken.part.args[0].sort):
@@ -190,7 +210,7 @@ def _solved(world: World, broken: _Broken, cells: list[Cell]) -> bool:
                 for cell in group:
                     cell.value = (before[cell] or 1.0) * scale
                 if (gap := _gap(world, broken)) == 0:
-                    if abs(scale) > 1e-6 or len(real) == 1:
+                    if 1e-6 < abs(scale) < 1e5 or len(real) == 1:
                         return True
                     break
                 step = scale - 0.5 if last_gap is None else gap * (scale - last) / (gap - last_gap)

@@ -7,7 +7,7 @@
 (True, 0.0)
 """
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from random import Random
@@ -27,6 +27,7 @@ _RARE = (0.0, 1.0, 1 / 100, 1 / 20, 1 / 1000, 10.0, 30.0, 100.0, 1000.0, 100000.
 _NEGATIVE = (-1.0, -1 / 2, -2.0, -1 / 5, -3.0, -3 / 4, -1 / 10, -10.0)
 _WHOLE = (1.0, 2.0, 2.0, 3.0, 3.0, 4.0)
 _RARE_WHOLE = (0.0, 5.0, 6.0, 8.0, 10.0, 20.0, 100.0, 1000.0)
+_MANY = (12.0, 30.0, 50.0, 100.0)
 _WEIGHTS = (1 / 2, 1 / 4, 3 / 4, 1 / 3, 2 / 3, 1 / 10, 9 / 10)
 _VALUE = var("the value")
 
@@ -83,14 +84,16 @@ class Setup:
 
 
 class World:
-    """Values drawn on first use, and the easiest to check by hand if `simple`.
+    """Values drawn on first use, and the easiest to check by hand if `simple`. The `large` symbols are 12 or more.
 
     An unknown law has two points. They are the same for every law, so that densities exist.
     """
 
-    def __init__(self, seed: int, setup: Setup, simple: bool = False) -> None:
+    def __init__(self, seed: int, setup: Setup, simple: bool = False, large: Collection[Term] = ()) -> None:
+        self._large = large
         self.random, self.setup, self.simple = Random(seed), setup, simple
         self.cells: dict[tuple[int, tuple[Any, ...]], Cell] = {}
+        self._found: dict[tuple[int, tuple[Any, ...]], Cell] = {}  # By the arguments as they came, for speed.
         self.touched: dict[Cell, None] = {}
         self.means: dict[tuple[Any, ...], float] = {}
         self.outcomes = 0
@@ -119,8 +122,11 @@ class World:
             return None
 
     def at(self, symbol: Term, arguments: tuple[Any, ...] = ()) -> Any:
+        if (cell := self._found.get(key := (id(symbol), arguments))) is not None:
+            self.touched[cell] = None
+            return cell.value
         if (formula := self._formulas.get(id(symbol))) is not None:
-            if (key := (id(symbol), arguments)) not in self.means:
+            if key not in self.means:
                 spend(formula[1].size)
                 self.means[key] = formula[1].run(self, dict(zip(formula[0], arguments, strict=True)))
             return self.means[key]
@@ -138,7 +144,7 @@ class World:
                     cell.value = self._drawn(cell.sort, symbol)
             self._taken.add((id(symbol), cell.value))
             self.cells[id(symbol), arguments] = cell
-        self.touched[cell] = None
+        self._found[key], self.touched[cell] = cell, None
         return cell.value
 
     def _own_toss(self, symbol: Term, arguments: tuple[Any, ...]) -> tuple[Any, ...]:
@@ -171,6 +177,8 @@ class World:
     def _drawn(self, sort: Sort, symbol: Term) -> Any:
         choose = self.random.choice
         match sort.kind:
+            case "real" | "integer" if symbol in self._large:
+                return self._pick(symbol, _MANY)
             case "real" if self.setup.signed and choose((False, True)):
                 return self._pick(symbol, _NEGATIVE[:-1])
             case "real":
@@ -264,7 +272,7 @@ def _requantified(bound: set[Term], statement: Term) -> Term:
 @lru_cache(maxsize=4096)
 def _allowed(ranges: tuple[Term, ...], wanted: tuple[float, ...]) -> tuple[float, ...]:
     """Those of the wanted values that are in the ranges; or if too few are, some others."""
-    bare, is_whole = World(0, Setup()), wanted in (_WHOLE, _WHOLE[:3], _RARE_WHOLE)
+    bare, is_whole = World(0, Setup()), wanted in (_WHOLE, _WHOLE[:3], _RARE_WHOLE, _MANY)
     others = [_WHOLE, _RARE_WHOLE[:5], _RARE_WHOLE] if is_whole else [_SMALL + _LARGE, _NEGATIVE + _RARE]
     kept: list[float] = []
     for values in (wanted, *others):

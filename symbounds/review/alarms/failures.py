@@ -1,0 +1,223 @@
+"""When a step that fails is an alarm, and when it may only rest on something that we do not have."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+from functools import cache
+from itertools import islice
+from typing import NamedTuple
+
+from symbounds.review.alarms.differences import Part, parts
+from symbounds.review.alarms.near_misses import fails_mostly, is_slack, lone_symbols, mendings
+from symbounds.review.context.conventions import COUNTS
+from symbounds.review.context.setting import CONVENTION, NOTATION, Fact, Setting
+from symbounds.review.evidence.floats import Exhausted, compiled, trial_budget
+from symbounds.review.evidence.repairs import Repair, changes_nothing
+from symbounds.review.evidence.trials import Trial, unless_stuck
+from symbounds.review.evidence.witnesses import Witness, certified
+from symbounds.review.evidence.worlds import World
+from symbounds.review.proving import Proof
+from symbounds.review.verifying import has_several_draws, holds, verified
+from symbounds.terms import PROP, Term, eq, event_of, is_numeric
+
+FEWEST_WORLDS = 6
+BUDGET = 500_000
+_MOST_PROVED = 2
+_LARGE = 100
+_LONG, _LONG_PART = 11, 5
+"""A shorter equation may be one that is to be solved."""
+_ALGEBRA = ("add", "mul", "neg", "div", "ipow", "zpow", "pow", "sqrt", "exp", "log")
+
+
+class Alarm(NamedTuple):
+    """There is a witness, or a proof of the repair, or both. They are of the step, or else of the `part` where
+    its sides differ, or of the step as it is `rewritten` by the paper's equations.
+    """
+
+    setting: Setting
+    witness: Witness | None
+    repair: Repair | None = None
+    proof: Proof | None = None
+    part: Term | None = None
+    rewritten: Term | None = None
+
+    @property
+    def is_of_the_step(self) -> bool:
+        return self.part is None and self.rewritten is None
+
+
+class _Failure(NamedTuple):
+    """A claim, tried in a setting. Unless it `meets_all`, the facts were too hard to meet and some were left out."""
+
+    claim: Term
+    setting: Setting
+    trial: Trial
+    meets_all: bool
+
+    @property
+    def is_explained(self) -> bool:
+        return self.meets_all and not self.setting.unexplained
+
+    def witness(self) -> Witness | None:
+        return certified(self.claim, self.trial.failed) if self.meets_all else None
+
+
+def alarm(claim: Term, setting: Setting, known: Trial | None = None, is_rewritten: bool = False) -> Alarm | None:
+    """The step is tried whole, and then in the part where its sides differ. `known` is its trial, if it has had one."""
+    if setting.draws == "any" and has_several_draws(claim, setting):
+        setting, known = replace(setting, draws="independent"), None
+    whole = _tried(claim, setting, known)
+    if whole and not whole.trial.failed:
+        return None
+    searches = [lambda: whole and _of_the_whole(whole, is_rewritten), lambda: _of_the_parts(claim, setting, whole)]
+    for search in searches[:: -1 if compiled(claim).size > _LARGE else 1]:
+        with suppress(Exhausted), trial_budget(BUDGET):
+            if found := search():
+                return found
+    return None
+
+
+def _of_the_parts(claim: Term, setting: Setting, whole: _Failure | None) -> Alarm | None:
+    """A part with a symbol on one side only is just where a fact about that symbol was used."""
+    for part in _telling_parts(claim, setting, whole):
+        own = None if any(lone_symbols(part.claim, setting)) else _tried(part.claim, about(part, setting))
+        if own and own.trial.failed and (found := _of_a_part(claim, part, own, whole)):
+            return found
+    return None
+
+
+def _tried(claim: Term, setting: Setting, known: Trial | None = None) -> _Failure | None:
+    """Where the facts are too hard to meet, a counterexample is out of reach, but a proved repair may not be."""
+    bare = setting.bare()
+    for level in [setting] if bare.stated == setting.stated else [setting, bare]:
+        with suppress(Exhausted), trial_budget(BUDGET):
+            usual = _with_usual_logs(claim, level)
+            is_known = known and usual is setting and len(known.worlds) >= 2 * FEWEST_WORLDS
+            trial = known if known and is_known else unless_stuck(claim, usual.setup(), 20)
+            if len(trial.worlds) >= FEWEST_WORLDS:
+                return _Failure(claim, usual, trial, level is setting and not trial.unmet)
+    return None
+
+
+def _of_the_whole(whole: _Failure, is_rewritten: bool) -> Alarm | None:
+    """A repair that holds whatever the unexplained symbols are shows that the failure does not lean on them."""
+    claim, setting, trial, _ = whole
+    if _is_rounded(claim, trial.failed[0]):
+        return None
+    witness = cache(whole.witness)
+    for repair in islice(
+        mendings(claim, setting, trial, whole.is_explained and not is_rewritten, is_rewritten), _MOST_PROVED
+    ):
+        proof = proved(repair, setting)
+        if proof or (_is_convincing(repair, trial) and witness()):
+            return Alarm(setting, witness(), repair, proof)
+    is_plain = (whole.is_explained and not claim.free) or _is_rearranged(whole, _LONG)
+    return Alarm(setting, witness()) if is_plain and witness() else None
+
+
+def proved(repair: Repair, setting: Setting) -> Proof | None:
+    with suppress(Exhausted), trial_budget(BUDGET):
+        return verified(repair.claim, setting, unless_stuck(repair.claim, setting.setup(), 8))
+    return None
+
+
+def _telling_parts(claim: Term, setting: Setting, whole: _Failure | None) -> Iterator[Part]:
+    """The least part that is as good as the step, and the least of all."""
+    found = [part for part in parts(claim, lambda a, b: _agree(a, b, setting)) if _is_of_numbers(part.claim)]
+    exact = [part for part in found if part.is_exact][-1:]
+    yield from exact
+    yield from (part for part in found[-1:] if (whole or part.has_company) and not part.is_exact)
+
+
+def _is_of_numbers(claim: Term) -> bool:
+    return claim.args[0].sort != PROP and event_of(claim.args[0]) is None
+
+
+def _agree(first: Term, second: Term, setting: Setting) -> bool:
+    with suppress(Exhausted), trial_budget(BUDGET // 10):
+        return holds(eq(first, second), about(Part(eq(first, second)), setting), count=6)
+    return False
+
+
+def about(part: Part, setting: Setting) -> Setting:
+    """The facts that speak only of the part's symbols."""
+    symbols = setting.reach(part.claim.free.union(*(one.free for one in part.ranges)))
+    facts = tuple(fact for fact in setting.facts if fact.statement.free <= symbols)
+    meanings = {symbol: meaning for symbol, meaning in setting.meanings.items() if symbol in symbols}
+    return replace(setting, facts=facts, meanings=meanings).given(*(Fact(one, NOTATION) for one in part.ranges))
+
+
+def _of_a_part(claim: Term, part: Part, own: _Failure, whole: _Failure | None) -> Alarm | None:
+    if not part.claim.free or not (part.is_exact or fails_mostly(own.trial)):
+        return None
+    found = mendings(part.claim, own.setting, own.trial, False, part.has_company)
+    repair = next((one for one in found if one.kind != "relation" and not is_slack(one, own.trial)), None)
+    is_long = min(compiled(side).size for side in claim.args) >= _LONG
+    if not repair and not (part.is_exact and is_long and _is_rearranged(own, _LONG_PART)):
+        return None
+    lifted = repair and repair.within(claim)
+    if whole and (lifted or not repair) and (witness := whole.witness()):
+        return Alarm(whole.setting, witness, lifted, lifted and proved(lifted, whole.setting))
+    witness = own.witness()
+    return witness and Alarm(own.setting, witness, repair, part=part.claim)
+
+
+def wrong_middle(first: Term, second: Term, setting: Setting) -> Alarm | None:
+    """Two equations in a row that both fail, while the chain holds without the expression between them."""
+    if first.op != "eq" or second.op != "eq" or first.args[1] != second.args[0] or setting.unexplained:
+        return None
+    ends = eq(first.args[0], second.args[1])
+    if not setting.reach(first.args[1].free) <= setting.reach(ends.free) or changes_nothing(ends):
+        return None
+    trial = unless_stuck(first, setting.setup())
+    if trial.unmet or len(trial.worlds) < 2 * FEWEST_WORLDS or not fails_mostly(trial):
+        return None
+    witness = certified(first, trial.failed) if holds(ends, setting, count=24) else None
+    return witness and Alarm(setting, witness)
+
+
+def _is_convincing(repair: Repair, trial: Trial) -> bool:
+    """Without a proof. Two statements, or two sides with slack between them, can agree in all trials by chance."""
+    has_unread_part = any("⟦" in symbol.value for symbol in repair.claim.free)
+    if repair.claim.args[0].sort == PROP or (repair.kind == "relation" and has_unread_part):
+        return False
+    return not is_slack(repair, trial)
+
+
+def _is_rearranged(failure: _Failure, least_size: int) -> bool:
+    """Whether it is a long equation of algebra in the same quantities on both sides, which hardly ever holds."""
+    left, right = failure.claim.args
+    if failure.claim.op != "eq" or 8 * len(failure.trial.held) > len(failure.trial.worlds):
+        return False
+    is_read = not any(one.startswith("the formula") for one in failure.setting.unexplained)
+    is_long = min(compiled(left).size, compiled(right).size) >= least_size
+    return is_read and is_long and bool(failure.claim.free) and _atoms(left) == _atoms(right)
+
+
+def _atoms(node: Term) -> set[Term]:
+    """Its largest parts that are not plain algebra: letters, means, sums, values of functions."""
+    if node.op in _ALGEBRA and not node.alias:
+        return {found for part in node.args for found in _atoms(part)}
+    return {node} if node.free else set()
+
+
+def _is_rounded(claim: Term, world: World) -> bool:
+    """An equation of numbers may be meant to a few places."""
+    if claim.op != "eq" or not is_numeric(claim.args[0].sort):
+        return False
+    has_decimals = any(node.op == "num" and node.value.denominator > 1 for node in claim.walk())
+    if claim.free and not has_decimals:
+        return False
+    left, right = (world.value(side) for side in claim.args)
+    return bool(abs(left - right) < (0.05 if has_decimals else 0.005) * max(abs(left), abs(right)))
+
+
+def _with_usual_logs(claim: Term, setting: Setting) -> Setting:
+    """A factor such as log(T/δ) is meant to be positive, so a failure where it is negative counts for nothing."""
+    logs = [node for node in claim.walk() if node.op == "log" and node.free <= claim.free and node.args[0].args]
+    large = [node for node in logs if any(symbol.value in (*COUNTS, "delta", "t") for symbol in node.free)]
+    positive = [Fact(node > 0, CONVENTION) for node in large if node.args[0].op in ("mul", "div")]
+    if claim.op == "eq" or not positive:
+        return setting
+    trial = unless_stuck(claim, setting.given(*positive).setup(), 4)
+    return setting.given(*positive) if trial.worlds and not trial.unmet else setting

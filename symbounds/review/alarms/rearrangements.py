@@ -1,0 +1,124 @@
+"""Steps from one comparison to another: two events, the sides of an arrow, or a bound that is applied or rearranged.
+
+If a ≤ b is rearranged into c ≤ d, then c = d wherever a = b. So such a step is tried on the edge of its premise, where
+a wrong number shows as it does in an equation. At values drawn freely, both comparisons are mostly true or both false.
+"""
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+from symbounds.review.alarms.differences import Part, parts
+from symbounds.review.alarms.failures import BUDGET, FEWEST_WORLDS, Alarm, about, proved
+from symbounds.review.alarms.near_misses import core_of, fails_mostly, mendings
+from symbounds.review.context.setting import NOTATION, Fact, Setting
+from symbounds.review.evidence.floats import Exhausted, close, trial_budget
+from symbounds.review.evidence.repairs import Repair, changes_nothing, reversed_sign
+from symbounds.review.evidence.trials import Trial, unless_stuck
+from symbounds.review.evidence.witnesses import Witness, certified
+from symbounds.review.reading import OUTCOME
+from symbounds.review.verifying import holds
+from symbounds.terms import Term, eq, forall, is_numeric
+
+_WORLDS = 12
+_KINDS = ("number", "factor", "sign", "power", "ratio", "bracket", "limit")
+
+
+def is_comparison(statement: Term) -> bool:
+    return statement.op in ("le", "lt", "eq") and is_numeric(statement.args[0].sort)
+
+
+def _edge_of(statement: Term) -> Term:
+    if statement.op == "forall":
+        return forall(statement.args[0].args[0], _edge_of(statement.args[0].args[1]))
+    return statement.args[0] >> _edge_of(statement.args[1]) if statement.op == "implies" else eq(*statement.args)
+
+
+def between_statements(claim: Term, setting: Setting) -> Alarm | None:
+    """For a step that comes down to an implication or an equivalence of two comparisons."""
+    part = [Part(claim), *parts(claim, lambda a, b: False)][-1]
+    if part.claim.op not in ("iff", "implies") or not all(map(is_comparison, part.claim.args)):
+        return None
+    own, (first, second) = about(part, setting), part.claim.args
+    directions = [(first, second), (second, first)]
+    lean = own.bare() if own.meanings.keys() <= first.free & second.free else own
+    with suppress(Exhausted), trial_budget(BUDGET):
+        for premise, conclusion in directions:
+            for repair in _on_the_edge(conclusion, premise, lean):
+                ways = directions if part.claim.op == "iff" else directions[:1]
+                witness = next(filter(None, (_against(a >> b, a, b, own) for a, b in ways)), None)
+                if witness and (lifted := repair.within(claim)):
+                    return Alarm(own, witness, lifted, proved(lifted, setting), part.claim)
+                return witness and Alarm(own, witness, repair, part=part.claim)
+    return None
+
+
+def from_premise(claim: Term, premise: Fact, setting: Setting, may_repeat: bool) -> Alarm | None:
+    """For a step that would follow from this fact but for one slip. It `may_repeat` the fact, with that slip."""
+    given = setting.given(premise)
+    with suppress(Exhausted), trial_budget(BUDGET):
+        for repair in _on_the_edge(claim, premise.statement, setting, may_repeat):
+            if repair.kind == "sign" and not premise.firm:  # The fact may be of the opposite case.
+                continue
+            witness = _against(claim, premise.statement, claim, setting)
+            if not witness and holds(claim, given):
+                return None
+            proof = proved(repair, given)
+            return Alarm(given, witness, repair, proof) if witness or proof else None
+    return None
+
+
+def _assuming(setting: Setting, *statements: Term) -> Setting:
+    return setting.given(*(Fact(statement, NOTATION) for statement in statements))
+
+
+def _on_the_edge(conclusion: Term, premise: Term, setting: Setting, may_repeat: bool = False) -> Iterator[Repair]:
+    """The repairs of the conclusion that make it just what the premise gives."""
+    if setting.reach(conclusion.free).isdisjoint(premise.free) or _has_steps(conclusion) or _has_steps(premise):
+        return
+    edge, target = _assuming(setting, _edge_of(premise)), eq(*conclusion.args)
+    trial = unless_stuck(target, edge.setup(), _WORLDS)
+    if trial.unmet or len(trial.worlds) < FEWEST_WORLDS or _is_off_by_one(conclusion, premise, trial):
+        return
+    given, premise = _assuming(setting, premise), core_of(premise)
+    if not trial.failed and "eq" not in (conclusion.op, premise.op):
+        turned = reversed_sign(conclusion)
+        if not _is_same(turned.claim, premise) and holds(turned.claim, given) and not holds(turned.claim, setting):
+            yield turned
+    for found in mendings(target, edge, trial, False) if trial.failed and fails_mostly(trial) else ():
+        mended = Term(conclusion.op, found.claim.args, flipped=conclusion.flipped)
+        is_mirrored = found.kind == "sign" and OUTCOME in conclusion.free and found.parent is target
+        is_copy = _is_same(mended, premise) and not (may_repeat and _is_new_bound(found, conclusion))
+        if found.kind in _KINDS and not is_mirrored and not is_copy and holds(mended, given):
+            yield from [] if holds(found.claim, setting, count=6) else [found._replace(claim=mended)]
+
+
+def _has_steps(statement: Term) -> bool:
+    return any(node.op in ("floor", "ceil") for node in statement.walk())
+
+
+def _is_off_by_one(conclusion: Term, premise: Term, trial: Trial) -> bool:
+    """Among integers, X > k is X ≥ k + 1."""
+    gaps = (world.value(conclusion.args[0]) - world.value(conclusion.args[1]) for world in trial.worlds)
+    return {conclusion.op, premise.op} == {"le", "lt"} and all(close(abs(gap), 1) for gap in gaps)
+
+
+def _is_same(first: Term, second: Term) -> bool:
+    """A premise with one token changed is more often a twin of it, such as the bound on the other tail."""
+    orders = (second.args, second.args[::-1])
+    return any(all(changes_nothing(eq(a, b)) for a, b in zip(first.args, own, strict=True)) for own in orders)
+
+
+def _is_new_bound(repair: Repair, conclusion: Term) -> bool:
+    """Whether the same quantity is given another bound, which is no twin."""
+    return repair.side != conclusion.flipped and repair.kind != "sign"
+
+
+def _against(statement: Term, premise: Term, conclusion: Term, setting: Setting) -> Witness | None:
+    """Values at which the premise holds and the conclusion does not, and so the statement fails."""
+    left, right = conclusion.args
+    broken = [] if conclusion.op == "eq" else [right < left]
+    for facts in ([premise, *broken], [_edge_of(premise), premise]):
+        trial = unless_stuck(statement, _assuming(setting, *facts).setup(), FEWEST_WORLDS)
+        if not trial.unmet and (witness := certified(statement, trial.failed)):
+            return witness
+    return None
