@@ -24,9 +24,11 @@ from symbounds.prover.context import Context, Stuck, cut, follows, unless_stuck
 from symbounds.prover.scopes import enter
 from symbounds.prover.shapes import symbols_of
 from symbounds.terms import (
+    RANGE,
     Confidence,
     Draws,
     Term,
+    body_at,
     is_function,
     lam,
     ordered,
@@ -67,11 +69,13 @@ class Trace:
 
 @dataclass(frozen=True)
 class Situation:
-    """Where a rule runs: the facts in force, and the statement wanted, if the step gave one."""
+    """Where a rule runs: the facts in force, and the statement wanted of it, if any."""
 
     ctx: Context
     goal: Term | None = None
     trace: Trace = field(default_factory=Trace)
+    claim: Term | None = None
+    """The nearest goal. It is still there for a rule that only gives a premise to another."""
 
     def given(self, *theorems: Theorem) -> Situation:
         return replace(self, ctx=self.ctx.given(*theorems))
@@ -95,6 +99,16 @@ class Situation:
     def opened(self, theorem: Theorem) -> Theorem:
         while theorem.conclusion.op == "forall" and not theorem.conclusion.alias:
             theorem = self.ctx.instance(theorem, theorem.conclusion.args[0].args[0])
+        return theorem
+
+    def unconditional(self, theorem: Theorem, *indices: Term) -> Theorem:
+        """A premise with the conditions that it states shown, and at these indices if it is about a range."""
+        statement = theorem.conclusion
+        if statement.op == "implies":
+            return self.unconditional(self.opened(self.ctx.apply(theorem)), *indices)
+        if indices and statement.op == "almost" and statement.args[1].sort == RANGE:
+            one = self.ctx.given(theorem).prove(body_at(statement, indices[0]))
+            return self.unconditional(self.opened(one), *indices[1:])
         return theorem
 
     def adopt(self, theorem: Theorem) -> Theorem:
@@ -166,6 +180,11 @@ _RULES: dict[tuple[str, str], Rule] = {}
 def rule_named(name: str) -> Rule:
     """One of the package's own rules, for a layer that cannot import it."""
     return _RULES["symbounds", name]
+
+
+def by_theorem(name: str, ctx: Context, /, **arguments: Any) -> Theorem:
+    """The result of one of the library's rules, for a tactic that has terms and theorems for its arguments."""
+    return rule_named(name).use(ctx, **arguments)
 
 
 class Tactic(Rule):
@@ -300,7 +319,7 @@ def read_as(kind: Any, value: Any, reader: Reader) -> Any:
         return read_reasons(value, reader)
     if kind in (Draws, Draws | None):
         return draws_of(value, reader)
-    if kind is Indices or kind is LawOrIndices:
+    if kind in (Indices, Indices | None, LawOrIndices):
         if kind is LawOrIndices and isinstance(value, Measure):
             return draws_of(value, reader)
         if not isinstance(value, tuple | list | sympy.Tuple) or len(value) != 3:
@@ -310,9 +329,9 @@ def read_as(kind: Any, value: Any, reader: Reader) -> Any:
         if not isinstance(value, Mapping):
             raise InputError(f"a dictionary from symbols to values is needed here, not {value}")
         return dict(_binding(key, item, reader) for key, item in value.items())
-    if kind == tuple[Term, ...]:
+    if kind in (tuple[Term, ...], tuple[Term, ...] | None):
         return tuple(map(reader.read, value if isinstance(value, list | tuple) else [value]))
-    if kind == Callable[..., Term]:
+    if kind in (Callable[..., Term], Callable[..., Term] | None):
         return _function(value, reader)
     return reader.read(value) if kind in (Term, Term | None) else value
 
@@ -365,7 +384,7 @@ def justify(at: Situation, claim: Term | None, reasons: Reasons, close: Close = 
         rest_of_them = [reason for reason in reasons if reason not in outside]
         return follows(claim, scope.leave(justify(at.within(scope.ctx), scope.inside(body), rest_of_them, close)))
     reuse = Reuse(claim, lambda inner, mean: rule_named("tower").use(inner, expression=mean))
-    at, results = with_results(replace(at, goal=claim), reasons, reuse)
+    at, results = with_results(replace(at, goal=claim, claim=claim), reasons, reuse)
     if results:
         at.trace.yielded = results[-1].conclusion
     running, at.trace.running = at.trace.running, []

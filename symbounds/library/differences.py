@@ -3,8 +3,8 @@
 from symbounds.library.arbitrary import *
 from symbounds.library.independence import redraw, redraw_bound
 from symbounds.library.subgaussian import hoeffding_lemma, mgf
-from symbounds.library.sums import empty_sum, maxima_apart, one_more_term, sums_apart_in_one_term
-from symbounds.tactics import differences
+from symbounds.library.sums import empty_sum, one_more_term
+from symbounds.tactics.differences import bounded_differences as bounded_differences
 
 _h, _f, _c = declare("h", points), declare("f", points.sequences), partial_function("c", Integers)
 _e, _start = Symbol("e", real=True), points.point("o")
@@ -132,8 +132,3 @@ def mcdiarmid(function: Map = _f, law: Law = sample, widths: Map = _c, v: Real =
     )
     sign = sandwich(0, _c(i) ** 2, _c(i) ** 2, coordinates)
     return step(claim, by=by_definition(algebra(choose(each, {k: n}), whole, sign)))
-
-
-bounded_differences = differences.bounded_differences.using(
-    mcdiarmid=mcdiarmid, sums_apart=sums_apart_in_one_term, maxima_apart=maxima_apart
-)

@@ -1,10 +1,9 @@
 """Functions of independent coordinates: drawing one again, and the moments of a sum."""
 
 from symbounds.library.arbitrary import *
-from symbounds.library.expectations import mean_at_point
 from symbounds.library.moments import variance_affine
 from symbounds.library.sums import empty_sum, one_more_term
-from symbounds.tactics import marginals
+from symbounds.tactics.marginals import tower as tower
 from symbounds.tactics.primitives import independence, integrability
 
 F, h = partial_function("F", points.sequences), partial_function("h", Integers)
@@ -23,9 +22,6 @@ def redraw(expression: Real = E(F(Z), sample), index: Integer = k) -> Proof:
     forward = step(claim, given=Defined(expression), by=[integrability(expression), rules, swaps])
     finite = have(Defined(expression), algebra(tonelli(E(Abs(again), fresh * sample), sample), rules[0]))
     return step(claim, by=by_cases(Defined(expression), forward, [finite, forward]))
-
-
-tower = marginals.tower.using(at_point=mean_at_point, redraw=redraw)
 
 
 @theorem("independence")

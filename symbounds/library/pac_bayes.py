@@ -1,15 +1,7 @@
 """The bounds that an exponential inequality gives: in the mean, for all posteriors, and for a single draw."""
 
-from symbounds.library.binary_kl import binary_kl_nonnegative
-from symbounds.library.subgaussian import mgf
-from symbounds.library.tails import markov
-from symbounds.library.variational import transport, variational_bound
-from symbounds.tactics import exponential, posteriors
-
-average_bound = exponential.average_bound
-pac_bayes_bound = exponential.pac_bayes_bound.using(markov=markov)
-single_draw_bound = exponential.single_draw_bound.using(markov=markov)
-pac_bayes_theorem = posteriors.pac_bayes_theorem.using(
-    markov=markov, variational=variational_bound, kl_sign=binary_kl_nonnegative
-)
-decoupling = posteriors.decoupling.using(mgf=mgf, transport=transport)
+from symbounds.tactics.exponential import average_bound as average_bound
+from symbounds.tactics.exponential import pac_bayes_bound as pac_bayes_bound
+from symbounds.tactics.exponential import single_draw_bound as single_draw_bound
+from symbounds.tactics.posteriors import decoupling as decoupling
+from symbounds.tactics.posteriors import pac_bayes_theorem as pac_bayes_theorem

@@ -2,8 +2,8 @@
 
 from symbounds.library.arbitrary import *
 from symbounds.library.independence import tower
-from symbounds.tactics import supersample
 from symbounds.tactics.primitives import congruence, independence
+from symbounds.tactics.supersample import held_out as held_out
 
 _low, _high = symbols("a b", real=True)
 _pair, _pairs, _half = (points * points).point("v"), (points * points).sequence("V"), points.sequence("T")
@@ -90,6 +90,3 @@ def fresh_example(
         termwise(E(_g(moved, other), two_draws), E(new, _one_pair), law, split),
     ]
     return step(claim, by=algebra(reasons))
-
-
-held_out = supersample.held_out.using(fresh_example=fresh_example)

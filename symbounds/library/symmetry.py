@@ -2,9 +2,9 @@
 
 from symbounds.library.arbitrary import *
 from symbounds.library.independence import redraw
-from symbounds.library.sums import maxima_apart
-from symbounds.tactics import symmetry
 from symbounds.tactics.primitives import independence, integrability, same_value, two_point_mean
+from symbounds.tactics.symmetry import flip_signs as flip_signs
+from symbounds.tactics.symmetry import random_signs as random_signs
 
 _F, _S = declare("F", points.sequences, points.sequences), Reals.sequence("S")
 _low, _high, _p = symbols("a b p", real=True)
@@ -97,7 +97,3 @@ def flipped(value: Variable = _h(_S), law: Law = _coins) -> Proof:
         Eq(E(value, law), E(after(k), law)), given=[k >= 0, k <= n], by=induction(k, 0, base=base, step=one_more)
     )
     return step(claim, by=choose(each, {k: n}))
-
-
-random_signs = symmetry.random_signs.using(exchanged=exchanged, maxima_apart=maxima_apart)
-flip_signs = symmetry.flip_signs.using(flipped=flipped, maxima_apart=maxima_apart)

@@ -1,8 +1,8 @@
 """Union bounds over a range of integers, and over the points to which a prior gives mass."""
 
 from symbounds.library.arbitrary import *
-from symbounds.library.sums import telescoping_bound, term_below_sum
-from symbounds.tactics import unions
+from symbounds.library.sums import term_below_sum
+from symbounds.tactics.unions import union_over as union_over
 
 _share, _level = partial_function("delta", Integers)(i), partial_function("level", outputs)(y)
 _u = outputs.point("u")
@@ -57,6 +57,3 @@ def union_by_prior(premise: Premise, prior: Law = R, delta: Real = ANY, *, law: 
     alone = by_cases(good.subs(y, _u), (), algebra(sandwich(Indicator(Eq(y, _u)) / own, fails, fails, prior, at_u)))
     counted = outright(have(ForAll(_u, Implies(own > 0, good.subs(y, _u))), alone))
     return step(claim, by=[expected, on_event(_few(count, fails, prior, law, delta), counted)])
-
-
-union_over = unions.union_over.using(countable=countable_union, telescoping=telescoping_bound)

@@ -8,8 +8,7 @@ from symbounds.notation.symbolic import KL, E, Marginal, Measure, Reader, Symbol
 from symbounds.notation.symbolic.from_sympy import whole
 from symbounds.notation.symbolic.measures import draws_of
 from symbounds.settings import iid, subset
-from symbounds.tactics.differences import with_coordinate
-from symbounds.terms import INT, Definition, body_at, fresh, mixture, substitute, var
+from symbounds.terms import INT, Definition, body_at, fresh, mixture, substitute, var, with_coordinate
 
 
 def GivenExample(joint: Measure, index: Any, example: Any) -> Measure:

@@ -5,13 +5,15 @@ from dataclasses import dataclass, replace
 from symbounds import kernel
 from symbounds.derivation.instances.plain_forms import constant_sum
 from symbounds.derivation.instances.proving import as_stated
-from symbounds.derivation.reasons import Rule, Situation, rule
+from symbounds.derivation.reasons import Situation, by_theorem, rule
 from symbounds.kernel import RuleError, Theorem
 from symbounds.prover import shapes
 from symbounds.prover.bounds import interval_of
 from symbounds.prover.context import Context, Reach, follows, schema, unless_stuck
 from symbounds.prover.monotone import between, equal
 from symbounds.prover.scopes import enter
+from symbounds.prover.signs import algebra_in
+from symbounds.tactics.claims import claimed_variable, shown
 from symbounds.terms import (
     INT,
     ONE,
@@ -28,15 +30,14 @@ from symbounds.terms import (
     greatest,
     integers,
     integral,
-    ite,
     lam,
     mul,
     ne,
-    sequence,
     sqrt,
     substitute,
     unbind,
     var,
+    with_coordinate,
     within,
 )
 from symbounds.terms.vocabulary import sub_gaussian
@@ -46,52 +47,50 @@ _a, _b, _c, _d, _s = map(var, "abcds")
 
 @rule("McDiarmid's inequality")
 def bounded_differences(
-    at: Situation, variable: Term, law: Draws, c: Term, *, mcdiarmid: Rule, sums_apart: Rule, maxima_apart: Rule
+    at: Situation, variable: Term | None = None, law: Draws | None = None, c: Term | None = None
 ) -> Theorem:
     """f(X) is √(Σ cᵢ²)/2-sub-Gaussian if the Xᵢ are independent and no change of Xᵢ alone moves f by more than cᵢ.
 
     `c` may mention the law's index. f must depend on X₁, …, Xₙ only. Both conditions are about every sample, not
     almost every one, and are found for sums, means and maxima of bounded terms. `subgaussian_tail` gives the tails.
     """
+    variable, law = claimed_variable(at)[0] if variable is None else variable, law or claimed_variable(at)[1]
     if len(law) != 1 or law[0][1].op != "product":
         raise RuleError("the rule needs the law of independent coordinates, as made by Independent")
     ((sample, measure),) = law
     index, count, _ = unbind(measure)
-    if sample in c.free:
+    if c is not None and sample in c.free:
         raise RuleError("the bound ", c, " on the differences must not depend on ", sample)
-    f, widths, ctx = lam(sample, variable), lam(index, c), at.ctx.reserving(*variable.free, *c.free, *measure.free)
-    ctx = ctx.given(_differences(ctx, f, widths, count, sums_apart, maxima_apart))
-    ctx = ctx.given(_locality(ctx, f, count, maxima_apart))
-    squares = integral(index, integers(1, count), c**2)
+    f, ctx = lam(sample, variable), at.ctx.reserving(*variable.free, *measure.free, *(() if c is None else c.free))
+    moves, widths = _differences(ctx, f, index, c, count)
+    ctx = ctx.given(moves)
+    ctx = ctx.given(_locality(ctx, f, count))
+    squares = integral(index, integers(1, count), widths(index) ** 2)
     plain = constant_sum(ctx, squares)
     ctx, total = (ctx.given(plain), plain.conclusion.args[1]) if plain else (ctx, squares)
-    result = mcdiarmid.use(ctx, function=f, law=law, widths=widths, v=total)
+    result = by_theorem("mcdiarmid", ctx, function=f, law=law, widths=widths, v=total)
     return as_stated(ctx, result, sub_gaussian(sample, measure, variable, sqrt(total) / 2))
 
 
-def _differences(ctx: Context, f: Term, widths: Term, count: Term, *rules: Rule) -> Theorem:
-    """⊢ For each i and all X and x, |f(X) − f(X with Xᵢ = x)| ≤ cᵢ."""
-    scope = enter(ctx, widths.args[0], integers(1, count))
-    sample = fresh(f.args[0], f, widths, *scope.ctx.hypotheses)
+def _differences(ctx: Context, f: Term, index: Term, c: Term | None, count: Term) -> tuple[Theorem, Term]:
+    """⊢ For each i and all X and x, |f(X) − f(X with Xᵢ = x)| ≤ cᵢ; and c as a function of i."""
+    scope = enter(ctx, index, integers(1, count))
+    sample = fresh(f.args[0], f, *scope.ctx.hypotheses)
     x = fresh(var("x", sample.sort.parts[0]), scope.ctx.variables, sample)
-    change = Change(sample, with_coordinate(sample, scope.variable, x), scope.variable, frozenset({sample, x}), *rules)
+    change = Change(sample, with_coordinate(sample, scope.variable, x), scope.variable, frozenset({sample, x}))
     inner = scope.ctx.reserving(sample, x)
-    found = unless_stuck(lambda: difference(inner, f(sample), change))
-    close = inner.given(*filter(None, [found])).prove(change.at_most(f(sample), widths(scope.variable)))
-    return scope.leave(kernel.generalise(close, sample, x))
+    found = list(filter(None, [unless_stuck(lambda: difference(inner, f(sample), change))]))
+    width = algebra_in(inner).tidy(_bound(shown("c", found))) if c is None else scope.inside(c)
+    close = inner.given(*found).prove(change.at_most(f(sample), width))
+    return scope.leave(kernel.generalise(close, sample, x)), lam(scope.variable, width)
 
 
-def with_coordinate(sample: Term, index: Term, value: Term) -> Term:
-    j = fresh(var("j", INT), sample, index, value)
-    return sequence(j, ite(eq(j, index), value, sample[j]))
-
-
-def _locality(ctx: Context, f: Term, count: Term, maxima_apart: Rule) -> Theorem:
+def _locality(ctx: Context, f: Term, count: Term) -> Theorem:
     """⊢ Samples that agree from 1 to n give f one value."""
     first = fresh(f.args[0], f, count, *ctx.hypotheses)
     second = fresh(first, ctx.variables, first)
     agree = _agree(first, second, count)
-    same = congruent(ctx.assuming(agree), f(first), f(second), maxima_apart)
+    same = congruent(ctx.assuming(agree), f(first), f(second))
     return kernel.generalise(kernel.discharge(same, agree), first, second)
 
 
@@ -100,7 +99,7 @@ def _agree(first: Term, second: Term, count: Term) -> Term:
     return forall(j, within(j, integers(1, count)) >> eq(first[j], second[j]))
 
 
-def congruent(ctx: Context, a: Term, b: Term, maxima_apart: Rule) -> Theorem:
+def congruent(ctx: Context, a: Term, b: Term) -> Theorem:
     """⊢ a = b, for terms with the same sums, means and maxima, and with equal terms inside those."""
     if _binders(a) == _binders(b) or (a.op, a.value, len(a.args)) != (b.op, b.value, len(b.args)):
         return ctx.prove(eq(a, b))
@@ -108,13 +107,13 @@ def congruent(ctx: Context, a: Term, b: Term, maxima_apart: Rule) -> Theorem:
         scope = enter(ctx, *unbind(a), b)
         x, domain = scope.variable, scope.domain
         left, right = body_at(a, x), body_at(b, x)
-        inside = congruent(scope.ctx, left, right, maxima_apart)
+        inside = congruent(scope.ctx, left, right)
         if a.op == "integral":
             return equal(ctx.given(scope.leave(inside)), ((x, domain),), left, right)
         close = ctx.given(scope.leave(follows(abs(left - right) <= 0, inside)))
-        return follows(eq(a, b), maxima_apart.use(close, u=left, v=right, indices=((x, domain),), c=ZERO))
+        return follows(eq(a, b), by_theorem("maxima_apart", close, u=left, v=right, indices=((x, domain),), c=ZERO))
     pairs = zip(_binders(a), _binders(b), strict=False)
-    return ctx.given(*(congruent(ctx, p, q, maxima_apart) for p, q in pairs if p != q)).prove(eq(a, b))
+    return ctx.given(*(congruent(ctx, p, q) for p, q in pairs if p != q)).prove(eq(a, b))
 
 
 def _binders(node: Term) -> list[Term]:
@@ -129,8 +128,6 @@ class Change:
     changed: Term
     index: Term
     varying: frozenset[Term]
-    sums_apart: Rule
-    maxima_apart: Rule
 
     def after(self, node: Term) -> Term:
         return substitute(node, {self.sample: self.changed})
@@ -193,7 +190,7 @@ def _under_binder(ctx: Context, node: Term, change: Change) -> Theorem | None:
         return None
     ctx, bound = ctx.given(scope.leave(inside)), _bound(inside)
     if node.op == "maximum":
-        return change.maxima_apart.use(ctx, u=body, v=body_at(other, x), indices=((x, domain),), c=bound)
+        return by_theorem("maxima_apart", ctx, u=body, v=body_at(other, x), indices=((x, domain),), c=bound)
     lower, upper = (((ONE, change.after(body)), (shift, ONE)) for shift in (-bound, bound))
     total = bound * shapes.size_of(domain) if finite else bound
     return follows(change.at_most(node, total), between(ctx, ((x, domain),), lower, body, upper))
@@ -213,7 +210,7 @@ def _of_one_term(ctx: Context, total: Term, change: Change) -> Theorem | None:
     scope = enter(ctx, *unbind(total), other)
     elsewhere = ne(scope.variable, change.index)
     u, v = (body_at(node, scope.variable) for node in (total, other))
-    same = congruent(scope.ctx.assuming(elsewhere), u, v, change.maxima_apart)
+    same = congruent(scope.ctx.assuming(elsewhere), u, v)
     ctx = ctx.given(inside, scope.leave(kernel.discharge(same, elsewhere)))
     indices = ((scope.variable, scope.domain),)
-    return change.sums_apart.use(ctx, u=u, v=v, indices=indices, index=change.index, c=_bound(inside))
+    return by_theorem("sums_apart_in_one_term", ctx, u=u, v=v, indices=indices, index=change.index, c=_bound(inside))

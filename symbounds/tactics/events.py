@@ -80,13 +80,6 @@ def _joint(events: list[Confidence], goal: Confidence | None) -> Draws:
     return goal.draws if goal and set(goal.draws) == set(draws) else draws
 
 
-def claimed_share(at: Situation) -> Term:
-    """The δ of a claim that holds with probability 1 − δ, for a rule that is not given it."""
-    if at.goal is None or not (found := split_confidence(at.goal)):
-        raise RuleError("the claim does not show `delta`: give it as an argument")
-    return failure_share(found.level)
-
-
 def as_confidence(ctx: Context, theorem: Theorem) -> Theorem:
     """Pr(A) ≤ δ as Pr(not A) ≥ 1 − δ."""
     if split_confidence(theorem.conclusion):

@@ -3,14 +3,14 @@
 from typing import NamedTuple
 
 from symbounds import kernel
-from symbounds.derivation.reasons import Reason, Rule, Situation, rule
+from symbounds.derivation.reasons import Reason, Situation, by_theorem, rule
 from symbounds.derivation.statements import upper_bound
 from symbounds.kernel import RuleError, Theorem
 from symbounds.prover.context import Context, Reach, discharged, unless_stuck
 from symbounds.prover.events import on_events
 from symbounds.prover.monotone import between
 from symbounds.prover.shapes import Combination, linear_parts, scaled, symbols_of
-from symbounds.tactics.events import claimed_share
+from symbounds.tactics.claims import claimed_share
 from symbounds.tactics.jensen import jensen
 from symbounds.terms import (
     ONE,
@@ -66,13 +66,13 @@ def average_bound(at: Situation, premise: Reason) -> Theorem:
 
 
 @rule("the inequalities of Markov and Jensen")
-def pac_bayes_bound(at: Situation, premise: Reason, delta: Term | None = None, *, markov: Rule) -> Theorem:
+def pac_bayes_bound(at: Situation, premise: Reason, delta: Term | None = None) -> Theorem:
     """From E exp(f − ı) ≤ c: with probability 1 − δ over the data, the posterior mean of f is at most D + log(c/δ)."""
     found, delta = _read(at, premise), claimed_share(at) if delta is None else delta
     data, posterior = found.draws[:-1], found.draws[-1:]
     if not data:
         raise RuleError("a PAC-Bayesian bound needs the data to be drawn first, in ", found.theorem.conclusion)
-    likely = markov.use(at.ctx, premise=found.theorem, delta=delta, over=data)
+    likely = by_theorem("markov", at.ctx, premise=found.theorem, delta=delta, over=data)
     return on_events(
         at.ctx.given(*_mirrored(at.ctx, found)),
         [likely],
@@ -82,10 +82,10 @@ def pac_bayes_bound(at: Situation, premise: Reason, delta: Term | None = None, *
 
 
 @rule("Markov's inequality")
-def single_draw_bound(at: Situation, premise: Reason, delta: Term | None = None, *, markov: Rule) -> Theorem:
+def single_draw_bound(at: Situation, premise: Reason, delta: Term | None = None) -> Theorem:
     """From E exp(f − ı) ≤ c: with probability 1 − δ over all the draws, f ≤ ı + log(c/δ)."""
     found, delta = _read(at, premise), claimed_share(at) if delta is None else delta
-    likely = markov.use(at.ctx, premise=found.theorem, delta=delta, over=found.draws)
+    likely = by_theorem("markov", at.ctx, premise=found.theorem, delta=delta, over=found.draws)
 
     def conclude(inner: Context, _: Term) -> Theorem:
         return inner.prove(_solved(inner, found.quantity, found.budget(found.density, delta)))

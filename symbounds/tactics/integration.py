@@ -23,9 +23,10 @@ from symbounds.prover.normal_form import integrands
 from symbounds.prover.null_sets import fixed, swapped, vanishes
 from symbounds.prover.scopes import enter, enter_all, leave_all
 from symbounds.prover.shapes import Combination, all_draws, linear_parts, scaled
+from symbounds.tactics.claims import claimed_law as claimed_law
+from symbounds.tactics.claims import claimed_range
 from symbounds.terms import (
     ONE,
-    RANGE,
     REAL,
     Draws,
     ScopeError,
@@ -71,14 +72,6 @@ def average(at: Situation, premise: Reason, law: Draws | None = None, *by: Reaso
             if defined(expectation(law, abs(known))) in ctx.known:
                 at.trace.by_products.append(equal(ctx, law, abs(other), abs(known)))
     return both(*(_integrated_relation(ctx, law, part) for part in relations))
-
-
-def claimed_law(at: Situation) -> Draws:
-    """The draws of the first expectation in the claim, for a rule that is not given its law."""
-    for node in () if at.goal is None else at.goal.walk():
-        if node.op == "integral" and node.args[1].sort != RANGE:
-            return split_expectation(node)[0]
-    raise RuleError("the claim has no expectation to show the law: give it as an argument")
 
 
 def about_drawn(ctx: Context, premise: Reason, law: Draws, renames_hypotheses: bool = True) -> Reason:
@@ -153,11 +146,12 @@ def _total(draws: Draws, parts: Combination) -> Term:
 
 
 @rule("adding up the terms")
-def sum_over(at: Situation, premise: Reason, indices: Indices, *by: Reason) -> Theorem:
+def sum_over(at: Situation, premise: Reason, indices: Indices | None = None, *by: Reason) -> Theorem:
     """Σ aᵢ ≤ Σ bᵢ from aᵢ ≤ bᵢ for each i, |Σ aᵢ| ≤ Σ bᵢ from |aᵢ| ≤ bᵢ, and so for equations. Also Σ E = E Σ."""
+    indices = indices or Indices(claimed_range(at))
     scope = enter(at.ctx, *indices[0], keep_name=True)
     inside = at.within(scope.ctx)
-    each = inside.opened(justify(inside, None, [*by, premise]))
+    each = inside.unconditional(inside.opened(justify(inside, None, [*by, premise])), scope.variable)
     relation = conjuncts(each.conclusion)[0]
     if relation.op not in ("le", "lt", "eq"):
         raise RuleError("an inequality or an equation can be added up, and not ", relation)

@@ -3,7 +3,7 @@
 from functools import partial
 
 from symbounds import kernel
-from symbounds.derivation.reasons import Proved, Reason, Rule, Situation, rule
+from symbounds.derivation.reasons import Proved, Reason, Situation, by_theorem, rule
 from symbounds.derivation.statements import upper_bound
 from symbounds.kernel import RuleError, Theorem
 from symbounds.prover.context import Context, both, discharged, follows, unless_stuck
@@ -12,9 +12,9 @@ from symbounds.prover.exchange import reordered
 from symbounds.prover.monotone import between, only
 from symbounds.prover.scopes import enter, enter_all, leave_all
 from symbounds.prover.shapes import linear_parts, scaled
-from symbounds.tactics.events import claimed_share
+from symbounds.tactics.claims import claimed_law, claimed_prior, claimed_share
 from symbounds.tactics.exponential import at_both_signs
-from symbounds.tactics.integration import about_drawn, average, claimed_law
+from symbounds.tactics.integration import about_drawn, average
 from symbounds.terms import (
     ONE,
     Draws,
@@ -28,6 +28,7 @@ from symbounds.terms import (
     fresh,
     integral,
     log,
+    ordered,
     split_confidence,
     unbind,
     var,
@@ -37,29 +38,22 @@ from symbounds.terms.vocabulary import binary_kl, kl_divergence
 
 @rule("the PAC-Bayes theorem")
 def pac_bayes_theorem(
-    at: Situation,
-    premise: Reason,
-    prior: Draws,
-    delta: Term | None = None,
-    over: Draws | None = None,
-    *,
-    markov: Rule,
-    variational: Rule,
-    kl_sign: Rule,
+    at: Situation, premise: Reason, prior: Draws | None = None, delta: Term | None = None, over: Draws | None = None
 ) -> Theorem:
     """From E exp f(w) ≤ c for each w: with probability 1 − δ, E_Q f ≤ D(Q‖prior) + log(c/δ) for all Q at once.
 
     The premise may be averaged over the prior already. `over` is the law of all the data, if the premise fixes a part,
     which the prior may then see. The result assumes that the divergence is finite, and E_Q f if that does not follow.
     """
+    theorem, delta = at.get(premise), claimed_share(at) if delta is None else delta
+    prior = prior or claimed_prior(at, ordered(upper_bound(theorem.conclusion)[1].free))
     if len(prior) != 1:
         raise RuleError("the prior must be the law of one variable, the hypothesis")
-    theorem, delta = at.get(premise), claimed_share(at) if delta is None else delta
     data, f, moment = _over_prior(at, theorem, prior, over)
-    likely = markov.use(at.ctx, premise=moment, delta=delta, over=data)
+    likely = by_theorem("markov", at.ctx, premise=moment, delta=delta, over=data)
 
     def uniformly(ctx: Context) -> Theorem:
-        return on_events(ctx, [likely], data, partial(_for_all_posteriors, variational, kl_sign))
+        return on_events(ctx, [likely], data, _for_all_posteriors)
 
     result = uniformly(at.ctx)
     if _assumes_more(result) and (signs := at_both_signs(at.ctx, theorem, f)):
@@ -96,7 +90,7 @@ def _assumes_more(result: Theorem) -> bool:
     return likely is not None and likely.event.args[0].args[1].args[0].op == "and"
 
 
-def _for_all_posteriors(variational: Rule, kl_sign: Rule, ctx: Context, event: Term) -> Theorem:
+def _for_all_posteriors(ctx: Context, event: Term) -> Theorem:
     """Donsker and Varadhan's inequality on the event E_prior exp f ≤ c/δ, with the mean taken term by term."""
     (w, prior, exponential), level = unbind(event.args[0]), event.args[1]
     f, posterior = exponential.args[0], fresh(var("Q", prior.sort), ctx.variables, event)
@@ -106,49 +100,46 @@ def _for_all_posteriors(variational: Rule, kl_sign: Rule, ctx: Context, event: T
     varying = [(a, piece) for a, piece in parts if piece is not ONE]
     for _, piece in varying:
         condition = defined(integral(w, posterior, piece))
-        shown = _integrable(ctx, kl_sign, w, posterior, piece)
+        shown = _integrable(ctx, w, posterior, piece)
         ctx, finite = (ctx.given(shown), finite) if shown else (ctx.assuming(condition), [*finite, condition])
     linear = between(ctx, ((w, posterior),), parts, f, parts)
     c, delta = level.args
     budget = [log(1 / delta), c.args[0]] if c.op == "exp" else [log(level)]
     positive = ctx.prove(level > 0)
     moment = ctx.given(positive).prove(event.args[0] <= exp(add(*budget)))
-    bound = variational.use(ctx.given(linear), premise=moment, to=((w, posterior),))
+    bound = by_theorem("variational_bound", ctx.given(linear), premise=moment, to=((w, posterior),))
     shift = (a.args[0] if a.op == "neg" else -a for a, piece in parts if piece is ONE)
     means = add(*(scaled(a, integral(w, posterior, piece)) for a, piece in varying))
     result = follows(means <= add(divergence, *budget, *shift), linear, bound)
     return kernel.generalise(discharged(result, *finite), posterior)
 
 
-def _integrable(ctx: Context, kl_sign: Rule, w: Term, posterior: Term, piece: Term) -> Theorem | None:
+def _integrable(ctx: Context, w: Term, posterior: Term, piece: Term) -> Theorem | None:
     """That a term of the exponent has a mean under the posterior. A binary divergence is bounded below."""
     if piece.alias and piece.alias[0] is binary_kl:
         scope = enter(ctx, w, posterior, piece)
         q, p = map(scope.inside, piece.alias[1])
-        ctx = ctx.given(*map(scope.leave, filter(None, [unless_stuck(partial(kl_sign.use, scope.ctx, q=q, p=p))])))
+        ctx = ctx.given(
+            *map(
+                scope.leave,
+                filter(None, [unless_stuck(partial(by_theorem, "binary_kl_nonnegative", scope.ctx, q=q, p=p))]),
+            )
+        )
     return ctx.attempt(defined(integral(w, posterior, piece)))
 
 
 @rule("the Donsker–Varadhan inequality at the best λ")
-def decoupling(
-    at: Situation,
-    premise: Reason,
-    joint: Draws | None = None,
-    prior: Draws | None = None,
-    *,
-    mgf: Rule,
-    transport: Rule,
-) -> Theorem:
+def decoupling(at: Situation, premise: Reason, joint: Draws | None = None, prior: Draws | None = None) -> Theorem:
     """|E_P[X − E X]| ≤ √(2σ² D(P‖Q)), where Q is the joint law P with its last variable drawn from the prior.
 
     The premise says that X is σ-sub-Gaussian in one of Q's variables, whatever the others are, and E X averages over
     that one. With the marginal for the prior, D is the mutual information. It must be finite, and σ positive.
     """
     joint = claimed_law(at) if joint is None else joint
-    prior = _claimed_prior(at, joint[-1][0]) if prior is None else prior
+    prior = claimed_prior(at, [joint[-1][0]]) if prior is None else prior
     theorem, reference = at.get(premise), (*joint[:-1], (joint[-1][0], prior[-1][1]))
     rate = fresh(var("lambda"), at.ctx.variables, theorem.conclusion, *theorem.hypotheses)
-    law = mgf.use(at.ctx.given(theorem), premise=theorem, lam=rate).conclusion.args[0].args[1]
+    law = by_theorem("mgf", at.ctx.given(theorem), premise=theorem, lam=rate).conclusion.args[0].args[1]
     last = next((draw for draw in reversed(reference) if draw[1] == law), None)
     if last is None:
         raise RuleError("the variable is sub-Gaussian under ", law, ", which neither the data nor the prior draws from")
@@ -160,7 +151,7 @@ def decoupling(
     scopes = enter_all(ctx, others, keep_name=True)
     inner = scopes[-1].ctx if scopes else ctx
     known = about_drawn(ctx, Proved(theorem), others, renames_hypotheses=False).run(at.within(inner))
-    each = mgf.use(inner.given(known), premise=known, lam=rate)
+    each = by_theorem("mgf", inner.given(known), premise=known, lam=rate)
     node, bound = each.conclusion.args
     if not bound.free.isdisjoint(dict(reference)):
         raise RuleError("the constant in ", theorem.conclusion, " must not depend on what is drawn")
@@ -169,12 +160,4 @@ def decoupling(
     mean = between(ctx.given(leave_all(scopes, signed)), others, (), node, ((bound, ONE),))
     swapped = reordered(ctx.given(mean), (*others, last), moment, list(dict(reference)))
     every = kernel.generalise(follows(expectation(reference, moment) <= bound, mean, swapped), rate)
-    return transport.use(ctx.given(every), to=joint, prior=reference[-1:], X=moment.args[0].args[1])
-
-
-def _claimed_prior(at: Situation, hypothesis: Term) -> Draws:
-    """The second law of the claim's divergence."""
-    for node in () if at.goal is None else at.goal.walk():
-        if node.op == "density" and node.args[2].sort == hypothesis.sort:
-            return ((hypothesis, node.args[1]),)
-    raise RuleError("the claim does not show `prior`: give it as an argument")
+    return by_theorem("transport", ctx.given(every), to=joint, prior=reference[-1:], X=moment.args[0].args[1])

@@ -1,12 +1,15 @@
 """Finds the training half and the held-out example in an expectation over a supersample."""
 
-from symbounds.derivation.reasons import Rule, Situation, rule
+from functools import partial
+
+from symbounds.derivation.reasons import Situation, by_theorem, rule
 from symbounds.kernel import RuleError, Theorem
 from symbounds.prover.bounds import bounded
 from symbounds.prover.context import Context, Reach, follows
 from symbounds.prover.exchange import reordered
 from symbounds.prover.monotone import Rename, equal
 from symbounds.prover.shapes import replace, unused
+from symbounds.tactics.claims import at_claimed_means
 from symbounds.terms import (
     INT,
     Term,
@@ -29,8 +32,12 @@ _j = var("j", INT)
 
 
 @rule("the independence of the held-out example")
-def held_out(at: Situation, expression: Term, *, fresh_example: Rule) -> Theorem:
+def held_out(at: Situation, expression: Term | None = None) -> Theorem:
     """E f(W, test exampleᵢ) = E E_P f(W, z), for bounded f, if W sees only the training half of the supersample."""
+    return at_claimed_means(at, expression, partial(_held_out, at))
+
+
+def _held_out(at: Situation, expression: Term) -> Theorem:
     draws, f = split_expectation(expression)
     if len(draws) < 2 or draws[0][1].op != "product" or draws[0][0].sort.parts[0].kind != "pair":
         raise RuleError("the rule needs an expectation that draws a supersample first, not ", expression)
@@ -38,8 +45,7 @@ def held_out(at: Situation, expression: Term, *, fresh_example: Rule) -> Theorem
     pairs = unbind(law)[2]
     if pairs.op != "mixture" or pairs != _two_draws(source := pairs.args[1]):
         raise RuleError("each pair must be two independent draws from one law, unlike in ", law)
-    test, training, selector = _halves(expression, sample, f)
-    index = test.args[1].args[0].args[1]
+    index, test, training, selector = _halves(expression, sample, f)
     if selector(index) != test.args[0]:
         raise RuleError(test, " is not the example that ", training, " leaves out")
     z, half = unused(var("z", test.sort), expression), unused(var("T", training.sort), expression)
@@ -54,12 +60,14 @@ def held_out(at: Situation, expression: Term, *, fresh_example: Rule) -> Theorem
     limits = bounded(inside, g, Reach.UNFOLDING, frozenset({half, z, *dict(draws)})) if after else None
     if limits is None:
         raise RuleError("the rule needs a bounded loss, and found no bounds for ", loss)
-    low, high = limits.conclusion.args[0].args[0], limits.conclusion.args[1].args[1]
+    (low, _), (_, high) = (side.args for side in limits.conclusion.args)
     values = {"function": lam(half, z, g), "low": low, "high": high, "choice": selector, "index": index}
     known, fresh_draw = (*before, draws[0]), (*before, draws[0], (z, source), *after)
 
     def pointwise(inner: Context, here: Rename) -> Theorem:
-        return fresh_example.use(inner, law=draws[:1], first_stage=False, **{k: here(v) for k, v in values.items()})
+        return by_theorem(
+            "fresh_example", inner, law=draws[:1], first_stage=False, **{k: here(v) for k, v in values.items()}
+        )
 
     first = reordered(ctx, draws, f, list(dict((*known, *after))))
     second = equal(
@@ -73,17 +81,17 @@ def held_out(at: Situation, expression: Term, *, fresh_example: Rule) -> Theorem
     return follows(eq(expression, expectation((*draws, (z, source)), loss)), first, second, third)
 
 
-def _halves(expression: Term, sample: Term, f: Term) -> tuple[Term, Term, Term]:
-    """The test example in f, the training half in the expression, and the predicate that selects it."""
+def _halves(expression: Term, sample: Term, f: Term) -> tuple[Term, Term, Term, Term]:
+    """The index and the test example in f, the training half in the expression, and the predicate that selects it."""
     pairs = [part for part in f.walk() if part.op == "index" and part.args[0] is sample]
-    tests = (part for part in f.walk() if part.op == "ite" and any(part == _unused(part.args[0], p) for p in pairs))
-    test = next(tests, None)
-    if test is None:
+    choices = (part for part in f.walk() if part.op == "ite")
+    tests = [(p.args[1], choice) for choice in choices for p in pairs if choice == _unused(choice.args[0], p)]
+    if not tests:
         raise RuleError("there is no held-out example in ", f)
     for training in expression.walk():
         j, chosen = training.args[0].args if training.op == "sequence" else (_j, training)
         if chosen.op == "ite" and chosen == _used(chosen.args[0], sample[j]) and training is not chosen:
-            return test, training, lam(j, chosen.args[0])
+            return *tests[0], training, lam(j, chosen.args[0])
     raise _peeking(sample, expression)
 
 

@@ -1,7 +1,9 @@
 """Finds, in an expectation over random signs, the function whose mean a symmetry leaves unchanged."""
 
+from functools import partial
+
 from symbounds import kernel
-from symbounds.derivation.reasons import Rule, Situation, rule
+from symbounds.derivation.reasons import Situation, by_theorem, rule
 from symbounds.kernel import RuleError, Theorem
 from symbounds.prover.bounds import interval_of
 from symbounds.prover.context import Context, Reach, follows
@@ -9,6 +11,7 @@ from symbounds.prover.exchange import reordered
 from symbounds.prover.monotone import Rename, between, equal
 from symbounds.prover.scopes import enter
 from symbounds.prover.shapes import all_draws
+from symbounds.tactics.claims import at_claimed_means
 from symbounds.tactics.differences import congruent
 from symbounds.terms import (
     INT,
@@ -33,12 +36,17 @@ _SIGNS = sequence_of(REAL)
 
 
 @rule("symmetrization")
-def random_signs(at: Situation, expression: Term, signs: Draws, *, exchanged: Rule, maxima_apart: Rule) -> Theorem:
+def random_signs(at: Situation, expression: Term | None = None, signs: Draws | None = None) -> Theorem:
     """E F(Sᵢ·(g(X′ᵢ) − g(Xᵢ)) for each i) = E F(g(X′ᵢ) − g(Xᵢ) for each i), given the left side, with each Sᵢ = ±1.
 
     X′ is an independent copy of the independent sample X, and F is bounded: a maximum of sums, say.
     """
+    return at_claimed_means(at, expression, partial(_without_signs, at, signs))
+
+
+def _without_signs(at: Situation, signs: Draws | None, expression: Term) -> Theorem:
     draws, f = all_draws(expression)
+    signs = signs or _coins(draws)
     samples = tuple(draw for draw in draws if draw not in signs)
     if len(signs) != 1 or signs[0][0].sort != _SIGNS or len(draws) < 3 or signs[0] not in draws[:3]:
         raise RuleError("the rule needs an expectation over the signs, a sample and its ghost, not ", expression)
@@ -51,9 +59,9 @@ def random_signs(at: Situation, expression: Term, signs: Draws, *, exchanged: Ru
     bounded, low, high = _uniformly_bounded(ctx, plain, x, y)
 
     def at_signs(inner: Context, here: Rename) -> Theorem:
-        same = exchanged.use(inner.given(bounded), value=plain, law=pair, low=low, high=high, signs=here(s))
+        same = by_theorem("exchanged", inner.given(bounded), value=plain, law=pair, low=low, high=high, signs=here(s))
         (before, after), signed = same.conclusion.args, here(expectation(pair, f))
-        return follows(eq(signed, before), same, congruent(inner.given(same), signed, after, maxima_apart))
+        return follows(eq(signed, before), same, congruent(inner.given(same), signed, after))
 
     scope = enter(ctx, *signs[0], f)
     ctx = ctx.given(scope.leave(at_signs(scope.ctx, scope.inside)), order)
@@ -62,9 +70,14 @@ def random_signs(at: Situation, expression: Term, signs: Draws, *, exchanged: Ru
 
 
 @rule("the symmetry of the signs")
-def flip_signs(at: Situation, expression: Term, signs: Draws, *, flipped: Rule, maxima_apart: Rule) -> Theorem:
+def flip_signs(at: Situation, expression: Term | None = None, signs: Draws | None = None) -> Theorem:
     """E f(S) = E f(−S), for independent fair signs among the draws. For fair bits it is E f(1 − S)."""
+    return at_claimed_means(at, expression, partial(_turned_over, at, signs))
+
+
+def _turned_over(at: Situation, signs: Draws | None, expression: Term) -> Theorem:
     draws, f = all_draws(expression)
+    signs = signs or _coins(draws)
     if len(signs) != 1 or signs[0] not in draws or signs[0][1].op != "product":
         raise RuleError("the rule needs an expectation over independent signs, not ", expression)
     ((s, law),), position = signs, draws.index(signs[0])
@@ -78,12 +91,16 @@ def flip_signs(at: Situation, expression: Term, signs: Draws, *, flipped: Rule, 
 
     def turned_over(inner: Context, here: Rename) -> Theorem:
         coins, measure, value = unbind(here(given))
-        same = flipped.use(inner, value=value, law=((coins, measure),))
+        same = by_theorem("flipped", inner, value=value, law=((coins, measure),))
         left, right = same.conclusion.args
-        return follows(eq(here(wanted), left), same, congruent(inner.given(same), here(wanted), right, maxima_apart))
+        return follows(eq(here(wanted), left), same, congruent(inner.given(same), here(wanted), right))
 
     ctx = at.ctx.given(at.ctx.prove(defined(expression)))
     return equal(ctx, draws[:position], wanted, given, pointwise=turned_over)
+
+
+def _coins(draws: Draws) -> Draws:
+    return tuple((s, law) for s, law in draws if law.op == "product" and unbind(law)[2].op == "two_point")[:1]
 
 
 def _unsigned(node: Term, signs: Term) -> Term:

@@ -1,14 +1,14 @@
 """The union bound over a range of integers."""
 
 from symbounds import kernel
-from symbounds.derivation.reasons import Indices, Reason, Rule, Situation, rule
+from symbounds.derivation.reasons import Indices, Reason, Situation, by_theorem, rule
 from symbounds.derivation.statements import tail_event
-from symbounds.derivation.theorems.application import unconditional
 from symbounds.kernel import RuleError, Theorem
 from symbounds.prover.context import Context, Reach, Stuck, follows, unless_stuck
 from symbounds.prover.events import failure_share, on_events
 from symbounds.prover.scopes import enter
 from symbounds.prover.shapes import atoms
+from symbounds.tactics.claims import claimed_range
 from symbounds.tactics.events import as_confidence, complement
 from symbounds.tactics.processes_unions import join_quantified
 from symbounds.tactics.weights import guessed_value, plainer, summed
@@ -28,17 +28,16 @@ from symbounds.terms import (
 
 
 @rule("the union bound")
-def union_over(
-    at: Situation, premise: Reason, indices: Indices, share: Term | None = None, *, countable: Rule, telescoping: Rule
-) -> Theorem:
+def union_over(at: Situation, premise: Reason, indices: Indices | None = None, share: Term | None = None) -> Theorem:
     """From Pr(Aₖ) ≥ 1 − δₖ or Pr(not Aₖ) ≤ δₖ for each k in a range: Pr(for all k, Aₖ) ≥ 1 − Σ δₖ.
 
     Constant, telescoping and geometric δₖ are summed. A hypothesis or an earlier reason may bound any other sum.
     `share` is a larger δₖ to use in place of the premise's.
     """
-    ((index, domain),) = indices
+    ((index, domain),) = indices or claimed_range(at)
     scope = enter(at.ctx, index, domain, keep_name=True)
-    theorem = as_confidence(scope.ctx, unconditional(at.within(scope.ctx), premise))
+    for_one = at.within(scope.ctx)
+    theorem = as_confidence(scope.ctx, for_one.unconditional(for_one.get(premise), index))
     found = split_confidence(theorem.conclusion)
     if found is None or any(index is variable or index in law.free for variable, law in found.draws):
         raise RuleError("the events must be under one distribution, whatever ", index, " is, in ", theorem.conclusion)
@@ -48,12 +47,14 @@ def union_over(
     found = found._replace(level=1 - share)
     each = scope.leave(inside.prove(with_probability(*found)))
     ctx = at.ctx.without(index).given(each)
-    total = summed(ctx, integral(index, domain, share), telescoping)
+    total = summed(ctx, integral(index, domain, share))
     ctx, level = ctx.given(total), 1 - total.conclusion.args[1]
     _check_weights(ctx, total, at.goal)
 
     def join(inner: Context, measurable: Theorem) -> Theorem:
-        joined = countable.use(inner, infinite=len(domain.args) == 1, law=found.draws, premise=measurable)
+        joined = by_theorem(
+            "countable_union", inner, infinite=len(domain.args) == 1, law=found.draws, premise=measurable
+        )
         event = split_confidence(body_at(measurable.conclusion, index))
         assert event is not None
         all_hold = forall(index, within(index, domain) >> event.event)

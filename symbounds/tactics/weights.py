@@ -7,7 +7,7 @@ from functools import partial, reduce
 import sympy
 
 from symbounds import kernel
-from symbounds.derivation.reasons import Rule
+from symbounds.derivation.reasons import by_theorem
 from symbounds.errors import SymboundsError
 from symbounds.kernel import Theorem
 from symbounds.matching import normal
@@ -27,7 +27,7 @@ from symbounds.terms import (
 )
 
 
-def summed(ctx: Context, node: Term, telescoping: Rule) -> Theorem:
+def summed(ctx: Context, node: Term) -> Theorem:
     """⊢ Σ f ≤ c, with c in closed form where the weights are of a usual kind, and otherwise the sum itself."""
     index, domain, body = unbind(node)
     if stated := _stated(ctx, node):
@@ -36,7 +36,7 @@ def summed(ctx: Context, node: Term, telescoping: Rule) -> Theorem:
         (scaled(a, b), g) for a, piece in linear_parts(body, frozenset({index})) for b, g in [_factored(piece, index)]
     )
     for parts in dict.fromkeys((separate, (_factored(body, index),))):
-        bounds = [bound for _, piece in parts if (bound := _piece(ctx, integral(index, domain, piece), telescoping))]
+        bounds = [bound for _, piece in parts if (bound := _piece(ctx, integral(index, domain, piece)))]
         if len(bounds) == len(parts) and (
             closed := unless_stuck(partial(_weighted, ctx.given(*bounds), node, parts, bounds))
         ):
@@ -72,7 +72,7 @@ def _stated(ctx: Context, node: Term) -> Theorem | None:
     return None
 
 
-def _piece(ctx: Context, node: Term, telescoping: Rule) -> Theorem | None:
+def _piece(ctx: Context, node: Term) -> Theorem | None:
     index, domain, body = unbind(node)
     if body is ONE and len(domain.args) == 2:
         start, last = domain.args
@@ -89,7 +89,9 @@ def _piece(ctx: Context, node: Term, telescoping: Rule) -> Theorem | None:
     if normal(body) == normal(1 / index**2) and (euler := ctx.attempt(node <= PI**2 / 6, Reach.FULL)):
         return euler
     for guess in _potentials(index, body):
-        if bound := unless_stuck(partial(telescoping.use, ctx, u=body, potential=guess, indices=((index, domain),))):
+        if bound := unless_stuck(
+            partial(by_theorem, "telescoping_bound", ctx, u=body, potential=guess, indices=((index, domain),))
+        ):
             return unless_stuck(partial(ctx.conclude, node <= _simplified(bound.conclusion.args[1]), bound)) or bound
     return None
 

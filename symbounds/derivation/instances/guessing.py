@@ -34,7 +34,7 @@ def first_instances(
     ctx: Context, match: Match, claim: Term, attempt: Attempt, escapes: list[ScopeError]
 ) -> list[Theorem]:
     """The instance that is the claim, or else those that speak of its most telling part."""
-    for whole, starts in _clues(match, claim, escapes):
+    for whole, starts in clues(match, claim, escapes):
         proofs = (first_instance(ctx, start, attempt, whole) for start in islice(starts, MOST_MATCHES))
         if found := list(islice(filter(None, proofs), 1 if whole else None)):
             return found
@@ -46,7 +46,8 @@ def first_instance(ctx: Context, match: Match, attempt: Attempt, whole: bool) ->
     return next(filter(None, (attempt(found, whole) for found in islice(complete, None if whole else 2))), None)
 
 
-def _clues(match: Match, claim: Term, escapes: list[ScopeError]) -> Iterator[tuple[bool, Iterable[Match]]]:
+def clues(match: Match, claim: Term, escapes: list[ScopeError]) -> Iterator[tuple[bool, Iterable[Match]]]:
+    """Ways to read holes off the claim, in groups, the most telling first. Only the first group is of the whole."""
     yield True, matching_claim(match, claim, escapes)
     patterns = [part for part in _parts(match.form.conclusion) if not part.free.isdisjoint(match.missing)]
     targets, outer = [part for part, _ in subterms(claim)], [part for part, bound in subterms(claim) if not bound]

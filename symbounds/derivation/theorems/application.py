@@ -1,7 +1,7 @@
 """Applies a theorem that a step names: its holes come from the arguments, the premises, the claim and the facts."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import islice
 from typing import NamedTuple
@@ -10,6 +10,7 @@ from symbounds import kernel
 from symbounds.derivation.failures import Mismatch, Undetermined, Unmet, Unproved
 from symbounds.derivation.instances.guessing import (
     MOST_MATCHES,
+    clues,
     first_instance,
     first_instances,
     is_drawn,
@@ -35,7 +36,6 @@ from symbounds.terms import (
     Draws,
     ScopeError,
     Term,
-    body_at,
     conj,
     conjuncts,
     defined,
@@ -156,12 +156,25 @@ class Application:
                 ]
                 laws = dict.fromkeys(draws for statement in known for draws in _laws_in(statement, len(law)))
                 found = [m for draws in laws for m in islice(match.extended(pattern, expectation(draws, ZERO)), 1)]
-                if not found and not self.premises:
-                    raise Mismatch(f"the claim does not show `{name}`: give it as an argument")
-                yield from (complete for each in found for complete in self._with_laws(each)) if found else [match]
+                if found:
+                    yield from (complete for each in found for complete in self._with_laws(each))
+                elif (named := self._named_by_claim(match)) or self.premises:
+                    yield named or match
+                else:
+                    raise Undetermined(f"the claim does not show `{name}`: give it as an argument")
                 return
+        yield from filter(None, [self._named_by_claim(match)] if unnamed else [])
         yield from self._partly_in_premises(match)
         yield match
+
+    def _named_by_claim(self, match: Match) -> Match | None:
+        """The match with the claim's laws, ranges and bound variables, and nothing else of it."""
+        groups = () if self.at.goal is None else clues(match, self.at.goal, [])
+        found = next((start for _, starts in groups for start in starts), None)
+        kept = (hole for hole in match.missing if hole.sort == INT or hole.sort.kind == "distribution")
+        return found and replace(
+            found, values={h: found.values[h] for h in (*match.values, *kept) if h in found.values}
+        )
 
     def _partly_in_premises(self, match: Match) -> Iterator[Match]:
         """A premise may give some of a law's draws in any order. The claim tells which order is meant."""
@@ -226,7 +239,7 @@ class Application:
             )
             return match, kernel.discharge(theorem, condition)
         if not is_indexed(pattern):
-            return self._as_pattern(at.ctx, match, pattern, unconditional(at, reason, bound.values()), bound)
+            return self._as_pattern(at.ctx, match, pattern, at.unconditional(at.get(reason), *bound.values()), bound)
         ours, body = pattern.args[0].args
         if pattern.op == "forall" and ours not in match.names:  # The premise has its own name for the variable.
             theorem = at.get(reason)
@@ -336,19 +349,6 @@ def is_indexed(pattern: Term) -> bool:
 
 def _binder(pattern: Term) -> Term:
     return pattern.args[0].args[0]
-
-
-def unconditional(at: Situation, premise: Reason, indices: Iterable[Term] = ()) -> Theorem:
-    """The premise at these indices, with the conditions that it states shown."""
-    theorem, remaining = at.get(premise), list(indices)
-    while True:
-        statement = theorem.conclusion
-        if statement.op == "implies":
-            theorem = at.opened(at.ctx.apply(theorem))
-        elif remaining and statement.op == "almost" and statement.args[1].sort == RANGE:
-            theorem = at.opened(at.ctx.given(theorem).prove(body_at(statement, remaining.pop(0))))
-        else:
-            return theorem
 
 
 def _laws_in(statement: Term, count: int) -> Iterator[Draws]:
