@@ -10,7 +10,7 @@ from symbounds.prover.scopes import enter
 from symbounds.prover.shapes import atoms
 from symbounds.tactics.claims import claimed_range
 from symbounds.tactics.events import as_confidence, complement
-from symbounds.tactics.processes_unions import join_quantified
+from symbounds.tactics.quantified_unions import join_quantified
 from symbounds.tactics.weights import guessed_value, plainer, summed
 from symbounds.terms import (
     Draws,
