@@ -16,7 +16,7 @@ from symbounds.derivation.reasons import (
 from symbounds.kernel import RuleError, Theorem
 from symbounds.matching import discharged
 from symbounds.matching.groups import PRODUCTS, SUMS
-from symbounds.prover.context import Context, Reach, both, follows
+from symbounds.prover.context import Context, both, follows
 from symbounds.prover.exchange import reordered
 from symbounds.prover.monotone import Pointwise, Rename, between, equal, integrated, only
 from symbounds.prover.normal_form import integrands
@@ -32,15 +32,12 @@ from symbounds.terms import (
     ScopeError,
     Term,
     add,
-    almost,
     body_at,
     conj,
     conjuncts,
     defined,
-    event_of,
     expectation,
     is_never_negative,
-    iterated,
     joint_absolute,
     split_expectation,
 )
@@ -109,23 +106,12 @@ def _integrated_relation(ctx: Context, draws: Draws, relation: Term) -> Theorem:
         return between(ctx, draws, upper, small, upper) if upper else equal(ctx, draws, large, small)
     lower: Combination | None = None
     is_whole = len(linear_parts(small, drawn)) == 1 and not small.free.isdisjoint(drawn)
-    if is_whole and not is_never_negative(small) and (sign := _sign(ctx, draws, small)):
-        ctx = ctx.given(sign)
-    elif not is_whole or not is_never_negative(small):
+    if not is_whole or not is_never_negative(small):
         ctx, lower = _integrable_parts(ctx, draws, small)
     upper = upper or only(large)
     found = between(ctx, draws, lower or (), small, upper)
     sides = _total(draws, lower or only(small)), _total(draws, upper)
     return ctx.conclude(Term("le", sides, flipped=relation.flipped), found)
-
-
-def _sign(ctx: Context, draws: Draws, side: Term) -> Theorem | None:
-    """That a weighted event or its probability is not negative, which is far easier than that it is integrable."""
-    is_weighted = side.op == "mul" and any(event_of(split_expectation(f)[1]) is not None for f in side.args)
-    is_mean = side.op == "integral" and any(event_of(node) is not None for node in side.walk())
-    if defined(expectation(draws, side)) in ctx.known or not (is_weighted or is_mean):
-        return None
-    return ctx.attempt(iterated(almost, draws, side >= 0), Reach.COMPARISON)
 
 
 def _integrable_parts(ctx: Context, draws: Draws, side: Term) -> tuple[Context, Combination | None]:

@@ -1,27 +1,21 @@
 """The union bound over a range of integers."""
 
-from symbounds import kernel
 from symbounds.derivation.reasons import Indices, Reason, Situation, by_theorem, rule
-from symbounds.derivation.statements import tail_event
 from symbounds.kernel import RuleError, Theorem
-from symbounds.prover.context import Context, Reach, Stuck, follows, unless_stuck
-from symbounds.prover.events import failure_share, on_events
+from symbounds.prover.context import Context, Reach, Stuck, follows
+from symbounds.prover.events import failure_share
 from symbounds.prover.scopes import enter
-from symbounds.prover.shapes import atoms
 from symbounds.tactics.claims import claimed_range
-from symbounds.tactics.events import as_confidence, complement
+from symbounds.tactics.events import as_confidence
 from symbounds.tactics.quantified_unions import join_quantified
 from symbounds.tactics.weights import guessed_value, plainer, summed
 from symbounds.terms import (
-    Draws,
     Term,
-    almost,
     body_at,
     forall,
     integral,
     probability,
     split_confidence,
-    unbind,
     with_probability,
     within,
 )
@@ -60,11 +54,7 @@ def union_over(at: Situation, premise: Reason, indices: Indices | None = None, s
         all_hold = forall(index, within(index, domain) >> event.event)
         return follows(probability(found.draws, all_hold) >= level, joined, total)
 
-    if not found.event.measurable:
-        return join_quantified(ctx, each, found, level, join)
-    likely = join(ctx, each)
-    tail = None if at.goal is None else tail_event(at.goal)
-    return (tail and unless_stuck(lambda: _as_tail(ctx, likely, *tail))) or likely
+    return join(ctx, each) if found.event.measurable else join_quantified(ctx, each, found, level, join)
 
 
 def _check_weights(ctx: Context, total: Theorem, goal: Term | None) -> None:
@@ -74,21 +64,3 @@ def _check_weights(ctx: Context, total: Theorem, goal: Term | None) -> None:
         value = guessed_value(node)
         if value is not None and ctx.attempt(value <= allowed, Reach.ARITHMETIC):
             raise Stuck(node <= allowed, False, ctx)
-
-
-def _as_tail(ctx: Context, likely: Theorem, draws: Draws, bad: Term) -> Theorem:
-    """⊢ Pr(bad) ≤ δ, for an event that cannot happen on one of probability 1 − δ."""
-
-    def excluded(inner: Context, _: Term) -> Theorem:
-        # A maximum is one of its terms, so it cannot be above them all.
-        for top in (atom for atom in atoms(bad) if atom.op == "maximum"):
-            index, domain, term = unbind(top)
-            inner = inner.given(
-                kernel.greatest_term(top), *filter(None, [inner.attempt(bad >> almost(index, domain, term < top))])
-            )
-        return inner.prove(~bad)
-
-    spared = on_events(ctx, [likely], draws, excluded)
-    return follows(
-        probability(draws, bad) <= failure_share(likely.conclusion.args[0]), spared, complement(ctx, draws, bad)
-    )

@@ -12,7 +12,7 @@ from symbounds.prover.context import Context, Reach, follows, unless_stuck
 from symbounds.prover.monotone import between, equal
 from symbounds.prover.scopes import enter
 from symbounds.prover.shapes import atoms, linear_parts
-from symbounds.terms import ONE, RANGE, ZERO, Term, add, body_at, eq, event_of, integral, unbind
+from symbounds.terms import ONE, RANGE, ZERO, Term, add, body_at, eq, integral, unbind
 
 
 def links_here(
@@ -57,13 +57,6 @@ def _is_stated(ctx: Context, equation: Term) -> Theorem | None:
     """The equation, if it follows at once. Most contexts have no equation with 0 in it, and cost no search."""
     statements = chain(ctx.known, (clause.route.leaf for clause in ctx.clauses))
     return ctx.prove(equation, Reach.ARITHMETIC) if any(s.op == "eq" and ZERO in s.args for s in statements) else None
-
-
-def without_idle_powers(ctx: Context, theorem: Theorem) -> Theorem:
-    """A power of an indicator becomes the indicator."""
-    powers = (node for node in _printed(theorem.conclusion) if node.op in ("ipow", "zpow", "pow"))
-    changes = {node: node.args[0] for node in powers if event_of(node.args[0]) is not None or node.args[0] == ONE}
-    return _rewritten(ctx, theorem, changes, [])
 
 
 def _plain_sum(ctx: Context, node: Term) -> Theorem | None:

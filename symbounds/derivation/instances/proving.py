@@ -6,7 +6,7 @@ from itertools import permutations
 
 from symbounds import kernel
 from symbounds.derivation.failures import Unmet
-from symbounds.derivation.instances.plain_forms import links_here, without_idle_powers
+from symbounds.derivation.instances.plain_forms import links_here
 from symbounds.kernel import Theorem
 from symbounds.matching import Match, normal
 from symbounds.prover.context import Context, Stuck, follows, unless_stuck
@@ -32,7 +32,7 @@ def instance(ctx: Context, match: Match, claim: Term | None = None) -> Theorem:
 
     If a value has a variable that the claim binds, the result is for all its values, and keeps its hypotheses.
     """
-    implication = without_idle_powers(ctx, match.implication())
+    implication = match.implication()
     inside = frozenset[Term]() if claim is None else _bound_in(claim) - claim.free - ctx.variables
     if bound := ordered(implication.conclusion.free & inside & _symbols(match)):
         return kernel.generalise(implication, *bound)
