@@ -79,7 +79,7 @@ def alarm(claim: Term, setting: Setting, known: Trial | None = None, is_rewritte
 
 def _of_the_parts(claim: Term, setting: Setting, whole: _Failure | None) -> Alarm | None:
     """A part with a symbol on one side only is just where a fact about that symbol was used."""
-    for part in _telling_parts(claim, setting, whole):
+    for part in _telling_parts(claim, setting):
         own = None if any(lone_symbols(part.claim, setting)) else _tried(part.claim, about(part, setting))
         if own and own.trial.failed and (found := _of_a_part(claim, part, own, whole)):
             return found
@@ -121,12 +121,12 @@ def proved(repair: Repair, setting: Setting) -> Proof | None:
     return None
 
 
-def _telling_parts(claim: Term, setting: Setting, whole: _Failure | None) -> Iterator[Part]:
+def _telling_parts(claim: Term, setting: Setting) -> Iterator[Part]:
     """The least part that is as good as the step, and the least of all."""
     found = [part for part in parts(claim, lambda a, b: _agree(a, b, setting)) if _is_of_numbers(part.claim)]
     exact = [part for part in found if part.is_exact][-1:]
     yield from exact
-    yield from (part for part in found[-1:] if (whole or part.has_company) and not part.is_exact)
+    yield from (part for part in found[-1:] if not part.is_exact)
 
 
 def _is_of_numbers(claim: Term) -> bool:
@@ -148,10 +148,13 @@ def about(part: Part, setting: Setting) -> Setting:
 
 
 def _of_a_part(claim: Term, part: Part, own: _Failure, whole: _Failure | None) -> Alarm | None:
-    if not part.claim.free or not (part.is_exact or fails_mostly(own.trial)):
+    if not part.claim.free or not (part.is_exact or part.claim.op != "eq" or fails_mostly(own.trial)):
         return None
     found = mendings(part.claim, own.setting, own.trial, False, part.has_company)
-    repair = next((one for one in found if one.kind != "relation" and not is_slack(one, own.trial)), None)
+    # Under a mean, a part may differ by a term that averages out, but then it is not all one way.
+    is_doubtful = not (part.is_exact or whole or part.has_company)
+    found = (one for one in found if one.kind == "relation" or not is_doubtful)
+    repair = next((one for one in found if _is_convincing(one, own.trial)), None)
     is_long = min(compiled(side).size for side in claim.args) >= _LONG
     if not repair and not (part.is_exact and is_long and _is_rearranged(own, _LONG_PART)):
         return None

@@ -5,18 +5,18 @@ Most correct steps fail for arbitrary values of their symbols. What marks a slip
 
 from collections import Counter
 from collections.abc import Iterator
-from itertools import islice
+from contextlib import suppress
 
 from symbounds.review.context.setting import Setting
 from symbounds.review.context.statements import is_range
-from symbounds.review.evidence.floats import NoValue, close, trial_budget
+from symbounds.review.evidence.floats import Exhausted, NoValue, close, trial_budget
 from symbounds.review.evidence.repairs import Repair, changes_nothing, repairs, reversed_sign
 from symbounds.review.evidence.trials import Trial
 from symbounds.review.verifying import holds
 from symbounds.terms import INT, PROP, Term, eq, is_numeric
 
-_MOST_REPAIRS = 1500
-_BUDGET = 700_000
+_MOST_FOUND = 2
+_BUDGET = 400_000
 _MOSTLY = 0.7
 _LOOSENING = ("number", "factor", "ratio", "power")
 _TIGHTENING = (*_LOOSENING, "sign", "limit", "bracket")
@@ -44,19 +44,23 @@ def mendings(
     is_inequality, mostly = claim.op in ("le", "lt"), fails_mostly(trial)
     if not all(is_numeric(side.sort) or side.sort == PROP for side in claim.args) or claim.op == "ne":
         return
-    slack: list[Repair] = []
+    exact, slack = list[Repair](), list[Repair]()
     kinds = _TIGHTENING if mostly else (*_LOOSENING, "bracket") if is_explained else ("bracket",)
-    candidates = () if _is_lopsided(claim, setting) else repairs(claim, trial.failed[0] if mostly else None)
-    for repair in islice(candidates, _MOST_REPAIRS):
-        if is_inequality and repair.kind not in kinds:
-            continue
-        is_miscopied = may_be_copy and repair.kind in _TIGHTENING
-        if not _holds_in(repair.claim, trial) or (not is_miscopied and changes_nothing(repair.claim)):
-            continue
-        if is_inequality and is_slack(repair, trial):
-            slack += [repair] if is_explained and _is_sharp(repair, trial) else []
-        elif (mostly or not is_inequality or repair.kind == "bracket") and _is_confirmed(repair, setting, trial):
-            yield repair
+    # Where it seldom fails, as when both sides are mostly probabilities of 0, many a change would seem to mend it.
+    is_hopeless = _is_lopsided(claim, setting) or (not is_inequality and 6 * len(trial.failed) < len(trial.worlds))
+    with suppress(Exhausted), trial_budget(_BUDGET):
+        for repair in () if is_hopeless else repairs(claim, trial.failed[0] if mostly else None):
+            if (is_inequality and repair.kind not in kinds) or not _holds_in(repair.claim, trial):
+                continue
+            if not (may_be_copy and repair.kind in _TIGHTENING) and changes_nothing(repair.claim):
+                continue
+            if is_inequality and is_slack(repair, trial):
+                slack += [repair] if is_explained and _is_sharp(repair, trial) else []
+            elif (mostly or not is_inequality or repair.kind == "bracket") and _is_confirmed(repair, setting, trial):
+                exact.append(repair)
+                if len(exact) == _MOST_FOUND:
+                    break
+    yield from exact
     if is_inequality and _is_backwards(claim, setting, trial):
         yield reversed_sign(claim)
     if claim.op == "eq" and mostly and _is_like_jensen(claim):

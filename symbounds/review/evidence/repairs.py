@@ -77,6 +77,8 @@ class Repair(NamedTuple):
 
     def within(self, whole: Term) -> "Repair | None":
         """The same change in a step of which its claim is a part, if there is just one place for it."""
+        if self.kind == "relation":
+            return reversed_sign(whole) if whole.op in ("le", "lt") else None
         found = [
             (side, parent, rebuild)
             for side in (0, 1)
@@ -109,19 +111,30 @@ def reversed_sign(claim: Term) -> Repair:
 def repairs(claim: Term, failing: World | None) -> Iterator[Repair]:
     """The right side first, since a line is more often miscopied than the one that it comes from.
 
-    In a large step, what both sides share is left alone. `failing` serves to solve for a wrong number.
+    In a large step, what both sides share comes last, and only its numbers change. `failing` serves to solve for a
+    wrong number.
     """
-    least = _SHARED_SIZE if compiled(claim).size > _SMALL_STEP else _SMALL_STEP
-    letters = _Letters(claim)
+    least, letters = _SHARED_SIZE if compiled(claim).size > _SMALL_STEP else _SMALL_STEP, _Letters(claim)
+    late: list[tuple[int, Term, Term, Rebuild]] = []
     for side in (0, 1) if claim.flipped else (1, 0):
         shared = {node for node in claim.args[1 - side].walk() if compiled(node).size >= least}
-        whole = partial(_replaced, claim, side)
-        for node, parent, rebuild in _places(claim.args[side], claim, whole, shared):
+        places = partial(_places, claim.args[side], claim, partial(_replaced, claim, side))
+        for node, parent, rebuild in places(shared):
             edits = _edits(node, parent, claim, partial(_balancing, rebuild, failing))
+            yield from _made(
+                chain(edits, letters.edits(node, parent), _regrouped(node, parent)), side, node, parent, rebuild
+            )
+        inside = {id(node) for one in shared for node in one.walk()}
+        late += [(side, *place) for place in places(set()) if place[0].op == "num" and id(place[1]) in inside]
+    for side, node, parent, rebuild in late:
+        yield from _made(_edits(node, parent, claim, lambda part, start: None), side, node, parent, rebuild)
+
+
+def _made(edits: Iterator[tuple[Kind, Term]], side: int, old: Term, parent: Term, rebuild: Rebuild) -> Iterator[Repair]:
+    with suppress(SortError):
+        for kind, new in edits:
             with suppress(SortError):
-                for kind, new in chain(edits, letters.edits(node, parent), _regrouped(node, parent)):
-                    with suppress(SortError):
-                        yield Repair(rebuild(new), kind, side, node, new, parent)
+                yield Repair(rebuild(new), kind, side, old, new, parent)
 
 
 class _Letters:
