@@ -1,6 +1,7 @@
 """Universal facts, and finding their instances that speak of the atoms in a goal."""
 
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from itertools import islice
 
 from symbounds import kernel
@@ -40,11 +41,15 @@ def covering(
         return
     for position, trigger in enumerate(triggers):
         if not missing.isdisjoint(trigger.free):
-            for target in targets:
-                alike = target.op == trigger.op and (target.op != "var" or _stem(target) == _stem(trigger))
-                extended = match(trigger, target, holes, found) if alike else None
-                if extended is not None:
-                    yield from covering(triggers[position + 1 :], targets, holes, leaf, extended)
+            for values in _matches(trigger, targets, holes):
+                if all(found.get(hole, value) == value for hole, value in values.items()):
+                    yield from covering(triggers[position + 1 :], targets, holes, leaf, values | found)
+
+
+@lru_cache(maxsize=1 << 10)
+def _matches(trigger: Term, targets: tuple[Term, ...], holes: frozenset[Term]) -> list[dict[Term, Term]]:
+    alike = (t for t in targets if t.op == trigger.op and (t.op != "var" or _stem(t) == _stem(trigger)))
+    return [values for target in alike if (values := match(trigger, target, holes, {})) is not None]
 
 
 def _stem(variable: Term) -> str:

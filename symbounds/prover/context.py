@@ -115,7 +115,7 @@ class Session:
     normal_forms: dict[Term, list[Theorem]] = field(default_factory=dict)
     unchanged: set[tuple[Term, frozenset[Term]]] = field(default_factory=set)
     """Integrals with no other normal form under these hypotheses."""
-    tangents: dict[tuple[Term, Term, bool], Theorem | None] = field(default_factory=dict)
+    tangents: dict[Hashable, object] = field(default_factory=dict)
     integrable: set[Term] = field(default_factory=set)
     not_integrable: dict[object, Reach] = field(default_factory=dict)
     under_way: set[Hashable] = field(default_factory=set)

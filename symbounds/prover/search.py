@@ -82,7 +82,7 @@ def _by_form(ctx: Context, goal: Term, reach: Reach) -> Theorem:
             parts.append(ctx.prove(part, reach))
         return follows(goal, *parts)
     if goal.op == "implies" and atoms(goal):
-        return kernel.discharge(ctx.assuming(goal.args[0]).prove(goal.args[1], reach), goal.args[0])
+        return _implication(ctx, goal, reach)
     if goal.op == "iff" and needs_search(goal):
         first, second = goal.args
         return follows(goal, ctx.prove(first >> second, reach), ctx.prove(second >> first, reach))
@@ -161,6 +161,16 @@ def _by_facts(ctx: Context, goal: Term, reach: Reach, patience: int) -> Theorem:
     if has_aggregate(goal):
         return ctx.analysis(goal, patience=5)
     return ctx.arithmetic(goal, effort=Effort.FULL, everything=True)
+
+
+def _implication(ctx: Context, goal: Term, reach: Reach) -> Theorem:
+    assumption, consequent = goal.args
+    try:
+        return kernel.discharge(ctx.assuming(assumption).prove(consequent, reach), assumption)
+    except Stuck:
+        if impossible := unless_stuck(partial(ctx.arithmetic, ~assumption)):
+            return follows(goal, impossible)
+        raise
 
 
 def _for_all(ctx: Context, goal: Term, reach: Reach) -> Theorem:

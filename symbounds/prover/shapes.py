@@ -50,7 +50,7 @@ def unknowns(node: Term) -> frozenset[Term]:
     """The atoms as arithmetic meets them, with those that their definedness brings in."""
     if node.op in OPAQUE_STATEMENTS or is_function(node.sort):
         return frozenset({node})
-    if node.op in OPAQUE or node.op == "sequence":
+    if node.op in OPAQUE or node.op in ("sequence", "mixture", "product"):
         conditions = (part for part in conjuncts(definedness(node)) if part.args != (node,))
         return frozenset({node}).union(*map(unknowns, conditions))
     return frozenset[Term]().union(*map(unknowns, node.args))

@@ -1,232 +1,192 @@
-"""Jensen's inequality for any function of one number, under a law or with weights, by its tangent at the mean."""
+"""Tangent planes, on plain variables: what Jensen's inequality asks of arithmetic."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
-from functools import partial
+from collections.abc import Callable, Sequence
+from functools import lru_cache, partial
+from itertools import permutations, product
+from typing import NamedTuple, cast
 
 from symbounds import kernel
-from symbounds.kernel import Theorem
-from symbounds.prover.algebra import Algebra, collected
-from symbounds.prover.context import Context, Credit, Fact, Reach, discharged, unless_stuck
-from symbounds.prover.monotone import integrate, mass
-from symbounds.prover.scopes import Scope, enter
-from symbounds.prover.shapes import Combination, scaled, size
-from symbounds.prover.signs import is_nonnegative, is_positive, shows
+from symbounds.arithmetic import Effort
+from symbounds.kernel import RuleError, Theorem
+from symbounds.prover.context import Context, Fact, OutOfWork, Stuck, discharged, schema, unless_stuck
+from symbounds.prover.slopes import slope_of
 from symbounds.terms import (
-    FALSE,
-    ONE,
-    RANGE,
-    TRUE,
     ZERO,
     Term,
     add,
-    body_at,
     conj,
-    conjuncts,
     defined,
-    definedness,
-    derivative,
     eq,
-    indicator,
-    integral,
+    fresh,
+    is_total,
+    ite,
+    log,
     substitute,
     var,
 )
-from symbounds.terms.functions import FUNCTIONS
 
-POINT, CENTRE = var("y∙"), var("m∙")
-"""A function is given by its value at `POINT`."""
-LARGEST = 10
-"""Arithmetic is slow to decide whether a function with more nodes is convex."""
-CREDIT = Credit("jensen", "Jensen's inequality")
+Decide = Callable[[Context, Term], Theorem]
 
 
-@dataclass(frozen=True)
-class Average:
-    """A weighted mean in a scope: weight·value is the sum of `parts`, whose integral is mass·mean."""
+class End(NamedTuple):
+    """A bound on the argument at `position`."""
 
-    scope: Scope
-    weight: Term
-    mass: Term
+    position: int
     value: Term
-    parts: Combination
-    mean: Term
+    lower: bool
+    strict: bool = False
 
-    def linear(self, offset: Term, slope: Term) -> Combination:
-        """weight·(offset + slope·value)."""
-        return (offset, self.weight), *((scaled(slope, a), piece) for a, piece in self.parts)
+    def holds(self, arguments: Sequence[Term]) -> Term:
+        sides = (self.value, arguments[self.position])
+        return Term("lt" if self.strict else "le", sides if self.lower else sides[::-1])
 
-
-def weights(ctx: Context, x: Term, domain: Term) -> Iterator[tuple[Term, Term]]:
-    """Weights for a mean, each with its integral: those that are known to sum to 1, and equal ones."""
-    for fact in reversed(ctx.facts) if domain.sort == RANGE else ():
-        if fact.statement.op == "eq" and ONE in fact.statement.args:
-            for side in fact.statement.args:
-                if side.op == "integral" and side.args[1] == domain:
-                    yield body_at(side, x), ONE
-    if is_positive(ctx, count := mass(ctx, domain)):
-        yield ONE, count
+    def reached(self, arguments: Sequence[Term]) -> Term:
+        return eq(arguments[self.position], self.value)
 
 
-def at(function: Term, value: Term) -> Term:
-    return substitute(function, {POINT: value})
+class Tangent(NamedTuple):
+    """`theorem` is ∀points, centres. conditions → the plane of these `slopes` at the centres lies on one side of φ."""
+
+    convex: bool
+    centres: list[Term]
+    slopes: list[Term]
+    theorem: Theorem
+    edges: bool
+    """Whether a condition says that the point is at an end if the centre is."""
 
 
-def sides(average: Average, function: Term) -> tuple[Term, Term]:
-    """mass·φ(mean), and the integral of weight·φ(value)."""
-    scope, spread = average.scope, scaled(average.weight, at(function, average.value))
-    return scaled(average.mass, at(function, average.mean)), integral(scope.variable, scope.domain, spread)
+def applied(phi: Term, arguments: Sequence[Term]) -> Term:
+    return substitute(phi.args[-1], dict(zip(phi.args[:-1], arguments, strict=True)))
 
 
-def jensen(ctx: Context, average: Average, function: Term, *, convex: bool) -> Fact | None:
-    """That the first of the `sides` is the smaller, if the function is convex where the values lie; or the reverse."""
-    inside = average.scope.ctx
-    if size(function) > LARGEST or (slope := _slope(function)) is None:
+def plane(value: Term, slopes: Sequence[Term], points: Sequence[Term], centres: Sequence[Term]) -> Term:
+    return add(value, *(s * (x - m) for s, x, m in zip(slopes, points, centres, strict=True)))
+
+
+def on_side(convex: bool, linear: Term, curved: Term) -> Term:
+    return linear <= curved if convex else curved <= linear
+
+
+def plain_arguments(ctx: Context, phi: Term, stem: str) -> list[Term]:
+    count = len(phi.args) - 1
+    return [fresh(var(f"{stem}{k + 1}" if count > 1 else stem), ctx.variables, phi) for k in range(count)]
+
+
+def _thoroughly(ctx: Context, goal: Term) -> Theorem:
+    return ctx.arithmetic(goal, effort=Effort.FULL)
+
+
+def tangent_everywhere(phi: Term, convex: bool) -> Tangent | None:
+    """For a function with no parameter that is convex, or concave, on the whole line."""
+    return None if phi.free or not is_total(phi.args[-1]) else guessed(Context(), phi, (), convex)
+
+
+def guessed(ctx: Context, phi: Term, ends: tuple[End, ...], convex: bool) -> Tangent | None:
+    """As `tangent_within`, for a function that may well curve the other way."""
+    if not phi.free and not any(end.value.free for end in ends):
+        return _guessed_outright(phi, ends, convex)
+    if (key := (phi, ends, convex, ctx.hypotheses)) not in ctx.session.tangents:
+        ctx.session.tangents[key] = _guessed(ctx, phi, ends, convex)
+    return cast("Tangent | None", ctx.session.tangents[key])
+
+
+@lru_cache(maxsize=256)
+def _guessed_outright(phi: Term, ends: tuple[End, ...], convex: bool) -> Tangent | None:
+    return _guessed(Context(), phi, ends, convex)
+
+
+def _guessed(ctx: Context, phi: Term, ends: tuple[End, ...], convex: bool) -> Tangent | None:
+    try:
+        return tangent_within(ctx, phi, ends, (convex,), Context.analysis)
+    except OutOfWork:
+        raise
+    except RuleError:
         return None
-    for region in _regions(function):
-        tangent = _tangent(ctx, function, slope, region, convex)
-        if tangent and shows(inside, at(conj(region, definedness(function)), average.value)):
-            if not is_nonnegative(inside, average.weight):
-                return None
-            small, large = sides(average, function)[:: 1 if convex else -1]
-            proof = _Proof(average, function, slope, region, tangent, small <= large, 1 if convex else -1)
-            return Fact(proof.goal, partial(proof.run, ctx))
-        if tangent and region is TRUE:
-            return None
-    return None
 
 
-def _slope(function: Term) -> Term | None:
-    """At a corner, either one-sided derivative will do."""
-    if function.op == "abs" and function.args[0] is POINT:
-        return 2 * indicator(POINT >= 0) - 1
-    if function.op in ("min", "max") and POINT in function.args:
-        return indicator(eq(POINT, function))
-    smooth = derivative(function, POINT)
-    return smooth if smooth is None or function.op == "pow" else Algebra().tidy(smooth)
+def tangent_within(
+    ctx: Context, phi: Term, ends: Sequence[End], ways: Sequence[bool] = (True, False), decide: Decide = _thoroughly
+) -> Tangent:
+    """The tangent inequality between these ends, where the context says what is known of φ's parameters.
+
+    At an end there may be no tangent. But a mean is at an end only if the variable always is, and any slope will do.
+    """
+    points, centres = plain_arguments(ctx, phi, "x"), plain_arguments(ctx, phi, "m")
+    values = (applied(phi, points), applied(phi, centres))
+    ranges = [end.holds(arguments) for end in ends for arguments in (points, centres)]
+    conditions = [*ranges, *(defined(value) for value in values if not is_total(value))]
+    edges = [end.reached(centres) >> end.reached(points) for end in ends if not end.strict]
+    inside, failures = ctx.assuming(*conditions), []
+    # A sum of convex functions is convex, and arithmetic finds each term easier than the whole.
+    splits = [values[0].args] if values[0].op == "add" and len(points) > 1 else []
+    for summands, convex in product([*splits, values[:1]], ways):
+        try:
+            slopes, theorem = _summed(
+                partial(_pointwise, inside, edges, decide), inside, summands, points, centres, convex
+            )
+        except Stuck as stuck:
+            failures += [stuck] if len(summands) == 1 else []
+            continue
+        used = [edge for edge in edges if edge in theorem.hypotheses]
+        general = kernel.generalise(discharged(theorem, *conditions, *used), *points, *centres)
+        return Tangent(convex, centres, slopes, general, bool(used))
+    if undecided := [stuck for stuck in failures if not stuck.decided]:
+        raise undecided[0]
+    where = (" where ", conj(*(end.holds(points) for end in ends))) if ends else (" on its domain",)
+    raise RuleError("the hypotheses make ", values[0], " neither convex nor concave", *where)
 
 
-def _regions(function: Term) -> Iterator[Term]:
-    """Intervals to try, the widest first. Its whole domain will do only if that is plainly an interval."""
-    if all(map(_is_half_line, _conditions(function))):
-        yield TRUE
-    rows = [FUNCTIONS[node.op] for node in function.walk() if node.op in FUNCTIONS and node.args[0] is POINT]
-    spans = (span.contains(POINT) for row in rows for span in (*row.convex, *row.concave) if span != row.usual)
-    yield from dict.fromkeys((POINT > 0, POINT >= 0, *spans, POINT < 0))
+def _summed(
+    prove: Callable[[Term, list[Fact]], Theorem],
+    ctx: Context,
+    summands: Sequence[Term],
+    points: list[Term],
+    centres: list[Term],
+    convex: bool,
+) -> tuple[list[Term], Theorem]:
+    centred = dict(zip(points, centres, strict=True))
+    rows, theorems, values = [], [], [substitute(summand, centred) for summand in summands]
+    for summand, value in zip(summands, values, strict=True):
+        rows.append([_finite(ctx, substitute(slope_of(summand, x), centred)) for x in points])
+        goal = on_side(convex, plane(value, rows[-1], points, centres), summand)
+        theorems.append(prove(goal, _logarithms(summand, centred)))
+    if len(summands) == 1:
+        return rows[0], theorems[0]
+    addition = _addition(len(summands), len(points), convex)
+    arguments = (*summands, *values, *(slope for row in rows for slope in row), *points, *centres)
+    return [add(*column) for column in zip(*rows, strict=True)], ctx.given(*theorems).use(addition, *arguments)
 
 
-def _conditions(function: Term) -> list[Term]:
-    return [condition for condition in conjuncts(definedness(function)) if POINT in condition.free]
+def _pointwise(ctx: Context, edges: list[Term], decide: Decide, goal: Term, hints: list[Fact]) -> Theorem:
+    """The easier questions come first: each case at an end costs arithmetic time."""
+    at_edges = ctx.assuming(*edges) if any(part.op == "ite" for part in goal.walk()) else ctx
+    quick = (
+        unless_stuck(partial(where.arithmetic, goal, hints))
+        for where in dict.fromkeys((ctx, at_edges))
+        if hints or at_edges is not ctx
+    )
+    return next(filter(None, quick), None) or decide(at_edges, goal)
 
 
-def _is_half_line(condition: Term) -> bool:
-    if condition.op not in ("le", "lt"):
-        return False
-    gap = Algebra().polynomial(condition.args[1] - condition.args[0])
-    return collected(gap, lambda base: POINT in base.free).keys() <= {POINT, ONE}
+def _logarithms(node: Term, centred: dict[Term, Term]) -> list[Fact]:
+    """The tangents of log itself, between the two values of each of its arguments."""
+    a, b = var("a"), var("b")
+    concave = ((a > 0) & (b > 0)) >> (log(a) - log(b) <= (a - b) / b)
+    varying = dict.fromkeys(p.args[0] for p in node.walk() if p.op == "log" and not p.free.isdisjoint(centred))
+    pairs = (pair for u in varying for pair in permutations((u, substitute(u, centred))))
+    return [Fact.of(kernel.specialise(schema(concave, a, b), *pair)) for pair in pairs]
 
 
-def _tangent(ctx: Context, function: Term, slope: Term, region: Term, convex: bool) -> Theorem | None:
-    """⊢ For two points of the region, the tangent at the second is on one side of the function at the first."""
-    key = function, region, convex
-    if key not in ctx.session.tangents:
-        line = at(function, CENTRE) + at(slope, CENTRE) * (POINT - CENTRE)
-        within = conj(region, defined(function))
-        conditions = (within, at(within, CENTRE), defined(at(slope, CENTRE)))
-        plain = Context(ctx.session) if function.free == {POINT} else ctx
-        found = unless_stuck(
-            partial(plain.assuming(*conditions).analysis, line <= function if convex else function <= line)
-        )
-        ctx.session.tangents[key] = found and kernel.generalise(discharged(found, *conditions), POINT, CENTRE)
-    found = ctx.session.tangents[key]
-    return found if found and found.hypotheses <= ctx.hypotheses else None
+def _finite(ctx: Context, slope: Term) -> Term:
+    known = is_total(slope) or unless_stuck(partial(ctx.arithmetic, defined(slope)))
+    return slope if known else ite(defined(slope), slope, ZERO)
 
 
-@dataclass(frozen=True)
-class _Proof:
-    average: Average
-    function: Term
-    slope: Term
-    region: Term
-    tangent: Theorem
-    goal: Term
-    side: int
-
-    def run(self, ctx: Context) -> Theorem:
-        average, needed = self.average, conj(self.region, defined(self.function), defined(self.slope))
-        ends = [c for c in (*conjuncts(self.region), *_conditions(self.function)) if _is_half_line(c)]
-        for end in ends if not ctx.attempt(at(needed, average.mean), Reach.ARITHMETIC) else ():
-            ctx = ctx.given(self._mean_within(ctx, end))
-        theorem = self._between_ends(ctx, [end for end in ends if end.op == "le"])
-        ctx.session.credited[theorem] = CREDIT
-        return theorem
-
-    def _between_ends(self, ctx: Context, ends: list[Term]) -> Theorem:
-        """There may be no tangent at an end. But a mean is at an end only if all the weight is."""
-        if not ends or ctx.attempt(defined(at(self.slope, self.average.mean)), Reach.ARITHMETIC):
-            return self._by_tangent(ctx)
-        reached = at(eq(*ends[0].args), self.average.mean)
-        return ctx.cases(reached, partial(self._at_end, end=ends[0]), partial(self._between_ends, ends=ends[1:]))
-
-    def _inside(self, ctx: Context, *sure: Theorem) -> Scope:
-        own = self.average.scope
-        scope = enter(ctx.given(*sure), own.variable, own.domain, self.average.value, self.average.weight)
-        assert scope.variable is own.variable
-        return scope
-
-    def _gap(self, ctx: Context, end: Term) -> tuple[Term, Theorem, Theorem]:
-        """The weighted distance from an end; that it is not negative; and its integral."""
-        average, scope = self.average, self._inside(ctx)
-        distance = end.args[1] - end.args[0]
-        parts = average.linear(at(distance, ZERO), Algebra().tidy(at(distance, ONE) - at(distance, ZERO)))
-        gap = scaled(average.weight, at(distance, average.value))
-        facts = [scope.ctx.prove(c, Reach.COMPARISON) for c in (at(end, average.value), average.weight >= 0)]
-        linear = scope.ctx.deduce(eq(gap, add(*(a * piece for a, piece in parts))), *facts)
-        return gap, scope.ctx.deduce(gap >= 0, *facts), integrate(ctx, scope, linear, parts)
-
-    def _mean_within(self, ctx: Context, end: Term) -> Theorem:
-        average, scope = self.average, self._inside(ctx)
-        gap, sign, value = self._gap(ctx, end)
-        weighted = scope.ctx.deduce(ZERO <= add(ONE * gap), sign)
-        total = integrate(ctx.given(value), scope, weighted, ((ONE, gap),))
-        small, large = at(end, average.mean).args
-        weak = ctx.given(value, total).prove(small <= large, Reach.COMPARISON)
-        if end.op == "le":
-            return weak
-        edge = ctx.assuming(eq(small, large))
-        scope = self._inside(edge, self._vanishing(edge, end))
-        inside = [scope.ctx.prove(fact, Reach.COMPARISON) for fact in (eq(gap, 0), at(end, average.value))]
-        nothing = scope.ctx.deduce(ZERO <= -ONE * average.weight, *inside)
-        massless = integrate(edge, scope, nothing, ((-ONE, average.weight),))
-        positive = ctx.prove(average.mass > 0, Reach.COMPARISON)
-        absurd = kernel.discharge(edge.deduce(FALSE, massless, positive, *self._mass(edge)), eq(small, large))
-        return ctx.deduce(small < large, weak, absurd)
-
-    def _mass(self, ctx: Context) -> list[Theorem]:
-        scope, weight = self.average.scope, self.average.weight
-        stated = eq(integral(scope.variable, scope.domain, weight), self.average.mass)
-        return [] if weight is ONE else [ctx.prove(stated, Reach.ARITHMETIC)]
-
-    def _vanishing(self, ctx: Context, end: Term) -> Theorem:
-        _, sign, value = self._gap(ctx, end)
-        sure = self._inside(ctx).leave(sign)
-        return ctx.given(sure, value).apply(kernel.vanishing(value.conclusion.args[0]), Reach.COMPARISON)
-
-    def _at_end(self, ctx: Context, end: Term) -> Theorem:
-        ctx = ctx.given(self._vanishing(ctx, end))
-        return self._integrated(ctx, self._inside(ctx), ZERO)
-
-    def _by_tangent(self, ctx: Context) -> Theorem:
-        average, scope = self.average, self._inside(ctx)
-        line = scope.ctx.use(self.tangent, average.value, average.mean, reach=Reach.COMPARISON)
-        return self._integrated(ctx, scope, at(self.slope, average.mean), line)
-
-    def _integrated(self, ctx: Context, scope: Scope, slope: Term, *facts: Theorem) -> Theorem:
-        average = self.average
-        height = at(self.function, average.mean)
-        spread = scaled(average.weight, at(self.function, average.value))
-        line = average.linear(height - slope * average.mean, slope)
-        parts = ((self.side * ONE, spread), *((-self.side * a, piece) for a, piece in line))
-        facts += (scope.ctx.prove(average.weight >= 0, Reach.COMPARISON),)
-        pointwise = scope.ctx.deduce(ZERO <= add(*(a * piece for a, piece in parts)), *facts)
-        return ctx.deduce(self.goal, integrate(ctx, scope, pointwise, parts), *self._mass(ctx))
+def _addition(terms: int, arguments: int, convex: bool) -> Theorem:
+    curves, values = ([var(f"{stem}{j}") for j in range(terms)] for stem in "fv")
+    points, centres = ([var(f"{stem}{k}") for k in range(arguments)] for stem in "xm")
+    rows = [[var(f"s{j}_{k}") for k in range(arguments)] for j in range(terms)]
+    each = (on_side(convex, plane(v, row, points, centres), f) for f, v, row in zip(curves, values, rows, strict=True))
+    whole = plane(add(*values), [add(*column) for column in zip(*rows, strict=True)], points, centres)
+    slopes = (slope for row in rows for slope in row)
+    return schema(conj(*each) >> on_side(convex, whole, add(*curves)), *curves, *values, *slopes, *points, *centres)

@@ -1,31 +1,23 @@
-"""Jensen's inequality, as monotonicity against a tangent plane."""
+"""Jensen's inequality as a rule: it finds where the variables lie, and whether the function is convex there."""
 
-from collections.abc import Callable, Sequence
-from functools import lru_cache
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from itertools import permutations, product
 
+from symbounds import kernel
+from symbounds.arithmetic import Effort
 from symbounds.derivation.reasons import Situation, rule
 from symbounds.kernel import RuleError, Theorem
+from symbounds.prover.averages import Average, by_tangent, ends_kept, mean_within
+from symbounds.prover.bounds import bounded
 from symbounds.prover.clauses import instances
-from symbounds.prover.context import Context, Reach, follows, lemma
-from symbounds.prover.monotone import between, only
+from symbounds.prover.context import Context, Reach, follows, unless_stuck
+from symbounds.prover.monotone import Pointwise, between
 from symbounds.prover.scopes import enter_all, inside_all, leave_all
-from symbounds.prover.shapes import Combination
+from symbounds.prover.shapes import Combination, presupposed
+from symbounds.prover.tangents import End, applied, on_side, plain_arguments, tangent_everywhere, tangent_within
 from symbounds.tactics.integration import claimed_law
-from symbounds.tactics.jensen_ends import arbitrary_draws, as_values, range_of
-from symbounds.tactics.jensen_planes import End, applied, cap, on_side, plane, tangent_everywhere, tangent_within
-from symbounds.terms import (
-    ONE,
-    Draws,
-    Sort,
-    Term,
-    add,
-    almost,
-    defined,
-    expectation,
-    iterated,
-    substitute,
-    var,
-)
+from symbounds.terms import ONE, ZERO, Draws, Term, almost, conj, defined, eq, expectation, greatest, iterated, least
 
 
 @rule("Jensen's inequality")
@@ -39,46 +31,73 @@ def jensen(
         raise RuleError(f"the function takes {len(phi.args) - 1} arguments, and is given {len(variables)}")
     for drawn in phi.free.intersection(dict(law)):
         raise RuleError("the function must not depend on ", drawn, ", which is averaged over")
-    means, spread = [expectation(law, variable) for variable in variables], applied(phi, variables)
-    value, mean = applied(phi, means), expectation(law, spread)
-    ctx = at.ctx.given(*instances(at.ctx, [mean, *means])).require(*map(defined, means))
+    average = Average(law, variables, tuple(expectation(law, variable) for variable in variables))
+    mean = average.sides(phi)[1]
+    ctx = at.ctx.given(*instances(at.ctx, [mean, *average.means])).require(*map(defined, average.means))
     ends: Sequence[End] = ()
-    tangent = tangent_everywhere(phi)
+    tangent = tangent_everywhere(phi, True) or tangent_everywhere(phi, False)
     if tangent is None:
-        ctx, ends = range_of(ctx, phi, variables, law)
+        ctx, ends = _range_of(ctx, average, phi)
         tangent = tangent_within(ctx, phi, ends)
-    ctx = ctx.given(_at_each_draw(ctx, law, tangent.theorem, *variables, *means))
-    slopes = [substitute(slope, dict(zip(tangent.centres, means, strict=True))) for slope in tangent.slopes]
-    capped = cap(ctx, phi, ends, tangent.convex) if ends and defined(mean) not in ctx.known else None
-    ctx = ctx.given(_at_each_draw(ctx, law, capped[1], *variables)) if capped else ctx.require(defined(mean))
-    general = _integrated(tuple(drawn.sort for drawn, _ in law), len(variables), tangent.convex, bool(capped))
-    values = (*as_values(law, spread, *variables), value, *slopes, *(capped[:1] if capped else ()))
-    return follows(on_side(tangent.convex, value, mean), ctx.apply(ctx.instance(general, *values)))
+    cap = _cap(ctx, average, phi, ends, tangent.convex) if ends and defined(mean) not in ctx.known else None
+    return by_tangent(ctx if cap else ctx.require(defined(mean)), average, phi, tangent, cap=cap)
 
 
-def _at_each_draw(ctx: Context, law: Draws, theorem: Theorem, *values: Term) -> Theorem:
-    scopes = enter_all(ctx, law, *values)
-    inner = scopes[-1].ctx
-    return leave_all(scopes, inner.apply(inner.instance(theorem, *(inside_all(scopes, node) for node in values))))
+def _range_of(ctx: Context, average: Average, phi: Term) -> tuple[Context, list[End]]:
+    """Ends that φ's arguments keep to, and the context that says so of them and of their means. There φ is defined."""
+    parameters = (c for c in presupposed(defined(phi.args[-1])) if c.free.isdisjoint(phi.args[:-1]))
+    ctx = ctx.given(*filter(None, map(ctx.attempt, parameters)))
+    ends = ends_kept(ctx, average, phi, Reach.UNFOLDING, _by_intervals(ctx, average))
+    ctx = ctx.given(*(fact.theorem for facts in ends.values() for fact in facts))
+    ctx = ctx.given(*(theorem for end in ends for theorem in mean_within(ctx, average, end, ())))
+    ctx = ctx.require(iterated(almost, average.draws, defined(applied(phi, average.values))))
+    return ctx.given(_defined_at_means(ctx, average, phi, list(ends))), list(ends)
 
 
-@lru_cache(maxsize=64)
-def _integrated(points: tuple[Sort, ...], count: int, convex: bool, capped: bool) -> Theorem:
-    """If g is on one side of a plane through (E X, v), then E g is on that side of v. A cap makes g integrable."""
-    unknowns, law, (g, *variables) = arbitrary_draws(points, count + 1)
-    value, bound, slopes = var("v"), var("c"), [var(f"s{k}") for k in range(count)]
-    means, mean = [expectation(law, variable) for variable in variables], expectation(law, g)
-    offset = add(value, *(-s * m for s, m in zip(slopes, means, strict=True)))
-    line: Combination = (*zip(slopes, variables, strict=True), (offset, ONE))
-    beyond: Combination = ((bound, ONE),) if capped else only(g)
+def _by_intervals(ctx: Context, average: Average) -> Iterator[End]:
+    for position, mean in enumerate(average.means):
+        if interval := bounded(ctx, mean, Reach.UNFOLDING):
+            (low, _), (_, high) = (relation.args for relation in interval.conclusion.args)
+            yield from (End(position, _simplified(ctx, low), True), End(position, _simplified(ctx, high), False))
 
-    def proof(ctx: Context) -> Theorem:
-        lower, upper = (line, beyond) if convex else (beyond, line)
-        return follows(on_side(convex, value, mean), between(ctx, law, lower, g, upper, Reach.DEFINEDNESS))
 
-    assumptions = [
-        *map(defined, means),
-        iterated(almost, law, on_side(convex, plane(value, slopes, variables, means), g)),
-        iterated(almost, law, on_side(convex, g, bound)) if capped else defined(mean),
-    ]
-    return lemma([*unknowns, value, *slopes, *([bound] if capped else [])], assumptions, proof)
+def _simplified(ctx: Context, end: Term) -> Term:
+    """Interval arithmetic on a mean of n terms leaves 0 and 1 in disguise."""
+    return next((c for c in (ZERO, ONE, -ONE) if end.args and unless_stuck(partial(ctx.arithmetic, eq(end, c)))), end)
+
+
+def _defined_at_means(ctx: Context, average: Average, phi: Term, ends: list[End]) -> Theorem:
+    """kl(q ‖ 0) needs q = 0. So where one mean is at an end another may have to be, and is as its variable is."""
+    means, points = average.means, plain_arguments(ctx, phi, "x")
+    within, finite = conj(*(end.holds(points) for end in ends)), defined(applied(phi, points))
+    links = []
+    for first, second in permutations((end for end in ends if not end.strict), 2):
+        link = first.reached(points) >> second.reached(points)
+        if first.position != second.position and (
+            forced := unless_stuck(partial(ctx.arithmetic, conj(within, finite, first.reached(points)) >> link.args[1]))
+        ):
+            at_end = ctx.assuming(first.reached(means))
+            scopes = enter_all(at_end, average.draws, *average.values)
+            arguments = [inside_all(scopes, value) for value in average.values]
+            sure = leave_all(scopes, scopes[-1].ctx.use(kernel.generalise(forced, *points), *arguments))
+            constant: Combination = ((second.value, ONE),)
+            same = between(at_end.given(sure), average.draws, constant, average.values[second.position], constant)
+            ctx = ctx.given(kernel.discharge(follows(second.reached(means), same), first.reached(means)))
+            links.append(link)
+    general = kernel.generalise(ctx.prove(conj(within, *links) >> finite), *points)
+    return ctx.use(general, *means)
+
+
+def _cap(ctx: Context, average: Average, phi: Term, ends: Sequence[End], convex: bool) -> tuple[Term, Pointwise] | None:
+    """A constant on the other side of φ from its tangents, from its values at the corners of the range."""
+    points = plain_arguments(ctx, phi, "x")
+    corners = product(*([end.value for end in ends if end.position == k] for k in range(len(points))))
+    values = (applied(phi, corner) for corner in corners)
+    finite = [value for value in values if unless_stuck(partial(ctx.arithmetic, defined(value)))]
+    bound, value = (greatest if convex else least)(ZERO, *finite), applied(phi, points)
+    claim = conj(*(end.holds(points) for end in ends), defined(value)) >> on_side(convex, value, bound)
+    theorem = unless_stuck(partial(ctx.arithmetic, claim, effort=Effort.FULL))
+    if theorem is None:
+        return None
+    general = kernel.generalise(theorem, *points)
+    return bound, lambda inner, here: inner.use(general, *map(here, average.values))

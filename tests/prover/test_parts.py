@@ -4,16 +4,17 @@ import pytest
 from prover.goals import P, a, b, f, finite, g, i, mean, n, surely, t, total, u, x, y
 
 import symbounds.library  # noqa: F401
+from symbounds.prover.averages import Average
 from symbounds.prover.bounds import INFINITE, ends_of
 from symbounds.prover.context import Context, Reach
 from symbounds.prover.descent import Site, lifted, sites
 from symbounds.prover.exchange import exchanged
+from symbounds.prover.moves.convexity import POINT, jensen
 from symbounds.prover.normal_form import normal_integral
 from symbounds.prover.scopes import enter
 from symbounds.prover.shapes import has_aggregate
 from symbounds.prover.signs import direction
 from symbounds.prover.sums import shifted, towards
-from symbounds.prover.tangents import POINT, Average, jensen
 from symbounds.terms import ONE, ZERO, Term, defined, eq, exp, integers, integral, log, sqrt
 
 UNIT = surely((f(x) >= 0) & (f(x) <= 1))
@@ -91,7 +92,7 @@ def test_a_bound_inside_an_integral_is_carried_out_through_monotone_functions():
 )
 def test_jensen_goes_one_way_only(function, convex):
     ctx = Context().assuming(UNIT)
-    average = Average(enter(ctx, x, P, f(x)), ONE, ONE, f(x), ((ONE, f(x)),), mean(f(x)))
+    average = Average(((x, P),), (f(x),), (mean(f(x)),))
     fact = jensen(ctx, average, function, convex=convex)
     assert fact.theorem.conclusion == fact.statement
     assert function.op == "abs" or jensen(ctx, average, function, convex=not convex) is None
@@ -99,5 +100,5 @@ def test_jensen_goes_one_way_only(function, convex):
 
 def test_jensen_needs_the_values_to_lie_where_the_function_is_convex():
     ctx = Context().assuming(surely(abs(f(x)) <= 1))
-    average = Average(enter(ctx, x, P, f(x)), ONE, ONE, f(x), ((ONE, f(x)),), mean(f(x)))
+    average = Average(((x, P),), (f(x),), (mean(f(x)),))
     assert jensen(ctx, average, POINT**3, convex=True) is None

@@ -3,19 +3,42 @@
 from collections.abc import Iterable, Iterator
 from functools import partial
 
+from symbounds.kernel import Theorem
 from symbounds.matching import replace
 from symbounds.prover.algebra import collected, written
-from symbounds.prover.context import Context, Fact, Reach
+from symbounds.prover.averages import Average, by_tangent, ends_kept, mean_within, weights
+from symbounds.prover.context import Context, Credit, Fact, Reach
 from symbounds.prover.descent import Site
 from symbounds.prover.monotone import mass
 from symbounds.prover.moves.goals import Goal, Step, bounding
-from symbounds.prover.scopes import enter, enter_as
-from symbounds.prover.shapes import OPAQUE, aggregates, has_aggregate, is_integral_over, scaled
-from symbounds.prover.signs import algebra_in, is_positive
-from symbounds.prover.tangents import POINT, Average, jensen, sides, weights
-from symbounds.terms import ONE, RANGE, Term, add, body_at, eq, fresh, integral, is_numeric, mul, operands, unbind
+from symbounds.prover.scopes import enter, enter_all, enter_as, inside_all
+from symbounds.prover.shapes import OPAQUE, aggregates, has_aggregate, is_integral_over, scaled, size
+from symbounds.prover.signs import algebra_in, is_nonnegative, is_positive, shows
+from symbounds.prover.tangents import End, Tangent, applied, guessed, on_side, tangent_everywhere
+from symbounds.terms import (
+    ONE,
+    RANGE,
+    Term,
+    add,
+    body_at,
+    defined,
+    eq,
+    fresh,
+    integral,
+    is_numeric,
+    lam,
+    mul,
+    operands,
+    unbind,
+    var,
+)
 
 _LINEAR = ("add", "neg", "mul", "div")
+POINT = var("y∙")
+"""A function is given by its value at `POINT`."""
+LARGEST = 10
+"""Arithmetic is slow to decide whether a function with more nodes is convex."""
+CREDIT = Credit("jensen", "Jensen's inequality")
 
 
 def at_sites(goal: Goal) -> Iterator[Step]:
@@ -49,12 +72,41 @@ def bounds(site: Site) -> Iterator[tuple[Term, Fact]]:
     return _outwards(site) if site.node.op == "integral" else _inwards(site)
 
 
+def jensen(ctx: Context, average: Average, function: Term, *, convex: bool) -> Fact | None:
+    """That the first of the `sides` is the smaller, if the function is convex where the values lie; or the reverse."""
+    phi, ends = lam(POINT, function), dict[End, list[Fact]]()
+    if size(function) > LARGEST:
+        return None
+    if not (tangent := tangent_everywhere(phi, convex)):
+        if tangent_everywhere(phi, not convex):
+            return None
+        ends = ends_kept(ctx, average, phi, Reach.COMPARISON if has_aggregate(average.values[0]) else Reach.ARITHMETIC)
+        tangent = guessed(ctx, phi, tuple(ends), convex)
+    scopes = enter_all(ctx, average.draws, *average.values, average.weight)
+    weight, value = (inside_all(scopes, part) for part in (average.weight, applied(phi, average.values)))
+    if not tangent or not is_nonnegative(scopes[-1].ctx, weight) or not shows(scopes[-1].ctx, defined(value)):
+        return None
+
+    def proof(tangent: Tangent) -> Theorem:
+        facts = average.facts(ctx)
+        inner = ctx.given(*facts, *(fact.theorem for own in ends.values() for fact in own))
+        for end in ends:
+            inside = end._replace(strict=end.strict or tangent.edges).holds(average.means)
+            known = inner.attempt(inside, Reach.ARITHMETIC)
+            inner = inner.given(*([known] if known else mean_within(inner, average, end, facts)))
+        theorem = by_tangent(inner, average, phi, tangent, facts)
+        ctx.session.credited[theorem] = CREDIT
+        return theorem
+
+    return Fact(on_side(convex, *average.sides(phi)), partial(proof, tangent))
+
+
 def _inwards(site: Site) -> Iterator[tuple[Term, Fact]]:
     """√(a + E f) is at least E √(a + f)."""
     for function, argument in _as_function_of_means(site.node):
         for average in _averages(site.ctx, argument):
             if fact := jensen(site.ctx, average, function, convex=site.upper):
-                spread = sides(average, function)[1]
+                spread = average.sides(lam(POINT, function))[1]
                 yield (spread if average.mass is ONE else spread / average.mass), fact
 
 
@@ -94,7 +146,7 @@ def _averages(ctx: Context, node: Term) -> Iterator[Average]:
         for weight, total in weights(ctx, x, domain):
             value = algebra_in(scope.ctx, keeping=True).tidy(offset + total * inside / weight)
             parts = ((offset, weight), *((scaled(total, a), piece) for a, piece in terms))
-            yield Average(scope, weight, total, value, parts, node)
+            yield Average(((x, domain),), (value,), (node,), weight, total, parts)
 
 
 def _outwards(site: Site) -> Iterator[tuple[Term, Fact]]:
@@ -105,11 +157,10 @@ def _outwards(site: Site) -> Iterator[tuple[Term, Fact]]:
     for weight, function, value in _as_function_of_values(body_at(node, x), x, domain.sort == RANGE):
         summed = integral(x, domain, weight)
         total = mass(ctx, domain) if weight is ONE else ONE if ctx.attempt(eq(summed, 1), Reach.ARITHMETIC) else summed
-        product = scaled(weight, value)
-        mean = integral(x, domain, product)
-        average = Average(scope, weight, total, value, ((ONE, product),), mean if total is ONE else mean / total)
+        mean = integral(x, domain, scaled(weight, value))
+        average = Average(((x, domain),), (value,), (mean if total is ONE else mean / total,), weight, total)
         if is_positive(ctx, total) and (fact := jensen(ctx, average, function, convex=not site.upper)):
-            yield sides(average, function)[0], fact
+            yield average.sides(lam(POINT, function))[0], fact
 
 
 def _as_function_of_values(body: Term, x: Term, weighted: bool) -> Iterator[tuple[Term, Term, Term]]:

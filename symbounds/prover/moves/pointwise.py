@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 from symbounds.kernel import Theorem
 from symbounds.prover.algebra import Polynomial, collected, scaled, total, written
+from symbounds.prover.averages import weights
 from symbounds.prover.clauses import instances_at
 from symbounds.prover.context import Context, Fact, Reach, Stuck
 from symbounds.prover.monotone import between, integrate
 from symbounds.prover.moves.goals import Goal, Step, bounding, grouped
 from symbounds.prover.scopes import Scope, enter
 from symbounds.prover.shapes import Combination, aggregates, has_aggregate
-from symbounds.prover.tangents import weights
 from symbounds.prover.theorems import RANGES, recalled
 from symbounds.terms import (
     ONE,
