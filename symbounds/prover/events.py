@@ -22,6 +22,7 @@ from symbounds.terms import (
     indicator,
     lam,
     num,
+    opened,
     probability,
     split_confidence,
     substitute,
@@ -47,16 +48,16 @@ def on_events(
             ctx = ctx.given(premise)
             goods.append(found.event)
         else:
-            good, body = premise.conclusion.args[0].args[0].args
+            good, body = opened(premise.conclusion.args[0])
             name = fresh(good, ctx.variables, premise.conclusion, *premise.hypotheses)
             witnesses.append((premise, name, substitute(body.args[0], {good: name})))
             ctx, arguments[witnesses[-1][2]] = ctx.assuming(witnesses[-1][2]), list(dict(found.draws))
             goods.append(name(*dict(found.draws)))
     scopes = enter_all(ctx, draws, *(found.event for found in stated), keep_name=True)
     inner = scopes[-1].ctx.assuming(*goods)
-    for _, _, opened in witnesses:
-        implies = follows(opened.args[1], kernel.assume(opened))
-        inner = inner.given(inner.use(implies, *arguments[opened]))
+    for _, _, granting in witnesses:
+        implies = follows(granting.args[1], kernel.assume(granting))
+        inner = inner.given(inner.use(implies, *arguments[granting]))
     proved = conclude(inner, conj(*(found.event for found in stated)))
     # The good set also asks for what holds almost surely, so that it implies the event at every point.
     granted = [s for scope in scopes for s in scope.granted if s in proved.hypotheses]
@@ -68,8 +69,8 @@ def on_events(
     likely = _union(ctx.given(leave_all(scopes, pointwise)), draws, stated, goods, counted, level)
     if not proved.conclusion.measurable:
         likely = _exists(ctx, draws, good_set, likely, kernel.generalise(implication, *drawn), level)
-    for premise, name, opened in reversed(witnesses):
-        likely = _choose(premise, name, opened, likely)
+    for premise, name, granting in reversed(witnesses):
+        likely = _choose(premise, name, granting, likely)
     return likely
 
 
@@ -156,8 +157,8 @@ def _exists(ctx: Context, draws: Draws, good_set: Term, likely: Theorem, implies
     return follows(goal, kernel.discharge(refuted, denial.conclusion), likely, implies)
 
 
-def _choose(premise: Theorem, name: Term, opened: Term, result: Theorem) -> Theorem:
+def _choose(premise: Theorem, name: Term, granting: Term, result: Theorem) -> Theorem:
     """Ends the use of a set that was only known to exist."""
     denial = kernel.assume(~result.conclusion)
-    no_such_set = kernel.generalise(follows(~opened, kernel.discharge(result, opened), denial), name)
+    no_such_set = kernel.generalise(follows(~granting, kernel.discharge(result, granting), denial), name)
     return follows(result.conclusion, kernel.discharge(no_such_set, denial.conclusion), premise)

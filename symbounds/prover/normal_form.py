@@ -17,7 +17,7 @@ from symbounds.prover.context import Context, Reach, unless_stuck
 from symbounds.prover.exchange import coordinate_of, exchanged, inner_integral, marginal
 from symbounds.prover.monotone import between, integrate
 from symbounds.prover.scopes import Scope, enter_as
-from symbounds.prover.shapes import Combination, aggregates, linear_parts, two_valued
+from symbounds.prover.shapes import Combination, Depth, aggregates, linear_parts, two_valued
 from symbounds.prover.signs import algebra_in
 from symbounds.prover.sums import shifted, unrolled
 from symbounds.prover.theorems import NORMAL, about
@@ -143,8 +143,16 @@ def by_linearity(ctx: Context, node: Term, reach: Reach = Reach.UNFOLDING) -> Th
     """⊢ ∫ Σ a·f = Σ a·∫f, for the sum as it is written. A part that is known to be integrable stays whole."""
     x, domain, body = unbind(node)
     options = (linear_parts(body, frozenset({x}), whole=kept) for kept in (integrands(ctx) - set(_bodies(node)), ()))
-    parts = next((option for option in options if option != ((ONE, body),)), None)
+    parts = next((option for option in options if option != ((ONE, body),)), None) or _by_definitions(ctx, node)
     return None if parts is None else unless_stuck(partial(between, ctx, ((x, domain),), parts, body, parts, reach))
+
+
+def _by_definitions(ctx: Context, node: Term) -> Combination | None:
+    """With its definitions opened, if that gives only integrals that the facts speak of."""
+    x, domain, body = unbind(node)
+    stated = {body_at(other, x) for other in ctx.integrals if other.args[1] == domain and x not in other.free} - {body}
+    parts = linear_parts(body, frozenset({x}), Depth.DEFINITIONS, stated) if body.alias and stated else ()
+    return parts if parts and all(piece is ONE or piece in stated for _, piece in parts) else None
 
 
 def integrands(ctx: Context) -> set[Term]:

@@ -28,6 +28,7 @@ from symbounds.terms import (
     integers,
     lam,
     measure_on,
+    opened,
     probability,
     product,
     rebound,
@@ -109,7 +110,9 @@ def _two_points(points: Sort) -> Theorem:
 def under_reference(ctx: Context, node: Term, q: Term) -> tuple[Theorem, Draws, Term]:
     """⊢ E_P f is an expectation under Q; and the draw and the weighted integrand of that expectation."""
     rule = ctx.apply(kernel.radon_nikodym(node, q))
-    x, _, weighted = unbind(rule.conclusion.args[1].args[1].args[1])
+    _, agreement = rule.conclusion.args
+    _, equation = agreement.args
+    x, _, weighted = unbind(equation.args[1])
     return rule, ((x, q),), weighted
 
 
@@ -165,7 +168,8 @@ def _in_coordinates(points: Sort) -> Theorem:
 def continuity(ctx: Context, p: Term, q: Term, transfer: Callable[[Context, Term], Theorem]) -> Theorem:
     """⊢ P ≪ Q, given a way to carry an arbitrary Q-almost sure event over to P."""
     meaning = kernel.absolute_continuity(p, q)
-    event, implication = meaning.conclusion.args[1].args[-1].args[0].args
+    _, conditions = meaning.conclusion.args
+    event, implication = opened(conditions.args[-1])
     inner = ctx.without(event).assuming(implication.args[0])
     carried = kernel.discharge(follows(implication.args[1], transfer(inner, implication.args[0])), implication.args[0])
     return follows(continuous(p, q), meaning, kernel.generalise(carried, event), ctx.prove(defined(p) & defined(q)))

@@ -30,7 +30,8 @@ def over(node: Term, *ends: Term) -> Term:
 def last_term(ctx: Context, node: Term, high: Term | None) -> tuple[Theorem, Term]:
     """⊢ A sum is its last term plus the sum up to `high`, where that is defined; and that shorter sum."""
     rule = ctx.apply(kernel.last_term(node), Reach.ARITHMETIC)
-    first, last = rule.conclusion.args[1].args[1].args
+    _, equation = rule.conclusion.args
+    first, last = equation.args[1].args
     shorter = first if high is None else Term("integral", (first.args[0], integers(first.args[1].args[0], high)))
     renamed = [ctx.apply(kernel.congruence(first, shorter), Reach.ARITHMETIC)] if shorter != first else []
     return follows(defined(shorter + last) >> eq(node, shorter + last), rule, *renamed), shorter

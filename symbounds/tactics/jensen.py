@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import permutations, product
+from typing import cast
 
 from symbounds import kernel
 from symbounds.arithmetic import Effort
@@ -16,16 +17,22 @@ from symbounds.prover.monotone import Pointwise, between
 from symbounds.prover.scopes import enter_all, inside_all, leave_all
 from symbounds.prover.shapes import Combination, presupposed
 from symbounds.prover.tangents import End, applied, on_side, plain_arguments, tangent_everywhere, tangent_within
-from symbounds.tactics.integration import claimed_law
+from symbounds.tactics.claims import claimed_function, claimed_law
 from symbounds.terms import ONE, ZERO, Draws, Term, almost, conj, defined, eq, expectation, greatest, iterated, least
 
 
 @rule("Jensen's inequality")
 def jensen(
-    at: Situation, function: Callable[..., Term], variables: tuple[Term, ...], law: Draws | None = None
+    at: Situation,
+    function: Callable[..., Term] | None = None,
+    variables: tuple[Term, ...] | None = None,
+    law: Draws | None = None,
 ) -> Theorem:
     """φ(E X) ≤ E φ(X) if φ is convex where X lies, and the reverse if it is concave. X may be several variables."""
-    phi: Term = function  # type: ignore[assignment]
+    phi = cast("Term | None", function)
+    if phi is None or variables is None:
+        claimed, variables = claimed_function(at)
+        phi = claimed if phi is None else phi
     law = claimed_law(at) if law is None else law
     if len(phi.args) - 1 != len(variables):
         raise RuleError(f"the function takes {len(phi.args) - 1} arguments, and is given {len(variables)}")
