@@ -14,8 +14,9 @@ from symbounds.derivation import readings, sets
 from symbounds.derivation.consistency import require_consistent, require_consistent_with
 from symbounds.derivation.counterexamples import SHORT_SEARCH, Suspicion, faulted, refuted, without_false_citation
 from symbounds.derivation.diagnosis import diagnosed, vacuity
+from symbounds.derivation.justifying import justify
 from symbounds.derivation.premises import standing_in
-from symbounds.derivation.reasons import Call, Premise, Reasons, Situation, justify, parts_of
+from symbounds.derivation.reasons import Call, Premise, Reasons, Situation, parts_of
 from symbounds.derivation.results import Share, StepResult
 from symbounds.errors import SortError
 from symbounds.kernel import RuleError, Theorem
@@ -23,7 +24,7 @@ from symbounds.matching import Lemma, offering
 from symbounds.prover.context import Context, Reach, cut, follows, unless_stuck
 from symbounds.prover.events import failure_share
 from symbounds.prover.shapes import atoms
-from symbounds.terms import ScopeError, Term, conj, eq, is_numeric, reading, split_confidence
+from symbounds.terms import ScopeError, Term, conj, eq, is_numeric, opened, reading, split_confidence
 
 TIMEOUT = 10.0
 """Seconds for one step. It is a backstop: budgets of work, which are the same on every machine, come first."""
@@ -95,7 +96,7 @@ def _supposed(result: StepResult) -> Theorem:
     statement = conj(*result.hypotheses) >> result.statement
     theorem = kernel.cite(statement, f"step ({result.label})")
     while theorem.conclusion != statement:
-        theorem = ctx.instance(theorem, theorem.conclusion.args[0].args[0])
+        theorem = ctx.instance(theorem, opened(theorem.conclusion)[0])
     return ctx.apply(theorem)
 
 

@@ -18,7 +18,7 @@ from symbounds.prover.clauses import instances
 from symbounds.prover.context import Context, Reach, Session, follows, unless_stuck
 from symbounds.prover.null_sets import fixed
 from symbounds.prover.shapes import RELATIONS, atoms, integrals
-from symbounds.terms import FALSE, RANGE, Term, almost, event_of, fits, num, split_expectation, unbind
+from symbounds.terms import FALSE, RANGE, Term, almost, event_of, fits, num, opened, split_expectation, unbind
 
 Group = tuple[Term, ...]
 _WORK, _TURNS, _QUICK_TURNS = 120, 20_000, 600
@@ -120,8 +120,8 @@ def _clash(group: Group) -> Group:
 def _at_samples(ctx: Context) -> Iterator[Theorem]:
     """Instances of what is assumed for all numbers, if it speaks of numbers alone."""
     for statement, fact in ctx.known.items():
-        if statement.op == "forall" and not atoms(statement.args[0].args[1]):
-            variable = statement.args[0].args[0]
+        if statement.op == "forall" and not atoms(opened(statement)[1]):
+            variable, _ = opened(statement)
             yield from (ctx.instance(fact.theorem, value) for value in _SAMPLES if fits(value.sort, variable.sort))
 
 

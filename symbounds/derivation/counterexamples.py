@@ -10,7 +10,7 @@ from symbounds.derivation.results import Message, Point, StepResult
 from symbounds.errors import InputError
 from symbounds.kernel import Citation
 from symbounds.prover.shapes import atoms
-from symbounds.terms import Term, conjuncts, finite_meaning
+from symbounds.terms import Term, conjuncts, finite_meaning, opened
 
 if TYPE_CHECKING:
     from symbounds.models import Model
@@ -96,7 +96,7 @@ def without_false_citation(result: StepResult, inherited: set[Citation], search:
 def _against(citation: Citation, search: float) -> tuple[Term, "Model | Point | None"]:
     statement, hypotheses = citation.statement, list[Term]()
     while statement.op == "forall" and not statement.alias:
-        statement = statement.args[0].args[1]
+        statement = opened(statement)[1]
     while statement.op == "implies" and not statement.alias:
         assumption, statement = statement.args
         hypotheses += conjuncts(assumption)

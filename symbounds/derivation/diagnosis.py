@@ -32,6 +32,7 @@ from symbounds.terms import (
     forall,
     is_function,
     is_numeric,
+    opened,
     ordered,
     split_confidence,
     split_expectation,
@@ -123,7 +124,7 @@ def _is_readable(goal: Term, claim: Term) -> bool:
     """Whether a missing fact fits a line, and has none of the indicators and sets that the search makes for itself."""
 
     def scaffolding(statement: Term) -> set[Term]:
-        counted = {node.args[0].args[1] for node in statement.walk() if node.op == "integral"}
+        counted = {opened(node)[1] for node in statement.walk() if node.op == "integral"}
         sets = {v for v in statement.free if is_function(v.sort) and v.sort.parts[-1].kind == "statement"}
         return sets | {node for node in statement.walk() if event_of(node) is not None and node not in counted}
 
@@ -164,7 +165,7 @@ def _each_for_all(given: Confidence, wanted: Confidence) -> Message:
                     *("The premise is about a ", variable, " that is fixed before ", data, " is drawn, and ", learned),
                     *(" depends on ", data, ". That needs a union bound or a change of measure."),
                 )
-        if any(part.op == "forall" and part.args[0].args[0] is variable for part in wanted.event.walk()):
+        if any(part.op == "forall" and opened(part)[0] is variable for part in wanted.event.walk()):
             each = ("The premise holds for each ", variable, " separately. For all at once, it needs a union bound.")
             is_a_time = variable.sort == INT and given.draws[0][1].op == "process"
             return (*each, " To use it at all times is peeking: see ville.") if is_a_time else each

@@ -5,11 +5,12 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from symbounds import kernel
-from symbounds.derivation.reasons import Reasons, Situation, justify
+from symbounds.derivation.justifying import justify
+from symbounds.derivation.reasons import Reasons, Situation
 from symbounds.kernel import RuleError, Theorem
 from symbounds.prover.context import Context, Reach, Stuck, follows, unless_stuck
 from symbounds.prover.shapes import RELATIONS
-from symbounds.terms import Extended, Reading, Term, conj, conjuncts, defined, is_total, reading
+from symbounds.terms import Extended, Reading, Term, conj, conjuncts, defined, is_total, opened, reading
 
 _WORK_FOR_A_CONDITION = 400
 
@@ -94,7 +95,7 @@ def prove(at: Situation, claim: Term, reasons: Reasons, conditions_from: Callabl
 def _assumed_terms(claim: Term) -> Iterator[Term]:
     """What its assumptions take to be defined. The claim must not hold just because one of them never is."""
     if claim.op == "forall":
-        variable, body = claim.args[0].args
+        variable, body = opened(claim)
         yield from (term for term in _assumed_terms(body) if variable not in term.free)
     elif claim.op in ("and", "implies", "iff"):
         assumptions = {"and": (), "implies": claim.args[:1], "iff": claim.args}[claim.op]

@@ -9,7 +9,7 @@ from symbounds.arithmetic import Effort
 from symbounds.errors import SortError
 from symbounds.kernel import Theorem
 from symbounds.matching.normal_form import normal
-from symbounds.terms import PROP, Term, conjuncts, fresh, is_function, substitute
+from symbounds.terms import PROP, Term, conjuncts, fresh, is_function, opened, substitute
 
 _OPAQUE = frozenset(
     {"integral", "maximum", "app", "index", "density", "first", "second", "forall", "almost", "continuous"}
@@ -64,7 +64,7 @@ def _link(first: Term, second: Term, facts: Sequence[Theorem], key: Callable[[Te
 def _agreement(statement: Term, facts: Sequence[Theorem], key: Callable[[Term], Hashable]) -> Theorem:
     """What `congruence` asks of one pair of arguments: an equivalence or `same`, perhaps for all x."""
     if statement.op == "forall":
-        bound, body = statement.args[0].args
+        bound, body = opened(statement)
         variable = fresh(bound, statement, *(s for fact in facts for s in (fact.conclusion, *fact.hypotheses)))
         return kernel.generalise(_agreement(substitute(body, {bound: variable}), facts, key), variable)
     left, right = (statement if statement.op == "iff" else statement.args[1]).args

@@ -8,7 +8,7 @@ from functools import cached_property
 
 from symbounds import kernel
 from symbounds.kernel import Theorem
-from symbounds.terms import RANGE, Term, conj, ordered
+from symbounds.terms import RANGE, Term, conj, opened, ordered
 
 Shape = int | str
 """What a theorem's law is: the number of variables that it draws, or "range" or "series" for a sum."""
@@ -96,7 +96,7 @@ def _draws(node: Term) -> int:
     count, part = 0, node.args[1] if node.args[1].op == "mixture" and not node.args[1].alias else node
     op = part.op
     while part.op == op and part.args[1].sort != RANGE and not (count and part.alias):
-        count, part = count + 1, part.args[0].args[1]
+        count, part = count + 1, opened(part)[1]
     return count
 
 

@@ -41,6 +41,7 @@ from symbounds.terms import (
     is_numeric,
     lam,
     num,
+    opened,
     ordered,
     var,
 )
@@ -277,8 +278,8 @@ def _by_arguments(match: Match, pair: _Pair) -> Branches:
         return
     arguments = list(zip(pattern.args, target.args, strict=True))
     if pattern.op in ("integral", "almost"):  # The law may bind the same variable, under another name.
-        drawn = pattern.args[0].args[0]
-        match = changed(match, names={drawn: target.args[0].args[0], **match.names})
+        drawn = opened(pattern)[0]
+        match = changed(match, names={drawn: opened(target)[0], **match.names})
     if pattern.op == "lam":
         for ours, theirs in arguments[:-1]:
             found = match.on_sort(ours.sort, theirs.sort)

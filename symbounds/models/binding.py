@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from symbounds.models.subsets import table_on_supersample
 from symbounds.models.valuation import Valuation
-from symbounds.terms import INT, REAL, Sort, Term, is_function, is_numeric, ordered
+from symbounds.terms import INT, REAL, Sort, Term, is_function, is_numeric, opened, ordered
 
 Kind = TypeVar("Kind", bound=Valuation)
 MOST_RENAMINGS = 720
@@ -75,7 +75,7 @@ def bind(model: Kind, terms: list[Term]) -> Kind:
         if len(own) == len(missing) == 1:
             values[missing[0]] = model.values[own[0]]
     # Values for bound variables say where a "for all" fails.
-    bound = ordered({node.args[0].args[0] for term in terms for node in term.walk() if node.op == "forall"} - {*wanted})
+    bound = ordered({opened(node)[0] for term in terms for node in term.walk() if node.op == "forall"} - {*wanted})
     for variable, source in _matches(model, bound, names, by_name_only=True).items():
         values[variable] = model.values[source]
     sizes = {name: model.frame.sizes[old] for name, old in names.items() if old in model.frame.sizes}

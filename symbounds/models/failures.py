@@ -11,7 +11,7 @@ from symbounds.models.exact.quantifiers import cases
 from symbounds.models.model import Model
 from symbounds.models.reals import Ray, Undecided, Undefined
 from symbounds.models.values import UNDEFINED, Listed, Value
-from symbounds.terms import INT, Term, is_numeric
+from symbounds.terms import INT, Term, is_numeric, opened
 
 LONGEST_SEQUENCE = 1000
 
@@ -25,17 +25,17 @@ def failing_part(claim: Term, evaluation: Evaluation, scope: Bindings) -> tuple[
             claim = false[0]
         elif claim.op == "or" and (relation := patterns.as_typed(claim)) is not claim:
             claim = relation
-        elif claim.op == "not" and claim.args[0].op == "not":
-            claim = claim.args[0].args[0]
+        elif claim.op == "not" and (denied := claim.args[0]).op == "not":
+            (claim,) = denied.args
         elif claim.op in ("forall", "almost") and (value := _failing_case(claim, evaluation, scope)) is not None:
-            variable, claim = claim.args[0].args
+            variable, claim = opened(claim)
             scope = {**scope, variable: value}
         else:
             return claim, scope
 
 
 def _failing_case(binder: Term, evaluation: Evaluation, scope: Bindings) -> Value:
-    variable, body = binder.args[0].args
+    variable, body = opened(binder)
     try:
         if binder.op == "almost":
             values = evaluation.settle(lambda evaluator: [point for point, _ in evaluator.law_of(binder, scope)])

@@ -7,7 +7,7 @@ from flint import fmpq
 from symbounds.models import patterns
 from symbounds.models.evaluation import Evaluation
 from symbounds.models.model import Model
-from symbounds.terms import REAL, Term, conjuncts, unbind
+from symbounds.terms import REAL, Term, conjuncts, opened, unbind
 
 
 class Range(NamedTuple):
@@ -41,7 +41,7 @@ def plain_ranges(variables: list[Term], hypotheses: list[Term]) -> dict[Term, Ra
     def visit(statement: Term, owners: dict[Term, Term]) -> None:
         for part in conjuncts(statement):
             if part.op == "forall":
-                visit(patterns.guards(part.args[0].args[1])[1], owners)
+                visit(patterns.guards(opened(part)[1])[1], owners)
             elif part.op == "almost":
                 variable, domain, body = unbind(part)
                 visit(body, owners | {variable: _head(domain)})

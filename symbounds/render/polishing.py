@@ -59,7 +59,7 @@ def _at_the_top(node: Term, hypotheses: frozenset[Term]) -> _Change | None:
     new = _sum(node) if node.op == "add" else _quotient(node) if node.op == "div" else node
     if new is node:
         return None
-    divisor = node.args[1].args[1].free if node.op == "div" and _is(node.args[1], "div") else frozenset()
+    divisor = below.args[1].free if node.op == "div" and _is(below := node.args[1], "div") else frozenset()
     limits = frozenset(h for h in hypotheses if h.free & divisor and not _has_binder(h))
     theorem = _proved(same(node, new), limits)
     return None if theorem is None else (new, theorem)

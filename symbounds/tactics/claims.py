@@ -18,6 +18,7 @@ from symbounds.terms import (
     conjuncts,
     integers,
     lam,
+    opened,
     split_confidence,
     split_expectation,
     unbind,
@@ -65,7 +66,7 @@ def claimed_range(at: Situation) -> Draws:
 
     def ranges() -> Iterator[Draws]:
         for node in _parts(at.claim, "forall"):
-            index, body = node.args[0].args
+            index, body = opened(node)
             limits = [part for part in conjuncts(body.args[0]) if part.op == "le"] if body.op == "implies" else []
             first, last = ([limit.args[end] for limit in limits if limit.args[1 - end] is index] for end in (0, 1))
             if first and index.sort.kind == "integer":

@@ -1,7 +1,9 @@
 """Reasoning on a likely event, and the union bound over a few events."""
 
+from symbounds.derivation.argument_kinds import Values
 from symbounds.derivation.failures import OverBudget
-from symbounds.derivation.reasons import Reason, Reasons, Situation, Values, holds_outside, is_in_force, justify, rule
+from symbounds.derivation.justifying import holds_outside, is_in_force, justify
+from symbounds.derivation.reasons import Reason, Reasons, Situation, rule
 from symbounds.derivation.statements import tail_event
 from symbounds.kernel import RuleError, Theorem
 from symbounds.prover.context import Context, Reach, Stuck, follows
@@ -15,6 +17,7 @@ from symbounds.terms import (
     add,
     disj,
     indicator,
+    opened,
     probability,
     split_confidence,
     substitute,
@@ -101,7 +104,7 @@ def complement(ctx: Context, draws: Draws, event: Term) -> Theorem:
 def pick(at: Situation, values: Values) -> Theorem:
     """Inside on_event: what the event says for all k, at one k. That k may depend on the data."""
     for statement, fact in reversed(at.ctx.known.items()):
-        if statement.op == "forall" and statement.args[0].args[0] in values:
+        if statement.op == "forall" and opened(statement)[0] in values:
             theorem, rest = fact.theorem, statement
             while rest.op == "implies" or (rest.op == "forall" and not rest.alias):
                 if rest.op == "implies":

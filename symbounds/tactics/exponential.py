@@ -50,7 +50,8 @@ class _Inequality(NamedTuple):
 
     @property
     def divergence(self) -> Term:
-        return kl_divergence(*self.density.args[0].args[:2])
+        (ratio,) = self.density.args
+        return kl_divergence(*ratio.args[:2])
 
     def budget(self, information: Term, delta: Term | None) -> Term:
         ratio = self.factor if delta is None else self.factor / delta
@@ -105,8 +106,8 @@ def _read(at: Situation, premise: Reason) -> _Inequality:
     if f.op != "exp":
         theorem = at.ctx.given(theorem).prove(expectation(draws, exp(exponent)) <= factor)
     constants = [part for a, piece in parts if piece is ONE for part in operands(a, "add")]
-    logarithms = [part.args[0].args[0] for part in constants if part.op == "neg" and part.args[0].op == "log"]
-    others = [-part for part in constants if not (part.op == "neg" and part.args[0].op == "log")]
+    shifts = [part.args[0] if part.op == "neg" else -part for part in constants]
+    logarithms, others = [s.args[0] for s in shifts if s.op == "log"], [s for s in shifts if s.op != "log"]
     if factor.op == "exp":
         factor, others = ONE, [*others, factor.args[0]]
     quantity = tuple((a, piece) for a, piece in parts if piece is not ONE and piece not in densities)

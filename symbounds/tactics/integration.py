@@ -1,18 +1,9 @@
 """From a relation that holds at each point to one between means or sums."""
 
 from symbounds import kernel
-from symbounds.derivation.reasons import (
-    Indices,
-    LawOrIndices,
-    Premise,
-    Proved,
-    Reason,
-    Situation,
-    holds_outside,
-    justify,
-    rule,
-    with_results,
-)
+from symbounds.derivation.argument_kinds import Indices, LawOrIndices
+from symbounds.derivation.justifying import holds_outside, justify, with_results
+from symbounds.derivation.reasons import Premise, Proved, Reason, Situation, rule
 from symbounds.kernel import RuleError, Theorem
 from symbounds.matching import discharged
 from symbounds.matching.groups import PRODUCTS, SUMS

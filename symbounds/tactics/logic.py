@@ -1,22 +1,27 @@
 """Choosing values, splitting into cases, induction, and citing."""
 
 from symbounds import kernel
+from symbounds.derivation.argument_kinds import Values
 from symbounds.derivation.failures import MissingHypothesis
 from symbounds.derivation.instances.plain_forms import plain_facts
-from symbounds.derivation.reasons import (
-    Premise,
-    Reason,
-    Reasons,
-    Situation,
-    Values,
-    justify,
-    rule,
-    with_results,
-)
+from symbounds.derivation.justifying import justify, with_results
+from symbounds.derivation.reasons import Premise, Reason, Reasons, Situation, rule
 from symbounds.kernel import RuleError, Theorem
 from symbounds.matching import links_among
 from symbounds.prover.context import Context, Stuck, discharged, follows
-from symbounds.terms import RANGE, Respacing, ScopeError, Sort, Term, conj, conjuncts, is_function, reading, substitute
+from symbounds.terms import (
+    RANGE,
+    Respacing,
+    ScopeError,
+    Sort,
+    Term,
+    conj,
+    conjuncts,
+    is_function,
+    opened,
+    reading,
+    substitute,
+)
 
 
 @rule("a choice of the parameters")
@@ -72,7 +77,7 @@ def _drawn_in(node: Term) -> set[Term]:
     """The random variables that a reader sees bound, unlike those inside a definition."""
     if node.alias and not is_function(node.sort):
         return set().union(*map(_drawn_in, node.alias[1]))
-    drawn = {node.args[0].args[0]} if node.op in ("integral", "almost") and node.args[1].sort != RANGE else set()
+    drawn = {opened(node)[0]} if node.op in ("integral", "almost") and node.args[1].sort != RANGE else set()
     return drawn.union(*map(_drawn_in, node.args))
 
 
@@ -152,7 +157,7 @@ def cite(at: Situation, source: str) -> Theorem:
     hypotheses = sorted(at.ctx.hypotheses, key=repr)
     cited = kernel.cite(Term("and", tuple(hypotheses)) >> goal if hypotheses else goal, source)
     while len(cited.conclusion.free) < len(goal.free.union(*[h.free for h in hypotheses])):
-        cited = at.ctx.instance(cited, cited.conclusion.args[0].args[0])
+        cited = at.ctx.instance(cited, opened(cited.conclusion)[0])
     return at.ctx.apply(cited) if hypotheses else cited
 
 

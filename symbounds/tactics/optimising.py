@@ -20,6 +20,7 @@ from symbounds.terms import (
     defined,
     forall,
     is_numeric,
+    opened,
     split_confidence,
     substitute,
     var,
@@ -64,14 +65,14 @@ def _against(bounded: Term, objective: Term, parameter: Term) -> Term:
 def _core(statement: Term) -> Term:
     """The relation under the assumptions and quantifiers."""
     if statement.op == "forall":
-        return _core(statement.args[0].args[1])
+        return _core(opened(statement)[1])
     return _core(statement.args[1]) if statement.op == "implies" else statement
 
 
 def _with_core(statement: Term, core: Term, parameter: Term) -> Term:
     """The statement with another relation in it, and without its assumptions on the parameter."""
     if statement.op == "forall":
-        variable, body = statement.args[0].args
+        variable, body = opened(statement)
         return forall(variable, _with_core(body, core, parameter))
     if statement.op != "implies":
         return core

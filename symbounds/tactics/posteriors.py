@@ -1,12 +1,12 @@
 """From exponential moments under a prior to bounds for posteriors: the bookkeeping of draws and of finiteness."""
 
-from functools import partial
+from contextlib import suppress
 
 from symbounds import kernel
 from symbounds.derivation.reasons import Proved, Reason, Situation, by_theorem, rule
 from symbounds.derivation.statements import upper_bound
 from symbounds.kernel import RuleError, Theorem
-from symbounds.prover.context import Context, both, discharged, follows, unless_stuck
+from symbounds.prover.context import Context, Stuck, both, discharged, follows
 from symbounds.prover.events import on_events
 from symbounds.prover.exchange import reordered
 from symbounds.prover.monotone import between, only
@@ -28,6 +28,7 @@ from symbounds.terms import (
     fresh,
     integral,
     log,
+    opened,
     ordered,
     split_confidence,
     unbind,
@@ -87,7 +88,7 @@ def _over_prior(at: Situation, theorem: Theorem, prior: Draws, over: Draws | Non
 def _assumes_more(result: Theorem) -> bool:
     """Whether the statement asks more of a posterior than a finite divergence."""
     likely = split_confidence(result.conclusion)
-    return likely is not None and likely.event.args[0].args[1].args[0].op == "and"
+    return likely is not None and opened(likely.event)[1].args[0].op == "and"
 
 
 def _for_all_posteriors(ctx: Context, event: Term) -> Theorem:
@@ -119,12 +120,8 @@ def _integrable(ctx: Context, w: Term, posterior: Term, piece: Term) -> Theorem 
     if piece.alias and piece.alias[0] is binary_kl:
         scope = enter(ctx, w, posterior, piece)
         q, p = map(scope.inside, piece.alias[1])
-        ctx = ctx.given(
-            *map(
-                scope.leave,
-                filter(None, [unless_stuck(partial(by_theorem, "binary_kl_nonnegative", scope.ctx, q=q, p=p))]),
-            )
-        )
+        with suppress(Stuck):
+            ctx = ctx.given(scope.leave(by_theorem("binary_kl_nonnegative", scope.ctx, q=q, p=p)))
     return ctx.attempt(defined(integral(w, posterior, piece)))
 
 
@@ -139,7 +136,7 @@ def decoupling(at: Situation, premise: Reason, joint: Draws | None = None, prior
     prior = claimed_prior(at, [joint[-1][0]]) if prior is None else prior
     theorem, reference = at.get(premise), (*joint[:-1], (joint[-1][0], prior[-1][1]))
     rate = fresh(var("lambda"), at.ctx.variables, theorem.conclusion, *theorem.hypotheses)
-    law = by_theorem("mgf", at.ctx.given(theorem), premise=theorem, lam=rate).conclusion.args[0].args[1]
+    ((_, law), *_), _, _ = upper_bound(by_theorem("mgf", at.ctx.given(theorem), premise=theorem, lam=rate).conclusion)
     last = next((draw for draw in reversed(reference) if draw[1] == law), None)
     if last is None:
         raise RuleError("the variable is sub-Gaussian under ", law, ", which neither the data nor the prior draws from")
@@ -160,4 +157,5 @@ def decoupling(at: Situation, premise: Reason, joint: Draws | None = None, prior
     mean = between(ctx.given(leave_all(scopes, signed)), others, (), node, ((bound, ONE),))
     swapped = reordered(ctx.given(mean), (*others, last), moment, list(dict(reference)))
     every = kernel.generalise(follows(expectation(reference, moment) <= bound, mean, swapped), rate)
-    return by_theorem("transport", ctx.given(every), to=joint, prior=reference[-1:], X=moment.args[0].args[1])
+    _, deviation = moment.args[0].args  # The moment is exp(λ·deviation).
+    return by_theorem("transport", ctx.given(every), to=joint, prior=reference[-1:], X=deviation)

@@ -66,7 +66,7 @@ def same_value(at: Situation, left: Term, right: Term) -> Theorem:
     """One function has one value at sequences whose coordinates agree."""
     pairs = [(a, b) for a, b in zip(left.args[1:], right.args[1:], strict=True) if a != b]
     whole = [kernel.extensionality(b) for _, b in pairs if b.op != "sequence"]
-    rebuilt = {t.conclusion.args[1].args[0]: t.conclusion.args[1].args[1] for t in whole}
+    rebuilt = {equation.args[0]: equation.args[1] for equation in (t.conclusion.args[1] for t in whole)}
     links = [at.ctx.apply(kernel.congruence(a, rebuilt.get(b, b))) for a, b in pairs]
     agree = kernel.congruence(left, right)
     return follows(agree.conclusion.args[1], agree, *whole, *links)

@@ -17,6 +17,7 @@ from symbounds.terms import (
     forall,
     fresh,
     lam,
+    opened,
     unbind,
     with_probability,
     within,
@@ -30,8 +31,9 @@ def join_quantified(
     index, domain, _ = unbind(each.conclusion)
     drawn, in_range = [variable for variable, _ in found.draws], within(index, domain)
     chosen = _all_sets(each, found)
-    family = fresh(chosen.conclusion.args[0].args[0].args[0], ctx.variables, *chosen.hypotheses)
-    sets = body_at(chosen.conclusion.args[0], family).args[0]
+    (no_family,) = chosen.conclusion.args
+    family = fresh(opened(no_family)[0], ctx.variables, *chosen.hypotheses)
+    (sets,) = body_at(no_family, family).args
     own = kernel.modus_ponens(follows_at(kernel.assume(sets), index), kernel.assume(in_range))
     likely, implies = (follows(part, own) for part in own.conclusion.args)
     counted = kernel.counting(almost(index, domain, likely.conclusion))
@@ -56,8 +58,8 @@ def _all_sets(each: Theorem, found: Confidence) -> Theorem:
     """⊢ One family of sets has, for each index of the range, a likely set that implies the event."""
     index, domain, _ = unbind(each.conclusion)
     in_range, counted = within(index, domain), kernel.counting(each.conclusion)
-    some_set = follows_at(follows(counted.conclusion.args[1].args[1], counted, each), index)
-    good, denied = with_probability(*found).args[0].args[0].args
+    some_set = follows_at(follows(forall(index, in_range >> body_at(each.conclusion, index)), counted, each), index)
+    good, denied = opened(*with_probability(*found).args)
     none = kernel.assume(forall(good, ~(in_range >> denied.args[0])))
     no_set = kernel.generalise(follows(denied, follows_at(none, good)), good)
     empty = follows_at(none, lam(*(variable for variable, _ in found.draws), FALSE))

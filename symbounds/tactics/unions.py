@@ -1,6 +1,7 @@
 """The union bound over a range of integers."""
 
-from symbounds.derivation.reasons import Indices, Reason, Situation, by_theorem, rule
+from symbounds.derivation.argument_kinds import Indices
+from symbounds.derivation.reasons import Reason, Situation, by_theorem, rule
 from symbounds.kernel import RuleError, Theorem
 from symbounds.prover.context import Context, Reach, Stuck, follows
 from symbounds.prover.events import failure_share

@@ -19,6 +19,7 @@ from symbounds.terms import (
     conjuncts,
     event_of,
     is_numeric,
+    opened,
     probability,
     split_confidence,
     split_expectation,
@@ -190,4 +191,4 @@ def with_images(ctx: Context, match: Match) -> Match:
 def is_drawn(variable: Term, statement: Term) -> bool:
     """Whether the statement draws the variable from a law, as opposed to summing or quantifying over it."""
     binders = (node for node in statement.walk() if node.op in ("integral", "almost"))
-    return any(node.args[0].args[0] is variable and node.args[1].sort != RANGE for node in binders)
+    return any(opened(node)[0] is variable and node.args[1].sort != RANGE for node in binders)

@@ -64,8 +64,8 @@ def _plain_sum(ctx: Context, node: Term) -> Theorem | None:
     index, indices, mean = unbind(node)
     if indices.sort != RANGE and index not in mean.free and mean.alias:
         return unless_stuck(partial(ctx.apply, kernel.constant(node)))
-    if mean.op == "ipow" and mean.value == 2 and mean.args[0].op == "sqrt":
-        parts = linear_parts(mean.args[0].args[0], frozenset({index}))
+    if mean.op == "ipow" and mean.value == 2 and (root := mean.args[0]).op == "sqrt":
+        parts = linear_parts(root.args[0], frozenset({index}))
         return unless_stuck(partial(between, ctx, ((index, indices),), parts, mean, parts))
     if indices.sort == RANGE and mean.op == "integral" and not mean.alias:
         x, law, f = unbind(mean)

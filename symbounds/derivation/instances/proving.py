@@ -22,6 +22,7 @@ from symbounds.terms import (
     expectation,
     is_numeric,
     is_total,
+    opened,
     ordered,
     split_expectation,
 )
@@ -58,7 +59,7 @@ def _towards(ctx: Context, condition: Term, *, is_owing: bool) -> Iterator[Theor
         if not all(map(is_total, condition.args)) and (shown := ctx.attempt(condition)):
             yield follows(conj(*map(defined, condition.args)), kernel.absolute_continuity(*condition.args), shown)
     elif condition in ctx.known:
-        if is_owing and condition.op == "forall" and is_numeric(condition.args[0].args[0].sort):
+        if is_owing and condition.op == "forall" and is_numeric(opened(condition)[0].sort):
             yield ctx.instance(ctx.known[condition].theorem, ZERO)  # A sub-Gaussian variable's σ is defined.
     elif atoms(condition):
         draws, f = split_expectation(condition.args[0]) if condition.op == "defined" else ((), condition)

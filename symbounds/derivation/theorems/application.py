@@ -21,7 +21,8 @@ from symbounds.derivation.instances.guessing import (
 )
 from symbounds.derivation.instances.plain_forms import links_here, plainer
 from symbounds.derivation.instances.proving import as_stated, instance, orders
-from symbounds.derivation.reasons import Premise, Reason, Situation, holds_outside, is_in_force
+from symbounds.derivation.justifying import holds_outside, is_in_force
+from symbounds.derivation.reasons import Premise, Reason, Situation
 from symbounds.kernel import RuleError, Theorem
 from symbounds.matching import Form, Match, normal, subterms
 from symbounds.prover.context import Context, Reach, Stuck, both, follows
@@ -41,6 +42,7 @@ from symbounds.terms import (
     defined,
     disj,
     expectation,
+    opened,
     ordered,
     split_confidence,
     split_expectation,
@@ -144,7 +146,7 @@ class Application:
         """A law that is left out is looked for in the claim, if an argument speaks of what it draws."""
         needed = [pattern for name, pattern in self.statement.values.items() if name in self.arguments]
         needed += [
-            _binder(p) for name, p in self.statement.premises.items() if name in self.arguments.keys() - self.premises
+            opened(p)[0] for name, p in self.statement.premises.items() if name in self.arguments.keys() - self.premises
         ]
         unnamed = {v for pattern in needed for v in pattern.free} - self.statement.form.holes - set(match.names)
         for name, law in self.statement.laws.items():
@@ -240,7 +242,7 @@ class Application:
             return match, kernel.discharge(theorem, condition)
         if not is_indexed(pattern):
             return self._as_pattern(at.ctx, match, pattern, at.unconditional(at.get(reason), *bound.values()), bound)
-        ours, body = pattern.args[0].args
+        ours, body = opened(pattern)
         if pattern.op == "forall" and ours not in match.names:  # The premise has its own name for the variable.
             theorem = at.get(reason)
             arbitrary = theorem.conclusion.free.difference(*[hypothesis.free for hypothesis in theorem.hypotheses])
@@ -345,10 +347,6 @@ class _Done(Reason):
 def is_indexed(pattern: Term) -> bool:
     """Whether a premise is wanted for each integer of a range, or for each point."""
     return not pattern.alias and (pattern.op == "forall" or (pattern.op == "almost" and pattern.args[1].sort == RANGE))
-
-
-def _binder(pattern: Term) -> Term:
-    return pattern.args[0].args[0]
 
 
 def _laws_in(statement: Term, count: int) -> Iterator[Draws]:

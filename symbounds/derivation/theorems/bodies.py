@@ -10,7 +10,8 @@ from typing import Any
 
 from symbounds.certificates.limits import own_work
 from symbounds.derivation.failures import Unproved
-from symbounds.derivation.reasons import Premise, Reason, Situation, Trace, justify, read_reasons
+from symbounds.derivation.justifying import justify
+from symbounds.derivation.reasons import Premise, Reason, Situation, Trace, read_reasons
 from symbounds.derivation.results import Location
 from symbounds.errors import InputError, SortError
 from symbounds.kernel import RuleError, Theorem

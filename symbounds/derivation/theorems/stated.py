@@ -8,8 +8,9 @@ from collections.abc import Callable, Iterable
 from functools import cached_property, partial
 from typing import Any
 
+from symbounds.derivation.argument_kinds import Indices, LawOrIndices
 from symbounds.derivation.failures import Unproved
-from symbounds.derivation.reasons import Indices, LawOrIndices, Proved, Reason, Rule, Situation, read_as
+from symbounds.derivation.reasons import Proved, Reason, Rule, Situation, read_as
 from symbounds.derivation.register import record, unrecorded
 from symbounds.derivation.results import Location
 from symbounds.derivation.steps import Derivation

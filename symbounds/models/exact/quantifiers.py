@@ -15,7 +15,7 @@ from symbounds.models.exact.moments import moment_is_bounded
 from symbounds.models.exact.residual import decide_over_reals
 from symbounds.models.reals import ONE, ZERO, Number, Ray, Undecided, Undefined, ball, sign, total
 from symbounds.models.values import Frame, Law, Listed, Table, Unfinished, Value, origin, whole
-from symbounds.terms import INT, PROP, REAL, Confidence, Sort, Term, defined, is_function, split_confidence
+from symbounds.terms import INT, PROP, REAL, Confidence, Sort, Term, defined, is_function, opened, split_confidence
 
 MOST_CASES, FARTHEST_MARK, FAR_STEPS = 100_000, 200, (12, 120)
 TRIAL_NUMBERS = (ZERO, *(fmpq(s * 2**k, 16) for k in (4, 3, 5, 2, 6, 0, 8, 11) for s in (1, -1)))
@@ -23,7 +23,7 @@ TILTS = tuple(s * 2.0**k for k in range(-2, 9) for s in (1, -1))
 
 
 def for_all(evaluator: ExactEvaluator, node: Term, scope: Bindings) -> Truth:
-    variable, body = node.args[0].args
+    variable, body = opened(node)
     if variable not in body.free:
         return evaluator.truth(body, scope)
     if confidence := evaluator.note(node, denied_confidence):
@@ -39,7 +39,7 @@ def for_all(evaluator: ExactEvaluator, node: Term, scope: Bindings) -> Truth:
         outcomes = [(evaluator.value(bound.deviation, inner), weight) for inner, weight in drawn]
         return all(moment_is_bounded([(x * fmpq(s), p) for x, p in outcomes], proxy, scale) for s in bound.signs)
     values, complete = cases(evaluator, variable, body, scope)
-    if not complete and variable.sort == REAL and body.op == "forall" and body.args[0].args[0].sort == REAL:
+    if not complete and variable.sort == REAL and body.op == "forall" and opened(body)[0].sort == REAL:
         with suppress(Undecided):  # One call to arithmetic, in place of one for each trial value.
             return decide_over_reals(evaluator, node, scope)
     result = every(evaluator.truth(body, {**scope, variable: value}) for value in values)
@@ -52,7 +52,7 @@ def for_all(evaluator: ExactEvaluator, node: Term, scope: Bindings) -> Truth:
 
 def denied_confidence(node: Term) -> Confidence | None:
     """The "with probability" statement that this `forall` is the negation of, if any."""
-    return split_confidence(~node) if is_function(node.args[0].args[0].sort) else None
+    return split_confidence(~node) if is_function(opened(node)[0].sort) else None
 
 
 def chances(evaluator: ExactEvaluator, confidence: Confidence, scope: Bindings) -> tuple[Number, Number]:

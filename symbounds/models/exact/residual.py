@@ -6,7 +6,7 @@ from symbounds.certificates.limits import seconds_left
 from symbounds.models.exact.evaluator import Bindings, ExactEvaluator, Truth
 from symbounds.models.reals import Real, Undecided, Undefined, to_fraction
 from symbounds.models.values import Value
-from symbounds.terms import FALSE, PROP, REAL, TRUE, Term, add, conj, is_numeric, is_total, ite, num, unbind
+from symbounds.terms import FALSE, PROP, REAL, TRUE, Term, add, conj, is_numeric, is_total, ite, num, opened, unbind
 
 MOST_NODES = 600
 SECONDS = 2.0
@@ -15,8 +15,8 @@ _OPAQUE = frozenset({"var", "app", "index", "first", "second", "density", "maxim
 
 def decide_over_reals(evaluator: ExactEvaluator, node: Term, scope: Bindings) -> Truth:
     unknowns = set()
-    while node.op == "forall" and node.args[0].args[0].sort == REAL:
-        variable, node = node.args[0].args
+    while node.op == "forall" and opened(node)[0].sort == REAL:
+        variable, node = opened(node)
         unknowns.add(variable)
     budget = iter(range(MOST_NODES))
 

@@ -38,6 +38,7 @@ from symbounds.terms import (
     is_function,
     lam,
     mixture,
+    opened,
     ordered,
     sequence_of,
     substitute,
@@ -120,7 +121,7 @@ class Restatement:
             self.constraints += premises
             if self.goal.op != "forall" or patterns.moment_bound(self.goal) or denied_confidence(self.goal):
                 return
-            variable, body = self.goal.args[0].args
+            variable, body = opened(self.goal)
             if any(variable in part.free for part in self.constraints) or (
                 is_finite(variable.sort) and body.op != "forall"
             ):
@@ -184,8 +185,9 @@ def _numbers(value: Value) -> Iterator[Value]:
 def _unquantified(statement: Term) -> tuple[list[Term], Term]:
     variables = []
     while statement.op == "forall" and not patterns.moment_bound(statement):
-        variables.append(statement.args[0].args[0])
-        statement = patterns.guards(statement.args[0].args[1])[1]
+        variable, body = opened(statement)
+        variables.append(variable)
+        statement = patterns.guards(body)[1]
     return variables, statement
 
 

@@ -19,6 +19,7 @@ from symbounds.terms import (
     event_of,
     fresh,
     line_integrand,
+    opened,
     past,
     points_of,
     unbind,
@@ -135,12 +136,11 @@ class BinderPrinter(VectorPrinter):
         return Shown(self.forms["Process"] + self.style.bracket(rule))
 
     def _sequence(self, node: Term) -> Shown:
-        index, body = node.args[0].args
+        index, body = opened(node)
         if body.op == "ite" and body.args[2].op == "index" and body.args[0].args:
             condition, value, (path, _) = body.args[0], body.args[1], body.args[2].args
-            place = (
-                condition.args[-1].args[-1] if condition.op == "and" and condition.args[-1].args else condition.args[-1]
-            )
+            last = condition.args[-1]
+            place = last.args[-1] if condition.op == "and" and last.args else last
             if place.sort == index.sort and node == past(path, place):
                 return Shown(self._lowered(path, self.forms["up to"] % self._script(place).source))
             if place.sort == index.sort and condition.op == "eq" and node == with_coordinate(path, place, value):

@@ -18,7 +18,7 @@ from symbounds.notation.printing.names import Name, parse
 from symbounds.notation.printing.styles import LATEX, TEXT, Shown
 from symbounds.notation.printing.templates import primed
 from symbounds.notation.printing.visibility import unshown, visible
-from symbounds.terms import INT, REAL, Definition, Term, is_function, ordered
+from symbounds.terms import INT, REAL, Definition, Term, is_function, opened, ordered
 from symbounds.terms.functions import FUNCTIONS
 
 Thing = Term | Definition
@@ -210,7 +210,7 @@ def _same(a: Definition, b: Definition) -> bool:
 
 
 def _apart_from_spaces(definition: Definition) -> tuple[object, ...]:
-    quantified = (node.args[0].args[0].sort for node in definition.body.walk() if node.op == "forall")
+    quantified = (opened(node)[0].sort for node in definition.body.walk() if node.op == "forall")
     return repr(definition.parameters), repr(definition.body), [sort in (INT, REAL) and sort for sort in quantified]
 
 

@@ -11,7 +11,8 @@ def as_next_draw(mean: Term) -> tuple[Term, Term] | None:
     choice = next((node for node in choices if node.args[2].op == "index"), None)
     if choice is None:
         return None
-    path, time = choice.args[2].args[0], choice.args[0].args[1]
+    is_now, _, otherwise = choice.args
+    path, time = otherwise.args[0], is_now.args[1]
     if path.op != "var" or time.sort.kind != "integer" or not time.free | {path} <= mean.free:
         return None
 

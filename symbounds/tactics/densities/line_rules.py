@@ -1,7 +1,8 @@
 """The kernel's rules for the line and for densities, and comparing two integrals on the line."""
 
 from symbounds import kernel
-from symbounds.derivation.reasons import Reason, Rule, Situation, rule, with_results
+from symbounds.derivation.justifying import with_results
+from symbounds.derivation.reasons import Reason, Rule, Situation, rule
 from symbounds.derivation.theorems import StatedTheorem
 from symbounds.kernel import Theorem
 from symbounds.matching.groups import PRODUCTS, SUMS

@@ -4,7 +4,8 @@ from collections.abc import Callable, Iterator
 from functools import lru_cache, partial
 
 from symbounds import kernel
-from symbounds.derivation.reasons import Reason, Situation, justify, rule
+from symbounds.derivation.justifying import justify
+from symbounds.derivation.reasons import Reason, Situation, rule
 from symbounds.kernel import RuleError, Theorem
 from symbounds.matching import replace
 from symbounds.notation.symbolic import processes_terms as notions
