@@ -89,10 +89,13 @@ def moment_bounds(s, fixed, pac_bayes, single_draw):
 
 
 conjugate = [alpha > 1, Eq(1 / alpha + 1 / gamma, 1)]
-powers = d.step(
-    "powers",
-    x <= exp((log(a) / (alpha - 1) + log(u)) / gamma),
-    given=[*conjugate, x <= a ** (1 / alpha) * b ** (1 / gamma), a > 0, u > 0, b <= u],
+norms = exp((log(a) / (alpha - 1) + log(u)) / gamma)
+young = d.step(
+    "young",
+    x * y <= norms / (gamma * u) * x + norms / (alpha * a) * y**alpha,
+    by=by_cases(Eq(x, 1), then=[y <= norms / (gamma * u) + norms / (alpha * a) * y**alpha]),
+    given=[*conjugate, a > 0, u > 0, y >= 0, Or(Eq(x, 0), Eq(x, 1))],
+    note="Hölder's inequality for an indicator x, before taking means.",
 )
 geometric = d.step("geometric-mean", x <= exp((a + b) / 2), given=[x <= exp(a), x <= exp(b)])
 
@@ -137,11 +140,8 @@ def change_of_measure_bounds(s, subgaussian, leakage, renyi):
             Pr(large, s.joint) <= exp((D(alpha) + log(2 * gaussian)) / gamma),
             by=[
                 *(average(each, s.reference), tonelli(Pr(large, apart), s.product)),
-                *(weighted, holder(hit, ratio, s.product, gamma, alpha)),
-                choose(
-                    powers,
-                    {x: Pr(large, s.joint), a: E(ratio**alpha, s.product), b: Pr(large, s.product), u: 2 * gaussian},
-                ),
+                weighted,
+                average(choose(young, {x: hit, y: ratio, a: E(ratio**alpha, s.product), u: 2 * gaussian}), s.product),
             ],
             given=epsilon >= 0,
         )

@@ -7,10 +7,11 @@ from itertools import product
 from symbounds.kernel import Theorem
 from symbounds.prover.context import Context, Reach, Stuck, unless_stuck
 from symbounds.prover.integrability import in_other_order
-from symbounds.prover.monotone import between, common_draws, equal, only
+from symbounds.prover.monotone import between, common_draws, equal, integrated, only
+from symbounds.prover.outlines import by_outline
 from symbounds.prover.scopes import enter_all, guessing, inside_all
 from symbounds.prover.shapes import Combination, integrals, related, varying_atoms
-from symbounds.terms import ONE, ZERO, Draws, Term, eq, event_of, is_function, is_numeric
+from symbounds.terms import ONE, ZERO, Draws, Term, defined, eq, event_of, is_function, is_numeric
 
 
 def comparisons(ctx: Context, nodes: Iterable[Term], reach: Reach) -> list[Theorem]:
@@ -28,7 +29,15 @@ def comparisons(ctx: Context, nodes: Iterable[Term], reach: Reach) -> list[Theor
 
 
 def _opposed(first: Term, second: Term) -> bool:
-    return first.op in ("le", "lt") and first.args[::-1] == second.args
+    return {first.op, second.op} == {"le", "lt"} and first.args[::-1] == second.args
+
+
+def _complement(ctx: Context, equation: Term, reach: Reach) -> Theorem | None:
+    """⊢ 1{a ≤ b} = 1 − 1{b < a}, where a and b are defined."""
+    event = event_of(equation.args[0])
+    sides = event.args if event is not None else ()
+    finite = [ctx.attempt(defined(side), reach) for side in sides]
+    return by_outline(equation, *filter(None, finite), whole=sides) if all(finite) else None
 
 
 def _nested(first: Term, second: Term) -> bool:
@@ -53,13 +62,16 @@ def _compared(ctx: Context, node: Term, other: Term, reach: Reach) -> Iterator[T
     candidates = [only(g)]
     if event_of(f) is not None and event_of(g) is not None:
         candidates.append(((ONE, ONE), (-ONE, g)))
-        if _opposed(f.args[0], g.args[0]):
+        if f.args[0].args[::-1] == g.args[0].args:
             candidates.reverse()
     for parts in candidates:
         bound = g if len(parts) == 1 else 1 - g
         inner = partial(guessing(scopes).attempt, reach=reach)
-        is_complement = len(parts) > 1 and _opposed(f.args[0], g.args[0])
-        below = above = inner(inside_all(scopes, eq(f, bound))) if event_of(f) is None or is_complement else None
+        same = inside_all(scopes, eq(f, integrated((), parts)))
+        below = above = inner(same) if event_of(f) is None else None
+        if len(parts) > 1 and _opposed(f.args[0], g.args[0]) and (exact := _complement(guessing(scopes), same, reach)):
+            below = above = exact
+            ctx.session.proved.setdefault(same, []).append(exact)
         if event_of(f) is not None and not below:
             below = inner(inside_all(scopes, bound <= f))
             # The converse of what holds is seldom true too, and gets only a brief look.
