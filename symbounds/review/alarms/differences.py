@@ -127,4 +127,6 @@ def _opened(part: Part) -> Part | None:
         is_increasing = row.increasing == (row.usual,)
         return _related(part if is_increasing else loosened, a, b) if is_increasing or is_equation else None
     is_monotone = left.op in ("min", "max") or (left.op == "ite" and differing != [0])
-    return _related(loosened, a, b) if is_monotone or (is_equation and left.op in ("abs", "ipow", "pow")) else None
+    return (
+        _related(loosened, a, b) if is_monotone or (is_equation and left.op in ("abs", "ipow", "zpow", "pow")) else None
+    )

@@ -263,21 +263,27 @@ def _wrong_limit(side: _Side, near: Sequence[_Side]) -> Iterator[Fault]:
     for sign, names, body in side.operators:
         if sign.value not in ("∑", "∏") or not sign.sup or not sign.sup.is_plain or name_of(sign.sup) not in _SIZES:
             continue
-        limit = name_of(sign.sup)
+        limit, divisor = name_of(sign.sup), _divisor(sign, side)
         terms = {name_of(node) for part in body for node in part.walk() if node.sub and name_of(node.sub) in names}
         ends = {end for one in near for name, end in _listed(one) if name in terms | names}
         uses = sum(name_of(node) == limit for one in near for node in one.tree.walk())
-        divisors = {
-            name_of(factor.parts[1])
-            for node in side.tree.walk()
-            for factor, following in pairwise(node.parts)
-            if following is sign and factor.kind == "fraction" and factor.parts[0].value == "1"
-        }
-        limits = {name_of(other.sup) for one in near for other, own, _ in one.operators if own == names and other.sup}
-        others = divisors & (ends | limits) or (ends if uses == 1 else set())
-        if len(others) == 1 and others <= _SIZES - {limit} and all({limit, *others} != one.names for one in near):
-            message = f"the sum runs up to {limit}, but its terms are numbered up to {min(others)}"
-            yield Fault("limit", side.text.place_at(sign.start), message)
+        sums = [
+            (name_of(s.sup), _divisor(s, one)) for one in near for s, own, _ in one.operators if own == names and s.sup
+        ]
+        is_average = divisor in {*ends, *(end for end, _ in sums)} or (limit, limit) in sums
+        other = divisor if is_average else min(ends) if uses == len(ends) == 1 else limit
+        if other not in _SIZES - {limit} or other in terms or any({limit, other} == one.names for one in near):
+            continue
+        clash = "it is divided by" if is_average else "its terms are numbered up to"
+        yield Fault("limit", side.text.place_at(sign.start), f"the sum runs up to {limit}, but {clash} {other}")
+
+
+def _divisor(sign: Node, side: _Side) -> str:
+    """The n of a 1/n that stands just before a sum."""
+    pairs = (pair for node in side.tree.walk() if node.kind == "product" for pair in pairwise(node.parts))
+    factor = next((factor for factor, following in pairs if following is sign), sign)
+    is_reciprocal = factor.kind == "fraction" and factor.parts[0].value == "1" and factor.parts[1].is_plain
+    return name_of(factor.parts[1]) if is_reciprocal else ""
 
 
 def _listed(side: _Side) -> Iterator[tuple[str, str]]:

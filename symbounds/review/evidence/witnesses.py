@@ -125,6 +125,8 @@ def _exact(symbol: Term, sort: Sort, world: World) -> Term:
 
 
 def _is_at(parameter: Term, value: Any) -> Term:
+    if parameter.sort.kind == "sequence":
+        return conj(*(_is_at(Term("index", (parameter, num(k))), entry) for k, entry in enumerate(value, 1)))
     if parameter.sort == REAL and not value.is_integer():  # The argument may be irrational.
         return abs(parameter - num(Fraction(value).limit_denominator(10**9))) < _NEAR
     return eq(parameter, _literal(value, parameter.sort))
