@@ -1,4 +1,4 @@
-"""The wall-clock backstop, and the ways in which a piece of work is given up."""
+"""Limits on time and on work. Long loops call `seconds_left` on each turn."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -17,14 +17,6 @@ class OutOfTime(Exception):
 
 class OutOfWork(OutOfTime):
     """The turns that `work_limit` allows are spent."""
-
-
-class TooLarge(Exception):
-    """An expression would grow past a fixed size."""
-
-
-class Inapplicable(Exception):
-    """A rule's side condition does not hold."""
 
 
 @contextmanager

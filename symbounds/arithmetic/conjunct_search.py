@@ -7,21 +7,23 @@ from functools import lru_cache, partial
 from symbounds.arithmetic.search.analyst import Analyst
 from symbounds.arithmetic.search.floating import finds_point
 from symbounds.arithmetic.search.forms import entangled
+from symbounds.arithmetic.search.moves import EMPTY, elaborated, replays
 from symbounds.arithmetic.search.points import PRECISION
-from symbounds.arithmetic.search.prover import Prover
+from symbounds.arithmetic.search.prover import Calculator, Prover
+from symbounds.arithmetic.search.regions import Region, region_of
 from symbounds.arithmetic.search.relevance import is_loose, leaves, selections
 from symbounds.arithmetic.search.separable import by_tangent_lines
-from symbounds.arithmetic.search.steps import EMPTY
 from symbounds.certificates import balls
-from symbounds.certificates.cases import Case
-from symbounds.certificates.checker import Certificate, Proof, accepts, nodes, translator_for
+from symbounds.certificates.checker import Certificate, Proof, nodes, translator_for
 from symbounds.certificates.formulas import FALSE, Formula
-from symbounds.limits import TooLarge
+from symbounds.certificates.refusals import TooLarge
 from symbounds.terms import Term
 
 _REPLAY_BUDGET, _COSTS = 40, {"algebra": 4, "signs": 0, "boxes": 20, "cones": 20}
 _POLYNOMIAL_BUDGET = 2_000_000
 Facts = tuple[Formula, ...]
+Sketched = tuple[Facts, Certificate]
+"""Facts, of which the last denies a conjunct of the goal, and the sketch that refutes them."""
 Budget = tuple[int, int, bool]
 Search = Callable[[Facts, Formula], Certificate | None]
 
@@ -41,15 +43,21 @@ class ConjunctSearch:
         self._options: dict[Formula, list[Facts]] = {}
         self._taken: dict[Formula, None] = {}
         self._certificates: list[Certificate] = []
+        self._sketches: list[Sketched] = []
 
     def by_algebra(self) -> Proof | None:
         return self.by(_by_signs) or self.by(_by_algebra)
 
+    def by_evaluation(self) -> Proof | None:
+        return self.by(lambda facts, goal: None if leaves(goal) else Calculator().prove(region_of(*facts, ~goal)))
+
     def by_polynomials(self, patient: bool) -> Proof | None:
         return self.by(partial(_by_polynomials, patient))
 
-    def by_tangent_lines(self, search: Callable[[Case], Certificate | None]) -> Proof | None:
-        return self.by(lambda facts, goal: _by_algebra(facts, goal) or by_tangent_lines(Case((*facts, ~goal)), search))
+    def by_tangent_lines(self, search: Callable[[Region], Certificate | None]) -> Proof | None:
+        return self.by(
+            lambda facts, goal: _by_algebra(facts, goal) or by_tangent_lines(region_of(*facts, ~goal), search)
+        )
 
     def by_analysis(self, analyst: Analyst, budget: Budget) -> Proof | None:
         with balls.precision(PRECISION):
@@ -62,7 +70,8 @@ class ConjunctSearch:
             if not self._prove(part, search):
                 return None
             self._shown[part] = None
-        return Proof(self._used(), tuple(self._certificates), self._whole) if self._certificates else None
+        proof = Proof(self._used(), tuple(self._certificates), self._whole, tuple(self._sketches))
+        return proof if self._certificates else None
 
     def _prove(self, part: Formula, search: Search) -> bool:
         if part in self._offers:
@@ -86,7 +95,8 @@ class ConjunctSearch:
         if certificate is not None:
             facts = self._needed(facts, part, certificate)
             self._taken.update((fact, None) for fact in facts if fact not in self._shown)
-            self._certificates.append(Certificate("keep", ((*facts, ~part),), (certificate,)))
+            self._certificates.append(elaborated(region_of(*facts, ~part), certificate))
+            self._sketches.append(((*facts, ~part), certificate))
         return certificate is not None
 
     def _source(self, fact: Formula) -> int:
@@ -131,12 +141,12 @@ def _is_plainly_open(part: Formula) -> bool:
 
 @lru_cache(maxsize=512)
 def _by_signs(facts: Facts, goal: Formula) -> Certificate | None:
-    return EMPTY if Case((*facts, ~goal)).empty else None
+    return EMPTY if region_of(*facts, ~goal).empty else None
 
 
 @lru_cache(maxsize=512)
 def _by_algebra(facts: Facts, goal: Formula) -> Certificate | None:
-    return None if finds_point((*facts, ~goal), 3) else Prover().prove(Case((*facts, ~goal)))
+    return None if finds_point((*facts, ~goal), 3) else Prover().prove(region_of(*facts, ~goal))
 
 
 def _by_polynomials(patient: bool, facts: Facts, goal: Formula) -> Certificate | None:
@@ -151,13 +161,13 @@ def _by_polynomials(patient: bool, facts: Facts, goal: Formula) -> Certificate |
 def _by_polynomial_search(facts: Facts, goal: Formula) -> Certificate | None:
     from symbounds.arithmetic.search import polynomial
 
-    return polynomial.prove(Case((*facts, ~goal)), _POLYNOMIAL_BUDGET)
+    return polynomial.prove(region_of(*facts, ~goal), _POLYNOMIAL_BUDGET)
 
 
 def _by_analysis(analyst: Analyst, budget: Budget, facts: Facts, goal: Formula) -> Certificate | None:
     analyst.restart(*budget)
-    return _by_algebra(facts, goal) or analyst.prove(Case((*facts, ~goal)))
+    return _by_algebra(facts, goal) or analyst.prove(region_of(*facts, ~goal))
 
 
-def _replays(facts: Facts, goal: Formula, certificate: Certificate) -> bool:
-    return accepts(Case((*facts, ~goal)), certificate)
+def _replays(facts: Facts, goal: Formula, sketch: Certificate) -> bool:
+    return replays(region_of(*facts, ~goal), sketch)

@@ -6,8 +6,9 @@ from symbounds.arithmetic.outcome import Effort, Line, Outcome
 from symbounds.arithmetic.quick_search import by_algebra, deduced, is_opaque, problem
 from symbounds.arithmetic.stored import stored_proofs
 from symbounds.certificates.checker import Proof, check
+from symbounds.certificates.refusals import TooLarge
 from symbounds.errors import SortError
-from symbounds.limits import OutOfTime, TooLarge, seconds_left, time_limit
+from symbounds.limits import OutOfTime, seconds_left, time_limit
 from symbounds.terms import FALSE, PROP, Term
 
 _BACKSTOP_SECONDS = 60.0
@@ -49,7 +50,7 @@ def contradictory(premises: Sequence[Term]) -> tuple[int, ...] | None:
 def _findings(premises: tuple[Term, ...], goal: Term, effort: Effort) -> Iterator[Proof | Outcome]:
     """Proofs to check, and counterexamples, from the cheapest search to the dearest."""
     facts = problem(premises, goal)
-    yield from stored_proofs(premises, goal, facts, effort)
+    yield from stored_proofs(premises, goal, facts)
     # For a plain claim, the full search has a better place for z3.
     if proof := deduced(facts, by_algebra if effort is Effort.QUICK or is_opaque(facts) else None):
         yield proof

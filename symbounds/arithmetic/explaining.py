@@ -7,30 +7,27 @@ from itertools import islice
 
 from symbounds.arithmetic.outcome import Line
 from symbounds.arithmetic.search.forms import stripped
+from symbounds.arithmetic.search.instances import Instance
+from symbounds.arithmetic.search.moves import apply
+from symbounds.arithmetic.search.regions import Region
 from symbounds.arithmetic.to_terms import as_statement, as_term, atom_term, compared
 from symbounds.certificates.analysis import Path
 from symbounds.certificates.calculus import derivative
-from symbounds.certificates.cases import Case
-from symbounds.certificates.checker import Certificate, Proof, apply, nodes
-from symbounds.certificates.formulas import ANY, NONNEGATIVE, NULL
+from symbounds.certificates.cases import Claims
+from symbounds.certificates.checker import Certificate, Proof
+from symbounds.certificates.formulas import Formula
 from symbounds.certificates.functions import Rewriter
-from symbounds.certificates.inferences import Claims, Product
+from symbounds.certificates.laws import statements
+from symbounds.certificates.masks import ANY, NONNEGATIVE, NULL
 from symbounds.certificates.polynomials import ONE, Poly
-from symbounds.certificates.rules import Instance, image
-from symbounds.certificates.special_laws import STATEMENTS
-from symbounds.limits import Inapplicable, OutOfTime, TooLarge, time_limit
+from symbounds.certificates.refusals import Inapplicable, TooLarge
+from symbounds.certificates.rules import Product, difference
+from symbounds.limits import OutOfTime, time_limit
 from symbounds.terms import Term, eq, log, num
 
 _MAX_LINES, _SECONDS = 14, 2.0
 _SILENT = ("simplify", "forget", "keep", "combine")
-_IDEAS = ("slide", "chord", "boxes", "bound", "cones", "law", "induction")
-_SMALL_STEPS = ("strike", "either", "pieces", "fraction", "divide", "normalise", "substitute", "logarithms", "tangent")
-
-
-def can_tell(found: Proof) -> bool:
-    """Whether the last conjunct of the goal has a certificate of its own, in steps that a reader can follow."""
-    last = found.certificates[-1]
-    return last.rule == "keep" and all(node.rule not in _SMALL_STEPS for node in nodes(last))
+_IDEAS = ("slide", "chord", "boxes", "bound", "cones", "law", "induction", "evaluate")
 
 
 def summary(found: Proof) -> tuple[Line, ...]:
@@ -39,9 +36,8 @@ def summary(found: Proof) -> tuple[Line, ...]:
     return (("This follows case by case, by eliminating unknowns and then by algebra or analysis.",),)
 
 
-def proof(found: Proof) -> tuple[Line, ...]:
-    """The conjuncts that needed any premise are listed, and the argument for the last of them is told."""
-    kept = [(node.arguments[0], node.children[0]) for node in found.certificates if node.rule == "keep"]
+def proof(kept: Sequence[tuple[tuple[Formula, ...], Certificate]]) -> tuple[Line, ...]:
+    """From the sketch of each conjunct. Those that needed any premise are listed, and the last of them is told."""
     needed = [(facts, below) for facts, below in kept if len(facts) > 1 or below.rule != "signs"]
     if not needed:
         return (("It follows at once from the normal forms of the terms, or is among the givens.",),)
@@ -50,9 +46,9 @@ def proof(found: Proof) -> tuple[Line, ...]:
         *earlier, (facts, certificate) = needed
         if earlier:
             lines.append(("First, ", *_listed(as_statement(~before[-1]) for before, _ in earlier), "."))
-        goal = (~facts[-1]).mapped(Rewriter(Case(facts[:-1]).signs).relation)
+        goal = (~facts[-1]).mapped(Rewriter(Region(facts[:-1]).signs).relation)
         lines.append(("To show: ", as_statement(goal if goal.atoms else ~facts[-1]), "."))
-        steps = _narrated(Case(facts), certificate, "")
+        steps = _narrated(Region(facts), certificate, "")
         lines += islice(steps, _MAX_LINES)
         if next(steps, None):
             lines.append(("(Further steps are left out.)",))
@@ -70,7 +66,7 @@ def _is_routine(certificate: Certificate) -> bool:
     return certificate.rule not in _IDEAS and all(map(_is_routine, certificate.children))
 
 
-def _narrated(case: Case, certificate: Certificate, indent: str) -> Iterator[Line]:
+def _narrated(case: Region, certificate: Certificate, indent: str) -> Iterator[Line]:
     if case.empty or not certificate.children:
         yield (indent, *_closing(case, certificate))
         return
@@ -104,13 +100,15 @@ def _narrated(case: Case, certificate: Certificate, indent: str) -> Iterator[Lin
             yield from _narrated(child, below, indent + "  ")
 
 
-def _closing(case: Case, certificate: Certificate) -> Line:
+def _closing(case: Region, certificate: Certificate) -> Line:
     if case.empty or certificate.rule == "signs":
         return ("This follows from the signs and ranges of the terms and their factors.",)
     if certificate.rule == "cones":
         if isinstance(certificate.arguments[2], int):
             return ("Once the denominators are cleared, all the coefficients have the right sign.",)
         return ("Clear the denominators, order the variables and expand in their differences: no term is negative.",)
+    if certificate.rule == "evaluate":
+        return ("There are no variables, and ball arithmetic settles it.",)
     if certificate.rule == "boxes":
         variables = map(atom_term, certificate.arguments[0].leaves)
         return ("Interval arithmetic shows this on small pieces of the range of ", *_listed(variables), ".")
@@ -119,7 +117,7 @@ def _closing(case: Case, certificate: Certificate) -> Line:
     return ("This is polynomial algebra, which z3 decides", *((", given ", *_listed(laws)) if laws else ()), ".")
 
 
-def _combination(case: Case, parts: tuple[Product, ...], signs: Claims) -> Line:
+def _combination(case: Region, parts: tuple[Product, ...], signs: Claims) -> Line:
     """The first part has the denied goal, which is not listed."""
     denied = parts[0][1][0][0]
     stated = (poly for poly, _ in signs if poly.constant is None and poly.primitive()[1] in case.signs.known)
@@ -130,17 +128,15 @@ def _combination(case: Case, parts: tuple[Product, ...], signs: Claims) -> Line:
 
 
 def _law(name: str, polys: tuple[Poly, ...]) -> str | Term | None:
-    if name in STATEMENTS:
-        return f"the law “{name}”"
     if name not in ("monotone", "tangent"):
-        return None
+        return f"the law “{name}”" if name in statements() and name != "whole" else None
     u, v = map(as_term, polys)
     if name == "monotone":
         return (u <= v) >> (log(u) <= (num(0) if polys[1] == ONE else log(v)))
     return log(u) <= u - 1 if polys[1] == ONE else log(u) <= log(v) + (u - v) / v
 
 
-def _step(case: Case, certificate: Certificate, main: Case) -> Line:
+def _step(case: Region, certificate: Certificate, main: Region) -> Line:
     arguments = certificate.arguments
     match certificate.rule:
         case "eliminate":
@@ -154,9 +150,9 @@ def _step(case: Case, certificate: Certificate, main: Case) -> Line:
             return ("Divide by ", as_term(scale), ", which is positive.")
         case "through":
             left, right, function = arguments
-            action = {"log": "Take logarithms of", "exp": "Exponentiate", 2: "Square"}.get(function)
+            action = {"log": "Take logarithms of", 2: "Square"}.get(function)
             action = action or f"Take power {function} of"
-            new, mask = image(case, left, right, function), case.stated(left - right)
+            new, mask = difference(left, right, function, case.signs), case.stated(left - right)
             if (left - right).primitive()[1] == case.relations[-1].poly:
                 return (action, " both sides. To show: ", compared(new, mask ^ ANY), ".")
             return (action, " ", compared(left - right, mask), " to get ", compared(new, mask), ".")
@@ -178,11 +174,11 @@ def _step(case: Case, certificate: Certificate, main: Case) -> Line:
     return (f"By the rule “{certificate.rule}”.",)
 
 
-def _slide(main: Case, f: Poly, path: Path) -> Line:
+def _slide(main: Region, f: Poly, path: Path) -> Line:
     x = atom_term(path.x)
     end: Line = ("−∞" if path.side == 1 else "∞",) if path.end is None else (as_term(path.end),)
     slope = derivative(f, path.x).scaled(path.side)
-    others = Case(fact for fact in main.facts if fact.poly != slope.primitive()[1]) if slope.terms else main
+    others = Region(fact for fact in main.facts if fact.poly != slope.primitive()[1]) if slope.terms else main
     core = stripped(others, slope)[0] if slope.terms else slope
     return (
         *(as_term(f), " is not negative as ", x, " → ", *end, ". To show: it grows as ", x),

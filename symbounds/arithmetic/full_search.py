@@ -8,19 +8,19 @@ from symbounds.arithmetic import explaining
 from symbounds.arithmetic.conjunct_search import Budget, ConjunctSearch
 from symbounds.arithmetic.outcome import Line, Outcome
 from symbounds.arithmetic.quick_search import Problem, by_algebra, deduced, is_opaque, problem
-from symbounds.arithmetic.refutation import Refuter, is_plain
+from symbounds.arithmetic.refutation import Refuter
 from symbounds.arithmetic.search.analyst import Analyst
 from symbounds.arithmetic.search.floating import walk
 from symbounds.arithmetic.search.points import PRECISION
+from symbounds.arithmetic.search.regions import Region
 from symbounds.arithmetic.search.relevance import leaves
 from symbounds.arithmetic.unknowns import kept_whole
 from symbounds.certificates import balls, smt
-from symbounds.certificates.cases import Case
 from symbounds.certificates.checker import Certificate, Proof, check
-from symbounds.certificates.evaluation import truth
 from symbounds.certificates.formulas import TRUE
 from symbounds.certificates.polynomials import Atom
-from symbounds.limits import OutOfTime, OutOfWork, TooLarge, seconds_left, time_limit, work_limit
+from symbounds.certificates.refusals import TooLarge
+from symbounds.limits import OutOfTime, OutOfWork, seconds_left, time_limit, work_limit
 from symbounds.terms import Term
 
 _PASSES = ((40, 2, False), 400), ((250, 3, False), 1200), ((700, 4, True), 2400)
@@ -46,7 +46,7 @@ def _settled(premises: tuple[Term, ...], goal: Term, _: int, whole: frozenset[Te
                 return found
         seconds_left()  # If it was the caller's budget that ran out, that is no answer to remember.
     search = ConjunctSearch(premises, goal, whole)
-    if found := search.by_algebra() or _by_evaluation(goal) or refuter.sample(40) or _by_clash(opened):
+    if found := search.by_algebra() or search.by_evaluation() or refuter.sample(40) or _by_clash(opened):
         return found
     smt.start_afresh()
     if found := refuter.near(_diagonal(opened), ()) or search.by_tangent_lines(_modestly):
@@ -87,26 +87,13 @@ def _by_clash(facts: Problem) -> Proof | None:
     return deduced((*facts[:-1], TRUE), _modestly)
 
 
-def _modestly(case: Case) -> Certificate | None:
+def _modestly(case: Region) -> Certificate | None:
     if certificate := by_algebra(case):
         return certificate
     analyst = Analyst()
     analyst.restart(*_MODEST)
     with balls.precision(PRECISION):
         return analyst.prove(case)
-
-
-def _by_evaluation(goal: Term) -> Proof | None:
-    ties: dict[Term, Proof] = {}
-
-    def is_tie(equation: Term) -> bool:
-        if proof := _identity(equation):
-            ties[equation] = proof
-        return proof is not None
-
-    if not goal.free and is_plain(goal) and truth(goal, {}, is_tie):
-        return Proof((), (), equations=tuple(ties.items()))
-    return None
 
 
 def _identity(equation: Term) -> Proof | None:
@@ -119,13 +106,11 @@ def _is_equal(equation: Term) -> bool:
 
 def explained(premises: Sequence[Term], goal: Term, proof: Proof) -> tuple[Line, ...]:
     """The routine search takes many small steps. If a proof in a few large ones is quickly found, that is told."""
-    if not proof.certificates:
-        return (("There are no variables, and ball arithmetic settles it.",),)
-    if not explaining.can_tell(proof):
+    if proof.notes is None:
         premises, shorter = [premises[position] for position in proof.used], None
         with suppress(OutOfTime, TooLarge, RecursionError, OverflowError), time_limit(_EXPLAINING_SECONDS):
             shorter = ConjunctSearch(premises, goal).by_algebra()
         if shorter is None:
             return explaining.summary(proof)
         proof = shorter
-    return explaining.proof(proof)
+    return explaining.proof(proof.notes)

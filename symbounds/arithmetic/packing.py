@@ -8,6 +8,7 @@ from fractions import Fraction
 from typing import Any
 
 from symbounds.certificates.analysis import Path
+from symbounds.certificates.boxes import Cut
 from symbounds.certificates.checker import Certificate
 from symbounds.certificates.formulas import Formula, every, some
 from symbounds.certificates.polynomials import LEAVES, Atom, Poly, atom
@@ -17,7 +18,7 @@ from symbounds.terms import var
 
 _BUILDERS: dict[str, Callable[..., Any]] = {
     "tuple": lambda *parts: parts,
-    "frozenset": lambda *parts: frozenset(parts),
+    "Cut": Cut,
     "Certificate": Certificate,
     "Path": Path,
     "Attempt": Attempt,

@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from symbounds.arithmetic.search.board import Search, refute
+from symbounds.arithmetic.search.regions import Region
 from symbounds.arithmetic.search.routine import Routine
-from symbounds.certificates.cases import Case
 from symbounds.certificates.checker import Certificate, Proof, translator_for
-from symbounds.certificates.formulas import NONZERO, POSITIVE, Formula
+from symbounds.certificates.formulas import Formula
+from symbounds.certificates.masks import NONZERO, POSITIVE
 from symbounds.certificates.polynomials import Rational
 from symbounds.terms import Term
 
@@ -54,7 +55,7 @@ def _weight(premise: Formula) -> tuple[int, Rational]:
     return len(premise.atoms), -offset if bool(premise.mask & POSITIVE) != flipped else offset
 
 
-def by_algebra(case: Case) -> Certificate | None:
+def by_algebra(case: Region) -> Certificate | None:
     from symbounds.arithmetic.search.prover import Prover
 
     return Prover().prove(case)

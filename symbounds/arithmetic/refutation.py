@@ -6,19 +6,20 @@ from functools import cached_property
 from itertools import chain, islice
 from math import isfinite
 
-from symbounds.arithmetic import explaining
+from symbounds.arithmetic import evaluation, explaining
+from symbounds.arithmetic.evaluation import Evaluator, Undecided, as_ball, truth
 from symbounds.arithmetic.outcome import Outcome
 from symbounds.arithmetic.search.floating import walk
 from symbounds.arithmetic.search.instances import arguments
 from symbounds.arithmetic.search.points import PRECISION, Point, constant
+from symbounds.arithmetic.search.regions import Region
 from symbounds.arithmetic.search.relevance import leaves, linked
 from symbounds.arithmetic.search.witnesses import Hunt
 from symbounds.arithmetic.to_terms import as_term
-from symbounds.certificates import balls, evaluation
-from symbounds.certificates.cases import Case
-from symbounds.certificates.evaluation import Evaluator, Undecided, as_ball, truth
-from symbounds.certificates.formulas import NEGATIVE, Formula, every, relation
+from symbounds.certificates import balls
+from symbounds.certificates.formulas import Formula, every, relation
 from symbounds.certificates.functions import Rewriter
+from symbounds.certificates.masks import NEGATIVE
 from symbounds.certificates.polynomials import Atom, Poly
 from symbounds.certificates.signs import Signs
 from symbounds.certificates.translation import INTERPRETED, OPEN
@@ -49,7 +50,7 @@ class Refuter:
         # A point where both sides have values says more than one where a side has none, so the last part goes first.
         ways = _ways(self._negation)[::-1][:12]
         ways += [tail for way in ways[:1] for tail in _left_tails(way)]
-        cases = ((Case((*self._facts, way)), way) for way in ways)
+        cases = ((Region((*self._facts, way)), way) for way in ways)
         return [Hunt(case, way.conjuncts[-1] if way.conjuncts else None) for case, way in cases if not case.empty]
 
     def sample(self, count: int, descents: int = 0) -> Outcome | None:
@@ -70,7 +71,7 @@ class Refuter:
 
     def near(self, models: Iterable[dict[Atom, float]], points: Iterable[Point]) -> Outcome | None:
         """Tries the points at which the search for a proof got stuck."""
-        whole = Case((*self._facts, self._negation))
+        whole = Region((*self._facts, self._negation))
         variables = sorted(frozenset().union(*map(leaves, whole.facts)))
         hunt = Hunt(whole, None)
         with balls.precision(PRECISION):
@@ -148,7 +149,7 @@ def _left_tails(way: Formula) -> Iterator[Formula]:
     """Far to the left, Φ is lost in rounding unless it is written as a tail of its own."""
     for argument in arguments(way.atoms, "erfc")[:2]:
         left = relation(argument, NEGATIVE)
-        yield every((left, way.mapped(Rewriter(Case([left]).signs).relation)))
+        yield every((left, way.mapped(Rewriter(Region([left]).signs).relation)))
 
 
 def _details(

@@ -11,7 +11,6 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from symbounds.arithmetic.outcome import Effort
 from symbounds.arithmetic.packing import packed, unpacked
 from symbounds.arithmetic.quick_search import Problem, problem
 from symbounds.arithmetic.unknowns import kept_whole
@@ -36,11 +35,10 @@ def key_of(formula: Formula) -> str:
     return str(sum([factor.digest for factor in formula.atoms]) + len(formula.parts))
 
 
-def stored_proofs(premises: Sequence[Term], goal: Term, facts: Problem, effort: Effort) -> Iterator[Proof]:
-    """One that took the full search is not offered to the quick one, whose verdicts would then depend on the file."""
+def stored_proofs(premises: Sequence[Term], goal: Term, facts: Problem) -> Iterator[Proof]:
     for entry in entries().get(key_of(facts[-1]), ()):
         with suppress(*MALFORMED):
-            if entry["goal"] == facts[-1].digest and effort in (Effort.FULL, Effort(entry["effort"])):
+            if entry["goal"] == facts[-1].digest:
                 positions = {premise.digest: position for position, premise in enumerate(facts[:-1])}
                 used = tuple(positions[digest] for digest in entry["premises"])
                 whole = kept_whole((*premises, goal)) if entry["whole"] else frozenset()
@@ -48,13 +46,12 @@ def stored_proofs(premises: Sequence[Term], goal: Term, facts: Problem, effort: 
                 yield Proof(used, unpacked(entry["certificates"], needed), whole)
 
 
-def entry_for(premises: Sequence[Term], goal: Term, effort: Effort, proof: Proof) -> tuple[str, Entry]:
+def entry_for(premises: Sequence[Term], goal: Term, proof: Proof) -> tuple[str, Entry]:
     needed = [premises[position] for position in proof.used]
     *stated, denial = problem(needed, goal)
     return key_of(denial), {
         "goal": denial.digest,
         "premises": [premise.digest for premise in stated],
-        "effort": effort.value,
         "whole": bool(proof.whole),
         "certificates": packed(proof.certificates, problem(needed, goal, proof.whole)),
     }

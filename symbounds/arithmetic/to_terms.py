@@ -3,7 +3,8 @@
 from fractions import Fraction
 
 from symbounds import terms
-from symbounds.certificates.formulas import NEGATIVE, NONZERO, NULL, POSITIVE, Formula, mirrored
+from symbounds.certificates.formulas import Formula
+from symbounds.certificates.masks import NEGATIVE, NONZERO, NULL, POSITIVE, mirrored
 from symbounds.certificates.polynomials import LEAVES, Atom, Monomial, Poly, Rational, magnitude, single, total
 from symbounds.limits import seconds_left
 from symbounds.terms import Term, num

@@ -1,1 +1,1 @@
-"""Everything that a verdict rests on. Nothing here imports from `search`."""
+"""The checker of certificates: all that "proved" rests on in a claim about real numbers."""

@@ -5,18 +5,28 @@ from functools import lru_cache
 from math import prod
 
 from symbounds.certificates import functions
-from symbounds.certificates.formulas import NEGATIVE, NONZERO, POSITIVE, Formula, admissible, every, relation
-from symbounds.certificates.polynomials import ONE, ZERO, Atom, Monomial, Poly, atom, number, product_of, single, total
-from symbounds.certificates.special import METHODS, PI
+from symbounds.certificates.balls import METHODS
+from symbounds.certificates.formulas import Formula, admissible, every, relation
+from symbounds.certificates.masks import NEGATIVE, NONZERO, POSITIVE
+from symbounds.certificates.polynomials import (
+    ONE,
+    PI,
+    ZERO,
+    Atom,
+    Monomial,
+    Poly,
+    atom,
+    number,
+    product_of,
+    single,
+    total,
+)
+from symbounds.certificates.refusals import require
 from symbounds.certificates.translation import OPEN, leaf
-from symbounds.limits import Inapplicable
 from symbounds.terms import var
 from symbounds.terms.functions import FUNCTIONS
 
-_U = leaf("variable", var("u"))
-_SLOPES = {
-    kind: OPEN.value(row.derivative(var("u"))) for kind, row in FUNCTIONS.items() if kind in METHODS and row.derivative
-}
+_SMOOTH = ("base", "exp", "log", "sin", "cos", "atan", "erfc")
 
 
 @lru_cache(maxsize=2048)
@@ -25,28 +35,22 @@ def derivative(poly: Poly, x: Atom) -> Poly:
     parts = []
     for monomial, c in poly.terms.items():
         for factor, k in monomial:
-            if not factor.mentions(x):
-                continue
-            if factor is x:
-                inner = ONE
-            elif factor.kind in ("base", "exp"):
-                inner = derivative(factor.args[0], x)
-            elif factor.kind == "log":
-                inner = derivative(factor.args[0], x) * factor.args[0] ** -1
-            elif factor.kind in _SLOPES:
-                inner = derivative(factor.args[0], x) * _slope(factor)
-            else:
-                raise Inapplicable
-            drop = factor.kind != "exp"
-            outer = product_of((a, j - drop if a is factor else j) for a, j in monomial)
-            parts.append((outer * inner).scaled(c * k))
+            if factor.mentions(x):
+                inner = ONE if factor is x else _slope(factor) * derivative(factor.args[0], x)
+                outer = product_of((a, j - (a is factor and a.kind != "exp")) for a, j in monomial)
+                parts.append((outer * inner).scaled(c * k))
     return total(parts)
 
 
+@lru_cache(maxsize=512)
 def _slope(factor: Atom) -> Poly:
-    """A new sine or cosine keeps its angle as it is: the normal form would use that a variable is an integer."""
-    waves = {a: single(atom(a.kind, *factor.args)) for a in _SLOPES[factor.kind].factors if a.special}
-    return functions.Rewriter(functions.evident_sign, {_U: factor.args[0], **waves}).poly(_SLOPES[factor.kind])
+    """By the table. A new sine or cosine keeps its angle: the normal form would use that a variable is an integer."""
+    require(factor.kind in _SMOOTH)
+    if factor.kind in ("base", "exp"):
+        return ONE
+    slope = OPEN.value(FUNCTIONS[factor.kind].derivative(var("u")))  # type: ignore[misc]
+    waves = {a: single(atom(a.kind, *factor.args)) for a in slope.factors if a.special}
+    return functions.Rewriter(functions.evident_sign, {leaf("variable", var("u")): factor.args[0], **waves}).poly(slope)
 
 
 @lru_cache(maxsize=2048)
@@ -55,8 +59,7 @@ def smooth(poly: Poly, x: Atom) -> Formula:
     parts = [admissible(poly)]
     for factor, k in sorted({power for monomial in poly.terms for power in monomial if power[0].mentions(x)}):
         if factor is not x:
-            if factor.kind not in ("base", "exp", "log", *_SLOPES):
-                raise Inapplicable
+            require(factor.kind in _SMOOTH)
             parts.append(smooth(factor.args[0], x))
         if k.denominator != 1 and factor.kind != "exp":
             parts.append(relation(single(factor), POSITIVE))
@@ -95,8 +98,7 @@ class Limit:
                     steep.append(rate.scaled(k))
             elif self._weighing and factor.special and (lead := self._escape(factor.args[0])):
                 way = NEGATIVE if self._sign(lead) & NONZERO == NEGATIVE else POSITIVE
-                if k < 0 or k.denominator != 1 or factor.kind == "loggamma":
-                    raise Inapplicable
+                require(k > 0 and k.denominator == 1 and factor.kind != "loggamma")
                 if factor.kind in ("sin", "cos"):
                     logs = True  # Like a logarithm, it gives way to any positive power of x.
                     continue
@@ -142,8 +144,7 @@ class Limit:
     def _of_atom(self, factor: Atom) -> Poly:
         if factor is self._x:
             return self._end
-        if factor.kind not in ("base", "exp", "log", *METHODS):
-            raise Inapplicable
+        require(factor.kind in ("base", *METHODS))
         inner = self.of(factor.args[0])
         if factor.kind in ("log", "loggamma"):
             self.conditions.append(relation(inner, POSITIVE))

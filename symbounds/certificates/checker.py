@@ -10,27 +10,24 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from symbounds.certificates import analysis, boxes, cones, inferences, rules, special_rules
+from symbounds.certificates import analysis, boxes, cones, rules
 from symbounds.certificates.cases import Case
-from symbounds.certificates.evaluation import truth
 from symbounds.certificates.formulas import Formula, every
 from symbounds.certificates.polynomials import Atom, Poly
+from symbounds.certificates.refusals import Inapplicable, TooLarge
 from symbounds.certificates.smt import Attempt
 from symbounds.certificates.translation import OPEN, Translator
-from symbounds.limits import Inapplicable, TooLarge
 from symbounds.terms import PROP, Term
 
-RULES: dict[str, Callable[..., list[Case]]] = {
-    **inferences.RULES,
-    **rules.RULES,
-    **special_rules.RULES,
-    "slide": analysis.slide,
-    "chord": analysis.chord,
-    "boxes": boxes.boxes,
-    "cones": cones.cones,
-}
+_RULES: tuple[Callable[..., list[Case]], ...] = (
+    *(rules.keep, rules.strike, rules.either, rules.split, rules.pieces, rules.define),
+    *(rules.combine, rules.rescale, rules.cancel, rules.simplify, rules.substitute, rules.through, rules.law),
+    *(rules.algebra, cones.cones, boxes.boxes, boxes.evaluate, analysis.slide, analysis.chord, analysis.induction),
+)
+RULES = {rule.__name__: rule for rule in _RULES}
 MALFORMED = (ArithmeticError, AttributeError, LookupError, TypeError, ValueError)
 """What a rule raises if its arguments are not of the kind that it takes."""
+_PLAIN = frozenset({type(None), int, str, Fraction, Atom, Formula, Attempt})
 
 
 class Certificate(NamedTuple):
@@ -46,13 +43,13 @@ class Proof:
     """That a goal follows from the premises at the positions `used`, with the terms in `whole` as mere unknowns.
 
     Each certificate shows the next conjunct of the goal, given those before it, and the last shows all that are left.
-    With none, the goal has no variables and is evaluated; `equations` are the ties that balls cannot settle.
+    `notes` are the search's, for an explanation. The checker does not read them.
     """
 
     used: tuple[int, ...]
     certificates: tuple[Certificate, ...]
     whole: frozenset[Term] = frozenset()
-    equations: tuple[tuple[Term, "Proof"], ...] = ()
+    notes: Any = None
 
 
 class Support(NamedTuple):
@@ -73,12 +70,8 @@ def check(premises: Sequence[Term], goal: Term, proof: Proof | None) -> Support 
 @lru_cache(maxsize=1024)
 def _support(premises: tuple[Term, ...], goal: Term, proof: Proof) -> Support | None:
     """Remembered by the identity of the proof, so that a second look at it is free."""
-    if not all(type(statement) is Term and statement.sort == PROP for statement in (*premises, goal)):
+    if not proof.certificates or not all(type(each) is Term and each.sort == PROP for each in (*premises, goal)):
         return None
-    if not proof.certificates:
-        ties = {equation: found for equation, why in proof.equations if (found := check((), equation, why))}
-        asked_z3 = any(found.asked_z3 for found in ties.values())
-        return Support(proof.used, asked_z3) if truth(goal, {}, ties.__contains__) else None
     translator = translator_for(frozenset(proof.whole))
     known, wanted = [*map(translator.statement, premises)], translator.statement(goal).conjuncts
     *earlier, last = certificates = tuple(proof.certificates)
@@ -105,14 +98,10 @@ def accepts(case: Case, certificate: Certificate) -> bool:
             case, node = pending.pop()
             if type(node) is not Certificate or type(node.children) is not tuple or not _is_data(node.arguments):
                 return False
-            pending += zip(apply(case, node.rule, node.arguments), node.children, strict=True)
+            pending += zip(RULES[node.rule](case, *node.arguments), node.children, strict=True)
     except (Inapplicable, TooLarge, *MALFORMED):
         return False
     return True
-
-
-def apply(case: Case, rule: str, arguments: tuple[Any, ...] = ()) -> list[Case]:
-    return RULES[rule](case, *arguments)
 
 
 def nodes(*certificates: Certificate) -> Iterator[Certificate]:
@@ -125,8 +114,6 @@ def nodes(*certificates: Certificate) -> Iterator[Certificate]:
 def _is_data(argument: Any) -> bool:
     """Exact numbers, names and normal forms: nothing that rounds, and nothing that runs code of the search's."""
     kind = type(argument)
-    if kind is Poly or kind is Formula:
-        return bool(argument.is_normal())
-    if kind in (tuple, frozenset, analysis.Path):
+    if kind is tuple or kind is analysis.Path or kind is boxes.Cut:
         return all(map(_is_data, argument))
-    return argument is None or kind in (int, str, Atom, bool, Fraction, Attempt)
+    return bool(argument.is_normal()) if kind is Poly else kind in _PLAIN

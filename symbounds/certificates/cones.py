@@ -9,11 +9,11 @@ from fractions import Fraction
 from math import floor, lcm
 from typing import Any, NamedTuple, TypeAlias
 
-from symbounds.certificates.cases import Case
-from symbounds.certificates.formulas import ANY, NEGATIVE, NONZERO, NULL, POSITIVE
-from symbounds.certificates.inferences import Claims, require
+from symbounds.certificates.cases import Case, Claims
+from symbounds.certificates.masks import ANY, NEGATIVE, NONZERO, NULL, POSITIVE
 from symbounds.certificates.polynomials import Atom, Poly, Rational, single
-from symbounds.limits import TooLarge, seconds_left
+from symbounds.certificates.refusals import TooLarge, require
+from symbounds.limits import seconds_left
 
 Tree: TypeAlias = "int | tuple[int, int, Rational, Rational, Tree, Tree]"
 """The relation that a cone contradicts; or the arguments of `Cone.halves`, and a tree for each half."""

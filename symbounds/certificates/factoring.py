@@ -16,7 +16,7 @@ from symbounds.certificates.polynomials import (
     single,
     total,
 )
-from symbounds.limits import TooLarge
+from symbounds.certificates.refusals import TooLarge, require
 
 Factors = tuple[Rational, tuple[tuple[Poly, Rational], ...]]
 """A coefficient and (factor, exponent) pairs. A factor with a fractional exponent is not negative."""
@@ -32,6 +32,13 @@ def grouped(poly: Poly, chosen: Callable[[Atom], bool]) -> dict[Monomial, Poly]:
         key = tuple([power for power in monomial if power[0] in taken])
         groups.setdefault(key, {})[tuple([power for power in monomial if power[0] not in taken])] = c
     return {key: Poly(terms) for key, terms in groups.items()}
+
+
+def linear_parts(poly: Poly, unknown: Atom, k: int = 1) -> tuple[Poly, Poly]:
+    """(a, b) with poly = a·unknown^k + b, where neither mentions the unknown."""
+    slope, rest = poly.coefficient(unknown, k), Poly({m: c for m, c in poly.terms.items() if (unknown, k) not in m})
+    require(slope.terms and unknown not in slope.atoms and unknown not in rest.atoms)
+    return slope, rest
 
 
 def lowest_powers(poly: Poly) -> dict[Atom, Rational]:
@@ -152,7 +159,7 @@ def _divided_once(monomial: Monomial) -> Poly | None:
 @lru_cache(maxsize=512)
 def prime_powers(value: Rational) -> tuple[tuple[int, int], ...]:
     """A positive rational as powers of small primes and of whatever they leave."""
-    if bits(value) > 8000:
+    if bits(value) > 20_000:
         raise TooLarge
     found = []
     for whole, direction in ((value.numerator, 1), (value.denominator, -1)):

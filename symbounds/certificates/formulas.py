@@ -1,7 +1,6 @@
 """Statements about the signs of polynomials, in three-valued logic.
 
 A relation is neither true nor false where its polynomial is not admissible; `and` and `or` follow Kleene.
-A set of signs is a bit mask.
 """
 
 from __future__ import annotations
@@ -9,37 +8,51 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from functools import lru_cache
 from math import gcd
+from threading import Lock
+from weakref import WeakValueDictionary
 
-from symbounds.certificates.polynomials import LEAVES, ONE, Atom, Poly, Rational, single
+from symbounds.certificates.masks import (
+    ANY,
+    NEGATIVE,
+    NONNEGATIVE,
+    NONPOSITIVE,
+    NONZERO,
+    NULL,
+    POSITIVE,
+    mirrored,
+    sign_of,
+)
+from symbounds.certificates.polynomials import LEAVES, ONE, Atom, Poly, single
 from symbounds.limits import seconds_left
 
-NEGATIVE, NULL, POSITIVE = 1, 2, 4
-NONPOSITIVE, NONZERO, NONNEGATIVE, ANY = 3, 5, 6, 7
-SYMBOLS = {NEGATIVE: "<", NULL: "=", POSITIVE: ">", NONPOSITIVE: "≤", NONZERO: "≠", NONNEGATIVE: "≥"}
+SYMBOLS = {NEGATIVE: "<", NULL: "=", POSITIVE: ">", NONPOSITIVE: "<=", NONZERO: "distinct", NONNEGATIVE: ">="}
+_interned: WeakValueDictionary[tuple[object, ...], Formula] = WeakValueDictionary()
+_interning = Lock()
 
 
 class Formula:
-    """`op` is "sign" (the sign of `poly` is in `mask`), or "and" or "or" (of `parts`)."""
+    """`op` is "sign" (the sign of `poly` is in `mask`), or "and" or "or" (of `parts`). Equal ones are one object."""
 
-    __slots__ = ("_atoms", "_digest", "_hash", "_negation", "_normal", "mask", "op", "parts", "poly")
+    __slots__ = ("__weakref__", "_digest", "_negation", "atoms", "mask", "op", "parts", "poly")
+    op: str
+    parts: tuple[Formula, ...]
+    poly: Poly
+    mask: int
+    atoms: frozenset[Atom]
+    _digest: int | None
+    _negation: Formula | None
 
-    def __init__(self, op: str, parts: tuple[Formula, ...] = (), poly: Poly = ONE, mask: int = 0) -> None:
-        self.op, self.parts, self.poly, self.mask = op, parts, poly, mask
-        self._hash = hash((op, parts, poly, mask))
-        self._digest: int | None = None
-        self._normal = False
-        self._negation: Formula | None = None
-        self._atoms: frozenset[Atom] | None = None
-
-    def __hash__(self) -> int:
-        return self._hash
-
-    def __eq__(self, other: object) -> bool:
-        return self is other or (
-            type(other) is Formula
-            and self._hash == other._hash
-            and (self.op, self.mask, self.poly, self.parts) == (other.op, other.mask, other.poly, other.parts)
-        )
+    def __new__(cls, op: str, parts: tuple[Formula, ...] = (), poly: Poly = ONE, mask: int = 0) -> Formula:
+        key = op, parts, poly, mask
+        if found := _interned.get(key):
+            return found
+        if cls is not Formula or not _fits(*key):
+            raise TypeError("these are not the parts of a formula")
+        new = object.__new__(cls)
+        new.op, new.parts, new.poly, new.mask, new._digest, new._negation = *key, None, None
+        new.atoms = poly.atoms.union(*[part.atoms for part in parts]) if parts else poly.atoms
+        with _interning:
+            return _interned.setdefault(key, new)
 
     def __repr__(self) -> str:
         return f"{self.poly} {SYMBOLS[self.mask]} 0" if self.op == "sign" else f"{self.op}{list(self.parts)}"
@@ -52,24 +65,6 @@ class Formula:
                 self._negation = (some if self.op == "and" else every)(~part for part in self.parts)
         return self._negation
 
-    def is_normal(self) -> bool:
-        """Whether it has the form that `relation`, `every` and `some` give."""
-        self._normal = self._normal or self._has_normal_parts()
-        return self._normal
-
-    def _has_normal_parts(self) -> bool:
-        if self.op == "sign":
-            fits = type(self.poly) is Poly and self.poly.is_normal() and type(self.mask) is int
-            return fits and 0 < self.mask < ANY and self.poly.constant is None and not self.parts
-        parts = self.parts if self.op in ("and", "or") and self.poly is ONE and type(self.parts) is tuple else (None,)
-        return all(type(part) is Formula and part.is_normal() for part in parts)
-
-    @property
-    def atoms(self) -> frozenset[Atom]:
-        if self._atoms is None:
-            self._atoms = self.poly.atoms.union(*[part.atoms for part in self.parts])
-        return self._atoms
-
     @property
     def digest(self) -> int:
         """A hash that is the same on every run."""
@@ -80,6 +75,10 @@ class Formula:
     @property
     def conjuncts(self) -> tuple[Formula, ...]:
         return self.parts if self.op == "and" else (self,)
+
+    @property
+    def disjuncts(self) -> tuple[Formula, ...]:
+        return self.parts if self.op == "or" else (self,)
 
     def relations(self) -> list[Formula]:
         seconds_left()
@@ -93,23 +92,16 @@ class Formula:
         return _joined(self.op, (part.mapped(change) for part in self.parts))
 
 
-# Read as relations, these are 1 > 0 and "1 has no sign", so a rule that takes one for a row stays sound.
+def _fits(op: str, parts: tuple[Formula, ...], poly: Poly, mask: int) -> bool:
+    """Formulas are shared with the search, so a malformed one must never come to exist."""
+    if op != "sign":
+        plain = poly is ONE and mask == (POSITIVE if op == "and" and not parts else 0)
+        return plain and op in ("and", "or") and type(parts) is tuple and {*map(type, parts)} <= {Formula}
+    return type(poly) is Poly and poly.is_normal() and bool(poly.atoms) and mask in SYMBOLS and not parts
+
+
+# Read as relations, these are 1 > 0 and "1 has no sign".
 TRUE, FALSE = Formula("and", mask=POSITIVE), Formula("or")
-
-
-def sign_of(value: Rational) -> int:
-    return POSITIVE if value > 0 else NEGATIVE if value < 0 else NULL
-
-
-def mirrored(mask: int) -> int:
-    return (mask & NULL) | (mask >> 2) | (mask & NEGATIVE) << 2
-
-
-def times(left: int, right: int) -> int:
-    """The signs that a product can have."""
-    return (
-        (right if left & POSITIVE else 0) | (mirrored(right) if left & NEGATIVE else 0) | (NULL if left & NULL else 0)
-    )
 
 
 def relation(poly: Poly, mask: int) -> Formula:
@@ -182,6 +174,7 @@ def admissible(poly: Poly) -> Formula:
     return every(parts)
 
 
+@lru_cache(maxsize=1024)
 def surely(formula: Formula) -> Formula:
     """True where the formula is true, and false everywhere else."""
     return formula.mapped(lambda fact: every((admissible(fact.poly), fact)))

@@ -6,28 +6,17 @@ polynomial can have in the region of interest; the result is then right in that 
 
 from collections.abc import Callable
 from fractions import Fraction
-from functools import partial
+from functools import lru_cache, partial
 from math import ceil, factorial, prod
 from math import floor as integer_part
 
 from symbounds.certificates.factoring import Factors, common_factors, factorised, prime_powers, proper
-from symbounds.certificates.formulas import (
-    ANY,
-    FALSE,
-    NEGATIVE,
-    NONNEGATIVE,
-    NONZERO,
-    NULL,
-    POSITIVE,
-    TRUE,
-    Formula,
-    relation,
-    sign_of,
-    some,
-)
+from symbounds.certificates.formulas import FALSE, TRUE, Formula, relation, some
+from symbounds.certificates.masks import ANY, NEGATIVE, NONNEGATIVE, NONZERO, NULL, POSITIVE, sign_of
 from symbounds.certificates.polynomials import (
     LEAVES,
     ONE,
+    PI,
     ZERO,
     Atom,
     Poly,
@@ -39,10 +28,10 @@ from symbounds.certificates.polynomials import (
     single,
     total,
 )
-from symbounds.certificates.special import PI
+from symbounds.certificates.refusals import require
 
 Sign = Callable[[Poly], int]
-_HALF, _MAX_SHIFT, _MAX_FACTORIAL = Fraction(1, 2), 24, 200
+_HALF, _MAX_SHIFT, _MAX_FACTORIAL = Fraction(1, 2), 24, 2000
 _SQUARED_SINES = {Fraction(k, 12): Fraction(square, 4) for k, square in ((0, 0), (2, 1), (3, 2), (4, 3), (6, 4))}
 """sin²(qπ), by q."""
 
@@ -174,6 +163,18 @@ def choice(condition: Formula, then: Poly, otherwise: Poly) -> Poly:
     if condition == FALSE:
         return otherwise
     return single(atom("ite", condition, then, otherwise))
+
+
+@lru_cache(maxsize=512)
+def values_of(piecewise: Atom) -> tuple[tuple[Formula, Formula], ...]:
+    """For an `ite` or an `abs`: its two values as equations, each after the condition for it."""
+    if piecewise.kind == "ite":
+        condition, then, otherwise = piecewise.args
+    else:
+        require(piecewise.kind == "abs")
+        condition, then, otherwise = relation(piecewise.args[0], NONNEGATIVE), piecewise.args[0], -piecewise.args[0]
+    whole = single(piecewise)
+    return (condition, relation(whole - then, NULL)), (~condition, relation(whole - otherwise, NULL))
 
 
 def alternating(exponent: Poly) -> Poly:
@@ -317,7 +318,7 @@ class Rewriter:
         return self._powers[factor]
 
     def _decided(self, fact: Formula) -> Formula:
-        return self.relation(fact).mapped(lambda new: decided(new, self._sign))
+        return self.relation(fact).mapped(partial(decided, self._sign))
 
     def _atom(self, base: Atom) -> Poly:
         if base.kind in LEAVES or base.kind == "pi":
@@ -330,7 +331,13 @@ class Rewriter:
         return UNARY[base.kind](self.poly(base.args[0]), self._sign)
 
 
-def decided(fact: Formula, sign: Sign) -> Formula:
+def decided(sign: Sign, fact: Formula) -> Formula:
     """A relation, or the truth value that the signs give it."""
     mask = sign(fact.poly)
     return FALSE if not mask & fact.mask else fact if mask & ~fact.mask else TRUE
+
+
+@lru_cache(maxsize=1024)
+def rewritten(formulas: tuple[Formula, ...], sign: Sign, *values: tuple[Atom, Poly]) -> tuple[Formula, ...]:
+    rewriter = Rewriter(sign, dict(values))
+    return tuple([formula.mapped(rewriter.relation) for formula in formulas])

@@ -6,7 +6,7 @@ from math import inf
 from typing import Any, NamedTuple
 
 from symbounds.certificates import balls
-from symbounds.certificates.formulas import NEGATIVE, NULL, POSITIVE
+from symbounds.certificates.masks import NEGATIVE, NULL, POSITIVE
 from symbounds.certificates.polynomials import Rational, bits, magnitude
 
 End = Any  # A rational, or a float that is infinite.
@@ -143,8 +143,8 @@ def log(inner: Interval) -> Interval:
     return Interval(low, high, inner.low_open, inner.high_open)
 
 
-def at(method: str, value: Rational) -> tuple[Rational, Rational]:
+def at(kind: str, value: Rational) -> tuple[Rational, Rational]:
     """Bounds on one of Arb's functions at a point. They are equal at exp 0, log 1, sin 0 and the like."""
     with balls.precision(_PRECISION):
-        low, high = balls.ends(getattr(balls.ball(value), method)())
+        low, high = balls.ends(getattr(balls.ball(value), balls.METHODS[kind])())
     return (int(low), int(low)) if low == high == int(low) else (low, high)

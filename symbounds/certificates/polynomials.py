@@ -17,7 +17,8 @@ from typing import Any, Final, TypeAlias
 from weakref import WeakValueDictionary
 from zlib import crc32
 
-from symbounds.limits import TooLarge, seconds_left
+from symbounds.certificates.refusals import TooLarge
+from symbounds.limits import seconds_left
 from symbounds.terms import INT, Term
 
 Rational: TypeAlias = int | Fraction
@@ -73,9 +74,12 @@ def _fits(kind: str, args: tuple[Any, ...]) -> bool:
     """Atoms are shared with the checker, so a malformed one must never come to exist."""
     if kind in LEAVES:
         return len(args) == 1 and type(args[0]) is Term
-    if len(args) != {"pi": 0, "ite": 3}.get(kind, 1) or any(type(arg) is not Poly for arg in args[kind == "ite" :]):
+    polys = args[kind == "ite" :]
+    if len(args) != {"pi": 0, "ite": 3}.get(kind, 1) or any(type(arg) is not Poly for arg in polys):
         return False
-    return all(arg.is_normal() for arg in args) and (kind != "exp" or [*args[0].terms.values()] == [1])
+    if kind == "ite" and type(args[0]).__name__ != "Formula":
+        return False
+    return all(arg.is_normal() for arg in polys) and (kind != "exp" or [*args[0].terms.values()] == [1])
 
 
 def _kind_rank(kind: str) -> int:
@@ -271,7 +275,7 @@ def single(factor: Atom) -> Poly:
     return factor.args[0] if factor.kind == "base" else Poly({((factor, 1),): 1})
 
 
-ZERO, ONE = Poly({}), Poly({(): 1})
+ZERO, ONE, PI = Poly({}), Poly({(): 1}), single(atom("pi"))
 
 
 def total(parts: Iterable[Poly]) -> Poly:

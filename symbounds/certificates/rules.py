@@ -1,181 +1,170 @@
-"""The rules of algebra that work on a whole case, after propagation.
+"""The rules of logic and algebra. Each but `keep` adds to the facts of a case, or closes it.
 
 A rule with a side condition leaves the case where that condition fails as well. The main case comes last.
+`signs` are the claims of the search, which `Case.told` checks. With them, a result depends on the arguments alone.
 """
 
-from collections.abc import Callable
+from functools import lru_cache, reduce
+from operator import mul
 
-from symbounds.certificates import functions, solver
-from symbounds.certificates.cases import Case
-from symbounds.certificates.factoring import common_factors, divided, factorised, proper
-from symbounds.certificates.formulas import (
-    NEGATIVE,
-    NONNEGATIVE,
-    NONZERO,
-    NULL,
-    POSITIVE,
-    TRUE,
-    Formula,
-    admissible,
-    every,
-    relation,
-    some,
-    surely,
-    times,
-)
-from symbounds.certificates.functions import Rewriter
-from symbounds.certificates.inferences import linear_parts, require, values_of
-from symbounds.certificates.laws import LAWS
-from symbounds.certificates.polynomials import Atom, Poly, Rational, number, single
-from symbounds.certificates.signs import Signs, raised
-from symbounds.certificates.smt import Attempt
-from symbounds.limits import Inapplicable
+from symbounds.certificates import functions, laws, solver
+from symbounds.certificates.cases import Case, Claims, claimed
+from symbounds.certificates.factoring import common_factors, divided, factorised, linear_parts, lowest_powers, proper
+from symbounds.certificates.formulas import FALSE, Formula, admissible, every, relation, some, surely
+from symbounds.certificates.functions import Sign, evident_sign, rewritten, values_of
+from symbounds.certificates.masks import NEGATIVE, NONNEGATIVE, NONZERO, NULL, POSITIVE, raised, times
+from symbounds.certificates.polynomials import ONE, Atom, Poly, Rational, number, reached, single, total
+from symbounds.certificates.refusals import require
+from symbounds.certificates.signs import Signs, termwise
+from symbounds.certificates.smt import Attempt, ask
 
-Instance = tuple[str, tuple[Poly, ...]]
+Product = tuple[Rational, tuple[tuple[Poly, int], ...]]
+"""A number times whole powers of polynomials."""
 
 
-def signs(case: Case) -> list[Case]:
-    """Propagation, or the signs of its factors, rule a relation out."""
-    if not case.empty and all(case.signs.factored(fact.poly) for fact in reversed(case.relations)):
-        raise Inapplicable
-    return []
+def keep(case: Case, facts: tuple[Formula, ...]) -> list[Case]:
+    require(all(case.holds(fact) for formula in facts for fact in formula.conjuncts))
+    return [Case(facts)]
 
 
-def algebra(case: Case, instances: tuple[Instance, ...], attempt: Attempt) -> list[Case]:
-    """z3 finds no point, given these instances of the laws."""
-    laws = every(LAWS[name](case.signs, *arguments) for name, arguments in instances)
-    if not solver.solve((*case.facts, *laws.conjuncts), case.signs, attempt).empty:
-        raise Inapplicable
-    return []
+def strike(case: Case, fact: Formula, rest: Formula) -> list[Case]:
+    """The parts of a disjunction that are not in `rest` are nowhere true. If it has none, no case is left."""
+    require(fact in case.facts and all(part in rest.disjuncts or case.rules_out(part) for part in fact.disjuncts))
+    return [] if rest is FALSE else [case.adding(rest)]
 
 
-def simplify(case: Case) -> list[Case]:
-    """Applies the laws that need signs, and cancels."""
-    # A fact must not be cancelled by what it says itself, or it would be lost.
-    affine = Signs(fact for fact in case.relations if fact.poly.affine)
-    return [Case(fact.mapped(lambda part: _cancelled(part, case.signs, affine)) for fact in rewritten(case, {}))]
+def either(case: Case, fact: Formula) -> list[Case]:
+    """The first way in which a fact can hold is true; or it is not, and another is."""
+    require(fact in case.facts)
+    first, *others = ways(fact)
+    return [case.adding(first), case.adding(some(others), ~surely(first))]
 
 
-def _cancelled(fact: Formula, known: Signs, affine: Signs) -> Formula:
+def ways(fact: Formula) -> tuple[Formula, ...]:
+    return (relation(fact.poly, NEGATIVE), relation(fact.poly, POSITIVE)) if fact.mask == NONZERO else fact.disjuncts
+
+
+def split(case: Case, condition: Formula) -> list[Case]:
+    """A condition is true, or it is not."""
+    return [case.adding(surely(condition)), case.adding(~case.doubts(surely(condition)))]
+
+
+def pieces(case: Case, fact: Formula, piecewise: Atom) -> list[Case]:
+    """An `ite` or an `abs` in a relation has one of its two values."""
+    require(fact in case.facts and piecewise in reached(fact.poly))
+    return [case.adding(*piece) for piece in values_of(piecewise)]
+
+
+def define(case: Case, name: Atom, value: Poly) -> list[Case]:
+    """Gives a new real unknown a value."""
+    require(name.kind in ("variable", "opaque") and not name.integer)
+    require(all(name not in known.atoms for known in (value, *case.facts)))
+    failing, case = case.provided(admissible(value))
+    return [*failing, case.adding(relation(single(name) - value, NULL), relation(single(name), case.signs(value)))]
+
+
+def combine(case: Case, parts: tuple[Product, ...], signs: Claims) -> list[Case]:
+    """A sum of products has the sign that its factors give it. They may be relations, weights or squares."""
+    require(all(type(k) is int and k > 0 and case.admits(factor) for _, factors in parts for factor, k in factors))
+    case.told(signs)
+    return [case.adding(combination(parts, signs))]
+
+
+@lru_cache(maxsize=2048)
+def combination(parts: tuple[Product, ...], signs: Claims) -> Formula:
+    return relation(expanded(parts), termwise(parts, claimed(signs)))
+
+
+@lru_cache(maxsize=256)
+def expanded(parts: tuple[Product, ...]) -> Poly:
+    return total(reduce(mul, [p**k for p, k in factors] or [ONE]).scaled(c) for c, factors in parts)
+
+
+def rescale(case: Case, old: Poly, mask: int, new: Poly, scale: Poly) -> list[Case]:
+    """If old = new·scale and the scale is positive, then old and new have one sign."""
+    require(case.admits(old) and case.shows(old, mask) and common_factors(old - new * scale)[0] == 0)
+    failing, case = case.provided(admissible(new), surely(relation(scale, POSITIVE)), admissible(scale))
+    return [*failing, case.adding(relation(new, mask))]
+
+
+def cancel(case: Case, facts: tuple[Formula, ...]) -> list[Case]:
     """A product is zero where a factor is; and atoms of a known sign that are in every term can be divided out."""
+    require(all(fact in case.facts for fact in facts))
+    return [case.adding(*(fact.mapped(lambda part: _cancelled(part, case.signs)) for fact in facts))]
+
+
+def _cancelled(fact: Formula, signs: Signs) -> Formula:
     if fact.poly.affine:
         return fact
     if fact.mask in (NULL, NONZERO):
         scale, factors = factorised(fact.poly)
-        zero = some(relation(p, NULL) for p, k in [(number(scale), 1), *factors] if k > 0 and _may_vanish(p))
+        zero = some(relation(p, NULL & evident_sign(p)) for p, k in [(number(scale), 1), *factors] if k > 0)
         return zero if fact.mask == NULL else ~zero
     poly = min(fact.poly, proper(fact.poly), key=lambda option: len(option.terms))
-    rows = [dict(monomial) for monomial in poly.terms] or [{}]
-    mask, powers, nonzero = fact.mask, {}, []
-    for factor in [a for a in rows[0] if all(a in row for row in rows)]:
-        k = min(row[factor] for row in rows)
-        sign = (known if len(rows) > 1 else affine).of_atom(factor)
+    mask, powers, nonzero, alone = fact.mask, {}, [], len(poly.terms) == 1
+    for factor, k in lowest_powers(poly).items():
+        if not all(factor in dict(monomial) for monomial in poly.terms):
+            continue
+        # A product must not be cancelled by what it says itself, or it would be lost.
+        sign = (signs.affine if alone else signs).of_atom(factor)
         if sign == POSITIVE or (sign == NEGATIVE and k.denominator == 1):
             mask, powers[factor] = times(raised(sign, k), mask), k
-        elif len(rows) == 1:
-            # Only the parity of the exponent matters now.
+        elif alone:  # Only the parity of the exponent matters now.
             powers[factor] = k - (1 if k.denominator != 1 or k % 2 else 2)
-            if k < 0 or not mask & NULL:
-                nonzero.append(relation(single(factor), NONZERO))
-    return every((*nonzero, relation(divided(poly, powers), mask) if powers or poly is not fact.poly else fact))
+            nonzero += [relation(single(factor), NONZERO)] * (k < 0 or not mask & NULL)
+    return every((*nonzero, relation(divided(poly, powers), mask)))
 
 
-def _may_vanish(poly: Poly) -> bool:
-    return bool(functions.evident_sign(poly) & NULL)
+def simplify(case: Case, facts: tuple[Formula, ...], signs: Claims | None) -> list[Case]:
+    """Applies the laws that need signs, such as log(ab) = log a + log b."""
+    require(all(fact in case.facts for fact in facts))
+    return [case.adding(*rewritten(facts, case.told(signs)))]
 
 
-def forget(case: Case, facts: frozenset[Formula]) -> list[Case]:
-    return [Case(fact for fact in case.facts if fact not in facts)]
+def substitute(case: Case, facts: tuple[Formula, ...], equation: Poly, x: Atom, signs: Claims | None) -> list[Case]:
+    """Solves an equation for an atom, and puts the solution in its place."""
+    require(not case.stated(equation) & NONZERO and all(fact in case.facts for fact in facts))
+    failing, case = case.provided(relation(solution(equation, x)[0], NONZERO))
+    sign = case.told(signs)
+    return [*failing, case.adding(*rewritten(facts, sign, (x, solution(equation, x, sign)[1])))]
 
 
-def alternatives(case: Case, clause: Formula) -> list[Case]:
-    """One of the parts of a disjunction is true."""
-    if clause not in case.clauses:
-        raise Inapplicable
-    others = [fact for fact in case.facts if fact != clause]
-    return [Case((*others, part)) for part in clause.parts]
+@lru_cache(maxsize=1024)
+def solution(poly: Poly, x: Atom, sign: Sign = evident_sign) -> tuple[Poly, Poly]:
+    """(slope, value): where the polynomial is zero and the slope is not, x has that value."""
+    if poly.coefficient(x).terms:
+        slope, rest = linear_parts(poly, x)
+        return slope, -rest * functions.power(slope, -1, sign)
+    slope, rest = linear_parts(poly, x, -1)
+    return slope, -slope * rest**-1
 
 
-def split(case: Case, condition: Formula) -> list[Case]:
-    sure = case.reduced(surely(condition))
-    return [Case((sure, *case.facts)), Case((~sure, *case.facts))]
+def through(
+    case: Case, left: Poly, right: Poly, mask: int, function: str | Rational, signs: Claims | None
+) -> list[Case]:
+    """Applies "log" or a positive power to both sides of a relation between `left` and `right`."""
+    require(case.shows(left - right, mask))
+    domain = POSITIVE if function == "log" else NONNEGATIVE
+    failing, case = case.provided(admissible(left), admissible(right), relation(left, domain), relation(right, domain))
+    new = difference(left, right, function, case.told(signs))
+    return [*failing, case.adding(admissible(new), relation(new, mask))]
 
 
-def branches(case: Case, piecewise: Atom) -> list[Case]:
-    """The condition of an `ite` is true or false, and the argument of an `abs` is or is not negative."""
-    require(piecewise in case.reached)
-    return [Case((side, *rewritten(case, {piecewise: value}))) for side, value in values_of(piecewise)]
+def difference(left: Poly, right: Poly, function: str | Rational, sign: Sign) -> Poly:
+    if isinstance(function, str) or function <= 0:
+        require(function == "log")
+        return functions.log(left, sign) - functions.log(right, sign)
+    return functions.power(left, function, sign) - functions.power(right, function, sign)
 
 
-def eliminate(case: Case, equation: Poly, unknown: Atom) -> list[Case]:
-    """Solves an equation that is linear in an atom, and puts the solution in its place."""
-    slope, rest = linear_parts(equation, unknown)
-    if case.stated(equation) != NULL:
-        raise Inapplicable
-    failing, case = provided(case, relation(slope, NONZERO))
-    value = -rest * functions.power(slope, -1, case.signs)
-    return [*failing, Case(rewritten(case, {unknown: value}))]
+def law(case: Case, name: str, polys: tuple[Poly, ...], signs: Claims | None) -> list[Case]:
+    given, then = laws.instance(name, case.told(signs), polys)
+    failing, case = case.provided(given)
+    return [*failing, case.adding(then)]
 
 
-def define(case: Case, name: Atom, value: Poly) -> list[Case]:
-    """Gives a new real variable a value."""
-    if name.kind != "variable" or name.integer or name in case.atoms or name in value.atoms:
-        raise Inapplicable
-    failing, case = provided(case, admissible(value))
-    known = relation(single(name) - value, NULL), relation(single(name), case.signs(value))
-    return [*failing, Case((*known, *case.facts))]
-
-
-def rescale(case: Case, old: Poly, new: Poly, scale: Poly) -> list[Case]:
-    """If old = new·scale and the scale is positive, then old and new have one sign."""
-    if common_factors(old - new * scale)[0] != 0:
-        raise Inapplicable
-    mask = case.stated(old)
-    failing, case = provided(case, every((admissible(new), surely(relation(scale, POSITIVE)), admissible(scale))))
-    return [*failing, Case((*case.without(old), relation(new, mask)))]
-
-
-def bound(case: Case, f: Poly, lower: Poly) -> list[Case]:
-    """If f is negative, then either `lower` is too or it is not a lower bound on f. Likewise if f is not positive."""
-    mask = case.stated(f)
-    if mask & POSITIVE:
-        raise Inapplicable
-    failing, case = provided(case, admissible(lower))
-    others = case.without(f)
-    return [*failing, Case((*others, relation(f - lower, NEGATIVE))), Case((*others, relation(lower, mask | NEGATIVE)))]
-
-
-def through(case: Case, left: Poly, right: Poly, function: str | Rational) -> list[Case]:
-    """Applies "log", "exp" or a positive power to both sides of a relation between `left` and `right`."""
-    mask = case.stated(left - right)
-    domain = [] if function == "exp" else [POSITIVE if function == "log" else NONNEGATIVE]
-    guards = [admissible(left), admissible(right), *(relation(side, m) for side in (left, right) for m in domain)]
-    failing, case = provided(case, every(guards))
-    new = image(case, left, right, function)
-    return [*failing, Case((admissible(new), *case.without(left - right), relation(new, mask)))]
-
-
-def image(case: Case, left: Poly, right: Poly, function: str | Rational) -> Poly:
-    if not isinstance(function, str) and function > 0:
-        return functions.power(left, function, case.signs) - functions.power(right, function, case.signs)
-    if function not in ("log", "exp"):
-        raise Inapplicable
-    increasing = functions.log if function == "log" else functions.exp
-    return increasing(left, case.signs) - increasing(right, case.signs)
-
-
-def provided(case: Case, condition: Formula) -> tuple[list[Case], Case]:
-    """The case where a condition fails, unless plainly none, and that where it holds. It must have a truth value."""
-    condition = case.reduced(condition)
-    if condition is TRUE:
-        return [], case
-    return [Case((*case.facts, ~condition))], Case((condition, *case.facts))
-
-
-def rewritten(case: Case, values: dict[Atom, Poly]) -> list[Formula]:
-    rewriter = Rewriter(case.signs, values)
-    return [fact.mapped(rewriter.relation) for fact in case.facts]
-
-
-_ALL = signs, algebra, simplify, forget, alternatives, split, branches, eliminate, define, rescale, bound, through
-RULES: dict[str, Callable[..., list[Case]]] = {rule.__name__: rule for rule in _ALL}
+def algebra(case: Case, instances: tuple[tuple[str, tuple[Poly, ...]], ...], attempt: Attempt) -> list[Case]:
+    """z3 finds no point, given these instances of the laws."""
+    facts = (*case.facts, *every(laws.guarded(case, *instance) for instance in instances).conjuncts)
+    require(ask(solver.Encoding(facts, case.signs).text, attempt)[0])
+    return []

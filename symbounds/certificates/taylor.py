@@ -8,22 +8,21 @@ from functools import lru_cache
 from itertools import accumulate
 
 from symbounds.certificates import balls
-from symbounds.certificates.balls import TERMS, Ball, Series
+from symbounds.certificates.balls import METHODS, TERMS, Ball, Series
 from symbounds.certificates.calculus import derivative
 from symbounds.certificates.factoring import common_factors
-from symbounds.certificates.formulas import ANY, NEGATIVE, POSITIVE, Formula, times
+from symbounds.certificates.formulas import Formula
 from symbounds.certificates.functions import Rewriter, evident_sign
 from symbounds.certificates.intervals import Interval
+from symbounds.certificates.masks import ANY, NEGATIVE, POSITIVE, raised, times
 from symbounds.certificates.polynomials import Atom, Poly, Rational, bits
-from symbounds.certificates.signs import raised
-from symbounds.certificates.special import METHODS
-from symbounds.limits import Inapplicable, TooLarge, seconds_left
+from symbounds.certificates.refusals import Inapplicable, TooLarge, require
+from symbounds.limits import seconds_left
 
 _PRECISION = 192
-_METHODS = {"exp": "exp", "log": "log", **METHODS}
 
 
-class _Expansion:
+class Expansion:
     """Series about every point of a ball at once. Raises `Inapplicable` unless the function is analytic there."""
 
     def __init__(self, around: dict[Atom, Ball]) -> None:
@@ -31,8 +30,7 @@ class _Expansion:
 
     def coefficients(self, poly: Poly) -> list[Ball]:
         series = self._poly(poly)
-        if series.prec < TERMS:
-            raise Inapplicable
+        require(series.prec >= TERMS)
         return [series[k] for k in range(TERMS)]
 
     def _poly(self, poly: Poly) -> Series:
@@ -53,24 +51,23 @@ class _Expansion:
         base = self._atoms[factor]
         if k.denominator != 1 or bits(k) > 30:
             return (_positive(base).log() * balls.ball(k)).exp()
-        if k < 0 and not (base[0] > 0 or base[0] < 0):
-            raise Inapplicable
+        require(k > 0 or base[0] > 0 or base[0] < 0)
         return base if k == 1 else (base if k > 0 else base.inv()) ** abs(int(k))
 
     def _atom(self, factor: Atom) -> Series:
         if factor.kind == "pi":
             return balls.series(balls.pi())
-        if factor.kind != "base" and factor.kind not in _METHODS:
-            raise Inapplicable
+        require(factor.kind in ("base", *METHODS) or (factor.kind == "floor" and factor.closed))
         inner = self._poly(factor.args[0])
+        if factor.kind == "floor":
+            return balls.series(inner[0].floor())
         if factor.kind in ("log", "loggamma"):
             _positive(inner)
-        return inner if factor.kind == "base" else getattr(inner, _METHODS[factor.kind])()
+        return inner if factor.kind == "base" else getattr(inner, METHODS[factor.kind])()
 
 
 def _positive(series: Series) -> Series:
-    if not series[0] > 0:
-        raise Inapplicable
+    require(series[0] > 0)
     return series
 
 
@@ -80,9 +77,9 @@ def rules_out(facts: Sequence[Formula], x: Atom, piece: Interval, touches: Seque
         return False
     with balls.precision(_PRECISION):
         span = balls.ball(piece.low).union(balls.ball(piece.high))
-        centres = [(touch, _Expansion({}).coefficients(touch)[0]) for touch in touches]
+        centres = [(touch, Expansion({}).coefficients(touch)[0]) for touch in touches]
         touch, centre = next(((t, ball) for t, ball in centres if ball.overlaps(span)), (None, span.mid()))
-        at_centre, throughout = _Expansion({x: centre}), _Expansion({x: span.union(centre)})
+        at_centre, throughout = Expansion({x: centre}), Expansion({x: span.union(centre)})
         sides = {NEGATIVE, POSITIVE}
         for fact in facts:
             try:

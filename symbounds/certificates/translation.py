@@ -1,58 +1,38 @@
 """From terms to formulas. Each relation is joined with the conditions for its sides to be defined, so the formula
 of a statement is true or false everywhere, and has the statement's truth value."""
 
+from functools import lru_cache
 from math import prod
 from zlib import crc32
 
 from symbounds.certificates import functions
-from symbounds.certificates.formulas import (
-    FALSE,
-    NEGATIVE,
-    NONNEGATIVE,
-    NONZERO,
-    NULL,
-    POSITIVE,
-    TRUE,
-    Formula,
-    every,
-    implies,
-    relation,
-    some,
-)
-from symbounds.certificates.polynomials import ONE, ZERO, Atom, Poly, atom, number, single, total
-from symbounds.limits import TooLarge, seconds_left
+from symbounds.certificates.formulas import FALSE, TRUE, Formula, every, implies, relation, some
+from symbounds.certificates.masks import NEGATIVE, NONNEGATIVE, NONZERO, NULL, POSITIVE
+from symbounds.certificates.polynomials import ONE, PI, ZERO, Atom, Poly, atom, number, single, total
+from symbounds.certificates.refusals import TooLarge
+from symbounds.limits import seconds_left
 from symbounds.terms import Term, definedness, domain_condition, strict_arguments
 from symbounds.terms.functions import FUNCTIONS
 
 _RELATIONS = {"le": NONNEGATIVE, "lt": POSITIVE, "eq": NULL, "ne": NONZERO}
 _HALF = (ONE + ONE) ** -1
 _MAX_REMEMBERED = 6000
-_shape_digests: dict[int, int] = {}
 INTERPRETED = frozenset(
     {"num", "pi", "var", "undefined", "add", "mul", "neg", "div", "ipow", "zpow", "pow", "abs", "min", "max", "floor"}
     | {"ceil", "ite", "true", "false", "and", "or", "not", "implies", "iff", "defined", *_RELATIONS, *FUNCTIONS}
 )
 
 
+@lru_cache(maxsize=4096)
 def leaf(kind: str, node: Term) -> Atom:
+    """Its digest is the same on every run, so that the order of leaves is too."""
     outline = [node.op, *sorted(variable.value for variable in node.free)]
     below = node
     while below.args:
         outline += [str(arg.value) if arg in node.free else arg.op for arg in below.args]
         below = below.args[-1 if below.op in ("lam", "app", "index") else 0]
-    digest = crc32(" ".join(outline).encode(errors="replace"), _shape_digest(node) % 2**32)
+    digest = crc32(" ".join(outline).encode(errors="replace"), node.shape % 2**32)
     return atom(kind, node, digest=digest)
-
-
-def _shape_digest(node: Term) -> int:
-    """A hash of the term without its names that is the same on every run, so that the order of leaves is too."""
-    found = _shape_digests.get(node._shape)
-    if found is None:
-        if len(_shape_digests) > _MAX_REMEMBERED:
-            _shape_digests.clear()
-        value = node.value if node.op in ("num", "ipow") else 0
-        found = _shape_digests[node._shape] = hash((crc32(node.op.encode()), value, *map(_shape_digest, node.args)))
-    return found
 
 
 class Translator:
@@ -139,7 +119,7 @@ class Translator:
         args = [self.value(arg) for arg in node.args]
         match op:
             case "pi":
-                return single(atom("pi"))
+                return PI
             case "undefined":
                 return ZERO
             case "add":

@@ -8,8 +8,7 @@ from typing import Any
 import mpmath
 from mpmath.libmp import from_man_exp
 
-from symbounds.arithmetic import Effort, Undecided, Undefined, balls, entails, truth
-from symbounds.certificates.evaluation import Evaluator, as_ball
+from symbounds.arithmetic import Effort, Evaluator, Undecided, Undefined, as_ball, balls, entails, truth
 from symbounds.errors import SymboundsError
 from symbounds.terms import Term, eq, num, substitute
 

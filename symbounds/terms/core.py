@@ -8,6 +8,7 @@ from functools import lru_cache
 from threading import Lock
 from typing import TYPE_CHECKING, Any, ClassVar, NoReturn, TypeAlias
 from weakref import WeakValueDictionary
+from zlib import crc32
 
 from symbounds.errors import SortError
 from symbounds.terms.signature import BINDING, SIGNATURE
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
 Operand: TypeAlias = "Term | int | Fraction"
 Alias: TypeAlias = "tuple[Definition, tuple[Term, ...]]"
 _NO_VARIABLES: frozenset[Term] = frozenset()
+_CODES = {op: crc32(op.encode()) for op in (*SIGNATURE, "num", "var", "undefined")}
 _WITH_VARIABLES = BINDING | {"lam", "app"}
 _set = object.__setattr__
 # Building a node again gives the same object, which makes == free. A node keeps alive the arguments whose ids key it.
@@ -34,7 +36,7 @@ class _Draft:
 
     __slots__ = (
         *("op", "args", "value", "sort", "free", "measurable", "alias", "flipped"),
-        *("_shape", "_hash", "_definedness", "_twin", "__weakref__"),
+        *("shape", "_hash", "_definedness", "_twin", "__weakref__"),
     )
     op: str
     args: tuple[Term, ...]
@@ -44,7 +46,7 @@ class _Draft:
     measurable: bool
     alias: Alias | None
     flipped: bool
-    _shape: int
+    shape: int
     _hash: int
     _definedness: Term | None
     _twin: object
@@ -56,6 +58,7 @@ class Term(_Draft):
     `alias` and `flipped` say how the node was written (as gen(w, Z); with ≥, or as E[E[f | Z]] and not as
     a joint mean). They carry no meaning for the kernel.
     `measurable` is False where the term has a quantifier over an uncountable set.
+    `shape` is a hash that ignores the names of variables, and is the same on every run.
     """
 
     __slots__ = ()
@@ -65,7 +68,12 @@ class Term(_Draft):
         key = (op, value, type(value), flipped, *map(id, args))
         if (known := _recent.get(key)) is not None:
             return known
-        free, measurable, sorts, shapes = _NO_VARIABLES, True, [], [op, value]
+        free, measurable, sorts, shapes = (
+            _NO_VARIABLES,
+            True,
+            [],
+            [_CODES.get(op), value if op in ("num", "ipow") else 0],
+        )
         for arg in args:
             if type(arg) is not Term:
                 raise SortError(f"the arguments of {op} must be terms")
@@ -73,7 +81,7 @@ class Term(_Draft):
                 free = arg.free if free <= arg.free else free | arg.free
             measurable = measurable and arg.measurable
             sorts.append(arg.sort)
-            shapes.append(arg._shape)
+            shapes.append(arg.shape)
         sort = _sort_of(op, tuple(sorts), value)
         if op in _WITH_VARIABLES:
             _check_variables(op, args)
@@ -231,7 +239,7 @@ def _node(
     node.op, node.args, node.value, node.sort = op, args, value, sort
     node.free, node.measurable, node.alias, node.flipped = free, measurable, alias, flipped
     # The shape ignores names, so alpha-equivalent terms hash alike; the free variables tell the rest apart.
-    node._shape, node._hash = shape, hash((value, sort) if op == "var" else (shape, free))
+    node.shape, node._hash = shape, hash((value, sort) if op == "var" else (shape, free))
     node._definedness, node._twin = None, object()
     node.__class__ = Term
     return node  # type: ignore[return-value]
@@ -245,7 +253,7 @@ def aliased(node: Term, alias: Alias) -> Term:
     if (known := _recent.get(key)) is not None:
         return known
     fields = (node.op, node.args, node.value, node.sort, node.free, node.measurable)
-    return _remembered(key, _node(*fields, alias, node.flipped, node._shape))
+    return _remembered(key, _node(*fields, alias, node.flipped, node.shape))
 
 
 @lru_cache(maxsize=2048, typed=True)
@@ -277,7 +285,7 @@ def _alike(a: Term, b: Term, left: dict[Term, int], right: dict[Term, int], dept
     if a.op == "var" or b.op == "var":
         level = left.get(a) if a.op == b.op else -1
         return a is b and b not in right if level is None else b.op == "var" and level == right.get(b)
-    if a._shape != b._shape or a.op != b.op or len(a.args) != len(b.args) or a.value != b.value:
+    if a.shape != b.shape or a.op != b.op or len(a.args) != len(b.args) or a.value != b.value:
         return False
     if not left and (a.op != "lam" or a.args[:-1] == b.args[:-1]):
         return a.args == b.args
@@ -306,7 +314,7 @@ def _variable(name: str, sort: Sort) -> Term:
         valid = is_borel(sort) or sort == PROP
     if type(name) is not str or not name or not valid:
         raise SortError(f"there can be no variable {name!r} of sort {sort}")
-    node = _node("var", (), name, sort, _NO_VARIABLES, True, None, False, hash(sort))
+    node = _node("var", (), name, sort, _NO_VARIABLES, True, None, False, hash((_CODES["var"], 0)))
     _set(node, "free", frozenset({node}))
     with _naming:
         return _leaves.setdefault((name, sort), node)

@@ -68,7 +68,7 @@ def search(monkeypatch):
 
     def run(premises, goal, terms):
         conjuncts = ConjunctSearch(premises, goal)
-        return conjuncts.by(lambda facts, part: planning.prove(planning.Case((*facts, ~part)), terms))
+        return conjuncts.by(lambda facts, part: planning.prove(planning.Region((*facts, ~part)), terms))
 
     return run
 

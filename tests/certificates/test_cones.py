@@ -10,7 +10,7 @@ from symbounds.arithmetic import truth
 from symbounds.certificates.cases import Case
 from symbounds.certificates.checker import Certificate, accepts
 from symbounds.certificates.cones import powers_of
-from symbounds.certificates.formulas import NEGATIVE, NONNEGATIVE, NONPOSITIVE, POSITIVE
+from symbounds.certificates.masks import NEGATIVE, NONNEGATIVE, NONPOSITIVE, POSITIVE
 from symbounds.certificates.polynomials import single
 from symbounds.certificates.translation import OPEN
 from symbounds.terms import conj, num, sqrt, var

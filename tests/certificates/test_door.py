@@ -1,6 +1,7 @@
 """Only the checker can make a goal count as proved, whatever the search does."""
 
 import ast
+from contextlib import suppress
 from fractions import Fraction
 from pathlib import Path
 
@@ -9,24 +10,27 @@ import pytest
 import symbounds
 from symbounds import kernel
 from symbounds.arithmetic import Effort, Outcome, entailment, entails
-from symbounds.certificates import inferences
+from symbounds.certificates import cases, rules
+from symbounds.certificates.boxes import Cut
 from symbounds.certificates.cases import Case
-from symbounds.certificates.checker import Certificate, Proof, Support, accepts, apply, check, nodes
-from symbounds.certificates.formulas import ANY, FALSE, NEGATIVE, NULL, POSITIVE, TRUE, Formula
-from symbounds.certificates.polynomials import ONE, Poly, atom
+from symbounds.certificates.checker import RULES, Certificate, Proof, Support, accepts, check, nodes
+from symbounds.certificates.formulas import FALSE, TRUE, Formula, relation
+from symbounds.certificates.masks import ANY, NEGATIVE, NULL, POSITIVE
+from symbounds.certificates.polynomials import ONE, Poly, atom, single
+from symbounds.certificates.refusals import Inapplicable
 from symbounds.certificates.smt import Attempt
 from symbounds.certificates.translation import OPEN, leaf
-from symbounds.limits import Inapplicable
-from symbounds.terms import INT, eq, exp, floor, log, num, sqrt, var
+from symbounds.terms import INT, Term, eq, exp, floor, log, num, sqrt, var
 
 x, y, n = var("x"), var("y"), var("n", INT)
 X = leaf("variable", x)
 poly, fact = OPEN.value, OPEN.statement
-SIGNS = Certificate("signs")
+CLOSE = Certificate("strike", (fact(x < 0), FALSE))
+ABSURD = [Certificate("strike", (FALSE, FALSE))]
 PACKAGE = Path(symbounds.__file__).parent
 
 
-def by(rule, *arguments, then=(SIGNS,)):
+def by(rule, *arguments, then=(CLOSE,)):
     return Proof((0,), (Certificate(rule, arguments, tuple(then)),))
 
 
@@ -35,35 +39,45 @@ class Agreeable(Poly):
     constant = 1
 
 
-# Each is offered for the false claim that x < 1 gives x ≥ 0, and fails on one side condition of an inference alone.
+# Each is offered for the false claim that x < 1 gives x ≥ 0, and fails on one side condition of its first rule alone.
 NEAR_LIES = {
     "a fact that is not there": by("keep", (fact(x > 0), fact(x < 0))),
     "falsehood as a fact": by("strike", FALSE, FALSE, then=()),
-    "a disjunction that is not there": by("either", fact((x > 1) | (x > 2)), then=[SIGNS] * 2),
+    "a part that is not ruled out": by("strike", fact(x < 1), fact(x > 0)),
+    "a disjunction that is not there": by("either", fact((x > 1) | (x > 2)), then=[CLOSE] * 2),
     "a false sign": by("combine", ((1, ((poly(x), 1),)),), ((poly(x), POSITIVE),)),
-    "a sign that is none": by("combine", ((1, ((poly(x), 1),)),), ((poly(x), 0),)),
+    "a sign that is none": by("combine", ((1, ((poly(x), 1),)),), ((poly(x), 0),), then=ABSURD),
     "a weight that may be undefined": by("combine", ((1, ((poly(sqrt(x)), 2),)),), ()),
-    "the root of a square": by("combine", ((1, ((poly(x**2), Fraction(1, 2)),)),), ()),
-    "a division by what is negative": by("divide", fact(x < 0), ((poly(x), POSITIVE),)),
-    "an inequality as an equation": by("substitute", fact(x < 0), fact(x < 1), X),
-    "the logarithm of what is negative": by("logarithms", fact(x < 0), ONE, ONE, ONE, ONE),
+    "a product that is another": by("rescale", poly(x), NEGATIVE, poly(-x), ONE),
+    "a sign that the old side has not": by("rescale", poly(x), POSITIVE, poly(x), ONE),
+    "cancelling in what is no fact": by("cancel", (fact(x**3 > 0),), then=ABSURD),
+    "simplifying what is no fact": by("simplify", (fact(x > 0),), None),
+    "an inequality as an equation": by("substitute", (fact(x < 0),), poly(x - 1), X, (), then=ABSURD),
+    "sides in the wrong order": by("through", ONE + ONE, ONE, NEGATIVE, 2, (), then=ABSURD),
+    "an old name for a new variable": by("define", X, ONE),
 }
 LIES = {
     **NEAR_LIES,
     "nothing": None,
     "a verdict": Outcome("proved"),
     "no certificate": Proof((0,), ()),
-    "a premise that is not there": Proof((1,), (SIGNS,)),
-    "a premise from the end": Proof((-1,), (SIGNS,)),
-    "a certificate too many": Proof((0,), (SIGNS, Certificate("strike", (FALSE, FALSE)))),
+    "a premise that is not there": Proof((1,), (CLOSE,)),
+    "a premise from the end": Proof((-1,), (CLOSE,)),
+    "a certificate too many": Proof((0,), (CLOSE, Certificate("strike", (FALSE, FALSE)))),
     "no such rule": by("trust me"),
-    "truth as a relation": by("divide", TRUE, ()),
-    "a case left out": by("split", fact(x > 0), then=[SIGNS]),
-    "a coefficient of zero": by("split", Formula("sign", (), Poly({((X, 2),): 0}), NULL), then=[SIGNS] * 2),
+    "truth as a relation": by("pieces", TRUE, X, then=[CLOSE] * 2),
+    "a case left out": by("split", fact(x > 0), then=[CLOSE]),
+    "a side condition left out": by("rescale", poly(x), NEGATIVE, poly(-x), -ONE),
+    "the logarithm of what is negative": by("through", poly(x), ONE, NEGATIVE, "log", ()),
+    "a negative power of both sides": by("through", poly(1 - x), ONE, POSITIVE, -1, ()),
+    "the root of a square": by("combine", ((1, ((poly(x**2), Fraction(1, 2)),)),), ()),
+    "a coefficient of zero": by("combine", ((1, ((Poly({((X, 2),): 0}), 1),)),), ()),
     "a float": by("combine", ((1, ((Poly({(): 1e-400}), 1),)),), ((ONE, ANY),)),
-    "code in place of data": by("split", Formula("sign", (), Agreeable({((X, 1),): 1}), NEGATIVE), then=[SIGNS] * 2),
+    "code in place of data": by("combine", ((1, ((Agreeable({((X, 1),): 1}), 1),)),), ()),
+    "a real number as a whole one": by("law", "whole", (poly(x + 1),), ()),
+    "a box that is not ruled out": by("boxes", Cut(X, -1, fact(x < 0), fact(x < 0)), X, (), then=()),
+    "a variable as a number": by("evaluate", poly(x), 128, then=()),
     "z3's word without z3": by("algebra", (), Attempt(1000, 1), then=()),
-    "an old name for a new variable": by("define", X, ONE),
 }
 
 
@@ -77,8 +91,12 @@ def test_a_search_that_lies_proves_nothing(name, monkeypatch):
 
 @pytest.mark.parametrize("name", NEAR_LIES)
 def test_without_its_side_conditions_the_checker_would_believe_it(name, monkeypatch):
-    monkeypatch.setattr(inferences, "require", lambda condition: None)
-    assert accepts(Case([fact(x < 1), fact(x < 0)]), *NEAR_LIES[name].certificates)
+    (lie,) = NEAR_LIES[name].certificates
+    with monkeypatch.context() as patch:
+        for module in (rules, cases):
+            patch.setattr(module, "require", lambda condition: None)
+        left = RULES[lie.rule](Case([fact(x < 1), fact(x < 0)]), *lie.arguments)
+    assert all(accepts(case, child) for case, child in zip(left, lie.children, strict=True))
 
 
 def test_the_kernel_does_not_take_the_word_of_entails(monkeypatch):
@@ -105,25 +123,37 @@ def test_a_proof_serves_only_what_it_proves(premises, goal, other_premises, othe
     assert check(other_premises, other_goal, proof) is None
 
 
-def test_a_tie_needs_a_proof_of_its_own():
-    tie = eq(exp(num(1)) * exp(num(2)), exp(num(3)))
-    assert check([], tie, Proof((), (), equations=((tie, entails([], tie).proof),)))
-    assert check([], tie, Proof((), (), equations=((tie, Proof((), ())),))) is None
+def test_balls_do_not_settle_a_tie():
+    tie = eq(Term("sin", (num(1),)) ** 2 + Term("cos", (num(1),)) ** 2, 1)
+    assert entails([], tie).proved
+    assert check([], tie, Proof((), (Certificate("evaluate", (fact(tie).poly, 1024)),))) is None
 
 
 @pytest.mark.parametrize(
-    "step", [("tangent", (poly(log(x)),)), ("pieces", (fact(x < 0), *poly(abs(log(x))).factors))], ids=lambda s: s[0]
+    "step",
+    [
+        ("law", "tangent of exp", (poly(log(x)),), ()),
+        ("pieces", fact(x < 0), *poly(abs(log(x))).factors),
+        ("define", leaf("variable", y), poly(log(x))),
+    ],
+    ids=lambda step: step[0],
 )
 def test_no_rule_states_a_fact_about_what_is_undefined(step):
+    """It refuses, or leaves the case where the term is undefined."""
+    with suppress(Inapplicable):
+        undefined, _ = RULES[step[0]](Case([fact(x < 0)]), *step[1:])
+        assert set(undefined.facts) <= {fact(x < 0), fact(x <= 0)}
+
+
+def test_a_definition_needs_a_name_that_no_fact_has():
+    name = leaf("opaque", floor(y) / 2)
     with pytest.raises(Inapplicable):
-        apply(Case([fact(x < 0)]), *step)
+        rules.define(Case([relation(single(name), NEGATIVE)]), name, ONE)
 
 
-def test_a_fraction_needs_a_new_name():
-    name = leaf("opaque", y)
-    premise = fact(floor(x) >= 0)
-    step = Certificate("fraction", (premise, *poly(floor(x)).factors, name), (SIGNS,))
-    assert check([floor(x) >= 0], y >= 0, Proof((0,), (step,), frozenset({y}))) is None
+def test_a_claimed_sign_is_checked_before_it_simplifies():
+    with pytest.raises(Inapplicable):
+        rules.simplify(Case([fact(abs(x) > 1)]), (fact(abs(x) > 1),), ((poly(x), POSITIVE),))
 
 
 def test_the_checker_says_what_a_proof_rests_on():
@@ -142,6 +172,22 @@ def test_no_malformed_atom_can_be_made(arguments):
         atom(*arguments, digest=0)
 
 
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        ("sign", (), Poly({((X, 2),): 0}), NULL),
+        ("sign", (), Agreeable({((X, 7),): 1}), NEGATIVE),
+        ("sign", (), poly(x), ANY),
+        ("sign", (), ONE, NULL),
+        ("or", (fact(x > 0), True)),
+        ("or", (fact(x > 0), fact(y > 0)), poly(log(x))),
+    ],
+)
+def test_no_malformed_formula_can_be_made(arguments):
+    with pytest.raises(TypeError):
+        Formula(*arguments)
+
+
 def modules(folder):
     return [(path, ast.parse(path.read_text("utf-8"))) for path in (PACKAGE / folder).rglob("*.py")]
 
@@ -154,7 +200,7 @@ def test_the_checker_imports_only_terms():
         if isinstance(node, ast.Import | ast.ImportFrom)
     }
     ours = {name.split(".")[1] for name in imported if name.startswith("symbounds")}
-    assert ours == {"certificates", "terms", "errors", "limits"}
+    assert ours == {"certificates", "terms", "limits"}
 
 
 def test_the_search_writes_to_nothing_that_the_checker_reads():

@@ -12,13 +12,13 @@ from arithmetic.planted import Extreme, Planted, is_true
 
 from symbounds.arithmetic.quick_search import deduced, problem
 from symbounds.arithmetic.search import routine
-from symbounds.certificates import inferences
 from symbounds.certificates.cases import Case
-from symbounds.certificates.checker import Certificate, Proof, apply, check, nodes
+from symbounds.certificates.checker import RULES, Certificate, Proof, check, nodes
 from symbounds.certificates.factoring import factorised
-from symbounds.certificates.formulas import ANY, FALSE, some
-from symbounds.certificates.polynomials import ONE, Poly, single
-from symbounds.limits import Inapplicable, TooLarge
+from symbounds.certificates.formulas import FALSE, relation, some
+from symbounds.certificates.masks import ANY
+from symbounds.certificates.polynomials import Poly, single
+from symbounds.certificates.refusals import Inapplicable, TooLarge
 
 DRAWS = int(os.environ.get("SYMBOUNDS_DRAWS", "400"))
 
@@ -84,6 +84,7 @@ def blind_step(facts, random):
     parts = [single(atom), power, fact.poly, other.poly, *(factor for factor, _ in factorised(fact.poly)[1])]
     left = Poly(dict([random.choice(fact.poly.ordered())]))
     signs = tuple((part, random.randrange(1, ANY)) for part in random.sample(parts, random.choice((0, 1, 1, 2))))
+    part, mask = random.choice(parts), random.choice((fact.mask, random.randrange(1, ANY)))
     products = tuple(
         (random.choice((1, -2)), ((row.poly, 1), (random.choice(parts), k))) for row, k in ((fact, 1), (other, 2))
     )
@@ -94,9 +95,12 @@ def blind_step(facts, random):
                 (products[: random.choice((1, 2))], (*signs, (fact.poly, fact.mask), (other.poly, other.mask))),
             ),
             ("strike", (clause, some(clause.parts[1:]) if random.random() < 0.8 else FALSE)),
-            *(("either", (clause,)), ("pieces", (fact, atom)), ("tangent", (random.choice(parts),))),
-            *(("divide", (fact, signs)), ("normalise", (fact, signs)), ("substitute", (other, fact, atom))),
-            ("logarithms", (fact, ONE, left, ONE, left - fact.poly)),
+            *(("either", (clause,)), ("pieces", (fact, atom)), ("split", (relation(power - left, mask),))),
+            *(("keep", ((relation(part, mask), *facts),)), ("law", ("tangent of exp", (part,), ()))),
+            *(("cancel", ((clause,),)), ("simplify", ((clause,), random.choice((signs, None))))),
+            ("substitute", ((other,), fact.poly, atom, random.choice((signs, None)))),
+            ("rescale", (fact.poly, mask, fact.poly * power**-1, power)),
+            ("through", (left, left - fact.poly, mask, random.choice(("log", 2, 3, Fraction(1, 2))), None)),
         )
     )
 
@@ -106,12 +110,13 @@ def test_no_inference_loses_the_point():
     for planted, premises, false, goal in problems():
         *stated, denial = problem([p for k, p in enumerate(premises) if k not in false], goal)
         facts = [fact for formula in (*stated, denial) for fact in formula.conjuncts]
-        for _ in range(30 if any(fact.op == "sign" for fact in facts) else 0):
+        for _ in range(20 if any(fact.op == "sign" for fact in facts) else 0):
             with suppress(Inapplicable, TooLarge, Extreme, ValueError):
                 rule, arguments = blind_step(facts, planted.random)
-                added = [child._given[len(facts) :] for child in apply(Case(facts), rule, arguments)]
+                added = [[f for f in child.facts if f not in facts] for child in RULES[rule](Case(facts), *arguments)]
                 true = [new for new in added if all(is_true(fact, planted.point) for fact in new)]
                 assert true, (rule, arguments)
                 applied[rule] += 1
-                facts += [fact for new in true[0] for fact in new.conjuncts if len(fact.poly.terms) < 9]
-    assert set(inferences.RULES) - set(applied) == {"keep", "fraction"}, applied
+                facts += [fact for fact in true[0] if len(fact.poly.terms) < 9 and len(fact.atoms) < 12]
+    algebraic = {name for name, rule in RULES.items() if rule.__module__.endswith(".rules")}
+    assert algebraic - set(applied) == {"define", "algebra"}, applied

@@ -1,5 +1,6 @@
 """The trusted part on its own. The search tries a rule only where samples support it, and so would hide a fault."""
 
+from contextlib import suppress
 from fractions import Fraction
 from itertools import product
 
@@ -9,19 +10,20 @@ from hypothesis import strategies as st
 
 from symbounds.arithmetic import Effort, Undecided, Undefined, balls, enclose, entails, truth
 from symbounds.arithmetic.search.analyst import Analyst
+from symbounds.arithmetic.search.moves import apply, elaborated, replays
 from symbounds.arithmetic.search.points import PRECISION
+from symbounds.arithmetic.search.regions import Region
 from symbounds.arithmetic.to_terms import as_statement, as_term
 from symbounds.certificates.analysis import Path as Segment
 from symbounds.certificates.calculus import derivative, smooth
-from symbounds.certificates.cases import Case
-from symbounds.certificates.checker import Certificate, accepts, apply
-from symbounds.certificates.formulas import ANY, NEGATIVE, NULL, POSITIVE, surely
+from symbounds.certificates.checker import Certificate, accepts
+from symbounds.certificates.formulas import surely
 from symbounds.certificates.functions import Rewriter
-from symbounds.certificates.laws import LAWS
+from symbounds.certificates.laws import guarded
+from symbounds.certificates.masks import ANY, NEGATIVE, NULL, POSITIVE
+from symbounds.certificates.refusals import Inapplicable
 from symbounds.certificates.smt import Attempt
-from symbounds.certificates.special_laws import STATEMENTS
 from symbounds.certificates.translation import OPEN, leaf
-from symbounds.limits import Inapplicable
 from symbounds.terms import INT, Term, conj, defined, eq, exp, floor, greatest, log, ne, num, sqrt, var
 
 x, y, u, n = var("x"), var("y"), var("u"), var("n", INT)
@@ -52,7 +54,7 @@ def poly(node):
 
 
 def case_of(*statements):
-    return Case(map(OPEN.statement, statements))
+    return Region(map(OPEN.statement, statements))
 
 
 def case_around(point, *nodes):
@@ -80,7 +82,7 @@ def test_normal_forms_signs_and_ranges_agree_with_the_value(node, point):
         assert case.signs.factored(form) & (
             POSITIVE if exact > 0 else NEGATIVE if exact < 0 else NULL if exact.is_zero() else ANY
         )
-        low, high, _, _ = case.signs.range_of(form)
+        low, high, _, _ = case.signs.ranges.of(form)
         assert isinstance(low, float) or not exact < balls.ball(low)
         assert isinstance(high, float) or not exact > balls.ball(high)
 
@@ -88,12 +90,17 @@ def test_normal_forms_signs_and_ranges_agree_with_the_value(node, point):
 @many
 @given(expressions, expressions, points)
 def test_laws_hold_everywhere(first, second, point):
-    signs = case_around(point).signs
-    for name, law in LAWS.items():
-        if name in STATEMENTS:
-            continue
-        instance = law(signs, *[poly(first), poly(second)][: 2 if name in ("monotone", "tangent") else 1])
-        assert truth(as_statement(surely(instance)), point) is not False
+    case = case_around(point).case
+    for name, arity in {
+        "monotone": 2,
+        "tangent": 2,
+        "floor": 1,
+        "tangent of exp": 1,
+        "signed": 1,
+        "enclosed": 1,
+    }.items():
+        law = guarded(case, name, (poly(first), poly(second))[:arity])
+        assert truth(as_statement(surely(law)), point) is not False
 
 
 @many
@@ -103,7 +110,7 @@ def test_no_rule_of_algebra_loses_a_point(first, second, point):
     left, right = poly(first), poly(second)
     steps = [
         *(("simplify", ()), ("signs", ()), ("algebra", ((), Attempt(5000, 1))), ("boxes", (left, 8))),
-        *(("through", (left, right, function)) for function in ("log", "exp", 2)),
+        *(("through", (left, right, function)) for function in ("log", 2, Fraction(1, 3))),
         ("rescale", (left, left * right**-1, right)),
         ("bound", (left, right)),
         ("combine", (((1, ((left, 1), (right, 1))),), ((left, case.signs(left)), (right, case.signs(right))))),
@@ -150,7 +157,7 @@ def closes(case, rule, *arguments):
     analyst.restart(8, 1, False)
     with balls.precision(PRECISION):
         certificate = analyst.follow(case, [(rule, arguments)])
-    return certificate is not None and accepts(case, certificate)
+    return certificate is not None and accepts(case.case, elaborated(case, certificate))
 
 
 # Each function is negative (or zero, if marked) somewhere in its region, for a reason that one side condition catches.
@@ -215,8 +222,11 @@ def test_an_integer_is_not_differentiated():
     ],
     ids=lambda forged: forged.rule,
 )
-def test_forged_certificates_are_refused(forged):
-    assert not accepts(case_of(x > 0, y > x), forged)
+def test_forged_sketches_are_refused(forged):
+    case = case_of(x > 0, y > x)
+    assert not replays(case, forged)
+    with suppress(Inapplicable):
+        assert not accepts(case.case, elaborated(case, forged))
 
 
 def test_a_new_variable_keeps_the_points():

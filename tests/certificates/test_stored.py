@@ -32,7 +32,7 @@ def store(tmp_path, monkeypatch):
 
 
 def entry(premises, goal):
-    return stored.entry_for(premises, goal, Effort.FULL, entails(premises, goal).proof)
+    return stored.entry_for(premises, goal, entails(premises, goal).proof)
 
 
 @pytest.mark.parametrize("name", FACTS)
@@ -42,7 +42,7 @@ def test_a_stored_certificate_serves_without_the_search_among_other_premises(nam
     store(json.dumps({key: [found]}))
     assert entails([var("u") > 0, *premises], goal).used == tuple(range(1, len(premises) + 1))
     assert entails(premises[1:], goal).verdict == "unknown"
-    assert entails(premises, goal, Effort.QUICK).verdict == "unknown"
+    assert entails(premises, goal, Effort.QUICK).proved
 
 
 def test_premises_that_differ_in_a_number_are_told_apart(store):

@@ -82,6 +82,8 @@ def term_value(node, point):
             return (mpmath.fsum if node.op == "add" else mpmath.fprod)(args)
         case "neg" | "abs":
             return -args[0] if node.op == "neg" else abs(args[0])
+        case "floor":
+            return mpmath.floor(snapped(args[0]))
         case "div":
             return args[0] * raised(args[1], -1, True)
         case "ipow" | "zpow" | "pow":
@@ -92,8 +94,8 @@ def term_value(node, point):
 def statement_holds(node, point):
     """For the laws, whose sides are defined. Values are compared to 55 digits."""
     parts = (statement_holds(arg, point) for arg in node.args)
-    if node.op in ("true", "and", "iff"):
-        return len(set(parts)) == 1 if node.op == "iff" else all(parts)
+    if node.op in ("true", "and", "or", "iff"):
+        return len(set(parts)) == 1 if node.op == "iff" else (any if node.op == "or" else all)(parts)
     left, right = (term_value(side, point) for side in node.args)
     return (mpmath.sign(right - left) if abs(right - left) > 1e-55 else 0) in SIGNS[node.op]
 

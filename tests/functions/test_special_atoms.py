@@ -10,16 +10,17 @@ from functions.reference import NoValue, Unsure, formula_truth, poly_value, real
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from symbounds.certificates import special
+from symbounds.arithmetic.search.moves import apply
+from symbounds.arithmetic.search.regions import Region
 from symbounds.certificates.calculus import Limit, derivative, smooth
-from symbounds.certificates.cases import Case
-from symbounds.certificates.checker import apply
-from symbounds.certificates.formulas import ANY, NEGATIVE, NULL, TRUE, every, relation
+from symbounds.certificates.formulas import TRUE, every, relation
 from symbounds.certificates.functions import Rewriter
 from symbounds.certificates.intervals import Interval
+from symbounds.certificates.masks import ANY, NEGATIVE, NULL
 from symbounds.certificates.polynomials import ZERO, atom, single
+from symbounds.certificates.ranges import image
+from symbounds.certificates.refusals import Inapplicable, TooLarge
 from symbounds.certificates.translation import OPEN, leaf
-from symbounds.limits import Inapplicable, TooLarge
 from symbounds.terms import INT, PI, Term, exp, num, power, term, var
 from symbounds.terms.functions import FUNCTIONS
 
@@ -57,7 +58,7 @@ def poly(node):
 
 
 def case_of(*statements):
-    return Case(map(OPEN.statement, statements))
+    return Region(map(OPEN.statement, statements))
 
 
 def around(place, whole, below, above):
@@ -90,18 +91,18 @@ def test_the_domain_normal_form_sign_and_range_agree_with_the_value(node, region
         for form in (poly(node), Rewriter(signs).poly(poly(node))):
             assert abs(poly_value(form, point) - value) < 1e-30
             assert signs(form) & sign_mask(value)
-            low, high, low_open, high_open = signs.range_of(form)
+            low, high, low_open, high_open = signs.ranges.of(form)
             assert type(low) is float or value - real(low) > (1e-60 if low_open else -1e-50)
             assert type(high) is float or real(high) - value > (1e-60 if high_open else -1e-50)
 
 
-@pytest.mark.parametrize("kind", special.METHODS)
+@pytest.mark.parametrize("kind", ["sin", "cos", "atan", "erfc", "loggamma"])
 def test_a_range_holds_the_values_between_its_ends(kind):
     function = getattr(mpmath, kind)
     grid = [Fraction(k, 13) for k in range(1 if kind == "loggamma" else -65, 105, 3)]
     values = [function(real(point)) for point in grid]
     for first, last in combinations(range(0, len(grid), 2), 2):
-        low, high, _, _ = special.range_of(kind, Interval(grid[first], grid[last]))
+        low, high, _, _ = image(kind, Interval(grid[first], grid[last]))
         assert real(low) <= min(values[first : last + 1]) <= max(values[first : last + 1]) <= real(high)
 
 
@@ -139,7 +140,7 @@ def test_limits_at_zero_from_above(node, expected):
     limit, found = Limit(X, ZERO, near.signs, from_above=True), None
     with suppress(Inapplicable):
         value = limit.of(Rewriter(near.signs).poly(poly(node)))
-        found = value if near.reduced(every(limit.conditions)) is TRUE else None
+        found = value if near.case.doubts(every(limit.conditions)) is TRUE else None
     assert found == (None if expected is None else poly(expected))
 
 
@@ -150,7 +151,7 @@ def test_boxes_lose_no_point(node, region, touch, mask, centred):
     with suppress(Unsure, NoValue, Inapplicable, TooLarge):
         f = Rewriter(case_of(*bounds).signs, {N: poly(point[n])}).poly(poly(node))
         f -= Rewriter(case_of().signs, {X: poly(touch)}).poly(f) if centred else ZERO
-        case = Case(
+        case = Region(
             (*map(OPEN.statement, bounds), relation(f, mask if sign_mask(poly_value(f, point)) & mask else ANY ^ mask))
         )
         assert contains(case, point)
@@ -166,7 +167,7 @@ def test_boxes_in_two_variables_lose_no_point(node, first, second, side, widths)
         f = Rewriter(case_of(*bounds).signs, {N: poly(y)}).poly(poly(node) + poly(x * y))
         level = Fraction(int(mpmath.floor(side * poly_value(f, point) * 1000)) + 2, 1000)
         gap = f.scaled(side) - poly(level)
-        case = Case((*map(OPEN.statement, bounds), relation(gap, NEGATIVE)))
+        case = Region((*map(OPEN.statement, bounds), relation(gap, NEGATIVE)))
         assert contains(case, point)
         with pytest.raises(Inapplicable):
             apply(case, "boxes", (gap, 12))

@@ -20,7 +20,6 @@ from symbounds.arithmetic.search.analytic.plans import (
 from symbounds.arithmetic.search.analytic.weakening import special_atoms
 from symbounds.arithmetic.search.forms import (
     Form,
-    Step,
     complexity,
     entangled,
     is_exponential,
@@ -31,33 +30,24 @@ from symbounds.arithmetic.search.forms import (
     stripped,
     tangent_bounds,
 )
+from symbounds.arithmetic.search.moves import EMPTY, apply
 from symbounds.arithmetic.search.points import Point
 from symbounds.arithmetic.search.prover import BRIEF, Prover
 from symbounds.arithmetic.search.refinement import Refinement, large_powers
+from symbounds.arithmetic.search.regions import Region, Step
 from symbounds.arithmetic.search.relevance import leaves, unconstraining
 from symbounds.arithmetic.search.sampling import Sampler
 from symbounds.arithmetic.search.sliding import Slides, Steps, is_linear
 from symbounds.arithmetic.search.solving import roots
-from symbounds.arithmetic.search.steps import EMPTY, apply
 from symbounds.arithmetic.search.substitutions import renaming, substitutions
-from symbounds.certificates.cases import Case
 from symbounds.certificates.checker import Certificate
 from symbounds.certificates.factoring import factorised
-from symbounds.certificates.formulas import (
-    NEGATIVE,
-    NONNEGATIVE,
-    NONPOSITIVE,
-    NONZERO,
-    NULL,
-    POSITIVE,
-    Formula,
-    relation,
-    sign_of,
-)
+from symbounds.certificates.formulas import Formula, relation
+from symbounds.certificates.masks import NEGATIVE, NONNEGATIVE, NONPOSITIVE, NONZERO, NULL, POSITIVE, sign_of
 from symbounds.certificates.polynomials import LEAVES, Atom, Poly, number, single
+from symbounds.certificates.refusals import Inapplicable, TooLarge
 from symbounds.certificates.signs import Signs
 from symbounds.certificates.smt import Attempt
-from symbounds.limits import Inapplicable, TooLarge
 
 _LONG = tuple(Attempt(300_000, 0.7, strategy) for strategy in (2, 1, 0, 3))
 _ANALYTIC = ("exp", "log", "pi")
@@ -88,7 +78,7 @@ class Analyst(Prover):
         self._boxes = _BOXES_A_STEP * steps
         self._tried = {key: found for key, found in self._tried.items() if found}
 
-    def forced(self, case: Case) -> Iterator[Step]:
+    def forced(self, case: Region) -> Iterator[Step]:
         yield from super().forced(case)
         if not case.clauses:
             affine = Signs(fact for fact in case.relations if fact.poly.affine)
@@ -96,7 +86,7 @@ class Analyst(Prover):
             if idle := idle or unconstraining(case.relations, self._targets(case)):
                 yield "forget", (frozenset(idle),)
 
-    def favours_logarithm(self, case: Case, fact: Formula, coefficients: tuple[Poly, Poly]) -> bool:
+    def favours_logarithm(self, case: Region, fact: Formula, coefficients: tuple[Poly, Poly]) -> bool:
         """The logarithm of a sum may be harder to differentiate, so on the target that is only one of the plans."""
         if fact.mask in (NULL, NONZERO):
             return True
@@ -105,7 +95,7 @@ class Analyst(Prover):
         plain = fact != case.relations[-1] and not any(is_transcendental(a) for c in coefficients for a in c.atoms)
         return plain or all(len(c.terms) == 1 for c in coefficients)
 
-    def attack(self, case: Case) -> Certificate | None:
+    def attack(self, case: Region) -> Certificate | None:
         key = frozenset(case.facts)
         if key not in self._tried and self._depth < _MAX_DEPTH:
             self._tried[key] = None
@@ -116,7 +106,7 @@ class Analyst(Prover):
                 self._depth -= 1
         return self._tried.get(key)
 
-    def _attack(self, case: Case) -> Certificate | None:
+    def _attack(self, case: Region) -> Certificate | None:
         if cut := at_a_quadrant(case):
             return self.follow(case, cut)
         if found := self._by_boxes(case):
@@ -162,13 +152,13 @@ class Analyst(Prover):
             self.steps -= 15 + 5 * (refinement.rounds - before)
         return found
 
-    def _by_boxes(self, case: Case) -> Certificate | None:
+    def _by_boxes(self, case: Region) -> Certificate | None:
         """On a bounded region, for a claim with some slack, nothing is quicker."""
         if case.clauses or any(factor.kind in ("ite", "abs", "floor") for factor in case.atoms):
             return None
         for position, target in enumerate(self._targets(case)[:2]):
             f = oriented(target)
-            if target.mask == NONZERO or not all(case.signs.range_of_atom(x).finite for x in f.leaves):
+            if target.mask == NONZERO or not all(case.signs.ranges.of_atom(x).finite for x in f.leaves):
                 continue
             if len(f.leaves) == 1 and target.mask == NULL:
                 return self.follow(case, univariate.Line(case, f).cover(300))
@@ -179,7 +169,7 @@ class Analyst(Prover):
                 return found
         return None
 
-    def _by_identities(self, case: Case) -> Certificate | None:
+    def _by_identities(self, case: Region) -> Certificate | None:
         """After the addition formulas and sin² + cos² = 1, an identity is algebra."""
         if not case.relations or not any(factor.special for factor in case.relations[-1].atoms):
             return None
@@ -189,7 +179,7 @@ class Analyst(Prover):
                 return identities.OnCircles().follow(case, identities.expansion(case))
         return None
 
-    def _without_hard_facts(self, case: Case) -> Certificate | None:
+    def _without_hard_facts(self, case: Region) -> Certificate | None:
         """Where a side condition fails, the algebra alone is usually at fault."""
         hard = frozenset(fact for fact in case.relations if entangled(fact.poly))
         if not hard or (not case.clauses and all(fact.poly.affine for fact in case.relations if fact not in hard)):
@@ -199,7 +189,7 @@ class Analyst(Prover):
         return found and Certificate("forget", (hard,), (found,))
 
     @staticmethod
-    def _targets(case: Case) -> list[Formula]:
+    def _targets(case: Region) -> list[Formula]:
         """The relations that may be the one to contradict, the likeliest first."""
 
         def rank(fact: Formula) -> tuple[float, ...]:
@@ -210,7 +200,7 @@ class Analyst(Prover):
         found = [f for f in reversed(case.relations) if f in last or (f.mask != NONZERO and not _is_linear(f.poly))]
         return sorted((fact for fact in found if leaves(fact)), key=rank, reverse=True)
 
-    def samples(self, case: Case, target: Formula) -> list[Point]:
+    def samples(self, case: Region, target: Formula) -> list[Point]:
         """Points that satisfy every fact but the target."""
         region = [fact for fact in case.facts if fact != target]
         key = frozenset(region), leaves(target).union(*map(leaves, region))
@@ -228,14 +218,14 @@ class Analyst(Prover):
                     break
         return self._samples[key]
 
-    def _preparation(self, case: Case, target: Formula) -> list[Step] | None:
+    def _preparation(self, case: Region, target: Formula) -> list[Step] | None:
         """Steps that leave the target an inequality with one factor, in real variables."""
         if target.mask == NONZERO:
             return [("split", (relation(target.poly, POSITIVE),))]
         f = oriented(target)
         if len(f.terms) == 2 and large_powers([f]):
             return None
-        rest = Case(case.without(f))
+        rest = Region(case.without(f))
         factors = factorised(f)[1]
         if len(factors) > 1:
             for factor, _ in factors:
@@ -251,7 +241,7 @@ class Analyst(Prover):
             return [("split", (relation(simplest, POSITIVE),))]
         return next(self._solved_bounds(case, target), None)
 
-    def _solved_bounds(self, case: Case, target: Formula) -> Iterator[list[Step]]:
+    def _solved_bounds(self, case: Region, target: Formula) -> Iterator[list[Step]]:
         """Turns a fact such as x² ≤ 2 or log x = 1 into a plain bound, which a derivative's segment can inherit."""
         points = self.samples(case, target)
         for fact in case.relations:
@@ -266,7 +256,7 @@ class Analyst(Prover):
                         mask = sum(seen) if not {POSITIVE, NEGATIVE} <= seen else POSITIVE
                         yield [("split", (relation(gap, mask | (fact.mask & NULL)),))]
 
-    def _try_plans(self, case: Case, target: Formula) -> Certificate | None:
+    def _try_plans(self, case: Region, target: Formula) -> Certificate | None:
         for steps in self._plans(case, target):
             if self.steps < 0:
                 break
@@ -279,7 +269,7 @@ class Analyst(Prover):
                 return found
         return None
 
-    def _plans(self, case: Case, target: Formula) -> Iterator[Steps]:
+    def _plans(self, case: Region, target: Formula) -> Iterator[Steps]:
         f = oriented(target)
         points = self.samples(case, target)
         if not points:
@@ -295,7 +285,7 @@ class Analyst(Prover):
             yield renaming(case, x)
             if not special_atoms(f):
                 yield from islice(inductions(case, f, points), 1)
-            if (low := case.signs.range_of_atom(x).low) != -inf:
+            if (low := case.signs.ranges.of_atom(x).low) != -inf:
                 yield (("split", (relation(single(x) - number(low // 1), NONPOSITIVE),)),)
             return
         hidden = special_atoms(f) and any(a.kind == "base" and is_transcendental(a) for a in f.factors)
@@ -305,7 +295,7 @@ class Analyst(Prover):
                 yield (("through", (u, v, degree) if positive else (-v, -u, degree)),)
         yield from self._plans_of_calculus(case, f, points)
 
-    def _plans_of_calculus(self, case: Case, f: Poly, points: list[Point]) -> Iterator[Steps]:
+    def _plans_of_calculus(self, case: Region, f: Poly, points: list[Point]) -> Iterator[Steps]:
         earlier = []
         if f.primitive()[1] in self._uncancelled:
             core, original, scale = self._uncancelled[f.primitive()[1]]

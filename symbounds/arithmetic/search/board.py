@@ -3,37 +3,30 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
+from fractions import Fraction
 from functools import lru_cache
+from math import prod
 from typing import Any, NamedTuple
 
 from symbounds.arithmetic.search.bounds import Bounds
 from symbounds.arithmetic.search.coefficients import coefficient, common_powers, products, weighted, whole
+from symbounds.arithmetic.search.moves import elaborated
+from symbounds.arithmetic.search.regions import Region
 from symbounds.arithmetic.search.trail import Contradiction, Trail
-from symbounds.certificates import inferences
-from symbounds.certificates.cases import Case
 from symbounds.certificates.checker import Certificate
-from symbounds.certificates.factoring import factorised
-from symbounds.certificates.formulas import (
-    FALSE,
-    NEGATIVE,
-    NONNEGATIVE,
-    NONZERO,
-    NULL,
-    POSITIVE,
-    Formula,
-    mirrored,
-    relation,
-    some,
-    tightened,
-)
-from symbounds.certificates.functions import Rewriter, log
-from symbounds.certificates.inferences import Product, require
-from symbounds.certificates.polynomials import Atom, Monomial, Poly, single, total
+from symbounds.certificates.factoring import common_factors, factorised
+from symbounds.certificates.formulas import FALSE, Formula, admissible, every, relation, some, surely, tightened
+from symbounds.certificates.functions import Rewriter, evident_sign, exp, log, power, rewritten, values_of
+from symbounds.certificates.laws import instance
+from symbounds.certificates.masks import NEGATIVE, NONNEGATIVE, NONZERO, NULL, POSITIVE, mirrored, sign_of
+from symbounds.certificates.polynomials import ONE, Atom, Monomial, Poly, Rational, number, single, total
+from symbounds.certificates.refusals import require
+from symbounds.certificates.rules import Product, combination, difference, expanded, solution, ways
 from symbounds.certificates.translation import leaf
 from symbounds.limits import seconds_left
 from symbounds.terms import var
 
-Search = Callable[[Case], Certificate | None]
+Search = Callable[[Region], Certificate | None]
 Explore = Callable[["Board"], object]
 
 
@@ -48,9 +41,7 @@ class _Solution(NamedTuple):
     equation: Row
 
 
-@lru_cache(maxsize=2048)
-def _relation(poly: Poly, mask: int) -> Formula:
-    fact = relation(poly, mask)
+def _tight(fact: Formula) -> Formula:
     return tightened(fact) if fact.op == "sign" else fact
 
 
@@ -112,10 +103,12 @@ class Board:
         for unknown, value, (equation, why) in self._solutions:
             if unknown in fact.atoms:
                 self.bounds.record(fact, reason)
-                new = _relation(inferences.substituted(fact.poly, unknown, value), fact.mask)
+                new = _tight(*rewritten((fact,), evident_sign, (unknown, value)))
                 # Putting a value for the inner of two nested `ite`s can turn the outer into that same atom.
                 if unknown not in new.atoms or len(new.atoms) < len(fact.atoms):
-                    return self.assume(new, self.trail.step(reason | why, "substitute", (fact, equation, unknown)))
+                    return self.assume(
+                        new, self.trail.step(reason | why, "substitute", ((fact,), equation.poly, unknown, ()))
+                    )
         tight = tightened(fact)
         if tight.op != "sign":
             return self.assume(tight, reason)
@@ -162,14 +155,18 @@ class Board:
 
     def _derived(self, row: Row, fact: Formula, reason: int, rule: str, *arguments: Any) -> Row:
         """What a rule makes of a row: the row itself, if that is nothing new."""
-        fact = tightened(fact) if fact.op == "sign" else fact
-        if fact == row.fact:
+        if (fact := _tight(fact)) is row.fact:
             return row
         return self.checked(Row(fact, self.trail.step(row.reason | reason, rule, arguments)))
 
     def _sum(self, parts: tuple[Product, ...], signs: dict[Poly, int], reason: int) -> Row:
-        fact = _relation(inferences.expanded(parts), inferences.sign_of_sum(parts, signs))
-        return Row(fact, self.trail.step(reason, "combine", (parts, tuple(signs.items()))))
+        arguments = parts, tuple(signs.items())
+        return Row(_tight(combination(*arguments)), self.trail.step(reason, "combine", arguments))
+
+    def _positive(self, scale: Rational, factors: Iterable[tuple[Poly, int]], reason: int) -> tuple[Poly, int]:
+        """A product of powers of positive polynomials, and the reason why it is positive."""
+        parts = ((scale, tuple(factors)),)
+        return expanded(parts), self._sum(parts, {poly: POSITIVE for poly, _ in parts[0][1]}, reason).reason
 
     def combined(self, first: Row, second: Row, unknown: Atom | Monomial) -> Row:
         """q·first − p·second, where p and q are their coefficients of the unknown."""
@@ -201,13 +198,13 @@ class Board:
         earlier = _rewritings(row.fact)
         found = next((old for old in earlier if all(self.bounds.sign(p)[0] == m for p, m in old[0].items())), None)
         if found is None:
-            asked: dict[Poly, int] = {}
+            asked = {ONE: POSITIVE}
             found = asked, Rewriter(lambda part: asked.setdefault(part, self.bounds.sign(part)[0])).relation(row.fact)
             earlier[8:] = [found]
         reason = 0
         for part in found[0]:
             reason |= self.bounds.sign(part)[1]
-        return self._derived(row, found[1], reason, "normalise", row.fact, tuple(found[0].items()))
+        return self._derived(row, found[1], reason, "simplify", (row.fact,), tuple(found[0].items()))
 
     def cleared(self, row: Row) -> Row:
         """The row divided by the powers of atoms of one sign that are in all its terms, or below some."""
@@ -226,13 +223,37 @@ class Board:
 
     def reduced(self, row: Row) -> Row:
         """The row divided by those of its proper factors that have one sign."""
-        signs, reason = {}, 0
-        for factor, _ in factorised(row.fact.poly)[1]:
+        poly, reason = row.fact.poly, row.reason
+        unit, factors = factorised(poly)
+        kept, divisors = [], []
+        for factor, k in factors:
             mask, why = self.bounds.sign(factor)
-            if mask in (NEGATIVE, POSITIVE) and factor != row.fact.poly:
-                signs[factor], reason = mask, reason | why
-        fact = inferences.without_factors(row.fact, signs)
-        return self._derived(row, fact, reason, "divide", row.fact, tuple(signs.items()))
+            if mask in (NEGATIVE, POSITIVE) and factor != poly and k.denominator == 1:
+                unit, reason = -unit if mask == NEGATIVE and k % 2 else unit, reason | why
+                divisors.append(((factor if mask == POSITIVE else -factor) ** (1 if k > 0 else -1), abs(int(k))))
+            else:
+                kept.append((factor, k))
+        if len(kept) == 1 and kept[0][1] < 0 and kept[0][1] % 2 == 1:
+            divisors.append((kept[0][0] ** int(kept[0][1] - 1), 1))
+            kept = [(kept[0][0], 1)]
+        if unit and not divisors:
+            return row
+        core = prod((power(*each) for each in kept), start=number(unit))
+        scale, reason = self._positive(1, divisors, reason)
+        require(common_factors(poly - core * scale)[0] == 0)
+        for condition in every((admissible(core), *(admissible(each) for each, _ in divisors))).conjuncts:
+            if condition not in admissible(poly).conjuncts:
+                require((because := self.bounds.rules_out(~condition)) is not None)
+                reason |= because or 0
+        return self._derived(row, relation(core, row.fact.mask), reason, "rescale", poly, row.fact.mask, core, scale)
+
+    def completed(self, row: Row, x: Atom) -> Row:
+        """Weakens a relation on a·x² + b·x + c, for a number a, to one on c − b²/4a."""
+        p = row.fact.poly
+        a = p.coefficient(x, 2).constant or 0
+        require(a and not sign_of(a) & row.fact.mask)
+        root = single(x) + p.coefficient(x).scaled(Fraction(1, 2) / a)
+        return self.checked(self._sum(((1, ((p, 1),)), (-a, ((root, 2),))), {p: row.fact.mask}, row.reason))
 
     def squared(self, row: Row, root: Atom) -> Row:
         """A relation on p = u − v, where u has the terms with an atom, as one on u² − v²."""
@@ -259,14 +280,17 @@ class Board:
             require(sign == POSITIVE)
             sides[mask], reason = (whole(product), weight), reason | why | because
         require(sides.keys() == {POSITIVE, NEGATIVE})
-        parts = *sides[POSITIVE], sides[NEGATIVE][0], -sides[NEGATIVE][1]
-        fact = _relation(inferences.log_ratio(*parts), row.fact.mask)
-        return self._derived(row, fact, reason, "logarithms", row.fact, *parts)
+        (u, a), (v, b) = sides[POSITIVE], sides[NEGATIVE]
+        left, why = self._positive(1, ((u, 1), (a, 1)), row.reason | reason)
+        right, because = self._positive(1, ((v, 1), (-b, 1)), row.reason | reason)
+        require(left - right == row.fact.poly)
+        fact = relation(difference(left, right, "log", evident_sign), row.fact.mask)
+        return self._derived(row, fact, why | because, "through", left, right, row.fact.mask, "log", ())
 
     def tangent(self, poly: Poly, reason: int) -> Row:
         """exp(u) ≥ 1 + u, where `reason` shows that u is admissible."""
-        fact = _relation(inferences.above_tangent(poly), NONNEGATIVE)
-        return Row(fact, self.trail.step(reason, "tangent", (poly,)))
+        fact = _tight(instance("tangent of exp", evident_sign, (poly,))[1])
+        return Row(fact, self.trail.step(reason, "law", ("tangent of exp", (poly,), ())))
 
     def linearised(self, row: Row, atoms: frozenset[Atom], centre: Monomial) -> Row:
         """Weakens an inequality by M ≥ N·(1 + log M − log N), for products M and N of positive atoms."""
@@ -282,7 +306,7 @@ class Board:
                 powers = (*product, *((a, -k) for a, k in centre))
                 exponent = total(log(single(a)).scaled(k) for a, k in powers)
                 reason |= why | self.tangent(exponent, reason).reason
-                gap = inferences.above_tangent(exponent)
+                gap = exp(exponent) - ONE - exponent
                 _claim(signs, weight, mask)
                 _claim(signs, gap, NONNEGATIVE)
                 parts.append((-1, ((weight, 1), (whole(centre), 1), (gap, 1))))
@@ -291,15 +315,14 @@ class Board:
     def unfloor(self, row: Row, whole_part: Atom) -> None:
         """Writes floor(y) as y − θ with 0 ≤ θ < 1."""
         name = leaf("opaque", var(f"θ of floor {len(self._solutions)}"))
-        reason = self.trail.step(row.reason, "fraction", (row.fact, whole_part, name))
-        *bounds, equation = inferences.fraction_facts(whole_part, single(name))
-        for bound in bounds:
-            self.assume(bound, reason)
-        self.solve(Row(equation, reason), whole_part)
+        (y,), value = whole_part.args, whole_part.args[0] - single(whole_part)
+        self.assume(instance("floor", evident_sign, (y,))[1], self.trail.step(row.reason, "law", ("floor", (y,), ())))
+        equation = relation(single(name) - value, NULL)
+        self.solve(Row(equation, self.trail.step(row.reason, "define", (name, value))), whole_part)
 
     def solve(self, equation: Row, unknown: Atom) -> None:
         """Solves an equation for an atom, and puts the solution in its place."""
-        slope, value = inferences.solution(equation.fact.poly, unknown)
+        slope, value = solution(equation.fact.poly, unknown, evident_sign)
         mask, why = self.bounds.sign(slope)
         require(not mask & NULL)
         self._solutions += (_Solution(unknown, value, Row(equation.fact, equation.reason | why)),)
@@ -311,21 +334,21 @@ class Board:
     def alternatives(self, row: Row, explore: Explore) -> None:
         """Takes in turn the parts of a clause, or the two sides of a denied equation, until one is not refuted."""
         fact, reason = row
-        *earlier, last = ways = inferences.ways(fact)
+        *earlier, last = options = ways(fact)
         for position, way in enumerate(earlier, 1):
             closed = self._refuted(way, None, explore)
             if closed is None:
                 return
             reason = self.trail.step(reason | closed[0], "either", (fact,), (closed[1],))
-            self.assume(inferences.untrue(way), reason)
-            fact = some(ways[position:])
+            self.assume(~surely(way), reason)
+            fact = some(options[position:])
         if closed := self._refuted(last, None, explore):
             raise Contradiction(reason | closed[0], closed[1])
 
     def branches(self, row: Row, piecewise: Atom, explore: Explore) -> None:
         """The condition of an `ite` is true or false, and the argument of an `abs` is or is not negative."""
         reason, certificates = row.reason, []
-        for condition, equation in _equations(piecewise):
+        for condition, equation in values_of(piecewise):
             closed = self._refuted(condition, (equation, piecewise), explore)
             if closed is None:
                 return
@@ -360,7 +383,7 @@ class Board:
             reason = 0
             for row in rows:
                 reason |= row.reason
-            raise Contradiction(reason, Certificate("keep", (facts,), (certificate,)))
+            raise Contradiction(reason, certificate)
 
 
 def _claim(signs: dict[Poly, int], poly: Poly, mask: int) -> None:
@@ -369,12 +392,8 @@ def _claim(signs: dict[Poly, int], poly: Poly, mask: int) -> None:
 
 @lru_cache(maxsize=512)
 def _searched(facts: tuple[Formula, ...], search: Search) -> Certificate | None:
-    return search(Case(facts))
-
-
-@lru_cache(maxsize=512)
-def _equations(piecewise: Atom) -> list[tuple[Formula, Formula]]:
-    return [(side, relation(single(piecewise) - value, NULL)) for side, value in inferences.values_of(piecewise)]
+    sketch = search(region := Region(facts))
+    return sketch and elaborated(region, sketch)
 
 
 @lru_cache(maxsize=2048)

@@ -1,18 +1,28 @@
-"""Signs at a glance, as the checker's `Glance` will find them, but each with the reason for it on the trail."""
+"""Signs at a glance, as the checker's `Signs.plain` will find them, but each with the reason for it on the trail."""
 
 from functools import lru_cache
 
 from symbounds.arithmetic.search.coefficients import whole
 from symbounds.certificates.factoring import factorised
-from symbounds.certificates.formulas import ANY, NEGATIVE, NULL, POSITIVE, Formula, mirrored, sign_of, times
-from symbounds.certificates.glance import moved
+from symbounds.certificates.formulas import Formula
+from symbounds.certificates.masks import (
+    ANY,
+    NEGATIVE,
+    NULL,
+    POSITIVE,
+    STRICT,
+    mirrored,
+    moved,
+    plus,
+    raised,
+    sign_of,
+    times,
+)
 from symbounds.certificates.polynomials import LEAVES, Atom, Form, Poly, Rational
-from symbounds.certificates.signs import by_form, plus, raised
+from symbounds.certificates.signs import by_form
 
 Signed = tuple[int, int]
 """The signs that a polynomial can have where it is admissible, and the reason."""
-
-STRICT = (0, NEGATIVE, NULL, POSITIVE)
 
 
 class Bounds:

@@ -5,8 +5,8 @@ from __future__ import annotations
 from functools import lru_cache
 
 from symbounds.certificates.factoring import grouped, lowest_powers
-from symbounds.certificates.inferences import Product
 from symbounds.certificates.polynomials import Atom, Monomial, Poly, number, single
+from symbounds.certificates.rules import Product
 
 
 @lru_cache(maxsize=2048)

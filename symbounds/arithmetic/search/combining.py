@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 from functools import lru_cache
 
-from symbounds.certificates.cases import Case
-from symbounds.certificates.formulas import NEGATIVE, NONZERO, NULL, POSITIVE, Formula, mirrored, times
-from symbounds.certificates.inferences import Claims, Product
+from symbounds.arithmetic.search.regions import Region
+from symbounds.certificates.cases import Claims
+from symbounds.certificates.formulas import Formula
+from symbounds.certificates.masks import NEGATIVE, NONZERO, NULL, POSITIVE, mirrored, plus, times
 from symbounds.certificates.polynomials import ONE, Atom, Poly, Rational
-from symbounds.certificates.signs import plus
+from symbounds.certificates.rules import Product
 
 Combination = tuple[tuple[Poly, Poly], ...]
 _MAX_SUMS, _MAX_TERMS = 12, 24
@@ -20,7 +21,7 @@ def _slopes(poly: Poly) -> dict[tuple[Atom, Rational], Poly]:
     return {power: poly.coefficient(*power) for power in powers}
 
 
-def combination(case: Case) -> tuple[tuple[Product, ...], Claims] | None:
+def cancelling_sum(case: Region) -> tuple[tuple[Product, ...], Claims] | None:
     """The arguments of the rule `combine`."""
     facts = [fact for fact in case.relations if fact.mask != NONZERO and len(fact.poly.terms) <= _MAX_TERMS]
     if len(facts) < 2 or facts[-1] is not case.relations[-1]:
@@ -35,7 +36,7 @@ def combination(case: Case) -> tuple[tuple[Product, ...], Claims] | None:
 
 
 def _sums(
-    case: Case, total: Poly, mask: int, parts: Combination, unused: list[Formula]
+    case: Region, total: Poly, mask: int, parts: Combination, unused: list[Formula]
 ) -> Iterator[tuple[Poly, int, Combination]]:
     if len(total.terms) > _MAX_TERMS:
         return

@@ -6,8 +6,7 @@ from functools import lru_cache
 
 from symbounds.arithmetic.search.board import Board, Row
 from symbounds.arithmetic.search.coefficients import coefficient, whole
-from symbounds.certificates.formulas import NONZERO, NULL, POSITIVE, mirrored, sign_of, times
-from symbounds.certificates.glance import moved
+from symbounds.certificates.masks import NONZERO, NULL, POSITIVE, mirrored, moved, sign_of, times
 from symbounds.certificates.polynomials import Atom, Form, Monomial, Poly, Rational
 
 _MAX_NEW_ROWS, _MAX_PRODUCTS = 24, 150

@@ -6,15 +6,15 @@ from functools import lru_cache
 from random import Random
 
 from symbounds.arithmetic.search.relevance import leaves
-from symbounds.certificates.formulas import NEGATIVE, NULL, POSITIVE, Formula
+from symbounds.certificates.balls import METHODS
+from symbounds.certificates.formulas import Formula
+from symbounds.certificates.masks import NEGATIVE, NULL, POSITIVE
 from symbounds.certificates.polynomials import LEAVES, Atom, Poly
-from symbounds.certificates.special import METHODS
 from symbounds.limits import seconds_left
 
 _FAILURES = (ArithmeticError, ValueError, KeyError, TypeError)
 _ROUNDING, _CLEAR, _LARGEST = 1e-13, 1e-4, 1e4
-_FUNCTIONS = {"log": math.log, "exp": math.exp, "abs": abs, "base": float}
-_FUNCTIONS |= {kind: getattr(math, name) for kind, name in METHODS.items()}
+_FUNCTIONS = {"abs": abs, "base": float} | {kind: getattr(math, name) for kind, name in METHODS.items()}
 _REACH = {"exp": 30, "erfc": 3, "sin": _LARGEST, "cos": _LARGEST, "atan": _LARGEST}
 """The arguments past which rounding hides what a function does."""
 _last: dict[Atom, float] = {}

@@ -3,19 +3,18 @@
 from collections.abc import Iterator
 from functools import lru_cache
 from math import lcm, prod
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from symbounds.arithmetic.search.points import Point
+from symbounds.arithmetic.search.regions import Region, Step
 from symbounds.arithmetic.search.solving import quotient
-from symbounds.certificates import functions, rules
-from symbounds.certificates.cases import Case
+from symbounds.certificates import functions
 from symbounds.certificates.factoring import common_factors, factorised, grouped
-from symbounds.certificates.formulas import NEGATIVE, NONZERO, POSITIVE, Formula
+from symbounds.certificates.formulas import Formula
+from symbounds.certificates.masks import NEGATIVE, NONZERO, POSITIVE, raised
 from symbounds.certificates.polynomials import LEAVES, ONE, ZERO, Atom, Monomial, Poly, magnitude, total
-from symbounds.certificates.signs import raised
-from symbounds.limits import TooLarge
-
-Step = tuple[str, tuple[Any, ...]]
+from symbounds.certificates.refusals import TooLarge
+from symbounds.certificates.rules import difference
 
 
 class Form(NamedTuple):
@@ -84,7 +83,7 @@ def cleared(poly: Poly) -> Poly:
     return factors[-1][0] if factors else ONE
 
 
-def stripped(case: Case, poly: Poly) -> tuple[Poly, Poly]:
+def stripped(case: Region, poly: Poly) -> tuple[Poly, Poly]:
     """(core, scale) with that product, where the scale has every factor that the case shows not to change sign."""
     unit, factors = factorised(poly)
     core, scale = ONE if unit > 0 else -ONE, ONE.scaled(magnitude(unit))
@@ -100,7 +99,7 @@ def stripped(case: Case, poly: Poly) -> tuple[Poly, Poly]:
     return core, scale
 
 
-def logarithms(case: Case, f: Poly) -> Iterator[tuple[Poly, Poly]]:
+def logarithms(case: Region, f: Poly) -> Iterator[tuple[Poly, Poly]]:
     """(u, v) with f = u − v, where one side is a single exponential with its coefficient."""
     groups = grouped(f, is_exponential)
     if not 1 < len(groups) <= 4:
@@ -125,7 +124,7 @@ def radicals(f: Poly) -> Iterator[tuple[Poly, Poly, int]]:
                 yield side, side - f, degree
 
 
-def forms(case: Case, f: Poly, x: Atom, points: list[Point], earlier: list[Form]) -> Iterator[Form]:
+def forms(case: Region, f: Poly, x: Atom, points: list[Point], earlier: list[Form]) -> Iterator[Form]:
     """f itself, and ways to write it in which a derivative in x loses a logarithm or an exponential."""
     starts = [Form(f, (), points)]
     for u, v in logarithms(case, f):
@@ -134,7 +133,7 @@ def forms(case: Case, f: Poly, x: Atom, points: list[Point], earlier: list[Form]
             try:
                 starts.append(
                     Form(
-                        rules.image(case, u, v, "log"),
+                        difference(u, v, "log", case.signs),
                         (("through", (u, v, "log")),),
                         inside,
                         0.5 if len(inside) > 0.7 * len(points) else 10,
@@ -200,7 +199,7 @@ def log_groups(poly: Poly) -> list[tuple[Poly, Poly]]:
     ]
 
 
-def tangent_bounds(case: Case, f: Poly, points: list[Point]) -> Iterator[Poly]:
+def tangent_bounds(case: Region, f: Poly, points: list[Point]) -> Iterator[Poly]:
     """Lower bounds on f from 1 − 1/u ≤ log u ≤ u − 1, that the samples show to be no worse than zero."""
     slacks = []
     for weight, logs in log_groups(f):

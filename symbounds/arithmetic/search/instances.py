@@ -5,12 +5,12 @@ from fractions import Fraction
 from itertools import combinations, permutations
 
 from symbounds.arithmetic.search.points import Point
-from symbounds.certificates.formulas import NEGATIVE, POSITIVE
-from symbounds.certificates.polynomials import ONE, ZERO, Atom, Poly, number, single
-from symbounds.certificates.rules import Instance
-from symbounds.certificates.special import PI
-from symbounds.certificates.special_laws import STATEMENTS
+from symbounds.certificates.laws import statements
+from symbounds.certificates.masks import NEGATIVE, POSITIVE
+from symbounds.certificates.polynomials import ONE, PI, ZERO, Atom, Poly, number, single
 
+Instance = tuple[str, tuple[Poly, ...]]
+"""The name of a law, and the values of its variables."""
 _SHOWN_BY = {"sin": "sin", "cos": "cos", "tan": "cos", "atan": "atan", "erfc": "erfc", "Gamma": "loggamma"}
 """A kind of atom that each function leaves in a normal form."""
 _MAX_ARGUMENTS, _MAX_DENOMINATOR = 5, 16
@@ -31,7 +31,7 @@ def for_solver(atoms: list[Atom]) -> Iterator[list[Instance]]:
         for function, kind in _SHOWN_BY.items()
         for name in (f"{function} is increasing", f"{function} is decreasing")
         for pair in combinations(arguments(special, kind), 2)
-        if name in STATEMENTS
+        if name in statements()
     ]
     sums = [(u, v) for u in angles for v in angles if u + v in angles]
     sums += [pair for angle in angles for pair in _towards_a_known_angle(angle)]

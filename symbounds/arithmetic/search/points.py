@@ -5,10 +5,10 @@ from functools import lru_cache, reduce
 from operator import add
 
 from symbounds.certificates import balls
-from symbounds.certificates.balls import Ball
-from symbounds.certificates.formulas import NEGATIVE, NULL, POSITIVE, Formula
+from symbounds.certificates.balls import METHODS, Ball
+from symbounds.certificates.formulas import Formula
+from symbounds.certificates.masks import NEGATIVE, NULL, POSITIVE
 from symbounds.certificates.polynomials import Atom, Poly, Rational
-from symbounds.certificates.special import METHODS
 from symbounds.limits import seconds_left
 
 PRECISION, _MODERATE = 320, 1e20
@@ -99,15 +99,11 @@ class Point:
             return self.value(factor.args[1 if self.satisfies(factor.args[0]) else 2])
         inner = self.value(factor.args[0])
         match factor.kind:
-            case "log":
-                return inner.log()
-            case "exp":
-                return inner.exp()
             case "abs":
                 return abs(inner)
             case "floor":
                 return (inner + inner.rad() * 2).mid().floor() if inner.is_finite() else inner
-        return getattr(inner, METHODS[factor.kind])() if factor.special else inner
+        return getattr(inner, METHODS[factor.kind])() if factor.kind in METHODS else inner
 
 
 def _is_noise(size: Ball) -> bool:

@@ -1,20 +1,22 @@
 """Chooses the rules for routine steps: rewriting, equations, cases, logarithms of both sides, and z3."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 
-from symbounds.arithmetic.search.combining import combination
+from symbounds.arithmetic.evaluation import PRECISIONS
+from symbounds.arithmetic.search.combining import cancelling_sum
 from symbounds.arithmetic.search.floating import finds_point
-from symbounds.arithmetic.search.forms import Step, is_exponential
+from symbounds.arithmetic.search.forms import is_exponential
+from symbounds.arithmetic.search.moves import EMPTY, apply, followed
 from symbounds.arithmetic.search.refinement import Refinement
-from symbounds.arithmetic.search.steps import EMPTY, apply, followed
-from symbounds.certificates.cases import Case
+from symbounds.arithmetic.search.regions import Region, Step
 from symbounds.certificates.checker import Certificate
-from symbounds.certificates.factoring import grouped
-from symbounds.certificates.formulas import NEGATIVE, NULL, POSITIVE, Formula, relation
-from symbounds.certificates.inferences import linear_parts
+from symbounds.certificates.factoring import grouped, linear_parts
+from symbounds.certificates.formulas import Formula, relation
+from symbounds.certificates.masks import NEGATIVE, NULL, POSITIVE
 from symbounds.certificates.polynomials import LEAVES, Atom, Poly
+from symbounds.certificates.refusals import Inapplicable, TooLarge
 from symbounds.certificates.smt import Attempt
-from symbounds.limits import Inapplicable, TooLarge
 
 BRIEF = Attempt(20_000, 0.4)
 
@@ -27,7 +29,7 @@ class Prover:
         self.models: list[dict[Atom, float]] = []
         self._done: dict[frozenset[Formula], Certificate] = {}
 
-    def prove(self, case: Case) -> Certificate | None:
+    def prove(self, case: Region) -> Certificate | None:
         if case.empty:
             return EMPTY
         self.steps -= 1
@@ -44,7 +46,7 @@ class Prover:
         except (Inapplicable, TooLarge):
             return None
 
-    def follow(self, case: Case, steps: Sequence[Step]) -> Certificate | None:
+    def follow(self, case: Region, steps: Sequence[Step]) -> Certificate | None:
         """Applies the first step, the others to its main case, and searches on from there."""
         if case.empty or not steps:
             return self.prove(case)
@@ -54,7 +56,7 @@ class Prover:
         except (Inapplicable, TooLarge):
             return None
 
-    def forced(self, case: Case) -> Iterator[Step]:
+    def forced(self, case: Region) -> Iterator[Step]:
         """Steps that lose nothing, so that no other need be tried."""
         kinds = {factor.kind for factor in case.atoms}
         # Indicators are settled by logic, and what is inside their events is seldom worth a look.
@@ -62,7 +64,7 @@ class Prover:
             if factor.kind == "ite" and not factor.args[1].atoms and not factor.args[2].atoms:
                 yield "branches", (factor,)
         linked = bool(case.relations) and any(factor.kind == "opaque" for factor in case.relations[-1].poly.factors)
-        if linked and (arguments := combination(case)):
+        if linked and (arguments := cancelling_sum(case)):
             yield "combine", arguments
         if not all(fact.poly.affine for fact in case.relations) or kinds & {"base", "log", "exp", "abs", "ite"}:
             (simpler,) = apply(case, "simplify")
@@ -71,7 +73,7 @@ class Prover:
         for fact in case.relations:
             if fact.mask == NULL:
                 yield from self._eliminations(case, fact)
-        if not linked and (arguments := combination(case)):
+        if not linked and (arguments := cancelling_sum(case)):
             yield "combine", arguments
         yield "signs", ()
         if kinds & {"log", "exp"} or ("base" in kinds and len(case.clauses) <= 2):
@@ -84,7 +86,7 @@ class Prover:
             yield from self._logarithms_of_bounds(case)
 
     @staticmethod
-    def _eliminations(case: Case, fact: Formula) -> Iterator[Step]:
+    def _eliminations(case: Region, fact: Formula) -> Iterator[Step]:
         for unknown in sorted(fact.poly.factors):
             if unknown.kind in ("variable", "opaque"):
                 try:
@@ -95,7 +97,7 @@ class Prover:
                 if stays_whole and not case.signs(slope) & NULL:
                     yield "eliminate", (fact.poly, unknown)
 
-    def _logarithms(self, case: Case) -> Iterator[Step]:
+    def _logarithms(self, case: Region) -> Iterator[Step]:
         """Takes logarithms of both sides, if that rids the whole case of its exponentials."""
         steps: list[Step] = []
         for fact in case.relations:
@@ -121,7 +123,7 @@ class Prover:
         yield from steps[:1]
 
     @staticmethod
-    def _logarithms_of_bounds(case: Case) -> Iterator[Step]:
+    def _logarithms_of_bounds(case: Region) -> Iterator[Step]:
         """Where an unknown matters only through its logarithm, takes logarithms of the bounds on it."""
         for factor in case.atoms:
             if factor.kind == "log" and len(factor.atoms) == 1 and (x := min(factor.atoms)).kind in LEAVES:
@@ -132,10 +134,10 @@ class Prover:
                     if case.signs(left) == case.signs(-right) == POSITIVE and _only_logs_remain(case, tied[0]):
                         yield "through", (left, -right, "log")
 
-    def favours_logarithm(self, case: Case, fact: Formula, coefficients: tuple[Poly, Poly]) -> bool:
+    def favours_logarithm(self, case: Region, fact: Formula, coefficients: tuple[Poly, Poly]) -> bool:
         return True
 
-    def attack(self, case: Case) -> Certificate | None:
+    def attack(self, case: Region) -> Certificate | None:
         return None if finds_point(case.facts, 12) else self.refine(Refinement(case), 6, BRIEF)
 
     def refine(self, refinement: Refinement, rounds: int, attempt: Attempt) -> Certificate | None:
@@ -149,7 +151,23 @@ def _is_algebraic(poly: Poly) -> bool:
     return all(factor.kind in LEAVES or factor.closed for factor in poly.atoms)
 
 
-def _only_logs_remain(case: Case, bound: Formula) -> bool:
+def _only_logs_remain(case: Region, bound: Formula) -> bool:
     """Whether the leaves of a bound stand outside logarithms only in other bounds of two terms."""
     others = (fact.poly for fact in case.relations if len(fact.poly.terms) > 2 or not _is_algebraic(fact.poly))
     return all(bound.atoms.isdisjoint(poly.factors) for poly in others)
+
+
+class Calculator(Prover):
+    """For a claim with no variables: takes cases until ball arithmetic rules out a relation."""
+
+    def prove(self, case: Region) -> Certificate | None:
+        if case.empty:
+            return EMPTY
+        steps: list[Step] = [("evaluate", (f.poly, bits)) for bits in PRECISIONS for f in reversed(case.relations)]
+        steps += [("alternatives", (clause,)) for clause in case.clauses[:1]]
+        steps += [("branches", (factor,)) for factor in case.reached if factor.kind in ("ite", "abs")]
+        for step in steps:
+            with suppress(Inapplicable):
+                apply(case, *step)
+                return self.follow(case, [step])
+        return Prover().prove(case)

@@ -1,22 +1,23 @@
 """Feeds z3 the laws of the functions lazily: each round adds a few that its last model broke."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import combinations
-from math import floor, isfinite
+from math import floor, inf, isfinite, pow
 
 from symbounds.arithmetic.search.floating import holds
 from symbounds.arithmetic.search.forms import log_groups
-from symbounds.arithmetic.search.instances import for_solver
-from symbounds.certificates import functions, solver
-from symbounds.certificates.cases import Case
+from symbounds.arithmetic.search.instances import Instance, for_solver
+from symbounds.arithmetic.search.regions import Region
+from symbounds.certificates import functions
 from symbounds.certificates.checker import Certificate
 from symbounds.certificates.factoring import grouped
-from symbounds.certificates.formulas import POSITIVE, TRUE, Formula, every
-from symbounds.certificates.laws import LAWS
+from symbounds.certificates.formulas import TRUE, Formula, every
+from symbounds.certificates.laws import guarded
+from symbounds.certificates.masks import POSITIVE
 from symbounds.certificates.polynomials import ONE, Atom, Monomial, Poly, number, single
-from symbounds.certificates.rules import Instance
-from symbounds.certificates.smt import Attempt
-from symbounds.limits import TooLarge
+from symbounds.certificates.refusals import TooLarge
+from symbounds.certificates.smt import Attempt, ask
+from symbounds.certificates.solver import Encoding
 
 _MAX_POINTS, _MAX_DEGREE = 9, 24
 
@@ -25,7 +26,7 @@ def _exponential_part(monomial: Monomial) -> Monomial:
     return tuple(factor for factor in monomial if factor[0].kind == "exp")
 
 
-def _polys(case: Case) -> list[Poly]:
+def _polys(case: Region) -> list[Poly]:
     found = [part.poly for fact in reversed(case.facts) for part in fact.relations()]
     for factor in case.atoms:
         if factor.kind == "ite":
@@ -41,7 +42,7 @@ def large_powers(polys: Iterable[Poly]) -> list[Poly]:
     return [Poly({((a, k),): 1}) for a, k in sorted(found) if max(abs(k.numerator), k.denominator) > _MAX_DEGREE]
 
 
-def _sides(case: Case, poly: Poly) -> Iterator[tuple[Poly, Poly]]:
+def _sides(case: Region, poly: Poly) -> Iterator[tuple[Poly, Poly]]:
     """Pairs whose comparison is the comparison of this polynomial with zero, or close to it."""
     groups = grouped(poly, lambda a: a.kind == "exp")
     if len(groups) == 2:
@@ -56,7 +57,7 @@ def _sides(case: Case, poly: Poly) -> Iterator[tuple[Poly, Poly]]:
             yield functions.exp(above, case.signs), functions.exp(above - logs, case.signs)
 
 
-def _candidates(case: Case) -> Iterator[Sequence[Instance]]:
+def _candidates(case: Region) -> Iterator[Sequence[Instance]]:
     """Instances of the laws, in tiers from the cheapest."""
     if any(factor.special for factor in case.atoms):
         yield from for_solver(case.atoms)
@@ -96,10 +97,21 @@ def _integrality(model: dict[Atom, float]) -> list[Instance]:
     ]
 
 
+def _model(encoding: Encoding, values: Mapping[str, float]) -> dict[Atom, float]:
+    """Each atom, from the variable for itself, or else for its lowest power."""
+    model = {}
+    for factor, k in sorted(encoding.names, key=lambda power: (power[1] == 1, power[1] > 0, -abs(power[1]))):
+        try:
+            model[factor] = pow(values.get(encoding.names[factor, k], 0.0), 1 / k)
+        except (ArithmeticError, ValueError):
+            model[factor] = inf
+    return dict(sorted(model.items()))
+
+
 class Refinement:
     """`model` is z3's last one. `settled` says that it broke none of the laws on offer."""
 
-    def __init__(self, case: Case) -> None:
+    def __init__(self, case: Region) -> None:
         self.case = case
         self.chosen: dict[Instance, Formula] = {}
         self.model: dict[Atom, float] | None = None
@@ -112,13 +124,14 @@ class Refinement:
         for _ in range(rounds):
             facts = (*self.case.facts, *every(self.chosen.values()).conjuncts)
             self.rounds += 1
-            answer = solver.solve(facts, self.case.signs, attempt)
-            if answer.empty:
+            encoding = Encoding(facts, self.case.signs)
+            empty, values = ask(encoding.text, attempt)
+            if empty:
                 return Certificate("algebra", (tuple(self.chosen), attempt))
-            if answer.model is None:
+            if values is None:
                 return None
-            self.model = answer.model
-            broken = self._broken(answer.model)
+            self.model = _model(encoding, values)
+            broken = self._broken(self.model)
             if not broken:
                 self.settled = True
                 return None
@@ -128,7 +141,7 @@ class Refinement:
     def _law(self, instance: Instance) -> Formula:
         if instance not in self._laws:
             try:
-                self._laws[instance] = LAWS[instance[0]](self.case.signs, *instance[1])
+                self._laws[instance] = guarded(self.case.case, *instance)
             except TooLarge:
                 self._laws[instance] = TRUE
         return self._laws[instance]

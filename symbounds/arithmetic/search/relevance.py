@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
-from symbounds.certificates.formulas import NULL, Formula
+from symbounds.certificates.formulas import Formula
+from symbounds.certificates.masks import NULL
 from symbounds.certificates.polynomials import LEAVES, Atom
 
 

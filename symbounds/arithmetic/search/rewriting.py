@@ -5,9 +5,9 @@ from contextlib import suppress
 from symbounds.arithmetic.search.board import Board, Row
 from symbounds.arithmetic.search.coefficients import coefficient, products, whole
 from symbounds.arithmetic.search.forms import log_groups
-from symbounds.certificates.formulas import NONZERO, NULL, POSITIVE, times
+from symbounds.certificates.masks import NONZERO, NULL, POSITIVE, times
 from symbounds.certificates.polynomials import Poly
-from symbounds.limits import Inapplicable
+from symbounds.certificates.refusals import Inapplicable
 
 _MAX_TERMS = 60
 
@@ -23,7 +23,22 @@ def simplified(board: Board, row: Row) -> Row:
 def reduced(board: Board, row: Row) -> Row:
     terms = row.fact.poly.terms
     worthwhile = len(terms) > 2 or any(k < 0 for monomial in terms for _, k in monomial)
-    return board.reduced(row) if worthwhile and not row.fact.poly.affine else row
+    return _divided(board, row) if worthwhile and not row.fact.poly.affine else row
+
+
+def _divided(board: Board, row: Row) -> Row:
+    with suppress(Inapplicable):
+        return board.reduced(row) if row.fact.op == "sign" else row
+    return row
+
+
+def without_squares(board: Board, row: Row) -> Row:
+    """Completes one square after another, which decides a quadratic form."""
+    for x in sorted(row.fact.poly.factors) if len(row.fact.poly.terms) <= _MAX_TERMS else ():
+        if row.fact.op == "sign" and x.kind != "base" and ((x, 2),) in row.fact.poly.terms:
+            with suppress(Inapplicable):
+                row = board.completed(row, x)
+    return row
 
 
 def logarithm(board: Board, row: Row) -> Row:
@@ -59,7 +74,7 @@ def without_logarithms(board: Board, row: Row) -> Row:
             break
         upward = (way == POSITIVE) == (logs.terms[(unknown, 1),] > 0)
         row = board.combined(row, board.tangent(logs if upward else -logs, row.reason), unknown)
-    return board.reduced(row) if row.fact.op == "sign" else row
+    return _divided(board, row)
 
 
 def without_exponentials(board: Board, row: Row) -> Row:
@@ -68,13 +83,13 @@ def without_exponentials(board: Board, row: Row) -> Row:
     if row.fact.mask in (NULL, NONZERO) or len(poly.terms) > _MAX_TERMS or all(a.kind != "exp" for a in poly.factors):
         return row
     logged = {a.args[0] for a in poly.atoms if a.kind == "log" and not a.closed}
-    atoms = frozenset(a for a in poly.factors if a.kind == "exp" or whole(a) in logged)
+    inner = frozenset().union(*(a.atoms for a in poly.factors if a.kind == "exp"))
+    atoms = frozenset(a for a in poly.factors if (a.kind == "exp" and a not in inner) or whole(a) in logged)
     signs = {product: board.bounds.factored(weight)[0] for product, weight in products(poly, atoms).items()}
     centres = [product for product, sign in signs.items() if sign & row.fact.mask & NONZERO]
     if len(centres) == 1:
         with suppress(Inapplicable):
-            weaker = board.linearised(row, atoms, centres[0])
-            return board.reduced(weaker) if weaker.fact.op == "sign" else weaker
+            return _divided(board, board.linearised(row, atoms, centres[0]))
     return row
 
 

@@ -6,14 +6,14 @@ from random import Random
 
 from symbounds.arithmetic.search import rewriting
 from symbounds.arithmetic.search.board import Board, Row, Search
-from symbounds.arithmetic.search.bounds import STRICT
 from symbounds.arithmetic.search.coefficients import whole
 from symbounds.arithmetic.search.elimination import by_atoms, by_terms, essential, projected
 from symbounds.arithmetic.search.floating import walk
 from symbounds.arithmetic.search.relevance import leaves
-from symbounds.certificates.formulas import NONZERO, NULL, relation
+from symbounds.certificates.formulas import relation
+from symbounds.certificates.masks import NONZERO, NULL, STRICT
 from symbounds.certificates.polynomials import Atom, reached
-from symbounds.limits import Inapplicable, TooLarge
+from symbounds.certificates.refusals import Inapplicable, TooLarge
 
 _MAX_CASES = 300
 
@@ -103,6 +103,9 @@ class Routine:
         return None if _is_hopeless(board, 3) else self._nonlinear(board)
 
     def _nonlinear(self, board: Board) -> None:
+        for row in board.rows:
+            if board.is_own(row.reason):
+                rewriting.without_squares(board, row)
         if _changed(board, [rewriting.reduced(board, row) for row in board.rows]):
             return self.explore(board)
         rows = [rewriting.logarithm(board, row) for row in board.rows]

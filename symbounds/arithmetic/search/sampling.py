@@ -8,10 +8,10 @@ from symbounds.arithmetic.search.points import Point, constant
 from symbounds.arithmetic.search.relevance import leaves
 from symbounds.arithmetic.search.solving import roots
 from symbounds.certificates.balls import Ball
-from symbounds.certificates.formulas import NONZERO, NULL, Formula
-from symbounds.certificates.polynomials import Atom, Poly, number, single
+from symbounds.certificates.formulas import Formula
+from symbounds.certificates.masks import NONZERO, NULL
+from symbounds.certificates.polynomials import PI, Atom, Poly, number, single
 from symbounds.certificates.signs import Signs
-from symbounds.certificates.special import PI
 from symbounds.limits import seconds_left
 
 _SIMPLE = (1, 0, Fraction(1, 2), 2, -1, Fraction(1, 4), 3, Fraction(3, 4), -2, Fraction(-1, 2), 10, Fraction(1, 10))
@@ -77,7 +77,7 @@ class Sampler:
                 marks = [poly for poly in self._landmarks if x in poly.atoms and fixed.issuperset(poly.leaves)]
                 edges = self._solved(parts, x)
                 if deciding is checks:
-                    edges += [number(end) for end in self._signs.range_of_atom(x)[:2] if type(end) is not float]
+                    edges += [number(end) for end in self._signs.ranges.of_atom(x)[:2] if type(end) is not float]
                 stages.append((x, checks, list(dict.fromkeys(edges)), self._solved(marks, x)))
             self._plans[order] = stages
         return self._plans[order]

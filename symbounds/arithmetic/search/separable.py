@@ -9,23 +9,23 @@ from contextlib import suppress
 from math import inf
 
 from symbounds.arithmetic.search.floating import finds_point
-from symbounds.arithmetic.search.forms import Step, oriented
+from symbounds.arithmetic.search.forms import oriented
+from symbounds.arithmetic.search.moves import EMPTY, apply, followed
+from symbounds.arithmetic.search.regions import Region, Step
 from symbounds.arithmetic.search.relevance import leaves
 from symbounds.arithmetic.search.solving import roots
-from symbounds.arithmetic.search.steps import EMPTY, apply, followed
 from symbounds.certificates.calculus import derivative
-from symbounds.certificates.cases import Case
 from symbounds.certificates.checker import Certificate
-from symbounds.certificates.formulas import NEGATIVE, NONNEGATIVE, NONPOSITIVE, NONZERO, NULL, Formula, relation
+from symbounds.certificates.formulas import Formula, relation
 from symbounds.certificates.functions import Rewriter
-from symbounds.certificates.inferences import require
+from symbounds.certificates.masks import NEGATIVE, NONNEGATIVE, NONPOSITIVE, NONZERO, NULL
 from symbounds.certificates.polynomials import Atom, Poly, number, single
-from symbounds.limits import Inapplicable, TooLarge
+from symbounds.certificates.refusals import Inapplicable, TooLarge, require
 
-Search = Callable[[Case], Certificate | None]
+Search = Callable[[Region], Certificate | None]
 
 
-def by_tangent_lines(case: Case, search: Search) -> Certificate | None:
+def by_tangent_lines(case: Region, search: Search) -> Certificate | None:
     """`search` gets the claims in one variable, and the side conditions."""
     if case.empty or not case.relations or (target := case.relations[-1]).mask in (NULL, NONZERO):
         return None
@@ -44,7 +44,7 @@ def _is_separable(poly: Poly) -> bool:
     return all(len(Poly({monomial: 1}).leaves) <= 1 for monomial in poly.terms)
 
 
-def _under(case: Case, f: Poly, g: Poly, search: Search) -> Certificate | None:
+def _under(case: Region, f: Poly, g: Poly, search: Search) -> Certificate | None:
     if _is_separable(g):
         lines = next(_tangents(case, f, g), None)
         return lines and _by_lemmas(case, f, g, *lines, search)
@@ -57,7 +57,7 @@ def _under(case: Case, f: Poly, g: Poly, search: Search) -> Certificate | None:
     return found and followed(case, step, lambda _, child: found if child is main else search(child))
 
 
-def _tangents(case: Case, f: Poly, g: Poly) -> Iterator[tuple[Poly, list[Poly]]]:
+def _tangents(case: Region, f: Poly, g: Poly) -> Iterator[tuple[Poly, list[Poly]]]:
     """λ, and for each variable what must not be negative."""
     first, *others = f.leaves
     diagonal = Rewriter(case.signs, dict.fromkeys(others, single(first))).poly(g)
@@ -74,7 +74,7 @@ def _part(poly: Poly, x: Atom) -> Poly:
     return Poly({monomial: c for monomial, c in poly.terms.items() if any(a.mentions(x) for a, _ in monomial)})
 
 
-def _by_lemmas(case: Case, f: Poly, g: Poly, weight: Poly, lemmas: list[Poly], search: Search) -> Certificate | None:
+def _by_lemmas(case: Region, f: Poly, g: Poly, weight: Poly, lemmas: list[Poly], search: Search) -> Certificate | None:
     """Splits on each lemma in turn. Where all hold, f − λ·g less their sum is a number of the wrong sign."""
     steps: list[Step] = [("split", (fact,)) for lemma in lemmas for fact in _needed(case, lemma)]
     signs = {poly: case.stated(poly) for poly in (f, g)} | {weight: case.signs(weight)}
@@ -82,7 +82,7 @@ def _by_lemmas(case: Case, f: Poly, g: Poly, weight: Poly, lemmas: list[Poly], s
     parts = (1, ((f, 1),)), (-1, ((weight, 1), (g, 1))), *((-1, ((lemma, 1),)) for lemma in lemmas)
     closing = "combine", (parts, tuple(signs.items()))
 
-    def close(here: Case, left: list[Step]) -> Certificate | None:
+    def close(here: Region, left: list[Step]) -> Certificate | None:
         if not left:
             return followed(here, closing, lambda *_: None)
         (condition,) = left[0][1]
@@ -93,16 +93,16 @@ def _by_lemmas(case: Case, f: Poly, g: Poly, weight: Poly, lemmas: list[Poly], s
     return close(case, steps)
 
 
-def _needed(case: Case, lemma: Poly) -> Iterator[Formula]:
+def _needed(case: Region, lemma: Poly) -> Iterator[Formula]:
     """The upper bound that the constraint puts on the variable of a lemma, and then the lemma."""
     for x in lemma.leaves:
-        _, high, _, is_open = case.signs.range_of_atom(x)
+        _, high, _, is_open = case.signs.ranges.of_atom(x)
         if high != inf:
             yield relation(single(x) - number(high), NEGATIVE if is_open else NONPOSITIVE)
     yield relation(lemma, NONNEGATIVE)
 
 
-def _alone(case: Case, denied: Formula, search: Search) -> Certificate | None:
+def _alone(case: Region, denied: Formula, search: Search) -> Certificate | None:
     """Refutes the denial of a lemma from the facts about its own variable, and that of a bound from all of them."""
     if denied.poly.affine:
         return search(case)
@@ -110,7 +110,6 @@ def _alone(case: Case, denied: Formula, search: Search) -> Certificate | None:
     ordered = tuple(sorted(own, key=lambda fact: fact.poly == denied.poly))
     if finds_point(ordered, 12):
         return None
-    kept = Case(ordered)
+    kept = Region(ordered)
     found = EMPTY if kept.empty else search(kept)
-    # `forget` makes the facts after propagation the given ones, among which `keep` can choose.
-    return found and Certificate("forget", (frozenset(),), (Certificate("keep", (ordered,), (found,)),))
+    return found and Certificate("keep", (ordered,), (found,))

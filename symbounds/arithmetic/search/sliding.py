@@ -6,19 +6,20 @@ from fractions import Fraction
 from itertools import chain, islice
 from typing import NamedTuple
 
-from symbounds.arithmetic.search.forms import Form, Step, cleared, complexity, entangled, forms, stripped
+from symbounds.arithmetic.search.forms import Form, cleared, complexity, entangled, forms, stripped
 from symbounds.arithmetic.search.points import Point, constant
+from symbounds.arithmetic.search.regions import Region, Step
 from symbounds.arithmetic.search.solving import roots
 from symbounds.certificates.analysis import Path
 from symbounds.certificates.balls import Ball
 from symbounds.certificates.calculus import derivative
-from symbounds.certificates.cases import Case
-from symbounds.certificates.factoring import grouped
-from symbounds.certificates.formulas import NEGATIVE, NONZERO, NULL, POSITIVE, relation
+from symbounds.certificates.factoring import grouped, linear_parts
+from symbounds.certificates.formulas import relation
 from symbounds.certificates.functions import Rewriter
-from symbounds.certificates.inferences import linear_parts
+from symbounds.certificates.masks import NEGATIVE, NONZERO, NULL, POSITIVE
 from symbounds.certificates.polynomials import ONE, ZERO, Atom, Poly, single
-from symbounds.limits import Inapplicable, TooLarge, seconds_left
+from symbounds.certificates.refusals import Inapplicable, TooLarge
+from symbounds.limits import seconds_left
 
 Steps = tuple[Step, ...]
 _TINY, _HUGE = Fraction(1, 2**110), 2**110
@@ -34,9 +35,9 @@ class Plan(NamedTuple):
 class Slides:
     """The case says that f is not positive; `points` satisfy its other facts."""
 
-    def __init__(self, case: Case, f: Poly, points: list[Point], hints: list[Poly]) -> None:
+    def __init__(self, case: Region, f: Poly, points: list[Point], hints: list[Poly]) -> None:
         self.case, self.f, self.points, self.hints = case, f, points, hints
-        self.rest = Case(case.without(f))
+        self.rest = Region(case.without(f))
         self.region = [fact for fact in case.without(f) if fact.op == "sign" and fact.mask != NONZERO]
         self._bounds: dict[Atom, list[Poly]] = {}
         self._ends: dict[Atom, list[Poly]] = {}

@@ -5,10 +5,10 @@ from fractions import Fraction
 
 from symbounds.certificates import functions
 from symbounds.certificates.factoring import factorised, grouped
-from symbounds.certificates.formulas import NEGATIVE, NONZERO, POSITIVE
+from symbounds.certificates.masks import NEGATIVE, NONZERO, POSITIVE
 from symbounds.certificates.polynomials import ONE, ZERO, Atom, Poly, Rational, single, total
+from symbounds.certificates.refusals import TooLarge
 from symbounds.certificates.signs import Signs
-from symbounds.limits import TooLarge
 
 
 def quotient(above: Poly, below: Poly) -> Poly:

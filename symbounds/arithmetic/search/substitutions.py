@@ -2,19 +2,19 @@
 
 from itertools import combinations
 
-from symbounds.arithmetic.search.forms import Step, is_exponential, stripped
+from symbounds.arithmetic.search.forms import is_exponential, stripped
 from symbounds.arithmetic.search.points import Point
+from symbounds.arithmetic.search.regions import Region, Step
 from symbounds.arithmetic.search.solving import quotient
-from symbounds.certificates.cases import Case
-from symbounds.certificates.factoring import grouped
-from symbounds.certificates.formulas import NULL, POSITIVE, relation
+from symbounds.certificates.factoring import grouped, linear_parts
+from symbounds.certificates.formulas import relation
 from symbounds.certificates.functions import Rewriter
-from symbounds.certificates.inferences import linear_parts
+from symbounds.certificates.masks import NULL, POSITIVE
 from symbounds.certificates.polynomials import Atom, Poly, single, total
-from symbounds.limits import Inapplicable, TooLarge
+from symbounds.certificates.refusals import Inapplicable, TooLarge
 
 
-def renaming(case: Case, x: Atom) -> tuple[Step, ...]:
+def renaming(case: Region, x: Atom) -> tuple[Step, ...]:
     """Puts a real variable in the place of an integer."""
     real = case.fresh(x.args[0].value if x.kind == "variable" else "u")
     return ("define", (real, single(x))), ("eliminate", (single(real) - single(x), x))
@@ -32,7 +32,7 @@ def _candidates(f: Poly) -> list[Poly]:
     return [poly for poly in dict.fromkeys(found) if len(poly.leaves) > 1][:16]
 
 
-def substitutions(case: Case, f: Poly, points: list[Point]) -> list[tuple[Step, ...]]:
+def substitutions(case: Region, f: Poly, points: list[Point]) -> list[tuple[Step, ...]]:
     if len(f.leaves) < 2:
         return []
     u = case.fresh("u")
@@ -40,7 +40,7 @@ def substitutions(case: Case, f: Poly, points: list[Point]) -> list[tuple[Step, 
     for value in _candidates(f):
         equation = single(u) - value
         signs = {point.sign(value) for point in points[:20]}
-        hoped = Case((*case.without(f), *([relation(single(u), POSITIVE)] if signs <= {POSITIVE, NULL} else [])))
+        hoped = Region((*case.without(f), *([relation(single(u), POSITIVE)] if signs <= {POSITIVE, NULL} else [])))
         for x in (x for x in value.leaves if not x.integer):
             try:
                 slope, rest = linear_parts(equation, x)

@@ -5,18 +5,18 @@ from fractions import Fraction
 from itertools import islice, pairwise
 from math import inf, pi
 
+from symbounds.arithmetic.search.covers import middle
 from symbounds.arithmetic.search.points import Point, constant
+from symbounds.arithmetic.search.regions import Region
 from symbounds.arithmetic.search.relevance import leaves
 from symbounds.arithmetic.search.sliding import Slides, Steps
 from symbounds.arithmetic.search.solving import roots
-from symbounds.certificates.boxes import middle
 from symbounds.certificates.calculus import derivative
-from symbounds.certificates.cases import Case
-from symbounds.certificates.formulas import NEGATIVE, NONNEGATIVE, NONPOSITIVE, NULL, POSITIVE, relation
+from symbounds.certificates.formulas import relation
 from symbounds.certificates.intervals import Interval
-from symbounds.certificates.polynomials import ONE, ZERO, Poly, Rational, number, single
-from symbounds.certificates.special import PI
-from symbounds.limits import Inapplicable
+from symbounds.certificates.masks import NEGATIVE, NONNEGATIVE, NONPOSITIVE, NULL, POSITIVE
+from symbounds.certificates.polynomials import ONE, PI, ZERO, Poly, Rational, number, single
+from symbounds.certificates.refusals import Inapplicable
 
 _SHARES = sorted(
     {Fraction(k, 24) for k in range(1, 24)}
@@ -40,10 +40,10 @@ def _grid(span: Interval) -> list[Rational]:
 class Line:
     """The case says that f is not positive. `touches` are the simple points inside where f has a double zero."""
 
-    def __init__(self, case: Case, f: Poly) -> None:
+    def __init__(self, case: Region, f: Poly) -> None:
         self.case, self.f = case, f
         (self.x,) = f.leaves
-        self.span = case.signs.range_of_atom(self.x)
+        self.span = case.signs.ranges.of_atom(self.x)
         self.touches = list(self._touches())
 
     def _at(self, value: Rational) -> Point:
@@ -151,7 +151,7 @@ class Line:
             for end, mask in ((piece.low, POSITIVE), (piece.high, NEGATIVE))
             if type(end) is not float
         ]
-        case = Case((*(relation(*end) for end in ends), relation(self.f, self.case.stated(self.f))))
+        case = Region((*(relation(*end) for end in ends), relation(self.f, self.case.stated(self.f))))
         if case.empty:
             return True
         plans = Slides(case, self.f, [self._at(value) for value in _grid(piece)], []).plans([])

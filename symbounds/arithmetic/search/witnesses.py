@@ -6,14 +6,16 @@ from itertools import islice
 from math import isnan
 
 from symbounds.arithmetic.search.points import Point, constant
+from symbounds.arithmetic.search.regions import Region
 from symbounds.arithmetic.search.relevance import leaves
 from symbounds.arithmetic.search.sampling import Sampler
 from symbounds.certificates import balls
 from symbounds.certificates.calculus import derivative
-from symbounds.certificates.cases import Case
-from symbounds.certificates.formulas import NONZERO, NULL, POSITIVE, Formula
+from symbounds.certificates.formulas import Formula
+from symbounds.certificates.masks import NONZERO, NULL, POSITIVE
 from symbounds.certificates.polynomials import ONE, Atom, Poly, bits, number
-from symbounds.limits import Inapplicable, TooLarge, seconds_left
+from symbounds.certificates.refusals import Inapplicable, TooLarge
+from symbounds.limits import seconds_left
 
 _SIMPLEST = tuple(
     map(Fraction, ("0", "1", "2", "1/2", "-1", "3", "1/4", "3/4", "-2", "4", "1/3", "-1/2", "10", "1/10"))
@@ -39,7 +41,7 @@ def landmarks(poly: Poly) -> list[Poly]:
 class Hunt:
     """Samples the facts other than `target`, then walks downhill from the points that came closest to it."""
 
-    def __init__(self, case: Case, target: Formula | None) -> None:
+    def __init__(self, case: Region, target: Formula | None) -> None:
         self.facts = case.facts
         self._poly = None
         region, marks = list(case.facts), []

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable
 
-from symbounds.certificates.cases import Case
-from symbounds.certificates.formulas import TRUE
-from symbounds.certificates.functions import Rewriter
+from symbounds.arithmetic.search.regions import Region
+from symbounds.certificates.formulas import FALSE, TRUE, Formula
+from symbounds.certificates.functions import Rewriter, decided
 from symbounds.certificates.translation import OPEN
 from symbounds.terms import Term, conjuncts, defined, ne
 
@@ -12,7 +12,7 @@ from symbounds.terms import Term, conjuncts, defined, ne
 class Signs:
     def __init__(self, hypotheses: Iterable[Term]) -> None:
         self.facts = [fact for hypothesis in hypotheses for fact in conjuncts(hypothesis)]
-        self._case = Case(map(OPEN.statement, self.facts))
+        self._case = Region(map(OPEN.statement, self.facts))
 
     def without(self, variables: tuple[Term, ...]) -> "Signs":
         """What is still known under a binder of these variables."""
@@ -20,7 +20,10 @@ class Signs:
         return self if len(kept) == len(self.facts) else Signs(kept)
 
     def shows(self, statement: Term) -> bool:
-        return self._case.reduced(OPEN.statement(statement).mapped(Rewriter(self._case.signs).relation)) is TRUE
+        return self._decided(OPEN.statement(statement).mapped(Rewriter(self._case.signs).relation)) is TRUE
+
+    def _decided(self, formula: Formula) -> Formula:
+        return formula.mapped(lambda fact: decided(self._case.signs, fact))
 
     def exists(self, node: Term) -> bool:
         return self.shows(defined(node))
@@ -30,7 +33,7 @@ class Signs:
 
     def nonnegative(self, node: Term) -> bool:
         """Wherever the term is defined."""
-        return self._case.reduced(OPEN.statement(node < 0)) == ~TRUE
+        return self._decided(OPEN.statement(node < 0)) is FALSE
 
     def nonzero(self, node: Term) -> bool:
         return self.shows(ne(node, 0))

@@ -5,16 +5,16 @@ from math import gcd, lcm
 
 from symbounds.arithmetic.search.analytic.weakening import reached_by
 from symbounds.arithmetic.search.floating import finds_point
-from symbounds.arithmetic.search.forms import Step
 from symbounds.arithmetic.search.instances import arguments
+from symbounds.arithmetic.search.moves import followed
 from symbounds.arithmetic.search.prover import Prover
-from symbounds.arithmetic.search.steps import followed
+from symbounds.arithmetic.search.regions import Region, Step
 from symbounds.certificates import functions
-from symbounds.certificates.cases import Case
 from symbounds.certificates.checker import Certificate
-from symbounds.certificates.formulas import NULL, Formula
+from symbounds.certificates.formulas import Formula
+from symbounds.certificates.laws import instance
+from symbounds.certificates.masks import NULL
 from symbounds.certificates.polynomials import ONE, Atom, Poly, Rational, magnitude, single
-from symbounds.certificates.special_laws import instance
 
 _MAX_REWRITINGS, _MAX_MULTIPLE = 16, 16
 
@@ -22,10 +22,10 @@ _MAX_REWRITINGS, _MAX_MULTIPLE = 16, 16
 class OnCircles(Prover):
     """Takes each sine and cosine for an unknown on the unit circle, and asks z3 or looks for a sum of squares."""
 
-    def attack(self, case: Case) -> Certificate | None:
+    def attack(self, case: Region) -> Certificate | None:
         return super().attack(case) or (None if finds_point(case.facts, 12) else self._squares(case, 0))
 
-    def _squares(self, case: Case, done: int) -> Certificate | None:
+    def _squares(self, case: Region, done: int) -> Certificate | None:
         from symbounds.arithmetic.search import polynomial
 
         for angle in arguments(case.atoms, "sin", "cos")[done : done + 1]:
@@ -47,7 +47,7 @@ def is_trigonometric(fact: Formula) -> bool:
     return bool(in_angles) and in_angles.isdisjoint(elsewhere)
 
 
-def expansion(case: Case) -> list[Step]:
+def expansion(case: Region) -> list[Step]:
     steps: list[Step] = []
     for _ in range(_MAX_REWRITINGS):
         if case.empty or (choice := _sum_of_angles(case) or _sum_of_arctangents(case)) is None:
@@ -61,7 +61,7 @@ def expansion(case: Case) -> list[Step]:
     return steps
 
 
-def _sum_of_angles(case: Case) -> tuple[str, tuple[Poly, ...], list[Atom]] | None:
+def _sum_of_angles(case: Region) -> tuple[str, tuple[Poly, ...], list[Atom]] | None:
     angles = list(dict.fromkeys(factor.args[0] for factor in case.reached if factor.kind in ("sin", "cos")))
     for angle in sorted(angles, key=lambda each: (len(each.terms), max(map(abs, each.terms.values()))), reverse=True):
         monomial, c = angle.ordered()[-1]
@@ -77,7 +77,7 @@ def _common_unit(values: list[Rational]) -> Fraction:
     return Fraction(gcd(*(value.numerator for value in values)), lcm(*(value.denominator for value in values)))
 
 
-def _sum_of_arctangents(case: Case) -> tuple[str, tuple[Poly, ...], list[Atom]] | None:
+def _sum_of_arctangents(case: Region) -> tuple[str, tuple[Poly, ...], list[Atom]] | None:
     """Euclid's algorithm on the coefficients, as in Machin's formula."""
     poly = case.relations[-1].poly
     weights = {a: poly.terms[(a, 1),] for a in sorted(poly.factors) if a.kind == "atan" and ((a, 1),) in poly.terms}

@@ -9,21 +9,21 @@ from symbounds.arithmetic.search.analytic.weakening import Weakening, special_at
 from symbounds.arithmetic.search.instances import arguments
 from symbounds.arithmetic.search.points import Point, constant
 from symbounds.arithmetic.search.refinement import large_powers
+from symbounds.arithmetic.search.regions import Region
 from symbounds.arithmetic.search.relevance import leaves
 from symbounds.arithmetic.search.sliding import Steps
 from symbounds.arithmetic.search.univariate import Line
 from symbounds.certificates import intervals
-from symbounds.certificates.cases import Case
 from symbounds.certificates.factoring import grouped
-from symbounds.certificates.formulas import NEGATIVE, NONNEGATIVE, NONPOSITIVE, NONZERO, NULL, POSITIVE, relation
-from symbounds.certificates.polynomials import ONE, Atom, Poly, number, single
-from symbounds.certificates.special import PI
+from symbounds.certificates.formulas import relation
+from symbounds.certificates.masks import NEGATIVE, NONNEGATIVE, NONPOSITIVE, NONZERO, NULL, POSITIVE
+from symbounds.certificates.polynomials import ONE, PI, Atom, Poly, number, single
 
 _SLACK, _MAX_CORNERS = 1e-7, 250
 _THRESHOLDS = (1, 2, 4, 16, 256, 2**16)
 
 
-def for_gamma(case: Case, f: Poly, points: list[Point], width: int) -> Iterator[Steps]:
+def for_gamma(case: Region, f: Poly, points: list[Point], width: int) -> Iterator[Steps]:
     """For Γ, which has no derivative to slide along. The case says that f is not positive."""
     if not any(factor.kind == "loggamma" for factor in special_atoms(f)):
         return
@@ -54,10 +54,10 @@ def for_large_powers(f: Poly, points: list[Point]) -> Iterator[Steps]:
             yield _logarithms(f, Poly(dict(f.ordered()[:1])), points)
 
 
-def at_a_quadrant(case: Case) -> Steps:
+def at_a_quadrant(case: Region) -> Steps:
     """A cut where the range of an angle ends at a multiple of π/2, if only a chain of facts says so."""
     for angle in arguments(case.reached, "sin", "cos"):
-        for end, inside in zip(case.signs.range_of(angle)[:2], (POSITIVE, NEGATIVE), strict=True):
+        for end, inside in zip(case.signs.ranges.of(angle)[:2], (POSITIVE, NEGATIVE), strict=True):
             quarters = 2 * end / intervals.PI.low if type(end) is not float else Fraction(1, 2)
             gap = angle - PI.scaled(Fraction(round(quarters), 2))
             if abs(quarters - round(quarters)) < 1e-20 and case.signs(gap) & NONZERO == NONZERO:
@@ -65,7 +65,7 @@ def at_a_quadrant(case: Case) -> Steps:
     return ()
 
 
-def without_periods(case: Case, f: Poly) -> Iterator[Steps]:
+def without_periods(case: Region, f: Poly) -> Iterator[Steps]:
     """A bound such as x ≥ 2πk, for an integer k, becomes u ≥ 0."""
     for fact in case.relations if arguments(f.atoms, "sin", "cos") else ():
         turns = Poly({m: c for m, c in fact.poly.terms.items() if any(factor.integer for factor, _ in m)})
@@ -83,9 +83,9 @@ def _logarithms(f: Poly, side: Poly, points: list[Point]) -> Steps:
     return (("through", (f - side, -side, "log") if negative else (side, side - f, "log")),)
 
 
-def has_slack(case: Case, f: Poly, points: list[Point]) -> bool:
+def has_slack(case: Region, f: Poly, points: list[Point]) -> bool:
     """Whether f seems to stay clear of zero on a bounded region, even on the edges that the region leaves out."""
-    spans = [case.signs.range_of_atom(x) for x in f.leaves]
+    spans = [case.signs.ranges.of_atom(x) for x in f.leaves]
     grid = product(*((span.low, span.high, Fraction(span.low + span.high, 2)) for span in spans))
     edges = (Point(dict(zip(f.leaves, map(constant, values), strict=True))) for values in islice(grid, _MAX_CORNERS))
     ties = [fact for fact in case.without(f) if fact.op == "sign" and set(fact.poly.leaves) <= set(f.leaves)]
@@ -101,7 +101,7 @@ def straddled(polys: Iterable[Poly], points: list[Point]) -> Steps:
     return ()
 
 
-def by_series(case: Case, f: Poly, points: list[Point], width: int) -> Iterator[Steps]:
+def by_series(case: Region, f: Poly, points: list[Point], width: int) -> Iterator[Steps]:
     """For the other special functions, once derivatives have failed."""
     if special_atoms(f) and all(factor.kind != "loggamma" for factor in special_atoms(f)):
         yield from _weakenings(case, f, points, width)
@@ -113,7 +113,7 @@ def _is_gamma(factor: Atom) -> bool:
     return factor.kind == "exp" and any(a.kind == "loggamma" and not a.closed for a in factor.atoms)
 
 
-def _weakenings(case: Case, f: Poly, points: list[Point], width: int) -> Iterator[Steps]:
+def _weakenings(case: Region, f: Poly, points: list[Point], width: int) -> Iterator[Steps]:
     """With one variable, an asymptotic series may serve only beyond some point, and boxes up to there."""
     line = Line(case, f) if len(f.leaves) == 1 else None
     if line and all(leaves(fact) <= {line.x} for fact in case.facts):

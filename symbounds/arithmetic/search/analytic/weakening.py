@@ -3,25 +3,24 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
-from symbounds.arithmetic.search.forms import Step, oriented
-from symbounds.arithmetic.search.instances import convexities, identities_of_gamma, series
+from symbounds.arithmetic.search.forms import oriented
+from symbounds.arithmetic.search.instances import Instance, convexities, identities_of_gamma, series
+from symbounds.arithmetic.search.moves import apply
 from symbounds.arithmetic.search.points import Point
+from symbounds.arithmetic.search.regions import Region, Step
 from symbounds.arithmetic.search.sliding import Steps
 from symbounds.arithmetic.search.solving import quotient
-from symbounds.arithmetic.search.steps import apply
-from symbounds.certificates.cases import Case
-from symbounds.certificates.factoring import common_factors, grouped
-from symbounds.certificates.formulas import NEGATIVE, NONZERO, NULL
-from symbounds.certificates.inferences import linear_parts
+from symbounds.certificates.factoring import common_factors, grouped, linear_parts
+from symbounds.certificates.laws import instance
+from symbounds.certificates.masks import NEGATIVE, NONZERO, NULL
 from symbounds.certificates.polynomials import LEAVES, ZERO, Atom, Poly, total
-from symbounds.certificates.rules import Instance
-from symbounds.certificates.special_laws import instance
-from symbounds.limits import Inapplicable, TooLarge, seconds_left
+from symbounds.certificates.refusals import Inapplicable, TooLarge
+from symbounds.limits import seconds_left
 
 _MAX_ATOMS, _MAX_TRIES = 4, 400
 
 
-def reached_by(case: Case, steps: Sequence[Step]) -> Case:
+def reached_by(case: Region, steps: Sequence[Step]) -> Region:
     """The main case after these steps."""
     for step in steps:
         if not case.empty:
@@ -37,7 +36,7 @@ def is_nowhere_negative(poly: Poly, points: list[Point]) -> bool:
     return all(point.sign(poly) != NEGATIVE for point in points)
 
 
-def then_forgetting(case: Case, steps: Sequence[Step]) -> Steps:
+def then_forgetting(case: Region, steps: Sequence[Step]) -> Steps:
     """These steps, and one that drops the facts that they brought in on the way to their last relation."""
     main = reached_by(case, steps)
     used = (fact for fact in main.facts if fact not in case.facts and fact not in main.relations[-1:])
@@ -47,7 +46,7 @@ def then_forgetting(case: Case, steps: Sequence[Step]) -> Steps:
 class Weakening:
     """The case says that some function is not positive."""
 
-    def __init__(self, case: Case) -> None:
+    def __init__(self, case: Region) -> None:
         self._case, self._tries = case, 0
 
     def plans(self, f: Poly, points: list[Point]) -> Iterator[Steps]:

@@ -7,23 +7,24 @@ it is 1/(1 + t), with t = b/a between 0 and 1. This is sector decomposition, or 
 from fractions import Fraction
 from math import inf, lcm
 
-from symbounds.arithmetic.search.forms import Step, cleared, oriented
+from symbounds.arithmetic.search.forms import cleared, oriented
 from symbounds.arithmetic.search.polynomial.simplices import degrees
 from symbounds.arithmetic.search.polynomial.substituting import Plan, idle_facts
-from symbounds.certificates.cases import Case
+from symbounds.arithmetic.search.regions import Region, Step
 from symbounds.certificates.cones import powers_of
-from symbounds.certificates.formulas import NEGATIVE, NONNEGATIVE, NONPOSITIVE, NULL, POSITIVE, relation
-from symbounds.certificates.functions import power
-from symbounds.certificates.inferences import solution, substituted
+from symbounds.certificates.formulas import relation
+from symbounds.certificates.functions import Rewriter, evident_sign, power
+from symbounds.certificates.masks import NEGATIVE, NONNEGATIVE, NONPOSITIVE, NULL, POSITIVE
 from symbounds.certificates.polynomials import ONE, Atom, Poly, single
+from symbounds.certificates.rules import solution
 
 
-def towards_cube(case: Case, f: Poly) -> list[Step]:
+def towards_cube(case: Region, f: Poly) -> list[Step]:
     """The next steps to a case where each variable of f lies between 0 and 1, and has only whole powers."""
     plan, variables = Plan(case), f.leaves
     walls = [fact for fact in case.relations if fact.poly.affine and len(fact.poly.terms) > 1 and fact.mask != NULL]
     sums = {a.args[0].primitive()[1] for a in f.atoms if a.kind == "base" and not a.closed}
-    unbounded = [x for x in variables if case.signs.range_of_atom(x).high == inf]
+    unbounded = [x for x in variables if case.signs.ranges.of_atom(x).high == inf]
     # The sides of a triangle are better written as x + y, y + z and z + x.
     old, lines = list(unbounded), [-oriented(wall) for wall in walls if wall.poly in sums]
     while lines:
@@ -31,7 +32,7 @@ def towards_cube(case: Case, f: Poly) -> list[Step]:
         if rising := [x for x in old if line.terms.get(((x, 1),), 0) > 0]:
             old.remove(x := rising[-1])
             value = solution(plan.replace(x, line) - line, x)[1]
-            lines = [substituted(other, x, value) for other in lines]
+            lines = [Rewriter(evident_sign, {x: value}).poly(other) for other in lines]
     if plan.steps and len(idle_facts(plan.case)) >= len(unbounded) - len(old):
         return plan.steps
     plan = Plan(case)
@@ -52,7 +53,7 @@ def towards_cube(case: Case, f: Poly) -> list[Step]:
     return plan.steps
 
 
-def blowing_up(case: Case, f: Poly, whole: bool) -> list[Step]:
+def blowing_up(case: Region, f: Poly, whole: bool) -> list[Step]:
     """The next steps to rid a radicand or denominator of its zero at the origin; with `whole`, f itself too."""
     sums = [a.args[0] for a in sorted(f.atoms) if a.kind == "base"]
     for poly in (*sums, *[cleared(f)] * whole):
@@ -72,7 +73,7 @@ def _rivals(poly: Poly) -> tuple[Atom, Atom] | None:
     return None
 
 
-def _comparing(case: Case, x: Atom, y: Atom) -> list[Step]:
+def _comparing(case: Region, x: Atom, y: Atom) -> list[Step]:
     sign = case.signs(single(x) - single(y))
     if sign & NEGATIVE and sign & POSITIVE:
         return [("split", (relation(single(x) - single(y), NONNEGATIVE),))]

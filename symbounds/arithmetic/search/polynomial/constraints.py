@@ -2,18 +2,18 @@
 
 from fractions import Fraction
 
-from symbounds.arithmetic.search.forms import Step
 from symbounds.arithmetic.search.polynomial.denominators import clearing, denominators
 from symbounds.arithmetic.search.polynomial.simplices import degrees
 from symbounds.arithmetic.search.polynomial.substituting import Plan, target_of
+from symbounds.arithmetic.search.regions import Region, Step
 from symbounds.arithmetic.search.sliding import is_linear
-from symbounds.certificates.cases import Case
 from symbounds.certificates.factoring import grouped
-from symbounds.certificates.formulas import NEGATIVE, NULL, POSITIVE, Formula, relation
+from symbounds.certificates.formulas import Formula, relation
 from symbounds.certificates.functions import Rewriter, power
-from symbounds.certificates.inferences import require
+from symbounds.certificates.masks import NEGATIVE, NULL, POSITIVE
 from symbounds.certificates.polynomials import ONE, Atom, Poly, single
-from symbounds.certificates.rules import image
+from symbounds.certificates.refusals import require
+from symbounds.certificates.rules import difference
 
 
 def has_two_degrees(poly: Poly) -> bool:
@@ -22,7 +22,7 @@ def has_two_degrees(poly: Poly) -> bool:
     return unknowns and len(poly.factors) > 1 and len(degrees(poly)) == 2
 
 
-def homogenising(case: Case, fact: Formula) -> list[Step]:
+def homogenising(case: Region, fact: Formula) -> list[Step]:
     """With a = u·c and b = v·c, the constraint gives c in terms of u and v, which are free."""
     target = target_of(case).poly
     uneven = any(len(degrees(single(a))) > 1 for a in denominators(target))
@@ -57,13 +57,13 @@ def homogenising(case: Case, fact: Formula) -> list[Step]:
         level *= share
         plan.take("rescale", ratio - share, lifted - level, large * (-small) ** -1)
     root = 1 / Fraction(high - low)
-    solved = image(plan.case, lifted, level, root)
+    solved = difference(lifted, level, root, plan.case.signs)
     plan.take("through", lifted, level, root)
     plan.take("eliminate", solved, scale)
     return plan.steps
 
 
-def making_solvable(case: Case, equation: Formula) -> list[Step]:
+def making_solvable(case: Region, equation: Formula) -> list[Step]:
     """Splits on the sign of a variable's coefficient, so that the equation can be solved for that variable."""
     slopes = (equation.poly.coefficient(x) for x in equation.poly.leaves if is_linear(equation.poly, x))
     for slope in slopes:

@@ -1,11 +1,12 @@
 """Which denominators of the target need a sign, and which are better multiplied out."""
 
-from symbounds.arithmetic.search.forms import Step, stripped
+from symbounds.arithmetic.search.forms import stripped
 from symbounds.arithmetic.search.polynomial.squaring import count_radicals
 from symbounds.arithmetic.search.polynomial.substituting import target_of
-from symbounds.certificates.cases import Case
+from symbounds.arithmetic.search.regions import Region, Step
 from symbounds.certificates.cones import powers_of
-from symbounds.certificates.formulas import NEGATIVE, NONZERO, POSITIVE, relation
+from symbounds.certificates.formulas import relation
+from symbounds.certificates.masks import NEGATIVE, NONZERO, POSITIVE
 from symbounds.certificates.polynomials import Atom, Poly, single
 
 
@@ -13,7 +14,7 @@ def denominators(poly: Poly) -> list[Atom]:
     return sorted({a for monomial in poly.terms for a, k in monomial if k < 0 and a.kind == "base"})
 
 
-def preparing(case: Case) -> list[Step]:
+def preparing(case: Region) -> list[Step]:
     """Gives each denominator a sign, and multiplies by those that hold a radical."""
     target = target_of(case)
     below = denominators(target.poly)
@@ -30,9 +31,9 @@ def preparing(case: Case) -> list[Step]:
     return clearing(case, target.poly) if nested else []
 
 
-def clearing(case: Case, poly: Poly) -> list[Step]:
+def clearing(case: Region, poly: Poly) -> list[Step]:
     """The step that multiplies a relation by its denominators, unless one of them is itself a root."""
     if any(k % 1 and a.kind == "base" and k < 0 for monomial in poly.terms for a, k in monomial):
         return []
-    core, scale = stripped(Case(case.without(poly)), poly)
+    core, scale = stripped(Region(case.without(poly)), poly)
     return [("rescale", (poly, core, scale))] if scale.constant is None and core.constant is None else []

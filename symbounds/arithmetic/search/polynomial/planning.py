@@ -6,7 +6,8 @@ from functools import partial
 from typing import Literal
 
 from symbounds.arithmetic.search.floating import finds_point
-from symbounds.arithmetic.search.forms import Step, oriented
+from symbounds.arithmetic.search.forms import oriented
+from symbounds.arithmetic.search.moves import EMPTY, apply, followed
 from symbounds.arithmetic.search.polynomial.charts import blowing_up, towards_cube
 from symbounds.arithmetic.search.polynomial.constraints import has_two_degrees, homogenising, making_solvable
 from symbounds.arithmetic.search.polynomial.denominators import clearing, preparing
@@ -16,13 +17,13 @@ from symbounds.arithmetic.search.polynomial.subdivision import Allowance, by_con
 from symbounds.arithmetic.search.polynomial.substituting import idle_facts, target_of, turning_positive
 from symbounds.arithmetic.search.polynomial.tangents import Tangents
 from symbounds.arithmetic.search.prover import Prover
-from symbounds.arithmetic.search.steps import EMPTY, apply, followed
-from symbounds.certificates.cases import Case
+from symbounds.arithmetic.search.regions import Region, Step
 from symbounds.certificates.checker import Certificate
 from symbounds.certificates.cones import powers_of
-from symbounds.certificates.formulas import NEGATIVE, NONNEGATIVE, NONZERO, NULL, POSITIVE, Formula, relation
+from symbounds.certificates.formulas import Formula, relation
+from symbounds.certificates.masks import NEGATIVE, NONNEGATIVE, NONZERO, NULL, POSITIVE
 from symbounds.certificates.polynomials import LEAVES, Atom, single
-from symbounds.limits import Inapplicable, TooLarge
+from symbounds.certificates.refusals import Inapplicable, TooLarge
 
 _MAX_ATOMS, _MAX_DEPTH, _MAX_BLOW_UPS, _MAX_SQUARINGS, _FEW_TERMS = 9, 60, 4, 3, 8
 _COST_OF_A_CASE, _TERMS_FOR_A_FIRST_TRY = 2000, 150_000
@@ -31,7 +32,7 @@ Method = Callable[[], Certificate | None]
 Way = Literal["signs", "squaring", "cubes"]
 
 
-def prove(case: Case, terms: int = 200_000) -> Certificate | None:
+def prove(case: Region, terms: int = 200_000) -> Certificate | None:
     """`terms` is the budget: a million take about a second. An exponential or the like is a mere unknown here."""
     if case.empty or sum(a.kind != "base" for a in case.atoms) <= _MAX_ATOMS:
         return _Planner(terms).prove(case)
@@ -50,7 +51,7 @@ class _Planner(Prover):
     def _way(self) -> Way | None:
         return self._path[-1][0] if self._path else None
 
-    def prove(self, case: Case) -> Certificate | None:
+    def prove(self, case: Region) -> Certificate | None:
         if case.empty:
             return EMPTY
         if self._depth > _MAX_DEPTH or not case.facts or not self._allowance.spend(_COST_OF_A_CASE):
@@ -61,7 +62,7 @@ class _Planner(Prover):
         finally:
             self._depth -= 1
 
-    def forced(self, case: Case) -> Iterator[Step]:
+    def forced(self, case: Region) -> Iterator[Step]:
         if any(a.kind not in LEAVES for a in case.atoms) or not all(fact.poly.affine for fact in case.relations):
             (simpler,) = apply(case, "simplify")
             if simpler.empty or not set(simpler.facts) <= set(case.facts):
@@ -74,7 +75,7 @@ class _Planner(Prover):
         if (target := target_of(case)).mask == NONZERO:
             yield "split", (relation(target.poly, POSITIVE),)
 
-    def attack(self, case: Case) -> Certificate | None:
+    def attack(self, case: Region) -> Certificate | None:
         if finds_point(case.facts, 4):
             return None
         if found := self._by_small_relations(case):
@@ -88,7 +89,7 @@ class _Planner(Prover):
                     return found
         return None
 
-    def _by_small_relations(self, case: Case) -> Certificate | None:
+    def _by_small_relations(self, case: Region) -> Certificate | None:
         """A side case is often empty without the target, and then z3 sees it at once."""
         target = target_of(case)
         if target.poly.affine or target.mask == NULL:
@@ -99,7 +100,7 @@ class _Planner(Prover):
             return None
         return followed(case, ("forget", (frozenset({target}),)), lambda _, rest: Prover().prove(rest))
 
-    def _methods(self, case: Case) -> Iterator[Method]:
+    def _methods(self, case: Region) -> Iterator[Method]:
         atoms = sorted({a for fact in case.relations for a, _ in powers_of(fact.poly)})
         unsigned = [
             a for a in atoms if a.kind not in ("base", "statement") and case.signs(single(a)) & NONZERO == NONZERO
@@ -108,7 +109,7 @@ class _Planner(Prover):
             return self._with_equation(case, min(equations, key=lambda fact: not fact.poly.affine))
         return self._with_either_sign(case, unsigned[0]) if unsigned else self._with_inequalities(case)
 
-    def _with_equation(self, case: Case, equation: Formula) -> Iterator[Method]:
+    def _with_equation(self, case: Region, equation: Formula) -> Iterator[Method]:
         """Where there are roots, or the equation is not linear, it is better to keep the variables alike."""
         eliminations = list(self._eliminations(case, equation))[:1]
         rooted = any(k % 1 and a in equation.atoms for fact in case.relations for a, k in powers_of(fact.poly))
@@ -121,7 +122,7 @@ class _Planner(Prover):
             yield self._capped(self._allowance.terms // 2, partial(self.follow, case, steps))
         yield partial(self._by_squares, case)
 
-    def _with_either_sign(self, case: Case, unsigned: Atom) -> Iterator[Method]:
+    def _with_either_sign(self, case: Region, unsigned: Atom) -> Iterator[Method]:
         """Radicals go before the signs are split, so that one sum of squares may serve for all the signs."""
         yield partial(self._by_squares, case)
         radical = [fact for fact in case.relations if 0 < count_radicals(fact, frozenset()) <= _MAX_SQUARINGS]
@@ -129,7 +130,7 @@ class _Planner(Prover):
             yield self._capped(self._allowance.terms // 4, partial(self._by_squaring, case, radical[-1], frozenset()))
         yield partial(self._along, "signs", case, [("split", (relation(single(unsigned), NONNEGATIVE),))])
 
-    def _with_inequalities(self, case: Case) -> Iterator[Method]:
+    def _with_inequalities(self, case: Region) -> Iterator[Method]:
         target = target_of(case)
         others = [f for f in case.relations if f != target and not (f.poly.affine and len(f.poly.terms) == 1)]
         sums = {a.args[0].primitive()[1] for a in target.atoms if a.kind == "base"}
@@ -145,7 +146,7 @@ class _Planner(Prover):
         judging = self._on_the_way_to_cubes if self._way == "cubes" else self._judging
         yield from judging(case, [*others, target])
 
-    def _judging(self, case: Case, facts: list[Formula]) -> Iterator[Method]:
+    def _judging(self, case: Region, facts: list[Formula]) -> Iterator[Method]:
         """The last of the facts is the target."""
         exact, f = exact_roots(case), oriented(facts[-1])
         simplest = min(facts, key=lambda fact: count_radicals(fact, exact) or len(case.atoms) ** 2)
@@ -167,7 +168,7 @@ class _Planner(Prover):
         if 1 < radicals <= _MAX_SQUARINGS:
             yield partial(self._by_squaring, case, simplest, exact)
 
-    def _on_the_way_to_cubes(self, case: Case, facts: list[Formula]) -> Iterator[Method]:
+    def _on_the_way_to_cubes(self, case: Region, facts: list[Formula]) -> Iterator[Method]:
         f = oriented(facts[-1])
         if steps := towards_cube(case, f) or blowing_up(case, f, whole=False):
             yield partial(self._along, "cubes", case, steps)
@@ -178,14 +179,14 @@ class _Planner(Prover):
         elif sum(steps[0][0] == "split" for _, steps in self._path) < len(f.leaves) + _MAX_BLOW_UPS:
             yield lambda: self._along("cubes", case, blowing_up(case, f, whole=True))
 
-    def _by_tangents(self, case: Case, halvings: int) -> Certificate | None:
+    def _by_tangents(self, case: Region, halvings: int) -> Certificate | None:
         return Tangents(case, target_of(case), self._allowance, halvings).prove()
 
-    def _by_squaring(self, case: Case, fact: Formula, exact: frozenset[Atom]) -> Certificate | None:
+    def _by_squaring(self, case: Region, fact: Formula, exact: frozenset[Atom]) -> Certificate | None:
         steps = squaring(case, fact, exact)
         return None if ("squaring", steps) in self._path else self._along("squaring", case, steps)
 
-    def _by_squares(self, case: Case) -> Certificate | None:
+    def _by_squares(self, case: Region) -> Certificate | None:
         target = target_of(case)
         if self._way in ("signs", "cubes") or target.mask == NULL:
             return None
@@ -197,7 +198,7 @@ class _Planner(Prover):
         found = EMPTY if main.empty else by_squares(main, main.relations[-1], self._allowance)
         return found and followed(case, steps[0], lambda _, child: found if child is main else self.prove(child))
 
-    def _along(self, way: Way, case: Case, steps: list[Step]) -> Certificate | None:
+    def _along(self, way: Way, case: Region, steps: list[Step]) -> Certificate | None:
         self._path.append((way, steps))
         try:
             return self.follow(case, steps) if steps else None

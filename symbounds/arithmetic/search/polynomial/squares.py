@@ -7,15 +7,18 @@ from math import comb, prod
 from typing import NamedTuple
 
 from symbounds.arithmetic.search.forms import oriented
+from symbounds.arithmetic.search.moves import EMPTY
 from symbounds.arithmetic.search.polynomial import gram
 from symbounds.arithmetic.search.polynomial.simplices import degrees
 from symbounds.arithmetic.search.polynomial.subdivision import Allowance
-from symbounds.arithmetic.search.steps import EMPTY
-from symbounds.certificates.cases import Case
+from symbounds.arithmetic.search.regions import Region
+from symbounds.certificates.cases import claimed
 from symbounds.certificates.checker import Certificate
-from symbounds.certificates.formulas import NONZERO, NULL, POSITIVE, Formula
-from symbounds.certificates.inferences import Product, sign_of_sum
+from symbounds.certificates.formulas import Formula
+from symbounds.certificates.masks import NONZERO, NULL, POSITIVE
 from symbounds.certificates.polynomials import ONE, Atom, Monomial, Poly, Rational, magnitude, single, total
+from symbounds.certificates.rules import Product
+from symbounds.certificates.signs import termwise
 
 _MAX_BLOCK, _MAX_UNKNOWNS, _MAX_ROUNDS, _MAX_MONOMIALS = 40, 2200, 5, 130
 _COST_OF_A_RUN, _COST_OF_AN_UNKNOWN = 10_000, 150
@@ -32,7 +35,7 @@ def is_polynomial(poly: Poly) -> bool:
     return all(type(k) is int and k > 0 and a.kind not in ("base", "statement") for m in poly.terms for a, k in m)
 
 
-def by_squares(case: Case, target: Formula, allowance: Allowance) -> Certificate | None:
+def by_squares(case: Region, target: Formula, allowance: Allowance) -> Certificate | None:
     f = oriented(target)
     if not is_polynomial(f):
         return None
@@ -52,7 +55,7 @@ def by_squares(case: Case, target: Formula, allowance: Allowance) -> Certificate
             if parts := _Problem(f, degree, even, products, equations).parts(allowance):
                 signs = {poly: case.stated(poly) for poly in (f, *givens, *equations)}
                 signs |= {p: POSITIVE for _, factors in parts for p, _ in factors if p == ONE}
-                if not sign_of_sum(parts, signs) & NULL:
+                if not termwise(parts, claimed(tuple(signs.items()))) & NULL:
                     return Certificate("combine", (parts, tuple(signs.items())), (EMPTY,))
     return None
 

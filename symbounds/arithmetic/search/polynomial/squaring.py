@@ -2,9 +2,9 @@
 
 from math import lcm
 
-from symbounds.arithmetic.search.forms import Step
-from symbounds.certificates.cases import Case
-from symbounds.certificates.formulas import NEGATIVE, NONNEGATIVE, NONZERO, POSITIVE, Formula, mirrored, relation
+from symbounds.arithmetic.search.regions import Region, Step
+from symbounds.certificates.formulas import Formula, relation
+from symbounds.certificates.masks import NEGATIVE, NONNEGATIVE, NONZERO, POSITIVE, mirrored
 from symbounds.certificates.polynomials import Atom, Monomial, Poly, Rational
 
 
@@ -22,7 +22,7 @@ def count_radicals(fact: Formula, exact: frozenset[Atom]) -> int:
     return 0 if fact.mask == NONZERO else sum(map(bool, by_radicals(fact.poly, exact)))
 
 
-def exact_roots(case: Case) -> frozenset[Atom]:
+def exact_roots(case: Region) -> frozenset[Atom]:
     """The atoms whose roots `cones` takes as coordinates at no loss: all but sums, and those that a bound such as
     a + b ≤ 1 ties. One such as a ≤ 1 or a ≤ b says the same of the roots."""
     walls = [fact.poly for fact in case.relations if fact.poly.affine and len(fact.poly.terms) > 1]
@@ -30,7 +30,7 @@ def exact_roots(case: Case) -> frozenset[Atom]:
     return frozenset(a for a in case.atoms if a.kind != "base" and a not in tied)
 
 
-def squaring(case: Case, fact: Formula, exact: frozenset[Atom]) -> list[Step]:
+def squaring(case: Region, fact: Formula, exact: frozenset[Atom]) -> list[Step]:
     """The next step, if any, for a relation f ≤ 0 or f < 0 with f = rest + weight·root."""
     f, mask = (-fact.poly, mirrored(fact.mask)) if fact.mask & POSITIVE else (fact.poly, fact.mask)
     groups = by_radicals(f, exact)

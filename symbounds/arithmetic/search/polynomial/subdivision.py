@@ -8,15 +8,16 @@ from fractions import Fraction
 from itertools import combinations
 from typing import Any
 
-from symbounds.certificates.cases import Case
+from symbounds.arithmetic.search.regions import Region
 from symbounds.certificates.checker import Certificate
 from symbounds.certificates.cones import Cone, Tree, orthant, powers_of
-from symbounds.certificates.formulas import NEGATIVE, NONZERO, POSITIVE, Formula, mirrored
+from symbounds.certificates.formulas import Formula
+from symbounds.certificates.masks import NEGATIVE, NONZERO, POSITIVE, mirrored
 from symbounds.certificates.polynomials import Poly, Rational, single
-from symbounds.limits import Inapplicable, TooLarge
+from symbounds.certificates.refusals import Inapplicable, TooLarge
 
 _MAX_DEPTH, _MAX_TRIALS, _COST_OF_A_CONE = 60, 3, 150
-Cut = tuple[int, int, Rational, Rational]
+Halving = tuple[int, int, Rational, Rational]
 Terms = list[tuple[tuple[int, ...], Any]]
 
 
@@ -41,7 +42,7 @@ class Allowance:
             self.terms += reserve
 
 
-def by_cones(case: Case, facts: Sequence[Formula], allowance: Allowance) -> Certificate | None:
+def by_cones(case: Region, facts: Sequence[Formula], allowance: Allowance) -> Certificate | None:
     """Shows that some relations cannot hold together. `case` gives the signs of their atoms."""
     relations = tuple(claim for fact in facts for claim in _not_positive(fact))
     atoms = dict.fromkeys(single(a) for poly, _ in relations for a, _ in powers_of(poly))
@@ -84,11 +85,11 @@ class _Subdivision:
             trees.append(tree)
         return (*cut, trees[0], trees[1])
 
-    def _halves(self, cone: Cone, cut: Cut) -> tuple[Cone, Cone]:
+    def _halves(self, cone: Cone, cut: Halving) -> tuple[Cone, Cone]:
         self._allowance.spend(_COST_OF_A_CONE + sum(len(poly) * (8 + poly.total_degree()) // 8 for poly in cone.polys))
         return cone.halves(*cut)
 
-    def _cut(self, cone: Cone, live: list[int], below: dict[int, int]) -> Cut | None:
+    def _cut(self, cone: Cone, live: list[int], below: dict[int, int]) -> Halving | None:
         """The one that does most for a relation that fails at the centre. If none fails, the cone has a point."""
         failing = [cone.polys[k] for k in live if sum(cone.polys[k].coeffs()) > 0 or _is_tight(cone, k)]
         failing = [poly for poly in failing if min(poly.coeffs(), default=0) < 0]
@@ -100,7 +101,7 @@ class _Subdivision:
             if len(live) == 1:
                 return None
             among = [k for k, degree in enumerate(poly.degrees()) if degree]
-        cuts: list[Cut] = [(i, j, 1, 1) for i, j in combinations(among, 2)]
+        cuts: list[Halving] = [(i, j, 1, 1) for i, j in combinations(among, 2)]
         # Comparing differences from one coordinate completes an ordering, which suits a symmetric inequality.
         cuts = [cut for cut in cuts if below.get(cut[0]) == below.get(cut[1])][:_MAX_TRIALS] or cuts
         if len(cuts) < 2:
@@ -118,7 +119,7 @@ def _negativity(poly: Any) -> float:
     return sum(c < 0 for c in values) / len(values)
 
 
-def _wall(poly: Any, strict: bool) -> Cut | None:
+def _wall(poly: Any, strict: bool) -> Halving | None:
     """A cut along a relation that is linear, or compares two powers. The half that breaks it is closed if it may be."""
     terms = list(poly.terms()) if poly.total_degree() == 1 or len(poly) == 2 else []
     if any(sum(map(bool, monomial)) != 1 for monomial, _ in terms):

@@ -1,9 +1,10 @@
 """Changes of variable, as steps for the checker."""
 
-from symbounds.arithmetic.search.forms import Step, stripped
-from symbounds.arithmetic.search.steps import apply
-from symbounds.certificates.cases import Case
-from symbounds.certificates.formulas import NEGATIVE, NONZERO, NULL, Formula
+from symbounds.arithmetic.search.forms import stripped
+from symbounds.arithmetic.search.moves import apply
+from symbounds.arithmetic.search.regions import Region, Step
+from symbounds.certificates.formulas import Formula
+from symbounds.certificates.masks import NEGATIVE, NONZERO, NULL
 from symbounds.certificates.polynomials import Atom, Poly, Rational, single
 from symbounds.certificates.signs import Signs
 
@@ -11,7 +12,7 @@ from symbounds.certificates.signs import Signs
 class Plan:
     """Steps, each on the main case of the one before."""
 
-    def __init__(self, case: Case) -> None:
+    def __init__(self, case: Region) -> None:
         self.case = case
         self.steps: list[Step] = []
 
@@ -41,7 +42,7 @@ class Plan:
         """Turns the bounds that a change of variable has bent, such as 1/u ≥ 1 and u² ≤ 1, into straight ones."""
         for fact in self.case.relations:
             if len(fact.poly.terms) == 2 and not fact.poly.affine and fact.mask != NULL and not self.case.empty:
-                core, scale = stripped(Case(self.case.without(fact.poly)), fact.poly)
+                core, scale = stripped(Region(self.case.without(fact.poly)), fact.poly)
                 if core.affine and core.constant is None:
                     self.take("rescale", fact.poly, core, scale)
 
@@ -50,7 +51,7 @@ def _exponent(value: Poly, x: Atom) -> Rational:
     return next(k for monomial in value.terms for a, k in monomial if a is x)
 
 
-def turning_positive(case: Case, f: Poly) -> list[Step]:
+def turning_positive(case: Region, f: Poly) -> list[Step]:
     """Puts −u for each variable of f that is not positive."""
     plan = Plan(case)
     for x in f.leaves:
@@ -59,7 +60,7 @@ def turning_positive(case: Case, f: Poly) -> list[Step]:
     return plan.steps
 
 
-def idle_facts(case: Case) -> frozenset[Formula]:
+def idle_facts(case: Region) -> frozenset[Formula]:
     """Those that the other bounds on single variables imply."""
     bounds = [fact for fact in case.relations if fact.poly.affine and len(fact.atoms) == 1]
     shared = Signs(bounds)
@@ -71,7 +72,7 @@ def idle_facts(case: Case) -> frozenset[Formula]:
     return frozenset(filter(is_idle, case.relations))
 
 
-def target_of(case: Case) -> Formula:
+def target_of(case: Region) -> Formula:
     """The relation to contradict: the last, unless a change of variable has put a short one after it."""
     return max(
         reversed(case.relations),

@@ -10,7 +10,8 @@ from functools import partial
 from math import lcm
 from typing import NamedTuple
 
-from symbounds.arithmetic.search.forms import Step, oriented
+from symbounds.arithmetic.search.forms import oriented
+from symbounds.arithmetic.search.moves import EMPTY, apply, followed
 from symbounds.arithmetic.search.polynomial.simplices import (
     Simplex,
     Values,
@@ -21,14 +22,17 @@ from symbounds.arithmetic.search.polynomial.simplices import (
     rough,
 )
 from symbounds.arithmetic.search.polynomial.squaring import by_radicals, count_radicals
-from symbounds.arithmetic.search.polynomial.subdivision import Allowance, Cut, by_cones
-from symbounds.arithmetic.search.steps import EMPTY, apply, followed
-from symbounds.certificates.cases import Case
+from symbounds.arithmetic.search.polynomial.subdivision import Allowance, Halving, by_cones
+from symbounds.arithmetic.search.regions import Region, Step
+from symbounds.certificates.cases import claimed
 from symbounds.certificates.checker import Certificate
-from symbounds.certificates.formulas import NEGATIVE, NONNEGATIVE, NONZERO, NULL, POSITIVE, Formula, every, relation
+from symbounds.certificates.formulas import Formula, every, relation
 from symbounds.certificates.functions import Rewriter, evident_sign, power
-from symbounds.certificates.inferences import Product, expanded, require, sign_of_sum
+from symbounds.certificates.masks import NEGATIVE, NONNEGATIVE, NONZERO, NULL, POSITIVE
 from symbounds.certificates.polynomials import ONE, Monomial, Poly, single, total
+from symbounds.certificates.refusals import require
+from symbounds.certificates.rules import Product, combination, expanded
+from symbounds.certificates.signs import termwise
 from symbounds.limits import seconds_left
 
 _COST_OF_A_LOOK, _COST_OF_A_TERM, _TERMS_FOR_A_BOUND = 3000, 60, 60_000
@@ -57,7 +61,7 @@ class _Piece(NamedTuple):
 class Tangents:
     """For a case in variables that are not negative, with linear relations and one that has radicals."""
 
-    def __init__(self, case: Case, target: Formula, allowance: Allowance, depth: int) -> None:
+    def __init__(self, case: Region, target: Formula, allowance: Allowance, depth: int) -> None:
         self._case, self._allowance, self._depth = case, allowance, depth
         self._f = oriented(target)
         self._variables = self._f.leaves
@@ -71,7 +75,7 @@ class Tangents:
         positive = [x for x in self._variables if self._case.signs(single(x)) == POSITIVE]
         return self._within_walls(self._case, Simplex.orthant(self._variables, positive, self._homogeneous))
 
-    def _within_walls(self, case: Case, simplex: Simplex) -> Certificate | None:
+    def _within_walls(self, case: Region, simplex: Simplex) -> Certificate | None:
         """First cuts along the linear relations, so that each piece lies wholly inside or outside."""
         for wall in self._walls:
             heights = simplex.heights(-oriented(wall))
@@ -87,13 +91,13 @@ class Tangents:
         piece = _Piece(scale, factor, self._f * factor, list(self._radicals(self._f * factor, scale)))
         return self._refined(piece, 0, case, simplex)
 
-    def _by_walls(self, case: Case) -> Certificate | None:
+    def _by_walls(self, case: Region) -> Certificate | None:
         if case.empty or not case.clauses:
             return EMPTY if case.empty else by_cones(case, _linear(case), self._allowance)
         return followed(case, ("alternatives", (case.clauses[0],)), lambda _, child: self._by_walls(child))
 
     def _halved(
-        self, case: Case, simplex: Simplex, cut: Cut, then: Callable[[Case, Simplex], Certificate | None]
+        self, case: Region, simplex: Simplex, cut: Halving, then: Callable[[Region, Simplex], Certificate | None]
     ) -> Certificate | None:
         i, j, p, q = cut
         halves = simplex.half(i, j, p, q, False), simplex.half(j, i, q, p, True)
@@ -129,7 +133,7 @@ class Tangents:
                 require(sign_of(weight) & NONZERO != NONZERO and degree <= _MAX_DEGREE)
                 yield _Radical(root, weight, sign_of(weight), degree, growth)
 
-    def _refined(self, piece: _Piece, depth: int, case: Case, simplex: Simplex) -> Certificate | None:
+    def _refined(self, piece: _Piece, depth: int, case: Region, simplex: Simplex) -> Certificate | None:
         seconds_left(20)
         if not self._allowance.spend(_COST_OF_A_LOOK) or depth > self._depth:
             return None
@@ -146,7 +150,7 @@ class Tangents:
         return self._halved(case, simplex, (i, j, 1, 1), partial(self._refined, piece, depth + 1))
 
     def _by_bounds(
-        self, piece: _Piece, guesses: list[list[Fraction]], case: Case, simplex: Simplex
+        self, piece: _Piece, guesses: list[list[Fraction]], case: Region, simplex: Simplex
     ) -> Certificate | None:
         pairs = list(zip(simplex.coordinates, simplex.heights(piece.scale), strict=True))
         lines = [total(y.scaled(v * size) for (y, size), v in zip(pairs, guess, strict=True)) for guess in guesses]
@@ -175,8 +179,8 @@ class _Bounds:
     def add(self, parts: tuple[Product, ...]) -> Formula:
         signs = {p: self._signs[p] for _, factors in parts for p, _ in factors if p in self._signs}
         self.steps.append(("combine", (parts, tuple(signs.items()))))
-        self._signs[expanded(parts)] = sign_of_sum(parts, signs)
-        return relation(expanded(parts), sign_of_sum(parts, signs))
+        self._signs[expanded(parts)] = termwise(parts, claimed(tuple(signs.items())))
+        return combination(parts, tuple(signs.items()))
 
     def _sum(self, v: Poly, g: Poly, terms: list[tuple[int, int, int]]) -> Poly:
         """Σ c·vⁱ·gʲ, with its sign put on record."""
@@ -250,5 +254,5 @@ def _margins(piece: _Piece, guesses: list[list[Fraction]], point: Values, weight
     return bounded / size, exact / size
 
 
-def _linear(case: Case) -> list[Formula]:
+def _linear(case: Region) -> list[Formula]:
     return [fact for fact in case.relations if fact.poly.affine and len(fact.poly.terms) > 1 and fact.mask != NONZERO]
