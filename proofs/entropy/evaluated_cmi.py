@@ -2,12 +2,13 @@
 
 from symbounds import *
 from symbounds.settings.subset import S, supersample
+from symbounds.settings.subset import both as pair
 
 from ..steinke_zakynthinou import W, gen, i, n, risk, s, test_loss, unbiased
 
 pairs, (bit,), v, inner = (i, 1, n), s.bit.variables, (Reals * Reals).point("v"), s.sample * s.posterior
-both = Pair(s.loss(W, First(supersample[i])), s.loss(W, Second(supersample[i])))
-losses = define("Lambda", i, both, text="Λ_#1", latex=r"\Lambda_#1", meaning="the two losses on a pair")(i)
+both = Pair(s.loss(W, First(pair)), s.loss(W, Second(pair)))
+losses = define("Lambda", (W, pair), both, meaning="the two losses on a pair")(W, supersample[i])
 gap = Lambda((bit, v), If(Eq(bit, 0), Second(v) - First(v), First(v) - Second(v)))
 J, one, whole = (MutualInformation(*sides, inner) for sides in ((losses, S[i]), (W, S[i]), (W, S)))
 I, term, root = MutualInformation(losses, S[i], s.joint, given=supersample), gap(S[i], losses), sqrt(2 * J)

@@ -32,6 +32,7 @@ from symbounds.library.entropy.comparisons import (
     hellinger_by_ratio,
     kl_below_renyi,
     renyi_change_of_measure,
+    renyi_privacy,
     tv_data_processing,
 )
 from symbounds.library.entropy.shannon import entropy_of_function, entropy_of_range, submodularity
@@ -91,6 +92,7 @@ __all__ = [
     "rare_event",
     "renyi_change_of_measure",
     "renyi_data_processing",
+    "renyi_privacy",
     "strong_converse",
     "submodularity",
     "sum_of_roots",

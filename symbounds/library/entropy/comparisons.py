@@ -46,6 +46,28 @@ def renyi_change_of_measure(event: Event, law: Law, prior: Prior, alpha: Real) -
     return step(claim, by=algebra(moved, _root_of_moment(p, q, E(r**alpha, reference), alpha)))
 
 
+@theorem("Young's inequality")
+def _root_below_line(u: Real, alpha: Real, delta: Real) -> Proof:
+    given(u >= 0, alpha > 1, delta > 0)
+    share, price = (alpha - 1) / alpha, log(1 / delta) / (alpha - 1)
+    claim, small = u**share <= u * exp(price) + delta, share * log(u) <= log(delta)
+    cases = by_cases(
+        small, algebra(u**share <= delta), algebra(share * log(u) <= log(u) + price, u**share <= u * exp(price))
+    )
+    return step(claim, by=by_cases(u > 0, cases, algebra()))
+
+
+@theorem("the conversion of Rényi privacy", misuse=ONLY_THE_LAST)
+def renyi_privacy(event: Event, law: Law, prior: Prior, alpha: Real, delta: Real) -> Proof:
+    """A Rényi divergence of ε makes two laws (ε + log(1/δ)/(α − 1), δ)-indistinguishable."""
+    reference = instead(law, prior)
+    D, q = Renyi(law, reference, alpha), Pr(event, reference)
+    given(alpha > 1, delta > 0, Defined(D))
+    claim = shows(Pr(event, law) <= exp(D + log(1 / delta) / (alpha - 1)) * q + delta)
+    known = [renyi_change_of_measure(event, law, prior, alpha), sandwich(0, Indicator(event), 1, reference)]
+    return step(claim, by=algebra(known, _root_below_line(exp(D) * q, alpha, delta)))
+
+
 @theorem("direct calculation")
 def _log_tangent(u: Real, c: Real, alpha: Real) -> Proof:
     given(alpha > 1, c > 0)
@@ -185,16 +207,16 @@ def hellinger_below_kl(law: Law = P, reference: Law = Q) -> Proof:
 
 
 _bit = Reals.point("b")
-_p, _q = symbols("p q", real=True)
-_COIN: Any = Bernoulli(_bit, _p)
-_OTHER_COIN: Any = Bernoulli(_bit, _q)
+_p, _q, _heads, _tails = symbols("p q a c", real=True)
+_COIN: Any = TwoPoint(_bit, _p, _heads, _tails)
+_OTHER_COIN: Any = TwoPoint(_bit, _q, _heads, _tails)
 
 
 @theorem("the definition of the density")
 def bernoulli_ratio(law: Law = _COIN, reference: Law = _OTHER_COIN) -> Proof:
     """The density of one coin against another."""
-    given(within(0, _p, 1), _q > 0, _q < 1)
-    g, event = If(Eq(_bit, 1), _p / _q, (1 - _p) / (1 - _q)), predicate("A", Reals)
+    given(within(0, _p, 1), _q > 0, _q < 1, Ne(_heads, _tails))
+    g, event = If(Eq(_bit, _heads), _p / _q, (1 - _p) / (1 - _q)), predicate("A", Reals)
     claim = shows(And(AbsolutelyContinuous(law, reference), AlmostSurely(Eq(Density(law, reference), g), reference)))
     hit = Indicator(event(_bit))
     return step(
@@ -206,8 +228,8 @@ def bernoulli_ratio(law: Law = _COIN, reference: Law = _OTHER_COIN) -> Proof:
 @theorem("the divergence of two coins", tags=["equation", "integrable"])
 def bernoulli_kl(law: Law = _COIN, reference: Law = _OTHER_COIN) -> Proof:
     """The divergence of two coins is the binary one."""
-    given(within(0, _p, 1), _q > 0, _q < 1)
-    claim, heads = shows(Eq(KL(law, reference), kl(_p, _q))), If(Eq(_bit, 1), _p / _q, (1 - _p) / (1 - _q))
+    given(within(0, _p, 1), _q > 0, _q < 1, Ne(_heads, _tails))
+    claim, heads = shows(Eq(KL(law, reference), kl(_p, _q))), If(Eq(_bit, _heads), _p / _q, (1 - _p) / (1 - _q))
     value = If(heads > 0, log(heads), 0)
     same = termwise(InformationDensity(law, reference), value, law)
     return step(claim, by=algebra(bernoulli_ratio(law, reference), two_point_mean(E(value, law)), same))

@@ -6,7 +6,7 @@ from symbounds.library.entropy.events import binary_data_processing
 from symbounds.library.entropy.images import at_event
 from symbounds.library.expectations import almost_sure
 from symbounds.library.independence import tower
-from symbounds.library.measures import A, is_dominated, own_density, reweight, unit_mass
+from symbounds.library.measures import ONLY_THE_LAST, A, is_dominated, own_density, reweight, unit_mass
 from symbounds.notation.symbolic.divergences import TV, halfway
 from symbounds.tactics.primitives import congruence, two_point_mean
 
@@ -85,14 +85,20 @@ def tv_range(law: Law = P, reference: Law = Q) -> Proof:
     )
 
 
-@theorem(VARIATION, misuse="it needs one variable, and two laws of what it depends on")
-def tv_bound(variable: Variable, law: Law = P, reference: Law = Q, low: Real = ANY, high: Real = ANY) -> Proof:
+@theorem(VARIATION, misuse=ONLY_THE_LAST)
+def tv_bound(variable: Variable, law: Law, prior: Prior, low: Real, high: Real) -> Proof:
     """Two means of a bounded variable, or two probabilities, differ by at most its range times the distance."""
-    X, inside = variable, within(low, variable, high)
-    given(AlmostSurely(inside, law), AlmostSurely(inside, reference))
+    X, inside, own, reference = variable, within(low, variable, high), last(law), instead(law, prior)
+    given([[AlmostSurely(inside, each), Defined(E(1, each))] for each in (law, reference)])
     by_default(low, 0)
     by_default(high, 1)
     claim = shows(Abs(E(X, law) - E(X, reference)) <= (high - low) * TV(law, reference))
+    if len(law.variables) > 1:
+        means, distance = [sandwich(low, X, high, each) for each in (law, reference)], TV(own, prior)
+        finite = sandwich(0, distance, 1, earlier(law), tv_range(own, prior))
+        ends = (E(X, prior) + way * (high - low) * distance for way in (-1, 1))
+        close = sandwich(next(ends), E(X, own), next(ends), earlier(law), tv_bound(X, own, prior, low, high))
+        return step(claim, by=algebra(means, finite, close))
     unit = If(And(inside, low < high), (X - low) / (high - low), 0)
     scaled = [termwise(X, low + (high - low) * unit, own) for own in (law, reference)]
     return step(claim, by=algebra(sandwich(low, X, high, law), _attained(unit, law, reference), scaled))

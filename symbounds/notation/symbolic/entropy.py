@@ -169,7 +169,7 @@ def _named(letter: str, body: Term, law: Measure, sides: Sequence[Values], known
     shown = frozenset[Term]().union(*(value.free for side in (*sides, known) for value in side)) - set(dict(law.draws))
     points = [v for v in law.conditions if v in body.free]
     parameters = tuple(dict.fromkeys((*points, *(v for v in terms.ordered(shown) if v.sort == INT))))[:9]
-    slots = {v: Definition(f"slot {k}", (), v, rf"\#{k}", rf"\#{k}")() for k, v in enumerate(parameters, 1)}
+    slots = {v: var(f"slot{'abcdefghi'[k]}", v.sort) for k, v in enumerate(parameters)}
 
     def template(show: Callable[[Term], str], bar: str) -> str:
         def listed(values: Sequence[Term]) -> str:
@@ -177,6 +177,8 @@ def _named(letter: str, body: Term, law: Measure, sides: Sequence[Values], known
 
         script = f"_{{{listed(points)}}}" if points else ""
         source = f"{letter}{script}({'; '.join(map(listed, sides))}{bar + listed(known) if known else ''})"
-        return re.sub(r"_\{(#\d)\}", r"_\1", re.sub(r"\\#(\d)", r"#\1", source))
+        for position, slot in enumerate(slots.values(), 1):
+            source = source.replace(show(slot), f"#{position}")
+        return re.sub(r"_\{(#\d)\}", r"_\1", source)
 
     return Definition(letter, parameters, body, template(text, " | "), template(latex, r" \mid "), meaning)(*parameters)
