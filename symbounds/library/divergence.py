@@ -25,7 +25,7 @@ def inverse_density(law: Law, prior: Prior) -> Proof:
     """The inverse of the density has a mean of at most 1."""
     own, reference = last(law), instead(law, prior)
     inverse = exp(-InformationDensity(own, prior))
-    given(AbsolutelyContinuous(law, reference))
+    given(AbsolutelyContinuous(law, reference), [Defined(E(1, earlier(law)))] if len(law.variables) > 2 else [])
     claim = shows(within(0, E(inverse, law), 1))
     if len(law.variables) > 1:
         return step(claim, by=algebra(sandwich(0, E(inverse, own), 1, earlier(law), inverse_density(own, prior))))
@@ -143,14 +143,22 @@ IMAGE: Any = Marginal(y, P * K)
 OTHER_IMAGE: Any = Marginal(y, Q * K, name="Q_y")
 
 
+@theorem("the data-processing inequality")
+def dominated_images(first: Law = IMAGE, second: Law = OTHER_IMAGE) -> Proof:
+    """A kernel keeps absolute continuity."""
+    given(AbsolutelyContinuous(P, Q), Defined(second))
+    claim = shows(AbsolutelyContinuous(first, second))
+    carried = [surely_under_marginal(B(y), Q * K, backwards=True), surely_under_marginal(B(y), P * K, backwards=False)]
+    return step(claim, by=[Defined(first), is_dominated(first, second, B, carried)])
+
+
 @theorem("the data-processing inequality", misuse="it needs the images of two laws under one kernel or function")
 def data_processing(first: Law = IMAGE, second: Law = OTHER_IMAGE) -> Proof:
     """No kernel moves two laws apart. With r the ratio of the images, log r ≤ ı − 1 + r exp(−ı)."""
     given(Defined(KL(P, Q)), Defined(second))
     claim = shows(KL(first, second) <= KL(P, Q))
     r, density, joint = Density(first, second), InformationDensity(P, Q), P * K
-    carried = [surely_under_marginal(B(y), Q * K, backwards=True), surely_under_marginal(B(y), joint, backwards=False)]
-    continuous = step(AbsolutelyContinuous(first, second), by=[Defined(first), is_dominated(first, second, B, carried)])
+    continuous = step(AbsolutelyContinuous(first, second), by=dominated_images(first, second))
     mass = [continuous, unit_mass(first, second), tower(E(r, second))]
     mean, tilted = E(r, K), r * exp(-density)
     signs = have(AlmostSurely(mean >= 0, Q), sandwich(0, r, r, K))
@@ -170,24 +178,39 @@ _L, _both = kernel_of("L", y, x), (points * outputs).point("v")
 PAIRS, OTHER_PAIRS = Law(_both, Pair(x, y), P * K), Law(_both, Pair(x, y), Q * _L)
 
 
-@theorem("the chain rule for the divergence", misuse="it needs laws made as Law(p, Pair(x, y), P * K)")
-def kl_chain_rule(first: Law = PAIRS, second: Law = OTHER_PAIRS) -> Proof:
-    """The divergence of two joint laws is that of the first variable, plus the mean one of the second given it."""
-    near, far, joint, event = KL(P, Q), E(KL(K, _L), P), P * K, predicate("C", points * outputs)
-    given(Defined(near), Defined(far), Defined(second))
-    claim = shows(Eq(KL(first, second), near + far))
-    a, b, hit = Density(P, Q), Density(K, _L), Indicator(event(Pair(x, y)))
-    ratio = If(a > 0, a * b, 0)
-    g, inner = ratio.subs({x: First(_both), y: Second(_both)}), E(hit * b, _L)
+STAGED = "it needs laws made as Law(p, Pair(x, y), P * K)"
+_PRODUCT = If(Density(P, Q) > 0, Density(P, Q) * Density(K, _L), 0)
+_AT_PAIR = _PRODUCT.subs({x: First(_both), y: Second(_both)})
+
+
+@theorem("the chain rule for densities", misuse=STAGED)
+def paired_density(first: Law = PAIRS, second: Law = OTHER_PAIRS) -> Proof:
+    """The density of two joint laws is that of the first variable, times that of the second given it."""
+    given(AbsolutelyContinuous(P, Q), AlmostSurely(AbsolutelyContinuous(K, _L), P), Defined(first), Defined(second))
+    claim = shows(And(AbsolutelyContinuous(first, second), AlmostSurely(Eq(Density(first, second), _AT_PAIR), second)))
+    a, b, event = Density(P, Q), Density(K, _L), predicate("C", points * outputs)
+    hit = Indicator(event(Pair(x, y)))
+    inner = E(hit * b, _L)
     moved = [tower(Pr(event(_both), first)), termwise(inner, E(hit, K), P, reweight(E(hit, K), _L))]
     moved += [radon_nikodym(E(inner, P), Q)]
-    for f in (hit * ratio, Abs(hit * ratio)):
+    for f in (hit * _PRODUCT, Abs(hit * _PRODUCT)):
         cases = by_cases(a > 0, algebra(Defined(inner), termwise(f, a * (hit * b), _L)), algebra(termwise(f, 0, _L)))
         moved += [termwise(E(f, _L), weighted(inner, P, Q), Q, have(Eq(E(f, _L), weighted(inner, P, Q)), cases))]
-    supports = [AlmostSurely(AbsolutelyContinuous(K, _L), P), Defined(first)]
-    identified = has_density(g, first, second, event, moved, tower(E(Indicator(event(_both)) * g, second)))
+    identified = has_density(
+        _AT_PAIR, first, second, event, moved, tower(E(Indicator(event(_both)) * _AT_PAIR, second))
+    )
+    return step(claim, by=algebra(identified))
+
+
+@theorem("the chain rule for the divergence", misuse=STAGED)
+def kl_chain_rule(first: Law = PAIRS, second: Law = OTHER_PAIRS) -> Proof:
+    """The divergence of two joint laws is that of the first variable, plus the mean one of the second given it."""
+    near, far, joint = KL(P, Q), E(KL(K, _L), P), P * K
+    given(Defined(near), Defined(far), Defined(second))
+    claim = shows(Eq(KL(first, second), near + far))
+    a, b, ratio, g = Density(P, Q), Density(K, _L), _PRODUCT, _AT_PAIR
     size = [sandwich(0, E(Abs(log(b)), K), KL(K, _L) + 2, P, absolute_information(K, _L))]
     size += [AlmostSurely(Eq(log(ratio), log(a) + log(b)), joint)]
     size += [sandwich(0, Abs(log(ratio)), Abs(log(a)) + Abs(log(b)), joint), tower(E(log(g), first))]
     parts = [termwise(InformationDensity(first, second), log(g), first), termwise(log(ratio), log(a) + log(b), joint)]
-    return step(claim, by=algebra(supports, identified, size, parts, Eq(E(log(a), joint), near)))
+    return step(claim, by=algebra(paired_density(first, second), size, parts, Eq(E(log(a), joint), near)))

@@ -11,6 +11,7 @@ from symbounds.kernel import Theorem
 from symbounds.matching import Lemma, tagged
 from symbounds.notation.symbolic.entropy import entropy_parts, entropy_term
 from symbounds.prover.bounds import INFINITE, ends_of
+from symbounds.prover.clauses import instances
 from symbounds.prover.context import Context, Credit, Fact, Reach, Stuck, follows, unless_stuck
 from symbounds.prover.scopes import enter_all, inside_all
 from symbounds.prover.search import SPECIALISTS
@@ -50,7 +51,9 @@ class Shannon:
             return None
         ctx.session.under_way.add(self)
         try:
-            lattice = _Lattice.of(self, ctx, own)
+            if goal.op != "defined" and (plain := ctx.attempt(goal, Reach.DEFINEDNESS)):
+                return plain
+            lattice = _Lattice.of(self, ctx.given(*instances(ctx, own)), own)
             theorem = unless_stuck(partial(lattice.prove, goal))
         finally:
             ctx.session.under_way.discard(self)

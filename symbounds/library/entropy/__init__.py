@@ -32,6 +32,7 @@ from symbounds.library.entropy.comparisons import (
     hellinger_by_ratio,
     kl_below_renyi,
     renyi_change_of_measure,
+    renyi_composition,
     renyi_privacy,
     tv_data_processing,
 )
@@ -91,6 +92,7 @@ __all__ = [
     "path_information",
     "rare_event",
     "renyi_change_of_measure",
+    "renyi_composition",
     "renyi_data_processing",
     "renyi_privacy",
     "strong_converse",

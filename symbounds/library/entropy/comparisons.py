@@ -1,7 +1,16 @@
 """How the χ², Rényi and Hellinger divergences compare with KL and total variation, and what they say of means."""
 
 from symbounds.library.arbitrary import *
-from symbounds.library.divergence import IMAGE, OTHER_IMAGE, B, inverse_density
+from symbounds.library.divergence import (
+    IMAGE,
+    OTHER_IMAGE,
+    OTHER_PAIRS,
+    PAIRS,
+    STAGED,
+    B,
+    inverse_density,
+    paired_density,
+)
 from symbounds.library.entropy.convexity import IMAGES
 from symbounds.library.entropy.variation import below_halfway, tv_bound, tv_by_events, tv_range
 from symbounds.library.independence import tower
@@ -20,6 +29,17 @@ def tv_data_processing(first: Law = IMAGE, second: Law = OTHER_IMAGE) -> Proof:
     close = algebra(unit, [tower(Pr(B(y), law)) for law in (first, second)], tv_bound(chance, P, Q, 0, 1))
     each = step(ForAll(B, Pr(B(y), first) - Pr(B(y), second) <= TV(P, Q)), by=close)
     return step(claim, by=algebra(each, tv_by_events(first, second, TV(P, Q))))
+
+
+@theorem("the sign of the divergence", tags=["lower"])
+def moment_of_density(law: Law = P, reference: Law = Q, alpha: Real = ANY) -> Proof:
+    """So neither χ² nor a Rényi divergence of an order above 1 is negative."""
+    r = Density(law, reference)
+    given(alpha > 1, Defined(E(r**alpha, reference)))
+    claim = shows(E(r**alpha, reference) >= 1)
+    return step(
+        claim, by=algebra(unit_mass(law, reference), sandwich(1 + alpha * r - alpha, r**alpha, r**alpha, reference))
+    )
 
 
 @theorem("Hölder's inequality")
@@ -68,6 +88,28 @@ def renyi_privacy(event: Event, law: Law, prior: Prior, alpha: Real, delta: Real
     return step(claim, by=algebra(known, _root_below_line(exp(D) * q, alpha, delta)))
 
 
+@theorem("the composition of Rényi divergences", misuse=STAGED)
+def renyi_composition(first: Law = PAIRS, second: Law = OTHER_PAIRS, alpha: Real = ANY, c: Real = ANY) -> Proof:
+    """A second draw adds at most the greatest divergence that it has given the first."""
+    later, both = kernel_of("L", y, x), first.variables[0]
+    given(alpha > 1, Defined(Renyi(P, Q, alpha)), AlmostSurely(Renyi(K, later, alpha) <= c, Q))
+    given(Defined(first), Defined(second))
+    claim = shows(Renyi(first, second, alpha) <= Renyi(P, Q, alpha) + c)
+    a, b, level = Density(P, Q), Density(K, later), exp((alpha - 1) * c)
+    power, own = If(a > 0, a * b, 0) ** alpha, Density(first, second) ** alpha
+    moved = power.subs({x: First(both), y: Second(both)})
+    each = [
+        E(b**alpha, later) <= level,
+        termwise(Abs(power), a**alpha * b**alpha, later),
+        termwise(power, Abs(power), later),
+    ]
+    sizes = [sandwich(0, E(f, later), level * a**alpha, Q, each) for f in (Abs(power), power)]
+    known = step(AbsolutelyContinuous(P * K, P * later), by=AbsolutelyContinuous(P, Q))
+    reasons = [known, paired_density(first, second), sizes, tower(E(moved, second)), termwise(own, moved, second)]
+    moment = step(E(own, second) <= level * E(a**alpha, Q), by=algebra(reasons))
+    return step(claim, by=algebra(moment, moment_of_density(first, second, alpha)))
+
+
 @theorem("direct calculation")
 def _log_tangent(u: Real, c: Real, alpha: Real) -> Proof:
     given(alpha > 1, c > 0)
@@ -89,17 +131,6 @@ def kl_below_renyi(law: Law = P, reference: Law = Q, alpha: Real = ANY) -> Proof
     line = (log(moment) - 1) / (alpha - 1) + 1 / (moment * (alpha - 1)) * tilted
     below = sandwich(1 - exp(-density), density, line, law, Defined(density), _log_tangent(density, moment, alpha))
     return step(claim, by=algebra(continuous, moved, inverse_density(law, reference), below))
-
-
-@theorem("the sign of the divergence", tags=["lower"])
-def moment_of_density(law: Law = P, reference: Law = Q, alpha: Real = ANY) -> Proof:
-    """So neither χ² nor a Rényi divergence of an order above 1 is negative."""
-    r = Density(law, reference)
-    given(alpha > 1, Defined(E(r**alpha, reference)))
-    claim = shows(E(r**alpha, reference) >= 1)
-    return step(
-        claim, by=algebra(unit_mass(law, reference), sandwich(1 + alpha * r - alpha, r**alpha, r**alpha, reference))
-    )
 
 
 @theorem("the definition of the χ² divergence")

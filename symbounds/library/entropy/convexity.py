@@ -1,9 +1,9 @@
 """Data processing for f-divergences and Rényi divergences, by Jensen's inequality given the output."""
 
 from symbounds.library.arbitrary import *
-from symbounds.library.divergence import IMAGE, OTHER_IMAGE, B, surely_under_marginal
+from symbounds.library.divergence import IMAGE, OTHER_IMAGE, dominated_images
 from symbounds.library.independence import tower
-from symbounds.library.measures import is_dominated, reweight, unit_mass
+from symbounds.library.measures import reweight, unit_mass
 from symbounds.library.processes.limits import monotone_convergence
 from symbounds.notation.symbolic.divergences import Convex, FDivergence, Renyi
 from symbounds.notation.symbolic.processes import supremum
@@ -72,15 +72,6 @@ def _by_truncation(variable: Variable, size: Variable, law: Law = R, c: Real = A
     return step(
         claim, by=algebra(limit, sandwich(0, variable, top, law, have(variable <= top, algebra(Defined(top), reached))))
     )
-
-
-@theorem(PROCESSING)
-def dominated_images(first: Law = IMAGE, second: Law = OTHER_IMAGE) -> Proof:
-    """A kernel keeps absolute continuity."""
-    given(AbsolutelyContinuous(P, Q), Defined(second))
-    claim = shows(AbsolutelyContinuous(first, second))
-    carried = [surely_under_marginal(B(y), Q * K, backwards=True), surely_under_marginal(B(y), P * K, backwards=False)]
-    return step(claim, by=[Defined(first), is_dominated(first, second, B, carried)])
 
 
 @theorem("the definition of the density")

@@ -8,7 +8,7 @@ from symbounds.notation.symbolic.densities import Uniform
 
 FANO = "Fano's inequality"
 UNIFORM = "it needs Pr(Ne(guess, v), Uniform(v, 1, M) * K), where the guess sees the data and not the index v"
-_index, _guess, _count = *symbols("v v_hat", integer=True), Symbol("M", integer=True)
+_index, _guess, _count = symbols("v v_hat M", integer=True)
 _uniform: Any = Uniform(_index, 1, _count)
 _data, _decoder, _estimate = kernel_of("K", y, _index), Distribution("D", _guess, given=y), declare("psi", outputs)
 _hit, _indices = declare("h", Integers, outputs)(_index, y), (_index, 1, _count)

@@ -30,7 +30,7 @@ def _information(source: Any, conditional: Any, marginal: Any) -> Any:
     return E(KL(conditional, marginal), source)
 
 
-def _about_example(value: Any) -> tuple[Any, Any, Any]:
+def _about_example(value: Any) -> tuple[Any, ...]:
     """The law of one example, and those of the value with and without it."""
     law = channel if value is y else Law(v, value, channel)
     changed = law.given(redrawn(Z, k, x))
@@ -55,8 +55,8 @@ def information_processing(smaller: Pattern, larger: Pattern, *, of_example: boo
             )
             for old, new in zip(before, after, strict=True)
         ]
-        closer = [images, processed(_statistic, *before, *after), kl_nonnegative(KL(*after))]
-        return step(claim, by=algebra(sandwich(0, KL(*after), KL(*before), source, closer)))
+        reasons = [images, processed(_statistic, *before, *after), kl_nonnegative(KL(*after))]
+        return step(claim, by=algebra(sandwich(0, KL(*after), KL(*before), source, reasons)))
     near, far = smaller(MutualInformation(x, v, P * K * _L)), larger(MutualInformation(x, y, P * K))
     marginal = Marginal(y, P * K)
     own, other = Marginal(v, K * _L), Marginal(v, marginal * _L)

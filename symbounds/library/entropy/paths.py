@@ -66,7 +66,7 @@ def _by_steps(
     so_far, starts = KL(UpTo(_first, t), UpTo(_second, t)), [UpTo(law, 0) for law in (_first, _second)]
     claim, before = shows(Eq(at(so_far, n), Sum(gain, (t, 1, n)))), at(so_far, t - 1)
     moved = [tower(Pr(_A(X), law)) for law in starts]
-    equal = have(alike(*starts[::-1], _A), algebra(at_event(start, _A, X, _A(X)), moved))
+    equal = have(alike(starts[1], starts[0], _A), algebra(at_event(start, _A, X, _A(X)), moved))
     none = step(
         Eq(at(so_far, 0), 0), by=algebra(equal, kl_self(starts[0]), same_divergence(*starts, starts[0], starts[0]))
     )

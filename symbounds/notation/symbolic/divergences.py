@@ -28,7 +28,7 @@ def _definitions(points: Sort) -> dict[str, Definition]:
     halfway = Definition("halfway", (p, q), _halfway(p, q), "(#1 + #2)/2", r"(#1 + #2)/2", "the even mixture")
     middle, ratio = halfway(p, q), density(p, q, x)
     ours, theirs = (density(law, middle, x) for law in (p, q))
-    rows = (
+    rows: tuple[Any, ...] = (
         (
             "TV",
             (),

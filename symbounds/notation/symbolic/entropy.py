@@ -164,6 +164,16 @@ def _law_of(values: Values, draws: Draws) -> Term:
     return mixed(draws[:position], draws[position][1])
 
 
+def _shown(value: Term, show: Callable[[Term], str]) -> str:
+    """The number that fills the rest of a block is of no account."""
+    match value:
+        case Term(
+            op="sequence", args=(Term(args=(_, Term(op="ite", args=(among, term, Term(op="num"))))),), alias=None
+        ):
+            return f"({show(term)} : {show(among)})"
+    return show(value)
+
+
 def _named(letter: str, body: Term, law: Measure, sides: Sequence[Values], known: Values, meaning: str) -> Term:
     """H(X, Y | Z), as a function of the indices that it shows. What the law is conditional on is a subscript."""
     shown = frozenset[Term]().union(*(value.free for side in (*sides, known) for value in side)) - set(dict(law.draws))
@@ -173,7 +183,7 @@ def _named(letter: str, body: Term, law: Measure, sides: Sequence[Values], known
 
     def template(show: Callable[[Term], str], bar: str) -> str:
         def listed(values: Sequence[Term]) -> str:
-            return ", ".join(show(substitute(value, slots)) for value in values)
+            return ", ".join(_shown(substitute(value, slots), show) for value in values)
 
         script = f"_{{{listed(points)}}}" if points else ""
         source = f"{letter}{script}({'; '.join(map(listed, sides))}{bar + listed(known) if known else ''})"
