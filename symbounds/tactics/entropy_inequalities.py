@@ -10,16 +10,19 @@ from symbounds.derivation.reasons import Rule
 from symbounds.kernel import Theorem
 from symbounds.matching import Lemma, tagged
 from symbounds.notation.symbolic.entropy import entropy_parts, entropy_term
+from symbounds.prover.algebra import Algebra, Polynomial, scaled
 from symbounds.prover.bounds import INFINITE, ends_of
 from symbounds.prover.clauses import instances
 from symbounds.prover.context import Context, Credit, Fact, Reach, Stuck, follows, unless_stuck
 from symbounds.prover.scopes import enter_all, inside_all
 from symbounds.prover.search import SPECIALISTS
 from symbounds.prover.shapes import integrals
-from symbounds.terms import INT, Draws, Term, almost, conj, conjuncts, defined, iterated, substitute
+from symbounds.terms import INT, Draws, Term, almost, conj, conjuncts, defined, is_numeric, iterated, substitute
 
 MOST_VALUES = 6
 """The number of inequalities doubles with each."""
+FEW_FACTS = 16
+"""Arithmetic is given so many at once, and may use them inside any function. Of more, it gets only those needed."""
 Values = frozenset[Term]
 """Each value is known by the statement that two outcomes agree on it."""
 
@@ -124,8 +127,13 @@ class _Lattice:
             raise Stuck(goal, False, self.ctx)
         self.ctx = self.ctx.given(self.finite(self.entropy(frozenset[Term]().union(*blocks))))
         facts = list(self.elemental(blocks))
-        found = unless_stuck(partial(self.ctx.arithmetic, goal, facts, Effort.FULL))
-        return found or self.ctx.arithmetic(goal, [*facts, *self.determined(blocks)], Effort.FULL)
+        found = unless_stuck(partial(self.from_some, goal, facts))
+        return found or self.from_some(goal, [*facts, *self.determined(blocks)])
+
+    def from_some(self, goal: Term, facts: list[Fact]) -> Theorem:
+        if len(facts) > FEW_FACTS:
+            facts = _needed(goal, facts, [fact.statement for fact in self.ctx.facts if _entropies(fact.statement)])
+        return self.ctx.arithmetic(goal, facts, Effort.FULL)
 
     def finite(self, node: Term) -> Theorem:
         """⊢ An entropy is finite: it is at most a sum of those that are known to be."""
@@ -194,6 +202,32 @@ class _Lattice:
     def implies(self, known: Values, block: Values) -> bool:
         given, wanted = (conj(*sorted(values, key=repr)) for values in (known, block))
         return self.ctx.attempt(iterated(almost, (*self.draws, *self.twin), given >> wanted)) is not None
+
+
+def _slacks(statement: Term) -> Iterator[Polynomial]:
+    """What the statement says is not negative."""
+    for part in conjuncts(statement):
+        if part.op in ("le", "lt", "eq") and is_numeric(part.args[0].sort):
+            slack = Algebra().polynomial(part.args[1] - part.args[0])
+            yield from (slack, scaled(slack, -1)) if part.op == "eq" else (slack,)
+
+
+def _needed(goal: Term, facts: list[Fact], known: list[Term]) -> list[Fact]:
+    """The facts in a sum of multiples of them, and of what is known, that has the goal's terms; or its entropies."""
+    from scipy.optimize import linprog
+
+    rows = [(fact, slack) for fact in facts for slack in _slacks(fact.statement)]
+    slacks = [*(slack for _, slack in rows), *(slack for statement in known for slack in _slacks(statement))]
+    needed: dict[Fact, None] = {}
+    for target in _slacks(goal):
+        every = [monomial for monomial in dict.fromkeys(m for slack in (target, *slacks) for m in slack) if monomial]
+        for monomials in (every, [monomial for monomial in every if any(entropy_parts(base) for base, _ in monomial)]):
+            *columns, wanted = ([float(slack.get(m, 0)) for m in monomials] for slack in (*slacks, target))
+            solved = linprog([1] * len(slacks), A_eq=list(zip(*columns, strict=True)), b_eq=wanted)
+            if solved.success:
+                needed |= {fact: None for (fact, _), weight in zip(rows, solved.x, strict=False) if weight > 1e-9}
+                break
+    return list(needed)
 
 
 def _unions(blocks: list[Values]) -> Iterator[Values]:
