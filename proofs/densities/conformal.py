@@ -2,36 +2,15 @@
 
 from symbounds import *
 
-n, (i, k) = Symbol("n", integer=True, positive=True), symbols("i k", integer=True)
-(r, r2), R, alpha = Reals.points("r r'"), Reals.sequence("R"), Symbol("alpha", positive=True)
+n, k, alpha = Symbol("n", integer=True, positive=True), Symbol("k", integer=True), Symbol("alpha", positive=True)
+(r, r2), R = Reals.points("r r'"), Reals.sequence("R")
 P = Distribution("P", r)
-scores, q, score = Independent(R, P, n + 1), OrderStatistic(R, k, n), Lambda(r, r)
-coverage, rank = Pr(R[n + 1] <= q, scores), Sum(Indicator(R[i] < R[n + 1]), (i, 1, n + 1))
-no_ties = Eq(Pr(Eq(r, r2), P * P.of(r2)), 0)
+scores, no_ties = Independent(R, P, n + 1), Eq(Pr(Eq(r, r2), P * P.of(r2)), 0)
+coverage, ranks = Pr(R[n + 1] <= OrderStatistic(R, k, n), scores), conformal_coverage(Lambda(r, r), k, n, scores)
 
 d = Derivation("Split conformal prediction", "The rank of a new score among n + 1 is uniform, but for ties.")
-with d.assuming(k >= 1, k <= n):
-    same = d.step(
-        "conformal-coverage:rank",
-        Eq(coverage, Pr(rank < k, scores)),
-        by=average(Eq(Indicator(R[n + 1] <= q), Indicator(rank < k)), scores, next_rank(q)),
-    )
-    least = d.step(
-        "conformal-coverage:k",
-        coverage >= k / (n + 1),
-        by=on_event(uniform_rank(score, n + 1, k, scores), next_rank(q)),
-    )
-    exact = d.step(
-        "conformal-coverage:exact",
-        Eq(coverage, k / (n + 1)),
-        given=no_ties,
-        by=[same, exact_rank(score, n + 1, k, scores)],
-    )
-with d.assuming(1 / (n + 1) <= alpha, alpha < 1, Eq(k, ceiling((n + 1) * (1 - alpha)))):
-    d.step("conformal-coverage", And(coverage >= k / (n + 1), k / (n + 1) >= 1 - alpha), by=least)
-    d.step(
-        "conformal-coverage:b",
-        And(Eq(coverage, k / (n + 1)), k / (n + 1) < 1 - alpha + 1 / (n + 1)),
-        given=no_ties,
-        by=exact,
-    )
+d.step("conformal-coverage:k", coverage >= k / (n + 1), given=[k >= 1, k <= n], by=ranks)
+d.assume(1 / (n + 1) <= alpha, alpha < 1, Eq(k, ceiling((n + 1) * (1 - alpha))))
+d.step("conformal-coverage", And(coverage >= k / (n + 1), k / (n + 1) >= 1 - alpha), by=ranks)
+exact = And(Eq(coverage, k / (n + 1)), k / (n + 1) < 1 - alpha + 1 / (n + 1))
+d.step("conformal-coverage:b", exact, given=no_ties, by=ranks)

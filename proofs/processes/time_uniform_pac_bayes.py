@@ -9,20 +9,11 @@ example, prior, Q = Distribution("D", z), Distribution("P", w), Distribution("Q"
 stream = Process(Z, example, t)
 lam, risk = predictable("lambda", stream), define("L", w, E(loss(w, z), example), meaning="the population risk")
 gaps, price = Sum(lam(j) * (risk(w) - loss(w, Z[j])), (j, 1, t)), Sum(lam(j) ** 2, (j, 1, t)) / 8
-M = exp(gaps - price)
+mean_gaps = Sum(lam(j) * E(risk(w) - loss(w, Z[j]), Q), (j, 1, t))
+bound = Implies(And(t >= 1, KL(Q, prior) < oo), mean_gaps <= price + KL(Q, prior) + log(1 / delta))
 
 d = Derivation("Time-uniform PAC-Bayes", "One event on which the bound holds at every time, for every posterior.")
 d.assume(ForAll((w, z), And(loss(w, z) >= 0, loss(w, z) <= 1)), AtEachTime(lam(t) > 0, stream))
-each = d.step("time-uniform-pac-bayes:each", ForAll(w, Supermartingale(M, stream)))
-likely = d.step(
-    "time-uniform-pac-bayes:ville",
-    Pr(ForAll(t, Implies(t >= 1, E(M, prior) <= 1 / delta)), stream) >= 1 - delta,
-    by=[each, mixture_supermartingale(M, prior, stream), ville(E(M, prior), stream, 1 / delta)],
-)
-mean_gaps = Sum(lam(j) * E(risk(w) - loss(w, Z[j]), Q), (j, 1, t))
-bound = Implies(And(t >= 1, KL(Q, prior) < oo), mean_gaps <= price + KL(Q, prior) + log(1 / delta))
-d.step(
-    "time-uniform-pac-bayes",
-    Pr(ForAll((t, Q), bound), stream) >= 1 - delta,
-    by=on_event(likely, donsker_varadhan(gaps - price, Q, prior)),
-)
+each = d.step("time-uniform-pac-bayes:each", ForAll(w, Supermartingale(exp(gaps - price), stream)))
+likely = on_event(time_uniform_pac_bayes(gaps - price, prior, stream, delta), pick({t: t}))
+d.step("time-uniform-pac-bayes", Pr(ForAll((t, Q), bound), stream) >= 1 - delta, by=[each, likely])

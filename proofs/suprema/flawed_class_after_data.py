@@ -2,9 +2,9 @@
 
 from symbounds import *
 
-from .setting import P, Z, coordinates, data, delta, examples, gen, i, k, loss, models, n, u, z
+from .setting import P, Z, coordinates, data, delta, examples, gen, i, loss, models, n, u, z
 
-W = declare("A", examples.sequences, to=models)(Z)
+W, k = declare("A", examples.sequences, to=models)(Z), Symbol("k", integer=True)
 alone, slack = (k, 1, 1), 3 * sqrt(log(2 / delta) / (2 * n))
 
 d = Derivation("A class chosen after the data", "The ghost sample and the bounded differences need a fixed class.")

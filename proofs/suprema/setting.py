@@ -1,15 +1,13 @@
-"""A class of hypotheses with an enumeration w(1), w(2), …, and an independent sample."""
+"""A class of hypotheses w, and an independent sample."""
 
 from symbounds import *
 
 examples, models = Space("Z"), Space("W")
-z, Z, u = examples.point("z"), examples.sequence("Z"), models.point("u")
-i, k, n = *symbols("i k", integer=True), Symbol("n", integer=True, positive=True)
-delta = Symbol("delta", positive=True)
-loss, w = declare("ell", models, examples), declare("w", Integers, to=models)
-P = Distribution("P", z)
-data, members, coordinates = Independent(Z, P, n), (k, 1, oo), (i, 1, n)
-risk = define("L", u, E(loss(u, z), P))
-empirical_risk = define("Lhat", (u, Z), Sum(loss(u, Z[i]), coordinates) / n)
-gen = define("gen", (u, Z), risk(u) - empirical_risk(u, Z))
-complexity = Rademacher(loss(w(k), Z[i]), members, coordinates)
+z, Z, (w, u) = examples.point("z"), examples.sequence("Z"), models.points("w u")
+i, n, delta = Symbol("i", integer=True), Symbol("n", integer=True, positive=True), Symbol("delta", positive=True)
+loss, P = declare("ell", models, examples), Distribution("P", z)
+data, coordinates = Independent(Z, P, n), (i, 1, n)
+risk = define("L", w, E(loss(w, z), P))
+empirical_risk = define("Lhat", (w, Z), Sum(loss(w, Z[i]), coordinates) / n)
+gen = define("gen", (w, Z), risk(w) - empirical_risk(w, Z))
+complexity = Rademacher(loss(w, Z[i]), w, coordinates)

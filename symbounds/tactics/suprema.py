@@ -1,11 +1,14 @@
-"""A supremum over a set, at one of its members."""
+"""The members of a set, in the rules for its suprema."""
+
+from typing import Any
 
 from symbounds.derivation import sets
-from symbounds.derivation.reasons import Situation, rule
+from symbounds.derivation.reasons import Reason, Situation, rule, with_results
+from symbounds.derivation.theorems import StatedTheorem
 from symbounds.kernel import RuleError, Theorem
-from symbounds.notation.symbolic.sets import as_supremum
+from symbounds.notation.symbolic.sets import Members, as_supremum
 from symbounds.prover.context import Stuck
-from symbounds.terms import Term
+from symbounds.terms import INT, Term, fresh, is_function, lam, var
 
 
 @rule("the definition of a supremum")
@@ -17,3 +20,35 @@ def at_member(at: Situation, extremum: Term, point: Term) -> Theorem:
     if (theorem := sets.at_member(at.ctx.require(found[1].has(point)), node, point)) is None:
         raise Stuck(found[0](point) <= node, False, at.ctx)
     return theorem
+
+
+def takes_members(theorem: StatedTheorem) -> StatedTheorem:
+    """Lets a function of a member of a set be given where the theorem has one of the member's number.
+
+    A premise about every member becomes a fact, from which the theorem's own follows.
+    """
+    run = theorem.run
+
+    def numbered(at: Situation, arguments: dict[str, Any]) -> Theorem:
+        terms = (value for value in (*arguments.values(), at.goal) if isinstance(value, Term))
+        among = next((found[1] for whole in terms for node in whole.walk() if (found := as_supremum(node))), None)
+        if among is None:
+            return run(at, arguments)
+        at = with_results(at, [value for value in arguments.values() if isinstance(value, Reason)])[0]
+        return run(
+            at, {name: _along(value, among) for name, value in arguments.items() if not isinstance(value, Reason)}
+        )
+
+    theorem.run = numbered  # type: ignore[method-assign]
+    return theorem
+
+
+def _along(value: Any, among: Members) -> Any:
+    """A function whose last argument is a member, as one of its place in the dense sequence."""
+    if not isinstance(value, Term) or not is_function(value.sort) or value.sort.parts[-2] != among.point.sort:
+        return value
+    *others, k = (
+        fresh(var(f"k{place}", sort), value, among.condition)
+        for place, sort in enumerate((*value.sort.parts[:-2], INT))
+    )
+    return lam(*others, k, value(*others, among.member(k)))

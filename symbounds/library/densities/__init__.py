@@ -5,12 +5,13 @@
 from symbounds.library.densities.line import standardised
 from symbounds.library.densities.ratios import as_integral, density_ratio, closed_form
 from symbounds.library.densities.gaussians import gaussian_kl, gaussian_shift, gaussian_sum
-from symbounds.library.densities.privacy import bounded_density, laplace_shift
-from symbounds.library.densities.layers import integrate_tail, layer_cake
+from symbounds.library.densities.privacy import bounded_density, gaussian_mechanism, laplace_mechanism, laplace_shift
+from symbounds.library.densities.layers import layer_cake
 from symbounds.library.densities.masses import binomial_lower_tail, mean_by_masses, small_p_values, uniform_mean
 from symbounds.library.densities.trials import (
     below_binomial,
     binomial_count,
+    binomial_test,
     kl_moment,
     maurer_moment,
     maurer_sum_bound,
@@ -19,6 +20,7 @@ from symbounds.library.densities.trials import (
 from symbounds.library.densities.ranks import (
     OrderStatistic,
     below_order_statistic,
+    conformal_coverage,
     exact_rank,
     exchangeable,
     next_rank,
@@ -38,6 +40,7 @@ from symbounds.notation.symbolic.densities import (
     WithMass,
 )
 from symbounds.tactics.densities.line_rules import antiderivative
+from symbounds.tactics.densities.tail_integrals import integrate_tail
 
 __all__ = [
     "Binomial",
@@ -55,16 +58,20 @@ __all__ = [
     "below_order_statistic",
     "binomial_count",
     "binomial_lower_tail",
+    "binomial_test",
     "bounded_density",
     "closed_form",
+    "conformal_coverage",
     "density_ratio",
     "exact_rank",
     "exchangeable",
     "gaussian_kl",
+    "gaussian_mechanism",
     "gaussian_shift",
     "gaussian_sum",
     "integrate_tail",
     "kl_moment",
+    "laplace_mechanism",
     "laplace_shift",
     "layer_cake",
     "maurer_moment",

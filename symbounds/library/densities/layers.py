@@ -53,6 +53,3 @@ def below_tail(X: Variable, Y: Variable, law: Law, slope: Map, bound: Map, c: Re
     finite = step(Integral(slope(u) * tail, (u, 0, oo)) <= upper, by=algebra(smaller))
     layers = step(E(Y - c, law) <= upper, by=algebra(finite, weighted_layers(X, Y - c, law, slope)))
     return step(claim, by=layers)
-
-
-integrate_tail = tail_integrals.integrate_tail.using(below_tail=below_tail)

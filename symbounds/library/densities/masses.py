@@ -2,6 +2,7 @@
 
 from symbounds.library.arbitrary import *
 from symbounds.library.routine.reindexing import by_terms, split_sum
+from symbounds.library.subgaussian import _two_point_moment
 from symbounds.library.sums import empty_sum, one_more_term
 from symbounds.notation.symbolic.densities import Binomial, Uniform, WithMass
 from symbounds.tactics.densities.evaluation import DISCRETE, LAW, MASSES
@@ -175,3 +176,15 @@ def small_p_values(
     base = [empty_sum(term, (i, m, m - 1)) for term in (hit, masses)]
     longer = [each.subs(i, k + 1), [one_more_term(term, (i, m, k)) for term in (hit, masses)]]
     return step(claim, by=by_terms(And(part <= delta, part <= Sum(masses, (i, m, k))), m - 1, n, base, longer))
+
+
+@theorem("Hoeffding's lemma", tags=["notion"])
+def binomial_is_subgaussian(law: Law = _binomial) -> Proof:
+    """A binomial count is (√n/2)-sub-Gaussian."""
+    given(n >= 0, p >= 0, p <= 1)
+    claim, one = shows(SubGaussian(i, law, sqrt(n) / 2)), 1 - p + p * exp(rate)
+    a = Symbol("a", real=True)
+    power = step(a**n <= exp(n * _lam), given=[a > 0, a <= exp(_lam)])
+    product = [_two_point_moment(p, rate), choose(power, {a: one, _lam: rate * p + rate**2 / 8})]
+    centred = termwise(exp(rate * (i - E(i, law))), exp(-rate * n * p) * exp(rate * i), law)
+    return step(claim, by=by_definition(algebra(binomial_mean(law), binomial_mgf(rate, law), product, centred)))

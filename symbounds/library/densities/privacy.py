@@ -1,10 +1,11 @@
-"""Noise that hides a shift: the Laplace law, and events under two laws whose ratio is mostly small."""
+"""Noise that hides a shift: the Laplace and Gaussian mechanisms, and events under two laws with a small ratio."""
 
 from symbounds.library.arbitrary import *
+from symbounds.library.densities.gaussians import gaussian_shift
 from symbounds.library.densities.line import f, u, v
 from symbounds.library.densities.ratios import either_side, equal_means, weighed
 from symbounds.library.measures import A, weighted
-from symbounds.notation.symbolic.densities import Laplace, per_gaussian
+from symbounds.notation.symbolic.densities import Gaussian, Laplace, per_gaussian
 from symbounds.tactics.densities.line_rules import affine_substitution
 from symbounds.tactics.primitives import radon_nikodym
 
@@ -35,3 +36,44 @@ def bounded_density(event: Event = A(x), c: Real = ANY, law: Law = P, reference:
     moved = [radon_nikodym(E(tame, law), reference)]
     moved += [sandwich(0, weighted(tame, law, reference), c * Indicator(event), reference)]
     return step(claim, by=algebra(moved, sandwich(0, Indicator(event), tame + Indicator(ratio > c), law)))
+
+
+_first, _second, _eps, _shift = symbols("x x' epsilon r", real=True)
+_released = predicate("A", Reals)
+_noise: Any = Laplace(v, 0, _b)
+_normal: Any = Gaussian(v, 0, _b)
+
+
+@theorem("the Laplace mechanism", misuse="it needs an event about a number plus centred Laplace noise")
+def laplace_mechanism(
+    event: Map = _released, first: Real = _first, second: Real = _second, noise: Law = _noise
+) -> Proof:
+    """Laplace noise of scale b makes an event at most exp(|x − x′|/b) times as likely for one number as for another."""
+    given(_b > 0)
+    factor, (one, two) = exp(Abs(first - second) / _b), (Laplace(v, centre, _b) for centre in (first, second))
+    claim = shows(Pr(_released(first + v), noise) <= factor * Pr(_released(second + v), noise))
+    ratio = step(AlmostSurely(Density(one, two) <= factor, one))
+    never = step(Eq(Pr(Density(one, two) > factor, one), 0), by=ratio)
+    shifts = [laplace_shift(Indicator(_released(v)), law) for law in (one, two)]
+    return step(claim, by=[never, bounded_density(_released(v), factor, one, two), shifts])
+
+
+@theorem("the Gaussian mechanism", misuse="it needs an event about a number plus centred Gaussian noise")
+def gaussian_mechanism(
+    event: Map = _released,
+    first: Real = _first,
+    second: Real = _second,
+    noise: Law = _normal,
+    eps: Real = _eps,
+    t: Real = _shift,
+) -> Proof:
+    """Gaussian noise of deviation s gives (ε, exp(−t²/2)/2)-privacy, if tu + u²/2 ≤ ε for u = |x − x′|/s."""
+    u, (one, two) = Abs(first - second) / _b, (Gaussian(v, centre, _b) for centre in (first, second))
+    given(_b > 0, t >= 0, t * u + u**2 / 2 <= eps)
+    rare, loss = exp(-(t**2) / 2) / 2, Pr(Density(one, two) > exp(eps), one)
+    claim = shows(Pr(_released(first + v), noise) <= exp(eps) * Pr(_released(second + v), noise) + rare)
+    exact = step(Eq(loss, 1 - Phi(eps / u - u / 2)), given=Ne(first, second), by=by_cases(first > second))
+    bell = step(1 - Phi(_m) <= rare, given=t <= _m)
+    small = step(loss <= rare, by=by_cases(Ne(first, second), algebra(exact, choose(bell, {_m: eps / u - u / 2}))))
+    shifts = [gaussian_shift(Indicator(_released(v)), law) for law in (one, two)]
+    return step(claim, by=[small, bounded_density(_released(v), exp(eps), one, two), shifts])

@@ -1,7 +1,7 @@
 """Sums of independent variables in [0, 1] against the binomial law, and Maurer's moment bound."""
 
 from symbounds.library.arbitrary import *
-from symbounds.library.densities.masses import chance, one_more_trial, over_trials, p
+from symbounds.library.densities.masses import chance, one_more_trial, over_trials, p, small_p_values
 from symbounds.library.independence import _new_last_term, _redraw_last, redraw_bound
 from symbounds.library.routine.reindexing import reverse_sum, split_sum
 from symbounds.library.routine.sums import inverse_roots_below
@@ -227,3 +227,45 @@ def maurer_moment(expression: Real = MOMENT) -> Proof:
         ends.append(step(claim, given=Eq(p, end), by=algebra(fixed, one)))
     between = algebra(chances, p > 0, p < 1, kl_moment(expression), maurer_sum_bound(n))
     return step(claim, by=by_cases(Eq(p, 0), algebra(ends[0]), by_cases(Eq(p, 1), algebra(ends[1]), between)))
+
+
+_value, _level = declare("s", points), Symbol("c", real=True)
+_iid: Any = Independent(Z, P, n)
+
+
+@theorem("independence", tags=["equation"])
+def all_below(law: Law = _iid, level: Real = _level) -> Proof:
+    """The greatest of n independent draws is at most a level with the n-th power of the chance that one is."""
+    top, q, hit = Maximum(_value(Z[i]), coordinates), Pr(_value(x) > level, P), Indicator(_value(Z[i]) > level)
+    given(n >= 1)
+    claim, count = shows(Eq(Pr(top <= level, law), Pr(_value(x) <= level, P) ** n)), Sum(hit, coordinates)
+    below = have(ForEach(_value(Z[i]) <= level, coordinates), hit <= Sum(hit.subs(i, j), (j, 1, n)))
+    same = step(
+        Equivalent(top <= level, count <= 0),
+        by=[Implies(top <= level, Eq(count, 0)), have(Implies(count <= 0, top <= level), below)],
+    )
+    none, term = Indicator(t <= 0), chance(n, i, q) * Indicator(i <= 0)
+    tosses = binomial_count(Lambda(t, none), count, law, q, Y=Indicator(top <= level))
+    first = [split_sum(term, (i, 0, n), 0), termwise(term, 0, coordinates), termwise(term, (1 - q) ** n, (i, 0, 0))]
+    rest = step(Eq(Pr(_value(x) <= level, P), 1 - q))
+    return step(
+        claim,
+        by=[rest, have(AlmostSurely(Eq(Indicator(top <= level), Indicator(count <= 0)), law), same), tosses, first],
+    )
+
+
+_rejects = predicate("A", Reals)
+
+
+@theorem("the validity of a p-value", misuse=TRIALS)
+def binomial_test(
+    event: Map = _rejects, total: Variable = first_terms(n), law: Law = sample, p: Real = p, delta: Real = ANY
+) -> Proof:
+    """A binomial count rarely takes one of those values k for which Pr(at most k) ≤ δ."""
+    term, so_far = g(i, x), Sum(chance(n, j), (j, 0, k))
+    given(n >= 0, within(0, p, 1), delta >= 0, Defined(law), ForEach(Eq(E(term, factor), p), coordinates))
+    given(ForEach(AlmostSurely(Or(Eq(term, 0), Eq(term, 1)), factor), coordinates))
+    given(ForEach(Implies(_rejects(k), so_far <= delta), (k, 0, n)))
+    claim, hit = shows(Pr(_rejects(total), law) <= delta), Indicator(_rejects(t))
+    rare = step(over_trials(hit.subs(t, i), n) <= delta, by=small_p_values)
+    return step(claim, by=algebra(rare, binomial_count(Lambda(t, hit), total, law, p, Y=hit.subs(t, total))))

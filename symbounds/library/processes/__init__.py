@@ -17,8 +17,9 @@ from symbounds.library.processes.exponential import (
     freedman,
     time_uniform_chernoff,
 )
-from symbounds.library.processes.mixtures import mixture_supermartingale
-from symbounds.library.processes.weights import hoeffding_weights
+from symbounds.library.processes.mixtures import mixture_supermartingale, time_uniform_pac_bayes
+from symbounds.library.processes.weights import exponential_weights, hoeffding_weights
+from symbounds.library.processes.bandits import comparison_tail, index_policy
 from symbounds.library.processes.basel import inverse_squares
 from symbounds.notation.symbolic.processes import (
     Adapted,
@@ -59,16 +60,19 @@ __all__ = [
     "azuma",
     "azuma_martingale",
     "bounded_stopping",
+    "comparison_tail",
     "conditional_bennett",
     "conditional_hoeffding",
     "continuity_of_probability",
     "dominated_stopping",
     "doob",
     "exponential_supermartingale",
+    "exponential_weights",
     "first_time",
     "freedman",
     "given_the_past",
     "hoeffding_weights",
+    "index_policy",
     "integrable_stopping",
     "inverse_squares",
     "martingale_mean",
@@ -80,6 +84,7 @@ __all__ = [
     "product_of_positives",
     "random_time",
     "time_uniform_chernoff",
+    "time_uniform_pac_bayes",
     "tower_bound",
     "tower_rule",
     "tower_sum",

@@ -1,8 +1,9 @@
 """The method of mixtures."""
 
 from symbounds.library.processes.arbitrary import *
-from symbounds.library.processes.martingales import martingale_mean
+from symbounds.library.processes.martingales import martingale_mean, ville
 from symbounds.library.processes.tower import PROCESS
+from symbounds.library.variational import donsker_varadhan
 from symbounds.tactics.integration import swap_surely
 
 family = variable_about("M", y, t, X)
@@ -68,3 +69,22 @@ def mixture_supermartingale(value: Variable = family, prior: Law = R, law: Law =
     return step(
         claim, by=[positive, begins, step(ForAll(t, Implies(t >= 0, Defined(E(mixed, law)))), by=finite), drift]
     )
+
+
+_exponent, _posterior = variable_about("F", y, t, X), Distribution("Q", y)
+
+
+@theorem("the PAC-Bayes theorem, for all times", misuse=PROCESS)
+def time_uniform_pac_bayes(value: Variable = _exponent, prior: Law = R, law: Law = process, delta: Real = ANY) -> Proof:
+    """If exp F_t(w) is a supermartingale for each w, then E_Q F_t ≤ D(Q ‖ prior) + log(1/δ) for all t and Q."""
+    M, mean, price = exp(_exponent), E(_exponent, _posterior), KL(_posterior, prior)
+    each = [Supermartingale(M, law), AtEachTime(M >= 0, law, 0), AlmostSurely(at(M, 0) <= 1, law), Adapted(M, law, 0)]
+    given([ForAll(y, statement) for statement in each], delta > 0, Defined(law))
+    bound = Implies(And(t >= 0, Defined(price), Defined(mean)), mean <= price + log(1 / delta))
+    claim = shows(Pr(ForAll((t, _posterior), bound), law) >= 1 - delta)
+    small = ForAll(t, Implies(t >= 0, E(M, prior) < 1 / delta))
+    likely = step(
+        Pr(small, law) >= 1 - delta, by=[mixture_supermartingale(M, prior, law), ville(E(M, prior), law, 1 / delta)]
+    )
+    changed = [E(M, prior) < 1 / delta, donsker_varadhan(_exponent, _posterior, prior)]
+    return step(claim, by=on_event(likely, algebra(changed)))

@@ -1,7 +1,9 @@
-"""Hoeffding's lemma for finitely many weights, as online learning uses it."""
+"""Prediction with expert advice: Hoeffding's lemma for finitely many weights, and exponential weights."""
 
 from symbounds.library.arbitrary import *
+from symbounds.library.routine.reindexing import telescope
 from symbounds.library.subgaussian import _chord, _two_point_moment
+from symbounds.notation.symbolic.suprema import Minimum
 
 
 @theorem("Hoeffding's lemma")
@@ -23,3 +25,37 @@ def hoeffding_weights(weight: Terms, value: Terms, indices: Range, low: Real, hi
             ends, sandwich(0, moment, line, indices, chord), _two_point_moment((mean - low) / width, lam * width)
         ),
     )
+
+
+_t, _c = Symbol("t", integer=True), declare("c", Integers, Integers)
+_b = partial_function("b", Integers)
+
+
+def _weight(time: Any, rate: Any) -> Any:
+    return exp(-rate * Sum(_c(j, k), (j, 1, time)))
+
+
+@theorem("the potential of exponential weights", misuse="it needs a bound on Σ p·exp(−ηc) in each round")
+def exponential_weights(
+    premise: Premise, eta: Real = ANY, horizon: Integer = n, *, experts: Range = (k, 1, m)
+) -> Proof:
+    """If Σ_k p·exp(−ηc) ≤ exp b_t in each round, then −η·(the loss of any expert) ≤ log N + Σ b_t.
+
+    Here c(t, k) is the loss of expert k in round t, and p is proportional to exp(−η·its loss before that round).
+    """
+    total, rounds = Sum(_weight(_t, eta), experts), (_t, 1, n)
+    before = total.subs(_t, _t - 1)
+    mixed = Sum(_weight(_t - 1, eta) / before * exp(-eta * _c(_t, k)), experts)
+    premise(ForEach(mixed <= exp(_b(_t)), rounds))
+    given(m >= 1, n >= 0, eta > 0)
+    least = Minimum(Sum(_c(j, k), (j, 1, n)), experts)
+    claim = shows(-eta * least <= log(m) + Sum(_b(_t), rounds))
+    positive = step(ForAll(_t, total > 0))
+    ratio = step(Eq(mixed, total / before), given=_t >= 1, by=positive)
+    drop = algebra(total > 0, before > 0, ratio, mixed <= exp(_b(_t)))
+    each = step(ForEach(log(total) - log(before) <= _b(_t), rounds), by=[positive, drop])
+    change = log(total.subs(_t, n)) - log(total.subs(_t, 0))
+    summed = sandwich(log(total) - log(before), log(total) - log(before), _b(_t), rounds)
+    whole = step(change <= Sum(_b(_t), rounds), by=[positive, each, algebra(telescope(log(total), rounds), summed)])
+    best = step(-eta * least <= log(total.subs(_t, n)))
+    return step(claim, by=algebra(Eq(total.subs(_t, 0), m), whole, best))

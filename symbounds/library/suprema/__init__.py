@@ -2,6 +2,7 @@
 
 from symbounds.library.suprema.chains import chaining, rademacher_of_ball
 from symbounds.library.suprema.complexity import contraction, rademacher_affine, rademacher_of_sum, subclass
+from symbounds.library.suprema.coverings import covering_bound, dudley
 from symbounds.library.suprema.deviations import empirical_rademacher_bound, rademacher_bound, symmetrization
 from symbounds.library.suprema.finite_classes import few_values, massart
 from symbounds.library.suprema.infima import below_infimum
@@ -25,6 +26,8 @@ __all__ = [
     "below_infimum",
     "chaining",
     "contraction",
+    "covering_bound",
+    "dudley",
     "efron_stein",
     "empirical_rademacher_bound",
     "every_member",

@@ -8,6 +8,7 @@ from symbounds.library.suprema.finite_classes import coordinate_in_ball, few_val
 from symbounds.library.suprema.signs_and_classes import N, Rademacher, S, Signs, a, bounded, not_empty, places, signed
 from symbounds.notation.symbolic.suprema import Sup
 from symbounds.tactics.primitives import congruence
+from symbounds.tactics.suprema import takes_members
 
 _t, _l = symbols("t l", integer=True)
 _cover, _nearest = declare("v", Integers, Integers, Integers), declare("p", Integers, Integers, to=Integers)
@@ -15,7 +16,7 @@ _count = declare("C", Integers, to=Integers)
 
 
 @theorem("bounding a term by the sum")
-def _bounded_in_ball(members: Series, value: Pattern, r: Real, size: Integer = N) -> Proof:
+def bounded_in_ball(members: Series, value: Pattern, r: Real, size: Integer = N) -> Proof:
     f = value(a(i, j))
     given(ForEach(Sum(f**2, places) <= r**2, members), not_empty(members), r >= 0)
     claim = shows(bounded(f, members))
@@ -31,7 +32,7 @@ def rademacher_of_ball(complexity: Pattern, r: Real, *, members: Series) -> Proo
     whole, square, top = complexity(Rademacher(f, members, places)), Sum(f**2, places), signed(f, members)
     given(ForEach(square <= r**2, members), not_empty(members), N >= 1, r >= 0)
     claim = shows(whole <= r / sqrt(N))
-    finite = step(bounded(f, members), by=outright(_bounded_in_ball(members, f, r, N)))
+    finite = step(bounded(f, members), by=outright(bounded_in_ball(members, f, r, N)))
     term = Sum(S[j] * f, places)
     product = [square <= r**2, termwise(S[j] ** 2, 1, places), cauchy_schwarz_sum(S[j], f, places)]
     each = have(ForEach(term <= sqrt(N) * r, members), algebra(product))
@@ -87,10 +88,11 @@ def _link(
         by=[short, labels, told, few_values(whole, Lambda(i, label), count**2, 3 * r, members=members, centred=False)],
     )
     root = step(Eq(sqrt(2 * log(count**2)), 2 * sqrt(log(count))), by=algebra(some))
-    finite = step(bounded(link, members), by=outright(short, _bounded_in_ball(members, link, 3 * r, N)))
+    finite = step(bounded(link, members), by=outright(short, bounded_in_ball(members, link, 3 * r, N)))
     return step(claim, by=outright(bound, root, finite))
 
 
+@takes_members
 @theorem("Dudley's chaining", misuse=CLASS)
 def chaining(
     cover: Map = _cover,
@@ -128,7 +130,7 @@ def chaining(
     )
     near = step(ForEach(_near(_l, c / 2**_l), members), given=in_range, by=cases)
     finite = step(
-        bounded(rest, members), given=in_range, by=outright(near, _bounded_in_ball(members, rest, c / 2**_l, N))
+        bounded(rest, members), given=in_range, by=outright(near, bounded_in_ball(members, rest, c / 2**_l, N))
     )
     r, link, later = c / 2 ** (_l + 1), _point(_l + 1) - _point(_l), rest.subs(_l, _l + 1)
     shorter = [_l >= 0, _l + 1 <= depth]
@@ -153,7 +155,7 @@ def chaining(
     )
     parts = [one, choose(finite, {_l: _l + 1}), rademacher_of_sum(of(later), of(link), members=members)]
     split = step(of(rest) <= of(later) + cost, given=shorter, by=algebra(parts))
-    whole = step(bounded(f, members), by=outright(_bounded_in_ball(members, f, c, N)))
+    whole = step(bounded(f, members), by=outright(bounded_in_ball(members, f, c, N)))
     start = step(
         of(f) <= of(rest.subs(_l, 0)),
         by=algebra(whole, choose(finite, {_l: 0}), contraction(of(f), of(rest.subs(_l, 0)), 1, members=members)),

@@ -97,6 +97,13 @@ def _moves_little(members: Series, value: Pattern, low: Real, high: Real, law: L
     return step(claim, by=bounded_differences(gap, law, (high - low) / N))
 
 
+def _slack(members: Any, low: Any, high: Any, delta: Any, events: int) -> Any:
+    """States the hypotheses of a likely bound. It gives what McDiarmid's inequality adds for one of its events."""
+    _in_range(members, low, high)
+    given(low < high, delta > 0, delta <= 1)
+    return (high - low) * sqrt(log(events / delta) / (2 * N))
+
+
 @theorem("the Rademacher bound", misuse=FIXED)
 def rademacher_bound(
     deviation: Pattern,
@@ -110,9 +117,7 @@ def rademacher_bound(
 ) -> Proof:
     """With probability 1 − δ, no deviation exceeds twice the mean complexity plus (high − low) √(log(1/δ)/2n)."""
     gap, complexity = deviation(_deviation(members, lower)), E(Rademacher(g(i, Z[j]), members, places), law)
-    _in_range(members, low, high)
-    given(low < high, delta > 0, delta <= 1)
-    slack = (high - low) * sqrt(log(1 / delta) / (2 * N))
+    slack = _slack(members, low, high, delta, 1)
     claim = shows(Pr(gap <= 2 * complexity + slack, law) >= 1 - delta)
     mean = step(E(gap, law) <= 2 * complexity, by=symmetrization(gap, law, low, high, members=members, lower=lower))
     tails = [_moves_little(members, gap, low, high, law, lower), _concentrated(gap, high - low, delta, N, law, False)]
@@ -133,9 +138,7 @@ def empirical_rademacher_bound(
 ) -> Proof:
     """The same with the sample's own complexity, and 3 (high − low) √(log(2/δ)/2n)."""
     gap, complexity = deviation(_deviation(members, lower)), Rademacher(g(i, Z[j]), members, places)
-    _in_range(members, low, high)
-    given(low < high, delta > 0, delta <= 1)
-    slack = (high - low) * sqrt(log(2 / delta) / (2 * N))
+    slack = _slack(members, low, high, delta, 2)
     claim = shows(Pr(gap <= 2 * complexity + 3 * slack, law) >= 1 - delta)
     first = step(
         Pr(gap <= 2 * E(complexity, law) + slack, law) >= 1 - delta / 2,

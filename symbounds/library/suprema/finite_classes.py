@@ -19,6 +19,7 @@ from symbounds.library.suprema.signs_and_classes import (
 )
 from symbounds.notation.symbolic.suprema import Sup
 from symbounds.tactics.primitives import two_point_mean
+from symbounds.tactics.suprema import takes_members
 
 _c, _p = partial_function("c", Integers)(j), partial_function("p", Integers, to=Integers)
 
@@ -127,6 +128,7 @@ def _labelled(members: Series, value: Pattern, label: Pattern, count: Integer, r
     return step(claim, by=algebra(contained, inside, some, _in_ball(labels, vector, r, N)))
 
 
+@takes_members
 @theorem("Massart's lemma", misuse=CLASS)
 def few_values(
     complexity: Pattern,

@@ -4,6 +4,7 @@ from symbounds.library.arbitrary import *
 from symbounds.library.processes.limits import continuity_of_probability
 from symbounds.notation.symbolic.suprema import Inf
 from symbounds.tactics.processes.process_rules import at_value
+from symbounds.tactics.suprema import takes_members
 
 _u = partial_function("u", Integers)
 
@@ -14,6 +15,7 @@ def _above(u: Terms, indices: Series, c: Real) -> Proof:
     return step(Inf(u, indices) >= c)
 
 
+@takes_members
 @theorem("the continuity of probability", misuse="it needs, for each index, a likely bound that is not random")
 def below_infimum(premise: Premise, law: Law, *, X: Variable, c: Real, b: Real) -> Proof:
     """If each of the numbers u(j) + b is likely to bound X, so is their infimum. No union bound is paid."""

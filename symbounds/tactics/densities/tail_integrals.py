@@ -5,7 +5,7 @@ from functools import partial
 from typing import NamedTuple
 
 from symbounds import kernel
-from symbounds.derivation.reasons import Reason, Rule, Situation, rule
+from symbounds.derivation.reasons import Reason, Situation, by_theorem, rule
 from symbounds.kernel import RuleError, Theorem
 from symbounds.matching import replace, tagged
 from symbounds.notation.symbolic.densities import between_ends
@@ -68,7 +68,7 @@ def _tail_in(statement: Term) -> _Tail | None:
 
 
 @rule("integrating the tail")
-def integrate_tail(at: Situation, premise: Reason, expression: Term | None = None, *, below_tail: Rule) -> Theorem:
+def integrate_tail(at: Situation, premise: Reason, expression: Term | None = None) -> Theorem:
     """From Pr(X > t) ≤ h(t) for all t > 0, E φ(X) ≤ φ(0) + ∫ φ′(t)·min(1, h(t)) dt, for X ≥ 0 and an increasing φ."""
     theorem = premise.run(Situation(at.ctx))
     tail = _tail_in(theorem.conclusion)
@@ -76,7 +76,7 @@ def integrate_tail(at: Situation, premise: Reason, expression: Term | None = Non
         raise RuleError("a bound on a tail at every level is needed, as in ForAll(t, Pr(X > t, P) <= …)")
     claimed = () if at.goal is None else _means(tail, at.goal)
     mean = next(iter(claimed), expectation(tail.law, tail.variable)) if expression is None else expression
-    return _integrated(at.ctx, below_tail, theorem, tail, mean)
+    return _integrated(at.ctx, theorem, tail, mean)
 
 
 def _means(tail: _Tail, goal: Term) -> Iterator[Term]:
@@ -86,7 +86,7 @@ def _means(tail: _Tail, goal: Term) -> Iterator[Term]:
             yield node
 
 
-def _integrated(ctx: Context, below_tail: Rule, theorem: Theorem, tail: _Tail, mean: Term) -> Theorem:
+def _integrated(ctx: Context, theorem: Theorem, tail: _Tail, mean: Term) -> Theorem:
     law, X, t = tail.law, tail.variable, fresh(var("t"), ctx.variables, mean, theorem.conclusion)
     own, body = split_expectation(mean)
     body = substitute(body, dict(zip(dict(own), dict(law), strict=False)))
@@ -117,7 +117,7 @@ def _integrated(ctx: Context, below_tail: Rule, theorem: Theorem, tail: _Tail, m
         known = ctx.given(kernel.generalise(kernel.discharge(each, t > 0), t))
         try:
             values = {"slope": lam(t, slope), "bound": lam(t, bound), "c": start}
-            results.append(below_tail.use(known, X=X, Y=body, law=law, **values))
+            results.append(by_theorem("below_tail", known, X=X, Y=body, law=law, **values))
         except Stuck as stuck:
             failure = stuck
     if not results and failure:
