@@ -9,6 +9,7 @@ dim, eta = Symbol("d", integer=True, positive=True), Symbol("eta", nonnegative=T
 W, p = models.point("W"), declare("p", examples.sequences, models, to=Integers)
 joint, count = data * Distribution("P_{W|Z}", W, given=Z), (exp(1) * n / dim) ** dim
 F, size, t = Sup(gen(w, Z), w), sqrt(2 * dim * log(exp(1) * n / dim) / n), sqrt(log(2 / delta) / (2 * n))
+bound = Inf(risk(w), w) + eta + size + sqrt(2 * log(2 / delta) / n)
 
 d = Derivation("Empirical risk minimisation in a VC class")
 d.assume(Separable(loss(w, z), w, z), ForAll((w, z), Or(Eq(loss(w, z), 0), Eq(loss(w, z), 1))), n >= dim, delta < 1)
@@ -17,10 +18,10 @@ d.assume(ForAll((Z, w), And(p(Z, w) >= 1, p(Z, w) <= count)))
 d.assume(AlmostSurely(empirical_risk(W, Z) <= Inf(empirical_risk(w, Z), w) + eta, joint))
 massart_bound = few_values(complexity, Lambda(w, p(Z, w)), count, sqrt(n) / 2, Rational(1, 2))
 small = d.step("vc-erm:complexity", ForAll(Z, complexity <= size / 2), by=massart_bound)
-mean = d.step("vc-erm:mean", E(complexity, data) <= size / 2, by=small)
-above = d.step("vc-erm:uniform", Pr(F <= size + t, data) >= 1 - delta / 2, by=[mean, rademacher_bound(F, data, delta / 2)])
+uniform = [have(E(complexity, data) <= size / 2, small), rademacher_bound(F, data, delta / 2)]
+above = d.step("vc-erm:uniform", Pr(F <= size + t, data) >= 1 - delta / 2, by=uniform)
 below = d.step("vc-erm:fixed", Pr(-gen(u, Z) <= t, data) >= 1 - delta / 2)
 split = algebra(gen(W, Z) <= F, Inf(empirical_risk(w, Z), w) <= empirical_risk(u, Z))
-each = d.step("vc-erm:each", ForAll(u, Pr(risk(W) <= risk(u) + eta + size + 2 * t, joint) >= 1 - delta), by=on_event([above, below], split))
-bound = Inf(risk(w), w) + eta + size + sqrt(2 * log(2 / delta) / n)
+excess = ForAll(u, Pr(risk(W) <= risk(u) + eta + size + 2 * t, joint) >= 1 - delta)
+each = d.step("vc-erm:each", excess, by=on_event([above, below], split))
 d.step("vc-erm", Pr(risk(W) <= bound, joint) >= 1 - delta, by=below_infimum(each, joint))

@@ -14,10 +14,19 @@ from symbounds import kernel
 from symbounds.derivation.continuity import Continuity, Place
 from symbounds.derivation.results import Message
 from symbounds.kernel import Theorem
-from symbounds.notation.symbolic.sets import Members, above_members, as_family, as_supremum, separable
+from symbounds.notation.symbolic.sets import (
+    Members,
+    above_members,
+    as_family,
+    as_supremum,
+    is_dense,
+    separable,
+    unnamed,
+)
 from symbounds.prover.context import Context, Reach, discharged, follows, unless_stuck
 from symbounds.prover.shapes import match
 from symbounds.terms import (
+    FALSE,
     INT,
     ONE,
     REAL,
@@ -49,10 +58,9 @@ class Granted(NamedTuple):
 
 def granted(ctx: Context, stated: Iterable[Term], mentioned: Iterable[Term] = ()) -> Granted:
     """The suprema of the claim and the hypotheses are `stated`, and must be sound. The others are used if they are."""
-    result = Granted(ctx)
-    needed = dict.fromkeys(found for statement in stated for found in suprema_in(statement))
-    others = dict.fromkeys(found for statement in mentioned for found in suprema_in(statement))
-    for node, place in needed | others:
+    needed, fault = _read(stated)
+    result = Granted(ctx, fault=fault)
+    for node, place in needed | _read(mentioned)[0]:
         one = _of_one(result.ctx, node, place)
         shown, fault = (one.shown, one.fault) if (node, place) in needed else ((), ())
         result = Granted(one.ctx, result.assumed + one.assumed, result.shown + shown, result.fault or fault)
@@ -61,41 +69,59 @@ def granted(ctx: Context, stated: Iterable[Term], mentioned: Iterable[Term] = ()
 
 def in_models(statements: Iterable[Term]) -> tuple[Term, ...]:
     """What a counterexample must meet, if its suprema are to be those of the whole sets."""
-    found = [(node, place) for statement in statements for node, place in suprema_in(statement)]
+    found, fault = _read(statements)
     whole = (place.closed(conj(_parts(node)[1].listed(), above_members(node))) for node, place in found)
-    return tuple(dict.fromkeys(whole))
+    return (FALSE,) if fault else tuple(dict.fromkeys(whole))
 
 
-def suprema_in(statement: Term) -> Iterator[tuple[Term, Place]]:
-    def inside(node: Term, place: Place) -> Iterator[tuple[Term, Place]]:
-        if node.free.isdisjoint(dense):
-            return
-        if found := as_supremum(node):
-            yield node, _relevant(place, node)
-            f, among = found  # A supremum inside this one must be right at every member.
-            point = fresh(among.point, node, f)
-            yield from inside(among.has(point), place.under(point))
-            yield from inside(f(point), place.under(point).assuming(among.has(point)))
-        elif node.op == "lam":
-            for variable in node.args[:-1]:
-                place = place.under(variable)
-            yield from inside(node.args[-1], place)
-        elif node.op in BINDING and node.op != "process":
-            variable, body = node.args[0].args
-            yield from inside(body, place.under(variable, *node.args[1:]))
-            yield from (found for domain in node.args[1:] for found in inside(domain, place))
-        else:
-            for position, arg in enumerate(node.args):
-                yield from inside(arg, place.assuming(node.args[0]) if node.op == "implies" and position else place)
+def _read(statements: Iterable[Term]) -> tuple[dict[tuple[Term, Place], None], Message]:
+    """The suprema over sets, and the fault if a dense sequence stands anywhere else."""
+    uses = {statement: list(_uses(statement, Place())) for statement in statements}
+    found = dict.fromkeys((n, _relevant(place, n)) for each in uses.values() for n, place in each if as_supremum(n))
+    listed = {_parts(node)[1].listed() for node, _ in found}
+    for node, place in (use for statement, each in uses.items() if statement not in listed for use in each):
+        if (family := as_family(node)) is not None:
+            for variable in (v for v in place.bound if v.sort != INT and v in family.free):
+                reading = " would mean that one sequence serves every "
+                return found, (node, reading, variable, ". If it does, list that among the points of Separable.")
+        elif not as_supremum(node):
+            return found, ("A supremum over a set has lost its set, as after a substitution. Write it out with Sup.",)
+    return found, ()
 
-    dense = {variable for variable in statement.free if variable.value.startswith("dense_")}
-    return inside(statement, Place()) if dense else iter(())
+
+def _uses(node: Term, place: Place) -> Iterator[tuple[Term, Place]]:
+    """Each supremum over a set, each statement of separability, and each dense sequence that is in neither."""
+    if not any(map(is_dense, node.free)):
+        return
+    node = unnamed(node)
+    if found := as_supremum(node):
+        yield node, place
+        f, among = found  # A supremum inside this one must be right at every member.
+        point = fresh(among.point, node, f)
+        yield from _uses(among.has(point), place.under(point))
+        yield from _uses(f(point), place.under(point).assuming(among.has(point)))
+    elif node.alias and as_family(node) is not None:
+        yield node, place
+        yield from (use for argument in node.alias[1] for use in _uses(argument, place))
+    elif node.op == "var":
+        yield node, place
+    elif node.op == "lam":
+        for variable in node.args[:-1]:
+            place = place.under(variable)
+        yield from _uses(node.args[-1], place)
+    elif node.op in BINDING and node.op != "process":
+        variable, body = node.args[0].args
+        yield from _uses(body, place.under(variable, *node.args[1:]))
+        yield from (use for domain in node.args[1:] for use in _uses(domain, place))
+    else:
+        for position, arg in enumerate(node.args):
+            yield from _uses(arg, place.assuming(node.args[0]) if node.op == "implies" and position else place)
 
 
 def _relevant(place: Place, node: Term) -> Place:
     """The guards that speak of the set's parameters."""
     about = frozenset[Term]().union(*(parameter.free for parameter in _parts(node)[1].parameters))
-    guards = tuple(guard for guard in place.guards if guard.free & about and not any(suprema_in(guard)))
+    guards = tuple(guard for guard in place.guards if guard.free & about and not any(map(is_dense, guard.free)))
     return Place(tuple(v for v in place.bound if any(v in part.free for part in (node, *guards))), guards)
 
 

@@ -2,13 +2,15 @@
 
 from typing import Any
 
+from symbounds import kernel
 from symbounds.derivation import sets
-from symbounds.derivation.reasons import Reason, Situation, rule, with_results
+from symbounds.derivation.reasons import Proved, Reason, Situation, rule
 from symbounds.derivation.theorems import StatedTheorem
 from symbounds.kernel import RuleError, Theorem
 from symbounds.notation.symbolic.sets import Members, as_supremum
 from symbounds.prover.context import Stuck
-from symbounds.terms import INT, Term, fresh, is_function, lam, var
+from symbounds.prover.scopes import enter
+from symbounds.terms import INT, ONE, Term, fresh, integers, is_function, lam, var
 
 
 @rule("the definition of a supremum")
@@ -23,10 +25,7 @@ def at_member(at: Situation, extremum: Term, point: Term) -> Theorem:
 
 
 def takes_members(theorem: StatedTheorem) -> StatedTheorem:
-    """Lets a function of a member of a set be given where the theorem has one of the member's number.
-
-    A premise about every member becomes a fact, from which the theorem's own follows.
-    """
+    """Lets a function of a member, or a premise about each, stand for one about the member's number."""
     run = theorem.run
 
     def numbered(at: Situation, arguments: dict[str, Any]) -> Theorem:
@@ -34,17 +33,29 @@ def takes_members(theorem: StatedTheorem) -> StatedTheorem:
         among = next((found[1] for whole in terms for node in whole.walk() if (found := as_supremum(node))), None)
         if among is None:
             return run(at, arguments)
-        at = with_results(at, [value for value in arguments.values() if isinstance(value, Reason)])[0]
-        return run(
-            at, {name: _along(value, among) for name, value in arguments.items() if not isinstance(value, Reason)}
-        )
+        return run(at, {name: _along(at, value, among) for name, value in arguments.items()})
 
     theorem.run = numbered  # type: ignore[method-assign]
     return theorem
 
 
-def _along(value: Any, among: Members) -> Any:
+def _for_each(at: Situation, premise: Reason, among: Members) -> Reason:
+    """A premise about an arbitrary member, as one about each term of the dense sequence."""
+    theorem = at.get(premise)
+    arbitrary = theorem.conclusion.free.difference(*(hypothesis.free for hypothesis in theorem.hypotheses))
+    points = [variable for variable in arbitrary if variable.sort == among.point.sort]
+    if len(points) != 1:
+        return premise
+    k = fresh(var("k", INT), at.ctx.variables, theorem.conclusion)
+    scope = enter(at.ctx, k, integers(ONE), keep_name=True)
+    one = scope.ctx.instance(kernel.generalise(theorem, *points), among.member(k))
+    return Proved(scope.leave(scope.ctx.apply(one) if one.conclusion.op == "implies" else one))
+
+
+def _along(at: Situation, value: Any, among: Members) -> Any:
     """A function whose last argument is a member, as one of its place in the dense sequence."""
+    if isinstance(value, Reason):
+        return _for_each(at, value, among)
     if not isinstance(value, Term) or not is_function(value.sort) or value.sort.parts[-2] != among.point.sort:
         return value
     *others, k = (

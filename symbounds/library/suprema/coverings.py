@@ -35,10 +35,8 @@ def _attained(value: Terms = _u(_q), indices: Range = (_q, 1, n), level: Real = 
     )
     some = step(top >= 1, by=[finite, by_cases(top < 1, algebra(none, greatest_term(Maximum(-value, indices))))])
     others = algebra(marked <= top, congruence(value, _u(found)))
-    missed = step(ForEach(marked < top, indices), given=Not(claim), by=[some, above, others])
-    return step(
-        claim, by=outright(some, greatest_term(top), have(Implies(Not(claim), ForEach(marked < top, indices)), missed))
-    )
+    missed = step(Implies(Not(claim), ForEach(marked < top, indices)), by=[some, above, others])
+    return step(claim, by=outright(some, greatest_term(top), missed))
 
 
 def _distance(point: Any) -> Any:

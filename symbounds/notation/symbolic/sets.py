@@ -20,6 +20,8 @@ from symbounds.terms import INT, ONE, PROP, REAL, TRUE, Definition, Term, conj, 
 from symbounds.terms.core import aliased
 from symbounds.terms.sorts import widen
 
+_DENSE = "dense_"
+
 
 class Members(NamedTuple):
     """The points that meet a condition. The dense sequence may depend on the `parameters`, such as a radius."""
@@ -62,7 +64,7 @@ def members(point: Term, condition: Term) -> Members:
         inner = (*bound, *node.args[:-1]) if node.op == "lam" else bound
         return f"{node.op}:{node.value}({','.join(shape(arg, inner) for arg in node.args)})"
 
-    name = "dense_" + sha256(f"{point.sort}: {shape(condition, (point,))}".encode()).hexdigest()[:10]
+    name = _DENSE + sha256(f"{point.sort}: {shape(condition, (point,))}".encode()).hexdigest()[:10]
     sequence = var(name, terms.function(INT, *(widen(p.sort) for p in parameters), point.sort))
     return Members(point, condition, sequence, tuple(parameters))
 
@@ -124,9 +126,25 @@ def extremum(name: str, value: Term, among: Members) -> Term:
     return aliased(terms.maximum(k, terms.integers(ONE), body), (definition, arguments))
 
 
+def unnamed(node: Term) -> Term:
+    """The term without the names that the user's definitions have put over its own."""
+    while node.alias and not isinstance(node.alias[0], OverSet):
+        definition, arguments = node.alias
+        plain = substitute(definition.body, dict(zip(definition.parameters, arguments, strict=True)))
+        node = plain if plain == node else Term(node.op, node.args, node.value, node.flipped)
+    return node
+
+
+def is_dense(variable: Term) -> bool:
+    return bool(variable.value.startswith(_DENSE))
+
+
 def as_supremum(node: Term) -> tuple[Term, Members] | None:
     """The function and the set, if the node is a supremum over a set."""
-    if node.op == "maximum" and node.alias and isinstance(node.alias[0], OverSet):
+    if node.op != "maximum" or not any(map(is_dense, node.free)):
+        return None
+    node = unnamed(node)
+    if node.alias:
         (sequence,), (function, condition, *parameters) = node.alias[0].hidden, node.alias[1]
         point, inside = condition.args
         return function, Members(point, inside, sequence, tuple(parameters))
@@ -177,6 +195,7 @@ def _separability(sequence: Term, sorts: tuple[terms.Sort, ...], is_whole: bool)
 
 def as_family(node: Term) -> Term | None:
     """The class, as a function of a member and some points, if the node says that it is separable."""
+    node = unnamed(node) if node.sort == PROP and any(map(is_dense, node.free)) else node
     is_named = node.alias and isinstance(node.alias[0], OverSet) and node.alias[0].name == "Separable"
     return node.alias[1][0] if node.alias and is_named else None
 

@@ -1,0 +1,83 @@
+"""A supremum over a set is taken along a dense sequence. No step may speak of one that this could get wrong."""
+
+import pytest
+
+from symbounds import *
+from symbounds.errors import InputError
+
+examples, models = Space("Z"), Space("W")
+z, Z, (w, u) = examples.point("z"), examples.sequence("Z"), models.points("w u")
+i, n = Symbol("i", integer=True), Symbol("n", integer=True, positive=True)
+x, y, theta, B = symbols("x y theta B", real=True)
+loss, family, phi = declare("ell", models, examples), declare("m", models, Reals, examples), declare("phi", Reals)
+P, line, unit = Distribution("P", z), Distribution("D", y), (x, 0, 1)
+bounded, separable = ForAll((w, z), And(loss(w, z) >= 0, loss(w, z) <= 1)), Separable(loss(w, z), w, z)
+top, named = Sup(loss(w, z), w), define("G", z, Sup(loss(w, z), w))
+risk, shifted = E(loss(w, z), P), Sup(phi(x + y), unit)
+small, lipschitz = ForAll(x, Abs(phi(x)) <= 1), ForAll((x, y), Abs(phi(x) - phi(y)) <= 2 * Abs(x - y))
+any_theta = ForAll((w, theta, z), Abs(family(w, theta, z)) <= 1)
+over_theta = E(Sup(family(w, theta, z), w), Distribution("T", theta) * P) <= 1
+
+
+def result(claim, given=(), by=None):
+    return Derivation().step("claim", claim, given=given, by=by).kernel_result().to_json()
+
+
+@pytest.mark.parametrize(
+    ("claim", "given"),
+    [
+        (Eq(Sup(x * (1 - x), unit), Rational(1, 4)), ()),
+        (Eq(Sup(x, (x, 0, B)), B), B >= 0),
+        (Inf(risk, w) <= risk.subs(w, u), bounded),
+        (E(loss(u, z), P) <= E(top, P), [bounded, separable]),
+        (E(loss(u, z), P) <= E(named(z), P), [bounded, separable]),
+        (E(shifted, line) <= 1, [small, lipschitz]),
+        (over_theta, [any_theta, Separable(family(w, theta, z), w, (theta, z))]),
+    ],
+)
+def test_it_is_proved(claim, given):
+    assert result(claim, given)["verdict"] == "proved"
+
+
+@pytest.mark.parametrize(
+    ("claim", "given", "words"),
+    [
+        (E(top, P) <= 1, bounded, "need not be measurable"),
+        (E(named(z), P) <= 1, bounded, "need not be measurable"),
+        (E(shifted, line) <= 1, small, "need not be measurable"),
+        (AlmostSurely(Sup(Indicator(Eq(x, y)), unit) <= 1, line), (), "need not be measurable"),
+        (B <= B, ForAll(y, Eq(Sup(Indicator(Eq(x, y)), (x, -oo, oo)), B)), "need not be measurable"),
+        (E(Sup(risk - loss(w, z), w), P) <= 1, [separable, ForAll((w, z), risk - loss(w, z) <= 1)], "bounded value"),
+        (Sup(x**2, (x, 0, B)) >= 0, (), "may be empty"),
+        (Eq(define("H", (), Sup(1 + 0 * x, (x, 1, 0))), 1), (), "may be empty"),
+        (over_theta, [any_theta, ForAll(theta, Separable(family(w, theta, z), w, z))], "one sequence serves every"),
+    ],
+)
+def test_a_supremum_that_may_differ_from_its_sequence_is_refused(claim, given, words):
+    found = result(claim, given)
+    assert found["verdict"] == "unknown"
+    assert words in found["reason"]
+
+
+def test_separability_is_listed_and_the_dense_sequence_is_not():
+    found = result(E(top, P) <= 1, [bounded, separable])
+    assert found["hypotheses"] == ["for all w, z: 0 ≤ ℓ(w, z) ≤ 1", "{(ℓ(w, z))_z | w} is separable"]
+    assert found["statement"] == "𝔼_{z∼P}[sup_w ℓ(w, z)] ≤ 1"
+
+
+def test_a_member_outside_the_set_does_not_count():
+    cubic = Sup(x * (1 - x) ** 2, unit)
+    assert result(cubic >= Rational(4, 27), by=at_member(cubic, Rational(1, 3)))["verdict"] == "proved"
+    assert result(cubic >= 2, by=at_member(cubic, 2))["verdict"] == "unknown"
+
+
+def test_a_poor_sequence_is_no_counterexample():
+    d = Derivation()
+    assert d.step("true", Sup(x * (1 - x) ** 2, unit) >= Rational(4, 27)).check(0.3).verdict == "unknown"
+    assert d.step("false", Sup(x * (1 - x), unit) <= Rational(1, 5)).result.verdict == "refuted"
+
+
+@pytest.mark.parametrize("extremum", [Maximum, Minimum])
+def test_an_interval_is_not_taken_for_its_integers(extremum):
+    with pytest.raises(InputError, match="over a set or an interval"):
+        extremum(x * (1 - x), unit)
