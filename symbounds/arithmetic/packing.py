@@ -1,8 +1,9 @@
-"""Certificates as JSON: a list of rows, each a tag and the positions of earlier rows. The last row is the whole.
+"""Certificates as JSON: a list of rows, each a value or the positions of a tag and of its parts. The last is the whole.
 
 An unknown of the problem is written as its digest, so a certificate can be read only beside its problem.
 """
 
+import json
 from collections.abc import Callable, Iterable
 from fractions import Fraction
 from typing import Any
@@ -36,18 +37,18 @@ def _unknowns(problem: Iterable[Formula]) -> dict[int, Atom]:
     return {factor.digest: factor for formula in problem for factor in formula.atoms if factor.kind in LEAVES}
 
 
-def packed(value: object, problem: Iterable[Formula]) -> list[Any]:
+def packed(value: object, problem: Iterable[Formula]) -> str:
     unknowns, rows = _unknowns(problem), dict[Any, int]()
 
     def position(part: Any) -> int:
         if part is None or isinstance(part, int | float | str):
             return rows.setdefault((None, type(part), part), len(rows))
         tag, pieces = _opened(part, unknowns)
-        row = (tag, *map(position, pieces))
+        row = tuple(map(position, (tag, *pieces)))
         return rows.setdefault(row, len(rows))
 
     position(value)
-    return [row[2] if row[0] is None else list(row) for row in rows]
+    return json.dumps([row[2] if row[0] is None else row for row in rows], separators=(",", ":"))
 
 
 def _opened(part: Any, unknowns: dict[int, Atom]) -> tuple[str, Iterable[Any]]:
@@ -65,8 +66,8 @@ def _opened(part: Any, unknowns: dict[int, Atom]) -> tuple[str, Iterable[Any]]:
     return type(part).__name__, part
 
 
-def unpacked(rows: list[Any], problem: Iterable[Formula]) -> Any:
+def unpacked(text: str, problem: Iterable[Formula]) -> Any:
     builders, values = {**_BUILDERS, "unknown": _unknowns(problem).__getitem__}, list[Any]()
-    for row in rows:
-        values.append(builders[row[0]](*[values[k] for k in row[1:]]) if type(row) is list else row)
+    for row in json.loads(text):
+        values.append(builders[values[row[0]]](*[values[k] for k in row[1:]]) if type(row) is list else row)
     return values[-1]

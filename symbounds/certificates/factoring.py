@@ -92,6 +92,7 @@ def factorised(poly: Poly) -> Factors:
 
 
 def _irreducible(poly: Poly) -> tuple[Rational, list[tuple[Poly, int]]]:
+    """FLINT is not asked about a large sum, nor one with an atom that it has just once: that has no factors."""
     atoms = sorted(poly.factors)
     rows = [dict(monomial) for monomial in poly.terms]
     roots = [lcm(*(row.get(a, 0).denominator for row in rows)) for a in atoms]
@@ -99,6 +100,7 @@ def _irreducible(poly: Poly) -> tuple[Rational, list[tuple[Poly, int]]]:
     if (
         not 1 < max(map(sum, degrees)) <= _MAX_DEGREE
         or min(map(min, degrees)) < 0
+        or any(sum(column) == 1 for column in zip(*degrees, strict=True))
         or len(rows) > _MAX_TERMS
         or prod(max(column) + 1 for column in zip(*degrees, strict=True)) > _MAX_DENSE_SIZE
         or max(map(bits, poly.terms.values())) > 2000

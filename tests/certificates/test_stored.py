@@ -55,12 +55,12 @@ def test_an_entry_moved_to_a_false_goal_and_then_corrupted_proves_nothing(store)
     premises, goal = FACTS["calculus"]
     false = goal.args[0] <= exp(x**2 / 9)
     found, (*_, denial), random = entry(premises, goal)[1], stored.problem(premises, false), Random(0)
-    rows = found["certificates"]
+    rows = json.loads(found["certificates"])
     entries = [found | {"goal": denial.digest}]
     for _ in range(60):
         position = random.randrange(len(rows))
-        changed = random.choice((random.choice(rows), None, -1, "cones", ["Poly", 10**6], {}))
-        entries.append(entries[0] | {"certificates": [*rows[:position], changed, *rows[position + 1 :]]})
+        changed = random.choice((random.choice(rows), None, -1, "cones", [0, 10**6], {}))
+        entries.append(entries[0] | {"certificates": json.dumps([*rows[:position], changed, *rows[position + 1 :]])})
     store(json.dumps({stored.key_of(denial): entries}))
     assert entails(premises, false).verdict == "unknown"
 

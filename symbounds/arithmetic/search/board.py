@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
-from fractions import Fraction
 from functools import lru_cache
 from math import prod
 from typing import Any, NamedTuple
@@ -18,7 +17,7 @@ from symbounds.certificates.factoring import common_factors, factorised
 from symbounds.certificates.formulas import FALSE, Formula, admissible, every, relation, some, surely, tightened
 from symbounds.certificates.functions import Rewriter, evident_sign, exp, log, power, rewritten, values_of
 from symbounds.certificates.laws import instance
-from symbounds.certificates.masks import NEGATIVE, NONNEGATIVE, NONZERO, NULL, POSITIVE, mirrored, sign_of
+from symbounds.certificates.masks import NEGATIVE, NONNEGATIVE, NONZERO, NULL, POSITIVE, mirrored
 from symbounds.certificates.polynomials import ONE, Atom, Monomial, Poly, Rational, number, single, total
 from symbounds.certificates.refusals import require
 from symbounds.certificates.rules import Product, combination, difference, expanded, solution, ways
@@ -248,12 +247,20 @@ class Board:
         return self._derived(row, relation(core, row.fact.mask), reason, "rescale", poly, row.fact.mask, core, scale)
 
     def completed(self, row: Row, x: Atom) -> Row:
-        """Weakens a relation on a·x² + b·x + c, for a number a, to one on c − b²/4a."""
+        """Weakens a relation on p = a·x² + b·x + c, by taking the square of 2ax + b from 4ap."""
         p = row.fact.poly
-        a = p.coefficient(x, 2).constant or 0
-        require(a and not sign_of(a) & row.fact.mask)
-        root = single(x) + p.coefficient(x).scaled(Fraction(1, 2) / a)
-        return self.checked(self._sum(((1, ((p, 1),)), (-a, ((root, 2),))), {p: row.fact.mask}, row.reason))
+        a, b = p.coefficient(x, 2), p.coefficient(x)
+        mask, why = self.bounds.factored(a)
+        require(b.terms and mask in (NEGATIVE, POSITIVE) and not mask & row.fact.mask)
+        parts = (4, ((p, 1), (a, 1))), (-1, (((a * single(x)).scaled(2) + b, 2),))
+        return self.checked(self._sum(parts, {p: row.fact.mask, a: mask}, row.reason | why))
+
+    def without(self, row: Row, terms: Poly) -> Row:
+        """Weakens an inequality by dropping terms."""
+        mask, why = self.bounds.sign(terms)
+        require(not mask & row.fact.mask & NONZERO)
+        parts = (1, ((row.fact.poly, 1),)), (-1, ((terms, 1),))
+        return self.checked(self._sum(parts, {row.fact.poly: row.fact.mask, terms: mask}, row.reason | why))
 
     def squared(self, row: Row, root: Atom) -> Row:
         """A relation on p = u − v, where u has the terms with an atom, as one on u² − v²."""

@@ -5,17 +5,17 @@ from contextlib import suppress
 from symbounds.arithmetic.search.board import Board, Row
 from symbounds.arithmetic.search.coefficients import coefficient, products, whole
 from symbounds.arithmetic.search.forms import log_groups
-from symbounds.certificates.masks import NONZERO, NULL, POSITIVE, times
+from symbounds.certificates.masks import NONZERO, NULL, POSITIVE, sign_of, times
 from symbounds.certificates.polynomials import Poly
 from symbounds.certificates.refusals import Inapplicable
 
-_MAX_TERMS = 60
+_MAX_TERMS, _MAX_SQUARED_TERMS = 60, 16
 
 
 def simplified(board: Board, row: Row) -> Row:
     """The sign of an atom is kept as it is, or it would cancel itself."""
     (monomial, *others) = row.fact.poly.terms
-    bare = not others and len(monomial) == 1 and monomial[0][1] == 1
+    bare = not others and len(monomial) == 1 and monomial[0][1] == 1 and monomial[0][0].kind != "exp"
     row = board.simplified(row)
     return row if bare else board.cleared(row)
 
@@ -34,11 +34,23 @@ def _divided(board: Board, row: Row) -> Row:
 
 def without_squares(board: Board, row: Row) -> Row:
     """Completes one square after another, which decides a quadratic form."""
-    for x in sorted(row.fact.poly.factors) if len(row.fact.poly.terms) <= _MAX_TERMS else ():
-        if row.fact.op == "sign" and x.kind != "base" and ((x, 2),) in row.fact.poly.terms:
+    for x in sorted(row.fact.poly.factors):
+        powers = {k for monomial in row.fact.poly.terms for a, k in monomial if a is x}
+        if powers == {1, 2} and x.kind != "base" and len(row.fact.poly.terms) <= _MAX_SQUARED_TERMS:
             with suppress(Inapplicable):
                 row = board.completed(row, x)
     return row
+
+
+def each_exponential(board: Board, row: Row) -> list[Row]:
+    """Where a few exponentials add up to less than another, so does each: as relations between the exponents."""
+    poly, found = row.fact.poly, []
+    if 2 < len(poly.terms) <= 4 and row.fact.mask not in (NULL, NONZERO) and any(a.kind == "exp" for a in poly.factors):
+        lesser = [(m, c) for m, c in poly.ordered() if not sign_of(c) & row.fact.mask]
+        for kept in lesser if len(lesser) == len(poly.terms) - 1 else ():
+            with suppress(Inapplicable):
+                found.append(logarithm(board, board.without(row, Poly(dict(t for t in lesser if t != kept)))))
+    return found
 
 
 def logarithm(board: Board, row: Row) -> Row:

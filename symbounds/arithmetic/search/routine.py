@@ -103,9 +103,7 @@ class Routine:
         return None if _is_hopeless(board, 3) else self._nonlinear(board)
 
     def _nonlinear(self, board: Board) -> None:
-        for row in board.rows:
-            if board.is_own(row.reason):
-                rewriting.without_squares(board, row)
+        complete = [rewriting.without_squares(board, row) for row in board.rows]
         if _changed(board, [rewriting.reduced(board, row) for row in board.rows]):
             return self.explore(board)
         rows = [rewriting.logarithm(board, row) for row in board.rows]
@@ -116,8 +114,11 @@ class Routine:
         lines = [rewriting.without_exponentials(board, row) if board.is_own(row.reason) else row for row in board.rows]
         logged = frozenset(a.args[0] for row in rows for a in row.fact.poly.factors if a.kind == "log")
         bounds = [rewriting.logarithm_of_bound(board, row, logged) for row in rows]
-        for weaker, before in ((bounds, rows), (squares, board.rows), (tangents, rows), (lines, board.rows)):
-            if weaker != before:
+        apart = [
+            new for row in board.rows if board.is_own(row.reason) for new in rewriting.each_exponential(board, row)
+        ]
+        for weaker in (bounds, squares, tangents, lines, complete, [*board.rows, *apart]):
+            if weaker not in (rows, board.rows):
                 weaker = projected(board, [row for row in weaker if row.fact.op == "sign"])
                 by_terms(board, weaker)
                 by_atoms(board, weaker)
