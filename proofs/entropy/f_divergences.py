@@ -11,7 +11,9 @@ d = Derivation("Data processing", "No kernel makes two laws easier to tell apart
 with d.assuming(Convex(f), Eq(f(1), 0), Defined(FDivergence(f, P, Q))):
     after = FDivergence(f, PK, QK)
     d.step("f-data-processing", And(after >= 0, after <= FDivergence(f, P, Q)), by=f_data_processing(f, PK, QK))
-with d.assuming(alpha > 1, Defined(Renyi(P, Q, alpha))):
-    d.step("f-data-processing:b", Renyi(PK, QK, alpha) <= Renyi(P, Q, alpha), by=renyi_data_processing)
+
+renyi = Derivation("Rényi divergences", "Nor does a rare event become likely.")
+with renyi.assuming(alpha > 1, Defined(Renyi(P, Q, alpha))):
+    renyi.step("f-data-processing:b", Renyi(PK, QK, alpha) <= Renyi(P, Q, alpha), by=renyi_data_processing)
     bound = (exp(Renyi(P, Q, alpha)) * Pr(A, Q)) ** ((alpha - 1) / alpha)
-    d.step("f-data-processing:c", Pr(A, P) <= bound, by=renyi_change_of_measure)
+    renyi.step("f-data-processing:c", Pr(A, P) <= bound, by=renyi_change_of_measure)

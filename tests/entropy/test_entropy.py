@@ -150,7 +150,7 @@ Q = Distribution("Q", x)
     ("expression", "plain", "typeset"),
     [
         (Entropy(x, P * K, given=y), "H(x | y)", r"H(x \mid y)"),
-        (Entropy(P), "H(P)", "H(P)"),
+        (Entropy(P), "H[P]", "H[P]"),
         (MutualInformation(y, Z[i], learner).subs(i, j + 1), "I(y; Z_{j + 1})", "I(y; Z_{j + 1})"),
         (Sum(MutualInformation(y, Z[i], learner), (i, 1, n)), "Σ_{i=1}^{n} I(y; Z_i)", r"\sum_{i=1}^{n} I(y; Z_{i})"),
         (E(MutualInformation(y, v, K * L), P), "𝔼_{x∼P}[I_x(y; v)]", r"\mathbb{E}_{x \sim P}[I_{x}(y; v)]"),

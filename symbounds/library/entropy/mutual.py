@@ -149,7 +149,7 @@ def _mass(law: Any, twin: Any) -> Any:
     return Pr(Eq(law.variables[0], twin), law.of(twin))
 
 
-@theorem("the greatest information", misuse=CHANNEL)
+@theorem("bounding information by entropy", misuse=CHANNEL)
 def information_below_input(joint: Law = P * K) -> Proof:
     """An output tells no more than the entropy of the input."""
     marginal, mass = Marginal(y, joint), _mass(P, other)

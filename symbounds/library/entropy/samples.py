@@ -107,7 +107,7 @@ _FAIR = Bernoulli(_bit, Rational(1, 2))
 _FROM_BITS = Independent(_bits, _FAIR, n) * kernel_of("K", y, _bits)
 
 
-@theorem("the greatest information", misuse="it needs the joint law of independent fair bits and of one more variable")
+@theorem("bounding information by entropy", misuse="it needs the joint law of independent fair bits and of one more variable")
 def information_of_bits(joint: Law = _FROM_BITS) -> Proof:
     """No output tells more than n log 2 of n fair bits."""
     bits = earlier(joint)

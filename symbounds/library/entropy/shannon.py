@@ -224,7 +224,7 @@ def subadditivity(first: Pattern, second: Pattern, union: Pattern, *, law: Law) 
 
 
 @theorem(
-    "the greatest entropy",
+    "counting the values",
     tags=["integrable"],
     misuse="it needs the entropy of one number, and the least and the greatest integer",
 )

@@ -104,7 +104,7 @@ def Entropy(value: Any, law: Measure | None = None, given: Any = ()) -> Any:
 @lru_cache(maxsize=64)
 def _of_law(points: Sort) -> Definition:
     x, law = var("x", points), var("P", terms.measure_on(points))
-    return Definition("entropy", (law,), _joint_entropy((x,), ((x, law),)), "H(#1)", "H(#1)", "the entropy")
+    return Definition("entropy", (law,), _joint_entropy((x,), ((x, law),)), "H[#1]", "H[#1]", "the entropy")
 
 
 def MutualInformation(first: Any, second: Any, law: Measure, given: Any = ()) -> Any:
