@@ -166,3 +166,8 @@ def test_it_prints_as_a_paper_does(expression, plain, typeset):
 def test_a_value_that_the_law_does_not_draw_is_refused():
     with pytest.raises(InputError, match="y is not random: the law draws x"):
         Entropy(y, P)
+
+
+def test_a_law_that_depends_on_the_name_it_draws_is_refused():
+    with pytest.raises(InputError, match="depends on another x"):
+        Entropy(x, Distribution("T", x, given=x))

@@ -1,7 +1,7 @@
 """Entropy and divergences: total variation, f-divergences, Fano's inequality, and divergences along a process."""
 
 # isort: off
-from symbounds.library.entropy.events import binary_data_processing, information_radius, rare_event, strong_converse
+from symbounds.library.entropy.separation import binary_data_processing, information_radius, rare_event, strong_converse
 from symbounds.library.entropy.fano import fano
 from symbounds.library.entropy.paths import (
     divergence_decomposition,
@@ -21,7 +21,7 @@ from symbounds.library.entropy.variation import (
     tv_symmetric,
     tv_triangle,
 )
-from symbounds.library.entropy.convexity import f_data_processing, renyi_data_processing
+from symbounds.library.entropy.f_processing import f_data_processing, renyi_data_processing
 from symbounds.library.entropy.comparisons import (
     bernoulli_kl,
     bernoulli_ratio,
@@ -37,16 +37,15 @@ from symbounds.library.entropy.comparisons import (
     tv_data_processing,
 )
 from symbounds.library.entropy.shannon import entropy_of_function, entropy_of_range, submodularity
-from symbounds.library.entropy.mutual import (
+from symbounds.library.entropy.channels import (
     entropy_in_stages,
-    evaluated_decoupling,
     information_as_entropies,
     information_below_input,
     information_by_output,
-    information_processing,
     kl_by_masses,
 )
-from symbounds.library.entropy.samples import entropy_of_sample, information_of_bits, sum_of_roots
+from symbounds.library.entropy.independent_entropy import entropy_of_sample, information_of_bits
+from symbounds.library.entropy.samplewise import evaluated_decoupling, information_processing, sum_of_roots
 from symbounds.notation.symbolic.divergences import TV, ChiSquare, FDivergence, KL_before, Renyi, SquaredHellinger, UpTo
 from symbounds.notation.symbolic.entropy import Entropy, MutualInformation
 

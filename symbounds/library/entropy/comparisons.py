@@ -1,6 +1,5 @@
 """How the χ², Rényi and Hellinger divergences compare with KL and total variation, and what they say of means."""
 
-from symbounds.library.arbitrary import *
 from symbounds.library.divergence import (
     IMAGE,
     OTHER_IMAGE,
@@ -11,7 +10,8 @@ from symbounds.library.divergence import (
     inverse_density,
     paired_density,
 )
-from symbounds.library.entropy.convexity import IMAGES
+from symbounds.library.entropy.arbitrary import *
+from symbounds.library.entropy.f_processing import IMAGES
 from symbounds.library.entropy.variation import below_halfway, tv_bound, tv_by_events, tv_range
 from symbounds.library.independence import tower
 from symbounds.library.measures import ONLY_THE_LAST, chained_density, has_density, reweight, unit_mass
@@ -25,7 +25,7 @@ def tv_data_processing(first: Law = IMAGE, second: Law = OTHER_IMAGE) -> Proof:
     """No kernel raises the total variation distance."""
     given(Defined(first), Defined(second))
     claim, chance = shows(TV(first, second) <= TV(P, Q)), Pr(B(y), K)
-    unit = [have(AlmostSurely(within(0, chance, 1), law), sandwich(0, Indicator(B(y)), 1, K)) for law in (P, Q)]
+    unit = [have(AlmostSurely(within(0, chance, 1), law), is_chance(B(y), K)) for law in (P, Q)]
     close = algebra(unit, [tower(Pr(B(y), law)) for law in (first, second)], tv_bound(chance, P, Q, 0, 1))
     each = step(ForAll(B, Pr(B(y), first) - Pr(B(y), second) <= TV(P, Q)), by=close)
     return step(claim, by=algebra(each, tv_by_events(first, second, TV(P, Q))))
@@ -84,7 +84,7 @@ def renyi_privacy(event: Event, law: Law, prior: Prior, alpha: Real, delta: Real
     D, q = Renyi(law, reference, alpha), Pr(event, reference)
     given(alpha > 1, delta > 0, Defined(D))
     claim = shows(Pr(event, law) <= exp(D + log(1 / delta) / (alpha - 1)) * q + delta)
-    known = [renyi_change_of_measure(event, law, prior, alpha), sandwich(0, Indicator(event), 1, reference)]
+    known = [renyi_change_of_measure(event, law, prior, alpha), is_chance(event, reference)]
     return step(claim, by=algebra(known, _root_below_line(exp(D) * q, alpha, delta)))
 
 

@@ -1,8 +1,8 @@
 """Fano's inequality: an index that is drawn uniformly is hard to guess from data that tell little of it."""
 
-from symbounds.library.arbitrary import *
 from symbounds.library.densities.masses import uniform_mean
-from symbounds.library.entropy.events import rare_event
+from symbounds.library.entropy.arbitrary import *
+from symbounds.library.entropy.separation import rare_event
 from symbounds.library.sums import empty_sum, one_more_term
 from symbounds.notation.symbolic.densities import Uniform
 

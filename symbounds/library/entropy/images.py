@@ -1,7 +1,7 @@
 """Data processing and the chain rule, for laws that are known only by the probabilities that they give."""
 
-from symbounds.library.arbitrary import *
 from symbounds.library.divergence import B, data_processing, kl_chain_rule
+from symbounds.library.entropy.arbitrary import *
 from symbounds.library.independence import tower
 from symbounds.library.measures import A, has_density, reweight
 from symbounds.tactics.primitives import congruence
@@ -10,11 +10,6 @@ EVENTS = "the uniqueness of a law"
 _twin: Any = Distribution("P'", x)
 _other_twin: Any = Distribution("Q'", x)
 S: Any = Distribution("S", y)
-
-
-def at_event(every: Any, predicate: Any, variable: Any, event: Any) -> Any:
-    """A hypothesis about all events, at this one."""
-    return choose(every, {predicate: Lambda(variable, event)})
 
 
 def alike(first: Any, second: Any, event: Any = A) -> Any:

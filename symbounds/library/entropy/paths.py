@@ -1,15 +1,16 @@
 """The divergence of two processes, or of two products, is the sum of the divergences of their steps."""
 
 from symbounds.library.divergence import B, kl_self
-from symbounds.library.entropy.events import binary_data_processing
-from symbounds.library.entropy.images import alike, at_event, extended, processed, same_divergence
+from symbounds.library.entropy.arbitrary import at_event
+from symbounds.library.entropy.images import alike, extended, processed, same_divergence
+from symbounds.library.entropy.separation import binary_data_processing
 from symbounds.library.independence import tower
 from symbounds.library.processes.arbitrary import *
 from symbounds.library.processes.congruence import same
 from symbounds.library.processes.tower import tower_rule
 from symbounds.library.sums import empty_sum, one_more_term
 from symbounds.notation.symbolic.divergences import KL_before, UpTo
-from symbounds.tactics.entropy import process_start, undrawn
+from symbounds.tactics.entropy.sequences import process_start, undrawn
 from symbounds.tactics.primitives import congruence, independence, same_value
 
 DECOMPOSITION = "the divergence decomposition"
@@ -35,10 +36,7 @@ def _splits(time: Integer = t, path: Real = X, value: Real = x) -> Proof:
     before, after = Past(X, t - 1), redrawn(Past(X, t - 1), t, x)
     given(t >= 1)
     claim = shows(Eq(Pair(Past(after, t - 1), after[t]), Pair(before, x)))
-    return step(
-        claim,
-        by=algebra(Eq(Past(after, t - 1), before), congruence(Pair(Past(after, t - 1), after[t]), Pair(before, x))),
-    )
+    return step(claim, by=algebra(Eq(Past(after, t - 1), before), congruence(claim.lhs, claim.rhs)))
 
 
 @theorem("telescoping")
@@ -59,6 +57,7 @@ def _accumulated(u: Terms, v: Terms, indices: Range = (i, 1, n)) -> Proof:
 def _by_steps(
     first: Law = _first, second: Law = _second, step_law: Map = _K_MAP, other_step_law: Map = _L_MAP, count: Integer = n
 ) -> Proof:
+    """For any two laws of sequences that start alike and are drawn step by step, as processes and products are."""
     gain = E(KL(_K_NOW, _L_NOW), _first)
     start = given(_start_alike(_first, _second))
     steps = given(ForAll(t, Implies(within(1, t, n), And(_steps_by(_first, _K_NOW), _steps_by(_second, _L_NOW)))))
@@ -144,40 +143,31 @@ def path_data_processing(first: Law = _IMAGE, second: Law = _OTHER_IMAGE, time: 
     known = given(KnownAt(_value(X), _PROCESS, n))
     total, laws = _total(_PROCESS, _OTHER_PROCESS), (_PROCESS, _OTHER_PROCESS)
     claim, whole, cut = shows(KL(first, second) <= total), B(_value(X)), B(_value(Past(X, n)))
-    images = [
-        step(
-            ForAll(B, Eq(Pr(B(y), image), Pr(whole, UpTo(law, n)))),
-            by=algebra(
-                tower(Pr(B(y), image)),
-                tower(Pr(whole, UpTo(law, n))),
-                termwise(Indicator(whole), Indicator(cut), law, at_value(known, X), congruence(whole, cut)),
-            ),
-        )
-        for image, law in zip((first, second), laws, strict=True)
-    ]
+    images = []
+    for image, law in zip((first, second), laws, strict=True):
+        chances = Pr(B(y), image), Pr(whole, UpTo(law, n))
+        uncut = termwise(Indicator(whole), Indicator(cut), law, at_value(known, X), congruence(whole, cut))
+        images += [step(ForAll(B, Eq(*chances)), by=algebra([tower(each) for each in chances], uncut))]
     closer = processed(_value, *(UpTo(law, n) for law in laws), first, second)
     return step(claim, by=algebra(images, divergence_decomposition(*laws, n), closer))
 
 
 @theorem(DECOMPOSITION, misuse=TWO_PROCESSES)
 def path_information(value: Variable, first: Law = _PROCESS, second: Law = _OTHER_PROCESS, time: Integer = n) -> Proof:
-    """The same for the two means of a variable in [0, 1], or the two probabilities of an event, known at that time."""
+    """Two means of a variable in [0, 1] that is known at a time are no further apart than the steps so far."""
     known, unit = given(KnownAt(value, first, n)), within(0, value, 1)
     given(AlmostSurely(unit, first), AlmostSurely(unit, second))
     total, p, q = _total(first, second), E(value, first), E(value, second)
     claim, clipped = shows(kl(p, q) <= total), If(unit, value, 0)
     cut, laws = clipped.subs(X, Past(X, n)), [UpTo(law, n) for law in (first, second)]
-    means = [
-        step(
-            Eq(E(value, law), E(clipped, image)),
-            by=algebra(
-                sandwich(0, clipped, 1, image),
-                tower(E(clipped, image)),
-                termwise(value, cut, law, at_value(known, X)),
-            ),
-        )
-        for law, image in zip((first, second), laws, strict=True)
-    ]
+    means = []
+    for law, image in zip((first, second), laws, strict=True):
+        moved = [
+            sandwich(0, clipped, 1, image),
+            tower(E(clipped, image)),
+            termwise(value, cut, law, at_value(known, X)),
+        ]
+        means += [step(Eq(E(value, law), E(clipped, image)), by=algebra(moved))]
     closer = [divergence_decomposition(first, second, n), binary_data_processing(clipped, *laws)]
     return step(claim, by=algebra(means, closer))
 
@@ -227,7 +217,5 @@ def kl_tensorization(first: Law = _PRODUCT, second: Law = _OTHER_PRODUCT) -> Pro
         _by_steps(first, second, *(Lambda((t, X), kernel) for kernel in kernels), n),
     ]
     whole = [step(alike(law, UpTo(law, n), _A), by=[exist, _all_drawn(law)]) for law in laws]
-    return step(
-        claim,
-        by=algebra(exist, starts, steps, gains, total, whole, same_divergence(*laws, *(UpTo(law, n) for law in laws))),
-    )
+    uncut = same_divergence(*laws, *(UpTo(law, n) for law in laws))
+    return step(claim, by=algebra(exist, starts, steps, gains, total, whole, uncut))

@@ -1,10 +1,10 @@
 """Shannon's inequalities. An entropy is that of a relation: two outcomes are alike if the values agree on them."""
 
-from symbounds.library.arbitrary import *
+from symbounds.library.entropy.arbitrary import *
 from symbounds.library.sums import term_below_sum
 from symbounds.notation.symbolic.entropy import Entropy, copied
 from symbounds.notation.symbolic.processes import variable_about
-from symbounds.tactics.entropy_inequalities import use_in_search
+from symbounds.tactics.entropy.lattice import use_in_search
 
 ENTROPIES = "it needs entropies under one law, as made by Entropy"
 _c = Symbol("c", real=True)
@@ -94,9 +94,7 @@ def _one_class(entropy: Pattern, event: Event, c: Real, *, law: Law) -> Proof:
     claim = shows(within(0, E(weighed, law), 1))
     inside = algebra(termwise(Indicator(alike(law, twin)), Indicator(there), twin, _at(is_class, [law], [law])))
     same = have(Eq(weighed, level * Indicator(event)), by_cases(event, inside, algebra(Defined(alike.chance(law)))))
-    return step(
-        claim, by=algebra(sandwich(0, Indicator(event), 1, law), termwise(weighed, level * Indicator(event), law, same))
-    )
+    return step(claim, by=algebra(is_chance(event, law), termwise(weighed, level * Indicator(event), law, same)))
 
 
 @theorem("direct calculation")
@@ -113,7 +111,7 @@ def _below_code(entropy: Pattern, code: Variable, *, law: Law) -> Proof:
     kraft = given(ForAll(_c, Implies(_c > 0, E(weighed, law) <= 1)))
     given(Defined(E(log(code), law)))
     claim, null = shows(entropy(alike.entropy) <= -E(log(code), law)), If(p > 0, 0, code)
-    chance = sandwich(0, Indicator(alike(law, alike.laws[3])), 1, alike.laws[3])
+    chance = is_chance(alike(law, alike.laws[3]), alike.laws[3])
     light = step(
         within(0, _c * E(null, law), 1),
         given=_c > 0,
@@ -160,54 +158,38 @@ def submodularity(first: Pattern, second: Pattern, union: Pattern, common: Patte
     rules = [given(each.is_transitive) for each in (A, B, D)]
     mirror = [given(each.is_symmetric) for each in (A, B)]
     claim = shows(union(C.entropy) + common(D.entropy) <= A.entropy + B.entropy)
-    own, fixed = [law, left, twin], [law, twin]
-    coarser = step(Defined(D.entropy), by=algebra(entropy_of_function(D.entropy, A.entropy)))
-    meet, shared, v = And(A(law, left), B(law, right)), Indicator(D(left, right)), D.inverse(left, 1)
-    facts = [_at(rules[0], own, own), _at(rules[1], own, [law, right, twin]), _at(both, fixed, fixed)]
-    facts += [_at(mirror[0], fixed, [left, twin]), _at(mirror[1], fixed, [right, twin])]
-    is_class = step(
-        _always(_then_alike(meet, C(law, twin), And(A(twin, left), B(twin, right))), law, twin), by=algebra(facts)
+    three, two = [law, left, twin], [law, twin]
+    finite = step(
+        And(Defined(D.entropy), Defined(E(1, law))),
+        by=algebra(entropy_of_function(D.entropy, A.entropy), Defined(E(1, law))),
     )
-    linked = [_at(both, fixed, [law, left]), _at(both, fixed, [law, right]), _at(rules[2], own, [law, left, right])]
-    weight, exists = Indicator(meet) * C.inverse(law), step(Defined(E(1, law)))
-    f, code = Abs(v * weight), A.chance(law) * B.chance(law) / D.chance(law)
-    none = algebra(termwise(weight, 0, law, have(Eq(weight, 0), algebra(linked, Defined(C.chance(law))))))
-    inner = have(
-        within(0, E(weight, law), shared),
-        by_cases(D(left, right), algebra(is_class, _one_class(C.entropy, meet, _c, law=law)), none),
-    )
-    middle = sandwich(
-        0,
-        E(f, law),
-        v * shared,
-        right,
-        have(within(0, E(f, law), v * shared), algebra(inner, termwise(f, v * weight, law))),
-    )
-    outer = sandwich(0, E(f, right * law), 1, left, have(within(0, E(f, right * law), 1), algebra(middle)))
-    small = step(
-        E(E(f, left * right), law) <= 1,
-        given=_c > 0,
-        by=algebra(exists, outer, _drawn_first(E(f, left * right * law), law=law)),
-    )
-    rebased = termwise(Indicator(D(left, twin)), Indicator(D(law, twin)), twin, _at(rules[2], own, own), linked[0])
-    scale = B.chance(law) * D.inverse(law, 1) * C.inverse(law)
-    by_right = termwise(f, v * C.inverse(law) * Indicator(A(law, left)) * Indicator(B(law, right)), right)
+    # The code is p(x, z) p(y, z)/p(z). Two more outcomes, `left` and `right`, turn it into the mean of f.
+    code, meet = A.chance(law) * B.chance(law) / D.chance(law), And(A(law, left), B(law, right))
+    weight, scale = Indicator(meet) * C.inverse(law), D.inverse(left, 1)
+    f, weighed = Abs(scale * weight), code * C.inverse(law)
+    linked = [_at(both, two, [law, left]), _at(both, two, [law, right]), _at(rules[2], three, [law, left, right])]
+    rebased = termwise(Indicator(D(left, twin)), Indicator(D(law, twin)), twin, _at(rules[2], three, three), linked[0])
+    by_right = termwise(f, scale * C.inverse(law) * Indicator(A(law, left)) * Indicator(B(law, right)), right)
+    rest = B.chance(law) * D.inverse(law, 1) * C.inverse(law) * Indicator(A(law, left))
     cases = by_cases(A(law, left), algebra(by_right, rebased), algebra(by_right, Defined(D.chance(law))))
-    by_left = termwise(
-        E(f, right),
-        scale * Indicator(A(law, left)),
-        left,
-        have(Eq(E(f, right), scale * Indicator(A(law, left))), cases),
-    )
-    weighed = code * C.inverse(law)
-    same = termwise(
-        weighed, E(f, left * right), law, have(Eq(weighed, E(f, left * right)), algebra(by_left, D.chance(law) > 0))
-    )
-    kraft = step(ForAll(_c, Implies(_c > 0, E(weighed, law) <= 1)), by=algebra(coarser, small, same))
+    by_left = termwise(E(f, right), rest, left, have(Eq(E(f, right), rest), cases))
+    as_mean = agreeing(weighed, E(f, left * right), law, by_left, D.chance(law) > 0)
+    # With those two fixed, the outcomes that meet both are one class. There are none unless the two agree on Z.
+    facts = [_at(rules[0], three, three), _at(rules[1], three, [law, right, twin]), _at(both, two, two)]
+    facts += [_at(mirror[0], two, [left, twin]), _at(mirror[1], two, [right, twin])]
+    in_class = _then_alike(meet, C(law, twin), And(A(twin, left), B(twin, right)))
+    one = algebra(step(_always(in_class, law, twin), by=algebra(facts)), _one_class(C.entropy, meet, _c, law=law))
+    none, shared = algebra(agreeing(weight, 0, law, linked, Defined(C.chance(law)))), Indicator(D(left, right))
+    inner = have(within(0, E(weight, law), shared), by_cases(D(left, right), one, none))
+    scaled = have(within(0, E(f, law), scale * shared), algebra(inner, termwise(f, scale * weight, law)))
+    middle = have(within(0, E(f, right * law), 1), algebra(sandwich(0, E(f, law), scale * shared, right, scaled)))
+    outer = [sandwich(0, E(f, right * law), 1, left, middle), _drawn_first(E(f, left * right * law), law=law)]
+    small = step(E(E(f, left * right), law) <= 1, given=_c > 0, by=algebra(finite, outer))
+    kraft = step(ForAll(_c, Implies(_c > 0, E(weighed, law) <= 1)), by=algebra(finite, small, as_mean))
     lengths = [Abs(log(each.chance(law))) for each in (A, B, D)]
-    chances = [sandwich(0, Indicator(each(law, twin)), 1, twin) for each in (A, B, D)]
+    chances = [is_chance(each(law, twin), twin) for each in (A, B, D)]
     split = termwise(log(code), lengths[2] - lengths[0] - lengths[1], law, chances)
-    return step(claim, by=algebra(coarser, kraft, split, _below_code(C.entropy, code, law=law)))
+    return step(claim, by=algebra(finite, kraft, split, _below_code(C.entropy, code, law=law)))
 
 
 @theorem("the subadditivity of entropy", misuse=ENTROPIES)

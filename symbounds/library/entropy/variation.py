@@ -1,9 +1,8 @@
 """The total variation distance, and the inequalities of Pinsker, Le Cam, and Bretagnolle and Huber."""
 
-from symbounds.library.arbitrary import *
 from symbounds.library.binary_kl import pinsker
-from symbounds.library.entropy.events import binary_data_processing
-from symbounds.library.entropy.images import at_event
+from symbounds.library.entropy.arbitrary import *
+from symbounds.library.entropy.separation import binary_data_processing
 from symbounds.library.expectations import almost_sure
 from symbounds.library.independence import tower
 from symbounds.library.measures import ONLY_THE_LAST, A, is_dominated, own_density, reweight, unit_mass
@@ -24,7 +23,7 @@ def below_halfway(law: Law = P, reference: Law = Q) -> Proof:
         congruence(Pr(fails, chosen).subs(_coin, value), Pr(fails, own)) for value, own in ((1, law), (0, reference))
     ]
     mixed = [tower(Pr(fails, middle)), two_point_mean(Pr(fails, Bernoulli(_coin, Rational(1, 2)) * chosen)), ends]
-    signs = [sandwich(0, Indicator(fails), 1, own) for own in (law, reference)]
+    signs = [is_chance(fails, own) for own in (law, reference)]
     never = step(
         And(Eq(Pr(fails, law), 0), Eq(Pr(fails, reference), 0)),
         given=AlmostSurely(A(x), middle),

@@ -23,7 +23,8 @@ def _halfway(p: Term, q: Term) -> Term:
 
 
 @lru_cache(maxsize=64)
-def _definitions(points: Sort) -> dict[str, Definition]:
+def definitions_on(points: Sort) -> dict[str, Definition]:
+    """Each divergence between two laws on these points, by name."""
     x, (p, q) = var("x", points), (var(name, terms.measure_on(points)) for name in "PQ")
     halfway = Definition("halfway", (p, q), _halfway(p, q), "(#1 + #2)/2", r"(#1 + #2)/2", "the even mixture")
     middle, ratio = halfway(p, q), density(p, q, x)
@@ -64,7 +65,7 @@ def _between(name: str, first: Measure, second: Measure, *parameters: Any) -> An
     reader = Reader()
     shared, _, p, q = compared(first, second, reader)
     return reader.write(
-        terms.expectation(shared, _definitions(p.sort.parts[0])[name](p, q, *map(reader.read, parameters)))
+        terms.expectation(shared, definitions_on(p.sort.parts[0])[name](p, q, *map(reader.read, parameters)))
     )
 
 
@@ -72,7 +73,9 @@ def halfway(first: Measure, second: Measure) -> Measure:
     """(P + Q)/2, against which both have a density."""
     reader = Reader()
     p, q = reader.read(first), reader.read(second)
-    return Measure(((first.draws[0][0], _definitions(p.sort.parts[0])["halfway"](p, q)),), first.table | reader.symbols)
+    return Measure(
+        ((first.draws[0][0], definitions_on(p.sort.parts[0])["halfway"](p, q)),), first.table | reader.symbols
+    )
 
 
 def TV(first: Measure, second: Measure) -> Any:

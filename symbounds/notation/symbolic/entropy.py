@@ -72,6 +72,11 @@ def _joint_entropy(values: Values, draws: Draws) -> Term:
 
 
 def _read(reader: Reader, values: Any, draws: Draws) -> Values:
+    for position, (variable, _) in enumerate(draws):
+        if any(variable in law.free for _, law in draws[: position + 1]):
+            raise InputError(
+                f"the law draws {text(variable)}, and depends on another {text(variable)}: use .of(another)"
+            )
     read = tuple(map(reader.read, values if isinstance(values, list | tuple) else [values]))
     for value in read:
         if terms.is_function(value.sort) or not value.measurable:

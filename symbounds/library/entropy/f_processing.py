@@ -1,7 +1,7 @@
 """Data processing for f-divergences and Rényi divergences, by Jensen's inequality given the output."""
 
-from symbounds.library.arbitrary import *
 from symbounds.library.divergence import IMAGE, OTHER_IMAGE, dominated_images
+from symbounds.library.entropy.arbitrary import *
 from symbounds.library.independence import tower
 from symbounds.library.measures import reweight, unit_mass
 from symbounds.library.processes.limits import monotone_convergence

@@ -1,14 +1,12 @@
 """The entropy of an independent sample, and what an output can tell of fair bits."""
 
-from symbounds.library.arbitrary import *
-from symbounds.library.entropy.mutual import information_below_input
+from symbounds.library.entropy.arbitrary import *
+from symbounds.library.entropy.channels import information_below_input
 from symbounds.library.independence import mean_of_sum
-from symbounds.library.moments import cauchy_schwarz_sum
 from symbounds.library.processes.congruence import same
 from symbounds.library.sums import empty_sum, one_more_term
 from symbounds.notation.symbolic.entropy import Entropy, MutualInformation
-from symbounds.tactics.entropy import extensionality, undrawn
-from symbounds.tactics.integration import swap_surely
+from symbounds.tactics.entropy.sequences import extensionality, undrawn
 from symbounds.tactics.primitives import congruence, independence
 from symbounds.tactics.processes import at_value
 
@@ -90,15 +88,10 @@ def entropy_of_sample(law: Law = sample) -> Proof:
         _all_agree(_twin, n, Z),
     ]
     known += [
-        termwise(log(_mass), -length, coordinates, sandwich(0, Indicator(Eq(Z[i], x)), 1, factor)),
+        termwise(log(_mass), -length, coordinates, is_chance(Eq(Z[i], x), factor)),
         sandwich(0, length, length, coordinates),
     ]
-    summed = termwise(
-        Abs(log(mass)),
-        Sum(length, coordinates),
-        law,
-        have(Eq(Abs(log(mass)), Sum(length, coordinates)), algebra(known)),
-    )
+    summed = agreeing(Abs(log(mass)), Sum(length, coordinates), law, known)
     return step(claim, by=algebra(exists, total, rest, flat, summed))
 
 
@@ -107,7 +100,9 @@ _FAIR = Bernoulli(_bit, Rational(1, 2))
 _FROM_BITS = Independent(_bits, _FAIR, n) * kernel_of("K", y, _bits)
 
 
-@theorem("bounding information by entropy", misuse="it needs the joint law of independent fair bits and of one more variable")
+@theorem(
+    "bounding information by entropy", misuse="it needs the joint law of independent fair bits and of one more variable"
+)
 def information_of_bits(joint: Law = _FROM_BITS) -> Proof:
     """No output tells more than n log 2 of n fair bits."""
     bits = earlier(joint)
@@ -116,30 +111,3 @@ def information_of_bits(joint: Law = _FROM_BITS) -> Proof:
     one = step(Eq(Entropy(_FAIR), log(2)))
     total = termwise(Entropy(_FAIR), log(2), coordinates)
     return step(claim, by=algebra(one, entropy_of_sample(bits), total, information_below_input(joint)))
-
-
-_J = partial_function("J", Integers, points)(i, x)
-
-
-@theorem("Jensen's inequality", misuse="it needs Sum(E(sqrt(c * J), P), (i, 1, n)), and a bound on the sum of the J")
-def sum_of_roots(roots: Pattern, total: Variable, law: Law = P, c: Real = ANY) -> Proof:
-    """The earlier the root is taken, the smaller the result: the chain from a samplewise bound to a whole one."""
-    root, mean = sqrt(c * _J), E(_J, law)
-    first, second = roots(Sum(E(root, law), coordinates)), Sum(sqrt(c * mean), coordinates)
-    given(AlmostSurely(And(ForEach(_J >= 0, coordinates), Sum(_J, coordinates) <= total), law))
-    given(Defined(E(total, law)), n >= 1, c >= 0)
-    claim = shows(And(first <= second, second / n <= sqrt(c * E(total, law) / n)))
-    signs = sandwich(0, _J, _J, coordinates)
-    swapped = [sandwich(0, Sum(_J, coordinates), total, law, signs), tonelli(E(Sum(_J, coordinates), law), coordinates)]
-    summed = step(Sum(mean, coordinates) <= E(total, law), by=algebra(swapped))
-    positive = step(
-        ForEach(AlmostSurely(_J >= 0, law), coordinates),
-        by=outright(swap_surely(AlmostSurely(ForEach(_J >= 0, coordinates), law))),
-    )
-    each = step(
-        ForEach(And(mean >= 0, E(root, law) <= sqrt(c * mean)), coordinates), by=[summed, positive, Defined(mean)]
-    )
-    squares = [termwise(sqrt(c * mean) ** 2, c * mean, coordinates), cauchy_schwarz_sum(sqrt(c * mean), 1, coordinates)]
-    return step(
-        claim, by=[summed, each, algebra(sandwich(E(root, law), E(root, law), sqrt(c * mean), coordinates), squares)]
-    )

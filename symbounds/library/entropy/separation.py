@@ -1,7 +1,7 @@
 """What a small divergence says of events: the binary divergence, Fano's inequality and the strong converse."""
 
-from symbounds.library.arbitrary import *
 from symbounds.library.divergence import CHANNEL, golden_formula, kl_nonnegative
+from symbounds.library.entropy.arbitrary import *
 from symbounds.library.measures import ONLY_THE_LAST, tilted_mean
 
 PROCESSING = "the data-processing inequality"
