@@ -51,6 +51,14 @@ def triangle(a: Real, b: Real) -> Proof:
     return step(claim, by=algebra(facts, _root_of_square(a, b, Norm(U), Norm(V), Inner(U, V), Norm(W))))
 
 
+@theorem("direct calculation", tags=["vectors"])
+def cut_coordinate() -> Proof:
+    """Cutting a vector at d keeps its coordinates."""
+    given(k >= 1, k <= d)
+    claim = shows(Eq(space.as_argument(u)[k], u[k]))
+    return step(claim, by=algebra(congruence(*claim.args)))
+
+
 @theorem("congruence", tags=["vectors"])
 def equal_cuts() -> Proof:
     """A function cannot tell equal vectors apart."""

@@ -5,6 +5,7 @@ from symbounds.notation.printing.styles import Level, Shown
 from symbounds.notation.printing.templates import fill
 from symbounds.terms import (
     INT,
+    PROP,
     REAL,
     ZERO,
     Definition,
@@ -36,7 +37,9 @@ CUT = Definition("a cut sequence", (_u, _j, _d), ite(within(_j, _span), _u, sequ
 PADDED = Definition("a padded formula", (_x, _j, _d), ite(within(_j, _span), _x, 0))
 EQUAL = Definition("equal vectors", (_f, _g, _d), almost(_j, _span, eq(_f(_j), _g(_j))))
 UNEQUAL = Definition("unequal vectors", (_f, _g, _d), integral(_j, _span, (_f(_j) - _g(_j)) ** 2) > 0)
-LABELS = frozenset({VECTOR, COORDINATE, CUT, PADDED, EQUAL, UNEQUAL})
+_set = var("C", function(_u.sort, PROP))
+MEMBER = Definition("a member", (_u, _set), _set(_u))
+LABELS = frozenset({MEMBER, VECTOR, COORDINATE, CUT, PADDED, EQUAL, UNEQUAL})
 
 
 class EuclideanNorm(Definition):
@@ -64,6 +67,8 @@ class VectorPrinter(ExpressionPrinter):
             return Shown(sign.join(self.at(side, Level.SUM) for side in arguments[:2]), Level.RELATION)
         if isinstance(label, Property):
             return self._property(label, arguments)
+        if label is MEMBER and arguments[1].op == "var":
+            return Shown(self.forms["member"] % tuple(self.at(part, Level.SUM) for part in arguments), Level.RELATION)
         if label is COORDINATE:
             return self._coordinate(*arguments)
         return super().show(Term(node.op, node.args) if label in LABELS else node)
@@ -72,7 +77,9 @@ class VectorPrinter(ExpressionPrinter):
         point = fresh(arguments[0].args[0] if arguments[0].op == "lam" else _u, *arguments)
         values = [argument(point) if is_function(argument.sort) else argument for argument in arguments]
         template = label.latex if self.style.is_latex else label.text
-        return fill(self.style, str(template), [self._cramped(value) for value in (*values, point)], True)
+        shown = [self._cramped(value) for value in (*values, point)]
+        among_words = [Shown(part.source) if part.level == Level.RELATION else part for part in shown]
+        return fill(self.style, str(template), among_words, True)
 
     def _vector(self, index: Term, body: Term) -> Shown:
         if body.alias and body.alias[0] is PADDED:

@@ -13,7 +13,7 @@ from symbounds.notation.symbolic.native import SYMPY_CLASSES
 from symbounds.notation.symbolic.nodes import combine
 from symbounds.notation.symbolic.sets import is_range
 from symbounds.notation.symbolic.spaces import checked_name
-from symbounds.notation.symbolic.vectors import coordinatewise
+from symbounds.notation.symbolic.vectors import coordinatewise, space_of, vector_function
 from symbounds.terms import Term
 
 
@@ -76,8 +76,9 @@ def Piecewise(*cases: Any) -> Any:
 
 def Lambda(variables: Any, body: Any) -> Any:
     """The function that takes the variable, or the tuple of variables, to `body`."""
-    reader = Reader()
-    return reader.write(reader.abstraction(variables if isinstance(variables, tuple | list) else [variables], body))
+    reader, listed = Reader(), variables if isinstance(variables, tuple | list) else [variables]
+    function = reader.write(reader.abstraction(listed, body))
+    return vector_function(function, listed, body) if space_of(*listed, body) else function
 
 
 class Function(Readable):

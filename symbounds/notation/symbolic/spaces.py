@@ -87,11 +87,13 @@ def declare(name: str, *arguments: Space, to: Space = Reals) -> Any:
     if not arguments:
         raise InputError(f"declare({name!r}) needs the space of each argument; for a constant, use Symbol or point")
     function = symbol_for(terms.var(checked_name(name), terms.function(*map(_sort_of, (*arguments, to)))), {})
-    return function if all(type(space) is Space for space in (*arguments, to)) else _Typed(function, arguments, to)
+    return (
+        function if all(type(space) is Space for space in (*arguments, to)) else TypedFunction(function, arguments, to)
+    )
 
 
 @dataclass(frozen=True, repr=False)
-class _Typed(Readable):
+class TypedFunction(Readable):
     """A function from or to a space with operations of its own, such as that of vectors."""
 
     function: Any

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import lru_cache, wraps
 from typing import Any, NamedTuple, NoReturn
@@ -16,7 +16,8 @@ from symbounds.notation.printing.vectors import COORDINATE, CUT, EQUAL, PADDED, 
 from symbounds.notation.symbolic.boundary import Reader, to_term
 from symbounds.notation.symbolic.from_sympy import Readable, TermReader, whole
 from symbounds.notation.symbolic.nodes import Incomparable, combine
-from symbounds.notation.symbolic.spaces import Space
+from symbounds.notation.symbolic.replacing import replaced
+from symbounds.notation.symbolic.spaces import Reals, Space, TypedFunction
 from symbounds.terms import INT, RANGE, REAL, ZERO, Definition, Term, var
 from symbounds.terms.core import aliased
 
@@ -178,12 +179,12 @@ def _scalar(factor: Term) -> Term:
 
 def _extends(body: Term) -> bool:
     """Whether the formula is defined after coordinate d wherever it is before. A mean need not be."""
-    for node in body.walk():
-        if PLACE in node.free and node.op not in ("var", "lam", "index", "add", "neg", "mul", "ite", "eq"):
-            is_sum = node.op == "integral" and node.args[1].sort == RANGE and len(node.args[1].args) == 2
-            if not (is_sum or node.op == "div") or PLACE in node.args[1].free:
-                return False
-    return True
+    conditions = (terms.domain_condition(node) for node in body.walk() if not _is_finite_sum(node))
+    return all(PLACE not in condition.free for condition in conditions)
+
+
+def _is_finite_sum(node: Term) -> bool:
+    return node.op == "integral" and node.args[1].sort == RANGE and len(node.args[1].args) == 2
 
 
 def _formula(body: Term) -> Term:
@@ -260,19 +261,30 @@ def equal_vectors(first: Any, second: Any, *, negated: bool = False) -> Any:
     return of_vectors(UNEQUAL if negated else EQUAL, first, second)
 
 
+def vector_function(function: Any, variables: Iterable[Any], body: Any) -> Any:
+    """A `Lambda` that is like a declared function: it is given its vectors cut, and so need not cut them again."""
+
+    def uncut(whole: Term, cut: Term, vector: Term) -> Term:
+        return terms.lam(*whole.args[:-1], replaced(whole.args[-1], {}, {cut: vector})[0])
+
+    for vector in (variable for variable in variables if isinstance(variable, Vector)):
+        function = combine(uncut, function, vector.space.as_argument(vector), vector)
+    return TypedFunction(function, tuple(space_of(v) or Reals for v in variables), space_of(body) or Reals)
+
+
 def named_vector(body: Vector, values: dict[Term, Term], name: Term, reader: Reader) -> Vector:
     """A definition's body at some values, to be printed as `name`."""
     coordinate = terms.substitute(to_term(body.coordinate), values)
     return Vector(body.space, reader.write(aliased(coordinate, (COORDINATE, (name, PLACE)))))
 
 
-class _Geometry(NamedTuple):
+class Geometry(NamedTuple):
     inner: Definition
     norms: dict[Any, Definition]
 
 
 @lru_cache(maxsize=64)
-def _geometry(dimension: Term) -> _Geometry:
+def geometry(dimension: Term) -> Geometry:
     j, span = terms.fresh(var("j", INT), dimension), terms.integers(1, dimension)
     u, v = (terms.fresh(var(name, terms.function(INT, REAL, partial=True)), dimension) for name in "uv")
     bars, products = r"\lVert #1 \rVert", terms.integral(j, span, u(j) * v(j))
@@ -284,18 +296,18 @@ def _geometry(dimension: Term) -> _Geometry:
         sympy.oo: Definition("maxnorm", (u,), terms.maximum(*sizes), "‖#1‖_∞", bars + r"_{\infty}", "the ℓ∞ norm"),
     }
     inner = Definition("inner", (u, v), products, "⟨#1, #2⟩", r"\langle #1, #2 \rangle", "the inner product")
-    return _Geometry(inner, norms)
+    return Geometry(inner, norms)
 
 
 def Inner(first: Any, second: Any) -> Any:
     """⟨u, v⟩, the sum of the products of the coordinates."""
-    return of_vectors(lambda u, v, dimension: _geometry(dimension).inner(u, v), first, second)
+    return of_vectors(lambda u, v, dimension: geometry(dimension).inner(u, v), first, second)
 
 
 def vector_norm(vector: Any, order: Any) -> Any:
     if order not in (1, 2, sympy.oo):
         raise InputError(f"a vector has the norms Norm(u), Norm(u, 1) and Norm(u, oo), and not one of order {order}")
-    return of_vectors(lambda u, dimension: _geometry(dimension).norms[order](u), vector)
+    return of_vectors(lambda u, dimension: geometry(dimension).norms[order](u), vector)
 
 
 def gaussian_vector(normal: Definition, variable: Vector, mean: Any, sd: Any) -> Any:
@@ -304,7 +316,17 @@ def gaussian_vector(normal: Definition, variable: Vector, mean: Any, sd: Any) ->
         return of_vectors(lambda m, s, d: _gaussian(normal, d, True)(m, s), variable.space(mean), sd)
     reader = Reader()
     centre = _formula(reader.read(variable.space(mean).coordinate))
-    return reader.write(_gaussian(normal, reader.read(variable.space.dimension), False)(centre, reader.read(sd)))
+    dimension, deviation = reader.read(variable.space.dimension), reader.read(sd)
+    if deviation == terms.ONE:
+        return reader.write(_unit_gaussian(normal, dimension)(centre))
+    return reader.write(_gaussian(normal, dimension, False)(centre, deviation))
+
+
+@lru_cache(maxsize=64)
+def _unit_gaussian(normal: Definition, dimension: Term) -> Definition:
+    scaled = _gaussian(normal, dimension, False)
+    mean, templates = scaled.parameters[0], ("N(#1, I)", r"\mathcal{N}(#1, I)")
+    return Definition("unit Gaussian", (mean,), scaled(mean, 1), *templates, scaled.meaning)
 
 
 @lru_cache(maxsize=64)

@@ -10,7 +10,7 @@ from typing import Any
 from symbounds import terms
 from symbounds.errors import SortError
 from symbounds.notation.printing import text
-from symbounds.notation.printing.vectors import Property
+from symbounds.notation.printing.vectors import MEMBER, Property
 from symbounds.notation.symbolic import divergences
 from symbounds.notation.symbolic.boundary import Reader, to_sympy, to_term
 from symbounds.notation.symbolic.logic import And, ForAll, Implies
@@ -94,12 +94,7 @@ def Subset(name: str, space: Vectors) -> Callable[[Any], Any]:
     if not isinstance(space, Vectors):
         raise SortError(f"Subset needs a space made by Vectors(d), not {space}")
     members = var(checked_name(name), _PARAMETERS["C"].sort)
-    return lambda vector: combine(_MEMBER, space.as_argument(vector), members)
-
-
-_MEMBER = Definition(
-    "member", (_u := var("u", SEQUENCE), _PARAMETERS["C"]), _PARAMETERS["C"](_u), "#1 ∈ #2", r"#1 \in #2"
-)
+    return lambda vector: combine(MEMBER, space.as_argument(vector), members)
 
 
 def ConvexSet(within: Any, variable: Any) -> Any:

@@ -12,7 +12,7 @@ from symbounds import kernel
 from symbounds.kernel import Theorem
 from symbounds.matching import links, normal
 from symbounds.prover.algebra import Algebra, Polynomial, collected, literal, scaled, total, written
-from symbounds.prover.context import Context, Fact, Reach, unless_stuck
+from symbounds.prover.context import Context, Fact, unless_stuck
 from symbounds.prover.monotone import integrate
 from symbounds.prover.scopes import enter
 from symbounds.prover.shapes import size
@@ -32,6 +32,7 @@ from symbounds.terms import (
     integral,
     is_numeric,
     is_total,
+    sequence,
     var,
 )
 
@@ -66,6 +67,11 @@ class Coordinates:
         """x((t + 1) − 1) is x(t), and what an equation defines is replaced."""
         if self.index not in atom.free:
             return None
+        if (cut := as_cut(sequence(self.index, atom))) and cut.span == self.span and atom not in self._solved:
+            self._reasons.append(
+                by_lemma(self.scope.ctx, "cut_coordinate", self.span, self.index, u=cut[0], k=self.index)
+            )
+            self._solved[atom] = self.polynomial(cut.vector[self.index])
         first = self._first.setdefault(normal(atom), atom)
         if first != atom and atom not in self._solved:
             self._reasons += (linked := links(atom, first))
@@ -129,7 +135,7 @@ class Coordinates:
             else:
                 ctx = ctx.given(*links(left, right))
         agree = iff(first, second) if first.sort == PROP else eq(first, second)
-        theorem = ctx.given(kernel.congruence(first, second)).prove(agree, Reach.DEFINEDNESS)
+        theorem = ctx.deduce(agree, kernel.congruence(first, second), *ctx.sources[len(self.ctx.sources) :])
         if first.sort.kind == "sequence":
             ends = second[self.index], first[self.index]
             self._solve(self.scope.ctx.deduce(eq(*ends), theorem, kernel.congruence(*ends)))

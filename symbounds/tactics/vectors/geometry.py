@@ -8,6 +8,7 @@ from symbounds.kernel import Theorem
 from symbounds.prover.algebra import Algebra, Polynomial, constant, scaled, total, written
 from symbounds.prover.context import Fact, follows
 from symbounds.prover.shapes import aggregates
+from symbounds.prover.signs import shows
 from symbounds.tactics.vectors.coordinates import Coordinates, Linear
 from symbounds.tactics.vectors.sums import by_lemma, factors, is_product, square_of
 from symbounds.terms import ONE, RANGE, ZERO, Term, add, body_at, defined, eq, fresh, integral, sqrt, unbind
@@ -62,7 +63,7 @@ class Geometry:
                     weights = (
                         None if any(way <= set(sides) for way in found) else _solved(form, [forms[v] for v in sides])
                     )
-                    if weights is not None:
+                    if weights is not None and all(shows(self.frame.ctx, defined(written(a))) for a in weights):
                         found.append(set(sides))
                         yield self.triangle(target, list(zip(map(written, weights), sides, strict=True)))
 

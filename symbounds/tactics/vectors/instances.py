@@ -3,6 +3,7 @@
 Each variable is tried at the points in sight, and the instances that bring in the fewest new terms are kept.
 """
 
+from collections import Counter
 from collections.abc import Hashable, Iterator
 from functools import lru_cache
 from itertools import islice, product
@@ -13,18 +14,31 @@ from symbounds.matching.subterms import subterms
 from symbounds.notation.printing.vectors import Property
 from symbounds.prover.algebra import Algebra, collected, written
 from symbounds.prover.clauses import instance
-from symbounds.prover.context import Clause, Context
+from symbounds.prover.context import Clause, Context, Reach
 from symbounds.prover.routes import Route
-from symbounds.tactics.vectors.sums import as_cut, is_equation, is_product, spans
-from symbounds.terms import INT, REAL, Sort, Term, almost, is_function, ordered, substitute
+from symbounds.tactics.vectors.sums import as_cut, is_equation, is_formula, is_product, spans
+from symbounds.terms import (
+    INT,
+    PROP,
+    REAL,
+    ZERO,
+    Sort,
+    Term,
+    almost,
+    conjuncts,
+    is_function,
+    ordered,
+    substitute,
+    unbind,
+)
 
 MOST_TRIED, MOST_KEPT, ROUNDS = 150, 12, 2
 
 
 @lru_cache(maxsize=1 << 10)
 def closed_parts(node: Term) -> tuple[Term, ...]:
-    """The parts that mention no variable which the term binds."""
-    return tuple(part for part, bound in subterms(node) if not bound)
+    """The parts that mention no variable which the term binds, other than the X₀ that fills out the past of X."""
+    return tuple(part for part, bound in subterms(node) if not bound and (part.op, part.args[1:]) != ("index", (ZERO,)))
 
 
 @lru_cache(maxsize=1 << 10)
@@ -59,44 +73,106 @@ def _clauses(ctx: Context) -> Iterator[Clause]:
 
 
 def instances_about(ctx: Context, goal: Term) -> list[Theorem]:
-    in_sight, found = [goal, *ground_facts(ctx)], list[Theorem]()
-    older = set(ctx.known.values())
-    for turn in range(ROUNDS):
-        before = len(found)
+    """The points are the goal's, the hypotheses', and those that an equation ties to the goal's.
+
+    An instance adds no others, or there would be no end to Π(Π(w)).
+    """
+    start, facts, found = ctx, ground_facts(ctx), list[Theorem]()
+    stated = {part for hypothesis in ctx.hypotheses for part in conjuncts(hypothesis)}
+    fixed = [part for fact in facts if fact in stated for part in closed_parts(fact) if _is_fixed(part)]
+    fixed += (
+        p
+        for c in _clauses(ctx)
+        for p in closed_parts(c.route.leaf)
+        if _is_fixed(p) and p.free.isdisjoint(c.route.holes)
+    )
+    tied = [fact for fact in facts if is_equation(fact) and not _unknowns(fact).isdisjoint(_unknowns(goal))]
+    sources, in_play = [goal, *tied, *fixed], [goal, *tied]
+    in_play += (fact for fact in facts if not _subjects(fact).isdisjoint(_subjects(goal)))
+    done: set[tuple[Term, Term]] = set()
+    for _ in range(ROUNDS):  # An instance may bring another fact into play, or itself be a universal one.
         for clause in sorted(_clauses(ctx), key=lambda clause: not is_equation(clause.route.leaf)):
-            for values in _best(clause.route, in_sight, only_known=turn > 0 and clause.fact in older):
-                statement = substitute(clause.route.leaf, values)
-                if statement not in ctx.known and (theorem := instance(ctx, clause, values, statement)):
+            key = clause.fact.statement, clause.route.leaf
+            for statement, values in () if key in done else _best(clause.route, tuple(sources), in_play):
+                done.add(key)
+                if statement not in ctx.known and (theorem := _instance(start, clause, values, statement)):
                     found.append(theorem)
-                    in_sight += [] if is_property(statement) else [statement]
                     ctx = ctx.given(theorem)
-        if len(found) == before:
-            break
+                if statement in ctx.known and statement not in in_play:
+                    in_play += [statement] * (not is_property(statement))
+                    sources += [statement] * is_equation(statement)
     return found
 
 
-def _best(route: Route, in_sight: list[Term], *, only_known: bool) -> list[dict[Term, Term]]:
-    leaf, holes = route.leaf, ordered(route.holes & route.leaf.free)
-    functions = {variable for variable in leaf.free if is_function(variable.sort)}
-    if functions and all(functions.isdisjoint(node.free) for node in in_sight):
+def _is_fixed(part: Term) -> bool:
+    """A value at a point with no index, such as g(w*), may matter at any time. One at w(1) matters only then."""
+    return part.op == "app" and any((cut := as_cut(a)) and cut.vector.op == "var" for a in part.args)
+
+
+def _instance(ctx: Context, clause: Clause, values: dict[Term, Term], statement: Term) -> Theorem | None:
+    """Most candidates fail a guard such as u ∈ C, so those get only a brief look."""
+    guards = (
+        guard for kind, guard in clause.route.moves if kind == "if" and guard.free & clause.route.holes <= {*values}
+    )
+    if all(ctx.attempt(substitute(guard, values), Reach.ARITHMETIC) for guard in guards):
+        return instance(ctx, clause, values, statement)
+    return None
+
+
+def relevant(goal: Term, facts: list[Term]) -> list[Term]:
+    """Without each inequality that has a vector or a value of its own, which could always be chosen to meet it."""
+    while True:
+        counts = Counter(key for statement in (goal, *facts) for key in _subjects(statement))
+        kept = [s for s in facts if s.op not in ("le", "lt") or all(counts[key] > 1 for key in _subjects(s))]
+        if len(kept) == len(facts):
+            return facts
+        facts = kept
+
+
+@lru_cache(maxsize=1 << 10)
+def _subjects(statement: Term) -> frozenset[Hashable]:
+    return frozenset(normal(part) for part in closed_parts(statement) if part.op == "app")
+
+
+def _best(route: Route, sources: tuple[Term, ...], in_play: list[Term]) -> list[tuple[Term, dict[Term, Term]]]:
+    functions = {v for v in route.leaf.free if is_function(v.sort) and v.sort.parts[-1].kind != "distribution"}
+    values_of = {f for f in functions if f.sort.parts[-1] != PROP} or functions
+    if functions and all(values_of.isdisjoint(node.free) for node in in_play):
         return []
-    known = frozenset[Hashable]().union(*map(_unknowns, in_sight))
-    arguments = {cut.vector for part in leaf.walk() if (cut := as_cut(part))}
-    pools = [_points(hole.sort, in_sight, only_arguments=hole in arguments) for hole in holes]
-    ranked = []
+    holes = ordered(route.holes & route.leaf.free)
+    arguments = {cut.vector for part in route.leaf.walk() if (cut := as_cut(part))}
+    pools = tuple(_points(hole.sort, sources, hole in arguments) for hole in holes)
+    candidates, known = _candidates(route.leaf, tuple(holes), pools), set().union(*map(_unknowns, (*sources, *in_play)))
+    if is_equation(route.leaf):
+        defining = [pair for pair in candidates if not _unknowns(sources[0]).isdisjoint(_defined_by(pair[0]))]
+        candidates = defining or candidates
+    least = min((len(_unknowns(statement) - known) for statement, _ in candidates), default=0)
+    return [pair for pair in candidates if len(_unknowns(pair[0]) - known) == least][:MOST_KEPT]
+
+
+def _defined_by(equation: Term) -> frozenset[Hashable]:
+    left = unbind(equation)[2].args[0]
+    return frozenset({normal(left.args[0])} if left.op == "index" else ())
+
+
+@lru_cache(maxsize=1 << 8)
+def _candidates(
+    leaf: Term, holes: tuple[Term, ...], pools: tuple[tuple[Term, ...], ...]
+) -> list[tuple[Term, dict[Term, Term]]]:
+    found = []
     for points in islice(product(*pools), MOST_TRIED):
         vectors = [point for point in points if point.sort.kind == "sequence"]
         if len(set(vectors)) == len(vectors):
             values = dict(zip(holes, points, strict=True))
-            own = _unknowns(substitute(leaf, values))
-            ranked.append((len(own - known) + (bool(own) and own.isdisjoint(known)), values))
-    least = 0 if only_known else min((count for count, _ in ranked), default=0)
-    return [values for count, values in ranked if count == least][:MOST_KEPT]
+            found.append((substitute(leaf, values), values))
+    return found
 
 
-def _points(sort: Sort, in_sight: list[Term], *, only_arguments: bool) -> list[Term]:
-    parts = [part for node in in_sight for part in closed_parts(node)]
-    given = (a for part in parts if part.op == "app" for a in part.args[1:] if a.op == "sequence" and not as_cut(a))
+@lru_cache(maxsize=1 << 8)
+def _points(sort: Sort, sources: tuple[Term, ...], is_argument: bool) -> tuple[Term, ...]:
+    """A variable that a function is applied to is not tried at the values of functions of vectors, such as g(w)."""
+    parts = [part for node in sources for part in closed_parts(node)]
+    given = (a for part in parts if part.op == "app" for a in part.args[1:] if is_formula(a))
     cuts = [*(cut.vector for part in parts if (cut := as_cut(part))), *given]
     if sort == REAL:
         arguments = [a for part in parts if part.op == "app" for a in part.args[1:] if a.sort == REAL]
@@ -105,15 +181,14 @@ def _points(sort: Sort, in_sight: list[Term], *, only_arguments: bool) -> list[T
         times = [a for part in parts if part.op in ("app", "index") for a in part.args[1:] if a.sort == INT]
         found = [Algebra().tidy(time + shift) if shift else time for shift in (0, -1, 1) for time in times]
     else:
-        found = [vector for vector in cuts if vector.sort == sort]
-        if not (only_arguments and found):
-            found += [part for part in parts if part.sort == sort and part.op not in ("sequence", "ite")]
-    return list(dict.fromkeys(found))
+        others = (part for part in parts if part.op not in ("sequence", "ite"))
+        found = [*cuts, *(part for part in others if not (is_argument and any(map(as_cut, part.args))))]
+    return tuple(dict.fromkeys(point for point in found if point.sort == sort))
 
 
 def _weights(vector: Term) -> list[Term]:
     """θ and 1 − θ, in θu + (1 − θ)v."""
-    if vector.op != "sequence":
+    if not is_formula(vector):
         return []
     index, body = vector.args[0].args
     return list(map(written, collected(Algebra().polynomial(body), lambda base: index in base.free).values()))

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 
 from symbounds import kernel
 from symbounds.kernel import Theorem
-from symbounds.matching import Form, tagged
+from symbounds.matching import Form, links, tagged
 from symbounds.prover.algebra import Algebra, Polynomial, collected, written
 from symbounds.prover.context import Context, Credit, Reach, Stuck
 from symbounds.tactics.vectors.instances import closed_parts, is_property
-from symbounds.tactics.vectors.sums import TAG
-from symbounds.terms import RANGE, Term, conjuncts, lam, ordered, rebound, substitute
+from symbounds.tactics.vectors.sums import TAG, is_formula
+from symbounds.terms import RANGE, Term, conjuncts, defined, lam, ordered, rebound, substitute
 
 Values = dict[str, Term]
 
@@ -20,7 +20,8 @@ def consequences(ctx: Context, goal: Term) -> Context:
         for form in lemma.forms():
             for values in list(_premises(ctx, form)):
                 for more in [{}] if len(values) == len(form.holes) else _means(goal):
-                    ctx = ctx.given(*_conclusion(ctx, form, values | more))
+                    for theorem in _conclusion(ctx, form, values | more):
+                        ctx = ctx.given(theorem, *(links(theorem.conclusion, goal) if more else ()))
     return ctx
 
 
@@ -38,6 +39,7 @@ def _conclusion(ctx: Context, form: Form, values: Values) -> Iterator[Theorem]:
     at = {hole: values[hole.value] for hole in ordered(form.holes)}
     if substitute(form.conclusion, at) in ctx.known:
         return
+    ctx = ctx.given(*filter(None, [ctx.attempt(defined(values["w"]))] if "w" in values else []))
     for hypothesis in conjuncts(substitute(Term("and", form.hypotheses), at)):
         is_of_function = hypothesis.alias and is_property(hypothesis) and len(hypothesis.alias[1]) > 2
         if hypothesis not in ctx.known and (is_of_function or not ctx.attempt(hypothesis)):
@@ -52,7 +54,7 @@ def _conclusion(ctx: Context, form: Form, values: Values) -> Iterator[Theorem]:
 
 def _means(goal: Term) -> Iterator[Values]:
     """Each vector w in the goal that is c·Σ p(i)·X(i), for i from m to n."""
-    for point in (part for part in closed_parts(goal) if part.op == "sequence"):
+    for point in filter(is_formula, closed_parts(goal)):
         index, body = point.args[0].args
         total, scale = _multiple(body, index)
         if total.op == "integral" and total.args[1].sort == RANGE and len(total.args[1].args) == 2:

@@ -7,28 +7,39 @@ What is left, such as a mean of squared norms, goes to the general search with t
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from copy import copy
 from functools import lru_cache, partial
 from itertools import combinations, islice
 
 from symbounds import arithmetic, kernel
-from symbounds.arithmetic import Effort, seconds_left, work_limit
+from symbounds.arithmetic import seconds_left, work_limit
 from symbounds.kernel import Theorem
 from symbounds.prover.algebra import written
 from symbounds.prover.bounds import ESTIMATORS
-from symbounds.prover.context import ANALYSIS_TURNS, Context, Fact, Reach, Stuck, follows, unless_stuck
+from symbounds.prover.context import Context, Fact, Reach, Stuck, cut, follows, unless_stuck
 from symbounds.prover.normal_form import normal_integral
 from symbounds.prover.search import SPECIALISTS
-from symbounds.prover.shapes import aggregates
+from symbounds.prover.shapes import aggregates, has_aggregate
 from symbounds.prover.supports import SUPPORTS
 from symbounds.tactics.vectors.coordinates import Coordinates
 from symbounds.tactics.vectors.geometry import Geometry
-from symbounds.tactics.vectors.instances import ground_facts, instances_about
+from symbounds.tactics.vectors.instances import closed_parts, ground_facts, instances_about, relevant
 from symbounds.tactics.vectors.properties import consequences
+from symbounds.tactics.vectors.rounds import telescoped
 from symbounds.tactics.vectors.sizes import estimate, of_coordinates
-from symbounds.tactics.vectors.sums import implication, in_sight, is_equation, is_product, is_square, spans, square_of
+from symbounds.tactics.vectors.sums import (
+    as_cut,
+    implication,
+    in_sight,
+    is_equation,
+    is_product,
+    is_square,
+    spans,
+    square_of,
+)
 from symbounds.terms import RANGE, Term, integral, is_function, is_numeric, rebound, unbind
 
-WORK_OF_MEAN = 600
+WORK_OF_MEAN, TURNS = 600, 6000
 _BUSY, _CONSEQUENCES = "vectors", "consequences"
 
 
@@ -49,7 +60,7 @@ def about_vectors(ctx: Context, goal: Term, reach: Reach) -> Theorem | None:
         proof = partial(_comparison, ctx, goal, reach)
     elif is_equation(goal) and reach == Reach.FULL:
         proof = partial(_equation, ctx, goal)
-    elif goal.op == "defined" and goal.args[0].op == "integral" and reach >= Reach.UNFOLDING:
+    elif goal.op == "defined" and _is_mean(goal.args[0]) and reach >= Reach.UNFOLDING:
         proof = partial(_with_instances, ctx, goal, reach)
     else:
         return None
@@ -66,6 +77,10 @@ def _again(ctx: Context, wider: Context, goal: Term, reach: Reach) -> Theorem | 
         return None
     ctx.session.active.discard((goal, ctx.hypotheses))  # It is the same goal, with more facts.
     return wider.prove(goal, reach)
+
+
+def _is_mean(node: Term) -> bool:
+    return node.op == "integral" and node.args[1].sort != RANGE
 
 
 def _compares_cuts(goal: Term) -> bool:
@@ -104,21 +119,32 @@ def _equation(ctx: Context, goal: Term) -> Theorem | None:
 
 
 def _comparison(ctx: Context, goal: Term, reach: Reach) -> Theorem | None:
+    if reach == Reach.FULL and (added := telescoped(ctx, goal)):
+        with _busy(ctx):
+            theorem, _ = _by_geometry(_instances(wider := ctx.given(*added), goal), goal, Reach.COMPARISON)
+        if theorem := theorem or unless_stuck(partial(_again, ctx, wider, goal, reach)):
+            return theorem
+    if not any(is_product(part) or as_cut(part) or _is_mean(part) for part in closed_parts(goal)):
+        return None  # Its vectors all lie under a sum, which the general search will open.
     with suppress(Stuck):
         return ctx.arithmetic(goal)
-    wider, offered = ctx, list[tuple[Context, list[Fact]]]()
+    wider, found = ctx, list[Theorem]()
     for stage in (_instances, _properties, _means)[: 3 if reach == Reach.FULL else 2]:
         if (richer := stage(wider, goal)) is not wider or stage is _instances:
             with _busy(ctx):
-                theorem, richer = _by_geometry(richer, goal, reach, offered)
+                theorem, leads = _by_geometry(richer, goal, reach)
             if theorem:
                 return theorem
-            wider = wider if stage is _means else richer
-    if reach < Reach.FULL:
-        return None
-    with _busy(ctx):
-        theorem = next(filter(None, (_briefly(where, goal, facts, Effort.FULL) for where, facts in offered)), None)
-    return theorem or _again(ctx, wider, goal, reach)
+            if stage is not _means:
+                wider, found = richer, [*(t for t in richer.sources[len(ctx.sources) :] if _is_a_lead(t, goal)), *leads]
+    return _again(ctx, ctx.given(*found), goal, reach) if reach == Reach.FULL else None
+
+
+def _is_a_lead(theorem: Theorem, goal: Term) -> bool:
+    """Whether the general search can do more with an instance: there is a mean or a sum of vectors to work on."""
+    nodes = (*aggregates(goal), *aggregates(theorem.conclusion))
+    is_plain = all(is_product(node) and not any(map(has_aggregate, unbind(node)[2].args)) for node in nodes)
+    return theorem.conclusion.op != "forall" and not is_plain
 
 
 def _instances(ctx: Context, goal: Term) -> Context:
@@ -136,8 +162,7 @@ def _means(ctx: Context, goal: Term) -> Context:
     """𝔼‖u − g‖² = ‖u‖² − 2⟨u, 𝔼 g⟩ + Σ 𝔼 g_j², and the like, for the means of the goal and of the facts."""
 
     def means(statement: Term) -> list[Term]:
-        found = (node for node in aggregates(statement) if node.op == "integral" and node.args[1].sort != RANGE)
-        return [node for node in found if any(map(is_product, node.walk()))]
+        return [node for node in aggregates(statement) if _is_mean(node) and any(map(is_product, node.walk()))]
 
     stated = [node for fact in ground_facts(ctx) if fact.op != "defined" for node in means(fact)]
     equations: list[Theorem] = []
@@ -158,32 +183,42 @@ def _busy(ctx: Context, task: str = _BUSY) -> Iterator[bool]:
         ctx.session.under_way -= {task} if is_first else set()
 
 
-def _by_geometry(
-    ctx: Context, goal: Term, reach: Reach, offered: list[tuple[Context, list[Fact]]]
-) -> tuple[Theorem | None, Context]:
-    """The goal, or else the context with what the general search can use. `offered` collects what did not suffice."""
+def _by_geometry(ctx: Context, goal: Term, reach: Reach) -> tuple[Theorem | None, list[Theorem]]:
+    """The goal, or else what the general search can use."""
+    leads: list[Theorem] = []
     for span in sorted(spans(goal), key=repr):
-        statements = [goal, *ground_facts(ctx)]
-        frame = Coordinates(ctx, span, statements)
-        shape, ctx = Geometry(frame, statements), frame.ctx.given(*frame.congruences)
-        stated = {node for fact in statements[1:] if fact.op != "defined" for node in aggregates(fact)}
+        frame = Coordinates(ctx, span, [goal, *ground_facts(ctx)])
+        ctx = frame.ctx.given(*frame.congruences)
+        every = ground_facts(ctx)
+        statements = relevant(goal, every)
+        shape, narrow = Geometry(frame, [goal, *statements]), copy(ctx)
+        narrow.facts = [fact for fact in ctx.facts if fact.statement in statements or fact.statement not in every]
+        stated = {node for fact in statements if fact.op != "defined" for node in aggregates(fact)}
         is_whole = all(is_product(node) or node in stated for node in aggregates(goal))
-        for facts in islice(_offers(shape, has_norm=bool(_under_roots(goal))), None if is_whole else 1):
-            if theorem := _briefly(ctx, goal, facts, Effort.QUICK):
-                return theorem, ctx
-            offered += [(ctx, facts)] * is_whole
+        most = 1 if not is_whole else 2 if ctx.session.searching else None
+        for facts in islice(_offers(shape, has_norm=bool(_under_roots(goal))), most):
+            if theorem := _briefly(narrow, goal, facts):
+                return theorem, []
         if reach == Reach.FULL:
-            ctx = ctx.given(*filter(None, map(Fact.attempt, _for_the_search(goal, shape))))
-    return None, ctx
+            leads += [*frame.congruences, *filter(None, map(Fact.attempt, _for_the_search(goal, shape)))]
+    return None, leads
 
 
-def _briefly(ctx: Context, goal: Term, facts: list[Fact], effort: Effort) -> Theorem | None:
+def _briefly(ctx: Context, goal: Term, facts: list[Fact]) -> Theorem | None:
+    """The facts are assumed at first, so that the limit is not spent on the proofs of those that are used."""
+    ctx.session.spend(len(facts))
+    assumed = {kernel.assume(fact.statement): fact for fact in facts if fact.statement not in ctx.known}
     try:
-        with suppress(Stuck), work_limit(ANALYSIS_TURNS):
-            return ctx.arithmetic(goal, facts, effort)
-    except arithmetic.OutOfWork:
+        with work_limit(TURNS // 4 if ctx.session.searching else TURNS):
+            theorem = ctx.arithmetic(goal, list(map(Fact.of, assumed)))
+    except (Stuck, arithmetic.OutOfWork):
         seconds_left()
-    return None
+        return None
+    for fact in (fact for fact in assumed.values() if fact.statement in theorem.hypotheses):
+        if (proof := fact.attempt()) is None:
+            return None
+        theorem = cut(theorem, proof)
+    return theorem
 
 
 def _offers(shape: Geometry, *, has_norm: bool) -> Iterator[list[Fact]]:

@@ -25,6 +25,7 @@ from symbounds.terms import (
     body_at,
     conj,
     defined,
+    eq,
     expectation,
     rebound,
     sqrt,
@@ -61,7 +62,8 @@ def _below(ctx: Context, square: Term, index: Term) -> Theorem:
 def _consequence(statement: Term, index: Term, span: Term) -> Consequence | None:
     if statement.op in ("le", "lt", "eq") and (square := _square_in(statement.args[0], span)) is not None:
         size, bound = statement.args
-        goal = abs(body_at(square, index).args[0]) <= (sqrt(bound) if size is square else bound)
+        value = body_at(square, index).args[0]
+        goal = eq(value, 0) if bound == ZERO else abs(value) <= (sqrt(bound) if size is square else bound)
         return None if has_aggregate(bound) else (goal, lambda ctx: ctx.conclude(goal, _below(ctx, square, index)))
     if statement.op == "almost" and statement.args[1].sort != RANGE:
         x, law, body = rebound(statement, index)

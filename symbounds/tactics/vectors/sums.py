@@ -8,7 +8,7 @@ from symbounds.kernel import Theorem
 from symbounds.matching import tagged
 from symbounds.notation.printing.vectors import VECTOR
 from symbounds.prover.context import Context, Credit, Reach
-from symbounds.terms import ONE, RANGE, Term, body_at, integral, lam, ordered, unbind, within
+from symbounds.terms import ONE, RANGE, Term, body_at, integral, is_numeric, lam, ordered, unbind, within
 
 TAG = "vectors"
 _ARITHMETIC = ("add", "neg", "mul", "div", "ipow")
@@ -28,6 +28,15 @@ def as_cut(node: Term) -> Cut | None:
             if place is index and zero.op == "sequence" and condition.op == "and" and index not in vector.free:
                 return Cut(vector, Term("range", (ONE, condition.args[-1].args[-1])))
     return None
+
+
+def is_formula(node: Term) -> bool:
+    """Whether it is a vector such as u + v, and not a variable, a cut or the past of a process."""
+    return node.op == "sequence" and _is_labelled(node.args[0]) and not as_cut(node)
+
+
+def _is_labelled(node: Term) -> bool:
+    return node.alias is not None and node.alias[0] is VECTOR
 
 
 def unguarded(node: Term, index: Term, span: Term) -> Term:
@@ -61,8 +70,8 @@ def is_product(node: Term) -> bool:
     if node.op != "integral" or node.args[1].sort != RANGE or node.args[1].args[:-1] != (ONE,):
         return False
     index, _, body = unbind(node)
-    is_labelled = node.alias and any(part.alias and part.alias[0] is VECTOR for part in node.alias[1])
-    return body.op != "abs" and (bool(is_labelled) or (body.op != "integral" and _degree(body, index) == 2))
+    is_labelled = node.alias is not None and any(map(_is_labelled, node.alias[1]))
+    return body.op != "abs" and (is_labelled or (body.op != "integral" and _degree(body, index) == 2))
 
 
 def is_square(node: Term) -> bool:
@@ -96,7 +105,7 @@ def is_equation(node: Term) -> bool:
     if node.op != "almost" or node.args[1].sort != RANGE or node.args[1].args[:-1] != (ONE,):
         return False
     index, _, body = unbind(node)
-    return body.op == "eq" and any(_degree(side, index) == 1 for side in body.args)
+    return body.op == "eq" and is_numeric(body.args[0].sort) and any(_degree(side, index) == 1 for side in body.args)
 
 
 def in_sight(name: str) -> bool:

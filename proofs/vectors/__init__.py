@@ -1,0 +1,1 @@
+"""Results about vectors: linear classes, gradient descent, and Gaussian noise."""

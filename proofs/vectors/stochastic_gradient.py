@@ -1,0 +1,32 @@
+"""One pass of stochastic gradient descent: the regret bound, turned into one on the risk of the average iterate."""
+
+from symbounds.proofs.vectors import gradient_descent as online
+from symbounds.proofs.vectors.gradient_descent import C, D, G, V, eta, n, project, rounds, t, u, v
+
+from symbounds import *
+
+examples = Space("Z")
+z, Z, loss = examples.point("z"), examples.sequence("Z"), declare("ell", V, examples)
+P, g = Distribution("P", z), declare("g", V, examples, to=V)
+data, L = Process(Z, P, t), define("L", v, E(loss(v, z), P), meaning="the risk")
+w = predictable("w", data, to=V)
+w_bar, slope, gap = Sum(w(t), rounds) / n, g(w(t), Z[t]), loss(w(t), Z[t]) - loss(u, Z[t])
+each_round = And(Eq(w(t + 1), project(w(t) - eta * slope)), Norm(slope) <= G, gap <= Inner(slope, w(t) - u))
+run = {online.w: Lambda(t, w(t)), online.g: Lambda(t, slope), online.f: Lambda((t, v), loss(v, Z[t]))}
+
+d = Derivation("Stochastic gradient descent", "The iterate w(t) has not seen the example on which it is tested.")
+d.assume(ConvexSet(C(v), v), Projection(project(v), v, C(v)), C(u), Eq(eta, D / (G * sqrt(n))))
+d.assume(AlmostSurely(And(C(w(1)), Norm(w(1) - u) <= D, ForEach(each_round, rounds)), data))
+d.assume(ForAll(z, Convex(loss(v, z), v, C(v))), ForAll(v, Implies(C(v), Defined(L(v)))))
+d.assume(ForEach(Defined(E(loss(w(t), Z[t]), data)), rounds), Defined(E(L(w_bar), data)))
+regret = d.step("sgd:regret", AlmostSurely(Sum(gap, rounds) <= D * G * sqrt(n), data), by=choose(online.tuned, run))
+inside = d.step("sgd:inside", AlmostSurely(ForEach(C(w(t)), rounds), data), by=induction(t, 1))
+convex = d.step("sgd:convex", Convex(L(v), v, C(v)))
+mixed = d.step("sgd:jensen", AlmostSurely(L(w_bar) <= Sum(L(w(t)), rounds) / n, data), by=[inside, convex])
+unseen = ForEach(Eq(E(loss(w(t), Z[t]), data), E(L(w(t)), data)), rounds)
+fresh = d.step("sgd:fresh", unseen, by=tower_rule(loss(w(t), Z[t]), data, t))
+towers = [tower_bound(Abs(loss(u, Z[t])), E(Abs(loss(u, z)), P), data, t), tower_rule(loss(u, Z[t]), data, t)]
+fixed = d.step("sgd:fixed", ForEach(Eq(E(loss(u, Z[t]), data), L(u)), rounds), by=towers)
+mean = d.step("sgd:mean", Eq(E(Sum(gap, rounds), data), E(Sum(L(w(t)), rounds), data) - n * L(u)), by=[fresh, fixed])
+bound = E(L(w_bar), data) <= L(u) + D * G / sqrt(n)
+d.step("online-gradient-descent:b", bound, by=[mean, average(regret, data), average(mixed, data)])

@@ -1,0 +1,57 @@
+"""What is proved of vectors with no reason given, and that a false twin of each is not."""
+
+import pytest
+
+from symbounds import *
+
+(i, t), (n, d) = symbols("i t", integer=True), symbols("n d", integer=True, positive=True)
+(a, B, L), V, terms, rounds = symbols("a B L", positive=True), Vectors(d), (i, 1, n), (t, 1, n)
+(u, v, w, y), C = V.points("u v w y"), Subset("C", V)
+f, g, x, eta = declare("f", V), declare("g", V, to=V), declare("x", Integers, to=V), declare("eta", Integers)
+P, ball, gap = Distribution("P", w), Norm(w) <= B, Norm(x(t) - u) ** 2
+smooth, convex = Smooth(f(w), g(w), w, L), Subgradient(f(w), g(w), w)
+average = Sum(x(i), terms) / n
+
+TWINS = {
+    "square": (lambda c: Eq(Norm(u - a * v) ** 2, Norm(u) ** 2 - 2 * a * Inner(u, v) + c * a**2 * Norm(v) ** 2), []),
+    "Cauchy-Schwarz": (lambda c: Inner(u - v, w) <= 2 * c * B * Norm(w), [Norm(u) <= B, Norm(v) <= B]),
+    "triangle": (lambda c: Norm(u - w) <= Norm(u - v) + c * Norm(v - y) + Norm(y - w), []),
+    "Young": (lambda c: Inner(u, v) <= Norm(u) ** 2 / (2 * a) + c * a * Norm(v) ** 2 / 2, []),
+    "norm of a mean": (lambda c: Norm(E(w, P)) <= c * B, [AlmostSurely(ball, P)]),
+    "range": (lambda c: E(Inner(u, w), P) <= c * B * Norm(u), [AlmostSurely(ball, P)]),
+    "congruence": (lambda c: Eq(f(u), f(c * v)), [Eq(Norm(u - v), 0)]),
+    "descent": (lambda c: f(u - g(u) / L) <= f(u) - Norm(g(u)) ** 2 / (2 * c * L), [smooth]),
+    "co-coercivity": (lambda c: Norm(g(u) - g(v)) ** 2 <= c * L * Inner(g(u) - g(v), u - v), [smooth, convex]),
+    "projection": (lambda c: Norm(g(u) - g(v)) <= c * Norm(u - v), [Projection(g(w), w, ball)]),
+    "Jensen": (lambda c: f(average) <= c * Sum(f(x(i)), terms) / n, [Convex(f(w), w)]),
+    "telescoping": (lambda c: Sum(gap - gap.subs(t, t + 1), rounds) <= c * B**2, [Norm(x(1) - u) <= B]),
+    "Gaussian divergence": (lambda c: Eq(KL(Gaussian(w, u), Gaussian(w)), c * Norm(u) ** 2 / 2), []),
+}
+
+
+def result(claim, given=(), by=None):
+    return Derivation().step("claim", claim, given=given, by=by).kernel_result()
+
+
+@pytest.mark.parametrize("name", TWINS)
+def test_a_routine_step_and_its_false_twin(name):
+    claim, given = TWINS[name]
+    assert result(claim(1), given).verdict == "proved"
+    assert result(claim(Rational(9, 10)), given).verdict != "proved"
+
+
+def test_a_projection_on_a_set_that_need_not_be_convex_may_expand():
+    assert result(Norm(g(u) - g(v)) <= Norm(u - v), Projection(g(w), w, C(w))).verdict != "proved"
+
+
+def test_a_linear_class_needs_the_root_of_n():
+    complexity, given = Rademacher(Inner(w, x(i)), (w, ball), terms), ForEach(Norm(x(i)) <= 1, terms)
+    assert result(complexity <= B / sqrt(n), given, linear_rademacher).verdict == "proved"
+    assert result(complexity <= B / n, given, linear_rademacher).verdict != "proved"
+
+
+def test_summation_by_parts_needs_steps_that_never_grow():
+    claim = Sum((gap - gap.subs(t, t + 1)) / eta(t), rounds) <= B / eta(n)
+    given, by = [ForEach(And(gap <= B, eta(t) > 0), rounds)], summation_by_parts(gap, 1 / eta(t), rounds, B)
+    assert result(claim, [*given, ForEach(eta(t + 1) <= eta(t), rounds)], by).verdict == "proved"
+    assert result(claim, given, by).verdict != "proved"
