@@ -1,20 +1,23 @@
 """An alarm on a step that fails, as a verdict: by itself, or with what else the paper says put in."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
 
 from symbounds.notation.printing import text
-from symbounds.review.alarms.failures import Alarm, alarm
+from symbounds.review.alarms.failures import BUDGET, Alarm, alarm, is_plain_bound, is_vanishing
 from symbounds.review.alarms.near_misses import core_of
-from symbounds.review.alarms.rearrangements import from_premise, is_comparison
+from symbounds.review.alarms.rearrangements import between_statements, from_premise, is_comparison
 from symbounds.review.context.gathering import Gatherer
 from symbounds.review.context.laws import Law, best_instances, distance, forms, quantities
 from symbounds.review.context.setting import NOTATION, Fact, Setting, definitions_in
 from symbounds.review.context.statements import is_range
-from symbounds.review.evidence.trials import Trial
+from symbounds.review.evidence.floats import Exhausted, trial_budget
+from symbounds.review.evidence.trials import Trial, unless_stuck
 from symbounds.review.reading import Reading
 from symbounds.review.results import Condition, Judgement
+from symbounds.terms import Term
 
 _MOST_FORMS = 2
 _MOST_PREMISES = 2
@@ -26,6 +29,25 @@ def accused(
     """`trial` is that of the claim in the setting, and `own` are the conditions beside the step."""
     found = next(filter(None, _alarms(reading, own, setting, trial, gatherer)), None)
     return found and accusation(found)
+
+
+def beyond_trials(found: Judgement) -> Judgement | None:
+    """For a step that was left open, as one is whose failure seldom shows at values drawn freely."""
+    if found.claim is None:
+        return None
+    own = between_statements(found.claim, found.setting)
+    if own is None and _may_have_held_by_chance(found.claim, found.setting):
+        own = alarm(found.claim, found.setting)
+    return own and replace(accusation(own), claim=found.claim, setting=found.setting, attempts=found.attempts)
+
+
+def _may_have_held_by_chance(claim: Term, setting: Setting) -> bool:
+    if not is_comparison(claim) or not (is_plain_bound(claim) or any(node.op == "exp" for node in claim.walk())):
+        return False
+    with suppress(Exhausted), trial_budget(BUDGET // 5):
+        trial = unless_stuck(claim, setting.setup(), 16, to_failure=True)
+        return trial.passed and (is_plain_bound(claim) or is_vanishing(claim, trial))
+    return False
 
 
 def _alarms(
@@ -72,28 +94,32 @@ def _with_premises(
         yield from_premise(claim, fact, setting, is_in_proof)
 
 
-def accusation(found: Alarm) -> Judgement:
+def accusation(found: Alarm, reason: str | None = None) -> Judgement:
     """A repair is shown as such only if it is proved."""
     facts = [fact for fact in found.setting.stated if found.witness and fact.source != NOTATION]
     conditions = [Condition(text(fact.statement), fact.source) for fact in facts]
-    reason = "" if found.rewritten is None else f"With the equations listed it reads {text(found.rewritten)}. "
-    if found.witness is None:
-        reason += "It fails for the values tried, and it is proved after one change."
-        conditions += found.proof.conditions if found.proof else ()
-    elif found.part is None:
-        reason += "It is false at the values shown, which meet the conditions listed."
-    else:
-        reason += f"It comes down to {text(found.part)}, which is false at the values shown."
-    if found.witness and found.setting.unexplained:
-        reason += " The paper may say more of its symbols than could be read."
-    if found.repair and not found.proof:
-        reason += f" It held for all the values tried after this change, which is not proved: {found.repair}."
+    conditions += found.proof.conditions if found.proof and not found.witness else ()
     return Judgement(
         "suspect",
-        reason,
+        reason or " ".join(_reasons(found)),
         conditions=tuple(dict.fromkeys(conditions)),
         witness=found.witness and found.witness.values,
         sides=found.witness and found.witness.sides,
         repair=str(found.repair) if found.proof else None,
         mended=found.repair.claim if found.repair and found.is_of_the_step else None,
     )
+
+
+def _reasons(found: Alarm) -> Iterator[str]:
+    if found.repair and not found.proof:
+        yield f"Probably, {found.repair}: that held for all the values tried, but is not proved."
+    if found.rewritten is not None:
+        yield f"With the equations listed it reads {text(found.rewritten)}."
+    if found.witness is None:
+        yield "It fails for the values tried, and it is proved after one change."
+    elif found.part is None:
+        yield "It is false at the values shown, which meet the conditions listed."
+    else:
+        yield f"It comes down to {text(found.part)}, which is false at the values shown."
+    if found.witness and found.setting.unexplained:
+        yield "The paper may say more of its symbols than could be read."

@@ -8,9 +8,10 @@ from itertools import islice
 
 from symbounds.certificates.limits import OutOfTime
 from symbounds.errors import SortError
-from symbounds.review.accusing import accusation
+from symbounds.review.accusing import accusation, beyond_trials
+from symbounds.review.alarms.conclusions import disagreement
 from symbounds.review.alarms.failures import wrong_middle
-from symbounds.review.alarms.rearrangements import between_statements
+from symbounds.review.alarms.rearrangements import is_comparison
 from symbounds.review.alarms.strays import Strays
 from symbounds.review.context.gathering import Gatherer
 from symbounds.review.context.roles import conditions_of, is_naming, previous, remember, role_of
@@ -53,6 +54,8 @@ def judged_display(
         with scene.memory.amended(*_amendments(display.steps[position], display, notes)):
             check = partial(_judged, display, position, role, readings, judgements, gatherer)
             judgements.append(within_budget(partial(_guarded, check)))
+    if strays.ends_a_proof(display) and judgements and all(one.verdict != "suspect" for one in judgements):
+        judgements[-1] = _as_a_conclusion(display, judgements, gatherer)
     faults = [*display.faults, *form_faults(display, gatherer.letters)]
     # A letter that has gone astray is often carried on, and is one finding.
     doubts = (
@@ -61,6 +64,21 @@ def judged_display(
     for fault in faults or islice(doubts, 1):
         _blame(fault, display, judgements)
     return [_dismissed(one, step, display, notes) for step, one in zip(display.steps, judgements, strict=True)]
+
+
+def _as_a_conclusion(display: Display, judgements: Sequence[Judgement], gatherer: Gatherer) -> Judgement:
+    """The last step, unless what its chain shows from end to end disagrees with the theorem."""
+    last = display.steps[-1]
+    chain = [one.claim for step, one in zip(display.steps, judgements, strict=True) if step.chain == last.chain]
+    links = [claim for claim in chain if claim is not None and is_comparison(claim)]
+    signs = {(claim.op, claim.flipped) for claim in links if claim.op != "eq"} or {("eq", False)}
+    if len(links) == len(chain) and len(signs) == 1:
+        ((op, flipped),) = signs
+        ends = links[0].args[links[0].flipped], links[-1].args[not links[-1].flipped]
+        with suppress(Exhausted, SortError), trial_budget(_NEIGHBOUR_BUDGET):
+            if found := disagreement(Term(op, ends[::-1] if flipped else ends, flipped=flipped), gatherer):
+                return replace(found, claim=links[-1], setting=judgements[-1].setting)
+    return judgements[-1]
 
 
 def _stands(doubt: Fault, found: Judgement) -> bool:
@@ -147,13 +165,8 @@ def _judged(
     after = None if following is None else readings[following]
     before = previous(display, position)
     found = judge(step, own, gatherer, conditions)
-    if found.verdict == "unchecked" and step.claimed and found.claim is not None:
-        alarm = between_statements(found.claim, found.setting)
-        found = (
-            replace(accusation(alarm), claim=found.claim, setting=found.setting, attempts=found.attempts)
-            if alarm
-            else found
-        )
+    if found.verdict == "unchecked" and step.claimed:
+        found = beyond_trials(found) or found
     while found.verdict == "suspect" and found.attempts:
         found = attempted(found)
     with suppress(Exhausted), trial_budget(_NEIGHBOUR_BUDGET):

@@ -59,7 +59,7 @@ def _cancelled(part: Part, agree: Agree) -> Part | None:
         if is_changed is not None and (ours or theirs):
             return _related(part, add(*ours), add(*theirs))._replace(has_company=part.has_company or is_changed)
         return None
-    (sign, ours, under_ours), (other_sign, theirs, under_theirs) = _factors(left), _factors(right)
+    (sign, ours, under_ours), (other_sign, theirs, under_theirs) = factors(left), factors(right)
     changes = [_cancel(ours, theirs, agree), _cancel(under_ours, under_theirs, agree)]
     if sign != other_sign or (changes == [None, None] and sign > 0) or not ours + theirs + under_ours + under_theirs:
         return None
@@ -86,13 +86,13 @@ def _cancel(ours: list[Term], theirs: list[Term], agree: Agree) -> bool | None:
     return None if len(ours) == count else is_changed
 
 
-def _factors(node: Term) -> tuple[int, list[Term], list[Term]]:
+def factors(node: Term) -> tuple[int, list[Term], list[Term]]:
     """The sign, the factors above the line, and those below it."""
     if node.alias or node.op not in ("neg", "mul", "div"):
         return 1, [] if node == ONE else [node], []
     sign, above, below = -1 if node.op == "neg" else 1, list[Term](), list[Term]()
     for position, inner in enumerate(node.args):
-        own, *lists = _factors(inner)
+        own, *lists = factors(inner)
         up, down = lists[::-1] if node.op == "div" and position else lists
         sign, above, below = sign * own, above + up, below + down
     return sign, above, below

@@ -7,18 +7,19 @@ from functools import cache
 from itertools import islice
 from typing import NamedTuple
 
-from symbounds.review.alarms.differences import Part, parts
+from symbounds.review.alarms.differences import Part, factors, parts
 from symbounds.review.alarms.near_misses import fails_mostly, is_slack, lone_symbols, mendings
 from symbounds.review.context.conventions import COUNTS
 from symbounds.review.context.setting import CONVENTION, NOTATION, Fact, Setting
-from symbounds.review.evidence.floats import Exhausted, compiled, trial_budget
+from symbounds.review.evidence.floats import Exhausted, close, compiled, trial_budget
 from symbounds.review.evidence.repairs import Repair, changes_nothing
-from symbounds.review.evidence.trials import Trial, unless_stuck
+from symbounds.review.evidence.trials import Trial, pressed, unless_stuck
 from symbounds.review.evidence.witnesses import Witness, certified
 from symbounds.review.evidence.worlds import World
 from symbounds.review.proving import Proof
+from symbounds.review.reading import OUTCOME
 from symbounds.review.verifying import has_several_draws, holds, verified
-from symbounds.terms import PROP, Term, eq, event_of, is_numeric
+from symbounds.terms import PROP, Term, eq, event_of, is_numeric, operands
 
 FEWEST_WORLDS = 6
 BUDGET = 500_000
@@ -68,13 +69,21 @@ def alarm(claim: Term, setting: Setting, known: Trial | None = None, is_rewritte
         setting, known = replace(setting, draws="independent"), None
     whole = _tried(claim, setting, known)
     if whole and not whole.trial.failed:
-        return None
+        if not is_vanishing(claim, whole.trial):
+            return None
+        whole = None
     searches = [lambda: whole and _of_the_whole(whole, is_rewritten), lambda: _of_the_parts(claim, setting, whole)]
     for search in searches[:: -1 if compiled(claim).size > _LARGE else 1]:
         with suppress(Exhausted), trial_budget(BUDGET):
             if found := search():
                 return found
     return None
+
+
+def is_vanishing(claim: Term, trial: Trial) -> bool:
+    """Whether its sides are exponentials that are mostly too small for floats to tell apart."""
+    is_exponential = is_numeric(claim.args[0].sort) and any(node.op == "exp" for node in claim.walk())
+    return is_exponential and 2 * sum(close(world.value(claim.args[0]), 0) for world in trial.held) > len(trial.held)
 
 
 def _of_the_parts(claim: Term, setting: Setting, whole: _Failure | None) -> Alarm | None:
@@ -94,6 +103,7 @@ def _tried(claim: Term, setting: Setting, known: Trial | None = None) -> _Failur
             usual = _with_usual_logs(claim, level)
             is_known = known and usual is setting and len(known.worlds) >= 2 * FEWEST_WORLDS
             trial = known if known and is_known else unless_stuck(claim, usual.setup(), 20)
+            trial = pressed(claim, trial) if is_plain_bound(claim) and len(trial.failed) < 3 else trial
             if len(trial.worlds) >= FEWEST_WORLDS:
                 return _Failure(claim, usual, trial, level is setting and not trial.unmet)
     return None
@@ -112,7 +122,21 @@ def _of_the_whole(whole: _Failure, is_rewritten: bool) -> Alarm | None:
         if proof or (_is_convincing(repair, trial) and witness()):
             return Alarm(setting, witness(), repair, proof)
     is_plain = (whole.is_explained and not claim.free) or _is_rearranged(whole, _LONG)
-    return Alarm(setting, witness()) if is_plain and witness() else None
+    return Alarm(setting, witness()) if (is_plain or (is_like_young(claim) and whole.meets_all)) and witness() else None
+
+
+def is_like_young(claim: Term) -> bool:
+    """Whether it bounds a product by two terms with a new letter, above the line in one and below it in the other.
+
+    Such a step is meant to hold for all values.
+    """
+    terms = operands(claim.args[-1], "add")
+    if claim.op not in ("le", "lt") or len(terms) != 2 or claim.args[0].op == "add":
+        return False
+    (sign, above, below), (other_sign, other_above, other_below) = map(factors, terms)
+    weights = ({*above} & {*other_below} | {*below} & {*other_above}) - _atoms(claim.args[0])
+    is_fresh = any(weight.free and weight.free.isdisjoint(claim.args[0].free - {OUTCOME}) for weight in weights)
+    return is_fresh and sign == other_sign == 1 and _atoms(claim.args[0]) == _atoms(claim.args[1]) - weights
 
 
 def proved(repair: Repair, setting: Setting) -> Proof | None:
@@ -185,6 +209,12 @@ def _is_convincing(repair: Repair, trial: Trial) -> bool:
     if repair.claim.args[0].sort == PROP or (repair.kind == "relation" and has_unread_part):
         return False
     return not is_slack(repair, trial)
+
+
+def is_plain_bound(claim: Term) -> bool:
+    """Whether it is an inequality of algebra in the same quantities, and perhaps a weight."""
+    is_inequality = claim.op in ("le", "lt") and bool(claim.free)
+    return is_inequality and (_atoms(claim.args[0]) == _atoms(claim.args[1]) or is_like_young(claim))
 
 
 def _is_rearranged(failure: _Failure, least_size: int) -> bool:

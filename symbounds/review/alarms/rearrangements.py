@@ -45,7 +45,7 @@ def between_statements(claim: Term, setting: Setting) -> Alarm | None:
         for premise, conclusion in directions:
             for repair in _on_the_edge(conclusion, premise, lean):
                 ways = directions if part.claim.op == "iff" else directions[:1]
-                witness = next(filter(None, (_against(a >> b, a, b, own) for a, b in ways)), None)
+                witness = next(filter(None, (against(a >> b, a, b, own) for a, b in ways)), None)
                 if witness and (lifted := repair.within(claim)):
                     return Alarm(own, witness, lifted, proved(lifted, setting), part.claim)
                 return witness and Alarm(own, witness, repair, part=part.claim)
@@ -59,7 +59,7 @@ def from_premise(claim: Term, premise: Fact, setting: Setting, may_repeat: bool)
         for repair in _on_the_edge(claim, premise.statement, setting, may_repeat):
             if repair.kind == "sign" and not premise.firm:  # The fact may be of the opposite case.
                 continue
-            witness = _against(claim, premise.statement, claim, setting)
+            witness = against(claim, premise.statement, claim, setting)
             if not witness and holds(claim, given):
                 return None
             proof = proved(repair, given)
@@ -113,7 +113,7 @@ def _is_new_bound(repair: Repair, conclusion: Term) -> bool:
     return repair.side != conclusion.flipped and repair.kind != "sign"
 
 
-def _against(statement: Term, premise: Term, conclusion: Term, setting: Setting) -> Witness | None:
+def against(statement: Term, premise: Term, conclusion: Term, setting: Setting) -> Witness | None:
     """Values at which the premise holds and the conclusion does not, and so the statement fails."""
     left, right = conclusion.args
     broken = [] if conclusion.op == "eq" else [right < left]

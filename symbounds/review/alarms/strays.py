@@ -1,10 +1,10 @@
 """Letters that have gone astray, as the lines and the words round a formula show. It takes no mathematics."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
-from itertools import groupby, pairwise
+from itertools import groupby, pairwise, takewhile
 from typing import NamedTuple
 
 from symbounds.notation.grammar.refusal import Refusal
@@ -18,6 +18,7 @@ from symbounds.review.source.text import Text
 _BLOCKS_BEFORE, _MOST_BLOCKS = 6, 60
 _CONTEXT = 3
 _OPTIMA = ("sup", "inf", "max", "min")
+_LOOKALIKES = {"omega": "w", "nu": "v", "varepsilon": "epsilon", "varphi": "phi", "ell": "l"}
 _SIZES = frozenset("nmNMKdT")
 
 
@@ -102,6 +103,7 @@ class Strays:
         for position, sides in enumerate(self.formulas):
             for name in (name for side in sides for name in side.names):
                 self.first_use.setdefault(name, position)
+        self.uses = Counter(name for sides in self.formulas for side in sides for name in side.names)
 
     def doubts(self, display: Display) -> Iterator[Doubt]:
         position = self.positions[id(display)]
@@ -120,9 +122,29 @@ class Strays:
                     *_miscopied(step, before, side, after, new - spoken_of),
                     *_without_index(before, side, near),
                     *_from_nowhere(step, before, side, unknown),
+                    *(fault for one in (before, side)[bool(k) :] for fault in self._twin(one)),
+                    *(_idle_index(side) if step.relation == "=" else ()),
                     *(fault for one in (before, side)[bool(k) :] for fault in _wrong_limit(one, [*near, *sides])),
                 ]
                 yield from (Doubt(step, fault) for fault in faults[:1])
+
+    def _twin(self, side: _Side) -> Iterator[Fault]:
+        """A letter that the whole paper has only here, beside the same letter in another font or shape."""
+        letters = [letter for letter in free_letters(side.tree) if letter.value.isalpha()]
+        if any("in" in node.signs for node in side.tree.walk()):
+            return
+        for letter in (letter for letter in letters if self.uses[name_of(letter)] == 1 and not chance_kind(letter)):
+            name = name_of(letter)
+            alike = (name_of(one) for one in letters if bool(one.sub) == bool(letter.sub) and one is not letter)
+            twins = [other for other in alike if _shape(other) == _shape(name)]
+            if twins and all(self.uses[other] > 2 for other in twins):
+                yield _fault(side, letter, f"{_shown(name)} is written only here, and may stand for {_shown(twins[0])}")
+
+    def ends_a_proof(self, display: Display) -> bool:
+        """Whether no formula comes after it in its proof."""
+        after = range(self.positions[id(display)] + 1, len(self.blocks))
+        rest = takewhile(lambda k: self.blocks[k].within == display.within, after)
+        return bool(display.within) and display.within[-1].kind == "proof" and not any(self.formulas[k] for k in rest)
 
     def _near(self, position: int) -> list[int]:
         """The other blocks of its proof and of the theorem before that, and a few more before it, and the next one."""
@@ -256,6 +278,24 @@ def _indices(side: _Side) -> set[str]:
     """The letters in the subscripts of letters, and in the limits of sums."""
     scripts = [node.sup if node.value == "∑" else index_of(node) for node in side.tree.walk()]
     return {name_of(node) for script in scripts if script for node in script.walk() if is_letter(node)}
+
+
+def _shape(name: str) -> str:
+    stem, *marks = name.split("_")
+    return "_".join([_LOOKALIKES.get(stem, stem), *(mark for mark in marks if mark not in ("bold", "bb"))])
+
+
+def _idle_index(side: _Side) -> Iterator[Fault]:
+    """A sum whose terms have the letter of its upper limit for their index, and never its own."""
+    for sign, names, body in side.operators:
+        used = [node for part in body for node in part.walk() if is_letter(node)]
+        if sign.value in ("∑", "∏") and sign.sup and len(names) == 1 and names.isdisjoint(map(name_of, used)):
+            ends = {name_of(node) for node in sign.sup.walk() if is_letter(node)}
+            stray = next((node.sub for node in used if node.sub and name_of(node.sub) in ends), None)
+            if stray and not any(name_of(node) in names for node in side.tree.walk() if node.start > body[-1].start):
+                yield _fault(
+                    side, stray, f"the sum is over {min(names)}, but its terms have the index {name_of(stray)}"
+                )
 
 
 def _wrong_limit(side: _Side, near: Sequence[_Side]) -> Iterator[Fault]:
