@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from itertools import islice
 from typing import NamedTuple
 
@@ -19,12 +19,13 @@ from symbounds.review.evidence.worlds import World
 from symbounds.review.proving import Proof
 from symbounds.review.reading import OUTCOME
 from symbounds.review.verifying import has_several_draws, holds, verified
-from symbounds.terms import PROP, Term, eq, event_of, is_numeric, operands
+from symbounds.terms import PROP, REAL, Term, eq, event_of, is_numeric, num, operands, ordered
 
 FEWEST_WORLDS = 6
 BUDGET = 500_000
 _MOST_PROVED = 2
 _LARGE = 100
+_MOST_LETTERS = 8
 _LONG, _LONG_PART = 11, 5
 """A shorter equation may be one that is to be solved."""
 _ALGEBRA = ("add", "mul", "neg", "div", "ipow", "zpow", "pow", "sqrt", "exp", "log")
@@ -65,6 +66,8 @@ class _Failure(NamedTuple):
 
 def alarm(claim: Term, setting: Setting, known: Trial | None = None, is_rewritten: bool = False) -> Alarm | None:
     """The step is tried whole, and then in the part where its sides differ. `known` is its trial, if it has had one."""
+    if any(symbol.op == "var" and symbol.value in ("I", "I_bold") and symbol.sort == REAL for symbol in claim.free):
+        return None  # The identity matrix has been read as a number.
     if setting.draws == "any" and has_several_draws(claim, setting):
         setting, known = replace(setting, draws="independent"), None
     whole = _tried(claim, setting, known)
@@ -72,7 +75,8 @@ def alarm(claim: Term, setting: Setting, known: Trial | None = None, is_rewritte
         if not is_vanishing(claim, whole.trial):
             return None
         whole = None
-    searches = [lambda: whole and _of_the_whole(whole, is_rewritten), lambda: _of_the_parts(claim, setting, whole)]
+    searches = [partial(_of_the_whole, whole, is_rewritten)] if whole else []
+    searches.append(partial(_of_the_parts, claim, setting, whole))
     for search in searches[:: -1 if compiled(claim).size > _LARGE else 1]:
         with suppress(Exhausted), trial_budget(BUDGET):
             if found := search():
@@ -206,7 +210,9 @@ def wrong_middle(first: Term, second: Term, setting: Setting) -> Alarm | None:
 def _is_convincing(repair: Repair, trial: Trial) -> bool:
     """Without a proof. Two statements, or two sides with slack between them, can agree in all trials by chance."""
     has_unread_part = any("⟦" in symbol.value for symbol in repair.claim.free)
-    if repair.claim.args[0].sort == PROP or (repair.kind == "relation" and has_unread_part):
+    events = (event for node in repair.claim.walk() if (event := event_of(node)) is not None)
+    is_in_event = repair.kind == "number" and any(repair.new in event.walk() for event in events)
+    if repair.claim.args[0].sort == PROP or is_in_event or (repair.kind == "relation" and has_unread_part):
         return False
     return not is_slack(repair, trial)
 
@@ -224,7 +230,24 @@ def _is_rearranged(failure: _Failure, least_size: int) -> bool:
         return False
     is_read = not any(one.startswith("the formula") for one in failure.setting.unexplained)
     is_long = min(compiled(left).size, compiled(right).size) >= least_size
-    return is_read and is_long and bool(failure.claim.free) and _atoms(left) == _atoms(right)
+    is_same = bool(failure.claim.free) and _atoms(left) == _atoms(right)
+    return is_read and is_long and is_same and not _may_be_in_bits(failure.claim) and not _holds_as_usual(failure)
+
+
+def _may_be_in_bits(claim: Term) -> bool:
+    return any(node.op in ("pow", "zpow") and node.args[0] == num(2) for node in claim.walk())
+
+
+def _holds_as_usual(failure: _Failure) -> bool:
+    """Whether it holds with q = 1 − p, η = 1/L or y = ±1, which may have been said far away or not at all."""
+    claim, world = failure.claim, max(failure.trial.failed, key=lambda one: not one.simple)
+    letters = [symbol for symbol in ordered(claim.free) if symbol.sort == REAL][:_MOST_LETTERS]
+    for letter in letters:
+        others = [world.at(other) for other in letters if other is not letter]
+        cases = [(1.0, -1.0), *((value,) for x in others if x not in (0, 0.5, 1) for value in (1 - x, 1 / x))]
+        if any(all(world.holds(claim, {id(letter): value}) for value in case) for case in cases):
+            return True
+    return False
 
 
 def _atoms(node: Term) -> set[Term]:

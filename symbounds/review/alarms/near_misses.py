@@ -67,7 +67,8 @@ def mendings(
         for weaker in (Term("le", claim.args), Term("le", claim.args[::-1], flipped=True)):
             if _holds_in(weaker, trial) and holds(weaker, setting, True, 40):
                 yield Repair(weaker, "relation", 0, claim, weaker, claim)
-    yield from (repair for repair in slack if _is_confirmed(repair, setting, trial))
+    is_for_large_samples = any(world.large for world in trial.held) and not any(world.large for world in trial.failed)
+    yield from (repair for repair in slack if not is_for_large_samples and _is_confirmed(repair, setting, trial))
 
 
 def _is_like_jensen(claim: Term) -> bool:

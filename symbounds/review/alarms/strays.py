@@ -19,7 +19,8 @@ _BLOCKS_BEFORE, _MOST_BLOCKS = 6, 60
 _CONTEXT = 3
 _OPTIMA = ("sup", "inf", "max", "min")
 _LOOKALIKES = {"omega": "w", "nu": "v", "varepsilon": "epsilon", "varphi": "phi", "ell": "l"}
-_SIZES = frozenset("nmNMKdT")
+_SAMPLE_SIZES = frozenset("nmNM")
+_SIZES = _SAMPLE_SIZES | {*"KdT"}
 
 
 class Doubt(NamedTuple):
@@ -42,8 +43,11 @@ class _Side:
         self.free = {name_of(letter) for letter in free_letters(self.tree)}
         self.names = {name_of(node) for node in self.tree.walk() if is_letter(node)}
 
+    def count(self, name: str) -> int:
+        return sum(name_of(node) == name for node in self.tree.walk())
+
     @cached_property
-    def operators(self) -> list[tuple[Node, set[str], Sequence[Node]]]:
+    def operators(self) -> list[tuple[Node, set[str], tuple[Node, ...]]]:
         """Each sum, mean and the like, with the letters that it binds and the factors after it."""
         found = []
         for node in self.tree.walk():
@@ -186,7 +190,7 @@ def _escaped(
         for sign, _, body in side.operators
         for part in body
         for node in part.walk()
-        if chance_kind(sign, body[0])
+        if chance_kind(sign, body[0]) or sign.value == "∫"
     ]
     # A mean that does not name a law may be over any letter.
     covered = {id(node) for node, sign in averaged if not (sign.sub and any("~" in s.signs for s in sign.sub.walk()))}
@@ -224,7 +228,8 @@ def _texts(tokens: Sequence[_Token]) -> str:
 
 def _miscopied(step: Step, before: _Side, side: _Side, after: _Side | None, strangers: set[str]) -> Iterator[Fault]:
     """A token that differs from the line before, where the next line has it as it was or it is a stranger's letter."""
-    strangers = strangers.difference(after.free if after else ())
+    strangers = {name for name in strangers.difference(after.free if after else ()) if side.count(name) == 1}
+    strangers = {name for name in strangers if not name.endswith(("'", "star"))}
     after = after if after and _is_mostly_kept(before, side) and _is_mostly_kept(side, after) else None
     for around, own in side.gaps.items():
         earlier = {_texts(one): one for one in before.gaps.get(around, ())}
@@ -306,11 +311,12 @@ def _wrong_limit(side: _Side, near: Sequence[_Side]) -> Iterator[Fault]:
         limit, divisor = name_of(sign.sup), _divisor(sign, side)
         terms = {name_of(node) for part in body for node in part.walk() if node.sub and name_of(node.sub) in names}
         ends = {end for one in near for name, end in _listed(one) if name in terms | names}
-        uses = sum(name_of(node) == limit for one in near for node in one.tree.walk())
+        uses = sum(one.count(limit) for one in near)
         sums = [
             (name_of(s.sup), _divisor(s, one)) for one in near for s, own, _ in one.operators if own == names and s.sup
         ]
         is_average = divisor in {*ends, *(end for end, _ in sums)} or (limit, limit) in sums
+        is_average = is_average and {limit, divisor} <= _SAMPLE_SIZES and side.count(limit) == 1
         other = divisor if is_average else min(ends) if uses == len(ends) == 1 else limit
         if other not in _SIZES - {limit} or other in terms or any({limit, other} == one.names for one in near):
             continue

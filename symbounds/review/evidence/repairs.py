@@ -167,7 +167,7 @@ def _regrouped(node: Term, parent: Term) -> Iterator[tuple[Kind, Term]]:
     """A bracket that closes in the wrong place or is missing, and a missing plus sign."""
     if node.alias:
         definition, arguments = node.alias
-        if len(arguments) == 2 and arguments[0].sort == arguments[1].sort:
+        if node.op != "app" and len(arguments) == 2 and arguments[0].sort == arguments[1].sort:
             yield "symbol", definition(*arguments[::-1])
     elif node.op in _BRACKETED:
         inner, sign = (node.args[0].args[0], neg) if node.args[0].op == "neg" else (node.args[0], lambda x: x)
@@ -204,7 +204,9 @@ def _places(node: Term, parent: Term, rebuild: Rebuild, shared: set[Term]) -> It
     def inside(position: int) -> Rebuild:
         return lambda part: rebuild(_replaced(node, position, part))
 
-    if node.alias and not _is_transparent(node):
+    if parent.op in ("app", "index") and node.sort == INT:
+        pass  # An index is only shifted as a whole.
+    elif node.alias and not _is_transparent(node):
         definition, arguments = node.alias
         for position, argument in enumerate(arguments if node not in shared else ()):
 
@@ -242,7 +244,9 @@ def _edits(
         values = dict.fromkeys([*near, node.value + 1, node.value - 1])
         least = 0 if parent.op in ("add", "neg", "le", "lt") else _LEAST  # A factor of zero would drop a whole term.
         yield from (("number", num(v)) for v in values if v is not None and v != node.value and v >= least)
-    if node.op == "neg":
+    if parent.op in ("le", "lt") and parent is not claim and any(one.sort.kind == "space" for one in claim.walk()):
+        pass  # With a side of an event negated, it is a step by symmetry.
+    elif node.op == "neg":
         yield "sign", node.args[0]
     elif parent.op not in ("mul", "div", "neg", "ipow", "abs", "sqrt", "log", "min", "max"):
         yield "sign", -node

@@ -11,7 +11,7 @@ from symbounds.notation.printing import text
 from symbounds.review.evidence.floats import NoValue
 from symbounds.review.evidence.unfolding import unfolded
 from symbounds.review.evidence.worlds import TOSSES, Cell, World, is_indexed, is_random
-from symbounds.review.reading import CHANCE, OUTCOME, letter_of
+from symbounds.review.reading import CHANCE, COORDINATE, OUTCOME, letter_of
 from symbounds.terms import (
     FALSE,
     INT,
@@ -83,7 +83,9 @@ def _used(claim: Term, world: World) -> list[Cell]:
 
 
 def _intricacy(cells: list[Cell]) -> float:
-    return sum(2 + math.log2(1 + _height(cell.value)) for cell in cells if type(cell.value) is float)
+    return sum(
+        2 + math.log2(1 + _height(cell.value)) + 9 * (cell.value <= 0) for cell in cells if type(cell.value) is float
+    )
 
 
 def _confirmed(claim: Term, world: World) -> bool:
@@ -164,9 +166,12 @@ def _described(claim: Term, world: World) -> Witness:
     nodes = list(unfolded(claim, world.setup.definitions).walk())
     sets = {node.args[1]: None for node in nodes if node.op == "app" and node.args[0].value in _OF_SETS}
     names = {world.at(one): text(one) for one in sets if one.op == "var"}
+    vectors = {node.args[0] for node in nodes if node.op == "app" and node.args[-1] is COORDINATE}
+    dimension = next((world.at(node) for node in nodes if node.op == "var" and node.value == "dim"), math.inf)
     values = {}
     for cell in sorted(_used(claim, world), key=lambda cell: (cell.symbol.value, repr(cell.arguments))):
-        if cell.symbol not in sets:
+        is_past_the_end = cell.symbol in vectors and cell.arguments[-1] > dimension
+        if cell.symbol not in sets and not is_past_the_end:
             values[_name(cell, names)] = _shown(cell.value, cell.sort)
     if world.setup.draws != "any" and text(CHANCE) in values:
         heads = _fraction(world.at(CHANCE)[0][1] ** (1 / TOSSES))
@@ -207,4 +212,4 @@ def _shown(value: Any, sort: Sort) -> str:
 
 def _decimal(value: float) -> str:
     exact = Fraction(value).limit_denominator(1000)
-    return str(exact) if abs(exact - value) <= 1e-10 * abs(value) and abs(value) < 1e9 else f"{value:.6g}"
+    return str(exact) if abs(exact - value) <= 1e-13 * abs(value) and abs(value) < 1e9 else f"{value:.6g}"

@@ -27,7 +27,7 @@ _RARE = (0.0, 1.0, 1 / 100, 1 / 20, 1 / 1000, 10.0, 30.0, 100.0, 1000.0, 100000.
 _NEGATIVE = (-1.0, -1 / 2, -2.0, -1 / 5, -3.0, -3 / 4, -1 / 10, -10.0)
 _WHOLE = (1.0, 2.0, 2.0, 3.0, 3.0, 4.0)
 _RARE_WHOLE = (0.0, 5.0, 6.0, 8.0, 10.0, 20.0, 100.0, 1000.0)
-_MANY = (12.0, 30.0, 50.0, 100.0)
+_MANY = (30.0, 50.0, 80.0, 100.0)
 _WEIGHTS = (1 / 2, 1 / 4, 3 / 4, 1 / 3, 2 / 3, 1 / 10, 9 / 10)
 _VALUE = var("the value")
 
@@ -84,13 +84,13 @@ class Setup:
 
 
 class World:
-    """Values drawn on first use, and the easiest to check by hand if `simple`. The `large` symbols are 12 or more.
+    """Values drawn on first use, and the easiest to check by hand if `simple`. The `large` symbols are 30 or more.
 
     An unknown law has two points. They are the same for every law, so that densities exist.
     """
 
     def __init__(self, seed: int, setup: Setup, simple: bool = False, large: Collection[Term] = ()) -> None:
-        self._large = large
+        self.large = large
         self.random, self.setup, self.simple = Random(seed), setup, simple
         self.cells: dict[tuple[int, tuple[Any, ...]], Cell] = {}
         self._found: dict[tuple[int, tuple[Any, ...]], Cell] = {}  # By the arguments as they came, for speed.
@@ -177,7 +177,7 @@ class World:
     def _drawn(self, sort: Sort, symbol: Term) -> Any:
         choose = self.random.choice
         match sort.kind:
-            case "real" | "integer" if symbol in self._large:
+            case "real" | "integer" if symbol in self.large:
                 return self._pick(symbol, _MANY)
             case "real" if self.setup.signed and choose((False, True)):
                 return self._pick(symbol, _NEGATIVE[:-1])
