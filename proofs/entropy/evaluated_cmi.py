@@ -20,14 +20,9 @@ less = [bits, superadditivity(inner), sandwich(0, J, one, pairs, information_pro
 signs = have(ForEach(J >= 0, pairs), information_processing(J, one))
 total = d.step("evaluated-cmi:total", And(ForEach(J >= 0, pairs), Sum(J, pairs) <= whole), by=algebra(less, signs))
 first, second = Sum(E(root, s.context), pairs), Sum(sqrt(2 * I), pairs)
-chain = [
-    sandwich(0, whole, n * log(2), s.context, bits),
-    have(AlmostSurely(total.statement, s.context), total),
-    sum_of_roots(first, whole, s.context, 2),
-]
-roots = d.step(
-    "evaluated-cmi:roots", And(first / n <= second / n, second / n <= sqrt(2 * s.information / n)), by=algebra(chain)
-)
+known = [sandwich(0, whole, n * log(2), s.context, bits), have(AlmostSurely(total.statement, s.context), total)]
+ordered = And(first / n <= second / n, second / n <= sqrt(2 * s.information / n))
+roots = d.step("evaluated-cmi:roots", ordered, by=algebra(known, sum_of_roots(first, whole, s.context, 2)))
 centred = And(Eq(E(gap(bit, losses), s.bit), 0), SubGaussian(gap(bit, losses), s.bit, 1))
 tails = d.step("evaluated-cmi:tails", ForAll(W, centred), by=hoeffding_lemma(gap(bit, losses), s.bit, -1, 1))
 each = sandwich(-root, E(term, inner), root, s.context, total, tails, evaluated_decoupling(J, gap, 1))

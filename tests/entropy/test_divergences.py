@@ -17,6 +17,7 @@ first, second = (Process(X, Distribution(name, x, given=(t, X)), t) for name in 
 gain, times, late = E(KL_before(first, second), first), (t, 1, n), declare("h", points)(X[n]) > 0
 index, data, prior = Uniform(v, 1, M), Distribution("D", y, given=v), Distribution("S", y)
 error = Pr(Ne(declare("psi", outputs, to=Integers)(y), v), index * data)
+pairs = [Law(pair, Pair(x, y), joint) for joint in (P * K, Q * prior)]
 finite, steps, order = Defined(KL(P, Q)), ForEach(Defined(gain), times), [alpha > 1, Defined(Renyi(P, Q, alpha))]
 
 
@@ -67,6 +68,26 @@ TWINS = {
         lambda k: kl(Pr(late, first), Pr(late, second)) <= k * Sum(gain, times),
         steps,
         path_information(Indicator(late), first, second, n),
+    ),
+    "joint pinsker": (
+        lambda k: TV(P * K, P * prior) <= k * sqrt(KL(P * K, P * prior) / 2),
+        Defined(KL(P * K, P * prior)),
+        tv_pinsker(P * K, prior),
+    ),
+    "privacy": (
+        lambda k: Pr(g > 0, P) <= exp(Renyi(P, Q, alpha) + log(1 / delta) / (alpha - 1)) * Pr(g > 0, Q) + k * delta,
+        order,
+        renyi_privacy(g > 0, P, Q, alpha, delta),
+    ),
+    "composition": (
+        lambda k: Renyi(*pairs, alpha) <= Renyi(P, Q, alpha) + k * c,
+        [*order, ForAll(x, Renyi(K, prior, alpha) <= c)],
+        renyi_composition(*pairs, alpha, c),
+    ),
+    "chi-square": (
+        lambda k: E(g, P) - E(g, Q) <= k * sqrt(ChiSquare(P, Q)) * sqrt(Var(g, Q)),
+        [Defined(ChiSquare(P, Q)), Defined(Var(g, Q))],
+        chi_square_change_of_measure(g, P, Q),
     ),
     "fano": (
         lambda k: error >= 1 - k * (E(KL(data, prior), index) + log(2)) / log(M),
@@ -125,13 +146,20 @@ def test_it_needs_no_reason(claim, given):
         (Renyi(P, Q, alpha) <= KL(P, Q), order),
         (FDivergence(f, P, Q) >= 0, [Eq(f(1), 0), Defined(FDivergence(f, P, Q))]),
         (Eq(TV(Pn, Qn), n * TV(P, Q)), ()),
-        (KL(UpTo(first, 2), UpTo(second, 2)) <= gain.subs(t, 2), ()),
     ],
 )
 def test_a_false_claim_has_a_small_witness(claim, given):
     found = step_of(claim, given, algebra()).check(search=10)
     assert found.verdict == "refuted"
     assert found.to_json()["witness"]["spaces"]["X"] <= 3
+
+
+def test_the_law_of_a_path_up_to_a_time_is_finite():
+    tosses = Reals.sequence("B")
+    heads, fair = (Process(tosses, Bernoulli(u, p), t) for p in (Rational(3, 4), Rational(1, 2)))
+    divergence, one = KL(UpTo(heads, 2), UpTo(fair, 2)), kl(Rational(3, 4), Rational(1, 2))
+    assert step_of(divergence <= one, by=algebra()).result.verdict == "refuted"
+    assert step_of(divergence <= 2 * one, by=algebra()).check(search=0).verdict == "unknown"
 
 
 def test_bad_arguments_are_named():

@@ -3,6 +3,7 @@
 import math
 import random
 from collections import Counter
+from itertools import combinations
 
 import pytest
 import sympy
@@ -15,7 +16,7 @@ from symbounds.notation.symbolic import to_term
 outcomes = Space("Omega")
 omega, x, y, v = outcomes.point("omega"), Space("X").point("x"), Space("Y").point("y"), Space("V").point("v")
 (i, j), n = symbols("i j", integer=True), Symbol("n", integer=True, positive=True)
-law, (A, B, C) = Distribution("mu", omega), (declare(name, outcomes, to=Integers)(omega) for name in "ABC")
+law, (A, B, C, D) = Distribution("mu", omega), (declare(name, outcomes, to=Integers)(omega) for name in "ABCD")
 P, K, L = Distribution("P", x), Distribution("K", y, given=x), Distribution("L", v, given=y)
 Z = Space("X").sequence("Z")
 learner = Independent(Z, P, n) * Distribution("M", y, given=Z)
@@ -72,6 +73,8 @@ everything = Defined(H((A, B, C)))
         (Eq(mutual(A, B), H(A) - H(A, B)), everything),
         (mutual(A, C) <= mutual(A, B), Eq(mutual(A, C, B), 0)),
         (2 * H((A, B, C)) <= H((A, B)) + H((B, C)) + H((A, C)), everything),
+        (H(A > B) <= log(2), ()),
+        (3 * H((A, B, C, D)) <= sum(map(H, combinations((A, B, C, D), 3))), Defined(H((A, B, C, D)))),
         (H(A + B) <= H((A, B)), everything),
         (H((A, B)) <= 2 * log(n), AlmostSurely(And(A >= 1, A <= n, B >= 1, B <= n), law)),
     ],

@@ -9,6 +9,7 @@ from symbounds.library.entropy.paths import (
     path_data_processing,
     path_information,
 )
+from symbounds.library.entropy.arms import by_arms
 from symbounds.library.entropy.variation import (
     binary_bretagnolle_huber,
     bretagnolle_huber,
@@ -64,6 +65,7 @@ __all__ = [
     "binary_bretagnolle_huber",
     "binary_data_processing",
     "bretagnolle_huber",
+    "by_arms",
     "chi_square_as_variance",
     "chi_square_change_of_measure",
     "divergence_decomposition",

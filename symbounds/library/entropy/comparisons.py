@@ -145,23 +145,25 @@ def chi_square_as_variance(law: Law = P, reference: Law = Q) -> Proof:
     return step(claim, by=algebra(unit_mass(law, reference), square, power))
 
 
-@theorem("the Hammersley–Chapman–Robbins inequality")
-def chi_square_change_of_measure(variable: Variable, law: Law = P, reference: Law = Q) -> Proof:
+@theorem("the Hammersley–Chapman–Robbins inequality", misuse=ONLY_THE_LAST)
+def chi_square_change_of_measure(variable: Variable, law: Law, prior: Prior) -> Proof:
     """A mean moves by at most √χ² standard deviations."""
-    X, r, D, mean = variable, Density(law, reference), ChiSquare(law, reference), E(variable, reference)
-    given(Defined(D), Defined(Var(X, reference)))
-    claim = shows(Abs(E(X, law) - mean) <= sqrt(D) * sqrt(Var(X, reference)))
-    product = (r - 1) * (X - mean)
-    moved = [termwise(X * r, product + X + mean * r - mean, reference), reweight(E(X, law), reference, backwards=True)]
-    return step(
-        claim,
-        by=algebra(
-            chi_square_as_variance(law, reference),
-            unit_mass(law, reference),
-            cauchy_schwarz(r - 1, X - mean, reference),
-            moved,
-        ),
-    )
+    X, own, reference, is_joint = variable, last(law), instead(law, prior), len(law.variables) > 1
+    r, D, mean = Density(own, prior), ChiSquare(law, reference), E(X, reference)
+    spread = E(X**2, reference) - mean**2 if is_joint else Var(X, reference)
+    given(Defined(D), Defined(spread))
+    claim, product = shows(Abs(E(X, law) - mean) <= sqrt(D) * sqrt(spread)), (r - 1) * (X - mean)
+    known: list[Any] = [chi_square_as_variance(own, prior), unit_mass(own, prior)]
+    if is_joint:
+        pairs = (
+            (E((r - 1) ** 2, prior), Abs(ChiSquare(own, prior))),
+            (Abs(ChiSquare(own, prior)), ChiSquare(own, prior)),
+            (E(r, prior), 1),
+        )
+        known = [[termwise(*pair, earlier(law), known) for pair in (pairs[1], pairs[0], pairs[2])]]
+        known += [termwise((X - mean) ** 2, X**2 - 2 * mean * X + mean**2, reference)]
+    moved = [termwise(X * r, product + X + mean * r - mean, reference), reweight(E(X, law), prior, backwards=True)]
+    return step(claim, by=algebra(known, cauchy_schwarz(r - 1, X - mean, reference), moved))
 
 
 HELLINGER = "the definition of the Hellinger distance"

@@ -7,6 +7,7 @@ from symbounds.library.expectations import almost_sure
 from symbounds.library.independence import tower
 from symbounds.library.measures import ONLY_THE_LAST, A, is_dominated, own_density, reweight, unit_mass
 from symbounds.notation.symbolic.divergences import TV, halfway
+from symbounds.tactics.jensen import jensen
 from symbounds.tactics.primitives import congruence, two_point_mean
 
 VARIATION = "the definition of total variation"
@@ -173,16 +174,22 @@ def le_cam(event: Event, law: Law = P, reference: Law = Q) -> Proof:
 
 
 @theorem("Pinsker's inequality")
-def tv_pinsker(law: Law = P, reference: Law = Q) -> Proof:
+def tv_pinsker(law: Law, prior: Prior) -> Proof:
     """A small divergence makes a small distance."""
-    D, best = KL(law, reference), Indicator(_first_is_greater(law, reference))
-    given(Defined(D))
-    claim = shows(TV(law, reference) <= sqrt(D / 2))
-    binary = kl(E(best, law), E(best, reference)) <= D
-    return step(
-        claim,
-        by=algebra(_attained(best, law, reference), binary_data_processing(best, law, reference), pinsker(binary)),
-    )
+    own, reference = last(law), instead(law, prior)
+    D = KL(law, reference)
+    given(Defined(D), Defined(E(1, law)), Defined(E(1, reference)))
+    claim, each, distance = shows(TV(law, reference) <= sqrt(D / 2)), KL(own, prior), TV(own, prior)
+    if len(law.variables) > 1:
+        near = [tv_range(own, prior), tv_pinsker(own, prior)]
+        squares = sandwich(
+            0, distance**2, each / 2, earlier(law), have(within(0, distance**2, each / 2), algebra(near))
+        )
+        convex = jensen(lambda u: u**2, distance, earlier(law))
+        return step(claim, by=algebra(squares, sandwich(0, distance, 1, earlier(law), near[0]), convex))
+    best = Indicator(_first_is_greater(law, prior))
+    binary = [binary_data_processing(best, law, prior), pinsker(kl(E(best, law), E(best, prior)) <= D)]
+    return step(claim, by=algebra(_attained(best, law, prior), binary))
 
 
 @theorem("the Cauchy–Schwarz inequality")

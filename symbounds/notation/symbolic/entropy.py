@@ -53,7 +53,7 @@ def _agree(first: Term, second: Term) -> Term:
                 terms.forall(index, ours.args[0] >> inside), *([outside] if ours.args[2] != theirs.args[2] else [])
             )
         return terms.forall(index, _agree(ours, theirs))
-    return terms.iff(first, second) if first.sort == PROP else terms.eq(first, second)
+    return terms.eq(first, second)
 
 
 def _is_block(coordinate: Term, index: Term) -> bool:
@@ -84,7 +84,7 @@ def _read(reader: Reader, values: Any, draws: Draws) -> Values:
         if value.free.isdisjoint(dict(draws)):
             drawn = ", ".join(text(variable) for variable, _ in draws)
             raise InputError(f"{text(value)} is not random: the law draws {drawn}")
-    return read
+    return tuple(terms.indicator(value) if value.sort == PROP else value for value in read)
 
 
 def Entropy(value: Any, law: Measure | None = None, given: Any = ()) -> Any:
@@ -162,7 +162,7 @@ def _mean_divergence(source: Values, output: Values, known: Values, draws: Draws
 
 
 def _law_of(values: Values, draws: Draws) -> Term:
-    value = reduce(terms.pair, (terms.indicator(each) if each.sort == PROP else each for each in values))
+    value = reduce(terms.pair, values)
     if value not in dict(draws):
         return mixed(draws, terms.two_point(1, value, value))
     position = list(dict(draws)).index(value)
