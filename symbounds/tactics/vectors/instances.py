@@ -16,7 +16,7 @@ from symbounds.prover.algebra import Algebra, collected, written
 from symbounds.prover.clauses import instance
 from symbounds.prover.context import Clause, Context, Reach
 from symbounds.prover.routes import Route
-from symbounds.tactics.vectors.sums import as_cut, is_equation, is_formula, is_product, spans
+from symbounds.tactics.vectors.sums import as_cut, choices, is_equation, is_formula, is_product, spans
 from symbounds.terms import (
     INT,
     PROP,
@@ -27,6 +27,7 @@ from symbounds.terms import (
     almost,
     conjuncts,
     is_function,
+    is_numeric,
     ordered,
     substitute,
     unbind,
@@ -72,10 +73,11 @@ def _clauses(ctx: Context) -> Iterator[Clause]:
             yield from [clause] if is_finite_mean or leaf.op in ("le", "lt", "eq", "almost", "app") else []
 
 
-def instances_about(ctx: Context, goal: Term) -> list[Theorem]:
+def instances_about(ctx: Context, goal: Term, *, freely: bool = False) -> list[Theorem]:
     """The points are the goal's, the hypotheses', and those that an equation ties to the goal's.
 
-    An instance adds no others, or there would be no end to Π(Π(w)).
+    An instance adds no others, or there would be no end to Π(Π(w)). Taken `freely`, it may have more new terms,
+    and be about functions that the goal does not mention.
     """
     start, facts, found = ctx, ground_facts(ctx), list[Theorem]()
     stated = {part for hypothesis in ctx.hypotheses for part in conjuncts(hypothesis)}
@@ -93,7 +95,7 @@ def instances_about(ctx: Context, goal: Term) -> list[Theorem]:
     for _ in range(ROUNDS):  # An instance may bring another fact into play, or itself be a universal one.
         for clause in sorted(_clauses(ctx), key=lambda clause: not is_equation(clause.route.leaf)):
             key = clause.fact.statement, clause.route.leaf
-            for statement, values in () if key in done else _best(clause.route, tuple(sources), in_play):
+            for statement, values in () if key in done else _best(clause.route, tuple(sources), in_play, freely):
                 done.add(key)
                 if statement not in ctx.known and (theorem := _instance(start, clause, values, statement)):
                     found.append(theorem)
@@ -120,12 +122,17 @@ def _instance(ctx: Context, clause: Clause, values: dict[Term, Term], statement:
 
 
 def relevant(goal: Term, facts: list[Term]) -> list[Term]:
-    """Without each inequality that has a vector or a value of its own, which could always be chosen to meet it."""
+    """Without each inequality that has a vector or a value of its own, which could always be chosen to meet it.
+
+    Those that have the fewest variables beside the goal's come first.
+    """
+    summed = {part.args[0] for part, bound in subterms(goal) if part.op == "app" and bound}
+    terms = [normal(part) for s in facts for part in closed_parts(s) if part.op == "app" and part.args[0] in summed]
     while True:
-        counts = Counter(key for statement in (goal, *facts) for key in _subjects(statement))
+        counts = Counter([*terms, *(key for statement in (goal, *facts) for key in _subjects(statement))])
         kept = [s for s in facts if s.op not in ("le", "lt") or all(counts[key] > 1 for key in _subjects(s))]
         if len(kept) == len(facts):
-            return facts
+            return sorted(facts, key=lambda fact: sum(not is_numeric(v.sort) for v in fact.free - goal.free))
         facts = kept
 
 
@@ -134,10 +141,12 @@ def _subjects(statement: Term) -> frozenset[Hashable]:
     return frozenset(normal(part) for part in closed_parts(statement) if part.op == "app")
 
 
-def _best(route: Route, sources: tuple[Term, ...], in_play: list[Term]) -> list[tuple[Term, dict[Term, Term]]]:
+def _best(
+    route: Route, sources: tuple[Term, ...], in_play: list[Term], freely: bool
+) -> list[tuple[Term, dict[Term, Term]]]:
     functions = {v for v in route.leaf.free if is_function(v.sort) and v.sort.parts[-1].kind != "distribution"}
     values_of = {f for f in functions if f.sort.parts[-1] != PROP} or functions
-    if functions and all(values_of.isdisjoint(node.free) for node in in_play):
+    if functions and not freely and all(values_of.isdisjoint(node.free) for node in in_play):
         return []
     holes = ordered(route.holes & route.leaf.free)
     arguments = {cut.vector for part in route.leaf.walk() if (cut := as_cut(part))}
@@ -146,8 +155,9 @@ def _best(route: Route, sources: tuple[Term, ...], in_play: list[Term]) -> list[
     if is_equation(route.leaf):
         defining = [pair for pair in candidates if not _unknowns(sources[0]).isdisjoint(_defined_by(pair[0]))]
         candidates = defining or candidates
+    slack = freely and not is_equation(route.leaf)
     least = min((len(_unknowns(statement) - known) for statement, _ in candidates), default=0)
-    return [pair for pair in candidates if len(_unknowns(pair[0]) - known) == least][:MOST_KEPT]
+    return [pair for pair in candidates if len(_unknowns(pair[0]) - known) <= least + slack][:MOST_KEPT]
 
 
 def _defined_by(equation: Term) -> frozenset[Hashable]:
@@ -181,7 +191,9 @@ def _points(sort: Sort, sources: tuple[Term, ...], is_argument: bool) -> tuple[T
         times = [a for part in parts if part.op in ("app", "index") for a in part.args[1:] if a.sort == INT]
         found = [Algebra().tidy(time + shift) if shift else time for shift in (0, -1, 1) for time in times]
     else:
-        others = (part for part in parts if part.op not in ("sequence", "ite"))
+        others = [part for part in parts if part.op not in ("sequence", "ite")]
+        replaced = ((c.args[2], c.args[0].args, node) for node in sources for c in choices(node))
+        others += (substitute(old, {i: k}) for old, (i, k), node in replaced if i.op == "var" and k.free <= node.free)
         found = [*cuts, *(part for part in others if not (is_argument and any(map(as_cut, part.args))))]
     return tuple(dict.fromkeys(point for point in found if point.sort == sort))
 

@@ -10,26 +10,13 @@ from symbounds.kernel import Theorem
 from symbounds.matching import links, normal
 from symbounds.prover.algebra import Algebra, collected, total, written
 from symbounds.prover.clauses import instances_at
-from symbounds.prover.context import Context, both, unless_stuck
+from symbounds.prover.context import Context, Fact, both, unless_stuck
 from symbounds.prover.monotone import integrate
 from symbounds.prover.scopes import Scope, enter
-from symbounds.prover.shapes import OPAQUE, Combination, aggregates
+from symbounds.prover.shapes import OPAQUE, Combination, aggregates, atoms
 from symbounds.prover.theorems import RANGES, recalled
-from symbounds.tactics.vectors.sums import is_product
-from symbounds.terms import (
-    INT,
-    ONE,
-    RANGE,
-    ZERO,
-    Term,
-    add,
-    body_at,
-    eq,
-    fresh,
-    integral,
-    substitute,
-    var,
-)
+from symbounds.tactics.vectors.sums import is_product, spans
+from symbounds.terms import INT, ONE, RANGE, ZERO, Term, add, body_at, eq, fresh, integral, substitute, var
 
 _algebra = Algebra()
 
@@ -41,32 +28,31 @@ def sums_over_rounds(statement: Term) -> list[Term]:
 
 def telescoped(ctx: Context, goal: Term) -> list[Theorem]:
     """The sums in sight term by term, and the facts about each round added up; or nothing, if nothing telescopes."""
-    found: list[Theorem] = []
-    stated = [
-        node
-        for fact in ctx.facts
-        if fact.statement.op in ("le", "lt", "eq")
-        for node in sums_over_rounds(fact.statement)
-    ]
-    for rounds in dict.fromkeys(node.args[1] for node in sums_over_rounds(goal)):
-        scope = enter(ctx, fresh(var("t", INT), goal), rounds)
-        t, inside = scope.variable, scope.ctx.given(*instances_at(scope.ctx, scope.variable))
-        facts = (fact for fact in inside.facts if fact.statement.op == "le" and fact.statement not in ctx.known)
-        gaps = [
-            fact.statement.args[1] - fact.statement.args[0]
-            for fact in facts
-            if aggregates(fact.statement) or _varies(fact.statement, t)
-        ]
-        sums = dict.fromkeys(node for node in (*sums_over_rounds(goal), *stated) if node.args[1] == rounds)
-        wanted = [*(("eq", body_at(node, t)) for node in sums), *(("le", gap) for gap in gaps)]
-        split = [_split(term, t) for _, term in wanted]
-        for (relation, term), (drops, parts) in zip(wanted, split, strict=True) if any(d for d, _ in split) else ():
-            found += filter(None, [unless_stuck(partial(_added_up, scope, inside, relation, term, drops, parts))])
-    return found
+    ranges = [node.args[1] for node in sums_over_rounds(goal)] or list(_ranges_to(ctx, goal))
+    return [theorem for rounds in dict.fromkeys(ranges) for theorem in _over(ctx, goal, rounds)]
 
 
-def _varies(statement: Term, t: Term) -> bool:
-    return any(part.op == "app" and t in part.free for part in statement.walk())
+def _ranges_to(ctx: Context, goal: Term) -> Iterator[Term]:
+    """Those of the facts about each round, where the goal speaks of the last."""
+    for statement in (s for s in ctx.known if s.op == "almost" and s.args[1].sort == RANGE and spans(s)):
+        rounds = statement.args[1]
+        if len(rounds.args) == 2 and rounds not in spans(statement) and not goal.free.isdisjoint(rounds.args[1].free):
+            yield rounds
+
+
+def _over(ctx: Context, goal: Term, rounds: Term) -> Iterator[Theorem]:
+    scope = enter(ctx, fresh(var("t", INT), goal), rounds)
+    t, inside = scope.variable, scope.ctx.given(*instances_at(scope.ctx, scope.variable))
+    comparisons = (fact.statement for fact in ctx.facts if fact.statement.op in ("le", "lt", "eq"))
+    sums = (node for statement in (goal, *comparisons) for node in sums_over_rounds(statement))
+    terms: dict[Term, Fact | None] = {body_at(node, t): None for node in sums if node.args[1] == rounds}
+    for fact in (fact for fact in inside.facts if fact.statement.op == "le"):
+        if any(t in atom.free for atom in atoms(fact.statement)):
+            terms[fact.statement.args[1] - fact.statement.args[0]] = fact
+    split = {term: _split(term, t) for term in terms}
+    for term, fact in terms.items() if any(drops for drops, _ in split.values()) else ():
+        if split[term][0] or sums_over_rounds(goal):
+            yield from filter(None, [unless_stuck(partial(_added_up, scope, term, fact, *split[term]))])
 
 
 def _split(term: Term, t: Term) -> tuple[list[tuple[Term, int]], Combination]:
@@ -76,7 +62,7 @@ def _split(term: Term, t: Term) -> tuple[list[tuple[Term, int]], Combination]:
     for piece, shift in ((piece, shift) for piece in list(groups) for shift in (1, -1) if piece is not ONE):
         if piece in groups:
             potential = -(written(groups[piece]) * piece)
-            moved = normal(substitute(potential, {t: t + 1 if shift > 0 else t - 1}))
+            moved = normal(_shifted(potential, t, shift))
             if twins := [
                 other for other in groups if other != piece and normal(written(groups[other]) * other) == moved
             ]:
@@ -87,25 +73,21 @@ def _split(term: Term, t: Term) -> tuple[list[tuple[Term, int]], Combination]:
 
 
 def _added_up(
-    scope: Scope, inside: Context, relation: str, term: Term, drops: list[tuple[Term, int]], parts: Combination
+    scope: Scope, term: Term, sign: Fact | None, drops: list[tuple[Term, int]], parts: Combination
 ) -> Theorem:
-    ctx, t = scope.outer, scope.variable
-    changes = [substitute(potential, {t: t + 1 if shift > 0 else t - 1}) - potential for potential, shift in drops]
+    """The sum of the term over the rounds; or that it is not negative, given the `sign` of the term."""
+    t = scope.variable
+    changes = [_shifted(potential, t, shift) - potential for potential, shift in drops]
     parts = (*((ONE, change) for change in changes), *parts)
     whole = add(*(a * piece for a, piece in parts))
-    each = inside.deduce(
-        eq(term, whole) if relation == "eq" else ZERO <= whole, *links(term, whole), *_known(inside, term)
-    )
+    reasons = [*links(term, whole), *([sign.theorem] if sign else [])]
+    each = scope.ctx.deduce(ZERO <= whole if sign else eq(term, whole), *reasons)
     ends = [theorem for change, drop in zip(changes, drops, strict=True) for theorem in _ends(scope, change, *drop)]
-    return both(integrate(ctx.given(*ends), scope, each, parts), *ends)
+    return both(integrate(scope.outer.given(*ends), scope, each, parts), *ends)
 
 
-def _known(inside: Context, term: Term) -> Iterator[Theorem]:
-    yield from (
-        fact.theorem
-        for fact in inside.facts
-        if fact.statement.op == "le" and fact.statement.args[1] - fact.statement.args[0] == term
-    )
+def _shifted(potential: Term, t: Term, shift: int) -> Term:
+    return substitute(potential, {t: t + 1 if shift > 0 else t - 1})
 
 
 def _ends(scope: Scope, change: Term, potential: Term, shift: int) -> Iterator[Theorem]:

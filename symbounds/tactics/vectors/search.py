@@ -16,8 +16,11 @@ from symbounds.arithmetic import seconds_left, work_limit
 from symbounds.kernel import Theorem
 from symbounds.prover.algebra import written
 from symbounds.prover.bounds import ESTIMATORS
+from symbounds.prover.clauses import instances_at
 from symbounds.prover.context import Context, Fact, Reach, Stuck, cut, follows, unless_stuck
+from symbounds.prover.monotone import between, only
 from symbounds.prover.normal_form import normal_integral
+from symbounds.prover.scopes import enter
 from symbounds.prover.search import SPECIALISTS
 from symbounds.prover.shapes import aggregates, has_aggregate
 from symbounds.prover.supports import SUPPORTS
@@ -25,6 +28,7 @@ from symbounds.tactics.vectors.coordinates import Coordinates
 from symbounds.tactics.vectors.geometry import Geometry
 from symbounds.tactics.vectors.instances import closed_parts, ground_facts, instances_about, relevant
 from symbounds.tactics.vectors.properties import consequences
+from symbounds.tactics.vectors.recurrences import by_recurrence
 from symbounds.tactics.vectors.rounds import telescoped
 from symbounds.tactics.vectors.sizes import estimate, of_coordinates
 from symbounds.tactics.vectors.sums import (
@@ -46,7 +50,7 @@ _BUSY, _CONSEQUENCES = "vectors", "consequences"
 def about_vectors(ctx: Context, goal: Term, reach: Reach) -> Theorem | None:
     if goal.op == "forall" and _compares_cuts(goal):
         raise Stuck(goal, False, ctx)  # The search asks this of each f(u) and f(v). `Coordinates` answers it faster.
-    if not spans(goal) or not in_sight("square_sign"):
+    if not (spans(goal) or (reach == Reach.FULL and _follows_from_vectors(ctx, goal))) or not in_sight("square_sign"):
         return None
     signs = [sign for square in _under_roots(goal) if (sign := _sign(square)).conclusion not in ctx.known]
     if signs:
@@ -70,6 +74,12 @@ def about_vectors(ctx: Context, goal: Term, reach: Reach) -> Theorem | None:
 SPECIALISTS.append(about_vectors)
 SUPPORTS.append(of_coordinates)
 ESTIMATORS.append(estimate)
+
+
+def _follows_from_vectors(ctx: Context, goal: Term) -> bool:
+    """Whether a goal about numbers alone, such as a mistake bound, shares one with a fact about vectors."""
+    is_plain = goal.op in ("le", "lt", "eq") and not has_aggregate(goal) and not ctx.session.searching
+    return is_plain and any(not goal.free.isdisjoint(fact.free) for fact in ground_facts(ctx))
 
 
 def _again(ctx: Context, wider: Context, goal: Term, reach: Reach) -> Theorem | None:
@@ -124,18 +134,20 @@ def _comparison(ctx: Context, goal: Term, reach: Reach) -> Theorem | None:
             theorem, _ = _by_geometry(_instances(wider := ctx.given(*added), goal), goal, Reach.COMPARISON)
         if theorem := theorem or unless_stuck(partial(_again, ctx, wider, goal, reach)):
             return theorem
-    if not any(is_product(part) or as_cut(part) or _is_mean(part) for part in closed_parts(goal)):
+    if reach == Reach.FULL and (theorem := unless_stuck(partial(by_recurrence, ctx, goal))):
+        return theorem
+    if spans(goal) and not any(is_product(part) or as_cut(part) or _is_mean(part) for part in closed_parts(goal)):
         return None  # Its vectors all lie under a sum, which the general search will open.
     with suppress(Stuck):
         return ctx.arithmetic(goal)
     wider, found = ctx, list[Theorem]()
-    for stage in (_instances, _properties, _means)[: 3 if reach == Reach.FULL else 2]:
+    for stage in (_instances, _properties, _means, _freely)[: None if reach == Reach.FULL else 2]:
         if (richer := stage(wider, goal)) is not wider or stage is _instances:
             with _busy(ctx):
                 theorem, leads = _by_geometry(richer, goal, reach)
             if theorem:
                 return theorem
-            if stage is not _means:
+            if stage in (_instances, _properties):
                 wider, found = richer, [*(t for t in richer.sources[len(ctx.sources) :] if _is_a_lead(t, goal)), *leads]
     return _again(ctx, ctx.given(*found), goal, reach) if reach == Reach.FULL else None
 
@@ -152,6 +164,11 @@ def _instances(ctx: Context, goal: Term) -> Context:
         return ctx.given(*instances_about(ctx, goal))
 
 
+def _freely(ctx: Context, goal: Term) -> Context:
+    with _busy(ctx):
+        return ctx.given(*instances_about(ctx, goal, freely=True))
+
+
 def _properties(ctx: Context, goal: Term) -> Context:
     with _busy(ctx, _CONSEQUENCES) as is_first:
         wider = consequences(ctx, goal) if is_first else ctx
@@ -164,12 +181,24 @@ def _means(ctx: Context, goal: Term) -> Context:
     def means(statement: Term) -> list[Term]:
         return [node for node in aggregates(statement) if _is_mean(node) and any(map(is_product, node.walk()))]
 
+    ctx = ctx.given(*(bound for node in aggregates(goal) if _is_mean(node) for bound in _averaged(ctx, node)))
     stated = [node for fact in ground_facts(ctx) if fact.op != "defined" for node in means(fact)]
     equations: list[Theorem] = []
-    for node in dict.fromkeys((*means(goal), *stated)) if means(goal) else ():
+    for node in dict.fromkeys((*means(goal), *stated)) if any(map(_is_mean, aggregates(goal))) else ():
         with ctx.session.within(WORK_OF_MEAN):
             equations += filter(None, [normal_integral(ctx, node)])
-    return ctx.given(*equations)
+    return _instances(ctx.given(*equations), goal) if equations else ctx
+
+
+def _averaged(ctx: Context, mean: Term) -> Iterator[Theorem]:
+    """The mean of each bound that is stated for the integrand at all points, as in 𝔼 f(w − ηg) ≤ 𝔼[f(w) − …]."""
+    scope = enter(ctx, *unbind(mean))
+    body, draws = scope.inside(unbind(mean)[2]), ((scope.variable, scope.domain),)
+    for fact in scope.ctx.given(*instances_at(scope.ctx, scope.variable)).facts:
+        if fact.statement.op == "le" and body in fact.statement.args and all(map(spans, fact.statement.args)):
+            small, large = fact.statement.args
+            sure = ctx.given(scope.leave(fact.theorem))
+            yield from filter(None, [unless_stuck(partial(between, sure, draws, only(small), small, only(large)))])
 
 
 @contextmanager
@@ -186,7 +215,7 @@ def _busy(ctx: Context, task: str = _BUSY) -> Iterator[bool]:
 def _by_geometry(ctx: Context, goal: Term, reach: Reach) -> tuple[Theorem | None, list[Theorem]]:
     """The goal, or else what the general search can use."""
     leads: list[Theorem] = []
-    for span in sorted(spans(goal), key=repr):
+    for span in sorted(spans(goal) or frozenset().union(*map(spans, ground_facts(ctx))), key=repr):
         frame = Coordinates(ctx, span, [goal, *ground_facts(ctx)])
         ctx = frame.ctx.given(*frame.congruences)
         every = ground_facts(ctx)

@@ -27,9 +27,10 @@ from symbounds.terms import (
     defined,
     eq,
     expectation,
+    fresh,
+    lam,
     rebound,
     sqrt,
-    unbind,
     within,
 )
 
@@ -65,19 +66,25 @@ def _consequence(statement: Term, index: Term, span: Term) -> Consequence | None
         value = body_at(square, index).args[0]
         goal = eq(value, 0) if bound == ZERO else abs(value) <= (sqrt(bound) if size is square else bound)
         return None if has_aggregate(bound) else (goal, lambda ctx: ctx.conclude(goal, _below(ctx, square, index)))
-    if statement.op == "almost" and statement.args[1].sort != RANGE:
-        x, law, body = rebound(statement, index)
-        inner = _consequence(body, index, span)
-        return inner and (almost(x, law, inner[0]), partial(_almost_surely, statement, index, span))
+    if statement.op in ("almost", "forall") and statement.args[1:] != (span,):
+        x = fresh(statement.args[0].args[0], statement, index)
+        inner = _consequence(body_at(statement, x), index, span)
+        return inner and (
+            Term(statement.op, (lam(x, inner[0]), *statement.args[1:])),
+            partial(_inside, statement, index, span),
+        )
     if statement.op == "defined" and statement.args[0].op == "integral" and statement.args[0].args[1].sort != RANGE:
         return _moments(statement.args[0], index, span)
     return None
 
 
-def _almost_surely(statement: Term, index: Term, span: Term, ctx: Context) -> Theorem:
-    scope = enter(ctx, *unbind(statement))
-    inner = _consequence(body_at(statement, scope.variable), index, span)
+def _inside(statement: Term, index: Term, span: Term, ctx: Context) -> Theorem:
+    x = fresh(statement.args[0].args[0], statement, ctx.variables)
+    inner = _consequence(body_at(statement, x), index, span)
     assert inner
+    if statement.op == "forall":
+        return kernel.generalise(inner[1](ctx.given(ctx.instance(ctx.prove(statement), x))), x)
+    scope = enter(ctx, x, statement.args[1], body_at(statement, x))
     return scope.leave(inner[1](scope.ctx))
 
 

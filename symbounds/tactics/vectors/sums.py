@@ -108,6 +108,11 @@ def is_equation(node: Term) -> bool:
     return body.op == "eq" and is_numeric(body.args[0].sort) and any(_degree(side, index) == 1 for side in body.args)
 
 
+def choices(node: Term) -> list[Term]:
+    """Each "x if i = k, else X_i" between points."""
+    return [part for part in node.walk() if part.op == "ite" and not is_numeric(part.sort) and part.args[0].op == "eq"]
+
+
 def in_sight(name: str) -> bool:
     return any(lemma.name == name for lemma in tagged(TAG))
 
