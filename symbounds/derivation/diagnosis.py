@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from symbounds.derivation.counterexamples import Suspicion
-from symbounds.derivation.failures import MissingHypothesis, OverBudget, Undetermined, Unproved
+from symbounds.derivation.failures import MissingHypothesis, OverBudget, Undetermined, Unmet, Unproved
 from symbounds.derivation.readings import Unsettled
 from symbounds.derivation.reasons import Situation
 from symbounds.derivation.results import Message, Share, StepResult
@@ -89,12 +89,14 @@ def _stuck(result: StepResult, error: Stuck, at: Situation, earlier: Earlier) ->
     reason: Message
     if isinstance(error, MissingHypothesis):
         reason = ("A premise holds under the hypothesis ", _neat(error.goal, at.ctx), ", which was not shown here.")
+    elif at.trace.running and isinstance(error, Unmet) and not left.free:
+        reason = (f"{_subject(at)} needs ", error.general, ", which here is ", left, ".")
     elif at.trace.running:
         reason = (f"{_subject(at)} needs ", left, ", which was not shown.")
         reason = reason if left is not claim else (f"{_subject(at)} was not brought to the claim.",)
     elif left is not claim:
         reason = ("The claim then needs " if gave else "The claim needs ", left, ", which was not shown.")
-    elif result.yielded is not None and _is_readable(nearest := _nearest(result.yielded, left), left):
+    elif result.yielded is not None and _fits_a_line(nearest := _nearest(result.yielded, left), left):
         reason = ("The reasons give ", nearest, ". No way was found from that to the claim.")
     else:
         reason = (f"No way was found from {'what the reasons give' if gave else 'the hypotheses'} to the claim.",)
@@ -120,6 +122,10 @@ def _nearest(yielded: Term, claim: Term) -> Term:
     return max(conjuncts(yielded), key=lambda r: (not set(r.args).isdisjoint(claim.args), len(parts & set(r.walk()))))
 
 
+def _fits_a_line(statement: Term, claim: Term) -> bool:
+    return len(text(statement)) <= max(_LINE, len(text(claim)))
+
+
 def _is_readable(goal: Term, claim: Term) -> bool:
     """Whether a missing fact fits a line, and has none of the indicators and sets that the search makes for itself."""
 
@@ -128,7 +134,7 @@ def _is_readable(goal: Term, claim: Term) -> bool:
         sets = {v for v in statement.free if is_function(v.sort) and v.sort.parts[-1].kind == "statement"}
         return sets | {node for node in statement.walk() if event_of(node) is not None and node not in counted}
 
-    return len(text(goal)) <= max(_LINE, len(text(claim))) and bool(scaffolding(claim) or not scaffolding(goal))
+    return _fits_a_line(goal, claim) and bool(scaffolding(claim) or not scaffolding(goal))
 
 
 def _suspicion(goal: Term, ctx: Context) -> Suspicion:

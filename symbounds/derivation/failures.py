@@ -14,11 +14,14 @@ class Undetermined(Mismatch):
 
 
 class Unmet(Stuck):
-    """A hypothesis of a theorem was not shown. `goal` is the part of it at which the search stopped."""
+    """A hypothesis of a theorem was not shown. `goal` is the part of it at which the search stopped.
 
-    def __init__(self, hypothesis: Term, stuck: Stuck) -> None:
+    `general` is the hypothesis as the theorem states it.
+    """
+
+    def __init__(self, hypothesis: Term, general: Term, stuck: Stuck) -> None:
         super().__init__(stuck.goal, stuck.decided, stuck.ctx)
-        self.hypothesis = hypothesis
+        self.hypothesis, self.general = hypothesis, general
 
 
 class MissingHypothesis(Stuck):

@@ -8,18 +8,21 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, islice, permutations, product
 
 from symbounds.kernel import Theorem
-from symbounds.matching import Form, Match, replace, subterms
+from symbounds.matching import Form, Match, normal, replace, subterms
 from symbounds.prover.context import Context
 from symbounds.prover.shapes import OPAQUE, RELATIONS, aggregates, atoms, symbols_of
 from symbounds.prover.theorems import solutions
 from symbounds.terms import (
+    ONE,
     RANGE,
+    REAL,
     ScopeError,
     Term,
     conjuncts,
     event_of,
     is_numeric,
     opened,
+    ordered,
     probability,
     split_confidence,
     split_expectation,
@@ -60,7 +63,8 @@ def clues(match: Match, claim: Term, escapes: list[ScopeError]) -> Iterator[tupl
         return found
 
     for position, pattern in enumerate(patterns, 1):
-        yield False, (with_others(found, patterns[position:]) for found in _among(match, pattern, targets))
+        starts = (with_others(found, patterns[position:]) for found in _among(match, pattern, targets))
+        yield False, (scaled for start in starts for scaled in _at_scales(start, claim))
     yield False, _same_subject(match, claim)
     yield False, islice(_nearly(match, claim), 2)
 
@@ -80,6 +84,17 @@ def _parts(conclusion: Term) -> Iterable[Term]:
     sides = [side for part in conjuncts(conclusion) if part.op in RELATIONS for side in part.args]
     single = filter(is_telling, (*atoms(conclusion), *conjuncts(conclusion), *sides))
     return dict.fromkeys((*(side for side in sides if len(aggregates(side)) > 1), *single))
+
+
+def _at_scales(match: Match, claim: Term) -> Iterator[Match]:
+    """A number that no hypothesis ties to the rest, such as a free λ, may be any of the claim's own, or 1."""
+    tied = symbols_of(hypothesis for hypothesis in match.form.hypotheses if len(hypothesis.free) > 1)
+    free = ordered(match.missing.difference(tied, match.form.defaults))
+    if len(free) != 1 or free[0].sort != REAL:
+        yield match
+        return
+    for value in (*(number for number in ordered(claim.free) if number.sort == REAL), ONE):
+        yield from match.extended(free[0], value)
 
 
 def _same_subject(match: Match, claim: Term) -> Iterator[Match]:
@@ -146,7 +161,7 @@ def _from_facts(ctx: Context, match: Match) -> Iterator[Match]:
         holes = hypothesis.free & match.missing
         if holes and len(hypothesis.free) > 1:
             is_numbers = hypothesis.op in ("almost", "forall") and all(is_numeric(hole.sort) for hole in holes)
-            facts, derived = _among(match, hypothesis, reversed(ctx.known)), solutions(ctx, match, hypothesis)
+            facts, derived = _as_fact(ctx, match, hypothesis), solutions(ctx, match, hypothesis)
             # Of a bound on an integral the facts know more than that it equals itself. Of m ≤ n they may mislead.
             ways = [facts, derived if is_numbers else (), _as_equal(match, hypothesis)]
             if first := list(islice(guesses := chain(*(ways if atoms(hypothesis) else ways[::-1])), 1)):
@@ -155,6 +170,12 @@ def _from_facts(ctx: Context, match: Match) -> Iterator[Match]:
                 return
     filled = with_defaults(match)
     yield from [match] if filled is match else _from_facts(ctx, filled)
+
+
+def _as_fact(ctx: Context, match: Match, hypothesis: Term) -> Iterator[Match]:
+    """A fact must have the integrals that are known already, or a hole could make up for any difference."""
+    known = {normal(match.at(part)) for part in aggregates(hypothesis) if part.free.isdisjoint(match.missing)}
+    return _among(match, hypothesis, (s for s in reversed(ctx.known) if known <= set(map(normal, aggregates(s)))))
 
 
 def _as_equal(match: Match, hypothesis: Term) -> Iterator[Match]:

@@ -46,7 +46,8 @@ def instance(ctx: Context, match: Match, claim: Term | None = None) -> Theorem:
         try:
             shown.append(ctx.prove(condition))
         except Stuck as stuck:
-            raise Unmet(condition, stuck) from None
+            stated = (part for hypothesis in match.form.hypotheses for part in conjuncts(hypothesis))
+            raise Unmet(condition, next((s for s in stated if match.at(s) == condition), condition), stuck) from None
     theorem = kernel.modus_ponens(implication, follows(implication.conclusion.args[0], *shown))
     if not ctx.session.active:
         ctx.note(*(part for hypothesis in match.hypotheses for part in conjuncts(hypothesis)))
