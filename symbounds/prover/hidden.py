@@ -5,6 +5,8 @@ from symbounds.kernel import Theorem
 from symbounds.terms import (
     ONE,
     RANGE,
+    TRUE,
+    ZERO,
     Term,
     almost,
     conjuncts,
@@ -12,13 +14,20 @@ from symbounds.terms import (
     definedness,
     indicator,
     integral,
+    is_total,
     rebound,
     unbind,
 )
 
 
 def hidden_conditions(statement: Term) -> list[Term]:
-    """What `defined(E f)` asks of the parts of f that do not mention the drawn variable."""
+    """What `defined(E f)` asks of the parts of f that do not mention the drawn variable.
+
+    That X is σ-sub-Gaussian says, at λ = 0, that its mean and σ are defined.
+    """
+    if statement.alias and statement.alias[0].name == "sub-Gaussian":
+        function, law, sigma = statement.alias[1]
+        return [defined(part) for part in (Term("integral", (function, law)), sigma) if not is_total(part)]
     if statement.op != "defined" or statement.args[0].op != "integral" or statement.args[0].args[1].sort == RANGE:
         return []
     variable, _, body = unbind(statement.args[0])
@@ -31,6 +40,11 @@ def hidden_conditions(statement: Term) -> list[Term]:
 
 def hidden_condition(theorem: Theorem, condition: Term) -> Theorem:
     """One of the `hidden_conditions` of a theorem."""
+    if theorem.conclusion.op == "forall":
+        at_zero = kernel.modus_ponens(kernel.specialise(theorem, ZERO), kernel.arithmetic(TRUE))
+        finite = kernel.arithmetic(defined(at_zero.conclusion.args[0]), [at_zero])
+        in_moment = condition in hidden_conditions(finite.conclusion)
+        return hidden_condition(finite, condition) if in_moment else kernel.arithmetic(condition, [at_zero])
     node = theorem.conclusion.args[0]
     x, law, body = rebound(node, *theorem.hypotheses)
     sure = kernel.arithmetic(almost(x, law, defined(body)), [kernel.integrability(node), theorem])

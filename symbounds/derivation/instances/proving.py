@@ -13,16 +13,13 @@ from symbounds.prover.context import Context, Stuck, follows, unless_stuck
 from symbounds.prover.exchange import reordered
 from symbounds.prover.shapes import atoms
 from symbounds.terms import (
-    ZERO,
     Draws,
     Term,
     conj,
     conjuncts,
     defined,
     expectation,
-    is_numeric,
     is_total,
-    opened,
     ordered,
     split_expectation,
 )
@@ -39,8 +36,8 @@ def instance(ctx: Context, match: Match, claim: Term | None = None) -> Theorem:
         return kernel.generalise(implication, *bound)
     conditions = conjuncts(implication.conclusion.args[0])
     for condition in conditions:
-        if condition not in ctx.known or condition.alias or condition.op == "continuous":
-            ctx = ctx.given(*_towards(ctx, condition, is_owing=conditions[0].op == "defined"))
+        if condition not in ctx.known or condition.op == "continuous":
+            ctx = ctx.given(*_towards(ctx, condition))
     shown = []
     for condition in conditions:
         try:
@@ -54,14 +51,11 @@ def instance(ctx: Context, match: Match, claim: Term | None = None) -> Theorem:
     return theorem
 
 
-def _towards(ctx: Context, condition: Term, *, is_owing: bool) -> Iterator[Theorem]:
+def _towards(ctx: Context, condition: Term) -> Iterator[Theorem]:
     """What the facts say of a condition in other words, or what it says of the values that must be defined."""
     if condition.op == "continuous":
         if not all(map(is_total, condition.args)) and (shown := ctx.attempt(condition)):
             yield follows(conj(*map(defined, condition.args)), kernel.absolute_continuity(*condition.args), shown)
-    elif condition in ctx.known:
-        if is_owing and condition.op == "forall" and is_numeric(opened(condition)[0].sort):
-            yield ctx.instance(ctx.known[condition].theorem, ZERO)  # A sub-Gaussian variable's σ is defined.
     elif atoms(condition):
         draws, f = split_expectation(condition.args[0]) if condition.op == "defined" else ((), condition)
         for order in orders(draws):
