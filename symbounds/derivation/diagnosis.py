@@ -163,7 +163,8 @@ def _likely(statement: Term) -> Confidence | None:
 def _each_for_all(given: Confidence, wanted: Confidence) -> Message:
     """Says so if what holds for each fixed value is claimed for a learned one, or for all at once."""
     data = given.draws[0][0]
-    fixed = ordered(given.event.free.difference(dict(given.draws), *[law.free for _, law in given.draws]))
+    laws = (law.free for _, law in given.draws)
+    fixed = ordered(given.event.free.difference(dict(given.draws), *laws, wanted.event.free - set(dict(wanted.draws))))
     for variable in fixed:
         for learned, law in wanted.draws[len(given.draws) :]:
             if learned.sort == variable.sort and not law.free.isdisjoint(dict(wanted.draws)):

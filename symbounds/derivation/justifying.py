@@ -43,7 +43,7 @@ def justify(at: Situation, claim: Term | None, reasons: Reasons, close: Close = 
         scope = enter(with_results(at.within(ctx), outside)[0].ctx, variable, domain, body, keep_name=True)
         rest_of_them = [reason for reason in reasons if reason not in outside]
         return follows(claim, scope.leave(justify(at.within(scope.ctx), scope.inside(body), rest_of_them, close)))
-    reuse = Reuse(claim, lambda inner, mean: rule_named("tower").use(inner, expression=mean))
+    reuse = Reuse(claim)
     at, results = with_results(replace(at, goal=claim, claim=claim), reasons, reuse)
     if results:
         at.trace.yielded = results[-1].conclusion

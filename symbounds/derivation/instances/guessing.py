@@ -166,7 +166,7 @@ def _from_facts(ctx: Context, match: Match) -> Iterator[Match]:
             ways = [facts, derived if is_numbers else (), _as_equal(match, hypothesis)]
             if first := list(islice(guesses := chain(*(ways if atoms(hypothesis) else ways[::-1])), 1)):
                 for found in chain(first, guesses):
-                    yield from _from_facts(ctx, with_images(ctx, found))
+                    yield from _from_facts(ctx, with_slopes(ctx, found))
                 return
     filled = with_defaults(match)
     yield from [match] if filled is match else _from_facts(ctx, filled)
@@ -191,7 +191,7 @@ def with_defaults(match: Match) -> Match:
     return match
 
 
-def with_images(ctx: Context, match: Match) -> Match:
+def with_slopes(ctx: Context, match: Match) -> Match:
     """For "Y = aX + b almost surely" with Y known, a and b are read off it. So is X, if it is a sum."""
     for hypothesis in match.form.hypotheses:
         bound, equation = dict[Term, Term](), hypothesis

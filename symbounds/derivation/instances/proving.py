@@ -7,6 +7,7 @@ from itertools import permutations
 from symbounds import kernel
 from symbounds.derivation.failures import Unmet
 from symbounds.derivation.instances.plain_forms import links_here
+from symbounds.derivation.instances.stand_ins import with_images_tied
 from symbounds.kernel import Theorem
 from symbounds.matching import Match, normal
 from symbounds.prover.context import Context, Stuck, follows, unless_stuck
@@ -35,6 +36,7 @@ def instance(ctx: Context, match: Match, claim: Term | None = None) -> Theorem:
     if bound := ordered(implication.conclusion.free & inside & _symbols(match)):
         return kernel.generalise(implication, *bound)
     conditions = conjuncts(implication.conclusion.args[0])
+    ctx = with_images_tied(ctx, implication.conclusion.args[0])
     for condition in conditions:
         if condition not in ctx.known or condition.op == "continuous":
             ctx = ctx.given(*_towards(ctx, condition))

@@ -9,7 +9,7 @@ from symbounds.derivation.failures import MissingHypothesis
 from symbounds.derivation.instances.guessing import first_instance, first_instances, is_drawn, is_telling
 from symbounds.derivation.instances.plain_forms import links_here
 from symbounds.derivation.instances.proving import as_stated, instance
-from symbounds.derivation.instances.stand_ins import Pairing, Tower, joint_laws, made_total, with_totals_tied
+from symbounds.derivation.instances.stand_ins import Image, joint_laws, made_total, with_images_tied, with_totals_tied
 from symbounds.kernel import Theorem
 from symbounds.matching import Lemma, Match, discharged, normal
 from symbounds.prover.context import Context, Stuck, unless_stuck
@@ -24,7 +24,6 @@ class Reuse:
     """`unmet` is the first hypothesis of a premise that was not shown, to be reported if the claim is not either."""
 
     claim: Term
-    tower: Tower
     premises: list[Match] = field(default_factory=list)
     escapes: list[ScopeError] = field(default_factory=list)
     unmet: Stuck | None = None
@@ -56,7 +55,7 @@ class Reuse:
         if is_foreign and (theorem := self._from_instances(ctx, close)):
             return theorem
         try:
-            return close(ctx, self.claim)
+            return close(with_images_tied(ctx, self.claim), self.claim)
         except Stuck as stuck:
             failure = stuck
         if not is_foreign and (theorem := self._from_instances(ctx, close)):
@@ -78,18 +77,18 @@ class Reuse:
             *found, *(link for theorem in found for link in links_here(ctx, theorem.conclusion, self.claim))
         )
         for draws in islice(joint_laws(self.claim), 2 if self.premises else 0):
-            pairing = Pairing(draws, self.tower)
+            pairing = Image.of_tuple(draws)
             if found := self._all_instances(ctx, pairing.packed(self.claim), pairing):
                 yield pairing.facts_for(ctx.given(*found), conj(*(theorem.conclusion for theorem in found)))
 
-    def _all_instances(self, ctx: Context, claim: Term, pairing: Pairing | None = None) -> list[Theorem]:
+    def _all_instances(self, ctx: Context, claim: Term, pairing: Image | None = None) -> list[Theorem]:
         found: list[Theorem] = []
         for start in self.premises:
             first_instances(ctx, start, claim, partial(self._attempt, ctx, claim, pairing, found), self.escapes)
         return found
 
     def _attempt(
-        self, ctx: Context, claim: Term, pairing: Pairing | None, found: list[Theorem], match: Match, _: bool
+        self, ctx: Context, claim: Term, pairing: Image | None, found: list[Theorem], match: Match, _: bool
     ) -> Theorem | None:
         """The instance, which is added to `found` after the facts that tie its stand-ins to the claim's terms."""
         if all(_is_itself(hole, value) for hole, value in match.values.items()):

@@ -9,23 +9,27 @@ from functools import cached_property, partial, reduce
 from itertools import islice
 
 from symbounds.derivation.instances.plain_forms import links_here
+from symbounds.derivation.reasons import by_theorem
 from symbounds.kernel import Theorem
 from symbounds.matching import Match, subterms
-from symbounds.prover.context import Context, Reach, follows, unless_stuck
+from symbounds.prover.context import Context, Reach, both, follows, unless_stuck
 from symbounds.prover.monotone import equal
 from symbounds.prover.null_sets import null, surely
-from symbounds.prover.shapes import all_draws
+from symbounds.prover.shapes import all_draws, atoms
 from symbounds.terms import (
     INT,
+    ONE,
     ZERO,
     Draws,
     Term,
     body_at,
+    conj,
     defined,
     eq,
     expectation,
     forall,
     fresh,
+    integral,
     is_numeric,
     is_total,
     ite,
@@ -42,9 +46,6 @@ from symbounds.terms import (
     var,
 )
 
-Tower = Callable[[Context, Term], Theorem]
-"""Proves that a mean under a mixture is the mean under its stages, if either converges absolutely."""
-
 
 def joint_laws(statement: Term) -> Iterator[Draws]:
     """The laws in it that draw several variables, none an integer, which a pair cannot hold."""
@@ -54,21 +55,23 @@ def joint_laws(statement: Term) -> Iterator[Draws]:
             yield draws
 
 
-@dataclass
-class Pairing:
-    draws: Draws
-    tower: Tower
+@dataclass(frozen=True)
+class Image:
+    """The law of `point` under the draws. A variance under a joint law is one under such a law."""
 
-    @cached_property
-    def point(self) -> Term:
-        return reduce(pair, dict(self.draws))
+    draws: Draws
+    point: Term
+
+    @classmethod
+    def of_tuple(cls, draws: Draws) -> "Image":
+        return cls(draws, reduce(pair, dict(draws)))
 
     @cached_property
     def law(self) -> Term:
         return iterated(mixture, self.draws, two_point(1, self.point, self.point))
 
     def packed(self, node: Term) -> Term:
-        """With one draw of the pair in the place of each joint one."""
+        """With one draw of the tuple in the place of each joint one."""
         body = node
         for variable, law in self.draws:
             if node.op not in ("integral", "almost") or body.op != node.op or body.args[1] != law:
@@ -88,7 +91,7 @@ class Pairing:
         return iterated(lambda variable, law, inner: Term(node.op, (lam(variable, inner), law)), self.draws, body)
 
     def facts_for(self, ctx: Context, statement: Term) -> Context:
-        """The context with what ties a statement about the pair to the same one about the joint law."""
+        """The context with what ties a statement about the image to the same one about the joint law."""
         found: list[Theorem] = []
         nodes = [node for node, bound in subterms(statement) if not bound and node.args[1:] == (self.law,)]
         for node in reversed(nodes):  # A mean inside another comes first.
@@ -101,13 +104,41 @@ class Pairing:
         size, own_size = (expectation(self.draws, abs(split_expectation(mean)[1])) for mean in (staged, plain))
         linked = [*links_here(ctx, staged, plain, inner_means, self.unpacked)]
         linked += links_here(ctx, size, own_size, inner_means, self.unpacked)
-        return follows(eq(node, plain), self.tower(ctx.given(*linked), node), *linked)
+        return follows(eq(node, plain), by_theorem("tower", ctx.given(*linked), expression=node), *linked)
 
     def _surely(self, ctx: Context, statement: Term) -> Theorem:
         together, _, holds = unbind(statement)
         chance, ctx = probability(((together, self.law),), ~holds), ctx.given(ctx.prove(defined(self.law)))
-        never = follows(eq(chance, 0), null(ctx, self.draws, body_at(statement, self.point)), self.tower(ctx, chance))
+        staged = null(ctx, self.draws, body_at(statement, self.point))
+        never = follows(eq(chance, 0), staged, by_theorem("tower", ctx, expression=chance))
         return surely(ctx.given(never), ((together, self.law),), holds)
+
+
+def with_images_tied(ctx: Context, statement: Term) -> Context:
+    """The context in which what it or the statement says under the law of a number is said under the joint law too."""
+    parts = (*ctx.integrals, *atoms(statement))
+    images = {node: image for node in parts if node.op in ("integral", "almost") and (image := _image(node.args[1]))}
+    about = conj(*(node if node.op == "almost" else defined(node) for node in images))
+    if statement.op == "defined":  # The question may be whether a joint mean converges absolutely.
+        means = (unbind(node) for node in images if node.op == "integral")
+        about = conj(about, *(defined(integral(x, law, abs(f))) for x, law, f in means))
+
+    def ties(image: Image) -> Theorem | None:
+        found = image.facts_for(ctx, about).sources[len(ctx.sources) :]
+        return both(*found) if found else None
+
+    # The tower rule applies theorems too, which must not come back here.
+    tied = (ctx.session.once("images", partial(ties, image)) for image in dict.fromkeys(images.values()))
+    return ctx.given(*filter(None, tied))
+
+
+def _image(law: Term) -> Image | None:
+    draws: Draws = ()
+    while law.op == "mixture" and not law.alias:
+        variable, outer, law = unbind(law)
+        draws += ((variable, outer),)
+    is_point = law.op == "two_point" and law.args[0] == ONE and is_numeric(law.args[1].sort)
+    return Image(draws, law.args[1]) if is_point and len(draws) > 1 else None
 
 
 def made_total(ctx: Context, match: Match) -> Match:

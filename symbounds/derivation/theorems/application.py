@@ -17,7 +17,7 @@ from symbounds.derivation.instances.guessing import (
     loose_holes,
     matching_claim,
     with_defaults,
-    with_images,
+    with_slopes,
 )
 from symbounds.derivation.instances.plain_forms import links_here, plainer
 from symbounds.derivation.instances.proving import as_stated, instance, orders
@@ -268,7 +268,7 @@ class Application:
             if isinstance(law := self.arguments.get(name), tuple) and self._is_conditional(draws):
                 match = self._at_law(match, name, draws, law)
         self._check_priors(match)
-        goal, results = at.goal, self._instances(at.ctx, with_images(at.ctx, match), at.goal)
+        goal, results = at.goal, self._instances(at.ctx, with_slopes(at.ctx, match), at.goal)
         if goal is not None and (same := [each for each in results if normal(each.conclusion) == normal(goal)]):
             return as_stated(at.ctx, same[0], goal)
         plain = [plainer(at.ctx, theorem) for theorem in results]
