@@ -5,6 +5,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from symbounds import kernel
+from symbounds.derivation.instances.stand_ins import with_images_tied
 from symbounds.derivation.justifying import justify
 from symbounds.derivation.reasons import Reasons, Situation
 from symbounds.kernel import RuleError, Theorem
@@ -107,7 +108,7 @@ def _assumed_terms(claim: Term) -> Iterator[Term]:
 def with_conditions(ctx: Context, theorem: Theorem, read: Reading, last_resort: Callable[[Term], Theorem]) -> Meant:
     shown: list[Theorem] = []
     for condition in (part for whole in read.conditions for part in conjuncts(whole)):
-        ctx = ctx.given(theorem, *shown)
+        ctx = with_images_tied(ctx.given(theorem, *shown), condition)
         found = ctx.attempt(condition, Reach.COMPARISON)
         with ctx.session.within(_WORK_FOR_A_CONDITION):
             found = found or ctx.given(*derived_facts(ctx, theorem)).attempt(condition)

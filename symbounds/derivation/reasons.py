@@ -166,31 +166,23 @@ def rule_named(name: str) -> Rule:
 
 
 def by_theorem(name: str, ctx: Context, /, **arguments: Any) -> Theorem:
-    """The result of one of the library's rules, for a tactic that has terms and theorems for its arguments."""
+    """The result of one of the library's theorems, which a tactic cannot import."""
     return rule_named(name).use(ctx, **arguments)
 
 
 class Tactic(Rule):
-    """A rule that is a program, `function(at, …)`. Its annotations say how what users pass is read.
-
-    Its keyword-only parameters are the theorems that it rests on, which the library supplies with `using`.
-    """
+    """A rule that is a program, `function(at, …)`. Its annotations say how what users pass is read."""
 
     def __init__(self, title: str, function: Callable[..., Theorem], whole: bool = False) -> None:
         super().__init__(title, function)
-        self.whole, self.theorems = whole, dict[str, Rule]()
+        self.whole = whole
 
     def gives(self, claim: Term, arguments: dict[str, Any]) -> bool:
         return self.whole
 
-    def using(self, **theorems: Rule) -> Tactic:
-        self.theorems = theorems
-        return self
-
     @cached_property
     def signature(self) -> inspect.Signature:
-        parameters = list(inspect.signature(self.function).parameters.values())[1:]
-        return inspect.Signature([p for p in parameters if p.kind is not p.KEYWORD_ONLY])
+        return inspect.Signature(list(inspect.signature(self.function).parameters.values())[1:])
 
     @cached_property
     def _kinds(self) -> dict[str, Any]:
@@ -203,7 +195,7 @@ class Tactic(Rule):
     def run(self, at: Situation, arguments: dict[str, Any]) -> Theorem:
         bound = self.signature.bind_partial()
         bound.arguments.update(arguments)
-        theorem: Theorem = self.function(at, *bound.args, **bound.kwargs, **self.theorems)
+        theorem: Theorem = self.function(at, *bound.args, **bound.kwargs)
         return theorem
 
 

@@ -5,7 +5,6 @@ from symbounds.kernel import Theorem
 from symbounds.terms import (
     ONE,
     RANGE,
-    TRUE,
     ZERO,
     Term,
     almost,
@@ -23,11 +22,12 @@ from symbounds.terms import (
 def hidden_conditions(statement: Term) -> list[Term]:
     """What `defined(E f)` asks of the parts of f that do not mention the drawn variable.
 
-    That X is σ-sub-Gaussian says, at λ = 0, that its mean and σ are defined.
+    That X is sub-Gaussian or sub-gamma says, at λ = 0, that its mean and its parameter are defined.
     """
-    if statement.alias and statement.alias[0].name == "sub-Gaussian":
-        function, law, sigma = statement.alias[1]
-        return [defined(part) for part in (Term("integral", (function, law)), sigma) if not is_total(part)]
+    if statement.alias and statement.alias[0].name in ("sub-Gaussian", "sub-gamma"):
+        function, law, spread, *scale = statement.alias[1]
+        parts = (Term("integral", (function, law)), spread) if all(map(is_total, scale)) else ()
+        return [defined(part) for part in parts if not is_total(part)]
     if statement.op != "defined" or statement.args[0].op != "integral" or statement.args[0].args[1].sort == RANGE:
         return []
     variable, _, body = unbind(statement.args[0])
@@ -41,7 +41,9 @@ def hidden_conditions(statement: Term) -> list[Term]:
 def hidden_condition(theorem: Theorem, condition: Term) -> Theorem:
     """One of the `hidden_conditions` of a theorem."""
     if theorem.conclusion.op == "forall":
-        at_zero = kernel.modus_ponens(kernel.specialise(theorem, ZERO), kernel.arithmetic(TRUE))
+        at_zero = kernel.specialise(theorem, ZERO)
+        while at_zero.conclusion.op == "implies":
+            at_zero = kernel.modus_ponens(at_zero, kernel.arithmetic(at_zero.conclusion.args[0]))
         finite = kernel.arithmetic(defined(at_zero.conclusion.args[0]), [at_zero])
         in_moment = condition in hidden_conditions(finite.conclusion)
         return hidden_condition(finite, condition) if in_moment else kernel.arithmetic(condition, [at_zero])

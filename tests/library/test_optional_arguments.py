@@ -14,6 +14,14 @@ _d = Derivation()
 every = _d.step("every", known, by=s.why_subgaussian, given=s.assumptions)
 tilted = E(exp(lam * learned - s.density), s.joint) <= exp(spread)
 single_draw = Pr(lam * learned <= s.density + spread + log(1 / delta), s.joint) >= 1 - delta
+i, k, X, S = *symbols("i k", integer=True), Reals.sequence("X"), Reals.sequence("S")
+u = declare("u", Integers, Reals)
+sample, unit = Independent(X, M, n), ForAll(x, And(u(0, x) >= 0, u(0, x) <= 1))
+total, top = Sum(u(0, X[i]), (i, 1, n)), Maximum(u(k, x), (k, 1, n))
+signs, rare = Independent(S, TwoPoint(x, Rational(1, 2), 1, -1), n), Pr(u(k, x) > t, M) <= delta
+small, own = E(exp(t * u(k, x)), M) <= lam, Pr(gap > t, s.sample) <= delta * Mass(Distribution("R", s.w), s.w)
+Q, prior = Distribution("Q", s.W), Distribution("P_0", s.W)
+for_all = ForAll(Q, Implies(Defined(KL(Q, prior)), lam * E(learned, Q) <= KL(Q, prior) + spread + log(1 / delta)))
 CASES = {
     "two tails": (Pr(Abs(gap) > t, s.sample) <= 2 * exp(-2 * n * t**2), subgaussian_tail(known), known),
     "a confidence": (
@@ -29,6 +37,28 @@ CASES = {
         *(decoupling(every), s.assumptions, Defined(s.information)),
     ),
     "the complement": (Pr(Abs(x - E(x, M)) < t, M) >= 1 - Var(x, M) / t**2, chebyshev, Defined(Var(x, M))),
+    "the range of a variable": (SubGaussian(u(0, x), M, Rational(1, 2)), hoeffding_lemma, unit),
+    "a convex function": (exp(E(u(0, x), M)) <= E(exp(u(0, x)), M), jensen, unit),
+    "bounded differences": (SubGaussian(total, sample, sqrt(n) / 2), bounded_differences, unit),
+    "the signs": (Eq(E(Max(S[1], 0), signs), E(Max(-S[1], 0), signs)), flip_signs),
+    "the range of a union": (Pr(top > t, M) <= n * delta, union_over(rare), ForAll(k, rare)),
+    "the range of a sum": (
+        Sum(u(k, t), (k, 1, n)) <= n,
+        *(sum_over(ForEach(u(k, t) <= 1, (k, 1, n))), ForAll(k, u(k, t) <= 1)),
+    ),
+    "the maximum": (
+        E(top, M) <= log(n * lam) / t,
+        *(maximal_inequality(small), ForAll(k, And(small, Defined(E(u(k, x), M))))),
+    ),
+    "the weights of a union": (
+        Pr(ForAll(s.w, Implies(Mass(Distribution("R", s.w), s.w) > 0, gap <= t)), s.sample) >= 1 - delta,
+        *(union_by_prior(own), ForAll(s.w, own), s.assumptions),
+    ),
+    "the prior of all posteriors": (
+        Pr(for_all, s.sample) >= 1 - delta,
+        pac_bayes_theorem(mgf(every, lam)),
+        s.assumptions,
+    ),
 }
 
 
@@ -49,3 +79,8 @@ def test_the_exponents_of_holders_inequality():
     third, other = E(Abs(x) ** 3, M), E(Abs(x + 1) ** Rational(3, 2), M)
     claim = E(x * (x + 1), M) <= third ** Rational(1, 3) * other ** Rational(2, 3)
     proves(claim, holder, Defined(third), Defined(other))
+
+
+def test_a_condition_that_fails_outright_is_named():
+    by = holder(u(0, x), u(0, x), M, 3, 3)
+    refuses(None, by, unit, saying="needs 1/p + 1/q = 1, which here is 2/3 = 1")

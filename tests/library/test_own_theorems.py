@@ -203,3 +203,41 @@ def test_a_theorem_about_a_probability_holds_under_a_joint_law():
     s, c = standard(bounded=True), Rational(1, 10)
     loss = s.loss(s.W, s.Z[1])
     proves(E(loss, s.joint) <= c + Pr(loss > c, s.joint), at_level, s.assumptions)
+
+
+def test_a_proof_for_one_draw_serves_a_joint_law_even_if_it_does_not_carry_over():
+    @theorem("a fourth moment")
+    def fourth(X: Variable, law: Law):
+        given(Defined(E(X**4, law)))
+        claim = shows(E(X**2, law) <= sqrt(E(X**4, law)))
+        return step(claim, by=jensen(sqrt, X**4, law) if len(law.variables) == 1 else algebra())
+
+    proves(E((y + z) ** 2, Q * K) <= 2, fourth, E((y + z) ** 4, Q * K) <= 4)
+
+
+def test_numbers_that_the_bound_does_not_settle_come_from_the_facts():
+    @theorem("a mean from a confidence")
+    def truncated(X: Variable, law: Law, t: Real, delta: Real, B: Real):
+        given(Pr(X <= t, law) >= 1 - delta, AlmostSurely(And(X >= 0, X <= B), law), t >= 0)
+        return step(E(X, law) <= t + B * delta, by=average(X <= t + B * (1 - Indicator(X <= t)), law))
+
+    likely, unit = Pr(f(x) <= s, P) >= 1 - 1 / n, ForAll(x, And(f(x) >= 0, f(x) <= 1))
+    proves(E(f(x), P) <= s + 1 / n, truncated, likely, unit)
+    refuses(E(f(x), P) <= s + 1 / (2 * n), truncated, likely, unit, saying="The reasons give")
+
+
+def test_a_theorem_about_a_subgaussian_variable_holds_under_a_joint_law():
+    @theorem("a confidence interval")
+    def interval(premise: Premise, delta: Real, *, X: Variable, law: Law, sigma: Real):
+        known, radius = premise(SubGaussian(X, law, sigma)), sigma * sqrt(2 * log(2 / delta))
+        given(sigma > 0, delta > 0, delta < 1)
+        claim = Pr(Abs(X - E(X, law)) <= radius, law) >= 1 - delta
+        return step(claim, by=subgaussian_tail(known, radius, two_sided=True))
+
+    assert interval.derivation().check().ok
+    close = Abs(y + z - E(y + z, Q * K)) <= t * sqrt(2 * log(2 / delta))
+    proves(Pr(close, Q * K) >= 1 - delta, interval, SubGaussian(y + z, Q * K, t), delta < 1)
+
+
+def test_a_variance_under_a_joint_law_is_one_of_its_means():
+    proves(Pr(Abs(y + z - E(y + z, Q * K)) >= 1, Q * K) <= t, chebyshev, Var(y + z, Q * K) <= t)

@@ -116,7 +116,8 @@ class Image:
 
 def with_images_tied(ctx: Context, statement: Term) -> Context:
     """The context in which what it or the statement says under the law of a number is said under the joint law too."""
-    parts = (*ctx.integrals, *atoms(statement))
+    outer = (node for node in (*ctx.integrals, *atoms(statement)) if node.op in ("integral", "almost"))
+    parts = (part for node in outer if _image(node.args[1]) for part, bound in subterms(node) if not bound)
     images = {node: image for node in parts if node.op in ("integral", "almost") and (image := _image(node.args[1]))}
     about = conj(*(node if node.op == "almost" else defined(node) for node in images))
     if statement.op == "defined":  # The question may be whether a joint mean converges absolutely.
