@@ -2,8 +2,10 @@
 
 import operator
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import partial
 
+from symbounds.errors import SortError
 from symbounds.terms import Term
 
 
@@ -35,6 +37,7 @@ def replace(node: Term, old: Term, new: Term, *, under_binders: bool = False) ->
         return node
     changed = Term(node.op, args, node.value, node.flipped)
     if node.alias:
-        named = node.alias[0](*map(inside, node.alias[1]))
-        return named if named == changed else changed
+        with suppress(SortError):  # A named term may not take the new argument, though its body does.
+            if (named := node.alias[0](*map(inside, node.alias[1]))) == changed:
+                return named
     return changed

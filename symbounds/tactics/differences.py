@@ -1,5 +1,6 @@
 """How far a function of a sample moves when the sample does, read off its form and then proved."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from symbounds import kernel
@@ -30,6 +31,7 @@ from symbounds.terms import (
     greatest,
     integers,
     integral,
+    is_numeric,
     lam,
     mul,
     ne,
@@ -102,7 +104,7 @@ def _agree(first: Term, second: Term, count: Term) -> Term:
 def congruent(ctx: Context, a: Term, b: Term) -> Theorem:
     """⊢ a = b, for terms with the same sums, means and maxima, and with equal terms inside those."""
     if _binders(a) == _binders(b) or (a.op, a.value, len(a.args)) != (b.op, b.value, len(b.args)):
-        return ctx.prove(eq(a, b))
+        return ctx.given(*_at_equal_numbers(a, b)).prove(eq(a, b))
     if a.op in ("integral", "maximum") and a.args[1] == b.args[1]:
         scope = enter(ctx, *unbind(a), b)
         x, domain = scope.variable, scope.domain
@@ -114,6 +116,14 @@ def congruent(ctx: Context, a: Term, b: Term) -> Theorem:
         return follows(eq(a, b), by_theorem("maxima_apart", close, u=left, v=right, indices=((x, domain),), c=ZERO))
     pairs = zip(_binders(a), _binders(b), strict=False)
     return ctx.given(*(congruent(ctx, p, q) for p, q in pairs if p != q)).prove(eq(a, b))
+
+
+def _at_equal_numbers(a: Term, b: Term) -> Iterator[Theorem]:
+    """The search takes functions of points to be congruent unasked, and not functions of numbers."""
+    for p, q in zip(shapes.atoms(a), shapes.atoms(b), strict=False):
+        if p.op == q.op == "app" and p.args[0] is q.args[0]:
+            pairs = zip(p.args, q.args, strict=True)
+            yield from [kernel.congruence(p, q)] if any(u != v and is_numeric(u.sort) for u, v in pairs) else []
 
 
 def _binders(node: Term) -> list[Term]:

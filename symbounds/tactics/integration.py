@@ -138,8 +138,8 @@ def sum_over(at: Situation, premise: Reason, indices: Indices | None = None, *by
     else:
         small, two_sided = (small.args[0], True) if small.op == "abs" else (small, False)
         found = between(ctx, indices, ((-ONE, large),) if two_sided else only(small), small, only(large))
-        left = expectation(indices, small)
-        total = follows((abs(left) if two_sided else left) <= expectation(indices, large), found)
+        left, right = (integrated(indices, only(side)) for side in (small, large))
+        total = follows((abs(left) if two_sided else left) <= right, found)
     for term in (small, large):
         draws, g = split_expectation(term)
         if draws and not term.alias and all(indices[0][0] not in law.free for _, law in draws):

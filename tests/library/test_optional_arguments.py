@@ -19,7 +19,7 @@ u = declare("u", Integers, Reals)
 sample, unit = Independent(X, M, n), ForAll(x, And(u(0, x) >= 0, u(0, x) <= 1))
 total, top = Sum(u(0, X[i]), (i, 1, n)), Maximum(u(k, x), (k, 1, n))
 signs, rare = Independent(S, TwoPoint(x, Rational(1, 2), 1, -1), n), Pr(u(k, x) > t, M) <= delta
-small, own = E(exp(t * u(k, x)), M) <= lam, Pr(gap > t, s.sample) <= delta * Mass(Distribution("R", s.w), s.w)
+small, own = E(exp(t * u(k, x)), M) <= lam, Pr(gap <= t, s.sample) >= 1 - delta * Mass(Distribution("R", s.w), s.w)
 Q, prior = Distribution("Q", s.W), Distribution("P_0", s.W)
 for_all = ForAll(Q, Implies(Defined(KL(Q, prior)), lam * E(learned, Q) <= KL(Q, prior) + spread + log(1 / delta)))
 CASES = {

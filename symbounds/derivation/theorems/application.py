@@ -74,7 +74,7 @@ def applied(applications: Sequence["Application"], misuse: str) -> Theorem:
     unmet = list({normal(e.hypothesis): e.hypothesis for e in failures[::-1] if isinstance(e, Unmet)}.values())[::-1]
     if len(unmet) == 2 and applications[0].statement.form.lemma.two_variants:  # Either variant would do.
         raise Stuck(disj(*unmet), False, applications[0].at.ctx)
-    failure = next((error for error in failures if isinstance(error, Stuck)), failures[0])
+    failure = min(failures, key=lambda error: (not isinstance(error, Stuck), not isinstance(error, Undetermined)))
     if misuse and type(failure) is Mismatch:
         raise Mismatch(f"{misuse}; ", *failure.parts)
     raise failure
