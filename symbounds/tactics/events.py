@@ -2,7 +2,7 @@
 
 from symbounds.derivation.argument_kinds import Values
 from symbounds.derivation.failures import OverBudget
-from symbounds.derivation.justifying import holds_outside, is_in_force, justify
+from symbounds.derivation.justifying import holds_outside, is_in_force, justify, with_results
 from symbounds.derivation.reasons import Reason, Reasons, Situation, rule
 from symbounds.derivation.statements import tail_event
 from symbounds.kernel import RuleError, Theorem
@@ -55,7 +55,7 @@ def _on_events(at: Situation, theorems: list[Theorem], by: Reasons, wanted: Conf
         _check_budget(at.ctx, events, failure_share(goal.level))
     draws = wanted.draws if wanted else _joint(events, goal)
     outside = [r for r in by if all(holds_outside(r, variable) for variable, _ in draws) and is_in_force(r, at.ctx)]
-    ctx = at.ctx.given(*(reason.run(at) for reason in outside))
+    ctx = with_results(at, outside)[0].ctx
 
     def conclude(inner: Context, all_hold: Term) -> Theorem:
         inside = [reason for reason in by if reason not in outside]

@@ -329,7 +329,9 @@ class Application:
         patterns = {**{n: expectation(law, ZERO) for n, law in self.statement.laws.items()}, **self.statement.values}
         names = [f"`{name}`" for name, pattern in patterns.items() if not pattern.free.isdisjoint(match.missing)]
         wanted = ", ".join(names or (hole.value for hole in ordered(match.missing)))
-        may_fit = goal is not None and (has_aggregate(goal) or not has_aggregate(match.form.conclusion))
+        may_fit = goal is not None and (
+            any(map(has_aggregate, goal.walk())) or not has_aggregate(match.form.conclusion)
+        )
         is_left_out = may_fit and not self.arguments.keys() - self.premises.keys()
         return (Undetermined if is_left_out else Mismatch)(
             "it gives ", match.conclusion, f", and the step does not show {wanted}: give that as an argument"
