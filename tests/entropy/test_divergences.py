@@ -162,6 +162,12 @@ def test_the_law_of_a_path_up_to_a_time_is_finite():
     assert step_of(divergence <= 2 * one, by=algebra()).check(search=0).verdict == "unknown"
 
 
+def test_a_renyi_divergence_below_order_one_needs_no_density():
+    half = Rational(1, 2)
+    assert step_of(Renyi(P, Q, half) >= 0, by=algebra()).check(search=0).verdict == "unknown"
+    assert step_of(Renyi(P, Q, half) <= 1, by=algebra()).result.verdict == "refuted"
+
+
 def test_bad_arguments_are_named():
     with pytest.raises(SortError, match="order 1 is KL"):
         Renyi(P, Q, 1)

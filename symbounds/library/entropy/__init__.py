@@ -47,6 +47,7 @@ from symbounds.library.entropy.channels import (
 )
 from symbounds.library.entropy.independent_entropy import entropy_of_sample, information_of_bits
 from symbounds.library.entropy.samplewise import evaluated_decoupling, information_processing, sum_of_roots
+from symbounds.library.routine.reindexing import telescope
 from symbounds.notation.symbolic.divergences import TV, ChiSquare, FDivergence, KL_before, Renyi, SquaredHellinger, UpTo
 from symbounds.notation.symbolic.entropy import Entropy, MutualInformation
 
@@ -99,6 +100,7 @@ __all__ = [
     "strong_converse",
     "submodularity",
     "sum_of_roots",
+    "telescope",
     "tv_bound",
     "tv_by_densities",
     "tv_by_events",

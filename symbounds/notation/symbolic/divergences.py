@@ -5,16 +5,24 @@ from typing import Any
 
 from symbounds import terms
 from symbounds.errors import SortError
-from symbounds.notation.printing import law_latex, law_text, text
+from symbounds.notation.printing import latex, law_latex, law_text, text
 from symbounds.notation.symbolic.boundary import Reader
 from symbounds.notation.symbolic.from_sympy import whole
 from symbounds.notation.symbolic.measures import Measure, draws_of
 from symbounds.notation.symbolic.nodes import combine
 from symbounds.notation.symbolic.probability import KL, compared
 from symbounds.notation.symbolic.processes import next_draw_of
-from symbounds.terms import INT, ONE, REAL, Definition, Sort, Term, density, integral, power, sqrt, var
+from symbounds.terms import INT, ONE, REAL, Definition, Draws, Sort, Term, density, integral, power, sqrt, var
+from symbounds.terms.vocabulary import binary_kl
 
 _f, _order = var("f", terms.function(REAL, REAL, partial=True)), var("alpha")
+_LOOKS = {
+    "TV": ("TV(#1, #2)", r"\operatorname{TV}(#1, #2)", "the total variation distance"),
+    "Hellinger": ("H²(#1, #2)", "H^{2}(#1, #2)", "the squared Hellinger distance"),
+    "chi-square": ("χ²(#1 ‖ #2)", r"\chi^{2}(#1 \,\|\, #2)", "the χ² divergence"),
+    "Renyi": ("D_#3(#1 ‖ #2)", r"D_#3(#1 \,\|\, #2)", "the Rényi divergence"),
+    "f-divergence": ("D_#3(#1 ‖ #2)", r"D_#3(#1 \,\|\, #2)", "the f-divergence"),
+}
 
 
 def _halfway(p: Term, q: Term) -> Term:
@@ -29,53 +37,40 @@ def definitions_on(points: Sort) -> dict[str, Definition]:
     halfway = Definition("halfway", (p, q), _halfway(p, q), "(#1 + #2)/2", r"(#1 + #2)/2", "the even mixture")
     middle, ratio = halfway(p, q), density(p, q, x)
     ours, theirs = (density(law, middle, x) for law in (p, q))
-    rows: tuple[Any, ...] = (
-        (
-            "TV",
-            (),
-            integral(x, middle, abs(ours - theirs)) / 2,
-            "TV(#1, #2)",
-            r"\operatorname{TV}(#1, #2)",
-            "the total variation distance",
-        ),
-        (
-            "Hellinger",
-            (),
-            integral(x, middle, (sqrt(ours) - sqrt(theirs)) ** 2),
-            "H²(#1, #2)",
-            "H^{2}(#1, #2)",
-            "the squared Hellinger distance",
-        ),
-        ("chi-square", (), integral(x, q, ratio**2) - 1, "χ²(#1 ‖ #2)", r"\chi^{2}(#1 \,\|\, #2)", "the χ² divergence"),
-        (
-            "Renyi",
-            (_order,),
-            terms.log(integral(x, q, power(ratio, _order))) / (_order - 1),
-            "D_#3(#1 ‖ #2)",
-            r"D_#3(#1 \,\|\, #2)",
-            "the Rényi divergence",
-        ),
-        ("f-divergence", (_f,), integral(x, q, _f(ratio)), "D_#3(#1 ‖ #2)", r"D_#3(#1 \,\|\, #2)", "the f-divergence"),
-    )
-    return {"halfway": halfway} | {name: Definition(name, (p, q, *more), *rest) for name, more, *rest in rows}
+    bodies = {
+        "TV": integral(x, middle, abs(ours - theirs)) / 2,
+        "Hellinger": integral(x, middle, (sqrt(ours) - sqrt(theirs)) ** 2),
+        "chi-square": integral(x, q, ratio**2) - 1,
+        "Renyi": _renyi((), x, p, q, _order),
+        "f-divergence": integral(x, q, _f(ratio)),
+    }
+    more = {"Renyi": (_order,), "f-divergence": (_f,)}
+    named = {name: Definition(name, (p, q, *more.get(name, ())), body, *_LOOKS[name]) for name, body in bodies.items()}
+    return named | {"halfway": halfway}
+
+
+def _renyi(shared: Draws, x: Term, p: Term, q: Term, order: Term) -> Term:
+    if order.op != "num" or order.value > 1:
+        return terms.log(terms.expectation((*shared, (x, q)), power(density(p, q, x), order))) / (order - 1)
+    middle = definitions_on(x.sort)["halfway"](p, q)
+    overlap = power(density(p, middle, x), order) * power(density(q, middle, x), 1 - order)
+    # kl(1 ‖ b) is log(1/b), and is read as +∞ where b = 0.
+    return binary_kl(1, terms.expectation((*shared, (x, middle)), overlap)) / terms.num(1 - order.value)
 
 
 def _between(name: str, first: Measure, second: Measure, *parameters: Any) -> Any:
     """Between joint laws, each of these is the mean of the divergence in the one draw where they differ."""
     reader = Reader()
     shared, _, p, q = compared(first, second, reader)
-    return reader.write(
-        terms.expectation(shared, definitions_on(p.sort.parts[0])[name](p, q, *map(reader.read, parameters)))
-    )
+    own = definitions_on(p.sort.parts[0])[name](p, q, *map(reader.read, parameters))
+    return reader.write(terms.expectation(shared, own))
 
 
 def halfway(first: Measure, second: Measure) -> Measure:
     """(P + Q)/2, against which both have a density."""
     reader = Reader()
-    p, q = reader.read(first), reader.read(second)
-    return Measure(
-        ((first.draws[0][0], definitions_on(p.sort.parts[0])["halfway"](p, q)),), first.table | reader.symbols
-    )
+    _, x, p, q = compared(first, second, reader)
+    return Measure(((x, definitions_on(x.sort)["halfway"](p, q)),), reader.symbols)
 
 
 def TV(first: Measure, second: Measure) -> Any:
@@ -99,19 +94,24 @@ def FDivergence(function: Any, first: Measure, second: Measure) -> Any:
 
 
 def Renyi(first: Measure, second: Measure, order: Any) -> Any:
-    """log E_Q (dP/dQ)^α / (α − 1). Above order 1 it may be +∞; below, it is defined where P ≪ Q."""
+    """log E_Q (dP/dQ)^α / (α − 1), which may be +∞. At a symbolic order below 1, it is defined only where P ≪ Q."""
     reader = Reader()
     shared, x, p, q = compared(first, second, reader)
     alpha = reader.read(order)
-    if alpha == ONE:
-        raise SortError("the Rényi divergence of order 1 is KL")
-    if not shared:
+    if alpha.op == "num" and (alpha.value <= 0 or alpha.value == 1):
+        raise SortError("a Rényi divergence has a positive order, and that of order 1 is KL")
+    is_below_one = alpha.op == "num" and alpha.value < 1
+    if not shared and not is_below_one:
         return _between("Renyi", first, second, order)
-    own = terms.fresh(_order, p, q, *(part for draw in shared for part in draw))
-    body = terms.log(terms.expectation((*shared, (x, q)), power(density(p, q, x), own))) / (own - 1)
-    plain, typeset = ([show(law.draws) for law in (first, second)] for show in (law_text, law_latex))
-    templates = "D_#1({} ‖ {})".format(*plain), r"D_#1({} \,\|\, {})".format(*typeset)
-    return reader.write(Definition("Renyi", (own,), body, *templates, "the Rényi divergence")(alpha))
+    own = alpha if is_below_one else terms.fresh(_order, p, q, *(part for draw in shared for part in draw))
+    point, templates = terms.fresh(x, p, q), []
+    for template, show, law in zip(_LOOKS["Renyi"], (text, latex), (law_text, law_latex), strict=False):
+        ours, theirs = (law(each.draws) if shared else show(each.term) for each in (first, second))
+        shown = template.replace("#1", ours).replace("#2", theirs)
+        templates.append(shown.replace("#3", f"{{{show(alpha)}}}" if is_below_one else "#1"))
+    parameters = () if is_below_one else (own,)
+    definition = Definition("Renyi", parameters, _renyi(shared, point, p, q, own), *templates, _LOOKS["Renyi"][2])
+    return reader.write(definition(*(alpha for _ in parameters)))
 
 
 def _of_one_number(function: Any) -> Any:
