@@ -2,21 +2,14 @@
 
 from symbounds import *
 
-y, (c, eps, delta, r) = Reals.point("y"), symbols("c epsilon delta r", positive=True)
-k = sqrt(2 * log(1.25 / delta))
-t = k - eps / (2 * k)
+from .mechanisms import c, delta, eps, gaussian_scale, private, s, t, x, x2, y
+from .mechanisms import d as mechanisms
 
+noise = Gaussian(y, 0, gaussian_scale.subs({c: 1, eps: 10, delta: Rational(1, 10**5)}))
+instance = Pr(1 + y > 2.85, noise) <= exp(10) * Pr(y > 2.85, noise) + Rational(1, 10**5)
 
-def private(threshold, eps, delta):
-    """For inputs 1 and 0, and the event that the output passes a threshold."""
-    noise = Gaussian(y, 0, sqrt(2 * log(1.25 / delta)) / eps)
-    return Pr(1 + y > threshold, noise) <= exp(eps) * Pr(y > threshold, noise) + delta
-
-
-d = Derivation(
-    "The Gaussian mechanism at a large ε", "The tail bound costs a factor exp(ε/2), which only a small ε absorbs."
-)
-d.assume(delta <= 0.9)
-d.step("large-epsilon:small", exp(-(t**2) / 2) / 2 <= delta, given=eps <= 1)
-d.step("large-epsilon:argument", exp(-(t**2) / 2) / 2 <= delta, expect="refuted")
-d.step("large-epsilon", private(2.85, 10, Rational(1, 10**5)), expect="refuted", note="The least valid δ is 2.27e-5.")
+d = Derivation("The Gaussian mechanism at a large ε", "The tail costs a factor exp(ε/2), which only a small ε absorbs.")
+d.assume(Abs(x - x2) <= c, delta <= 0.9, Eq(s, gaussian_scale))
+d.step("large-epsilon:argument", private, by=mechanisms["gaussian-mechanism"], expect="invalid")
+d.step("large-epsilon:tail", exp(-(t**2) / 2) / 2 <= delta, expect="refuted", note="The step that needs ε ≤ 1.")
+d.step("large-epsilon", instance, expect="refuted", note="At ε = 10 the least valid δ is 2.27e-5, and not 1e-5.")

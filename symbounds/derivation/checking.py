@@ -15,6 +15,7 @@ from symbounds.derivation.consistency import require_consistent, require_consist
 from symbounds.derivation.counterexamples import SHORT_SEARCH, Suspicion, faulted, refuted, without_false_citation
 from symbounds.derivation.diagnosis import diagnosed, vacuity
 from symbounds.derivation.justifying import justify
+from symbounds.derivation.misuses import with_fallacy
 from symbounds.derivation.premises import standing_in
 from symbounds.derivation.reasons import Call, Premise, Reasons, Situation, parts_of
 from symbounds.derivation.results import Share, StepResult
@@ -26,6 +27,7 @@ from symbounds.prover.events import failure_share
 from symbounds.prover.shapes import atoms
 from symbounds.terms import ScopeError, Term, conj, eq, is_numeric, opened, reading, split_confidence
 
+_WORK_FOR_A_NAME = 600
 TIMEOUT = 10.0
 """Seconds for one step. It is a backstop: budgets of work, which are the same on every machine, come first."""
 
@@ -63,7 +65,11 @@ def checked(task: Task, timeout: float) -> Checked:
             done = _attempted(replace(task, base=base))
     except OutOfTime:
         reason = f"The time limit of {timeout:g} s was reached. Split the step, or raise it with --timeout."
-        done = Checked(replace(base, reason=(reason,)), allowance=timeout)
+        result = replace(base, reason=(reason,))
+        with suppress(OutOfTime), time_limit(timeout / 10):
+            is_ready = all(premise.result.theorem for premise in task.premises.values())
+            result = _named(result, Context().assuming(*base.hypotheses), task) if is_ready else result
+        done = Checked(result, allowance=timeout)
     except RecursionError:
         done = Checked(replace(base, reason=("It is nested too deeply to be checked. Split it, or name its parts.",)))
     allowance = min([done.allowance, *(premise.allowance for premise in task.premises.values())])
@@ -109,9 +115,10 @@ def _argued(task: Task, *, is_supposed: bool = False) -> Checked:
         theorem, conditions = _proved(at, task)
     except (RuleError, ScopeError, SortError) as error:
         result, suspicion = diagnosed(base, error, at, task.earlier)
-        if of_sets.fault and result.verdict != "invalid":
+        named = _named(result, ctx, task)
+        if of_sets.fault and named is result and result.verdict != "invalid":
             return Checked(replace(base, reason=of_sets.fault))
-        return Checked(result, suspicion=suspicion)
+        return Checked(named, suspicion=None if named.verdict == "invalid" or of_sets.fault else suspicion)
     derived = sets.granted(ctx, [theorem.conclusion] if base.statement is None else [])
     if fault := of_sets.fault or derived.fault:
         return Checked(replace(base, reason=fault))
@@ -144,6 +151,13 @@ def _argued(task: Task, *, is_supposed: bool = False) -> Checked:
     if inherited.issuperset(result.citations):
         return Checked(result, conditions)
     return Checked(without_false_citation(result, inherited, SHORT_SEARCH), conditions)
+
+
+def _named(result: StepResult, ctx: Context, task: Task) -> StepResult:
+    afresh = Context().given(*ctx.sources)  # The step may have spent all its work.
+    with afresh.session.within(_WORK_FOR_A_NAME):
+        return with_fallacy(result, afresh, task.reasons)
+    return result
 
 
 def _is_stated(claim: Term | None) -> TypeGuard[Term]:

@@ -21,6 +21,7 @@ from symbounds.terms import (
     conj,
     forall,
     fresh,
+    is_numeric,
     rebound,
     sequence_of,
     substitute,
@@ -119,10 +120,12 @@ class Continuity:
 
     def _has_modulus(self, node: Term, place: Place) -> bool:
         """Whether a hypothesis, such as a Lipschitz condition, bounds the change by something continuous."""
+        if node.op != "app" or not is_numeric(node.sort):
+            return False
         w = self.among.point
         other = fresh(w, node, self.ctx.variables, *place.bound, *place.guards, self.among.condition)
         change = abs(node - substitute(node, {w: other}))
-        for clause in self.ctx.clauses if node.op == "app" else ():
+        for clause in self.ctx.clauses:
             leaf = clause.route.leaf
             found = match(leaf.args[0], change, clause.route.holes, {}) if leaf.op == "le" else None
             if found is None or node in set((modulus := substitute(leaf.args[1], found)).walk()):

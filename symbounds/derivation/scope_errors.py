@@ -3,40 +3,102 @@
 from collections.abc import Iterator
 
 from symbounds.derivation.results import Message
-from symbounds.terms import INT, ScopeError, Term, is_function, is_numeric
+from symbounds.notation.symbolic.sets import as_supremum
+from symbounds.terms import INT, ONE, RANGE, Draws, ScopeError, Term, is_function, is_numeric, unbind
 
-_FOR_ALL_TIMES = ("Use a bound that holds at all times at once, from ville or time_uniform_chernoff, or union_over.",)
-_FIXED_CLASS = ("Fix in advance a class that holds every output, or a sequence of classes and use union_over.",)
+FOR_ALL_TIMES = ("Use a bound that holds at all times at once, from ville or time_uniform_chernoff, or union_over.",)
+FIXED_CLASS = ("Fix in advance a class that holds every output, or a sequence of classes and use union_over.",)
+PEELING = (
+    "Bound the variance by a constant inside the event, as freedman does. Or take a union bound over a grid of such "
+    "constants (union_over), which costs the logarithm of its size.",
+)
+_NEEDS_FIXED = ". Symmetrization, bounded differences and a union bound need a class that is fixed before it."
 
 
 def explained(error: ScopeError, claim: Term | None) -> tuple[Message, Message]:
     """The fault, and the honest way round it."""
-    if _is_peeking(error, claim):
-        return _peeking(error), _FOR_ALL_TIMES
-    if _is_class(error, claim):
-        members = ("The class is chosen after the data: its members ", error.value, " depend on ", error.drawn)
-        return (*members, ". Symmetrization and bounded differences need a class fixed before it."), _FIXED_CLASS
+    fixed, value, drawn = error.fixed, error.value, error.drawn
+    if claim is not None and fixed.sort == INT and value in times_in(claim, ((drawn, drawn),)):
+        return _peeking(error), FOR_ALL_TIMES
+    if not _is_prior(error) and claim is not None and (words := chosen_class(claim)):
+        return words, FIXED_CLASS
+    if is_numeric(value.sort) and (variance := random_variance(value, drawn)) is not None:
+        words = ("The variance is random: ", variance, " depends on ", drawn, ". The bound holds for each ", fixed)
+        return (*words, " that is fixed before ", drawn, " is drawn, and not for ", value, "."), PEELING
     return _out_of_scope(error), _ways_out(error)
 
 
-def _is_class(error: ScopeError, claim: Term | None) -> bool:
-    """Whether an enumeration depends on the data, and the claim takes a supremum over it."""
-    is_enumeration = is_function(error.fixed.sort) and error.fixed.sort.parts[0] == INT and not _is_prior(error)
-    parts = claim.walk() if claim is not None and is_enumeration else ()
-    return any(part.op == "maximum" and error.value.free - {error.drawn} <= part.free for part in parts)
+def times_in(node: Term, draws: Draws) -> Iterator[Term]:
+    """The times at which a term looks at what is drawn: the n of Σ_{i≤n} X_i, of f(X_{≤n}) and of X_n."""
+    drawn = dict(draws)
+
+    def inside(part: Term, summed: frozenset[Term]) -> Iterator[Term]:
+        if part.op == "integral" and part.args[1].op == "range":
+            index, indices, term = unbind(part)
+            reads = (read for read in term.walk() if read.op == "index" and read.args[0] in drawn)
+            if any(index in read.free for read in reads) or _has_history(term):
+                yield from indices.args[1:]
+            summed |= {index}
+        elif part.op == "sequence":
+            index, body = part.args[0].args
+            ends = (cut.args[1] for cut in body.args[0].walk() if cut.op == "le" and cut.args[0] is index)
+            yield from (end for end in ends if summed.isdisjoint(end.free)) if body.op == "ite" else ()
+            return
+        elif part.op == "index" and part.args[0] in drawn and summed.isdisjoint(part.args[1].free):
+            yield from part.args[1:] if drawn[part.args[0]].op != "product" else ()
+        for arg in part.args:
+            yield from inside(arg, summed)
+
+    return iter(dict.fromkeys(inside(node, frozenset())))
 
 
-def _is_peeking(error: ScopeError, claim: Term | None) -> bool:
-    """Whether the value that depends on the data is a time: the end of a sum, or an integer under a process."""
-    parts = () if claim is None or error.fixed.sort != INT else claim.walk()
-    return any(part.op == "process" or (part.op == "range" and part.args[1:] == (error.value,)) for part in parts)
+def _has_history(node: Term) -> bool:
+    return any(part.op == "sequence" and part.args[0].args[1].op == "ite" for part in node.walk())
+
+
+def random_variance(node: Term, drawn: Term) -> Term | None:
+    """A sum over the sample, or over the times, of squares or of their means given the past."""
+    for part in node.walk():
+        if part.op == "integral" and part.args[1].op == "range" and part.args[1].args[0] == ONE and drawn in part.free:
+            index, _, term = unbind(part)
+            while term.op in ("integral", "div") and term.args[1].sort != RANGE:
+                term = term.args[0] if term.op == "div" else unbind(term)[2]
+            reads = (read for read in term.walk() if read.op in ("index", "app") and index in read.free)
+            is_own = any(read.args[0] is drawn or (read.op == "app" and _has_history(read)) for read in reads)
+            if term.op == "ipow" and term.value == 2 and is_own:
+                return part
+    return None
+
+
+def chosen_class(claim: Term) -> Message:
+    """Says so if the claim ranges over a class whose members, or their number, depend on a sample that it draws."""
+    samples = {unbind(n)[0] for n in claim.walk() if n.op == "integral" and n.args[1].op == "product"}
+    for node in claim.walk():
+        for part in _defining(node):
+            for drawn in sorted(samples & part.free, key=repr):
+                return ("The class is chosen after the data: ", part, " depends on ", drawn, _NEEDS_FIXED)
+    return ()
+
+
+def _defining(node: Term) -> Iterator[Term]:
+    """What says which members a supremum, or a "for all", ranges over."""
+    if found := as_supremum(node):
+        yield found[1].condition
+    elif node.op in ("maximum", "forall") and node.args[0].args[0].sort == INT:
+        index, body = node.args[0].args
+        ends = (part.args[1] for part in body.args[0].walk() if part.op == "le" and part.args[0] is index)
+        members = [part for part in body.walk() if part.op == "app" and part.sort.kind == "space"]
+        if members:
+            yield from node.args[1].args if node.op == "maximum" else ends if body.op == "implies" else ()
+            yield from (member for member in members if node.op == "maximum" or index in member.free)
 
 
 def _peeking(error: ScopeError) -> Message:
-    return (
-        *("This is peeking. The premise holds at each time ", error.fixed, " that is fixed before ", error.drawn),
-        *(" is drawn, and ", error.value, " is chosen by looking at ", error.drawn, "."),
-    )
+    fixed, value, drawn = error.fixed, error.value, error.drawn
+    start = ("This is peeking. The premise holds at each time ", fixed, " that is fixed before ", drawn, " is drawn")
+    if drawn not in value.free:
+        return (*start, ", and the claim is about every ", value, " at once, as if one could stop at the worst.")
+    return (*start, ", and ", value, " is chosen by looking at ", drawn, ".")
 
 
 def _is_prior(error: ScopeError) -> bool:

@@ -63,7 +63,7 @@ _independent: Any = Process(X, kernel_of("mu", x, t), t)
 _f = partial_function("f", points)
 
 
-@theorem("the tower rule", tags=["normal", "integrable"])
+@theorem("the tower rule", tags=[*HISTORY, "integrable"])
 def mean_of_draw(law: Law = _independent, time: Integer = s) -> Proof:
     """If the draws do not depend on the past, X_t has the law that it is drawn from."""
     mean, (drawn, fresh) = E(_f(x), kernel_of("mu", x, s)), next_draw_of(_f(X[s]), law, s)

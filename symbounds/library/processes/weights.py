@@ -6,7 +6,7 @@ from symbounds.library.subgaussian import _chord, _two_point_moment
 from symbounds.notation.symbolic.suprema import Minimum
 
 
-@theorem("Hoeffding's lemma")
+@theorem("Hoeffding's lemma", tags=["upper"])
 def hoeffding_weights(weight: Terms, value: Terms, indices: Range, low: Real, high: Real, lam: Real) -> Proof:
     """Σ p·exp(λc) ≤ exp(λ·Σ p·c + λ²(high − low)²/8), for weights p that add up to 1."""
     given(ForEach(And(weight >= 0, within(low, value, high)), indices), Eq(Sum(weight, indices), 1), low < high)

@@ -163,6 +163,10 @@ class BinderPrinter(VectorPrinter):
                 start = f"{self.show(index).source}={self._script(low).source}"
                 head = self.style.limits(self.forms["times over"], start, self._script(high).source)
                 return Shown(f"{head} {self.at(factor, Level.OPERATOR)}", Level.OPERATOR)
+            case (Term(op="lam", args=(time, _, _)) as event, path) if definition.meaning == "the first time":
+                time = fresh(time, node, event)
+                times = self.forms["set"] % (self._span(time, (ONE,)), self.show(event(time, path)).source)
+                return Shown(self.forms["min"] + times)
             case (Term(op="lam", args=(*own, body)), Term(op="process") as law) if own == [*law.args[0].args[:2]]:
                 arguments = (body, law)  # The process says what the time and the path are called.
         return super()._defined_name(node, definition, arguments)

@@ -81,6 +81,19 @@ def has_stopped(stop: Term, time: Term) -> Term:
     return stop <= time if terms.is_total(stop) else defined(stop) & (stop <= time)
 
 
+def event_awaited(time: Term) -> tuple[Term, Term] | None:
+    """The event and its variable for the time, if this is the first time of an event, under whatever name."""
+    match time:
+        case Term(
+            op="ceil", args=(Term(op="div", args=(_, Term(op="maximum", args=(Term(args=(now, closeness)), _)))),)
+        ):
+            if closeness.op == "ite" and time == terms.ceil(
+                1 / terms.maximum(now, integers(1), ite(closeness.args[0], 1 / now, 0))
+            ):
+                return closeness.args[0], now
+    return None
+
+
 @lru_cache(maxsize=64)
 def first_time(paths: Sort) -> Definition:
     """The greatest of the numbers 1/t at which the event holds is 1/τ, and is 0 if it never holds."""

@@ -30,7 +30,6 @@ from symbounds.tactics.processes.histories import (
     simplified,
 )
 from symbounds.tactics.processes.paths import change_in
-from symbounds.tactics.processes.stopping import limit_of_facts, without_the_limit
 from symbounds.terms import (
     INT,
     ONE,
@@ -90,8 +89,6 @@ def about_processes(ctx: Context, goal: Term, reach: Reach) -> Theorem | None:
         return _under_process(ctx, goal, partial(_with_the_past_fixed, reach=reach))
     if found := across_times(ctx, goal, reach):
         return found
-    if goal.op in ("eq", "le") and reach == Reach.FULL and (mean := limit_of_facts(ctx, goal)) is not None:
-        return without_the_limit(ctx, goal, mean)
     is_about_a_path = goal.op not in ("implies", "and", "almost") and _is_about_a_path(ctx, goal)
     if is_about_a_path and _simplified(ctx, goal):
         return _after_simplifying(ctx, goal, lambda inner, claim: inner.prove(claim, reach))
@@ -171,6 +168,7 @@ def _with_towers(ctx: Context, goal: Term) -> Context:
     """The context with the tower rule for each sum over the times, of terms that are drawn then, in a mean."""
     means = (node for node in atoms(goal) if node.op == "integral" and node.args[1].op == "process")
     for path, process, body in map(unbind, means if not ctx.session.searching else ()):
+        ctx = ctx.given(*_of_one_draw(ctx, path, process, body))
         for total in _closed_sums(body, goal.free | {path}) if event_of(body) is None else ():
             time, times, term = unbind(total)
             sees = partial(notions.looks_ahead, term, path, guards=(time >= 1,))
@@ -181,6 +179,18 @@ def _with_towers(ctx: Context, goal: Term) -> Context:
                     found = library_instance("tower_sum", same)
                     ctx = ctx.given(*filter(None, [found and unless_stuck(partial(ctx.apply, found, Reach.UNFOLDING))]))
     return ctx
+
+
+def _of_one_draw(ctx: Context, path: Term, process: Term, body: Term) -> Iterator[Theorem]:
+    """E f(X_t) is a mean under the law of that draw, if that does not depend on the past."""
+    for coordinate in [node for node in body.walk() if node.op == "index" and node.args[0] is path][:1]:
+        time = coordinate.args[1]
+        x, law, _ = notions.next_draw(process, time, path, body)
+        mean = integral(x, law, replace(body, coordinate, x, under_binders=True))
+        same = eq(integral(path, process, body), mean)
+        if time.free <= body.free and path not in mean.free and same not in ctx.known:
+            found = library_instance("mean_of_draw", same, time=time)
+            yield from filter(None, [found and unless_stuck(partial(ctx.apply, found, Reach.UNFOLDING))])
 
 
 def _is_sure(statement: Term) -> bool:

@@ -1,0 +1,262 @@
+"""The field's known fallacies, recognised in a step that has failed: what its reasons give, against what it claims.
+
+A fallacy is `certain` where the claim is a premise with something random in the place of a constant. The step is then
+invalid. Otherwise the words are a hint, and the verdict is left to the search for a witness.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+from itertools import product
+from typing import NamedTuple
+
+from symbounds.derivation.reasons import Call, Premise, Reasons, by_theorem, parts_of
+from symbounds.derivation.results import Message, StepResult
+from symbounds.derivation.scope_errors import (
+    FIXED_CLASS,
+    FOR_ALL_TIMES,
+    PEELING,
+    chosen_class,
+    explained,
+    random_variance,
+    times_in,
+)
+from symbounds.derivation.statements import tail_event
+from symbounds.notation.symbolic.processes_terms import event_awaited, is_about_times
+from symbounds.prover.bounds import bounded
+from symbounds.prover.context import Context, Reach, unless_stuck
+from symbounds.prover.shapes import match
+from symbounds.terms import (
+    INT,
+    RANGE,
+    Confidence,
+    ScopeError,
+    Term,
+    almost,
+    conjuncts,
+    defined,
+    event_of,
+    integral,
+    is_function,
+    split_confidence,
+    unbind,
+)
+
+_FOR_ALL_TIMES = ("ville", "doob", "azuma", "azuma_martingale", "freedman", "time_uniform_chernoff")
+_FOR_A_CLASS = ("symmetrization", "rademacher_bound", "empirical_rademacher_bound")
+_JOINING = ("union_over", "all_times", "continuity_of_probability")
+_DOMINATING = ("dominated_stopping", "integrable_stopping", "wald")
+
+
+class Fallacy(NamedTuple):
+    words: Message
+    way_out: Message = ()
+    certain: bool = False
+
+
+def with_fallacy(result: StepResult, ctx: Context, reasons: Reasons) -> StepResult:
+    """The failed step's result, with the name of its fallacy if it has a known one."""
+    claim, parts = result.statement, list(parts_of(reasons))
+    calls = [part for part in parts if isinstance(part, Call)]
+    premises = [s for part in parts if isinstance(part, Premise) for s in conjuncts(part.stated().conclusion)]
+    if claim is None or not parts or (result.verdict == "invalid" and result.suggestion):
+        return result
+    given = [*premises, *([] if result.yielded is None else conjuncts(result.yielded))]
+    found = _about_an_event(ctx, claim, premises, calls) or _unbounded_stopping(ctx, claim, given, calls)
+    found = found or _asymmetry(claim, calls)
+    if found is None:
+        return result
+    if found.certain or result.verdict == "invalid":
+        return replace(result, verdict="invalid", reason=found.words, suggestion=found.way_out)
+    return replace(result, reason=(*found.words, " ", *result.reason), suggestion=found.way_out)
+
+
+def _likely(statement: Term) -> Confidence | None:
+    while statement.op in ("forall", "implies") and not statement.alias:
+        statement = statement.args[1] if statement.op == "implies" else statement.args[0].args[1]
+    tail = tail_event(statement)
+    return split_confidence(statement) or (tail and Confidence(tail[0], ~tail[1], 1 - statement.args[1]))
+
+
+def _about_an_event(ctx: Context, claim: Term, premises: Sequence[Term], calls: Sequence[Call]) -> Fallacy | None:
+    wanted = _likely(claim)
+    if wanted is None:
+        return _chosen_class(claim, calls, premises)
+    likely = [found for premise in premises if (found := _likely(premise))]
+    names = {call.rule.name for call in calls}
+    if names.intersection(_JOINING):
+        return _chosen_class(claim, calls, premises)
+    is_uniform = bool(names.intersection(_FOR_ALL_TIMES)) or any(map(_watched, likely))
+    for given in likely:
+        if (error := _substituted(ctx, given, wanted)) and not (is_uniform and error.fixed.sort == INT):
+            return Fallacy(*explained(error, claim), certain=True)
+    watched = _watched(wanted)
+    return (
+        _chosen_class(claim, calls, premises)
+        or (_peeking(ctx, wanted, watched[0], likely, calls) if watched else None)
+        or _random_variance(wanted, likely)
+    )
+
+
+def _watched(found: Confidence) -> list[Term]:
+    """The times that an event ranges over."""
+    return [time for time in times_in(found.event, found.draws) if time.op == "var" and time not in found.event.free]
+
+
+def _substituted(ctx: Context, given: Confidence, wanted: Confidence) -> ScopeError | None:
+    """The constant of a premise that the claim has replaced by what is drawn, or by each time at once."""
+    drawn = dict(wanted.draws)
+    if [law for _, law in given.draws] != list(drawn.values())[: len(given.draws)]:
+        return None
+    fixed = given.event.free.difference(dict(given.draws), given.level.free, *(law.free for _, law in given.draws))
+    own = dict(zip(dict(given.draws), drawn, strict=False))
+    watched = _watched(wanted)
+    for ours, theirs in product(_comparisons(given.event), _comparisons(wanted.event)):
+        values = match(ours, theirs, fixed | set(own), own) or {}
+        for constant, value in values.items():
+            data = next((variable for variable in drawn if variable in value.free), None)
+            data = wanted.draws[0][0] if value in watched else data
+            if constant not in own and data is not None and ctx.attempt(given.level <= wanted.level, Reach.ARITHMETIC):
+                return ScopeError(constant, value, data)
+    return None
+
+
+def _comparisons(event: Term) -> Iterator[Term]:
+    """Each comparison of numbers that is not between times, as a difference either way."""
+    for node in event.walk():
+        if node.op in ("le", "lt") and not is_about_times(node):
+            yield from (node.args[0] - node.args[1], node.args[1] - node.args[0])
+
+
+def _peeking(
+    ctx: Context, wanted: Confidence, time: Term, likely: Sequence[Confidence], calls: Sequence[Call]
+) -> Fallacy | None:
+    """The claim is about all times, and the argument about one, or it has a constant that changes with the time."""
+    for value in (value for call in calls for value in _constants(call) if time in value.free):
+        changes = ("the horizon is each ", time, " in turn") if value is time else (value, " changes with ", time)
+        words = ("This is peeking. One constant must serve all times at once, and ", *changes)
+        return Fallacy((*words, ". What is best at one time gives a bound at that time alone."), FOR_ALL_TIMES, True)
+    if likely and not any(map(_watched, likely)) and ctx.attempt(likely[0].level <= wanted.level, Reach.ARITHMETIC):
+        words = (
+            "This looks like peeking. The premise is about one time, and the claim about every ",
+            time,
+            " at once.",
+        )
+        return Fallacy(words, FOR_ALL_TIMES)
+    for given in likely:
+        for rate in (v for v in given.event.free - wanted.event.free if not is_function(v.sort) and v.sort != INT):
+            if rate not in dict(given.draws) and random_variance(wanted.event, wanted.draws[0][0]) is None:
+                words = ("This looks like peeking. The premise has one ", rate, " for all times, and the claim needs")
+                return Fallacy((*words, " the best for each ", time, "."), FOR_ALL_TIMES)
+    return None
+
+
+def _constants(call: Call) -> Iterator[Term]:
+    """What a call fixes for all times: a level, a horizon, or the λ of a likely event or a supermartingale."""
+    if call.rule.name == "choose":
+        premise = call.arguments["premise"]
+        if isinstance(premise, Premise) and _likely(premise.stated().conclusion):
+            yield from call.arguments["values"].values()
+    elif call.rule.name in _FOR_ALL_TIMES:
+        kinds = getattr(call.rule, "kinds", {})
+        for name, value in call.arguments.items():
+            if isinstance(value, Term):
+                yield from [value] if kinds.get(name) in ("Real", "Integer") else _rates(value)
+
+
+def _rates(value: Term) -> Iterator[Term]:
+    """The factors λ of exp(λ·Σ …)."""
+    exponents = (node.args[0] for node in value.walk() if node.op == "exp")
+    for node in (part for exponent in exponents for part in exponent.walk() if part.op == "mul"):
+        if any(factor.op == "integral" and factor.args[1].sort == RANGE for factor in node.args):
+            yield from (factor for factor in node.args if factor.op != "integral")
+
+
+def _random_variance(wanted: Confidence, likely: Sequence[Confidence]) -> Fallacy | None:
+    """The claim has the root of a random variance, and no premise has."""
+
+    def under_roots(found: Confidence) -> list[Term]:
+        variances = (random_variance(node, found.draws[0][0]) for node in found.event.walk() if node.op == "sqrt")
+        return [variance for variance in variances if variance is not None]
+
+    if not likely or not under_roots(wanted) or any(map(under_roots, likely)):
+        return None
+    variance = under_roots(wanted)[0]
+    words = ("The variance is random: ", variance, " depends on ", wanted.draws[0][0], ", and the premise's bound")
+    return Fallacy((*words, " is for a variance, or a λ, that is fixed before it is drawn."), PEELING)
+
+
+def _chosen_class(claim: Term, calls: Sequence[Call], premises: Sequence[Term]) -> Fallacy | None:
+    """The claim's class depends on the data, and it is argued from a bound for a fixed one."""
+    deviations = [call.arguments.get("deviation") for call in calls if call.rule.name in _FOR_A_CLASS]
+    by_rule = any(deviation is None or deviation in set(claim.walk()) for deviation in deviations)
+    of_a_class = [premise for premise in premises if _likely(premise) and _has_a_class(premise)]
+    words = chosen_class(claim)
+    if not words or not (by_rule or of_a_class) or any(map(chosen_class, of_a_class)):
+        return None
+    return Fallacy(words, FIXED_CLASS, by_rule and not any(call.rule.name in _JOINING for call in calls))
+
+
+def _has_a_class(statement: Term) -> bool:
+    found = _likely(statement)
+    return found is not None and any(node.op in ("maximum", "forall") for node in found.event.walk())
+
+
+def _stopped_at(mean: Term) -> Term | None:
+    """The random time in a mean under a process."""
+    if mean.op != "integral" or mean.args[1].op != "process" or event_of(unbind(mean)[2]) is not None:
+        return None
+    path, law, body = unbind(mean)
+    return next((time for time in times_in(body, ((path, law),)) if path in time.free), None)
+
+
+def _unbounded_stopping(ctx: Context, claim: Term, given: Sequence[Term], calls: Sequence[Call]) -> Fallacy | None:
+    """A mean at a random time is bounded below, and nothing bounds the time or dominates what is stopped."""
+    sides = claim.args if claim.op == "eq" else claim.args[1:] if claim.op == "le" else ()
+    mean, time = next(((side, time) for side in sides if (time := _stopped_at(side)) is not None), (None, None))
+    if mean is None or time is None or any(call.rule.name in _DOMINATING for call in calls):
+        return None
+    path, law, body = unbind(mean)
+    if _has_a_horizon(ctx, time) or bounded(ctx, mean, Reach.UNFOLDING):
+        return None
+    words: Message = (
+        *("This takes a limit through an expectation. The time ", time, " has no bound, and nothing dominates the"),
+        *(" stopped values, so ", mean, " need not be the mean at each horizon."),
+    )
+    way_out = ("Bound the time, or use dominated_stopping or integrable_stopping. Without them, only ≤ survives.",)
+    means = (side for fact in given if fact.op in ("eq", "le") for side in fact.args)
+    horizons = [other for side in means if (other := _stopped_at(side)) is not None and other != time]
+    is_limit = any(_has_a_horizon(ctx, other) for other in horizons)
+    if is_limit and not ctx.attempt(defined(integral(path, law, time)), Reach.COMPARISON):
+        return Fallacy(words, way_out, True)
+    event, other = event_awaited(time), claim.args[claim.args[0] is mean]
+    first = event and unless_stuck(partial(by_theorem, "first_time", ctx, event=event[0], law=((path, law),)))
+    for sure in (body < other, *([body > other] if claim.op == "eq" else [])) if first else ():
+        if first and ctx.given(first).attempt(almost(path, law, sure), Reach.FULL):
+            return Fallacy((*words, " Here ", sure, " almost surely."), way_out, True)
+    return Fallacy(words, way_out)
+
+
+def _has_a_horizon(ctx: Context, time: Term) -> bool:
+    """Whether a hypothesis bounds the time, or its own form does."""
+    if (awaited := event_awaited(time)) is not None:
+        event = awaited[0]
+        return any(is_about_times(part) for part in (event.args if event.op == "or" else [event]))
+    if time.op == "min" or not any(part.op in ("app", "maximum") for part in time.walk()):
+        return True
+    comparisons = (part for hypothesis in ctx.hypotheses for part in hypothesis.walk() if part.op in ("le", "lt"))
+    return any(part.args[0] == time for part in comparisons)
+
+
+def _asymmetry(claim: Term, calls: Sequence[Call]) -> Fallacy | None:
+    """Exchangeability is claimed of an event with a statistic that is made of only some of the coordinates."""
+    found = next((node for node in claim.walk() if node.op == "integral" and node.args[1].op == "product"), None)
+    if found is None or not any(call.rule.name in ("exchangeable", "uniform_rank", "exact_rank") for call in calls):
+        return None
+    sample, law, body = unbind(found)
+    for node in body.walk():
+        is_statistic = node.op in ("integral", "maximum") and node.args[1].sort == RANGE and sample in node.free
+        if is_statistic and node.args[1].args[-1] != law.args[1]:
+            words = ("Exchangeability does not reach this. ", node, " is not symmetric in all ", law.args[1])
+            return Fallacy((*words, " coordinates, so it changes when a new one takes the place of an old one."))
+    return None
