@@ -83,7 +83,7 @@ def _list(as_json: bool) -> None:
     for heading, rows in (("bound", bounds), ("\nmeasure or other function", others)):
         print(heading)
         for row in rows:
-            print(f"  {row['name']:<32}{row.get('label', ''):<21}{' '.join(row['parameters'])}")
+            print(f"  {row['name']:<32}{row.get('label', ''):<27}{' '.join(row['parameters'])}")
 
 
 def _value(value: Any) -> Report:
@@ -127,7 +127,9 @@ def _bound_report(entry: "Bound", texts: dict[str, str], target: str | None) -> 
         domain = entry.parameters[name]
         if domain.vector:
             nearest = domain.read(name, np.atleast_1d(typed.array(name, text)))
-            choices[name] = [np.where(nearest > 0, np.nextafter(nearest, math.inf), 0.0)]
+            # A bound may rise with some entries and fall with others. Its margin covers that, as no list is delicate.
+            ends = (np.clip(np.nextafter(nearest, end), domain.low, domain.high) for end in (0, math.inf))
+            choices[name] = [nearest] if domain.integer else [np.where(nearest > 0, end, 0.0) for end in ends]
         else:
             domain.read(name, typed.number(name, text))
             choices[name] = typed.bracket(name, text)

@@ -4,7 +4,7 @@ import math
 import reprlib
 import sys
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -62,6 +62,7 @@ class Domain:
     high: float
     integer: bool = False
     vector: bool = False  # the last axis is summed over, not broadcast
+    rising: bool = False  # along that axis
 
     def read(self, name: str, value: Any) -> Floats:
         """`value` as a float64 scalar or array, or an `InputError` that names the entry at fault."""
@@ -82,6 +83,8 @@ class Domain:
         if not allowed.all():
             place, index = first_place(name, ~allowed)
             raise InputError(f"{place} must be {self.words}, got {str(array[index]).removesuffix('.0')}")
+        if self.rising and (falls := np.diff(array) < 0).any():
+            raise InputError(f"{name} must not fall, and does after {first_place(name, falls)[0]}")
         return array[()]
 
 
@@ -97,6 +100,19 @@ def read_all(domains: Mapping[str, Domain], arguments: dict[str, Any]) -> None:
         common_shape(shapes)
 
 
+def require_at_most(small: str, large: str, arguments: Mapping[str, Floats]) -> None:
+    pairs = np.broadcast_arrays(arguments[small], arguments[large])
+    if (wrong := pairs[0] > pairs[1]).any():
+        first, second = (str(array[wrong][0]).removesuffix(".0") for array in pairs)
+        raise InputError(f"{small} must be at most {large}, got {first} and {second}")
+
+
+def require_same_length(**lists: Floats) -> None:
+    if len({entries.shape[-1] for entries in lists.values()}) > 1:
+        listed = " and ".join(f"{name} has {entries.shape[-1]}" for name, entries in lists.items())
+        raise InputError(f"the lists must have as many entries as each other: {listed}")
+
+
 # The cap keeps products such as k (k + 1), and quotients by n, inside the float64 range.
 FROM_ONE = Domain("an integer from 1 to 1e100", 1, 1e100, integer=True)
 FROM_TWO = Domain("an integer from 2 to 1e100", 2, 1e100, integer=True)
@@ -106,3 +122,6 @@ OPEN_UNIT = Domain("in (0, 1)", TINY, BELOW_ONE)
 UNIT = Domain("in [0, 1]", 0, 1)
 NON_NEGATIVE = Domain("at least 0", 0, math.inf)
 EXTENDED_REAL = Domain("a number", -math.inf, math.inf)
+SIZE = Domain("finite and at least 0", 0, HUGE)
+NON_NEGATIVE_LIST = replace(NON_NEGATIVE, vector=True)
+FINITE_LIST = replace(SIZE, vector=True)

@@ -4,17 +4,24 @@ import math
 
 import numpy as np
 
-from symbounds.numeric.arguments import FROM_TWO, NON_NEGATIVE, TINY, Domain, Floats
+from symbounds.numeric.arguments import FROM_TWO, NON_NEGATIVE, NON_NEGATIVE_LIST, TINY, Domain, Floats
 from symbounds.numeric.corrected import as_printed
 from symbounds.numeric.inverse import invert
-from symbounds.numeric.registry import BOUNDED, DRAWN_GAP, STANDARD_SETTING, SUB_GAUSSIAN, SUBSET_SETTING, register
-from symbounds.numeric.rounding import root, up, where
+from symbounds.numeric.registry import (
+    BOUNDED,
+    DRAWN_GAP,
+    PRIOR,
+    STANDARD_SETTING,
+    SUB_GAUSSIAN,
+    SUBSET_SETTING,
+    register,
+)
+from symbounds.numeric.rounding import root, total, up, where
 
 _LOG_TWO = math.log(2)
 _FOR_ALL = "with probability at least 1 - delta, for all"
 _RISK = f"{_FOR_ALL} posteriors Q at once, the population risk of Q"
 _HYPOTHESIS_GAP = f"{_FOR_ALL} hypotheses w at once, gen(w)"
-_PRIOR = "kl is KL(Q || P), for a prior P that does not depend on the sample"
 
 
 @register(
@@ -38,17 +45,16 @@ def xu_raginsky(*, n: Floats, sigma: Floats, information: Floats) -> Floats:
     "individual-sample",
     "|E gen|",
     (*STANDARD_SETTING, "informations lists I(W; Z_i) for each of the n examples"),
-    informations=Domain("at least 0", 0, math.inf, vector=True),
+    informations=NON_NEGATIVE_LIST,
 )
 def individual_sample(*, sigma: Floats, informations: Floats) -> Floats:
     """the mean over i of sqrt(2 sigma^2 informations[i])"""
-    roots = np.sqrt(informations)
-    # Adding halves keeps the error at u log2(n), which np.sum does not promise along every axis.
-    while (length := roots.shape[-1]) > 1:
-        roots[..., : length // 2] += roots[..., (length + 1) // 2 :]
-        roots = roots[..., : (length + 1) // 2]
-    total = roots[..., 0]
-    return where(total == 0, 0.0, up(total * math.sqrt(2) / informations.shape[-1] * sigma))
+    return mean_root(informations, sigma)
+
+
+def mean_root(informations: Floats, sigma: Floats) -> Floats:
+    roots = total(np.sqrt(informations))
+    return where(roots == 0, 0.0, up(roots * math.sqrt(2) / informations.shape[-1] * sigma))
 
 
 @register(
@@ -66,7 +72,7 @@ def steinke_zakynthinou(*, n: Floats, information: Floats) -> Floats:
     return root(information, n)
 
 
-@register("mcallester", f"{_FOR_ALL} posteriors Q at once, |E_Q gen|", (*SUB_GAUSSIAN, _PRIOR), "kl", n=FROM_TWO)
+@register("mcallester", f"{_FOR_ALL} posteriors Q at once, |E_Q gen|", (*SUB_GAUSSIAN, PRIOR), "kl", n=FROM_TWO)
 def mcallester(*, n: Floats, sigma: Floats, delta: Floats, kl: Floats) -> Floats:
     """sqrt(2 sigma^2/(n - 1) (kl + log(sqrt(n)/delta)))"""
     return as_printed(n, sigma, delta, kl)
@@ -84,34 +90,34 @@ def disintegrated(*, n: Floats, sigma: Floats, delta: Floats, density: Floats) -
     return as_printed(n, sigma, delta, density)
 
 
-def _maurer_budget(n: Floats, delta: Floats, kl: Floats) -> Floats:
+def maurer_budget(n: Floats, delta: Floats, kl: Floats) -> Floats:
     return (kl + (_LOG_TWO + np.log(n) / 2 - np.log(delta))) / n
 
 
-@register("seeger-maurer", _RISK, (*BOUNDED, _PRIOR), "kl")
+@register("seeger-maurer", _RISK, (*BOUNDED, PRIOR), "kl")
 def seeger_maurer(*, n: Floats, delta: Floats, kl: Floats, empirical_risk: Floats) -> Floats:
     """kl_inverse(empirical_risk, (kl + log(2 sqrt(n)/delta))/n)"""
-    return invert(empirical_risk, up(_maurer_budget(n, delta, kl)))
+    return invert(empirical_risk, up(maurer_budget(n, delta, kl)))
 
 
-@register("seeger-maurer:pinsker", f"{_FOR_ALL} posteriors Q at once, |E_Q gen|", (*BOUNDED, _PRIOR), "kl")
+@register("seeger-maurer:pinsker", f"{_FOR_ALL} posteriors Q at once, |E_Q gen|", (*BOUNDED, PRIOR), "kl")
 def seeger_maurer_pinsker(*, n: Floats, delta: Floats, kl: Floats) -> Floats:
     """sqrt((kl + log(2 sqrt(n)/delta))/(2 n))"""
-    return root(_maurer_budget(n, delta, kl), 1.0, 0.5)
+    return root(maurer_budget(n, delta, kl), 1.0, 0.5)
 
 
-@register("catoni", _RISK, (*BOUNDED, _PRIOR, "b is chosen before the data are seen"), "kl")
+@register("catoni", _RISK, (*BOUNDED, PRIOR, "b is chosen before the data are seen"), "kl")
 def catoni(*, n: Floats, delta: Floats, kl: Floats, empirical_risk: Floats, b: Floats) -> Floats:
     """(1 - exp(-b empirical_risk - (kl + log(1/delta))/n))/(1 - exp(-b))"""
     return up(np.expm1(-b * empirical_risk - (kl - np.log(delta)) / n) / np.expm1(-b))
 
 
-@register("pac-bayes-lambda", _RISK, (*BOUNDED, _PRIOR), "kl", lam=Domain("in (0, 2)", TINY, 2 - 2.0**-52))
+@register("pac-bayes-lambda", _RISK, (*BOUNDED, PRIOR), "kl", lam=Domain("in (0, 2)", TINY, 2 - 2.0**-52))
 def pac_bayes_lambda(
     *, n: Floats, delta: Floats, kl: Floats, empirical_risk: Floats, lam: Floats | None = None
 ) -> Floats:
     """(empirical_risk + (kl + log(2 sqrt(n)/delta))/(lam n))/(1 - lam/2), by default at the best lam"""
-    budget = _maurer_budget(n, delta, kl)
+    budget = maurer_budget(n, delta, kl)
     if lam is None:
         lam = 2 / (1 + np.sqrt(1 + 2 * empirical_risk / budget))
     return up((empirical_risk + budget / lam) / (1 - lam / 2))
@@ -120,7 +126,7 @@ def pac_bayes_lambda(
 @register(
     "lambda-grid",
     f"{_FOR_ALL} posteriors Q at once, E_Q gen",
-    (*BOUNDED, _PRIOR),
+    (*BOUNDED, PRIOR),
     "kl",
     delta=Domain("in (0, 1/e]", TINY, math.exp(-1)),
 )

@@ -13,7 +13,7 @@ import numpy as np
 
 from symbounds.errors import InputError
 from symbounds.numeric import arguments as domains
-from symbounds.numeric.arguments import Domain, Floats, plain, read_all
+from symbounds.numeric.arguments import Domain, Floats, plain, read_all, require_at_most
 from symbounds.numeric.containers import entrywise
 
 P = ParamSpec("P")
@@ -26,6 +26,9 @@ _USUAL_DOMAINS = {
     "sigma": domains.POSITIVE,
     "t": domains.POSITIVE,
     "b": domains.POSITIVE,
+    "eta": domains.POSITIVE,
+    "distance": domains.POSITIVE,
+    "lipschitz": domains.POSITIVE,
     "variance": domains.POSITIVE,
     "delta": domains.OPEN_UNIT,
     "lam": domains.OPEN_UNIT,
@@ -46,6 +49,7 @@ SUBSET = (
     "the loss lies in [0, 1]",
     "n fair independent bits S, independent of the supersample, pick one example from each of its n pairs",
 )
+PRIOR = "kl is KL(Q || P), for a prior P that does not depend on the sample"
 CONTINUOUS = "P_WZ is absolutely continuous with respect to P_W P_Z"
 STANDARD_SETTING = (*SUB_GAUSSIAN, CONTINUOUS)
 SUBSET_SETTING = (*SUBSET, "given the supersample, P_WS is absolutely continuous with respect to P_W P_S")
@@ -71,6 +75,8 @@ class Bound:
     information: str | None  # the parameter that is the information term
     status: Status
     replacement: str | None  # what to use in place of a withdrawn bound
+    at_most: tuple[str, str] | None  # a parameter, and another that it may not exceed
+    falls_with_n: bool
 
     def check_names(self, given: Collection[str]) -> None:
         """Refuse a call that lacks a parameter or has one too many."""
@@ -127,6 +133,8 @@ def register(
     *,
     status: Status = "proved",
     replacement: str | None = None,
+    at_most: tuple[str, str] | None = None,
+    falls_with_n: bool = True,
     **special: Domain,
 ) -> Callable[[Callable[P, Floats]], Callable[P, Floats]]:
     """Enter a formula in the table, and wrap it so that it sees only checked float64 arguments.
@@ -146,6 +154,8 @@ def register(
                 if arguments.get(name) is None:
                     arguments.pop(name, None)
             read_all(parameters, arguments)
+            if at_most and arguments.keys() >= set(at_most):
+                require_at_most(*at_most, arguments)
             return plain(quiet(*positional, **arguments))
 
         public = entrywise(checked, [name for name, domain in parameters.items() if domain.vector])
@@ -161,6 +171,8 @@ def register(
             information=term,
             status=status,
             replacement=replacement,
+            at_most=at_most,
+            falls_with_n=falls_with_n,
         )
         return public
 

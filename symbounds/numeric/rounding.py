@@ -61,6 +61,22 @@ def root(radicand: Floats, size: Floats, sigma: Floats = 1.0) -> Floats:
     return where(zero, 0.0, value) if _any(zero) else value
 
 
+def product(*factors: Floats, over: Floats = 1.0, halvings: Floats = 0) -> Floats:
+    """The product, divided by `over` and by 2^halvings. Only the result itself can underflow or overflow."""
+    fractions, powers = zip(*map(np.frexp, factors), strict=True)
+    divisor, power = np.frexp(over)
+    return np.ldexp(math.prod(fractions) / divisor, sum(powers) - power - halvings)
+
+
+def total(terms: Floats) -> Floats:
+    """The sum along the last axis. Adding halves keeps the error at u log2(n), which np.sum does not promise."""
+    terms = terms.copy()
+    while (length := terms.shape[-1]) > 1:
+        terms[..., : length // 2] += terms[..., (length + 1) // 2 :]
+        terms = terms[..., : (length + 1) // 2]
+    return terms[..., 0]
+
+
 def split(value: Floats) -> tuple[Floats, Floats]:
     """Two floats of 26 bits that sum to `value`, so that products of parts are exact (Veltkamp)."""
     scaled = value * (2.0**27 + 1)
@@ -69,7 +85,7 @@ def split(value: Floats) -> tuple[Floats, Floats]:
 
 
 @cache
-def _precise_context() -> Any:
+def precise_context() -> Any:
     import mpmath
 
     context = mpmath.MPContext()
@@ -81,7 +97,7 @@ def recompute(values: Floats, doubtful: Floats, formula: Formula, *arguments: Fl
     """`values`, with each doubtful entry replaced by the float nearest to `formula` at 256 bits."""
     if not _any(doubtful):
         return values
-    context = _precise_context()
+    context = precise_context()
     values, doubtful, *columns = np.broadcast_arrays(values, doubtful, *arguments)
     rows = list(zip(*(column[doubtful].tolist() for column in columns), strict=True))
     exact = {row: float(formula(context, *map(context.mpf, row))) for row in set(rows)}

@@ -23,6 +23,8 @@ def smallest_n(bound: str | Callable[..., Floats], /, *, target: Floats, **argum
     entry.require_proved()
     if "n" not in entry.parameters:
         raise InputError(f"{entry.name} has no parameter n to solve for")
+    if not entry.falls_with_n:
+        raise InputError(f"{entry.name} can rise with n, so there is no smallest n to solve for")
     if "n" in arguments:
         raise InputError("give either n or a target, not both")
     entry.check_names(["n", *arguments])
@@ -31,18 +33,22 @@ def smallest_n(bound: str | Callable[..., Floats], /, *, target: Floats, **argum
         NON_NEGATIVE.read("to solve for n, density", arguments["density"])
 
     high: Floats = int(entry.parameters["n"].low)
+    largest = int(min(entry.parameters["n"].high, _LARGEST))
+    if entry.at_most and entry.at_most[1] == "n":
+        least = entry.parameters[entry.at_most[0]].read(entry.at_most[0], arguments[entry.at_most[0]])
+        high = np.clip(least, high, largest).astype(np.int64)
     value = entry.function(n=high, **arguments)
     common_shape({"target": np.shape(target), "the other arguments": np.shape(value)})
     # Each bound falls with n between one power of two and the next, so doubling skips no solution.
     low = high - 1
     while np.any(short := value > target):
-        if np.max(high) >= _LARGEST:
+        if np.any(short & (high >= largest)):
             least = np.max(where(short, value, 0.0))
-            raise InputError(f"{entry.name} does not reach the target: at n = 2^53 it is still {least:.6g}")
-        low, high = where(short, high, low), where(short, 2 * high, high)
+            raise InputError(f"{entry.name} does not reach the target: at n = {largest:,} it is still {least:.6g}")
+        low, high = where(short, high, low), where(short, np.minimum(2 * high, largest), high)
         value = entry.function(n=high, **arguments)
     while np.any(high - low > 1):
         middle = (low + high + 1) // 2
         reached = entry.function(n=middle, **arguments) <= target
         low, high = where(reached, low, middle), where(reached, middle, high)
-    return high
+    return high if np.ndim(high) else int(high)

@@ -5,13 +5,12 @@ from typing import Any
 import numpy as np
 
 from symbounds.numeric import doubled
-from symbounds.numeric.arguments import HUGE, POSITIVE, Domain, Floats
+from symbounds.numeric.arguments import POSITIVE, SIZE, TINY, Floats
 from symbounds.numeric.doubled import Doubled
 from symbounds.numeric.registry import SUB_GAUSSIAN, register
 from symbounds.numeric.rounding import Formula, blockwise, recompute, up, where
 
 _BITS = ("X is a sum of independent variables in {0, 1}", "mean is E X")
-_MEAN = Domain("finite and at least 0", 0, HUGE)
 _BOUNDED_ABOVE = ("the X_i are independent and centred, with X_i <= b", "variance is the sum of the E X_i^2")
 
 
@@ -55,13 +54,13 @@ def _bennett_cost(t: Any, variance: Any, b: Any) -> Any:
     return variance / (b * b) * h
 
 
-@register("chernoff", "Pr(X >= (1 + excess) mean)", _BITS, mean=_MEAN, excess=POSITIVE)
+@register("chernoff", "Pr(X >= (1 + excess) mean)", _BITS, mean=SIZE, excess=POSITIVE)
 def chernoff(*, mean: Floats, excess: Floats) -> Floats:
     """exp(-excess^2 mean/(2 + excess))"""
     return _exp_of(lambda mu, d: d * d * mu / (2 + d), mean, excess)
 
 
-@register("chernoff:lower-tail", "Pr(X <= (1 - shortfall) mean)", _BITS, mean=_MEAN, shortfall=POSITIVE)
+@register("chernoff:lower-tail", "Pr(X <= (1 - shortfall) mean)", _BITS, mean=SIZE, shortfall=POSITIVE)
 def chernoff_lower(*, mean: Floats, shortfall: Floats) -> Floats:
     """exp(-shortfall^2 mean/2)"""
     return _exp_of(lambda mu, d: d * d * mu / 2, mean, shortfall)
@@ -88,6 +87,42 @@ def bennett(*, t: Floats, variance: Floats, b: Floats) -> Floats:
 def bernstein(*, t: Floats, variance: Floats, b: Floats) -> Floats:
     """exp(-t^2/(2 (variance + b t/3)))"""
     return _exp_of(lambda t, v, b: t * t / (2 * (v + b * t / 3)), t, variance, b)
+
+
+@register(
+    "azuma",
+    "Pr(the sum of Y_j to some time up to n is >= t)",
+    (
+        "given the past, Y_j has mean 0 and lies in an interval of fixed length c_j",
+        "squared_ranges is the sum of the c_j^2",
+    ),
+    squared_ranges=POSITIVE,
+)
+def azuma(*, t: Floats, squared_ranges: Floats) -> Floats:
+    """exp(-2 t^2/squared_ranges)"""
+    return hoeffding(t=t, squared_ranges=squared_ranges)
+
+
+@register(
+    "freedman",
+    "Pr(at some time, the sum of Y_j is >= t and that of the E[Y_j^2 | past] is <= variance)",
+    ("given the past, Y_j has mean 0 and is at most b", "variance is fixed before the data are seen"),
+)
+def freedman(*, t: Floats, variance: Floats, b: Floats) -> Floats:
+    """exp(-t^2/(2 (variance + b t/3)))"""
+    return bernstein(t=t, variance=variance, b=b)
+
+
+@register("gaussian-kl:d", "Pr(N(0, 1) > t)", (), t=SIZE)
+def gaussian_tail(*, t: Floats) -> Floats:
+    """exp(-t^2/2)/2"""
+    return _exp_of(lambda t: t * t / 2, t) / 2 + TINY
+
+
+@register("gaussian-kl:c", "Pr(N(0, 1) > t)", ())
+def mills_tail(*, t: Floats) -> Floats:
+    """exp(-t^2/2)/(t sqrt(2 pi))"""
+    return up(_exp_of(lambda t: t * t / 2, t) / np.sqrt(2 * np.pi) / t)
 
 
 @register(

@@ -1,6 +1,7 @@
 """Turning a bound and its hypotheses into plain arithmetic on named inputs."""
 
 import itertools
+import keyword
 import operator
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -104,7 +105,8 @@ class Abstraction:
     def _atoms(self, side: Term) -> list[Term]:
         """The quantities of a side. A chosen part that is a formula in quantities is matched later, by its value."""
         usual = quantities(side)
-        return quantities(side, [part for part in self._chosen if part in usual or is_opaque(part)])
+        whole = [p for p in self._chosen if p in usual or is_opaque(p) or any(map(is_spelled_out, p.walk()))]
+        return quantities(side, whole)
 
     def _fresh(self, name: str, sort: object) -> Term:
         variable = fresh(var(name, INT if sort == INT else REAL), self._taken)
@@ -143,6 +145,7 @@ class Abstraction:
             name = stem = keyword_for(variable) + ("s" if variable in self._lists else "")
             if part is not variable:
                 name = stem = stem.replace("_prime", "")
+            name += "_" * keyword.iskeyword(name)  # The list of the a(t) cannot be called `as`.
             while name in inputs:
                 name = f"{stem}_{sum(key.startswith(stem) for key in inputs) + 1}"
             inputs[name] = Input(name, part, variable, self._lists.get(variable))

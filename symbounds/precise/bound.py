@@ -117,7 +117,8 @@ class ProvedBound:
             if variable not in point or holds(abs(variable - value) <= abs(value) * _ROUNDING, point):
                 point[variable] = value
         for one in self.inputs.values():
-            if one.integer and not holds(eq(Term("floor", (one.variable,)), one.variable), point):
+            points = [{one.variable: entry} for entry in lists[one.variable]] if one.variable in lists else [point]
+            if one.integer and not all(holds(eq(Term("floor", (one.variable,)), one.variable), at) for at in points):
                 raise InputError(f"{one.name} must be an integer{self._at(one.variable.free, arguments)}")
         self._require_hypotheses(point, lists, arguments)
         return point, lists

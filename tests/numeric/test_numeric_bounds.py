@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from numeric import references
-from numeric.references import mp
+from numeric.drawn_cases import cases, fault
 
 from symbounds import numeric
 from symbounds.numeric import BOUNDS
@@ -16,7 +16,8 @@ pytestmark = pytest.mark.filterwarnings("error")
 
 ORDINARY = {
     "n": 1000, "sigma": 0.5, "delta": 0.05, "lam": 0.9, "k": 3, "t": 2.0, "alpha": 2.0, "count": 10,
-    "empirical_risk": 0.1, "prior": 0.01, "informations": [0.1, 0.0, 0.3],
+    "empirical_risk": 0.1, "prior": 0.01, "informations": [0.1, 0.0, 0.3], "gaps": [0, 0.5], "covers": [2, 9],
+    "rates": [0.1, 0.2], "noises": [1, 2], "epsilon": 0.5, "probability": 0.01,
 }  # fmt: skip
 FOUR = ("pac_bayes", "single_draw", "subset_pac_bayes", "subset_single_draw")
 
@@ -25,47 +26,16 @@ def ordinary(name):
     return {key: ORDINARY.get(key, 3.0) for key in BOUNDS[name].parameters}
 
 
-def draw(rng, key, domain):
-    """A value of any size in the domain, and often one at or near an end."""
-    if domain.vector:
-        return (10 ** rng.uniform(-20, 3, rng.integers(1, 9))).tolist()
-    if domain.integer:
-        return max(int(domain.low), int(rng.choice([1, 1e15, 2 ** rng.integers(40), 10 ** rng.uniform(0, 15)])))
-    reach = 100 if key == "sigma" else 300
-    near = domain.low if domain.low >= 1 else 0
-    options = [near + 10 ** rng.uniform(-reach, reach), *(near + 10 ** rng.uniform(-3, 3, 3)), near, 1e-100]
-    if domain.high < 3:
-        fractions = [10 ** rng.uniform(-300, 0), rng.random(), 1 - 10 ** rng.uniform(-16, 0), 1e-300, 0, 1]
-        options = [domain.high * fraction for fraction in fractions]
-    return float(rng.choice([value for value in options if domain.low <= value <= domain.high]))
-
-
-def cases(name, count):
-    rng = np.random.default_rng(list(name.encode()))
-    return [{key: draw(rng, key, domain) for key, domain in BOUNDS[name].parameters.items()} for _ in range(count)]
-
-
-def fault(value, truth):
-    """What is wrong with `value` as a rounded-up `truth`, if anything."""
-    if mp.isnan(truth) or math.isnan(value):
-        return None if mp.isnan(truth) and math.isnan(value) else "nan"
-    if mp.mpf(value) < truth:
-        return "unsafe"
-    if truth < 1e308 and mp.mpf(value) > truth * (1 + mp.mpf(1e-13)) + (1e-321 if truth else 0):
-        return "loose"
-    return None
-
-
-@pytest.mark.parametrize("name", sorted(set(BOUNDS) - {"individual_sample"}))
+@pytest.mark.parametrize("name", [n for n, e in BOUNDS.items() if not any(d.vector for d in e.parameters.values())])
 def test_arrays_give_what_scalars_give(name):
     entry, arguments = BOUNDS[name], cases(name, 20)
     keys = [key for key in entry.parameters if key not in entry.optional]
     columns = {key: np.array([case[key] for case in arguments]) for key in keys}
-    columns[keys[0]] = columns[keys[0]][:, None]
-    table = entry.function(**columns)
+    upright = entry.at_most or keys[:1]  # A pair that is tied varies along one axis.
+    table = entry.function(**columns | {key: columns[key][:, None] for key in upright})
     scalars = [entry.function(**{key: case[key] for key in keys}) for case in arguments]
     assert {type(value) for value in scalars} == {float}
-    np.testing.assert_allclose(table.diagonal(), scalars, rtol=1e-14)
+    np.testing.assert_allclose(np.broadcast_to(table, (20, 20)).diagonal(), scalars, rtol=1e-14)
     for key in keys:
         assert entry.function(**{**ordinary(name), key: []}).shape == (0,)
 
@@ -98,6 +68,11 @@ def test_arguments_outside_the_hypotheses_are_refused(name):
         ("lambda_grid", "delta", 0.37),
         ("seeger_maurer", "empirical_risk", 1.01),
         ("subgaussian_maximum", "count", 1),
+        ("vc_erm", "vc_dimension", 1001),
+        ("clopper_pearson", "errors", 1001),
+        ("conformal_miscoverage", "rank", 1001),
+        ("strong_converse", "probability", 0.06),
+        ("gaussian_mechanism", "epsilon", 1.01),
     ],
 )
 def test_the_edges_of_the_hypotheses(name, key, wrong):
@@ -112,6 +87,21 @@ def test_withdrawn_formulas_are_those_printed(name):
     assert BOUNDS[f"withdrawn_{name}"].function(**case) == pytest.approx(printed, rel=1e-13)
 
 
+def test_lists_are_held_to_their_hypotheses():
+    with pytest.raises(ValueError, match=r"covers must not fall, and does after covers\[1\]"):
+        numeric.chaining(n=4, radius=1, covers=[2, 9, 8])
+    with pytest.raises(ValueError, match="rates has 1 and noises has 2"):
+        numeric.sgld(dimension=1, lipschitz=1, rates=[1], noises=[1, 1])
+
+
+@pytest.mark.parametrize("name", [n for n, e in BOUNDS.items() if any(d.vector for d in e.parameters.values())])
+def test_a_list_is_not_broadcast_against_the_other_arguments(name):
+    entry, case = BOUNDS[name], ordinary(name)
+    for key in case:
+        rows = entry.function(**case | {key: [case[key]] * 3})
+        assert rows.tolist() == pytest.approx([entry.function(**case)] * 3, rel=1e-14)
+
+
 def test_messages_name_the_entry_and_the_shapes():
     with pytest.raises(ValueError, match=r"n\[1\]\[0\] must be an integer from 2 to 1e100, got 1$"):
         numeric.subset_pac_bayes(n=[[5], [1]], delta=0.1, kl=1)
@@ -121,9 +111,9 @@ def test_messages_name_the_entry_and_the_shapes():
 
 @pytest.mark.parametrize("name", [name for name in BOUNDS if BOUNDS[name].information])
 def test_infinite_information(name):
-    limit = {"seeger_maurer": 1, "catoni": 1 / (1 - math.exp(-3))}.get(name, math.inf)
+    limits = {"seeger_maurer": 1, "average_kl": 1, "bretagnolle_huber": 1, "catoni": 1 / (1 - math.exp(-3))}
     case = {**ordinary(name), BOUNDS[name].information: math.inf}
-    assert BOUNDS[name].function(**case) == pytest.approx(limit)
+    assert BOUNDS[name].function(**case) == pytest.approx(limits.get(name, math.inf))
 
 
 def test_free_and_grid_forms_beat_the_printed_bound():
@@ -143,13 +133,15 @@ def test_no_lam_beats_best_lam(kl, delta, other):
     assert values[0] <= values.min() * (1 + 1e-14)
 
 
-@pytest.mark.parametrize("name", [n for n, e in BOUNDS.items() if "n" in e.parameters and not e.replacement])
+@pytest.mark.parametrize(
+    "name", [n for n, e in BOUNDS.items() if "n" in e.parameters and e.falls_with_n and not e.replacement]
+)
 def test_smallest_n_agrees_with_a_scan(name):
     entry = BOUNDS[name]
     rest = {key: value for key, value in ordinary(name).items() if key != "n"}
     if name == "leakage_tail":
         rest["t"] = 0.1
-    sizes = np.arange(int(entry.parameters["n"].low), 2100)
+    sizes = np.arange(3 if "n" in (entry.at_most or ()) else int(entry.parameters["n"].low), 2100)
     values = entry.function(n=sizes, **rest)
     targets = values[[0, 7, 126, 127, 128, 129, 511, 512, 513, 2047, 2048, 2049]] * (1 + 1e-12)
     expected = [sizes[np.argmax(values <= target)] for target in targets]
@@ -165,6 +157,7 @@ def test_smallest_n_agrees_with_a_scan(name):
         ("7", {"delta": 0.1, "kl": 1, "n": 5}, "not both"),
         ("8", {"delta": 0.1, "density": -9}, "density must be at least 0"),
         ("2020:98", {"delta": 0.1, "density": 1}, "use subset_single_draw"),
+        ("uniform_stability", {"delta": 0.1, "stability": 1, "b": 1}, "can rise with n"),
         ("hoeffding", {"t": 1, "squared_ranges": 1}, "no parameter n"),
     ],
 )

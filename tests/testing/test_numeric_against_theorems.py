@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from testing.translations import TRANSLATIONS
 
 from symbounds import bound_of, load, numeric
 from symbounds.numeric import BOUNDS, rounding
@@ -21,15 +22,25 @@ PROVED = [name for name, entry in BOUNDS.items() if entry.status == "proved"]
 NAMES = {"chernoff": {"excess": "d"}, "chernoff_lower": {"shortfall": "d"}, "subgaussian_maximum": {"count": "N"}}
 TAILS = ["chernoff", "chernoff_lower", "hoeffding", "bennett", "bernstein", "leakage_tail"]
 # Steps that end a line of argument, and have no function of their own.
-FOLDERS_WITHOUT_FUNCTIONS = ("flawed", "densities", "processes", "suprema")
 NO_FUNCTION = {
     "a fact about real numbers": ["9:optimal", "9:value"],
     "a relation between two measures": [
         *("II:inequality", "II:equality", "donsker-varadhan", "donsker-varadhan:equality"),
         "individual-sample:never-looser",
     ],
+    "a relation between two quantities of one kind": [
+        *("contraction", "efron-stein", "efron-stein:copies", "layer-cake", "rademacher", "ville:a", "fano:prior"),
+        *("f-data-processing", "f-data-processing:b", "pinsker:density", "pinsker:a", "pinsker:attained"),
+        *("kl-tensorization", "kl-tensorization:b", "kl-tensorization:iid", "gaussian-posterior:c"),
+        *("linear-rademacher:exact", "linear-rademacher:jensen"),
+    ],
+    "a measure, which is not rounded": ["gaussian-kl", "gaussian-kl:b", "gaussian-posterior:a"],
+    "another form of a bound that has one": [
+        *("test-set-bound:b", "test-set-bound:c", "conformal-coverage", "conformal-coverage:b", "evaluated-cmi"),
+        *("average-kl:interpolating", "rademacher:every-member"),
+    ],
     "the lemma (32) in another setting": ["2020:32:single-draw", "2020:32:subset", "2020:32:single-draw:subset"],
-    "a function's default": ["pac-bayes-lambda:best"],
+    "a function's default": ["pac-bayes-lambda:best", "exponential-weights:tuned", "online-gradient-descent:tuned"],
     "the corrigendum again": [
         f"derived:{form}" for form in ("average", "pac-bayes", "single-draw", "data-independent")
     ],
@@ -46,7 +57,7 @@ def hold(function, bound, rtol=1e-13, examples=EXAMPLES, **ranges):
     assert_never_below(function, bound, rtol=rtol, ranges=ranges, extreme=True, examples=examples)
 
 
-@pytest.mark.parametrize("name", [name for name in PROVED if name != "occam_bits"])
+@pytest.mark.parametrize("name", sorted(set(PROVED) - set(TRANSLATIONS) - {"occam_bits", "clopper_pearson"}))
 def test_each_bound_is_just_above_its_theorem(name):
     function, bound = BOUNDS[name].function, theorem(name)
     assert set(BOUNDS[name].parameters) <= set(bound.inputs)
@@ -75,7 +86,7 @@ def test_each_final_bound_has_a_function():
     final = set()
     for derivation in load("symbounds.proofs"):
         used = {premise for step in derivation.steps for premise in step.premises}
-        if Path(derivation.location.file).parent.name not in FOLDERS_WITHOUT_FUNCTIONS:
+        if not any(part.startswith("flawed") for part in Path(derivation.location.file).parts[-2:]):
             final |= {step.label for step in derivation.steps if step not in used and step.expected == "proved"}
     excused = {label for labels in NO_FUNCTION.values() for label in labels}
     excused |= {label for label in final if label.startswith("example:")}  # Uses of lemmas, for their page.
@@ -109,7 +120,7 @@ def test_tails_keep_their_digits_down_to_underflow(name):
 
 @pytest.mark.parametrize("name", TAILS)
 def test_ordinary_tails_never_need_mpmath(name, monkeypatch):
-    monkeypatch.setattr(rounding, "_precise_context", None)
+    monkeypatch.setattr(rounding, "precise_context", None)
     columns = np.random.default_rng(0).integers(1, 900, (4, 2000))
     values = BOUNDS[name].function(**dict(zip(BOUNDS[name].parameters, columns, strict=False)))
     assert (values > 0).all()

@@ -1,0 +1,179 @@
+"""What a divergence implies for a test, an event or a learner."""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from symbounds.numeric.arguments import (
+    FINITE,
+    FROM_ONE,
+    FROM_TWO,
+    HUGE,
+    NON_NEGATIVE,
+    NON_NEGATIVE_LIST,
+    SIZE,
+    TINY,
+    UNIT,
+    Domain,
+    Floats,
+    require_same_length,
+)
+from symbounds.numeric.inverse import invert
+from symbounds.numeric.library import maurer_budget, mean_root
+from symbounds.numeric.registry import BOUNDED, DRAWN_GAP, PRIOR, STANDARD_SETTING, SUB_GAUSSIAN, SUBSET, register
+from symbounds.numeric.rounding import product, recompute, root, signed_sum, total, up, where
+
+_POSITIVE_LIST = Domain("positive and finite", TINY, HUGE, vector=True)
+_LANGEVIN = (
+    "step t is W_t = W_(t-1) - rates[t] g(W_(t-1), one example) + noises[t] N(0, I), on a fixed schedule",
+    "|g| <= lipschitz",
+)
+_BETWEEN = ("kl is KL(P || Q)",)
+
+
+@register("pinsker", "the total variation between P and Q", _BETWEEN, "kl")
+def pinsker(*, kl: Floats) -> Floats:
+    """sqrt(kl/2)"""
+    return root(kl, 1.0, 0.5)
+
+
+@register("pinsker:c", "the total variation between P and Q", _BETWEEN, "kl")
+def bretagnolle_huber(*, kl: Floats) -> Floats:
+    """1 - exp(-kl)/2"""
+    return up((1 - np.expm1(-kl)) / 2)
+
+
+@register(
+    "fano",
+    "Pr(a guess from X equals V)",
+    ("V is uniform on count values", "information is I(V; X), or the mean of KL(P_v || Q) for any one Q"),
+    "information",
+    count=FROM_TWO,
+)
+def fano(*, count: Floats, information: Floats) -> Floats:
+    """(information + log(2))/log(count)"""
+    return up((information + math.log(2)) / np.log(count))
+
+
+@register(
+    "f-data-processing:c",
+    "P(A)",
+    ("probability is Q(A)", "renyi is the divergence of order alpha of P from Q"),
+    alpha=Domain("finite and above 1", math.nextafter(1, 2), HUGE),
+    renyi=SIZE,
+    probability=UNIT,
+)
+def renyi_event(*, alpha: Floats, renyi: Floats, probability: Floats) -> Floats:
+    """(exp(renyi) probability)^((alpha - 1)/alpha)"""
+    # exp magnifies an error in its argument, so each part of that is rounded to the safe side.
+    power = (alpha - 1) / alpha
+    gain, cost = power * renyi * (1 + 2.0**-50), -power * np.log(probability) * (1 - 10 * 2.0**-53)
+    doubtful = (gain + cost > 30) & (abs(gain - cost) < 800)
+    value = recompute(np.exp(gain - cost), doubtful, _renyi_event, alpha, renyi, probability)
+    return where(probability == 0, 0.0, up(value))
+
+
+def _renyi_event(ops: Any, alpha: Any, renyi: Any, probability: Any) -> Any:
+    return ops.exp((renyi + ops.log(probability)) * (alpha - 1) / alpha)
+
+
+@register(
+    "evaluated-cmi:roots",
+    "|E gen|",
+    (
+        *SUBSET,
+        "the supersample is i.i.d., and W depends on the selected half alone",
+        "informations lists I(the two losses on pair i; S_i | supersample) for each of the n pairs",
+    ),
+    informations=NON_NEGATIVE_LIST,
+)
+def evaluated_cmi(*, informations: Floats) -> Floats:
+    """the mean over i of sqrt(2 informations[i])"""
+    return mean_root(informations, 1.0)
+
+
+@register(
+    "average-kl",
+    "the mean population risk",
+    (*BOUNDED, "empirical_risk is its mean over the sample and W", "information is I(W; sample)"),
+    "information",
+)
+def average_kl(*, n: Floats, information: Floats, empirical_risk: Floats) -> Floats:
+    """kl_inverse(empirical_risk, information/n)"""
+    return invert(empirical_risk, where(information > 0, up(information / n), 0.0))
+
+
+@register(
+    "strong-converse",
+    DRAWN_GAP,
+    (*STANDARD_SETTING, "probability is that of the information density exceeding the fixed threshold"),
+    at_most=("probability", "delta"),
+    threshold=FINITE,
+    probability=UNIT,
+)
+def strong_converse(*, n: Floats, sigma: Floats, delta: Floats, threshold: Floats, probability: Floats) -> Floats:
+    """sqrt(2 sigma^2/n (threshold + log(2/(delta - probability))))"""
+    return root(signed_sum(threshold, lambda ops, a, b: ops.log(2) - ops.log(a - b), delta, probability), n, sigma)
+
+
+@register(
+    "unexpected-bernstein",
+    "with probability at least 1 - delta, for all posteriors Q at once, E_Q gen",
+    (
+        "the n examples are i.i.d., and |loss| <= b",
+        PRIOR,
+        "the rate eta = lam/b is chosen before the data are seen",
+        "second_moment is the mean squared loss on the sample, averaged over Q",
+    ),
+    "kl",
+    second_moment=SIZE,
+)
+def unexpected_bernstein(
+    *, n: Floats, delta: Floats, kl: Floats, second_moment: Floats, b: Floats, lam: Floats
+) -> Floats:
+    """(-log(1 - lam) - lam)/(lam b) second_moment + b (kl + log(1/delta))/(lam n)"""
+    # The logarithm cancels for small lam. There, the series has terms of one sign.
+    series = np.polynomial.polynomial.polyval(lam, 1 / np.arange(2, 60))
+    curvature = where(lam < 0.5, series, (-np.log1p(-lam) - lam) / (lam * lam))
+    return up(product(curvature, lam, second_moment, over=b) + product(b, kl - np.log(delta), 1 / n, over=lam))
+
+
+@register(
+    "sgld",
+    "I(the last iterate; sample)",
+    _LANGEVIN,
+    dimension=FROM_ONE,
+    rates=_POSITIVE_LIST,
+    noises=_POSITIVE_LIST,
+)
+def sgld(*, dimension: Floats, lipschitz: Floats, rates: Floats, noises: Floats) -> Floats:
+    """the sum over t of dimension/2 log(1 + (rates[t] lipschitz/noises[t])^2/dimension)"""
+    require_same_length(rates=rates, noises=noises)
+    size, ratios = dimension[..., None], product(rates, lipschitz[..., None], over=noises)
+    signal = product(ratios, ratios, over=size)
+    logarithms = 2 * (np.log(rates) + np.log(lipschitz[..., None]) - np.log(noises)) - np.log(size)
+    # log(1 + x) is x or log x, to the last digit, where x would underflow or overflow.
+    terms = where(signal < 1e-290, ratios * ratios, size * where(signal > 1e300, logarithms, np.log1p(signal)))
+    return up(total(terms) / 2 + rates.shape[-1] * TINY)
+
+
+@register("sgld:gen", "|E gen|", (*SUB_GAUSSIAN, *_LANGEVIN), rates=_POSITIVE_LIST, noises=_POSITIVE_LIST)
+def sgld_gap(*, n: Floats, sigma: Floats, lipschitz: Floats, rates: Floats, noises: Floats) -> Floats:
+    """sigma lipschitz sqrt(the sum over t of (rates[t]/noises[t])^2/n)"""
+    require_same_length(rates=rates, noises=noises)
+    # Measured against the largest, no ratio that matters leaves the range of floats when it is squared.
+    scale = (np.frexp(rates)[1] - np.frexp(noises)[1]).max(axis=-1)
+    squares = total(product(rates, over=noises, halvings=scale[..., None]) ** 2)
+    return up(product(sigma, lipschitz, np.sqrt(squares / n), halvings=-scale))
+
+
+@register(
+    "gaussian-posterior",
+    "with probability at least 1 - delta, for all m at once, the risk of the classifier drawn from N(m, I)",
+    ("the n examples are i.i.d.", "weight_norm is |m|, and empirical_risk is that of the drawn classifier"),
+    weight_norm=NON_NEGATIVE,
+)
+def gaussian_posterior(*, n: Floats, delta: Floats, weight_norm: Floats, empirical_risk: Floats) -> Floats:
+    """kl_inverse(empirical_risk, (weight_norm^2/2 + log(2 sqrt(n)/delta))/n)"""
+    return invert(empirical_risk, up(maurer_budget(n, delta, weight_norm * weight_norm / 2)))
