@@ -110,7 +110,9 @@ def Renyi(first: Measure, second: Measure, order: Any) -> Any:
         shown = template.replace("#1", ours).replace("#2", theirs)
         templates.append(shown.replace("#3", f"{{{show(alpha)}}}" if is_below_one else "#1"))
     parameters = () if is_below_one else (own,)
-    definition = Definition("Renyi", parameters, _renyi(shared, point, p, q, own), *templates, _LOOKS["Renyi"][2])
+    definition = Definition(
+        "Renyi", parameters, _renyi(shared, point, p, q, own), templates[0], templates[1], _LOOKS["Renyi"][2]
+    )
     return reader.write(definition(*(alpha for _ in parameters)))
 
 
