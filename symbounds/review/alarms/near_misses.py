@@ -13,7 +13,7 @@ from symbounds.review.evidence.floats import Exhausted, NoValue, close, trial_bu
 from symbounds.review.evidence.repairs import Repair, changes_nothing, repairs, reversed_sign
 from symbounds.review.evidence.trials import Trial
 from symbounds.review.verifying import holds
-from symbounds.terms import INT, PROP, Term, eq, is_numeric
+from symbounds.terms import INT, PROP, Term, eq, event_of, is_numeric
 
 _MOST_FOUND = 2
 _BUDGET = 400_000
@@ -87,6 +87,9 @@ def _is_confirmed(repair: Repair, setting: Setting, trial: Trial) -> bool:
 def _is_backwards(claim: Term, setting: Setting, trial: Trial) -> bool:
     """Whether it holds the other way round, whatever the signs of the symbols that the paper leaves open."""
     turned = reversed_sign(claim).claim
+    # The few values of a variable that only one side has may make an event certain, or impossible.
+    if any(lone_symbols(claim, setting)) and any(event_of(part) is not None for part in claim.walk()):
+        return False
     # With a case distinction, the two sides may be equal in just the case that the paper is in.
     has_cases = any(part.op in ("abs", "min", "max") for part in claim.walk())
     if len(trial.failed) < (len(trial.worlds) * _MOSTLY if has_cases else 3) or not _share_symbols(claim):

@@ -1,14 +1,15 @@
 """Turning a world in which a step failed into a certified counterexample."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from fractions import Fraction
+from itertools import chain, islice
 from typing import Any, NamedTuple
 
 from symbounds.errors import SymboundsError
 from symbounds.models import Model, certify
 from symbounds.notation.printing import text
-from symbounds.review.evidence.floats import NoValue
+from symbounds.review.evidence.floats import NoValue, spend
 from symbounds.review.evidence.unfolding import unfolded
 from symbounds.review.evidence.worlds import TOSSES, Cell, World, is_indexed, is_random
 from symbounds.review.reading import CHANCE, COORDINATE, OUTCOME, letter_of
@@ -39,6 +40,7 @@ from symbounds.terms import (
 
 _WORK = 200_000
 _TRIES = 3
+_LARGEST, _NODE_COST = 10_000, 20
 _OF_SETS = ("size", "element")
 _MOST_SIMPLIFIED = 12
 _NEAR = Fraction(1, 10**7)
@@ -95,7 +97,18 @@ def _confirmed(claim: Term, world: World) -> bool:
     onto_reals = Respacing(dict.fromkeys(sorts, REAL))
     values = {onto_reals.term(symbol): _exact(symbol, onto_reals.sort(symbol.sort), world) for symbol in symbols}
     closed, *facts = (substitute(onto_reals.term(statement), values) for statement in statements)
-    return bool(certify(closed, facts, Model(), _WORK))
+    # Each use of a function has become its whole table, and certifying reads them all.
+    size = sum(1 for _ in islice(chain.from_iterable(map(_nodes, (closed, *facts))), _LARGEST))
+    spend(_NODE_COST * size)
+    return size < _LARGEST and bool(certify(closed, facts, Model(), _WORK))
+
+
+def _nodes(term: Term) -> Iterator[Term]:
+    """With their repeats."""
+    waiting = [term]
+    while waiting:
+        yield (node := waiting.pop())
+        waiting += node.args
 
 
 def _spaces(sort: Sort) -> list[Sort]:
