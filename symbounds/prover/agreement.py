@@ -18,7 +18,9 @@ def congruences(ctx: Context, goal: Term, reach: Reach) -> list[Theorem]:
     equated = symbols_of(equation for statement in statements for equation in _equations(statement))
     others = dict.fromkeys(atom for statement in statements for atom in atoms(statement))
     pairs: dict[tuple[Term, Term], None] = {}
-    for atom in atoms(goal):
+    own = atoms(goal)
+    values = (s.args[1] for s in statements[1:] if s.op == "eq" and s.args[0] in own and s.args[1].op == "app")
+    for atom in (*own, *values):
         pairs.update(dict.fromkeys(_branches(atom)))
         for other in others:
             if (other, atom) not in pairs and _alike(atom, other) and _may_be_equal(atom, other, equated):

@@ -44,6 +44,8 @@ MOVES: tuple[tuple[float, Move], ...] = (
     (0.5, cases.events),
     (0.6, premises.at_sites),
     (0.6, tagged.reductions),
+    (0.6, equalities.cleared),
+    (0.6, pointwise.at_one_index),
     (0.7, pointwise.termwise),
     (0.7, pointwise.without_squares),
     (0.7, equalities.other_ends),
@@ -55,9 +57,11 @@ MOVES: tuple[tuple[float, Move], ...] = (
     (1.3, premises.peers),
     (1.4, forward.weakened),
     (1.5, premises.under_integrals),
+    (1.5, premises.by_range),
     (1.6, cases.induction),
     (1.6, tagged.under_integrals),
     (1.8, forward.chained),
+    (1.9, convexity.of_two_means),
     (2.0, convexity.under_integrals),
     (2.0, cases.both_ways),
 )
@@ -161,6 +165,10 @@ class _Search:
             heappush(self.queue, (node.priority + extra, next(self.order), node, position))
 
     def _visit(self, node: _Node) -> Theorem | None:
+        if node.goal.ctx.refutes(node.goal.statement):
+            if self.ctx.refutes(self.statement):
+                self.queue.clear()
+            return None
         if node.goal.key in self.seen and not (node.step and node.step.replaces):
             return None
         self.seen.add(node.goal.key)

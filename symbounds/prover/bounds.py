@@ -46,6 +46,8 @@ class Interval(NamedTuple):
 
     @property
     def size(self) -> Term:
+        if self.high is not INFINITE and self.low == -self.high:
+            return self.high
         return _of(greatest, _of(abs, self.low), _of(abs, self.high))
 
 

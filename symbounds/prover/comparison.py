@@ -104,12 +104,12 @@ def rearranged(ctx: Context, goal: Term, reach: Reach) -> Theorem | None:
             draws, f, g = common_draws(node, stated.args[0])
             if draws and f.op != "integral" and g.op != "integral" and related(f, g):
                 efforts = (Reach.COMPARISON, Reach.FULL) if reach == Reach.FULL else (Reach.COMPARISON,)
-                for route in (r for e in efforts for r in _routes(ctx, draws, f, g, stated.args[1], bound, e)):
-                    try:
-                        with ctx.session.guessing():
+                with ctx.session.guessing():
+                    for route in (r for e in efforts for r in _routes(ctx, draws, f, g, stated.args[1], bound, e)):
+                        try:
                             return ctx.given(route()).prove(goal, Reach.ARITHMETIC if reach < Reach.FULL else reach)
-                    except Stuck as stuck:
-                        failure = stuck
+                        except Stuck as stuck:
+                            failure = stuck
                 if (
                     failure
                     and stated.args[1] != bound

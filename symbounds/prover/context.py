@@ -119,6 +119,8 @@ class Session:
     integrable: set[Term] = field(default_factory=set)
     not_integrable: dict[object, Reach] = field(default_factory=dict)
     under_way: set[Hashable] = field(default_factory=set)
+    oracle: Callable[[Context, Term], bool] | None = None
+    """That of the outermost goal under way."""
     is_guessing: bool = False
     searching: bool = False
     interruptions: int = 0
@@ -268,6 +270,10 @@ class Context:
 
     def attempt(self, goal: Term, reach: Reach = Reach.UNFOLDING) -> Theorem | None:
         return unless_stuck(lambda: self.prove(goal, reach))
+
+    def refutes(self, statement: Term) -> bool:
+        """Whether a glance at some finite models shows that there is no use in looking for a proof."""
+        return self.session.oracle is not None and self.session.oracle(self, statement)
 
     def apply(self, implication: Theorem, reach: Reach = Reach.FULL) -> Theorem:
         """The consequent of an implication, whose antecedent is proved here."""

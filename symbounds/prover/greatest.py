@@ -10,7 +10,7 @@ from symbounds.matching import replace
 from symbounds.prover.clauses import instances
 from symbounds.prover.context import Context, Reach, follows, unless_stuck
 from symbounds.prover.scopes import enter
-from symbounds.prover.shapes import atoms
+from symbounds.prover.shapes import aggregates, atoms
 from symbounds.terms import Term, body_at, defined, eq, ordered, unbind
 
 
@@ -21,9 +21,13 @@ def is_finite_maximum(node: Term) -> bool:
 
 def about_maxima(ctx: Context, goal: Term, reach: Reach) -> list[Theorem]:
     nodes = [node for node in atoms(goal) if is_finite_maximum(node) and ctx.in_focus(node)]
-    if not nodes or goal.op == "defined":
+    stated = (node for fact in ctx.facts if fact.statement.op in ("le", "lt") for node in aggregates(fact.statement))
+    terms = {atom.args[0] for atom in atoms(goal) if atom.op == "app"}
+    beside = [node for node in stated if is_finite_maximum(node) and not terms.isdisjoint(node.free)]
+    if not (nodes or beside) or goal.op == "defined":
         return []
-    ctx = ctx.given(*filter(None, [unless_stuck(partial(_meaning, ctx, node, reach)) for node in nodes]))
+    meanings = (unless_stuck(partial(_meaning, ctx, node, reach)) for node in dict.fromkeys((*nodes, *beside)))
+    ctx = ctx.given(*filter(None, meanings))
     ctx = ctx.given(*instances(ctx, (*atoms(goal), *ordered(goal.free))))
     # A guess that two maxima are equal is left to congruence.
     guess = reach < Reach.UNFOLDING and goal.op == "eq" and all(side.op == "maximum" for side in goal.args)

@@ -100,7 +100,7 @@ def _attempts(ctx: Context, node: Term, reach: Reach) -> Iterator[Theorem | None
     if reach >= Reach.LINEARITY:
         yield from (in_other_order(ctx, other, node, reach) for other in known_integrals(ctx))
         yield one_step(ctx, node) if domain.op == "product" else None
-        moved = ctx.given(*envelopes(ctx, domain)) if _has_reference(ctx, domain) else ctx
+        moved = ctx.given(*envelopes(ctx, domain)) if _is_compared(ctx, node) else ctx
         if moved is not ctx:
             yield _dominated(moved, node, [n for n in known_integrals(moved) if n.args[1] == domain], reach)
     if reach >= Reach.UNFOLDING:
@@ -110,8 +110,11 @@ def _attempts(ctx: Context, node: Term, reach: Reach) -> Iterator[Theorem | None
         yield in_stages(ctx, node)
 
 
-def _has_reference(ctx: Context, law: Term) -> bool:
-    return any(statement.op == "continuous" and statement.args[0] == law for statement in ctx.known)
+def _is_compared(ctx: Context, node: Term) -> bool:
+    """Whether its law has a density, or is the reference of one in its integrand."""
+    _, law, body = unbind(node)
+    is_reference = any(part.op == "density" and part.args[1] == law for part in atoms(body))
+    return is_reference or any(statement.op == "continuous" and statement.args[0] == law for statement in ctx.known)
 
 
 def in_other_order(ctx: Context, known: Term, node: Term, reach: Reach) -> Theorem | None:

@@ -107,6 +107,14 @@ def _two_points(points: Sort) -> Theorem:
     return lemma([p, a, b], [defined(law)], proof)
 
 
+def in_mixture(ctx: Context, x: Term, law: Term, statement: Term) -> Theorem:
+    """What holds almost surely under almost each part of a mixture holds under the mixture."""
+    y, base, part = rebound(law, ctx.variables, x, statement)
+    draws, whole = ((y, base), (x, part)), ((x, law),)
+    ctx = ctx.given(null(ctx, draws, statement), between(ctx, draws, NOTHING, abs(indicator(~statement)), NOTHING))
+    return surely(ctx.given(ctx.apply(kernel.disintegration(probability(whole, ~statement)))), whole, statement)
+
+
 def under_reference(ctx: Context, node: Term, q: Term) -> tuple[Theorem, Draws, Term]:
     """⊢ E_P f is an expectation under Q; and the draw and the weighted integrand of that expectation."""
     rule = ctx.apply(kernel.radon_nikodym(node, q))

@@ -50,10 +50,11 @@ def saturate(ctx: Context, goal: Term, reach: Reach, patience: int = 1) -> tuple
     ctx = _with_instances(ctx, (*atoms(goal), *ordered(goal.free)) if ctx.clauses else atoms(goal))
     theorem = unless_stuck(partial(ctx.arithmetic, goal))
     for level, stage in STAGES:
-        if theorem:
-            break
         if level > reach:
             continue
+        # For the author's own goal, the side conditions come first: they name what is missing.
+        if theorem or ((reach < Reach.FULL or level > Reach.DEFINEDNESS) and ctx.refutes(goal)):
+            break
         extended = ctx
         if stage in (about_suprema, _side_conditions, _last_case):  # These prove parts of the goal, and guess nothing.
             extended = ctx.given(*stage(ctx, goal, reach))

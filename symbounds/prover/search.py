@@ -13,9 +13,11 @@ from symbounds.prover.context import Context, OutOfWork, Reach, Stuck, follows, 
 from symbounds.prover.events import aligned, on_events
 from symbounds.prover.moves.cases import counts_of
 from symbounds.prover.moves.goals import is_comparison
+from symbounds.prover.oracle import Oracle
 from symbounds.prover.saturation import saturate
 from symbounds.prover.scopes import enter
 from symbounds.prover.shapes import (
+    OPAQUE_STATEMENTS,
     RELATIONS,
     atoms,
     has_aggregate,
@@ -54,6 +56,8 @@ def prove(ctx: Context, goal: Term, reach: Reach) -> Theorem:
         raise ctx.failures[goal][1]
     if key in session.active or len(session.active) > DEPTH_LIMIT:
         return ctx.arithmetic(goal, effort=_effort(reach))
+    if not session.active:
+        session.oracle = Oracle(ctx, goal)
     session.active.add(key)
     try:
         theorem = _by_form(ctx, goal, reach)
@@ -62,6 +66,7 @@ def prove(ctx: Context, goal: Term, reach: Reach) -> Theorem:
         raise
     finally:
         session.active.discard(key)
+        session.oracle = session.oracle if session.active else None
     session.proved.setdefault(goal, []).append(theorem)
     return theorem
 
@@ -97,6 +102,8 @@ def _by_form(ctx: Context, goal: Term, reach: Reach) -> Theorem:
         return follows(goal, scope.leave(scope.ctx.prove(scope.inside(unbind(goal)[2]), reach)))
     if goal.op == "defined" and goal.args[0].op != "integral" and atoms(goal):
         ctx = ctx.given(*(ctx.prove(condition, reach) for condition in presupposed(goal) if condition != goal))
+    if goal.op == "le" and (theorem := _inclusion(ctx, goal, reach)):
+        return theorem
     diagnosis = None
     for directed in (_from_confidence, rearranged) if reach >= Reach.COMPARISON and not ctx.session.searching else ():
         try:
@@ -112,10 +119,12 @@ def _by_form(ctx: Context, goal: Term, reach: Reach) -> Theorem:
     except Stuck as stuck:
         diagnosis = diagnosis or stuck
     was_cut_short = ctx.session.interruptions > interruptions
+    if reach < Reach.FULL or ctx.refutes(goal):
+        raise diagnosis
     with suppress(OutOfWork):  # The fact that was missing says more than that the work is spent.
-        if reach == Reach.FULL and _is_worth_a_search(ctx, goal) and (theorem := search(ctx, goal)):
+        if _is_worth_a_search(ctx, goal) and (theorem := search(ctx, goal)):
             return theorem
-        if reach == Reach.FULL and was_cut_short and not ctx.session.searching:
+        if was_cut_short and not ctx.session.searching:
             with suppress(Stuck):
                 return _by_facts(ctx, goal, reach, patience=6)
     raise diagnosis
@@ -171,6 +180,15 @@ def _implication(ctx: Context, goal: Term, reach: Reach) -> Theorem:
         if impossible := unless_stuck(partial(ctx.arithmetic, ~assumption)):
             return follows(goal, impossible)
         raise
+
+
+def _inclusion(ctx: Context, goal: Term, reach: Reach) -> Theorem | None:
+    """1{A} ≤ 1{B} from A ⟹ B, where an event has a quantifier, which arithmetic cannot open."""
+    small, large = map(event_of, goal.args)
+    if small is None or large is None or small == large or OPAQUE_STATEMENTS.isdisjoint(a.op for a in atoms(goal)):
+        return None
+    implied = ctx.attempt(small >> large, min(reach, Reach.UNFOLDING))
+    return implied and follows(goal, implied)
 
 
 def _for_all(ctx: Context, goal: Term, reach: Reach) -> Theorem:

@@ -8,6 +8,7 @@ from symbounds.kernel import Theorem
 from symbounds.prover.algebra import Algebra, collected, literal, written
 from symbounds.prover.context import Context, Reach, follows, unless_stuck
 from symbounds.prover.monotone import between
+from symbounds.prover.shapes import atoms
 from symbounds.prover.signs import shows
 from symbounds.prover.theorems import RANGES, recalled
 from symbounds.terms import FALSE, INT, ONE, ZERO, Term, body_at, defined, eq, integers, integral, rebound, unbind
@@ -62,7 +63,8 @@ def unrolled(ctx: Context, node: Term) -> Theorem | None:
 def shifted(ctx: Context, node: Term) -> Theorem | None:
     """⊢ Σ u(i + 1) from a to b is Σ u(i) from a + 1 to b + 1, and Σ u(n − i) is Σ u(i) from n − b to n − a."""
     index, domain, body = rebound(node)
-    lines = list(dict.fromkeys(_lines(body, index)))
+    unknown = [atom for atom in atoms(body) if index in atom.free]
+    lines = list(dict.fromkeys(line for part in unknown or [body] for line in _lines(part, index)))
     if not lines or len(domain.args) != 2 or len({slope for slope, _ in lines}) > 1:
         return None
     slope, offset = lines[0]
@@ -91,9 +93,8 @@ def _lines(node: Term, index: Term) -> Iterator[tuple[int, Term]]:
             offset = written(parts.get(ONE, {}))
             yield (1 if literal(parts[index]) == 1 else -1), offset
             return
-    for arg in node.args:
-        # Under another binder an offset might be bound, so there the index stays as it is.
-        yield from [(1, ZERO)] if node.op == "lam" else _lines(arg, index)
+    for line in (line for arg in node.args for line in _lines(arg, index)):
+        yield line if line[1].free <= node.free else (1, ZERO)  # A bound variable is no offset.
 
 
 def split_at(ctx: Context, node: Term, last: Term) -> Theorem | None:

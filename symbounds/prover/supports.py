@@ -5,11 +5,26 @@ from collections.abc import Callable, Iterable, Iterator
 from symbounds import kernel
 from symbounds.kernel import Theorem
 from symbounds.prover import null_sets
+from symbounds.prover.bounds import interval_of
 from symbounds.prover.clauses import instances_at
-from symbounds.prover.context import Context, Fact
+from symbounds.prover.context import Context, Fact, Reach
 from symbounds.prover.scopes import Scope, enter, leave_all, stated_under
 from symbounds.prover.shapes import integrals
-from symbounds.terms import RANGE, Term, almost, body_at, density, eq, integers, is_total, rebound, unbind, var, within
+from symbounds.terms import (
+    RANGE,
+    Term,
+    almost,
+    body_at,
+    density,
+    eq,
+    integers,
+    is_numeric,
+    is_total,
+    rebound,
+    unbind,
+    var,
+    within,
+)
 
 SUPPORTS: list[Callable[[Context, Term, Term], Iterable[Fact]]] = []
 """The same for other kinds of law."""
@@ -27,6 +42,10 @@ def support(ctx: Context, x: Term, domain: Term) -> Iterator[Fact]:
         yield fact(within(x, domain), null_sets.in_range, x, domain)
     elif domain.op == "two_point":
         yield fact(eq(x, domain.args[1]) | eq(x, domain.args[2]), null_sets.two_points, x, domain)
+    elif (
+        domain.op == "mixture" and is_numeric(x.sort) and (within_ends := _range_of_values(ctx, x, domain)) is not None
+    ):
+        yield fact(within_ends, null_sets.in_mixture, x, domain, within_ends)
     elif domain.op == "product":
         for coordinate in _of_coordinates(ctx, x, domain):
             i, indices, each = rebound(coordinate.statement, x)
@@ -36,6 +55,18 @@ def support(ctx: Context, x: Term, domain: Term) -> Iterator[Fact]:
             yield fact(density(domain, statement.args[1], x) > 0, null_sets.positive_density, statement)
             for sure in stated_under(ctx, statement.args[1]):
                 yield fact(body_at(sure.statement, x), null_sets.transferred, continuity, sure)
+
+
+def _range_of_values(ctx: Context, x: Term, law: Term) -> Term | None:
+    """Under the law of a bounded variable, its bounds."""
+    scopes: list[Scope] = []
+    while law.op == "mixture":
+        scopes.append(enter(scopes[-1].ctx if scopes else ctx.reserving(x), *unbind(law)))
+        law = scopes[-1].inside(unbind(law)[2])
+    if law.op != "two_point" or law.args[1] != law.args[2]:
+        return None
+    found = interval_of(scopes[-1].ctx, law.args[1], frozenset(scope.variable for scope in scopes), Reach.COMPARISON)
+    return None if found is None else (found.low <= x) & (x <= found.high)
 
 
 def _of_coordinates(ctx: Context, sample: Term, law: Term) -> Iterator[Fact]:

@@ -292,7 +292,7 @@ def envelopes(ctx: Context, domain: Term) -> Iterator[Theorem]:
     """That more integrals over this domain are defined, by the facts about other domains."""
     for lemma in tagged(ENVELOPE):
         form = lemma.form()
-        for match in matches(ctx, Match(form), form.conclusion.args[0].args[1], domain):
+        for match in matches(ctx, Match(form), aggregates(form.conclusion)[0].args[1], domain):
             for instance in completions(ctx, match):
                 yield from filter(None, [unless_stuck(partial(instance.proved, ctx, Reach.COMPARISON))])
 

@@ -15,7 +15,7 @@ from symbounds.prover.scopes import enter
 from symbounds.prover.shapes import has_aggregate
 from symbounds.prover.signs import direction
 from symbounds.prover.sums import shifted, towards
-from symbounds.terms import ONE, ZERO, Term, defined, eq, exp, integers, integral, log, sqrt
+from symbounds.terms import ONE, ZERO, Term, defined, eq, exp, integers, integral, lam, log, sqrt
 
 UNIT = surely((f(x) >= 0) & (f(x) <= 1))
 
@@ -93,12 +93,12 @@ def test_a_bound_inside_an_integral_is_carried_out_through_monotone_functions():
 def test_jensen_goes_one_way_only(function, convex):
     ctx = Context().assuming(UNIT)
     average = Average(((x, P),), (f(x),), (mean(f(x)),))
-    fact = jensen(ctx, average, function, convex=convex)
+    fact = jensen(ctx, average, lam(POINT, function), convex=convex)
     assert fact.theorem.conclusion == fact.statement
-    assert function.op == "abs" or jensen(ctx, average, function, convex=not convex) is None
+    assert function.op == "abs" or jensen(ctx, average, lam(POINT, function), convex=not convex) is None
 
 
 def test_jensen_needs_the_values_to_lie_where_the_function_is_convex():
     ctx = Context().assuming(surely(abs(f(x)) <= 1))
     average = Average(((x, P),), (f(x),), (mean(f(x)),))
-    assert jensen(ctx, average, POINT**3, convex=True) is None
+    assert jensen(ctx, average, lam(POINT, POINT**3), convex=True) is None

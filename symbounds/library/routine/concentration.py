@@ -1,8 +1,17 @@
 """Sub-Gaussian variables: how to find the parameter, and what it gives."""
 
 from symbounds.library.arbitrary import *
-from symbounds.library.catalogue import hoeffding_lemma, mgf, subgaussian_sum, subgaussian_tail, subgaussian_variance
+from symbounds.library.catalogue import (
+    hoeffding_lemma,
+    maximal_inequality,
+    mgf,
+    subgaussian_sum,
+    subgaussian_tail,
+    subgaussian_variance,
+)
+from symbounds.library.subgamma import subgamma_image, subgamma_tail
 from symbounds.library.subgaussian import subgaussian_add, subgaussian_affine
+from symbounds.library.tails import chernoff_method
 
 
 @theorem("scaling a sub-Gaussian variable", tags=["notion"])
@@ -95,8 +104,10 @@ def strict_event(X: Variable, Y: Variable, law: Law) -> Proof:
 def subgaussian_pair(X: Variable, Y: Variable, sigma: Real, tau: Real, law: Law = P) -> Proof:
     """Parameters add, whatever the dependence."""
     first, second = given(SubGaussian(X, law, sigma)), given(SubGaussian(Y, law, tau))
-    given(sigma > 0, tau > 0)
-    return step(shows(SubGaussian(X + Y, law, sigma + tau)), by=subgaussian_add(first, second))
+    given(Ne(sigma, 0), Ne(tau, 0))
+    claim = shows(SubGaussian(X + Y, law, Abs(sigma) + Abs(tau)))
+    sized = [step(SubGaussian(V, law, Abs(s)), by=known) for V, s, known in ((X, sigma, first), (Y, tau, second))]
+    return step(claim, by=subgaussian_add(*sized))
 
 
 @theorem("exp x ≤ 1 + x + x² for x ≤ 1", tags=["upper"])
@@ -113,3 +124,65 @@ def moment_by_chord(X: Variable, slope: Real, law: Law = P) -> Proof:
     given(AlmostSurely(within(0, X, 1), law))
     claim = shows(E(exp(slope * X), law) <= exp((exp(slope) - 1) * E(X, law)))
     return step(claim, by=algebra(sandwich(0, exp(slope * X), 1 + (exp(slope) - 1) * X, law)))
+
+
+@theorem("the two signs of the exponent", tags=["upper", "integrable"])
+def moment_of_size(X: Variable, slope: Real, law: Law = P) -> Proof:
+    """exp|x| ≤ exp x + exp(−x)."""
+    up, down = exp(slope * X), exp(-slope * X)
+    given(Defined(E(up, law)), Defined(E(down, law)))
+    claim = shows(E(exp(slope * Abs(X)), law) <= E(up, law) + E(down, law))
+    return step(claim, by=algebra(sandwich(0, exp(slope * Abs(X)), up + down, law)))
+
+
+@theorem("Chernoff's method", tags=["reduction", "lossy"])
+def gaussian_rate(X: Variable, t: Real, a: Real, law: Law = P) -> Proof:
+    """For a bound exp(−t²/2v), the best rate is t/v, which the claim shows."""
+    moment = E(exp(2 * a / t * X), law) <= exp(a)
+    given(t > 0, a >= 0, moment)
+    return step(shows(Pr(X >= t, law) <= exp(-a)), by=algebra(chernoff_method(moment, X >= t)))
+
+
+@theorem("the maximal inequality", tags=["upper"])
+def subgaussian_maximum(indices: Range, sigma: Real, law: Law = P) -> Proof:
+    """The mean of the greatest of N centred terms grows as √log N."""
+    term, count = g(i, x), n - m + 1
+    greatest, best = Maximum(term, indices), sqrt(2 * log(count)) / Abs(sigma)
+    each = given(ForEach(SubGaussian(term, law, sigma), indices))
+    given(m < n, Ne(sigma, 0), ForEach(E(term, law) <= 0, indices))
+    claim = shows(E(greatest, law) <= Abs(sigma) * sqrt(2 * log(count)))
+    bound = exp(best**2 * sigma**2 / 2)
+    moments = step(
+        ForEach(E(exp(best * term), law) <= bound, indices), by=exponential_moment(best * term, best * sigma)
+    )
+    return step(claim, by=[each, Eq(Sum(bound, indices), count * bound), maximal_inequality(moments, greatest)])
+
+
+@theorem("the algebra of sub-gamma variables", tags=["notion"])
+def subgamma_line(Y: Variable, X: Variable, v: Real, c: Real, a: Real, b: Real, law: Law = P) -> Proof:
+    """aX + b is (a²v, ac)-sub-gamma, for a ≥ 0."""
+    known = given(SubGamma(X, law, v, c))
+    given(AlmostSurely(Eq(Y, a * X + b), law), a >= 0)
+    return step(shows(SubGamma(Y, law, a**2 * v, a * c)), by=subgamma_image(known, Y, law, a=a, b=b))
+
+
+@theorem("the sub-gamma tail bound", tags=["upper"])
+def gamma_tail(X: Variable, Y: Variable, v: Real, c: Real, law: Law = P) -> Proof:
+    """Bernstein's form."""
+    known, gap = given(SubGamma(X - Y, law, v, c)), -E(X - Y, law)
+    given(v > 0, c >= 0, gap >= 0)
+    claim = shows(Pr(X >= Y, law) <= exp(-(gap**2) / (2 * (v + c * gap))))
+    tail = step(
+        Pr(X - Y >= 0, law) <= claim.args[1], by=algebra(chernoff_method(mgf(known, gap / (v + c * gap)), X - Y >= 0))
+    )
+    return step(claim, by=tail)
+
+
+@theorem("the sub-gamma tail bound", tags=["reduction"])
+def gamma_level(X: Variable, Y: Variable, v: Real, c: Real, t: Real, law: Law = P) -> Proof:
+    """The level that is reached with probability exp(−t)."""
+    known, level = given(SubGamma(X - Y, law, v, c)), sqrt(2 * v * t) + c * t
+    given(v > 0, c >= 0, t >= 0, level <= -E(X - Y, law))
+    claim = shows(Pr(X >= Y, law) <= exp(-t))
+    rarer = sandwich(0, Indicator(X >= Y), Indicator(X - Y - E(X - Y, law) >= level), law)
+    return step(claim, by=algebra(subgamma_tail(known, t), rarer))

@@ -2,7 +2,7 @@
 
 from symbounds.library.arbitrary import *
 from symbounds.library.divergence import kl_nonnegative
-from symbounds.library.measures import reweight, tilted_moment
+from symbounds.library.measures import reweight, tilted_moment, unit_mass
 from symbounds.library.variational import donsker_varadhan
 from symbounds.tactics.primitives import radon_nikodym
 
@@ -80,3 +80,10 @@ def log_sum(u: Terms, v: Terms, indices: Range) -> Proof:
     claim = shows(top * log(top / bottom) <= Sum(u * log(u / v), indices))
     line = log(top / bottom) * u + u - top / bottom * v
     return step(claim, by=algebra(top > 0, bottom > 0, sandwich(line, u * log(u / v), u * log(u / v), indices)))
+
+
+@theorem(DENSITY, tags=["equation", "envelope"])
+def density_mean(law: Law = Q) -> Proof:
+    """A density has mean 1."""
+    given(AbsolutelyContinuous(Q, P))
+    return step(shows(Eq(E(Density(Q, P), P), 1)), by=unit_mass(Q, P))

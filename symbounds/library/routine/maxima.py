@@ -26,3 +26,10 @@ def maximum_below_sum(u: Terms, indices: Range) -> Proof:
     """For terms that are not negative."""
     given(m <= n, ForEach(u >= 0, indices))
     return step(shows(Maximum(u, indices) <= Sum(u, indices)), by=max_below_sum(Maximum(u, indices)))
+
+
+@theorem("bounding a mean by the maximum", tags=["bound"])
+def mean_below_maximum(u: Terms, indices: Range) -> Proof:
+    """Some term is at least the mean."""
+    given(m <= n, ForEach(Defined(u), indices))
+    return step(Sum(u, indices) <= (n - m + 1) * Maximum(u, indices))

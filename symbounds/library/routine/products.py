@@ -69,3 +69,60 @@ def bounded_square(X: Variable, low: Real, high: Real, law: Law = P) -> Proof:
     """A square lies below its chord. So Var X ≤ (high − E X)(E X − low)."""
     given(AlmostSurely(And(low <= X, X <= high), law))
     return step(E(X**2, law) <= (low + high) * E(X, law) - low * high)
+
+
+@theorem("Minkowski's inequality", tags=["upper"])
+def square_of_two(X: Variable, Y: Variable, law: Domain) -> Proof:
+    """The second norm obeys the triangle inequality."""
+    first, second = E(X**2, law), E(Y**2, law)
+    given(Defined(first), Defined(second), AlmostSurely(Defined(X * Y), law))
+    claim = shows(E((X + Y) ** 2, law) <= (sqrt(first) + sqrt(second)) ** 2)
+    return step(claim, by=algebra(cauchy_schwarz(X, Y, law), termwise((X + Y) ** 2, X**2 + 2 * X * Y + Y**2, law)))
+
+
+@theorem(CAUCHY_SCHWARZ, tags=["bound"])
+def covariance_size(X: Variable, Y: Variable, law: Law = P) -> Proof:
+    """A covariance is at most the product of the two standard deviations."""
+    given(Defined(E(X**2, law)), Defined(E(Y**2, law)))
+    a, b = E(X, law), E(Y, law)
+    claim = shows(Abs(E(X * Y, law) - a * b) <= sqrt(Var(X, law)) * sqrt(Var(Y, law)))
+    product = termwise((X - a) * (Y - b), X * Y - a * Y - b * X + a * b, law)
+    return step(claim, by=algebra(product, cauchy_schwarz(X - a, Y - b, law)))
+
+
+@theorem("Minkowski's inequality", tags=["upper"])
+def variance_of_two(X: Variable, Y: Variable, law: Law = P) -> Proof:
+    """Standard deviations obey the triangle inequality."""
+    given(Defined(E(X**2, law)), Defined(E(Y**2, law)))
+    claim = shows(Var(X + Y, law) <= (sqrt(Var(X, law)) + sqrt(Var(Y, law))) ** 2)
+    first, second = X - E(X, law), Y - E(Y, law)
+    same = termwise((X + Y - E(X + Y, law)) ** 2, (first + second) ** 2, law, termwise(X + Y, X + Y, law))
+    return step(claim, by=algebra(square_of_two(first, second, law), termwise(X + Y, X + Y, law), same))
+
+
+@theorem("the second moment method")
+def _below_indicator(X: Variable, slope: Real, law: Law = P) -> Proof:
+    given(Defined(E(X**2, law)), slope >= 0)
+    claim = shows(2 * slope * E(X, law) - slope**2 * E(X**2, law) <= Pr(0 < X, law))
+    return step(claim, by=algebra(sandwich(2 * slope * X - slope**2 * X**2, Indicator(0 < X), Indicator(0 < X), law)))
+
+
+@theorem("the second moment method", tags=["lower"])
+def second_moment_method(X: Variable, Y: Variable, law: Law = P) -> Proof:
+    """The inequality of Paley and Zygmund."""
+    mean, square, hit = E(X - Y, law), E((X - Y) ** 2, law), Indicator(Y < X)
+    given(Defined(square), mean >= 0, square > 0)
+    claim = shows(mean**2 / square <= Pr(Y < X, law))
+    slope = mean / square
+    return step(claim, by=algebra(_below_indicator(X - Y, slope, law), termwise(hit, Indicator(0 < X - Y), law)))
+
+
+@theorem("Cantelli's inequality", tags=["upper", "lossy"])
+def one_sided_tail(X: Variable, Y: Variable, law: Law = P) -> Proof:
+    """The same for the complement. With Y = E X + t, the bound is Var X/(Var X + t²)."""
+    mean, square = E(Y - X, law), E((Y - X) ** 2, law)
+    given(Defined(square), mean > 0)
+    claim = shows(Pr(X >= Y, law) <= 1 - mean**2 / square)
+    positive = step(square > 0, by=step(mean**2 <= square))
+    complement = termwise(Indicator(X >= Y), 1 - Indicator(X < Y), law)
+    return step(claim, by=algebra(positive, second_moment_method(Y, X, law), complement))

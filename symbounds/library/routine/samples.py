@@ -2,7 +2,7 @@
 
 from symbounds.library.arbitrary import *
 from symbounds.library.catalogue import variance_of_sum
-from symbounds.library.independence import moment_of_sum
+from symbounds.library.independence import independent_events, moment_of_sum
 from symbounds.library.sums import empty_sum, one_more_term
 from symbounds.tactics.primitives import independence
 
@@ -85,3 +85,28 @@ def product_of_moments(lam: Real, law: Law = sample) -> Proof:
     ]
     cases = induction(k, 0, base=algebra(nothing, empty_sum(log(moment), (i, 1, 0))), step=longer)
     return step(claim, by=choose(step(multiplied(k), given=[k >= 0, k <= m], by=cases), {k: m}))
+
+
+A, each_one = predicate("A", points), Independent(Z, P, n)
+
+
+@theorem("independence", tags=["upper"])
+def all_of_a_sample(law: Law = each_one) -> Proof:
+    """Independent events are all true as rarely as their product. The power is below the exponential."""
+    event, chance = ForAll(i, Implies(within(1, i, n), A(Z[i]))), Pr(A(x), P)
+    every = Pr(event, law)
+    given(n >= 1)
+    claim = shows(And(every <= chance**n, every <= exp(n * (chance - 1))))
+    first = step(every <= chance, by=sandwich(0, Indicator(event), Indicator(A(Z[1])), law))
+    positive = [Eq(Sum(log(chance), coordinates), n * log(chance)), independent_events(chance <= chance, law, event)]
+    power = step(every <= chance**n, by=by_cases(chance > 0, algebra(positive), algebra(first, chance >= 0)))
+    return step(claim, by=[power, independent_events(chance <= chance, law, event, may_be_zero=True)])
+
+
+@theorem("independence", tags=["upper"])
+def small_maximum(t: Real, law: Law = each_one) -> Proof:
+    """The greatest of a sample is small only if each point is."""
+    greatest, every = Maximum(f(Z[i]), coordinates), ForAll(i, Implies(within(1, i, n), f(Z[i]) <= t))
+    given(n >= 1)
+    claim = shows(Pr(greatest <= t, law) <= Pr(every, law))
+    return step(claim, by=sandwich(0, Indicator(greatest <= t), Indicator(every), law))

@@ -2,15 +2,26 @@
 
 from symbounds.library.arbitrary import *
 from symbounds.library.routine.reindexing import split_sum, telescope
-from symbounds.library.sums import telescoping_bound, term_below_sum
+from symbounds.library.sums import empty_sum, telescoping_bound, term_below_sum
+from symbounds.tactics.primitives import partial_sums
 
 
 @theorem("keeping one term of the sum", tags=["lower"])
-def one_term(u: Terms, indices: Range, index: Integer) -> Proof:
+def one_term(u: Terms, indices: Series, index: Integer) -> Proof:
     """No term exceeds a sum of terms that are not negative."""
-    given(m <= index, index <= n, ForEach(u >= 0, indices))
+    given(m <= index, Defined(Sum(u, indices)) if indices[2] is oo else index <= n, ForEach(u >= 0, indices))
     claim = shows(u.subs(i, index) <= Sum(u, indices))
     return step(claim, by=term_below_sum(u, indices, index))
+
+
+@theorem("keeping the squares of a product", tags=["upper", "lower"])
+def squares_below_square(u: Terms, indices: Range) -> Proof:
+    """The cross terms are not negative."""
+    given(ForEach(u >= 0, indices))
+    total = Sum(u, indices)
+    claim = shows(Sum(u**2, indices) <= total**2)
+    each = [u >= 0, term_below_sum(u.subs(i, j), (j, m, n), i)]
+    return step(claim, by=algebra(Defined(total), sandwich(0, u**2, total * u, indices, each)))
 
 
 @theorem("the positivity of a mean", tags=["sign"])
@@ -42,6 +53,21 @@ def sum_at(u: Terms, indices: Range, index: Integer) -> Proof:
     others = [termwise(cut, 0, ends) for ends in ((i, m, index - 1), (i, index + 1, n))]
     splits = [split_sum(cut, indices, index), split_sum(cut, (i, m, index), index - 1)]
     return step(claim, by=algebra(splits, others, Eq(Sum(cut, (i, index, index)), own)))
+
+
+@theorem("exchanging the order of summation", tags=["equation"])
+def triangular_sum(indices: Range) -> Proof:
+    """A triangle may be summed by rows or by columns."""
+    cell, across = partial_function("c", Integers, Integers)(i, j), (j, m, n)
+    given(ForEach(ForEach(Defined(cell), across), indices))
+    claim = shows(Eq(Sum(Sum(cell, (j, m, i)), indices), Sum(Sum(cell, (i, j, n)), across)))
+    cut = cell * Indicator(j <= i)
+    rows = step(ForEach(Eq(Sum(cut, across), Sum(cell, (j, m, i))), indices), by=sum_up_to(cell, across, i))
+    parts = [termwise(cut, 0, (i, m, j - 1)), termwise(cut, cell, (i, j, n)), split_sum(cut, indices, j - 1)]
+    columns = step(ForEach(Eq(Sum(cut, indices), Sum(cell, (i, j, n))), across), by=parts)
+    by_rows = termwise(Sum(cell, (j, m, i)), Sum(cut, across), indices)
+    by_columns = termwise(Sum(cell, (i, j, n)), Sum(cut, indices), across)
+    return step(claim, by=algebra(rows, columns, by_rows, by_columns, tonelli(Sum(Sum(cut, across), indices), across)))
 
 
 @theorem("the sum of an arithmetic progression", tags=["equation"])
@@ -109,7 +135,48 @@ def sum_of_shares(indices: Range) -> Proof:
     return step(claim, by=telescope(-1 / (i + 1), indices))
 
 
-FOR_EVER = (i, m, oo)
+FOR_EVER, TERMS = (i, m, oo), partial_function("u", Integers)(i)
+
+
+@theorem("keeping the first terms of the series", tags=["lower"])
+def partial_sum(u: Terms = TERMS, last: Integer = ANY) -> Proof:
+    """For terms that are not negative."""
+    total = Sum(u, FOR_EVER)
+    given(Defined(total), ForEach(u >= 0, FOR_EVER))
+    claim = shows(Sum(u, (i, m, last)) <= total)
+    so_far = step(ForAll(k, Sum(u, (i, m, k)) <= total), by=outright(partial_sums(total, total)))
+    return step(claim, by=choose(so_far, {k: last}))
+
+
+@theorem("splitting the series", tags=["equation", "lossy"])
+def first_and_others(u: Terms = TERMS) -> Proof:
+    """A series of terms that are not negative is its first term plus the others."""
+    first, total, others = u.subs(i, m), Sum(u, FOR_EVER), Sum(u, (i, m + 1, oo))
+    given(Defined(total), ForEach(u >= 0, FOR_EVER))
+    claim = shows(Eq(total, first + others))
+    whole, rest = Sum(u, (i, m, k)), Sum(u, (i, m + 1, k))
+    split = [split_sum(u, (i, m, k), m), Eq(Sum(u, (i, m, m)), first)]
+
+    def each(bound: Any, *by: Any) -> Any:
+        return have(
+            ForAll(k, bound),
+            by_cases(
+                k >= m,
+                algebra(split, by),
+                algebra(empty_sum(u, (i, m, k)), empty_sum(u, (i, m + 1, k)), first >= 0, by),
+            ),
+        )
+
+    below = [
+        each(rest <= total - first, partial_sum(u, k), one_term(u, FOR_EVER, m)),
+        partial_sums(others, total - first),
+    ]
+    finite = step(others <= total - first, by=algebra(below))
+    above = [
+        each(whole <= first + others, have(rest <= others, partial_sum), others >= 0),
+        partial_sums(total, first + others),
+    ]
+    return step(claim, by=algebra(finite, above))
 
 
 @theorem("telescoping", tags=["upper", "integrable"])

@@ -103,16 +103,21 @@ class Restatement:
             return Frame(sizes, length, max(last, sum(integers)) + 2, self.levels, first_index=0)
         return Frame(sizes, length, last, self.levels)
 
-    def attempts(self, random: Random) -> Iterator[Attempt]:
-        """The plainest models, and then small ones drawn at random, each held against the constraints and the goal."""
+    def attempts(self, random: Random, plain: bool = True) -> Iterator[Attempt]:
+        """The plainest models, and then small ones drawn at random, each held against the constraints and the goal.
+
+        Unless `plain`, there are none of the first kind, and no space has just one point.
+        """
         drawer = Drawer([*self.variables], [*self.constraints, ~self.goal], WORK)
 
         def frame() -> Frame:
             length = drawer.shortest + random.choice((0, 0, 1) if self.subset else (0, 1, 1, 2))
-            return self.frame({name: random.choice((2, 2, 1, 3)) for name in drawer.spaces}, length, [length, 3])
+            return self.frame(
+                {name: random.choice((2, 2, 1 if plain else 2, 3)) for name in drawer.spaces}, length, [length, 3]
+            )
 
         with suppress(InputError):  # A table would be too large.
-            for attempt in itertools.chain(drawer.plainest(), drawer.attempts(frame, random, REPAIRS)):
+            for attempt in itertools.chain(drawer.plainest() if plain else (), drawer.attempts(frame, random, REPAIRS)):
                 yield attempt._replace(model=replace(attempt.model, subset=self.subset))
 
     def _open_goal(self) -> None:

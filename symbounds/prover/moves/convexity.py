@@ -49,6 +49,25 @@ def under_integrals(goal: Goal) -> Iterator[Step]:
     return _steps(goal, goal.inner_sites)
 
 
+def of_two_means(goal: Goal) -> Iterator[Step]:
+    """φ(E X, E Y) against E φ(X, Y), if the goal has another mean under that law."""
+    for site in goal.sites:
+        means = aggregates(site.node)
+        if len(means) != 2 or site.node.op in ("add", "neg") or means[0].args[1].sort == RANGE:
+            continue
+        domain = means[0].args[1]
+        if (
+            sum(is_integral_over(domain, node) for node in goal.in_sight) > 2
+            and is_integral_over(domain, means[1])
+            and means[0].op == "integral"
+        ):
+            x, other = fresh(unbind(means[0])[0], site.ctx.variables, site.node), var("z∙")
+            phi = lam(POINT, other, replace(replace(site.node, means[0], POINT), means[1], other))
+            average = Average(((x, domain),), tuple(body_at(mean, x) for mean in means), means)
+            if fact := jensen(site.ctx, average, phi, convex=site.upper):
+                yield bounding(goal, site, average.sides(phi)[1], fact)
+
+
 def _steps(goal: Goal, sites: Iterable[Site]) -> Iterator[Step]:
     for site in sites:
         for bound, fact in bounds(site):
@@ -72,15 +91,17 @@ def bounds(site: Site) -> Iterator[tuple[Term, Fact]]:
     return _outwards(site) if site.node.op == "integral" else _inwards(site)
 
 
-def jensen(ctx: Context, average: Average, function: Term, *, convex: bool) -> Fact | None:
+def jensen(ctx: Context, average: Average, phi: Term, *, convex: bool) -> Fact | None:
     """That the first of the `sides` is the smaller, if the function is convex where the values lie; or the reverse."""
-    phi, ends = lam(POINT, function), dict[End, list[Fact]]()
-    if size(function) > LARGEST:
+    ends = dict[End, list[Fact]]()
+    if size(phi.args[-1]) > LARGEST or ctx.refutes(on_side(convex, *average.sides(phi))):
         return None
     if not (tangent := tangent_everywhere(phi, convex)):
         if tangent_everywhere(phi, not convex):
             return None
-        ends = ends_kept(ctx, average, phi, Reach.COMPARISON if has_aggregate(average.values[0]) else Reach.ARITHMETIC)
+        ends = ends_kept(
+            ctx, average, phi, Reach.COMPARISON if any(map(has_aggregate, average.values)) else Reach.ARITHMETIC
+        )
         tangent = guessed(ctx, phi, tuple(ends), convex)
     scopes = enter_all(ctx, average.draws, *average.values, average.weight)
     weight, value = (inside_all(scopes, part) for part in (average.weight, applied(phi, average.values)))
@@ -105,7 +126,7 @@ def _inwards(site: Site) -> Iterator[tuple[Term, Fact]]:
     """√(a + E f) is at least E √(a + f)."""
     for function, argument in _as_function_of_means(site.node):
         for average in _averages(site.ctx, argument):
-            if fact := jensen(site.ctx, average, function, convex=site.upper):
+            if fact := jensen(site.ctx, average, lam(POINT, function), convex=site.upper):
                 spread = average.sides(lam(POINT, function))[1]
                 yield (spread if average.mass is ONE else spread / average.mass), fact
 
@@ -159,7 +180,7 @@ def _outwards(site: Site) -> Iterator[tuple[Term, Fact]]:
         total = mass(ctx, domain) if weight is ONE else ONE if ctx.attempt(eq(summed, 1), Reach.ARITHMETIC) else summed
         mean = integral(x, domain, scaled(weight, value))
         average = Average(((x, domain),), (value,), (mean if total is ONE else mean / total,), weight, total)
-        if is_positive(ctx, total) and (fact := jensen(ctx, average, function, convex=not site.upper)):
+        if is_positive(ctx, total) and (fact := jensen(ctx, average, lam(POINT, function), convex=not site.upper)):
             yield average.sides(lam(POINT, function))[0], fact
 
 

@@ -1,20 +1,21 @@
 """Moves that lose nothing: the normal form, another order of two integrals, other ends for a sum."""
 
 from collections.abc import Iterator
+from fractions import Fraction
 from functools import partial
 
 from symbounds.kernel import Theorem
 from symbounds.matching import normal, replace
-from symbounds.prover.algebra import total
+from symbounds.prover.algebra import rank, total, written
 from symbounds.prover.clauses import instances_at
 from symbounds.prover.context import Context, Reach, unless_stuck
 from symbounds.prover.exchange import exchanged
 from symbounds.prover.moves.goals import Goal, Step, gap_of, grouped, rewriting
 from symbounds.prover.normal_form import in_stages, normalised
 from symbounds.prover.scopes import Scope, enter
-from symbounds.prover.shapes import aggregates, atoms, related, size
+from symbounds.prover.shapes import aggregates, atoms, has_aggregate, related, size
 from symbounds.prover.sums import is_few, towards
-from symbounds.terms import ONE, RANGE, ZERO, Term, body_at, eq, integers, is_numeric, unbind
+from symbounds.terms import ONE, RANGE, ZERO, Term, add, body_at, eq, integers, is_numeric, unbind
 
 
 def normal_form(goal: Goal) -> Iterator[Step]:
@@ -57,6 +58,22 @@ def _agreeing(ctx: Context, scope: Scope | None, inner: Term, outer: Term, resul
         return [ctx.given(theorem).prove(outer, Reach.DEFINEDNESS)]
     ctx, (first, second) = scope.outer.given(scope.leave(theorem)), outer.args
     return [ctx.prove(first <= second, Reach.COMPARISON), ctx.prove(second <= first, Reach.COMPARISON)]
+
+
+def cleared(goal: Goal) -> Iterator[Step]:
+    """Multiplied through by a positive denominator that has an integral in it."""
+    below = {
+        base
+        for monomial in goal.polynomial
+        for base, k in monomial
+        if k == -1 and base.op != "exp" and has_aggregate(base)
+    }
+    for base in sorted(below, key=rank):
+        if positive := goal.ctx.attempt(base > 0, Reach.COMPARISON):
+            factor = {frozenset({(base, 1)}): Fraction(1)}
+            terms = (written(goal.algebra.product({m: c}, factor)) for m, c in goal.polynomial.items())
+            new = goal.with_gap(add(*terms), goal.ctx.given(positive), positive.conclusion)
+            yield Step(new, partial(lambda fact, result: [result, fact], positive))
 
 
 def marginal_laws(goal: Goal) -> Iterator[Step]:

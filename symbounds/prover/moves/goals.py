@@ -79,6 +79,10 @@ class Goal:
     def with_gap(self, gap: Term, ctx: Context | None = None, *used: Term) -> Goal:
         return self.becoming(Term(self.op, (ZERO, gap)), ctx, *used)
 
+    def is_spoilt(self, site: Site, bound: Term) -> bool:
+        """Whether this bound is seen to leave a false goal, before any work goes into its conditions."""
+        return self.ctx.refutes(Term(self.op, (ZERO, site.whole(bound))))
+
     def inside(self, ctx: Context) -> Goal:
         return replace(self, ctx=ctx)
 

@@ -13,23 +13,28 @@ from symbounds.prover.monotone import between, integrate
 from symbounds.prover.moves.goals import Goal, Step, bounding, grouped
 from symbounds.prover.scopes import Scope, enter
 from symbounds.prover.shapes import Combination, aggregates, has_aggregate
+from symbounds.prover.signs import shows
 from symbounds.prover.theorems import RANGES, recalled
 from symbounds.terms import (
+    INT,
     ONE,
     RANGE,
     ZERO,
     Term,
     add,
     body_at,
+    conjuncts,
     defined,
     eq,
     event_of,
     fresh,
+    indicator,
     integral,
     ordered,
     split_expectation,
     substitute,
     unbind,
+    within,
 )
 
 
@@ -89,6 +94,19 @@ def pointwise(goal: Goal) -> Iterator[Step]:
             stated = eq(integral(linear.x, linear.domain, weight), whole)
             fact = None if weight is ONE else Fact(stated, partial(goal.ctx.prove, stated, Reach.ARITHMETIC))
             yield _step(goal, linear, ((share, weight),), fact)
+
+
+def at_one_index(goal: Goal) -> Iterator[Step]:
+    """The whole constant goes to the one index that a fact leaves out, as in "for all i ≠ k"."""
+    guards = (subject for clause in goal.ctx.clauses for kind, subject in clause.route.moves if kind == "if")
+    unequal = (part for guard in guards for part in conjuncts(guard) if part.op == "ne")
+    indices = dict.fromkeys(k for part in unequal for k in part.args if k.sort == INT and k.free <= goal.ctx.variables)
+    for linear in _as_linear(goal) if indices else ():
+        for k in indices if linear.rest and linear.domain.sort == RANGE else ():
+            stated = eq(integral(linear.x, linear.domain, weight := indicator(eq(linear.x, k))), ONE)
+            if shows(goal.ctx, within(k, linear.domain)):
+                fact = Fact(stated, partial(goal.ctx.prove, stated, Reach.UNFOLDING))
+                yield _step(goal, linear, ((grouped(linear.rest), weight),), fact)
 
 
 def without_squares(goal: Goal) -> Iterator[Step]:

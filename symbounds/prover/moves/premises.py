@@ -6,12 +6,13 @@ from functools import partial
 from symbounds.kernel import Theorem
 from symbounds.matching import replace
 from symbounds.prover.algebra import UNIT, Polynomial, collected, constant, scaled, total, written
+from symbounds.prover.bounds import INFINITE, ends_of
 from symbounds.prover.context import Context, Fact, Reach
 from symbounds.prover.descent import Site
 from symbounds.prover.monotone import between, common_draws, only
 from symbounds.prover.moves.goals import Goal, Step, bounding, gap_of, grouped, premises_about
 from symbounds.prover.scopes import enter_all, guessing, inside_all
-from symbounds.prover.shapes import aggregates, has_aggregate, related
+from symbounds.prover.shapes import aggregates, atoms, has_aggregate, related
 from symbounds.prover.signs import algebra_in, sign
 from symbounds.terms import ONE, ZERO, Term, defined, event_of, split_expectation, var
 
@@ -61,6 +62,19 @@ def under_integrals(goal: Goal) -> Iterator[Step]:
             yield from _substitutions(goal, site, premises)
 
 
+def by_range(goal: Goal) -> Iterator[Step]:
+    """The unknown factors of an integrand give way to an end of their range, as in Σ bᵢ²/i ≤ Σ B²/i."""
+    for site in goal.inner_sites:
+        drawn = frozenset(scope.variable for scope in site.scopes)
+        is_factor = site.path[-1].node.op in ("mul", "div") and not drawn.isdisjoint(site.node.free)
+        if is_factor and site.node.op in ("ipow", "abs", "app") and atoms(site.node) and not has_aggregate(site.node):
+            found = ends_of(site.ctx, site.node, drawn, Reach.ARITHMETIC)
+            if (end := found.high if site.upper else found.low) is not INFINITE and end != ZERO:
+                statement = site.relation(end := algebra_in(site.ctx).tidy(end))
+                proof = partial(site.ctx.given(*found.reasons).prove, statement, Reach.DEFINEDNESS)
+                yield bounding(goal, site, end, Fact(statement, proof))
+
+
 def cancelling(goal: Goal) -> Iterator[Step]:
     """A premise that bounds an integral of the goal is most likely there to be used."""
     for site in goal.sites:
@@ -77,7 +91,7 @@ def multiples(goal: Goal) -> Iterator[Step]:
         slack = total(_slack(goal, premise.statement) for premise in premises)
         op = "eq" if all(premise.statement.op == "eq" for premise in premises) else "le"
         used, seen = goal.used.union(premise.statement for premise in premises), list[Polynomial]([{}])
-        for factor, gap, cost in _multipliers(goal, slack):
+        for factor, gap, cost in _multipliers(goal, slack, op == "eq"):
             weight = grouped(factor)
             if factor not in seen and (allowed := ctx.attempt(defined(weight) if op == "eq" else weight >= 0, BRIEF)):
                 seen.append(factor)
@@ -110,7 +124,7 @@ def _slack(goal: Goal, statement: Term) -> Polynomial:
     return scaled(slack, -1) if statement.op == "eq" and fixed and sign(goal.ctx, written(fixed)) < 0 else slack
 
 
-def _multipliers(goal: Goal, slack: Polynomial) -> Iterator[tuple[Polynomial, Polynomial, float]]:
+def _multipliers(goal: Goal, slack: Polynomial, is_equation: bool) -> Iterator[tuple[Polynomial, Polynomial, float]]:
     """Factors that cancel something, each with the gap that it leaves and its cost."""
     algebra, theirs = goal.algebra, collected(slack, has_aggregate)
 
@@ -138,7 +152,7 @@ def _multipliers(goal: Goal, slack: Polynomial) -> Iterator[tuple[Polynomial, Po
         ours = total([goal.without(*linear), *_certainties(goal, {piece: goal.parts[piece] for piece in linear})])
         yield (factor := algebra.quotient(ours, own)), leaving(factor, ours, own), 0.2
     if linear:
-        yield constant(1), leaving(constant(1), {}, {}), 0.6
+        yield from ((constant(c), leaving(constant(c), {}, {}), 0.6) for c in ((1, -1) if is_equation else (1,)))
 
 
 def _certainties(goal: Goal, parts: dict[Term, Polynomial]) -> Iterator[Polynomial]:

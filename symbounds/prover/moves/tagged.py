@@ -21,7 +21,7 @@ from symbounds.prover.moves.premises import solved
 from symbounds.prover.shapes import aggregates, atoms, has_aggregate
 from symbounds.prover.signs import sign
 from symbounds.prover.theorems import REDUCTION, ROLES, Instance, completions, forms, heads, matches, restated
-from symbounds.terms import INT, ONE, REAL, ZERO, Term, conjuncts, integral, ordered, unbind
+from symbounds.terms import INT, ONE, RANGE, REAL, ZERO, Term, conjuncts, integral, ordered, unbind
 
 UPPER, LOWER, EQUATION, LOSSY, SLIGHT = "upper", "lower", "equation", "lossy", "slight"
 SCALED = "scaled"
@@ -54,13 +54,17 @@ def _triggers(form: Form) -> tuple[Trigger, ...]:
 
 def _is_bare(pattern: Term) -> bool:
     """Whether it matches every integral, as E X does."""
-    return pattern.op == "integral" and heads(pattern) == {"integral"}
+    if pattern.op != "integral" or heads(pattern) != {"integral"}:
+        return False
+    _, domain, body = unbind(pattern)
+    is_triangle = body.op == "integral" and body.args[1].sort == RANGE
+    return domain.sort != RANGE or (len(domain.args) == 2 and not is_triangle)
 
 
 def _lemmas(node: Term) -> Iterator[Lemma]:
     """Those with a trigger of this shape."""
     for lemma in tagged():
-        if not lemma.tags <= ROLES:
+        if not lemma.tags <= ROLES | {LOSSY}:
             patterns = (trigger.pattern for trigger in _triggers(lemma.form()))
             if any(pattern.op == node.op and heads(pattern) <= heads(node) for pattern in patterns):
                 yield lemma
@@ -148,7 +152,7 @@ def _bounds(goal: Goal, sites: list[Site]) -> Iterator[Step]:
         in_sight = (*_rescaled(goal, site), *goal.in_sight)
         for statement, instance in conclusions(site.ctx, site.node, site.upper, in_sight, indices):
             bound, tags = solved(site, statement), instance.match.form.lemma.tags
-            if bound is not None and (fact := instance.giving(site.ctx, statement)):
+            if bound is not None and not goal.is_spoilt(site, bound) and (fact := instance.giving(site.ctx, statement)):
                 yield bounding(goal, site, bound, fact, 0.8 * (LOSSY in tags) - 0.7 * (SLIGHT in tags))
 
 
@@ -184,17 +188,21 @@ def reductions(goal: Goal) -> Iterator[Step]:
             own = form.conclusion.args[way > 0]
             for start in matches(goal.ctx, Match(form), own, piece) if own.op == piece.op else ():
                 for match in islice(matches(goal.ctx, start, form.conclusion, statement), 1):
-                    yield from _reduced(goal, match, statement) if not match.missing else ()
+                    for instance in islice(completions(goal.ctx, match), 1):
+                        yield from _reduced(goal, instance, statement)
 
 
-def _reduced(goal: Goal, match: Match, statement: Term) -> Iterator[Step]:
+def _reduced(goal: Goal, instance: Instance, statement: Term) -> Iterator[Step]:
     """Any other hypothesis that needs a search gets it on the way back, once the last one has been proved."""
-    ctx, (*others, last) = goal.ctx, match.hypotheses
+    ctx, match = goal.ctx, instance.match
+    *others, last = (match.at(pattern) for pattern in match.form.hypotheses if pattern not in instance.facts)
     if all(has_aggregate(other) or ctx.attempt(other, Reach.COMPARISON) for other in others):
 
         def back(result: Theorem) -> list[Theorem]:
             inner = ctx.given(ctx.deduce(last, result) if is_comparison(last) else ctx.prove(last))
-            theorem = Instance(match, {}).proved(inner.given(*map(inner.prove, others)))
+            theorem = instance.proved(inner.given(*map(inner.prove, others)))
             return [restated(ctx, theorem, statement)]
 
-        yield Step(goal.becoming(last if is_comparison(last) else ZERO <= ZERO), back)
+        yield Step(
+            goal.becoming(last if is_comparison(last) else ZERO <= ZERO), back, 0.8 * (LOSSY in match.form.lemma.tags)
+        )

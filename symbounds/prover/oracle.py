@@ -1,0 +1,44 @@
+"""Most guesses are false, and a few finite models show that far sooner than the search can give up."""
+
+from __future__ import annotations
+
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from symbounds.prover.algebra import rank
+from symbounds.prover.context import Context
+from symbounds.terms import Draws, Term, almost, conj, iterated
+
+if TYPE_CHECKING:
+    from symbounds.models.examples import Examples
+
+WORK_BEFORE_MODELS = 30
+"""Most goals are proved for less than the models would cost."""
+
+
+class Oracle:
+    """Models of the context of one goal, for all the guesses that its search makes. It only ever stops a search."""
+
+    def __init__(self, ctx: Context, goal: Term) -> None:
+        self.ctx, self.goal, self.start = ctx, goal, ctx.session.work
+        self.answers: dict[tuple[Term, frozenset[Term], Draws], bool] = {}
+
+    @cached_property
+    def examples(self) -> Examples:
+        from symbounds.models.examples import Examples
+
+        cited = (theorem.conclusion for theorem in self.ctx.sources if theorem.citations)
+        return Examples(self.goal, [*sorted(self.ctx.hypotheses, key=rank), *cited])
+
+    def __call__(self, ctx: Context, statement: Term) -> bool:
+        """Whether a statement, in a context inside the goal's, is seen not to follow."""
+        outer, drawn = ctx.draws[: len(self.ctx.draws)], ctx.draws[len(self.ctx.draws) :]
+        if ctx.session.work < self.start + WORK_BEFORE_MODELS or outer != self.ctx.draws:
+            return False
+        if (key := (statement, ctx.hypotheses, drawn)) not in self.answers:
+            self.answers[key] = self._refutes(ctx, drawn, statement)
+        return self.answers[key]
+
+    def _refutes(self, ctx: Context, drawn: Draws, statement: Term) -> bool:
+        whole = conj(*sorted(ctx.hypotheses - self.ctx.hypotheses, key=rank)) >> statement
+        return (whole.measurable or not drawn) and self.examples.refute(iterated(almost, drawn, whole))
