@@ -5,13 +5,16 @@ likeliest fact that rules out the failure is added.
 """
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
+from itertools import islice
 from typing import NamedTuple
 
 from symbounds.review.context.gathering import Gatherer
 from symbounds.review.context.laws import Instance, best_instances, distance, forms
 from symbounds.review.context.setting import ADDED, Fact, Setting
 from symbounds.review.context.statements import is_range, unquantified
+from symbounds.review.evidence.floats import Exhausted, trial_budget
 from symbounds.review.evidence.trials import Trial, unless_stuck
 from symbounds.review.reading import Reading
 from symbounds.review.verifying import holds, is_informative
@@ -19,6 +22,10 @@ from symbounds.terms import INT, Term, forall
 
 _MOST_INSTANCES = 12
 _MOST_TOGETHER = 4
+_MOST_ALONE = 3
+_FAILURES = 4
+_FAIR_FIT = 2
+_TRIAL = 25_000
 
 
 class Bridge(NamedTuple):
@@ -41,10 +48,12 @@ def bridges(reading: Reading, own: Sequence[Fact], gatherer: Gatherer, before: T
         setting = replace(gatherer.setting(replace(reading, term=claim), own, equations), draws="any")
         tried.append(Bridge(claim, equations, setting))
         is_nearer = claim.op == "eq" or distance(claim) < distance(reading.term) or not distance(claim)
-        if equations and is_nearer and (holds(claim, setting.bare(), count=20) or holds(claim, setting, count=20)):
+        if equations and is_nearer and _holds_briefly(claim, setting):
             yield tried[-1]
             break
     first, *others = tried
+    if gatherer.memory.is_in_theorem:
+        return  # What a theorem claims is for its proof to show.
     others.sort(key=lambda form: distance(form.claim))
     for form in (first, *(form for form in others[:2] if distance(form.claim) <= distance(first.claim))):
         unfolded = form.setting.unfolded(form.claim)
@@ -57,27 +66,54 @@ def bridges(reading: Reading, own: Sequence[Fact], gatherer: Gatherer, before: T
                 break
 
 
+def _holds_briefly(claim: Term, setting: Setting) -> bool:
+    levels = [setting] if setting.bare().stated == setting.stated else [setting.bare(), setting]
+    for level in levels:
+        with suppress(Exhausted), trial_budget(_TRIAL):
+            if not unless_stuck(claim, level.setup(), 2, to_failure=True).failed:
+                with trial_budget(4 * _TRIAL):
+                    if holds(claim, level, count=20):
+                        return True
+    return False
+
+
 def _with_instances(form: Bridge, instances: Sequence[Instance], gatherer: Gatherer, before: Trial) -> Bridge | None:
-    claim, setting = form.claim, form.setting
-    waiting = [one for one in instances if all(one.fact.statement != fact.statement for fact in setting.stated)]
-    for turn in range(_MOST_TOGETHER + 1):
-        trial = unless_stuck(claim, setting.setup(), 16 if turn else 6, to_failure=bool(turn))
-        if turn and (not trial.worlds or not set(trial.unmet) <= set(before.unmet)):
-            return form._replace(setting=setting, is_sure=False)
-        if not trial.failed:
-            if turn:
-                return form._replace(setting=setting) if is_informative(claim, trial, before) else None
-            likeliest = [one.fact for one in waiting[:_MOST_TOGETHER]]
-            return (
-                form._replace(setting=gatherer.widened(setting, claim, likeliest), is_sure=False) if waiting else None
-            )
-        chosen = max(waiting, key=lambda one: _broken(one, trial), default=None)
-        if chosen is None or not _broken(chosen, trial):
-            return None
+    """Each of the likeliest alone, and then a few together."""
+    claim, start = form.claim, unless_stuck(form.claim, form.setting.setup(), 6)
+    waiting = [one for one in instances if all(one.fact.statement != fact.statement for fact in form.setting.stated)]
+    if not start.failed:
+        likeliest = [one.fact for one in waiting[:_MOST_TOGETHER]]
+        return (
+            form._replace(setting=gatherer.widened(form.setting, claim, likeliest), is_sure=False) if waiting else None
+        )
+    guesses: list[Bridge] = []
+
+    def tried(setting: Setting, instance: Instance) -> tuple[Setting, Trial | None]:
+        """The trial is None if the facts are too hard to meet."""
+        setting = gatherer.widened(setting, claim, [instance.fact])
+        setting = setting.given(*(Fact(guard, ADDED, False) for guard in instance.guards if _is_range_of_symbol(guard)))
+        with suppress(Exhausted), trial_budget(4 * _TRIAL):
+            trial = unless_stuck(claim, setting.setup(), 16, to_failure=True)
+            if trial.worlds and set(trial.unmet) <= set(before.unmet):
+                return setting, trial
+        guesses.extend([form._replace(setting=setting, is_sure=False)] if instance.fit > _FAIR_FIT else [])
+        return setting, None
+
+    alone = (one for one in waiting if _broken(one, start) == len(start.failed[:_FAILURES]))
+    for instance in islice(alone, _MOST_ALONE):
+        setting, trial = tried(form.setting, instance)
+        if trial and trial.passed and is_informative(claim, trial, before):
+            return form._replace(setting=setting)
+    setting, failing = form.setting, start
+    for _ in range(_MOST_TOGETHER):
+        if (chosen := next((one for one in waiting if _broken(one, failing)), None)) is None:
+            break
         waiting.remove(chosen)
-        setting = gatherer.widened(setting, claim, [chosen.fact])
-        setting = setting.given(*(Fact(guard, ADDED, False) for guard in chosen.guards if _is_range_of_symbol(guard)))
-    return None
+        wider, trial = tried(setting, chosen)
+        if trial and trial.passed:
+            return form._replace(setting=wider) if is_informative(claim, trial, before) else None
+        setting, failing = (wider, trial) if trial else (setting, failing)
+    return guesses[0] if guesses else None
 
 
 def _broken(instance: Instance, trial: Trial) -> int:
@@ -85,7 +121,7 @@ def _broken(instance: Instance, trial: Trial) -> int:
     statement = instance.fact.statement
     if instance.guards and all(map(_is_range_of_symbol, instance.guards)):
         statement = _unguarded(statement)
-    return sum(not world.holds(statement) for world in trial.failed[:4])
+    return sum(not world.holds(statement) for world in trial.failed[:_FAILURES])
 
 
 def _unguarded(statement: Term) -> Term:

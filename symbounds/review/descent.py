@@ -30,7 +30,6 @@ from symbounds.prover.shapes import aggregates, atoms, has_aggregate
 from symbounds.prover.signs import algebra_in, direction
 from symbounds.review.evidence.floats import Exhausted, trial_budget
 from symbounds.review.evidence.worlds import World
-from symbounds.review.gaps import without_shared
 from symbounds.terms import (
     ONE,
     PROP,
@@ -48,6 +47,8 @@ from symbounds.terms import (
     fresh,
     iff,
     is_numeric,
+    mul,
+    operands,
     substitute,
     unbind,
 )
@@ -185,7 +186,7 @@ class Descent:
             cases = zip((left.args[0], ~left.args[0]), left.args[1:], right.args[1:], strict=True)
             yield [case >> Term(goal.op, (a, b)) for case, a, b in cases if a != b]
             return
-        if aligned := without_shared(left, right):
+        if aligned := _without_shared(left, right):
             left, right = aligned
         if not _is_alike(left, right) or atoms(left)[:1] == (left,) or left.op == "ite":
             return
@@ -338,6 +339,26 @@ def _each(prove: Callable[[Term], Theorem | None], goals: Sequence[Term]) -> lis
             return None
         theorems.append(theorem)
     return theorems
+
+
+def _without_shared(left: Term, right: Term) -> tuple[Term, Term] | None:
+    """Two sums, or two products, each as the part that they share and then the rest.
+
+    >>> from symbounds.terms import var
+    >>> a, b, c = var("a"), var("b"), var("c")
+    >>> _without_shared(a + b, c + a)
+    (add(a, b), add(a, c))
+    """
+    for op, join in (("add", add), ("mul", mul)):
+        ours, theirs, shared = operands(left, op), operands(right, op), []
+        for part in list(ours):
+            if part in theirs:
+                ours.remove(part)
+                theirs.remove(part)
+                shared.append(part)
+        if shared and (ours or theirs):
+            return Term(op, (join(*shared), join(*ours))), Term(op, (join(*shared), join(*theirs)))
+    return None
 
 
 def _is_alike(left: Term, right: Term) -> bool:

@@ -4,16 +4,19 @@ from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from itertools import islice
 
 from symbounds.notation.printing import spell, text
+from symbounds.prover.shapes import has_aggregate
 from symbounds.review.accusing import accused
+from symbounds.review.alarms.differences import crux
 from symbounds.review.bridging import Bridge, bridges
 from symbounds.review.context.gathering import Gatherer
 from symbounds.review.context.setting import ADDED, CONVENTION, NOTATION, Fact
 from symbounds.review.evidence.floats import Exhausted, compiled, trial_budget
 from symbounds.review.evidence.trials import Trial, unless_stuck
-from symbounds.review.gaps import crux
+from symbounds.review.proving import BRIEF, GLANCE, THOROUGH
 from symbounds.review.reading import CHANCE, Reading, Unread, letter_of, letters_in, read_step
 from symbounds.review.results import Attempt, Condition, Judgement, Verdict
 from symbounds.review.source import Step
@@ -44,7 +47,9 @@ def judge(step: Step, readings: Sequence[Reading], gatherer: Gatherer, own: Sequ
         return Judgement("unchecked", "It is too large to check.", readings[0].term)
     cases = [_Case(step, reading, gatherer, own, len(readings) > 1) for reading in readings[:_MOST_READINGS]]
     stages = (_Case.as_it_stands, _Case.with_more, _Case.accused)
-    for stage, budget in zip(stages, _BUDGETS if step.claimed else _BUDGETS[:1], strict=False):
+    for stage, budget in zip(
+        stages, _BUDGETS if step.claimed else _BUDGETS[: 1 + (step.relation == "=")], strict=False
+    ):
         for case in cases:
             with suppress(Exhausted), trial_budget(budget if case is cases[0] else budget // 2):
                 if found := stage(case):
@@ -53,7 +58,8 @@ def judge(step: Step, readings: Sequence[Reading], gatherer: Gatherer, own: Sequ
 
 
 def _with_attempts(found: Judgement, cases: Sequence["_Case"]) -> Judgement:
-    return replace(found, attempts=tuple(attempt for case in cases for attempt in case.attempts))
+    last_resorts = [attempt for case in cases for attempt in case.last_resorts]
+    return replace(found, attempts=(*(attempt for case in cases for attempt in case.attempts), *last_resorts[:1]))
 
 
 class _Case:
@@ -66,6 +72,7 @@ class _Case:
         self.trial = Trial()
         self.remark: Judgement | None = None
         self.attempts: list[Attempt] = []
+        self.last_resorts: list[Attempt] = []
 
     def as_it_stands(self) -> Judgement | None:
         """None if the step fails for some values that meet the facts."""
@@ -91,6 +98,8 @@ class _Case:
             return Judgement("unchecked", f"It repeats {repeated.source}.")
         if held := self._bridged():
             return held
+        if not self.step.claimed:
+            return None
         if narrowed := with_range(self.claim, self.setting, self.trial):
             self.remark = self._held_in(bridge := Bridge(self.claim, (), narrowed))
             self._plan(bridge, unless_stuck(self.claim, narrowed.setup(), 6))
@@ -123,14 +132,16 @@ class _Case:
         """An attempt runs when the gatherer has moved on, so all that it needs of the paper is taken now."""
         steady = self._steadiness()
 
-        def attempt() -> Judgement | None:
-            found = self._verified(bridge, trial, steady)
+        def attempt(work: int) -> Judgement | None:
+            found = self._verified(bridge, trial, steady, work)
             return found and self.annotated(found)
 
-        self.attempts.append(attempt)
+        self.attempts.append(partial(attempt, BRIEF if bridge.is_sure else GLANCE))
+        if trial.passed and _is_rearranged(bridge):
+            self.last_resorts.append(partial(attempt, THOROUGH))
 
-    def _verified(self, bridge: Bridge, trial: Trial, steady: Sequence[Condition]) -> Judgement | None:
-        proof = verified(bridge.claim, bridge.setting, trial, conj(*self.reading.needs))
+    def _verified(self, bridge: Bridge, trial: Trial, steady: Sequence[Condition], work: int) -> Judgement | None:
+        proof = verified(bridge.claim, bridge.setting, trial, conj(*self.reading.needs), work)
         if proof is None:
             return None
         proof = proof._replace(setting=proof.setting.given(*bridge.equations))
@@ -198,6 +209,13 @@ class _Case:
             taken = f"Read so that {self.reading.choice}." if self.reading.choice else "It has other readings too."
             reason = f"{reason} {taken}" if reason else taken
         return replace(found, reason=reason, claim=self.claim, setting=found.setting if found.theorem else self.setting)
+
+
+def _is_rearranged(bridge: Bridge) -> bool:
+    """A bound in terms of other quantities is usually a whole theorem, which more work would not prove."""
+    left, right = (bridge.setting.unfolded(side).free for side in (bridge.claim.args[0], bridge.claim.args[-1]))
+    is_analytic = not has_aggregate(bridge.claim)
+    return not is_analytic and 3 * len(left & right) >= 2 * len(left | right)
 
 
 def _restates(statement: Term, claim: Term) -> bool:

@@ -1,6 +1,6 @@
 """Asking the prover for a step, and listing what its proof used."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
@@ -10,39 +10,42 @@ from symbounds.certificates.limits import OutOfTime, time_limit, work_limit
 from symbounds.errors import SortError
 from symbounds.kernel import RuleError, Theorem
 from symbounds.notation.printing import text
-from symbounds.prover.answers import try_to_prove
-from symbounds.prover.context import Context, Session, cut
-from symbounds.prover.shapes import has_aggregate
-from symbounds.review.context.setting import CONVENTION, NOTATION, Fact, Setting
+from symbounds.prover.context import Context, Reach, Session, cut
+from symbounds.prover.shapes import has_aggregate, needs_search
+from symbounds.review.context.setting import ADDED, CONVENTION, NOTATION, Fact, Setting
 from symbounds.review.descent import Descent
-from symbounds.review.evidence.floats import Exhausted, trial_budget
-from symbounds.review.evidence.trials import unless_stuck
+from symbounds.review.evidence.floats import Exhausted, NoValue, trial_budget
+from symbounds.review.evidence.trials import Trial, unless_stuck
 from symbounds.review.evidence.worlds import Setup, World
 from symbounds.review.results import Condition
 from symbounds.terms import (
     FALSE,
     PROP,
+    REAL,
     TRUE,
     ScopeError,
     Term,
     almost,
+    conj,
     conjuncts,
     defined,
     definedness,
     eq,
+    event_of,
+    forall,
     is_numeric,
     meaning,
     reading,
     unbind,
 )
 
-REARRANGING, LEAPING = 300, 100
-"""Calls to arithmetic for one attempt: where the sides have much the same symbols, and where they do not."""
-MOST_SEARCHES = 4
-TURNS_PER_CALL = 200
+GLANCE, BRIEF, THOROUGH = 60, 200, 900
+"""Calls to arithmetic for one search. An attempt may make a few searches."""
+_MOST_SEARCHES = 3
+_TURNS_PER_CALL = 200
 _GUIDES = 5
-TRIALS = 400_000
-BACKSTOP_SECONDS = 4.0
+_TRIALS = 400_000
+_BACKSTOP_SECONDS = 4.0
 
 
 class Proof(NamedTuple):
@@ -56,50 +59,65 @@ class Proof(NamedTuple):
         return tuple(dict.fromkeys(Condition(text(fact.statement), fact.source) for fact in self.setting.stated))
 
 
-def prove(claim: Term, setting: Setting, worlds: Sequence[World] = ()) -> Proof | None:
+def prove(claim: Term, setting: Setting, worlds: Sequence[World] = (), work: int = BRIEF) -> Proof | None:
     """A proof of the claim with the setting's definitions put in, from hypotheses that can all hold at once.
 
     The claim holds in the `worlds`, which guide the search.
     """
-    work = REARRANGING if _is_rearranged(conjuncts(claim)[0], setting) else LEAPING
     with (
         suppress(OutOfTime, SortError, ScopeError, Exhausted, RuleError, RecursionError),
-        time_limit(BACKSTOP_SECONDS),
-        work_limit(MOST_SEARCHES * work * TURNS_PER_CALL),
-        trial_budget(TRIALS),
+        time_limit(_BACKSTOP_SECONDS),
+        work_limit(_MOST_SEARCHES * max(work, BRIEF) * _TURNS_PER_CALL),
+        trial_budget(_TRIALS),
     ):
         goal = setting.unfolded(claim)
         conditions = [part for condition in reading(goal).conditions for part in conjuncts(condition)]
         asks_if_finite = any(part.op == "defined" for part in goal.walk())
         offered = {part: Fact(part, CONVENTION) for part in (*presumed(goal), *conditions) if not asks_if_finite}
         for fact in setting.facts:
-            offered.update(dict.fromkeys(conjuncts(setting.unfolded(fact.statement)), fact))
+            offered.update(dict.fromkeys(map(_where_defined, conjuncts(setting.unfolded(fact.statement))), fact))
         theorem = _meant(goal, list(offered), worlds, work)
-        if theorem is None or not theorem.hypotheses <= offered.keys():
+        if theorem is None or theorem.citations or not theorem.hypotheses <= offered.keys():
             return None
-        needed = [statement for statement in offered if statement in theorem.hypotheses]
-        if theorem.citations or not _can_hold(needed, [h for h in needed if offered[h].source != NOTATION]):
+        needed = {statement: fact for statement, fact in offered.items() if statement in theorem.hypotheses}
+        if _is_vacuous(goal, needed):
             return None
-        facts = list(dict.fromkeys(offered[statement] for statement in needed))
+        facts = list(dict.fromkeys(needed.values()))
         symbols = setting.reach(claim.free.union(*(fact.statement.free for fact in facts)))
         meanings = {symbol: one for symbol, one in setting.meanings.items() if symbol in symbols}
         return Proof(theorem, Setting(tuple(facts), meanings))
     return None
 
 
-def _is_rearranged(claim: Term, setting: Setting) -> bool:
-    """A bound in terms of other quantities is usually a whole theorem, which more work would not prove."""
-    left, right = (setting.unfolded(side).free for side in (claim.args[0], claim.args[-1]))
-    return claim.op == "eq" or 3 * len(left & right) >= 2 * len(left | right)
+def _where_defined(statement: Term, bound: frozenset[Term] = frozenset()) -> Term:
+    """To the kernel, "f(x) ≤ 1/x for all x" is false, at 0. The paper means it only where it makes sense.
+
+    >>> from symbounds.terms import var
+    >>> x = var("x")
+    >>> _where_defined(forall(x, x <= 1 / x))
+    forall(lam(x, implies(ne(x, 0), le(x, div(1, x)))))
+    """
+    if statement.op == "forall":
+        variable, body = statement.args[0].args
+        weakened = _where_defined(body, bound | {variable})
+        return statement if weakened is body else forall(variable, weakened)
+    if statement.op == "implies":
+        weakened = _where_defined(statement.args[1], bound)
+        return statement if weakened is statement.args[1] else statement.args[0] >> weakened
+    if statement.op == "and":
+        return conj(*(_where_defined(part, bound) for part in statement.args))
+    conditions = (part for side in statement.args if is_numeric(side.sort) for part in conjuncts(definedness(side)))
+    guards = [part for part in conditions if not bound.isdisjoint(part.free) and not needs_search(part)]
+    return conj(*guards) >> statement if guards else statement
 
 
 def _meant(goal: Term, hypotheses: list[Term], worlds: Sequence[World], work: int) -> Theorem | None:
     """The goal as typed, and from that its `meaning`, which is the same unless something in it may be undefined."""
-    descent = Descent(Context(Session(work_limit=MOST_SEARCHES * work)).assuming(*hypotheses), worlds[:_GUIDES], work)
+    descent = Descent(Context(Session(work_limit=_MOST_SEARCHES * work)).assuming(*hypotheses), worlds[:_GUIDES], work)
     typed, meant = descent.prove(goal, is_whole=True), meaning(goal)
     if typed is None or typed.conclusion != goal or meant == goal:
         return typed if typed and typed.conclusion == goal else None
-    descent = replace(descent, ctx=Context(Session(work_limit=MOST_SEARCHES * work)).assuming(goal, *hypotheses))
+    descent = replace(descent, ctx=Context(Session(work_limit=_MOST_SEARCHES * BRIEF)).assuming(goal, *hypotheses))
     sides = (eq(own, read) for own, read in _counterparts(goal, meant) if own != read)
     theorem = descent.given(*filter(None, map(descent.prove, sides))).prove(meant, is_whole=True)
     if theorem is None or theorem.conclusion != meant:
@@ -116,19 +134,46 @@ def _counterparts(goal: Term, meant: Term) -> Iterator[tuple[Term, Term]]:
             yield from _counterparts(own, read)
 
 
-def _can_hold(hypotheses: list[Term], stated: list[Term]) -> bool:
-    """Values must be found that meet those `stated`, except "means are finite", as a series may not be summed.
+def _is_vacuous(goal: Term, needed: Mapping[Term, Fact]) -> bool:
+    """Whether the hypotheses may contradict each other, or leave the step nothing to say.
 
+    Values must be found that meet those which are stated, except "means are finite", as a series may not be summed.
     If they miss another, the prover must at least fail to find a contradiction.
     """
-    plain = tuple(h for h in stated if h.op != "defined")
-    trial = unless_stuck(TRUE, Setup(plain), count=1)
-    if not trial.worlds or trial.unmet:
-        trial = unless_stuck(TRUE, Setup(plain, signed=True), count=1)
-    if not trial.worlds or trial.unmet:
+    stated = tuple(one for one, fact in needed.items() if fact.source != NOTATION and one.op != "defined")
+    is_borrowing = any(not fact.firm and fact.source != ADDED for fact in needed.values())
+    for claim, signed in ((goal, False), (goal, True), (TRUE, False), (TRUE, True)):
+        trial = unless_stuck(claim, Setup(stated, signed=signed), count=6 if is_borrowing else 1)
+        if trial.worlds and not trial.unmet:
+            break
+    else:
+        return True
+    if is_borrowing and claim is goal and _is_pinned(goal, stated, trial):
+        return True
+    if trial.passed and all(trial.worlds[0].holds(one) for one in needed):
         return False
-    is_met = all(trial.worlds[0].holds(h) for h in hypotheses)
-    return is_met or try_to_prove(FALSE, hypotheses, LEAPING // 3).theorem is None
+    opposite = goal.args[1] < goal.args[0] if goal.op in ("le", "lt", "eq") and is_numeric(goal.args[0].sort) else FALSE
+    ctx = Context(Session(work_limit=BRIEF)).assuming(*needed)
+    return any(ctx.attempt(absurdity, Reach.COMPARISON) for absurdity in (FALSE, opposite))
+
+
+def _is_pinned(goal: Term, stated: Sequence[Term], trial: Trial) -> bool:
+    """Whether earlier claims have forced a letter or a probability to one value, as a wrong one may."""
+    fixed = {side for one in stated if one.op == "eq" for side in one.args}
+    letters = [symbol for symbol in goal.free if symbol.sort == REAL]
+    chances = [side for side in goal.args if side.op == "integral" and event_of(unbind(side)[2]) is not None]
+    ranges = Setup(stated).ranges
+    return len(trial.worlds) < 4 or any(
+        is_constant(one, trial) for one in (*letters, *chances) if one not in fixed and one not in ranges
+    )
+
+
+def is_constant(term: Term, trial: Trial) -> bool:
+    values = set()
+    for world in trial.worlds:
+        with suppress(NoValue):
+            values.add(round(world.value(term), 9))
+    return len(values) < 2
 
 
 def presumed(term: Term) -> Iterator[Term]:

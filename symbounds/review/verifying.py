@@ -7,14 +7,15 @@ from fractions import Fraction
 from symbounds.review.context.conventions import Range, everywhere, is_letter
 from symbounds.review.context.setting import ADDED, Fact, Setting
 from symbounds.review.context.statements import is_range
-from symbounds.review.evidence.floats import Exhausted, NoValue, trial_budget
+from symbounds.review.evidence.floats import Exhausted, trial_budget
 from symbounds.review.evidence.trials import Trial, unless_stuck
 from symbounds.review.evidence.worlds import is_indexed, is_random
-from symbounds.review.proving import Proof, prove
+from symbounds.review.proving import BRIEF, GLANCE, Proof, is_constant, prove
 from symbounds.review.reading.result import CHANCE
-from symbounds.terms import INT, TRUE, Term, conj, ordered
+from symbounds.terms import INT, ONE, RANGE, TRUE, Term, conj, conjuncts, eq, floor, forall, ordered, within
 
 MOST_ADDED = 3
+_MOST_DROPPED = 6
 _TIDYING = 150_000
 _KINKS = ("abs", "min", "max", "ite", "maximum", "sqrt")
 _REAL_RANGES: tuple[Range, ...] = (lambda x: x < 1, lambda x: x > 1, lambda x: x < Fraction(1, 2), lambda x: x > 2)
@@ -26,20 +27,51 @@ def holds(claim: Term, setting: Setting, signed: bool = False, count: int = 16) 
     return trial.passed and 3 * len(trial.held) >= count
 
 
-def verified(claim: Term, setting: Setting, trial: Trial, needs: Term = TRUE) -> Proof | None:
-    """A proof that adds as few signs of symbols as it can, and puts in no definition that it does not need.
+def verified(claim: Term, setting: Setting, trial: Trial, needs: Term = TRUE, work: int = BRIEF) -> Proof | None:
+    """A proof that adds as few conditions as it can, and puts in no definition that it does not need.
 
     `needs` is what makes the term mean the formula, and is proved with it.
     """
-    goal, lean = conj(claim, needs), _leanest(claim, setting) if not trial.failed else setting
+    goal, lean = conj(claim, needs), _leanest(claim, setting) if trial.passed else setting
     worlds = trial.held if trial.passed and not trial.unmet else []
-    proof = prove(goal, lean.given(*_signs(claim, lean, trial)), worlds)
-    if proof and added(proof):
-        with suppress(Exhausted), trial_budget(_TIDYING):
-            needed = _needed(claim, setting, _signs(claim, setting, trial))
-            if len(needed) < len(added(proof)):
-                proof = prove(goal, setting.given(*needed), worlds) or proof
+    signs = _signs(claim, lean, trial)
+    proof = prove(goal, lean.given(*signs, *_index_ranges(lean.unfolded(claim), needs)), worlds, work)
+    if not proof or not added(proof):
+        return proof
+    with suppress(Exhausted), trial_budget(_TIDYING):
+        others = [fact for fact in added(proof) if fact not in signs]
+        needed = [*_needed(claim, setting, _signs(claim, setting, trial)), *others]
+        if len(needed) < len(added(proof)):
+            proof = prove(goal, setting.given(*needed), worlds, work) or proof
+    for fact in added(proof)[:_MOST_DROPPED]:
+        if fact in added(proof) and (len(added(proof)) > MOST_ADDED or fact not in signs):
+            fewer = (other for other in added(proof) if other != fact)
+            proof = prove(goal, lean.given(*fewer), worlds, GLANCE) or proof
     return proof
+
+
+def _index_ranges(claim: Term, needs: Term) -> list[Fact]:
+    """That a sum does not end before it starts, and that a letter which picks one of its terms is in its range."""
+    found = [one for one in conjuncts(needs) if _is_about_indices(one)]
+    for node in claim.walk():
+        if node.op in ("integral", "maximum") and node.args[1].sort == RANGE and len(node.args[1].args) == 2:
+            (index, body), (low, high) = node.args[0].args, node.args[1].args
+            found += [low <= high] if low != ONE else []
+            picks = (part.args[1] for part in body.walk() if part.op == "eq" and part.args[0] is index)
+            picks = (*picks, *(part.args[0] for part in body.walk() if part.op == "eq" and part.args[1] is index))
+            for pick in (pick for pick in picks if index not in pick.free and pick.free):
+                inside = (
+                    within(pick, node.args[1])
+                    if pick.sort == INT
+                    else within(pick, node.args[1]) & eq(pick, floor(pick))
+                )
+                found.append(forall(ordered(pick.free - claim.free), inside))
+    closed = (one for one in dict.fromkeys(found) if one.free and one.free <= claim.free)
+    return [Fact(one, ADDED, False) for one in closed if not is_range(claim)]
+
+
+def _is_about_indices(statement: Term) -> bool:
+    return statement.op in ("le", "lt") and all(symbol.sort == INT for symbol in statement.free)
 
 
 def added(proof: Proof) -> list[Fact]:
@@ -89,14 +121,6 @@ def is_informative(claim: Term, trial: Trial, before: Trial) -> bool:
     return not any(
         is_constant(side, trial) and not is_constant(side, before) for side in claim.args if side.op == "integral"
     )
-
-
-def is_constant(term: Term, trial: Trial) -> bool:
-    values = set()
-    for world in trial.worlds:
-        with suppress(NoValue):
-            values.add(round(world.value(term), 9))
-    return len(values) < 2
 
 
 def _has_kinks(claim: Term) -> bool:

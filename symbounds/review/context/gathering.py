@@ -105,8 +105,11 @@ class Gatherer:
         if said not in self._readings:
             others = (other for other in self.memory.about(said.subject) if other is not said)
             is_one_of_several = any((other.block, other.subject) == (said.block, said.subject) for other in others)
-            self._readings[said] = reading_of(said, self.letters, is_one_of_several)
+            self._readings[said] = reading_of(said, self.letters, is_one_of_several, self._particular(said))
         return self._readings[said]
+
+    def _particular(self, said: Said) -> frozenset[str]:
+        return frozenset(letter for letter in said.letters & set("ijkst") if self.memory.names(letter, said))
 
     def statements(self, said: Said) -> list[Term] | None:
         """None if it cannot be read."""
@@ -165,7 +168,11 @@ class Gatherer:
             if is_closed and fact not in defining and not is_outdated and len(setting.facts) < _MOST_FACTS:
                 # Of two ranges that exclude each other, the later one counts.
                 own = [one.statement for one in (fact, *setting.facts) if one.statement.free == fact.statement.free]
-                setting = setting if Setup(tuple(own)).has_empty_range else setting.given(fact)
+                setting = (
+                    setting
+                    if Setup(tuple(own)).has_empty_range or _is_opposed(fact.statement, own)
+                    else setting.given(fact)
+                )
         return setting
 
     def widened(self, setting: Setting, claim: Term, facts: Sequence[Fact]) -> Setting:
@@ -274,7 +281,8 @@ class Gatherer:
         return [*self._properties(reading.term, letters), *found, *bounds]
 
     def _may_be_used(self, said: Said) -> bool:
-        return self.memory.standing(said) == "firm" or self.memory.may_be_borrowed(said)
+        is_borrowable = self.memory.may_be_borrowed(said) and not self.memory.is_forgettable(said)
+        return is_borrowable or self.memory.standing(said) == "firm"
 
     def _laws_in(self, said: Said, claim: Term) -> Iterator[Law]:
         for statement in self.statements(said) or ():
@@ -285,7 +293,7 @@ class Gatherer:
                 continue
             if is_range(statement) and (is_firm or not self.memory.is_near(said)) and len(statement.free) == 1:
                 continue
-            indices = indices_in(statement) if said.role != "case" else frozenset()
+            indices = frozenset(v for v in indices_in(statement, said) if v.value not in self._particular(said))
             yield Law(Fact(statement, str(said.place), is_firm, said.role == "defined"), indices)
             if arbitrary := self._arbitrary(said, statement) - indices:
                 guards = (
@@ -312,6 +320,10 @@ class Gatherer:
             is_point = symbol.sort == REAL or symbol in vectors_in(statement)
             is_plain = letter.rstrip("'") in _POINTS and (symbol in points or symbol.sort != REAL or is_lemma)
             is_general = letter in general or (is_lemma and letter in stated)
+            if is_lemma and symbol.sort == function(OUTCOME.sort, REAL) and letter == symbol.value:
+                is_point = is_general = any(
+                    t.kind == "random" and s.owner is said.owner for t, s in self.memory.traits_of(letter)
+                )
             if letter == symbol.value and (is_point or symbol.sort == INT) and (is_general or is_plain):
                 found.update([] if self.memory.names(letter, said) else [symbol])
         return frozenset(found)
@@ -366,6 +378,12 @@ class Gatherer:
                     score = 2 * shared + is_named + is_firm + (own <= symbols) - len(own - symbols) / 3 - age / 8
                     ranked[statement] = score, Fact(statement, str(said.place), is_firm, said.role == "defined")
         return [fact for _, fact in sorted(ranked.values(), key=lambda entry: -entry[0])][:_MOST_LOOSE]
+
+
+def _is_opposed(statement: Term, others: Sequence[Term]) -> bool:
+    """x ≤ b and x ≥ b are two cases of a proof, and never hold together."""
+    is_order = statement.op in ("le", "lt")
+    return is_order and any(other.op in ("le", "lt") and other.args == statement.args[::-1] for other in others)
 
 
 def _letters(symbols: Iterable[Term]) -> set[str]:

@@ -121,7 +121,7 @@ class Law:
                 if not match.missing.isdisjoint(trigger.free & holes) and len(states) < _MOST_MATCHES:
                     found = self._matches(match, trigger, claim)
                     states += [(more, (*bound, *inner)) for more, _, inner in islice(found, 6)]
-        for match, bound in states:
+        for match, bound in states[len(states) > 1 :]:
             with suppress(SortError, ScopeError):
                 match = self._with_own_letters(match, claim)
                 own = _as_written(match.at(core), claim)
@@ -240,11 +240,11 @@ def _unknowns(node: Term) -> frozenset[Hashable]:
 
 
 def _fit(statement: Term, claim: Term) -> float:
-    """What only one side of the claim has counts most, and what neither has counts against."""
+    """It grows with the share of the sides' difference that it speaks of, and falls with what it brings in."""
     own, (left, right) = _unknowns(statement), map(_unknowns, (claim.args[0], claim.args[-1]))
-    if own.isdisjoint(left | right):
-        return 0
-    return 0.1 + max(0, 2 * len(own & (left ^ right)) + len(own & left & right) / 2 - len(own - left - right))
+    known = own & (left | right)
+    covered = len(own & (left ^ right)) / len(left ^ right) if left != right else 1 / 2
+    return (2 + 8 * covered) * (len(known) / len(own)) ** 2 if known else 0
 
 
 def _is_idle(statement: Term) -> bool:

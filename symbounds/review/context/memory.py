@@ -18,7 +18,7 @@ Standing = Literal["firm", "loose"]
 """Firm: assumed or defined, and in force. Loose: only claimed, or said of another part of the paper."""
 
 _KEPT_PER_LETTER = 40
-_RELATION = re.compile(r"[=<>]|\\(?:[lg]eq?(?:slant)?|neq?|in|triangleq|coloneqq|equiv)(?![A-Za-z])")
+_RELATION = re.compile(r"[=<>]|\\(?:[lg]eq?(?:slant)?|neq?|in|triangleq|coloneqq|equiv|doteq)(?![A-Za-z])")
 _PROOF_OF = re.compile(r"proofs? of\b", re.IGNORECASE)
 _REFERENCE = re.compile(r"\\ref\{([^{}]*)\}")
 
@@ -39,6 +39,7 @@ class Said:
     direct: bool = True
     for_all: bool = False
     superseded: bool = False
+    is_displayed: bool = False
     read_by: Letters | None = None
     reading: Reading | None = None
 
@@ -117,7 +118,7 @@ class Memory:
     def hear_reasons(self, sentence: Sentence) -> list[Said]:
         """What a later sentence gives as the reason for a step. That is only claimed."""
         stated = (mention.formula for mention in mentions(sentence) if mention.role != "mentioned")
-        heard = [said for formula in stated for said in self.hear_formula(Mention(formula, "reason", False))]
+        heard = [said for formula in stated for said in self.hear_formula(Mention(formula, "claimed", False))]
         return heard + [self.hear_trait(trait) for trait in traits(sentence) if trait.kind == "special"]
 
     def hear_formula(self, mention: Mention) -> list[Said]:
@@ -133,11 +134,13 @@ class Memory:
             return []
         contents: list[Text | Step] = [formula]
         if len(steps) > 1 and all(step.relation in ("=", ":=") for step in steps):
-            contents = [replace(step, right=steps[-1].right) for step in steps]
+            last = {step.chain: step.right for step in steps}
+            contents = [replace(step, right=last[step.chain]) for step in steps]
         role = "defined" if steps and steps[0].relation in (":=", "=:") else mention.role
+        subjects = (subject if isinstance(one, Text) else subject | _subjects(one.left) for one in contents)
         return [
-            self._note(content, role, formula.place, subject, direct=mention.direct, for_all=mention.for_all)
-            for content in contents
+            self._note(content, role, formula.place, own, direct=mention.direct, for_all=mention.for_all)
+            for content, own in zip(contents, subjects, strict=True)
         ]
 
     def hear_trait(self, trait: Trait) -> Said:
@@ -148,7 +151,8 @@ class Memory:
         return [*self.hear_formula(Mention(formula, role)), *map(self.hear_trait, traits_of_formula(formula))]
 
     def hear_step(self, step: Step, role: Role) -> Said:
-        return self._note(step, role, step.place, _subjects(step.right if step.relation == "=:" else step.left))
+        subject = _subjects(step.right if step.relation == "=:" else step.left)
+        return self._note(step, role, step.place, subject, is_displayed=True)
 
     def forget(self, heard: Iterable[Said]) -> None:
         for said in heard:
@@ -214,7 +218,7 @@ class Memory:
         if (is_open or lasts) and not said.superseded and not self._is_shadowed(said):
             is_guess = said.role == "plain" and isinstance(said.content, Step)
             return "loose" if said.role == "claimed" or is_guess else "firm"
-        return "loose" if said.role in ("defined", "claimed", "plain") or is_open else None
+        return "loose" if said.role in ("defined", "claimed", "plain", "reason") or is_open else None
 
     def is_near(self, said: Said) -> bool:
         """Whether it is in this proof or its theorem, or in this section's running text."""
@@ -234,9 +238,19 @@ class Memory:
         is_lemma = theorem.name.lower().startswith(("lem", "fact")) and theorem is not self._latest_theorem
         return (theorem in self._proved or theorem in self.cited or is_lemma) and theorem not in self.theorems
 
+    @property
+    def is_in_theorem(self) -> bool:
+        return bool(self.within) and self.within[-1].kind == "theorem"
+
+    def is_forgettable(self, said: Said) -> bool:
+        """Whether it is a step of another proof that has no label by which to cite it."""
+        is_elsewhere = said.owner is not None and said.owner.kind == "proof" and not self.is_near(said)
+        is_labelled = isinstance(said.content, Step) and bool(said.content.label)
+        return is_elsewhere and said.role not in ("defined", "plain") and not is_labelled
+
     def is_in_chain(self, said: Said) -> bool:
         """Whether it is an earlier claim of the present display."""
-        return said.block == self._block and said.role == "claimed" and isinstance(said.content, Step)
+        return said.block == self._block and said.role == "claimed" and said.is_displayed
 
     def hypotheses_of(self, said: Said) -> list[Said]:
         """What its theorem assumes; or, outside a theorem, its sentence."""
@@ -253,7 +267,10 @@ class Memory:
         for one in near:
             if one.order < said.order + 3 and one.owner in (said.owner, None) and one.section == said.section:
                 if isinstance(one.content, Trait):
-                    if one.content.kind in ("special", "random", "sign") and "_" not in one.content.subject.tex:
+                    if (
+                        one.content.kind in ("special", "sign", "independent", "particular")
+                        and "_" not in one.content.subject.tex
+                    ):
                         return True
                 elif (step := _equation(one.content)) and _is_bare(step.left, letter):
                     return True
@@ -276,6 +293,10 @@ class Memory:
         """The formulas and steps that have one of these letters, the latest first."""
         return sorted({said for letter in letters for said in self._said.get(letter, ())}, key=lambda s: -s.order)
 
+    def traits_of(self, letter: str) -> list[tuple[Trait, Said]]:
+        """In force or not."""
+        return [(said.content, said) for said in self._traits.get(letter, ()) if isinstance(said.content, Trait)]
+
     def traits_in_force(self) -> Iterator[tuple[str, Trait, Said]]:
         """The earliest first."""
         for letter, heard in list(self._traits.items()):
@@ -297,7 +318,8 @@ class Memory:
 
 def _equation(content: Text | Step) -> Step | None:
     steps = [content] if isinstance(content, Step) else split(content)
-    return steps[0] if steps and steps[0].relation in ("=", ":=") else None
+    is_listed = isinstance(content, Text) and re.search(r"dots|, ?\d", content.tex)
+    return steps[0] if steps and not is_listed and steps[0].relation in ("=", ":=") else None
 
 
 def _is_bare(side: Text, letter: str) -> bool:

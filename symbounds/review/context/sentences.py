@@ -103,6 +103,9 @@ def sentences(prose: Text) -> list[Sentence]:
 
 
 def _unpunctuated(formula: Text) -> Text:
+    closing = re.search(r"\s*(?:\\(?:[Bb]igg?r?|right))?\)$", formula.tex)
+    if closing and formula.tex.count(")") > formula.tex.count("(") + formula.tex.count("["):
+        return formula.cut(0, closing.start())  # It ends the remark that holds the formula.
     return formula.cut(0, len(formula.tex) - 1) if re.search(r"(?<!\\)(?<!right)[.,]$", formula.tex) else formula
 
 

@@ -18,8 +18,11 @@ _HAS_SIGN = re.compile(r"[<>=]|\\(?:[lg]eq?(?:slant)?|neq?|in|sim|subset(?:eq)?)
 _INDICES = frozenset("ijkst")
 
 
-def reading_of(said: Said, letters: Letters, is_one_of_several: bool) -> Reading | None:
-    """Its term is the conjunction of the statements. It is read again only where the letters have changed."""
+def reading_of(said: Said, letters: Letters, is_one_of_several: bool, particular: frozenset[str]) -> Reading | None:
+    """No `particular` letter is taken to be arbitrary.
+
+    Its term is the conjunction of the statements. It is read again only where the letters have changed.
+    """
     if said.read_by != letters:
         said.read_by, said.reading = letters, None
         with suppress(Unread, SortError):
@@ -28,7 +31,9 @@ def reading_of(said: Said, letters: Letters, is_one_of_several: bool) -> Reading
             elif isinstance(said.content, Text):
                 found = read(said.content, _with_own(said.content, letters))[0]
             parts = (part for part in conjuncts(found.term) if found.term.sort == PROP and not _hides_chance(part))
-            said.reading = replace(found, term=conj(*(_generalised(part, said, is_one_of_several) for part in parts)))
+            said.reading = replace(
+                found, term=conj(*(_generalised(part, said, is_one_of_several, particular) for part in parts))
+            )
     return said.reading
 
 
@@ -66,14 +71,25 @@ def vectors_in(term: Term) -> frozenset[Term]:
     return term.free & {node.args[0] for node in single if str(node.args[1].value).startswith(COORDINATE.value)}
 
 
-def indices_in(statement: Term) -> frozenset[Term]:
-    """The free letters in its subscripts that run, as the t of w_{t+1} does, or that a definition has on its left."""
-    indexed = [node for node in statement.walk() if node.op == "app" and str(node.args[0].value).endswith(("_", "^"))]
-    found = {v for node in indexed for part in node.args[1:] for v in part.free if v.value in _INDICES}
-    core = unquantified(statement)
-    if core.op == "eq" and core.args[0].op == "app":
-        found |= {v for part in core.args[0].args[1:] for v in part.free if not v.sort.parts} & core.args[1].free
+def indices_in(statement: Term, said: Said) -> frozenset[Term]:
+    """The free letters in its subscripts that run, as the t of w_{t+1} does, or that an equation has on its left."""
+    found, core = set(_running(statement, said)), unquantified(statement)
+    if core.op == "eq" and core.args[0].op == "app" and said.role != "case":
+        parameters = {v for part in core.args[0].args[1:] for v in part.free if not v.sort.parts}
+        found |= (parameters | (arguments_in(core.args[0]) & vectors_in(core))) & core.args[1].free
     return statement.free & found
+
+
+def _running(statement: Term, said: Said) -> frozenset[Term]:
+    """An inequality between the members at two indices is about those two, unless it says "for all"."""
+    applied = [node for node in statement.walk() if node.op in ("app", "index")]
+    subscripted = (node for node in applied if str(node.args[0].value).endswith(("_", "^")))
+    indices = {v for node in applied for argument in node.args[1:] for v in argument.free if v.sort == INT}
+    indices |= {v for node in subscripted for v in node.args[1].free if v.sort == REAL}
+    found = frozenset(index for index in indices & statement.free if index.value in _INDICES)
+    core = unquantified(statement)
+    is_comparison = core.op in ("le", "lt", "ne") and len({found & side.free for side in core.args} - {frozenset()}) > 1
+    return frozenset() if said.role == "case" or (is_comparison and not said.for_all) else found
 
 
 def head(name: Term) -> Term:
@@ -130,18 +146,16 @@ def is_granted(said: Said, statement: Term) -> bool:
     return said.direct or (said.role == "defined" and names_something)
 
 
-def _generalised(statement: Term, said: Said, is_one_of_several: bool) -> Term:
+def _generalised(statement: Term, said: Said, is_one_of_several: bool, particular: frozenset[str]) -> Term:
     """For every outcome and coordinate, for every running index, and for every argument of a function that it names."""
     general = set(statement.free & {OUTCOME, COORDINATE})
-    applied = [node for node in statement.walk() if node.op in ("app", "index")]
-    indices = {v for node in applied for argument in node.args[1:] for v in argument.free if v.sort == INT}
     is_value = statement.op == "eq" and not statement.args[1].free and said.role != "defined"
     # A recurrence is kept to its own index: no finite table of values meets it at every one.
     is_recurrence = (
         statement.op == "eq" and statement.args[0].op == "app" and statement.args[0].args[0] in statement.args[1].free
     )
-    if said.role != "case" and (said.for_all or not is_value) and not is_recurrence:
-        general |= {index for index in indices if index.value in _INDICES}
+    if (said.for_all or not is_value) and not is_recurrence:
+        general |= {index for index in _running(statement, said) if index.value not in particular}
     if statement.op == "eq" and said.role != "case":
         name, body = unsquared(statement.args[0]), statement.args[1]
         if name.op == "app" and all(part.op == "var" for part in name.args) and name.args[0] not in body.free:

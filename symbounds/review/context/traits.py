@@ -9,10 +9,10 @@ from symbounds.review.source.text import Text
 
 Kind = Literal[
     "random", "steady", "integer", "function", "law", "vector", "matrix", "set", "range", "sign", "independent",
-    "identical", "special", "afresh",
+    "identical", "special", "afresh", "particular",
 ]  # fmt: skip
 """A "special" letter has a property that no fact here expresses, such as being convex or optimal.
-One that is introduced "afresh" has lost its earlier meanings."""
+One that is introduced "afresh" has lost its earlier meanings. A "particular" one is not arbitrary."""
 
 
 class Trait(NamedTuple):
@@ -53,6 +53,8 @@ _SUBJECT = re.compile(
 _MAPPING = re.compile(rf"({_SYMBOL}) ?(?::|\\colon)(?!=).*\\(?:to|rightarrow|longrightarrow|mapsto)(?![a-z])(.*)")
 _DRAWN = re.compile(r"([^=<>]*?) ?(?:\\sim|\\(?:stackrel|overset) ?\{.*(?:iid|i\.i\.d).*?\} ?\{?\\sim\}?)(?![a-z])(.*)")
 _VECTORS = re.compile(r"([^=<>]*?) ?\\in ?\{?\\mathbb ?\{?R\}*\^ ?(\{[^{}]*\\times|\{?[a-z])")
+_PICKS = re.compile(r"\b(?:exists?|there is|there are|choose|pick|some)(?: \w+){0,3} $", re.IGNORECASE)
+_PICKED = re.compile(r" (?:(?:be|is|denotes?) (?:the|such|an? (?:\w+ )?(?:such|with|for which))|achiev|attain)")
 _PROPERTY = re.compile(
     r"(?P<front>§[- ])?(?<![a-z])(?P<word>strongly[- ]convex|convex|concave|smooth|lipschitz"
     r"|(?:non-?)?(?:in|de)creasing|sub-?gaussian)(?! (?:set|domain|hull|combination|subset|body|conjugate|constant))"
@@ -89,6 +91,8 @@ def traits(sentence: Sentence) -> Iterator[Trait]:
             description = before[1]
         if re.search(r"\b(?:not|necessarily|no longer)\b", description):
             continue
+        if _PICKS.search(sentence.words, 0, place) or _PICKED.match(sentence.words, place + 1):
+            yield Trait(subject, "particular")
         kinds = [(kind, detail) for pattern, kind, detail in _PATTERNS if pattern.search(description)]
         yield from (Trait(subject, kind, detail) for kind, detail in dict.fromkeys(kinds))
         if ("sign", "") in kinds:

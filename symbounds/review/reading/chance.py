@@ -174,6 +174,10 @@ def _is_event(node: Node) -> bool:
 def _is_given_event(node: Node, kind: str, scope: Surroundings) -> bool:
     if is_statement(node) or (node.kind == "sum" and set(node.signs[1:]) <= {"∪", "∩"}):
         return True
+    if node.kind == "accent" and node.value == "bar":
+        return _is_given_event(node.parts[0], kind, scope)
+    if node.kind == "name" and node.value in scope.letters.events and name_of(node) not in scope.bound:
+        return True
     is_free = node.kind == "name" and not is_among(node, scope.letters.random) and name_of(node) not in scope.bound
     return is_free and node.value in (("A", "B", "C", "E", "Omega") if kind == "Pr" else ("B", "E", "Omega"))
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from symbounds.notation.grammar.tree import Node, factors_of, product_of
+from symbounds.notation.symbolic.densities import between_ends
 from symbounds.review.reading.binders import (
     differentials,
     free_names,
@@ -27,6 +28,7 @@ from symbounds.terms import (
     eq,
     integral,
     ite,
+    line_integral,
     measure_on,
     substitute,
     var,
@@ -100,6 +102,12 @@ def integral_at(factors: Sequence[Node], signs: Sequence[str], at: int, scope: S
     if closed and scope.record.flipped != KEEP_INTEGRALS:
         scope.record.needs |= dict.fromkeys(map(scope.closed, closed[1]))
         return closed[0], end
+    is_on_line = not (measure or is_spatial or len(names) > 1) and bool(operator.sub and operator.sup)
+    if is_on_line and not scope.either("an integral is only linear and monotone", "dx is length on the line"):
+        low, high = _limits(operator, scope)
+        if low is not None and high is not None:
+            scope.record.needs[scope.closed(low <= high)] = None
+        return line_integral(x, between_ends(x, term, low, high)), end
     if measure and (measure.value in ("P", "Q") or is_among(measure, scope.letters.laws)):
         over = law(measure, scope)
     else:
@@ -139,14 +147,24 @@ def _regions(operator: Node, x: Term, inner: Surroundings, scope: Surroundings) 
     if low is None:
         return [TRUE]
     if high is None:
-        # A region such as p > q hides its letter, and is then known only as a set.
+        # A region such as p > q hides its letter.
         region = inner.statement(low) if low.kind in ("relation", "list") else TRUE
+        if x not in region.free and low.kind == "relation":
+            sides = tuple(_at_point(side, str(x.value), inner) for side in low.parts)
+            region = inner.statement(replace(low, parts=sides))
         return [region if x in region.free else membership(x, low, scope)]
     a, b = _limits(operator, scope)
     if a is None or b is None:
         return [conj(*([] if a is None else [a < x]), *([] if b is None else [x <= b]))]
     forward = (a < x) & (x <= b)
     return [forward] if a.op == b.op == "num" and a.value <= b.value else [forward, (b < x) & (x <= a)]
+
+
+def _at_point(side: Node, name: str, scope: Surroundings) -> Node:
+    """The p of a region such as p > q is p(x)."""
+    if not (is_letter(side) and is_among(side, scope.letters.functions | scope.letters.laws) and name in scope.bound):
+        return side
+    return product_of((side, Node("group", side.start, "(", (Node("name", side.start, name),))), ("", ""))
 
 
 def between_limits(node: Node, scope: Surroundings) -> Term | None:

@@ -27,6 +27,8 @@ class Letters:
     matrices: frozenset[str] = frozenset()
     sets: frozenset[str] = frozenset()
     """Between bars, these are counted."""
+    events: frozenset[str] = frozenset()
+    """The letters that stand alone in a probability. A mean given one of them is a ratio."""
     laws: frozenset[str] = frozenset()
     priors: frozenset[str] = frozenset()
     """The laws that come second in a divergence. A ratio of two laws is a density with respect to one of these."""

@@ -188,6 +188,11 @@ def _are_one_function(first: Sequence[Node], second: Sequence[Node]) -> bool:
     return is_call and is_letter(first[0]) and written(first[0]) == written(second[0])
 
 
+def _binds_again(summand: Node, names: set[str]) -> bool:
+    factors, _ = factors_of(summand)
+    return any(is_binder(node) and names & bound_by(factors, at) for at, node in enumerate(factors))
+
+
 def _absorb(parts: list[Node], signs: list[str], at: int, scope: Surroundings) -> None:
     """Let an operator take the later summands that have its letter, as in ∑ a_i + b_i and ∫ f + g dx."""
     factors, between = factors_of(parts[at])
@@ -205,7 +210,8 @@ def _absorb(parts: list[Node], signs: list[str], at: int, scope: Surroundings) -
                 if is_binder(operator) or "~" in written(operator)
                 else set()
             )
-            last = max((k for k in later if mentions(names, parts[k])), default=at)
+            own = range(at + 1, next((k for k in later if _binds_again(parts[k], names)), later.stop))
+            last = max((k for k in own if mentions(names, parts[k])), default=at)
             if last == at and operator.value == "∑" and signs[at + 1] == "-":
                 last += _are_one_function(factors[place + 1 :], factors_of(parts[at + 1])[0])
             is_bracketed = following.kind == "group" and following.value != "|" and place + 2 == len(factors)

@@ -194,7 +194,7 @@ def _is_measure(node: Node, call: Node, scope: Surroundings) -> bool:
 
 def indicator_of(node: Node, call: Node | None, scope: Surroundings) -> Term | None:
     name = name_of(node.bare) if node.kind in ("name", "number") else ""
-    if name not in _INDICATORS or node.sup:
+    if not (name in _INDICATORS or name.startswith("1_")) or node.sup:
         return None
     is_sure = name.startswith("1_") or name == "I_bb" or (name == "1" and node.sub is not None)
     if node.sub and is_statement(node.sub):

@@ -13,7 +13,7 @@ from symbounds.review.reading.names import is_dots, is_letter, is_statement, nam
 from symbounds.review.reading.sets import is_infinity, is_whole, listed_range, membership
 from symbounds.review.reading.surroundings import Surroundings
 from symbounds.review.reading.symbols import is_set, law, point, predicate, symbol, unknown
-from symbounds.terms import PROP, TRUE, Term, conj, defined, disj, eq, forall, iff, ne, within
+from symbounds.terms import PROP, REAL, TRUE, Term, conj, defined, disj, eq, fits, forall, iff, ne, substitute, within
 
 _ORDERS = {"<=": Term.__le__, "<": Term.__lt__, ">=": Term.__ge__, ">": Term.__gt__}
 _COMPLEMENTS = ("c", "C", "c_rm", "c_sf", r"\complement")
@@ -211,6 +211,11 @@ def relation(left: Node, sign: str, right: Node, scope: Surroundings) -> Term:
     if sign in ("==", ":=", "subset", "supset") and (_is_event_set(left) or _is_event_set(right)):
         first, second = statement(left, scope), statement(right, scope)
         return first >> second if sign == "subset" else second >> first if sign == "supset" else iff(first, second)
+    if sign in ("==", ":=", "in") and (optimal := _optimality(left, right, scope)) is not None:
+        return optimal
+    if sign == "subset" and all(is_letter(side) for side in (left, right)):
+        x = scope.variable("x", REAL)
+        return forall(x, membership(x, left, scope) >> membership(x, right, scope))
     if sign in _ORDERS:
         low, high = (right, left) if ">" in sign else (left, right)
         if "=" not in sign and (is_infinity(high) or is_infinity(low, "-")):
@@ -225,6 +230,26 @@ def relation(left: Node, sign: str, right: Node, scope: Surroundings) -> Term:
         inside = membership(point(left, scope), right, scope)
         return inside if sign == "in" else ~inside
     return predicate([whole], scope)
+
+
+def _optimality(chosen: Node, choice: Node, scope: Surroundings) -> Term | None:
+    """a = argmin f says that a is allowed, and that nothing allowed does better."""
+    factors, signs = factors_of(choice)
+    at = int(factors[0].value == "arg")
+    kind = "arg" * at + factors[at].value if at + 1 < len(factors) else ""
+    if kind not in ("argmin", "argmax") or not is_letter(chosen) or scope.averaged:
+        return None
+    body = product_of(factors[at + 1 :], signs[at + 1 :])
+    binding = operator_binding(replace(factors[at], value="max"), body, scope)
+    if len(binding.bounds) != 1 or not binding.bounds[0].target.is_plain:
+        return None
+    (domain,), inner, _ = bind(replace(factors[at], value="⋂"), binding, body, scope, is_sum=False)
+    best, value = point(chosen, scope), inner.number(body)
+    if not fits(best.sort, domain.letter.sort):
+        return None
+    allowed, attained = (substitute(part, {domain.letter: best}) for part in (domain.condition, value))
+    better = attained <= value if kind == "argmin" else value <= attained
+    return conj(allowed, forall(domain.letter, better if domain.condition is TRUE else domain.condition >> better))
 
 
 def _sides(left: Node, right: Node, scope: Surroundings) -> tuple[Term, Term]:

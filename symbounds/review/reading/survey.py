@@ -326,6 +326,8 @@ class _Usage:
         body = call or product_of(tuple(factors[at + 1 :]), tuple(signs[at + 1 :]))
         if kind == "E":
             self.counts["bracketed" if call and call.value != "(" else "loose"] += 1
+        elif kind == "Pr" and is_letter(event := body.inside) and event.value not in _VARIABLES:
+            self.found["events"].add(event.value)
         drawn = bound_by(factors, at)
         letters = list(free_letters(body))
         named = node.sub is not None and any(part.kind == "relation" for part, _ in clauses_of(node.sub))
@@ -422,6 +424,7 @@ class _Usage:
             sources={name: law for name, own in self.sources.items() if len(own) == 1 for law in own.values()},
             matrices=frozenset(matrices),
             sets=frozenset(found["sets"]),
+            events=frozenset(found["events"]),
             laws=frozenset(laws),
             priors=frozenset(name for name in laws if counts["second " + name] > 0),
             handles=frozenset(found["functions"] & (found["alone"] | laws)),
