@@ -11,7 +11,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from symbounds.review.context.gathering import Gatherer
-from symbounds.review.context.laws import Instance, best_instances, distance, forms
+from symbounds.review.context.laws import Instance, best_instances, distance, forms, is_idle
 from symbounds.review.context.setting import ADDED, Fact, Setting
 from symbounds.review.context.statements import is_range, unquantified
 from symbounds.review.evidence.floats import Exhausted, trial_budget
@@ -80,7 +80,9 @@ def _holds_briefly(claim: Term, setting: Setting) -> bool:
 def _with_instances(form: Bridge, instances: Sequence[Instance], gatherer: Gatherer, before: Trial) -> Bridge | None:
     """Each of the likeliest alone, and then a few together."""
     claim, start = form.claim, unless_stuck(form.claim, form.setting.setup(), 6)
-    waiting = [one for one in instances if all(one.fact.statement != fact.statement for fact in form.setting.stated)]
+    stated = {fact.statement for fact in form.setting.stated}
+    waiting = [one for one in instances if one.fact.statement not in stated]
+    waiting = [one for one in waiting if not is_idle(form.setting.unfolded(one.fact.statement))]
     if not start.failed:
         likeliest = [one.fact for one in waiting[:_MOST_TOGETHER]]
         return (

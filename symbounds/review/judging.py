@@ -145,7 +145,11 @@ class _Case:
         if proof is None:
             return None
         proof = proof._replace(setting=proof.setting.given(*bridge.equations))
-        stated = (fact for fact in proof.setting.facts if fact.source != NOTATION and self.claim.op != "eq")
+        stated = (
+            fact
+            for fact in proof.setting.facts
+            if fact in self.setting.facts and fact.source != NOTATION and self.claim.op != "eq"
+        )
         if repeated := next((fact for fact in stated if _restates(fact.statement, self.claim)), None):
             return Judgement("unchecked", f"It repeats {repeated.source}.")
         if len(added(proof)) > MOST_ADDED:

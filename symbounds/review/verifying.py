@@ -12,7 +12,7 @@ from symbounds.review.evidence.trials import Trial, unless_stuck
 from symbounds.review.evidence.worlds import is_indexed, is_random
 from symbounds.review.proving import BRIEF, GLANCE, Proof, is_constant, prove
 from symbounds.review.reading.result import CHANCE
-from symbounds.terms import INT, ONE, RANGE, TRUE, Term, conj, conjuncts, eq, floor, forall, ordered, within
+from symbounds.terms import INT, TRUE, Term, conj, ordered
 
 MOST_ADDED = 3
 _MOST_DROPPED = 6
@@ -35,7 +35,7 @@ def verified(claim: Term, setting: Setting, trial: Trial, needs: Term = TRUE, wo
     goal, lean = conj(claim, needs), _leanest(claim, setting) if trial.passed else setting
     worlds = trial.held if trial.passed and not trial.unmet else []
     signs = _signs(claim, lean, trial)
-    proof = prove(goal, lean.given(*signs, *_index_ranges(lean.unfolded(claim), needs)), worlds, work)
+    proof = prove(goal, lean.given(*signs), worlds, work)
     if not proof or not added(proof):
         return proof
     with suppress(Exhausted), trial_budget(_TIDYING):
@@ -48,30 +48,6 @@ def verified(claim: Term, setting: Setting, trial: Trial, needs: Term = TRUE, wo
             fewer = (other for other in added(proof) if other != fact)
             proof = prove(goal, lean.given(*fewer), worlds, GLANCE) or proof
     return proof
-
-
-def _index_ranges(claim: Term, needs: Term) -> list[Fact]:
-    """That a sum does not end before it starts, and that a letter which picks one of its terms is in its range."""
-    found = [one for one in conjuncts(needs) if _is_about_indices(one)]
-    for node in claim.walk():
-        if node.op in ("integral", "maximum") and node.args[1].sort == RANGE and len(node.args[1].args) == 2:
-            (index, body), (low, high) = node.args[0].args, node.args[1].args
-            found += [low <= high] if low != ONE else []
-            picks = (part.args[1] for part in body.walk() if part.op == "eq" and part.args[0] is index)
-            picks = (*picks, *(part.args[0] for part in body.walk() if part.op == "eq" and part.args[1] is index))
-            for pick in (pick for pick in picks if index not in pick.free and pick.free):
-                inside = (
-                    within(pick, node.args[1])
-                    if pick.sort == INT
-                    else within(pick, node.args[1]) & eq(pick, floor(pick))
-                )
-                found.append(forall(ordered(pick.free - claim.free), inside))
-    closed = (one for one in dict.fromkeys(found) if one.free and one.free <= claim.free)
-    return [Fact(one, ADDED, False) for one in closed if not is_range(claim)]
-
-
-def _is_about_indices(statement: Term) -> bool:
-    return statement.op in ("le", "lt") and all(symbol.sort == INT for symbol in statement.free)
 
 
 def added(proof: Proof) -> list[Fact]:

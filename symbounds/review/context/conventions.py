@@ -1,11 +1,30 @@
 """What this field takes for granted of a letter, where a paper says nothing of it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from itertools import permutations
 
 from symbounds.notation.grammar.symbols import LETTER_NAMES
 from symbounds.review.evidence.worlds import is_indexed, is_random
-from symbounds.review.reading import COORDINATE, letter_of
-from symbounds.terms import INT, TRUE, Term, forall, is_function, is_numeric, var
+from symbounds.review.reading import COORDINATE, OUTCOME, letter_of
+from symbounds.terms import (
+    INT,
+    ONE,
+    RANGE,
+    TRUE,
+    Term,
+    conj,
+    conjuncts,
+    eq,
+    floor,
+    forall,
+    is_function,
+    is_numeric,
+    ordered,
+    substitute,
+    unbind,
+    var,
+    within,
+)
 
 Range = Callable[[Term], Term]
 
@@ -31,6 +50,29 @@ def conventional_range(letter: str, symbol: Term) -> Range | None:
     return (lambda x: x > 0) if letter == "eta" or (letter in ("epsilon", "varepsilon") and is_number) else None
 
 
+def index_ranges(claim: Term, needs: Iterable[Term]) -> list[Term]:
+    """That a sum does not end before it starts, and that an index which picks one of its terms is in its range."""
+    found = [one for need in needs for one in conjuncts(need) if one.op in ("le", "lt") and _is_counted(one)]
+    picked = {node for node in claim.walk() if node.op == "app" and node.free <= claim.free}
+    for node in claim.walk():
+        if node.op in ("integral", "maximum") and node.args[1].sort == RANGE and len(node.args[1].args) == 2:
+            index, span, body = unbind(node)
+            found += [span.args[0] <= span.args[1]] if span.args[0] != ONE else []
+            picks = [a for part in body.walk() if part.op == "eq" for a, b in permutations(part.args) if b is index]
+            for letter in (one for one in ordered(claim.free - span.free) if one.value in tuple("ijkast")):
+                members = (part for part in body.walk() if part.op == "app" and index in part.args)
+                if letter.sort == INT and any(substitute(part, {index: letter}) in picked for part in members):
+                    picks.append(letter)
+            for pick in (pick for pick in picks if index not in pick.free and pick.free):
+                inside = conj(within(pick, span), TRUE if pick.sort == INT else eq(pick, floor(pick)))
+                found.append(forall(ordered(pick.free - claim.free | pick.free & {OUTCOME}), inside))
+    return [one for one in dict.fromkeys(found) if one.free and one.free <= claim.free and one != claim]
+
+
+def _is_counted(statement: Term) -> bool:
+    return all(symbol.sort == INT for symbol in statement.free)
+
+
 def is_letter(symbol: Term) -> bool:
     """Whether the paper writes it as a letter. A reading has other symbols too, such as the members of a set."""
     stem = letter_of(symbol).partition("_")[0].rstrip("'")
@@ -54,5 +96,5 @@ def everywhere(symbol: Term, holds: Range, example: Term = TRUE) -> Term | None:
         for k, sort in enumerate(symbol.sort.parts[:-1])
     ]
     named = (node.alias[0] for node in example.walk() if node.op == "app" and node.args[0] is symbol and node.alias)
-    written = next((one for one in named if one.body == symbol(*one.parameters)), symbol)
+    written = next((one for one in named if one.body.args == (symbol, *one.parameters)), symbol)
     return forall(parameters, holds(written(*parameters)))

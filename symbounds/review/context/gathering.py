@@ -6,11 +6,20 @@ from dataclasses import replace
 from itertools import combinations
 
 from symbounds.errors import SortError
-from symbounds.review.context.conventions import STEADY, Range, conventional_range, everywhere
+from symbounds.review.context.conventions import STEADY, Range, conventional_range, everywhere, index_ranges
 from symbounds.review.context.laws import Law
 from symbounds.review.context.memory import Memory, Said
+from symbounds.review.context.notions import of_conditional_mean, of_masses, of_norms
 from symbounds.review.context.properties import MEANINGS, meaning_of, of_identical, of_independent, of_independent_pair
-from symbounds.review.context.setting import CONVENTION, NOTATION, Fact, Setting, definitions_in, is_bound_by_supremum
+from symbounds.review.context.setting import (
+    ADDED,
+    CONVENTION,
+    NOTATION,
+    Fact,
+    Setting,
+    definitions_in,
+    is_bound_by_supremum,
+)
 from symbounds.review.context.statements import (
     arguments_in,
     fixes_a_letter,
@@ -149,6 +158,8 @@ class Gatherer:
         unexplained = [f"the formula at {said.place}" for said in unread if self.statements(said) is None]
         unexplained += [f"what is said of {letter}" for letter in sorted(letters & self._with("special"))]
         setting = self.with_ranges(setting, symbols, reading.term)
+        indices = index_ranges(setting.unfolded(reading.term), reading.needs)
+        setting = setting.given(*(Fact(statement, ADDED, False) for statement in indices))
         derived = tuple(f"{name.value} (" for name in setting.meanings if name.value.endswith("'"))
         unexplained += [part for part in reading.opaque if not part.startswith(derived)]
         return replace(
@@ -278,7 +289,10 @@ class Gatherer:
         found = [law for said in heard[:_MOST_LAWS] for law in self._laws_in(said, reading.term)]
         facts = [Fact(fact, NOTATION) for fact in reading.facts] + self.notation_of(law.fact for law in found)
         bounds = (Law(fact) for fact in dict.fromkeys(facts) if is_bound_by_supremum(fact))
-        return [*self._properties(reading.term, letters), *found, *bounds]
+        unbiased = (law for known in found for law in of_conditional_mean(known, reading.term))
+        masses = {letter: str(said.place) for letter, own in self.traits.items() for t, said in own if t.kind == "law"}
+        notation = (*of_masses(reading.term, masses), *of_norms(reading.term))
+        return [*self._properties(reading.term, letters), *unbiased, *notation, *found, *bounds]
 
     def _may_be_used(self, said: Said) -> bool:
         is_borrowable = self.memory.may_be_borrowed(said) and not self.memory.is_forgettable(said)
@@ -332,9 +346,9 @@ class Gatherer:
         """What the words that are said of these letters mean."""
         for letter in sorted(letters):
             for trait, _ in dict(self.traits.get(letter, ())).items():
-                word, _, constant = trait.detail.partition(":")
-                if trait.kind == "special" and word in MEANINGS:
-                    yield from meaning_of(word, trait.subject, constant, self.letters)
+                word, *constants = trait.detail.split(":")
+                if trait.kind in ("special", "drawn") and word in MEANINGS:
+                    yield from meaning_of(word, trait.subject, constants, self.letters)
         names = {letter.rstrip("'") for letter in letters}
         families = [var(f"{name}_", function(REAL, OUTCOME.sort, REAL)) for name in sorted(names)]
         lone = [symbol for symbol in ordered(claim.free) if symbol.sort == function(OUTCOME.sort, REAL)]

@@ -13,7 +13,8 @@ from symbounds import kernel
 from symbounds.errors import SortError
 from symbounds.matching import Lemma, Match, normal, replace, subterms
 from symbounds.matching.instances import filled
-from symbounds.review.context.setting import Fact
+from symbounds.review.context.setting import NOTATION, Fact
+from symbounds.review.context.statements import unquantified
 from symbounds.review.evidence.floats import compiled
 from symbounds.review.reading import COORDINATE
 from symbounds.terms import (
@@ -126,7 +127,8 @@ class Law:
                 match = self._with_own_letters(match, claim)
                 own = _as_written(match.at(core), claim)
                 conditions = [match.at(guard) for guard in guards]
-                if (fit := _fit(own, claim)) > 0 and not _is_idle(own):
+                is_repeated = own == claim == core and self.fact.source != NOTATION
+                if (fit := _fit(own, claim)) > 0 and not is_idle(own) and not is_repeated:
                     whole = conj(*conditions) >> own if conditions else own
                     general = ordered(whole.free & {*bound, *(match.missing & holes - claim.free)})
                     plain = tuple(forall([v for v in general if v in one.free], one) for one in conditions)
@@ -150,6 +152,9 @@ class Law:
             for match, part, bound in islice(self._matches(self._start, old, claim), 8):
                 with suppress(SortError, ScopeError):
                     value = _as_written(match.at(new), claim)
+                    is_backwards = any(v.op == "add" and v not in part.walk() for v in match.values.values())
+                    if is_backwards and quantities(value) - quantities(claim):
+                        continue  # By w_{t+1} = w_t − g_t, each w_t could be unrolled for ever.
                     if normal(value) != normal(part) and (value.free & _bound_in(claim)) <= part.free | claim.free:
                         changes[part] = value, bound
             for chosen in (changes, *({part: changes[part]} for part in changes if len(changes) > 1)):
@@ -247,7 +252,9 @@ def _fit(statement: Term, claim: Term) -> float:
     return (2 + 8 * covered) * (len(known) / len(own)) ** 2 if known else 0
 
 
-def _is_idle(statement: Term) -> bool:
+def is_idle(statement: Term) -> bool:
+    """Whether its two sides are the same."""
+    statement = unquantified(statement)
     return statement.op in ("le", "eq") and normal(statement.args[0]) == normal(statement.args[1])
 
 
@@ -262,7 +269,7 @@ def forms(claim: Term, laws: Sequence[Law]) -> Iterator[Rewritten]:
         yield form
         for law in laws if depth < _MOST_REWRITES else ():
             for other, facts in law.rewritings(form.claim):
-                is_near = distance(other) <= min(distance(claim) + 2, distance(form.claim) + 2 - bool(depth))
+                is_near = distance(other) <= min(distance(claim) + 2, distance(form.claim) + 2 - depth)
                 if normal(other) not in seen and is_near and (size := compiled(other).size) <= largest:
                     seen.add(normal(other))
                     cost = distance(other) + (depth + (not law.fact.firm)) / 2 + size / largest

@@ -1,6 +1,7 @@
 """What words such as "convex" and "independent" mean, as laws.
 
-A fraktur letter in a formula here stands for anything. The constant that the words give is put for `C`.
+A fraktur letter in a formula here stands for anything. The constant that the words give is put for `C`, and
+the function or the variable for `F`.
 """
 
 import re
@@ -10,7 +11,7 @@ from dataclasses import replace
 
 from symbounds.review.context.laws import Law
 from symbounds.review.context.setting import Fact
-from symbounds.review.reading import CHANCE, OUTCOME, Letters, Unread, read
+from symbounds.review.reading import CHANCE, OUTCOME, Letters, Unread, letter_of, letters_in, read, survey
 from symbounds.review.source.text import Text
 from symbounds.terms import (
     INT,
@@ -32,51 +33,72 @@ from symbounds.terms import (
 from symbounds.terms.vocabulary import variance
 
 _JENSEN = (
-    r"F(\frac{1}{n} \sum_{i=1}^{n} x_i) \le \frac{1}{n} \sum_{i=1}^{n} F(x_i)",
-    r"F(\mathbb{E}[z]) \le \mathbb{E}[F(z)]",
-    r"0 \le a \le 1 \implies F(a x + (1 - a) y) \le a F(x) + (1 - a) F(y)",
+    r"F⟦\frac{1}{n} \sum_{i=1}^{n} x_i⟧ \le \frac{1}{n} \sum_{i=1}^{n} F⟦x_i⟧",
+    r"F⟦\mathbb{E}[z]⟧ \le \mathbb{E}[F⟦z⟧]",
+    r"0 \le a \le 1 \implies F⟦a x + (1 - a) y⟧ \le a F⟦x⟧ + (1 - a) F⟦y⟧",
     r"\sum_{i=1}^{n} a_i = 1 \text{ and } \sum_{i=1}^{n} |a_i| = 1"
-    r" \implies F(\sum_{i=1}^{n} a_i x_i) \le \sum_{i=1}^{n} a_i F(x_i)",
+    r" \implies F⟦\sum_{i=1}^{n} a_i x_i⟧ \le \sum_{i=1}^{n} a_i F⟦x_i⟧",
 )
-_TANGENT = r"F(x) + \nabla F(x)^\top (y - x)"
-_CONVEX = (_TANGENT + r" \le F(y)", r"F(x) + F'(x) \cdot (y - x) \le F(y)", *_JENSEN)
+_TANGENT = r"F⟦x⟧ + \langle \nabla F⟦x⟧, y - x \rangle"
+_CONVEX = (_TANGENT + r" \le F⟦y⟧", r"F⟦x⟧ + F'⟦x⟧ \cdot (y - x) \le F⟦y⟧", *_JENSEN)
 MEANINGS: dict[str, tuple[str, ...]] = {
     "convex": _CONVEX,
     "concave": tuple(r"\ge".join(one.rsplit(r"\le", 1)) for one in _CONVEX),
-    "strongly convex": (_TANGENT + r" + \frac{C}{2} \|y - x\|^2 \le F(y)", *_CONVEX),
+    "strongly convex": (_TANGENT + r" + \frac{C}{2} \|y - x\|^2 \le F⟦y⟧", *_CONVEX),
+    "subgradient": (r"F⟦D⟧ + \langle C, y - D \rangle \le F⟦y⟧",),
     "smooth": (
-        r"\|\nabla F(x) - \nabla F(y)\| \le C \cdot \|x - y\|",
-        r"F(y) \le " + _TANGENT + r" + \frac{C}{2} \|y - x\|^2",
+        r"\|\nabla F⟦x⟧ - \nabla F⟦y⟧\| \le C \cdot \|x - y\|",
+        r"F⟦y⟧ \le " + _TANGENT + r" + \frac{C}{2} \|y - x\|^2",
     ),
-    "lipschitz": (r"|F(x) - F(y)| \le C \cdot |x - y|", r"\|\nabla F(x)\| \le C"),
-    "increasing": (r"a \le b \implies F(a) \le F(b)",),
-    "decreasing": (r"a \le b \implies F(b) \le F(a)",),
+    "lipschitz": (r"|F⟦x⟧ - F⟦y⟧| \le C \cdot |x - y|", r"\|\nabla F⟦x⟧\| \le C"),
+    "increasing": (r"a \le b \implies F⟦a⟧ \le F⟦b⟧",),
+    "decreasing": (r"a \le b \implies F⟦b⟧ \le F⟦a⟧",),
     "sub-gaussian": (r"\mathbb{E}[\exp(a \cdot (F - \mathbb{E}[F]))] \le \exp(\frac{a^2 \cdot C}{2})",),
-    "projection": (r"x \in C \implies \|F(y) - x\| \le \|y - x\|", r"x \in C \implies \|F(y) - x\|^2 \le \|y - x\|^2"),
+    "drawn": (r"\mathbb{E}[g(F)] = \mathbb{E}_{b \sim C}[g(b)]",),
+    "projection": (r"x \in K \implies \|F⟦y⟧ - x\|^2 \le \|y - x\|^2", r"\|F⟦x⟧ - F⟦y⟧\|^2 \le \|x - y\|^2"),
 }
-_ANYTHING = re.compile(r"(?<![A-Za-z\\])([abnxyz])(?![A-Za-z])")
+_ANYTHING = re.compile(r"(?<![A-Za-z\\])([abgnxyz])(?![A-Za-z])")
+_BLANK = re.compile(r"F('?)(?:⟦([^⟧]*)⟧)?|[CDK]")
 _VECTORS = frozenset({"x_frak", "x_frak_", "y_frak", "z_frak"})
 
 
-def meaning_of(word: str, subject: Text, constant: str, letters: Letters) -> Iterator[Law]:
-    """For a function of a number, and for a function of a vector. Those that need a constant need it to be given."""
+def meaning_of(word: str, subject: Text, constants: Sequence[str], letters: Letters) -> Iterator[Law]:
+    r"""For a function of a number, and for one of a vector. The subject may show its argument, as ℓ(\cdot, z) does."""
+    name, bracket, rest = subject.tex.partition("(")
+    given = {"K": name.partition("_")[2] or r"\mathcal{K}", **dict(zip("CD", filter(None, constants), strict=False))}
+    arbitrary = {"i", "j", "s", "t", *letters_in(Text(bracket + rest.replace(r"\cdot", "0")))}
     ours = replace(
         letters,
-        integers=letters.integers | {"n_frak", "i"},
+        integers=letters.integers | {"n_frak"},
+        functions=letters.functions | {"g_frak"},
         numbers=letters.numbers | {"a_frak", "a_frak_"},
         random=letters.random | {"z_frak"},
     )
-    for formula in MEANINGS[word]:
-        if "C" in formula and not constant:
-            continue
-        general = _ANYTHING.sub(r"\\mathfrak{\1}", formula)
-        tex = re.sub("[FC]", lambda found: subject.tex if found[0] == "F" else f"{{{constant}}}", general)
-        for vectors in (_VECTORS,) if r"\|" in formula or "nabla" in formula else (frozenset(), _VECTORS):
+
+    def filled(blank: re.Match[str]) -> str:
+        if blank[0] in "CDK":
+            return given[blank[0]] if word == "drawn" or blank[0] == "K" else f"{{{given[blank[0]]}}}"
+        argument = _BLANK.sub(filled, blank[2] or "")
+        return name + blank[1] + (argument and (bracket + rest or r"(\cdot)").replace(r"\cdot", argument))
+
+    for formula in (one for one in MEANINGS[word] if all(letter in given for letter in "CD" if letter in one)):
+        text = Text.at(_BLANK.sub(filled, _ANYTHING.sub(r"\\mathfrak{\1}", formula)), subject.place)
+        is_geometric = r"\|" in formula or "langle" in formula
+        vectors = _VECTORS | survey([text]).vectors if is_geometric else _VECTORS
+        for own in (
+            (vectors,)
+            if is_geometric
+            else (frozenset(), vectors)
+            if "x_frak" in letters_in(text) or "z_frak" in letters_in(text)
+            else (frozenset(),)
+        ):
             with suppress(Unread):
-                reading = read(Text.at(tex, subject.place), replace(ours, vectors=ours.vectors | vectors))[0]
-                holes = {one for one in reading.term.free if "_frak" in str(one.value) and one.value[0] != "⟦"}
-                holes |= {one for one in reading.term.free if one.value == "i" and one.sort == INT}
-                yield Law(Fact(reading.term, str(subject.place), False), frozenset({*holes, CHANCE, OUTCOME}))
+                statement = read(text, replace(ours, vectors=ours.vectors | own))[0].term
+                holes = {one for one in statement.free if one.value in arbitrary or letter_of(one).endswith("_frak")}
+                yield Law(
+                    Fact(statement, str(subject.place), False),
+                    frozenset({*holes, *[CHANCE] * (word != "drawn"), OUTCOME}),
+                )
 
 
 _I, _J, _LOW, _HIGH = (var(f"any {name}", INT) for name in ("i", "j", "first", "last"))

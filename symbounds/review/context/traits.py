@@ -9,7 +9,7 @@ from symbounds.review.source.text import Text
 
 Kind = Literal[
     "random", "steady", "integer", "function", "law", "vector", "matrix", "set", "range", "sign", "independent",
-    "identical", "special", "afresh", "particular",
+    "identical", "special", "afresh", "particular", "drawn",
 ]  # fmt: skip
 """A "special" letter has a property that no fact here expresses, such as being convex or optimal.
 One that is introduced "afresh" has lost its earlier meanings. A "particular" one is not arbitrary."""
@@ -32,6 +32,11 @@ _WORDS: tuple[tuple[str, Kind, str], ...] = (
     (r"\bconstants?\b|deterministic|\bparameters?\b|non-?random|real numbers?|\breals\b", "steady", ""),
     (r"\bintegers?\b|natural numbers?|number of", "integer", ""),
     (r"\bfunctions?\b|\bmapping\b", "function", ""),
+    (
+        r"distributions?\b(?! func)|densit(?:y|ies)|mass functions?|\bp\.?[dm]\.?f|probability (?:vector|measure)",
+        "law",
+        "",
+    ),
     (r"\bvectors?\b", "vector", ""),
     (r"\bmatri(?:x|ces)\b", "matrix", ""),
     (r"(?<!non-)(?<!non)\bpositive\b(?! (?:semi|def))", "range", "> 0"),
@@ -52,6 +57,8 @@ _SUBJECT = re.compile(
 )
 _MAPPING = re.compile(rf"({_SYMBOL}) ?(?::|\\colon)(?!=).*\\(?:to|rightarrow|longrightarrow|mapsto)(?![a-z])(.*)")
 _DRAWN = re.compile(r"([^=<>]*?) ?(?:\\sim|\\(?:stackrel|overset) ?\{.*(?:iid|i\.i\.d).*?\} ?\{?\\sim\}?)(?![a-z])(.*)")
+_SIMPLEX = re.compile(rf"({_SYMBOL}) ?\\in ?\\(?:Delta|triangle)(?![a-z])")
+_SUBGRADIENT = re.compile(rf"({_SYMBOL}) ?\\in ?\\partial ?({_SYMBOL}) ?\(([^()]*)\)")
 _VECTORS = re.compile(r"([^=<>]*?) ?\\in ?\{?\\mathbb ?\{?R\}*\^ ?(\{[^{}]*\\times|\{?[a-z])")
 _PICKS = re.compile(r"\b(?:exists?|there is|there are|choose|pick|some)(?: \w+){0,3} $", re.IGNORECASE)
 _PICKED = re.compile(r" (?:(?:be|is|denotes?) (?:the|such|an? (?:\w+ )?(?:such|with|for which))|achiev|attain)")
@@ -61,9 +68,12 @@ _PROPERTY = re.compile(
     r"(?P<back>(?: continuous| function| random variable)? with (?:\w+ )?(?:constant|parameter|proxy|modulus) §)?",
     re.IGNORECASE,
 )
+_PROJECTION = re.compile(r"§ (?:is|be|denotes?) the (?:Euclidean |orthogonal )?projection")
 _NAMED_BEFORE = re.compile(r"§ (?:is|are|be)\b")
-_NAMED_AFTER = re.compile(r"(?:ity of|(?: \w+)? (?:functions?|loss(?:es)?|random variables?)) (?:the function )?§")
-_FUNCTION = re.compile(rf"({_SYMBOL}) ?(?:$|:|\\colon|\(\\cdot\)$|\([a-z]\)(?: ?:?=.*)?$)")
+_NAMED_AFTER = re.compile(
+    r"(?:ity of|ness of|(?: \w+)? (?:functions?|loss(?:es)?|random variables?)) (?:the function )?§"
+)
+_FUNCTION = re.compile(rf"({_SYMBOL}) ?(?:$|:|\\colon|(\([^()]*\\cdot[^()]*\))$|\([a-z]\)(?: ?:?=.*)?$)")
 _SYNONYMS = {"non decreasing": "increasing", "nondecreasing": "increasing"}
 _SYNONYMS |= {"non increasing": "decreasing", "nonincreasing": "decreasing"}
 _MOMENT = re.compile(
@@ -98,6 +108,9 @@ def traits(sentence: Sentence) -> Iterator[Trait]:
         if ("sign", "") in kinds:
             yield Trait(subject, "random")
     yield from _properties(sentence)
+    for found in _PROJECTION.finditer(sentence.words):
+        if subject := re.match(rf"{_SYMBOL}", dict(_placed(sentence))[found.start()].tex):
+            yield Trait(Text.at(subject[0], sentence.text.place), "special", "projection:")
 
 
 def _properties(sentence: Sentence) -> Iterator[Trait]:
@@ -119,7 +132,7 @@ def _properties(sentence: Sentence) -> Iterator[Trait]:
         constant = re.split(r"[<>=]|\\(?:in|[lg]eq?)\b", constant)[0]
         if word == "sub-gaussian" and constant and not re.search(r"\^ ?\{?2", constant) and "varia" not in found[0]:
             constant = f"({constant})^2"
-        yield Trait(formulas[place].cut(*subject.span(1)), "special", f"{word}:{constant}")
+        yield Trait(formulas[place].cut(0, subject.end(2 if subject[2] else 1)), "special", f"{word}:{constant}")
 
 
 def traits_of_formula(formula: Text) -> Iterator[Trait]:
@@ -135,6 +148,12 @@ def traits_of_formula(formula: Text) -> Iterator[Trait]:
             yield Trait(subject, "sign")
         elif re.search(r"[(\[]", found[2]):
             yield Trait(subject, "special")
+        if re.fullmatch(_SYMBOL, subject.tex.strip()):
+            yield Trait(subject, "drawn", f"drawn:{found[2]}")
+    elif found := _SIMPLEX.match(formula.tex):
+        yield Trait(formula.cut(*found.span(1)), "law")
+    elif found := _SUBGRADIENT.fullmatch(formula.tex):
+        yield Trait(formula.cut(*found.span(2)), "special", f"subgradient:{found[1]}:{found[3]}")
     elif found := _VECTORS.match(formula.tex):
         yield Trait(formula.cut(*found.span(1)), "matrix" if "times" in found[2] else "vector")
 

@@ -12,7 +12,7 @@ _PASSAGE = 40
 """The most blocks that are surveyed together."""
 _LOCAL = (
     "integers", "vectors", "matrices", "random", "numbers", "sets", "ranges", "depends", "sources", "coordinates",
-    "dimension", "events",
+    "dimension", "events", "dual_norm",
 )  # fmt: skip
 _NEXT = re.compile(r"[^_^]{1,30}[_^] ?\{\(?[a-z] ?\+ ?1\)?\}")
 _BINARY_LOG = re.compile(r"(?:logarithms?|\\log\$)[^.]{0,60}(?:base[- ](?:\$?2|two)|binary)|binary logarithm")

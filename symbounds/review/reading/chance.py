@@ -9,6 +9,7 @@ from dataclasses import replace
 from fractions import Fraction
 
 from symbounds.notation.grammar.tree import Node, factors_of
+from symbounds.notation.symbolic.densities import NORMAL
 from symbounds.review.reading.binders import (
     binding_of,
     bound_by,
@@ -51,6 +52,7 @@ from symbounds.terms import (
     ite,
     measure_on,
     product,
+    sqrt,
     substitute,
     two_point,
     var,
@@ -415,6 +417,11 @@ def _law(node: Node, scope: Surroundings) -> Term:
         return two_point(scope.number(parts[1]), 1, 0)
     if written(node) in ("N (0, 1)", "N_cal (0, 1)"):
         return GAUSSIAN
+    if len(parts) == 2 and name_of(parts[0]) in ("N", "N_cal") and len(moments := parts[1].inside.items) == 2:
+        mean, spread = map(scope.number, moments)
+        is_square = spread.op == "ipow" and spread.value == 2
+        if scope.coordinate not in mean.free and not {"I", "Sigma"} & {part.value for part in moments[1].walk()}:
+            return NORMAL(mean, spread.args[0] if is_square else sqrt(spread))
     if written(parts[-1]) in _SIGNS and (len(parts) == 1 or parts[0].value.lower().startswith("unif")):
         return _FAIR_SIGN
     return law(node, scope)

@@ -3,20 +3,22 @@
 H and I are written out in joint entropies, one unknown for each set of variables, so that a chain rule is algebra.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import combinations
 
 from symbounds.notation.grammar.tree import Node, factors_of
+from symbounds.notation.symbolic.divergences import definitions_on
 from symbounds.review.reading.binders import free_letters, is_differential
 from symbounds.review.reading.names import index_of, is_among, is_capital, is_dots, is_letter, name_of, written
 from symbounds.review.reading.surroundings import Record, Surroundings, Value
 from symbounds.review.reading.symbols import applied, law, point
-from symbounds.terms import REAL, ZERO, Term, add, density, integral, log
+from symbounds.terms import REAL, ZERO, Term, add, density, function, integral, log, var
 from symbounds.terms.vocabulary import binary_kl, kl_divergence
 
 _KL = ("KL", "D", "D_rm", "D_sf", "D_KL", "D_kl", "D_rm_KL", "D_bb_KL", "D_cal_KL", "d_KL", "K_cal", "KL_bb")
 _BINARY_KL = ("kl", "d", "d_rm", "kl_Ber")
+_ORDERS = ("alpha", "lambda", "2")
 _MOST_ENTROPIES = 12
 _UNWRITTEN = "the point of a density"
 Members = dict[str, Node]
@@ -26,6 +28,8 @@ def information(head: Node, call: Node, scope: Surroundings) -> Term | None:
     """The value of H(…), I(…) or D(…‖…), if that is what this is."""
     content = call.parts[0]
     parts, signs = (content.parts, content.signs) if content.kind == "separated" else ((content,), ())
+    if (other := _other_divergence(head, parts if signs == ("‖",) else content.items, signs, scope)) is not None:
+        return other
     if index_of(head) or head.sup:
         return None
     name = name_of(head)
@@ -49,6 +53,26 @@ def information(head: Node, call: Node, scope: Surroundings) -> Term | None:
                 return None
             return _entropies(head.value, [(1, first | rest), (-1, rest)], scope, is_discrete=head.value == "H")
     return None
+
+
+def _other_divergence(head: Node, pair: Sequence[Node], signs: Sequence[str], scope: Surroundings) -> Term | None:
+    """Total variation, χ², and Rényi's and Csiszár's divergences."""
+    name, order, known = name_of(head), index_of(head), definitions_on(REAL)
+    if len(pair) != 2 or any(node.kind in ("list", "number", "fraction") for node in pair):
+        return None
+    if name.endswith("TV") and not order:
+        scope.assume("the total variation distance is half the L¹ distance")
+        return known["TV"](law(pair[0], scope), law(pair[1], scope))
+    if (name == "chi" and head.sup and written(head.sup) == "2") or written(head) == "D_{chi^2}":
+        return known["chi-square"](law(pair[0], scope), law(pair[1], scope))
+    if name not in ("D", "D_rm", "R") or not order or signs != ("‖",) or head.sup:
+        return None
+    if order.value == "f" and order.is_plain:
+        return known["f-divergence"](law(pair[0], scope), law(pair[1], scope), var("f", function(REAL, REAL)))
+    if order.value not in _ORDERS or not order.is_plain or scope.letters.log_base:
+        return None
+    scope.assume(f"{written(head)}(· ‖ ·) is the Rényi divergence")
+    return known["Renyi"](law(pair[0], scope), law(pair[1], scope), scope.number(order))
 
 
 def _divergence(name: str, pair: tuple[Node, ...], scope: Surroundings) -> Term | None:

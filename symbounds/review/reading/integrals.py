@@ -6,8 +6,10 @@ from dataclasses import replace
 from symbounds.notation.grammar.tree import Node, factors_of, product_of
 from symbounds.notation.symbolic.densities import between_ends
 from symbounds.review.reading.binders import (
+    chance_kind,
     differentials,
     free_names,
+    is_binder,
     is_differential,
     rest_of,
 )
@@ -34,6 +36,7 @@ from symbounds.terms import (
     var,
 )
 
+_UNWRITTEN = "xi"
 KEEP_INTEGRALS = "integrals are not evaluated"
 LINE = var("dx", LAW)
 """Length is σ-finite, so it has a positive density, `weight`, with respect to some law. This is that law."""
@@ -80,21 +83,20 @@ def integral_at(factors: Sequence[Node], signs: Sequence[str], at: int, scope: S
     if not (measure or operator.sub) and (mean := mean_of_densities(target, body, scope)) is not None:
         return mean, end
     names = {written(item) for item in target.items}
-    if (
-        any(item.sub for item in target.items)
-        or (measure is None and is_among(target, scope.letters.laws))
-        or (
-            measure is None
-            and (target.value in ("P", "Q") or (target.value in ("mu", "nu") and not names & free_names(body)))
-        )
-    ):
+    is_measure = target.value in ("P", "Q") or is_among(target, scope.letters.laws)
+    is_measure |= target.value in ("mu", "nu", "lambda") and not names & free_names(body)
+    if measure is None and is_measure and not operator.sup and not target.sub:
+        measure, target, names = target, Node("name", target.start, _UNWRITTEN), {_UNWRITTEN}
+    if names.isdisjoint(free_names(body)) and len(names) == 1:
+        body = _at_point(body, min(names), scope)
+    if any(item.sub for item in target.items) or (measure is None and is_measure):
         return unknown(factors[at:end], scope, tag="".join(signs[at + 1 : end])), end
     is_spatial = not (measure or operator.sup) and has_shape(target, scope.letters.vectors)
     x = scope.variable("".join(sorted(names)), VECTOR if is_spatial else REAL)
     inner = scope.under(x, TRUE, {n: v._replace(whole=False) for n, v in letter_values(target, x, body).items()})
     term = inner.number(body)
     if x not in term.free and term.free:
-        # In ∫ f dx the letter f hides its argument.
+        # A letter that is not known as a function may hide its argument.
         return unknown(factors[at:end], scope, tag="".join(signs[at + 1 : end])), end
     closed = None if measure or len(names) > 1 else _closed_form(operator, term, x, scope)
     scope.record.integrals.add(closed is not None)
@@ -102,9 +104,10 @@ def integral_at(factors: Sequence[Node], signs: Sequence[str], at: int, scope: S
     if closed and scope.record.flipped != KEEP_INTEGRALS:
         scope.record.needs |= dict.fromkeys(map(scope.closed, closed[1]))
         return closed[0], end
-    is_on_line = not (measure or is_spatial or len(names) > 1) and bool(operator.sub and operator.sup)
+    is_on_line = not (measure or is_spatial or len(names) > 1) and bool(operator.sub) == bool(operator.sup)
+    is_on_line &= bool(operator.sub) or not any(part.op == "app" and x in part.free for part in term.walk())
     if is_on_line and not scope.either("an integral is only linear and monotone", "dx is length on the line"):
-        low, high = _limits(operator, scope)
+        low, high = _limits(operator, scope) if operator.sub else (None, None)
         if low is not None and high is not None:
             scope.record.needs[scope.closed(low <= high)] = None
         return line_integral(x, between_ends(x, term, low, high)), end
@@ -150,8 +153,7 @@ def _regions(operator: Node, x: Term, inner: Surroundings, scope: Surroundings) 
         # A region such as p > q hides its letter.
         region = inner.statement(low) if low.kind in ("relation", "list") else TRUE
         if x not in region.free and low.kind == "relation":
-            sides = tuple(_at_point(side, str(x.value), inner) for side in low.parts)
-            region = inner.statement(replace(low, parts=sides))
+            region = inner.statement(_at_point(low, str(x.value).rstrip("'"), inner))
         return [region if x in region.free else membership(x, low, scope)]
     a, b = _limits(operator, scope)
     if a is None or b is None:
@@ -160,11 +162,21 @@ def _regions(operator: Node, x: Term, inner: Surroundings, scope: Surroundings) 
     return [forward] if a.op == b.op == "num" and a.value <= b.value else [forward, (b < x) & (x <= a)]
 
 
-def _at_point(side: Node, name: str, scope: Surroundings) -> Node:
-    """The p of a region such as p > q is p(x)."""
-    if not (is_letter(side) and is_among(side, scope.letters.functions | scope.letters.laws) and name in scope.bound):
-        return side
-    return product_of((side, Node("group", side.start, "(", (Node("name", side.start, name),))), ("", ""))
+def _at_point(node: Node, name: str, scope: Surroundings) -> Node:
+    """In ∫ √(pq) dx, and in a region such as p > q, each function hides its argument."""
+    if is_letter(node):
+        if node.value not in tuple("pqfg") and not is_among(node, scope.letters.functions | scope.letters.laws):
+            return node
+        call = Node("group", node.start, "(", (Node("name", node.start, name),), sup=node.sup)
+        return Node("group", node.start, "{", (product_of((replace(node, sup=None), call), ("", "")),))
+    if any(is_differential(part) or is_binder(part) or chance_kind(part) for part in node.parts):
+        return node
+    following = (*node.parts[1:], None) if node.kind == "product" else (None,) * len(node.parts)
+    is_called = (after is not None and after.value == "(" and after.parts[0].kind != "sum" for after in following)
+    parts = (
+        part if called else _at_point(part, name, scope) for part, called in zip(node.parts, is_called, strict=True)
+    )
+    return replace(node, parts=tuple(parts))
 
 
 def between_limits(node: Node, scope: Surroundings) -> Term | None:

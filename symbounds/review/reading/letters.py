@@ -59,4 +59,6 @@ class Letters:
     loose_means: bool = False
     """Whether the paper often writes E with no bracket, so that E[…]² is more likely the mean of a square."""
     general_norm: bool = False
-    """Whether ‖·‖ may be any norm. Otherwise it is the Euclidean one."""
+    """Whether the paper has a dual norm anywhere. Otherwise ‖·‖ is the Euclidean one."""
+    dual_norm: bool = False
+    """Whether this passage has one, so that ‖·‖ is any norm."""

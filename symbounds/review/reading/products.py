@@ -8,6 +8,7 @@ from symbounds.notation.grammar.paper import NEGATION
 from symbounds.notation.grammar.refusal import Refusal
 from symbounds.notation.grammar.symbols import ALL_FUNCTIONS
 from symbounds.notation.grammar.tree import Node, factors_of, product_of
+from symbounds.notation.printing.names import spell
 from symbounds.review.reading.binders import chance_kind, is_binder, rest_of
 from symbounds.review.reading.chance import chance_operator
 from symbounds.review.reading.ellipsis import progression
@@ -28,7 +29,7 @@ from symbounds.review.reading.sets import handle, membership, size
 from symbounds.review.reading.shapes import is_transposed, shape_of, shapes_of
 from symbounds.review.reading.sums import bound_operator, logarithm, set_builder
 from symbounds.review.reading.surroundings import Surroundings
-from symbounds.review.reading.symbols import applied, is_upper_index, point, raised_to, symbol, unknown
+from symbounds.review.reading.symbols import applied, coordinate_of, is_upper_index, point, raised_to, symbol, unknown
 from symbounds.review.reading.vectors import inner_product
 from symbounds.terms import FUNCTIONS, INT, ONE, ZERO, Term, exp, greatest, indicator, integral, log, mul, within
 
@@ -247,6 +248,8 @@ def _application(node: Node, call: Node, scope: Surroundings) -> Term:
     if node.value in _ORDERS_OF_SIZE and (node.value in ("O", "o") or not is_among(node, scope.letters.functions)):
         # Each O(·) has a constant of its own.
         return unknown([node, call], scope, tag=f" at {scope.record.origin}+{node.start}")
+    if name_of(node) == "chi" and head is not node and (divergence := information(node, call, scope)) is not None:
+        return scripted(divergence, call, scope)
     term = information(head, call, scope)
     if term is None and (term := mass(head, call, scope)) is None:
         term = symbol(head, scope, call)
@@ -338,7 +341,14 @@ def _gradient(factors: Factors, signs: Signs, at: int, scope: Surroundings) -> t
         value = symbol(head, scope, call)
         scope.doubt(node, head)
         given = [argument for argument in value.args[1:] if argument is not scope.coordinate]
-        return applied(f"{node.value}{value.args[0].value}", [*given, *coordinate]), at + 3
+        name = f"{node.value}{value.args[0].value}"
+        if not coordinate:
+            return applied(name, given), at + 3
+        holes = ", ".join(f"#{k}" for k in range(1, len(given) + 1))
+        plain, typeset = spell(name_of(head))
+        return coordinate_of(
+            name, given, scope.coordinate, (f"∇{plain}({holes})", rf"\nabla {typeset}({holes})")
+        ), at + 3
     end = at + 2 if head and head.kind == "group" else factor(factors, signs, at + 1, scope)[1] if head else at + 1
     if not head and not node.sub:
         raise Refusal(node.start, f"{node.value} has nothing after it")

@@ -143,7 +143,7 @@ def _reach(factors: Sequence[Node], at: int, names: set[str], scope: Surrounding
     end = last = at + 1
     while end < len(factors):
         node, following = factors[end], factors[end + 1] if end + 1 < len(factors) else None
-        if end > at + 1 and node.value == factors[at].value and names & bound_by(factors, end):
+        if end > at + 1 and is_binder(node) and names & bound_by(factors, end):
             break
         is_bracketed = following is not None and following.kind == "group" and node.kind == "name"
         if is_binder(node) or (node.kind == "name" and not is_bracketed and (chance_kind(node) or not is_letter(node))):

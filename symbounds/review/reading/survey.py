@@ -145,6 +145,8 @@ class _Usage:
                 self.found["estimates"].add(_key(node))
             if node.sub and node.sub.kind == "sum" and any(part.kind == "number" for part in node.sub.parts):
                 self._integers(node.sub, surely=written(node.sub) in ("s+1", "s-1", "r+1", "r-1"))
+            for index in filter(is_letter, node.sub.items if index_of(node) and node.sub else ()):
+                self.found["integers" if written(index) in tuple("ijk") else "subscripts"].add(_key(index))
             if node.sub and node.sub.signs == (":",):
                 self._integers(*node.sub.parts)
             if node.sup and not is_label(node.sup):
@@ -314,7 +316,9 @@ class _Usage:
             self.found["alone"].update(_key(member) for member in members if is_letter(member))
             for member in filter(is_letter, members if len(members) == 2 else ()):
                 self.arguments[_key(node), member.value].add(shape_key(member))
-        is_kl = "KL" in name_of(node) or (node.value == "D" and content.signs == ("‖",))
+        is_kl = any(word in name_of(node) for word in ("KL", "TV")) or (
+            node.value in ("D", "chi") and content.signs == ("‖",)
+        )
         pair = content.parts if content.kind in ("list", "separated") else ()
         if is_kl and len(pair) == 2:
             self.found["compared"].update(name_of(side) for side in pair if is_letter(side))
@@ -363,6 +367,9 @@ class _Usage:
         # Beside an estimate r̂ the letter r is the true value.
         fixed |= {key.replace("_hat", "") for key in found["estimates"] if key[0].islower() and key[0] not in "xyz"}
         means = [[n for n in mean if _key(n) not in fixed and not _is_constant(n)] for mean in self.means]
+        # In E F(w_t) it is the argument that varies.
+        applied = {key for key in found["functions"] if len(key) == 1 and key not in _VARIABLES}
+        means = [[n for n in mean if _key(n) not in applied or not any(m.sub for m in mean)] for mean in means]
         inside = Counter(_key(node) for mean in means for node in mean)
         uses = {key: sum(self.counts[f"{kind} {key}"] for kind in ("plain", "power", "upper")) for key in inside}
         for look in looks:
@@ -394,6 +401,8 @@ class _Usage:
             if is_known or "T" not in found["numbers"] | found["integers"] or factors[at].value in ("w", "x", "theta"):
                 self._transposed(factors, signs, at)
         for left, right in self.equations:
+            if _key(left) in found["subscripts"] and left.sub and right.is_plain and name_of(right) in self.ranges:
+                found["integers"].add(_key(left))  # The arm A_t of Δ_{A_t} and 1{A_t = i}.
             if shape_key(left) in found["vectors"] and not any(map(is_binder, factors_of(right)[0])):
                 self._vector(right)
         for forms in self.arguments.values():
@@ -434,4 +443,5 @@ class _Usage:
             ranges={name: usual for name, signs in self.ranges.items() if (usual := _usual(signs))},
             loose_means=counts["loose"] > counts["bracketed"],
             general_norm=counts["general norm"] > 0,
+            dual_norm=counts["general norm"] > 0,
         )

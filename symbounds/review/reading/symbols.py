@@ -9,6 +9,7 @@ from functools import lru_cache
 from itertools import pairwise
 
 from symbounds.notation.grammar.tree import Node, factors_of, product_of
+from symbounds.notation.printing import vectors
 from symbounds.notation.printing.names import spell
 from symbounds.review.reading.binders import free_letters
 from symbounds.review.reading.linear import difference
@@ -37,7 +38,9 @@ from symbounds.terms import (
     eq,
     function,
     is_numeric,
+    is_total,
     ite,
+    lam,
     measure_on,
     num,
     power,
@@ -66,6 +69,20 @@ def applied(name: str, arguments: Sequence[Term], sort: Sort = REAL, shown: tupl
 def _printed_as(head: Term, text: str, latex: str) -> Definition:
     parameters = [var(f"x{k}", sort) for k, sort in enumerate(head.sort.parts[:-1])]
     return Definition(head.value, tuple(parameters), head(*parameters), text, latex)
+
+
+def coordinate_of(name: str, arguments: Sequence[Term], coordinate: Term, shown: tuple[str, str]) -> Term:
+    """Of the unknown vector with this name and these arguments. Inside a norm or a function it prints as the vector."""
+    term = applied(name, [*arguments, coordinate])
+    if len(arguments) > 8 or not is_total(term) or any(coordinate in argument.free for argument in arguments):
+        return term
+    return vectors.COORDINATE(_vector_named(term.args[0], *shown)(*arguments), coordinate)
+
+
+@lru_cache(maxsize=4096)
+def _vector_named(head: Term, text: str, latex: str) -> Definition:
+    parameters = [var(f"x{k}", sort) for k, sort in enumerate(head.sort.parts[:-2])]
+    return Definition(head.value, tuple(parameters), sequence(COORDINATE, head(*parameters, COORDINATE)), text, latex)
 
 
 def is_upper_index(node: Node, scope: Surroundings, is_applied: bool = False) -> bool:
@@ -131,7 +148,7 @@ def point(node: Node, scope: Surroundings) -> Term:
         return unknown([node], scope)
     coordinate = scope.variable(COORDINATE.value, INT)
     term = replace(scope, coordinate=coordinate).number(node)
-    return sequence(coordinate, term) if coordinate in term.free else term
+    return Term("sequence", (vectors.VECTOR(lam(coordinate, term)),)) if coordinate in term.free else term
 
 
 def is_set(node: Node, scope: Surroundings) -> bool:
@@ -186,7 +203,7 @@ def symbol(node: Node, scope: Surroundings, call: Node | None = None, sort: Sort
         if extra:
             head = applied("indexed", [head, *extra])
         if not call:
-            return head[scope.coordinate] if head.sort == VECTOR and is_vector else head
+            return vectors.COORDINATE(head, scope.coordinate) if head.sort == VECTOR and is_vector else head
     holes = _holes(given, signs, 2)
     shown = f"#1({holes[0]})", f"#1({holes[1]})"
     name = "value" + _shape(signs)
@@ -233,7 +250,8 @@ def _free_symbol(
             name, lower, is_vector, sort = plain, [*lower, scope.coordinate], False, REAL
         elif not is_vector and len(given) == 1 and is_numeric(given[0].sort):
             name, lower, given = plain, [*lower, *given], []
-    unseen += [scope.coordinate] if is_vector else []
+    if is_vector and sort not in (None, REAL):
+        unseen.append(scope.coordinate)
     if sort is None:
         sort = INT if not given and not is_vector and is_among(node, scope.letters.integers) else REAL
     shown = list(spell(name))
@@ -248,9 +266,10 @@ def _free_symbol(
         shown = [f"{head}({holes})" for head, holes in zip(shown, inside, strict=True)]
     suffix = "_" * bool(lower) + "^" * bool(upper)
     suffix += f"({',' * len(lower + upper)}{''.join(signs)})" if given and (suffix or _shape(signs)) else ""
-    return applied(
-        name + suffix, [*lower, *upper, *given, *unseen], sort, (shown[0], shown[1]) if suffix or signs else None
-    )
+    members = [*lower, *upper, *given, *unseen]
+    if is_vector and sort == REAL:
+        return coordinate_of(name + suffix, members, scope.coordinate, (shown[0], shown[1]))
+    return applied(name + suffix, members, sort, (shown[0], shown[1]) if suffix or signs else None)
 
 
 def _names_variables(node: Node) -> bool:

@@ -3,13 +3,17 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from sympy import oo
+
 from symbounds.notation.grammar.tree import Node
+from symbounds.notation.printing.vectors import VECTOR
+from symbounds.notation.symbolic.vectors import geometry
 from symbounds.review.reading.names import written
 from symbounds.review.reading.result import COORDINATE
 from symbounds.review.reading.shapes import shape_of
 from symbounds.review.reading.surroundings import Surroundings
 from symbounds.review.reading.symbols import applied, point, unknown
-from symbounds.terms import INT, ZERO, Term, integers, integral, maximum, sqrt, var
+from symbounds.terms import INT, ZERO, Term, integers, integral, lam, sqrt, var
 
 _HILBERT = ("H_cal", "H_bb")
 DIMENSION = var("dim", INT)
@@ -30,14 +34,13 @@ def is_vector(term: Term, coordinate: Term) -> bool:
     return term == ZERO or coordinate in term.free
 
 
-def _span(scope: Surroundings) -> Term:
-    """The range of a coordinate."""
+def _dimension(scope: Surroundings) -> Term:
     written_out = scope.number(scope.letters.dimension) if scope.letters.dimension else DIMENSION
     dimension = written_out if written_out.sort == INT else DIMENSION
     if dimension is not DIMENSION:
         scope.assume(f"vectors have {dimension.value} coordinates")
     scope.add_facts([dimension >= 1])
-    return integers(1, dimension)
+    return dimension
 
 
 def _coordinates(nodes: Sequence[Node], scope: Surroundings) -> tuple[Term, list[Term]] | None:
@@ -55,33 +58,47 @@ def inner_product(left: Node, right: Node, scope: Surroundings, space: Node | No
             [Node("group", left.start, "⟨", (Node("list", left.start, parts=(left, right)),), sub=space)], scope
         )
     coordinate, (first, second) = found
-    return integral(coordinate, _span(scope), _weighted(first * second, kind, coordinate, scope))
+    if kind in _HILBERT:
+        return integral(coordinate, integers(1, _dimension(scope)), _scale(kind, coordinate, scope) * (first * second))
+    return geometry(_dimension(scope)).inner(VECTOR(lam(coordinate, first)), VECTOR(lam(coordinate, second)))
 
 
 def norm(node: Node, scope: Surroundings, squared: bool = False) -> Term:
     """The norm that a group of bars is, without its exponent, or else its square."""
-    kind = written(node.sub) if node.sub else "general" if scope.letters.general_norm else ""
+    kind = written(node.sub) if node.sub else "general" if _is_general(scope) else ""
     is_matrix = shape_of(node.parts[0], scope.letters) == "matrix"
     is_known = not (node.marks or is_matrix) and kind in ("", "1", "2", "∞", *_HILBERT)
     if not (found := _coordinates(node.parts, scope) if is_known else None):
         scope.doubt(node)
         which = unknown([Node("name", 0, "‖", marks=node.marks, sub=node.sub)], scope, is_exact=True)
-        term = abs(applied("norm", [which, point(node.parts[0], scope)], shown=("‖#2‖_#1", r"\|#2\|_#1")))
+        term = _other_norm(which, point(node.parts[0], scope))
         return term**2 if squared else term
     if not kind:
         scope.assume("‖·‖ is the Euclidean norm")
     coordinate, (vector,) = found
-    span = _span(scope)
-    if kind in ("1", "∞"):
-        term = (integral if kind == "1" else maximum)(coordinate, span, abs(vector))
-        return term**2 if squared else term
-    square = integral(coordinate, span, _weighted(vector**2, kind, coordinate, scope))
-    return square if squared else sqrt(square)
+    if kind in _HILBERT:
+        square = integral(coordinate, integers(1, _dimension(scope)), _scale(kind, coordinate, scope) * vector**2)
+        return square if squared else sqrt(square)
+    term = geometry(_dimension(scope)).norms[{"1": 1, "∞": oo}.get(kind, 2)](VECTOR(lam(coordinate, vector)))
+    return term if not squared else term**2 if kind in ("1", "∞") else term.args[0]
 
 
-def _weighted(term: Term, kind: str, coordinate: Term, scope: Surroundings) -> Term:
+def _other_norm(which: Term, vector: Term) -> Term:
+    """A norm that is known only by what is written after its bars."""
+    script = str(which.value).removeprefix("⟦‖").removesuffix("⟧")
+    if script in ("", "*", "_*"):
+        return abs(applied("dual norm" if script else "norm", [vector], shown=(f"‖#1‖{script}", rf"\|#1\|{script}")))
+    return abs(applied("norm", [which, vector], shown=("‖#2‖_#1", r"\|#2\|_#1")))
+
+
+def _is_general(scope: Surroundings) -> bool:
+    """A paper that has a dual norm in another passage may mean either here."""
+    if scope.letters.dual_norm or not scope.letters.general_norm:
+        return scope.letters.dual_norm
+    return scope.either("‖·‖ is any norm", "‖·‖ is the Euclidean norm", likelier=False)
+
+
+def _scale(kind: str, coordinate: Term, scope: Surroundings) -> Term:
     """In a basis that suits both, another inner product is the Euclidean one with a weight on each coordinate."""
-    if kind not in _HILBERT:
-        return term
     scope.assume(f"‖·‖_{kind} is the norm of an inner product")
-    return applied(f"scale {kind}", [coordinate]) ** 2 * term
+    return applied(f"scale {kind}", [coordinate]) ** 2

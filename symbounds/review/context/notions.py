@@ -1,0 +1,166 @@
+"""What holds by the meaning of a step's notions: mass functions, norms and conditional means."""
+
+from collections.abc import Iterator, Mapping
+
+from symbounds.matching import replace, subterms
+from symbounds.review.context.laws import Law
+from symbounds.review.context.setting import ADDED, CONVENTION, NOTATION, Fact
+from symbounds.review.reading import CHANCE, COORDINATE, letter_of
+from symbounds.terms import (
+    INT,
+    RANGE,
+    REAL,
+    Term,
+    almost,
+    eq,
+    function,
+    integral,
+    log,
+    sequence,
+    substitute,
+    unbind,
+    var,
+)
+from symbounds.terms.vocabulary import kl_divergence
+
+_ANY = var("any f", function(REAL, REAL))
+
+
+def of_masses(claim: Term, stated: Mapping[str, str]) -> Iterator[Law]:
+    """Where P(x) is summed or integrated over all x: its total is 1, and it gives the means and divergences of P.
+
+    `stated` has the place where each of some letters is said to be a distribution.
+    """
+    laws = {node for node in claim.walk() if node.sort.kind == "distribution" and node.sort.parts[0] == REAL}
+    found: dict[Law, None] = {}
+    for node, outer in subterms(claim):
+        if node.op != "integral" or not (node.args[1].sort == RANGE or _weight(node) is not None):
+            continue
+        x, domain, body = unbind(node)
+        weight = _weight(node)
+        values = (part for part in body.walk() if part.op == "app" and x in part.args[-1].free)
+        masses = {part: law for part in values if (law := _law_of(part, laws, stated)) is not None}
+        masses = {
+            mass: law for mass, law in masses.items() if _is_point(mass.args[-1], x, domain) and x not in law.free
+        }
+
+        def total(summand: Term, x: Term = x, domain: Term = domain, weight: Term | None = weight) -> Term:
+            return integral(x, domain, summand if weight is None else summand * weight)
+
+        for mass, law in masses.items() if not any(part.op == "ite" for part in (body, *body.args)) else ():
+            statements = [eq(total(mass), 1) & almost(x, domain, mass >= 0)]
+            if law in laws and mass.args[-1].sort == REAL:
+                statements.append(eq(integral(y := var("any point"), law, _ANY(y)), total(mass * _ANY(mass.args[-1]))))
+                others = ((other, own) for other, own in masses.items() if own in laws - {law})
+                statements += (eq(kl_divergence(law, own), total(mass * log(mass / other))) for other, own in others)
+            is_sure = _is_everything(mass.args[-1], x, domain)
+            source = stated.get(letter_of(_name_of(mass)), CONVENTION) if is_sure else ADDED
+            found |= dict.fromkeys(Law(Fact(one, source, is_sure), frozenset({_ANY, *outer})) for one in statements)
+    return iter(found)
+
+
+def _weight(node: Term) -> Term | None:
+    """The density of length or volume, in an integral that has one."""
+    x, _, body = unbind(node)
+    return next((p for p in body.walk() if p.op == "app" and p.args[0].value == "weight" and p.args[-1] is x), None)
+
+
+def _name_of(mass: Term) -> Term:
+    name = mass.args[1] if mass.args[0].value == "value" else mass.args[0]
+    return name.args[0] if name.op == "app" else name
+
+
+def _law_of(mass: Term, laws: set[Term], stated: Mapping[str, str]) -> Term | None:
+    """The law whose value this is. For a letter that is only said to be one, it is the letter."""
+    if mass.args[0].value == "value" and len(mass.args) == 3:
+        return mass.args[1] if mass.args[1].sort.kind == "distribution" or letter_of(_name_of(mass)) in stated else None
+    if _name_of(mass).op != "var":
+        return None
+    letter = letter_of(mass.args[0])
+    alike = (law for law in laws if law.op in ("var", "app") and letter_of(law.args[0] if law.args else law) == letter)
+    return next((law for law in alike if law.args[1:] == mass.args[1:-1]), mass.args[0] if letter in stated else None)
+
+
+def _is_point(argument: Term, x: Term, domain: Term) -> bool:
+    """Whether it may run over everything: a range that starts at 1 and ends at a letter, a whole set, or the line."""
+    if argument.op == "app":
+        return argument.args[0].value == "element" and argument.args[-1] is x and argument.args[1].op == "var"
+    is_whole = domain.sort != RANGE or (domain.args[0].op == "num" and domain.args[-1].op == "var")
+    return argument is x and is_whole
+
+
+def _is_everything(argument: Term, x: Term, domain: Term) -> bool:
+    """The line, a sum with no set, or x ∈ 𝒳. Any other set or range may be a part."""
+    members = str(argument.args[1].value) if argument.op == "app" else ""
+    return domain.sort != RANGE or members.startswith("all ") or members == f"{x.value[0].upper()}_cal"
+
+
+def of_norms(claim: Term) -> Iterator[Law]:
+    """The axioms of each norm that is known only by its bars, and Hölder's inequality with its dual."""
+    values = (node for node in claim.walk() if node.op == "app" and node.args[0].value in ("norm", "dual norm"))
+    kinds = {node.args[:-1]: node for node in values if node.args[-1].op == "sequence"}
+    u, v = (var(f"any {name}", function(INT, REAL))(COORDINATE) for name in "uv")
+    a = var("any factor")
+
+    def size(kind: tuple[Term, ...], vector: Term) -> Term:
+        return abs(replace(kinds[kind], kinds[kind].args[-1], sequence(COORDINATE, vector)))
+
+    statements = []
+    for kind in kinds:
+        statements += [size(kind, one) <= size(kind, u) + size(kind, v) for one in (u + v, u - v)]
+        statements.append(eq(size(kind, a * u), abs(a) * size(kind, u)))
+    if len(pair := [kind for kind in kinds if len(kind) == 1]) == 2:
+        spans = dict.fromkeys(node.args[1] for node in claim.walk() if node.alias and node.alias[0].name == "inner")
+        statements += (abs(integral(COORDINATE, span, u * v)) <= size(pair[0], u) * size(pair[1], v) for span in spans)
+    return (Law(Fact(statement, NOTATION), frozenset({u.args[0], v.args[0], a})) for statement in statements)
+
+
+def of_conditional_mean(law: Law, claim: Term) -> Iterator[Law]:
+    """If E[g | past] = m, then E[g·h] = E[m·h] wherever h is made of what the past, or m itself, shows."""
+    core = law.fact.statement
+    while core.op == "forall":
+        core = core.args[0].args[1]
+    if core.op != "eq" or core.args[0].op != "integral" or core.args[0].args[1].op != "app":
+        return
+    (drawn, kernel, noisy), mean = unbind(core.args[0]), core.args[1]
+    if drawn.sort != CHANCE.sort.parts[0] or noisy.op != "app" or (outcome := kernel.args[-1]).sort != drawn.sort:
+        return
+    pointwise = Law(law.fact._replace(statement=eq(substitute(noisy, {drawn: outcome}), mean)), _free_in(law, core))
+    for node, outer in subterms(claim):
+        if node.op == "integral" and node.args[1] is CHANCE and noisy.args[0] in node.free:
+            for changed, facts in pointwise.rewritings(node):
+                old, new = _sides(facts[0].statement)
+                if len(facts) == 1 and old.op == "app" and old.args[0] is noisy.args[0] and _is_linear(node, old, new):
+                    yield Law(law.fact._replace(statement=eq(node, changed), firm=False), frozenset(outer))
+
+
+def _free_in(law: Law, core: Term) -> frozenset[Term]:
+    return law.holes | (core.free - law.fact.statement.free)
+
+
+def _sides(equation: Term) -> tuple[Term, Term]:
+    while equation.op == "forall":
+        equation = equation.args[0].args[1]
+    return equation.args[0], equation.args[1]
+
+
+def _is_linear(node: Term, noisy: Term, mean: Term) -> bool:
+    """Whether the integrand is linear in the noisy quantity, with no other random part that its mean does not have."""
+    outcome, _, body = unbind(node)
+    point = var("the noisy part")
+
+    def random(term: Term) -> set[Term]:
+        return {part for part in term.walk() if part.op == "app" and outcome in part.args}
+
+    def is_affine(term: Term) -> bool:
+        if point not in term.free or term is point:
+            return True
+        varying = [part for part in term.args if point in part.free]
+        if term.op == "integral" and term.args[1].sort == RANGE:
+            return is_affine(unbind(term)[2])
+        is_scaled = len(varying) == 1 and (term.op == "mul" or (term.op == "div" and varying[0] is term.args[0]))
+        return (term.op in ("add", "neg") or is_scaled) and all(map(is_affine, varying))
+
+    rest = replace(body, noisy, point, under_binders=True)
+    known = {(part.args[0], part.args[1]) for part in random(mean)}
+    return is_affine(rest) and all((part.args[0], part.args[1]) in known for part in random(rest))
