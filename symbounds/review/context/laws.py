@@ -25,6 +25,7 @@ from symbounds.terms import (
     conjuncts,
     defined,
     forall,
+    is_function,
     is_numeric,
     ordered,
     substitute,
@@ -207,7 +208,7 @@ def _parts_by_head(identity: int, claim: Term) -> dict[Hashable, list[tuple[Term
     """Keyed on identity too, as claims are equal whatever their bound variables are called."""
     found: dict[Hashable, list[tuple[Term, tuple[Term, ...]]]] = {}
     for part, bound in subterms(claim):
-        if part.op != "lam" and part.free and part not in bound:
+        if not is_function(part.sort) and part.free and part not in bound:
             found.setdefault(_head(part), []).append((part, bound))
     return found
 

@@ -402,7 +402,7 @@ class _Usage:
                 self._transposed(factors, signs, at)
         for left, right in self.equations:
             if _key(left) in found["subscripts"] and left.sub and right.is_plain and name_of(right) in self.ranges:
-                found["integers"].add(_key(left))  # The arm A_t of Δ_{A_t} and 1{A_t = i}.
+                found["choices"].add(_key(left))  # The arm A_t of Δ_{A_t} and 1{A_t = i}.
             if shape_key(left) in found["vectors"] and not any(map(is_binder, factors_of(right)[0])):
                 self._vector(right)
         for forms in self.arguments.values():
@@ -423,7 +423,7 @@ class _Usage:
         summed = summed if len({written(last) for _, _, last in summed}) == 1 else []
         steps = {name for key in indexed for name in found["over " + key]}
         return Letters(
-            integers=frozenset((found["integers"] | steps) - found["sets"]),
+            integers=frozenset((found["integers"] | found["choices"] | steps) - found["sets"]),
             functions=frozenset(found["functions"]),
             numbers=frozenset(found["numbers"] - found["sets"] - laws),
             random=frozenset(self._random(indexed)),
