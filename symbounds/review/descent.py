@@ -54,6 +54,7 @@ from symbounds.terms import (
 )
 
 _COMPARISONS = ("le", "lt", "eq")
+_FUNCTIONS = ("exp", "log", "sqrt", "pow", "zpow")
 _TRIAL = 30_000
 _MOST_PAIRS = 12
 
@@ -302,8 +303,8 @@ class Descent:
         return follows(goal, *theorems)
 
     def _counterparts(self, left: Term, right: Term) -> Iterator[tuple[Term, Term]]:
-        """The parts that arithmetic cannot see into, and that only one side has."""
-        ours, theirs = ([atom for atom in atoms(side) if is_numeric(atom.sort)] for side in (left, right))
+        """The unknown parts and the values of functions that only one side has."""
+        ours, theirs = map(_unknowns, (left, right))
         pairs = product([atom for atom in ours if atom not in theirs], [atom for atom in theirs if atom not in ours])
         return islice(((a, b) for a, b in pairs if (a, b) != (left, right) and _is_akin(a, b)), _MOST_PAIRS)
 
@@ -365,8 +366,20 @@ def _is_alike(left: Term, right: Term) -> bool:
     return bool(left.args) and (left.op, left.value, len(left.args)) == (right.op, right.value, len(right.args))
 
 
+def _unknowns(side: Term) -> list[Term]:
+    def outermost(node: Term) -> Iterator[Term]:
+        if node.op in _FUNCTIONS:
+            yield node
+        elif node.op in ("add", "neg", "mul", "div", "ipow"):
+            yield from (found for part in node.args for found in outermost(part))
+
+    return list(dict.fromkeys((*(atom for atom in atoms(side) if is_numeric(atom.sort)), *outermost(side))))
+
+
 def _is_akin(first: Term, second: Term) -> bool:
     """Two values of one function, or two of the integrals and maxima."""
+    if first.op in _FUNCTIONS or second.op in _FUNCTIONS:
+        return first.op == second.op and first.free == second.free
     if first.op == second.op == "app":
         return first.args[0] is second.args[0]
     return first.op == second.op or (

@@ -13,7 +13,7 @@ from symbounds.review.accusing import accused
 from symbounds.review.alarms.differences import crux
 from symbounds.review.bridging import Bridge, bridges
 from symbounds.review.context.gathering import Gatherer
-from symbounds.review.context.setting import ADDED, CONVENTION, NOTATION, Fact
+from symbounds.review.context.setting import ADDED, CONVENTION, NOTATION, Fact, is_tower_rule
 from symbounds.review.evidence.floats import Exhausted, compiled, trial_budget
 from symbounds.review.evidence.trials import Trial, unless_stuck
 from symbounds.review.proving import BRIEF, GLANCE, THOROUGH
@@ -86,7 +86,7 @@ class _Case:
             return None
         self._plan(Bridge(self.claim, (), self.setting), self.trial)
         is_independent = self.setting.draws != "any" and not holds(self.claim, replace(self.setting, draws="any"))
-        if is_independent or not self.trial.worlds:
+        if is_independent or not self.trial.worlds or any(map(is_tower_rule, self.setting.facts)):
             self._bridged()
         return Judgement("unchecked", _HELD) if self.trial.passed else None
 
@@ -218,8 +218,7 @@ class _Case:
 def _is_rearranged(bridge: Bridge) -> bool:
     """A bound in terms of other quantities is usually a whole theorem, which more work would not prove."""
     left, right = (bridge.setting.unfolded(side).free for side in (bridge.claim.args[0], bridge.claim.args[-1]))
-    is_analytic = not has_aggregate(bridge.claim)
-    return not is_analytic and 3 * len(left & right) >= 2 * len(left | right)
+    return has_aggregate(bridge.claim) and 3 * len(left & right) >= len(left | right)
 
 
 def _restates(statement: Term, claim: Term) -> bool:

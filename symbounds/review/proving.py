@@ -20,6 +20,7 @@ from symbounds.review.evidence.worlds import Setup, World
 from symbounds.review.results import Condition
 from symbounds.terms import (
     FALSE,
+    GAUSSIAN,
     PROP,
     REAL,
     TRUE,
@@ -140,7 +141,7 @@ def _is_vacuous(goal: Term, needed: Mapping[Term, Fact]) -> bool:
     Values must be found that meet those which are stated, except "means are finite", as a series may not be summed.
     If they miss another, the prover must at least fail to find a contradiction.
     """
-    stated = tuple(one for one, fact in needed.items() if fact.source != NOTATION and one.op != "defined")
+    stated = tuple(one for one, fact in needed.items() if fact.source != NOTATION and not _is_tacit(one, fact))
     is_borrowing = any(not fact.firm and fact.source != ADDED for fact in needed.values())
     for claim, signed in ((goal, False), (goal, True), (TRUE, False), (TRUE, True)):
         trial = unless_stuck(claim, Setup(stated, signed=signed), count=6 if is_borrowing else 1)
@@ -155,6 +156,11 @@ def _is_vacuous(goal: Term, needed: Mapping[Term, Fact]) -> bool:
     opposite = goal.args[1] < goal.args[0] if goal.op in ("le", "lt", "eq") and is_numeric(goal.args[0].sort) else FALSE
     ctx = Context(Session(work_limit=BRIEF)).assuming(*needed)
     return any(ctx.attempt(absurdity, Reach.COMPARISON) for absurdity in (FALSE, opposite))
+
+
+def _is_tacit(statement: Term, fact: Fact) -> bool:
+    """Whether it only says that something has a value, in a place where trial values cannot be put."""
+    return statement.op == "defined" or (fact.source == CONVENTION and GAUSSIAN in statement.walk())
 
 
 def _is_pinned(goal: Term, stated: Sequence[Term], trial: Trial) -> bool:

@@ -12,7 +12,7 @@ from symbounds.review.evidence.trials import Trial, unless_stuck
 from symbounds.review.evidence.worlds import is_indexed, is_random
 from symbounds.review.proving import BRIEF, GLANCE, Proof, is_constant, prove
 from symbounds.review.reading.result import CHANCE
-from symbounds.terms import INT, TRUE, Term, conj, ordered
+from symbounds.terms import INT, TRUE, Term, conj, conjuncts, ordered
 
 MOST_ADDED = 3
 _MOST_DROPPED = 6
@@ -35,7 +35,8 @@ def verified(claim: Term, setting: Setting, trial: Trial, needs: Term = TRUE, wo
     goal, lean = conj(claim, needs), _leanest(claim, setting) if trial.passed else setting
     worlds = trial.held if trial.passed and not trial.unmet else []
     signs = _signs(claim, lean, trial)
-    proof = prove(goal, lean.given(*signs), worlds, work)
+    unstated = [Fact(need, ADDED, False) for need in conjuncts(needs) if need.free and need != claim]
+    proof = prove(goal, lean.given(*signs, *unstated), worlds, work)
     if not proof or not added(proof):
         return proof
     with suppress(Exhausted), trial_budget(_TIDYING):
@@ -57,7 +58,9 @@ def added(proof: Proof) -> list[Fact]:
 def _signs(claim: Term, setting: Setting, trial: Trial) -> list[Fact]:
     """That a symbol is positive, unless the facts make it otherwise in some world."""
     symbols = [] if is_range(claim) else ordered(filter(is_letter, setting.reach(claim.free) - {*setting.meanings}))
-    setup = setting.setup()
+    setup, whole = setting.setup(), conj(claim, *(fact.statement for fact in setting.stated))
+    numbers = {part for node in whole.walk() if node.op not in ("app", "lam") for part in node.args}
+    symbols = [symbol for symbol in symbols if symbol.sort.parts or symbol in numbers]
     positive = (everywhere(symbol, lambda x: x > 0, claim) for symbol in symbols if not setup.is_never_negative(symbol))
     stated = {fact.statement for fact in setting.facts}
     kept = [s for s in positive if s is not None and s not in stated]

@@ -41,7 +41,7 @@ _SPELLINGS = {
         for word in ["Gamma", "Theta", "Lambda", "Pi", "Sigma", "Phi", "Psi", "Omega"]
     },
     ("NAME", "Delta"): r"\triangle \varDelta",
-    ("RELATION", ":="): r"\coloneqq \triangleq \eqqcolon \equiv",
+    ("RELATION", ":="): r"\coloneqq \triangleq \eqqcolon \equiv \doteq",
     ("RELATION", "in"): r"\in ∈",
     ("RELATION", "notin"): r"\notin ∉",
     ("RELATION", "subset"): r"\subset \subseteq",

@@ -19,6 +19,7 @@ from symbounds.review.context.setting import (
     Setting,
     definitions_in,
     is_bound_by_supremum,
+    is_tower_rule,
 )
 from symbounds.review.context.statements import (
     arguments_in,
@@ -288,7 +289,7 @@ class Gatherer:
         )
         found = [law for said in heard[:_MOST_LAWS] for law in self._laws_in(said, reading.term)]
         facts = [Fact(fact, NOTATION) for fact in reading.facts] + self.notation_of(law.fact for law in found)
-        bounds = (Law(fact) for fact in dict.fromkeys(facts) if is_bound_by_supremum(fact))
+        bounds = (Law(fact) for fact in dict.fromkeys(facts) if is_bound_by_supremum(fact) or is_tower_rule(fact))
         unbiased = (law for known in found for law in of_conditional_mean(known, reading.term))
         masses = {letter: str(said.place) for letter, own in self.traits.items() for t, said in own if t.kind == "law"}
         notation = (*of_masses(reading.term, masses), *of_norms(reading.term))
@@ -353,16 +354,20 @@ class Gatherer:
         families = [var(f"{name}_", function(REAL, OUTCOME.sort, REAL)) for name in sorted(names)]
         lone = [symbol for symbol in ordered(claim.free) if symbol.sort == function(OUTCOME.sort, REAL)]
         draws: dict[str, list[Term]] = {}
+        unnamed = [(trait, said) for trait, said in self.traits.get("s_frak", ()) if self.memory.is_near(said)]
         for symbol in (*families, *lone):
-            for trait, said in dict(self.traits.get(letter_of(symbol), ())).items():
-                if trait.kind == "independent":
-                    draws.setdefault(str(said.place), []).append(symbol)
-                elif trait.kind == "identical" and symbol in families:
-                    copies = [one for one in lone if letter_of(one) == letter_of(symbol)]
-                    yield from of_identical(symbol, copies, str(said.place))
+            own = [one for one in self.traits.get(letter_of(symbol), ()) if one[0].kind in ("independent", "identical")]
+            is_sample = symbol in families and symbol in claim.free
+            kinds = {trait.kind: str(said.place) for trait, said in (*(unnamed if is_sample else ()), *own)}
+            if source := kinds.get("independent") or kinds.get("identical"):
+                draws.setdefault(source, []).append(symbol)
+            if "identical" in kinds and symbol in families:
+                copies = [one for one in lone if letter_of(one) == letter_of(symbol)]
+                yield from of_identical(symbol, copies, kinds["identical"])
         for source, symbols in draws.items():
-            if indexed := [symbol for symbol in dict.fromkeys(symbols) if symbol in families]:
-                yield from of_independent(indexed, source)
+            indexed = [symbol for symbol in dict.fromkeys(symbols) if symbol in families]
+            for group in dict.fromkeys([tuple(indexed), *((symbol,) for symbol in indexed)] if indexed else ()):
+                yield from of_independent(group, source)
             for first, second in combinations(dict.fromkeys(one for one in symbols if one in lone), 2):
                 yield from of_independent_pair(first, second, source)
 

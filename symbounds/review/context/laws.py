@@ -111,8 +111,8 @@ class Law:
         rigid = self._start.values.keys()
         for part, bound in _parts(claim).get(_head(pattern), ()):
             if rigid.isdisjoint(bound) and (pattern.free & rigid) <= part.free:
-                for match in islice(start.extended(pattern, part), 2):
-                    yield match, part, bound
+                for match in islice(start.extended(pattern, _unlabelled(part)), 2):
+                    yield match.beside(part), part, bound
 
     def instances(self, claim: Term) -> Iterator[Instance]:
         """Those in which as many of its quantities as can be are the claim's. A hole that is left keeps its letter."""
@@ -128,8 +128,10 @@ class Law:
                 match = self._with_own_letters(match, claim)
                 own = _as_written(match.at(core), claim)
                 conditions = [match.at(guard) for guard in guards]
+                points = [match.values[hole] for hole in holes if hole in match.values and hole.sort.kind == "function"]
+                is_degenerate = len(set(points)) < len(points)
                 is_repeated = own == claim == core and self.fact.source != NOTATION
-                if (fit := _fit(own, claim)) > 0 and not is_idle(own) and not is_repeated:
+                if (fit := _fit(own, claim)) > 0 and not is_idle(own) and not (is_repeated or is_degenerate):
                     whole = conj(*conditions) >> own if conditions else own
                     general = ordered(whole.free & {*bound, *(match.missing & holes - claim.free)})
                     plain = tuple(forall([v for v in general if v in one.free], one) for one in conditions)
@@ -147,7 +149,8 @@ class Law:
         if guards or core.op != "eq":
             return
         for old, new in (core.args, core.args[::-1]):
-            if old.op == "num" or old in holes or not (new.free & holes) <= old.free:
+            is_formula = not holes.isdisjoint(old.free) and not any(part.op in _UNKNOWN for part in old.walk())
+            if old.op == "num" or is_formula or not (new.free & holes) <= old.free:
                 continue
             changes = {}
             for match, part, bound in islice(self._matches(self._start, old, claim), 8):
@@ -163,6 +166,11 @@ class Law:
                     if (new_claim := _replaced(claim, {part: value for part, (value, _) in chosen.items()})) != claim:
                         used = (forall(bound, Term("eq", (part, value))) for part, (value, bound) in chosen.items())
                         yield Rewritten(new_claim, tuple(self.fact._replace(statement=one) for one in used))
+
+
+def _unlabelled(node: Term) -> Term:
+    """A label such as that of a vector's coordinate takes only integers, and a hole may take any number."""
+    return Term(node.op, tuple(map(_unlabelled, node.args)), node.value, node.flipped) if node.args else node
 
 
 def _is_subscripted(node: Term) -> bool:

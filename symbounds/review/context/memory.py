@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from symbounds.review.context.sentences import Mention, Role, Sentence, mentions
-from symbounds.review.context.traits import Trait, moments, traits, traits_of_formula
+from symbounds.review.context.traits import Kind, Trait, moments, traits, traits_of_formula
 from symbounds.review.reading import Letters, Reading, letters_in
 from symbounds.review.source import split
 from symbounds.review.source.document import Display, Environment, Prose, Step
@@ -17,6 +17,10 @@ from symbounds.review.source.text import Place, Text
 Standing = Literal["firm", "loose"]
 """Firm: assumed or defined, and in force. Loose: only claimed, or said of another part of the paper."""
 
+ANY_SAMPLE = r"\mathfrak{s}"
+"""The subject of a sentence that speaks of independence, whichever variables it means."""
+_INDEPENDENCE = re.compile(r"independen(?:ce|tly|t(?! of))|i\.i\.d|\biid\b", re.IGNORECASE)
+_IDENTITY = re.compile(r"i\.i\.d|\biid\b|identical|copies|drawn|samples|Rademacher|Gaussian|normal", re.IGNORECASE)
 _KEPT_PER_LETTER = 40
 _RELATION = re.compile(r"[=<>]|\\(?:[lg]eq?(?:slant)?|neq?|in|triangleq|coloneqq|equiv|doteq)(?![A-Za-z])")
 _PROOF_OF = re.compile(r"proofs? of\b", re.IGNORECASE)
@@ -109,6 +113,9 @@ class Memory:
     def hear(self, sentence: Sentence, before_its_time: bool = False) -> list[Said]:
         """With `before_its_time`, the sentence follows the present display, so its conclusions are left out."""
         heard = []
+        if _INDEPENDENCE.search(sentence.words):
+            kind: Kind = "identical" if _IDENTITY.search(sentence.words) else "independent"
+            heard.append(self.hear_trait(Trait(Text.at(ANY_SAMPLE, sentence.text.place), kind)))
         for mention in mentions(sentence):
             if mention.role != "mentioned" and not (before_its_time and mention.role == "claimed"):
                 heard += self.hear_formula(mention)
@@ -133,7 +140,8 @@ class Memory:
         if relation is None:
             return []
         contents: list[Text | Step] = [formula]
-        if len(steps) > 1 and all(step.relation in ("=", ":=") for step in steps):
+        is_defining = bool(steps) and steps[0].relation == ":="
+        if (len(steps) > 1 or is_defining) and all(step.relation in ("=", ":=") for step in steps):
             last = {step.chain: step.right for step in steps}
             contents = [replace(step, right=last[step.chain]) for step in steps]
         role = "defined" if steps and steps[0].relation in (":=", "=:") else mention.role
@@ -179,7 +187,8 @@ class Memory:
         if isinstance(content, Trait):
             letters = subject
         else:
-            letters = frozenset(letters_in(content if isinstance(content, Text) else whole(content)))
+            parts = (content,) if isinstance(content, Text) else (content.left, content.right)
+            letters = frozenset(letter for part in parts for letter in letters_in(part))
         owner = self.within[-1] if self.within else None
         said = Said(content, role, place, letters, subject, owner, self.section, self._block, self._count, **flags)
         if owner and owner.kind == "theorem" and role != "claimed":
@@ -211,7 +220,7 @@ class Memory:
         if said.role == "case" and said not in self.attached and not (owner and owner.kind == "theorem"):
             return "loose" if is_open else None
         if owner is None:
-            lasts = not said.for_all
+            lasts = not said.for_all or said.role == "defined"
         else:
             is_meaning = said.role == "defined" or isinstance(said.content, Trait)
             lasts = owner.kind == "assumption" or (owner.kind == "definition" and is_meaning)
@@ -265,14 +274,14 @@ class Memory:
         """Whether the letter stood for something in particular where this was said."""
         near = (one for one in (*self._said.get(letter, ()), *self._traits.get(letter, ())) if letter in one.subject)
         for one in near:
-            if one.order < said.order + 3 and one.owner in (said.owner, None) and one.section == said.section:
+            if one.order < said.order and one.owner in (said.owner, None) and one.section == said.section:
                 if isinstance(one.content, Trait):
                     if (
                         one.content.kind in ("special", "sign", "independent", "particular")
                         and "_" not in one.content.subject.tex
                     ):
                         return True
-                elif (step := _equation(one.content)) and _is_bare(step.left, letter):
+                elif (step := _equation(one.content)) and _is_bare(step.left, letter) and letters_in(step.right):
                     return True
         return False
 
@@ -327,7 +336,8 @@ def _is_bare(side: Text, letter: str) -> bool:
 
 
 def whole(step: Step) -> Text:
-    return Text.joined(step.left, step.sign, step.right)
+    sign = Text.at("=", step.place) if step.relation in (":=", "=:") else step.sign
+    return Text.joined(step.left, sign, step.right)
 
 
 def _subjects(text: Text) -> frozenset[str]:

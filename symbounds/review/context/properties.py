@@ -27,6 +27,7 @@ from symbounds.terms import (
     integers,
     integral,
     log,
+    power,
     var,
     within,
 )
@@ -142,7 +143,10 @@ def of_independent_pair(first: Term, second: Term, source: str) -> Iterator[Law]
 
 
 def of_identical(family: Term, copies: Sequence[Term], source: str) -> Iterator[Law]:
-    """Each member has the law of the first, and so has each of the `copies`, which have no index."""
+    """Each member has the law of the first of the `copies`, which have no index, or else of the first member."""
     f = var("any f", function(REAL, REAL))
-    for variable in (family(_I, OUTCOME), *(copy(OUTCOME) for copy in copies)):
-        yield _law(eq(_mean(f(variable)), _mean(f(family(1, OUTCOME)))), (family, *copies), source)
+    each, *others = (_mean(f(one)) for one in (family(_I, OUTCOME), *(copy(OUTCOME) for copy in copies)))
+    common = others[0] if others else _mean(f(family(1, OUTCOME)))
+    product = exp(integral(_I, integers(1, _HIGH), log(each)))
+    for statement in (eq(product, power(common, _HIGH)), eq(each, common)):
+        yield _law(statement, (family, *copies), source)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from symbounds.review.evidence.unfolding import as_function, unfolded
 from symbounds.review.evidence.worlds import Setup, Tosses
-from symbounds.review.reading.result import COORDINATE, OUTCOME
+from symbounds.review.reading.result import CHANCE, COORDINATE, OUTCOME
 from symbounds.terms import INT, Term, conjuncts, fits, sqrt
 
 CONVENTION, NOTATION, ADDED = "convention", "notation", "added"
@@ -87,6 +87,15 @@ def is_bound_by_supremum(fact: Fact) -> bool:
     """That a supremum bounds each member goes without saying where the members are just those that are listed."""
     is_general = fact.source == NOTATION and fact.statement.op == "forall"
     return is_general and any(part.op == "maximum" for part in fact.statement.walk())
+
+
+def is_tower_rule(fact: Fact) -> bool:
+    """Whether it is an equation between two means that the reading has added."""
+    core = fact.statement
+    while core.op == "forall":
+        core = core.args[0].args[1]
+    is_of_means = core.op == "eq" and all(side.op == "integral" and side.args[1] is CHANCE for side in core.args)
+    return fact.source == NOTATION and is_of_means
 
 
 def definitions_in(statement: Term) -> list[tuple[Term, Term]]:

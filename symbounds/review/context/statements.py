@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from symbounds.errors import SortError
+from symbounds.notation.printing import vectors
 from symbounds.review.context.conventions import COUNTS
 from symbounds.review.context.memory import Said, whole
 from symbounds.review.reading import letter_of, letters_in, read, read_step, survey
@@ -68,7 +69,7 @@ def arguments_in(term: Term) -> frozenset[Term]:
 def vectors_in(term: Term) -> frozenset[Term]:
     """The free letters that have coordinates and nothing else."""
     single = (node for node in term.walk() if node.op == "app" and len(node.args) == 2)
-    return term.free & {node.args[0] for node in single if str(node.args[1].value).startswith(COORDINATE.value)}
+    return term.free & {node.args[0] for node in single if node.alias and node.alias[0] is vectors.COORDINATE}
 
 
 def indices_in(statement: Term, said: Said) -> frozenset[Term]:

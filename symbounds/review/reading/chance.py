@@ -7,8 +7,9 @@ kernel, and a subscript such as h ∼ Q binds its letter.
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from fractions import Fraction
+from itertools import pairwise
 
-from symbounds.notation.grammar.tree import Node, factors_of
+from symbounds.notation.grammar.tree import Node, factors_of, product_of
 from symbounds.notation.symbolic.densities import NORMAL
 from symbounds.review.reading.binders import (
     binding_of,
@@ -141,7 +142,26 @@ def _value(kind: str, operator: Node, body: Node, scope: Surroundings) -> Term:
     if given and not operator.sub and scope.outcome is OUTCOME and not any(p.kind == "relation" for p in given.walk()):
         plain = substitute(term, {inner.outcome: OUTCOME})
         scope.add_facts([eq(expectation(((OUTCOME, CHANCE),), mean(term)), expectation(((OUTCOME, CHANCE),), plain))])
+    if kind == "E" and not (given or operator.sub) and (plain := _without_condition(content, inner)) is not None:
+        scope.add_facts([eq(mean(term), mean(plain))])
     return mean(term)
+
+
+def _without_condition(body: Node, scope: Surroundings) -> Term | None:
+    """A·B, for a body A·E[B | past] in which the past shows A. By the tower rule the two have one mean."""
+    factors, signs = factors_of(body.inside)
+    for at, (operator, bracket) in enumerate(pairwise(factors)):
+        if chance_kind(operator, bracket) != "E" or bracket.kind != "group" or not bracket.is_plain or "/" in signs:
+            continue
+        content = bracket.parts[0]
+        inside, given = content.parts if content.signs == ("|",) else (content, None)
+        others = (*factors[:at], *factors[at + 2 :])
+        if not others or (given is None and _last_time(operator.sub, None, scope) is None):
+            continue
+        _, past = _draw_outcome(operator, inside, given, scope)
+        known = past.number(product_of(others, ("",) * len(others)))
+        return None if past.outcome in known.free else known * scope.number(inside)
+    return None
 
 
 def _spread(

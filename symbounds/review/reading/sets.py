@@ -71,7 +71,7 @@ def is_whole(term: Term) -> Term:
 def known_membership(x: Term, node: Node, scope: Surroundings) -> Term | None:
     """That x lies in an interval, a range, a listed set or a set of numbers. None for any other set."""
     if not is_numeric(x.sort):
-        return None
+        return TRUE if name_of(node.bare) == "R_bb" and node.sup and not node.sub else None
     if ends := integer_range(node, scope):
         return conj(is_whole(x), ends[0] <= x, *([] if ends[1] is None else [x <= ends[1]]))
     if node.kind == "name":

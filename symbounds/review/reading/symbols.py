@@ -47,6 +47,7 @@ from symbounds.terms import (
     sequence,
     sequence_of,
     sqrt,
+    substitute,
     var,
 )
 from symbounds.terms.sorts import widen
@@ -315,8 +316,11 @@ def _is_past(letter: Node, last: Term, scope: Surroundings) -> bool:
     if len(times) != 1 or not is_numeric(times[0].sort):
         return False
     # The index of a sum is at most its upper limit.
-    limits = (part for variable, known in scope.binders if variable is times[0] for part in conjuncts(known))
-    latest = next((part.args[1] for part in limits if part.op == "le" and part.args[0] is times[0]), times[0])
+    latest = times[0]
+    for variable, known in reversed(scope.binders):
+        limit = next((part.args[1] for part in conjuncts(known) if part.op == "le" and part.args[0] is variable), None)
+        if limit is not None and difference(latest, variable).keys() <= {None}:
+            latest = substitute(latest, {variable: limit})
     ahead = difference(latest, last)
     return not set(ahead) - {None} and ahead.get(None, 0) <= 0
 
