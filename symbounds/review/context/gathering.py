@@ -75,6 +75,7 @@ class Gatherer:
         for letter, trait, said in memory.traits_in_force():
             self.traits.setdefault(letter, []).append((trait, said))
         self._readings: dict[Said, Reading | None] = {}
+        self._laws: tuple[Reading, list[Law]] | None = None
         self.letters = self._corrected(usage)
         self._spread_randomness()
 
@@ -271,6 +272,11 @@ class Gatherer:
 
     def laws(self, reading: Reading) -> list[Law]:
         """What the paper says of the step's letters, and of those in their definitions, the likeliest to help first."""
+        if self._laws is None or self._laws[0] is not reading:
+            self._laws = reading, self._laws_about(reading)
+        return self._laws[1]
+
+    def _laws_about(self, reading: Reading) -> list[Law]:
         letters = _letters(reading.term.free)
         for _ in range(2):
             named = (said for said in self.memory.about(letters) if said.subject & letters and said.role != "claimed")

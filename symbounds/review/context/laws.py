@@ -15,7 +15,7 @@ from symbounds.matching import Lemma, Match, normal, replace, subterms
 from symbounds.matching.instances import filled
 from symbounds.review.context.setting import NOTATION, Fact
 from symbounds.review.context.statements import unquantified
-from symbounds.review.evidence.floats import compiled
+from symbounds.review.evidence.floats import compiled, spend
 from symbounds.review.reading import COORDINATE
 from symbounds.terms import (
     INT,
@@ -33,6 +33,7 @@ from symbounds.terms import (
 )
 
 _MOST_MATCHES = 24
+_COST_OF_MATCH = 150
 _MOST_FORMS = 12
 _MOST_REWRITES = 4
 _GROWTH = 6
@@ -111,10 +112,21 @@ class Law:
         rigid = self._start.values.keys()
         for part, bound in _parts(claim).get(_head(pattern), ()):
             if rigid.isdisjoint(bound) and (pattern.free & rigid) <= part.free:
+                spend(_COST_OF_MATCH)
                 for match in islice(start.extended(pattern, _unlabelled(part)), 2):
                     yield match.beside(part), part, bound
 
-    def instances(self, claim: Term) -> Iterator[Instance]:
+    def instances(self, claim: Term) -> list[Instance]:
+        """The best fitting first."""
+        if claim not in self._found:
+            self._found[claim] = sorted(self._instances(claim), key=lambda instance: -instance.fit)
+        return self._found[claim]
+
+    @cached_property
+    def _found(self) -> dict[Term, list[Instance]]:
+        return {}
+
+    def _instances(self, claim: Term) -> Iterator[Instance]:
         """Those in which as many of its quantities as can be are the claim's. A hole that is left keeps its letter."""
         holes, guards, core = self._opened
         states: list[tuple[Match, tuple[Term, ...]]] = [(self._start, ())]
@@ -289,8 +301,7 @@ def best_instances(laws: Iterable[Law], claim: Term, most: int) -> list[Instance
     """The earlier of two laws is the likelier to be meant."""
     found: dict[Term, tuple[float, Instance]] = {}
     for age, law in enumerate(laws):
-        own = sorted(law.instances(claim), key=lambda instance: -instance.fit)
-        for rank, instance in enumerate(own[:4]):
+        for rank, instance in enumerate(law.instances(claim)[:4]):
             found.setdefault(
                 instance.fact.statement, (instance.fit + instance.fact.firm - age / 10 - rank / 4, instance)
             )

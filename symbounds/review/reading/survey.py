@@ -121,6 +121,8 @@ class _Usage:
                 node.kind == "relation" and set(node.signs) & {"<", "<=", ">", ">="}
             ):
                 self.found["numbers"].update(_key(part) for part in node.parts if is_letter(part))
+            if node.kind == "sum":
+                self._beside_identity(node)
             if node.kind == "relation":
                 self._relation(node)
             elif node.kind == "group":
@@ -131,6 +133,14 @@ class _Usage:
                 self._dotted(node)
             elif node.kind == "name":
                 self._name(node)
+
+    def _beside_identity(self, node: Node) -> None:
+        """In A + λI the capitals are matrices."""
+        lasts = [factors_of(part)[0][-1] for part in node.parts]
+        if any(last.value == "I" and not last.sup and written(last.sub or last)[0] in "Idnp" for last in lasts):
+            self.found["matrices"].update(
+                shape_key(last) for last in lasts if is_capital(last) or last.value == "Sigma"
+            )
 
     def _integers(self, *nodes: Node | None, surely: bool = False) -> None:
         """Unless it is sure, only letters that usually count are taken: the α of z_{1−α} is no integer."""

@@ -280,7 +280,7 @@ def test_a_survey_tells_letters_apart_by_their_use():
     formulas = r"\sum_{i=1}^m \mathbb{E}[\lambda X_i] ; \|w - \eta g_t\| ; \mathbb{E}_{h \sim \rho} L(h)"
     formulas += r" ; (1 - p)^T z_{1-\alpha}"
     letters = survey(map(Text, formulas.split(";")))
-    assert (letters.integers, letters.random, letters.vectors) == ({"m"}, {"X_"}, {"w", "g_"})
+    assert (letters.integers, letters.random, letters.vectors) == ({"i", "m"}, {"X_"}, {"w", "g_"})
     assert (letters.laws, letters.functions) == ({"rho"}, {"L"})
 
 
@@ -339,9 +339,9 @@ def test_noise_is_read_or_unread_and_never_crashes():
     assert count > 5 * settings.default.max_examples
 
 
-def test_a_region_that_hides_the_letter_of_integration_is_no_constant():
-    reading = readings(r"\int_{p > q} f(z) \, dz")[0]
-    assert "p > q" in reading.opaque
+def test_a_function_may_hide_the_letter_of_integration():
+    assert term(r"\int_{p > q} f(z) dz") == term(r"\int_{p(z) > q(z)} f(z) dz")
+    assert term(r"\int \sqrt{pq} \, dx") == term(r"\int \sqrt{p(x) q(x)} \, dx")
 
 
 def test_a_minimum_over_unequal_indices_has_both_readings():
