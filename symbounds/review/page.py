@@ -2,6 +2,7 @@
 
 import html
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from importlib.resources import files
 from itertools import groupby
@@ -56,8 +57,12 @@ def _body(review: Review) -> Iterator[str]:
 def _step(step: ReviewedStep, place: str, attributes: str, shows_left: bool) -> str:
     found, source = step.judgement, step.source
     rows = [("repair", found.repair), ("why", found.reason), ("false at", counterexample(found))]
-    rows += [("read as", step.read_as), *(("given", f"{one.text} ({one.source})") for one in found.conditions)]
-    details = "".join(f"<dt>{name}</dt><dd>{_escaped(value)}</dd>" for name, value in (*rows, ("id", step.id)) if value)
+    by_source = defaultdict(list)
+    for condition in found.conditions:
+        by_source[condition.source].append(condition.text)
+    given = [f"{'; '.join(texts)} ({source})" for source, texts in by_source.items()]
+    rows += [("read as", step.read_as), *(("" if k else "given", one) for k, one in enumerate(given)), ("id", step.id)]
+    details = "".join(f'<dt>{name}</dt><dd class="{name}">{_escaped(value)}</dd>' for name, value in rows if value)
     left = f"<span{'' if shows_left else ' class=repeated'}>{_typeset(source.left)}</span>"
     right = f"<span>{_typeset(Text.joined(source.sign, source.right))}</span>"
     return (
@@ -69,7 +74,7 @@ def _step(step: ReviewedStep, place: str, attributes: str, shows_left: bool) -> 
 
 def _typeset(formula: Text) -> str:
     """The author's own formula, or its source as text if it cannot be typeset."""
-    source = _LAYOUT.sub(" ", formula.tex).strip()
+    source = _LAYOUT.sub(" ", formula.tex).replace(r"\lbrace", r"\{").replace(r"\rbrace", r"\}").strip()
     typeset = mathml(source, display=True) if 0 < len(source) <= _LONGEST_FORMULA else None
     return typeset or f"<code>{_escaped(source)}</code>"
 

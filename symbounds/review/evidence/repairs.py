@@ -70,6 +70,8 @@ class Repair(NamedTuple):
             return f"{place}, {_brief(self.old)} has the wrong sign"
         if self.kind == "bracket" and (self.old.op, self.new.op) == ("mul", "add") and self.old.args == self.new.args:
             return f"{place}, a plus sign is missing before {_brief(self.old.args[-1])}"
+        if self.kind == "bracket" and self.old.op in _BRACKETED:
+            return f"{place}, {_brief(self.new.args[-1])} should stand outside the {self.old.op}"
         if self.kind == "symbol" and self.new.op in ("mul", "div") and self.old in self.new.args:
             letter = self.new.args[self.new.op == "div"]
             return f"{place}, {_brief(self.old)} lacks a factor {'1/' * (self.new.op == 'div')}{text(letter)}"

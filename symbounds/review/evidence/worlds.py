@@ -28,6 +28,7 @@ _NEGATIVE = (-1.0, -1 / 2, -2.0, -1 / 5, -3.0, -3 / 4, -1 / 10, -10.0)
 _WHOLE = (1.0, 2.0, 2.0, 3.0, 3.0, 4.0)
 _RARE_WHOLE = (0.0, 5.0, 6.0, 8.0, 10.0, 20.0, 100.0, 1000.0)
 _MANY = (30.0, 50.0, 80.0, 100.0)
+_INDICES = ("i", "j")
 _WEIGHTS = (1 / 2, 1 / 4, 3 / 4, 1 / 3, 2 / 3, 1 / 10, 9 / 10)
 _VALUE = var("the value")
 
@@ -172,6 +173,8 @@ class World:
     def _pick(self, symbol: Term, values: tuple[float, ...]) -> float:
         if ranges := self.setup.ranges.get(symbol):
             values = _allowed(tuple(ranges.values()), values)
+        elif symbol.value in _INDICES:  # Whatever sort it was read with.
+            values = _WHOLE
         return self.random.choice(values)
 
     def _drawn(self, sort: Sort, symbol: Term) -> Any:
