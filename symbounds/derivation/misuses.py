@@ -251,7 +251,7 @@ def _has_a_horizon(ctx: Context, time: Term) -> bool:
 def _asymmetry(claim: Term, calls: Sequence[Call]) -> Fallacy | None:
     """Exchangeability is claimed of an event with a statistic that is made of only some of the coordinates."""
     found = next((node for node in claim.walk() if node.op == "integral" and node.args[1].op == "product"), None)
-    if found is None or not any(call.rule.name in ("exchangeable", "uniform_rank", "exact_rank") for call in calls):
+    if found is None or not any(call.rule.name == "exchangeable" for call in calls):
         return None
     sample, law, body = unbind(found)
     for node in body.walk():

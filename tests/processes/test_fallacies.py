@@ -22,8 +22,9 @@ data, seen = Independent(Z, D, n), Sum(loss(w, Z[i]), (i, 1, n)) / n
 
 
 @cache
-def cited(claim, *given):
-    return Derivation().step("premise", claim, given=given, by=cite("the test"))
+def assumed(claim):
+    """A step that holds by hypothesis. The fallacy lies in the use that is made of it."""
+    return Derivation().step("premise", claim, given=claim)
 
 
 def outcome(claim, by):
@@ -32,11 +33,11 @@ def outcome(claim, by):
 
 
 def fixed_time():
-    return cited(Pr(S >= radius, walk) <= delta, t >= 1)
+    return assumed(Pr(S >= radius, walk) <= delta)
 
 
 def line():
-    return cited(Pr(ForAll(t, Implies(t >= 1, S <= eta * t / 2 + log(1 / delta) / eta)), walk) >= 1 - delta)
+    return assumed(Pr(ForAll(t, Implies(t >= 1, S <= eta * t / 2 + log(1 / delta) / eta)), walk) >= 1 - delta)
 
 
 @pytest.mark.parametrize(
@@ -63,7 +64,7 @@ def test_a_union_bound_that_falls_short_is_not_called_peeking():
 
 @pytest.mark.parametrize("how", ["choose", "reuse", "argument"])
 def test_a_random_variance(how):
-    premise = cited(Pr(And(total >= sqrt(v), V <= v), P) <= delta)
+    premise = assumed(Pr(And(total >= sqrt(v), V <= v), P) <= delta)
     by = {"choose": choose(premise, {v: V}), "reuse": algebra(premise), "argument": freedman(Y(t), P, b, V, sqrt(V))}
     verdict, reason = outcome(Pr(total >= sqrt(V), P) <= delta, by[how])
     assert verdict == "invalid"

@@ -50,6 +50,19 @@ def dominated_stopping(value: Variable = M, law: Law = process, stop: Integer = 
     return step(claim, by=[small, each, algebra(E(so_far, law).subs(k, 0) <= rest, _in_the_end(_G, law, tau, rest))])
 
 
+@theorem("dominated convergence", misuse=STOPPING)
+def exit_stopping(value: Variable = M, law: Law = process, stop: Integer = tau, r: Real = ANY, c: Real = ANY) -> Proof:
+    """The same, for a martingale whose steps are at most c, and whose size is at most r before it stops."""
+    inside, short = Implies(t < tau, Abs(M) <= r), Abs(M - at(M, t - 1)) <= c
+    given(Martingale(M, law), StoppingTime(tau, law), AlmostSurely(And(Defined(tau), Abs(at(M, 0)) <= r), law))
+    given(AtEachTime(inside, law), AtEachTime(short, law), c >= 0, Defined(law))
+    claim, below = shows(Eq(E(at(M, tau), law), E(at(M, 0), law))), Implies(t <= tau, Abs(M) <= r + c)
+    same = [congruence(at(M, time), at(M, 0)) for time in (t, t - 1)]
+    later = by_cases(t >= 2, algebra(short, at(inside, t - 1)), algebra(short, same))
+    each = step(AtEachTime(below, law, 0), by=by_cases(t >= 1, later, algebra(same)))
+    return step(claim, by=[each, dominated_stopping(M, law, tau, r + c)])
+
+
 def _travelled(time: Any) -> Any:
     return Sum(Abs(at(M, j) - at(M, j - 1)), (j, 1, time))
 

@@ -26,6 +26,8 @@ from symbounds.terms import (
 )
 from symbounds.terms.functions import FUNCTIONS
 
+DENSE = "dense_"
+"""How the name of a set's dense sequence starts."""
 _FENCES = {"abs": "||", "floor": "⌊⌋", "ceil": "⌈⌉"}
 
 
@@ -264,6 +266,8 @@ class ExpressionPrinter(ABC):
         return Shown(self.forms["at"] % (self.style.at_least(filled, Level.ATOM), values), Level.OPERATOR)
 
     def _applied(self, head: Term | Definition, arguments: tuple[Term, ...]) -> Shown:
+        if isinstance(head, Term) and head.value.startswith(DENSE):
+            return Shown(self.style.lowered(self.forms["listed"], self._script(arguments[0]).source))
         name = self.names.of(head, self.macros).shown
         whole = self.style.pick(name.spelling())
         if not arguments or self._conditions(head, arguments) is not None:

@@ -96,6 +96,7 @@ _FORMS = {
     "set": ("{%s | %s}", r"\{%s \mid %s\}"),
     "Rad": ("Rad", r"\mathrm{Rad}"),
     "separable": ("%s is separable", r"%s \text{ is separable}"),
+    "listed": ("member", r"\mathrm{member}"),
     "such that": (": ", r" \colon "),
     "from": ("%s≥%s", r"%s \ge %s"),
     "up to": ("≤%s", r"\le %s"),

@@ -15,12 +15,11 @@ from symbounds import terms
 from symbounds.errors import InputError, SortError, printable
 from symbounds.notation.printing import text
 from symbounds.notation.printing.binders import OverSet
+from symbounds.notation.printing.expressions import DENSE
 from symbounds.notation.symbolic.boundary import Reader
 from symbounds.terms import INT, ONE, PROP, REAL, TRUE, Definition, Term, conj, forall, fresh, lam, substitute, var
 from symbounds.terms.core import aliased
 from symbounds.terms.sorts import widen
-
-_DENSE = "dense_"
 
 
 class Members(NamedTuple):
@@ -64,7 +63,7 @@ def members(point: Term, condition: Term) -> Members:
         inner = (*bound, *node.args[:-1]) if node.op == "lam" else bound
         return f"{node.op}:{node.value}({','.join(shape(arg, inner) for arg in node.args)})"
 
-    name = _DENSE + sha256(f"{point.sort}: {shape(condition, (point,))}".encode()).hexdigest()[:10]
+    name = DENSE + sha256(f"{point.sort}: {shape(condition, (point,))}".encode()).hexdigest()[:10]
     sequence = var(name, terms.function(INT, *(widen(p.sort) for p in parameters), point.sort))
     return Members(point, condition, sequence, tuple(parameters))
 
@@ -136,7 +135,7 @@ def unnamed(node: Term) -> Term:
 
 
 def is_dense(variable: Term) -> bool:
-    return bool(variable.value.startswith(_DENSE))
+    return bool(variable.value.startswith(DENSE))
 
 
 def as_supremum(node: Term) -> tuple[Term, Members] | None:

@@ -27,6 +27,7 @@ from symbounds.terms import (
     conjuncts,
     defined,
     definedness,
+    is_never_negative,
     split_expectation,
     unbind,
 )
@@ -79,7 +80,7 @@ class _Evaluation:
         if key in ctx.session.not_integrable:
             return None
         try:
-            theorem = self.forms.value(ctx, node)
+            theorem = self.forms.value(_with_signs(ctx, node), node)
         except (NoFormula, Stuck):
             ctx.session.not_integrable[key] = Reach.FULL
             return None
@@ -121,6 +122,12 @@ class _Evaluation:
                 if theorem := self.evaluated(ctx, node):
                     nodes += [other for other in integrals(theorem.conclusion) if other not in nodes]
                     yield theorem
+
+
+def _with_signs(ctx: Context, node: Term) -> Context:
+    """A sum of squares in the integrand is a constant, whose sign may decide whether the integral converges."""
+    sums = (part for part in unbind(node)[2].walk() if part.op == "integral" and part.free <= node.free)
+    return ctx.given(*filter(None, (ctx.attempt(part >= 0) for part in sums if is_never_negative(part))))
 
 
 def _discrete(ctx: Context, node: Term) -> Theorem | None:

@@ -2,19 +2,23 @@
 
 from collections.abc import Iterator
 from functools import partial
+from itertools import product
 from typing import NamedTuple
 
 from symbounds import kernel
 from symbounds.derivation.reasons import Reason, Situation, by_theorem, rule
+from symbounds.derivation.statements import tail_event
 from symbounds.kernel import RuleError, Theorem
 from symbounds.matching import replace, tagged
 from symbounds.notation.symbolic.densities import between_ends
-from symbounds.prover.context import Context, Credit, OutOfWork, Reach, Stuck, both, unless_stuck
+from symbounds.prover.context import Context, Credit, OutOfWork, Reach, Stuck, both, follows, unless_stuck
+from symbounds.prover.events import failure_share
 from symbounds.prover.monotone import between, only
 from symbounds.prover.normal_form import normal_integral
 from symbounds.prover.scopes import enter_all, inside_all, leave_all
 from symbounds.prover.search import SPECIALISTS
 from symbounds.prover.shapes import integrals
+from symbounds.tactics.densities.antiderivatives import Formulas
 from symbounds.tactics.densities.line_rules import by_primitive
 from symbounds.terms import (
     ONE,
@@ -22,17 +26,21 @@ from symbounds.terms import (
     ZERO,
     Draws,
     Term,
+    defined,
     derivative,
     eq,
     event_of,
     expectation,
     fresh,
     indicator,
+    ite,
     lam,
     least,
     line_integral,
     line_integrand,
+    opened,
     probability,
+    split_confidence,
     split_expectation,
     substitute,
     var,
@@ -69,14 +77,57 @@ def _tail_in(statement: Term) -> _Tail | None:
 
 @rule("integrating the tail")
 def integrate_tail(at: Situation, premise: Reason, expression: Term | None = None) -> Theorem:
-    """From Pr(X > t) ≤ h(t) for all t > 0, E φ(X) ≤ φ(0) + ∫ φ′(t)·min(1, h(t)) dt, for X ≥ 0 and an increasing φ."""
+    """From Pr(X > t) ≤ h(t) for all t > 0, E φ(X) ≤ φ(0) + ∫ φ′(t)·min(1, h(t)) dt, for X ≥ 0 and an increasing φ.
+
+    The premise may also have the form Pr(X > g(u)) ≤ h(u) for all u, or Pr(X ≤ g(δ)) ≥ 1 − δ for all δ.
+    """
     theorem = premise.run(Situation(at.ctx))
+    theorem = theorem if _tail_in(theorem.conclusion) else _at_each_level(at.ctx, theorem) or theorem
     tail = _tail_in(theorem.conclusion)
     if tail is None:
         raise RuleError("a bound on a tail at every level is needed, as in ForAll(t, Pr(X > t, P) <= …)")
     claimed = () if at.goal is None else _means(tail, at.goal)
     mean = next(iter(claimed), expectation(tail.law, tail.variable)) if expression is None else expression
     return _integrated(at.ctx, theorem, tail, mean)
+
+
+def _at_each_level(ctx: Context, theorem: Theorem) -> Theorem | None:
+    """⊢ A bound on Pr(X > t) for all t, from one whose threshold is a function g(u). It solves g(u) = t."""
+    if theorem.conclusion.op != "forall":
+        return None
+    u, statement = opened(theorem.conclusion)
+    while statement.op == "implies":
+        statement = statement.args[1]
+    likely, rare = split_confidence(statement), tail_event(statement)
+    law, event = likely[:2] if likely else rare or ((), statement)
+    if u.sort != REAL or not law or event.op not in ("le", "lt"):
+        return None
+    (X, threshold), share = (
+        event.args[:: 1 if likely else -1],
+        failure_share(likely.level) if likely else statement.args[1],
+    )
+    if u in X.free or not threshold.free.isdisjoint(dict(law)):
+        return None
+    t = fresh(var("t"), ctx.variables, theorem.conclusion, u)
+    starts = [start for end in (ZERO, ONE) if ctx.attempt(defined(start := substitute(threshold, {u: end})))]
+    for root, start in product(Formulas(ctx.assuming(t > 0), u).roots(threshold - t), starts):
+        beyond, tail = ctx.assuming(t > start), probability(law, X > t)
+        if reached := beyond.attempt(eq(substitute(threshold, {u: root}), t), Reach.FULL):
+            own = unless_stuck(partial(_unguarded, beyond, theorem, root))
+            bound = substitute(share, {u: root})
+            if found := own and beyond.given(reached, own).attempt(tail <= bound, Reach.FULL):
+                each = follows(
+                    tail <= ite(t > start, bound, 1), kernel.discharge(found, t > start), ctx.prove(tail <= 1)
+                )
+                return kernel.generalise(each, t)
+    return None
+
+
+def _unguarded(ctx: Context, theorem: Theorem, value: Term) -> Theorem:
+    theorem = ctx.instance(theorem, value)
+    while theorem.conclusion.op == "implies":
+        theorem = ctx.apply(theorem)
+    return theorem
 
 
 def _means(tail: _Tail, goal: Term) -> Iterator[Term]:
@@ -102,9 +153,7 @@ def _integrated(ctx: Context, theorem: Theorem, tail: _Tail, mean: Term) -> Theo
         change = eq(exact.conclusion.args[0], inside_all(scopes, body) - start)
         ctx = ctx.given(leave_all(scopes, inner.given(exact).prove(change)))
     positive, beyond = ctx.assuming(t > 0), indicator(X > t)
-    level = positive.instance(theorem, t)
-    while level.conclusion.op == "implies":
-        level = positive.apply(level)
+    level = _unguarded(positive, theorem, t)
     stated = split_expectation(level.conclusion.args[0])[1]
     weaker = [between(positive.given(level), law, (), beyond, only(above)) for above in (stated, ONE)]
     plain, results, failure = level.conclusion.args[1], [], None

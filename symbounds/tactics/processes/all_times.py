@@ -98,7 +98,11 @@ def throughout_the_path(ctx: Context, path: Term, process: Term) -> Iterator[Fac
         if time in theorem.conclusion.free and Context().assuming(*assumed).attempt(time >= 0, Reach.ARITHMETIC):
             yield fact(conj(*assumed), body_at(theorem.conclusion, path), partial(discharged, theorem, *assumed))
     x, law, _ = next_draw(process, time, path, path)
-    for statement in enter(ctx.assuming(time >= 1), x, law, keep_name=True).granted if path not in law.free else ():
+    later = ctx.assuming(time >= 1)
+    is_known = path not in law.free or (law.op != "app" and later.attempt(defined(law), Reach.ARITHMETIC))
+    for statement in enter(later, x, law, keep_name=True).granted if is_known else ():
+        if path in statement.free:
+            continue
         drawn = substitute(statement, {x: path[time]})
         yield fact(time >= 1, drawn, partial(_once_drawn, ctx, time, almost(path, process, drawn)))
 
