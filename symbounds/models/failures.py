@@ -8,9 +8,10 @@ from symbounds.models import patterns
 from symbounds.models.evaluation import Evaluation
 from symbounds.models.exact.evaluator import Bindings
 from symbounds.models.exact.quantifiers import cases
+from symbounds.models.formulas import Formula
 from symbounds.models.model import Model
 from symbounds.models.reals import Ray, Undecided, Undefined
-from symbounds.models.values import UNDEFINED, Listed, Value
+from symbounds.models.values import UNDEFINED, Listed, Table, Value
 from symbounds.terms import INT, Term, is_numeric, opened
 
 LONGEST_SEQUENCE = 1000
@@ -73,8 +74,14 @@ def mended(hypothesis: Term, evaluation: Evaluation) -> Model | None:
     model = evaluation.model
     sides = relation.args[::-1] if relation.flipped else relation.args
     for cell, formula in (sides, sides[::-1]):
+        if (
+            cell.op == "index"
+            and cell.args[0].op == "app"
+            and (better := _with_coordinate(cell, formula, evaluation, scope))
+        ):
+            return better
         owner = cell.args[0] if cell.op in ("app", "index") else None
-        if owner is None or owner not in model.values or owner in scope:
+        if owner is None or owner not in model.values or owner in scope or isinstance(model.values[owner], Formula):
             continue
         value, *places = (evaluation.value(part, scope, bits=0) for part in (formula, *cell.args[1:]))
         if not isinstance(value, fmpq) or (cell.sort == INT and value.q != 1) or None in places or UNDEFINED in places:
@@ -87,8 +94,29 @@ def mended(hypothesis: Term, evaluation: Evaluation) -> Model | None:
                 continue
             entries = [value if k == at else entry for k, entry in enumerate(old.entries)]
             return model.updated({owner: replace(old, entries=entries)})
-        if isinstance(old, Listed) and isinstance(places[0], fmpq) and places[0] <= LONGEST_SEQUENCE:
-            last = max(len(old.items), int(places[0]))
-            items = tuple(value if k == places[0] else old.at(k) for k in range(1, last + 1))
-            return model.updated({owner: Listed(items, value if places[0] < 1 else old.outside)})
+        if (changed := _changed(old, places[0], value)) is not None:
+            return model.updated({owner: changed})
     return None
+
+
+def _changed(sequence: Value, place: Value, value: Value) -> Listed | None:
+    if not (isinstance(sequence, Listed) and isinstance(place, fmpq) and place <= LONGEST_SEQUENCE):
+        return None
+    items = tuple(value if k == place else sequence.at(k) for k in range(1, max(len(sequence.items), int(place)) + 1))
+    return Listed(items, value if place < 1 else sequence.outside)
+
+
+def _with_coordinate(cell: Term, formula: Term, evaluation: Evaluation, scope: Bindings) -> Model | None:
+    """The model with one coordinate of a table's vector changed, as for w(t + 1) = w(t) − ηg(t)."""
+    (owner, *arguments), model = cell.args[0].args, evaluation.model
+    value, place, *points = (evaluation.value(part, scope, bits=0) for part in (formula, cell.args[1], *arguments))
+    table = model.values.get(owner)
+    if not isinstance(table, Table) or not isinstance(value, fmpq) or any(p is None or p is UNDEFINED for p in points):
+        return None
+    try:
+        at = model.frame.position(points, owner.sort, table.by_type)
+    except Undecided:
+        return None
+    vector = _changed(table.entries[at], place, value)
+    entries = [vector if k == at else entry for k, entry in enumerate(table.entries)]
+    return None if vector is None else model.updated({owner: replace(table, entries=entries)})

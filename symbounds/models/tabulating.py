@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from symbounds.errors import printable
+from symbounds.models.formulas import FIRST, VECTOR, Formula
 from symbounds.models.reals import Real, ball
 from symbounds.models.valuation import Valuation
 from symbounds.models.values import UNDEFINED, Frame, Law, Listed, Table, TypeClass, Value, origin
@@ -86,6 +87,11 @@ def tables(model: Valuation) -> list[CaptionedTable]:
             found.append(CaptionedTable(f"The distribution {term_text(variable)}", ("point", *points), (row,)))
         elif isinstance(value, Table):
             found.append(_function_table(variable, value, frame))
+        elif isinstance(value, Formula):
+            result = variable.sort.parts[-1]
+            formula = term_text(value.at(FIRST, result))
+            row = ("(x, …)", f"({formula}, 0, …)" if result == VECTOR else formula)
+            found.append(CaptionedTable(f"The function {term_text(variable)}", ("vector", "value"), (row,)))
     return found
 
 

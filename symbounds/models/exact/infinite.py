@@ -5,14 +5,27 @@ from flint import fmpq
 from symbounds.models import patterns, reals
 from symbounds.models.exact import gaussian, quantifiers
 from symbounds.models.exact.evaluator import Bindings, ExactEvaluator, Truth, every
-from symbounds.models.reals import ONE, Number, Ray, Undecided, Undefined, ball, sign
+from symbounds.models.formulas import FIRST, VECTOR, Formula, vector_place
+from symbounds.models.reals import ONE, ZERO, Number, Ray, Undecided, Undefined, ball, sign
 from symbounds.models.values import Law, Listed, Unfinished, Value, is_plain, timed, whole
-from symbounds.terms import INT, Draws, Term, is_total, unbind
+from symbounds.terms import INT, PROP, Draws, Term, is_total, unbind
 
 
 class FullEvaluator(ExactEvaluator):
     def for_all(self, term: Term, scope: Bindings) -> Truth:
         return quantifiers.for_all(self, term, scope)
+
+    def _entry(self, term: Term, scope: Bindings) -> Value:
+        function = term.args[0]
+        if not isinstance(formula := self.value(function, scope), Formula):
+            return super()._entry(term, scope)
+        vector = self.arguments(term.args[1:], scope)[vector_place(function.sort)]
+        value, at = formula.at(FIRST, term.sort), {FIRST: vector.at(1)}
+        if term.sort == PROP:
+            if (truth := self.truth(value, at)) is None:
+                raise self.doubt or Undecided("a point is too close to the end of an interval")
+            return truth
+        return self.value(value, at) if term.sort != VECTOR else Listed((self.value(value, at),), ZERO)
 
     def almost(self, term: Term, scope: Bindings) -> Truth:
         variable, domain, body = unbind(term)

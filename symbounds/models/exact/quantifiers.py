@@ -13,9 +13,23 @@ from symbounds.models import patterns, reals
 from symbounds.models.exact.evaluator import Bindings, ExactEvaluator, Truth, every, negated
 from symbounds.models.exact.moments import moment_is_bounded
 from symbounds.models.exact.residual import decide_over_reals
+from symbounds.models.formulas import VECTOR
 from symbounds.models.reals import ONE, ZERO, Number, Ray, Undecided, Undefined, ball, sign, total
 from symbounds.models.values import Frame, Law, Listed, Table, Unfinished, Value, origin, whole
-from symbounds.terms import INT, PROP, REAL, Confidence, Sort, Term, defined, is_function, opened, split_confidence
+from symbounds.terms import (
+    INT,
+    PROP,
+    REAL,
+    Confidence,
+    Sort,
+    Term,
+    defined,
+    definedness,
+    forall,
+    is_function,
+    opened,
+    split_confidence,
+)
 
 MOST_CASES, FARTHEST_MARK, FAR_STEPS = 100_000, 200, (12, 120)
 TRIAL_NUMBERS = (ZERO, *(fmpq(s * 2**k, 16) for k in (4, 3, 5, 2, 6, 0, 8, 11) for s in (1, -1)))
@@ -26,6 +40,8 @@ def for_all(evaluator: ExactEvaluator, node: Term, scope: Bindings) -> Truth:
     variable, body = opened(node)
     if variable not in body.free:
         return evaluator.truth(body, scope)
+    if body.op == "defined" and body.args[0].op == "index":  # Its value at far coordinates may be out of reach.
+        return evaluator.truth(forall(variable, definedness(body.args[0])), scope)
     if confidence := evaluator.note(node, denied_confidence):
         return negated(_is_likely(evaluator, confidence, scope))
     bound = evaluator.note(node, patterns.moment_bound)
@@ -39,7 +55,8 @@ def for_all(evaluator: ExactEvaluator, node: Term, scope: Bindings) -> Truth:
         outcomes = [(evaluator.value(bound.deviation, inner), weight) for inner, weight in drawn]
         return all(moment_is_bounded([(x * fmpq(s), p) for x, p in outcomes], proxy, scale) for s in bound.signs)
     values, complete = cases(evaluator, variable, body, scope)
-    if not complete and variable.sort == REAL and body.op == "forall" and opened(body)[0].sort == REAL:
+    is_nested = variable.sort == REAL and body.op == "forall" and opened(body)[0].sort == REAL
+    if not complete and (is_nested or variable.sort == VECTOR):
         with suppress(Undecided):  # One call to arithmetic, in place of one for each trial value.
             return decide_over_reals(evaluator, node, scope)
     result = every(evaluator.truth(body, {**scope, variable: value}) for value in values)

@@ -6,10 +6,11 @@ from typing import Any
 
 from symbounds.errors import InputError
 from symbounds.models.files import cells
+from symbounds.models.formulas import INTERVAL, KINDS, Formula, kinds_for
 from symbounds.models.values import Frame, Law, Listed, Table, Value, origin
 from symbounds.terms import INT, PROP, REAL, Sort, function, is_function, measure_on, pair_of, sequence_of, space
 
-DEEPEST_SORT = 8
+DEEPEST_SORT, HIGHEST_DEGREE = 8, 16
 _SIMPLE = {"real": REAL, "integer": INT, "statement": PROP}
 
 
@@ -45,6 +46,8 @@ def read_sort(data: Any, place: str, frame: Frame, depth: int = 0) -> Sort:
 def write_value(value: Value, sort: Sort, frame: Frame) -> Any:
     if value is None or sort.kind in ("space", "statement"):
         return value
+    if isinstance(value, Formula):
+        return {value.kind: list(map(str, value.numbers))}
     match sort.kind:
         case "real" | "integer":
             return str(value)
@@ -69,6 +72,8 @@ def write_value(value: Value, sort: Sort, frame: Frame) -> Any:
 
 def read_value(data: Any, sort: Sort, frame: Frame, place: str) -> Value:
     if is_function(sort):
+        if isinstance(data, dict) and len(data) == 1 and (kind := cells.folded(next(iter(data)))) in KINDS:
+            return _read_formula(kind, next(iter(data.values())), sort, f"{place}.{kind}")
         if isinstance(data, dict):
             rows = cells.read_object(data, place, "by_type")["by_type"]
             return read_table(rows, sort, frame, f"{place}.by_type", by_type=True)
@@ -112,6 +117,15 @@ def _each(sort: Sort, by_type: bool) -> str:
     if sort.kind == "sequence":
         return "type class" if by_type else "sample" if sort.parts[0].kind == "space" else "sequence"
     return f"point of {sort.name}" if sort.kind == "space" else f"class of {sort.kind}s"
+
+
+def _read_formula(kind: str, data: Any, sort: Sort, place: str) -> Formula:
+    if kind not in kinds_for(sort):
+        raise InputError(f"{place}: a {sort} cannot be given as {'an' if kind == INTERVAL else 'a'} {kind}")
+    numbers = cells.read_numbers(data, place, 2 if kind == INTERVAL else None)
+    if len(numbers) > HIGHEST_DEGREE + 1:
+        raise InputError(f"{place}: a polynomial has degree at most {HIGHEST_DEGREE}")
+    return Formula(kind, tuple(numbers))
 
 
 def read_table(data: Any, sort: Sort, frame: Frame, place: str, by_type: bool = False) -> Table:

@@ -6,21 +6,44 @@ from contextlib import suppress
 from random import Random
 
 from symbounds.certificates.limits import OutOfTime, time_limit
+from symbounds.models.certification import certify
 from symbounds.models.drawing import Attempt
 from symbounds.models.model import Model
+from symbounds.models.search.first_coordinate import assignments, on_the_line
 from symbounds.models.search.restatement import Restatement
 from symbounds.models.search.shrinking import is_easy, model_cost, shrunk
 from symbounds.models.search.witness import Witness, witness_from
-from symbounds.terms import FALSE, Term
+from symbounds.terms import FALSE, ONE, Term, substitute
 
+FORMULA_TURNS = 3
 MOST_ATTEMPTS, MOST_STEPS, MOST_UNDECIDED = 120, 8000, 4
 LEAST_SECONDS, SHRINKING_SECONDS, MOST_RESTARTS = 0.1, 1.0, 3
 
 
 def counterexample(claim: Term, hypotheses: list[Term], seconds: float, seed: int) -> Model | None:
+    if seconds and (model := _with_formulas(claim, hypotheses, seconds, seed)):
+        return model
+    return _with_tables(claim, hypotheses, seconds, seed)
+
+
+def _with_formulas(claim: Term, hypotheses: list[Term], seconds: float, seed: int) -> Model | None:
+    with suppress(OutOfTime), time_limit(seconds + SHRINKING_SECONDS):
+        dimension = on_the_line(hypotheses)
+        for turn, formulas in itertools.product(range(FORMULA_TURNS), assignments(hypotheses)):
+            functions = {variable: formula.function(variable.sort) for variable, formula in formulas.items()}
+            special, *assumed = (substitute(s, functions | dict.fromkeys(dimension, ONE)) for s in (claim, *hypotheses))
+            if found := _with_tables(special, assumed, 0, seed + turn, seconds / 2):
+                result = certify(claim, hypotheses, found.updated({**formulas, **dimension}), literal=True)
+                return result.model if result else None
+    return None
+
+
+def _with_tables(
+    claim: Term, hypotheses: list[Term], seconds: float, seed: int, least: float = LEAST_SECONDS
+) -> Model | None:
     problem, found = Restatement(claim, hypotheses), None
     witnesses = _simple_witnesses(problem, Random(seed))
-    with suppress(OutOfTime), time_limit(max(seconds, LEAST_SECONDS)):
+    with suppress(OutOfTime), time_limit(max(seconds, least)):
         for witness in witnesses:
             found = witness if witness.is_plain else found or witness
             if witness.is_plain:

@@ -50,9 +50,9 @@ def _over(ctx: Context, goal: Term, rounds: Term) -> Iterator[Theorem]:
         if any(t in atom.free for atom in atoms(fact.statement)):
             terms[fact.statement.args[1] - fact.statement.args[0]] = fact
     split = {term: _split(term, t) for term in terms}
-    for term, fact in terms.items() if any(drops for drops, _ in split.values()) else ():
+    for term, sign in terms.items() if any(drops for drops, _ in split.values()) else ():
         if split[term][0] or sums_over_rounds(goal):
-            yield from filter(None, [unless_stuck(partial(_added_up, scope, term, fact, *split[term]))])
+            yield from filter(None, [unless_stuck(partial(_added_up, scope, term, sign, *split[term]))])
 
 
 def _split(term: Term, t: Term) -> tuple[list[tuple[Term, int]], Combination]:

@@ -12,7 +12,7 @@ from functools import lru_cache, partial
 from itertools import combinations, islice
 
 from symbounds import arithmetic, kernel
-from symbounds.arithmetic import seconds_left, work_limit
+from symbounds.arithmetic import work_limit
 from symbounds.kernel import Theorem
 from symbounds.prover.algebra import written
 from symbounds.prover.bounds import ESTIMATORS
@@ -43,7 +43,7 @@ from symbounds.tactics.vectors.sums import (
 )
 from symbounds.terms import RANGE, Term, integral, is_function, is_numeric, rebound, unbind
 
-WORK_OF_MEAN, TURNS = 600, 6000
+WORK_OF_MEAN, WORK_OF_FAILURE, TURNS = 600, 150, 2000
 _BUSY, _CONSEQUENCES = "vectors", "consequences"
 
 
@@ -149,14 +149,23 @@ def _comparison(ctx: Context, goal: Term, reach: Reach) -> Theorem | None:
                 return theorem
             if stage in (_instances, _properties):
                 wider, found = richer, [*(t for t in richer.sources[len(ctx.sources) :] if _is_a_lead(t, goal)), *leads]
-    return _again(ctx, ctx.given(*found), goal, reach) if reach == Reach.FULL else None
+    if reach < Reach.FULL:
+        return None
+    if not all(map(_is_plain, (goal, *ground_facts(ctx)))):
+        return _again(ctx, ctx.given(*found), goal, reach)
+    ctx.session.active.discard((goal, ctx.hypotheses))
+    with _busy(ctx):  # No move of the search leads to a goal of which geometry could make more.
+        return ctx.given(*found).prove(goal)
+
+
+def _is_plain(statement: Term) -> bool:
+    """Whether it has no mean, and no sum but inner products."""
+    return all(is_product(node) and not has_aggregate(unbind(node)[2]) for node in aggregates(statement))
 
 
 def _is_a_lead(theorem: Theorem, goal: Term) -> bool:
     """Whether the general search can do more with an instance: there is a mean or a sum of vectors to work on."""
-    nodes = (*aggregates(goal), *aggregates(theorem.conclusion))
-    is_plain = all(is_product(node) and not any(map(has_aggregate, unbind(node)[2].args)) for node in nodes)
-    return theorem.conclusion.op != "forall" and not is_plain
+    return theorem.conclusion.op != "forall" and not (_is_plain(goal) and _is_plain(theorem.conclusion))
 
 
 def _instances(ctx: Context, goal: Term) -> Context:
@@ -240,8 +249,8 @@ def _briefly(ctx: Context, goal: Term, facts: list[Fact]) -> Theorem | None:
     try:
         with work_limit(TURNS // 4 if ctx.session.searching else TURNS):
             theorem = ctx.arithmetic(goal, list(map(Fact.of, assumed)))
-    except (Stuck, arithmetic.OutOfWork):
-        seconds_left()
+    except (Stuck, arithmetic.OutOfWork) as failure:
+        ctx.session.spend(0 if isinstance(failure, Stuck) else WORK_OF_FAILURE)
         return None
     for fact in (fact for fact in assumed.values() if fact.statement in theorem.hypotheses):
         if (proof := fact.attempt()) is None:

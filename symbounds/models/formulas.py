@@ -1,0 +1,65 @@
+"""Functions of a vector that are given by a formula in its first coordinate. No table is convex, or has a gradient."""
+
+from typing import NamedTuple
+
+from flint import fmpq
+
+from symbounds.models.reals import to_fraction
+from symbounds.terms import (
+    INT,
+    PROP,
+    REAL,
+    Sort,
+    Term,
+    add,
+    eq,
+    greatest,
+    is_function,
+    ite,
+    lam,
+    least,
+    num,
+    sequence,
+    sequence_of,
+    var,
+)
+
+VECTOR = sequence_of(REAL)
+POLYNOMIAL, INTERVAL = KINDS = "polynomial", "interval"
+FIRST = var("x")
+
+
+class Formula(NamedTuple):
+    """A polynomial in x, by its coefficients from the constant up; or an interval, by its ends.
+
+    An interval is the statement that x lies in it, or else its nearest point to x. A vector result is 0 elsewhere.
+    """
+
+    kind: str
+    numbers: tuple[fmpq, ...]
+
+    def at(self, x: Term, result: Sort) -> Term:
+        """The statement, or the number, or the first coordinate of the vector."""
+        numbers = [num(to_fraction(number)) for number in self.numbers]
+        if self.kind == POLYNOMIAL:
+            powers = (x**k if k > 1 else x if k else None for k in range(len(numbers)))
+            parts = [(a, power) for a, power in zip(numbers, powers, strict=True) if a.value]
+            return add(*(a if power is None else power if a.value == 1 else a * power for a, power in parts))
+        low, high = numbers
+        return (low <= x) & (x <= high) if result == PROP else greatest(low, least(high, x))
+
+    def function(self, sort: Sort) -> Term:
+        points, j = [var(f"x{k}", part) for k, part in enumerate(sort.parts[:-1])], var("j", INT)
+        value = self.at(points[vector_place(sort)][1], sort.parts[-1])
+        return lam(*points, sequence(j, ite(eq(j, 1), value, 0)) if sort.parts[-1] == VECTOR else value)
+
+
+def vector_place(sort: Sort) -> int:
+    return sort.parts.index(VECTOR)
+
+
+def kinds_for(sort: Sort) -> tuple[str, ...]:
+    """The formulas that a variable of this sort may be."""
+    if not is_function(sort) or VECTOR not in sort.parts[:-1]:
+        return ()
+    return {REAL: (POLYNOMIAL,), VECTOR: KINDS, PROP: (INTERVAL,)}.get(sort.parts[-1], ())

@@ -1,0 +1,40 @@
+"""The formulas to try for functions that a hypothesis constrains at every vector: a quadratic, with its gradient."""
+
+from collections.abc import Iterator
+from itertools import islice, product
+
+from flint import fmpq
+
+from symbounds.models.binding import free_variables
+from symbounds.models.formulas import INTERVAL, POLYNOMIAL, VECTOR, Formula, kinds_for
+from symbounds.terms import INT, PROP, REAL, Term, opened
+
+QUADRATICS = ((0, 0, fmpq(1, 2)), (0, 1), (0, 0, fmpq(-1, 2)), (0, 0, fmpq(1, 8)))
+UNIT = Formula(INTERVAL, (fmpq(-1), fmpq(1)))
+MOST_CHOICES = 4
+
+
+def _general(hypotheses: list[Term]) -> list[Term]:
+    nodes = (node for hypothesis in hypotheses for node in hypothesis.walk())
+    return [node for node in nodes if node.op == "forall" and opened(node)[0].sort == VECTOR]
+
+
+def on_the_line(hypotheses: list[Term]) -> dict[Term, fmpq]:
+    """1 for the dimension, which is an integer that every statement about all vectors has."""
+    general = _general(hypotheses)
+    everywhere = (v for v in free_variables(hypotheses) if all(v in node.free for node in general))
+    return {variable: fmpq(1) for variable in everywhere if variable.sort == INT}
+
+
+def assignments(hypotheses: list[Term]) -> Iterator[dict[Term, Formula]]:
+    """Each map of vectors is the gradient, or else the projection on the interval that each set is."""
+    functions = [variable for variable in free_variables(_general(hypotheses)) if kinds_for(variable.sort)]
+    seen: list[dict[Term, Formula]] = [{}]
+    for coefficients in QUADRATICS:
+        value = Formula(POLYNOMIAL, tuple(map(fmpq, coefficients)))
+        gradient = Formula(POLYNOMIAL, tuple(k * a for k, a in enumerate(value.numbers))[1:])
+        options = {REAL: [value], VECTOR: [gradient, UNIT], PROP: [UNIT]}
+        for formulas in islice(product(*(options[f.sort.parts[-1]] for f in functions)), MOST_CHOICES):
+            if (assignment := dict(zip(functions, formulas, strict=True))) not in seen:
+                seen.append(assignment)
+                yield assignment
