@@ -7,18 +7,20 @@ from functools import partial
 from itertools import islice
 
 from symbounds.certificates.limits import OutOfTime
-from symbounds.errors import SortError
-from symbounds.review.accusing import accusation, beyond_trials
-from symbounds.review.alarms.conclusions import disagreement
-from symbounds.review.alarms.failures import wrong_middle
-from symbounds.review.alarms.rearrangements import is_comparison
+from symbounds.review.accusing import beyond_trials
+from symbounds.review.alarms.neighbours import (
+    CARRIED,
+    NEIGHBOUR_BUDGET,
+    as_a_conclusion,
+    is_same_fault,
+    stands,
+    wrong_line_between,
+)
 from symbounds.review.alarms.strays import Strays
 from symbounds.review.context.gathering import Gatherer
 from symbounds.review.context.roles import conditions_of, is_naming, previous, remember, role_of
 from symbounds.review.context.sentences import Mention, Role, sentences
-from symbounds.review.context.setting import Fact
 from symbounds.review.evidence.floats import Exhausted, trial_budget
-from symbounds.review.evidence.trials import unless_stuck
 from symbounds.review.judging import judge
 from symbounds.review.notes import Note
 from symbounds.review.reading import form_faults, letters_in, read_step
@@ -26,13 +28,9 @@ from symbounds.review.reading.letters import Letters
 from symbounds.review.reading.result import Reading, Unread
 from symbounds.review.results import Judgement, step_id
 from symbounds.review.source.document import Display, Fault, Step
-from symbounds.review.verifying import holds
 from symbounds.review.walking import Scene
-from symbounds.terms import Term
 
 FAULT = "A fault in symbounds stopped its check"
-_CARRIED = "It fails only because of the finding at"
-_NEIGHBOUR_BUDGET = 200_000
 _INEXACT = {
     "other": "Its sign has no exact meaning.",
     "subset": "It is about sets.",
@@ -55,40 +53,15 @@ def judged_display(
             check = partial(_judged, display, position, role, readings, judgements, gatherer)
             judgements.append(within_budget(partial(_guarded, check)))
     if strays.ends_a_proof(display) and judgements and all(one.verdict != "suspect" for one in judgements):
-        judgements[-1] = _as_a_conclusion(display, judgements, gatherer)
+        judgements[-1] = as_a_conclusion(display, judgements, gatherer)
     faults = [*display.faults, *form_faults(display, gatherer.letters)]
     # A letter that has gone astray is often carried on, and is one finding.
     doubts = (
-        one.fault for one in strays.doubts(display) if _stands(one.fault, judgements[display.steps.index(one.step)])
+        one.fault for one in strays.doubts(display) if stands(one.fault, judgements[display.steps.index(one.step)])
     )
     for fault in faults or islice(doubts, 1):
         _blame(fault, display, judgements)
     return [_dismissed(one, step, display, notes) for step, one in zip(display.steps, judgements, strict=True)]
-
-
-def _as_a_conclusion(display: Display, judgements: Sequence[Judgement], gatherer: Gatherer) -> Judgement:
-    """The last step, unless what its chain shows from end to end disagrees with the theorem."""
-    last = display.steps[-1]
-    chain = [one.claim for step, one in zip(display.steps, judgements, strict=True) if step.chain == last.chain]
-    links = [claim for claim in chain if claim is not None and is_comparison(claim)]
-    signs = {(claim.op, claim.flipped) for claim in links if claim.op != "eq"} or {("eq", False)}
-    if len(links) == len(chain) and len(signs) == 1:
-        ((op, flipped),) = signs
-        ends = links[0].args[links[0].flipped], links[-1].args[not links[-1].flipped]
-        with suppress(Exhausted, SortError), trial_budget(_NEIGHBOUR_BUDGET):
-            if found := disagreement(Term(op, ends[::-1] if flipped else ends, flipped=flipped), gatherer):
-                return replace(found, claim=links[-1], setting=judgements[-1].setting)
-    return judgements[-1]
-
-
-def _stands(doubt: Fault, found: Judgement) -> bool:
-    """Unless the step holds, or another finding accounts for it. A bound may hold with any limit."""
-    if found.claim is None or found.verdict == "definition" or (doubt.kind == "limit" and found.claim.op != "eq"):
-        return True
-    with suppress(Exhausted), trial_budget(_NEIGHBOUR_BUDGET):
-        is_held = holds(found.claim, found.setting) and not found.setting.unexplained
-        return found.verdict == "unchecked" and not is_held and _CARRIED not in (found.reason or "")
-    return found.verdict == "unchecked"
 
 
 def pass_over(scene: Scene) -> None:
@@ -169,13 +142,13 @@ def _judged(
         found = beyond_trials(found) or found
     while found.verdict == "suspect" and found.attempts:
         found = attempted(found)
-    with suppress(Exhausted), trial_budget(_NEIGHBOUR_BUDGET):
+    with suppress(Exhausted), trial_budget(NEIGHBOUR_BUDGET):
         is_open = found.verdict in ("suspect", "unchecked")
-        if is_open and before is not None and _is_same_fault(earlier[before], own[0], gatherer, conditions):
-            reason = f"{_CARRIED} {display.steps[before].place}."
+        if is_open and before is not None and is_same_fault(earlier[before], own[0], gatherer, conditions):
+            reason = f"{CARRIED} {display.steps[before].place}."
             return Judgement("unchecked", reason, found.claim, setting=found.setting)
         if found.verdict == "unchecked" and isinstance(after, list):
-            found = _between(own[0], after[0], gatherer, conditions) or found
+            found = wrong_line_between(own[0], after[0], gatherer, conditions) or found
     if found.verdict == "suspect" and before is None and following is None and is_naming(own[0].term):
         return Judgement("unchecked", "It gives a letter a new value.", found.claim, setting=found.setting)
     if found.verdict == "suspect" and not is_all_read:
@@ -183,35 +156,6 @@ def _judged(
             found, verdict="unchecked", reason="A condition beside it is not read.", witness=None, repair=None
         )
     return found
-
-
-def _between(first: Reading, second: Reading, gatherer: Gatherer, conditions: Sequence[Fact]) -> Judgement | None:
-    if first.term.op != "eq" or second.term.op != "eq":
-        return None
-    both = Reading(first.term & second.term, facts=first.facts + second.facts, opaque=first.opaque + second.opaque)
-    setting = gatherer.setting(both, conditions)
-    if (middle := wrong_middle(first.term, second.term, setting)) is None:
-        return None
-    found = accusation(middle)
-    reason = f"{found.reason} So is the next step, while the chain holds without the expression between them."
-    return replace(found, reason=reason, claim=first.term, setting=setting)
-
-
-def _is_same_fault(before: Judgement, reading: Reading, gatherer: Gatherer, conditions: Sequence[Fact]) -> bool:
-    """Whether the step holds once the side that it shares with a suspect step is mended, or is left out."""
-    claim = reading.term
-    if before.verdict != "suspect" or before.claim is None or claim.op not in ("le", "lt", "eq", "iff"):
-        return False
-    mended = before.mended if before.mended is not None else before.claim
-    shared = mended.args[1 - mended.flipped if before.mended is not None else int(mended.flipped)]
-    sides = [shared if position == claim.flipped else side for position, side in enumerate(claim.args)]
-    with suppress(SortError):
-        joined = Term(claim.op, tuple(sides), flipped=claim.flipped)
-        if before.mended is None and claim.op == "eq" and before.claim.op != "eq":
-            joined = Term(before.claim.op, tuple(sides[::-1] if before.claim.flipped else sides))
-        setting = gatherer.setting(replace(reading, term=claim & joined), conditions)
-        return bool(unless_stuck(claim, setting.setup()).failed) and holds(joined, setting)
-    return False
 
 
 def is_target(target: str, step: Step, display: Display) -> bool:

@@ -14,6 +14,11 @@ SLIPS = [
     (r"\E[\log X] \ge \log \E[X]", "≥ should be ≤"),
     (r"\frac{8 \log(n/\delta)}{1/4} \le 16 \log(n/\delta)", "16 should be 32"),
     (r"2 + \frac{1}{2} = \frac{7}{2}", "7 should be 5"),
+    (r"c \, (a + b) + d = c a + b + d", "lacks a factor c"),
+    (r"\log(a b) + c = \log(a + c) + \log b", "c should stand outside the log"),
+    (r"\E[\log X] = \log \E[X]", "= should be ≤"),
+    (r"\Pr[2X - n \ge t] = \Pr[X \ge t/2 + n/4]", "4 should be 2"),
+    (r"n \epsilon^2 / 2 = a \implies n = a / \epsilon^2", "lacks a factor 2"),
 ]
 INNOCENT = [
     r"\[ \hat r + c \le r + 2c \]",
@@ -29,18 +34,28 @@ INNOCENT = [
     r"\[ \Pr[|X| \ge t] \le 2 \Pr[X \ge t] \]",
     r"Suppose that \[ 3x + 1 = 2x + x^2 + 1. \]",
     r"\[ \max(a, 0) = a \]",
+    r"\[ \Pr[X - \mu \ge t] = \Pr[X - \mu \le -t] \]",
+    r"\[ \Pr[X > k] = \Pr[X \ge k + 1] \]",
+    r"\[ \sum_{i=1}^n \E[X_i^2] = n \E[X_i^2] \]",
+    r"\[ \frac1n \sum_{i=1}^n a_i = \frac1n \sum_{i=1}^m a_i + \frac1n \sum_{i=m+1}^n a_i \]",
+    r"\[ p (1 - q) + q (1 - q) \log(1 + p q) = p^2 + p q \log(1 + p q) \]",
+    r"\[ \frac{2}{n} + \frac{8 \log n}{n^2} \le \frac{3}{n} \]",
+    r"\[ \sqrt{T} G D \le \frac{D^2}{2\eta} + \frac{\eta G^2 T}{2} \]",
+    r"\[ (I + A)^{-1} (I + A + B) = I + (I + A)^{-1} B \]",
+    r"\[ \Pr[S - \mu \ge t] \le e^{-2t^2}. \] Likewise \[ \Pr[S - \mu \le -t] \le e^{-2t^2}. \]",
+    r"Suppose that $\sigma_i \le \sigma$. Then \[ \sum_{i=1}^n \sigma_i^2 a_i \le \sum_{i=1}^n \sigma^2 b_i. \]",
 ]
 
 
 @pytest.mark.parametrize(("step", "repair"), SLIPS)
 def test_a_slip_is_caught_and_repaired(steps, step, repair):
-    (found,) = steps(rf"We have \[ {step}. \]")
-    assert found["verdict"] == "suspect" and repair in found["repair"]
+    (found,) = (one for one in steps(rf"We have \[ {step}. \]") if one["verdict"] == "suspect")
+    assert repair in found["repair"]
 
 
 @pytest.mark.parametrize("body", INNOCENT)
 def test_a_step_that_may_rest_on_something_unsaid_is_not_accused(verdicts, body):
-    assert verdicts(body) != ["suspect"]
+    assert "suspect" not in verdicts(body)
 
 
 def test_a_counterexample_meets_the_stated_ranges_and_can_be_checked_by_hand(steps):
@@ -77,3 +92,47 @@ def test_a_suspect_step_is_never_used_later(steps):
 def test_broken_form_is_an_alarm(steps, step):
     (found,) = steps(rf"\[ {step} \]")
     assert found["verdict"] == "suspect" and "form is broken" in found["reason"]
+
+
+@pytest.mark.parametrize(
+    ("body", "fault"),
+    [
+        (r"\[ \E_{z \sim D}[f(z) g(z)] = c + \E_{h \sim Q}[h(z)] \]", "z is bound in the line before"),
+        (r"\[ \sum_{i=1}^n w_i \sigma_i^2 \le c \sum_{i=1}^n v_i \sigma^2 \]", "σ has lost its index i"),
+        (r"Take $x_1, \dots, x_m$ and \[ L = \sum_{i=1}^n f(x_i). \]", "numbered up to m"),
+        (r"For $j = 1, \dots, N$, \[ L \ge \frac{1}{N} \sum_{j=1}^n p_j. \]", "divided by N"),
+        (r"\[ L = \sum_{s=1}^{t-1} g(s) = \sum_{s=1}^{t-1} \ell_t \]", "its terms have the index t"),
+        (
+            r"\[ A + c \sqrt{u + 2 v + w} \lesssim B + c \sqrt{u + 3 v + w} \lesssim C + c \sqrt{u + 2 v + w} \]",
+            "it has 3 where the lines before and after have 2",
+        ),
+    ],
+)
+def test_a_stray_letter_is_found_from_the_text_round_it(steps, body, fault):
+    (reason,) = (step["reason"] for step in steps(body) if step["verdict"] == "suspect")
+    assert fault in reason
+
+
+def test_a_wrong_constant_that_fails_only_in_a_narrow_band_is_caught(steps):
+    (found,) = steps(r"\[ 2 a x \le \frac{48 a^2}{\eta} + \frac{\eta}{64} x^2 \]")
+    a, x, eta = (Fraction(found["witness"][name]) for name in "axη")
+    assert found["verdict"] == "suspect" and 2 * a * x > 48 * a**2 / eta + eta / 64 * x**2
+
+
+def test_a_slip_is_found_in_exponentials_too_small_for_floats(steps):
+    (found,) = steps(r"\[ \exp(-90 (a + 1)^2 - 40) = \exp(-90 a^2 - 90 a - 130) \]")
+    assert found["verdict"] == "suspect" and "comes down to" in found["reason"]
+
+
+@pytest.mark.parametrize(("bound", "verdict"), [("2", "conditional"), ("4", "suspect")])
+def test_a_rearranged_display_is_held_against_the_one_before(verdicts, bound, verdict):
+    first = r"\begin{proof} We have \[ 2 \eta (f - g) \le a - b + \eta^2 L. \] Rearranging,"
+    second = rf"\[ f - g \le \frac{{a - b}}{{2 \eta}} + \frac{{\eta L}}{{{bound}}}. \] \end{{proof}}"
+    assert verdicts(first + "\n" + second) == ["unchecked", verdict]
+
+
+@pytest.mark.parametrize(("ending", "is_suspect"), [("4", True), ("2", False), ("1", False)])
+def test_a_proof_may_not_end_with_less_than_its_theorem_states(verdicts, ending, is_suspect):
+    bound = r"\[ R \le \sqrt{\frac{%s \log(1/\delta)}{n}} + \frac{b}{n}. \]"
+    found = verdicts(rf"\begin{{theorem}} {bound % 2} \end{{theorem}} \begin{{proof}} {bound % ending} \end{{proof}}")
+    assert (found[-1] == "suspect") == is_suspect

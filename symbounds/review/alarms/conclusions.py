@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from symbounds.notation.printing import text
-from symbounds.review.accusing import accusation
+from symbounds.review.alarms.accusations import accusation
 from symbounds.review.alarms.failures import Alarm
 from symbounds.review.alarms.near_misses import core_of
 from symbounds.review.alarms.rearrangements import against, is_comparison

@@ -12,7 +12,7 @@ from symbounds.review.alarms.near_misses import fails_mostly, is_slack, lone_sym
 from symbounds.review.context.conventions import COUNTS
 from symbounds.review.context.setting import CONVENTION, NOTATION, Fact, Setting
 from symbounds.review.evidence.floats import Exhausted, close, compiled, trial_budget
-from symbounds.review.evidence.repairs import Repair, changes_nothing
+from symbounds.review.evidence.repairs import Repair
 from symbounds.review.evidence.trials import Trial, pressed, unless_stuck
 from symbounds.review.evidence.witnesses import Witness, certified
 from symbounds.review.evidence.worlds import World
@@ -191,20 +191,6 @@ def _of_a_part(claim: Term, part: Part, own: _Failure, whole: _Failure | None) -
         return Alarm(whole.setting, witness, lifted, lifted and proved(lifted, whole.setting))
     witness = own.witness()
     return witness and Alarm(own.setting, witness, repair, part=part.claim)
-
-
-def wrong_middle(first: Term, second: Term, setting: Setting) -> Alarm | None:
-    """Two equations in a row that both fail, while the chain holds without the expression between them."""
-    if first.op != "eq" or second.op != "eq" or first.args[1] != second.args[0] or setting.unexplained:
-        return None
-    ends = eq(first.args[0], second.args[1])
-    if not setting.reach(first.args[1].free) <= setting.reach(ends.free) or changes_nothing(ends):
-        return None
-    trial = unless_stuck(first, setting.setup())
-    if trial.unmet or len(trial.worlds) < 2 * FEWEST_WORLDS or not fails_mostly(trial):
-        return None
-    witness = certified(first, trial.failed) if holds(ends, setting, count=24) else None
-    return witness and Alarm(setting, witness)
 
 
 def _is_convincing(repair: Repair, trial: Trial) -> bool:

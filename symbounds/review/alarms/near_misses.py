@@ -15,7 +15,7 @@ from symbounds.review.evidence.trials import Trial
 from symbounds.review.verifying import holds
 from symbounds.terms import INT, PROP, Term, eq, event_of, is_numeric
 
-_MOST_FOUND = 2
+_MOST_FOUND = 3
 _BUDGET = 400_000
 _MOSTLY = 0.7
 _LOOSENING = ("number", "factor", "ratio", "power")
@@ -60,7 +60,7 @@ def mendings(
                 exact.append(repair)
                 if len(exact) == _MOST_FOUND:
                     break
-    yield from exact
+    yield from sorted(exact, key=lambda repair: repair.kind != "number")
     if is_inequality and _is_backwards(claim, setting, trial):
         yield reversed_sign(claim)
     if claim.op == "eq" and mostly and _is_like_jensen(claim):
