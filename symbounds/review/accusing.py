@@ -10,14 +10,13 @@ from symbounds.review.alarms.failures import BUDGET, Alarm, alarm, is_plain_boun
 from symbounds.review.alarms.near_misses import core_of
 from symbounds.review.alarms.rearrangements import between_statements, from_premise, is_comparison
 from symbounds.review.context.gathering import Gatherer
-from symbounds.review.context.laws import Law, best_instances, distance, forms, quantities
+from symbounds.review.context.laws import best_instances, distance, forms, quantities
 from symbounds.review.context.setting import NOTATION, Fact, Setting, definitions_in
 from symbounds.review.context.statements import is_range
 from symbounds.review.evidence.floats import Exhausted, trial_budget
 from symbounds.review.evidence.trials import Trial, unless_stuck
 from symbounds.review.reading import Reading
 from symbounds.review.results import Judgement
-from symbounds.terms import Term
 
 _MOST_FORMS = 2
 _MOST_PREMISES = 2
@@ -31,23 +30,18 @@ def accused(
     return found and accusation(found)
 
 
-def beyond_trials(found: Judgement) -> Judgement | None:
+def beyond_trials(found: Judgement, reading: Reading, own: Sequence[Fact], gatherer: Gatherer) -> Judgement | None:
     """For a step that was left open, as one is whose failure seldom shows at values drawn freely."""
-    if found.claim is None:
-        return None
-    own = between_statements(found.claim, found.setting)
-    if own is None and _may_have_held_by_chance(found.claim, found.setting):
-        own = alarm(found.claim, found.setting)
-    return own and replace(accusation(own), claim=found.claim, setting=found.setting, attempts=found.attempts)
-
-
-def _may_have_held_by_chance(claim: Term, setting: Setting) -> bool:
-    if not is_comparison(claim) or not (is_plain_bound(claim) or any(node.op == "exp" for node in claim.walk())):
-        return False
-    with suppress(Exhausted), trial_budget(BUDGET // 5):
-        trial = unless_stuck(claim, setting.setup(), 16, to_failure=True)
-        return trial.passed and (is_plain_bound(claim) or is_vanishing(claim, trial))
-    return False
+    claim, setting = reading.term, found.setting
+    raised = between_statements(claim, setting)
+    if raised is None and is_comparison(claim):
+        with suppress(Exhausted), trial_budget(BUDGET // 3):
+            trial = unless_stuck(claim, setting.setup(), 16, to_failure=True)
+            if not trial.passed:
+                raised = next(filter(None, _with_premises(reading, own, gatherer)), None)
+            elif is_plain_bound(claim) or is_vanishing(claim, trial):
+                raised = alarm(claim, setting)
+    return raised and replace(accusation(raised), claim=claim, setting=setting, attempts=found.attempts)
 
 
 def _alarms(
@@ -61,15 +55,12 @@ def _alarms(
     if wider is not setting:
         yield alarm(claim, gatherer.with_ranges(wider, wider.reach(claim.free), claim))
     if is_comparison(claim):
-        laws = gatherer.laws(reading)
-        yield from _with_equations(reading, own, laws, gatherer)
-        yield from _with_premises(reading, setting, laws, gatherer)
+        yield from _with_equations(reading, own, gatherer)
 
 
-def _with_equations(
-    reading: Reading, own: Sequence[Fact], laws: Sequence[Law], gatherer: Gatherer
-) -> Iterator[Alarm | None]:
+def _with_equations(reading: Reading, own: Sequence[Fact], gatherer: Gatherer) -> Iterator[Alarm | None]:
     """An equation that merely fails to fit may be meant for another place, so only a repair counts."""
+    laws = gatherer.laws(reading)
     nearer = [form for form in forms(reading.term, laws) if distance(form.claim) < distance(reading.term)]
     for claim, equations in sorted(nearer, key=lambda form: distance(form.claim))[:_MOST_FORMS]:
         found = alarm(claim, gatherer.setting(replace(reading, term=claim), own, equations), is_rewritten=True)
@@ -77,18 +68,19 @@ def _with_equations(
             yield found._replace(setting=found.setting.given(*equations), rewritten=claim)
 
 
-def _with_premises(
-    reading: Reading, setting: Setting, laws: Sequence[Law], gatherer: Gatherer
-) -> Iterator[Alarm | None]:
-    """The earlier claims that have all that only one side of the step has."""
-    claim, is_in_proof = reading.term, any(one.kind == "proof" for one in gatherer.memory.within)
+def _with_premises(reading: Reading, own: Sequence[Fact], gatherer: Gatherer) -> Iterator[Alarm | None]:
+    """The earlier claims that have all that only one side of the step has, and nothing that it lacks."""
+    claim, laws = reading.term, gatherer.laws(reading)
+    is_in_proof = any(one.kind == "proof" for one in gatherer.memory.within)
     lone = quantities(claim.args[0]) ^ quantities(claim.args[1])
     facts = (*(instance.fact for instance in best_instances(laws, claim, 6)), *(law.fact for law in laws))
-    fitting = (
-        fact
-        for fact in dict.fromkeys(facts)
-        if is_comparison(core := core_of(fact.statement)) and not is_range(core) and fact.source != NOTATION
-        if lone and lone <= quantities(fact.statement) <= quantities(claim)
-    )
-    for fact in islice(fitting, _MOST_PREMISES):
-        yield from_premise(claim, fact, setting, is_in_proof)
+    comparisons = (fact for fact in dict.fromkeys(facts) if is_comparison(core_of(fact.statement)))
+    fitting = (fact for fact in comparisons if lone and lone <= quantities(fact.statement) | fact.statement.free)
+    tried = 0
+    for fact in islice(fitting, 2 * _MOST_PREMISES):
+        setting = gatherer.setting(replace(reading, term=claim & fact.statement), own)
+        setting = replace(setting, facts=tuple(one for one in setting.facts if one.statement != fact.statement))
+        is_closed = setting.unfolded(fact.statement).free <= setting.unfolded(claim).free
+        is_telling = fact.source != NOTATION and not is_range(core_of(fact.statement))
+        if is_closed and is_telling and (tried := tried + 1) <= _MOST_PREMISES:
+            yield from_premise(claim, fact, setting, is_in_proof)

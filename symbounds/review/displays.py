@@ -127,7 +127,8 @@ def _judged(
 ) -> Judgement:
     step, own = display.steps[position], readings[position]
     claim = None if isinstance(own, Judgement) else own[0].term
-    if role in ("defined", "plain"):
+    is_solved = role in ("plain", "claimed") and isinstance(own, list) and _solves_for_a_letter(own[0], gatherer)
+    if role in ("defined", "plain") and not is_solved:
         return Judgement("definition", claim=claim)
     if isinstance(own, Judgement):
         return own
@@ -139,7 +140,8 @@ def _judged(
     before = previous(display, position)
     found = judge(step, own, gatherer, conditions)
     if found.verdict == "unchecked" and step.claimed:
-        found = beyond_trials(found) or found
+        taken = next((reading for reading in own if reading.term is found.claim), own[0])
+        found = beyond_trials(found, taken, conditions, gatherer) or found
     while found.verdict == "suspect" and found.attempts:
         found = attempted(found)
     with suppress(Exhausted), trial_budget(NEIGHBOUR_BUDGET):
@@ -149,13 +151,21 @@ def _judged(
             return Judgement("unchecked", reason, found.claim, setting=found.setting)
         if found.verdict == "unchecked" and isinstance(after, list):
             found = wrong_line_between(own[0], after[0], gatherer, conditions) or found
-    if found.verdict == "suspect" and before is None and following is None and is_naming(own[0].term):
+    if found.verdict == "suspect" and before is None and following is None and is_naming(own[0].term) and not is_solved:
         return Judgement("unchecked", "It gives a letter a new value.", found.claim, setting=found.setting)
     if found.verdict == "suspect" and not is_all_read:
         return replace(
             found, verdict="unchecked", reason="A condition beside it is not read.", witness=None, repair=None
         )
     return found
+
+
+def _solves_for_a_letter(reading: Reading, gatherer: Gatherer) -> bool:
+    """Whether it gives ε in terms of a δ that was defined by ε. That is a claim, and no second definition."""
+    if not is_naming(reading.term):
+        return False
+    name, value = reading.term.args
+    return name.op == "var" and name in gatherer.setting(reading).reach(value.free)
 
 
 def is_target(target: str, step: Step, display: Display) -> bool:

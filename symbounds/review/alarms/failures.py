@@ -138,9 +138,9 @@ def is_like_young(claim: Term) -> bool:
     if claim.op not in ("le", "lt") or len(terms) != 2 or claim.args[0].op == "add":
         return False
     (sign, above, below), (other_sign, other_above, other_below) = map(factors, terms)
-    weights = ({*above} & {*other_below} | {*below} & {*other_above}) - _atoms(claim.args[0])
+    weights = ({*above} & {*other_below} | {*below} & {*other_above}) - atoms(claim.args[0])
     is_fresh = any(weight.free and weight.free.isdisjoint(claim.args[0].free - {OUTCOME}) for weight in weights)
-    return is_fresh and sign == other_sign == 1 and _atoms(claim.args[0]) == _atoms(claim.args[1]) - weights
+    return is_fresh and sign == other_sign == 1 and atoms(claim.args[0]) == atoms(claim.args[1]) - weights
 
 
 def proved(repair: Repair, setting: Setting) -> Proof | None:
@@ -206,7 +206,7 @@ def _is_convincing(repair: Repair, trial: Trial) -> bool:
 def is_plain_bound(claim: Term) -> bool:
     """Whether it is an inequality of algebra in the same quantities, and perhaps a weight."""
     is_inequality = claim.op in ("le", "lt") and bool(claim.free)
-    return is_inequality and (_atoms(claim.args[0]) == _atoms(claim.args[1]) or is_like_young(claim))
+    return is_inequality and (atoms(claim.args[0]) == atoms(claim.args[1]) or is_like_young(claim))
 
 
 def _is_rearranged(failure: _Failure, least_size: int) -> bool:
@@ -216,7 +216,7 @@ def _is_rearranged(failure: _Failure, least_size: int) -> bool:
         return False
     is_read = not any(one.startswith("the formula") for one in failure.setting.unexplained)
     is_long = min(compiled(left).size, compiled(right).size) >= least_size
-    is_same = bool(failure.claim.free) and _atoms(left) == _atoms(right)
+    is_same = bool(failure.claim.free) and atoms(left) == atoms(right)
     return is_read and is_long and is_same and not _may_be_in_bits(failure.claim) and not _holds_as_usual(failure)
 
 
@@ -236,10 +236,10 @@ def _holds_as_usual(failure: _Failure) -> bool:
     return False
 
 
-def _atoms(node: Term) -> set[Term]:
+def atoms(node: Term) -> set[Term]:
     """Its largest parts that are not plain algebra: letters, means, sums, values of functions."""
     if node.op in _ALGEBRA and not node.alias:
-        return {found for part in node.args for found in _atoms(part)}
+        return {found for part in node.args for found in atoms(part)}
     return {node} if node.free else set()
 
 

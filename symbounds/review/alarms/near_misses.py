@@ -60,7 +60,7 @@ def mendings(
                 exact.append(repair)
                 if len(exact) == _MOST_FOUND:
                     break
-    yield from sorted(exact, key=lambda repair: repair.kind != "number")
+    yield from sorted(exact, key=lambda repair: (repair.kind != "number", repair.kind != "factor"))
     if is_inequality and _is_backwards(claim, setting, trial):
         yield reversed_sign(claim)
     if claim.op == "eq" and mostly and _is_like_jensen(claim):

@@ -4,11 +4,11 @@ If a ≤ b is rearranged into c ≤ d, then c = d wherever a = b. So such a step
 a wrong number shows as it does in an equation. At values drawn freely, both comparisons are mostly true or both false.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 
 from symbounds.review.alarms.differences import Part, parts
-from symbounds.review.alarms.failures import BUDGET, FEWEST_WORLDS, Alarm, about, proved
+from symbounds.review.alarms.failures import BUDGET, FEWEST_WORLDS, Alarm, about, atoms, proved
 from symbounds.review.alarms.near_misses import core_of, fails_mostly, mendings
 from symbounds.review.context.setting import NOTATION, Fact, Setting
 from symbounds.review.evidence.floats import Exhausted, close, trial_budget
@@ -17,7 +17,7 @@ from symbounds.review.evidence.trials import Trial, unless_stuck
 from symbounds.review.evidence.witnesses import Witness, certified
 from symbounds.review.reading import OUTCOME
 from symbounds.review.verifying import holds
-from symbounds.terms import Term, eq, forall, is_numeric
+from symbounds.terms import PROP, Term, eq, forall, is_numeric, substitute, var
 
 _WORLDS = 12
 _KINDS = ("number", "factor", "sign", "power", "ratio", "bracket", "limit")
@@ -72,7 +72,32 @@ def _assuming(setting: Setting, *statements: Term) -> Setting:
 
 
 def _on_the_edge(conclusion: Term, premise: Term, setting: Setting, may_repeat: bool = False) -> Iterator[Repair]:
-    """The repairs of the conclusion that make it just what the premise gives."""
+    """The repairs of the conclusion that make it just what the premise gives.
+
+    Where the two have the same means, norms and so on, those become letters, for which the edge is easy to find.
+    """
+    ours, theirs = ({one for side in c.args for one in atoms(side) if one.args} for c in (conclusion, core_of(premise)))
+    letters = {one: var(f"quantity {k}") for k, one in enumerate(sorted(ours, key=repr))}
+    if ours != theirs or not is_comparison(premise):
+        yield from _edge_repairs(conclusion, premise, setting, may_repeat)
+        return
+    plain, assumed = (_with_letters(one, letters) for one in (conclusion, premise))
+    back = {letter: one for one, letter in letters.items()}
+    for found in _edge_repairs(plain, assumed, about(Part(plain & assumed), setting), may_repeat):
+        if found.kind != "sign" or OUTCOME not in conclusion.free or found.parent.sort != PROP:
+            claim, old, new, parent = (
+                substitute(one, back) for one in (found.claim, found.old, found.new, found.parent)
+            )
+            yield Repair(claim, found.kind, found.side, old, new, parent)
+
+
+def _with_letters(node: Term, letters: Mapping[Term, Term]) -> Term:
+    if node in letters or not node.args:
+        return letters.get(node, node)
+    return Term(node.op, tuple(_with_letters(part, letters) for part in node.args), node.value, node.flipped)
+
+
+def _edge_repairs(conclusion: Term, premise: Term, setting: Setting, may_repeat: bool) -> Iterator[Repair]:
     if setting.reach(conclusion.free).isdisjoint(premise.free) or _has_steps(conclusion) or _has_steps(premise):
         return
     edge, target = _assuming(setting, _edge_of(premise)), eq(*conclusion.args)

@@ -132,7 +132,7 @@ class World:
                 self.means[key] = formula[1].run(self, dict(zip(formula[0], arguments, strict=True)))
             return self.means[key]
         if arguments:  # Rounded, so that two routes to one argument meet in one cell.
-            arguments = tuple([a if type(a) is not float or a.is_integer() else round(a, 9) for a in arguments])
+            arguments = _rounded(arguments)
         if self._has_tosses and arguments and symbol.sort.parts[-2] == OUTCOME.sort:
             arguments = self._own_toss(symbol, arguments)
         cell = self.cells.get((id(symbol), arguments))
@@ -216,6 +216,10 @@ class World:
         if variable.sort == REAL:
             return list(dict.fromkeys(seen) or _points_of(REAL))[:8]
         return list(dict.fromkeys(a for a in (*seen, 1.0, 2.0) if a.is_integer()))[:8]
+
+
+def _rounded(values: tuple[Any, ...]) -> tuple[Any, ...]:
+    return tuple([_rounded(v) if type(v) is tuple else round(v, 9) if type(v) is float else v for v in values])
 
 
 def is_random(symbol: Term) -> bool:

@@ -231,6 +231,8 @@ class _Grouping:
         elif _JOINING.fullmatch(prose.tex) and self.rest and self._is_range(self.rest[-1], 1):
             self._conditions([phrase, *self._rest_of_row(phrase)])
         elif _JOINING.fullmatch(prose.tex):
+            if re.search("where|with", prose.tex) and self.rest and len(self.rest[-1].signs) == 1:
+                clause.conditions.append((len(clause.rows), _listed(self.rest[-1:])))  # It is a step as well.
             self.clauses.append(_Clause(joined="and" in prose.tex))
         elif _CONDITION.match(prose.tex):
             self._conditions([phrase, *self._rest_of_row(phrase)])
