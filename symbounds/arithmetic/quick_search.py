@@ -51,7 +51,7 @@ def _weight(premise: Formula) -> tuple[int, Rational]:
     """The first fact that will serve is the one used. So short premises go first, and n ≥ 1 before n ≥ 2."""
     if premise.op != "sign" or not premise.poly.affine or premise.mask & NONZERO in (0, NONZERO):
         return len(premise.atoms) + 1, 0
-    _, offset, flipped = premise.poly.shift()
+    _, offset, flipped = premise.poly.shift
     return len(premise.atoms), -offset if bool(premise.mask & POSITIVE) != flipped else offset
 
 

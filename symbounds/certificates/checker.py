@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 from symbounds.certificates import analysis, boxes, cones, rules
 from symbounds.certificates.cases import Case
-from symbounds.certificates.formulas import Formula, every
+from symbounds.certificates.formulas import FALSE, Formula, every
 from symbounds.certificates.polynomials import Atom, Poly
 from symbounds.certificates.refusals import Inapplicable, TooLarge
 from symbounds.certificates.smt import Attempt
@@ -98,7 +98,8 @@ def accepts(case: Case, certificate: Certificate) -> bool:
             case, node = pending.pop()
             if type(node) is not Certificate or type(node.children) is not tuple or not _is_data(node.arguments):
                 return False
-            pending += zip(RULES[node.rule](case, *node.arguments), node.children, strict=True)
+            if FALSE not in case.facts:
+                pending += zip(RULES[node.rule](case, *node.arguments), node.children, strict=True)
     except (Inapplicable, TooLarge, *MALFORMED):
         return False
     return True

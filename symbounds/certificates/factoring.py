@@ -1,6 +1,5 @@
 """Polynomials as products."""
 
-from collections.abc import Callable
 from fractions import Fraction
 from functools import lru_cache
 from math import lcm, prod
@@ -22,16 +21,6 @@ Factors = tuple[Rational, tuple[tuple[Poly, Rational], ...]]
 """A coefficient and (factor, exponent) pairs. A factor with a fractional exponent is not negative."""
 
 _MAX_TERMS, _MAX_DEGREE, _MAX_DENSE_SIZE = 300, 40, 200_000
-
-
-def grouped(poly: Poly, chosen: Callable[[Atom], bool]) -> dict[Monomial, Poly]:
-    """The coefficient of each product of the chosen atoms."""
-    groups: dict[Monomial, dict[Monomial, Rational]] = {}
-    taken = set(filter(chosen, poly.factors))
-    for monomial, c in poly.ordered():
-        key = tuple([power for power in monomial if power[0] in taken])
-        groups.setdefault(key, {})[tuple([power for power in monomial if power[0] not in taken])] = c
-    return {key: Poly(terms) for key, terms in groups.items()}
 
 
 def linear_parts(poly: Poly, unknown: Atom, k: int = 1) -> tuple[Poly, Poly]:

@@ -9,9 +9,9 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import count, pairwise
-from math import comb, gcd, lcm
+from math import comb, gcd, lcm, prod
 from threading import Lock
 from typing import Any, Final, TypeAlias
 from weakref import WeakValueDictionary
@@ -25,7 +25,6 @@ Rational: TypeAlias = int | Fraction
 Monomial: TypeAlias = "tuple[tuple[Atom, Rational], ...]"
 Form: TypeAlias = "frozenset[tuple[Monomial, Rational]]"
 """Stands for a polynomial as a key, and is many times quicker to look up."""
-Shift: TypeAlias = "tuple[Form, Rational, bool]"
 
 LEAVES = ("variable", "opaque", "statement")
 _KINDS = (*LEAVES, "pi", "base", "log", "exp", "abs", "floor", "ite")
@@ -45,12 +44,11 @@ class Atom:
     def __init__(self, kind: str, args: tuple[Any, ...], digest: int) -> None:
         if not _fits(kind, args):
             raise TypeError(f"these are not the arguments of an atom of kind {kind}")
-        self.kind, self.args, self.digest = kind, args, digest
+        self.kind, self.args, self.digest, self.special = kind, args, digest, kind not in _KINDS
         self.integer: bool = args[0].sort == INT if kind in LEAVES else kind == "floor"
         if kind in ("abs", "ite"):
             self.integer = all(part.integer for part in args[kind == "ite" :])
         # The order of atoms comes from their form, so that it is the same whatever was decided before.
-        self.special = kind not in _KINDS
         self.rank = (((_kind_rank(kind) << 64) + digest % 2**64) << 64) + next(_serials)
         self.atoms: frozenset[Atom] = frozenset().union(*(() if kind in LEAVES else (arg.atoms for arg in args)))
         self.closed = kind not in LEAVES and not any(part.kind in LEAVES for part in self.atoms)
@@ -61,11 +59,6 @@ class Atom:
     def __repr__(self) -> str:
         return repr(self.args[0]) if self.kind in LEAVES else f"{self.kind}({', '.join(map(repr, self.args))})"
 
-    @property
-    def unary(self) -> bool:
-        """Whether this is a function of one polynomial, which is then admissible wherever the atom is."""
-        return self.kind not in LEAVES and len(self.args) == 1
-
     def mentions(self, other: Atom) -> bool:
         return other is self or other in self.atoms
 
@@ -74,12 +67,10 @@ def _fits(kind: str, args: tuple[Any, ...]) -> bool:
     """Atoms are shared with the checker, so a malformed one must never come to exist."""
     if kind in LEAVES:
         return len(args) == 1 and type(args[0]) is Term
-    polys = args[kind == "ite" :]
-    if len(args) != {"pi": 0, "ite": 3}.get(kind, 1) or any(type(arg) is not Poly for arg in polys):
+    if [type(arg).__name__ for arg in args] != {"pi": [], "ite": ["Formula", "Poly", "Poly"]}.get(kind, ["Poly"]):
         return False
-    if kind == "ite" and type(args[0]).__name__ != "Formula":
-        return False
-    return all(arg.is_normal() for arg in polys) and (kind != "exp" or [*args[0].terms.values()] == [1])
+    normal = all(type(arg) is Poly and arg.is_normal() for arg in args[kind == "ite" :])
+    return normal and (kind != "exp" or [*args[0].terms.values()] == [1])
 
 
 def _kind_rank(kind: str) -> int:
@@ -91,26 +82,19 @@ _interned: WeakValueDictionary[tuple[Any, ...], Atom] = WeakValueDictionary()
 
 
 def atom(kind: str, *args: Any, digest: int | None = None) -> Atom:
-    with _interning:
-        found = _interned.get((kind, args))
-        if found is None:
-            if digest is None:
-                digest = hash((_kind_rank(kind), *(arg.digest for arg in args)))
-            found = _interned[kind, args] = Atom(kind, args, digest)
+    if found := _interned.get((kind, args)):
         return found
+    digest = hash((_kind_rank(kind), *(arg.digest for arg in args))) if digest is None else digest
+    with _interning:
+        return _interned.setdefault((kind, args), Atom(kind, args, digest))
 
 
 class Poly:
-    __slots__ = ("_affine", "_atoms", "_hash", "_normal", "_primitive", "_shift", "terms")
+    _hash: int | None = None
+    _normal = _primitive = False
 
     def __init__(self, terms: Mapping[Monomial, Rational]) -> None:
         self.terms: Final = terms
-        self._normal = False
-        self._hash: int | None = None
-        self._primitive = False
-        self._shift: Shift | None = None
-        self._affine: bool | None = None
-        self._atoms: frozenset[Atom] | None = None
 
     def __hash__(self) -> int:
         if self._hash is None:
@@ -153,13 +137,11 @@ class Poly:
         """The atoms at the top level."""
         return {a for monomial in self.terms for a, _ in monomial}
 
-    @property
+    @cached_property
     def atoms(self) -> frozenset[Atom]:
         """The atoms at every depth."""
-        if self._atoms is None:
-            top = self.factors
-            self._atoms = frozenset(top).union(*[a.atoms for a in top])
-        return self._atoms
+        top = self.factors
+        return frozenset(top).union(*[a.atoms for a in top])
 
     @property
     def leaves(self) -> list[Atom]:
@@ -170,11 +152,9 @@ class Poly:
         """The value, if it is a rational number."""
         return self.terms.get(()) if len(self.terms) == 1 else None if self.terms else 0
 
-    @property
+    @cached_property
     def affine(self) -> bool:
-        if self._affine is None:
-            self._affine = all(not m or (len(m) == 1 and m[0][1] == 1 and m[0][0].kind in LEAVES) for m in self.terms)
-        return self._affine
+        return all(not m or (len(m) == 1 and m[0][1] == 1 and m[0][0].kind in LEAVES) for m in self.terms)
 
     @property
     def integer(self) -> bool:
@@ -226,19 +206,14 @@ class Poly:
         if not _expands(self, exponent):
             scale, rest = self.primitive()
             return _number_power(scale, exponent) * product_of([(atom("base", rest), exponent)])
-        result = ONE
-        for _ in range(exponent):
-            result = result * self
-        return result
+        return prod([self] * (exponent - 1), start=self)
 
-    def shift(self) -> Shift:
+    @cached_property
+    def shift(self) -> tuple[Form, Rational, bool]:
         """(form, offset, flipped): unless constant, this is c·(form + offset), with c < 0 if flipped."""
-        if self._shift is None:
-            c = self.terms.get((), 0)
-            scale, form = (Poly({m: d for m, d in self.terms.items() if m}) if c else self).primitive()
-            offset = c * scale if scale in (1, -1) else _tidy(Fraction(c) / scale)
-            self._shift = frozenset(form.terms.items()), offset, scale < 0
-        return self._shift
+        c = self.terms.get((), 0)
+        scale, form = (Poly({m: d for m, d in self.terms.items() if m}) if c else self).primitive()
+        return frozenset(form.terms.items()), c * scale if scale in (1, -1) else _tidy(Fraction(c) / scale), scale < 0
 
     def primitive(self) -> tuple[Rational, Poly]:
         """(c, p) with self = c·p, where p has coprime integer coefficients and a positive leading one."""
@@ -251,9 +226,8 @@ class Poly:
         if above == below == 1:
             self._primitive = True
             return 1, self
-        whole: dict[Monomial, Rational]
-        whole = {m: c.numerator * (below // c.denominator) // above for m, c in self.terms.items()}
-        return (above if below == 1 else Fraction(above, below)), Poly(whole)
+        whole = Poly({m: c.numerator * (below // c.denominator) // above for m, c in self.terms.items()})
+        return (above if below == 1 else Fraction(above, below)), whole
 
 
 def _is_exact(value: object) -> bool:
@@ -264,7 +238,8 @@ def _is_exact(value: object) -> bool:
 def reached(poly: Poly) -> tuple[Atom, ...]:
     """The atoms that are admissible wherever the polynomial is: all but those inside an `ite`. Inner ones come last."""
     top = sorted(poly.factors)
-    return tuple(dict.fromkeys((*top, *(a for factor in top if factor.unary for a in reached(factor.args[0])))))
+    inner = (a for factor in top if factor.kind not in (*LEAVES, "pi", "ite") for a in reached(factor.args[0]))
+    return tuple(dict.fromkeys((*top, *inner)))
 
 
 def number(value: Rational) -> Poly:
@@ -300,17 +275,13 @@ def product_of(powers: Iterable[tuple[Atom, Rational]]) -> Poly:
             continue
         if k:
             kept.append((a, k if type(k) is int else _tidy(k)))
-    result = Poly({tuple(sorted(kept)): 1})
-    for part in expanded:
-        result = result * part
-    return result
+    return prod(expanded, start=Poly({tuple(sorted(kept)): 1}))
 
 
 def _expands(poly: Poly, exponent: int) -> bool:
-    small = (
-        1 < exponent <= _MAX_EXPANDED_POWER and comb(len(poly.terms) + exponent - 1, exponent) <= _MAX_EXPANDED_TERMS
-    )
-    return exponent == 1 or small
+    if not 1 < exponent <= _MAX_EXPANDED_POWER:
+        return exponent == 1
+    return comb(len(poly.terms) + exponent - 1, exponent) <= _MAX_EXPANDED_TERMS
 
 
 def _number_power(value: Rational, exponent: int) -> Poly:

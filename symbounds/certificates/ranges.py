@@ -14,7 +14,7 @@ Box = dict[Atom, Interval]
 _FAR, _LEAST_LOGGAMMA = 40, Fraction(-1215, 10000)
 
 
-def is_bound(poly: Poly) -> bool:
+def _is_bound(poly: Poly) -> bool:
     """Whether it is a number plus a multiple of a power of one atom."""
     return len(poly.terms) - (() in poly.terms) == 1 and len(max(poly.terms)) == 1
 
@@ -30,8 +30,8 @@ class Ranges:
         """Bounds each atom that a short relation holds as a term of its own, going through them there and back."""
         box = Box()
         ranges, facts = cls(box), [fact for fact in known.items() if fact[1] != NONZERO]
-        linked = [(p, mask) for p, mask in facts if len(p.terms) <= 4 and len(p.atoms) <= 6 and not is_bound(p)]
-        for poly, mask in [fact for fact in facts if is_bound(fact[0])] + linked + linked[-2::-1]:
+        linked = [(p, mask) for p, mask in facts if len(p.terms) <= 4 and len(p.atoms) <= 6 and not _is_bound(p)]
+        for poly, mask in [fact for fact in facts if _is_bound(fact[0])] + linked + linked[-2::-1]:
             for monomial, c in poly.terms.items():
                 if len(monomial) == 1 and monomial[0][1] == 1:
                     rest = ranges.of(Poly({m: -d for m, d in poly.terms.items() if m != monomial}))

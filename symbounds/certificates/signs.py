@@ -7,14 +7,13 @@ from math import floor
 from typing import Any
 
 from symbounds.certificates import intervals
-from symbounds.certificates.factoring import common_factors, factorised, grouped
+from symbounds.certificates.factoring import common_factors, factorised
 from symbounds.certificates.formulas import Formula, relation
 from symbounds.certificates.functions import Sign
 from symbounds.certificates.masks import (
     ANY,
     NEGATIVE,
     NONNEGATIVE,
-    NONZERO,
     NULL,
     POSITIVE,
     STRICT,
@@ -25,8 +24,8 @@ from symbounds.certificates.masks import (
     sign_of,
     times,
 )
-from symbounds.certificates.polynomials import LEAVES, ONE, PI, Atom, Form, Monomial, Poly, Rational, single, total
-from symbounds.certificates.ranges import Ranges, is_bound
+from symbounds.certificates.polynomials import ONE, PI, Atom, Form, Monomial, Poly, Rational, single
+from symbounds.certificates.ranges import Ranges
 from symbounds.limits import seconds_left
 
 _MAX_REMEMBERED = 1000
@@ -67,20 +66,20 @@ class Signs:
         self._bounds: dict[Form, tuple[tuple[Rational, int], ...]] = earlier._bounds.copy() if earlier else {}
         self.known: dict[Poly, int] = earlier.known.copy() if earlier else {}
         for fact in relations:
-            form, offset, flipped = fact.poly.shift()
+            form, offset, flipped = fact.poly.shift
             self._bounds[form] = (*self._bounds.get(form, ()), (offset, mirrored(fact.mask) if flipped else fact.mask))
             self.known[fact.poly] = self.known.get(fact.poly, ANY) & fact.mask
         self._found: dict[Poly | Atom, int] = {}
 
     def has_relation_on(self, poly: Poly) -> bool:
         """Whether some relation is on this polynomial, up to a number and a factor. It is then admissible."""
-        return poly.constant is None and poly.shift()[0] in self._bounds
+        return poly.constant is None and poly.shift[0] in self._bounds
 
     def stated(self, poly: Poly) -> int:
         """By the relations that differ from this polynomial by a number."""
         if (value := poly.constant) is not None:
             return sign_of(value)
-        mask, (form, offset, flipped) = ANY, poly.shift()
+        mask, (form, offset, flipped) = ANY, poly.shift
         for other, known in self._bounds.get(form, ()):
             mask &= moved(known, other, offset)
         return mirrored(mask) if flipped else mask
@@ -90,8 +89,8 @@ class Signs:
         return self.stated(poly) & termwise(_terms(poly), lambda a: by_form(a, self.plain) & self.stated(single(a)))
 
     def __call__(self, poly: Poly) -> int:
-        """Also by ranges, and by a few ways to write it as a sum of products."""
-        return mask if (mask := self._found.get(poly)) is not None else self._remembered(poly, self._derived)
+        """Also by ranges, and by the factors that all its terms have."""
+        return mask if (mask := self._found.get(poly)) is not None else self._remembered(poly, self._of_poly)
 
     def factored(self, poly: Poly) -> int:
         return self(poly) & termwise([factorised(poly)], self)
@@ -142,52 +141,11 @@ class Signs:
                 mask &= times(NEGATIVE if k % 2 else POSITIVE, POSITIVE | walls)
         return mask
 
-    def _derived(self, poly: Poly) -> int:
-        if len(poly.terms) < 2:
-            return termwise(_terms(poly), self.of_atom)
-        scale, primitive = poly.primitive()
-        if scale != 1:
-            return times(sign_of(scale), self(primitive))
-        mask = ANY
-        for method in (self._by_terms, self._beside_facts, self._by_factors, self._by_groups, self._by_monotonicity):
-            mask &= method(poly)
-            if mask in STRICT and (not mask & self.stated(poly) or poly not in self.known):
-                break
-        return mask
-
-    def _by_terms(self, poly: Poly) -> int:
+    def _of_poly(self, poly: Poly) -> int:
         mask = termwise(_terms(poly), self.of_atom)
-        return mask if mask in STRICT else mask & self.ranges.of(poly).signs
-
-    def _beside_facts(self, poly: Poly) -> int:
-        """As a multiple of a known polynomial plus a rest. A bound on one atom is in its range already."""
-        mask = ANY
-        for fact, known in self.known.items():
-            if known != NONZERO and len(fact.terms) <= len(poly.terms) + 2 and fact != poly and not is_bound(fact):
-                for ratio in {Fraction(poly.terms[m]) / c for m, c in fact.terms.items() if m and m in poly.terms}:
-                    mask &= plus(times(sign_of(ratio), known), self._by_terms(poly - fact.scaled(ratio)))
-        return mask
-
-    def _by_factors(self, poly: Poly) -> int:
-        return termwise([common_factors(poly)], self)
-
-    def _by_groups(self, poly: Poly) -> int:
-        """Gathers the coefficients of exponentials, logarithms and the like, as in p + (1 − p)·exp(x)."""
-        groups = grouped(poly, lambda factor: factor.kind not in LEAVES and not factor.closed)
-        terms = ((1, ((Poly({monomial: 1}), 1), (coefficient, 1))) for monomial, coefficient in groups.items())
-        return termwise(terms, self) if 1 < len(groups) < len(poly.terms) else ANY
-
-    def _by_monotonicity(self, poly: Poly) -> int:
-        """log u − log v has the sign of u − v, and so has exp u − exp v."""
-        if len(poly.terms) != 2 or sum(poly.terms.values()) != 0:
-            return ANY
-        above, below = sorted(poly.terms, key=poly.terms.__getitem__, reverse=True)
-        if all(factor.kind == "exp" for factor, _ in above + below):
-            u, v = (total(factor.args[0].scaled(k) for factor, k in side) for side in (above, below))
-            return self(u - v)
-        if all(len(side) == 1 and side[0][0].kind == "log" and side[0][1] == 1 for side in (above, below)):
-            return self(above[0][0].args[0] - below[0][0].args[0])
-        return ANY
+        if len(poly.terms) > 1 and mask not in STRICT:
+            mask &= self.ranges.of(poly).signs
+        return mask if len(poly.terms) < 2 or mask in STRICT else mask & termwise([common_factors(poly)], self)
 
 
 def _terms(poly: Poly) -> Iterable[tuple[Rational, Monomial]]:

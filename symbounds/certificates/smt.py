@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping
 from functools import lru_cache
-from threading import Event, Thread
-from time import perf_counter, thread_time
+from threading import Thread
+from time import process_time
 from typing import Any, NamedTuple
 
 from symbounds.limits import seconds_left
@@ -39,59 +39,41 @@ def ask(script: str, attempt: Attempt) -> Result:
     except IndexError:
         context, uses = z3.Context(), 0
     answers: list[Result | Exception] = []
-    abandoned = Event()
-    worker = Thread(target=_serve, args=(answers, abandoned, context, script, attempt), daemon=True)
+    worker = Thread(target=_run, args=(answers, context, script, attempt), daemon=True)
+    deadline, is_late = process_time() + attempt.seconds, False
     try:
         worker.start()
         while worker.is_alive():
             seconds_left(0)
+            if is_late := process_time() > deadline:
+                context.interrupt()
             worker.join(_POLL_SECONDS)
     except BaseException:
-        abandoned.set()
         context.interrupt()
         raise
     if isinstance(answers[0], Exception):
-        raise answers[0]
-    if uses < _USES_OF_A_CONTEXT:
+        if not is_late:
+            raise answers[0]
+        return False, None
+    if uses < _USES_OF_A_CONTEXT and not is_late:
         _idle.append((context, uses + 1))
     return answers[0]
 
 
-def _serve(answers: list[Result | Exception], abandoned: Event, context: Any, script: str, attempt: Attempt) -> None:
-    """z3's limit is on wall time. If a busy machine gave it little of that, it runs again with more."""
-    seconds = attempt.seconds
+def _run(answers: list[Result | Exception], context: Any, script: str, attempt: Attempt) -> None:
+    import z3
+
     try:
-        while not answers and not abandoned.is_set():
-            started, worked = perf_counter(), thread_time()
-            result = _run(context, script, attempt, seconds)
-            starved = perf_counter() - started >= seconds and thread_time() - worked < 0.8 * attempt.seconds
-            if result != (False, None) or not starved:
-                answers.append(result)
-            seconds *= 3
+        tactic = z3.Tactic("smt" if attempt.strategy == 1 else "qfnra-nlsat", context)
+        shuffled = attempt.strategy > 1
+        solver = (z3.With(tactic, shuffle_vars=True, seed=attempt.strategy) if shuffled else tactic).solver()
+        solver.set(rlimit=attempt.work, ctrl_c=False)  # With ctrl_c, z3 would take the signal and answer "unknown".
+        solver.from_string(script)
+        model = solver.model() if (status := solver.check()) == z3.sat else None
+        answers.append((status == z3.unsat, None if model is None else {x.name(): _as_float(model[x]) for x in model}))
     except Exception as error:
         answers.append(error)
 
 
-def _run(context: Any, script: str, attempt: Attempt, seconds: float) -> Result:
-    import z3
-
-    tactic = z3.Tactic("smt" if attempt.strategy == 1 else "qfnra-nlsat", context)
-    if attempt.strategy > 1:
-        tactic = z3.With(tactic, shuffle_vars=True, seed=attempt.strategy)
-    solver = tactic.solver()
-    # With ctrl_c, z3 would take the signal for itself and answer "unknown".
-    solver.set(rlimit=attempt.work, timeout=max(1, int(1000 * seconds)), ctrl_c=False)
-    solver.from_string(script)
-    handle = context.ref()
-    status = z3.Z3_solver_check(handle, solver.solver)
-    if status != z3.Z3_L_TRUE:
-        return status == z3.Z3_L_FALSE, None
-    model = solver.model()
-    values = {}
-    for position in range(z3.Z3_model_get_num_consts(handle, model.model)):
-        constant = z3.Z3_model_get_const_decl(handle, model.model, position)
-        name = z3.Z3_get_symbol_string(handle, z3.Z3_get_decl_name(handle, constant))
-        value = z3.Z3_model_get_const_interp(handle, model.model, constant)
-        truth = z3.Z3_get_bool_value(handle, value)
-        values[name] = float(truth or z3.Z3_get_numeral_decimal_string(handle, value, 30).rstrip("?"))
-    return False, values
+def _as_float(value: Any) -> float:
+    return float(value.as_decimal(30).rstrip("?")) if hasattr(value, "as_decimal") else 2.0 * bool(value) - 1

@@ -51,7 +51,7 @@ from symbounds.certificates.smt import Attempt
 
 _LONG = tuple(Attempt(300_000, 0.7, strategy) for strategy in (2, 1, 0, 3))
 _ANALYTIC = ("exp", "log", "pi")
-_BOXES_A_STEP = 30
+_BOXES_A_STEP, _POLYNOMIAL_BUDGET = 30, 30_000
 _MAX_DEPTH, _CHEAP, _ONE_SIDED = 18, 12, 25
 
 
@@ -135,6 +135,8 @@ class Analyst(Prover):
                 return None
             if (step := self._preparation(case, target)) is not None:
                 return self.follow(case, step)
+        if algebraic and targets and len(leaves(targets[0])) > 1 and (found := self._by_polynomials(case)):
+            return found
         simple = len(targets) > 0 and (complexity(targets[0].poly, None) < 12 or _is_one_logarithm(targets[0].poly))
         if not algebraic and simple and (found := self.refine(refinement, 4, BRIEF)):
             return found
@@ -151,6 +153,13 @@ class Analyst(Prover):
             found = self.refine(refinement, 12, attempt)
             self.steps -= 15 + 5 * (refinement.rounds - before)
         return found
+
+    def _by_polynomials(self, case: Region) -> Certificate | None:
+        """What is left after a derivative or a squaring may be too much for z3, and easy for cones."""
+        from symbounds.arithmetic.search import polynomial
+
+        self.steps -= 3
+        return polynomial.prove(case, _POLYNOMIAL_BUDGET)
 
     def _by_boxes(self, case: Region) -> Certificate | None:
         """On a bounded region, for a claim with some slack, nothing is quicker."""

@@ -32,14 +32,14 @@ class Bounds:
 
     def record(self, fact: Formula, reason: int) -> None:
         """Takes a relation as true."""
-        form, offset, flipped = fact.poly.shift()
+        form, offset, flipped = fact.poly.shift
         self.known[form] = (*self.known.get(form, ()), (offset, mirrored(fact.mask) if flipped else fact.mask, reason))
         if self._found:
             self._found = {}
 
     def stated(self, poly: Poly, wanted: int = ANY) -> Signed:
         """By the relations that differ from this polynomial by a number. It stops once `wanted` is ruled out."""
-        form, offset, flipped = poly.shift()
+        form, offset, flipped = poly.shift
         mask, reason = ANY, 0
         for other, known, why in self.known.get(form, ()):
             if other != offset:

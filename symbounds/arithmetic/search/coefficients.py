@@ -1,11 +1,12 @@
-"""Parts of polynomials that the routine search asks for again and again, and so keeps."""
+"""Parts of polynomials. Those that the routine search asks for again and again are kept."""
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from functools import lru_cache
 
-from symbounds.certificates.factoring import grouped, lowest_powers
-from symbounds.certificates.polynomials import Atom, Monomial, Poly, number, single
+from symbounds.certificates.factoring import lowest_powers
+from symbounds.certificates.polynomials import Atom, Monomial, Poly, Rational, number, single
 from symbounds.certificates.rules import Product
 
 
@@ -18,6 +19,16 @@ def coefficient(poly: Poly, unknown: Atom | Monomial) -> Poly:
 def weighted(poly: Poly, weight: Poly, sign: int) -> Product:
     value = weight.constant
     return (sign, ((poly, 1), (weight, 1))) if value is None else (sign * value, ((poly, 1),))
+
+
+def grouped(poly: Poly, chosen: Callable[[Atom], bool]) -> dict[Monomial, Poly]:
+    """The coefficient of each product of the chosen atoms."""
+    groups: dict[Monomial, dict[Monomial, Rational]] = {}
+    taken = set(filter(chosen, poly.factors))
+    for monomial, c in poly.ordered():
+        key = tuple([power for power in monomial if power[0] in taken])
+        groups.setdefault(key, {})[tuple([power for power in monomial if power[0] not in taken])] = c
+    return {key: Poly(terms) for key, terms in groups.items()}
 
 
 @lru_cache(maxsize=512)

@@ -8,20 +8,19 @@ from math import inf
 from typing import Any
 
 from symbounds.arithmetic.search.regions import Region
+from symbounds.arithmetic.search.regrouping import Sum
 from symbounds.certificates import boxes, taylor
 from symbounds.certificates.boxes import Cover, Cut
-from symbounds.certificates.cases import Claims
 from symbounds.certificates.formulas import Formula, relation
 from symbounds.certificates.intervals import Interval
 from symbounds.certificates.masks import POSITIVE
 from symbounds.certificates.polynomials import Poly, Rational, bits
 from symbounds.certificates.ranges import Ranges
 from symbounds.certificates.refusals import Inapplicable, require
-from symbounds.certificates.rules import Product, combination
+from symbounds.certificates.rules import combination
 from symbounds.limits import seconds_left
 
 _MAX_BITS = 600
-Sum = tuple[tuple[Product, ...], Claims]
 
 
 def cover(region: Region, poly: Poly, most: int, touches: tuple[Poly, ...]) -> tuple[list[Sum], Cover]:

@@ -129,7 +129,7 @@ def essential(board: Board, rows: list[Row]) -> list[Row]:
     """Drops each row that another implies at a glance, as n ≥ 1 does n ≠ 0."""
     alike: dict[Form, list[tuple[Row, Rational, int]]] = {}
     for row in rows:
-        form, offset, flipped = row.fact.poly.shift()
+        form, offset, flipped = row.fact.poly.shift
         mask = mirrored(row.fact.mask) if flipped else row.fact.mask
         others = alike.get(form)
         if others is None:

@@ -5,11 +5,12 @@ from functools import lru_cache
 from math import lcm, prod
 from typing import NamedTuple
 
+from symbounds.arithmetic.search.coefficients import grouped
 from symbounds.arithmetic.search.points import Point
 from symbounds.arithmetic.search.regions import Region, Step
 from symbounds.arithmetic.search.solving import quotient
 from symbounds.certificates import functions
-from symbounds.certificates.factoring import common_factors, factorised, grouped
+from symbounds.certificates.factoring import common_factors, factorised
 from symbounds.certificates.formulas import Formula
 from symbounds.certificates.masks import NEGATIVE, NONZERO, POSITIVE, raised
 from symbounds.certificates.polynomials import LEAVES, ONE, ZERO, Atom, Monomial, Poly, magnitude, total

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from symbounds.arithmetic.search.covers import cover
 from symbounds.arithmetic.search.regions import Region, Step
+from symbounds.arithmetic.search.regrouping import contradiction
 from symbounds.certificates import rules
 from symbounds.certificates.cases import Case
 from symbounds.certificates.checker import RULES, Certificate
@@ -97,10 +98,12 @@ def _in_place_of(poly: Poly, case: Case) -> tuple[Formula, ...]:
 
 
 def _signs(region: Region) -> _Move:
-    """The signs of its factors rule a relation out."""
+    """The signs of its factors or of its parts rule a relation out."""
     for fact in reversed(region.relations):
         if not region.signs.factored(fact.poly):
             return _Move([("strike", (fact, FALSE), 0)], [])
+        if not fact.poly.affine and (found := contradiction(region.case, fact)):
+            return _Move([("combine", found, 1), ("strike", (fact, FALSE), 0)], [])
     raise Inapplicable
 
 
@@ -170,7 +173,8 @@ def _bound(region: Region, f: Poly, lower: Poly) -> _Move:
     """If f is negative, then either `lower` is too or it is not a lower bound on f. Likewise if f is not positive."""
     mask, gap, others = region.stated(f), f - lower, region.without(f)
     require(not mask & POSITIVE and region.case.admits(lower) and gap.constant is None)
-    below, sum_ = relation(gap, NEGATIVE), (((1, ((f, 1),)), (-1, ((gap, 1),))), ((f, mask), (gap, NONNEGATIVE)))
+    signs = ((f, mask), (gap, NONNEGATIVE)) if lower.terms else ((f, mask & NULL),)
+    below, sum_ = relation(gap, NEGATIVE), (((1, ((f, 1),)), (-1, ((gap, 1),))), signs)
     regions = [Region((*others, below)), Region((*others, combination(*sum_)), [("combine", sum_)])]
     return _Move([("split", (below,), 2)], regions)
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
 from symbounds.arithmetic.evaluation import PRECISIONS
+from symbounds.arithmetic.search.coefficients import grouped
 from symbounds.arithmetic.search.combining import cancelling_sum
 from symbounds.arithmetic.search.floating import finds_point
 from symbounds.arithmetic.search.forms import is_exponential
@@ -11,7 +12,7 @@ from symbounds.arithmetic.search.moves import EMPTY, apply, followed
 from symbounds.arithmetic.search.refinement import Refinement
 from symbounds.arithmetic.search.regions import Region, Step
 from symbounds.certificates.checker import Certificate
-from symbounds.certificates.factoring import grouped, linear_parts
+from symbounds.certificates.factoring import linear_parts
 from symbounds.certificates.formulas import Formula, relation
 from symbounds.certificates.masks import NEGATIVE, NULL, POSITIVE
 from symbounds.certificates.polynomials import LEAVES, Atom, Poly

@@ -4,13 +4,13 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import combinations
 from math import floor, inf, isfinite, pow
 
+from symbounds.arithmetic.search.coefficients import grouped
 from symbounds.arithmetic.search.floating import holds
 from symbounds.arithmetic.search.forms import log_groups
 from symbounds.arithmetic.search.instances import Instance, for_solver
 from symbounds.arithmetic.search.regions import Region
 from symbounds.certificates import functions
 from symbounds.certificates.checker import Certificate
-from symbounds.certificates.factoring import grouped
 from symbounds.certificates.formulas import TRUE, Formula, every
 from symbounds.certificates.laws import guarded
 from symbounds.certificates.masks import POSITIVE

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
+from symbounds.arithmetic.search.regrouping import contradiction
 from symbounds.certificates.cases import Case
 from symbounds.certificates.checker import Certificate
 from symbounds.certificates.formulas import FALSE, TRUE, Formula, every, relation, some, tightened
@@ -46,8 +47,7 @@ def _propagated(pending: Formula) -> _Propagated:
             if rests != clauses:
                 break
         else:
-            broken = (relation(poly, known[poly]) for poly in latest if not case.signs(poly))
-            return _Propagated(case, steps, next(broken, None))
+            return _concluded(case, steps, [relation(poly, known[poly]) for poly in latest])
         for clause, rest in zip(clauses, rests, strict=True):
             if rest is FALSE:
                 return _Propagated(case, steps, clause)
@@ -55,6 +55,15 @@ def _propagated(pending: Formula) -> _Propagated:
                 steps.append(("strike", (clause, rest)))
         pending = every(part for rest in rests for part in rest.conjuncts if not relations.rules_out(~part, levels))
     return _Propagated(case, steps, FALSE)
+
+
+def _concluded(case: Case, steps: list[Step], latest: list[Formula]) -> _Propagated:
+    for fact in latest:
+        if not case.signs(fact.poly):
+            return _Propagated(case, steps, fact)
+        if found := contradiction(case, fact):
+            return _Propagated(case, [*steps, ("combine", found)], fact)
+    return _Propagated(case, steps, None)
 
 
 def _struck(case: Case, clause: Formula, levels: int) -> Formula:

@@ -6,6 +6,7 @@ from fractions import Fraction
 from itertools import chain, islice
 from typing import NamedTuple
 
+from symbounds.arithmetic.search.coefficients import grouped
 from symbounds.arithmetic.search.forms import Form, cleared, complexity, entangled, forms, stripped
 from symbounds.arithmetic.search.points import Point, constant
 from symbounds.arithmetic.search.regions import Region, Step
@@ -13,7 +14,7 @@ from symbounds.arithmetic.search.solving import roots
 from symbounds.certificates.analysis import Path
 from symbounds.certificates.balls import Ball
 from symbounds.certificates.calculus import derivative
-from symbounds.certificates.factoring import grouped, linear_parts
+from symbounds.certificates.factoring import linear_parts
 from symbounds.certificates.formulas import relation
 from symbounds.certificates.functions import Rewriter
 from symbounds.certificates.masks import NEGATIVE, NONZERO, NULL, POSITIVE

@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 from fractions import Fraction
 
+from symbounds.arithmetic.search.coefficients import grouped
 from symbounds.certificates import functions
-from symbounds.certificates.factoring import factorised, grouped
+from symbounds.certificates.factoring import factorised
 from symbounds.certificates.masks import NEGATIVE, NONZERO, POSITIVE
 from symbounds.certificates.polynomials import ONE, ZERO, Atom, Poly, Rational, single, total
 from symbounds.certificates.refusals import TooLarge

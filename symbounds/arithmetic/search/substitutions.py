@@ -2,11 +2,12 @@
 
 from itertools import combinations
 
+from symbounds.arithmetic.search.coefficients import grouped
 from symbounds.arithmetic.search.forms import is_exponential, stripped
 from symbounds.arithmetic.search.points import Point
 from symbounds.arithmetic.search.regions import Region, Step
 from symbounds.arithmetic.search.solving import quotient
-from symbounds.certificates.factoring import grouped, linear_parts
+from symbounds.certificates.factoring import linear_parts
 from symbounds.certificates.formulas import relation
 from symbounds.certificates.functions import Rewriter
 from symbounds.certificates.masks import NULL, POSITIVE

@@ -5,11 +5,11 @@ from contextlib import suppress
 from math import inf, lcm
 
 from symbounds.arithmetic.search.analytic.weakening import is_nowhere_negative, special_atoms, then_forgetting
+from symbounds.arithmetic.search.coefficients import grouped
 from symbounds.arithmetic.search.points import Point
 from symbounds.arithmetic.search.regions import Region
 from symbounds.arithmetic.search.sliding import Steps
 from symbounds.arithmetic.search.solving import quotient, roots
-from symbounds.certificates.factoring import grouped
 from symbounds.certificates.formulas import relation
 from symbounds.certificates.functions import Rewriter
 from symbounds.certificates.masks import NEGATIVE, NONNEGATIVE, NULL, POSITIVE

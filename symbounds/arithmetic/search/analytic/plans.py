@@ -6,6 +6,7 @@ from itertools import chain, combinations, islice, product
 
 from symbounds.arithmetic.search.analytic.induction import inductions
 from symbounds.arithmetic.search.analytic.weakening import Weakening, special_atoms
+from symbounds.arithmetic.search.coefficients import grouped
 from symbounds.arithmetic.search.instances import arguments
 from symbounds.arithmetic.search.points import Point, constant
 from symbounds.arithmetic.search.refinement import large_powers
@@ -14,7 +15,6 @@ from symbounds.arithmetic.search.relevance import leaves
 from symbounds.arithmetic.search.sliding import Steps
 from symbounds.arithmetic.search.univariate import Line
 from symbounds.certificates import intervals
-from symbounds.certificates.factoring import grouped
 from symbounds.certificates.formulas import relation
 from symbounds.certificates.masks import NEGATIVE, NONNEGATIVE, NONPOSITIVE, NONZERO, NULL, POSITIVE
 from symbounds.certificates.polynomials import ONE, PI, Atom, Poly, number, single

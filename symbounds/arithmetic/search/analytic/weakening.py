@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
+from symbounds.arithmetic.search.coefficients import grouped
 from symbounds.arithmetic.search.forms import oriented
 from symbounds.arithmetic.search.instances import Instance, convexities, identities_of_gamma, series
 from symbounds.arithmetic.search.moves import apply
@@ -10,7 +11,7 @@ from symbounds.arithmetic.search.points import Point
 from symbounds.arithmetic.search.regions import Region, Step
 from symbounds.arithmetic.search.sliding import Steps
 from symbounds.arithmetic.search.solving import quotient
-from symbounds.certificates.factoring import common_factors, grouped, linear_parts
+from symbounds.certificates.factoring import common_factors, linear_parts
 from symbounds.certificates.laws import instance
 from symbounds.certificates.masks import NEGATIVE, NONZERO, NULL
 from symbounds.certificates.polynomials import LEAVES, ZERO, Atom, Poly, total

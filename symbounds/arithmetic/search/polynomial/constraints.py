@@ -2,12 +2,12 @@
 
 from fractions import Fraction
 
+from symbounds.arithmetic.search.coefficients import grouped
 from symbounds.arithmetic.search.polynomial.denominators import clearing, denominators
 from symbounds.arithmetic.search.polynomial.simplices import degrees
 from symbounds.arithmetic.search.polynomial.substituting import Plan, target_of
 from symbounds.arithmetic.search.regions import Region, Step
 from symbounds.arithmetic.search.sliding import is_linear
-from symbounds.certificates.factoring import grouped
 from symbounds.certificates.formulas import Formula, relation
 from symbounds.certificates.functions import Rewriter, power
 from symbounds.certificates.masks import NEGATIVE, NULL, POSITIVE
