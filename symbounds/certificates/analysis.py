@@ -75,7 +75,7 @@ def _segment(case: Case, f: Poly, *paths: Path) -> tuple[list[Case], list[Formul
 def _origin(here: Case, f: Poly, paths: tuple[Path, ...]) -> tuple[Formula, ...]:
     """What is known of the point where a single path starts, under a new name."""
     (x, end, side, _), origin = paths[0], leaf("variable", var("x₀"))
-    if len(paths) > 1 or any(origin in known.atoms for known in (end or ZERO, single(x), f, *here.facts)):
+    if len(paths) > 1 or origin in every(here.facts).atoms | f.atoms | (end or ZERO).atoms | {x}:
         return ()
     known = rewritten(tuple(fact for fact in here.without(f) if x in fact.atoms), here.signs, (x, single(origin)))
     return *known, relation((single(origin) - single(x)).scaled(side), POSITIVE)

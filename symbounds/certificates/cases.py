@@ -27,7 +27,8 @@ class Case:
                     if fact.op == "sign":
                         relations.append(fact)
                         fact = tightened(fact)
-        self.signs: Signs = earlier.signs if earlier and not relations else Signs(relations, earlier and earlier.signs)
+        known = earlier.signs if earlier else None
+        self.signs: Signs = known if known and not relations else Signs(relations, known)
 
     def adding(self, *formulas: Formula) -> "Case":
         return Case(formulas, self)

@@ -75,7 +75,7 @@ def _positive_factors(poly: Poly, sign: Sign, zeros: bool) -> tuple[Rational, li
     return magnitude(scale), signed, prod((f ** int(k) for f, k in rest), start=ONE if scale > 0 else -ONE)
 
 
-def _as_atom(poly: Poly) -> Atom | None:
+def as_atom(poly: Poly) -> Atom | None:
     if len(poly.terms) == 1:
         ((monomial, c),) = poly.terms.items()
         if c == 1 and len(monomial) == 1 and monomial[0][1] == 1:
@@ -89,7 +89,7 @@ def _whole_power(poly: Poly, exponent: Rational) -> Poly:
         return poly ** int(exponent)
     value = poly.constant
     if value is None:
-        return product_of([(_as_atom(poly) or atom("base", poly), exponent)])
+        return product_of([(as_atom(poly) or atom("base", poly), exponent)])
     if value <= 0:
         return ZERO
     return product_of((atom("base", number(prime)), k * exponent) for prime, k in prime_powers(value))
@@ -118,7 +118,7 @@ def exp(poly: Poly, sign: Sign = evident_sign) -> Poly:
 
 
 def _whole_log(poly: Poly) -> Poly:
-    value, inner = poly.constant, _as_atom(poly)
+    value, inner = poly.constant, as_atom(poly)
     if value is not None:
         primes = prime_powers(value) if value > 0 else ()
         return total(single(atom("log", number(prime))).scaled(k) for prime, k in primes)
@@ -211,7 +211,7 @@ def _wave(quarters: int, angle: Poly, sign: Sign = evident_sign) -> Poly:
         if q in _SQUARED_SINES:
             return scale * _whole_power(number(_SQUARED_SINES[q]), _HALF)
         return scale * single(atom("sin", PI.scaled(q)) if 4 * q < 1 else atom("cos", PI.scaled(_HALF - q)))
-    inner = _as_atom(u)
+    inner = as_atom(u)
     if inner and inner.kind == "atan" and not q % _HALF:
         return scale * (ONE if q else inner.args[0]) * power(ONE + inner.args[0] ** 2, -_HALF)
     return scale * single(atom("sin" if q < _HALF else "cos", u + PI.scaled(q % _HALF)))
@@ -314,7 +314,7 @@ class Rewriter:
             if base not in self._values:
                 self._values[base] = self._atom(base)
             value = self._values[base]
-            self._powers[factor] = Poly({(factor,): 1}) if _as_atom(value) is base else power(value, k, self._sign)
+            self._powers[factor] = Poly({(factor,): 1}) if as_atom(value) is base else power(value, k, self._sign)
         return self._powers[factor]
 
     def _decided(self, fact: Formula) -> Formula:

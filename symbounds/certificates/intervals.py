@@ -10,7 +10,7 @@ from symbounds.certificates.masks import NEGATIVE, NULL, POSITIVE
 from symbounds.certificates.polynomials import Rational, bits, magnitude
 
 End = Any  # A rational, or a float that is infinite.
-_PRECISION, _MAX_BITS, _MAX_EXPONENT = 96, 3000, 2000
+_PRECISION, _MAX_BITS = 96, 3000
 
 
 class Interval(NamedTuple):
@@ -76,6 +76,13 @@ class Interval(NamedTuple):
 
 LINE = Interval(-inf, inf, True, True)
 PI = Interval(Fraction(3141592653589793238462643383, 10**27), Fraction(3141592653589793238462643384, 10**27))
+_MONOTONE: dict[str, tuple[Interval, Interval, End]] = {
+    "exp": (LINE, LINE._replace(low=0), 2000),
+    "log": (LINE._replace(low=0), LINE, inf),
+    "atan": (LINE, LINE._replace(low=-PI.high / 2, high=PI.high / 2), inf),
+    "erfc": (LINE, LINE._replace(low=0, high=2), 40),
+}
+"""The domain, the values, and the size of argument past which Arb is not asked."""
 
 
 def of_signs(mask: int) -> Interval:
@@ -123,24 +130,21 @@ def _power_at(value: End, exponent: Rational) -> tuple[End, End]:
     if exponent.denominator == 1 and bits(value) * magnitude(exponent) <= _MAX_BITS:
         exact = Fraction(value) ** int(exponent)
         return exact, exact
-    return exp(log(Interval(value, value)).scaled(exponent))[:2]
+    return monotone("exp", monotone("log", Interval(value, value)).scaled(exponent))[:2]
 
 
 @lru_cache(maxsize=2048)
-def exp(inner: Interval) -> Interval:
-    low = 0 if inner.low < -_MAX_EXPONENT else at("exp", min(inner.low, _MAX_EXPONENT))[0]
-    high = inf if inner.high > _MAX_EXPONENT else at("exp", max(inner.high, -_MAX_EXPONENT))[1]
-    return Interval(low, high, inner.low_open or low == 0, inner.high_open or high == inf)
-
-
-@lru_cache(maxsize=2048)
-def log(inner: Interval) -> Interval:
-    inner = inner.meet(of_signs(POSITIVE))
+def monotone(kind: str, inner: Interval) -> Interval:
+    """The values of exp, log, atan or erfc at those members that have one."""
+    domain, values, reach = _MONOTONE[kind]
+    low, high, low_open, high_open = inner = inner.meet(domain)
     if not inner.signs:
         return LINE
-    low = -inf if inner.low == 0 else at("log", inner.low)[0]
-    high = inf if inner.high == inf else at("log", inner.high)[1]
-    return Interval(low, high, inner.low_open, inner.high_open)
+    first = None if low == domain.low or low < -reach else at(kind, min(low, reach))
+    last = None if high == domain.high or high > reach else at(kind, max(high, -reach))
+    if kind == "erfc":
+        first, last, low_open, high_open = last, first, high_open, low_open
+    return Interval(first[0] if first else -inf, last[1] if last else inf, low_open, high_open).meet(values)
 
 
 def at(kind: str, value: Rational) -> tuple[Rational, Rational]:

@@ -11,8 +11,7 @@ from typing import NamedTuple
 from symbounds.certificates.cases import Case
 from symbounds.certificates.formulas import Formula, admissible, every, implies, relation
 from symbounds.certificates.functions import Rewriter, Sign, decided, rewritten
-from symbounds.certificates.masks import NEGATIVE, NULL, POSITIVE
-from symbounds.certificates.polynomials import Atom, Poly, number
+from symbounds.certificates.polynomials import Atom, Poly
 from symbounds.certificates.refusals import require
 from symbounds.certificates.signs import Signs
 from symbounds.certificates.translation import OPEN, leaf
@@ -105,14 +104,8 @@ def instance(name: str, sign: Sign, polys: tuple[Poly, ...]) -> tuple[Formula, F
 
 
 def guarded(case: Case, name: str, polys: tuple[Poly, ...]) -> Formula:
-    """An instance as one formula that is true throughout. "signed" and "enclosed" are what the case shows."""
-    if name not in ("signed", "enclosed"):
-        given, then = instance(name, case.signs, polys)
-        return implies(case.doubts(given), then)
-    (poly,) = polys
-    known = [relation(poly, case.signs(poly))]
-    if name == "enclosed":
-        low, high, *is_open = case.signs.ranges.of(poly)
-        ends = zip((low, high), (POSITIVE, NEGATIVE), is_open, strict=True)
-        known = [relation(poly - number(e), side if o else side | NULL) for e, side, o in ends if type(e) is not float]
-    return implies(case.doubts(admissible(poly)), every(known))
+    """An instance, as one formula that is true throughout a case. "signed" is what the case shows of a polynomial."""
+    if name == "signed":
+        return implies(case.doubts(admissible(*polys)), relation(polys[0], case.signs(*polys)))
+    given, then = instance(name, case.signs, polys)
+    return implies(case.doubts(given), then)

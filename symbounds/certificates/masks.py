@@ -1,5 +1,8 @@
 """A set of signs is a bit mask. These are the signs that sums, products and powers can have."""
 
+from collections.abc import Callable, Iterable
+from typing import Any
+
 from symbounds.certificates.polynomials import Rational
 
 NEGATIVE, NULL, POSITIVE = 1, 2, 4
@@ -38,3 +41,15 @@ def raised(mask: int, exponent: Rational) -> int:
 def moved(mask: int, old: Rational, new: Rational) -> int:
     """The signs of p + new, from those of p + old."""
     return mask if new == old else plus(mask, POSITIVE if new > old else NEGATIVE)
+
+
+def termwise(terms: Iterable[tuple[Rational, Iterable[tuple[Any, Rational]]]], sign: Callable[[Any], int]) -> int:
+    """The signs of a sum of numbers times powers, from those of what is raised."""
+    mask = NULL
+    for c, powers in terms:
+        part = sign_of(c)
+        for factor, k in powers:
+            part = times(part, sign(factor) if k == 1 else raised(sign(factor), k))
+        if (mask := plus(mask, part)) == ANY:
+            break
+    return mask

@@ -11,7 +11,7 @@ from symbounds.certificates.polynomials import LEAVES, Atom, Monomial, Poly
 from symbounds.terms.functions import FUNCTIONS
 
 Box = dict[Atom, Interval]
-_FAR, _LEAST_LOGGAMMA = 40, Fraction(-1215, 10000)
+_LEAST_LOGGAMMA = Fraction(-1215, 10000)
 
 
 def _is_bound(poly: Poly) -> bool:
@@ -56,7 +56,7 @@ class Ranges:
             else:
                 factors.append(self.of_atom(factor) if k == 1 else intervals.power(self.of_atom(factor), k))
         if exponents:
-            factors.append(intervals.exp(reduce(Interval.plus, exponents)))
+            factors.append(intervals.monotone("exp", reduce(Interval.plus, exponents)))
         return reduce(Interval.times, factors) if factors else Interval(1, 1)
 
     def of_atom(self, factor: Atom) -> Interval:
@@ -79,26 +79,18 @@ class Ranges:
 def image(kind: str, inner: Interval) -> Interval:
     """The values of an atom of this kind, whose argument lies in an interval."""
     inner = inner.meet(of_signs(POSITIVE)) if kind == "loggamma" else inner
-    low, high, low_open, high_open = inner
+    low, high = inner[:2]
     match kind if inner.signs else None:
         case "base":
             return inner
         case "abs":
             return inner.magnitude()
-        case "exp" | "log":
-            return (intervals.exp if kind == "exp" else intervals.log)(inner)
+        case "exp" | "log" | "atan" | "erfc":
+            return intervals.monotone(kind, inner)
         case "floor":
             return Interval(low if low == -inf else floor(low), high if high == inf else floor(high))
         case "sin" | "cos":
             return _wave(kind, inner)
-        case "atan":
-            limit = intervals.PI.high / 2
-            low, high = -limit if low == -inf else at(kind, low)[0], limit if high == inf else at(kind, high)[1]
-            return Interval(low, high, low_open, high_open)
-        case "erfc":
-            least = 0 if high > _FAR else at(kind, max(high, -_FAR))[0]
-            most = 2 if low < -_FAR else at(kind, min(low, _FAR))[1]
-            return Interval(least, most, high_open, low_open).meet(Interval(0, 2, True, True))
         case "loggamma":  # It is convex, and least in the gap between the spans where Γ falls and rises.
             found, row = _hull_of_ends(kind, inner), FUNCTIONS["Gamma"]
             dips = high >= row.decreasing[0].high and low < row.increasing[0].low

@@ -11,11 +11,11 @@ from symbounds.certificates import functions, laws, solver
 from symbounds.certificates.cases import Case, Claims, claimed
 from symbounds.certificates.factoring import common_factors, divided, factorised, linear_parts, lowest_powers, proper
 from symbounds.certificates.formulas import FALSE, Formula, admissible, every, relation, some, surely
-from symbounds.certificates.functions import Sign, evident_sign, rewritten, values_of
-from symbounds.certificates.masks import NEGATIVE, NONNEGATIVE, NONZERO, NULL, POSITIVE, raised, times
+from symbounds.certificates.functions import Sign, as_atom, evident_sign, rewritten, values_of
+from symbounds.certificates.masks import NEGATIVE, NONNEGATIVE, NONZERO, NULL, POSITIVE, raised, termwise, times
 from symbounds.certificates.polynomials import ONE, Atom, Poly, Rational, number, reached, single, total
 from symbounds.certificates.refusals import require
-from symbounds.certificates.signs import Signs, termwise
+from symbounds.certificates.signs import Signs
 from symbounds.certificates.smt import Attempt, ask
 
 Product = tuple[Rational, tuple[tuple[Poly, int], ...]]
@@ -58,7 +58,7 @@ def pieces(case: Case, fact: Formula, piecewise: Atom) -> list[Case]:
 def define(case: Case, name: Atom, value: Poly) -> list[Case]:
     """Gives a new real unknown a value."""
     require(name.kind in ("variable", "opaque") and not name.integer)
-    require(all(name not in known.atoms for known in (value, *case.facts)))
+    require(name not in value.atoms and all(name not in fact.atoms for fact in case.facts))
     failing, case = case.provided(admissible(value))
     return [*failing, case.adding(relation(single(name) - value, NULL), relation(single(name), case.signs(value)))]
 
@@ -94,7 +94,7 @@ def cancel(case: Case, facts: tuple[Formula, ...]) -> list[Case]:
 
 
 def _cancelled(fact: Formula, signs: Signs) -> Formula:
-    if fact.poly.affine:
+    if fact.poly.affine or as_atom(fact.poly):  # The sign of an atom would cancel itself.
         return fact
     if fact.mask in (NULL, NONZERO):
         scale, factors = factorised(fact.poly)
@@ -105,8 +105,7 @@ def _cancelled(fact: Formula, signs: Signs) -> Formula:
     for factor, k in lowest_powers(poly).items():
         if not all(factor in dict(monomial) for monomial in poly.terms):
             continue
-        # A product must not be cancelled by what it says itself, or it would be lost.
-        sign = (signs.affine if alone else signs).of_atom(factor)
+        sign = signs.of_atom(factor)
         if sign == POSITIVE or (sign == NEGATIVE and k.denominator == 1):
             mask, powers[factor] = times(raised(sign, k), mask), k
         elif alone:  # Only the parity of the exponent matters now.

@@ -8,20 +8,19 @@ from typing import Any
 
 from symbounds.certificates import intervals
 from symbounds.certificates.factoring import common_factors, factorised
-from symbounds.certificates.formulas import Formula, relation
+from symbounds.certificates.formulas import Formula
 from symbounds.certificates.functions import Sign
 from symbounds.certificates.masks import (
     ANY,
     NEGATIVE,
     NONNEGATIVE,
-    NULL,
     POSITIVE,
     STRICT,
     mirrored,
     moved,
-    plus,
     raised,
     sign_of,
+    termwise,
     times,
 )
 from symbounds.certificates.polynomials import ONE, PI, Atom, Form, Monomial, Poly, Rational, single
@@ -45,18 +44,6 @@ def by_form(factor: Atom, sign: Sign) -> int:
         case "ite":
             return sign(factor.args[1]) | sign(factor.args[2])
     return NONNEGATIVE if factor.kind == "loggamma" and factor.args[0].integer else ANY
-
-
-def termwise(terms: Iterable[tuple[Rational, Iterable[tuple[Any, Rational]]]], sign: Callable[[Any], int]) -> int:
-    """The signs of a sum of numbers times powers, from those of what is raised."""
-    mask = NULL
-    for c, powers in terms:
-        part = sign_of(c)
-        for factor, k in powers:
-            part = times(part, sign(factor) if k == 1 else raised(sign(factor), k))
-        if (mask := plus(mask, part)) == ANY:
-            break
-    return mask
 
 
 class Signs:
@@ -105,11 +92,6 @@ class Signs:
     @cached_property
     def ranges(self) -> Ranges:
         return Ranges.within(self.known)
-
-    @cached_property
-    def affine(self) -> "Signs":
-        """By the affine relations alone."""
-        return Signs(relation(poly, mask) for poly, mask in self.known.items() if poly.affine and mask)
 
     def _remembered(self, key: Any, derive: Callable[[Any], int]) -> int:
         seconds_left()

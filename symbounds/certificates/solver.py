@@ -5,9 +5,9 @@ from fractions import Fraction
 from math import gcd, lcm
 
 from symbounds.certificates.factoring import divided, lowest_powers
-from symbounds.certificates.formulas import SYMBOLS, Formula, every
+from symbounds.certificates.formulas import SYMBOLS, Formula
 from symbounds.certificates.masks import NEGATIVE, NONPOSITIVE, NONZERO, POSITIVE, mirrored, raised, times
-from symbounds.certificates.polynomials import LEAVES, Atom, Poly, Rational, bits, single
+from symbounds.certificates.polynomials import LEAVES, Atom, Poly, Rational, bits, magnitude, single
 from symbounds.certificates.refusals import TooLarge, require
 from symbounds.certificates.signs import Signs
 from symbounds.limits import seconds_left
@@ -27,7 +27,8 @@ class Encoding:
         self._exponents: dict[Atom, set[Rational]] = {}
         self._powers: dict[tuple[Atom, Rational], str] = {}
         self._cleared: dict[Poly, tuple[Poly, int]] = {}
-        self._survey(every(facts))
+        for fact in facts:
+            self._survey(fact)
         for factor in sorted(self._exponents):
             self._declare(factor)
         for factor in sorted(self._exponents):
@@ -80,9 +81,9 @@ class Encoding:
         root = _common_unit([k for k in exponents if k not in large])
         for k in exponents:
             unit = _common_unit(large) if k in large else root if rooted or k.denominator != 1 else 1
-            unit = unit if abs(k / unit) <= _MAX_DEGREE else k
+            unit = unit if magnitude(Fraction(k, unit)) <= _MAX_DEGREE else k
             name = self._variable(factor, unit)
-            if k / unit < 0:
+            if k * unit < 0:
                 inverse = self._variable(factor, -unit)
                 self._lines.append(f"(assert (or (= {name} 0) (= (* {name} {inverse}) 1)))")
                 name = inverse

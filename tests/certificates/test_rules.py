@@ -97,7 +97,6 @@ def test_laws_hold_everywhere(first, second, point):
         "floor": 1,
         "tangent of exp": 1,
         "signed": 1,
-        "enclosed": 1,
     }.items():
         law = guarded(case, name, (poly(first), poly(second))[:arity])
         assert truth(as_statement(surely(law)), point) is not False

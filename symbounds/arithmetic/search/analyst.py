@@ -17,7 +17,7 @@ from symbounds.arithmetic.search.analytic.plans import (
     straddled,
     without_periods,
 )
-from symbounds.arithmetic.search.analytic.weakening import special_atoms
+from symbounds.arithmetic.search.analytic.weakening import is_nowhere_negative, special_atoms
 from symbounds.arithmetic.search.forms import (
     Form,
     complexity,
@@ -297,9 +297,18 @@ class Analyst(Prover):
             if (low := case.signs.ranges.of_atom(x).low) != -inf:
                 yield (("split", (relation(single(x) - number(low // 1), NONPOSITIVE),)),)
             return
-        hidden = special_atoms(f) and any(a.kind == "base" and is_transcendental(a) for a in f.factors)
+        rooted = {
+            m: c for m, c in f.terms.items() if any(k % 1 and a.kind != "exp" and is_transcendental(a) for a, k in m)
+        }
+        spare = Poly({m: c for m, c in rooted.items() if not case.signs(Poly({m: c})) & NEGATIVE})
+        if spare.terms and is_nowhere_negative(f - spare, points):
+            yield (("bound", (f, f - spare)),)
+        hidden = len(rooted) > 1 or (
+            special_atoms(f) and any(a.kind == "base" and is_transcendental(a) for a in f.factors)
+        )
         if hidden or identities.is_trigonometric(target) or not any(map(is_transcendental, f.atoms)):
-            for u, v, degree in [sides for sides in radicals(f) if sides[2] == 2][:1]:
+            squares = [sides for sides in radicals(f) if sides[2] == 2]
+            for u, v, degree in sorted(squares, key=lambda sides: case.signs(sides[1]) & NONZERO == NONZERO)[:1]:
                 positive = sum(point.sign(u) == POSITIVE for point in points) * 2 >= len(points)
                 yield (("through", (u, v, degree) if positive else (-v, -u, degree)),)
         yield from self._plans_of_calculus(case, f, points)

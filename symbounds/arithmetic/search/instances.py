@@ -7,7 +7,7 @@ from itertools import combinations, permutations
 from symbounds.arithmetic.search.points import Point
 from symbounds.certificates.laws import statements
 from symbounds.certificates.masks import NEGATIVE, POSITIVE
-from symbounds.certificates.polynomials import ONE, PI, ZERO, Atom, Poly, number, single
+from symbounds.certificates.polynomials import ONE, PI, ZERO, Atom, Poly, number
 
 Instance = tuple[str, tuple[Poly, ...]]
 """The name of a law, and the values of its variables."""
@@ -24,8 +24,7 @@ def for_solver(atoms: list[Atom]) -> Iterator[list[Instance]]:
     """In tiers, from the cheapest."""
     special = [factor for factor in atoms if factor.special]
     angles = arguments(special, "sin", "cos")
-    basic: list[Instance] = [(name, (single(factor),)) for factor in special for name in ("signed", "enclosed")]
-    yield [*basic, *(("Pythagoras", (angle,)) for angle in angles)]
+    yield [("Pythagoras", (angle,)) for angle in angles]
     yield [
         (name, pair)
         for function, kind in _SHOWN_BY.items()

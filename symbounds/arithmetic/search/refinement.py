@@ -14,7 +14,7 @@ from symbounds.certificates.checker import Certificate
 from symbounds.certificates.formulas import TRUE, Formula, every
 from symbounds.certificates.laws import guarded
 from symbounds.certificates.masks import POSITIVE
-from symbounds.certificates.polynomials import ONE, Atom, Monomial, Poly, number, single
+from symbounds.certificates.polynomials import ONE, Atom, Monomial, Poly, magnitude, number, single
 from symbounds.certificates.refusals import TooLarge
 from symbounds.certificates.smt import Attempt, ask
 from symbounds.certificates.solver import Encoding
@@ -57,13 +57,21 @@ def _sides(case: Region, poly: Poly) -> Iterator[tuple[Poly, Poly]]:
             yield functions.exp(above, case.signs), functions.exp(above - logs, case.signs)
 
 
+def _enclosed(case: Region, poly: Poly) -> list[Instance]:
+    """Its sign, and that it lies between the ends of its range."""
+    ends = (end for end in case.signs.ranges.of(poly)[:2] if type(end) is not float)
+    return [("signed", (poly - number(end),)) for end in dict.fromkeys((0, *ends))]
+
+
 def _candidates(case: Region) -> Iterator[Sequence[Instance]]:
     """Instances of the laws, in tiers from the cheapest."""
     if any(factor.special for factor in case.atoms):
-        yield from for_solver(case.atoms)
+        first, *tiers = for_solver(case.atoms)
+        yield [*(each for a in case.atoms if a.special for each in _enclosed(case, single(a))), *first]
+        yield from tiers
     polys = _polys(case)
     if large := large_powers(polys)[:_MAX_POINTS]:
-        yield [(name, (poly,)) for poly in large for name in ("signed", "enclosed")]
+        yield [each for poly in large for each in _enclosed(case, poly)]
         bases = [single(factor) for poly in large for factor in poly.factors]
         sizes = dict.fromkeys(functions.absolute(poly, case.signs) for poly in (*bases, ONE, *large))
         yield [("monotone", pair) for pair in combinations(sizes, 2)]
@@ -78,7 +86,7 @@ def _candidates(case: Region) -> Iterator[Sequence[Instance]]:
     points = [*powers, *arguments]
     sides = list(dict.fromkeys(pair for poly in polys for pair in _sides(case, poly)))
     yield [("signed", (single(factor),)) for factor in atoms if factor.kind == "log"] + [
-        ("enclosed", (single(factor),)) for factor in atoms if factor.closed
+        each for factor in atoms if factor.closed for each in _enclosed(case, single(factor))
     ]
     alike = [*combinations(powers, 2), *combinations(arguments, 2), *((point, ONE) for point in points)]
     yield [("monotone", pair) for pair in (*sides, *alike)]
@@ -86,7 +94,8 @@ def _candidates(case: Region) -> Iterator[Sequence[Instance]]:
     mixed = [(u, v) for u in powers for v in arguments]
     yield [("monotone", pair) for pair in mixed]
     yield [("tangent", order) for u, v in (*mixed, *sides) for order in ((u, v), (v, u))]
-    yield [("enclosed", (poly,)) for poly in (*points, *(single(a) for a in atoms if a.kind == "log"))]
+    logs = (single(a) for a in atoms if a.kind == "log")
+    yield [each for poly in (*points, *logs) for each in _enclosed(case, poly)]
 
 
 def _integrality(model: dict[Atom, float]) -> list[Instance]:
@@ -100,7 +109,7 @@ def _integrality(model: dict[Atom, float]) -> list[Instance]:
 def _model(encoding: Encoding, values: Mapping[str, float]) -> dict[Atom, float]:
     """Each atom, from the variable for itself, or else for its lowest power."""
     model = {}
-    for factor, k in sorted(encoding.names, key=lambda power: (power[1] == 1, power[1] > 0, -abs(power[1]))):
+    for factor, k in sorted(encoding.names, key=lambda power: (power[1] == 1, power[1] > 0, -magnitude(power[1]))):
         try:
             model[factor] = pow(values.get(encoding.names[factor, k], 0.0), 1 / k)
         except (ArithmeticError, ValueError):

@@ -86,8 +86,8 @@ class Region:
         """The rules that propagate, and then `rest`. An empty region needs none."""
         if rest is None:
             rest = Certificate("strike", (self._state.impossible, FALSE))
-        for step in reversed((*self._via, *self._state.steps)):
-            rest = Certificate(*step, (rest,))
+        for rule, arguments in reversed([*self._via, *self._state.steps]):
+            rest = Certificate(rule, arguments, (rest,))
         return rest
 
     @property

@@ -6,10 +6,9 @@ from fractions import Fraction
 from symbounds.arithmetic.search.coefficients import grouped
 from symbounds.certificates.cases import Case, Claims
 from symbounds.certificates.formulas import Formula
-from symbounds.certificates.masks import NONZERO
+from symbounds.certificates.masks import NONZERO, termwise
 from symbounds.certificates.polynomials import LEAVES, Poly
 from symbounds.certificates.rules import Product, expanded
-from symbounds.certificates.signs import termwise
 
 Sum = tuple[tuple[Product, ...], Claims]
 """The arguments of the rule `combine`."""

@@ -27,6 +27,8 @@ from symbounds.certificates.refusals import Inapplicable, TooLarge
 
 _MAX_ATOMS, _MAX_DEPTH, _MAX_BLOW_UPS, _MAX_SQUARINGS, _FEW_TERMS = 9, 60, 4, 3, 8
 _COST_OF_A_CASE, _TERMS_FOR_A_FIRST_TRY = 2000, 150_000
+_TERMS_FOR_SQUARES = 50_000
+"""The least budget that is worth loading the solver for sums of squares."""
 _FIRST_HALVINGS, _HALVINGS_OF_A_CUBE = 7, 14
 Method = Callable[[], Certificate | None]
 Way = Literal["signs", "squaring", "cubes"]
@@ -44,7 +46,7 @@ class _Planner(Prover):
 
     def __init__(self, terms: int) -> None:
         super().__init__(steps=terms)
-        self._allowance, self._depth = Allowance(terms), 0
+        self._allowance, self._depth, self._squares = Allowance(terms), 0, terms >= _TERMS_FOR_SQUARES
         self._path: list[tuple[Way, list[Step]]] = []
 
     @property
@@ -188,7 +190,7 @@ class _Planner(Prover):
 
     def _by_squares(self, case: Region) -> Certificate | None:
         target = target_of(case)
-        if self._way in ("signs", "cubes") or target.mask == NULL:
+        if not self._squares or self._way in ("signs", "cubes") or target.mask == NULL:
             return None
         if is_polynomial(target.poly):
             return by_squares(case, target, self._allowance)

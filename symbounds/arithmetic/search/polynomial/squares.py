@@ -15,10 +15,9 @@ from symbounds.arithmetic.search.regions import Region
 from symbounds.certificates.cases import claimed
 from symbounds.certificates.checker import Certificate
 from symbounds.certificates.formulas import Formula
-from symbounds.certificates.masks import NONZERO, NULL, POSITIVE
+from symbounds.certificates.masks import NONZERO, NULL, POSITIVE, termwise
 from symbounds.certificates.polynomials import ONE, Atom, Monomial, Poly, Rational, magnitude, single, total
 from symbounds.certificates.rules import Product
-from symbounds.certificates.signs import termwise
 
 _MAX_BLOCK, _MAX_UNKNOWNS, _MAX_ROUNDS, _MAX_MONOMIALS = 40, 2200, 5, 130
 _COST_OF_A_RUN, _COST_OF_AN_UNKNOWN = 10_000, 150

@@ -28,11 +28,10 @@ from symbounds.certificates.cases import claimed
 from symbounds.certificates.checker import Certificate
 from symbounds.certificates.formulas import Formula, every, relation
 from symbounds.certificates.functions import Rewriter, evident_sign, power
-from symbounds.certificates.masks import NEGATIVE, NONNEGATIVE, NONZERO, NULL, POSITIVE
+from symbounds.certificates.masks import NEGATIVE, NONNEGATIVE, NONZERO, NULL, POSITIVE, termwise
 from symbounds.certificates.polynomials import ONE, Monomial, Poly, single, total
 from symbounds.certificates.refusals import require
 from symbounds.certificates.rules import Product, combination, expanded
-from symbounds.certificates.signs import termwise
 from symbounds.limits import seconds_left
 
 _COST_OF_A_LOOK, _COST_OF_A_TERM, _TERMS_FOR_A_BOUND = 3000, 60, 60_000
@@ -137,14 +136,16 @@ class Tangents:
         seconds_left(20)
         if not self._allowance.spend(_COST_OF_A_LOOK) or depth > self._depth:
             return None
-        section = simplex.section(piece.scale)
-        guesses = [_guess(piece, simplex, radical) for radical in piece.radicals]
-        margins = ((_margins(piece, guesses, point_in(section, w), w), w) for w in grid(len(section)))
-        (bounded, exact), weights = min(margins)
-        if exact < -_TIE:
-            return None
-        if bounded > -_TIE and (found := self._by_bounds(piece, guesses, case, simplex)):
-            return found
+        section, weights = simplex.section(piece.scale), list[float]()
+        for guess in (_guess, _level, _tangent) if depth == 0 else (_guess,):
+            guesses = [guess(piece, simplex, radical) for radical in piece.radicals]
+            margins = ((_margins(piece, guesses, point_in(section, w), w), w) for w in grid(len(section)))
+            (bounded, exact), worst = min(margins)
+            weights = worst if guess is _guess else weights
+            if exact < -_TIE:
+                return None
+            if bounded > -_TIE and (found := self._by_bounds(piece, guesses, case, simplex)):
+                return found
         i, j = longest_edge(section, weights)
         i, j = (j, i) if i in simplex.strict and j not in simplex.strict else (i, j)
         return self._halved(case, simplex, (i, j, 1, 1), partial(self._refined, piece, depth + 1))
@@ -223,14 +224,13 @@ def _cost(root: Monomial) -> int:
 
 def _guess(piece: _Piece, simplex: Simplex, radical: _Radical) -> list[Fraction]:
     """The values at the corners of root/scale^growth: exact where they seem rational, and never all zero."""
-    section = simplex.section(piece.scale)
+    size = len(simplex.coordinates)
 
     def at(corner: int, inward: float) -> float:
-        point = point_in(section, [inward + (k == corner) for k in range(len(section))])
-        return float(rough(radical.root, point)[0] / rough(piece.scale, point)[0] ** radical.growth)
+        return _height(piece, simplex, radical, [inward + (k == corner) for k in range(size)])
 
     values = []
-    for corner in range(len(section)):
+    for corner in range(size):
         exact, near = at(corner, 1e-13), at(corner, 0.01)
         simple = Fraction(exact).limit_denominator(2000)
         if not near / 30 < exact < near * 30:
@@ -240,6 +240,30 @@ def _guess(piece: _Piece, simplex: Simplex, radical: _Radical) -> list[Fraction]
         values.append((simple, Fraction(f"{near:.2g}")))
     may_vanish = any(values[k][0] for k in simplex.strict)
     return [simple if may_vanish else simple or near for simple, near in values]
+
+
+def _level(piece: _Piece, simplex: Simplex, radical: _Radical) -> list[Fraction]:
+    """The value at the centre, for every corner: most sides touch there."""
+    size = len(simplex.coordinates)
+    return [Fraction(_height(piece, simplex, radical, [1 / size] * size)).limit_denominator(2000)] * size
+
+
+def _tangent(piece: _Piece, simplex: Simplex, radical: _Radical) -> list[Fraction]:
+    """The values at the corners of the tangent plane at the centre, if they are positive."""
+    level, size = _level(piece, simplex, radical), len(simplex.coordinates)
+
+    def towards(corner: int, step: float) -> float:
+        return _height(piece, simplex, radical, [(1 - step) / size + step * (k == corner) for k in range(size)])
+
+    slopes = (Fraction((towards(k, 1e-5) - towards(k, -1e-5)) / 2e-5).limit_denominator(2000) for k in range(size))
+    values = [level[0] + slope for slope in slopes]
+    return values if min(values) >= 0 else level
+
+
+def _height(piece: _Piece, simplex: Simplex, radical: _Radical, weights: list[float]) -> float:
+    """root/scale^growth, at a combination of the corners."""
+    point = point_in(simplex.section(piece.scale), weights)
+    return float(rough(radical.root, point)[0] / rough(piece.scale, point)[0] ** radical.growth)
 
 
 def _margins(piece: _Piece, guesses: list[list[Fraction]], point: Values, weights: list[float]) -> tuple[float, float]:
