@@ -25,6 +25,8 @@ class Examples:
     def __init__(self, about: Term, hypotheses: Iterable[Term]) -> None:
         problem, steps = Restatement(FALSE & about, list(hypotheses)), 0
         self.variables = about.free.union(*[hypothesis.free for hypothesis in problem.hypotheses])
+        self.steps = 0
+        """The work that `refute` has done."""
         self._models: list[Evaluation] = []
         for attempt in islice(problem.attempts(Random(0), plain=False), MOST_ATTEMPTS):
             if attempt.truth and (model := problem.realised(attempt.model)):
@@ -35,9 +37,15 @@ class Examples:
     def refute(self, statement: Term) -> bool:
         """Whether it is plainly false in one of them. That one is tried first the next time."""
         for evaluation in self._models if statement.free <= self.variables else ():
-            evaluation.work = evaluation.steps + STEPS_OF_A_GLANCE
+            before = evaluation.steps
+            evaluation.work = before + STEPS_OF_A_GLANCE
             # An answer in a list is never None, so a tie is not tried again at higher precision.
-            if evaluation.settle(lambda evaluator: [evaluator.truth(statement, {})]) == [False]:
+            answer = evaluation.settle(lambda evaluator: [evaluator.truth(statement, {})])
+            self.steps += evaluation.steps - before
+            if evaluation.steps >= evaluation.work:
+                self._models.remove(evaluation)  # It is too large to be of use.
+                return False
+            if answer == [False]:
                 self._models.remove(evaluation)
                 self._models.insert(0, evaluation)
                 return True

@@ -14,6 +14,8 @@ if TYPE_CHECKING:
 
 WORK_BEFORE_MODELS = 30
 """Most goals are proved for less than the models would cost."""
+STEPS_FOR_EACH_WORK = 30
+"""This keeps the models to about a third of the time."""
 
 
 class Oracle:
@@ -40,5 +42,7 @@ class Oracle:
         return self.answers[key]
 
     def _refutes(self, ctx: Context, drawn: Draws, statement: Term) -> bool:
+        if self.examples.steps > STEPS_FOR_EACH_WORK * (ctx.session.work - self.start + 100):
+            return False
         whole = conj(*sorted(ctx.hypotheses - self.ctx.hypotheses, key=rank)) >> statement
         return (whole.measurable or not drawn) and self.examples.refute(iterated(almost, drawn, whole))
