@@ -12,7 +12,14 @@ from symbounds import kernel
 from symbounds.arithmetic import OutOfTime, time_limit
 from symbounds.derivation import readings, sets
 from symbounds.derivation.consistency import require_consistent, require_consistent_with
-from symbounds.derivation.counterexamples import SHORT_SEARCH, Suspicion, faulted, refuted, without_false_citation
+from symbounds.derivation.counterexamples import (
+    SHORT_SEARCH,
+    Dimensions,
+    Suspicion,
+    faulted,
+    refuted,
+    without_false_citation,
+)
 from symbounds.derivation.diagnosis import diagnosed, vacuity
 from symbounds.derivation.justifying import justify
 from symbounds.derivation.misuses import with_fallacy
@@ -227,17 +234,19 @@ def _tidied(ctx: Context, theorem: Theorem) -> Theorem:
 
 
 def with_evidence(
-    done: Checked, hypotheses: tuple[Term, ...], stored: Any, search: float, timeout: float
+    done: Checked, hypotheses: tuple[Term, ...], stored: Any, search: float, timeout: float, dimensions: Dimensions
 ) -> StepResult:
     """The result after the search for witnesses, in the time that the proof has left."""
     of_sets = sets.in_models(
         (*hypotheses, *filter(_is_stated, [None if done.result.theorem else done.result.statement]))
     )
-    result = _searched(done, hypotheses + of_sets, stored, search, timeout)
+    result = _searched(done, hypotheses + of_sets, stored, search, timeout, dimensions)
     return replace(result, hypotheses=tuple(h for h in result.hypotheses if h not in of_sets)) if of_sets else result
 
 
-def _searched(done: Checked, hypotheses: tuple[Term, ...], stored: Any, search: float, timeout: float) -> StepResult:
+def _searched(
+    done: Checked, hypotheses: tuple[Term, ...], stored: Any, search: float, timeout: float, dimensions: Dimensions
+) -> StepResult:
     result = done.result
     try:
         with time_limit(max(timeout - done.seconds, 0.2 * timeout if done.allowance <= timeout else 0)):
@@ -247,10 +256,10 @@ def _searched(done: Checked, hypotheses: tuple[Term, ...], stored: Any, search: 
             seconds = 0 if is_idle else search
             if result.expected != "invalid" or stored is not None:
                 is_skipped = search == 0 or (is_idle and result.expected == "unknown")
-                result = refuted(result, hypotheses, None if is_skipped else seconds, stored)
+                result = refuted(result, hypotheses, None if is_skipped else seconds, stored, dimensions)
                 is_repeat = done.suspicion and done.suspicion.condition == result.statement and not is_skipped
                 if result.verdict == "refuted" or is_repeat:
                     return result
-            return faulted(result, done.suspicion, hypotheses, seconds / 2) if done.suspicion else result
+            return faulted(result, done.suspicion, hypotheses, seconds / 2, dimensions) if done.suspicion else result
     except OutOfTime:
         return result

@@ -1,15 +1,16 @@
 """The evidence against a step: a witness that its claim, a citation, or a condition of its argument is false."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from functools import lru_cache
+from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from symbounds.arithmetic import entails
 from symbounds.derivation.results import Message, Point, StepResult
 from symbounds.errors import InputError
 from symbounds.kernel import Citation
-from symbounds.prover.shapes import atoms
+from symbounds.prover.shapes import atoms, symbols_of
 from symbounds.terms import Term, conjuncts, finite_meaning, opened
 
 if TYPE_CHECKING:
@@ -26,7 +27,13 @@ class Suspicion(NamedTuple):
     hypotheses: tuple[Term, ...]
 
 
-def witness_against(statement: Term, hypotheses: Iterable[Term], search: float | None) -> "Model | Point | None":
+Dimensions = Mapping[Term, Term]
+"""That of the vectors that a variable is, gives or draws."""
+
+
+def witness_against(
+    statement: Term, hypotheses: Iterable[Term], search: float | None, dimensions: Dimensions = MappingProxyType({})
+) -> "Model | Point | None":
     """A certified point or finite model. With `search` 0 only the simplest models are tried, and with None, none."""
     hypotheses = tuple(hypotheses)
     if not any(map(atoms, (statement, *hypotheses))):
@@ -34,24 +41,38 @@ def witness_against(statement: Term, hypotheses: Iterable[Term], search: float |
         return outcome.witness if outcome.verdict == "refuted" else None
     if search is None:
         return None
-    from symbounds.models import find_counterexample
+    from symbounds.models import certify, cut_at, find_counterexample
 
-    return find_counterexample(statement, hypotheses, seconds=search, literal=True)
+    hypotheses += _at_least_one(dimensions, (statement, *hypotheses))
+    found = find_counterexample(statement, hypotheses, seconds=search, literal=True)
+    if found is None or dimensions.keys().isdisjoint(found.values):
+        return found
+    certified = certify(statement, hypotheses, cut_at(found, dimensions), literal=True)
+    return certified.model if certified else None
 
 
-def refuted(result: StepResult, hypotheses: tuple[Term, ...], search: float | None, stored: Any) -> StepResult:
+def _at_least_one(dimensions: Dimensions, statements: tuple[Term, ...]) -> tuple[Term, ...]:
+    mentioned = symbols_of(statements)
+    return tuple(dict.fromkeys(size >= 1 for size in dimensions.values() if size.free and size.free <= mentioned))
+
+
+def refuted(
+    result: StepResult, hypotheses: tuple[Term, ...], search: float | None, stored: Any, dimensions: Dimensions
+) -> StepResult:
     """The result with a witness against its claim, if the stored one holds or one can be found."""
     if result.statement is None:
         return result
     claim, meant = finite_meaning(result.statement, lenient=True), tuple(map(finite_meaning, hypotheses))
     why = result.reason if result.rules or result.premises else ()
     if stored is None:
-        witness = witness_against(claim, meant, search)
+        witness = witness_against(claim, meant, search, dimensions)
     else:
-        from symbounds.models import certify, read_model
+        from symbounds.models import certify, cut_at, read_model
 
         try:
-            certified = certify(result.statement, hypotheses, read_model(stored))
+            assumed = (*hypotheses, *_at_least_one(dimensions, (claim, *hypotheses)))
+            model = read_model(stored).bound_to([claim, *hypotheses]) if dimensions else read_model(stored)
+            certified = certify(result.statement, assumed, cut_at(model, dimensions))
         except InputError as error:
             raise InputError(f"{result.location}: the witness of step ({result.label}): {error}") from None
         if not certified:
@@ -67,13 +88,15 @@ def refuted(result: StepResult, hypotheses: tuple[Term, ...], search: float | No
     )
 
 
-def faulted(result: StepResult, suspicion: Suspicion, hypotheses: tuple[Term, ...], search: float) -> StepResult:
+def faulted(
+    result: StepResult, suspicion: Suspicion, hypotheses: tuple[Term, ...], search: float, dimensions: Dimensions
+) -> StepResult:
     """The result as `invalid`, if the condition that its argument needs can fail."""
     condition = suspicion.condition
     if condition == result.statement:
         condition = finite_meaning(condition, lenient=True)
     meant = dict.fromkeys((*map(finite_meaning, hypotheses), *suspicion.hypotheses))
-    witness = witness_against(condition, meant, search)
+    witness = witness_against(condition, meant, search, dimensions)
     if witness is None:
         return result
     shown = f" The {_kind(witness)} shown breaks what the argument needs."

@@ -157,7 +157,8 @@ class Step(Premise, Tagging):
         if limits not in self._results:
             done = self._by_kernel(timeout)
             hypotheses = () if done.result.theorem else self.assumed
-            self._results[limits] = with_evidence(done, hypotheses, self.witness, search, timeout)
+            dimensions = self.derivation.dimensions()
+            self._results[limits] = with_evidence(done, hypotheses, self.witness, search, timeout, dimensions)
         return self._results[limits]
 
     @property
@@ -344,6 +345,10 @@ class Derivation(Tagging):
         """Its label, with its derivation's title if a step here has the same label."""
         clash = self._steps.get(premise.label, premise) is not premise
         return f"{premise.label} of {premise.derivation.title}" if clash else premise.label
+
+    def dimensions(self) -> dict[Term, Term]:
+        """That of each variable's vectors, here and in the derivations of the premises."""
+        return {variable: size for reader in reversed(self._readers) for variable, size in reader.dimensions().items()}
 
     def assumptions_of(self, variable: Term) -> tuple[Term, ...]:
         """Those of its Symbol here or, if it has none here, in the file of a premise."""

@@ -13,6 +13,7 @@ from symbounds.models.readings import to_break, to_meet
 from symbounds.models.search.finding import counterexample, model_of
 from symbounds.models.tabulating import CaptionedTable
 from symbounds.models.values import UNDEFINED
+from symbounds.models.vectors import cut_at
 from symbounds.terms import Term
 
 __all__ = [
@@ -22,6 +23,7 @@ __all__ = [
     "Model",
     "UnknownKey",
     "certify",
+    "cut_at",
     "describe",
     "draw_model",
     "evaluate",

@@ -44,12 +44,6 @@ def test_bars_and_brackets_grow_with_their_contents():
     assert mathml(source, display=True).count("‖") == 4
 
 
-def test_norms_in_two_dimensions_do_not_look_alike():
-    plane, space = Vectors(2).point("u"), Vectors(3).point("u")
-    left, right = str(Norm(plane) < Norm(space)).split(" < ")
-    assert left != right
-
-
 def test_a_function_put_for_a_declared_one_gives_what_is_typed():
     assert to_term(f(u).subs(f, Lambda(w, g(w)[1]))) == to_term(g(u)[1])
 
@@ -62,6 +56,8 @@ def test_a_function_put_for_a_declared_one_gives_what_is_typed():
         (lambda: a - u, "a is a number"),
         (lambda: u <= v, "use Norm"),
         (lambda: u + Vectors(2).point("z"), r"z is in ℝ\^2"),
+        (lambda: Norm(u) < Norm(Vectors(2).point("u")), "one in dimension d and one in dimension 2"),
+        (lambda: KL(Gaussian(u), Gaussian(Vectors(2).point("z"))), "z has dimension 2"),
         (lambda: Norm(a), "a vector is needed"),
         (lambda: Norm(u, 3), "not one of order 3"),
         (lambda: Vectors(2).point("z")[3], "coordinates 1 to 2"),

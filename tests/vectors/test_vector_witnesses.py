@@ -46,6 +46,13 @@ def test_a_function_does_not_see_past_the_dimension():
     assert evaluate(to_term(Eq(f(u), f(v))), model(d=2, **values)) is False
 
 
+def test_no_witness_differs_only_past_the_dimension_or_has_none():
+    (a, b), y, size = Vectors(1).points("a b"), Symbol("y"), Symbol("m", integer=True)
+    P, q = Distribution("P", b), Vectors(size).point("q")
+    claims = [Implies(Eq(a, b), Eq(Pair(a, y), Pair(b, y))), Eq(Mass(P, a), Pr(Eq(b, a), P)), Norm(q, oo) <= Norm(q)]
+    assert [Derivation().step("claim", claim).check(search=0.2).verdict for claim in claims] == ["unknown"] * 3
+
+
 @pytest.mark.parametrize(
     ("statement", "truth"),
     [

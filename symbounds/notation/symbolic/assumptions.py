@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from fractions import Fraction
 from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 import sympy
 
@@ -23,14 +23,23 @@ _SIGNS: dict[str, Callable[[Term], Term]] = {
 }
 
 
+class Sized(NamedTuple):
+    """In a table of symbols: a variable that is a vector, or gives or draws one, with that vector's dimension."""
+
+    variable: Term
+    dimension: Term
+
+
 def variable_of(symbol: Any) -> Term:
+    if isinstance(symbol, Sized):
+        return symbol.variable
     return symbol if isinstance(symbol, Term) else terms.var(symbol.name, INT if symbol.is_integer else REAL)
 
 
 @lru_cache(maxsize=4096, typed=True)
 def hypotheses_of(symbol: Any) -> tuple[Term, ...]:
     """What the symbol assumes, beyond being a real number or an integer."""
-    if isinstance(symbol, Term):
+    if isinstance(symbol, Term | Sized):
         return ()
     assumed = symbol.assumptions0
     sign = next((name for name in _SIGNS if assumed.get(name)), None)

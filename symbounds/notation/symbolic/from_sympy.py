@@ -12,7 +12,7 @@ from sympy.logic.boolalg import BooleanAtom
 from symbounds import terms
 from symbounds.errors import InputError, SortError, printable
 from symbounds.notation.printing import text
-from symbounds.notation.symbolic.assumptions import check_bound, hypotheses_of, variable_of
+from symbounds.notation.symbolic.assumptions import Sized, check_bound, hypotheses_of, variable_of
 from symbounds.notation.symbolic.native import SYMPY_CLASSES
 from symbounds.notation.symbolic.numbers import short_decimal
 from symbounds.terms import INT, REAL, Term, power
@@ -78,11 +78,17 @@ class TermReader:
     def include(self, symbols: Any) -> None:
         for name, symbol in symbols.items():
             known = self.symbols.setdefault(name, symbol)
-            if known is not symbol and (isinstance(known, Term) or isinstance(symbol, Term) or known != symbol):
+            if {type(known), type(symbol)} == {Sized, Term} and variable_of(known) is variable_of(symbol):
+                self.symbols[name] = known if isinstance(known, Sized) else symbol
+            elif known is not symbol and (isinstance(known, Term) or isinstance(symbol, Term) or known != symbol):
                 raise InputError(
                     f"two different symbols are named {name!r}: {_described(known)} and {_described(symbol)}. "
                     "Declare it once, or rename one"
                 )
+
+    def dimensions(self) -> dict[Term, Term]:
+        """That of the vectors of each variable read so far that has any."""
+        return dict(symbol for symbol in self.symbols.values() if isinstance(symbol, Sized))
 
     def variable(self, symbol: Any) -> Term:
         """Read something that is about to be bound."""
@@ -228,6 +234,8 @@ def _rank(part: Term) -> tuple[bool, bool, list[str], str]:
 
 
 def _described(symbol: Any) -> str:
+    if isinstance(symbol, Sized):
+        return f"one in dimension {text(symbol.dimension)}"
     if isinstance(symbol, Term):
         return f"a {symbol.sort}"
     assumed = "".join(f", {name}={value}" for name, value in symbol._assumptions_orig.items())

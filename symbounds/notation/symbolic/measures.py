@@ -9,7 +9,7 @@ from symbounds import terms
 from symbounds.errors import SortError
 from symbounds.notation.printing import law_latex, law_text, spell, text
 from symbounds.notation.printing.names import parse
-from symbounds.notation.symbolic.assumptions import check_bound
+from symbounds.notation.symbolic.assumptions import Sized, check_bound
 from symbounds.notation.symbolic.boundary import Reader
 from symbounds.notation.symbolic.from_sympy import Readable, TermReader, whole
 from symbounds.notation.symbolic.nodes import Table, Variable, symbol_for, wrap
@@ -55,6 +55,8 @@ class Measure(Readable):
 
     def of(self, variable: Any) -> Measure:
         """The same law, drawing another variable."""
+        reader = Reader()
+        require_one_dimension(reader.variable(variable), draws_of(self, reader)[0][0], reader)
         return _drawing(variable, lambda law: law, self, conditions=self.conditions)
 
     def given(self, *values: Any) -> Measure:
@@ -111,6 +113,12 @@ def draws_of(measure: Any, reader: TermReader) -> Draws:
     return measure.draws
 
 
+def require_one_dimension(first: Term, second: Term, reader: TermReader) -> None:
+    one, other = map(reader.dimensions().get, (first, second))
+    if one is not None and other is not None and one != other:
+        raise SortError(f"{text(first)} has dimension {text(one)}, and {text(second)} has dimension {text(other)}")
+
+
 def _drawing(variable: Any, build: Callable[..., Term], *operands: Any, conditions: tuple[Term, ...] = ()) -> Measure:
     reader = Reader()
     draw = reader.variable(variable), build(*map(reader.read, operands))
@@ -142,6 +150,8 @@ def Distribution(name: str, variable: Any, given: Any = ()) -> Measure:
     sort = terms.measure_on(drawn.sort)
     sort = terms.function(*(point.sort for point in points), sort) if points else sort
     unknown = reader.read(Variable(terms.var(checked_name(name), sort)))
+    if drawn in (dimensions := reader.dimensions()):
+        reader.include({name: Sized(unknown, dimensions[drawn])})
     conditions = points if all(point.op == "var" for point in points) else ()
     return Measure(((drawn, unknown(*points) if points else unknown),), reader.symbols, conditions)
 

@@ -7,7 +7,7 @@ from symbounds import terms
 from symbounds.errors import InputError, SortError
 from symbounds.notation.printing import text
 from symbounds.notation.symbolic.boundary import Reader
-from symbounds.notation.symbolic.measures import Measure, draws_of, mixed
+from symbounds.notation.symbolic.measures import Measure, draws_of, mixed, require_one_dimension
 from symbounds.notation.symbolic.nodes import Incomparable, combine
 from symbounds.notation.symbolic.vectors import Vector, coordinatewise, vector_norm
 from symbounds.terms import Draws, Term, power, vocabulary
@@ -78,6 +78,7 @@ def compared(first: Measure, second: Measure, reader: Reader) -> tuple[Draws, Te
     if len(ours) == len(theirs) == 1:
         if first.term.sort != second.term.sort:
             raise SortError(f"{first} and {second} are on different spaces")
+        require_one_dimension(ours[0][0], theirs[0][0], reader)
         return (), *ours[0], second.term
     other = dict(theirs)
     if other.keys() == dict(ours).keys():

@@ -13,6 +13,7 @@ from symbounds import terms
 from symbounds.errors import InputError, SortError, printable
 from symbounds.notation.printing import latex, text
 from symbounds.notation.printing.vectors import COORDINATE, CUT, EQUAL, PADDED, UNEQUAL, VECTOR, EuclideanNorm
+from symbounds.notation.symbolic.assumptions import Sized
 from symbounds.notation.symbolic.boundary import Reader, to_term
 from symbounds.notation.symbolic.from_sympy import Readable, TermReader, whole
 from symbounds.notation.symbolic.nodes import Incomparable, combine
@@ -53,7 +54,12 @@ class Vectors(Space):
         if (term := to_term(value)) != ZERO and term.sort != SEQUENCE:
             kind = "number" if terms.is_numeric(term.sort) else term.sort
             raise SortError(f"a vector in {self} is needed here, and {text(term)} is a {kind}")
-        return Vector(self, combine(lambda point: point if point == ZERO else point[PLACE], value))
+        reader = Reader()
+        owner = term = reader.read(value)
+        while owner.op in ("app", "index"):
+            owner = owner.args[0]
+        reader.include({owner.value: Sized(owner, to_term(self.dimension))} if owner.op == "var" else {})
+        return Vector(self, reader.write(term if term == ZERO else term[PLACE]))
 
     def as_point(self, value: Any) -> Any:
         return self(value)
