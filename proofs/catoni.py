@@ -14,12 +14,12 @@ d.assume(s.assumptions)
 one = d.step(
     "catoni:example",
     E(exp(-b * loss), s.example) <= exp(-F(L(w))),
-    by=average(exp(-b * loss) <= 1 - (1 - exp(-b)) * loss, s.example),
+    by=average(exp(-b * loss) <= 1 - (1 - exp(-b)) * loss),
 )
-moment = d.step("catoni:moment", E(exp(n * (F(L(w)) - b * Lhat(w))), s.sample) <= 1, by=independent_sum(one, s.sample))
+moment = d.step("catoni:moment", E(exp(n * (F(L(w)) - b * Lhat(w))), s.sample) <= 1, by=independent_sum(one))
 bound = (1 - exp(-b * E(Lhat(W), Q) - (KL(Q, prior) + log(1 / delta)) / n)) / (1 - exp(-b))
 catoni = d.step(
     "catoni",
     Pr(ForAll(Q, Implies(Defined(KL(Q, prior)), E(L(W), Q) <= bound)), s.sample) >= 1 - delta,
-    by=on_event(pac_bayes_theorem(moment, prior, delta), jensen(F, L(W), Q)),
+    by=on_event(pac_bayes_theorem(moment), jensen(F, L(W), Q)),
 )

@@ -20,7 +20,7 @@ def free_and_grid(s, moment, pac_bayes, single_draw):
         exponential = d.step(
             f"{pac_bayes}:free-lambda:exponential",
             E(exp(lam * n * gap**2 / (2 * s.sigma**2) - s.density), s.joint) <= 1 / sqrt(1 - lam),
-            by=change_of_measure(average(corrected.d[f"{moment}:any-lambda"], s.reference), to=s.joint),
+            by=change_of_measure(average(corrected.d[f"{moment}:any-lambda"], s.reference)),
         )
     forms = {
         pac_bayes: (pac_bayes_bound, s.data, D, lambda bound: Implies(Defined(D), Abs(s.mean_gap) <= bound)),
@@ -31,14 +31,14 @@ def free_and_grid(s, moment, pac_bayes, single_draw):
         free = d.step(
             f"{label}:free-lambda",
             Pr(event(radius), law) >= 1 - delta,
-            by=rule(exponential, delta),
+            by=rule(exponential),
             given=[lam > 0, lam < 1],
         )
         radius = sqrt(2 * s.sigma**2 / ((1 - exp(-k)) * n) * (information + k / 2 + log(k * (k + 1) / delta)))
         d.step(
             f"{label}:grid",
             Pr(ForAll(k, Implies(k >= 1, event(radius))), law) >= 1 - delta,
-            by=union_over(choose(free, {lam: 1 - exp(-k), delta: delta / (k * (k + 1))}), (k, 1, oo)),
+            by=union_over(choose(free, {lam: 1 - exp(-k), delta: delta / (k * (k + 1))})),
         )
 
 

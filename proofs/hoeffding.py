@@ -10,9 +10,7 @@ B = define("B", (), Sum((b(i) - a(i)) ** 2, (i, 1, n)), meaning="the sum of the 
 
 d = Derivation("Hoeffding's inequality", "A sum of independent bounded variables is rarely far above its mean.")
 d.assume(ForAll(i, Implies(And(i >= 1, i <= n), AlmostSurely(And(a(i) <= x, x <= b(i)), P))), B > 0)
-total = d.step("hoeffding:sum", by=subgaussian_sum(hoeffding_lemma(x, P, a(i), b(i)), P_X))
+total = d.step("hoeffding:sum", by=subgaussian_sum(hoeffding_lemma(x, P), P_X))
 hoeffding = d.step(
-    "hoeffding",
-    Pr(Sum(X[i] - E(x, P), (i, 1, n)) >= t, P_X) <= exp(-2 * t**2 / B),
-    by=[total, subgaussian_tail(total, t)],
+    "hoeffding", Pr(Sum(X[i] - E(x, P), (i, 1, n)) >= t, P_X) <= exp(-2 * t**2 / B), by=subgaussian_tail(total, t)
 )

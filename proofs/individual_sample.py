@@ -18,7 +18,7 @@ each = d.step(
 individual_sample = d.step(
     "individual-sample",
     Abs(E(s.gen(W), s.joint)) <= Sum(root, examples) / n,
-    by=[sum_over(each, examples), average(Eq(-n * s.gen(W), Sum(term, examples)), s.joint)],
+    by=[sum_over(each), average(Eq(-n * s.gen(W), Sum(term, examples)))],
     given=Defined(Sum(I_i, examples)),
 )
 never_looser = d.step(

@@ -22,12 +22,12 @@ cost = d.step("lambda-grid:cost", lam / (8 * n) + A / lam <= 3 * sqrt(A / n) / 4
 d.assume(s.assumptions, delta <= exp(-1))
 gap = d.step("lambda-grid:gap", s.centred_subgaussian, by=s.why_subgaussian)
 each = for_all_posteriors(lam / (8 * n) + (D + log(1 / delta)) / lam)
-fixed = d.step("lambda-grid:fixed", each, by=pac_bayes_theorem(mgf(gap, lam), prior, delta))
+fixed = d.step("lambda-grid:fixed", each, by=pac_bayes_theorem(mgf(gap, lam)))
 union = union_over(choose(fixed, {lam: grid(j), delta: delta / J}), (j, 0, J - 1))
 best = [
     choose(inside, {A: a}),
     pick({j: nearest(a)}),
-    choose(close, {A: a}),
+    close,
     choose(cost, {A: a, lam: grid(nearest(a))}),
 ]
 lambda_grid = d.step(

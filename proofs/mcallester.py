@@ -18,5 +18,5 @@ within = Abs(E(gen(W), Q)) <= sqrt(scale * (KL(Q, prior) + log(sqrt(n) / delta))
 mcallester = d.step(
     "mcallester",
     Pr(ForAll(Q, Implies(Defined(KL(Q, prior)), within)), s.sample) >= 1 - delta,
-    by=on_event(pac_bayes_theorem(moment, prior, delta), jensen(lambda x: x**2, gen(W), Q)),
+    by=on_event(pac_bayes_theorem(moment), jensen(lambda x: x**2, gen(W), Q)),
 )

@@ -13,11 +13,9 @@ gap = d.step("occam:gap", s.centred_subgaussian, by=s.why_subgaussian)
 each = d.step(
     "occam:each",
     Pr(gen(w) <= radius, P_Z) >= 1 - delta * Mass(prior, w),
-    by=subgaussian_tail(gap, radius),
+    by=subgaussian_tail(gap),
     given=Mass(prior, w) > 0,
 )
 occam = d.step(
-    "occam",
-    Pr(ForAll(w, Implies(Mass(prior, w) > 0, gen(w) <= radius)), P_Z) >= 1 - delta,
-    by=union_by_prior(each, prior, delta),
+    "occam", Pr(ForAll(w, Implies(Mass(prior, w) > 0, gen(w) <= radius)), P_Z) >= 1 - delta, by=union_by_prior(each)
 )

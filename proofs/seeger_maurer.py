@@ -15,15 +15,11 @@ def for_all_posteriors(statement):
 
 d = Derivation("The Seeger–Maurer bound", "The empirical risk of every posterior is close to its risk, in kl.")
 d.assume(s.assumptions)
-maurer = d.step(
-    "seeger-maurer:moment",
-    E(exp(n * kl(Lhat(w), L(w))), s.sample) <= 2 * sqrt(n),
-    by=maurer_moment,
-)
+maurer = d.step("seeger-maurer:moment", E(exp(n * kl(Lhat(w), L(w))), s.sample) <= 2 * sqrt(n), by=maurer_moment)
 seeger_maurer = d.step(
     "seeger-maurer",
     for_all_posteriors(kl(empirical_risk, risk) <= complexity / n),
-    by=on_event(pac_bayes_theorem(maurer, prior, delta), jensen(kl, (Lhat(W), L(W)), Q)),
+    by=on_event(pac_bayes_theorem(maurer), jensen(kl, (Lhat(W), L(W)), Q)),
 )
 square_root_form = d.step(
     "seeger-maurer:pinsker",

@@ -11,16 +11,14 @@ d = Derivation(
 )
 d.assume(s.assumptions, Defined(I))
 gap = d.step("steinke-zakynthinou:gap", s.centred_subgaussian, by=s.why_subgaussian)
-test_gap = d.step(
-    "steinke-zakynthinou:test-gap", Abs(E(s.gen(W), s.joint)) <= sqrt(2 * I / n), by=decoupling(gap, s.joint, s.prior)
-)
+test_gap = d.step("steinke-zakynthinou:test-gap", Abs(E(s.gen(W), s.joint)) <= sqrt(2 * I / n), by=decoupling(gap))
 unbiased = d.step(
     "steinke-zakynthinou:unbiased",
     Eq(E(Sum(test_loss, (i, 1, n)), s.joint), n * E(risk, s.joint)),
-    by=sum_over(held_out(E(test_loss, s.joint)), (i, 1, n)),
+    by=sum_over(held_out(E(test_loss, s.joint))),
 )
 steinke_zakynthinou = d.step(
     "steinke-zakynthinou",
     Abs(E(gen, s.joint)) <= sqrt(2 * I / n),
-    by=[test_gap, unbiased, average(Eq(s.gen(W), gen - risk + Sum(test_loss, (i, 1, n)) / n), s.joint)],
+    by=[test_gap, unbiased, average(Eq(s.gen(W), gen - risk + Sum(test_loss, (i, 1, n)) / n))],
 )

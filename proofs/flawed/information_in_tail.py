@@ -16,7 +16,7 @@ gap = d.step("information-in-tail:gap", s.centred_subgaussian, by=s.why_subgauss
 with_density = d.step(
     "information-in-tail:density",
     likely(lam * gen <= lam**2 / (8 * n) + s.density + log(1 / delta)),
-    by=markov(change_of_measure(average(mgf(gap, lam), s.prior), to=s.joint), delta),
+    by=markov(change_of_measure(average(mgf(gap, lam), s.prior), s.joint)),
 )
 mean = d.step("information-in-tail:mean", Eq(E(s.density, s.joint), I))
 d.step(

@@ -15,13 +15,13 @@ def tail(clip):
 
 d = Derivation("max for min in Hoeffding–Bentkus", "Where an upper confidence limit looks, at μ ≥ r, the bound is 1.")
 d.assume(AlmostSurely(And(x >= 0, x <= 1), P), mu > 0, mu < 1, r < 1)
-chord = average(exp(rate * x) <= 1 + (exp(rate) - 1) * x, P)
+chord = E(exp(rate * x), P) <= 1 + (exp(rate) - 1) * mu
 moment = d.step(
     "max-for-min:moment",
     E(exp(rate * Sum(X[i], (i, 1, n))), P_X) <= exp(n * log(1 + (exp(rate) - 1) * mu)),
-    by=independent_sum(chord, P_X),
+    by=independent_sum(chord),
 )
-best = chernoff_method(choose(moment, {rate: log(r * (1 - mu) / (mu * (1 - r)))}), low)
+best = chernoff_method(choose(moment, {rate: log(r * (1 - mu) / (mu * (1 - r)))}))
 right = d.step("max-for-min:repaired", tail(Min), by=by_cases(r <= mu, best))
 d.step("max-for-min:argument", tail(Max), by=right, expect="invalid")
 d.step("max-for-min:any-risk", tail(Max), expect="refuted", witness="witnesses/low-risk.json")

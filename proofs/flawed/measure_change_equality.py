@@ -25,6 +25,6 @@ with d.assuming(s.assumptions):
     d.step(
         "measure-change-equality:conclusion",
         E(exp((n - 1) * s.gen(W) ** 2 / (2 * s.sigma**2) - log(sqrt(n)) - s.density), s.joint) <= 1,
-        by=change_of_measure(average(subgaussian_square(gap, 1 - 1 / n), s.prior), to=s.joint),
+        by=change_of_measure(average(subgaussian_square(gap, 1 - 1 / n), s.prior)),
         note="What the equality was used for is true all the same.",
     )
