@@ -107,6 +107,6 @@ def all_of_a_sample(law: Law = each_one) -> Proof:
 def small_maximum(t: Real, law: Law = each_one) -> Proof:
     """The greatest of a sample is small only if each point is."""
     greatest, every = Maximum(f(Z[i]), coordinates), ForAll(i, Implies(within(1, i, n), f(Z[i]) <= t))
-    given(n >= 1)
+    given(n >= 1, AlmostSurely(Defined(greatest), law))
     claim = shows(Pr(greatest <= t, law) <= Pr(every, law))
     return step(claim, by=sandwich(0, Indicator(greatest <= t), Indicator(every), law))

@@ -84,7 +84,7 @@ class Restatement:
         self._recurrences = [part for part in self.constraints if "eq" in cell_relations(part)]
         self._shifts = any(_shifts_an_index(node) for statement in statements for node in statement.walk())
         slots = {part for variable in self.variables if is_function(variable.sort) for part in variable.sort.parts[:-1]}
-        self.has_indices = INT in slots or any(map(_has_sequence, self.sorts))
+        self.has_indices = INT in slots or any(map(has_sequence, self.sorts))
         # More levels would multiply the rows of a table that reads a whole sequence of reals.
         self.levels = Frame().levels
         if REAL in slots and sequence_of(REAL) not in slots:
@@ -103,12 +103,12 @@ class Restatement:
             return Frame(sizes, length, max(last, sum(integers)) + 2, self.levels, first_index=0)
         return Frame(sizes, length, last, self.levels)
 
-    def attempts(self, random: Random, plain: bool = True) -> Iterator[Attempt]:
+    def attempts(self, random: Random, plain: bool = True, work: int = WORK) -> Iterator[Attempt]:
         """The plainest models, and then small ones drawn at random, each held against the constraints and the goal.
 
         Unless `plain`, there are none of the first kind, and no space has just one point.
         """
-        drawer = Drawer([*self.variables], [*self.constraints, ~self.goal], WORK)
+        drawer = Drawer([*self.variables], [*self.constraints, ~self.goal], work)
 
         def frame() -> Frame:
             length = drawer.shortest + random.choice((0, 0, 1) if self.subset else (0, 1, 1, 2))
@@ -173,8 +173,8 @@ class Restatement:
         return model
 
 
-def _has_sequence(sort: Sort) -> bool:
-    return sort.kind == "sequence" or any(map(_has_sequence, sort.parts))
+def has_sequence(sort: Sort) -> bool:
+    return sort.kind == "sequence" or any(map(has_sequence, sort.parts))
 
 
 def _shifts_an_index(node: Term) -> bool:
