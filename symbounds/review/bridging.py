@@ -11,9 +11,9 @@ from itertools import islice
 from typing import NamedTuple
 
 from symbounds.review.context.gathering import Gatherer
-from symbounds.review.context.laws import Instance, best_instances, distance, forms, is_idle
+from symbounds.review.context.laws import Instance, Law, best_instances, distance, forms, is_idle
 from symbounds.review.context.setting import ADDED, Fact, Setting
-from symbounds.review.context.statements import is_range, unquantified
+from symbounds.review.context.statements import is_range, parameters_in, unquantified
 from symbounds.review.evidence.floats import Exhausted, trial_budget
 from symbounds.review.evidence.trials import Trial, unless_stuck
 from symbounds.review.reading import Reading
@@ -42,7 +42,10 @@ class Bridge(NamedTuple):
 
 def bridges(reading: Reading, own: Sequence[Fact], gatherer: Gatherer, before: Trial) -> Iterator[Bridge]:
     """`before` is the trial of the step as it stands, and `own` are the conditions beside it."""
-    laws = gatherer.laws(reading)
+    laws = [
+        *(Law(fact, parameters_in(fact.statement)) for fact in own if fact.statement.op == "eq"),
+        *gatherer.laws(reading),
+    ]
     tried: list[Bridge] = []
     for claim, equations in forms(reading.term, laws):
         setting = replace(gatherer.setting(replace(reading, term=claim), own, equations), draws="any")

@@ -3,14 +3,22 @@
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from itertools import combinations
+from functools import partial
+from itertools import combinations, permutations
 
 from symbounds.errors import SortError
 from symbounds.review.context.conventions import STEADY, Range, conventional_range, everywhere, index_ranges
 from symbounds.review.context.laws import Law
 from symbounds.review.context.memory import Memory, Said
 from symbounds.review.context.notions import of_conditional_mean, of_masses, of_norms
-from symbounds.review.context.properties import MEANINGS, meaning_of, of_identical, of_independent, of_independent_pair
+from symbounds.review.context.properties import (
+    MEANINGS,
+    meaning_of,
+    of_copy,
+    of_identical,
+    of_independent,
+    of_independent_pair,
+)
 from symbounds.review.context.setting import (
     ADDED,
     CONVENTION,
@@ -51,6 +59,7 @@ from symbounds.terms import (
     fresh,
     function,
     integral,
+    is_function,
     ordered,
     substitute,
     var,
@@ -236,6 +245,7 @@ class Gatherer:
                 for holds in self._ranges(trait, symbol):
                     if (statement := everywhere(symbol, holds, example)) is not None:
                         facts.append(Fact(statement, str(said.place)))
+            facts += self._bounds_of(symbol, example) if is_function(symbol.sort) else []
             stated = any(fact.statement.free == {symbol} and fact.source != CONVENTION for fact in setting.facts)
             usual = None if symbol in setting.meanings or len(facts) > count else conventional_range(letter, symbol)
             if (
@@ -245,6 +255,15 @@ class Gatherer:
             ):
                 facts.append(Fact(statement, CONVENTION))
         return setting.given(*facts)
+
+    def _bounds_of(self, symbol: Term, example: Term) -> Iterator[Fact]:
+        """0 ≤ ℓ ≤ M, said of a function with no argument, bounds all its values."""
+        bare = var(letter_of(symbol))
+        for fact in self._firm([bare]) if bare.value in self.letters.functions and bare not in example.free else ():
+            if fact.statement.op in ("le", "lt") and any(side in (bare, abs(bare)) for side in fact.statement.args):
+                bound = partial(_at_value, fact.statement, bare)
+                if (statement := everywhere(symbol, bound, example)) is not None:
+                    yield fact._replace(statement=statement)
 
     def _ranges(self, trait: Trait, symbol: Term) -> Iterator[Range]:
         if trait.kind == "sign":
@@ -370,6 +389,10 @@ class Gatherer:
             if "identical" in kinds and symbol in families:
                 copies = [one for one in lone if letter_of(one) == letter_of(symbol)]
                 yield from of_identical(symbol, copies, kinds["identical"])
+        for original, copy in permutations(lone, 2):
+            said = [said for trait, said in self.traits.get(copy.value, ()) if trait.kind == "identical"]
+            if copy.value == original.value + "'" and (places := [*said, *(one for _, one in unnamed)]):
+                yield from of_copy(original, copy, str(places[0].place))
         for source, symbols in draws.items():
             indexed = [symbol for symbol in dict.fromkeys(symbols) if symbol in families]
             for group in dict.fromkeys([tuple(indexed), *((symbol,) for symbol in indexed)] if indexed else ()):
@@ -409,6 +432,10 @@ def _is_opposed(statement: Term, others: Sequence[Term]) -> bool:
     """x ≤ b and x ≥ b are two cases of a proof, and never hold together."""
     is_order = statement.op in ("le", "lt")
     return is_order and any(other.op in ("le", "lt") and other.args == statement.args[::-1] for other in others)
+
+
+def _at_value(statement: Term, letter: Term, value: Term) -> Term:
+    return substitute(statement, {letter: value})
 
 
 def _letters(symbols: Iterable[Term]) -> set[str]:

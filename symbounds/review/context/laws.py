@@ -97,7 +97,9 @@ class Law:
         named = [
             part for part in parts if any(s.sort.parts and s in self.fact.statement.free - holes for s in part.free)
         ]
-        return named or parts
+        unseen = (holes & core.free).difference(*(part.free for part in named or parts))
+        sides = [side for side in core.args if side.args and is_numeric(side.sort) and not unseen.isdisjoint(side.free)]
+        return [*(named or parts), *sides]
 
     @cached_property
     def _start(self) -> Match:

@@ -120,7 +120,11 @@ class Memory:
             if mention.role != "mentioned" and not (before_its_time and mention.role == "claimed"):
                 heard += self.hear_formula(mention)
         heard += [self.hear_trait(trait) for trait in traits(sentence)]
-        return heard + [said for one in moments(sentence) for said in self.hear_formula(Mention(one, "assumed"))]
+        return heard + [
+            said
+            for one in moments(sentence)
+            for said in self.hear_formula(Mention(one, "assumed", for_all="_i" in one.tex))
+        ]
 
     def hear_reasons(self, sentence: Sentence) -> list[Said]:
         """What a later sentence gives as the reason for a step. That is only claimed."""

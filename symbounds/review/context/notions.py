@@ -1,5 +1,6 @@
 """What holds by the meaning of a step's notions: mass functions, norms and conditional means."""
 
+import re
 from collections.abc import Iterator, Mapping
 
 from symbounds.matching import replace, subterms
@@ -38,7 +39,13 @@ def of_masses(claim: Term, stated: Mapping[str, str]) -> Iterator[Law]:
             continue
         x, domain, body = unbind(node)
         weight = _weight(node)
-        values = (part for part in body.walk() if part.op == "app" and x in part.args[-1].free)
+        values = [part for part in body.walk() if part.op == "app" and x in part.free]
+        given = (part for part in values if _is_conditional_mass(part, x, domain))
+        found |= dict.fromkeys(
+            Law(Fact(eq(integral(x, domain, one if weight is None else one * weight), 1), NOTATION), frozenset(outer))
+            for one in given
+        )
+        values = [part for part in values if x in part.args[-1].free]
         masses = {part: law for part in values if (law := _law_of(part, laws, stated)) is not None}
         masses = {
             mass: law for mass, law in masses.items() if _is_point(mass.args[-1], x, domain) and x not in law.free
@@ -59,6 +66,17 @@ def of_masses(claim: Term, stated: Mapping[str, str]) -> Iterator[Law]:
     return iter(found)
 
 
+def _is_conditional_mass(value: Term, x: Term, domain: Term) -> bool:
+    """As P(s′ | s, a) or π(a | s) is, in a sum over all that stands before the bar."""
+    (head, *arguments), name = value.args, letter_of(_name_of(value))
+    arguments = arguments[1:] if head.value.startswith("value") else arguments
+    if not re.search(r"\(\|,*\)$", head.value) or name.removesuffix("_hat") not in ("P", "p", "q", "pi"):
+        return False
+    if any(x in one.free for one in arguments[1:]):
+        return False
+    return _is_point(arguments[0], x, domain) and _is_everything(arguments[0], x, domain)
+
+
 def _weight(node: Term) -> Term | None:
     """The density of length or volume, in an integral that has one."""
     x, _, body = unbind(node)
@@ -66,7 +84,7 @@ def _weight(node: Term) -> Term | None:
 
 
 def _name_of(mass: Term) -> Term:
-    name = mass.args[1] if mass.args[0].value == "value" else mass.args[0]
+    name = mass.args[1] if mass.args[0].value.startswith("value") else mass.args[0]
     return name.args[0] if name.op == "app" else name
 
 

@@ -142,6 +142,18 @@ def of_independent_pair(first: Term, second: Term, source: str) -> Iterator[Law]
         yield _law(statement, (first, second), source)
 
 
+def of_copy(original: Term, copy: Term, source: str) -> Iterator[Law]:
+    """A mean over an independent copy is one over a second outcome."""
+    other, f = var("omega'", OUTCOME.sort), var("any f", function(REAL, REAL, REAL))
+    both = _mean(integral(other, CHANCE, f(original(OUTCOME), original(other))))
+    g = var("any g", function(REAL, REAL))
+    for statement in (
+        eq(_mean(g(copy(OUTCOME))), _mean(g(original(OUTCOME)))),
+        eq(_mean(f(original(OUTCOME), copy(OUTCOME))), both),
+    ):
+        yield _law(statement, (original, copy), source)
+
+
 def of_identical(family: Term, copies: Sequence[Term], source: str) -> Iterator[Law]:
     """Each member has the law of the first of the `copies`, which have no index, or else of the first member."""
     f = var("any f", function(REAL, REAL))

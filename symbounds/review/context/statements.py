@@ -74,11 +74,17 @@ def vectors_in(term: Term) -> frozenset[Term]:
 
 def indices_in(statement: Term, said: Said) -> frozenset[Term]:
     """The free letters in its subscripts that run, as the t of w_{t+1} does, or that an equation has on its left."""
-    found, core = set(_running(statement, said)), unquantified(statement)
-    if core.op == "eq" and core.args[0].op == "app" and said.role != "case":
-        parameters = {v for part in core.args[0].args[1:] for v in part.free if not v.sort.parts}
-        found |= (parameters | (arguments_in(core.args[0]) & vectors_in(core))) & core.args[1].free
-    return statement.free & found
+    return _running(statement, said) | (frozenset() if said.role == "case" else parameters_in(statement))
+
+
+def parameters_in(statement: Term) -> frozenset[Term]:
+    """For an equation that gives a function or a sequence its values, the letters in its arguments."""
+    core = unquantified(statement)
+    if core.op != "eq" or core.args[0].op != "app":
+        return frozenset()
+    parameters = {v for part in core.args[0].args[1:] for v in part.free if not v.sort.parts}
+    parameters |= arguments_in(core.args[0]) & vectors_in(core)
+    return statement.free & parameters & core.args[1].free
 
 
 def _running(statement: Term, said: Said) -> frozenset[Term]:

@@ -25,10 +25,10 @@ class Trait(NamedTuple):
 
 _WORDS: tuple[tuple[str, Kind, str], ...] = (
     (r"random (?:variable|vector|sample|element)|\br\.?v\b|martingale|\bdrawn\b|\bsampled\b", "random", ""),
-    (r"\bsamples\b|sub-?gaussian|sub-?exponential|i\.i\.d|\biid\b", "random", ""),
+    (r"\bsamples\b|independent cop|sub-?gaussian|sub-?exponential|i\.i\.d|\biid\b", "random", ""),
     (r"rademacher (?:random )?(?:variable|sign)|random sign", "sign", ""),
     (r"independent|i\.i\.d|\biid\b", "independent", ""),
-    (r"identically|i\.i\.d|\biid\b|\bcopies\b", "identical", ""),
+    (r"identically|i\.i\.d|\biid\b|\bcop(?:y|ies)\b", "identical", ""),
     (r"\bconstants?\b|deterministic|\bparameters?\b|non-?random|real numbers?|\breals\b", "steady", ""),
     (r"\bintegers?\b|natural numbers?|number of", "integer", ""),
     (r"\bfunctions?\b|\bmapping\b", "function", ""),

@@ -44,6 +44,7 @@ def usages(blocks: Sequence[Prose | Display]) -> list[Letters]:
                     whole,
                     **{name: getattr(local, name) for name in _LOCAL},
                     handles=local.handles | (whole.handles & whole.laws),
+                    samples={z: own for z, own in {**whole.samples, **local.samples}.items() if own[0] in local.drawn},
                     drawn=local.drawn | (whole.drawn - local.random),
                 )
                 for position in own:

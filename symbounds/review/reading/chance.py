@@ -10,7 +10,6 @@ from fractions import Fraction
 from itertools import pairwise
 
 from symbounds.notation.grammar.tree import Node, factors_of, product_of
-from symbounds.notation.symbolic.densities import NORMAL
 from symbounds.review.reading.binders import (
     binding_of,
     bound_by,
@@ -38,9 +37,8 @@ from symbounds.review.reading.names import (
 from symbounds.review.reading.result import CHANCE, OUTCOME
 from symbounds.review.reading.shapes import has_shape
 from symbounds.review.reading.surroundings import Surroundings, Value
-from symbounds.review.reading.symbols import VECTOR, applied, indices, law, raised_to, unknown
+from symbounds.review.reading.symbols import VECTOR, applied, indices, is_sample, law, raised_to, unknown
 from symbounds.terms import (
-    GAUSSIAN,
     INT,
     REAL,
     TRUE,
@@ -53,7 +51,6 @@ from symbounds.terms import (
     ite,
     measure_on,
     product,
-    sqrt,
     substitute,
     two_point,
     var,
@@ -225,6 +222,7 @@ def _draws(operator: Node, body: Node, given: Node | None, scope: Surroundings) 
     inner = replace(inner.under(outcome), outcome=outcome, held=held, past=None)
     used = free_names(body)
     used |= {other for name in used for other in (*scope.letters.depends.get(name, ()), name + "_bold")}
+    used |= {scope.letters.samples[name][0] for name in used & scope.letters.samples.keys()}
     if not used & {name_of(letter) for target, _ in targets for item in target for letter in item.inside.items}:
         inner = _with_hidden(operator, body, inner)
     return (*draws, (outcome, kernel)), inner
@@ -375,6 +373,7 @@ def _draw(
     is_sequence = len(letters) == 1 and (
         is_family or (not script and values[name].whole and _has_coordinates(first, body))
     )
+    is_sequence |= len(letters) == 1 and first.is_plain and is_sample(name, scope)
     is_vector = len(letters) == 1 and has_shape(first, scope.letters.vectors)
     variable = scope.variable(name, VECTOR if is_sequence or is_vector else REAL)
     at = None if is_family or not script else next(iter(indices(script, scope)), None)
@@ -435,13 +434,6 @@ def _law(node: Node, scope: Surroundings) -> Term:
         and parts[1].is_plain
     ):
         return two_point(scope.number(parts[1]), 1, 0)
-    if written(node) in ("N (0, 1)", "N_cal (0, 1)"):
-        return GAUSSIAN
-    if len(parts) == 2 and name_of(parts[0]) in ("N", "N_cal") and len(moments := parts[1].inside.items) == 2:
-        mean, spread = map(scope.number, moments)
-        is_square = spread.op == "ipow" and spread.value == 2
-        if scope.coordinate not in mean.free and not {"I", "Sigma"} & {part.value for part in moments[1].walk()}:
-            return NORMAL(mean, spread.args[0] if is_square else sqrt(spread))
     if written(parts[-1]) in _SIGNS and (len(parts) == 1 or parts[0].value.lower().startswith("unif")):
         return _FAIR_SIGN
     return law(node, scope)

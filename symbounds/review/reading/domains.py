@@ -9,7 +9,7 @@ from symbounds.review.reading.names import index_of, is_among, name_of, written
 from symbounds.review.reading.sets import handle, integer_range, is_infinity, known_membership, membership, size, whole
 from symbounds.review.reading.shapes import has_shape
 from symbounds.review.reading.surroundings import Surroundings, Value
-from symbounds.review.reading.symbols import LAW, VECTOR, applied, indices, unknown
+from symbounds.review.reading.symbols import LAW, VECTOR, applied, indices, part_of, unknown
 from symbounds.terms import INT, ONE, REAL, TRUE, Sort, Term, conj, conjuncts, integers, substitute, var, within
 
 INDEX_LETTERS = frozenset("ijklmnt")
@@ -67,7 +67,7 @@ def letter_values(target: Node, variable: Term, body: Node, is_power: bool = Fal
     for position, letter in enumerate(members, 1):
         name, term = name_of(letter), variable
         if len(members) > 1:
-            term = applied(f"part {position}", [variable], shown=(f"#1[{position}]", f"#1[{position}]"))
+            term = part_of(variable, position)
         alone = any(name_of(other) == name and not index_of(other) for other in used)
         indexed = {name_of(part) for other in used if name_of(other) == name for part in _index_letters(other)}
         has_inner_index = bool(indexed - {name_of(other) for other in used})

@@ -15,6 +15,7 @@ from symbounds.review.reading.ellipsis import progression
 from symbounds.review.reading.information import information
 from symbounds.review.reading.integrals import derivative_at, integral_at, is_derivative
 from symbounds.review.reading.masses import mass
+from symbounds.review.reading.matrices import image, trace
 from symbounds.review.reading.names import (
     is_among,
     is_capital,
@@ -113,7 +114,8 @@ def _of_vectors(node: Node, scope: Surroundings) -> Term | None:
         start = next(at for at, shape in enumerate(shapes) if shape != "number")
         start = 0 if start > stop or "/" in signs or factors[start].kind == "group" else start
         front = [scope.number(rest_of(factors, signs, 0, start))] if start else []
-        return mul(*front, unknown([rest_of(factors, signs, start)], scope, also=coordinate))
+        term = None if any(signs[start + 1 :]) or stop < len(factors) else image(factors[start:], scope)
+        return mul(*front, unknown([rest_of(factors, signs, start)], scope, also=coordinate) if term is None else term)
     return None
 
 
@@ -174,6 +176,8 @@ def factor(factors: Factors, signs: Signs, at: int, scope: Surroundings) -> tupl
     if (term := indicator_of(node, call, scope)) is not None:
         takes_bracket = call and (not node.sub or (call.value == "(" and node.sub.kind == "name"))
         return (scripted(term, call, scope), at + 2) if call and takes_bracket else (term, at + 1)
+    if call and node.value in ("tr", "Tr", "trace") and call.is_plain and "I" not in written(call):
+        return trace(call, scope), at + 2
     if call and is_letter(node) and is_statement(call) and _is_measure(node, call, scope):
         law = Node("name", node.start, "Pr", sub=None if node.is_plain and node.value == "P" else node)
         return chance_operator("Pr", [law, call], ["", ""], 0, scope)[0], at + 2

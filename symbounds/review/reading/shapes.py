@@ -59,6 +59,8 @@ def shapes_of(factors: Sequence[Node], letters: Letters) -> list[Shape]:
 def _is_call(head: Node, node: Node, letters: Letters) -> bool:
     if head.kind != "name" or node.kind != "group" or node.value not in ("(", "[", "{") or head.value in "∑∫−":
         return False
+    if has_shape(head, letters.matrices) and shape_of(node, letters) != "number":
+        return False
     is_function = {name_of(head), name_of(head) + "_"} & letters.functions or node.parts[0].kind in ("name", "list")
     return bool(is_function) or not is_letter(head)
 

@@ -107,6 +107,7 @@ class _Usage:
         self.updates: list[tuple[str, set[str]]] = []
         """The letter of each recurrence, such as w_{t+1} = w_t − η g_t, and those on its right."""
         self.equations: list[tuple[Node, Node]] = []
+        self.samples: dict[str, tuple[str, int]] = {}
         self.sources: defaultdict[str, dict[str, Node]] = defaultdict(dict)
         self.summed: list[tuple[str, str, str, Node]] = []
         """The key that a vector would have, that of its coordinate, the letter, and the last index."""
@@ -202,6 +203,7 @@ class _Usage:
             self.updates.append((_key(left), set(map(_key, free_letters(right)))))
         if node.signs == ("~",) and is_letter(left) and left.is_plain and is_letter(right):
             self.sources[name_of(left)][written(right)] = right
+        self._sample(left, node.signs, node.parts[1])
         if node.signs == ("~",) and is_letter(right):
             self.found["laws"].add(name_of(right))
         if node.signs[0] in ("subset", "supset"):
@@ -217,6 +219,23 @@ class _Usage:
             self._integers(left, surely=True)
         if right.kind == "group" and right.value == "[" and right.parts[0].kind not in ("list", "separated"):
             self._integers(left, right.parts[0], surely=True)
+
+    def _sample(self, name: Node, signs: Sequence[str], value: Node) -> None:
+        """S = (z_1, …, z_m) and S = {(x_i, y_i)}_{i=1}^m name the members of S. Those of S ∼ D^m are the z_i."""
+        if not (is_letter(name) and name.is_plain and name.value in ("S", "D")):
+            return
+        if signs == ("~",) and value.sup and is_letter(value):
+            self.samples.setdefault("z" + "'" * name.marks.count("'"), (name_of(name), 0))
+        elif (
+            signs[0] in ("==", ":=")
+            and value.kind == "group"
+            and (value.sub or any(map(is_dots, value.parts[0].items)))
+        ):
+            items = value.parts[0].items
+            members = items if value.sub and value.value == "(" else items[0].inside.items
+            if all(is_letter(member) and index_of(member) for member in members) and len(members) < 3:
+                places = (0,) if len(members) == 1 else (1, 2)
+                self.samples |= {name_of(one): (name_of(name), k) for one, k in zip(members, places, strict=True)}
 
     def _group(self, node: Node) -> None:
         content = node.parts[0]
@@ -444,6 +463,7 @@ class _Usage:
             matrices=frozenset(matrices),
             sets=frozenset(found["sets"]),
             events=frozenset(found["events"]),
+            samples=self.samples,
             laws=frozenset(laws),
             priors=frozenset(name for name in laws if counts["second " + name] > 0),
             handles=frozenset(found["functions"] & (found["alone"] | laws)),

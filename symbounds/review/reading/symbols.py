@@ -11,6 +11,7 @@ from itertools import pairwise
 from symbounds.notation.grammar.tree import Node, factors_of, product_of
 from symbounds.notation.printing import vectors
 from symbounds.notation.printing.names import spell
+from symbounds.notation.symbolic.densities import NORMAL
 from symbounds.review.reading.binders import free_letters
 from symbounds.review.reading.linear import difference
 from symbounds.review.reading.names import (
@@ -28,9 +29,12 @@ from symbounds.review.reading.result import COORDINATE
 from symbounds.review.reading.shapes import has_shape, shape_key
 from symbounds.review.reading.surroundings import Surroundings, Value
 from symbounds.terms import (
+    GAUSSIAN,
     INT,
+    ONE,
     PROP,
     REAL,
+    ZERO,
     Definition,
     Sort,
     Term,
@@ -137,6 +141,8 @@ def arguments(content: Node, scope: Surroundings) -> tuple[list[str], list[Term]
 def point(node: Node, scope: Surroundings) -> Term:
     """An argument of a function: a number, a vector, a law, a set or a tuple."""
     if is_letter(node):
+        if node.is_plain and is_sample(name := name_of(node), scope):
+            return scope.bound[name].term if name in scope.bound else _outer(name, scope)
         if is_among(node, scope.letters.laws) and not node.sup:
             return law(node, scope)
         if node.value == "pi" or (node.value == "e" and not node.sup) or (node.sup and is_set(node, scope)):
@@ -165,10 +171,25 @@ def is_set(node: Node, scope: Surroundings) -> bool:
 def law(node: Node, scope: Surroundings, points: Sort = REAL) -> Term:
     """A probability law that is known only by how it is written."""
     sort = measure_on(points)
+    if points == REAL and (normal := _normal_law(node, scope)) is not None:
+        return normal
     if is_letter(node) and not node.sup:
         found = symbol(node, scope, sort=sort)
         return found if found.sort == sort else applied("law", [found], sort, ("#1", "#1"))
     return unknown([node], scope, sort, is_exact=is_letter(node))
+
+
+def _normal_law(node: Node, scope: Surroundings) -> Term | None:
+    """N(m, v) on the line."""
+    parts, _ = factors_of(node)
+    moments = parts[1].inside.items if len(parts) == 2 and name_of(parts[0]) in ("N", "N_cal") else ()
+    if len(moments) != 2 or {"I", "Sigma"} & {part.value for part in moments[1].walk()}:
+        return None
+    mean, spread = map(scope.number, moments)
+    if scope.coordinate in mean.free:
+        return None
+    is_square = spread.op == "ipow" and spread.value == 2
+    return GAUSSIAN if (mean, spread) == (ZERO, ONE) else NORMAL(mean, spread.args[0] if is_square else sqrt(spread))
 
 
 def _bound_value(node: Node, scope: Surroundings) -> tuple[Value | None, bool]:
@@ -192,6 +213,8 @@ def symbol(node: Node, scope: Surroundings, call: Node | None = None, sort: Sort
     is_vector = sort is None and has_shape(node, letters.vectors, bool(call))
     if has_shape(node, letters.matrices, bool(call)):
         scope.doubt(node)
+    if value is None and not call and (member := _in_sample(node, scope, is_vector)) is not None:
+        return member
     if value is None and not (call and is_among(node, letters.handles) and not _names_variables(node)):
         return _free_symbol(node, scope, signs, given, sort, is_vector)
     if value is None:
@@ -213,6 +236,27 @@ def symbol(node: Node, scope: Surroundings, call: Node | None = None, sort: Sort
         if is_vector
         else applied(name, [head, *given], sort or REAL, shown)
     )
+
+
+def is_sample(name: str, scope: Surroundings) -> bool:
+    return any(sample == name for sample, _ in scope.letters.samples.values())
+
+
+def _in_sample(node: Node, scope: Surroundings, is_vector: bool) -> Term | None:
+    """A sample is a sequence, and z_i is a member of it."""
+    name, place = scope.letters.samples.get(name_of(node), ("", 0))
+    position = indices(node.sub, scope) if name and not node.sup else []
+    if len(position) != 1 or position[0].sort != INT:
+        return None
+    sample = scope.bound[name].term if name in scope.bound else _outer(name, scope)
+    if sample.sort != VECTOR:
+        return None
+    member = part_of(sample[position[0]], place) if place else sample[position[0]]
+    return applied("coordinate", [member, scope.coordinate]) if is_vector else member
+
+
+def part_of(pair: Term, place: int) -> Term:
+    return applied(f"part {place}", [pair], shown=(f"#1[{place}]", f"#1[{place}]"))
 
 
 def _coordinate(node: Node, scope: Surroundings, value: Value, position: list[Term]) -> Term:
@@ -326,7 +370,7 @@ def _is_past(letter: Node, last: Term, scope: Surroundings) -> bool:
 
 
 def _outer(name: str, scope: Surroundings) -> Term:
-    sort = INT if name in scope.letters.integers else REAL
+    sort = INT if name in scope.letters.integers else VECTOR if is_sample(name, scope) else REAL
     return applied(name, [scope.held.get(name, scope.outcome)] if name in scope.letters.random else [], sort)
 
 

@@ -34,13 +34,13 @@ def is_vector(term: Term, coordinate: Term) -> bool:
     return term == ZERO or coordinate in term.free
 
 
-def _dimension(scope: Surroundings) -> Term:
+def dimension(scope: Surroundings) -> Term:
     written_out = scope.number(scope.letters.dimension) if scope.letters.dimension else DIMENSION
-    dimension = written_out if written_out.sort == INT else DIMENSION
-    if dimension is not DIMENSION:
-        scope.assume(f"vectors have {dimension.value} coordinates")
-    scope.add_facts([dimension >= 1])
-    return dimension
+    size = written_out if written_out.sort == INT else DIMENSION
+    if size is not DIMENSION:
+        scope.assume(f"vectors have {size.value} coordinates")
+    scope.add_facts([size >= 1])
+    return size
 
 
 def _coordinates(nodes: Sequence[Node], scope: Surroundings) -> tuple[Term, list[Term]] | None:
@@ -59,8 +59,8 @@ def inner_product(left: Node, right: Node, scope: Surroundings, space: Node | No
         )
     coordinate, (first, second) = found
     if kind in _HILBERT:
-        return integral(coordinate, integers(1, _dimension(scope)), _scale(kind, coordinate, scope) * (first * second))
-    return geometry(_dimension(scope)).inner(VECTOR(lam(coordinate, first)), VECTOR(lam(coordinate, second)))
+        return integral(coordinate, integers(1, dimension(scope)), _scale(kind, coordinate, scope) * (first * second))
+    return geometry(dimension(scope)).inner(VECTOR(lam(coordinate, first)), VECTOR(lam(coordinate, second)))
 
 
 def norm(node: Node, scope: Surroundings, squared: bool = False) -> Term:
@@ -77,9 +77,9 @@ def norm(node: Node, scope: Surroundings, squared: bool = False) -> Term:
         scope.assume("‖·‖ is the Euclidean norm")
     coordinate, (vector,) = found
     if kind in _HILBERT:
-        square = integral(coordinate, integers(1, _dimension(scope)), _scale(kind, coordinate, scope) * vector**2)
+        square = integral(coordinate, integers(1, dimension(scope)), _scale(kind, coordinate, scope) * vector**2)
         return square if squared else sqrt(square)
-    term = geometry(_dimension(scope)).norms[{"1": 1, "∞": oo}.get(kind, 2)](VECTOR(lam(coordinate, vector)))
+    term = geometry(dimension(scope)).norms[{"1": 1, "∞": oo}.get(kind, 2)](VECTOR(lam(coordinate, vector)))
     return term if not squared else term**2 if kind in ("1", "∞") else term.args[0]
 
 
