@@ -24,7 +24,7 @@ _MOST_INSTANCES = 12
 _MOST_TOGETHER = 4
 _MOST_ALONE = 3
 _FAILURES = 4
-_FAIR_FIT = 2
+_FAIR_FIT, _GOOD_FIT = 2, 4
 _TRIAL = 25_000
 
 
@@ -66,7 +66,13 @@ def bridges(reading: Reading, own: Sequence[Fact], gatherer: Gatherer, before: T
         for setting in (form.setting, replace(form.setting, meanings={}))[: 1 + bool(form.setting.meanings)]:
             if found := _with_instances(form._replace(setting=setting), instances, gatherer, before):
                 yield found
-                break
+                # Trial values can miss that a second fact is needed.
+                spare = [one.fact for one in instances[:_MOST_TOGETHER] if one.fit > _GOOD_FIT]
+                if (
+                    wider := gatherer.widened(found.setting, found.claim, spare)
+                ).facts != found.setting.facts and spare:
+                    yield found._replace(setting=wider, is_sure=False)
+                return
 
 
 def _holds_briefly(claim: Term, setting: Setting) -> bool:

@@ -31,7 +31,7 @@ from symbounds.review.verifying import (
 from symbounds.terms import Term, conj
 
 _MOST_READINGS = 4
-_MOST_ATTEMPTS = 2
+_MOST_ATTEMPTS = 3
 _BUDGETS = (250_000, 600_000, 300_000)
 """Nodes that may be evaluated in each stage."""
 _HELD = "It held for all the values tried, but no proof was found."

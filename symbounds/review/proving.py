@@ -12,7 +12,7 @@ from symbounds.kernel import RuleError, Theorem
 from symbounds.notation.printing import text
 from symbounds.prover.context import Context, Reach, Session, cut
 from symbounds.prover.shapes import has_aggregate, needs_search
-from symbounds.review.context.setting import ADDED, CONVENTION, NOTATION, Fact, Setting
+from symbounds.review.context.setting import ADDED, CONVENTION, NOTATION, Fact, Setting, is_opposed
 from symbounds.review.descent import Descent
 from symbounds.review.evidence.floats import Exhausted, NoValue, trial_budget
 from symbounds.review.evidence.trials import Trial, unless_stuck
@@ -142,6 +142,8 @@ def _is_vacuous(goal: Term, needed: Mapping[Term, Fact]) -> bool:
     If they miss another, the prover must at least fail to find a contradiction.
     """
     stated = tuple(one for one, fact in needed.items() if fact.source != NOTATION and not _is_tacit(one, fact))
+    if any(is_opposed(one, stated) for one in stated):
+        return True
     is_borrowing = any(not fact.firm and fact.source != ADDED for fact in needed.values())
     for claim, signed in ((goal, False), (goal, True), (TRUE, False), (TRUE, True)):
         trial = unless_stuck(claim, Setup(stated, signed=signed), count=6 if is_borrowing else 1)
@@ -163,7 +165,7 @@ def _is_tacit(statement: Term, fact: Fact) -> bool:
     return statement.op == "defined" or (fact.source == CONVENTION and GAUSSIAN in statement.walk())
 
 
-def _is_pinned(goal: Term, stated: Sequence[Term], trial: Trial) -> bool:
+def _is_pinned(goal: Term, stated: tuple[Term, ...], trial: Trial) -> bool:
     """Whether earlier claims have forced a letter or a probability to one value, as a wrong one may."""
     fixed = {side for one in stated if one.op == "eq" for side in one.args}
     letters = [symbol for symbol in goal.free if symbol.sort == REAL]

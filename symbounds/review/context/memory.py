@@ -4,7 +4,7 @@ import re
 from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from symbounds.review.context.sentences import Mention, Role, Sentence, mentions
@@ -44,8 +44,8 @@ class Said:
     for_all: bool = False
     superseded: bool = False
     is_displayed: bool = False
-    read_by: Letters | None = None
-    reading: Reading | None = None
+    read_by: Letters | None = field(default=None, init=False)
+    reading: Reading | None = field(default=None, init=False)
 
 
 class Memory:
@@ -277,16 +277,21 @@ class Memory:
     def names(self, letter: str, said: Said) -> bool:
         """Whether the letter stood for something in particular where this was said."""
         near = (one for one in (*self._said.get(letter, ()), *self._traits.get(letter, ())) if letter in one.subject)
+        is_assumed = said.role in ("assumed", "case") and not said.for_all
+        kinds = ("special", "sign", "independent", "particular", *["fixed"] * is_assumed)
         for one in near:
-            if one.order < said.order and one.owner in (said.owner, None) and one.section == said.section:
-                if isinstance(one.content, Trait):
-                    if (
-                        one.content.kind in ("special", "sign", "independent", "particular")
-                        and "_" not in one.content.subject.tex
-                    ):
-                        return True
-                elif (step := _equation(one.content)) and _is_bare(step.left, letter) and letters_in(step.right):
+            if (
+                one is said
+                or one.block > said.block
+                or one.owner not in (said.owner, None)
+                or one.section != said.section
+            ):
+                continue
+            if isinstance(one.content, Trait):
+                if one.content.kind in kinds and "_" not in one.content.subject.tex:
                     return True
+            elif (step := _equation(one.content)) and _is_bare(step.left, letter) and letters_in(step.right):
+                return True
         return False
 
     def _is_shadowed(self, said: Said) -> bool:

@@ -89,6 +89,12 @@ def is_bound_by_supremum(fact: Fact) -> bool:
     return is_general and any(part.op == "maximum" for part in fact.statement.walk())
 
 
+def is_opposed(statement: Term, others: Iterable[Term]) -> bool:
+    """x ≤ b and x ≥ b are two cases of a proof, and never hold together."""
+    is_order = statement.op in ("le", "lt")
+    return is_order and any(other.op in ("le", "lt") and other.args == statement.args[::-1] for other in others)
+
+
 def is_tower_rule(fact: Fact) -> bool:
     """Whether it is an equation between two means that the reading has added."""
     core = fact.statement

@@ -9,10 +9,11 @@ from symbounds.review.source.text import Text
 
 Kind = Literal[
     "random", "steady", "integer", "function", "law", "vector", "matrix", "set", "range", "sign", "independent",
-    "identical", "special", "afresh", "particular", "drawn",
+    "identical", "special", "afresh", "particular", "fixed", "drawn",
 ]  # fmt: skip
 """A "special" letter has a property that no fact here expresses, such as being convex or optimal.
-One that is introduced "afresh" has lost its earlier meanings. A "particular" one is not arbitrary."""
+One that is introduced "afresh" has lost its earlier meanings. A "particular" one is not arbitrary.
+A "fixed" one is, so what is shown of it is general, but what is assumed of it is not."""
 
 
 class Trait(NamedTuple):
@@ -32,11 +33,8 @@ _WORDS: tuple[tuple[str, Kind, str], ...] = (
     (r"\bconstants?\b|deterministic|\bparameters?\b|non-?random|real numbers?|\breals\b", "steady", ""),
     (r"\bintegers?\b|natural numbers?|number of", "integer", ""),
     (r"\bfunctions?\b|\bmapping\b", "function", ""),
-    (
-        r"distributions?\b(?! func)|densit(?:y|ies)|mass functions?|\bp\.?[dm]\.?f|probability (?:vector|measure)",
-        "law",
-        "",
-    ),
+    (r"(?<!cumulative )distributions?\b(?! func)|densit(?:y|ies)", "law", ""),
+    (r"mass functions?|\bp\.?[dm]\.?f|probability (?:vector|measure)", "law", ""),
     (r"\bvectors?\b", "vector", ""),
     (r"\bmatri(?:x|ces)\b", "matrix", ""),
     (r"(?<!non-)(?<!non)\bpositive\b(?! (?:semi|def))", "range", "> 0"),
@@ -61,6 +59,7 @@ _SIMPLEX = re.compile(rf"({_SYMBOL}) ?\\in ?\\(?:Delta|triangle)(?![a-z])")
 _SUBGRADIENT = re.compile(rf"({_SYMBOL}) ?\\in ?\\partial ?({_SYMBOL}) ?\(([^()]*)\)")
 _VECTORS = re.compile(r"([^=<>]*?) ?\\in ?\{?\\mathbb ?\{?R\}*\^ ?(\{[^{}]*\\times|\{?[a-z])")
 _PICKS = re.compile(r"\b(?:exists?|there is|there are|choose|pick|some)(?: \w+){0,3} $", re.IGNORECASE)
+_FIXES = re.compile(r"\b(?:let|fix|consider|given)(?: (?!all|each|every)\w+){0,3} $", re.IGNORECASE)
 _PICKED = re.compile(r" (?:(?:be|is|denotes?) (?:the|such|an? (?:\w+ )?(?:such|with|for which))|achiev|attain)")
 _PROPERTY = re.compile(
     r"(?P<front>§[- ])?(?<![a-z])(?P<word>strongly[- ]convex|convex|concave|smooth|lipschitz"
@@ -103,14 +102,16 @@ def traits(sentence: Sentence) -> Iterator[Trait]:
             continue
         if _PICKS.search(sentence.words, 0, place) or _PICKED.match(sentence.words, place + 1):
             yield Trait(subject, "particular")
+        elif _FIXES.search(sentence.words, 0, place):
+            yield Trait(subject, "fixed")
         kinds = [(kind, detail) for pattern, kind, detail in _PATTERNS if pattern.search(description)]
         yield from (Trait(subject, kind, detail) for kind, detail in dict.fromkeys(kinds))
         if ("sign", "") in kinds:
             yield Trait(subject, "random")
     yield from _properties(sentence)
     for found in _PROJECTION.finditer(sentence.words):
-        if subject := re.match(rf"{_SYMBOL}", dict(_placed(sentence))[found.start()].tex):
-            yield Trait(Text.at(subject[0], sentence.text.place), "special", "projection:")
+        if name := re.match(_SYMBOL, dict(_placed(sentence))[found.start()].tex):
+            yield Trait(Text.at(name[0], sentence.text.place), "special", "projection:")
 
 
 def _properties(sentence: Sentence) -> Iterator[Trait]:

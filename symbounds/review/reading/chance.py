@@ -139,8 +139,8 @@ def _value(kind: str, operator: Node, body: Node, scope: Surroundings) -> Term:
     if given and not operator.sub and scope.outcome is OUTCOME and not any(p.kind == "relation" for p in given.walk()):
         plain = substitute(term, {inner.outcome: OUTCOME})
         scope.add_facts([eq(expectation(((OUTCOME, CHANCE),), mean(term)), expectation(((OUTCOME, CHANCE),), plain))])
-    if kind == "E" and not (given or operator.sub) and (plain := _without_condition(content, inner)) is not None:
-        scope.add_facts([eq(mean(term), mean(plain))])
+    if kind == "E" and not (given or operator.sub) and (whole := _without_condition(content, inner)) is not None:
+        scope.add_facts([eq(mean(term), mean(whole))])
     return mean(term)
 
 

@@ -114,8 +114,10 @@ def _of_vectors(node: Node, scope: Surroundings) -> Term | None:
         start = next(at for at, shape in enumerate(shapes) if shape != "number")
         start = 0 if start > stop or "/" in signs or factors[start].kind == "group" else start
         front = [scope.number(rest_of(factors, signs, 0, start))] if start else []
-        term = None if any(signs[start + 1 :]) or stop < len(factors) else image(factors[start:], scope)
-        return mul(*front, unknown([rest_of(factors, signs, start)], scope, also=coordinate) if term is None else term)
+        moved = None if any(signs[start + 1 :]) or stop < len(factors) else image(factors[start:], scope)
+        return mul(
+            *front, unknown([rest_of(factors, signs, start)], scope, also=coordinate) if moved is None else moved
+        )
     return None
 
 

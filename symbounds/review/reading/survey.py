@@ -376,6 +376,8 @@ class _Usage:
         elif node.sub and node.sub.value == "P" and node.sub.sub:
             self.found["averaged"].update(name_of(part) for part in node.sub.sub.walk() if is_capital(part))
         elif kind != "Pr" or is_statement(body):
+            if body.inside.signs == ("|",):
+                self.means.append(list(free_letters(body.inside.parts[0])))
             self.means.append([letter for letter in letters if not node.sub or written(letter) != written(node.sub)])
 
     def _random(self, upper_indexed: set[str]) -> set[str]:

@@ -1,0 +1,168 @@
+"""The laws that bear on a step, and how general each statement of the paper's is."""
+
+from collections.abc import Iterator
+from itertools import combinations, permutations
+
+from symbounds.review.context.conventions import Range, everywhere
+from symbounds.review.context.knowledge import BACKGROUND, Knowledge, letters_of
+from symbounds.review.context.laws import Law
+from symbounds.review.context.memory import Said
+from symbounds.review.context.notions import of_conditional_mean, of_masses, of_norms
+from symbounds.review.context.properties import (
+    MEANINGS,
+    meaning_of,
+    of_copy,
+    of_identical,
+    of_independent,
+    of_independent_pair,
+)
+from symbounds.review.context.setting import (
+    NOTATION,
+    Fact,
+    is_bound_by_supremum,
+    is_tower_rule,
+)
+from symbounds.review.context.statements import (
+    arguments_in,
+    fixes_a_letter,
+    indices_in,
+    is_range,
+    vectors_in,
+)
+from symbounds.review.reading import letter_of
+from symbounds.review.reading.result import OUTCOME, Reading
+from symbounds.terms import (
+    INT,
+    REAL,
+    Term,
+    conj,
+    function,
+    ordered,
+    var,
+)
+
+_MOST_LAWS = 30
+_SIGNS: dict[str, Range] = {"> 0": lambda x: x > 0, r"\ge 0": lambda x: x >= 0}
+_POINTS = frozenset({*"xyzuvwh", "theta"})
+
+
+def laws_about(known: Knowledge, reading: Reading) -> list[Law]:
+    """What the paper says of the step's letters, and of those in their definitions, the likeliest to help first."""
+    letters = letters_of(reading.term.free)
+    for _ in range(2):
+        named = (said for said in known.memory.about(letters) if said.subject & letters and said.role != "claimed")
+        letters = letters.union(*(said.letters for said in named if known.memory.standing(said) == "firm"))
+    telling = letters_of(symbol for symbol in reading.term.free if symbol.sort != INT) or letters
+    heard = [said for said in known.memory.about(letters) if known.memory.standing(said)]
+    heard = [said for said in heard if not known.memory.is_in_chain(said) and _may_be_used(known, said)]
+    heard.sort(
+        key=lambda said: (
+            said not in known.memory.attached,
+            said.owner not in known.memory.cited,
+            said.letters.isdisjoint(telling),
+            len(said.letters - letters) > 2,
+            known.memory.standing(said) != "firm",
+        )
+    )
+    found = [law for said in heard[:_MOST_LAWS] for law in _laws_in(known, said, reading.term)]
+    facts = [Fact(fact, NOTATION) for fact in reading.facts] + known.notation_of(law.fact for law in found)
+    bounds = (Law(fact) for fact in dict.fromkeys(facts) if is_bound_by_supremum(fact) or is_tower_rule(fact))
+    unbiased = (law for mean in found for law in of_conditional_mean(mean, reading.term))
+    # An F is a distribution function, and has no total.
+    stated = ((letter, said) for letter, own in known.traits.items() for trait, said in own if trait.kind == "law")
+    masses = {letter: str(said.place) for letter, said in stated if not letter.startswith(("F", "Phi"))}
+    notation = (*of_masses(reading.term, masses), *of_norms(reading.term))
+    words = (*_properties(known, letters), *_independence(known, reading.term, letters))
+    return [*words, *unbiased, *notation, *found, *bounds]
+
+
+def _may_be_used(known: Knowledge, said: Said) -> bool:
+    is_borrowable = known.memory.may_be_borrowed(said) and not known.memory.is_forgettable(said)
+    return is_borrowable or known.memory.standing(said) == "firm"
+
+
+def _laws_in(known: Knowledge, said: Said, claim: Term) -> Iterator[Law]:
+    for statement in known.statements(said) or ():
+        is_firm = known.is_firm(said, statement)
+        if fixes_a_letter(statement) and (not known.memory.is_near(said) or statement.free <= claim.args[-1].free):
+            continue  # An author who puts a number for a letter does not keep the letter.
+        if not (is_firm or known.memory.may_be_borrowed(said)):
+            continue
+        if is_range(statement) and (is_firm or not known.memory.is_near(said)) and len(statement.free) == 1:
+            continue
+        indices = frozenset(v for v in indices_in(statement, said) if v.value not in known.particular(said))
+        yield Law(Fact(statement, str(said.place), is_firm, said.role == "defined"), indices)
+        if arbitrary := _arbitrary(known, said, statement) - indices:
+            guards = list(_guards(known, said, arbitrary))
+            general = conj(*guards) >> statement if guards else statement
+            yield Law(Fact(general, str(said.place), False), indices | arbitrary)
+
+
+def _guards(known: Knowledge, said: Said, arbitrary: frozenset[Term]) -> Iterator[Term]:
+    """What its theorem or its sentence asks of these letters, in formulas or by the word "positive"."""
+    for other in known.memory.hypotheses_of(said):
+        yield from (guard for guard in known.statements(other) or () if not arbitrary.isdisjoint(guard.free))
+    for symbol in ordered(arbitrary):
+        for trait, where in known.memory.traits_of(letter_of(symbol)):
+            holds = _SIGNS.get(trait.detail) if where.owner is said.owner else None
+            if holds and (guard := everywhere(symbol, holds)) is not None:
+                yield guard
+
+
+def _arbitrary(known: Knowledge, said: Said, statement: Term) -> frozenset[Term]:
+    """The letters for which a claim leaves any value to be put: those of a "for all", and mere points."""
+    if said.role == "case" or (said.role != "claimed" and not said.for_all and said.role != "reason"):
+        return frozenset()
+    points, others = arguments_in(statement), known.memory.hypotheses_of(said)
+    general = {letter for other in others if other.for_all for letter in other.subject}
+    stated = {letter for other in others for letter in other.subject}
+    is_lemma = said.owner is not None and said.owner.kind == "theorem" and said.owner not in known.memory.theorems
+    found = set()
+    for symbol in statement.free - BACKGROUND:
+        letter = letter_of(symbol)
+        is_point = symbol.sort == REAL or symbol in vectors_in(statement)
+        is_plain = letter.rstrip("'") in _POINTS and (symbol in points or symbol.sort != REAL or is_lemma)
+        is_general = letter in general or (is_lemma and letter in stated)
+        if is_lemma and symbol.sort == function(OUTCOME.sort, REAL):
+            own = (trait.kind for trait, where in known.memory.traits_of(letter) if where.owner is said.owner)
+            is_point = is_general = "random" in own
+        if letter == symbol.value and (is_point or symbol.sort == INT) and (is_general or is_plain):
+            found.update([] if known.memory.names(letter, said) else [symbol])
+    return frozenset(found)
+
+
+def _properties(known: Knowledge, letters: set[str]) -> Iterator[Law]:
+    """What the words that are said of these letters mean."""
+    for letter in sorted(letters):
+        for trait, _ in dict(known.traits.get(letter, ())).items():
+            word, *constants = trait.detail.split(":")
+            if trait.kind in ("special", "drawn") and word in MEANINGS:
+                yield from meaning_of(word, trait.subject, constants, known.letters)
+
+
+def _independence(known: Knowledge, claim: Term, letters: set[str]) -> Iterator[Law]:
+    """A sentence near by that speaks of independence, and names no variable, is taken to mean the step's own."""
+    names = {letter.rstrip("'") for letter in letters}
+    families = [var(f"{name}_", function(REAL, OUTCOME.sort, REAL)) for name in sorted(names)]
+    lone = [symbol for symbol in ordered(claim.free) if symbol.sort == function(OUTCOME.sort, REAL)]
+    draws: dict[str, list[Term]] = {}
+    unnamed = [(trait, said) for trait, said in known.traits.get("s_frak", ()) if known.memory.is_near(said)]
+    for symbol in (*families, *lone):
+        own = [one for one in known.traits.get(letter_of(symbol), ()) if one[0].kind in ("independent", "identical")]
+        is_sample = symbol in families and symbol in claim.free
+        kinds = {trait.kind: str(said.place) for trait, said in (*(unnamed if is_sample else ()), *own)}
+        if source := kinds.get("independent") or kinds.get("identical"):
+            draws.setdefault(source, []).append(symbol)
+        if "identical" in kinds and symbol in families:
+            copies = [one for one in lone if letter_of(one) == letter_of(symbol)]
+            yield from of_identical(symbol, copies, kinds["identical"])
+    for original, copy in permutations(lone, 2):
+        said = [said for trait, said in known.traits.get(copy.value, ()) if trait.kind == "identical"]
+        if copy.value == original.value + "'" and (places := [*said, *(one for _, one in unnamed)]):
+            yield from of_copy(original, copy, str(places[0].place))
+    for source, symbols in draws.items():
+        indexed = [symbol for symbol in dict.fromkeys(symbols) if symbol in families]
+        for group in dict.fromkeys([tuple(indexed), *((symbol,) for symbol in indexed)] if indexed else ()):
+            yield from of_independent(group, source)
+        for first, second in combinations(dict.fromkeys(one for one in symbols if one in lone), 2):
+            yield from of_independent_pair(first, second, source)

@@ -1,0 +1,116 @@
+"""What is in force at one display: which letters are what, and the statements that have been made, as terms."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+from symbounds.review.context.conventions import STEADY
+from symbounds.review.context.memory import Memory, Said
+from symbounds.review.context.setting import (
+    NOTATION,
+    Fact,
+)
+from symbounds.review.context.statements import (
+    fixes_a_letter,
+    is_granted,
+    is_name,
+    reading_of,
+    unquantified,
+)
+from symbounds.review.context.traits import Trait
+from symbounds.review.reading import letter_of
+from symbounds.review.reading.letters import Letters
+from symbounds.review.reading.result import CHANCE, COORDINATE, OUTCOME, Reading
+from symbounds.terms import (
+    Term,
+    conjuncts,
+)
+
+MOST_LOOKED_AT = 40
+BACKGROUND = frozenset({CHANCE, OUTCOME, COORDINATE})
+_FIELDS = {"integer": "integers", "function": "functions", "vector": "vectors", "matrix": "matrices", "sign": "signs"}
+
+
+class Knowledge:
+    """`usage` is what the formulas near by show of their letters. The prose corrects it."""
+
+    def __init__(self, memory: Memory, usage: Letters) -> None:
+        self.memory = memory
+        self.traits: dict[str, list[tuple[Trait, Said]]] = {}
+        for letter, trait, said in memory.traits_in_force():
+            self.traits.setdefault(letter, []).append((trait, said))
+        self._readings: dict[Said, Reading | None] = {}
+        self.letters = self._corrected(usage)
+        self._spread_randomness()
+
+    def letters_that_are(self, *kinds: str) -> frozenset[str]:
+        return frozenset(letter for letter, own in self.traits.items() if any(t.kind in kinds for t, _ in own))
+
+    def _corrected(self, usage: Letters) -> Letters:
+        stated = {name: getattr(usage, name) | self.letters_that_are(kind) for kind, name in _FIELDS.items()}
+        steady = self.letters_that_are("steady")
+        guessed = {key for key in usage.random if key.rstrip("_") not in steady and key not in STEADY}
+        drawn = {
+            letter + "_" * (letter.islower() and "_" in trait.subject.tex)
+            for letter, own in self.traits.items()
+            for trait, _ in own
+            if trait.kind == "random" and letter not in steady | usage.drawn | usage.laws | STEADY - {"T", "N"}
+        }
+        return replace(usage, **stated, random=frozenset(guessed | drawn))
+
+    def _spread_randomness(self) -> None:
+        """What equals something random is random, and what is defined as a mean is not."""
+        settled = set(self.letters_that_are("random", "steady") | self.letters.laws | STEADY)
+        for _ in range(3):
+            random = set(self.letters.random)
+            for said in self.memory.about({key.rstrip("_") for key in random})[:MOST_LOOKED_AT]:
+                is_open = len(said.subject) == 1 and not said.subject & settled and self.memory.standing(said)
+                for equation in map(unquantified, (is_open and self.statements(said)) or ()):
+                    if equation.op == "eq" and is_name(equation.args[0]) and said.role in ("defined", "plain"):
+                        settled |= said.subject
+                        if OUTCOME in equation.args[1].free:
+                            random |= said.subject
+                        elif CHANCE in equation.args[1].free and not any(p.op == "num" for p in equation.args[0].args):
+                            random = {key for key in random if key.rstrip("_") not in said.subject}
+            if random == self.letters.random:
+                return
+            self.letters, self._readings = replace(self.letters, random=frozenset(random)), {}
+
+    def _reading(self, said: Said) -> Reading | None:
+        if said not in self._readings:
+            others = (other for other in self.memory.about(said.subject) if other is not said)
+            is_one_of_several = any((other.block, other.subject) == (said.block, said.subject) for other in others)
+            self._readings[said] = reading_of(said, self.letters, is_one_of_several, self.particular(said))
+        return self._readings[said]
+
+    def particular(self, said: Said) -> frozenset[str]:
+        return frozenset(letter for letter in said.letters & set("ijkst") if self.memory.names(letter, said))
+
+    def statements(self, said: Said) -> list[Term] | None:
+        """None if it cannot be read."""
+        reading = self._reading(said)
+        return None if reading is None else conjuncts(reading.term)
+
+    def notation_of(self, facts: Iterable[Fact]) -> list[Fact]:
+        """What is true by the meaning of the signs in the formulas that these facts come from."""
+        sources = {fact.source for fact in facts}
+        readings = (reading for said, reading in self._readings.items() if reading and str(said.place) in sources)
+        return [Fact(fact, NOTATION) for reading in readings for fact in reading.facts]
+
+    def is_firm(self, said: Said, statement: Term) -> bool:
+        """A letter is often given a number in passing, as in "at x = 0". That binds its own sentence, or a theorem."""
+        if fixes_a_letter(statement) and not self.memory.is_at_hand(said):
+            return False
+        return self.memory.standing(said) == "firm" and is_granted(said, statement)
+
+    def in_force(self, letters: Iterable[str]) -> list[Said]:
+        return [said for said in self.memory.about(letters) if self.memory.standing(said) == "firm"]
+
+    def firm_facts(self, symbols: Iterable[Term]) -> Iterator[Fact]:
+        """The hypotheses and definitions that have one of these letters, the latest first."""
+        for said in self.in_force(letters_of(symbols)):
+            granted = (statement for statement in self.statements(said) or () if self.is_firm(said, statement))
+            yield from (Fact(statement, str(said.place)) for statement in granted)
+
+
+def letters_of(symbols: Iterable[Term]) -> set[str]:
+    return {letter_of(symbol) for symbol in symbols if symbol not in BACKGROUND}

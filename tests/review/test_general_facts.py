@@ -1,0 +1,70 @@
+"""Steps that rest on what a paper says in general. Each has a false twin, one token away, that is not verified."""
+
+import re
+
+import pytest
+
+VERIFIED = ("proved", "conditional")
+
+# In ‹a¦b›, a makes the step true and b makes it false.
+STEPS = {
+    "a supremum of a sum, under a mean": r"""\[ \E_{z \sim P} \sup_{f \in F} (f(z) + g(f)) \le
+        \E_{z \sim P} [\sup_{f \in F} f(z) ‹+¦-› \sup_{h \in F} g(h)] \]""",
+    "algebra deep inside": r"""\[ \inf_{s > 0} \sum_{i=1}^n \Pr(|s X_i - s c| > t) =
+        \inf_{s > 0} \sum_{i=1}^n \Pr(|s \cdot (X_i ‹-¦+› c)| > t) \]""",
+    "an update rule at another index": r"""Let $w_{t+1} = w_t - \eta g_t$. Then
+        \[ \|w_{s+1} - u\|^2 = \|w_s - u\|^2 - ‹2¦4› \eta \langle g_s, w_s - u \rangle + \eta^2 \|g_s\|^2 \]""",
+    "a lemma at other arguments": r"""\begin{lemma}\label{a} For all $x > 0$, \[ \psi(x) \le x^2. \] \end{lemma}
+        Let $u > 0$. By Lemma \ref{a}, \[ \psi(2u) + \psi(u) \le ‹5¦3› u^2. \]""",
+    "a lemma within its range only": r"""\begin{lemma}\label{a} For all $x > 0$, \[ \psi(x) \le x. \] \end{lemma}
+        Let $u > 1$. By Lemma \ref{a}, \[ \psi(u - ‹1¦3›) \le u - ‹1¦3›. \]""",
+    "a reason after the display": r"""\[ a + \phi(b) \le a + ‹2¦1› c \] The last step uses $\phi(b) \le 2 c$.""",
+    "each equation of a list": r"""Let $a = 1, b = 0$. Then \[ a x + b = ‹x¦0 x› \]""",
+    "a minimiser": r"""Let $u = \arg\min_{h \in H} L(h)$ and $v \in H$. Then \[ 2 L(‹u¦v›) \le L(u) + L(v) \]""",
+    "convexity": r"""Let $f$ be ‹convex¦concave›. Then \[ f(x) - f(y) \le \langle \nabla f(x), x - y \rangle \]""",
+    "a Lipschitz loss": r"""Assume that $\ell(\cdot, z)$ is $L$-Lipschitz. Then
+        \[ \sum_{i=1}^n |\ell(w, z_i) - \ell(v, z_i)| \le ‹n¦› L \|w - v\| \]""",
+    "independence": r"""Let $X_1, \dots, X_n$ be ‹independent¦› random variables. Then
+        \[ \E \exp\Big(\sum_{i=1}^n X_i\Big) = \prod_{i=1}^n \E \exp(X_i) \]""",
+    "the members of a sample": r"""\[ \E_{S \sim D^m}\Big[\sum_{i=1}^m f(z_i)\Big] = ‹m¦› \E_{z \sim D}[f(z)] \]""",
+    "an unbiased estimate": r"""Let $\E[G_t \mid W_t] = W_t$. Then
+        \[ 2 \E[G_t ‹W_t¦G_t›] - 1 \le 2 \E[W_t ‹W_t¦G_t›] \]""",
+    "the tower rule": r"""\[ \E[X_t X_{t-1}] = \E[X_{t-1} \E[X_t \mid \mathcal{F}_{t-‹1¦2›}]] \]""",
+    "a mass function": r"""\[ \mathrm{KL}(P \| Q) = ‹-¦› \sum_{x \in \mathcal{X}} P(x) \log \frac{Q(x)}{P(x)} \]""",
+    "a dual norm": r"""\[ \langle g, x - y \rangle \le \|g\|_* \|x ‹-¦+› y\| \]""",
+    "matrices keep their order": r"""Let $A, B \in \mathbb{R}^{d \times d}$ and $u \in \mathbb{R}^d$. Then
+        \[ u^\top A (B u + u) = u^\top ‹A B¦B A› u + u^\top A u \]""",
+    "a change of variable": r"""Let $s > 0$. Then \[ \int_t^\infty e^{-x^2/(2 s^2)} dx =
+        ‹s¦s^2› \int_{t/s}^\infty e^{-x^2/2} dx \]""",
+    "Gaussian laws": r"""\[ \mathrm{KL}(N(a, \sigma^2) \| N(b, \sigma^2)) = \frac{(a - b)^2}{‹2¦4› \sigma^2} \]""",
+    "the χ² divergence": r"""\[ ‹\mathrm{KL}(P \| Q)¦2 \mathrm{KL}(P \| Q)› \le \log(1 + \chi^2(P \| Q)) \]""",
+}
+
+
+@pytest.mark.parametrize("body", STEPS.values(), ids=STEPS)
+def test_the_step_is_verified_and_its_twin_is_not(verdicts, body):
+    true, false = (verdicts(re.sub(r"‹(.*?)¦(.*?)›", group, body))[-1] for group in (r"\1", r"\2"))
+    assert (true in VERIFIED, false in VERIFIED) == (True, False)
+
+
+def test_what_a_word_is_taken_to_mean_is_shown_and_never_called_proved(steps):
+    (step,) = steps(r"Let $f$ be convex. Then \[ f(\E[X]) \le \E[f(X)]. \]")
+    assert step["verdict"] == "conditional" and "paper.tex:4" in {one["source"] for one in step["conditions"]}
+
+
+def test_a_fact_that_is_undefined_somewhere_proves_nothing(verdicts):
+    body = r"Let $h(q) = q \log(1/q)$. One finds \[ H = h(0) + h(1/2). \] So \[ H = 7. \]"
+    assert verdicts(body)[-1] not in VERIFIED
+
+
+def test_an_index_that_was_chosen_is_not_arbitrary(verdicts):
+    body = r"Let $k$ be the best arm, and suppose $\mu_k \ge c$. Then \[ \sum_{i=1}^n \mu_i \ge n c. \]"
+    assert verdicts(body) == ["unchecked"]
+
+
+def test_a_sum_over_a_part_is_not_the_whole_mass(verdicts):
+    assert verdicts(r"Let $P$ be a distribution. Then \[ \sum_{x \in A} P(x) + 1 = 2. \]") != ["proved"]
+
+
+def test_two_cases_of_a_proof_do_not_hold_together(verdicts):
+    assert verdicts(r"Suppose $x \ge b$. Later, suppose $x \le b$. Then \[ x^3 + x = b^3 + b. \]")[0] not in VERIFIED
