@@ -12,7 +12,7 @@ from symbounds.prover.context import Context, Reach, follows, unless_stuck
 from symbounds.prover.monotone import between, equal
 from symbounds.prover.scopes import enter
 from symbounds.prover.shapes import atoms, linear_parts
-from symbounds.terms import ONE, RANGE, ZERO, Term, add, body_at, eq, integral, unbind
+from symbounds.terms import ONE, RANGE, ZERO, Term, add, body_at, eq, integral, is_function, unbind
 
 
 def links_here(
@@ -54,7 +54,9 @@ def plainer(ctx: Context, theorem: Theorem) -> Theorem:
 
 
 def _is_stated(ctx: Context, equation: Term) -> Theorem | None:
-    """The equation, if it follows at once. Most contexts have no equation with 0 in it, and cost no search."""
+    """The equation, if it follows at once or is about a known law. Most others cost no search."""
+    if not any(is_function(v.sort) or v.sort.kind == "distribution" for v in equation.free):
+        return ctx.prove(equation, Reach.UNFOLDING)
     statements = chain(ctx.known, (clause.route.leaf for clause in ctx.clauses))
     return ctx.prove(equation, Reach.ARITHMETIC) if any(s.op == "eq" and ZERO in s.args for s in statements) else None
 

@@ -75,8 +75,9 @@ def applied(applications: Sequence["Application"], misuse: str) -> Theorem:
     if len(unmet) == 2 and applications[0].statement.form.lemma.two_variants:  # Either variant would do.
         raise Stuck(disj(*unmet), False, applications[0].at.ctx)
     failure = min(failures, key=lambda error: (not isinstance(error, Stuck), not isinstance(error, Undetermined)))
-    if misuse and type(failure) is Mismatch:
-        raise Mismatch(f"{misuse}; ", *failure.parts)
+    is_given = applications[0].arguments.keys() - applications[0].premises.keys()
+    if misuse and isinstance(failure, Mismatch) and (is_given or not isinstance(failure, Undetermined)):
+        raise type(failure)(f"{misuse}; ", *failure.parts)
     raise failure
 
 
@@ -332,8 +333,7 @@ class Application:
         may_fit = goal is not None and (
             any(map(has_aggregate, goal.walk())) or not has_aggregate(match.form.conclusion)
         )
-        is_left_out = may_fit and not self.arguments.keys() - self.premises.keys()
-        return (Undetermined if is_left_out else Mismatch)(
+        return (Undetermined if may_fit else Mismatch)(
             "it gives ", match.conclusion, f", and the step does not show {wanted}: give that as an argument"
         )
 
