@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from fractions import Fraction
 from itertools import chain, islice
 from typing import Any, NamedTuple
@@ -9,7 +10,7 @@ from typing import Any, NamedTuple
 from symbounds.errors import SymboundsError
 from symbounds.models import Model, certify
 from symbounds.notation.printing import text
-from symbounds.review.evidence.floats import NoValue, spend
+from symbounds.review.evidence.floats import Exhausted, NoValue, spend, trial_budget
 from symbounds.review.evidence.unfolding import unfolded
 from symbounds.review.evidence.worlds import TOSSES, Cell, World, is_indexed, is_random
 from symbounds.review.reading import CHANCE, COORDINATE, OUTCOME, letter_of
@@ -56,12 +57,10 @@ class Witness(NamedTuple):
 def certified(claim: Term, worlds: Iterable[World]) -> Witness | None:
     """The simplest of these worlds in which `models` confirms that the facts hold and the claim does not."""
     for world in sorted(worlds, key=lambda world: _intricacy(_used(claim, world)))[:_TRIES]:
-        _simplify(claim, world)
-        try:
+        with suppress(SymboundsError, NoValue, Exhausted), trial_budget(2 * _LARGEST * _NODE_COST):
+            _simplify(claim, world)
             if _confirmed(claim, world):
                 return _described(claim, world)
-        except (SymboundsError, NoValue):
-            continue
     return None
 
 
@@ -140,8 +139,8 @@ def _exact(symbol: Term, sort: Sort, world: World) -> Term:
 
 
 def _is_at(parameter: Term, value: Any) -> Term:
-    if parameter.sort.kind == "sequence":
-        return conj(*(_is_at(Term("index", (parameter, num(k))), entry) for k, entry in enumerate(value, 1)))
+    if parameter.sort.kind == "sequence":  # Two coordinates mostly tell vectors apart. If not, nothing is certified.
+        return conj(*(_is_at(Term("index", (parameter, num(k))), entry) for k, entry in enumerate(value[:2], 1)))
     if parameter.sort == REAL and not value.is_integer():  # The argument may be irrational.
         return abs(parameter - num(Fraction(value).limit_denominator(10**9))) < _NEAR
     return eq(parameter, _literal(value, parameter.sort))
