@@ -63,8 +63,9 @@ def unrolled(ctx: Context, node: Term) -> Theorem | None:
 def shifted(ctx: Context, node: Term) -> Theorem | None:
     """⊢ Σ u(i + 1) from a to b is Σ u(i) from a + 1 to b + 1, and Σ u(n − i) is Σ u(i) from n − b to n − a."""
     index, domain, body = rebound(node)
-    unknown = [atom for atom in atoms(body) if index in atom.free]
-    lines = list(dict.fromkeys(line for part in unknown or [body] for line in _lines(part, index)))
+    lines = list(dict.fromkeys(line for atom in atoms(body) for line in _lines(atom, index, under_binders=True)))
+    if len(lines) != 1:  # Unless all the unknowns are at one place, the index as it is written counts too.
+        lines = list(dict.fromkeys(_lines(body, index, under_binders=False)))
     if not lines or len(domain.args) != 2 or len({slope for slope, _ in lines}) > 1:
         return None
     slope, offset = lines[0]
@@ -83,7 +84,7 @@ def shifted(ctx: Context, node: Term) -> Theorem | None:
     return recalled(ctx, RANGES, eq(node, integral(index, integers(*ends), body_at(node, position))))
 
 
-def _lines(node: Term, index: Term) -> Iterator[tuple[int, Term]]:
+def _lines(node: Term, index: Term, *, under_binders: bool) -> Iterator[tuple[int, Term]]:
     """The slope and offset of each largest part of the form ±index + offset."""
     if index not in node.free:
         return
@@ -93,8 +94,8 @@ def _lines(node: Term, index: Term) -> Iterator[tuple[int, Term]]:
             offset = written(parts.get(ONE, {}))
             yield (1 if literal(parts[index]) == 1 else -1), offset
             return
-    for line in (line for arg in node.args for line in _lines(arg, index)):
-        yield line if line[1].free <= node.free else (1, ZERO)  # A bound variable is no offset.
+    for line in (line for arg in node.args for line in _lines(arg, index, under_binders=under_binders)):
+        yield line if node.op != "lam" or (under_binders and line[1].free <= node.free) else (1, ZERO)
 
 
 def split_at(ctx: Context, node: Term, last: Term) -> Theorem | None:
