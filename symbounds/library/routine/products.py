@@ -126,3 +126,22 @@ def one_sided_tail(X: Variable, Y: Variable, law: Law = P) -> Proof:
     positive = step(square > 0, by=step(mean**2 <= square))
     complement = termwise(Indicator(X >= Y), 1 - Indicator(X < Y), law)
     return step(claim, by=algebra(positive, second_moment_method(Y, X, law), complement))
+
+
+@theorem("multiplying out the square", tags=["equation"])
+def mean_of_cross_terms(indices: Range, law: Law = P) -> Proof:
+    """The means of all products of two terms add up to the mean of the square of the sum."""
+    across, product, total = (j, m, n), g(i, x) * g(j, x), Sum(g(i, x), indices)
+    given(ForEach(ForEach(Defined(E(product, law)), across), indices), AlmostSurely(Defined(total), law))
+    claim = shows(Eq(Sum(Sum(E(product, law), across), indices), E(total**2, law)))
+    row = g(i, x) * Sum(g(j, x), across)
+    rows = [
+        tonelli(Sum(E(product, law), across), law),
+        termwise(row, Sum(product, across), law, termwise(product, product, across)),
+    ]
+    each = step(ForEach(Eq(Sum(E(product, law), across), E(row, law)), indices), by=algebra(rows))
+    whole = [
+        tonelli(Sum(E(row, law), indices), law),
+        termwise(total**2, Sum(row, indices), law, termwise(row, row, indices)),
+    ]
+    return step(claim, by=algebra(each, termwise(Sum(E(product, law), across), E(row, law), indices), whole))

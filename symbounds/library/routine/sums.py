@@ -2,7 +2,7 @@
 
 from symbounds.library.arbitrary import *
 from symbounds.library.routine.reindexing import split_sum, telescope
-from symbounds.library.sums import empty_sum, telescoping_bound, term_below_sum
+from symbounds.library.sums import empty_sum, one_more_term, telescoping_bound, term_below_sum
 from symbounds.tactics.primitives import partial_sums
 
 
@@ -135,7 +135,8 @@ def sum_of_shares(indices: Range) -> Proof:
     return step(claim, by=telescope(-1 / (i + 1), indices))
 
 
-FOR_EVER, TERMS = (i, m, oo), partial_function("u", Integers)(i)
+FOR_EVER = (i, m, oo)
+TERMS, POTENTIAL = (partial_function(name, Integers)(i) for name in ("u", "potential"))
 
 
 @theorem("keeping the first terms of the series", tags=["lower"])
@@ -179,12 +180,29 @@ def first_and_others(u: Terms = TERMS) -> Proof:
     return step(claim, by=algebra(finite, above))
 
 
-@theorem("telescoping", tags=["upper", "integrable"])
+@theorem("telescoping")
+def telescoped_series(u: Terms = TERMS, potential: Terms = POTENTIAL, c: Real = ANY) -> Proof:
+    """The drops of a potential that tends to 0, as c/i or faster, add up to its first value."""
+    total, first, after = Sum(u, FOR_EVER), potential.subs(i, m), potential.subs(i, i + 1)
+    given(ForEach(And(u >= 0, Eq(u, potential - after), after >= 0, after * (i - m + 1) <= c), FOR_EVER))
+    claim = shows(Eq(total, first))
+    above = step(total <= first, by=telescoping_bound(u, potential, FOR_EVER))
+    so_far = Eq(Sum(u, (i, m, k)), first - after.subs(i, k))
+    drop, longer = And(Eq(u, potential - after), after >= 0), one_more_term(u, (i, m, k))
+    cases = induction(k, m - 1, base=[drop.subs(i, m), empty_sum(u, (i, m, m - 1))], step=[drop.subs(i, k + 1), longer])
+    summed = step(so_far, given=k >= m - 1, by=cases)
+    small = [above, summed, partial_sum(u, k), (after * (i - m + 1) <= c).subs(i, k)]
+    short = step((first - total) * (k - m + 1) <= c, given=k >= m, by=algebra(small))
+    far = choose(short, {k: m + ceiling(Abs(c) / (first - total))})
+    return step(claim, by=[above, by_cases(total < first, algebra(far))])
+
+
+@theorem("telescoping", tags=["equation", "integrable"])
 def series_of_shares() -> Proof:
-    """The same without end."""
+    """1/(i(i + 1)) again, without end."""
     given(m >= 1)
     share = 1 / (i * (i + 1))
-    return step(shows(Sum(share, FOR_EVER) <= 1 / m), by=telescoping_bound(share, 1 / i, FOR_EVER))
+    return step(shows(Eq(Sum(share, FOR_EVER), 1 / m)), by=telescoped_series(share, 1 / i, 1))
 
 
 @theorem("telescoping", tags=["upper", "integrable"])
@@ -195,12 +213,22 @@ def series_of_inverse_squares() -> Proof:
     return step(shows(Sum(1 / i**2, FOR_EVER) <= rest.subs(i, m)), by=telescoping_bound(1 / i**2, rest, FOR_EVER))
 
 
-@theorem("the geometric series", tags=["upper", "integrable"])
-def geometric_series(ratio: Real) -> Proof:
+@theorem("direct calculation")
+def _geometric_decay(ratio: Real, count: Integer) -> Proof:
+    given(ratio > 0, ratio < 1, count >= 0)
+    power = step(ratio**count * (1 + count * (1 - ratio)) <= 1, by=induction(count, 0))
+    return step(ratio**count * count * (1 - ratio) <= 1, by=algebra(power))
+
+
+@theorem("the geometric series", tags=["equation", "integrable"])
+def geometric_series(ratio: Real, shift: Integer) -> Proof:
     """For a ratio between 0 and 1."""
     given(ratio > 0, ratio < 1)
-    claim = shows(Sum(ratio**i, FOR_EVER) <= ratio**m / (1 - ratio))
-    return step(claim, by=telescoping_bound(ratio**i, ratio**i / (1 - ratio), FOR_EVER))
+    term, first = ratio ** (i + shift), ratio ** (m + shift) / (1 - ratio)
+    claim = shows(Eq(Sum(term, FOR_EVER), first))
+    after = ratio ** (i + 1 + shift) / (1 - ratio)
+    decay = have(ForEach(after * (i - m + 1) <= first / (1 - ratio), FOR_EVER), _geometric_decay(ratio, i - m + 1))
+    return step(claim, by=[decay, telescoped_series(term, term / (1 - ratio), first / (1 - ratio))])
 
 
 @theorem("the geometric sum", tags=["equation"])
@@ -213,13 +241,23 @@ def reciprocal_powers(indices: Range, base: Real) -> Proof:
     return step(claim, by=[telescope(potential, indices), same])
 
 
-@theorem("the geometric series", tags=["upper", "integrable"])
-def series_of_reciprocal_powers(base: Real) -> Proof:
+@theorem("the geometric series", tags=["equation", "integrable"])
+def series_of_reciprocal_powers(base: Real, shift: Integer) -> Proof:
     """The same without end."""
     given(base > 1)
-    rest = base / (base**i * (base - 1))
-    claim = shows(Sum(1 / base**i, FOR_EVER) <= rest.subs(i, m))
-    return step(claim, by=telescoping_bound(1 / base**i, rest, FOR_EVER))
+    term = 1 / base ** (i + shift)
+    claim = shows(Eq(Sum(term, FOR_EVER), base / (base ** (m + shift) * (base - 1))))
+    same = termwise(term, (1 / base) ** (i + shift), FOR_EVER)
+    return step(
+        claim,
+        by=algebra(
+            have(
+                Eq(Sum((1 / base) ** (i + shift), FOR_EVER), (1 / base) ** (m + shift) / (1 - 1 / base)),
+                geometric_series,
+            ),
+            same,
+        ),
+    )
 
 
 @theorem("the geometric series", tags=["upper", "integrable"])
