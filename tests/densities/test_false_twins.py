@@ -11,6 +11,7 @@ P, Q, HALF = Distribution("P", x), Distribution("Q", x), Rational(1, 2)
 coins, pair, count = Independent(X, Bernoulli(x, HALF), 2), Independent(X, P, 2), Sum(X[i], (i, 1, 2))
 first = Pr(Sum(Indicator(X[i] < X[2]), (i, 1, 2)) < 1, pair)
 layers, moment = Integral(Pr(x > t, P), (t, 0, oo)), E(exp(2 * kl(count / 2, HALF)), coins)
+laplace, normal, shifted = Laplace(x, 0, 1), Gaussian(x, 0, 1), ForAll(s, Pr(Abs(x) >= 1 + s, P) <= exp(-s))
 
 TWINS = {
     "layer cake without the sign": (Eq(E(x, P), layers), layer_cake, Defined(E(x, P))),
@@ -23,6 +24,27 @@ TWINS = {
     "Maurer without the factor 2": (moment <= sqrt(2), maurer_moment, []),
     "a lower tail above the mean": (Le(1, exp(-2 * kl(1, HALF))), binomial_lower_tail(2, 2, HALF), []),
     "ties ignored": (Eq(first, HALF), exact_rank(Lambda(x, x), 2, 1, pair), []),
+    "one score too many": (
+        Pr(X[2] <= OrderStatistic(X, 1, 1), pair) >= 1,
+        conformal_coverage(Lambda(x, x), 1, 1, pair),
+        [],
+    ),
+    "noise too small for the shift": (
+        Pr(2 + x > 2, laplace) <= exp(1) * Pr(0 + x > 2, laplace),
+        laplace_mechanism(Lambda(x, x > 2), 2, 0, laplace),
+        [],
+    ),
+    "a Gaussian shift past its limit": (
+        Pr(3 + x > 2, normal) <= exp(1) * Pr(0 + x > 2, normal) + HALF,
+        gaussian_mechanism(Lambda(x, x > 2), 3, 0, normal, 1, 0),
+        [],
+    ),
+    "a test that rejects too much": (
+        Pr(count <= 1, coins) <= HALF,
+        binomial_test(Lambda(t, t <= 1), count, coins, HALF, HALF),
+        [],
+    ),
+    "a tail without its shift": (E(Abs(x), P) <= 1, integrate_tail(shifted), shifted),
     "an undefined end": (Eq(Integral(1, (x, 0, sqrt(t))), 0), None, t < 0),
 }
 

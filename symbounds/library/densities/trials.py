@@ -7,6 +7,7 @@ from symbounds.library.routine.reindexing import reverse_sum, split_sum
 from symbounds.library.routine.sums import inverse_roots_below
 from symbounds.library.subgaussian import _chord
 from symbounds.library.sums import empty_sum, one_more_term
+from symbounds.notation.symbolic.suprema import Minimum
 from symbounds.tactics.primitives import congruence
 from symbounds.tactics.processes.process_rules import at_value
 
@@ -234,24 +235,23 @@ _iid: Any = Independent(Z, P, n)
 
 
 @theorem("independence", tags=["equation"])
-def all_below(law: Law = _iid, level: Real = _level) -> Proof:
-    """The greatest of n independent draws is at most a level with the n-th power of the chance that one is."""
-    top, q, hit = Maximum(_value(Z[i]), coordinates), Pr(_value(x) > level, P), Indicator(_value(Z[i]) > level)
+def all_below(law: Law = _iid, level: Real = _level, *, least: bool = False) -> Proof:
+    """Pr(max ≤ c) and Pr(min > c), for n independent draws, are the n-th powers of the chances for one."""
+    own, one = _value(Z[i]), _value(x)
+    event = Minimum(own, coordinates) > level if least else Maximum(own, coordinates) <= level
+    good, bad = (Gt, Le) if least else (Le, Gt)
     given(n >= 1)
-    claim, count = shows(Eq(Pr(top <= level, law), Pr(_value(x) <= level, P) ** n)), Sum(hit, coordinates)
-    below = have(ForEach(_value(Z[i]) <= level, coordinates), hit <= Sum(hit.subs(i, j), (j, 1, n)))
+    claim = shows(Eq(Pr(event, law), Pr(good(one, level), P) ** n))
+    q, hit = Pr(bad(one, level), P), Indicator(bad(own, level))
+    count, term = Sum(hit, coordinates), chance(n, i, q) * Indicator(i <= 0)
+    each = have(ForEach(good(own, level), coordinates), hit <= Sum(hit.subs(i, j), (j, 1, n)))
     same = step(
-        Equivalent(top <= level, count <= 0),
-        by=[Implies(top <= level, Eq(count, 0)), have(Implies(count <= 0, top <= level), below)],
+        Equivalent(event, count <= 0), by=[Implies(event, Eq(count, 0)), have(Implies(count <= 0, event), each)]
     )
-    none, term = Indicator(t <= 0), chance(n, i, q) * Indicator(i <= 0)
-    tosses = binomial_count(Lambda(t, none), count, law, q, Y=Indicator(top <= level))
+    sure = have(AlmostSurely(Eq(Indicator(event), Indicator(count <= 0)), law), same)
+    tosses = binomial_count(Lambda(t, Indicator(t <= 0)), count, law, q, Y=Indicator(event))
     first = [split_sum(term, (i, 0, n), 0), termwise(term, 0, coordinates), termwise(term, (1 - q) ** n, (i, 0, 0))]
-    rest = step(Eq(Pr(_value(x) <= level, P), 1 - q))
-    return step(
-        claim,
-        by=[rest, have(AlmostSurely(Eq(Indicator(top <= level), Indicator(count <= 0)), law), same), tosses, first],
-    )
+    return step(claim, by=[step(Eq(Pr(good(one, level), P), 1 - q)), sure, tosses, first])
 
 
 _rejects = predicate("A", Reals)

@@ -1,5 +1,6 @@
 """Suprema over a class: Rademacher complexity, symmetrization, chaining, and replacing one coordinate."""
 
+from symbounds.library.suprema.absolute import absolute_contraction, absolute_symmetrization, ghost_deviation
 from symbounds.library.suprema.chains import chaining, rademacher_of_ball
 from symbounds.library.suprema.complexity import contraction, rademacher_affine, rademacher_of_sum, subclass
 from symbounds.library.suprema.coverings import covering_bound, dudley
@@ -22,6 +23,8 @@ __all__ = [
     "Separable",
     "Signs",
     "Sup",
+    "absolute_contraction",
+    "absolute_symmetrization",
     "at_member",
     "below_infimum",
     "chaining",
@@ -32,6 +35,7 @@ __all__ = [
     "empirical_rademacher_bound",
     "every_member",
     "few_values",
+    "ghost_deviation",
     "massart",
     "rademacher_affine",
     "rademacher_bound",

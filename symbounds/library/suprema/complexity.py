@@ -72,7 +72,7 @@ def _paired(rest: Terms, u: Terms, v: Terms, members: Series) -> Proof:
     return step(claim, by=[finite, turned, Sup(rest - u, members) <= high - Sup(rest + u, members)])
 
 
-def _contracts(members: Any, small: Any, large: Any, factor: Any = 1) -> Any:
+def contracts(members: Any, small: Any, large: Any, factor: Any = 1) -> Any:
     close = Abs(small - small.subs(i, k)) <= factor * Abs(large - large.subs(i, k))
     return ForEach(ForEach(close, members), (k, *members[1:]))
 
@@ -91,7 +91,7 @@ def _one_coordinate(members: Series, inner: Pattern, outer: Pattern, index: Inte
     small, large, signs = outer(b(i, j)), inner(a(i, j)), Signs(S, N)
     given(bounded(small, members), bounded(large, members), not_empty(members), _t >= 1, _t <= N)
     given(ForEach(ForEach(Implies(Ne(j, _t), Eq(small, large)), places), members))
-    given(_contracts(members, b(i, _t), a(i, _t)))
+    given(contracts(members, b(i, _t), a(i, _t)))
     claim = shows(E(signed(small, members), signs) <= E(signed(large, members), signs))
     rest, coin = Sum(S[j] * large, places) - S[_t] * a(i, _t), TwoPoint(s, Rational(1, 2), 1, -1)
     values = step(
@@ -152,7 +152,7 @@ def contraction(outer: Pattern, inner: Pattern, rho: Real, *, members: Series) -
     """A class whose members are closer together at each coordinate, up to a factor ρ, has the smaller complexity."""
     small, large, signs = b(i, j), a(i, j), Signs(S, N)
     given(bounded(large, members), not_empty(members), N >= 1, rho >= 0)
-    given(ForEach(_contracts(members, small, large, rho), places))
+    given(ForEach(contracts(members, small, large, rho), places))
     by_default(rho, 1)
     claim = shows(outer(Rademacher(small, members, places)) <= rho * inner(Rademacher(large, members, places)))
 

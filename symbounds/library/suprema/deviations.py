@@ -20,7 +20,7 @@ def _deviation(members: Any, lower: bool) -> Any:
     return Sup(seen - mean if lower else mean - seen, members)
 
 
-def _in_range(members: Any, low: Any, high: Any) -> None:
+def in_range(members: Any, low: Any, high: Any) -> None:
     given(ForEach(ForAll(x, within(low, g(i, x), high)), members), not_empty(members), N >= 1)
     by_default(low, 0)
     by_default(high, 1)
@@ -32,7 +32,7 @@ def _with_ghost(members: Series, mean: Pattern, low: Real, high: Real, law: Law 
     again, signs, seen, unseen = law.of(ghost), Signs(S, N), g(i, Z[j]), g(i, ghost[j])
     apart = mean(E(Sup(Sum(unseen - seen, places), members), law * again))
     inner, one, two, negated = (E(signed(f, members), signs) for f in (unseen - seen, seen, unseen, -seen))
-    _in_range(members, low, high)
+    in_range(members, low, high)
     claim = shows(apart <= 2 * E(one, law))
     with_signs = E(signed(unseen - seen, members), law * again * signs)
     swapped = step(Eq(with_signs, apart), by=random_signs(with_signs, signs))
@@ -51,7 +51,7 @@ def symmetrization(
     """The mean of the greatest deviation is at most twice the Rademacher complexity. The values are in [low, high]."""
     gap, again = deviation(_deviation(members, lower)), law.of(ghost)
     seen, unseen = g(i, Z[j]), g(i, ghost[j])
-    _in_range(members, low, high)
+    in_range(members, low, high)
     claim = shows(E(gap, law) <= 2 * E(Rademacher(seen, members, places), law))
     plus, minus = (seen, unseen) if lower else (unseen, seen)
     apart, way = Sup(Sum(plus - minus, places), members), -1 if lower else 1
@@ -91,7 +91,7 @@ def _concentrated(
 def _moves_little(members: Series, value: Pattern, low: Real, high: Real, law: Law = iid, lower: bool = False) -> Proof:
     gap = _deviation(members, lower)
     value(gap)
-    _in_range(members, low, high)
+    in_range(members, low, high)
     given(low < high)
     claim = shows(SubGaussian(gap, law, (high - low) / (2 * sqrt(N))))
     return step(claim, by=bounded_differences(gap, law, (high - low) / N))
@@ -99,7 +99,7 @@ def _moves_little(members: Series, value: Pattern, low: Real, high: Real, law: L
 
 def _slack(members: Any, low: Any, high: Any, delta: Any, events: int) -> Any:
     """States the hypotheses of a likely bound. It gives what McDiarmid's inequality adds for one of its events."""
-    _in_range(members, low, high)
+    in_range(members, low, high)
     given(low < high, delta > 0, delta <= 1)
     return (high - low) * sqrt(log(events / delta) / (2 * N))
 

@@ -5,7 +5,7 @@ from functools import cache
 from symbounds.errors import InputError
 from symbounds.library.arbitrary import *
 from symbounds.notation.symbolic.sets import is_range
-from symbounds.notation.symbolic.suprema import Sup, complexity_of_set, define_complexity, with_own_indices
+from symbounds.notation.symbolic.suprema import Sup, complexity_of_set, define_complexity, fresh_signs, with_own_indices
 
 S, s = Reals.sequence("s"), Reals.point("b")
 a, b = partial_function("a", Integers, Integers), partial_function("a'", Integers, Integers)
@@ -26,14 +26,17 @@ def _complexity(finite: bool) -> Any:
     return define_complexity((N, a, m, n) if finite else (N, a, m), body)
 
 
-def Rademacher(value: Any, members: Any, coordinates: Any) -> Any:
-    """(1/n) E sup Σ_i s_i·value, over members as `Sup` takes them and coordinates (i, 1, n). No absolute value."""
+def Rademacher(value: Any, members: Any, coordinates: Any, absolute: bool = False) -> Any:
+    """(1/n) E sup Σ_i s_i·value, over members as `Sup` takes them and coordinates (i, 1, n); or E sup |Σ …|."""
     Sup(Sum(value, coordinates), members)  # These say what is wrong with limits that are badly formed.
     coordinate, start, count = coordinates
     if start != 1:
         raise InputError(f"the coordinates of a Rademacher complexity start at 1, not at {start}")
     if count is oo:
         raise InputError("a Rademacher complexity has finitely many coordinates")
+    if absolute:
+        signs = fresh_signs(Sup(Sum(value, coordinates), members))
+        return E(Sup(Abs(Sum(signs[coordinate] * value, coordinates)), members), Signs(signs, count)) / count
     if not is_range(members):
         return complexity_of_set(value, members, coordinates, Signs)
     member, first, last = members

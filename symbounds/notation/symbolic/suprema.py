@@ -1,5 +1,6 @@
 """Suprema and infima over a range of integers or a set, and functions of the coordinates of a sample."""
 
+import itertools
 from collections.abc import Callable
 from functools import lru_cache
 from typing import Any
@@ -68,6 +69,13 @@ def SeesOnly(value: Any, sequence: Any, count: Any) -> Any:
         return terms.forall([first, second], agree >> terms.eq(term, terms.substitute(term, {first: second})))
 
     return combine(local, value, sequence, count)
+
+
+def fresh_signs(expression: Any) -> Any:
+    """A sequence of reals whose name the expression does not use."""
+    taken = {node.value for node in Reader().read(expression).walk() if node.op == "var"}
+    name = next(name for primes in itertools.count() if (name := "s" + "'" * primes) not in taken)
+    return Reader().write(terms.var(name, terms.sequence_of(REAL)))
 
 
 def define_complexity(parameters: tuple[Any, ...], body: Any) -> Definition:

@@ -1,0 +1,123 @@
+"""Symmetrization and contraction for the complexity that has an absolute value."""
+
+from symbounds.library.arbitrary import *
+from symbounds.library.suprema.complexity import contraction, contracts, signed_sums
+from symbounds.library.suprema.deviations import FIXED, in_range
+from symbounds.library.suprema.signs_and_classes import N, S, Signs, a, b, bounded, iid, not_empty, places, signed
+from symbounds.library.symmetry import random_signs
+from symbounds.notation.symbolic.suprema import Sup
+
+
+def _size(value: Any, members: Any) -> Any:
+    """sup_i |Σ_j s_j·value|."""
+    return Sup(Abs(Sum(S[j] * value, places)), members)
+
+
+@theorem("a ghost sample", misuse=FIXED)
+def ghost_deviation(
+    deviation: Pattern, law: Law = iid, low: Real = ANY, high: Real = ANY, *, members: Series, absolute: bool = False
+) -> Proof:
+    """On average, a class deviates from its means no more than it does from its values on a second sample."""
+    size, again = Abs if absolute else lambda value: value, law.of(ghost)
+    seen, unseen = g(i, Z[j]), g(i, ghost[j])
+    own, change = E(g(i, x), P) - Sum(seen, places) / N, Sum(unseen - seen, places)
+    gap, apart = deviation(Sup(size(own), members)), Sup(size(change), members)
+    in_range(members, low, high)
+    claim = shows(E(gap, law) <= E(E(apart, again), law) / N)
+    mean = Eq(E(Sum(unseen, places), again), N * E(g(i, x), P))
+    means, finite = step(ForEach(mean, members)), step(Defined(E(apart, again)))
+    below = [size(change) <= apart, termwise(unseen - seen, unseen - seen, places)]
+    ways = [way * Sum(unseen, places) - way * Sum(seen, places) for way in ((1, -1) if absolute else (1,))]
+    averaged = [sandwich(difference, apart, apart, again, below) for difference in ways]
+    each = step(
+        ForEach(size(own) <= E(apart, again) / N, members),
+        by=[means, finite, algebra(have(mean), Defined(Sum(seen, places)), averaged)],
+    )
+    pointwise = step(gap <= E(apart, again) / N, by=[each, finite])
+    return step(claim, by=algebra(sandwich(gap, gap, E(apart, again) / N, law, pointwise)))
+
+
+@theorem("symmetrization", misuse=FIXED)
+def absolute_symmetrization(
+    deviation: Pattern, law: Law = iid, low: Real = ANY, high: Real = ANY, *, members: Series
+) -> Proof:
+    """E sup |mean − sample mean| is at most twice the complexity with an absolute value."""
+    again, signs, seen, unseen = law.of(ghost), Signs(S, N), g(i, Z[j]), g(i, ghost[j])
+    gap = deviation(Sup(Abs(E(g(i, x), P) - Sum(seen, places) / N), members))
+    in_range(members, low, high)
+    both, one, two = (_size(value, members) for value in (unseen - seen, seen, unseen))
+    claim = shows(E(gap, law) <= 2 * E(E(one, signs) / N, law))
+    apart, with_signs = E(Sup(Abs(Sum(unseen - seen, places)), members), law * again), E(both, law * again * signs)
+    swapped = step(Eq(with_signs, apart), by=random_signs(with_signs, signs))
+    finite = step(Defined(one + two))
+    tops = [Abs(Sum(S[j] * value, places)) <= top for value, top in ((seen, one), (unseen, two))]
+    linear = algebra(tops, termwise(S[j] * (unseen - seen), S[j] * unseen - S[j] * seen, places))
+    each = step(ForEach(Abs(Sum(S[j] * (unseen - seen), places)) <= one + two, members), by=[finite, linear])
+    split = step(within(0, both, one + two), by=[finite, each, both <= one + two])
+    inner, mean = E(both, signs), E(one, signs)
+    averaged = sandwich(0, inner, mean + E(two, signs), law * again, sandwich(0, both, one + two, signs, split))
+    total = step(with_signs <= 2 * E(mean, law), by=averaged)
+    first = ghost_deviation(gap, law, low, high, members=members, absolute=True)
+    return step(claim, by=algebra(first, swapped, total, termwise(mean / N, mean / N, law)))
+
+
+@theorem("the contraction lemma of Ledoux and Talagrand", misuse="it speaks of two means of sup |Σ s·value|")
+def absolute_contraction(outer: Pattern, inner: Pattern, rho: Real, *, members: Series) -> Proof:
+    """With an absolute value, contraction costs a factor 2, and the map must not move 0."""
+    small, large, signs = b(i, j), a(i, j), Signs(S, N)
+    given(bounded(large, members), not_empty(members), N >= 1, rho >= 0)
+    given(ForEach(contracts(members, small, large, rho), places))
+    given(ForEach(ForEach(Abs(small) <= rho * Abs(large), members), places))
+    by_default(rho, 1)
+    low, high = _size(small, members), _size(large, members)
+    claim = shows(outer(E(low, signs) / N) <= 2 * rho * inner(E(high, signs) / N))
+    more, size = (i, m - 1, members[2]), Sup(Abs(large), members)
+    up, down, plain = (If(i >= m, value, 0) for value in (small, -small, large))
+    top, near = (1 + rho) * size, [Abs(small) <= rho * Abs(large), Abs(large) <= size]
+    sizes = And(*(Abs(value) <= top for value in (up, down, plain)))
+    first = [Abs(a(m, j)) <= size]
+    each = step(ForEach(ForEach(sizes, more), places), by=by_cases(i >= m, algebra(near), algebra(first)))
+    finite = [step(bounded(f, more), by=[each, Sup(Abs(f), more) <= top]) for f in (up, down, plain)]
+    pair = [Implies(at >= m, near[0].subs(i, at)) for at in (i, k)]
+    pair += [Implies(And(i >= m, k >= m), Abs(small - b(k, j)) <= rho * Abs(large - a(k, j)))]
+    halves = []
+    for f in (up, down):
+        close = step(ForEach(contracts(more, f, plain, rho), places), by=algebra(pair))
+        mean = E(signed(f, more), signs) / N
+        rule = contraction(mean, E(signed(plain, more), signs) / N, rho, members=more)
+        halves.append(step(mean <= rho * (E(signed(plain, more), signs) / N), by=outright(finite[2], close, rule)))
+    tops = [signed(f, more) for f in (up, down, plain)]
+    exist = step(
+        Defined(tops[0] + tops[1] + tops[2]),
+        by=[*finite, algebra([signed_sums(more, f, S) for f in (up, down, plain)])],
+    )
+    total, sums = Sum(S[j] * small, places), [Sum(S[j] * f, places) for f in (up, down, plain)]
+    zero = [
+        [part.subs(i, m - 1) <= whole, termwise(S[j] * f.subs(i, m - 1), 0, places)]
+        for part, whole, f in zip(sums, tops, (up, down), strict=False)
+    ]
+    same = [termwise(S[j] * small, way * (S[j] * f), places, near[0]) for way, f in ((1, up), (-1, down))]
+    terms = step(
+        ForEach(Abs(total) <= tops[0] + tops[1], members),
+        by=[exist, algebra(zero, sums[0] <= tops[0], sums[1] <= tops[1], same)],
+    )
+    split = step(within(0, low, tops[0] + tops[1]), by=[terms, low <= tops[0] + tops[1]])
+    reach = Sum(Abs(S[j]) * size, places)
+    short = step(
+        ForEach(Abs(Sum(S[j] * large, places)) <= reach, members),
+        by=algebra(sandwich(-Abs(S[j]) * size, S[j] * large, Abs(S[j]) * size, places, near[1])),
+    )
+    whole = step(within(0, high, reach), by=[short, high <= reach])
+    kept = by_cases(
+        i >= m,
+        algebra(Abs(Sum(S[j] * large, places)) <= high, termwise(S[j] * plain, S[j] * large, places)),
+        algebra(termwise(S[j] * plain, 0, places)),
+    )
+    above = step(tops[2] <= high, by=[whole, have(ForEach(sums[2] <= high, more), kept)])
+    integrable = sandwich(0, high, Sum(size, places), signs, whole, termwise(Abs(S[j]) * size, size, places))
+    means = [
+        integrable,
+        sandwich(tops[2], tops[2], high, signs, above),
+        sandwich(0, low, tops[0] + tops[1], signs, split),
+    ]
+    return step(claim, by=algebra(halves, means))

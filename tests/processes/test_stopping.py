@@ -1,0 +1,55 @@
+"""Stopping, the tower rule and the other general theorems: each holds with its hypothesis, and not without it."""
+
+import pytest
+
+from symbounds import *
+
+j, t = symbols("j t", integer=True)
+n, (r, mu) = Symbol("n", integer=True, positive=True), symbols("r mu", positive=True)
+x, y, X = *Reals.points("x y"), Reals.sequence("X")
+D, other = Distribution("D", x), Distribution("Q", y)
+iid, P = Process(X, D, t), Process(X, Distribution("K", x, given=(t, X)), t)
+S, M, tau, sigma = Sum(X[j], (j, 1, t)), adapted("M", P), random_time("tau", iid), random_time("sigma", P)
+mean, stops = Eq(E(x, D), mu), [Martingale(M(t), P), StoppingTime(sigma, P), AlmostSurely(sigma < oo, P)]
+kept, short = Eq(E(M(sigma), P), E(M(0), P)), AtEachTime(Abs(M(t) - M(t - 1)) <= 1, P)
+inside = [AlmostSurely(Abs(M(0)) <= r, P), AtEachTime(Implies(t < sigma, Abs(M(t)) <= r), P)]
+gaussian_like = [SubGaussian(x, D, 1), SubGaussian(y, other, 1), mean]
+far = Pr(Abs(M(n) - M(0)) >= r, P) <= 2 * exp(-(r**2) / (2 * n))
+squares = Sum(E_before(M(j) ** 2, P, j), (j, 1, n))
+
+# The claim, its reason, its hypotheses, and the one that it cannot do without.
+CASES = {
+    "wald": (
+        Eq(E(S.subs(t, tau), iid), mu * E(tau, iid)),
+        wald(X[t], iid, tau),
+        [mean, E(tau, iid) < oo],
+        StoppingTime(tau, iid),
+    ),
+    "dominated": (kept, dominated_stopping(M(t), P, sigma, r), stops, AtEachTime(Abs(M(t)) <= r, P, 0)),
+    "exit": (kept, exit_stopping(M(t), P, sigma, r, 1), [*stops, *inside], short),
+    "two-sided": (far, azuma_martingale(M(t), P, 1, n, r, True), [short], Martingale(M(t), P)),
+    "one draw": (Eq(E(X[n], iid), mu), None, [], mean),
+    "conditional squares": (E(squares, P) <= n, None, [], AtEachTime(Abs(M(t)) <= 1, P)),
+    "comparison": (Pr(y >= x, D * other) <= exp(-(mu**2) / 4), None, gaussian_like, Eq(E(y, other), 0)),
+}
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_it_needs_its_hypothesis(name):
+    claim, by, given, needed = CASES[name]
+    assert Derivation().step("true", claim, by=by, given=[*given, needed]).kernel_result().verdict == "proved"
+    assert Derivation().step("twin", claim, by=by, given=given).kernel_result().verdict != "proved"
+
+
+def test_a_draw_that_sees_the_past_has_no_law_of_its_own():
+    claim = Eq(E(X[2], P), E(x, Distribution("K", x, given=(t, X))).subs(t, 2))
+    assert Derivation().step("twin", claim, given=Defined(claim.rhs)).kernel_result().verdict != "proved"
+
+
+def test_ucb_needs_its_choice_of_arm():
+    from symbounds.proofs.processes import ucb
+
+    claim = ucb.total >= 0
+    step = Derivation().step("twin", claim, by=algebra(ucb.policy(1)), given=[*ucb.bandit, ucb.is_arm]).kernel_result()
+    assert step.verdict == "unknown"
+    assert "index_policy needs" in step.to_json()["reason"]
