@@ -65,6 +65,23 @@ def test_separability_is_listed_and_the_dense_sequence_is_not():
     assert found["statement"] == "𝔼_{z∼P}[sup_w ℓ(w, z)] ≤ 1"
 
 
+coordinates, data = (i, 1, n), Independent(Z, P, n)
+deviation = Sup(Abs(risk - Sum(loss(w, Z[i]), coordinates) / n), w)
+plain, squares = (Rademacher(v, w, coordinates, absolute=True) for v in (loss(w, Z[i]), loss(w, Z[i]) ** 2))
+
+
+@pytest.mark.parametrize(
+    ("small", "large", "rule"),
+    [
+        (E(deviation, data), E(plain, data), absolute_symmetrization(deviation, data)),
+        (squares, 2 * plain, absolute_contraction(squares, plain, 2)),
+    ],
+)
+def test_an_absolute_value_costs_a_factor_of_two(small, large, rule):
+    assert result(small <= 2 * large, [bounded, separable], rule)["verdict"] == "proved"
+    assert result(small <= large, [bounded, separable], algebra(rule))["verdict"] == "unknown"
+
+
 def test_a_member_outside_the_set_does_not_count():
     cubic = Sup(x * (1 - x) ** 2, unit)
     assert result(cubic >= Rational(4, 27), by=at_member(cubic, Rational(1, 3)))["verdict"] == "proved"

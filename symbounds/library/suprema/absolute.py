@@ -2,10 +2,11 @@
 
 from symbounds.library.arbitrary import *
 from symbounds.library.suprema.complexity import contraction, contracts, signed_sums
-from symbounds.library.suprema.deviations import FIXED, in_range
+from symbounds.library.suprema.deviations import FIXED, below_ghost, in_range, one_sample_each
 from symbounds.library.suprema.signs_and_classes import N, S, Signs, a, b, bounded, iid, not_empty, places, signed
 from symbounds.library.symmetry import random_signs
 from symbounds.notation.symbolic.suprema import Sup
+from symbounds.tactics.processes import at_value
 
 
 def _size(value: Any, members: Any) -> Any:
@@ -24,17 +25,7 @@ def ghost_deviation(
     gap, apart = deviation(Sup(size(own), members)), Sup(size(change), members)
     in_range(members, low, high)
     claim = shows(E(gap, law) <= E(E(apart, again), law) / N)
-    mean = Eq(E(Sum(unseen, places), again), N * E(g(i, x), P))
-    means, finite = step(ForEach(mean, members)), step(Defined(E(apart, again)))
-    below = [size(change) <= apart, termwise(unseen - seen, unseen - seen, places)]
-    ways = [way * Sum(unseen, places) - way * Sum(seen, places) for way in ((1, -1) if absolute else (1,))]
-    averaged = [sandwich(difference, apart, apart, again, below) for difference in ways]
-    each = step(
-        ForEach(size(own) <= E(apart, again) / N, members),
-        by=[means, finite, algebra(have(mean), Defined(Sum(seen, places)), averaged)],
-    )
-    pointwise = step(gap <= E(apart, again) / N, by=[each, finite])
-    return step(claim, by=algebra(sandwich(gap, gap, E(apart, again) / N, law, pointwise)))
+    return step(claim, by=outright(below_ghost(members, law, *((1, -1) if absolute else (1,)))))
 
 
 @theorem("symmetrization", misuse=FIXED)
@@ -55,8 +46,8 @@ def absolute_symmetrization(
     each = step(ForEach(Abs(Sum(S[j] * (unseen - seen), places)) <= one + two, members), by=[finite, linear])
     split = step(within(0, both, one + two), by=[finite, each, both <= one + two])
     inner, mean = E(both, signs), E(one, signs)
-    averaged = sandwich(0, inner, mean + E(two, signs), law * again, sandwich(0, both, one + two, signs, split))
-    total = step(with_signs <= 2 * E(mean, law), by=averaged)
+    averaged = one_sample_each(inner, mean, law, sandwich(0, both, one + two, signs, split))
+    total = step(with_signs <= 2 * E(mean, law), by=algebra(swapped, averaged))
     first = ghost_deviation(gap, law, low, high, members=members, absolute=True)
     return step(claim, by=algebra(first, swapped, total, termwise(mean / N, mean / N, law)))
 
@@ -92,14 +83,14 @@ def absolute_contraction(outer: Pattern, inner: Pattern, rho: Real, *, members: 
         by=[*finite, algebra([signed_sums(more, f, S) for f in (up, down, plain)])],
     )
     total, sums = Sum(S[j] * small, places), [Sum(S[j] * f, places) for f in (up, down, plain)]
-    zero = [
-        [part.subs(i, m - 1) <= whole, termwise(S[j] * f.subs(i, m - 1), 0, places)]
-        for part, whole, f in zip(sums, tops, (up, down), strict=False)
-    ]
+    above_terms = [ForEach(part <= whole, more) for part, whole in zip(sums, tops[:2], strict=False)]
+    known = step(And(*above_terms), by=exist)
+    nothing = [termwise(S[j] * f.subs(i, m - 1), 0, places) for f in (up, down)]
+    zero = step(And(tops[0] >= 0, tops[1] >= 0), by=outright(known, nothing, [at_value(u, m - 1) for u in above_terms]))
     same = [termwise(S[j] * small, way * (S[j] * f), places, near[0]) for way, f in ((1, up), (-1, down))]
     terms = step(
         ForEach(Abs(total) <= tops[0] + tops[1], members),
-        by=[exist, algebra(zero, sums[0] <= tops[0], sums[1] <= tops[1], same)],
+        by=algebra(known, zero, [at_value(u, i) for u in above_terms], same),
     )
     split = step(within(0, low, tops[0] + tops[1]), by=[terms, low <= tops[0] + tops[1]])
     reach = Sum(Abs(S[j]) * size, places)

@@ -147,7 +147,10 @@ def scaled_complexity(members: Series, value: Pattern, c: Real, count: Integer =
     return step(claim, by=algebra(exists, sandwich(scaled, scaled, c * top, signs, below)))
 
 
-@theorem("the contraction lemma", misuse=f"{CLASS}, which has no absolute value")
+@theorem(
+    "the contraction lemma",
+    misuse=f"{CLASS}, which has no absolute value. With one it costs a factor 2: see absolute_contraction",
+)
 def contraction(outer: Pattern, inner: Pattern, rho: Real, *, members: Series) -> Proof:
     """A class whose members are closer together at each coordinate, up to a factor ρ, has the smaller complexity."""
     small, large, signs = b(i, j), a(i, j), Signs(S, N)

@@ -34,9 +34,11 @@ def _attained(value: Terms = _u(_q), indices: Range = (_q, 1, n), level: Real = 
         by=[values, above, algebra(Defined(-value), marked <= top)],
     )
     some = step(top >= 1, by=[finite, by_cases(top < 1, algebra(none, greatest_term(Maximum(-value, indices))))])
-    others = algebra(marked <= top, congruence(value, _u(found)))
-    missed = step(Implies(Not(claim), ForEach(marked < top, indices)), by=[some, above, others])
-    return step(claim, by=outright(some, greatest_term(top), missed))
+    rounded = step(Eq(ceiling(rate), _q), given=Eq(rate, _q))
+    attained = algebra(choose(rounded, {rate: top}), congruence(value, _u(found)))
+    others = by_cases(And(value <= level, Eq(top, _q)), attained, algebra(marked <= top))
+    missed = have(Implies(Not(claim), ForEach(marked < top, indices)), others)
+    return step(claim, by=outright(some, above, greatest_term(top), missed))
 
 
 def _distance(point: Any) -> Any:

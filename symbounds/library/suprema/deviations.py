@@ -26,6 +26,33 @@ def in_range(members: Any, low: Any, high: Any) -> None:
     by_default(high, 1)
 
 
+def below_ghost(members: Any, law: Law, *ways: int) -> Proof:
+    """The step that puts a second sample for the means, in a deviation up (1), down (−1), or both with a size."""
+    again, seen, unseen = law.of(ghost), g(i, Z[j]), g(i, ghost[j])
+    size = Abs if len(ways) > 1 else lambda value: value
+    own = E(g(i, x), P) - Sum(seen, places) / N if ways[0] > 0 else Sum(seen, places) / N - E(g(i, x), P)
+    change = unseen - seen if ways[0] > 0 else seen - unseen
+    gap, apart = Sup(size(own), members), Sup(size(Sum(change, places)), members)
+    mean = Eq(E(Sum(unseen, places), again), N * E(g(i, x), P))
+    means, finite = step(ForEach(mean, members)), step(Defined(E(apart, again)))
+    below = [size(Sum(change, places)) <= apart, termwise(change, change, places)]
+    sides = (way * Sum(unseen, places) - way * Sum(seen, places) for way in ways)
+    averaged = algebra(
+        have(mean), Defined(Sum(seen, places)), [sandwich(side, apart, apart, again, below) for side in sides]
+    )
+    each = step(ForEach(size(own) <= E(apart, again) / N, members), by=[means, finite, averaged])
+    pointwise = step(gap <= E(apart, again) / N, by=[each, finite])
+    integrated = algebra(sandwich(gap, gap, E(apart, again) / N, law, pointwise))
+    return step(E(gap, law) <= E(E(apart, again), law) / N, by=integrated)
+
+
+def one_sample_each(both: Any, own: Any, law: Law, *by: Any) -> Any:
+    """Why E both ≤ 2 E own, where the reasons show that it is at most `own` plus the same of the ghost sample."""
+    again, other_one = law.of(ghost), own.subs(Z, ghost)
+    inner = sandwich(both, both, own + other_one, again, *by)
+    return [Defined(E(own, law)), sandwich(E(both, again), E(both, again), own + E(other_one, again), law, inner)]
+
+
 @theorem("symmetrization")
 def _with_ghost(members: Series, mean: Pattern, low: Real, high: Real, law: Law = iid) -> Proof:
     """Exchanging an example with its ghost inserts a sign. The supremum then splits in two."""
@@ -40,8 +67,7 @@ def _with_ghost(members: Series, mean: Pattern, low: Real, high: Real, law: Law 
     turned = step(negated <= one, by=algebra(finite[0], contraction(negated / N, one / N, 1, members=members)))
     parts = rademacher_of_sum(two / N, negated / N, members=members)
     split = step(inner <= two + negated, by=algebra(finite[1:], parts))
-    averaged = sandwich(inner, inner, one + two, law * again, turned, split)
-    return step(claim, by=[swapped, step(with_signs <= 2 * E(one, law), by=averaged)])
+    return step(claim, by=algebra(swapped, one_sample_each(inner, one, law, turned, split)))
 
 
 @theorem("symmetrization", misuse=FIXED)
@@ -54,20 +80,8 @@ def symmetrization(
     in_range(members, low, high)
     claim = shows(E(gap, law) <= 2 * E(Rademacher(seen, members, places), law))
     plus, minus = (seen, unseen) if lower else (unseen, seen)
-    apart, way = Sup(Sum(plus - minus, places), members), -1 if lower else 1
-    means = step(ForEach(Eq(E(Sum(unseen, places), again), N * E(g(i, x), P)), members))
-    finite = step(Defined(E(apart, again)))
-    difference = way * Sum(unseen, places) - way * Sum(seen, places)
-    below = [Sum(plus - minus, places) <= apart, termwise(plus - minus, plus - minus, places)]
-    mean = have(Eq(E(Sum(unseen, places), again), N * E(g(i, x), P)))
-    each = step(
-        ForEach(way * (E(g(i, x), P) - Sum(seen, places) / N) <= E(apart, again) / N, members),
-        by=[means, finite, algebra(mean, Defined(Sum(seen, places)), sandwich(difference, apart, apart, again, below))],
-    )
-    pointwise = step(gap <= E(apart, again) / N, by=[each, finite])
-    with_ghost = step(
-        E(gap, law) <= E(apart, law * again) / N, by=algebra(sandwich(gap, gap, E(apart, again) / N, law, pointwise))
-    )
+    apart = Sup(Sum(plus - minus, places), members)
+    with_ghost = below_ghost(members, law, -1 if lower else 1)
     order = [tonelli(E(apart, law * again), again)] if lower else []
     signs = _with_ghost(members, E(Sup(Sum(unseen - seen, places), members), law * again), low, high, law)
     mean = E(signed(seen, members), Signs(S, N))

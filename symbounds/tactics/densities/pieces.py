@@ -1,9 +1,10 @@
 """Cutting the line into intervals on which an integrand is one smooth formula."""
 
 from collections.abc import Iterator
+from functools import partial
 from typing import NamedTuple
 
-from symbounds.prover.context import Context, Reach
+from symbounds.prover.context import Context, Reach, unless_stuck
 from symbounds.tactics.densities.antiderivatives import Formulas, NoFormula
 from symbounds.terms import Term
 
@@ -66,7 +67,10 @@ def _smooth(ctx: Context, x: Term, node: Term) -> Term:
 
 def _holds(ctx: Context, x: Term, condition: Term) -> bool:
     for answer, statement in ((True, condition), (False, ~condition)):
-        if ctx.attempt(statement, Reach.DEFINEDNESS):
+        # An end such as f(t) is not in the condition, so the facts about it would not be looked at.
+        if ctx.attempt(statement, Reach.DEFINEDNESS) or unless_stuck(
+            partial(ctx.arithmetic, statement, everything=True)
+        ):
             return answer
     raise _Varies(condition, list(_gaps(x, condition)))
 
