@@ -6,9 +6,11 @@ from symbounds.library.densities.line import f, u, v
 from symbounds.library.densities.ratios import either_side, equal_means, weighed
 from symbounds.library.measures import A, weighted
 from symbounds.notation.symbolic.densities import Gaussian, Laplace, per_gaussian
+from symbounds.notation.symbolic.functions import REAL_FUNCTIONS
 from symbounds.tactics.densities.line_rules import affine_substitution
 from symbounds.tactics.primitives import radon_nikodym
 
+Phi = REAL_FUNCTIONS["Phi"]
 _m, _b = symbols("m b", real=True)
 _laplace: Any = Laplace(v, _m, _b)
 

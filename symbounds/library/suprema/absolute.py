@@ -14,12 +14,24 @@ def _size(value: Any, members: Any) -> Any:
     return Sup(Abs(Sum(S[j] * value, places)), members)
 
 
+@theorem("the triangle inequality")
+def _within_reach(members: Series, value: Pattern, weights: Real = S) -> Proof:
+    f = value(a(i, j))
+    top, size = _size(f, members), Abs(S[j]) * Sup(Abs(f), members)
+    given(bounded(f, members), not_empty(members), N >= 1)
+    claim = shows(within(0, top, Sum(size, places)))
+    terms = algebra(sandwich(-size, S[j] * f, size, places, Abs(f) <= Sup(Abs(f), members)))
+    each = step(ForEach(Abs(Sum(S[j] * f, places)) <= Sum(size, places), members), by=terms)
+    return step(claim, by=[each, top <= Sum(size, places)])
+
+
 @theorem("a ghost sample", misuse=FIXED)
 def ghost_deviation(
     deviation: Pattern, law: Law = iid, low: Real = ANY, high: Real = ANY, *, members: Series, absolute: bool = False
 ) -> Proof:
     """On average, a class deviates from its means no more than it does from its values on a second sample."""
-    size, again = Abs if absolute else lambda value: value, law.of(ghost)
+    size: Any = Abs if absolute else lambda value: value
+    again = law.of(ghost)
     seen, unseen = g(i, Z[j]), g(i, ghost[j])
     own, change = E(g(i, x), P) - Sum(seen, places) / N, Sum(unseen - seen, places)
     gap, apart = deviation(Sup(size(own), members)), Sup(size(change), members)
@@ -40,7 +52,8 @@ def absolute_symmetrization(
     claim = shows(E(gap, law) <= 2 * E(E(one, signs) / N, law))
     apart, with_signs = E(Sup(Abs(Sum(unseen - seen, places)), members), law * again), E(both, law * again * signs)
     swapped = step(Eq(with_signs, apart), by=random_signs(with_signs, signs))
-    finite = step(Defined(one + two))
+    reach = [[step(bounded(value, members)), _within_reach(members, value, S)] for value in (seen, unseen)]
+    finite = step(Defined(one + two), by=algebra(reach))
     tops = [Abs(Sum(S[j] * value, places)) <= top for value, top in ((seen, one), (unseen, two))]
     linear = algebra(tops, termwise(S[j] * (unseen - seen), S[j] * unseen - S[j] * seen, places))
     each = step(ForEach(Abs(Sum(S[j] * (unseen - seen), places)) <= one + two, members), by=[finite, linear])
@@ -93,12 +106,7 @@ def absolute_contraction(outer: Pattern, inner: Pattern, rho: Real, *, members: 
         by=algebra(known, zero, [at_value(u, i) for u in above_terms], same),
     )
     split = step(within(0, low, tops[0] + tops[1]), by=[terms, low <= tops[0] + tops[1]])
-    reach = Sum(Abs(S[j]) * size, places)
-    short = step(
-        ForEach(Abs(Sum(S[j] * large, places)) <= reach, members),
-        by=algebra(sandwich(-Abs(S[j]) * size, S[j] * large, Abs(S[j]) * size, places, near[1])),
-    )
-    whole = step(within(0, high, reach), by=[short, high <= reach])
+    whole = step(within(0, high, Sum(Abs(S[j]) * size, places)), by=algebra(_within_reach(members, large, S)))
     kept = by_cases(
         i >= m,
         algebra(Abs(Sum(S[j] * large, places)) <= high, termwise(S[j] * plain, S[j] * large, places)),

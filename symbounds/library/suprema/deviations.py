@@ -29,7 +29,7 @@ def in_range(members: Any, low: Any, high: Any) -> None:
 def below_ghost(members: Any, law: Law, *ways: int) -> Proof:
     """The step that puts a second sample for the means, in a deviation up (1), down (−1), or both with a size."""
     again, seen, unseen = law.of(ghost), g(i, Z[j]), g(i, ghost[j])
-    size = Abs if len(ways) > 1 else lambda value: value
+    size: Any = Abs if len(ways) > 1 else lambda value: value
     own = E(g(i, x), P) - Sum(seen, places) / N if ways[0] > 0 else Sum(seen, places) / N - E(g(i, x), P)
     change = unseen - seen if ways[0] > 0 else seen - unseen
     gap, apart = Sup(size(own), members), Sup(size(Sum(change, places)), members)

@@ -52,7 +52,7 @@ def _clock(law: Any, time: Any = None) -> _Clock:
     (path, process), *others = draws_of(law, reader)
     if others or process.op != "process":
         raise SortError(f"a process is needed here, as made by Process, and {law} is not one")
-    now = process.args[0].args[0] if time is None else whole(reader.read(time), "the time")
+    now = notions.time_of(process) if time is None else whole(reader.read(time), "the time")
     return _Clock(reader, process, now, path)
 
 

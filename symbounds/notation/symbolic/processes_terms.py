@@ -33,6 +33,12 @@ from symbounds.terms import (
 from symbounds.terms.signature import BINDING
 
 
+def time_of(process: Term) -> Term:
+    """The variable that the process calls its time."""
+    time, _, _ = process.args[0].args
+    return time
+
+
 def step_law(process: Term, time: Term, path: Term) -> Term:
     """The law of X_t, given the path before t."""
     own_time, history, law = process.args[0].args

@@ -10,7 +10,7 @@ from symbounds.prover.context import Context, Stuck, follows
 from symbounds.prover.monotone import equal
 from symbounds.tactics.densities.antiderivatives import NoFormula
 from symbounds.tactics.densities.calculus import Calculus
-from symbounds.tactics.densities.line_rules import instance_of
+from symbounds.tactics.densities.line_rules import instance_of, right_side
 from symbounds.terms import (
     GAUSSIAN,
     ONE,
@@ -81,10 +81,10 @@ class ClosedForms:
             return self.calculus.gaussian_mean(ctx, node)
         elif parameters := location_and_scale(law):
             same = instance_of(self.standardised, ctx, f=lam(x, body), mean=parameters[0], sd=parameters[1])
-            exact = self.calculus.gaussian_mean(ctx, same.conclusion.args[1].args[1])
+            exact = self.calculus.gaussian_mean(ctx, right_side(same))
         elif law.op == "weighted" and law.args[1].sort != RANGE:
             same = ctx.apply(kernel.weighting(node))
-            exact = self.value(ctx, same.conclusion.args[1].args[1])
+            exact = self.value(ctx, right_side(same))
         else:
             raise NoFormula("this is not an integral on the line, or a mean under a law with a density: ", node)
         return follows(eq(node, exact.conclusion.args[1]), same, exact)
@@ -103,7 +103,7 @@ class ClosedForms:
         else:
             values = {"f": f} | ({"mean": mean, "sd": sd} if mean is not None and sd is not None else {})
             theorem = ctx.apply(instance_of(self.normal_density, ctx, law == GAUSSIAN, **values))
-        point, product = line_integrand(theorem.conclusion.args[1].args[1]) or (x, x)
+        point, product = line_integrand(right_side(theorem)) or (x, x)
         return lam(point, product.args[0].args[1]), kernel.generalise(theorem, f)
 
     def ratio(self, ctx: Context, first: Term, second: Term) -> Theorem:

@@ -8,6 +8,7 @@ from symbounds.kernel import Theorem
 from symbounds.prover.context import Context, Fact, follows
 from symbounds.prover.monotone import between
 from symbounds.prover.null_sets import NOTHING
+from symbounds.tactics.densities.line_rules import right_side
 from symbounds.terms import (
     RANGE,
     ZERO,
@@ -41,7 +42,7 @@ def support(ctx: Context, x: Term, law: Term) -> Iterator[Fact]:
 def _never_outside(ctx: Context, x: Term, law: Term, statement: Term) -> Theorem:
     miss = integral(x, law, indicator(~statement))
     rule = ctx.apply(kernel.weighting(miss))
-    own, base, weighed = unbind(rule.conclusion.args[1].args[1])
+    own, base, weighed = unbind(right_side(rule))
     ctx = ctx.given(follows(almost(own, base, body_at(law, own) >= 0), ctx.prove(defined(law))))
     zero = follows(eq(miss, 0), rule, between(ctx, ((own, base),), NOTHING, weighed, NOTHING))
     sure = kernel.almost_surely(follows(indicator(~statement) >= 0), x, law, [ctx.prove(defined(law))])

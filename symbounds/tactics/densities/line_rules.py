@@ -42,6 +42,12 @@ def instance(theorem: Rule, **values: object) -> Reason:
     return _instance(theorem, tuple(values), list(values.values()))
 
 
+def right_side(theorem: Theorem) -> Term:
+    """b, in ⊢ a = b if either is defined."""
+    _, equation = theorem.conclusion.args
+    return equation.args[1]
+
+
 def on_line(x: Term, f: Term) -> Term:
     """What has the integral of f for its Gaussian mean."""
     return unbind(line_integral(x, f))[2]

@@ -62,7 +62,7 @@ class _Tail(NamedTuple):
 def _tail_in(statement: Term) -> _Tail | None:
     if statement.op != "forall" or statement.alias:
         return None
-    level, body = statement.args[0].args
+    level, body = opened(statement)
     while body.op == "implies":
         body = body.args[1]
     if level.sort != REAL or body.op not in ("le", "lt"):

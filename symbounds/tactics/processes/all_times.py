@@ -6,7 +6,7 @@ from functools import partial
 from symbounds import kernel
 from symbounds.derivation.statements import tail_event
 from symbounds.kernel import Theorem
-from symbounds.notation.symbolic.processes_terms import is_about_times, next_draw
+from symbounds.notation.symbolic.processes_terms import is_about_times, next_draw, time_of
 from symbounds.prover.context import Context, Fact, Reach, discharged, follows, unless_stuck
 from symbounds.prover.events import aligned, failure_share, on_events
 from symbounds.prover.scopes import enter
@@ -14,8 +14,9 @@ from symbounds.prover.shapes import atoms
 from symbounds.prover.supports import SUPPORTS
 from symbounds.prover.theorems import RANGES, about
 from symbounds.tactics.events import as_confidence, complement
-from symbounds.tactics.processes.histories import in_sight, library_instance, required
+from symbounds.tactics.processes.histories import in_sight, library_instance, required, without_negations
 from symbounds.tactics.processes.paths import change_in, follows_at
+from symbounds.tactics.processes.process_rules import for_all_in_range
 from symbounds.terms import (
     INT,
     RANGE,
@@ -27,6 +28,7 @@ from symbounds.terms import (
     defined,
     forall,
     fresh,
+    opened,
     split_confidence,
     substitute,
     unbind,
@@ -37,33 +39,32 @@ Conditional = tuple[Theorem, tuple[Term, ...]]
 
 
 def _is_for_all_times(statement: Term) -> bool:
-    return statement.op == "forall" and statement.args[0].args[0].sort == INT
+    return statement.op == "forall" and opened(statement)[0].sort == INT
 
 
 def sure_at(ctx: Context, process: Term, time: Term, fixed: frozenset[Term]) -> Iterator[Conditional]:
     """What holds almost surely under the process, with each "for all" taken at this time or at its namesake."""
 
-    def opened(theorem: Theorem, assumed: tuple[Term, ...]) -> Iterator[Conditional]:
+    def taken(theorem: Theorem, assumed: tuple[Term, ...]) -> Iterator[Conditional]:
         statement = theorem.conclusion
         if not _is_sure_under(statement, process):
             return
         if statement.op == "and":
             for part in statement.args:
-                yield from opened(follows(part, theorem), assumed)
+                yield from taken(follows(part, theorem), assumed)
         elif statement.op == "implies" and is_about_times(guard := statement.args[0]):
-            yield from opened(kernel.modus_ponens(theorem, kernel.assume(guard)), (*assumed, guard))
-        elif statement.op == "forall" and (_is_for_all_times(statement) or statement.args[0].args[0] in fixed):
-            value = time if _is_for_all_times(statement) else statement.args[0].args[0]
-            yield from opened(follows_at(theorem, value), assumed)
+            yield from taken(kernel.modus_ponens(theorem, kernel.assume(guard)), (*assumed, guard))
+        elif statement.op == "forall" and (_is_for_all_times(statement) or opened(statement)[0] in fixed):
+            value = time if _is_for_all_times(statement) else opened(statement)[0]
+            yield from taken(follows_at(theorem, value), assumed)
         elif statement.op == "almost" and statement.args[1].sort == RANGE:
-            counted = kernel.counting(statement)
-            yield from opened(follows(counted.conclusion.args[1].args[1], counted, theorem), assumed)
+            yield from taken(for_all_in_range(theorem), assumed)
         elif statement.op == "almost" and statement.args[1] == process:
             yield _inner_times_at(ctx, theorem, time), assumed
 
     for fact in list(ctx.facts):
         if _is_sure_under(fact.statement, process):
-            yield from opened(fact.theorem, ())
+            yield from taken(fact.theorem, ())
 
 
 def _is_sure_under(statement: Term, process: Term) -> bool:
@@ -89,7 +90,7 @@ def throughout_the_path(ctx: Context, path: Term, process: Term) -> Iterator[Fac
     """What holds of each step, or almost surely at each time, holds almost surely at all times at once."""
     if process.op != "process" or not in_sight("holds_once_drawn"):
         return
-    time = fresh(process.args[0].args[0], ctx.variables, process)
+    time = fresh(time_of(process), ctx.variables, process)
 
     def fact(guard: Term, statement: Term, proof: Callable[[], Theorem]) -> Fact:
         return Fact(almost(path, process, forall(time, guard >> statement)), partial(_at_once, ctx, time, proof))
@@ -126,7 +127,7 @@ def _once_drawn(ctx: Context, time: Term, claim: Term) -> Theorem:
 def across_times(ctx: Context, goal: Term, reach: Reach) -> Theorem | None:
     """A bound on a probability, from one on an event about all times."""
     if goal.op == "not" and goal.args[0].op == "not":
-        return follows(goal, ctx.prove(goal.args[0].args[0], reach))
+        return follows(goal, ctx.prove(without_negations(goal), reach))
     if reach < Reach.FULL or ctx.focus is not None:
         return None
     if tail := tail_event(goal):
@@ -163,12 +164,12 @@ def _likely_throughout(ctx: Context, draws: Draws) -> Iterator[Theorem]:
             yield fact.theorem
         elif tail and tail[1].op == "not" and _is_for_all_times(tail[1].args[0]):
             spared = as_confidence(ctx, fact.theorem)
-            yield on_events(ctx, [spared], own, lambda inner, event: inner.arithmetic(event.args[0].args[0]))
+            yield on_events(ctx, [spared], own, lambda inner, event: inner.arithmetic(without_negations(event)))
 
 
 def _at_each(known: Term, wanted: Term, ctx: Context, _: Term) -> Theorem:
     """One statement about all times from another, time by time."""
-    time = fresh(wanted.args[0].args[0], ctx.variables, known, wanted)
+    time = fresh(opened(wanted)[0], ctx.variables, known, wanted)
     inside = ctx.given(follows_at(ctx.prove(known), time)).reserving(time)
     return follows(wanted, kernel.generalise(inside.prove(body_at(wanted, time)), time))
 

@@ -28,6 +28,7 @@ from symbounds.terms import (
     is_total,
     lam,
     num,
+    opened,
     same,
     substitute,
     var,
@@ -65,20 +66,20 @@ class Horizon(NamedTuple):
     time: Term
 
 
-def _plain(statement: Term) -> Term:
+def without_negations(statement: Term) -> Term:
     return statement.args[0].args[0] if statement.op == "not" and statement.args[0].op == "not" else statement
 
 
 @lru_cache(maxsize=1 << 11)
 def horizon_in(statement: Term) -> Horizon | None:
-    inner, variables = _plain(statement), list[Term]()
-    while inner.op == "forall" and inner.args[0].args[0].sort.kind != "sequence":
-        variable, inner = inner.args[0].args
+    inner, variables = without_negations(statement), list[Term]()
+    while inner.op == "forall" and opened(inner)[0].sort.kind != "sequence":
+        variable, inner = opened(inner)
         variables.append(variable)
-        inner = inner.args[1] if inner.op == "implies" else _plain(inner)
-    if inner.op != "forall" or inner.args[0].args[0].sort.kind != "sequence":
+        inner = inner.args[1] if inner.op == "implies" else without_negations(inner)
+    if inner.op != "forall" or opened(inner)[0].sort.kind != "sequence":
         return None
-    path, body = inner.args[0].args
+    path, body = opened(inner)
     equation = body.args[1] if body.op == "implies" else body
     if equation.op not in ("eq", "iff"):
         return None
@@ -226,7 +227,7 @@ def _at_time(horizon: Horizon, times: list[Term], setting: Setting) -> Theorem |
     for time in times:
         if not is_total(time):
             return None
-        theorem = follows_at(follows(_plain(theorem.conclusion), theorem), time)
+        theorem = follows_at(follows(without_negations(theorem.conclusion), theorem), time)
         if theorem.conclusion.op == "implies":
             if not (guard := setting.shows(theorem.conclusion.args[0])):
                 return None
@@ -293,7 +294,7 @@ def _under_binder(node: Term, setting: Setting) -> Theorem | None:
         if domain.sort != RANGE and (proof := simplified(domain, setting)):
             moved = Term(node.op, (node.args[0], result_of(proof)), node.value, node.flipped)
             return _chained(node, _congruent(node, moved, [proof]), _under_binder(moved, setting))
-    own, body = node.args[0].args
+    own, body = opened(node)
     variable = fresh(own, node, *setting.guards, *setting.ends, *(horizon.statement for horizon in setting.horizons))
     ranges = [domain for domain in node.args[1:] if domain.sort == RANGE]
     limits = [limit for domain in ranges for limit in conjuncts(within(variable, domain)) if is_about_times(limit)]

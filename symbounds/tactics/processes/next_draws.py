@@ -46,6 +46,7 @@ from symbounds.terms import (
     integral,
     is_never_negative,
     is_total,
+    opened,
     ordered,
     sequence,
     substitute,
@@ -118,7 +119,7 @@ def _has_cut_or_process(node: Term) -> bool:
 
 def _refuse_other_pasts(ctx: Context, goal: Term) -> None:
     """The search asks if f(X_{≤s}) and f(X_{≤t}) are equal coordinate by coordinate. That is slow unless s = t."""
-    index, body = goal.args[0].args
+    index, body = opened(goal)
     if index.sort == INT and body.op == "implies" and body.args[1].op == "eq":
         first, second = (change_in(sequence(index, side)) if side.op == "ite" else None for side in body.args[1].args)
         if first and second and (first.value is None or second.value is None):
@@ -140,7 +141,7 @@ def _with_each_draw(ctx: Context, goal: Term) -> Context:
     process = _sums_given_the_past(goal)
     if process is None or any(law == process for _, law in ctx.draws) or not in_sight("still_holds"):
         return ctx
-    time = fresh(process.args[0].args[0], ctx.variables, goal)
+    time = fresh(notions.time_of(process), ctx.variables, goal)
     later = ctx.assuming(time >= 1)
     for theorem, _ in sure_at(ctx, process, time, goal.free):
         path, _, statement = unbind(theorem.conclusion)
@@ -222,7 +223,7 @@ def _after_simplifying(ctx: Context, goal: Term, close: Close) -> Theorem:
 
 
 def _sees_only(ctx: Context, horizon: Horizon, reach: Reach) -> Theorem | None:
-    own, body = horizon.statement.args[0].args
+    own, body = opened(horizon.statement)
     path = fresh(own, ctx.variables, horizon.statement)
     body = substitute(body, {own: path})
     sides = (body if body.op == "iff" else body.args[1]).args
@@ -246,7 +247,7 @@ def _not_known(subject: Term, path: Term, time: Term) -> tuple[str | Term, ...]:
 
 def _integrable(ctx: Context, goal: Term) -> Theorem | None:
     """A supermartingale that is never negative is integrable if it starts so."""
-    match goal.args[0].args[1]:
+    match opened(goal)[1]:
         case Term(
             op="implies", args=(_, Term(op="defined", args=(Term(op="integral", args=(_, Term(op="process"))),)))
         ):
@@ -341,7 +342,7 @@ def given_the_past(at: Situation, *by: Reason) -> Theorem:
         if _is_sure(goal):
             return _under_process(ctx, goal, lambda inner, claim: justify(at.within(inner), claim, by))
         if goal.op == "forall" and any(map(_is_sure, goal.walk())):
-            variable, body = goal.args[0].args
+            variable, body = opened(goal)
             return kernel.generalise(inside(ctx.without(variable), body), variable)
         if goal.op == "implies":
             return kernel.discharge(inside(ctx.assuming(goal.args[0]), goal.args[1]), goal.args[0])

@@ -20,13 +20,19 @@ def upper_bound(at: Situation, supremum: Term, bound: Term) -> Theorem:
     return kernel.least_upper_bound(supremum, bound)
 
 
+def for_all_in_range(theorem: Theorem) -> Theorem:
+    """What holds almost surely over a range holds for all its integers."""
+    counted = kernel.counting(theorem.conclusion)
+    _, (_, every) = (side.args for side in counted.conclusion.args)
+    return follows(every, counted, theorem)
+
+
 @rule("a choice of the time")
 def at_value(at: Situation, statement: Term, value: Term) -> Theorem:
     """If a statement holds for all values, or for each in a range, then it holds for this one."""
     theorem = kernel.assume(statement)
     if statement.op == "almost":
-        counted = kernel.counting(statement)
-        theorem = follows(counted.conclusion.args[1].args[1], counted, theorem)
+        theorem = for_all_in_range(theorem)
     return kernel.discharge(at.ctx.instance(theorem, value), statement)
 
 
@@ -56,5 +62,6 @@ def last_term_of(at: Situation, total: Term) -> Theorem:
 def only_term(at: Situation, total: Term) -> Theorem:
     """A sum from an index to itself agrees with its term."""
     split = at.ctx.apply(kernel.last_term(total))
-    none, term = split.conclusion.args[1].args[1].args
+    _, equation = split.conclusion.args
+    none, term = equation.args[1].args
     return follows(same(total, term), split, empty_sum(at.ctx, none))
