@@ -12,7 +12,7 @@ Trial values show which of these smaller claims are true, so that the prover is 
 """
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import islice, product
@@ -72,7 +72,10 @@ class Descent:
     closed: Callable[[Term], Term] = lambda statement: statement
 
     def prove(self, goal: Term, *, is_whole: bool = False) -> Theorem | None:
-        """The prover's own search is for the innermost claim, and for the goal itself if it `is_whole`."""
+        """The prover's own search is for the innermost claim, and for the goal itself if it `is_whole`.
+
+        Work is kept back for that last search.
+        """
         if goal.op == "and":
             parts = _each(partial(self.prove, is_whole=is_whole), conjuncts(goal))
             return None if parts is None else follows(goal, *parts)
@@ -80,13 +83,15 @@ class Descent:
             return theorem
         finite = (self.ctx.attempt(defined(node), Reach.ARITHMETIC) for node in aggregates(goal))
         here, is_innermost = self.given(*filter(None, finite)), True
-        for way in here._ways(goal):
-            with suppress(Stuck, SortError):
-                if theorem := way():
-                    return theorem
-            is_innermost = False
+        session = self.ctx.session
+        with session.within(session.work_limit - session.work - self.work) if is_whole else nullcontext():
+            for way in here._ways(goal):
+                with suppress(Stuck, SortError):
+                    if theorem := way():
+                        return theorem
+                is_innermost = False
         if is_whole or is_innermost or not self.worlds:
-            with self.ctx.session.within(self.work):
+            with session.within(self.work):
                 return here.ctx.attempt(goal, Reach.FULL)
         return None
 

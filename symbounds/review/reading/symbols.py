@@ -3,6 +3,7 @@
 All points are real numbers, which loses nothing: every standard Borel space embeds in the line.
 """
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
@@ -58,6 +59,8 @@ from symbounds.terms.sorts import widen
 
 LAW = measure_on(REAL)
 VECTOR = sequence_of(REAL)
+_DESCRIBED_SET = re.compile(r"^max_(\{.*\}) 1$")
+"""A set such as {s > 0} is named by a maximum over it, which binds its letter."""
 _SET_SIGNS = ("∪", "∩", "∖")
 _TEX_SIGNS = {"|": r" \mid ", "‖": r" \| "}
 
@@ -414,7 +417,7 @@ def unknown(
     if any(part.kind == "opaque" for part in node.walk()):
         # A command that is not known may hide anything.
         unseen |= dict.fromkeys([*(value.term for value in scope.bound.values()), scope.outcome])
-    text = written(node, holes)
+    text = _DESCRIBED_SET.sub(r"\1", written(node, holes))
     extra = list({**unseen, **dict.fromkeys(also)})
     at = f"[{_holes(extra, ',' * len(extra), len(terms) + 1)[0]}]" if extra else ""
     is_printable = len(text) < 200 and "\\" not in text and "#" not in written(node)
