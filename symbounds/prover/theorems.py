@@ -17,9 +17,9 @@ from symbounds.prover.bounds import INFINITE, ends_of
 from symbounds.prover.clauses import instances_about
 from symbounds.prover.context import Context, Credit, Fact, Reach, Stuck, unless_stuck
 from symbounds.prover.scopes import Scope, enter
-from symbounds.prover.shapes import OPAQUE, aggregates, atoms, size
+from symbounds.prover.shapes import OPAQUE, Depth, aggregates, atoms, linear_parts, size
 from symbounds.prover.signs import algebra_in
-from symbounds.terms import ONE, Term, almost, conjuncts, defined, is_numeric, is_total, unbind
+from symbounds.terms import ONE, Term, add, almost, conjuncts, defined, is_numeric, is_total, unbind
 from symbounds.terms.functions import FUNCTIONS
 
 # These tags ask for a theorem to be used by one part of the prover. docs/prover.md says what each part expects.
@@ -202,7 +202,7 @@ def _ranged(ctx: Context, match: Match, pattern: Term, under: _Under) -> Match |
     return None if match is start else match
 
 
-def _affine(ctx: Context, match: Match, pattern: Term, under: _Under) -> Iterator[Match]:
+def _affine(ctx: Context, match: Match, pattern: Term, under: _Under, is_inside_sums: bool = False) -> Iterator[Match]:
     """The open a and b in "Y = aX + b". If X is open too, it is Y without its constant and its common factor."""
     algebra, bound = algebra_in(ctx), under.bound
     image, line = match.at(pattern.args[0], bound), pattern.args[1]
@@ -211,6 +211,8 @@ def _affine(ctx: Context, match: Match, pattern: Term, under: _Under) -> Iterato
         return
 
     def parts(node: Term) -> dict[Term, Polynomial]:
+        if is_inside_sums:
+            node = add(*(a * piece for a, piece in linear_parts(node, frozenset(bound.values()), Depth.ALL)))
         return collected(algebra.polynomial(node), lambda base: not base.free.isdisjoint(bound.values()))
 
     new = parts(image)
@@ -222,6 +224,8 @@ def _affine(ctx: Context, match: Match, pattern: Term, under: _Under) -> Iterato
         variable = match.at(inner, bound)
         old = parts(variable)
         if old.keys() - {ONE} != new.keys():
+            if not is_inside_sums and aggregates(image) and aggregates(variable):  # As in Σ (X/4) and Σ X.
+                yield from _affine(ctx, match, pattern, under, True)
             return
         slope = algebra.quotient(new[first], old[first])
         shift = total([shift, scaled(algebra.product(slope, old.get(ONE, {})), -1)])
