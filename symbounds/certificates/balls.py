@@ -12,8 +12,8 @@ Ball = Any
 Series = Any
 TERMS = 14
 """The length of a power series."""
-METHODS = {"exp": "exp", "log": "log", "sin": "sin", "cos": "cos", "atan": "atan", "erfc": "erfc", "loggamma": "lgamma"}
-"""The name that Arb and `math` have for each kind of analytic atom."""
+METHODS = {kind: kind for kind in ("exp", "log", "sin", "cos", "atan", "erfc", "digamma")} | {"loggamma": "lgamma"}
+"""The name that Arb has for each kind of analytic atom."""
 _lock = RLock()
 
 

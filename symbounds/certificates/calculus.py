@@ -9,6 +9,7 @@ from symbounds.certificates.balls import METHODS
 from symbounds.certificates.formulas import Formula, admissible, every, relation
 from symbounds.certificates.masks import NEGATIVE, NONZERO, POSITIVE
 from symbounds.certificates.polynomials import (
+    OF_POSITIVES,
     ONE,
     PI,
     ZERO,
@@ -26,7 +27,7 @@ from symbounds.certificates.translation import OPEN, leaf
 from symbounds.terms import var
 from symbounds.terms.functions import FUNCTIONS
 
-_SMOOTH = ("base", "exp", "log", "sin", "cos", "atan", "erfc")
+_SMOOTH = ("base", "exp", "log", "sin", "cos", "atan", "erfc", "loggamma")
 
 
 @lru_cache(maxsize=2048)
@@ -46,8 +47,8 @@ def derivative(poly: Poly, x: Atom) -> Poly:
 def _slope(factor: Atom) -> Poly:
     """By the table. A new sine or cosine keeps its angle: the normal form would use that a variable is an integer."""
     require(factor.kind in _SMOOTH)
-    if factor.kind in ("base", "exp"):
-        return ONE
+    if factor.kind in ("base", "exp", "loggamma"):
+        return single(atom("digamma", *factor.args)) if factor.special else ONE
     slope = OPEN.value(FUNCTIONS[factor.kind].derivative(var("u")))  # type: ignore[misc]
     waves = {a: single(atom(a.kind, *factor.args)) for a in slope.factors if a.special}
     return functions.Rewriter(functions.evident_sign, {leaf("variable", var("u")): factor.args[0], **waves}).poly(slope)
@@ -98,7 +99,7 @@ class Limit:
                     steep.append(rate.scaled(k))
             elif self._weighing and factor.special and (lead := self._escape(factor.args[0])):
                 way = NEGATIVE if self._sign(lead) & NONZERO == NEGATIVE else POSITIVE
-                require(k > 0 and k.denominator == 1 and factor.kind != "loggamma")
+                require(k > 0 and k.denominator == 1 and factor.kind not in OF_POSITIVES)
                 if factor.kind in ("sin", "cos"):
                     logs = True  # Like a logarithm, it gives way to any positive power of x.
                     continue
@@ -146,6 +147,6 @@ class Limit:
             return self._end
         require(factor.kind in ("base", *METHODS))
         inner = self.of(factor.args[0])
-        if factor.kind in ("log", "loggamma"):
+        if factor.kind in OF_POSITIVES:
             self.conditions.append(relation(inner, POSITIVE))
         return functions.UNARY[factor.kind](inner, self._sign)

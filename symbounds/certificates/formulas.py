@@ -22,7 +22,7 @@ from symbounds.certificates.masks import (
     mirrored,
     sign_of,
 )
-from symbounds.certificates.polynomials import LEAVES, ONE, Atom, Poly, single
+from symbounds.certificates.polynomials import LEAVES, OF_POSITIVES, ONE, Atom, Poly, single
 from symbounds.limits import seconds_left
 
 SYMBOLS = {NEGATIVE: "<", NULL: "=", POSITIVE: ">", NONPOSITIVE: "<=", NONZERO: "distinct", NONNEGATIVE: ">="}
@@ -166,7 +166,7 @@ def admissible(poly: Poly) -> Formula:
                 parts.append(some(map(every, sides)))
         elif factor.kind not in LEAVES and factor.args:
             parts.append(admissible(factor.args[0]))
-        if factor.kind in ("log", "loggamma"):
+        if factor.kind in OF_POSITIVES:
             parts.append(relation(factor.args[0], POSITIVE))
         if factor.kind != "exp":
             mask = (NONZERO if k < 0 else ANY) & (ANY if k.denominator == 1 else NONNEGATIVE)

@@ -237,7 +237,6 @@ def erfc(poly: Poly, sign: Sign = evident_sign) -> Poly:
 
 
 def loggamma(poly: Poly, sign: Sign = evident_sign) -> Poly:
-    """By Γ(u + 1) = u·Γ(u), the argument's constant term is brought into (0, 1], as far as u stays positive."""
     value = poly.constant
     if value is not None and value <= 0:
         return ZERO
@@ -245,12 +244,17 @@ def loggamma(poly: Poly, sign: Sign = evident_sign) -> Poly:
         return log(number(factorial(int(value) - 1)))
     if value == _HALF:
         return log(PI).scaled(_HALF)
+    return _recurred("loggamma", log, poly, sign)
+
+
+def _recurred(kind: str, step: Callable[[Poly, Sign], Poly], poly: Poly, sign: Sign) -> Poly:
+    """By f(u + 1) = f(u) + step(u), the argument's constant term is brought into (0, 1], as far as u stays positive."""
     steps = ceil(poly.terms.get((), 0)) - 1
     if -_MAX_SHIFT <= steps < 0:
-        return loggamma(poly + ONE, sign) - log(poly, sign)
+        return UNARY[kind](poly + ONE, sign) - step(poly, sign)
     if 0 < steps <= _MAX_SHIFT and sign(poly - ONE) == POSITIVE:
-        return loggamma(poly - ONE, sign) + log(poly - ONE, sign)
-    return single(atom("loggamma", poly))
+        return UNARY[kind](poly - ONE, sign) + step(poly - ONE, sign)
+    return single(atom(kind, poly))
 
 
 def gamma(poly: Poly) -> Poly:
@@ -268,6 +272,7 @@ UNARY: dict[str, Callable[[Poly, Sign], Poly]] = {
     "atan": atan,
     "erfc": erfc,
     "loggamma": loggamma,
+    "digamma": partial(_recurred, "digamma", lambda u, _: u**-1),
     "sin": partial(_wave, 0),
     "cos": partial(_wave, 1),
     "floor": lambda poly, _: floor(poly),

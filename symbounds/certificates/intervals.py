@@ -79,6 +79,7 @@ PI = Interval(Fraction(3141592653589793238462643383, 10**27), Fraction(314159265
 _MONOTONE: dict[str, tuple[Interval, Interval, End]] = {
     "exp": (LINE, LINE._replace(low=0), 2000),
     "log": (LINE._replace(low=0), LINE, inf),
+    "digamma": (LINE._replace(low=0), LINE, inf),
     "atan": (LINE, LINE._replace(low=-PI.high / 2, high=PI.high / 2), inf),
     "erfc": (LINE, LINE._replace(low=0, high=2), 40),
 }
@@ -135,7 +136,7 @@ def _power_at(value: End, exponent: Rational) -> tuple[End, End]:
 
 @lru_cache(maxsize=2048)
 def monotone(kind: str, inner: Interval) -> Interval:
-    """The values of exp, log, atan or erfc at those members that have one."""
+    """The values of a monotone function at those members that have one."""
     domain, values, reach = _MONOTONE[kind]
     low, high, low_open, high_open = inner = inner.meet(domain)
     if not inner.signs:

@@ -18,7 +18,7 @@ from symbounds.certificates.translation import OPEN, leaf
 from symbounds.terms import INT, PI, TRUE, Term, conj, eq, exp, floor, iff, log, ne, ordered, sqrt, var
 from symbounds.terms.functions import FUNCTIONS
 
-_NAMES = "sin", "cos", "atan", "erfc", "Gamma"
+_NAMES = "sin", "cos", "atan", "erfc", "Gamma", "digamma"
 
 
 class Law(NamedTuple):
@@ -28,7 +28,7 @@ class Law(NamedTuple):
 
 def _laws() -> Iterator[tuple[str, Law]]:
     u, v, w, half = var("u"), var("v"), var("w"), Fraction(1, 2)
-    sin, cos, atan, erfc, gamma = (partial(_applied, name) for name in _NAMES)
+    sin, cos, atan, erfc, gamma, digamma = (partial(_applied, name) for name in _NAMES)
 
     yield "whole", Law(TRUE, (var("k", INT) <= 0) | (var("k", INT) >= 1))
     yield "floor", Law(TRUE, (floor(u) <= u) & (u < floor(u) + 1))
@@ -54,6 +54,8 @@ def _laws() -> Iterator[tuple[str, Law]]:
     rest = log(gamma(u + 1)) - (u + half) * log(u) + u - log(2 * PI) / 2
     series = _enveloped(rest, 1 / (12 * u), -1 / (360 * u**3), 1 / (1260 * u**5))
     yield "Stirling", Law(u > 0, (rest > 0) & series)
+    series = _enveloped(digamma(u + 1) - log(u), 1 / (2 * u), -1 / (12 * u**2), 1 / (120 * u**4))
+    yield "series of digamma", Law(u > 0, (digamma(u + 1) > log(u)) & series)
     yield "Robbins", Law(u >= 1, rest > 1 / (12 * u + 1))
     chord = (w - v) * log(gamma(u)) + (v - u) * log(gamma(w))
     yield "log-convexity", Law(conj(u > 0, v > 0, w > 0, u < v, v < w), (w - u) * log(gamma(v)) < chord)

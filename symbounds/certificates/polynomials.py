@@ -27,6 +27,8 @@ Form: TypeAlias = "frozenset[tuple[Monomial, Rational]]"
 """Stands for a polynomial as a key, and is many times quicker to look up."""
 
 LEAVES = ("variable", "opaque", "statement")
+OF_POSITIVES = ("log", "loggamma", "digamma")
+"""The kinds of atom that are admissible only where their argument is positive."""
 _KINDS = (*LEAVES, "pi", "base", "log", "exp", "abs", "floor", "ite")
 _MAX_PRODUCTS, _MAX_BITS, _MAX_EXPANDED_POWER, _MAX_EXPANDED_TERMS = 20_000, 40_000, 24, 2000
 

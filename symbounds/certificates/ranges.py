@@ -85,7 +85,7 @@ def image(kind: str, inner: Interval) -> Interval:
             return inner
         case "abs":
             return inner.magnitude()
-        case "exp" | "log" | "atan" | "erfc":
+        case "exp" | "log" | "atan" | "erfc" | "digamma":
             return intervals.monotone(kind, inner)
         case "floor":
             return Interval(low if low == -inf else floor(low), high if high == inf else floor(high))

@@ -15,7 +15,7 @@ from symbounds.certificates.formulas import Formula
 from symbounds.certificates.functions import Rewriter, evident_sign
 from symbounds.certificates.intervals import Interval
 from symbounds.certificates.masks import ANY, NEGATIVE, POSITIVE, raised, times
-from symbounds.certificates.polynomials import Atom, Poly, Rational, bits
+from symbounds.certificates.polynomials import OF_POSITIVES, Atom, Poly, Rational, bits
 from symbounds.certificates.refusals import Inapplicable, TooLarge, require
 from symbounds.limits import seconds_left
 
@@ -57,12 +57,12 @@ class Expansion:
     def _atom(self, factor: Atom) -> Series:
         if factor.kind == "pi":
             return balls.series(balls.pi())
-        require(factor.kind in ("base", *METHODS) or (factor.kind == "floor" and factor.closed))
+        require(factor.closed if factor.kind in ("floor", "digamma") else factor.kind in ("base", *METHODS))
         inner = self._poly(factor.args[0])
-        if factor.kind == "floor":
-            return balls.series(inner[0].floor())
-        if factor.kind in ("log", "loggamma"):
+        if factor.kind in OF_POSITIVES:
             _positive(inner)
+        if factor.kind in ("floor", "digamma"):  # Arb has no series for these.
+            return balls.series(getattr(inner[0], factor.kind)())
         return inner if factor.kind == "base" else getattr(inner, METHODS[factor.kind])()
 
 

@@ -49,7 +49,7 @@ class Function(NamedTuple):
 
     `domain` says exactly where the function is defined, and is None if that is everywhere. It is defined at least
     where all its arguments lie in `usual`. `expansion` equals it on its domain, in more basic functions.
-    `derivative` holds inside the domain; Γ has none that can be written. It takes its values in `values`, and is
+    `derivative` holds where both it and the function are defined, inside the domain. It takes its values in `values`, and is
     strictly increasing, decreasing, convex or concave on each of the spans so named, which lie in the domain.
 
     `enclosure` takes Arb balls and `floating` floats. `exact` takes fractions in the domain, and gives the value if it
@@ -138,6 +138,14 @@ def _float_binomial(n: float, k: float) -> float:
     if min(n, k, n - k) > -1:
         return math.exp(math.lgamma(n + 1) - math.lgamma(k + 1) - math.lgamma(n - k + 1))
     return math.gamma(n + 1) / math.gamma(k + 1) / math.gamma(n - k + 1)
+
+
+def _float_digamma(x: float) -> float:
+    import mpmath
+
+    if x <= 0:
+        raise ValueError("math domain error")
+    return float(mpmath.digamma(x))
 
 
 def _above_or_between(x: Any, pole: int) -> Any:
@@ -255,6 +263,7 @@ _ROWS = (
         lambda x: x.gamma(), math.gamma, lambda x: _exact_factorial(x - 1),
         latex=(r"\Gamma",), unicode="Γ", sympy="gamma",
         domain=lambda x: _above_or_between(x, 0), usual=_POSITIVE,
+        derivative=lambda x: _op("Gamma", x) * _op("digamma", x),
         decreasing=(Span(0, 1 + _DIP[0], open=True),), increasing=(Span(low=1 + _DIP[1]),), convex=(_POSITIVE,),
     ),
     Function(
@@ -262,7 +271,14 @@ _ROWS = (
         lambda x: (x + 1).gamma(), lambda x: math.gamma(x + 1), _exact_factorial,
         latex=("!",), unicode="!", sympy="factorial", layout="postfix",
         domain=lambda x: _above_or_between(x, -1), usual=_RIGHT, expansion=lambda x: _op("Gamma", x + 1),
+        derivative=lambda x: _op("factorial", x) * _op("digamma", x + 1),
         increasing=(Span(low=_DIP[1]),), convex=(_RIGHT,),
+    ),
+    Function(
+        "digamma", "The derivative of log Γ, right of zero.",
+        lambda x: x.digamma(), _float_digamma, lambda x: None,
+        latex=(r"\operatorname{digamma}",), unicode="digamma", sympy="digamma",
+        domain=lambda x: x > 0, usual=_POSITIVE, increasing=(_POSITIVE,), concave=(_POSITIVE,),
     ),
     Function(
         "binomial", "n choose k, which is n!/(k!(n − k)!), and is 0 for an integer k outside 0, …, n.",

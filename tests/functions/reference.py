@@ -18,6 +18,7 @@ def _falling(n, k):
 _SAME_NAME = ("exp", "log", "sqrt", "cosh", "sinh", "tanh", "sin", "cos", "tan", "atan", "erf", "erfc", "factorial")
 REFERENCE = {name: getattr(mpmath, name) for name in _SAME_NAME}
 REFERENCE |= {"Phi": mpmath.ncdf, "Gamma": mpmath.gamma, "binomial": _binomial}
+REFERENCE["digamma"] = lambda x: mpmath.digamma(x) if x > 0 else None
 
 
 def real(value):

@@ -96,10 +96,10 @@ def test_the_domain_normal_form_sign_and_range_agree_with_the_value(node, region
             assert type(high) is float or real(high) - value > (1e-60 if high_open else -1e-50)
 
 
-@pytest.mark.parametrize("kind", ["sin", "cos", "atan", "erfc", "loggamma"])
+@pytest.mark.parametrize("kind", ["sin", "cos", "atan", "erfc", "loggamma", "digamma"])
 def test_a_range_holds_the_values_between_its_ends(kind):
     function = getattr(mpmath, kind)
-    grid = [Fraction(k, 13) for k in range(1 if kind == "loggamma" else -65, 105, 3)]
+    grid = [Fraction(k, 13) for k in range(1 if "gamma" in kind else -65, 105, 3)]
     values = [function(real(point)) for point in grid]
     for first, last in combinations(range(0, len(grid), 2), 2):
         low, high, _, _ = image(kind, Interval(grid[first], grid[last]))

@@ -77,7 +77,8 @@ def test_sympy_knows_the_function_by_that_name(row):
 @pytest.mark.parametrize("row", [row for row in FUNCTIONS.values() if row.derivative], ids=lambda row: row.name)
 def test_the_derivative(row):
     for point in GRID[1:-1:3]:
-        if reference(row.name, point - Fraction(1, 10**6)) is not None:
+        inside = point > 0 or row.name not in ("Gamma", "factorial")
+        if inside and reference(row.name, point - Fraction(1, 10**6)) is not None:
             slope = mpmath.diff(lambda u: reference(row.name, u), real(point))
             assert close(value_of(row.derivative(x), [point]), slope, 20), point
 

@@ -11,10 +11,12 @@ from symbounds.certificates.formulas import Formula
 from symbounds.certificates.masks import NEGATIVE, NULL, POSITIVE
 from symbounds.certificates.polynomials import LEAVES, Atom, Poly
 from symbounds.limits import seconds_left
+from symbounds.terms import FUNCTIONS
 
 _FAILURES = (ArithmeticError, ValueError, KeyError, TypeError)
 _ROUNDING, _CLEAR, _LARGEST = 1e-13, 1e-4, 1e4
-_FUNCTIONS = {"abs": abs, "base": float} | {kind: getattr(math, name) for kind, name in METHODS.items()}
+_FUNCTIONS = {"abs": abs, "base": float} | {"loggamma": math.lgamma}
+_FUNCTIONS |= {kind: FUNCTIONS[kind].floating for kind in METHODS if kind in FUNCTIONS}
 _REACH = {"exp": 30, "erfc": 3, "sin": _LARGEST, "cos": _LARGEST, "atan": _LARGEST}
 """The arguments past which rounding hides what a function does."""
 _last: dict[Atom, float] = {}

@@ -11,7 +11,7 @@ from symbounds.certificates.polynomials import ONE, PI, ZERO, Atom, Poly, number
 
 Instance = tuple[str, tuple[Poly, ...]]
 """The name of a law, and the values of its variables."""
-_SHOWN_BY = {"sin": "sin", "cos": "cos", "tan": "cos", "atan": "atan", "erfc": "erfc", "Gamma": "loggamma"}
+_SHOWN_BY = {name: name for name in ("sin", "cos", "atan", "erfc", "digamma")} | {"tan": "cos", "Gamma": "loggamma"}
 """A kind of atom that each function leaves in a normal form."""
 _MAX_ARGUMENTS, _MAX_DENOMINATOR = 5, 16
 
@@ -60,7 +60,7 @@ def series(factor: Atom) -> Iterator[Instance]:
         return
     yield f"series of {factor.kind}", (u,)
     if factor.kind != "cos":
-        yield f"series of {factor.kind}", (-u,)
+        yield f"series of {factor.kind}", (u - ONE if factor.kind == "digamma" else -u,)
 
 
 def identities_of_gamma(atoms: Iterable[Atom]) -> Iterator[Instance]:

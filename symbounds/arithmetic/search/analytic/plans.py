@@ -24,7 +24,7 @@ _THRESHOLDS = (1, 2, 4, 16, 256, 2**16)
 
 
 def for_gamma(case: Region, f: Poly, points: list[Point], width: int) -> Iterator[Steps]:
-    """For Γ, which has no derivative to slide along. The case says that f is not positive."""
+    """For Γ, whose laws serve better than its derivative. The case says that f is not positive."""
     if not any(factor.kind == "loggamma" for factor in special_atoms(f)):
         return
     groups = grouped(f, _is_gamma)
