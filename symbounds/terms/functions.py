@@ -141,11 +141,11 @@ def _float_binomial(n: float, k: float) -> float:
 
 
 def _float_digamma(x: float) -> float:
-    import mpmath
+    from scipy.special import digamma
 
     if x <= 0:
         raise ValueError("math domain error")
-    return float(mpmath.digamma(x))
+    return float(digamma(x))
 
 
 def _above_or_between(x: Any, pole: int) -> Any:

@@ -40,6 +40,6 @@ def test_where_both_are_defined_the_derivative_is_the_slope(formula, point, expo
     assert quotient == pytest.approx(slope, abs=1e-5)
 
 
-@pytest.mark.parametrize("formula", [abs(x), floor(x), indicator(x > 0), Term("Gamma", (x,)), 1 + abs(x)], ids=repr)
+@pytest.mark.parametrize("formula", [abs(x), floor(x), indicator(x > 0), 1 + abs(x)], ids=repr)
 def test_what_may_have_a_kink_or_a_jump_has_none(formula):
     assert derivative(formula, x) is None

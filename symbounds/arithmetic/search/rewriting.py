@@ -38,7 +38,7 @@ def without_squares(board: Board, row: Row) -> Row:
         powers = {k for monomial in row.fact.poly.terms for a, k in monomial if a is x}
         if powers == {1, 2} and x.kind != "base" and len(row.fact.poly.terms) <= _MAX_SQUARED_TERMS:
             with suppress(Inapplicable):
-                row = board.completed(row, x)
+                row = _divided(board, board.completed(row, x))
     return row
 
 
