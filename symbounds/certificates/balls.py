@@ -26,7 +26,7 @@ def precision(bits: int) -> Iterator[None]:
         seconds_left(0)
     before = flint.ctx.prec, flint.ctx.cap
     try:
-        flint.ctx.prec, flint.ctx.cap = bits, TERMS
+        flint.ctx.prec, flint.ctx.cap = bits, TERMS + 1
         yield
     finally:
         flint.ctx.prec, flint.ctx.cap = before
@@ -43,6 +43,14 @@ def series(*coefficients: Ball | int) -> Series:
     import flint
 
     return flint.arb_series(list(coefficients), prec=TERMS)
+
+
+def applied(kind: str, inner: Series) -> Series:
+    """Arb has no series for digamma, so that of log Γ is differentiated."""
+    if kind != "digamma":
+        return getattr(inner, METHODS[kind])()
+    outer = type(inner)([inner[0], 1], prec=TERMS + 1).lgamma().derivative()
+    return outer(series(0, *(inner[k] for k in range(1, TERMS))))
 
 
 def pi() -> Ball:

@@ -57,13 +57,13 @@ class Expansion:
     def _atom(self, factor: Atom) -> Series:
         if factor.kind == "pi":
             return balls.series(balls.pi())
-        require(factor.closed if factor.kind in ("floor", "digamma") else factor.kind in ("base", *METHODS))
+        require(factor.kind in ("base", *METHODS) or (factor.kind == "floor" and factor.closed))
         inner = self._poly(factor.args[0])
         if factor.kind in OF_POSITIVES:
             _positive(inner)
-        if factor.kind in ("floor", "digamma"):  # Arb has no series for these.
-            return balls.series(getattr(inner[0], factor.kind)())
-        return inner if factor.kind == "base" else getattr(inner, METHODS[factor.kind])()
+        if factor.kind == "floor":
+            return balls.series(inner[0].floor())
+        return inner if factor.kind == "base" else balls.applied(factor.kind, inner)
 
 
 def _positive(series: Series) -> Series:

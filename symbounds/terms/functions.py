@@ -49,7 +49,7 @@ class Function(NamedTuple):
 
     `domain` says exactly where the function is defined, and is None if that is everywhere. It is defined at least
     where all its arguments lie in `usual`. `expansion` equals it on its domain, in more basic functions.
-    `derivative` holds where both it and the function are defined, inside the domain. It takes its values in `values`, and is
+    `derivative` holds inside the domain, wherever it is defined itself. The function has its values in `values`, and is
     strictly increasing, decreasing, convex or concave on each of the spans so named, which lie in the domain.
 
     `enclosure` takes Arb balls and `floating` floats. `exact` takes fractions in the domain, and gives the value if it

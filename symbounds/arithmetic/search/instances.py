@@ -29,7 +29,7 @@ def for_solver(atoms: list[Atom]) -> Iterator[list[Instance]]:
         (name, pair)
         for function, kind in _SHOWN_BY.items()
         for name in (f"{function} is increasing", f"{function} is decreasing")
-        for pair in combinations(_with_shifts(special, kind), 2)
+        for pair in combinations(arguments(special, kind), 2)
         if name in statements()
     ]
     sums = [(u, v) for u in angles for v in angles if u + v in angles]
@@ -39,12 +39,6 @@ def for_solver(atoms: list[Atom]) -> Iterator[list[Instance]]:
     yield [*identities_of_gamma(special)]
     yield [("Lipschitz", pair) for pair in combinations(angles, 2)]
     yield [each for factor in special if not factor.closed for each in series(factor)]
-
-
-def _with_shifts(atoms: list[Atom], kind: str) -> list[Poly]:
-    """The normal form writes ψ(5/4) by ψ(1/4), so a number stands for the next two as well."""
-    found = arguments(atoms, kind)
-    return found + [u + number(k) for u in found if kind == "digamma" and not u.atoms for k in (1, 2)]
 
 
 def _towards_a_known_angle(angle: Poly) -> Iterator[tuple[Poly, Poly]]:
