@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from fractions import Fraction
+from functools import reduce
 from threading import RLock
 from typing import Any
 
@@ -50,7 +51,8 @@ def applied(kind: str, inner: Series) -> Series:
     if kind != "digamma":
         return getattr(inner, METHODS[kind])()
     outer = type(inner)([inner[0], 1], prec=TERMS + 1).lgamma().derivative()
-    return outer(series(0, *(inner[k] for k in range(1, TERMS))))
+    step = series(0, *(inner[k] for k in range(1, TERMS)))
+    return reduce(lambda total, k: total * step + outer[k], reversed(range(TERMS)), series())
 
 
 def pi() -> Ball:

@@ -30,7 +30,6 @@ class Expansion:
 
     def coefficients(self, poly: Poly) -> list[Ball]:
         series = self._poly(poly)
-        require(series.prec >= TERMS)
         return [series[k] for k in range(TERMS)]
 
     def _poly(self, poly: Poly) -> Series:
@@ -41,6 +40,7 @@ class Expansion:
             for factor, k in monomial:
                 part *= self._power(factor, k)
             result += part
+        require(result.prec >= TERMS)
         return result
 
     def _power(self, factor: Atom, k: Rational) -> Series:
