@@ -205,7 +205,7 @@ def _same(a: Definition, b: Definition) -> bool:
     if not a.parameters:
         return a.body == b.body
     if [p.sort for p in a.parameters] == [p.sort for p in b.parameters]:
-        return Term("lam", (*a.parameters, a.body)) == Term("lam", (*b.parameters, b.body))
+        return a.hidden == b.hidden and a(*b.parameters) == b.body
     return _apart_from_spaces(a) == _apart_from_spaces(b)
 
 
