@@ -29,7 +29,7 @@ _PARAMETERS = {
 }
 _KINDS = {"f": "a number", "g": "a vector", "C": "a statement", "c": "a number"}
 _WORDS = {
-    "convex set": "{C} describes a convex set of {w}",
+    "convex set": "the {w} with {C} form a convex set",
     "convex": "{f} is convex in {w}",
     "subgradient": "{g} is a subgradient of {f} at each {w}",
     "strongly convex": "{f} is {c}-strongly convex, with subgradient {g}, in {w}",
