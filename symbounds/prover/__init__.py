@@ -18,8 +18,9 @@
 | | the maximum is attained | exp uₖ ≤ Σ exp uᵢ |
 | | a tagged bound | exp uₖ ≤ exp uₖ |
 
-A move is only a guess. It is proved on the way back from a goal that was closed, so a theorem of the library costs
-nothing until a proof needs it. The prover names no such theorem: `theorems` finds them by their tags and shapes.
+A move is only a guess, and the `oracle` drops one whose goal is false in a finite model. It is proved on the way
+back from a goal that was closed, so a theorem of the library costs nothing until a proof needs it. The prover names no
+such theorem: `theorems` finds them by their tags and shapes.
 
 >>> from symbounds.prover.answers import try_to_prove
 >>> from symbounds.terms import INT, REAL, function, integers, integral, var

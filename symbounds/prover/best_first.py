@@ -85,6 +85,7 @@ class _Node:
     cost: float
     parent: _Node | None = None
     step: Step | None = None
+    move: Move | None = None
     dead: bool = False
 
     @property
@@ -184,11 +185,12 @@ class _Search:
     def _expand(self, node: _Node, position: int) -> None:
         cost, move = MOVES[position]
         steps: list[Step] = []
-        if not node.same_gap or move in ON_PREMISES:
+        is_repeat = move is node.move and node.step is not None and node.step.replaces
+        if not is_repeat and (not node.same_gap or move in ON_PREMISES):
             with self.ctx.session.within(WORK_OF_MOVE):
                 _collect(steps, move(node.goal))
         for step in steps:
-            self._add(_Node(step.goal, node.cost + (0 if step.replaces else cost + step.cost), node, step))
+            self._add(_Node(step.goal, node.cost + (0 if step.replaces else cost + step.cost), node, step, move))
         if not any(step.replaces for step in steps):
             self._push(node, position + 1)
 

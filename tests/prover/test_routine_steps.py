@@ -14,8 +14,12 @@ PROVED = """
     marginal-mean prior-swap dv-square transport density-mean bounded-density gibbs-inequality potential
     descent-regret first-term longer-sum one-expert hedge-round harmonic discounted swap-sums max-difference
     log-moment-above-mean cosh-moment two-copies-agree am-gm drift confidence-shares all-arms-close
+    positive-part optimised-chernoff deviations-add event-by-ratio strongly-convex-rates triangular-swap
+    one-point-changed subgamma-tail series-first norm-of-means paley-zygmund roots-add summation-by-parts
+    greatest-mass shifted-geometric cross-terms telescope-under-means
 """.split()  # noqa: SIM905
 FALSE = ["min-of-means", "no-union", "telescope-off-by-one", "dv-reversed", "drift-once", "one-copy-twice"]
+FALSE += ["paley-zygmund", "roots-add", "triangular-swap"]
 
 
 @pytest.fixture(scope="module")

@@ -3,7 +3,7 @@
 from symbounds.library.arbitrary import *
 from symbounds.library.divergence import kl_nonnegative
 from symbounds.library.measures import reweight, tilted_moment, unit_mass
-from symbounds.library.variational import donsker_varadhan
+from symbounds.library.variational import donsker_varadhan, transport
 from symbounds.tactics.primitives import radon_nikodym
 
 DENSITY = "the definition of the density"
@@ -60,6 +60,18 @@ def variational_bound(f: Variable, law: Law = Q) -> Proof:
     """A mean under one law, against an exponential moment under another."""
     given(Defined(KL(Q, P)), Defined(E(exp(f), P)), Defined(E(f, Q)))
     return step(shows(E(f, Q) <= KL(Q, P) + log(E(exp(f), P))), by=donsker_varadhan(f, Q, P))
+
+
+@theorem("the transportation inequality", tags=["bound"])
+def mean_shift(f: Variable, sigma: Real, law: Law = Q) -> Proof:
+    """The same at the best rate, for a sub-Gaussian variable."""
+    known, centred = given(SubGaussian(f, P, sigma)), f - E(f, P)
+    given(Defined(KL(Q, P)), Ne(sigma, 0), Defined(E(f, Q)))
+    radius = sqrt(2 * sigma**2 * KL(Q, P))
+    claim = shows(And(E(f, Q) <= E(f, P) + radius, E(f, P) - radius <= E(f, Q)))
+    moments = step(ForAll(rate, E(exp(rate * centred), P) <= exp(rate**2 * Abs(sigma) ** 2 / 2)), by=known)
+    moved = [moments, transport(Q, prior=P, X=centred, sigma=Abs(sigma))]
+    return step(claim, by=algebra(moved, termwise(centred, centred, Q)))
 
 
 @theorem("a change of measure", tags=["upper", "integrable"])

@@ -8,10 +8,10 @@ from symbounds import kernel
 from symbounds.kernel import Theorem
 from symbounds.matching import links, replace
 from symbounds.prover.clauses import instances_at
-from symbounds.prover.context import Context, Fact, Reach, Stuck, cut, follows
+from symbounds.prover.context import Context, Fact, Reach, Stuck, cut, follows, unless_stuck
 from symbounds.prover.greatest import Attainment, attainment, below_greatest, is_finite_maximum
 from symbounds.prover.moves.goals import Goal, Step, bounding
-from symbounds.prover.shapes import aggregates, has_aggregate, leaves
+from symbounds.prover.shapes import OPAQUE_STATEMENTS, aggregates, has_aggregate, leaves
 from symbounds.prover.signs import shows
 from symbounds.terms import INT, ONE, ZERO, Term, body_at, event_of, fresh, ordered, substitute, var
 
@@ -51,6 +51,8 @@ def events(goal: Goal) -> Iterator[Step]:
     relations = [event_of(piece) for piece in goal.parts]
     atoms = [leaf for event in relations if event is not None for leaf in leaves(event)]
     denied = goal.ctx.assuming(~goal.statement)
+    quantified = (side for atom in dict.fromkeys(atoms) if atom.op in OPAQUE_STATEMENTS for side in (atom, ~atom))
+    denied = denied.given(*filter(None, (unless_stuck(partial(denied.arithmetic, side)) for side in quantified)))
     forced = {}
     for relation in dict.fromkeys(atom for atom in atoms if atom.op in ("le", "lt")):
         opposite = Term("lt" if relation.op == "le" else "le", relation.args[::-1])
