@@ -88,7 +88,9 @@ def checked(
     with output_to_stderr(), chdir("."):  # Whatever a proof file does, a relative path keeps its meaning.
         found = find(*paths)
         derivations = [*found.derivations, *found.imported]
-        steps = [step for derivation in derivations for step in derivation.steps]
+        # Folders of one name, as in the library and the proofs, rest on the same theorems: one worker should have both.
+        together = sorted(derivations, key=lambda each: os.path.basename(os.path.dirname(each.location.file)))
+        steps = [step for derivation in together for step in derivation.steps]
         progress = _Progress(len(steps))
         try:
             jobs = min(jobs or parallel.usable_cores(), max(len(derivations), -(-len(steps) // _FEW_STEPS)))

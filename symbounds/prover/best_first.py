@@ -60,6 +60,7 @@ MOVES: tuple[tuple[float, Move], ...] = (
     (1.5, premises.by_range),
     (1.6, cases.induction),
     (1.6, tagged.under_integrals),
+    (1.7, tagged.lossy_at_sites),
     (1.8, forward.chained),
     (1.9, convexity.of_two_means),
     (2.0, convexity.under_integrals),

@@ -1,6 +1,7 @@
 """Probabilities: complements, unions, and Markov's inequality."""
 
 from symbounds.library.arbitrary import *
+from symbounds.library.routine.products import second_moment_method
 from symbounds.library.sums import term_below_sum
 
 
@@ -94,3 +95,14 @@ def some_event(indices: Range, law: Law = P) -> Proof:
     """The same for the complement."""
     every = ForAll(i, Implies(And(m <= i, i <= n), B(i, x)))
     return step(shows(Pr(Not(every), law) <= Sum(Pr(Not(B(i, x)), law), indices)), by=union_of_events)
+
+
+@theorem("Cantelli's inequality", tags=["upper", "lossy"])
+def one_sided_tail(X: Variable, Y: Variable, law: Law = P) -> Proof:
+    """The second moment method for the complement. With Y = E X + t, the bound is Var X/(Var X + t²)."""
+    mean, square = E(Y - X, law), E((Y - X) ** 2, law)
+    given(Defined(square), mean > 0)
+    claim = shows(Pr(X >= Y, law) <= 1 - mean**2 / square)
+    positive = step(square > 0, by=step(mean**2 <= square))
+    complement = termwise(Indicator(X >= Y), 1 - Indicator(X < Y), law)
+    return step(claim, by=algebra(positive, second_moment_method(Y, X, law), complement))

@@ -80,12 +80,12 @@ def square_of_two(X: Variable, Y: Variable, law: Domain) -> Proof:
     return step(claim, by=algebra(cauchy_schwarz(X, Y, law), termwise((X + Y) ** 2, X**2 + 2 * X * Y + Y**2, law)))
 
 
-@theorem(CAUCHY_SCHWARZ, tags=["bound"])
+@theorem(CAUCHY_SCHWARZ, tags=["upper", "lower"])
 def covariance_size(X: Variable, Y: Variable, law: Law = P) -> Proof:
     """A covariance is at most the product of the two standard deviations."""
     given(Defined(E(X**2, law)), Defined(E(Y**2, law)))
-    a, b = E(X, law), E(Y, law)
-    claim = shows(Abs(E(X * Y, law) - a * b) <= sqrt(Var(X, law)) * sqrt(Var(Y, law)))
+    a, b, spread = E(X, law), E(Y, law), sqrt(Var(X, law)) * sqrt(Var(Y, law))
+    claim = shows(And(Abs(E(X * Y, law) - a * b) <= spread, E(X * Y, law) <= a * b + spread))
     product = termwise((X - a) * (Y - b), X * Y - a * Y - b * X + a * b, law)
     return step(claim, by=algebra(product, cauchy_schwarz(X - a, Y - b, law)))
 
@@ -115,17 +115,6 @@ def second_moment_method(X: Variable, Y: Variable, law: Law = P) -> Proof:
     claim = shows(mean**2 / square <= Pr(Y < X, law))
     slope = mean / square
     return step(claim, by=algebra(_below_indicator(X - Y, slope, law), termwise(hit, Indicator(0 < X - Y), law)))
-
-
-@theorem("Cantelli's inequality", tags=["upper", "lossy"])
-def one_sided_tail(X: Variable, Y: Variable, law: Law = P) -> Proof:
-    """The same for the complement. With Y = E X + t, the bound is Var X/(Var X + t²)."""
-    mean, square = E(Y - X, law), E((Y - X) ** 2, law)
-    given(Defined(square), mean > 0)
-    claim = shows(Pr(X >= Y, law) <= 1 - mean**2 / square)
-    positive = step(square > 0, by=step(mean**2 <= square))
-    complement = termwise(Indicator(X >= Y), 1 - Indicator(X < Y), law)
-    return step(claim, by=algebra(positive, second_moment_method(Y, X, law), complement))
 
 
 @theorem("multiplying out the square", tags=["equation"])

@@ -6,7 +6,7 @@ from functools import partial
 
 from symbounds.kernel import Theorem
 from symbounds.matching import normal, replace
-from symbounds.prover.algebra import rank, total, written
+from symbounds.prover.algebra import Polynomial, rank, total, written
 from symbounds.prover.clauses import instances_at
 from symbounds.prover.context import Context, Reach, unless_stuck
 from symbounds.prover.exchange import exchanged
@@ -70,7 +70,7 @@ def cleared(goal: Goal) -> Iterator[Step]:
     }
     for base in sorted(below, key=rank):
         if positive := goal.ctx.attempt(base > 0, Reach.COMPARISON):
-            factor = {frozenset({(base, 1)}): Fraction(1)}
+            factor: Polynomial = {frozenset({(base, 1)}): Fraction(1)}
             terms = (written(goal.algebra.product({m: c}, factor)) for m, c in goal.polynomial.items())
             new = goal.with_gap(add(*terms), goal.ctx.given(positive), positive.conclusion)
             yield Step(new, partial(lambda fact, result: [result, fact], positive))

@@ -71,16 +71,24 @@ def _lemmas(node: Term) -> Iterator[Lemma]:
 
 
 def conclusions(
-    ctx: Context, node: Term, upper: bool | None, in_sight: Iterable[Term], indices: Iterable[Term] = ()
+    ctx: Context,
+    node: Term,
+    upper: bool | None,
+    in_sight: Iterable[Term],
+    indices: Iterable[Term] = (),
+    lossy: bool | None = None,
 ) -> Iterator[tuple[Term, Instance]]:
     """Comparisons that speak of a term, each with the instance behind it, whose hypotheses are not yet checked."""
     in_sight, indices, seen = [other for other in in_sight if other != node], list(indices), set()
-    for lemma in _lemmas(node):
+    spoken_of = heads(node).union(*map(heads, in_sight), *map(heads, ctx.known))
+    for lemma in (lemma for lemma in _lemmas(node) if lossy in (None, LOSSY in lemma.tags)):
         for form in lemma.forms(node):
             for relation, pattern, way in _triggers(form):
                 if pattern.op != node.op or (way is not None and way != upper):
                     continue
                 others = [atom for atom in aggregates(relation) if atom not in aggregates(pattern)]
+                if _is_bare(pattern) and way is None and not all(heads(other) <= spoken_of for other in others):
+                    continue
                 for match in matches(ctx, Match(form), pattern, node):
                     if EQUATION not in lemma.tags and _has_unit_factor(match, pattern):
                         continue
@@ -134,14 +142,18 @@ def indices_of(node: Term) -> list[Term]:
 
 
 def at_sites(goal: Goal) -> Iterator[Step]:
-    return _bounds(goal, goal.sites)
+    return _bounds(goal, goal.sites, lossy=False)
+
+
+def lossy_at_sites(goal: Goal) -> Iterator[Step]:
+    return _bounds(goal, goal.sites, lossy=True)
 
 
 def under_integrals(goal: Goal) -> Iterator[Step]:
     return _bounds(goal, goal.inner_sites)
 
 
-def _bounds(goal: Goal, sites: list[Site]) -> Iterator[Step]:
+def _bounds(goal: Goal, sites: list[Site], lossy: bool | None = None) -> Iterator[Step]:
     for site in sites:
         if site.node.op in ("add", "neg", "var") or not (site.scopes or has_aggregate(site.node)):
             continue
@@ -150,10 +162,12 @@ def _bounds(goal: Goal, sites: list[Site]) -> Iterator[Step]:
             {b for monomial in goal.polynomial for b, k in monomial if k < 0 and b.op == "var" and b.sort == REAL}
         )
         in_sight = (*_rescaled(goal, site), *goal.in_sight)
-        for statement, instance in conclusions(site.ctx, site.node, site.upper, in_sight, indices):
+        for statement, instance in conclusions(site.ctx, site.node, site.upper, in_sight, indices, lossy):
             bound, tags = solved(site, statement), instance.match.form.lemma.tags
             if bound is not None and not goal.is_spoilt(site, bound) and (fact := instance.giving(site.ctx, statement)):
-                yield bounding(goal, site, bound, fact, 0.8 * (LOSSY in tags) - 0.7 * (SLIGHT in tags))
+                yield bounding(
+                    goal, site, bound, fact, 0.8 * (lossy is None and LOSSY in tags) - 0.7 * (SLIGHT in tags)
+                )
 
 
 def _rescaled(goal: Goal, site: Site) -> Iterator[Term]:
