@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import islice
 
 from symbounds.review.alarms.accusations import accusation
-from symbounds.review.alarms.failures import BUDGET, Alarm, alarm, is_plain_bound, is_vanishing
+from symbounds.review.alarms.failures import BUDGET, Alarm, alarm, is_plain_bound, is_vanishing, turned_round
 from symbounds.review.alarms.near_misses import core_of
 from symbounds.review.alarms.rearrangements import between_statements, from_premise, is_comparison
 from symbounds.review.context.gathering import Gatherer
@@ -39,6 +39,10 @@ def beyond_trials(found: Judgement, reading: Reading, own: Sequence[Fact], gathe
             trial = unless_stuck(claim, setting.setup(), 16, to_failure=True)
             if not trial.passed:
                 raised = next(filter(None, _with_premises(reading, own, gatherer)), None)
+                # Other facts may have made the two sides equal, and so hidden that it is the wrong way round.
+                if not raised and found.attempts and claim.op != "eq":
+                    with trial_budget(BUDGET):
+                        raised = turned_round(claim, setting)
             elif is_plain_bound(claim) or is_vanishing(claim, trial):
                 raised = alarm(claim, setting)
     return raised and replace(accusation(raised), claim=claim, setting=setting, attempts=found.attempts)

@@ -28,8 +28,9 @@ class Condition(NamedTuple):
 class Judgement:
     """`claim` is the step as read. `setting` has the facts and definitions that it was judged by.
 
-    `theorem` proves the claim with the definitions among its `conditions` put in. A suspect step has a `witness`, at
-    which its two `sides` have the values given, or a `repair` that is proved, or both; or else its form is `broken`.
+    `theorem` proves the claim with the definitions and equations among its `conditions` put in. A suspect step has a
+    `witness`, at which its two `sides` have the values given, or a `repair` that is proved, or both; or else
+    its form is `broken`.
     """
 
     verdict: Verdict

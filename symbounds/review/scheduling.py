@@ -24,7 +24,7 @@ SPENT = "The budget of work for the paper ran out before its check was complete.
 _LANES = 2
 _LANE_WORK = 110_000_000
 """In nodes that a trial evaluates. A core does about 3.5 million in a second."""
-_STEP_WORK = 2_500_000
+_STEP_WORK = 4_000_000
 _TRIALS_SHARE = 0.7
 _FAIR_SHARES = 5
 """Most steps need little, so one may take several times its even share."""

@@ -20,7 +20,7 @@ from dataclasses import replace
 from pathlib import Path
 from unittest import mock
 
-from symbounds.review import Judgement, displays, review
+from symbounds.review import Judgement, displays, review, scheduling
 
 VERIFIED = ("proved", "conditional")
 INEQUALITY = re.compile(r"\\([lg])eq?(?![a-z])")
@@ -45,12 +45,15 @@ def timed(entry, labels, options):
 
     def if_labelled(step, readings, *others):
         if any((step.place.file, line) in places for line in range(step.first_line, step.last_line + 1)):
-            found = judged(step, readings, *others)
-            return replace(found, attempts=()) if options.no_proofs and found.verdict != "suspect" else found
-        return Judgement("unchecked", "Passed over.", readings[0].term)
+            return judged(step, readings, *others)
+        return Judgement("unread", "Passed over.")
 
     start = time.process_time()
-    with mock.patch.object(displays, "judge", if_labelled if options.labelled else judged):
+    attempted = (lambda found: replace(found, attempts=())) if options.no_proofs else scheduling.attempted
+    with (
+        mock.patch.object(displays, "judge", if_labelled if options.labelled else judged),
+        mock.patch.object(scheduling, "attempted", attempted),
+    ):
         return review(entry).to_json()["steps"], time.process_time() - start
 
 
@@ -136,7 +139,7 @@ def main():
     parser.add_argument("papers", nargs="*")
     parser.add_argument("--only", choices=["original", "planted"])
     parser.add_argument("--labelled", action="store_true", help="judge only the labelled steps, to save time")
-    parser.add_argument("--no-proofs", action="store_true", help="with --labelled, look only for alarms")
+    parser.add_argument("--no-proofs", action="store_true", help="look only for alarms")
     parser.add_argument("--draw", metavar="SEED", type=int, help="plant drawn slips in place of the listed ones")
     parser.add_argument("--misses", action="store_true", help="list what is not verified or not caught")
     parser.add_argument("--alarms", action="store_true", help="list the alarms that are on no listed error")

@@ -8,11 +8,11 @@ from itertools import islice
 from typing import NamedTuple
 
 from symbounds.review.alarms.differences import Part, factors, parts
-from symbounds.review.alarms.near_misses import fails_mostly, is_slack, lone_symbols, mendings
+from symbounds.review.alarms.near_misses import fails_mostly, is_backwards, is_slack, lone_symbols, mendings
 from symbounds.review.context.conventions import COUNTS
 from symbounds.review.context.setting import CONVENTION, NOTATION, Fact, Setting
 from symbounds.review.evidence.floats import Exhausted, close, compiled, trial_budget
-from symbounds.review.evidence.repairs import Repair
+from symbounds.review.evidence.repairs import Repair, reversed_sign
 from symbounds.review.evidence.trials import Trial, pressed, unless_stuck
 from symbounds.review.evidence.witnesses import Witness, certified
 from symbounds.review.evidence.worlds import World
@@ -82,6 +82,16 @@ def alarm(claim: Term, setting: Setting, known: Trial | None = None, is_rewritte
             if found := search():
                 return found
     return None
+
+
+def turned_round(claim: Term, setting: Setting) -> Alarm | None:
+    """For an inequality with the same symbols on both sides, which holds the other way round and fails this way."""
+    whole = None if any(lone_symbols(claim, setting)) else _tried(claim, setting)
+    if whole is None or not is_backwards(claim, whole.setting, whole.trial):
+        return None
+    proof = proved(repair := reversed_sign(claim), whole.setting)
+    witness = whole.witness()
+    return Alarm(whole.setting, witness, repair, proof) if proof or witness else None
 
 
 def is_vanishing(claim: Term, trial: Trial) -> bool:

@@ -11,11 +11,11 @@ from symbounds.review.context.setting import Setting
 from symbounds.review.context.statements import is_range
 from symbounds.review.evidence.floats import Exhausted, NoValue, close, trial_budget
 from symbounds.review.evidence.repairs import Repair, changes_nothing, repairs, reversed_sign
-from symbounds.review.evidence.trials import Trial
-from symbounds.review.verifying import holds
+from symbounds.review.evidence.trials import Trial, unless_stuck
 from symbounds.terms import INT, PROP, Term, eq, event_of, is_numeric
 
 _MOST_FOUND = 3
+_CONFIRMING, _FEWEST_CONFIRMING = 36, 4
 _BUDGET = 400_000
 _MOSTLY = 0.7
 _LOOSENING = ("number", "factor", "ratio", "power")
@@ -61,11 +61,11 @@ def mendings(
                 if len(exact) == _MOST_FOUND:
                     break
     yield from sorted(exact, key=lambda repair: (repair.kind != "number", repair.kind != "factor"))
-    if is_inequality and _is_backwards(claim, setting, trial):
+    if is_inequality and is_backwards(claim, setting, trial):
         yield reversed_sign(claim)
     if claim.op == "eq" and mostly and _is_like_jensen(claim):
         for weaker in (Term("le", claim.args), Term("le", claim.args[::-1], flipped=True)):
-            if _holds_in(weaker, trial) and holds(weaker, setting, True, 40):
+            if _holds_in(weaker, trial) and _keeps_holding(weaker, setting, True):
                 yield Repair(weaker, "relation", 0, claim, weaker, claim)
     is_for_large_samples = any(world.large for world in trial.held) and not any(world.large for world in trial.failed)
     yield from (repair for repair in slack if not is_for_large_samples and _is_confirmed(repair, setting, trial))
@@ -80,21 +80,29 @@ def _is_like_jensen(claim: Term) -> bool:
 
 
 def _is_confirmed(repair: Repair, setting: Setting, trial: Trial) -> bool:
-    with trial_budget(_BUDGET):
-        return _is_informative(repair.claim, trial) and holds(repair.claim, setting, count=24)
+    return _is_informative(repair.claim, trial) and _keeps_holding(repair.claim, setting)
 
 
-def _is_backwards(claim: Term, setting: Setting, trial: Trial) -> bool:
+def _keeps_holding(claim: Term, setting: Setting, signed: bool = False) -> bool:
+    """In more worlds, as far as a budget goes."""
+    more = Trial()
+    with suppress(Exhausted), trial_budget(_BUDGET // 2):
+        unless_stuck(claim, setting.setup(signed), _CONFIRMING, to_failure=True, into=more)
+    return more.passed and len(more.held) >= _FEWEST_CONFIRMING
+
+
+def is_backwards(claim: Term, setting: Setting, trial: Trial) -> bool:
     """Whether it holds the other way round, whatever the signs of the symbols that the paper leaves open."""
     turned = reversed_sign(claim).claim
     # The few values of a variable that only one side has may make an event certain, or impossible.
-    if any(lone_symbols(claim, setting)) and any(event_of(part) is not None for part in claim.walk()):
+    is_one_sided = not all(any(part.op == "integral" for part in side.walk()) for side in claim.args)
+    if is_one_sided and any(lone_symbols(claim, setting)) and any(event_of(part) is not None for part in claim.walk()):
         return False
     # With a case distinction, the two sides may be equal in just the case that the paper is in.
     has_cases = any(part.op in ("abs", "min", "max") for part in claim.walk())
     if len(trial.failed) < (len(trial.worlds) * _MOSTLY if has_cases else 3) or not _share_symbols(claim):
         return False
-    return _holds_in(turned, trial) and holds(turned, setting, count=30) and holds(turned, setting, True, 40)
+    return _holds_in(turned, trial) and _keeps_holding(turned, setting) and _keeps_holding(turned, setting, True)
 
 
 def lone_symbols(claim: Term, setting: Setting) -> tuple[set[Term], set[Term]]:
