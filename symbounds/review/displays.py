@@ -18,6 +18,7 @@ from symbounds.review.alarms.neighbours import (
 )
 from symbounds.review.alarms.strays import Strays
 from symbounds.review.context.gathering import Gatherer
+from symbounds.review.context.roles import conditions_of, is_naming, previous, remember, role_of
 from symbounds.review.context.sentences import Mention, Role, sentences
 from symbounds.review.evidence.floats import Exhausted, trial_budget
 from symbounds.review.judging import judge
@@ -26,7 +27,6 @@ from symbounds.review.reading import form_faults, letters_in, read_step
 from symbounds.review.reading.letters import Letters
 from symbounds.review.reading.result import Reading, Unread
 from symbounds.review.results import Judgement, step_id
-from symbounds.review.roles import conditions_of, is_naming, previous, remember, role_of
 from symbounds.review.source.document import Display, Fault, Step
 from symbounds.review.walking import Scene
 
@@ -88,7 +88,8 @@ def _roles(
 ) -> Iterator[tuple[int, Role]]:
     """Each step is remembered when the next is asked for."""
     for position, step in enumerate(scene.display.steps):
-        role = role_of(scene.display, position, scene.role, readings[position], gatherer)
+        own = readings[position]
+        role = role_of(scene.display, position, scene.role, own if isinstance(own, list) else [], gatherer)
         yield position, role
         if step.claimed and role != "mentioned":
             remember(scene.display, position, role, scene.memory)

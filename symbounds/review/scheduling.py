@@ -22,13 +22,13 @@ from symbounds.review.walking import walk
 
 SPENT = "The budget of work for the paper ran out before its check was complete."
 _LANES = 2
-_LANE_WORK = 110_000_000
-"""In nodes that a trial evaluates. A core does about 3.5 million in a second."""
+_LANE_WORK = 125_000_000
+"""In nodes that a trial evaluates. A core does about 3 million in a second."""
 _STEP_WORK = 4_000_000
 _TRIALS_SHARE = 0.7
-_FAIR_SHARES = 5
+_FAIR_SHARES = 8
 """Most steps need little, so one may take several times its even share."""
-_TURN, _ATTEMPT = 100, 100_000
+_TURN, _ATTEMPT = 180, 100_000
 """What a turn of the prover's loops costs, and what an attempt costs besides."""
 _BACKSTOP_SECONDS = 50.0
 

@@ -11,7 +11,6 @@ from symbounds.review.context.setting import Fact
 from symbounds.review.reading import letter_of, letters_in, read
 from symbounds.review.reading.letters import Letters
 from symbounds.review.reading.result import Reading, Unread
-from symbounds.review.results import Judgement
 from symbounds.review.source.document import Display, Relation, Step
 from symbounds.terms import PROP, Term, conjuncts
 
@@ -22,9 +21,7 @@ def previous(display: Display, position: int) -> int | None:
     return next((k for k in reversed(range(position)) if display.steps[k].chain == chain >= 0), None)
 
 
-def role_of(
-    display: Display, position: int, role: Role, readings: list[Reading] | Judgement, gatherer: Gatherer
-) -> Role:
+def role_of(display: Display, position: int, role: Role, readings: Sequence[Reading], gatherer: Gatherer) -> Role:
     step, memory = display.steps[position], gatherer.memory
     if step.relation in (":=", "=:"):
         return "defined"
@@ -34,15 +31,11 @@ def role_of(
     if not is_first or step.relation != "=" or not step.claimed:
         return "claimed"
     kind = display.within[-1].kind if display.within else None
-    name = None if isinstance(readings, Judgement) else _named(readings[0].term)
+    name = _named(readings[0].term) if readings else None
     if name is not None and letter_of(name) in memory.functions_declared:
         return "defined"
     if role == "defined" or kind == "definition":
-        return (
-            "defined"
-            if name is not None or isinstance(readings, Judgement) or (kind == "definition" and not position)
-            else "claimed"
-        )
+        return "defined" if name is not None or not readings or (kind == "definition" and not position) else "claimed"
     is_new = name is not None and letter_of(name) in letters_in(step.left) and not memory.has_met(letter_of(name))
     return "plain" if is_new and kind != "theorem" else "claimed"
 
