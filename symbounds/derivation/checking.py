@@ -122,7 +122,7 @@ def _argued(task: Task, *, is_supposed: bool = False) -> Checked:
         theorem, conditions = _proved(at, task)
     except (RuleError, ScopeError, SortError) as error:
         result, suspicion = diagnosed(base, error, at, task.earlier)
-        named = _named(result, ctx, task)
+        named = _named(result, ctx, task, error)
         if of_sets.fault and named is result and result.verdict != "invalid":
             return Checked(replace(base, reason=of_sets.fault))
         return Checked(named, suspicion=None if named.verdict == "invalid" or of_sets.fault else suspicion)
@@ -160,10 +160,10 @@ def _argued(task: Task, *, is_supposed: bool = False) -> Checked:
     return Checked(without_false_citation(result, inherited, SHORT_SEARCH), conditions)
 
 
-def _named(result: StepResult, ctx: Context, task: Task) -> StepResult:
+def _named(result: StepResult, ctx: Context, task: Task, error: Exception | None = None) -> StepResult:
     afresh = Context().given(*ctx.sources)  # The step may have spent all its work.
     with afresh.session.within(_WORK_FOR_A_NAME):
-        return with_fallacy(result, afresh, task.reasons)
+        return with_fallacy(result, afresh, task.reasons, error)
     return result
 
 

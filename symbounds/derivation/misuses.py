@@ -4,7 +4,7 @@ A fallacy is `certain` where the claim is a premise with something random in the
 invalid. Otherwise the words are a hint, and the verdict is left to the search for a witness.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import product
@@ -16,6 +16,7 @@ from symbounds.derivation.scope_errors import (
     FIXED_CLASS,
     FOR_ALL_TIMES,
     PEELING,
+    as_variance,
     chosen_class,
     explained,
     random_variance,
@@ -54,12 +55,17 @@ class Fallacy(NamedTuple):
     certain: bool = False
 
 
-def with_fallacy(result: StepResult, ctx: Context, reasons: Reasons) -> StepResult:
+def with_fallacy(result: StepResult, ctx: Context, reasons: Reasons, error: Exception | None) -> StepResult:
     """The failed step's result, with the name of its fallacy if it has a known one."""
     claim, parts = result.statement, list(parts_of(reasons))
     calls = [part for part in parts if isinstance(part, Call)]
     premises = [s for part in parts if isinstance(part, Premise) for s in conjuncts(part.stated().conclusion)]
-    if claim is None or not parts or (result.verdict == "invalid" and result.suggestion):
+    if isinstance(error, ScopeError):
+        assumed = (h for part in parts if isinstance(part, Premise) for h in part.stated().hypotheses)
+        if _is_a_variance(error.fixed, assumed):
+            return replace(result, reason=as_variance(error, error.value), suggestion=PEELING)
+        return result
+    if claim is None or not parts:
         return result
     given = [*premises, *([] if result.yielded is None else conjuncts(result.yielded))]
     found = _about_an_event(ctx, claim, premises, calls) or _unbounded_stopping(ctx, claim, given, calls)
@@ -69,6 +75,17 @@ def with_fallacy(result: StepResult, ctx: Context, reasons: Reasons) -> StepResu
     if found.certain or result.verdict == "invalid":
         return replace(result, verdict="invalid", reason=found.words, suggestion=found.way_out)
     return replace(result, reason=(*found.words, " ", *result.reason), suggestion=found.way_out)
+
+
+def _is_a_variance(constant: Term, hypotheses: Iterable[Term]) -> bool:
+    """Whether a hypothesis makes the constant a variance, a bound on one, or a sub-Gaussian parameter."""
+    for node in (node for hypothesis in hypotheses for node in hypothesis.walk()):
+        if node.alias and node.alias[0].name == "SubGaussian" and constant in node.alias[1][-1].free:
+            return True
+        names = {side.alias[0].name for side in node.args if side.alias} if node.op in ("le", "eq") else set()
+        if "Var" in names and any(constant in side.free and not side.alias for side in node.args):
+            return True
+    return False
 
 
 def _likely(statement: Term) -> Confidence | None:
@@ -189,7 +206,7 @@ def _random_variance(wanted: Confidence, likely: Sequence[Confidence]) -> Fallac
 def _chosen_class(claim: Term, calls: Sequence[Call], premises: Sequence[Term]) -> Fallacy | None:
     """The claim's class depends on the data, and it is argued from a bound for a fixed one."""
     deviations = [call.arguments.get("deviation") for call in calls if call.rule.name in _FOR_A_CLASS]
-    by_rule = any(deviation is None or deviation in set(claim.walk()) for deviation in deviations)
+    by_rule = any(deviation is None or chosen_class(claim, deviation) for deviation in deviations)
     of_a_class = [premise for premise in premises if _likely(premise) and _has_a_class(premise)]
     words = chosen_class(claim)
     if not words or not (by_rule or of_a_class) or any(map(chosen_class, of_a_class)):

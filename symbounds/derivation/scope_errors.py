@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from symbounds.derivation.results import Message
+from symbounds.notation.symbolic.processes_terms import event_awaited
 from symbounds.notation.symbolic.sets import as_supremum
 from symbounds.terms import INT, ONE, RANGE, Draws, ScopeError, Term, is_function, is_numeric, unbind
 
@@ -23,9 +24,14 @@ def explained(error: ScopeError, claim: Term | None) -> tuple[Message, Message]:
     if not _is_prior(error) and claim is not None and (words := chosen_class(claim)):
         return words, FIXED_CLASS
     if is_numeric(value.sort) and (variance := random_variance(value, drawn)) is not None:
-        words = ("The variance is random: ", variance, " depends on ", drawn, ". The bound holds for each ", fixed)
-        return (*words, " that is fixed before ", drawn, " is drawn, and not for ", value, "."), PEELING
+        return as_variance(error, variance), PEELING
     return _out_of_scope(error), _ways_out(error)
+
+
+def as_variance(error: ScopeError, variance: Term) -> Message:
+    words = ("The variance is random: ", variance, " depends on ", error.drawn, ". The bound holds for each ")
+    instead = () if variance is error.value else (", and not for ", error.value)
+    return (*words, error.fixed, " that is fixed before ", error.drawn, " is drawn", *instead, ".")
 
 
 def times_in(node: Term, draws: Draws) -> Iterator[Term]:
@@ -33,6 +39,8 @@ def times_in(node: Term, draws: Draws) -> Iterator[Term]:
     drawn = dict(draws)
 
     def inside(part: Term, summed: frozenset[Term]) -> Iterator[Term]:
+        if event_awaited(part):
+            return
         if part.op == "integral" and part.args[1].op == "range":
             index, indices, term = unbind(part)
             reads = (read for read in term.walk() if read.op == "index" and read.args[0] in drawn)
@@ -70,10 +78,15 @@ def random_variance(node: Term, drawn: Term) -> Term | None:
     return None
 
 
-def chosen_class(claim: Term) -> Message:
-    """Says so if the claim ranges over a class whose members, or their number, depend on a sample that it draws."""
-    samples = {unbind(n)[0] for n in claim.walk() if n.op == "integral" and n.args[1].op == "product"}
-    for node in claim.walk():
+def chosen_class(claim: Term, within: Term | None = None) -> Message:
+    """Says so if the claim ranges over a class whose members, or their number, depend on a sample that it draws.
+
+    What is drawn given a sample depends on it too. The class is looked for `within` another term, if one is given.
+    """
+    draws = [unbind(node)[:2] for node in claim.walk() if node.op == "integral" and node.args[1].sort != RANGE]
+    samples = {variable for variable, law in draws if law.op == "product"}
+    samples |= {variable for variable, law in draws if not samples.isdisjoint(law.free)}
+    for node in (claim if within is None else within).walk():
         for part in _defining(node):
             for drawn in sorted(samples & part.free, key=repr):
                 return ("The class is chosen after the data: ", part, " depends on ", drawn, _NEEDS_FIXED)

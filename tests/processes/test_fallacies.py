@@ -71,6 +71,15 @@ def test_a_random_variance(how):
     assert reason.startswith("The variance is random")
 
 
+def test_a_variance_is_known_by_its_role():
+    law, estimate = Distribution("D", x), declare("estimate", Reals)(x)
+    tail = Pr(Abs(x - E(x, law)) >= sqrt(v / delta), law) <= delta
+    chebyshev_bound = Derivation().step("premise", tail, by=chebyshev, given=Var(x, law) <= v)
+    verdict, reason = outcome(tail.subs(v, 1), choose(chebyshev_bound, {v: estimate}))
+    assert verdict == "invalid"
+    assert reason.startswith("The variance is random: estimate(x)")
+
+
 @pytest.mark.parametrize("condition", [Eq(w, output), size(w) <= size(output), seen <= b])
 def test_a_class_chosen_after_the_data(condition):
     complexity = Rademacher(loss(w, Z[i]), (w, condition), (i, 1, n))
