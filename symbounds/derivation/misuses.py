@@ -259,7 +259,7 @@ def _has_a_horizon(ctx: Context, time: Term) -> bool:
     if (awaited := event_awaited(time)) is not None:
         event = awaited[0]
         return any(is_about_times(part) for part in (event.args if event.op == "or" else [event]))
-    if time.op == "min" or not any(part.op in ("app", "maximum") for part in time.walk()):
+    if time.op in ("min", "ite") or not any(part.op in ("app", "maximum") for part in time.walk()):
         return True
     comparisons = (part for hypothesis in ctx.hypotheses for part in hypothesis.walk() if part.op in ("le", "lt"))
     return any(part.args[0] == time for part in comparisons)

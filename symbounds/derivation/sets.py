@@ -148,16 +148,21 @@ def _of_one(ctx: Context, node: Term, place: Place) -> Granted:
     if place.guards and reason.shown:
         above = forall([v for v in general if v not in place.bound], place.closed(above_members(node)))
     if among.condition == TRUE:
-        return Granted(ctx.given(_resting_on(above, reason.shown)), (above,), tuple(reason.shown))
+        ctx = _with_plain_members(ctx.given(_resting_on(above, reason.shown)), node, among, place)
+        return Granted(ctx, (above,), tuple(reason.shown))
     parameters = [variable for variable in general if variable in among.condition.free]
     inhabited = ~~forall([*parameters, point], among.condition >> among.listed())
     listed = _listed(outside, among, place, kernel.assume(inhabited), parameters)
     if listed is None:
         return Granted(ctx, fault=("The set in ", node, " may be empty. Assume the condition of one of its members."))
-    ctx = ctx.given(_resting_on(above, reason.shown), listed)
-    if among.point.sort == REAL and not place.bound:  # No term shows the prover that the ends are worth a try.
-        ctx = ctx.given(*filter(None, (at_member(ctx, node, point) for point in islice(_points(among), 9))))
+    ctx = _with_plain_members(ctx.given(_resting_on(above, reason.shown), listed), node, among, place)
     return Granted(ctx, (above, inhabited), (*reason.shown, listed))
+
+
+def _with_plain_members(ctx: Context, node: Term, among: Members, place: Place) -> Context:
+    """No term shows the prover that 0 and the ends of an interval are worth a try."""
+    points = islice(_points(among), 9) if among.point.sort == REAL and not place.bound else ()
+    return ctx.given(*filter(None, (at_member(ctx, node, point) for point in points)))
 
 
 def _resting_on(statement: Term, reasons: list[Theorem]) -> Theorem:

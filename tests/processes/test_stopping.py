@@ -26,6 +26,12 @@ CASES = {
         StoppingTime(tau, iid),
     ),
     "dominated": (kept, dominated_stopping(M(t), P, sigma, r), stops, AtEachTime(Abs(M(t)) <= r, P, 0)),
+    "capped": (
+        Eq(E(M(Min(sigma, n)), P), E(M(0), P)),
+        bounded_stopping(M(t), P, Min(sigma, n), n),
+        stops[:1],
+        StoppingTime(sigma, P),
+    ),
     "exit": (kept, exit_stopping(M(t), P, sigma, r, 1), [*stops, *inside], short),
     "two-sided": (far, azuma_martingale(M(t), P, 1, n, r, True), [short], Martingale(M(t), P)),
     "one draw": (Eq(E(X[n], iid), mu), None, [], mean),

@@ -11,6 +11,7 @@ from symbounds.notation.symbolic.boundary import Reader
 from symbounds.notation.symbolic.from_sympy import Readable, TermReader
 from symbounds.notation.symbolic.native import SYMPY_CLASSES
 from symbounds.notation.symbolic.nodes import combine
+from symbounds.notation.symbolic.processes_terms import least
 from symbounds.notation.symbolic.sets import is_range
 from symbounds.notation.symbolic.spaces import checked_name
 from symbounds.notation.symbolic.vectors import coordinatewise, space_of, vector_function
@@ -52,8 +53,8 @@ def Max(*values: Any) -> Any:
 
 
 def Min(*values: Any) -> Any:
-    """The least of the values."""
-    return combine(terms.least, *values)
+    """The least of the values. One of two may be a random time, which may be ∞."""
+    return combine(least, *values)
 
 
 @coordinatewise(1, 2)

@@ -91,6 +91,8 @@ def E_before(value: Any, law: Measure, time: Any = None) -> Any:
     """E_{t−1}: the mean, given the past, of what is known at time t. By default t is the process's own."""
     reader, _, now, path = _clock(law, time)
     node = reader.read(value)
+    if now.op == "num" and now.value < 1:
+        raise InputError(f"the first draw is at time 1, so there is no mean before time {text(now)}")
     for part in notions.looks_ahead(node, path, now, (now >= 1, *reader.assumptions(now))):
         raise InputError(
             f"E_before at time {text(now)} averages over {text(path[now])} alone, and {text(part)} may look further"

@@ -87,6 +87,25 @@ def has_stopped(stop: Term, time: Term) -> Term:
     return stop <= time if terms.is_total(stop) else defined(stop) & (stop <= time)
 
 
+def is_random_time(node: Term) -> bool:
+    """Whether the term is a first time, or an arbitrary time that may be ∞."""
+    function = node.args[0].sort if node.op == "app" else node.sort
+    is_arbitrary = function.kind == "partial function" and [part.kind for part in function.parts] == [
+        "sequence",
+        "integer",
+    ]
+    return is_arbitrary or event_awaited(node) is not None
+
+
+def least(*values: Term) -> Term:
+    """Their minimum. That of a time and a number is the number where the time is ∞."""
+    times = [value for value in values if is_random_time(value)]
+    if len(values) != 2 or len(times) != 1:
+        return terms.least(*values)
+    other = values[values[0] is times[0]]
+    return ite(has_stopped(times[0], other), times[0], other)
+
+
 def event_awaited(time: Term) -> tuple[Term, Term] | None:
     """The event and its variable for the time, if this is the first time of an event, under whatever name."""
     match time:

@@ -28,11 +28,13 @@ from symbounds.tactics.processes.histories import (
     redrawn_times,
     result_of,
     simplified,
+    without_negations,
 )
 from symbounds.tactics.processes.paths import change_in
 from symbounds.terms import (
     INT,
     ONE,
+    PROP,
     RANGE,
     Term,
     almost,
@@ -227,15 +229,28 @@ def _sees_only(ctx: Context, horizon: Horizon, reach: Reach) -> Theorem | None:
     path = fresh(own, ctx.variables, horizon.statement)
     body = substitute(body, {own: path})
     sides = (body if body.op == "iff" else body.args[1]).args
+    for time in filter(notions.is_random_time, _capped_times(horizon.subject)):
+        # τ ∧ n has come just if τ has or n has.
+        now = fresh(var("t", INT), time, own)
+        stops = ctx.prove(notions.known_throughout(own, now, notions.has_stopped(time, now), 0), reach)
+        known = ctx.use(follows(without_negations(stops.conclusion), stops), horizon.time)
+        return kernel.generalise(follows(body, ctx.instance(known, path)), path)
     links = [_simplified(ctx, side) for side in sides]
     first, second = (result_of(link) if link else side for link, side in zip(links, sides, strict=True))
     if first == second:
         return kernel.generalise(follows(agree(*sides), *filter(None, links)), path)
     guards = tuple(filter(notions.is_about_times, ctx.known))
     parts = notions.looks_ahead(horizon.subject, own, horizon.time, guards)
-    if reach == Reach.FULL and any(part.op == "index" for part in parts):
+    is_awaited = any(map(notions.event_awaited, horizon.subject.walk()))  # `first_time` may yet show it.
+    if reach == Reach.FULL and not is_awaited and any(part.op == "index" for part in parts):
         raise LooksAhead(*_not_known(horizon.subject, own, horizon.time))
     raise Stuck(horizon.statement, False, ctx)
+
+
+def _capped_times(statement: Term) -> list[Term]:
+    """τ, if the statement compares τ ∧ n with a time."""
+    comparison = conjuncts(statement)[-1] if statement.sort == PROP else statement
+    return [side.args[1] for side in comparison.args[:1] if comparison.op == "le" and side.op == "ite"]
 
 
 def _not_known(subject: Term, path: Term, time: Term) -> tuple[str | Term, ...]:
