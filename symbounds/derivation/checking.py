@@ -127,7 +127,8 @@ def _argued(task: Task, *, is_supposed: bool = False) -> Checked:
             return Checked(replace(base, reason=of_sets.fault))
         return Checked(named, suspicion=None if named.verdict == "invalid" or of_sets.fault else suspicion)
     derived = sets.granted(ctx, [theorem.conclusion] if base.statement is None else [])
-    if fault := of_sets.fault or derived.fault:
+    own = theorem.citations.difference(*(done.result.citations for done in task.premises.values()))
+    if fault := of_sets.fault or derived.fault or (not is_supposed and sets.in_citations(own, base.statement)):
         return Checked(replace(base, reason=fault))
     theorem = sets.resting_on(theorem, (*of_sets.shown, *derived.shown))
     origins |= {statement: statement for statement in (*of_sets.assumed, *derived.assumed)}
@@ -237,9 +238,7 @@ def with_evidence(
     done: Checked, hypotheses: tuple[Term, ...], stored: Any, search: float, timeout: float, dimensions: Dimensions
 ) -> StepResult:
     """The result after the search for witnesses, in the time that the proof has left."""
-    of_sets = sets.in_models(
-        (*hypotheses, *filter(_is_stated, [None if done.result.theorem else done.result.statement]))
-    )
+    of_sets = sets.in_models(hypotheses, None if done.result.theorem else done.result.statement)
     result = _searched(done, hypotheses + of_sets, stored, search, timeout, dimensions)
     return replace(result, hypotheses=tuple(h for h in result.hypotheses if h not in of_sets)) if of_sets else result
 

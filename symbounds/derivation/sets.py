@@ -13,7 +13,7 @@ from typing import NamedTuple
 from symbounds import kernel
 from symbounds.derivation.continuity import Continuity, Place
 from symbounds.derivation.results import Message
-from symbounds.kernel import Theorem
+from symbounds.kernel import Citation, Theorem
 from symbounds.notation.symbolic.sets import (
     Members,
     above_members,
@@ -39,6 +39,7 @@ from symbounds.terms import (
     fresh,
     is_function,
     is_total,
+    opened,
     ordered,
     sequence,
     sequence_of,
@@ -67,9 +68,27 @@ def granted(ctx: Context, stated: Iterable[Term], mentioned: Iterable[Term] = ()
     return result
 
 
-def in_models(statements: Iterable[Term]) -> tuple[Term, ...]:
+def in_citations(citations: Iterable[Citation], claim: Term | None) -> Message:
+    """A citation holds for every sequence. Only a claim whose suprema were granted has that among its hypotheses."""
+    for citation in citations:
+        cited = citation.statement
+        while cited.op == "forall" and cited != claim:
+            cited = opened(cited)[1]
+        cited = cited.args[1] if cited.op == "implies" and cited != claim else cited
+        if any(map(is_dense, cited.free)) and (cited != claim or _has_separability(cited)):
+            return ("A supremum over a set can be cited only as a step's whole claim, and separability only assumed.",)
+    return ()
+
+
+def _has_separability(statement: Term) -> bool:
+    return any(as_family(node) is not None for node, _ in _uses(statement, Place()))
+
+
+def in_models(hypotheses: Iterable[Term], claim: Term | None) -> tuple[Term, ...]:
     """What a counterexample must meet, if its suprema are to be those of the whole sets."""
-    found, fault = _read(statements)
+    if claim is not None and _has_separability(claim):
+        return (FALSE,)  # One poor sequence does not show that there is none.
+    found, fault = _read((*hypotheses, *([] if claim is None else [claim])))
     whole = (place.closed(conj(_parts(node)[1].listed(), above_members(node))) for node, place in found)
     return (FALSE,) if fault else tuple(dict.fromkeys(whole))
 

@@ -115,7 +115,7 @@ def test_a_variance_that_is_random_is_named():
     centred = [AtEachTime(Eq(E_before(Y(t), any_process), 0), any_process), AtEachTime(Abs(Y(t)) <= 1, any_process)]
     found = outcome(None, by=freedman(Y(t), any_process, 1, V.subs(t, n), a), given=centred)
     assert found["verdict"] == "invalid"
-    assert "was fixed before X was drawn" in found["reason"]
+    assert "The variance is random" in found["reason"]
 
 
 def test_a_rate_that_is_not_predictable_is_named():

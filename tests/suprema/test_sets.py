@@ -88,6 +88,11 @@ def test_a_member_outside_the_set_does_not_count():
     assert result(cubic >= 2, by=at_member(cubic, 2))["verdict"] == "unknown"
 
 
+def test_only_a_granted_supremum_can_be_cited():
+    assert result(Sup(phi(x), unit) <= 1, by=cite("a book"), given=small)["verdict"] == "proved"
+    assert "only assumed" in result(Separable(x * y, unit, y), by=cite("a book"))["reason"]
+
+
 def test_a_poor_sequence_is_no_counterexample():
     d = Derivation()
     assert d.step("true", Sup(x * (1 - x) ** 2, unit) >= Rational(4, 27)).check(0.3).verdict == "unknown"
