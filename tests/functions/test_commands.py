@@ -37,7 +37,7 @@ def applied(name, x):
 def test_a_mean_is_bounded_and_a_false_bound_has_a_model(name):
     low, high = (1, symbounds.Rational(5, 4))[:: 1 if USES[name][1] else -1]
     d = Derivation(name)
-    d.assume(ForAll(w, (X >= 1) & (4 * X <= 5)))
+    d.assume(ForAll(w, (X >= 1) & (X <= symbounds.Rational(5, 4))))
     d.step("true", E(applied(name, X), P) <= applied(name, high))
     d.step("false", E(applied(name, X), P) <= applied(name, low), expect="refuted")
     report = d.check()

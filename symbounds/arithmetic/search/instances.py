@@ -29,7 +29,7 @@ def for_solver(atoms: list[Atom]) -> Iterator[list[Instance]]:
         (name, pair)
         for function, kind in _SHOWN_BY.items()
         for name in (f"{function} is increasing", f"{function} is decreasing")
-        for pair in combinations(arguments(special, kind), 2)
+        for pair in combinations(_with_shifts(special, kind), 2)
         if name in statements()
     ]
     sums = [(u, v) for u in angles for v in angles if u + v in angles]
@@ -39,6 +39,12 @@ def for_solver(atoms: list[Atom]) -> Iterator[list[Instance]]:
     yield [*identities_of_gamma(special)]
     yield [("Lipschitz", pair) for pair in combinations(angles, 2)]
     yield [each for factor in special if not factor.closed for each in series(factor)]
+
+
+def _with_shifts(atoms: list[Atom], kind: str) -> list[Poly]:
+    """The normal form writes ψ(x) by ψ(x + 1) and ψ(5/4) by ψ(1/4), so an argument stands for a neighbour too."""
+    found = arguments(atoms, kind)
+    return [*(u - ONE if u.atoms else u + ONE for u in found if kind == "digamma"), *found]
 
 
 def _towards_a_known_angle(angle: Poly) -> Iterator[tuple[Poly, Poly]]:

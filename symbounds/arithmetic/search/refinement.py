@@ -167,4 +167,8 @@ class Refinement:
                         break
             if broken:
                 return broken
-        return []
+        if all(holds(fact, model) for fact in self.case.relations):
+            return []
+        # The model lies at a tie, within rounding, where no law can be seen to break.
+        orders = (each for tier in self._tiers for each in tier if each[0].endswith("creasing"))
+        return [each for each in orders if each not in self.chosen][:_MAX_POINTS]
