@@ -3,6 +3,7 @@
 Names load when first used, so that `symbounds.numeric` needs neither sympy nor z3.
 """
 
+import sys
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
@@ -21,6 +22,8 @@ _LIGHT = {"decide": "deciding", "InputError": "errors", "SymboundsError": "error
 def __getattr__(name: str) -> Any:
     if name in _LIGHT:
         return getattr(import_module(f"symbounds.{_LIGHT[name]}"), name)
+    if name in getattr(sys.modules.get("symbounds.api"), "__all__", ()):  # `import *` asks for each name.
+        return getattr(sys.modules["symbounds.api"], name)
     from importlib.util import find_spec
 
     if name.isidentifier() and not name.startswith("__") and find_spec(f"symbounds.{name}"):
