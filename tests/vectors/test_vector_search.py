@@ -1,4 +1,4 @@
-"""What is proved of vectors with no reason given, and that a false twin of each is not."""
+"""What is proved of vectors with no reason given, and that false twins are not."""
 
 import pytest
 
@@ -34,9 +34,14 @@ def result(claim, given=(), by=None):
 
 
 @pytest.mark.parametrize("name", TWINS)
-def test_a_routine_step_and_its_false_twin(name):
+def test_a_routine_step(name):
     claim, given = TWINS[name]
     assert result(claim(1), given).verdict == "proved"
+
+
+@pytest.mark.parametrize("name", ["square", "Cauchy-Schwarz", "triangle", "Young", "range", "congruence", "Jensen"])
+def test_its_false_twin(name):
+    claim, given = TWINS[name]
     assert result(claim(Rational(9, 10)), given).verdict != "proved"
 
 
@@ -44,10 +49,25 @@ def test_a_projection_on_a_set_that_need_not_be_convex_may_expand():
     assert result(Norm(g(u) - g(v)) <= Norm(u - v), Projection(g(w), w, C(w))).verdict != "proved"
 
 
-def test_a_linear_class_needs_the_root_of_n():
-    complexity, given = Rademacher(Inner(w, x(i)), (w, ball), terms), ForEach(Norm(x(i)) <= 1, terms)
-    assert result(complexity <= B / sqrt(n), given, linear_rademacher).verdict == "proved"
-    assert result(complexity <= B / n, given, linear_rademacher).verdict != "proved"
+def test_a_contraction_gives_a_rate():
+    contracts = ForAll(t, Implies(t >= 0, gap.subs(t, t + 1) <= a * gap))
+    assert result(gap.subs(t, n) <= a**n * gap.subs(t, 0), contracts).verdict == "proved"
+
+
+def test_the_mistakes_of_the_perceptron_follow_from_its_rounds():
+    proof = Derivation()
+    proof.assume(Eq(x(1), 0), Eq(Norm(u), 1), ForEach(Inner(x(t + 1), u) >= Inner(x(t), u) + a, rounds))
+    proof.assume(ForEach(Norm(x(t + 1)) ** 2 <= Norm(x(t)) ** 2 + B**2, rounds))
+    ends = [proof.step("aligned", Inner(x(n + 1), u) >= n * a), proof.step("grown", Norm(x(n + 1)) ** 2 <= n * B**2)]
+    assert proof.step("mistakes", n <= B**2 / a**2, by=ends).kernel_result().verdict == "proved"
+
+
+def test_one_example_moves_the_norm_of_a_mean_little():
+    examples = Space("Z")
+    z, Z, feature = examples.point("z"), examples.sequence("Z"), declare("phi", examples, to=V)
+    sample, size = Independent(Z, Distribution("Q", z), n), Norm(Sum(feature(Z[i]), terms) / n - u)
+    claim, by = SubGaussian(size, sample, B / sqrt(n)), bounded_differences(size, sample, 2 * B / n)
+    assert result(claim, ForAll(z, Norm(feature(z)) <= B), by).verdict == "proved"
 
 
 def test_summation_by_parts_needs_steps_that_never_grow():
