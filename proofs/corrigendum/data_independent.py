@@ -15,7 +15,12 @@ def spread(moment):
     return moment ** (1 / t) / (delta / 2) ** (1 / t)
 
 
-bernoulli = d.step("bernoulli", 1 + m / t <= exp(m - y) + m / (t * m**t) * y**t, given=[t >= 1, m > 0, y >= 0])
+bernoulli = d.step(
+    "bernoulli",
+    m / t + y - m <= m / (t * m**t) * y**t,
+    by=1 + t * (y / m - 1) <= (y / m) ** t,
+    given=[t >= 1, m > 0, y >= 0],
+)
 either_sign = d.step(
     "either-sign",
     exp(u) <= exp(b + a) + exp(b - a),
@@ -28,11 +33,14 @@ any_line = d.step(
     (1 + r) * far <= delta / 2 * tilted + u,
     by=by_cases(
         Abs(x) > epsilon,
-        then=choose(either_sign, {u: m - y + log(2 / delta), a: lam * x, b: -(lam**2) * v / (2 * n) - j}),
+        then=[
+            1 + r <= exp(m - y) + u,
+            choose(either_sign, {u: m - y + log(2 / delta), a: lam * x, b: -(lam**2) * v / (2 * n) - j}),
+        ],
     ),
     given=[
         *(lam >= 0, lam * epsilon - lam**2 * v / (2 * n) >= k + m + log(2 / delta)),
-        *(j <= k + y, u >= 0, 1 + r <= exp(m - y) + u),
+        *(j <= k + y, u >= 0, r + y - m <= u),
     ],
 )
 reach = spread(M)

@@ -3,6 +3,7 @@
 A theorem cannot leave the process that proved it, so a worker's results come back without theirs.
 """
 
+import atexit
 import gc
 import io
 import mmap
@@ -24,6 +25,8 @@ from symbounds.terms import Term
 from symbounds.terms.core import aliased
 
 _MOST_WORKERS = 8
+_ended: list[int] = []
+"""Workers that are yet to be reaped. Their memory takes a while to free, and the report need not wait for that."""
 
 Result = TypeVar("Result")
 
@@ -40,6 +43,7 @@ def shared_out(
 
     `needs` has for each item the bits of its own position and of those that checking it takes in, as from `closures`.
     """
+    _reap()
     jobs = min(jobs, len(items))
     if jobs < 2 or sys.platform != "linux" or threading.active_count() > 1:
         return {}
@@ -65,7 +69,7 @@ def shared_out(
         for worker, outlet in workers.items():
             outlet.close()
             os.kill(worker, signal.SIGKILL)
-            os.waitpid(worker, 0)
+            _ended.append(worker)
 
 
 class Claims:
@@ -148,6 +152,13 @@ def _forked(work: Callable[[], Iterator[tuple[int, Any]]]) -> tuple[int, BinaryI
             pipe.write(buffer.getvalue())
     finally:
         os._exit(0)
+
+
+@atexit.register
+def _reap() -> None:
+    while _ended:
+        with suppress(ChildProcessError):
+            os.waitpid(_ended.pop(), 0)
 
 
 def _end_with(parent: int) -> None:

@@ -225,6 +225,15 @@ _FOLD: dict[str, Callable[[list[Any]], Any]] = {
 }
 
 
+def _unscaled(node: Term, small: Term, large: Term) -> tuple[Term, Term]:
+    """4x ≤ 5 as x ≤ 5/4."""
+    for side, other, way in ((small, large, 1), (large, small, -1)):
+        if side.op == "mul" and side.args[1:] == (node,) and side.args[0].op == "num" and side.args[0].value > 0:
+            end = _folded(other / side.args[0])
+            return (node, end) if way > 0 else (end, node)
+    return small, large
+
+
 def _stated(ctx: Context, node: Term, varying: frozenset[Term]) -> Interval:
     """Bounds that a fact states outright."""
     reasons = tuple(instances(ctx, atoms(node)))
@@ -235,7 +244,7 @@ def _stated(ctx: Context, node: Term, varying: frozenset[Term]) -> Interval:
             values = [option.args[1] for option in options]
             return Interval(_folded(least(*values)), _folded(greatest(*values)), reasons)
         if statement.op in ("le", "lt"):
-            small, large = statement.args
+            small, large = _unscaled(node, *statement.args)
             if large == node and small.free.isdisjoint(varying):
                 lows.append(small)
             elif small in (node, abs(node)) and large.free.isdisjoint(varying):

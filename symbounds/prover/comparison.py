@@ -73,9 +73,10 @@ def _compared(ctx: Context, node: Term, other: Term, reach: Reach) -> Iterator[T
             below = above = exact
             ctx.session.proved.setdefault(same, []).append(exact)
         if event_of(f) is not None and not below:
-            below = inner(inside_all(scopes, bound <= f))
-            # The converse of what holds is seldom true too, and gets only a brief look.
-            above = inner(inside_all(scopes, f <= bound), reach=Reach.DEFINEDNESS if below else reach)
+            # The converse of what holds is seldom true too, so both get a brief look first.
+            for effort in dict.fromkeys((min(reach, Reach.DEFINEDNESS), reach)):
+                if not (below or above):
+                    below, above = (inner(inside_all(scopes, s), reach=effort) for s in (bound <= f, f <= bound))
         if below or above:
             lower, upper = (parts if below else only(f)), (parts if above else only(f))
             yield from filter(None, [unless_stuck(partial(between, ctx, draws, lower, f, upper, reach))])
