@@ -19,7 +19,7 @@ from symbounds.review.evidence.worlds import World
 from symbounds.review.proving import Proof
 from symbounds.review.reading import OUTCOME
 from symbounds.review.verifying import has_several_draws, holds, verified
-from symbounds.terms import PROP, REAL, Term, eq, event_of, is_numeric, num, operands, ordered
+from symbounds.terms import PROP, REAL, Term, conjuncts, eq, event_of, is_numeric, num, operands, ordered
 
 FEWEST_WORLDS = 6
 BUDGET = 500_000
@@ -119,7 +119,8 @@ def _tried(claim: Term, setting: Setting, known: Trial | None = None) -> _Failur
             trial = known if known and is_known else unless_stuck(claim, usual.setup(), 20)
             trial = pressed(claim, trial) if is_plain_bound(claim) and len(trial.failed) < 3 else trial
             if len(trial.worlds) >= FEWEST_WORLDS:
-                return _Failure(claim, usual, trial, level is setting and not trial.unmet)
+                met = tuple(fact for fact in usual.facts if set(trial.unmet).isdisjoint(conjuncts(fact.statement)))
+                return _Failure(claim, replace(usual, facts=met), trial, level is setting and not trial.unmet)
     return None
 
 

@@ -12,6 +12,7 @@ from symbounds.review.context.statements import is_range
 from symbounds.review.evidence.floats import Exhausted, NoValue, close, trial_budget
 from symbounds.review.evidence.repairs import Repair, changes_nothing, repairs, reversed_sign
 from symbounds.review.evidence.trials import Trial, unless_stuck
+from symbounds.review.proving import is_constant
 from symbounds.terms import INT, PROP, Term, eq, event_of, is_numeric
 
 _MOST_FOUND = 3
@@ -94,6 +95,8 @@ def _keeps_holding(claim: Term, setting: Setting, signed: bool = False) -> bool:
 def is_backwards(claim: Term, setting: Setting, trial: Trial) -> bool:
     """Whether it holds the other way round, whatever the signs of the symbols that the paper leaves open."""
     turned = reversed_sign(claim).claim
+    if any(side.free and is_constant(side, trial) for side in claim.args):  # That side was likely misread.
+        return False
     # The few values of a variable that only one side has may make an event certain, or impossible.
     is_one_sided = not all(any(part.op == "integral" for part in side.walk()) for side in claim.args)
     if is_one_sided and any(lone_symbols(claim, setting)) and any(event_of(part) is not None for part in claim.walk()):
