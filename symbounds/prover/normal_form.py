@@ -221,7 +221,7 @@ def _equations(ctx: Context, node: Term) -> Iterator[Theorem | None]:
         yield unless_stuck(partial(between, ctx, ((x, domain),), cases, body, cases, Reach.UNFOLDING))
     if _belongs_outside(ctx, node):
         yield _exchanged(ctx, node)
-    if domain.op in ("product", "range", "gaussian"):
+    if domain.op in ("product", "range", "gaussian") or body.op == "density":
         for theorem in about(ctx, NORMAL, node, Reach.UNFOLDING, first_only=True):
             yield theorem if theorem.conclusion.op == "eq" and theorem.conclusion.args[0] == node else None
 

@@ -149,6 +149,9 @@ def _completions(ctx: Context, instance: Instance, depth: int) -> Iterator[Insta
             # A slope may be read off a fact or off the term itself, so a notion does not end the list.
             if found and not pattern.alias:
                 return
+            # But its parameter is not to be any number that some fact calls positive.
+            if pattern.alias and pattern.op == "forall" and all(is_numeric(v.sort) for v in missing & pattern.free):
+                return
 
 
 class _Under(NamedTuple):

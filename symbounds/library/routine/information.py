@@ -94,7 +94,7 @@ def log_sum(u: Terms, v: Terms, indices: Range) -> Proof:
     return step(claim, by=algebra(top > 0, bottom > 0, sandwich(line, u * log(u / v), u * log(u / v), indices)))
 
 
-@theorem(DENSITY, tags=["equation", "envelope"])
+@theorem(DENSITY, tags=["normal", "envelope"])
 def density_mean(law: Law = Q) -> Proof:
     """A density has mean 1."""
     given(AbsolutelyContinuous(Q, P))

@@ -61,6 +61,11 @@ def _is_bare(pattern: Term) -> bool:
     return domain.sort != RANGE or (len(domain.args) == 2 and not is_triangle)
 
 
+def _marks(node: Term) -> frozenset[str]:
+    """Its telling operators, and its name if it has one, as a divergence does."""
+    return heads(node) | {node.alias[0].name} if node.alias else heads(node)
+
+
 def _lemmas(node: Term) -> Iterator[Lemma]:
     """Those with a trigger of this shape."""
     for lemma in tagged():
@@ -80,14 +85,16 @@ def conclusions(
 ) -> Iterator[tuple[Term, Instance]]:
     """Comparisons that speak of a term, each with the instance behind it, whose hypotheses are not yet checked."""
     in_sight, indices, seen = [other for other in in_sight if other != node], list(indices), set()
-    spoken_of = heads(node).union(*map(heads, in_sight), *map(heads, ctx.known))
+    stated = (node, *in_sight, *(part for fact in ctx.known for part in aggregates(fact)))
+    spoken_of = frozenset[str]().union(*map(_marks, stated), *map(heads, ctx.known))
+    spoken_of |= {"density" for fact in ctx.known if fact.op == "continuous"}
     for lemma in (lemma for lemma in _lemmas(node) if lossy in (None, LOSSY in lemma.tags)):
         for form in lemma.forms(node):
             for relation, pattern, way in _triggers(form):
                 if pattern.op != node.op or (way is not None and way != upper):
                     continue
                 others = [atom for atom in aggregates(relation) if atom not in aggregates(pattern)]
-                if _is_bare(pattern) and way is None and not all(heads(other) <= spoken_of for other in others):
+                if _is_bare(pattern) and way is None and not all(_marks(other) <= spoken_of for other in others):
                     continue
                 for match in matches(ctx, Match(form), pattern, node):
                     if EQUATION not in lemma.tags and _has_unit_factor(match, pattern):
