@@ -10,6 +10,7 @@ from functools import partial
 from itertools import product
 from typing import NamedTuple
 
+from symbounds.derivation.readings import Unsettled
 from symbounds.derivation.reasons import Call, Premise, Reasons, by_theorem, parts_of
 from symbounds.derivation.results import Message, StepResult
 from symbounds.derivation.scope_errors import (
@@ -65,7 +66,7 @@ def with_fallacy(result: StepResult, ctx: Context, reasons: Reasons, error: Exce
         if _is_a_variance(error.fixed, assumed):
             return replace(result, reason=as_variance(error, error.value), suggestion=PEELING)
         return result
-    if claim is None or not parts:
+    if claim is None or not parts or isinstance(error, Unsettled):
         return result
     given = [*premises, *([] if result.yielded is None else conjuncts(result.yielded))]
     found = _about_an_event(ctx, claim, premises, calls) or _unbounded_stopping(ctx, claim, given, calls)
@@ -128,10 +129,11 @@ def _substituted(ctx: Context, given: Confidence, wanted: Confidence) -> ScopeEr
     fixed = given.event.free.difference(dict(given.draws), given.level.free, *(law.free for _, law in given.draws))
     own = dict(zip(dict(given.draws), drawn, strict=False))
     watched = _watched(wanted)
+    seen = [variable for variable, law in drawn.items() if variable in own.values() or not law.free.isdisjoint(drawn)]
     for ours, theirs in product(_comparisons(given.event), _comparisons(wanted.event)):
         values = match(ours, theirs, fixed | set(own), own) or {}
         for constant, value in values.items():
-            data = next((variable for variable in drawn if variable in value.free), None)
+            data = next((variable for variable in seen if variable in value.free), None)
             data = wanted.draws[0][0] if value in watched else data
             if constant not in own and data is not None and ctx.attempt(given.level <= wanted.level, Reach.ARITHMETIC):
                 return ScopeError(constant, value, data)
