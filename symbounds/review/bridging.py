@@ -12,13 +12,13 @@ from typing import NamedTuple
 
 from symbounds.review.context.gathering import Gatherer
 from symbounds.review.context.laws import Instance, Law, best_instances, distance, forms, is_idle
-from symbounds.review.context.setting import ADDED, Fact, Setting
+from symbounds.review.context.setting import ADDED, CONVENTION, NOTATION, Fact, Setting
 from symbounds.review.context.statements import is_range, parameters_in, unquantified
 from symbounds.review.evidence.floats import Exhausted, trial_budget
 from symbounds.review.evidence.trials import Trial, unless_stuck
 from symbounds.review.reading import Reading
 from symbounds.review.verifying import holds, is_informative
-from symbounds.terms import INT, Term, forall
+from symbounds.terms import INT, Term, eq, forall
 
 _MOST_INSTANCES = 12
 _MOST_TOGETHER = 4
@@ -38,6 +38,14 @@ class Bridge(NamedTuple):
     equations: tuple[Fact, ...]
     setting: Setting
     is_sure: bool = True
+
+    def is_squeezed(self, before: Setting, trial: Trial) -> bool:
+        """Whether equations claimed elsewhere leave the sides equal. Then the step would hold turned round, too."""
+        new = (fact for fact in (*self.equations, *self.setting.stated) if fact not in before.stated)
+        claimed = (fact for fact in new if not fact.firm and fact.source not in (ADDED, CONVENTION, NOTATION))
+        if self.claim.op != "le" or not any(unquantified(fact.statement).op == "eq" for fact in claimed):
+            return False
+        return trial.passed and all(world.holds(eq(*self.claim.args)) for world in trial.held)
 
 
 def bridges(reading: Reading, own: Sequence[Fact], gatherer: Gatherer, before: Trial) -> Iterator[Bridge]:

@@ -116,7 +116,10 @@ class _Case:
     def _bridged(self) -> Judgement | None:
         held = None
         for bridge in islice(bridges(self.reading, self.own, self.gatherer, self.trial), _MOST_ATTEMPTS):
-            self._plan(bridge, unless_stuck(bridge.claim, bridge.setting.setup(), 6) if bridge.is_sure else Trial())
+            trial = unless_stuck(bridge.claim, bridge.setting.setup(), 6) if bridge.is_sure else Trial()
+            if bridge.is_squeezed(self.setting, trial):
+                continue
+            self._plan(bridge, trial)
             held = held or (self._held_in(bridge) if bridge.is_sure else None)
             if held and self.claim.op == "eq":
                 break

@@ -68,3 +68,8 @@ def test_a_sum_over_a_part_is_not_the_whole_mass(verdicts):
 
 def test_two_cases_of_a_proof_do_not_hold_together(verdicts):
     assert verdicts(r"Suppose $x \ge b$. Later, suppose $x \le b$. Then \[ x^3 + x = b^3 + b. \]")[0] not in VERIFIED
+
+
+def test_a_special_case_from_elsewhere_does_not_carry_a_reversed_inequality(verdicts):
+    body = r"One finds \[ 6 p_i = 1. \] So \[ \sum_{i=1}^6 p_i^2 \le (\sum_{i=1}^6 p_i)^2 / 6. \]"
+    assert verdicts(body)[-1] not in VERIFIED
