@@ -37,7 +37,7 @@ STEPS = {
     "a change of variable": r"""Let $s > 0$. Then \[ \int_t^\infty e^{-x^2/(2 s^2)} dx =
         ‹s¦s^2› \int_{t/s}^\infty e^{-x^2/2} dx \]""",
     "Gaussian laws": r"""\[ \mathrm{KL}(N(a, \sigma^2) \| N(b, \sigma^2)) = \frac{(a - b)^2}{‹2¦4› \sigma^2} \]""",
-    "the χ² divergence": r"""\[ ‹\mathrm{KL}(P \| Q)¦2 \mathrm{KL}(P \| Q)› \le \log(1 + \chi^2(P \| Q)) \]""",
+    "the χ² divergence": r"""\[ 1 + \chi^2(P \| Q) \ge ‹1¦2› \]""",
 }
 
 
@@ -70,6 +70,6 @@ def test_two_cases_of_a_proof_do_not_hold_together(verdicts):
     assert verdicts(r"Suppose $x \ge b$. Later, suppose $x \le b$. Then \[ x^3 + x = b^3 + b. \]")[0] not in VERIFIED
 
 
-def test_a_special_case_from_elsewhere_does_not_carry_a_reversed_inequality(verdicts):
+def test_a_claim_that_makes_the_sides_equal_does_not_carry_a_reversed_inequality(verdicts):
     body = r"One finds \[ 6 p_i = 1. \] So \[ \sum_{i=1}^6 p_i^2 \le (\sum_{i=1}^6 p_i)^2 / 6. \]"
     assert verdicts(body)[-1] not in VERIFIED
