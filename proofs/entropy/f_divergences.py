@@ -8,7 +8,7 @@ P, Q, K, A = Distribution("P", x), Distribution("Q", x), Distribution("K", y, gi
 PK, QK = Marginal(y, P * K, name="PK"), Marginal(y, Q * K, name="QK")
 
 d = Derivation("Data processing", "No kernel makes two laws easier to tell apart.")
-with d.assuming(Convex(f), Eq(f(1), 0), Defined(FDivergence(f, P, Q))):
+with d.assuming(Convex(f), Eq(f(1), 0), AbsolutelyContinuous(P, Q), Defined(FDivergence(f, P, Q))):
     after = FDivergence(f, PK, QK)
     d.step("f-data-processing", And(after >= 0, after <= FDivergence(f, P, Q)), by=f_data_processing(f, PK, QK))
 

@@ -6,7 +6,7 @@ The kernel has only finite numbers. These are the statements, in its language, t
 from functools import lru_cache
 from typing import NamedTuple
 
-from symbounds.terms.build import FALSE, TRUE, almost, conj, defined, disj, integral, ite, least, unbind
+from symbounds.terms.build import FALSE, TRUE, almost, conj, conjuncts, defined, disj, integral, ite, least, unbind
 from symbounds.terms.core import Term
 from symbounds.terms.definedness import is_total
 from symbounds.terms.functions import FUNCTIONS
@@ -63,11 +63,20 @@ class Extended(NamedTuple):
             return True
         if node.op in ("integral", "maximum"):
             return self.grows(unbind(node)[2])
+        if node.op == "ite":
+            return self._grows_in_each_case(node)
         rises = node.op in ("log", "sqrt", "exp", "abs", "max") or (node.op == "ipow" and node.value > 0)
         return all(
             self.grows(arg) if rises or is_scaled(node, position) else not self.sources(arg)
             for position, arg in enumerate(node.args)
         )
+
+    def _grows_in_each_case(self, choice: Term) -> bool:
+        """A branch may divide by what the condition says is positive."""
+        condition, then, otherwise = choice.args
+        if then.op == "div" and (then.args[1] > 0) in conjuncts(condition) and not self.sources(then.args[1]):
+            then = then.args[0]
+        return self.grows(then) and self.grows(otherwise)
 
     def has_value(self, node: Term) -> Term:
         return some(is_finite(node), self.tends(node, 1), self.tends(node, -1))
@@ -113,9 +122,13 @@ class Extended(NamedTuple):
 
     @_remembered
     def _overflow(self, node: Term) -> Term:
-        """That the node is a divergence, or a mean or sum of such, and is +∞."""
+        """That the node is a divergence, or a mean, sum or choice of such, and is +∞."""
         if chances := _compared_chances(node):
             return conj(*((0 <= p) & (p <= 1) for p in chances), ~defined(node))
+        if node.op == "ite" and any(map(self.sources, node.args)):
+            (condition, then, otherwise), each = node.args, self._replace(renyi=True)
+            cases = every(condition, each.tends(then, 1)), every(~condition, each.tends(otherwise, 1))
+            return some(*cases) if each._grows_in_each_case(node) else FALSE
         if node.op != "integral" or is_total(node):
             return FALSE
         x, domain, body = unbind(node)

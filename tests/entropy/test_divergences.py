@@ -3,7 +3,7 @@
 import pytest
 
 from symbounds import *
-from symbounds.errors import SortError
+from symbounds.errors import InputError, SortError
 
 points, outputs = Space("X"), Space("Y")
 x, X, y, pair = points.point("x"), points.sequence("X"), outputs.point("y"), (points * outputs).point("p")
@@ -35,7 +35,7 @@ TWINS = {
     "tv processing": (lambda k: TV(PK, QK) <= k * TV(P, Q), (), tv_data_processing(PK, QK)),
     "f processing": (
         lambda k: FDivergence(f, PK, QK) <= k * FDivergence(f, P, Q),
-        [Convex(f), Defined(FDivergence(f, P, Q))],
+        [Convex(f), AbsolutelyContinuous(P, Q), Defined(FDivergence(f, P, Q))],
         f_data_processing(f, PK, QK),
     ),
     "renyi processing": (
@@ -129,6 +129,7 @@ def test_processes_must_start_alike():
     [
         (And(TV(P, Q) >= 0, TV(P, Q) <= 1), ()),
         (SquaredHellinger(P, Q) <= 2, ()),
+        (Renyi(P, Q, alpha) >= 0, alpha > 1),
         (ChiSquare(P, Q) >= 0, Defined(ChiSquare(P, Q))),
         (Eq(KL(Bernoulli(u, c), Bernoulli(u, delta)), kl(c, delta)), [c >= 0, c <= 1, delta < 1]),
     ],
@@ -145,6 +146,7 @@ def test_it_needs_no_reason(claim, given):
         (ChiSquare(P, Q) <= KL(P, Q), Defined(ChiSquare(P, Q))),
         (Renyi(P, Q, alpha) <= KL(P, Q), order),
         (FDivergence(f, P, Q) >= 0, [Eq(f(1), 0), Defined(FDivergence(f, P, Q))]),
+        (Renyi(P, Q, Rational(1, 2)) <= 1, ()),
         (Eq(TV(Pn, Qn), n * TV(P, Q)), ()),
     ],
 )
@@ -162,15 +164,45 @@ def test_the_law_of_a_path_up_to_a_time_is_finite():
     assert step_of(divergence <= 2 * one, by=algebra()).check(search=0).verdict == "unknown"
 
 
-def test_a_renyi_divergence_below_order_one_needs_no_density():
-    half = Rational(1, 2)
-    assert step_of(Renyi(P, Q, half) >= 0, by=algebra()).check(search=0).verdict == "unknown"
-    assert step_of(Renyi(P, Q, half) <= 1, by=algebra()).result.verdict == "refuted"
+below_one, distance = [alpha >= 0, alpha < 1], FDivergence(Lambda(u, Abs(u - 1) / 2), P, Q)
+
+
+@pytest.mark.parametrize(
+    ("claim", "given"),
+    [(Renyi(P, Q, alpha) >= 0, alpha >= 0), (Renyi(P, Q, Rational(1, 2)) >= 0, ()), (distance <= 1, ())],
+)
+def test_a_true_claim_is_not_refuted_for_want_of_a_density(claim, given):
+    assert step_of(claim, given, algebra()).check(search=0.3).verdict == "unknown"
+
+
+@pytest.mark.parametrize(
+    ("given", "verdict"),
+    [
+        ([alpha > 1, Renyi(P, Q, alpha) <= 1], "proved"),
+        ([*below_one, Renyi(P, Q, alpha) <= 1], "refuted"),
+        (Renyi(P, Q, 2) >= 1, "refuted"),
+        (distance <= 1, "unknown"),
+    ],
+)
+def test_a_hypothesis_gives_a_density_only_where_it_should(given, verdict):
+    assert step_of(AbsolutelyContinuous(P, Q), given).check(search=0.3).verdict == verdict
+
+
+@pytest.mark.parametrize("order", [Rational(1, 2), 1, 2])
+@pytest.mark.parametrize("laws", [(P, Q), (P * K, P * prior)])
+def test_a_symbolic_order_with_a_value_is_that_order(laws, order):
+    assert to_term(Renyi(*laws, alpha).subs(alpha, order)) == to_term(Renyi(*laws, order))
+
+
+def test_the_renyi_divergence_of_order_one_is_kl():
+    assert step_of(Eq(Renyi(P, Q, 1), KL(P, Q))).kernel_result().verdict == "proved"
 
 
 def test_bad_arguments_are_named():
-    with pytest.raises(SortError, match="order 1 is KL"):
-        Renyi(P, Q, 1)
+    with pytest.raises(SortError, match="at least 0"):
+        Renyi(P, Q, -1)
+    with pytest.raises(InputError, match="no value at 0"):
+        FDivergence(Lambda(u, u * log(u)), P, Q)
     with pytest.raises(SortError, match="function of one number"):
         FDivergence(u**2, P, Q)
     with pytest.raises(SortError, match="different spaces"):

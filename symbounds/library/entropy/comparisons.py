@@ -42,6 +42,13 @@ def moment_of_density(law: Law = P, reference: Law = Q, alpha: Real = ANY) -> Pr
     )
 
 
+@theorem("the sign of the divergence", tags=["sign"])
+def renyi_sign(law: Law = P, reference: Law = Q, alpha: Real = ANY) -> Proof:
+    """A Rényi divergence of an order above 1 is not negative."""
+    given(alpha > 1, Defined(Renyi(law, reference, alpha)))
+    return step(Renyi(law, reference, alpha) >= 0, by=algebra(moment_of_density(law, reference, alpha)))
+
+
 @theorem("Hölder's inequality")
 def _root_of_moment(p: Real, q: Real, moment: Real, alpha: Real) -> Proof:
     given(alpha > 1, moment > 0, q >= 0, p <= moment ** (1 / alpha) * q ** (1 / (alpha / (alpha - 1))))
@@ -104,7 +111,7 @@ def renyi_composition(first: Law = PAIRS, second: Law = OTHER_PAIRS, alpha: Real
         termwise(power, Abs(power), later),
     ]
     sizes = [sandwich(0, E(f, later), level * a**alpha, Q, each) for f in (Abs(power), power)]
-    known = step(AbsolutelyContinuous(P * K, P * later), by=AbsolutelyContinuous(P, Q))
+    known = step(AbsolutelyContinuous(P * K, P * later), by=step(AbsolutelyContinuous(P, Q)))
     reasons = [known, paired_density(first, second), sizes, tower(E(moved, second)), termwise(own, moved, second)]
     moment = step(E(own, second) <= level * E(a**alpha, Q), by=algebra(reasons))
     return step(claim, by=algebra(moment, moment_of_density(first, second, alpha)))

@@ -152,7 +152,7 @@ def _by_tangents(function: Map = _f, slope: Map = _slope, first: Law = IMAGE, se
 @theorem(PROCESSING, misuse=IMAGES)
 def f_data_processing(function: Map = _f, first: Law = IMAGE, second: Law = OTHER_IMAGE) -> Proof:
     """No kernel raises an f-divergence, and none makes it less than f(1)."""
-    given(Convex(function), Defined(FDivergence(function, P, Q)), Defined(second))
+    given(Convex(function), AbsolutelyContinuous(P, Q), Defined(FDivergence(function, P, Q)), Defined(second))
     claim = shows(within(function(1), FDivergence(function, first, second), FDivergence(function, P, Q)))
     slope = Lambda(v, _left_slope(function))
     return step(claim, by=algebra(_has_tangents(function), _by_tangents(function, slope, first, second)))

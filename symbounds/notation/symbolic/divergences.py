@@ -3,17 +3,19 @@
 from functools import lru_cache
 from typing import Any
 
+import sympy
+
 from symbounds import terms
-from symbounds.errors import SortError
-from symbounds.notation.printing import latex, law_latex, law_text, text
+from symbounds.errors import InputError, SortError
+from symbounds.notation.printing import law_latex, law_text, text
 from symbounds.notation.symbolic.boundary import Reader
 from symbounds.notation.symbolic.from_sympy import whole
 from symbounds.notation.symbolic.measures import Measure, draws_of
 from symbounds.notation.symbolic.nodes import combine
 from symbounds.notation.symbolic.probability import KL, compared
 from symbounds.notation.symbolic.processes import next_draw_of
-from symbounds.terms import INT, ONE, REAL, Definition, Draws, Sort, Term, density, integral, power, sqrt, var
-from symbounds.terms.vocabulary import binary_kl
+from symbounds.terms import INT, ONE, REAL, Definition, Draws, Sort, Term, density, integral, ite, power, sqrt, var
+from symbounds.terms.vocabulary import binary_kl, kl_divergence
 
 _f, _order = var("f", terms.function(REAL, REAL, partial=True)), var("alpha")
 _LOOKS = {
@@ -41,21 +43,33 @@ def definitions_on(points: Sort) -> dict[str, Definition]:
         "TV": integral(x, middle, abs(ours - theirs)) / 2,
         "Hellinger": integral(x, middle, (sqrt(ours) - sqrt(theirs)) ** 2),
         "chi-square": integral(x, q, ratio**2) - 1,
-        "Renyi": _renyi((), x, p, q, _order),
-        "f-divergence": integral(x, q, _f(ratio)),
+        "Renyi": _renyi((), x, p, q, middle, _order),
+        "f-divergence": _f_divergence(x, p, q, middle),
     }
     more = {"Renyi": (_order,), "f-divergence": (_f,)}
     named = {name: Definition(name, (p, q, *more.get(name, ())), body, *_LOOKS[name]) for name, body in bodies.items()}
     return named | {"halfway": halfway}
 
 
-def _renyi(shared: Draws, x: Term, p: Term, q: Term, order: Term) -> Term:
-    if order.op != "num" or order.value > 1:
-        return terms.log(terms.expectation((*shared, (x, q)), power(density(p, q, x), order))) / (order - 1)
-    middle = definitions_on(x.sort)["halfway"](p, q)
-    overlap = power(density(p, middle, x), order) * power(density(q, middle, x), 1 - order)
+def _renyi(shared: Draws, x: Term, p: Term, q: Term, middle: Term, order: Term) -> Term:
+    """One term for all orders, so that a symbol which is given a value agrees with that number."""
+    above = terms.log(terms.expectation((*shared, (x, q)), power(density(p, q, x), order))) / (order - 1)
+    ours, theirs = (density(law, middle, x) for law in (p, q))
+    overlap = ite(ours > 0, power(ours, order) * power(theirs, 1 - order), 0)
     # kl(1 ‖ b) is log(1/b), and is read as +∞ where b = 0.
-    return binary_kl(1, terms.expectation((*shared, (x, middle)), overlap)) / terms.num(1 - order.value)
+    below = binary_kl(1, terms.expectation((*shared, (x, middle)), overlap)) / (1 - order)
+    at_one = ite(terms.eq(order, 1), terms.expectation(shared, kl_divergence(p, q)), Term("undefined", value=REAL))
+    return ite(order - 1 > 0, above, ite((order >= 0) & (1 - order > 0), below, at_one))
+
+
+def _f_divergence(x: Term, p: Term, q: Term, middle: Term) -> Term:
+    """The part of P that Q misses is weighed by the limit of f(u)/u. If that is +∞, the whole is, as KL then is."""
+    k, start, (ours, theirs) = var("k", INT), var("m", INT), (density(law, middle, x) for law in (p, q))
+    steepest = terms.maximum(k, terms.integers(start), _f(k) / k)
+    slope = -terms.maximum(start, terms.integers(1), -steepest)
+    in_parts = integral(x, middle, ite(terms.defined(ours / theirs), theirs * _f(ours / theirs), ours * slope))
+    singular = ite(terms.defined(terms.substitute(steepest, {start: ONE})), in_parts, kl_divergence(p, q))
+    return ite(terms.continuous(p, q), integral(x, q, _f(density(p, q, x))), singular)
 
 
 def _between(name: str, first: Measure, second: Measure, *parameters: Any) -> Any:
@@ -89,31 +103,30 @@ def ChiSquare(first: Measure, second: Measure) -> Any:
 
 
 def FDivergence(function: Any, first: Measure, second: Measure) -> Any:
-    """E_Q f(dP/dQ), defined where P ≪ Q and the mean is finite."""
-    return _between("f-divergence", first, second, _of_one_number(function))
+    """E_Q f(dP/dQ), plus lim f(u)/u times the mass that P puts where Q puts none."""
+    at_zero = terms.definedness(Reader().read(_of_one_number(function))(terms.ZERO))
+    if not at_zero.free and sympy.simplify(Reader().write(at_zero).doit()) is sympy.false:
+        raise InputError(
+            "f has no value at 0, where dP/dQ may be: give it its limit, as in Lambda(u, If(u > 0, u * log(u), 0)). "
+            "If that is +∞, swap the laws and use u·f(1/u)"
+        )
+    return _between("f-divergence", first, second, function)
 
 
 def Renyi(first: Measure, second: Measure, order: Any) -> Any:
-    """log E_Q (dP/dQ)^α / (α − 1), which may be +∞. At a symbolic order below 1, it is defined only where P ≪ Q."""
+    """log ∫ dP^α dQ^(1 − α) / (α − 1), for an order α ≥ 0. It is KL at order 1, and may be +∞."""
     reader = Reader()
     shared, x, p, q = compared(first, second, reader)
     alpha = reader.read(order)
-    if alpha.op == "num" and (alpha.value <= 0 or alpha.value == 1):
-        raise SortError("a Rényi divergence has a positive order, and that of order 1 is KL")
-    is_below_one = alpha.op == "num" and alpha.value < 1
-    if not shared and not is_below_one:
+    if alpha.op == "num" and alpha.value < 0:
+        raise SortError(f"the order of a Rényi divergence is at least 0, not {text(alpha)}")
+    if not shared:
         return _between("Renyi", first, second, order)
-    own = alpha if is_below_one else terms.fresh(_order, p, q, *(part for draw in shared for part in draw))
-    point, templates = terms.fresh(x, p, q), []
-    for template, show, law in zip(_LOOKS["Renyi"], (text, latex), (law_text, law_latex), strict=False):
-        ours, theirs = (law(each.draws) if shared else show(each.term) for each in (first, second))
-        shown = template.replace("#1", ours).replace("#2", theirs)
-        templates.append(shown.replace("#3", f"{{{show(alpha)}}}" if is_below_one else "#1"))
-    parameters = () if is_below_one else (own,)
-    definition = Definition(
-        "Renyi", parameters, _renyi(shared, point, p, q, own), templates[0], templates[1], _LOOKS["Renyi"][2]
-    )
-    return reader.write(definition(*(alpha for _ in parameters)))
+    own, templates = terms.fresh(_order, p, q, *(part for draw in shared for part in draw)), []
+    for template, law in zip(_LOOKS["Renyi"], (law_text, law_latex), strict=False):
+        templates.append(template.replace("#1", law(first.draws)).replace("#2", law(second.draws)).replace("#3", "#1"))
+    body = _renyi(shared, terms.fresh(x, p, q), p, q, definitions_on(x.sort)["halfway"](p, q), own)
+    return reader.write(Definition("Renyi", (own,), body, templates[0], templates[1], _LOOKS["Renyi"][2])(alpha))
 
 
 def _of_one_number(function: Any) -> Any:
