@@ -6,11 +6,26 @@ The kernel has only finite numbers. These are the statements, in its language, t
 from functools import lru_cache
 from typing import NamedTuple
 
-from symbounds.terms.build import FALSE, TRUE, almost, conj, conjuncts, defined, disj, integral, ite, least, unbind
+from symbounds.terms.build import (
+    FALSE,
+    TRUE,
+    almost,
+    ceil,
+    conj,
+    conjuncts,
+    defined,
+    disj,
+    integers,
+    integral,
+    ite,
+    least,
+    maximum,
+    unbind,
+)
 from symbounds.terms.core import Term
 from symbounds.terms.definedness import is_total
 from symbounds.terms.functions import FUNCTIONS
-from symbounds.terms.sorts import RANGE, is_numeric
+from symbounds.terms.sorts import INT, RANGE, is_numeric
 from symbounds.terms.vocabulary import binary_kl
 
 _remembered = lru_cache(maxsize=1 << 11)
@@ -36,7 +51,7 @@ def is_scaled(node: Term, position: int) -> bool:
 
 
 class Extended(NamedTuple):
-    """KL and kl may be infinite; with `renyi`, E (dP/dQ)^α too; with `moments`, any mean that is never negative."""
+    """KL, kl and times may be +∞; with `renyi`, E (dP/dQ)^α too; with `moments`, any mean that is never negative."""
 
     moments: bool
     renyi: bool = True
@@ -50,7 +65,15 @@ class Extended(NamedTuple):
             return (node,)
         if node.op in ("integral", "maximum"):
             return (node,) if self.sources(unbind(node)[2]) else ()
-        return tuple(dict.fromkeys(source for arg in node.args for source in self.sources(arg)))
+        return self._in_arguments(node)
+
+    def _in_arguments(self, node: Term) -> tuple[Term, ...]:
+        """A process has no value at time ∞, and a branch has no infinity that its condition rules out."""
+        found = [self.sources(arg) for arg in node.args]
+        if node.op == "ite":
+            found[1] = tuple(source for source in found[1] if defined(source) not in conjuncts(node.args[0]))
+        is_opaque = node.op in ("app", "index")
+        return tuple(dict.fromkeys(source for each in found for source in each if not (is_opaque and _is_time(source))))
 
     def strays(self, source: Term) -> Term:
         """That one of `sources` has an infinity in it, whether or not its own value can be told."""
@@ -59,7 +82,7 @@ class Extended(NamedTuple):
 
     def grows(self, node: Term) -> bool:
         """Whether its form shows that any infinity in the term makes it +∞."""
-        if not self.sources(node) or _compared_chances(node):
+        if not self.sources(node) or _compared_chances(node) or _is_time(node):
             return True
         if node.op in ("integral", "maximum"):
             return self.grows(unbind(node)[2])
@@ -122,10 +145,12 @@ class Extended(NamedTuple):
 
     @_remembered
     def _overflow(self, node: Term) -> Term:
-        """That the node is a divergence, or a mean, sum or choice of such, and is +∞."""
+        """That the node is a divergence or a time, or a mean, sum or choice of such, and is +∞."""
         if chances := _compared_chances(node):
             return conj(*((0 <= p) & (p <= 1) for p in chances), ~defined(node))
-        if node.op == "ite" and any(map(self.sources, node.args)):
+        if _is_time(node):
+            return ~defined(node)
+        if node.op == "ite" and self._in_arguments(node):
             (condition, then, otherwise), each = node.args, self._replace(renyi=True)
             cases = every(condition, each.tends(then, 1)), every(~condition, each.tends(otherwise, 1))
             return some(*cases) if each._grows_in_each_case(node) else FALSE
@@ -152,6 +177,18 @@ def _compared_chances(node: Term) -> tuple[Term, ...]:
             return ()
         ratio = ratio.args[position]
     return ratio.args if ratio.op == "div" and binary_kl(*ratio.args) == node else ()
+
+
+def _is_time(node: Term) -> bool:
+    """An arbitrary time of a path, or the first time of an event, which is ⌈1/sup of 1/t where the event holds⌉."""
+    if node.op == "app":
+        function, path, *_ = (arg.sort.kind for arg in node.args)
+        return node.sort == INT and (function, path) == ("partial function", "sequence")
+    match node:
+        case Term(op="ceil", args=(Term(op="div", args=(_, Term(op="maximum") as nearest)),)):
+            now, _, body = unbind(nearest)
+            return body.op == "ite" and node == ceil(1 / maximum(now, integers(1), ite(body.args[0], 1 / now, 0)))
+    return False
 
 
 def _compared_laws(node: Term) -> Term | None:

@@ -22,6 +22,7 @@ from symbounds.terms.build import (
     TRUE,
     almost,
     conj,
+    conjuncts,
     defined,
     event_of,
     expectation,
@@ -99,11 +100,10 @@ class _Reader:
         return Reading(self.claim(statement, _here), tuple(self.conditions), tuple(self.finite))
 
     def weaken(self, unless: Iterable[Term], place: Place) -> None:
-        self.finite.update((place(condition), None) for condition in unless if condition != TRUE)
+        self.finite.update(_placed(unless, place))
 
     def require(self, condition: Term, place: Place) -> None:
-        if condition != TRUE:
-            self.conditions[place(condition)] = None
+        self.conditions.update(_placed([condition], place))
 
     def claim(self, node: Term, place: Place) -> Term:
         """A statement that is asserted outright, so that what it assumes is a hypothesis."""
@@ -268,8 +268,13 @@ def _rebuilt(node: Term, *args: Term) -> Term:
     return node if is_same else Term(node.op, args, node.value, node.flipped)
 
 
+def _placed(conditions: Iterable[Term], place: Place) -> dict[Term, None]:
+    outside = (place(condition) for condition in conditions if condition != TRUE)
+    return dict.fromkeys(condition for condition in outside if condition != TRUE)
+
+
 def _assuming(guard: Term, place: Place) -> Place:
-    return lambda condition: place(guard >> condition)
+    return lambda condition: TRUE if condition in conjuncts(guard) else place(guard >> condition)
 
 
 def _for_all(variables: tuple[Term, ...], place: Place, condition: Term) -> Term:
