@@ -1,11 +1,12 @@
 """`define`: names for the quantities, statements and measures of a paper."""
 
 import re
+from collections.abc import Sequence
 from typing import Any
 
 from symbounds import terms
 from symbounds.errors import InputError, SortError
-from symbounds.notation.symbolic.boundary import Reader
+from symbounds.notation.symbolic.boundary import Reader, to_term
 from symbounds.notation.symbolic.from_sympy import Readable, TermReader
 from symbounds.notation.symbolic.measures import Measure
 from symbounds.notation.symbolic.spaces import checked_name
@@ -16,7 +17,8 @@ from symbounds.terms import Definition, Term
 class DefinedFunction(Readable):
     """A name with parameters. A call gives the body at those arguments, printed under the name."""
 
-    def __init__(self, definition: Definition, table: dict[str, Any], body: Any) -> None:
+    def __init__(self, definition: Definition, table: dict[str, Any], body: Any, parameters: Sequence[Any]) -> None:
+        self.vectors = {k: p.space for k, p in enumerate(parameters) if isinstance(p, Vector)}
         drawn = Reader().variable(body.variables[0]) if isinstance(body, Measure) else None
         self.definition, self.drawn, self.vector = definition, drawn, body if isinstance(body, Vector) else None
         kept = {variable.value for variable in definition.hidden} | ({drawn.value} if drawn is not None else set())
@@ -37,7 +39,11 @@ class DefinedFunction(Readable):
     def _paired(self, arguments: tuple[Any, ...]) -> list[tuple[Any, Term]]:
         if len(arguments) != len(self.definition.parameters):
             raise SortError(f"{self!r} takes {len(self.definition.parameters)} arguments, not {len(arguments)}")
-        return list(zip(arguments, self.definition.parameters, strict=True))
+        paired = list(zip(arguments, self.definition.parameters, strict=True))
+        for position, space in self.vectors.items():
+            if to_term(space.dimension).free.isdisjoint(self.definition.parameters):
+                paired[position] = space(arguments[position]), paired[position][1]
+        return paired
 
     def read_by(self, reader: TermReader) -> Term:
         reader.include(self.table)
@@ -71,5 +77,5 @@ def define(
         if any(int(position) > len(variables) for position in re.findall(r"(?<!\\)#([1-9])", template or "")):
             raise InputError(f"the template {template!r} has more arguments than {name!r}, which has {len(variables)}")
     definition = Definition(checked_name(name), variables, reader.read(body), text, latex, meaning)
-    function = DefinedFunction(definition, reader.symbols, body)
+    function = DefinedFunction(definition, reader.symbols, body, listed)
     return function if variables else function()

@@ -154,7 +154,7 @@ def _convex() -> Definition:
 
 
 def UpTo(law: Measure, time: Any) -> Measure:
-    """The law of X₁, …, X_t, under a law of the whole sequence."""
+    """The law of X₀, …, X_t, under a law of the whole sequence."""
     reader = Reader()
     (path, whole_law), *others = draws_of(law, reader)
     if others or path.sort.kind != "sequence":
