@@ -18,7 +18,7 @@ def _in_the_end(value: Variable = _G, law: Law = process, stop: Integer = tau, c
     """A bound on the mean of G ≥ 0 where τ ≤ k, for each k, bounds the mean of G."""
     so_far = If(has_stopped(k), _G, 0)
     each = given(ForEach(E(so_far, law) <= c, _times))
-    given(AlmostSurely(And(_G >= 0, tau >= 0), law), Defined(law))
+    given(AlmostSurely(And(_G >= 0, Defined(tau), tau >= 0), law), Defined(law))
     claim, top = shows(E(_G, law) <= c), supremum(so_far, _times)
     limit = step(E(top, law) <= c, by=monotone_convergence(step(each, by=outright()), law))
     above = have(ForEach(so_far <= top, _times), outright(upper_bound(top, 0)))
