@@ -14,7 +14,8 @@ whole = d.step("strong-converse:whole", 1 <= p + exp(gamma), by=strong_converse(
 sign = d.step("strong-converse:sign", level > 0, by=whole)
 gap = d.step("strong-converse:gap", s.centred_subgaussian, by=s.why_subgaussian)
 share = (delta - p) * exp(-gamma)
-tail = d.step("strong-converse:tail", Pr(Abs(s.gen(w)) > radius, s.sample) <= share, by=[sign, gap])
+both = subgaussian_tail(gap, radius, two_sided=True)
+tail = d.step("strong-converse:tail", Pr(Abs(s.gen(w)) > radius, s.sample) <= share, by=[sign, both])
 rare = d.step("strong-converse:rare", Pr(Abs(s.gen(W)) > radius, s.product) <= share, by=average(tail, s.prior))
 d.step(
     "strong-converse",
