@@ -1,32 +1,26 @@
 """The samplewise evaluated CMI bound of Hellström and Durisi, after Harutyunyan and others."""
 
 from symbounds import *
-from symbounds.settings.subset import S, supersample
-from symbounds.settings.subset import both as pair
+from symbounds.settings.subset import S, both, supersample
 
 from ..steinke_zakynthinou import W, gen, i, n, risk, s, test_loss, unbiased
 
 pairs, (bit,), v, inner = (i, 1, n), s.bit.variables, (Reals * Reals).point("v"), s.sample * s.posterior
-both = Pair(s.loss(W, First(pair)), s.loss(W, Second(pair)))
-losses = define("Lambda", (W, pair), both, meaning="the two losses on a pair")(W, supersample[i])
+losses = define("Lambda", (W, both), Pair(s.loss(W, First(both)), s.loss(W, Second(both))))(W, supersample[i])
 gap = Lambda((bit, v), If(Eq(bit, 0), Second(v) - First(v), First(v) - Second(v)))
 J, one, whole = (MutualInformation(*sides, inner) for sides in ((losses, S[i]), (W, S[i]), (W, S)))
 I, term, root = MutualInformation(losses, S[i], s.joint, given=supersample), gap(S[i], losses), sqrt(2 * J)
-
+first, second, fair = Sum(E(root, s.context), pairs), Sum(sqrt(2 * I), pairs), gap(bit, losses)
 d = Derivation("The evaluated CMI bound", "Only what the two losses on a pair tell of its bit counts.")
 d.assume(s.assumptions)
 bits = d.step("evaluated-cmi:bits", And(whole >= 0, whole <= n * log(2)), by=information_of_bits(inner))
 less = [bits, superadditivity(inner), sandwich(0, J, one, pairs, information_processing(J, one))]
-signs = have(ForEach(J >= 0, pairs), information_processing(J, one))
-total = d.step("evaluated-cmi:total", And(ForEach(J >= 0, pairs), Sum(J, pairs) <= whole), by=algebra(less, signs))
-first, second = Sum(E(root, s.context), pairs), Sum(sqrt(2 * I), pairs)
-known = [sandwich(0, whole, n * log(2), s.context, bits), have(AlmostSurely(total.statement, s.context), total)]
+total = d.step("evaluated-cmi:total", And(ForEach(J >= 0, pairs), Sum(J, pairs) <= whole), by=less)
 ordered = And(first / n <= second / n, second / n <= sqrt(2 * s.information / n))
-roots = d.step("evaluated-cmi:roots", ordered, by=algebra(known, sum_of_roots(first, whole, s.context, 2)))
-centred = And(Eq(E(gap(bit, losses), s.bit), 0), SubGaussian(gap(bit, losses), s.bit, 1))
-tails = d.step("evaluated-cmi:tails", ForAll(W, centred), by=hoeffding_lemma(gap(bit, losses), s.bit, -1, 1))
+roots = d.step("evaluated-cmi:roots", ordered, by=[bits, total, sum_of_roots(first, whole, s.context, 2)])
+tails = d.step("evaluated-cmi:tails", ForAll(W, And(Eq(E(fair, s.bit), 0), SubGaussian(fair, s.bit, 1))))
 each = sandwich(-root, E(term, inner), root, s.context, total, tails, evaluated_decoupling(J, gap, 1))
-summed = sandwich(-E(root, s.context), E(term, s.joint), E(root, s.context), pairs, each)
 same = average(Eq(gen, Sum(term, pairs) / n + risk - Sum(test_loss, pairs) / n), s.joint)
 split = d.step("evaluated-cmi:split", Eq(E(gen, s.joint), Sum(E(term, s.joint), pairs) / n), by=[unbiased, same])
+summed = sandwich(-E(root, s.context), E(term, s.joint), E(root, s.context), pairs, each)
 d.step("evaluated-cmi", Abs(E(gen, s.joint)) <= first / n, by=algebra(roots, split, summed))
