@@ -174,3 +174,12 @@ def test_a_value_that_the_law_does_not_draw_is_refused():
 def test_a_law_that_depends_on_the_name_it_draws_is_refused():
     with pytest.raises(InputError, match="depends on another x"):
         Entropy(x, Distribution("T", x, given=x))
+
+
+def test_a_report_names_the_entropies_that_a_hypothesis_takes_to_be_finite():
+    point = Reals.point("o")
+    first, second, law = point**2, Abs(point - 1), Distribution("mu", point)
+    information = MutualInformation(first, second, law)
+    found = Derivation().step("sign", information >= 0, given=information <= 1).kernel_result().to_json()
+    assert found["verdict"] == "proved"
+    assert "H(o², |o − 1|) < ∞" in found["hypotheses"]

@@ -101,9 +101,15 @@ def Entropy(value: Any, law: Measure | None = None, given: Any = ()) -> Any:
     values, known = _read(reader, value, draws), _read(reader, given, draws)
     if not values:
         raise InputError("an entropy needs at least one value")
-    body = _joint_entropy(values + known, draws)
-    body = body - _joint_entropy(known, draws) if known else body
-    return reader.write(_named("H", body, law, [values], known, "the entropy"))
+    whole = _named_entropy(values + known, draws, law)
+    if not known:
+        return reader.write(whole)
+    return reader.write(_named("H", whole - _named_entropy(known, draws, law), law, [values], known, "the entropy"))
+
+
+def _named_entropy(values: Values, draws: Draws, law: Measure) -> Term:
+    """A report shows it by this name where a hypothesis takes it to be finite."""
+    return _named("H", _joint_entropy(values, draws), law, [values], (), "the entropy")
 
 
 @lru_cache(maxsize=64)
@@ -127,9 +133,8 @@ def MutualInformation(first: Any, second: Any, law: Measure, given: Any = ()) ->
     sides = sorted(((ours, theirs), (theirs, ours)), key=lambda side: _drawn_at(side[0], order))
     body = next((found for side in sides if (found := _mean_divergence(*side, known, draws)) is not None), None)
     if body is None:
-        body = _joint_entropy(ours + known, draws) + _joint_entropy(theirs + known, draws)
-        body = body - _joint_entropy(ours + theirs + known, draws)
-        body = body - _joint_entropy(known, draws) if known else body
+        one, other, both = (_named_entropy(each + known, draws, law) for each in (ours, theirs, ours + theirs))
+        body = one + other - both - _named_entropy(known, draws, law) if known else one + other - both
     return reader.write(_named("I", body, law, [ours, theirs], known, "the mutual information"))
 
 
