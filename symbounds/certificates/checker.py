@@ -98,8 +98,8 @@ def accepts(case: Case, certificate: Certificate) -> bool:
             case, node = pending.pop()
             if type(node) is not Certificate or type(node.children) is not tuple or not _is_data(node.arguments):
                 return False
-            if FALSE not in case.facts:
-                pending += zip(RULES[node.rule](case, *node.arguments), node.children, strict=True)
+            left = [case] * len(node.children) if FALSE in case.facts else RULES[node.rule](case, *node.arguments)
+            pending += zip(left, node.children, strict=True)
     except (Inapplicable, TooLarge, *MALFORMED):
         return False
     return True
