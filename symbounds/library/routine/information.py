@@ -62,7 +62,7 @@ def variational_bound(f: Variable, law: Law = Q) -> Proof:
     return step(shows(E(f, Q) <= KL(Q, P) + log(E(exp(f), P))), by=donsker_varadhan(f, Q, P))
 
 
-@theorem("the transportation inequality", tags=["bound"])
+@theorem("the transportation inequality", tags=["bound", "lossy"])
 def mean_shift(f: Variable, sigma: Real, law: Law = Q) -> Proof:
     """The same at the best rate, for a sub-Gaussian variable."""
     known, centred = given(SubGaussian(f, P, sigma)), f - E(f, P)

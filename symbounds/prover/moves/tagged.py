@@ -4,7 +4,7 @@ A theorem is looked up by its triggers, which are the terms that its conclusion 
 left side, and `lower` to the right; `equation` rewrites from left to right. With any other tag each is a trigger.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
 from itertools import islice, product
 from typing import NamedTuple
@@ -81,14 +81,14 @@ def conclusions(
     upper: bool | None,
     in_sight: Iterable[Term],
     indices: Iterable[Term] = (),
-    lossy: bool | None = None,
+    wanted: Callable[[Lemma], bool] = lambda _: True,
 ) -> Iterator[tuple[Term, Instance]]:
     """Comparisons that speak of a term, each with the instance behind it, whose hypotheses are not yet checked."""
     in_sight, indices, seen = [other for other in in_sight if other != node], list(indices), set()
     stated = (node, *in_sight, *(part for fact in ctx.known for part in aggregates(fact)))
     spoken_of = frozenset[str]().union(*map(_marks, stated), *map(heads, ctx.known))
     spoken_of |= {"density" for fact in ctx.known if fact.op == "continuous"}
-    for lemma in (lemma for lemma in _lemmas(node) if lossy in (None, LOSSY in lemma.tags)):
+    for lemma in filter(wanted, _lemmas(node)):
         for form in lemma.forms(node):
             for relation, pattern, way in _triggers(form):
                 if pattern.op != node.op or (way is not None and way != upper):
@@ -161,6 +161,9 @@ def under_integrals(goal: Goal) -> Iterator[Step]:
 
 
 def _bounds(goal: Goal, sites: list[Site], lossy: bool | None = None) -> Iterator[Step]:
+    def is_due(lemma: Lemma) -> bool:
+        return lossy in (None, LOSSY in lemma.tags)
+
     for site in sites:
         if site.node.op in ("add", "neg", "var") or not (site.scopes or has_aggregate(site.node)):
             continue
@@ -169,7 +172,7 @@ def _bounds(goal: Goal, sites: list[Site], lossy: bool | None = None) -> Iterato
             {b for monomial in goal.polynomial for b, k in monomial if k < 0 and b.op == "var" and b.sort == REAL}
         )
         in_sight = (*_rescaled(goal, site), *goal.in_sight)
-        for statement, instance in conclusions(site.ctx, site.node, site.upper, in_sight, indices, lossy):
+        for statement, instance in conclusions(site.ctx, site.node, site.upper, in_sight, indices, is_due):
             bound, tags = solved(site, statement), instance.match.form.lemma.tags
             if bound is not None and not goal.is_spoilt(site, bound) and (fact := instance.giving(site.ctx, statement)):
                 yield bounding(
@@ -191,11 +194,15 @@ def _rescaled(goal: Goal, site: Site) -> Iterator[Term]:
 def equations(goal: Goal) -> Iterator[Step]:
     """These need no direction, so they reach every integral of the goal."""
     for node in aggregates(goal.gap):
-        for statement, instance in conclusions(goal.ctx, node, None, goal.in_sight, indices_of(goal.gap)):
+        for statement, instance in conclusions(goal.ctx, node, None, goal.in_sight, indices_of(goal.gap), _is_equation):
             if statement.op == "eq" and node in statement.args and (fact := instance.giving(goal.ctx, statement)):
                 equation = Term("eq", statement.args[:: 1 if statement.args[0] == node else -1])
                 if theorem := fact.entailing(equation).attempt():
                     yield by_equation(goal, theorem)
+
+
+def _is_equation(lemma: Lemma) -> bool:
+    return any(trigger.relation.op == "eq" for trigger in _triggers(lemma.form()))
 
 
 def reductions(goal: Goal) -> Iterator[Step]:
