@@ -97,7 +97,7 @@ def norm_of_mean(law: Domain) -> Proof:
     mean, size = E(X, law), E(Norm(X), law)
     given(Defined(size))
     claim = shows(Norm(mean) <= size)
-    finite = step(ForEach(Defined(mean[j]), axes))
+    finite = step(ForEach(Defined(mean[j]), axes), by=sandwich(-Norm(X), X[j], Norm(X), law))
     square = step(Eq(Norm(mean) ** 2, E(Inner(mean, X), law)), by=finite)
     below = sandwich(Inner(mean, X), Inner(mean, X), Norm(mean) * Norm(X), law)
     return step(claim, by=[square, below, size >= 0])
