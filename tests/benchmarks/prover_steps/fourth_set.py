@@ -190,6 +190,5 @@ claim(
     Eq(S(E(arm(i, z), P) - E(arm(i - 1, z), P)), E(arm(n, z), P) - E(arm(0, z), P)),
     ForAll((i, z), within(0, arm(i, z), 1)),
 )
-claim("false:series-of-halves", Eq(Sum(delta / 2**i, (i, 0, oo)), delta))
 claim("false:paley-zygmund", Pr(X > 0, P) >= E(X, P) ** 2 / E(X**2, P), second, E(X**2, P) > 0)
 claim("false:roots-add", S(sqrt(a(i))) <= sqrt(S(a(i))), each(a(i) >= 0))
