@@ -37,7 +37,7 @@ STEPS = {
     "a change of variable": r"""Let $s > 0$. Then \[ \int_t^\infty e^{-x^2/(2 s^2)} dx =
         ‹s¦s^2› \int_{t/s}^\infty e^{-x^2/2} dx \]""",
     "Gaussian laws": r"""\[ \mathrm{KL}(N(a, \sigma^2) \| N(b, \sigma^2)) = \frac{(a - b)^2}{‹2¦4› \sigma^2} \]""",
-    "the χ² divergence": r"""\[ 1 + \chi^2(P \| Q) \ge ‹1¦2› \]""",
+    "the χ² divergence": r"""\[ ‹\mathrm{KL}(P \| Q)¦2 \mathrm{KL}(P \| Q)› \le \log(1 + \chi^2(P \| Q)) \]""",
 }
 
 
