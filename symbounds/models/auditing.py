@@ -13,8 +13,8 @@ from typing import Any
 
 from flint import fmpq
 
-from symbounds.certificates.limits import OutOfTime, seconds_left, time_limit
 from symbounds.errors import InputError
+from symbounds.limits import OutOfTime, seconds_left, time_limit
 from symbounds.models import patterns, subsets
 from symbounds.models.binding import free_variables, plain_name, sorts_in, uses_supersample
 from symbounds.models.certification import MOST_GUESSES, guesses, is_enumerable, unmet

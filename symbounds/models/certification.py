@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 from flint import fmpq
 
-from symbounds.certificates.limits import OutOfTime, seconds_left
+from symbounds.limits import OutOfTime, seconds_left
 from symbounds.models.evaluation import WORK, Evaluation
 from symbounds.models.exact.quantifiers import is_finite
 from symbounds.models.model import Model

@@ -12,8 +12,8 @@ from typing import TYPE_CHECKING, TypeVar
 from flint import fmpq
 
 from symbounds.certificates.balls import precision
-from symbounds.certificates.limits import OutOfTime
 from symbounds.errors import InputError
+from symbounds.limits import OutOfTime
 from symbounds.models import patterns, reals
 from symbounds.models.exact.evaluator import Bindings, ExactEvaluator, Truth
 from symbounds.models.exact.infinite import FullEvaluator

@@ -15,7 +15,7 @@ from typing import Any, TypeAlias
 
 from flint import fmpq
 
-from symbounds.certificates.limits import seconds_left
+from symbounds.limits import seconds_left
 from symbounds.models.reals import ONE, ZERO, Imprecise, Number, Ray, Real, Undecided, sign, total
 from symbounds.terms import INT, Sort, is_numeric
 

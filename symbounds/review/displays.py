@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import partial
 from itertools import islice
 
-from symbounds.certificates.limits import OutOfTime
+from symbounds.limits import OutOfTime
 from symbounds.review.accusing import beyond_trials
 from symbounds.review.alarms.neighbours import (
     CARRIED,

@@ -6,9 +6,9 @@ from dataclasses import replace
 from typing import NamedTuple
 
 import symbounds.library  # noqa: F401  The prover finds its theorems by their tags.
-from symbounds.certificates.limits import OutOfTime, time_limit, work_limit
 from symbounds.errors import SortError
 from symbounds.kernel import RuleError, Theorem
+from symbounds.limits import OutOfTime, time_limit, work_limit
 from symbounds.notation.printing import text
 from symbounds.prover.context import Context, Reach, Session, cut
 from symbounds.prover.shapes import has_aggregate, needs_search

@@ -10,8 +10,8 @@ from dataclasses import replace
 from functools import partial
 from time import monotonic
 
-from symbounds.certificates.limits import OutOfTime, counted_work, time_limit
 from symbounds.derivation.parallel import shared_out
+from symbounds.limits import OutOfTime, counted_work, time_limit
 from symbounds.review.alarms.strays import Strays
 from symbounds.review.displays import attempted, judged_display, pass_over
 from symbounds.review.evidence.floats import Meter, metered

@@ -8,13 +8,13 @@ from contextvars import ContextVar
 from dataclasses import dataclass, field
 from typing import Any
 
-from symbounds.certificates.limits import own_work
 from symbounds.derivation.failures import Unproved
 from symbounds.derivation.justifying import justify
 from symbounds.derivation.reasons import Premise, Reason, Situation, Trace, read_reasons
 from symbounds.derivation.results import Location
 from symbounds.errors import InputError, SortError
 from symbounds.kernel import RuleError, Theorem
+from symbounds.limits import own_work
 from symbounds.matching import Lemma, offering
 from symbounds.notation.printing import text
 from symbounds.notation.symbolic import Reader

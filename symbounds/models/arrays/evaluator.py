@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from symbounds.certificates.limits import seconds_left
+from symbounds.limits import seconds_left
 from symbounds.models import patterns
 from symbounds.models.arrays import measures
 from symbounds.models.arrays.layout import (

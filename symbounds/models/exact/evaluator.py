@@ -11,7 +11,7 @@ from typing import TypeAlias
 
 from flint import arb, fmpq, fmpz
 
-from symbounds.certificates.limits import seconds_left
+from symbounds.limits import seconds_left
 from symbounds.models import patterns, reals
 from symbounds.models.reals import ONE, ZERO, Imprecise, Number, Real, Undecided, Undefined, sign
 from symbounds.models.values import (

@@ -13,7 +13,7 @@ from functools import reduce
 
 from flint import arb, fmpq
 
-from symbounds.certificates.limits import seconds_left
+from symbounds.limits import seconds_left
 from symbounds.models.reals import ONE, ZERO, Imprecise, Number, Transcendentals, Undecided, ball, inverse, sign, total
 
 ORDER = 14

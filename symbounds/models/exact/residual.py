@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from flint import fmpq
 
-from symbounds.certificates.limits import seconds_left
+from symbounds.limits import seconds_left
 from symbounds.models.exact.evaluator import Bindings, ExactEvaluator, Truth
 from symbounds.models.formulas import VECTOR, Formula, vector_place
 from symbounds.models.reals import Real, Undecided, Undefined, to_fraction

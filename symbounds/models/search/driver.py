@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from symbounds.certificates.limits import OutOfTime, seconds_left
+from symbounds.limits import OutOfTime, seconds_left
 from symbounds.models.arrays.layout import Unsupported, cell_limit
 from symbounds.models.search.climbing import Climb, Peak
 from symbounds.models.search.genome import Genome

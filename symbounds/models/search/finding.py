@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from random import Random
 
-from symbounds.certificates.limits import OutOfTime, time_limit
+from symbounds.limits import OutOfTime, time_limit
 from symbounds.models.certification import certify
 from symbounds.models.drawing import Attempt
 from symbounds.models.model import Model

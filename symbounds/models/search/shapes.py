@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from flint import fmpq
 
-from symbounds.certificates.limits import seconds_left
+from symbounds.limits import seconds_left
 from symbounds.models.drawing import LONGEST_SAMPLE
 from symbounds.models.evaluation import Evaluation
 from symbounds.models.model import Model

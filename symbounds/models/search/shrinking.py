@@ -7,7 +7,7 @@ from functools import partial
 
 from flint import fmpq
 
-from symbounds.certificates.limits import OutOfTime, OutOfWork, seconds_left
+from symbounds.limits import OutOfTime, OutOfWork, seconds_left
 from symbounds.models.evaluation import Evaluation
 from symbounds.models.model import Model
 from symbounds.models.search import simpler

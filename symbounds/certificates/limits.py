@@ -1,3 +1,0 @@
-"""Moved to `symbounds.limits`."""
-
-from symbounds.limits import *  # noqa: F403
