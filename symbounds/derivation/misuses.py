@@ -135,7 +135,10 @@ def _substituted(ctx: Context, given: Confidence, wanted: Confidence) -> ScopeEr
         for constant, value in values.items():
             data = next((variable for variable in seen if variable in value.free), None)
             data = wanted.draws[0][0] if value in watched else data
-            if constant not in own and data is not None and ctx.attempt(given.level <= wanted.level, Reach.ARITHMETIC):
+            is_learned = value in drawn and value not in own.values()  # The diagnosis has words of its own for that.
+            if constant in own or data is None or is_learned:
+                continue
+            if ctx.attempt(given.level <= wanted.level, Reach.ARITHMETIC):
                 return ScopeError(constant, value, data)
     return None
 
