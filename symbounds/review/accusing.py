@@ -17,6 +17,7 @@ from symbounds.review.evidence.floats import Exhausted, trial_budget
 from symbounds.review.evidence.trials import Trial, unless_stuck
 from symbounds.review.reading import Reading
 from symbounds.review.results import Judgement
+from symbounds.terms import Term
 
 _MOST_FORMS = 2
 _MOST_PREMISES = 2
@@ -27,7 +28,16 @@ def accused(
 ) -> Judgement | None:
     """`trial` is that of the claim in the setting, and `own` are the conditions beside the step."""
     found = next(filter(None, _alarms(reading, own, setting, trial, gatherer)), None)
-    return found and accusation(found)
+    return accusation(found) if found and _fails_despite_the_reasons(reading.term, setting, gatherer) else None
+
+
+def _fails_despite_the_reasons(claim: Term, setting: Setting, gatherer: Gatherer) -> bool:
+    """A step may need several of the reasons that the author gives for it, all at once."""
+    if reasons := gatherer.reasons(claim, setting):
+        with suppress(Exhausted), trial_budget(BUDGET):
+            trial = unless_stuck(claim, setting.given(*reasons).setup(), 12, to_failure=True)
+            return bool(trial.failed) and {fact.statement for fact in reasons}.isdisjoint(trial.unmet)
+    return not reasons
 
 
 def beyond_trials(found: Judgement, reading: Reading, own: Sequence[Fact], gatherer: Gatherer) -> Judgement | None:

@@ -44,6 +44,9 @@ INNOCENT = [
     r"\[ (I + A)^{-1} (I + A + B) = I + (I + A)^{-1} B \]",
     r"\[ \Pr[S - \mu \ge t] \le e^{-2t^2}. \] Likewise \[ \Pr[S - \mu \le -t] \le e^{-2t^2}. \]",
     r"Suppose that $\sigma_i \le \sigma$. Then \[ \sum_{i=1}^n \sigma_i^2 a_i \le \sum_{i=1}^n \sigma^2 b_i. \]",
+    r"Suppose that $X_{k-1} = s$. Then \[ \E[X_k \mid X_{k-1} = s] \le \frac{1}{3} s + \frac{1}{2} s. \]",
+    r"""\[ \sum_{k=1}^m a_k \log a_k - \sum_{k=1}^m a_k \log b_k + \sum_{k=1}^m (b_k - a_k)
+        = \sum_{k=1}^m a_k \log \frac{a_k}{b_k}, \] since $\sum_{k=1}^m a_k = \sum_{k=1}^m b_k = 1$.""",
 ]
 
 

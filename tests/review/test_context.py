@@ -166,3 +166,10 @@ def test_no_added_condition_is_the_step_itself(verdicts):
 def test_an_open_step_names_the_fact_that_would_close_it(steps):
     (step,) = steps(r"We have \[ \exp(r + u) \le \exp(r + w). \]")
     assert step["verdict"] == "unchecked" and "u ≤ w" in step["reason"]
+
+
+def test_a_side_may_be_a_quantity_named_in_words(verdicts):
+    assert verdicts(r"Define \[ \text{total cost} := 2a. \] Then \[ \text{total cost} \le a^2 + 1. \]") == [
+        "definition",
+        "proved",
+    ]

@@ -310,6 +310,9 @@ class PaperScanner(TexScanner):
             return self.emit("WORD", bare, at, after)
         if is_text and re.fullmatch(r"\(\w{1,4}\)", bare):
             return self.emit("WORD", bare, at, after)
+        is_whole_side = not (self.text[:at] + self.text[after:]).strip()
+        if is_text and is_whole_side and re.fullmatch(r"[A-Za-z]+(?:[ -][A-Za-z]+){1,3}", bare):
+            return self.emit("WORD", bare.replace(" ", "-"), at, after)  # A quantity named in words.
         if is_text and not re.fullmatch(r"[A-Za-z0-9]|\\[A-Za-z]+", bare):
             return self.emit("UNKNOWN", bare, at, after)
         if not is_font and re.fullmatch("[A-Za-z]{3,}", bare) and bare == source.strip():

@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import partial
 
 from symbounds.errors import SortError
+from symbounds.prover.shapes import has_aggregate
 from symbounds.review.context.conventions import STEADY, Range, conventional_range, everywhere, index_ranges
 from symbounds.review.context.generalities import laws_about
 from symbounds.review.context.knowledge import BACKGROUND, MOST_LOOKED_AT, Knowledge, letters_of
@@ -193,6 +194,13 @@ class Gatherer(Knowledge):
         if self._laws is None or self._laws[0] is not reading:
             self._laws = reading, laws_about(self, reading)
         return self._laws[1]
+
+    def reasons(self, claim: Term, setting: Setting) -> list[Fact]:
+        """What the prose round the display says of the step's own symbols, short of assuming it."""
+        symbols = setting.reach(claim.free) | BACKGROUND
+        beside = sorted((said for said in self.memory.attached if said.role == "claimed"), key=lambda said: said.order)
+        stated = (Fact(one, str(said.place), False) for said in beside for one in self.statements(said) or ())
+        return [fact for fact in stated if fact.statement.free <= symbols and has_aggregate(fact.statement)]
 
     def offered(self, claim: Term, setting: Setting) -> list[Fact]:
         """Earlier claims, and hypotheses that bring in other symbols, the likeliest to help first."""

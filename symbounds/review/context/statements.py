@@ -122,8 +122,8 @@ def _is_case(guard: Term) -> bool:
 
 
 def _hides_chance(statement: Term) -> bool:
-    """In Y = M(x) with Y random, M is random too, though it was not read so."""
-    if statement.op != "eq" or OUTCOME not in statement.args[0].free or not is_name(statement.args[0]):
+    """In Y = M(x) with Y random, M is random too, though it was not read so. And X_{i−1} = t is only an event."""
+    if statement.op != "eq" or OUTCOME not in statement.args[0].free or statement.args[0].op != "app":
         return False
     return statement.args[1].free.isdisjoint({OUTCOME, CHANCE}) and bool(statement.args[1].free)
 
