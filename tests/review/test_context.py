@@ -173,3 +173,8 @@ def test_a_side_may_be_a_quantity_named_in_words(verdicts):
         "definition",
         "proved",
     ]
+
+
+def test_a_minimum_does_not_take_a_later_term_for_an_iterate_of_the_same_letter(verdicts):
+    step = r"\[ g(w_1) - \min_{w \in W} f(w) = g(w_2) - \min_{w \in W} f(w) %s \big(g(w_1) - g(w_2)\big) \]"
+    assert [verdicts(step % sign)[0] in ("proved", "conditional") for sign in "+-"] == [True, False]

@@ -193,6 +193,15 @@ def _binds_again(summand: Node, names: set[str]) -> bool:
     return any(is_binder(node) and names & bound_by(factors, at) for at, node in enumerate(factors))
 
 
+def _has_only_namesakes(summand: Node, body: Sequence[Node], names: set[str]) -> bool:
+    """In min_w f(w) − g(w_t), the iterate w_t is not the w that is bound."""
+
+    def are_indexed(*nodes: Node) -> set[bool]:
+        return {bool(one.sub) for node in nodes for one in node.walk() if is_letter(one) and name_of(one) in names}
+
+    return are_indexed(summand) == {True} and are_indexed(*body) == {False}
+
+
 def _absorb(parts: list[Node], signs: list[str], at: int, scope: Surroundings) -> None:
     """Let an operator take the later summands that have its letter, as in ∑ a_i + b_i and ∫ f + g dx."""
     factors, between = factors_of(parts[at])
@@ -211,7 +220,9 @@ def _absorb(parts: list[Node], signs: list[str], at: int, scope: Surroundings) -
                 else set()
             )
             own = range(at + 1, next((k for k in later if _binds_again(parts[k], names)), later.stop))
-            last = max((k for k in own if mentions(names, parts[k])), default=at)
+            body = factors[place + 1 :]
+            using = (k for k in own if mentions(names, parts[k]) and not _has_only_namesakes(parts[k], body, names))
+            last = max(using, default=at)
             if last == at and operator.value == "∑" and signs[at + 1] == "-":
                 last += _are_one_function(factors[place + 1 :], factors_of(parts[at + 1])[0])
             is_bracketed = following.kind == "group" and following.value != "|" and place + 2 == len(factors)
