@@ -8,20 +8,13 @@ from symbounds.arithmetic import Effort, entails
 from symbounds.models.binding import free_variables
 from symbounds.models.reals import to_fraction
 from symbounds.models.stated_limits import plain_ranges
-from symbounds.precise.quantities import replaced
+from symbounds.precise.quantities import is_divergence, replaced
 from symbounds.terms import ONE, RANGE, Term, conj, defined, is_numeric, lam, unbind, var
 from symbounds.terms.infinity import is_never_negative
+from symbounds.terms.vocabulary import binary_kl
 
 Extent = tuple[Fraction | None, Fraction | None]
 _ZERO = Fraction(0)
-_DIVERGENCES = (
-    "the divergence",
-    "the binary divergence",
-    "the Rényi divergence",
-    "the maximal leakage",
-    "the conditional leakage",
-    "the conditional Rényi divergence",
-)
 _BEYOND_ARITHMETIC = ("var", "app", "index", "first", "second", "density", "integral", "maximum")
 
 
@@ -40,7 +33,7 @@ class Extents:
         return _within(quantity, self._extent(quantity, self._stated))
 
     def _extent(self, node: Term, known: Mapping[Term, Extent]) -> Extent:
-        if node.alias and node.alias[0].meaning in _DIVERGENCES:
+        if _is_named_divergence(node):
             return _ZERO, None
         if node.op in ("integral", "maximum"):
             low, high = self._summand(node, known)
@@ -67,7 +60,7 @@ class Extents:
         parts: dict[Term, Term] = {}
 
         def stand_in(part: Term) -> Term | None:
-            is_named = part is not node and part.alias and part.alias[0].meaning in _DIVERGENCES
+            is_named = part is not node and _is_named_divergence(part)
             if is_numeric(part.sort) and (part.op in _BEYOND_ARITHMETIC or _is_average(part) or is_named):
                 return parts.setdefault(part, var(f"part {len(parts)}", part.sort))
             return None
@@ -85,6 +78,10 @@ class Extents:
         return holding((mark, formula >= mark) for mark in marks), holding(
             (mark, formula <= mark) for mark in marks[::-1]
         )
+
+
+def _is_named_divergence(node: Term) -> bool:
+    return is_divergence(node) or (node.alias is not None and node.alias[0] is binary_kl)
 
 
 def _is_average(node: Term) -> bool:

@@ -68,9 +68,17 @@ def is_spelled_out(node: Term) -> bool:
     return not node.alias and any(part.op in _CURVED or part.free - {index} for part in outside.walk())
 
 
+def is_divergence(node: Term) -> bool:
+    """Whether it is a named divergence or leakage between laws, which is never negative."""
+    return node.alias is not None and _KEYWORDS.get(node.alias[0].meaning or "") in ("kl", "renyi", "leakage")
+
+
 def is_quantity(node: Term) -> bool:
     """Whether this is one input: an opaque number, a norm, or a name such as ℒ for a function of opaque numbers."""
-    if is_opaque(node) or _normed(node) is not None:
+    is_infimum = (
+        node.alias is not None and node.op == "neg" and node.args[0].op == "maximum" and is_opaque(node.args[0])
+    )
+    if is_opaque(node) or is_divergence(node) or is_infimum or _normed(node) is not None:
         return True
     if not node.alias or not is_numeric(node.sort) or is_plain(node.alias[0].body):
         return False
@@ -113,8 +121,9 @@ def _name(node: Term) -> str:
     if node.alias:
         definition, arguments = node.alias
         meaning = definition.meaning or ""
-        if _KEYWORDS.get(meaning) == "renyi" and arguments[0].op == "var":
-            return f"renyi_{keyword_for(arguments[0])}"
+        orders = [argument for argument in arguments if argument.op == "var" and is_numeric(argument.sort)]
+        if _KEYWORDS.get(meaning) == "renyi" and orders:
+            return f"renyi_{keyword_for(orders[0])}"
         words = meaning.removeprefix("the ")
         return _KEYWORDS.get(meaning) or (words if 0 < len(words.split()) <= 2 else definition.name)
     draws, body = split_expectation(node)

@@ -36,7 +36,7 @@ def ucb_regret():
 
 def vc_erm():
     bound = theorem("vc-erm")
-    return lambda n, delta, vc_dimension, slack: bound(n=n, delta=delta, d=vc_dimension, eta=slack, maximum=0)
+    return lambda n, delta, vc_dimension, slack: bound(n=n, delta=delta, d=vc_dimension, eta=slack, inf=0)
 
 
 def chaining():
@@ -118,7 +118,7 @@ TRANSLATIONS = {
     "pinsker": lambda: renamed("pinsker"),
     "bretagnolle_huber": lambda: complement(renamed("pinsker:c")),
     "fano": lambda: complement(renamed("fano", count="M")),
-    "renyi_event": lambda: renamed("f-data-processing:c", renyi="renyi_P"),
+    "renyi_event": lambda: renamed("f-data-processing:c", renyi="renyi_alpha"),
     "evaluated_cmi": lambda: renamed("evaluated-cmi:roots"),
     "average_kl": average_kl,
     "strong_converse": strong_converse,
