@@ -63,9 +63,12 @@ def renyi_change_of_measure(event: Event, law: Law, prior: Prior, alpha: Real) -
     given(alpha > 1, Defined(D))
     p, q = Pr(event, law), Pr(event, reference)
     claim = shows(p <= (exp(D) * q) ** ((alpha - 1) / alpha))
-    continuous = step(AbsolutelyContinuous(law, reference))
+    moment = step(Defined(E(r**alpha, reference)))
+    continuous = step(AbsolutelyContinuous(law, reference), by=moment)
     moved = [
+        moment,
         continuous,
+        step(AlmostSurely(r >= 0, reference), by=moment),
         termwise(hit**conjugate, hit, reference),
         holder(r, hit, reference, alpha, conjugate, signed=False),
     ]
