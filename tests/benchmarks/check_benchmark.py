@@ -52,7 +52,8 @@ def jobs_in(folder):
         file.write_text(source)
         return check(str(file))
 
-    bundled = ("", "--jobs 1", "--json", "symbounds.proofs.lambda_grid", "symbounds.library symbounds.proofs")
+    short = ("symbounds.proofs.hoeffding", "symbounds.proofs.lambda_grid")
+    bundled = ("", "--jobs 1", "--json", *short, "symbounds.library symbounds.proofs")
     return {
         **{f"`symbounds check {words}`".replace(" `", "`"): check(*words.split()) for words in bundled},
         "a false bound, refuted by search": written(FAILING.format(event=FALSE_BOUND), "failing"),

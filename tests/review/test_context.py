@@ -178,3 +178,14 @@ def test_a_side_may_be_a_quantity_named_in_words(verdicts):
 def test_a_minimum_does_not_take_a_later_term_for_an_iterate_of_the_same_letter(verdicts):
     step = r"\[ g(w_1) - \min_{w \in W} f(w) = g(w_2) - \min_{w \in W} f(w) %s \big(g(w_1) - g(w_2)\big) \]"
     assert [verdicts(step % sign)[0] in ("proved", "conditional") for sign in "+-"] == [True, False]
+
+
+@pytest.mark.parametrize("words", ["pairwise independent", "not necessarily independent", "conditionally independent"])
+def test_a_weaker_word_is_not_independence(verdicts, words):
+    step = r"\[ \E \exp\Big(\sum_{i=1}^n X_i\Big) = \prod_{i=1}^n \E \exp(X_i) \]"
+    assert verdicts(rf"Let $X_1, \dots, X_n$ be {words} random variables. Then {step}") == ["unchecked"]
+
+
+def test_a_less_likely_reading_does_not_make_a_step_proved(verdicts):
+    assert verdicts(r"\[ \E[X^2] = \E[X]^2 \]") == ["unchecked"]
+    assert verdicts(r"\[ \E[X - 1]^2 = \E[X^2] - 2 \E[X] + 1 \]") == ["conditional"]

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from symbounds.review.context.sentences import Mention, Role, Sentence, mentions
-from symbounds.review.context.traits import Kind, Trait, moments, traits, traits_of_formula
+from symbounds.review.context.traits import WEAKLY_INDEPENDENT, Kind, Trait, moments, traits, traits_of_formula
 from symbounds.review.reading import Letters, Reading, letters_in
 from symbounds.review.source import split
 from symbounds.review.source.document import Display, Environment, Prose, Step
@@ -113,7 +113,7 @@ class Memory:
     def hear(self, sentence: Sentence, before_its_time: bool = False) -> list[Said]:
         """With `before_its_time`, the sentence follows the present display, so its conclusions are left out."""
         heard = []
-        if _INDEPENDENCE.search(sentence.words):
+        if _INDEPENDENCE.search(sentence.words) and not WEAKLY_INDEPENDENT.search(sentence.words):
             kind: Kind = "identical" if _IDENTITY.search(sentence.words) else "independent"
             heard.append(self.hear_trait(Trait(Text.at(ANY_SAMPLE, sentence.text.place), kind)))
         for mention in mentions(sentence):

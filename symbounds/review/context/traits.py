@@ -42,6 +42,9 @@ _WORDS: tuple[tuple[str, Kind, str], ...] = (
     (r"convex|concave|monoton|creasing|lipschitz|smooth|symmetric|optimal|m(?:in|ax)imi[sz]|orthogonal", "special", ""),
     (r"martingale|gaussian|normal|bernoulli|uniform|stationary|solution|\broot\b|\bunit\b|\blinear\b", "special", ""),
 )
+WEAKLY_INDEPENDENT = re.compile(
+    r"(?:wise|conditionally|\bnot(?: \w+){0,2}|without(?: \w+)?)[- ]independen", re.IGNORECASE
+)
 _PATTERNS = [(re.compile(words, re.IGNORECASE), kind, detail) for words, kind, detail in _WORDS]
 _AFTER = re.compile(
     r"(?:,? (?:and )?§)*,? (?:be|is|are|denotes?) ((?:(?! (?:of|on|in|for|that|with|if|and) )[^§,;.])*)"
@@ -105,6 +108,7 @@ def traits(sentence: Sentence) -> Iterator[Trait]:
         elif _FIXES.search(sentence.words, 0, place):
             yield Trait(subject, "fixed")
         kinds = [(kind, detail) for pattern, kind, detail in _PATTERNS if pattern.search(description)]
+        kinds = [one for one in kinds if one[0] != "independent" or not WEAKLY_INDEPENDENT.search(description)]
         yield from (Trait(subject, kind, detail) for kind, detail in dict.fromkeys(kinds))
         if ("sign", "") in kinds:
             yield Trait(subject, "random")
