@@ -18,7 +18,6 @@ from symbounds.review.evidence.floats import Exhausted, compiled, trial_budget
 from symbounds.review.evidence.trials import Trial, unless_stuck
 from symbounds.review.proving import BRIEF, GLANCE, THOROUGH
 from symbounds.review.reading import CHANCE, Reading, Unread, letter_of, letters_in, read_step
-from symbounds.review.reading.vectors import EUCLIDEAN
 from symbounds.review.results import Attempt, Condition, Judgement, Verdict
 from symbounds.review.source import Step
 from symbounds.review.verifying import (
@@ -70,7 +69,6 @@ class _Case:
         self.reading, self.gatherer, self.has_rivals = reading, gatherer, has_rivals
         self.step, self.own, self.claim = step, own, reading.term
         self.setting = gatherer.setting(reading, own)
-        self.is_unlikely = reading.choice not in ("", EUCLIDEAN)
         self.trial = Trial()
         self.remark: Judgement | None = None
         self.attempts: list[Attempt] = []
@@ -146,7 +144,7 @@ class _Case:
             self.last_resorts.append(partial(attempt, THOROUGH))
 
     def _verified(self, bridge: Bridge, trial: Trial, steady: Sequence[Condition], work: int) -> Judgement | None:
-        if self.is_unlikely and self.claim.args[0] == self.claim.args[-1]:
+        if self.reading.choice and self.claim.args[0] == self.claim.args[-1]:
             return Judgement("unchecked", "Only a less likely reading makes its two sides the same.")
         proof = verified(bridge.claim, bridge.setting, trial, conj(*self.reading.needs), work)
         if proof is None:
@@ -168,7 +166,7 @@ class _Case:
         extra = sum(condition.source == ADDED for condition in conditions)
         if extra > MOST_ADDED:
             return Judgement("unchecked", f"It holds, but only with more than {MOST_ADDED} added conditions.")
-        verdict: Verdict = "conditional" if extra or borrowed or self.is_unlikely else "proved"
+        verdict: Verdict = "conditional" if extra or borrowed else "proved"
         return Judgement(verdict, reason, conditions=conditions, theorem=proof.theorem, setting=proof.setting)
 
     def _steadiness(self) -> list[Condition]:

@@ -19,9 +19,6 @@ _HILBERT = ("H_cal", "H_bb")
 DIMENSION = var("dim", INT)
 """Shorter vectors are padded with zeros, so one dimension serves all."""
 
-EUCLIDEAN = "‖·‖ is the Euclidean norm"
-"""The usual meaning. It is tried second only because a proof for any norm says more."""
-
 
 def is_vector(term: Term, coordinate: Term) -> bool:
     """Whether each summand has exactly one factor that is a vector, as it must if all its letters were told apart."""
@@ -77,7 +74,7 @@ def norm(node: Node, scope: Surroundings, squared: bool = False) -> Term:
         term = _other_norm(which, point(node.parts[0], scope))
         return term**2 if squared else term
     if not kind:
-        scope.assume(EUCLIDEAN)
+        scope.assume("‖·‖ is the Euclidean norm")
     coordinate, (vector,) = found
     if kind in _HILBERT:
         square = integral(coordinate, integers(1, dimension(scope)), _scale(kind, coordinate, scope) * vector**2)
