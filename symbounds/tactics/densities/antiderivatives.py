@@ -17,6 +17,7 @@ _TRANSPARENT = frozenset(
     {"num", "pi", "add", "neg", "mul", "div", "ipow", "sqrt", "exp", "log", "erfc", "atan", "sin", "cos"}
 )
 MOST_DEGREE = 24
+_MOST_OPERATIONS = 7
 
 Summands = list[tuple[Any, Any]]
 """Pairs of a constant and a function of the variable."""
@@ -125,7 +126,9 @@ class Formulas:
     def primitive(self, function: Any) -> Any:
         x, shape = self.x, self.bell(function)
         if shape is None or not (shape[0].is_Integer and 0 <= shape[0] <= MOST_DEGREE):
-            found = sympy.integrate(function, x, conds="none", meijerg=False, heurisch=False)
+            # sympy's searches heed no time limit, and take many seconds to give up on a longer function.
+            searches = {} if function.count_ops() <= _MOST_OPERATIONS else {"manual": False, "risch": False}
+            found = sympy.integrate(function, x, conds="none", meijerg=False, heurisch=False, **searches)
             if found.has(sympy.Integral, sympy.Piecewise):
                 raise NoFormula("no antiderivative was found of ", self.term(function))
             return found.replace(sympy.erf, lambda u: 1 - sympy.erfc(u))
