@@ -20,7 +20,7 @@ from symbounds.numeric.arguments import (
     require_same_length,
 )
 from symbounds.numeric.inverse import invert
-from symbounds.numeric.library import maurer_budget, mean_root
+from symbounds.numeric.library import individual_sample, seeger_maurer
 from symbounds.numeric.registry import BOUNDED, DRAWN_GAP, PRIOR, STANDARD_SETTING, SUB_GAUSSIAN, SUBSET, register
 from symbounds.numeric.rounding import product, recompute, root, signed_sum, total, up, where
 
@@ -90,7 +90,7 @@ def _renyi_event(ops: Any, alpha: Any, renyi: Any, probability: Any) -> Any:
 )
 def evaluated_cmi(*, informations: Floats) -> Floats:
     """the mean over i of sqrt(2 informations[i])"""
-    return mean_root(informations, 1.0)
+    return individual_sample(sigma=1.0, informations=informations)
 
 
 @register(
@@ -176,4 +176,4 @@ def sgld_gap(*, n: Floats, sigma: Floats, lipschitz: Floats, rates: Floats, nois
 )
 def gaussian_posterior(*, n: Floats, delta: Floats, weight_norm: Floats, empirical_risk: Floats) -> Floats:
     """kl_inverse(empirical_risk, (weight_norm^2/2 + log(2 sqrt(n)/delta))/n)"""
-    return invert(empirical_risk, up(maurer_budget(n, delta, weight_norm * weight_norm / 2)))
+    return seeger_maurer(n=n, delta=delta, kl=weight_norm * weight_norm / 2, empirical_risk=empirical_risk)

@@ -49,10 +49,6 @@ def xu_raginsky(*, n: Floats, sigma: Floats, information: Floats) -> Floats:
 )
 def individual_sample(*, sigma: Floats, informations: Floats) -> Floats:
     """the mean over i of sqrt(2 sigma^2 informations[i])"""
-    return mean_root(informations, sigma)
-
-
-def mean_root(informations: Floats, sigma: Floats) -> Floats:
     roots = total(np.sqrt(informations))
     return where(roots == 0, 0.0, up(roots * math.sqrt(2) / informations.shape[-1] * sigma))
 
@@ -90,20 +86,20 @@ def disintegrated(*, n: Floats, sigma: Floats, delta: Floats, density: Floats) -
     return as_printed(n, sigma, delta, density)
 
 
-def maurer_budget(n: Floats, delta: Floats, kl: Floats) -> Floats:
+def _maurer_budget(n: Floats, delta: Floats, kl: Floats) -> Floats:
     return (kl + (_LOG_TWO + np.log(n) / 2 - np.log(delta))) / n
 
 
 @register("seeger-maurer", _RISK, (*BOUNDED, PRIOR), "kl")
 def seeger_maurer(*, n: Floats, delta: Floats, kl: Floats, empirical_risk: Floats) -> Floats:
     """kl_inverse(empirical_risk, (kl + log(2 sqrt(n)/delta))/n)"""
-    return invert(empirical_risk, up(maurer_budget(n, delta, kl)))
+    return invert(empirical_risk, up(_maurer_budget(n, delta, kl)))
 
 
 @register("seeger-maurer:pinsker", f"{_FOR_ALL} posteriors Q at once, |E_Q gen|", (*BOUNDED, PRIOR), "kl")
 def seeger_maurer_pinsker(*, n: Floats, delta: Floats, kl: Floats) -> Floats:
     """sqrt((kl + log(2 sqrt(n)/delta))/(2 n))"""
-    return root(maurer_budget(n, delta, kl), 1.0, 0.5)
+    return root(_maurer_budget(n, delta, kl), 1.0, 0.5)
 
 
 @register("catoni", _RISK, (*BOUNDED, PRIOR, "b is chosen before the data are seen"), "kl")
@@ -117,7 +113,7 @@ def pac_bayes_lambda(
     *, n: Floats, delta: Floats, kl: Floats, empirical_risk: Floats, lam: Floats | None = None
 ) -> Floats:
     """(empirical_risk + (kl + log(2 sqrt(n)/delta))/(lam n))/(1 - lam/2), by default at the best lam"""
-    budget = maurer_budget(n, delta, kl)
+    budget = _maurer_budget(n, delta, kl)
     if lam is None:
         lam = 2 / (1 + np.sqrt(1 + 2 * empirical_risk / budget))
     return up((empirical_risk + budget / lam) / (1 - lam / 2))
