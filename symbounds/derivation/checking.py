@@ -259,6 +259,7 @@ def _searched(
                 is_repeat = done.suspicion and done.suspicion.condition == result.statement and not is_skipped
                 if result.verdict == "refuted" or is_repeat:
                     return result
-            return faulted(result, done.suspicion, hypotheses, seconds / 2, dimensions) if done.suspicion else result
+                seconds /= 2  # The search for a fault comes second, and gets less.
+            return faulted(result, done.suspicion, hypotheses, seconds, dimensions) if done.suspicion else result
     except OutOfTime:
         return result
