@@ -1,7 +1,7 @@
 """Claims about real numbers: proved, refuted with a point, or unknown."""
 
+from symbounds.arithmetic.at_points import Evaluator, Undecided, Undefined, as_ball, enclose, truth
 from symbounds.arithmetic.entailment import contradictory, entails
-from symbounds.arithmetic.evaluation import Evaluator, Undecided, Undefined, as_ball, enclose, truth
 from symbounds.arithmetic.outcome import Effort, Line, Outcome
 from symbounds.certificates import balls
 from symbounds.limits import OutOfTime, OutOfWork, seconds_left, time_limit, work_limit

@@ -7,16 +7,16 @@ from itertools import islice
 
 from symbounds.arithmetic.outcome import Line
 from symbounds.arithmetic.search.forms import stripped
-from symbounds.arithmetic.search.instances import Instance
+from symbounds.arithmetic.search.law_instances import Instance
 from symbounds.arithmetic.search.moves import apply
 from symbounds.arithmetic.search.regions import Region
 from symbounds.arithmetic.to_terms import as_statement, as_term, atom_term, compared
 from symbounds.certificates.analysis import Path
-from symbounds.certificates.calculus import derivative
+from symbounds.certificates.applying import Rewriter
 from symbounds.certificates.cases import Claims
 from symbounds.certificates.checker import Certificate, Proof
+from symbounds.certificates.derivatives import derivative
 from symbounds.certificates.formulas import Formula
-from symbounds.certificates.functions import Rewriter
 from symbounds.certificates.laws import statements
 from symbounds.certificates.masks import ANY, NONNEGATIVE, NULL
 from symbounds.certificates.polynomials import ONE, Poly

@@ -6,19 +6,19 @@ from functools import cached_property
 from itertools import chain, islice
 from math import isfinite
 
-from symbounds.arithmetic import evaluation, explaining
-from symbounds.arithmetic.evaluation import Evaluator, Undecided, as_ball, truth
+from symbounds.arithmetic import at_points, explaining
+from symbounds.arithmetic.at_points import Evaluator, Undecided, as_ball, truth
 from symbounds.arithmetic.outcome import Outcome
 from symbounds.arithmetic.search.floating import walk
-from symbounds.arithmetic.search.instances import arguments
+from symbounds.arithmetic.search.law_instances import arguments
 from symbounds.arithmetic.search.points import PRECISION, Point, constant
 from symbounds.arithmetic.search.regions import Region
 from symbounds.arithmetic.search.relevance import leaves, linked
 from symbounds.arithmetic.search.witnesses import Hunt
 from symbounds.arithmetic.to_terms import as_term
 from symbounds.certificates import balls
+from symbounds.certificates.applying import Rewriter
 from symbounds.certificates.formulas import Formula, every, relation
-from symbounds.certificates.functions import Rewriter
 from symbounds.certificates.masks import NEGATIVE
 from symbounds.certificates.polynomials import Atom, Poly
 from symbounds.certificates.signs import Signs
@@ -100,7 +100,7 @@ class Refuter:
                 point[x.args[0]] = value if isinstance(value, Fraction) else _tidied(substitute(as_term(value), known))
         return self._certified(point)
 
-    def _certified(self, point: evaluation.Point) -> Outcome | None:
+    def _certified(self, point: at_points.Point) -> Outcome | None:
         for x, value in point.items():
             if isinstance(value, Fraction):
                 if x.sort == INT and value.denominator != 1:
@@ -153,12 +153,12 @@ def _left_tails(way: Formula) -> Iterator[Formula]:
 
 
 def _details(
-    failed: Term, point: evaluation.Point, equal: Callable[[Term], bool]
+    failed: Term, point: at_points.Point, equal: Callable[[Term], bool]
 ) -> tuple[Term | None, tuple[str, str] | None]:
     """The undefined part of a false relation, or its sides with enough digits to tell them apart."""
     if failed.op not in ("le", "lt", "eq", "ne", "defined"):
         return None, None
-    for precision in evaluation.PRECISIONS:
+    for precision in at_points.PRECISIONS:
         with balls.precision(2 * precision):
             evaluator = Evaluator(point, equal)
             try:
@@ -168,14 +168,14 @@ def _details(
             except Undecided:
                 continue
             left, right = map(evaluator.value, failed.args)
-            if precision != evaluation.PRECISIONS[-1] and as_ball(left).overlaps(as_ball(right)):
+            if precision != at_points.PRECISIONS[-1] and as_ball(left).overlaps(as_ball(right)):
                 continue
             digits = next((n for n in range(6, 200, 3) if _text(left, n, True) != _text(right, n, True)), 6)
             return None, (_text(left, digits), _text(right, digits))
     return None, None
 
 
-def _text(value: evaluation.Value, digits: int, decimal: bool = False) -> str:
+def _text(value: at_points.Value, digits: int, decimal: bool = False) -> str:
     if not decimal and isinstance(value, Fraction) and abs(value.numerator) < 10**6 and value.denominator < 10**4:
         return str(value)
     ball = as_ball(value)

@@ -2,11 +2,11 @@
 
 from typing import NamedTuple
 
-from symbounds.certificates.calculus import Limit, derivative, smooth
+from symbounds.certificates.applying import Rewriter, evident_sign, rewritten
 from symbounds.certificates.cases import Case
+from symbounds.certificates.derivatives import Limit, derivative, smooth
 from symbounds.certificates.factoring import linear_parts
 from symbounds.certificates.formulas import Formula, admissible, every, relation, surely
-from symbounds.certificates.functions import Rewriter, evident_sign, rewritten
 from symbounds.certificates.masks import NEGATIVE, NONNEGATIVE, NULL, POSITIVE
 from symbounds.certificates.polynomials import ZERO, Atom, Poly, single
 from symbounds.certificates.refusals import require

@@ -6,8 +6,8 @@ from math import inf
 from typing import NamedTuple, TypeAlias
 
 from symbounds.certificates import balls, taylor
-from symbounds.certificates.calculus import derivative, smooth
 from symbounds.certificates.cases import Case
+from symbounds.certificates.derivatives import derivative, smooth
 from symbounds.certificates.formulas import Formula, every, relation
 from symbounds.certificates.intervals import Interval
 from symbounds.certificates.masks import ANY, NEGATIVE, NULL, POSITIVE, mirrored
@@ -87,7 +87,7 @@ def centred(fact: Formula, box: Box) -> tuple[bool, dict[Atom, Interval]]:
 def evaluate(case: Case, poly: Poly, precision: int) -> list[Case]:
     """Ball arithmetic rules out a relation between numbers."""
     with balls.precision(min(precision, 2**14)):
-        value = taylor.Expansion({}).coefficients(poly)[0]
+        value = taylor.TaylorSeries({}).coefficients(poly)[0]
         mask = POSITIVE if value > 0 else NEGATIVE if value < 0 else NULL if value.is_zero() else ANY
     require(not mask & case.stated(poly))
     return []

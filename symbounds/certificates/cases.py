@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from functools import cached_property, lru_cache
 
+from symbounds.certificates.applying import Sign, evident_sign
 from symbounds.certificates.formulas import TRUE, Formula, admissible, every, tightened
-from symbounds.certificates.functions import Sign, evident_sign
 from symbounds.certificates.masks import ANY
 from symbounds.certificates.polynomials import Poly
 from symbounds.certificates.refusals import require

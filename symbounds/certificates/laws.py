@@ -8,9 +8,9 @@ from fractions import Fraction
 from functools import cache, lru_cache, partial
 from typing import NamedTuple
 
+from symbounds.certificates.applying import Rewriter, Sign, decided, rewritten
 from symbounds.certificates.cases import Case
 from symbounds.certificates.formulas import Formula, admissible, every, implies, relation
-from symbounds.certificates.functions import Rewriter, Sign, decided, rewritten
 from symbounds.certificates.polynomials import Atom, Poly
 from symbounds.certificates.refusals import require
 from symbounds.certificates.signs import Signs

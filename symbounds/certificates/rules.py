@@ -7,11 +7,11 @@ A rule with a side condition leaves the case where that condition fails as well.
 from functools import lru_cache, reduce
 from operator import mul
 
-from symbounds.certificates import functions, laws, solver
+from symbounds.certificates import applying, laws, solver
+from symbounds.certificates.applying import Sign, as_atom, evident_sign, rewritten, values_of
 from symbounds.certificates.cases import Case, Claims, claimed
 from symbounds.certificates.factoring import common_factors, divided, factorised, linear_parts, lowest_powers, proper
 from symbounds.certificates.formulas import FALSE, Formula, admissible, every, relation, some, surely
-from symbounds.certificates.functions import Sign, as_atom, evident_sign, rewritten, values_of
 from symbounds.certificates.masks import NEGATIVE, NONNEGATIVE, NONZERO, NULL, POSITIVE, raised, termwise, times
 from symbounds.certificates.polynomials import ONE, Atom, Poly, Rational, number, reached, single, total
 from symbounds.certificates.refusals import require
@@ -133,7 +133,7 @@ def solution(poly: Poly, x: Atom, sign: Sign = evident_sign) -> tuple[Poly, Poly
     """(slope, value): where the polynomial is zero and the slope is not, x has that value."""
     if poly.coefficient(x).terms:
         slope, rest = linear_parts(poly, x)
-        return slope, -rest * functions.power(slope, -1, sign)
+        return slope, -rest * applying.power(slope, -1, sign)
     slope, rest = linear_parts(poly, x, -1)
     return slope, -slope * rest**-1
 
@@ -152,8 +152,8 @@ def through(
 def difference(left: Poly, right: Poly, function: str | Rational, sign: Sign) -> Poly:
     if isinstance(function, str) or function <= 0:
         require(function == "log")
-        return functions.log(left, sign) - functions.log(right, sign)
-    return functions.power(left, function, sign) - functions.power(right, function, sign)
+        return applying.log(left, sign) - applying.log(right, sign)
+    return applying.power(left, function, sign) - applying.power(right, function, sign)
 
 
 def law(case: Case, name: str, polys: tuple[Poly, ...], signs: Claims | None) -> list[Case]:

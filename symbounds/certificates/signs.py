@@ -7,9 +7,9 @@ from math import floor
 from typing import Any
 
 from symbounds.certificates import intervals
+from symbounds.certificates.applying import Sign
 from symbounds.certificates.factoring import common_factors, factorised
 from symbounds.certificates.formulas import Formula
-from symbounds.certificates.functions import Sign
 from symbounds.certificates.masks import (
     ANY,
     NEGATIVE,

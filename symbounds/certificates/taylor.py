@@ -8,11 +8,11 @@ from functools import lru_cache
 from itertools import accumulate
 
 from symbounds.certificates import balls
+from symbounds.certificates.applying import Rewriter, evident_sign
 from symbounds.certificates.balls import METHODS, TERMS, Ball, Series
-from symbounds.certificates.calculus import derivative
+from symbounds.certificates.derivatives import derivative
 from symbounds.certificates.factoring import common_factors
 from symbounds.certificates.formulas import Formula
-from symbounds.certificates.functions import Rewriter, evident_sign
 from symbounds.certificates.intervals import Interval
 from symbounds.certificates.masks import ANY, NEGATIVE, POSITIVE, raised, times
 from symbounds.certificates.polynomials import OF_POSITIVES, Atom, Poly, Rational, bits
@@ -22,7 +22,7 @@ from symbounds.limits import seconds_left
 _PRECISION = 192
 
 
-class Expansion:
+class TaylorSeries:
     """Series about every point of a ball at once. Raises `Inapplicable` unless the function is analytic there."""
 
     def __init__(self, around: dict[Atom, Ball]) -> None:
@@ -77,9 +77,9 @@ def rules_out(facts: Sequence[Formula], x: Atom, piece: Interval, touches: Seque
         return False
     with balls.precision(_PRECISION):
         span = balls.ball(piece.low).union(balls.ball(piece.high))
-        centres = [(touch, Expansion({}).coefficients(touch)[0]) for touch in touches]
+        centres = [(touch, TaylorSeries({}).coefficients(touch)[0]) for touch in touches]
         touch, centre = next(((t, ball) for t, ball in centres if ball.overlaps(span)), (None, span.mid()))
-        at_centre, throughout = Expansion({x: centre}), Expansion({x: span.union(centre)})
+        at_centre, throughout = TaylorSeries({x: centre}), TaylorSeries({x: span.union(centre)})
         sides = {NEGATIVE, POSITIVE}
         for fact in facts:
             try:

@@ -5,7 +5,7 @@ from functools import lru_cache
 from math import prod
 from zlib import crc32
 
-from symbounds.certificates import functions
+from symbounds.certificates import applying
 from symbounds.certificates.formulas import FALSE, TRUE, Formula, every, implies, relation, some
 from symbounds.certificates.masks import NEGATIVE, NONNEGATIVE, NONZERO, NULL, POSITIVE
 from symbounds.certificates.polynomials import ONE, PI, ZERO, Atom, Poly, atom, number, single, total
@@ -111,7 +111,7 @@ class Translator:
         if op not in INTERPRETED or node in self._whole:
             return single(leaf("opaque", node))
         if op == "ite":
-            return functions.choice(self.statement(node.args[0]), *map(self.value, node.args[1:]))
+            return applying.choice(self.statement(node.args[0]), *map(self.value, node.args[1:]))
         if op == "div":
             return self.value(node.args[0]) * self._reciprocal(node.args[1])
         if op in FUNCTIONS and (expansion := FUNCTIONS[op].expansion):
@@ -137,12 +137,12 @@ class Translator:
             case "sqrt":
                 return _real_power(args[0], _HALF)
             case "Gamma":
-                return functions.gamma(args[0])
+                return applying.gamma(args[0])
             case "ceil":
-                return -functions.floor(-args[0])
+                return -applying.floor(-args[0])
             case "min" | "max":
                 return _extreme(args, op == "max")
-        return functions.UNARY[op](args[0], functions.evident_sign)
+        return applying.UNARY[op](args[0], applying.evident_sign)
 
     def _reciprocal(self, node: Term) -> Poly:
         """1/node, taken factor by factor so that a product is not first multiplied out."""
@@ -161,23 +161,23 @@ def _extreme(values: list[Poly], greatest: bool) -> Poly:
     if len(values) == 1:
         return values[0]
     a, b = _extreme(values[: len(values) // 2], greatest), _extreme(values[len(values) // 2 :], greatest)
-    return functions.choice(relation(b - a, NONNEGATIVE), *((b, a) if greatest else (a, b)))
+    return applying.choice(relation(b - a, NONNEGATIVE), *((b, a) if greatest else (a, b)))
 
 
 def _real_power(base: Poly, exponent: Poly) -> Poly:
     if exponent.constant is not None:
-        return functions.power(base, exponent.constant)
-    return functions.choice(relation(base, POSITIVE), functions.exp(exponent * functions.log(base)), ZERO)
+        return applying.power(base, exponent.constant)
+    return applying.choice(relation(base, POSITIVE), applying.exp(exponent * applying.log(base)), ZERO)
 
 
 def _integer_power(base: Poly, exponent: Poly) -> Poly:
     """By the sign of the base: x^k is exp(k·log x), or (−1)^k·exp(k·log(−x)), or 0^k."""
     if exponent.constant is not None:
         return base ** int(exponent.constant)
-    above, below = (functions.exp(exponent * functions.log(side)) for side in (base, -base))
-    at_zero = functions.choice(relation(exponent, NULL), ONE, ZERO)
-    rest = functions.choice(relation(base, NEGATIVE), functions.alternating(exponent) * below, at_zero)
-    return functions.choice(relation(base, POSITIVE), above, rest)
+    above, below = (applying.exp(exponent * applying.log(side)) for side in (base, -base))
+    at_zero = applying.choice(relation(exponent, NULL), ONE, ZERO)
+    rest = applying.choice(relation(base, NEGATIVE), applying.alternating(exponent) * below, at_zero)
+    return applying.choice(relation(base, POSITIVE), above, rest)
 
 
 OPEN = Translator()

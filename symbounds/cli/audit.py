@@ -14,7 +14,7 @@ from symbounds.errors import InputError, printable
 if TYPE_CHECKING:
     from symbounds.derivation.steps import Step
     from symbounds.models import Model
-    from symbounds.models.auditing import Finding, Statement
+    from symbounds.models.auditing import AuditedStatement, Finding
 
 _HEADER = ("bound", "applies", "failure", "allowed", "slack", "margin", "holds")
 
@@ -104,17 +104,19 @@ def _chosen_steps(proofs: list[Path], labels: list[str]) -> list["Step"]:
     return [step for step in steps if step.claim is not None and is_gap_bound(step.claim)]
 
 
-def _statement(label: str, step: "Step") -> "Statement | None":
+def _statement(label: str, step: "Step") -> "AuditedStatement | None":
     """A step with no claim states what its rule gives, so it has to be checked first."""
-    from symbounds.models.auditing import Statement
+    from symbounds.models.auditing import AuditedStatement
 
     if step.claim is not None:
-        return Statement(label, step.claim, step.assumed)
+        return AuditedStatement(label, step.claim, step.assumed)
     theorem = step.kernel_result().theorem
     if theorem is None:
         return None
     stated = step.hypotheses_for([theorem.conclusion, *theorem.hypotheses], all_of_them=True)
-    return Statement(label, theorem.conclusion, list(dict.fromkeys([*stated, *sorted(theorem.hypotheses, key=repr)])))
+    return AuditedStatement(
+        label, theorem.conclusion, list(dict.fromkeys([*stated, *sorted(theorem.hypotheses, key=repr)]))
+    )
 
 
 def _as_text(findings: dict[str, "Finding"]) -> str:

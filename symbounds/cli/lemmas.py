@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 import click
 
 
-class Entry(NamedTuple):
+class ListedRule(NamedTuple):
     """`statements` are its hypotheses and conclusion, for each variant of a theorem."""
 
     topic: str
@@ -57,7 +57,7 @@ def _plain(words: str) -> str:
     return "".join(letter for letter in unicodedata.normalize("NFKD", words.casefold()) if letter.isalnum())
 
 
-def _rules(examples: dict[str, str]) -> Iterator[Entry]:
+def _rules(examples: dict[str, str]) -> Iterator[ListedRule]:
     """The library's, in its order, and then the tactics that rest on no theorem."""
     from symbounds import api, library
     from symbounds.derivation.reasons import Rule
@@ -86,7 +86,7 @@ def _modules(name: str) -> list[Any]:
     return [module, *(importlib.import_module(found.name) for found in inner)]
 
 
-def _entry(topic: str, rule: Any, example: str, is_public: bool) -> Entry:
+def _entry(topic: str, rule: Any, example: str, is_public: bool) -> ListedRule:
     from symbounds.notation.printing import spell, text
 
     forms = [rule.lemma.form(1, flag) for flag in rule.lemma.flags] if hasattr(rule, "lemma") else []
@@ -99,10 +99,10 @@ def _entry(topic: str, rule: Any, example: str, is_public: bool) -> Entry:
         if text(part) not in (name, spell(name).text) and name in usage
     ]
     summary = _summary(rule.function) + (f" Here {', '.join(named)}." if named else "")
-    return Entry(topic, usage, rule.title, summary, statements, example, is_public)
+    return ListedRule(topic, usage, rule.title, summary, statements, example, is_public)
 
 
-def _results() -> Iterator[Entry]:
+def _results() -> Iterator[ListedRule]:
     """The proved steps that the bundled files bind to a name, under their own label."""
     from symbounds.derivation.steps import Step
     from symbounds.notation.printing import text
@@ -113,7 +113,7 @@ def _results() -> Iterator[Entry]:
             if own and step.expected == "proved" and step.claim is not None and ":" not in step.label:
                 statement = (tuple(map(text, step.assumed)), text(step.claim))
                 usage, derivation = f"from {module.__name__} import {name}", step.derivation
-                yield Entry("Proved results.", usage, derivation.title, derivation.description or "", (statement,))
+                yield ListedRule("Proved results.", usage, derivation.title, derivation.description or "", (statement,))
 
 
 def _examples() -> tuple[str, dict[str, str]]:
@@ -134,7 +134,7 @@ def _summary(documented: object) -> str:
     return " ".join((inspect.getdoc(documented) or "").split())
 
 
-def _in_terminal(entry: Entry) -> str:
+def _in_terminal(entry: ListedRule) -> str:
     heading = f"{entry.title[0].upper()}{entry.title[1:]}. {entry.summary}"
     body = "\n".join((*textwrap.wrap(heading, 112), *entry.lines(), *filter(None, [entry.example])))
     return f"{entry.usage}\n{textwrap.indent(body, '    ')}"
@@ -151,7 +151,7 @@ be a joint law, except under Var and for a sub-Gaussian or sub-gamma variable. T
 `symbounds.proofs.examples`, and use these names:"""
 
 
-def _page(entries: list[Entry], setup: str) -> str:
+def _page(entries: list[ListedRule], setup: str) -> str:
     parts = [_PREFACE, f"```py\n{setup}\n```"]
     for topic, group in groupby(entries, key=lambda entry: entry.topic):
         parts += [

@@ -11,7 +11,7 @@ MAX_GIVENS = 1000
 
 
 @dataclass(frozen=True)
-class Problem:
+class Question:
     claim: Term
     givens: tuple[Term, ...]
     declared: frozenset[str]
@@ -37,7 +37,7 @@ class Problem:
             yield f"in the givens but not linked to the claim, so perhaps misspelt: {', '.join(stray)}"
 
 
-def read_problem(claim: object, given: object, integers: object, deadline: float) -> Problem:
+def read_problem(claim: object, given: object, integers: object, deadline: float) -> Question:
     givens = _several(given)
     if len(givens) > MAX_GIVENS:
         raise InputError(f"there are {len(givens)} givens, and the limit is {MAX_GIVENS}")
@@ -49,7 +49,7 @@ def read_problem(claim: object, given: object, integers: object, deadline: float
         terms = parse_claims(texts, names, deadline)
     else:
         terms = _with_sympy(sources, texts, {*names, *declared}, deadline)
-    return Problem(terms.pop("claim"), tuple(terms.values()), declared)
+    return Question(terms.pop("claim"), tuple(terms.values()), declared)
 
 
 def _several(items: object) -> list[object]:

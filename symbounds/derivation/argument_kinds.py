@@ -9,7 +9,7 @@ import sympy
 from symbounds.errors import InputError
 from symbounds.notation.symbolic import Measure, Reader, Symbol
 from symbounds.notation.symbolic.definitions import DefinedFunction
-from symbounds.notation.symbolic.measures import draws_of
+from symbounds.notation.symbolic.distributions import draws_of
 from symbounds.terms import (
     Draws,
     Term,

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, TypeGuard
 
 from symbounds import kernel
 from symbounds.arithmetic import OutOfTime, time_limit
-from symbounds.derivation import readings, sets
+from symbounds.derivation import dense_sequences, readings
 from symbounds.derivation.consistency import require_consistent, require_consistent_with
 from symbounds.derivation.counterexamples import (
     SHORT_SEARCH,
@@ -24,7 +24,7 @@ from symbounds.derivation.diagnosis import diagnosed, vacuity
 from symbounds.derivation.justifying import justify
 from symbounds.derivation.misuses import with_fallacy
 from symbounds.derivation.premises import standing_in
-from symbounds.derivation.reasons import Call, Premise, Reasons, Situation, parts_of
+from symbounds.derivation.reasons import Call, NamedFact, Reasons, Situation, parts_of
 from symbounds.derivation.results import Share, StepResult
 from symbounds.errors import SortError
 from symbounds.kernel import RuleError, Theorem
@@ -59,7 +59,7 @@ class Task:
 
     base: StepResult
     reasons: Reasons
-    premises: dict[Premise, Checked]
+    premises: dict[NamedFact, Checked]
     has_witness: bool = False
     lemmas: tuple[Lemma, ...] = ()
     earlier: list[tuple[str, Theorem]] = field(default_factory=list)
@@ -116,7 +116,7 @@ def _supposed(result: StepResult) -> Theorem:
 def _argued(task: Task, *, is_supposed: bool = False) -> Checked:
     base = task.base
     ctx, origins = readings.assumed(base.hypotheses, base.statement)
-    of_sets = sets.granted(ctx, (*base.hypotheses, *filter(_is_stated, [base.statement])), _mentioned(task))
+    of_sets = dense_sequences.granted(ctx, (*base.hypotheses, *filter(_is_stated, [base.statement])), _mentioned(task))
     at = Situation(of_sets.ctx)
     try:
         theorem, conditions = _proved(at, task)
@@ -126,11 +126,15 @@ def _argued(task: Task, *, is_supposed: bool = False) -> Checked:
         if of_sets.fault and named is result and result.verdict != "invalid":
             return Checked(replace(base, reason=of_sets.fault))
         return Checked(named, suspicion=None if named.verdict == "invalid" or of_sets.fault else suspicion)
-    derived = sets.granted(ctx, [theorem.conclusion] if base.statement is None else [])
+    derived = dense_sequences.granted(ctx, [theorem.conclusion] if base.statement is None else [])
     own = theorem.citations.difference(*(done.result.citations for done in task.premises.values()))
-    if fault := of_sets.fault or derived.fault or (not is_supposed and sets.in_citations(own, base.statement)):
+    if (
+        fault := of_sets.fault
+        or derived.fault
+        or (not is_supposed and dense_sequences.in_citations(own, base.statement))
+    ):
         return Checked(replace(base, reason=fault))
-    theorem = sets.resting_on(theorem, (*of_sets.shown, *derived.shown))
+    theorem = dense_sequences.resting_on(theorem, (*of_sets.shown, *derived.shown))
     origins |= {statement: statement for statement in (*of_sets.assumed, *derived.assumed)}
     if not theorem.hypotheses <= origins.keys():  # The search is not trusted to have kept to them.
         stray = min(theorem.hypotheses.difference(origins), key=repr)
@@ -177,7 +181,7 @@ def _mentioned(task: Task) -> Iterator[Term]:
     for part in parts_of(task.reasons):
         if isinstance(part, Term):
             yield part
-        elif isinstance(part, Premise):
+        elif isinstance(part, NamedFact):
             yield from (part.stated().conclusion, *sorted(part.stated().hypotheses, key=hash))
 
 
@@ -193,7 +197,7 @@ def _proved(at: Situation, task: Task) -> readings.Meant:
     return readings.with_conditions(at.ctx, theorem, reading(theorem.conclusion), by_the_reasons)
 
 
-def _with_conditions(task: Task) -> Iterator[tuple[Premise, Theorem]]:
+def _with_conditions(task: Task) -> Iterator[tuple[NamedFact, Theorem]]:
     for premise, (result, conditions, *_) in task.premises.items():
         if result.theorem and conditions:
             parts = (result.theorem, *conditions)
@@ -238,7 +242,7 @@ def with_evidence(
     done: Checked, hypotheses: tuple[Term, ...], stored: Any, search: float, timeout: float, dimensions: Dimensions
 ) -> StepResult:
     """The result after the search for witnesses, in the time that the proof has left."""
-    of_sets = sets.in_models(hypotheses, None if done.result.theorem else done.result.statement)
+    of_sets = dense_sequences.in_models(hypotheses, None if done.result.theorem else done.result.statement)
     result = _searched(done, hypotheses + of_sets, stored, search, timeout, dimensions)
     return replace(result, hypotheses=tuple(h for h in result.hypotheses if h not in of_sets)) if of_sets else result
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from symbounds.kernel import Theorem
-from symbounds.notation.symbolic.sets import Members
+from symbounds.notation.symbolic.set_suprema import Members
 from symbounds.prover.bounds import interval_of
 from symbounds.prover.context import Context, Reach
 from symbounds.prover.shapes import match
@@ -33,18 +33,18 @@ _CONTINUOUS |= {name for name, row in FUNCTIONS.items() if row.derivative}
 _CONNECTIVES = ("le", "lt", "eq", "ne", "and", "or", "not", "implies")
 
 
-class Place(NamedTuple):
+class Enclosing(NamedTuple):
     """The variables that are bound around a part of a statement, and what holds there."""
 
     bound: tuple[Term, ...] = ()
     guards: tuple[Term, ...] = ()
 
-    def under(self, variable: Term, domain: Term | None = None) -> "Place":
+    def under(self, variable: Term, domain: Term | None = None) -> "Enclosing":
         kept = tuple(guard for guard in self.guards if variable not in guard.free)
         limits = (within(variable, domain),) if domain is not None and domain.sort == RANGE else ()
-        return Place(tuple(dict.fromkeys((*self.bound, variable))), (*kept, *limits))
+        return Enclosing(tuple(dict.fromkeys((*self.bound, variable))), (*kept, *limits))
 
-    def assuming(self, *guards: Term) -> "Place":
+    def assuming(self, *guards: Term) -> "Enclosing":
         return self._replace(guards=(*self.guards, *guards))
 
     def closed(self, statement: Term) -> Term:
@@ -70,7 +70,7 @@ class Continuity:
     fixed: set[Term] = field(default_factory=set)
     shown: list[Theorem] = field(default_factory=list)
 
-    def holds(self, node: Term, place: Place) -> bool:
+    def holds(self, node: Term, place: Enclosing) -> bool:
         w = self.among.point
         if w not in node.free or w.sort == INT or self._is_given(node):
             return True
@@ -93,7 +93,7 @@ class Continuity:
             return w.sort == sequence_of(REAL) and w not in node.args[1].free
         return node is w and w.sort == REAL
 
-    def _by_form(self, node: Term, place: Place) -> bool:
+    def _by_form(self, node: Term, place: Enclosing) -> bool:
         w, args = self.among.point, node.args
         if node.op in _CONTINUOUS or node.op in _CONNECTIVES:
             is_one_point = node.op == "eq" and any(a is w and w not in b.free for a, b in (args, args[::-1]))
@@ -108,7 +108,7 @@ class Continuity:
             return False
         return _is_finite(domain) or (node.op == "integral" and self._is_dominated(variable, domain, body, place))
 
-    def _is_dominated(self, variable: Term, law: Term, body: Term, place: Place) -> bool:
+    def _is_dominated(self, variable: Term, law: Term, body: Term, place: Enclosing) -> bool:
         """A limit passes through the mean of what is bounded."""
         w = self.among.point
         inside = self.ctx.assuming(self.among.condition, *place.guards)
@@ -118,7 +118,7 @@ class Continuity:
         between = almost(variable, law, (ends.low <= body) & (body <= ends.high))
         return self._proves(place.closed(self.among.for_all(w, between)))
 
-    def _has_modulus(self, node: Term, place: Place) -> bool:
+    def _has_modulus(self, node: Term, place: Enclosing) -> bool:
         """Whether a hypothesis, such as a Lipschitz condition, bounds the change by something continuous."""
         if node.op != "app" or not is_numeric(node.sort):
             return False

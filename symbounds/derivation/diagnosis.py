@@ -4,19 +4,19 @@ from collections.abc import Iterable
 from dataclasses import replace
 from functools import partial
 
+from symbounds.derivation.bound_parts import tail_event
 from symbounds.derivation.counterexamples import Suspicion
-from symbounds.derivation.failures import MissingHypothesis, OverBudget, Undetermined, Unmet, Unproved
+from symbounds.derivation.faults import MissingHypothesis, OverBudget, Undetermined, Unmet, Unproved
 from symbounds.derivation.readings import Unsettled
 from symbounds.derivation.reasons import Situation
 from symbounds.derivation.results import Message, Share, StepResult
 from symbounds.derivation.scope_errors import explained
-from symbounds.derivation.statements import tail_event
 from symbounds.derivation.suggestions import suggestion_for
 from symbounds.errors import SymboundsError
 from symbounds.kernel import RuleError, Theorem
 from symbounds.notation.printing import text
 from symbounds.notation.symbolic import tidy
-from symbounds.prover.context import Context, OutOfWork, Reach, Stuck
+from symbounds.prover.context import Context, Reach, SearchExhausted, Stuck
 from symbounds.prover.events import failure_share
 from symbounds.terms import (
     INT,
@@ -53,7 +53,7 @@ def diagnosed(result: StepResult, error: SymboundsError, at: Situation, earlier:
     if isinstance(error, OverBudget):
         result = _over_budget(result, error)
         return result, None if result.obligation is None else _suspicion(result.obligation, error.ctx)
-    if isinstance(error, OutOfWork):
+    if isinstance(error, SearchExhausted):
         return replace(result, reason=("The search ran out of work. Split the step in two.",)), None
     if isinstance(error, Unproved):
         return replace(result, reason=("It uses a theorem whose own proof fails, at ", error.goal, ".")), None

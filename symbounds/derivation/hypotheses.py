@@ -13,7 +13,7 @@ MANY = 48
 
 
 @dataclass
-class Entry:
+class InForce:
     """A hypothesis, in force for the steps whose position is in [start, end)."""
 
     statement: Term
@@ -35,19 +35,19 @@ def spaces_in(statements: Iterable[Term]) -> set[Sort]:
 
 class Hypotheses:
     def __init__(self) -> None:
-        self.entries: list[Entry] = []
-        self._mentioning: dict[Term | None, list[Entry]] = defaultdict(list)
+        self.entries: list[InForce] = []
+        self._mentioning: dict[Term | None, list[InForce]] = defaultdict(list)
         self._changes: list[int] = []
         self._answers: dict[object, list[Term]] = {}
 
-    def add(self, statement: Term, position: int) -> Entry:
-        self.entries.append(entry := Entry(statement, len(self.entries), position))
+    def add(self, statement: Term, position: int) -> InForce:
+        self.entries.append(entry := InForce(statement, len(self.entries), position))
         for variable in statement.free or [None]:
             self._mentioning[variable].append(entry)
         self._changes.append(position)
         return entry
 
-    def end(self, entry: Entry, position: int) -> None:
+    def end(self, entry: InForce, position: int) -> None:
         entry.end = position
         self._changes.append(position)
 

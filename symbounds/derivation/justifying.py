@@ -5,7 +5,17 @@ from dataclasses import replace
 
 from symbounds import kernel
 from symbounds.derivation.instances.reuse import Close, Reuse
-from symbounds.derivation.reasons import Call, Premise, Reason, Reasons, Situation, Stated, Trace, parts_of, rule_named
+from symbounds.derivation.reasons import (
+    Call,
+    NamedFact,
+    Reason,
+    Reasons,
+    Situation,
+    Stated,
+    Trace,
+    parts_of,
+    rule_named,
+)
 from symbounds.kernel import RuleError, Theorem
 from symbounds.prover.context import Context, Stuck, follows
 from symbounds.prover.scopes import enter
@@ -57,12 +67,12 @@ def _stays_outside(reason: Reason, claim: Term, ctx: Context) -> bool:
     """Whether a reason needs nothing of what a claim binds or assumes."""
     if isinstance(reason, Call):
         return claim.op in ("forall", "implies", "almost") and reason.rule.gives(claim, reason.arguments)
-    return isinstance(reason, Premise) and is_in_force(reason, ctx)
+    return isinstance(reason, NamedFact) and is_in_force(reason, ctx)
 
 
 def is_in_force(reason: Reason, ctx: Context) -> bool:
     """False for a step with a hypothesis that is not among those here."""
-    return not isinstance(reason, Premise) or reason.stated().hypotheses <= ctx.hypotheses
+    return not isinstance(reason, NamedFact) or reason.stated().hypotheses <= ctx.hypotheses
 
 
 def _binds(reason: Reason, variable: Term) -> bool:
@@ -78,7 +88,7 @@ def _binds(reason: Reason, variable: Term) -> bool:
 def holds_outside(reason: Reason, drawn: Term) -> bool:
     """Whether a reason does not speak of a drawn variable, and so can be run before the draw."""
     parts = list(parts_of([reason]))
-    theorems = [part.stated() for part in parts if isinstance(part, Premise)]
+    theorems = [part.stated() for part in parts if isinstance(part, NamedFact)]
     statements = [
         *(p for p in parts if isinstance(p, Term)),
         *(s for t in theorems for s in (t.conclusion, *t.hypotheses)),
@@ -90,7 +100,7 @@ def holds_outside(reason: Reason, drawn: Term) -> bool:
 def with_results(at: Situation, reasons: Reasons, reuse: Reuse | None = None) -> tuple[Situation, list[Theorem]]:
     results = []
     for reason in reasons:
-        if reuse and isinstance(reason, Premise):
+        if reuse and isinstance(reason, NamedFact):
             *others, result = reuse.offered(at.ctx, reason.stated(), at.adopt)
             at = at.given(*others)
         else:

@@ -10,8 +10,9 @@ from functools import partial
 from itertools import product
 from typing import NamedTuple
 
+from symbounds.derivation.bound_parts import tail_event
 from symbounds.derivation.readings import Unsettled
-from symbounds.derivation.reasons import Call, Premise, Reasons, by_theorem, parts_of
+from symbounds.derivation.reasons import Call, NamedFact, Reasons, by_theorem, parts_of
 from symbounds.derivation.results import Message, StepResult
 from symbounds.derivation.scope_errors import (
     FIXED_CLASS,
@@ -23,7 +24,6 @@ from symbounds.derivation.scope_errors import (
     random_variance,
     times_in,
 )
-from symbounds.derivation.statements import tail_event
 from symbounds.notation.symbolic.processes_terms import event_awaited, is_about_times
 from symbounds.prover.bounds import bounded
 from symbounds.prover.context import Context, Reach, unless_stuck
@@ -60,9 +60,9 @@ def with_fallacy(result: StepResult, ctx: Context, reasons: Reasons, error: Exce
     """The failed step's result, with the name of its fallacy if it has a known one."""
     claim, parts = result.statement, list(parts_of(reasons))
     calls = [part for part in parts if isinstance(part, Call)]
-    premises = [s for part in parts if isinstance(part, Premise) for s in conjuncts(part.stated().conclusion)]
+    premises = [s for part in parts if isinstance(part, NamedFact) for s in conjuncts(part.stated().conclusion)]
     if isinstance(error, ScopeError):
-        assumed = (h for part in parts if isinstance(part, Premise) for h in part.stated().hypotheses)
+        assumed = (h for part in parts if isinstance(part, NamedFact) for h in part.stated().hypotheses)
         if _is_a_variance(error.fixed, assumed):
             return replace(result, reason=as_variance(error, error.value), suggestion=PEELING)
         return result
@@ -177,7 +177,7 @@ def _constants(call: Call) -> Iterator[Term]:
     """What a call fixes for all times: a level, a horizon, or the λ of a likely event or a supermartingale."""
     if call.rule.name == "choose":
         premise = call.arguments["premise"]
-        if isinstance(premise, Premise) and _likely(premise.stated().conclusion):
+        if isinstance(premise, NamedFact) and _likely(premise.stated().conclusion):
             yield from call.arguments["values"].values()
     elif call.rule.name in _FOR_ALL_TIMES:
         kinds = getattr(call.rule, "kinds", {})

@@ -5,14 +5,14 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from types import MappingProxyType
 
-from symbounds.derivation.reasons import Premise
+from symbounds.derivation.reasons import NamedFact
 from symbounds.kernel import Theorem
 
-_stand_ins: ContextVar[Mapping[Premise, Theorem]] = ContextVar("stand-ins", default=MappingProxyType({}))
+_stand_ins: ContextVar[Mapping[NamedFact, Theorem]] = ContextVar("stand-ins", default=MappingProxyType({}))
 
 
 @contextmanager
-def standing_in(theorems: Mapping[Premise, Theorem]) -> Iterator[None]:
+def standing_in(theorems: Mapping[NamedFact, Theorem]) -> Iterator[None]:
     token = _stand_ins.set({**_stand_ins.get(), **theorems})
     try:
         yield
@@ -20,5 +20,5 @@ def standing_in(theorems: Mapping[Premise, Theorem]) -> Iterator[None]:
         _stand_ins.reset(token)
 
 
-def stand_in(premise: Premise) -> Theorem | None:
+def stand_in(premise: NamedFact) -> Theorem | None:
     return _stand_ins.get().get(premise)

@@ -9,8 +9,8 @@ from functools import cached_property, partial
 from typing import Any, TypeAlias, get_type_hints
 
 from symbounds.derivation.argument_kinds import read_value
-from symbounds.derivation.failures import MissingHypothesis
-from symbounds.derivation.statements import tail_event
+from symbounds.derivation.bound_parts import tail_event
+from symbounds.derivation.faults import MissingHypothesis
 from symbounds.errors import InputError
 from symbounds.kernel import Theorem
 from symbounds.notation.symbolic import Reader
@@ -32,7 +32,7 @@ class Reason:
         raise NotImplementedError
 
 
-class Premise(Reason):
+class NamedFact(Reason):
     """A hypothesis or a step."""
 
     def stated(self) -> Theorem:
@@ -227,7 +227,7 @@ class Call(Reason):
 
 
 @dataclass(frozen=True)
-class Proved(Premise):
+class Proved(NamedFact):
     theorem: Theorem
 
     def stated(self) -> Theorem:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from symbounds.derivation.results import Message
 from symbounds.notation.symbolic.processes_terms import event_awaited
-from symbounds.notation.symbolic.sets import as_supremum
+from symbounds.notation.symbolic.set_suprema import as_supremum
 from symbounds.terms import INT, ONE, RANGE, Draws, ScopeError, Term, is_function, is_numeric, unbind
 
 FOR_ALL_TIMES = ("Use a bound that holds at all times at once, from ville or time_uniform_chernoff, or union_over.",)

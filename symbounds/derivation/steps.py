@@ -20,7 +20,7 @@ from symbounds.derivation.consistency import has_model, require_consistent
 from symbounds.derivation.counterexamples import SHORT_SEARCH
 from symbounds.derivation.hypotheses import Hypotheses
 from symbounds.derivation.premises import stand_in
-from symbounds.derivation.reasons import Call, Premise, Proved, Reason, parts_of, read_reasons, rule_named
+from symbounds.derivation.reasons import Call, NamedFact, Proved, Reason, parts_of, read_reasons, rule_named
 from symbounds.derivation.register import record
 from symbounds.derivation.results import VERDICTS, Location, Report, Section, StepResult, Verdict, plain
 from symbounds.derivation.tags import Tagging, checked_tags, in_sight
@@ -40,7 +40,7 @@ class NotProved(SymboundsError):
 
 
 @dataclass(eq=False, repr=False)
-class Step(Premise, Tagging):
+class Step(NamedFact, Tagging):
     """One labelled claim and the reasons for it. Use it as a premise in `by=`, here or in another file."""
 
     derivation: Derivation
@@ -113,7 +113,7 @@ class Step(Premise, Tagging):
         return self._checked
 
     def _task(self) -> Task:
-        premises: dict[Premise, Checked] = {step: step._checked for step in self.premises if step._checked}
+        premises: dict[NamedFact, Checked] = {step: step._checked for step in self.premises if step._checked}
         parts = list(parts_of(self.reasons))
         statements = [part for part in (self.claim, *parts) if isinstance(part, Term)]
         statements += (formula for premise in premises.values() for formula in premise.result.formulas)

@@ -15,7 +15,7 @@ TOPICS = (
     "subgamma",
     "maxima",
     "unions",
-    "measures",
+    "changes_of_law",
     "divergence",
     "variational",
     "binary_kl",

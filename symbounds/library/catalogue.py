@@ -1,6 +1,7 @@
 """Every public rule."""
 
 from symbounds.library.binary_kl import invert_kl, pinsker, refined_pinsker
+from symbounds.library.changes_of_law import change_of_measure, exact_change_of_measure, reweight, unique_density
 from symbounds.library.differences import bounded_differences
 from symbounds.library.divergence import (
     data_processing,
@@ -14,7 +15,6 @@ from symbounds.library.expectations import split_on
 from symbounds.library.independence import independent_events, independent_sum, redraw, tower, variance_of_sum
 from symbounds.library.information import given_example, superadditivity
 from symbounds.library.maxima import ghost_sample, maximal_inequality
-from symbounds.library.measures import change_of_measure, exact_change_of_measure, reweight, unique_density
 from symbounds.library.moments import cauchy_schwarz, cauchy_schwarz_sum, holder, variance_affine, variance_formula
 from symbounds.library.pac_bayes import average_bound, decoupling, pac_bayes_bound, pac_bayes_theorem, single_draw_bound
 from symbounds.library.subgamma import (
@@ -42,10 +42,10 @@ from symbounds.library.symmetry import flip_signs, random_signs
 from symbounds.library.tails import chebyshev, chernoff_method, markov, markov_tail, moment_bound
 from symbounds.library.unions import union_by_prior, union_over
 from symbounds.library.variational import donsker_varadhan, joint_donsker_varadhan
-from symbounds.tactics.events import on_event, pick, union_bound
+from symbounds.tactics.choices import algebra, by_cases, by_definition, choose, cite, have, induction
 from symbounds.tactics.integration import average, sandwich, sum_over, termwise, tonelli, vanishing
 from symbounds.tactics.jensen import jensen
-from symbounds.tactics.logic import algebra, by_cases, by_definition, choose, cite, have, induction
+from symbounds.tactics.likely_events import on_event, pick, union_bound
 from symbounds.tactics.optimising import optimise, relax
 
 __all__ = [

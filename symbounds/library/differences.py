@@ -4,7 +4,7 @@ from symbounds.library.arbitrary import *
 from symbounds.library.independence import redraw, redraw_bound
 from symbounds.library.subgaussian import hoeffding_lemma, mgf
 from symbounds.library.sums import empty_sum, one_more_term
-from symbounds.tactics.differences import bounded_differences as bounded_differences
+from symbounds.tactics.sensitivity import bounded_differences as bounded_differences
 
 _h, _f, _c = declare("h", points), declare("f", points.sequences), partial_function("c", Integers)
 _e, _start = Symbol("e", real=True), points.point("o")

@@ -1,9 +1,7 @@
 """The algebra of the divergence: its sign, its convexity and its chain rules."""
 
 from symbounds.library.arbitrary import *
-from symbounds.library.expectations import almost_sure
-from symbounds.library.independence import tower
-from symbounds.library.measures import (
+from symbounds.library.changes_of_law import (
     A,
     chained_density,
     has_density,
@@ -14,6 +12,8 @@ from symbounds.library.measures import (
     unit_mass,
     weighted,
 )
+from symbounds.library.expectations import almost_sure
+from symbounds.library.independence import tower
 from symbounds.tactics.primitives import radon_nikodym
 
 B = predicate("B", outputs)

@@ -1,9 +1,9 @@
 """What an output tells of one example of an independent sample, and of all of them."""
 
 from symbounds.library.arbitrary import *
+from symbounds.library.changes_of_law import has_density, own_density, reweight, unit_mass
 from symbounds.library.divergence import B, absolute_information, kl_convexity, kl_nonnegative
 from symbounds.library.independence import moment_of_sum, redraw, tower
-from symbounds.library.measures import has_density, own_density, reweight, unit_mass
 from symbounds.library.variational import variational_bound
 from symbounds.tactics.integration import swap_surely
 

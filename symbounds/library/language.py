@@ -26,8 +26,13 @@ from symbounds.derivation.theorems.bodies import shows as shows
 from symbounds.derivation.theorems.bodies import step as step
 from symbounds.derivation.theorems.parameters import *
 from symbounds.notation.symbolic import *
-from symbounds.tactics.events import on_event as on_event
-from symbounds.tactics.events import union_bound as union_bound
+from symbounds.tactics.choices import algebra as algebra
+from symbounds.tactics.choices import by_cases as by_cases
+from symbounds.tactics.choices import by_definition as by_definition
+from symbounds.tactics.choices import choose as choose
+from symbounds.tactics.choices import have as have
+from symbounds.tactics.choices import induction as induction
+from symbounds.tactics.choices import outright as outright
 from symbounds.tactics.integration import average as average
 from symbounds.tactics.integration import regardless as regardless
 from symbounds.tactics.integration import sandwich as sandwich
@@ -35,10 +40,5 @@ from symbounds.tactics.integration import sum_over as sum_over
 from symbounds.tactics.integration import termwise as termwise
 from symbounds.tactics.integration import tonelli as tonelli
 from symbounds.tactics.integration import vanishing as vanishing
-from symbounds.tactics.logic import algebra as algebra
-from symbounds.tactics.logic import by_cases as by_cases
-from symbounds.tactics.logic import by_definition as by_definition
-from symbounds.tactics.logic import choose as choose
-from symbounds.tactics.logic import have as have
-from symbounds.tactics.logic import induction as induction
-from symbounds.tactics.logic import outright as outright
+from symbounds.tactics.likely_events import on_event as on_event
+from symbounds.tactics.likely_events import union_bound as union_bound

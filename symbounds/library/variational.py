@@ -1,9 +1,9 @@
 """The Donsker–Varadhan inequality, and what it says of sub-Gaussian variables."""
 
 from symbounds.library.arbitrary import *
+from symbounds.library.changes_of_law import ONLY_THE_LAST, tilted_moment
 from symbounds.library.divergence import kl_nonnegative
 from symbounds.library.expectations import positive_mean
-from symbounds.library.measures import ONLY_THE_LAST, tilted_moment
 
 
 def _tangent(f: Any, density: Any, level: Any) -> Any:

@@ -23,7 +23,7 @@ from typing import NamedTuple
 
 from symbounds.errors import SortError
 from symbounds.kernel import Theorem
-from symbounds.matching.groups import PRODUCTS, SUMS, Group, Operand, inverse
+from symbounds.matching.groups import PRODUCTS, SUMS, DrawGroup, Operand, inverse
 from symbounds.matching.instances import Spaces, filled, implication, moved_sort
 from symbounds.matching.lemmas import Form
 from symbounds.matching.normal_form import normal
@@ -333,11 +333,11 @@ def _rearranged(match: Match, pair: _Pair) -> Branches:
                 yield match, [_Pair(node, value, pair.bound) for (_, node), value in zip(flexible, values, strict=True)]
 
 
-def _inverted(group: Group, node: Term) -> Term:
+def _inverted(group: DrawGroup, node: Term) -> Term:
     return group.join(inverse(group.split(node, False)))
 
 
-def _without(group: Group, operands: list[Operand], removed: Sequence[Operand]) -> list[Operand]:
+def _without(group: DrawGroup, operands: list[Operand], removed: Sequence[Operand]) -> list[Operand]:
     operands = list(operands)
     for sign, node in removed:
         alike = (k for k, (own, part) in enumerate(operands) if own == sign and normal(part) == normal(node))

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from symbounds.errors import InputError
 from symbounds.models.certification import Certification, certify
+from symbounds.models.dimensions import cut_at
 from symbounds.models.drawing import draw_model
 from symbounds.models.evaluation import evaluate
 from symbounds.models.explaining import describe
@@ -13,7 +14,6 @@ from symbounds.models.readings import to_break, to_meet
 from symbounds.models.search.finding import counterexample, model_of
 from symbounds.models.tabulating import CaptionedTable
 from symbounds.models.values import UNDEFINED
-from symbounds.models.vectors import cut_at
 from symbounds.terms import Term
 
 __all__ = [

@@ -24,7 +24,7 @@ from symbounds.models.exact.quantifiers import chances
 from symbounds.models.files.roles import roles
 from symbounds.models.model import Model
 from symbounds.models.readings import to_break, to_meet
-from symbounds.models.reals import Imprecise, Number, Real, Undefined, ball
+from symbounds.models.reals import Imprecise, Number, RealBall, Undefined, ball
 from symbounds.models.stated_limits import derivable
 from symbounds.models.tabulating import show_number, term_text
 from symbounds.models.values import UNDEFINED
@@ -46,7 +46,7 @@ MOST_SUBSET_OUTCOMES = 600_000
 
 
 @dataclass(frozen=True)
-class Statement:
+class AuditedStatement:
     label: str
     claim: Term
     hypotheses: Sequence[Term]
@@ -117,12 +117,14 @@ def is_gap_bound(claim: Term) -> bool:
     return relation is not None and relation.op == "le" and relation.args[1].op == "sqrt"
 
 
-def in_setting(statements: Sequence[Statement], model: Model) -> list[Statement]:
+def in_setting(statements: Sequence[AuditedStatement], model: Model) -> list[AuditedStatement]:
     """Those that speak of a supersample if the model does, and the others if it does not."""
     return [one for one in statements if uses_supersample(sorts_in([one.claim])) == model.subset]
 
 
-def audit(statements: Sequence[Statement], model: Model, seconds: float = math.inf) -> Iterator[tuple[str, Finding]]:
+def audit(
+    statements: Sequence[AuditedStatement], model: Model, seconds: float = math.inf
+) -> Iterator[tuple[str, Finding]]:
     """The finding on each statement, within `seconds` each. They share an evaluation, to work common parts out once."""
     if model.subset and any(uses_supersample(sorts_in([one.claim])) for one in statements):
         statements, model = _on_training_half(statements, model)
@@ -138,7 +140,7 @@ def audit(statements: Sequence[Statement], model: Model, seconds: float = math.i
         yield statement.label, finding
 
 
-def _evaluations(statement: Statement, model: Model, shared: Evaluation) -> Iterator[Evaluation]:
+def _evaluations(statement: AuditedStatement, model: Model, shared: Evaluation) -> Iterator[Evaluation]:
     """One for each value of the points that the statement leaves free, such as a fixed hypothesis w."""
     assumed, evaluation = list(statement.assumed), shared
     variables = free_variables([statement.claim, *assumed])
@@ -166,7 +168,7 @@ def _worst(findings: list[Finding]) -> Finding:
     return max(findings, key=gravity)
 
 
-def _on_training_half(statements: Sequence[Statement], model: Model) -> tuple[Sequence[Statement], Model]:
+def _on_training_half(statements: Sequence[AuditedStatement], model: Model) -> tuple[Sequence[AuditedStatement], Model]:
     """With the model's algorithm written into the statements, so that supersamples can go by type classes."""
     found, frame = roles(model), model.frame
     if found is None or found.algorithm is None or found.sees_supersample:
@@ -184,19 +186,19 @@ def _on_training_half(statements: Sequence[Statement], model: Model) -> tuple[Se
             )
         )
 
-    def written_in(one: Statement) -> Statement:
+    def written_in(one: AuditedStatement) -> AuditedStatement:
         kernels = {
             kernel: subsets.on_training_half(var(kernel.value, sort), kernel.sort)
             for kernel in free_variables([one.claim, *one.hypotheses])
             if (sort := subsets.algorithm_sort(kernel.sort)) and sort.parts[-1].kind == "distribution"
         }
         hypotheses = [substitute(hypothesis, kernels) for hypothesis in one.hypotheses]
-        return Statement(one.label, substitute(one.claim, kernels), hypotheses, one.hypotheses)
+        return AuditedStatement(one.label, substitute(one.claim, kernels), hypotheses, one.hypotheses)
 
     return list(map(written_in, statements)), model.updated({found.algorithm: table})
 
 
-def _finding(statement: Statement, evaluation: Evaluation, source: Model) -> Finding:
+def _finding(statement: AuditedStatement, evaluation: Evaluation, source: Model) -> Finding:
     claim, hypotheses = statement.claim, list(statement.assumed)
     met = evaluation.complete(hypotheses)
     missing = [variable for variable in free_variables([claim, *hypotheses]) if variable not in evaluation.values]
@@ -245,7 +247,7 @@ def _number(value: Any) -> Number | None:
 def _failure(claim: Term, confidence: Confidence, evaluation: Evaluation) -> tuple[Number | None, bool]:
     if confidence.event.measurable:
         success = _number(evaluation.value(claim.args[1], bits=30))
-        if success is not None and not (isinstance(success, Real) and success.ball.rad() > 1e-9):
+        if success is not None and not (isinstance(success, RealBall) and success.ball.rad() > 1e-9):
             return 1 - success, False
     try:
         least, most = evaluation.settle(lambda evaluator: chances(evaluator, confidence, {})) or (None, None)

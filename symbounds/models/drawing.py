@@ -12,10 +12,10 @@ from symbounds.errors import InputError
 from symbounds.models.binding import free_variables, sample_sizes, sorts_in, spaces_in
 from symbounds.models.certification import has_time, unmet
 from symbounds.models.evaluation import Evaluation
-from symbounds.models.failures import mended
+from symbounds.models.localising import mended
 from symbounds.models.model import Model
-from symbounds.models.stated_limits import Range, derivable, plain_ranges
-from symbounds.models.values import Frame, Law, Listed, Table, Value, origin
+from symbounds.models.stated_limits import StatedRange, derivable, plain_ranges
+from symbounds.models.values import FiniteLaw, Frame, Listed, Table, Value, origin
 from symbounds.terms import INT, REAL, TRUE, Sort, Term, conjuncts, is_numeric
 
 MOST_CELLS, MOST_REPAIRS, MOST_MENDS, WORK = 100_000, 25, 8, 300_000
@@ -26,7 +26,7 @@ _TUNINGS = (fmpq(0), fmpq(10), fmpq(1, 10), fmpq(-10), fmpq(100), fmpq(1, 1000))
 _PLAIN = (fmpq(1), fmpq(1, 2), fmpq(2), fmpq(0), fmpq(-1), fmpq(1, 10), fmpq(10))
 
 
-class Attempt(NamedTuple):
+class Drawn(NamedTuple):
     """`truth` is that of all the hypotheses together, and `steps` is the work that it took to find out."""
 
     model: Model
@@ -71,7 +71,7 @@ class Drawer:
         self.drawn = [variable for variable in self.variables if variable not in derived]
         self.shortest = max([1, *(int(_plain_number(self.ranges[size], whole=True)) for size in self.lengths)])
 
-    def plainest(self) -> Iterator[Attempt]:
+    def plainest(self) -> Iterator[Drawn]:
         """One point in each space, with ones and then zeros where the stated limits allow; then fair signs."""
         length = self.shortest if self.shortest <= LONGEST_SAMPLE else 1
         has_tables = any(not is_numeric(variable.sort) for variable in self.drawn)
@@ -102,7 +102,7 @@ class Drawer:
                 return {variable: value}, evaluation.steps
         return None, evaluation.steps
 
-    def attempts(self, frames: Callable[[], Frame], random: Random, repairs: int = MOST_REPAIRS) -> Iterator[Attempt]:
+    def attempts(self, frames: Callable[[], Frame], random: Random, repairs: int = MOST_REPAIRS) -> Iterator[Drawn]:
         while self.shortest <= LONGEST_SAMPLE and has_time():
             frame = frames()
             model = Model(frame, {size: fmpq(frame.length) for size in self.lengths})
@@ -117,7 +117,7 @@ class Drawer:
                     break
                 again = [random.choice(culprits)]
 
-    def _judged(self, model: Model) -> tuple[Attempt, Term]:
+    def _judged(self, model: Model) -> tuple[Drawn, Term]:
         """Also a hypothesis that is not met, or `TRUE`."""
         steps = 0
         truth: bool | None
@@ -133,10 +133,10 @@ class Drawer:
             if better is None:
                 break
             model = better
-        return Attempt(model.updated(evaluation.values), truth, steps), failed
+        return Drawn(model.updated(evaluation.values), truth, steps), failed
 
 
-def _plain_value(sort: Sort, frame: Frame, allowed: Range, entries: tuple[int, ...]) -> Value:
+def _plain_value(sort: Sort, frame: Frame, allowed: StatedRange, entries: tuple[int, ...]) -> Value:
     """A table or a distribution of numbers takes each of the `entries` that it may."""
     options = [fmpq(x) for x in entries if allowed.allows(fmpq(x))] or [_plain_number(allowed, sort == INT)]
     if is_numeric(sort):
@@ -155,11 +155,11 @@ def _plain_value(sort: Sort, frame: Frame, allowed: Range, entries: tuple[int, .
             return Listed((), parts[0])
         case "distribution":
             support = range(len(entries)) if sort.parts[0].kind == "space" else options
-            return Law(support, [fmpq(1, len(support))] * len(support))
+            return FiniteLaw(support, [fmpq(1, len(support))] * len(support))
     return Table(list(itertools.islice(itertools.cycle(options), _cells(sort, frame))))
 
 
-def _plain_number(allowed: Range, whole: bool) -> fmpq:
+def _plain_number(allowed: StatedRange, whole: bool) -> fmpq:
     ends = [end for end in allowed[:2] if end is not None]
     beside = [fmpq(end.floor()) + step for end in ends for step in (0, 1, -1)]
     numbers = [*(_PLAIN[:3] if whole else _PLAIN), *beside, *ends, sum(ends, fmpq(0)) / 2]
@@ -173,7 +173,7 @@ def _cells(sort: Sort, frame: Frame) -> int:
     return cells
 
 
-def draw_value(sort: Sort, frame: Frame, random: Random, allowed: Range) -> Value:
+def draw_value(sort: Sort, frame: Frame, random: Random, allowed: StatedRange) -> Value:
     match sort.kind:
         case "statement":
             return random.random() < 0.5
@@ -187,7 +187,7 @@ def draw_value(sort: Sort, frame: Frame, random: Random, allowed: Range) -> Valu
             items = tuple(draw_value(sort.parts[0], frame, random, allowed) for _ in range(frame.indices))
             if frame.first_index < 1:
                 return Listed(items, draw_value(sort.parts[0], frame, random, allowed))
-            return Listed(items, origin(sort.parts[0]) if allowed == Range() else items[0])
+            return Listed(items, origin(sort.parts[0]) if allowed == StatedRange() else items[0])
         case "distribution":
             element = sort.parts[0]
             count = frame.size(element) if element.kind == "space" else random.randint(1, 3)
@@ -198,7 +198,7 @@ def draw_value(sort: Sort, frame: Frame, random: Random, allowed: Range) -> Valu
             )
             shares = [random.choice((1, 1, 2, 3, 5, 40, 0)) for _ in points]
             shares[random.randrange(count)] += not any(shares)
-            return Law(points, [fmpq(share, sum(shares)) for share in shares])
+            return FiniteLaw(points, [fmpq(share, sum(shares)) for share in shares])
     gaps = random.choice((0, 0.2)) if sort.kind == "partial function" else 0
     return Table(
         [
@@ -208,7 +208,7 @@ def draw_value(sort: Sort, frame: Frame, random: Random, allowed: Range) -> Valu
     )
 
 
-def _number(random: Random, allowed: Range, whole: bool) -> fmpq:
+def _number(random: Random, allowed: StatedRange, whole: bool) -> fmpq:
     low, high = allowed.low, allowed.high
     size = (
         fmpq(random.randint(0, 3))

@@ -18,7 +18,7 @@ from symbounds.models import patterns, reals
 from symbounds.models.exact.evaluator import Bindings, ExactEvaluator, Truth
 from symbounds.models.exact.infinite import FullEvaluator
 from symbounds.models.model import Model
-from symbounds.models.reals import Imprecise, Real, Undecided, Undefined
+from symbounds.models.reals import Imprecise, OutOfReach, RealBall, Undefined
 from symbounds.models.values import UNDEFINED, Table, Value
 from symbounds.terms import PROP, REAL, Term, defined, is_function, ordered
 
@@ -79,7 +79,7 @@ class Evaluation:
                 try:
                     if (answer := question(evaluator)) is not None:
                         return answer
-                except Undecided as error:
+                except OutOfReach as error:
                     evaluator.give_up(error)
                 except OutOfTime:
                     self.doubt = "the time limit was reached"
@@ -108,7 +108,7 @@ class Evaluation:
         def attempt(evaluator: ExactEvaluator) -> Value:
             found = evaluator.value(term, scope or {})
             patient = bits > 0 and not self.arrays and not evaluator.functions.symbolic
-            if isinstance(found, Real) and (patient or (bits > 0 and found.ball.rel_accuracy_bits() < bits)):
+            if isinstance(found, RealBall) and (patient or (bits > 0 and found.ball.rel_accuracy_bits() < bits)):
                 balls.append(found)
                 if not patient and reals.sign(found) == 0:
                     return reals.ZERO
@@ -141,10 +141,12 @@ class Evaluation:
                     self._met.add(hypothesis)
         elif formula is not None:
             value = self.value(formula)
-            if (isinstance(value, fmpq) and value.q == 1) or (isinstance(value, fmpq | Real) and variable.sort == REAL):
+            if (isinstance(value, fmpq) and value.q == 1) or (
+                isinstance(value, fmpq | RealBall) and variable.sort == REAL
+            ):
                 self.values[variable], self.supplied[variable] = value, hypothesis
                 # Balls cannot confirm the equation, but undoing it was exact if both sides are defined.
-                if isinstance(value, Real) and all(self.truth(defined(side)) for side in hypothesis.args):
+                if isinstance(value, RealBall) and all(self.truth(defined(side)) for side in hypothesis.args):
                     self._met.add(hypothesis)
 
     def _least_envelope(self, shape: patterns.Envelope) -> Table | None:
@@ -194,4 +196,4 @@ def evaluate(term: Term, model: Model) -> Value:
 
 
 def public(value: Value) -> Fraction | Value:
-    return reals.to_fraction(value) if isinstance(value, fmpq) else value.ball if isinstance(value, Real) else value
+    return reals.to_fraction(value) if isinstance(value, fmpq) else value.ball if isinstance(value, RealBall) else value

@@ -6,7 +6,7 @@ from symbounds.models import patterns
 from symbounds.models.evaluation import Evaluation
 from symbounds.models.exact.evaluator import Bindings
 from symbounds.models.exact.quantifiers import denied_confidence
-from symbounds.models.failures import failing_part
+from symbounds.models.localising import failing_part
 from symbounds.models.model import Model
 from symbounds.models.readings import to_break
 from symbounds.models.reals import Undefined, ball, total

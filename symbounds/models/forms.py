@@ -22,7 +22,7 @@ _EMPTY: frozenset[Any] = frozenset()
 _UNIT: Monomial = (_EMPTY, _EMPTY)
 
 
-class TooLarge(Exception):
+class TooManyTerms(Exception):
     """The form would have too many terms to be worth keeping."""
 
 
@@ -50,7 +50,7 @@ def add(forms: Iterable[Form]) -> Form:
         for monomial, coefficient in form.items():
             total[monomial] = total.get(monomial, 0) + coefficient
     if len(total) > MOST_TERMS:
-        raise TooLarge
+        raise TooManyTerms
     return {monomial: coefficient for monomial, coefficient in total.items() if coefficient}
 
 
@@ -63,7 +63,7 @@ def multiply(first: Form, second: Form) -> Form:
         if (factor := rational(one)) is not None:
             return scale(other, factor)
     if len(first) * len(second) > MOST_PRODUCTS:
-        raise TooLarge
+        raise TooManyTerms
     return add(scale(_product(a, b), x * y) for a, x in first.items() for b, y in second.items())
 
 
@@ -110,7 +110,7 @@ def log(form: Form) -> Form:
     for coefficient in form.values():
         content = content.gcd(coefficient)
     if content.height_bits() > MOST_BITS:
-        raise TooLarge
+        raise TooManyTerms
     exponent, atoms = next(iter(form))
     rest = atom(frozenset(scale(form, 1 / content).items())) if atoms or len(form) > 1 else dict(exponent)
     return add([rest, _log_integer(content.p), scale(_log_integer(content.q), fmpq(-1))])

@@ -29,7 +29,7 @@ POLYNOMIAL, INTERVAL = KINDS = "polynomial", "interval"
 FIRST = var("x")
 
 
-class Formula(NamedTuple):
+class ClosedForm(NamedTuple):
     """A polynomial in x, by its coefficients from the constant up; or an interval, by its ends.
 
     An interval is the statement that x lies in it, or else its nearest point to x. A vector result is 0 elsewhere.

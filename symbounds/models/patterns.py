@@ -170,21 +170,21 @@ def as_typed(statement: Term) -> Term:
     return as_typed(first.args[1]) if is_split else statement
 
 
-class Limit(NamedTuple):
+class TailLimit(NamedTuple):
     value: Term
     strict: bool
 
 
-def limits(conditions: list[Term], subject: Term) -> tuple[list[Limit], list[Limit]]:
+def limits(conditions: list[Term], subject: Term) -> tuple[list[TailLimit], list[TailLimit]]:
     """The lower and the upper limits that some of the conditions put directly on a term."""
-    found: tuple[list[Limit], list[Limit]] = [], []
+    found: tuple[list[TailLimit], list[TailLimit]] = [], []
     for condition in conditions:
         if condition.op in ("le", "lt", "eq"):
             for side in (0, 1):
                 other = condition.args[side]
                 if condition.args[1 - side] == subject and not subject.free <= other.free:
                     for end in (0, 1) if condition.op == "eq" else (side,):
-                        found[end].append(Limit(other, condition.op == "lt"))
+                        found[end].append(TailLimit(other, condition.op == "lt"))
     return found
 
 

@@ -13,7 +13,7 @@ from symbounds.models import forms
 from symbounds.models.forms import Form
 from symbounds.terms.functions import Function
 
-Number: TypeAlias = "fmpq | Real"
+Number: TypeAlias = "fmpq | RealBall"
 ZERO, ONE = fmpq(0), fmpq(1)
 MOST_BITS, MOST_EXPONENT_BITS = 1_000_000, 4096
 
@@ -22,15 +22,15 @@ class Undefined(Exception):
     """The term certainly has no value."""
 
 
-class Undecided(Exception):
+class OutOfReach(Exception):
     """The value is out of reach. The message says why."""
 
 
-class Imprecise(Undecided):
+class Imprecise(OutOfReach):
     """More precision, or normal forms, might settle it."""
 
 
-class Real:
+class RealBall:
     """A ball that holds the number, and its normal form if that is being kept."""
 
     __slots__ = ("ball", "form")
@@ -56,7 +56,7 @@ class Real:
     __radd__, __rmul__ = __add__, __mul__
 
 
-class Ray(Real):
+class Ray(RealBall):
     """Any one number from `end` on, upward or downward as `way` is 1 or −1. What holds of it holds of them all."""
 
     __slots__ = ("end", "way")
@@ -68,11 +68,11 @@ class Ray(Real):
     def __add__(self, other: Number) -> Number:
         if isinstance(other, Ray) and other.way == self.way:
             return Ray(self.end + other.end, self.way)
-        return Real(self.ball) if isinstance(other, Real) else Ray(self.end + other, self.way)
+        return RealBall(self.ball) if isinstance(other, RealBall) else Ray(self.end + other, self.way)
 
     def __mul__(self, other: Number) -> Number:
-        if isinstance(other, Real):
-            return Real(self.ball)
+        if isinstance(other, RealBall):
+            return RealBall(self.ball)
         return Ray(self.end * other, self.way * sign(other)) if other else ZERO
 
     __radd__, __rmul__ = __add__, __mul__
@@ -84,20 +84,20 @@ class Ray(Real):
 def _made(enclosure: arb, operation: Callable[..., Form], *operands: Number) -> Number:
     parts = []
     for operand in operands:
-        form = operand.form if isinstance(operand, Real) else forms.constant(operand)
+        form = operand.form if isinstance(operand, RealBall) else forms.constant(operand)
         if form is None:
-            return Real(enclosure)
+            return RealBall(enclosure)
         parts.append(form)
     try:
         result = operation(*parts)
-    except forms.TooLarge:
-        return Real(enclosure)
+    except forms.TooManyTerms:
+        return RealBall(enclosure)
     value = forms.rational(result)
-    return Real(enclosure, result) if value is None else value
+    return RealBall(enclosure, result) if value is None else value
 
 
 def ball(value: Number) -> arb:
-    return value.ball if isinstance(value, Real) else arb(value)
+    return value.ball if isinstance(value, RealBall) else arb(value)
 
 
 def from_fraction(value: Fraction) -> fmpq:
@@ -117,12 +117,12 @@ def total(values: Iterable[Number]) -> Number:
 
 
 def sign(value: Number) -> int:
-    if not isinstance(value, Real):
+    if not isinstance(value, RealBall):
         return (1 if value.p > 0 else -1) if value else 0
     if isinstance(value, Ray):
         if value.end * value.way > 0:
             return value.way
-        raise Undecided("no case that was tried fails, but there are infinitely many")
+        raise OutOfReach("no case that was tried fails, but there are infinitely many")
     if value.ball > 0:
         return 1
     if value.ball < 0:
@@ -130,7 +130,7 @@ def sign(value: Number) -> int:
     try:
         if value.ball.is_zero() or (value.form is not None and forms.is_zero(value.form)):
             return 0
-    except forms.TooLarge:
+    except forms.TooManyTerms:
         pass
     raise Imprecise("two numbers are too close to tell apart")
 
@@ -139,10 +139,10 @@ def inverse(value: Number) -> Number:
     direction = sign(value)
     if direction == 0:
         raise Undefined
-    if not isinstance(value, Real):
+    if not isinstance(value, RealBall):
         return 1 / value
     if isinstance(value, Ray):
-        return Real(arb(0).union(arb(1 / value.end)))
+        return RealBall(arb(0).union(arb(1 / value.end)))
 
     def inverted(form: Form) -> Form:
         return forms.scale(forms.exp(forms.scale(forms.log(forms.scale(form, unit)), -ONE)), unit)
@@ -154,19 +154,19 @@ def inverse(value: Number) -> Number:
 def absolute(value: Number) -> Number:
     try:
         return value * fmpq(sign(value))
-    except Undecided:
-        return Real(abs(ball(value)).nonnegative_part())
+    except OutOfReach:
+        return RealBall(abs(ball(value)).nonnegative_part())
 
 
 def greater(first: Number, second: Number) -> Number:
     try:
         return first if sign(first - second) > 0 else second
-    except Undecided:
-        return Real(ball(first).max(ball(second)))
+    except OutOfReach:
+        return RealBall(ball(first).max(ball(second)))
 
 
 def floor(value: Number) -> fmpq:
-    if not isinstance(value, Real):
+    if not isinstance(value, RealBall):
         return fmpq(value.floor())
     whole = value.ball.floor().unique_fmpz() if abs(value.ball) < 2**4096 else None
     if whole is None:
@@ -178,17 +178,17 @@ def integer_power(base: Number, exponent: int) -> Number:
     if exponent < 0:
         base, exponent = inverse(base), -exponent
     if exponent.bit_length() > MOST_EXPONENT_BITS:
-        raise Undecided("an exponent is too large")
-    if not isinstance(base, Real) and base.height_bits() * exponent <= MOST_BITS:
+        raise OutOfReach("an exponent is too large")
+    if not isinstance(base, RealBall) and base.height_bits() * exponent <= MOST_BITS:
         return base**exponent
-    factor, result = base if isinstance(base, Real) else Real(ball(base)), ONE
+    factor, result = base if isinstance(base, RealBall) else RealBall(ball(base)), ONE
     while exponent:
         if exponent & 1:
             result = result * factor
         exponent >>= 1
         if exponent:
-            large = not isinstance(factor, Real) and factor.height_bits() > MOST_BITS
-            factor = factor * (Real(ball(factor)) if large else factor)
+            large = not isinstance(factor, RealBall) and factor.height_bits() > MOST_BITS
+            factor = factor * (RealBall(ball(factor)) if large else factor)
     return result
 
 
@@ -205,10 +205,10 @@ class Transcendentals:
         }
 
     def _apply(self, enclosure: arb, operation: Callable[..., Form], *values: Number) -> Number:
-        return _made(enclosure, operation, *values) if self.symbolic else Real(enclosure)
+        return _made(enclosure, operation, *values) if self.symbolic else RealBall(enclosure)
 
     def pi(self) -> Number:
-        return Real(arb.pi(), forms.atom("pi") if self.symbolic else None)
+        return RealBall(arb.pi(), forms.atom("pi") if self.symbolic else None)
 
     def exp(self, value: Number) -> Number:
         return self._apply(ball(value).exp(), forms.exp, value) if value else ONE
@@ -216,20 +216,20 @@ class Transcendentals:
     def log(self, value: Number) -> Number:
         if sign(value) <= 0:
             raise Undefined
-        if not isinstance(value, Real) and value == 1:
+        if not isinstance(value, RealBall) and value == 1:
             return ZERO
         return self._apply(ball(value).log(), forms.log, value)
 
     def pow(self, base: Number, exponent: Number) -> Number:
-        if isinstance(base, Real) and not self.symbolic and base.ball >= 0 and sign(exponent) > 0:
+        if isinstance(base, RealBall) and not self.symbolic and base.ball >= 0 and sign(exponent) > 0:
             ends = [(end.log() * ball(exponent)).exp() if end > 0 else end for end in _ends(base.ball)]
-            return Real(ends[0].union(ends[1]))
+            return RealBall(ends[0].union(ends[1]))
         if sign(base) == 0 and sign(exponent) > 0:
             return ZERO
-        if sign(base) > 0 and not isinstance(exponent, Real) and exponent.height_bits() <= MOST_EXPONENT_BITS:
+        if sign(base) > 0 and not isinstance(exponent, RealBall) and exponent.height_bits() <= MOST_EXPONENT_BITS:
             if exponent.q == 1:
                 return integer_power(base, int(exponent.p))
-            if not isinstance(base, Real) and exponent.q <= 64:
+            if not isinstance(base, RealBall) and exponent.q <= 64:
                 root = fmpq(base.p.root(int(exponent.q)), base.q.root(int(exponent.q)))
                 if root ** int(exponent.q) == base:
                     return integer_power(root, int(exponent.p))
@@ -240,7 +240,7 @@ class Transcendentals:
 
     def tabled(self, row: Function, arguments: Sequence[Number]) -> Number:
         """A function of the table, at arguments in its domain."""
-        rationals = [to_fraction(value) for value in arguments if not isinstance(value, Real)]
+        rationals = [to_fraction(value) for value in arguments if not isinstance(value, RealBall)]
         if len(rationals) == len(arguments) and (value := row.exact(*rationals)) is not None:
             return from_fraction(value)
         return self._apply(row.enclosure(*map(ball, arguments)), partial(forms.applied, row.name), *arguments)

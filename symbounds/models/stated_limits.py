@@ -10,7 +10,7 @@ from symbounds.models.model import Model
 from symbounds.terms import REAL, Term, conjuncts, opened, unbind
 
 
-class Range(NamedTuple):
+class StatedRange(NamedTuple):
     low: fmpq | None = None
     high: fmpq | None = None
     low_open: bool = False
@@ -21,12 +21,12 @@ class Range(NamedTuple):
         return bool(above and (self.high is None or (number < self.high if self.high_open else number <= self.high)))
 
 
-def plain_ranges(variables: list[Term], hypotheses: list[Term]) -> dict[Term, Range]:
+def plain_ranges(variables: list[Term], hypotheses: list[Term]) -> dict[Term, StatedRange]:
     """Constant limits on a number, on the entries of a table, or on the points of a distribution.
 
     They are hints: a limit that is stated for only some entries is taken for all.
     """
-    found = dict.fromkeys(variables, Range())
+    found = dict.fromkeys(variables, StatedRange())
     constants = Evaluation(Model())
 
     def narrow(owner: Term, limit: Term, upper: bool, strict: bool) -> None:

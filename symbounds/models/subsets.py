@@ -1,7 +1,7 @@
 """An algorithm of the sample, run on the training half of a supersample."""
 
 from symbounds.models.valuation import Valuation
-from symbounds.models.values import Frame, Law, Listed, Table, timed
+from symbounds.models.values import FiniteLaw, Frame, Listed, Table, timed
 from symbounds.terms import (
     INT,
     REAL,
@@ -58,7 +58,7 @@ def by_type_if_symmetric(table: Table, sample: Sort, frame: Frame) -> Table:
     """An algorithm's table with one row for each type class, if the order of the sample makes no difference to it."""
     if table.by_type:
         return table
-    rows: dict[int, Law] = {}
+    rows: dict[int, FiniteLaw] = {}
     for one, law in zip(frame.representatives(sample), table.entries, strict=True):
         if list(rows.setdefault(frame.classify(one, sample, by_type=True), law)) != list(law):
             return table

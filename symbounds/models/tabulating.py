@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from symbounds.errors import printable
-from symbounds.models.formulas import FIRST, VECTOR, Formula
-from symbounds.models.reals import Real, ball
+from symbounds.models.formulas import FIRST, VECTOR, ClosedForm
+from symbounds.models.reals import RealBall, ball
 from symbounds.models.valuation import Valuation
-from symbounds.models.values import UNDEFINED, Frame, Law, Listed, Table, TypeClass, Value, origin
+from symbounds.models.values import UNDEFINED, FiniteLaw, Frame, Listed, Table, TypeClass, Value, origin
 from symbounds.terms import INT, REAL, Sort, Term, is_function, is_numeric, ordered
 
 MOST_ROWS, MOST_COLUMNS = 40, 12
@@ -26,7 +26,7 @@ def show_number(number: Value) -> str:
     """A short fraction as it is, and anything else to six digits."""
     if number is None or number is UNDEFINED:
         return "undecided" if number is None else "undefined"
-    if not isinstance(number, Real) and number.height_bits() <= 34:
+    if not isinstance(number, RealBall) and number.height_bits() <= 34:
         return str(number)
     near, spread = ball(number).mid(), ball(number).rad()
     if spread > 1e-4 * abs(near) and 1e-12 < spread < 1e100:  # As for an event that a horizon does not settle.
@@ -40,7 +40,7 @@ def show(value: Value, sort: Sort, frame: Frame) -> str:
         return show_number(value)
     if isinstance(value, Table):
         return _listing((show(entry, sort.parts[-1], frame) for entry in value.entries), "[]")
-    if isinstance(value, Law):
+    if isinstance(value, FiniteLaw):
         return _listing(
             (f"{show(point, sort.parts[0], frame)}: {show_number(weight)}" for point, weight in value), "{}"
         )
@@ -81,13 +81,13 @@ def tables(model: Valuation) -> list[CaptionedTable]:
         found.append(CaptionedTable("Parameters", tuple(map(term_text, simple)), (cells,)))
     for variable in variables:
         value = model.values[variable]
-        if isinstance(value, Law):
+        if isinstance(value, FiniteLaw):
             points = _cut(show(point, variable.sort.parts[0], frame) for point in value.points)
             row = ("probability", *_cut(map(show_number, value.weights)))
             found.append(CaptionedTable(f"The distribution {term_text(variable)}", ("point", *points), (row,)))
         elif isinstance(value, Table):
             found.append(_function_table(variable, value, frame))
-        elif isinstance(value, Formula):
+        elif isinstance(value, ClosedForm):
             result = variable.sort.parts[-1]
             formula = term_text(value.at(FIRST, result))
             row = ("(x, …)", f"({formula}, 0, …)" if result == VECTOR else formula)

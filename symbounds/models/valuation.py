@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Self
 
-from symbounds.models.reals import Real
+from symbounds.models.reals import RealBall
 from symbounds.models.values import Frame, Table, Value
 from symbounds.terms import Term
 
@@ -26,4 +26,4 @@ class Valuation:
 
 
 def _is_inexact(value: Value) -> bool:
-    return Real in set(map(type, value.entries if isinstance(value, Table) else [value]))
+    return RealBall in set(map(type, value.entries if isinstance(value, Table) else [value]))

@@ -1,6 +1,6 @@
 """The values that terms take in a finite model.
 
-A point of a space is its index, a number is an `fmpq` or a `Real`, a pair is a tuple and a statement is a bool.
+A point of a space is its index, a number is an `fmpq` or a `RealBall`, a pair is a tuple and a statement is a bool.
 """
 
 from __future__ import annotations
@@ -16,7 +16,7 @@ from typing import Any, TypeAlias
 from flint import fmpq
 
 from symbounds.limits import seconds_left
-from symbounds.models.reals import ONE, ZERO, Imprecise, Number, Ray, Real, Undecided, sign, total
+from symbounds.models.reals import ONE, ZERO, Imprecise, Number, OutOfReach, Ray, RealBall, sign, total
 from symbounds.terms import INT, Sort, is_numeric
 
 Value: TypeAlias = Any
@@ -29,7 +29,7 @@ class Missing(enum.Enum):
 UNDEFINED = Missing.UNDEFINED
 
 
-class Law:
+class FiniteLaw:
     """A measure with finitely many points. A weight is either the rational 0 or known to be positive."""
 
     __slots__ = ("_masses", "points", "weights")
@@ -52,9 +52,9 @@ class Law:
         return total(weight for other, weight in self if equal(point, other))
 
     @staticmethod
-    def of(outcomes: Iterable[tuple[Value, Number]]) -> Law:
+    def of(outcomes: Iterable[tuple[Value, Number]]) -> FiniteLaw:
         masses = summed_by_key(outcomes)
-        return Law(list(masses), list(masses.values()))
+        return FiniteLaw(list(masses), list(masses.values()))
 
 
 def summed_by_key(entries: Iterable[tuple[Any, Any]]) -> dict[Any, Any]:
@@ -82,7 +82,7 @@ class Unfinished(Listed):
 
     def at(self, position: int) -> Value:
         if position > len(self.items) or (position < 1 and self.outside is None):
-            raise Undecided(f"a sequence is read at {position}, outside 1 to {len(self.items)}")
+            raise OutOfReach(f"a sequence is read at {position}, outside 1 to {len(self.items)}")
         return self.items[position - 1] if position >= 1 else self.outside
 
 
@@ -127,20 +127,20 @@ def listed(items: Sequence[Value], outside: Value) -> Listed:
 def equal(first: Value, second: Value) -> bool:
     if first is second:
         return True
-    if isinstance(first, fmpq | Real):
+    if isinstance(first, fmpq | RealBall):
         return sign(first - second) == 0
     if isinstance(first, int):
         return bool(first == second)
     if isinstance(first, tuple):
         return _all_equal(zip(first, second, strict=True))
-    if isinstance(first, Law):
+    if isinstance(first, FiniteLaw):
         return _all_equal((first.mass(point), second.mass(point)) for point, _ in first)
     shown = [side for side in (first, second) if isinstance(side, Listed)]
     positions = range(1, max([len(side.items) for side in shown], default=8) + 1)
     if not _all_equal((first.at(position), second.at(position)) for position in positions):
         return False
     if type(first) is not Listed or type(second) is not Listed:
-        raise Undecided("two sequences agree as far as they were compared")
+        raise OutOfReach("two sequences agree as far as they were compared")
     return equal(first.at(0), second.at(0))
 
 
@@ -150,7 +150,7 @@ def _all_equal(pairs: Iterable[tuple[Value, Value]]) -> bool:
         try:
             if not equal(first, second):
                 return False
-        except Undecided as error:
+        except OutOfReach as error:
             doubt = error
     if doubt:
         raise doubt
@@ -167,7 +167,7 @@ def origin(sort: Sort) -> Value:
         case "sequence":
             return Listed((), origin(sort.parts[0]))
         case "distribution":
-            return Law([origin(sort.parts[0])], [ONE])
+            return FiniteLaw([origin(sort.parts[0])], [ONE])
     return ZERO
 
 
@@ -177,8 +177,8 @@ def relabelled(value: Value, sort: Sort, label: Callable[[str, int], int]) -> Va
         return label(sort.name, value)
     if sort.kind == "pair":
         return tuple(relabelled(part, inner, label) for part, inner in zip(value, sort.parts, strict=True))
-    if isinstance(value, Law):
-        return Law.of((relabelled(point, sort.parts[0], label), weight) for point, weight in value)
+    if isinstance(value, FiniteLaw):
+        return FiniteLaw.of((relabelled(point, sort.parts[0], label), weight) for point, weight in value)
     if not isinstance(value, Listed | TypeClass):
         return value
     listing = value.items if isinstance(value, Listed) else value.points
@@ -334,8 +334,8 @@ def coordinate(sequence: Value, position: Number) -> Value:
 def whole(value: Number) -> int:
     """The value of a term of integer sort."""
     if isinstance(value, Ray):
-        raise Undecided("a statement changes with an integer that has no limit")
-    exact = value.ball.unique_fmpz() if isinstance(value, Real) else value.p
+        raise OutOfReach("a statement changes with an integer that has no limit")
+    exact = value.ball.unique_fmpz() if isinstance(value, RealBall) else value.p
     if exact is None:
         raise Imprecise("an integer is not known exactly")
     return int(exact)

@@ -37,6 +37,20 @@ from symbounds.numeric.data_independent import (
     subset_single_draw_moment,
     subset_single_draw_renyi,
 )
+from symbounds.numeric.dependence import (
+    conditional_density_norm,
+    conditional_information_density,
+    conditional_kl_norm,
+    conditional_maximal_leakage,
+    conditional_mutual_information,
+    conditional_renyi_information,
+    density_norm,
+    information_density,
+    kl_norm,
+    maximal_leakage,
+    mutual_information,
+    renyi_information,
+)
 from symbounds.numeric.distributions import (
     clopper_pearson,
     conformal_miscoverage,
@@ -59,20 +73,6 @@ from symbounds.numeric.from_divergences import (
     sgld_gap,
     strong_converse,
     unexpected_bernstein,
-)
-from symbounds.numeric.information import (
-    conditional_density_norm,
-    conditional_information_density,
-    conditional_kl_norm,
-    conditional_maximal_leakage,
-    conditional_mutual_information,
-    conditional_renyi_information,
-    density_norm,
-    information_density,
-    kl_norm,
-    maximal_leakage,
-    mutual_information,
-    renyi_information,
 )
 from symbounds.numeric.inverse import kl_inverse
 from symbounds.numeric.library import (

@@ -54,7 +54,7 @@ def plain(value: Floats) -> Floats:
 
 
 @dataclass(frozen=True, slots=True)
-class Domain:
+class FloatRange:
     """The floats from `low` to `high`, both included, that an argument may take."""
 
     words: str
@@ -88,7 +88,7 @@ class Domain:
         return array[()]
 
 
-def read_all(domains: Mapping[str, Domain], arguments: dict[str, Any]) -> None:
+def read_all(domains: Mapping[str, FloatRange], arguments: dict[str, Any]) -> None:
     """Replace each argument by its checked float64 value, and check that they broadcast."""
     shapes = {}
     for name, value in arguments.items():
@@ -114,14 +114,14 @@ def require_same_length(**lists: Floats) -> None:
 
 
 # The cap keeps products such as k (k + 1), and quotients by n, inside the float64 range.
-FROM_ONE = Domain("an integer from 1 to 1e100", 1, 1e100, integer=True)
-FROM_TWO = Domain("an integer from 2 to 1e100", 2, 1e100, integer=True)
-POSITIVE = Domain("positive and finite", TINY, HUGE)
-FINITE = Domain("finite", -HUGE, HUGE)
-OPEN_UNIT = Domain("in (0, 1)", TINY, BELOW_ONE)
-UNIT = Domain("in [0, 1]", 0, 1)
-NON_NEGATIVE = Domain("at least 0", 0, math.inf)
-EXTENDED_REAL = Domain("a number", -math.inf, math.inf)
-SIZE = Domain("finite and at least 0", 0, HUGE)
+FROM_ONE = FloatRange("an integer from 1 to 1e100", 1, 1e100, integer=True)
+FROM_TWO = FloatRange("an integer from 2 to 1e100", 2, 1e100, integer=True)
+POSITIVE = FloatRange("positive and finite", TINY, HUGE)
+FINITE = FloatRange("finite", -HUGE, HUGE)
+OPEN_UNIT = FloatRange("in (0, 1)", TINY, BELOW_ONE)
+UNIT = FloatRange("in [0, 1]", 0, 1)
+NON_NEGATIVE = FloatRange("at least 0", 0, math.inf)
+EXTENDED_REAL = FloatRange("a number", -math.inf, math.inf)
+SIZE = FloatRange("finite and at least 0", 0, HUGE)
 NON_NEGATIVE_LIST = replace(NON_NEGATIVE, vector=True)
 FINITE_LIST = replace(SIZE, vector=True)

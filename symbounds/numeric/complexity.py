@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from symbounds.numeric.arguments import FROM_ONE, HUGE, POSITIVE, SIZE, Domain, Floats
+from symbounds.numeric.arguments import FROM_ONE, HUGE, POSITIVE, SIZE, FloatRange, Floats
 from symbounds.numeric.registry import BOUNDED, register
 from symbounds.numeric.rounding import product, root, total, up, where
 
@@ -56,7 +56,7 @@ def massart(*, n: Floats, count: Floats, radius: Floats) -> Floats:
         "covers[k - 1] points come within radius/2^k of every point, and covers does not fall",
     ),
     radius=POSITIVE,
-    covers=Domain("a finite integer, at least 1", 1, HUGE, integer=True, vector=True, rising=True),
+    covers=FloatRange("a finite integer, at least 1", 1, HUGE, integer=True, vector=True, rising=True),
 )
 def chaining(*, n: Floats, radius: Floats, covers: Floats) -> Floats:
     """radius/(2^M sqrt(n)) + 6 radius/n times the sum over k <= M of sqrt(log(covers[k - 1]))/2^k"""

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from symbounds.numeric.arguments import BELOW_ONE, FROM_TWO, HUGE, OPEN_UNIT, Domain, Floats, plain, read_all
+from symbounds.numeric.arguments import BELOW_ONE, FROM_TWO, HUGE, OPEN_UNIT, FloatRange, Floats, plain, read_all
 from symbounds.numeric.containers import entrywise
 from symbounds.numeric.registry import (
     AVERAGED_GAP,
@@ -18,7 +18,7 @@ from symbounds.numeric.registry import (
 from symbounds.numeric.rounding import root, signed_sum
 
 _FIXED_LAM = "lam is chosen before the data are seen"
-_PLANNED = {"information": Domain("finite and at least 0", 0, HUGE), "delta": OPEN_UNIT}
+_PLANNED = {"information": FloatRange("finite and at least 0", 0, HUGE), "delta": OPEN_UNIT}
 
 
 def _printed_price(ops: Any, n: Floats, delta: Floats) -> Floats:

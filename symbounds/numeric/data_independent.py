@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from symbounds.numeric.arguments import HUGE, Domain, Floats
+from symbounds.numeric.arguments import HUGE, FloatRange, Floats
 from symbounds.numeric.registry import (
     AVERAGED_GAP,
     DRAWN_GAP,
@@ -16,8 +16,8 @@ from symbounds.numeric.registry import (
 )
 from symbounds.numeric.rounding import root, split, up, where
 
-_T_FROM_ONE = Domain("finite and at least 1", 1, HUGE)
-_ABOVE_ONE = Domain("finite and above 1", math.nextafter(1, 2), HUGE)
+_T_FROM_ONE = FloatRange("finite and at least 1", 1, HUGE)
+_ABOVE_ONE = FloatRange("finite and above 1", math.nextafter(1, 2), HUGE)
 
 _KL_NORM = "kl_norm is (E D^t)^(1/t), for the posterior's divergence D from the prior"
 _DENSITY_NORM = "information is I = E i and density_norm is (E |i - I|^t)^(1/t), for the density i"

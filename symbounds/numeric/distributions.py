@@ -4,13 +4,13 @@ import math
 
 import numpy as np
 
-from symbounds.numeric.arguments import FROM_ONE, HUGE, POSITIVE, TINY, Domain, Floats
+from symbounds.numeric.arguments import FROM_ONE, HUGE, POSITIVE, TINY, FloatRange, Floats
 from symbounds.numeric.binomial import MOST_TRIALS, upper_limit
 from symbounds.numeric.registry import register
 from symbounds.numeric.rounding import product, root, up
 
 _TAIL = ("X >= 0, and Pr(X > t) <= factor exp(-t^2/(2 sigma^2)) for all t >= 0",)
-_FACTOR = Domain("finite and at least 1", 1, HUGE)
+_FACTOR = FloatRange("finite and at least 1", 1, HUGE)
 _SENSITIVITY = "one person moves the released number by at most sensitivity"
 
 
@@ -53,8 +53,8 @@ def laplace_mechanism(*, epsilon: Floats, sensitivity: Floats) -> Floats:
     "gaussian-mechanism",
     "the least standard deviation of Gaussian noise that gives (epsilon, delta)-differential privacy",
     (_SENSITIVITY,),
-    epsilon=Domain("in (0, 1]", TINY, 1),
-    delta=Domain("in (0, 0.9]", TINY, 0.9),
+    epsilon=FloatRange("in (0, 1]", TINY, 1),
+    delta=FloatRange("in (0, 0.9]", TINY, 0.9),
     sensitivity=POSITIVE,
 )
 def gaussian_mechanism(*, epsilon: Floats, delta: Floats, sensitivity: Floats) -> Floats:
@@ -80,8 +80,8 @@ def conformal_miscoverage(*, n: Floats, rank: Floats) -> Floats:
     "with probability at least 1 - delta, the error rate",
     ("errors counts the mistakes of a fixed classifier on n i.i.d. examples",),
     at_most=("errors", "n"),
-    n=Domain("an integer from 1 to 1e9", 1, MOST_TRIALS, integer=True),
-    errors=Domain("an integer from 0 to 1e9", 0, MOST_TRIALS, integer=True),
+    n=FloatRange("an integer from 1 to 1e9", 1, MOST_TRIALS, integer=True),
+    errors=FloatRange("an integer from 0 to 1e9", 0, MOST_TRIALS, integer=True),
 )
 def clopper_pearson(*, n: Floats, errors: Floats, delta: Floats) -> Floats:
     """the largest p with Pr(Binomial(n, p) <= errors) >= delta"""

@@ -15,7 +15,7 @@ from symbounds.numeric.arguments import (
     SIZE,
     TINY,
     UNIT,
-    Domain,
+    FloatRange,
     Floats,
     require_same_length,
 )
@@ -24,7 +24,7 @@ from symbounds.numeric.library import individual_sample, seeger_maurer
 from symbounds.numeric.registry import BOUNDED, DRAWN_GAP, PRIOR, STANDARD_SETTING, SUB_GAUSSIAN, SUBSET, register
 from symbounds.numeric.rounding import product, recompute, root, signed_sum, total, up, where
 
-_POSITIVE_LIST = Domain("positive and finite", TINY, HUGE, vector=True)
+_POSITIVE_LIST = FloatRange("positive and finite", TINY, HUGE, vector=True)
 _LANGEVIN = (
     "step t is W_t = W_(t-1) - rates[t] g(W_(t-1), one example) + noises[t] N(0, I), on a fixed schedule",
     "|g| <= lipschitz",
@@ -60,7 +60,7 @@ def fano(*, count: Floats, information: Floats) -> Floats:
     "f-data-processing:c",
     "P(A)",
     ("probability is Q(A)", "renyi is the divergence of order alpha of P from Q"),
-    alpha=Domain("finite and above 1", math.nextafter(1, 2), HUGE),
+    alpha=FloatRange("finite and above 1", math.nextafter(1, 2), HUGE),
     renyi=SIZE,
     probability=UNIT,
 )

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from symbounds.numeric.arguments import FROM_TWO, NON_NEGATIVE, NON_NEGATIVE_LIST, TINY, Domain, Floats
+from symbounds.numeric.arguments import FROM_TWO, NON_NEGATIVE, NON_NEGATIVE_LIST, TINY, FloatRange, Floats
 from symbounds.numeric.corrected import as_printed
 from symbounds.numeric.inverse import invert
 from symbounds.numeric.registry import (
@@ -108,7 +108,7 @@ def catoni(*, n: Floats, delta: Floats, kl: Floats, empirical_risk: Floats, b: F
     return up(np.expm1(-b * empirical_risk - (kl - np.log(delta)) / n) / np.expm1(-b))
 
 
-@register("pac-bayes-lambda", _RISK, (*BOUNDED, PRIOR), "kl", lam=Domain("in (0, 2)", TINY, 2 - 2.0**-52))
+@register("pac-bayes-lambda", _RISK, (*BOUNDED, PRIOR), "kl", lam=FloatRange("in (0, 2)", TINY, 2 - 2.0**-52))
 def pac_bayes_lambda(
     *, n: Floats, delta: Floats, kl: Floats, empirical_risk: Floats, lam: Floats | None = None
 ) -> Floats:
@@ -124,7 +124,7 @@ def pac_bayes_lambda(
     f"{_FOR_ALL} posteriors Q at once, E_Q gen",
     (*BOUNDED, PRIOR),
     "kl",
-    delta=Domain("in (0, 1/e]", TINY, math.exp(-1)),
+    delta=FloatRange("in (0, 1/e]", TINY, math.exp(-1)),
 )
 def lambda_grid(*, n: Floats, delta: Floats, kl: Floats) -> Floats:
     """3/4 sqrt((kl + log(J/delta))/n), where J = ceil(log2(sqrt(2 n))) + 1"""
@@ -138,7 +138,7 @@ def lambda_grid(*, n: Floats, delta: Floats, kl: Floats) -> Floats:
     "occam",
     _HYPOTHESIS_GAP,
     (*BOUNDED, "prior is P(w), for a distribution P on a countable class, fixed before the data are seen"),
-    prior=Domain("in (0, 1]", TINY, 1),
+    prior=FloatRange("in (0, 1]", TINY, 1),
 )
 def occam(*, n: Floats, delta: Floats, prior: Floats) -> Floats:
     """sqrt((log(1/prior) + log(1/delta))/(2 n))"""

@@ -13,7 +13,7 @@ import numpy as np
 
 from symbounds.errors import InputError
 from symbounds.numeric import arguments as domains
-from symbounds.numeric.arguments import Domain, Floats, plain, read_all, require_at_most
+from symbounds.numeric.arguments import FloatRange, Floats, plain, read_all, require_at_most
 from symbounds.numeric.containers import entrywise
 
 P = ParamSpec("P")
@@ -70,7 +70,7 @@ class Bound:
     formula: str
     quantity: str
     hypotheses: tuple[str, ...]
-    parameters: Mapping[str, Domain]
+    parameters: Mapping[str, FloatRange]
     optional: frozenset[str]
     information: str | None  # the parameter that is the information term
     status: Status
@@ -135,7 +135,7 @@ def register(
     replacement: str | None = None,
     at_most: tuple[str, str] | None = None,
     falls_with_n: bool = True,
-    **special: Domain,
+    **special: FloatRange,
 ) -> Callable[[Callable[P, Floats]], Callable[P, Floats]]:
     """Enter a formula in the table, and wrap it so that it sees only checked float64 arguments.
 

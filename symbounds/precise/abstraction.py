@@ -50,7 +50,7 @@ class Input:
         return self.variable.sort == INT
 
 
-class Condition(NamedTuple):
+class InputCondition(NamedTuple):
     """A statement about inputs, and how the theorem words it."""
 
     statement: Term
@@ -73,10 +73,10 @@ class Abstraction:
         # A name given to the whole of a bound must not make it a single input.
         sides = [Term(s.op, s.args, s.value) if s.alias and not is_opaque(s) and s.op != "log" else s for s in sides]
         sides = [self._plain(side, self._atoms(side)) for side in sides]
-        facts = [Condition(self._plain(part), part, "hypothesis") for part in stated]
+        facts = [InputCondition(self._plain(part), part, "hypothesis") for part in stated]
         extents = Extents([*hypotheses, *reading.scope.guards])
         for quantity in list(self._variables):
-            facts += [Condition(self._plain(limit), limit, "fact") for limit in extents.limits(quantity)]
+            facts += [InputCondition(self._plain(limit), limit, "fact") for limit in extents.limits(quantity)]
         facts = [_unfolded(fact) for fact in facts if is_plain(fact.statement)]
 
         definitions = []
@@ -171,7 +171,7 @@ def entries_of(variable: Term) -> Term:
     return var(variable.value, function(INT, REAL))
 
 
-def _unfolded(fact: Condition) -> Condition:
+def _unfolded(fact: InputCondition) -> InputCondition:
     """A statement that log x is defined becomes x > 0."""
     return fact._replace(statement=definedness(fact.statement.args[0])) if fact.statement.op == "defined" else fact
 
@@ -200,17 +200,17 @@ def _merged(node: Term, target: Term, variable: Term, premises: Sequence[Term]) 
     return replaced(node, value_of)
 
 
-def _connected(facts: list[Condition], variables: set[Term]) -> list[Condition]:
+def _connected(facts: list[InputCondition], variables: set[Term]) -> list[InputCondition]:
     """The facts that a chain of shared variables leads to."""
     near = [fact for fact in facts if not fact.statement.free.isdisjoint(variables)]
     reached = variables.union(*(fact.statement.free for fact in near))
     return near if reached == variables else _connected(facts, reached)
 
 
-def _implied(one: Input, known: Sequence[Term], landmarks: Sequence[Fraction]) -> Iterator[Condition]:
+def _implied(one: Input, known: Sequence[Term], landmarks: Sequence[Fraction]) -> Iterator[InputCondition]:
     """From each side, the tightest limit on an input, among the sorted landmarks, that the hypotheses imply."""
     for relations, marks in (((operator.gt, operator.ge), landmarks[::-1]), ((operator.lt, operator.le), landmarks)):
         for mark, relation in itertools.product(marks, relations):
             if entails(known, relation(one.variable, mark), Effort.QUICK).proved:
-                yield Condition(relation(one.variable, mark), relation(one.term, mark), "consequence")
+                yield InputCondition(relation(one.variable, mark), relation(one.term, mark), "consequence")
                 break

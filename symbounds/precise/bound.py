@@ -13,7 +13,7 @@ from symbounds.derivation.loading import load
 from symbounds.derivation.steps import Step
 from symbounds.errors import InputError
 from symbounds.notation.printing import text
-from symbounds.precise.abstraction import Abstraction, Condition, Input, entries_of
+from symbounds.precise.abstraction import Abstraction, Input, InputCondition, entries_of
 from symbounds.precise.arguments import exact
 from symbounds.precise.enclosures import Point, enclosure, holds, rounded
 from symbounds.precise.equations import solution
@@ -48,7 +48,7 @@ class ProvedBound:
         self._plain = Abstraction(self._reading, hypotheses, read)
         self.upper = self._reading.upper
         self.inputs: Mapping[str, Input] = self._plain.inputs
-        self.conditions: list[Condition] = self._plain.conditions
+        self.conditions: list[InputCondition] = self._plain.conditions
         self._has_sums = any(part.op in ("integral", "maximum") for part in self._plain.formula.walk())
 
     def __call__(self, /, *, digits: int = 30, **arguments: Any) -> Any:

@@ -14,7 +14,7 @@ Part = Literal["event", "probability"]
 _CONSTANT, _VARIABLE, _LEVEL, _FORMULA = range(4)
 
 
-class Surroundings(NamedTuple):
+class Position(NamedTuple):
     """Where a relation stands: under `guards`, and inside the binders of `bound`, of which some are `drawn`."""
 
     guards: tuple[Term, ...] = ()
@@ -22,10 +22,10 @@ class Surroundings(NamedTuple):
     drawn: frozenset[Term] = frozenset()
     in_event: bool = False
 
-    def given(self, *guards: Term) -> "Surroundings":
+    def given(self, *guards: Term) -> "Position":
         return self._replace(guards=(*self.guards, *guards))
 
-    def drawing(self, *variables: Term) -> "Surroundings":
+    def drawing(self, *variables: Term) -> "Position":
         return self._replace(bound=self.bound.union(variables), drawn=self.drawn.union(variables))
 
 
@@ -39,7 +39,7 @@ class Inequality:
     subject: Term
     formula: Term
     upper: bool
-    scope: Surroundings
+    scope: Position
     kl_from: Term | None = None
 
 
@@ -47,7 +47,7 @@ def find_bound(statement: Term, solve: bool, part: Part | None) -> Inequality:
     """The relation whose bounding side is most of a formula: the one in the event, or the one on its probability."""
     if part not in (None, "event", "probability"):
         raise InputError(f"part is 'event' or 'probability', not {part!r}")
-    readings = [one for one in _readings(statement, Surroundings()) if part in (None, _part(one))]
+    readings = [one for one in _readings(statement, Position()) if part in (None, _part(one))]
     if not readings:
         raise InputError(f"there is no inequality or equation {f'for the {part} ' * bool(part)}in {text(statement)}")
     return max(map(_solved, readings) if solve else readings, key=_substance)
@@ -68,7 +68,7 @@ def _substance(reading: Inequality) -> int:
     return _LEVEL if linear else _FORMULA
 
 
-def _readings(statement: Term, scope: Surroundings) -> Iterator[Inequality]:
+def _readings(statement: Term, scope: Position) -> Iterator[Inequality]:
     """The earlier of two readings wins a tie."""
     if confidence := split_confidence(statement):
         inside = scope.drawing(*(variable for variable, _ in confidence.draws))._replace(in_event=True)
@@ -97,7 +97,7 @@ def _readings(statement: Term, scope: Surroundings) -> Iterator[Inequality]:
             yield from _outside_the_tail(statement, scope)
 
 
-def _outside_the_tail(relation: Term, scope: Surroundings) -> Iterator[Inequality]:
+def _outside_the_tail(relation: Term, scope: Position) -> Iterator[Inequality]:
     """Pr(X > radius) ≤ δ also bounds X by the radius."""
     chance, level = relation.args
     rare = split_confidence(level <= chance) if relation.op != "eq" else None
@@ -107,7 +107,7 @@ def _outside_the_tail(relation: Term, scope: Surroundings) -> Iterator[Inequalit
         yield from _readings(opposite, inside.given(level < 1))
 
 
-def _rank(side: Term, scope: Surroundings) -> int:
+def _rank(side: Term, scope: Position) -> int:
     """2 for what a bound is usually about, such as |E gen| or L − L̂; 1 for a formula with a quantity; else 0."""
     if side in scope.drawn or is_quantity(side) or (side.alias and side.alias[0] is binary_kl):
         return 2

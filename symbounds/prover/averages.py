@@ -7,11 +7,11 @@ from functools import partial
 from symbounds import kernel
 from symbounds.kernel import Theorem
 from symbounds.prover.context import Context, Fact, Reach, follows, unless_stuck
+from symbounds.prover.directions import is_positive
 from symbounds.prover.monotone import Pointwise, Rename, between, integrated, mass, only
 from symbounds.prover.null_sets import vanishes
 from symbounds.prover.scopes import enter_all, guessing, inside_all, leave_all
 from symbounds.prover.shapes import Combination, leaves, linear_parts, scaled
-from symbounds.prover.signs import is_positive
 from symbounds.prover.tangents import End, Tangent, applied, on_side
 from symbounds.terms import (
     FALSE,

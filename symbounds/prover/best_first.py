@@ -10,24 +10,24 @@ from itertools import count
 
 from symbounds.errors import SortError
 from symbounds.kernel import RuleError, Theorem
-from symbounds.prover.context import Context, OutOfWork, Reach, Stuck, unless_stuck
+from symbounds.prover.context import Context, Reach, SearchExhausted, Stuck, unless_stuck
+from symbounds.prover.directions import algebra_in
 from symbounds.prover.moves import cases, convexity, equalities, forward, pointwise, premises, tagged
-from symbounds.prover.moves.goals import Goal, Step, gap_of
+from symbounds.prover.moves.goals import Goal, Reduction, gap_of
 from symbounds.prover.shapes import aggregates, has_aggregate
-from symbounds.prover.signs import algebra_in
 from symbounds.terms import ScopeError, Term, defined
 
-Move = Callable[[Goal], Iterator[Step]]
+Move = Callable[[Goal], Iterator[Reduction]]
 
 
-def by_ranges(goal: Goal) -> Iterator[Step]:
+def by_ranges(goal: Goal) -> Iterator[Reduction]:
     """The signs and ranges of the goal's integrals may be all that arithmetic lacks."""
     ctx, statement = goal.ctx, goal.statement
     theorem = ctx.attempt(statement, Reach.COMPARISON) if has_aggregate(statement) else None
     if not theorem and {node.op for node in aggregates(statement)} == {"maximum"}:
         theorem = unless_stuck(partial(ctx.analysis, statement))
     if theorem:
-        yield Step(Goal(ctx.given(theorem), "le", {}), lambda _: [theorem], replaces=True)
+        yield Reduction(Goal(ctx.given(theorem), "le", {}), lambda _: [theorem], replaces=True)
 
 
 MOVES: tuple[tuple[float, Move], ...] = (
@@ -85,7 +85,7 @@ class _Node:
     goal: Goal
     cost: float
     parent: _Node | None = None
-    step: Step | None = None
+    step: Reduction | None = None
     move: Move | None = None
     dead: bool = False
 
@@ -185,7 +185,7 @@ class _Search:
 
     def _expand(self, node: _Node, position: int) -> None:
         cost, move = MOVES[position]
-        steps: list[Step] = []
+        steps: list[Reduction] = []
         is_repeat = move is node.move and node.step is not None and node.step.replaces
         if not is_repeat and (not node.same_gap or move in ON_PREMISES):
             with self.ctx.session.within(WORK_OF_MOVE):
@@ -202,7 +202,7 @@ class _Search:
                 goal = node.parent.goal
                 theorem, node = _concluded(goal.ctx, goal.statement, node.step.back(theorem)), node.parent
             return _concluded(node.goal.ctx, self.statement, [theorem])
-        except OutOfWork:
+        except SearchExhausted:
             raise
         except (RuleError, ScopeError, SortError):
             node.dead = True
@@ -216,11 +216,11 @@ def _concluded(ctx: Context, statement: Term, theorems: list[Theorem]) -> Theore
         return ctx.given(*theorems).analysis(statement)
 
 
-def _collect(steps: list[Step], found: Iterator[Step]) -> None:
+def _collect(steps: list[Reduction], found: Iterator[Reduction]) -> None:
     """A guess may make no term, or one that a rule refuses. That is no fault of the author's."""
     try:
         steps += found
-    except OutOfWork:
+    except SearchExhausted:
         raise
     except (RuleError, ScopeError, SortError):
         return

@@ -10,12 +10,12 @@ from typing import Any, NamedTuple
 from symbounds.kernel import Theorem
 from symbounds.prover.clauses import instances
 from symbounds.prover.context import Context, Reach, follows, unless_stuck
+from symbounds.prover.directions import is_nonnegative, is_positive, shows, sign
 from symbounds.prover.greatest import at_greatest, is_finite_maximum
+from symbounds.prover.least_bounds import above_terms, at_most, is_supremum, with_known_suprema
 from symbounds.prover.monotone import between, integrated
 from symbounds.prover.scopes import enter, guessing
 from symbounds.prover.shapes import OPAQUE, atoms, scaled
-from symbounds.prover.signs import is_nonnegative, is_positive, shows, sign
-from symbounds.prover.suprema import above_terms, at_most, is_supremum, with_known_suprema
 from symbounds.terms import (
     FUNCTIONS,
     ONE,
@@ -39,7 +39,7 @@ INFINITE = Term("undefined", value=REAL)
 """The end of an interval on a side where no bound is known."""
 
 
-class Interval(NamedTuple):
+class Enclosure(NamedTuple):
     low: Term = INFINITE
     high: Term = INFINITE
     reasons: tuple[Theorem, ...] = ()
@@ -51,7 +51,7 @@ class Interval(NamedTuple):
         return _of(greatest, _of(abs, self.low), _of(abs, self.high))
 
 
-ESTIMATORS: list[Callable[[Context, Term, frozenset[Term], Reach], Interval | None]] = []
+ESTIMATORS: list[Callable[[Context, Term, frozenset[Term], Reach], Enclosure | None]] = []
 """Sharper bounds for one kind of term, such as an inner product. Each gives None at once for any other."""
 
 
@@ -79,41 +79,41 @@ def bounded(ctx: Context, node: Term, reach: Reach, varying: frozenset[Term] = f
     return follows((found.low <= node) & (node <= found.high), theorem)
 
 
-def interval_of(ctx: Context, node: Term, varying: frozenset[Term], reach: Reach) -> Interval | None:
+def interval_of(ctx: Context, node: Term, varying: frozenset[Term], reach: Reach) -> Enclosure | None:
     """Two bounds that are free of `varying`."""
     found = ends_of(ctx, node, varying, reach)
     return None if INFINITE in found[:2] else found
 
 
-def ends_of(ctx: Context, node: Term, varying: frozenset[Term], reach: Reach) -> Interval:
+def ends_of(ctx: Context, node: Term, varying: frozenset[Term], reach: Reach) -> Enclosure:
     if node.free.isdisjoint(varying):
-        return Interval(node, node)
-    stated = _stated(ctx, node, varying) if node.op in OPAQUE or node.op == "var" or node.alias else Interval()
+        return Enclosure(node, node)
+    stated = _stated(ctx, node, varying) if node.op in OPAQUE or node.op == "var" or node.alias else Enclosure()
     if INFINITE not in stated[:2] or node.op == "var":
         return stated
     found = _by_form(ctx, node, varying, reach)
     low, high = (own if own is not INFINITE else other for own, other in zip(stated[:2], found[:2], strict=True))
-    return Interval(ZERO if low is INFINITE and is_never_negative(node) else low, high, stated.reasons + found.reasons)
+    return Enclosure(ZERO if low is INFINITE and is_never_negative(node) else low, high, stated.reasons + found.reasons)
 
 
-def _by_form(ctx: Context, node: Term, varying: frozenset[Term], reach: Reach) -> Interval:
+def _by_form(ctx: Context, node: Term, varying: frozenset[Term], reach: Reach) -> Enclosure:
     for estimate in ESTIMATORS:
         if found := estimate(ctx, node, varying, reach):
             return found
     if node.op == "integral" and (theorem := bounded(ctx, node, reach, varying)):
         below, above = theorem.conclusion.args
-        return Interval(below.args[0], above.args[1], (theorem,))
+        return Enclosure(below.args[0], above.args[1], (theorem,))
     if is_finite_maximum(node):
-        return _of_maximum(ctx, node, varying, reach) or Interval()
+        return _of_maximum(ctx, node, varying, reach) or Enclosure()
     if is_supremum(node):
         return of_supremum(ctx, node, varying, reach)
     if node.op in OPAQUE:
-        return Interval()
+        return Enclosure()
     parts = [ends_of(ctx, arg, varying, reach) for arg in (node.args[1:] if node.op == "ite" else node.args)]
-    return Interval(*_combined(ctx, node, parts), tuple(reason for part in parts for reason in part.reasons))
+    return Enclosure(*_combined(ctx, node, parts), tuple(reason for part in parts for reason in part.reasons))
 
 
-def _of_maximum(ctx: Context, node: Term, varying: frozenset[Term], reach: Reach) -> Interval | None:
+def _of_maximum(ctx: Context, node: Term, varying: frozenset[Term], reach: Reach) -> Enclosure | None:
     scope = enter(ctx, *unbind(node), node)
     found = interval_of(scope.ctx, scope.inside(unbind(node)[2]), varying | {scope.variable}, reach)
     if found is None:
@@ -123,23 +123,23 @@ def _of_maximum(ctx: Context, node: Term, varying: frozenset[Term], reach: Reach
     theorem = unless_stuck(
         lambda: at_greatest(each, node, goal, lambda inner, _: inner.prove(goal, Reach.DEFINEDNESS), reach)
     )
-    return None if theorem is None else Interval(found.low, found.high, (theorem,))
+    return None if theorem is None else Enclosure(found.low, found.high, (theorem,))
 
 
-def of_supremum(ctx: Context, node: Term, varying: frozenset[Term], reach: Reach) -> Interval:
+def of_supremum(ctx: Context, node: Term, varying: frozenset[Term], reach: Reach) -> Enclosure:
     """A bound above all the terms shows that it is finite."""
     scope = enter(with_known_suprema(ctx, node), *unbind(node), node)
     low, high, reasons = ends_of(scope.ctx, scope.inside(unbind(node)[2]), varying | {scope.variable}, reach)
     each = scope.outer.given(*map(scope.leave, reasons))
     above = None if high is INFINITE else unless_stuck(lambda: at_most(each, node, high, Reach.DEFINEDNESS))
     if above is None:
-        return Interval()
+        return Enclosure()
     each = each.given(above)
     below = None if low is INFINITE else each.given(each.apply(above_terms(node))).attempt(low <= node, reach)
-    return Interval(low, high, (above, below)) if below else Interval(INFINITE, high, (above,))
+    return Enclosure(low, high, (above, below)) if below else Enclosure(INFINITE, high, (above,))
 
 
-def _combined(ctx: Context, node: Term, parts: list[Interval]) -> tuple[Term, Term]:
+def _combined(ctx: Context, node: Term, parts: list[Enclosure]) -> tuple[Term, Term]:
     first, lows, highs = parts[0], [part.low for part in parts], [part.high for part in parts]
     match node.op:
         case "add":
@@ -169,7 +169,7 @@ def _combined(ctx: Context, node: Term, parts: list[Interval]) -> tuple[Term, Te
     return _through(ctx, row, first) if row and row.arity == 1 else (INFINITE, INFINITE)
 
 
-def _through(ctx: Context, row: Function, argument: Interval) -> tuple[Term, Term]:
+def _through(ctx: Context, row: Function, argument: Enclosure) -> tuple[Term, Term]:
     """The values at the ends, if the function is monotone between them. Otherwise the ends of its range."""
     scale = PI if row.values.pi else ONE
     widest = [INFINITE if abs(end) == inf else scaled(scale, num(Fraction(end))) for end in row.values[:2]]
@@ -187,23 +187,23 @@ def _is_above(ctx: Context, end: Term) -> bool:
     return end is not INFINITE and is_nonnegative(ctx, end)
 
 
-def _reciprocal(ctx: Context, divisor: Interval) -> Interval:
+def _reciprocal(ctx: Context, divisor: Enclosure) -> Enclosure:
     if divisor.low is divisor.high is not INFINITE:
-        return Interval(inverse := _folded(1 / divisor.low), inverse)
+        return Enclosure(inverse := _folded(1 / divisor.low), inverse)
     if divisor.low is INFINITE or not is_positive(ctx, divisor.low):
-        return Interval()
-    return Interval(ZERO if divisor.high is INFINITE else _folded(1 / divisor.high), _folded(1 / divisor.low))
+        return Enclosure()
+    return Enclosure(ZERO if divisor.high is INFINITE else _folded(1 / divisor.high), _folded(1 / divisor.low))
 
 
-def _product(ctx: Context, a: Interval, b: Interval) -> Interval:
+def _product(ctx: Context, a: Enclosure, b: Enclosure) -> Enclosure:
     for factor, other in ((a, b), (b, a)):
         if factor.low is factor.high is not INFINITE and (way := sign(ctx, factor.low)):
             low, high = (_of(scaled, factor.low, end) for end in other[:2][::way])
-            return Interval(low, high)
+            return Enclosure(low, high)
     if _is_above(ctx, a.low) and _is_above(ctx, b.low):
-        return Interval(_of(scaled, a.low, b.low), _of(scaled, a.high, b.high))
+        return Enclosure(_of(scaled, a.low, b.low), _of(scaled, a.high, b.high))
     corners = list(dict.fromkeys(_of(mul, p, q) for p in a[:2] for q in b[:2]))
-    return Interval(_of(least, *corners), _of(greatest, *corners))
+    return Enclosure(_of(least, *corners), _of(greatest, *corners))
 
 
 def _folded(node: Term) -> Term:
@@ -234,7 +234,7 @@ def _unscaled(node: Term, small: Term, large: Term) -> tuple[Term, Term]:
     return small, large
 
 
-def _stated(ctx: Context, node: Term, varying: frozenset[Term]) -> Interval:
+def _stated(ctx: Context, node: Term, varying: frozenset[Term]) -> Enclosure:
     """Bounds that a fact states outright."""
     reasons = tuple(instances(ctx, atoms(node)))
     lows, highs = [], []
@@ -242,7 +242,7 @@ def _stated(ctx: Context, node: Term, varying: frozenset[Term]) -> Interval:
         options = statement.args if statement.op == "or" else (statement,) if statement.op == "eq" else ()
         if options and all(o.op == "eq" and o.args[0] == node and o.args[1].free.isdisjoint(varying) for o in options):
             values = [option.args[1] for option in options]
-            return Interval(_folded(least(*values)), _folded(greatest(*values)), reasons)
+            return Enclosure(_folded(least(*values)), _folded(greatest(*values)), reasons)
         if statement.op in ("le", "lt"):
             small, large = _unscaled(node, *statement.args)
             if large == node and small.free.isdisjoint(varying):
@@ -250,4 +250,4 @@ def _stated(ctx: Context, node: Term, varying: frozenset[Term]) -> Interval:
             elif small in (node, abs(node)) and large.free.isdisjoint(varying):
                 highs.append(large)
                 lows += [-large] if small != node else []
-    return Interval(next(iter(lows), INFINITE), next(iter(highs), INFINITE), reasons)
+    return Enclosure(next(iter(lows), INFINITE), next(iter(highs), INFINITE), reasons)

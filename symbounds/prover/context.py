@@ -43,7 +43,7 @@ class Stuck(RuleError):
         self.parts = ("could not show that ", goal)
 
 
-class OutOfWork(RuleError):
+class SearchExhausted(RuleError):
     """The search for one step ran past its limit of work. Split the step in two."""
 
 
@@ -135,7 +135,7 @@ class Session:
         self.work_limit = min(limit, self.work + work)
         try:
             yield
-        except OutOfWork:
+        except SearchExhausted:
             if self.work > limit:
                 raise
             self.interruptions += 1
@@ -164,7 +164,7 @@ class Session:
     def spend(self, work: int = 1) -> None:
         self.work += work
         if self.work > self.work_limit:
-            raise OutOfWork("the search ran out of work")
+            raise SearchExhausted("the search ran out of work")
         seconds_left()
 
     def credits(self, theorem: Theorem) -> tuple[Credit, ...]:

@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 from symbounds.kernel import Theorem
 from symbounds.prover.context import Context, Reach, Stuck
+from symbounds.prover.directions import direction
 from symbounds.prover.monotone import between, only
 from symbounds.prover.scopes import Scope, enter_as
 from symbounds.prover.shapes import OPAQUE, has_aggregate
-from symbounds.prover.signs import direction
 from symbounds.terms import Term, body_at, defined, integral, is_numeric, unbind
 
 

@@ -14,12 +14,12 @@ from symbounds.kernel import Theorem
 from symbounds.matching import links
 from symbounds.prover.algebra import Polynomial, collected, rank, written
 from symbounds.prover.context import Context, Reach, unless_stuck
+from symbounds.prover.directions import algebra_in
 from symbounds.prover.exchange import coordinate_of, exchanged, inner_integral, marginal
 from symbounds.prover.monotone import between, integrate
 from symbounds.prover.scopes import Scope, enter_as
 from symbounds.prover.shapes import Combination, Depth, aggregates, linear_parts, two_valued
-from symbounds.prover.signs import algebra_in
-from symbounds.prover.sums import shifted, unrolled
+from symbounds.prover.sum_ends import shifted, unrolled
 from symbounds.prover.theorems import NORMAL, about
 from symbounds.terms import (
     ONE,
@@ -43,7 +43,7 @@ EVALUATORS: list[Callable[[Context, Term], Theorem | None]] = []
 """For other kinds of domain. Each gives ⊢ integral = value, or None at once."""
 
 
-class Rewritten(NamedTuple):
+class Normalized(NamedTuple):
     """Wherever a term is defined it equals this polynomial, by arithmetic and the equations."""
 
     polynomial: Polynomial
@@ -54,7 +54,7 @@ class Rewritten(NamedTuple):
         return written(self.polynomial)
 
 
-def normalised(ctx: Context, node: Term, *, keeping: bool = False, scope: Scope | None = None) -> Rewritten:
+def normalised(ctx: Context, node: Term, *, keeping: bool = False, scope: Scope | None = None) -> Normalized:
     """In a `scope`, what does not mention its variable is rewritten outside it."""
     equations: dict[Theorem, None] = {}
 
@@ -69,7 +69,7 @@ def normalised(ctx: Context, node: Term, *, keeping: bool = False, scope: Scope 
         equations.update(dict.fromkeys(linked))
         return algebra_in(ctx).polynomial(plain) if linked else None
 
-    return Rewritten(algebra_in(ctx, keeping=keeping, value=value).polynomial(node), tuple(equations))
+    return Normalized(algebra_in(ctx, keeping=keeping, value=value).polynomial(node), tuple(equations))
 
 
 def _with_plain_arguments(ctx: Context, node: Term) -> Term:

@@ -15,6 +15,7 @@ from symbounds.prover.context import Context, Reach, Stuck, follows, unless_stuc
 from symbounds.prover.greatest import about_maxima, is_finite_maximum
 from symbounds.prover.integrability import integrable
 from symbounds.prover.integral_bounds import bounds_of, plain_sign, stated_sign
+from symbounds.prover.least_bounds import about_suprema, is_supremum
 from symbounds.prover.normal_form import normal_integral, one_step
 from symbounds.prover.shapes import (
     OPAQUE_STATEMENTS,
@@ -26,7 +27,6 @@ from symbounds.prover.shapes import (
     presupposed,
     related,
 )
-from symbounds.prover.suprema import about_suprema, is_supremum
 from symbounds.terms import (
     Term,
     conjuncts,

@@ -9,7 +9,7 @@ from symbounds.arithmetic import Effort
 from symbounds.kernel import Theorem
 from symbounds.prover.best_first import search
 from symbounds.prover.comparison import rearranged
-from symbounds.prover.context import Context, OutOfWork, Reach, Stuck, follows, unless_stuck
+from symbounds.prover.context import Context, Reach, SearchExhausted, Stuck, follows, unless_stuck
 from symbounds.prover.events import aligned, on_events
 from symbounds.prover.moves.cases import counts_of
 from symbounds.prover.moves.goals import is_comparison
@@ -121,7 +121,7 @@ def _by_form(ctx: Context, goal: Term, reach: Reach) -> Theorem:
     was_cut_short = ctx.session.interruptions > interruptions
     if reach < Reach.FULL or ctx.refutes(goal):
         raise diagnosis
-    with suppress(OutOfWork):  # The fact that was missing says more than that the work is spent.
+    with suppress(SearchExhausted):  # The fact that was missing says more than that the work is spent.
         if _is_worth_a_search(ctx, goal) and (theorem := search(ctx, goal)):
             return theorem
         if was_cut_short and not ctx.session.searching:

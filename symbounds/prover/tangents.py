@@ -8,7 +8,7 @@ from typing import NamedTuple, cast
 from symbounds import kernel
 from symbounds.arithmetic import Effort
 from symbounds.kernel import RuleError, Theorem
-from symbounds.prover.context import Context, Fact, OutOfWork, Stuck, discharged, schema, unless_stuck
+from symbounds.prover.context import Context, Fact, SearchExhausted, Stuck, discharged, schema, unless_stuck
 from symbounds.prover.slopes import slope_of
 from symbounds.terms import (
     ZERO,
@@ -98,7 +98,7 @@ def _guessed_outright(phi: Term, ends: tuple[End, ...], convex: bool) -> Tangent
 def _guessed(ctx: Context, phi: Term, ends: tuple[End, ...], convex: bool) -> Tangent | None:
     try:
         return tangent_within(ctx, phi, ends, (convex,), Context.analysis)
-    except OutOfWork:
+    except SearchExhausted:
         raise
     except RuleError:
         return None

@@ -11,7 +11,7 @@ from symbounds.errors import printable
 _ROW, _BOX, _GAP, _CHARACTER, _LONGEST = 38, 24, 30, 7.3, 30
 
 
-class Node(NamedTuple):
+class GraphNode(NamedTuple):
     """`kind` is a verdict, or "outside". `premises` are the positions of earlier nodes."""
 
     label: str
@@ -20,7 +20,7 @@ class Node(NamedTuple):
     premises: tuple[int, ...] = ()
 
 
-def graph_svg(nodes: Sequence[Node]) -> str:
+def graph_svg(nodes: Sequence[GraphNode]) -> str:
     """Empty if no step has a premise. Steps that touch no other are left out."""
     linked = {k for k, node in enumerate(nodes) if node.premises} | {p for node in nodes for p in node.premises}
     if not linked:
@@ -47,13 +47,13 @@ def graph_svg(nodes: Sequence[Node]) -> str:
     return f'<svg role="img" aria-label="Dependency graph" {size}>{"".join(boxes)}</svg>'
 
 
-def _caption(node: Node) -> str:
+def _caption(node: GraphNode) -> str:
     label = printable(" ".join(node.label.split()))
     mark = {"proved": "", "outside": "", "unknown": "? "}.get(node.kind, "✗ ")
     return mark + (label if len(label) <= _LONGEST else f"{label[: _LONGEST - 1]}…")
 
 
-def _cells(nodes: Sequence[Node], shown: list[int]) -> dict[int, tuple[int, int]]:
+def _cells(nodes: Sequence[GraphNode], shown: list[int]) -> dict[int, tuple[int, int]]:
     """(column, row) of each node: to the right of its premises, and level with the nearest if there is room."""
     cells: dict[int, tuple[int, int]] = {}
     columns: dict[int, int] = {}

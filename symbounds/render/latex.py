@@ -7,10 +7,10 @@ from itertools import groupby
 from symbounds.derivation.results import Message, Omission
 from symbounds.notation.printing import spell, text
 from symbounds.render.breaking import INDENT, broken
-from symbounds.render.chains import Chain
+from symbounds.render.chain_rows import Chain
 from symbounds.render.latex_text import text_latex
-from symbounds.render.outline import Chapter, Entry, Table, hypothesis_names, summary
-from symbounds.render.prose import Reference, caveat, ledger, sentence
+from symbounds.render.outline import Chapter, Entry, TextTable, hypothesis_names, summary
+from symbounds.render.prose import CrossReference, caveat, ledger, sentence
 from symbounds.render.widths import ems, is_measurable
 from symbounds.render.writer import Options, Writer, with_scripts
 from symbounds.terms import Term
@@ -186,12 +186,12 @@ class LatexWriter(Writer):
     def inline(self, latex: str, term: Term) -> str:
         return f"${latex}$" if is_measurable(latex) and ems(latex) <= self.certain else rf"\symfitbox{{${latex}$}}"
 
-    def reference(self, reference: Reference, target: Entry | None) -> str:
+    def reference(self, reference: CrossReference, target: Entry | None) -> str:
         if self.options.renumber and target and target.statement is not None:
             return rf"\eqref{{{self.anchor(target)}}}"
         return text_latex(f"({reference.label})")
 
-    def _table(self, table: Table) -> Iterator[str]:
+    def _table(self, table: TextTable) -> Iterator[str]:
         for header, rows in _parts(table, self.width):
             first, *body = (" & ".join(map(_scripted, row)) + r" \\" for row in (header, *rows))
             lines = [rf"\begin{{tabular}}{{{'c' * len(header)}}}\hline", first + r"\hline", *body]
@@ -202,7 +202,7 @@ class LatexWriter(Writer):
             yield rf"\symfitbox{{{captioned}\end{{tabular}}}}"
 
 
-def _parts(table: Table, width: float) -> Iterator[tuple[tuple[str, ...], list[tuple[str, ...]]]]:
+def _parts(table: TextTable, width: float) -> Iterator[tuple[tuple[str, ...], list[tuple[str, ...]]]]:
     """A table cut into parts that fit a page. Where the rows have names, each part repeats them."""
     grid = [
         tuple(cell if len(cell) <= 200 else f"{cell[:200]}…" for cell in row) for row in (table.header, *table.rows)

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator
 
 from symbounds.errors import printable
 from symbounds.render.breaking import INDENT, broken
-from symbounds.render.chains import Chain
-from symbounds.render.outline import Chapter, Entry, Table, hypothesis_names, summary
-from symbounds.render.prose import Reference, caveat, ledger, sentence
+from symbounds.render.chain_rows import Chain
+from symbounds.render.outline import Chapter, Entry, TextTable, hypothesis_names, summary
+from symbounds.render.prose import CrossReference, caveat, ledger, sentence
 from symbounds.render.widths import ems
 from symbounds.render.writer import Writer, with_scripts
 from symbounds.terms import Term
@@ -42,7 +42,7 @@ class MarkdownWriter(Writer):
     def chain(self, chain: Chain, found: Chapter) -> Iterator[str]:
         rows = [f"&{_for_github(line)}" for line in broken(chain.first, self.width, self.options.macros)]
         for link in chain.links:
-            parts = (f"({part.label})" if isinstance(part, Reference) else str(part) for part in link.reason)
+            parts = (f"({part.label})" if isinstance(part, CrossReference) else str(part) for part in link.reason)
             reason = " ".join(printable(f"({link.entry.step.label}) {''.join(parts)}").translate(_NO_TEX).split())
             lines = r" \\ &\qquad ".join(link.lines(self.width - 2 * INDENT, self.options.macros))
             place = "&&" if ems(lines) + len(reason) / 2 < self.width else r"\\ &\qquad"
@@ -81,7 +81,7 @@ class MarkdownWriter(Writer):
         source = rf"\begin{{aligned}} &{source} \end{{aligned}}" if len(lines) > 1 else source
         return f"\n\n```math\n{_for_github(source)}\n```\n\n"
 
-    def reference(self, reference: Reference, target: Entry | None) -> str:
+    def reference(self, reference: CrossReference, target: Entry | None) -> str:
         return f"({_line(reference.label)})"
 
 
@@ -109,6 +109,6 @@ def _scripted(words: str) -> str:
     return with_scripts(words, _escaped, "<sub>%s</sub>", "<sup>%s</sup>")
 
 
-def _table(table: Table) -> str:
+def _table(table: TextTable) -> str:
     header, *rows = (f"| {' | '.join(map(_scripted, row))} |" for row in (table.header, *table.rows))
     return "\n".join([_scripted(table.caption), "", header, "|" + " --- |" * len(table.header), *rows])

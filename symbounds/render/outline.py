@@ -24,7 +24,7 @@ _MODELS = {
 }
 
 
-class Table(NamedTuple):
+class TextTable(NamedTuple):
     """Plain text, not yet escaped for any format."""
 
     caption: str
@@ -108,7 +108,7 @@ class Entry:
         values = self.step.witness.items() if isinstance(self.step.witness, Mapping) else ()
         return ", ".join(sorted(f"{text(v)} = {x if isinstance(x, Fraction) else text(x)}" for v, x in values))
 
-    def witness(self, *, in_full: bool = False) -> tuple[list[Table], list[str]]:
+    def witness(self, *, in_full: bool = False) -> tuple[list[TextTable], list[str]]:
         """The counterexample as tables, and as lines that a reader can check by hand.
 
         What was given for the twin is left out, unless it is wanted `in_full`.
@@ -120,7 +120,7 @@ class Entry:
             return [], [*([f"Take {self.point}."] if witness else []), *self.breach]
         if self.twin and not in_full:
             return [], [] if _falsified(self.twin.step) == _falsified(self.step) else self.breach
-        return [Table(*table) for table in witness.tables()], self.breach
+        return [TextTable(*table) for table in witness.tables()], self.breach
 
     @cached_property
     def breach(self) -> list[str]:

@@ -10,10 +10,10 @@ from symbounds.notation.printing import text
 from symbounds.notation.printing.mathml import mathml
 from symbounds.notation.printing.styles import TEXT
 from symbounds.render.breaking import broken
-from symbounds.render.chains import Chain
-from symbounds.render.graph import Node, graph_svg
-from symbounds.render.outline import Chapter, Entry, Table, hypothesis_names, summary
-from symbounds.render.prose import Prose, Reference, caveat, sentence
+from symbounds.render.chain_rows import Chain
+from symbounds.render.graph import GraphNode, graph_svg
+from symbounds.render.outline import Chapter, Entry, TextTable, hypothesis_names, summary
+from symbounds.render.prose import CrossReference, Prose, caveat, sentence
 from symbounds.render.writer import Writer, with_scripts
 from symbounds.terms import Term
 
@@ -97,18 +97,18 @@ class PageWriter(Writer):
         yield from self.body(found)
         yield "</section>"
 
-    def _nodes(self, found: Chapter) -> list[Node]:
-        nodes: list[Node] = []
+    def _nodes(self, found: Chapter) -> list[GraphNode]:
+        nodes: list[GraphNode] = []
         positions: dict[Entry | str, int] = {}
 
         def place(key: Entry | str, premises: tuple[int, ...] = ()) -> int:
             if key not in positions:
                 positions[key] = len(nodes)
                 if isinstance(key, str):
-                    nodes.append(Node(key, "outside", None))
+                    nodes.append(GraphNode(key, "outside", None))
                 else:
                     link = None if self.options.fragment else self.anchor(key)
-                    nodes.append(Node(key.step.label, key.step.verdict, link, premises))
+                    nodes.append(GraphNode(key.step.label, key.step.verdict, link, premises))
             return positions[key]
 
         for entry in found.entries:
@@ -121,7 +121,7 @@ class PageWriter(Writer):
             side = self._typeset(
                 link.lines(self.width * 0.65, self.options.macros), f"{TEXT.forms[link.sign]}{text(link.side)}"
             )
-            reason = self.prose((Reference(link.entry.step.label), " ", *link.reason), link.entry)
+            reason = self.prose((CrossReference(link.entry.step.label), " ", *link.reason), link.entry)
             verdict = f'<span class="verdict">{_MARKS[link.entry.step.verdict]}</span>'
             rows.append(f'<tr class="{_classes(link.entry)}"><td>{side}</td><td>{verdict}{reason}</td></tr>')
         yield f'<div class="chain"><table>{"".join(rows)}</table></div>'
@@ -182,8 +182,12 @@ class PageWriter(Writer):
     def _premise(self, label: str, user: Entry) -> Prose:
         target = self.premise(label, user)
         if not target or target.statement is None:
-            return (Reference(label),)
-        return (Reference(label), " " if target.proved else f", which is {target.step.verdict}: ", target.statement)
+            return (CrossReference(label),)
+        return (
+            CrossReference(label),
+            " " if target.proved else f", which is {target.step.verdict}: ",
+            target.statement,
+        )
 
     def _hypotheses(self, found: Chapter, numbers: Iterable[int], own: Iterable[Prose] = ()) -> str:
         items = [f"<li><b>H{k}</b> {self.prose(found.hypotheses[k - 1], alone=True)}</li>" for k in numbers]
@@ -212,7 +216,7 @@ class PageWriter(Writer):
         shown = typeset if all(typeset) else [self.words(as_text)]
         return f'<span class="display"><span>{"".join(f"<span>{line}</span>" for line in shown)}</span></span>'
 
-    def reference(self, reference: Reference, target: Entry | None) -> str:
+    def reference(self, reference: CrossReference, target: Entry | None) -> str:
         return f"<a{self._link(target)}>({self.words(reference.label)})</a>"
 
 
@@ -232,7 +236,7 @@ def _scripted(words: str) -> str:
     return with_scripts(printable(words), escape, "<sub>%s</sub>", "<sup>%s</sup>")
 
 
-def _table(table: Table) -> str:
+def _table(table: TextTable) -> str:
     def row(tag: str, cells: tuple[str, ...]) -> str:
         return f"<tr>{''.join(f'<{tag}>{_scripted(cell)}</{tag}>' for cell in cells)}</tr>"
 

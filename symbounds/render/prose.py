@@ -10,36 +10,36 @@ from symbounds.render.outline import Entry, listed
 from symbounds.terms import INT, ONE, Draws, Term, split_confidence
 
 
-class Law(NamedTuple):
+class JointLaw(NamedTuple):
     """The joint law of `draws`, with its variables named as they are in `statement`."""
 
     draws: Draws
     statement: Term
 
 
-class Reference(NamedTuple):
+class CrossReference(NamedTuple):
     label: str
 
 
-Part = str | Term | Law | Reference
+Part = str | Term | JointLaw | CrossReference
 Prose = tuple[Part, ...]
 _FAILURES = {"invalid": "Invalid argument", "refuted": "False", "unknown": "Neither proved nor refuted"}
 
 
-class Stated(NamedTuple):
+class Introduced(NamedTuple):
     """The words that lead up to a displayed formula, and the formula."""
 
     words: Prose
     formula: Term
 
 
-def stated(statement: Term) -> Stated:
+def stated(statement: Term) -> Introduced:
     """A statement as a paper has it: "with probability at least 1 − δ under P, for all Q," and then the bound."""
     statement = uncovered(statement)  # Its parts are printed away from their binders.
     found = split_confidence(statement)
     if statement.alias or not found or found.level.op != "add" or found.level.args[0] != ONE:
-        return Stated((), statement)
-    words: list[Part] = ["with probability at least ", found.level, " under ", Law(found.draws, statement), ", "]
+        return Introduced((), statement)
+    words: list[Part] = ["with probability at least ", found.level, " under ", JointLaw(found.draws, statement), ", "]
     event = found.event
     everyone: list[Prose] = []
     conditions: list[Prose] = []
@@ -52,7 +52,7 @@ def stated(statement: Term) -> Stated:
         event = event.args[1]
     words += ["simultaneously for all ", *series(everyone), ", "] if everyone else []
     words += ["whenever ", *series(conditions), ", "] if conditions else []
-    return Stated(tuple(words), event)
+    return Introduced(tuple(words), event)
 
 
 def series(items: Sequence[Prose]) -> Iterator[Part]:
@@ -69,7 +69,7 @@ def series(items: Sequence[Prose]) -> Iterator[Part]:
 
 def grounds(step: StepResult) -> Prose:
     """Such as "from (2), by Markov's inequality". A proved step with no rule rests on arithmetic alone."""
-    premises = ("from ", *series([(Reference(label),) for label in step.premises])) if step.premises else ()
+    premises = ("from ", *series([(CrossReference(label),) for label in step.premises])) if step.premises else ()
     rules = listed(step.rules) or ("direct calculation" if step.verdict == "proved" else "")
     chosen = (", with ", *series([(choice,) for choice in step.choices])) if step.choices else ()
     return (*premises, *([f"{', ' if premises else ''}by {rules}"] if rules else []), *chosen)
@@ -102,6 +102,6 @@ def caveat(entry: Entry) -> str | None:
 
 def ledger(steps: Sequence[StepResult]) -> list[Prose]:
     """The steps that are not proved, by verdict, and those that trust the solver."""
-    groups = {words: [(Reference(s.label),) for s in steps if s.verdict == v] for v, words in _FAILURES.items()}
-    groups["Proved with the help of z3"] = [(Reference(s.label),) for s in steps if s.solver]
+    groups = {words: [(CrossReference(s.label),) for s in steps if s.verdict == v] for v, words in _FAILURES.items()}
+    groups["Proved with the help of z3"] = [(CrossReference(s.label),) for s in steps if s.solver]
     return [(f"{words}: ", *series(labels), ".") for words, labels in groups.items() if labels]

@@ -12,7 +12,7 @@ from symbounds.errors import printable
 from symbounds.notation.printing import text
 from symbounds.notation.printing.glossary import Glossary
 from symbounds.render.findings import gist
-from symbounds.render.outline import Chapter, Entry, Table, chapters, hypothesis_names, listed, summary
+from symbounds.render.outline import Chapter, Entry, TextTable, chapters, hypothesis_names, listed, summary
 
 _INDENT = "    "
 _GRAVITY = ("refuted", "invalid", "unknown", "proved")
@@ -140,7 +140,7 @@ def _place(location: Location) -> str:
     return f"{_short(location.file)}:{location.line}"
 
 
-def _table(table: Table) -> Iterator[str]:
+def _table(table: TextTable) -> Iterator[str]:
     yield table.caption
     rows = (table.header, *table.rows)
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]

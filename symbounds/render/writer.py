@@ -9,9 +9,9 @@ from pathlib import PurePath
 
 from symbounds.derivation.results import Omission, plain
 from symbounds.notation.printing import latex, law_latex, passing_names
-from symbounds.render.chains import Chain, flow
+from symbounds.render.chain_rows import Chain, flow
 from symbounds.render.outline import Chapter, Entry, listed
-from symbounds.render.prose import Law, Prose, Reference, series
+from symbounds.render.prose import CrossReference, JointLaw, Prose, series
 from symbounds.render.widths import ems, widest_numerator
 from symbounds.terms import Term
 
@@ -65,7 +65,7 @@ class Writer(ABC):
     def display(self, term: Term, punctuation: str) -> str: ...
 
     @abstractmethod
-    def reference(self, reference: Reference, target: Entry | None) -> str: ...
+    def reference(self, reference: CrossReference, target: Entry | None) -> str: ...
 
     @abstractmethod
     def emphasis(self, words: str) -> str: ...
@@ -104,9 +104,9 @@ class Writer(ABC):
             part = pending.pop()
             if isinstance(part, str):
                 written.append(self.words(part))
-            elif isinstance(part, Reference):
+            elif isinstance(part, CrossReference):
                 written.append(self.reference(part, entry and self.premise(part.label, entry)))
-            elif isinstance(part, Law):
+            elif isinstance(part, JointLaw):
                 written.append(self.inline(law_latex(part.draws, self.options.macros), part.statement))
             elif self._fits(source := latex(part, self.options.macros), alone):
                 written.append(self.inline(source, part))
@@ -149,10 +149,10 @@ class Writer(ABC):
             if heading != "Reason" and len(message) == 1 and step.reason and message[0] in remarks[0].message:
                 continue  # The reason has quoted it.
             first = self._given.setdefault(plain(message), entry) if heading == "Suggestion" else entry
-            parts: Prose = message if first is entry else ("As for ", Reference(first.step.label))
+            parts: Prose = message if first is entry else ("As for ", CrossReference(first.step.label))
             parts = parts if isinstance(parts[-1], str) else (*parts, ".")
             if heading == "Reason":
-                pointer = (" The model is that of ", Reference(entry.twin.step.label), ".") if entry.twin else ()
+                pointer = (" The model is that of ", CrossReference(entry.twin.step.label), ".") if entry.twin else ()
                 yield self.prose((*parts, *pointer), entry)
             else:
                 yield f"{self.emphasis(heading + ':')} {self.prose(parts, entry)}"

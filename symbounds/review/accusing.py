@@ -6,13 +6,13 @@ from dataclasses import replace
 from itertools import islice
 
 from symbounds.review.alarms.accusations import accusation
-from symbounds.review.alarms.failures import BUDGET, Alarm, alarm, is_plain_bound, is_vanishing, turned_round
+from symbounds.review.alarms.failed_steps import BUDGET, Alarm, alarm, is_plain_bound, is_vanishing, turned_round
 from symbounds.review.alarms.near_misses import core_of
 from symbounds.review.alarms.rearrangements import between_statements, from_premise, is_comparison
+from symbounds.review.context.assertions import is_range
 from symbounds.review.context.gathering import Gatherer
 from symbounds.review.context.laws import best_instances, distance, forms, quantities
-from symbounds.review.context.setting import NOTATION, Fact, Setting, definitions_in
-from symbounds.review.context.statements import is_range
+from symbounds.review.context.setting import NOTATION, PaperFact, StepContext, definitions_in
 from symbounds.review.evidence.floats import Exhausted, trial_budget
 from symbounds.review.evidence.trials import Trial, unless_stuck
 from symbounds.review.reading import Reading
@@ -24,14 +24,14 @@ _MOST_PREMISES = 2
 
 
 def accused(
-    reading: Reading, own: Sequence[Fact], setting: Setting, trial: Trial, gatherer: Gatherer
+    reading: Reading, own: Sequence[PaperFact], setting: StepContext, trial: Trial, gatherer: Gatherer
 ) -> Judgement | None:
     """`trial` is that of the claim in the setting, and `own` are the conditions beside the step."""
     found = next(filter(None, _alarms(reading, own, setting, trial, gatherer)), None)
     return accusation(found) if found and _fails_despite_the_reasons(reading.term, setting, gatherer) else None
 
 
-def _fails_despite_the_reasons(claim: Term, setting: Setting, gatherer: Gatherer) -> bool:
+def _fails_despite_the_reasons(claim: Term, setting: StepContext, gatherer: Gatherer) -> bool:
     """A step may need several of the reasons that the author gives for it, all at once."""
     if reasons := gatherer.reasons(claim, setting):
         with suppress(Exhausted), trial_budget(BUDGET):
@@ -40,7 +40,7 @@ def _fails_despite_the_reasons(claim: Term, setting: Setting, gatherer: Gatherer
     return not reasons
 
 
-def beyond_trials(found: Judgement, reading: Reading, own: Sequence[Fact], gatherer: Gatherer) -> Judgement | None:
+def beyond_trials(found: Judgement, reading: Reading, own: Sequence[PaperFact], gatherer: Gatherer) -> Judgement | None:
     """For a step that was left open, as one is whose failure seldom shows at values drawn freely."""
     claim, setting = reading.term, found.setting
     raised = between_statements(claim, setting)
@@ -59,7 +59,7 @@ def beyond_trials(found: Judgement, reading: Reading, own: Sequence[Fact], gathe
 
 
 def _alarms(
-    reading: Reading, own: Sequence[Fact], setting: Setting, trial: Trial, gatherer: Gatherer
+    reading: Reading, own: Sequence[PaperFact], setting: StepContext, trial: Trial, gatherer: Gatherer
 ) -> Iterator[Alarm | None]:
     claim, wider = reading.term, setting
     yield alarm(claim, setting, trial)
@@ -72,7 +72,7 @@ def _alarms(
         yield from _with_equations(reading, own, gatherer)
 
 
-def _with_equations(reading: Reading, own: Sequence[Fact], gatherer: Gatherer) -> Iterator[Alarm | None]:
+def _with_equations(reading: Reading, own: Sequence[PaperFact], gatherer: Gatherer) -> Iterator[Alarm | None]:
     """An equation that merely fails to fit may be meant for another place, so only a repair counts."""
     laws = gatherer.laws(reading)
     nearer = [form for form in forms(reading.term, laws) if distance(form.claim) < distance(reading.term)]
@@ -82,7 +82,7 @@ def _with_equations(reading: Reading, own: Sequence[Fact], gatherer: Gatherer) -
             yield found._replace(setting=found.setting.given(*equations), rewritten=claim)
 
 
-def _with_premises(reading: Reading, own: Sequence[Fact], gatherer: Gatherer) -> Iterator[Alarm | None]:
+def _with_premises(reading: Reading, own: Sequence[PaperFact], gatherer: Gatherer) -> Iterator[Alarm | None]:
     """The earlier claims that have all that only one side of the step has, and nothing that it lacks."""
     claim, laws = reading.term, gatherer.laws(reading)
     is_in_proof = any(one.kind == "proof" for one in gatherer.memory.within)

@@ -10,10 +10,10 @@ from dataclasses import replace
 from itertools import islice
 from typing import NamedTuple
 
+from symbounds.review.context.assertions import is_range, parameters_in, unquantified
 from symbounds.review.context.gathering import Gatherer
-from symbounds.review.context.laws import Instance, Law, best_instances, distance, forms, is_idle
-from symbounds.review.context.setting import ADDED, CONVENTION, NOTATION, Fact, Setting
-from symbounds.review.context.statements import is_range, parameters_in, unquantified
+from symbounds.review.context.laws import GeneralFact, Use, best_instances, distance, forms, is_idle
+from symbounds.review.context.setting import ADDED, CONVENTION, NOTATION, PaperFact, StepContext
 from symbounds.review.evidence.floats import Exhausted, trial_budget
 from symbounds.review.evidence.trials import Trial, unless_stuck
 from symbounds.review.reading import Reading
@@ -35,11 +35,11 @@ class Bridge(NamedTuple):
     """
 
     claim: Term
-    equations: tuple[Fact, ...]
-    setting: Setting
+    equations: tuple[PaperFact, ...]
+    setting: StepContext
     is_sure: bool = True
 
-    def is_squeezed(self, before: Setting, trial: Trial) -> bool:
+    def is_squeezed(self, before: StepContext, trial: Trial) -> bool:
         """Whether equations claimed elsewhere leave the sides equal. Then the step would hold turned round, too."""
         new = (fact for fact in (*self.equations, *self.setting.stated) if fact not in before.stated)
         claimed = (fact for fact in new if not fact.firm and fact.source not in (ADDED, CONVENTION, NOTATION))
@@ -48,10 +48,10 @@ class Bridge(NamedTuple):
         return trial.passed and all(world.holds(eq(*self.claim.args)) for world in trial.held)
 
 
-def bridges(reading: Reading, own: Sequence[Fact], gatherer: Gatherer, before: Trial) -> Iterator[Bridge]:
+def bridges(reading: Reading, own: Sequence[PaperFact], gatherer: Gatherer, before: Trial) -> Iterator[Bridge]:
     """`before` is the trial of the step as it stands, and `own` are the conditions beside it."""
     laws = [
-        *(Law(fact, parameters_in(fact.statement)) for fact in own if fact.statement.op == "eq"),
+        *(GeneralFact(fact, parameters_in(fact.statement)) for fact in own if fact.statement.op == "eq"),
         *gatherer.laws(reading),
     ]
     tried: list[Bridge] = []
@@ -83,7 +83,7 @@ def bridges(reading: Reading, own: Sequence[Fact], gatherer: Gatherer, before: T
                 return
 
 
-def _holds_briefly(claim: Term, setting: Setting) -> bool:
+def _holds_briefly(claim: Term, setting: StepContext) -> bool:
     levels = [setting] if setting.bare().stated == setting.stated else [setting.bare(), setting]
     for level in levels:
         with suppress(Exhausted), trial_budget(_TRIAL):
@@ -94,7 +94,7 @@ def _holds_briefly(claim: Term, setting: Setting) -> bool:
     return False
 
 
-def _with_instances(form: Bridge, instances: Sequence[Instance], gatherer: Gatherer, before: Trial) -> Bridge | None:
+def _with_instances(form: Bridge, instances: Sequence[Use], gatherer: Gatherer, before: Trial) -> Bridge | None:
     """Each of the likeliest alone, and then a few together."""
     claim, start = form.claim, unless_stuck(form.claim, form.setting.setup(), 6)
     stated = {fact.statement for fact in form.setting.stated}
@@ -107,10 +107,12 @@ def _with_instances(form: Bridge, instances: Sequence[Instance], gatherer: Gathe
         )
     guesses: list[Bridge] = []
 
-    def tried(setting: Setting, instance: Instance) -> tuple[Setting, Trial | None]:
+    def tried(setting: StepContext, instance: Use) -> tuple[StepContext, Trial | None]:
         """The trial is None if the facts are too hard to meet."""
         setting = gatherer.widened(setting, claim, [instance.fact])
-        setting = setting.given(*(Fact(guard, ADDED, False) for guard in instance.guards if _is_range_of_symbol(guard)))
+        setting = setting.given(
+            *(PaperFact(guard, ADDED, False) for guard in instance.guards if _is_range_of_symbol(guard))
+        )
         with suppress(Exhausted), trial_budget(4 * _TRIAL):
             trial = unless_stuck(claim, setting.setup(), 16, to_failure=True)
             if trial.worlds and set(trial.unmet) <= set(before.unmet):
@@ -135,7 +137,7 @@ def _with_instances(form: Bridge, instances: Sequence[Instance], gatherer: Gathe
     return guesses[0] if guesses else None
 
 
-def _broken(instance: Instance, trial: Trial) -> int:
+def _broken(instance: Use, trial: Trial) -> int:
     """How many of the first failures it rules out. Its conditions are taken to hold where they may be added."""
     statement = instance.fact.statement
     if instance.guards and all(map(_is_range_of_symbol, instance.guards)):

@@ -23,11 +23,11 @@ from symbounds.kernel import Theorem
 from symbounds.prover.algebra import collected, literal, scaled, total, written
 from symbounds.prover.context import Context, Reach, Stuck, follows, unless_stuck
 from symbounds.prover.descent import Site, sites
+from symbounds.prover.directions import algebra_in, direction
 from symbounds.prover.greatest import attainment, below_greatest, is_finite_maximum
 from symbounds.prover.monotone import integrate, mass
 from symbounds.prover.scopes import Scope, enter
 from symbounds.prover.shapes import aggregates, atoms, has_aggregate
-from symbounds.prover.signs import algebra_in, direction
 from symbounds.review.evidence.floats import Exhausted, trial_budget
 from symbounds.review.evidence.worlds import World
 from symbounds.terms import (

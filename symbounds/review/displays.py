@@ -27,7 +27,7 @@ from symbounds.review.reading import form_faults, letters_in, read_step
 from symbounds.review.reading.letters import Letters
 from symbounds.review.reading.result import Reading, Unread
 from symbounds.review.results import Judgement, step_id
-from symbounds.review.source.document import Display, Fault, Step
+from symbounds.review.source.document import Display, Fault, SourceStep
 from symbounds.review.walking import Scene
 
 FAULT = "A fault in symbounds stopped its check"
@@ -109,7 +109,7 @@ def _guarded(check: Callable[[], Judgement]) -> Judgement:
         return Judgement("unchecked", f"{FAULT}: {error!r:.200}")
 
 
-def _readings(step: Step, letters: Letters) -> list[Reading] | Judgement:
+def _readings(step: SourceStep, letters: Letters) -> list[Reading] | Judgement:
     if step.relation in _INEXACT:
         return Judgement("unread", _INEXACT[step.relation])
     try:
@@ -169,7 +169,7 @@ def _solves_for_a_letter(reading: Reading, gatherer: Gatherer) -> bool:
     return name.op == "var" and name in gatherer.setting(reading).reach(value.free)
 
 
-def is_target(target: str, step: Step, display: Display) -> bool:
+def is_target(target: str, step: SourceStep, display: Display) -> bool:
     """Whether a note's target is this step, its display, or a theorem or proof that holds it."""
     labels = {step.label, *(environment.label for environment in display.within)}
     return (
@@ -183,7 +183,7 @@ def _owned(label: str, display: Display) -> bool:
     return any(step.label == label for step in display.steps)
 
 
-def _amendments(step: Step, display: Display, notes: Sequence[Note]) -> tuple[list[Mention], frozenset[str]]:
+def _amendments(step: SourceStep, display: Display, notes: Sequence[Note]) -> tuple[list[Mention], frozenset[str]]:
     own = [note for note in notes if not note.target or is_target(note.target, step, display)]
     assumed = [Mention(note.text, "assumed") for note in own if note.action == "assume"]
     return assumed, frozenset(letter for note in own if note.action == "forget" for letter in letters_in(note.text))
@@ -205,7 +205,7 @@ def _blame(fault: Fault, display: Display, judgements: list[Judgement]) -> None:
             judgements[position] = Judgement("suspect", reason, found.claim, broken=True, setting=found.setting)
 
 
-def _dismissed(found: Judgement, step: Step, display: Display, notes: Sequence[Note]) -> Judgement:
+def _dismissed(found: Judgement, step: SourceStep, display: Display, notes: Sequence[Note]) -> Judgement:
     for note in notes if found.verdict == "suspect" else ():
         if note.action == "dismiss" and is_target(note.target, step, display):
             reason = f"An alarm is dismissed at {note.text.place}{': ' + note.text.tex if note.text.tex else '.'}"

@@ -10,16 +10,16 @@ from itertools import islice
 from symbounds.notation.printing import spell, text
 from symbounds.prover.shapes import has_aggregate
 from symbounds.review.accusing import accused
-from symbounds.review.alarms.differences import crux
+from symbounds.review.alarms.residues import crux
 from symbounds.review.bridging import Bridge, bridges
 from symbounds.review.context.gathering import Gatherer
-from symbounds.review.context.setting import ADDED, CONVENTION, NOTATION, Fact, is_tower_rule
+from symbounds.review.context.setting import ADDED, CONVENTION, NOTATION, PaperFact, is_tower_rule
 from symbounds.review.evidence.floats import Exhausted, compiled, trial_budget
 from symbounds.review.evidence.trials import Trial, unless_stuck
 from symbounds.review.proving import BRIEF, GLANCE, THOROUGH
 from symbounds.review.reading import CHANCE, Reading, Unread, letter_of, letters_in, read_step
 from symbounds.review.results import Attempt, Condition, Judgement, Verdict
-from symbounds.review.source import Step
+from symbounds.review.source import SourceStep
 from symbounds.review.verifying import (
     MOST_ADDED,
     added,
@@ -38,7 +38,7 @@ _HELD = "It held for all the values tried, but no proof was found."
 _LARGEST = 1500
 
 
-def judge(step: Step, readings: Sequence[Reading], gatherer: Gatherer, own: Sequence[Fact]) -> Judgement:
+def judge(step: SourceStep, readings: Sequence[Reading], gatherer: Gatherer, own: Sequence[PaperFact]) -> Judgement:
     """The first reading that holds is taken. There is an alarm only if none does.
 
     Nothing is proved here: the judgement's `attempts` do that later. `own` are the conditions written beside the step.
@@ -65,7 +65,9 @@ def _with_attempts(found: Judgement, cases: Sequence["_Case"]) -> Judgement:
 class _Case:
     """One reading of a step."""
 
-    def __init__(self, step: Step, reading: Reading, gatherer: Gatherer, own: Sequence[Fact], has_rivals: bool) -> None:
+    def __init__(
+        self, step: SourceStep, reading: Reading, gatherer: Gatherer, own: Sequence[PaperFact], has_rivals: bool
+    ) -> None:
         self.reading, self.gatherer, self.has_rivals = reading, gatherer, has_rivals
         self.step, self.own, self.claim = step, own, reading.term
         self.setting = gatherer.setting(reading, own)
@@ -109,7 +111,7 @@ class _Case:
             )
         return None
 
-    def _repeated(self) -> Fact | None:
+    def _repeated(self) -> PaperFact | None:
         claimed = (fact for fact in self.gatherer.offered(self.claim, self.setting) if not (fact.firm or fact.defines))
         return next((fact for fact in claimed if _restates(fact.statement, self.claim)), None)
 

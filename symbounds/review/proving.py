@@ -12,7 +12,7 @@ from symbounds.limits import OutOfTime, time_limit, work_limit
 from symbounds.notation.printing import text
 from symbounds.prover.context import Context, Reach, Session, cut
 from symbounds.prover.shapes import has_aggregate, needs_search
-from symbounds.review.context.setting import ADDED, CONVENTION, NOTATION, Fact, Setting, is_opposed
+from symbounds.review.context.setting import ADDED, CONVENTION, NOTATION, PaperFact, StepContext, is_opposed
 from symbounds.review.descent import Descent
 from symbounds.review.evidence.floats import Exhausted, NoValue, trial_budget
 from symbounds.review.evidence.trials import Trial, unless_stuck
@@ -49,18 +49,18 @@ _TRIALS = 400_000
 _BACKSTOP_SECONDS = 4.0
 
 
-class Proof(NamedTuple):
+class Verified(NamedTuple):
     """`setting` has just the facts and definitions that it rests on."""
 
     theorem: Theorem
-    setting: Setting
+    setting: StepContext
 
     @property
     def conditions(self) -> tuple[Condition, ...]:
         return tuple(dict.fromkeys(Condition(text(fact.statement), fact.source) for fact in self.setting.stated))
 
 
-def prove(claim: Term, setting: Setting, worlds: Sequence[World] = (), work: int = BRIEF) -> Proof | None:
+def prove(claim: Term, setting: StepContext, worlds: Sequence[World] = (), work: int = BRIEF) -> Verified | None:
     """A proof of the claim with the setting's definitions put in, from hypotheses that can all hold at once.
 
     The claim holds in the `worlds`, which guide the search.
@@ -74,7 +74,7 @@ def prove(claim: Term, setting: Setting, worlds: Sequence[World] = (), work: int
         goal = setting.unfolded(claim)
         conditions = [part for condition in reading(goal).conditions for part in conjuncts(condition)]
         asks_if_finite = any(part.op == "defined" for part in goal.walk())
-        offered = {part: Fact(part, CONVENTION) for part in (*presumed(goal), *conditions) if not asks_if_finite}
+        offered = {part: PaperFact(part, CONVENTION) for part in (*presumed(goal), *conditions) if not asks_if_finite}
         for fact in setting.facts:
             offered.update(dict.fromkeys(map(_where_defined, conjuncts(setting.unfolded(fact.statement))), fact))
         theorem = _meant(goal, list(offered), worlds, work)
@@ -86,7 +86,7 @@ def prove(claim: Term, setting: Setting, worlds: Sequence[World] = (), work: int
         facts = list(dict.fromkeys(needed.values()))
         symbols = setting.reach(claim.free.union(*(fact.statement.free for fact in facts)))
         meanings = {symbol: one for symbol, one in setting.meanings.items() if symbol in symbols}
-        return Proof(theorem, Setting(tuple(facts), meanings))
+        return Verified(theorem, StepContext(tuple(facts), meanings))
     return None
 
 
@@ -135,7 +135,7 @@ def _counterparts(goal: Term, meant: Term) -> Iterator[tuple[Term, Term]]:
             yield from _counterparts(own, read)
 
 
-def _is_vacuous(goal: Term, needed: Mapping[Term, Fact]) -> bool:
+def _is_vacuous(goal: Term, needed: Mapping[Term, PaperFact]) -> bool:
     """Whether the hypotheses may contradict each other, or leave the step nothing to say.
 
     Values must be found that meet those which are stated, except "means are finite", as a series may not be summed.
@@ -160,7 +160,7 @@ def _is_vacuous(goal: Term, needed: Mapping[Term, Fact]) -> bool:
     return any(ctx.attempt(absurdity, Reach.COMPARISON) for absurdity in (FALSE, opposite))
 
 
-def _is_tacit(statement: Term, fact: Fact) -> bool:
+def _is_tacit(statement: Term, fact: PaperFact) -> bool:
     """Whether it only says that something has a value, in a place where trial values cannot be put."""
     return statement.op == "defined" or (fact.source == CONVENTION and GAUSSIAN in statement.walk())
 

@@ -8,8 +8,8 @@ from typing import Any, Literal, NamedTuple, get_args
 
 from symbounds.kernel import Theorem
 from symbounds.notation.printing import text
-from symbounds.review.context.setting import Setting
-from symbounds.review.source.document import Display, Step
+from symbounds.review.context.setting import StepContext
+from symbounds.review.source.document import Display, SourceStep
 from symbounds.review.source.text import Place
 from symbounds.terms import Term
 
@@ -44,7 +44,7 @@ class Judgement:
     dismissed: bool = False
     broken: bool = False
     mended: Term | None = None
-    setting: Setting = field(default_factory=Setting, repr=False)
+    setting: StepContext = field(default_factory=StepContext, repr=False)
     attempts: tuple["Attempt", ...] = field(default=(), repr=False, compare=False)
 
 
@@ -56,7 +56,7 @@ Attempt = Callable[[], Judgement | None]
 class ReviewedStep:
     """One relation sign of a display, and its verdict."""
 
-    source: Step
+    source: SourceStep
     display: Display = field(repr=False)
     judgement: Judgement
 
@@ -129,7 +129,7 @@ class Review:
         return {"ok": self.ok, "counts": self.counts, "warnings": list(self.warnings), "steps": steps}
 
 
-def step_id(step: Step) -> str:
+def step_id(step: SourceStep) -> str:
     """A name that stays the same until the step itself is edited."""
     written = "".join(f"{step.left.tex}{step.relation}{step.right.tex}".split())
     return sha256(written.encode(errors="replace")).hexdigest()[:6]

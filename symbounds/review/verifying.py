@@ -4,13 +4,13 @@ from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 
+from symbounds.review.context.assertions import is_range
 from symbounds.review.context.conventions import Range, everywhere, is_letter
-from symbounds.review.context.setting import ADDED, Fact, Setting
-from symbounds.review.context.statements import is_range
+from symbounds.review.context.setting import ADDED, PaperFact, StepContext
 from symbounds.review.evidence.floats import Exhausted, trial_budget
 from symbounds.review.evidence.trials import Trial, unless_stuck
 from symbounds.review.evidence.worlds import is_indexed, is_random
-from symbounds.review.proving import BRIEF, GLANCE, Proof, is_constant, prove
+from symbounds.review.proving import BRIEF, GLANCE, Verified, is_constant, prove
 from symbounds.review.reading.result import CHANCE
 from symbounds.terms import INT, TRUE, Term, conj, conjuncts, ordered
 
@@ -22,12 +22,12 @@ _REAL_RANGES: tuple[Range, ...] = (lambda x: x < 1, lambda x: x > 1, lambda x: x
 _INTEGER_RANGES: tuple[Range, ...] = (lambda x: x >= 2, lambda x: x >= 3)
 
 
-def holds(claim: Term, setting: Setting, signed: bool = False, count: int = 16) -> bool:
+def holds(claim: Term, setting: StepContext, signed: bool = False, count: int = 16) -> bool:
     trial = unless_stuck(claim, setting.setup(signed), count, to_failure=True)
     return trial.passed and 3 * len(trial.held) >= count
 
 
-def verified(claim: Term, setting: Setting, trial: Trial, needs: Term = TRUE, work: int = BRIEF) -> Proof | None:
+def verified(claim: Term, setting: StepContext, trial: Trial, needs: Term = TRUE, work: int = BRIEF) -> Verified | None:
     """A proof that adds as few conditions as it can, and puts in no definition that it does not need.
 
     `needs` is what makes the term mean the formula, and is proved with it.
@@ -35,7 +35,7 @@ def verified(claim: Term, setting: Setting, trial: Trial, needs: Term = TRUE, wo
     goal, lean = conj(claim, needs), _leanest(claim, setting) if trial.passed else setting
     worlds = trial.held if trial.passed and not trial.unmet else []
     signs = _signs(claim, lean, trial)
-    unstated = [Fact(need, ADDED, False) for need in conjuncts(needs) if need.free and need != claim]
+    unstated = [PaperFact(need, ADDED, False) for need in conjuncts(needs) if need.free and need != claim]
     proof = prove(goal, lean.given(*signs, *unstated), worlds, work)
     if not proof or not added(proof):
         return proof
@@ -51,11 +51,11 @@ def verified(claim: Term, setting: Setting, trial: Trial, needs: Term = TRUE, wo
     return proof
 
 
-def added(proof: Proof) -> list[Fact]:
+def added(proof: Verified) -> list[PaperFact]:
     return [fact for fact in proof.setting.facts if fact.source == ADDED]
 
 
-def _signs(claim: Term, setting: Setting, trial: Trial) -> list[Fact]:
+def _signs(claim: Term, setting: StepContext, trial: Trial) -> list[PaperFact]:
     """That a symbol is positive, unless the facts make it otherwise in some world."""
     symbols = [] if is_range(claim) else ordered(filter(is_letter, setting.reach(claim.free) - {*setting.meanings}))
     setup, whole = setting.setup(), conj(claim, *(fact.statement for fact in setting.stated))
@@ -65,10 +65,10 @@ def _signs(claim: Term, setting: Setting, trial: Trial) -> list[Fact]:
     stated = {fact.statement for fact in setting.facts}
     kept = [s for s in positive if s is not None and s not in stated]
     worlds = trial.worlds[:6]
-    return [Fact(s, ADDED, False) for s in kept if 2 * sum(not w.holds(s) for w in worlds) <= len(worlds)]
+    return [PaperFact(s, ADDED, False) for s in kept if 2 * sum(not w.holds(s) for w in worlds) <= len(worlds)]
 
 
-def _leanest(claim: Term, setting: Setting) -> Setting:
+def _leanest(claim: Term, setting: StepContext) -> StepContext:
     with suppress(Exhausted), trial_budget(_TIDYING):
         if setting.meanings and holds(claim, setting.bare()):
             return replace(setting, meanings={})
@@ -78,7 +78,7 @@ def _leanest(claim: Term, setting: Setting) -> Setting:
     return setting
 
 
-def _needed(claim: Term, setting: Setting, signs: list[Fact]) -> list[Fact]:
+def _needed(claim: Term, setting: StepContext, signs: list[PaperFact]) -> list[PaperFact]:
     if holds(claim, setting, signed=True, count=24):
         return []
     for sign in list(signs):
@@ -88,7 +88,7 @@ def _needed(claim: Term, setting: Setting, signs: list[Fact]) -> list[Fact]:
     return signs
 
 
-def _holds_anew(claim: Term, before: Trial, wider: Setting) -> bool:
+def _holds_anew(claim: Term, before: Trial, wider: StepContext) -> bool:
     trial = unless_stuck(claim, wider.setup(), 24, to_failure=True)
     return trial.passed and set(trial.unmet) <= set(before.unmet) and is_informative(claim, trial, before)
 
@@ -107,7 +107,7 @@ def _has_kinks(claim: Term) -> bool:
     return claim.op != "eq" or any(part.op in _KINKS for part in claim.walk())
 
 
-def with_range(claim: Term, setting: Setting, trial: Trial) -> Setting | None:
+def with_range(claim: Term, setting: StepContext, trial: Trial) -> StepContext | None:
     """The setting with an open range for one symbol, in which the step holds.
 
     The symbol is on both sides, or is all that one side lacks. Otherwise the range could do the step's whole work.
@@ -120,18 +120,18 @@ def with_range(claim: Term, setting: Setting, trial: Trial) -> Setting | None:
         for bound in _INTEGER_RANGES if symbol.sort == INT else _REAL_RANGES:
             statement = everywhere(symbol, bound, claim) if is_letter(symbol) else None
             if statement is not None and not any(world.holds(statement) for world in trial.failed):
-                narrowed = setting.given(Fact(statement, ADDED, False))
+                narrowed = setting.given(PaperFact(statement, ADDED, False))
                 if _holds_anew(claim, trial, narrowed):
                     return narrowed
     return None
 
 
-def has_several_draws(claim: Term, setting: Setting) -> bool:
+def has_several_draws(claim: Term, setting: StepContext) -> bool:
     symbols = setting.reach(claim.free).difference(setting.meanings)
     return CHANCE in setting.reach(claim.free) and sum(1 + is_indexed(s) for s in symbols if is_random(s)) > 1
 
 
-def with_independence(claim: Term, setting: Setting) -> bool:
+def with_independence(claim: Term, setting: StepContext) -> bool:
     """Whether the step holds where its random variables are independent copies, as papers often leave unsaid."""
     is_open = setting.draws != "identical" and has_several_draws(claim, setting)
     return is_open and holds(claim, replace(setting, draws="identical"), count=24)

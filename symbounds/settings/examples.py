@@ -5,8 +5,8 @@ from typing import Any
 from symbounds.errors import SortError
 from symbounds.notation.printing import latex, text
 from symbounds.notation.symbolic import KL, E, Marginal, Measure, Reader, Symbol, define
+from symbounds.notation.symbolic.distributions import draws_of
 from symbounds.notation.symbolic.from_sympy import whole
-from symbounds.notation.symbolic.measures import draws_of
 from symbounds.settings import iid, subset
 from symbounds.terms import INT, Definition, body_at, fresh, mixture, substitute, var, with_coordinate
 

@@ -24,7 +24,7 @@ from symbounds.notation.symbolic import (
     sqrt,
     to_term,
 )
-from symbounds.tactics.logic import have
+from symbounds.tactics.choices import have
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import chain
 from typing import TypeVar
 
-from symbounds.derivation.failures import Undetermined
+from symbounds.derivation.faults import Undetermined
 from symbounds.derivation.reasons import Situation
 from symbounds.kernel import RuleError, Theorem
 from symbounds.matching import replace

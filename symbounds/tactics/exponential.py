@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 from symbounds import kernel
+from symbounds.derivation.bound_parts import upper_bound
 from symbounds.derivation.reasons import Reason, Situation, by_theorem, rule
-from symbounds.derivation.statements import upper_bound
 from symbounds.kernel import RuleError, Theorem
 from symbounds.prover.context import Context, Reach, discharged, unless_stuck
 from symbounds.prover.events import on_events

@@ -3,7 +3,7 @@
 from symbounds import kernel
 from symbounds.derivation.argument_kinds import Indices, LawOrIndices
 from symbounds.derivation.justifying import holds_outside, justify, with_results
-from symbounds.derivation.reasons import Premise, Proved, Reason, Situation, rule
+from symbounds.derivation.reasons import NamedFact, Proved, Reason, Situation, rule
 from symbounds.kernel import RuleError, Theorem
 from symbounds.matching import discharged
 from symbounds.matching.groups import PRODUCTS, SUMS
@@ -64,7 +64,7 @@ def average(at: Situation, premise: Reason, law: Draws | None = None, *by: Reaso
 
 def about_drawn(ctx: Context, premise: Reason, law: Draws, renames_hypotheses: bool = True) -> Reason:
     """Papers state a bound for each w, perhaps under a hypothesis on w, and then average over W."""
-    if not isinstance(premise, Premise):
+    if not isinstance(premise, NamedFact):
         return premise
     theorem = stated = premise.stated()
     binding = theorem.hypotheses & ctx.hypotheses if renames_hypotheses else theorem.hypotheses

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 
 import sympy
 
-from symbounds.derivation.reasons import Premise, Reason, Situation, rule
+from symbounds.derivation.reasons import NamedFact, Reason, Situation, rule
 from symbounds.kernel import RuleError, Theorem
 from symbounds.notation.symbolic import to_sympy, to_term
 from symbounds.prover.context import Context, Stuck, discharged, follows
 from symbounds.prover.events import aligned, on_events
 from symbounds.prover.shapes import OPAQUE, linear_parts, replace, scaled
-from symbounds.tactics.logic import instantiated
+from symbounds.tactics.choices import instantiated
 from symbounds.terms import (
     ONE,
     Term,
@@ -31,7 +31,7 @@ from symbounds.terms import (
 @rule("optimising the free parameter")
 def optimise(at: Situation, premise: Reason, parameter: Term) -> Theorem:
     """The premise at the positive value of the parameter that makes its bound least, which must not be random."""
-    theorem = at.opened(premise.stated()) if isinstance(premise, Premise) else at.get(premise)
+    theorem = at.opened(premise.stated()) if isinstance(premise, NamedFact) else at.get(premise)
     likely = split_confidence(theorem.conclusion)
     relation = _core(likely.event if likely else theorem.conclusion)
     if relation.op not in ("le", "lt") or parameter not in relation.free or not is_numeric(parameter.sort):

@@ -4,7 +4,7 @@ from symbounds import kernel
 from symbounds.derivation.instances.plain_forms import links_here
 from symbounds.derivation.reasons import Situation, rule
 from symbounds.kernel import Theorem
-from symbounds.prover import sums
+from symbounds.prover import sum_ends
 from symbounds.prover.context import both, follows
 from symbounds.terms import Term
 
@@ -43,7 +43,7 @@ def gaussian_integral(at: Situation, mean: Term, linear: Term, quadratic: Term) 
 
 @rule("the definition of a sum")
 def last_term(at: Situation, total: Term, before: Term) -> Theorem:
-    return sums.last_term(at.ctx, total, before)[0]
+    return sum_ends.last_term(at.ctx, total, before)[0]
 
 
 @rule("the definition of a series")

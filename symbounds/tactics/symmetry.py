@@ -12,7 +12,7 @@ from symbounds.prover.monotone import Rename, between, equal
 from symbounds.prover.scopes import enter
 from symbounds.prover.shapes import all_draws
 from symbounds.tactics.claims import at_claimed_means
-from symbounds.tactics.differences import congruent
+from symbounds.tactics.sensitivity import congruent
 from symbounds.terms import (
     INT,
     ONE,

@@ -7,7 +7,7 @@ from symbounds.prover.context import Context, Reach, Stuck, follows
 from symbounds.prover.events import failure_share
 from symbounds.prover.scopes import enter
 from symbounds.tactics.claims import claimed_range
-from symbounds.tactics.events import as_confidence
+from symbounds.tactics.likely_events import as_confidence
 from symbounds.tactics.quantified_unions import join_quantified
 from symbounds.tactics.weights import guessed_value, plainer, summed
 from symbounds.terms import (

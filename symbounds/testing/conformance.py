@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 
 from symbounds.errors import InputError, SymboundsError, printable
 from symbounds.precise.enclosures import OutOfPrecision
-from symbounds.testing.judging import Judgement, Severity, Tolerance, judge
-from symbounds.testing.numbers import ORDINARY
+from symbounds.testing.drawn_numbers import ORDINARY
+from symbounds.testing.judging import Comparison, Severity, Tolerance, judge
 from symbounds.testing.references import Reference, reference_for
 from symbounds.testing.searching import Callee, simplest
 from symbounds.testing.strategies import Arguments, Theorem, reach_of
@@ -39,7 +39,7 @@ class Mismatch(SymboundsError, AssertionError):
     worst_arguments: Arguments
 
 
-class Options(TypedDict, total=False):
+class ConformanceOptions(TypedDict, total=False):
     """docs/testing.md describes each."""
 
     names: Mapping[str, Any]
@@ -58,7 +58,7 @@ def assert_matches(
     theorem: Theorem | Callable[..., Any],
     *,
     rtol: float = 1e-8,
-    **options: Unpack[Options],
+    **options: Unpack[ConformanceOptions],
 ) -> None:
     """Raise `Mismatch` unless the function equals the theorem's bound, to a relative tolerance, on drawn inputs.
 
@@ -73,7 +73,7 @@ def assert_never_below(
     theorem: Theorem | Callable[..., Any],
     *,
     rtol: float = math.inf,
-    **options: Unpack[Options],
+    **options: Unpack[ConformanceOptions],
 ) -> None:
     """Raise `Mismatch` if the function is below the bound, by however little, or above it by more than `rtol`.
 
@@ -84,11 +84,17 @@ def assert_never_below(
 
 
 def _hold(
-    function: Callable[..., Any], theorem: Theorem | Callable[..., Any], unsafe: float, loose: float, options: Options
+    function: Callable[..., Any],
+    theorem: Theorem | Callable[..., Any],
+    unsafe: float,
+    loose: float,
+    options: ConformanceOptions,
 ) -> None:
     __tracebackhide__ = True
-    if unknown := [name for name in options if name not in Options.__annotations__]:
-        raise InputError(f"there is no option {unknown[0]!r}; there are rtol, {', '.join(Options.__annotations__)}")
+    if unknown := [name for name in options if name not in ConformanceOptions.__annotations__]:
+        raise InputError(
+            f"there is no option {unknown[0]!r}; there are rtol, {', '.join(ConformanceOptions.__annotations__)}"
+        )
     tolerance = Tolerance(unsafe, loose, options.get("atol", 0.0), options.get("cap"))
     if not (loose >= 0 and 0 <= tolerance.atol < math.inf and unsafe < 1):
         raise InputError(f"rtol={loose} and atol={tolerance.atol} are not tolerances that a test could fail")
@@ -107,7 +113,7 @@ def _hold(
 
 
 class _Fault(NamedTuple):
-    judgement: Judgement
+    judgement: Comparison
     batch: list[Arguments]
     position: int
     result: Any

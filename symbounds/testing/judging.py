@@ -28,7 +28,7 @@ class Severity(IntEnum):
     UNSAFE = 4
 
 
-class Judgement(NamedTuple):
+class Comparison(NamedTuple):
     """`gap` is the error relative to the true value."""
 
     severity: Severity
@@ -46,7 +46,7 @@ class Tolerance:
     cap: float | None
 
 
-def judge(reference: Reference, arguments: Arguments, result: Any, tolerance: Tolerance) -> Judgement:
+def judge(reference: Reference, arguments: Arguments, result: Any, tolerance: Tolerance) -> Comparison:
     """`result` is what the function returned, or the exception that it raised."""
     ends = [_capped(pair, reference.upper, tolerance.cap) for pair in reference.enclosures(arguments, _DIGITS[0])]
     if len(ends) > 1 and np.size(result) == len(ends):
@@ -55,7 +55,7 @@ def judge(reference: Reference, arguments: Arguments, result: Any, tolerance: To
             for pair, entry in zip(ends, np.ravel(result), strict=True)
         )
     if len(ends) > 1:
-        return Judgement(Severity.BROKEN, complaint="an exception" if isinstance(result, Exception) else "not a table")
+        return Comparison(Severity.BROKEN, complaint="an exception" if isinstance(result, Exception) else "not a table")
     (low, high), value = ends[0], _number(result)
     if not tolerance.unsafe and value is not None and low <= value <= high and low != high:
         with suppress(OutOfPrecision):
@@ -63,44 +63,44 @@ def judge(reference: Reference, arguments: Arguments, result: Any, tolerance: To
     return _judged(low, high, result, reference.upper, tolerance)
 
 
-def _judged(low: Any, high: Any, result: Any, upper: bool, tolerance: Tolerance) -> Judgement:
+def _judged(low: Any, high: Any, result: Any, upper: bool, tolerance: Tolerance) -> Comparison:
     value = _number(result)
     if _mp.isnan(high):
         no_claim = isinstance(result, ValueError | ArithmeticError) or type(result) is complex
         if no_claim or (value is not None and (_mp.isnan(value) or value == (_mp.inf if upper else -_mp.inf))):
-            return Judgement(Severity.NONE)
+            return Comparison(Severity.NONE)
         if value is not None:
-            return Judgement(Severity.UNSAFE, complaint="a number, where the bound is undefined and nan is right")
+            return Comparison(Severity.UNSAFE, complaint="a number, where the bound is undefined and nan is right")
     if isinstance(result, Exception):
-        return Judgement(Severity.BROKEN, complaint="an exception")
+        return Comparison(Severity.BROKEN, complaint="an exception")
     if value is None or _mp.isnan(value):
-        return Judgement(Severity.BROKEN, complaint="not a number")
+        return Comparison(Severity.BROKEN, complaint="not a number")
     if not upper:
         value, low, high = -value, -high, -low
     limits = np.finfo(result.dtype if isinstance(result, np.floating) else np.float64)
     # Underflow and overflow are the number type's doing, and no fault of the code's.
     floor, ceiling = tolerance.atol + float(limits.smallest_normal), min(float(limits.max), sys.float_info.max)
     if _mp.isinf(high) and (value == high or (value > high and tolerance.loose == math.inf)):
-        return Judgement(Severity.NONE)
+        return Comparison(Severity.NONE)
     if _mp.isinf(high):
-        return Judgement(Severity.UNSAFE if value < high else Severity.LOOSE, 1, f"not {_mp.nstr(high)}")
+        return Comparison(Severity.UNSAFE if value < high else Severity.LOOSE, 1, f"not {_mp.nstr(high)}")
     size = max(abs(low), abs(high))
     shortfall, excess = low - value, value - high
     if shortfall > (tolerance.unsafe * size + floor if tolerance.unsafe else tolerance.atol):
         slight = shortfall <= max(1000 * float(limits.eps) * size, float(limits.smallest_normal))
         severity = Severity.ROUNDING if slight else Severity.UNSAFE
-        return Judgement(
+        return Comparison(
             severity,
             shortfall / (size or _mp.ldexp(1, -1074)),
             f"{'below' if upper else 'above'} the bound by {_by(shortfall, size)}",
         )
     if tolerance.loose < math.inf and excess > tolerance.loose * size + floor and high * (1 + 1e-6) < ceiling:
-        return Judgement(
+        return Comparison(
             Severity.LOOSE,
             excess / (size or _mp.ldexp(1, -1074)),
             f"{'above' if upper else 'below'} the bound by {_by(excess, size)}",
         )
-    return Judgement(Severity.NONE)
+    return Comparison(Severity.NONE)
 
 
 def _capped(ends: tuple[Any, Any], upper: bool, cap: float | None) -> tuple[Any, Any]:

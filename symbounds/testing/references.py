@@ -13,18 +13,18 @@ from symbounds import numeric
 from symbounds.derivation.steps import Step
 from symbounds.errors import InputError
 from symbounds.numeric import arguments as domains
-from symbounds.numeric.arguments import Domain
+from symbounds.numeric.arguments import FloatRange
 from symbounds.numeric.registry import check_names
 from symbounds.precise import ProvedBound
 from symbounds.testing.choices import Choices
-from symbounds.testing.numbers import Reach, draw_number
+from symbounds.testing.drawn_numbers import Magnitudes, draw_number
 from symbounds.testing.regions import Piece
 from symbounds.testing.strategies import Arguments, Theorem, arguments_for, as_bound
 
-_LIST = Domain("finite", -domains.HUGE, domains.HUGE, vector=True)
-_POSITIVE_LIST = Domain("positive", domains.TINY, domains.HUGE, vector=True)
-_ORDER = Domain("an order", domains.TINY, 1000)
-_NUMBERS: dict[str, Domain] = {
+_LIST = FloatRange("finite", -domains.HUGE, domains.HUGE, vector=True)
+_POSITIVE_LIST = FloatRange("positive", domains.TINY, domains.HUGE, vector=True)
+_ORDER = FloatRange("an order", domains.TINY, 1000)
+_NUMBERS: dict[str, FloatRange] = {
     "q": domains.UNIT,
     "p": domains.UNIT,
     "c": domains.NON_NEGATIVE,
@@ -53,7 +53,7 @@ class Reference(Protocol):
     parameters: Mapping[str, Parameter]
 
     def cases(
-        self, wanted: Collection[str], ranges: Mapping[str, Any], reach: Reach, dtype: Any
+        self, wanted: Collection[str], ranges: Mapping[str, Any], reach: Magnitudes, dtype: Any
     ) -> st.SearchStrategy[Arguments]: ...
 
     def enclosures(self, case: Arguments, digits: int) -> list[tuple[Any, Any]]:
@@ -77,7 +77,7 @@ class _Proved:
         }
 
     def cases(
-        self, wanted: Collection[str], ranges: Mapping[str, Any], reach: Reach, dtype: Any
+        self, wanted: Collection[str], ranges: Mapping[str, Any], reach: Magnitudes, dtype: Any
     ) -> st.SearchStrategy[Arguments]:
         return arguments_for(self.bound, wanted, ranges, reach, dtype)
 
@@ -116,7 +116,7 @@ class _Numeric:
         }
 
     def cases(
-        self, wanted: Collection[str], ranges: Mapping[str, Any], reach: Reach, dtype: Any
+        self, wanted: Collection[str], ranges: Mapping[str, Any], reach: Magnitudes, dtype: Any
     ) -> st.SearchStrategy[Arguments]:
         given = list(dict.fromkeys([*wanted, *ranges]))
         check_names(self.function.__name__, given, self.parameters, self.optional)
@@ -162,7 +162,7 @@ class _Numeric:
         return self.function(**{self.old[name]: value for name, value in case.items()})
 
 
-def _piece(name: str, domain: Domain, allowed: tuple[Any, ...]) -> Piece:
+def _piece(name: str, domain: FloatRange, allowed: tuple[Any, ...]) -> Piece:
     if len(allowed) != 2:
         raise InputError(f"ranges[{name!r}] is a value, a pair (low, high) or a strategy, not {allowed!r}")
     low = max(domain.low, -domains.HUGE if allowed[0] is None else float(allowed[0]))
@@ -173,7 +173,7 @@ def _piece(name: str, domain: Domain, allowed: tuple[Any, ...]) -> Piece:
     return Piece(low, high, *(end != 0 and abs(end) < 3 and 0 < abs(end - round(end)) < 1e-15 for end in (low, high)))
 
 
-def _distribution(choices: Choices, shape: tuple[int, ...], reach: Reach) -> Any:
+def _distribution(choices: Choices, shape: tuple[int, ...], reach: Magnitudes) -> Any:
     """Zeros and rare outcomes are left for the second round."""
     options = (1, 2, 3, 7, 0, 0, 1000, 10**6) if reach.edges else (1, 2, 3, 7)
     weights = np.array([choices.pick(options) for _ in range(math.prod(shape))], float)

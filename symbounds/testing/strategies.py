@@ -16,7 +16,7 @@ from symbounds.precise.arguments import exact
 from symbounds.precise.enclosures import enclosure
 from symbounds.terms import Term, num, substitute
 from symbounds.testing.choices import Choices
-from symbounds.testing.numbers import EXTREME, NARROW, USUAL, Reach, draw_number
+from symbounds.testing.drawn_numbers import EXTREME, NARROW, USUAL, Magnitudes, draw_number
 from symbounds.testing.regions import pieces
 
 Theorem = ProvedBound | Step | str
@@ -49,16 +49,16 @@ def as_bound(theorem: Theorem, names: Mapping[str, Any] | None) -> ProvedBound:
     return theorem
 
 
-def reach_of(extreme: bool, dtype: Any) -> Reach:
+def reach_of(extreme: bool, dtype: Any) -> Magnitudes:
     if dtype not in (float, np.float64, np.float32):
         raise InputError(f"dtype is numpy.float64 or numpy.float32, not {dtype!r}")
     if dtype == np.float32:
-        return Reach(30, 8, 7) if extreme else NARROW
+        return Magnitudes(30, 8, 7) if extreme else NARROW
     return EXTREME if extreme else USUAL
 
 
 def arguments_for(
-    bound: ProvedBound, wanted: Collection[str], ranges: Mapping[str, Any], reach: Reach, dtype: Any
+    bound: ProvedBound, wanted: Collection[str], ranges: Mapping[str, Any], reach: Magnitudes, dtype: Any
 ) -> st.SearchStrategy[Arguments]:
     """Draws the inputs one at a time, each from where the hypotheses hold given those before it."""
     given = [*wanted, *ranges]
@@ -116,7 +116,12 @@ def _limits(one: Input, allowed: Any) -> list[Term]:
 
 
 def _draw_input(
-    choices: Choices, one: Input, conditions: tuple[Term, ...], point: dict[Term, Fraction], reach: Reach, dtype: Any
+    choices: Choices,
+    one: Input,
+    conditions: tuple[Term, ...],
+    point: dict[Term, Fraction],
+    reach: Magnitudes,
+    dtype: Any,
 ) -> Any:
     fixed = tuple((x, value) for x, value in point.items() if any(x in c.free for c in conditions))
     allowed = pieces(one.variable, conditions, fixed)

@@ -15,10 +15,10 @@ from symbounds.arithmetic.search.points import PRECISION
 from symbounds.arithmetic.search.regions import Region
 from symbounds.arithmetic.to_terms import as_statement, as_term
 from symbounds.certificates.analysis import Path as Segment
-from symbounds.certificates.calculus import derivative, smooth
+from symbounds.certificates.applying import Rewriter
 from symbounds.certificates.checker import Certificate, accepts
+from symbounds.certificates.derivatives import derivative, smooth
 from symbounds.certificates.formulas import surely
-from symbounds.certificates.functions import Rewriter
 from symbounds.certificates.laws import guarded
 from symbounds.certificates.masks import ANY, NEGATIVE, NULL, POSITIVE
 from symbounds.certificates.refusals import Inapplicable

@@ -11,7 +11,7 @@ from decide.mpmath_oracle import is_counterexample, read_witness
 
 from symbounds.deciding import decide, worker
 from symbounds.errors import InputError
-from symbounds.notation.grammar.limits import MAX_DEPTH
+from symbounds.notation.grammar.claim_sizes import MAX_DEPTH
 
 
 def test_a_proof_echoes_how_the_claim_was_read():

@@ -3,7 +3,7 @@
 import pytest
 
 from symbounds import *
-from symbounds.tactics.logic import algebra
+from symbounds.tactics.choices import algebra
 
 (x, y), X = Reals.points("x y"), Reals.sequence("X")
 i, t, s = Symbol("i", integer=True), Symbol("t", real=True), Symbol("s", positive=True)

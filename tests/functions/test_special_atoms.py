@@ -12,9 +12,9 @@ from hypothesis import strategies as st
 
 from symbounds.arithmetic.search.moves import apply
 from symbounds.arithmetic.search.regions import Region
-from symbounds.certificates.calculus import Limit, derivative, smooth
+from symbounds.certificates.applying import Rewriter
+from symbounds.certificates.derivatives import Limit, derivative, smooth
 from symbounds.certificates.formulas import TRUE, every, relation
-from symbounds.certificates.functions import Rewriter
 from symbounds.certificates.intervals import Interval
 from symbounds.certificates.masks import ANY, NEGATIVE, NULL
 from symbounds.certificates.polynomials import ZERO, atom, single

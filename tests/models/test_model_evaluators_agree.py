@@ -22,7 +22,7 @@ from symbounds.models.arrays.rationals import TypeWeights
 from symbounds.models.arrays.shortcut import Shortcut
 from symbounds.models.evaluation import Evaluation
 from symbounds.models.patterns import Notes
-from symbounds.models.reals import Real, Transcendentals, Undefined, ball, inverse
+from symbounds.models.reals import RealBall, Transcendentals, Undefined, ball, inverse
 from symbounds.models.search.margins import FLOATS, Margins
 from symbounds.models.values import Table, type_class_rank, type_classes
 from symbounds.terms import PROP, integers, integral, sequence
@@ -211,7 +211,7 @@ def test_intervals_hold_the_true_value_at_every_scale():
                 assert not one.void.any(), (op, operands)
                 if (one.low <= one.high).all() and ball(truth).is_finite():
                     assert one.ball().contains(ball(truth)) or (
-                        isinstance(truth, Real) and one.ball().overlaps(truth.ball)
+                        isinstance(truth, RealBall) and one.ball().overlaps(truth.ball)
                     )
                     tight += one.ball().rad() <= abs(ball(truth)) * arb(1e-9)
     assert tight > CASES

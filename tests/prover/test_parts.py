@@ -10,6 +10,7 @@ from symbounds.prover.best_first import WORK
 from symbounds.prover.bounds import INFINITE, ends_of
 from symbounds.prover.context import Context, Reach, Stuck
 from symbounds.prover.descent import Site, lifted, sites
+from symbounds.prover.directions import direction
 from symbounds.prover.exchange import exchanged
 from symbounds.prover.moves.convexity import POINT, jensen
 from symbounds.prover.normal_form import normal_integral
@@ -17,8 +18,7 @@ from symbounds.prover.oracle import WORK_BEFORE_MODELS, Oracle
 from symbounds.prover.outlines import by_outline
 from symbounds.prover.scopes import enter
 from symbounds.prover.shapes import has_aggregate
-from symbounds.prover.signs import direction
-from symbounds.prover.sums import shifted, towards
+from symbounds.prover.sum_ends import shifted, towards
 from symbounds.terms import ONE, ZERO, Term, defined, eq, exp, integers, integral, lam, log, sqrt
 
 UNIT = surely((f(x) >= 0) & (f(x) <= 1))

@@ -12,7 +12,7 @@ from markdown_it import MarkdownIt
 
 from symbounds import InputError
 from symbounds.render import document, load_ipython_extension, show
-from symbounds.render.graph import Node, graph_svg
+from symbounds.render.graph import GraphNode, graph_svg
 
 # The page's own policy forbids scripts, so the probe runs in a page that frames it.
 PROBE = """<iframe src="page.html" width="1100" height="900" onload="probe(this.contentDocument)"></iframe><pre></pre>
@@ -93,7 +93,9 @@ def test_budgets_and_counterexamples_are_tables(verdicts):
 
 def test_the_graph_has_an_arrow_from_each_premise():
     svg = Parsed(
-        graph_svg([Node("a", "proved", "a"), Node("b", "proved", "b", (0,)), Node("c", "invalid", "c", (0, 1))])
+        graph_svg(
+            [GraphNode("a", "proved", "a"), GraphNode("b", "proved", "b", (0,)), GraphNode("c", "invalid", "c", (0, 1))]
+        )
     )
     assert len(svg.elements["path"]) == 3
     assert [int(box["x"]) for box in svg.elements["rect"]] == sorted({int(box["x"]) for box in svg.elements["rect"]})

@@ -10,7 +10,7 @@ from symbounds.notation.printing import latex_pieces, text
 from symbounds.render import polishing
 from symbounds.render.breaking import INDENT, broken
 from symbounds.render.polishing import polished
-from symbounds.render.prose import Law, stated
+from symbounds.render.prose import JointLaw, stated
 from symbounds.render.widths import ems
 
 HALF = terms.num(Fraction(1, 2))
@@ -62,7 +62,7 @@ def test_a_guard_on_an_integer_reads_as_a_range():
 def test_quantifiers_and_conditions_are_put_into_words():
     k, law = terms.var("k", terms.INT), ((a, terms.var("P", terms.measure_on(terms.REAL))),)
     words, formula = stated(terms.with_probability(law, terms.forall(k, (k >= 1) >> ((a > 0) >> (a <= k))), 1 - b))
-    spelt = plain(tuple(part for part in words if not isinstance(part, Law)))
+    spelt = plain(tuple(part for part in words if not isinstance(part, JointLaw)))
     assert spelt.endswith("simultaneously for all integers k, whenever k ≥ 1 and a > 0, ")
     assert text(formula) == "a ≤ k"
 

@@ -19,7 +19,7 @@ from symbounds.arithmetic.search.analytic.plans import (
 )
 from symbounds.arithmetic.search.analytic.weakening import is_nowhere_negative, special_atoms
 from symbounds.arithmetic.search.forms import (
-    Form,
+    SignForm,
     complexity,
     entangled,
     is_exponential,
@@ -318,7 +318,7 @@ class Analyst(Prover):
         if f.primitive()[1] in self._uncancelled:
             core, original, scale = self._uncancelled[f.primitive()[1]]
             if sign_of(core.primitive()[0]) == sign_of(f.primitive()[0]):
-                earlier.append(Form(original, (("rescale", (core, original, scale**-1)),), points, 0.5))
+                earlier.append(SignForm(original, (("rescale", (core, original, scale**-1)),), points, 0.5))
         line = univariate.Line(case, f) if len(f.leaves) == 1 else None
         if line and (narrowing := line.narrowing(points)):
             yield narrowing

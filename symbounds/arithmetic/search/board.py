@@ -7,15 +7,15 @@ from functools import lru_cache
 from math import prod
 from typing import Any, NamedTuple
 
-from symbounds.arithmetic.search.bounds import Bounds
+from symbounds.arithmetic.search.bounds import AtomBounds
 from symbounds.arithmetic.search.coefficients import coefficient, common_powers, products, weighted, whole
 from symbounds.arithmetic.search.moves import elaborated
 from symbounds.arithmetic.search.regions import Region
-from symbounds.arithmetic.search.trail import Contradiction, Trail
+from symbounds.arithmetic.search.trail import Conflict, Trail
+from symbounds.certificates.applying import Rewriter, evident_sign, exp, log, power, rewritten, values_of
 from symbounds.certificates.checker import Certificate
 from symbounds.certificates.factoring import common_factors, factorised
 from symbounds.certificates.formulas import FALSE, Formula, admissible, every, relation, some, surely, tightened
-from symbounds.certificates.functions import Rewriter, evident_sign, exp, log, power, rewritten, values_of
 from symbounds.certificates.laws import instance
 from symbounds.certificates.masks import NEGATIVE, NONNEGATIVE, NONZERO, NULL, POSITIVE, mirrored
 from symbounds.certificates.polynomials import ONE, Atom, Monomial, Poly, Rational, number, single, total
@@ -50,8 +50,8 @@ def _is_statement(fact: Formula) -> bool:
     return bool(monomial) and monomial[0][0].kind == "statement"
 
 
-def _impossible(fact: Formula, reason: int) -> Contradiction:
-    return Contradiction(reason, Certificate("strike", (fact, FALSE)))
+def _impossible(fact: Formula, reason: int) -> Conflict:
+    return Conflict(reason, Certificate("strike", (fact, FALSE)))
 
 
 def refute(premises: Sequence[Formula], denial: Formula, explore: Explore) -> tuple[int, Certificate] | None:
@@ -64,7 +64,7 @@ def refute(premises: Sequence[Formula], denial: Formula, explore: Explore) -> tu
         for assumption, reason in zip((*premises, denial), reasons, strict=True):
             board.assume(assumption, reason)
         explore(board)
-    except Contradiction as found:
+    except Conflict as found:
         return board.trail.close(found, len(reasons))
     return None
 
@@ -73,7 +73,7 @@ class Board:
     """`rows` are the relations in force, and `clauses` the disjunctions."""
 
     def __init__(self, trail: Trail) -> None:
-        self.trail, self.bounds = trail, Bounds()
+        self.trail, self.bounds = trail, AtomBounds()
         self.rows: list[Row] = []
         self.clauses: list[Row] = []
         self._solutions: tuple[_Solution, ...] = ()
@@ -350,7 +350,7 @@ class Board:
             self.assume(~surely(way), reason)
             fact = some(options[position:])
         if closed := self._refuted(last, None, explore):
-            raise Contradiction(reason | closed[0], closed[1])
+            raise Conflict(reason | closed[0], closed[1])
 
     def branches(self, row: Row, piecewise: Atom, explore: Explore) -> None:
         """The condition of an `ite` is true or false, and the argument of an `abs` is or is not negative."""
@@ -361,7 +361,7 @@ class Board:
                 return
             reason |= closed[0]
             certificates.append(closed[1])
-        raise Contradiction(reason, Certificate("pieces", (row.fact, piecewise), tuple(certificates)))
+        raise Conflict(reason, Certificate("pieces", (row.fact, piecewise), tuple(certificates)))
 
     def _refuted(
         self, way: Formula, solved: tuple[Formula, Atom] | None, explore: Explore
@@ -377,7 +377,7 @@ class Board:
             if solved:
                 inner.solve(Row(solved[0], own), solved[1])
             explore(inner)
-        except Contradiction as found:
+        except Conflict as found:
             if not found.reason & own:
                 raise
             return self.trail.close(found, start)
@@ -390,7 +390,7 @@ class Board:
             reason = 0
             for row in rows:
                 reason |= row.reason
-            raise Contradiction(reason, certificate)
+            raise Conflict(reason, certificate)
 
 
 def _claim(signs: dict[Poly, int], poly: Poly, mask: int) -> None:

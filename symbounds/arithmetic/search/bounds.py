@@ -25,7 +25,7 @@ Signed = tuple[int, int]
 """The signs that a polynomial can have where it is admissible, and the reason."""
 
 
-class Bounds:
+class AtomBounds:
     def __init__(self) -> None:
         self.known: dict[Form, tuple[tuple[Rational, int, int], ...]] = {}
         self._found: dict[Poly | Atom, Signed] = {}
@@ -132,7 +132,7 @@ class Bounds:
 
 @lru_cache(maxsize=2048)
 def _evident(poly: Poly) -> int:
-    return Bounds().sign(poly)[0]
+    return AtomBounds().sign(poly)[0]
 
 
 def _met(first: Signed, second: Signed) -> Signed:

@@ -9,7 +9,7 @@ from symbounds.arithmetic.search.coefficients import grouped
 from symbounds.arithmetic.search.points import Point
 from symbounds.arithmetic.search.regions import Region, Step
 from symbounds.arithmetic.search.solving import quotient
-from symbounds.certificates import functions
+from symbounds.certificates import applying
 from symbounds.certificates.factoring import common_factors, factorised
 from symbounds.certificates.formulas import Formula
 from symbounds.certificates.masks import NEGATIVE, NONZERO, POSITIVE, raised
@@ -18,7 +18,7 @@ from symbounds.certificates.refusals import TooLarge
 from symbounds.certificates.rules import difference
 
 
-class Form(NamedTuple):
+class SignForm(NamedTuple):
     """A polynomial with the sign of the original at `points`, and the rules that lead to it."""
 
     poly: Poly
@@ -90,9 +90,9 @@ def stripped(case: Region, poly: Poly) -> tuple[Poly, Poly]:
     core, scale = ONE if unit > 0 else -ONE, ONE.scaled(magnitude(unit))
     for factor, k in factors:
         mask = raised(case.signs(factor), k) & NONZERO
-        part = functions.power(factor, k)
+        part = applying.power(factor, k)
         if mask == NONZERO:
-            core, scale = core * factor, scale * functions.power(factor, k - 1)
+            core, scale = core * factor, scale * applying.power(factor, k - 1)
         elif mask == NEGATIVE:
             core, scale = -core, -scale * part
         else:
@@ -125,15 +125,15 @@ def radicals(f: Poly) -> Iterator[tuple[Poly, Poly, int]]:
                 yield side, side - f, degree
 
 
-def forms(case: Region, f: Poly, x: Atom, points: list[Point], earlier: list[Form]) -> Iterator[Form]:
+def forms(case: Region, f: Poly, x: Atom, points: list[Point], earlier: list[SignForm]) -> Iterator[SignForm]:
     """f itself, and ways to write it in which a derivative in x loses a logarithm or an exponential."""
-    starts = [Form(f, (), points)]
+    starts = [SignForm(f, (), points)]
     for u, v in logarithms(case, f):
         inside = [point for point in points if point.sign(u) == point.sign(v) == POSITIVE]
         if inside and x in u.atoms | v.atoms:
             try:
                 starts.append(
-                    Form(
+                    SignForm(
                         difference(u, v, "log", case.signs),
                         (("through", (u, v, "log")),),
                         inside,
@@ -149,7 +149,7 @@ def forms(case: Region, f: Poly, x: Atom, points: list[Point], earlier: list[For
             yield form
 
 
-def _divisions(start: Form, x: Atom) -> Iterator[Form]:
+def _divisions(start: SignForm, x: Atom) -> Iterator[SignForm]:
     f = start.poly
     groups = grouped(f, lambda a: a.mentions(x) and is_transcendental(a))
     if len(groups) == 1:
@@ -165,10 +165,10 @@ def _divisions(start: Form, x: Atom) -> Iterator[Form]:
 
 
 def _moving_part(poly: Poly, x: Atom) -> Poly:
-    return prod((functions.power(p, k) for p, k in factorised(poly)[1] if x in p.atoms), start=ONE)
+    return prod((applying.power(p, k) for p, k in factorised(poly)[1] if x in p.atoms), start=ONE)
 
 
-def _divided(start: Form, groups: dict[Monomial, Poly], moving: Poly, exponential: Poly) -> Iterator[Form]:
+def _divided(start: SignForm, groups: dict[Monomial, Poly], moving: Poly, exponential: Poly) -> Iterator[SignForm]:
     if moving == exponential == ONE or len(moving.terms) > 12:
         return
     if len(moving.terms) > 1 and any(a.kind == "log" and not a.closed for a in moving.factors):
@@ -184,7 +184,7 @@ def _divided(start: Form, groups: dict[Monomial, Poly], moving: Poly, exponentia
         return
     if inside:
         penalty = start.penalty + 0.5 + (4 + len(moving.terms) if POSITIVE in signs and NEGATIVE in signs else 0)
-        yield Form(new, (*start.steps, ("rescale", (start.poly, new, moving * exponential))), inside, penalty)
+        yield SignForm(new, (*start.steps, ("rescale", (start.poly, new, moving * exponential))), inside, penalty)
 
 
 def log_groups(poly: Poly) -> list[tuple[Poly, Poly]]:
@@ -207,7 +207,7 @@ def tangent_bounds(case: Region, f: Poly, points: list[Point]) -> Iterator[Poly]
         signs = {point.sign(weight) for point in points}
         if logs.leaves and not {POSITIVE, NEGATIVE} <= signs:
             side = -1 if NEGATIVE in signs else 1
-            slacks.append(weight * (logs + (functions.exp(logs.scaled(-side), case.signs) - ONE).scaled(side)))
+            slacks.append(weight * (logs + (applying.exp(logs.scaled(-side), case.signs) - ONE).scaled(side)))
     lowest = f - total(slacks)
     seen = {point.sign(lowest) for point in points} if slacks else {NEGATIVE}
     if NEGATIVE not in seen and (len(slacks) > 1 or POSITIVE in seen):

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
-from symbounds.arithmetic.evaluation import PRECISIONS
+from symbounds.arithmetic.at_points import PRECISIONS
 from symbounds.arithmetic.search.coefficients import grouped
 from symbounds.arithmetic.search.combining import cancelling_sum
 from symbounds.arithmetic.search.floating import finds_point

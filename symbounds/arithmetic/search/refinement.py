@@ -7,9 +7,9 @@ from math import floor, inf, isfinite, pow
 from symbounds.arithmetic.search.coefficients import grouped
 from symbounds.arithmetic.search.floating import holds
 from symbounds.arithmetic.search.forms import log_groups
-from symbounds.arithmetic.search.instances import Instance, for_solver
+from symbounds.arithmetic.search.law_instances import Instance, for_solver
 from symbounds.arithmetic.search.regions import Region
-from symbounds.certificates import functions
+from symbounds.certificates import applying
 from symbounds.certificates.checker import Certificate
 from symbounds.certificates.formulas import TRUE, Formula, every
 from symbounds.certificates.laws import guarded
@@ -54,7 +54,7 @@ def _sides(case: Region, poly: Poly) -> Iterator[tuple[Poly, Poly]]:
     for _, logs in log_groups(poly):
         if len(logs.terms) > 1:
             above = Poly({m: c for m, c in logs.terms.items() if c > 0})
-            yield functions.exp(above, case.signs), functions.exp(above - logs, case.signs)
+            yield applying.exp(above, case.signs), applying.exp(above - logs, case.signs)
 
 
 def _enclosed(case: Region, poly: Poly) -> list[Instance]:
@@ -73,7 +73,7 @@ def _candidates(case: Region) -> Iterator[Sequence[Instance]]:
     if large := large_powers(polys)[:_MAX_POINTS]:
         yield [each for poly in large for each in _enclosed(case, poly)]
         bases = [single(factor) for poly in large for factor in poly.factors]
-        sizes = dict.fromkeys(functions.absolute(poly, case.signs) for poly in (*bases, ONE, *large))
+        sizes = dict.fromkeys(applying.absolute(poly, case.signs) for poly in (*bases, ONE, *large))
         yield [("monotone", pair) for pair in combinations(sizes, 2)]
     atoms = [factor for factor in case.atoms if factor.kind in ("exp", "log", "pi")]
     if not atoms:

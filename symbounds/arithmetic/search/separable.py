@@ -14,10 +14,10 @@ from symbounds.arithmetic.search.moves import EMPTY, apply, followed
 from symbounds.arithmetic.search.regions import Region, Step
 from symbounds.arithmetic.search.relevance import leaves
 from symbounds.arithmetic.search.solving import roots
-from symbounds.certificates.calculus import derivative
+from symbounds.certificates.applying import Rewriter
 from symbounds.certificates.checker import Certificate
+from symbounds.certificates.derivatives import derivative
 from symbounds.certificates.formulas import Formula, relation
-from symbounds.certificates.functions import Rewriter
 from symbounds.certificates.masks import NEGATIVE, NONNEGATIVE, NONPOSITIVE, NONZERO, NULL
 from symbounds.certificates.polynomials import Atom, Poly, number, single
 from symbounds.certificates.refusals import Inapplicable, TooLarge, require

@@ -7,16 +7,16 @@ from itertools import chain, islice
 from typing import NamedTuple
 
 from symbounds.arithmetic.search.coefficients import grouped
-from symbounds.arithmetic.search.forms import Form, cleared, complexity, entangled, forms, stripped
+from symbounds.arithmetic.search.forms import SignForm, cleared, complexity, entangled, forms, stripped
 from symbounds.arithmetic.search.points import Point, constant
 from symbounds.arithmetic.search.regions import Region, Step
 from symbounds.arithmetic.search.solving import roots
 from symbounds.certificates.analysis import Path
+from symbounds.certificates.applying import Rewriter
 from symbounds.certificates.balls import Ball
-from symbounds.certificates.calculus import derivative
+from symbounds.certificates.derivatives import derivative
 from symbounds.certificates.factoring import linear_parts
 from symbounds.certificates.formulas import relation
-from symbounds.certificates.functions import Rewriter
 from symbounds.certificates.masks import NEGATIVE, NONZERO, NULL, POSITIVE
 from symbounds.certificates.polynomials import ONE, ZERO, Atom, Poly, single
 from symbounds.certificates.refusals import Inapplicable, TooLarge
@@ -26,7 +26,7 @@ Steps = tuple[Step, ...]
 _TINY, _HUGE = Fraction(1, 2**110), 2**110
 
 
-class Plan(NamedTuple):
+class SlidingPlan(NamedTuple):
     """Rules to apply in turn, each to the main case of the one before."""
 
     cost: float
@@ -43,7 +43,7 @@ class Slides:
         self._bounds: dict[Atom, list[Poly]] = {}
         self._ends: dict[Atom, list[Poly]] = {}
 
-    def plans(self, earlier: list[Form]) -> Iterator[Plan]:
+    def plans(self, earlier: list[SignForm]) -> Iterator[SlidingPlan]:
         """The cheapest first. A form is tried on the points only when its turn may have come."""
         waiting = []
         for x in self.f.leaves:
@@ -53,17 +53,17 @@ class Slides:
                     slope = derivative(form.poly, x)
                     if 0 < len(slope.terms) <= 150:
                         waiting.append((form.penalty + complexity(cleared(slope), x), x, form))
-        found: list[Plan] = []
+        found: list[SlidingPlan] = []
         for least, x, form in sorted(waiting, key=lambda item: item[0]):
             while found and found[0].cost <= least + 1:
                 yield found.pop(0)
             with suppress(Inapplicable, TooLarge):
                 steps = chain(self._slides(form.poly, x, form.points), self._chords(form.poly, x, form.points))
-                found += [Plan(cost + form.penalty, (*form.steps, step)) for cost, step in steps]
+                found += [SlidingPlan(cost + form.penalty, (*form.steps, step)) for cost, step in steps]
             found.sort(key=lambda plan: plan.cost)
         yield from found
 
-    def turns(self) -> Iterator[Plan]:
+    def turns(self) -> Iterator[SlidingPlan]:
         """Cuts at a maximum that a higher derivative gives away, such as the centre of a symmetric function."""
         for x in self.f.leaves:
             for form in islice(forms(self.case, self.f, x, self.points, []), 3):
@@ -73,7 +73,7 @@ class Slides:
                         gap = single(x) - centre
                         straddled = {POSITIVE, NEGATIVE} <= {point.sign(gap) for point in self.points}
                         if straddled and all(p.at(x, centre).sign(slope) == NULL for p in self.points[:9]):
-                            yield Plan(0, (("split", (relation(gap, POSITIVE),)),))
+                            yield SlidingPlan(0, (("split", (relation(gap, POSITIVE),)),))
 
     def _inflections(self, g: Poly, x: Atom) -> list[Poly]:
         for _ in range(3):

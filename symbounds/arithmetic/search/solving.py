@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from symbounds.arithmetic.search.coefficients import grouped
-from symbounds.certificates import functions
+from symbounds.certificates import applying
 from symbounds.certificates.factoring import factorised
 from symbounds.certificates.masks import NEGATIVE, NONZERO, POSITIVE
 from symbounds.certificates.polynomials import ONE, ZERO, Atom, Poly, Rational, single, total
@@ -22,7 +22,7 @@ def quotient(above: Poly, below: Poly) -> Poly:
         exponents[factor] = exponents.get(factor, 0) - k
     result = ONE.scaled(Fraction(top) / bottom if bottom else 0)
     for factor, k in exponents.items():
-        result *= functions.power(factor, k)
+        result *= applying.power(factor, k)
     return result
 
 
@@ -38,7 +38,7 @@ def roots(poly: Poly, x: Atom, signs: Signs) -> list[Poly]:
 
 
 class _Solver:
-    def __init__(self, x: Atom, sign: functions.Sign) -> None:
+    def __init__(self, x: Atom, sign: applying.Sign) -> None:
         self.x, self.sign = x, sign
 
     def roots(self, poly: Poly, depth: int) -> Iterator[Poly]:
@@ -60,7 +60,7 @@ class _Solver:
         if pieces:
             piece = pieces[0]
             for value in piece.args[1:] or (piece.args[0], -piece.args[0]):
-                yield from self.roots(functions.Rewriter(functions.evident_sign, {piece: value}).poly(poly), depth - 1)
+                yield from self.roots(applying.Rewriter(applying.evident_sign, {piece: value}).poly(poly), depth - 1)
         elif len(atoms) == 1:
             yield from self._of_one_atom(atoms[0], {key[0][1]: part for key, part in groups.items()}, rest, depth)
         elif all(len(key) == 1 and key[0][0].kind == "log" and key[0][1] == 1 for key in groups):
@@ -68,14 +68,14 @@ class _Solver:
             ratios = {key: quotient(part, unit).constant for key, part in groups.items()}
             if None not in ratios.values():
                 logs = total(Poly({key: ratio}) for key, ratio in ratios.items() if ratio)
-                level = functions.exp(quotient(-rest, unit), self.sign)
-                yield from self.roots(functions.exp(logs, self.sign) - level, depth - 1)
+                level = applying.exp(quotient(-rest, unit), self.sign)
+                yield from self.roots(applying.exp(logs, self.sign) - level, depth - 1)
         elif len(sides := grouped(poly, lambda a: a.kind == "exp" and a.mentions(self.x))) == 2:
             left, right = (self._log_size(Poly({key: 1}) * part) for key, part in sides.items())
             yield from self.roots(left - right, depth - 1)
 
     def _log_size(self, poly: Poly) -> Poly:
-        return functions.log(functions.absolute(poly, self.sign), self.sign)
+        return applying.log(applying.absolute(poly, self.sign), self.sign)
 
     def _of_one_atom(self, unknown: Atom, groups: dict[Rational, Poly], rest: Poly, depth: int) -> Iterator[Poly]:
         k = min(groups)
@@ -83,20 +83,20 @@ class _Solver:
             values = [quotient(-rest, groups[k])]
         elif set(groups) == {k, 2 * k}:
             a, b = groups[2 * k], groups[k]
-            root = functions.power(b * b - (a * rest).scaled(4), Fraction(1, 2))
+            root = applying.power(b * b - (a * rest).scaled(4), Fraction(1, 2))
             values = [(way - b) * a.scaled(2) ** -1 for way in (root, -root)]
         else:
             return
         for value in values:
             if unknown.kind == "exp":
-                level = functions.log(value, self.sign).scaled(1 / Fraction(k))
+                level = applying.log(value, self.sign).scaled(1 / Fraction(k))
                 yield from self.roots(unknown.args[0] - level, depth - 1) if value.terms else ()
                 continue
-            level = functions.power(value, 1 / Fraction(k), self.sign)
+            level = applying.power(value, 1 / Fraction(k), self.sign)
             for signed in (level, -level) if k % 2 == 0 else (level,):
                 if unknown is self.x:
                     yield signed
                 elif unknown.kind == "log":
-                    yield from self.roots(unknown.args[0] - functions.exp(signed, self.sign), depth - 1)
+                    yield from self.roots(unknown.args[0] - applying.exp(signed, self.sign), depth - 1)
                 elif unknown.kind == "base":
                     yield from self.roots(single(unknown) - signed, depth - 1)

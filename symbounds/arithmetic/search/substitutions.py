@@ -7,9 +7,9 @@ from symbounds.arithmetic.search.forms import is_exponential, stripped
 from symbounds.arithmetic.search.points import Point
 from symbounds.arithmetic.search.regions import Region, Step
 from symbounds.arithmetic.search.solving import quotient
+from symbounds.certificates.applying import Rewriter
 from symbounds.certificates.factoring import linear_parts
 from symbounds.certificates.formulas import relation
-from symbounds.certificates.functions import Rewriter
 from symbounds.certificates.masks import NULL, POSITIVE
 from symbounds.certificates.polynomials import Atom, Poly, single, total
 from symbounds.certificates.refusals import Inapplicable, TooLarge

@@ -9,7 +9,7 @@ from typing import Any
 from symbounds.certificates.checker import Certificate
 
 
-class Contradiction(Exception):
+class Conflict(Exception):
     """`ending` closes the case in which the steps of `reason` have been taken."""
 
     def __init__(self, reason: int, ending: Certificate) -> None:
@@ -38,7 +38,7 @@ class Trail:
         self._entries.append((rule, arguments, closed))
         return reason | 1 << len(self._entries) - 1
 
-    def close(self, found: Contradiction, start: int) -> tuple[int, Certificate]:
+    def close(self, found: Conflict, start: int) -> tuple[int, Certificate]:
         """Takes off the entries from `start` on. Gives the earlier ones that are needed, and a certificate."""
         certificate, reason = found.ending, found.reason
         while reason >> start:

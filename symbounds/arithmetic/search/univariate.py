@@ -11,7 +11,7 @@ from symbounds.arithmetic.search.regions import Region
 from symbounds.arithmetic.search.relevance import leaves
 from symbounds.arithmetic.search.sliding import Slides, Steps
 from symbounds.arithmetic.search.solving import roots
-from symbounds.certificates.calculus import derivative
+from symbounds.certificates.derivatives import derivative
 from symbounds.certificates.formulas import relation
 from symbounds.certificates.intervals import Interval
 from symbounds.certificates.masks import NEGATIVE, NONNEGATIVE, NONPOSITIVE, NULL, POSITIVE

@@ -10,7 +10,7 @@ from symbounds.arithmetic.search.regions import Region
 from symbounds.arithmetic.search.relevance import leaves
 from symbounds.arithmetic.search.sampling import Sampler
 from symbounds.certificates import balls
-from symbounds.certificates.calculus import derivative
+from symbounds.certificates.derivatives import derivative
 from symbounds.certificates.formulas import Formula
 from symbounds.certificates.masks import NONZERO, NULL, POSITIVE
 from symbounds.certificates.polynomials import ONE, Atom, Poly, bits, number

@@ -5,7 +5,7 @@ from functools import partial
 from itertools import permutations
 
 from symbounds import kernel
-from symbounds.derivation.failures import Unmet
+from symbounds.derivation.faults import Unmet
 from symbounds.derivation.instances.plain_forms import links_here
 from symbounds.derivation.instances.stand_ins import with_images_tied
 from symbounds.kernel import Theorem

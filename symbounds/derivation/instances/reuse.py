@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache, partial
 from itertools import islice
 
-from symbounds.derivation.failures import MissingHypothesis
+from symbounds.derivation.faults import MissingHypothesis
 from symbounds.derivation.instances.guessing import first_instance, first_instances, is_drawn, is_telling
 from symbounds.derivation.instances.plain_forms import links_here
 from symbounds.derivation.instances.proving import as_stated, instance

@@ -12,7 +12,7 @@ from symbounds.derivation import register
 from symbounds.derivation.counterexamples import SHORT_SEARCH
 from symbounds.derivation.loading.folders import python_files
 from symbounds.derivation.loading.running import Run, built, derivations_in, run
-from symbounds.derivation.loading.scanning import Scanner
+from symbounds.derivation.loading.scanning import FileScanner
 from symbounds.derivation.results import Omission, Report, Section
 from symbounds.derivation.steps import Derivation, Step
 from symbounds.errors import InputError
@@ -60,7 +60,7 @@ def check(
 @seldom_collecting()
 def find(*paths: PathLike) -> Loaded:
     """As `load`, with the rest of what a report needs."""
-    scanner, omissions = Scanner(), list[Omission]()
+    scanner, omissions = FileScanner(), list[Omission]()
     located = {given: _located(given) for given in paths or [BUNDLED / "corrigendum"]}
     listed = {given: python_files(path, omissions) for given, path in located.items()}
     files = {file.resolve(): file for found in listed.values() for file in found}
@@ -106,7 +106,7 @@ def _bundled_name(file: Path) -> str | None:
     return None
 
 
-def _runs(files: dict[Path, Path], scanner: Scanner) -> dict[Path, Run]:
+def _runs(files: dict[Path, Path], scanner: FileScanner) -> dict[Path, Run]:
     """Each file is run with imports of its own, unless it was run already as one of another's imports."""
     runs: dict[Path, Run] = {}
     imports = {file: () if _bundled_name(file) else scanner.local_imports(files[file]) for file in files}

@@ -15,7 +15,7 @@ from pathlib import Path
 from types import CodeType, ModuleType
 from typing import Any, NamedTuple
 
-from symbounds.derivation.loading.scanning import Scanner, roots
+from symbounds.derivation.loading.scanning import FileScanner, roots
 from symbounds.derivation.register import recording
 from symbounds.derivation.steps import Derivation, Step
 from symbounds.errors import InputError, SymboundsError
@@ -32,7 +32,7 @@ class Run(NamedTuple):
     modules: dict[Path, dict[str, Any]]
 
 
-def run(file: Path, scanner: Scanner) -> Run:
+def run(file: Path, scanner: FileScanner) -> Run:
     finder, real = _Finder(roots(file)), file.resolve()
     with _ONE_AT_A_TIME, finder.in_use(scanner.names_imported(file)), recording() as recorded:
         with _blaming(file, finder.modules):
@@ -58,7 +58,7 @@ def forget_other_helpers(file: Path) -> None:
     siblings = {sibling.stem: sibling.resolve() for sibling in file.parent.glob("*.py") if sibling != file}
     loaded = {name: getattr(sys.modules.get(name), "__file__", None) for name in siblings.keys() - _NEEDED}
     foreign = {name for name, source in loaded.items() if source and Path(source).resolve() != siblings[name]}
-    if foreign and (scanner := Scanner()).may_make_steps(file):
+    if foreign and (scanner := FileScanner()).may_make_steps(file):
         _removed(foreign & scanner.names_imported(file))
 
 

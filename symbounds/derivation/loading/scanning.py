@@ -47,7 +47,7 @@ class _Source:
         return found
 
 
-class Scanner:
+class FileScanner:
     """Reads each file once. Make a new one for each load, as files change."""
 
     def __init__(self) -> None:

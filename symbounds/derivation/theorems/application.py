@@ -7,7 +7,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from symbounds import kernel
-from symbounds.derivation.failures import Mismatch, Undetermined, Unmet, Unproved
+from symbounds.derivation.faults import Undetermined, Unmet, Unproved, WrongForm
 from symbounds.derivation.instances.guessing import (
     MOST_MATCHES,
     clues,
@@ -22,7 +22,7 @@ from symbounds.derivation.instances.guessing import (
 from symbounds.derivation.instances.plain_forms import links_here, plainer
 from symbounds.derivation.instances.proving import as_stated, instance, orders
 from symbounds.derivation.justifying import holds_outside, is_in_force
-from symbounds.derivation.reasons import Premise, Reason, Situation
+from symbounds.derivation.reasons import NamedFact, Reason, Situation
 from symbounds.kernel import RuleError, Theorem
 from symbounds.matching import Form, Match, normal, subterms
 from symbounds.prover.context import Context, Reach, Stuck, both, follows
@@ -50,7 +50,7 @@ from symbounds.terms import (
 )
 
 
-class Statement(NamedTuple):
+class ParameterForm(NamedTuple):
     """A form, with the pattern that each parameter stands for in it."""
 
     form: Form
@@ -66,7 +66,7 @@ def applied(applications: Sequence["Application"], misuse: str) -> Theorem:
     for application in (*fitting, *(each for each in applications if each not in fitting)):
         try:
             results.append(application.result())
-        except (Mismatch, Stuck) as error:
+        except (WrongForm, Stuck) as error:
             failures.append(error)
         form = application.statement.form
         if results and (fitting or application.arguments or form.flag or not form.lemma.two_variants):
@@ -76,7 +76,7 @@ def applied(applications: Sequence["Application"], misuse: str) -> Theorem:
         raise Stuck(disj(*unmet), False, applications[0].at.ctx)
     failure = min(failures, key=lambda error: (not isinstance(error, Stuck), not isinstance(error, Undetermined)))
     is_given = applications[0].arguments.keys() - applications[0].premises.keys()
-    if misuse and isinstance(failure, Mismatch) and (is_given or not isinstance(failure, Undetermined)):
+    if misuse and isinstance(failure, WrongForm) and (is_given or not isinstance(failure, Undetermined)):
         raise type(failure)(f"{misuse}; ", *failure.parts)
     raise failure
 
@@ -86,7 +86,7 @@ class Application:
     """One use of one statement. `premises` are the results of those that hold whatever an index is."""
 
     at: Situation
-    statement: Statement
+    statement: ParameterForm
     arguments: Mapping[str, object]
     premises: Mapping[str, Theorem]
     escapes: list[ScopeError] = field(default_factory=list)
@@ -105,7 +105,7 @@ class Application:
         for named in islice(self._with_laws(match), MOST_MATCHES):
             try:
                 return self._from_premises(self.at, named, list(self.statement.premises))
-            except (Mismatch, Stuck) as error:
+            except (WrongForm, Stuck) as error:
                 failures.append(error)
         raise next((error for error in failures if isinstance(error, Stuck)), failures[0])
 
@@ -121,12 +121,12 @@ class Application:
     def _at_law(self, match: Match, name: str, pattern: Draws, law: Draws) -> Match:
         if len(law) != len(pattern):
             hint = "one variable: use Marginal or Law" if len(pattern) == 1 else f"{len(pattern)} variables"
-            raise Mismatch(f"`{name}` must be the law of {hint}")
+            raise WrongForm(f"`{name}` must be the law of {hint}")
         found = self._first(match, expectation(pattern, ZERO), expectation(law, ZERO), dict(pattern))
         if found is None and any(domain.op == "product" for _, domain in pattern):
-            raise Mismatch(f"`{name}` must draw independent coordinates, as made by Independent")
+            raise WrongForm(f"`{name}` must draw independent coordinates, as made by Independent")
         if found is None:
-            raise Mismatch(f"`{name}` must have the form ", pattern[-1][1], ", unlike ", law[-1][1])
+            raise WrongForm(f"`{name}` must have the form ", pattern[-1][1], ", unlike ", law[-1][1])
         return found
 
     def _first(self, match: Match, pattern: Term, target: Term, own: Iterable[Term] = ()) -> Match | None:
@@ -196,7 +196,7 @@ class Application:
         if not isinstance(reason, Reason):
             return self._from_premises(at, match, names[1:])
         if name not in self.premises:
-            whole = reason.stated() if isinstance(reason, Premise) and is_in_force(reason, at.ctx) else None
+            whole = reason.stated() if isinstance(reason, NamedFact) and is_in_force(reason, at.ctx) else None
             if whole and (found := next(match.extended(pattern, whole.conclusion), None)):
                 return self._from_premises(at.given(whole), found, names[1:])
             match, theorem = self._for_each(at, match, pattern, reason)
@@ -209,7 +209,7 @@ class Application:
 
         try:
             return onwards(at.ctx, self.premises[name])
-        except Mismatch:
+        except WrongForm:
             statement = self.premises[name].conclusion
             if not (split_confidence(statement) or statement.op == "implies") or split_confidence(pattern):
                 raise
@@ -226,7 +226,7 @@ class Application:
         for escape in self.escapes:
             if escape.value.sort.kind == "distribution" and is_drawn(escape.drawn, theorem.conclusion):
                 raise escape
-        raise Mismatch(
+        raise WrongForm(
             "it needs a premise of the form ", match.at(pattern, bound), ", and was given ", theorem.conclusion
         )
 
@@ -321,7 +321,7 @@ class Application:
                 if order != draws:
                     at.trace.by_products.append(reordered(at.ctx.require(defined(value)), draws, f, list(dict(order))))
                 return at.given(*at.trace.by_products[-1:]) if order != draws else at, found
-        raise Mismatch(f"`{name}` must have the form ", match.at(pattern), ", unlike ", value)
+        raise WrongForm(f"`{name}` must have the form ", match.at(pattern), ", unlike ", value)
 
     def _undetermined(self, match: Match, goal: Term | None) -> Exception:
         for escape in self.escapes:
@@ -333,7 +333,7 @@ class Application:
         may_fit = goal is not None and (
             any(map(has_aggregate, goal.walk())) or not has_aggregate(match.form.conclusion)
         )
-        return (Undetermined if may_fit else Mismatch)(
+        return (Undetermined if may_fit else WrongForm)(
             "it gives ", match.conclusion, f", and the step does not show {wanted}: give that as an argument"
         )
 

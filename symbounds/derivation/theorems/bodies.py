@@ -8,9 +8,9 @@ from contextvars import ContextVar
 from dataclasses import dataclass, field
 from typing import Any
 
-from symbounds.derivation.failures import Unproved
+from symbounds.derivation.faults import Unproved
 from symbounds.derivation.justifying import justify
-from symbounds.derivation.reasons import Premise, Reason, Situation, Trace, read_reasons
+from symbounds.derivation.reasons import NamedFact, Reason, Situation, Trace, read_reasons
 from symbounds.derivation.results import Location
 from symbounds.errors import InputError, SortError
 from symbounds.kernel import RuleError, Theorem
@@ -98,7 +98,7 @@ class _Stated(BaseException):
 
 
 @dataclass(eq=False)
-class Proof(Premise):
+class Proof(NamedFact):
     """A step of a theorem. The last one proves the theorem."""
 
     body: Body

@@ -9,13 +9,13 @@ from functools import cached_property, partial
 from typing import Any
 
 from symbounds.derivation.argument_kinds import Indices, LawOrIndices
-from symbounds.derivation.failures import Unproved
+from symbounds.derivation.faults import Unproved
 from symbounds.derivation.reasons import Proved, Reason, Rule, Situation, read_as
 from symbounds.derivation.register import record, unrecorded
 from symbounds.derivation.results import Location
 from symbounds.derivation.steps import Derivation
 from symbounds.derivation.tags import Tagging, checked_tags, in_sight
-from symbounds.derivation.theorems.application import Application, Statement, applied, is_indexed
+from symbounds.derivation.theorems.application import Application, ParameterForm, applied, is_indexed
 from symbounds.derivation.theorems.bodies import Body, OwnProof, Proof
 from symbounds.derivation.theorems.parameters import LAWS, RANGES, VALUES, arbitrary_arguments, kinds_of
 from symbounds.errors import InputError
@@ -37,7 +37,7 @@ class StatedTheorem(Rule, Tagging):
     ) -> None:
         super().__init__(title, function)
         self._own, self._misuse = own, misuse
-        self._statements: dict[Form, Statement] = {}
+        self._statements: dict[Form, ParameterForm] = {}
         self._bodies: dict[tuple[Shape, bool], Body] = {}
         # Only the code is looked at here: a signature for each theorem would slow the import.
         code, annotations = function.__code__, function.__annotations__
@@ -91,7 +91,7 @@ class StatedTheorem(Rule, Tagging):
         forms = (self.lemma.form(shape, flag) for shape in shapes or self.lemma.shapes(*targets) for flag in flags)
         return applied([Application(at, self.statement(form), arguments, premises) for form in forms], self._misuse)
 
-    def statement(self, form: Form) -> Statement:
+    def statement(self, form: Form) -> ParameterForm:
         return self._statements[form]
 
     def _form(self, lemma: Lemma, shape: Shape, flag: bool) -> Form:
@@ -101,7 +101,7 @@ class StatedTheorem(Rule, Tagging):
         form = Form(lemma, body.hypotheses(conclusion), conclusion, proof, shape, flag, body.defaults)
         laws = {n: self.read(n, arguments[n], Reader()) for n, kind in self.kinds.items() if kind in (*LAWS, *RANGES)}
         values = {n: Reader().read(arguments[n]) for n, kind in self.kinds.items() if kind in VALUES}
-        self._statements[form] = Statement(form, laws, values | body.patterns, body.premises)
+        self._statements[form] = ParameterForm(form, laws, values | body.patterns, body.premises)
         return form
 
     def _body(self, shape: Shape, flag: bool, *, stating: bool) -> tuple[Body, dict[str, Any]]:

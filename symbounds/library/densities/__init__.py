@@ -2,7 +2,7 @@
 
 # The order is that of the topics: a proof may use the tagged theorems before it.
 # isort: off
-from symbounds.library.densities.line import standardised
+from symbounds.library.densities.improper_integrals import standardised
 from symbounds.library.densities.ratios import as_integral, density_ratio, closed_form
 from symbounds.library.densities.gaussians import gaussian_kl, gaussian_shift, gaussian_sum
 from symbounds.library.densities.privacy import bounded_density, gaussian_mechanism, laplace_mechanism, laplace_shift

@@ -1,7 +1,7 @@
 """The layer cake: a mean is the integral of the tail."""
 
 from symbounds.library.arbitrary import *
-from symbounds.library.densities.line import cut, null_point, standard, u
+from symbounds.library.densities.improper_integrals import cut, null_point, standard, u
 from symbounds.notation.symbolic.densities import Integral, per_gaussian
 from symbounds.tactics.densities import tail_integrals
 from symbounds.tactics.densities.line_rules import line_sandwich, same_mean

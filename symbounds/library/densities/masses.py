@@ -5,7 +5,7 @@ from symbounds.library.routine.reindexing import by_terms, split_sum
 from symbounds.library.subgaussian import _two_point_moment
 from symbounds.library.sums import empty_sum, one_more_term
 from symbounds.notation.symbolic.densities import Binomial, Uniform, WithMass
-from symbounds.tactics.densities.evaluation import DISCRETE, LAW, MASSES
+from symbounds.tactics.densities.classical_means import DISCRETE, LAW, MASSES
 from symbounds.tactics.densities.line_rules import weighting
 
 h, mass = partial_function("h", Integers), partial_function("w", Integers)

@@ -1,13 +1,13 @@
 """A mean as an integral against a density, and the density of one law on the line against another."""
 
 from symbounds.library.arbitrary import *
-from symbounds.library.densities import line
-from symbounds.library.densities.line import f, standard, standardised, u, v, whole_line
-from symbounds.library.measures import density_by_events
+from symbounds.library.changes_of_law import density_by_events
+from symbounds.library.densities import improper_integrals
+from symbounds.library.densities.improper_integrals import f, standard, standardised, u, v, whole_line
 from symbounds.notation.symbolic.densities import Gaussian, WithDensity, per_gaussian
-from symbounds.tactics.densities import evaluation
-from symbounds.tactics.densities.calculus import Calculus
+from symbounds.tactics.densities import classical_means
 from symbounds.tactics.densities.closed_forms import ClosedForms, rules
+from symbounds.tactics.densities.integral_values import Calculus
 from symbounds.tactics.densities.line_rules import affine_substitution, instance, weighting
 from symbounds.tactics.processes.process_rules import at_value
 
@@ -86,7 +86,7 @@ def weighted_density() -> Proof:
     return step(claim, by=algebra(weighting(E(f(u), law)), rewritten))
 
 
-@theorem("the quotient of the densities", tags=[evaluation.CLOSED_FORM])
+@theorem("the quotient of the densities", tags=[classical_means.CLOSED_FORM])
 def ratio_of_densities(law: Law = _P, reference: Law = _Q) -> Proof:
     """Of two laws with densities p and q on the line, the first has the density p/q against the second."""
     p, q = declare("p", Reals), declare("q", Reals)
@@ -104,7 +104,12 @@ def ratio_of_densities(law: Law = _P, reference: Law = _Q) -> Proof:
     return step(claim, by=[events, density_by_events(ratio, law, reference)])
 
 
-_calculus = Calculus(line.null_point, line.improper_integral, line.power_integral, line.exponential_decay)
+_calculus = Calculus(
+    improper_integrals.null_point,
+    improper_integrals.improper_integral,
+    improper_integrals.power_integral,
+    improper_integrals.exponential_decay,
+)
 _forms = ClosedForms(_calculus, standardised, normal_density, weighted_density, ratio_of_densities)
 closed_form, density_ratio, as_integral, either_side = rules(_forms)
-evaluation.install(_forms)
+classical_means.install(_forms)

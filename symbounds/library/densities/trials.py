@@ -3,8 +3,8 @@
 from symbounds.library.arbitrary import *
 from symbounds.library.densities.masses import chance, one_more_trial, over_trials, p, small_p_values
 from symbounds.library.independence import _new_last_term, _redraw_last, redraw_bound
+from symbounds.library.routine.known_sums import inverse_roots_below
 from symbounds.library.routine.reindexing import reverse_sum, split_sum
-from symbounds.library.routine.sums import inverse_roots_below
 from symbounds.library.subgaussian import _chord
 from symbounds.library.sums import empty_sum, one_more_term
 from symbounds.notation.symbolic.suprema import Minimum

@@ -1,7 +1,7 @@
 """A sum over rounds of what depends on the arm pulled is a sum over arms: of divergences, or of regrets."""
 
 from symbounds.library.entropy.arbitrary import *
-from symbounds.library.routine.sums import sum_at
+from symbounds.library.routine.known_sums import sum_at
 
 _a, _t = symbols("a t", integer=True)
 _ARMS, _ROUNDS = (_a, 1, k), (_t, 1, n)

@@ -1,11 +1,11 @@
 """The mutual information of a channel, against the entropies of its input and its output."""
 
+from symbounds.library.changes_of_law import A, has_density, is_dominated, reweight
 from symbounds.library.divergence import CHANNEL, B, inverse_density
 from symbounds.library.entropy.arbitrary import *
 from symbounds.library.entropy.shannon import entropy_of_function
 from symbounds.library.expectations import almost_sure
 from symbounds.library.independence import tower
-from symbounds.library.measures import A, has_density, is_dominated, reweight
 from symbounds.notation.symbolic.entropy import Entropy, MutualInformation
 from symbounds.tactics.primitives import congruence
 

@@ -1,5 +1,6 @@
 """How the χ², Rényi and Hellinger divergences compare with KL and total variation, and what they say of means."""
 
+from symbounds.library.changes_of_law import ONLY_THE_LAST, chained_density, has_density, reweight, unit_mass
 from symbounds.library.divergence import (
     IMAGE,
     OTHER_IMAGE,
@@ -14,7 +15,6 @@ from symbounds.library.entropy.arbitrary import *
 from symbounds.library.entropy.f_processing import IMAGES
 from symbounds.library.entropy.variation import below_halfway, tv_bound, tv_by_events, tv_range
 from symbounds.library.independence import tower
-from symbounds.library.measures import ONLY_THE_LAST, chained_density, has_density, reweight, unit_mass
 from symbounds.library.moments import cauchy_schwarz, holder
 from symbounds.notation.symbolic.divergences import TV, ChiSquare, Renyi, SquaredHellinger, halfway
 from symbounds.tactics.primitives import radon_nikodym, two_point_mean

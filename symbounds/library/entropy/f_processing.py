@@ -1,9 +1,9 @@
 """Data processing for f-divergences and Rényi divergences, by Jensen's inequality given the output."""
 
+from symbounds.library.changes_of_law import reweight, unit_mass
 from symbounds.library.divergence import IMAGE, OTHER_IMAGE, dominated_images
 from symbounds.library.entropy.arbitrary import *
 from symbounds.library.independence import tower
-from symbounds.library.measures import reweight, unit_mass
 from symbounds.library.processes.limits import monotone_convergence
 from symbounds.notation.symbolic.divergences import Convex, FDivergence, Renyi
 from symbounds.notation.symbolic.processes import supremum

@@ -1,9 +1,9 @@
 """Data processing and the chain rule, for laws that are known only by the probabilities that they give."""
 
+from symbounds.library.changes_of_law import A, has_density, reweight
 from symbounds.library.divergence import B, data_processing, kl_chain_rule
 from symbounds.library.entropy.arbitrary import *
 from symbounds.library.independence import tower
-from symbounds.library.measures import A, has_density, reweight
 from symbounds.tactics.primitives import congruence
 
 EVENTS = "the uniqueness of a law"

@@ -1,8 +1,8 @@
 """What a small divergence says of events: the binary divergence, Fano's inequality and the strong converse."""
 
+from symbounds.library.changes_of_law import ONLY_THE_LAST, tilted_mean
 from symbounds.library.divergence import CHANNEL, golden_formula, kl_nonnegative
 from symbounds.library.entropy.arbitrary import *
-from symbounds.library.measures import ONLY_THE_LAST, tilted_mean
 
 PROCESSING = "the data-processing inequality"
 

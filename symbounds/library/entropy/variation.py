@@ -1,11 +1,11 @@
 """The total variation distance, and the inequalities of Pinsker, Le Cam, and Bretagnolle and Huber."""
 
 from symbounds.library.binary_kl import pinsker
+from symbounds.library.changes_of_law import ONLY_THE_LAST, A, is_dominated, own_density, reweight, unit_mass
 from symbounds.library.entropy.arbitrary import *
 from symbounds.library.entropy.separation import binary_data_processing
 from symbounds.library.expectations import almost_sure
 from symbounds.library.independence import tower
-from symbounds.library.measures import ONLY_THE_LAST, A, is_dominated, own_density, reweight, unit_mass
 from symbounds.notation.symbolic.divergences import TV, halfway
 from symbounds.tactics.jensen import jensen
 from symbounds.tactics.primitives import congruence, two_point_mean

@@ -6,8 +6,8 @@ docs/prover.md says what each tag asks for. A theorem's proof may use those befo
 from importlib import import_module
 
 TOPICS = (
-    *("reindexing", "reductions", "integrability", "sums", "products", "events", "maxima"),
-    *("samples", "concentration", "information"),
+    *("reindexing", "reductions", "integrability", "known_sums", "second_moments", "probabilities", "maxima"),
+    *("samples", "concentration", "divergence"),
 )
 
 for topic in TOPICS:

@@ -1,7 +1,7 @@
 """The calculus of Rademacher complexities: sign, sums of classes, subclasses and contraction."""
 
 from symbounds.library.arbitrary import *
-from symbounds.library.routine.sums import sum_at
+from symbounds.library.routine.known_sums import sum_at
 from symbounds.library.suprema.signs_and_classes import (
     N,
     Rademacher,

@@ -1,8 +1,8 @@
 """The complexity of a class that lies near finitely many vectors."""
 
 from symbounds.library.arbitrary import *
-from symbounds.library.suprema.chains import bounded_in_ball, chaining, rademacher_of_ball
 from symbounds.library.suprema.complexity import CLASS, rademacher_of_sum, same_complexity
+from symbounds.library.suprema.dudley_sum import bounded_in_ball, chaining, rademacher_of_ball
 from symbounds.library.suprema.finite_classes import few_values
 from symbounds.library.suprema.signs_and_classes import N, Rademacher, a, bounded, not_empty, places
 from symbounds.notation.symbolic.suprema import Minimum, Sup

@@ -18,8 +18,8 @@ from symbounds.library.suprema.signs_and_classes import (
     signed,
 )
 from symbounds.notation.symbolic.suprema import Sup
+from symbounds.tactics.members import takes_members
 from symbounds.tactics.primitives import two_point_mean
-from symbounds.tactics.suprema import takes_members
 
 _c, _p = partial_function("c", Integers)(j), partial_function("p", Integers, to=Integers)
 

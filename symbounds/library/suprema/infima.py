@@ -3,8 +3,8 @@
 from symbounds.library.arbitrary import *
 from symbounds.library.processes.limits import continuity_of_probability
 from symbounds.notation.symbolic.suprema import Inf
+from symbounds.tactics.members import takes_members
 from symbounds.tactics.processes.process_rules import at_value
-from symbounds.tactics.suprema import takes_members
 
 _u = partial_function("u", Integers)
 

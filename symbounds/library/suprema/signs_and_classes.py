@@ -4,7 +4,7 @@ from functools import cache
 
 from symbounds.errors import InputError
 from symbounds.library.arbitrary import *
-from symbounds.notation.symbolic.sets import is_range
+from symbounds.notation.symbolic.set_suprema import is_range
 from symbounds.notation.symbolic.suprema import Sup, complexity_of_set, define_complexity, fresh_signs, with_own_indices
 
 S, s = Reals.sequence("s"), Reals.point("b")

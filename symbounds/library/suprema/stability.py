@@ -3,7 +3,7 @@
 from symbounds.library.arbitrary import *
 from symbounds.library.differences import mcdiarmid
 from symbounds.library.independence import redraw
-from symbounds.library.routine.sums import sum_at
+from symbounds.library.routine.known_sums import sum_at
 from symbounds.library.suprema.signs_and_classes import N, iid, places
 from symbounds.notation.symbolic.suprema import Replaced, SeesOnly
 from symbounds.tactics.primitives import congruence

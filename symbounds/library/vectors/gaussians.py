@@ -2,11 +2,11 @@
 
 from symbounds.library.arbitrary import *
 from symbounds.library.densities.gaussians import gaussian_kl, gaussian_sum
-from symbounds.library.densities.line import standardised
+from symbounds.library.densities.improper_integrals import standardised
 from symbounds.library.entropy.paths import kl_tensorization
 from symbounds.library.sums import empty_sum, one_more_term
 from symbounds.library.vectors.arbitrary import axes, d
-from symbounds.notation.symbolic.functions import REAL_FUNCTIONS
+from symbounds.notation.symbolic.unevaluated import REAL_FUNCTIONS
 from symbounds.tactics.densities import instance
 from symbounds.tactics.primitives import congruence, independence
 

@@ -3,7 +3,7 @@
 from symbounds.library.arbitrary import *
 from symbounds.library.suprema import Rademacher, Signs, Sup, at_member
 from symbounds.library.vectors.arbitrary import space, w
-from symbounds.notation.symbolic.sets import OverTheSet
+from symbounds.notation.symbolic.set_suprema import OverTheSet
 
 (_B, _r), _S = symbols("B r", real=True), Reals.sequence("s")
 _X, _label = space(j, declare("X", Integers, Integers)(i, j)), declare("y", Integers)(i)

@@ -12,7 +12,7 @@ import numpy as np
 
 from symbounds.limits import seconds_left
 from symbounds.models import patterns
-from symbounds.models.arrays import measures
+from symbounds.models.arrays import array_laws
 from symbounds.models.arrays.layout import (
     TRUE,
     Array,
@@ -159,14 +159,14 @@ class ArrayEvaluator:
                 check_size(*args)
                 return self.numbers.below(args[0], args[1], term.op == "lt")
             case "eq":
-                return measures.equal(args[0], args[1], term.args[0].sort, self.numbers)
+                return array_laws.equal(args[0], args[1], term.args[0].sort, self.numbers)
             case "ne":
                 both = np.minimum(*(self.defined(arg, term.args[0].sort) for arg in args))
-                return np.minimum(both, -measures.equal(args[0], args[1], term.args[0].sort, self.numbers))
+                return np.minimum(both, -array_laws.equal(args[0], args[1], term.args[0].sort, self.numbers))
             case "defined":
                 return self.defined(args[0], term.args[0].sort)
             case "continuous":
-                return measures.continuous(args[0], args[1], term.args[0].sort.parts[0], self.numbers, scope.rank)
+                return array_laws.continuous(args[0], args[1], term.args[0].sort.parts[0], self.numbers, scope.rank)
         check_size(*args)
         return _CONNECTIVES[term.op](*args)
 
@@ -182,7 +182,7 @@ class ArrayEvaluator:
         check_cells(8 * count)
         if sort.kind == "sequence" and self.frame.length > 32:
             raise Unsupported
-        return measures.representatives(sort, axis(np.arange(count), rank), self.frame, self.numbers)
+        return array_laws.representatives(sort, axis(np.arange(count), rank), self.frame, self.numbers)
 
     def over(self, variable: Term, values: Array, body: Term, scope: Axes) -> Array:
         """The worst that the body is over values that run along a new axis."""
@@ -207,8 +207,8 @@ class ArrayEvaluator:
         if key not in scope.memory:
             if symmetric:
                 factor = self.value(unbind(domain)[2], scope).at_rank(scope.rank)
-                outside = measures.origin(variable.sort.parts[0], self.numbers)
-                cloud = measures.by_type(factor, self.integer(domain.args[1], scope), outside, self.numbers)
+                outside = array_laws.origin(variable.sort.parts[0], self.numbers)
+                cloud = array_laws.by_type(factor, self.integer(domain.args[1], scope), outside, self.numbers)
             else:
                 cloud = self.value(domain, scope).at_rank(scope.rank)
             scope.memory[key] = cloud, scope.bind(variable, cloud.points)
@@ -218,7 +218,7 @@ class ArrayEvaluator:
     def _is_exchangeable(self, draws: Draws, body: Term, scope: Axes) -> bool:
         domain = draws[0][1]
         length = self.integer(domain.args[1], scope)
-        if length < 1 or not measures.prefers_type_classes(self.value(unbind(domain)[2], scope).size, length):
+        if length < 1 or not array_laws.prefers_type_classes(self.value(unbind(domain)[2], scope).size, length):
             return False
         tables = self.values.by_type() if length == self.frame.length else frozenset()
         return bool(self.note(body, patterns.is_exchangeable, draws, tables))
@@ -284,19 +284,21 @@ class ArrayEvaluator:
         conditions = [below(zero, chance, False), below(chance, one, False), *(self.defined(p, sort) for p in points)]
         weights, signs = [chance, one + -chance], [below(zero, chance, True), below(chance, one, True)]
         kept = 1 if term.args[0].op == "num" and term.args[0].value == 1 else 2
-        columns = (stacked(part[:kept], scope.rank) for part in (points, weights, list(map(measures.decided, signs))))
+        columns = (stacked(part[:kept], scope.rank) for part in (points, weights, list(map(array_laws.decided, signs))))
         return Cloud(*columns, scope.rank, False, np.sign(reduce(np.minimum, conditions)))  # type: ignore[call-arg]
 
     def _mixture(self, term: Term, scope: Axes) -> Cloud:
         outer, inner = self.opened(term, scope)
-        return measures.mixed(outer, self.value(unbind(term)[2], inner), self.numbers)
+        return array_laws.mixed(outer, self.value(unbind(term)[2], inner), self.numbers)
 
     def _weighted(self, term: Term, scope: Axes) -> Cloud:
         variable, domain, body = unbind(term)
         base = self.value(domain, scope).at_rank(scope.rank)
         density = self.value(body, scope.bind(variable, base.points))
         check_size(base.weights, density)
-        charged = measures.decided(np.where(base.positive, self.numbers.below(self._constant(0), density, True), -1.0))
+        charged = array_laws.decided(
+            np.where(base.positive, self.numbers.below(self._constant(0), density, True), -1.0)
+        )
         weights = rearranged(lambda a, b: np.where(charged, a, b), base.weights * density, self._constant(0))
         defined = np.sign(self.value(self.note(term, domain_condition), scope))
         return Cloud(base.points, weights, charged, scope.rank, base.dense, defined)
@@ -309,8 +311,8 @@ class ArrayEvaluator:
 
     def _product(self, term: Term, scope: Axes) -> Cloud:
         factors = self._each(term, self.integer(term.args[1], scope), scope)
-        return measures.product(
-            factors, measures.origin(term.sort.parts[0].parts[0], self.numbers), scope.rank, self.numbers
+        return array_laws.product(
+            factors, array_laws.origin(term.sort.parts[0].parts[0], self.numbers), scope.rank, self.numbers
         )
 
     def _application(self, term: Term, scope: Axes) -> Array:
@@ -320,7 +322,7 @@ class ArrayEvaluator:
                 point = Rows(tuple(self._each(argument, self.frame.length, scope)), None, self.frame.length)
             else:
                 point = self.value(argument, scope)
-            code = measures.classify(point, sort, self.frame, self.numbers, by_type)
+            code = array_laws.classify(point, sort, self.frame, self.numbers, by_type)
             check_size(position, code)
             position = position * self.frame.count(sort, by_type) + code
             defined = defined if is_total(argument) else np.minimum(defined, self.defined(point, sort))
@@ -330,7 +332,7 @@ class ArrayEvaluator:
         position = self.value(term.args[1], scope)
         if isinstance(position, Slot):
             return position.letters
-        return measures.coordinate(self.value(term.args[0], scope), self.numbers.integers(position), scope.rank)
+        return array_laws.coordinate(self.value(term.args[0], scope), self.numbers.integers(position), scope.rank)
 
     def _choice(self, term: Term, scope: Axes) -> Array:
         truth, first, second = (self.value(arg, scope) for arg in term.args)
@@ -348,7 +350,7 @@ class ArrayEvaluator:
         first, second, point = (self.value(arg, scope) for arg in term.args)
         sort, numbers = term.args[0].sort.parts[0], self.numbers
         (above, _), (below, possible) = (
-            measures.mass(one, point, sort, numbers, scope.rank) for one in (first, second)
+            array_laws.mass(one, point, sort, numbers, scope.rank) for one in (first, second)
         )
         if not possible.all():
             below = rearranged(lambda a, b: np.where(possible, a, b), below, self._constant(1))

@@ -16,7 +16,7 @@ from flint import arb, fmpq
 
 from symbounds.models.arrays import elementary
 from symbounds.models.arrays.layout import Array, Numbers, Unsupported, rearranged
-from symbounds.models.reals import Real, ball
+from symbounds.models.reals import RealBall, ball
 from symbounds.models.values import timed
 from symbounds.terms.functions import FUNCTIONS, Function
 
@@ -233,7 +233,7 @@ def _by_balls(row: Function, *arguments: Interval) -> Interval:
 
     def enclosed(cell: list[float]) -> tuple[float, float, int]:
         found = row.enclosure(*(arb(low).union(arb(high)) for low, high in zip(cell[::2], cell[1::2], strict=True)))
-        scaled = _scaled(Real(found)) if found.is_finite() else None
+        scaled = _scaled(RealBall(found)) if found.is_finite() else None
         return scaled if scaled and abs(scaled[2]) < 2**40 else (math.nan, math.nan, 0)
 
     columns = zip(*map(enclosed, timed(distinct.tolist())), strict=True)
@@ -251,7 +251,7 @@ class Intervals(Numbers):
                 # Two different fractions of under 20 bits cannot round to one float.
                 exact = (bits < 20) & (near * 1024 == np.rint(near * 1024))
                 return _made(near, near, _NO_SCALE, _NOWHERE, np.where(exact, 0.0, 2 * _ROUNDING))
-        if any(isinstance(number, Real) and not number.ball.is_finite() for number in rationals):
+        if any(isinstance(number, RealBall) and not number.ball.is_finite() for number in rationals):
             raise Unsupported
         low, high, scale = map(np.array, zip(*map(_scaled, rationals), strict=True))
         return _made(low, high, scale, _NOWHERE, 2 * _ROUNDING)

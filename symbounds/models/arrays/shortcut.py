@@ -10,14 +10,14 @@ import numpy as np
 from flint import arb, fmpq
 
 from symbounds.models import patterns
-from symbounds.models.arrays import measures
+from symbounds.models.arrays import array_laws
 from symbounds.models.arrays.conversion import cell, loaded
 from symbounds.models.arrays.evaluator import ArrayEvaluator, Axes
 from symbounds.models.arrays.intervals import Interval, Intervals, exactly
 from symbounds.models.arrays.layout import Array, Cloud, Unsupported, check_size, rearranged
 from symbounds.models.arrays.rationals import Rationals, TypeWeights
 from symbounds.models.exact.evaluator import Bindings, Truth
-from symbounds.models.reals import ONE, ZERO, Real, Undefined
+from symbounds.models.reals import ONE, ZERO, RealBall, Undefined
 from symbounds.models.values import Frame, Table, Value
 from symbounds.terms import Draws, Term, event_of
 
@@ -92,7 +92,7 @@ class Shortcut:
         found = self.rough.value(term, self.rough.root)
         if found.void.any():
             raise Undefined
-        return Real(found.ball()) if found.low.item() <= found.high.item() else None
+        return RealBall(found.ball()) if found.low.item() <= found.high.item() else None
 
     def _for_all(self, term: Term) -> bool | None:
         variable, body = term.args[0].args
@@ -172,7 +172,7 @@ class Shortcut:
                 possible, scope = self._outcomes(shape.draws, body)
                 position = np.zeros(1, int)
                 for argument, sort in zip(shape.arguments, sorts, strict=False):
-                    code = measures.classify(
+                    code = array_laws.classify(
                         self.rough.value(argument, scope), sort, frame, self.rough.numbers, by_type
                     )
                     position = position * frame.count(sort, by_type) + code
@@ -197,6 +197,6 @@ def _greatest(heights: Interval, position: Array, size: int) -> list[Value] | No
         np.maximum.at(end, position, values)
     rows = zip(*ends.tolist(), scale.tolist(), strict=True)
     return [
-        ZERO if high == -np.inf or low == high == 0 else Real(arb(low).union(arb(high)) * arb(2) ** k)
+        ZERO if high == -np.inf or low == high == 0 else RealBall(arb(low).union(arb(high)) * arb(2) ** k)
         for low, high, k in rows
     ]

@@ -13,11 +13,11 @@ from flint import arb, fmpq, fmpz
 
 from symbounds.limits import seconds_left
 from symbounds.models import patterns, reals
-from symbounds.models.reals import ONE, ZERO, Imprecise, Number, Real, Undecided, Undefined, sign
+from symbounds.models.reals import ONE, ZERO, Imprecise, Number, OutOfReach, RealBall, Undefined, sign
 from symbounds.models.values import (
     Computed,
+    FiniteLaw,
     Frame,
-    Law,
     Listed,
     Table,
     TypeClass,
@@ -51,7 +51,7 @@ class ExactEvaluator:
         self.frame, self.values, self.lenient = frame, values, lenient
         self.work = self.steps = 0
         self.functions = reals.Transcendentals(symbolic)
-        self.doubt: Undecided | None = None
+        self.doubt: OutOfReach | None = None
         self.imprecise = False
         # Whether a ball has been widened for a cause that no precision would remove.
         self.blurred = False
@@ -63,7 +63,7 @@ class ExactEvaluator:
 
     def spend(self, work: int) -> None:
         if work > self.work:
-            raise Undecided("there are too many outcomes to go through")
+            raise OutOfReach("there are too many outcomes to go through")
         self.work -= work
 
     def _step(self) -> None:
@@ -71,7 +71,7 @@ class ExactEvaluator:
         if not self.steps % STEPS_PER_LOOK:
             seconds_left()
 
-    def give_up(self, error: Undecided) -> None:
+    def give_up(self, error: OutOfReach) -> None:
         self.doubt = error
         self.imprecise |= isinstance(error, Imprecise)
 
@@ -81,18 +81,18 @@ class ExactEvaluator:
             result: Truth = self._statement(term, scope) if known is None else known
         except Undefined:
             return self.lenient and term.op in ("le", "lt", "eq", "ne")
-        except Undecided as error:
+        except OutOfReach as error:
             self.give_up(error)
             return None
         return result
 
     def value(self, term: Term, scope: Bindings) -> Value:
-        """The value of a term that is no statement, or `Undefined` or `Undecided` raised."""
+        """The value of a term that is no statement, or `Undefined` or `OutOfReach` raised."""
         if term.op == "var":
             if term in scope:
                 return scope[term]
             if term not in self.values:
-                raise Undecided(f"the model gives no value for {term.value}")
+                raise OutOfReach(f"the model gives no value for {term.value}")
             return self.values[term]
         if term.op not in _REMEMBERED and not term.alias:
             return self._compute(term, scope)
@@ -104,7 +104,7 @@ class ExactEvaluator:
                 if term.op == "integral" and term.free.isdisjoint(scope):
                     result = self.shortcut(term)
                 result = self._compute(term, scope) if result is None else result
-            except (Undefined, Undecided) as error:
+            except (Undefined, OutOfReach) as error:
                 result = error
             memory[key] = result
         if isinstance(result, Exception):
@@ -120,7 +120,7 @@ class ExactEvaluator:
         for term in terms:
             try:
                 found.append(self.value(term, scope))
-            except Undecided as error:
+            except OutOfReach as error:
                 doubt = error
         if doubt:
             raise doubt
@@ -193,7 +193,7 @@ class ExactEvaluator:
             case "undefined":
                 raise Undefined
             case "gaussian" | "process":
-                raise Undecided("a Gaussian or a process is not a finite distribution")
+                raise OutOfReach("a Gaussian or a process is not a finite distribution")
             case "weighted":
                 return self._weighted(term, scope)
         args = self.arguments(term.args, scope)
@@ -232,13 +232,13 @@ class ExactEvaluator:
                 signs = [sign(args[0]), sign(1 - args[0])]
                 if min(signs) < 0:
                     raise Undefined
-                return Law.of(itertools.compress([(args[1], args[0]), (args[2], 1 - args[0])], signs))
+                return FiniteLaw.of(itertools.compress([(args[1], args[0]), (args[2], 1 - args[0])], signs))
             case "range":
                 if len(args) == 1:
-                    raise Undecided("a range has infinitely many integers")
+                    raise OutOfReach("a range has infinitely many integers")
                 points = range(whole(args[0]), whole(args[1]) + 1)
                 self.spend(points.stop - points.start if points else 0)
-                return Law(list(timed(map(fmpq, points))), [ONE] * len(points))
+                return FiniteLaw(list(timed(map(fmpq, points))), [ONE] * len(points))
         basic = self.functions.basic.get(op)
         return basic(*args) if basic else self._function(term, args, scope)
 
@@ -248,11 +248,11 @@ class ExactEvaluator:
         if not inside:
             raise Undefined if inside is False else Imprecise(f"an argument is too close to a pole of {row.name}")
         value = self.functions.tabled(row, args)
-        if row.expansion and isinstance(value, Real) and (self.functions.symbolic or not value.ball.is_finite()):
+        if row.expansion and isinstance(value, RealBall) and (self.functions.symbolic or not value.ball.is_finite()):
             return self.value(self.note(term, patterns.expansion), scope)
         return value
 
-    def _spent(self, law: Law) -> Law:
+    def _spent(self, law: FiniteLaw) -> FiniteLaw:
         self.spend(len(law.weights))
         return law
 
@@ -264,10 +264,10 @@ class ExactEvaluator:
             if is_numeric(term.sort):
                 first, second = (reals.ball(self.value(branch, scope)) for branch in term.args[1:])
                 self.blurred |= not self.imprecise
-                return Real(first.union(second))
+                return RealBall(first.union(second))
         except Undefined:
             pass
-        raise self.doubt or Undecided("a condition could not be decided")
+        raise self.doubt or OutOfReach("a condition could not be decided")
 
     def _entry(self, term: Term, scope: Bindings) -> Value:
         table, *points = self.arguments(term.args, scope)
@@ -276,7 +276,7 @@ class ExactEvaluator:
             raise Undefined
         return table.entries[position]
 
-    def _density(self, first: Law, second: Law, point: Value) -> Number:
+    def _density(self, first: FiniteLaw, second: FiniteLaw, point: Value) -> Number:
         if not self._continuous(first, second):
             raise Undefined
         below = second.mass(point)
@@ -286,7 +286,7 @@ class ExactEvaluator:
         variable, domain, body = unbind(term)
         sequence = scope.get(self.note(term, patterns.summed_sequence))
         if isinstance(sequence, TypeClass) and whole(self.value(domain.args[1], scope)) == sum(sequence.counts):
-            law = Law(list(map(fmpq, itertools.accumulate(sequence.counts))), list(map(fmpq, sequence.counts)))
+            law = FiniteLaw(list(map(fmpq, itertools.accumulate(sequence.counts))), list(map(fmpq, sequence.counts)))
         else:
             law = self.law_of(term, scope)
         return reals.total(weight * self.value(body, {**scope, variable: point}) for point, weight in law)
@@ -298,20 +298,20 @@ class ExactEvaluator:
             raise Undefined
         return reduce(reals.greater, [self.value(body, {**scope, variable: point}) for point, _ in law])
 
-    def mixture(self, term: Term, scope: Bindings) -> Law:
+    def mixture(self, term: Term, scope: Bindings) -> FiniteLaw:
         variable, _, body = unbind(term)
-        return Law.of(
+        return FiniteLaw.of(
             (point, outer * weight)
             for drawn, outer in self.law_of(term, scope)
             for point, weight in self._spent(self.value(body, {**scope, variable: drawn}))
         )
 
-    def _weighted(self, term: Term, scope: Bindings) -> Law:
+    def _weighted(self, term: Term, scope: Bindings) -> FiniteLaw:
         shares = self.shares(term, scope)
         signs = [sign(share) for _, share in shares]
         if -1 in signs or sign(reals.total(share for _, share in shares) - ONE):
             raise Undefined
-        return Law.of(itertools.compress(shares, signs))
+        return FiniteLaw.of(itertools.compress(shares, signs))
 
     def shares(self, term: Term, scope: Bindings) -> list[tuple[Value, Number]]:
         """Each point of a binder's domain, with its weight times the body there."""
@@ -319,7 +319,7 @@ class ExactEvaluator:
         base = self._spent(self.value(domain, scope))
         return [(point, weight * self.value(body, {**scope, variable: point})) for point, weight in base]
 
-    def _product(self, term: Term, scope: Bindings) -> Law:
+    def _product(self, term: Term, scope: Bindings) -> FiniteLaw:
         index, length, body = unbind(term)
         count = whole(self.value(length, scope))
         self.spend(max(count, 0))
@@ -330,13 +330,13 @@ class ExactEvaluator:
             weights = [weight * other for weight in timed(weights) for _, other in factor]
         outside = origin(body.sort.parts[0])
         rows = itertools.product(*([point for point, _ in factor] for factor in factors))
-        return Law([listed(items, outside) for items in timed(rows)], weights)
+        return FiniteLaw([listed(items, outside) for items in timed(rows)], weights)
 
     def _sequence(self, term: Term, scope: Bindings) -> Computed | Listed:
         index, body = term.args[0].args
         total = self.truth(self.note(term, domain_condition), scope)
         if not total:
-            raise Undefined if total is False else Undecided("a sequence may have an undefined coordinate")
+            raise Undefined if total is False else OutOfReach("a sequence may have an undefined coordinate")
         sequence = Computed(lambda position: self.value(body, {**scope, index: fmpq(position)}))
         end = self.note(term, patterns.last_coordinate)
         if end is None or not isinstance(last := self.value(end, scope), fmpq):
@@ -344,10 +344,10 @@ class ExactEvaluator:
         self.spend(max(whole(last), 0))
         try:  # Listed, it can be compared with another, as the points of a law must be.
             return listed([sequence.at(position) for position in range(1, whole(last) + 1)], sequence.at(0))
-        except Undecided:
+        except OutOfReach:
             return sequence
 
-    def law_of(self, binder: Term, scope: Bindings) -> Law:
+    def law_of(self, binder: Term, scope: Bindings) -> FiniteLaw:
         variable, domain, body = unbind(binder)
         return self.law(((variable, domain),), body, scope)
 
@@ -366,7 +366,7 @@ class ExactEvaluator:
         followers = [body, *(later for _, later in draws[1:])] if length == self.frame.length else []
         return bool(self.note(body, patterns.is_exchangeable, draws, self.tables_by_type(followers, scope)))
 
-    def law(self, draws: Draws, body: Term, scope: Bindings) -> Law:
+    def law(self, draws: Draws, body: Term, scope: Bindings) -> FiniteLaw:
         """The first domain, as type classes if nothing that follows can tell the members of a class apart."""
         variable, domain = draws[0]
         if self.is_exchangeable(draws, body, scope):
@@ -375,21 +375,21 @@ class ExactEvaluator:
             return self._spent(self._type_classes(factor, length, variable.sort.parts[0]))
         return self._spent(self.value(domain, scope))
 
-    def _list_type_classes(self, factor: Law, length: int, element: Sort) -> Law:
+    def _list_type_classes(self, factor: FiniteLaw, length: int, element: Sort) -> FiniteLaw:
         points, chances = zip(*factor, strict=True)
         self.spend(length + math.comb(length + len(points) - 1, min(length, len(points) - 1, 64)))
         classes = list(timed(type_classes(length, len(points))))
         if all(isinstance(p, fmpq) and p.height_bits() * length <= EXACT_WEIGHT_BITS for p in chances):
             factorials = [fmpq(fmpz.fac_ui(count)) for count in range(length + 1)]
         else:
-            factorials = [Real(arb(count + 1).gamma()) for count in timed(range(length + 1))]
-            chances = tuple(Real(reals.ball(chance)) for chance in chances)
+            factorials = [RealBall(arb(count + 1).gamma()) for count in timed(range(length + 1))]
+            chances = tuple(RealBall(reals.ball(chance)) for chance in chances)
         shares = []
         for chance in chances:
             powers = itertools.accumulate(timed([chance] * length), operator.mul, initial=ONE)
             shares.append([power * reals.inverse(size) for power, size in zip(powers, factorials, strict=True)])
         weights = [math.prod(map(operator.getitem, shares, counts), start=factorials[-1]) for counts in timed(classes)]
-        return Law([TypeClass(points, counts, origin(element)) for counts in timed(classes)], weights)
+        return FiniteLaw([TypeClass(points, counts, origin(element)) for counts in timed(classes)], weights)
 
     def outcomes(self, draws: Draws, body: Term, scope: Bindings) -> Iterator[tuple[Bindings, Number]]:
         """Each outcome of the draws that `body` can tell apart, with its probability."""
@@ -405,7 +405,7 @@ def _literal(term: Term) -> fmpq:
     return reals.from_fraction(term.value)
 
 
-def _dominated(first: Law, second: Law) -> bool:
+def _dominated(first: FiniteLaw, second: FiniteLaw) -> bool:
     return all(second.mass(point) for point, _ in first)
 
 

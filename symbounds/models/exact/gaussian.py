@@ -15,7 +15,7 @@ from flint import fmpq
 
 from symbounds.models import reals
 from symbounds.models.exact.evaluator import Bindings, ExactEvaluator, Truth
-from symbounds.models.reals import ONE, ZERO, Number, Undecided, Undefined, inverse, sign, total
+from symbounds.models.reals import ONE, ZERO, Number, OutOfReach, Undefined, inverse, sign, total
 from symbounds.terms import (
     FUNCTIONS,
     GAUSSIAN,
@@ -35,7 +35,7 @@ Result = TypeVar("Result")
 _HALF = fmpq(1, 2)
 
 
-class Monomial(NamedTuple):
+class ExponentialTerm(NamedTuple):
     """factor · x^power · exp(slope · x + curvature · x²)"""
 
     factor: Number
@@ -71,7 +71,7 @@ def _under_gaussian(evaluator: ExactEvaluator, node: Term, scope: Bindings) -> t
     """The variable and the integrand of the same mean, taken under the Gaussian itself."""
     while (law := node.args[1]) != GAUSSIAN:
         if not (is_defined := evaluator.truth(domain_condition(law), scope)):
-            raise Undefined if is_defined is False else Undecided("a law may be undefined")
+            raise Undefined if is_defined is False else OutOfReach("a law may be undefined")
         x, base, inner = rebound(law, node)
         node = mean(
             x, base, inner * body_at(node, x) if law.op == "weighted" else Term("integral", (node.args[0], inner))
@@ -100,34 +100,34 @@ class _Pieces:
             except _Split as split:
                 waiting += [(self.low, split.point), (split.point, self.high)]
             except Undefined:
-                raise Undecided("a part of an integrand on the line is undefined") from None
+                raise OutOfReach("a part of an integrand on the line is undefined") from None
             if not waiting:
                 return
-        raise Undecided("an integrand on the line has too many pieces")
+        raise OutOfReach("an integrand on the line has too many pieces")
 
-    def expanded(self, term: Term, scope: Bindings) -> list[Monomial]:
+    def expanded(self, term: Term, scope: Bindings) -> list[ExponentialTerm]:
         if self.x not in term.free:
-            return _merged([Monomial(self.evaluator.value(term, scope))])
+            return _merged([ExponentialTerm(self.evaluator.value(term, scope))])
         args = term.args
 
-        def part(inner: Term) -> list[Monomial]:
+        def part(inner: Term) -> list[ExponentialTerm]:
             return self.expanded(inner, scope)
 
         match term.op:
             case "var":
-                return [Monomial(ONE, 1)]
+                return [ExponentialTerm(ONE, 1)]
             case "add":
                 return _merged([one for arg in args for one in part(arg)])
             case "mul" | "neg":
-                return reduce(_product, map(part, args), [Monomial(-ONE if term.op == "neg" else ONE)])
+                return reduce(_product, map(part, args), [ExponentialTerm(-ONE if term.op == "neg" else ONE)])
             case "ipow" if 0 <= term.value <= MOST_TERMS:
-                return reduce(_product, [part(args[0])] * term.value, [Monomial(ONE)])
+                return reduce(_product, [part(args[0])] * term.value, [ExponentialTerm(ONE)])
             case "div" if len(below := part(args[1])) == 1 and not below[0].power:
                 factor, _, slope, curvature = below[0]
-                return _product(part(args[0]), [Monomial(inverse(factor), 0, -slope, -curvature)])
+                return _product(part(args[0]), [ExponentialTerm(inverse(factor), 0, -slope, -curvature)])
             case "exp":
                 constant, slope, curvature = _quadratic(part(args[0]))
-                return [Monomial(self.evaluator.functions.exp(constant), 0, slope, curvature)]
+                return [ExponentialTerm(self.evaluator.functions.exp(constant), 0, slope, curvature)]
             case "ite":
                 return part(args[1 if self.holds(args[0], scope) else 2])
             case "abs":
@@ -136,19 +136,19 @@ class _Pieces:
                 return part(reduce(lambda a, b: ite(a <= b if term.op == "min" else b <= a, a, b), args))
             case "integral":
                 return self._inner_mean(term, scope)
-        raise Undecided(f"a mean under a Gaussian has no closed form here, because of {term.op}")
+        raise OutOfReach(f"a mean under a Gaussian has no closed form here, because of {term.op}")
 
-    def _inner_mean(self, term: Term, scope: Bindings) -> list[Monomial]:
+    def _inner_mean(self, term: Term, scope: Bindings) -> list[ExponentialTerm]:
         variable, law, body = rebound(term, self.x)
         if self.x not in law.free:
             outcomes = self.evaluator.value(law, scope)
             parts = (
-                _product([Monomial(weight)], self.expanded(body, {**scope, variable: point}))
+                _product([ExponentialTerm(weight)], self.expanded(body, {**scope, variable: point}))
                 for point, weight in outcomes
             )
             return _merged([one for terms in parts for one in terms])
         if law.op != "two_point" or law.args[0].op != "num" or law.args[0].value != 1 or law.args[1] != law.args[2]:
-            raise Undecided("a law depends on a Gaussian variable")
+            raise OutOfReach("a law depends on a Gaussian variable")
         self.expanded(law.args[1], scope)
         return self.expanded(body_at(term, law.args[1]), scope)
 
@@ -166,7 +166,7 @@ class _Pieces:
             return self.holds(domain_condition(args[0]), scope) and all(
                 self.expanded(arg, scope) is not None for arg in args[0].args
             )
-        raise Undecided(f"an event under a Gaussian has no closed form here, because of {op}")
+        raise OutOfReach(f"an event under a Gaussian has no closed form here, because of {op}")
 
     def _sign(self, term: Term, scope: Bindings) -> int:
         """Throughout the interval, but for single points."""
@@ -186,9 +186,9 @@ class _Pieces:
         self._signs.append(result)
         return result
 
-    def _factored(self, terms: list[Monomial]) -> tuple[int, list[Number]]:
+    def _factored(self, terms: list[ExponentialTerm]) -> tuple[int, list[Number]]:
         """The sign far to the right, and the points at which it changes."""
-        c, b, a = _quadratic([Monomial(terms[0].factor, terms[0].power % 2)] if len(terms) == 1 else terms)
+        c, b, a = _quadratic([ExponentialTerm(terms[0].factor, terms[0].power % 2)] if len(terms) == 1 else terms)
         if not sign(a):
             return (sign(b), [-c * inverse(b)]) if sign(b) else (sign(c), [])
         if sign(square := b * b - a * c * fmpq(4)) <= 0:
@@ -197,39 +197,41 @@ class _Pieces:
         return sign(a), [(side - b) * inverse(a) * _HALF for side in (root, -root)]
 
 
-def _merged(terms: list[Monomial]) -> list[Monomial]:
+def _merged(terms: list[ExponentialTerm]) -> list[ExponentialTerm]:
     if len(terms) > MOST_TERMS:
-        raise Undecided("an integrand on the line has too many terms")
+        raise OutOfReach("an integrand on the line has too many terms")
     factors: dict[tuple[int, Number, Number], Number] = {}
     for one in terms:
         factors[one[1:]] = factors.get(one[1:], ZERO) + one.factor
-    return [Monomial(factor, *shape) for shape, factor in factors.items() if factor]
+    return [ExponentialTerm(factor, *shape) for shape, factor in factors.items() if factor]
 
 
-def _product(first: list[Monomial], second: list[Monomial]) -> list[Monomial]:
+def _product(first: list[ExponentialTerm], second: list[ExponentialTerm]) -> list[ExponentialTerm]:
     return _merged(
         [
-            Monomial(a.factor * b.factor, a.power + b.power, a.slope + b.slope, a.curvature + b.curvature)
+            ExponentialTerm(a.factor * b.factor, a.power + b.power, a.slope + b.slope, a.curvature + b.curvature)
             for a, b in itertools.product(first, second)
         ]
     )
 
 
-def _quadratic(terms: list[Monomial]) -> tuple[Number, Number, Number]:
+def _quadratic(terms: list[ExponentialTerm]) -> tuple[Number, Number, Number]:
     if any(one.power > 2 or one.slope or one.curvature for one in terms):
-        raise Undecided("an exponent or a comparison under a Gaussian is not quadratic")
+        raise OutOfReach("an exponent or a comparison under a Gaussian is not quadratic")
     constant, linear, square = (total(one.factor for one in terms if one.power == power) for power in range(3))
     return constant, linear, square
 
 
-def _integrated(functions: reals.Transcendentals, one: Monomial, low: Number | None, high: Number | None) -> Number:
+def _integrated(
+    functions: reals.Transcendentals, one: ExponentialTerm, low: Number | None, high: Number | None
+) -> Number:
     """Against the Gaussian density, by parts from the power 0 upward."""
     factor, power, slope, curvature = one
     precision, norm = ONE - curvature * fmpq(2), inverse(functions.sqrt(functions.pi() * fmpq(2)))
     falls = sign(precision)
     endless = [way for end, way in ((low, -1), (high, 1)) if end is None]
     if falls < 0 or (not falls and any(sign(slope) != -way for way in endless)):
-        raise Undecided("an integral on the line may diverge")
+        raise OutOfReach("an integral on the line may diverge")
 
     def rise(k: int) -> Number:
         """That of x^k · exp(slope · x − precision · x²/2) over the interval."""

@@ -5,9 +5,9 @@ from flint import fmpq
 from symbounds.models import patterns, reals
 from symbounds.models.exact import gaussian, quantifiers
 from symbounds.models.exact.evaluator import Bindings, ExactEvaluator, Truth, every
-from symbounds.models.formulas import FIRST, VECTOR, Formula, vector_place
-from symbounds.models.reals import ONE, ZERO, Number, Ray, Undecided, Undefined, ball, sign
-from symbounds.models.values import Law, Listed, Unfinished, Value, is_plain, timed, whole
+from symbounds.models.formulas import FIRST, VECTOR, ClosedForm, vector_place
+from symbounds.models.reals import ONE, ZERO, Number, OutOfReach, Ray, Undefined, ball, sign
+from symbounds.models.values import FiniteLaw, Listed, Unfinished, Value, is_plain, timed, whole
 from symbounds.terms import INT, PROP, Draws, Term, is_total, unbind
 
 
@@ -17,13 +17,13 @@ class FullEvaluator(ExactEvaluator):
 
     def _entry(self, term: Term, scope: Bindings) -> Value:
         function = term.args[0]
-        if not isinstance(formula := self.value(function, scope), Formula):
+        if not isinstance(formula := self.value(function, scope), ClosedForm):
             return super()._entry(term, scope)
         vector = self.arguments(term.args[1:], scope)[vector_place(function.sort)]
         value, at = formula.at(FIRST, term.sort), {FIRST: vector.at(1)}
         if term.sort == PROP:
             if (truth := self.truth(value, at)) is None:
-                raise self.doubt or Undecided("a point is too close to the end of an interval")
+                raise self.doubt or OutOfReach("a point is too close to the end of an interval")
             return truth
         return self.value(value, at) if term.sort != VECTOR else Listed((self.value(value, at),), ZERO)
 
@@ -50,7 +50,7 @@ class FullEvaluator(ExactEvaluator):
         if abs(ball(tail)) > 0 or (isinstance(tail, Ray) and sign(tail)):
             raise Undefined
         if tail:
-            raise Undecided("the terms of a series do not end in zeros")
+            raise OutOfReach("the terms of a series do not end in zeros")
         return head
 
     def maximum(self, term: Term, scope: Bindings) -> Number:
@@ -58,7 +58,7 @@ class FullEvaluator(ExactEvaluator):
             return super().maximum(term, scope)
         *head, (_, greatest) = self._terms(term, scope)
         if not ball(greatest).is_finite():
-            raise Undecided("the terms of a supremum are not seen to be bounded")
+            raise OutOfReach("the terms of a supremum are not seen to be bounded")
         for _, value in head:
             greatest = reals.greater(greatest, value)
         return greatest
@@ -73,14 +73,14 @@ class FullEvaluator(ExactEvaluator):
         variable, _, body = unbind(binder)
         return [(point, self.value(body, {**scope, variable: point})) for point in self._from_start(binder, scope)]
 
-    def mixture(self, term: Term, scope: Bindings) -> Law:
+    def mixture(self, term: Term, scope: Bindings) -> FiniteLaw:
         law = super().mixture(term, scope)
         # A path stands for all its continuations, so it must not come to be a point of a law and equal itself.
         if term.args[1].op == "process" and not all(map(is_plain, law.points)):
-            raise Undecided("a law that is drawn through a process may have infinitely many points")
+            raise OutOfReach("a law that is drawn through a process may have infinitely many points")
         return law
 
-    def law(self, draws: Draws, body: Term, scope: Bindings) -> Law:
+    def law(self, draws: Draws, body: Term, scope: Bindings) -> FiniteLaw:
         if draws[0][1].op != "process":
             return super().law(draws, body, scope)
         return self._paths(draws[0][1], self._horizon([body, *(domain for _, domain in draws[1:])], scope), scope)
@@ -94,7 +94,7 @@ class FullEvaluator(ExactEvaluator):
         ahead = max(self.note(part, patterns.largest_lookahead) for part in followers)
         return int(max(self.frame.length, self.frame.indices, max([0, *times]) + ahead))
 
-    def _paths(self, process: Term, horizon: int, scope: Bindings) -> Law:
+    def _paths(self, process: Term, horizon: int, scope: Bindings) -> FiniteLaw:
         (time, history, step), origin = process.args[0].args, self.value(process.args[1], scope)
         paths: list[tuple[tuple[Value, ...], Number]] = [((), ONE)]
         for now in range(1, horizon + 1):
@@ -107,7 +107,7 @@ class FullEvaluator(ExactEvaluator):
         points = [Unfinished(items, origin) for items, _ in paths]
         for path in () if is_total(step) else points:  # Every later step must be defined too.
             self.value(step, {**scope, time: Ray(fmpq(horizon + 1), 1), history: path})
-        return Law(points, [weight for _, weight in paths])
+        return FiniteLaw(points, [weight for _, weight in paths])
 
 
 def _is_unbounded(domain: Term) -> bool:

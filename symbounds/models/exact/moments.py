@@ -14,7 +14,7 @@ from functools import reduce
 from flint import arb, fmpq
 
 from symbounds.limits import seconds_left
-from symbounds.models.reals import ONE, ZERO, Imprecise, Number, Transcendentals, Undecided, ball, inverse, sign, total
+from symbounds.models.reals import ONE, ZERO, Imprecise, Number, OutOfReach, Transcendentals, ball, inverse, sign, total
 
 ORDER = 14
 MOST_STEPS = 4000
@@ -75,7 +75,7 @@ def _differences(outcomes: Sequence[tuple[Number, Number]], proxy: Number, scale
     for k, limit in enumerate(_limit_series(proxy, scale)):
         yield limit - total(terms) * fmpq(1, math.factorial(k)) if k else ZERO
         terms = [term * point for term, (point, _) in zip(terms, outcomes, strict=True)]
-    raise Undecided("a moment generating function agrees with its bound to a high order")
+    raise OutOfReach("a moment generating function agrees with its bound to a high order")
 
 
 def _series_radius(points: list[arb], weights: list[arb], proxy: arb, scale: arb, order: int) -> arb:

@@ -14,8 +14,8 @@ from symbounds.models.exact.evaluator import Bindings, ExactEvaluator, Truth, ev
 from symbounds.models.exact.moments import moment_is_bounded
 from symbounds.models.exact.residual import decide_over_reals
 from symbounds.models.formulas import VECTOR
-from symbounds.models.reals import ONE, ZERO, Number, Ray, Undecided, Undefined, ball, sign, total
-from symbounds.models.values import Frame, Law, Listed, Table, Unfinished, Value, origin, whole
+from symbounds.models.reals import ONE, ZERO, Number, OutOfReach, Ray, Undefined, ball, sign, total
+from symbounds.models.values import FiniteLaw, Frame, Listed, Table, Unfinished, Value, origin, whole
 from symbounds.terms import (
     INT,
     PROP,
@@ -57,14 +57,14 @@ def for_all(evaluator: ExactEvaluator, node: Term, scope: Bindings) -> Truth:
     values, complete = cases(evaluator, variable, body, scope)
     is_nested = variable.sort == REAL and body.op == "forall" and opened(body)[0].sort == REAL
     if not complete and (is_nested or variable.sort == VECTOR):
-        with suppress(Undecided):  # One call to arithmetic, in place of one for each trial value.
+        with suppress(OutOfReach):  # One call to arithmetic, in place of one for each trial value.
             return decide_over_reals(evaluator, node, scope)
     result = every(evaluator.truth(body, {**scope, variable: value}) for value in values)
     if complete or result is False:
         return result
     if variable.sort == REAL:
         return decide_over_reals(evaluator, node, scope)
-    raise Undecided(f"no case of {variable.value} that was tried fails, but there are infinitely many")
+    raise OutOfReach(f"no case of {variable.value} that was tried fails, but there are infinitely many")
 
 
 def denied_confidence(node: Term) -> Confidence | None:
@@ -126,7 +126,7 @@ def is_finite(sort: Sort) -> bool:
 
 def _limits(evaluator: ExactEvaluator, variable: Term, body: Term, scope: Bindings) -> Iterator[Number]:
     for limit in itertools.chain(*patterns.limits(patterns.guards(body)[0], variable)):
-        with suppress(Undefined, Undecided):
+        with suppress(Undefined, OutOfReach):
             yield evaluator.value(limit.value, scope)
 
 
@@ -139,7 +139,7 @@ def _integers(evaluator: ExactEvaluator, variable: Term, body: Term, scope: Bind
                 found.append(whole(reals.floor(evaluator.value(limit.value, scope))))
             except Undefined:
                 return iter([])
-            except Undecided:
+            except OutOfReach:
                 pass
     return integers_between(evaluator, max(ends[0], default=None), min(ends[1], default=None), body, scope)
 
@@ -175,7 +175,7 @@ def _tables(frame: Frame, sort: Sort) -> tuple[Iterator[Table], bool]:
     return map(Table, itertools.islice(itertools.product(results, repeat=cells), 256)), complete
 
 
-def _posteriors(evaluator: ExactEvaluator, variable: Term, body: Term, scope: Bindings) -> Iterator[Law]:
+def _posteriors(evaluator: ExactEvaluator, variable: Term, body: Term, scope: Bindings) -> Iterator[FiniteLaw]:
     """Point masses, the laws that the statement and the model mention, and Gibbs tilts of the former."""
     frame, element = evaluator.frame, variable.sort.parts[0]
     points = (
@@ -183,17 +183,17 @@ def _posteriors(evaluator: ExactEvaluator, variable: Term, body: Term, scope: Bi
         if frame.length <= 1000 or is_finite(element)
         else [origin(element)]
     )
-    yield from (Law([point], [ONE]) for point in points)
-    priors = [Law(points, [fmpq(1, len(points))] * len(points))]
+    yield from (FiniteLaw([point], [ONE]) for point in points)
+    priors = [FiniteLaw(points, [fmpq(1, len(points))] * len(points))]
     for term in evaluator.note(body, patterns.rival_laws, variable):
-        with suppress(Undefined, Undecided):
+        with suppress(Undefined, OutOfReach):
             priors.append(evaluator.value(term, scope))
     yield from priors
     for name, table in evaluator.values.items():
         if is_function(name.sort) and name.sort.parts[-1] == variable.sort:
             yield from filter(None, table.entries[:64])
     for prior, tilt in itertools.product(priors[1:] or priors, evaluator.note(body, patterns.tilts, variable)):
-        with suppress(Undefined, Undecided):
+        with suppress(Undefined, OutOfReach):
             support = list(prior)
             scores = [ball(evaluator.value(tilt.args[1], {**scope, tilt.args[0]: point})) for point, _ in support]
             for strength in TILTS:
@@ -202,4 +202,4 @@ def _posteriors(evaluator: ExactEvaluator, variable: Term, body: Term, scope: Bi
                 ]
                 rounded = [(share / sum(shares) * 1000 + 0.5).mid().floor().unique_fmpz() or 0 for share in shares]
                 if sum(rounded):
-                    yield Law([point for point, _ in support], [fmpq(part, sum(rounded)) for part in rounded])
+                    yield FiniteLaw([point for point, _ in support], [fmpq(part, sum(rounded)) for part in rounded])

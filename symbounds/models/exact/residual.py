@@ -6,8 +6,8 @@ from flint import fmpq
 
 from symbounds.limits import seconds_left
 from symbounds.models.exact.evaluator import Bindings, ExactEvaluator, Truth
-from symbounds.models.formulas import VECTOR, Formula, vector_place
-from symbounds.models.reals import Real, Undecided, Undefined, to_fraction
+from symbounds.models.formulas import VECTOR, ClosedForm, vector_place
+from symbounds.models.reals import OutOfReach, RealBall, Undefined, to_fraction
 from symbounds.models.values import Table, Value, coordinate, whole
 from symbounds.terms import (
     FALSE,
@@ -40,12 +40,12 @@ def decide_over_reals(evaluator: ExactEvaluator, node: Term, scope: Bindings) ->
     try:
         claim = _Residual(evaluator).asserted(node, scope, frozenset())
     except Undefined:
-        raise Undecided("a statement about all reals has a part that is undefined") from None
+        raise OutOfReach("a statement about all reals has a part that is undefined") from None
     from symbounds.arithmetic import entails
 
     outcome = entails([], claim, timeout=min(SECONDS, seconds_left()))
     if outcome.verdict not in ("proved", "refuted"):
-        raise Undecided("a statement about all reals was neither proved nor refuted")
+        raise OutOfReach("a statement about all reals was neither proved nor refuted")
     return outcome.verdict == "proved"
 
 
@@ -79,7 +79,7 @@ class _Residual:
         if term.free.isdisjoint(unknowns):
             if term.sort == PROP and (truth := evaluator.truth(term, scope)) is not None:
                 return TRUE if truth else FALSE
-            if is_numeric(term.sort) and not isinstance(value := evaluator.value(term, scope), Real):
+            if is_numeric(term.sort) and not isinstance(value := evaluator.value(term, scope), RealBall):
                 return num(to_fraction(value))
         if term.op in ("integral", "almost") and term.args[1].free.isdisjoint(unknowns):
             variable, _, body = unbind(term)
@@ -87,7 +87,7 @@ class _Residual:
             parts = [self.of(body, {**scope, variable: point}, unknowns - {variable}) for point, _ in law]
             if term.op == "almost":
                 return conj(*parts)
-            if not any(isinstance(weight, Real) for _, weight in law):
+            if not any(isinstance(weight, RealBall) for _, weight in law):
                 return add(*(to_fraction(weight) * part for (_, weight), part in zip(law, parts, strict=True)))
         if term.op == "index" and term.args[0].sort == VECTOR and term.args[1].free.isdisjoint(unknowns):
             return self._coordinate(term.args[0], whole(evaluator.value(term.args[1], scope)), scope, unknowns)
@@ -95,7 +95,7 @@ class _Residual:
             self._require_defined(term.args[0], scope, unknowns)
             return TRUE
         if term.op == "app" and term.args[0].sort.kind == "function":
-            if isinstance(formula := evaluator.value(term.args[0], scope), Formula):
+            if isinstance(formula := evaluator.value(term.args[0], scope), ClosedForm):
                 return self._by_formula(formula, term, scope, unknowns)
             if is_numeric(term.sort):
                 return self._stepped(term, scope, unknowns, [])
@@ -106,12 +106,12 @@ class _Residual:
         ):
             return self.of(term.args[1 if test == TRUE else 2], scope, unknowns)
         if term.op in _OPAQUE or not all(is_numeric(arg.sort) or arg.sort == PROP for arg in term.args):
-            raise Undecided(BEYOND)
+            raise OutOfReach(BEYOND)
         return Term(term.op, tuple(self.of(arg, scope, unknowns) for arg in term.args), term.value)
 
     def _spend(self) -> None:
         if next(self.budget, None) is None:
-            raise Undecided("a statement about all reals is too large to decide")
+            raise OutOfReach("a statement about all reals is too large to decide")
 
     def _require_defined(self, point: Term, scope: Bindings, unknowns: frozenset[Term]) -> None:
         if point.free.isdisjoint(unknowns):
@@ -119,7 +119,7 @@ class _Residual:
         elif not is_total(point):
             condition = domain_condition(point) if point.op == "sequence" else FALSE
             if not condition.free.isdisjoint(unknowns) or not self.evaluator.truth(condition, scope):
-                raise Undecided(BEYOND)
+                raise OutOfReach(BEYOND)
 
     def _coordinate(self, vector: Term, position: int, scope: Bindings, unknowns: frozenset[Term]) -> Term:
         evaluator = self.evaluator
@@ -133,13 +133,13 @@ class _Residual:
             self._require_defined(vector, scope, unknowns)
             return self.of(body_at(vector, num(position)), scope, unknowns)
         if vector.op != "app":
-            raise Undecided(BEYOND)
-        if isinstance(function := evaluator.value(vector.args[0], scope), Formula):
+            raise OutOfReach(BEYOND)
+        if isinstance(function := evaluator.value(vector.args[0], scope), ClosedForm):
             first = self._by_formula(function, vector, scope, unknowns)
             return first if position == 1 else ZERO
         return _exactly(coordinate(self._constant(function, vector, scope, unknowns), fmpq(position)))
 
-    def _by_formula(self, formula: Formula, term: Term, scope: Bindings, unknowns: frozenset[Term]) -> Term:
+    def _by_formula(self, formula: ClosedForm, term: Term, scope: Bindings, unknowns: frozenset[Term]) -> Term:
         function, *arguments = term.args
         for argument in arguments:
             self._require_defined(argument, scope, unknowns)
@@ -150,7 +150,7 @@ class _Residual:
         for argument in term.args[1:]:
             self._require_defined(argument, scope, unknowns)
         if table.entries[0] is None or any(entry != table.entries[0] for entry in table.entries):
-            raise Undecided(BEYOND)
+            raise OutOfReach(BEYOND)
         return table.entries[0]
 
     def _stepped(self, term: Term, scope: Bindings, unknowns: frozenset[Term], points: list[Value]) -> Term:
@@ -174,6 +174,6 @@ class _Residual:
 
 
 def _exactly(number: Value) -> Term:
-    if isinstance(number, Real):
-        raise Undecided(BEYOND)
+    if isinstance(number, RealBall):
+        raise OutOfReach(BEYOND)
     return num(to_fraction(number))

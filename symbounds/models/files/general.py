@@ -6,8 +6,8 @@ from typing import Any
 
 from symbounds.errors import InputError
 from symbounds.models.files import cells
-from symbounds.models.formulas import INTERVAL, KINDS, Formula, kinds_for
-from symbounds.models.values import Frame, Law, Listed, Table, Value, origin
+from symbounds.models.formulas import INTERVAL, KINDS, ClosedForm, kinds_for
+from symbounds.models.values import FiniteLaw, Frame, Listed, Table, Value, origin
 from symbounds.terms import INT, PROP, REAL, Sort, function, is_function, measure_on, pair_of, sequence_of, space
 
 DEEPEST_SORT, HIGHEST_DEGREE = 8, 16
@@ -46,7 +46,7 @@ def read_sort(data: Any, place: str, frame: Frame, depth: int = 0) -> Sort:
 def write_value(value: Value, sort: Sort, frame: Frame) -> Any:
     if value is None or sort.kind in ("space", "statement"):
         return value
-    if isinstance(value, Formula):
+    if isinstance(value, ClosedForm):
         return {value.kind: list(map(str, value.numbers))}
     match sort.kind:
         case "real" | "integer":
@@ -102,11 +102,11 @@ def read_value(data: Any, sort: Sort, frame: Frame, place: str) -> Value:
             return Listed(_read_each(items, sort.parts * len(items), frame, place), outside)
     if sort.parts[0].kind == "space":
         size = frame.size(sort.parts[0])
-        return Law(range(size), cells.read_probabilities(data, place, size, _each(sort.parts[0], False)))
+        return FiniteLaw(range(size), cells.read_probabilities(data, place, size, _each(sort.parts[0], False)))
     data = cells.read_object(data, place, "points", "probabilities")
     points = cells.read_list(data["points"], f"{place}.points")
     weights = cells.read_probabilities(data["probabilities"], f"{place}.probabilities", len(points), "point")
-    return Law(_read_each(points, sort.parts * len(points), frame, f"{place}.points"), weights)
+    return FiniteLaw(_read_each(points, sort.parts * len(points), frame, f"{place}.points"), weights)
 
 
 def _read_each(items: Sequence[Any], sorts: Sequence[Sort], frame: Frame, place: str) -> tuple[Value, ...]:
@@ -119,13 +119,13 @@ def _each(sort: Sort, by_type: bool) -> str:
     return f"point of {sort.name}" if sort.kind == "space" else f"class of {sort.kind}s"
 
 
-def _read_formula(kind: str, data: Any, sort: Sort, place: str) -> Formula:
+def _read_formula(kind: str, data: Any, sort: Sort, place: str) -> ClosedForm:
     if kind not in kinds_for(sort):
         raise InputError(f"{place}: a {sort} cannot be given as {'an' if kind == INTERVAL else 'a'} {kind}")
     numbers = cells.read_numbers(data, place, 2 if kind == INTERVAL else None)
     if len(numbers) > HIGHEST_DEGREE + 1:
         raise InputError(f"{place}: a polynomial has degree at most {HIGHEST_DEGREE}")
-    return Formula(kind, tuple(numbers))
+    return ClosedForm(kind, tuple(numbers))
 
 
 def read_table(data: Any, sort: Sort, frame: Frame, place: str, by_type: bool = False) -> Table:
@@ -151,7 +151,7 @@ def read_table(data: Any, sort: Sort, frame: Frame, place: str, by_type: bool = 
     if len(shape) == 1 and result.kind == "distribution" and result.parts[0].kind == "space":
         points = range(frame.size(result.parts[0]))
         if numbers := cells.read_quickly(rows, len(points), probabilities=True):
-            return Table([Law(points, row) for row in numbers], by_type)
+            return Table([FiniteLaw(points, row) for row in numbers], by_type)
     read_rows(rows, 0, place)
     return Table(entries, by_type)
 

@@ -15,8 +15,8 @@ from symbounds.models.search.genome import Genome
 from symbounds.models.search.margins import FLOATS
 from symbounds.models.search.restatement import Restatement
 from symbounds.models.search.rounding import rounded
-from symbounds.models.search.shapes import Shape, shapes
-from symbounds.models.search.witness import Witness, witness_from
+from symbounds.models.search.schedule import Shape, shapes
+from symbounds.models.search.witness import FoundModel, witness_from
 
 MOST_GENES = 400
 MOST_CELLS = 2_000_000
@@ -42,13 +42,13 @@ class Visit(NamedTuple):
 class Search:
     """`reserve` is a witness that is not plain, if one is known already."""
 
-    def __init__(self, problem: Restatement, seconds: float, seed: int, reserve: Witness | None) -> None:
+    def __init__(self, problem: Restatement, seconds: float, seed: int, reserve: FoundModel | None) -> None:
         self.problem, self.effort = problem, seconds * EFFORT_PER_SECOND
         self.random, self.draws = np.random.default_rng(seed), Random(seed)
         self.attempts = problem.attempts(Random(seed + 1))
         self.visits: dict[Genome, Visit] = {}
         self.pointless: set[str] = set()
-        self.found: Witness | None = None
+        self.found: FoundModel | None = None
         self.lenient = False
         self._offer(reserve)
 
@@ -58,7 +58,7 @@ class Search:
             raise Spent
         seconds_left()
 
-    def run(self) -> Witness | None:
+    def run(self) -> FoundModel | None:
         with suppress(Spent, OutOfTime), np.errstate(all="ignore"), cell_limit(MOST_CELLS):
             waiting = self._genomes()
             for sweep in itertools.count():
@@ -73,7 +73,7 @@ class Search:
                 self._offer(self._sample(3 if self.visits else 100))
         return self.found
 
-    def _offer(self, found: Witness | None) -> None:
+    def _offer(self, found: FoundModel | None) -> None:
         """A failure only because a side is undefined is kept in reserve, while a plainer one is sought briefly."""
         if found is None:
             return
@@ -83,7 +83,7 @@ class Search:
             raise Spent
         self.lenient, self.effort = True, min(self.effort, TIDYING_EFFORT)
 
-    def _sample(self, count: int) -> Witness | None:
+    def _sample(self, count: int) -> FoundModel | None:
         """Exact draws reach what arrays cannot evaluate."""
         for attempt in itertools.islice(self.attempts, count):
             self.spend(EFFORT_PER_STEP * attempt.steps + 1000)
@@ -108,7 +108,7 @@ class Search:
                 if (genome := Genome(self.problem, shape)).genes <= MOST_GENES:
                     yield genome
 
-    def _climb(self, genome: Genome, generations: int) -> Witness | None:
+    def _climb(self, genome: Genome, generations: int) -> FoundModel | None:
         climb, earlier = Climb(genome, self.lenient, self.spend), self.visits.get(genome)
         peak = climb.peak(generations, earlier and earlier.peak, self.random)
         if peak.score < HOPELESS and len(lone := _singletons(genome.shape)) == 1:

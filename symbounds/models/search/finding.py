@@ -7,12 +7,12 @@ from random import Random
 
 from symbounds.limits import OutOfTime, time_limit
 from symbounds.models.certification import certify
-from symbounds.models.drawing import Attempt
+from symbounds.models.drawing import Drawn
 from symbounds.models.model import Model
 from symbounds.models.search.first_coordinate import assignments, on_the_line
 from symbounds.models.search.restatement import Restatement
 from symbounds.models.search.shrinking import is_easy, model_cost, shrunk
-from symbounds.models.search.witness import Witness, witness_from
+from symbounds.models.search.witness import FoundModel, witness_from
 from symbounds.terms import FALSE, ONE, Term, substitute
 
 FORMULA_TURNS = 3
@@ -62,7 +62,7 @@ def _with_tables(
     return best
 
 
-def _simple_witnesses(problem: Restatement, random: Random) -> Iterator[Witness]:
+def _simple_witnesses(problem: Restatement, random: Random) -> Iterator[FoundModel]:
     for attempt in _simple_attempts(problem, random):
         if attempt.truth and (witness := witness_from(problem, attempt.model)):
             yield witness
@@ -85,7 +85,7 @@ def model_of(hypotheses: list[Term], seconds: float, seed: int) -> Model | None:
     return None
 
 
-def _simple_attempts(problem: Restatement, random: Random) -> Iterator[Attempt]:
+def _simple_attempts(problem: Restatement, random: Random) -> Iterator[Drawn]:
     steps = 0
     for attempt in itertools.islice(problem.attempts(random), MOST_ATTEMPTS):
         yield attempt
@@ -93,7 +93,7 @@ def _simple_attempts(problem: Restatement, random: Random) -> Iterator[Attempt]:
             return
 
 
-def _optimised(problem: Restatement, seconds: float, seed: int, reserve: Witness | None) -> Witness | None:
+def _optimised(problem: Restatement, seconds: float, seed: int, reserve: FoundModel | None) -> FoundModel | None:
     if not seconds:
         return reserve
     from symbounds.models.search.driver import Search  # NumPy is imported only now.

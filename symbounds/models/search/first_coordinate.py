@@ -6,11 +6,11 @@ from itertools import islice, product
 from flint import fmpq
 
 from symbounds.models.binding import free_variables
-from symbounds.models.formulas import INTERVAL, POLYNOMIAL, VECTOR, Formula, kinds_for
+from symbounds.models.formulas import INTERVAL, POLYNOMIAL, VECTOR, ClosedForm, kinds_for
 from symbounds.terms import INT, PROP, REAL, Term, opened
 
 QUADRATICS = ((0, 0, fmpq(1, 2)), (0, 1), (0, 0, fmpq(-1, 2)), (0, 0, fmpq(1, 8)))
-UNIT = Formula(INTERVAL, (fmpq(-1), fmpq(1)))
+UNIT = ClosedForm(INTERVAL, (fmpq(-1), fmpq(1)))
 MOST_CHOICES = 4
 
 
@@ -26,13 +26,13 @@ def on_the_line(hypotheses: list[Term]) -> dict[Term, fmpq]:
     return {variable: fmpq(1) for variable in everywhere if variable.sort == INT}
 
 
-def assignments(hypotheses: list[Term]) -> Iterator[dict[Term, Formula]]:
+def assignments(hypotheses: list[Term]) -> Iterator[dict[Term, ClosedForm]]:
     """Each map of vectors is the gradient, or else the projection on the interval that each set is."""
     functions = [variable for variable in free_variables(_general(hypotheses)) if kinds_for(variable.sort)]
-    seen: list[dict[Term, Formula]] = [{}]
+    seen: list[dict[Term, ClosedForm]] = [{}]
     for coefficients in QUADRATICS:
-        value = Formula(POLYNOMIAL, tuple(map(fmpq, coefficients)))
-        gradient = Formula(POLYNOMIAL, tuple(k * a for k, a in enumerate(value.numbers))[1:])
+        value = ClosedForm(POLYNOMIAL, tuple(map(fmpq, coefficients)))
+        gradient = ClosedForm(POLYNOMIAL, tuple(k * a for k, a in enumerate(value.numbers))[1:])
         options = {REAL: [value], VECTOR: [gradient, UNIT], PROP: [UNIT]}
         for formulas in islice(product(*(options[f.sort.parts[-1]] for f in functions)), MOST_CHOICES):
             if (assignment := dict(zip(functions, formulas, strict=True))) not in seen:

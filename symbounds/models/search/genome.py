@@ -16,9 +16,9 @@ from flint import fmpq
 from symbounds.models.arrays.layout import Array, Cloud, Rows, Unsupported, Values, axis, looked_up, rearranged
 from symbounds.models.model import Model
 from symbounds.models.search.restatement import Restatement
-from symbounds.models.search.shapes import Shape
-from symbounds.models.stated_limits import Range
-from symbounds.models.values import Law, Listed, Table, TypeClass, Value, relabelled
+from symbounds.models.search.schedule import Shape
+from symbounds.models.stated_limits import StatedRange
+from symbounds.models.values import FiniteLaw, Listed, Table, TypeClass, Value, relabelled
 from symbounds.terms import Sort, Term, is_function
 
 MOST_CELLS = 2500
@@ -45,7 +45,7 @@ class Block:
     start: int
     rows: int
     width: int
-    allowed: Range
+    allowed: StatedRange
     mixing: Array
     ties: Array
     groups: Array
@@ -73,7 +73,7 @@ class Block:
         return np.rint(numbers) if self.kind == "integer" else numbers
 
 
-def _within(genes: Array, allowed: Range) -> Array:
+def _within(genes: Array, allowed: StatedRange) -> Array:
     """Values in a range. An end that belongs to it is reached, and one that does not is approached."""
     low, high = (None if end is None else float(end) for end in allowed[:2])
     if low is not None and high is not None:
@@ -147,7 +147,7 @@ class Genome:
             rows.append(row.ravel())
         return np.array(rows) / math.sqrt(frame.length)
 
-    def _block(self, kind: str, rows: int, across: Array, allowed: Range, indexing: Indexing) -> slice:
+    def _block(self, kind: str, rows: int, across: Array, allowed: StatedRange, indexing: Indexing) -> slice:
         """`across` is where a turn takes each cell of a run."""
         width = len(across)
         groups = turn = orbit = (indexing.turn[:, None] * width + across).ravel()
@@ -163,15 +163,15 @@ class Genome:
             raise Unsupported
         return self.blocks[-1].span
 
-    def _column(self, sort: Sort, rows: int, allowed: Range, indexing: Indexing) -> Column:
+    def _column(self, sort: Sort, rows: int, allowed: StatedRange, indexing: Indexing) -> Column:
         if sort.kind in ("real", "integer"):
             span = self._block(sort.kind, rows, _ALONE, allowed, indexing)
             return Column(lambda cells: cells[span], lambda cells: list(cells[span]))
         if sort.kind == "space":
-            span = self._block("choice", rows, _ALONE, Range(high=fmpq(self.frame.size(sort))), indexing)
+            span = self._block("choice", rows, _ALONE, StatedRange(high=fmpq(self.frame.size(sort))), indexing)
             return Column(lambda cells: cells[span].astype(int), lambda cells: [int(cell.p) for cell in cells[span]])
         if sort.kind == "statement":
-            span = self._block("choice", rows, _ALONE, Range(high=fmpq(2)), indexing)
+            span = self._block("choice", rows, _ALONE, StatedRange(high=fmpq(2)), indexing)
             return Column(lambda cells: 2 * cells[span] - 1, lambda cells: list(map(bool, cells[span])))
         if sort.kind == "distribution":
             return self._laws(sort.parts[0], rows, allowed, indexing)
@@ -190,11 +190,11 @@ class Genome:
             lambda cells: [Listed(items[:length], items[-1]) for items in both.exact(cells)],
         )
 
-    def _laws(self, element: Sort, rows: int, allowed: Range, indexing: Indexing) -> Column:
+    def _laws(self, element: Sort, rows: int, allowed: StatedRange, indexing: Indexing) -> Column:
         dense = element.kind == "space"
         width = self.frame.size(element) if dense else self.shape.atoms
         span = self._block(
-            "probabilities", rows, self._turn([element]) if dense else np.arange(width), Range(), indexing
+            "probabilities", rows, self._turn([element]) if dense else np.arange(width), StatedRange(), indexing
         )
         atoms = [] if dense else [self._column(element, rows, allowed, indexing) for _ in range(width)]
 
@@ -209,9 +209,9 @@ class Genome:
         def exact(cells: Sequence[fmpq]) -> list[Value]:
             weights = [cells[span][row * width : (row + 1) * width] for row in range(rows)]
             if dense:
-                return [Law(range(width), row) for row in weights]
+                return [FiniteLaw(range(width), row) for row in weights]
             points = zip(*(atom.exact(cells) for atom in atoms), strict=True)
-            return [Law.of(Law(some, row)) for some, row in zip(points, weights, strict=True)]
+            return [FiniteLaw.of(FiniteLaw(some, row)) for some, row in zip(points, weights, strict=True)]
 
         return Column(arrays, exact)
 

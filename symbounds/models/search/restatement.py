@@ -12,14 +12,14 @@ from flint import fmpq
 from symbounds.errors import InputError
 from symbounds.models import patterns
 from symbounds.models.binding import free_variables, sample_sizes, sorts_in, spaces_in, uses_supersample
-from symbounds.models.drawing import MOST_MENDS, WORK, Attempt, Drawer
+from symbounds.models.drawing import MOST_MENDS, WORK, Drawer, Drawn
 from symbounds.models.evaluation import Evaluation
 from symbounds.models.exact.quantifiers import denied_confidence, is_finite
-from symbounds.models.failures import cell_relations, mended
+from symbounds.models.localising import cell_relations, mended
 from symbounds.models.model import Model
-from symbounds.models.reals import Real
+from symbounds.models.reals import RealBall
 from symbounds.models.stated_limits import derivable, plain_ranges
-from symbounds.models.values import Frame, Law, Table, Value
+from symbounds.models.values import FiniteLaw, Frame, Table, Value
 from symbounds.terms import (
     INT,
     ONE,
@@ -103,7 +103,7 @@ class Restatement:
             return Frame(sizes, length, max(last, sum(integers)) + 2, self.levels, first_index=0)
         return Frame(sizes, length, last, self.levels)
 
-    def attempts(self, random: Random, plain: bool = True, work: int = WORK) -> Iterator[Attempt]:
+    def attempts(self, random: Random, plain: bool = True, work: int = WORK) -> Iterator[Drawn]:
         """The plainest models, and then small ones drawn at random, each held against the constraints and the goal.
 
         Unless `plain`, there are none of the first kind, and no space has just one point.
@@ -159,7 +159,7 @@ class Restatement:
                 entries = [evaluation.value(body, dict(zip(arguments, cell, strict=True))) for cell in cells]
             else:
                 entries = [evaluation.value(definition)]
-            kinds = (fmpq, Real) if variable.sort == REAL else (fmpq,)
+            kinds = (fmpq, RealBall) if variable.sort == REAL else (fmpq,)
             if not all(isinstance(number, kinds) for entry in entries for number in _numbers(entry)):
                 return None
             values[variable] = Table(entries) if is_function(variable.sort) else entries[0]
@@ -184,7 +184,7 @@ def _shifts_an_index(node: Term) -> bool:
 
 
 def _numbers(value: Value) -> Iterator[Value]:
-    return itertools.chain(value.points, value.weights) if isinstance(value, Law) else iter([value])
+    return itertools.chain(value.points, value.weights) if isinstance(value, FiniteLaw) else iter([value])
 
 
 def _unquantified(statement: Term) -> tuple[list[Term], Term]:

@@ -13,15 +13,15 @@ from symbounds.models.model import Model
 from symbounds.models.search import simpler
 from symbounds.models.search.reframing import smaller_frames
 from symbounds.models.search.restatement import Restatement
-from symbounds.models.search.witness import CERTIFYING_WORK, Witness, witness_from
-from symbounds.models.values import Law, Value
+from symbounds.models.search.witness import CERTIFYING_WORK, FoundModel, witness_from
+from symbounds.models.values import FiniteLaw, Value
 from symbounds.terms import INT, Term, ordered
 
 MOST_STEPS, STEPS_PER_TRY = 120_000, 30
 _EASY = simpler.number_cost(fmpq(1, 3))
 
 
-def shrunk(problem: Restatement, witness: Witness) -> Model:
+def shrunk(problem: Restatement, witness: FoundModel) -> Model:
     shrinker = _Shrinker(problem, witness)
     with suppress(OutOfTime):
         shrinker.run()
@@ -31,7 +31,7 @@ def shrunk(problem: Restatement, witness: Witness) -> Model:
 class _Shrinker:
     """Keeps any change that lowers the cost and leaves a certified witness, until none does or the work is spent."""
 
-    def __init__(self, problem: Restatement, witness: Witness) -> None:
+    def __init__(self, problem: Restatement, witness: FoundModel) -> None:
         self.problem, (self.model, self.is_plain) = problem, witness
         self.cost, self.steps = model_cost(self.model), 0
 
@@ -80,7 +80,7 @@ class _Shrinker:
         """Changes to many cells at once, which keep the ties and symmetries that a witness may rest on."""
         if not simpler.parts(self._value(variable)):
             return
-        self._first(variable, Law, simpler.roundings())
+        self._first(variable, FiniteLaw, simpler.roundings())
         numbers = sorted(set(simpler.numbers_in(self._value(variable))))
         if not numbers or INT in variable.sort.parts[-1:]:
             return
@@ -116,7 +116,7 @@ class _Shrinker:
                 (x for x in simpler.simpler_numbers(value) if allowed(x) and (x.q == 1 or not whole)), value, put
             )
             return
-        if isinstance(value, Law):
+        if isinstance(value, FiniteLaw):
             _put_first(simpler.simpler_laws(value), value, put)
 
         def read_part(position: int) -> Value:
@@ -135,7 +135,7 @@ def _put_first(options: Iterator[Value], value: Value, put: Callable[[Value], bo
     """Try the options that cost less than the value, until one is taken. Many roundings give the same weights."""
     limit, seen = simpler.cost(value), set()
     for option in options:
-        key = tuple(option.weights) if isinstance(option, Law) and len(option.weights) > 1 else None
+        key = tuple(option.weights) if isinstance(option, FiniteLaw) and len(option.weights) > 1 else None
         if simpler.cost(option) < limit and (key is None or key not in seen) and put(option):
             return
         seen.add(key)

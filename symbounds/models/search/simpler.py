@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 from flint import fmpq
 
-from symbounds.models.values import Law, Listed, Table, Value
+from symbounds.models.values import FiniteLaw, Listed, Table, Value
 
 _SMALL = [fmpq(*pair) for pair in ((1, 1), (2, 1), (1, 2), (3, 1), (1, 3), (4, 1), (1, 4), (5, 1), (1, 5), (3, 4))]
 _DENOMINATORS = (1, 2, 3, 4, 5, 6, 8, 10, 20, 50, 100, 1000)
@@ -26,19 +26,19 @@ def number_cost(number: fmpq) -> float:
 def cost(value: Value) -> float:
     if isinstance(value, fmpq):
         return number_cost(value)
-    return sum(map(cost, parts(value))) + (sum(map(cost, value.weights)) if isinstance(value, Law) else 0)
+    return sum(map(cost, parts(value))) + (sum(map(cost, value.weights)) if isinstance(value, FiniteLaw) else 0)
 
 
 def count(value: Value) -> int:
     """Of its numbers, probabilities among them."""
-    own = len(value.weights) if isinstance(value, Law) else isinstance(value, fmpq)
+    own = len(value.weights) if isinstance(value, FiniteLaw) else isinstance(value, fmpq)
     return own + sum(map(count, parts(value)))
 
 
 def parts(value: Value) -> list[Value]:
     if isinstance(value, Listed):
         return [*value.items, value.outside]
-    if isinstance(value, Law):
+    if isinstance(value, FiniteLaw):
         return [] if isinstance(value.points, range) else list(value.points)
     return list(value.entries if isinstance(value, Table) else value if isinstance(value, tuple) else ())
 
@@ -46,8 +46,8 @@ def parts(value: Value) -> list[Value]:
 def with_parts(value: Value, new: list[Value]) -> Value:
     if isinstance(value, Listed):
         return Listed(tuple(new[:-1]), new[-1])
-    if isinstance(value, Law):
-        return Law.of(Law(new, value.weights))
+    if isinstance(value, FiniteLaw):
+        return FiniteLaw.of(FiniteLaw(new, value.weights))
     return Table(new, value.by_type) if isinstance(value, Table) else tuple(new)
 
 
@@ -77,14 +77,14 @@ def simpler_numbers(number: fmpq) -> list[fmpq]:
     return sorted((x for x in options if number_cost(x) < number_cost(number)), key=lambda x: (number_cost(x), x))
 
 
-def roundings() -> Iterator[Callable[[Law], Law]]:
+def roundings() -> Iterator[Callable[[FiniteLaw], FiniteLaw]]:
     """Ways to round a distribution that keep its ties, coarsest first. Every second one keeps its support too."""
     for denominator in _DENOMINATORS:
         for least in (0, 1):
             yield lambda law, d=denominator, least=least: _rounded(law, d, least)  # type: ignore[misc]
 
 
-def _rounded(law: Law, denominator: int, least: int) -> Law:
+def _rounded(law: FiniteLaw, denominator: int, least: int) -> FiniteLaw:
     weights: Sequence[fmpq] = law.weights
     top = max(weights)
     shares = [
@@ -94,7 +94,7 @@ def _rounded(law: Law, denominator: int, least: int) -> Law:
     return _shared(law, shares)
 
 
-def simpler_laws(law: Law) -> Iterator[Law]:
+def simpler_laws(law: FiniteLaw) -> Iterator[FiniteLaw]:
     support = [k for k, weight in enumerate(law.weights) if weight]
     if len(support) > 1:
         yield from (_shared(law, [k == kept for k in range(len(law.weights))]) for kept in support)
@@ -102,7 +102,7 @@ def simpler_laws(law: Law) -> Iterator[Law]:
         yield from (_shared(law, [weight * (k != lost) for k, weight in enumerate(law.weights)]) for lost in support)
 
 
-def _shared(law: Law, shares: list[Value]) -> Law:
+def _shared(law: FiniteLaw, shares: list[Value]) -> FiniteLaw:
     weights = [fmpq(1) * int(share) if isinstance(share, int) else share for share in shares]
-    changed = Law(law.points, [weight / sum(weights) for weight in weights])
-    return changed if isinstance(law.points, range) else Law.of(changed)
+    changed = FiniteLaw(law.points, [weight / sum(weights) for weight in weights])
+    return changed if isinstance(law.points, range) else FiniteLaw.of(changed)

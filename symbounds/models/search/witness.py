@@ -10,16 +10,18 @@ from symbounds.models.search.restatement import Restatement
 CERTIFYING_WORK = 200_000
 
 
-class Witness(NamedTuple):
+class FoundModel(NamedTuple):
     """`is_plain` says that the claim fails for more than a side being undefined."""
 
     model: Model
     is_plain: bool
 
 
-def witness_from(problem: Restatement, searched: Model) -> Witness | None:
+def witness_from(problem: Restatement, searched: Model) -> FoundModel | None:
     model = problem.realised(searched)
     result = certify(problem.claim, problem.hypotheses, model, CERTIFYING_WORK, literal=True) if model else None
     if not result:
         return None
-    return Witness(result.model, Evaluation(result.model, CERTIFYING_WORK, lenient=True).truth(problem.claim) is False)
+    return FoundModel(
+        result.model, Evaluation(result.model, CERTIFYING_WORK, lenient=True).truth(problem.claim) is False
+    )

@@ -7,7 +7,7 @@ import re
 
 from lark import Token
 
-from symbounds.notation.grammar.limits import MAX_BRACKETS
+from symbounds.notation.grammar.claim_sizes import MAX_BRACKETS
 from symbounds.notation.grammar.refusal import Refusal
 from symbounds.notation.grammar.symbols import ACCENTS, ALL_FUNCTIONS, LETTER_NAMES, SYMBOLS
 from symbounds.notation.grammar.tex import COMMAND, FONTS, FRACTIONS, SIZE, THIN, TexScanner

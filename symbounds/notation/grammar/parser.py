@@ -8,11 +8,11 @@ from lark import Token, UnexpectedToken
 from lark.exceptions import VisitError
 
 from symbounds.errors import InputError
+from symbounds.notation.grammar.claim_sizes import MAX_LENGTH, check_size, in_time
 from symbounds.notation.grammar.engine import parser
 from symbounds.notation.grammar.latex import LatexScanner
-from symbounds.notation.grammar.limits import MAX_LENGTH, check_size, in_time
 from symbounds.notation.grammar.plain import PlainScanner
-from symbounds.notation.grammar.reading import Reading, statement_of
+from symbounds.notation.grammar.reading import Dialect, statement_of
 from symbounds.notation.grammar.refusal import Refusal
 from symbounds.notation.grammar.symbols import upright
 from symbounds.terms import Term
@@ -103,7 +103,7 @@ def _read(source: _Scanned, integers: set[str], variables: set[str]) -> Term:
     try:
         try:
             tree = parser().parse(source.tokens)
-            statement = statement_of(Reading(source.python, source.latex, integers, variables).transform(tree))
+            statement = statement_of(Dialect(source.python, source.latex, integers, variables).transform(tree))
         except UnexpectedToken as error:
             raise _unexpected(error.token, source) from None
         except VisitError as error:

@@ -12,7 +12,7 @@ Form = Number | Compound | Literal["name", "word", "other"]
 
 
 @dataclass(frozen=True)
-class Piece:
+class Parsed:
     """`term` is None for what has no value alone: a list, infinity, or a function without its argument.
 
     `label` is a name, a function or a kind of bracket. `parts` are the pieces that this one was made of.
@@ -22,7 +22,7 @@ class Piece:
     start: int
     term: Term | None = None
     label: str = ""
-    parts: tuple["Piece", ...] = ()
+    parts: tuple["Parsed", ...] = ()
 
     @property
     def value(self) -> Term:
@@ -43,7 +43,7 @@ class Piece:
         return self.term
 
     @property
-    def inside(self) -> "Piece":
+    def inside(self) -> "Parsed":
         """The piece without the brackets that only group it."""
         piece = self
         while piece.is_bracketed:
@@ -51,7 +51,7 @@ class Piece:
         return piece
 
     @property
-    def visible(self) -> "Piece":
+    def visible(self) -> "Parsed":
         """The piece without the braces that TeX does not print."""
         piece = self
         while piece.form == "group" and piece.label == "{":
@@ -63,6 +63,6 @@ class Piece:
         return self.form == "group" and self.label in ("(", "[", "{", r"\{")
 
     @property
-    def base(self) -> "Piece":
+    def base(self) -> "Parsed":
         """The base if this is a power, and else the piece itself."""
         return self.parts[0] if self.form in ("power", "superscript") else self

@@ -9,7 +9,7 @@ from typing import Any
 from lark import Token
 from lark.visitors import Transformer_NonRecursive
 
-from symbounds.notation.grammar.functions import (
+from symbounds.notation.grammar.applications import (
     UNSEEN_BRACES,
     apply_operators,
     called,
@@ -18,7 +18,7 @@ from symbounds.notation.grammar.functions import (
     rooted,
     superscripted,
 )
-from symbounds.notation.grammar.pieces import Form, Piece
+from symbounds.notation.grammar.pieces import Form, Parsed
 from symbounds.notation.grammar.refusal import Refusal
 from symbounds.terms import INT, PI, REAL, Term, add, defined, eq, exp, mul, ne, num, var
 
@@ -33,13 +33,13 @@ def _all(statements: list[Term]) -> Term:
     return Term("and", tuple(statements)) if len(statements) > 1 else statements[0]
 
 
-def _power(form: Form, base: Piece, exponent: Piece, build: Callable[[Piece, Piece], Term]) -> Piece:
+def _power(form: Form, base: Parsed, exponent: Parsed, build: Callable[[Parsed, Parsed], Term]) -> Parsed:
     r"""A list has no power, but in \min(a, b)^2 the operator will take it out from under the exponent."""
     value = None if base.inside.form == "list" else build(base, exponent)
-    return Piece(form, base.start, value, parts=(base, exponent))
+    return Parsed(form, base.start, value, parts=(base, exponent))
 
 
-def _link(left: Piece, sign: str, right: Piece) -> Term:
+def _link(left: Parsed, sign: str, right: Parsed) -> Term:
     """A relation. Every real number lies between the infinities, so x < ∞ says only that x is defined."""
     (low, high) = (right, left) if ">" in sign else (left, right)
     if sign not in ("==", "!="):
@@ -58,12 +58,12 @@ def _about(name: Term, subject: Term, statement: Term) -> Term:
     return Term(statement.op, sides, flipped=statement.flipped)
 
 
-def statement_of(piece: Piece) -> Term:
+def statement_of(piece: Parsed) -> Term:
     """The piece as a statement. Commas join relations, and `a, b > 0` speaks of both names."""
     if piece.inside.form != "list":
         return piece.statement
     statements: list[Term] = []
-    names: list[Piece] = []
+    names: list[Parsed] = []
     previous = None
     for item in piece.inside.parts:
         if item.form in ("name", "word"):
@@ -83,31 +83,31 @@ def statement_of(piece: Piece) -> Term:
     return _all(statements + [name.statement for name in names])
 
 
-class Reading(Transformer_NonRecursive[Token, Piece]):
+class Dialect(Transformer_NonRecursive[Token, Parsed]):
     """Python's syntax has no products without a sign; Unicode and LaTeX have."""
 
     def __init__(self, python: bool, latex: bool, integers: Collection[str], variables: Collection[str]) -> None:
         super().__init__(visit_tokens=False)
         self.python, self.latex, self.integers, self.variables = python, latex, integers, variables
 
-    def disjunction(self, parts: list[Piece]) -> Piece:
+    def disjunction(self, parts: list[Parsed]) -> Parsed:
         if listing := next((part for part in parts if part.form == "list"), None):
             raise Refusal(listing.parts[1].start, "a comma beside 'or' could group in two ways: use brackets")
-        return Piece("other", parts[0].start, Term("or", tuple(map(statement_of, parts))))
+        return Parsed("other", parts[0].start, Term("or", tuple(map(statement_of, parts))))
 
-    def conjunction(self, parts: list[Piece]) -> Piece:
-        return Piece("other", parts[0].start, _all(list(map(statement_of, parts))))
+    def conjunction(self, parts: list[Parsed]) -> Parsed:
+        return Parsed("other", parts[0].start, _all(list(map(statement_of, parts))))
 
-    def listing(self, parts: list[Piece]) -> Piece:
-        return Piece("list", parts[0].start, parts=tuple(parts))
+    def listing(self, parts: list[Parsed]) -> Parsed:
+        return Parsed("list", parts[0].start, parts=tuple(parts))
 
-    def relation(self, children: list[Any]) -> Piece:
+    def relation(self, children: list[Any]) -> Parsed:
         sides = children[::2]
         links = zip(children[1::2], pairwise(sides), strict=True)
         chain = [_link(left, sign.value, right) for sign, (left, right) in links]
-        return Piece("chain", sides[0].start, _all(chain), parts=tuple(sides))
+        return Parsed("chain", sides[0].start, _all(chain), parts=tuple(sides))
 
-    def membership(self, children: list[Any]) -> Piece:
+    def membership(self, children: list[Any]) -> Parsed:
         member, _, interval = children
         ends = interval.parts[0].parts
         if interval.parts[0].form != "list" or len(ends) != 2 or interval.label not in ("(", "[", "(]", "[)"):
@@ -118,14 +118,14 @@ class Reading(Transformer_NonRecursive[Token, Piece]):
         is_open = interval.label[-1] in "()"
         if (high.form, high.label, is_open) != ("infinity", "+", True):
             bounds.append(x < high.value if is_open else x <= high.value)
-        return Piece("chain", member.start, _all(bounds or [eq(x, x)]), parts=(member, low, high))
+        return Parsed("chain", member.start, _all(bounds or [eq(x, x)]), parts=(member, low, high))
 
-    def sum(self, children: list[Any]) -> Piece:
+    def sum(self, children: list[Any]) -> Parsed:
         signed = zip(children[1::2], children[2::2], strict=True)
         rest = [-part.value if sign == "-" else part.value for sign, part in signed]
-        return Piece("sum", children[0].start, add(children[0].value, *rest))
+        return Parsed("sum", children[0].start, add(children[0].value, *rest))
 
-    def product(self, children: list[Any]) -> Piece:
+    def product(self, children: list[Any]) -> Parsed:
         factors = [children[0].value]
         for left, sign, right in zip(children[::2], children[1::2], children[2::2], strict=False):
             if sign == "*":
@@ -139,22 +139,22 @@ class Reading(Transformer_NonRecursive[Token, Piece]):
                 name = last.label
                 raise Refusal(_start(sign), f"this could be inside or outside: write {name}(a/b) or {name}(a)/b")
             factors = [mul(*factors) / right.value]
-        return Piece("other", children[0].start, mul(*factors))
+        return Parsed("other", children[0].start, mul(*factors))
 
-    def sign(self, children: list[Any]) -> Piece:
+    def sign(self, children: list[Any]) -> Parsed:
         sign: Token = children[0]
-        part: Piece = children[1]
+        part: Parsed = children[1]
         if part.form == "infinity" and part.label == "+":
-            return Piece("infinity", _start(sign), label=sign.value)
+            return Parsed("infinity", _start(sign), label=sign.value)
         value = -part.value if sign == "-" else part.value
         if part.inside.form == "integer":
-            return Piece("signed integer", _start(sign), value, sign.value + part.inside.label)
+            return Parsed("signed integer", _start(sign), value, sign.value + part.inside.label)
         # What is ambiguous beside a slash stays so under a sign.
         if part.form == "bare call" or part.label == "side by side":
             return replace(part, start=_start(sign), term=value)
-        return Piece("other", _start(sign), value)
+        return Parsed("other", _start(sign), value)
 
-    def run(self, items: list[Piece]) -> Piece:
+    def run(self, items: list[Parsed]) -> Parsed:
         if self.python and (operator := next((item for item in items if item.form == "operator"), None)):
             raise Refusal(operator.start, f"{operator.label} is a function: write {operator.label}(x)")
         factors = apply_operators(items)
@@ -162,65 +162,65 @@ class Reading(Transformer_NonRecursive[Token, Piece]):
             return factors[0]
         check_product(factors, self.python, self.latex, self.variables)
         value = mul(*(factor.value for factor in factors))
-        return Piece("other", factors[0].start, value, "side by side", tuple(factors))
+        return Parsed("other", factors[0].start, value, "side by side", tuple(factors))
 
-    def operator(self, children: list[Any]) -> Piece:
+    def operator(self, children: list[Any]) -> Parsed:
         token, *scripts = children
-        marked = [Piece("other", s.start, None, mark, (s,)) for mark, s in zip("_^", scripts, strict=True) if s]
-        return Piece("operator", _start(token), None, token.value, tuple(marked))
+        marked = [Parsed("other", s.start, None, mark, (s,)) for mark, s in zip("_^", scripts, strict=True) if s]
+        return Parsed("operator", _start(token), None, token.value, tuple(marked))
 
-    def power(self, children: list[Any]) -> Piece:
+    def power(self, children: list[Any]) -> Parsed:
         base, _, exponent = children
         return _power("power", base, exponent, raised)
 
-    def superscript(self, parts: list[Piece]) -> Piece:
+    def superscript(self, parts: list[Parsed]) -> Parsed:
         return _power("superscript", parts[0], parts[1], superscripted)
 
-    def number(self, children: list[Token]) -> Piece:
+    def number(self, children: list[Token]) -> Parsed:
         digits = children[0].value.replace("_", "")
-        return Piece("integer" if digits.isdigit() else "decimal", _start(children[0]), num(Fraction(digits)), digits)
+        return Parsed("integer" if digits.isdigit() else "decimal", _start(children[0]), num(Fraction(digits)), digits)
 
-    def name(self, children: list[Token]) -> Piece:
+    def name(self, children: list[Token]) -> Parsed:
         (token,) = children
         variable = var(token.value, INT if token.value in self.integers else REAL)
-        return Piece("word" if token.type == "WORD" else "name", _start(token), variable, token.value)
+        return Parsed("word" if token.type == "WORD" else "name", _start(token), variable, token.value)
 
-    def constant(self, children: list[Token]) -> Piece:
+    def constant(self, children: list[Token]) -> Parsed:
         (token,) = children
         if token == "infinity":
-            return Piece("infinity", _start(token), label="+")
-        return Piece("constant", _start(token), PI if token == "pi" else exp(1), token.value)
+            return Parsed("infinity", _start(token), label="+")
+        return Parsed("constant", _start(token), PI if token == "pi" else exp(1), token.value)
 
-    def call(self, children: list[Any]) -> Piece:
-        return Piece("other", _start(children[0]), called(children[0].value, children[1]), "a call")
+    def call(self, children: list[Any]) -> Parsed:
+        return Parsed("other", _start(children[0]), called(children[0].value, children[1]), "a call")
 
-    def fraction(self, children: list[Any]) -> Piece:
+    def fraction(self, children: list[Any]) -> Parsed:
         token, above, below = children
         if token == "binomial":
-            return Piece("other", _start(token), Term("binomial", (above.value, below.value)))
+            return Parsed("other", _start(token), Term("binomial", (above.value, below.value)))
         label = "of integers" if above.inside.form == below.inside.form == "integer" else ""
-        return Piece("fraction", _start(token), above.value / below.value, label)
+        return Parsed("fraction", _start(token), above.value / below.value, label)
 
-    def factorial(self, children: list[Any]) -> Piece:
+    def factorial(self, children: list[Any]) -> Parsed:
         operand, mark = children
         if operand.label == "factorial":
             raise Refusal(_start(mark), "a double factorial is not read: for a factorial of one, write (n!)!")
         if operand.visible.form == "sum":
             raise Refusal(operand.start, UNSEEN_BRACES)
-        return Piece("other", operand.start, Term("factorial", (operand.value,)), "factorial", (operand,))
+        return Parsed("other", operand.start, Term("factorial", (operand.value,)), "factorial", (operand,))
 
-    def root(self, children: list[Any]) -> Piece:
-        return Piece("other", _start(children[0]), rooted(children[1], children[2].value))
+    def root(self, children: list[Any]) -> Parsed:
+        return Parsed("other", _start(children[0]), rooted(children[1], children[2].value))
 
-    def group(self, children: list[Any]) -> Piece:
+    def group(self, children: list[Any]) -> Parsed:
         opening, content, closing = children
         kind, start = opening.value, _start(opening)
         if content.form == "list" and {kind, closing.value} == {"(", "["}:
-            return Piece("group", start, None, "(]" if kind == "(" else "[)", (content,))
+            return Parsed("group", start, None, "(]" if kind == "(" else "[)", (content,))
         if kind != closing.value:
             raise Refusal(_start(closing), "this bracket does not match the one that is open")
         if kind == "[" and self.python and content.form != "list":
             raise Refusal(start, "square brackets do not group or index here: write (…), or x_1 for an index")
         if kind in ("|", "abs", "floor", "ceil"):
-            return Piece("group", start, Term("abs" if kind == "|" else kind, (content.value,)), kind, (content,))
-        return Piece("group", start, content.term, kind, (content,))
+            return Parsed("group", start, Term("abs" if kind == "|" else kind, (content.value,)), kind, (content,))
+        return Parsed("group", start, content.term, kind, (content,))

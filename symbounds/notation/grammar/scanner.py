@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from lark import Token
 
-from symbounds.notation.grammar.limits import MAX_BRACKETS, MAX_DIGITS, TOO_LARGE
+from symbounds.notation.grammar.claim_sizes import MAX_BRACKETS, MAX_DIGITS, TOO_LARGE
 from symbounds.notation.grammar.refusal import Refusal
 from symbounds.notation.grammar.symbols import ADVICE, COMBINING, LETTERS, NAME_IT, SYMBOLS, script, upright
 

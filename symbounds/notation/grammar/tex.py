@@ -2,7 +2,7 @@
 
 import re
 
-from symbounds.notation.grammar.limits import MAX_BRACKETS
+from symbounds.notation.grammar.claim_sizes import MAX_BRACKETS
 from symbounds.notation.grammar.refusal import Refusal
 from symbounds.notation.grammar.scanner import Scanner
 from symbounds.notation.grammar.symbols import ACCENTS

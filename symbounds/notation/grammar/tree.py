@@ -13,8 +13,8 @@ from lark.exceptions import VisitError
 from lark.visitors import Transformer_NonRecursive
 
 from symbounds.notation.grammar.bars import resolve_bars
+from symbounds.notation.grammar.claim_sizes import MAX_LENGTH
 from symbounds.notation.grammar.engine import parser
-from symbounds.notation.grammar.limits import MAX_LENGTH
 from symbounds.notation.grammar.paper import PaperScanner
 from symbounds.notation.grammar.refusal import Refusal
 from symbounds.notation.grammar.symbols import ALL_FUNCTIONS

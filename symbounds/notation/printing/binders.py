@@ -5,7 +5,7 @@ from typing import NamedTuple
 from symbounds.notation.printing.expressions import least_of
 from symbounds.notation.printing.next_draws import as_next_draw
 from symbounds.notation.printing.styles import Level, Shown
-from symbounds.notation.printing.vectors import VectorPrinter
+from symbounds.notation.printing.vector_labels import VectorPrinter
 from symbounds.terms import (
     INT,
     ONE,

@@ -7,7 +7,7 @@ from symbounds.notation.printing.binders import OverSet
 from symbounds.notation.printing.namesakes import Names, Thing, name_of, passing_names
 from symbounds.notation.printing.statements import Printer
 from symbounds.notation.printing.styles import TEXT
-from symbounds.notation.printing.vectors import LABELS
+from symbounds.notation.printing.vector_labels import LABELS
 from symbounds.notation.printing.visibility import uncovered, visible
 from symbounds.terms import PROP, Definition, Sort, Term, is_function
 

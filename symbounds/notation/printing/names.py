@@ -71,7 +71,7 @@ class Spelling(NamedTuple):
     latex: str
 
 
-class Name(NamedTuple):
+class PrintedName(NamedTuple):
     """A name in parts. For P_{W|Z}, `head` is P, `lower` is W and `given` is Z."""
 
     head: Spelling
@@ -105,7 +105,7 @@ def spell(name: str) -> Spelling:
 
 
 @lru_cache(maxsize=4096)
-def parse(name: str) -> Name:
+def parse(name: str) -> PrintedName:
     match = _NAME.fullmatch(unicodedata.normalize("NFD", name).replace("′", "'")) if len(name) < 200 else None
     if match and match["font"] and not _in_font(_LETTERS.get(match["base"], match["base"]), match["font"]):
         match = _NAME.fullmatch(f"{match['base']}_{{{match['font']}}}{match.string[match.end('font') :]}")  # n_cal
@@ -123,7 +123,7 @@ def parse(name: str) -> Name:
         text, latex = text + "′" * len(primes), latex + primes
     lower = match["digits"] or match["lower"]
     scripts = [_script(part) for part in _unbraced(lower).split("|", 1)] if lower else []
-    return _verbatim(name) if None in scripts else Name(Spelling(text, latex), *scripts)
+    return _verbatim(name) if None in scripts else PrintedName(Spelling(text, latex), *scripts)
 
 
 def _unbraced(script: str) -> str:
@@ -187,9 +187,9 @@ def _upright(word: str) -> str:
     return r"\mathrm{" + "".join(s + " " if s[0] == "\\" and s[-1].isalpha() else s for s in spelt) + "}"
 
 
-def _verbatim(name: str) -> Name:
+def _verbatim(name: str) -> PrintedName:
     """A name outside the convention. It is quoted if it could be taken for a formula."""
     shown = printable(name).replace("\n", "\\n")
     if shown.rstrip("'").isidentifier():
-        return Name(Spelling(shown, _upright(shown)))
-    return Name(Spelling(f"‹{shown}›", rf"\langle {_upright(shown)} \rangle"))
+        return PrintedName(Spelling(shown, _upright(shown)))
+    return PrintedName(Spelling(f"‹{shown}›", rf"\langle {_upright(shown)} \rangle"))

@@ -14,7 +14,7 @@ from functools import lru_cache
 from itertools import count
 from typing import NamedTuple
 
-from symbounds.notation.printing.names import Name, parse
+from symbounds.notation.printing.names import PrintedName, parse
 from symbounds.notation.printing.styles import LATEX, TEXT, Shown
 from symbounds.notation.printing.templates import primed
 from symbounds.notation.printing.visibility import unshown, visible
@@ -52,8 +52,8 @@ _RESERVED = {look for word in _WORDS for look in _built_in(word)}
 class Appearance(NamedTuple):
     """`name` is in parts, whatever macro stands for it, and `shown` has the macro. A template replaces them both."""
 
-    name: Name
-    shown: Name
+    name: PrintedName
+    shown: PrintedName
     text: str | None = None
     latex: str | None = None
 
@@ -70,7 +70,7 @@ def _appearance(name: str, primes: int, text: str | None, latex: str | None, mac
         latex = macro
     elif macro is not None:
         marks = name[len(name.rstrip("'")) :] + mark
-        latex, shown = None, Name(parts.spelling()._replace(latex=f"{{{macro}}}{marks}" if marks else macro))
+        latex, shown = None, PrintedName(parts.spelling()._replace(latex=f"{{{macro}}}{marks}" if marks else macro))
     return Appearance(parts, shown, primed(text, mark, False), primed(latex, mark, True))
 
 

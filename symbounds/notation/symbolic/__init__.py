@@ -3,24 +3,7 @@
 from sympy import oo
 
 from symbounds.notation.symbolic.boundary import Reader, assumptions_of, to_sympy, to_term
-from symbounds.notation.symbolic.definitions import define
-from symbounds.notation.symbolic.densities import Gaussian
-from symbounds.notation.symbolic.functions import (
-    REAL_FUNCTIONS,
-    Abs,
-    Function,
-    If,
-    Indicator,
-    Lambda,
-    Max,
-    Maximum,
-    Min,
-    Piecewise,
-    Sum,
-    ceiling,
-    floor,
-)
-from symbounds.notation.symbolic.logic import (
+from symbounds.notation.symbolic.connectives import (
     And,
     Defined,
     Eq,
@@ -36,7 +19,9 @@ from symbounds.notation.symbolic.logic import (
     Not,
     Or,
 )
-from symbounds.notation.symbolic.measures import (
+from symbounds.notation.symbolic.definitions import define
+from symbounds.notation.symbolic.densities import Gaussian
+from symbounds.notation.symbolic.distributions import (
     Bernoulli,
     Dirac,
     Distribution,
@@ -64,6 +49,21 @@ from symbounds.notation.symbolic.probability import (
 )
 from symbounds.notation.symbolic.spaces import First, Integers, Pair, Reals, Second, Sequence, Space, declare, symbols
 from symbounds.notation.symbolic.tidying import tidy
+from symbounds.notation.symbolic.unevaluated import (
+    REAL_FUNCTIONS,
+    Abs,
+    Function,
+    If,
+    Indicator,
+    Lambda,
+    Max,
+    Maximum,
+    Min,
+    Piecewise,
+    Sum,
+    ceiling,
+    floor,
+)
 from symbounds.notation.symbolic.vectors import Inner, Vectors
 from symbounds.terms import PI
 

@@ -7,8 +7,8 @@ from typing import Any
 from symbounds import terms
 from symbounds.errors import InputError, SortError
 from symbounds.notation.symbolic.boundary import Reader, to_term
+from symbounds.notation.symbolic.distributions import Measure
 from symbounds.notation.symbolic.from_sympy import Readable, TermReader
-from symbounds.notation.symbolic.measures import Measure
 from symbounds.notation.symbolic.spaces import checked_name
 from symbounds.notation.symbolic.vectors import Vector, named_vector
 from symbounds.terms import Definition, Term

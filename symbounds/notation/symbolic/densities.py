@@ -10,8 +10,8 @@ from symbounds.errors import InputError, SortError, printable
 from symbounds.notation.printing import text
 from symbounds.notation.symbolic.assumptions import hypotheses_of
 from symbounds.notation.symbolic.boundary import Reader
+from symbounds.notation.symbolic.distributions import Measure
 from symbounds.notation.symbolic.from_sympy import whole
-from symbounds.notation.symbolic.measures import Measure
 from symbounds.notation.symbolic.vectors import Vector, gaussian_vector
 from symbounds.terms import GAUSSIAN, INT, ONE, REAL, ZERO, Definition, Term, exp, ite, power, var
 

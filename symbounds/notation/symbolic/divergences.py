@@ -9,8 +9,8 @@ from symbounds import terms
 from symbounds.errors import InputError, SortError
 from symbounds.notation.printing import law_latex, law_text, text
 from symbounds.notation.symbolic.boundary import Reader
+from symbounds.notation.symbolic.distributions import Measure, draws_of
 from symbounds.notation.symbolic.from_sympy import whole
-from symbounds.notation.symbolic.measures import Measure, draws_of
 from symbounds.notation.symbolic.nodes import combine
 from symbounds.notation.symbolic.probability import KL, compared
 from symbounds.notation.symbolic.processes import next_draw_of

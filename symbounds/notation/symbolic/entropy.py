@@ -9,7 +9,7 @@ from symbounds import terms
 from symbounds.errors import InputError, SortError
 from symbounds.notation.printing import latex, text
 from symbounds.notation.symbolic.boundary import Reader
-from symbounds.notation.symbolic.measures import Measure, draws_of, mixed
+from symbounds.notation.symbolic.distributions import Measure, draws_of, mixed
 from symbounds.terms import INT, PROP, Definition, Draws, Sort, Term, body_at, expectation, fresh, substitute, var
 from symbounds.terms.vocabulary import kl_divergence
 

@@ -5,7 +5,7 @@ from math import isqrt, lcm
 from typing import NamedTuple
 
 from symbounds import terms
-from symbounds.notation.symbolic.signs import Signs
+from symbounds.notation.symbolic.evident_signs import EvidentSigns
 from symbounds.terms import Term, num
 
 Powers = dict[tuple[Term, int], Fraction]
@@ -52,11 +52,11 @@ def constant(value: Fraction | int) -> Monomial:
     return Monomial(Fraction(value), {})
 
 
-def factor(node: Term, signs: Signs) -> Monomial:
+def factor(node: Term, signs: EvidentSigns) -> Monomial:
     return Monomial(Fraction(1), {(node, 0 if signs.nonzero(node) else 1): Fraction(1)})
 
 
-def raised(base: Monomial, exponent: Fraction, signs: Signs) -> Monomial | None:
+def raised(base: Monomial, exponent: Fraction, signs: EvidentSigns) -> Monomial | None:
     """The power, or None if taking it apart might change its domain."""
     coefficient, powers = base
     if not exponent or not coefficient or abs(exponent) > _HIGHEST or exponent.denominator > 2:
@@ -92,7 +92,7 @@ def _folded(monomial: Monomial) -> Monomial:
     return Monomial(coefficient, powers)
 
 
-def monomial_of(node: Term, signs: Signs, over_common_denominator: bool = False) -> Monomial:
+def monomial_of(node: Term, signs: EvidentSigns, over_common_denominator: bool = False) -> Monomial:
     def visit(part: Term) -> Monomial:
         return monomial_of(part, signs, over_common_denominator)
 
@@ -119,7 +119,7 @@ def monomial_of(node: Term, signs: Signs, over_common_denominator: bool = False)
     return result or factor(node, signs)
 
 
-def _together(summands: list[Monomial], signs: Signs) -> Monomial:
+def _together(summands: list[Monomial], signs: EvidentSigns) -> Monomial:
     """1 − 1/n as (n − 1)/n, and n/2 − 1/2 as (n − 1)/2."""
     denominator: Powers = {}
     for summand in summands:

@@ -22,7 +22,7 @@ from sympy.logic.boolalg import Boolean
 from symbounds import terms
 from symbounds.errors import InputError, SortError
 from symbounds.notation.printing import is_atomic, latex, text
-from symbounds.notation.printing.vectors import EuclideanNorm
+from symbounds.notation.printing.vector_labels import EuclideanNorm
 from symbounds.notation.symbolic.assumptions import variable_of
 from symbounds.notation.symbolic.callers import sympy_is_calling, sympy_is_computing
 from symbounds.notation.symbolic.from_sympy import Readable, TermReader, whole
@@ -60,7 +60,7 @@ def unwrapped(term: Term, table: Table) -> Any:
 
 def symbol_for(variable: Term, table: Table) -> Any:
     if variable.sort not in (REAL, INT):
-        return Variable(variable)
+        return SortedVariable(variable)
     known = table.get(variable.value)
     if known is None or variable_of(known) is not variable:
         return Symbol(variable.value, **({"integer": True} if variable.sort == INT else {}))
@@ -477,7 +477,7 @@ class Statement(Held, Boolean):  # type: ignore[misc]
     binary_symbols = property(lambda self: set())
 
 
-class Variable(_Printed, _Parts, _Arithmetic, Readable, sympy.Symbol):  # type: ignore[misc]
+class SortedVariable(_Printed, _Parts, _Arithmetic, Readable, sympy.Symbol):  # type: ignore[misc]
     """A variable that is not a number: a point, a sequence, a distribution or a function."""
 
     __slots__ = ("term",)
@@ -493,11 +493,11 @@ class Variable(_Printed, _Parts, _Arithmetic, Readable, sympy.Symbol):  # type: 
         return self.name, repr(self.term.sort)
 
     def __reduce_ex__(self, protocol: Any) -> tuple[Any, ...]:
-        return Variable, (self.term,)
+        return SortedVariable, (self.term,)
 
 
 @lru_cache(maxsize=4096)
 def _variable(variable: Term) -> Any:
-    symbol = sympy.Symbol.__xnew__(Variable, variable.value)
+    symbol = sympy.Symbol.__xnew__(SortedVariable, variable.value)
     symbol.term = variable
     return symbol

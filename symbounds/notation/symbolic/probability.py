@@ -7,7 +7,7 @@ from symbounds import terms
 from symbounds.errors import InputError, SortError
 from symbounds.notation.printing import text
 from symbounds.notation.symbolic.boundary import Reader
-from symbounds.notation.symbolic.measures import Measure, draws_of, mixed, require_one_dimension
+from symbounds.notation.symbolic.distributions import Measure, draws_of, mixed, require_one_dimension
 from symbounds.notation.symbolic.nodes import Incomparable, combine
 from symbounds.notation.symbolic.vectors import Vector, coordinatewise, vector_norm
 from symbounds.terms import Draws, Term, power, vocabulary

@@ -8,8 +8,8 @@ from symbounds.errors import InputError, SortError
 from symbounds.notation.printing import text
 from symbounds.notation.symbolic import processes_terms as notions
 from symbounds.notation.symbolic.boundary import Reader
+from symbounds.notation.symbolic.distributions import Measure, draws_of
 from symbounds.notation.symbolic.from_sympy import whole
-from symbounds.notation.symbolic.measures import Measure, draws_of
 from symbounds.notation.symbolic.nodes import combine
 from symbounds.notation.symbolic.spaces import checked_name
 from symbounds.notation.symbolic.vectors import coordinatewise

@@ -9,7 +9,7 @@ from symbounds import terms
 from symbounds.errors import InputError, SortError
 from symbounds.notation.printing import text
 from symbounds.notation.printing.binders import OverSet
-from symbounds.notation.symbolic import sets
+from symbounds.notation.symbolic import set_suprema
 from symbounds.notation.symbolic.boundary import Reader
 from symbounds.notation.symbolic.nodes import combine
 from symbounds.terms import INT, REAL, Definition, Sort, Term
@@ -31,7 +31,7 @@ def Inf(body: Any, *limits: Any) -> Any:
 
 def Minimum(body: Any, *limits: Any) -> Any:
     """The minimum over (i, low, high), defined where the range is not empty."""
-    if not all(map(sets.is_range, limits)):
+    if not all(map(set_suprema.is_range, limits)):
         raise InputError("a minimum is over (i, low, high) for an integer i; over a set or an interval, use Inf")
     return Inf(body, *limits)
 
@@ -41,13 +41,13 @@ def _extreme(body: Any, limits: tuple[Any, ...], name: str) -> Any:
         raise InputError("a supremum or an infimum needs a set, such as w, (w, condition) or (k, low, high)")
     for limit in limits:
         reader = Reader()
-        if sets.is_range(limit):
+        if set_suprema.is_range(limit):
             index, domain, term = terms.unbind(reader.over_range("integral", body, limit))
             greatest = terms.maximum(index, domain, Term("neg", (term,)) if name == "inf" else term)
             body = reader.write(-greatest if name == "inf" else greatest)
         else:
-            among = sets.read_set(limit, reader)
-            extremum = sets.extremum(name, reader.read(body), among)
+            among = set_suprema.read_set(limit, reader)
+            extremum = set_suprema.extremum(name, reader.read(body), among)
             reader.symbols.pop(among.point.value, None)
             body = reader.write(extremum)
     return body
@@ -106,16 +106,16 @@ def with_own_indices(definition: Definition, *arguments: Any) -> Any:
 def complexity_of_set(value: Any, members: Any, coordinates: Any, signs_law: Callable[[Any, Any], Any]) -> Any:
     """The Rademacher complexity of a set. Its sum runs over the user's index, of which a rule's argument may speak."""
     reader = Reader()
-    among = sets.read_set(members, reader)
+    among = set_suprema.read_set(members, reader)
     index, places, term = terms.unbind(reader.over_range("integral", value, coordinates))
 
-    def mean(f: Term, over: sets.Members, count: Term) -> Term:
+    def mean(f: Term, over: set_suprema.Members, count: Term) -> Term:
         signs = terms.fresh(terms.var("s", terms.sequence_of(REAL)), f, over.condition, count)
         total = terms.integral(index, terms.integers(1, count), signs[index] * f(over.point, index))
         law = Reader().read(signs_law(Reader().write(signs), Reader().write(count)))
-        return terms.integral(signs, law, sets.extremum("sup", total, over)) / count
+        return terms.integral(signs, law, set_suprema.extremum("sup", total, over)) / count
 
-    (general, slots), count = sets.slots_for(among), terms.fresh(terms.var("n", INT), index)
+    (general, slots), count = set_suprema.slots_for(among), terms.fresh(terms.var("n", INT), index)
     f = terms.var("f", terms.function(among.point.sort, INT, REAL, partial=True))
     named = OverSet("Rad", (count, f, *slots), mean(f, general, count), meaning=RADEMACHER)
     family = terms.lam(among.point, index, term)
@@ -131,13 +131,13 @@ def Separable(value: Any, members: Any, points: Any, enumeration: Any = None) ->
     The subsequence may repeat itself, so a countable class is separable. An `enumeration` names the sequence.
     """
     reader = Reader()
-    among = sets.read_set(members, reader)
+    among = set_suprema.read_set(members, reader)
     others = [reader.variable(point) for point in (points if isinstance(points, tuple | list) else [points])]
     family = terms.lam(among.point, *others, reader.read(value))
     if not terms.is_numeric(family.args[-1].sort):
         raise SortError(f"the values of a separable class are numbers, unlike {text(family.args[-1])}")
     if enumeration is None:
-        return reader.write(sets.separable(family, among))
+        return reader.write(set_suprema.separable(family, among))
     listed, sort = reader.read(enumeration), among.point.sort
     if len(others) != 1 or among.parameters or listed.sort != terms.function(INT, sort):
         raise SortError("an enumeration is a function from Integers to the members, for a class of one point")
@@ -149,5 +149,5 @@ def _enumerated(members: Sort, points: Sort) -> Definition:
     w, z = terms.var("w", members), terms.var("z", points)
     f, listed = terms.var("f", terms.function(members, points, REAL)), terms.var("e", terms.function(INT, members))
     text, latex = "the class #1 is separable by #2", r"\text{the class } #1 \text{ is separable by } #2"
-    body = terms.forall(w, sets.tends_to(f(w, z), w, (z,), listed))
+    body = terms.forall(w, set_suprema.tends_to(f(w, z), w, (z,), listed))
     return Definition("Separable", (f, listed), body, text, latex, "separability")

@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from fractions import Fraction
 
 from symbounds import terms
+from symbounds.notation.symbolic.evident_signs import EvidentSigns
 from symbounds.notation.symbolic.monomials import Monomial, constant, monomial_of, total
 from symbounds.notation.symbolic.rewriting import map_parts
-from symbounds.notation.symbolic.signs import Signs
 from symbounds.terms import ONE, ZERO, Term
 
 _PRODUCTS = ("mul", "div", "neg", "ipow", "sqrt", "pow")
@@ -17,11 +17,11 @@ def tidy(term: Term, hypotheses: Iterable[Term] = ()) -> Term:
 
     It is a suggestion for the kernel to check. Names are kept, and so is the order of what remains.
     """
-    return _Tidier(Signs(hypotheses)).run(term)
+    return _Tidier(EvidentSigns(hypotheses)).run(term)
 
 
 class _Tidier:
-    def __init__(self, signs: Signs) -> None:
+    def __init__(self, signs: EvidentSigns) -> None:
         self.signs = signs
         self.done: dict[int, Term] = {}
 

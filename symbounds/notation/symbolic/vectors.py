@@ -12,7 +12,7 @@ import sympy
 from symbounds import terms
 from symbounds.errors import InputError, SortError, printable
 from symbounds.notation.printing import latex, text
-from symbounds.notation.printing.vectors import COORDINATE, CUT, EQUAL, PADDED, UNEQUAL, VECTOR, EuclideanNorm
+from symbounds.notation.printing.vector_labels import COORDINATE, CUT, EQUAL, PADDED, UNEQUAL, VECTOR, EuclideanNorm
 from symbounds.notation.symbolic.assumptions import Sized
 from symbounds.notation.symbolic.boundary import Reader, to_term
 from symbounds.notation.symbolic.from_sympy import Readable, TermReader, whole

@@ -10,10 +10,10 @@ from typing import Any
 from symbounds import terms
 from symbounds.errors import SortError
 from symbounds.notation.printing import text
-from symbounds.notation.printing.vectors import MEMBER, Property
+from symbounds.notation.printing.vector_labels import MEMBER, Property
 from symbounds.notation.symbolic import divergences
 from symbounds.notation.symbolic.boundary import Reader, to_sympy, to_term
-from symbounds.notation.symbolic.logic import And, ForAll, Implies
+from symbounds.notation.symbolic.connectives import And, ForAll, Implies
 from symbounds.notation.symbolic.nodes import Symbol, combine
 from symbounds.notation.symbolic.probability import Norm
 from symbounds.notation.symbolic.spaces import checked_name

@@ -9,14 +9,14 @@ from symbounds.kernel import Theorem
 from symbounds.matching import links, replace
 from symbounds.prover.clauses import instances_at
 from symbounds.prover.context import Context, Fact, Reach, Stuck, cut, follows, unless_stuck
+from symbounds.prover.directions import shows
 from symbounds.prover.greatest import Attainment, attainment, below_greatest, is_finite_maximum
-from symbounds.prover.moves.goals import Goal, Step, bounding
+from symbounds.prover.moves.goals import Goal, Reduction, bounding
 from symbounds.prover.shapes import OPAQUE_STATEMENTS, aggregates, has_aggregate, leaves
-from symbounds.prover.signs import shows
 from symbounds.terms import INT, ONE, ZERO, Term, body_at, event_of, fresh, ordered, substitute, var
 
 
-def attained(goal: Goal) -> Iterator[Step]:
+def attained(goal: Goal) -> Iterator[Reduction]:
     """A maximum is one of its terms. That tells nothing new where it needs a lower bound."""
     lower = {site.node for site in goal.sites if not site.upper} - {site.node for site in goal.sites if site.upper}
     for node in aggregates(goal.gap):
@@ -27,14 +27,14 @@ def attained(goal: Goal) -> Iterator[Step]:
                 continue
             ctx = found.ctx.given(*instances_at(found.ctx, found.position))
             new = goal.with_gap(replace(goal.gap, node, found.term), ctx, found.equation, found.term <= node)
-            yield Step(new, partial(_leaving, found, goal.statement))
+            yield Reduction(new, partial(_leaving, found, goal.statement))
 
 
 def _leaving(found: Attainment, statement: Term, result: Theorem) -> list[Theorem]:
     return [found.leave(found.ctx.deduce(statement, result))]
 
 
-def at_index(goal: Goal) -> Iterator[Step]:
+def at_index(goal: Goal) -> Iterator[Reduction]:
     """A maximum is at least its term at an index that is being summed over, or where another maximum is attained."""
     for site in goal.sites:
         indices = [k for k, domain in goal.ctx.draws if is_finite_maximum(site.node) and domain == site.node.args[1]]
@@ -46,7 +46,7 @@ def at_index(goal: Goal) -> Iterator[Step]:
             return
 
 
-def events(goal: Goal) -> Iterator[Step]:
+def events(goal: Goal) -> Iterator[Reduction]:
     """1{A} ≤ 1{B} becomes B, where A holds. It is for events that need the search themselves."""
     relations = [event_of(piece) for piece in goal.parts]
     atoms = [leaf for event in relations if event is not None for leaf in leaves(event)]
@@ -62,7 +62,7 @@ def events(goal: Goal) -> Iterator[Step]:
     for wanted, against in forced.items():
         if has_aggregate(wanted):
             ctx = denied.given(*(theorem for theorem in forced.values() if theorem is not against))
-            yield Step(goal.becoming(wanted, ctx), partial(_by_contradiction, goal, wanted, against))
+            yield Reduction(goal.becoming(wanted, ctx), partial(_by_contradiction, goal, wanted, against))
 
 
 def _by_contradiction(goal: Goal, wanted: Term, against: Theorem, result: Theorem) -> list[Theorem]:
@@ -71,7 +71,7 @@ def _by_contradiction(goal: Goal, wanted: Term, against: Theorem, result: Theore
     return [follows(goal.statement, kernel.discharge(absurd, denial))]
 
 
-def induction(goal: Goal) -> Iterator[Step]:
+def induction(goal: Goal) -> Iterator[Reduction]:
     """On a count n that indexes a sequence, where a fact may link each term to the last: x(n) ≤ ρⁿ·x(0)."""
     for n in counts_of(goal.ctx, goal.gap):
         k = fresh(var("k", INT), goal.ctx.variables, goal.gap)
@@ -86,7 +86,7 @@ def induction(goal: Goal) -> Iterator[Step]:
                     *stated, *(link for fact in stated for link in links(fact.conclusion, claim & following))
                 )
                 back = partial(_by_induction, goal.ctx, ctx, principle, base, n)
-                yield Step(goal.becoming(following, ctx), back)
+                yield Reduction(goal.becoming(following, ctx), back)
                 break
 
 
@@ -114,7 +114,7 @@ def _by_induction(
     return [outside.apply(outside.use(follows(principle.conclusion.args[1], principle, *cases), n))]
 
 
-def both_ways(goal: Goal) -> Iterator[Step]:
+def both_ways(goal: Goal) -> Iterator[Reduction]:
     """An equation as two inequalities. The second waits until the first is proved."""
     if goal.op == "eq":
-        yield Step(goal.becoming(ZERO <= goal.gap), lambda result: [result, goal.ctx.prove(goal.gap <= ZERO)])
+        yield Reduction(goal.becoming(ZERO <= goal.gap), lambda result: [result, goal.ctx.prove(goal.gap <= ZERO)])

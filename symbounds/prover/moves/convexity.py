@@ -9,11 +9,11 @@ from symbounds.prover.algebra import collected, written
 from symbounds.prover.averages import Average, by_tangent, ends_kept, mean_within, weights
 from symbounds.prover.context import Context, Credit, Fact, Reach
 from symbounds.prover.descent import Site
+from symbounds.prover.directions import algebra_in, is_nonnegative, is_positive, shows
 from symbounds.prover.monotone import mass
-from symbounds.prover.moves.goals import Goal, Step, bounding
+from symbounds.prover.moves.goals import Goal, Reduction, bounding
 from symbounds.prover.scopes import enter, enter_all, enter_as, inside_all
 from symbounds.prover.shapes import OPAQUE, aggregates, has_aggregate, is_integral_over, scaled, size
-from symbounds.prover.signs import algebra_in, is_nonnegative, is_positive, shows
 from symbounds.prover.tangents import End, Tangent, applied, guessed, on_side, tangent_everywhere
 from symbounds.terms import (
     ONE,
@@ -41,15 +41,15 @@ LARGEST = 10
 CREDIT = Credit("jensen", "Jensen's inequality")
 
 
-def at_sites(goal: Goal) -> Iterator[Step]:
+def at_sites(goal: Goal) -> Iterator[Reduction]:
     return _steps(goal, goal.sites)
 
 
-def under_integrals(goal: Goal) -> Iterator[Step]:
+def under_integrals(goal: Goal) -> Iterator[Reduction]:
     return _steps(goal, goal.inner_sites)
 
 
-def of_two_means(goal: Goal) -> Iterator[Step]:
+def of_two_means(goal: Goal) -> Iterator[Reduction]:
     """φ(E X, E Y) against E φ(X, Y), if the goal has another mean under that law."""
     for site in goal.sites:
         means = aggregates(site.node)
@@ -68,7 +68,7 @@ def of_two_means(goal: Goal) -> Iterator[Step]:
                 yield bounding(goal, site, average.sides(phi)[1], fact)
 
 
-def _steps(goal: Goal, sites: Iterable[Site]) -> Iterator[Step]:
+def _steps(goal: Goal, sites: Iterable[Site]) -> Iterator[Reduction]:
     for site in sites:
         for bound, fact in bounds(site):
             products = (frame.node.args for frame in site.path if frame.node.op == "mul")

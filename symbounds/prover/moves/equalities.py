@@ -10,15 +10,15 @@ from symbounds.prover.algebra import Polynomial, rank, total, written
 from symbounds.prover.clauses import instances_at
 from symbounds.prover.context import Context, Reach, unless_stuck
 from symbounds.prover.exchange import exchanged
-from symbounds.prover.moves.goals import Goal, Step, gap_of, grouped, rewriting
+from symbounds.prover.moves.goals import Goal, Reduction, gap_of, grouped, rewriting
 from symbounds.prover.normal_form import in_stages, normalised
 from symbounds.prover.scopes import Scope, enter
 from symbounds.prover.shapes import aggregates, atoms, has_aggregate, related, size
-from symbounds.prover.sums import is_few, towards
+from symbounds.prover.sum_ends import is_few, towards
 from symbounds.terms import ONE, RANGE, ZERO, Term, add, body_at, eq, integers, is_numeric, unbind
 
 
-def normal_form(goal: Goal) -> Iterator[Step]:
+def normal_form(goal: Goal) -> Iterator[Reduction]:
     """Of the goal, and of the premises that speak of the same functions."""
     ctx, facts, respelt = goal.ctx, list[Theorem](), list[Term]()
     for premise in goal.premises:
@@ -34,7 +34,7 @@ def normal_form(goal: Goal) -> Iterator[Step]:
         yield step._replace(replaces=normal(step.goal.gap) == normal(goal.gap))
 
 
-def congruence(goal: Goal) -> Iterator[Step]:
+def congruence(goal: Goal) -> Iterator[Reduction]:
     """Two maxima are equal if their terms are, and two values of a function if the arguments are."""
     pieces = list(goal.parts)
     if goal.op != "eq" or len(pieces) != 2 or total(goal.parts.values()):
@@ -44,12 +44,12 @@ def congruence(goal: Goal) -> Iterator[Step]:
         return
     apart = [(a, b) for a, b in zip(first.args, second.args, strict=True) if a != b]
     if len(apart) == 1 and is_numeric(apart[0][0].sort):
-        yield Step(goal.becoming(eq(*apart[0])), partial(_agreeing, ctx, None, eq(*apart[0]), eq(first, second)))
+        yield Reduction(goal.becoming(eq(*apart[0])), partial(_agreeing, ctx, None, eq(*apart[0]), eq(first, second)))
     elif first.op == "maximum" and first.args[1] == second.args[1]:
         scope = enter(ctx, *unbind(first), second)
         inner = eq(body_at(first, scope.variable), body_at(second, scope.variable))
         inside = scope.ctx.given(*instances_at(scope.ctx, scope.variable))
-        yield Step(goal.becoming(inner, inside), partial(_agreeing, inside, scope, inner, eq(first, second)))
+        yield Reduction(goal.becoming(inner, inside), partial(_agreeing, inside, scope, inner, eq(first, second)))
 
 
 def _agreeing(ctx: Context, scope: Scope | None, inner: Term, outer: Term, result: Theorem) -> list[Theorem]:
@@ -60,7 +60,7 @@ def _agreeing(ctx: Context, scope: Scope | None, inner: Term, outer: Term, resul
     return [ctx.prove(first <= second, Reach.COMPARISON), ctx.prove(second <= first, Reach.COMPARISON)]
 
 
-def cleared(goal: Goal) -> Iterator[Step]:
+def cleared(goal: Goal) -> Iterator[Reduction]:
     """Multiplied through by a positive denominator that has an integral in it."""
     below = {
         base
@@ -73,22 +73,22 @@ def cleared(goal: Goal) -> Iterator[Step]:
             factor: Polynomial = {frozenset({(base, 1)}): Fraction(1)}
             terms = (written(goal.algebra.product({m: c}, factor)) for m, c in goal.polynomial.items())
             new = goal.with_gap(add(*terms), goal.ctx.given(positive), positive.conclusion)
-            yield Step(new, partial(lambda fact, result: [result, fact], positive))
+            yield Reduction(new, partial(lambda fact, result: [result, fact], positive))
 
 
-def marginal_laws(goal: Goal) -> Iterator[Step]:
+def marginal_laws(goal: Goal) -> Iterator[Reduction]:
     for node in aggregates(goal.gap):
         if equation := in_stages(goal.ctx, node):
             yield by_equation(goal, equation)
 
 
-def other_order(goal: Goal) -> Iterator[Step]:
+def other_order(goal: Goal) -> Iterator[Reduction]:
     for node in aggregates(goal.gap):
         if node.op == "integral" and (equation := exchanged(goal.ctx, node)):
             yield by_equation(goal, equation)
 
 
-def common_range(goal: Goal) -> Iterator[Step]:
+def common_range(goal: Goal) -> Iterator[Reduction]:
     """Sums whose ends differ by a few terms are all brought to one range: a premise's, or else the plainest."""
     gap, equations, ranges = goal.gap, list[Theorem](), _ranges(goal)
     stated = {node.args[1] for premise in goal.premises for node in aggregates(premise.statement)}
@@ -105,7 +105,7 @@ def common_range(goal: Goal) -> Iterator[Step]:
         yield rewriting(goal, found.term, (*equations, *found.equations))
 
 
-def other_ends(goal: Goal) -> Iterator[Step]:
+def other_ends(goal: Goal) -> Iterator[Reduction]:
     """A sum is split where another in sight ends. One with no unknown in it may also give up its first term."""
     for node in filter(_is_long_sum, aggregates(goal.gap)):
         low, high = node.args[1].args
@@ -132,5 +132,5 @@ def _is_long_sum(node: Term) -> bool:
     )
 
 
-def by_equation(goal: Goal, equation: Theorem, cost: float = 0) -> Step:
+def by_equation(goal: Goal, equation: Theorem, cost: float = 0) -> Reduction:
     return rewriting(goal, replace(goal.gap, *equation.conclusion.args), (equation,), cost)

@@ -7,14 +7,14 @@ from symbounds.kernel import Theorem
 from symbounds.prover.context import Fact, cut
 from symbounds.prover.descent import Site, lifted, sites
 from symbounds.prover.moves import convexity
-from symbounds.prover.moves.goals import Goal, Step, gap_of, grouped
+from symbounds.prover.moves.goals import Goal, Reduction, gap_of, grouped
 from symbounds.prover.moves.premises import MOST_PREMISES, solved
 from symbounds.prover.moves.tagged import conclusions, indices_of
 from symbounds.prover.shapes import aggregates, has_aggregate, related
 from symbounds.terms import ZERO, Term
 
 
-def weakened(goal: Goal) -> Iterator[Step]:
+def weakened(goal: Goal) -> Iterator[Reduction]:
     """From E exp(λf) ≤ c, that exp(λ E f) ≤ c. It is for premises about integrals that the goal does not have."""
     ours = set(aggregates(goal.gap))
     premises = [p for p in goal.premises if not ours.issuperset(aggregates(p.statement))]
@@ -45,7 +45,7 @@ def _proof(premise: Fact, site: Site, bound: Term, fact: Fact) -> Theorem:
     return site.ctx.deduce(ZERO <= whole, theorem, premise.theorem)
 
 
-def chained(goal: Goal) -> Iterator[Step]:
+def chained(goal: Goal) -> Iterator[Reduction]:
     """A theorem that has an integral of the goal inside a function is left for arithmetic to use."""
     for node in aggregates(goal.gap):
         for statement, instance in conclusions(goal.ctx, node, None, goal.in_sight, indices_of(goal.gap)):
@@ -56,9 +56,9 @@ def chained(goal: Goal) -> Iterator[Step]:
                 yield adding(goal, fact)
 
 
-def adding(goal: Goal, fact: Fact) -> Step:
+def adding(goal: Goal, fact: Fact) -> Reduction:
     def back(result: Theorem) -> list[Theorem]:
         return [cut(result, fact.theorem) if fact.statement in result.hypotheses else result]
 
     spent = (premise.statement for premise in goal.premises)
-    return Step(goal.with_gap(goal.gap, goal.ctx.assuming(fact.statement), *spent), back, same_gap=True)
+    return Reduction(goal.with_gap(goal.gap, goal.ctx.assuming(fact.statement), *spent), back, same_gap=True)

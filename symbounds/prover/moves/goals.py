@@ -1,4 +1,4 @@
-"""`Goal`, a relation with everything moved to one side, and `Step`, a way from one goal to the next."""
+"""`Goal`, a relation with everything moved to one side, and `Reduction`, a way from one goal to the next."""
 
 from __future__ import annotations
 
@@ -13,9 +13,9 @@ from symbounds.prover.algebra import Algebra, Polynomial, collected, scaled, tot
 from symbounds.prover.clauses import consequents, instances
 from symbounds.prover.context import Context, Fact, cut
 from symbounds.prover.descent import Site, lifted, sites
+from symbounds.prover.directions import algebra_in
 from symbounds.prover.shapes import aggregates, atoms, has_aggregate
 from symbounds.prover.shapes import scaled as times
-from symbounds.prover.signs import algebra_in
 from symbounds.terms import ONE, ZERO, Term, add, conjuncts, is_numeric
 
 COMPARISONS = ("le", "lt", "eq")
@@ -127,7 +127,7 @@ def premises_about(ctx: Context, node: Term) -> list[Fact]:
     return [fact for part, fact in parts.items() if is_comparison(part)]
 
 
-class Step(NamedTuple):
+class Reduction(NamedTuple):
     """`back` takes a proof of the new goal to theorems from which arithmetic gets the old one."""
 
     goal: Goal
@@ -139,7 +139,7 @@ class Step(NamedTuple):
     """Whether only the premises are new."""
 
 
-def bounding(goal: Goal, site: Site, bound: Term, fact: Fact, cost: float = 0, *used: Term) -> Step:
+def bounding(goal: Goal, site: Site, bound: Term, fact: Fact, cost: float = 0, *used: Term) -> Reduction:
     """The step that puts a bound in at a site. The fact gives the relation between the two, by arithmetic.
 
     What it says of the outermost integral is assumed until `back` proves it.
@@ -154,10 +154,10 @@ def bounding(goal: Goal, site: Site, bound: Term, fact: Fact, cost: float = 0, *
         result = cut(result, theorem) if assumed in result.hypotheses else result
         return [result, lifted(outer.path, theorem, part, result)[0]]
 
-    return Step(goal.with_gap(site.whole(bound), goal.ctx.assuming(assumed), assumed, *used), back, cost)
+    return Reduction(goal.with_gap(site.whole(bound), goal.ctx.assuming(assumed), assumed, *used), back, cost)
 
 
-def rewriting(goal: Goal, gap: Term, equations: tuple[Theorem, ...], cost: float = 0) -> Step:
+def rewriting(goal: Goal, gap: Term, equations: tuple[Theorem, ...], cost: float = 0) -> Reduction:
     """The step to a gap that is equal by these equations."""
     spent = (equation.conclusion for equation in equations)
-    return Step(goal.with_gap(gap, goal.ctx.given(*equations), *spent), lambda result: [result, *equations], cost)
+    return Reduction(goal.with_gap(gap, goal.ctx.given(*equations), *spent), lambda result: [result, *equations], cost)

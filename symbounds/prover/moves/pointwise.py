@@ -9,11 +9,11 @@ from symbounds.prover.algebra import Polynomial, collected, scaled, total, writt
 from symbounds.prover.averages import weights
 from symbounds.prover.clauses import instances_at
 from symbounds.prover.context import Context, Fact, Reach, Stuck
+from symbounds.prover.directions import shows
 from symbounds.prover.monotone import between, integrate
-from symbounds.prover.moves.goals import Goal, Step, bounding, grouped
+from symbounds.prover.moves.goals import Goal, Reduction, bounding, grouped
 from symbounds.prover.scopes import Scope, enter
 from symbounds.prover.shapes import Combination, aggregates, has_aggregate
-from symbounds.prover.signs import shows
 from symbounds.prover.theorems import RANGES, recalled
 from symbounds.terms import (
     INT,
@@ -77,14 +77,14 @@ def _partly(opened: dict[Term, Polynomial]) -> Iterator[dict[Term, Polynomial]]:
                 yield {other: a for other, a in {**opened, node: rest}.items() if a}
 
 
-def matched(goal: Goal) -> Iterator[Step]:
+def matched(goal: Goal) -> Iterator[Reduction]:
     """Nothing but integrals over one domain, which is the commonest step of all."""
     for linear in _as_linear(goal):
         if not linear.rest and len(linear.parts) > 1:
             yield _step(goal, linear, (), None)._replace(cost=0.4 * bool(goal.premises))
 
 
-def pointwise(goal: Goal) -> Iterator[Step]:
+def pointwise(goal: Goal) -> Iterator[Reduction]:
     """The constant is spread over the domain evenly, or by weights that sum to 1."""
     for linear in _as_linear(goal):
         if not linear.rest and len(linear.parts) == 1:
@@ -96,7 +96,7 @@ def pointwise(goal: Goal) -> Iterator[Step]:
             yield _step(goal, linear, ((share, weight),), fact)
 
 
-def at_one_index(goal: Goal) -> Iterator[Step]:
+def at_one_index(goal: Goal) -> Iterator[Reduction]:
     """The whole constant goes to the one index that a fact leaves out, as in "for all i ≠ k"."""
     guards = (subject for clause in goal.ctx.clauses for kind, subject in clause.route.moves if kind == "if")
     unequal = (part for guard in guards for part in conjuncts(guard) if part.op == "ne")
@@ -109,7 +109,7 @@ def at_one_index(goal: Goal) -> Iterator[Step]:
                 yield _step(goal, linear, ((grouped(linear.rest), weight),), fact)
 
 
-def without_squares(goal: Goal) -> Iterator[Step]:
+def without_squares(goal: Goal) -> Iterator[Reduction]:
     """A square that helps may be to spare, as (E X)² is in Var X ≤ E X²."""
     for site in goal.sites:
         if site.node.op == "ipow" and site.node.value % 2 == 0 and not site.upper and site.node in goal.parts:
@@ -117,7 +117,7 @@ def without_squares(goal: Goal) -> Iterator[Step]:
             yield bounding(goal, site, ZERO, Fact(statement, partial(goal.ctx.prove, statement, Reach.DEFINEDNESS)))
 
 
-def termwise(goal: Goal) -> Iterator[Step]:
+def termwise(goal: Goal) -> Iterator[Reduction]:
     """In a sum, the constant may be to spare. Or C(n) is C(0) plus the sum of C(i) − C(i − 1), which is induction."""
     for linear in _as_linear(goal):
         (x, domain, parts, rest), ctx, tidy = linear, goal.ctx, goal.algebra.tidy
@@ -146,7 +146,7 @@ def _telescoped(ctx: Context, statement: Term, base: Theorem, op: str) -> Theore
     return ctx.deduce(Term(op, (summed, last)), theorem, base)
 
 
-def _step(goal: Goal, linear: _Linear, share: Combination, fact: Fact | None, *, is_whole: bool = False) -> Step:
+def _step(goal: Goal, linear: _Linear, share: Combination, fact: Fact | None, *, is_whole: bool = False) -> Reduction:
     """The fact says why the share adds up to no more than the rest. It `is_whole` if it opens the integrals there."""
     x, domain, parts = linear.x, linear.domain, (*linear.parts, *share)
     statement = Term(goal.op, (ZERO, add(*(a * piece for a, piece in parts))))
@@ -160,7 +160,7 @@ def _step(goal: Goal, linear: _Linear, share: Combination, fact: Fact | None, *,
         ctx = goal.ctx.given(*facts)
         return [integrate(ctx.given(*_squeezed(ctx, scope, parts, each)), scope, each, parts), *facts]
 
-    return Step(goal.becoming(statement, inner), back, 0 if is_whole else linear.cost)
+    return Reduction(goal.becoming(statement, inner), back, 0 if is_whole else linear.cost)
 
 
 def _squeezed(ctx: Context, scope: Scope, parts: Combination, each: Theorem) -> Iterator[Theorem]:

@@ -9,11 +9,11 @@ from symbounds.prover.algebra import UNIT, Polynomial, collected, constant, scal
 from symbounds.prover.bounds import INFINITE, ends_of
 from symbounds.prover.context import Context, Fact, Reach
 from symbounds.prover.descent import Site
+from symbounds.prover.directions import algebra_in, sign
 from symbounds.prover.monotone import between, common_draws, only
-from symbounds.prover.moves.goals import Goal, Step, bounding, gap_of, grouped, premises_about
+from symbounds.prover.moves.goals import Goal, Reduction, bounding, gap_of, grouped, premises_about
 from symbounds.prover.scopes import enter_all, guessing, inside_all
 from symbounds.prover.shapes import aggregates, atoms, has_aggregate, related
-from symbounds.prover.signs import algebra_in, sign
 from symbounds.terms import ONE, ZERO, Term, defined, event_of, split_expectation, var
 
 _UNKNOWN = var("unknown∙")
@@ -40,7 +40,7 @@ def solved(site: Site, statement: Term) -> Term | None:
     return grouped(algebra.quotient(scaled(parts.get(ONE, {}), -1), parts[_UNKNOWN]))
 
 
-def _substitutions(goal: Goal, site: Site, premises: Iterable[Fact]) -> Iterator[Step]:
+def _substitutions(goal: Goal, site: Site, premises: Iterable[Fact]) -> Iterator[Reduction]:
     if site.node.op in ("add", "neg", "num"):
         return
     for premise in premises:
@@ -48,12 +48,12 @@ def _substitutions(goal: Goal, site: Site, premises: Iterable[Fact]) -> Iterator
             yield bounding(goal, site, bound, premise, 0.7 * bool(site.scopes and not bound.free), premise.statement)
 
 
-def at_sites(goal: Goal) -> Iterator[Step]:
+def at_sites(goal: Goal) -> Iterator[Reduction]:
     for site in goal.sites:
         yield from _substitutions(goal, site, goal.premises)
 
 
-def under_integrals(goal: Goal) -> Iterator[Step]:
+def under_integrals(goal: Goal) -> Iterator[Reduction]:
     """A premise about every point, such as aᵢ ≤ bᵢ + ε, bounds a part of an integrand."""
     for site in goal.inner_sites:
         drawn = {scope.variable for scope in site.scopes}
@@ -62,7 +62,7 @@ def under_integrals(goal: Goal) -> Iterator[Step]:
             yield from _substitutions(goal, site, premises)
 
 
-def by_range(goal: Goal) -> Iterator[Step]:
+def by_range(goal: Goal) -> Iterator[Reduction]:
     """The unknown factors of an integrand give way to an end of their range, as in Σ bᵢ²/i ≤ Σ B²/i."""
     for site in goal.inner_sites:
         drawn = frozenset(scope.variable for scope in site.scopes)
@@ -75,14 +75,14 @@ def by_range(goal: Goal) -> Iterator[Step]:
                 yield bounding(goal, site, end, Fact(statement, proof))
 
 
-def cancelling(goal: Goal) -> Iterator[Step]:
+def cancelling(goal: Goal) -> Iterator[Reduction]:
     """A premise that bounds an integral of the goal is most likely there to be used."""
     for site in goal.sites:
         if site.node in goal.parts and site.node.op in ("integral", "maximum"):
             yield from _substitutions(goal, site, goal.premises)
 
 
-def multiples(goal: Goal) -> Iterator[Step]:
+def multiples(goal: Goal) -> Iterator[Reduction]:
     """From E X⁴ ≤ B, the goal Pr(|X| ≥ t) ≤ B/t⁴ becomes Pr(|X| ≥ t) ≤ E X⁴/t⁴."""
     usable = [p for p in goal.premises if p.statement.op == "eq" or goal.op != "eq"]
     usable = [premise for premise in usable if _bears_on(goal, premise.statement)][:MOST_PREMISES]
@@ -96,7 +96,7 @@ def multiples(goal: Goal) -> Iterator[Step]:
             if factor not in seen and (allowed := ctx.attempt(defined(weight) if op == "eq" else weight >= 0, BRIEF)):
                 seen.append(factor)
                 back = partial(_with_multiple, ctx, Term(op, (ZERO, grouped(slack))), premises, weight, allowed)
-                yield Step(Goal(ctx, goal.op, gap, used), back, cost)
+                yield Reduction(Goal(ctx, goal.op, gap, used), back, cost)
 
 
 def _signs_from(goal: Goal, premise: Fact) -> Iterator[Theorem]:
@@ -170,7 +170,7 @@ def _with_multiple(
     return [result, allowed, ctx.deduce(Term(slack.op, (ZERO, weight * slack.args[1])), known, allowed)]
 
 
-def peers(goal: Goal) -> Iterator[Step]:
+def peers(goal: Goal) -> Iterator[Reduction]:
     """An integral is bounded by another in sight, if their integrands compare."""
     for site in goal.sites:
         for other in goal.in_sight if site.node.op == "integral" else ():

@@ -15,11 +15,11 @@ from symbounds.matching.groups import PRODUCTS, SUMS
 from symbounds.prover.algebra import scaled, written
 from symbounds.prover.context import Context, Reach
 from symbounds.prover.descent import Site
+from symbounds.prover.directions import sign
 from symbounds.prover.moves.equalities import by_equation
-from symbounds.prover.moves.goals import Goal, Step, bounding, is_comparison
+from symbounds.prover.moves.goals import Goal, Reduction, bounding, is_comparison
 from symbounds.prover.moves.premises import solved
 from symbounds.prover.shapes import aggregates, atoms, has_aggregate
-from symbounds.prover.signs import sign
 from symbounds.prover.theorems import REDUCTION, ROLES, Instance, completions, forms, heads, matches, restated
 from symbounds.terms import INT, ONE, RANGE, REAL, ZERO, Term, conjuncts, integral, ordered, unbind
 
@@ -148,19 +148,19 @@ def indices_of(node: Term) -> list[Term]:
     return list(dict.fromkeys(a for part in inside for a in part.args[1:] if a.sort == INT and a.free <= node.free))
 
 
-def at_sites(goal: Goal) -> Iterator[Step]:
+def at_sites(goal: Goal) -> Iterator[Reduction]:
     return _bounds(goal, goal.sites, lossy=False)
 
 
-def lossy_at_sites(goal: Goal) -> Iterator[Step]:
+def lossy_at_sites(goal: Goal) -> Iterator[Reduction]:
     return _bounds(goal, goal.sites, lossy=True)
 
 
-def under_integrals(goal: Goal) -> Iterator[Step]:
+def under_integrals(goal: Goal) -> Iterator[Reduction]:
     return _bounds(goal, goal.inner_sites)
 
 
-def _bounds(goal: Goal, sites: list[Site], lossy: bool | None = None) -> Iterator[Step]:
+def _bounds(goal: Goal, sites: list[Site], lossy: bool | None = None) -> Iterator[Reduction]:
     def is_due(lemma: Lemma) -> bool:
         return lossy in (None, LOSSY in lemma.tags)
 
@@ -191,7 +191,7 @@ def _rescaled(goal: Goal, site: Site) -> Iterator[Term]:
                     yield integral(x, domain, factor * body)
 
 
-def equations(goal: Goal) -> Iterator[Step]:
+def equations(goal: Goal) -> Iterator[Reduction]:
     """These need no direction, so they reach every integral of the goal."""
     for node in aggregates(goal.gap):
         for statement, instance in conclusions(goal.ctx, node, None, goal.in_sight, indices_of(goal.gap), _is_equation):
@@ -205,7 +205,7 @@ def _is_equation(lemma: Lemma) -> bool:
     return any(trigger.relation.op == "eq" for trigger in _triggers(lemma.form()))
 
 
-def reductions(goal: Goal) -> Iterator[Step]:
+def reductions(goal: Goal) -> Iterator[Reduction]:
     """With one piece alone on its side, a ≤ log U becomes exp a ≤ U. The last hypothesis is the new goal."""
     for piece, coefficient in goal.parts.items():
         way = sign(goal.ctx, written(coefficient), strict=True) if piece is not ONE and goal.op != "eq" else 0
@@ -220,7 +220,7 @@ def reductions(goal: Goal) -> Iterator[Step]:
                         yield from _reduced(goal, instance, statement)
 
 
-def _reduced(goal: Goal, instance: Instance, statement: Term) -> Iterator[Step]:
+def _reduced(goal: Goal, instance: Instance, statement: Term) -> Iterator[Reduction]:
     """Any other hypothesis that needs a search gets it on the way back, once the last one has been proved."""
     ctx, match = goal.ctx, instance.match
     *others, last = (match.at(pattern) for pattern in match.form.hypotheses if pattern not in instance.facts)
@@ -231,6 +231,6 @@ def _reduced(goal: Goal, instance: Instance, statement: Term) -> Iterator[Step]:
             theorem = instance.proved(inner.given(*map(inner.prove, others)))
             return [restated(ctx, theorem, statement)]
 
-        yield Step(
+        yield Reduction(
             goal.becoming(last if is_comparison(last) else ZERO <= ZERO), back, 0.8 * (LOSSY in match.form.lemma.tags)
         )

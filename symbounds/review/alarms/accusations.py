@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from symbounds.notation.printing import text
-from symbounds.review.alarms.failures import Alarm
+from symbounds.review.alarms.failed_steps import Alarm
 from symbounds.review.context.setting import NOTATION
 from symbounds.review.results import Condition, Judgement
 

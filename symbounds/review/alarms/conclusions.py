@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from symbounds.notation.printing import text
 from symbounds.review.alarms.accusations import accusation
-from symbounds.review.alarms.failures import Alarm
+from symbounds.review.alarms.failed_steps import Alarm
 from symbounds.review.alarms.near_misses import core_of
 from symbounds.review.alarms.rearrangements import against, is_comparison
 from symbounds.review.context.gathering import Gatherer

@@ -7,8 +7,8 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 
-from symbounds.review.context.setting import Setting
-from symbounds.review.context.statements import is_range
+from symbounds.review.context.assertions import is_range
+from symbounds.review.context.setting import StepContext
 from symbounds.review.evidence.floats import Exhausted, NoValue, close, trial_budget
 from symbounds.review.evidence.repairs import Repair, changes_nothing, repairs, reversed_sign
 from symbounds.review.evidence.trials import Trial, unless_stuck
@@ -36,7 +36,7 @@ def fails_mostly(trial: Trial) -> bool:
 
 
 def mendings(
-    claim: Term, setting: Setting, trial: Trial, is_explained: bool, may_be_copy: bool = False
+    claim: Term, setting: StepContext, trial: Trial, is_explained: bool, may_be_copy: bool = False
 ) -> Iterator[Repair]:
     """The repairs that hold in every world tried. They leave the sides the same only where one `may_be_copy`.
 
@@ -80,11 +80,11 @@ def _is_like_jensen(claim: Term) -> bool:
     return is_swapped and inner.args[0].args[1].op == outer.op and shapes[0] == shapes[1]
 
 
-def _is_confirmed(repair: Repair, setting: Setting, trial: Trial) -> bool:
+def _is_confirmed(repair: Repair, setting: StepContext, trial: Trial) -> bool:
     return _is_informative(repair.claim, trial) and _keeps_holding(repair.claim, setting)
 
 
-def _keeps_holding(claim: Term, setting: Setting, signed: bool = False) -> bool:
+def _keeps_holding(claim: Term, setting: StepContext, signed: bool = False) -> bool:
     """In more worlds, as far as a budget goes."""
     more = Trial()
     with suppress(Exhausted), trial_budget(_BUDGET // 2):
@@ -92,7 +92,7 @@ def _keeps_holding(claim: Term, setting: Setting, signed: bool = False) -> bool:
     return more.passed and len(more.held) >= _FEWEST_CONFIRMING
 
 
-def is_backwards(claim: Term, setting: Setting, trial: Trial) -> bool:
+def is_backwards(claim: Term, setting: StepContext, trial: Trial) -> bool:
     """Whether it holds the other way round, whatever the signs of the symbols that the paper leaves open."""
     turned = reversed_sign(claim).claim
     if any(side.free and is_constant(side, trial) for side in claim.args):  # That side was likely misread.
@@ -108,14 +108,14 @@ def is_backwards(claim: Term, setting: Setting, trial: Trial) -> bool:
     return _holds_in(turned, trial) and _keeps_holding(turned, setting) and _keeps_holding(turned, setting, True)
 
 
-def lone_symbols(claim: Term, setting: Setting) -> tuple[set[Term], set[Term]]:
+def lone_symbols(claim: Term, setting: StepContext) -> tuple[set[Term], set[Term]]:
     """Those that only the one side has, and only the other, with the definitions put in. No equation ties them."""
     tied = {s for fact in setting.facts if core_of(fact.statement).op == "eq" for s in fact.statement.free}
     left, right = (setting.reach(side.free).difference(setting.meanings, tied) for side in claim.args)
     return left - right, right - left
 
 
-def _is_lopsided(claim: Term, setting: Setting) -> bool:
+def _is_lopsided(claim: Term, setting: StepContext) -> bool:
     """No one token accounts for several symbols that only one side has."""
     left, right = lone_symbols(claim, setting)
     is_apart = bool(claim.free) and (left | right) >= setting.reach(claim.free).difference(setting.meanings)

@@ -7,11 +7,11 @@ from dataclasses import replace
 from symbounds.errors import SortError
 from symbounds.review.alarms.accusations import accusation
 from symbounds.review.alarms.conclusions import disagreement
-from symbounds.review.alarms.failures import FEWEST_WORLDS, Alarm
+from symbounds.review.alarms.failed_steps import FEWEST_WORLDS, Alarm
 from symbounds.review.alarms.near_misses import fails_mostly
 from symbounds.review.alarms.rearrangements import is_comparison
 from symbounds.review.context.gathering import Gatherer
-from symbounds.review.context.setting import Fact, Setting
+from symbounds.review.context.setting import PaperFact, StepContext
 from symbounds.review.evidence.floats import Exhausted, trial_budget
 from symbounds.review.evidence.repairs import changes_nothing
 from symbounds.review.evidence.trials import unless_stuck
@@ -27,7 +27,7 @@ NEIGHBOUR_BUDGET = 200_000
 
 
 def wrong_line_between(
-    first: Reading, second: Reading, gatherer: Gatherer, conditions: Sequence[Fact]
+    first: Reading, second: Reading, gatherer: Gatherer, conditions: Sequence[PaperFact]
 ) -> Judgement | None:
     if first.term.op != "eq" or second.term.op != "eq":
         return None
@@ -40,7 +40,7 @@ def wrong_line_between(
     return replace(found, reason=reason, claim=first.term, setting=setting)
 
 
-def is_same_fault(before: Judgement, reading: Reading, gatherer: Gatherer, conditions: Sequence[Fact]) -> bool:
+def is_same_fault(before: Judgement, reading: Reading, gatherer: Gatherer, conditions: Sequence[PaperFact]) -> bool:
     """Whether the step holds once the side that it shares with a suspect step is mended, or is left out."""
     claim = reading.term
     if before.verdict != "suspect" or before.claim is None or claim.op not in ("le", "lt", "eq", "iff"):
@@ -82,7 +82,7 @@ def stands(doubt: Fault, found: Judgement) -> bool:
     return found.verdict == "unchecked"
 
 
-def _wrong_middle(first: Term, second: Term, setting: Setting) -> Alarm | None:
+def _wrong_middle(first: Term, second: Term, setting: StepContext) -> Alarm | None:
     """Two equations in a row that both fail, while the chain holds without the expression between them."""
     if first.op != "eq" or second.op != "eq" or first.args[1] != second.args[0] or setting.unexplained:
         return None

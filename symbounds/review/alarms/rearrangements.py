@@ -7,10 +7,10 @@ a wrong number shows as it does in an equation. At values drawn freely, both com
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 
-from symbounds.review.alarms.differences import Part, parts
-from symbounds.review.alarms.failures import BUDGET, FEWEST_WORLDS, Alarm, about, atoms, proved
+from symbounds.review.alarms.failed_steps import BUDGET, FEWEST_WORLDS, Alarm, about, atoms, proved
 from symbounds.review.alarms.near_misses import core_of, fails_mostly, mendings
-from symbounds.review.context.setting import NOTATION, Fact, Setting
+from symbounds.review.alarms.residues import Part, parts
+from symbounds.review.context.setting import NOTATION, PaperFact, StepContext
 from symbounds.review.evidence.floats import Exhausted, close, trial_budget
 from symbounds.review.evidence.repairs import Repair, changes_nothing, reversed_sign
 from symbounds.review.evidence.trials import Trial, unless_stuck
@@ -33,7 +33,7 @@ def _edge_of(statement: Term) -> Term:
     return statement.args[0] >> _edge_of(statement.args[1]) if statement.op == "implies" else eq(*statement.args)
 
 
-def between_statements(claim: Term, setting: Setting) -> Alarm | None:
+def between_statements(claim: Term, setting: StepContext) -> Alarm | None:
     """For a step that comes down to an implication or an equivalence of two comparisons."""
     part = [Part(claim), *parts(claim, lambda a, b: False)][-1]
     if part.claim.op not in ("iff", "implies") or not all(map(is_comparison, part.claim.args)):
@@ -52,7 +52,7 @@ def between_statements(claim: Term, setting: Setting) -> Alarm | None:
     return None
 
 
-def from_premise(claim: Term, premise: Fact, setting: Setting, may_repeat: bool) -> Alarm | None:
+def from_premise(claim: Term, premise: PaperFact, setting: StepContext, may_repeat: bool) -> Alarm | None:
     """For a step that would follow from this fact but for one slip. It `may_repeat` the fact, with that slip."""
     given = setting.given(premise)
     with suppress(Exhausted), trial_budget(BUDGET):
@@ -67,11 +67,11 @@ def from_premise(claim: Term, premise: Fact, setting: Setting, may_repeat: bool)
     return None
 
 
-def _assuming(setting: Setting, *statements: Term) -> Setting:
-    return setting.given(*(Fact(statement, NOTATION) for statement in statements))
+def _assuming(setting: StepContext, *statements: Term) -> StepContext:
+    return setting.given(*(PaperFact(statement, NOTATION) for statement in statements))
 
 
-def _on_the_edge(conclusion: Term, premise: Term, setting: Setting, may_repeat: bool = False) -> Iterator[Repair]:
+def _on_the_edge(conclusion: Term, premise: Term, setting: StepContext, may_repeat: bool = False) -> Iterator[Repair]:
     """The repairs of the conclusion that make it just what the premise gives.
 
     Where the two have the same means, norms and so on, those become letters, for which the edge is easy to find.
@@ -97,7 +97,7 @@ def _with_letters(node: Term, letters: Mapping[Term, Term]) -> Term:
     return Term(node.op, tuple(_with_letters(part, letters) for part in node.args), node.value, node.flipped)
 
 
-def _edge_repairs(conclusion: Term, premise: Term, setting: Setting, may_repeat: bool) -> Iterator[Repair]:
+def _edge_repairs(conclusion: Term, premise: Term, setting: StepContext, may_repeat: bool) -> Iterator[Repair]:
     if setting.reach(conclusion.free).isdisjoint(premise.free) or _has_steps(conclusion) or _has_steps(premise):
         return
     edge, target = _assuming(setting, _edge_of(premise)), eq(*conclusion.args)
@@ -138,7 +138,7 @@ def _is_new_bound(repair: Repair, conclusion: Term) -> bool:
     return repair.side != conclusion.flipped and repair.kind != "sign"
 
 
-def against(statement: Term, premise: Term, conclusion: Term, setting: Setting) -> Witness | None:
+def against(statement: Term, premise: Term, conclusion: Term, setting: StepContext) -> Witness | None:
     """Values at which the premise holds and the conclusion does not, and so the statement fails."""
     left, right = conclusion.args
     broken = [] if conclusion.op == "eq" else [right < left]

@@ -12,7 +12,7 @@ from symbounds.notation.grammar.tree import Node, factors_of, parse_formula
 from symbounds.notation.printing import spell
 from symbounds.review.reading.binders import bound_by, chance_kind, free_letters
 from symbounds.review.reading.names import index_of, is_dots, is_letter, name_of
-from symbounds.review.source.document import Display, Document, Fault, Prose, Step, inline_formulas
+from symbounds.review.source.document import Display, Document, Fault, Prose, SourceStep, inline_formulas
 from symbounds.review.source.text import Text
 
 _BLOCKS_BEFORE, _MOST_BLOCKS = 6, 60
@@ -26,7 +26,7 @@ _SIZES = _SAMPLE_SIZES | {*"KdT"}
 class Doubt(NamedTuple):
     """A fault that stands unless its step holds."""
 
-    step: Step
+    step: SourceStep
     fault: Fault
 
 
@@ -169,7 +169,7 @@ def _formulas(block: Prose | Display) -> list[Text]:
     return [*dict.fromkeys(text for step in block.steps for text in (step.left, step.right, *_beside(step)))]
 
 
-def _beside(step: Step) -> list[Text]:
+def _beside(step: SourceStep) -> list[Text]:
     return [*step.conditions, *(formula for note in step.notes for _, _, formula in inline_formulas(note))]
 
 
@@ -182,7 +182,7 @@ def _shown(name: str) -> str:
 
 
 def _escaped(
-    step: Step, before: _Side, side: _Side, after: _Side | None, new: set[str], spoken_of: set[str]
+    step: SourceStep, before: _Side, side: _Side, after: _Side | None, new: set[str], spoken_of: set[str]
 ) -> Iterator[Fault]:
     """A letter that a sum, a mean or a supremum binds in one line, and nothing binds in the next."""
     averaged = [
@@ -226,7 +226,9 @@ def _texts(tokens: Sequence[_Token]) -> str:
     return "".join(_shown(token.text) if token.text.isalpha() else token.text for token in tokens)
 
 
-def _miscopied(step: Step, before: _Side, side: _Side, after: _Side | None, strangers: set[str]) -> Iterator[Fault]:
+def _miscopied(
+    step: SourceStep, before: _Side, side: _Side, after: _Side | None, strangers: set[str]
+) -> Iterator[Fault]:
     """A token that differs from the line before, where the next line has it as it was or it is a stranger's letter."""
     strangers = {name for name in strangers.difference(after.free if after else ()) if side.count(name) == 1}
     strangers = {name for name in strangers if not name.endswith(("'", "star"))}
@@ -271,7 +273,7 @@ def _without_index(before: _Side, side: _Side, near: Sequence[_Side]) -> Iterato
                 yield _fault(side, letter, f"{_shown(name)} has lost its index {_shown(min(indices))}")
 
 
-def _from_nowhere(step: Step, before: _Side, side: _Side, unknown: set[str]) -> Iterator[Fault]:
+def _from_nowhere(step: SourceStep, before: _Side, side: _Side, unknown: set[str]) -> Iterator[Fault]:
     """An index that the paper has never written, in an equation that has just lost one."""
     lost = _indices(before) & before.free - side.names.union(*(names for _, names, _ in before.operators))
     for letter in free_letters(side.tree) if step.relation == "=" and len(unknown) == len(lost) == 1 else ():

@@ -7,24 +7,24 @@ from functools import partial
 
 from symbounds.errors import SortError
 from symbounds.prover.shapes import has_aggregate
-from symbounds.review.context.conventions import STEADY, Range, conventional_range, everywhere, index_ranges
-from symbounds.review.context.generalities import laws_about
-from symbounds.review.context.knowledge import BACKGROUND, MOST_LOOKED_AT, Knowledge, letters_of
-from symbounds.review.context.laws import Law
-from symbounds.review.context.setting import (
-    ADDED,
-    CONVENTION,
-    NOTATION,
-    Fact,
-    Setting,
-    definitions_in,
-    is_opposed,
-)
-from symbounds.review.context.statements import (
+from symbounds.review.context.assertions import (
     fixes_a_letter,
     is_range,
     unquantified,
     unsquared,
+)
+from symbounds.review.context.conventions import STEADY, Range, conventional_range, everywhere, index_ranges
+from symbounds.review.context.generalities import laws_about
+from symbounds.review.context.knowledge import BACKGROUND, MOST_LOOKED_AT, Knowledge, letters_of
+from symbounds.review.context.laws import GeneralFact
+from symbounds.review.context.setting import (
+    ADDED,
+    CONVENTION,
+    NOTATION,
+    PaperFact,
+    StepContext,
+    definitions_in,
+    is_opposed,
 )
 from symbounds.review.context.traits import Trait
 from symbounds.review.evidence.worlds import Setup, Tosses, is_indexed, is_random
@@ -54,14 +54,16 @@ _DEEPEST_DEFINITION = 5
 
 
 class Gatherer(Knowledge):
-    _laws: tuple[Reading, list[Law]] | None = None
+    _laws: tuple[Reading, list[GeneralFact]] | None = None
 
-    def setting(self, reading: Reading, own: Sequence[Fact] = (), equations: Sequence[Fact] = ()) -> Setting:
+    def setting(
+        self, reading: Reading, own: Sequence[PaperFact] = (), equations: Sequence[PaperFact] = ()
+    ) -> StepContext:
         """The definitions that the step's symbols lead to, and the firm facts that have no other symbols.
 
         The `equations` have been put into the step.
         """
-        setting = Setting().given(*own, *(Fact(fact, NOTATION) for fact in reading.facts))
+        setting = StepContext().given(*own, *(PaperFact(fact, NOTATION) for fact in reading.facts))
         symbols = set(reading.term.free)
         parts = set(reading.term.walk())
         for _ in range(_DEEPEST_DEFINITION):
@@ -84,7 +86,7 @@ class Gatherer(Knowledge):
         unexplained += [f"what is said of {letter}" for letter in sorted(letters & self.letters_that_are("special"))]
         setting = self.with_ranges(setting, symbols, reading.term)
         indices = index_ranges(setting.unfolded(reading.term), reading.needs)
-        setting = setting.given(*(Fact(statement, ADDED, False) for statement in indices))
+        setting = setting.given(*(PaperFact(statement, ADDED, False) for statement in indices))
         derived = tuple(f"{name.value} (" for name in setting.meanings if name.value.endswith("'"))
         unexplained += [part for part in reading.opaque if not part.startswith(derived)]
         return replace(
@@ -93,7 +95,7 @@ class Gatherer(Knowledge):
             draws=self._draws(symbols.difference(setting.meanings)),
         )
 
-    def _with_closed(self, setting: Setting, symbols: set[Term], new: Sequence[Fact]) -> Setting:
+    def _with_closed(self, setting: StepContext, symbols: set[Term], new: Sequence[PaperFact]) -> StepContext:
         """With the firm facts that have no other symbols, and the notation of the definitions and the `new` facts."""
         defining = [meaning.fact for meaning in setting.meanings.values()]
         notation = self.notation_of([*defining, *new])
@@ -111,31 +113,31 @@ class Gatherer(Knowledge):
                 )
         return setting
 
-    def widened(self, setting: Setting, claim: Term, facts: Sequence[Fact]) -> Setting:
+    def widened(self, setting: StepContext, claim: Term, facts: Sequence[PaperFact]) -> StepContext:
         """With these facts, and with what is in force of the symbols that they bring in."""
         symbols = setting.reach(claim.free.union(*(fact.statement.free for fact in (*setting.facts, *facts))))
         return self.with_ranges(self._with_closed(setting.given(*facts), symbols, facts), symbols, claim)
 
-    def _with_derivatives(self, setting: Setting, symbols: set[Term]) -> Setting:
+    def _with_derivatives(self, setting: StepContext, symbols: set[Term]) -> StepContext:
         """f′ is the derivative of f, where f is defined and f′ is not."""
         for symbol in ordered(symbols.difference(setting.meanings)):
             if not (str(symbol.value).endswith("'") and symbol.sort == function(REAL, REAL)):
                 continue
             name, x = var(symbol.value.rstrip("'"), symbol.sort), var("x.")
-            settings = filter(None, (Setting().defining(fact) for fact in self.firm_facts([name])))
-            known = next((one for one in settings if name in one.meanings), Setting())
+            settings = filter(None, (StepContext().defining(fact) for fact in self.firm_facts([name])))
+            known = next((one for one in settings if name in one.meanings), StepContext())
             body: Term | None = known.unfolded(name(x)) if name in known.meanings else None
             for _ in range(symbol.value.count("'")):
                 body = None if body is None else derivative(body, x)
             if body is not None:
                 point = fresh(known.meanings[name].body.args[0], body)
                 statement = forall(point, eq(symbol(point), substitute(body, {x: point})))
-                setting = setting.defining(Fact(statement, known.meanings[name].fact.source)) or setting
+                setting = setting.defining(PaperFact(statement, known.meanings[name].fact.source)) or setting
         return setting
 
-    def with_ranges(self, setting: Setting, symbols: Iterable[Term], example: Term) -> Setting:
+    def with_ranges(self, setting: StepContext, symbols: Iterable[Term], example: Term) -> StepContext:
         """With the ranges given in words, and the conventional ones of symbols that have no other."""
-        facts: list[Fact] = []
+        facts: list[PaperFact] = []
         for symbol in ordered(set(symbols) - BACKGROUND):
             letter, count = letter_of(symbol), len(facts)
             if letter in self.memory.forgotten:
@@ -143,7 +145,7 @@ class Gatherer(Knowledge):
             for trait, said in self.traits.get(letter, ()):
                 for holds in self._ranges(trait, symbol):
                     if (statement := everywhere(symbol, holds, example)) is not None:
-                        facts.append(Fact(statement, str(said.place)))
+                        facts.append(PaperFact(statement, str(said.place)))
             facts += self._bounds_of(symbol, example) if is_function(symbol.sort) else []
             stated = any(fact.statement.free == {symbol} and fact.source != CONVENTION for fact in setting.facts)
             usual = None if symbol in setting.meanings or len(facts) > count else conventional_range(letter, symbol)
@@ -152,10 +154,10 @@ class Gatherer(Knowledge):
                 and (statement := everywhere(symbol, usual, example)) is not None
                 and (not stated or symbol.sort == INT)
             ):
-                facts.append(Fact(statement, CONVENTION))
+                facts.append(PaperFact(statement, CONVENTION))
         return setting.given(*facts)
 
-    def _bounds_of(self, symbol: Term, example: Term) -> Iterator[Fact]:
+    def _bounds_of(self, symbol: Term, example: Term) -> Iterator[PaperFact]:
         """0 ≤ ℓ ≤ M, said of a function with no argument, bounds all its values."""
         bare = var(letter_of(symbol))
         for fact in (
@@ -190,25 +192,25 @@ class Gatherer(Knowledge):
             return "identical"
         return "independent" if letters & self.letters_that_are("independent") else "any"
 
-    def laws(self, reading: Reading) -> list[Law]:
+    def laws(self, reading: Reading) -> list[GeneralFact]:
         if self._laws is None or self._laws[0] is not reading:
             self._laws = reading, laws_about(self, reading)
         return self._laws[1]
 
-    def reasons(self, claim: Term, setting: Setting) -> list[Fact]:
+    def reasons(self, claim: Term, setting: StepContext) -> list[PaperFact]:
         """What the prose round the display says of the step's own symbols, short of assuming it."""
         symbols = setting.reach(claim.free) | BACKGROUND
         beside = sorted((said for said in self.memory.attached if said.role == "claimed"), key=lambda said: said.order)
-        stated = (Fact(one, str(said.place), False) for said in beside for one in self.statements(said) or ())
+        stated = (PaperFact(one, str(said.place), False) for said in beside for one in self.statements(said) or ())
         return [fact for fact in stated if fact.statement.free <= symbols and has_aggregate(fact.statement)]
 
-    def offered(self, claim: Term, setting: Setting) -> list[Fact]:
+    def offered(self, claim: Term, setting: StepContext) -> list[PaperFact]:
         """Earlier claims, and hypotheses that bring in other symbols, the likeliest to help first."""
         symbols = setting.reach(claim.free) - BACKGROUND
         telling = {symbol for symbol in symbols if symbol.sort != INT} or symbols
         parts = {node for node in claim.walk() if node.args and node.free}
         known = {fact.statement for fact in (*setting.facts, *(one.fact for one in setting.meanings.values()))}
-        ranked: dict[Term, tuple[float, Fact]] = {}
+        ranked: dict[Term, tuple[float, PaperFact]] = {}
         heard = [said for said in self.memory.about(letters_of(telling)) if self.memory.standing(said)]
         for age, said in enumerate(sorted(heard, key=lambda s: len(s.letters - letters_of(symbols)) > 2)):
             for statement in self.statements(said) or () if age < MOST_LOOKED_AT else ():
@@ -226,7 +228,7 @@ class Gatherer(Knowledge):
                 shared = sum(side in parts for side in core.args)
                 if is_named or shared or own <= symbols:
                     score = 2 * shared + is_named + is_firm + (own <= symbols) - len(own - symbols) / 3 - age / 8
-                    ranked[statement] = score, Fact(statement, str(said.place), is_firm, said.role == "defined")
+                    ranked[statement] = score, PaperFact(statement, str(said.place), is_firm, said.role == "defined")
         return [fact for _, fact in sorted(ranked.values(), key=lambda entry: -entry[0])][:_MOST_LOOSE]
 
 

@@ -3,9 +3,16 @@
 from collections.abc import Iterator
 from itertools import combinations, permutations
 
+from symbounds.review.context.assertions import (
+    arguments_in,
+    fixes_a_letter,
+    indices_in,
+    is_range,
+    vectors_in,
+)
 from symbounds.review.context.conventions import Range, everywhere
 from symbounds.review.context.knowledge import BACKGROUND, Knowledge, letters_of
-from symbounds.review.context.laws import Law
+from symbounds.review.context.laws import GeneralFact
 from symbounds.review.context.memory import Said
 from symbounds.review.context.notions import of_conditional_mean, of_masses, of_norms
 from symbounds.review.context.properties import (
@@ -18,16 +25,9 @@ from symbounds.review.context.properties import (
 )
 from symbounds.review.context.setting import (
     NOTATION,
-    Fact,
+    PaperFact,
     is_bound_by_supremum,
     is_tower_rule,
-)
-from symbounds.review.context.statements import (
-    arguments_in,
-    fixes_a_letter,
-    indices_in,
-    is_range,
-    vectors_in,
 )
 from symbounds.review.reading import letter_of
 from symbounds.review.reading.result import OUTCOME, Reading
@@ -46,7 +46,7 @@ _SIGNS: dict[str, Range] = {"> 0": lambda x: x > 0, r"\ge 0": lambda x: x >= 0}
 _POINTS = frozenset({*"xyzuvwh", "theta"})
 
 
-def laws_about(known: Knowledge, reading: Reading) -> list[Law]:
+def laws_about(known: Knowledge, reading: Reading) -> list[GeneralFact]:
     """What the paper says of the step's letters, and of those in their definitions, the likeliest to help first."""
     letters = letters_of(reading.term.free)
     for _ in range(2):
@@ -65,8 +65,8 @@ def laws_about(known: Knowledge, reading: Reading) -> list[Law]:
         )
     )
     found = [law for said in heard[:_MOST_LAWS] for law in _laws_in(known, said, reading.term)]
-    facts = [Fact(fact, NOTATION) for fact in reading.facts] + known.notation_of(law.fact for law in found)
-    bounds = (Law(fact) for fact in dict.fromkeys(facts) if is_bound_by_supremum(fact) or is_tower_rule(fact))
+    facts = [PaperFact(fact, NOTATION) for fact in reading.facts] + known.notation_of(law.fact for law in found)
+    bounds = (GeneralFact(fact) for fact in dict.fromkeys(facts) if is_bound_by_supremum(fact) or is_tower_rule(fact))
     unbiased = (law for mean in found for law in of_conditional_mean(mean, reading.term))
     # An F is a distribution function, and has no total.
     stated = ((letter, said) for letter, own in known.traits.items() for trait, said in own if trait.kind == "law")
@@ -81,7 +81,7 @@ def _may_be_used(known: Knowledge, said: Said) -> bool:
     return is_borrowable or known.memory.standing(said) == "firm"
 
 
-def _laws_in(known: Knowledge, said: Said, claim: Term) -> Iterator[Law]:
+def _laws_in(known: Knowledge, said: Said, claim: Term) -> Iterator[GeneralFact]:
     for statement in known.statements(said) or ():
         is_firm = known.is_firm(said, statement)
         if fixes_a_letter(statement) and (not known.memory.is_near(said) or statement.free <= claim.args[-1].free):
@@ -91,11 +91,11 @@ def _laws_in(known: Knowledge, said: Said, claim: Term) -> Iterator[Law]:
         if is_range(statement) and (is_firm or not known.memory.is_near(said)) and len(statement.free) == 1:
             continue
         indices = frozenset(v for v in indices_in(statement, said) if v.value not in known.particular(said))
-        yield Law(Fact(statement, str(said.place), is_firm, said.role == "defined"), indices)
+        yield GeneralFact(PaperFact(statement, str(said.place), is_firm, said.role == "defined"), indices)
         if arbitrary := _arbitrary(known, said, statement) - indices:
             guards = list(_guards(known, said, arbitrary))
             general = conj(*guards) >> statement if guards else statement
-            yield Law(Fact(general, str(said.place), False), indices | arbitrary)
+            yield GeneralFact(PaperFact(general, str(said.place), False), indices | arbitrary)
 
 
 def _guards(known: Knowledge, said: Said, arbitrary: frozenset[Term]) -> Iterator[Term]:
@@ -131,7 +131,7 @@ def _arbitrary(known: Knowledge, said: Said, statement: Term) -> frozenset[Term]
     return frozenset(found)
 
 
-def _properties(known: Knowledge, letters: set[str]) -> Iterator[Law]:
+def _properties(known: Knowledge, letters: set[str]) -> Iterator[GeneralFact]:
     """What the words that are said of these letters mean."""
     for letter in sorted(letters):
         for trait, _ in dict(known.traits.get(letter, ())).items():
@@ -140,7 +140,7 @@ def _properties(known: Knowledge, letters: set[str]) -> Iterator[Law]:
                 yield from meaning_of(word, trait.subject, constants, known.letters)
 
 
-def _independence(known: Knowledge, claim: Term, letters: set[str]) -> Iterator[Law]:
+def _independence(known: Knowledge, claim: Term, letters: set[str]) -> Iterator[GeneralFact]:
     """A sentence near by that speaks of independence, and names no variable, is taken to mean the step's own."""
     names = {letter.rstrip("'") for letter in letters}
     families = [var(f"{name}_", function(REAL, OUTCOME.sort, REAL)) for name in sorted(names)]

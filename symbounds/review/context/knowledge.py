@@ -3,18 +3,18 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from symbounds.review.context.conventions import STEADY
-from symbounds.review.context.memory import Memory, Said
-from symbounds.review.context.setting import (
-    NOTATION,
-    Fact,
-)
-from symbounds.review.context.statements import (
+from symbounds.review.context.assertions import (
     fixes_a_letter,
     is_granted,
     is_name,
     reading_of,
     unquantified,
+)
+from symbounds.review.context.conventions import STEADY
+from symbounds.review.context.memory import Memory, Said
+from symbounds.review.context.setting import (
+    NOTATION,
+    PaperFact,
 )
 from symbounds.review.context.traits import Trait
 from symbounds.review.reading import letter_of
@@ -90,11 +90,11 @@ class Knowledge:
         reading = self._reading(said)
         return None if reading is None else conjuncts(reading.term)
 
-    def notation_of(self, facts: Iterable[Fact]) -> list[Fact]:
+    def notation_of(self, facts: Iterable[PaperFact]) -> list[PaperFact]:
         """What is true by the meaning of the signs in the formulas that these facts come from."""
         sources = {fact.source for fact in facts}
         readings = (reading for said, reading in self._readings.items() if reading and str(said.place) in sources)
-        return [Fact(fact, NOTATION) for reading in readings for fact in reading.facts]
+        return [PaperFact(fact, NOTATION) for reading in readings for fact in reading.facts]
 
     def is_firm(self, said: Said, statement: Term) -> bool:
         """A letter is often given a number in passing, as in "at x = 0". That binds its own sentence, or a theorem."""
@@ -105,11 +105,11 @@ class Knowledge:
     def in_force(self, letters: Iterable[str]) -> list[Said]:
         return [said for said in self.memory.about(letters) if self.memory.standing(said) == "firm"]
 
-    def firm_facts(self, symbols: Iterable[Term]) -> Iterator[Fact]:
+    def firm_facts(self, symbols: Iterable[Term]) -> Iterator[PaperFact]:
         """The hypotheses and definitions that have one of these letters, the latest first."""
         for said in self.in_force(letters_of(symbols)):
             granted = (statement for statement in self.statements(said) or () if self.is_firm(said, statement))
-            yield from (Fact(statement, str(said.place)) for statement in granted)
+            yield from (PaperFact(statement, str(said.place)) for statement in granted)
 
 
 def letters_of(symbols: Iterable[Term]) -> set[str]:

@@ -13,8 +13,8 @@ from symbounds import kernel
 from symbounds.errors import SortError
 from symbounds.matching import Lemma, Match, normal, replace, subterms
 from symbounds.matching.instances import filled
-from symbounds.review.context.setting import NOTATION, Fact
-from symbounds.review.context.statements import unquantified
+from symbounds.review.context.assertions import unquantified
+from symbounds.review.context.setting import NOTATION, PaperFact
 from symbounds.review.evidence.floats import compiled, spend
 from symbounds.review.reading import COORDINATE
 from symbounds.terms import (
@@ -40,26 +40,26 @@ _GROWTH = 6
 _UNKNOWN = ("app", "integral", "maximum", "density", "index")
 
 
-class Instance(NamedTuple):
+class Use(NamedTuple):
     """`guards` are the conditions that it asks of the step's own symbols. `fit` grows with what it shares with it."""
 
-    fact: Fact
+    fact: PaperFact
     guards: tuple[Term, ...]
     fit: float
 
 
-class Rewritten(NamedTuple):
+class RewrittenClaim(NamedTuple):
     """A claim with one side of an equation put for the other, and the instances of the equation that were used."""
 
     claim: Term
-    facts: tuple[Fact, ...]
+    facts: tuple[PaperFact, ...]
 
 
 @dataclass(frozen=True)
-class Law:
+class GeneralFact:
     """The fact's statement holds for all values of the `holes`, and of the variables of its leading quantifiers."""
 
-    fact: Fact
+    fact: PaperFact
     holes: frozenset[Term] = frozenset()
 
     @cached_property
@@ -118,17 +118,17 @@ class Law:
                 for match in islice(start.extended(pattern, _unlabelled(part)), 2):
                     yield match.beside(part), part, bound
 
-    def instances(self, claim: Term) -> list[Instance]:
+    def instances(self, claim: Term) -> list[Use]:
         """The best fitting first."""
         if claim not in self._found:
             self._found[claim] = sorted(self._instances(claim), key=lambda instance: -instance.fit)
         return self._found[claim]
 
     @cached_property
-    def _found(self) -> dict[Term, list[Instance]]:
+    def _found(self) -> dict[Term, list[Use]]:
         return {}
 
-    def _instances(self, claim: Term) -> Iterator[Instance]:
+    def _instances(self, claim: Term) -> Iterator[Use]:
         """Those in which as many of its quantities as can be are the claim's. A hole that is left keeps its letter."""
         holes, guards, core = self._opened
         states: list[tuple[Match, tuple[Term, ...]]] = [(self._start, ())]
@@ -150,14 +150,14 @@ class Law:
                     general = ordered(whole.free & {*bound, *(match.missing & holes - claim.free)})
                     plain = tuple(forall([v for v in general if v in one.free], one) for one in conditions)
                     if all(variable.sort.kind != "function" for variable in general):
-                        yield Instance(self.fact._replace(statement=forall(general, whole)), plain, fit)
+                        yield Use(self.fact._replace(statement=forall(general, whole)), plain, fit)
 
     def _with_own_letters(self, match: Match, claim: Term) -> Match:
         letters = {f"{symbol.value} real": symbol for symbol in claim.free if is_numeric(symbol.sort)}
         own = {hole: letters[hole.value] for hole in match.missing if hole.value in letters}
         return changed(match, values={**match.values, **own}) if own else match
 
-    def rewritings(self, claim: Term) -> Iterator[Rewritten]:
+    def rewritings(self, claim: Term) -> Iterator[RewrittenClaim]:
         """For an equation with no condition: at every place where a side stands, and then at each alone."""
         holes, guards, core = self._opened
         if guards or core.op != "eq":
@@ -179,7 +179,7 @@ class Law:
                 with suppress(SortError):
                     if (new_claim := _replaced(claim, {part: value for part, (value, _) in chosen.items()})) != claim:
                         used = (forall(bound, Term("eq", (part, value))) for part, (value, bound) in chosen.items())
-                        yield Rewritten(new_claim, tuple(self.fact._replace(statement=one) for one in used))
+                        yield RewrittenClaim(new_claim, tuple(self.fact._replace(statement=one) for one in used))
 
 
 def _unlabelled(node: Term) -> Term:
@@ -281,10 +281,10 @@ def is_idle(statement: Term) -> bool:
     return statement.op in ("le", "eq") and normal(statement.args[0]) == normal(statement.args[1])
 
 
-def forms(claim: Term, laws: Sequence[Law]) -> Iterator[Rewritten]:
+def forms(claim: Term, laws: Sequence[GeneralFact]) -> Iterator[RewrittenClaim]:
     """The claim, and then its other forms, those whose sides have most in common first."""
     order, seen, largest = count(), {normal(claim)}, _GROWTH * compiled(claim).size + 60
-    queue = [(0.0, next(order), Rewritten(claim, ()), 0)]
+    queue = [(0.0, next(order), RewrittenClaim(claim, ()), 0)]
     for _ in range(_MOST_FORMS):
         if not queue:
             return
@@ -296,12 +296,12 @@ def forms(claim: Term, laws: Sequence[Law]) -> Iterator[Rewritten]:
                 if normal(other) not in seen and is_near and (size := compiled(other).size) <= largest:
                     seen.add(normal(other))
                     cost = distance(other) + (depth + (not law.fact.firm)) / 2 + size / largest
-                    heappush(queue, (cost, next(order), Rewritten(other, form.facts + facts), depth + 1))
+                    heappush(queue, (cost, next(order), RewrittenClaim(other, form.facts + facts), depth + 1))
 
 
-def best_instances(laws: Iterable[Law], claim: Term, most: int) -> list[Instance]:
+def best_instances(laws: Iterable[GeneralFact], claim: Term, most: int) -> list[Use]:
     """The earlier of two laws is the likelier to be meant."""
-    found: dict[Term, tuple[float, Instance]] = {}
+    found: dict[Term, tuple[float, Use]] = {}
     for age, law in enumerate(laws):
         for rank, instance in enumerate(law.instances(claim)[:4]):
             found.setdefault(

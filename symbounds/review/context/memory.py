@@ -11,7 +11,7 @@ from symbounds.review.context.sentences import Mention, Role, Sentence, mentions
 from symbounds.review.context.traits import WEAKLY_INDEPENDENT, Kind, Trait, moments, traits, traits_of_formula
 from symbounds.review.reading import Letters, Reading, letters_in
 from symbounds.review.source import split
-from symbounds.review.source.document import Display, Environment, Prose, Step
+from symbounds.review.source.document import Display, Environment, Prose, SourceStep
 from symbounds.review.source.text import Place, Text
 
 Standing = Literal["firm", "loose"]
@@ -31,7 +31,7 @@ _REFERENCE = re.compile(r"\\ref\{([^{}]*)\}")
 class Said:
     """A formula, a step or a trait, and where it was said. `subject` has the letters that it is about."""
 
-    content: Text | Step | Trait
+    content: Text | SourceStep | Trait
     role: Role
     place: Place
     letters: frozenset[str]
@@ -143,7 +143,7 @@ class Memory:
             self._supersede(subject)
         if relation is None:
             return []
-        contents: list[Text | Step] = [formula]
+        contents: list[Text | SourceStep] = [formula]
         is_defining = bool(steps) and steps[0].relation == ":="
         if (len(steps) > 1 or is_defining) and all(step.relation in ("=", ":=") for step in steps):
             last = {step.chain: step.right for step in steps}
@@ -162,7 +162,7 @@ class Memory:
         """A displayed formula that has no step, such as X ∼ P."""
         return [*self.hear_formula(Mention(formula, role)), *map(self.hear_trait, traits_of_formula(formula))]
 
-    def hear_step(self, step: Step, role: Role) -> Said:
+    def hear_step(self, step: SourceStep, role: Role) -> Said:
         subject = _subjects(step.right if step.relation == "=:" else step.left)
         return self._note(step, role, step.place, subject, is_displayed=True)
 
@@ -185,7 +185,7 @@ class Memory:
             self._corrections, self.forgotten = [], frozenset()
 
     def _note(
-        self, content: Text | Step | Trait, role: Role, place: Place, subject: frozenset[str], **flags: bool
+        self, content: Text | SourceStep | Trait, role: Role, place: Place, subject: frozenset[str], **flags: bool
     ) -> Said:
         self._count += 1
         if isinstance(content, Trait):
@@ -229,7 +229,7 @@ class Memory:
             is_meaning = said.role == "defined" or isinstance(said.content, Trait)
             lasts = owner.kind == "assumption" or (owner.kind == "definition" and is_meaning)
         if (is_open or lasts) and not said.superseded and not self._is_shadowed(said):
-            is_guess = said.role == "plain" and isinstance(said.content, Step)
+            is_guess = said.role == "plain" and isinstance(said.content, SourceStep)
             return "loose" if said.role == "claimed" or is_guess else "firm"
         return "loose" if said.role in ("defined", "claimed", "plain", "reason") or is_open else None
 
@@ -258,7 +258,7 @@ class Memory:
     def is_forgettable(self, said: Said) -> bool:
         """Whether it is a step of another proof that has no label by which to cite it."""
         is_elsewhere = said.owner is not None and said.owner.kind == "proof" and not self.is_near(said)
-        is_labelled = isinstance(said.content, Step) and bool(said.content.label)
+        is_labelled = isinstance(said.content, SourceStep) and bool(said.content.label)
         return is_elsewhere and said.role not in ("defined", "plain") and not is_labelled
 
     def is_in_chain(self, said: Said) -> bool:
@@ -334,8 +334,8 @@ class Memory:
         return any(said not in self.attached for said in heard)
 
 
-def _equation(content: Text | Step) -> Step | None:
-    steps = [content] if isinstance(content, Step) else split(content)
+def _equation(content: Text | SourceStep) -> SourceStep | None:
+    steps = [content] if isinstance(content, SourceStep) else split(content)
     is_listed = isinstance(content, Text) and re.search(r"dots|, ?\d", content.tex)
     return steps[0] if steps and not is_listed and steps[0].relation in ("=", ":=") else None
 
@@ -344,7 +344,7 @@ def _is_bare(side: Text, letter: str) -> bool:
     return letters_in(side) == {letter} and not re.search(r"[_^(]", side.tex)
 
 
-def whole(step: Step) -> Text:
+def whole(step: SourceStep) -> Text:
     sign = Text.at("=", step.place) if step.relation in (":=", "=:") else step.sign
     return Text.joined(step.left, sign, step.right)
 

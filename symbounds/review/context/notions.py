@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator, Mapping
 
 from symbounds.matching import replace, subterms
-from symbounds.review.context.laws import Law
-from symbounds.review.context.setting import ADDED, CONVENTION, NOTATION, Fact
+from symbounds.review.context.laws import GeneralFact
+from symbounds.review.context.setting import ADDED, CONVENTION, NOTATION, PaperFact
 from symbounds.review.reading import CHANCE, COORDINATE, letter_of
 from symbounds.terms import (
     INT,
@@ -27,13 +27,13 @@ from symbounds.terms.vocabulary import kl_divergence
 _ANY = var("any f", function(REAL, REAL))
 
 
-def of_masses(claim: Term, stated: Mapping[str, str]) -> Iterator[Law]:
+def of_masses(claim: Term, stated: Mapping[str, str]) -> Iterator[GeneralFact]:
     """Where P(x) is summed or integrated over all x: its total is 1, and it gives the means and divergences of P.
 
     `stated` has the place where each of some letters is said to be a distribution.
     """
     laws = {node for node in claim.walk() if node.sort.kind == "distribution" and node.sort.parts[0] == REAL}
-    found: dict[Law, None] = {}
+    found: dict[GeneralFact, None] = {}
     for node, outer in subterms(claim):
         if node.op != "integral" or not (node.args[1].sort == RANGE or _weight(node) is not None):
             continue
@@ -42,7 +42,10 @@ def of_masses(claim: Term, stated: Mapping[str, str]) -> Iterator[Law]:
         values = [part for part in body.walk() if part.op == "app" and x in part.free]
         given = (part for part in values if _is_conditional_mass(part, x, domain))
         found |= dict.fromkeys(
-            Law(Fact(eq(integral(x, domain, one if weight is None else one * weight), 1), NOTATION), frozenset(outer))
+            GeneralFact(
+                PaperFact(eq(integral(x, domain, one if weight is None else one * weight), 1), NOTATION),
+                frozenset(outer),
+            )
             for one in given
         )
         values = [part for part in values if x in part.args[-1].free]
@@ -62,7 +65,9 @@ def of_masses(claim: Term, stated: Mapping[str, str]) -> Iterator[Law]:
                 statements += (eq(kl_divergence(law, own), total(mass * log(mass / other))) for other, own in others)
             is_sure = _is_everything(mass.args[-1], x, domain)
             source = stated.get(letter_of(_name_of(mass)), CONVENTION) if is_sure else ADDED
-            found |= dict.fromkeys(Law(Fact(one, source, is_sure), frozenset({_ANY, *outer})) for one in statements)
+            found |= dict.fromkeys(
+                GeneralFact(PaperFact(one, source, is_sure), frozenset({_ANY, *outer})) for one in statements
+            )
     return iter(found)
 
 
@@ -113,7 +118,7 @@ def _is_everything(argument: Term, x: Term, domain: Term) -> bool:
     return domain.sort != RANGE or members.startswith("all ") or members == f"{x.value[0].upper()}_cal"
 
 
-def of_norms(claim: Term) -> Iterator[Law]:
+def of_norms(claim: Term) -> Iterator[GeneralFact]:
     """The axioms of each norm that is known only by its bars, and Hölder's inequality with its dual."""
     values = (node for node in claim.walk() if node.op == "app" and node.args[0].value in ("norm", "dual norm"))
     kinds = {node.args[:-1]: node for node in values if node.args[-1].op == "sequence"}
@@ -130,10 +135,12 @@ def of_norms(claim: Term) -> Iterator[Law]:
     if len(pair := [kind for kind in kinds if len(kind) == 1]) == 2:
         spans = dict.fromkeys(node.args[1] for node in claim.walk() if node.alias and node.alias[0].name == "inner")
         statements += (abs(integral(COORDINATE, span, u * v)) <= size(pair[0], u) * size(pair[1], v) for span in spans)
-    return (Law(Fact(statement, NOTATION), frozenset({u.args[0], v.args[0], a})) for statement in statements)
+    return (
+        GeneralFact(PaperFact(statement, NOTATION), frozenset({u.args[0], v.args[0], a})) for statement in statements
+    )
 
 
-def of_conditional_mean(law: Law, claim: Term) -> Iterator[Law]:
+def of_conditional_mean(law: GeneralFact, claim: Term) -> Iterator[GeneralFact]:
     """If E[g | past] = m, then E[g·h] = E[m·h] wherever h is made of what the past, or m itself, shows."""
     core = law.fact.statement
     while core.op == "forall":
@@ -143,16 +150,18 @@ def of_conditional_mean(law: Law, claim: Term) -> Iterator[Law]:
     (drawn, kernel, noisy), mean = unbind(core.args[0]), core.args[1]
     if drawn.sort != CHANCE.sort.parts[0] or noisy.op != "app" or (outcome := kernel.args[-1]).sort != drawn.sort:
         return
-    pointwise = Law(law.fact._replace(statement=eq(substitute(noisy, {drawn: outcome}), mean)), _free_in(law, core))
+    pointwise = GeneralFact(
+        law.fact._replace(statement=eq(substitute(noisy, {drawn: outcome}), mean)), _free_in(law, core)
+    )
     for node, outer in subterms(claim):
         if node.op == "integral" and node.args[1] is CHANCE and noisy.args[0] in node.free:
             for changed, facts in pointwise.rewritings(node):
                 old, new = _sides(facts[0].statement)
                 if len(facts) == 1 and old.op == "app" and old.args[0] is noisy.args[0] and _is_linear(node, old, new):
-                    yield Law(law.fact._replace(statement=eq(node, changed), firm=False), frozenset(outer))
+                    yield GeneralFact(law.fact._replace(statement=eq(node, changed), firm=False), frozenset(outer))
 
 
-def _free_in(law: Law, core: Term) -> frozenset[Term]:
+def _free_in(law: GeneralFact, core: Term) -> frozenset[Term]:
     return law.holes | (core.free - law.fact.statement.free)
 
 

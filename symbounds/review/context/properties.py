@@ -9,8 +9,8 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
-from symbounds.review.context.laws import Law
-from symbounds.review.context.setting import Fact
+from symbounds.review.context.laws import GeneralFact
+from symbounds.review.context.setting import PaperFact
 from symbounds.review.reading import CHANCE, OUTCOME, Letters, Unread, letter_of, letters_in, read, survey
 from symbounds.review.source.text import Text
 from symbounds.terms import (
@@ -63,7 +63,7 @@ _BLANK = re.compile(r"F('?)(?:⟦([^⟧]*)⟧)?|[CDK]")
 _VECTORS = frozenset({"x_frak", "x_frak_", "y_frak", "z_frak"})
 
 
-def meaning_of(word: str, subject: Text, constants: Sequence[str], letters: Letters) -> Iterator[Law]:
+def meaning_of(word: str, subject: Text, constants: Sequence[str], letters: Letters) -> Iterator[GeneralFact]:
     r"""For a function of a number, and for one of a vector. The subject may show its argument, as ℓ(\cdot, z) does."""
     name, bracket, rest = subject.tex.partition("(")
     given = {"K": name.partition("_")[2] or r"\mathcal{K}", **dict(zip("CD", filter(None, constants), strict=False))}
@@ -96,8 +96,8 @@ def meaning_of(word: str, subject: Text, constants: Sequence[str], letters: Lett
             with suppress(Unread):
                 statement = read(text, replace(ours, vectors=ours.vectors | own))[0].term
                 holes = {one for one in statement.free if one.value in arbitrary or letter_of(one).endswith("_frak")}
-                yield Law(
-                    Fact(statement, str(subject.place), False),
+                yield GeneralFact(
+                    PaperFact(statement, str(subject.place), False),
                     frozenset({*holes, *[CHANCE] * (word != "drawn"), OUTCOME}),
                 )
 
@@ -110,11 +110,11 @@ def _mean(body: Term) -> Term:
     return integral(OUTCOME, CHANCE, body)
 
 
-def _law(statement: Term, variables: Sequence[Term], source: str) -> Law:
-    return Law(Fact(statement, source, False), statement.free - {*variables, CHANCE})
+def _law(statement: Term, variables: Sequence[Term], source: str) -> GeneralFact:
+    return GeneralFact(PaperFact(statement, source, False), statement.free - {*variables, CHANCE})
 
 
-def of_independent(families: Sequence[Term], source: str) -> Iterator[Law]:
+def of_independent(families: Sequence[Term], source: str) -> Iterator[GeneralFact]:
     """For each i the families' members make one draw, and the draws are independent."""
 
     def of_draw(name: str, index: Term, sort: Sort = REAL) -> Term:
@@ -136,13 +136,13 @@ def of_independent(families: Sequence[Term], source: str) -> Iterator[Law]:
     return (_law(statement, families, source) for statement in statements)
 
 
-def of_independent_pair(first: Term, second: Term, source: str) -> Iterator[Law]:
+def of_independent_pair(first: Term, second: Term, source: str) -> Iterator[GeneralFact]:
     f, g = (var(f"any {name}", function(REAL, REAL))(one(OUTCOME)) for name, one in (("f", first), ("g", second)))
     for statement in (eq(_mean(f * g), _mean(f) * _mean(g)), eq(_mean(exp(f + g)), _mean(exp(f)) * _mean(exp(g)))):
         yield _law(statement, (first, second), source)
 
 
-def of_copy(original: Term, copy: Term, source: str) -> Iterator[Law]:
+def of_copy(original: Term, copy: Term, source: str) -> Iterator[GeneralFact]:
     """A mean over an independent copy is one over a second outcome."""
     other, f = var("omega'", OUTCOME.sort), var("any f", function(REAL, REAL, REAL))
     both = _mean(integral(other, CHANCE, f(original(OUTCOME), original(other))))
@@ -154,7 +154,7 @@ def of_copy(original: Term, copy: Term, source: str) -> Iterator[Law]:
         yield _law(statement, (original, copy), source)
 
 
-def of_identical(family: Term, copies: Sequence[Term], source: str) -> Iterator[Law]:
+def of_identical(family: Term, copies: Sequence[Term], source: str) -> Iterator[GeneralFact]:
     """Each member has the law of the first of the `copies`, which have no index, or else of the first member."""
     f = var("any f", function(REAL, REAL))
     each, *others = (_mean(f(one)) for one in (family(_I, OUTCOME), *(copy(OUTCOME) for copy in copies)))

@@ -7,11 +7,11 @@ from dataclasses import replace
 from symbounds.review.context.gathering import Gatherer
 from symbounds.review.context.memory import Memory
 from symbounds.review.context.sentences import Role
-from symbounds.review.context.setting import Fact
+from symbounds.review.context.setting import PaperFact
 from symbounds.review.reading import letter_of, letters_in, read
 from symbounds.review.reading.letters import Letters
 from symbounds.review.reading.result import Reading, Unread
-from symbounds.review.source.document import Display, Relation, Step
+from symbounds.review.source.document import Display, Relation, SourceStep
 from symbounds.terms import PROP, Term, conjuncts
 
 
@@ -52,12 +52,12 @@ def is_naming(claim: Term) -> bool:
     return claim.op == "eq" and _named(claim) is not None
 
 
-def conditions_of(step: Step, letters: Letters) -> tuple[list[Fact], bool]:
+def conditions_of(step: SourceStep, letters: Letters) -> tuple[list[PaperFact], bool]:
     facts, is_all_read = [], True
     for condition in step.conditions:
         try:
             term = read(condition, letters)[0].term
-            facts += [Fact(part, str(condition.place)) for part in conjuncts(term) if part.sort == PROP]
+            facts += [PaperFact(part, str(condition.place)) for part in conjuncts(term) if part.sort == PROP]
         except Unread:
             is_all_read = is_all_read and not re.search(r"[<>=]|\\[lg]eq?(?![a-z])", condition.tex)
     return facts, is_all_read

@@ -13,7 +13,7 @@ CONVENTION, NOTATION, ADDED = "convention", "notation", "added"
 """The sources that are no place in the paper."""
 
 
-class Fact(NamedTuple):
+class PaperFact(NamedTuple):
     """A fact that is not `firm` is only claimed by the paper, or added by us. It makes a step conditional."""
 
     statement: Term
@@ -26,14 +26,14 @@ class Meaning(NamedTuple):
     """What a defined symbol stands for: a number, or a function as a `lam`."""
 
     body: Term
-    fact: Fact
+    fact: PaperFact
 
 
 @dataclass(frozen=True)
-class Setting:
+class StepContext:
     """`unexplained` names what the paper says of these symbols that is not among the facts."""
 
-    facts: tuple[Fact, ...] = ()
+    facts: tuple[PaperFact, ...] = ()
     meanings: Mapping[Term, Meaning] = field(default_factory=dict)
     unexplained: tuple[str, ...] = ()
     draws: Tosses = "any"
@@ -43,7 +43,7 @@ class Setting:
         return {symbol: meaning.body for symbol, meaning in self.meanings.items()}
 
     @property
-    def stated(self) -> list[Fact]:
+    def stated(self) -> list[PaperFact]:
         """The definitions, as equations, and then the facts."""
         return [*(meaning.fact for meaning in self.meanings.values()), *self.facts]
 
@@ -51,23 +51,23 @@ class Setting:
         facts = (fact.statement for fact in self.facts if not is_bound_by_supremum(fact))
         return Setup(tuple(facts), self.definitions, signed, self.draws)
 
-    def given(self, *facts: Fact) -> "Setting":
+    def given(self, *facts: PaperFact) -> "StepContext":
         return replace(self, facts=tuple({fact.statement: fact for fact in (*facts, *self.facts)}.values()))
 
-    def defining(self, fact: Fact) -> "Setting | None":
+    def defining(self, fact: PaperFact) -> "StepContext | None":
         """The setting with this equation as a definition, if it gives a new symbol a meaning that is not circular."""
         for symbol, body in definitions_in(fact.statement):
             if symbol not in self.meanings and symbol not in self.reach(body.free):
                 return replace(self, meanings={**self.meanings, symbol: Meaning(body, fact)})
         return None
 
-    def bare(self) -> "Setting":
+    def bare(self) -> "StepContext":
         """With only the facts that bound one symbol's values."""
         ranges = {fact for own in replace(self, meanings={}).setup().ranges.values() for fact in own}
         kept = (fact for fact in self.facts if ranges.issuperset(conjuncts(fact.statement)))
-        return Setting(tuple(kept), {}, self.unexplained, self.draws)
+        return StepContext(tuple(kept), {}, self.unexplained, self.draws)
 
-    def without(self, symbol: Term) -> "Setting":
+    def without(self, symbol: Term) -> "StepContext":
         return replace(self, meanings={other: one for other, one in self.meanings.items() if other is not symbol})
 
     def reach(self, symbols: Iterable[Term]) -> set[Term]:
@@ -83,7 +83,7 @@ class Setting:
         return unfolded(term, self.definitions)
 
 
-def is_bound_by_supremum(fact: Fact) -> bool:
+def is_bound_by_supremum(fact: PaperFact) -> bool:
     """That a supremum bounds each member goes without saying where the members are just those that are listed."""
     is_general = fact.source == NOTATION and fact.statement.op == "forall"
     return is_general and any(part.op == "maximum" for part in fact.statement.walk())
@@ -95,7 +95,7 @@ def is_opposed(statement: Term, others: Iterable[Term]) -> bool:
     return is_order and any(other.op in ("le", "lt") and other.args == statement.args[::-1] for other in others)
 
 
-def is_tower_rule(fact: Fact) -> bool:
+def is_tower_rule(fact: PaperFact) -> bool:
     """Whether it is an equation between two means that the reading has added."""
     core = fact.statement
     while core.op == "forall":

@@ -29,7 +29,7 @@ class Exhausted(Exception):
     """The work that `trial_budget` allows is done."""
 
 
-class Values(Protocol):
+class Assignment(Protocol):
     means: dict[tuple[Any, ...], float]
     outcomes: int
 
@@ -38,7 +38,7 @@ class Values(Protocol):
     def arguments_seen(self, variable: Term, body: Term) -> list[Any]: ...
 
 
-Run: TypeAlias = Callable[[Values, Scope], Any]
+Run: TypeAlias = Callable[[Assignment, Scope], Any]
 
 
 class Code(NamedTuple):
@@ -198,22 +198,22 @@ def _applied(function: Term, arguments: list[Run]) -> Run:
     return lambda values, scope: values.at(function, tuple([argument(values, scope) for argument in arguments]))
 
 
-def _refuse(values: Values, scope: Scope) -> Any:
+def _refuse(values: Assignment, scope: Scope) -> Any:
     raise NoValue
 
 
-def _is_true(run: Run, values: Values, scope: Scope) -> bool:
+def _is_true(run: Run, values: Assignment, scope: Scope) -> bool:
     try:
         return bool(run(values, scope))
     except (NoValue, ArithmeticError, ValueError):
         return False
 
 
-def outcomes(domain: Term) -> Callable[[Values, Scope], Law]:
+def outcomes(domain: Term) -> Callable[[Assignment, Scope], Law]:
     """The points of a law or a range. A series is cut off."""
     ends = [compiled(part).run for part in (domain.args if domain.op == "range" else [domain])]
 
-    def points(values: Values, scope: Scope) -> Law:
+    def points(values: Assignment, scope: Scope) -> Law:
         if domain.op != "range":
             law: Law = ends[0](values, scope)
             _count(values, len(law))
@@ -226,7 +226,7 @@ def outcomes(domain: Term) -> Callable[[Values, Scope], Law]:
     return points
 
 
-def _count(values: Values, outcomes: int) -> None:
+def _count(values: Assignment, outcomes: int) -> None:
     values.outcomes += outcomes
     if values.outcomes > _MOST_OUTCOMES:
         raise NoValue
@@ -238,16 +238,16 @@ def _binder(term: Term) -> Run:
     points, free = outcomes(domain), [id(other) for other in ordered(term.free)]
     is_series = domain.op == "range" and len(domain.args) == 1
 
-    def at(values: Values, scope: Scope, places: Iterable[Any]) -> list[Any]:
+    def at(values: Assignment, scope: Scope, places: Iterable[Any]) -> list[Any]:
         found = [body(values, {**scope, key: place}) for place in places]
         spend(len(found) * (size + 2))
         return found
 
-    def weighted(values: Values, scope: Scope) -> Iterable[tuple[Any, float]]:
+    def weighted(values: Assignment, scope: Scope) -> Iterable[tuple[Any, float]]:
         law = points(values, scope)
         return zip(at(values, scope, [point for point, _ in law]), [weight for _, weight in law], strict=True)
 
-    def integral(values: Values, scope: Scope) -> float:
+    def integral(values: Assignment, scope: Scope) -> float:
         known = (integral, *[scope.get(other) for other in free])
         if known not in values.means:
             terms = [value * weight for value, weight in weighted(values, scope)]
@@ -256,7 +256,7 @@ def _binder(term: Term) -> Run:
             values.means[known] = math.fsum(terms)
         return values.means[known]
 
-    def product(values: Values, scope: Scope) -> Law:
+    def product(values: Assignment, scope: Scope) -> Law:
         factors = at(values, scope, map(float, range(1, int(min(compiled(domain).run(values, scope), 12)) + 1)))
         _count(values, math.prod(map(len, factors)))
         if not factors:

@@ -10,25 +10,25 @@ from contextlib import suppress
 from dataclasses import replace
 
 from symbounds.errors import InputError, SortError
-from symbounds.notation.grammar.limits import check_size
+from symbounds.notation.grammar.claim_sizes import check_size
 from symbounds.notation.grammar.refusal import Refusal
 from symbounds.notation.grammar.tree import Node, parse_formula
+from symbounds.review.reading.big_operators import UNATTAINED
 from symbounds.review.reading.binders import free_names
 from symbounds.review.reading.calculus import derivative
+from symbounds.review.reading.entropies import shannon_inequalities
+from symbounds.review.reading.expressions import number
 from symbounds.review.reading.form import form_faults
-from symbounds.review.reading.information import shannon_inequalities
 from symbounds.review.reading.integrals import KEEP_INTEGRALS
 from symbounds.review.reading.letters import Letters
 from symbounds.review.reading.masses import add_marginals
 from symbounds.review.reading.names import is_statement, letter_of
-from symbounds.review.reading.numbers import number
+from symbounds.review.reading.norms import is_vector
+from symbounds.review.reading.relations import relation, statement
 from symbounds.review.reading.result import CHANCE, COORDINATE, OUTCOME, Reading, Unread
-from symbounds.review.reading.statements import relation, statement
-from symbounds.review.reading.sums import UNATTAINED
 from symbounds.review.reading.surroundings import Readers, Record, Surroundings
 from symbounds.review.reading.survey import survey
-from symbounds.review.reading.vectors import is_vector
-from symbounds.review.source.document import Step
+from symbounds.review.source.document import SourceStep
 from symbounds.review.source.text import Text
 from symbounds.terms import PROP, ScopeError, Term, conjuncts, iff
 
@@ -73,7 +73,7 @@ def _is_range(node: Node) -> bool:
     )
 
 
-def read_step(step: Step, letters: Letters) -> list[Reading]:
+def read_step(step: SourceStep, letters: Letters) -> list[Reading]:
     """The readings of a step as one statement, without its conditions. A choice holds on both of its sides."""
     left, right = _parsed(step.left, step.sign), _parsed(step.right, step.sign)
 

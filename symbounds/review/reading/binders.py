@@ -26,7 +26,7 @@ _SPREADS = ("Var", "var", "V_bb", "Cov", "cov", "VAR")
 
 
 @dataclass
-class Bound:
+class BoundLetter:
     """A letter or a tuple of letters, with the set that it runs over or else its ends."""
 
     target: Node
@@ -42,7 +42,7 @@ class Bound:
 
 @dataclass
 class Binding:
-    bounds: list[Bound] = field(default_factory=list)
+    bounds: list[BoundLetter] = field(default_factory=list)
     conditions: list[Node] = field(default_factory=list)
 
     @property
@@ -118,21 +118,21 @@ def binding_of(script: Node | None, upper: Node | None = None, taken: Collection
             binding.bounds += bounds
             waiting = []
         else:
-            binding.bounds += [Bound(target) for target in waiting]
+            binding.bounds += [BoundLetter(target) for target in waiting]
             binding.conditions.append(clause)
             waiting = []
-    binding.bounds += [Bound(target, high=upper) for target in waiting]
+    binding.bounds += [BoundLetter(target, high=upper) for target in waiting]
     if _lists_on(script) and len(binding.names) == 1 and index_of(binding.bounds[0].target):
         # x_1, …, x_n is one sequence.
         members = binding.bounds[0].members
         power = members and Node("group", 0, "(", (members,), sup=binding.bounds[-1].target.sub)
-        binding.bounds = [Bound(replace(binding.bounds[0].target, sub=None), power)]
+        binding.bounds = [BoundLetter(replace(binding.bounds[0].target, sub=None), power)]
     if not binding.bounds and binding.conditions and len(binding.conditions[0].signs) < 2:
         # In sup over ‖w‖ ≤ 1, the letter is the first one of the condition.
         first = binding.conditions[0]
         letters = [node for node in (first.parts[0] if first.parts else first).walk() if is_letter(node)]
         letters = [node for node in letters if name_of(node) not in taken] or letters
-        binding.bounds += [Bound(replace(node, sub=None, sup=None)) for node in letters[:1]]
+        binding.bounds += [BoundLetter(replace(node, sub=None, sup=None)) for node in letters[:1]]
     return binding
 
 
@@ -155,7 +155,7 @@ def _is_target(node: Node) -> bool:
 
 def _bounds(
     clause: Node, binding: Binding, waiting: list[Node], taken: Collection[str], upper: Node | None
-) -> list[Bound]:
+) -> list[BoundLetter]:
     sides, signs, known = clause.parts, clause.signs, binding.names | {name_of(node) for node in waiting}
     is_first = not binding.bounds
 
@@ -165,22 +165,24 @@ def _bounds(
     if len(signs) == 1 and is_new(sides[0]) and not (index_of(sides[0]) and not is_first):
         targets, other = [*waiting, sides[0]], sides[1]
         if signs[0] in ("in", "~"):
-            return [Bound(target, members=other) for target in targets]
+            return [BoundLetter(target, members=other) for target in targets]
         if signs[0] == "==" and (is_first or upper):
-            return [Bound(target, low=other, high=upper) for target in targets]
+            return [BoundLetter(target, low=other, high=upper) for target in targets]
         if signs[0] in (">", ">=") and is_first:
-            return [Bound(target, low=other, high=upper, strict=(signs[0] == ">", False)) for target in targets]
+            return [BoundLetter(target, low=other, high=upper, strict=(signs[0] == ">", False)) for target in targets]
         if is_first:
             # ∑ over i < j or i ≠ j runs over both letters, unless j is already bound.
             is_pair = (name_of(sides[0]), name_of(other)) == ("i", "j") and "j" not in taken
             if signs[0] in ("<", "<=") and not is_pair:
-                return [Bound(target, high=other, strict=(False, signs[0] == "<")) for target in targets]
+                return [BoundLetter(target, high=other, strict=(False, signs[0] == "<")) for target in targets]
             binding.conditions.append(clause)
-            return [Bound(target, high=upper) for target in (*targets, *([other] if is_pair else []))]
+            return [BoundLetter(target, high=upper) for target in (*targets, *([other] if is_pair else []))]
     if len(signs) > 1 and set(signs) <= {"<", "<="} and all(map(is_new, sides[1:-1])):
         lows = zip(sides, sides[1:-1], signs, strict=False)
-        pending = [Bound(target) for target in waiting]
-        return pending + [Bound(at, None, low, sides[-1], (sign == "<", signs[-1] == "<")) for low, at, sign in lows]
+        pending = [BoundLetter(target) for target in waiting]
+        return pending + [
+            BoundLetter(at, None, low, sides[-1], (sign == "<", signs[-1] == "<")) for low, at, sign in lows
+        ]
     return []
 
 

@@ -22,7 +22,7 @@ from symbounds.review.reading.binders import (
     rest_of,
 )
 from symbounds.review.reading.domains import letter_values
-from symbounds.review.reading.information import mean_of_densities
+from symbounds.review.reading.entropies import mean_of_densities
 from symbounds.review.reading.names import (
     FONTS,
     index_of,
@@ -34,8 +34,8 @@ from symbounds.review.reading.names import (
     name_of,
     written,
 )
+from symbounds.review.reading.ranks import has_shape
 from symbounds.review.reading.result import CHANCE, OUTCOME
-from symbounds.review.reading.shapes import has_shape
 from symbounds.review.reading.surroundings import Surroundings, Value
 from symbounds.review.reading.symbols import VECTOR, applied, indices, is_sample, law, raised_to, unknown
 from symbounds.terms import (

@@ -4,10 +4,10 @@ from dataclasses import dataclass, replace
 
 from symbounds.notation.grammar.refusal import Refusal
 from symbounds.notation.grammar.tree import Node, product_of
-from symbounds.review.reading.binders import Binding, Bound, binding_of, free_letters, free_names
+from symbounds.review.reading.binders import Binding, BoundLetter, binding_of, free_letters, free_names
 from symbounds.review.reading.names import index_of, is_among, name_of, written
+from symbounds.review.reading.ranks import has_shape
 from symbounds.review.reading.sets import handle, integer_range, is_infinity, known_membership, membership, size, whole
-from symbounds.review.reading.shapes import has_shape
 from symbounds.review.reading.surroundings import Surroundings, Value
 from symbounds.review.reading.symbols import LAW, VECTOR, applied, indices, part_of, unknown
 from symbounds.terms import INT, ONE, REAL, TRUE, Sort, Term, conj, conjuncts, integers, substitute, var, within
@@ -16,7 +16,7 @@ INDEX_LETTERS = frozenset("ijklmnt")
 
 
 @dataclass(frozen=True)
-class Domain:
+class IndexSet:
     """`letter` stands for the bound letter in the body. Over a set, it is the `member` at the place `index`."""
 
     letter: Term
@@ -34,11 +34,11 @@ def operator_binding(operator: Node, body: Node, scope: Surroundings) -> Binding
     """The binding in the operator's scripts, with the range that the paper gives elsewhere where they give none."""
     binding = binding_of(operator.sub, operator.sup, scope.bound)
     if operator.value in ("min", "max") and (second := _second_of_pair(binding, body, scope)):
-        binding.bounds.append(Bound(second))
+        binding.bounds.append(BoundLetter(second))
     if not operator.sub:
         inner = (part for letter in free_letters(body) if letter.sub for part in free_letters(letter.sub))
         loose = {name_of(letter): letter for letter in inner if name_of(letter) in INDEX_LETTERS - set(scope.bound)}
-        binding.bounds += [Bound(letter, high=operator.sup) for letter in loose.values() if len(loose) == 1]
+        binding.bounds += [BoundLetter(letter, high=operator.sup) for letter in loose.values() if len(loose) == 1]
     for at, bound in enumerate(binding.bounds):
         name, ranges = name_of(bound.target), scope.letters.ranges
         usual = ranges.get(name) or (ranges.get("i") if name == "j" else None)
@@ -79,7 +79,7 @@ def _index_letters(letter: Node) -> list[Node]:
     return list(free_letters(letter.sub)) if letter.sub else []
 
 
-def _sort(bound: Bound, scope: Surroundings) -> Sort:
+def _sort(bound: BoundLetter, scope: Surroundings) -> Sort:
     letters = scope.letters
     if has_shape(bound.target, letters.vectors):
         return VECTOR
@@ -89,7 +89,7 @@ def _sort(bound: Bound, scope: Surroundings) -> Sort:
     return REAL
 
 
-def _ends(bound: Bound, scope: Surroundings, is_counted: bool) -> tuple[Term, Term | None] | None:
+def _ends(bound: BoundLetter, scope: Surroundings, is_counted: bool) -> tuple[Term, Term | None] | None:
     """The ends of the range, if the letter runs over consecutive integers."""
     name = name_of(bound.target)
     if bound.target.kind != "name" or (bound.target.sub and not (is_counted and bound.low and bound.high)):
@@ -122,16 +122,16 @@ def _ends(bound: Bound, scope: Surroundings, is_counted: bool) -> tuple[Term, Te
 
 def bind(
     operator: Node, binding: Binding, body: Node, scope: Surroundings, is_sum: bool
-) -> tuple[list[Domain], Surroundings, Term]:
+) -> tuple[list[IndexSet], Surroundings, Term]:
     """The domains, outermost first; the scope of the body; and, for a sum, the condition on the terms that count."""
-    domains: list[Domain] = []
+    domains: list[IndexSet] = []
     for bound in binding.bounds:
         conditions = [] if is_sum or bound is not binding.bounds[-1] else binding.conditions
         ends = _ends(bound, scope, operator.value in ("∑", "∏") or operator.sup is not None)
         if ends and (is_sum or (ends[1] is not None and not conditions)):
             index = scope.variable(name_of(bound.target), INT)
             span = integers(*(end for end in ends if end is not None))
-            domain = Domain(index, index, span, index, within(index, span))
+            domain = IndexSet(index, index, span, index, within(index, span))
             scope = scope.under(index, domain.condition, {name_of(bound.target): _value(bound.target, index, scope)})
         else:
             domain, scope = _over_set(operator, bound, conditions, body, scope, is_sum)
@@ -148,8 +148,8 @@ def _value(target: Node, variable: Term, scope: Surroundings) -> Value:
 
 
 def _over_set(
-    operator: Node, bound: Bound, conditions: list[Node], body: Node, scope: Surroundings, is_sum: bool
-) -> tuple[Domain, Surroundings]:
+    operator: Node, bound: BoundLetter, conditions: list[Node], body: Node, scope: Surroundings, is_sum: bool
+) -> tuple[IndexSet, Surroundings]:
     target, sort = bound.target, _sort(bound, scope)
     name = "".join(map(name_of, bound.letters))
     if not name:
@@ -178,7 +178,7 @@ def _over_set(
         scope.doubt(bound.members)
     index, count = scope.variable(name + "_k" if sort == INT else name, INT), size(members, scope)
     member = applied("element", [members, index], sort, ("#1[#2]", "#1[#2]"))
-    domain = Domain(letter, index, integers(1, count), member, condition)
+    domain = IndexSet(letter, index, integers(1, count), member, condition)
     over = written(bound.members) if bound.members else written(operator.sub or target)
     if operator.value in ("⋃", "⋂") and not scope.averaged:
         return domain, scope.under(letter, condition, values)

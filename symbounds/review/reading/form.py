@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from itertools import pairwise
 
-from symbounds.notation.grammar.functions import FUNCTION_LETTERS
+from symbounds.notation.grammar.applications import FUNCTION_LETTERS
 from symbounds.notation.grammar.refusal import Refusal
 from symbounds.notation.grammar.tree import Node, factors_of, parse_formula
 from symbounds.review.reading.binders import binding_of, bound_by, chance_kind, free_letters, free_names, is_binder

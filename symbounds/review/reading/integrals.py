@@ -15,10 +15,10 @@ from symbounds.review.reading.binders import (
 )
 from symbounds.review.reading.calculus import definite_integral, derivative
 from symbounds.review.reading.domains import letter_values
-from symbounds.review.reading.information import density_ratio, mean_of_densities
+from symbounds.review.reading.entropies import density_ratio, mean_of_densities
 from symbounds.review.reading.names import is_among, is_dots, is_letter, name_of, written
+from symbounds.review.reading.ranks import has_shape
 from symbounds.review.reading.sets import is_infinity, membership
-from symbounds.review.reading.shapes import has_shape
 from symbounds.review.reading.surroundings import Surroundings, Value
 from symbounds.review.reading.symbols import LAW, VECTOR, applied, law, symbol, unknown
 from symbounds.terms import (

@@ -5,10 +5,10 @@ from dataclasses import replace
 
 from symbounds.notation.grammar.tree import Node, factors_of, product_of
 from symbounds.review.reading.names import is_letter
-from symbounds.review.reading.shapes import is_transposed, shape_of, shapes_of
+from symbounds.review.reading.norms import dimension
+from symbounds.review.reading.ranks import is_transposed, shape_of, shapes_of
 from symbounds.review.reading.surroundings import Surroundings
 from symbounds.review.reading.symbols import applied, unknown
-from symbounds.review.reading.vectors import dimension
 from symbounds.terms import INT, TRUE, Term, add, eq, indicator, integers, integral, mul
 
 

@@ -28,7 +28,7 @@ from symbounds.review.reading.names import (
     name_of,
     written,
 )
-from symbounds.review.reading.shapes import shape_key
+from symbounds.review.reading.ranks import shape_key
 from symbounds.review.source.text import Text
 
 _VARIABLES = ("X", "Y", "Z", "W", "U", "xi")

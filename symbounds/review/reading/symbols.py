@@ -10,7 +10,7 @@ from functools import lru_cache
 from itertools import pairwise
 
 from symbounds.notation.grammar.tree import Node, factors_of, product_of
-from symbounds.notation.printing import vectors
+from symbounds.notation.printing import vector_labels
 from symbounds.notation.printing.names import spell
 from symbounds.notation.symbolic.densities import NORMAL
 from symbounds.review.reading.binders import free_letters
@@ -26,8 +26,8 @@ from symbounds.review.reading.names import (
     without_indices,
     written,
 )
+from symbounds.review.reading.ranks import has_shape, shape_key
 from symbounds.review.reading.result import COORDINATE
-from symbounds.review.reading.shapes import has_shape, shape_key
 from symbounds.review.reading.surroundings import Surroundings, Value
 from symbounds.terms import (
     GAUSSIAN,
@@ -84,7 +84,7 @@ def coordinate_of(name: str, arguments: Sequence[Term], coordinate: Term, shown:
     term = applied(name, [*arguments, coordinate])
     if len(arguments) > 8 or not is_total(term) or any(coordinate in argument.free for argument in arguments):
         return term
-    return vectors.COORDINATE(_vector_named(term.args[0], *shown)(*arguments), coordinate)
+    return vector_labels.COORDINATE(_vector_named(term.args[0], *shown)(*arguments), coordinate)
 
 
 @lru_cache(maxsize=4096)
@@ -158,7 +158,7 @@ def point(node: Node, scope: Surroundings) -> Term:
         return unknown([node], scope)
     coordinate = scope.variable(COORDINATE.value, INT)
     term = replace(scope, coordinate=coordinate).number(node)
-    return Term("sequence", (vectors.VECTOR(lam(coordinate, term)),)) if coordinate in term.free else term
+    return Term("sequence", (vector_labels.VECTOR(lam(coordinate, term)),)) if coordinate in term.free else term
 
 
 def is_set(node: Node, scope: Surroundings) -> bool:
@@ -230,7 +230,7 @@ def symbol(node: Node, scope: Surroundings, call: Node | None = None, sort: Sort
         if extra:
             head = applied("indexed", [head, *extra])
         if not call:
-            return vectors.COORDINATE(head, scope.coordinate) if head.sort == VECTOR and is_vector else head
+            return vector_labels.COORDINATE(head, scope.coordinate) if head.sort == VECTOR and is_vector else head
     holes = _holes(given, signs, 2)
     shown = f"#1({holes[0]})", f"#1({holes[1]})"
     name = "value" + _shape(signs)

@@ -5,11 +5,11 @@ from pathlib import Path
 
 from symbounds.errors import InputError
 from symbounds.review.source.blocks import Blocks
-from symbounds.review.source.chains import split
-from symbounds.review.source.document import Display, Document, Environment, Fault, Prose, Step, inline_formulas
+from symbounds.review.source.document import Display, Document, Environment, Fault, Prose, SourceStep, inline_formulas
 from symbounds.review.source.expansion import Expansion
 from symbounds.review.source.files import MARKDOWN, open_paper
 from symbounds.review.source.markdown import as_tex
+from symbounds.review.source.splitting import split
 from symbounds.review.source.text import Place, Text
 
 __all__ = [
@@ -19,7 +19,7 @@ __all__ = [
     "Fault",
     "Place",
     "Prose",
-    "Step",
+    "SourceStep",
     "Text",
     "inline_formulas",
     "load",

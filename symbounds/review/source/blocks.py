@@ -4,11 +4,11 @@ import re
 from collections.abc import Mapping
 from dataclasses import replace
 
-from symbounds.review.source.chains import chains
 from symbounds.review.source.document import Display, Environment, Kind, Prose
 from symbounds.review.source.environments import DISPLAYS, PICTURES, kind_of, name_of
 from symbounds.review.source.layout import arranged, flattened
 from symbounds.review.source.prose import plain_prose, words
+from symbounds.review.source.splitting import chains
 from symbounds.review.source.stream import Stream
 from symbounds.review.source.text import Text
 from symbounds.review.source.tokens import PARAGRAPH, Token, spelling, text_of

@@ -55,7 +55,7 @@ class Fault:
 
 
 @dataclass(frozen=True)
-class Step:
+class SourceStep:
     r"""One relation sign at the top level of a display, with its two sides.
 
     `relation` is "other" for signs with no exact meaning, such as ≈ and ≲. The sides of "iff", "implies" and "implied"
@@ -102,7 +102,7 @@ class Display:
 
     text: Text
     environment: str
-    steps: tuple[Step, ...]
+    steps: tuple[SourceStep, ...]
     labels: tuple[str, ...] = ()
     others: tuple[Text, ...] = ()
     faults: tuple[Fault, ...] = ()

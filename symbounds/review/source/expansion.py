@@ -10,7 +10,7 @@ from symbounds.errors import InputError
 from symbounds.review.source.conditionals import Conditionals
 from symbounds.review.source.environments import DISPLAYS, INNER, kind_of
 from symbounds.review.source.files import MAX_TEXT_BYTES, Files
-from symbounds.review.source.macros import DEFINERS, Macro, Parameter, latex_parameters, texts, xparse_parameters
+from symbounds.review.source.macros import DEFINERS, Macro, MacroParameter, latex_parameters, texts, xparse_parameters
 from symbounds.review.source.packages import PACKAGES, STANDARD
 from symbounds.review.source.stream import END_OF_FILE, Stream
 from symbounds.review.source.text import Place
@@ -151,7 +151,7 @@ class Expansion:
             return
         listed = re.sub(r"(\w),\.\.\.,(\w)\b", _letters_between, "".join(texts(items)).replace(" ", "").strip("{}"))
         variable = "#" if token.text == r"\forcsvlist" else spelling(first)
-        loop = Macro(tuple("#1" if part.text == variable else part.text for part in body), (Parameter(),))
+        loop = Macro(tuple("#1" if part.text == variable else part.text for part in body), (MacroParameter(),))
         for item in reversed(listed.split(",")[:_LONGEST_LOOP]):
             stream.push(tokenise(f"{{{item}}}", token.place.file))
             self._expand(token, loop)

@@ -16,7 +16,7 @@ _DRAWING = (
 )
 
 
-class Parameter(NamedTuple):
+class MacroParameter(NamedTuple):
     """Without a `closing` it is a plain argument. With an `opening` too it is optional; with only that, a flag."""
 
     opening: str = ""
@@ -27,7 +27,7 @@ class Parameter(NamedTuple):
 @dataclass(frozen=True)
 class Macro:
     body: tuple[str, ...]
-    parameters: tuple[Parameter, ...] = ()
+    parameters: tuple[MacroParameter, ...] = ()
 
     @cached_property
     def is_program(self) -> bool:
@@ -52,7 +52,7 @@ class Macro:
         return tokens
 
 
-def _argument(parameter: Parameter, stream: Stream, place: Place) -> list[Token]:
+def _argument(parameter: MacroParameter, stream: Stream, place: Place) -> list[Token]:
     opening, closing, default = parameter
     found: list[Token] | None
     if not opening:
@@ -72,16 +72,16 @@ def texts(tokens: list[Token]) -> tuple[str, ...]:
     return tuple(token.text for token in tokens)
 
 
-def latex_parameters(stream: Stream) -> tuple[Parameter, ...]:
+def latex_parameters(stream: Stream) -> tuple[MacroParameter, ...]:
     r"""From the [2][default] of \newcommand."""
     count = spelling(stream.optional() or [])
-    parameters = [Parameter()] * (int(count) if count in list("123456789") else 0)
+    parameters = [MacroParameter()] * (int(count) if count in list("123456789") else 0)
     if parameters and (default := stream.optional()) is not None:
-        parameters[0] = Parameter("[", "]", texts(default))
+        parameters[0] = MacroParameter("[", "]", texts(default))
     return tuple(parameters)
 
 
-def xparse_parameters(stream: Stream) -> tuple[Parameter, ...]:
+def xparse_parameters(stream: Stream) -> tuple[MacroParameter, ...]:
     specification, parameters = Stream(stream.argument()), []
     while specification.peek() != END_OF_FILE:
         kind = spelling(specification.argument()) or specification.rest.pop().text
@@ -91,9 +91,9 @@ def xparse_parameters(stream: Stream) -> tuple[Parameter, ...]:
         if kind in ("e", "E"):
             marks = [token.text for token in specification.argument() if token.text != " "]
             defaults = Stream(specification.argument() if kind == "E" else [])
-            parameters += [Parameter(mark, mark, texts(defaults.argument()) or (NO_VALUE,)) for mark in marks]
+            parameters += [MacroParameter(mark, mark, texts(defaults.argument()) or (NO_VALUE,)) for mark in marks]
         elif kind.isalpha():
-            parameters.append(Parameter(*pair, texts(specification.argument()) if kind in "ODRG" else (NO_VALUE,)))
+            parameters.append(MacroParameter(*pair, texts(specification.argument()) if kind in "ODRG" else (NO_VALUE,)))
     return tuple(parameters)
 
 
@@ -105,13 +105,13 @@ def _latex_command(stream: Stream) -> Macro:
 def _xargs_command(stream: Stream) -> Macro:
     r"""From the [3][1=a, 2] of \newcommandx, which makes the listed arguments optional."""
     count = spelling(stream.optional() or [])
-    parameters = [Parameter()] * (int(count) if count in list("123456789") else 0)
+    parameters = [MacroParameter()] * (int(count) if count in list("123456789") else 0)
     options = Stream(stream.optional() or [])
     while options.rest:
         option = Stream(options.until(","))
         number = spelling(option.until("="))
         if number.isdigit() and 0 < int(number[:2]) <= len(parameters):
-            parameters[int(number[:2]) - 1] = Parameter("[", "]", texts(option.rest[::-1]))
+            parameters[int(number[:2]) - 1] = MacroParameter("[", "]", texts(option.rest[::-1]))
     return Macro(texts(stream.argument()), tuple(parameters))
 
 
@@ -122,11 +122,11 @@ def _xparse_command(stream: Stream) -> Macro:
 
 def _tex_command(stream: Stream) -> Macro:
     pattern = [token.text for token in stream.until("{") if token.text != " "]
-    parameters: list[Parameter] = []
+    parameters: list[MacroParameter] = []
     for before, text, after in zip(["", *pattern], pattern, [*pattern[1:], ""], strict=False):
         if text[0] == "#":
             opening = before if not parameters and before in ("[", "(", "<") else ""
-            parameters.append(Parameter(opening, "" if after.startswith("#") else after, ()))
+            parameters.append(MacroParameter(opening, "" if after.startswith("#") else after, ()))
     return Macro(texts(stream.until("}")), tuple(parameters))
 
 
@@ -143,7 +143,7 @@ def _paired(stream: Stream, has_body: bool = False, has_ends: bool = False) -> M
     body = texts(stream.argument()) if has_body else ("#1",)
     whole = (*before, r"\left", *left, *body, r"\right", *right, *after)
     shifted = tuple(f"#{min(int(text[1]) + 2, 9)}" if len(text) == 2 and text[0] == "#" else text for text in whole)
-    return Macro(shifted, (Parameter("*"), Parameter("[", "]"), *[Parameter()] * count))
+    return Macro(shifted, (MacroParameter("*"), MacroParameter("[", "]"), *[MacroParameter()] * count))
 
 
 DEFINERS: dict[str, Callable[[Stream], Macro]] = {

@@ -9,7 +9,7 @@ from symbounds.matching import replace
 from symbounds.prover.context import Context, Stuck, follows
 from symbounds.prover.monotone import equal
 from symbounds.tactics.densities.antiderivatives import NoFormula
-from symbounds.tactics.densities.calculus import Calculus
+from symbounds.tactics.densities.integral_values import Calculus
 from symbounds.tactics.densities.line_rules import instance_of, right_side
 from symbounds.terms import (
     GAUSSIAN,

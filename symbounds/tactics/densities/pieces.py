@@ -12,7 +12,7 @@ _RELATIONS = ("le", "lt", "eq", "ne")
 MOST_CUTS = 6
 
 
-class Piece(NamedTuple):
+class Segment(NamedTuple):
     """A missing end is infinite."""
 
     low: Term | None
@@ -22,12 +22,12 @@ class Piece(NamedTuple):
 
 def pieces(
     formulas: Formulas, f: Term, low: Term | None = None, high: Term | None = None, cuts: int = 0
-) -> list[Piece]:
+) -> list[Segment]:
     """For |x|, the pieces are −x up to 0, and x from 0 on."""
     x, ctx = formulas.variable, formulas.ctx
     inside = ctx.assuming(*([] if low is None else [low < x]), *([] if high is None else [x < high]))
     try:
-        return [Piece(low, high, _smooth(inside, x, f))]
+        return [Segment(low, high, _smooth(inside, x, f))]
     except _Varies as varies:
         for gap in varies.gaps if cuts < MOST_CUTS else ():
             for root in formulas.roots(gap):

@@ -6,12 +6,12 @@ from itertools import product
 from typing import NamedTuple
 
 from symbounds import kernel
+from symbounds.derivation.bound_parts import tail_event
 from symbounds.derivation.reasons import Reason, Situation, by_theorem, rule
-from symbounds.derivation.statements import tail_event
 from symbounds.kernel import RuleError, Theorem
 from symbounds.matching import replace, tagged
 from symbounds.notation.symbolic.densities import between_ends
-from symbounds.prover.context import Context, Credit, OutOfWork, Reach, Stuck, both, follows, unless_stuck
+from symbounds.prover.context import Context, Credit, Reach, SearchExhausted, Stuck, both, follows, unless_stuck
 from symbounds.prover.events import failure_share
 from symbounds.prover.monotone import between, only
 from symbounds.prover.normal_form import normal_integral
@@ -192,7 +192,7 @@ def from_a_tail(ctx: Context, goal: Term, reach: Reach) -> Theorem | None:
 def _closes(ctx: Context, goal: Term, theorem: Theorem, mean: Term) -> Theorem | None:
     try:
         bounds = integrate_tail.use(ctx, premise=theorem, expression=mean)
-    except OutOfWork:
+    except SearchExhausted:
         raise
     except RuleError:
         return None

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 
 from symbounds import kernel
-from symbounds.derivation.statements import tail_event
+from symbounds.derivation.bound_parts import tail_event
 from symbounds.kernel import Theorem
 from symbounds.notation.symbolic.processes_terms import is_about_times, next_draw, time_of
 from symbounds.prover.context import Context, Fact, Reach, discharged, follows, unless_stuck
@@ -13,7 +13,7 @@ from symbounds.prover.scopes import enter
 from symbounds.prover.shapes import atoms
 from symbounds.prover.supports import SUPPORTS
 from symbounds.prover.theorems import RANGES, about
-from symbounds.tactics.events import as_confidence, complement
+from symbounds.tactics.likely_events import as_confidence, complement
 from symbounds.tactics.processes.histories import in_sight, library_instance, required, without_negations
 from symbounds.tactics.processes.paths import change_in, follows_at
 from symbounds.tactics.processes.process_rules import for_all_in_range

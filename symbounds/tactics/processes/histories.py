@@ -92,14 +92,14 @@ def horizon_in(statement: Term) -> Horizon | None:
     return None
 
 
-class Setting(NamedTuple):
+class Timeline(NamedTuple):
     """What is known of the times, and which terms see only the past. Sums that stop at one of the `ends` are split."""
 
     guards: frozenset[Term]
     horizons: tuple[Horizon, ...]
     ends: frozenset[Term]
 
-    def assuming(self, guards: Iterable[Term]) -> "Setting":
+    def assuming(self, guards: Iterable[Term]) -> "Timeline":
         return self._replace(guards=self.guards.union(guards))
 
     def shows(self, condition: Term) -> Theorem | None:
@@ -149,13 +149,13 @@ def required(name: str, target: Term | None, premise: Term | None = None, time: 
     return theorem
 
 
-def simplified(node: Term, setting: Setting) -> Theorem | None:
+def simplified(node: Term, setting: Timeline) -> Theorem | None:
     """⊢ The node agrees with its simplest form, under some of the setting's facts. None if it is in that form."""
     return _simplified(node, id(node), setting, len(tagged("history")))
 
 
 @lru_cache(maxsize=1 << 11)
-def _simplified(node: Term, identity: int, setting: Setting, theorems_in_sight: int) -> Theorem | None:
+def _simplified(node: Term, identity: int, setting: Timeline, theorems_in_sight: int) -> Theorem | None:
     if not node.args or node.op == "process" or is_function(node.sort) or not _may_change(node):
         return None
     if node.op == "not" and horizon_in(node):
@@ -190,7 +190,7 @@ def _as_agreement(first: Term, second: Term, equal: Theorem) -> Theorem:
     return kernel.discharge(equal, same(first, second).args[0])
 
 
-def _chosen_branch(node: Term, setting: Setting) -> Theorem | None:
+def _chosen_branch(node: Term, setting: Timeline) -> Theorem | None:
     if not _coordinate(node) or not is_about_times(node.args[0]):
         return None
     condition, then, otherwise = node.args
@@ -203,7 +203,7 @@ def _chosen_branch(node: Term, setting: Setting) -> Theorem | None:
     return None
 
 
-def _by_horizon(node: Term, setting: Setting) -> Theorem | None:
+def _by_horizon(node: Term, setting: Timeline) -> Theorem | None:
     """An arbitrary function that is known to see only the past is given the simplest history with that past."""
     for horizon in setting.horizons:
         *times, path = horizon.variables
@@ -222,7 +222,7 @@ def _by_horizon(node: Term, setting: Setting) -> Theorem | None:
     return None
 
 
-def _at_time(horizon: Horizon, times: list[Term], setting: Setting) -> Theorem | None:
+def _at_time(horizon: Horizon, times: list[Term], setting: Timeline) -> Theorem | None:
     theorem = kernel.assume(horizon.statement)
     for time in times:
         if not is_total(time):
@@ -246,7 +246,7 @@ def _limits(node: Term) -> tuple[Term, ...]:
     return node.args[1].args if node.op == "integral" and node.args[1].op == "range" else ()
 
 
-def _without_last(node: Term, setting: Setting) -> Theorem | None:
+def _without_last(node: Term, setting: Timeline) -> Theorem | None:
     """An empty sum or product is 0 or 1, and the term of a time that is drawn again is taken out."""
     if len(limits := _limits(node)) != 2 or not all(map(is_about_times, limits)):
         return None
@@ -264,7 +264,7 @@ def _without_last(node: Term, setting: Setting) -> Theorem | None:
     return rule and kernel.modus_ponens(rule, follows(rule.conclusion.args[0], *map(kernel.assume, setting.guards)))
 
 
-def _in_arguments(node: Term, setting: Setting) -> Theorem | None:
+def _in_arguments(node: Term, setting: Timeline) -> Theorem | None:
     guards = [guards_of(node, position) for position in range(len(node.args))]
     proofs = [simplified(arg, setting.assuming(own)) for arg, own in zip(node.args, guards, strict=True)]
     if not any(proofs):
@@ -289,7 +289,7 @@ def _discharged(theorem: Theorem, guards: list[Term]) -> Theorem:
     return theorem
 
 
-def _under_binder(node: Term, setting: Setting) -> Theorem | None:
+def _under_binder(node: Term, setting: Timeline) -> Theorem | None:
     for domain in node.args[1:]:
         if domain.sort != RANGE and (proof := simplified(domain, setting)):
             moved = Term(node.op, (node.args[0], result_of(proof)), node.value, node.flipped)
@@ -313,7 +313,7 @@ def _under_binder(node: Term, setting: Setting) -> Theorem | None:
     return rule and kernel.modus_ponens(rule, follows(rule.conclusion.args[0], each))
 
 
-def _with_name(node: Term, proof: Theorem, setting: Setting) -> Theorem:
+def _with_name(node: Term, proof: Theorem, setting: Timeline) -> Theorem:
     """The simpler term under the node's name, if its arguments simplify to match."""
     if not node.alias:
         return proof
@@ -322,7 +322,7 @@ def _with_name(node: Term, proof: Theorem, setting: Setting) -> Theorem:
     return follows(agree(node, named), proof) if named == result_of(proof) else proof
 
 
-def _simpler_argument(argument: Term, limits: tuple[Term, ...], setting: Setting) -> Term:
+def _simpler_argument(argument: Term, limits: tuple[Term, ...], setting: Timeline) -> Term:
     if argument.op != "lam" or len(argument.args) != 2:
         return result_of(proof) if (proof := simplified(argument, setting)) else argument
     variable = fresh(argument.args[0], argument, *setting.guards, *setting.ends)

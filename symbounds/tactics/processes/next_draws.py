@@ -14,11 +14,11 @@ from symbounds.prover.context import Context, Reach, Stuck, cut, discharged, fol
 from symbounds.prover.scopes import enter
 from symbounds.prover.search import SPECIALISTS
 from symbounds.prover.shapes import atoms
-from symbounds.tactics.logic import stated_goal
+from symbounds.tactics.choices import stated_goal
 from symbounds.tactics.processes.all_times import across_times, sure_at
 from symbounds.tactics.processes.histories import (
     Horizon,
-    Setting,
+    Timeline,
     agree,
     has_history,
     horizon_in,
@@ -206,7 +206,7 @@ def _simplified(ctx: Context, node: Term, ends: frozenset[Term] = frozenset()) -
     guards = frozenset(filter(notions.is_about_times, ctx.known) if has_times else ())
     horizons = (horizon_in(statement) for statement in ctx.known if statement.op in ("forall", "not"))
     opaque = tuple(h for h in horizons if h and not has_history(h.subject) and h.subject.free & node.free)
-    theorem = simplified(node, Setting(guards, opaque, ends | redrawn_times(node)))
+    theorem = simplified(node, Timeline(guards, opaque, ends | redrawn_times(node)))
     for hypothesis in sorted(theorem.hypotheses - ctx.hypotheses, key=repr) if theorem else ():
         theorem = cut(theorem, ctx.prove(hypothesis))  # type: ignore[arg-type]
     return theorem

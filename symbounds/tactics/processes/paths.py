@@ -28,7 +28,7 @@ Shows = Callable[[Term], Theorem | None]
 """Proves a comparison of times, if it can."""
 
 
-class Change(NamedTuple):
+class HistoryChange(NamedTuple):
     """The history cut at `time`; or, with a `value`, drawn again at that time."""
 
     earlier: Term
@@ -42,7 +42,7 @@ class Change(NamedTuple):
 
 
 @lru_cache(maxsize=1 << 11)
-def change_in(node: Term) -> Change | None:
+def change_in(node: Term) -> HistoryChange | None:
     match node:
         case Term(op="sequence", args=(Term(args=(i, Term(op="ite", args=(condition, then, otherwise)))),)):
             time = conjuncts(condition)[-1].args[-1:]
@@ -50,7 +50,7 @@ def change_in(node: Term) -> Change | None:
             kept = then if is_cut else otherwise
             earlier = kept.args[0] if kept.op == "index" and kept.args[1] is i else sequence(i, kept)
             if time and time[0].sort == INT and earlier.sort == node.sort:
-                change = Change(earlier, time[0], None if is_cut else then)
+                change = HistoryChange(earlier, time[0], None if is_cut else then)
                 return change if change.applied() == node else None
     return None
 
@@ -69,12 +69,12 @@ def simplest(path: Term, shows: Shows) -> tuple[Term, Theorem | None]:
     A, s, x = change
     if x is not None:
         B, same = simplest(A, shows)
-        return Change(B, s, x).applied(), same and _use("redraw both", [same], A, B, s, s, s, x)
+        return HistoryChange(B, s, x).applied(), same and _use("redraw both", [same], A, B, s, s, s, x)
     B, alike = visible(A, s, shows)
     inner = change_in(B)
     if inner and inner.value is None and (shorter := shows(inner.time <= s)):
         return B, _use("cut twice", [alike or _alike_itself(A, s), shorter], A, inner.earlier, s, inner.time, s)
-    return Change(B, s).applied(), alike and _use("cut both", [alike], A, B, s, s, s)
+    return HistoryChange(B, s).applied(), alike and _use("cut both", [alike], A, B, s, s, s)
 
 
 def visible(path: Term, h: Term, shows: Shows) -> tuple[Term, Theorem | None]:
@@ -93,7 +93,7 @@ def visible(path: Term, h: Term, shows: Shows) -> tuple[Term, Theorem | None]:
     r = s - 1 if shows(h <= s) else h
     B, alike = visible(A, r, shows)
     enough = shows((h <= r) | ((h <= s) & (s <= r + 1)))
-    return Change(B, s, x).applied(), alike and enough and _use("same draw", [alike, enough], A, B, s, r, h, x)
+    return HistoryChange(B, s, x).applied(), alike and enough and _use("same draw", [alike, enough], A, B, s, r, h, x)
 
 
 def _alike_itself(path: Term, h: Term) -> Theorem:

@@ -6,7 +6,7 @@ from symbounds.kernel import Theorem
 from symbounds.prover.context import Context, follows
 from symbounds.prover.null_sets import swapped
 from symbounds.prover.scopes import enter
-from symbounds.prover.sums import empty_sum
+from symbounds.prover.sum_ends import empty_sum
 from symbounds.terms import RANGE, Term, same, unbind
 
 

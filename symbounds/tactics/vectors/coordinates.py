@@ -17,8 +17,8 @@ from symbounds.prover.context import Context, Fact, Reach, Stuck, unless_stuck
 from symbounds.prover.monotone import integrate
 from symbounds.prover.scopes import enter
 from symbounds.prover.shapes import atoms, size
-from symbounds.tactics.vectors.instances import closed_parts
-from symbounds.tactics.vectors.sums import as_cut, by_lemma, choices, unguarded
+from symbounds.tactics.vectors.coordinate_sums import as_cut, by_lemma, choices, unguarded
+from symbounds.tactics.vectors.universal_facts import closed_parts
 from symbounds.terms import (
     INT,
     ONE,

@@ -7,10 +7,10 @@ from itertools import combinations
 from symbounds.kernel import Theorem
 from symbounds.prover.algebra import Algebra, Polynomial, constant, scaled, total, written
 from symbounds.prover.context import Fact, follows
+from symbounds.prover.directions import shows
 from symbounds.prover.shapes import aggregates
-from symbounds.prover.signs import shows
+from symbounds.tactics.vectors.coordinate_sums import by_lemma, factors, is_product, square_of
 from symbounds.tactics.vectors.coordinates import Coordinates, Linear
-from symbounds.tactics.vectors.sums import by_lemma, factors, is_product, square_of
 from symbounds.terms import ONE, RANGE, ZERO, Term, add, body_at, defined, eq, fresh, integral, sqrt, unbind
 
 MOST_VECTORS, MOST_SIDES = 9, 4

@@ -7,8 +7,8 @@ from symbounds.kernel import Theorem
 from symbounds.matching import Form, links, tagged
 from symbounds.prover.algebra import Algebra, Polynomial, collected, written
 from symbounds.prover.context import Context, Credit, Reach, Stuck
-from symbounds.tactics.vectors.instances import closed_parts, is_property
-from symbounds.tactics.vectors.sums import TAG, is_formula
+from symbounds.tactics.vectors.coordinate_sums import TAG, is_formula
+from symbounds.tactics.vectors.universal_facts import closed_parts, is_property
 from symbounds.terms import RANGE, Term, conjuncts, defined, lam, ordered, rebound, substitute
 
 Values = dict[str, Term]

@@ -7,7 +7,7 @@ from symbounds import kernel
 from symbounds.kernel import Theorem
 from symbounds.prover.context import Context, Reach, discharged
 from symbounds.prover.shapes import OPAQUE, atoms, match
-from symbounds.tactics.vectors.sums import is_square, spans
+from symbounds.tactics.vectors.coordinate_sums import is_square, spans
 from symbounds.terms import INT, REAL, Term, forall, fresh, function, lam, var
 
 WORK = 1500

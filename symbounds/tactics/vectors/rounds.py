@@ -15,7 +15,7 @@ from symbounds.prover.monotone import integrate
 from symbounds.prover.scopes import Scope, enter
 from symbounds.prover.shapes import OPAQUE, Combination, aggregates, atoms
 from symbounds.prover.theorems import RANGES, recalled
-from symbounds.tactics.vectors.sums import is_product, spans
+from symbounds.tactics.vectors.coordinate_sums import is_product, spans
 from symbounds.terms import INT, ONE, RANGE, ZERO, Term, add, body_at, eq, fresh, integral, substitute, var
 
 _algebra = Algebra()

@@ -24,14 +24,7 @@ from symbounds.prover.scopes import enter
 from symbounds.prover.search import SPECIALISTS
 from symbounds.prover.shapes import aggregates, has_aggregate
 from symbounds.prover.supports import SUPPORTS
-from symbounds.tactics.vectors.coordinates import Coordinates
-from symbounds.tactics.vectors.geometry import Geometry
-from symbounds.tactics.vectors.instances import closed_parts, ground_facts, instances_about, relevant
-from symbounds.tactics.vectors.properties import consequences
-from symbounds.tactics.vectors.recurrences import by_recurrence
-from symbounds.tactics.vectors.rounds import telescoped
-from symbounds.tactics.vectors.sizes import estimate, of_coordinates
-from symbounds.tactics.vectors.sums import (
+from symbounds.tactics.vectors.coordinate_sums import (
     as_cut,
     implication,
     in_sight,
@@ -41,6 +34,13 @@ from symbounds.tactics.vectors.sums import (
     spans,
     square_of,
 )
+from symbounds.tactics.vectors.coordinates import Coordinates
+from symbounds.tactics.vectors.geometry import Geometry
+from symbounds.tactics.vectors.properties import consequences
+from symbounds.tactics.vectors.recurrences import by_recurrence
+from symbounds.tactics.vectors.rounds import telescoped
+from symbounds.tactics.vectors.sizes import estimate, of_coordinates
+from symbounds.tactics.vectors.universal_facts import closed_parts, ground_facts, instances_about, relevant
 from symbounds.terms import RANGE, Term, integral, is_function, is_numeric, rebound, unbind
 
 WORK_OF_MEAN, WORK_OF_FAILURE, TURNS = 600, 150, 2000

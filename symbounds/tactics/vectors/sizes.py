@@ -7,14 +7,22 @@ from symbounds import kernel
 from symbounds.kernel import Theorem
 from symbounds.prover import null_sets
 from symbounds.prover.algebra import written
-from symbounds.prover.bounds import INFINITE, Interval, ends_of
+from symbounds.prover.bounds import INFINITE, Enclosure, ends_of
 from symbounds.prover.context import Context, Fact, Reach, both, follows
 from symbounds.prover.monotone import Rename, between
 from symbounds.prover.scopes import enter
 from symbounds.prover.shapes import has_aggregate, scaled
+from symbounds.tactics.vectors.coordinate_sums import (
+    by_lemma,
+    factors,
+    in_sight,
+    is_product,
+    is_square,
+    spans,
+    square_of,
+)
 from symbounds.tactics.vectors.coordinates import Coordinates
-from symbounds.tactics.vectors.instances import ground_facts, instances_about
-from symbounds.tactics.vectors.sums import by_lemma, factors, in_sight, is_product, is_square, spans, square_of
+from symbounds.tactics.vectors.universal_facts import ground_facts, instances_about
 from symbounds.terms import (
     ONE,
     RANGE,
@@ -110,7 +118,7 @@ def _moments(mean: Term, index: Term, span: Term) -> Consequence | None:
     return goal, proof
 
 
-def estimate(ctx: Context, node: Term, varying: frozenset[Term], reach: Reach) -> Interval | None:
+def estimate(ctx: Context, node: Term, varying: frozenset[Term], reach: Reach) -> Enclosure | None:
     """The range of a norm or an inner product, from bounds on the norms of its parts."""
     total = node.args[0] if node.op == "sqrt" else node
     if not is_product(total) or not in_sight("triangle"):
@@ -125,7 +133,7 @@ def estimate(ctx: Context, node: Term, varying: frozenset[Term], reach: Reach) -
     high = first if node is not total else first**2 if is_square(total) else first * second
     low = ZERO if is_square(total) else -high
     shown = [ctx.attempt(goal, Reach.COMPARISON) for goal in (low <= node, node <= high)]
-    return Interval(low, high, (both(shown[0], shown[1]),)) if shown[0] and shown[1] else None
+    return Enclosure(low, high, (both(shown[0], shown[1]),)) if shown[0] and shown[1] else None
 
 
 def _size(frame: Coordinates, vector: Term, varying: frozenset[Term], reach: Reach) -> Term:

@@ -5,11 +5,11 @@ from math import gcd, lcm
 
 from symbounds.arithmetic.search.analytic.weakening import reached_by
 from symbounds.arithmetic.search.floating import finds_point
-from symbounds.arithmetic.search.instances import arguments
+from symbounds.arithmetic.search.law_instances import arguments
 from symbounds.arithmetic.search.moves import followed
 from symbounds.arithmetic.search.prover import Prover
 from symbounds.arithmetic.search.regions import Region, Step
-from symbounds.certificates import functions
+from symbounds.certificates import applying
 from symbounds.certificates.checker import Certificate
 from symbounds.certificates.formulas import Formula
 from symbounds.certificates.laws import instance
@@ -68,7 +68,7 @@ def _sum_of_angles(case: Region) -> tuple[str, tuple[Poly, ...], list[Atom]] | N
         unit = _common_unit([other.terms[monomial] for other in angles if monomial in other.terms])
         if len(angles) > 1 and (len(angle.terms) > 1 or 1 < c / unit <= _MAX_MULTIPLE):
             first = Poly({monomial: 1}).scaled(c if len(angle.terms) > 1 else unit * (c / unit // 2))
-            waves = (functions.UNARY[kind](angle, case.signs) for kind in ("sin", "cos"))
+            waves = (applying.UNARY[kind](angle, case.signs) for kind in ("sin", "cos"))
             return "addition", (first, angle - first), [factor for wave in waves for factor in wave.factors]
     return None
 

@@ -10,8 +10,8 @@ from symbounds.arithmetic.search.points import Point
 from symbounds.arithmetic.search.regions import Region
 from symbounds.arithmetic.search.sliding import Steps
 from symbounds.arithmetic.search.solving import quotient, roots
+from symbounds.certificates.applying import Rewriter
 from symbounds.certificates.formulas import relation
-from symbounds.certificates.functions import Rewriter
 from symbounds.certificates.masks import NEGATIVE, NONNEGATIVE, NULL, POSITIVE
 from symbounds.certificates.polynomials import ONE, PI, Atom, Poly, number, single
 from symbounds.certificates.refusals import Inapplicable, TooLarge

@@ -7,7 +7,7 @@ from itertools import chain, combinations, islice, product
 from symbounds.arithmetic.search.analytic.induction import inductions
 from symbounds.arithmetic.search.analytic.weakening import Weakening, special_atoms
 from symbounds.arithmetic.search.coefficients import grouped
-from symbounds.arithmetic.search.instances import arguments
+from symbounds.arithmetic.search.law_instances import arguments
 from symbounds.arithmetic.search.points import Point, constant
 from symbounds.arithmetic.search.refinement import large_powers
 from symbounds.arithmetic.search.regions import Region

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from symbounds.arithmetic.search.coefficients import grouped
 from symbounds.arithmetic.search.forms import oriented
-from symbounds.arithmetic.search.instances import Instance, convexities, identities_of_gamma, series
+from symbounds.arithmetic.search.law_instances import Instance, convexities, identities_of_gamma, series
 from symbounds.arithmetic.search.moves import apply
 from symbounds.arithmetic.search.points import Point
 from symbounds.arithmetic.search.regions import Region, Step

@@ -11,9 +11,9 @@ from symbounds.arithmetic.search.forms import cleared, oriented
 from symbounds.arithmetic.search.polynomial.simplices import degrees
 from symbounds.arithmetic.search.polynomial.substituting import Plan, idle_facts
 from symbounds.arithmetic.search.regions import Region, Step
+from symbounds.certificates.applying import Rewriter, evident_sign, power
 from symbounds.certificates.cones import powers_of
 from symbounds.certificates.formulas import relation
-from symbounds.certificates.functions import Rewriter, evident_sign, power
 from symbounds.certificates.masks import NEGATIVE, NONNEGATIVE, NONPOSITIVE, NULL, POSITIVE
 from symbounds.certificates.polynomials import ONE, Atom, Poly, single
 from symbounds.certificates.rules import solution

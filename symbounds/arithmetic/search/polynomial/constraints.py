@@ -8,8 +8,8 @@ from symbounds.arithmetic.search.polynomial.simplices import degrees
 from symbounds.arithmetic.search.polynomial.substituting import Plan, target_of
 from symbounds.arithmetic.search.regions import Region, Step
 from symbounds.arithmetic.search.sliding import is_linear
+from symbounds.certificates.applying import Rewriter, power
 from symbounds.certificates.formulas import Formula, relation
-from symbounds.certificates.functions import Rewriter, power
 from symbounds.certificates.masks import NEGATIVE, NULL, POSITIVE
 from symbounds.certificates.polynomials import ONE, Atom, Poly, single
 from symbounds.certificates.refusals import require

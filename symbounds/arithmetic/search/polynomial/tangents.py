@@ -24,10 +24,10 @@ from symbounds.arithmetic.search.polynomial.simplices import (
 from symbounds.arithmetic.search.polynomial.squaring import by_radicals, count_radicals
 from symbounds.arithmetic.search.polynomial.subdivision import Allowance, Halving, by_cones
 from symbounds.arithmetic.search.regions import Region, Step
+from symbounds.certificates.applying import Rewriter, evident_sign, power
 from symbounds.certificates.cases import claimed
 from symbounds.certificates.checker import Certificate
 from symbounds.certificates.formulas import Formula, every, relation
-from symbounds.certificates.functions import Rewriter, evident_sign, power
 from symbounds.certificates.masks import NEGATIVE, NONNEGATIVE, NONZERO, NULL, POSITIVE, termwise
 from symbounds.certificates.polynomials import ONE, Monomial, Poly, single, total
 from symbounds.certificates.refusals import require

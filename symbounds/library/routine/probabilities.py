@@ -1,0 +1,108 @@
+"""Probabilities: complements, unions, and Markov's inequality."""
+
+from symbounds.library.arbitrary import *
+from symbounds.library.routine.second_moments import second_moment_method
+from symbounds.library.sums import term_below_sum
+
+
+@theorem("taking the complement", tags=["lower"])
+def complement(X: Variable, Y: Variable, law: Law) -> Proof:
+    """A bound is likely if it is rarely exceeded."""
+    given(AlmostSurely(Defined(X - Y), law), Defined(Pr(X <= Y, law)))
+    return step(1 - Pr(Y < X, law) <= Pr(X <= Y, law))
+
+
+@theorem("taking the complement", tags=["lower"])
+def strict_complement(X: Variable, Y: Variable, law: Law) -> Proof:
+    """The same for a strict bound."""
+    given(AlmostSurely(Defined(X - Y), law), Defined(Pr(X <= Y, law)))
+    return step(1 - Pr(Y <= X, law) <= Pr(X < Y, law))
+
+
+@theorem("the union bound", tags=["upper"])
+def either_event(A: Event, B: Event, law: Law) -> Proof:
+    """For two events."""
+    given(Defined(Pr(A, law)))
+    return step(Pr(Or(A, B), law) <= Pr(A, law) + Pr(B, law))
+
+
+@theorem("the union bound", tags=["upper"])
+def both_tails(X: Variable, law: Law, t: Real) -> Proof:
+    """For the two tails."""
+    given(Defined(Pr(X >= t, law)))
+    return step(Pr(Abs(X) >= t, law) <= Pr(X >= t, law) + Pr(-X >= t, law))
+
+
+@theorem("Markov's inequality", tags=["upper", "lossy"])
+def first_moment_tail(X: Variable, law: Law, t: Real) -> Proof:
+    """With the mean as it is."""
+    given(t > 0, AlmostSurely(X >= 0, law), Defined(E(X, law)))
+    return step(Pr(X >= t, law) <= E(X, law) / t)
+
+
+@theorem("Chebyshev's inequality", tags=["upper", "lossy"])
+def second_moment_tail(X: Variable, law: Law, t: Real) -> Proof:
+    """Markov's inequality for the square."""
+    given(t > 0, Defined(E(X**2, law)))
+    return step(Pr(Abs(X) >= t, law) <= E(X**2, law) / t**2)
+
+
+B = predicate("B", Integers, points)
+
+
+@theorem("the union bound", tags=["reduction"])
+def union_of_events(A: Event, indices: Range, law: Law = P) -> Proof:
+    """An event is no more likely than a list of others together, if it needs one of them."""
+    event = B(i, x)
+    count = Sum(Indicator(event), indices)
+    given(AlmostSurely(Implies(ForEach(Not(event), indices), Not(A)), law))
+    claim = shows(Pr(A, law) <= Sum(Pr(event, law), indices))
+    none = have(Implies(count < 1, ForEach(Not(event), indices)), term_below_sum(Indicator(B(j, x)), (j, m, n), i))
+    signs = sandwich(0, Indicator(event), Indicator(event), indices)
+    swapped = tonelli(Sum(Pr(event, law), indices), law)
+    return step(claim, by=algebra(swapped, sandwich(0, Indicator(A), count, law, none, signs)))
+
+
+@theorem("the union bound", tags=["upper"])
+def large_maximum(indices: Range, t: Real, law: Law = P) -> Proof:
+    """A maximum is large only if one of its terms is."""
+    term = g(i, x)
+    given(m <= n, AlmostSurely(ForEach(Defined(term), indices), law))
+    large = Maximum(term, indices) >= t
+    return step(shows(Pr(large, law) <= Sum(Pr(term >= t, law), indices)), by=union_of_events)
+
+
+@theorem("the union bound", tags=["upper"])
+def strictly_large_maximum(indices: Range, t: Real, law: Law = P) -> Proof:
+    """The same for a strict bound."""
+    term = g(i, x)
+    given(m <= n, AlmostSurely(ForEach(Defined(term), indices), law))
+    large = Maximum(term, indices) > t
+    return step(shows(Pr(large, law) <= Sum(Pr(term > t, law), indices)), by=union_of_events)
+
+
+@theorem("the union bound", tags=["lower"])
+def all_events(indices: Range, law: Law = P) -> Proof:
+    """Events all hold, unless one of them fails."""
+    every, failure = ForAll(i, Implies(And(m <= i, i <= n), B(i, x))), Pr(Not(B(i, x)), law)
+    claim = shows(1 - Sum(failure, indices) <= Pr(every, law))
+    union = step(Pr(Not(every), law) <= Sum(failure, indices), by=union_of_events)
+    return step(claim, by=algebra(union, termwise(Indicator(every), 1 - Indicator(Not(every)), law)))
+
+
+@theorem("the union bound", tags=["upper"])
+def some_event(indices: Range, law: Law = P) -> Proof:
+    """The same for the complement."""
+    every = ForAll(i, Implies(And(m <= i, i <= n), B(i, x)))
+    return step(shows(Pr(Not(every), law) <= Sum(Pr(Not(B(i, x)), law), indices)), by=union_of_events)
+
+
+@theorem("Cantelli's inequality", tags=["upper", "lossy"])
+def one_sided_tail(X: Variable, Y: Variable, law: Law = P) -> Proof:
+    """The second moment method for the complement. With Y = E X + t, the bound is Var X/(Var X + t²)."""
+    mean, square = E(Y - X, law), E((Y - X) ** 2, law)
+    given(Defined(square), mean > 0)
+    claim = shows(Pr(X >= Y, law) <= 1 - mean**2 / square)
+    positive = step(square > 0, by=step(mean**2 <= square))
+    complement = termwise(Indicator(X >= Y), 1 - Indicator(X < Y), law)
+    return step(claim, by=algebra(positive, second_moment_method(Y, X, law), complement))

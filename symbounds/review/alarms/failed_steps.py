@@ -1,0 +1,276 @@
+"""When a step that fails is an alarm, and when it may only rest on something that we do not have."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+from functools import cache, partial
+from itertools import islice
+from typing import NamedTuple
+
+from symbounds.review.alarms.near_misses import fails_mostly, is_backwards, is_slack, lone_symbols, mendings
+from symbounds.review.alarms.residues import Part, factors, parts
+from symbounds.review.context.conventions import COUNTS
+from symbounds.review.context.setting import CONVENTION, NOTATION, PaperFact, StepContext
+from symbounds.review.evidence.floats import Exhausted, close, compiled, trial_budget
+from symbounds.review.evidence.repairs import Repair, reversed_sign
+from symbounds.review.evidence.trials import Trial, pressed, unless_stuck
+from symbounds.review.evidence.witnesses import Witness, certified
+from symbounds.review.evidence.worlds import World
+from symbounds.review.proving import Verified
+from symbounds.review.reading import OUTCOME
+from symbounds.review.verifying import has_several_draws, holds, verified
+from symbounds.terms import PROP, REAL, Term, conjuncts, eq, event_of, is_numeric, num, operands, ordered
+
+FEWEST_WORLDS = 6
+BUDGET = 500_000
+_MOST_PROVED = 2
+_LARGE = 100
+_MOST_LETTERS = 8
+_LONG, _LONG_PART = 11, 5
+"""A shorter equation may be one that is to be solved."""
+_ALGEBRA = ("add", "mul", "neg", "div", "ipow", "zpow", "pow", "sqrt", "exp", "log")
+
+
+class Alarm(NamedTuple):
+    """There is a witness, or a proof of the repair, or both. They are of the step, or else of the `part` where
+    its sides differ, or of the step as it is `rewritten` by the paper's equations.
+    """
+
+    setting: StepContext
+    witness: Witness | None
+    repair: Repair | None = None
+    proof: Verified | None = None
+    part: Term | None = None
+    rewritten: Term | None = None
+
+    @property
+    def is_of_the_step(self) -> bool:
+        return self.part is None and self.rewritten is None
+
+
+class _Failure(NamedTuple):
+    """A claim, tried in a setting. Unless it `meets_all`, the facts were too hard to meet and some were left out."""
+
+    claim: Term
+    setting: StepContext
+    trial: Trial
+    meets_all: bool
+
+    @property
+    def is_explained(self) -> bool:
+        return self.meets_all and not self.setting.unexplained
+
+    def witness(self) -> Witness | None:
+        return certified(self.claim, self.trial.failed) if self.meets_all else None
+
+
+def alarm(claim: Term, setting: StepContext, known: Trial | None = None, is_rewritten: bool = False) -> Alarm | None:
+    """The step is tried whole, and then in the part where its sides differ. `known` is its trial, if it has had one."""
+    if any(symbol.op == "var" and symbol.value in ("I", "I_bold") and symbol.sort == REAL for symbol in claim.free):
+        return None  # The identity matrix has been read as a number.
+    if setting.draws == "any" and has_several_draws(claim, setting):
+        setting, known = replace(setting, draws="independent"), None
+    whole = _tried(claim, setting, known)
+    if whole and not whole.trial.failed:
+        if not is_vanishing(claim, whole.trial):
+            return None
+        whole = None
+    searches = [partial(_of_the_whole, whole, is_rewritten)] if whole else []
+    searches.append(partial(_of_the_parts, claim, setting, whole))
+    for search in searches[:: -1 if compiled(claim).size > _LARGE else 1]:
+        with suppress(Exhausted), trial_budget(BUDGET):
+            if found := search():
+                return found
+    return None
+
+
+def turned_round(claim: Term, setting: StepContext) -> Alarm | None:
+    """For an inequality with the same symbols on both sides, which holds the other way round and fails this way."""
+    whole = None if any(lone_symbols(claim, setting)) else _tried(claim, setting)
+    if whole is None or not is_backwards(claim, whole.setting, whole.trial):
+        return None
+    proof = proved(repair := reversed_sign(claim), whole.setting)
+    witness = whole.witness()
+    return Alarm(whole.setting, witness, repair, proof) if proof or witness else None
+
+
+def is_vanishing(claim: Term, trial: Trial) -> bool:
+    """Whether its sides are exponentials that are mostly too small for floats to tell apart."""
+    is_exponential = is_numeric(claim.args[0].sort) and any(node.op == "exp" for node in claim.walk())
+    return is_exponential and 2 * sum(close(world.value(claim.args[0]), 0) for world in trial.held) > len(trial.held)
+
+
+def _of_the_parts(claim: Term, setting: StepContext, whole: _Failure | None) -> Alarm | None:
+    """A part with a symbol on one side only is just where a fact about that symbol was used."""
+    for part in _telling_parts(claim, setting):
+        own = None if any(lone_symbols(part.claim, setting)) else _tried(part.claim, about(part, setting))
+        if own and own.trial.failed and (found := _of_a_part(claim, part, own, whole)):
+            return found
+    return None
+
+
+def _tried(claim: Term, setting: StepContext, known: Trial | None = None) -> _Failure | None:
+    """Where the facts are too hard to meet, a counterexample is out of reach, but a proved repair may not be."""
+    bare = setting.bare()
+    for level in [setting] if bare.stated == setting.stated else [setting, bare]:
+        with suppress(Exhausted), trial_budget(BUDGET):
+            usual = _with_usual_logs(claim, level)
+            is_known = known and usual is setting and len(known.worlds) >= 2 * FEWEST_WORLDS
+            trial = known if known and is_known else unless_stuck(claim, usual.setup(), 20)
+            trial = pressed(claim, trial) if is_plain_bound(claim) and len(trial.failed) < 3 else trial
+            if len(trial.worlds) >= FEWEST_WORLDS:
+                met = tuple(fact for fact in usual.facts if set(trial.unmet).isdisjoint(conjuncts(fact.statement)))
+                return _Failure(claim, replace(usual, facts=met), trial, level is setting and not trial.unmet)
+    return None
+
+
+def _of_the_whole(whole: _Failure, is_rewritten: bool) -> Alarm | None:
+    """A repair that holds whatever the unexplained symbols are shows that the failure does not lean on them."""
+    claim, setting, trial, _ = whole
+    if _is_rounded(claim, trial.failed[0]):
+        return None
+    witness = cache(whole.witness)
+    for repair in islice(
+        mendings(claim, setting, trial, whole.is_explained and not is_rewritten, is_rewritten), _MOST_PROVED
+    ):
+        proof = proved(repair, setting)
+        if proof or (_is_convincing(repair, trial) and witness()):
+            return Alarm(setting, witness(), repair, proof)
+    is_plain = (whole.is_explained and not claim.free) or _is_rearranged(whole, _LONG)
+    return Alarm(setting, witness()) if (is_plain or (is_like_young(claim) and whole.meets_all)) and witness() else None
+
+
+def is_like_young(claim: Term) -> bool:
+    """Whether it bounds a product by two terms with a new letter, above the line in one and below it in the other.
+
+    Such a step is meant to hold for all values.
+    """
+    terms = operands(claim.args[-1], "add")
+    if claim.op not in ("le", "lt") or len(terms) != 2 or claim.args[0].op == "add":
+        return False
+    (sign, above, below), (other_sign, other_above, other_below) = map(factors, terms)
+    weights = ({*above} & {*other_below} | {*below} & {*other_above}) - atoms(claim.args[0])
+    is_fresh = any(weight.free and weight.free.isdisjoint(claim.args[0].free - {OUTCOME}) for weight in weights)
+    return is_fresh and sign == other_sign == 1 and atoms(claim.args[0]) == atoms(claim.args[1]) - weights
+
+
+def proved(repair: Repair, setting: StepContext) -> Verified | None:
+    with suppress(Exhausted), trial_budget(BUDGET):
+        return verified(repair.claim, setting, unless_stuck(repair.claim, setting.setup(), 8))
+    return None
+
+
+def _telling_parts(claim: Term, setting: StepContext) -> Iterator[Part]:
+    """The least part that is as good as the step, and the least of all."""
+    found = [part for part in parts(claim, lambda a, b: _agree(a, b, setting)) if _is_of_numbers(part.claim)]
+    exact = [part for part in found if part.is_exact][-1:]
+    yield from exact
+    yield from (part for part in found[-1:] if not part.is_exact)
+
+
+def _is_of_numbers(claim: Term) -> bool:
+    return claim.args[0].sort != PROP and event_of(claim.args[0]) is None
+
+
+def _agree(first: Term, second: Term, setting: StepContext) -> bool:
+    with suppress(Exhausted), trial_budget(BUDGET // 10):
+        return holds(eq(first, second), about(Part(eq(first, second)), setting), count=6)
+    return False
+
+
+def about(part: Part, setting: StepContext) -> StepContext:
+    """The facts that speak only of the part's symbols."""
+    symbols = setting.reach(part.claim.free.union(*(one.free for one in part.ranges)))
+    facts = tuple(fact for fact in setting.facts if fact.statement.free <= symbols)
+    meanings = {symbol: meaning for symbol, meaning in setting.meanings.items() if symbol in symbols}
+    return replace(setting, facts=facts, meanings=meanings).given(*(PaperFact(one, NOTATION) for one in part.ranges))
+
+
+def _of_a_part(claim: Term, part: Part, own: _Failure, whole: _Failure | None) -> Alarm | None:
+    if not part.claim.free or not (part.is_exact or part.claim.op != "eq" or fails_mostly(own.trial)):
+        return None
+    found = mendings(part.claim, own.setting, own.trial, False, part.has_company)
+    # Under a mean, a part may differ by a term that averages out, but then it is not all one way.
+    is_doubtful = not (part.is_exact or whole or part.has_company)
+    found = (one for one in found if one.kind == "relation" or not is_doubtful)
+    repair = next((one for one in found if _is_convincing(one, own.trial)), None)
+    is_long = min(compiled(side).size for side in claim.args) >= _LONG
+    if not repair and not (part.is_exact and is_long and _is_rearranged(own, _LONG_PART)):
+        return None
+    lifted = repair and repair.within(claim)
+    if whole and (lifted or not repair) and (witness := whole.witness()):
+        return Alarm(whole.setting, witness, lifted, lifted and proved(lifted, whole.setting))
+    witness = own.witness()
+    return witness and Alarm(own.setting, witness, repair, part=part.claim)
+
+
+def _is_convincing(repair: Repair, trial: Trial) -> bool:
+    """Without a proof. Two statements, or two sides with slack between them, can agree in all trials by chance."""
+    has_unread_part = any("⟦" in symbol.value for symbol in repair.claim.free)
+    events = (event for node in repair.claim.walk() if (event := event_of(node)) is not None)
+    is_in_event = repair.kind == "number" and any(repair.new in event.walk() for event in events)
+    if repair.claim.args[0].sort == PROP or is_in_event or (repair.kind == "relation" and has_unread_part):
+        return False
+    return not is_slack(repair, trial)
+
+
+def is_plain_bound(claim: Term) -> bool:
+    """Whether it is an inequality of algebra in the same quantities, and perhaps a weight."""
+    is_inequality = claim.op in ("le", "lt") and bool(claim.free)
+    return is_inequality and (atoms(claim.args[0]) == atoms(claim.args[1]) or is_like_young(claim))
+
+
+def _is_rearranged(failure: _Failure, least_size: int) -> bool:
+    """Whether it is a long equation of algebra in the same quantities on both sides, which hardly ever holds."""
+    left, right = failure.claim.args
+    if failure.claim.op != "eq" or 8 * len(failure.trial.held) > len(failure.trial.worlds):
+        return False
+    is_read = not any(one.startswith("the formula") for one in failure.setting.unexplained)
+    is_long = min(compiled(left).size, compiled(right).size) >= least_size
+    is_same = bool(failure.claim.free) and atoms(left) == atoms(right)
+    return is_read and is_long and is_same and not _may_be_in_bits(failure.claim) and not _holds_as_usual(failure)
+
+
+def _may_be_in_bits(claim: Term) -> bool:
+    return any(node.op in ("pow", "zpow") and node.args[0] == num(2) for node in claim.walk())
+
+
+def _holds_as_usual(failure: _Failure) -> bool:
+    """Whether it holds with q = 1 − p, η = 1/L or y = ±1, which may have been said far away or not at all."""
+    claim, world = failure.claim, max(failure.trial.failed, key=lambda one: not one.simple)
+    letters = [symbol for symbol in ordered(claim.free) if symbol.sort == REAL][:_MOST_LETTERS]
+    for letter in letters:
+        others = [world.at(other) for other in letters if other is not letter]
+        cases = [(1.0, -1.0), *((value,) for x in others if x not in (0, 0.5, 1) for value in (1 - x, 1 / x))]
+        if any(all(world.holds(claim, {id(letter): value}) for value in case) for case in cases):
+            return True
+    return False
+
+
+def atoms(node: Term) -> set[Term]:
+    """Its largest parts that are not plain algebra: letters, means, sums, values of functions."""
+    if node.op in _ALGEBRA and not node.alias:
+        return {found for part in node.args for found in atoms(part)}
+    return {node} if node.free else set()
+
+
+def _is_rounded(claim: Term, world: World) -> bool:
+    """An equation of numbers may be meant to a few places."""
+    if claim.op != "eq" or not is_numeric(claim.args[0].sort):
+        return False
+    has_decimals = any(node.op == "num" and node.value.denominator > 1 for node in claim.walk())
+    if claim.free and not has_decimals:
+        return False
+    left, right = (world.value(side) for side in claim.args)
+    return bool(abs(left - right) < (0.05 if has_decimals else 0.005) * max(abs(left), abs(right)))
+
+
+def _with_usual_logs(claim: Term, setting: StepContext) -> StepContext:
+    """A factor such as log(T/δ) is meant to be positive, so a failure where it is negative counts for nothing."""
+    logs = [node for node in claim.walk() if node.op == "log" and node.free <= claim.free and node.args[0].args]
+    large = [node for node in logs if any(symbol.value in (*COUNTS, "delta", "t") for symbol in node.free)]
+    positive = [PaperFact(node > 0, CONVENTION) for node in large if node.args[0].op in ("mul", "div")]
+    if claim.op == "eq" or not positive:
+        return setting
+    trial = unless_stuck(claim, setting.given(*positive).setup(), 4)
+    return setting.given(*positive) if trial.worlds and not trial.unmet else setting

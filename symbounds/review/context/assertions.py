@@ -1,0 +1,173 @@
+"""What was said, as terms: how general each statement is, and whether the words make it a hypothesis."""
+
+import re
+from contextlib import suppress
+from dataclasses import replace
+
+from symbounds.errors import SortError
+from symbounds.notation.printing import vector_labels
+from symbounds.review.context.conventions import COUNTS
+from symbounds.review.context.memory import Said, whole
+from symbounds.review.reading import letter_of, letters_in, read, read_step, survey
+from symbounds.review.reading.letters import Letters
+from symbounds.review.reading.result import CHANCE, COORDINATE, OUTCOME, Reading, Unread
+from symbounds.review.source.document import SourceStep
+from symbounds.review.source.text import Text
+from symbounds.terms import INT, PROP, REAL, Term, conj, conjuncts, forall, ordered
+
+_HAS_SIGN = re.compile(r"[<>=]|\\(?:[lg]eq?(?:slant)?|neq?|in|sim|subset(?:eq)?)(?![A-Za-z])")
+_INDICES = frozenset("ijkst")
+
+
+def reading_of(said: Said, letters: Letters, is_one_of_several: bool, particular: frozenset[str]) -> Reading | None:
+    """No `particular` letter is taken to be arbitrary.
+
+    Its term is the conjunction of the statements. It is read again only where the letters have changed.
+    """
+    if said.read_by != letters:
+        said.read_by, said.reading = letters, None
+        with suppress(Unread, SortError):
+            if isinstance(said.content, SourceStep):
+                found = _claimed_by(said.content, _with_own(whole(said.content), letters), said.role == "defined")
+            elif isinstance(said.content, Text):
+                found = read(said.content, _with_own(said.content, letters))[0]
+            parts = (part for part in conjuncts(found.term) if found.term.sort == PROP and not _hides_chance(part))
+            said.reading = replace(
+                found, term=conj(*(_generalised(part, said, is_one_of_several, particular) for part in parts))
+            )
+    return said.reading
+
+
+def _with_own(formula: Text, letters: Letters) -> Letters:
+    """A formula from another passage may have vectors that this one does not show."""
+    if not letters.vectors:
+        return letters
+    return replace(letters, vectors=letters.vectors | survey([formula], letters.vectors).vectors)
+
+
+def _claimed_by(step: SourceStep, letters: Letters, defines: bool) -> Reading:
+    """With its conditions, and for all values of the letters that they range over."""
+    reading, guards, ranging = read_step(step, letters)[0], [], set[str]()
+    for condition in step.conditions:
+        if _HAS_SIGN.search(condition.tex):
+            guards.append(read(condition, letters)[0].term)
+        if "=" not in condition.tex:
+            ranging |= letters_in(Text(_HAS_SIGN.split(condition.tex.replace(r"\forall", ""))[0]))
+    # Only a case limits a definition. "For i = 1, …, n" does not.
+    guards = [guard for guard in guards if not defines or _is_case(guard)]
+    term = conj(*guards) >> reading.term if guards else reading.term
+    general = [variable for variable in ordered(arguments_in(term)) if letter_of(variable) in ranging]
+    return replace(reading, term=term if defines else forall(general, term))
+
+
+def arguments_in(term: Term) -> frozenset[Term]:
+    """The free letters, vectors among them, that some function is applied to."""
+    given = (part for node in term.walk() if node.op == "app" for part in node.args[1:])
+    return term.free & {head(part.args[0].args[1]) if part.op == "sequence" else part for part in given}
+
+
+def vectors_in(term: Term) -> frozenset[Term]:
+    """The free letters that have coordinates and nothing else."""
+    single = (node for node in term.walk() if node.op == "app" and len(node.args) == 2)
+    return term.free & {node.args[0] for node in single if node.alias and node.alias[0] is vector_labels.COORDINATE}
+
+
+def indices_in(statement: Term, said: Said) -> frozenset[Term]:
+    """The free letters in its subscripts that run, as the t of w_{t+1} does, or that an equation has on its left."""
+    return _running(statement, said) | (frozenset() if said.role == "case" else parameters_in(statement))
+
+
+def parameters_in(statement: Term) -> frozenset[Term]:
+    """For an equation that gives a function or a sequence its values, the letters in its arguments."""
+    core = unquantified(statement)
+    if core.op != "eq" or core.args[0].op != "app":
+        return frozenset()
+    parameters = {v for part in core.args[0].args[1:] for v in part.free if not v.sort.parts}
+    parameters |= arguments_in(core.args[0]) & vectors_in(core)
+    return statement.free & parameters & core.args[1].free
+
+
+def _running(statement: Term, said: Said) -> frozenset[Term]:
+    """An inequality between the members at two indices is about those two, unless it says "for all"."""
+    applied = [node for node in statement.walk() if node.op in ("app", "index")]
+    subscripted = (node for node in applied if str(node.args[0].value).endswith(("_", "^")))
+    indices = {v for node in applied for argument in node.args[1:] for v in argument.free if v.sort == INT}
+    indices |= {v for node in subscripted for v in node.args[1].free if v.sort == REAL}
+    found = frozenset(index for index in indices & statement.free if index.value in _INDICES)
+    core = unquantified(statement)
+    is_comparison = core.op in ("le", "lt", "ne") and len({found & side.free for side in core.args} - {frozenset()}) > 1
+    return frozenset() if said.role == "case" or (is_comparison and not said.for_all) else found
+
+
+def head(name: Term) -> Term:
+    return name.args[0] if name.op == "app" else name
+
+
+def unquantified(statement: Term) -> Term:
+    while statement.op == "forall":
+        statement = statement.args[0].args[1]
+    return statement
+
+
+def unsquared(term: Term) -> Term:
+    return term.args[0] if term.op == "ipow" else term
+
+
+def fixes_a_letter(statement: Term) -> bool:
+    return statement.op == "eq" and statement.args[0].op == "var" and not statement.args[1].free
+
+
+def _is_case(guard: Term) -> bool:
+    return any(part.op in ("le", "lt", "eq") and any(v.sort == REAL for v in part.free) for part in guard.walk())
+
+
+def _hides_chance(statement: Term) -> bool:
+    """In Y = M(x) with Y random, M is random too, though it was not read so. And X_{i−1} = t is only an event."""
+    if statement.op != "eq" or OUTCOME not in statement.args[0].free or statement.args[0].op != "app":
+        return False
+    return statement.args[1].free.isdisjoint({OUTCOME, CHANCE}) and bool(statement.args[1].free)
+
+
+def is_name(term: Term) -> bool:
+    return term.op == "var" or (term.op == "app" and all(is_name(part) or not part.free for part in term.args))
+
+
+def is_range(statement: Term) -> bool:
+    """Whether it only bounds a symbol by a number, or lists its values."""
+    statement = unquantified(statement)
+    if statement.op in ("and", "or"):
+        return all(is_range(part) or (statement.op == "or" and part.op == "eq") for part in statement.args)
+    if statement.op not in ("le", "lt", "ne"):
+        return False
+    return any(is_name(name) and not limit.free for name, limit in (statement.args, statement.args[::-1]))
+
+
+def is_granted(said: Said, statement: Term) -> bool:
+    """Whether the words make it a hypothesis. With no clear cue, only a range is taken as one."""
+    if is_range(statement):
+        return True
+    if said.role in ("plain", "reason"):
+        return False
+    core = unquantified(statement)
+    names_something = core.op == "eq" and unsquared(core.args[0]).op in ("var", "app")
+    return said.direct or (said.role == "defined" and names_something)
+
+
+def _generalised(statement: Term, said: Said, is_one_of_several: bool, particular: frozenset[str]) -> Term:
+    """For every outcome and coordinate, for every running index, and for every argument of a function that it names."""
+    general = set(statement.free & {OUTCOME, COORDINATE})
+    is_value = statement.op == "eq" and not statement.args[1].free and said.role != "defined"
+    # A recurrence is kept to its own index: no finite table of values meets it at every one.
+    is_recurrence = (
+        statement.op == "eq" and statement.args[0].op == "app" and statement.args[0].args[0] in statement.args[1].free
+    )
+    if (said.for_all or not is_value) and not is_recurrence:
+        general |= {index for index in _running(statement, said) if index.value not in particular}
+    if statement.op == "eq" and said.role != "case":
+        name, body = unsquared(statement.args[0]), statement.args[1]
+        if name.op == "app" and all(part.op == "var" for part in name.args) and name.args[0] not in body.free:
+            # Among Z_0, Z_i and Z_n, the last is for one n only.
+            general |= {
+                v for v in body.free.intersection(name.args[1:]) if not (is_one_of_several and v.value in COUNTS)
+            }
+    return forall(ordered(general & statement.free), statement)

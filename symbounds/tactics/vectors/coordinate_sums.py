@@ -1,0 +1,132 @@
+"""Inner products and norms, as the sums over coordinates that they are; and the library's lemmas about them."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+from symbounds import kernel
+from symbounds.kernel import Theorem
+from symbounds.matching import tagged
+from symbounds.notation.printing.vector_labels import VECTOR
+from symbounds.prover.context import Context, Credit, Reach
+from symbounds.terms import ONE, RANGE, Term, body_at, integral, is_numeric, lam, ordered, unbind, within
+
+TAG = "vectors"
+_ARITHMETIC = ("add", "neg", "mul", "div", "ipow")
+
+
+class VectorArgument(NamedTuple):
+    """A vector as the argument of a function."""
+
+    vector: Term
+    span: Term
+
+
+def as_cut(node: Term) -> VectorArgument | None:
+    match node:
+        case Term(op="sequence", args=(Term(args=(index, Term(op="index", args=(Term(op="ite") as choice, place)))),)):
+            condition, vector, zero = choice.args
+            if place is index and zero.op == "sequence" and condition.op == "and" and index not in vector.free:
+                return VectorArgument(vector, Term("range", (ONE, condition.args[-1].args[-1])))
+    return None
+
+
+def is_formula(node: Term) -> bool:
+    """Whether it is a vector such as u + v, and not a variable, a cut or the past of a process."""
+    return node.op == "sequence" and _is_labelled(node.args[0]) and not as_cut(node)
+
+
+def _is_labelled(node: Term) -> bool:
+    return node.alias is not None and node.alias[0] is VECTOR
+
+
+def unguarded(node: Term, index: Term, span: Term) -> Term:
+    """A coordinate without the cases that a substitution leaves in it: u is defined, and 1 ≤ j ≤ d."""
+    if node.op == "ite":
+        condition, value, otherwise = node.args
+        if (condition.op == "defined" and otherwise.op == "undefined") or condition == within(index, span):
+            return unguarded(value, index, span)
+    if node.op not in _ARITHMETIC or index not in node.free:
+        return node
+    return Term(node.op, tuple(unguarded(part, index, span) for part in node.args), node.value)
+
+
+def _degree(node: Term, index: Term) -> int | None:
+    """That of a homogeneous polynomial in coordinates of sequences."""
+    if index not in node.free:
+        return 0
+    if node.op == "index":
+        return 1 if node.args[1] is index else None
+    if node.op in ("integral", "ite"):
+        return _degree(unbind(node)[2] if node.op == "integral" else node.args[1], index)
+    parts = [_degree(part, index) for part in node.args] if node.op in _ARITHMETIC else [None]
+    degrees = [degree for degree in parts if degree is not None]
+    if len(degrees) < len(parts) or (node.op == "div" and degrees[1]):
+        return None
+    return max(degrees) if node.op == "add" else sum(degrees) * (node.value or 1)
+
+
+def is_product(node: Term) -> bool:
+    """Whether it is an inner product or a squared norm, or a combination of those."""
+    if node.op != "integral" or node.args[1].sort != RANGE or node.args[1].args[:-1] != (ONE,):
+        return False
+    index, _, body = unbind(node)
+    is_labelled = node.alias is not None and any(map(_is_labelled, node.alias[1]))
+    return body.op != "abs" and (is_labelled or (body.op != "integral" and _degree(body, index) == 2))
+
+
+def is_square(node: Term) -> bool:
+    return is_product(node) and (body := unbind(node)[2]).op == "ipow" and body.value == 2
+
+
+def factors(node: Term, index: Term) -> tuple[Term, Term] | None:
+    """The two vectors of an inner product, at one coordinate."""
+    body = body_at(node, index)
+    if is_square(node):
+        return body.args[0], body.args[0]
+    is_pair = body.op == "mul" and len(body.args) == 2 and all(index in part.free for part in body.args)
+    return (body.args[0], body.args[1]) if is_pair else None
+
+
+def square_of(vector: Term, index: Term, span: Term) -> Term:
+    return integral(index, span, vector**2)
+
+
+@lru_cache(maxsize=1 << 12)
+def spans(node: Term) -> frozenset[Term]:
+    """The ranges of coordinates of the vectors in a term, at any depth."""
+    if cut := as_cut(node):
+        return spans(cut.vector) | {cut.span}
+    own = [node.args[1]] if is_product(node) or is_equation(node) else []
+    return frozenset(own).union(*map(spans, node.args))
+
+
+def is_equation(node: Term) -> bool:
+    """Whether it says that two vectors are equal."""
+    if node.op != "almost" or node.args[1].sort != RANGE or node.args[1].args[:-1] != (ONE,):
+        return False
+    index, _, body = unbind(node)
+    return body.op == "eq" and is_numeric(body.args[0].sort) and any(_degree(side, index) == 1 for side in body.args)
+
+
+def choices(node: Term) -> list[Term]:
+    """Each "x if i = k, else X_i" between points."""
+    return [part for part in node.walk() if part.op == "ite" and not is_numeric(part.sort) and part.args[0].op == "eq"]
+
+
+def in_sight(name: str) -> bool:
+    return any(lemma.name == name for lemma in tagged(TAG))
+
+
+def implication(name: str, span: Term, index: Term, **values: Term) -> Theorem:
+    """⊢ hypotheses → conclusion, for one of the library's lemmas. A capital letter is a vector's coordinate."""
+    form = next(lemma for lemma in tagged(TAG) if lemma.name == name).form()
+    values = {k: lam(index, value) if k.isupper() else value for k, value in values.items()} | {"d": span.args[1]}
+    return kernel.specialise(form.theorem, *(values[hole.value] for hole in ordered(form.holes)))
+
+
+def by_lemma(ctx: Context, name: str, span: Term, index: Term, **values: Term) -> Theorem:
+    """The conclusion of such a lemma, whose hypotheses are proved here."""
+    theorem = ctx.apply(ctx.apply(implication(name, span, index, **values), Reach.UNFOLDING), Reach.UNFOLDING)
+    title = next(lemma.title for lemma in tagged(TAG) if lemma.name == name)
+    ctx.session.credited.update({theorem: Credit(name, title)} if title != "direct calculation" else {})
+    return theorem
