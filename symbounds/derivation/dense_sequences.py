@@ -2,7 +2,7 @@
 
 This is trusted. The set must have a member. The function must be continuous in the member, or in the values of a class
 that is assumed separable. Some sequence of members then has the supremum of the whole set, and the step may assume that
-this one does. Reports leave that out, since it reads as "a supremum is at least each value".
+this one does. Reports list that among the hypotheses, as `results.ALONG_MEMBERS`.
 """
 
 from collections.abc import Iterable, Iterator

@@ -10,8 +10,9 @@ from symbounds.derivation.justifying import justify
 from symbounds.derivation.reasons import Reasons, Situation
 from symbounds.kernel import RuleError, Theorem
 from symbounds.prover.context import Context, Reach, Stuck, follows, unless_stuck
-from symbounds.prover.shapes import RELATIONS
-from symbounds.terms import Extended, Reading, Term, conj, conjuncts, defined, is_total, opened, reading
+from symbounds.prover.least_bounds import is_supremum
+from symbounds.prover.shapes import RELATIONS, aggregates
+from symbounds.terms import Extended, Reading, Term, conj, conjuncts, defined, disj, is_total, lam, opened, reading
 
 _WORK_FOR_A_CONDITION = 400
 
@@ -54,10 +55,12 @@ def _as_hypothesis(hypothesis: Term, identity: int, moments: bool) -> Reading:
 def spelled_out(hypotheses: tuple[Term, ...], used: Container[Term]) -> tuple[Term, ...]:
     """The hypotheses as typed that are behind those used, each with the finiteness that it was taken to assert.
 
-    E f² ≥ 1 is read as a statement about a finite mean. A report says so, unless the other hypotheses do.
+    E f² ≥ 1 is read as a statement about a finite mean, and sup f ≥ 1 as one about a finite supremum. A report says so,
+    unless the other hypotheses do.
     """
     listed = [hypothesis for hypothesis in hypotheses if hypothesis in used]
-    doubtful = {h: finite for h in listed if (finite := _as_hypothesis(h, id(h), True).finite)}
+    asserted = {h: (*_as_hypothesis(h, id(h), True).finite, *_finite_suprema(h)) for h in listed}
+    doubtful = {h: finite for h, finite in asserted.items() if finite}
     plain = (
         Context().assuming(*(hypothesis for hypothesis in listed if hypothesis not in doubtful)) if doubtful else None
     )
@@ -65,6 +68,25 @@ def spelled_out(hypotheses: tuple[Term, ...], used: Container[Term]) -> tuple[Te
         unassumed = _as_hypothesis(hypothesis, id(hypothesis), False).finite
         listed += (c for c in finite if plain and c not in unassumed and not plain.attempt(c, Reach.COMPARISON))
     return tuple(dict.fromkeys(listed))
+
+
+def _finite_suprema(statement: Term) -> list[Term]:
+    """That its suprema, and its means of suprema, are finite. Of sup f ≤ c a reader would say so too."""
+    match statement:
+        case Term(op="forall" | "almost", args=(Term(args=(variable, body)), *domain)):
+            return [Term(statement.op, (lam(variable, finite), *domain)) for finite in _finite_suprema(body)]
+        case Term(op="implies", args=(assumption, rest)):
+            return [assumption >> finite for finite in _finite_suprema(rest)]
+        case Term(op="and" | "or", args=parts):
+            others = [disj(*(other for other in parts if other is not part)) for part in parts]
+            found = [
+                (rest, finite) for rest, part in zip(others, parts, strict=True) for finite in _finite_suprema(part)
+            ]
+            return [finite if statement.op == "and" else finite | rest for rest, finite in found]
+    sides = [side for side in statement.args if statement.op in RELATIONS and not Extended(False).sources(side)]
+    suprema = [node for side in sides for node in aggregates(side) if any(map(is_supremum, node.walk()))]
+    is_bounded = statement.op in ("le", "lt") and suprema == [statement.args[0]] and is_supremum(suprema[0])
+    return [] if is_bounded else list(map(defined, suprema))
 
 
 def _asks_if_finite(claim: Term) -> bool:

@@ -12,6 +12,7 @@ from symbounds.kernel import Citation, Theorem
 from symbounds.notation.printing import is_integer_valued, one_naming, passing_names, text
 from symbounds.notation.printing.glossary import Glossary
 from symbounds.notation.printing.namesakes import Names
+from symbounds.notation.symbolic.set_suprema import is_dense
 from symbounds.terms import INT, Term, ordered
 
 if TYPE_CHECKING:
@@ -22,6 +23,10 @@ VERDICTS: tuple[Verdict, ...] = get_args(Verdict)
 Point = Mapping[Term, Fraction | Term]
 Message = tuple[str | Term, ...]
 """Prose with mathematics in it, so that each format can typeset the terms."""
+
+ALONG_MEMBERS = (
+    "a supremum over a set is that along a sequence of its members, and is at least its value at each member"
+)
 
 
 def plain(message: Message) -> str:
@@ -98,9 +103,11 @@ class StepResult(Typeset):
 
     @property
     def declarations(self) -> list[Message]:
-        """The hypotheses that the sorts of its variables carry, such as that n is an integer."""
+        """The hypotheses that its notation carries, such as that n is an integer."""
         whole = ordered({v for s in self.formulas for v in s.free if is_integer_valued(v.sort)})
-        return [(v, " is an integer" if v.sort == INT else " is integer-valued") for v in whole]
+        integers = [(v, " is an integer" if v.sort == INT else " is integer-valued") for v in whole if not is_dense(v)]
+        assumed = self.theorem.hypotheses if self.theorem else ()
+        return [*integers, *[(ALONG_MEMBERS,)] * any(is_dense(v) for s in (*self.formulas, *assumed) for v in s.free)]
 
     @property
     def condition(self) -> Term | None:

@@ -3,6 +3,7 @@
 import pytest
 
 from symbounds import *
+from symbounds.derivation.results import ALONG_MEMBERS
 from symbounds.errors import InputError
 
 examples, models = Space("Z"), Space("W")
@@ -59,10 +60,22 @@ def test_a_supremum_that_may_differ_from_its_sequence_is_refused(claim, given, w
     assert words in found["reason"]
 
 
-def test_separability_is_listed_and_the_dense_sequence_is_not():
+def test_separability_and_the_dense_sequence_are_listed():
     found = result(E(top, P) <= 1, [bounded, separable])
-    assert found["hypotheses"] == ["for all w, z: 0 ≤ ℓ(w, z) ≤ 1", "{(ℓ(w, z))_z | w} is separable"]
+    assert found["hypotheses"] == ["for all w, z: 0 ≤ ℓ(w, z) ≤ 1", "{(ℓ(w, z))_z | w} is separable", ALONG_MEMBERS]
     assert found["statement"] == "𝔼_{z∼P}[sup_w ℓ(w, z)] ≤ 1"
+
+
+@pytest.mark.parametrize(
+    ("claim", "given", "finite"),
+    [
+        (phi(0) <= Sup(phi(x), unit), Sup(phi(x), unit) >= 1, ["sup_{x: 0 ≤ x ≤ 1} φ(x) is defined"]),
+        (phi(1) <= Sup(phi(i), (i, 1, oo)), Sup(phi(i), (i, 1, oo)) >= 1, ["sup_{i≥1} φ(i) is defined"]),
+        (phi(0) <= 1, Sup(phi(x), unit) <= 1, []),
+    ],
+)
+def test_a_supremum_that_a_hypothesis_takes_to_be_finite_is_listed(claim, given, finite):
+    assert [each for each in result(claim, given)["hypotheses"] if "defined" in each] == finite
 
 
 coordinates, data = (i, 1, n), Independent(Z, P, n)

@@ -3,6 +3,7 @@
 import pytest
 
 from symbounds import *
+from symbounds.derivation.consistency import has_model
 from symbounds.errors import InputError
 from symbounds.models import Model, certify, evaluate, find_counterexample, read_model
 
@@ -73,3 +74,9 @@ def test_a_property_of_a_formula_is_decided_at_every_vector(statement, truth):
 def test_a_formula_must_suit_its_function():
     with pytest.raises(InputError, match="cannot be given as an interval"):
         model(f={"interval": [0, 1]})
+
+
+def test_hypotheses_on_all_vectors_are_seen_to_be_consistent():
+    from symbounds.proofs.vectors import gradient_descent
+
+    assert has_model(gradient_descent.tuned.assumed)

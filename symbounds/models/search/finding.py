@@ -1,7 +1,7 @@
 """The order of a search: the plainest model, then simple ones drawn at random, and only then the optimiser."""
 
 import itertools
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from random import Random
 
@@ -21,18 +21,24 @@ LEAST_SECONDS, SHRINKING_SECONDS, MOST_RESTARTS = 0.1, 1.0, 3
 
 
 def counterexample(claim: Term, hypotheses: list[Term], seconds: float, seed: int) -> Model | None:
-    if seconds and (model := _with_formulas(claim, hypotheses, seconds, seed)):
+    def tables(special: Term, assumed: list[Term], turn: int) -> Model | None:
+        return _with_tables(special, assumed, 0, seed + turn, seconds / 2)
+
+    if seconds and (model := _with_formulas(claim, hypotheses, seconds, tables)):
         return model
     return _with_tables(claim, hypotheses, seconds, seed)
 
 
-def _with_formulas(claim: Term, hypotheses: list[Term], seconds: float, seed: int) -> Model | None:
+def _with_formulas(
+    claim: Term, hypotheses: list[Term], seconds: float, tables: Callable[[Term, list[Term], int], Model | None]
+) -> Model | None:
+    """`tables` finds the rest of a model, once the functions of vectors are formulas."""
     with suppress(OutOfTime), time_limit(seconds + SHRINKING_SECONDS):
         dimension = on_the_line(hypotheses)
         for turn, formulas in itertools.product(range(FORMULA_TURNS), assignments(hypotheses)):
             functions = {variable: formula.function(variable.sort) for variable, formula in formulas.items()}
             special, *assumed = (substitute(s, functions | dict.fromkeys(dimension, ONE)) for s in (claim, *hypotheses))
-            if found := _with_tables(special, assumed, 0, seed + turn, seconds / 2):
+            if found := tables(special, assumed, turn):
                 result = certify(claim, hypotheses, found.updated({**formulas, **dimension}), literal=True)
                 return result.model if result else None
     return None
@@ -69,6 +75,13 @@ def _simple_witnesses(problem: Restatement, random: Random) -> Iterator[FoundMod
 
 
 def model_of(hypotheses: list[Term], seconds: float, seed: int) -> Model | None:
+    def tables(_: Term, assumed: list[Term], turn: int) -> Model | None:
+        return None if turn else _tabulated(assumed, 0, seed)
+
+    return _with_formulas(FALSE, hypotheses, seconds, tables) or _tabulated(hypotheses, seconds, seed)
+
+
+def _tabulated(hypotheses: list[Term], seconds: float, seed: int) -> Model | None:
     problem, undecided = Restatement(FALSE, hypotheses), 0
     with suppress(OutOfTime), time_limit(max(seconds, LEAST_SECONDS)):
         for attempt in _simple_attempts(problem, Random(seed)):

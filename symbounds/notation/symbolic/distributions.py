@@ -162,7 +162,8 @@ def Independent(variable: Any, law: Measure, n: Any, index: Any = None, name: st
     drawn, factor, count = reader.variable(variable), reader.read(law), whole(reader.read(n), "the number of draws")
     if index is None:
         if isinstance(law, Measure) and any(c.sort == terms.INT and c not in count.free for c in law.conditions):
-            raise SortError(f"{law} depends on an integer: if that is the coordinate, say so with index=")
+            advice = "if that is the coordinate, say so with index=. If it is a parameter, give index= another symbol"
+            raise SortError(f"{law} depends on an integer: {advice}")
         position = terms.fresh(terms.var("i", terms.INT), factor)
     else:
         position = whole(reader.variable(index), "an index")
