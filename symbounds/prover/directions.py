@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from functools import partial
 
-from symbounds.prover.algebra import Algebra, Polynomial
 from symbounds.prover.context import Context, Reach
 from symbounds.prover.shapes import has_aggregate
+from symbounds.rewriting.polynomials import Algebra, Polynomial
 from symbounds.terms import TRUE, Term, is_never_negative
 from symbounds.terms.functions import FUNCTIONS
 

@@ -6,7 +6,6 @@ from math import prod
 
 from symbounds import kernel
 from symbounds.kernel import Theorem
-from symbounds.prover.algebra import Algebra
 from symbounds.prover.bounds import bounded
 from symbounds.prover.clauses import instances
 from symbounds.prover.context import Context, Reach, schema, unless_stuck
@@ -24,6 +23,7 @@ from symbounds.prover.shapes import (
     varying_atoms,
 )
 from symbounds.prover.theorems import INTEGRABLE, about, envelopes
+from symbounds.rewriting.polynomials import Algebra
 from symbounds.terms import (
     ONE,
     RANGE,

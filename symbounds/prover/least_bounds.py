@@ -5,11 +5,11 @@ from functools import lru_cache, partial
 
 from symbounds import kernel
 from symbounds.kernel import Theorem
-from symbounds.prover.algebra import Algebra, collected, scaled, written
 from symbounds.prover.clauses import instances
 from symbounds.prover.context import Context, Reach, follows, unless_stuck
 from symbounds.prover.directions import sign
 from symbounds.prover.shapes import atoms
+from symbounds.rewriting.polynomials import Algebra, collected, scaled, written
 from symbounds.terms import ONE, ZERO, Term, body_at, defined, ordered
 
 

@@ -12,7 +12,6 @@ from typing import NamedTuple
 from symbounds import kernel
 from symbounds.kernel import Theorem
 from symbounds.matching import links
-from symbounds.prover.algebra import Polynomial, collected, rank, written
 from symbounds.prover.context import Context, Reach, unless_stuck
 from symbounds.prover.directions import algebra_in
 from symbounds.prover.exchange import coordinate_of, exchanged, inner_integral, marginal
@@ -21,6 +20,7 @@ from symbounds.prover.scopes import Scope, enter_as
 from symbounds.prover.shapes import Combination, Depth, aggregates, linear_parts, two_valued
 from symbounds.prover.sum_ends import shifted, unrolled
 from symbounds.prover.theorems import NORMAL, about
+from symbounds.rewriting.polynomials import Polynomial, collected, rank, written
 from symbounds.terms import (
     ONE,
     RANGE,

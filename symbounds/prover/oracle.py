@@ -5,8 +5,8 @@ from __future__ import annotations
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from symbounds.prover.algebra import rank
 from symbounds.prover.context import Context
+from symbounds.rewriting.polynomials import rank
 from symbounds.terms import Draws, Term, almost, conj, iterated
 
 if TYPE_CHECKING:

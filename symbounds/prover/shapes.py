@@ -5,6 +5,7 @@ from enum import IntEnum
 from functools import lru_cache
 
 from symbounds.matching import replace as replace
+from symbounds.rewriting.polynomials import OPAQUE as OPAQUE
 from symbounds.terms import (
     ONE,
     PROP,
@@ -28,7 +29,6 @@ from symbounds.terms import (
     unbind,
 )
 
-OPAQUE = frozenset({"integral", "maximum", "app", "index", "density", "first", "second"})
 OPAQUE_STATEMENTS = frozenset({"forall", "almost", "continuous"})
 RELATIONS = frozenset({"le", "lt", "eq", "ne"})
 

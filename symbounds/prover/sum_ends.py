@@ -5,12 +5,12 @@ from functools import partial
 
 from symbounds import kernel
 from symbounds.kernel import Theorem
-from symbounds.prover.algebra import Algebra, collected, literal, written
 from symbounds.prover.context import Context, Reach, follows, unless_stuck
 from symbounds.prover.directions import shows
 from symbounds.prover.monotone import between
 from symbounds.prover.shapes import atoms
 from symbounds.prover.theorems import RANGES, recalled
+from symbounds.rewriting.polynomials import Algebra, collected, literal, written
 from symbounds.terms import FALSE, INT, ONE, ZERO, Term, body_at, defined, eq, integers, integral, rebound, unbind
 
 FEW_TERMS = 10

@@ -12,13 +12,13 @@ from typing import NamedTuple
 
 from symbounds.kernel import Theorem
 from symbounds.matching import Form, Match, links, normal, replace, tagged
-from symbounds.prover.algebra import UNIT, Polynomial, collected, constant, scaled, total, written
 from symbounds.prover.bounds import INFINITE, ends_of
 from symbounds.prover.clauses import instances_about
 from symbounds.prover.context import Context, Credit, Fact, Reach, Stuck, unless_stuck
 from symbounds.prover.directions import algebra_in
 from symbounds.prover.scopes import Scope, enter
 from symbounds.prover.shapes import OPAQUE, Depth, aggregates, atoms, linear_parts, size
+from symbounds.rewriting.polynomials import UNIT, Polynomial, collected, constant, scaled, total, written
 from symbounds.terms import ONE, Term, add, almost, conjuncts, defined, is_numeric, is_total, unbind
 from symbounds.terms.functions import FUNCTIONS
 

@@ -4,8 +4,8 @@ import pytest
 from prover.goals import a, b, f, g, mean, x
 
 from symbounds.arithmetic import entails
-from symbounds.prover.algebra import Algebra, collected, written
 from symbounds.prover.shapes import has_aggregate
+from symbounds.rewriting.polynomials import Algebra, collected, written
 from symbounds.terms import ONE, cosh, defined, eq, exp, indicator, ite, log, num, sqrt
 
 SAME = [

@@ -5,7 +5,6 @@ from functools import partial
 
 from symbounds.kernel import Theorem
 from symbounds.matching import replace
-from symbounds.prover.algebra import collected, written
 from symbounds.prover.averages import Average, by_tangent, ends_kept, mean_within, weights
 from symbounds.prover.context import Context, Credit, Fact, Reach
 from symbounds.prover.descent import Site
@@ -15,6 +14,7 @@ from symbounds.prover.moves.goals import Goal, Reduction, bounding
 from symbounds.prover.scopes import enter, enter_all, enter_as, inside_all
 from symbounds.prover.shapes import OPAQUE, aggregates, has_aggregate, is_integral_over, scaled, size
 from symbounds.prover.tangents import End, Tangent, applied, guessed, on_side, tangent_everywhere
+from symbounds.rewriting.polynomials import collected, written
 from symbounds.terms import (
     ONE,
     RANGE,

@@ -6,7 +6,6 @@ from functools import partial
 
 from symbounds.kernel import Theorem
 from symbounds.matching import normal, replace
-from symbounds.prover.algebra import Polynomial, rank, total, written
 from symbounds.prover.clauses import instances_at
 from symbounds.prover.context import Context, Reach, unless_stuck
 from symbounds.prover.exchange import exchanged
@@ -15,6 +14,7 @@ from symbounds.prover.normal_form import in_stages, normalised
 from symbounds.prover.scopes import Scope, enter
 from symbounds.prover.shapes import aggregates, atoms, has_aggregate, related, size
 from symbounds.prover.sum_ends import is_few, towards
+from symbounds.rewriting.polynomials import Polynomial, rank, total, written
 from symbounds.terms import ONE, RANGE, ZERO, Term, add, body_at, eq, integers, is_numeric, unbind
 
 

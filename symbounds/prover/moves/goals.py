@@ -9,13 +9,13 @@ from typing import NamedTuple
 
 from symbounds.kernel import Theorem
 from symbounds.matching import normal
-from symbounds.prover.algebra import Algebra, Polynomial, collected, scaled, total, written
 from symbounds.prover.clauses import consequents, instances
 from symbounds.prover.context import Context, Fact, cut
 from symbounds.prover.descent import Site, lifted, sites
 from symbounds.prover.directions import algebra_in
 from symbounds.prover.shapes import aggregates, atoms, has_aggregate
 from symbounds.prover.shapes import scaled as times
+from symbounds.rewriting.polynomials import Algebra, Polynomial, collected, scaled, total, written
 from symbounds.terms import ONE, ZERO, Term, add, conjuncts, is_numeric
 
 COMPARISONS = ("le", "lt", "eq")

@@ -5,7 +5,6 @@ from functools import partial
 from typing import NamedTuple
 
 from symbounds.kernel import Theorem
-from symbounds.prover.algebra import Polynomial, collected, scaled, total, written
 from symbounds.prover.averages import weights
 from symbounds.prover.clauses import instances_at
 from symbounds.prover.context import Context, Fact, Reach, Stuck
@@ -15,6 +14,7 @@ from symbounds.prover.moves.goals import Goal, Reduction, bounding, grouped
 from symbounds.prover.scopes import Scope, enter
 from symbounds.prover.shapes import Combination, aggregates, has_aggregate
 from symbounds.prover.theorems import RANGES, recalled
+from symbounds.rewriting.polynomials import Polynomial, collected, scaled, total, written
 from symbounds.terms import (
     INT,
     ONE,

@@ -5,7 +5,6 @@ from functools import partial
 
 from symbounds.kernel import Theorem
 from symbounds.matching import replace
-from symbounds.prover.algebra import UNIT, Polynomial, collected, constant, scaled, total, written
 from symbounds.prover.bounds import INFINITE, ends_of
 from symbounds.prover.context import Context, Fact, Reach
 from symbounds.prover.descent import Site
@@ -14,6 +13,7 @@ from symbounds.prover.monotone import between, common_draws, only
 from symbounds.prover.moves.goals import Goal, Reduction, bounding, gap_of, grouped, premises_about
 from symbounds.prover.scopes import enter_all, guessing, inside_all
 from symbounds.prover.shapes import aggregates, atoms, has_aggregate, related
+from symbounds.rewriting.polynomials import UNIT, Polynomial, collected, constant, scaled, total, written
 from symbounds.terms import ONE, ZERO, Term, defined, event_of, split_expectation, var
 
 _UNKNOWN = var("unknown∙")

@@ -12,7 +12,6 @@ from typing import NamedTuple
 from symbounds.kernel import Theorem
 from symbounds.matching import Form, Lemma, Match, replace, tagged
 from symbounds.matching.groups import PRODUCTS, SUMS
-from symbounds.prover.algebra import scaled, written
 from symbounds.prover.context import Context, Reach
 from symbounds.prover.descent import Site
 from symbounds.prover.directions import sign
@@ -21,6 +20,7 @@ from symbounds.prover.moves.goals import Goal, Reduction, bounding, is_compariso
 from symbounds.prover.moves.premises import solved
 from symbounds.prover.shapes import aggregates, atoms, has_aggregate
 from symbounds.prover.theorems import REDUCTION, ROLES, Instance, completions, forms, heads, matches, restated
+from symbounds.rewriting.polynomials import scaled, written
 from symbounds.terms import INT, ONE, RANGE, REAL, ZERO, Term, conjuncts, integral, ordered, unbind
 
 UPPER, LOWER, EQUATION, LOSSY, SLIGHT = "upper", "lower", "equation", "lossy", "slight"
