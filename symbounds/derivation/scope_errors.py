@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from symbounds.derivation.results import Message
 from symbounds.notation.symbolic.processes_terms import event_awaited
 from symbounds.notation.symbolic.set_suprema import as_supremum
-from symbounds.terms import INT, ONE, RANGE, Draws, ScopeError, Term, is_function, is_numeric, unbind
+from symbounds.terms import INT, ONE, RANGE, Draws, ScopeError, Term, is_function, is_numeric, opened, unbind
 
 FOR_ALL_TIMES = ("Use a bound that holds at all times at once, from ville or time_uniform_chernoff, or union_over.",)
 FIXED_CLASS = ("Fix in advance a class that holds every output, or a sequence of classes and use union_over.",)
@@ -48,7 +48,7 @@ def times_in(node: Term, draws: Draws) -> Iterator[Term]:
                 yield from indices.args[1:]
             summed |= {index}
         elif part.op == "sequence":
-            index, body = part.args[0].args
+            index, body = opened(part)
             ends = (cut.args[1] for cut in body.args[0].walk() if cut.op == "le" and cut.args[0] is index)
             yield from (end for end in ends if summed.isdisjoint(end.free)) if body.op == "ite" else ()
             return
@@ -61,14 +61,16 @@ def times_in(node: Term, draws: Draws) -> Iterator[Term]:
 
 
 def _has_history(node: Term) -> bool:
-    return any(part.op == "sequence" and part.args[0].args[1].op == "ite" for part in node.walk())
+    return any(part.op == "sequence" and opened(part)[1].op == "ite" for part in node.walk())
 
 
 def random_variance(node: Term, drawn: Term) -> Term | None:
     """A sum over the sample, or over the times, of squares or of their means given the past."""
     for part in node.walk():
-        if part.op == "integral" and part.args[1].op == "range" and part.args[1].args[0] == ONE and drawn in part.free:
-            index, _, term = unbind(part)
+        if part.op != "integral" or drawn not in part.free:
+            continue
+        index, indices, term = unbind(part)
+        if indices.op == "range" and indices.args[0] == ONE:
             while term.op in ("integral", "div") and term.args[1].sort != RANGE:
                 term = term.args[0] if term.op == "div" else unbind(term)[2]
             reads = (read for read in term.walk() if read.op in ("index", "app") and index in read.free)
@@ -97,12 +99,12 @@ def _defining(node: Term) -> Iterator[Term]:
     """What says which members a supremum, or a "for all", ranges over."""
     if found := as_supremum(node):
         yield found[1].condition
-    elif node.op in ("maximum", "forall") and node.args[0].args[0].sort == INT:
-        index, body = node.args[0].args
+    elif node.op in ("maximum", "forall") and opened(node)[0].sort == INT:
+        index, body = opened(node)
         ends = (part.args[1] for part in body.args[0].walk() if part.op == "le" and part.args[0] is index)
         members = [part for part in body.walk() if part.op == "app" and part.sort.kind == "space"]
         if members:
-            yield from node.args[1].args if node.op == "maximum" else ends if body.op == "implies" else ()
+            yield from unbind(node)[1].args if node.op == "maximum" else ends if body.op == "implies" else ()
             yield from (member for member in members if node.op == "maximum" or index in member.free)
 
 

@@ -108,8 +108,9 @@ def _changed(sequence: Value, place: Value, value: Value) -> Listed | None:
 
 def _with_coordinate(cell: Term, formula: Term, evaluation: Evaluation, scope: Bindings) -> Model | None:
     """The model with one coordinate of a table's vector changed, as for w(t + 1) = w(t) − ηg(t)."""
-    (owner, *arguments), model = cell.args[0].args, evaluation.model
-    value, place, *points = (evaluation.value(part, scope, bits=0) for part in (formula, cell.args[1], *arguments))
+    entry, coordinate = cell.args
+    (owner, *arguments), model = entry.args, evaluation.model
+    value, place, *points = (evaluation.value(part, scope, bits=0) for part in (formula, coordinate, *arguments))
     table = model.values.get(owner)
     if not isinstance(table, Table) or not isinstance(value, fmpq) or any(p is None or p is UNDEFINED for p in points):
         return None

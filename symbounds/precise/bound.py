@@ -19,7 +19,7 @@ from symbounds.precise.enclosures import Point, enclosure, holds, rounded
 from symbounds.precise.equations import solution
 from symbounds.precise.finding import Part, find_bound
 from symbounds.precise.quantities import replaced
-from symbounds.terms import ONE, ZERO, Term, body_at, eq, num, substitute
+from symbounds.terms import ONE, ZERO, Term, body_at, eq, num, substitute, unbind
 
 MOST_DIGITS, MOST_TERMS = 100_000, 100_000
 _ROUNDING = Fraction(1, 10**6)  # how far a value that an equation fixes may be from it: float32 is close enough
@@ -205,7 +205,7 @@ def _unrolled(formula: Term, point: Point, lists: Lists, first: int = 1) -> Term
             return num(tables[node.args[0]][1][int(node.args[1].value) - first])
         if node.op not in ("integral", "maximum"):
             return None
-        low, high = (int(enclosure(end, None, point, 64)[1]) for end in node.args[1].args)
+        low, high = (int(enclosure(end, None, point, 64)[1]) for end in unbind(node)[1].args)
         count = max(high - low + 1, 0)
         for variable, entries in (tables[table] for table in tables if table in node.free):
             if len(entries) != count:

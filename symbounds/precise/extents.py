@@ -9,7 +9,7 @@ from symbounds.models.binding import free_variables
 from symbounds.models.reals import to_fraction
 from symbounds.models.stated_limits import plain_ranges
 from symbounds.precise.quantities import is_divergence, replaced
-from symbounds.terms import ONE, RANGE, Term, conj, defined, is_numeric, lam, unbind, var
+from symbounds.terms import ONE, RANGE, Term, conj, defined, is_numeric, lam, opened, unbind, var
 from symbounds.terms.infinity import is_never_negative
 from symbounds.terms.vocabulary import binary_kl
 
@@ -52,7 +52,7 @@ class Extents:
 
     def _summand(self, node: Term, known: Mapping[Term, Extent]) -> Extent:
         variable, domain, body = unbind(node)
-        law = domain.args[0].args[1] if domain.op == "product" else domain
+        law = opened(domain)[1] if domain.op == "product" else domain
         return self._extent(body, {**known, variable: known.get(_head(law), (None, None))})
 
     def _of_formula(self, node: Term, known: Mapping[Term, Extent]) -> Extent:
@@ -85,7 +85,10 @@ def _is_named_divergence(node: Term) -> bool:
 
 
 def _is_average(node: Term) -> bool:
-    return node.op == "div" and node.args[0].op == "integral" and node.args[0].args[1].args == (ONE, node.args[1])
+    match node:
+        case Term(op="div", args=(Term(op="integral", args=(_, indices)), count)):
+            return indices.args == (ONE, count)
+    return False
 
 
 def _within(node: Term, extent: Extent) -> list[Term]:

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 from symbounds.errors import InputError
 from symbounds.notation.printing import text
 from symbounds.precise.quantities import is_quantity, quantities
-from symbounds.terms import Term, conjuncts, split_confidence, sqrt, unbind
+from symbounds.terms import Term, conjuncts, opened, split_confidence, sqrt, unbind
 from symbounds.terms.vocabulary import binary_kl
 
 Part = Literal["event", "probability"]
@@ -77,7 +77,7 @@ def _readings(statement: Term, scope: Position) -> Iterator[Inequality]:
         return
     match statement.op:
         case "forall":
-            variable, body = statement.args[0].args
+            variable, body = opened(statement)
             yield from _readings(body, scope._replace(bound=scope.bound | {variable}))
         case "almost":
             variable, _, body = unbind(statement)

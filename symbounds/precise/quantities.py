@@ -59,9 +59,11 @@ def _surface(node: Term) -> Iterator[Term]:
 
 def is_spelled_out(node: Term) -> bool:
     """Whether this is a finite sum or maximum whose terms are part of the formula, as in Σ √(2σ² Iᵢ)."""
-    if node.op not in ("integral", "maximum") or node.args[1].sort != RANGE or len(node.args[1].args) != 2:
+    if node.op not in ("integral", "maximum"):
         return False
-    index, _, body = unbind(node)
+    index, indices, body = unbind(node)
+    if indices.sort != RANGE or len(indices.args) != 2:
+        return False
     if is_plain(body):
         return True
     outside = replaced(body, lambda part: index if is_quantity(part) else None)
@@ -91,7 +93,10 @@ def quantities(node: Term, chosen: Collection[Term] = ()) -> list[Term]:
     """The inputs of a term other than its variables, as written. One that holds a `chosen` part is opened."""
     if node in chosen or (is_quantity(node) and not any(part in chosen for part in _surface(node))):
         return [node]
-    parts = (node.args[0].args[1], *node.args[1].args) if is_spelled_out(node) else node.args
+    parts = node.args
+    if is_spelled_out(node):
+        _, indices, body = unbind(node)
+        parts = (body, *indices.args)
     return [] if _is_abstract(node) else list(dict.fromkeys(q for part in parts for q in quantities(part, chosen)))
 
 
@@ -102,10 +107,11 @@ def _normed(node: Term) -> Term | None:
     (draws, power), root = split_expectation(node.args[0]), node.args[1]
     if not draws or power.op not in ("pow", "zpow", "ipow") or power.args[0].op != "abs":
         return None
+    (inside,) = power.args[0].args
     order = power.value if power.op == "ipow" else power.args[1].value
     if root.op == "num" and not isinstance(order, str | None):
-        return power.args[0].args[0] if root.value * order == 1 else None
-    return power.args[0].args[0] if power.op != "ipow" and root == 1 / power.args[1] else None
+        return inside if root.value * order == 1 else None
+    return inside if power.op != "ipow" and root == 1 / power.args[1] else None
 
 
 def keyword_for(node: Term) -> str:

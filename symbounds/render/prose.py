@@ -7,7 +7,7 @@ from typing import NamedTuple
 from symbounds.derivation.results import StepResult
 from symbounds.notation.printing import is_integer_valued, uncovered
 from symbounds.render.outline import Entry, listed
-from symbounds.terms import INT, ONE, Draws, Term, split_confidence
+from symbounds.terms import INT, ONE, Draws, Term, opened, split_confidence
 
 
 class JointLaw(NamedTuple):
@@ -44,7 +44,7 @@ def stated(statement: Term) -> Introduced:
     everyone: list[Prose] = []
     conditions: list[Prose] = []
     while event.op == "forall" and not event.alias:
-        variable, event = event.args[0].args
+        variable, event = opened(event)
         kind = "integers " if variable.sort == INT else "integer-valued " if is_integer_valued(variable.sort) else ""
         everyone.append((kind, variable))
     while event.op == "implies" and not event.alias:

@@ -33,7 +33,7 @@ from symbounds.models.arrays.layout import (
 from symbounds.models.exact.quantifiers import is_finite
 from symbounds.models.reals import from_fraction
 from symbounds.models.values import Frame
-from symbounds.terms import PROP, Draws, Sort, Term, continuous, domain_condition, is_numeric, is_total, unbind
+from symbounds.terms import PROP, Draws, Sort, Term, continuous, domain_condition, is_numeric, is_total, opened, unbind
 
 LONGEST_LIST = 2000
 
@@ -171,7 +171,7 @@ class ArrayEvaluator:
         return _CONNECTIVES[term.op](*args)
 
     def for_all(self, term: Term, scope: Axes) -> Array:
-        variable, body = term.args[0].args
+        variable, body = opened(term)
         if not is_finite(variable.sort):
             raise Unsupported
         return self.over(variable, self.every(variable.sort, scope.rank), body, scope)
@@ -304,7 +304,7 @@ class ArrayEvaluator:
         return Cloud(base.points, weights, charged, scope.rank, base.dense, defined)
 
     def _each(self, term: Term, length: int, scope: Axes) -> list[Array]:
-        index, body = term.args[0].args
+        index, body = opened(term)
         if length > LONGEST_LIST:
             raise Unsupported
         return [self.value(body, scope.bind(index, self._constant(i), axes=0)) for i in range(1, length + 1)]

@@ -19,7 +19,7 @@ from symbounds.models.arrays.rationals import Rationals, TypeWeights
 from symbounds.models.exact.evaluator import Bindings, Truth
 from symbounds.models.reals import ONE, ZERO, RealBall, Undefined
 from symbounds.models.values import Frame, Table, Value
-from symbounds.terms import Draws, Term, event_of
+from symbounds.terms import Draws, Term, event_of, opened
 
 MOST_STEPS = 60
 
@@ -95,7 +95,7 @@ class Shortcut:
         return RealBall(found.ball()) if found.low.item() <= found.high.item() else None
 
     def _for_all(self, term: Term) -> bool | None:
-        variable, body = term.args[0].args
+        variable, body = opened(term)
         if variable.sort.kind != "space":
             truth = self.rough.value(term, self.rough.root).item()
             return truth > 0 if truth else None

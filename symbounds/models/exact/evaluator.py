@@ -30,7 +30,7 @@ from symbounds.models.values import (
     type_classes,
     whole,
 )
-from symbounds.terms import Draws, Sort, Term, domain_condition, is_numeric, ordered, unbind
+from symbounds.terms import Draws, Sort, Term, domain_condition, is_numeric, opened, ordered, unbind
 from symbounds.terms.functions import FUNCTIONS
 
 Bindings: TypeAlias = "Mapping[Term, Value]"
@@ -333,7 +333,7 @@ class ExactEvaluator:
         return FiniteLaw([listed(items, outside) for items in timed(rows)], weights)
 
     def _sequence(self, term: Term, scope: Bindings) -> Computed | Listed:
-        index, body = term.args[0].args
+        index, body = opened(term)
         total = self.truth(self.note(term, domain_condition), scope)
         if not total:
             raise Undefined if total is False else OutOfReach("a sequence may have an undefined coordinate")

@@ -95,7 +95,8 @@ class FullEvaluator(ExactEvaluator):
         return int(max(self.frame.length, self.frame.indices, max([0, *times]) + ahead))
 
     def _paths(self, process: Term, horizon: int, scope: Bindings) -> FiniteLaw:
-        (time, history, step), origin = process.args[0].args, self.value(process.args[1], scope)
+        rule, start = process.args
+        (time, history, step), origin = rule.args, self.value(start, scope)
         paths: list[tuple[tuple[Value, ...], Number]] = [((), ONE)]
         for now in range(1, horizon + 1):
             self.spend(4 * len(paths))

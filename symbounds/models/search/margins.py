@@ -10,7 +10,7 @@ from symbounds.models.arrays.floats import Floats, margin
 from symbounds.models.arrays.layout import Array, Cloud, Unsupported, Values, axis, check_size, padded
 from symbounds.models.exact.quantifiers import TILTS, TRIAL_NUMBERS, denied_confidence
 from symbounds.models.values import Frame
-from symbounds.terms import INT, REAL, Draws, Term, event_of, is_function
+from symbounds.terms import INT, REAL, Draws, Term, event_of, is_function, opened
 
 FLOATS = Floats()
 _TRIALS = FLOATS.of(TRIAL_NUMBERS)
@@ -85,7 +85,7 @@ class Margins(ArrayEvaluator):
         return np.minimum(-np.maximum(excess, np.sign(FLOATS.below(limit, np.zeros(1), not strict))), defined)
 
     def for_all(self, term: Term, scope: Axes) -> Array:
-        variable, body = term.args[0].args
+        variable, body = opened(term)
         if confidence := self.note(term, denied_confidence):
             allowed = 1 - self.value(confidence.level, scope)
             return -self._at_most(confidence.draws, confidence.event, allowed, False, scope, complement=True)

@@ -129,11 +129,12 @@ class BinderPrinter(VectorPrinter):
         return Shown(name + self.style.bracket(self.forms["comma"].join(self.show(a).source for a in arguments)))
 
     def _process(self, node: Term) -> Shown:
-        (time, history, law), origin = node.args[0].args, node.args[1]
+        rule, origin = node.args
+        time, history, law = rule.args
         path, now = self.show(history).source, self.show(time).source
         next_, before, start = (self.style.lowered(path, script) for script in (now, f"<{now}", "0"))
-        rule = self.forms["given the past"] % (next_, self.show(law).source, before, start, self.at(origin, Level.SUM))
-        return Shown(self.forms["Process"] + self.style.bracket(rule))
+        words = self.forms["given the past"] % (next_, self.show(law).source, before, start, self.at(origin, Level.SUM))
+        return Shown(self.forms["Process"] + self.style.bracket(words))
 
     def _sequence(self, node: Term) -> Shown:
         index, body = opened(node)

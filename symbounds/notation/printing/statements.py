@@ -11,6 +11,7 @@ from symbounds.terms import (
     conjuncts,
     is_never_negative,
     is_numeric,
+    opened,
     split_confidence,
     unbind,
 )
@@ -62,7 +63,7 @@ class Printer(BinderPrinter):
             if likely is not None:
                 parts = self.at(likely.level, Level.SUM), self.law(likely.draws), self.show(likely.event).source
                 return Shown(self.forms["confidence"] % parts, Level.PHRASE)
-            declared, body = self._bound(*inner.args[0].args)
+            declared, body = self._bound(*opened(inner))
             if body.op == "not" and not body.alias:
                 return Shown(self.forms["exists"] % (declared, self._scope(body.args[0])), Level.PHRASE)
         return Shown(self.forms["not"] % self.at(inner, Level.ATOM), Level.RELATION)
@@ -70,7 +71,7 @@ class Printer(BinderPrinter):
     def _for_all(self, node: Term) -> Shown:
         declared: list[str] = []
         while node.op == "forall" and not (declared and node.alias):
-            words, node = self._bound(*node.args[0].args)
+            words, node = self._bound(*opened(node))
             declared.append(words)
         return Shown(self.forms["forall"] % (", ".join(declared), self._scope(node)), Level.PHRASE)
 

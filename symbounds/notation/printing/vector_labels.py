@@ -19,6 +19,7 @@ from symbounds.terms import (
     is_function,
     ite,
     lam,
+    opened,
     sequence,
     sequence_of,
     var,
@@ -109,7 +110,8 @@ def _whole(node: Term, index: Term) -> Term | None:
         label, arguments = node.alias
         return arguments[0] if label in (COORDINATE, CUT, PADDED) and arguments[1] is index else None
     if node.op == "ite" and node.args[2].op == "undefined" and node.args[0].op == "defined":
-        return node.args[1] if node.args[0].args[0].op == "sequence" else None  # Left by a substitution.
+        condition, value, _ = node.args
+        return value if condition.args[0].op == "sequence" else None  # Left by a substitution.
     if _entries(node, index):
         return Term("sequence", (VECTOR(lam(index, node)),))
     return node.args[0] if node.op == "index" and node.args[1] is index and index not in node.args[0].free else None
@@ -139,5 +141,5 @@ def _is_linear(node: Term, index: Term) -> bool:
         case "ite":
             return index not in node.args[0].free and all(_is_linear(part, index) for part in node.args[1:])
         case "integral":
-            return index not in node.args[1].free and _is_linear(node.args[0].args[1], index)
+            return index not in node.args[1].free and _is_linear(opened(node)[1], index)
     return node == ZERO
