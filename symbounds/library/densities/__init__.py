@@ -3,7 +3,7 @@
 # The order is that of the topics: a proof may use the tagged theorems before it.
 # isort: off
 from symbounds.library.densities.improper_integrals import standardised
-from symbounds.library.densities.ratios import as_integral, density_ratio, closed_form
+from symbounds.library.densities import decay, ratios  # noqa: F401
 from symbounds.library.densities.gaussians import gaussian_kl, gaussian_shift, gaussian_sum
 from symbounds.library.densities.privacy import bounded_density, gaussian_mechanism, laplace_mechanism, laplace_shift
 from symbounds.library.densities.layers import layer_cake
@@ -39,6 +39,7 @@ from symbounds.notation.symbolic.densities import (
     WithDensity,
     WithMass,
 )
+from symbounds.tactics.densities.closed_forms import as_integral, closed_form, density_ratio
 from symbounds.tactics.densities.line_rules import antiderivative
 from symbounds.tactics.densities.tail_integrals import integrate_tail
 

@@ -1,8 +1,8 @@
 """The Gaussian law beyond closed forms: it is sub-Gaussian, symmetric, and closed under shifts and sums."""
 
 from symbounds.library.arbitrary import *
-from symbounds.library.densities.improper_integrals import f, standard, standardised, u, v
-from symbounds.library.densities.ratios import bell, equal_means, normal_density, weighed
+from symbounds.library.densities.improper_integrals import f, standard, standardised, u, v, weighed
+from symbounds.library.densities.ratios import bell, equal_means, normal_density
 from symbounds.notation.symbolic.densities import Gaussian, per_gaussian
 from symbounds.tactics.densities.line_rules import instance, same_mean, scaled_mean
 from symbounds.tactics.primitives import integrability

@@ -1,16 +1,16 @@
 """Integrals on the line: points have no length, and an integral out to infinity is the limit of finite ones."""
 
 from symbounds.library.arbitrary import *
-from symbounds.library.expectations import mean_at_point
+from symbounds.library.expectations import almost_sure, mean_at_point
 from symbounds.library.processes.limits import monotone_convergence
-from symbounds.notation.symbolic.densities import Gaussian, Integral, per_gaussian
+from symbounds.notation.symbolic.densities import Gaussian, Integral, WithDensity, WithMass, per_gaussian
 from symbounds.notation.symbolic.processes import supremum
-from symbounds.tactics.densities.line_rules import antiderivative, disintegration, line_sandwich
+from symbounds.tactics.densities.line_rules import antiderivative, disintegration, line_sandwich, weighting
 from symbounds.tactics.primitives import integrability, two_point_mean
 from symbounds.tactics.processes.process_rules import at_value, upper_bound
 
-u, v, epsilon = symbols("u v epsilon", real=True)
-f, G, T = (partial_function(name, Reals) for name in "fGT")
+u, v = symbols("u v", real=True)
+f = partial_function("f", Reals)
 standard: Any = Gaussian(u)
 
 
@@ -19,8 +19,32 @@ def cut(value: Any, low: Any, high: Any = oo, point: Any = u) -> Any:
     return If(Le(low, point) if high is oo else within(low, point, high), value, 0)
 
 
+def weighed(density: Any, value: Any) -> Any:
+    return If(density > 0, density * value, 0)
+
+
 def whole_line(value: Any, point: Any = u) -> Any:
     return Integral(value, (point, -oo, oo))
+
+
+def _stays(inside: Any, law: Any, weight: Any, base: Any, signs: Any) -> Proof:
+    given(Defined(law))
+    claim, miss = shows(AlmostSurely(inside, law)), Indicator(Not(inside))
+    never = algebra(signs, weighting(E(miss, law)), termwise(weighed(weight, miss), 0, base))
+    return step(claim, by=outright(step(Eq(E(miss, law), 0), by=never), almost_sure(inside, law)))
+
+
+@theorem("the definition of the density")
+def positive_density(weight: Variable, base: Law = P) -> Proof:
+    """A law with a density draws only points where that is positive."""
+    return _stays(weight > 0, WithDensity(x, weight, base), weight, base, AlmostSurely(weight >= 0, base))
+
+
+@theorem("the definition of a law with masses")
+def positive_mass(weight: Terms, base: Series) -> Proof:
+    """A law with masses draws only integers of its range that have some."""
+    inside = And(weight > 0, i >= m if base[2] is oo else within(m, i, n))
+    return _stays(inside, WithMass(weight, base), weight, base, ForEach(weight >= 0, base))
 
 
 @theorem("the length of a point")
@@ -44,38 +68,6 @@ def up_to_infinity(a: Real, c: Real) -> Proof:
     reached = algebra(upper_bound(top, 0), at_value(ForEach(part <= top, onwards), Max(0, ceiling(u - a))))
     below = step(within(0, whole, top), given=Defined(top), by=[Implies(u >= a, f(u) >= 0), reached])
     return step(claim, by=algebra(limit, sandwich(0, whole, top, standard, below)))
-
-
-@theorem("the fundamental theorem of calculus")
-def improper_integral(a: Real, C: Real) -> Proof:
-    """If f ≥ 0 integrates to G(a) − G(v) up to each v, and G vanishes at infinity, then it does to G(a) in all."""
-    given(ForAll(u, Implies(u >= a, f(u) >= 0)), C > 0)
-    finite = given(ForAll(v, Implies(v >= a, Eq(Integral(f(u), (u, a, v)), G(a) - G(v)))))
-    near = ForAll(v, Implies(v >= T(epsilon), Abs(G(v)) <= C * epsilon))
-    far = And(T(epsilon) >= a, near)
-    small = given(ForAll(epsilon, Implies(epsilon > 0, far)))
-    total, end = Integral(f(u), (u, a, oo)), Max(v, T(epsilon))
-    claim = shows(Eq(total, G(a)))
-    start = step(Defined(G(a)), by=algebra(at_value(finite, a)))
-    beyond = step(far, given=epsilon > 0, by=outright(at_value(small, epsilon)))
-    longer = [at_value(finite, end), at_value(finite, v), at_value(near, end)]
-    longer += [line_sandwich(0, cut(f(u), a, v), cut(f(u), a, end), u)]
-    nearly = step(G(v) >= -C * epsilon, given=[v >= a, epsilon > 0], by=[beyond, algebra(beyond, longer)])
-    sign = by_cases(G(v) < 0, algebra(choose(nearly, {epsilon: -G(v) / (2 * C)})), algebra())
-    bounded = step(Integral(f(u), (u, a, v)) <= G(a), given=v >= a, by=[at_value(finite, v), Defined(G(v)), sign])
-    above = step(
-        total <= G(a),
-        by=[
-            start,
-            have(ForAll(v, Implies(v >= a, Integral(f(u), (u, a, v)) <= G(a))), bounded),
-            up_to_infinity(a, G(a)),
-        ],
-    )
-    shorter = [at_value(finite, T(epsilon)), at_value(near, T(epsilon))]
-    shorter += [line_sandwich(0, cut(f(u), a, T(epsilon)), cut(f(u), a), u)]
-    below = step(total >= G(a) - C * epsilon, given=epsilon > 0, by=[above, beyond, algebra(beyond, shorter)])
-    gap = algebra(choose(below, {epsilon: (G(a) - total) / (2 * C)}))
-    return step(claim, by=[above, by_cases(total < G(a), gap, algebra())])
 
 
 @theorem("monotone convergence")
@@ -113,15 +105,6 @@ def power_integral(p: Real, b: Real) -> Proof:
     gap = by_cases(total < b**p / p, algebra(choose(below, {v: close})), algebra())
     empty = algebra(null_point(0), line_sandwich(0, cut(slope, 0, b), 0, u))
     return step(claim, by=by_cases(b > 0, [above, gap], empty))
-
-
-@theorem("the decay of the exponential")
-def exponential_decay(t: Real, p: Real, r: Real, w: Real, e: Real) -> Proof:
-    """No power keeps up with an exponential."""
-    given(t > 0, p >= 0, r > 0, e > 0, w <= -r * t, t >= ((p + 1) / r) ** (p + 1) / e)
-    claim = shows(t**p * exp(w) <= e)
-    peak = step(t**p * exp(-r * t) <= ((p + 1) / r) ** (p + 1) / t)
-    return step(claim, by=algebra(peak, t**p * exp(w) <= t**p * exp(-r * t), ((p + 1) / r) ** (p + 1) / t <= e))
 
 
 @theorem("the definition of the Gaussian law")

@@ -3,10 +3,11 @@
 from symbounds.library.arbitrary import *
 from symbounds.library.changes_of_law import A, weighted
 from symbounds.library.densities.gaussians import gaussian_shift
-from symbounds.library.densities.improper_integrals import f, u, v
-from symbounds.library.densities.ratios import either_side, equal_means, weighed
+from symbounds.library.densities.improper_integrals import f, u, v, weighed
+from symbounds.library.densities.ratios import equal_means
 from symbounds.notation.symbolic.densities import Gaussian, Laplace, per_gaussian
 from symbounds.notation.symbolic.unevaluated import REAL_FUNCTIONS
+from symbounds.tactics.densities.closed_forms import either_side
 from symbounds.tactics.densities.line_rules import affine_substitution
 from symbounds.tactics.primitives import radon_nikodym
 

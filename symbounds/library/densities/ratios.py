@@ -2,22 +2,15 @@
 
 from symbounds.library.arbitrary import *
 from symbounds.library.changes_of_law import density_by_events
-from symbounds.library.densities import improper_integrals
-from symbounds.library.densities.improper_integrals import f, standard, standardised, u, v, whole_line
+from symbounds.library.densities.improper_integrals import f, standard, standardised, u, v, weighed, whole_line
 from symbounds.notation.symbolic.densities import Gaussian, WithDensity, per_gaussian
 from symbounds.tactics.densities import classical_means
-from symbounds.tactics.densities.closed_forms import ClosedForms, rules
-from symbounds.tactics.densities.integral_values import Calculus
 from symbounds.tactics.densities.line_rules import affine_substitution, instance, weighting
 from symbounds.tactics.processes.process_rules import at_value
 
 p, q = partial_function("p", Reals), partial_function("q", Reals)
 _P: Any = Distribution("P", u)
 _Q: Any = Distribution("Q", u)
-
-
-def weighed(density: Any, value: Any) -> Any:
-    return If(density > 0, density * value, 0)
 
 
 def same(left: Any, right: Any) -> Any:
@@ -102,14 +95,3 @@ def ratio_of_densities(law: Law = _P, reference: Law = _Q) -> Proof:
     each = algebra(at_value(first, Lambda(u, hit)), at_value(second, Lambda(u, hit * ratio)), rewritten)
     events = step(ForAll(event, Eq(Pr(event(u), law), E(hit * ratio, reference))), by=each)
     return step(claim, by=[events, density_by_events(ratio, law, reference)])
-
-
-_calculus = Calculus(
-    improper_integrals.null_point,
-    improper_integrals.improper_integral,
-    improper_integrals.power_integral,
-    improper_integrals.exponential_decay,
-)
-_forms = ClosedForms(_calculus, standardised, normal_density, weighted_density, ratio_of_densities)
-closed_form, density_ratio, as_integral, either_side = rules(_forms)
-classical_means.install(_forms)

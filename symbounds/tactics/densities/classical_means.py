@@ -1,13 +1,13 @@
 """Means under the classical laws, and their densities against each other, for the search to use unasked."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import lru_cache, partial
 
 from symbounds import kernel
+from symbounds.derivation.reasons import by_theorem
 from symbounds.kernel import Theorem
 from symbounds.matching import tagged
-from symbounds.prover.context import Context, Credit, Reach, Stuck, follows, unless_stuck
+from symbounds.prover.context import Context, Credit, Fact, Reach, Stuck, follows, unless_stuck
 from symbounds.prover.monotone import between
 from symbounds.prover.normal_form import EVALUATORS
 from symbounds.prover.null_sets import NOTHING
@@ -18,18 +18,23 @@ from symbounds.prover.shapes import RELATIONS, integrals
 from symbounds.prover.supports import SUPPORTS
 from symbounds.prover.theorems import about, recalled
 from symbounds.tactics.densities.antiderivatives import SMOOTH, NoFormula
-from symbounds.tactics.densities.closed_forms import ClosedForms, has_density, is_ratio
-from symbounds.tactics.densities.density_support import support
+from symbounds.tactics.densities.closed_forms import has_density, is_ratio, ratio_of, stated_density, value_of
 from symbounds.terms import (
     ONE,
     RANGE,
+    ZERO,
     Term,
+    almost,
+    body_at,
+    conj,
     conjuncts,
     defined,
     definedness,
     is_never_negative,
     split_expectation,
+    substitute,
     unbind,
+    within,
 )
 
 CLOSED_FORM = "closed form"
@@ -54,74 +59,71 @@ def _is_concrete(node: Term) -> bool:
     return node.op in ("gaussian", "weighted") or any(map(_is_concrete, node.args))
 
 
-@dataclass(frozen=True)
-class _Evaluation:
-    forms: ClosedForms
+def _evaluated(ctx: Context, node: Term) -> Theorem | None:
+    """For the normal form: the value, if it can be found."""
+    x, law, body = unbind(node)
+    if not _is_concrete(law) or not tagged(CLOSED_FORM):
+        return None
+    for theorem in ctx.session.proved.get(defined(node), ()):
+        is_value = theorem.conclusion.op == "eq" and theorem.conclusion.args[0] == node
+        if is_value and theorem.hypotheses <= ctx.hypotheses:
+            return theorem
+    if x not in body.free:
+        return unless_stuck(partial(ctx.apply, kernel.constant(node), Reach.UNFOLDING))
+    if law.op == "weighted" and law.args[1].sort == RANGE:
+        return _discrete(ctx, node)
+    if not _is_formula(body, x):
+        return None
+    return ctx.session.once((CLOSED_FORM, node), partial(_attempt, ctx, node))
 
-    def evaluated(self, ctx: Context, node: Term) -> Theorem | None:
-        """For the normal form: the value, if it can be found."""
-        x, law, body = unbind(node)
-        if not _is_concrete(law) or not tagged(CLOSED_FORM):
-            return None
-        for theorem in ctx.session.proved.get(defined(node), ()):
-            is_value = theorem.conclusion.op == "eq" and theorem.conclusion.args[0] == node
-            if is_value and theorem.hypotheses <= ctx.hypotheses:
-                return theorem
-        if x not in body.free:
-            return unless_stuck(partial(ctx.apply, kernel.constant(node), Reach.UNFOLDING))
-        if law.op == "weighted" and law.args[1].sort == RANGE:
-            return _discrete(ctx, node)
-        if not _is_formula(body, x):
-            return None
-        return ctx.session.once((CLOSED_FORM, node), partial(self._attempt, ctx, node))
 
-    def _attempt(self, ctx: Context, node: Term) -> Theorem | None:
-        key = CLOSED_FORM, node, ctx.hypotheses
-        if key in ctx.session.not_integrable:
-            return None
-        try:
-            theorem = self.forms.value(_with_signs(ctx, node), node)
-        except (NoFormula, Stuck):
-            ctx.session.not_integrable[key] = Reach.FULL
-            return None
-        ctx.session.credited[theorem] = Credit("closed_form", "evaluating the integral")
-        ctx.session.proved.setdefault(defined(node), []).append(theorem)  # The value shows that it is finite.
-        return theorem
+def _attempt(ctx: Context, node: Term) -> Theorem | None:
+    key = CLOSED_FORM, node, ctx.hypotheses
+    if key in ctx.session.not_integrable:
+        return None
+    try:
+        theorem = value_of(_with_signs(ctx, node), node)
+    except (NoFormula, Stuck):
+        ctx.session.not_integrable[key] = Reach.FULL
+        return None
+    ctx.session.credited[theorem] = Credit("closed_form", "evaluating the integral")
+    ctx.session.proved.setdefault(defined(node), []).append(theorem)  # The value shows that it is finite.
+    return theorem
 
-    def specialist(self, ctx: Context, goal: Term, reach: Reach) -> Theorem | None:
-        """A comparison from the values of its integrals, and a claim about a density from its formula."""
-        if not _is_concrete(goal) or not tagged(CLOSED_FORM):
-            return None
-        if goal.op == "defined" and goal.args[0].op == "weighted":
-            return recalled(ctx, LAW, goal) or unless_stuck(partial(_is_a_law, ctx, goal))
-        if goal.op == "and" and any(part.op == "defined" and part.args[0].op == "weighted" for part in goal.args):
-            return follows(goal, *(ctx.prove(part, reach) for part in conjuncts(goal)))
-        if goal.op == "defined" and (size := _by_its_square(ctx, goal)):
-            return size
-        if reach < Reach.LINEARITY and goal.op != "defined":
-            return None
-        found = [theorem for theorem in self._facts(ctx, goal) if theorem.conclusion not in ctx.known]
-        if not found:
-            return None
-        ctx = ctx.given(*found)
-        if goal.op == "almost":
-            return unless_stuck(partial(_under_the_draw, ctx, goal, reach))
-        return unless_stuck(partial(ctx.conclude, goal, *found)) or unless_stuck(lambda: saturate(ctx, goal, reach)[0])
 
-    def _facts(self, ctx: Context, goal: Term) -> Iterator[Theorem]:
-        if goal.op in ("continuous", "almost"):
-            ratios = [
-                part for part in goal.walk() if is_ratio(part) and part.args[0].free | part.args[1].free <= goal.free
-            ]
-            for node in [goal] if goal.op == "continuous" else ratios:
-                if all(map(has_density, node.args[:2])):
-                    yield from filter(None, [unless_stuck(partial(self.forms.ratio, ctx, *node.args[:2]))])
-        elif goal.op in RELATIONS or goal.op == "defined":
-            nodes = list(integrals(goal))
-            for node in nodes:  # The list grows: a variance has a mean inside it.
-                if theorem := self.evaluated(ctx, node):
-                    nodes += [other for other in integrals(theorem.conclusion) if other not in nodes]
-                    yield theorem
+def _by_values(ctx: Context, goal: Term, reach: Reach) -> Theorem | None:
+    """A comparison from the values of its integrals, and a claim about a density from its formula."""
+    if not _is_concrete(goal) or not tagged(CLOSED_FORM):
+        return None
+    if goal.op == "defined" and goal.args[0].op == "weighted":
+        return recalled(ctx, LAW, goal) or unless_stuck(partial(_is_a_law, ctx, goal))
+    if goal.op == "and" and any(part.op == "defined" and part.args[0].op == "weighted" for part in goal.args):
+        return follows(goal, *(ctx.prove(part, reach) for part in conjuncts(goal)))
+    if goal.op == "defined" and (size := _by_its_square(ctx, goal)):
+        return size
+    if reach < Reach.LINEARITY and goal.op != "defined":
+        return None
+    found = [theorem for theorem in _facts(ctx, goal) if theorem.conclusion not in ctx.known]
+    if not found:
+        return None
+    ctx = ctx.given(*found)
+    if goal.op == "almost":
+        return unless_stuck(partial(_under_the_draw, ctx, goal, reach))
+    return unless_stuck(partial(ctx.conclude, goal, *found)) or unless_stuck(lambda: saturate(ctx, goal, reach)[0])
+
+
+def _facts(ctx: Context, goal: Term) -> Iterator[Theorem]:
+    if goal.op in ("continuous", "almost"):
+        ratios = [part for part in goal.walk() if is_ratio(part) and part.args[0].free | part.args[1].free <= goal.free]
+        for node in [goal] if goal.op == "continuous" else ratios:
+            if all(map(has_density, node.args[:2])):
+                yield from filter(None, [unless_stuck(partial(ratio_of, ctx, *node.args[:2]))])
+    elif goal.op in RELATIONS or goal.op == "defined":
+        nodes = list(integrals(goal))
+        for node in nodes:  # The list grows: a variance has a mean inside it.
+            if theorem := _evaluated(ctx, node):
+                nodes += [other for other in integrals(theorem.conclusion) if other not in nodes]
+                yield theorem
 
 
 def _with_signs(ctx: Context, node: Term) -> Context:
@@ -162,8 +164,23 @@ def _under_the_draw(ctx: Context, goal: Term, reach: Reach) -> Theorem:
     return follows(goal, scope.leave(scope.ctx.prove(scope.inside(unbind(goal)[2]), reach)))
 
 
-def install(forms: ClosedForms) -> None:
-    """From here on the search evaluates what it can, and knows where a law with a density lies."""
-    SPECIALISTS.append(_Evaluation(forms).specialist)
-    EVALUATORS.append(_Evaluation(forms).evaluated)
-    SUPPORTS.append(support)
+def _support(ctx: Context, x: Term, law: Term) -> Iterator[Fact]:
+    """Where a law with a density or with masses draws its points. That of a density on an interval is in there."""
+    if law.op == "weighted":
+        own, density = stated_density(law) or (x, body_at(law, x))
+        density, (_, base) = substitute(density, {own: x}), law.args
+        limits = conjuncts(density.args[0]) if density.op == "ite" and density.args[2] == ZERO else []
+        statement = conj(density > 0, *(conjuncts(within(x, base)) if base.sort == RANGE else ()), *limits)
+
+        def proof() -> Theorem:
+            name = "positive_mass" if base.sort == RANGE else "positive_density"
+            sure = by_theorem(name, ctx, weight=body_at(law, x), base=((x, base),))
+            inside = follows(statement, kernel.assume(body_at(sure.conclusion, x)))
+            return kernel.almost_surely(inside, x, law, [sure])
+
+        yield Fact(almost(x, law, statement), proof)
+
+
+SPECIALISTS.append(_by_values)
+EVALUATORS.append(_evaluated)
+SUPPORTS.append(_support)

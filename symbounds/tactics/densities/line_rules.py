@@ -2,7 +2,7 @@
 
 from symbounds import kernel
 from symbounds.derivation.justifying import with_results
-from symbounds.derivation.reasons import Reason, Rule, Situation, rule
+from symbounds.derivation.reasons import Reason, Rule, Situation, rule, rule_named
 from symbounds.derivation.theorems import StatedTheorem
 from symbounds.kernel import Theorem
 from symbounds.matching.groups import PRODUCTS, SUMS
@@ -17,6 +17,7 @@ from symbounds.terms import (
     Draws,
     Term,
     eq,
+    fresh,
     line_integral,
     line_integrand,
     ordered,
@@ -30,6 +31,11 @@ def instance_of(theorem: Rule, ctx: Context, flag: bool = False, /, **values: Te
     assert isinstance(theorem, StatedTheorem)
     form = theorem.lemma.form(1, flag)
     return ctx.instance(form.theorem, *(values[hole.value] for hole in ordered(form.holes)))
+
+
+def used(name: str, ctx: Context, flag: bool = False, /, **values: Term) -> Theorem:
+    """The conclusion of the library's theorem of this name, at these values."""
+    return ctx.apply(instance_of(rule_named(name), ctx, flag, **values))
 
 
 @rule("a choice of the parameters")
@@ -85,14 +91,20 @@ def line_sandwich(at: Situation, low: Term, f: Term, high: Term, x: Term, *by: R
     return line_between(at.ctx.without(x), x, lower, f, upper, facts if by else None)
 
 
+def restated_integral(ctx: Context, x: Term, f: Term, exact: Theorem) -> Theorem:
+    """⊢ ∫f has the value of a known integral, whose integrand is f up to arithmetic."""
+    known, value = exact.conclusion.args
+    point, integrand = line_integrand(known) or (x, ZERO)
+    parts, wanted = only(integrand), substitute(f, {x: point})
+    same = line_between(ctx.given(exact), point, parts, wanted, parts)
+    return follows(eq(line_integral(point, wanted), value), exact, same)
+
+
 def by_primitive(ctx: Context, x: Term, f: Term, primitive: Term, low: Term, high: Term) -> Theorem:
     """⊢ The integral of f over [low, high] is the change in a function whose derivative is f there."""
     exact = ctx.apply(kernel.fundamental_theorem(x, primitive, low, high))
-    known, change = exact.conclusion.args
-    point, slope = line_integrand(known) or (x, ZERO)
-    parts, wanted = only(slope), between_ends(point, substitute(f, {x: point}), low, high)
-    same = line_between(ctx.given(exact), point, parts, wanted, parts)
-    return follows(eq(line_integral(point, wanted), change), exact, same)
+    point = fresh(x, f.free - {x}, low, high)
+    return restated_integral(ctx, point, between_ends(point, substitute(f, {x: point}), low, high), exact)
 
 
 @rule("the fundamental theorem of calculus")
