@@ -32,6 +32,7 @@ from symbounds.matching import Lemma, offering
 from symbounds.prover.context import Context, Reach, cut, follows, unless_stuck
 from symbounds.prover.events import failure_share
 from symbounds.prover.shapes import atoms
+from symbounds.rewriting.tidying import tidy
 from symbounds.terms import ScopeError, Term, conj, eq, is_numeric, opened, reading, split_confidence
 
 _WORK_FOR_A_NAME = 600
@@ -231,8 +232,6 @@ def _own_budget(statement: Term) -> tuple[Share, ...]:
 
 def _tidied(ctx: Context, theorem: Theorem) -> Theorem:
     """The theorem as a person would write it, if the kernel agrees that this follows."""
-    from symbounds.notation.symbolic.tidying import tidy
-
     with suppress(RuleError):
         return ctx.given(theorem).prove(tidy(theorem.conclusion, ctx.hypotheses), Reach.FULL)
     return theorem

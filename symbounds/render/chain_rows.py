@@ -8,8 +8,8 @@ from symbounds.notation.printing.statements import as_written
 from symbounds.notation.printing.styles import LATEX
 from symbounds.render.breaking import broken
 from symbounds.render.outline import Chapter, Entry, hypothesis_names
-from symbounds.render.polishing import polished
 from symbounds.render.prose import Prose, grounds
+from symbounds.rewriting.tidying import polished
 from symbounds.terms import Term
 
 _SIGN_EMS = 2.0

@@ -13,7 +13,7 @@ from typing import NamedTuple
 from symbounds.derivation.results import VERDICTS, Message, Report, Section, Share, StepResult
 from symbounds.notation.printing import text
 from symbounds.notation.printing.glossary import Glossary
-from symbounds.render.polishing import polished
+from symbounds.rewriting.tidying import polished
 from symbounds.terms import Term
 
 _QUOTABLE = 60

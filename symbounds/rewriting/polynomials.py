@@ -131,12 +131,12 @@ class Algebra:
             return self.polynomial(expansion)
         if node.op in OPAQUE:
             found = self.value(node) if self.value else None
-            return _alone(node) if found is None else found
-        return _alone(Term(node.op, tuple(map(self.tidy, args)), node.value) if args else node)
+            return alone(node) if found is None else found
+        return alone(Term(node.op, tuple(map(self.tidy, args)), node.value) if args else node)
 
     def product(self, first: Polynomial, second: Polynomial) -> Polynomial:
         if len(first) * len(second) > MOST_TERMS or (self._keeps(first) and self._keeps(second)):
-            first, second = (_alone(written(side)) if len(side) > 1 else side for side in (first, second))
+            first, second = (alone(written(side)) if len(side) > 1 else side for side in (first, second))
         return total(
             scaled(self._joined((*m, *k)), a * b) if m and k else {m or k: a * b}
             for m, a in first.items()
@@ -145,7 +145,7 @@ class Algebra:
 
     def power(self, base: Polynomial, k: Exponent) -> Polynomial:
         if not base:
-            return constant(k == 0) if k >= 0 else _alone(written(base) ** -1)
+            return constant(k == 0) if k >= 0 else alone(written(base) ** -1)
         if k.denominator == 1 and (len(base) == 1 or (k >= 0 and not self._keeps(base))):
             if len(base) > 1:
                 return reduce(self.product, [base] * int(k), constant(1))
@@ -225,12 +225,12 @@ class Algebra:
         for monomial, k in exponent.items():
             node = written({monomial: Fraction(1)})
             cancels = node.op == "log" and abs(k) <= MOST_FACTORS
-            parts.append(self.power(self.polynomial(node.args[0]), k) if cancels else _alone(exp(node), k))
+            parts.append(self.power(self.polynomial(node.args[0]), k) if cancels else alone(exp(node), k))
         return reduce(self.product, parts)
 
     def _logarithm(self, argument: Polynomial) -> Polynomial:
         if not argument:
-            return _alone(log(0))
+            return alone(log(0))
         size, common, rest = self._content(argument)
         factors = [*common, (num(size.numerator), 1), (num(size.denominator), -1)]
         (monomial, coefficient), *more = rest.items()
@@ -239,7 +239,7 @@ class Algebra:
         else:
             factors.append((written(rest), 1))
         logarithms = ((b.args[0] if b.op == "exp" else b, b.op, k) for b, k in factors if b != ONE)
-        return total(scaled(self.polynomial(b) if op == "exp" else _alone(log(b)), k) for b, op, k in logarithms)
+        return total(scaled(self.polynomial(b) if op == "exp" else alone(log(b)), k) for b, op, k in logarithms)
 
     def _absolute(self, argument: Polynomial) -> Polynomial:
         if len(argument) <= 1:
@@ -254,14 +254,14 @@ class Algebra:
     def _cases(self, node: Term) -> Polynomial:
         event, then, otherwise = node.args
         if not is_total(then) or not is_total(otherwise):
-            return _alone(node)
+            return alone(node)
         if event.op == "eq" and event.args[0] == event.args[1] and is_total(event.args[0]):
             return self.polynomial(then)
         if event.op == "not" or (event.op == "ne" and all(map(is_total, event.args))):
             return self._cases(ite(event.args[0] if event.op == "not" else eq(*event.args), otherwise, then))
         # Events about different points are taken apart, as they may be independent.
         parts = event.args if event.op == "and" and len(set(map(_points, event.args))) > 1 else (event,)
-        flags = (_alone(indicator(self._event(part))) for part in parts)
+        flags = (alone(indicator(self._event(part))) for part in parts)
         return total([self.polynomial(otherwise), reduce(self.product, flags, self.polynomial(then - otherwise))])
 
     def _event(self, event: Term) -> Term:
@@ -286,7 +286,7 @@ def _as_exponentials(node: Term) -> Term | None:
     return term(row.expansion(*node.args)) if all(piece.op == "exp" for piece in pieces) else None
 
 
-def _alone(base: Term, exponent: Exponent = 1) -> Polynomial:
+def alone(base: Term, exponent: Exponent = 1) -> Polynomial:
     return {frozenset({(base, exponent)}): Fraction(1)}
 
 

@@ -22,7 +22,9 @@ square = terms.Definition("sq", (X,), X * X)
         (1 - (a / 2 + a / 2) <= (1 * X + 0), "1 − a ≤ X"),
         ((X + log(a)) / ((n - 1) / (2 * sigma**2)), "2σ²·(X + log(a))/(n − 1)"),
         (terms.integral(X, terms.GAUSSIAN, 1 * square(X + 0)), "𝔼_{X∼N(0, 1)}[sq(X)]"),
-        (X / X + log(X) - log(X), "X/X + log(X) − log(X)"),
+        (log(terms.exp(X * a) / sigma) + X / 1 - 0, "log(1/σ) + X·a + X"),
+        (1 * X / X, "X/X"),
+        (log(X) - log(X) + 1, "log(X) − log(X) + 1"),
         (terms.forall(sigma, sigma / sigma <= 1), "for all σ: σ/σ ≤ 1"),
     ],
 )

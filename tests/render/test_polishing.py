@@ -7,11 +7,11 @@ from notation.notation_examples import a, arithmetic, b, value_of
 from symbounds import terms
 from symbounds.derivation.results import plain
 from symbounds.notation.printing import latex_pieces, text
-from symbounds.render import polishing
 from symbounds.render.breaking import INDENT, broken
-from symbounds.render.polishing import polished
 from symbounds.render.prose import JointLaw, stated
 from symbounds.render.widths import ems
+from symbounds.rewriting import tidying
+from symbounds.rewriting.tidying import polished
 
 HALF = terms.num(Fraction(1, 2))
 
@@ -73,11 +73,11 @@ def test_a_name_cannot_hide_a_variable_that_the_words_quantify():
     assert text(stated(likely).formula) == "a ≤ b + 1"
 
 
-def test_a_statement_is_tidied_only_as_far_as_the_kernel_agrees(monkeypatch):
+def test_a_statement_is_tidied_only_as_far_as_arithmetic_agrees(monkeypatch):
     claim = ~terms.defined(1 / (abs(b) / a))
     assert polished(claim, [terms.ne(a, abs(b) ** 0)]) is claim
     assert text(polished(claim, [terms.ne(a, 0)])) == "not (a/|b| is defined)"
-    monkeypatch.setattr(polishing, "_sum", lambda node: node.args[0])
+    monkeypatch.setattr(tidying, "_as_typed", lambda node, _: node.args[:1] if node.op == "add" else ())
     assert text(polished(a + 1 > b, [])) == "a + 1 > b"
 
 

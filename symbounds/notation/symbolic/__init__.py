@@ -48,7 +48,6 @@ from symbounds.notation.symbolic.probability import (
     kl,
 )
 from symbounds.notation.symbolic.spaces import First, Integers, Pair, Reals, Second, Sequence, Space, declare, symbols
-from symbounds.notation.symbolic.tidying import tidy
 from symbounds.notation.symbolic.unevaluated import (
     REAL_FUNCTIONS,
     Abs,
@@ -65,6 +64,7 @@ from symbounds.notation.symbolic.unevaluated import (
     floor,
 )
 from symbounds.notation.symbolic.vectors import Inner, Vectors
+from symbounds.rewriting.tidying import tidy
 from symbounds.terms import PI
 
 pi = wrap(PI, {})

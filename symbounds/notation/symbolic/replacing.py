@@ -5,8 +5,8 @@ from typing import Any
 
 from symbounds import terms
 from symbounds.notation.symbolic.from_sympy import TermReader
+from symbounds.rewriting.parts import replace
 from symbounds.terms import Term
-from symbounds.terms.core import aliased
 
 
 def replaced(node: Term, table: Mapping[str, Any], replacements: Mapping[Any, Any]) -> tuple[Term, dict[str, Any]]:
@@ -24,32 +24,14 @@ def replaced(node: Term, table: Mapping[str, Any], replacements: Mapping[Any, An
         else:
             part = TermReader().read(old)
             variable = terms.fresh(terms.var("_", part.sort), node, *values)
-            term = _abstracted(term, part, variable)
+            term = replace(term, part, variable)
         value = reader.read(new)
         if variable.sort == terms.INT and value.sort == terms.REAL:
             # An integer may become real, as it does in lambdify, unless it is an index or a limit.
             whole, variable = variable, terms.fresh(terms.var("_"), term, *values)
-            term = _abstracted(term, whole, variable)
+            term = replace(term, whole, variable)
         values[variable] = value
     if term.free.isdisjoint(values):
         return node, dict(table)
     reader.include({v.value: table[v.value] for v in term.free.difference(values) if v.value in table})
     return terms.substitute(term, values), reader.symbols
-
-
-def _abstracted(node: Term, part: Term, hole: Term) -> Term:
-    """The node with `hole` for each occurrence of `part` whose variables are not bound there."""
-    if node == part:
-        return hole
-    if not part.free <= node.free or (node.op == "lam" and not part.free.isdisjoint(node.args[:-1])):
-        return node
-    args = tuple(_abstracted(arg, part, hole) for arg in node.args)
-    if all(new is old for new, old in zip(args, node.args, strict=True)):
-        return node
-    result = terms.rebuild(node.op, args, node.value, node.flipped)
-    if node.alias:
-        arguments = tuple(_abstracted(argument, part, hole) for argument in node.alias[1])
-        fitting = all(terms.fits(a.sort, p.sort) for a, p in zip(arguments, node.alias[0].parameters, strict=True))
-        if fitting and node.alias[0](*arguments) == result:
-            return aliased(result, (node.alias[0], arguments))
-    return result
