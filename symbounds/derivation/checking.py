@@ -26,6 +26,7 @@ from symbounds.derivation.misuses import with_fallacy
 from symbounds.derivation.premises import standing_in
 from symbounds.derivation.reasons import Call, NamedFact, Reasons, Situation, parts_of
 from symbounds.derivation.results import Share, StepResult
+from symbounds.derivation.verdict import judged, read
 from symbounds.errors import SortError
 from symbounds.kernel import RuleError, Theorem
 from symbounds.matching import Lemma, offering
@@ -33,7 +34,7 @@ from symbounds.prover.context import Context, Reach, cut, follows, unless_stuck
 from symbounds.prover.events import failure_share
 from symbounds.prover.shapes import atoms
 from symbounds.rewriting.tidying import tidy
-from symbounds.terms import ScopeError, Term, conj, eq, is_numeric, opened, reading, split_confidence
+from symbounds.terms import ScopeError, Term, conj, eq, is_numeric, opened, split_confidence
 
 _WORK_FOR_A_NAME = 600
 TIMEOUT = 10.0
@@ -136,26 +137,17 @@ def _argued(task: Task, *, is_supposed: bool = False) -> Checked:
     ):
         return Checked(replace(base, reason=fault))
     theorem = dense_sequences.resting_on(theorem, (*of_sets.shown, *derived.shown))
-    origins |= {statement: statement for statement in (*of_sets.assumed, *derived.assumed)}
-    if not theorem.hypotheses <= origins.keys():  # The search is not trusted to have kept to them.
-        stray = min(theorem.hypotheses.difference(origins), key=repr)
-        return Checked(replace(base, reason=("The proof that was found needs ", stray, ", which is not assumed.")))
-    if is_supposed:
-        return Checked(replace(base, theorem=theorem))
+    shown = [_without_weaker(each, tuple(origins)) for each in (theorem, *conditions)]
+    result = judged(base, shown, (*of_sets.assumed, *derived.assumed))
+    if is_supposed or not result.theorem or result.statement is None:
+        return Checked(result)
     require_consistent_with(theorem, base.hypotheses, base.location)
-    theorem = _without_weaker(theorem, tuple(origins))
-    used = {origins[hypothesis] for hypothesis in theorem.hypotheses}
-    statement = theorem.conclusion if base.statement is None else base.statement
     shares = (Share(found.event, failure_share(found.level)) for found in at.trace.events)
+    statement = result.statement
     result = replace(
-        base,
-        verdict="proved",
-        theorem=theorem,
-        statement=statement,
-        hypotheses=readings.spelled_out(base.hypotheses, used),
+        result,
+        hypotheses=readings.spelled_out(result.hypotheses),
         rules=tuple(dict.fromkeys((*base.rules, *(credit.title for credit in ctx.session.credits(theorem))))),
-        citations=tuple(sorted(theorem.citations, key=lambda citation: (citation.source, repr(citation)))),
-        solver=theorem.solver,
         side_conditions=tuple(ctx.session.side_conditions),
         budget=tuple(shares) or _own_budget(statement),
         warning=vacuity(ctx, statement),
@@ -195,7 +187,7 @@ def _proved(at: Situation, task: Task) -> readings.Meant:
     if task.base.statement is not None:
         return readings.prove(at, task.base.statement, task.reasons, by_the_reasons)
     theorem = _tidied(at.ctx, justify(at, None, task.reasons))
-    return readings.with_conditions(at.ctx, theorem, reading(theorem.conclusion), by_the_reasons)
+    return readings.with_conditions(at.ctx, theorem, read(theorem.conclusion), by_the_reasons)
 
 
 def _with_conditions(task: Task) -> Iterator[tuple[NamedFact, Theorem]]:

@@ -1,18 +1,18 @@
 """Proving a claim as its reader takes it, from hypotheses as their reader takes them. See `terms.meaning`."""
 
-from collections.abc import Callable, Container, Iterable, Iterator
-from functools import lru_cache
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from symbounds import kernel
 from symbounds.derivation.instances.stand_ins import with_images_tied
 from symbounds.derivation.justifying import justify
 from symbounds.derivation.reasons import Reasons, Situation
+from symbounds.derivation.verdict import assumable, read
 from symbounds.kernel import RuleError, Theorem
 from symbounds.prover.context import Context, Reach, Stuck, follows, unless_stuck
 from symbounds.prover.least_bounds import is_supremum
 from symbounds.prover.shapes import RELATIONS, aggregates
-from symbounds.terms import Extended, Reading, Term, conj, conjuncts, defined, disj, is_total, lam, opened, reading
+from symbounds.terms import Extended, Reading, Term, conj, conjuncts, defined, disj, is_total, lam, opened
 
 _WORK_FOR_A_CONDITION = 400
 
@@ -28,44 +28,30 @@ class Meant(NamedTuple):
     conditions: tuple[Theorem, ...] = ()
 
 
-def assumed(hypotheses: Iterable[Term], claim: Term | None = None) -> tuple[Context, dict[Term, Term]]:
+def assumed(hypotheses: Sequence[Term], claim: Term | None = None) -> tuple[Context, dict[Term, Term]]:
     """The context in which they hold, and for each statement assumed there, the hypothesis behind it."""
-    moments = claim is not None and _asks_if_finite(claim)
-    origins: dict[Term, Term] = {}
-    weakened = []
-    for hypothesis in hypotheses:
-        read = _as_hypothesis(hypothesis, id(hypothesis), moments)
-        origins |= dict.fromkeys(conjuncts(read.statement) if read.statement is not hypothesis else [], hypothesis)
-        if read.is_weaker:
-            weakened.append(hypothesis)
-        else:
-            origins[hypothesis] = hypothesis
+    origins = assumable(hypotheses, claim)
+    weakened = [hypothesis for hypothesis in hypotheses if hypothesis not in origins]
     ctx = Context().assuming(*origins)
     for hypothesis in (*weakened, *weakened[:-1]):  # One may show that the divergence in another is finite.
         ctx = ctx.given(*filter(None, [ctx.attempt(hypothesis, Reach.COMPARISON)]))
     return ctx, origins
 
 
-@lru_cache(maxsize=1 << 10)
-def _as_hypothesis(hypothesis: Term, identity: int, moments: bool) -> Reading:
-    """Equal terms may be written differently, and so read differently. The cache keeps its key's identity alive."""
-    return reading(hypothesis, lenient=True, moments=moments)
-
-
-def spelled_out(hypotheses: tuple[Term, ...], used: Container[Term]) -> tuple[Term, ...]:
-    """The hypotheses as typed that are behind those used, each with the finiteness that it was taken to assert.
+def spelled_out(used: tuple[Term, ...]) -> tuple[Term, ...]:
+    """The hypotheses that were used, each with the finiteness that it was taken to assert.
 
     E f² ≥ 1 is read as a statement about a finite mean, and sup f ≥ 1 as one about a finite supremum. A report says so,
     unless the other hypotheses do.
     """
-    listed = [hypothesis for hypothesis in hypotheses if hypothesis in used]
-    asserted = {h: (*_as_hypothesis(h, id(h), True).finite, *_finite_suprema(h)) for h in listed}
+    listed = list(used)
+    asserted = {h: (*read(h, lenient=True).finite, *_finite_suprema(h)) for h in listed}
     doubtful = {h: finite for h, finite in asserted.items() if finite}
     plain = (
         Context().assuming(*(hypothesis for hypothesis in listed if hypothesis not in doubtful)) if doubtful else None
     )
     for hypothesis, finite in doubtful.items():
-        unassumed = _as_hypothesis(hypothesis, id(hypothesis), False).finite
+        unassumed = read(hypothesis, lenient=True, moments=False).finite
         listed += (c for c in finite if plain and c not in unassumed and not plain.attempt(c, Reach.COMPARISON))
     return tuple(dict.fromkeys(listed))
 
@@ -89,29 +75,21 @@ def _finite_suprema(statement: Term) -> list[Term]:
     return [] if is_bounded else list(map(defined, suprema))
 
 
-def _asks_if_finite(claim: Term) -> bool:
-    """A hypothesis E f² ≥ 1 takes the mean to be finite, unless that is the very question."""
-    asked = (part.args[0] for part in claim.walk() if part.op == "defined")
-    return any(Extended(True).sources(node) != Extended(False, renyi=False).sources(node) for node in asked)
-
-
 def prove(at: Situation, claim: Term, reasons: Reasons, conditions_from: Callable[[Term], Theorem]) -> Meant:
     """The kernel proves the claim with the conditions of its reading, or else the reading itself."""
-    read = reading(claim)
+    meant = read(claim)
     for side in _assumed_terms(claim):
         if at.ctx.attempt(~defined(side), Reach.ARITHMETIC):
             raise Unsettled(defined(side), True, at.ctx)
     try:
         theorem = justify(at, claim, reasons)
     except Stuck as stuck:
-        return Meant(_weaker(at, claim, reasons, stuck))
-    if theorem.conclusion != claim:  # Lemmas and proof search are not trusted to have proved what was asked.
-        raise Stuck(claim, False, at.ctx)
+        return _weaker(at, claim, reasons, stuck)
     try:
-        return with_conditions(at.ctx, theorem, read, conditions_from)
+        return with_conditions(at.ctx, theorem, meant, conditions_from)
     except Unsettled:
-        if whole := unless_stuck(lambda: _exactly(read.statement, at.ctx.given(theorem).prove(read.statement))):
-            return Meant(follows(claim, follows(claim & read.statement, theorem, whole)), (whole,))
+        if whole := unless_stuck(lambda: at.ctx.given(theorem).prove(meant.statement)):
+            return Meant(follows(claim, follows(claim & meant.statement, theorem, whole)), (whole,))
         raise
 
 
@@ -127,15 +105,15 @@ def _assumed_terms(claim: Term) -> Iterator[Term]:
         yield from (term for part in claim.args[claim.op == "implies" :] for term in _assumed_terms(part))
 
 
-def with_conditions(ctx: Context, theorem: Theorem, read: Reading, last_resort: Callable[[Term], Theorem]) -> Meant:
+def with_conditions(ctx: Context, theorem: Theorem, meant: Reading, last_resort: Callable[[Term], Theorem]) -> Meant:
     shown: list[Theorem] = []
-    for condition in (part for whole in read.conditions for part in conjuncts(whole)):
+    for condition in (part for whole in meant.conditions for part in conjuncts(whole)):
         ctx = with_images_tied(ctx.given(theorem, *shown), condition)
         found = ctx.attempt(condition, Reach.COMPARISON)
         with ctx.session.within(_WORK_FOR_A_CONDITION):
             found = found or ctx.given(*derived_facts(ctx, theorem)).attempt(condition)
         try:
-            shown.append(_exactly(condition, found or last_resort(condition)))
+            shown.append(found or last_resort(condition))
         except RuleError:
             raise Unsettled(condition, False, ctx) from None
     if shown:  # So that it lists the hypotheses that they need.
@@ -144,27 +122,21 @@ def with_conditions(ctx: Context, theorem: Theorem, read: Reading, last_resort: 
     return Meant(theorem, tuple(shown))
 
 
-def _weaker(at: Situation, claim: Term, reasons: Reasons, stuck: Stuck) -> Theorem:
+def _weaker(at: Situation, claim: Term, reasons: Reasons, stuck: Stuck) -> Meant:
     """The reading of a claim that holds of itself where a divergence is infinite. The first failure is reported."""
-    read = reading(claim, moments=False)
-    if not read.is_weaker:
+    meant = read(claim, moments=False)
+    if not meant.is_weaker:
         raise stuck
     try:
-        again, (first, *others) = Situation(at.ctx), conjuncts(read.statement)
+        again, (first, *others) = Situation(at.ctx), conjuncts(meant.statement)
         rest = [at.ctx.attempt(part) or justify(again, part, reasons) for part in others]
-        whole = conj(read.statement, *(c for c in reading(claim).conditions if c not in read.conditions))
+        whole = conj(meant.statement, *(c for c in read(claim).conditions if c not in meant.conditions))
         more = (at.ctx.prove(part) for part in conjuncts(whole) if part != first and part not in others)
-        theorem = follows(read.statement, follows(whole, justify(again, first, reasons), *rest, *more))
+        theorem = follows(whole, justify(again, first, reasons), *rest, *more)
     except RuleError:
         raise stuck from None
     at.trace.events = again.trace.events
-    return _exactly(read.statement, theorem)
-
-
-def _exactly(statement: Term, theorem: Theorem) -> Theorem:
-    if theorem.conclusion != statement:
-        raise Stuck(statement, False, Context())
-    return theorem
+    return Meant(follows(meant.statement, theorem), (theorem,) * (whole != meant.statement))
 
 
 def derived_facts(ctx: Context, theorem: Theorem) -> Iterator[Theorem]:
