@@ -94,8 +94,8 @@ def process(time: Term, history: Term, law: Term, origin: Operand) -> Term:
 
 def unbind(node: Term) -> tuple[Term, Term, Term]:
     """The variable, domain and body of an `integral`, `almost`, `maximum`, `mixture`, `product` or `weighted`."""
-    (variable, body), domain = node.args[0].args, node.args[1]
-    return variable, domain, body
+    variable, body = opened(node)
+    return variable, node.args[1], body
 
 
 def opened(node: Term) -> tuple[Term, Term]:

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from symbounds.terms.build import Draws, event_of, forall, fresh, probability, split_expectation
+from symbounds.terms.build import Draws, event_of, forall, fresh, opened, probability, split_expectation
 from symbounds.terms.core import Term, var
 from symbounds.terms.sorts import PROP, function
 from symbounds.terms.substitution import substitute
@@ -41,9 +41,9 @@ def split_confidence(statement: Term) -> Confidence | None:
         return None
     names = {}
     for variable, _ in likely.draws:
-        if parts.op != "forall" or parts.args[0].args[0].sort != variable.sort:
+        if parts.op != "forall" or opened(parts)[0].sort != variable.sort:
             return None
-        bound, parts = parts.args[0].args
+        bound, parts = opened(parts)
         names[bound] = variable
     if parts.op != "implies":
         return None

@@ -88,7 +88,7 @@ class Term(_Draft):
         if op == "lam":
             free = free.difference(args[:-1])
         elif op == "forall":
-            measurable = measurable and args[0].args[0].sort == INT
+            measurable = measurable and sorts[0].parts[0] == INT
         elif not measurable and (sort != PROP or (op == "almost" and args[1].sort != RANGE)):
             raise SortError(
                 "a quantifier cannot stand inside an expectation, an event or 'almost surely': "

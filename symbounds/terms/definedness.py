@@ -13,6 +13,7 @@ from symbounds.terms.build import (
     integers,
     integral,
     ne,
+    opened,
     unbind,
 )
 from symbounds.terms.core import Term
@@ -54,16 +55,18 @@ def domain_condition(node: Term) -> Term:
             return defined(node)
         case "app" if args[0].sort.kind == "partial function":
             return defined(node)
-        case "product" | "mixture" if not is_total(args[0].args[1]):
+        case "product" | "mixture" if not is_total(opened(node)[1]):
             variable, domain, body = unbind(node)
             return almost(variable, integers(1, domain) if node.op == "product" else domain, defined(body))
-        case "process" if not is_total(args[0].args[-1]):
-            return defined(node)
+        case "process":
+            *_, law = args[0].args
+            return TRUE if is_total(law) else defined(node)
         case "weighted":
             variable, domain, body = unbind(node)
             return almost(variable, domain, body >= 0) & eq(integral(variable, domain, body), 1)
-        case "sequence" if not is_total(args[0].args[1]):
-            return forall(args[0].args[0], defined(args[0].args[1]))
+        case "sequence" if not is_total(opened(node)[1]):
+            index, body = opened(node)
+            return forall(index, defined(body))
     return TRUE
 
 
@@ -98,7 +101,7 @@ def is_strict_in(node: Term, variable: Term) -> bool:
     if variable not in node.free or node.op in ("or", "not", "implies", "iff", "forall", "ite"):
         return False
     if node.op == "integral" and node.args[1].sort != RANGE and variable in node.args[0].free:
-        return is_strict_in(node.args[0].args[1], variable)
+        return is_strict_in(opened(node)[1], variable)
     return node is variable or any(is_strict_in(arg, variable) for arg in strict_arguments(node))
 
 

@@ -15,10 +15,12 @@ from symbounds.terms.build import (
     conjuncts,
     defined,
     disj,
+    eq,
     integers,
     integral,
     ite,
     least,
+    log,
     maximum,
     unbind,
 )
@@ -26,7 +28,6 @@ from symbounds.terms.core import Term
 from symbounds.terms.definedness import is_total
 from symbounds.terms.functions import FUNCTIONS
 from symbounds.terms.sorts import INT, RANGE, is_numeric
-from symbounds.terms.vocabulary import binary_kl
 
 _remembered = lru_cache(maxsize=1 << 11)
 
@@ -169,6 +170,11 @@ class Extended(NamedTuple):
         return conj(is_finite(domain) if valued == TRUE else almost(x, domain, valued), below, ~defined(node))
 
 
+def binary_divergence(q: Term, p: Term) -> Term:
+    """kl(q ‖ p), with 0 log 0 = 0."""
+    return ite(eq(q, 0), 0, q * log(q / p)) + ite(eq(q, 1), 0, (1 - q) * log((1 - q) / (1 - p)))
+
+
 def _compared_chances(node: Term) -> tuple[Term, ...]:
     """q and p, if the node is kl(q ‖ p), whose first part is q·log(q/p) unless q = 0."""
     ratio = node
@@ -176,7 +182,7 @@ def _compared_chances(node: Term) -> tuple[Term, ...]:
         if ratio.op != op or len(ratio.args) <= position:
             return ()
         ratio = ratio.args[position]
-    return ratio.args if ratio.op == "div" and binary_kl(*ratio.args) == node else ()
+    return ratio.args if ratio.op == "div" and binary_divergence(*ratio.args) == node else ()
 
 
 def _is_time(node: Term) -> bool:

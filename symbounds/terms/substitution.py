@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from symbounds.errors import SortError, SymboundsError
-from symbounds.terms.build import conj, defined, fresh, ite, unbind
+from symbounds.terms.build import TRUE, conj, defined, fresh, ite, opened, unbind
 from symbounds.terms.core import Term, aliased, term
 from symbounds.terms.definedness import is_strict_in, is_total
 from symbounds.terms.sorts import PROP, fits
@@ -34,7 +34,7 @@ def substitute(node: Term, values: Mapping[Term, Term], *, rename: bool = True) 
 
 def body_at(node: Term, value: Term) -> Term:
     """The body of a binding operator, with `value` for its variable."""
-    variable, body = node.args[0].args
+    variable, body = opened(node)
     return substitute(body, {variable: value})
 
 
@@ -47,14 +47,14 @@ def rebound(node: Term, *avoid: Term | frozenset[Term]) -> tuple[Term, Term, Ter
 
 def rebuild(op: str, args: tuple[Term, ...], value: Any = None, flipped: bool = False) -> Term:
     """A node, with `lam` applied to arguments, a `sequence` indexed and a `pair` projected."""
-    head = args[0].op if args else None
-    if op == "app" and head == "lam":
-        return _apply(args[0], args[1:])
+    head = args[0] if args else TRUE
+    if op == "app" and head.op == "lam":
+        return _apply(head, args[1:])
     node = Term(op, args, value, flipped)
-    if op == "index" and head == "sequence":
-        return _guarded(args[:1], _apply(args[0].args[0], args[1:]))
-    if op in ("first", "second") and head == "pair":
-        return _guarded(args, args[0].args[op == "second"])
+    if op == "index" and head.op == "sequence":
+        return _guarded(args[:1], _apply(head.args[0], args[1:]))
+    if op in ("first", "second") and head.op == "pair":
+        return _guarded(args, head.args[op == "second"])
     return node
 
 

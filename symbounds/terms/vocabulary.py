@@ -3,9 +3,10 @@
 from functools import lru_cache
 
 from symbounds.errors import SortError
-from symbounds.terms.build import density, eq, exp, forall, integral, ite, lam, log, probability
+from symbounds.terms.build import density, eq, exp, forall, integral, lam, log, probability
 from symbounds.terms.core import Operand, Term, var
 from symbounds.terms.definitions import Definition
+from symbounds.terms.infinity import binary_divergence
 from symbounds.terms.sorts import REAL, Sort, function, measure_on
 
 
@@ -40,7 +41,7 @@ def sub_gamma(variable: Term, law: Term, body: Operand, proxy: Operand, scale: O
 
 def _binary_kl() -> Definition:
     q, p = var("q"), var("p")
-    body = ite(eq(q, 0), 0, q * log(q / p)) + ite(eq(q, 1), 0, (1 - q) * log((1 - q) / (1 - p)))
+    body = binary_divergence(q, p)
     return Definition("kl", (q, p), body, "kl(#1 ‖ #2)", r"\operatorname{kl}(#1 \,\|\, #2)", "the binary divergence")
 
 
