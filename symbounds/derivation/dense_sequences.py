@@ -34,9 +34,11 @@ from symbounds.terms import (
     ZERO,
     Term,
     conj,
+    eq,
     fits,
     forall,
     fresh,
+    indicator,
     is_function,
     is_total,
     opened,
@@ -220,8 +222,8 @@ def _listed(
 ) -> Theorem | None:
     """⊢ The dense sequence is in the set, if some point is."""
     inside, rule = ctx.assuming(*place.guards), follows(inhabited.conclusion.args[0].args[0], inhabited)
-    for candidate in _candidates(inside, among):
-        if member := inside.attempt(among.has(candidate), Reach.LINEARITY):
+    for candidate in _candidates(inside, among) if inhabited.conclusion.free.isdisjoint(place.bound) else ():
+        if member := inside.attempt(among.has(candidate)):
             listed = kernel.modus_ponens(inside.instance(rule, *parameters, candidate), member)
             listed = discharged(listed, *place.guards) if place.guards else listed
             return kernel.generalise(listed, *(v for v in place.bound if v in listed.conclusion.free))
@@ -260,6 +262,8 @@ def _points(among: Members) -> Iterator[Term]:
     own = [p for p in dict.fromkeys(among.parameters) if fits(p.sort, sort)]
     yield from [ZERO] if sort in (REAL, INT) else [sequence(var("j", INT), ZERO)] if sort == sequence_of(REAL) else []
     yield from own
+    if sort == sequence_of(REAL):  # A corner of a simplex.
+        yield sequence(var("j", INT), indicator(eq(var("j", INT), 1)))
     if sort == REAL:
         yield from ((a + b) / 2 for position, a in enumerate(own) for b in own[:position])
         yield from (point for end in own for point in (-end, end + 1, end - 1))

@@ -1,5 +1,7 @@
 """The members of a set, in the rules for its suprema."""
 
+from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 from symbounds import kernel
@@ -7,10 +9,26 @@ from symbounds.derivation import dense_sequences
 from symbounds.derivation.reasons import Proved, Reason, Situation, rule
 from symbounds.derivation.theorems import StatedTheorem
 from symbounds.kernel import RuleError, Theorem
-from symbounds.notation.symbolic.set_suprema import Members, as_supremum
-from symbounds.prover.context import Stuck
+from symbounds.matching import subterms
+from symbounds.notation.symbolic.set_suprema import Members, as_supremum, is_dense
+from symbounds.prover.context import Context, Reach, Stuck, unless_stuck
+from symbounds.prover.moves.goals import is_comparison
 from symbounds.prover.scopes import enter
-from symbounds.terms import INT, ONE, Term, fresh, integers, is_function, lam, var
+from symbounds.prover.search import SPECIALISTS
+from symbounds.prover.shapes import aggregates
+from symbounds.terms import (
+    INT,
+    ONE,
+    Term,
+    body_at,
+    fresh,
+    integers,
+    is_function,
+    is_numeric,
+    lam,
+    split_expectation,
+    var,
+)
 
 
 @rule("the definition of a supremum")
@@ -22,6 +40,39 @@ def at_member(at: Situation, extremum: Term, point: Term) -> Theorem:
     if (theorem := dense_sequences.at_member(at.ctx.require(found[1].has(point)), node, point)) is None:
         raise Stuck(found[0](point) <= node, False, at.ctx)
     return theorem
+
+
+def with_members_in_sight(ctx: Context, goal: Term, reach: Reach) -> Theorem | None:
+    """A supremum over a set is tried at each member that the goal mentions, as a hypothesis on all points would be."""
+    if reach < Reach.FULL or ctx.session.searching or not is_comparison(goal) or not any(map(is_dense, ctx.variables)):
+        return None
+    parts = dict.fromkeys(part for part, bound in subterms(goal) if not bound and part.op in ("var", "app"))
+    comparisons = (fact.statement for fact in ctx.facts if is_comparison(fact.statement))
+    found = []
+    for node, drawn in dict.fromkeys(each for statement in (goal, *comparisons) for each in _suprema(ctx, statement)):
+        among = as_supremum(node)
+        for point in parts if among and not is_numeric(among[1].point.sort) else ():
+            if among and point.sort == among[1].point.sort and (above := dense_sequences.at_member(ctx, node, point)):
+                above = unless_stuck(partial(ctx.apply, above, Reach.LINEARITY))
+                found += [kernel.generalise(above, *drawn)] if above else []
+    return ctx.session.once((with_members_in_sight, goal), partial(_again, ctx, found, goal)) if found else None
+
+
+SPECIALISTS.append(with_members_in_sight)
+
+
+def _again(ctx: Context, facts: list[Theorem], goal: Term) -> Theorem:
+    ctx.session.active.discard((goal, ctx.hypotheses))
+    return ctx.given(*facts).prove(goal)
+
+
+def _suprema(ctx: Context, statement: Term) -> Iterator[tuple[Term, tuple[Term, ...]]]:
+    """Those that stand alone or under one mean, with its variables. A mean over signs is a complexity."""
+    for node in aggregates(statement):
+        draws, body = split_expectation(node)
+        is_over_signs = any(law.op == "product" and body_at(law, ONE).op == "two_point" for _, law in draws)
+        if ctx.variables.isdisjoint(dict(draws)) and not is_over_signs:
+            yield from ((part, tuple(dict(draws))) for part in aggregates(body) if as_supremum(part))
 
 
 def takes_members(theorem: StatedTheorem) -> StatedTheorem:

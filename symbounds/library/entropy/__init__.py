@@ -11,6 +11,7 @@ from symbounds.library.entropy.paths import (
 )
 from symbounds.library.entropy.arms import by_arms
 from symbounds.library.entropy.variation import (
+    two_point_risk,
     binary_bretagnolle_huber,
     bretagnolle_huber,
     le_cam,
@@ -31,13 +32,33 @@ from symbounds.library.entropy.comparisons import (
     hellinger_and_tv,
     hellinger_below_kl,
     hellinger_by_ratio,
-    kl_below_renyi,
     renyi_change_of_measure,
     renyi_composition,
     renyi_privacy,
     tv_data_processing,
 )
-from symbounds.library.entropy.shannon import entropy_of_function, entropy_of_range, submodularity
+from symbounds.library.entropy.orders import (
+    renyi_by_ratio,
+    bounded_density,
+    renyi_below_kl,
+    renyi_monotone,
+    renyi_of_bounded_density,
+    kl_below_renyi,
+)
+from symbounds.library.entropy.tensorization import (
+    chi_square_tensorization,
+    hellinger_tensorization,
+    renyi_tensorization,
+    tv_tensorization,
+    product_density,
+)
+from symbounds.library.entropy.shannon import (
+    entropy_by_code,
+    fano_entropy,
+    entropy_of_function,
+    entropy_of_range,
+    submodularity,
+)
 from symbounds.library.entropy.channels import (
     entropy_in_stages,
     information_as_entropies,
@@ -65,11 +86,14 @@ __all__ = [
     "bernoulli_ratio",
     "binary_bretagnolle_huber",
     "binary_data_processing",
+    "bounded_density",
     "bretagnolle_huber",
     "by_arms",
     "chi_square_as_variance",
     "chi_square_change_of_measure",
+    "chi_square_tensorization",
     "divergence_decomposition",
+    "entropy_by_code",
     "entropy_in_stages",
     "entropy_of_function",
     "entropy_of_range",
@@ -77,9 +101,11 @@ __all__ = [
     "evaluated_decoupling",
     "f_data_processing",
     "fano",
+    "fano_entropy",
     "hellinger_and_tv",
     "hellinger_below_kl",
     "hellinger_by_ratio",
+    "hellinger_tensorization",
     "information_as_entropies",
     "information_below_input",
     "information_by_output",
@@ -92,11 +118,17 @@ __all__ = [
     "le_cam",
     "path_data_processing",
     "path_information",
+    "product_density",
     "rare_event",
+    "renyi_below_kl",
+    "renyi_by_ratio",
     "renyi_change_of_measure",
     "renyi_composition",
     "renyi_data_processing",
+    "renyi_monotone",
+    "renyi_of_bounded_density",
     "renyi_privacy",
+    "renyi_tensorization",
     "strong_converse",
     "submodularity",
     "sum_of_roots",
@@ -108,5 +140,7 @@ __all__ = [
     "tv_data_processing",
     "tv_pinsker",
     "tv_symmetric",
+    "tv_tensorization",
     "tv_triangle",
+    "two_point_risk",
 ]

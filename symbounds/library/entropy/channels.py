@@ -1,8 +1,9 @@
 """The mutual information of a channel, against the entropies of its input and its output."""
 
 from symbounds.library.changes_of_law import A, has_density, is_dominated, reweight
-from symbounds.library.divergence import CHANNEL, B, inverse_density
+from symbounds.library.divergence import CHANNEL, B, inverse_density, kl_nonnegative
 from symbounds.library.entropy.arbitrary import *
+from symbounds.library.entropy.orders import bounded_density
 from symbounds.library.entropy.shannon import entropy_of_function
 from symbounds.library.expectations import almost_sure
 from symbounds.library.independence import tower
@@ -30,9 +31,9 @@ def _bounded_ratio(law: Law = P, reference: Law = Q, c: Real = ANY) -> Proof:
     none += [termwise(excess, c * (high * r) - high, reference), sandwich(0, excess, excess, reference)]
     zero = step(Eq(E(excess, reference), 0), by=algebra(continuous, none))
     low = step(AlmostSurely(c * r <= 1, law), by=[continuous, zero, vanishing(excess, reference)])
-    density = InformationDensity(law, reference)
-    bounded = sandwich(1 - exp(-density), density, -log(c), law)
-    return step(claim, by=algebra(continuous, low, inverse_density(law, reference), bounded))
+    return step(
+        claim, by=algebra(continuous, low, bounded_density(law, reference, 1 / c), kl_nonnegative(KL(law, reference)))
+    )
 
 
 def _mass(law: Any, twin: Any) -> Any:

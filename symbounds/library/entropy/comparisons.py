@@ -8,7 +8,6 @@ from symbounds.library.divergence import (
     PAIRS,
     STAGED,
     B,
-    inverse_density,
     paired_density,
 )
 from symbounds.library.entropy.arbitrary import *
@@ -120,29 +119,6 @@ def renyi_composition(first: Law = PAIRS, second: Law = OTHER_PAIRS, alpha: Real
     return step(claim, by=algebra(moment, moment_of_density(first, second, alpha)))
 
 
-@theorem("direct calculation")
-def _log_tangent(u: Real, c: Real, alpha: Real) -> Proof:
-    given(alpha > 1, c > 0)
-    return step(u <= (log(c) - 1) / (alpha - 1) + 1 / (c * (alpha - 1)) * exp((alpha - 1) * u))
-
-
-@theorem("the monotonicity of the Rényi divergence")
-def kl_below_renyi(law: Law = P, reference: Law = Q, alpha: Real = ANY) -> Proof:
-    """KL is the least of the Rényi divergences from order 1 on."""
-    r, density = Density(law, reference), InformationDensity(law, reference)
-    moment, tilted = E(r**alpha, reference), exp((alpha - 1) * density)
-    given(alpha > 1, Defined(Renyi(law, reference, alpha)))
-    claim = shows(within(0, KL(law, reference), Renyi(law, reference, alpha)))
-    continuous = step(AbsolutelyContinuous(law, reference))
-    same = algebra(
-        continuous, radon_nikodym(E(tilted, law), reference), termwise(If(r > 0, r * tilted, 0), r**alpha, reference)
-    )
-    moved = step(Eq(E(tilted, law), moment), by=same)
-    line = (log(moment) - 1) / (alpha - 1) + 1 / (moment * (alpha - 1)) * tilted
-    below = sandwich(1 - exp(-density), density, line, law, Defined(density), _log_tangent(density, moment, alpha))
-    return step(claim, by=algebra(continuous, moved, inverse_density(law, reference), below))
-
-
 @theorem("the definition of the χ² divergence")
 def chi_square_as_variance(law: Law = P, reference: Law = Q) -> Proof:
     """χ² is the variance of the density, and log(1 + χ²) is the Rényi divergence of order 2."""
@@ -232,7 +208,7 @@ def hellinger_by_ratio(law: Law = P, reference: Law = Q) -> Proof:
     return step(claim, by=algebra(known, termwise((sqrt(p) - sqrt(q)) ** 2, p + q - 2 * (sqrt(r) * q), middle)))
 
 
-@theorem("Jensen's inequality")
+@theorem("Jensen's inequality", tags=["upper"])
 def hellinger_below_kl(law: Law = P, reference: Law = Q) -> Proof:
     """H² ≤ 2(1 − exp(−KL/2)), which is at most KL."""
     r, density, D = Density(law, reference), InformationDensity(law, reference), KL(law, reference)

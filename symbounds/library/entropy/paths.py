@@ -195,7 +195,11 @@ def _all_drawn(law: Law = _PRODUCT) -> Proof:
     return step(claim, by=algebra(undrawn(law, law), regardless(sure), tower(Pr(_A(X), UpTo(law, n)))))
 
 
-@theorem("the tensorization of the divergence", misuse="it needs two laws of as many coordinates, made by Independent")
+@theorem(
+    "the tensorization of the divergence",
+    tags=["equation", "integrable"],
+    misuse="it needs two laws of as many coordinates, made by Independent",
+)
 def kl_tensorization(first: Law = _PRODUCT, second: Law = _OTHER_PRODUCT) -> Proof:
     """The divergences of independent coordinates add up."""
     each, laws = KL(factor, _other_factor), (first, second)

@@ -205,6 +205,29 @@ def subadditivity(first: Pattern, second: Pattern, union: Pattern, *, law: Law) 
     return step(claim, by=algebra(submodularity(A.entropy, B.entropy, C.entropy, nothing, law=law), nothing >= 0))
 
 
+_weight = partial_function("q", Integers)
+
+
+@theorem("Gibbs' inequality", misuse="it needs the entropy of one number, and a function that weighs the integers")
+def entropy_by_code(
+    entropy: Pattern, weight: Map = _weight, low: Integer = ANY, high: Integer = ANY, *, law: Law, X: Variable
+) -> Proof:
+    """Positive weights that add up to at most 1 give a cross-entropy, which is at least the entropy."""
+    H, values, code = entropy(Entropy(X, law)), (k, low, high), _weight(floor(X))
+    given(AlmostSurely(within(low, X, high), law), AlmostSurely(Eq(X, floor(X)), law))
+    given(ForEach(_weight(k) > 0, values), Sum(_weight(k), values) <= 1, Defined(E(log(code), law)))
+    claim, twin = shows(within(0, H, -E(log(code), law))), _copies(law)[3]
+    chance = Pr(Eq(X, X.subs(dict(zip(law.variables, twin.variables, strict=True)))), twin)
+    inverse = _inverse(chance, _c)
+    own = Indicator(Eq(X, k)) * inverse
+    each, weighed = Abs(_weight(k)) * own, code * inverse
+    one = [_weight(k) > 0, _one_class(H, Eq(X, k), _c, law=law), termwise(each, each, law)]
+    total = [sandwich(0, E(each, law), _weight(k), values, one), tonelli(Sum(E(each, law), values), law)]
+    below = sandwich(0, weighed, Sum(each, values), law, code > 0, term_below_sum(each, values, floor(X)))
+    kraft = step(ForAll(_c, Implies(_c > 0, E(weighed, law) <= 1)), by=algebra(Defined(E(1, law)), total, below))
+    return step(claim, by=algebra(kraft, _below_code(H, code, law=law), H >= 0))
+
+
 @theorem(
     "counting the values",
     tags=["integrable"],
@@ -212,20 +235,35 @@ def subadditivity(first: Pattern, second: Pattern, union: Pattern, *, law: Law) 
 )
 def entropy_of_range(entropy: Pattern, low: Integer, high: Integer, *, law: Law, X: Variable) -> Proof:
     """An integer from `low` to `high` has at most the entropy of a uniform one."""
-    H, count, values = entropy(Entropy(X, law)), high - low + 1, (k, low, high)
+    H, count = entropy(Entropy(X, law)), high - low + 1
     given(AlmostSurely(within(low, X, high), law), AlmostSurely(Eq(X, floor(X)), law), Defined(E(1, law)))
-    claim, twin = shows(within(0, H, log(count))), _copies(law)[3]
-    chance = Pr(Eq(X, X.subs(dict(zip(law.variables, twin.variables, strict=True)))), twin)
-    inverse = _inverse(chance, _c)
-    each, some = Indicator(Eq(X, k)) * inverse, step(low <= high, by=algebra(sandwich(low, X, high, law)))
-    total = [
-        sandwich(0, E(each, law), 1, values, _one_class(H, Eq(X, k), _c, law=law)),
-        tonelli(Sum(E(each, law), values), law),
+    claim, some = shows(within(0, H, log(count))), step(low <= high, by=algebra(sandwich(low, X, high, law)))
+    weight = Lambda(k, 1 / count)
+    code = [termwise(log(weight(floor(X))), -log(count), law), entropy_by_code(H, weight, low, high, law=law, X=X)]
+    return step(claim, by=algebra(some, code))
+
+
+@theorem("Fano's inequality", misuse="it needs Entropy(value, law, given=guess), for a value from 1 to M")
+def fano_entropy(entropy: Pattern, count: Integer, *, law: Law, X: Variable, guess: Variable) -> Proof:
+    """Given a guess, all that is left to tell is whether it is wrong, and if so the value."""
+    both, known, error = Entropy((X, guess), law), Entropy(guess, law), Pr(Ne(X, guess), law)
+    given(AlmostSurely(And(within(1, X, count), Eq(X, floor(X)), Defined(guess)), law), Defined(known))
+    claim, news = shows(entropy(both - known) <= log(2) + error * log(count)), If(Eq(X, guess), 0, X)
+    some = step(count >= 1, by=algebra(Defined(E(1, law)), sandwich(1, X, count, law)))
+    weight = Lambda(k, If(Eq(k, 0), Rational(1, 2), 1 / (2 * count)))
+    total = step(Sum(weight(k), (k, 0, count)) <= 1, by=[some, Eq(Sum(weight(k), (k, 1, count)), Rational(1, 2))])
+    own, length = log(weight(floor(news))), -log(2) - log(count) * Indicator(Ne(X, guess))
+    lengths = agreeing(own, length, law, have(Eq(own, length), by_cases(Eq(X, guess), algebra(), algebra())))
+    short = [
+        some,
+        total,
+        Defined(error),
+        lengths,
+        entropy_by_code(Entropy(news, law), weight, 0, count, law=law, X=news),
     ]
-    below = sandwich(0, 1 / count * inverse, 1 / count * Sum(each, values), law, term_below_sum(each, values, floor(X)))
-    kraft = step(ForAll(_c, Implies(_c > 0, E(1 / count * inverse, law) <= 1)), by=algebra(some, total, below))
-    code = [termwise(log(1 / count), -log(count), law), _below_code(H, 1 / count, law=law)]
-    return step(claim, by=algebra(some, kraft, code, H >= 0))
+    told = Entropy((news, guess), law)
+    parts = [subadditivity(Entropy(news, law), known, told, law=law), entropy_of_function(both, told, law=law)]
+    return step(claim, by=algebra(short, parts))
 
 
 use_in_search(entropy_of_function, subadditivity, submodularity, entropy_of_range, after=entropy_of_range.lemma)

@@ -173,6 +173,16 @@ def le_cam(event: Event, law: Law = P, reference: Law = Q) -> Proof:
     )
 
 
+@theorem("Le Cam's two-point method")
+def two_point_risk(first: Variable, second: Variable, law: Law = P, reference: Law = Q, c: Real = ANY) -> Proof:
+    """Two losses that are never both small have means that are not, unless the laws are far apart."""
+    risks = E(first, law) + E(second, reference)
+    given(ForAll(x, And(first >= 0, second >= 0, first + second >= c)), Defined(risks), c >= 0)
+    claim, part = shows(risks >= c * (1 - TV(law, reference))), Min(first, c)
+    means = [sandwich(part, first, first, law), sandwich(c - part, second, second, reference)]
+    return step(claim, by=algebra(tv_bound(part, law, reference, 0, c), means))
+
+
 @theorem("Pinsker's inequality")
 def tv_pinsker(law: Law, prior: Prior) -> Proof:
     """A small divergence makes a small distance."""
@@ -228,3 +238,12 @@ def bretagnolle_huber(law: Law = P, reference: Law = Q) -> Proof:
             binary_bretagnolle_huber(binary),
         ),
     )
+
+
+@theorem("Pinsker's inequality", tags=["upper"])
+def distance_by_divergence(law: Law = P, reference: Law = Q) -> Proof:
+    """The same, of the integral ∫|dP − dQ| that the search sees."""
+    middle, D = halfway(law, reference), KL(law, reference)
+    given(Defined(D))
+    claim = shows(E(Abs(Density(law, middle) - Density(reference, middle)), middle) <= 2 * sqrt(D / 2))
+    return step(claim, by=algebra(tv_pinsker(law, reference)))

@@ -5,7 +5,8 @@ from symbounds.library.suprema.complexity import contraction, rademacher_affine,
 from symbounds.library.suprema.coverings import covering_bound, dudley
 from symbounds.library.suprema.deviations import empirical_rademacher_bound, rademacher_bound, symmetrization
 from symbounds.library.suprema.dudley_sum import chaining, rademacher_of_ball
-from symbounds.library.suprema.finite_classes import few_values, massart
+from symbounds.library.suprema.finite_classes import few_values, massart, thresholds
+from symbounds.library.suprema.hulls import convex_hull
 from symbounds.library.suprema.infima import below_infimum
 from symbounds.library.suprema.replacement import efron_stein
 from symbounds.library.suprema.separable import every_member
@@ -29,6 +30,7 @@ __all__ = [
     "below_infimum",
     "chaining",
     "contraction",
+    "convex_hull",
     "covering_bound",
     "dudley",
     "efron_stein",
@@ -46,4 +48,5 @@ __all__ = [
     "stable_tails",
     "subclass",
     "symmetrization",
+    "thresholds",
 ]

@@ -207,24 +207,20 @@ def rademacher_of_sum(first: Pattern, second: Pattern, *, members: Series) -> Pr
 
 
 @theorem("the algebra of Rademacher complexities", misuse=CLASS)
-def rademacher_affine(image: Pattern, original: Pattern, c: Real, *, members: Series) -> Proof:
-    """Multiplying each member by c multiplies the complexity by |c|. Adding one vector to each changes nothing."""
-    u, v = a(i, j), b(i, j)
+def rademacher_affine(image: Pattern, original: Pattern, c: Real, *, members: Series, any_sign: bool = False) -> Proof:
+    """If all distances at each coordinate grow |c| times, as under ±c·a + b, so does the complexity."""
+    u, v, size = a(i, j), b(i, j), Abs(c) if any_sign else c
     moved, plain = image(Rademacher(v, members, places)), original(Rademacher(u, members, places))
-    affine = Eq(v - b(m, j), c * (u - a(m, j)))
-    given(bounded(u, members), bounded(v, members), not_empty(members), N >= 1)
-    given(ForEach(ForEach(affine, members), places))
+    apart = Eq(Abs(v - b(k, j)), size * Abs(u - a(k, j)))
+    given(bounded(u, members), bounded(v, members), not_empty(members), N >= 1, size >= 0)
+    given(ForEach(ForEach(ForEach(apart, members), (k, *members[1:])), places))
     by_default(c, 1)
-    claim = shows(Eq(moved, Abs(c) * plain))
-    apart = Eq(Abs(v - b(k, j)), Abs(c) * Abs(u - a(k, j)))
-    alike = step(
-        ForEach(ForEach(ForEach(apart, members), (k, *members[1:])), places), by=algebra(affine, affine.subs(i, k))
-    )
-    below = step(moved <= Abs(c) * plain, by=[alike, contraction(moved, plain, Abs(c), members=members)])
-    back = step(
-        plain <= 1 / Abs(c) * moved, given=Ne(c, 0), by=[alike, contraction(plain, moved, 1 / Abs(c), members=members)]
-    )
-    return step(claim, by=by_cases(Ne(c, 0), algebra(below, back), algebra(below, finite_complexity(members, v, N))))
+    claim = shows(Eq(moved, size * plain))
+    if any_sign:
+        return step(claim, by=algebra(rademacher_affine(moved, plain, size, members=members, any_sign=False)))
+    below = step(moved <= c * plain, by=contraction(moved, plain, c, members=members))
+    back = step(plain <= 1 / c * moved, given=c > 0, by=contraction(plain, moved, 1 / c, members=members))
+    return step(claim, by=by_cases(c > 0, algebra(below, back), algebra(below, finite_complexity(members, v, N))))
 
 
 @theorem("passing to a larger class", misuse=CLASS)

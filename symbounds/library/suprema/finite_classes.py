@@ -3,6 +3,7 @@
 from symbounds.library.arbitrary import *
 from symbounds.library.independence import independent_sum
 from symbounds.library.maxima import maximal_inequality
+from symbounds.library.subgaussian import mgf
 from symbounds.library.sums import term_below_sum
 from symbounds.library.suprema.complexity import CLASS, contraction, subclass
 from symbounds.library.suprema.signs_and_classes import (
@@ -162,3 +163,62 @@ def few_values(
     within_reach = step(bounded(f, members), by=[sizes, Sup(Abs(f), members) <= r])
     same = step(whole <= moved, by=[sizes, finite, within_reach, contraction(whole, moved, 1, members=members)])
     return step(claim, by=algebra(same, bound, rounded))
+
+
+@theorem("independence", tags=["notion"])
+def subgaussian_coordinate(sigma: Real, law: Law = sample) -> Proof:
+    """One coordinate of a sample has its own law."""
+    own, f = factor.given(k), partial_function("f", points)
+    light = given(SubGaussian(f(x), own, sigma))
+    given(within(1, k, n), Defined(law))
+    claim, mean = shows(SubGaussian(f(Z[k]), law, sigma)), E(f(x), own)
+    same = step(Eq(E(f(Z[k]), law), mean), by=mgf(light, 0))
+    moment, alone = exp(rate * (f(Z[k]) - E(f(Z[k]), law))), exp(rate * (f(Z[k]) - mean))
+    moved = [mgf(light, rate), Eq(E(alone, law), E(exp(rate * (f(x) - mean)), own)), termwise(moment, alone, law)]
+    return step(claim, by=by_definition(algebra(same, moved)))
+
+
+@theorem("the maximal inequality", tags=["upper"])
+def largest_size(indices: Range, sigma: Real, law: Law = P) -> Proof:
+    """The sizes of N centred sub-Gaussian terms are the greatest of 2N such terms."""
+    term, count = g(i, x), 2 * (n - m + 1)
+    greatest, best = Maximum(Abs(term), indices), sqrt(2 * log(count)) / Abs(sigma)
+    light = SubGaussian(term, law, sigma)
+    given(ForEach(light, indices), m <= n, Ne(sigma, 0), ForEach(Eq(E(term, law), 0), indices))
+    claim, bound = shows(E(greatest, law) <= Abs(sigma) * sqrt(2 * log(count))), 2 * exp(rate**2 * sigma**2 / 2)
+    up, down = (exp(way * (term - E(term, law))) for way in (rate, -rate))
+    both = [
+        Eq(E(term, law), 0),
+        mgf(light, rate),
+        mgf(light, -rate),
+        sandwich(0, exp(rate * Abs(term)), up + down, law),
+    ]
+    moments = step(ForEach(E(exp(rate * Abs(term)), law) <= bound, indices), by=algebra(both))
+    total = Eq(Sum(bound, indices), (n - m + 1) * bound)
+    any_rate = step(
+        E(greatest, law) <= log(count) / rate + rate * sigma**2 / 2,
+        given=rate > 0,
+        by=[Eq(E(g(m, x), law), 0), algebra(total, maximal_inequality(moments, greatest, lam=rate))],
+    )
+    return step(claim, by=algebra(choose(any_rate, {rate: best})))
+
+
+_point, _level = declare("x", Integers)(j), declare("theta", Integers)
+
+
+@theorem("Massart's lemma", misuse="it needs Rademacher(Indicator(x <= t), t, (i, 1, n)), where x does not depend on t")
+def thresholds(complexity: Pattern, *, members: Series) -> Proof:
+    """A threshold splits n points in at most n + 1 ways, each told by how many lie below it."""
+    f, half = Indicator(_point <= _level(i)), Rational(1, 2)
+    whole, other, t = complexity(Rademacher(f, members, places)), f.subs(i, k), Symbol("t", integer=True)
+    given(not_empty(members), N >= 1)
+    claim, label = shows(whole <= sqrt(log(N + 1) / (2 * N))), floor(Sum(f, places)) + 1
+    gaps, everywhere = ((other - f).subs(j, t), (f - other).subs(j, t)), (t, 1, N)
+    cases = [algebra(termwise(gap, gap, everywhere), term_below_sum(gap, everywhere, j)) for gap in gaps]
+    alike = [within(1, j, N), Eq(label, label.subs(i, k))]
+    ordered = step(Eq(f, other), given=alike, by=by_cases(_level(i) <= _level(k), *cases))
+    told = step(
+        ForEach(ForEach(ForEach(Implies(alike[1], Eq(f, other)), members), (k, *members[1:])), places),
+        by=algebra(ordered),
+    )
+    return step(claim, by=[told, few_values(whole, Lambda(i, label), N + 1, sqrt(N) / 2, half, members=members)])

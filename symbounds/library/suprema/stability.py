@@ -50,8 +50,24 @@ def replace_one(gap: Pattern, law: Law = iid) -> Proof:
     return step(claim, by=algebra(converges, swapped, each, sums, termwise(whole, E(_loss(Z, x), P) - total / N, law)))
 
 
+@theorem("replacing one example", tags=["normal"])
+def sum_with_replacement(indices: Range, index: Integer = k) -> Proof:
+    """A sum over a sample changes in the one term whose example is replaced."""
+    point, old = Replaced(Z, k, x)[i], g(i, Z[i])
+    new, change = g(i, point), g(k, x) - g(k, Z[k])
+    given(within(m, k, n), ForEach(Defined(old), indices), Defined(g(k, x)))
+    claim, own = shows(Eq(Sum(new, indices), Sum(old, indices) + change)), Indicator(Eq(i, k))
+    same = [congruence(new, g(k, x)), congruence(new, old), congruence(old, g(k, Z[k]))]
+    split = termwise(new, old + change * own, indices, Defined(old), same)
+    return step(claim, by=algebra(Defined(g(k, Z[k])), split, Eq(Sum(own, indices), 1)))
+
+
+def _is_stable(gamma: Any) -> Any:
+    return ForAll((j, Z, other, x), Implies(within(1, j, N), _moves(gamma)))
+
+
 def _given_stable(gamma: Any, low: Any, high: Any) -> tuple[Any, Any]:
-    stable = given(ForAll((j, Z, other, x), Implies(within(1, j, N), _moves(gamma))))
+    stable = given(_is_stable(gamma))
     bounded = given(ForAll((Z, x), within(low, _loss(Z, x), high)))
     given(N >= 1)
     by_default(low, 0)
@@ -60,10 +76,16 @@ def _given_stable(gamma: Any, low: Any, high: Any) -> tuple[Any, Any]:
 
 
 @theorem("uniform stability", misuse=GAP)
-def stable_mean(gap: Pattern, law: Law = iid, gamma: Real = ANY, low: Real = ANY, high: Real = ANY) -> Proof:
-    """If no replacement of one example moves a bounded loss by more than γ, the mean gap is at most γ."""
+def stable_mean(
+    gap: Pattern, law: Law = iid, gamma: Real = ANY, low: Real = ANY, high: Real = ANY, *, unbounded: bool = False
+) -> Proof:
+    """If no replacement of one example moves the loss by more than γ, the mean gap is at most γ."""
     whole = gap(_gap())
-    stable, _ = _given_stable(gamma, low, high)
+    if not unbounded:
+        _given_stable(gamma, low, high)
+        return step(shows(Abs(E(whole, law)) <= gamma), by=stable_mean(whole, law, gamma, unbounded=True))
+    stable = given(_is_stable(gamma))
+    given(Defined(E(Abs(_loss(Z, x)), law * P)), ForEach(Defined(E(_loss(Z, Z[j]), law)), places), N >= 1)
     claim = shows(Abs(E(whole, law)) <= gamma)
     change, both = _loss(Z, other) - _loss(Replaced(Z, j, other), other), P.of(other) * law
     small = sandwich(-gamma, change, gamma, both, choose(stable, {x: other}), have(Abs(change) <= gamma))

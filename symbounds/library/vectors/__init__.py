@@ -2,9 +2,9 @@
 
 # isort: off
 from symbounds.library.vectors import norms as norms
-from symbounds.library.vectors import convexity as convexity
+from symbounds.library.vectors.convexity import stochastic_descent, quadratic_growth
 from symbounds.library.vectors.gaussians import gaussian_projection
-from symbounds.library.vectors.linear_classes import linear_rademacher
+from symbounds.library.vectors.linear_classes import l1_rademacher, linear_rademacher
 from symbounds.library.vectors.step_sizes import summation_by_parts
 
 # isort: on
@@ -29,6 +29,9 @@ __all__ = [
     "Subgradient",
     "Subset",
     "gaussian_projection",
+    "l1_rademacher",
     "linear_rademacher",
+    "quadratic_growth",
+    "stochastic_descent",
     "summation_by_parts",
 ]

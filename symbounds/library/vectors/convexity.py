@@ -117,6 +117,51 @@ def cocoercivity(L: Real) -> Proof:
 first, second, mean = _sequences.points("u v w")
 
 
+@theorem("strong convexity", misuse="it needs Convex(f, w), and a point at which f + λ‖w‖² is least")
+def quadratic_growth(premise: Premise, lam: Real, minimiser: Real = first, *, on_a_set: bool = False) -> Proof:
+    """A convex function plus λ‖w‖² rises from its least point by at least λ times the squared distance."""
+
+    def total(point: Any) -> Any:
+        return f(point) + lam * Norm(point) ** 2
+
+    def everywhere(statement: Any) -> Any:
+        return ForAll(v, Implies(inside(v), statement) if on_a_set else statement)
+
+    premise(Convex(f(w), w, inside(w) if on_a_set else None))
+    given([ConvexSet(inside(w), w), inside(u)] if on_a_set else [])
+    least = given(everywhere(total(u) <= total(v)))
+    rise, between = lam * Norm(v - u) ** 2, theta * v + (1 - theta) * u
+    claim, excess = shows(everywhere(total(u) + rise <= total(v))), total(u) + rise - total(v)
+    squares = theta * Norm(v) ** 2 + (1 - theta) * Norm(u) ** 2 - theta * (1 - theta) * Norm(v - u) ** 2
+    facts = [[inside(between)] * on_a_set, choose(least, {v: between}), Eq(Norm(between) ** 2, squares)]
+    facts += [f(between) <= theta * f(v) + (1 - theta) * f(u)]
+    each = ForAll(theta, Implies(And(theta > 0, theta <= 1), 2 * excess <= theta * (2 * rise)))
+    small = step(each, given=[inside(v)] * on_a_set, by=algebra(facts))
+    return step(claim, by=algebra(small, _at_most_zero(excess, 2 * rise)))
+
+
+_noisy = space(j, declare("G", points, Integers)(x, j))
+
+
+@theorem("the descent lemma", misuse="it needs Smooth(f, g, w, L), and the mean of f(u − η·G) for an unbiased G")
+def stochastic_descent(premise: Premise, after: Pattern, *, law: Law = P, eta: Real, L: Real) -> Proof:
+    """A step along an unbiased estimate of the gradient descends on average, but for its variance."""
+    premise(Smooth(f(w), slope(w), w, L))
+    moved, noise, square = u - eta * _noisy, Norm(_noisy - slope(u)) ** 2, Norm(slope(u)) ** 2
+    given(Eq(E(_noisy, law), slope(u)), Defined(E(noise, law)))
+    drop = f(u) - eta * square + L * eta**2 / 2 * square
+    claim = shows(after(E(f(moved), law)) <= drop + L * eta**2 / 2 * E(noise, law))
+    cross = Inner(slope(u), _noisy - slope(u))
+    centred = step(Eq(E(cross, law), 0))
+    low, high = (
+        f(u) - eta * square - eta * cross + way * square + 2 * way * cross + way * noise
+        for way in (-L * eta**2 / 2, L * eta**2 / 2)
+    )
+    smooth = Abs(f(moved) - f(u) - Inner(slope(u), moved - u)) <= L / 2 * Norm(moved - u) ** 2
+    each = step(within(low, f(moved), high), by=smooth)
+    return step(claim, by=algebra(centred, sandwich(low, f(moved), high, law, each)))
+
+
 @theorem("convexity")
 def _two_points(a: Real, b: Real) -> Proof:
     given(Convex(f(w), w, inside(w)), ConvexSet(inside(w), w), inside(u), inside(v), a > 0, b > 0)

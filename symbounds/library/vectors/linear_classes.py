@@ -1,8 +1,11 @@
 """The Rademacher complexity of the linear functions of bounded norm."""
 
 from symbounds.library.arbitrary import *
+from symbounds.library.subgaussian import hoeffding_lemma, subgaussian_sum
 from symbounds.library.suprema import Rademacher, Signs, Sup, at_member
-from symbounds.library.vectors.arbitrary import space, w
+from symbounds.library.suprema.finite_classes import largest_size
+from symbounds.library.suprema.signs_and_classes import s
+from symbounds.library.vectors.arbitrary import d, space, w
 from symbounds.notation.symbolic.set_suprema import OverTheSet
 
 (_B, _r), _S = symbols("B r", real=True), Reals.sequence("s")
@@ -34,3 +37,32 @@ def linear_rademacher(complexity: Pattern, *, with_labels: bool = False) -> Proo
     root = step(size <= sqrt(squares), by=square)
     each = step(AlmostSurely(Eq(best, _B * Norm(total)), _signs), by=attained)
     return step(claim, by=algebra(root, each, termwise(best, _B * Norm(total), _signs)))
+
+
+@theorem("the maximal inequality")
+def _largest_coordinate(largest: Pattern, R: Real) -> Proof:
+    """Each coordinate of the signed sum is √n·R-sub-Gaussian."""
+    total, coin, axes = Sum(_S[i] * _X, coordinates), TwoPoint(s, Rational(1, 2), 1, -1), (k, 1, d)
+    given(n >= 1, d >= 1, R > 0, ForEach(ForEach(Abs(_X[k]) <= R, coordinates), axes))
+    claim = shows(largest(E(Norm(total, oo), _signs)) <= sqrt(n) * R * sqrt(2 * log(2 * d)))
+    added = subgaussian_sum(hoeffding_lemma(s * _X[k], coin, -R, R), Independent(_S, coin, n, index=i))
+    each = step(ForEach(And(SubGaussian(total[k], _signs, sqrt(n) * R), Eq(E(total[k], _signs), 0)), axes), by=added)
+    return step(claim, by=[each, largest_size(axes, sqrt(n) * R, _signs)])
+
+
+@theorem("Massart's lemma", misuse=LINEAR.replace("Norm(w)", "Norm(w, 1)"))
+def l1_rademacher(complexity: Pattern, R: Real, *, with_labels: bool = False) -> Proof:
+    """By Hölder's inequality, only the largest coordinate of the signed sum counts."""
+    value, x = (_label * Inner(w, _X), _label * _X) if with_labels else (Inner(w, _X), _X)
+    ball, size = (w, Norm(w, 1) <= _B), Abs(_label) * Norm(_X, oo) if with_labels else Norm(_X, oo)
+    whole, total = complexity(Rademacher(value, ball, coordinates)), Sum(_S[i] * x, coordinates)
+    given(n >= 1, d >= 1, _B >= 0, R > 0, OverTheSet(whole), ForEach(size <= R, coordinates))
+    signed, largest = Sum(_S[i] * value, coordinates), Norm(total, oo)
+    claim = shows(And(whole <= _B * R * sqrt(2 * log(2 * d) / n), whole <= _B / n * E(largest, _signs)))
+    best, linear = Sup(signed, ball), step(ForAll(w, Eq(signed, Inner(w, total))))
+    holder = algebra(choose(linear, {w: w}), Inner(w, total) <= Norm(w, 1) * largest, largest >= 0)
+    upper = step(best <= _B * largest, by=step(ForAll(w, Implies(ball[1], signed <= _B * largest)), by=holder))
+    each = algebra(Abs(_X[k]) <= Norm(_X, oo), size <= R)
+    small = step(ForEach(ForEach(Abs(x[k]) <= R, coordinates), (k, 1, d)), by=each)
+    below = sandwich(0, best, _B * largest, _signs, upper, at_member(best, space(0)), choose(linear, {w: space(0)}))
+    return step(claim, by=algebra(small, _largest_coordinate(E(largest, _signs), R), below))

@@ -55,7 +55,7 @@ def _renyi(shared: Draws, x: Term, p: Term, q: Term, middle: Term, order: Term) 
     """One term for all orders, so that a symbol which is given a value agrees with that number."""
     above = terms.log(terms.expectation((*shared, (x, q)), power(density(p, q, x), order))) / (order - 1)
     ours, theirs = (density(law, middle, x) for law in (p, q))
-    overlap = ite(ours > 0, power(ours, order) * power(theirs, 1 - order), 0)
+    overlap = ite(terms.defined(1 / ours), power(ours, order) * power(theirs, 1 - order), 0)
     # kl(1 ‖ b) is log(1/b), and is read as +∞ where b = 0.
     below = binary_kl(1, terms.expectation((*shared, (x, middle)), overlap)) / (1 - order)
     at_one = ite(terms.eq(order, 1), terms.expectation(shared, kl_divergence(p, q)), Term("undefined", value=REAL))

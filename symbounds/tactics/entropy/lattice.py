@@ -10,13 +10,13 @@ from symbounds.derivation.reasons import Rule
 from symbounds.kernel import Theorem
 from symbounds.matching import Lemma, tagged
 from symbounds.notation.symbolic.entropy import entropy_parts, entropy_term
-from symbounds.prover.algebra import Algebra, Polynomial, scaled
 from symbounds.prover.bounds import INFINITE, ends_of
 from symbounds.prover.clauses import instances
 from symbounds.prover.context import Context, Credit, Fact, Reach, Stuck, follows, unless_stuck
 from symbounds.prover.scopes import enter_all, inside_all
 from symbounds.prover.search import SPECIALISTS
 from symbounds.prover.shapes import integrals
+from symbounds.rewriting.polynomials import Algebra, Polynomial, scaled
 from symbounds.terms import INT, Draws, Term, almost, conj, conjuncts, defined, is_numeric, iterated, substitute
 
 MOST_VALUES = 6

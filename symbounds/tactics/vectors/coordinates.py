@@ -12,11 +12,11 @@ from itertools import combinations
 from symbounds import kernel
 from symbounds.kernel import Theorem
 from symbounds.matching import links, normal, replace
-from symbounds.prover.algebra import Algebra, Polynomial, collected, literal, scaled, total, written
 from symbounds.prover.context import Context, Fact, Reach, Stuck, unless_stuck
 from symbounds.prover.monotone import integrate
 from symbounds.prover.scopes import enter
 from symbounds.prover.shapes import atoms, size
+from symbounds.rewriting.polynomials import Algebra, Polynomial, collected, literal, scaled, total, written
 from symbounds.tactics.vectors.coordinate_sums import as_cut, by_lemma, choices, unguarded
 from symbounds.tactics.vectors.universal_facts import closed_parts
 from symbounds.terms import (

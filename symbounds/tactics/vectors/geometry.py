@@ -5,10 +5,10 @@ from functools import cached_property, partial
 from itertools import combinations
 
 from symbounds.kernel import Theorem
-from symbounds.prover.algebra import Algebra, Polynomial, constant, scaled, total, written
 from symbounds.prover.context import Fact, follows
 from symbounds.prover.directions import shows
 from symbounds.prover.shapes import aggregates
+from symbounds.rewriting.polynomials import Algebra, Polynomial, constant, scaled, total, written
 from symbounds.tactics.vectors.coordinate_sums import by_lemma, factors, is_product, square_of
 from symbounds.tactics.vectors.coordinates import Coordinates, Linear
 from symbounds.terms import ONE, RANGE, ZERO, Term, add, body_at, defined, eq, fresh, integral, sqrt, unbind

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from symbounds import kernel
 from symbounds.kernel import Theorem
 from symbounds.matching import Form, links, tagged
-from symbounds.prover.algebra import Algebra, Polynomial, collected, written
 from symbounds.prover.context import Context, Credit, Reach, Stuck
+from symbounds.rewriting.polynomials import Algebra, Polynomial, collected, written
 from symbounds.tactics.vectors.coordinate_sums import TAG, is_formula
 from symbounds.tactics.vectors.universal_facts import closed_parts, is_property
 from symbounds.terms import RANGE, Term, conjuncts, defined, lam, ordered, rebound, substitute

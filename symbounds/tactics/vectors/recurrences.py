@@ -1,48 +1,81 @@
-"""From ‖w_{t+1} − u‖² ≤ ρ‖w_t − u‖² to a rate. That is a matter of numbers, and is put to the search as one.
+"""From a bound on each round to a total or a rate. That is a matter of numbers, and is put to the search as one.
 
-Each quantity that a fact has at two times becomes a function of the time alone.
+The search would multiply a potential such as ‖w_t − u‖² out, and not see it telescope. So it becomes a function a(t).
 """
+
+from collections.abc import Iterator
 
 from symbounds import kernel
 from symbounds.kernel import Theorem
-from symbounds.prover.context import Context, Reach, discharged
-from symbounds.prover.shapes import OPAQUE, atoms, match
-from symbounds.tactics.vectors.coordinate_sums import is_square, spans
-from symbounds.terms import INT, REAL, Term, forall, fresh, function, lam, var
+from symbounds.prover.context import Context, Fact, Reach, discharged
+from symbounds.prover.shapes import OPAQUE, aggregates, atoms, match
+from symbounds.tactics.vectors.coordinate_sums import is_product, is_square, spans
+from symbounds.tactics.vectors.coordinates import Coordinates
+from symbounds.tactics.vectors.universal_facts import ground_facts, instances_about
+from symbounds.terms import INT, RANGE, REAL, Term, body_at, forall, fresh, function, is_total, lam, substitute, var
 
 WORK = 1500
 
 
 def by_recurrence(ctx: Context, goal: Term) -> Theorem | None:
-    quantities = _recurring(ctx)
-    names = {key: fresh(var(f"a_{k}", function(INT, REAL)), ctx.variables, goal) for k, key in enumerate(quantities)}
+    t = fresh(var("t", INT), ctx.variables, goal)
+    rounds = dict(_rounds(ctx, goal, t))
+    quantities = list(dict.fromkeys(atom for each in rounds for atom in atoms(each) if t in atom.free and spans(atom)))
+    later = [b for a in quantities for b in quantities if a != b and match(a, b, frozenset({t}), {})]
+    if not later or not spans(goal):
+        return None
+    quantities = [quantity for quantity in quantities if quantity not in later and quantity.sort == REAL]
+    ctx = _with_ends(ctx, goal, t, rounds)
+    values: dict[Term, Term] = {}
+
+    def named(value: Term, *times: Term) -> Term:
+        sort = function(INT, REAL, partial=not is_total(value.args[-1])) if times else REAL
+        name = values.setdefault(value, fresh(var(f"a_{len(values)}", sort), ctx.variables, goal))
+        return name(*times) if times else name
 
     def plain(node: Term) -> Term:
-        for (t, quantity), name in names.items() if node.op in OPAQUE else ():
-            if found := match(quantity, node, frozenset({t}), {}):
-                return name(found[t])
+        if node.op in OPAQUE and node.sort == REAL and spans(node) and not _is_over_rounds(node):
+            for quantity in quantities:
+                if found := match(quantity, node, frozenset({t}), {}):
+                    return named(lam(t, quantity), found[t])
+            return named(node) if node.free <= ctx.variables | goal.free else node
         return Term(node.op, tuple(map(plain, node.args)), node.value, node.flipped) if spans(node) else node
 
-    if not names or not spans(goal) or spans(claim := plain(goal)):
-        return None
-    facts = [statement for fact in ctx.facts if not spans(statement := plain(fact.statement))]
-    facts += [forall(t, name(t) >= 0) for (t, quantity), name in names.items() if is_square(quantity)]
-    theorem = None
+    stated = [fact.statement for fact in ctx.facts] + [
+        forall(t, q >= 0) for q in quantities if is_square(q) and is_total(q)
+    ]
+    claim, facts, theorem = plain(goal), [fact for fact in map(plain, stated) if not spans(fact)], None
     with ctx.session.within(WORK):
-        theorem = Context(ctx.session).assuming(*facts).attempt(claim, Reach.FULL)
+        theorem = None if spans(claim) else Context(ctx.session).assuming(*facts).attempt(claim, Reach.FULL)
     if theorem is None:
         return None
-    general = kernel.generalise(discharged(theorem, *(f for f in facts if f in theorem.hypotheses)), *names.values())
-    return ctx.apply(ctx.instance(general, *(lam(*key) for key in names)))
+    theorem = discharged(theorem, *(fact for fact in facts if fact in theorem.hypotheses))
+    used = {name: value for value, name in values.items() if name in theorem.conclusion.free}
+    return ctx.apply(ctx.instance(kernel.generalise(theorem, *used), *used.values()))
 
 
-def _recurring(ctx: Context) -> list[tuple[Term, Term]]:
-    """The time and the quantity, for each that an inequality has both at that time and at another."""
-    found = {}
-    for route in (clause.route for clause in ctx.clauses if clause.route.leaf.op in ("le", "lt")):
-        if len(route.holes) == 1 and (t := min(route.holes)).sort == INT:
-            inside = [atom for atom in atoms(route.leaf) if atom.sort == REAL and t in atom.free and spans(atom)]
-            for atom in inside:
-                if any(other != atom and match(atom, other, route.holes, {}) for other in inside):
-                    found[lam(t, atom)] = t, atom
-    return list(found.values())
+def _is_over_rounds(node: Term) -> bool:
+    return node.op in ("integral", "maximum") and node.args[1].sort == RANGE and node.args[1] not in spans(node)
+
+
+def _rounds(ctx: Context, goal: Term, t: Term) -> Iterator[tuple[Term, Term | None]]:
+    """What the facts say of round t, and what the goal adds up; each with its first round, if it has one."""
+    for route in (clause.route for clause in ctx.clauses if clause.route.leaf.op in ("le", "lt", "eq")):
+        if len(route.holes) == 1 and (own := min(route.holes)).sort == INT:
+            first = next((limits.args[0] for kind, limits in route.moves if kind == "range"), None)
+            yield substitute(route.leaf, {own: t}), first
+    yield from ((body_at(node, t), node.args[1].args[0]) for node in aggregates(goal) if _is_over_rounds(node))
+
+
+def _with_ends(ctx: Context, goal: Term, t: Term, rounds: dict[Term, Term | None]) -> Context:
+    """With what the facts on all vectors say of each round, and what the equations say of the first."""
+    each = (instances_about(ctx.reserving(t), statement) for statement in rounds if spans(statement))
+    ctx = ctx.given(*(kernel.generalise(found, t) for some in each for found in some), *instances_about(ctx, goal))
+    starts = [substitute(statement, {t: first}) for statement, first in rounds.items() if first is not None]
+    statements = [goal, *starts, *ground_facts(ctx)]
+    products = dict.fromkeys(node for statement in statements for node in aggregates(statement) if is_product(node))
+    for span in sorted(spans(goal), key=repr):
+        frame = Coordinates(ctx, span, statements)
+        facts = (frame.expansion(node) for node in products if node.args[1] == span and frame.is_rewritten(node))
+        ctx = frame.ctx.given(*frame.congruences, *filter(None, map(Fact.attempt, filter(None, facts))))
+    return ctx

@@ -14,7 +14,6 @@ from itertools import combinations, islice
 from symbounds import arithmetic, kernel
 from symbounds.arithmetic import work_limit
 from symbounds.kernel import Theorem
-from symbounds.prover.algebra import written
 from symbounds.prover.bounds import ESTIMATORS
 from symbounds.prover.clauses import instances_at
 from symbounds.prover.context import Context, Fact, Reach, Stuck, cut, follows, unless_stuck
@@ -24,6 +23,7 @@ from symbounds.prover.scopes import enter
 from symbounds.prover.search import SPECIALISTS
 from symbounds.prover.shapes import aggregates, has_aggregate
 from symbounds.prover.supports import SUPPORTS
+from symbounds.rewriting.polynomials import written
 from symbounds.tactics.vectors.coordinate_sums import (
     as_cut,
     implication,
@@ -38,7 +38,6 @@ from symbounds.tactics.vectors.coordinates import Coordinates
 from symbounds.tactics.vectors.geometry import Geometry
 from symbounds.tactics.vectors.properties import consequences
 from symbounds.tactics.vectors.recurrences import by_recurrence
-from symbounds.tactics.vectors.rounds import telescoped
 from symbounds.tactics.vectors.sizes import estimate, of_coordinates
 from symbounds.tactics.vectors.universal_facts import closed_parts, ground_facts, instances_about, relevant
 from symbounds.terms import RANGE, Term, integral, is_function, is_numeric, rebound, unbind
@@ -129,13 +128,9 @@ def _equation(ctx: Context, goal: Term) -> Theorem | None:
 
 
 def _comparison(ctx: Context, goal: Term, reach: Reach) -> Theorem | None:
-    if reach == Reach.FULL and (added := telescoped(ctx, goal)):
-        with _busy(ctx):
-            theorem, _ = _by_geometry(_instances(wider := ctx.given(*added), goal), goal, Reach.COMPARISON)
-        if theorem := theorem or unless_stuck(partial(_again, ctx, wider, goal, reach)):
+    with _busy(ctx):
+        if reach == Reach.FULL and (theorem := unless_stuck(partial(by_recurrence, ctx, goal))):
             return theorem
-    if reach == Reach.FULL and (theorem := unless_stuck(partial(by_recurrence, ctx, goal))):
-        return theorem
     if spans(goal) and not any(is_product(part) or as_cut(part) or _is_mean(part) for part in closed_parts(goal)):
         return None  # Its vectors all lie under a sum, which the general search will open.
     with suppress(Stuck):

@@ -6,12 +6,12 @@ from functools import partial
 from symbounds import kernel
 from symbounds.kernel import Theorem
 from symbounds.prover import null_sets
-from symbounds.prover.algebra import written
 from symbounds.prover.bounds import INFINITE, Enclosure, ends_of
 from symbounds.prover.context import Context, Fact, Reach, both, follows
 from symbounds.prover.monotone import Rename, between
 from symbounds.prover.scopes import enter
 from symbounds.prover.shapes import has_aggregate, scaled
+from symbounds.rewriting.polynomials import written
 from symbounds.tactics.vectors.coordinate_sums import (
     by_lemma,
     factors,

@@ -12,10 +12,10 @@ from symbounds.kernel import Theorem
 from symbounds.matching import normal
 from symbounds.matching.subterms import subterms
 from symbounds.notation.printing.vector_labels import Property
-from symbounds.prover.algebra import Algebra, collected, written
 from symbounds.prover.clauses import instance
 from symbounds.prover.context import Clause, Context, Reach
 from symbounds.prover.routes import Route
+from symbounds.rewriting.polynomials import Algebra, collected, written
 from symbounds.tactics.vectors.coordinate_sums import as_cut, choices, is_equation, is_formula, is_product, spans
 from symbounds.terms import (
     INT,
