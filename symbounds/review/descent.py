@@ -20,7 +20,6 @@ from itertools import islice, product
 from symbounds import kernel, matching
 from symbounds.errors import SortError
 from symbounds.kernel import Theorem
-from symbounds.prover.algebra import collected, literal, scaled, total, written
 from symbounds.prover.context import Context, Reach, Stuck, follows, unless_stuck
 from symbounds.prover.descent import Site, sites
 from symbounds.prover.directions import algebra_in, direction
@@ -30,6 +29,7 @@ from symbounds.prover.scopes import Scope, enter
 from symbounds.prover.shapes import aggregates, atoms, has_aggregate
 from symbounds.review.evidence.floats import Exhausted, trial_budget
 from symbounds.review.evidence.worlds import World
+from symbounds.rewriting.polynomials import collected, literal, scaled, total, written
 from symbounds.terms import (
     ONE,
     PROP,

@@ -16,8 +16,9 @@ from symbounds.review.context.gathering import Gatherer
 from symbounds.review.context.setting import ADDED, CONVENTION, NOTATION, PaperFact, is_tower_rule
 from symbounds.review.evidence.floats import Exhausted, compiled, trial_budget
 from symbounds.review.evidence.trials import Trial, unless_stuck
-from symbounds.review.proving import BRIEF, GLANCE, THOROUGH
+from symbounds.review.proving import BRIEF, GLANCE, THOROUGH, Verified
 from symbounds.review.reading import CHANCE, Reading, Unread, letter_of, letters_in, read_step
+from symbounds.review.replacing import put_back
 from symbounds.review.results import Attempt, Condition, Judgement, Verdict
 from symbounds.review.source import SourceStep
 from symbounds.review.verifying import (
@@ -151,7 +152,12 @@ class _Case:
         proof = verified(bridge.claim, bridge.setting, trial, conj(*self.reading.needs), work)
         if proof is None:
             return None
-        proof = proof._replace(setting=proof.setting.given(*bridge.equations))
+        theorem = put_back(proof, self.claim, bridge.equations)
+        provisos = [
+            *self.reading.provisos,
+            *["the equations are put in rightly, which the kernel has not checked"] * (not theorem),
+        ]
+        proof = Verified(theorem or proof.theorem, proof.setting.given(*bridge.equations))
         stated = (
             fact
             for fact in proof.setting.facts
@@ -165,6 +171,7 @@ class _Case:
         borrowed = sorted({fact.source for fact in proof.setting.stated if not fact.firm and fact.source != ADDED})
         reason = f"It rests on what is claimed at {' and '.join(borrowed)}." if borrowed else None
         conditions = (*proof.conditions, *steady, *(Condition(one, CONVENTION) for one in self.reading.conventions))
+        conditions += tuple(Condition(one, ADDED) for one in provisos)
         extra = sum(condition.source == ADDED for condition in conditions)
         if extra > MOST_ADDED:
             return Judgement("unchecked", f"It holds, but only with more than {MOST_ADDED} added conditions.")
@@ -175,7 +182,10 @@ class _Case:
         """The letters that were read as not random. That is an added condition where the step would fail without it."""
         by_source = defaultdict(list)
         for letter in sorted(self.reading.steady):
-            source = self.gatherer.why_steady(letter) or (CONVENTION if self._holds_if_random(letter) else ADDED)
+            is_indexed = any(symbol.sort.parts and letter_of(symbol) == letter for symbol in self.claim.free)
+            source = self.gatherer.why_steady(letter, is_indexed) or (
+                CONVENTION if self._holds_if_random(letter) else ADDED
+            )
             by_source[source, letter if source == ADDED else ""].append(spell(letter).text)
         return [
             Condition(f"{', '.join(names)} {'are' if names[1:] else 'is'} not random", source)

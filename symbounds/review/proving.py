@@ -12,6 +12,7 @@ from symbounds.limits import OutOfTime, time_limit, work_limit
 from symbounds.notation.printing import text
 from symbounds.prover.context import Context, Reach, Session, cut
 from symbounds.prover.shapes import has_aggregate, needs_search
+from symbounds.review.context.assertions import is_range
 from symbounds.review.context.setting import ADDED, CONVENTION, NOTATION, PaperFact, StepContext, is_opposed
 from symbounds.review.descent import Descent
 from symbounds.review.evidence.floats import Exhausted, NoValue, trial_budget
@@ -60,10 +61,13 @@ class Verified(NamedTuple):
         return tuple(dict.fromkeys(Condition(text(fact.statement), fact.source) for fact in self.setting.stated))
 
 
-def prove(claim: Term, setting: StepContext, worlds: Sequence[World] = (), work: int = BRIEF) -> Verified | None:
+def prove(
+    claim: Term, setting: StepContext, worlds: Sequence[World] = (), work: int = BRIEF, needs: Term = TRUE
+) -> Verified | None:
     """A proof of the claim with the setting's definitions put in, from hypotheses that can all hold at once.
 
-    The claim holds in the `worlds`, which guide the search.
+    The claim holds in the `worlds`, which guide the search. `needs` is proved too, with no help from the claim's
+    having a value: the logarithms by which a product is read do not make its factors positive.
     """
     with (
         suppress(OutOfTime, SortError, ScopeError, Exhausted, RuleError, RecursionError),
@@ -72,22 +76,32 @@ def prove(claim: Term, setting: StepContext, worlds: Sequence[World] = (), work:
         trial_budget(_TRIALS),
     ):
         goal = setting.unfolded(claim)
-        conditions = [part for condition in reading(goal).conditions for part in conjuncts(condition)]
-        asks_if_finite = any(part.op == "defined" for part in goal.walk())
-        offered = {part: PaperFact(part, CONVENTION) for part in (*presumed(goal), *conditions) if not asks_if_finite}
-        for fact in setting.facts:
-            offered.update(dict.fromkeys(map(_where_defined, conjuncts(setting.unfolded(fact.statement))), fact))
-        theorem = _meant(goal, list(offered), worlds, work)
-        if theorem is None or theorem.citations or not theorem.hypotheses <= offered.keys():
-            return None
-        needed = {statement: fact for statement, fact in offered.items() if statement in theorem.hypotheses}
-        if _is_vacuous(goal, needed):
+        stated = {
+            _where_defined(part): fact for fact in setting.facts for part in conjuncts(setting.unfolded(fact.statement))
+        }
+        theorems, needed = [], {}
+        for one in (goal, *([] if needs is TRUE else [setting.unfolded(needs)])):
+            offered = _granted(one) | stated
+            theorem = _meant(one, list(offered), worlds, work)
+            if theorem is None or theorem.citations or not theorem.hypotheses <= offered.keys():
+                return None
+            needed |= {statement: fact for statement, fact in offered.items() if statement in theorem.hypotheses}
+            theorems.append(theorem)
+        symbols = goal.free.union(*(statement.free for statement in needed))
+        ranges = {one: fact for one, fact in stated.items() if fact.firm and is_range(one) and one.free <= symbols}
+        if _is_vacuous(goal, needed | ranges):
             return None
         facts = list(dict.fromkeys(needed.values()))
         symbols = setting.reach(claim.free.union(*(fact.statement.free for fact in facts)))
         meanings = {symbol: one for symbol, one in setting.meanings.items() if symbol in symbols}
-        return Verified(theorem, StepContext(tuple(facts), meanings))
+        return Verified(theorems[0], StepContext(tuple(facts), meanings))
     return None
+
+
+def _granted(goal: Term) -> dict[Term, PaperFact]:
+    conditions = [part for condition in reading(goal).conditions for part in conjuncts(condition)]
+    asks_if_finite = any(part.op == "defined" for part in goal.walk())
+    return {} if asks_if_finite else {part: PaperFact(part, CONVENTION) for part in (*presumed(goal), *conditions)}
 
 
 def _where_defined(statement: Term, bound: frozenset[Term] = frozenset()) -> Term:

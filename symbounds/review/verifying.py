@@ -12,7 +12,7 @@ from symbounds.review.evidence.trials import Trial, unless_stuck
 from symbounds.review.evidence.worlds import is_indexed, is_random
 from symbounds.review.proving import BRIEF, GLANCE, Verified, is_constant, prove
 from symbounds.review.reading.result import CHANCE
-from symbounds.terms import INT, TRUE, Term, conj, conjuncts, ordered
+from symbounds.terms import INT, TRUE, ZERO, Term, conj, conjuncts, ordered
 
 MOST_ADDED = 3
 _MOST_DROPPED = 6
@@ -32,22 +32,22 @@ def verified(claim: Term, setting: StepContext, trial: Trial, needs: Term = TRUE
 
     `needs` is what makes the term mean the formula, and is proved with it.
     """
-    goal, lean = conj(claim, needs), _leanest(claim, setting) if trial.passed else setting
+    lean = _leanest(claim, setting) if trial.passed else setting
     worlds = trial.held if trial.passed and not trial.unmet else []
     signs = _signs(claim, lean, trial)
     unstated = [PaperFact(need, ADDED, False) for need in conjuncts(needs) if need.free and need != claim]
-    proof = prove(goal, lean.given(*signs, *unstated), worlds, work)
+    proof = prove(claim, lean.given(*signs, *unstated), worlds, work, needs)
     if not proof or not added(proof):
         return proof
     with suppress(Exhausted), trial_budget(_TIDYING):
         others = [fact for fact in added(proof) if fact not in signs]
         needed = [*_needed(claim, setting, _signs(claim, setting, trial)), *others]
         if len(needed) < len(added(proof)):
-            proof = prove(goal, setting.given(*needed), worlds, work) or proof
+            proof = prove(claim, setting.given(*needed), worlds, work, needs) or proof
     for fact in added(proof)[:_MOST_DROPPED]:
         if fact in added(proof) and (len(added(proof)) > MOST_ADDED or fact not in signs):
             fewer = (other for other in added(proof) if other != fact)
-            proof = prove(goal, lean.given(*fewer), worlds, GLANCE) or proof
+            proof = prove(claim, lean.given(*fewer), worlds, GLANCE, needs) or proof
     return proof
 
 
@@ -60,12 +60,23 @@ def _signs(claim: Term, setting: StepContext, trial: Trial) -> list[PaperFact]:
     symbols = [] if is_range(claim) else ordered(filter(is_letter, setting.reach(claim.free) - {*setting.meanings}))
     setup, whole = setting.setup(), conj(claim, *(fact.statement for fact in setting.stated))
     numbers = {part for node in whole.walk() if node.op not in ("app", "lam") for part in node.args}
-    symbols = [symbol for symbol in symbols if symbol.sort.parts or symbol in numbers]
+    signed = setting.signed | _under_bars(claim)
+    symbols = [symbol for symbol in symbols if (symbol.sort.parts or symbol in numbers) and symbol not in signed]
     positive = (everywhere(symbol, lambda x: x > 0, claim) for symbol in symbols if not setup.is_never_negative(symbol))
     stated = {fact.statement for fact in setting.facts}
     kept = [s for s in positive if s is not None and s not in stated]
     worlds = trial.worlds[:6]
     return [PaperFact(s, ADDED, False) for s in kept if 2 * sum(not w.holds(s) for w in worlds) <= len(worlds)]
+
+
+def _under_bars(claim: Term) -> set[Term]:
+    """An author who writes |X| or (a + b)₊ means that these may be negative. In |λX| it is X."""
+    found = set[Term]()
+    for node in claim.walk():
+        is_bars = node.op == "abs" or (node.op == "max" and node.args[-1] == ZERO)
+        if is_bars and all(part.op != "neg" for part in node.walk()):
+            found |= {symbol for symbol in node.free if symbol.sort.parts} or node.free
+    return found
 
 
 def _leanest(claim: Term, setting: StepContext) -> StepContext:
@@ -116,7 +127,8 @@ def with_range(claim: Term, setting: StepContext, trial: Trial) -> StepContext |
         return None
     left, right = (setting.reach(side.free).difference(setting.meanings) for side in claim.args)
     lone = {symbol for symbol in left ^ right if symbol.sort != INT}
-    for symbol in ordered((left & right) | (lone if len(lone) == 1 else set())) if len(lone) < 2 else ():
+    symbols = (left & right) | {symbol for symbol in lone if not symbol.sort.parts or is_indexed(symbol)}
+    for symbol in ordered(symbols - setting.signed) if len(lone) < 2 else ():
         for bound in _INTEGER_RANGES if symbol.sort == INT else _REAL_RANGES:
             statement = everywhere(symbol, bound, claim) if is_letter(symbol) else None
             if statement is not None and not any(world.holds(statement) for world in trial.failed):

@@ -226,7 +226,11 @@ class _Building(Transformer_NonRecursive[Token, Node]):
         if content.kind == "number" and style in ("bold", "bb"):
             content = replace(content, kind="name")
         if content.kind == "name" and not (style not in ("rm", "") and content.sup and content.sup.kind == "number"):
-            is_plain = not style or style in content.marks or (style == "rm" and content.marks)
+            is_plain = (
+                not style
+                or (style in content.marks and style not in ("hat", "bar", "tilde"))
+                or (style == "rm" and content.marks)
+            )
             return content if is_plain else replace(content, marks=(*content.marks, style))
         if (
             style == "bold"

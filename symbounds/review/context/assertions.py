@@ -1,6 +1,7 @@
 """What was said, as terms: how general each statement is, and whether the words make it a hypothesis."""
 
 import re
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 
@@ -16,11 +17,16 @@ from symbounds.review.source.text import Text
 from symbounds.terms import INT, PROP, REAL, Term, conj, conjuncts, forall, ordered
 
 _HAS_SIGN = re.compile(r"[<>=]|\\(?:[lg]eq?(?:slant)?|neq?|in|sim|subset(?:eq)?)(?![A-Za-z])")
+_COUNTING = re.compile(
+    r"= ?[01] ?,|\\in ?(?:\[[^,]*\]|\\\{ ?[01] ?,|\\mathbb ?\{?N)|^[01] ?\\leq? ?[i-t] |^[i-t] ?(?:\\geq?|>) ?[01]$"
+)
 _INDICES = frozenset("ijkst")
 
 
-def reading_of(said: Said, letters: Letters, is_one_of_several: bool, particular: frozenset[str]) -> Reading | None:
-    """No `particular` letter is taken to be arbitrary.
+def reading_of(
+    said: Said, letters: Letters, is_one_of_several: bool, particular: frozenset[str], beside: Sequence[Said]
+) -> Reading | None:
+    """No `particular` letter is taken to be arbitrary, and another only within the conditions `beside` it.
 
     Its term is the conjunction of the statements. It is read again only where the letters have changed.
     """
@@ -32,10 +38,35 @@ def reading_of(said: Said, letters: Letters, is_one_of_several: bool, particular
             elif isinstance(said.content, Text):
                 found = read(said.content, _with_own(said.content, letters))[0]
             parts = (part for part in conjuncts(found.term) if found.term.sort == PROP and not _hides_chance(part))
-            said.reading = replace(
-                found, term=conj(*(_generalised(part, said, is_one_of_several, particular) for part in parts))
+            general = (_generalised(part, said, is_one_of_several, particular) for part in parts)
+            # Where a definition says nothing, its symbol may as well have the same value.
+            limits = (
+                []
+                if said.role == "defined" and not is_one_of_several and "=" in _tex(said)
+                else _limits(beside, letters)
             )
+            said.reading = replace(found, term=conj(*(_limited(one, limits) for one in general)))
     return said.reading
+
+
+def _tex(said: Said) -> str:
+    return said.content.tex if isinstance(said.content, Text) else "="
+
+
+def _limits(beside: Sequence[Said], letters: Letters) -> list[Term]:
+    """Not those that only count the members of a sequence from its start."""
+    found: list[Term] = []
+    for formula in (one.content for one in beside if isinstance(one.content, Text)):
+        with suppress(Unread):
+            found += [] if _COUNTING.search(formula.tex) else conjuncts(read(formula, letters)[0].term)
+    return [one for one in found if one.sort == PROP and one.op != "eq"]
+
+
+def _limited(statement: Term, limits: Sequence[Term]) -> Term:
+    core = unquantified(statement)
+    general = core.free - statement.free
+    own = [one for one in limits if not (general - {OUTCOME, COORDINATE}).isdisjoint(one.free)]
+    return forall(ordered(general), conj(*own) >> core) if own else statement
 
 
 def _with_own(formula: Text, letters: Letters) -> Letters:
@@ -156,13 +187,15 @@ def is_granted(said: Said, statement: Term) -> bool:
 def _generalised(statement: Term, said: Said, is_one_of_several: bool, particular: frozenset[str]) -> Term:
     """For every outcome and coordinate, for every running index, and for every argument of a function that it names."""
     general = set(statement.free & {OUTCOME, COORDINATE})
+    if said.is_on_an_event and said.role != "defined" and not is_range(statement):
+        general.discard(OUTCOME)
     is_value = statement.op == "eq" and not statement.args[1].free and said.role != "defined"
     # A recurrence is kept to its own index: no finite table of values meets it at every one.
     is_recurrence = (
         statement.op == "eq" and statement.args[0].op == "app" and statement.args[0].args[0] in statement.args[1].free
     )
     if (said.for_all or not is_value) and not is_recurrence:
-        general |= {index for index in _running(statement, said) if index.value not in particular}
+        general |= _running(statement, said)
     if statement.op == "eq" and said.role != "case":
         name, body = unsquared(statement.args[0]), statement.args[1]
         if name.op == "app" and all(part.op == "var" for part in name.args) and name.args[0] not in body.free:
@@ -170,4 +203,4 @@ def _generalised(statement: Term, said: Said, is_one_of_several: bool, particula
             general |= {
                 v for v in body.free.intersection(name.args[1:]) if not (is_one_of_several and v.value in COUNTS)
             }
-    return forall(ordered(general & statement.free), statement)
+    return forall(ordered(v for v in general & statement.free if v.value not in particular), statement)

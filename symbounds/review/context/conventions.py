@@ -32,6 +32,8 @@ COUNTS = frozenset({"n", "m", "N", "T", "K"})
 """Sample sizes and horizons: at least 1, and not random."""
 STEADY = COUNTS | {*"ijkdt", "delta", "lambda", "eta", "alpha", "beta", "gamma"}
 """Not random."""
+CONSTANTS = frozenset({*"cCs", "epsilon", "varepsilon", "mu", "sigma"})
+"""Not random, unless they have an index or nothing else under a mean is."""
 
 
 def conventional_range(letter: str, symbol: Term) -> Range | None:

@@ -13,7 +13,15 @@ from symbounds.review.context.assertions import (
     unquantified,
     unsquared,
 )
-from symbounds.review.context.conventions import STEADY, Range, conventional_range, everywhere, index_ranges
+from symbounds.review.context.conventions import (
+    CONSTANTS,
+    COUNTS,
+    STEADY,
+    Range,
+    conventional_range,
+    everywhere,
+    index_ranges,
+)
 from symbounds.review.context.generalities import laws_about
 from symbounds.review.context.knowledge import BACKGROUND, MOST_LOOKED_AT, Knowledge, letters_of
 from symbounds.review.context.laws import GeneralFact
@@ -93,7 +101,14 @@ class Gatherer(Knowledge):
             setting,
             unexplained=tuple(unexplained),
             draws=self._draws(symbols.difference(setting.meanings)),
+            signed=frozenset(filter(self._is_signed, symbols)),
         )
+
+    def _is_signed(self, symbol: Term) -> bool:
+        """A vector is, unless its letter is one for weights or losses, or its coordinates are written out."""
+        letter, vectors = letter_of(symbol), self.letters.vectors - self.letters.coordinates.keys()
+        is_vector = is_function(symbol.sort) and any(key.rstrip("_()") == letter for key in vectors)
+        return letter in self.letters_that_are("signed") or (is_vector and not letter.startswith(("p", "q", "ell")))
 
     def _with_closed(self, setting: StepContext, symbols: set[Term], new: Sequence[PaperFact]) -> StepContext:
         """With the firm facts that have no other symbols, and the notation of the definitions and the `new` facts."""
@@ -148,7 +163,12 @@ class Gatherer(Knowledge):
                         facts.append(PaperFact(statement, str(said.place)))
             facts += self._bounds_of(symbol, example) if is_function(symbol.sort) else []
             stated = any(fact.statement.free == {symbol} and fact.source != CONVENTION for fact in setting.facts)
-            usual = None if symbol in setting.meanings or len(facts) > count else conventional_range(letter, symbol)
+            is_said = (
+                len(facts) > count
+                or letter in self.letters_that_are("signed")
+                or (letter in COUNTS and letter in self.letters.described and symbol.sort != INT)
+            )
+            usual = None if symbol in setting.meanings or is_said else conventional_range(letter, symbol)
             if (
                 usual
                 and (statement := everywhere(symbol, usual, example)) is not None
@@ -179,11 +199,13 @@ class Gatherer(Knowledge):
                 if statement.sort == PROP and len(statement.free) == 1 and (x := min(statement.free)).sort == REAL:
                     yield lambda value: substitute(statement, {x: value})
 
-    def why_steady(self, letter: str) -> str | None:
+    def why_steady(self, letter: str, is_indexed: bool) -> str | None:
         """The source of the knowledge that a letter is not random, if there is any."""
         places = [said.place for trait, said in self.traits.get(letter, ()) if trait.kind == "steady"]
         places += [said.place for said in self.in_force([letter]) if letter in said.subject and said.for_all]
-        return str(places[0]) if places else CONVENTION if letter in STEADY | self.letters.integers else None
+        # A count with an index, such as N_t, is often random.
+        usual = STEADY - COUNTS if is_indexed else STEADY | CONSTANTS | self.letters.integers
+        return str(places[0]) if places else CONVENTION if letter in usual else None
 
     def _draws(self, symbols: Iterable[Term]) -> Tosses:
         random = [symbol for symbol in symbols if is_random(symbol)]

@@ -8,6 +8,7 @@ from symbounds.review.context.assertions import (
     fixes_a_letter,
     indices_in,
     is_range,
+    unquantified,
     vectors_in,
 )
 from symbounds.review.context.conventions import Range, everywhere
@@ -29,6 +30,7 @@ from symbounds.review.context.setting import (
     is_bound_by_supremum,
     is_tower_rule,
 )
+from symbounds.review.context.traits import Trait
 from symbounds.review.reading import letter_of
 from symbounds.review.reading.result import OUTCOME, Reading
 from symbounds.terms import (
@@ -36,13 +38,16 @@ from symbounds.terms import (
     REAL,
     Term,
     conj,
+    eq,
+    floor,
     function,
     ordered,
     var,
 )
 
 _MOST_LAWS = 30
-_SIGNS: dict[str, Range] = {"> 0": lambda x: x > 0, r"\ge 0": lambda x: x >= 0}
+_SIGNS: dict[str, Range] = {"> 0": lambda x: x > 0, r"\ge 0": lambda x: x >= 0, "integer": lambda x: eq(x, floor(x))}
+_ASKED = ("special", "independent", "identical", "sign")
 _POINTS = frozenset({*"xyzuvwh", "theta"})
 
 
@@ -91,20 +96,40 @@ def _laws_in(known: Knowledge, said: Said, claim: Term) -> Iterator[GeneralFact]
         if is_range(statement) and (is_firm or not known.memory.is_near(said)) and len(statement.free) == 1:
             continue
         indices = frozenset(v for v in indices_in(statement, said) if v.value not in known.particular(said))
-        yield GeneralFact(PaperFact(statement, str(said.place), is_firm, said.role == "defined"), indices)
+        is_lemma = said.role == "claimed" and said.owner is not None and said.owner.kind == "theorem"
+        if is_lemma and _is_about_another(known, said):
+            continue
+        ranges = [one for one in _guards(known, said, statement.free) if is_range(one)] if is_lemma else []
+        limited = conj(*ranges) >> statement if ranges and unquantified(statement).op != "eq" else statement
+        yield GeneralFact(PaperFact(limited, str(said.place), is_firm, said.role == "defined"), indices)
         if arbitrary := _arbitrary(known, said, statement) - indices:
             guards = list(_guards(known, said, arbitrary))
             general = conj(*guards) >> statement if guards else statement
             yield GeneralFact(PaperFact(general, str(said.place), False), indices | arbitrary)
 
 
+def _is_about_another(known: Knowledge, lemma: Said) -> bool:
+    """Whether a letter has been introduced since, without the property that the lemma asks of it in words."""
+    for letter in lemma.letters:
+        asked = {_property(trait) for trait, where in known.memory.traits_of(letter) if where.owner is lemma.owner}
+        now = {_property(trait) for trait, where in known.traits.get(letter, ()) if where.order > lemma.order}
+        if now - {("afresh", ""), ("fixed", "")} and any(kind in _ASKED for kind, _ in asked - now):
+            return True
+    return False
+
+
+def _property(trait: Trait) -> tuple[str, str]:
+    return trait.kind, trait.detail.partition(":")[0].removeprefix("strongly ") if trait.kind == "special" else ""
+
+
 def _guards(known: Knowledge, said: Said, arbitrary: frozenset[Term]) -> Iterator[Term]:
-    """What its theorem or its sentence asks of these letters, in formulas or by the word "positive"."""
+    """What its theorem or its sentence asks of these letters, in formulas or by a word such as "positive"."""
     for other in known.memory.hypotheses_of(said):
         yield from (guard for guard in known.statements(other) or () if not arbitrary.isdisjoint(guard.free))
     for symbol in ordered(arbitrary):
         for trait, where in known.memory.traits_of(letter_of(symbol)):
-            holds = _SIGNS.get(trait.detail) if where.owner is said.owner else None
+            word = trait.kind if trait.kind == "integer" and symbol.sort == REAL else trait.detail
+            holds = _SIGNS.get(word) if where.owner is said.owner else None
             if holds and (guard := everywhere(symbol, holds)) is not None:
                 yield guard
 
@@ -145,23 +170,25 @@ def _independence(known: Knowledge, claim: Term, letters: set[str]) -> Iterator[
     names = {letter.rstrip("'") for letter in letters}
     families = [var(f"{name}_", function(REAL, OUTCOME.sort, REAL)) for name in sorted(names)]
     lone = [symbol for symbol in ordered(claim.free) if symbol.sort == function(OUTCOME.sort, REAL)]
-    draws: dict[str, list[Term]] = {}
+    draws: dict[tuple[str, str], list[Term]] = {}
     unnamed = [(trait, said) for trait, said in known.traits.get("s_frak", ()) if known.memory.is_near(said)]
     for symbol in (*families, *lone):
         own = [one for one in known.traits.get(letter_of(symbol), ()) if one[0].kind in ("independent", "identical")]
         is_sample = symbol in families and symbol in claim.free
-        kinds = {trait.kind: str(said.place) for trait, said in (*(unnamed if is_sample else ()), *own)}
-        if source := kinds.get("independent") or kinds.get("identical"):
-            draws.setdefault(source, []).append(symbol)
+        heard = (*(unnamed if is_sample else ()), *own)
+        kinds = {trait.kind: str(said.place) for trait, said in heard}
+        for trait, said in heard:
+            if trait.kind == "independent":
+                draws.setdefault((str(said.place), trait.detail), []).append(symbol)
         if "identical" in kinds and symbol in families:
             copies = [one for one in lone if letter_of(one) == letter_of(symbol)]
             yield from of_identical(symbol, copies, kinds["identical"])
     for original, copy in permutations(lone, 2):
-        said = [said for trait, said in known.traits.get(copy.value, ()) if trait.kind == "identical"]
+        said = [said for trait, said in known.traits.get(copy.value, ()) if trait.kind == "independent"]
         if copy.value == original.value + "'" and (places := [*said, *(one for _, one in unnamed)]):
             yield from of_copy(original, copy, str(places[0].place))
-    for source, symbols in draws.items():
-        indexed = [symbol for symbol in dict.fromkeys(symbols) if symbol in families]
+    for (source, pair), symbols in draws.items():
+        indexed = [symbol for symbol in dict.fromkeys(symbols) if symbol in families and not pair]
         for group in dict.fromkeys([tuple(indexed), *((symbol,) for symbol in indexed)] if indexed else ()):
             yield from of_independent(group, source)
         for first, second in combinations(dict.fromkeys(one for one in symbols if one in lone), 2):

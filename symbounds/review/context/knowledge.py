@@ -1,5 +1,6 @@
 """What is in force at one display: which letters are what, and the statements that have been made, as terms."""
 
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
@@ -10,16 +11,17 @@ from symbounds.review.context.assertions import (
     reading_of,
     unquantified,
 )
-from symbounds.review.context.conventions import STEADY
-from symbounds.review.context.memory import Memory, Said
+from symbounds.review.context.conventions import COUNTS, STEADY
+from symbounds.review.context.memory import Memory, Said, equation_in
 from symbounds.review.context.setting import (
     NOTATION,
     PaperFact,
 )
 from symbounds.review.context.traits import Trait
-from symbounds.review.reading import letter_of
+from symbounds.review.reading import letter_of, letters_in
 from symbounds.review.reading.letters import Letters
 from symbounds.review.reading.result import CHANCE, COORDINATE, OUTCOME, Reading
+from symbounds.review.source import Text
 from symbounds.terms import (
     Term,
     conjuncts,
@@ -27,7 +29,16 @@ from symbounds.terms import (
 
 MOST_LOOKED_AT = 40
 BACKGROUND = frozenset({CHANCE, OUTCOME, COORDINATE})
-_FIELDS = {"integer": "integers", "function": "functions", "vector": "vectors", "matrix": "matrices", "sign": "signs"}
+_AVERAGE = re.compile(r"\\mathbb ?\{?[EP]|\\Pr|\b[EP] ?[(\[]")
+_FIELDS = {
+    "integer": "integers",
+    "function": "functions",
+    "vector": "vectors",
+    "matrix": "matrices",
+    "sign": "signs",
+    "set": "sets",
+    "described": "described",
+}
 
 
 class Knowledge:
@@ -53,13 +64,40 @@ class Knowledge:
             letter + "_" * (letter.islower() and "_" in trait.subject.tex)
             for letter, own in self.traits.items()
             for trait, _ in own
-            if trait.kind == "random" and letter not in steady | usage.drawn | usage.laws | STEADY - {"T", "N"}
+            if trait.kind == "random"
+            and letter not in steady | usage.drawn | usage.laws
+            and (trait.detail or letter not in STEADY - {"T", "N"})
         }
-        return replace(usage, **stated, random=frozenset(guessed | drawn))
+        depends = dict(usage.depends)
+        for letter, other in self._hidden_arguments():
+            depends[letter] = tuple(sorted({*depends.get(letter, ()), other}))
+        scalars = self.letters_that_are("function") | {
+            letter for letter, own in self.traits.items() if any(trait.detail == "surely" for trait, _ in own)
+        }
+        return replace(
+            usage,
+            **stated,
+            random=frozenset(guessed | drawn),
+            depends=depends,
+            scalars=scalars - self.letters_that_are("vector"),
+        )
+
+    def _hidden_arguments(self) -> Iterator[tuple[str, str]]:
+        """After "let u = x²", the u under a sum over x varies with x."""
+        bound = self.memory.bound
+        for letter, own in self.traits.items():
+            named = (letters_in(Text(trait.detail)) for trait, _ in own if trait.kind == "depends")
+            yield from ((letter, other) for others in named for other in others & bound)
+        for said in self.in_force(bound):
+            step = None if isinstance(said.content, Trait) else equation_in(said.content)
+            if step and said.role in ("defined", "plain") and len(said.subject) == 1 and not said.subject & bound:
+                others = letters_in(step.right, indexed=False) & bound - letters_in(step.left) - set("ijkt")
+                others = set() if _AVERAGE.search(step.right.tex) else others
+                yield from ((min(said.subject), other) for other in others)
 
     def _spread_randomness(self) -> None:
         """What equals something random is random, and what is defined as a mean is not."""
-        settled = set(self.letters_that_are("random", "steady") | self.letters.laws | STEADY)
+        settled = set(self.letters_that_are("random", "steady") | self.letters.laws | COUNTS | {*"ijkdt"})
         for _ in range(3):
             random = set(self.letters.random)
             for said in self.memory.about({key.rstrip("_") for key in random})[:MOST_LOOKED_AT]:
@@ -79,11 +117,19 @@ class Knowledge:
         if said not in self._readings:
             others = (other for other in self.memory.about(said.subject) if other is not said)
             is_one_of_several = any((other.block, other.subject) == (said.block, said.subject) for other in others)
-            self._readings[said] = reading_of(said, self.letters, is_one_of_several, self.particular(said))
+            self._readings[said] = reading_of(
+                said, self.letters, is_one_of_several, self.particular(said), self.memory.beside(said)
+            )
         return self._readings[said]
 
     def particular(self, said: Said) -> frozenset[str]:
-        return frozenset(letter for letter in said.letters & set("ijkst") if self.memory.names(letter, said))
+        picked = (
+            letter
+            for letter in said.letters - said.subject
+            for trait, where in self.memory.traits_of(letter)
+            if trait.kind == "particular" and where.sentence == said.sentence
+        )
+        return frozenset({*picked, *(one for one in said.letters & set("ijkst") if self.memory.names(one, said))})
 
     def statements(self, said: Said) -> list[Term] | None:
         """None if it cannot be read."""

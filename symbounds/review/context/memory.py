@@ -8,8 +8,8 @@ from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from symbounds.review.context.sentences import Mention, Role, Sentence, mentions
-from symbounds.review.context.traits import WEAKLY_INDEPENDENT, Kind, Trait, moments, traits, traits_of_formula
-from symbounds.review.reading import Letters, Reading, letters_in
+from symbounds.review.context.traits import Trait, moments, traits, traits_of_formula
+from symbounds.review.reading import Letters, Reading, letters_bound_in, letters_in
 from symbounds.review.source import split
 from symbounds.review.source.document import Display, Environment, Prose, SourceStep
 from symbounds.review.source.text import Place, Text
@@ -17,10 +17,6 @@ from symbounds.review.source.text import Place, Text
 Standing = Literal["firm", "loose"]
 """Firm: assumed or defined, and in force. Loose: only claimed, or said of another part of the paper."""
 
-ANY_SAMPLE = r"\mathfrak{s}"
-"""The subject of a sentence that speaks of independence, whichever variables it means."""
-_INDEPENDENCE = re.compile(r"independen(?:ce|tly|t(?! of))|i\.i\.d|\biid\b", re.IGNORECASE)
-_IDENTITY = re.compile(r"i\.i\.d|\biid\b|identical|copies|drawn|samples|Rademacher|Gaussian|normal", re.IGNORECASE)
 _KEPT_PER_LETTER = 40
 _RELATION = re.compile(r"[=<>]|\\(?:[lg]eq?(?:slant)?|neq?|in|triangleq|coloneqq|equiv|doteq)(?![A-Za-z])")
 _PROOF_OF = re.compile(r"proofs? of\b", re.IGNORECASE)
@@ -29,7 +25,10 @@ _REFERENCE = re.compile(r"\\ref\{([^{}]*)\}")
 
 @dataclass(eq=False)
 class Said:
-    """A formula, a step or a trait, and where it was said. `subject` has the letters that it is about."""
+    """A formula, a step or a trait, and where it was said. `subject` has the letters that it is about.
+
+    It is `superseded` once its letter is introduced again, and `void` if the letter then has another meaning.
+    """
 
     content: Text | SourceStep | Trait
     role: Role
@@ -40,9 +39,12 @@ class Said:
     section: int
     block: int
     order: int
+    sentence: int
+    is_on_an_event: bool
     direct: bool = True
     for_all: bool = False
     superseded: bool = False
+    void: bool = False
     is_displayed: bool = False
     read_by: Letters | None = field(default=None, init=False)
     reading: Reading | None = field(default=None, init=False)
@@ -62,7 +64,11 @@ class Memory:
         self._proved: set[Environment] = set()
         self._latest_theorem: Environment | None = None
         self._section_theorem: Environment | None = None
-        self._count = self._block = self.section = 0
+        self._count = self._block = self._sentence = self.section = 0
+        self._is_on_an_event = False
+        self._case: list[Said] = []
+        self.bound: set[str] = set()
+        """The letters that the present display binds."""
         self.within: tuple[Environment, ...] = ()
         self.attached: set[Said] = set()
         """What was said in the sentence that holds the present display."""
@@ -78,6 +84,8 @@ class Memory:
             if theorem := self._theorem_of.get(closed):
                 self._proved.add(theorem)
         self.within, self.section = block.within, block.section
+        if isinstance(block, Display):
+            self.bound = {letter for step in block.steps for letter in letters_bound_in(step.left, step.right)}
         if isinstance(block, Prose) and _PROOF_OF.match(block.text.tex):
             self._section_theorem = self._named(block.text.tex) or self._section_theorem
             self._recall(self._section_theorem)
@@ -98,7 +106,7 @@ class Memory:
         for said in self._stated.get(theorem, ()) if theorem else ():
             if said.order < self._count:
                 self._count += 1
-                self._file(replace(said, order=self._count, block=self._block, superseded=False))
+                self._file(replace(said, order=self._count, block=self._block, superseded=False, void=False))
 
     @property
     def theorems(self) -> list[Environment]:
@@ -112,19 +120,21 @@ class Memory:
 
     def hear(self, sentence: Sentence, before_its_time: bool = False) -> list[Said]:
         """With `before_its_time`, the sentence follows the present display, so its conclusions are left out."""
+        self._sentence += not before_its_time
+        self._is_on_an_event = sentence.is_on_an_event or (before_its_time and self._is_on_an_event)
+        if sentence.closes_a_case and not before_its_time:
+            for said in self._case:
+                said.void = said.owner is (self.within[-1] if self.within else None)
         heard = []
-        if _INDEPENDENCE.search(sentence.words) and not WEAKLY_INDEPENDENT.search(sentence.words):
-            kind: Kind = "identical" if _IDENTITY.search(sentence.words) else "independent"
-            heard.append(self.hear_trait(Trait(Text.at(ANY_SAMPLE, sentence.text.place), kind)))
         for mention in mentions(sentence):
             if mention.role != "mentioned" and not (before_its_time and mention.role == "claimed"):
                 heard += self.hear_formula(mention)
         heard += [self.hear_trait(trait) for trait in traits(sentence)]
-        return heard + [
-            said
-            for one in moments(sentence)
-            for said in self.hear_formula(Mention(one, "assumed", for_all="_i" in one.tex))
-        ]
+        for one in moments(sentence):
+            heard += self.hear_formula(Mention(one, "assumed", for_all="_i" in one.tex))
+        if sentence.opens_a_case and not (before_its_time or self.is_in_theorem):
+            self._case = [said for said in heard if _may_be_a_case(said)] or self._case
+        return heard
 
     def hear_reasons(self, sentence: Sentence) -> list[Said]:
         """What a later sentence gives as the reason for a step. That is only claimed."""
@@ -140,7 +150,7 @@ class Memory:
         first = steps[0].right if is_range else formula.cut(0, relation.start()) if relation else formula
         subject = _subjects(first)
         if mention.introduces:
-            self._supersede(subject)
+            self._supersede(subject, mention.recalls)
         if relation is None:
             return []
         contents: list[Text | SourceStep] = [formula]
@@ -194,7 +204,8 @@ class Memory:
             parts = (content,) if isinstance(content, Text) else (content.left, content.right)
             letters = frozenset(letter for part in parts for letter in letters_in(part))
         owner = self.within[-1] if self.within else None
-        said = Said(content, role, place, letters, subject, owner, self.section, self._block, self._count, **flags)
+        when = self.section, self._block, self._count, self._sentence, self._is_on_an_event
+        said = Said(content, role, place, letters, subject, owner, *when, **flags)
         if owner and owner.kind == "theorem" and role != "claimed":
             self._stated[owner].append(said)
         self._file(said)
@@ -204,20 +215,24 @@ class Memory:
         for letter in said.letters:
             (self._traits if isinstance(said.content, Trait) else self._said)[letter].append(said)
 
-    def _supersede(self, letters: frozenset[str]) -> None:
+    def _supersede(self, letters: frozenset[str], recalls: bool) -> None:
         """ "Let λ" starts afresh, except that a proof does not undo its theorem's hypotheses."""
         for letter in letters:
             for said in (*self._said[letter], *self._traits[letter]):
-                is_older = said.block < self._block and letter in said.subject
+                is_older = said.sentence < self._sentence and letter in said.subject
                 if is_older and said.owner not in self.theorems and (said.owner in self.within or not self.within):
-                    said.superseded = True
+                    said.superseded, said.void = True, said.void or (not recalls and _is_meaning(said))
         for letter in letters if self.within else ():
-            self._note(Trait(Text(letter), "afresh"), "assumed", Place("", 0), frozenset({letter}))
+            self._note(
+                Trait(Text(letter), "afresh", "" if recalls else "anew"), "assumed", Place("", 0), frozenset({letter})
+            )
 
     def standing(self, said: Said) -> Standing | None:
         owner = said.owner
         if said in self._corrections or said.subject & self.forgotten:
             return "firm" if said in self._corrections else None
+        if said.void or (owner and owner.kind == "example" and owner not in self.within and said.role != "claimed"):
+            return None
         if said.role == "claimed" and owner and owner.kind == "theorem":
             return "loose" if self._is_available(owner) else None
         is_open = self.is_near(said)
@@ -228,7 +243,10 @@ class Memory:
         else:
             is_meaning = said.role == "defined" or isinstance(said.content, Trait)
             lasts = owner.kind == "assumption" or (owner.kind == "definition" and is_meaning)
-        if (is_open or lasts) and not said.superseded and not self._is_shadowed(said):
+        shadows = self._shadows(said)
+        if "anew" in shadows and _is_meaning(said):
+            return None
+        if (is_open or lasts) and not said.superseded and not shadows:
             is_guess = said.role == "plain" and isinstance(said.content, SourceStep)
             return "loose" if said.role == "claimed" or is_guess else "firm"
         return "loose" if said.role in ("defined", "claimed", "plain", "reason") or is_open else None
@@ -257,7 +275,7 @@ class Memory:
 
     def is_forgettable(self, said: Said) -> bool:
         """Whether it is a step of another proof that has no label by which to cite it."""
-        is_elsewhere = said.owner is not None and said.owner.kind == "proof" and not self.is_near(said)
+        is_elsewhere = said.owner is not None and said.owner.kind in ("proof", "example") and not self.is_near(said)
         is_labelled = isinstance(said.content, SourceStep) and bool(said.content.label)
         return is_elsewhere and said.role not in ("defined", "plain") and not is_labelled
 
@@ -290,22 +308,25 @@ class Memory:
             if isinstance(one.content, Trait):
                 if one.content.kind in kinds and "_" not in one.content.subject.tex:
                     return True
-            elif (step := _equation(one.content)) and _is_bare(step.left, letter) and letters_in(step.right):
+            elif (step := equation_in(one.content)) and _is_bare(step.left, letter) and letters_in(step.right):
                 return True
         return False
 
-    def _is_shadowed(self, said: Said) -> bool:
-        """Whether an open theorem or proof has introduced its letter anew. The old meaning returns afterwards."""
+    def _shadows(self, said: Said) -> set[str]:
+        """How an open theorem or proof has introduced its letter again. The old meaning returns afterwards."""
         if said.owner in self.within or said.owner in self.theorems or (said.owner and said.owner.kind == "assumption"):
-            return False
-        return any(
-            isinstance(later.content, Trait)
-            and later.content.kind == "afresh"
-            and later.order > said.order
-            and (later.owner in self.within or later.owner in self.theorems)
+            return set()
+        return {
+            trait.detail
             for letter in said.subject
-            for later in self._traits[letter]
-        )
+            for trait, later in self.traits_of(letter)
+            if trait.kind == "afresh" and later.order > said.order and later.owner and self.is_near(later)
+        }
+
+    def beside(self, said: Said) -> list[Said]:
+        """The conditions that its sentence puts on its other letters, as "for i ≤ m" does."""
+        others = (one for one in self.about(said.letters - said.subject) if one.sentence == said.sentence)
+        return [one for one in others if one.role in ("assumed", "case") and one.subject.isdisjoint(said.subject)]
 
     def about(self, letters: Iterable[str]) -> list[Said]:
         """The formulas and steps that have one of these letters, the latest first."""
@@ -334,7 +355,17 @@ class Memory:
         return any(said not in self.attached for said in heard)
 
 
-def _equation(content: Text | SourceStep) -> SourceStep | None:
+def _is_meaning(said: Said) -> bool:
+    return said.role in ("defined", "plain") and len(said.subject) == 1
+
+
+def _may_be_a_case(said: Said) -> bool:
+    if isinstance(said.content, Trait):
+        return said.content.kind in ("special", "independent", "range")
+    return said.role in ("assumed", "case", "plain") and not said.for_all
+
+
+def equation_in(content: Text | SourceStep) -> SourceStep | None:
     steps = [content] if isinstance(content, SourceStep) else split(content)
     is_listed = isinstance(content, Text) and re.search(r"dots|, ?\d", content.tex)
     return steps[0] if steps and not is_listed and steps[0].relation in ("=", ":=") else None

@@ -15,7 +15,7 @@ FORMULA = "§"
 _CUES: dict[Role, str] = {
     "mentioned": r"(?:to|we(?: \w+){0,2}|let us(?: \w+)?) (?:show|prove|verify|check|establish|claim|argue)|goal|iff"
     r"|only if|unless|not|never|cannot|whether|instead of|rather than|e\.g\.|for (?:example|instance)|contradiction"
-    r"|equivalent|either|or|conjecture|would|events?|probability that|exercise",
+    r"|equivalent|either|or|fails?|vacuous(?: for| when| if)?|conjecture|would|events?|probability that|exercise",
     "claimed": r"then|thus|hence|so|therefore|we (?:\w+ )?(?:have|get|obtain|see|find|conclude|deduce|know)|implies"
     r"|gives|yields|follows|holds|shows|leads|means|i\.e\.|clearly|becomes|there (?:is|exists?)",
     "reason": r"since|as|because|using|used?|recall|note|notice|observe|fact",
@@ -40,6 +40,22 @@ _EXPLAINS = re.compile(
 )
 _OPENS_DISPLAY = re.compile(r"[^,§]{0,60}$")
 _SUPPOSING = re.compile(r"\b(?:suppos|assum|(?:if|when|let|choose|pick|set|fix)\b)", re.IGNORECASE)
+_DENIAL = re.compile(
+    r"(?:\bnot\b(?! (?:hard|difficult|only))|n't\b|\b(?:never|neither|nor|no longer|drop|without(?! loss))\b)"
+    r"(?: (?!(?:and|but|then|so|we)\b)[\w-]+){0,3}(?: § (?:is|are|be)(?: \w+)?)?[ -]?$",
+    re.IGNORECASE,
+)
+_SAME_THING = re.compile(r" (?:be|is|denotes?) (?:the|as|defined|given|our)\b| as (?:in|above|before)\b")
+_ON_AN_EVENT = re.compile(r"(?:with (?:high )?probability|w\.p\.)(?! one)(?! 1\b)|\b(?:on|under) (?:the|this) event")
+_NEXT_CASE = re.compile(
+    r"\W*(?:otherwise|in general|conversely|case (?:\d|\(?[ivb]+\b)|if instead|(?:now|next),? (?:suppose|assume|if)"
+    r"|(?:suppose|assume) (?:now|next|instead)|in the (?:other|second|remaining) case|on the other hand, if)"
+    r"|.*\b(?:(?<!for )a contradiction|absurd)",
+    re.IGNORECASE,
+)
+_A_CASE = re.compile(
+    r"\b(?:if|when|case|first,? (?:suppose|assume)|(?:suppose|assume) first|contradiction)\b", re.IGNORECASE
+)
 _REFERENCE = re.compile(r"\\ref\{([^{}]*)\}")
 
 
@@ -65,19 +81,41 @@ class Sentence:
         """Whether it belongs to the display before it."""
         return bool(_GOES_ON.match(self.words))
 
+    @property
+    def is_on_an_event(self) -> bool:
+        """Whether what it says holds only for some outcomes."""
+        is_sure = any(formula.tex.strip() == "1" for formula in self.formulas)
+        return bool(_ON_AN_EVENT.search(self.words.lower())) and not is_sure
+
+    @property
+    def opens_a_case(self) -> bool:
+        return bool(_A_CASE.search(self.words))
+
+    @property
+    def closes_a_case(self) -> bool:
+        return bool(_NEXT_CASE.match(self.words))
+
+    def denies(self, place: int) -> bool:
+        """As "we do not assume that" does what follows it."""
+        return bool(_DENIAL.search(self.words, max(0, place - 70), place))
+
     def explains(self, labels: Collection[str]) -> bool:
         """Whether it gives the reason for a step of the display with these labels."""
         return bool(_EXPLAINS.search(self.words)) or not set(self.references).isdisjoint(labels)
 
 
 class Mention(NamedTuple):
-    """`direct` is false where only a comma ties the formula to its cue, as the second is in "for x > 0, f(x) ≤ 1"."""
+    """`direct` is false where only a comma ties the formula to its cue, as the second is in "for x > 0, f(x) ≤ 1".
+
+    It `recalls` a letter that it introduces as "the" something, which may be what the letter was before.
+    """
 
     formula: Text
     role: Role
     direct: bool = True
     introduces: bool = False
     for_all: bool = False
+    recalls: bool = False
 
 
 def sentences(prose: Text) -> list[Sentence]:
@@ -129,7 +167,9 @@ def mentions(sentence: Sentence) -> Iterator[Mention]:
             role = "defined"  # In a list that leads to a display, an equation names something for it.
         introduces = bool(_INTRODUCING.match(sentence.words, start))
         for_all = bool(re.search(r"for (?:all|any|every|each) §", sentence.words, re.IGNORECASE))
-        yield Mention(formula, role, direct, introduces and role != "plain", for_all)
+        role = "mentioned" if role != "claimed" and sentence.denies(place) else role
+        recalls = bool(_SAME_THING.match(sentence.words, place + 1))
+        yield Mention(formula, role, direct, introduces and role != "plain", for_all, recalls)
 
 
 def _is_conclusion(before: str) -> bool:

@@ -37,6 +37,8 @@ class StepContext:
     meanings: Mapping[Term, Meaning] = field(default_factory=dict)
     unexplained: tuple[str, ...] = ()
     draws: Tosses = "any"
+    signed: frozenset[Term] = frozenset()
+    """The symbols that the paper lets be negative, to which no range may be added."""
 
     @property
     def definitions(self) -> dict[Term, Term]:
@@ -65,7 +67,7 @@ class StepContext:
         """With only the facts that bound one symbol's values."""
         ranges = {fact for own in replace(self, meanings={}).setup().ranges.values() for fact in own}
         kept = (fact for fact in self.facts if ranges.issuperset(conjuncts(fact.statement)))
-        return StepContext(tuple(kept), {}, self.unexplained, self.draws)
+        return replace(self, facts=tuple(kept), meanings={})
 
     def without(self, symbol: Term) -> "StepContext":
         return replace(self, meanings={other: one for other, one in self.meanings.items() if other is not symbol})

@@ -9,11 +9,12 @@ from symbounds.review.source.text import Text
 
 Kind = Literal[
     "random", "steady", "integer", "function", "law", "vector", "matrix", "set", "range", "sign", "independent",
-    "identical", "special", "afresh", "particular", "fixed", "drawn",
+    "identical", "special", "afresh", "particular", "fixed", "drawn", "signed", "depends", "described",
 ]  # fmt: skip
 """A "special" letter has a property that no fact here expresses, such as being convex or optimal.
 One that is introduced "afresh" has lost its earlier meanings. A "particular" one is not arbitrary.
-A "fixed" one is, so what is shown of it is general, but what is assumed of it is not."""
+A "fixed" one is, so what is shown of it is general, but what is assumed of it is not.
+A "signed" one may be negative. A "described" one has a meaning in words, for which no convention is made."""
 
 
 class Trait(NamedTuple):
@@ -28,7 +29,12 @@ _WORDS: tuple[tuple[str, Kind, str], ...] = (
     (r"random (?:variable|vector|sample|element)|\br\.?v\b|martingale|\bdrawn\b|\bsampled\b", "random", ""),
     (r"\bsamples\b|independent cop|sub-?gaussian|sub-?exponential|i\.i\.d|\biid\b", "random", ""),
     (r"rademacher (?:random )?(?:variable|sign)|random sign", "sign", ""),
-    (r"independent|i\.i\.d|\biid\b", "independent", ""),
+    (r"\|.*(?:(?<!non-)\brandom(?: \w+)?$|stopping time)", "random", "surely"),
+    (r"data-dependent|sample-dependent", "depends", "S"),
+    (r"gaussian|normal\b|rademacher|zero-mean|mean-zero|cent(?:e|r)+d|noise|\breals?\b", "signed", ""),
+    (r"\|.*\b(?:mean|temperature|error|bound|ratio|gap|value|margin|loss|risk|policy|prior)\b", "described", ""),
+    (r"\|.*\b(?:finite|measurable) (?:sub)?sets?$", "set", ""),
+    (r"(?<!linearly )independent|i\.i\.d|\biid\b", "independent", ""),
     (r"identically|i\.i\.d|\biid\b|\bcop(?:y|ies)\b", "identical", ""),
     (r"\bconstants?\b|deterministic|\bparameters?\b|non-?random|real numbers?|\breals\b", "steady", ""),
     (r"\bintegers?\b|natural numbers?|number of", "integer", ""),
@@ -36,15 +42,20 @@ _WORDS: tuple[tuple[str, Kind, str], ...] = (
     (r"(?<!cumulative )distributions?\b(?! func)|densit(?:y|ies)", "law", ""),
     (r"mass functions?|\bp\.?[dm]\.?f|probability (?:vector|measure)", "law", ""),
     (r"\bvectors?\b", "vector", ""),
-    (r"\bmatri(?:x|ces)\b", "matrix", ""),
+    (r"\bmatri(?:x|ces)\b|\|.*\boperators\b", "matrix", ""),
     (r"(?<!non-)(?<!non)\bpositive\b(?! (?:semi|def))", "range", "> 0"),
     (r"non-?negative", "range", r"\ge 0"),
     (r"convex|concave|monoton|creasing|lipschitz|smooth|symmetric|optimal|m(?:in|ax)imi[sz]|orthogonal", "special", ""),
     (r"martingale|gaussian|normal|bernoulli|uniform|stationary|solution|\broot\b|\bunit\b|\blinear\b", "special", ""),
 )
-WEAKLY_INDEPENDENT = re.compile(
-    r"(?:wise|conditionally|\bnot(?: \w+){0,2}|without(?: \w+)?)[- ]independen", re.IGNORECASE
-)
+_INDEPENDENCE = re.compile(r"independen(?:ce|tly|t(?! of))|i\.i\.d|\biid\b", re.IGNORECASE)
+_WEAKENED = re.compile(r"(?:wise|conditionally|linearly|non)[- ]$")
+_IDENTITY = re.compile(r"i\.i\.d|\biid\b|identical|copies|drawn|samples|Rademacher|Gaussian|normal", re.IGNORECASE)
+_INDEPENDENT_OF = re.compile(r"§,? (?:[\w-]+,? ){0,5}?(?<!conditionally )(?<!not )independent (?:of|from) §(?! given)")
+_DEPENDS = re.compile(r"§ (?:may |can |which )?depends? on (?:the \w+ )?§")
+_REAL = re.compile(r"\\in ?\{?\\mathbb ?\{?R\}*(?:\^ ?\{?\w\}?)?\s*$|\\sim ?(?:\\mathcal ?)?\{?N\}? ?(?:\\left)?\(")
+ANY_SAMPLE = r"\mathfrak{s}"
+"""The subject of a sentence that speaks of independence, and names no variables."""
 _PATTERNS = [(re.compile(words, re.IGNORECASE), kind, detail) for words, kind, detail in _WORDS]
 _AFTER = re.compile(
     r"(?:,? (?:and )?§)*,? (?:be|is|are|denotes?) ((?:(?! (?:of|on|in|for|that|with|if|and) )[^§,;.])*)"
@@ -61,12 +72,16 @@ _DRAWN = re.compile(r"([^=<>]*?) ?(?:\\sim|\\(?:stackrel|overset) ?\{.*(?:iid|i\
 _SIMPLEX = re.compile(rf"({_SYMBOL}) ?\\in ?\\(?:Delta|triangle)(?![a-z])")
 _SUBGRADIENT = re.compile(rf"({_SYMBOL}) ?\\in ?\\partial ?({_SYMBOL}) ?\(([^()]*)\)")
 _VECTORS = re.compile(r"([^=<>]*?) ?\\in ?\{?\\mathbb ?\{?R\}*\^ ?(\{[^{}]*\\times|\{?[a-z])")
-_PICKS = re.compile(r"\b(?:exists?|there is|there are|choose|pick|some)(?: \w+){0,3} $", re.IGNORECASE)
+_PICKS = re.compile(
+    r"\b(?:(?:exists?|there is|there are|choose|pick|some)(?: \w+){0,3}|even|odd|prime|large|small|enough|this) $",
+    re.IGNORECASE,
+)
 _FIXES = re.compile(r"\b(?:let|fix|consider|given)(?: (?!all|each|every)\w+){0,3} $", re.IGNORECASE)
 _PICKED = re.compile(r" (?:(?:be|is|denotes?) (?:the|such|an? (?:\w+ )?(?:such|with|for which))|achiev|attain)")
 _PROPERTY = re.compile(
     r"(?P<front>§[- ])?(?<![a-z])(?P<word>strongly[- ]convex|convex|concave|smooth|lipschitz"
     r"|(?:non-?)?(?:in|de)creasing|sub-?gaussian)(?! (?:set|domain|hull|combination|subset|body|conjugate|constant))"
+    r"(?P<slope>(?:[- ]continuous)? gradients?)?"
     r"(?P<back>(?: continuous| function| random variable)? with (?:\w+ )?(?:constant|parameter|proxy|modulus) §)?",
     re.IGNORECASE,
 )
@@ -101,21 +116,49 @@ def traits(sentence: Sentence) -> Iterator[Trait]:
         if before and re.search(r"\b(?:mean|variance|proxy|parameter) $", before[1]):
             # In "X with mean μ is sub-Gaussian" the verb is about X.
             description = before[1]
-        if re.search(r"\b(?:not|necessarily|no longer)\b", description):
+        if re.search(r"\b(?:not|necessarily|no longer)\b|non-i", description) or sentence.denies(place):
             continue
         if _PICKS.search(sentence.words, 0, place) or _PICKED.match(sentence.words, place + 1):
             yield Trait(subject, "particular")
         elif _FIXES.search(sentence.words, 0, place):
             yield Trait(subject, "fixed")
         kinds = [(kind, detail) for pattern, kind, detail in _PATTERNS if pattern.search(description)]
-        kinds = [one for one in kinds if one[0] != "independent" or not WEAKLY_INDEPENDENT.search(description)]
+        is_mutual = not re.search(r"(?:wise|conditionally)[- ]independ", description) and not (
+            after and after[1].endswith("independent") and sentence.words.startswith(" of ", after.end())
+        )
+        dropped = [*["independent"] * (not is_mutual), *["signed"] * (("law", "") in kinds)]
+        kinds = [one for one in kinds if one[0] not in dropped]
         yield from (Trait(subject, kind, detail) for kind, detail in dict.fromkeys(kinds))
         if ("sign", "") in kinds:
             yield Trait(subject, "random")
+    yield from (
+        Trait(one.cut(len(r"\mathbb{E}["), one.tex.index("] =")), "signed")
+        for one in moments(sentence)
+        if one.tex.endswith("] = 0") and "{E}" in one.tex[:11]
+    )
     yield from _properties(sentence)
+    yield from _dependence(sentence)
     for found in _PROJECTION.finditer(sentence.words):
         if name := re.match(_SYMBOL, dict(_placed(sentence))[found.start()].tex):
             yield Trait(Text.at(name[0], sentence.text.place), "special", "projection:")
+
+
+def _dependence(sentence: Sentence) -> Iterator[Trait]:
+    """What is said to depend on what, or not to. The `detail` of an independent pair tells it from other pairs."""
+    formulas = dict(_placed(sentence))
+    for found in _DEPENDS.finditer(sentence.words):
+        if (subject := _subject(formulas[found.start()])) and (other := _subject(formulas[found.end() - 1])):
+            yield Trait(subject, "depends", other.tex)
+    for found in _INDEPENDENT_OF.finditer(sentence.words):
+        pair = filter(None, (_subject(formulas[place]) for place in (found.start(), found.end() - 1)))
+        yield from (Trait(subject, "independent", f"pair {found.start()}") for subject in pair)
+    found_all = [found.start() for found in _INDEPENDENCE.finditer(sentence.words)]
+    if found_all and not any(sentence.denies(at) or _WEAKENED.search(sentence.words, 0, at) for at in found_all):
+        nearest = sorted(formulas, key=lambda place: abs(place - found_all[0]))
+        families = [one for place in nearest if (one := _subject(formulas[place])) and "_" in one.tex]
+        subject = families[0] if families else Text.at(ANY_SAMPLE, sentence.text.place)
+        yield Trait(subject, "independent")
+        yield from [Trait(subject, "identical")] if _IDENTITY.search(sentence.words) else []
 
 
 def _properties(sentence: Sentence) -> Iterator[Trait]:
@@ -125,13 +168,16 @@ def _properties(sentence: Sentence) -> Iterator[Trait]:
         before = sentence.words[: found.start()]
         after = _NAMED_AFTER.match(sentence.words, found.end())
         stated = [*_NAMED_BEFORE.finditer(before)]
-        if re.search(r"\b(?:not|non-?|necessarily|log-|quasi-?) ?$", before) or not (after or stated):
+        is_of_another = re.search(
+            r"\b(?:non-?|log-|quasi-?|weakly|almost|piecewise|locally|(?:whose|its) \w+ is) ?$", before
+        )
+        if is_of_another or sentence.denies(found.start()) or not (after or stated):
             continue
         place = after.end() - 1 if after else stated[-1].start()
         if not (subject := _FUNCTION.match(formulas[place].tex)):
             continue
         word = found["word"].lower().replace("-", " ").replace("sub ", "sub").replace("subg", "sub-g")
-        word = _SYNONYMS.get(word, word)
+        word = "smooth" if found["slope"] else _SYNONYMS.get(word, word)
         is_given = found["front"] or found["back"]
         constant = formulas[found.start() if found["front"] else found.end() - 1].tex if is_given else ""
         constant = re.split(r"[<>=]|\\(?:in|[lg]eq?)\b", constant)[0]
@@ -141,6 +187,8 @@ def _properties(sentence: Sentence) -> Iterator[Trait]:
 
 
 def traits_of_formula(formula: Text) -> Iterator[Trait]:
+    if _REAL.search(formula.tex) and (subject := _subject(formula)):
+        yield Trait(subject, "signed")
     if found := _MAPPING.fullmatch(formula.tex):
         yield Trait(formula.cut(*found.span(1)), "function")
         yield Trait(formula.cut(*found.span(1)), "range", rf"\in {found[2]}")

@@ -16,6 +16,7 @@ _LOCAL = (
 )  # fmt: skip
 _NEXT = re.compile(r"[^_^]{1,30}[_^] ?\{\(?[a-z] ?\+ ?1\)?\}")
 _BINARY_LOG = re.compile(r"(?:logarithms?|\\log\$)[^.]{0,60}(?:base[- ](?:\$?2|two)|binary)|binary logarithm")
+_ANY_NORM = re.compile(r"(?:any|arbitrary|general|some) norm|Banach|normed (?:vector )?space")
 _COIN = re.compile(r"(?:Bernoulli distribution \$|\$(?=[^$]*\$ is (?:a|the) Bernoulli distribution))([^$(]+)\(")
 _SPECIAL = {"Gamma": r"[Gg]amma[- ]function", "Phi": r"(?:normal|Gaussian) (?:cdf|CDF|(?:cumulative )?distribution f)"}
 
@@ -40,6 +41,8 @@ def usages(blocks: Sequence[Prose | Display]) -> list[Letters]:
             if any(isinstance(blocks[position], Display) for position in own):
                 near = positions[max(0, start - _PASSAGE // 4) : start + _PASSAGE]
                 local = survey(formula for position in near for formula in _formulas(blocks[position]))
+                if any(isinstance(one := blocks[at], Prose) and _ANY_NORM.search(one.text.tex) for at in near):
+                    local = replace(local, dual_norm=True)
                 letters = replace(
                     whole,
                     **{name: getattr(local, name) for name in _LOCAL},

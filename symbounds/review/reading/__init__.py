@@ -14,15 +14,15 @@ from symbounds.notation.grammar.claim_sizes import check_size
 from symbounds.notation.grammar.refusal import Refusal
 from symbounds.notation.grammar.tree import Node, parse_formula
 from symbounds.review.reading.big_operators import UNATTAINED
-from symbounds.review.reading.binders import free_names
+from symbounds.review.reading.binders import bound_names, free_letters
 from symbounds.review.reading.calculus import derivative
 from symbounds.review.reading.entropies import shannon_inequalities
 from symbounds.review.reading.expressions import number
 from symbounds.review.reading.form import form_faults
-from symbounds.review.reading.integrals import KEEP_INTEGRALS
+from symbounds.review.reading.integrals import KEEP_INTEGRALS, ON_THE_LINE
 from symbounds.review.reading.letters import Letters
 from symbounds.review.reading.masses import add_marginals
-from symbounds.review.reading.names import is_statement, letter_of
+from symbounds.review.reading.names import index_of, is_statement, letter_of, name_of
 from symbounds.review.reading.norms import is_vector
 from symbounds.review.reading.relations import relation, statement
 from symbounds.review.reading.result import CHANCE, COORDINATE, OUTCOME, Reading, Unread
@@ -42,6 +42,7 @@ __all__ = [
     "derivative",
     "form_faults",
     "letter_of",
+    "letters_bound_in",
     "letters_in",
     "read",
     "read_step",
@@ -86,10 +87,16 @@ def read_step(step: SourceStep, letters: Letters) -> list[Reading]:
     return _readings(step.sign, [step.left, step.right], letters, claim)
 
 
-def letters_in(text: Text) -> set[str]:
+def letters_in(text: Text, indexed: bool = True) -> set[str]:
     """The names of the letters that a formula does not bind. A formula that cannot be read has none."""
     with suppress(Unread):
-        return free_names(_parsed(text))
+        return {name_of(letter) for letter in free_letters(_parsed(text)) if indexed or not index_of(letter)}
+    return set()
+
+
+def letters_bound_in(*texts: Text) -> set[str]:
+    with suppress(Unread):
+        return {name for text in texts for name in bound_names(_parsed(text))}
     return set()
 
 
@@ -131,8 +138,10 @@ def _reading(
     record = Record(letters, Readers(number, statement), choice, origin=str(text.place))
     try:
         term = build(Surroundings(record))
-        # That a supremum is attained does no harm to ≤, but it would prove that inf 1/λ > 0.
-        is_strict = record.has_supremum and any(part.op in ("lt", "ne") for part in conjuncts(term))
+        # A supremum is a limit of maxima. That keeps ≤ and =, but not inf 1/λ > 0 or Pr(sup X ≥ t) = Pr(∃X ≥ t).
+        is_strict = bool(record.suprema) and any(part.op in ("lt", "ne") for part in conjuncts(term))
+        jumps = bool(record.suprema) and _jumps_at_a_maximum(term)
+        is_strict |= jumps and any(record.suprema)
         # An integral that has no closed form can be compared only with another integral.
         if is_strict or len(record.integrals) > 1:
             record = Record(letters, record.readers, UNATTAINED if is_strict else KEEP_INTEGRALS, origin=record.origin)
@@ -152,4 +161,14 @@ def _reading(
         if len(laws) > 1 and laws & {"", "Pr"}:
             record.opaque[f"the law of {name}"] = None
     parts = tuple(record.facts), tuple(record.conventions), tuple(record.needs), tuple(record.opaque)
-    return Reading(term, choice, *parts, frozenset(record.steady)), list(record.choices)
+    provisos = [f"it is read so that {choice}"] * (choice not in ("", ON_THE_LINE)) + ["each supremum is attained"] * (
+        jumps and not is_strict
+    )
+    return Reading(term, choice, *parts, frozenset(record.steady), tuple(provisos)), list(record.choices)
+
+
+def _jumps_at_a_maximum(term: Term) -> bool:
+    """Whether one stands in a condition, or under a function that is not continuous."""
+    sides = [side for part in conjuncts(term) for side in (part.args if part.op in ("le", "eq") else (part,))]
+    steps = (node for side in sides for node in side.walk() if node.sort == PROP or node.op in ("floor", "ceil"))
+    return any(part.op == "maximum" for node in steps for part in node.walk())

@@ -26,6 +26,7 @@ from symbounds.terms import (
     ZERO,
     Term,
     conj,
+    conjuncts,
     exp,
     forall,
     integral,
@@ -65,7 +66,7 @@ def bound_operator(factors: Sequence[Node], signs: Sequence[str], at: int, scope
         body = rest_of(factors, signs, at + 1, end)
     domains, inner, condition = bind(operator, binding, body, scope, operator.value not in _EXTREMES)
     if operator.value in ("sup", "inf") and any(domain.letter is not domain.index for domain in domains):
-        scope.record.has_supremum = True
+        scope.record.suprema.add(any(part.op in ("le", "lt") for one in domains for part in conjuncts(one.condition)))
         if scope.record.flipped == UNATTAINED:
             return unknown(factors[at:end], scope, tag="".join(signs[at + 1 : end])), end
     term = inner.number(body)

@@ -214,6 +214,15 @@ def bound_by(factors: Sequence[Node], at: int) -> set[str]:
     return set()
 
 
+def bound_names(formula: Node) -> Iterator[str]:
+    """The letters that any operator in it binds, or that it takes a derivative in."""
+    for node in formula.walk():
+        factors, _ = factors_of(node)
+        yield from (name for at in range(len(factors) - 1) for name in bound_by(factors, at))
+        if node.kind == "fraction" and len(below := factors_of(node.parts[1])[0]) == 2:
+            yield from [name_of(below[1])] if is_differential(below[0]) or below[0].value == "∂" else []
+
+
 @lru_cache(maxsize=20_000)
 def free_letters(node: Node) -> tuple[Node, ...]:
     """The letters that no operator in the formula binds, in order."""
@@ -229,7 +238,7 @@ def _free_letters(node: Node) -> Iterator[Node]:
             *node.parts,
             *(script for script in (node.sub, node.sup) if not (is_letter(node) and is_label(script))),
         ):
-            if part is not None and not is_transpose(part):
+            if part is not None and not is_transpose(part) and (node.value, part.value) != ("log", "e"):
                 yield from free_letters(part)
         return
     bound, counted = set[str](), set[str]()

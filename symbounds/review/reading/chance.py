@@ -85,8 +85,11 @@ def chance_operator(
     ):
         end, body = at + 2, first
         is_outside = first.value != "(" and not scope.letters.loose_means
+        # For the mean of a power, one letter would need no bracket.
         if first.sup and (
-            kind != "E" or scope.either("E[…]^p is a mean's power", "E[…]^p is a power's mean", is_outside)
+            kind != "E"
+            or first.parts[0].kind == "name"
+            or scope.either("E[…]^p is a mean's power", "E[…]^p is a power's mean", is_outside)
         ):
             body, exponents = replace(first, sup=None), [*exponents, first.sup]
     term = _value(kind, operator, body, scope)
@@ -102,7 +105,11 @@ def _stops_at_bracket(kind: str, factors: Sequence[Node], at: int, scope: Surrou
     following = Node("product", 0, parts=(*rest, Node("number", 0, "1")), signs=("",) * (len(rest) + 1))
     if mentions(bound_by(factors, at) - set(scope.bound), following):
         return not scope.either("E takes the factors after its bracket", "E stops at its bracket")
-    if factors[at + 1].value != "(" or any(map(chance_kind, rest, [*rest[1:], None])):
+    if (
+        factors[at + 1].value != "("
+        or factors[at + 1].parts[0].kind == "name"
+        or any(map(chance_kind, rest, [*rest[1:], None]))
+    ):
         return True
     is_random = any(is_among(letter, scope.letters.random) for letter in free_letters(following))
     return not is_random or scope.either("E stops at its bracket", "E takes the factors after its bracket", False)

@@ -38,7 +38,7 @@ def information(head: Node, call: Node, scope: Surroundings) -> Term | None:
         if "kl" in name.lower() and not pair:
             pair = parts if signs in (("|",), (";",)) else content.items
         return _divergence(name, pair, scope) if len(pair) == 2 and all(p.kind != "list" for p in pair) else None
-    is_plain = not set(head.marks) - {"rm", "sf", "bb"} and name not in scope.bound
+    is_plain = not set(head.marks) - {"rm", "sf", "bb"} and name not in scope.bound and not head.sub
     if is_plain and head.value in ("I", "MI") and signs in ((";",), (";", "|"), (":",), (":", "|")):
         first, second, *given = map(_members, parts)
         rest = given[0] if given else {}
@@ -47,7 +47,11 @@ def information(head: Node, call: Node, scope: Surroundings) -> Term | None:
     if is_plain and head.value in ("H", "h") and signs in ((), ("|",)):
         first, *given = map(_members, parts)
         are_variables = all(is_capital(node) or is_dots(node) or node.kind == "list" for node in first.values())
-        if first and (are_variables or signs) and not any(is_among(n, scope.letters.laws) for n in first.values()):
+        if (
+            first
+            and (are_variables or signs)
+            and not any(n.value in "PQ" or is_among(n, scope.letters.laws) for n in first.values() if n.value)
+        ):
             rest = given[0] if given else {}
             if head.value == "h" and not signs and name in scope.letters.handles:
                 return None

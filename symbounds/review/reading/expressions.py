@@ -100,7 +100,13 @@ def _name(node: Node, scope: Surroundings) -> Term:
         return unknown([node], scope)
     name = name_of(base).removesuffix("_rm")
     is_constant = name in ("e", "pi") and not (base.sub or base.sup) and name not in scope.bound
-    if is_constant and name not in letters.laws | letters.handles | letters.random | letters.vectors | letters.sets:
+    if (
+        is_constant
+        and name
+        not in letters.laws | letters.handles | letters.random | letters.vectors | letters.sets | letters.described
+    ):
+        if name == "e" and node.sup and shape_of(node.sup, letters) == "matrix":
+            return unknown([node], scope)
         if name == "e":
             return exp(number(node.sup, scope) if node.sup else ONE)
         term = PI

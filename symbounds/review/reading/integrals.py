@@ -38,6 +38,7 @@ from symbounds.terms import (
 
 _UNWRITTEN = "xi"
 KEEP_INTEGRALS = "integrals are not evaluated"
+ON_THE_LINE = "dx is length on the line"
 LINE = var("dx", LAW)
 """Length is σ-finite, so it has a positive density, `weight`, with respect to some law. This is that law."""
 SPACE = var("dv", measure_on(VECTOR))
@@ -106,7 +107,7 @@ def integral_at(factors: Sequence[Node], signs: Sequence[str], at: int, scope: S
         return closed[0], end
     is_on_line = not (measure or is_spatial or len(names) > 1) and bool(operator.sub) == bool(operator.sup)
     is_on_line &= bool(operator.sub) or not any(part.op == "app" and x in part.free for part in term.walk())
-    if is_on_line and not scope.either("an integral is only linear and monotone", "dx is length on the line"):
+    if is_on_line and not scope.either("an integral is only linear and monotone", ON_THE_LINE):
         low, high = _limits(operator, scope) if operator.sub else (None, None)
         if low is not None and high is not None:
             scope.record.needs[scope.closed(low <= high)] = None

@@ -236,11 +236,9 @@ def _is_applied(node: Node, call: Node, scope: Surroundings) -> bool:
         return True
     if is_number and not is_function and not is_lone and node.value not in FUNCTION_LETTERS:
         return False
-    # Brackets round a product would be needless in a product.
-    is_needless = content.kind == "product" and "/" not in content.signs and not any(map(is_binder, content.parts))
-    is_likely = is_lone or node.value in FUNCTION_LETTERS or node.value in _ORDERS_OF_SIZE[2:4]
-    is_likely |= not is_number and (is_needless or (is_capital(node) and node.sub is not None))
-    is_likely |= not is_number and (is_capital(node) or node.value[0].isupper()) and content.kind != "sum"
+    # A number would somewhere stand with no bracket after it.
+    is_likely = is_lone or node.value in _ORDERS_OF_SIZE[2:4] or (not is_number and node.value not in tuple("abck"))
+    is_likely |= node.value in FUNCTION_LETTERS and not (is_number and node.sub)
     return scope.either(*readings, is_likely)
 
 
@@ -307,6 +305,7 @@ def _function(name: str, factors: Factors, signs: Signs, at: int, scope: Surroun
         not is_listed
         or any(is_dots(m) or m.kind == "separated" for m in members)
         or is_inverse
+        or shape_of(body, scope.letters) == "matrix"
         or (node.sub and name != "log")
     ):
         return unknown(factors[at:end], scope), end

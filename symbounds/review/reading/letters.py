@@ -40,6 +40,10 @@ class Letters:
     """The Rademacher signs: an E that names one of them alone draws it by fair coins."""
     coins: frozenset[str] = frozenset()
     """Other names for the Bernoulli law, such as `B_cal`."""
+    described: frozenset[str] = frozenset()
+    """The words give these a meaning of their own: such an e or π is not the constant."""
+    scalars: frozenset[str] = frozenset()
+    """These are said to be functions or random variables, so their norms are no sums over coordinates."""
     special: frozenset[str] = frozenset()
     """Which of `Gamma` and `Phi` are the gamma function and the normal distribution function."""
     upper_indexed: frozenset[str] = frozenset()

@@ -1,5 +1,6 @@
 """Norms and inner products, as sums over coordinates."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -8,6 +9,7 @@ from sympy import oo
 from symbounds.notation.grammar.tree import Node
 from symbounds.notation.printing.vector_labels import VECTOR
 from symbounds.notation.symbolic.vectors import geometry
+from symbounds.review.reading.binders import free_names
 from symbounds.review.reading.names import written
 from symbounds.review.reading.ranks import shape_of
 from symbounds.review.reading.result import COORDINATE
@@ -67,7 +69,16 @@ def norm(node: Node, scope: Surroundings, squared: bool = False) -> Term:
     """The norm that a group of bars is, without its exponent, or else its square."""
     kind = written(node.sub) if node.sub else "general" if _is_general(scope) else ""
     is_matrix = shape_of(node.parts[0], scope.letters) == "matrix"
-    is_known = not (node.marks or is_matrix) and kind in ("", "1", "2", "∞", *_HILBERT)
+    is_function = not free_names(node.parts[0]).isdisjoint(scope.letters.scalars) and all(
+        part.value != "(" for part in node.parts[0].walk()
+    )
+    is_known = not (node.marks or is_matrix or (is_function and kind not in _HILBERT)) and kind in (
+        "",
+        "1",
+        "2",
+        "∞",
+        *_HILBERT,
+    )
     if not (found := _coordinates(node.parts, scope) if is_known else None):
         scope.doubt(node)
         which = unknown([Node("name", 0, "‖", marks=node.marks, sub=node.sub)], scope, is_exact=True)
@@ -88,7 +99,8 @@ def _other_norm(which: Term, vector: Term) -> Term:
     script = str(which.value).removeprefix("⟦‖").removesuffix("⟧")
     if script in ("", "*", "_*"):
         return abs(applied("dual norm" if script else "norm", [vector], shown=(f"‖#1‖{script}", rf"\|#1\|{script}")))
-    return abs(applied("norm", [which, vector], shown=("‖#2‖_#1", r"\|#2\|_#1")))
+    is_norm = not re.match(r"_(?:0|\{(?:0\.|1/))", script)
+    return abs(applied("norm" if is_norm else "quasinorm", [which, vector], shown=("‖#2‖_#1", r"\|#2\|_#1")))
 
 
 def _is_general(scope: Surroundings) -> bool:

@@ -30,6 +30,8 @@ class Reading:
     """The parts of which the term says less than the paper means. A proof stands; a counterexample may not."""
     steady: frozenset[str] = frozenset()
     """The letters under an E or a Pr that were read as not random."""
+    provisos: tuple[str, ...] = ()
+    """What the term takes for granted that may well not be meant, in words. Each is an added condition."""
 
 
 class Unread(Exception):

@@ -48,7 +48,8 @@ class Record:
     """Whether each integral has a closed form."""
     integrated: str = ""
     """The letter of the last integral."""
-    has_supremum: bool = False
+    suprema: set[bool] = field(default_factory=set)
+    """Whether each supremum is over a range of numbers, and so may be known not to be attained."""
     work: int = 0
     origin: str = ""
     """Where the formula stands, which tells one O(·) from another."""

@@ -199,6 +199,8 @@ class _Usage:
         is_update = (
             node.signs in (("==",), (":=",), ("←",)) and is_letter(left) and script and script.inside.kind == "sum"
         )
+        if is_update and left.sup and any(part.sup and _key(part) == _key(left) for part in right.walk()):
+            self.found["iterates"].add(_key(left))
         if is_update and not any(map(chance_kind, right.walk())):
             self.updates.append((_key(left), set(map(_key, free_letters(right)))))
         if node.signs == ("~",) and is_letter(left) and left.is_plain and is_letter(right):
@@ -446,7 +448,9 @@ class _Usage:
             and not key.startswith(("upper R_bb", "upper p", "upper q"))
         }
         mostly = {key for key in upper if counts["upper " + key] > 2 * counts["plain " + key] + 1}
-        indexed = (upper & found["vectors"]) | {key for key in mostly if key.endswith("_") and key[0].isupper()}
+        indexed = (upper & (found["vectors"] | found["iterates"])) | {
+            key for key in mostly if key.endswith("_") and key[0].isupper()
+        }
         laws = found["laws"] | {name for name in found["compared"] if name[0].isupper() or name not in found["numbers"]}
         matrices = found["matrices"] - found["integers"] - found["ordered"]
         vectors = found["vectors"] - matrices - laws - found["integers"] - found["sets"] - found["ordered"]

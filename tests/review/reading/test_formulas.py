@@ -244,7 +244,7 @@ def test_the_facts_of_the_notation_come_with_it(tex):
     [
         (r"1/2n", r"(1/2)n"),
         (r"\log a b", r"\log(a) b"),
-        (r"\mathbb{E}[X]^2", r"\mathbb{E}[X^2]"),
+        (r"\mathbb{E}[X - 1]^2", r"\mathbb{E}[(X - 1)^2]"),
         (r"c(1 - p)", r"c \cdot (1 - p)"),
         (r"\max_{i \le n} x_i - x_i", r"(\max_{i \le n} x_i) - x_i"),
     ],
