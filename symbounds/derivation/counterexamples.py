@@ -10,14 +10,18 @@ from symbounds.arithmetic import entails
 from symbounds.derivation.results import Message, Point, StepResult
 from symbounds.errors import InputError
 from symbounds.kernel import Citation
-from symbounds.prover.shapes import atoms, symbols_of
-from symbounds.terms import Term, conjuncts, finite_meaning, opened
+from symbounds.matching import replace as replace_part
+from symbounds.prover.context import Context
+from symbounds.prover.normal_form import normal_integral
+from symbounds.prover.shapes import atoms, integrals, symbols_of
+from symbounds.terms import Term, conjuncts, finite_meaning, is_numeric, opened
 
 if TYPE_CHECKING:
     from symbounds.models import Model
 
 SHORT_SEARCH = 2.0
 """Seconds' worth of work spent, by default, on looking for a counterexample to a step that fails."""
+WORK_FOR_VALUES = 2000
 
 
 class Suspicion(NamedTuple):
@@ -66,6 +70,8 @@ def refuted(
     why = result.reason if result.rules or result.premises else ()
     if stored is None:
         witness = witness_against(claim, meant, search, dimensions)
+        if witness is None and search and (evaluated := _in_closed_form(claim, meant)) is not None:
+            witness, claim = witness_against(evaluated, meant, search), evaluated
     else:
         from symbounds.models import certify, cut_at, read_model
 
@@ -86,6 +92,21 @@ def refuted(
     return replace(
         result, verdict="refuted", hypotheses=hypotheses, suggestion=(), witness=witness, broken=claim, reason=reason
     )
+
+
+def _in_closed_form(claim: Term, hypotheses: tuple[Term, ...]) -> Term | None:
+    """The claim with the values that the kernel proves for its means, if only numbers are left.
+
+    No finite model has the divergence of two Gaussians.
+    """
+    if any(map(atoms, hypotheses)) or any(not is_numeric(variable.sort) for variable in claim.free):
+        return None
+    ctx, evaluated = Context().assuming(*hypotheses), claim
+    with ctx.session.within(WORK_FOR_VALUES):
+        for value in filter(None, (normal_integral(ctx, mean) for mean in integrals(claim))):
+            if value.conclusion.op == "eq" and value.hypotheses <= ctx.hypotheses and not value.citations:
+                evaluated = replace_part(evaluated, *value.conclusion.args)
+    return None if evaluated is claim or atoms(evaluated) else evaluated
 
 
 def faulted(

@@ -107,9 +107,11 @@ class Drawer:
             frame = frames()
             model = Model(frame, {size: fmpq(frame.length) for size in self.lengths})
             again = [variable for variable in self.drawn if variable not in self.lengths]
+            held = set[Term]()
             for _ in range(repairs):
-                model = model.updated({v: draw_value(v.sort, frame, random, self.ranges[v]) for v in again})
-                attempt, failed = self._judged(model)
+                model = model.updated({v: self.value(v, frame, random) for v in again})
+                held = {part for part in held if part.free <= set(self.drawn).difference(again)}
+                attempt, failed = self._judged(model, held)
                 yield attempt
                 # Drawing again one number of a hypothesis that failed is far likelier to succeed than starting over.
                 culprits = [v for v in self.drawn if v in failed.free and is_numeric(v.sort) and v not in self.lengths]
@@ -117,13 +119,16 @@ class Drawer:
                     break
                 again = [random.choice(culprits)]
 
-    def _judged(self, model: Model) -> tuple[Drawn, Term]:
-        """Also a hypothesis that is not met, or `TRUE`."""
+    def value(self, variable: Term, frame: Frame, random: Random) -> Value:
+        return draw_value(variable.sort, frame, random, self.ranges[variable])
+
+    def _judged(self, model: Model, held: set[Term] | None = None) -> tuple[Drawn, Term]:
+        """Also a hypothesis that is not met, or `TRUE`. Those `held` are known to be, and more are added to them."""
         steps = 0
         truth: bool | None
         for mends in itertools.count():
             evaluation = Evaluation(model, self.work)
-            met = evaluation.complete(self.assumed)
+            met = evaluation.complete(self.assumed) | (held if held and not mends else set())
             if len(evaluation.values) < len(self.variables):
                 failed, truth = TRUE, False
             else:
@@ -133,6 +138,8 @@ class Drawer:
             if better is None:
                 break
             model = better
+        if held is not None and not mends:
+            held.update(evaluation.found_true())
         return Drawn(model.updated(evaluation.values), truth, steps), failed
 
 

@@ -98,6 +98,9 @@ class Evaluation:
         self.doubt = doubt if truth is None else self.doubt
         return truth
 
+    def found_true(self) -> list[Term]:
+        return [statement for statement, (truth, _) in self._truths.items() if truth]
+
     def value(self, term: Term, scope: Bindings | None = None, bits: int = 30) -> Value:
         """A value, `UNDEFINED` or None. A ball is made good to `bits` bits if that can be done.
 

@@ -12,11 +12,13 @@ from symbounds.terms import (
     Term,
     conjuncts,
     expectation,
+    fresh,
     integers,
     is_numeric,
     is_total,
     operands,
     unbind,
+    var,
 )
 from symbounds.terms.functions import FUNCTIONS
 
@@ -148,6 +150,37 @@ def readers(body: Term, variable: Term) -> set[Term] | None:
     found = {use.args[0] if use.op in ("app", "index") else variable for use in parents(body, variable)}
     outer = body.free - bound_variables(body) - {variable}
     return found if body is not variable and found <= outer else None
+
+
+def classifiers(body: Term, path: Term) -> set[Term] | None:
+    """The functions that are given a sequence or its coordinates, perhaps cut or changed, if it has no other use."""
+    found: set[Term] = set()
+
+    def is_hidden(node: Term, is_argument: bool) -> bool:
+        if path not in node.free or node is path:
+            return node is not path or is_argument
+        if node.op == "app" and node.args[0].op == "var":
+            found.add(node.args[0])
+            return all(is_hidden(arg, True) for arg in node.args[1:])
+        passed_on = {"sequence": (0,), "lam": (1,), "ite": (1, 2), "index": (0,)}.get(node.op, ())
+        return all(is_hidden(arg, is_argument and k in passed_on) for k, arg in enumerate(node.args))
+
+    return found if is_hidden(body, False) and found <= body.free - bound_variables(body) else None
+
+
+def read_at_one_time(node: Term) -> tuple[Term, Term, Term] | None:
+    """For "almost surely p(X_t)" under a process: t, a variable x, and p(x). Only functions may see the rest of X."""
+    path, _, body = unbind(node)
+    x, outer = fresh(var("x", path.sort.parts[0]), body, *bound_variables(body)), node.free - bound_variables(body)
+    reads = {use for use in parents(body, path) if use.op == "index" and use.args[1].free <= outer and use.args[1].free}
+
+    def drawn(part: Term) -> Term:
+        if part in reads or path not in part.free or not part.args:
+            return x if part in reads else part
+        return Term(part.op, tuple(map(drawn, part.args)), part.value, part.flipped)
+
+    is_plain = len(reads) == 1 and path not in bound_variables(body) and classifiers(drawn(body), path) is not None
+    return (next(iter(reads)).args[1], x, drawn(body)) if is_plain else None
 
 
 def guards(statement: Term) -> tuple[list[Term], Term]:

@@ -86,6 +86,15 @@ class Unfinished(Listed):
         return self.items[position - 1] if position >= 1 else self.outside
 
 
+class FromZero(Unfinished):
+    """The same, where `outside` is coordinate 0 alone."""
+
+    def at(self, position: int) -> Value:
+        if position < 0:
+            raise OutOfReach(f"a sequence is read at {position}, before its start")
+        return super().at(position)
+
+
 @dataclass(frozen=True, slots=True)
 class TypeClass:
     """The sorted sequence with so many of each point. It stands for all its rearrangements."""

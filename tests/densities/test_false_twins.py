@@ -53,3 +53,16 @@ TWINS = {
 def test_it_is_not_proved(name):
     claim, by, given = TWINS[name]  # Arithmetic alone follows the rule, as a search that must fail is slow.
     assert Derivation().step("twin", claim, by=algebra(by or []), given=given).kernel_result().verdict != "proved"
+
+
+def test_a_mechanism_that_is_not_private_has_a_witness():
+    inside, noise = Lambda(x, declare("A", Reals)(x) > 0), Exponential(x, 1)
+    claim = Pr(inside(t + x), noise) <= exp(1) * Pr(inside(x), noise)
+    assert Derivation().step("claim", claim, given=Abs(t) <= 1, by=algebra()).result.verdict == "refuted"
+
+
+def test_a_wrong_closed_form_is_refuted_at_a_point():
+    claim = Eq(KL(Gaussian(x, 1, s), Gaussian(x, 0, s)), 1 / (2 * s))
+    result = Derivation().step("claim", claim, by=algebra()).result
+    assert result.verdict == "refuted"
+    assert "the point shown" in result.to_json()["reason"]

@@ -16,14 +16,17 @@ from flint import fmpq
 from symbounds.models import reals
 from symbounds.models.exact.evaluator import Bindings, ExactEvaluator, Truth
 from symbounds.models.reals import ONE, ZERO, Number, OutOfReach, Undefined, inverse, sign, total
+from symbounds.models.values import Table, Value
 from symbounds.terms import (
     FUNCTIONS,
     GAUSSIAN,
+    REAL,
     Term,
     body_at,
     domain_condition,
     indicator,
     ite,
+    num,
     ordered,
     rebound,
     unbind,
@@ -136,7 +139,25 @@ class _Pieces:
                 return part(reduce(lambda a, b: ite(a <= b if term.op == "min" else b <= a, a, b), args))
             case "integral":
                 return self._inner_mean(term, scope)
+            case "app":
+                return _merged([ExponentialTerm(self._entry(term, scope))])
         raise OutOfReach(f"a mean under a Gaussian has no closed form here, because of {term.op}")
+
+    def _entry(self, term: Term, scope: Bindings) -> Value:
+        """A table is a step function of each real argument, so it is constant between the points where one steps."""
+        (function, *arguments), frame = term.args, self.evaluator.frame
+        table, points = self.evaluator.value(function, scope), []
+        for argument in arguments:
+            if self.x not in argument.free:
+                points.append(self.evaluator.value(argument, scope))
+            elif argument.sort == REAL:
+                passed = sum(self._sign(argument - num(reals.to_fraction(c)), scope) >= 0 for c in frame.levels[1:])
+                points.append(frame.levels[passed])
+        if not isinstance(table, Table) or len(points) < len(arguments):
+            raise OutOfReach("a function of a Gaussian variable is not a step function of it")
+        if (entry := table.entries[frame.position(points, function.sort, table.by_type)]) is None:
+            raise Undefined
+        return entry
 
     def _inner_mean(self, term: Term, scope: Bindings) -> list[ExponentialTerm]:
         variable, law, body = rebound(term, self.x)
@@ -158,6 +179,8 @@ class _Pieces:
             return truth
         if op in ("le", "lt", "eq", "ne") and all(arg.sort.kind in ("real", "integer") for arg in args):
             return self._sign(args[1] - args[0], scope) in {"le": (0, 1), "lt": (1,), "eq": (0,), "ne": (-1, 1)}[op]
+        if op == "app":
+            return bool(self._entry(statement, scope))
         if op in ("and", "or"):
             return (all if op == "and" else any)(self.holds(arg, scope) for arg in args)
         if op in ("not", "implies"):

@@ -1,5 +1,7 @@
 """Domains that are not finite: quantifiers, the integers from some point on, processes and the Gaussian."""
 
+from contextlib import suppress
+
 from flint import fmpq
 
 from symbounds.models import patterns, reals
@@ -33,7 +35,23 @@ class FullEvaluator(ExactEvaluator):
             return every(self.truth(body, {**scope, variable: point}) for point in self._from_start(term, scope))
         if self.note(domain, gaussian.is_built_on):
             return gaussian.almost(self, term, scope)
+        with suppress(OutOfReach):
+            if domain.op == "process" and (truth := self._at_a_late_time(term, scope)) is not None:
+                return truth
         return super().almost(term, scope)
+
+    def _at_a_late_time(self, term: Term, scope: Bindings) -> Truth:
+        """Almost surely p(X_t), for a t past all that the tables read. Nothing sees the draws in between."""
+        if (parts := self.note(term, patterns.read_at_one_time)) is None:
+            return None
+        (path, process, _), (time, x, statement) = unbind(term), parts
+        now = self.value(time, scope)
+        first = now.end if isinstance(now, Ray) and now.way > 0 else now
+        if not isinstance(first, fmpq) or first <= self.frame.length:
+            return None
+        pasts = self._paths(process, self.frame.length, scope)
+        draws = ((past, point) for past, _ in pasts for point, _ in self._step_law(process, now, past, scope))
+        return every(self.truth(statement, {**scope, path: past, x: point}) for past, point in draws)
 
     def integral(self, term: Term, scope: Bindings) -> Number:
         if _is_unbounded(term.args[1]):
@@ -83,7 +101,15 @@ class FullEvaluator(ExactEvaluator):
     def law(self, draws: Draws, body: Term, scope: Bindings) -> FiniteLaw:
         if draws[0][1].op != "process":
             return super().law(draws, body, scope)
-        return self._paths(draws[0][1], self._horizon([body, *(domain for _, domain in draws[1:])], scope), scope)
+        (path, process), followers = draws[0], [body, *(domain for _, domain in draws[1:])]
+        is_short = all(quantifiers.is_classified(self, path, part, scope) for part in followers)
+        return self._paths(process, self.frame.length if is_short else self._horizon(followers, scope), scope)
+
+    def _step_law(self, process: Term, now: Number, past: Listed, scope: Bindings) -> FiniteLaw:
+        rule, _ = process.args
+        time, history, step = rule.args
+        law: FiniteLaw = self.value(step, {**scope, time: now, history: past})
+        return law
 
     def _horizon(self, followers: list[Term], scope: Bindings) -> int:
         """A guess at how far the followers look. What lies beyond it is undecided."""
@@ -96,18 +122,18 @@ class FullEvaluator(ExactEvaluator):
 
     def _paths(self, process: Term, horizon: int, scope: Bindings) -> FiniteLaw:
         rule, start = process.args
-        (time, history, step), origin = rule.args, self.value(start, scope)
+        (*_, step), origin = rule.args, self.value(start, scope)
         paths: list[tuple[tuple[Value, ...], Number]] = [((), ONE)]
         for now in range(1, horizon + 1):
             self.spend(4 * len(paths))
             paths = [
                 ((*items, point), weight * chance)
                 for items, weight in timed(paths)
-                for point, chance in self.value(step, {**scope, time: fmpq(now), history: Listed(items, origin)})
+                for point, chance in self._step_law(process, fmpq(now), Listed(items, origin), scope)
             ]
         points = [Unfinished(items, origin) for items, _ in paths]
         for path in () if is_total(step) else points:  # Every later step must be defined too.
-            self.value(step, {**scope, time: Ray(fmpq(horizon + 1), 1), history: path})
+            self._step_law(process, Ray(fmpq(horizon + 1), 1), path, scope)
         return FiniteLaw(points, [weight for _, weight in paths])
 
 

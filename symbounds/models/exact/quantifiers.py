@@ -11,11 +11,12 @@ from flint import fmpq
 
 from symbounds.models import patterns, reals
 from symbounds.models.exact.evaluator import Bindings, ExactEvaluator, Truth, every, negated
+from symbounds.models.exact.gaussian import is_built_on
 from symbounds.models.exact.moments import moment_is_bounded
 from symbounds.models.exact.residual import decide_over_reals
 from symbounds.models.formulas import VECTOR
 from symbounds.models.reals import ONE, ZERO, Number, OutOfReach, Ray, Undefined, ball, sign, total
-from symbounds.models.values import FiniteLaw, Frame, Listed, Table, Unfinished, Value, origin, whole
+from symbounds.models.values import FiniteLaw, Frame, FromZero, Listed, Table, Unfinished, Value, origin, whole
 from symbounds.terms import (
     INT,
     PROP,
@@ -31,7 +32,7 @@ from symbounds.terms import (
     split_confidence,
 )
 
-MOST_CASES, FARTHEST_MARK, FAR_STEPS = 100_000, 200, (12, 120)
+MOST_CASES, MOST_PATHS, FARTHEST_MARK, FAR_STEPS = 100_000, 81, 200, (12, 120)
 TRIAL_NUMBERS = (ZERO, *(fmpq(s * 2**k, 16) for k in (4, 3, 5, 2, 6, 0, 8, 11) for s in (1, -1)))
 TILTS = tuple(s * 2.0**k for k in range(-2, 9) for s in (1, -1))
 
@@ -47,6 +48,7 @@ def for_all(evaluator: ExactEvaluator, node: Term, scope: Bindings) -> Truth:
     bound = evaluator.note(node, patterns.moment_bound)
     if (
         bound
+        and not any(evaluator.note(law, is_built_on) for _, law in bound.draws)
         and evaluator.truth(evaluator.note(bound.scale, defined), scope)
         and sign(scale := evaluator.value(bound.scale, scope)) >= 0
     ):
@@ -100,6 +102,9 @@ def cases(evaluator: ExactEvaluator, variable: Term, body: Term, scope: Bindings
         if readers and readers == evaluator.tables_by_type(readers, scope):
             evaluator.spend(frame.count(sort, by_type=True))
             return frame.representatives(sort, by_type=True), True
+    if sort.kind == "sequence" and frame.count(sort) <= MOST_PATHS and is_classified(evaluator, variable, body, scope):
+        starts = list(frame.representatives(sort.parts[0]))
+        return (FromZero(one.items, start) for one in frame.representatives(sort) for start in starts), True
     if sort.kind == "sequence" and is_finite(sort.parts[0]) and frame.count(sort) <= MOST_CASES:
         return itertools.chain(own, (Unfinished(one.items, None) for one in frame.representatives(sort))), True
     if sort == INT:
@@ -118,6 +123,12 @@ def cases(evaluator: ExactEvaluator, variable: Term, body: Term, scope: Bindings
     else:
         trials = itertools.islice(frame.representatives(sort), 256 if frame.length <= 1000 else 0)
     return itertools.chain(own, trials), False
+
+
+def is_classified(evaluator: ExactEvaluator, path: Term, body: Term, scope: Bindings) -> bool:
+    """Whether only tables read a sequence, so that only the classes of its coordinates matter."""
+    readers = evaluator.note(body, patterns.classifiers, path)
+    return readers is not None and all(isinstance(scope.get(f, evaluator.values.get(f)), Table) for f in readers)
 
 
 def is_finite(sort: Sort) -> bool:

@@ -9,6 +9,7 @@ from symbounds.limits import OutOfTime, time_limit
 from symbounds.models.certification import certify
 from symbounds.models.drawing import Drawn
 from symbounds.models.model import Model
+from symbounds.models.search.coin_models import further_attempts
 from symbounds.models.search.first_coordinate import assignments, on_the_line
 from symbounds.models.search.restatement import Restatement
 from symbounds.models.search.shrinking import is_easy, model_cost, shrunk
@@ -17,6 +18,8 @@ from symbounds.terms import FALSE, ONE, Term, substitute
 
 FORMULA_TURNS = 3
 MOST_ATTEMPTS, MOST_STEPS, MOST_UNDECIDED = 120, 8000, 4
+FURTHER_ATTEMPTS, FURTHER_STEPS = 300, 400_000
+"""For each second of the search."""
 LEAST_SECONDS, SHRINKING_SECONDS, MOST_RESTARTS = 0.1, 1.0, 3
 
 
@@ -48,7 +51,8 @@ def _with_tables(
     claim: Term, hypotheses: list[Term], seconds: float, seed: int, least: float = LEAST_SECONDS
 ) -> Model | None:
     problem, found = Restatement(claim, hypotheses), None
-    witnesses = _simple_witnesses(problem, Random(seed))
+    further = _within(further_attempts(problem, Random(seed)), int(seconds * FURTHER_ATTEMPTS), seconds * FURTHER_STEPS)
+    witnesses = _witnesses(problem, itertools.chain(_simple_attempts(problem, Random(seed)), further))
     with suppress(OutOfTime), time_limit(max(seconds, least)):
         for witness in witnesses:
             found = witness if witness.is_plain else found or witness
@@ -68,8 +72,8 @@ def _with_tables(
     return best
 
 
-def _simple_witnesses(problem: Restatement, random: Random) -> Iterator[FoundModel]:
-    for attempt in _simple_attempts(problem, random):
+def _witnesses(problem: Restatement, attempts: Iterator[Drawn]) -> Iterator[FoundModel]:
+    for attempt in attempts:
         if attempt.truth and (witness := witness_from(problem, attempt.model)):
             yield witness
 
@@ -84,7 +88,8 @@ def model_of(hypotheses: list[Term], seconds: float, seed: int) -> Model | None:
 def _tabulated(hypotheses: list[Term], seconds: float, seed: int) -> Model | None:
     problem, undecided = Restatement(FALSE, hypotheses), 0
     with suppress(OutOfTime), time_limit(max(seconds, LEAST_SECONDS)):
-        for attempt in _simple_attempts(problem, Random(seed)):
+        further = _within(further_attempts(problem, Random(seed)), MOST_ATTEMPTS, 4 * MOST_STEPS)
+        for attempt in itertools.chain(_simple_attempts(problem, Random(seed)), further):
             if attempt.truth and not problem.definitions:
                 return attempt.model
             if attempt.truth and (witness := witness_from(problem, attempt.model)):
@@ -99,10 +104,14 @@ def _tabulated(hypotheses: list[Term], seconds: float, seed: int) -> Model | Non
 
 
 def _simple_attempts(problem: Restatement, random: Random) -> Iterator[Drawn]:
+    return _within(problem.attempts(random), MOST_ATTEMPTS, MOST_STEPS)
+
+
+def _within(attempts: Iterator[Drawn], count: int, most_steps: float) -> Iterator[Drawn]:
     steps = 0
-    for attempt in itertools.islice(problem.attempts(random), MOST_ATTEMPTS):
+    for attempt in itertools.islice(attempts, count):
         yield attempt
-        if (steps := steps + attempt.steps) > MOST_STEPS:
+        if (steps := steps + attempt.steps) > most_steps:
             return
 
 
