@@ -78,7 +78,7 @@ def bell_fades(p: Real, a: Real, b: Real) -> Proof:
     size = v**p * exp(b * v - a * v**2)
     same = given(ForAll(v, Implies(v >= 1, Eq(G(v), -size))))
     given(p >= 0, Or(a > 0, And(Eq(a, 0), b < 0)))
-    claim, r, peak, past = shows(fades(G(v))), *symbols("r C s", real=True)
+    claim, (r, peak, past) = shows(fades(G(v))), symbols("r C s", real=True)
     falls = ForAll(v, Implies(And(v >= 1, v >= past), b * v - a * v**2 <= -r * v))
     rates = [r > 0, Eq(peak, ((p + 1) / r) ** (p + 1)), falls]
     below = [at_value(same, v), size <= v**p * exp(-r * v), _below_inverse(v, p, r), peak / v <= _eps]
