@@ -30,8 +30,8 @@ such theorem: `theorems` finds them by their tags and shapes.
 ["Jensen's inequality"]
 """
 
+from symbounds.prover.connectives import prove
 from symbounds.prover.context import Context
-from symbounds.prover.search import prove
 from symbounds.prover.supports import support
 
 Context.search, Context.support = prove, support

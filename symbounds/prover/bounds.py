@@ -11,8 +11,7 @@ from symbounds.kernel import Theorem
 from symbounds.prover.clauses import instances
 from symbounds.prover.context import Context, Reach, follows, unless_stuck
 from symbounds.prover.directions import is_nonnegative, is_positive, shows, sign
-from symbounds.prover.greatest import at_greatest, is_finite_maximum
-from symbounds.prover.least_bounds import above_terms, at_most, is_supremum, with_known_suprema
+from symbounds.prover.maxima import above_terms, at_most, is_finite_maximum, is_supremum, with_known_suprema
 from symbounds.prover.monotone import between, integrated
 from symbounds.prover.scopes import enter, guessing
 from symbounds.prover.shapes import OPAQUE, atoms, scaled
@@ -120,9 +119,7 @@ def _of_maximum(ctx: Context, node: Term, varying: frozenset[Term], reach: Reach
         return None
     goal = (found.low <= node) & (node <= found.high)
     each = ctx.given(*map(scope.leave, found.reasons))
-    theorem = unless_stuck(
-        lambda: at_greatest(each, node, goal, lambda inner, _: inner.prove(goal, Reach.DEFINEDNESS), reach)
-    )
+    theorem = each.attempt(goal, Reach.DEFINEDNESS)
     return None if theorem is None else Enclosure(found.low, found.high, (theorem,))
 
 
@@ -153,9 +150,9 @@ def _combined(ctx: Context, node: Term, parts: list[Enclosure]) -> tuple[Term, T
         case "ite":
             return _of(least, *lows), _of(greatest, *highs)
         case "min":
-            return _of(least, *lows), _of(least, *[end for end in highs if end is not INFINITE] or highs)
+            return _of(least, *lows), _of(least, *_plainest(highs))
         case "max":
-            return _of(greatest, *[end for end in lows if end is not INFINITE] or lows), _of(greatest, *highs)
+            return _of(greatest, *_plainest(lows)), _of(greatest, *highs)
         case "abs":
             return ZERO, first.size
         case "ipow" if node.value > 0:
@@ -167,6 +164,12 @@ def _combined(ctx: Context, node: Term, parts: list[Enclosure]) -> tuple[Term, T
             return ZERO, _of(lambda high: Term(node.op, (high, highs[1])), first.high)
     row = FUNCTIONS.get(node.op)
     return _through(ctx, row, first) if row and row.arity == 1 else (INFINITE, INFINITE)
+
+
+def _plainest(ends: list[Term]) -> list[Term]:
+    """A clamp is bounded by its constant, whatever is known of the rest."""
+    finite = [end for end in ends if end is not INFINITE]
+    return [end for end in finite if end.op == "num"] or finite or ends
 
 
 def _through(ctx: Context, row: Function, argument: Enclosure) -> tuple[Term, Term]:

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
-from itertools import islice
+from itertools import combinations, islice
 
 from symbounds import kernel
 from symbounds.kernel import Theorem
-from symbounds.prover.context import Clause, Context, Reach, Stuck, follows
+from symbounds.prover.context import Clause, Context, Reach, Stuck, consequent, follows
 from symbounds.prover.hidden import hidden_condition
 from symbounds.prover.shapes import RELATIONS, atoms, match
-from symbounds.terms import ZERO, Term, is_numeric, ordered, substitute
+from symbounds.terms import INT, ZERO, Term, is_numeric, ordered, substitute
 
 
 def _opened(ctx: Context, clause: Clause, values: dict[Term, Term]) -> Theorem:
@@ -20,8 +20,7 @@ def _opened(ctx: Context, clause: Clause, values: dict[Term, Term]) -> Theorem:
         if kind == "all":
             theorem = ctx.instance(theorem, values[subject], reach=Reach.DEFINEDNESS)
         elif kind == "range":
-            counted = kernel.counting(theorem.conclusion)
-            theorem = follows(counted.conclusion.args[1].args[1], counted, theorem)
+            theorem = at_every_index(theorem)
         elif kind == "if":
             theorem = ctx.apply(theorem, Reach.DEFINEDNESS if clause.route.holes else Reach.ARITHMETIC)
         elif kind == "part":
@@ -29,6 +28,13 @@ def _opened(ctx: Context, clause: Clause, values: dict[Term, Term]) -> Theorem:
         else:
             theorem = hidden_condition(theorem, substitute(subject, values))
     return theorem
+
+
+def at_every_index(theorem: Theorem) -> Theorem:
+    """What holds almost surely on a range holds for all its integers."""
+    counted = kernel.counting(theorem.conclusion)
+    _, every = consequent(counted).args
+    return follows(every, counted, theorem)
 
 
 def covering(
@@ -115,15 +121,24 @@ def instance(ctx: Context, clause: Clause, values: dict[Term, Term], statement: 
     for theorem in ctx.session.proved.get(statement, ()):
         if theorem.hypotheses <= ctx.hypotheses:
             return theorem
-    if (key := (clause, statement, ctx.hypotheses)) in ctx.session.refused or clause in ctx.session.opening:
+    if (key := (clause, statement, ctx.hypotheses)) in ctx.session.refused or clause in ctx.session.under_way:
         return None
-    ctx.session.opening.add(clause)  # A guard is not to be proved from the fact that it guards.
+    ctx.session.under_way.add(clause)  # A guard is not to be proved from the fact that it guards.
     try:
         theorem = _opened(ctx, clause, values)
     except Stuck:
         ctx.session.refused.add(key)
         return None
     finally:
-        ctx.session.opening.discard(clause)
+        ctx.session.under_way.discard(clause)
     ctx.session.proved.setdefault(statement, []).append(theorem)
     return theorem
+
+
+def counts_of(ctx: Context, node: Term) -> list[Term]:
+    """The integers that are arguments of a function which some quantified fact has at two places."""
+    applied = [part for part in node.walk() if part.op == "app" and part.free <= node.free]
+    leaves = ({part for part in clause.route.leaf.walk() if part.op == "app"} for clause in ctx.clauses)
+    linked = {a.args[0] for parts in leaves for a, b in combinations(parts, 2) if a.args[0] is b.args[0]}
+    counts = {v for part in applied if part.args[0] in linked for v in part.free if v.sort == INT}
+    return [n for n in ordered(counts) if n not in dict(ctx.draws)]

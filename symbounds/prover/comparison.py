@@ -10,7 +10,7 @@ from symbounds.prover.integrability import in_other_order
 from symbounds.prover.monotone import between, common_draws, equal, integrated, only
 from symbounds.prover.outlines import by_outline
 from symbounds.prover.scopes import enter_all, guessing, inside_all
-from symbounds.prover.shapes import Combination, integrals, related, varying_atoms
+from symbounds.prover.shapes import RELATIONS, Combination, integrals, related, varying_atoms
 from symbounds.terms import ONE, ZERO, Draws, Term, defined, eq, event_of, is_function, is_numeric
 
 
@@ -83,46 +83,44 @@ def _compared(ctx: Context, node: Term, other: Term, reach: Reach) -> Iterator[T
             return
 
 
-def rearranged(ctx: Context, goal: Term, reach: Reach) -> Theorem | None:
-    """E f ≤ d from a fact E g ≤ c, where f is at most g, or at most g·d/c. `Stuck` tells what was missing."""
-    if (
-        goal.op != "le"
-        or goal.args[0].op != "integral"
-        or goal.args[1].op == "integral"
-        or goal.args[0] in ctx.integrals
-    ):
-        return None
+def from_stated_bound(ctx: Context, goal: Term, reach: Reach) -> Iterator[Context]:
+    """E f ≤ d from a fact E g ≤ c, where f is at most g, or at most g·d/c. E f need not be known to be finite."""
+    if goal.op != "le" or ctx.session.searching:
+        return
     node, bound = goal.args
-    failure = None
-    for fact in reversed(ctx.facts):
-        stated = fact.statement
-        if (
-            stated.op == "le"
-            and stated.args[0].op == "integral"
-            and stated.args[0] != node
-            and not stated.args[0].alias
-        ):
-            draws, f, g = common_draws(node, stated.args[0])
-            if draws and f.op != "integral" and g.op != "integral" and related(f, g):
-                efforts = (Reach.COMPARISON, Reach.FULL) if reach == Reach.FULL else (Reach.COMPARISON,)
-                with ctx.session.guessing():
-                    for route in (r for e in efforts for r in _routes(ctx, draws, f, g, stated.args[1], bound, e)):
-                        try:
-                            return ctx.given(route()).prove(goal, Reach.ARITHMETIC if reach < Reach.FULL else reach)
-                        except Stuck as stuck:
-                            failure = stuck
-                if (
-                    failure
-                    and stated.args[1] != bound
-                    and unless_stuck(partial(equal, ctx, draws, f, g, Reach.COMPARISON))
-                ):
-                    failure = Stuck(stated.args[1] <= bound, failure.decided, ctx)
-                # Otherwise it was only a guess that they compare, or that the integrand is not negative.
-                failure = failure if failure and f.op == g.op and failure.goal.args[:1] != (ZERO,) else None
-                break
-    if failure:
-        raise failure
-    return None
+    if node.op != "integral" or bound.op == "integral" or node in ctx.integrals:
+        return
+    for other, known in (fact.statement.args for fact in reversed(ctx.facts) if fact.statement.op == "le"):
+        draws, f, g = common_draws(node, other)
+        if not draws or other.alias or "integral" in (f.op, g.op) or not related(f, g):
+            continue
+        failure, efforts = None, (Reach.COMPARISON, Reach.FULL)[: 1 + (reach == Reach.FULL)]
+        with ctx.session.guessing():
+            for route in (route for effort in efforts for route in _routes(ctx, draws, f, g, known, bound, effort)):
+                try:
+                    ctx = ctx.given(ctx.given(route()).prove(goal, reach if reach == Reach.FULL else Reach.ARITHMETIC))
+                    break
+                except Stuck as stuck:
+                    failure = stuck
+        if goal in ctx.known:
+            yield ctx
+        if failure and known != bound and unless_stuck(partial(equal, ctx, draws, f, g, Reach.COMPARISON)):
+            failure = Stuck(known <= bound, failure.decided, ctx)
+        # Otherwise it was only a guess that they compare, or that the integrand is not negative.
+        if failure and f.op == g.op and failure.goal.args[:1] != (ZERO,) and is_recognisable(failure.goal):
+            raise failure
+        return
+
+
+def is_recognisable(missing: Term) -> bool:
+    """The reader wrote a probability, and would not know it as an inequality between indicators."""
+    return missing.op not in RELATIONS or not any(event_of(part) is not None for part in _outside_binders(missing))
+
+
+def _outside_binders(node: Term) -> Iterator[Term]:
+    yield node
+    for arg in () if node.op == "lam" else node.args:
+        yield from _outside_binders(arg)
 
 
 def _routes(

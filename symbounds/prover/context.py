@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Sequence
 from copy import copy
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from enum import IntEnum
 from functools import lru_cache, partial
-from typing import ClassVar, NamedTuple
+from typing import ClassVar
 
 from symbounds import arithmetic, kernel
 from symbounds.arithmetic import Effort, seconds_left, work_limit
@@ -17,6 +16,9 @@ from symbounds.matching import cut as cut
 from symbounds.matching import discharged as discharged
 from symbounds.prover.hidden import hidden_condition, hidden_conditions
 from symbounds.prover.routes import Route, routes
+from symbounds.prover.session import Credit as Credit
+from symbounds.prover.session import SearchExhausted as SearchExhausted
+from symbounds.prover.session import Session as Session
 from symbounds.prover.shapes import RELATIONS, aggregates, integrals, needs_search, presupposed, size, unknowns
 from symbounds.terms import FALSE, TRUE, Draws, Term, conjuncts, is_total, same
 
@@ -41,10 +43,6 @@ class Stuck(RuleError):
         Exception.__init__(self, "an obligation was not proved")
         self.goal, self.decided, self.ctx = goal, decided, ctx
         self.parts = ("could not show that ", goal)
-
-
-class SearchExhausted(RuleError):
-    """The search for one step ran past its limit of work. Split the step in two."""
 
 
 class Fact:
@@ -89,97 +87,6 @@ class Clause:
 
     fact: Fact
     route: Route
-
-
-class Credit(NamedTuple):
-    """A theorem of the library that a proof rests on. `title` completes the sentence "By …"."""
-
-    name: str
-    title: str
-
-
-@dataclass
-class Session:
-    """What the contexts of one step share."""
-
-    proved: dict[Term, list[Theorem]] = field(default_factory=dict)
-    active: set[tuple[Term, frozenset[Term]]] = field(default_factory=set)
-    opening: set[Clause] = field(default_factory=set)
-    side_conditions: dict[Term, None] = field(default_factory=dict)
-    work: int = 0
-    work_limit: int = 20_000
-    """Calls to arithmetic that the step may make."""
-    refused: set[tuple[Clause, Term, frozenset[Term]]] = field(default_factory=set)
-    """Instances whose conditions were not shown under these hypotheses."""
-    credited: dict[Theorem, Credit] = field(default_factory=dict)
-    normal_forms: dict[Term, list[Theorem]] = field(default_factory=dict)
-    unchanged: set[tuple[Term, frozenset[Term]]] = field(default_factory=set)
-    """Integrals with no other normal form under these hypotheses."""
-    tangents: dict[Hashable, object] = field(default_factory=dict)
-    integrable: set[Term] = field(default_factory=set)
-    not_integrable: dict[object, Reach] = field(default_factory=dict)
-    under_way: set[Hashable] = field(default_factory=set)
-    oracle: Callable[[Context, Term], bool] | None = None
-    """That of the outermost goal under way."""
-    is_guessing: bool = False
-    searching: bool = False
-    interruptions: int = 0
-    """How often `within` has left its block."""
-    searched: int = 0
-    """The work that has gone into best-first searches."""
-
-    @contextmanager
-    def within(self, work: int) -> Iterator[None]:
-        """The block is left, and no more, once it has done this much work."""
-        limit = self.work_limit
-        self.work_limit = min(limit, self.work + work)
-        try:
-            yield
-        except SearchExhausted:
-            if self.work > limit:
-                raise
-            self.interruptions += 1
-        finally:
-            self.work_limit = limit
-
-    @contextmanager
-    def guessing(self) -> Iterator[None]:
-        """In the block, goals may well be false, and none is worth a best-first search."""
-        before, self.is_guessing = self.is_guessing, True
-        try:
-            yield
-        finally:
-            self.is_guessing = before
-
-    def once(self, task: Hashable, run: Callable[[], Theorem | None]) -> Theorem | None:
-        """None, if the task is asked for again from inside itself, where it might have new variables for ever."""
-        if task in self.under_way:
-            return None
-        self.under_way.add(task)
-        try:
-            return run()
-        finally:
-            self.under_way.discard(task)
-
-    def spend(self, work: int = 1) -> None:
-        self.work += work
-        if self.work > self.work_limit:
-            raise SearchExhausted("the search ran out of work")
-        seconds_left()
-
-    def credits(self, theorem: Theorem) -> tuple[Credit, ...]:
-        """The theorems that the search took from the library and this proof kept, premises first."""
-        found: dict[Credit, None] = {}
-        seen, pending = set(), [(theorem, False)] if self.credited else []
-        while pending:
-            node, after_premises = pending.pop()
-            if after_premises:
-                found[self.credited[node]] = None
-            elif node not in seen:
-                seen.add(node)
-                pending += [(node, True)] if node in self.credited else []
-                pending += ((premise, False) for premise in reversed(node.premises))
-        return tuple(found)
 
 
 class Context:
@@ -273,12 +180,13 @@ class Context:
 
     def refutes(self, statement: Term) -> bool:
         """Whether a glance at some finite models shows that there is no use in looking for a proof."""
-        return self.session.oracle is not None and self.session.oracle(self, statement)
+        oracle = self.session.oracle
+        return oracle is not None and oracle(self.hypotheses, self.draws, statement)
 
     def apply(self, implication: Theorem, reach: Reach = Reach.FULL) -> Theorem:
         """The consequent of an implication, whose antecedent is proved here."""
-        antecedent = implication.conclusion.args[0]
-        return kernel.modus_ponens(implication, _TRUTH if antecedent is TRUE else self.prove(antecedent, reach))
+        condition = antecedent(implication)
+        return kernel.modus_ponens(implication, _TRUTH if condition is TRUE else self.prove(condition, reach))
 
     def instance(self, theorem: Theorem, *values: Term, reach: Reach = Reach.FULL) -> Theorem:
         """A universal theorem at some values, which are proved defined here."""
@@ -402,6 +310,14 @@ def follows(goal: Term, *premises: Theorem) -> Theorem:
         return kernel.arithmetic(goal, premises)
     except kernel.NotEntailed as failure:
         raise Stuck(goal, failure.outcome.verdict == "refuted", Context().given(*premises)) from None
+
+
+def antecedent(implication: Theorem) -> Term:
+    return implication.conclusion.args[0]
+
+
+def consequent(implication: Theorem) -> Term:
+    return implication.conclusion.args[1]
 
 
 def both(*theorems: Theorem) -> Theorem:

@@ -58,7 +58,7 @@ def integrable(ctx: Context, node: Term, reach: Reach) -> Theorem | None:
     if session.not_integrable.get(key, -1) >= reach:
         return None
     theorem = None
-    with session.within(WORK if reach == Reach.FULL else BRIEF_WORK):
+    with session.briefly(WORK if reach == Reach.FULL else BRIEF_WORK):
         theorem = session.once(("integrable", node), partial(next, filter(None, _attempts(ctx, node, reach)), None))
     if theorem:
         session.integrable.add(node)

@@ -6,12 +6,25 @@ from functools import lru_cache, partial
 from symbounds import kernel
 from symbounds.kernel import Theorem
 from symbounds.prover.bounds import bounded
-from symbounds.prover.context import Context, Reach, follows, unless_stuck
+from symbounds.prover.context import Context, Reach, consequent, follows, unless_stuck
 from symbounds.prover.monotone import between, integrate, only
 from symbounds.prover.scopes import enter
 from symbounds.prover.shapes import all_draws
 from symbounds.prover.theorems import SIGN, about
-from symbounds.terms import ONE, RANGE, ZERO, Term, defined, eq, is_never_negative, is_total, unbind
+from symbounds.terms import (
+    ONE,
+    RANGE,
+    ZERO,
+    Term,
+    defined,
+    eq,
+    fresh,
+    integral,
+    is_never_negative,
+    is_total,
+    unbind,
+    var,
+)
 
 
 def bounds_of(ctx: Context, node: Term, reach: Reach) -> Iterator[Theorem | None]:
@@ -49,6 +62,17 @@ def _never_negative(node: Term) -> Theorem | None:
     proof = partial(between, Context().assuming(defined(node)), draws, (), f, only(f), Reach.COMPARISON)
     theorem = unless_stuck(proof)
     return theorem and kernel.discharge(follows(ZERO <= node, theorem), defined(node))
+
+
+@lru_cache(maxsize=512)
+def density_sign(atom: Term) -> Theorem:
+    """⊢ A density is not negative where it is defined."""
+    p, q, point = atom.args
+    rule = kernel.radon_nikodym(integral(fresh(var("x", p.sort.parts[0]), atom), p, 0), q)
+    assumption = kernel.assume(defined(atom))
+    signs, _ = consequent(rule).args
+    everywhere = follows(signs, rule, assumption)
+    return kernel.discharge(follows(atom >= 0, kernel.specialise(everywhere, point), assumption), defined(atom))
 
 
 def stated_sign(ctx: Context, node: Term, reach: Reach) -> Theorem | None:

@@ -86,13 +86,13 @@ def normal_integral(ctx: Context, node: Term) -> Theorem | None:
     for known in session.normal_forms.get(node, ()):
         if known.hypotheses <= ctx.hypotheses:
             return known
-    if (node, ctx.hypotheses) in session.unchanged:
+    if (node, ctx.hypotheses) in session.refused:
         return None
     theorem = session.once(("normal form", node), partial(unless_stuck, partial(_normal_integral, ctx, node)))
     if theorem:
         session.normal_forms.setdefault(node, []).append(theorem)
     elif ("normal form", node) not in session.under_way:
-        session.unchanged.add((node, ctx.hypotheses))
+        session.refused.add((node, ctx.hypotheses))
     return theorem
 
 
@@ -231,7 +231,7 @@ def _exchanged(ctx: Context, node: Term) -> Theorem | None:
     found = inner_integral(node)
     if found and found.inner[1].sort == RANGE:
         return exchanged(ctx, node)
-    with ctx.session.within(BRIEF_WORK):
+    with ctx.session.briefly(BRIEF_WORK):
         return exchanged(ctx, node)
     return None
 

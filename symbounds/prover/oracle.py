@@ -32,17 +32,15 @@ class Oracle:
         cited = (theorem.conclusion for theorem in self.ctx.sources if theorem.citations)
         return Examples(self.goal, [*sorted(self.ctx.hypotheses, key=rank), *cited])
 
-    def __call__(self, ctx: Context, statement: Term) -> bool:
+    def __call__(self, hypotheses: frozenset[Term], draws: Draws, statement: Term) -> bool:
         """Whether a statement, in a context inside the goal's, is seen not to follow."""
-        outer, drawn = ctx.draws[: len(self.ctx.draws)], ctx.draws[len(self.ctx.draws) :]
-        if ctx.session.work < self.start + WORK_BEFORE_MODELS or outer != self.ctx.draws:
+        outer, drawn = draws[: len(self.ctx.draws)], draws[len(self.ctx.draws) :]
+        work = self.ctx.session.work - self.start
+        if work < WORK_BEFORE_MODELS or outer != self.ctx.draws:
             return False
-        if (key := (statement, ctx.hypotheses, drawn)) not in self.answers:
-            self.answers[key] = self._refutes(ctx, drawn, statement)
+        if (key := (statement, hypotheses, drawn)) not in self.answers:
+            if self.examples.steps > STEPS_FOR_EACH_WORK * (work + 100):
+                return False
+            whole = conj(*sorted(hypotheses - self.ctx.hypotheses, key=rank)) >> statement
+            self.answers[key] = (whole.measurable or not drawn) and self.examples.refute(iterated(almost, drawn, whole))
         return self.answers[key]
-
-    def _refutes(self, ctx: Context, drawn: Draws, statement: Term) -> bool:
-        if self.examples.steps > STEPS_FOR_EACH_WORK * (ctx.session.work - self.start + 100):
-            return False
-        whole = conj(*sorted(ctx.hypotheses - self.ctx.hypotheses, key=rank)) >> statement
-        return (whole.measurable or not drawn) and self.examples.refute(iterated(almost, drawn, whole))

@@ -1,217 +1,210 @@
-"""`prove`: take a goal apart by its form; try facts about its atoms; and last, search."""
+"""The best-first search. Every goal that has no connective left comes here, a side condition too."""
 
-from collections.abc import Callable, Iterator
-from contextlib import suppress
-from functools import partial
+from __future__ import annotations
 
-from symbounds import kernel
-from symbounds.arithmetic import Effort
-from symbounds.kernel import Theorem
-from symbounds.prover.best_first import search
-from symbounds.prover.comparison import rearranged
-from symbounds.prover.context import Context, Reach, SearchExhausted, Stuck, follows, unless_stuck
-from symbounds.prover.events import aligned, on_events
-from symbounds.prover.moves.cases import counts_of
-from symbounds.prover.moves.goals import is_comparison
-from symbounds.prover.oracle import Oracle
-from symbounds.prover.saturation import saturate
-from symbounds.prover.scopes import enter
-from symbounds.prover.shapes import (
-    OPAQUE_STATEMENTS,
-    RELATIONS,
-    atoms,
-    has_aggregate,
-    needs_search,
-    presupposed,
-)
-from symbounds.prover.theorems import by_name
-from symbounds.terms import (
-    FALSE,
-    Term,
-    conjuncts,
-    event_of,
-    fresh,
-    is_function,
-    is_total,
-    split_confidence,
-    substitute,
-    unbind,
-)
+from collections.abc import Callable, Hashable, Iterator
+from dataclasses import dataclass, field
+from functools import lru_cache, partial
+from heapq import heappop, heappush
+from itertools import count
 
-DEPTH_LIMIT = 24
+from symbounds.errors import SortError
+from symbounds.kernel import RuleError, Theorem
+from symbounds.prover.context import Context, Reach, Stuck, unless_stuck
+from symbounds.prover.moves.goals import Goal, Reduction
+from symbounds.prover.moves.table import Backward, Forward, moves_within
+from symbounds.prover.session import ALLOWANCE, COMMON, SearchExhausted
+from symbounds.prover.shapes import aggregates
+from symbounds.terms import ScopeError, Term, opened
+
 SPECIALISTS: list[Callable[[Context, Term, Reach], Theorem | None]] = []
 """Algorithms for one kind of goal, such as that a term sees only the past. Each gives None at once for any other."""
 
-
-def prove(ctx: Context, goal: Term, reach: Reach) -> Theorem:
-    if goal in ctx.known:
-        return follows(goal, ctx.known[goal].theorem)
-    session, key = ctx.session, (goal, ctx.hypotheses)
-    for theorem in session.proved.get(goal, ()):
-        if theorem.hypotheses <= ctx.hypotheses:
-            return follows(goal, theorem)
-    if reach == Reach.FULL and goal.op == "defined" and (quick := ctx.attempt(goal)):
-        return quick
-    if goal in ctx.failures and ctx.failures[goal][0] >= reach:
-        raise ctx.failures[goal][1]
-    if key in session.active or len(session.active) > DEPTH_LIMIT:
-        return ctx.arithmetic(goal, effort=_effort(reach))
-    if not session.active:
-        session.oracle = Oracle(ctx, goal)
-    session.active.add(key)
-    try:
-        theorem = _by_form(ctx, goal, reach)
-    except Stuck as stuck:
-        ctx.failures[goal] = (reach, stuck)
-        raise
-    finally:
-        session.active.discard(key)
-        session.oracle = session.oracle if session.active else None
-    session.proved.setdefault(goal, []).append(theorem)
-    return theorem
+COST_OF_AGGREGATE, MOST_COST = 0.25, 6.5
+WORK_OF_MOVE, WORK_OF_FACTS = 400, 70
 
 
-def _effort(reach: Reach) -> Effort:
-    return Effort.FULL if reach == Reach.FULL else Effort.QUICK
-
-
-def _by_form(ctx: Context, goal: Term, reach: Reach) -> Theorem:
+def by_specialist(ctx: Context, statement: Term, reach: Reach) -> Theorem | None:
     for specialist in SPECIALISTS:
-        if theorem := specialist(ctx, goal, reach):
+        if theorem := specialist(ctx, statement, reach):
             return theorem
-    if all(part.op == "defined" and is_total(part.args[0]) for part in conjuncts(goal)):
-        return follows(goal)
-    if goal.op == "and" and (needs_search(goal) or reach == Reach.FULL):
-        parts: list[Theorem] = []
-        for part in conjuncts(goal):
-            parts.append(ctx.prove(part, reach))
-        return follows(goal, *parts)
-    if goal.op == "implies" and atoms(goal):
-        return _implication(ctx, goal, reach)
-    if goal.op == "iff" and needs_search(goal):
-        first, second = goal.args
-        return follows(goal, ctx.prove(first >> second, reach), ctx.prove(second >> first, reach))
-    if goal.op == "not" and goal.args[0].op in ("le", "lt") and has_aggregate(goal) and reach == Reach.FULL:
-        opposite = Term("lt" if goal.args[0].op == "le" else "le", goal.args[0].args[::-1])
-        if theorem := ctx.attempt(goal) or unless_stuck(partial(ctx.prove, opposite)):
-            return follows(goal, theorem)
-    if goal.op == "forall":
-        return by_name(ctx, goal, reach) or _for_all(ctx, goal, reach)
-    if goal.op == "almost":
-        scope = enter(ctx, *unbind(goal))
-        return follows(goal, scope.leave(scope.ctx.prove(scope.inside(unbind(goal)[2]), reach)))
-    if goal.op == "defined" and goal.args[0].op != "integral" and atoms(goal):
-        ctx = ctx.given(*(ctx.prove(condition, reach) for condition in presupposed(goal) if condition != goal))
-    if goal.op == "le" and (theorem := _inclusion(ctx, goal, reach)):
-        return theorem
-    diagnosis = None
-    for directed in (_from_confidence, rearranged) if reach >= Reach.COMPARISON and not ctx.session.searching else ():
+    return None
+
+
+def search(ctx: Context, statement: Term, reach: Reach, missing: Stuck | None = None) -> Theorem:
+    """The statement, by the moves within reach. `Stuck` names the first fact that a move found `missing`."""
+    return _Search(_Node(Goal(ctx, statement), ctx), reach, missing).run()
+
+
+@dataclass(eq=False)
+class _Node:
+    """A goal that implies its parent's. `informed` is its context with the facts that forward moves have found."""
+
+    goal: Goal
+    informed: Context
+    cost: float = 0
+    depth: int = 0
+    parent: _Node | None = None
+    step: Reduction | None = None
+    move: Backward | None = None
+    is_new: bool = True
+    """Arithmetic has not had it yet."""
+    is_defined: bool = True
+    is_dead: bool = False
+
+    @property
+    def is_alive(self) -> bool:
+        return not self.is_dead and (self.parent is None or self.parent.is_alive)
+
+    @property
+    def has_old_gap(self) -> bool:
+        """Whether only its premises are new."""
+        step, parent = self.step, self.parent
+        return bool(step and parent and (step.same_gap or (parent.has_old_gap and parent.goal.gap == self.goal.gap)))
+
+
+@lru_cache(maxsize=1 << 10)
+def _weight(node: Term) -> float:
+    """The number of its integrals and maxima. Those inside another count for less."""
+    return sum(1 + _weight(opened(part)[1]) / 3 for part in aggregates(node))
+
+
+@dataclass
+class _Search:
+    root: _Node
+    reach: Reach
+    missing: Stuck | None
+    queue: list[tuple[float, int, int, _Node, int]] = field(default_factory=list)
+    """Each node with the position of its next move. Of equal priorities the deepest goes first, then the oldest."""
+    order: Iterator[int] = field(default_factory=count)
+    seen: dict[Hashable, int] = field(default_factory=dict)
+    """The lowest account on which each goal has been taken up."""
+
+    def run(self) -> Theorem:
+        moves, root = moves_within(self.reach), self.root
+        self._push(root, 0, COST_OF_AGGREGATE * _weight(root.goal.statement))
         try:
-            if theorem := directed(ctx, goal, reach):
-                return theorem
+            while self.queue:
+                priority, _, _, node, position = heappop(self.queue)
+                move = moves[position]
+                theorem, steps = self._tried(node, move, is_first=not position)
+                if theorem and (found := self._back(node, theorem)):
+                    return found
+                base = priority - move.cost
+                if position + 1 < len(moves) and self._goes_on(node) and not any(step.replaces for step in steps):
+                    self._push(node, position + 1, base + moves[position + 1].cost)
+                for step in steps if isinstance(move, Backward) else ():
+                    self._branch(node, base, move, step)  # type: ignore[arg-type]
+        except SearchExhausted:
+            if self.reach < Reach.FULL or not self.missing:  # A missing fact says more than that the work is spent.
+                raise
+        raise self.missing or Stuck(root.goal.statement, False, root.informed)
+
+    def _push(self, node: _Node, position: int, priority: float) -> None:
+        heappush(self.queue, (round(priority, 6), -node.depth, next(self.order), node, position))
+
+    def _branch(self, parent: _Node, priority: float, move: Backward, step: Reduction) -> None:
+        """A step that costs nothing is followed up at once."""
+        cost = parent.cost + (0 if step.replaces else move.cost + step.cost)
+        own = cost + COST_OF_AGGREGATE * _weight(step.goal.statement)
+        if cost <= MOST_COST:
+            child = _Node(step.goal, step.goal.ctx, cost, parent.depth + 1, parent, step, move)
+            self._push(child, 0, min(own, priority) if cost == parent.cost else own)
+
+    def _is_authors(self, node: _Node) -> bool:
+        """Such a goal gets its diagnosis even if it is seen to be false."""
+        return node is self.root and self.reach == Reach.FULL
+
+    def _goes_on(self, node: _Node) -> bool:
+        return self._is_authors(node) or (node.is_alive and (node.is_defined or self.reach == Reach.FULL))
+
+    def _tried(self, node: _Node, move: Forward | Backward, is_first: bool) -> tuple[Theorem | None, list[Reduction]]:
+        session, steps = node.informed.session, list[Reduction]()
+        if isinstance(move, Forward) and not node.parent:
+            return self._forward(node, move), steps
+        account = max(node.goal.account, COMMON) if move.reach == Reach.FULL else node.goal.account
+        with session.briefly(WORK_OF_MOVE, account):
+            if isinstance(move, Backward):
+                steps += self._backward(node, move)
+            else:
+                return (self._taken_up(node) if is_first else None) or self._forward(node, move), steps
+        return None, steps
+
+    def _is_hopeless(self, node: _Node) -> bool:
+        node.is_dead = not node.is_alive or node.goal.ctx.refutes(node.goal.statement)
+        return node.is_dead
+
+    def _taken_up(self, node: _Node) -> Theorem | None:
+        goal = node.goal
+        if self._is_hopeless(self.root) or self._is_hopeless(node):
+            return None
+        if goal.account >= COMMON and goal.is_comparison:
+            node.is_dead = self.seen.get(goal.key, goal.account + 1) <= goal.account and not node.step.replaces  # type: ignore[union-attr]
+            if node.is_dead:
+                return None
+            self.seen[goal.key] = goal.account
+        return unless_stuck(partial(by_specialist, goal.ctx, goal.statement, min(self.reach, Reach.UNFOLDING)))
+
+    def _forward(self, node: _Node, move: Forward) -> Theorem | None:
+        if not node.is_defined:
+            return None
+        if move.is_thorough and self._is_authors(node):
+            return self._informing(node, move, Reach.FULL)
+        if (node.parent or not node.is_new) and self._is_hopeless(node):
+            return None
+        session, reach = node.informed.session, min(self.reach, Reach.UNFOLDING)
+        if move.is_thorough or move.reach == Reach.ARITHMETIC:
+            return self._informing(node, move, reach)
+        with session.briefly(WORK_OF_FACTS * (1 if session.searching else 4)):
+            return self._informing(node, move, reach)
+        return None
+
+    def _informing(self, node: _Node, move: Forward, reach: Reach) -> Theorem | None:
+        """The goal, if arithmetic gets it from some of the move's facts."""
+        statement = node.goal.statement
+        try:
+            for ctx in move.find(node.informed, statement, reach):
+                if node.is_new or ctx is not node.informed:
+                    node.informed, node.is_new = ctx, False
+                    if theorem := unless_stuck(partial(ctx.arithmetic, statement)):
+                        return theorem
         except Stuck as stuck:
-            diagnosis = stuck if _is_recognisable(stuck.goal) else None
-    if diagnosis and _is_spent(ctx, goal):
-        reach = Reach.DEFINEDNESS
-    interruptions = ctx.session.interruptions
-    try:
-        return _by_facts(ctx, goal, reach, patience=1 if reach == Reach.FULL or ctx.session.searching else 4)
-    except Stuck as stuck:
-        diagnosis = diagnosis or stuck
-    was_cut_short = ctx.session.interruptions > interruptions
-    if reach < Reach.FULL or ctx.refutes(goal):
-        raise diagnosis
-    with suppress(SearchExhausted):  # The fact that was missing says more than that the work is spent.
-        if _is_worth_a_search(ctx, goal) and (theorem := search(ctx, goal)):
-            return theorem
-        if was_cut_short and not ctx.session.searching:
-            with suppress(Stuck):
-                return _by_facts(ctx, goal, reach, patience=6)
-    raise diagnosis
+            node.is_defined = not move.is_required
+            self.missing = self.missing or (stuck if node is self.root else None)
+        return None
 
+    def _backward(self, node: _Node, move: Backward) -> Iterator[Reduction]:
+        is_repeat = move is node.move and node.step is not None and node.step.replaces
+        if move.reach == Reach.FULL:
+            if is_repeat or not node.goal.is_searchable or (node.has_old_gap and not move.uses_premises):
+                return
+            node.goal = node.goal.knowing_finite(node.informed)
+        if self._is_hopeless(node):
+            return
+        try:
+            yield from move.find(node.goal)
+        except SearchExhausted:
+            raise
+        except (RuleError, ScopeError, SortError):  # A guess may make no term, or one that a rule refuses.
+            return
 
-def _is_worth_a_search(ctx: Context, goal: Term) -> bool:
-    """The moves act on integrals and maxima: the goal's, or those of a fact about one of its functions."""
-    if ctx.focus is not None or ctx.session.is_guessing or not is_comparison(goal):
-        return False
-    functions = {variable for variable in goal.free if is_function(variable.sort)}
-    about = (fact.statement for fact in ctx.facts if is_comparison(fact.statement))
-    return bool(has_aggregate(goal) or counts_of(ctx, goal)) or any(
-        has_aggregate(s) and not functions.isdisjoint(s.free) for s in about
-    )
-
-
-def _is_spent(ctx: Context, goal: Term) -> bool:
-    """Whether the author's own union bound has given a likely event, from which this one must follow."""
-    stated = (fact.statement for fact in ctx.facts) if split_confidence(goal) else ()
-    likely = [(statement, found) for statement in stated if (found := split_confidence(statement))]
-    return bool(likely) and likely[-1][1].event.op == "and" and ctx.hypotheses.isdisjoint(dict(likely))
-
-
-def _is_recognisable(missing: Term) -> bool:
-    """The reader wrote a probability, and would not know it as an inequality between indicators."""
-    return missing.op not in RELATIONS or not any(event_of(part) is not None for part in _outside_binders(missing))
-
-
-def _outside_binders(node: Term) -> Iterator[Term]:
-    yield node
-    for arg in () if node.op == "lam" else node.args:
-        yield from _outside_binders(arg)
-
-
-def _by_facts(ctx: Context, goal: Term, reach: Reach, patience: int) -> Theorem:
-    theorem, ctx = saturate(ctx, goal, reach, patience)
-    if theorem:
+    def _back(self, node: _Node, theorem: Theorem) -> Theorem | None:
+        """Only now are the steps proved. One that fails is dropped, with all that follows it."""
+        while node.parent and node.step:
+            proved = None
+            with node.informed.session.briefly(ALLOWANCE):
+                proved = _unless_refused(node.parent.goal, node.step, theorem)
+            if not proved:
+                node.is_dead = True
+                return None
+            theorem, node = proved, node.parent
         return theorem
-    if reach < Reach.FULL:
-        raise Stuck(goal, False, ctx)
-    if absurd := unless_stuck(partial(ctx.arithmetic, FALSE)):
-        return follows(goal, absurd)  # An impossible case, such as a term of an empty sum.
-    if has_aggregate(goal):
-        return ctx.analysis(goal, patience=5)
-    return ctx.arithmetic(goal, effort=Effort.FULL, everything=True)
 
 
-def _implication(ctx: Context, goal: Term, reach: Reach) -> Theorem:
-    assumption, consequent = goal.args
+def _unless_refused(goal: Goal, step: Reduction, theorem: Theorem) -> Theorem | None:
     try:
-        return kernel.discharge(ctx.assuming(assumption).prove(consequent, reach), assumption)
-    except Stuck:
-        if impossible := unless_stuck(partial(ctx.arithmetic, ~assumption)):
-            return follows(goal, impossible)
+        return goal.concluded(step.back(theorem))
+    except SearchExhausted:
         raise
-
-
-def _inclusion(ctx: Context, goal: Term, reach: Reach) -> Theorem | None:
-    """1{A} ≤ 1{B} from A ⟹ B, where an event has a quantifier, which arithmetic cannot open."""
-    small, large = map(event_of, goal.args)
-    if small is None or large is None or small == large or OPAQUE_STATEMENTS.isdisjoint(a.op for a in atoms(goal)):
+    except (RuleError, ScopeError, SortError):
         return None
-    implied = ctx.attempt(small >> large, min(reach, Reach.UNFOLDING))
-    return implied and follows(goal, implied)
-
-
-def _for_all(ctx: Context, goal: Term, reach: Reach) -> Theorem:
-    bound, body = goal.args[0].args
-    variable = fresh(bound, ctx.variables, goal)
-    inside = ctx.reserving(variable).prove(substitute(body, {bound: variable}), reach)
-    return follows(goal, kernel.generalise(inside, variable))
-
-
-def _from_confidence(ctx: Context, goal: Term, reach: Reach) -> Theorem | None:
-    """A high-probability claim from one of the same event, or else from the latest under the same measure."""
-    wanted = split_confidence(goal)
-    if wanted is None:
-        return None
-    likely = []
-    for fact in reversed(ctx.facts):
-        if split_confidence(fact.statement):
-            with suppress(kernel.RuleError):
-                likely.append((fact.theorem, aligned(fact.theorem, wanted.draws)))
-    if not likely:
-        return None
-    theorem, stated = next((pair for pair in likely if pair[1].event == wanted.event), likely[0])
-    enough = ctx.prove(wanted.level <= stated.level, reach)
-    if stated.event == wanted.event and wanted.event.measurable and len(stated.draws) == len(wanted.draws):
-        return follows(goal, enough, theorem)
-    return on_events(ctx, [theorem], wanted.draws, lambda inner, _: inner.prove(wanted.event, reach), wanted.level)

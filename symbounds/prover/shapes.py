@@ -93,6 +93,11 @@ def presupposed(statement: Term) -> tuple[Term, ...]:
     return tuple(dict.fromkeys(part for part in conditions if part.op not in RELATIONS and needs_search(part)))
 
 
+def opposite(relation: Term) -> Term:
+    """b < a for a ≤ b, and b ≤ a for a < b."""
+    return Term("lt" if relation.op == "le" else "le", relation.args[::-1])
+
+
 def leaves(statement: Term) -> list[Term]:
     """The statements that the connectives join."""
     if statement.op in ("and", "or", "not", "implies", "iff"):

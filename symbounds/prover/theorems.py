@@ -8,15 +8,16 @@ slope λ from "X = aY + b", and the ends of the range of f from "a ≤ Y ≤ b".
 from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache, partial
 from itertools import islice
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from symbounds.kernel import Theorem
-from symbounds.matching import Form, Match, links, normal, replace, tagged
+from symbounds.matching import Form, Lemma, Match, links, normal, replace, tagged
 from symbounds.prover.bounds import INFINITE, ends_of
 from symbounds.prover.clauses import instances_about
 from symbounds.prover.context import Context, Credit, Fact, Reach, Stuck, unless_stuck
 from symbounds.prover.directions import algebra_in
 from symbounds.prover.scopes import Scope, enter
+from symbounds.prover.session import ALLOWANCE
 from symbounds.prover.shapes import OPAQUE, Depth, aggregates, atoms, linear_parts, size
 from symbounds.rewriting.polynomials import UNIT, Polynomial, collected, constant, scaled, total, written
 from symbounds.terms import ONE, Term, add, almost, conjuncts, defined, is_numeric, is_total, unbind
@@ -28,6 +29,7 @@ NAMED, NOTION, NORMAL, RANGES, REDUCTION = "named", "notion", "normal", "ranges"
 _OF_TACTICS = ("history", "closed form", "law", "discrete mean", "masses", "tail integral", "vectors")
 ROLES = frozenset({INTEGRABLE, ENVELOPE, SIGN, NAMED, NOTION, NORMAL, RANGES, REDUCTION, *_OF_TACTICS})
 
+T = TypeVar("T")
 MOST_MATCHES = 4
 MOST_NESTING = 4
 _TELLING = (OPAQUE - {"app", "index"}) | {*FUNCTIONS, "abs", "ipow", "pow", "zpow", "ite", "min", "max", "product"}
@@ -107,26 +109,48 @@ def solutions(ctx: Context, match: Match, hypothesis: Term) -> Iterator[Match]:
     return (found for found, _ in _solutions(ctx, match, hypothesis, _Under(), 0) if found.missing < match.missing)
 
 
+def on_account(ctx: Context, lemma: Lemma, results: Iterator[T]) -> Iterator[T]:
+    """What comes of trying a theorem, for as long as its own account can pay."""
+    account = tagged().index(lemma)
+    while True:
+        found = None
+        with ctx.session.briefly(ALLOWANCE, account):
+            found = next(results, None)
+        if found is None:
+            return
+        yield found
+
+
 def recalled(ctx: Context, tag: str, statement: Term, reach: Reach = Reach.UNFOLDING) -> Theorem | None:
     """The statement, as an instance of a theorem with this tag."""
-    for form in forms(tag, statement):
-        for conclusion in conjuncts(form.conclusion):
-            for match in matches(ctx, Match(form), conclusion, statement):
-                for instance in completions(ctx, match):
-                    if (fact := instance.giving(ctx, statement, reach)) and (found := fact.attempt()):
-                        return found
-    return None
+
+    def proofs(form: Form, conclusion: Term) -> Iterator[Theorem]:
+        for instance in instances_of(ctx, form, conclusion, statement):
+            if (fact := instance.giving(ctx, statement, reach)) and (found := fact.attempt()):
+                yield found
+
+    parts = ((form, part) for form in forms(tag, statement) for part in conjuncts(form.conclusion))
+    alike = ((form, part) for form, part in parts if heads(part) <= heads(statement))
+    return next((found for form, part in alike for found in on_account(ctx, form.lemma, proofs(form, part))), None)
 
 
 def about(ctx: Context, tag: str, node: Term, reach: Reach, *, first_only: bool = False) -> Iterator[Theorem]:
     """Instances of the theorems with this tag whose conclusion speaks of an integral; or starts with it."""
+
+    def proofs(form: Form, pattern: Term) -> Iterator[Theorem]:
+        for instance in instances_of(ctx, form, pattern, node):
+            if (fact := instance.checked(ctx, reach, node)) and (theorem := fact.attempt()):
+                own = instance.match.at(pattern)
+                yield theorem if own == node else _renamed(ctx, theorem, own, node)
+
     for form in forms(tag, node):
         for pattern in atoms(form.conclusion)[: 1 if first_only else None]:
-            for match in matches(ctx, Match(form), pattern, node) if pattern.op == node.op else ():
-                for instance in completions(ctx, match):
-                    if (fact := instance.checked(ctx, reach, node)) and (theorem := fact.attempt()):
-                        own = instance.match.at(pattern)
-                        yield theorem if own == node else _renamed(ctx, theorem, own, node)
+            if pattern.op == node.op and heads(pattern) <= heads(node):
+                yield from on_account(ctx, form.lemma, proofs(form, pattern))
+
+
+def instances_of(ctx: Context, form: Form, pattern: Term, target: Term) -> Iterator[Instance]:
+    return (instance for match in matches(ctx, Match(form), pattern, target) for instance in completions(ctx, match))
 
 
 def _renamed(ctx: Context, theorem: Theorem, own: Term, node: Term) -> Theorem:
@@ -260,20 +284,27 @@ def _of_notion(ctx: Context, match: Match, pattern: Term, under: _Under, depth: 
 
 
 def _derived(ctx: Context, name: str, known: dict[int, Term], depth: int) -> Iterator[Fact]:
-    for instance in _concluding(ctx, NOTION, name, known, depth):
-        yield from filter(None, [instance.checked(ctx)])
+    for form in _concluding(NOTION, name, known):
+        instances = _with_arguments(ctx, form, known, depth)
+        yield from on_account(ctx, form.lemma, (fact for each in instances if (fact := each.checked(ctx))))
 
 
-def _concluding(ctx: Context, tag: str, name: str, known: dict[int, Term], depth: int) -> Iterator[Instance]:
-    """Instances whose conclusion is the named statement, with these of its arguments."""
+def _concluding(tag: str, name: str, known: dict[int, Term]) -> Iterator[Form]:
+    """The theorems whose conclusion may be the named statement, with these of its arguments."""
     for form in (lemma.form() for lemma in tagged(tag)):
         own = _arguments(form.conclusion, name)
         if own and all(heads(own[k]) <= heads(value) for k, value in known.items()):
-            ctx.session.spend()
-            match = _all_matched(Match(form), ((own[k], known[k]) for k in reversed(known)), {})
-            # X + 0 is no sum of two variables.
-            if match and not any(v.args[-1].free.isdisjoint(v.args[:-1]) for v in _subjects(match)):
-                yield from completions(ctx, match, depth)
+            yield form
+
+
+def _with_arguments(ctx: Context, form: Form, known: dict[int, Term], depth: int) -> Iterator[Instance]:
+    assert form.conclusion.alias
+    ctx.session.spend()
+    _, own = form.conclusion.alias
+    match = _all_matched(Match(form), ((own[k], known[k]) for k in reversed(known)), {})
+    # X + 0 is no sum of two variables.
+    if match and not any(v.args[-1].free.isdisjoint(v.args[:-1]) for v in _subjects(match)):
+        yield from completions(ctx, match, depth)
 
 
 def _subjects(match: Match) -> list[Term]:
@@ -284,7 +315,9 @@ def by_name(ctx: Context, goal: Term, reach: Reach) -> Theorem | None:
     """A named statement, such as "X is σ-sub-Gaussian". `Stuck` tells what the first parameter found is short of."""
     failures = []
     definition, arguments = goal.alias or (None, ())
-    for instance in _concluding(ctx, NAMED, definition.name, dict(enumerate(arguments)), 0) if definition else ():
+    known = dict(enumerate(arguments))
+    candidates = _concluding(NAMED, definition.name, known) if definition else ()
+    for instance in (instance for form in candidates for instance in _with_arguments(ctx, form, known, 0)):
         try:
             ctx = ctx.given(*(ctx.prove(condition, reach) for condition in instance.conditions))
             return restated(ctx, instance.proved(ctx), goal)
@@ -299,9 +332,9 @@ def envelopes(ctx: Context, domain: Term) -> Iterator[Theorem]:
     """That more integrals over this domain are defined, by the facts about other domains."""
     for lemma in tagged(ENVELOPE):
         form = lemma.form()
-        for match in matches(ctx, Match(form), aggregates(form.conclusion)[0].args[1], domain):
-            for instance in completions(ctx, match):
-                yield from filter(None, [unless_stuck(partial(instance.proved, ctx, Reach.COMPARISON))])
+        instances = instances_of(ctx, form, unbind(aggregates(form.conclusion)[0])[1], domain)
+        proofs = (unless_stuck(partial(instance.proved, ctx, Reach.COMPARISON)) for instance in instances)
+        yield from on_account(ctx, lemma, filter(None, proofs))
 
 
 def _arguments(statement: Term, name: str) -> tuple[Term, ...]:

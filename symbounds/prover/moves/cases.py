@@ -2,32 +2,40 @@
 
 from collections.abc import Iterator
 from functools import partial
-from itertools import combinations
+from itertools import permutations
 
 from symbounds import kernel
 from symbounds.kernel import Theorem
 from symbounds.matching import links, replace
-from symbounds.prover.clauses import instances_at
+from symbounds.prover.clauses import counts_of, instances_at
 from symbounds.prover.context import Context, Fact, Reach, Stuck, cut, follows, unless_stuck
 from symbounds.prover.directions import shows
-from symbounds.prover.greatest import Attainment, attainment, below_greatest, is_finite_maximum
+from symbounds.prover.maxima import Attainment, attainment, below_greatest, is_finite_maximum
 from symbounds.prover.moves.goals import Goal, Reduction, bounding
-from symbounds.prover.shapes import OPAQUE_STATEMENTS, aggregates, has_aggregate, leaves
-from symbounds.terms import INT, ONE, ZERO, Term, body_at, event_of, fresh, ordered, substitute, var
+from symbounds.prover.shapes import OPAQUE_STATEMENTS, aggregates, has_aggregate, leaves, opposite
+from symbounds.terms import INT, ONE, ZERO, Term, body_at, event_of, fresh, substitute, var
 
 
 def attained(goal: Goal) -> Iterator[Reduction]:
-    """A maximum is one of its terms. That tells nothing new where it needs a lower bound."""
-    lower = {site.node for site in goal.sites if not site.upper} - {site.node for site in goal.sites if site.upper}
-    for node in aggregates(goal.gap):
-        if is_finite_maximum(node) and node not in lower and goal.op != "eq":
-            try:
-                found = attainment(goal.ctx, node, goal.statement, Reach.UNFOLDING)
-            except Stuck:
-                continue
-            ctx = found.ctx.given(*instances_at(found.ctx, found.position))
-            new = goal.with_gap(replace(goal.gap, node, found.term), ctx, found.equation, found.term <= node)
-            yield Reduction(new, partial(_leaving, found, goal.statement))
+    """A maximum is one of its terms. Those that need an upper bound go first."""
+    nodes = _maxima(goal)
+    upper = {site.node for site in goal.sites if site.upper} if len(nodes) > 1 else ()
+    for node in sorted(nodes, key=lambda node: node not in upper):
+        try:
+            found = attainment(goal.ctx, node, goal.statement, Reach.UNFOLDING)
+        except Stuck:
+            continue
+        ctx = found.ctx.given(*instances_at(found.ctx, found.position))
+        new = goal.restated(replace(goal.statement, node, found.term), ctx, found.equation, found.term <= node)
+        yield Reduction(new, partial(_leaving, found, goal.statement))
+        return
+
+
+def _maxima(goal: Goal) -> list[Term]:
+    """Two maxima that may be equal are left to congruence, unless the goal is the author's."""
+    nodes = [node for node in aggregates(goal.statement) if is_finite_maximum(node) and goal.ctx.in_focus(node)]
+    is_guess = goal.op == "eq" and goal.ctx.focus is not None and tuple(nodes) == goal.statement.args
+    return [] if is_guess or goal.op == "defined" else nodes
 
 
 def _leaving(found: Attainment, statement: Term, result: Theorem) -> list[Theorem]:
@@ -36,7 +44,7 @@ def _leaving(found: Attainment, statement: Term, result: Theorem) -> list[Theore
 
 def at_index(goal: Goal) -> Iterator[Reduction]:
     """A maximum is at least its term at an index that is being summed over, or where another maximum is attained."""
-    for site in goal.sites:
+    for site in goal.sites if any(node.args[1] in dict(goal.ctx.draws).values() for node in _maxima(goal)) else ():
         indices = [k for k, domain in goal.ctx.draws if is_finite_maximum(site.node) and domain == site.node.args[1]]
         if indices and not site.upper:
             term = body_at(site.node, indices[-1])
@@ -55,8 +63,7 @@ def events(goal: Goal) -> Iterator[Reduction]:
     denied = denied.given(*filter(None, (unless_stuck(partial(denied.arithmetic, side)) for side in quantified)))
     forced = {}
     for relation in dict.fromkeys(atom for atom in atoms if atom.op in ("le", "lt")):
-        opposite = Term("lt" if relation.op == "le" else "le", relation.args[::-1])
-        for side, other in ((relation, opposite), (opposite, relation)):
+        for side, other in permutations((relation, opposite(relation))):
             if theorem := denied.attempt(side, Reach.COMPARISON):
                 forced[other] = theorem
     for wanted, against in forced.items():
@@ -88,15 +95,6 @@ def induction(goal: Goal) -> Iterator[Reduction]:
                 back = partial(_by_induction, goal.ctx, ctx, principle, base, n)
                 yield Reduction(goal.becoming(following, ctx), back)
                 break
-
-
-def counts_of(ctx: Context, node: Term) -> list[Term]:
-    """The integers that are arguments of a function which some quantified fact has at two places."""
-    applied = [part for part in node.walk() if part.op == "app" and part.free <= node.free]
-    leaves = ({part for part in clause.route.leaf.walk() if part.op == "app"} for clause in ctx.clauses)
-    linked = {a.args[0] for parts in leaves for a, b in combinations(parts, 2) if a.args[0] is b.args[0]}
-    counts = {v for part in applied if part.args[0] in linked for v in part.free if v.sort == INT}
-    return [n for n in ordered(counts) if n not in dict(ctx.draws)]
 
 
 def _by_induction(

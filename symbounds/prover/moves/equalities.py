@@ -76,16 +76,12 @@ def cleared(goal: Goal) -> Iterator[Reduction]:
             yield Reduction(new, partial(lambda fact, result: [result, fact], positive))
 
 
-def marginal_laws(goal: Goal) -> Iterator[Reduction]:
-    for node in aggregates(goal.gap):
-        if equation := in_stages(goal.ctx, node):
-            yield by_equation(goal, equation)
-
-
 def other_order(goal: Goal) -> Iterator[Reduction]:
+    """Two integrals are exchanged, or a mean under a marginal law is taken in its stages."""
     for node in aggregates(goal.gap):
-        if node.op == "integral" and (equation := exchanged(goal.ctx, node)):
-            yield by_equation(goal, equation)
+        for rewrite in (in_stages, exchanged) if node.op == "integral" else ():
+            if equation := rewrite(goal.ctx, node):
+                yield by_equation(goal, equation)
 
 
 def common_range(goal: Goal) -> Iterator[Reduction]:

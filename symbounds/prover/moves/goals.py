@@ -4,19 +4,20 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import NamedTuple
 
 from symbounds.kernel import Theorem
 from symbounds.matching import normal
-from symbounds.prover.clauses import consequents, instances
-from symbounds.prover.context import Context, Fact, cut
+from symbounds.prover.clauses import consequents, counts_of, instances
+from symbounds.prover.context import Context, Fact, cut, unless_stuck
 from symbounds.prover.descent import Site, lifted, sites
 from symbounds.prover.directions import algebra_in
+from symbounds.prover.session import NO_ACCOUNT
 from symbounds.prover.shapes import aggregates, atoms, has_aggregate
 from symbounds.prover.shapes import scaled as times
 from symbounds.rewriting.polynomials import Algebra, Polynomial, collected, scaled, total, written
-from symbounds.terms import ONE, ZERO, Term, add, conjuncts, is_numeric
+from symbounds.terms import ONE, ZERO, Term, add, conjuncts, defined, is_function, is_numeric
 
 COMPARISONS = ("le", "lt", "eq")
 MOST_BINDERS = 2
@@ -38,24 +39,47 @@ def grouped(polynomial: Polynomial) -> Term:
 
 @dataclass(frozen=True, eq=False)
 class Goal:
-    """0 ≤ gap, 0 < gap or 0 = gap. `used` holds the premises that the way here has spent."""
+    """A statement to prove. `used` holds the premises that the way here has spent, and `account` pays for the rest.
+
+    Backward moves see a comparison as 0 ≤ gap, 0 < gap or 0 = gap.
+    """
 
     ctx: Context
-    op: str
-    polynomial: Polynomial
+    statement: Term
     used: frozenset[Term] = frozenset()
+    account: int = NO_ACCOUNT
+    stated_gap: Polynomial | None = None
+
+    @property
+    def op(self) -> str:
+        return self.statement.op
+
+    @property
+    def is_comparison(self) -> bool:
+        return is_comparison(self.statement)
+
+    @cached_property
+    def is_searchable(self) -> bool:
+        """Whether backward moves have something to act on: integrals or maxima, its own or in a fact about it."""
+        if self.ctx.focus is not None or self.ctx.session.is_guessing or not self.is_comparison:
+            return False
+        functions = {variable for variable in self.statement.free if is_function(variable.sort)}
+        stated = (fact.statement for fact in self.ctx.facts if is_comparison(fact.statement))
+        return bool(has_aggregate(self.statement) or counts_of(self.ctx, self.statement)) or any(
+            has_aggregate(s) and s not in self.used and not functions.isdisjoint(s.free) for s in stated
+        )
 
     @cached_property
     def algebra(self) -> Algebra:
         return algebra_in(self.ctx, keeping=True)
 
     @cached_property
+    def polynomial(self) -> Polynomial:
+        return self.algebra.polynomial(gap_of(self.statement)) if self.stated_gap is None else self.stated_gap
+
+    @cached_property
     def gap(self) -> Term:
         return grouped(self.polynomial)
-
-    @property
-    def statement(self) -> Term:
-        return Term(self.op, (ZERO, self.gap))
 
     @cached_property
     def parts(self) -> dict[Term, Polynomial]:
@@ -70,11 +94,15 @@ class Goal:
         """What the goal compares one of its pieces with."""
         return grouped(self.algebra.quotient(scaled(self.without(piece), -1), self.parts[piece]))
 
-    def becoming(self, statement: Term, ctx: Context | None = None, *used: Term) -> Goal:
+    def restated(self, statement: Term, ctx: Context, *used: Term, gap: Polynomial | None = None) -> Goal:
         """Another goal on the same way."""
+        return Goal(ctx, statement, self.used.union(used), ctx.session.account, gap)
+
+    def becoming(self, statement: Term, ctx: Context | None = None, *used: Term) -> Goal:
+        """The same for a comparison, with all of it moved to one side."""
         ctx = ctx or self.ctx
-        polynomial = algebra_in(ctx, keeping=True).polynomial(gap_of(statement))
-        return Goal(ctx, statement.op, polynomial, self.used.union(used))
+        gap = algebra_in(ctx, keeping=True).polynomial(gap_of(statement))
+        return self.restated(Term(statement.op, (ZERO, grouped(gap))), ctx, *used, gap=gap)
 
     def with_gap(self, gap: Term, ctx: Context | None = None, *used: Term) -> Goal:
         return self.becoming(Term(self.op, (ZERO, gap)), ctx, *used)
@@ -83,8 +111,20 @@ class Goal:
         """Whether this bound is seen to leave a false goal, before any work goes into its conditions."""
         return self.ctx.refutes(Term(self.op, (ZERO, site.whole(bound))))
 
-    def inside(self, ctx: Context) -> Goal:
-        return replace(self, ctx=ctx)
+    def knowing_finite(self, informed: Context) -> Goal:
+        """With those of its integrals and maxima that are defined there. The search may yet bound the others."""
+        conditions = (defined(node) for node in aggregates(self.statement))
+        new = [informed.known[c].theorem for c in conditions if c in informed.known and c not in self.ctx.known]
+        return replace(self, ctx=self.ctx.given(*new)) if new else self
+
+    def concluded(self, theorems: list[Theorem]) -> Theorem:
+        """Its proof, from what a step gives back."""
+        if theorems[0].conclusion == self.statement:
+            return theorems[0]
+        for statement in dict.fromkeys((Term(self.op, (ZERO, self.gap)), self.statement)):
+            found = unless_stuck(partial(self.ctx.deduce, statement, *theorems))
+            theorems = [found or self.ctx.given(*theorems).analysis(statement)]
+        return theorems[0]
 
     @cached_property
     def premises(self) -> list[Fact]:
@@ -112,7 +152,7 @@ class Goal:
         def wanted(part: Term) -> bool:
             return has_aggregate(part) or not numbers.isdisjoint(part.free)
 
-        return [] if self.op == "eq" else list(sites(Site(self.ctx, self.gap, upper=False), wanted, 0))
+        return [] if self.op not in ("le", "lt") else list(sites(Site(self.ctx, self.gap, upper=False), wanted, 0))
 
     @cached_property
     def inner_sites(self) -> list[Site]:

@@ -90,13 +90,13 @@ def multiples(goal: Goal) -> Iterator[Reduction]:
     for premises in (*([usable] if len(usable) > 1 else []), *([premise] for premise in usable)):
         slack = total(_slack(goal, premise.statement) for premise in premises)
         op = "eq" if all(premise.statement.op == "eq" for premise in premises) else "le"
-        used, seen = goal.used.union(premise.statement for premise in premises), list[Polynomial]([{}])
+        used, seen = [premise.statement for premise in premises], list[Polynomial]([{}])
         for factor, gap, cost in _multipliers(goal, slack, op == "eq"):
             weight = grouped(factor)
             if factor not in seen and (allowed := ctx.attempt(defined(weight) if op == "eq" else weight >= 0, BRIEF)):
                 seen.append(factor)
                 back = partial(_with_multiple, ctx, Term(op, (ZERO, grouped(slack))), premises, weight, allowed)
-                yield Reduction(Goal(ctx, goal.op, gap, used), back, cost)
+                yield Reduction(goal.restated(Term(goal.op, (ZERO, grouped(gap))), ctx, *used, gap=gap), back, cost)
 
 
 def _signs_from(goal: Goal, premise: Fact) -> Iterator[Theorem]:

@@ -4,8 +4,9 @@ A theorem is looked up by its triggers, which are the terms that its conclusion 
 left side, and `lower` to the right; `equation` rewrites from left to right. With any other tag each is a trigger.
 """
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import islice, product
 from typing import NamedTuple
 
@@ -19,7 +20,17 @@ from symbounds.prover.moves.equalities import by_equation
 from symbounds.prover.moves.goals import Goal, Reduction, bounding, is_comparison
 from symbounds.prover.moves.premises import solved
 from symbounds.prover.shapes import aggregates, atoms, has_aggregate
-from symbounds.prover.theorems import REDUCTION, ROLES, Instance, completions, forms, heads, matches, restated
+from symbounds.prover.theorems import (
+    REDUCTION,
+    ROLES,
+    Instance,
+    completions,
+    forms,
+    heads,
+    matches,
+    on_account,
+    restated,
+)
 from symbounds.rewriting.polynomials import scaled, written
 from symbounds.terms import INT, ONE, RANGE, REAL, ZERO, Term, conjuncts, integral, ordered, unbind
 
@@ -66,46 +77,54 @@ def _marks(node: Term) -> frozenset[str]:
     return heads(node) | {node.alias[0].name} if node.alias else heads(node)
 
 
-def _lemmas(node: Term) -> Iterator[Lemma]:
-    """Those with a trigger of this shape."""
-    for lemma in tagged():
-        if not lemma.tags <= ROLES | {LOSSY}:
-            patterns = (trigger.pattern for trigger in _triggers(lemma.form()))
-            if any(pattern.op == node.op and heads(pattern) <= heads(node) for pattern in patterns):
-                yield lemma
+@lru_cache(maxsize=64)
+def _index(lemmas: tuple[Lemma, ...]) -> dict[str, list[tuple[Lemma, frozenset[str]]]]:
+    """By the top operator of each trigger, with the operators that its target must have."""
+    found = defaultdict(list)
+    for lemma in lemmas:
+        for trigger in () if lemma.tags <= ROLES | {LOSSY} else _triggers(lemma.form()):
+            found[trigger.pattern.op].append((lemma, heads(trigger.pattern)))
+    return found
+
+
+def by_theorems(ctx: Context, node: Term, attempt: Callable[[Lemma], Iterator[Reduction]]) -> Iterator[Reduction]:
+    """The steps that come of each theorem with a trigger of this shape."""
+    entries = _index(tagged()).get(node.op, ())
+    for lemma in dict.fromkeys(lemma for lemma, needed in entries if needed <= heads(node)):
+        yield from on_account(ctx, lemma, attempt(lemma))
 
 
 def conclusions(
-    ctx: Context,
-    node: Term,
-    upper: bool | None,
-    in_sight: Iterable[Term],
-    indices: Iterable[Term] = (),
-    wanted: Callable[[Lemma], bool] = lambda _: True,
+    ctx: Context, lemma: Lemma, node: Term, upper: bool | None, in_sight: Iterable[Term], indices: list[Term]
 ) -> Iterator[tuple[Term, Instance]]:
     """Comparisons that speak of a term, each with the instance behind it, whose hypotheses are not yet checked."""
-    in_sight, indices, seen = [other for other in in_sight if other != node], list(indices), set()
-    stated = (node, *in_sight, *(part for fact in ctx.known for part in aggregates(fact)))
-    spoken_of = frozenset[str]().union(*map(_marks, stated), *map(heads, ctx.known))
-    spoken_of |= {"density" for fact in ctx.known if fact.op == "continuous"}
-    for lemma in filter(wanted, _lemmas(node)):
-        for form in lemma.forms(node):
-            for relation, pattern, way in _triggers(form):
-                if pattern.op != node.op or (way is not None and way != upper):
-                    continue
-                others = [atom for atom in aggregates(relation) if atom not in aggregates(pattern)]
-                if _is_bare(pattern) and way is None and not all(_marks(other) <= spoken_of for other in others):
-                    continue
-                for match in matches(ctx, Match(form), pattern, node):
-                    if EQUATION not in lemma.tags and _has_unit_factor(match, pattern):
-                        continue
-                    seeing = _seeing(ctx, match, others, in_sight, must=_is_bare(pattern) and way is None)
-                    chosen = (each for found in seeing for each in _indexed(found, indices))
-                    for instance in islice((i for found in chosen for i in completions(ctx, found)), MOST_INSTANCES):
-                        statement = replace(instance.match.at(relation), instance.match.at(pattern), node)
-                        if statement not in seen:
-                            seen.add(statement)
-                            yield statement, instance
+    in_sight, seen = [other for other in in_sight if other != node], set()
+    for form, (relation, pattern, way) in ((f, t) for f in lemma.forms(node) for t in _triggers(f)):
+        if pattern.op != node.op or (way is not None and way != upper):
+            continue
+        others = [atom for atom in aggregates(relation) if atom not in aggregates(pattern)]
+        is_bare = way is None and _is_bare(pattern)
+        if is_bare and not _are_spoken_of(ctx, others, (node, *in_sight)):
+            continue
+        for match in matches(ctx, Match(form), pattern, node):
+            if EQUATION not in lemma.tags and _has_unit_factor(match, pattern):
+                continue
+            chosen = (
+                each for found in _seeing(ctx, match, others, in_sight, is_bare) for each in _indexed(found, indices)
+            )
+            for instance in islice((i for found in chosen for i in completions(ctx, found)), MOST_INSTANCES):
+                statement = replace(instance.match.at(relation), instance.match.at(pattern), node)
+                if statement not in seen:
+                    seen.add(statement)
+                    yield statement, instance
+
+
+def _are_spoken_of(ctx: Context, patterns: list[Term], in_sight: Iterable[Term]) -> bool:
+    """Whether the goal or the facts have the operators and the names that these patterns have."""
+    stated = (*in_sight, *(part for fact in ctx.known for part in aggregates(fact)))
+    marks = frozenset[str]().union(*map(_marks, stated), *map(heads, ctx.known))
+    marks |= {"density" for fact in ctx.known if fact.op == "continuous"}
+    return all(_marks(pattern) <= marks for pattern in patterns)
 
 
 def _has_unit_factor(match: Match, pattern: Term) -> bool:
@@ -161,23 +180,22 @@ def under_integrals(goal: Goal) -> Iterator[Reduction]:
 
 
 def _bounds(goal: Goal, sites: list[Site], lossy: bool | None = None) -> Iterator[Reduction]:
-    def is_due(lemma: Lemma) -> bool:
-        return lossy in (None, LOSSY in lemma.tags)
+    divisors = {b for monomial in goal.polynomial for b, k in monomial if k < 0 and b.op == "var" and b.sort == REAL}
+
+    def steps(site: Site, in_sight: tuple[Term, ...], lemma: Lemma) -> Iterator[Reduction]:
+        if lossy not in (None, LOSSY in lemma.tags):
+            return
+        drawn = (scope.variable for scope in site.scopes if scope.variable.sort == INT)
+        indices = [*indices_of(goal.gap), *drawn, *ordered(divisors)]
+        cost = 0.8 * (lossy is None and LOSSY in lemma.tags) - 0.7 * (SLIGHT in lemma.tags)
+        for statement, instance in conclusions(site.ctx, lemma, site.node, site.upper, in_sight, indices):
+            bound = solved(site, statement)
+            if bound is not None and not goal.is_spoilt(site, bound) and (fact := instance.giving(site.ctx, statement)):
+                yield bounding(goal, site, bound, fact, cost)
 
     for site in sites:
-        if site.node.op in ("add", "neg", "var") or not (site.scopes or has_aggregate(site.node)):
-            continue
-        indices = [*indices_of(goal.gap), *(scope.variable for scope in site.scopes if scope.variable.sort == INT)]
-        indices += ordered(
-            {b for monomial in goal.polynomial for b, k in monomial if k < 0 and b.op == "var" and b.sort == REAL}
-        )
-        in_sight = (*_rescaled(goal, site), *goal.in_sight)
-        for statement, instance in conclusions(site.ctx, site.node, site.upper, in_sight, indices, is_due):
-            bound, tags = solved(site, statement), instance.match.form.lemma.tags
-            if bound is not None and not goal.is_spoilt(site, bound) and (fact := instance.giving(site.ctx, statement)):
-                yield bounding(
-                    goal, site, bound, fact, 0.8 * (lossy is None and LOSSY in tags) - 0.7 * (SLIGHT in tags)
-                )
+        if site.node.op not in ("add", "neg", "var") and (site.scopes or has_aggregate(site.node)):
+            yield from by_theorems(site.ctx, site.node, partial(steps, site, (*_rescaled(goal, site), *goal.in_sight)))
 
 
 def _rescaled(goal: Goal, site: Site) -> Iterator[Term]:
@@ -193,16 +211,18 @@ def _rescaled(goal: Goal, site: Site) -> Iterator[Term]:
 
 def equations(goal: Goal) -> Iterator[Reduction]:
     """These need no direction, so they reach every integral of the goal."""
-    for node in aggregates(goal.gap):
-        for statement, instance in conclusions(goal.ctx, node, None, goal.in_sight, indices_of(goal.gap), _is_equation):
+
+    def steps(node: Term, lemma: Lemma) -> Iterator[Reduction]:
+        if all(trigger.relation.op != "eq" for trigger in _triggers(lemma.form())):
+            return
+        for statement, instance in conclusions(goal.ctx, lemma, node, None, goal.in_sight, indices_of(goal.gap)):
             if statement.op == "eq" and node in statement.args and (fact := instance.giving(goal.ctx, statement)):
                 equation = Term("eq", statement.args[:: 1 if statement.args[0] == node else -1])
                 if theorem := fact.entailing(equation).attempt():
                     yield by_equation(goal, theorem)
 
-
-def _is_equation(lemma: Lemma) -> bool:
-    return any(trigger.relation.op == "eq" for trigger in _triggers(lemma.form()))
+    for node in aggregates(goal.gap):
+        yield from by_theorems(goal.ctx, node, partial(steps, node))
 
 
 def reductions(goal: Goal) -> Iterator[Reduction]:
@@ -213,11 +233,16 @@ def reductions(goal: Goal) -> Iterator[Reduction]:
             continue
         statement = Term(goal.op, (goal.isolating(piece), piece)[::way])
         for form in forms(REDUCTION, statement):
-            own = form.conclusion.args[way > 0]
-            for start in matches(goal.ctx, Match(form), own, piece) if own.op == piece.op else ():
-                for match in islice(matches(goal.ctx, start, form.conclusion, statement), 1):
-                    for instance in islice(completions(goal.ctx, match), 1):
-                        yield from _reduced(goal, instance, statement)
+            if (own := form.conclusion.args[way > 0]).op == piece.op:
+                starts = matches(goal.ctx, Match(form), own, piece)
+                yield from on_account(goal.ctx, form.lemma, _completed(goal, starts, statement))
+
+
+def _completed(goal: Goal, starts: Iterator[Match], statement: Term) -> Iterator[Reduction]:
+    for start in starts:
+        for match in islice(matches(goal.ctx, start, start.form.conclusion, statement), 1):
+            for instance in islice(completions(goal.ctx, match), 1):
+                yield from _reduced(goal, instance, statement)
 
 
 def _reduced(goal: Goal, instance: Instance, statement: Term) -> Iterator[Reduction]:

@@ -2,14 +2,16 @@
 
 from collections.abc import Iterator
 from functools import partial
+from itertools import starmap
 
 from symbounds.kernel import Theorem
+from symbounds.matching import Lemma
 from symbounds.prover.context import Fact, cut
 from symbounds.prover.descent import Site, lifted, sites
 from symbounds.prover.moves import convexity
 from symbounds.prover.moves.goals import Goal, Reduction, gap_of, grouped
 from symbounds.prover.moves.premises import MOST_PREMISES, solved
-from symbounds.prover.moves.tagged import conclusions, indices_of
+from symbounds.prover.moves.tagged import by_theorems, conclusions, indices_of
 from symbounds.prover.shapes import aggregates, has_aggregate, related
 from symbounds.terms import ZERO, Term
 
@@ -22,22 +24,23 @@ def weakened(goal: Goal) -> Iterator[Reduction]:
         gap = grouped(goal.algebra.polynomial(gap_of(premise.statement)))
         for slack in (gap, -gap) if premise.statement.op == "eq" else (gap,):
             for site in sites(Site(goal.ctx, slack, upper=True), has_aggregate, 0):
-                for bound, fact in _bounds(goal, site):
-                    statement = ZERO <= site.whole(bound)
-                    yield adding(goal, Fact(statement, partial(_proof, premise, site, bound, fact)))
+                yield from _weakenings(goal, premise, site)
 
 
-def _bounds(goal: Goal, site: Site) -> Iterator[tuple[Term, Fact]]:
-    yield from convexity.bounds(site)
-    indices = indices_of(goal.gap)
-    for statement, instance in conclusions(site.ctx, site.node, site.upper, goal.in_sight, indices):
-        bound = solved(site, statement)
-        if (
-            bound is not None
-            and set(goal.in_sight).issuperset(aggregates(bound))
-            and (fact := instance.giving(site.ctx, statement))
+def _weakenings(goal: Goal, premise: Fact, site: Site) -> Iterator[Reduction]:
+    def step(bound: Term, fact: Fact) -> Reduction:
+        return adding(goal, Fact(ZERO <= site.whole(bound), partial(_proof, premise, site, bound, fact)))
+
+    def steps(lemma: Lemma) -> Iterator[Reduction]:
+        for statement, instance in conclusions(
+            site.ctx, lemma, site.node, site.upper, goal.in_sight, indices_of(goal.gap)
         ):
-            yield bound, fact
+            bound = solved(site, statement)
+            if bound is not None and set(goal.in_sight).issuperset(aggregates(bound)):
+                yield from [step(bound, fact)] if (fact := instance.giving(site.ctx, statement)) else []
+
+    yield from starmap(step, convexity.bounds(site))
+    yield from by_theorems(site.ctx, site.node, steps)
 
 
 def _proof(premise: Fact, site: Site, bound: Term, fact: Fact) -> Theorem:
@@ -47,13 +50,15 @@ def _proof(premise: Fact, site: Site, bound: Term, fact: Fact) -> Theorem:
 
 def chained(goal: Goal) -> Iterator[Reduction]:
     """A theorem that has an integral of the goal inside a function is left for arithmetic to use."""
-    for node in aggregates(goal.gap):
-        for statement, instance in conclusions(goal.ctx, node, None, goal.in_sight, indices_of(goal.gap)):
+
+    def steps(node: Term, lemma: Lemma) -> Iterator[Reduction]:
+        for statement, instance in conclusions(goal.ctx, lemma, node, None, goal.in_sight, indices_of(goal.gap)):
             either = (solved(Site(goal.ctx, node, upper), statement) for upper in (True, False))
-            if statement in goal.ctx.known or any(bound is not None for bound in either):
-                continue
-            if fact := instance.giving(goal.ctx, statement):
-                yield adding(goal, fact)
+            if statement not in goal.ctx.known and all(bound is None for bound in either):
+                yield from [adding(goal, fact)] if (fact := instance.giving(goal.ctx, statement)) else []
+
+    for node in aggregates(goal.gap):
+        yield from by_theorems(goal.ctx, node, partial(steps, node))
 
 
 def adding(goal: Goal, fact: Fact) -> Reduction:

@@ -1,0 +1,120 @@
+"""`prove` takes a goal apart by its connectives and quantifiers, and gives each part to the search."""
+
+from contextlib import suppress
+from functools import partial
+
+from symbounds import kernel
+from symbounds.arithmetic import Effort
+from symbounds.kernel import Theorem
+from symbounds.prover.comparison import is_recognisable
+from symbounds.prover.context import Context, Reach, Stuck, follows, unless_stuck
+from symbounds.prover.events import aligned, on_events
+from symbounds.prover.oracle import Oracle
+from symbounds.prover.scopes import enter
+from symbounds.prover.search import by_specialist, search
+from symbounds.prover.shapes import atoms, has_aggregate, needs_search, opposite, presupposed
+from symbounds.prover.theorems import by_name
+from symbounds.terms import Term, conjuncts, fresh, is_total, opened, split_confidence, substitute, unbind
+
+DEPTH_LIMIT = 24
+
+
+def prove(ctx: Context, goal: Term, reach: Reach) -> Theorem:
+    if goal in ctx.known:
+        return follows(goal, ctx.known[goal].theorem)
+    session, key = ctx.session, (goal, ctx.hypotheses)
+    for theorem in session.proved.get(goal, ()):
+        if theorem.hypotheses <= ctx.hypotheses:
+            return follows(goal, theorem)
+    if reach == Reach.FULL and goal.op == "defined" and (quick := ctx.attempt(goal)):
+        return quick
+    if goal in ctx.failures and ctx.failures[goal][0] >= reach:
+        raise ctx.failures[goal][1]
+    if key in session.active or len(session.active) > DEPTH_LIMIT:
+        return ctx.arithmetic(goal, effort=Effort.FULL if reach == Reach.FULL else Effort.QUICK)
+    if not session.active:
+        session.oracle = Oracle(ctx, goal)
+    session.active.add(key)
+    try:
+        theorem = by_specialist(ctx, goal, reach) or _by_form(ctx, goal, reach)
+    except Stuck as stuck:
+        ctx.failures[goal] = (reach, stuck)
+        raise
+    finally:
+        session.active.discard(key)
+        session.oracle = session.oracle if session.active else None
+    session.proved.setdefault(goal, []).append(theorem)
+    return theorem
+
+
+def _by_form(ctx: Context, goal: Term, reach: Reach) -> Theorem:
+    if all(part.op == "defined" and is_total(part.args[0]) for part in conjuncts(goal)):
+        return follows(goal)
+    match goal.op:
+        case "and" if needs_search(goal) or reach == Reach.FULL:
+            return follows(goal, *[ctx.prove(part, reach) for part in conjuncts(goal)])
+        case "implies" if atoms(goal):
+            return _implication(ctx, goal, reach)
+        case "iff" if needs_search(goal):
+            first, second = goal.args
+            return follows(goal, ctx.prove(first >> second, reach), ctx.prove(second >> first, reach))
+        case "not" if goal.args[0].op in ("le", "lt") and has_aggregate(goal) and reach == Reach.FULL:
+            if theorem := ctx.attempt(goal) or ctx.attempt(opposite(goal.args[0]), reach):
+                return follows(goal, theorem)
+        case "forall":
+            return by_name(ctx, goal, reach) or _for_all(ctx, goal, reach)
+        case "almost":
+            scope = enter(ctx, *unbind(goal))
+            return follows(goal, scope.leave(scope.ctx.prove(scope.inside(unbind(goal)[2]), reach)))
+        case "defined" if goal.args[0].op != "integral" and atoms(goal):
+            ctx = ctx.given(*(ctx.prove(condition, reach) for condition in presupposed(goal) if condition != goal))
+    missing = None
+    try:
+        if reach >= Reach.COMPARISON and not ctx.session.searching and (theorem := _from_confidence(ctx, goal, reach)):
+            return theorem
+    except Stuck as stuck:
+        missing = stuck if is_recognisable(stuck.goal) else None
+    return search(ctx, goal, Reach.DEFINEDNESS if missing and _is_spent(ctx, goal) else reach, missing)
+
+
+def _is_spent(ctx: Context, goal: Term) -> bool:
+    """Whether the author's own union bound has given a likely event, from which this one must follow."""
+    stated = (fact.statement for fact in ctx.facts) if split_confidence(goal) else ()
+    likely = [(statement, found) for statement in stated if (found := split_confidence(statement))]
+    return bool(likely) and likely[-1][1].event.op == "and" and ctx.hypotheses.isdisjoint(dict(likely))
+
+
+def _implication(ctx: Context, goal: Term, reach: Reach) -> Theorem:
+    assumption, consequent = goal.args
+    try:
+        return kernel.discharge(ctx.assuming(assumption).prove(consequent, reach), assumption)
+    except Stuck:
+        if impossible := unless_stuck(partial(ctx.arithmetic, ~assumption)):
+            return follows(goal, impossible)
+        raise
+
+
+def _for_all(ctx: Context, goal: Term, reach: Reach) -> Theorem:
+    bound, body = opened(goal)
+    variable = fresh(bound, ctx.variables, goal)
+    inside = ctx.reserving(variable).prove(substitute(body, {bound: variable}), reach)
+    return follows(goal, kernel.generalise(inside, variable))
+
+
+def _from_confidence(ctx: Context, goal: Term, reach: Reach) -> Theorem | None:
+    """A high-probability claim from one of the same event, or else from the latest under the same measure."""
+    wanted = split_confidence(goal)
+    if wanted is None:
+        return None
+    likely = []
+    for fact in reversed(ctx.facts):
+        if split_confidence(fact.statement):
+            with suppress(kernel.RuleError):
+                likely.append((fact.theorem, aligned(fact.theorem, wanted.draws)))
+    if not likely:
+        return None
+    theorem, stated = next((pair for pair in likely if pair[1].event == wanted.event), likely[0])
+    enough = ctx.prove(wanted.level <= stated.level, reach)
+    if stated.event == wanted.event and wanted.event.measurable and len(stated.draws) == len(wanted.draws):
+        return follows(goal, enough, theorem)
+    return on_events(ctx, [theorem], wanted.draws, lambda inner, _: inner.prove(wanted.event, reach), wanted.level)
