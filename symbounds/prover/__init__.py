@@ -1,12 +1,13 @@
 """Proof search for the steps that papers leave out. Nothing here is trusted: it only calls the kernel's rules.
 
-`Context.prove` works in three stages, each dearer than the last.
+`connectives` takes a goal apart by its form, and goes under its quantifiers. What is left goes to the `search`, which
+tries the moves of `moves.table` on it and on each goal that they lead to, the cheapest first.
 
-1. `search` takes the goal apart by its form, and goes under its quantifiers.
-2. `saturation` gives arithmetic facts about the goal's integrals: instances of the hypotheses, integrability, signs,
-   ranges, and the `normal_form` of E and Σ. With Var f = E f² − (E f)² and E(f − a)² = E f² − 2a·E f + a², the goal
-   Var f ≤ E(f − a)² is plain algebra. Side conditions stop here.
-3. `best_first` rewrites the goal by `moves`, the cheapest first, until arithmetic can finish.
+A forward move finds facts about a goal's integrals: instances of the hypotheses, integrability, signs, ranges, and the
+`normal_form` of E and Σ. With Var f = E f² − (E f)² and E(f − a)² = E f² − 2a·E f + a², the goal Var f ≤ E(f − a)² is
+plain arithmetic. A side condition is a search of short `Reach`, which leaves out the dearer moves.
+
+A backward move gives a new goal:
 
 | goal | move | new goal |
 | --- | --- | --- |
@@ -18,15 +19,15 @@
 | | the maximum is attained | exp uₖ ≤ Σ exp uᵢ |
 | | a tagged bound | exp uₖ ≤ exp uₖ |
 
-A move is only a guess, and the `oracle` drops one whose goal is false in a finite model. It is proved on the way
+It is only a guess, and the `oracle` drops one whose goal is false in a finite model. It is proved on the way
 back from a goal that was closed, so a theorem of the library costs nothing until a proof needs it. The prover names no
 such theorem: `theorems` finds them by their tags and shapes.
 
->>> from symbounds.prover.answers import try_to_prove
 >>> from symbounds.terms import INT, REAL, function, integers, integral, var
 >>> i, n, u = var("i", INT), var("n", INT), var("u", function(INT, REAL))
 >>> total, squares = (integral(i, integers(1, n), term) for term in (u(i), u(i) ** 2))
->>> [credit.title for credit in try_to_prove(total**2 <= n * squares, [n >= 1]).used]
+>>> ctx = Context().assuming(n >= 1)
+>>> [credit.title for credit in ctx.session.credits(ctx.prove(total**2 <= n * squares))]
 ["Jensen's inequality"]
 """
 

@@ -13,7 +13,7 @@ from symbounds.kernel import RuleError, Theorem
 from symbounds.prover.context import Context, Reach, Stuck, unless_stuck
 from symbounds.prover.moves.goals import Goal, Reduction
 from symbounds.prover.moves.table import Backward, Forward, moves_within
-from symbounds.prover.session import ALLOWANCE, COMMON, SearchExhausted
+from symbounds.prover.session import COMMON, COMMON_WORK, SearchExhausted
 from symbounds.prover.shapes import aggregates
 from symbounds.terms import ScopeError, Term, opened
 
@@ -123,6 +123,8 @@ class _Search:
         if isinstance(move, Forward) and not node.parent:
             return self._forward(node, move), steps
         account = max(node.goal.account, COMMON) if move.reach == Reach.FULL else node.goal.account
+        if session.balance(account) <= 0:
+            return None, steps
         with session.briefly(WORK_OF_MOVE, account):
             if isinstance(move, Backward):
                 steps += self._backward(node, move)
@@ -192,7 +194,7 @@ class _Search:
         """Only now are the steps proved. One that fails is dropped, with all that follows it."""
         while node.parent and node.step:
             proved = None
-            with node.informed.session.briefly(ALLOWANCE):
+            with node.informed.session.briefly(COMMON_WORK):
                 proved = _unless_refused(node.parent.goal, node.step, theorem)
             if not proved:
                 node.is_dead = True

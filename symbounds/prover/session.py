@@ -7,10 +7,10 @@ several could pay, the one stated last does. So a new theorem takes no work from
 >>> session = Session()
 >>> with session.briefly(10):
 ...     with session.briefly(500, account=7):
-...         session.spend(400)
+...         session.spend(150)
 ...     session.spend(5)
 >>> session.work, session.spent[7]
-(405, 400)
+(155, 150)
 """
 
 from collections import Counter
@@ -26,8 +26,8 @@ from symbounds.terms import Draws, Term
 
 NO_ACCOUNT, COMMON = -2, -1
 """Before any guess is made; and for guesses that use no tagged theorem. A theorem's account is its position."""
-ALLOWANCE = 1500
-"""The work that each account has for one step."""
+COMMON_WORK, WORK_OF_THEOREM = 1000, 200
+"""What each account has for one step."""
 
 
 class SearchExhausted(RuleError):
@@ -70,6 +70,9 @@ class Session:
         """Whether the present goal is a guess, or a side condition of one."""
         return self.account != NO_ACCOUNT
 
+    def balance(self, account: int) -> int:
+        return (WORK_OF_THEOREM if account > COMMON else COMMON_WORK) - self.spent[account]
+
     def spend(self, work: int = 1) -> None:
         self.work += work
         if self.work > self.work_limit or self.work > self.deadline:
@@ -94,7 +97,7 @@ class Session:
         """The same for the work on one account: the present one, or this if it is a later one."""
         outer, slack, start = self.account, self.deadline - self.work, self.work
         self.account = max(account, outer)
-        allowed = min(work, slack if self.account == outer else ALLOWANCE - self.spent[account])
+        allowed = min(work, slack if self.account == outer else self.balance(account))
         self.deadline = start + allowed
         try:
             yield

@@ -17,7 +17,7 @@ from symbounds.prover.clauses import instances_about
 from symbounds.prover.context import Context, Credit, Fact, Reach, Stuck, unless_stuck
 from symbounds.prover.directions import algebra_in
 from symbounds.prover.scopes import Scope, enter
-from symbounds.prover.session import ALLOWANCE
+from symbounds.prover.session import WORK_OF_THEOREM
 from symbounds.prover.shapes import OPAQUE, Depth, aggregates, atoms, linear_parts, size
 from symbounds.rewriting.polynomials import UNIT, Polynomial, collected, constant, scaled, total, written
 from symbounds.terms import ONE, Term, add, almost, conjuncts, defined, is_numeric, is_total, unbind
@@ -32,7 +32,8 @@ ROLES = frozenset({INTEGRABLE, ENVELOPE, SIGN, NAMED, NOTION, NORMAL, RANGES, RE
 T = TypeVar("T")
 MOST_MATCHES = 4
 MOST_NESTING = 4
-_TELLING = (OPAQUE - {"app", "index"}) | {*FUNCTIONS, "abs", "ipow", "pow", "zpow", "ite", "min", "max", "product"}
+_TELLING = (OPAQUE - {"app", "index"}) | {*FUNCTIONS, "abs", "ipow", "pow", "zpow", "ite", "min", "max"}
+_TELLING |= {"product", "range", "gaussian"}
 
 
 class Instance(NamedTuple):
@@ -112,9 +113,9 @@ def solutions(ctx: Context, match: Match, hypothesis: Term) -> Iterator[Match]:
 def on_account(ctx: Context, lemma: Lemma, results: Iterator[T]) -> Iterator[T]:
     """What comes of trying a theorem, for as long as its own account can pay."""
     account = tagged().index(lemma)
-    while True:
+    while ctx.session.balance(max(account, ctx.session.account)) > 0:
         found = None
-        with ctx.session.briefly(ALLOWANCE, account):
+        with ctx.session.briefly(WORK_OF_THEOREM, account):
             found = next(results, None)
         if found is None:
             return

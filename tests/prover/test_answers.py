@@ -5,8 +5,7 @@ from prover.goals import P, a, f, finite, g, mean, surely, t, x
 
 import symbounds.library  # noqa: F401
 from symbounds.arithmetic import OutOfTime, time_limit
-from symbounds.prover.answers import try_to_prove
-from symbounds.prover.context import Context, Session, Stuck
+from symbounds.prover.context import Context, SearchExhausted, Session, Stuck
 from symbounds.terms import exp, probability, sqrt
 
 UNIT = surely((f(x) >= 0) & (f(x) <= 1))
@@ -17,26 +16,32 @@ def chance(event):
     return probability(((x, P),), event)
 
 
+def missing(goal, *hypotheses):
+    with pytest.raises(Stuck) as caught:
+        Context().assuming(*hypotheses).prove(goal)
+    return caught.value.goal
+
+
 def test_the_theorems_of_the_final_proof_are_named_premises_first():
-    answer = try_to_prove(mean(exp(t * f(x))) <= exp(t * mean(f(x)) + t**2 / 8), [UNIT], work=2000)
-    titles = [credit.title for credit in answer.used]
+    ctx = Context().assuming(UNIT)
+    theorem = ctx.prove(mean(exp(t * f(x))) <= exp(t * mean(f(x)) + t**2 / 8))
+    titles = [credit.title for credit in ctx.session.credits(theorem)]
     assert titles[0] == "Hoeffding's lemma"
     assert "Jensen's inequality" not in titles
 
 
 def test_only_the_hypotheses_that_were_needed_are_kept():
-    answer = try_to_prove(mean(f(x)) <= sqrt(mean(f(x) ** 2)), [finite(f(x) ** 2), finite(g(x)), a > 3])
-    assert answer.theorem.hypotheses == {finite(f(x) ** 2)}
+    ctx = Context().assuming(finite(f(x) ** 2), finite(g(x)), a > 3)
+    assert ctx.prove(mean(f(x)) <= sqrt(mean(f(x) ** 2))).hypotheses == {finite(f(x) ** 2)}
 
 
 def test_the_missing_fact_is_that_a_mean_is_finite():
-    answer = try_to_prove(mean(f(x)) ** 2 <= mean(f(x) ** 2), [finite(f(x))])
-    assert (answer.theorem, answer.missing) == (None, finite(f(x) ** 2))
+    assert missing(mean(f(x)) ** 2 <= mean(f(x) ** 2), finite(f(x))) == finite(f(x) ** 2)
 
 
 def test_the_missing_fact_is_never_about_indicators():
     goal = chance(abs(f(x)) >= t) <= a
-    assert try_to_prove(goal, [chance(f(x) >= t) <= a], work=2000).missing == goal
+    assert missing(goal, chance(f(x) >= t) <= a) == goal
 
 
 @pytest.mark.parametrize(("goal", "decided"), [(a >= 1, True), (REVERSED_JENSEN, False)], ids=["plain", "opaque"])
@@ -46,10 +51,11 @@ def test_a_failure_is_decided_only_by_a_certified_point(goal, decided):
     assert caught.value.decided == decided
 
 
-def test_too_little_work_gives_no_answer_and_no_error():
-    goal, given = mean(f(x)) <= sqrt(mean(f(x) ** 2)), [finite(f(x) ** 2)]
-    assert try_to_prove(goal, given, work=5).theorem is None
-    assert try_to_prove(goal, given).theorem.conclusion == goal
+def test_the_callers_limit_of_work_holds():
+    goal, given = mean(f(x)) <= sqrt(mean(f(x) ** 2)), finite(f(x) ** 2)
+    with pytest.raises(SearchExhausted):
+        Context(Session(work_limit=5)).assuming(given).prove(goal)
+    assert Context(Session(work_limit=400)).assuming(given).prove(goal).conclusion == goal
 
 
 def test_a_false_goal_gets_a_bounded_search():
@@ -61,4 +67,4 @@ def test_a_false_goal_gets_a_bounded_search():
 
 def test_the_callers_time_limit_passes_through():
     with pytest.raises(OutOfTime), time_limit(0):
-        try_to_prove(REVERSED_JENSEN, [UNIT])
+        Context().assuming(UNIT).prove(REVERSED_JENSEN)

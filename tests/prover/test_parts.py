@@ -6,7 +6,6 @@ from prover.goals import P, a, b, f, finite, g, i, mean, n, surely, t, total, u,
 import symbounds.library  # noqa: F401
 from symbounds import kernel
 from symbounds.prover.averages import Average
-from symbounds.prover.best_first import WORK
 from symbounds.prover.bounds import INFINITE, ends_of
 from symbounds.prover.context import Context, Reach, Stuck
 from symbounds.prover.descent import Site, lifted, sites
@@ -17,6 +16,7 @@ from symbounds.prover.normal_form import normal_integral
 from symbounds.prover.oracle import WORK_BEFORE_MODELS, Oracle
 from symbounds.prover.outlines import by_outline
 from symbounds.prover.scopes import enter
+from symbounds.prover.session import COMMON_WORK
 from symbounds.prover.shapes import has_aggregate
 from symbounds.prover.sum_ends import shifted, towards
 from symbounds.terms import ONE, ZERO, Term, defined, eq, exp, integers, integral, lam, log, sqrt
@@ -111,16 +111,16 @@ def test_jensen_needs_the_values_to_lie_where_the_function_is_convex():
 def test_a_false_goal_is_given_up_for_a_fraction_of_the_budget():
     ctx = Context().assuming(UNIT)
     assert ctx.attempt(mean(exp(f(x))) <= exp(mean(f(x))), Reach.FULL) is None
-    assert ctx.session.work < WORK / 8
+    assert ctx.session.work < COMMON_WORK / 6
 
 
 def test_the_models_refute_a_guess_under_a_binder_and_spare_a_true_one():
     ctx = Context().assuming(UNIT)
     oracle, inner = Oracle(ctx, mean(f(x)) <= 1), enter(ctx, x, P, f(x)).ctx
     ctx.session.spend(WORK_BEFORE_MODELS)
-    assert oracle(inner, f(x) <= f(x) ** 2)
-    assert not oracle(inner, f(x) ** 2 <= f(x))
-    assert not oracle(inner.assuming(f(x) >= 1), f(x) <= f(x) ** 2)
+    assert oracle(inner.hypotheses, inner.draws, f(x) <= f(x) ** 2)
+    assert not oracle(inner.hypotheses, inner.draws, f(x) ** 2 <= f(x))
+    assert not oracle(inner.hypotheses | {f(x) >= 1}, inner.draws, f(x) <= f(x) ** 2)
 
 
 def test_an_outline_needs_its_terms_defined():
