@@ -89,7 +89,7 @@ def _modules(name: str) -> list[Any]:
 def _entry(topic: str, rule: Any, example: str, is_public: bool) -> ListedRule:
     from symbounds.notation.printing import spell, text
 
-    forms = [rule.lemma.form(1, flag) for flag in rule.lemma.flags] if hasattr(rule, "lemma") else []
+    forms = rule.lemma.forms() if hasattr(rule, "lemma") else []
     statements = tuple((tuple(map(text, form.hypotheses)), text(form.conclusion)) for form in forms)
     usage = rule.name + rule.usage if is_public else f"from {rule.__module__} import {rule.name}"
     patterns = rule.statement(forms[0]).values.items() if forms and is_public else ()

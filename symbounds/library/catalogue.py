@@ -16,7 +16,7 @@ from symbounds.library.independence import independent_events, independent_sum, 
 from symbounds.library.information import given_example, superadditivity
 from symbounds.library.maxima import ghost_sample, maximal_inequality
 from symbounds.library.moments import cauchy_schwarz, cauchy_schwarz_sum, holder, variance_affine, variance_formula
-from symbounds.library.pac_bayes import average_bound, decoupling, pac_bayes_bound, pac_bayes_theorem, single_draw_bound
+from symbounds.library.pac_bayes import average_bound, pac_bayes_bound, pac_bayes_theorem, single_draw_bound
 from symbounds.library.subgamma import (
     bennett_lemma,
     bernstein_lemma,
@@ -41,7 +41,7 @@ from symbounds.library.supersample import held_out
 from symbounds.library.symmetry import flip_signs, random_signs
 from symbounds.library.tails import chebyshev, chernoff_method, markov, markov_tail, moment_bound
 from symbounds.library.unions import union_by_prior, union_over
-from symbounds.library.variational import donsker_varadhan, joint_donsker_varadhan
+from symbounds.library.variational import decoupling, donsker_varadhan, joint_donsker_varadhan
 from symbounds.tactics.choices import algebra, by_cases, by_definition, choose, cite, have, induction
 from symbounds.tactics.integration import average, sandwich, sum_over, termwise, tonelli, vanishing
 from symbounds.tactics.jensen import jensen

@@ -1,9 +1,12 @@
 """The Donsker–Varadhan inequality, and what it says of sub-Gaussian variables."""
 
+from typing import Literal
+
 from symbounds.library.arbitrary import *
 from symbounds.library.changes_of_law import ONLY_THE_LAST, tilted_moment
 from symbounds.library.divergence import kl_nonnegative
 from symbounds.library.expectations import positive_mean
+from symbounds.library.subgaussian import mgf
 
 
 def _tangent(f: Any, density: Any, level: Any) -> Any:
@@ -79,3 +82,45 @@ def transport(to: Law, *, prior: Prior, X: Variable, sigma: Real) -> Proof:
     each = step(And(rate * Abs(mean) <= D + level, Defined(E(Abs(X), to))), given=rate > 0, by=algebra(moments, sides))
     best = by_cases(Ne(mean, 0), algebra(choose(each, {rate: Abs(mean) / sigma**2})))
     return step(claim, by=[choose(each, {rate: 1}), kl_nonnegative(D), best])
+
+
+def _joint(data: Any, varying: str) -> Any:
+    return data * kernel_of("K", y, *data.variables) if varying == "data" else data
+
+
+def _prior(data: Any, varying: str) -> Any:
+    return kernel_of("Q", y if varying == "data" else data.variables[-1], *data.variables[:-1])
+
+
+@theorem(
+    "the Donsker–Varadhan inequality at the best λ",
+    misuse="it needs a sub-Gaussian variable, and neither the data nor the prior draws from the law of this one",
+)
+def decoupling(
+    premise: Premise,
+    joint: Law = _joint,
+    prior: Prior = _prior,
+    *,
+    data: Law,
+    X: Variable,
+    sigma: Real,
+    varying: Literal["data", "hypothesis"],
+    mean: Literal["zero", "any"],
+) -> Proof:
+    """What is sub-Gaussian in the data for each hypothesis, or the other way round, has a small joint mean.
+
+    With the marginal law for the prior, the divergence is the mutual information.
+    """
+    own, reference = last(data) if varying == "data" else prior, instead(joint, prior)
+    others = instead(data, prior) if varying == "data" else earlier(data)
+    each = And(Eq(E(X, own), 0), SubGaussian(X, own, sigma)) if mean == "zero" else SubGaussian(X, own, sigma)
+    known = premise(ForAll(others.variables, each) if others.variables else each)
+    deviation, D = X if mean == "zero" else X - E(X, own), KL(joint, reference)
+    given(Defined(D), sigma > 0, Defined(E(1, reference)))
+    claim = shows(Abs(E(deviation, joint)) <= sqrt(2 * sigma**2 * D), besides=[Defined(E(Abs(deviation), joint))])
+    grown, bound = exp(rate * deviation), exp(rate**2 * sigma**2 / 2)
+    one = have(E(grown, own) <= bound, algebra(mgf(choose(known, {v: v for v in others.variables}), rate)))
+    averaged = [sandwich(0, E(grown, own), bound, others, one, sandwich(0, grown, grown, own))]
+    averaged += [tonelli(E(grown, others * own), reference)] if varying == "data" else []
+    moments = step(ForAll(rate, E(grown, reference) <= bound), by=algebra(averaged))
+    return step(claim, by=[moments, transport(joint, prior=prior, X=deviation, sigma=sigma)])

@@ -11,7 +11,7 @@ Operand = tuple[int, Term]
 """1 or −1, and a term."""
 
 
-class DrawGroup(NamedTuple):
+class Operation(NamedTuple):
     split: Callable[[Term, bool], list[Operand]]
     """The operands of a term. The flag says whether to look inside named terms."""
     join: Callable[[Sequence[Operand]], Term]
@@ -62,4 +62,4 @@ def _is_literal(node: Term) -> bool:
     return node.op == "num" and not node.alias
 
 
-SUMS, PRODUCTS = DrawGroup(_summands, _sum), DrawGroup(_factors, _product)
+SUMS, PRODUCTS = Operation(_summands, _sum), Operation(_factors, _product)

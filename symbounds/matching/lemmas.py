@@ -26,7 +26,7 @@ class Form:
     prove: Callable[[], Theorem] = field(repr=False)
     """Gives the conclusion under the hypotheses."""
     shape: Shape = 1
-    flag: bool = False
+    variant: int = 0
     defaults: Mapping[Term, Term] = field(default_factory=dict)
     """The values of the holes that nothing else fills."""
 
@@ -42,7 +42,7 @@ class Form:
 
 @dataclass(eq=False)
 class Lemma:
-    """`state` gives the statement for a shape of law, and a value of the flag if the lemma has `two_variants`.
+    """`state` gives the statement for a shape of law, and the position of one of the `variants`.
 
     The law may draw several variables if `joint`, and may be a range if `sums`.
     """
@@ -50,11 +50,11 @@ class Lemma:
     name: str
     title: str
     tags: frozenset[str]
-    state: Callable[[Lemma, Shape, bool], Form] = field(repr=False)
+    state: Callable[[Lemma, Shape, int], Form] = field(repr=False)
     joint: bool = False
     sums: bool = False
-    two_variants: bool = False
-    _forms: dict[tuple[Shape, bool], Form] = field(default_factory=dict, repr=False)
+    variants: Sequence[Mapping[str, object]] = ({},)
+    _forms: dict[tuple[Shape, int], Form] = field(default_factory=dict, repr=False)
 
     @classmethod
     def from_theorem(cls, name: str, title: str, theorem: Theorem, tags: Iterable[str] = ()) -> Lemma:
@@ -63,18 +63,14 @@ class Lemma:
             name, title, frozenset(tags), lambda own, *_: Form(own, hypotheses, theorem.conclusion, lambda: theorem)
         )
 
-    def form(self, shape: Shape = 1, flag: bool = False) -> Form:
-        if (shape, flag) not in self._forms:
-            self._forms[shape, flag] = self.state(self, shape, flag)
-        return self._forms[shape, flag]
+    def form(self, shape: Shape = 1, variant: int = 0) -> Form:
+        if (shape, variant) not in self._forms:
+            self._forms[shape, variant] = self.state(self, shape, variant)
+        return self._forms[shape, variant]
 
     def forms(self, *targets: Term) -> list[Form]:
         """Each variant, for each shape of law that the targets show, those with the most draws first."""
-        return [self.form(shape, flag) for shape in self.shapes(*targets) for flag in self.flags]
-
-    @property
-    def flags(self) -> tuple[bool, ...]:
-        return (False, True) if self.two_variants else (False,)
+        return [self.form(shape, variant) for shape in self.shapes(*targets) for variant in range(len(self.variants))]
 
     def shapes(self, *targets: Term) -> list[Shape]:
         if not self.joint and not self.sums:

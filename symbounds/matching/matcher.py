@@ -23,7 +23,7 @@ from typing import NamedTuple
 
 from symbounds.errors import SortError
 from symbounds.kernel import Theorem
-from symbounds.matching.groups import PRODUCTS, SUMS, DrawGroup, Operand, inverse
+from symbounds.matching.groups import PRODUCTS, SUMS, Operand, Operation, inverse
 from symbounds.matching.instances import Spaces, filled, implication, moved_sort
 from symbounds.matching.lemmas import Form
 from symbounds.matching.normal_form import normal
@@ -35,7 +35,9 @@ from symbounds.terms import (
     ScopeError,
     Sort,
     Term,
+    add,
     conj,
+    exp,
     fresh,
     is_function,
     is_numeric,
@@ -220,6 +222,8 @@ class _Search:
         elif pattern.op == "pow" and target.op in ("ipow", "sqrt"):
             exponent = num(target.value if target.op == "ipow" else Fraction(1, 2))
             yield from _by_arguments(match, pair._replace(target=Term("pow", (target.args[0], exponent))))
+        elif pattern.op == "exp" and target.op == "mul" and all(factor.op == "exp" for factor in target.args):
+            yield from _by_arguments(match, pair._replace(target=exp(add(*(factor.args[0] for factor in target.args)))))
         elif (pattern.op, pattern.value) == (target.op, target.value) or _is_comparison(match, pair):
             yield from _by_arguments(match, pair)
 
@@ -333,11 +337,11 @@ def _rearranged(match: Match, pair: _Pair) -> Branches:
                 yield match, [_Pair(node, value, pair.bound) for (_, node), value in zip(flexible, values, strict=True)]
 
 
-def _inverted(group: DrawGroup, node: Term) -> Term:
+def _inverted(group: Operation, node: Term) -> Term:
     return group.join(inverse(group.split(node, False)))
 
 
-def _without(group: DrawGroup, operands: list[Operand], removed: Sequence[Operand]) -> list[Operand]:
+def _without(group: Operation, operands: list[Operand], removed: Sequence[Operand]) -> list[Operand]:
     operands = list(operands)
     for sign, node in removed:
         alike = (k for k, (own, part) in enumerate(operands) if own == sign and normal(part) == normal(node))

@@ -9,7 +9,6 @@ from symbounds.derivation.reasons import Situation
 from symbounds.kernel import RuleError, Theorem
 from symbounds.matching import replace
 from symbounds.prover.context import Stuck, both
-from symbounds.prover.events import failure_share
 from symbounds.prover.shapes import aggregates, unused
 from symbounds.terms import (
     RANGE,
@@ -19,7 +18,6 @@ from symbounds.terms import (
     integers,
     lam,
     opened,
-    split_confidence,
     split_expectation,
     unbind,
     var,
@@ -46,19 +44,6 @@ def _means(claim: Term | None) -> Iterator[Term]:
 def claimed_law(at: Situation) -> Draws:
     """The draws of the claim's first expectation."""
     return split_expectation(shown("law", _means(at.goal)))[0]
-
-
-def claimed_share(at: Situation) -> Term:
-    """The δ of a claim that holds with probability 1 − δ."""
-    return failure_share(shown("delta", filter(None, [] if at.claim is None else [split_confidence(at.claim)])).level)
-
-
-def claimed_prior(at: Situation, hypotheses: Iterable[Term]) -> Draws:
-    """The second law of the claim's divergence, as that of the first of these variables that it can draw."""
-    densities = list(_parts(at.claim, "density"))
-    return shown(
-        "prior", (((w, node.args[1]),) for w in hypotheses for node in densities if node.args[2].sort == w.sort)
-    )
 
 
 def claimed_range(at: Situation) -> Draws:

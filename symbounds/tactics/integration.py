@@ -1,11 +1,10 @@
 """From a relation that holds at each point to one between means or sums."""
 
-from symbounds import kernel
 from symbounds.derivation.argument_kinds import Indices, LawOrIndices
-from symbounds.derivation.justifying import holds_outside, justify, with_results
+from symbounds.derivation.justifying import holds_outside, is_in_force, justify, with_results
 from symbounds.derivation.reasons import NamedFact, Proved, Reason, Situation, rule
+from symbounds.derivation.theorems.premise_forms import about_points
 from symbounds.kernel import RuleError, Theorem
-from symbounds.matching import discharged
 from symbounds.matching.groups import PRODUCTS, SUMS
 from symbounds.prover.context import Context, both, follows
 from symbounds.prover.exchange import reordered
@@ -18,7 +17,6 @@ from symbounds.tactics.claims import claimed_law as claimed_law
 from symbounds.tactics.claims import claimed_range
 from symbounds.terms import (
     ONE,
-    REAL,
     Draws,
     ScopeError,
     Term,
@@ -38,19 +36,20 @@ from symbounds.terms import (
 def average(at: Situation, premise: Reason, law: Draws | None = None, *by: Reason) -> Theorem:
     """E a ≤ E b, from a ≤ b almost surely or for every value of the variable. Likewise for equations."""
     law = claimed_law(at) if law is None else law
-    premise = about_drawn(at.ctx, premise, law)
-    reasons = [*by, premise]
-    outside = [r for r in reasons if all(holds_outside(r, variable) for variable, _ in law)]
+    outside = [reason for reason in by if all(holds_outside(reason, variable) for variable, _ in law)]
     ctx = at.ctx.given(*(reason.run(at) for reason in outside))
-    if premise in outside and (sure := premise.run(at).conclusion).op == "almost":
-        statement = sure
+    is_sure = isinstance(premise, NamedFact) and all(holds_outside(premise, variable) for variable, _ in law)
+    if is_sure and premise.stated().conclusion.op == "almost":
+        ctx, statement = ctx.given(premise.run(at)), premise.stated().conclusion
         for variable, _ in law:
             statement = body_at(statement, variable) if statement.op == "almost" else statement
     else:
-        scopes = enter_all(ctx, law, keep_name=True)
-        inside = at.within(scopes[-1].ctx)
-        pointwise = inside.opened(justify(inside, None, [r for r in reasons if r not in outside or r is premise]))
-        pointwise = about_drawn(at.ctx, Proved(pointwise), law, renames_hypotheses=False).run(inside)
+        scopes = enter_all(
+            ctx.given(premise.run(at)) if is_sure and is_in_force(premise, ctx) else ctx, law, keep_name=True
+        )
+        inside = with_results(at.within(scopes[-1].ctx), [reason for reason in by if reason not in outside])[0]
+        own = premise if isinstance(premise, NamedFact) else Proved(justify(inside, None, [premise]))
+        pointwise = about_points(inside, own, dict(law), dict(law).values())
         _check_fixed(law, pointwise.conclusion)
         statement, ctx = pointwise.conclusion, ctx.given(leave_all(scopes, pointwise))
     relations = [part for part in conjuncts(statement) if part.op in ("le", "lt", "eq")] or [statement]
@@ -60,22 +59,6 @@ def average(at: Situation, premise: Reason, law: Draws | None = None, *by: Reaso
             if defined(expectation(law, abs(known))) in ctx.known:
                 at.trace.by_products.append(equal(ctx, law, abs(other), abs(known)))
     return both(*(_integrated_relation(ctx, law, part) for part in relations))
-
-
-def about_drawn(ctx: Context, premise: Reason, law: Draws, renames_hypotheses: bool = True) -> Reason:
-    """Papers state a bound for each w, perhaps under a hypothesis on w, and then average over W."""
-    if not isinstance(premise, NamedFact):
-        return premise
-    theorem = stated = premise.stated()
-    binding = theorem.hypotheses & ctx.hypotheses if renames_hypotheses else theorem.hypotheses
-    for drawn, _ in law:
-        free = theorem.conclusion.free.difference(dict(law), *[s.free for s in (*binding, *dict(law).values())])
-        alike = [variable for variable in free if variable.sort == drawn.sort != REAL]
-        if drawn not in theorem.conclusion.free and len(alike) == 1:
-            about = sorted((h for h in theorem.hypotheses if alike[0] in h.free), key=repr)
-            renamed = ctx.instance(kernel.generalise(discharged(theorem, *about), *alike), drawn)
-            theorem = Context().assuming(*conjuncts(renamed.conclusion.args[0])).apply(renamed)
-    return premise if theorem is stated else Proved(theorem)
 
 
 def _check_fixed(law: Draws, statement: Term) -> None:

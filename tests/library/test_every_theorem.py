@@ -20,6 +20,6 @@ def test_it_is_proved_with_nothing_cited(stated):
     all_proved(stated.derivation())
     lemma = stated.lemma
     for shape in [*[2] * lemma.joint, *["range", "series"] * lemma.sums]:
-        for flag in lemma.flags:
-            theorem = lemma.form(shape, flag).theorem
+        for variant in range(len(lemma.variants)):
+            theorem = lemma.form(shape, variant).theorem
             assert (theorem.hypotheses, theorem.citations) == (frozenset(), frozenset())

@@ -16,6 +16,7 @@ from symbounds.terms import (
     ONE,
     RANGE,
     REAL,
+    Draws,
     ScopeError,
     Term,
     conjuncts,
@@ -207,6 +208,31 @@ def with_slopes(ctx: Context, match: Match) -> Match:
                 if match.missing.isdisjoint(X.free | Y.free):
                     match = next(solutions(ctx, match, hypothesis), match)
     return match
+
+
+def laws_in(statement: Term, count: int) -> Iterator[Draws]:
+    """The laws of this many variables, and the ranges, under which it says something. The outermost come first."""
+    for node, bound in subterms(statement):
+        draws: list[tuple[Term, Term]] = []
+        while (
+            len(draws) < count and node.op in ("integral", "almost", "maximum") and node.args[1].free.isdisjoint(bound)
+        ):
+            variable, domain, node = unbind(node)
+            draws.append((variable, domain))
+        if len(draws) == count:
+            yield tuple(draws)
+        elif count == 1 and node.alias and not bound:
+            match node.alias[1]:
+                case (Term(op="lam", args=(variable, *_)), law, *_) if law.sort.kind == "distribution":
+                    yield ((variable, law),)  # As in "X is sub-Gaussian under P".
+
+
+def priors_in(claim: Term) -> Iterator[Draws]:
+    """The second law of each divergence, drawing the variable that the claim draws from the first."""
+    for _, reference, point in (node.args for node in claim.walk() if node.op == "density"):
+        means = (node for node in claim.walk() if node.op == "integral" and not node.alias)
+        names = (variable for variable, _ in map(opened, means) if variable.sort == point.sort)
+        yield ((next(names, point), reference),) if point.op == "var" else ()
 
 
 def is_drawn(variable: Term, statement: Term) -> bool:

@@ -6,13 +6,29 @@ from itertools import chain
 
 from symbounds import kernel
 from symbounds.kernel import Theorem
-from symbounds.matching import links, normal, replace
+from symbounds.matching import discharged, links, normal, replace
 from symbounds.matching.groups import PRODUCTS
 from symbounds.prover.context import Context, Reach, follows, unless_stuck
+from symbounds.prover.events import on_events
 from symbounds.prover.monotone import between, equal
 from symbounds.prover.scopes import enter
 from symbounds.prover.shapes import atoms, linear_parts
-from symbounds.terms import ONE, RANGE, ZERO, Term, add, body_at, eq, integral, is_function, unbind
+from symbounds.terms import (
+    ONE,
+    RANGE,
+    ZERO,
+    Term,
+    add,
+    body_at,
+    conjuncts,
+    eq,
+    fresh,
+    integral,
+    is_function,
+    opened,
+    split_confidence,
+    unbind,
+)
 
 
 def links_here(
@@ -34,6 +50,8 @@ def plain_facts(ctx: Context) -> list[Theorem]:
 
 def plainer(ctx: Context, theorem: Theorem) -> Theorem:
     """E exp(λ(X − E X)) becomes E exp(λX) where E X = 0, and Σ c over 1 to n becomes n·c."""
+    if _has_provisos(theorem.conclusion):
+        theorem = throughout(ctx, theorem, lambda _, inside: inside)
     statement, facts, changes = theorem.conclusion, list[Theorem](), dict[Term, Term]()
     for node in _printed(statement):
         for part in node.args if node.op == "add" and not node.alias else ():
@@ -51,6 +69,38 @@ def plainer(ctx: Context, theorem: Theorem) -> Theorem:
             facts.append(total)
             changes[node] = total.conclusion.args[1]
     return _rewritten(ctx, theorem, changes, facts)
+
+
+def throughout(ctx: Context, theorem: Theorem, infer: Callable[[Context, Theorem], Theorem]) -> Theorem:
+    """The theorem with an inference made under its probability, its quantifiers and its assumptions.
+
+    An assumption that a mean is finite is left out where it follows from the facts and those before it.
+    """
+    statement = theorem.conclusion
+    if likely := split_confidence(statement):
+        return on_events(
+            ctx, [theorem], likely.draws, lambda inner, event: throughout(inner, inner.prove(event), infer)
+        )
+    if statement.op == "forall":
+        variable = fresh(opened(statement)[0], ctx.variables, statement)
+        return kernel.generalise(throughout(ctx.reserving(variable), ctx.instance(theorem, variable), infer), variable)
+    if statement.op != "implies":
+        return infer(ctx.given(theorem), theorem)
+    kept = []
+    for condition in conjuncts(statement.args[0]):
+        shown = ctx.attempt(condition) if condition.op == "defined" else None
+        ctx, kept = (ctx.given(shown), kept) if shown else (ctx.assuming(condition), [*kept, condition])
+    inside = throughout(ctx, ctx.apply(theorem), infer)
+    return discharged(inside, *kept) if kept else inside
+
+
+def _has_provisos(statement: Term) -> bool:
+    """Whether it assumes that something is finite."""
+    if likely := split_confidence(statement):
+        return _has_provisos(likely.event)
+    if statement.op == "forall" and not statement.alias:
+        return _has_provisos(opened(statement)[1])
+    return statement.op == "implies" and any(part.op == "defined" for part in conjuncts(statement.args[0]))
 
 
 def _is_stated(ctx: Context, equation: Term) -> Theorem | None:

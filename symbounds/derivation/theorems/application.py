@@ -1,12 +1,11 @@
-"""Applies a theorem that a step names: its holes come from the arguments, the premises, the claim and the facts."""
+"""Applies one statement of a theorem. Its holes come from the arguments, the claim and the facts."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
-from functools import partial
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from itertools import islice
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from symbounds import kernel
 from symbounds.derivation.faults import Undetermined, Unmet, Unproved, WrongForm
 from symbounds.derivation.instances.guessing import (
     MOST_MATCHES,
@@ -14,25 +13,24 @@ from symbounds.derivation.instances.guessing import (
     first_instance,
     first_instances,
     is_drawn,
+    laws_in,
     loose_holes,
     matching_claim,
     with_defaults,
     with_slopes,
 )
-from symbounds.derivation.instances.plain_forms import links_here, plainer
+from symbounds.derivation.instances.plain_forms import links_here, plainer, throughout
 from symbounds.derivation.instances.proving import as_stated, instance, orders
-from symbounds.derivation.justifying import holds_outside, is_in_force
-from symbounds.derivation.reasons import NamedFact, Reason, Situation
+from symbounds.derivation.justifying import is_in_force
+from symbounds.derivation.reasons import NamedFact, Situation
+from symbounds.derivation.theorems.premise_forms import fitted, for_each, is_indexed, mirrored
 from symbounds.kernel import RuleError, Theorem
-from symbounds.matching import Form, Match, normal, subterms
+from symbounds.matching import Form, Match, normal
 from symbounds.prover.context import Context, Reach, Stuck, both, follows
-from symbounds.prover.events import throughout
 from symbounds.prover.exchange import reordered
-from symbounds.prover.scopes import enter
-from symbounds.prover.shapes import has_aggregate
+from symbounds.prover.shapes import has_aggregate, symbols_of
 from symbounds.terms import (
     INT,
-    RANGE,
     ZERO,
     Draws,
     ScopeError,
@@ -46,21 +44,22 @@ from symbounds.terms import (
     ordered,
     split_confidence,
     split_expectation,
-    unbind,
 )
 
 
 class ParameterForm(NamedTuple):
-    """A form, with the pattern that each parameter stands for in it."""
+    """A form, with the pattern that each parameter stands for in it. `besides` and `two_sided` are those of `Body`."""
 
     form: Form
     laws: Mapping[str, Draws]
     values: Mapping[str, Term]
     premises: Mapping[str, Term]
+    besides: int
+    two_sided: bool
 
 
 def applied(applications: Sequence["Application"], misuse: str) -> Theorem:
-    """The result of the first that fits, or of both variants if neither the claim nor an argument tells which."""
+    """The result of the first that fits, or of every variant if neither the claim nor an argument tells which."""
     failures, results = list[RuleError](), list[Theorem]()
     fitting = [each for each in applications if len(applications) > 1 and each.fits_claim()]
     for application in (*fitting, *(each for each in applications if each not in fitting)):
@@ -69,10 +68,10 @@ def applied(applications: Sequence["Application"], misuse: str) -> Theorem:
         except (WrongForm, Stuck) as error:
             failures.append(error)
         form = application.statement.form
-        if results and (fitting or application.arguments or form.flag or not form.lemma.two_variants):
+        if results and (fitting or application.arguments or form.variant == len(form.lemma.variants) - 1):
             return both(*results)
     unmet = list({normal(e.hypothesis): e.hypothesis for e in failures[::-1] if isinstance(e, Unmet)}.values())[::-1]
-    if len(unmet) == 2 and applications[0].statement.form.lemma.two_variants:  # Either variant would do.
+    if len(unmet) == len(form.lemma.variants) == 2:  # Either variant would do.
         raise Stuck(disj(*unmet), False, applications[0].at.ctx)
     failure = min(failures, key=lambda error: (not isinstance(error, Stuck), not isinstance(error, Undetermined)))
     is_given = applications[0].arguments.keys() - applications[0].premises.keys()
@@ -83,28 +82,19 @@ def applied(applications: Sequence["Application"], misuse: str) -> Theorem:
 
 @dataclass(eq=False)
 class Application:
-    """One use of one statement. `premises` are the results of those that hold whatever an index is."""
+    """One use of one statement. `premises` are the results of those that have been run already."""
 
     at: Situation
     statement: ParameterForm
-    arguments: Mapping[str, object]
+    arguments: Mapping[str, Any]
     premises: Mapping[str, Theorem]
-    escapes: list[ScopeError] = field(default_factory=list)
 
     def result(self) -> Theorem:
-        match = Match(self.statement.form, loose=True, targets=() if self.at.goal is None else (self.at.goal,))
-        for name, pattern in self.statement.laws.items():
-            if isinstance(law := self.arguments.get(name), tuple) and not self._is_conditional(pattern):
-                match = self._at_law(match, name, pattern, law)
-        for name, greatest in self.statement.values.items():
-            if isinstance(value := self.arguments.get(name), Term) and greatest.op == value.op == "maximum":
-                # It names the index and the range for which a premise is wanted.
-                ours, theirs = (expectation((unbind(node)[:2],), ZERO) for node in (greatest, value))
-                match = next(match.extended(ours, theirs), match)
+        start = Match(self.statement.form, loose=True, targets=() if self.at.goal is None else (self.at.goal,))
         failures: list[RuleError] = []
-        for named in islice(self._with_laws(match), MOST_MATCHES):
+        for match in islice(self._with_binders(self._with_laws(start)), MOST_MATCHES):
             try:
-                return self._from_premises(self.at, named, list(self.statement.premises))
+                return self._from_premises(self.at, match, list(self._given(self.statement.premises)))
             except (WrongForm, Stuck) as error:
                 failures.append(error)
         raise next((error for error in failures if isinstance(error, Stuck)), failures[0])
@@ -112,30 +102,32 @@ class Application:
     def fits_claim(self) -> bool:
         """Whether the claim tells which variant of the statement is meant, and it is this one."""
         match, goal = Match(self.statement.form, loose=True), self.at.goal
-        return match.form.lemma.two_variants and goal is not None and any(matching_claim(match, goal, []))
+        return len(match.form.lemma.variants) > 1 and goal is not None and any(matching_claim(match, goal, []))
 
-    def _is_conditional(self, law: Draws) -> bool:
-        """Whether a law depends on what another draws, which must have its name first."""
-        return not expectation(law, ZERO).free <= self.statement.form.holes
+    def _given(self, patterns: Mapping[str, Any]) -> dict[str, Any]:
+        return {name: pattern for name, pattern in patterns.items() if name in self.arguments}
 
-    def _at_law(self, match: Match, name: str, pattern: Draws, law: Draws) -> Match:
-        if len(law) != len(pattern):
-            hint = "one variable: use Marginal or Law" if len(pattern) == 1 else f"{len(pattern)} variables"
-            raise WrongForm(f"`{name}` must be the law of {hint}")
-        found = self._first(match, expectation(pattern, ZERO), expectation(law, ZERO), dict(pattern))
-        if found is None and any(domain.op == "product" for _, domain in pattern):
-            raise WrongForm(f"`{name}` must draw independent coordinates, as made by Independent")
-        if found is None:
-            raise WrongForm(f"`{name}` must have the form ", pattern[-1][1], ", unlike ", law[-1][1])
-        return found
+    def _with_laws(self, match: Match, *, all_of_them: bool = False) -> Match:
+        """With the laws that are given. One that depends on another's draw waits until that has its name."""
+        for name, pattern in self._given(self.statement.laws).items():
+            law, mean = self.arguments[name], expectation(pattern, ZERO)
+            if len(law) != len(pattern):
+                hint = "one variable: use Marginal or Law" if len(pattern) == 1 else f"{len(pattern)} variables"
+                raise WrongForm(f"`{name}` must be the law of {hint}")
+            if all_of_them or (mean.free - match.form.holes).issubset(match.names):
+                found = self._first(match, mean, expectation(law, ZERO), dict(pattern))
+                if found is None and any(domain.op == "product" for _, domain in pattern):
+                    raise WrongForm(f"`{name}` must draw independent coordinates, as made by Independent")
+                if found is None:
+                    raise WrongForm(f"`{name}` must have the form ", pattern[-1][1], ", unlike ", law[-1][1])
+                match = found
+        return match
 
     def _first(self, match: Match, pattern: Term, target: Term, own: Iterable[Term] = ()) -> Match | None:
         """The first match of an argument, which may mention what the laws draw as far as the pattern does."""
         drawn = {variable for law in self.statement.laws.values() for variable, _ in law}.difference(own)
-        bound = {
-            ours: theirs for ours, theirs in match.names.items() if ours in drawn | pattern.free - match.form.holes
-        }
-        bound |= {ours: match.at(ours) for ours in pattern.free - match.form.holes - set(bound)}
+        bound = {ours: theirs for ours, theirs in match.names.items() if ours in drawn}
+        bound |= {ours: match.names.get(ours, match.at(ours)) for ours in pattern.free - match.form.holes}
         escapes: list[ScopeError] = []
         found = next(match.extended(pattern, target, bound, escapes), None)
         for escape in escapes if found is None else ():
@@ -143,133 +135,95 @@ class Application:
                 raise escape
         return found
 
-    def _with_laws(self, match: Match) -> Iterator[Match]:
-        """A law that is left out is looked for in the claim, if an argument speaks of what it draws."""
-        needed = [pattern for name, pattern in self.statement.values.items() if name in self.arguments]
-        needed += [
-            opened(p)[0] for name, p in self.statement.premises.items() if name in self.arguments.keys() - self.premises
-        ]
-        unnamed = {v for pattern in needed for v in pattern.free} - self.statement.form.holes - set(match.names)
-        for name, law in self.statement.laws.items():
-            pattern = expectation(law, ZERO)
-            if any(node in unnamed for node in pattern.walk()):
-                known = [
-                    *([] if self.at.goal is None else [self.at.goal]),
-                    *(t.conclusion for t in self.premises.values()),
-                ]
-                laws = dict.fromkeys(draws for statement in known for draws in _laws_in(statement, len(law)))
-                found = [m for draws in laws for m in islice(match.extended(pattern, expectation(draws, ZERO)), 1)]
-                if found:
-                    yield from (complete for each in found for complete in self._with_laws(each))
-                elif (named := self._named_by_claim(match)) or self.premises:
-                    yield named or match
-                else:
-                    raise Undetermined(f"the claim does not show `{name}`: give it as an argument")
-                return
-        yield from filter(None, [self._named_by_claim(match)] if unnamed else [])
-        yield from self._partly_in_premises(match)
-        yield match
+    def _with_binders(self, match: Match) -> Iterator[Match]:
+        """A value f(x), or a premise for each i, makes sense only once the law of x or the range of i is known.
 
-    def _named_by_claim(self, match: Match) -> Match | None:
+        Those are looked for in the other arguments and in the claim. So is a law of which a premise gives only a part,
+        as the claim tells in which order its variables are drawn.
+        """
+        values, premises = self._given(self.statement.values), self._given(self.statement.premises)
+        indices = {opened(pattern)[0] for pattern in premises.values() if is_indexed(pattern)}
+        unnamed = (symbols_of(values.values()) | indices).difference(match.form.holes, match.names)
+        told = symbols_of(pattern for pattern in premises.values() if not is_indexed(pattern))
+        claim = self.at.claim if self.at.goal is None else self.at.goal
+        in_values = [self.arguments[name] for name, pattern in values.items() if pattern.op == "maximum"]
+        shown = [*in_values, *([] if claim is None else [claim]), *(t.conclusion for t in self.premises.values())]
+        greatest = (law for pattern in values.values() if pattern.op == "maximum" for law in laws_in(pattern, 1))
+        by_claim = self._named_by(claim, match) if unnamed and claim is not None and not in_values else iter(())
+        for name, law in (*zip(["greatest"], greatest, strict=False), *self.statement.laws.items()):
+            mean = expectation(law, ZERO)
+            holes, is_needed = mean.free & match.missing, not unnamed.isdisjoint(dict(law))
+            if is_needed or (holes & told and holes - told and self.at.goal is not None):
+                laws = dict.fromkeys(draws for statement in shown for draws in laws_in(statement, len(law)))
+                found = [m for draws in laws for m in islice(match.extended(mean, expectation(draws, ZERO)), 1)]
+                found = [*by_claim, *found] if indices else found or list(by_claim)
+                if is_needed and (found or not self.premises):
+                    if not found:
+                        raise Undetermined(f"the claim does not show `{name}`: give it as an argument")
+                    yield from (
+                        complete
+                        for each in found
+                        for complete in (self._with_binders(each) if len(each.names) > len(match.names) else [each])
+                    )
+                    return
+                yield from found[:1]
+        yield from (*by_claim, match)
+
+    def _named_by(self, claim: Term, match: Match) -> Iterator[Match]:
         """The match with the claim's laws, ranges and bound variables, and nothing else of it."""
-        groups = () if self.at.goal is None else clues(match, self.at.goal, [])
-        found = next((start for _, starts in groups for start in starts), None)
-        kept = (hole for hole in match.missing if hole.sort == INT or hole.sort.kind == "distribution")
-        return found and replace(
-            found, values={h: found.values[h] for h in (*match.values, *kept) if h in found.values}
-        )
-
-    def _partly_in_premises(self, match: Match) -> Iterator[Match]:
-        """A premise may give some of a law's draws in any order. The claim tells which order is meant."""
-        told = frozenset[Term]().union(*(self.statement.premises[name].free for name in self.premises))
-        for law in self.statement.laws.values():
-            pattern = expectation(law, ZERO)
-            if (holes := pattern.free.intersection(match.missing)) & told and holes - told and self.at.goal is not None:
-                for draws in islice(_laws_in(self.at.goal, len(law)), 1):
-                    yield from islice(match.extended(pattern, expectation(draws, ZERO)), 1)
+        kept = [*match.values, *(h for h in match.missing if h.sort == INT or h.sort.kind == "distribution")]
+        for found in islice((start for _, starts in clues(match, claim, []) for start in starts), 1):
+            yield replace(found, values={hole: found.values[hole] for hole in kept if hole in found.values})
 
     def _from_premises(self, at: Situation, match: Match, names: list[str]) -> Theorem:
         if not names:
             return self._concluded(at, match)
-        name, pattern = names[0], self.statement.premises[names[0]]
-        reason = self.arguments.get(name)
-        if not isinstance(reason, Reason):
-            return self._from_premises(at, match, names[1:])
-        if name not in self.premises:
+        pattern, reason, others = self.statement.premises[names[0]], self.arguments[names[0]], names[1:]
+        if is_indexed(pattern):
             whole = reason.stated() if isinstance(reason, NamedFact) and is_in_force(reason, at.ctx) else None
-            if whole and (found := next(match.extended(pattern, whole.conclusion), None)):
-                return self._from_premises(at.given(whole), found, names[1:])
-            match, theorem = self._for_each(at, match, pattern, reason)
-            return self._from_premises(at.given(theorem), match, names[1:])
+            found = whole and next(match.extended(pattern, whole.conclusion), None)
+            match, theorem = (found, whole) if whole and found else for_each(at, match, pattern, reason, {})
+            return self._from_premises(at.given(theorem), match, others)
+        stated = self.premises.get(names[0]) or at.get(reason)
 
         def onwards(ctx: Context, premise: Theorem) -> Theorem:
-            found, theorem = self._as_pattern(ctx, match, pattern, premise)
-            goal = at.goal if premise is self.premises[name] else None
-            return self._from_premises(at.within(ctx.given(premise, theorem), goal), found, names[1:])
+            found, theorem = self._fitted(ctx, match, pattern, premise)
+            for other in mirrored(ctx, premise) if self.statement.two_sided else ():
+                with suppress(WrongForm, Stuck):
+                    ctx = ctx.given(self._fitted(ctx, match, pattern, other)[1])
+            inside = at.within(ctx.given(premise, theorem), at.goal if premise is stated else None)
+            return self._from_premises(inside, found, others)
 
         try:
-            return onwards(at.ctx, self.premises[name])
+            return onwards(at.ctx, stated)
         except WrongForm:
-            statement = self.premises[name].conclusion
-            if not (split_confidence(statement) or statement.op == "implies") or split_confidence(pattern):
+            if not (split_confidence(stated.conclusion) or stated.conclusion.op == "implies") or split_confidence(
+                pattern
+            ):
                 raise
-        return throughout(at.ctx, self.premises[name], onwards)
+        return throughout(at.ctx, stated, onwards)
 
-    def _as_pattern(
-        self, ctx: Context, match: Match, pattern: Term, theorem: Theorem, bound: Mapping[Term, Term] | None = None
-    ) -> tuple[Match, Theorem]:
-        """A premise as the hypothesis that it stands for."""
-        for target, proof in _readings(ctx, theorem, pattern):
-            for found in match.extended(pattern, target, bound, self.escapes):
-                wanted = found.at(pattern, bound)
-                return found, ctx.given(as_stated(ctx, proof(), wanted)).prove(wanted)
-        for escape in self.escapes:
-            if escape.value.sort.kind == "distribution" and is_drawn(escape.drawn, theorem.conclusion):
-                raise escape
-        raise WrongForm(
-            "it needs a premise of the form ", match.at(pattern, bound), ", and was given ", theorem.conclusion
+    def _fitted(self, ctx: Context, match: Match, pattern: Term, premise: Theorem) -> tuple[Match, Theorem]:
+        """The first reading of the premise that agrees with the laws that are given."""
+        own, laws = (
+            split_expectation(pattern.args[0])[0] if pattern.op == "le" else (),
+            self._given(self.statement.laws),
         )
-
-    def _for_each(
-        self, at: Situation, match: Match, pattern: Term, reason: Reason, bound: Mapping[Term, Term] | None = None
-    ) -> tuple[Match, Theorem]:
-        """Runs a premise under the quantifiers of its pattern, where their variables have the user's names."""
-        bound = dict(bound or {})
-        if pattern.op == "implies":
-            condition = match.at(pattern.args[0], bound)
-            match, theorem = self._for_each(
-                at.within(at.ctx.assuming(condition)), match, pattern.args[1], reason, bound
-            )
-            return match, kernel.discharge(theorem, condition)
-        if not is_indexed(pattern):
-            return self._as_pattern(at.ctx, match, pattern, at.unconditional(at.get(reason), *bound.values()), bound)
-        ours, body = opened(pattern)
-        if pattern.op == "forall" and ours not in match.names:  # The premise has its own name for the variable.
-            theorem = at.get(reason)
-            arbitrary = theorem.conclusion.free.difference(*[hypothesis.free for hypothesis in theorem.hypotheses])
-            alike = (kernel.generalise(theorem, v) for v in ordered(arbitrary) if v.sort.kind == ours.sort.kind)
-            general = next((each for each in alike if any(match.extended(pattern, each.conclusion, bound))), theorem)
-            return self._as_pattern(at.ctx, match, pattern, general, bound)
-        bound[ours] = theirs = match.names.get(ours, match.at(ours))
-        if pattern.op == "forall":
-            match, theorem = self._for_each(at.within(at.ctx.without(theirs)), match, body, reason, bound)
-            return match, kernel.generalise(theorem, theirs)
-        outside = [at.get(reason)] if holds_outside(reason, theirs) and not isinstance(reason, _Done) else []
-        scope = enter(at.ctx.given(*outside), theirs, match.at(pattern.args[1], bound), keep_name=True)
-        match, theorem = self._for_each(
-            at.within(scope.ctx), match, body, _Done(outside[0]) if outside else reason, bound
+        averaged = tuple(
+            self.arguments[name][laws[name].index(draw)] for draw in own for name in laws if draw in laws[name]
         )
-        return match, scope.leave(theorem)
+        readings = fitted(ctx, match, pattern, premise, laws=averaged)
+        while True:
+            found, proof = next(readings)
+            with suppress(WrongForm):
+                return self._with_laws(found), proof()
 
     def _concluded(self, at: Situation, match: Match) -> Theorem:
-        for name, pattern in sorted(self.statement.values.items(), key=lambda item: item[1].op != "var"):
-            if isinstance(value := self.arguments.get(name), Term):
-                at, match = self._at_value(at, match, name, pattern, value)
-        for name, draws in self.statement.laws.items():
-            if isinstance(law := self.arguments.get(name), tuple) and self._is_conditional(draws):
-                match = self._at_law(match, name, draws, law)
+        for name, pattern in sorted(self._given(self.statement.values).items(), key=lambda item: item[1].op != "var"):
+            at, match = self._at_value(at, match, name, pattern)
+        match, goal = with_slopes(at.ctx, self._with_laws(match, all_of_them=True)), at.goal
         self._check_priors(match)
-        goal, results = at.goal, self._instances(at.ctx, with_slopes(at.ctx, match), at.goal)
+        results = [self._main_result(at, theorem) for theorem in self._instances(at, match)]
         if goal is not None and (same := [each for each in results if normal(each.conclusion) == normal(goal)]):
             return as_stated(at.ctx, same[0], goal)
         plain = [plainer(at.ctx, theorem) for theorem in results]
@@ -277,8 +231,17 @@ class Application:
             at.trace.by_products += [] if goal is None else [theorem, *links_here(at.ctx, theorem.conclusion, goal)]
         return both(*plain)
 
-    def _instances(self, ctx: Context, match: Match, goal: Term | None) -> list[Theorem]:
+    def _main_result(self, at: Situation, theorem: Theorem) -> Theorem:
+        """What the theorem shows besides is left among the facts."""
+        if not self.statement.besides:
+            return theorem
+        main, *others = (follows(part, theorem) for part in theorem.conclusion.args)
+        at.trace.by_products += (plainer(at.ctx, other) for other in others)
+        return main
+
+    def _instances(self, at: Situation, match: Match) -> list[Theorem]:
         """A hypothesis that fails is held against the author, unless it fails for values that we only guessed."""
+        ctx, goal, escapes = at.ctx, at.goal, list[ScopeError]()
         if not match.missing:
             return [instance(ctx, match)]
         loose, failures = loose_holes(match.form) & match.missing, dict[Term, tuple[bool, Stuck | None]]()
@@ -296,7 +259,7 @@ class Application:
                 failures[key] = whole, None if is_ours or not (whole or stuck.goal.free) else stuck
                 return None
 
-        results = [] if goal is None else first_instances(ctx, match, goal, attempt, self.escapes)
+        results = [] if goal is None else first_instances(ctx, match, goal, attempt, escapes)
         faults = [(whole, stuck) for whole, stuck in failures.values() if stuck]
         if results and goal is not None:
             is_claimed = any(whole for whole, _ in faults)  # Then only a proof of the claim excuses the fault.
@@ -304,7 +267,9 @@ class Application:
                 return results
         elif not faults and (found := first_instance(ctx, with_defaults(match), attempt, False)):
             return [found]
-        raise next((stuck for _, stuck in failures.values() if stuck), None) or self._undetermined(match, goal)
+        elif goal is None and at.claim is not None and (results := first_instances(ctx, match, at.claim, attempt, [])):
+            return results[:1]  # It gives a premise to another rule, and the step's claim may still show its δ.
+        raise next((stuck for _, stuck in failures.values() if stuck), None) or self._undetermined(match, goal, escapes)
 
     def _check_priors(self, match: Match) -> None:
         """A law that was given before the premise told what is drawn must not depend on that."""
@@ -314,8 +279,8 @@ class Application:
                 if variable in drawn:
                     raise ScopeError(hole, value, variable)
 
-    def _at_value(self, at: Situation, match: Match, name: str, pattern: Term, value: Term) -> tuple[Situation, Match]:
-        draws, f = split_expectation(value)
+    def _at_value(self, at: Situation, match: Match, name: str, pattern: Term) -> tuple[Situation, Match]:
+        draws, f = split_expectation(value := self.arguments[name])
         for order in orders(draws):
             if found := self._first(match, pattern, value if order == draws else expectation(order, f)):
                 if order != draws:
@@ -323,60 +288,14 @@ class Application:
                 return at.given(*at.trace.by_products[-1:]) if order != draws else at, found
         raise WrongForm(f"`{name}` must have the form ", match.at(pattern), ", unlike ", value)
 
-    def _undetermined(self, match: Match, goal: Term | None) -> Exception:
-        for escape in self.escapes:
+    def _undetermined(self, match: Match, goal: Term | None, escapes: list[ScopeError]) -> Exception:
+        for escape in escapes:
             if goal is not None and is_drawn(escape.drawn, goal):
                 return escape
         patterns = {**{n: expectation(law, ZERO) for n, law in self.statement.laws.items()}, **self.statement.values}
         names = [f"`{name}`" for name, pattern in patterns.items() if not pattern.free.isdisjoint(match.missing)]
         wanted = ", ".join(names or (hole.value for hole in ordered(match.missing)))
-        may_fit = goal is not None and (
-            any(map(has_aggregate, goal.walk())) or not has_aggregate(match.form.conclusion)
-        )
+        may_fit = goal is None or any(map(has_aggregate, goal.walk())) or not has_aggregate(match.form.conclusion)
         return (Undetermined if may_fit else WrongForm)(
             "it gives ", match.conclusion, f", and the step does not show {wanted}: give that as an argument"
         )
-
-
-@dataclass(frozen=True)
-class _Done(Reason):
-    theorem: Theorem
-
-    def run(self, at: Situation) -> Theorem:
-        return self.theorem
-
-
-def is_indexed(pattern: Term) -> bool:
-    """Whether a premise is wanted for each integer of a range, or for each point."""
-    return not pattern.alias and (pattern.op == "forall" or (pattern.op == "almost" and pattern.args[1].sort == RANGE))
-
-
-def _laws_in(statement: Term, count: int) -> Iterator[Draws]:
-    for node, bound in subterms(statement):
-        draws: list[tuple[Term, Term]] = []
-        while not bound and len(draws) < count and node.op in ("integral", "almost", "maximum"):
-            draws.append(unbind(node)[:2])
-            node = unbind(node)[2]
-        if len(draws) == count:
-            yield tuple(draws)
-        elif count == 1 and node.alias and len(node.alias[1]) > 1 and node.alias[1][0].op == "lam":
-            function, law = node.alias[1][:2]
-            if law.sort.kind == "distribution":
-                yield ((function.args[0], law),)
-
-
-def _readings(ctx: Context, theorem: Theorem, pattern: Term) -> Iterator[tuple[Term, Callable[[], Theorem]]]:
-    """What a premise may be taken to say: each conjunct, an equation as a bound, and its draws in another order."""
-    parts = dict.fromkeys((theorem.conclusion, *conjuncts(theorem.conclusion)))
-    for part in parts:
-        yield part, partial(follows, part, theorem)
-    for part in parts if pattern.op == "le" else ():
-        if part.op in ("le", "lt", "eq"):
-            (draws, f), bound = split_expectation(part.args[0]), part.args[1]
-            for order in orders(draws):
-                yield expectation(order, f) <= bound, partial(_in_order, ctx, theorem, draws, f, order, bound)
-
-
-def _in_order(ctx: Context, theorem: Theorem, draws: Draws, f: Term, order: Draws, bound: Term) -> Theorem:
-    swapped = [] if order == draws else [reordered(ctx.given(theorem), draws, f, list(dict(order)))]
-    return follows(expectation(order, f) <= bound, theorem, *swapped)

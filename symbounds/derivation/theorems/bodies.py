@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 from typing import Any
@@ -36,6 +36,10 @@ class Body:
     defaults: dict[Term, Term] = field(default_factory=dict)
     steps: list[Proof] = field(default_factory=list)
     conclusion: Term | None = None
+    besides: int = 0
+    """How many side results follow the main one in the conclusion."""
+    two_sided: bool = False
+    """Whether a premise that holds for every real λ is wanted at −λ too."""
     joint: Draws = ()
     """The law of several variables that stands where its author thought of one."""
 
@@ -85,8 +89,8 @@ class Body:
         self.patterns[name] = self.reader.read(value)
         return value
 
-    def premise(self, name: str, statement: Any) -> Any:
-        self.premises[name] = self.statement(statement)
+    def premise(self, name: str, statement: Any, *, at_both_signs: bool = False) -> Any:
+        self.premises[name], self.two_sided = self.statement(statement), at_both_signs
         return given(statement)
 
 
@@ -176,10 +180,16 @@ def by_default(parameter: Any, value: Any) -> None:
     body.defaults[body.reader.variable(parameter)] = body.reader.read(value)
 
 
-def shows(statement: Any) -> Any:
-    """The theorem's conclusion, stated before the steps of its proof. It is given back, for the last step."""
+def shows(statement: Any, *, besides: Sequence[Any] = ()) -> Any:
+    """The theorem's conclusion, stated before the steps of its proof. It is given back, for the last step.
+
+    What it shows `besides`, such as that a mean is finite, may serve a step but is no part of a derived statement.
+    """
     body = _body("shows")
-    body.conclusion = body.statement(statement)
+    body.conclusion, body.besides = body.statement(statement), len(besides)
+    if besides:
+        body.conclusion = Term("and", (body.conclusion, *map(body.statement, besides)))
+        statement = body.reader.write(body.conclusion)
     if body.stating:
         raise _Stated(body.conclusion)
     return statement

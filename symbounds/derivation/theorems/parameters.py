@@ -1,11 +1,13 @@
 """The kinds of a theorem's parameters, and the arbitrary object that each one stands for in its statement.
 
-A parameter's default value, if it has one, is used in place of that object.
+A parameter's default value, if it has one, is used in place of that object. A default that depends on the shape of a
+law, or on the variant, is a function of those parameters.
 """
 
 import inspect
 from collections.abc import Callable, Mapping
-from typing import Any
+from itertools import product
+from typing import Any, Literal, get_args, get_origin
 
 from symbounds import terms
 from symbounds.errors import InputError
@@ -37,6 +39,7 @@ __all__ = [
     "last",
     "partial_function",
     "predicate",
+    "variable_of",
 ]
 
 
@@ -92,7 +95,7 @@ ANY: Any = None
 """No pattern: for a parameter that comes after one that has a default."""
 VALUES = ("Real", "Integer", "Variable", "Event", "Terms", "Map")
 LAWS, RANGES = ("Law", "Domain", "Prior"), ("Range", "Series")
-KINDS = (*VALUES, *LAWS, *RANGES, "Premise", "Pattern", "bool")
+KINDS = (*VALUES, *LAWS, *RANGES, "Premise", "Pattern", "bool", "Literal")
 
 
 def kinds_of(function: Callable[..., Any]) -> dict[str, str]:
@@ -105,6 +108,17 @@ def kinds_of(function: Callable[..., Any]) -> dict[str, str]:
                 f"the parameter {name!r} of {function.__name__} needs one of these annotations: {', '.join(KINDS)}"
             )
     return kinds
+
+
+def variants_of(annotations: Mapping[str, Any]) -> list[dict[str, Any]]:
+    """Each choice of values for the parameters that are a `bool` or a `Literal`, in the order in which they are tried.
+
+    >>> variants_of({"t": Real, "tail": Literal["upper", "lower"]})
+    [{'tail': 'upper'}, {'tail': 'lower'}]
+    """
+    flags = {name: (False, True) for name, kind in annotations.items() if kind in (bool, "bool")}
+    choices = flags | {name: get_args(kind) for name, kind in annotations.items() if get_origin(kind) is Literal}
+    return [dict(zip(choices, values, strict=True)) for values in product(*choices.values())]
 
 
 def partial_function(name: str, *arguments: Space, to: Space = Reals) -> Any:
@@ -121,6 +135,12 @@ def event_about(name: str, *variables: Any) -> Any:
     """An arbitrary measurable statement about these variables."""
     reader = Reader()
     return reader.write(_arbitrary(name, tuple(map(reader.variable, variables)), PROP))
+
+
+def variable_of(name: str, *variables: Any) -> Any:
+    """An arbitrary measurable function of these variables, perhaps undefined in places."""
+    reader = Reader()
+    return reader.write(_arbitrary(name, tuple(map(reader.variable, variables)), REAL))
 
 
 def kernel_of(name: str, variable: Any, *given: Any) -> Measure:
@@ -177,11 +197,14 @@ def arbitrary_arguments(kinds: Mapping[str, str], defaults: Mapping[str, Any], s
                     if isinstance(shape, int)
                     else Counting(limits)
                 )
+    for name, default in defaults.items():
+        if inspect.isfunction(default):
+            values[name] = default(*(values[other] for other in inspect.signature(default).parameters))
     laws = [value for value in values.values() if isinstance(value, Measure)]
     drawn = tuple(dict.fromkeys(variable for law in laws for variable, _ in law.draws))
     indices = tuple(terms.var(str(values[name][0]), INT) for name, kind in kinds.items() if kind in RANGES)
     for name, kind in kinds.items():
-        if name in values or kind in ("Premise", "Pattern", "bool"):
+        if name in values or kind in ("Premise", "Pattern"):
             continue
         shown = {"lam": "lambda", "first": "X", "second": "Y", "variable": "X"}.get(name, name)
         shown = "Q" if kind == "Prior" else shown

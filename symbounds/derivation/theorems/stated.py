@@ -10,23 +10,25 @@ from typing import Any
 
 from symbounds.derivation.argument_kinds import Indices, LawOrIndices
 from symbounds.derivation.faults import Unproved
+from symbounds.derivation.instances.guessing import priors_in
 from symbounds.derivation.reasons import Proved, Reason, Rule, Situation, read_as
 from symbounds.derivation.register import record, unrecorded
 from symbounds.derivation.results import Location
 from symbounds.derivation.steps import Derivation
 from symbounds.derivation.tags import Tagging, checked_tags, in_sight
-from symbounds.derivation.theorems.application import Application, ParameterForm, applied, is_indexed
+from symbounds.derivation.theorems.application import Application, ParameterForm, applied
 from symbounds.derivation.theorems.bodies import Body, OwnProof, Proof
-from symbounds.derivation.theorems.parameters import LAWS, RANGES, VALUES, arbitrary_arguments, kinds_of
+from symbounds.derivation.theorems.parameters import LAWS, RANGES, VALUES, arbitrary_arguments, kinds_of, variants_of
+from symbounds.derivation.theorems.premise_forms import is_indexed
 from symbounds.errors import InputError
 from symbounds.kernel import Theorem
 from symbounds.matching import Form, Lemma, Shape, before, register
 from symbounds.matching.lemmas import shape_of
 from symbounds.notation.symbolic import Reader
-from symbounds.terms import Draws, Term
+from symbounds.terms import ZERO, Draws, Term, expectation
 
 _READ_AS: dict[str, Any] = {"Premise": Reason, "Law": Draws, "Prior": Draws, "Domain": LawOrIndices}
-_READ_AS |= {"Range": Indices, "Series": Indices, "Map": Callable[..., Term], "bool": bool}
+_READ_AS |= {"Range": Indices, "Series": Indices, "Map": Callable[..., Term], "bool": bool, "Literal": str}
 
 
 class StatedTheorem(Rule, Tagging):
@@ -38,7 +40,7 @@ class StatedTheorem(Rule, Tagging):
         super().__init__(title, function)
         self._own, self._misuse = own, misuse
         self._statements: dict[Form, ParameterForm] = {}
-        self._bodies: dict[tuple[Shape, bool], Body] = {}
+        self._bodies: dict[tuple[Shape, int], Body] = {}
         # Only the code is looked at here: a signature for each theorem would slow the import.
         code, annotations = function.__code__, function.__annotations__
         defaults = dict(
@@ -50,10 +52,9 @@ class StatedTheorem(Rule, Tagging):
         }
         shaped = [name for name, kind in kinds.items() if kind in ("Law", "Domain", "Series")]
         self._shaped = shaped[0] if len(shaped) == 1 else None
-        self._flag = next((name for name, kind in annotations.items() if kind in (bool, "bool")), None)
         kind = kinds.get(self._shaped or "")
         joint, sums = kind in ("Law", "Domain"), kind in ("Domain", "Series")
-        self.lemma = Lemma(self.name, title, tags, self._form, joint, sums, self._flag is not None)
+        self.lemma = Lemma(self.name, title, tags, self._form, joint, sums, variants_of(annotations))
 
     def tagged_lemmas(self) -> list[Lemma]:
         return [self.lemma] if self.lemma.tags and not _is_bundled(self.function) else []
@@ -81,53 +82,59 @@ class StatedTheorem(Rule, Tagging):
 
     def run(self, at: Situation, arguments: dict[str, Any]) -> Theorem:
         arguments = {name: value for name, value in arguments.items() if value is not None}
+        if at.claim is not None and "prior" in self.usage and self.kinds.get("prior") == "Prior":
+            arguments = dict(zip(["prior"], priors_in(at.claim), strict=False)) | arguments
         law = arguments.get(self._shaped or "")
         shapes = [] if law is None else [shape_of([domain for _, domain in law])]
         patterns = self.statement(self.lemma.form(shapes[0] if shapes else 1)).premises
         premises = {n: at.get(arguments[n]) for n, p in patterns.items() if n in arguments and not is_indexed(p)}
-        targets = [theorem.conclusion for theorem in premises.values()]
-        targets = targets or [value for value in (*arguments.values(), at.goal) if isinstance(value, Term)]
-        flags = [bool(arguments[self._flag])] if self._flag in arguments else self.lemma.flags
-        forms = (self.lemma.form(shape, flag) for shape in shapes or self.lemma.shapes(*targets) for flag in flags)
+        given = [expectation(value, ZERO) if self.kinds[n] in LAWS else value for n, value in arguments.items()]
+        shown = [t.conclusion for t in premises.values()] or [v for v in (*given, at.goal) if isinstance(v, Term)]
+        chosen = [
+            k for k, each in enumerate(self.lemma.variants) if all(arguments.get(n, v) == v for n, v in each.items())
+        ]
+        forms = (self.lemma.form(shape, variant) for shape in shapes or self.lemma.shapes(*shown) for variant in chosen)
         return applied([Application(at, self.statement(form), arguments, premises) for form in forms], self._misuse)
 
     def statement(self, form: Form) -> ParameterForm:
         return self._statements[form]
 
-    def _form(self, lemma: Lemma, shape: Shape, flag: bool) -> Form:
-        body, arguments = self._body(shape, flag, stating=True)
+    def _form(self, lemma: Lemma, shape: Shape, variant: int) -> Form:
+        body, arguments = self._body(shape, variant, stating=True)
         conclusion = body.run(self.function, arguments)
-        proof = partial(self._proved, shape, flag)
-        form = Form(lemma, body.hypotheses(conclusion), conclusion, proof, shape, flag, body.defaults)
+        proof = partial(self._proved, shape, variant)
+        form = Form(lemma, body.hypotheses(conclusion), conclusion, proof, shape, variant, body.defaults)
         laws = {n: self.read(n, arguments[n], Reader()) for n, kind in self.kinds.items() if kind in (*LAWS, *RANGES)}
         values = {n: Reader().read(arguments[n]) for n, kind in self.kinds.items() if kind in VALUES}
-        self._statements[form] = ParameterForm(form, laws, values | body.patterns, body.premises)
+        self._statements[form] = ParameterForm(
+            form, laws, values | body.patterns, body.premises, body.besides, body.two_sided
+        )
         return form
 
-    def _body(self, shape: Shape, flag: bool, *, stating: bool) -> tuple[Body, dict[str, Any]]:
+    def _body(self, shape: Shape, variant: int, *, stating: bool) -> tuple[Body, dict[str, Any]]:
         body = Body((self._own, before(self.lemma)), stating)
-        arguments = arbitrary_arguments(self.kinds, self._defaults, shape) | ({self._flag: flag} if self._flag else {})
+        arguments = arbitrary_arguments(self.kinds, {**self._defaults, **self.lemma.variants[variant]}, shape)
         if self._shaped and isinstance(shape, int) and shape > 1 and not _is_bundled(self.function):
             body.joint = self.read(self._shaped, arguments[self._shaped], Reader())
         declared = {"Premise": body.premise, "Pattern": body.pattern}
         return body, arguments | {n: partial(declared[kind], n) for n, kind in self.kinds.items() if kind in declared}
 
-    def steps(self, shape: Shape = 1, flag: bool = False) -> list[Proof]:
-        if (shape, flag) not in self._bodies:
-            body, arguments = self._body(shape, flag, stating=False)
+    def steps(self, shape: Shape = 1, variant: int = 0) -> list[Proof]:
+        if (shape, variant) not in self._bodies:
+            body, arguments = self._body(shape, variant, stating=False)
             body.run(self.function, arguments)
-            self._bodies[shape, flag] = body
-        return self._bodies[shape, flag].steps
+            self._bodies[shape, variant] = body
+        return self._bodies[shape, variant].steps
 
-    def _proved(self, shape: Shape, flag: bool) -> Theorem:
+    def _proved(self, shape: Shape, variant: int) -> Theorem:
         """A proof that was written for one draw may not go through for several. Their tuple is then the one draw."""
-        steps = self.steps(shape, flag)
+        steps = self.steps(shape, variant)
         try:
             return [step.stated() for step in steps][-1]
         except Unproved:
             if shape == 1 or not isinstance(shape, int):
                 raise
-        one_draw, last = Proved(self._proved(1, flag)), steps[-1]
+        one_draw, last = Proved(self._proved(1, variant)), steps[-1]
         return Proof(last.body, last.claim, (one_draw,), (), last.location).stated()
 
     def derivation(self) -> Derivation:
@@ -135,8 +142,9 @@ class StatedTheorem(Rule, Tagging):
         with unrecorded():
             derivation = Derivation(self.title, inspect.getdoc(self.function))
             derivation.location = Location(self.function.__code__.co_filename, self.function.__code__.co_firstlineno)
-            for flag in self.lemma.flags:
-                steps, name = self.steps(1, flag), f"{self.name}:{self._flag}" if flag else self.name
+            for variant, choices in enumerate(self.lemma.variants):
+                unusual = (n if v is True else str(v) for n, v in choices.items() if v != self.lemma.variants[0][n])
+                steps, name = self.steps(1, variant), ":".join((self.name, *unusual))
                 for number, step in enumerate(steps, 1):
                     label = name if step is steps[-1] else f"{name}:{number}"
                     reported = derivation.step(label, step.claim, by=OwnProof(step), given=step.hypotheses)
