@@ -187,7 +187,8 @@ class Tactic(Rule):
     @cached_property
     def _kinds(self) -> dict[str, Any]:
         variadic = inspect.getfullargspec(self.function).varargs
-        return get_type_hints(self.function) | ({variadic: Reasons} if variadic else {})
+        kinds = get_type_hints(self.function)
+        return kinds | ({variadic: Reasons if kinds[variadic] is Reason else tuple[Term, ...]} if variadic else {})
 
     def read(self, name: str, value: Any, reader: Reader) -> Any:
         return read_as(self._kinds[name], value, reader)

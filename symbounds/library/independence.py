@@ -1,10 +1,13 @@
 """Functions of independent coordinates: drawing one again, and the moments of a sum."""
 
+from typing import Literal
+
 from symbounds.library.arbitrary import *
+from symbounds.library.expectations import mean_at_point
 from symbounds.library.moments import variance_affine
 from symbounds.library.sums import empty_sum, one_more_term
-from symbounds.tactics.marginals import tower as tower
-from symbounds.tactics.primitives import independence, integrability
+from symbounds.notation.symbolic.distributions import mixed
+from symbounds.tactics.primitives import disintegration, independence, integrability
 
 F, h = partial_function("F", points.sequences), partial_function("h", Integers)
 INDEPENDENT = "the law must be that of independent coordinates, as made by Independent"
@@ -22,6 +25,61 @@ def redraw(expression: Real = E(F(Z), sample), index: Integer = k) -> Proof:
     forward = step(claim, given=Defined(expression), by=[integrability(expression), rules, swaps])
     finite = have(Defined(expression), algebra(tonelli(E(Abs(again), fresh * sample), sample), rules[0]))
     return step(claim, by=by_cases(Defined(expression), forward, [finite, forward]))
+
+
+Stages = Literal["image", "marginal", "point", "coordinate"]
+_f = partial_function("f", outputs)(y)
+
+
+def _value(law: Any, of: Stages) -> Any:
+    return outputs.point("y'") if of == "point" else variable_of("Y", *law.variables, to=outputs)
+
+
+def _last_stage(law: Any, of: Stages) -> Any:
+    """The law of y, given all that is drawn before it."""
+    return kernel_of("K", y, *law.variables) if of == "marginal" else Dirac(y, _value(law, of))
+
+
+def _mixture(draws: Any, kernel: Any) -> Any:
+    return Measure(((kernel.draws[0][0], mixed(draws, kernel.term)),))
+
+
+def _whole_mean(law: Any, of: Stages) -> Any:
+    return E(F(Z), sample) if of == "coordinate" else E(_f, _mixture(law.draws, _last_stage(law, of)))
+
+
+@theorem("the tower rule", misuse="it needs an expectation under a law made with Marginal or Law, or a coordinate")
+def tower(expression: Mean = _whole_mean, coordinate: Integer = k, *, law: Law, of: Stages) -> Proof:
+    """E X = E E[X | the rest]: a marginal law is drawn in its stages, or one independent coordinate is drawn first.
+
+    Either side must converge absolutely.
+    """
+    if of == "coordinate":
+        again, joint = F(redrawn(Z, k, x)), factor.given(k) * sample
+        given(k >= 1, k <= n, Defined(sample), Or(Defined(expression), Defined(E(Abs(again), joint))))
+        return step(
+            shows(Eq(expression, E(again, joint)), besides=[Defined(E(Abs(again), joint))]), by=redraw(expression, k)
+        )
+    kernel, draws = _last_stage(law, of), () if of == "point" else law.draws
+
+    def in_stages(f: Any, draws: Any) -> Any:
+        inner = E(f, kernel) if of == "marginal" else f.subs(y, _value(law, of))
+        return E(inner, Measure(draws)) if draws else inner
+
+    def unfolded(draws: Any) -> list[Any]:
+        return [Eq(E(f, _mixture(draws, kernel)), in_stages(f, draws)) for f in (_f, Abs(_f))]
+
+    given(Or(Defined(expression), Defined(in_stages(Abs(_f), draws))))
+    claim = shows(unfolded(draws)[0], besides=unfolded(draws)[1:])
+    if of == "point":
+        return step(claim, by=algebra([mean_at_point(f, kernel) for f in (_f, Abs(_f))]))
+    first, rest, size = Measure(draws[:1]), _mixture(draws[1:], kernel), E(Abs(_f), _mixture(draws, kernel))
+    each = [] if rest == kernel and of == "marginal" else have(And(*unfolded(draws[1:])), algebra(tower(E(_f, rest))))
+    split = [integrability(expression), disintegration(expression), disintegration(size)]
+    onwards = [termwise(in_stages(f, draws[1:]), E(f, rest), first, each) for f in (_f, Abs(_f))]
+    forward = step(claim, given=Defined(expression), by=algebra(split, onwards))
+    backward = algebra(termwise(E(Abs(_f), rest), in_stages(Abs(_f), draws[1:]), first, each), split[1])
+    return step(claim, by=by_cases(Defined(expression), forward, [have(Defined(expression), backward), forward]))
 
 
 @theorem("independence")

@@ -3,7 +3,6 @@
 from symbounds.library.arbitrary import *
 from symbounds.library.independence import tower
 from symbounds.tactics.primitives import congruence, independence
-from symbounds.tactics.supersample import held_out as held_out
 
 _low, _high = symbols("a b", real=True)
 _pair, _pairs, _half = (points * points).point("v"), (points * points).sequence("V"), points.sequence("T")
@@ -40,35 +39,22 @@ def _exchangeable(
     return step(claim, by=[finite, orders, by_cases(_first_is_used(k), same, swapped)])
 
 
-@theorem("the independence of the held-out example")
-def fresh_example(
+_training, _test = Sequence(j, _used(j, _pairs[j])), _unused(k, _pairs[k])
+_bounded = [k >= 1, k <= n, ForAll((_half, x), within(_low, _g(_half, x), _high))]
+
+
+@theorem("independence")
+def _pair_drawn_again(
     function: Map = _g,
     law: Law = _supersample,
-    low: Real = _low,
-    high: Real = _high,
     choice: Map = _first_is_used,
     index: Integer = k,
-    *,
-    first_stage: bool = False,
+    low: Real = _low,
+    high: Real = _high,
 ) -> Proof:
-    """In a bounded function of the training half and of one unused example, that example may be drawn afresh."""
-    training, test = Sequence(j, _used(j, _pairs[j])), _unused(k, _pairs[k])
-    given(k >= 1, k <= n, ForAll((_half, x), within(low, _g(_half, x), high)))
-    moved = redrawn(training, k, x)
-    claim = shows(
-        Eq(
-            E(_g(training, test), law),
-            E(_g(moved, other), law * two_draws) if first_stage else E(_g(training, x), law * P),
-        )
-    )
-    if not first_stage:
-        mean = E(_g(_half, x), P)
-        bounded = have(ForAll(_half, within(low, mean, high)), sandwich(low, _g(_half, x), high, P))
-        stages = [
-            fresh_example(f, law, low, high, choice, k, first_stage=True) for f in (_g, Lambda((_half, other), mean))
-        ]
-        inner = E(_g(moved, other), P.of(other))
-        return step(claim, by=algebra(bounded, stages, termwise(E(inner, P.of(other)), inner, law * P)))
+    training, test, moved = _training, _test, redrawn(_training, k, x)
+    given(_bounded)
+    claim = shows(Eq(E(_g(training, test), law), E(_g(moved, other), law * two_draws)))
     # The training half with a pair drawn again is the training half with one example drawn again.
     old = _g(training, test).subs(_pairs, redrawn(_pairs, k, _pair))
     halves = Sequence(j, _used(j, redrawn(_pairs, k, _pair)[j])), redrawn(training, k, _used(k, _pair))
@@ -90,3 +76,21 @@ def fresh_example(
         termwise(E(_g(moved, other), two_draws), E(new, _one_pair), law, split),
     ]
     return step(claim, by=algebra(reasons))
+
+
+@theorem(
+    "the independence of the held-out example",
+    misuse="the mean must see one held-out example, and the supersample otherwise only through its training half",
+)
+def held_out(
+    expression: Mean = E(_g(_training, _test), _supersample), *, low: Real = _low, high: Real = _high
+) -> Proof:
+    """In a bounded function of the training half and of one unused example, that example may be drawn afresh."""
+    given(_bounded)
+    claim = shows(Eq(expression, E(_g(_training, x), _supersample * P)))
+    mean, inner = E(_g(_half, x), P), E(_g(redrawn(_training, k, x), other), P.of(other))
+    bounded = have(ForAll(_half, within(low, mean, high)), sandwich(low, _g(_half, x), high, P))
+    stages = [
+        _pair_drawn_again(f, _supersample, _first_is_used, k, low, high) for f in (_g, Lambda((_half, other), mean))
+    ]
+    return step(claim, by=algebra(bounded, stages, termwise(E(inner, P.of(other)), inner, _supersample * P)))

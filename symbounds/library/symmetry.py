@@ -3,8 +3,6 @@
 from symbounds.library.arbitrary import *
 from symbounds.library.independence import redraw
 from symbounds.tactics.primitives import independence, integrability, same_value, two_point_mean
-from symbounds.tactics.symmetry import flip_signs as flip_signs
-from symbounds.tactics.symmetry import random_signs as random_signs
 
 _F, _S = declare("F", points.sequences, points.sequences), Reals.sequence("S")
 _low, _high, _p = symbols("a b p", real=True)
@@ -29,7 +27,7 @@ def _pair_first(
 
 
 @theorem("symmetrization")
-def exchanged(
+def _exchanged(
     value: Variable = _F(Z, ghost), law: Law = twice, low: Real = _low, high: Real = _high, signs: Real = _S
 ) -> Proof:
     """A bounded mean is the same when Zᵢ and Z′ᵢ change places wherever Sᵢ < 0."""
@@ -60,20 +58,50 @@ def exchanged(
     return step(claim, by=choose(each, {k: n}))
 
 
+_signed, _any_signs = declare("F", Reals.sequences, points.sequences, points.sequences), Distribution("R", _S)
+
+
+@theorem(
+    "symmetrization",
+    misuse="it needs a mean over signs and over two samples of one law, made with Independent, apart from the signs",
+)
+def random_signs(
+    expression: Mean = E(_signed(_S, Z, ghost), _any_signs * twice),
+    signs: Law = _any_signs,
+    *,
+    low: Real = _low,
+    high: Real = _high,
+) -> Proof:
+    """Signs may be left out of a bounded mean where Sᵢ = −1 does what exchanging Zᵢ and Z′ᵢ does.
+
+    So it is for a maximum of sums of Sᵢ·(g(Z′ᵢ) − g(Zᵢ)).
+    """
+    moves, ones = And(j >= 1, j <= n, _S[j] < 0), Sequence(j, Rational(1))
+    plain = _signed(ones, Z, ghost)
+    after = _signed(ones, *(Sequence(j, If(moves, b[j], a[j])) for a, b in ((Z, ghost), (ghost, Z))))
+    given(ForAll((Z, ghost), within(low, plain, high)), n >= 0, Defined(sample))
+    given(AlmostSurely(Eq(_signed(_S, Z, ghost), after), signs * twice))
+    claim = shows(Eq(expression, E(plain, twice)))
+    each = [_exchanged(plain, twice, low, high, _S), termwise(_signed(_S, Z, ghost), after, twice)]
+    averaged = termwise(E(_signed(_S, Z, ghost), twice), E(plain, twice), signs, each)
+    return step(claim, by=algebra(sandwich(low, plain, high, twice), averaged))
+
+
 _s, _h = Reals.point("s"), partial_function("h", Reals.sequences)
 _coin = TwoPoint(_s, _p, _low, _high)
 _coins: Any = Independent(_S, _coin, n)
 
 
-@theorem("the symmetry of the signs")
-def flipped(value: Variable = _h(_S), law: Law = _coins) -> Proof:
-    """With fair coins on a and b, a finite mean is the same when each coin is turned over."""
+@theorem("the symmetry of the signs", misuse="it needs a mean over independent signs, each with one law on two numbers")
+def flip_signs(expression: Mean = E(_h(_S), _coins), signs: Law = _coins) -> Proof:
+    """With fair coins on a and b, a mean that sees only the first n is the same when each is turned over."""
+    value, law, turned = _h(_S), signs, _h(Sequence(j, _low + _high - _S[j]))
 
     def after(count: Any, coins: Any = _S) -> Any:
         return _h(Sequence(j, If(within(1, j, count), _low + _high - coins[j], coins[j])))
 
-    given(Defined(E(value, law)), Eq(_p, Rational(1, 2)), n >= 0)
-    claim = shows(Eq(E(value, law), E(after(n), law)))
+    given(Defined(E(value, law)), Eq(_p, Rational(1, 2)), n >= 0, AlmostSurely(Eq(turned, after(n)), law))
+    claim = shows(Eq(expression, E(turned, law)))
     old, new = (after(count, redrawn(_S, k + 1, _s)) for count in (k, k + 1))
     undefined = Indicator(Not(Defined(old)))
     facts = [
@@ -96,4 +124,4 @@ def flipped(value: Variable = _h(_S), law: Law = _coins) -> Proof:
     each = step(
         Eq(E(value, law), E(after(k), law)), given=[k >= 0, k <= n], by=induction(k, 0, base=base, step=one_more)
     )
-    return step(claim, by=choose(each, {k: n}))
+    return step(claim, by=algebra(choose(each, {k: n}), termwise(turned, after(n), law)))

@@ -243,8 +243,8 @@ class _Search:
         if _choice(match, pair) > 1 and target.op == "app":
             yield from _by_arguments(match, pair)
         for argument in arguments:
-            if argument.op == "index" and _open(match, argument, pair):  # Which coordinate, in g(X[k])?
-                parts = dict.fromkeys(part for part in target.walk() if part.op == "index")
+            if argument.op in ("index", "ite", "sequence") and _open(match, argument, pair):  # Which k, in g(X[k])?
+                parts = dict.fromkeys(part for part in target.walk() if part.op == argument.op)
                 yield from ((match, [_Pair(argument, part, pair.bound), pair]) for part in parts)
                 return
         if any(hole.sort == INT or is_function(hole.sort) for hole in holes) and len(arguments) == 1:

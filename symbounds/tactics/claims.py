@@ -6,10 +6,8 @@ from typing import TypeVar
 
 from symbounds.derivation.faults import Undetermined
 from symbounds.derivation.reasons import Situation
-from symbounds.kernel import RuleError, Theorem
 from symbounds.matching import replace
-from symbounds.prover.context import Stuck, both
-from symbounds.prover.shapes import aggregates, unused
+from symbounds.prover.shapes import unused
 from symbounds.terms import (
     RANGE,
     Draws,
@@ -91,20 +89,3 @@ def claimed_function(at: Situation) -> tuple[Term, tuple[Term, ...]]:
         return (arg for arg in body.args if is_curved and not arg.free.isdisjoint(dict(draws)))
 
     return shown("function", chain(functions(averaged), functions(inside)))
-
-
-def at_claimed_means(at: Situation, expression: Term | None, infer: Callable[[Term], Theorem]) -> Theorem:
-    """The rule's result for the expression or, if that is left out, for each mean of the claim that it fits."""
-    if expression is not None:
-        return infer(expression)
-    results, failures = list[Theorem](), list[Stuck]()
-    for mean in () if at.goal is None else aggregates(at.goal):
-        try:
-            results.append(infer(mean))
-        except Stuck as stuck:
-            failures.append(stuck)
-        except RuleError:
-            continue
-    if failures and not results:
-        raise failures[0]
-    return both(shown("expression", results), *results[1:])

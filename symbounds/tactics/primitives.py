@@ -1,37 +1,35 @@
-"""The kernel's own rules, for the library's first theorems. Each gives its conditions as an antecedent."""
+"""The kernel's own rules, for the library's first theorems."""
+
+from collections.abc import Callable
 
 from symbounds import kernel
 from symbounds.derivation.instances.plain_forms import links_here
-from symbounds.derivation.reasons import Situation, rule
+from symbounds.derivation.reasons import Situation, Tactic, rule
 from symbounds.kernel import Theorem
 from symbounds.prover import sum_ends
 from symbounds.prover.context import both, follows
 from symbounds.terms import Term
 
 
-@rule("the definition of an integral")
-def integrability(at: Situation, mean: Term) -> Theorem:
-    return at.ctx.apply(kernel.integrability(mean))
+def primitive(title: str, infer: Callable[..., Theorem], *, applied: bool = False) -> Tactic:
+    """A rule of the kernel on terms. It gives its conditions as an antecedent; if `applied`, they are proved."""
+
+    def run(at: Situation, *terms: Term) -> Theorem:
+        return at.ctx.apply(infer(*terms)) if applied else infer(*terms)
+
+    run.__name__ = infer.__name__
+    return Tactic(title, run)
 
 
-@rule("the definition of independence")
-def independence(at: Situation, mean: Term, index: Term) -> Theorem:
-    return kernel.independence(mean, index)
-
-
-@rule("the definition of absolute continuity")
-def absolute_continuity(at: Situation, law: Term, reference: Term) -> Theorem:
-    return kernel.absolute_continuity(law, reference)
-
-
-@rule("the definition of the density")
-def radon_nikodym(at: Situation, mean: Term, reference: Term) -> Theorem:
-    return at.ctx.apply(kernel.radon_nikodym(mean, reference))
-
-
-@rule("the definition of a law on two points")
-def two_point_mean(at: Situation, mean: Term) -> Theorem:
-    return kernel.two_point_expectation(mean)
+absolute_continuity = primitive("the definition of absolute continuity", kernel.absolute_continuity)
+congruence = primitive("congruence", kernel.congruence)
+disintegration = primitive("the definition of a mixture", kernel.disintegration)
+greatest_term = primitive("the definition of a maximum", kernel.greatest_term)
+independence = primitive("the definition of independence", kernel.independence)
+integrability = primitive("the definition of an integral", kernel.integrability, applied=True)
+partial_sums = primitive("the definition of a series", kernel.series, applied=True)
+radon_nikodym = primitive("the definition of the density", kernel.radon_nikodym, applied=True)
+two_point_mean = primitive("the definition of a law on two points", kernel.two_point_expectation)
 
 
 @rule("the Gaussian integral")
@@ -44,21 +42,6 @@ def gaussian_integral(at: Situation, mean: Term, linear: Term, quadratic: Term) 
 @rule("the definition of a sum")
 def last_term(at: Situation, total: Term, before: Term) -> Theorem:
     return sum_ends.last_term(at.ctx, total, before)[0]
-
-
-@rule("the definition of a series")
-def partial_sums(at: Situation, total: Term, bound: Term) -> Theorem:
-    return at.ctx.apply(kernel.series(total, bound))
-
-
-@rule("the definition of a maximum")
-def greatest_term(at: Situation, greatest: Term) -> Theorem:
-    return kernel.greatest_term(greatest)
-
-
-@rule("congruence")
-def congruence(at: Situation, left: Term, right: Term) -> Theorem:
-    return kernel.congruence(left, right)
 
 
 @rule("congruence")

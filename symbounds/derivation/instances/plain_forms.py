@@ -88,7 +88,7 @@ def throughout(ctx: Context, theorem: Theorem, infer: Callable[[Context, Theorem
         return infer(ctx.given(theorem), theorem)
     kept = []
     for condition in conjuncts(statement.args[0]):
-        shown = ctx.attempt(condition) if condition.op == "defined" else None
+        shown = ctx.attempt(condition, Reach.FULL) if condition.op == "defined" else None
         ctx, kept = (ctx.given(shown), kept) if shown else (ctx.assuming(condition), [*kept, condition])
     inside = throughout(ctx, ctx.apply(theorem), infer)
     return discharged(inside, *kept) if kept else inside

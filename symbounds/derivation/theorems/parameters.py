@@ -24,6 +24,7 @@ __all__ = [
     "ForEach",
     "Integer",
     "Map",
+    "Mean",
     "Pattern",
     "Premise",
     "Prior",
@@ -83,6 +84,10 @@ class Map(Any):  # type: ignore[misc]
     """A function itself, and not its value: by default one of a real number, perhaps undefined in places."""
 
 
+class Mean(Any):  # type: ignore[misc]
+    """The left side of the equation that the theorem shows. An argument may have other draws around its own."""
+
+
 class Premise(Any):  # type: ignore[misc]
     """A hypothesis that the theorem's user gives as an argument. `premise(statement)` says what it must state."""
 
@@ -93,7 +98,7 @@ class Pattern(Any):  # type: ignore[misc]
 
 ANY: Any = None
 """No pattern: for a parameter that comes after one that has a default."""
-VALUES = ("Real", "Integer", "Variable", "Event", "Terms", "Map")
+VALUES = ("Real", "Integer", "Variable", "Event", "Terms", "Map", "Mean")
 LAWS, RANGES = ("Law", "Domain", "Prior"), ("Range", "Series")
 KINDS = (*VALUES, *LAWS, *RANGES, "Premise", "Pattern", "bool", "Literal")
 
@@ -137,10 +142,10 @@ def event_about(name: str, *variables: Any) -> Any:
     return reader.write(_arbitrary(name, tuple(map(reader.variable, variables)), PROP))
 
 
-def variable_of(name: str, *variables: Any) -> Any:
+def variable_of(name: str, *variables: Any, to: Space = Reals) -> Any:
     """An arbitrary measurable function of these variables, perhaps undefined in places."""
     reader = Reader()
-    return reader.write(_arbitrary(name, tuple(map(reader.variable, variables)), REAL))
+    return reader.write(_arbitrary(name, tuple(map(reader.variable, variables)), to.sort))
 
 
 def kernel_of(name: str, variable: Any, *given: Any) -> Measure:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import inspect
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property, partial
 from typing import Any
 
@@ -20,10 +20,11 @@ from symbounds.derivation.theorems.application import Application, ParameterForm
 from symbounds.derivation.theorems.bodies import Body, OwnProof, Proof
 from symbounds.derivation.theorems.parameters import LAWS, RANGES, VALUES, arbitrary_arguments, kinds_of, variants_of
 from symbounds.derivation.theorems.premise_forms import is_indexed
+from symbounds.derivation.theorems.under_draws import claimed_means_rewritten, rewritten
 from symbounds.errors import InputError
 from symbounds.kernel import Theorem
-from symbounds.matching import Form, Lemma, Shape, before, register
-from symbounds.matching.lemmas import shape_of
+from symbounds.matching import Form, Lemma, Match, Shape, before, register
+from symbounds.matching.lemmas import MOST_DRAWS, shape_of
 from symbounds.notation.symbolic import Reader
 from symbounds.terms import ZERO, Draws, Term, expectation
 
@@ -82,10 +83,30 @@ class StatedTheorem(Rule, Tagging):
 
     def run(self, at: Situation, arguments: dict[str, Any]) -> Theorem:
         arguments = {name: value for name, value in arguments.items() if value is not None}
+        if self.kinds.get("expression") != "Mean":
+            return self._applied(at, arguments)
+
+        def fits(mean: Term) -> bool:
+            forms = (self.lemma.form(shape, k) for shape in self._stages(mean) for k in range(len(self.lemma.variants)))
+            return any(any(Match(form).extended(self.statement(form).values["expression"], mean)) for form in forms)
+
+        def rewrite(inside: Situation, mean: Term) -> Theorem:
+            return self._applied(inside, arguments | {"expression": mean}, self._stages(mean))
+
+        if "expression" in arguments:
+            return rewritten(at, arguments["expression"], fits, rewrite)
+        return claimed_means_rewritten(at, fits, rewrite)
+
+    def _stages(self, mean: Term) -> list[Shape]:
+        """In how many stages the law of a mean may be drawn, the most first."""
+        mixtures = sum(part.op == "mixture" for law in mean.args[1:] for part in law.walk()) if self.lemma.joint else 0
+        return list(range(min(max(mixtures, 1), MOST_DRAWS), 0, -1))
+
+    def _applied(self, at: Situation, arguments: dict[str, Any], shapes: Sequence[Shape] = ()) -> Theorem:
         if at.claim is not None and "prior" in self.usage and self.kinds.get("prior") == "Prior":
             arguments = dict(zip(["prior"], priors_in(at.claim), strict=False)) | arguments
         law = arguments.get(self._shaped or "")
-        shapes = [] if law is None else [shape_of([domain for _, domain in law])]
+        shapes = shapes if law is None else [shape_of([domain for _, domain in law])]
         patterns = self.statement(self.lemma.form(shapes[0] if shapes else 1)).premises
         premises = {n: at.get(arguments[n]) for n, p in patterns.items() if n in arguments and not is_indexed(p)}
         given = [expectation(value, ZERO) if self.kinds[n] in LAWS else value for n, value in arguments.items()]
