@@ -1,6 +1,5 @@
 """How far a function of a sample moves when the sample does, read off its form and then proved."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from symbounds import kernel
@@ -12,11 +11,10 @@ from symbounds.prover import shapes
 from symbounds.prover.bounds import interval_of
 from symbounds.prover.context import Context, Reach, follows, schema, unless_stuck
 from symbounds.prover.directions import algebra_in
-from symbounds.prover.monotone import between, equal
+from symbounds.prover.monotone import between
 from symbounds.prover.scopes import enter
 from symbounds.tactics.claims import claimed_variable, shown
 from symbounds.terms import (
-    INT,
     ONE,
     ZERO,
     Draws,
@@ -26,12 +24,10 @@ from symbounds.terms import (
     conj,
     defined,
     eq,
-    forall,
     fresh,
     greatest,
     integers,
     integral,
-    is_numeric,
     lam,
     mul,
     ne,
@@ -40,7 +36,6 @@ from symbounds.terms import (
     unbind,
     var,
     with_coordinate,
-    within,
 )
 from symbounds.terms.vocabulary import sub_gaussian
 
@@ -66,7 +61,6 @@ def bounded_differences(
     f, ctx = lam(sample, variable), at.ctx.reserving(*variable.free, *measure.free, *(() if c is None else c.free))
     moves, widths = _differences(ctx, f, index, c, count)
     ctx = ctx.given(moves)
-    ctx = ctx.given(_locality(ctx, f, count))
     squares = integral(index, integers(1, count), widths(index) ** 2)
     plain = constant_sum(ctx, squares)
     ctx, total = (ctx.given(plain), plain.conclusion.args[1]) if plain else (ctx, squares)
@@ -85,49 +79,6 @@ def _differences(ctx: Context, f: Term, index: Term, c: Term | None, count: Term
     width = algebra_in(inner).tidy(_bound(shown("c", found))) if c is None else scope.inside(c)
     close = inner.given(*found).prove(change.at_most(f(sample), width))
     return scope.leave(kernel.generalise(close, sample, x)), lam(scope.variable, width)
-
-
-def _locality(ctx: Context, f: Term, count: Term) -> Theorem:
-    """⊢ Samples that agree from 1 to n give f one value."""
-    first = fresh(f.args[0], f, count, *ctx.hypotheses)
-    second = fresh(first, ctx.variables, first)
-    agree = _agree(first, second, count)
-    same = congruent(ctx.assuming(agree), f(first), f(second))
-    return kernel.generalise(kernel.discharge(same, agree), first, second)
-
-
-def _agree(first: Term, second: Term, count: Term) -> Term:
-    j = fresh(var("j", INT), first, second, count)
-    return forall(j, within(j, integers(1, count)) >> eq(first[j], second[j]))
-
-
-def congruent(ctx: Context, a: Term, b: Term) -> Theorem:
-    """⊢ a = b, for terms with the same sums, means and maxima, and with equal terms inside those."""
-    if _binders(a) == _binders(b) or (a.op, a.value, len(a.args)) != (b.op, b.value, len(b.args)):
-        return ctx.given(*_at_equal_numbers(a, b)).prove(eq(a, b))
-    if a.op in ("integral", "maximum") and a.args[1] == b.args[1]:
-        scope = enter(ctx, *unbind(a), b)
-        x, domain = scope.variable, scope.domain
-        left, right = body_at(a, x), body_at(b, x)
-        inside = congruent(scope.ctx, left, right)
-        if a.op == "integral":
-            return equal(ctx.given(scope.leave(inside)), ((x, domain),), left, right)
-        close = ctx.given(scope.leave(follows(abs(left - right) <= 0, inside)))
-        return follows(eq(a, b), by_theorem("maxima_apart", close, u=left, v=right, indices=((x, domain),), c=ZERO))
-    pairs = zip(_binders(a), _binders(b), strict=False)
-    return ctx.given(*(congruent(ctx, p, q) for p, q in pairs if p != q)).prove(eq(a, b))
-
-
-def _at_equal_numbers(a: Term, b: Term) -> Iterator[Theorem]:
-    """The search takes functions of points to be congruent unasked, and not functions of numbers."""
-    for p, q in zip(shapes.atoms(a), shapes.atoms(b), strict=False):
-        if p.op == q.op == "app" and p.args[0] is q.args[0]:
-            pairs = zip(p.args, q.args, strict=True)
-            yield from [kernel.congruence(p, q)] if any(u != v and is_numeric(u.sort) for u, v in pairs) else []
-
-
-def _binders(node: Term) -> list[Term]:
-    return [atom for atom in shapes.atoms(node) if atom.op in ("integral", "maximum")]
 
 
 @dataclass(frozen=True)
@@ -220,7 +171,7 @@ def _of_one_term(ctx: Context, total: Term, change: Change) -> Theorem | None:
     scope = enter(ctx, *unbind(total), other)
     elsewhere = ne(scope.variable, change.index)
     u, v = (body_at(node, scope.variable) for node in (total, other))
-    same = congruent(scope.ctx.assuming(elsewhere), u, v)
+    same = scope.ctx.assuming(elsewhere).prove(eq(u, v))
     ctx = ctx.given(inside, scope.leave(kernel.discharge(same, elsewhere)))
     indices = ((scope.variable, scope.domain),)
     return by_theorem("sums_apart_in_one_term", ctx, u=u, v=v, indices=indices, index=change.index, c=_bound(inside))

@@ -9,7 +9,8 @@ from itertools import chain, islice, permutations, product
 
 from symbounds.kernel import Theorem
 from symbounds.matching import Form, Match, normal, replace, subterms
-from symbounds.prover.context import Context
+from symbounds.prover.bounds import interval_of
+from symbounds.prover.context import Context, Reach
 from symbounds.prover.shapes import OPAQUE, RELATIONS, aggregates, atoms, symbols_of
 from symbounds.prover.theorems import solutions
 from symbounds.terms import (
@@ -21,6 +22,7 @@ from symbounds.terms import (
     Term,
     conjuncts,
     event_of,
+    fresh,
     is_numeric,
     opened,
     ordered,
@@ -164,7 +166,12 @@ def _from_facts(ctx: Context, match: Match) -> Iterator[Match]:
             is_numbers = hypothesis.op in ("almost", "forall") and all(is_numeric(hole.sort) for hole in holes)
             facts, derived = _as_fact(ctx, match, hypothesis), solutions(ctx, match, hypothesis)
             # Of a bound on an integral the facts know more than that it equals itself. Of m ≤ n they may mislead.
-            ways = [facts, derived if is_numbers else (), _as_equal(match, hypothesis)]
+            ways = [
+                facts,
+                derived if is_numbers else (),
+                _as_range(ctx, match, hypothesis),
+                _as_equal(match, hypothesis),
+            ]
             if first := list(islice(guesses := chain(*(ways if atoms(hypothesis) else ways[::-1])), 1)):
                 for found in chain(first, guesses):
                     yield from _from_facts(ctx, with_slopes(ctx, found))
@@ -177,6 +184,21 @@ def _as_fact(ctx: Context, match: Match, hypothesis: Term) -> Iterator[Match]:
     """A fact must have the integrals that are known already, or a hole could make up for any difference."""
     known = {normal(match.at(part)) for part in aggregates(hypothesis) if part.free.isdisjoint(match.missing)}
     return _among(match, hypothesis, (s for s in reversed(ctx.known) if known <= set(map(normal, aggregates(s)))))
+
+
+def _as_range(ctx: Context, match: Match, hypothesis: Term) -> Iterator[Match]:
+    """For "a ≤ f(x) ≤ b for all x" with f known, a and b are the ends of its range."""
+    bound = dict[Term, Term]()
+    while hypothesis.op == "forall":
+        variable, hypothesis = opened(hypothesis)
+        bound[variable] = fresh(match.at(variable), ctx.variables, *match.values.values(), *bound.values())
+    match hypothesis:
+        case Term(op="and", args=(Term(op="le", args=(low, f)), Term(op="le", args=(_, high)))) if bound:
+            varying, is_known = frozenset(bound.values()), match.missing.isdisjoint(f.free)
+            if is_known and (
+                ends := interval_of(ctx.reserving(*varying), match.at(f, bound), varying, Reach.COMPARISON)
+            ):
+                yield from (both for one in match.extended(low, ends.low) for both in one.extended(high, ends.high))
 
 
 def _as_equal(match: Match, hypothesis: Term) -> Iterator[Match]:

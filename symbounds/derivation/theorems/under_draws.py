@@ -64,11 +64,11 @@ def _under(at: Situation, mean: Term, draws: Draws, f: Term, order: Draws, count
     else:
         steps.append(rewrite(at.within(ctx.given(*steps)), inner if steps else mean))
         value = steps[-1].conclusion.args[1]
-    return _in_first_order(ctx.given(*steps), mean, expectation(outer, value), draws, steps)
+    return _in_first_order(ctx.given(*steps), mean, expectation(outer, value), () if order == draws else draws, steps)
 
 
 def _in_first_order(ctx: Context, mean: Term, value: Term, first: Draws, steps: list[Theorem]) -> Theorem:
-    """⊢ mean = value, with the draws that are left in their first order and any new ones after them, if they may be."""
+    """⊢ mean = value, with its draws in the order that they have in `first` and any others after them, if they may be."""
     (draws, f), places = split_expectation(value), {variable: place for place, (variable, _) in enumerate(first)}
     wanted = tuple(sorted(draws, key=lambda draw: places.get(draw[0], len(places))))
     if wanted != draws and wanted in orders(draws):
