@@ -89,11 +89,15 @@ class Situation:
         return theorem
 
     def unconditional(self, theorem: Theorem, *indices: Term) -> Theorem:
-        """A premise with the conditions that it states shown, and at these indices if it is about a range."""
+        """A premise with the conditions that it states shown, and at these variables if it is about their range or law."""
         statement = theorem.conclusion
         if statement.op == "implies":
             return self.unconditional(self.opened(self.ctx.apply(theorem)), *indices)
-        if indices and statement.op == "almost" and statement.args[1].sort == RANGE:
+        if (
+            indices
+            and statement.op == "almost"
+            and (statement.args[1].sort == RANGE or (indices[0], statement.args[1]) in self.ctx.draws)
+        ):
             one = self.ctx.given(theorem).prove(body_at(statement, indices[0]))
             return self.unconditional(self.opened(one), *indices[1:])
         return theorem

@@ -51,3 +51,16 @@ def mean_at_point(variable: Variable, law: Law = _at_point) -> Proof:
         Defined(value), given=Defined(mean), by=algebra(termwise(undefined, 0, law), two_point_mean(E(undefined, law)))
     )
     return step(claim, by=algebra(have(Implies(Defined(mean), Defined(value)), finite), two_point_mean(mean)))
+
+
+@theorem("the triangle inequality", tags=["integrable"])
+def integrable_sum(indices: Range, law: Law) -> Proof:
+    """Under a joint law, a sum converges absolutely if each of its terms does."""
+    term = variable_of("g", i, *law.variables)
+    size, sizes = Abs(Sum(term, indices)), Sum(Abs(term), indices)
+    given(ForEach(Defined(E(Abs(term), law)), indices), Defined(E(1, law)))
+    claim = shows(Defined(E(size, law)))
+    triangle = sandwich(-Abs(term), term, Abs(term), indices)
+    return step(
+        claim, by=algebra(tonelli(Sum(E(Abs(term), law), indices), law), sandwich(0, size, sizes, law, triangle))
+    )

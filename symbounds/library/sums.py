@@ -92,6 +92,13 @@ def sums_apart_in_one_term(u: Terms, v: Terms, indices: Range, index: Integer, c
     return step(claim, by=choose(each, {k: n}))
 
 
+@theorem("direct calculation")
+def multiples_apart(u: Real, v: Real, c: Real, factor: Real, size: Real) -> Proof:
+    """A bounded factor scales a distance by at most its size."""
+    given(Abs(u - v) <= c, Abs(factor) <= size)
+    return step(Abs(factor * u - factor * v) <= size * c)
+
+
 @theorem("comparing two maxima")
 def maxima_apart(u: Terms, v: Terms, indices: Series, c: Real) -> Proof:
     """Two maxima, or suprema, are no further apart than their terms."""

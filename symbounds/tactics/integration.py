@@ -1,8 +1,10 @@
 """From a relation that holds at each point to one between means or sums."""
 
+from functools import reduce
+
 from symbounds.derivation.argument_kinds import Indices, LawOrIndices
-from symbounds.derivation.justifying import holds_outside, is_in_force, justify, with_results
-from symbounds.derivation.reasons import NamedFact, Proved, Reason, Situation, rule
+from symbounds.derivation.justifying import holds_outside, is_in_force, with_results
+from symbounds.derivation.reasons import Reason, Reasons, Situation, rule
 from symbounds.derivation.theorems.premise_forms import about_points
 from symbounds.kernel import RuleError, Theorem
 from symbounds.matching.groups import PRODUCTS, SUMS
@@ -11,23 +13,20 @@ from symbounds.prover.exchange import reordered
 from symbounds.prover.monotone import Pointwise, Rename, between, equal, integrated, only
 from symbounds.prover.normal_form import integrands
 from symbounds.prover.null_sets import fixed, swapped, vanishes
-from symbounds.prover.scopes import enter, enter_all, leave_all
+from symbounds.prover.scopes import enter_all, leave_all
 from symbounds.prover.shapes import Combination, all_draws, linear_parts, scaled
-from symbounds.tactics.claims import claimed_law as claimed_law
-from symbounds.tactics.claims import claimed_range
+from symbounds.tactics.claims import claimed_law, claimed_range
 from symbounds.terms import (
     ONE,
     Draws,
     ScopeError,
     Term,
     add,
-    body_at,
     conj,
     conjuncts,
     defined,
     expectation,
     is_never_negative,
-    joint_absolute,
     split_expectation,
 )
 
@@ -36,29 +35,28 @@ from symbounds.terms import (
 def average(at: Situation, premise: Reason, law: Draws | None = None, *by: Reason) -> Theorem:
     """E a ≤ E b, from a ≤ b almost surely or for every value of the variable. Likewise for equations."""
     law = claimed_law(at) if law is None else law
-    outside = [reason for reason in by if all(holds_outside(reason, variable) for variable, _ in law)]
+    ctx, parts = _at_each_point(at, premise, law, by)
+    for known, other in (sides for part in parts if part.op == "eq" for sides in (part.args, part.args[::-1])):
+        # The question may be whether a joint mean converges absolutely, as that of the other side does.
+        is_asked = len(law) > 1 and at.goal is not None and at.goal.op == "defined"
+        if is_asked and (finite := ctx.attempt(defined(expectation(law, abs(known))))):
+            at.trace.by_products.append(equal(ctx.given(finite), law, abs(other), abs(known)))
+    return both(*(_integrated_relation(ctx, law, part) for part in parts))
+
+
+def _at_each_point(at: Situation, premise: Reason, law: Draws, by: Reasons) -> tuple[Context, list[Term]]:
+    """The context in which the premise holds almost surely, and the equations and inequalities that it states."""
+    drawn = dict(law)
+    outside = [r for r in (*by, premise) if all(holds_outside(r, x) for x in drawn) and is_in_force(r, at.ctx)]
     ctx = at.ctx.given(*(reason.run(at) for reason in outside))
-    is_sure = isinstance(premise, NamedFact) and all(holds_outside(premise, variable) for variable, _ in law)
-    if is_sure and premise.stated().conclusion.op == "almost":
-        ctx, statement = ctx.given(premise.run(at)), premise.stated().conclusion
-        for variable, _ in law:
-            statement = body_at(statement, variable) if statement.op == "almost" else statement
-    else:
-        scopes = enter_all(
-            ctx.given(premise.run(at)) if is_sure and is_in_force(premise, ctx) else ctx, law, keep_name=True
-        )
-        inside = with_results(at.within(scopes[-1].ctx), [reason for reason in by if reason not in outside])[0]
-        own = premise if isinstance(premise, NamedFact) else Proved(justify(inside, None, [premise]))
-        pointwise = about_points(inside, own, dict(law), dict(law).values())
-        _check_fixed(law, pointwise.conclusion)
-        statement, ctx = pointwise.conclusion, ctx.given(leave_all(scopes, pointwise))
-    relations = [part for part in conjuncts(statement) if part.op in ("le", "lt", "eq")] or [statement]
-    for part in relations if len(law) > 1 and at.goal is not None and at.goal.op == "defined" else ():
-        # The question is whether a joint mean converges absolutely, as that of the other side may.
-        for known, other in (part.args, part.args[::-1]) if part.op == "eq" else ():
-            if defined(expectation(law, abs(known))) in ctx.known:
-                at.trace.by_products.append(equal(ctx, law, abs(other), abs(known)))
-    return both(*(_integrated_relation(ctx, law, part) for part in relations))
+    scopes = enter_all(ctx, law, keep_name=True)
+    inside = with_results(at.within(scopes[-1].ctx), [reason for reason in by if reason not in outside])[0]
+    each = inside.unconditional(about_points(inside, premise, drawn, drawn.values()), *drawn)
+    parts = [part for part in conjuncts(each.conclusion) if part.op in ("le", "lt", "eq")]
+    if not parts:
+        raise RuleError("it needs an inequality or an equation, and not ", each.conclusion)
+    _check_fixed(law, each.conclusion)
+    return ctx.given(leave_all(scopes, each)), parts
 
 
 def _check_fixed(law: Draws, statement: Term) -> None:
@@ -72,8 +70,6 @@ def _check_fixed(law: Draws, statement: Term) -> None:
 
 def _integrated_relation(ctx: Context, draws: Draws, relation: Term) -> Theorem:
     """The relation between the integrals of the two sides, where the context shows it almost surely."""
-    if relation.op not in ("le", "lt", "eq"):
-        raise RuleError("expectations are taken of an inequality or an equation, not of ", relation)
     (small, large), drawn = relation.args, frozenset(dict(draws))
     ctx, upper = _integrable_parts(ctx, draws, large)
     if relation.op == "eq":
@@ -99,9 +95,7 @@ def _integrable_parts(ctx: Context, draws: Draws, side: Term) -> tuple[Context, 
 
 
 def _total(draws: Draws, parts: Combination) -> Term:
-    """`integrated`, without its factors of 1."""
-    if any(domain.op == "range" for _, domain in draws):
-        return integrated(draws, parts)
+    """The mean of a weighted sum, term by term."""
     return add(*(scaled(a, piece if piece is ONE else expectation(draws, piece)) for a, piece in parts))
 
 
@@ -109,13 +103,9 @@ def _total(draws: Draws, parts: Combination) -> Term:
 def sum_over(at: Situation, premise: Reason, indices: Indices | None = None, *by: Reason) -> Theorem:
     """Σ aᵢ ≤ Σ bᵢ from aᵢ ≤ bᵢ for each i, |Σ aᵢ| ≤ Σ bᵢ from |aᵢ| ≤ bᵢ, and so for equations. Also Σ E = E Σ."""
     indices = indices or Indices(claimed_range(at))
-    scope = enter(at.ctx, *indices[0], keep_name=True)
-    inside = at.within(scope.ctx)
-    each = inside.unconditional(inside.opened(justify(inside, None, [*by, premise])), scope.variable)
-    relation = conjuncts(each.conclusion)[0]
-    if relation.op not in ("le", "lt", "eq"):
-        raise RuleError("an inequality or an equation can be added up, and not ", relation)
-    ctx, (small, large) = at.ctx.given(scope.leave(follows(relation, each))), relation.args
+    ctx, (relation, *_) = _at_each_point(at, premise, indices, by)
+    small, large = relation.args
+    at.trace.by_products.append(ctx.sources[-1])
     if relation.op == "eq":
         total = equal(ctx, indices, small, large)
     else:
@@ -128,19 +118,7 @@ def sum_over(at: Situation, premise: Reason, indices: Indices | None = None, *by
         if draws and not term.alias and all(indices[0][0] not in law.free for _, law in draws):
             order = list(dict((*draws, *indices)))
             total = both(total, reordered(ctx.given(total), (*indices, *draws), g, order))
-            if (size := joint_absolute(term)) is not None and defined(size) in conjuncts(each.conclusion):
-                total = both(total, _converges(ctx.given(scope.leave(follows(defined(size), each))), indices, draws, g))
     return total
-
-
-def _converges(ctx: Context, indices: Draws, draws: Draws, g: Term) -> Theorem:
-    """⊢ E|Σ g| ≤ E Σ|g|, where each E|g| is finite."""
-
-    def triangle(inner: Context, here: Rename) -> Theorem:
-        return between(inner, indices, ((-ONE, abs(here(g))),), here(g), only(abs(here(g))))
-
-    ctx = ctx.given(reordered(ctx, (*indices, *draws), abs(g), list(dict((*draws, *indices)))))
-    return between(ctx, draws, (), abs(expectation(indices, g)), only(expectation(indices, abs(g))), pointwise=triangle)
 
 
 @rule("monotonicity")
@@ -150,14 +128,14 @@ def sandwich(at: Situation, low: Term, f: Term, high: Term, law: LawOrIndices, *
     The two sides are integrated term by term, as they are written.
     """
     lower, upper = (only(f) if side == f else _as_written(side, law) for side in (low, high))
-    return between(_outside(at, law), law, lower, f, upper, pointwise=_pointwise(at, by))
+    return between(reduce(Context.without, dict(law), at.ctx), law, lower, f, upper, pointwise=_pointwise(at, by))
 
 
 @rule("linearity")
 def termwise(at: Situation, f: Term, g: Term, law: LawOrIndices, *by: Reason) -> Theorem:
     """E f is g integrated term by term, from f = g, which `by` shows at each point. So f is integrable."""
     parts = _as_written(g, law)
-    return between(_outside(at, law), law, parts, f, parts, pointwise=_pointwise(at, by))
+    return between(reduce(Context.without, dict(law), at.ctx), law, parts, f, parts, pointwise=_pointwise(at, by))
 
 
 def _as_written(side: Term, draws: Draws) -> Combination:
@@ -169,14 +147,6 @@ def _as_written(side: Term, draws: Draws) -> Combination:
         weight, piece = (PRODUCTS.join(constant), PRODUCTS.join(varying)) if constant else (ONE, summand)
         parts.append((weight if sign > 0 else -weight, piece))
     return tuple(parts)
-
-
-def _outside(at: Situation, draws: Draws) -> Context:
-    """The context in which the variables can be drawn under their own names, as the reasons have them."""
-    ctx = at.ctx
-    for variable, _ in draws:
-        ctx = ctx.without(variable)
-    return ctx
 
 
 def _pointwise(at: Situation, by: tuple[Reason, ...]) -> Pointwise | None:

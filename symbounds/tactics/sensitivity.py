@@ -3,13 +3,11 @@
 from dataclasses import dataclass, replace
 
 from symbounds import kernel
-from symbounds.derivation.instances.plain_forms import constant_sum
-from symbounds.derivation.instances.proving import as_stated
 from symbounds.derivation.reasons import Situation, by_theorem, rule
 from symbounds.kernel import RuleError, Theorem
 from symbounds.prover import shapes
 from symbounds.prover.bounds import interval_of
-from symbounds.prover.context import Context, Reach, follows, schema, unless_stuck
+from symbounds.prover.context import Context, Reach, follows, unless_stuck
 from symbounds.prover.directions import algebra_in
 from symbounds.prover.monotone import between
 from symbounds.prover.scopes import enter
@@ -21,25 +19,19 @@ from symbounds.terms import (
     Term,
     add,
     body_at,
-    conj,
     defined,
     eq,
     fresh,
     greatest,
     integers,
-    integral,
     lam,
     mul,
     ne,
-    sqrt,
     substitute,
     unbind,
     var,
     with_coordinate,
 )
-from symbounds.terms.vocabulary import sub_gaussian
-
-_a, _b, _c, _d, _s = map(var, "abcds")
 
 
 @rule("McDiarmid's inequality")
@@ -60,12 +52,7 @@ def bounded_differences(
         raise RuleError("the bound ", c, " on the differences must not depend on ", sample)
     f, ctx = lam(sample, variable), at.ctx.reserving(*variable.free, *measure.free, *(() if c is None else c.free))
     moves, widths = _differences(ctx, f, index, c, count)
-    ctx = ctx.given(moves)
-    squares = integral(index, integers(1, count), widths(index) ** 2)
-    plain = constant_sum(ctx, squares)
-    ctx, total = (ctx.given(plain), plain.conclusion.args[1]) if plain else (ctx, squares)
-    result = by_theorem("mcdiarmid", ctx, function=f, law=law, widths=widths, v=total)
-    return as_stated(ctx, result, sub_gaussian(sample, measure, variable, sqrt(total) / 2))
+    return by_theorem("mcdiarmid", at.ctx.given(moves), function=f, law=law, widths=widths)
 
 
 def _differences(ctx: Context, f: Term, index: Term, c: Term | None, count: Term) -> tuple[Theorem, Term]:
@@ -126,8 +113,8 @@ def _scaled(ctx: Context, node: Term, factor: Term, rest: Term, change: Change) 
     if inner is None or interval is None:
         return None
     size = abs(factor) if factor.free.isdisjoint(change.varying) else interval.size
-    step = schema(conj(abs(_a - _b) <= _c, abs(_s) <= _d) >> (abs(_s * _a - _s * _b) <= _d * _c), _a, _b, _c, _s, _d)
-    found = ctx.given(inner, *interval.reasons).use(step, rest, change.after(rest), _bound(inner), factor, size)
+    values = {"u": rest, "v": change.after(rest), "c": _bound(inner), "factor": factor, "size": size}
+    found = by_theorem("multiples_apart", ctx.given(inner, *interval.reasons), **values)
     return follows(change.at_most(node, _bound(found)), found)
 
 

@@ -1,22 +1,32 @@
 """The union bound over a range of integers."""
 
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import chain
+
+import sympy
+
 from symbounds.derivation.argument_kinds import Indices
 from symbounds.derivation.reasons import Reason, Situation, by_theorem, rule
+from symbounds.errors import SymboundsError
 from symbounds.kernel import RuleError, Theorem
-from symbounds.prover.context import Context, Reach, Stuck, follows
+from symbounds.notation.symbolic import to_sympy, to_term
+from symbounds.prover.context import Context, Reach, follows
 from symbounds.prover.events import failure_share
 from symbounds.prover.scopes import enter
+from symbounds.prover.shapes import atoms
 from symbounds.tactics.claims import claimed_range
 from symbounds.tactics.likely_events import as_confidence
 from symbounds.tactics.quantified_unions import join_quantified
-from symbounds.tactics.weights import guessed_value, plainer, summed
 from symbounds.terms import (
     Term,
     body_at,
+    defined,
     forall,
     integral,
     probability,
     split_confidence,
+    unbind,
     with_probability,
     within,
 )
@@ -26,8 +36,7 @@ from symbounds.terms import (
 def union_over(at: Situation, premise: Reason, indices: Indices | None = None, share: Term | None = None) -> Theorem:
     """From Pr(Aₖ) ≥ 1 − δₖ or Pr(not Aₖ) ≤ δₖ for each k in a range: Pr(for all k, Aₖ) ≥ 1 − Σ δₖ.
 
-    Constant, telescoping and geometric δₖ are summed. A hypothesis or an earlier reason may bound any other sum.
-    `share` is a larger δₖ to use in place of the premise's.
+    The sum is given in closed form if one is found. `share` is a larger δₖ to use in place of the premise's.
     """
     ((index, domain),) = indices or claimed_range(at)
     scope = enter(at.ctx, index, domain, keep_name=True)
@@ -36,15 +45,12 @@ def union_over(at: Situation, premise: Reason, indices: Indices | None = None, s
     found = split_confidence(theorem.conclusion)
     if found is None or any(index is variable or index in law.free for variable, law in found.draws):
         raise RuleError("the events must be under one distribution, whatever ", index, " is, in ", theorem.conclusion)
-    inside, own = scope.ctx.given(theorem), failure_share(found.level)
-    if share is None:
-        share = guess if (guess := plainer(own)) is own or inside.attempt(own <= guess, Reach.FULL) else own
-    found = found._replace(level=1 - share)
+    share = failure_share(found.level) if share is None else share
+    found, inside = found._replace(level=1 - share), scope.ctx.given(theorem)
     each = scope.leave(inside.prove(with_probability(*found)))
     ctx = at.ctx.without(index).given(each)
-    total = summed(ctx, integral(index, domain, share))
+    total = _summed(at.within(ctx, at.goal), integral(index, domain, share))
     ctx, level = ctx.given(total), 1 - total.conclusion.args[1]
-    _check_weights(ctx, total, at.goal)
 
     def join(inner: Context, measurable: Theorem) -> Theorem:
         joined = by_theorem(
@@ -58,10 +64,20 @@ def union_over(at: Situation, premise: Reason, indices: Indices | None = None, s
     return join(ctx, each) if found.event.measurable else join_quantified(ctx, each, found, level, join)
 
 
-def _check_weights(ctx: Context, total: Theorem, goal: Term | None) -> None:
-    """Weights such as 1/(ζ(3)k³) are right though their sum is beyond us: that leaves the step open, and not wrong."""
-    wanted, (node, bound) = (None if goal is None else split_confidence(goal), total.conclusion.args)
-    if wanted and not ctx.attempt(bound <= (allowed := failure_share(wanted.level)), Reach.ARITHMETIC):
-        value = guessed_value(node)
-        if value is not None and ctx.attempt(value <= allowed, Reach.ARITHMETIC):
-            raise Stuck(node <= allowed, False, ctx)
+def _summed(at: Situation, total: Term) -> Theorem:
+    """⊢ total ≤ c, for the δ that the step claims, or the value that sympy gives the sum, or the sum itself."""
+    wanted = None if at.claim is None else split_confidence(at.claim)
+    allowed = [] if wanted is None else [failure_share(wanted.level)]
+    for bound in chain(allowed if at.goal is not None else (), _value(total), allowed):
+        if theorem := at.ctx.attempt(total <= bound, Reach.FULL):
+            return theorem
+    return follows(total <= total, at.ctx.prove(defined(total)))
+
+
+def _value(total: Term) -> Iterator[Term]:
+    index, domain, share = unbind(total)
+    with suppress(SymboundsError, sympy.PolynomialError):
+        if not atoms(share):
+            first, last = (*(to_sympy(end).doit() for end in domain.args), sympy.oo)[:2]
+            value = sympy.summation(sympy.simplify(to_sympy(share).doit()), (to_sympy(index), first, last))
+            yield from [] if value.has(sympy.Sum, sympy.oo) else [to_term(sympy.factor(value))]

@@ -68,7 +68,7 @@ def _under(at: Situation, mean: Term, draws: Draws, f: Term, order: Draws, count
 
 
 def _in_first_order(ctx: Context, mean: Term, value: Term, first: Draws, steps: list[Theorem]) -> Theorem:
-    """⊢ mean = value, with its draws in the order that they have in `first` and any others after them, if they may be."""
+    """⊢ mean = value, with its draws in their order in `first` and any others after them, if they may be."""
     (draws, f), places = split_expectation(value), {variable: place for place, (variable, _) in enumerate(first)}
     wanted = tuple(sorted(draws, key=lambda draw: places.get(draw[0], len(places))))
     if wanted != draws and wanted in orders(draws):
