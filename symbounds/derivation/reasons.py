@@ -89,7 +89,7 @@ class Situation:
         return theorem
 
     def unconditional(self, theorem: Theorem, *indices: Term) -> Theorem:
-        """A premise with the conditions that it states shown, and at these variables if it is about their range or law."""
+        """A premise with its conditions shown, and at these variables if it is about their range or law."""
         statement = theorem.conclusion
         if statement.op == "implies":
             return self.unconditional(self.opened(self.ctx.apply(theorem)), *indices)

@@ -5,10 +5,10 @@ Nothing here is trusted. A match is a guess at values, and the kernel makes the 
 
 from symbounds.matching.congruence import links, links_among
 from symbounds.matching.lemmas import Form, Lemma, Shape, cut, discharged
-from symbounds.matching.matcher import Match
+from symbounds.matching.matcher import Match, match
 from symbounds.matching.normal_form import normal
 from symbounds.matching.registry import before, offering, register, tagged
-from symbounds.matching.subterms import replace, subterms
+from symbounds.rewriting.parts import replace, subterms
 
 __all__ = [
     "Form",
@@ -20,6 +20,7 @@ __all__ = [
     "discharged",
     "links",
     "links_among",
+    "match",
     "normal",
     "offering",
     "register",

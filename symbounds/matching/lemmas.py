@@ -29,10 +29,12 @@ class Form:
     variant: int = 0
     defaults: Mapping[Term, Term] = field(default_factory=dict)
     """The values of the holes that nothing else fills."""
+    fixed: frozenset[Term] = frozenset()
+    """The free variables that are not holes."""
 
     @cached_property
     def holes(self) -> frozenset[Term]:
-        return self.conclusion.free.union(*[hypothesis.free for hypothesis in self.hypotheses])
+        return self.conclusion.free.union(*[hypothesis.free for hypothesis in self.hypotheses]) - self.fixed
 
     @cached_property
     def theorem(self) -> Theorem:

@@ -21,16 +21,19 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import NamedTuple
 
+from symbounds import kernel
 from symbounds.errors import SortError
 from symbounds.kernel import Theorem
-from symbounds.matching.groups import PRODUCTS, SUMS, Operand, Operation, inverse
+from symbounds.matching.groups import PRODUCTS, SUMS, Operation
 from symbounds.matching.instances import Spaces, filled, implication, moved_sort
-from symbounds.matching.lemmas import Form
+from symbounds.matching.lemmas import Form, Lemma
 from symbounds.matching.normal_form import normal
-from symbounds.matching.subterms import replace
+from symbounds.rewriting.operands import Operand, inverse
+from symbounds.rewriting.parts import replace
 from symbounds.terms import (
     INT,
     REAL,
+    TRUE,
     Definition,
     ScopeError,
     Sort,
@@ -45,6 +48,7 @@ from symbounds.terms import (
     num,
     opened,
     ordered,
+    substitute,
     var,
 )
 
@@ -124,6 +128,28 @@ class Match:
         for part, other in zip(ours.parts, theirs.parts, strict=True):
             found = found and found.on_sort(part, other)
         return found
+
+
+def match(pattern: Term, target: Term, holes: frozenset[Term], found: Mapping[Term, Term]) -> dict[Term, Term] | None:
+    """`found`, with values for the other holes that turn the pattern into the very target.
+
+    >>> x, y = var("x"), var("y")
+    >>> match(exp(x + 1), exp(2 * y + 1), frozenset({x}), {})
+    {x: mul(2, y)}
+    """
+    if not pattern.free - holes <= target.free:
+        return None
+    matches = Match(_as_form(pattern, holes), found).extended(pattern, target)
+    return next(
+        (dict(m.values) for m in matches if not m.moved and substitute(pattern, dict(m.values)) == target), None
+    )
+
+
+@lru_cache(maxsize=1 << 10)
+def _as_form(pattern: Term, holes: frozenset[Term]) -> Form:
+    return changed(
+        Lemma.from_theorem("", "", kernel.assume(TRUE)).form(), conclusion=pattern, fixed=pattern.free - holes
+    )
 
 
 @lru_cache(maxsize=256)

@@ -3,7 +3,7 @@
 The law of a pair stands for a joint law, and "log y, or 0 where that is undefined" stands for log y.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property, partial, reduce
 from itertools import islice
@@ -11,11 +11,12 @@ from itertools import islice
 from symbounds.derivation.instances.plain_forms import links_here
 from symbounds.derivation.reasons import by_theorem
 from symbounds.kernel import Theorem
-from symbounds.matching import Match, subterms
+from symbounds.matching import Match
 from symbounds.prover.context import Context, Reach, both, follows, unless_stuck
 from symbounds.prover.monotone import equal
 from symbounds.prover.null_sets import null, surely
 from symbounds.prover.shapes import all_draws, atoms
+from symbounds.rewriting.parts import mapped, subterms
 from symbounds.terms import (
     INT,
     ONE,
@@ -75,7 +76,7 @@ class Image:
         body = node
         for variable, law in self.draws:
             if node.op not in ("integral", "almost") or body.op != node.op or body.args[1] != law:
-                return _mapped(self.packed, node)
+                return mapped(node, self.packed)
             body = body_at(body, variable)
         together = rest = fresh(var("v", self.point.sort), node)
         parts = {}
@@ -86,7 +87,7 @@ class Image:
 
     def unpacked(self, node: Term) -> Term:
         if node.op not in ("integral", "almost") or node.args[1] != self.law:
-            return _mapped(self.unpacked, node)
+            return mapped(node, self.unpacked)
         body = self.unpacked(body_at(node, self.point))
         return iterated(lambda variable, law, inner: Term(node.op, (lam(variable, inner), law)), self.draws, body)
 
@@ -167,9 +168,4 @@ def with_totals_tied(ctx: Context, statement: Term) -> Context:
 
 def _as_given(node: Term) -> Term:
     guarded = node.op == "ite" and node.args[0] == defined(node.args[1]) and node.args[2] == ZERO
-    return node.args[1] if guarded else _mapped(_as_given, node)
-
-
-def _mapped(change: Callable[[Term], Term], node: Term) -> Term:
-    args = tuple(map(change, node.args))
-    return node if args == node.args else Term(node.op, args, node.value, node.flipped)
+    return node.args[1] if guarded else mapped(node, _as_given)
