@@ -58,7 +58,8 @@ def _exchanged(
     return step(claim, by=choose(each, {k: n}))
 
 
-_signed, _any_signs = declare("F", Reals.sequences, points.sequences, points.sequences), Distribution("R", _S)
+_signed = partial_function("F", Reals.sequences, points.sequences, points.sequences)
+_any_signs = Distribution("R", _S)
 
 
 @theorem(

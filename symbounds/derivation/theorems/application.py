@@ -67,6 +67,9 @@ def applied(applications: Sequence["Application"], misuse: str) -> Theorem:
             results.append(application.result())
         except (WrongForm, Stuck) as error:
             failures.append(error)
+        except ScopeError:  # It may come of forcing the claim into this variant, where an earlier one did fit.
+            if not any(isinstance(error, Stuck) for error in failures):
+                raise
         form = application.statement.form
         if results and (fitting or application.arguments or form.variant == len(form.lemma.variants) - 1):
             return both(*results)

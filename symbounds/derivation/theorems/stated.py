@@ -103,7 +103,8 @@ class StatedTheorem(Rule, Tagging):
         return list(range(min(max(mixtures, 1), MOST_DRAWS), 0, -1))
 
     def _applied(self, at: Situation, arguments: dict[str, Any], shapes: Sequence[Shape] = ()) -> Theorem:
-        if at.claim is not None and "prior" in self.usage and self.kinds.get("prior") == "Prior":
+        if at.claim is not None and "premise" in arguments and "prior" in self.usage and self.kinds["prior"] == "Prior":
+            # A premise may have to be averaged over the prior, so that is looked for first.
             arguments = dict(zip(["prior"], priors_in(at.claim), strict=False)) | arguments
         law = arguments.get(self._shaped or "")
         shapes = shapes if law is None else [shape_of([domain for _, domain in law])]
