@@ -140,17 +140,23 @@ def quadratic_growth(premise: Premise, lam: Real, minimiser: Real = first, *, on
     return step(claim, by=algebra(small, _at_most_zero(excess, 2 * rise)))
 
 
-_noisy = space(j, declare("G", points, Integers)(x, j))
+_estimate = declare("G", points, to=_sequences)(x)
+_noisy = space(_estimate)
 
 
-@theorem("the descent lemma", misuse="it needs Smooth(f, g, w, L), and the mean of f(u − η·G) for an unbiased G")
-def stochastic_descent(premise: Premise, after: Pattern, *, law: Law = P, eta: Real, L: Real) -> Proof:
+@theorem(
+    "the descent lemma", misuse="it needs Smooth(f, g, w, L), a point, a step size, an unbiased gradient and its law"
+)
+def stochastic_descent(
+    premise: Premise, start: Real = first, eta: Real = ANY, direction: Pattern = ANY, law: Law = P, *, L: Real
+) -> Proof:
     """A step along an unbiased estimate of the gradient descends on average, but for its variance."""
     premise(Smooth(f(w), slope(w), w, L))
+    direction(_estimate)
     moved, noise, square = u - eta * _noisy, Norm(_noisy - slope(u)) ** 2, Norm(slope(u)) ** 2
     given(Eq(E(_noisy, law), slope(u)), Defined(E(noise, law)))
     drop = f(u) - eta * square + L * eta**2 / 2 * square
-    claim = shows(after(E(f(moved), law)) <= drop + L * eta**2 / 2 * E(noise, law))
+    claim = shows(E(f(moved), law) <= drop + L * eta**2 / 2 * E(noise, law))
     cross = Inner(slope(u), _noisy - slope(u))
     centred = step(Eq(E(cross, law), 0))
     low, high = (

@@ -140,7 +140,9 @@ class Coordinates:
     def _are_equal(self, first: Term, second: Term) -> bool:
         one, other = as_cut(first), as_cut(second)
         if not one or not other or not one.span == other.span == self.span:
-            return normal(first) == normal(second)
+            return normal(first) == normal(second) or not {eq(first, second), eq(second, first)}.isdisjoint(
+                self.ctx.known
+            )
         return not self.polynomial(one.vector[self.index] - other.vector[self.index])
 
     def _congruence(self, first: Term, second: Term, pairs: Iterable[tuple[Term, Term]]) -> Theorem:

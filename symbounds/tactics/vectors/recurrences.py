@@ -3,7 +3,7 @@
 The search would multiply a potential such as ‖w_t − u‖² out, and not see it telescope. So it becomes a function a(t).
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from symbounds import kernel
 from symbounds.kernel import Theorem
@@ -20,12 +20,10 @@ WORK = 1500
 def by_recurrence(ctx: Context, goal: Term) -> Theorem | None:
     t = fresh(var("t", INT), ctx.variables, goal)
     rounds = dict(_rounds(ctx, goal, t))
-    quantities = list(dict.fromkeys(atom for each in rounds for atom in atoms(each) if t in atom.free and spans(atom)))
-    later = [b for a in quantities for b in quantities if a != b and match(a, b, frozenset({t}), {})]
-    if not later or not spans(goal):
+    if not spans(goal) or not _quantities(rounds, t)[1]:
         return None
-    quantities = [quantity for quantity in quantities if quantity not in later and quantity.sort == REAL]
     ctx = _with_ends(ctx, goal, t, rounds)
+    quantities, _ = _quantities(dict(_rounds(ctx, goal, t)), t)
     values: dict[Term, Term] = {}
 
     def named(value: Term, *times: Term) -> Term:
@@ -52,6 +50,13 @@ def by_recurrence(ctx: Context, goal: Term) -> Theorem | None:
     theorem = discharged(theorem, *(fact for fact in facts if fact in theorem.hypotheses))
     used = {name: value for value, name in values.items() if name in theorem.conclusion.free}
     return ctx.apply(ctx.instance(kernel.generalise(theorem, *used), *used.values()))
+
+
+def _quantities(rounds: Iterable[Term], t: Term) -> tuple[list[Term], list[Term]]:
+    """The numbers that vectors give in round t, and apart from them, those that are one of these at another time."""
+    every = dict.fromkeys(atom for each in rounds for atom in atoms(each) if t in atom.free and spans(atom))
+    later = [b for a in every for b in every if a != b and match(a, b, frozenset({t}), {})]
+    return [quantity for quantity in every if quantity not in later and quantity.sort == REAL], later
 
 
 def _is_over_rounds(node: Term) -> bool:

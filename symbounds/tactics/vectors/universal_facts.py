@@ -16,7 +16,15 @@ from symbounds.prover.clauses import instance
 from symbounds.prover.context import Clause, Context, Reach
 from symbounds.prover.routes import Route
 from symbounds.rewriting.polynomials import Algebra, collected, written
-from symbounds.tactics.vectors.coordinate_sums import as_cut, choices, is_equation, is_formula, is_product, spans
+from symbounds.tactics.vectors.coordinate_sums import (
+    as_cut,
+    choices,
+    is_equation,
+    is_formula,
+    is_product,
+    is_square,
+    spans,
+)
 from symbounds.terms import (
     INT,
     PROP,
@@ -33,7 +41,7 @@ from symbounds.terms import (
     unbind,
 )
 
-MOST_TRIED, MOST_KEPT, ROUNDS = 150, 12, 2
+MOST_TRIED, MOST_KEPT, MOST_FACTS, ROUNDS = 150, 12, 24, 2
 
 
 @lru_cache(maxsize=1 << 10)
@@ -132,6 +140,8 @@ def relevant(goal: Term, facts: list[Term]) -> list[Term]:
         counts = Counter([*terms, *(key for statement in (goal, *facts) for key in _subjects(statement))])
         kept = [s for s in facts if s.op not in ("le", "lt") or all(counts[key] > 1 for key in _subjects(s))]
         if len(kept) == len(facts):
+            core = _subjects(goal).union(*map(_subjects, filter(is_equation, facts)))
+            facts = sorted(facts, key=lambda fact: len(_subjects(fact) - core))[:MOST_FACTS]
             return sorted(facts, key=lambda fact: sum(not is_numeric(v.sort) for v in fact.free - goal.free))
         facts = kept
 
@@ -172,10 +182,18 @@ def _candidates(
     found = []
     for points in islice(product(*pools), MOST_TRIED):
         vectors = [point for point in points if point.sort.kind == "sequence"]
-        if len(set(vectors)) == len(vectors):
-            values = dict(zip(holes, points, strict=True))
-            found.append((substitute(leaf, values), values))
+        values = dict(zip(holes, points, strict=True))
+        statement = substitute(leaf, values)
+        if len(set(vectors)) == len(vectors) and not _is_idle(statement):
+            found.append((statement, values))
     return found
+
+
+def _is_idle(statement: Term) -> bool:
+    """Whether it compares a point with itself, as F(A(Z)) ≤ F(w) does at w = A(Z)."""
+    sums = [part for part in closed_parts(statement) if is_square(part)]
+    is_trivial = statement.op == "le" and statement.args[0] == statement.args[1]
+    return is_trivial or any(not Algebra().polynomial(unbind(square)[2]) for square in sums)
 
 
 @lru_cache(maxsize=1 << 8)
@@ -191,11 +209,16 @@ def _points(sort: Sort, sources: tuple[Term, ...], is_argument: bool) -> tuple[T
         times = [a for part in parts if part.op in ("app", "index") for a in part.args[1:] if a.sort == INT]
         found = [Algebra().tidy(time + shift) if shift else time for shift in (0, -1, 1) for time in times]
     else:
-        others = [part for part in parts if part.op not in ("sequence", "ite")]
+        others = [part for part in parts if part.op != "ite" and (part.op != "sequence" or _is_a_sample(part))]
         replaced = ((c.args[2], c.args[0].args, node) for node in sources for c in choices(node))
         others += (substitute(old, {i: k}) for old, (i, k), node in replaced if i.op == "var" and k.free <= node.free)
         found = [*cuts, *(part for part in others if not (is_argument and any(map(as_cut, part.args))))]
     return tuple(dict.fromkeys(point for point in found if point.sort == sort))
+
+
+def _is_a_sample(sequence: Term) -> bool:
+    """Whether it is one with an example replaced, and not a formula for a vector or the past of a process."""
+    return bool(choices(sequence)) and not spans(sequence) and not is_formula(sequence)
 
 
 def _weights(vector: Term) -> list[Term]:
