@@ -36,7 +36,11 @@ Dimensions = Mapping[Term, Term]
 
 
 def witness_against(
-    statement: Term, hypotheses: Iterable[Term], search: float | None, dimensions: Dimensions = MappingProxyType({})
+    statement: Term,
+    hypotheses: Iterable[Term],
+    search: float | None,
+    dimensions: Dimensions = MappingProxyType({}),
+    patience: float = 1,
 ) -> "Model | Point | None":
     """A certified point or finite model. With `search` 0 only the simplest models are tried, and with None, none."""
     hypotheses = tuple(hypotheses)
@@ -48,11 +52,16 @@ def witness_against(
     from symbounds.models import certify, cut_at, find_counterexample
 
     hypotheses += _at_least_one(dimensions, (statement, *hypotheses))
-    found = find_counterexample(statement, hypotheses, seconds=search, literal=True)
+    found = find_counterexample(statement, hypotheses, seconds=search, literal=True, patience=patience)
     if found is None or dimensions.keys().isdisjoint(found.values):
         return found
     certified = certify(statement, hypotheses, cut_at(found, dimensions), literal=True)
     return certified.model if certified else None
+
+
+def _patience(result: StepResult) -> float:
+    """Where the author expects a witness, the search ends when its work is done, or with the step's time limit."""
+    return 1000 if result.expected in ("invalid", "refuted") else 1
 
 
 def _at_least_one(dimensions: Dimensions, statements: tuple[Term, ...]) -> tuple[Term, ...]:
@@ -69,7 +78,7 @@ def refuted(
     claim, meant = finite_meaning(result.statement, lenient=True), tuple(map(finite_meaning, hypotheses))
     why = result.reason if result.rules or result.premises else ()
     if stored is None:
-        witness = witness_against(claim, meant, search, dimensions)
+        witness = witness_against(claim, meant, search, dimensions, _patience(result))
         if witness is None and search and (evaluated := _in_closed_form(claim, meant)) is not None:
             witness, claim = witness_against(evaluated, meant, search), evaluated
     else:
@@ -117,7 +126,7 @@ def faulted(
     if condition == result.statement:
         condition = finite_meaning(condition, lenient=True)
     meant = dict.fromkeys((*map(finite_meaning, hypotheses), *suspicion.hypotheses))
-    witness = witness_against(condition, meant, search, dimensions)
+    witness = witness_against(condition, meant, search, dimensions, _patience(result))
     if witness is None:
         return result
     shown = f" The {_kind(witness)} shown breaks what the argument needs."

@@ -34,15 +34,23 @@ __all__ = [
 
 
 def find_counterexample(
-    claim: Term, hypotheses: Iterable[Term] = (), seconds: float = 2, seed: int = 0, *, literal: bool = False
+    claim: Term,
+    hypotheses: Iterable[Term] = (),
+    seconds: float = 2,
+    seed: int = 0,
+    *,
+    literal: bool = False,
+    patience: float = 1,
 ) -> Model | None:
     """A small model, certified to meet the hypotheses and break the claim, or None if none was found.
 
-    `seconds` sets a budget of work, so that the answer is the same on every run. The clock ends the search at `seconds`
-    on a machine too slow or busy to do that work, and at any `time_limit`. Shrinking a witness may take a second more.
-    For `literal`, see `certify`.
+    `seconds` sets a budget of work, so that the answer is the same on every run. On a machine too slow or busy to do
+    that work, the clock ends the search at `patience` times `seconds`, as does any `time_limit`. Shrinking a witness
+    may take a second more. For `literal`, see `certify`.
     """
-    return counterexample(to_break(claim, literal), list(to_meet(hypotheses, literal)), _checked(seconds), seed)
+    return counterexample(
+        to_break(claim, literal), list(to_meet(hypotheses, literal)), _checked(seconds), seed, patience
+    )
 
 
 def find_model(

@@ -13,6 +13,7 @@ from symbounds.terms import (
     INT,
     PI,
     REAL,
+    Term,
     almost,
     defined,
     eq,
@@ -64,7 +65,7 @@ def chance(variable, law, event):
         (integral(i, integers(0), b[i]), 8),
         (integral(i, integers(1), ite(i <= n + 4, i, 0)), 28),
         (integral(i, integers(1), u(i)), UNDEFINED),
-        (integral(i, integers(1), 1 / i), None),
+        (integral(i, integers(1), 1 / i), UNDEFINED),
         (maximum(i, integers(2), u(i) + b[i + 1]), 4),
         (maximum(i, integers(1), 3 / i), 3),
         (maximum(i, integers(1), i), None),
@@ -161,3 +162,32 @@ def test_gaussian_means_agree_with_quadrature(seed):
 def test_the_search_refutes(claim, hypotheses):
     found = find_counterexample(claim, hypotheses, seconds=20)
     assert certify(claim, hypotheses, read_model(found.to_json())).refuted
+
+
+SERIES = {
+    "geometric": (3 / num(2) ** i, lambda k: 3 / 2**k),
+    "signed": (Term("zpow", (num(-2), -i)), lambda k: (-1) ** int(k) / 2**k),
+    "a power": (1 / i**2, lambda k: 1 / k**2),
+    "a root": (1 / (i * sqrt(i)), None),
+    "a rational function": ((i - 7) / (i**3 + 2 * i), lambda k: (k - 7) / (k**3 + 2 * k)),
+    "both": (i**2 * exp(1 - i / 3), lambda k: k**2 * mpmath.exp(1 - k / 3)),
+    "two rates": (i / (num(2) ** i + i**3), lambda k: k / (2**k + k**3)),
+}
+
+
+@pytest.mark.parametrize(("term", "reference"), SERIES.values(), ids=SERIES)
+def test_a_series_is_enclosed(term, reference):
+    value = mpmath.nsum(reference, [1, mpmath.inf]) if reference else mpmath.zeta(1.5)
+    found = evaluate(integral(i, integers(1), term), Model())
+    assert float(found.lower()) - 1e-12 <= value <= float(found.upper()) + 1e-12
+    assert found.rad() < 0.01
+
+
+@pytest.mark.parametrize("term", [1 / i, 1 / sqrt(i + 1), num(2) ** i / i**9, (i - 50) / i**2])
+def test_a_series_that_diverges_is_not_given_a_value(term):
+    assert evaluate(integral(i, integers(1), term), Model()) in (UNDEFINED, None)
+
+
+def test_a_wrong_sum_of_a_series_is_refuted():
+    assert find_counterexample(eq(integral(i, integers(0), a / num(2) ** i), a), [a > 0])
+    assert not find_counterexample(eq(integral(i, integers(1), a / num(2) ** i), a), [a > 0], seconds=0)

@@ -5,12 +5,15 @@ from contextlib import suppress
 from flint import fmpq
 
 from symbounds.models import patterns, reals
-from symbounds.models.exact import gaussian, quantifiers
+from symbounds.models.exact import gaussian, quantifiers, series
 from symbounds.models.exact.evaluator import Bindings, ExactEvaluator, Truth, every
 from symbounds.models.formulas import FIRST, VECTOR, ClosedForm, vector_place
-from symbounds.models.reals import ONE, ZERO, Number, OutOfReach, Ray, Undefined, ball, sign
+from symbounds.models.reals import ONE, ZERO, Number, OutOfReach, Ray, RealBall, Undefined, ball
 from symbounds.models.values import FiniteLaw, Listed, Unfinished, Value, is_plain, timed, whole
 from symbounds.terms import INT, PROP, Draws, Term, is_total, unbind
+
+MORE_TERMS = 40
+"""Of a series whose terms do not end in zeros, before the rest are enclosed together."""
 
 
 class FullEvaluator(ExactEvaluator):
@@ -61,15 +64,23 @@ class FullEvaluator(ExactEvaluator):
         return super().integral(term, scope)
 
     def shares(self, term: Term, scope: Bindings) -> list[tuple[Value, Number]]:
-        """A series is known only if its terms end in zeros, or in a number that makes it diverge."""
+        """The last share of a series stands for all the terms that are not listed."""
         if not _is_unbounded(term.args[1]):
             return super().shares(term, scope)
-        *head, (_, tail) = self._terms(term, scope)
-        if abs(ball(tail)) > 0 or (isinstance(tail, Ray) and sign(tail)):
-            raise Undefined
-        if tail:
-            raise OutOfReach("the terms of a series do not end in zeros")
-        return head
+        (index, _, body), (*listed, ray) = unbind(term), self._from_start(term, scope)
+        head: list[tuple[Value, Number]] = [(point, self.value(body, {**scope, index: point})) for point in listed]
+        with suppress(OutOfReach):
+            if not (tail := self.value(body, {**scope, index: ray})):
+                return head
+            if isinstance(tail, Ray):
+                raise Undefined
+        assert isinstance(ray, Ray)
+        start = max(int(ray.end), 0) + MORE_TERMS
+        self.spend(start - int(ray.end))
+        head += ((fmpq(k), self.value(body, {**scope, index: fmpq(k)})) for k in range(int(ray.end), start))
+        later = {**scope, index: Ray(fmpq(start), 1)}
+        terms = series.growth(body, index, start, lambda part: ball(self.value(part, later)))
+        return [*head, (later[index], RealBall(series.tail_sum(terms, start)))]
 
     def maximum(self, term: Term, scope: Bindings) -> Number:
         if not _is_unbounded(term.args[1]):

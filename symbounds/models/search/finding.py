@@ -23,13 +23,13 @@ FURTHER_ATTEMPTS, FURTHER_STEPS = 300, 400_000
 LEAST_SECONDS, SHRINKING_SECONDS, MOST_RESTARTS = 0.1, 1.0, 3
 
 
-def counterexample(claim: Term, hypotheses: list[Term], seconds: float, seed: int) -> Model | None:
+def counterexample(claim: Term, hypotheses: list[Term], seconds: float, seed: int, patience: float = 1) -> Model | None:
     def tables(special: Term, assumed: list[Term], turn: int) -> Model | None:
         return _with_tables(special, assumed, 0, seed + turn, seconds / 2)
 
     if seconds and (model := _with_formulas(claim, hypotheses, seconds, tables)):
         return model
-    return _with_tables(claim, hypotheses, seconds, seed)
+    return _with_tables(claim, hypotheses, seconds, seed, max(patience * seconds, LEAST_SECONDS))
 
 
 def _with_formulas(
