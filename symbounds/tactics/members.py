@@ -9,13 +9,13 @@ from symbounds.derivation import dense_sequences
 from symbounds.derivation.reasons import Proved, Reason, Situation, rule
 from symbounds.derivation.theorems import StatedTheorem
 from symbounds.kernel import RuleError, Theorem
-from symbounds.matching import subterms
 from symbounds.notation.symbolic.set_suprema import Members, as_supremum, is_dense
 from symbounds.prover.context import Context, Reach, Stuck, unless_stuck
 from symbounds.prover.moves.goals import is_comparison
 from symbounds.prover.scopes import enter
 from symbounds.prover.search import SPECIALISTS
 from symbounds.prover.shapes import aggregates
+from symbounds.rewriting.parts import subterms
 from symbounds.terms import (
     INT,
     ONE,

@@ -59,18 +59,6 @@ def cut_coordinate() -> Proof:
     return step(claim, by=algebra(congruence(*claim.args)))
 
 
-@theorem("comparing two sums", tags=["vectors"])
-def sum_with_one_change() -> Proof:
-    """Two sums that differ in one term differ by as much as it does."""
-    indices, new, old = (i, m, n), U[i], V[i]
-    given(ForEach(Implies(Ne(i, k), Eq(new, old)), indices), Defined(U[k] - V[k]), m <= k, k <= n)
-    claim = shows(Eq(Sum(new, indices), Sum(old, indices) + U[k] - V[k]))
-    own = [congruence(new, U[k]), congruence(old, V[k])]
-    finite = have(ForEach(Defined(old), indices), algebra(own))
-    split = termwise(new, old + (U[k] - V[k]) * Indicator(Eq(i, k)), indices, own)
-    return step(claim, by=algebra(finite, split, Eq(Sum(Indicator(Eq(i, k)), indices), 1)))
-
-
 @theorem("congruence", tags=["vectors"])
 def equal_cuts() -> Proof:
     """A function cannot tell equal vectors apart."""

@@ -113,6 +113,12 @@ def choices(node: Term) -> list[Term]:
     return [part for part in node.walk() if part.op == "ite" and not is_numeric(part.sort) and part.args[0].op == "eq"]
 
 
+def is_changed_sum(node: Term) -> bool:
+    """Whether it is a sum over a sample in which one example is replaced."""
+    is_sum = node.op == "integral" and node.args[1].sort == RANGE
+    return is_sum and any(choice.args[0].args[0] is unbind(node)[0] for choice in choices(node))
+
+
 def in_sight(name: str) -> bool:
     return any(lemma.name == name for lemma in tagged(TAG))
 

@@ -4,26 +4,25 @@ With w′ = w − ηg among the facts, ‖w′ − u‖² expands to a polynomia
 """
 
 from collections.abc import Hashable, Iterable, Iterator
-from contextlib import suppress
 from fractions import Fraction
 from functools import partial
 from itertools import combinations
 
 from symbounds import kernel
 from symbounds.kernel import Theorem
-from symbounds.matching import links, normal, replace
-from symbounds.prover.context import Context, Fact, Reach, Stuck, unless_stuck
+from symbounds.matching import links, normal
+from symbounds.prover.context import Context, Fact, unless_stuck
 from symbounds.prover.monotone import integrate
+from symbounds.prover.normal_form import normal_integral
 from symbounds.prover.scopes import enter
-from symbounds.prover.shapes import atoms, size
+from symbounds.prover.shapes import size
 from symbounds.rewriting.polynomials import Algebra, Polynomial, collected, literal, scaled, total, written
-from symbounds.tactics.vectors.coordinate_sums import as_cut, by_lemma, choices, unguarded
+from symbounds.tactics.vectors.coordinate_sums import as_cut, by_lemma, is_changed_sum, unguarded
 from symbounds.tactics.vectors.universal_facts import closed_parts
 from symbounds.terms import (
     INT,
     ONE,
     PROP,
-    RANGE,
     Term,
     add,
     body_at,
@@ -34,9 +33,7 @@ from symbounds.terms import (
     integral,
     is_numeric,
     is_total,
-    rebound,
     sequence,
-    substitute,
     var,
 )
 
@@ -76,24 +73,14 @@ class Coordinates:
                 by_lemma(self.scope.ctx, "cut_coordinate", self.span, self.index, u=cut[0], k=self.index)
             )
             self._solved[atom] = self.polynomial(cut.vector[self.index])
-        if atom not in self._solved and (change := _one_change(atom)):
-            self._restore(atom, *change)
+        if atom not in self._solved and is_changed_sum(atom) and (restored := normal_integral(self.scope.ctx, atom)):
+            self._reasons.append(restored)
+            self._solved[atom] = Algebra().polynomial(restored.conclusion.args[1])
         first = self._first.setdefault(normal(atom), atom)
         if first != atom and atom not in self._solved:
             self._reasons += (linked := links(atom, first))
             self._solved.update({atom: Algebra().polynomial(first)} if linked else {})
         return self.algebra.polynomial(written(self._solved[atom])) if atom in self._solved else None
-
-    def _restore(self, total: Term, index: Term, position: Term, old: Term) -> None:
-        """A sum over a sample with one example replaced is the sum over the sample, corrected in that term."""
-        ctx, (low, high), new = self.scope.ctx, total.args[1].args, body_at(total, index)
-        with suppress(Stuck):
-            rule = by_lemma(ctx, "sum_with_one_change", self.span, index, U=new, V=old, k=position, m=low, n=high)
-            replaced = substitute(new, {index: position})
-            plain = [ctx.prove(eq(a, b), Reach.DEFINEDNESS) for a, b in _at_own_place(replaced)]
-            self._solved[total] = Algebra().polynomial(rule.conclusion.args[1])
-            self._solved.update({link.conclusion.args[0]: self.polynomial(link.conclusion.args[1]) for link in plain})
-            self._reasons += [rule, *plain]
 
     def _solve(self, equation: Theorem) -> None:
         left, right = equation.conclusion.args
@@ -159,20 +146,3 @@ class Coordinates:
             ends = second[self.index], first[self.index]
             self._solve(self.scope.ctx.deduce(eq(*ends), theorem, kernel.congruence(*ends)))
         return theorem
-
-
-def _one_change(atom: Term) -> tuple[Term, Term, Term] | None:
-    """The index, the position of the replaced example and the term without the change, for a sum that has one."""
-    if atom.op != "integral" or atom.args[1].sort != RANGE or len(atom.args[1].args) != 2:
-        return None
-    index, _, term = rebound(atom)
-    for choice in choices(term):
-        own, position = choice.args[0].args
-        if own is index and index not in position.free:
-            return index, position, replace(term, choice, choice.args[2])
-    return None
-
-
-def _at_own_place(term: Term) -> Iterator[tuple[Term, Term]]:
-    for atom in (atom for atom in atoms(term) if is_numeric(atom.sort)):
-        yield from ((atom, replace(atom, choice, choice.args[1])) for choice in choices(atom)[:1])

@@ -58,7 +58,7 @@ class Geometry:
         forms = {vector: self.frame.linear(vector) for vector in self.vectors}
         for target, form in forms.items():
             others, found = [vector for vector in forms if vector != target], list[set[Term]]()
-            for count in range(MOST_SIDES + 1 if len(others) < 7 else 3):
+            for count in range(MOST_SIDES + 1 if len(others) < 7 else MOST_SIDES):
                 for sides in combinations(others, count):
                     weights = (
                         None if any(way <= set(sides) for way in found) else _solved(form, [forms[v] for v in sides])

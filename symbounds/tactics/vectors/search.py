@@ -28,6 +28,7 @@ from symbounds.tactics.vectors.coordinate_sums import (
     as_cut,
     implication,
     in_sight,
+    is_changed_sum,
     is_equation,
     is_product,
     is_square,
@@ -183,12 +184,17 @@ def _means(ctx: Context, goal: Term) -> Context:
     """𝔼‖u − g‖² = ‖u‖² − 2⟨u, 𝔼 g⟩ + Σ 𝔼 g_j², and the like, for the means of the goal and of the facts."""
 
     def means(statement: Term) -> list[Term]:
-        return [node for node in aggregates(statement) if _is_mean(node) and any(map(is_product, node.walk()))]
+        return [
+            node
+            for node in aggregates(statement)
+            if is_changed_sum(node) or (_is_mean(node) and any(map(is_product, node.walk())))
+        ]
 
     ctx = ctx.given(*(bound for node in aggregates(goal) if _is_mean(node) for bound in _averaged(ctx, node)))
     stated = [node for fact in ground_facts(ctx) if fact.op != "defined" for node in means(fact)]
+    stated = stated if any(map(_is_mean, aggregates(goal))) else list(filter(is_changed_sum, stated))
     equations: list[Theorem] = []
-    for node in dict.fromkeys((*means(goal), *stated)) if any(map(_is_mean, aggregates(goal))) else ():
+    for node in dict.fromkeys((*means(goal), *stated)):
         with ctx.session.within(WORK_OF_MEAN):
             equations += filter(None, [normal_integral(ctx, node)])
     return _instances(ctx.given(*equations), goal) if equations else ctx

@@ -10,11 +10,11 @@ from itertools import islice, product
 
 from symbounds.kernel import Theorem
 from symbounds.matching import normal
-from symbounds.matching.subterms import subterms
 from symbounds.notation.printing.vector_labels import Property
 from symbounds.prover.clauses import instance
 from symbounds.prover.context import Clause, Context, Reach
 from symbounds.prover.routes import Route
+from symbounds.rewriting.parts import subterms
 from symbounds.rewriting.polynomials import Algebra, collected, written
 from symbounds.tactics.vectors.coordinate_sums import (
     as_cut,
