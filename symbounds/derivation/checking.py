@@ -233,9 +233,9 @@ def with_evidence(
     done: Checked, hypotheses: tuple[Term, ...], stored: Any, search: float, timeout: float, dimensions: Dimensions
 ) -> StepResult:
     """The result after the search for witnesses, in the time that the proof has left."""
-    of_sets = dense_sequences.in_models(hypotheses, None if done.result.theorem else done.result.statement)
-    result = _searched(done, hypotheses + of_sets, stored, search, timeout, dimensions)
-    return replace(result, hypotheses=tuple(h for h in result.hypotheses if h not in of_sets)) if of_sets else result
+    wanted = dense_sequences.in_models(hypotheses, None if done.result.theorem else done.result.statement)
+    result = _searched(done, wanted, stored, search, timeout, dimensions)
+    return replace(result, hypotheses=hypotheses) if result.hypotheses == wanted != hypotheses else result
 
 
 def _searched(

@@ -86,13 +86,21 @@ def _has_separability(statement: Term) -> bool:
     return any(as_family(node) is not None for node, _ in _uses(statement, Enclosing()))
 
 
-def in_models(hypotheses: Iterable[Term], claim: Term | None) -> tuple[Term, ...]:
+def in_models(hypotheses: tuple[Term, ...], claim: Term | None) -> tuple[Term, ...]:
     """What a counterexample must meet, if its suprema are to be those of the whole sets."""
     if claim is not None and _has_separability(claim):
         return (FALSE,)  # One poor sequence does not show that there is none.
     found, fault = _read((*hypotheses, *([] if claim is None else [claim])))
     whole = (place.closed(conj(_parts(node)[1].listed(), above_members(node))) for node, place in found)
-    return (FALSE,) if fault else tuple(dict.fromkeys(whole))
+    return (FALSE,) if fault else tuple(dict.fromkeys((*(h for each in hypotheses for h in _if_finite(each)), *whole)))
+
+
+def _if_finite(hypothesis: Term) -> tuple[Term, ...]:
+    """A model's spaces are finite, so a class of their points is separable if it has a member."""
+    family = as_family(hypothesis)
+    if family is None or family.sort.parts[0].kind != "space":
+        return (hypothesis,)
+    return hypothesis.args[:1] if hypothesis.op == "and" else ()
 
 
 def _read(statements: Iterable[Term]) -> tuple[dict[tuple[Term, Enclosing], None], Message]:

@@ -112,6 +112,12 @@ def test_a_poor_sequence_is_no_counterexample():
     assert d.step("false", Sup(x * (1 - x), unit) <= Rational(1, 5)).result.verdict == "refuted"
 
 
+def test_a_supremum_does_not_pass_through_a_mean_for_a_separable_class():
+    found = Derivation().step("swap", E(top, P) <= Sup(risk, w), given=[bounded, separable]).result
+    assert found.verdict == "refuted"
+    assert "{(ℓ(w, z))_z | w} is separable" in found.to_json()["hypotheses"]
+
+
 @pytest.mark.parametrize("extremum", [Maximum, Minimum])
 def test_an_interval_is_not_taken_for_its_integers(extremum):
     with pytest.raises(InputError, match="over a set or an interval"):
