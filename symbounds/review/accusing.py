@@ -1,24 +1,29 @@
 """Looking for an alarm on a step that fails: by itself, or with what else the paper says put in."""
 
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from difflib import SequenceMatcher
 from itertools import islice
 
 from symbounds.review.alarms.accusations import accusation
-from symbounds.review.alarms.failed_steps import BUDGET, Alarm, alarm, is_plain_bound, is_vanishing, turned_round
-from symbounds.review.alarms.near_misses import core_of
+from symbounds.review.alarms.failed_steps import BUDGET, Alarm, alarm, despite_excuses, is_vanishing
+from symbounds.review.alarms.near_misses import core_of, is_self_contained, lone_symbols
 from symbounds.review.alarms.rearrangements import between_statements, from_premise, is_comparison
 from symbounds.review.context.assertions import is_range
 from symbounds.review.context.gathering import Gatherer
 from symbounds.review.context.laws import best_instances, distance, forms, quantities
 from symbounds.review.context.setting import NOTATION, PaperFact, StepContext, definitions_in
 from symbounds.review.evidence.floats import Exhausted, trial_budget
+from symbounds.review.evidence.pressing import pressed
 from symbounds.review.evidence.trials import Trial, unless_stuck
 from symbounds.review.reading import Reading
 from symbounds.review.results import Judgement
+from symbounds.review.source import SourceStep
 from symbounds.terms import Term
 
+_HELD = "held for all the values tried"
 _MOST_FORMS = 2
 _MOST_PREMISES = 2
 
@@ -40,22 +45,38 @@ def _fails_despite_the_reasons(claim: Term, setting: StepContext, gatherer: Gath
     return not reasons
 
 
-def beyond_trials(found: Judgement, reading: Reading, own: Sequence[PaperFact], gatherer: Gatherer) -> Judgement | None:
+def beyond_trials(
+    found: Judgement, step: SourceStep, reading: Reading, own: Sequence[PaperFact], gatherer: Gatherer
+) -> Judgement | None:
     """For a step that was left open, as one is whose failure seldom shows at values drawn freely."""
     claim, setting = reading.term, found.setting
     raised = between_statements(claim, setting)
     if raised is None and is_comparison(claim):
         with suppress(Exhausted), trial_budget(BUDGET // 3):
             trial = unless_stuck(claim, setting.setup(), 16, to_failure=True)
-            if not trial.passed:
+            if not trial.passed or any(lone_symbols(claim, setting)):  # A bound on a probability often holds by luck.
                 raised = next(filter(None, _with_premises(reading, own, gatherer)), None)
-                # Other facts may have made the two sides equal, and so hidden that it is the wrong way round.
-                if not raised and found.attempts and claim.op != "eq":
-                    with trial_budget(BUDGET):
-                        raised = turned_round(claim, setting)
-            elif is_plain_bound(claim) or is_vanishing(claim, trial):
-                raised = alarm(claim, setting)
+            with trial_budget(BUDGET):
+                raised = raised or _on_second_thoughts(found, step, claim, trial)
     return raised and replace(accusation(raised), claim=claim, setting=setting, attempts=found.attempts)
+
+
+def _on_second_thoughts(found: Judgement, step: SourceStep, claim: Term, trial: Trial) -> Alarm | None:
+    setting = found.setting
+    if trial.passed:
+        is_narrow = is_self_contained(claim, setting) and any(pressed(claim, trial.held))
+        return alarm(claim, setting) if is_narrow or is_vanishing(claim, trial) else None
+    if _HELD in (found.reason or "") or (found.attempts and claim.op != "eq"):
+        return despite_excuses(claim, setting)
+    return alarm(claim, setting, may_be_copy=True) if claim.op == "eq" and _is_only_respelt(step, claim) else None
+
+
+def _is_only_respelt(step: SourceStep, claim: Term) -> bool:
+    """Whether the sides are read much alike but differ in several places as written, as 𝔼 1[A] and Pr[A] do."""
+    left, right = (re.findall(r"\\[A-Za-z]+|[^\s{}]", side.tex) for side in (step.left, step.right))
+    blocks = SequenceMatcher(None, left, right, autojunk=False).get_opcodes()
+    changes = [stop - start + end - begin for kind, start, stop, begin, end in blocks if kind != "equal"]
+    return len(changes) > 1 and sum(changes) > 4 and distance(claim) == 0
 
 
 def _alarms(
@@ -76,16 +97,25 @@ def _with_equations(reading: Reading, own: Sequence[PaperFact], gatherer: Gather
     """An equation that merely fails to fit may be meant for another place, so only a repair counts."""
     laws = gatherer.laws(reading)
     nearer = [form for form in forms(reading.term, laws) if distance(form.claim) < distance(reading.term)]
+    if not _is_in_proof(gatherer):  # A second formula for the same quantity is then as a rule for another case.
+        nearer = [form for form in nearer if not any(_restates(fact, reading.term.args[0]) for fact in form.facts)]
     for claim, equations in sorted(nearer, key=lambda form: distance(form.claim))[:_MOST_FORMS]:
-        found = alarm(claim, gatherer.setting(replace(reading, term=claim), own, equations), is_rewritten=True)
+        found = alarm(claim, gatherer.setting(replace(reading, term=claim), own, equations), may_be_copy=True)
         if found and found.repair and (found.repair.kind != "sign" or all(f.firm or f.defines for f in equations)):
             yield found._replace(setting=found.setting.given(*equations), rewritten=claim)
+
+
+def _restates(fact: PaperFact, side: Term) -> bool:
+    return not fact.defines and side in core_of(fact.statement).args
+
+
+def _is_in_proof(gatherer: Gatherer) -> bool:
+    return any(one.kind == "proof" for one in gatherer.memory.within)
 
 
 def _with_premises(reading: Reading, own: Sequence[PaperFact], gatherer: Gatherer) -> Iterator[Alarm | None]:
     """The earlier claims that have all that only one side of the step has, and nothing that it lacks."""
     claim, laws = reading.term, gatherer.laws(reading)
-    is_in_proof = any(one.kind == "proof" for one in gatherer.memory.within)
     lone = quantities(claim.args[0]) ^ quantities(claim.args[1])
     facts = (*(instance.fact for instance in best_instances(laws, claim, 6)), *(law.fact for law in laws))
     comparisons = (fact for fact in dict.fromkeys(facts) if is_comparison(core_of(fact.statement)))
@@ -97,4 +127,4 @@ def _with_premises(reading: Reading, own: Sequence[PaperFact], gatherer: Gathere
         is_closed = setting.unfolded(fact.statement).free <= setting.unfolded(claim).free
         is_telling = fact.source != NOTATION and not is_range(core_of(fact.statement))
         if is_closed and is_telling and (tried := tried + 1) <= _MOST_PREMISES:
-            yield from_premise(claim, fact, setting, is_in_proof)
+            yield from_premise(claim, fact, setting, _is_in_proof(gatherer))

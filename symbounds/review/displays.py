@@ -11,7 +11,6 @@ from symbounds.review.accusing import beyond_trials
 from symbounds.review.alarms.neighbours import (
     CARRIED,
     NEIGHBOUR_BUDGET,
-    as_a_conclusion,
     is_same_fault,
     stands,
     wrong_line_between,
@@ -52,8 +51,6 @@ def judged_display(
         with scene.memory.amended(*_amendments(display.steps[position], display, notes)):
             check = partial(_judged, display, position, role, readings, judgements, gatherer)
             judgements.append(within_budget(partial(_guarded, check)))
-    if strays.ends_a_proof(display) and judgements and all(one.verdict != "suspect" for one in judgements):
-        judgements[-1] = as_a_conclusion(display, judgements, gatherer)
     faults = [*display.faults, *form_faults(display, gatherer.letters)]
     # A letter that has gone astray is often carried on, and is one finding.
     doubts = (
@@ -140,9 +137,13 @@ def _judged(
     after = None if following is None else readings[following]
     before = previous(display, position)
     found = judge(step, own, gatherer, conditions)
+    is_in_proof = any(one.kind == "proof" for one in display.within)
+    is_worked_out = is_solved or before is not None or (following is not None and is_in_proof)
+    if found.verdict == "suspect" and is_naming(own[0].term) and not is_worked_out:
+        found = Judgement("unchecked", "It gives a letter a new value.", found.claim, setting=found.setting)
     if found.verdict == "unchecked" and step.claimed:
         taken = next((reading for reading in own if reading.term is found.claim), own[0])
-        found = beyond_trials(found, taken, conditions, gatherer) or found
+        found = beyond_trials(found, step, taken, conditions, gatherer) or found
     while found.verdict == "suspect" and found.attempts:
         found = attempted(found)
     with suppress(Exhausted), trial_budget(NEIGHBOUR_BUDGET):
@@ -152,8 +153,6 @@ def _judged(
             return Judgement("unchecked", reason, found.claim, setting=found.setting)
         if found.verdict == "unchecked" and isinstance(after, list):
             found = wrong_line_between(own[0], after[0], gatherer, conditions) or found
-    if found.verdict == "suspect" and before is None and following is None and is_naming(own[0].term) and not is_solved:
-        return Judgement("unchecked", "It gives a letter a new value.", found.claim, setting=found.setting)
     if found.verdict == "suspect" and not is_all_read:
         return replace(
             found, verdict="unchecked", reason="A condition beside it is not read.", witness=None, repair=None

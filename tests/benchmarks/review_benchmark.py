@@ -3,8 +3,8 @@
     python tests/benchmarks/review_benchmark.py FOLDER [PAPER...] [--only original|planted] [--labelled] [--misses]
 
 FOLDER has a subfolder for each paper, with its main.tex, and steps.jsonl, planted.jsonl and errors.jsonl.
-With --draw, the slips are drawn: one token is changed on the line of each correct equation, and each correct
-inequality is turned round.
+With --draw, the slips are drawn: one token is changed on the line of each correct step, or an inequality is turned
+round. Some of these changes leave the step true; they are counted apart if it still holds for all the values tried.
 """
 
 import argparse
@@ -23,6 +23,7 @@ from unittest import mock
 from symbounds.review import Judgement, displays, review, scheduling
 
 VERIFIED = ("proved", "conditional")
+HELD = "held for all the values tried"
 INEQUALITY = re.compile(r"\\([lg])eq?(?![a-z])")
 CHANGES = [
     (r"(?<![\d.])\d+(?![\d.])", lambda found: str(int(found[0]) + 1)),
@@ -103,7 +104,7 @@ def drawn(folder, paper, seed):
         line = (folder / paper / row["file"]).read_text(encoding="utf-8", errors="replace").split("\n")[row["line"] - 1]
         old = re.split(r"(?<!\\)%|\\label|\\text\{|\\tag|\\quad", line)[0]
         choices = [(found, change) for pattern, change in CHANGES for found in re.finditer(pattern, old)]
-        if sign := INEQUALITY.search(old):
+        if (sign := INEQUALITY.search(old)) and (not choices or draw.random() < 0.5):
             choices = [(sign, r"\\geq" if sign[1] == "l" else r"\\leq")]
         if choices and all(row["file"] != slip["file"] or abs(row["line"] - slip["line"]) > 3 for slip in slips):
             found, change = draw.choice(choices)
@@ -126,6 +127,9 @@ def score_planted(folder, paper, options):
     for slip in slips:
         near = spanning(steps, slip["file"], [slip["line"]])
         verdicts = {step["verdict"] for step in near}
+        if options.draw is not None and all(HELD in (step["reason"] or "") for step in near):
+            score.update(["changes that still hold"])
+            continue
         score.update({"slips": 1, "slips caught": "suspect" in verdicts, "slips proved": verdicts == {"proved"}})
         score.update({"slips let by": bool(verdicts) and verdicts <= set(VERIFIED)})
         if options.misses and "suspect" not in verdicts:

@@ -21,6 +21,14 @@ SLIPS = [
     (r"n \epsilon^2 / 2 = a \implies n = a / \epsilon^2", "lacks a factor 2"),
 ]
 INNOCENT = [
+    r"\[ p (1 - p) \ge p / 2 \]",
+    r"\[ 3a + b \le 2a + 2b \]",
+    r"\[ \frac{2}{\sqrt{n}} + \frac{4}{n} \le \frac{4}{\sqrt{n}} \]",
+    r"\[ \E[(X + Y)^2] \le \E[X^2] + \E[Y^2] \]",
+    r"\[ \max(\log(p / (1 - p)), \log((1 - p) / p)) = \log(p / (1 - p)) \]",
+    r"\[ \lfloor x \rceil \le x + 1 \]",
+    r"\[ f = \left\{ \begin{array}{ll} 1 & i = j \\ 0 & i \ne j \end{array} \right . \]",
+    r"In the first model \[ s(1) = |1 - 5/2| = 3/2. \] In the second \[ s(1) = |1 - 7/2| = 5/2. \]",
     r"\[ \hat r + c \le r + 2c \]",
     r"\[ \E[X Y] = \E[X] \, \E[Y] \]",
     r"\[ \E[f(\sigma X)] = \E[f(-\sigma X)] \]",
@@ -46,7 +54,7 @@ INNOCENT = [
     r"Suppose that $\sigma_i \le \sigma$. Then \[ \sum_{i=1}^n \sigma_i^2 a_i \le \sum_{i=1}^n \sigma^2 b_i. \]",
     r"Suppose that $X_{k-1} = s$. Then \[ \E[X_k \mid X_{k-1} = s] \le \frac{1}{3} s + \frac{1}{2} s. \]",
     r"""\[ \sum_{k=1}^m a_k \log a_k - \sum_{k=1}^m a_k \log b_k + \sum_{k=1}^m (b_k - a_k)
-        = \sum_{k=1}^m a_k \log \frac{a_k}{b_k}, \] since $\sum_{k=1}^m a_k = \sum_{k=1}^m b_k = 1$.""",
+        = \sum_{k=1}^m a_k \log \frac{a_k}{b_k} \]""",
 ]
 
 
@@ -134,8 +142,17 @@ def test_a_rearranged_display_is_held_against_the_one_before(verdicts, bound, ve
     assert verdicts(first + "\n" + second) == ["unchecked", verdict]
 
 
-@pytest.mark.parametrize(("ending", "is_suspect"), [("4", True), ("2", False), ("1", False)])
-def test_a_proof_may_not_end_with_less_than_its_theorem_states(verdicts, ending, is_suspect):
-    bound = r"\[ R \le \sqrt{\frac{%s \log(1/\delta)}{n}} + \frac{b}{n}. \]"
-    found = verdicts(rf"\begin{{theorem}} {bound % 2} \end{{theorem}} \begin{{proof}} {bound % ending} \end{{proof}}")
-    assert (found[-1] == "suspect") == is_suspect
+@pytest.mark.parametrize(
+    ("step", "repair"),
+    [
+        (r"(a + b + c)^2 \le 2 (a^2 + b^2 + c^2)", "2 should be 3"),
+        (r"\Pr[X > m] \le \E[e^{tX}] \, e^{-2tm}", "factor 2"),
+        (r"\Pr[|X - \E[X]| \ge k/2] \le 2 \E[(X - \E[X])^2] / k^2", "2 should be"),
+        (r"\Pr[X \ge t] \ge e^{-st} \E[e^{sX}]", "≥ should be ≤"),
+        (r"t \, \E[\mathbf{1}(X \ge t)] = t^2 \Pr(X \ge t)", "should be"),
+        (r"\sum_{i=1}^n \sum_{j=1}^n a_i b_j = \sum_{j=1}^n \sum_{i=1}^n b_i a_i", "i should be j"),
+    ],
+)
+def test_a_slip_is_caught_whether_or_not_its_repair_is_proved(steps, step, repair):
+    (found,) = steps(rf"We have \[ {step}. \]")
+    assert found["verdict"] == "suspect" and found["witness"] and repair in (found["repair"] or found["reason"])

@@ -7,24 +7,31 @@ from functools import cache, partial
 from itertools import islice
 from typing import NamedTuple
 
-from symbounds.review.alarms.near_misses import fails_mostly, is_backwards, is_slack, lone_symbols, mendings
-from symbounds.review.alarms.residues import Part, factors, parts
+from symbounds.review.alarms.near_misses import (
+    fails_mostly,
+    is_backwards,
+    is_self_contained,
+    lone_symbols,
+    mendings,
+)
+from symbounds.review.alarms.residues import Part, parts
 from symbounds.review.context.conventions import COUNTS
 from symbounds.review.context.setting import CONVENTION, NOTATION, PaperFact, StepContext
 from symbounds.review.evidence.floats import Exhausted, close, compiled, trial_budget
+from symbounds.review.evidence.pressing import pressed
 from symbounds.review.evidence.repairs import Repair, reversed_sign
-from symbounds.review.evidence.trials import Trial, pressed, unless_stuck
+from symbounds.review.evidence.trials import Trial, unless_stuck
 from symbounds.review.evidence.witnesses import Witness, certified
 from symbounds.review.evidence.worlds import World
 from symbounds.review.proving import Verified
-from symbounds.review.reading import OUTCOME
 from symbounds.review.verifying import has_several_draws, holds, verified
-from symbounds.terms import PROP, REAL, Term, conjuncts, eq, event_of, is_numeric, num, operands, ordered
+from symbounds.terms import PROP, REAL, Term, conjuncts, eq, event_of, is_numeric, num, ordered
 
 FEWEST_WORLDS = 6
 BUDGET = 500_000
 _MOST_PROVED = 2
-_LARGE = 100
+_RANGE, _LARGE = 2, 100
+"""The sizes of a side in a mere range such as k < α², and of a step that is best tried in parts."""
 _MOST_LETTERS = 8
 _LONG, _LONG_PART = 11, 5
 """A shorter equation may be one that is to be solved."""
@@ -60,14 +67,30 @@ class _Failure(NamedTuple):
     def is_explained(self) -> bool:
         return self.meets_all and not self.setting.unexplained
 
+    @property
+    def may_loosen(self) -> bool:
+        """Moments of several variables may have a better constant than holds in general, as cross terms vanish."""
+        has_event = any(event_of(node) is not None for node in self.claim.walk())
+        has_moments = has_several_draws(self.claim, self.setting) and not has_event
+        return self.meets_all and not has_moments and not _has_unread_part(self.claim)
+
     def witness(self) -> Witness | None:
         return certified(self.claim, self.trial.failed) if self.meets_all else None
 
 
-def alarm(claim: Term, setting: StepContext, known: Trial | None = None, is_rewritten: bool = False) -> Alarm | None:
-    """The step is tried whole, and then in the part where its sides differ. `known` is its trial, if it has had one."""
+def _has_unread_part(claim: Term) -> bool:
+    return any("⟦" in symbol.value for symbol in claim.free)
+
+
+def alarm(claim: Term, setting: StepContext, known: Trial | None = None, may_be_copy: bool = False) -> Alarm | None:
+    """The step is tried whole, and then in the part where its sides differ. `known` is its trial, if it has had one.
+
+    It `may_be_copy` where the sides are written differently, and only the reading or a rewriting has made them alike.
+    """
     if any(symbol.op == "var" and symbol.value in ("I", "I_bold") and symbol.sort == REAL for symbol in claim.free):
         return None  # The identity matrix has been read as a number.
+    if claim.op != "eq" and claim.free and max(compiled(side).size for side in claim.args) <= _RANGE:
+        return None
     if setting.draws == "any" and has_several_draws(claim, setting):
         setting, known = replace(setting, draws="independent"), None
     whole = _tried(claim, setting, known)
@@ -75,7 +98,7 @@ def alarm(claim: Term, setting: StepContext, known: Trial | None = None, is_rewr
         if not is_vanishing(claim, whole.trial):
             return None
         whole = None
-    searches = [partial(_of_the_whole, whole, is_rewritten)] if whole else []
+    searches = [partial(_of_the_whole, whole, may_be_copy)] if whole else []
     searches.append(partial(_of_the_parts, claim, setting, whole))
     for search in searches[:: -1 if compiled(claim).size > _LARGE else 1]:
         with suppress(Exhausted), trial_budget(BUDGET):
@@ -84,13 +107,16 @@ def alarm(claim: Term, setting: StepContext, known: Trial | None = None, is_rewr
     return None
 
 
-def turned_round(claim: Term, setting: StepContext) -> Alarm | None:
-    """For an inequality with the same symbols on both sides, which holds the other way round and fails this way."""
+def despite_excuses(claim: Term, setting: StepContext) -> Alarm | None:
+    """For a step that fails, and that more facts or independence may only hide, by making its sides equal."""
     whole = None if any(lone_symbols(claim, setting)) else _tried(claim, setting)
-    if whole is None or not is_backwards(claim, whole.setting, whole.trial):
+    if whole is None or not whole.trial.failed:
         return None
-    proof = proved(repair := reversed_sign(claim), whole.setting)
-    witness = whole.witness()
+    if claim.op == "eq":
+        repair = next((one for one in mendings(claim, setting, whole.trial) if one.kind in ("number", "factor")), None)
+    else:
+        repair = reversed_sign(claim) if is_backwards(claim, whole.setting, whole.trial) else None
+    proof, witness = repair and proved(repair, whole.setting), repair and whole.witness()
     return Alarm(whole.setting, witness, repair, proof) if proof or witness else None
 
 
@@ -117,41 +143,26 @@ def _tried(claim: Term, setting: StepContext, known: Trial | None = None) -> _Fa
             usual = _with_usual_logs(claim, level)
             is_known = known and usual is setting and len(known.worlds) >= 2 * FEWEST_WORLDS
             trial = known if known and is_known else unless_stuck(claim, usual.setup(), 20)
-            trial = pressed(claim, trial) if is_plain_bound(claim) and len(trial.failed) < 3 else trial
+            if len(trial.failed) < 3 and is_self_contained(claim, usual):
+                trial = Trial(trial.held, [*trial.failed, *pressed(claim, trial.held)], trial.unmet)
             if len(trial.worlds) >= FEWEST_WORLDS:
                 met = tuple(fact for fact in usual.facts if set(trial.unmet).isdisjoint(conjuncts(fact.statement)))
                 return _Failure(claim, replace(usual, facts=met), trial, level is setting and not trial.unmet)
     return None
 
 
-def _of_the_whole(whole: _Failure, is_rewritten: bool) -> Alarm | None:
+def _of_the_whole(whole: _Failure, may_be_copy: bool) -> Alarm | None:
     """A repair that holds whatever the unexplained symbols are shows that the failure does not lean on them."""
     claim, setting, trial, _ = whole
     if _is_rounded(claim, trial.failed[0]):
         return None
     witness = cache(whole.witness)
-    for repair in islice(
-        mendings(claim, setting, trial, whole.is_explained and not is_rewritten, is_rewritten), _MOST_PROVED
-    ):
+    for repair in islice(mendings(claim, setting, trial, whole.may_loosen, may_be_copy), _MOST_PROVED):
         proof = proved(repair, setting)
-        if proof or (_is_convincing(repair, trial) and witness()):
+        if proof or (_is_convincing(repair) and witness()):
             return Alarm(setting, witness(), repair, proof)
     is_plain = (whole.is_explained and not claim.free) or _is_rearranged(whole, _LONG)
-    return Alarm(setting, witness()) if (is_plain or (is_like_young(claim) and whole.meets_all)) and witness() else None
-
-
-def is_like_young(claim: Term) -> bool:
-    """Whether it bounds a product by two terms with a new letter, above the line in one and below it in the other.
-
-    Such a step is meant to hold for all values.
-    """
-    terms = operands(claim.args[-1], "add")
-    if claim.op not in ("le", "lt") or len(terms) != 2 or claim.args[0].op == "add":
-        return False
-    (sign, above, below), (other_sign, other_above, other_below) = map(factors, terms)
-    weights = ({*above} & {*other_below} | {*below} & {*other_above}) - atoms(claim.args[0])
-    is_fresh = any(weight.free and weight.free.isdisjoint(claim.args[0].free - {OUTCOME}) for weight in weights)
-    return is_fresh and sign == other_sign == 1 and atoms(claim.args[0]) == atoms(claim.args[1]) - weights
+    return Alarm(setting, witness()) if is_plain and witness() else None
 
 
 def proved(repair: Repair, setting: StepContext) -> Verified | None:
@@ -189,11 +200,11 @@ def about(part: Part, setting: StepContext) -> StepContext:
 def _of_a_part(claim: Term, part: Part, own: _Failure, whole: _Failure | None) -> Alarm | None:
     if not part.claim.free or not (part.is_exact or part.claim.op != "eq" or fails_mostly(own.trial)):
         return None
-    found = mendings(part.claim, own.setting, own.trial, False, part.has_company)
+    found = mendings(part.claim, own.setting, own.trial, own.may_loosen and part.is_exact, part.has_company)
     # Under a mean, a part may differ by a term that averages out, but then it is not all one way.
     is_doubtful = not (part.is_exact or whole or part.has_company)
     found = (one for one in found if one.kind == "relation" or not is_doubtful)
-    repair = next((one for one in found if _is_convincing(one, own.trial)), None)
+    repair = next((one for one in found if _is_convincing(one)), None)
     is_long = min(compiled(side).size for side in claim.args) >= _LONG
     if not repair and not (part.is_exact and is_long and _is_rearranged(own, _LONG_PART)):
         return None
@@ -204,20 +215,12 @@ def _of_a_part(claim: Term, part: Part, own: _Failure, whole: _Failure | None) -
     return witness and Alarm(own.setting, witness, repair, part=part.claim)
 
 
-def _is_convincing(repair: Repair, trial: Trial) -> bool:
-    """Without a proof. Two statements, or two sides with slack between them, can agree in all trials by chance."""
-    has_unread_part = any("⟦" in symbol.value for symbol in repair.claim.free)
+def _is_convincing(repair: Repair) -> bool:
+    """Without a proof. Two statements can agree in all trials by chance."""
     events = (event for node in repair.claim.walk() if (event := event_of(node)) is not None)
     is_in_event = repair.kind == "number" and any(repair.new in event.walk() for event in events)
-    if repair.claim.args[0].sort == PROP or is_in_event or (repair.kind == "relation" and has_unread_part):
-        return False
-    return not is_slack(repair, trial)
-
-
-def is_plain_bound(claim: Term) -> bool:
-    """Whether it is an inequality of algebra in the same quantities, and perhaps a weight."""
-    is_inequality = claim.op in ("le", "lt") and bool(claim.free)
-    return is_inequality and (atoms(claim.args[0]) == atoms(claim.args[1]) or is_like_young(claim))
+    is_unread = repair.kind == "relation" and _has_unread_part(repair.claim)
+    return not (repair.claim.args[0].sort == PROP or is_in_event or is_unread)
 
 
 def _is_rearranged(failure: _Failure, least_size: int) -> bool:
@@ -267,7 +270,7 @@ def _is_rounded(claim: Term, world: World) -> bool:
 
 def _with_usual_logs(claim: Term, setting: StepContext) -> StepContext:
     """A factor such as log(T/δ) is meant to be positive, so a failure where it is negative counts for nothing."""
-    logs = [node for node in claim.walk() if node.op == "log" and node.free <= claim.free and node.args[0].args]
+    logs = [node for node in claim.walk() if node.op == "log" and node.free <= claim.free]
     large = [node for node in logs if any(symbol.value in (*COUNTS, "delta", "t") for symbol in node.free)]
     positive = [PaperFact(node > 0, CONVENTION) for node in large if node.args[0].op in ("mul", "div")]
     if claim.op == "eq" or not positive:

@@ -3,17 +3,24 @@
 Most correct steps fail for arbitrary values of their symbols. What marks a slip is a true step one change away.
 """
 
-from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 
 from symbounds.review.context.assertions import is_range
-from symbounds.review.context.setting import StepContext
-from symbounds.review.evidence.floats import Exhausted, NoValue, close, trial_budget
-from symbounds.review.evidence.repairs import Repair, changes_nothing, repairs, reversed_sign
+from symbounds.review.context.setting import ADDED, PaperFact, StepContext
+from symbounds.review.evidence.floats import Exhausted, NoValue, trial_budget
+from symbounds.review.evidence.pressing import fails_at_any_scale, pressed
+from symbounds.review.evidence.repairs import (
+    Repair,
+    cancellations,
+    changes_nothing,
+    repairs,
+    reversed_sign,
+    variables_in,
+)
 from symbounds.review.evidence.trials import Trial, unless_stuck
 from symbounds.review.proving import is_constant
-from symbounds.terms import INT, PROP, Term, eq, event_of, is_numeric
+from symbounds.terms import INT, PROP, REAL, Term, eq, event_of, is_numeric, ordered
 
 _MOST_FOUND = 3
 _CONFIRMING, _FEWEST_CONFIRMING = 36, 4
@@ -22,12 +29,13 @@ _MOSTLY = 0.7
 _LOOSENING = ("number", "factor", "ratio", "power")
 _TIGHTENING = (*_LOOSENING, "sign", "limit", "bracket")
 _CURVES = ("log", "exp", "sqrt")
+_KINKS = ("abs", "min", "max")
 
 
 def core_of(statement: Term) -> Term:
     """Without its quantifiers and conditions."""
     while statement.op in ("forall", "implies"):
-        statement = statement.args[0].args[1] if statement.op == "forall" else statement.args[1]
+        _, statement = (statement.args[0] if statement.op == "forall" else statement).args
     return statement
 
 
@@ -36,7 +44,7 @@ def fails_mostly(trial: Trial) -> bool:
 
 
 def mendings(
-    claim: Term, setting: StepContext, trial: Trial, is_explained: bool, may_be_copy: bool = False
+    claim: Term, setting: StepContext, trial: Trial, may_loosen: bool = False, may_be_copy: bool = False
 ) -> Iterator[Repair]:
     """The repairs that hold in every world tried. They leave the sides the same only where one `may_be_copy`.
 
@@ -45,39 +53,71 @@ def mendings(
     is_inequality, mostly = claim.op in ("le", "lt"), fails_mostly(trial)
     if not all(is_numeric(side.sort) or side.sort == PROP for side in claim.args) or claim.op == "ne":
         return
+    if _settles_a_case(claim, trial):
+        return
     exact, slack = list[Repair](), list[Repair]()
-    kinds = _TIGHTENING if mostly else (*_LOOSENING, "bracket") if is_explained else ("bracket",)
+    may_loosen = may_loosen and is_self_contained(claim, setting)
+    kinds = _TIGHTENING if mostly else (*_LOOSENING, "bracket") if may_loosen else ("bracket",)
     # Where it seldom fails, as when both sides are mostly probabilities of 0, many a change would seem to mend it.
     is_hopeless = _is_lopsided(claim, setting) or (not is_inequality and 6 * len(trial.failed) < len(trial.worlds))
+    is_for_large_samples = any(world.large for world in trial.held) and not any(world.large for world in trial.failed)
+    may_tighten = not is_inequality or (mostly and not is_for_large_samples)
     with suppress(Exhausted), trial_budget(_BUDGET):
         for repair in () if is_hopeless else repairs(claim, trial.failed[0] if mostly else None):
             if (is_inequality and repair.kind not in kinds) or not _holds_in(repair.claim, trial):
                 continue
             if not (may_be_copy and repair.kind in _TIGHTENING) and changes_nothing(repair.claim):
                 continue
-            if is_inequality and is_slack(repair, trial):
-                slack += [repair] if is_explained and _is_sharp(repair, trial) else []
-            elif (mostly or not is_inequality or repair.kind == "bracket") and _is_confirmed(repair, setting, trial):
+            if cancellations(repair.claim) > cancellations(claim):
+                continue
+            if is_inequality and _is_slack(repair, trial):
+                is_constant_or_power = repair.kind in ("number", "factor") or repair.old.op in ("ipow", "sqrt")
+                slack += [repair] if may_loosen and repair.kind in _LOOSENING and is_constant_or_power else []
+            elif (may_tighten or repair.kind == "bracket") and _is_confirmed(repair, setting, trial):
                 exact.append(repair)
                 if len(exact) == _MOST_FOUND:
                     break
     yield from sorted(exact, key=lambda repair: (repair.kind != "number", repair.kind != "factor"))
     if is_inequality and is_backwards(claim, setting, trial):
         yield reversed_sign(claim)
-    if claim.op == "eq" and mostly and _is_like_jensen(claim):
+    if claim.op == "eq" and mostly and _swaps_a_mean(claim):
         for weaker in (Term("le", claim.args), Term("le", claim.args[::-1], flipped=True)):
             if _holds_in(weaker, trial) and _keeps_holding(weaker, setting, True):
                 yield Repair(weaker, "relation", 0, claim, weaker, claim)
-    is_for_large_samples = any(world.large for world in trial.held) and not any(world.large for world in trial.failed)
-    yield from (repair for repair in slack if not is_for_large_samples and _is_confirmed(repair, setting, trial))
+    if slack and fails_at_any_scale(claim, trial.failed):
+        for repair in sorted(slack, key=lambda repair: _slackness(repair.claim, trial))[: 2 * _MOST_FOUND]:
+            if not any(pressed(repair.claim, trial.failed)) and _is_confirmed(repair, setting, trial):
+                yield repair
 
 
-def _is_like_jensen(claim: Term) -> bool:
-    """Whether a mean or a sum has changed places with a curved function."""
-    shapes = [Counter(node.op for node in side.walk() if node.op in (*_CURVES, "integral")) for side in claim.args]
+def _settles_a_case(claim: Term, trial: Trial) -> bool:
+    """Whether it drops a maximum or an absolute value, and is right in some of the cases."""
+    left, right = (sum(node.op in _KINKS for node in _outside_means(side)) for side in claim.args)
+    return left != right and any(world.holds(eq(*claim.args)) for world in trial.held)
+
+
+def _outside_means(node: Term) -> Iterator[Term]:
+    yield node
+    for part in () if node.op == "integral" else node.args:
+        yield from _outside_means(part)
+
+
+def is_self_contained(claim: Term, setting: StepContext) -> bool:
+    """Whether an inequality has the same symbols on both sides, but for a weight such as the η of a²/η + ηb²."""
+    if claim.op not in ("le", "lt") or not all(side.free for side in claim.args):
+        return False
+    left, right = (setting.reach(side.free).difference(setting.meanings) for side in claim.args)
+    uses = list(variables_in(claim.args[1]))
+    return left <= right and all(is_numeric(symbol.sort) and uses.count(symbol) > 1 for symbol in right - left)
+
+
+def _swaps_a_mean(claim: Term) -> bool:
+    """Whether a mean or a sum has changed places with a curved function, as in Jensen's inequality."""
     outer, inner = sorted(claim.args, key=lambda side: side.op == "integral")
-    is_swapped = outer.op in _CURVES and outer.args[0].op == inner.op == "integral"
-    return is_swapped and inner.args[0].args[1].op == outer.op and shapes[0] == shapes[1]
+    if outer.op not in _CURVES or not outer.args[0].op == inner.op == "integral":
+        return False
+    _, body = inner.args[0].args
+    return body.op == outer.op
 
 
 def _is_confirmed(repair: Repair, setting: StepContext, trial: Trial) -> bool:
@@ -93,19 +133,20 @@ def _keeps_holding(claim: Term, setting: StepContext, signed: bool = False) -> b
 
 
 def is_backwards(claim: Term, setting: StepContext, trial: Trial) -> bool:
-    """Whether it holds the other way round, whatever the signs of the symbols that the paper leaves open."""
-    turned = reversed_sign(claim).claim
+    """Whether it holds the other way round, whatever the signs of the symbols that only one side has."""
+    turned, has_lone = reversed_sign(claim).claim, any(lone_symbols(claim, setting))
     if any(side.free and is_constant(side, trial) for side in claim.args):  # That side was likely misread.
         return False
     # The few values of a variable that only one side has may make an event certain, or impossible.
     is_one_sided = not all(any(part.op == "integral" for part in side.walk()) for side in claim.args)
-    if is_one_sided and any(lone_symbols(claim, setting)) and any(event_of(part) is not None for part in claim.walk()):
+    if is_one_sided and has_lone and any(event_of(part) is not None for part in claim.walk()):
         return False
-    # With a case distinction, the two sides may be equal in just the case that the paper is in.
-    has_cases = any(part.op in ("abs", "min", "max") for part in claim.walk())
-    if len(trial.failed) < (len(trial.worlds) * _MOSTLY if has_cases else 3) or not _share_symbols(claim):
+    if len(trial.failed) < 3 or _settles_a_case(claim, trial) or not _share_symbols(claim):
         return False
-    return _holds_in(turned, trial) and _keeps_holding(turned, setting) and _keeps_holding(turned, setting, True)
+    # In a rule of probability, such as Chernoff's bound, a letter is positive as a rule even where that is not said.
+    letters = [one for one in ordered(claim.free) if one.sort == REAL and is_self_contained(turned, setting)]
+    signed = setting.given(*(PaperFact(letter > 0, ADDED) for letter in letters if not is_one_sided))
+    return _holds_in(turned, trial) and _keeps_holding(turned, setting) and _keeps_holding(turned, signed, True)
 
 
 def lone_symbols(claim: Term, setting: StepContext) -> tuple[set[Term], set[Term]]:
@@ -143,10 +184,8 @@ def _holds_in(claim: Term, trial: Trial) -> bool:
 
 def _values(claim: Term, trial: Trial) -> Iterator[tuple[float, float]]:
     for world in trial.worlds:
-        try:
+        with suppress(NoValue):
             yield world.value(claim.args[0]), world.value(claim.args[1])
-        except NoValue:
-            continue
 
 
 def _is_informative(claim: Term, trial: Trial) -> bool:
@@ -154,16 +193,10 @@ def _is_informative(claim: Term, trial: Trial) -> bool:
     return len({(round(left, 9), round(right, 9)) for left, right in _values(claim, trial)}) > 1 or not claim.free
 
 
-def is_slack(repair: Repair, trial: Trial) -> bool:
+def _is_slack(repair: Repair, trial: Trial) -> bool:
     is_inequality = repair.kind != "relation" and repair.claim.op in ("le", "lt")
     return is_inequality and not _holds_in(eq(*repair.claim.args), trial)
 
 
-def _is_sharp(repair: Repair, trial: Trial) -> bool:
-    """Any inequality is mended by making it weak enough. A true repair leaves the sides near each other at times."""
-    if repair.kind not in _LOOSENING:
-        return False
-    values = [(left, right) for left, right in _values(repair.claim, trial) if not close(left, 0)]
-    return repair.claim.args[0].free == repair.claim.args[1].free and any(
-        abs(right - left) <= 0.3 * abs(right) for left, right in values
-    )
+def _slackness(claim: Term, trial: Trial) -> float:
+    return sum((right - left) / (abs(left) + abs(right)) for left, right in _values(claim, trial) if left or right)

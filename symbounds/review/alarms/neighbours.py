@@ -6,10 +6,8 @@ from dataclasses import replace
 
 from symbounds.errors import SortError
 from symbounds.review.alarms.accusations import accusation
-from symbounds.review.alarms.conclusions import disagreement
 from symbounds.review.alarms.failed_steps import FEWEST_WORLDS, Alarm
 from symbounds.review.alarms.near_misses import fails_mostly
-from symbounds.review.alarms.rearrangements import is_comparison
 from symbounds.review.context.gathering import Gatherer
 from symbounds.review.context.setting import PaperFact, StepContext
 from symbounds.review.evidence.floats import Exhausted, trial_budget
@@ -18,7 +16,7 @@ from symbounds.review.evidence.trials import unless_stuck
 from symbounds.review.evidence.witnesses import certified
 from symbounds.review.reading.result import Reading
 from symbounds.review.results import Judgement
-from symbounds.review.source.document import Display, Fault
+from symbounds.review.source.document import Fault
 from symbounds.review.verifying import holds
 from symbounds.terms import Term, eq
 
@@ -55,21 +53,6 @@ def is_same_fault(before: Judgement, reading: Reading, gatherer: Gatherer, condi
         setting = gatherer.setting(replace(reading, term=claim & joined), conditions)
         return bool(unless_stuck(claim, setting.setup()).failed) and holds(joined, setting)
     return False
-
-
-def as_a_conclusion(display: Display, judgements: Sequence[Judgement], gatherer: Gatherer) -> Judgement:
-    """The last step, unless what its chain shows from end to end disagrees with the theorem."""
-    last = display.steps[-1]
-    chain = [one.claim for step, one in zip(display.steps, judgements, strict=True) if step.chain == last.chain]
-    links = [claim for claim in chain if claim is not None and is_comparison(claim)]
-    signs = {(claim.op, claim.flipped) for claim in links if claim.op != "eq"} or {("eq", False)}
-    if len(links) == len(chain) and len(signs) == 1:
-        ((op, flipped),) = signs
-        ends = links[0].args[links[0].flipped], links[-1].args[not links[-1].flipped]
-        with suppress(Exhausted, SortError), trial_budget(NEIGHBOUR_BUDGET):
-            if found := disagreement(Term(op, ends[::-1] if flipped else ends, flipped=flipped), gatherer):
-                return replace(found, claim=links[-1], setting=judgements[-1].setting)
-    return judgements[-1]
 
 
 def stands(doubt: Fault, found: Judgement) -> bool:

@@ -17,6 +17,7 @@ from symbounds.review.evidence.trials import Trial, unless_stuck
 from symbounds.review.evidence.witnesses import Witness, certified
 from symbounds.review.reading import OUTCOME
 from symbounds.review.verifying import holds
+from symbounds.rewriting.parts import mapped
 from symbounds.terms import PROP, Term, eq, forall, is_numeric, substitute, var
 
 _WORLDS = 12
@@ -29,7 +30,8 @@ def is_comparison(statement: Term) -> bool:
 
 def _edge_of(statement: Term) -> Term:
     if statement.op == "forall":
-        return forall(statement.args[0].args[0], _edge_of(statement.args[0].args[1]))
+        variable, body = statement.args[0].args
+        return forall(variable, _edge_of(body))
     return statement.args[0] >> _edge_of(statement.args[1]) if statement.op == "implies" else eq(*statement.args)
 
 
@@ -45,7 +47,7 @@ def between_statements(claim: Term, setting: StepContext) -> Alarm | None:
         for premise, conclusion in directions:
             for repair in _on_the_edge(conclusion, premise, lean):
                 ways = directions if part.claim.op == "iff" else directions[:1]
-                witness = next(filter(None, (against(a >> b, a, b, own) for a, b in ways)), None)
+                witness = next(filter(None, (_against(a >> b, a, b, own) for a, b in ways)), None)
                 if witness and (lifted := repair.within(claim)):
                     return Alarm(own, witness, lifted, proved(lifted, setting), part.claim)
                 return witness and Alarm(own, witness, repair, part=part.claim)
@@ -59,7 +61,7 @@ def from_premise(claim: Term, premise: PaperFact, setting: StepContext, may_repe
         for repair in _on_the_edge(claim, premise.statement, setting, may_repeat):
             if repair.kind == "sign" and not premise.firm:  # The fact may be of the opposite case.
                 continue
-            witness = against(claim, premise.statement, claim, setting)
+            witness = _against(claim, premise.statement, claim, setting)
             if not witness and holds(claim, given):
                 return None
             proof = proved(repair, given)
@@ -92,9 +94,7 @@ def _on_the_edge(conclusion: Term, premise: Term, setting: StepContext, may_repe
 
 
 def _with_letters(node: Term, letters: Mapping[Term, Term]) -> Term:
-    if node in letters or not node.args:
-        return letters.get(node, node)
-    return Term(node.op, tuple(_with_letters(part, letters) for part in node.args), node.value, node.flipped)
+    return letters[node] if node in letters else mapped(node, lambda part: _with_letters(part, letters))
 
 
 def _edge_repairs(conclusion: Term, premise: Term, setting: StepContext, may_repeat: bool) -> Iterator[Repair]:
@@ -109,7 +109,7 @@ def _edge_repairs(conclusion: Term, premise: Term, setting: StepContext, may_rep
         turned = reversed_sign(conclusion)
         if not _is_same(turned.claim, premise) and holds(turned.claim, given) and not holds(turned.claim, setting):
             yield turned
-    for found in mendings(target, edge, trial, False) if trial.failed and fails_mostly(trial) else ():
+    for found in mendings(target, edge, trial) if trial.failed and fails_mostly(trial) else ():
         mended = Term(conclusion.op, found.claim.args, flipped=conclusion.flipped)
         is_mirrored = found.kind == "sign" and OUTCOME in conclusion.free and found.parent is target
         is_copy = _is_same(mended, premise) and not (may_repeat and _is_new_bound(found, conclusion))
@@ -138,7 +138,7 @@ def _is_new_bound(repair: Repair, conclusion: Term) -> bool:
     return repair.side != conclusion.flipped and repair.kind != "sign"
 
 
-def against(statement: Term, premise: Term, conclusion: Term, setting: StepContext) -> Witness | None:
+def _against(statement: Term, premise: Term, conclusion: Term, setting: StepContext) -> Witness | None:
     """Values at which the premise holds and the conclusion does not, and so the statement fails."""
     left, right = conclusion.args
     broken = [] if conclusion.op == "eq" else [right < left]

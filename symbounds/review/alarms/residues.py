@@ -3,11 +3,13 @@
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from symbounds.terms import ONE, Term, add, body_at, event_of, iff, mul, operands
+from symbounds.rewriting.operands import factors as signed_factors
+from symbounds.terms import Term, add, body_at, event_of, iff, mul, num, operands
 from symbounds.terms.functions import FUNCTIONS
 
 Agree = Callable[[Term, Term], bool]
 _MOST_PAIRS = 8
+_MINUS = num(-1)
 
 
 class Part(NamedTuple):
@@ -59,7 +61,7 @@ def _cancelled(part: Part, agree: Agree) -> Part | None:
         if is_changed is not None and (ours or theirs):
             return _related(part, add(*ours), add(*theirs))._replace(has_company=part.has_company or is_changed)
         return None
-    (sign, ours, under_ours), (other_sign, theirs, under_theirs) = factors(left), factors(right)
+    (sign, ours, under_ours), (other_sign, theirs, under_theirs) = _factors(left), _factors(right)
     changes = [_cancel(ours, theirs, agree), _cancel(under_ours, under_theirs, agree)]
     if sign != other_sign or (changes == [None, None] and sign > 0) or not ours + theirs + under_ours + under_theirs:
         return None
@@ -86,16 +88,11 @@ def _cancel(ours: list[Term], theirs: list[Term], agree: Agree) -> bool | None:
     return None if len(ours) == count else is_changed
 
 
-def factors(node: Term) -> tuple[int, list[Term], list[Term]]:
+def _factors(node: Term) -> tuple[int, list[Term], list[Term]]:
     """The sign, the factors above the line, and those below it."""
-    if node.alias or node.op not in ("neg", "mul", "div"):
-        return 1, [] if node == ONE else [node], []
-    sign, above, below = -1 if node.op == "neg" else 1, list[Term](), list[Term]()
-    for position, inner in enumerate(node.args):
-        own, *lists = factors(inner)
-        up, down = lists[::-1] if node.op == "div" and position else lists
-        sign, above, below = sign * own, above + up, below + down
-    return sign, above, below
+    own = signed_factors(node)
+    above, below = ([factor for power, factor in own if power == side and factor != _MINUS] for side in (1, -1))
+    return (-1) ** sum(factor == _MINUS for _, factor in own), above, below
 
 
 def _ratio(above: list[Term], below: list[Term]) -> Term:
@@ -109,12 +106,12 @@ def _opened(part: Part) -> Part | None:
     if (left.op, left.value) != (right.op, right.value) or left.alias or right.alias or not left.args or left == right:
         return None
     if left.op in ("integral", "maximum") and left.args[1] == right.args[1]:
-        variable, domain = left.args[0].args[0], left.args[1]
+        (variable, body), domain = left.args[0].args, left.args[1]
         if variable in right.free:
             return None
         ends = domain.args if domain.op == "range" else ()
         ranges = (*(end <= variable for end in ends[:1]), *(variable <= end for end in ends[1:]))
-        inner = _related(loosened, left.args[0].args[1], body_at(right, variable))
+        inner = _related(loosened, body, body_at(right, variable))
         return inner._replace(ranges=(*part.ranges, *ranges))
     if (first := event_of(left)) is not None and (second := event_of(right)) is not None:
         return loosened._replace(claim=iff(first, second) if is_equation else first >> second)

@@ -1,10 +1,10 @@
 """Letters that have gone astray, as the lines and the words round a formula show. It takes no mathematics."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
-from itertools import groupby, pairwise, takewhile
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from symbounds.notation.grammar.refusal import Refusal
@@ -18,7 +18,6 @@ from symbounds.review.source.text import Text
 _BLOCKS_BEFORE, _MOST_BLOCKS = 6, 60
 _CONTEXT = 3
 _OPTIMA = ("sup", "inf", "max", "min")
-_LOOKALIKES = {"omega": "w", "nu": "v", "varepsilon": "epsilon", "varphi": "phi", "ell": "l"}
 _SAMPLE_SIZES = frozenset("nmNM")
 _SIZES = _SAMPLE_SIZES | {*"KdT"}
 
@@ -103,11 +102,6 @@ class Strays:
         self.blocks = document.blocks
         self.positions = {id(block): position for position, block in enumerate(self.blocks)}
         self.formulas = [_sides(_formulas(block)) for block in self.blocks]
-        self.first_use: dict[str, int] = {}
-        for position, sides in enumerate(self.formulas):
-            for name in (name for side in sides for name in side.names):
-                self.first_use.setdefault(name, position)
-        self.uses = Counter(name for sides in self.formulas for side in sides for name in side.names)
 
     def doubts(self, display: Display) -> Iterator[Doubt]:
         position = self.positions[id(display)]
@@ -120,35 +114,14 @@ class Strays:
             for k, step in enumerate(steps if len(sides) == len(steps) + 1 else ()):
                 before, side, after = sides[k], sides[k + 1], next(iter(sides[k + 2 :]), None)
                 new = side.free.difference(*(earlier.free for earlier in sides[: k + 1]))
-                unknown = {name for name in new if self.first_use.get(name) == position} - spoken_of
                 faults = [
                     *_escaped(step, before, side, after, new, spoken_of),
                     *_miscopied(step, before, side, after, new - spoken_of),
                     *_without_index(before, side, near),
-                    *_from_nowhere(step, before, side, unknown),
-                    *(fault for one in (before, side)[bool(k) :] for fault in self._twin(one)),
                     *(_idle_index(side) if step.relation == "=" else ()),
                     *(fault for one in (before, side)[bool(k) :] for fault in _wrong_limit(one, [*near, *sides])),
                 ]
                 yield from (Doubt(step, fault) for fault in faults[:1])
-
-    def _twin(self, side: _Side) -> Iterator[Fault]:
-        """A letter that the whole paper has only here, beside the same letter in another font or shape."""
-        letters = [letter for letter in free_letters(side.tree) if letter.value.isalpha()]
-        if any("in" in node.signs for node in side.tree.walk()):
-            return
-        for letter in (letter for letter in letters if self.uses[name_of(letter)] == 1 and not chance_kind(letter)):
-            name = name_of(letter)
-            alike = (name_of(one) for one in letters if bool(one.sub) == bool(letter.sub) and one is not letter)
-            twins = [other for other in alike if _shape(other) == _shape(name)]
-            if twins and all(self.uses[other] > 2 for other in twins):
-                yield _fault(side, letter, f"{_shown(name)} is written only here, and may stand for {_shown(twins[0])}")
-
-    def ends_a_proof(self, display: Display) -> bool:
-        """Whether no formula comes after it in its proof."""
-        after = range(self.positions[id(display)] + 1, len(self.blocks))
-        rest = takewhile(lambda k: self.blocks[k].within == display.within, after)
-        return bool(display.within) and display.within[-1].kind == "proof" and not any(self.formulas[k] for k in rest)
 
     def _near(self, position: int) -> list[int]:
         """The other blocks of its proof and of the theorem before that, and a few more before it, and the next one."""
@@ -271,25 +244,6 @@ def _without_index(before: _Side, side: _Side, near: Sequence[_Side]) -> Iterato
             indices = {name_of(node.sub) for node in free_letters(before.tree) if name_of(node) == name and node.sub}
             if indices and indices <= names and all(node.sub for node in uses):
                 yield _fault(side, letter, f"{_shown(name)} has lost its index {_shown(min(indices))}")
-
-
-def _from_nowhere(step: SourceStep, before: _Side, side: _Side, unknown: set[str]) -> Iterator[Fault]:
-    """An index that the paper has never written, in an equation that has just lost one."""
-    lost = _indices(before) & before.free - side.names.union(*(names for _, names, _ in before.operators))
-    for letter in free_letters(side.tree) if step.relation == "=" and len(unknown) == len(lost) == 1 else ():
-        if (name := name_of(letter)) in unknown & _indices(side) and _is_outside_all(letter, side):
-            yield _fault(side, letter, f"{_shown(name)} is not introduced, and {_shown(min(lost))} has gone")
-
-
-def _indices(side: _Side) -> set[str]:
-    """The letters in the subscripts of letters, and in the limits of sums."""
-    scripts = [node.sup if node.value == "∑" else index_of(node) for node in side.tree.walk()]
-    return {name_of(node) for script in scripts if script for node in script.walk() if is_letter(node)}
-
-
-def _shape(name: str) -> str:
-    stem, *marks = name.split("_")
-    return "_".join([_LOOKALIKES.get(stem, stem), *(mark for mark in marks if mark not in ("bold", "bb"))])
 
 
 def _idle_index(side: _Side) -> Iterator[Fault]:

@@ -143,9 +143,11 @@ class _Letters:
     """Slips of one letter for another. A letter that only one side has may well be known to equal something."""
 
     def __init__(self, claim: Term) -> None:
-        self.uses = Counter(_variables(claim))
+        self.uses = Counter(variables_in(claim))
         self.shared = ordered(claim.args[0].free & claim.args[1].free)
         self.numbers = [symbol for symbol in self.shared if is_numeric(symbol.sort)][:_MOST_LETTERS]
+        self.calls = [node for node in claim.walk() if node.op == "app"]
+        self.lone = claim.args[0].free ^ claim.args[1].free
 
     def edits(self, node: Term, parent: Term) -> Iterator[tuple[Kind, Term]]:
         if node.op == "var" and is_numeric(node.sort) and (node in self.shared or self.uses[node] == 1):
@@ -154,15 +156,20 @@ class _Letters:
         elif node.op == "app" and node.args[0] in self.shared:
             others = (other for other in self.shared if other.sort == node.args[0].sort and other is not node.args[0])
             yield from (("symbol", other(*node.args[1:])) for other in others)
+        if parent.op == "app" and not parent.alias and self.lone.isdisjoint(node.free) and node.sort.kind != "space":
+            # What the same function has in that place elsewhere in the step.
+            at = parent.args.index(node)
+            elsewhere = dict.fromkeys(call.args[at] for call in self.calls if call.args[0] is parent.args[0])
+            yield from (("symbol", other) for other in [*elsewhere][:_MOST_LETTERS] if other != node)
         if node == ONE and parent.op == "add":
             yield from (("symbol", other) for other in self.numbers)
         elif parent.op == "add" and is_numeric(node.sort):
             yield from (("symbol", one) for other in self.numbers for one in (other * node, node / other))
 
 
-def _variables(node: Term) -> Iterator[Term]:
+def variables_in(node: Term) -> Iterator[Term]:
     """With their repeats."""
-    yield from [node] if node.op == "var" else (found for part in node.args for found in _variables(part))
+    yield from [node] if node.op == "var" else (found for part in node.args for found in variables_in(part))
 
 
 def _regrouped(node: Term, parent: Term) -> Iterator[tuple[Kind, Term]]:
@@ -172,7 +179,8 @@ def _regrouped(node: Term, parent: Term) -> Iterator[tuple[Kind, Term]]:
         if node.op != "app" and len(arguments) == 2 and arguments[0].sort == arguments[1].sort:
             yield "symbol", definition(*arguments[::-1])
     elif node.op in _BRACKETED:
-        inner, sign = (node.args[0].args[0], neg) if node.args[0].op == "neg" else (node.args[0], lambda x: x)
+        (argument,) = node.args
+        inner, sign = (argument.args[0], neg) if argument.op == "neg" else (argument, lambda x: x)
         for op, join in (("mul", mul), ("add", add)):
             if len(own := operands(inner, op)) > 1:
                 yield "bracket", join(_replaced(node, 0, sign(join(*own[:-1]))), own[-1])
@@ -246,7 +254,7 @@ def _edits(
         values = dict.fromkeys([*near, node.value + 1, node.value - 1])
         least = 0 if parent.op in ("add", "neg", "le", "lt") else _LEAST  # A factor of zero would drop a whole term.
         yield from (("number", num(v)) for v in values if v is not None and v != node.value and v >= least)
-    if parent.op in ("le", "lt") and parent is not claim and any(one.sort.kind == "space" for one in claim.walk()):
+    if parent.op in ("le", "lt") and parent is not claim and _may_be_by_symmetry(claim):
         pass  # With a side of an event negated, it is a step by symmetry.
     elif node.op == "neg":
         yield "sign", node.args[0]
@@ -275,6 +283,11 @@ def _edits(
     if parent.op not in ("mul", "neg") and node.op not in ("num", "neg") and not _has_coefficient(node):
         factors_lost = dict.fromkeys([balancing(_UNKNOWN * node, 1.0), Fraction(2), Fraction(1, 2)])
         yield from (("factor", _scaled(node, k)) for k in factors_lost if k is not None and 0 < k != 1)
+
+
+def _may_be_by_symmetry(claim: Term) -> bool:
+    parts = list(claim.walk())
+    return any(one.sort.kind == "space" for one in parts) and all(one.op != "abs" for one in parts)
 
 
 def _has_coefficient(node: Term) -> bool:
@@ -321,6 +334,12 @@ def changes_nothing(claim: Term) -> bool:
     return _form(claim.args[0], 0) == _form(claim.args[1], 0)
 
 
+def cancellations(claim: Term) -> int:
+    """How often it has x − x or x/x. A repair that makes one has only deleted a term, which may well be zero."""
+    pairs = (node.args for node in claim.walk() if node.op in ("add", "div") and len(node.args) == 2)
+    return sum(bool(first.free) and second in (first, -first) for first, second in pairs)
+
+
 def _form(node: Term, depth: int) -> tuple[int, object]:
     """A sign, and a shape in which products are unordered and bound variables are numbered."""
     if node.op == "neg":
@@ -335,10 +354,9 @@ def _form(node: Term, depth: int) -> tuple[int, object]:
         sign, shape = _form(node.args[0], depth)
         return sign, (node.op, shape, _form(node.args[1], depth))
     if node.op == "mul":
-        sign, factors = _signed_factors(node)
-        forms = [_form(factor, depth) for factor in factors]
-        shapes = [shape for _, shape in forms]
-        sign *= math.prod(own for own, _ in forms)
+        forms = [_form(factor, depth) for factor in _factors(node)]
+        shapes = [shape for _, shape in forms if shape != _form(ONE, depth)[1]] or [forms[0][1]]
+        sign = math.prod(own for own, _ in forms)
         return sign, shapes[0] if len(shapes) == 1 else ("mul", sorted(map(repr, shapes)))
     if node.op == "add":
         forms = [_form(part, depth) for part in operands(node, "add") if part not in (ZERO, -ZERO)]
@@ -346,9 +364,8 @@ def _form(node: Term, depth: int) -> tuple[int, object]:
     return 1, (node.op, node.value, [_form(part, depth) for part in node.args])
 
 
-def _signed_factors(node: Term) -> tuple[int, list[Term]]:
+def _factors(node: Term) -> list[Term]:
+    """A minus sign is the factor −1. A quotient stays whole, as an author may well rewrite a/2 as (1/2)a."""
     if node.op not in ("mul", "neg"):
-        return 1, [] if node == ONE else [node]
-    parts = [_signed_factors(part) for part in node.args]
-    sign = math.prod(own for own, _ in parts)
-    return -sign if node.op == "neg" else sign, [factor for _, factors in parts for factor in factors]
+        return [node]
+    return [*[Term("neg", (ONE,))] * (node.op == "neg"), *(factor for part in node.args for factor in _factors(part))]

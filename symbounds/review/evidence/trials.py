@@ -5,10 +5,9 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import lru_cache
-from itertools import product
 from typing import NamedTuple
 
-from symbounds.review.evidence.floats import NoValue, Scope, close, outcomes
+from symbounds.review.evidence.floats import NoValue, Scope, outcomes
 from symbounds.review.evidence.unfolding import unfolded
 from symbounds.review.evidence.worlds import Cell, Setup, World
 from symbounds.terms import PROP, Term, conjuncts, definedness, is_numeric
@@ -17,8 +16,6 @@ _MOST_MENDS = 18
 _MOST_CLIMBS = 10
 _SIMPLE_WORLDS = 4
 _PATIENCE = 3
-_MOST_PRESSED = 3
-_FACTORS = (4, 1 / 4, 4, 1 / 4, 2, 1 / 2, 2, 1 / 2)
 _SAMPLE_SIZES = ("n", "m", "N", "T")
 
 
@@ -82,41 +79,6 @@ def unless_stuck(
                 facts.remove(obstacle)
                 trial.unmet += (obstacle,)
     return trial
-
-
-def pressed(claim: Term, trial: Trial) -> Trial:
-    """The trial of an inequality, with the worlds in which it held most narrowly moved to where it fails, if near.
-
-    A wrong constant in Young's inequality shows only in a narrow band of values.
-
-    >>> from symbounds.terms import var
-    >>> x = var("x")
-    >>> trial = unless_stuck(x <= x**2 / 64 + 15, Setup(), 4)
-    >>> trial.passed, pressed(x <= x**2 / 64 + 15, trial).passed
-    (True, False)
-    """
-    moved = []
-    for world in sorted(trial.held, key=lambda world: _room(world, claim))[:_MOST_PRESSED]:
-        world.touched = {}
-        room = _room(world, claim)
-        cells = [cell for cell in world.touched if cell.sort.kind == "real" and cell.value][:_MOST_CLIMBS]
-        for cell, factor in product(cells * 2, _FACTORS) if room > 0 else ():
-            before, cell.value = cell.value, cell.value * factor
-            if (now := _room(world, claim)) < room - 1e-3 and all(map(world.holds, world.setup.facts)):
-                room, before = now, cell.value
-            cell.value = before
-            if room < 0:
-                moved.append(world)
-                break
-    return Trial([world for world in trial.held if world not in moved], trial.failed + moved, trial.unmet)
-
-
-def _room(world: World, inequality: Term) -> float:
-    """The share of the sides' size by which it holds."""
-    with suppress(NoValue, ZeroDivisionError):
-        left, right = map(world.value, inequality.args)
-        return 0.0 if close(left, right) else float((right - left) / (abs(left) + abs(right)))
-    return math.inf
 
 
 def _sample_sizes(terms: tuple[Term, ...]) -> set[Term]:

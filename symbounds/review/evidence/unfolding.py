@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+from symbounds.rewriting.parts import mapped_as_printed
 from symbounds.terms import INT, Sort, Term, floor, fresh, lam, substitute, var
 
 
@@ -28,8 +29,4 @@ def unfolded(term: Term, definitions: Mapping[Term, Term]) -> Term:
 def _without_idle_floors(term: Term) -> Term:
     if term.op == "floor" and term.args[0].sort == INT:
         return _without_idle_floors(term.args[0])
-    parts = term.alias[1] if term.alias else term.args
-    tidied = tuple(map(_without_idle_floors, parts))
-    if all(new is old for new, old in zip(tidied, parts, strict=True)):
-        return term
-    return term.alias[0](*tidied) if term.alias else Term(term.op, tidied, term.value, term.flipped)
+    return mapped_as_printed(term, _without_idle_floors)

@@ -56,7 +56,7 @@ class Witness(NamedTuple):
 
 def certified(claim: Term, worlds: Iterable[World]) -> Witness | None:
     """The simplest of these worlds in which `models` confirms that the facts hold and the claim does not."""
-    for world in sorted(worlds, key=lambda world: _intricacy(_used(claim, world)))[:_TRIES]:
+    for world in sorted(worlds, key=lambda world: _intricacy(world.touched_by(claim)))[:_TRIES]:
         with suppress(SymboundsError, NoValue, Exhausted), trial_budget(2 * _LARGEST * _NODE_COST):
             _simplify(claim, world)
             if _confirmed(claim, world):
@@ -66,7 +66,7 @@ def certified(claim: Term, worlds: Iterable[World]) -> Witness | None:
 
 def _simplify(claim: Term, world: World) -> None:
     """Put 1 or 2 for each real value, where the facts still hold and the claim still fails."""
-    for cell in [cell for cell in _used(claim, world) if cell.sort == REAL][:_MOST_SIMPLIFIED]:
+    for cell in [cell for cell in world.touched_by(claim) if cell.sort == REAL][:_MOST_SIMPLIFIED]:
         before = cell.value
         for cell.value in (*(value for value in (1.0, 2.0, 0.5) if _height(value) < _height(before)), before):
             if cell.value == before or (world.holds(claim) is False and all(map(world.holds, world.setup.facts))):
@@ -75,12 +75,6 @@ def _simplify(claim: Term, world: World) -> None:
 
 def _height(value: float) -> int:
     return abs(_fraction(value).numerator) * _fraction(value).denominator
-
-
-def _used(claim: Term, world: World) -> list[Cell]:
-    world.touched = {}
-    world.holds(claim)
-    return list(world.touched)
 
 
 def _intricacy(cells: list[Cell]) -> float:
@@ -181,7 +175,7 @@ def _described(claim: Term, world: World) -> Witness:
     vectors = {node.args[0] for node in nodes if node.op == "app" and node.args[-1] is COORDINATE}
     dimension = next((world.at(node) for node in nodes if node.op == "var" and node.value == "dim"), math.inf)
     values = {}
-    for cell in sorted(_used(claim, world), key=lambda cell: (cell.symbol.value, repr(cell.arguments))):
+    for cell in sorted(world.touched_by(claim), key=lambda cell: (cell.symbol.value, repr(cell.arguments))):
         is_past_the_end = cell.symbol in vectors and cell.arguments[-1] > dimension
         if cell.symbol not in sets and not is_past_the_end:
             values[_name(cell, names)] = _shown(cell.value, cell.sort)

@@ -8,6 +8,7 @@
 """
 
 from collections.abc import Collection, Mapping
+from copy import copy
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from random import Random
@@ -103,6 +104,17 @@ class World:
         self._taken: set[tuple[int, Any]] = set()
         # A step about probabilities may need all its numbers small, which would seldom come about by chance.
         self._sizes = _SIMPLE if simple else (_SMALL, _SMALL + _LARGE, _LARGE, *[_SMALL + _LARGE] * 2)[seed % 5]
+
+    def copy(self) -> "World":
+        other = copy(self)
+        other.cells = {key: copy(cell) for key, cell in self.cells.items()}
+        other.tosses, other._taken, other._found = dict(self.tosses), set(self._taken), {}
+        return other
+
+    def touched_by(self, term: Term) -> list[Cell]:
+        self.touched = {}
+        self.holds(term)
+        return list(self.touched)
 
     def value(self, term: Term, scope: Scope | None = None) -> Any:
         return self.run(compiled(term), scope)

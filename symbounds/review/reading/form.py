@@ -14,7 +14,7 @@ from symbounds.review.reading.names import index_of, is_among, is_letter, name_o
 from symbounds.review.source.document import Display, Fault
 from symbounds.review.source.text import Text
 
-_INDICES = frozenset("ijk")
+_INDICES = frozenset("ijkt")
 
 
 def form_faults(display: Display, letters: Letters) -> list[Fault]:
@@ -30,6 +30,9 @@ def form_faults(display: Display, letters: Letters) -> list[Fault]:
     free = {text: free_names(tree) for text, tree in trees.items()}
     uses = Counter(name for names in free.values() for name in names)
     averaged = {name_of(node) for tree in trees.values() for _, body in _means(tree) for node in body.walk()}
+    counters = {
+        name for tree in trees.values() for sign, names, _ in _reaches(tree) if is_binder(sign) for name in names
+    }
     faults = []
     fixed = {name for text in (*conditions, *list(texts)[:1]) for name in free.get(text, ())}
     for before, text in zip([None, *texts], texts, strict=False):
@@ -37,7 +40,7 @@ def form_faults(display: Display, letters: Letters) -> list[Fault]:
         # Later lines may only carry on an index that went astray here.
         new = free[text] - fixed - free[before] if before else loose
         if new and not any(node.kind == "opaque" for node in trees[text].walk()):
-            faults += [*_stray_indices(text, trees[text], new), *_unused(text, trees[text], loose, letters)]
+            faults += [*_stray_indices(text, trees[text], new), *_unused(text, trees[text], loose, counters, letters)]
         faults += _wrong_case(text, trees[text], averaged, letters)
     return faults
 
@@ -106,14 +109,14 @@ def _stray_indices(text: Text, tree: Node, loose: set[str]) -> Iterator[Fault]:
         if not sums or any(id(sign) in below for sign in sums) or any("/" in node.signs for node in tree.walk()):
             continue
         reached = {id(node) for _, names, body in operators if name in names for part in body for node in part.walk()}
-        scripts = (letter.sub for letter in free_letters(tree) if letter.sub and not chance_kind(letter))
+        scripts = [letter.sub for letter in free_letters(tree) if letter.sub and not chance_kind(letter)]
         strays = [node for script in scripts for node in script.walk() if is_letter(node) and name_of(node) == name]
         if stray := next((node for node in strays if id(node) not in reached), None):
             message = f"the index {name} stands outside the {'sum' if sums[0].value == '∑' else 'product'} over {name}"
             yield Fault("index", text.place_at(stray.start), message)
 
 
-def _unused(text: Text, tree: Node, loose: set[str], letters: Letters) -> Iterator[Fault]:
+def _unused(text: Text, tree: Node, loose: set[str], counters: set[str], letters: Letters) -> Iterator[Fault]:
     for operator, names, body in _reaches(tree):
         used = [node for part in body for node in part.walk() if is_letter(node)]
         seen = {name for node in used for name in (name_of(node), *letters.depends.get(name_of(node), ()))}
@@ -128,7 +131,7 @@ def _unused(text: Text, tree: Node, loose: set[str], letters: Letters) -> Iterat
         for node in used:
             name = name_of(node)
             is_twin = name.rstrip("'") == name_of(target).rstrip("'")
-            is_other_index = operator.value == "∑" and names <= _INDICES and name in _INDICES & indices
+            is_other_index = operator.value in ("∑", "∏") and name in indices & (counters | _INDICES)
             if name in loose and (is_twin or is_other_index):
                 message = f"{written(operator)} binds {written(target)}, which is never used: what follows has {name}"
                 yield Fault("unused", text.place_at(operator.start), message)

@@ -10,6 +10,7 @@ _OPENING = {sign: value for sign, (kind, value) in SYMBOLS.items() if kind == "O
 _CLOSING = {sign: value for sign, (kind, value) in SYMBOLS.items() if kind == "CLOSE" and value != "abs"}
 _OPENING |= {r"\langle": "<", "⟨": "<", r"\llbracket": "[["}
 _CLOSING |= {r"\rangle": "<", "⟩": "<", r"\rrbracket": "[["}
+_ROUNDING = {_OPENING[r"\lfloor"], _CLOSING[r"\rceil"]}
 _BARS = {"|": 1, r"\vert": 1, r"\lvert": 1, r"\rvert": 1, r"\|": 2, r"\Vert": 2, r"\lVert": 2, r"\rVert": 2}
 
 
@@ -34,7 +35,7 @@ def paired(nodes: Sequence[Node]) -> tuple[dict[int, int], list[int]]:
             opened.append((index, _OPENING[text]))
         elif text in _CLOSING or angle:
             wanted = _CLOSING.get(text, "<")
-            if innermost in commas and {kind, wanted} == {"(", "["}:
+            if (innermost in commas and {kind, wanted} == {"(", "["}) or {kind, wanted} == _ROUNDING:
                 wanted = kind
             if any(wanted == other for _, other in opened[-3:]):
                 while opened[-1][1] != wanted:
@@ -59,7 +60,8 @@ def lone_brackets(nodes: Sequence[Node]) -> Iterator[Fault]:
         # Two that are left over are one slip as a rule: ( closed by ].
         index = lone[0]
         bracket, following = printed[index], printed[index + 1 : index + 3]
-        if not any(node.text == r"\begin{cases}" or node.text.endswith("matrix}") for node in following):
+        is_system = bracket.text == r"\{" and printed[index - 1].text == r"\left"
+        if not is_system and not any(node.text.endswith(("{cases}", "matrix}")) for node in following):
             verb = "is never closed" if bracket.text in _OPENING else "closes nothing"
             yield Fault("bracket", bracket.place, f"the bracket {bracket.text} {verb}")
     for node in printed:
@@ -80,8 +82,18 @@ def _printed(nodes: Sequence[Node]) -> Iterator[Node]:
             owed = 2 if stacked else 1 if node.text in ("^", "_", r"\sqrt") else max(owed - 1, 0)
 
 
+def _is_unknown(node: Node | None) -> bool:
+    return node is not None and node.text.startswith("\\") and node.text[1:2].isupper() and node.text not in SYMBOLS
+
+
 def lone_bar(side: Sequence[Node]) -> Fault | None:
     """A bar outside all brackets that has no partner. Inside brackets one bar may mean "given"."""
+    # The macro of \E{X | Y} may be from a style file that is not at hand.
+    side = [
+        node
+        for before, node in zip([None, *side], side, strict=False)
+        if not (node.text == "{" and _is_unknown(before))
+    ]
     printed = list(_printed(side))
     pairs, lone = paired(printed)
     bars: list[Node] = []

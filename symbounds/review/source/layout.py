@@ -81,7 +81,7 @@ _DROPPED: dict[str, tuple[int, bool]] = {
     **dict.fromkeys(_commands("textcolor colorbox scalebox raisebox mathcolor mathmakebox"), (1, True)),
     **dict.fromkeys(_commands("resizebox IEEEeqnarraymulticol multicolumn"), (2, True)),
 }
-_TEXTS = _commands("text mbox hbox textrm textnormal textup textit textsf texttt textsc emph")
+_TEXTS = _commands("text mbox hbox textrm textnormal textup textit textmd textsl textsf texttt textsc emph")
 _WHOLE = _commands("label tag intertext shortintertext ref eqref cref Cref autoref cite citep citet")
 _SWITCHES = _commands("rm bf cal sf tt it sc")
 _ARITIES = {

@@ -86,8 +86,11 @@ def phrases(nodes: Sequence[Node]) -> tuple[list[Phrase], dict[int, str]]:
             row, columns, before = row + 1, 0, before | {"row"}
         elif text == "&":
             columns += 1
+            if current and current.row == row and "row" in current.before and (words := _bracketed_words(current)):
+                found[-1] = Phrase(current.before, row, words=words)
             # The first & of a row aligns a sign, and so does the second of eqnarray's &=&.
-            if columns > 1 and not (current and text_at(current.items, -1) == "="):
+            is_complete = bool(current and current.row == row and current.signs and not current.is_open)
+            if is_complete or (columns > 1 and not (current and text_at(current.items, -1) == "=")):
                 before.add("gap")
         elif text in (r"\quad", r"\qquad", r"\eqno") or width >= _WIDE:
             before.add("gap")
@@ -123,6 +126,14 @@ def phrases(nodes: Sequence[Node]) -> tuple[list[Phrase], dict[int, str]]:
             before = {"gap"} if is_logical else before
         index = end
     return found, labels
+
+
+def _bracketed_words(phrase: Phrase) -> Group | None:
+    """Those of a reason that heads its row, as in (by Markov) & ≤."""
+    nodes = solid(nodes_of(phrase.items))
+    if not nodes or nodes[0].text != "(" or paired(nodes)[0].get(0) != len(nodes) - 1:
+        return None
+    return next((node for node in nodes if isinstance(node, Group) and node.text == WORDS + "{"), None)
 
 
 def _is_reason(nodes: Sequence[Node]) -> bool:

@@ -74,7 +74,8 @@ def chains(nodes: Sequence[Node]) -> Chains:
             steps.append(_logical_step(clauses, number))
     for number, clause in enumerate(clauses):
         steps += _steps(clause, number, labels)
-        if clause.rows and not faults:
+        is_cut = any("|" in note.tex for notes in clause.notes.values() for note in notes)
+        if clause.rows and not faults and not is_cut:
             faults += filter(None, map(lone_bar, _sides(clause)))
     order = {id(sign): rank for rank, sign in enumerate(sign for phrase in found for sign in phrase.signs)}
     signs = [clause.logical for clause in clauses if clause.logical]
@@ -339,7 +340,9 @@ def _logical_step(clauses: list[_Clause], number: int) -> SourceStep:
     assert sign is not None
     left, right = _statement(before), _statement(after)
     for clause in (*before, *after):
-        clause.claimed = clause.claimed and not left.tex
+        # A chain of several rows is worked out, and no mere premise.
+        is_worked_out = not clause.logical and len(set(clause.rows)) > 1
+        clause.claimed = clause.claimed and (is_worked_out or not left.tex)
     over = [plain_prose(list(_prose_tokens(sign.note)))] if sign.note else []
     notes = (*over, *(note for beside in clauses[number].notes.values() for note in beside))
     conditions = tuple(dict.fromkeys(text for clause in (*before, *after) for _, text in clause.conditions))

@@ -1,0 +1,86 @@
+"""Moving a world's values towards where an inequality fails. Drawn values seldom fall in a narrow band of failure."""
+
+import math
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import suppress
+from itertools import product
+from typing import Any
+
+from symbounds.review.evidence.floats import NoValue, close
+from symbounds.review.evidence.worlds import Cell, World
+from symbounds.terms import REAL, Term, is_numeric
+
+_MOST_WORLDS = 3
+_MOST_CELLS = 8
+_ROUNDS = ((4, 1 / 4), (2, 1 / 2), (8, 1 / 8), (5 / 4, 4 / 5))
+_FAR = 16
+
+
+def pressed(inequality: Term, worlds: Iterable[World]) -> Iterator[World]:
+    """Copies of the worlds where it holds most narrowly, moved to where it fails and the facts still hold.
+
+    >>> from symbounds.review.evidence.worlds import Setup
+    >>> from symbounds.terms import var
+    >>> x, worlds = var("x"), [World(0, Setup())]
+    >>> [world.at(x) for world in pressed(x <= x**2 / 64 + 15, worlds)], list(pressed(x <= x**2 / 64 + 16, worlds))
+    ([32.0], [])
+    """
+    for world in sorted(worlds, key=lambda world: _room(world, inequality))[:_MOST_WORLDS]:
+        if _press(inequality, moved := world.copy()):
+            yield moved
+
+
+def fails_at_any_scale(inequality: Term, worlds: Collection[World]) -> bool:
+    """Whether it still fails with its letters much smaller, much larger, and equal. If not, it may rest on a range."""
+    letters = {symbol for symbol in inequality.args[0].free & inequality.args[1].free if is_numeric(symbol.sort)}
+    is_algebra = all(node.op != "integral" or node.args[1].op == "range" for node in inequality.walk())
+
+    def fails_when_scaled(world: World, factor: float | None) -> bool:
+        world = world.copy()
+        for cell in world.touched_by(inequality):
+            if cell.sort.kind == "real":
+                cell.value = cell.value * factor if factor else 1 / 2
+            elif cell.sort.kind == "integer" and factor == _FAR and not cell.arguments:
+                cell.value *= _FAR
+        kept = letters if factor else inequality.args[0].free
+        is_excluded = world.holds(inequality) is None or not all(map(world.holds, world.setup.facts))
+        return is_excluded or _press(inequality, world, kept)
+
+    is_continuous = is_algebra or any(letter.sort == REAL for letter in letters)
+    factors = (_FAR, *[1 / _FAR] * is_continuous, *[None] * is_algebra)
+    return all(any(fails_when_scaled(world, factor) for world in [*worlds][:_MOST_WORLDS]) for factor in factors)
+
+
+def _press(inequality: Term, world: World, kept: Collection[Term] = ()) -> bool:
+    """One value at a time, for as long as that leaves less room."""
+    room = _room(world, inequality)
+    cells = [cell for cell in world.touched_by(inequality) if cell.symbol not in kept][:_MOST_CELLS]
+    for factors, cell in product(_ROUNDS, cells):
+        for value in _moves(cell, cells, factors):
+            while room >= 0:
+                before, cell.value = cell.value, value
+                if not ((now := _room(world, inequality)) < room - 1e-3 and all(map(world.holds, world.setup.facts))):
+                    cell.value = before
+                    break
+                room, value = now, value * value / before if cell.sort.kind == "real" and before else value
+    return room < 0
+
+
+def _moves(cell: Cell, cells: list[Cell], factors: tuple[float, float]) -> list[Any]:
+    """A probability jumps where a value crosses a threshold, so the others' values are tried too."""
+    if cell.sort.kind == "real":
+        others = [other.value for other in cells if other.sort.kind == "real"] if factors is _ROUNDS[0] else []
+        return [*(cell.value * factor for factor in factors), *dict.fromkeys(v for v in others[:4] if v != cell.value)]
+    if cell.sort.kind == "distribution" and len(cell.value) == 2:
+        (first, _), (second, _) = cell.value
+        weights = (factor / (1 + factor) for factor in factors)
+        return [((first, weight), (second, 1 - weight)) for weight in weights]
+    return []
+
+
+def _room(world: World, inequality: Term) -> float:
+    """The share of the sides' size by which it holds."""
+    with suppress(NoValue, ZeroDivisionError):
+        left, right = map(world.value, inequality.args)
+        return 0.0 if close(left, right) else float((right - left) / (abs(left) + abs(right)))
+    return math.inf
