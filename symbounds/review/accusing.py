@@ -102,7 +102,7 @@ def _with_equations(reading: Reading, own: Sequence[PaperFact], gatherer: Gather
     for claim, equations in sorted(nearer, key=lambda form: distance(form.claim))[:_MOST_FORMS]:
         found = alarm(claim, gatherer.setting(replace(reading, term=claim), own, equations), may_be_copy=True)
         if found and found.repair and (found.repair.kind != "sign" or all(f.firm or f.defines for f in equations)):
-            yield found._replace(setting=found.setting.given(*equations), rewritten=claim)
+            yield found._replace(setting=found.setting.given(*equations), rewritten=claim, mended=None)
 
 
 def _restates(fact: PaperFact, side: Term) -> bool:

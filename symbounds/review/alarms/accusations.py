@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from symbounds.notation.printing import text
 from symbounds.review.alarms.failed_steps import Alarm
 from symbounds.review.context.setting import NOTATION
+from symbounds.review.evidence.repairs import brief
 from symbounds.review.results import Condition, Judgement
 
 
@@ -20,12 +21,14 @@ def accusation(found: Alarm, reason: str | None = None) -> Judgement:
         witness=found.witness and found.witness.values,
         sides=found.witness and found.witness.sides,
         repair=str(found.repair) if found.proof else None,
-        mended=found.repair.claim if found.repair and found.is_of_the_step else None,
+        mended=found.mended,
     )
 
 
 def _reasons(found: Alarm) -> Iterator[str]:
-    if found.repair and not found.proof:
+    if found.repair and not found.proof and found.repair.is_slack:  # Trials can fall short of the worst case.
+        yield f"Probably, {found.repair.place}, {brief(found.repair.old)} is wrong: it held once that was changed."
+    elif found.repair and not found.proof:
         yield f"Probably, {found.repair}: that held for all the values tried, but is not proved."
     if found.rewritten is not None:
         yield f"With the equations listed it reads {text(found.rewritten)}."

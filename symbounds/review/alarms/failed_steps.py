@@ -24,12 +24,14 @@ from symbounds.review.evidence.trials import Trial, unless_stuck
 from symbounds.review.evidence.witnesses import Witness, certified
 from symbounds.review.evidence.worlds import World
 from symbounds.review.proving import Verified
+from symbounds.review.reading.integrals import LINE
 from symbounds.review.verifying import has_several_draws, holds, verified
 from symbounds.terms import PROP, REAL, Term, conjuncts, eq, event_of, is_numeric, num, ordered
 
 FEWEST_WORLDS = 6
 BUDGET = 500_000
 _MOST_PROVED = 2
+_SHORT = 6
 _RANGE, _LARGE = 2, 100
 """The sizes of a side in a mere range such as k < α², and of a step that is best tried in parts."""
 _MOST_LETTERS = 8
@@ -49,10 +51,8 @@ class Alarm(NamedTuple):
     proof: Verified | None = None
     part: Term | None = None
     rewritten: Term | None = None
-
-    @property
-    def is_of_the_step(self) -> bool:
-        return self.part is None and self.rewritten is None
+    mended: Term | None = None
+    """The step itself with the repair, if that is known."""
 
 
 class _Failure(NamedTuple):
@@ -103,8 +103,21 @@ def alarm(claim: Term, setting: StepContext, known: Trial | None = None, may_be_
     for search in searches[:: -1 if compiled(claim).size > _LARGE else 1]:
         with suppress(Exhausted), trial_budget(BUDGET):
             if found := search():
-                return found
+                return _shortened(
+                    claim, found if found.part else found._replace(mended=found.repair and found.repair.claim)
+                )
     return None
+
+
+def _shortened(claim: Term, found: Alarm) -> Alarm:
+    """With a counterexample to the part where the sides differ, if that to the step is too long to check by hand."""
+    if found.part is None and found.witness and (len(found.witness.values) > _SHORT or LINE in claim.free):
+        with suppress(Exhausted), trial_budget(BUDGET):
+            for part in [*_telling_parts(claim, found.setting)][::-1]:
+                own = _tried(part.claim, about(part, found.setting))
+                if own and (witness := own.witness()) and len(witness.values) < len(found.witness.values):
+                    return found._replace(setting=own.setting, witness=witness, part=part.claim)
+    return found
 
 
 def despite_excuses(claim: Term, setting: StepContext) -> Alarm | None:
@@ -117,7 +130,7 @@ def despite_excuses(claim: Term, setting: StepContext) -> Alarm | None:
     else:
         repair = reversed_sign(claim) if is_backwards(claim, whole.setting, whole.trial) else None
     proof, witness = repair and proved(repair, whole.setting), repair and whole.witness()
-    return Alarm(whole.setting, witness, repair, proof) if proof or witness else None
+    return Alarm(whole.setting, witness, repair, proof, mended=repair and repair.claim) if proof or witness else None
 
 
 def is_vanishing(claim: Term, trial: Trial) -> bool:

@@ -87,7 +87,7 @@ def mendings(
     if slack and fails_at_any_scale(claim, trial.failed):
         for repair in sorted(slack, key=lambda repair: _slackness(repair.claim, trial))[: 2 * _MOST_FOUND]:
             if not any(pressed(repair.claim, trial.failed)) and _is_confirmed(repair, setting, trial):
-                yield repair
+                yield repair._replace(is_slack=True)
 
 
 def _settles_a_case(claim: Term, trial: Trial) -> bool:

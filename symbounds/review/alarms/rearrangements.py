@@ -65,7 +65,7 @@ def from_premise(claim: Term, premise: PaperFact, setting: StepContext, may_repe
             if not witness and holds(claim, given):
                 return None
             proof = proved(repair, given)
-            return Alarm(given, witness, repair, proof) if witness or proof else None
+            return Alarm(given, witness, repair, proof, mended=repair.claim) if witness or proof else None
     return None
 
 

@@ -54,27 +54,33 @@ class Repair(NamedTuple):
     old: Term
     new: Term
     parent: Term
+    is_slack: bool = False
+
+    @property
+    def place(self) -> str:
+        side = "right" if self.side != self.claim.flipped else "left"
+        is_small = self.kind in ("number", "index", "symbol") and len(text(self.old)) < _BRIEF // 3
+        return (
+            f"on the {side}, in {brief(self.parent)}" if is_small and is_numeric(self.parent.sort) else f"on the {side}"
+        )
 
     def __str__(self) -> str:
         if self.kind == "relation":
             return f"{sign_of(self.old)} should be {sign_of(self.new)}"
-        side = "right" if self.side != self.claim.flipped else "left"
-        is_small = self.kind in ("number", "index", "symbol") and len(text(self.old)) < _BRIEF // 3
-        is_small = is_small and is_numeric(self.parent.sort)
-        place = f"on the {side}, in {_brief(self.parent)}" if is_small else f"on the {side}"
+        place = self.place
         if self.kind == "factor":
             factor = 1 / self.new.args[1].value if self.new.op == "div" else self.new.args[0].value
-            return f"{place}, {_brief(self.old)} lacks a factor {factor}"
+            return f"{place}, {brief(self.old)} lacks a factor {factor}"
         is_negated = self.kind == "sign" and self.old.sort != PROP and self.new in (-self.old, *self.old.args)
         if is_negated and len(text(self.old)) > _BRIEF // 2:
-            return f"{place}, {_brief(self.old)} has the wrong sign"
+            return f"{place}, {brief(self.old)} has the wrong sign"
         if self.kind == "bracket" and (self.old.op, self.new.op) == ("mul", "add") and self.old.args == self.new.args:
-            return f"{place}, a plus sign is missing before {_brief(self.old.args[-1])}"
+            return f"{place}, a plus sign is missing before {brief(self.old.args[-1])}"
         if self.kind == "bracket" and self.old.op in _BRACKETED:
-            return f"{place}, {_brief(self.new.args[-1])} should stand outside the {self.old.op}"
+            return f"{place}, {brief(self.new.args[-1])} should stand outside the {self.old.op}"
         if self.kind == "symbol" and self.new.op in ("mul", "div") and self.old in self.new.args:
             letter = self.new.args[self.new.op == "div"]
-            return f"{place}, {_brief(self.old)} lacks a factor {'1/' * (self.new.op == 'div')}{text(letter)}"
+            return f"{place}, {brief(self.old)} lacks a factor {'1/' * (self.new.op == 'div')}{text(letter)}"
         return f"{place}, {text(self.old)} should be {text(self.new)}"
 
     def within(self, whole: Term) -> "Repair | None":
@@ -96,7 +102,7 @@ class Repair(NamedTuple):
         return None
 
 
-def _brief(term: Term) -> str:
+def brief(term: Term) -> str:
     whole = text(term)
     return whole if len(whole) <= _BRIEF else f"{whole[: _BRIEF // 2]}…{whole[-_BRIEF // 3 :]}"
 
@@ -156,7 +162,12 @@ class _Letters:
         elif node.op == "app" and node.args[0] in self.shared:
             others = (other for other in self.shared if other.sort == node.args[0].sort and other is not node.args[0])
             yield from (("symbol", other(*node.args[1:])) for other in others)
-        if parent.op == "app" and not parent.alias and self.lone.isdisjoint(node.free) and node.sort.kind != "space":
+        if (
+            parent.op == "app"
+            and node in parent.args[1:]
+            and self.lone.isdisjoint(node.free)
+            and node.sort.kind != "space"
+        ):
             # What the same function has in that place elsewhere in the step.
             at = parent.args.index(node)
             elsewhere = dict.fromkeys(call.args[at] for call in self.calls if call.args[0] is parent.args[0])

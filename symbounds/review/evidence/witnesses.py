@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from fractions import Fraction
-from itertools import chain, islice
+from itertools import chain, groupby, islice
 from typing import Any, NamedTuple
 
 from symbounds.errors import SymboundsError
@@ -27,6 +27,7 @@ from symbounds.terms import (
     disj,
     eq,
     is_function,
+    is_numeric,
     ite,
     lam,
     mixture,
@@ -65,10 +66,11 @@ def certified(claim: Term, worlds: Iterable[World]) -> Witness | None:
 
 
 def _simplify(claim: Term, world: World) -> None:
-    """Put 1 or 2 for each real value, where the facts still hold and the claim still fails."""
-    for cell in [cell for cell in world.touched_by(claim) if cell.sort == REAL][:_MOST_SIMPLIFIED]:
-        before = cell.value
-        for cell.value in (*(value for value in (1.0, 2.0, 0.5) if _height(value) < _height(before)), before):
+    """Put 1 or 2 for each number, the counts first, where the facts still hold and the claim still fails."""
+    cells = sorted((cell for cell in world.touched_by(claim) if is_numeric(cell.sort)), key=lambda c: c.sort != INT)
+    for cell in cells[:_MOST_SIMPLIFIED]:
+        before, simple = cell.value, (1.0, 2.0) if cell.sort == INT else (1.0, 2.0, 0.5)
+        for cell.value in (*(value for value in simple if _height(value) < _height(before)), before):
             if cell.value == before or (world.holds(claim) is False and all(map(world.holds, world.setup.facts))):
                 break
 
@@ -174,12 +176,17 @@ def _described(claim: Term, world: World) -> Witness:
     names = {world.at(one): text(one) for one in sets if one.op == "var"}
     vectors = {node.args[0] for node in nodes if node.op == "app" and node.args[-1] is COORDINATE}
     dimension = next((world.at(node) for node in nodes if node.op == "var" and node.value == "dim"), math.inf)
+    names |= {world.at(node): text(node) for node in nodes if node.op == "var" and node.sort.kind == "distribution"}
+    cells = sorted(world.touched_by(claim), key=lambda cell: (cell.symbol.value, repr(cell.arguments)))
     values = {}
-    for cell in sorted(world.touched_by(claim), key=lambda cell: (cell.symbol.value, repr(cell.arguments))):
-        is_past_the_end = cell.symbol in vectors and cell.arguments[-1] > dimension
-        if cell.symbol not in sets and not is_past_the_end:
-            values[_name(cell, names)] = _shown(cell.value, cell.sort)
-    if world.setup.draws != "any" and text(CHANCE) in values:
+    for (symbol, _), group in groupby(cells, lambda c: (c.symbol, c.arguments[:-1] if is_random(c.symbol) else c)):
+        own = [cell for cell in group if not (symbol in vectors and cell.arguments[-1] > dimension)]
+        is_steady = is_random(symbol) and len(own) > 1 and len({cell.value for cell in own}) == 1
+        for cell in () if symbol in sets else own:
+            values[_name(cell, names, is_steady)] = _shown(cell.value, cell.sort)
+    if not any("ω=" in name for name in values):
+        values.pop(text(CHANCE), None)
+    elif world.setup.draws != "any" and text(CHANCE) in values:
         heads = _fraction(world.at(CHANCE)[0][1] ** (1 / TOSSES))
         values[text(CHANCE)] = f"each variable has its own independent ω, which is 1 with probability {heads}, else 2"
     if claim.args[0].sort not in (REAL, INT):
@@ -188,17 +195,20 @@ def _described(claim: Term, world: World) -> Witness:
     return Witness(values, (right, left) if claim.flipped else (left, right))
 
 
-def _name(cell: Cell, sets: dict[Any, str]) -> str:
+def _name(cell: Cell, sets: dict[Any, str], is_steady: bool) -> str:
     """In a reading, a set or a function that is a member of one is a number that stands for it."""
-    sorts = zip(cell.arguments, cell.symbol.sort.parts, strict=False)
-    shown = [("ω=" if sort == OUTCOME.sort else "") + _shown(argument, sort) for argument, sort in sorts]
+    sorts = zip(cell.arguments[: len(cell.arguments) - is_steady], cell.symbol.sort.parts, strict=False)
+    shown = [
+        sets[one] if sort.kind == "distribution" and one in sets else "ω=" * (sort == OUTCOME.sort) + _shown(one, sort)
+        for one, sort in sorts
+    ]
     letter = text(var(letter_of(cell.symbol)))
     if cell.symbol.value in _OF_SETS:
         whole = sets.get(cell.arguments[0], "the set")
         return f"{whole}[{shown[1]}]" if shown[1:] else f"|{whole}|"
     if cell.symbol.value == "value":
         letter = f"(function {shown.pop(0)})"
-    elif is_indexed(cell.symbol) and len(shown) <= 1 + is_random(cell.symbol):
+    elif is_indexed(cell.symbol) and 0 < len(shown) <= 1 + is_random(cell.symbol):
         letter += f"_{shown.pop(0)}"
     return letter + (f"({', '.join(shown)})" if shown else "")
 

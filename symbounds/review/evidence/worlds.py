@@ -16,7 +16,7 @@ from typing import Any, Literal
 
 from symbounds.review.evidence.floats import Code, NoValue, Scope, compiled, spend
 from symbounds.review.reading import CHANCE, OUTCOME
-from symbounds.terms import REAL, Sort, Term, conjuncts, forall, is_numeric, ordered, var
+from symbounds.terms import PROP, REAL, Sort, Term, conjuncts, forall, is_numeric, ordered, var
 
 Tosses = Literal["any", "independent", "identical"]
 
@@ -163,7 +163,7 @@ class World:
     def _own_toss(self, symbol: Term, arguments: tuple[Any, ...]) -> tuple[Any, ...]:
         """The arguments with the one toss that this variable looks at in the place of ω."""
         *others, outcome = arguments
-        if not is_numeric(symbol.sort.parts[-1]):
+        if not (is_numeric(symbol.sort.parts[-1]) or symbol.sort.parts[-1] == PROP):
             return arguments
         owner = (id(symbol), *others[: is_indexed(symbol)])
         if owner not in self.tosses and len(self.tosses) == TOSSES:
