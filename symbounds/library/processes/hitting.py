@@ -57,7 +57,7 @@ def _has_come(event: Terms = _B, times: Range = _times, time: Integer = s) -> Pr
 def _holds_then(event: Terms = _B, times: Range = _times) -> Proof:
     tau = _first(event)
     given(Defined(tau))
-    claim = shows(And(tau >= 1, at(event, tau)))
+    claim = shows(And(tau >= 1, at(event, tau), Implies(tau >= 2, Not(at(event, tau - 1)))))
     before, until = (ForAll(t, Not(And(within(1, t, end), event))) for end in (tau - 1, tau))
     positive = step(tau >= 1, by=algebra(_has_come(event, times, 0)))
     earlier_ones = step(before, by=[positive, outright(_has_come(event, times, tau - 1))])
@@ -67,7 +67,8 @@ def _holds_then(event: Terms = _B, times: Range = _times) -> Proof:
         by=[earlier_ones, algebra(at_value(before, t), congruence(event, at(event, tau)))],
     )
     come = [positive, _has_come(event, times, tau)]
-    return step(claim, by=by_cases(at(event, tau), algebra(positive), algebra(come, none)))
+    then = step(at(event, tau), by=by_cases(at(event, tau), algebra(), algebra(come, none)))
+    return step(claim, by=algebra(positive, then, earlier_ones, at_value(before, tau - 1)))
 
 
 @theorem(FIRST, misuse=PROCESS)
@@ -75,7 +76,8 @@ def first_time(event: Event = _A, law: Law = process) -> Proof:
     """The first time of an adapted event is a stopping time. The event holds then, and at no time before."""
     given(Adapted(event, law), Defined(law))
     tau = FirstTime(event, law)
-    then, least = Implies(Defined(tau), And(tau >= 1, at(event, tau))), Implies(event, tau <= t)
+    then = Implies(Defined(tau), And(tau >= 1, at(event, tau), Implies(tau >= 2, Not(at(event, tau - 1)))))
+    least = Implies(event, tau <= t)
     claim = shows(And(StoppingTime(tau, law), AlmostSurely(then, law), AtEachTime(least, law)))
     cut, stopped = event.subs(X, Past(X, s)), And(Defined(tau), tau <= s)
     same = [_has_come(event, _times, s), _has_come(cut, _times, s), Equivalent(_by(s, event), _by(s, cut))]
@@ -86,3 +88,22 @@ def first_time(event: Event = _A, law: Law = process) -> Proof:
         ForAll(s, Implies(s >= 1, AlmostSurely(at(least, s), law))), by=algebra(_has_come(event, _times, s), own)
     )
     return step(claim, by=[known, happens, no_later])
+
+
+_C = event_about("C", t, X)
+
+
+@theorem(FIRST, misuse=PROCESS)
+def at_first_time(statement: Event = _C, event: Event = _A, law: Law = process) -> Proof:
+    """What holds whenever an event has just begun to hold, holds at its first time. It must not hold at time 0."""
+    begins = And(event, Not(at(event, t - 1)))
+    given(AtEachTime(Implies(begins, statement), law), AlmostSurely(Not(at(event, 0)), law), Defined(law))
+    tau, always = FirstTime(event, law), ForAll(t, Implies(t >= 1, Implies(begins, statement)))
+    claim, sure = shows(AlmostSurely(Implies(Defined(tau), at(statement, tau)), law)), step(AlmostSurely(always, law))
+    return step(
+        claim,
+        by=[
+            sure,
+            algebra(_holds_then(event, _times), at_value(always, tau), congruence(at(event, tau - 1), at(event, 0))),
+        ],
+    )

@@ -8,7 +8,7 @@ from symbounds.tactics.processes.process_rules import next_draw
 PROCESS = "the law must be a process, as made by Process"
 
 
-@theorem("the tower rule", misuse=PROCESS)
+@theorem("the tower rule", tags=HISTORY, misuse=PROCESS)
 def tower_rule(value: Variable, law: Law = process, time: Integer = s) -> Proof:
     """The mean of what is known at time t is the mean of its mean given the past."""
     given(KnownAt(value, law, s), s >= 1, Defined(E(value, law)))
@@ -63,7 +63,7 @@ _independent: Any = Process(X, kernel_of("mu", x, t), t)
 _f = partial_function("f", points)
 
 
-@theorem("the tower rule", tags=[*HISTORY, "integrable"])
+@theorem("the tower rule", tags=["integrable"])
 def mean_of_draw(law: Law = _independent, time: Integer = s) -> Proof:
     """If the draws do not depend on the past, X_t has the law that it is drawn from."""
     mean, (drawn, fresh) = E(_f(x), kernel_of("mu", x, s)), next_draw_of(_f(X[s]), law, s)
@@ -84,7 +84,7 @@ def finite_given_the_past(value: Variable, law: Law = process, time: Integer = s
 M = quantity("M")
 
 
-@theorem("the tower rule", tags=HISTORY, misuse=PROCESS)
+@theorem("the tower rule", misuse=PROCESS)
 def tower_sum(value: Variable = M, law: Law = process, horizon: Integer = n) -> Proof:
     """In the mean of a sum, each term may be replaced by its mean given the past."""
     given(Adapted(M, law), ForAll(t, Implies(within(1, t, n), Defined(E(M, law)))), Defined(law))

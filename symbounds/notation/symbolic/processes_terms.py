@@ -190,3 +190,12 @@ def guards_of(node: Term, position: int) -> list[Term]:
         case _:
             return []
     return [part for whole in assumed for part in terms.conjuncts(whole) if is_about_times(part)]
+
+
+def times_of(node: Term) -> list[Term]:
+    """The times that a term speaks of, as the n or the τ of S_n, X_τ and f(X_{≤n}). Some may be bound in it."""
+    found = [part.args[-1] for part in node.walk() if part.op in ("range", "index")]
+    for part in node.walk():
+        if part.op == "sequence" and (body := terms.opened(part)[1]).op == "ite":
+            found += terms.conjuncts(body.args[0])[-1].args[-1:]
+    return [time for time in dict.fromkeys(found) if time.sort == INT]

@@ -11,9 +11,8 @@ from symbounds.prover.context import Context, Credit, Fact, Reach, Stuck, follow
 from symbounds.prover.monotone import between
 from symbounds.prover.normal_form import EVALUATORS
 from symbounds.prover.null_sets import NOTHING
-from symbounds.prover.saturation import saturate
 from symbounds.prover.scopes import enter
-from symbounds.prover.search import SPECIALISTS
+from symbounds.prover.search import SPECIALISTS, search
 from symbounds.prover.shapes import RELATIONS, integrals
 from symbounds.prover.supports import SUPPORTS
 from symbounds.prover.theorems import about, recalled
@@ -109,7 +108,9 @@ def _by_values(ctx: Context, goal: Term, reach: Reach) -> Theorem | None:
     ctx = ctx.given(*found)
     if goal.op == "almost":
         return unless_stuck(partial(_under_the_draw, ctx, goal, reach))
-    return unless_stuck(partial(ctx.conclude, goal, *found)) or unless_stuck(lambda: saturate(ctx, goal, reach)[0])
+    return unless_stuck(partial(ctx.conclude, goal, *found)) or unless_stuck(
+        lambda: search(ctx, goal, min(reach, Reach.UNFOLDING))
+    )
 
 
 def _facts(ctx: Context, goal: Term) -> Iterator[Theorem]:

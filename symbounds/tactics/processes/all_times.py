@@ -6,7 +6,7 @@ from functools import partial
 from symbounds import kernel
 from symbounds.derivation.bound_parts import tail_event
 from symbounds.kernel import Theorem
-from symbounds.notation.symbolic.processes_terms import is_about_times, next_draw, time_of
+from symbounds.notation.symbolic.processes_terms import is_about_times, next_draw, time_of, times_of
 from symbounds.prover.context import Context, Fact, Reach, discharged, follows, unless_stuck
 from symbounds.prover.events import aligned, failure_share, on_events
 from symbounds.prover.scopes import enter
@@ -15,7 +15,7 @@ from symbounds.prover.supports import SUPPORTS
 from symbounds.prover.theorems import RANGES, about
 from symbounds.tactics.likely_events import as_confidence, complement
 from symbounds.tactics.processes.histories import in_sight, library_instance, required, without_negations
-from symbounds.tactics.processes.paths import change_in, follows_at
+from symbounds.tactics.processes.paths import follows_at
 from symbounds.tactics.processes.process_rules import for_all_in_range
 from symbounds.terms import (
     INT,
@@ -176,7 +176,7 @@ def _at_each(known: Term, wanted: Term, ctx: Context, _: Term) -> Theorem:
 
 def _at_its_times(known: Term, wanted: Term, ctx: Context, _: Term) -> Theorem:
     """A statement about a few times from one about all."""
-    for time in _times_in(ctx, wanted):
+    for time in [end for end in times_of(wanted) if end.free and end.free <= wanted.free and ctx.attempt(defined(end))]:
         one = ctx.instance(ctx.prove(known), time)
         is_guarded = one.conclusion.op == "implies"
         ctx = ctx.given((unless_stuck(partial(ctx.apply, one, Reach.ARITHMETIC)) if is_guarded else None) or one)
@@ -200,10 +200,3 @@ def _rare(ctx: Context, likely: Theorem, goal: Term, draws: Draws, bad: Term) ->
 
     spared = on_events(ctx, [likely], draws, excluded)
     return follows(goal, spared, complement(ctx, draws, bad), enough)
-
-
-def _times_in(ctx: Context, event: Term) -> list[Term]:
-    """The times that an event speaks of, as the n or the τ of S_n and S_τ."""
-    ends = [node.args[-1] for node in event.walk() if node.op in ("range", "index")]
-    ends += (change.time for node in event.walk() if (change := change_in(node)))
-    return [end for end in dict.fromkeys(ends) if end.free and end.free <= event.free and ctx.attempt(defined(end))]

@@ -11,6 +11,7 @@ from symbounds.matching import replace
 from symbounds.notation.symbolic import processes_terms as notions
 from symbounds.prover.clauses import instance
 from symbounds.prover.context import Context, Reach, Stuck, cut, discharged, follows, unless_stuck
+from symbounds.prover.normal_form import EVALUATORS
 from symbounds.prover.scopes import enter
 from symbounds.prover.search import SPECIALISTS
 from symbounds.prover.shapes import atoms
@@ -26,6 +27,7 @@ from symbounds.tactics.processes.histories import (
     is_product,
     library_instance,
     redrawn_times,
+    required,
     result_of,
     simplified,
     without_negations,
@@ -33,7 +35,6 @@ from symbounds.tactics.processes.histories import (
 from symbounds.tactics.processes.paths import change_in
 from symbounds.terms import (
     INT,
-    ONE,
     PROP,
     RANGE,
     Term,
@@ -79,6 +80,8 @@ def about_processes(ctx: Context, goal: Term, reach: Reach) -> Theorem | None:
     if goal.op == "defined" and goal.args[0].op == "process":
         start = kernel.process_start(goal.args[0])
         return unless_stuck(partial(ctx.apply, follows(start.conclusion.args[0], start), Reach.DEFINEDNESS))
+    if fair := _from_martingale(ctx, goal):
+        return fair
     if goal.op == "forall":
         _refuse_other_pasts(ctx, goal)
         horizon = horizon_in(goal)
@@ -96,7 +99,6 @@ def about_processes(ctx: Context, goal: Term, reach: Reach) -> Theorem | None:
     if is_about_a_path and _simplified(ctx, goal):
         return _after_simplifying(ctx, goal, lambda inner, claim: inner.prove(claim, reach))
     wider = _with_signs(ctx, goal) if goal.op in ("le", "lt") and reach > Reach.DEFINEDNESS else ctx
-    wider = _with_towers(wider, goal) if goal.op in ("le", "lt", "eq") and reach == Reach.FULL else wider
     wider = _with_simpler_facts(wider, frozenset()) if is_about_a_path and reach == Reach.FULL else wider
     if wider is ctx:
         return None
@@ -105,6 +107,17 @@ def about_processes(ctx: Context, goal: Term, reach: Reach) -> Theorem | None:
 
 
 SPECIALISTS.append(about_processes)
+
+
+def _from_martingale(ctx: Context, goal: Term) -> Theorem | None:
+    """What is known to be a martingale is a supermartingale and a submartingale."""
+    name = {"a supermartingale": "fair_is_super", "a submartingale": "fair_is_sub"}.get(
+        goal.alias[0].name if goal.alias else ""
+    )
+    found = name and library_instance(name, goal)
+    return (
+        ctx.apply(found) if found and all(part in ctx.known for part in conjuncts(found.conclusion.args[0])) else None
+    )
 
 
 def _is_about_a_path(ctx: Context, goal: Term) -> bool:
@@ -167,33 +180,35 @@ def _sums_given_the_past(goal: Term) -> Term | None:
     return next((node for node in goal.walk() if node.op == "process" and node.free <= goal.free), None)
 
 
-def _with_towers(ctx: Context, goal: Term) -> Context:
-    """The context with the tower rule for each sum over the times, of terms that are drawn then, in a mean."""
-    means = (node for node in atoms(goal) if node.op == "integral" and node.args[1].op == "process")
-    for path, process, body in map(unbind, means if not ctx.session.searching else ()):
-        ctx = ctx.given(*_of_one_draw(ctx, path, process, body))
-        for total in _closed_sums(body, goal.free | {path}) if event_of(body) is None else ():
-            time, times, term = unbind(total)
-            sees = partial(notions.looks_ahead, term, path, guards=(time >= 1,))
-            if total.op == "integral" and times.args[:-1] == (ONE,) and any(True for _ in sees(time - 1)):
-                ahead = integral(time, times, notions.conditional_mean(process, time, path, term))
-                same = eq(integral(path, process, total), integral(path, process, ahead))
-                if same not in ctx.known and not any(True for _ in sees(time)):
-                    found = library_instance("tower_sum", same)
-                    ctx = ctx.given(*filter(None, [found and unless_stuck(partial(ctx.apply, found, Reach.UNFOLDING))]))
-    return ctx
+def _by_the_last_draw(ctx: Context, mean: Term) -> Theorem | None:
+    """For the normal form: E f = E E_{t−1} f, where X_t is the last draw that f sees, and f has no sum over the past."""
+    if mean.args[1].op != "process" or not in_sight("tower_of_positives"):
+        return None
+    path, process, body = unbind(mean)
+    if event_of(body) is not None or any(path in total.free for total in _closed_sums(body, mean.free | {path})):
+        return None
+    guards = tuple(filter(notions.is_about_times, ctx.known))
+    for time in (time for time in notions.times_of(body) if time.free <= mean.free):
+        sees = partial(notions.looks_ahead, body, path, guards=guards)
+        if (
+            any(True for _ in sees(time - 1))
+            and not any(True for _ in sees(time))
+            and ctx.attempt(time >= 1, Reach.ARITHMETIC)
+        ):
+            ahead = integral(path, process, notions.conditional_mean(process, time, path, body))
+            found = required(
+                "tower_of_positives" if is_never_negative(body) else "tower_rule", eq(mean, ahead), time=time
+            )
+            link = _simplified(ctx, ahead)
+            plain = result_of(link) if link else ahead
+            if is_never_negative(body) and link:
+                ctx = ctx.given(link, *filter(None, [ctx.attempt(defined(plain))]))
+            if tower := unless_stuck(partial(ctx.apply, found, Reach.UNFOLDING)):
+                return follows(eq(mean, plain), tower, *filter(None, [link]))
+    return None
 
 
-def _of_one_draw(ctx: Context, path: Term, process: Term, body: Term) -> Iterator[Theorem]:
-    """E f(X_t) is a mean under the law of that draw, if that does not depend on the past."""
-    for coordinate in [node for node in body.walk() if node.op == "index" and node.args[0] is path][:1]:
-        time = coordinate.args[1]
-        x, law, _ = notions.next_draw(process, time, path, body)
-        mean = integral(x, law, replace(body, coordinate, x, under_binders=True))
-        same = eq(integral(path, process, body), mean)
-        if time.free <= body.free and path not in mean.free and same not in ctx.known:
-            found = library_instance("mean_of_draw", same, time=time)
-            yield from filter(None, [found and unless_stuck(partial(ctx.apply, found, Reach.UNFOLDING))])
+EVALUATORS.append(_by_the_last_draw)
 
 
 def _is_sure(statement: Term) -> bool:
@@ -220,7 +235,9 @@ def _with_simpler_facts(ctx: Context, ends: frozenset[Term]) -> Context:
 
 
 def _after_simplifying(ctx: Context, goal: Term, close: Close) -> Theorem:
-    link, ctx = _simplified(ctx, goal), _with_simpler_facts(ctx, redrawn_times(goal))
+    times = notions.times_of(goal)
+    ends = redrawn_times(goal).union(time for time in times if time - 1 in times and time.free <= goal.free)
+    link, ctx = _simplified(ctx, goal, ends), _with_simpler_facts(ctx, ends)
     return follows(goal, link, close(ctx, result_of(link))) if link else close(ctx, goal)
 
 
@@ -241,8 +258,9 @@ def _sees_only(ctx: Context, horizon: Horizon, reach: Reach) -> Theorem | None:
         return kernel.generalise(follows(agree(*sides), *filter(None, links)), path)
     guards = tuple(filter(notions.is_about_times, ctx.known))
     parts = notions.looks_ahead(horizon.subject, own, horizon.time, guards)
-    is_awaited = any(map(notions.event_awaited, horizon.subject.walk()))  # `first_time` may yet show it.
-    if reach == Reach.FULL and not is_awaited and any(part.op == "index" for part in parts):
+    # A sum or a history that ends at a random time may well end early enough.
+    is_plain = not any(own in time.free for time in notions.times_of(horizon.subject))
+    if reach == Reach.FULL and is_plain and any(part.op == "index" for part in parts):
         raise LooksAhead(*_not_known(horizon.subject, own, horizon.time))
     raise Stuck(horizon.statement, False, ctx)
 

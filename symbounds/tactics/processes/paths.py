@@ -2,23 +2,23 @@
 
 from collections.abc import Callable
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple, cast
 
 from symbounds import kernel
+from symbounds.derivation.reasons import rule_named
+from symbounds.derivation.theorems import StatedTheorem
 from symbounds.kernel import Theorem
-from symbounds.prover.context import discharged, follows
+from symbounds.prover.context import follows
 from symbounds.terms import (
     INT,
-    ZERO,
     Sort,
     Term,
-    body_at,
     conjuncts,
-    eq,
-    forall,
     fresh,
+    ordered,
     past,
     sequence,
+    space,
     substitute,
     var,
     with_coordinate,
@@ -69,12 +69,12 @@ def simplest(path: Term, shows: Shows) -> tuple[Term, Theorem | None]:
     A, s, x = change
     if x is not None:
         B, same = simplest(A, shows)
-        return HistoryChange(B, s, x).applied(), same and _use("redraw both", [same], A, B, s, s, s, x)
+        return HistoryChange(B, s, x).applied(), same and _use("redraw_both", [same], A=A, B=B, s=s, x=x)
     B, alike = visible(A, s, shows)
     inner = change_in(B)
     if inner and inner.value is None and (shorter := shows(inner.time <= s)):
-        return B, _use("cut twice", [alike or _alike_itself(A, s), shorter], A, inner.earlier, s, inner.time, s)
-    return HistoryChange(B, s).applied(), alike and _use("cut both", [alike], A, B, s, s, s)
+        return B, _use("cut_twice", [alike or _alike_itself(A, s), shorter], A=A, B=inner.earlier, s=s, r=inner.time)
+    return HistoryChange(B, s).applied(), alike and _use("cut_both", [alike], A=A, B=B, s=s)
 
 
 def visible(path: Term, h: Term, shows: Shows) -> tuple[Term, Theorem | None]:
@@ -85,52 +85,30 @@ def visible(path: Term, h: Term, shows: Shows) -> tuple[Term, Theorem | None]:
     A, s, x = change
     if idle := shows(h <= s if x is None else (h < s) & (s >= 1)):
         B, alike = visible(A, h, shows)
-        rule = "late cut" if x is None else "late draw"
-        return B, _use(rule, [alike or _alike_itself(A, h), idle], A, B, s, s, h, x)
+        name = "late_cut" if x is None else "late_draw"
+        return B, _use(name, [alike or _alike_itself(A, h), idle], A=A, B=B, s=s, h=h, x=x)
     if x is None:
         B, same = simplest(path, shows)
-        return B, same and _use("equal", [same], path, B, s, s, h)
+        return B, same and _use("equal_paths_are_alike", [same], A=path, B=B, h=h)
     r = s - 1 if shows(h <= s) else h
     B, alike = visible(A, r, shows)
-    enough = shows((h <= r) | ((h <= s) & (s <= r + 1)))
-    return HistoryChange(B, s, x).applied(), alike and enough and _use("same draw", [alike, enough], A, B, s, r, h, x)
+    enough = alike and shows((h <= r) | ((h <= s) & (s <= r + 1)))
+    proof = alike and enough and _use("same_draw", [alike, enough], A=A, B=B, s=s, r=r, h=h, x=x)
+    return HistoryChange(B, s, x).applied(), proof
 
 
 def _alike_itself(path: Term, h: Term) -> Theorem:
-    return _use("itself", [], path, path, h, h, h)
+    return _use("equal_paths_are_alike", [], A=path, B=path, h=h)
 
 
-def _use(
-    name: str, premises: list[Theorem], A: Term, B: Term, s: Term, r: Term, h: Term, x: Term | None = None
-) -> Theorem:
-    rule = follows_at(_rule(name, A.sort), A, B, s, r, h, Term("index", (var("A", A.sort), ZERO)) if x is None else x)
+def _use(name: str, premises: list[Theorem], /, **values: Any) -> Theorem:
+    general, letters = _on_space(name, values["A"].sort.parts[0])
+    rule = follows_at(general, *(values[letter] for letter in letters))
     return kernel.modus_ponens(rule, follows(rule.conclusion.args[0], *premises))
 
 
 @lru_cache(maxsize=256)
-def _rule(name: str, sort: Sort) -> Theorem:
-    A, B, x = var("A", sort), var("B", sort), var("x", sort.parts[0])
-    i, s, r, h = (var(letter, INT) for letter in "isrh")
-
-    def alike(first: Term, second: Term, time: Term) -> Term:
-        return substitute(forall(i, (eq(i, 0) | ((i >= 1) & (i <= time))) >> eq(A[i], B[i])), {A: first, B: second})
-
-    new_A, new_B = with_coordinate(A, s, x), with_coordinate(B, s, x)
-    *premises, conclusion = {
-        "itself": [alike(A, A, h)],
-        "equal": [eq(A, B), alike(A, B, h)],
-        "late cut": [alike(A, B, h), h <= s, alike(past(A, s), B, h)],
-        "late draw": [alike(A, B, h), h < s, s >= 1, alike(new_A, B, h)],
-        "same draw": [alike(A, B, r), (h <= r) | ((h <= s) & (s <= r + 1)), alike(new_A, new_B, h)],
-        "cut both": [alike(A, B, s), eq(past(A, s), past(B, s))],
-        "cut twice": [alike(A, past(B, r), s), r <= s, eq(past(A, s), past(B, r))],
-        "redraw both": [eq(A, B), eq(new_A, new_B)],
-    }[name]
-    facts = [kernel.assume(premise) for premise in premises]
-    if premises and premises[0].op == "forall":
-        facts += [follows_at(facts[0], index) for index in (i, ZERO)]
-    facts += [kernel.congruence(A[i], other) for other in ([A[ZERO]] if name == "late cut" else [B[i]])]
-    pointwise = [kernel.congruence(*conclusion.args)] if conclusion.op == "eq" else []
-    each = pointwise[0].conclusion.args[0] if pointwise else conclusion
-    proof = follows(conclusion, kernel.generalise(follows(body_at(each, i), *facts), i), *pointwise)
-    return kernel.generalise(discharged(proof, *premises), A, B, s, r, h, x)
+def _on_space(name: str, points: Sort) -> tuple[Theorem, list[str]]:
+    """One of the library's theorems about paths, and its letters. Matching would cost more than all the rest."""
+    form = cast(StatedTheorem, rule_named(name)).lemma.form()
+    return kernel.specialise_spaces(form.theorem, {space("X"): points}), [hole.value for hole in ordered(form.holes)]
