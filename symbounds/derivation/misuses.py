@@ -24,13 +24,15 @@ from symbounds.derivation.scope_errors import (
     random_variance,
     times_in,
 )
-from symbounds.notation.symbolic.processes_terms import event_awaited, is_about_times
+from symbounds.notation.symbolic.processes_terms import event_awaited, is_about_times, times_of
 from symbounds.prover.bounds import bounded
 from symbounds.prover.context import Context, Reach, unless_stuck
-from symbounds.prover.shapes import match
+from symbounds.prover.shapes import integrals, match
 from symbounds.terms import (
     INT,
+    ONE,
     RANGE,
+    ZERO,
     Confidence,
     ScopeError,
     Term,
@@ -40,6 +42,7 @@ from symbounds.terms import (
     event_of,
     integral,
     is_function,
+    is_never_negative,
     split_confidence,
     unbind,
 )
@@ -47,7 +50,8 @@ from symbounds.terms import (
 _FOR_ALL_TIMES = ("ville", "doob", "azuma", "azuma_martingale", "freedman", "time_uniform_chernoff")
 _FOR_A_CLASS = ("symmetrization", "rademacher_bound", "empirical_rademacher_bound")
 _JOINING = ("union_over", "all_times", "continuity_of_probability")
-_DOMINATING = ("dominated_stopping", "integrable_stopping", "wald")
+_DOMINATING = ("dominated_stopping", "exit_stopping", "integrable_stopping", "wald")
+_AT_A_HORIZON = ("optional_stopping", "bounded_stopping", "martingale_mean")
 
 
 class Fallacy(NamedTuple):
@@ -65,12 +69,14 @@ def with_fallacy(result: StepResult, ctx: Context, reasons: Reasons, error: Exce
         assumed = (h for part in parts if isinstance(part, NamedFact) for h in part.stated().hypotheses)
         if _is_a_variance(error.fixed, assumed):
             return replace(result, reason=as_variance(error, error.value), suggestion=PEELING)
-        return result
-    if claim is None or not parts or isinstance(error, Unsettled):
+        if claim is None or error.fixed.sort != INT or not (limit := _unbounded_stopping(ctx, claim, premises, calls)):
+            return result
+        return replace(result, reason=limit.words, suggestion=limit.way_out)
+    if claim is None or isinstance(error, Unsettled):
         return result
     given = [*premises, *([] if result.yielded is None else conjuncts(result.yielded))]
-    found = _about_an_event(ctx, claim, premises, calls) or _unbounded_stopping(ctx, claim, given, calls)
-    found = found or _asymmetry(claim, calls)
+    found = (_about_an_event(ctx, claim, premises, calls) or _asymmetry(claim, calls)) if parts else None
+    found = found or _unbounded_stopping(ctx, claim, given, calls) or _late_stake(claim)
     if found is None:
         return result
     if found.certain or result.verdict == "invalid":
@@ -233,30 +239,71 @@ def _stopped_at(mean: Term) -> Term | None:
 
 
 def _unbounded_stopping(ctx: Context, claim: Term, given: Sequence[Term], calls: Sequence[Call]) -> Fallacy | None:
-    """A mean at a random time is bounded below, and nothing bounds the time or dominates what is stopped."""
-    sides = claim.args if claim.op == "eq" else claim.args[1:] if claim.op == "le" else ()
-    mean, time = next(((side, time) for side in sides if (time := _stopped_at(side)) is not None), (None, None))
-    if mean is None or time is None or any(call.rule.name in _DOMINATING for call in calls):
+    """A mean at a random time is compared with another, and nothing bounds the time or dominates what is stopped."""
+    means = integrals(claim) if claim.op in ("eq", "le", "lt") else ()
+    mean, time = next(((node, time) for node in means if (time := _stopped_at(node)) is not None), (None, None))
+    if mean is None or time is None or _has_a_horizon(ctx, time) or bounded(ctx, mean, Reach.UNFOLDING):
         return None
     path, law, body = unbind(mean)
-    if _has_a_horizon(ctx, time) or bounded(ctx, mean, Reach.UNFOLDING):
+    if ctx.attempt(defined(integral(path, law, time)), Reach.COMPARISON):
+        return None
+    # The mean can fall in the limit unless the values are bounded above, and rise unless they are bounded below.
+    sides = [side for side in (0, 1) if claim.op == "eq" or mean in integrals(claim.args[1 - side])]
+    if all(_is_held(ctx, body, side) for side in sides):
         return None
     words: Message = (
         *("This takes a limit through an expectation. The time ", time, " has no bound, and nothing dominates the"),
         *(" stopped values, so ", mean, " need not be the mean at each horizon."),
     )
-    way_out = ("Bound the time, or use dominated_stopping or integrable_stopping. Without them, only ≤ survives.",)
-    means = (side for fact in given if fact.op in ("eq", "le") for side in fact.args)
-    horizons = [other for side in means if (other := _stopped_at(side)) is not None and other != time]
-    is_limit = any(_has_a_horizon(ctx, other) for other in horizons)
-    if is_limit and not ctx.attempt(defined(integral(path, law, time)), Reach.COMPARISON):
+    way_out = ("Bound the time, or use dominated_stopping or integrable_stopping. For M ≥ 0, only ≤ survives.",)
+    names, earlier = {call.rule.name for call in calls}, [node for fact in given for node in integrals(fact)]
+    is_limit = any(other not in (None, time) and _has_a_horizon(ctx, other) for other in map(_stopped_at, earlier))
+    is_argued = names.intersection(_AT_A_HORIZON) or any(map(_is_a_drift, given))
+    if names.isdisjoint(_DOMINATING) and (is_limit or (is_argued and _is_any_time(ctx, time, body))):
         return Fallacy(words, way_out, True)
     event, other = event_awaited(time), claim.args[claim.args[0] is mean]
-    first = event and unless_stuck(partial(by_theorem, "first_time", ctx, event=event[0], law=((path, law),)))
-    for sure in (body < other, *([body > other] if claim.op == "eq" else [])) if first else ():
-        if first and ctx.given(first).attempt(almost(path, law, sure), Reach.FULL):
-            return Fallacy((*words, " Here ", sure, " almost surely."), way_out, True)
-    return Fallacy(words, way_out)
+    if event and mean in claim.args and (given or calls):
+        first = unless_stuck(partial(by_theorem, "first_time", ctx, event=event[0], law=((path, law),)))
+        for sure in [(body < other, body > other)[side] for side in sides] if first else ():
+            if first and ctx.given(first).attempt(almost(path, law, sure), Reach.FULL):
+                return Fallacy((*words, " Here ", sure, " almost surely."), way_out, True)
+    is_one_sided = event is None or not any(node.op in ("or", "abs") for node in event[0].walk())
+    return Fallacy(words, way_out) if is_one_sided and names.isdisjoint(_DOMINATING) else None
+
+
+def _is_a_drift(statement: Term) -> bool:
+    """Whether it compares a mean given the past with something at each time, as part of being a martingale does."""
+    sure = (node for node in statement.walk() if node.op == "almost" and node.args[1].op == "process")
+    return statement.op == "forall" and any(integrals(unbind(node)[2]) for node in sure)
+
+
+def _is_held(ctx: Context, value: Term, side: int) -> bool:
+    """Whether the value is never negative, for side 1; or a hypothesis may bound it, above for side 0 or else below."""
+    functions = {variable for variable in value.free if is_function(variable.sort) and variable.sort.parts[-1] != INT}
+    for node in (node for hypothesis in ctx.hypotheses for node in hypothesis.walk() if node.op in ("le", "lt")):
+        sized = [part for part in node.args[0].walk() if part.op in ("abs", "ipow")]
+        if not integrals(node.args[side]) and any(part.free & functions for part in (node.args[side], *sized)):
+            return True
+    return bool(side) and is_never_negative(value)
+
+
+def _is_any_time(ctx: Context, time: Term, value: Term) -> bool:
+    """Whether the time is arbitrary, but for being a stopping time. Then the gambler who doubles is among the cases."""
+    is_averaged = any(node.op == "div" and time in node.args[1].walk() for node in value.walk())
+    return time.op == "app" and not any(True for _ in _told_of(ctx, time)) and not is_averaged
+
+
+def _late_stake(claim: Term) -> Fallacy | None:
+    """A martingale is claimed of gains whose stake has seen the draw that it is placed on."""
+    if not claim.alias or not claim.alias[0].name.endswith("martingale"):
+        return None
+    subject, _ = claim.alias[1]
+    for node in (node for node in subject.walk() if node.op == "mul"):
+        stakes = [factor for factor in node.args if factor.op == "app" and factor.args[-1].op == "sequence"]
+        for stake, draw in product(stakes, (part for part in node.walk() if part.op == "index")):
+            if draw not in stake.walk() and draw.args[1] in times_of(stake.args[-1]):
+                return Fallacy(("A stake must be predictable, and ", stake, " has seen ", draw, "."))
+    return None
 
 
 def _has_a_horizon(ctx: Context, time: Term) -> bool:
@@ -266,8 +313,17 @@ def _has_a_horizon(ctx: Context, time: Term) -> bool:
         return any(is_about_times(part) for part in (event.args if event.op == "or" else [event]))
     if time.op in ("min", "ite") or not any(part.op in ("app", "maximum") for part in time.walk()):
         return True
-    comparisons = (part for hypothesis in ctx.hypotheses for part in hypothesis.walk() if part.op in ("le", "lt"))
-    return any(part.args[0] == time for part in comparisons)
+    return any(comparison.args[0] == time for comparison in _told_of(ctx, time))
+
+
+def _told_of(ctx: Context, time: Term) -> Iterator[Term]:
+    """The comparisons about a time in the hypotheses, other than those that say that it is a stopping time."""
+    for hypothesis in ctx.hypotheses:
+        for node in (node for node in hypothesis.walk() if node.op in ("le", "lt", "eq")):
+            is_a_sign = node.args[0].op == "num" or (node.op == "lt" and node.args[1] in (ZERO, ONE))
+            is_fixed = all(variable in hypothesis.free for variable in node.free if variable.sort == INT)
+            if is_fixed and not is_a_sign and time in node.walk():
+                yield node
 
 
 def _asymmetry(claim: Term, calls: Sequence[Call]) -> Fallacy | None:

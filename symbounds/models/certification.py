@@ -4,7 +4,6 @@ import itertools
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from functools import lru_cache
 
 from flint import fmpq
 
@@ -12,9 +11,10 @@ from symbounds.limits import OutOfTime, seconds_left
 from symbounds.models.evaluation import WORK, Evaluation
 from symbounds.models.exact.quantifiers import is_finite
 from symbounds.models.model import Model
+from symbounds.models.patterns import is_about_all_paths
 from symbounds.models.readings import to_break, to_meet
 from symbounds.models.values import Table, origin
-from symbounds.terms import Term, is_function, opened, ordered
+from symbounds.terms import Term, is_function, ordered
 
 MOST_GUESSES = 4096
 
@@ -97,19 +97,13 @@ def guesses(variable: Term, model: Model) -> list[object]:
 def unmet(hypotheses: list[Term], evaluation: Evaluation) -> tuple[Term, bool | None] | None:
     """A hypothesis that is false or, failing that, one that is undecided, with its truth."""
     undecided = None
-    for hypothesis in sorted(hypotheses, key=lambda part: (_is_about_all_paths(part), len(part.free))):
+    for hypothesis in sorted(hypotheses, key=lambda part: (is_about_all_paths(part), len(part.free))):
         truth = evaluation.truth(hypothesis)
         if truth is False:
             return hypothesis, False
         if truth is None and undecided is None:
             undecided = hypothesis, None
     return undecided
-
-
-@lru_cache(maxsize=256)
-def _is_about_all_paths(statement: Term) -> bool:
-    """That something sees only the past is slow to check, and seldom what fails."""
-    return any(node.op == "forall" and opened(node)[0].sort.kind == "sequence" for node in statement.walk())
 
 
 def _judge(claim: Term, hypotheses: list[Term], evaluation: Evaluation) -> Certification:

@@ -1,6 +1,7 @@
 """Forms of term that the evaluators can treat faster or more completely than by their definition."""
 
 from collections.abc import Callable, Iterator
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from symbounds.models.values import summed_by_key
@@ -16,6 +17,7 @@ from symbounds.terms import (
     integers,
     is_numeric,
     is_total,
+    opened,
     operands,
     unbind,
     var,
@@ -181,6 +183,16 @@ def read_at_one_time(node: Term) -> tuple[Term, Term, Term] | None:
 
     is_plain = len(reads) == 1 and path not in bound_variables(body) and classifiers(drawn(body), path) is not None
     return (next(iter(reads)).args[1], x, drawn(body)) if is_plain else None
+
+
+@lru_cache(maxsize=256)
+def is_about_all_paths(statement: Term) -> bool:
+    """That something sees only the past is slow to check, and seldom what fails."""
+    return any(node.op == "forall" and opened(node)[0].sort.kind == "sequence" for node in statement.walk())
+
+
+def cheapest_first(conjunction: Term) -> list[Term]:
+    return sorted(conjunction.args, key=is_about_all_paths)
 
 
 def guards(statement: Term) -> tuple[list[Term], Term]:

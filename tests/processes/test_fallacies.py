@@ -98,3 +98,24 @@ def test_a_limit_through_an_expectation():
     assert result["verdict"] == "invalid"
     assert "limit through an expectation" in result["reason"]
     assert "> 0 almost surely" in result["reason"]
+
+
+M, sigma = adapted("M", P), random_time("sigma", P)
+stops = [Martingale(M(t), P), StoppingTime(sigma, P), AlmostSurely(sigma < oo, P)]
+positive, kept = AtEachTime(M(t) >= 0, P, 0), Eq(E(M(sigma), P), E(M(0), P))
+capped = bounded_stopping(M(t), P, Min(sigma, n), n)
+
+
+@pytest.mark.parametrize(
+    ("claim", "by", "given", "is_a_fallacy"),
+    [
+        (kept, optional_stopping(M(t), P, sigma), [positive], True),
+        (E(M(sigma), P) <= E(M(0), P), capped, [], True),
+        (E(M(sigma), P) <= E(M(0), P), capped, [positive], False),  # Fatou's lemma mends it.
+        (kept, capped, [AtEachTime(Abs(M(t)) <= b, P, 0)], False),
+    ],
+)
+def test_an_arbitrary_stopping_time_needs_domination(claim, by, given, is_a_fallacy):
+    found = Derivation().step("claim", claim, given=[*stops, *given], by=algebra(by)).kernel_result().to_json()
+    assert found["verdict"] == ("invalid" if is_a_fallacy else "unknown")
+    assert ("limit through an expectation" in found["reason"]) == is_a_fallacy

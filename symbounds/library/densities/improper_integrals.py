@@ -5,8 +5,8 @@ from symbounds.library.expectations import almost_sure, mean_at_point
 from symbounds.library.processes.limits import monotone_convergence
 from symbounds.notation.symbolic.densities import Gaussian, Integral, WithDensity, WithMass, per_gaussian
 from symbounds.notation.symbolic.processes import supremum
-from symbounds.tactics.densities.line_rules import antiderivative, disintegration, line_sandwich, weighting
-from symbounds.tactics.primitives import integrability, two_point_mean
+from symbounds.tactics.densities.line_rules import antiderivative, line_sandwich, weighting
+from symbounds.tactics.primitives import disintegration, integrability, two_point_mean
 from symbounds.tactics.processes.process_rules import at_value, upper_bound
 
 u, v = symbols("u v", real=True)

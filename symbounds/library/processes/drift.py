@@ -31,7 +31,7 @@ def drift(
     *,
     low: Real = ANY,
 ) -> Proof:
-    """If E_{t−1} M_t ≤ a·M_{t−1} + c − G_t, with M bounded below and G ≥ 0, then the means are finite and do the same."""
+    """If E_{t−1} M_t ≤ a·M_{t−1} + c − G_t, with M bounded below and G ≥ 0, the means are finite and do the same."""
     before, ahead = at(M, t - 1), over_next_draw(M, law)
     _drifts(_rate * before + _gain - G, low, law)
     given(AtEachTime(G >= 0, law))

@@ -75,10 +75,15 @@ def _one_longer(level: Any) -> Any:
 
 
 @theorem("Ville's inequality", misuse=PROCESS)
-def ville(value: Variable = M, law: Law = process, level: Real = None) -> Proof:
+def ville(value: Variable = M, law: Law = process, level: Real = None, *, ever: bool = False) -> Proof:
     """A supermartingale that is never negative ever reaches a level with probability at most E M₀ over that level."""
     given(level > 0, AtEachTime(M >= 0, law, 0), Supermartingale(M, law), Defined(law))
     start = E(at(M, 0), law)
+    if ever:
+        given(m >= 0)
+        by_default(m, 0)
+        claim = shows(Pr(Exists(t, And(t >= m, M >= level)), law) <= start / level)
+        return step(claim, by=ville(M, law, level, ever=False))
     claim = shows(Pr(ForAll(t, Implies(t >= 0, M < level)), law) >= 1 - start / level)
 
     def held(time: Any) -> Any:

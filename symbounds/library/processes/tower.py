@@ -8,7 +8,7 @@ from symbounds.tactics.processes.process_rules import next_draw
 PROCESS = "the law must be a process, as made by Process"
 
 
-@theorem("the tower rule", tags=HISTORY, misuse=PROCESS)
+@theorem("the tower rule", misuse=PROCESS)
 def tower_rule(value: Variable, law: Law = process, time: Integer = s) -> Proof:
     """The mean of what is known at time t is the mean of its mean given the past."""
     given(KnownAt(value, law, s), s >= 1, Defined(E(value, law)))

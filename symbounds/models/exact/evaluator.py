@@ -140,7 +140,7 @@ class ExactEvaluator:
             case "not":
                 return negated(self.truth(args[0], scope))
             case "and":
-                return every(self.truth(arg, scope) for arg in args)
+                return every(self.truth(arg, scope) for arg in self.note(term, patterns.cheapest_first))
             case "or":
                 return negated(every(negated(self.truth(arg, scope)) for arg in args))
             case "implies":

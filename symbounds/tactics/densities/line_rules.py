@@ -10,6 +10,7 @@ from symbounds.notation.symbolic.densities import between_ends
 from symbounds.prover.context import Context, Reach, both, follows
 from symbounds.prover.monotone import Pointwise, Rename, between, equal, only
 from symbounds.prover.shapes import Combination
+from symbounds.tactics import primitives
 from symbounds.terms import (
     GAUSSIAN,
     ONE,
@@ -118,14 +119,7 @@ def affine_substitution(at: Situation, f: Term, x: Term, scale: Term, shift: Ter
     return at.ctx.apply(kernel.affine_substitution(x, f, scale, shift))
 
 
-@rule("the definition of the density")
-def weighting(at: Situation, mean: Term) -> Theorem:
-    return at.ctx.apply(kernel.weighting(mean))
-
-
-@rule("the definition of a mixture")
-def disintegration(at: Situation, mean: Term) -> Theorem:
-    return kernel.disintegration(mean)
+weighting = primitives.primitive("the definition of the density", kernel.weighting, applied=True)
 
 
 @rule("congruence")

@@ -181,30 +181,25 @@ def _sums_given_the_past(goal: Term) -> Term | None:
 
 
 def _by_the_last_draw(ctx: Context, mean: Term) -> Theorem | None:
-    """For the normal form: E f = E E_{t−1} f, where X_t is the last draw that f sees, and f has no sum over the past."""
+    """For the normal form: E f = E E_{t−1} f, if X_t is the last draw that f sees, and f has no sum over the past."""
     if mean.args[1].op != "process" or not in_sight("tower_of_positives"):
         return None
     path, process, body = unbind(mean)
     if event_of(body) is not None or any(path in total.free for total in _closed_sums(body, mean.free | {path})):
         return None
     guards = tuple(filter(notions.is_about_times, ctx.known))
-    for time in (time for time in notions.times_of(body) if time.free <= mean.free):
+    for time in notions.times_of(body):
         sees = partial(notions.looks_ahead, body, path, guards=guards)
-        if (
-            any(True for _ in sees(time - 1))
-            and not any(True for _ in sees(time))
-            and ctx.attempt(time >= 1, Reach.ARITHMETIC)
-        ):
+        is_last = time.free <= mean.free and next(sees(time - 1), None) is not None and next(sees(time), None) is None
+        if is_last and ctx.attempt(time >= 1, Reach.ARITHMETIC):
             ahead = integral(path, process, notions.conditional_mean(process, time, path, body))
-            found = required(
-                "tower_of_positives" if is_never_negative(body) else "tower_rule", eq(mean, ahead), time=time
-            )
-            link = _simplified(ctx, ahead)
-            plain = result_of(link) if link else ahead
-            if is_never_negative(body) and link:
-                ctx = ctx.given(link, *filter(None, [ctx.attempt(defined(plain))]))
-            if tower := unless_stuck(partial(ctx.apply, found, Reach.UNFOLDING)):
-                return follows(eq(mean, plain), tower, *filter(None, [link]))
+            link, tower_rule = _simplified(ctx, ahead), kernel.next_draw(mean, time)
+            links, plain = ([link], result_of(link)) if link else ([], ahead)
+            if is_never_negative(body):
+                tower_rule = required("tower_of_positives", eq(mean, ahead), time=time)
+                ctx = ctx.given(*links, *filter(None, [ctx.attempt(defined(plain))]))
+            if tower := unless_stuck(partial(ctx.apply, tower_rule, Reach.UNFOLDING)):
+                return follows(eq(mean, plain), tower, *links)
     return None
 
 
@@ -260,7 +255,8 @@ def _sees_only(ctx: Context, horizon: Horizon, reach: Reach) -> Theorem | None:
     parts = notions.looks_ahead(horizon.subject, own, horizon.time, guards)
     # A sum or a history that ends at a random time may well end early enough.
     is_plain = not any(own in time.free for time in notions.times_of(horizon.subject))
-    if reach == Reach.FULL and is_plain and any(part.op == "index" for part in parts):
+    is_guessed = any(node.op == "forall" for node in horizon.subject.walk())  # As when an event is matched with M₀.
+    if reach == Reach.FULL and is_plain and not is_guessed and any(part.op == "index" for part in parts):
         raise LooksAhead(*_not_known(horizon.subject, own, horizon.time))
     raise Stuck(horizon.statement, False, ctx)
 

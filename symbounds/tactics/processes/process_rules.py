@@ -7,17 +7,13 @@ from symbounds.prover.context import Context, follows
 from symbounds.prover.null_sets import swapped
 from symbounds.prover.scopes import enter
 from symbounds.prover.sum_ends import empty_sum
+from symbounds.tactics.primitives import primitive
 from symbounds.terms import RANGE, Term, same, unbind
 
-
-@rule("the definition of a process")
-def next_draw(at: Situation, mean: Term, time: Term) -> Theorem:
-    return at.ctx.apply(kernel.next_draw(mean, time))
-
-
-@rule("the definition of a supremum")
-def upper_bound(at: Situation, supremum: Term, bound: Term) -> Theorem:
-    return kernel.least_upper_bound(supremum, bound)
+next_draw = primitive("the definition of a process", kernel.next_draw, applied=True)
+upper_bound = primitive("the definition of a supremum", kernel.least_upper_bound)
+last_term_of = primitive("the definition of a sum", kernel.last_term, applied=True)
+"""A sum agrees with its last term plus the others, whether or not they are defined."""
 
 
 def for_all_in_range(theorem: Theorem) -> Theorem:
@@ -50,12 +46,6 @@ def _range_inside(ctx: Context, theorem: Theorem) -> Theorem:
     scope = enter(ctx.given(outside), *unbind(outside.conclusion))
     each = scope.ctx.prove(scope.inside(unbind(outside.conclusion)[2]))
     return scope.leave(_range_inside(scope.ctx, each))
-
-
-@rule("the definition of a sum")
-def last_term_of(at: Situation, total: Term) -> Theorem:
-    """A sum agrees with its last term plus the others, whether or not they are defined."""
-    return at.ctx.apply(kernel.last_term(total))
 
 
 @rule("the definition of a sum")
