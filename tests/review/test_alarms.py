@@ -154,7 +154,7 @@ def test_a_rearranged_display_is_held_against_the_one_before(verdicts, bound, ve
     [
         (r"(a + b + c)^2 \le 2 (a^2 + b^2 + c^2)", "2 should be 3"),
         (r"\Pr[X > m] \le \E[e^{tX}] \, e^{-2tm}", "factor 2"),
-        (r"\Pr[|X - \E[X]| \ge k/2] \le 2 \E[(X - \E[X])^2] / k^2", "2 is wrong"),
+        (r"\Pr[|X - \E[X]| \ge k/2] \le 2 \E[(X - \E[X])^2] / k^2", "2 should be 4"),
         (r"\Pr[X \ge t] \ge e^{-st} \E[e^{sX}]", "≥ should be ≤"),
         (r"t \, \E[\mathbf{1}(X \ge t)] = t^2 \Pr(X \ge t)", "should be"),
         (r"\sum_{i=1}^n \sum_{j=1}^n a_i b_j = \sum_{j=1}^n \sum_{i=1}^n b_i a_i", "i should be j"),

@@ -104,7 +104,8 @@ def alarm(claim: Term, setting: StepContext, known: Trial | None = None, may_be_
         with suppress(Exhausted), trial_budget(BUDGET):
             if found := search():
                 return _shortened(
-                    claim, found if found.part else found._replace(mended=found.repair and found.repair.claim)
+                    claim,
+                    found if found.part is not None else found._replace(mended=found.repair and found.repair.claim),
                 )
     return None
 
