@@ -6,6 +6,7 @@ from collections.abc import Callable, Collection, Iterator
 
 from symbounds.arithmetic.refutation import is_plain
 from symbounds.models.binding import plain_name
+from symbounds.rewriting.parts import mapped
 from symbounds.terms import FUNCTIONS, PROP, RANGE, Term, event_of, is_numeric, split_expectation, unbind
 
 _OPAQUE = ("integral", "maximum", "density", "app", "index", "first", "second")
@@ -31,11 +32,7 @@ def replaced(node: Term, value_of: Callable[[Term], Term | None]) -> Term:
     """The term with a value for each outermost part that has one. It does not enter binders."""
     if (value := value_of(node)) is not None:
         return value
-    if node.op == "lam" or not node.args:
-        return node
-    args = tuple(replaced(arg, value_of) for arg in node.args)
-    same = all(new is old for new, old in zip(args, node.args, strict=True))
-    return node if same else Term(node.op, args, node.value, node.flipped)
+    return node if node.op == "lam" else mapped(node, lambda arg: replaced(arg, value_of))
 
 
 def is_opaque(node: Term) -> bool:
