@@ -20,8 +20,5 @@ massart_bound = few_values(complexity, Lambda(w, p(Z, w)), count, sqrt(n) / 2, R
 small = d.step("vc-erm:complexity", ForAll(Z, complexity <= size / 2), by=massart_bound)
 uniform = [have(E(complexity, data) <= size / 2, small), rademacher_bound(F, data, delta / 2)]
 above = d.step("vc-erm:uniform", Pr(F <= size + t, data) >= 1 - delta / 2, by=uniform)
-below = d.step("vc-erm:fixed", Pr(-gen(u, Z) <= t, data) >= 1 - delta / 2)
-split = algebra(gen(W, Z) <= F, Inf(empirical_risk(w, Z), w) <= empirical_risk(u, Z))
-excess = ForAll(u, Pr(risk(W) <= risk(u) + eta + size + 2 * t, joint) >= 1 - delta)
-each = d.step("vc-erm:each", excess, by=on_event([above, below], split))
-d.step("vc-erm", Pr(risk(W) <= bound, joint) >= 1 - delta, by=below_infimum(each, joint))
+least = empirical_infimum(Inf(empirical_risk(w, Z), w), data, delta / 2)
+d.step("vc-erm", Pr(risk(W) <= bound, joint) >= 1 - delta, by=on_event([above, least], algebra(gen(W, Z) <= F)))

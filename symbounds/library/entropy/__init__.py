@@ -68,6 +68,7 @@ from symbounds.library.entropy.channels import (
 )
 from symbounds.library.entropy.independent_entropy import entropy_of_sample, information_of_bits
 from symbounds.library.entropy.samplewise import evaluated_decoupling, information_processing, sum_of_roots
+from symbounds.library.entropy.risk_bounds import information_bound, pac_bayes_kl
 from symbounds.library.routine.reindexing import telescope
 from symbounds.notation.symbolic.divergences import TV, ChiSquare, FDivergence, KL_before, Renyi, SquaredHellinger, UpTo
 from symbounds.notation.symbolic.entropy import Entropy, MutualInformation
@@ -108,6 +109,7 @@ __all__ = [
     "hellinger_tensorization",
     "information_as_entropies",
     "information_below_input",
+    "information_bound",
     "information_by_output",
     "information_of_bits",
     "information_processing",
@@ -116,6 +118,7 @@ __all__ = [
     "kl_by_masses",
     "kl_tensorization",
     "le_cam",
+    "pac_bayes_kl",
     "path_data_processing",
     "path_information",
     "product_density",

@@ -7,7 +7,7 @@ from symbounds.library.suprema.deviations import empirical_rademacher_bound, rad
 from symbounds.library.suprema.dudley_sum import chaining, rademacher_of_ball
 from symbounds.library.suprema.finite_classes import few_values, massart, thresholds
 from symbounds.library.suprema.hulls import convex_hull
-from symbounds.library.suprema.infima import below_infimum
+from symbounds.library.suprema.infima import below_infimum, empirical_infimum
 from symbounds.library.suprema.replacement import efron_stein
 from symbounds.library.suprema.separable import every_member
 from symbounds.library.suprema.signs_and_classes import Rademacher, Signs
@@ -34,6 +34,7 @@ __all__ = [
     "covering_bound",
     "dudley",
     "efron_stein",
+    "empirical_infimum",
     "empirical_rademacher_bound",
     "every_member",
     "few_values",

@@ -2,6 +2,8 @@
 
 from symbounds.library.arbitrary import *
 from symbounds.library.processes.limits import continuity_of_probability
+from symbounds.library.suprema.deviations import in_range
+from symbounds.library.suprema.signs_and_classes import N, iid, places
 from symbounds.notation.symbolic.suprema import Inf
 from symbounds.tactics.members import takes_members
 from symbounds.tactics.processes.process_rules import at_value
@@ -38,3 +40,16 @@ def below_infimum(premise: Premise, law: Law, *, X: Variable, c: Real, b: Real) 
     absurd = algebra(at_value(always, 1), at_value(always, floor(1 / gap) + 1))
     closed = have(X <= least + b, algebra(at_value(always, 1), by_cases(gap > 0, absurd, algebra(at_value(always, 1)))))
     return step(claim, by=on_event(limit, closed))
+
+
+@theorem("Hoeffding's inequality", misuse="it needs the Inf of a sample mean, over a class that is fixed in advance")
+def empirical_infimum(least: Pattern, law: Law = iid, delta: Real = ANY, low: Real = ANY, high: Real = ANY) -> Proof:
+    """The least sample mean is seldom far above the least mean, since the best member alone is enough for that."""
+    members, seen, mean = (i, m, oo), Sum(g(i, Z[j]), places) / N, E(g(i, x), P)
+    best, slack = least(Inf(seen, members)), (high - low) * sqrt(log(1 / delta) / (2 * N))
+    in_range(members, low, high)
+    given(low < high, delta > 0, delta <= 1)
+    claim = shows(Pr(best <= Inf(mean, members) + slack, law) >= 1 - delta)
+    own = step(Pr(seen <= mean + slack, law) >= 1 - delta, given=i >= m)
+    each = step(ForEach(Pr(best <= mean + slack, law) >= 1 - delta, members), by=on_event(own, best <= seen))
+    return step(claim, by=below_infimum(each, law))
