@@ -10,15 +10,15 @@ from dataclasses import replace
 from itertools import islice
 from typing import NamedTuple
 
-from symbounds.review.context.assertions import is_range, parameters_in, unquantified
+from symbounds.review.context.assertions import is_range, parameters_in
 from symbounds.review.context.gathering import Gatherer
 from symbounds.review.context.laws import GeneralFact, Use, best_instances, distance, forms, is_idle
-from symbounds.review.context.setting import ADDED, CONVENTION, NOTATION, PaperFact, StepContext
+from symbounds.review.context.setting import ADDED, CONVENTION, NOTATION, PaperFact, StepContext, unquantified
 from symbounds.review.evidence.floats import Exhausted, trial_budget
 from symbounds.review.evidence.trials import Trial, unless_stuck
 from symbounds.review.reading import Reading
 from symbounds.review.verifying import holds, is_informative
-from symbounds.terms import INT, Term, eq, forall
+from symbounds.terms import GAUSSIAN, INT, Term, eq, forall, opened
 
 _MOST_INSTANCES = 12
 _MOST_TOGETHER = 4
@@ -62,6 +62,8 @@ def bridges(reading: Reading, own: Sequence[PaperFact], gatherer: Gatherer, befo
         if equations and is_nearer and _holds_briefly(claim, setting):
             yield tried[-1]
             break
+        if equations and GAUSSIAN in claim.walk() and GAUSSIAN not in reading.term.walk():
+            yield tried[-1]._replace(is_sure=False)  # Trials only come near a Gaussian mean.
     first, *others = tried
     if gatherer.memory.is_in_theorem:
         return  # What a theorem claims is for its proof to show.
@@ -147,7 +149,7 @@ def _broken(instance: Use, trial: Trial) -> int:
 
 def _unguarded(statement: Term) -> Term:
     if statement.op == "forall":
-        variable, body = statement.args[0].args
+        variable, body = opened(statement)
         return forall(variable, _unguarded(body))
     return statement.args[1]
 

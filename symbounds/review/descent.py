@@ -20,10 +20,11 @@ from itertools import islice, product
 from symbounds import kernel, matching
 from symbounds.errors import SortError
 from symbounds.kernel import Theorem
+from symbounds.library.symmetry import flip_signs
 from symbounds.prover.context import Context, Reach, Stuck, follows, unless_stuck
 from symbounds.prover.descent import Site, sites
 from symbounds.prover.directions import algebra_in, direction
-from symbounds.prover.greatest import attainment, below_greatest, is_finite_maximum
+from symbounds.prover.maxima import attainment, below_greatest, is_finite_maximum
 from symbounds.prover.monotone import integrate, mass
 from symbounds.prover.scopes import Scope, enter
 from symbounds.prover.shapes import aggregates, atoms, has_aggregate
@@ -48,6 +49,7 @@ from symbounds.terms import (
     iff,
     is_numeric,
     mul,
+    opened,
     operands,
     substitute,
     unbind,
@@ -156,7 +158,7 @@ class Descent:
         return None if theorems is None else self._concluded(goal, *theorems)
 
     def _for_all(self, goal: Term) -> Theorem | None:
-        variable = fresh(goal.args[0].args[0], self.ctx.variables, goal)
+        variable = fresh(opened(goal)[0], self.ctx.variables, goal)
         inside = replace(
             self, ctx=self.ctx.reserving(variable), closed=lambda statement: self.closed(forall(variable, statement))
         )
@@ -222,10 +224,21 @@ class Descent:
             inner = Term(goal.op, (body_at(left, scope.variable), body_at(right, scope.variable)))
             if self._inside(scope)._may_hold(inner):
                 yield partial(self._by_integrands, goal, scope, inner)
+            elif goal.op == "eq" and left.args[1].op == "product" and unbind(left.args[1])[2].op == "two_point":
+                yield partial(self._by_symmetry, goal)
             return
         apart = [node for node in aggregates(goal) if (node in aggregates(left)) != (node in aggregates(right))]
         for node in {node.args[1]: node for node in apart}.values():
             yield from self._merged(goal, node) if node.op == "integral" else self._termwise(goal, node, apart)
+
+    def _by_symmetry(self, goal: Term) -> Theorem | None:
+        """Each sign is turned over."""
+        flipped = flip_signs.use(self.ctx, expression=goal.args[0])
+        rest = eq(flipped.conclusion.args[1], goal.args[1])
+        scope = self._entered(goal.args[1], rest)
+        inner = eq(*(body_at(side, scope.variable) for side in rest.args))
+        theorem = self._inside(scope)._may_hold(inner) and self.given(flipped)._by_integrands(rest, scope, inner)
+        return self._concluded(goal, flipped, theorem) if theorem else None
 
     def _entered(self, node: Term, goal: Term) -> Scope:
         variable = fresh(unbind(node)[0], self.ctx.variables, goal)
@@ -250,13 +263,13 @@ class Descent:
         linear = {
             base for term in gap for base, k in term if base.op == "integral" and base.args[1] == domain and k == 1
         }
-        opened = {piece: a for piece, a in collected(gap, linear.__contains__).items() if piece in linear}
-        taken = (scaled(algebra.product(a, algebra.polynomial(piece)), -1) for piece, a in opened.items())
+        taken_out = {piece: a for piece, a in collected(gap, linear.__contains__).items() if piece in linear}
+        taken = (scaled(algebra.product(a, algebra.polynomial(piece)), -1) for piece, a in taken_out.items())
         rest = total([gap, *taken])
-        if not opened or (rest and domain.sort == RANGE and len(domain.args) == 1):
+        if not taken_out or (rest and domain.sort == RANGE and len(domain.args) == 1):
             return
         scope = self._entered(node, goal)
-        parts = [(a, body_at(piece, scope.variable)) for piece, a in opened.items()]
+        parts = [(a, body_at(piece, scope.variable)) for piece, a in taken_out.items()]
         parts += [(algebra.quotient(rest, algebra.polynomial(mass(self.ctx, domain))), ONE)] if rest else []
         sides: tuple[list[Term], list[Term]] = [], []
         for a, body in parts:

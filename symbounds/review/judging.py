@@ -29,7 +29,7 @@ from symbounds.review.verifying import (
     with_independence,
     with_range,
 )
-from symbounds.terms import Term, conj
+from symbounds.terms import Term, conj, opened
 
 _MOST_READINGS = 4
 _MOST_ATTEMPTS = 3
@@ -89,7 +89,17 @@ class _Case:
             return None
         self._plan(Bridge(self.claim, (), self.setting), self.trial)
         is_independent = self.setting.draws != "any" and not holds(self.claim, replace(self.setting, draws="any"))
-        if is_independent or not self.trial.worlds or any(map(is_tower_rule, self.setting.facts)):
+        # A bound on a letter that nothing is known of has held by chance.
+        left, right = (self.setting.unfolded(side).free for side in (self.claim.args[0], self.claim.args[-1]))
+        is_lucky = self.claim.op != "eq" and left - right and right - left and not self.setting.meanings
+        is_drawn = not self.gatherer.letters_that_are("drawn").isdisjoint(map(letter_of, self.claim.free))
+        if (
+            is_lucky
+            or is_drawn
+            or is_independent
+            or not self.trial.worlds
+            or any(map(is_tower_rule, self.setting.facts))
+        ):
             self._bridged()
         return Judgement("unchecked", _HELD) if self.trial.passed else None
 
@@ -240,5 +250,5 @@ def _is_rearranged(bridge: Bridge) -> bool:
 
 def _restates(statement: Term, claim: Term) -> bool:
     while statement.op in ("forall", "implies") and statement != claim:
-        statement = statement.args[0].args[1] if statement.op == "forall" else statement.args[1]
+        statement = opened(statement)[1] if statement.op == "forall" else statement.args[1]
     return statement == claim or (statement.op == claim.op == "eq" and statement.args == claim.args[::-1])

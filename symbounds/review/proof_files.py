@@ -8,7 +8,7 @@ from symbounds.errors import InputError
 from symbounds.review.displays import is_target
 from symbounds.review.proving import presumed
 from symbounds.review.results import Review, ReviewedStep
-from symbounds.terms import INT, RANGE, REAL, Sort, Term, event_of, is_function, unbind, var
+from symbounds.terms import INT, RANGE, REAL, Sort, Term, event_of, is_function, opened, unbind, var
 from symbounds.terms.functions import FUNCTIONS
 
 _INFIX = {"add": " + ", "mul": " * ", "div": " / ", "pow": " ** ", "zpow": " ** "}
@@ -110,7 +110,7 @@ class _Writer:
 
     def _binder(self, term: Term) -> str:
         if term.op in ("forall", "sequence"):
-            variable, body = term.args[0].args
+            variable, body = opened(term)
             return f"{'ForAll' if term.op == 'forall' else 'Sequence'}({self.variable(variable)}, {self.code(body)})"
         if term.op not in ("integral", "maximum", "almost"):
             raise InputError(f"a proof file has no notation for a {term.sort} in this place")

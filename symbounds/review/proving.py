@@ -37,6 +37,7 @@ from symbounds.terms import (
     forall,
     is_numeric,
     meaning,
+    opened,
     reading,
     unbind,
 )
@@ -77,9 +78,11 @@ def prove(
     ):
         goal = setting.unfolded(claim)
         stated = {
-            _where_defined(part): fact for fact in setting.facts for part in conjuncts(setting.unfolded(fact.statement))
+            part if fact.source == ADDED else _where_defined(part): fact
+            for fact in setting.facts
+            for part in conjuncts(setting.unfolded(fact.statement))
         }
-        theorems, needed = [], {}
+        theorems, needed = [], dict[Term, PaperFact]()
         for one in (goal, *([] if needs is TRUE else [setting.unfolded(needs)])):
             offered = _granted(one) | stated
             theorem = _meant(one, list(offered), worlds, work)
@@ -87,8 +90,8 @@ def prove(
                 return None
             needed |= {statement: fact for statement, fact in offered.items() if statement in theorem.hypotheses}
             theorems.append(theorem)
-        symbols = goal.free.union(*(statement.free for statement in needed))
-        ranges = {one: fact for one, fact in stated.items() if fact.firm and is_range(one) and one.free <= symbols}
+        used = goal.free.union(*(statement.free for statement in needed))
+        ranges = {one: fact for one, fact in stated.items() if fact.firm and is_range(one) and one.free <= used}
         if _is_vacuous(goal, needed | ranges):
             return None
         facts = list(dict.fromkeys(needed.values()))
@@ -113,7 +116,7 @@ def _where_defined(statement: Term, bound: frozenset[Term] = frozenset()) -> Ter
     forall(lam(x, implies(ne(x, 0), le(x, div(1, x)))))
     """
     if statement.op == "forall":
-        variable, body = statement.args[0].args
+        variable, body = opened(statement)
         weakened = _where_defined(body, bound | {variable})
         return statement if weakened is body else forall(variable, weakened)
     if statement.op == "implies":
@@ -176,7 +179,8 @@ def _is_vacuous(goal: Term, needed: Mapping[Term, PaperFact]) -> bool:
 
 def _is_tacit(statement: Term, fact: PaperFact) -> bool:
     """Whether it only says that something has a value, in a place where trial values cannot be put."""
-    return statement.op == "defined" or (fact.source == CONVENTION and GAUSSIAN in statement.walk())
+    is_out_of_reach = GAUSSIAN in statement.walk() or (statement.op == "ne" and has_aggregate(statement))
+    return statement.op == "defined" or (fact.source == CONVENTION and is_out_of_reach)
 
 
 def _is_pinned(goal: Term, stated: tuple[Term, ...], trial: Trial) -> bool:

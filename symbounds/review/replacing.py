@@ -8,10 +8,9 @@ from symbounds import kernel, matching
 from symbounds.errors import SortError
 from symbounds.kernel import RuleError, Theorem
 from symbounds.prover.context import follows
-from symbounds.review.context.assertions import unquantified
-from symbounds.review.context.setting import PaperFact
+from symbounds.review.context.setting import PaperFact, unquantified
 from symbounds.review.proving import Verified
-from symbounds.terms import Term, body_at, conjuncts, fresh, iff, meaning
+from symbounds.terms import Term, body_at, conjuncts, fresh, iff, meaning, opened
 
 
 def put_back(proof: Verified, claim: Term, equations: Sequence[PaperFact]) -> Theorem | None:
@@ -34,14 +33,14 @@ def _agreement(statement: Term, equation: Theorem, renamed: Mapping[Term, Term])
     if statement.op in ("and", "true"):
         return follows(statement, *(_agreement(part, equation, renamed) for part in conjuncts(statement)))
     if statement.op == "forall":
-        bound = statement.args[0].args[0]
+        bound = opened(statement)[0]
         variable = fresh(bound, statement, equation.conclusion)
         inside = _agreement(body_at(statement, variable), equation, {**renamed, bound: variable})
         return kernel.generalise(inside, variable)
     left, right = (statement if statement.op == "iff" else statement.args[1]).args
     instance = equation
     while instance.conclusion.op == "forall":
-        bound = instance.conclusion.args[0].args[0]
+        bound = opened(instance.conclusion)[0]
         rule = kernel.specialise(instance, renamed.get(bound, bound))
         instance = kernel.modus_ponens(rule, follows(rule.conclusion.args[0]))
     if left == right or instance.conclusion.args == (left, right):

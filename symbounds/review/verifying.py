@@ -36,16 +36,17 @@ def verified(claim: Term, setting: StepContext, trial: Trial, needs: Term = TRUE
     worlds = trial.held if trial.passed and not trial.unmet else []
     signs = _signs(claim, lean, trial)
     unstated = [PaperFact(need, ADDED, False) for need in conjuncts(needs) if need.free and need != claim]
-    proof = prove(claim, lean.given(*signs, *unstated), worlds, work, needs)
-    if not proof or not added(proof):
-        return proof
+    # A sign that is not needed can only mislead the search.
+    needed = signs
     with suppress(Exhausted), trial_budget(_TIDYING):
-        others = [fact for fact in added(proof) if fact not in signs]
-        needed = [*_needed(claim, setting, _signs(claim, setting, trial)), *others]
-        if len(needed) < len(added(proof)):
-            proof = prove(claim, setting.given(*needed), worlds, work, needs) or proof
+        needed = _needed(claim, lean, signs) if signs and worlds else signs
+    proof = prove(claim, lean.given(*needed, *unstated), worlds, work, needs)
+    if not proof and (needed != signs) and work <= BRIEF:
+        proof = prove(claim, lean.given(*signs, *unstated), worlds, work, needs)
+    if not proof:
+        return None
     for fact in added(proof)[:_MOST_DROPPED]:
-        if fact in added(proof) and (len(added(proof)) > MOST_ADDED or fact not in signs):
+        if fact in added(proof) and (len(added(proof)) > MOST_ADDED or fact not in needed):
             fewer = (other for other in added(proof) if other != fact)
             proof = prove(claim, lean.given(*fewer), worlds, GLANCE, needs) or proof
     return proof
@@ -70,10 +71,11 @@ def _signs(claim: Term, setting: StepContext, trial: Trial) -> list[PaperFact]:
 
 
 def _under_bars(claim: Term) -> set[Term]:
-    """An author who writes |X| or (a + b)₊ means that these may be negative. In |λX| it is X."""
+    """An author who writes |X|, (a + b)₊ or 1{y ≤ 0} means that these may be negative. In |λX| it is X."""
     found = set[Term]()
     for node in claim.walk():
         is_bars = node.op == "abs" or (node.op == "max" and node.args[-1] == ZERO)
+        is_bars |= node.op in ("le", "lt") and node is not claim and ZERO in node.args
         if is_bars and all(part.op != "neg" for part in node.walk()):
             found |= {symbol for symbol in node.free if symbol.sort.parts} or node.free
     return found
@@ -129,7 +131,7 @@ def with_range(claim: Term, setting: StepContext, trial: Trial) -> StepContext |
     lone = {symbol for symbol in left ^ right if symbol.sort != INT}
     symbols = (left & right) | {symbol for symbol in lone if not symbol.sort.parts or is_indexed(symbol)}
     for symbol in ordered(symbols - setting.signed) if len(lone) < 2 else ():
-        for bound in _INTEGER_RANGES if symbol.sort == INT else _REAL_RANGES:
+        for bound in _INTEGER_RANGES if symbol.sort == INT else _REAL_RANGES[:: 1 + bool(symbol.sort.parts)]:
             statement = everywhere(symbol, bound, claim) if is_letter(symbol) else None
             if statement is not None and not any(world.holds(statement) for world in trial.failed):
                 narrowed = setting.given(PaperFact(statement, ADDED, False))

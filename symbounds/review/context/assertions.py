@@ -9,12 +9,13 @@ from symbounds.errors import SortError
 from symbounds.notation.printing import vector_labels
 from symbounds.review.context.conventions import COUNTS
 from symbounds.review.context.memory import Said, whole
+from symbounds.review.context.setting import head, unquantified
 from symbounds.review.reading import letter_of, letters_in, read, read_step, survey
 from symbounds.review.reading.letters import Letters
 from symbounds.review.reading.result import CHANCE, COORDINATE, OUTCOME, Reading, Unread
 from symbounds.review.source.document import SourceStep
 from symbounds.review.source.text import Text
-from symbounds.terms import INT, PROP, REAL, Term, conj, conjuncts, forall, ordered
+from symbounds.terms import INT, PROP, REAL, Term, conj, conjuncts, forall, opened, ordered
 
 _HAS_SIGN = re.compile(r"[<>=]|\\(?:[lg]eq?(?:slant)?|neq?|in|sim|subset(?:eq)?)(?![A-Za-z])")
 _COUNTING = re.compile(
@@ -94,7 +95,7 @@ def _claimed_by(step: SourceStep, letters: Letters, defines: bool) -> Reading:
 def arguments_in(term: Term) -> frozenset[Term]:
     """The free letters, vectors among them, that some function is applied to."""
     given = (part for node in term.walk() if node.op == "app" for part in node.args[1:])
-    return term.free & {head(part.args[0].args[1]) if part.op == "sequence" else part for part in given}
+    return term.free & {head(opened(part)[1]) if part.op == "sequence" else part for part in given}
 
 
 def vectors_in(term: Term) -> frozenset[Term]:
@@ -113,8 +114,9 @@ def parameters_in(statement: Term) -> frozenset[Term]:
     core = unquantified(statement)
     if core.op != "eq" or core.args[0].op != "app":
         return frozenset()
-    parameters = {v for part in core.args[0].args[1:] for v in part.free if not v.sort.parts}
-    parameters |= arguments_in(core.args[0]) & vectors_in(core)
+    _, *arguments = (name := core.args[0]).args
+    parameters = {v for part in arguments for v in part.free if not v.sort.parts}
+    parameters |= arguments_in(name) & vectors_in(core)
     return statement.free & parameters & core.args[1].free
 
 
@@ -128,16 +130,6 @@ def _running(statement: Term, said: Said) -> frozenset[Term]:
     core = unquantified(statement)
     is_comparison = core.op in ("le", "lt", "ne") and len({found & side.free for side in core.args} - {frozenset()}) > 1
     return frozenset() if said.role == "case" or (is_comparison and not said.for_all) else found
-
-
-def head(name: Term) -> Term:
-    return name.args[0] if name.op == "app" else name
-
-
-def unquantified(statement: Term) -> Term:
-    while statement.op == "forall":
-        statement = statement.args[0].args[1]
-    return statement
 
 
 def unsquared(term: Term) -> Term:
@@ -192,7 +184,7 @@ def _generalised(statement: Term, said: Said, is_one_of_several: bool, particula
     is_value = statement.op == "eq" and not statement.args[1].free and said.role != "defined"
     # A recurrence is kept to its own index: no finite table of values meets it at every one.
     is_recurrence = (
-        statement.op == "eq" and statement.args[0].op == "app" and statement.args[0].args[0] in statement.args[1].free
+        statement.op == "eq" and statement.args[0].op == "app" and head(statement.args[0]) in statement.args[1].free
     )
     if (said.for_all or not is_value) and not is_recurrence:
         general |= _running(statement, said)

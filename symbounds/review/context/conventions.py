@@ -57,8 +57,8 @@ def index_ranges(claim: Term, needs: Iterable[Term]) -> list[Term]:
     found = [one for need in needs for one in conjuncts(need) if one.op in ("le", "lt") and _is_counted(one)]
     picked = {node for node in claim.walk() if node.op == "app" and node.free <= claim.free}
     for node in claim.walk():
-        if node.op in ("integral", "maximum") and node.args[1].sort == RANGE and len(node.args[1].args) == 2:
-            index, span, body = unbind(node)
+        if node.op in ("integral", "maximum") and (span := node.args[1]).sort == RANGE and len(span.args) == 2:
+            index, _, body = unbind(node)
             found += [span.args[0] <= span.args[1]] if span.args[0] != ONE else []
             picks = [a for part in body.walk() if part.op == "eq" for a, b in permutations(part.args) if b is index]
             for letter in (one for one in ordered(claim.free - span.free) if one.value in tuple("ijkast")):

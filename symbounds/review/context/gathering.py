@@ -10,7 +10,6 @@ from symbounds.prover.shapes import has_aggregate
 from symbounds.review.context.assertions import (
     fixes_a_letter,
     is_range,
-    unquantified,
     unsquared,
 )
 from symbounds.review.context.conventions import (
@@ -33,6 +32,7 @@ from symbounds.review.context.setting import (
     StepContext,
     definitions_in,
     is_opposed,
+    unquantified,
 )
 from symbounds.review.context.traits import Trait
 from symbounds.review.evidence.worlds import Setup, Tosses, is_indexed, is_random

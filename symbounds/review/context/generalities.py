@@ -1,14 +1,13 @@
 """The laws that bear on a step, and how general each statement of the paper's is."""
 
 from collections.abc import Iterator
-from itertools import combinations, permutations
+from itertools import combinations, islice, permutations
 
 from symbounds.review.context.assertions import (
     arguments_in,
     fixes_a_letter,
     indices_in,
     is_range,
-    unquantified,
     vectors_in,
 )
 from symbounds.review.context.conventions import Range, everywhere
@@ -29,6 +28,7 @@ from symbounds.review.context.setting import (
     PaperFact,
     is_bound_by_supremum,
     is_tower_rule,
+    unquantified,
 )
 from symbounds.review.context.traits import Trait
 from symbounds.review.reading import letter_of
@@ -163,6 +163,9 @@ def _properties(known: Knowledge, letters: set[str]) -> Iterator[GeneralFact]:
             word, *constants = trait.detail.split(":")
             if trait.kind in ("special", "drawn") and word in MEANINGS:
                 yield from meaning_of(word, trait.subject, constants, known.letters)
+                # Many authors mean by the word that the mean is zero, too.
+                if word == "sub-gaussian" and "mu" not in letters:
+                    yield from meaning_of("centred sub-gaussian", trait.subject, constants, known.letters)
 
 
 def _independence(known: Knowledge, claim: Term, letters: set[str]) -> Iterator[GeneralFact]:
@@ -191,5 +194,6 @@ def _independence(known: Knowledge, claim: Term, letters: set[str]) -> Iterator[
         indexed = [symbol for symbol in dict.fromkeys(symbols) if symbol in families and not pair]
         for group in dict.fromkeys([tuple(indexed), *((symbol,) for symbol in indexed)] if indexed else ()):
             yield from of_independent(group, source)
-        for first, second in combinations(dict.fromkeys(one for one in symbols if one in lone), 2):
+        values = dict.fromkeys(node for node in claim.walk() if node.op == "app" and node.args[0] in symbols)
+        for first, second in islice(combinations((one for one in values if one.args[-1] is OUTCOME), 2), 3):
             yield from of_independent_pair(first, second, source)

@@ -9,13 +9,13 @@ from symbounds.review.context.assertions import (
     is_granted,
     is_name,
     reading_of,
-    unquantified,
 )
 from symbounds.review.context.conventions import COUNTS, STEADY
 from symbounds.review.context.memory import Memory, Said, equation_in
 from symbounds.review.context.setting import (
     NOTATION,
     PaperFact,
+    unquantified,
 )
 from symbounds.review.context.traits import Trait
 from symbounds.review.reading import letter_of, letters_in
@@ -103,11 +103,11 @@ class Knowledge:
             for said in self.memory.about({key.rstrip("_") for key in random})[:MOST_LOOKED_AT]:
                 is_open = len(said.subject) == 1 and not said.subject & settled and self.memory.standing(said)
                 for equation in map(unquantified, (is_open and self.statements(said)) or ()):
-                    if equation.op == "eq" and is_name(equation.args[0]) and said.role in ("defined", "plain"):
+                    if equation.op == "eq" and is_name(name := equation.args[0]) and said.role in ("defined", "plain"):
                         settled |= said.subject
                         if OUTCOME in equation.args[1].free:
                             random |= said.subject
-                        elif CHANCE in equation.args[1].free and not any(p.op == "num" for p in equation.args[0].args):
+                        elif CHANCE in equation.args[1].free and not any(p.op == "num" for p in name.args):
                             random = {key for key in random if key.rstrip("_") not in said.subject}
             if random == self.letters.random:
                 return

@@ -13,10 +13,10 @@ from symbounds import kernel
 from symbounds.errors import SortError
 from symbounds.matching import Lemma, Match, normal, replace, subterms
 from symbounds.matching.instances import filled
-from symbounds.review.context.assertions import unquantified
-from symbounds.review.context.setting import NOTATION, PaperFact
+from symbounds.review.context.setting import NOTATION, PaperFact, unquantified
 from symbounds.review.evidence.floats import compiled, spend
 from symbounds.review.reading import COORDINATE
+from symbounds.rewriting.parts import mapped_as_printed
 from symbounds.terms import (
     INT,
     ScopeError,
@@ -27,6 +27,7 @@ from symbounds.terms import (
     forall,
     is_function,
     is_numeric,
+    opened,
     ordered,
     substitute,
     var,
@@ -67,8 +68,8 @@ class GeneralFact:
         holes, guards, core = set(self.holes), list[Term](), self.fact.statement
         while core.op in ("forall", "implies"):
             if core.op == "forall":
-                holes.add(core.args[0].args[0])
-                core = core.args[0].args[1]
+                variable, core = opened(core)
+                holes.add(variable)
             else:
                 guards, core = guards + conjuncts(core.args[0]), core.args[1]
         for hole in ordered(holes) if core.op == "eq" or not self.fact.firm else ():
@@ -241,11 +242,7 @@ def _as_written(node: Term, claim: Term) -> Term:
         for part, _ in _parts(claim).get(_head(node), ()):
             if part.sort == node.sort and normal(part) == normal(node):
                 return part
-    parts = node.alias[1] if node.alias else node.args
-    spelt = tuple(part if part.op == "var" else _as_written(part, claim) for part in parts)
-    if all(new is old for new, old in zip(spelt, parts, strict=True)):
-        return node
-    return node.alias[0](*spelt) if node.alias else Term(node.op, spelt, node.value, node.flipped)
+    return mapped_as_printed(node, lambda part: part if part.op == "var" else _as_written(part, claim))
 
 
 @lru_cache(maxsize=1024)

@@ -90,7 +90,7 @@ class Memory:
             self._section_theorem = self._named(block.text.tex) or self._section_theorem
             self._recall(self._section_theorem)
         for environment in block.within:
-            if environment.kind == "theorem":
+            if environment.kind in ("theorem", "example"):
                 self._latest_theorem = environment
             elif environment.kind == "proof" and environment not in self._theorem_of:
                 theorem = self._named(environment.title) or self._latest_theorem or self._section_theorem
@@ -113,7 +113,11 @@ class Memory:
         """Those whose hypotheses hold here, and whose claims may not be used."""
         found = [self._theorem_of.get(one) if one.kind == "proof" else one for one in self.within]
         is_apart = any(one.kind in ("theorem", "proof") for one in self.within)
-        return [one for one in (*found, None if is_apart else self._section_theorem) if one and one.kind == "theorem"]
+        return [
+            one
+            for one in (*found, None if is_apart else self._section_theorem)
+            if one and one.kind in ("theorem", "example")
+        ]
 
     def cite(self, sentence: Sentence) -> None:
         self.cited.update(filter(None, map(self._labelled.get, sentence.references)))
@@ -231,9 +235,9 @@ class Memory:
         owner = said.owner
         if said in self._corrections or said.subject & self.forgotten:
             return "firm" if said in self._corrections else None
-        if said.void or (owner and owner.kind == "example" and owner not in self.within and said.role != "claimed"):
+        if said.void or (owner and owner.kind == "example" and not self.is_near(said) and said.role != "claimed"):
             return None
-        if said.role == "claimed" and owner and owner.kind == "theorem":
+        if said.role == "claimed" and owner and (owner.kind == "theorem" or owner in {*self.theorems} - {*self.within}):
             return "loose" if self._is_available(owner) else None
         is_open = self.is_near(said)
         if said.role == "case" and said not in self.attached and not (owner and owner.kind == "theorem"):

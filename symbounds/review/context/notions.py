@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 
 from symbounds.matching import replace, subterms
 from symbounds.review.context.laws import GeneralFact
-from symbounds.review.context.setting import ADDED, CONVENTION, NOTATION, PaperFact
+from symbounds.review.context.setting import ADDED, CONVENTION, NOTATION, PaperFact, unquantified
 from symbounds.review.reading import CHANCE, COORDINATE, letter_of
 from symbounds.terms import (
     INT,
@@ -142,10 +142,8 @@ def of_norms(claim: Term) -> Iterator[GeneralFact]:
 
 def of_conditional_mean(law: GeneralFact, claim: Term) -> Iterator[GeneralFact]:
     """If E[g | past] = m, then E[g·h] = E[m·h] wherever h is made of what the past, or m itself, shows."""
-    core = law.fact.statement
-    while core.op == "forall":
-        core = core.args[0].args[1]
-    if core.op != "eq" or core.args[0].op != "integral" or core.args[0].args[1].op != "app":
+    core = unquantified(law.fact.statement)
+    if core.op != "eq" or core.args[0].op != "integral" or unbind(core.args[0])[1].op != "app":
         return
     (drawn, kernel, noisy), mean = unbind(core.args[0]), core.args[1]
     if drawn.sort != CHANCE.sort.parts[0] or noisy.op != "app" or (outcome := kernel.args[-1]).sort != drawn.sort:
@@ -156,19 +154,13 @@ def of_conditional_mean(law: GeneralFact, claim: Term) -> Iterator[GeneralFact]:
     for node, outer in subterms(claim):
         if node.op == "integral" and node.args[1] is CHANCE and noisy.args[0] in node.free:
             for changed, facts in pointwise.rewritings(node):
-                old, new = _sides(facts[0].statement)
+                old, new = unquantified(facts[0].statement).args
                 if len(facts) == 1 and old.op == "app" and old.args[0] is noisy.args[0] and _is_linear(node, old, new):
                     yield GeneralFact(law.fact._replace(statement=eq(node, changed), firm=False), frozenset(outer))
 
 
 def _free_in(law: GeneralFact, core: Term) -> frozenset[Term]:
     return law.holes | (core.free - law.fact.statement.free)
-
-
-def _sides(equation: Term) -> tuple[Term, Term]:
-    while equation.op == "forall":
-        equation = equation.args[0].args[1]
-    return equation.args[0], equation.args[1]
 
 
 def _is_linear(node: Term, noisy: Term, mean: Term) -> bool:

@@ -27,6 +27,7 @@ from symbounds.terms import (
     integers,
     integral,
     log,
+    ne,
     power,
     var,
     within,
@@ -55,6 +56,8 @@ MEANINGS: dict[str, tuple[str, ...]] = {
     "increasing": (r"a \le b \implies F⟦a⟧ \le F⟦b⟧",),
     "decreasing": (r"a \le b \implies F⟦b⟧ \le F⟦a⟧",),
     "sub-gaussian": (r"\mathbb{E}[\exp(a \cdot (F - \mathbb{E}[F]))] \le \exp(\frac{a^2 \cdot C}{2})",),
+    "centred sub-gaussian": (r"\mathbb{E}[\exp(a \cdot F)] \le \exp(\frac{a^2 \cdot C}{2})",),
+    "metric": (r"F⟦x, y⟧ \le F⟦x, b⟧ + F⟦b, y⟧", r"F⟦x, y⟧ = F⟦y, x⟧"),
     "drawn": (r"\mathbb{E}[g(F)] = \mathbb{E}_{b \sim C}[g(b)]",),
     "projection": (r"x \in K \implies \|F⟦y⟧ - x\|^2 \le \|y - x\|^2", r"\|F⟦x⟧ - F⟦y⟧\|^2 \le \|x - y\|^2"),
 }
@@ -102,7 +105,7 @@ def meaning_of(word: str, subject: Text, constants: Sequence[str], letters: Lett
                 )
 
 
-_I, _J, _LOW, _HIGH = (var(f"any {name}", INT) for name in ("i", "j", "first", "last"))
+_I, _LOW, _HIGH = (var(f"any {name}", INT) for name in ("i", "first", "last"))
 _RANGE, _FACTOR = integers(_LOW, _HIGH), var("any factor")
 
 
@@ -131,15 +134,17 @@ def of_independent(families: Sequence[Term], source: str) -> Iterator[GeneralFac
         eq(_mean(indicator(forall(_I, within(_I, _RANGE) >> event))), exp(total(log(_mean(indicator(event)))))),
         eq(variance(OUTCOME, CHANCE, total(term)), total(variance(OUTCOME, CHANCE, term))),
         eq(variance(OUTCOME, CHANCE, _FACTOR * total(term)), _FACTOR**2 * total(variance(OUTCOME, CHANCE, term))),
-        ~eq(_I, _J) >> eq(_mean(term * of_draw("g", _J)), _mean(term) * _mean(of_draw("g", _J))),
     )
     return (_law(statement, families, source) for statement in statements)
 
 
 def of_independent_pair(first: Term, second: Term, source: str) -> Iterator[GeneralFact]:
-    f, g = (var(f"any {name}", function(REAL, REAL))(one(OUTCOME)) for name, one in (("f", first), ("g", second)))
+    """Two values at ω. Two members of one family are independent if their indices differ."""
+    f, g = (var(f"any {name}", function(REAL, REAL))(one) for name, one in (("f", first), ("g", second)))
+    is_apart = first.args[0] is not second.args[0] or not (first.args[1].free or second.args[1].free)
     for statement in (eq(_mean(f * g), _mean(f) * _mean(g)), eq(_mean(exp(f + g)), _mean(exp(f)) * _mean(exp(g)))):
-        yield _law(statement, (first, second), source)
+        guarded = statement if is_apart else ne(first.args[1], second.args[1]) >> statement
+        yield _law(guarded, (first.args[0], second.args[0]), source)
 
 
 def of_copy(original: Term, copy: Term, source: str) -> Iterator[GeneralFact]:

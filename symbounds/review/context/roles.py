@@ -42,7 +42,7 @@ def role_of(display: Display, position: int, role: Role, readings: Sequence[Read
 
 def _named(equation: Term) -> Term | None:
     """The symbol that stands alone on the left, with nothing but letters for arguments, and not on the right."""
-    if equation.op != "eq":
+    if equation.op not in ("eq", "iff"):
         return None
     left, right = equation.args
     symbol, arguments = (left.args[0], left.args[1:]) if left.op == "app" else (left, ())
@@ -51,7 +51,7 @@ def _named(equation: Term) -> Term | None:
 
 
 def is_naming(claim: Term) -> bool:
-    return _named(claim) is not None
+    return claim.op == "eq" and _named(claim) is not None
 
 
 def conditions_of(step: SourceStep, letters: Letters) -> tuple[list[PaperFact], bool]:

@@ -206,6 +206,9 @@ def _cue_before(words: str, place: int) -> tuple[Role, int, int]:
     for found in _CUE.finditer(words, 0, place + 1):
         role = next(role for role in _CUES if found[role])
         is_goal = best[0] == "mentioned" and len(words[best[1] : best[2]].split()) > 1
-        if not (is_goal and role in ("claimed", "reason")):
+        is_named = (
+            best[0] == "defined" and found[0].startswith("event") and FORMULA not in words[best[2] : found.start()]
+        )
+        if not (is_named or (is_goal and role in ("claimed", "reason"))):
             best = role, *found.span()
     return best

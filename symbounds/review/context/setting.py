@@ -7,7 +7,7 @@ from typing import NamedTuple
 from symbounds.review.evidence.unfolding import as_function, unfolded
 from symbounds.review.evidence.worlds import Setup, Tosses
 from symbounds.review.reading.result import CHANCE, COORDINATE, OUTCOME
-from symbounds.terms import INT, Term, conjuncts, fits, sqrt
+from symbounds.terms import INT, Term, conjuncts, fits, opened, sqrt
 
 CONVENTION, NOTATION, ADDED = "convention", "notation", "added"
 """The sources that are no place in the paper."""
@@ -85,6 +85,16 @@ class StepContext:
         return unfolded(term, self.definitions)
 
 
+def unquantified(statement: Term) -> Term:
+    while statement.op == "forall":
+        statement = opened(statement)[1]
+    return statement
+
+
+def head(name: Term) -> Term:
+    return name.args[0] if name.op == "app" else name
+
+
 def is_bound_by_supremum(fact: PaperFact) -> bool:
     """That a supremum bounds each member goes without saying where the members are just those that are listed."""
     is_general = fact.source == NOTATION and fact.statement.op == "forall"
@@ -99,10 +109,10 @@ def is_opposed(statement: Term, others: Iterable[Term]) -> bool:
 
 def is_tower_rule(fact: PaperFact) -> bool:
     """Whether it is an equation between two means that the reading has added."""
-    core = fact.statement
-    while core.op == "forall":
-        core = core.args[0].args[1]
-    is_of_means = core.op == "eq" and all(side.op == "integral" and side.args[1] is CHANCE for side in core.args)
+    core = unquantified(fact.statement)
+    is_of_means = core.op == "eq" and all(
+        side.op == "integral" and side.args[1].sort == CHANCE.sort for side in core.args
+    )
     return fact.source == NOTATION and is_of_means
 
 
@@ -116,20 +126,16 @@ def definitions_in(statement: Term) -> list[tuple[Term, Term]]:
     """
     bound = set()
     while statement.op == "forall":
-        variable, statement = statement.args[0].args
+        variable, statement = opened(statement)
         bound.add(variable)
-    found = []
-    for name, body in (statement.args, statement.args[::-1]) if statement.op == "eq" else ():
-        if name.op == "ipow" and name.value == 2 and str(_head(name.args[0]).value).startswith("sigma"):
+    found, is_event = [], statement.op == "iff" and all(OUTCOME in side.free for side in statement.args)
+    for name, body in (statement.args, statement.args[::-1]) if statement.op == "eq" or is_event else ():
+        if name.op == "ipow" and name.value == 2 and str(head(name.args[0]).value).startswith("sigma"):
             name, body = name.args[0], sqrt(body)
-        symbol, parameters = _head(name), name.args[1:]
+        symbol, parameters = head(name), name.args[1:]
         is_general = len(bound.intersection(parameters)) == len(parameters) and bound & body.free <= {*parameters}
         if symbol.op == "var" and symbol not in bound | {OUTCOME, COORDINATE} and is_general:
             meaning = as_function(parameters, symbol.sort.parts[:-1], body) if parameters else body
             if fits(meaning.sort, symbol.sort) and (symbol.sort != INT or body.sort == INT):
                 found.append((symbol, meaning))
     return found
-
-
-def _head(name: Term) -> Term:
-    return name.args[0] if name.op == "app" else name

@@ -69,6 +69,7 @@ _SUBJECT = re.compile(
 )
 _MAPPING = re.compile(rf"({_SYMBOL}) ?(?::|\\colon)(?!=).*\\(?:to|rightarrow|longrightarrow|mapsto)(?![a-z])(.*)")
 _DRAWN = re.compile(r"([^=<>]*?) ?(?:\\sim|\\(?:stackrel|overset) ?\{.*(?:iid|i\.i\.d).*?\} ?\{?\\sim\}?)(?![a-z])(.*)")
+_PERPENDICULAR = re.compile(rf"({_SYMBOL}) ?\\perp(?:\\!|\\perp| )*({_SYMBOL})")
 _SIMPLEX = re.compile(rf"({_SYMBOL}) ?\\in ?\\(?:Delta|triangle)(?![a-z])")
 _SUBGRADIENT = re.compile(rf"({_SYMBOL}) ?\\in ?\\partial ?({_SYMBOL}) ?\(([^()]*)\)")
 _VECTORS = re.compile(r"([^=<>]*?) ?\\in ?\{?\\mathbb ?\{?R\}*\^ ?(\{[^{}]*\\times|\{?[a-z])")
@@ -80,7 +81,8 @@ _FIXES = re.compile(r"\b(?:let|fix|consider|given)(?: (?!all|each|every)\w+){0,3
 _PICKED = re.compile(r" (?:(?:be|is|denotes?) (?:the|such|an? (?:\w+ )?(?:such|with|for which))|achiev|attain)")
 _PROPERTY = re.compile(
     r"(?P<front>§[- ])?(?<![a-z])(?P<word>strongly[- ]convex|convex|concave|smooth|lipschitz"
-    r"|(?:non-?)?(?:in|de)creasing|sub-?gaussian)(?! (?:set|domain|hull|combination|subset|body|conjugate|constant))"
+    r"|(?:non-?)?(?:in|de)creasing|sub-?gaussian|(?<=[ -])metric)"
+    r"(?! (?:space|entropy|set|domain|hull|combination|subset|body|conjugate|constant))"
     r"(?P<slope>(?:[- ]continuous)? gradients?)?"
     r"(?P<back>(?: continuous| function| random variable)? with (?:\w+ )?(?:constant|parameter|proxy|modulus) §)?",
     re.IGNORECASE,
@@ -131,6 +133,7 @@ def traits(sentence: Sentence) -> Iterator[Trait]:
         yield from (Trait(subject, kind, detail) for kind, detail in dict.fromkeys(kinds))
         if ("sign", "") in kinds:
             yield Trait(subject, "random")
+            yield from [Trait(subject, "drawn", r"drawn:\mathrm{Rad}")] * bool(re.fullmatch(_SYMBOL, subject.tex))
     yield from (
         Trait(one.cut(len(r"\mathbb{E}["), one.tex.index("] =")), "signed")
         for one in moments(sentence)
@@ -203,6 +206,8 @@ def traits_of_formula(formula: Text) -> Iterator[Trait]:
             yield Trait(subject, "special")
         if re.fullmatch(_SYMBOL, subject.tex.strip()):
             yield Trait(subject, "drawn", f"drawn:{found[2]}")
+    elif found := _PERPENDICULAR.fullmatch(formula.tex):
+        yield from (Trait(formula.cut(*found.span(k)), "independent", f"pair {formula.tex}") for k in (1, 2))
     elif found := _SIMPLEX.match(formula.tex):
         yield Trait(formula.cut(*found.span(1)), "law")
     elif found := _SUBGRADIENT.fullmatch(formula.tex):

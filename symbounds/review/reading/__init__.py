@@ -13,9 +13,10 @@ from symbounds.errors import InputError, SortError
 from symbounds.notation.grammar.claim_sizes import check_size
 from symbounds.notation.grammar.refusal import Refusal
 from symbounds.notation.grammar.tree import Node, parse_formula
-from symbounds.review.reading.big_operators import UNATTAINED
+from symbounds.review.reading.big_operators import UNATTAINED, UNSOLVED
 from symbounds.review.reading.binders import bound_names, free_letters
 from symbounds.review.reading.calculus import derivative
+from symbounds.review.reading.chance import NOT_HELD
 from symbounds.review.reading.entropies import shannon_inequalities
 from symbounds.review.reading.expressions import number
 from symbounds.review.reading.form import form_faults
@@ -143,8 +144,11 @@ def _reading(
         jumps = bool(record.suprema) and _jumps_at_a_maximum(term)
         is_strict |= jumps and any(record.suprema)
         # An integral that has no closed form can be compared only with another integral.
-        if is_strict or len(record.integrals) > 1:
-            record = Record(letters, record.readers, UNATTAINED if is_strict else KEEP_INTEGRALS, origin=record.origin)
+        # So can a supremum with another.
+        is_compared = record.is_solved and record.extremes > 1
+        if is_strict or is_compared or len(record.integrals) > 1:
+            way = UNATTAINED if is_strict else UNSOLVED if is_compared else KEEP_INTEGRALS
+            record = Record(letters, record.readers, way, origin=record.origin)
             term = build(Surroundings(record))
         shannon_inequalities(record)
         add_marginals(record)
@@ -161,9 +165,9 @@ def _reading(
         if len(laws) > 1 and laws & {"", "Pr"}:
             record.opaque[f"the law of {name}"] = None
     parts = tuple(record.facts), tuple(record.conventions), tuple(record.needs), tuple(record.opaque)
-    provisos = [f"it is read so that {choice}"] * (choice not in ("", ON_THE_LINE)) + ["each supremum is attained"] * (
-        jumps and not is_strict
-    )
+    provisos = [f"it is read so that {choice}"] * (choice not in ("", ON_THE_LINE, NOT_HELD)) + [
+        "each supremum is attained"
+    ] * (jumps and not is_strict)
     return Reading(term, choice, *parts, frozenset(record.steady), tuple(provisos)), list(record.choices)
 
 

@@ -15,6 +15,7 @@ from symbounds.review.reading.binders import (
 )
 from symbounds.review.reading.domains import IndexSet, bind, operator_binding
 from symbounds.review.reading.names import is_letter, name_of
+from symbounds.review.reading.optima import on_a_ball, stationary_point
 from symbounds.review.reading.ranks import has_shape
 from symbounds.review.reading.sets import is_member, listed_numbers
 from symbounds.review.reading.surroundings import Surroundings, Value
@@ -22,25 +23,32 @@ from symbounds.review.reading.symbols import unknown
 from symbounds.terms import (
     INT,
     ONE,
+    REAL,
     TRUE,
     ZERO,
     Term,
+    add,
     conj,
     conjuncts,
     exp,
     forall,
+    greatest,
     integral,
     is_total,
     ite,
+    least,
     log,
     maximum,
+    mul,
     power,
     substitute,
     within,
 )
 
 UNATTAINED = "a supremum may not be attained"
+UNSOLVED = "no supremum is worked out"
 _EXTREMES = {"sup": 1, "max": 1, "inf": -1, "min": -1}
+_WRITTEN_OUT = {"∑": add, "∏": mul, "sup": greatest, "max": greatest, "inf": least, "min": least}
 
 
 def bound_operator(factors: Sequence[Node], signs: Sequence[str], at: int, scope: Surroundings) -> tuple[Term, int]:
@@ -59,11 +67,11 @@ def bound_operator(factors: Sequence[Node], signs: Sequence[str], at: int, scope
             has_shape(letter, scope.letters.vectors) for bound in binding.bounds for letter in bound.letters
         )
         return unknown(factors[at:], scope, also=[scope.coordinate] * is_vector, tag="".join(signs[at + 1 :])), end
-    if operator.value == "∑" and (terms := _written_out(binding, body, scope)):
-        return sum(terms[1:], terms[0]), end
     if operator.value != "∑":
         end = _reach(factors, at, binding.names, scope)
         body = rest_of(factors, signs, at + 1, end)
+    if terms := _written_out(binding, body, scope):
+        return _WRITTEN_OUT[operator.value](*terms), end
     domains, inner, condition = bind(operator, binding, body, scope, operator.value not in _EXTREMES)
     if operator.value in ("sup", "inf") and any(domain.letter is not domain.index for domain in domains):
         scope.record.suprema.add(any(part.op in ("le", "lt") for one in domains for part in conjuncts(one.condition)))
@@ -82,6 +90,12 @@ def bound_operator(factors: Sequence[Node], signs: Sequence[str], at: int, scope
             )
             bound = value <= term if is_greatest else term <= value
             scope.add_facts([forall([domain.letter for domain in domains], known >> bound)])
+            scope.record.extremes += 1
+            if scope.record.flipped != UNSOLVED and len(domains) == 1:
+                reached = on_a_ball(binding, body, scope) if is_greatest else None
+                reached = _at_stationary_point(value, domains[0], scope) if reached is None else reached
+                scope.record.is_solved |= reached is not None
+                term = term if reached is None else _WRITTEN_OUT[operator.value](reached, term)
         return term, end
     if operator.value == "∏":
         (low, *high), is_constant = domains[0].range.args, domains[0].letter not in term.free
@@ -105,13 +119,23 @@ def bound_operator(factors: Sequence[Node], signs: Sequence[str], at: int, scope
     return exp(term) if operator.value == "∏" else term, end
 
 
+def _at_stationary_point(value: Term, domain: IndexSet, scope: Surroundings) -> Term | None:
+    """No finite list of members need hold the best λ > 0, so it is put among them."""
+    is_interval = all(part.op in ("le", "lt", "true") for part in conjuncts(domain.condition))
+    best = stationary_point(value, domain.letter) if domain.letter.sort == REAL and is_interval else None
+    if best is None:
+        return None
+    scope.record.needs[scope.closed(substitute(domain.condition, {domain.letter: best}))] = None
+    return substitute(value, {domain.letter: best})
+
+
 def is_listed(domain: IndexSet) -> Term:
     """That the letter is one of those that a supremum with no stated set runs over."""
     return is_member(domain.letter, domain.member.args[1])
 
 
 def _written_out(binding: Binding, body: Node, scope: Surroundings) -> list[Term]:
-    """The terms of a sum over a few listed numbers, such as y ∈ {±1}."""
+    """The terms of a sum or a maximum over a few listed numbers, such as y ∈ {±1}."""
     bound = binding.bounds[0]
     if binding.bounds[1:] or binding.conditions or not bound.members or bound.target.parts or bound.target.sub:
         return []

@@ -22,6 +22,7 @@ from symbounds.review.reading.binders import (
     rest_of,
 )
 from symbounds.review.reading.domains import letter_values
+from symbounds.review.reading.ellipsis import offset
 from symbounds.review.reading.entropies import mean_of_densities
 from symbounds.review.reading.names import (
     FONTS,
@@ -44,6 +45,7 @@ from symbounds.terms import (
     TRUE,
     Draws,
     Term,
+    body_at,
     eq,
     expectation,
     fresh,
@@ -57,6 +59,7 @@ from symbounds.terms import (
 )
 from symbounds.terms.vocabulary import variance
 
+NOT_HELD = "what is given is drawn again, to the same value"
 _FAIR_SIGN = two_point(Fraction(1, 2), 1, -1)
 _BRACKETS = ("(", "[", r"\{")
 _COINS = ("Bernoulli", "Bern", "Ber")
@@ -148,7 +151,24 @@ def _value(kind: str, operator: Node, body: Node, scope: Surroundings) -> Term:
         scope.add_facts([eq(expectation(((OUTCOME, CHANCE),), mean(term)), expectation(((OUTCOME, CHANCE),), plain))])
     if kind == "E" and not (given or operator.sub) and (whole := _without_condition(content, inner)) is not None:
         scope.add_facts([eq(mean(term), mean(whole))])
+    if kind == "E" and term.op == "integral" and _has_more_given(operator, content, given, inner):
+        scope.add_facts([eq(mean(term), mean(body_at(term, inner.outcome)))])
     return mean(term)
+
+
+def _has_more_given(operator: Node, body: Node, given: Node | None, scope: Surroundings) -> bool:
+    """Whether the body is E[B | …], with a condition that shows all that `given` does."""
+    match factors_of(body.inside)[0]:
+        case (inner, Node(kind="group", parts=(content,)) as bracket) if chance_kind(inner, bracket) == "E":
+            more = content.parts[1] if content.signs == ("|",) else None
+        case _:
+            return False
+    before, after = _last_time(operator.sub, given, scope), _last_time(inner.sub, more, scope)
+    ours, theirs = (() if one is None else one.items for one in (given, more))
+    if before is not None and after is not None and [one.value for one in ours] == [one.value for one in theirs]:
+        return (gap := offset(after, before)) is not None and gap >= 0
+    is_plain = given is not None and operator.is_plain and inner.is_plain
+    return is_plain and set(map(written, ours)) <= set(map(written, theirs))
 
 
 def _without_condition(body: Node, scope: Surroundings) -> Term | None:
@@ -251,10 +271,32 @@ def _draw_outcome(operator: Node, body: Node, given: Node | None, scope: Surroun
         )
         sign = Node("name", 0, "ℙ", marks=marks, sub=script, sup=operator.sup)
         nodes = [sign, *([Node("name", 0, "|"), given] if given else [])]
+        is_numbered = (
+            script
+            and not (given or marks or operator.sup)
+            and (script.kind == "number" or (chance_kind(operator) != "E" and script.value in tuple("ijk")))
+        )
+        if script and is_numbered:
+            return _under_outcome(
+                applied("ℙ_", [scope.number(script)], CHANCE.sort, ("ℙ_#1", r"\mathbb{P}_{#1}")),
+                operator,
+                body,
+                {},
+                None,
+                scope,
+            )
         measure = unknown(nodes, scope, CHANCE.sort, True, [scope.outcome] * is_conditional)
         members = [part for item in (given.items if given else ()) for part in factors_of(item)[0] if is_letter(part)]
         held = {written(part): scope.held.get(written(part), scope.outcome) for part in members if not part.sup}
     last = _last_time(script, given, scope)
+    if (held or last is not None) and not scope.either("what is given keeps its value", NOT_HELD):
+        held, last = {}, None
+    return _under_outcome(measure, operator, body, held, last, scope)
+
+
+def _under_outcome(
+    measure: Term, operator: Node, body: Node, held: dict[str, Term], last: Term | None, scope: Surroundings
+) -> tuple[Draws, Surroundings]:
     past = None if last is None else (last, scope.outcome)
     outcome = replace(scope, held=held | ({"": scope.outcome} if past else {})).variable(OUTCOME.value, OUTCOME.sort)
     inner = replace(scope.under(outcome), outcome=outcome, held=held, past=past)
@@ -407,6 +449,11 @@ def _draw(
         is_copy = "'" in first.marks or first.value in _NOISES or (earlier and earlier[-1][0].value in _NOISES)
         before = [] if is_copy else [drawn for drawn, _ in earlier]
         position = [] if at is None else [at]
+        original = name.rstrip("'")
+        if name != original and scope.either(
+            f"{name} has the law of {original}", f"{name} has a law of its own", False
+        ):
+            name = original
         return variable, applied(f"P_{{{name}}}", [*position, *before], measure_on(variable.sort)), values
     count = source.sup if not is_family or source.sup else target[-1].sub if len(target) > 2 else None
     if source.kind == "product" and source.parts[-1].sup:

@@ -3,9 +3,20 @@
 from collections.abc import Sequence
 from fractions import Fraction
 
-from symbounds.review.reading.linear import difference, normal, shifted
 from symbounds.review.reading.surroundings import Surroundings
-from symbounds.terms import INT, Term, add, integers, num, rebuild, substitute
+from symbounds.rewriting.polynomials import Algebra, literal
+from symbounds.terms import INT, Term, integers, num, rebuild, substitute
+
+
+def offset(later: Term, earlier: Term) -> Fraction | None:
+    """How far apart two indices are, if that is a number."""
+    return literal(Algebra().polynomial(later - earlier))
+
+
+def _shifted(index: Term, by: Fraction | int) -> Term:
+    if index.op == "num" or not by:
+        return num(index.value + by) if by else index
+    return Algebra().tidy(index + num(by))
 
 
 def _pattern(first: Term, last: Term, index: Term, moved: list[tuple[Term, Term]]) -> Term | None:
@@ -17,10 +28,8 @@ def _pattern(first: Term, last: Term, index: Term, moved: list[tuple[Term, Term]
     is_linear = all(term.op in ("num", "var", "add", "neg") for term in (first, last))
     if first.sort == last.sort == INT and (is_linear or first.op != last.op):
         moved.append((first, last))
-        offset = difference(first, moved[0][0])
-        if difference(last, first) != difference(*moved[0][::-1]) or set(offset) - {None}:
-            return None
-        return shifted(index, offset.get(None, Fraction(0)))
+        ahead = offset(first, moved[0][0])
+        return _shifted(index, ahead) if ahead is not None and ahead == offset(last, moved[0][1]) else None
     if (first.op, first.value, len(first.args)) != (last.op, last.value, len(last.args)) or first.op in ("var", "lam"):
         return None
     args = [_pattern(a, b, index, moved) for a, b in zip(first.args, last.args, strict=True)]
@@ -44,14 +53,15 @@ def progression(
     if general is None or not moved:
         return None
     start, stop = moved[0]
-    leads = [value for key, value in difference(stop, start).items() if key is not None]
+    span = Algebra().polynomial(stop - start)
+    leads = [value for monomial, value in span.items() if monomial]
     # Between a_m and a_n nothing shows the direction, and upward is meant.
-    step = -1 if (max(leads) if leads else difference(stop, start).get(None, 0)) < 0 else 1
+    step = -1 if (max(leads) if leads else literal(span) or 0) < 0 else 1
 
     def is_term(term: Term, origin: Term, distance: int) -> bool:
         expected, found = substitute(general, {index: origin}), list[tuple[Term, Term]]()
         same = _pattern(expected, term, index, found) is not None and len(found) == len(moved)
-        return same and difference(*found[0][::-1]) == {None: distance}
+        return same and offset(*found[0][::-1]) == distance
 
     taken, more = 1, 1
     while taken < len(before) and is_term(before[-taken - 1], start, -step * taken):
@@ -60,8 +70,8 @@ def progression(
         more += 1
     if taken < len(before) and taken == 1 and _pattern(before[-2], before[-1], index, []) is not None:
         return None  # The terms before the dots move by some other step.
-    low, high = normal(add(start, num(-step * (taken - 1)))), normal(add(stop, num(step * (more - 1))))
+    low, high = _shifted(start, -step * (taken - 1)), _shifted(stop, step * (more - 1))
     low, high = (low, high) if step > 0 else (high, low)
-    if difference(high, low).keys() - {None}:
+    if leads:
         scope.record.needs[scope.closed(low <= high)] = None
     return taken, more, index, integers(low, high), general

@@ -94,7 +94,7 @@ def _of_vectors(node: Node, scope: Surroundings) -> Term | None:
     if set(signs[: stop + 1]) - {"", "*", "/"}:
         return unknown([node], scope, also=coordinate)
     for at, part in enumerate(factors[:stop]):
-        if is_transposed(part, scope.letters):
+        if is_transposed(part, scope.letters) and not (shapes[at] == "matrix" and "vector" in shapes[at:]):
             end = next((k + 1 for k in range(at + 1, stop) if shapes[k] == "vector"), len(factors))
             if (
                 at + 1 == len(factors)
@@ -237,7 +237,11 @@ def _is_applied(node: Node, call: Node, scope: Surroundings) -> bool:
     if is_number and not is_function and not is_lone and node.value not in FUNCTION_LETTERS:
         return False
     # A number would somewhere stand with no bracket after it.
-    is_likely = is_lone or node.value in _ORDERS_OF_SIZE[2:4] or (not is_number and node.value not in tuple("abck"))
+    is_likely = (
+        is_lone
+        or node.value in _ORDERS_OF_SIZE[2:4]
+        or (not is_number and not node.sup and (content.kind != "sum" or node.value[0].isupper()))
+    )
     is_likely |= node.value in FUNCTION_LETTERS and not (is_number and node.sub)
     return scope.either(*readings, is_likely)
 

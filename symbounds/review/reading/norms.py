@@ -15,7 +15,7 @@ from symbounds.review.reading.ranks import shape_of
 from symbounds.review.reading.result import COORDINATE
 from symbounds.review.reading.surroundings import Surroundings
 from symbounds.review.reading.symbols import applied, point, unknown
-from symbounds.terms import INT, ZERO, Term, integers, integral, lam, sqrt, var
+from symbounds.terms import INT, ZERO, Term, integers, integral, lam, opened, sqrt, var
 
 _HILBERT = ("H_cal", "H_bb")
 DIMENSION = var("dim", INT)
@@ -32,7 +32,7 @@ def is_vector(term: Term, coordinate: Term) -> bool:
             len(varying) == 1 and is_vector(varying[0], coordinate) and (term.op == "mul" or varying[0] is term.args[0])
         )
     if term.op == "integral":
-        return is_vector(term.args[0].args[1], coordinate)
+        return is_vector(opened(term)[1], coordinate)
     return term == ZERO or coordinate in term.free
 
 

@@ -50,6 +50,9 @@ class Record:
     """The letter of the last integral."""
     suprema: set[bool] = field(default_factory=set)
     """Whether each supremum is over a range of numbers, and so may be known not to be attained."""
+    extremes: int = 0
+    """The number of suprema and infima over sets. With `is_solved`, one has been given the value that it reaches."""
+    is_solved: bool = False
     work: int = 0
     origin: str = ""
     """Where the formula stands, which tells one O(·) from another."""

@@ -112,7 +112,7 @@ class _Usage:
         self.summed: list[tuple[str, str, str, Node]] = []
         """The key that a vector would have, that of its coordinate, the letter, and the last index."""
         self.arguments: defaultdict[tuple[str, str], set[str]] = defaultdict(set)
-        """For a function of two arguments, the forms in which it takes each letter: θ, θ′, θ_j."""
+        """What a function takes at each place; and with two arguments, the forms of each letter: θ, θ′, θ_j."""
 
     def add(self, root: Node) -> None:
         for node in root.walk():
@@ -281,7 +281,7 @@ class _Usage:
                 self._transposed(factors, signs, at)
             elif node.sup and node.sup.value == "T" and following and _could_be_vector(node):
                 self.maybe_transposed.append((factors, signs, at))
-            if node.value == "∑":
+            if node.value in ("∑", "∏"):
                 self._coordinates(node, factors[at + 1 :])
             if at and node.value == "∑":
                 self._average(factors[at - 1], node)
@@ -345,6 +345,11 @@ class _Usage:
                 item for part in (content.parts if content.kind == "separated" else (content,)) for item in part.items
             ]
             self.found["alone"].update(_key(member) for member in members if is_letter(member))
+            self.found["integers"].update(written(member) for member in members if written(member) in ("i", "j"))
+            for place, member in enumerate(members):
+                self.arguments[_key(node), f"{place} of {len(members)}"].update(
+                    [shape_key(member)] if is_letter(member) else []
+                )
             for member in filter(is_letter, members if len(members) == 2 else ()):
                 self.arguments[_key(node), member.value].add(shape_key(member))
         is_kl = any(word in name_of(node) for word in ("KL", "TV")) or (
@@ -438,8 +443,8 @@ class _Usage:
                 found["choices"].add(_key(left))  # The arm A_t of Δ_{A_t} and 1{A_t = i}.
             if shape_key(left) in found["vectors"] and not any(map(is_binder, factors_of(right)[0])):
                 self._vector(right)
-        for forms in self.arguments.values():
-            found["vectors"] |= forms if len(forms & found["vectors"]) > 1 else set()
+        for (_, place), forms in self.arguments.items():
+            found["vectors"] |= forms if len(forms & found["vectors"]) > (" of " not in place) else set()
         upper = {
             key.removeprefix("upper ")
             for key, count in counts.items()

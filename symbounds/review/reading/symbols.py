@@ -14,7 +14,7 @@ from symbounds.notation.printing import vector_labels
 from symbounds.notation.printing.names import spell
 from symbounds.notation.symbolic.densities import NORMAL
 from symbounds.review.reading.binders import free_letters
-from symbounds.review.reading.linear import difference
+from symbounds.review.reading.ellipsis import offset
 from symbounds.review.reading.names import (
     index_of,
     is_among,
@@ -366,10 +366,9 @@ def _is_past(letter: Node, last: Term, scope: Surroundings) -> bool:
     latest = times[0]
     for variable, known in reversed(scope.binders):
         limit = next((part.args[1] for part in conjuncts(known) if part.op == "le" and part.args[0] is variable), None)
-        if limit is not None and difference(latest, variable).keys() <= {None}:
+        if limit is not None and offset(latest, variable) is not None:
             latest = substitute(latest, {variable: limit})
-    ahead = difference(latest, last)
-    return not set(ahead) - {None} and ahead.get(None, 0) <= 0
+    return (ahead := offset(latest, last)) is not None and ahead <= 0
 
 
 def _outer(name: str, scope: Surroundings) -> Term:
