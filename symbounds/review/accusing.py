@@ -21,7 +21,7 @@ from symbounds.review.evidence.trials import Trial, unless_stuck
 from symbounds.review.reading import Reading
 from symbounds.review.results import Judgement
 from symbounds.review.source import SourceStep
-from symbounds.terms import Term
+from symbounds.terms import REAL, Term
 
 _HELD = "held for all the values tried"
 _MOST_FORMS = 2
@@ -32,8 +32,22 @@ def accused(
     reading: Reading, own: Sequence[PaperFact], setting: StepContext, trial: Trial, gatherer: Gatherer
 ) -> Judgement | None:
     """`trial` is that of the claim in the setting, and `own` are the conditions beside the step."""
+    if _is_misread(reading.term):
+        return None
     found = next(filter(None, _alarms(reading, own, setting, trial, gatherer)), None)
     return accusation(found) if found and _fails_despite_the_reasons(reading.term, setting, gatherer) else None
+
+
+def _is_misread(claim: Term) -> bool:
+    """Whether values can only mislead: the identity matrix is a number, or one side optimises over a continuum.
+
+    A set that is drawn has a few members, and would lack the best λ > 0.
+    """
+    left, right = claim.args[0], claim.args[-1]
+    domains = (node.args[1] for node in claim.walk() if node.op == "maximum")
+    sets = {node.args[1] for one in domains for node in one.walk() if node.op == "app" and node.args[0].value == "size"}
+    is_optimised = any((whole in left.walk()) != (whole in right.walk()) for whole in sets)
+    return is_optimised or any(symbol.value in ("I", "I_bold") and symbol.sort == REAL for symbol in claim.free)
 
 
 def _fails_despite_the_reasons(claim: Term, setting: StepContext, gatherer: Gatherer) -> bool:
@@ -50,6 +64,8 @@ def beyond_trials(
 ) -> Judgement | None:
     """For a step that was left open, as one is whose failure seldom shows at values drawn freely."""
     claim, setting = reading.term, found.setting
+    if _is_misread(claim):
+        return None
     raised = between_statements(claim, setting)
     if raised is None and is_comparison(claim):
         with suppress(Exhausted), trial_budget(BUDGET // 3):

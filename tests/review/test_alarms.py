@@ -21,6 +21,8 @@ SLIPS = [
     (r"n \epsilon^2 / 2 = a \implies n = a / \epsilon^2", "lacks a factor 2"),
 ]
 INNOCENT = [
+    r"\[ \inf_{\lambda > 0} e^{\lambda^2 / 2 - \lambda t} \le e^{-t^2 / 2} \]",
+    r"\[ \int_u^\infty e^{-z^2/2} dz \le \frac{1}{u} e^{-u^2/2} \]",
     r"\[ p (1 - p) \ge p / 2 \]",
     r"\[ 3a + b \le 2a + 2b \]",
     r"\[ \frac{2}{\sqrt{n}} + \frac{4}{n} \le \frac{4}{\sqrt{n}} \]",
@@ -156,6 +158,7 @@ def test_a_rearranged_display_is_held_against_the_one_before(verdicts, bound, ve
         (r"\Pr[X > m] \le \E[e^{tX}] \, e^{-2tm}", "factor 2"),
         (r"\Pr[|X - \E[X]| \ge k/2] \le 2 \E[(X - \E[X])^2] / k^2", "2 should be 4"),
         (r"\Pr[X \ge t] \ge e^{-st} \E[e^{sX}]", "≥ should be ≤"),
+        (r"\int_u^\infty z e^{-z^2/2} dz = e^{-u^2/4}", "4 should be 2"),
         (r"t \, \E[\mathbf{1}(X \ge t)] = t^2 \Pr(X \ge t)", "should be"),
         (r"\sum_{i=1}^n \sum_{j=1}^n a_i b_j = \sum_{j=1}^n \sum_{i=1}^n b_i a_i", "i should be j"),
     ],

@@ -87,8 +87,6 @@ def alarm(claim: Term, setting: StepContext, known: Trial | None = None, may_be_
 
     It `may_be_copy` where the sides are written differently, and only the reading or a rewriting has made them alike.
     """
-    if any(symbol.op == "var" and symbol.value in ("I", "I_bold") and symbol.sort == REAL for symbol in claim.free):
-        return None  # The identity matrix has been read as a number.
     if claim.op != "eq" and claim.free and max(compiled(side).size for side in claim.args) <= _RANGE:
         return None
     if setting.draws == "any" and has_several_draws(claim, setting):

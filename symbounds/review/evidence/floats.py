@@ -10,7 +10,8 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any, NamedTuple, Protocol, TypeAlias
 
-from symbounds.terms import FUNCTIONS, Term, ordered
+from symbounds.review.evidence.quadrature import NODES, quadrature
+from symbounds.terms import FUNCTIONS, Term, conjuncts, line_integrand, ordered
 
 Scope: TypeAlias = Mapping[int, Any]
 """The values of bound variables, by their identity."""
@@ -159,6 +160,8 @@ def _runner(term: Term) -> Run:
     if op == "var":
         key = id(term)
         return lambda values, scope: scope[key] if key in scope else values.at(term)
+    if on_line := line_integrand(term):
+        return _along_the_line(*on_line)
     if op in ("integral", "maximum", "almost", "mixture", "product", "sequence", "forall"):
         return _binder(term)
     parts = [compiled(part).run for part in term.args]
@@ -230,6 +233,24 @@ def _count(values: Assignment, outcomes: int) -> None:
     values.outcomes += outcomes
     if values.outcomes > _MOST_OUTCOMES:
         raise NoValue
+
+
+def _along_the_line(variable: Term, integrand: Term) -> Run:
+    """An unknown function has no values between those drawn, so only a formula is integrated."""
+    limits, formula = (conjuncts(integrand.args[0]), integrand.args[1]) if integrand.op == "ite" else ([], integrand)
+    is_formula = not any(node.op in ("app", "ite") and variable in node.free for node in formula.walk())
+    if not is_formula or any(one.op != "le" or variable not in one.args for one in limits):
+        return _refuse
+    lows, highs = ([compiled(one.args[k]).run for one in limits if one.args[1 - k] is variable] for k in (0, 1))
+    body, size = compiled(formula)
+
+    def run(values: Assignment, scope: Scope) -> float:
+        spend(NODES * (size + 8))
+        low = max((end(values, scope) for end in lows), default=-math.inf)
+        high = min((end(values, scope) for end in highs), default=math.inf)
+        return quadrature(lambda point: body(values, {**scope, id(variable): point}), low, high)
+
+    return run
 
 
 def _binder(term: Term) -> Run:

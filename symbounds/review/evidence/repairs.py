@@ -24,6 +24,8 @@ from symbounds.terms import (
     event_of,
     fits,
     is_numeric,
+    line_integral,
+    line_integrand,
     mul,
     num,
     operands,
@@ -174,7 +176,7 @@ class _Letters:
             yield from (("symbol", other) for other in [*elsewhere][:_MOST_LETTERS] if other != node)
         if node == ONE and parent.op == "add":
             yield from (("symbol", other) for other in self.numbers)
-        elif parent.op == "add" and is_numeric(node.sort):
+        elif parent.op in ("add", "eq") and is_numeric(node.sort):
             yield from (("symbol", one) for other in self.numbers for one in (other * node, node / other))
 
 
@@ -227,6 +229,9 @@ def _places(node: Term, parent: Term, rebuild: Rebuild, shared: set[Term]) -> It
 
     if parent.op in ("app", "index") and node.sort == INT:
         pass  # An index is only shifted as a whole.
+    elif on_line := line_integrand(node):
+        variable, integrand = on_line
+        yield from _places(integrand, node, lambda part: rebuild(line_integral(variable, part)), shared)
     elif node.alias and not _is_transparent(node):
         definition, arguments = node.alias
         for position, argument in enumerate(arguments if node not in shared else ()):
