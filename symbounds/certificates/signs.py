@@ -46,34 +46,51 @@ def by_form(factor: Atom, sign: Sign) -> int:
     return NONNEGATIVE if factor.kind == "loggamma" and factor.args[0].integer else ANY
 
 
+class Offsets:
+    """Relations, grouped with those that differ from them by a number. The search marks each with its `reason`."""
+
+    def __init__(self, earlier: "Offsets | None" = None) -> None:
+        self.groups: dict[Form, tuple[tuple[Rational, int, int], ...]] = earlier.groups.copy() if earlier else {}
+
+    def record(self, fact: Formula, reason: int = 0) -> None:
+        form, offset, flipped = fact.poly.shift
+        mask = mirrored(fact.mask) if flipped else fact.mask
+        self.groups[form] = (*self.groups.get(form, ()), (offset, mask, reason))
+
+    def stated(self, poly: Poly, wanted: int = ANY) -> tuple[int, int]:
+        """The signs that its group allows a polynomial with atoms, and why. It stops once `wanted` is ruled out."""
+        (form, offset, flipped), mask, reason = poly.shift, ANY, 0
+        for other, known, why in self.groups.get(form, ()):
+            known = mirrored(moved(known, other, offset)) if flipped else moved(known, other, offset)
+            if not known & wanted:
+                return known, why
+            if mask & wanted & ~known:
+                mask, reason = mask & known, reason | why
+        return mask, reason
+
+
 class Signs:
     """It answers at four `levels`, from cheap to dear. Each knows what the one before does."""
 
     def __init__(self, relations: Iterable[Formula], earlier: "Signs | None" = None) -> None:
-        self._bounds: dict[Form, tuple[tuple[Rational, int], ...]] = earlier._bounds.copy() if earlier else {}
+        self._offsets: Offsets = Offsets(earlier._offsets if earlier else None)
         self.known: dict[Poly, int] = earlier.known.copy() if earlier else {}
         for fact in relations:
-            form, offset, flipped = fact.poly.shift
-            self._bounds[form] = (*self._bounds.get(form, ()), (offset, mirrored(fact.mask) if flipped else fact.mask))
+            self._offsets.record(fact)
             self.known[fact.poly] = self.known.get(fact.poly, ANY) & fact.mask
         self._found: dict[Poly | Atom, int] = {}
 
     def has_relation_on(self, poly: Poly) -> bool:
         """Whether some relation is on this polynomial, up to a number and a factor. It is then admissible."""
-        return poly.constant is None and poly.shift[0] in self._bounds
+        return poly.constant is None and poly.shift[0] in self._offsets.groups
 
     def stated(self, poly: Poly) -> int:
         """By the relations that differ from this polynomial by a number."""
-        if (value := poly.constant) is not None:
-            return sign_of(value)
-        mask, (form, offset, flipped) = ANY, poly.shift
-        for other, known in self._bounds.get(form, ()):
-            mask &= moved(known, other, offset)
-        return mirrored(mask) if flipped else mask
+        return self._offsets.stated(poly)[0] if (value := poly.constant) is None else sign_of(value)
 
     def plain(self, poly: Poly) -> int:
         """Also term by term."""
-        return self.stated(poly) & termwise(_terms(poly), lambda a: by_form(a, self.plain) & self.stated(single(a)))
+        return self.stated(poly) & termwise(terms_of(poly), lambda a: by_form(a, self.plain) & self.stated(single(a)))
 
     def __call__(self, poly: Poly) -> int:
         """Also by ranges, and by the factors that all its terms have."""
@@ -124,11 +141,11 @@ class Signs:
         return mask
 
     def _of_poly(self, poly: Poly) -> int:
-        mask = termwise(_terms(poly), self.of_atom)
+        mask = termwise(terms_of(poly), self.of_atom)
         if len(poly.terms) > 1 and mask not in STRICT:
             mask &= self.ranges.of(poly).signs
         return mask if len(poly.terms) < 2 or mask in STRICT else mask & termwise([common_factors(poly)], self)
 
 
-def _terms(poly: Poly) -> Iterable[tuple[Rational, Monomial]]:
+def terms_of(poly: Poly) -> Iterable[tuple[Rational, Monomial]]:
     return zip(poly.terms.values(), poly.terms, strict=True)

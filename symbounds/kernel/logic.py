@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 
 from symbounds.arithmetic import Effort, Outcome, entails
-from symbounds.certificates.checker import check
+from symbounds.certificates.checker import Proof, check
 from symbounds.kernel.theorem import Citation, RuleError, Theorem, _make, expect, genuine, require_terms
 from symbounds.terms import (
     INT,
@@ -23,6 +23,7 @@ from symbounds.terms import (
     is_function,
     is_total,
     lam,
+    opened,
     ordered,
     pair,
     rebuild,
@@ -68,8 +69,13 @@ def modus_ponens(implication: Theorem, premise: Theorem) -> Theorem:
     return _make("modus ponens", consequent, [implication, premise])
 
 
-def arithmetic(goal: Term, premises: Iterable[Theorem] = (), effort: Effort = Effort.FULL) -> Theorem:
-    """Infer what follows by the laws of real numbers and connectives, with all else as opaque atoms."""
+def arithmetic(
+    goal: Term, premises: Iterable[Theorem] = (), effort: Effort = Effort.FULL, proof: Proof | None = None
+) -> Theorem:
+    """Infer what follows by the laws of real numbers and connectives, with all else as opaque atoms.
+
+    A `proof` that the checker accepts saves the search.
+    """
     require_terms(goal)
     premises = [genuine(premise) for premise in premises]
     stated = {part: premise for premise in premises for part in conjuncts(premise.conclusion)}
@@ -77,8 +83,9 @@ def arithmetic(goal: Term, premises: Iterable[Theorem] = (), effort: Effort = Ef
     if all(part in stated for part in wanted):
         return _make("arithmetic", goal, dict.fromkeys(stated[part] for part in wanted))
     statements = [premise.conclusion for premise in premises]
-    outcome = entails(statements, goal, effort)
-    support = check(statements, goal, outcome.proof)  # The search is not believed: only its certificate counts.
+    if not (support := check(statements, goal, proof)):
+        outcome = entails(statements, goal, effort)
+        support = check(statements, goal, outcome.proof)  # The search is not believed: only its certificate counts.
     if support is None:
         raise NotEntailed(goal, outcome)
     return _make("arithmetic", goal, [premises[position] for position in support.used], solver=support.asked_z3)
@@ -100,7 +107,7 @@ def specialise(theorem: Theorem, *values: Term, rename: bool = True) -> Theorem:
     require_terms(*values)
     body, instances, owed = theorem.conclusion, {}, []
     for value in values:
-        variable, body = expect(body, "forall").args[0].args
+        variable, body = opened(expect(body, "forall"))
         instances[variable] = value
         owed.append(_admissible(variable, value))
     return _make("specialise", conj(*owed) >> substitute(body, instances, rename=rename), [theorem])
@@ -125,8 +132,8 @@ def induction(variable: Term, start: Term, statement: Term) -> Theorem:
 
 def countable_choice(statement: Term) -> Theorem:
     """⊢ (for each integer k, some set A has p) → some B has p for each k, with B(k, ·) for A."""
-    k, some = expect(statement, "forall").args[0].args
-    member, none = expect(expect(some, "not").args[0], "forall").args[0].args
+    k, some = opened(expect(statement, "forall"))
+    member, none = opened(expect(expect(some, "not").args[0], "forall"))
     if k.sort != INT or member.sort.kind != "function":
         raise RuleError("choice needs a function for each integer, in ", statement)
     family = fresh(var("B", function(INT, *member.sort.parts)), statement)

@@ -2,6 +2,7 @@
 
 import json
 from random import Random
+from zipfile import ZIP_LZMA, ZipFile
 
 import pytest
 
@@ -18,17 +19,22 @@ FACTS = {
 
 @pytest.fixture
 def store(tmp_path, monkeypatch):
-    """Writes the file, and switches the search off."""
+    """Writes the archive, with some lines under one key, and switches the search off."""
 
-    def write(text):
-        (tmp_path / "stored.json").write_text(text, encoding="utf-8")
-        monkeypatch.setattr(stored, "FILE", tmp_path / "stored.json")
+    def write(key, *lines):
+        with ZipFile(tmp_path / "stored.zip", "w", ZIP_LZMA) as archive:
+            archive.writestr(key, "\n".join(line if isinstance(line, str) else json.dumps(line) for line in lines))
+        monkeypatch.setattr(stored, "FILE", tmp_path / "stored.zip")
         monkeypatch.setattr(entailment, "deduced", lambda *_: None)
         monkeypatch.setattr(full_search, "findings", lambda *_: iter(()))
-        stored.entries.cache_clear()
+        forget()
+
+    def forget():
+        stored.archive.cache_clear()
+        stored._lines_about.cache_clear()
 
     yield write
-    stored.entries.cache_clear()
+    forget()
 
 
 def entry(premises, goal):
@@ -39,7 +45,7 @@ def entry(premises, goal):
 def test_a_stored_certificate_serves_without_the_search_among_other_premises(name, store):
     premises, goal = FACTS[name]
     key, found = entry(premises, goal)
-    store(json.dumps({key: [found]}))
+    store(key, found)
     assert entails([var("u") > 0, *premises], goal).used == tuple(range(1, len(premises) + 1))
     assert entails(premises[1:], goal).verdict == "unknown"
     assert entails(premises, goal, Effort.QUICK).proved
@@ -47,7 +53,7 @@ def test_a_stored_certificate_serves_without_the_search_among_other_premises(nam
 
 def test_premises_that_differ_in_a_number_are_told_apart(store):
     key, found = entry([x >= 2], log(x) >= log(2))
-    store(json.dumps({key: [found]}))
+    store(key, found)
     assert entails([x >= 2, x >= 1], log(x) >= log(2)).used == (0,)
 
 
@@ -61,14 +67,17 @@ def test_an_entry_moved_to_a_false_goal_and_then_corrupted_proves_nothing(store)
         position = random.randrange(len(rows))
         changed = random.choice((random.choice(rows), None, -1, "cones", [0, 10**6], {}))
         entries.append(entries[0] | {"certificates": json.dumps([*rows[:position], changed, *rows[position + 1 :]])})
-    store(json.dumps({stored.key_of(denial): entries}))
+    store(stored.key_of(denial), *entries)
     assert entails(premises, false).verdict == "unknown"
 
 
-@pytest.mark.parametrize("text", ["", "[1]", '{"1": 2}', '{"KEY": [3, {}, {"goal": null}]}'])
-def test_a_broken_file_falls_back_to_the_search(text, store, monkeypatch):
+@pytest.mark.parametrize("damage", ["", "[1]", "3", '{"goal": null}', "no archive", "cut short", "a changed byte"])
+def test_a_broken_file_falls_back_to_the_search(damage, store, monkeypatch):
     premises, goal = FACTS["cases"]
     search = entailment.deduced
-    store(text.replace("KEY", entry(premises, goal)[0]))
+    store(entry(premises, goal)[0], damage)
+    data = stored.FILE.read_bytes()
+    broken = {"no archive": b"text", "cut short": data[:-30], "a changed byte": data[:70] + b"?" + data[71:]}
+    stored.FILE.write_bytes(broken.get(damage, data))
     monkeypatch.setattr(entailment, "deduced", search)
     assert entails(premises, goal).proved

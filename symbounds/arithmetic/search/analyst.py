@@ -1,5 +1,6 @@
 """The full search: what `Prover` does, and then derivatives, changes of variable, boxes and longer runs of z3."""
 
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import chain, islice
@@ -67,6 +68,7 @@ class Analyst(Prover):
         self.points: list[Point] = []
         self._depth = 0
         self._boxes = 0
+        self._cuts: Counter[Poly] = Counter()
         self._samples: dict[tuple[frozenset[Formula], frozenset[Atom]], list[Point]] = {}
         self._pool: dict[frozenset[Atom], list[Point]] = {}
         self._uncancelled: dict[Poly, tuple[Poly, Poly, Poly]] = {}
@@ -344,7 +346,12 @@ class Analyst(Prover):
         yield from (later.steps for later in chain([plan] if plan else [], plans))
         yield from by_series(case, f, points, self.width)
         if line:
-            yield from line.plans(self.patient)
+            # Cutting nearer and nearer to a difficult end seldom helps, so it waits for the later passes.
+            self._cuts[f] += 1
+            try:
+                yield from line.plans(self.patient, may_cut=self.width > 2 or self._cuts[f] == 1)
+            finally:
+                self._cuts[f] -= 1
         elif cut := straddled(map(single, f.leaves), points):
             yield cut
         elif len(f.leaves) <= 3 and all(point.sign(f) == POSITIVE for point in points):

@@ -7,7 +7,7 @@ from functools import lru_cache
 from math import prod
 from typing import Any, NamedTuple
 
-from symbounds.arithmetic.search.bounds import AtomBounds
+from symbounds.arithmetic.search.bounds import SignsWithReasons
 from symbounds.arithmetic.search.coefficients import coefficient, common_powers, products, weighted, whole
 from symbounds.arithmetic.search.moves import elaborated
 from symbounds.arithmetic.search.regions import Region
@@ -73,7 +73,7 @@ class Board:
     """`rows` are the relations in force, and `clauses` the disjunctions."""
 
     def __init__(self, trail: Trail) -> None:
-        self.trail, self.bounds = trail, AtomBounds()
+        self.trail, self.bounds = trail, SignsWithReasons()
         self.rows: list[Row] = []
         self.clauses: list[Row] = []
         self._solutions: tuple[_Solution, ...] = ()
@@ -369,7 +369,7 @@ class Board:
         """Explores one case. A contradiction that does not need the case is one for this board too, and goes on up."""
         seconds_left()
         inner, start = Board(self.trail), len(self.trail)
-        inner.bounds.known, inner._solutions = dict(self.bounds.known), self._solutions
+        inner.bounds, inner._solutions = SignsWithReasons(self.bounds), self._solutions
         inner.rows, inner.clauses = list(self.rows), list(self.clauses)
         own = self.trail.assume(own=True)
         try:

@@ -1,56 +1,36 @@
-"""Signs at a glance, as the checker's `Signs.plain` will find them, but each with the reason for it on the trail."""
+"""The checker's rules for signs at a glance, run so as to note the reasons on the trail that each answer rests on."""
 
-from functools import lru_cache
+from collections.abc import Callable
+from functools import lru_cache, partial
+from itertools import repeat
+from typing import Any
 
 from symbounds.arithmetic.search.coefficients import whole
 from symbounds.certificates.factoring import factorised
 from symbounds.certificates.formulas import Formula
 from symbounds.certificates.masks import (
     ANY,
-    NEGATIVE,
-    NULL,
-    POSITIVE,
     STRICT,
-    mirrored,
-    moved,
-    plus,
     raised,
     sign_of,
-    times,
+    termwise,
 )
-from symbounds.certificates.polynomials import LEAVES, Atom, Form, Poly, Rational
-from symbounds.certificates.signs import by_form
+from symbounds.certificates.polynomials import LEAVES, Atom, Poly, Rational
+from symbounds.certificates.signs import Offsets, by_form, terms_of
 
 Signed = tuple[int, int]
 """The signs that a polynomial can have where it is admissible, and the reason."""
 
 
-class AtomBounds:
-    def __init__(self) -> None:
-        self.known: dict[Form, tuple[tuple[Rational, int, int], ...]] = {}
+class SignsWithReasons(Offsets):
+    def __init__(self, earlier: Offsets | None = None) -> None:
+        super().__init__(earlier)
         self._found: dict[Poly | Atom, Signed] = {}
 
-    def record(self, fact: Formula, reason: int) -> None:
+    def record(self, fact: Formula, reason: int = 0) -> None:
         """Takes a relation as true."""
-        form, offset, flipped = fact.poly.shift
-        self.known[form] = (*self.known.get(form, ()), (offset, mirrored(fact.mask) if flipped else fact.mask, reason))
-        if self._found:
-            self._found = {}
-
-    def stated(self, poly: Poly, wanted: int = ANY) -> Signed:
-        """By the relations that differ from this polynomial by a number. It stops once `wanted` is ruled out."""
-        form, offset, flipped = poly.shift
-        mask, reason = ANY, 0
-        for other, known, why in self.known.get(form, ()):
-            if other != offset:
-                known = moved(known, other, offset)
-            if flipped:
-                known = mirrored(known)
-            if not known & wanted:
-                return known, why
-            if mask & wanted & ~known:
-                mask, reason = mask & known, reason | why
-        return mask, reason
+        super().record(fact, reason)
+        self._found.clear()
 
     def sign(self, poly: Poly) -> Signed:
         found = self._found.get(poly)
@@ -69,41 +49,23 @@ class AtomBounds:
         found = self.sign(poly)
         if found[0] in STRICT or len(poly.terms) == 1 or poly.affine:
             return found
-        scale, factors = factorised(poly)
-        mask, reason = sign_of(scale), 0
-        for factor, k in factors:
-            known, why = self.sign(factor)
-            mask, reason = times(mask, raised(known, k)), reason | why
-        return _met(found, (mask, reason))
+        return _met(found, _noting(partial(termwise, [factorised(poly)]), self.sign))
 
     def termwise(self, poly: Poly) -> Signed:
-        mask, reason = NULL, 0
-        for monomial, c in poly.terms.items():
-            part = POSITIVE if c.numerator > 0 else NEGATIVE
-            for factor, k in monomial:
-                if factor.kind != "exp":
-                    known, why = self.of_atom(factor)
-                    if k != 1:
-                        known, plain = raised(known, k), raised(ANY, k)
-                        why = why if known != plain else 0
-                    part, reason = times(part, known), reason | why
-            mask = plus(mask, part)
-            if mask == ANY:
-                return ANY, 0
-        return mask, reason
+        """An atom that has only even powers or roots need not have a reason for being at least zero."""
+
+        def of_power(power: tuple[Atom, Rational]) -> Signed:
+            (mask, why), k = self.of_atom(power[0]), power[1]
+            return (mask, why) if k == 1 else (mask := raised(mask, k), 0 if mask == raised(ANY, k) else why)
+
+        mask, reason = _noting(partial(termwise, ((c, zip(m, repeat(1))) for c, m in terms_of(poly))), of_power)
+        return mask, 0 if mask == ANY else reason
 
     def of_atom(self, factor: Atom) -> Signed:
         found = self._found.get(factor)
         if found is None:
-            reasons = [0]
-
-            def sign(poly: Poly) -> int:
-                mask, why = self.sign(poly)
-                reasons[0] |= why
-                return mask
-
-            mask = ANY if factor.kind in LEAVES else by_form(factor, sign)
-            found = mask, 0 if mask == ANY or (factor.kind == "abs" and mask not in STRICT) else reasons[0]
+            mask, why = (ANY, 0) if factor.kind in LEAVES else _noting(partial(by_form, factor), self.sign)
+            found = mask, 0 if mask == ANY or (factor.kind == "abs" and mask not in STRICT) else why
             if mask not in STRICT and factor.kind != "base":
                 found = _met(found, self.stated(whole(factor)))
             self._found[factor] = found
@@ -130,9 +92,22 @@ class AtomBounds:
         return reason if formula.op == "or" else None
 
 
+def _noting(rule: Callable[[Callable[[Any], int]], int], signed: Callable[[Any], Signed]) -> Signed:
+    """What a rule of the checker gives, and the reasons for all the signs that it asked for."""
+    reason = 0
+
+    def sign(part: Any) -> int:
+        nonlocal reason
+        mask, why = signed(part)
+        reason |= why
+        return mask
+
+    return rule(sign), reason
+
+
 @lru_cache(maxsize=2048)
 def _evident(poly: Poly) -> int:
-    return AtomBounds().sign(poly)[0]
+    return SignsWithReasons().sign(poly)[0]
 
 
 def _met(first: Signed, second: Signed) -> Signed:

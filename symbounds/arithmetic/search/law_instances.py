@@ -8,6 +8,7 @@ from symbounds.arithmetic.search.points import Point
 from symbounds.certificates.laws import statements
 from symbounds.certificates.masks import NEGATIVE, POSITIVE
 from symbounds.certificates.polynomials import ONE, PI, ZERO, Atom, Poly, number
+from symbounds.certificates.ranges import Ranges
 
 Instance = tuple[str, tuple[Poly, ...]]
 """The name of a law, and the values of its variables."""
@@ -20,7 +21,7 @@ def arguments(atoms: Iterable[Atom], *kinds: str) -> list[Poly]:
     return list(dict.fromkeys(factor.args[0] for factor in sorted(atoms) if factor.kind in kinds))[:_MAX_ARGUMENTS]
 
 
-def for_solver(atoms: list[Atom]) -> Iterator[list[Instance]]:
+def for_solver(atoms: list[Atom], ranges: Ranges) -> Iterator[list[Instance]]:
     """In tiers, from the cheapest."""
     special = [factor for factor in atoms if factor.special]
     angles = arguments(special, "sin", "cos")
@@ -29,7 +30,7 @@ def for_solver(atoms: list[Atom]) -> Iterator[list[Instance]]:
         (name, pair)
         for function, kind in _SHOWN_BY.items()
         for name in (f"{function} is increasing", f"{function} is decreasing")
-        for pair in combinations(_with_shifts(special, kind), 2)
+        for pair in _compared(_with_shifts(special, kind), ranges)
         if name in statements()
     ]
     sums = [(u, v) for u in angles for v in angles if u + v in angles]
@@ -39,6 +40,12 @@ def for_solver(atoms: list[Atom]) -> Iterator[list[Instance]]:
     yield [*identities_of_gamma(special)]
     yield [("Lipschitz", pair) for pair in combinations(angles, 2)]
     yield [each for factor in special if not factor.closed for each in series(factor)]
+
+
+def _compared(found: list[Poly], ranges: Ranges) -> Iterator[tuple[Poly, Poly]]:
+    """Each argument with each other, and with the whole numbers at the ends of its range, where values are known."""
+    yield from combinations(found, 2)
+    yield from ((u, number(end)) for u in found for end in ranges.of(u)[:2] if u.atoms and type(end) is int)
 
 
 def _with_shifts(atoms: list[Atom], kind: str) -> list[Poly]:

@@ -66,7 +66,7 @@ def _enclosed(case: Region, poly: Poly) -> list[Instance]:
 def _candidates(case: Region) -> Iterator[Sequence[Instance]]:
     """Instances of the laws, in tiers from the cheapest."""
     if any(factor.special for factor in case.atoms):
-        first, *tiers = for_solver(case.atoms)
+        first, *tiers = for_solver(case.atoms, case.signs.ranges)
         yield [*(each for a in case.atoms if a.special for each in _enclosed(case, single(a))), *first]
         yield from tiers
     polys = _polys(case)

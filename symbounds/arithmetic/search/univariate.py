@@ -127,7 +127,7 @@ class Line:
     def is_clear(self) -> bool:
         return not self.touches and all(map(self._is_plain, self.span[:2]))
 
-    def plans(self, patient: bool) -> Iterator[Steps]:
+    def plans(self, patient: bool, may_cut: bool) -> Iterator[Steps]:
         if self.touches:
             yield self._cut(self.touches[0])
         elif self.is_clear():
@@ -137,7 +137,7 @@ class Line:
                 yield (("boxes", (self.f, 80)),)
             at_low = not self._is_plain(self.span.low)
             piece = self.span
-            for _ in range(9):
+            for _ in range(9 if may_cut else 0):
                 cut = middle(piece)
                 piece = piece._replace(high=cut) if at_low else piece._replace(low=cut)
                 if self._slides_on(piece):
