@@ -37,7 +37,7 @@ def run(path, only, refute, verbose):
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("files", nargs="*", default=sorted(Path(__file__).with_name("prover_steps").glob("*.py")))
+    parser.add_argument("files", nargs="*", default=sorted(Path(__file__).with_name("prover_steps").glob("*_set.py")))
     parser.add_argument("--only", nargs="*", default=())
     parser.add_argument("--refute", action="store_true", help="also require a counterexample to each false twin")
     parser.add_argument("--verbose", "-v", action="store_true")

@@ -1,5 +1,7 @@
 """50 more steps and 8 false twins, written after the prover was tuned on the first set. Model-written."""
 
+from preamble import claims_in, within
+
 from symbounds import *
 
 U, H = Space("U"), Space("H")
@@ -19,7 +21,7 @@ t, j = symbols("t j", integer=True)
 theta, mu = symbols("theta mu", real=True)
 eta, eps, delta, L, v, beta = symbols("eta epsilon delta L v beta", positive=True)
 data = Independent(S, D, m)
-d = Derivation("Second set")
+claim = claims_in(Derivation("Second set"))
 
 
 def total(body, last=m, index=t):
@@ -30,17 +32,9 @@ def every(statement, last=m, index=t):
     return ForAll(index, Implies(And(1 <= index, index <= last), statement))
 
 
-def between(low, term, high):
-    return And(Le(low, term), Le(term, high))
-
-
-def claim(label, statement, *given):
-    d.step(label, statement, given=given, expect="refuted" if label.startswith("false:") else "proved")
-
-
 average = total(xi_(S[t])) / m
 second, other_second = Defined(E(xi**2, D)), Defined(E(zeta**2, D))
-unit = ForAll(u, between(0, xi, 1))
+unit = ForAll(u, within(0, xi, 1))
 simplex = (every(w(j) >= 0, K, j), Eq(total(w(j), K, j), 1))
 
 claim(
@@ -48,7 +42,7 @@ claim(
 )
 claim("deviation-below-root-variance", E(Abs(xi - E(xi, D)), D) <= sqrt(v), Var(xi, D) <= v)
 claim("variance-of-indicator", Eq(Var(Indicator(xi > 0), D), Pr(xi > 0, D) * (1 - Pr(xi > 0, D))))
-claim("self-bounding", Var(xi, D) <= L * E(xi, D), ForAll(u, between(0, xi, L)))
+claim("self-bounding", Var(xi, D) <= L * E(xi, D), ForAll(u, within(0, xi, L)))
 claim("lipschitz-loss", Abs(E(Abs(xi - theta), D) - E(Abs(xi - mu), D)) <= Abs(theta - mu), Defined(E(xi, D)))
 claim("hinge-above-error", Pr(xi <= 0, D) <= E(Max(0, 1 - xi), D), Defined(E(xi, D)))
 claim("logistic-jensen", log(1 + exp(E(xi, D))) <= E(log(1 + exp(xi)), D), unit)
@@ -85,7 +79,7 @@ claim(
     "regularised-objective",
     E(risk, post) + KL(post, prior) / beta >= -log(E(exp(-beta * risk), prior)) / beta,
     Defined(KL(post, prior)),
-    ForAll(h, between(0, risk, L)),
+    ForAll(h, within(0, risk, L)),
 )
 claim(
     "event-by-divergence",
@@ -112,7 +106,7 @@ claim(
     E(cost, D * learner) <= E(xi, D) + eps,
     ForAll(u, E(cost, learner) <= xi + eps),
     unit,
-    ForAll((h, u), between(0, cost, 1)),
+    ForAll((h, u), within(0, cost, 1)),
 )
 claim(
     "absolute-inside-posterior",
@@ -120,7 +114,7 @@ claim(
     ForAll((h, u), Abs(cost) <= 1),
 )
 claim(
-    "posterior-tail", Pr(E(cost, learner) >= eps, D) <= E(cost, D * learner) / eps, ForAll((h, u), between(0, cost, 1))
+    "posterior-tail", Pr(E(cost, learner) >= eps, D) <= E(cost, D * learner) / eps, ForAll((h, u), within(0, cost, 1))
 )
 claim("average-iterate", (total(x(t)) / m - theta) ** 2 <= total((x(t) - theta) ** 2) / m)
 claim("empirical-variance", Eq(total((x(t) - total(x(j), m, j) / m) ** 2), total(x(t) ** 2) - total(x(t)) ** 2 / m))
