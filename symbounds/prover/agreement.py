@@ -6,7 +6,7 @@ from functools import lru_cache
 from symbounds import kernel
 from symbounds.kernel import Theorem
 from symbounds.prover.context import Context, Reach, unless_stuck
-from symbounds.prover.shapes import atoms, symbols_of
+from symbounds.prover.shapes import atoms, range_ends, symbols_of
 from symbounds.terms import PROP, RANGE, Term, is_function, is_numeric, rebuild
 
 BINDERS = ("sequence", "product", "mixture", "maximum", "integral")
@@ -58,7 +58,7 @@ def _alike(a: Term, b: Term) -> bool:
     if a.op == "app":
         return a.args[0] is b.args[0]
     if a.op == "maximum":
-        return len(a.args[1].args) == len(b.args[1].args) and (a.args[0] == b.args[0] or a.args[1] == b.args[1])
+        return len(range_ends(a)) == len(range_ends(b)) and (a.args[0] == b.args[0] or a.args[1] == b.args[1])
     if a.op == "integral":
         return a.args[1] != b.args[1] and a.args[1].sort == b.args[1].sort and _alike(a.args[1], b.args[1])
     return all(

@@ -108,7 +108,7 @@ def ends_kept(
 
 
 def _makes_idle(ctx: Context, known: End, other: End) -> bool:
-    """Whether an end that is kept leaves another of no use, or all but impossible."""
+    """Whether the other end lies at or beyond one that is kept, so that it need not be tried."""
     inside = other.value <= known.value if known.lower else known.value <= other.value
     return known.position == other.position and bool(unless_stuck(partial(ctx.arithmetic, inside)))
 

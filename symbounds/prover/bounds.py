@@ -13,8 +13,8 @@ from symbounds.prover.context import Context, Reach, follows, unless_stuck
 from symbounds.prover.directions import is_nonnegative, is_positive, shows, sign
 from symbounds.prover.maxima import above_terms, at_most, is_finite_maximum, is_supremum, with_known_suprema
 from symbounds.prover.monotone import between, integrated
-from symbounds.prover.scopes import enter, guessing
-from symbounds.prover.shapes import OPAQUE, atoms, scaled
+from symbounds.prover.scopes import enter, enter_all, guessing, inside_all, leave_all
+from symbounds.prover.shapes import OPAQUE, Combination, atoms, scaled
 from symbounds.terms import (
     FUNCTIONS,
     ONE,
@@ -22,6 +22,7 @@ from symbounds.terms import (
     RANGE,
     REAL,
     ZERO,
+    Draws,
     Function,
     Term,
     add,
@@ -76,6 +77,14 @@ def bounded(ctx: Context, node: Term, reach: Reach, varying: frozenset[Term] = f
     if theorem is None or domain.sort == RANGE:
         return theorem and follows((integrated(draws, lower) <= node) & (node <= integrated(draws, upper)), theorem)
     return follows((found.low <= node) & (node <= found.high), theorem)
+
+
+def floor_of(ctx: Context, draws: Draws, f: Term) -> tuple[Context, Combination | None]:
+    """A constant below an integrand, and the context that shows it."""
+    scopes = enter_all(ctx, draws, f)
+    drawn = frozenset(scope.variable for scope in scopes)
+    low, _, reasons = ends_of(scopes[-1].ctx, inside_all(scopes, f), drawn, Reach.COMPARISON)
+    return ctx.given(*(leave_all(scopes, reason) for reason in reasons)), None if low is INFINITE else ((low, ONE),)
 
 
 def interval_of(ctx: Context, node: Term, varying: frozenset[Term], reach: Reach) -> Enclosure | None:

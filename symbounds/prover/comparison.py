@@ -2,16 +2,14 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
-from itertools import product
 
 from symbounds.kernel import Theorem
 from symbounds.prover.context import Context, Reach, Stuck, unless_stuck
-from symbounds.prover.integrability import in_other_order
 from symbounds.prover.monotone import between, common_draws, equal, integrated, only
 from symbounds.prover.outlines import by_outline
 from symbounds.prover.scopes import enter_all, guessing, inside_all
-from symbounds.prover.shapes import RELATIONS, Combination, integrals, related, varying_atoms
-from symbounds.terms import ONE, ZERO, Draws, Term, defined, eq, event_of, is_function, is_numeric
+from symbounds.prover.shapes import RELATIONS, Combination, integrals, opposite, related, varying_atoms
+from symbounds.terms import ONE, ZERO, Draws, Term, defined, eq, event_of, is_function, is_numeric, opened
 
 
 def comparisons(ctx: Context, nodes: Iterable[Term], reach: Reach) -> list[Theorem]:
@@ -24,12 +22,7 @@ def comparisons(ctx: Context, nodes: Iterable[Term], reach: Reach) -> list[Theor
                 continue
             if other.args[1] == node.args[1] and _points(node) == _points(other):
                 found += _compared(ctx, node, other, reach)
-            found += filter(None, [in_other_order(ctx, other, node, max(reach, Reach.LINEARITY))])
     return found
-
-
-def _opposed(first: Term, second: Term) -> bool:
-    return {first.op, second.op} == {"le", "lt"} and first.args[::-1] == second.args
 
 
 def _complement(ctx: Context, equation: Term, reach: Reach) -> Theorem | None:
@@ -41,7 +34,7 @@ def _complement(ctx: Context, equation: Term, reach: Reach) -> Theorem | None:
 
 
 def _nested(first: Term, second: Term) -> bool:
-    return first in integrals(second.args[0].args[1]) or second in integrals(first.args[0].args[1])
+    return first in integrals(opened(second)[1]) or second in integrals(opened(first)[1])
 
 
 def _points(node: Term) -> set[Term]:
@@ -49,34 +42,25 @@ def _points(node: Term) -> set[Term]:
 
 
 def _compared(ctx: Context, node: Term, other: Term, reach: Reach) -> Iterator[Theorem]:
+    """Equal integrands give equal integrals. An event may also imply another, or its complement."""
     draws, f, g = common_draws(node, other)
     if f.op != g.op or varying_atoms(f, draws) != varying_atoms(g, draws):
         return
-    means = [[n for n in integrals(body, False) if n.free.isdisjoint(dict(draws))] for body in (f, g)]
-    for first, second in product(*means):  # As inside two variances.
-        if first != second and first.args[1] == second.args[1]:
-            ctx = ctx.given(*_compared(ctx, first, second, reach))
-    lone = [m for m in (*means[0], *means[1]) if (m in means[0]) != (m in means[1]) and not m.alias]
-    ctx = ctx.given(*filter(None, (ctx.attempt(eq(mean, 0)) for mean in lone if ctx.focus is None)))
     scopes = enter_all(ctx, draws, f, g)
-    candidates = [only(g)]
-    if event_of(f) is not None and event_of(g) is not None:
-        candidates.append(((ONE, ONE), (-ONE, g)))
-        if f.args[0].args[::-1] == g.args[0].args:
-            candidates.reverse()
-    for parts in candidates:
+    inner, first, second = guessing(scopes), event_of(f), event_of(g)
+    candidates = [only(g)] if first is None or second is None else [only(g), ((ONE, ONE), (-ONE, g))]
+    is_opposite = first is not None and first.op in ("le", "lt") and opposite(first) == second
+    for parts in candidates[:: -1 if is_opposite else 1]:
         bound = g if len(parts) == 1 else 1 - g
-        inner = partial(guessing(scopes).attempt, reach=reach)
         same = inside_all(scopes, eq(f, integrated((), parts)))
-        below = above = inner(same) if event_of(f) is None else None
-        if len(parts) > 1 and _opposed(f.args[0], g.args[0]) and (exact := _complement(guessing(scopes), same, reach)):
+        below = above = inner.attempt(same, reach) if first is None else None
+        if len(parts) > 1 and is_opposite and (exact := _complement(inner, same, reach)):
             below = above = exact
             ctx.session.proved.setdefault(same, []).append(exact)
-        if event_of(f) is not None and not below:
-            # The converse of what holds is seldom true too, so both get a brief look first.
-            for effort in dict.fromkeys((min(reach, Reach.DEFINEDNESS), reach)):
-                if not (below or above):
-                    below, above = (inner(inside_all(scopes, s), reach=effort) for s in (bound <= f, f <= bound))
+        # One inclusion seldom comes with its converse, so both get a short reach first.
+        for effort in dict.fromkeys((min(reach, Reach.DEFINEDNESS), reach)) if first is not None else ():
+            if not (below or above):
+                below, above = (inner.attempt(inside_all(scopes, s), effort) for s in (bound <= f, f <= bound))
         if below or above:
             lower, upper = (parts if below else only(f)), (parts if above else only(f))
             yield from filter(None, [unless_stuck(partial(between, ctx, draws, lower, f, upper, reach))])

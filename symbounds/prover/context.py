@@ -90,8 +90,8 @@ class Clause:
 
 
 class Context:
-    """Every part of the prover asks for its side conditions through `prove`, and so knows nothing of the parts
-    above it. The package sets the two procedures that tie this knot."""
+    """Every part of the prover asks for its side conditions through `prove`, so none imports the search.
+    The package sets `search` and `support` when it is imported."""
 
     search: ClassVar[Callable[[Context, Term, Reach], Theorem]]
     support: ClassVar[Callable[[Context, Term, Term], Iterable[Fact]]]
@@ -197,7 +197,7 @@ class Context:
         instance = self.instance(lemma, *values, reach=reach)
         theorem = self.apply(instance, reach)
         if not self.session.active:
-            self.note(*conjuncts(instance.conclusion.args[0]))
+            self.note(*conjuncts(antecedent(instance)))
         return theorem
 
     def require(self, *conditions: Term) -> Context:
@@ -281,7 +281,7 @@ class Context:
 
 
 def _is_link(statement: Term) -> bool:
-    """An instance of congruence is arithmetic's to use. To prove its condition from others like it would never end."""
+    """Whether it is an instance of congruence. That is no clause: proving its condition from others would loop."""
     if statement.op != "implies" or statement.args[1].op != "implies":
         return False
     condition, agreement = statement.args

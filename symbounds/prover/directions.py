@@ -35,7 +35,13 @@ def sign(ctx: Context, node: Term, *, strict: bool = False) -> int:
 
 
 def direction(ctx: Context, node: Term, position: int) -> int:
-    """1 if the term grows with this argument near its present value, −1 if it falls, and 0 if that is not shown."""
+    """1 if the term grows with this argument near its present value, −1 if it falls, and 0 if that is not shown.
+
+    >>> from symbounds.terms import var
+    >>> x = var("x")
+    >>> direction(Context().assuming(x < 0), x**2, 0), direction(Context(), x**2, 0)
+    (-1, 0)
+    """
     argument, others = node.args[position], node.args[:position] + node.args[position + 1 :]
     match node.op:
         case "add" | "min" | "max":

@@ -82,7 +82,7 @@ def throughout(ctx: Context, theorem: Theorem, infer: Callable[[Context, Theorem
             ctx, [theorem], likely.draws, lambda inner, event: throughout(inner, inner.prove(event), infer)
         )
     if statement.op == "forall":
-        variable = fresh(statement.args[0].args[0], ctx.variables, statement)
+        variable = fresh(opened(statement)[0], ctx.variables, statement)
         return kernel.generalise(throughout(ctx.reserving(variable), ctx.instance(theorem, variable), infer), variable)
     if statement.op == "implies":
         inner = ctx.assuming(statement.args[0])
@@ -150,7 +150,7 @@ def _union(
 def _exists(ctx: Context, draws: Draws, good_set: Term, likely: Theorem, implies: Theorem, level: Term) -> Theorem:
     event = implies.conclusion
     for _ in draws:
-        event = event.args[0].args[1]
+        _, event = opened(event)
     goal = with_probability(draws, event.args[1], level)
     denial = kernel.assume(goal.args[0])
     refuted = ctx.instance(denial, lam(*(variable for variable, _ in draws), good_set))

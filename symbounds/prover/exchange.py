@@ -7,7 +7,7 @@ from typing import NamedTuple
 from symbounds import kernel
 from symbounds.kernel import Theorem
 from symbounds.matching import replace
-from symbounds.prover.context import Context, Reach, follows, lemma, unless_stuck
+from symbounds.prover.context import Context, Reach, consequent, follows, lemma, unless_stuck
 from symbounds.prover.monotone import Rename, equal
 from symbounds.prover.shapes import unused
 from symbounds.terms import (
@@ -49,7 +49,7 @@ def reordered(ctx: Context, draws: Draws, f: Term, order: Sequence[Term], reach:
 
 
 def _swap_under(ctx: Context, outer: Draws, before: Term, reach: Reach) -> Theorem:
-    after = kernel.tonelli(before).conclusion.args[1].args[1]
+    _, after = consequent(kernel.tonelli(before)).args
     return equal(ctx, outer, after, before, reach, lambda inner, here: inner.apply(kernel.tonelli(here(before)), reach))
 
 
@@ -83,7 +83,7 @@ def _marginal(points: Sort) -> Theorem:
 
     def proof(ctx: Context) -> Theorem:
         rule = kernel.independence(whole, j)
-        redrawn = rule.conclusion.args[1].args[1]
+        _, redrawn = consequent(rule).args
         draws = ((sample, law), (x, factor(j)))
         f = unbind(unbind(redrawn)[2])[2]
         ctx = ctx.given(equal(ctx, draws, abs(f), abs(g(x))), equal(ctx, draws, f, g(x)))

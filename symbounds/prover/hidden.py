@@ -1,10 +1,10 @@
-"""What a defined mean says of the parts that do not vary: that a divergence is finite says that P ≪ Q."""
+"""What is presupposed by a finite mean, in parts of it that do not vary. So a finite KL(P, Q) gives P ≪ Q."""
 
 from symbounds import kernel
 from symbounds.kernel import Theorem
+from symbounds.prover.shapes import range_ends
 from symbounds.terms import (
     ONE,
-    RANGE,
     ZERO,
     Term,
     almost,
@@ -28,9 +28,9 @@ def hidden_conditions(statement: Term) -> list[Term]:
         function, law, spread, *scale = statement.alias[1]
         parts = (Term("integral", (function, law)), spread) if all(map(is_total, scale)) else ()
         return [defined(part) for part in parts if not is_total(part)]
-    if statement.op != "defined" or statement.args[0].op != "integral" or statement.args[0].args[1].sort == RANGE:
+    if statement.op != "defined" or (mean := statement.args[0]).op != "integral" or range_ends(mean):
         return []
-    variable, _, body = unbind(statement.args[0])
+    variable, _, body = unbind(mean)
     conditions = conjuncts(definedness(body))
     conditions += [inner for condition in conditions for inner in hidden_conditions(condition)]
     return [

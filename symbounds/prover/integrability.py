@@ -6,10 +6,9 @@ from math import prod
 
 from symbounds import kernel
 from symbounds.kernel import Theorem
-from symbounds.prover.bounds import bounded
+from symbounds.prover.bounds import bounded, floor_of
 from symbounds.prover.clauses import instances
 from symbounds.prover.context import Context, Reach, schema, unless_stuck
-from symbounds.prover.exchange import reordered
 from symbounds.prover.monotone import between, common_draws, equal, integrated
 from symbounds.prover.normal_form import by_linearity, in_stages, normal_integral, one_step
 from symbounds.prover.scopes import enter_all, guessing, inside_all, leave_all
@@ -52,7 +51,7 @@ _TELLING = ("defined", "almost", "forall", "continuous")
 def integrable(ctx: Context, node: Term, reach: Reach) -> Theorem | None:
     """Some relation about the integral, which shows in passing that it is defined."""
     session = ctx.session
-    # What was itself shown integrable here is no news, so a failure is not tried again because of it.
+    # A failure is tried again only with new facts. Those that this function gave do not count.
     news = (s for s in ctx.known if not s.free.isdisjoint(node.free) and s.op in _TELLING)
     key = node, ctx.hypotheses, frozenset(s for s in news if s.op != "defined" or s.args[0] not in session.integrable)
     if session.not_integrable.get(key, -1) >= reach:
@@ -98,7 +97,6 @@ def _attempts(ctx: Context, node: Term, reach: Reach) -> Iterator[Theorem | None
     if body.op == "abs" and (inner := ctx.attempt(defined(signed), reach)):
         yield ctx.given(inner).apply(kernel.integrability(signed))
     if reach >= Reach.LINEARITY:
-        yield from (in_other_order(ctx, other, node, reach) for other in known_integrals(ctx))
         yield one_step(ctx, node) if domain.op == "product" else None
         moved = ctx.given(*envelopes(ctx, domain)) if _is_compared(ctx, node) else ctx
         if moved is not ctx:
@@ -117,24 +115,6 @@ def _is_compared(ctx: Context, node: Term) -> bool:
     return is_reference or any(statement.op == "continuous" and statement.args[0] == law for statement in ctx.known)
 
 
-def in_other_order(ctx: Context, known: Term, node: Term, reach: Reach) -> Theorem | None:
-    """⊢ known = node, if they differ only in the order of independent draws."""
-    if known.free != node.free or known.args[0].args[1].op != "integral" or node.args[0].args[1].op != "integral":
-        return None
-    (draws, f), (wanted, g) = all_draws(known), all_draws(node)
-    order = [variable for variable, _ in wanted]
-    if len(draws) != len(wanted) or known == node:
-        return None
-    if {v for v, _ in draws} != set(order):
-        by_domain = {domain: variable for variable, domain in draws}
-        names = {variable: by_domain[domain] for variable, domain in wanted if domain in by_domain}
-        order, g = [names.get(variable, variable) for variable in order], substitute(g, names)
-    laws = dict(draws)
-    if f != g or set(order) != set(laws) or expectation(tuple((v, laws[v]) for v in order), f) != node:
-        return None
-    return unless_stuck(lambda: reordered(ctx, draws, f, order, reach))
-
-
 def _dominated(ctx: Context, node: Term, peers: list[Term], reach: Reach) -> Theorem | None:
     """Looks for an integrable function on each side of the integrand."""
     groups: dict[int, tuple[Draws, Term, list[Term]]] = {}
@@ -151,6 +131,8 @@ def _dominated(ctx: Context, node: Term, peers: list[Term], reach: Reach) -> The
                 lowers[1:1], uppers[:0] = [parts] * (-1 in sides), [parts] * (1 in sides)
         upper = _first_that_holds(ctx, draws, f, uppers, reach, above=True)
         lower = None if upper is None else _first_that_holds(ctx, draws, f, lowers, reach, above=False)
+        if upper is not None and lower is None:
+            ctx, lower = floor_of(ctx, draws, f)
         if lower is not None and upper is not None:
             return unless_stuck(partial(between, ctx, draws, lower, f, upper, reach))
     return None

@@ -10,17 +10,17 @@ from symbounds.prover.clauses import at_every_index, instances
 from symbounds.prover.context import Context, Reach, antecedent, consequent, follows, unless_stuck
 from symbounds.prover.directions import sign
 from symbounds.prover.scopes import enter
-from symbounds.prover.shapes import aggregates, atoms
+from symbounds.prover.shapes import aggregates, atoms, range_ends
 from symbounds.rewriting.polynomials import Algebra, collected, scaled, written
 from symbounds.terms import ONE, ZERO, Term, body_at, defined, eq, ordered, unbind
 
 
 def is_finite_maximum(node: Term) -> bool:
-    return node.op == "maximum" and len(unbind(node)[1].args) == 2
+    return node.op == "maximum" and len(range_ends(node)) == 2
 
 
 def is_supremum(node: Term) -> bool:
-    return node.op == "maximum" and len(unbind(node)[1].args) == 1
+    return node.op == "maximum" and len(range_ends(node)) == 1
 
 
 def about_maxima(ctx: Context, goal: Term, reach: Reach) -> Iterator[Context]:
@@ -92,7 +92,7 @@ def at_most(ctx: Context, node: Term, bound: Term, reach: Reach) -> Theorem:
 def above_terms(node: Term) -> Theorem:
     """⊢ A finite supremum is at least each term, and in particular the first."""
     rule = kernel.least_upper_bound(node, ZERO)
-    (_, each), (first,) = antecedent(rule).args, unbind(node)[1].args
+    (_, each), (first,) = antecedent(rule).args, range_ends(node)
     instance = kernel.discharge(kernel.specialise(at_every_index(kernel.assume(each)), first), each)
     return follows(defined(node) >> (each & (body_at(node, first) <= node)), rule, instance)
 

@@ -5,7 +5,7 @@ from functools import partial
 
 from symbounds import kernel
 from symbounds.kernel import Theorem
-from symbounds.prover.context import Context, Reach, follows, unless_stuck
+from symbounds.prover.context import Context, Reach, antecedent, consequent, follows, unless_stuck
 from symbounds.prover.outlines import by_outline
 from symbounds.prover.scopes import Scope, enter
 from symbounds.prover.shapes import Combination, scaled, size_of
@@ -17,6 +17,7 @@ from symbounds.terms import (
     Draws,
     Term,
     add,
+    body_at,
     defined,
     eq,
     expectation,
@@ -72,7 +73,7 @@ def between(
     inner_lower = tuple((a, rename(g)) for a, g in lower)
     inner_upper = inner_lower if lower is upper else tuple((a, rename(g)) for a, g in upper)
     inner_pointwise = pointwise and (lambda inner, more: pointwise(inner, lambda node: more(rename(node))))
-    # Below full reach this is a guess, and looking again at integrals from outside would never end.
+    # Below full reach, only integrals that mention the drawn variables are looked at. Otherwise the search could loop.
     inner = scope.ctx if reach == Reach.FULL else scope.ctx.focused(frozenset({scope.variable}) | drawn)
     inside = between(inner, rest, inner_lower, rename(f), inner_upper, reach, inner_pointwise, drawn | {scope.variable})
     bodies = (integrated(rest, inner_lower), expectation(rest, rename(f)), integrated(rest, inner_upper))
@@ -81,8 +82,8 @@ def between(
     sides = (inner_lower,) if lower is upper else (inner_lower, inner_upper)
     linear = [fact for parts in sides for fact in _term_by_term(ctx, scope.variable, domain, rest, parts, reach)]
     rule = kernel.monotonicity(scope.variable, domain, *bodies)
-    if goal == rule.conclusion.args[1]:
-        return follows(goal, kernel.modus_ponens(rule, follows(rule.conclusion.args[0], sure, *linear)))
+    if goal == consequent(rule):
+        return follows(goal, kernel.modus_ponens(rule, follows(antecedent(rule), sure, *linear)))
     return by_outline(goal, rule, sure, *linear, whole={a for a, _ in (*lower, *upper)} | {sure.conclusion})
 
 
@@ -127,7 +128,7 @@ def common_draws(first: Term, second: Term) -> tuple[Draws, Term, Term]:
     draws: list[tuple[Term, Term]] = []
     while first.op == second.op == "integral" and first.args[1] == second.args[1]:
         variable, domain, body = rebound(first, second, *(drawn for drawn, _ in draws))
-        first, second = body, substitute(second.args[0].args[1], {second.args[0].args[0]: variable})
+        first, second = body, body_at(second, variable)
         draws.append((variable, domain))
     return tuple(draws), first, second
 

@@ -1,11 +1,10 @@
 """Moving "almost surely" between measures, and between it and probability zero."""
 
-from collections.abc import Callable
 from functools import lru_cache
 
 from symbounds import kernel
 from symbounds.kernel import Theorem
-from symbounds.prover.context import Context, Fact, follows, lemma
+from symbounds.prover.context import Context, Fact, consequent, follows, lemma
 from symbounds.prover.exchange import marginal
 from symbounds.prover.hidden import without_draw
 from symbounds.prover.monotone import between
@@ -18,6 +17,7 @@ from symbounds.terms import (
     Sort,
     Term,
     almost,
+    body_at,
     continuous,
     defined,
     density,
@@ -28,7 +28,6 @@ from symbounds.terms import (
     integers,
     lam,
     measure_on,
-    opened,
     probability,
     product,
     rebound,
@@ -115,15 +114,6 @@ def in_mixture(ctx: Context, x: Term, law: Term, statement: Term) -> Theorem:
     return surely(ctx.given(ctx.apply(kernel.disintegration(probability(whole, ~statement)))), whole, statement)
 
 
-def under_reference(ctx: Context, node: Term, q: Term) -> tuple[Theorem, Draws, Term]:
-    """⊢ E_P f is an expectation under Q; and the draw and the weighted integrand of that expectation."""
-    rule = ctx.apply(kernel.radon_nikodym(node, q))
-    _, agreement = rule.conclusion.args
-    _, equation = agreement.args
-    x, _, weighted = unbind(equation.args[1])
-    return rule, ((x, q),), weighted
-
-
 def positive_density(ctx: Context, continuity: Term) -> Theorem:
     return ctx.use(_positive_density(continuity.args[0].sort.parts[0]), *continuity.args)
 
@@ -135,7 +125,9 @@ def _positive_density(points: Sort) -> Theorem:
 
     def proof(ctx: Context) -> Theorem:
         vanishing_density = probability(((x, p),), ~positive)
-        change, draws, weighted = under_reference(ctx, vanishing_density, q)
+        change = ctx.apply(kernel.radon_nikodym(vanishing_density, q))
+        _, under_q = consequent(change).args
+        draws, weighted = ((x, q),), body_at(under_q, x)
         zero = follows(eq(vanishing_density, 0), change, between(ctx, draws, NOTHING, weighted, NOTHING))
         return surely(ctx.given(zero), ((x, p),), positive)
 
@@ -145,7 +137,7 @@ def _positive_density(points: Sort) -> Theorem:
 def transferred(ctx: Context, continuity: Fact, sure: Fact) -> Theorem:
     """What holds Q-almost surely holds P-almost surely, if P ≪ Q."""
     meaning = kernel.absolute_continuity(*continuity.statement.args)
-    transfers = follows(meaning.conclusion.args[1].args[-1], meaning, continuity.theorem)
+    transfers = follows(consequent(meaning).args[-1], meaning, continuity.theorem)
     return kernel.modus_ponens(ctx.instance(transfers, sure.statement.args[0]), sure.theorem)
 
 
@@ -171,13 +163,3 @@ def _in_coordinates(points: Sort) -> Theorem:
         return swapped(plain, index.leave(surely(index.ctx.given(moved), ((sample, law),), holds(i, sample[i]))))
 
     return lemma([factor, n, holds], [almost(i, indices, almost(x, factor(i), holds(i, x))), defined(law)], proof)
-
-
-def continuity(ctx: Context, p: Term, q: Term, transfer: Callable[[Context, Term], Theorem]) -> Theorem:
-    """⊢ P ≪ Q, given a way to carry an arbitrary Q-almost sure event over to P."""
-    meaning = kernel.absolute_continuity(p, q)
-    _, conditions = meaning.conclusion.args
-    event, implication = opened(conditions.args[-1])
-    inner = ctx.without(event).assuming(implication.args[0])
-    carried = kernel.discharge(follows(implication.args[1], transfer(inner, implication.args[0])), implication.args[0])
-    return follows(continuous(p, q), meaning, kernel.generalise(carried, event), ctx.prove(defined(p) & defined(q)))

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from symbounds.prover.hidden import hidden_conditions
 from symbounds.prover.shapes import OPAQUE_STATEMENTS, atoms, needs_search, presupposed
-from symbounds.terms import RANGE, Term, conjuncts, ordered, unbind, within
+from symbounds.terms import RANGE, Term, conjuncts, opened, ordered, unbind, within
 
 Move = tuple[str, Term]
 """One move from a fact towards a leaf: its kind, and the variable, guard or statement that it concerns."""
@@ -40,7 +40,7 @@ def routes(statement: Term) -> tuple[Route, ...]:
 
 def _paths(statement: Term, moves: tuple[Move, ...]) -> Iterator[tuple[tuple[Move, ...], Term]]:
     if statement.op == "forall":
-        variable, body = statement.args[0].args
+        variable, body = opened(statement)
         if statement.alias:
             yield moves, statement
         if ("all", variable) not in moves:

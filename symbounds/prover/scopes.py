@@ -8,7 +8,7 @@ from symbounds import kernel
 from symbounds.kernel import Theorem
 from symbounds.prover.clauses import covering, instance
 from symbounds.prover.context import Context, Fact, follows
-from symbounds.prover.shapes import atoms, match, symbols_of
+from symbounds.prover.shapes import atoms, is_integral_over, match, symbols_of
 from symbounds.terms import (
     Draws,
     Term,
@@ -97,7 +97,7 @@ def stated_under(ctx: Context, domain: Term) -> Iterator[Fact]:
     for statement, fact in ctx.known.items():
         if statement.op == "almost" and statement.args[1] == domain:
             yield fact
-        elif statement.op == "defined" and statement.args[0].op == "integral" and statement.args[0].args[1] == domain:
+        elif statement.op == "defined" and is_integral_over(domain, statement.args[0]):
             variable, _, body = unbind(statement.args[0])
             if not is_total(body):
                 yield _integrand_defined(fact, almost(variable, domain, defined(body)))
@@ -114,7 +114,7 @@ def _instances(ctx: Context, x: Term, domain: Term, targets: tuple[Term, ...]) -
         found = match(leaf.args[1], domain, holes, {}) if leaf.op == "almost" else None
         if found is None:
             continue
-        own = leaf.args[0].args[0]
+        own, _, _ = unbind(leaf)
         for values in islice(covering(clause.route.triggers, targets, holes | {own}, leaf, found | {own: x}), 4):
             values = {hole: value for hole, value in values.items() if hole is not own}
             if x not in symbols_of(values.values()):

@@ -38,7 +38,13 @@ Combination = tuple[tuple[Term, Term], ...]
 
 @lru_cache(maxsize=1 << 11)
 def atoms(node: Term) -> tuple[Term, ...]:
-    """The parts that arithmetic cannot see into, and those of their arguments; none from under a binder."""
+    """The parts that arithmetic cannot see into, and those of their arguments; none from under a binder.
+
+    >>> from symbounds.terms import REAL, function, var
+    >>> f, x = var("f", function(REAL, REAL)), var("x")
+    >>> atoms(exp(f(f(x))) + x) == (f(f(x)), f(x))
+    True
+    """
     if is_function(node.sort) or not node.args:
         return ()
     own = (node,) if node.op in OPAQUE or node.op in OPAQUE_STATEMENTS else ()
@@ -114,6 +120,12 @@ def all_draws(node: Term) -> tuple[Draws, Term]:
     return tuple(draws), node
 
 
+def range_ends(node: Term) -> tuple[Term, ...]:
+    """The first and last index of a sum or a maximum; the first alone for a series; none for any other term."""
+    domain = unbind(node)[1] if node.op in ("integral", "maximum") else None
+    return domain.args if domain is not None and domain.sort == RANGE else ()
+
+
 def size_of(domain: Term) -> Term:
     return greatest(0, domain.args[1] - domain.args[0] + 1)
 
@@ -161,7 +173,7 @@ def _linear(node: Term, variables: frozenset[Term], depth: Depth, whole: Contain
             fixed = [a for a, piece in parts if piece is ONE]
             if fixed:
                 return [(exp(add(*fixed)), exp(add(*(scaled(a, g) for a, g in parts if g is not ONE))))]
-        case "integral" if depth != Depth.DEFINITIONS and (args[1].sort != RANGE or len(args[1].args) == 2):
+        case "integral" if depth != Depth.DEFINITIONS and len(range_ends(node)) != 1:
             return _through_integral(node, variables, depth, whole)
     return [(ONE, node)]
 

@@ -1,14 +1,17 @@
 """Slopes of terms that may have corners, to suggest a tangent plane. The kernel checks what comes of them."""
 
-from collections import Counter
-from fractions import Fraction
-
 from symbounds.kernel import RuleError
-from symbounds.terms import ONE, ZERO, Term, add, conj, derivative, eq, indicator, ite, mul, num, substitute, var
+from symbounds.rewriting.polynomials import Algebra
+from symbounds.terms import ONE, ZERO, Term, add, conj, derivative, eq, indicator, ite, substitute, var
 
 
 def slope_of(node: Term, x: Term) -> Term:
-    """Where the term has a corner, one of its one-sided derivatives."""
+    """Where the term has a corner, one of its one-sided derivatives.
+
+    >>> x = var("x")
+    >>> slope_of(x**3 / 3, x)
+    ipow(x, 2)
+    """
     if x not in node.free:
         return ZERO
     if node is x:
@@ -19,27 +22,7 @@ def slope_of(node: Term, x: Term) -> Term:
     if node.op in ("integral", "maximum", "app"):
         raise RuleError("there is no derivative to take of ", node)
     varying = [position for position, arg in enumerate(args) if x in arg.free]
-    return add(*(_cancelled(_partial(node, position) * slope_of(args[position], x)) for position in varying))
-
-
-def _cancelled(product: Term) -> Term:
-    """With its numbers multiplied out and its common factors gone. Arithmetic is far quicker on the result."""
-    number, powers, pending = Fraction(1), Counter[Term](), [(product, 1)]
-    while pending:
-        node, power = pending.pop()
-        if node.op == "num" and (node.value or power > 0):
-            number *= node.value**power
-        elif node.op in ("mul", "div"):
-            pending += [(arg, -power if node.op == "div" and k else power) for k, arg in enumerate(node.args)][::-1]
-        elif node.op == "neg":
-            pending += [(node.args[0], power), (num(-1), power)]
-        elif node.op == "ipow":
-            pending.append((node.args[0], power * node.value))
-        else:
-            powers[node] += power
-    above, below = ([node if k == 1 else node**k for node, k in side.items()] for side in (+powers, -powers))
-    top = mul(*([] if number == 1 else [num(number)]), *above)
-    return top / mul(*below) if below else top
+    return add(*(Algebra().tidy(_partial(node, position) * slope_of(args[position], x)) for position in varying))
 
 
 def _partial(node: Term, position: int) -> Term:

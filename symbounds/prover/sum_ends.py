@@ -5,10 +5,10 @@ from functools import partial
 
 from symbounds import kernel
 from symbounds.kernel import Theorem
-from symbounds.prover.context import Context, Reach, follows, unless_stuck
+from symbounds.prover.context import Context, Reach, consequent, follows, unless_stuck
 from symbounds.prover.directions import shows
 from symbounds.prover.monotone import between
-from symbounds.prover.shapes import atoms
+from symbounds.prover.shapes import atoms, range_ends
 from symbounds.prover.theorems import RANGES, recalled
 from symbounds.rewriting.polynomials import Algebra, collected, literal, written
 from symbounds.terms import FALSE, INT, ONE, ZERO, Term, body_at, defined, eq, integers, integral, rebound, unbind
@@ -31,9 +31,9 @@ def over(node: Term, *ends: Term) -> Term:
 def last_term(ctx: Context, node: Term, high: Term | None) -> tuple[Theorem, Term]:
     """⊢ A sum is its last term plus the sum up to `high`, where that is defined; and that shorter sum."""
     rule = ctx.apply(kernel.last_term(node), Reach.ARITHMETIC)
-    _, equation = rule.conclusion.args
-    first, last = equation.args[1].args
-    shorter = first if high is None else Term("integral", (first.args[0], integers(first.args[1].args[0], high)))
+    _, split = consequent(rule).args
+    first, last = split.args
+    shorter = first if high is None else Term("integral", (first.args[0], integers(range_ends(first)[0], high)))
     renamed = [ctx.apply(kernel.congruence(first, shorter), Reach.ARITHMETIC)] if shorter != first else []
     return follows(defined(shorter + last) >> eq(node, shorter + last), rule, *renamed), shorter
 
@@ -51,7 +51,7 @@ def empty_sum(ctx: Context, node: Term) -> Theorem:
 
 def unrolled(ctx: Context, node: Term) -> Theorem | None:
     """⊢ A sum of a few terms is its last plus the others."""
-    ends = node.args[1].args
+    ends = range_ends(node)
     length = distance(*ends) if len(ends) == 2 else None
     if length is None or length >= FEW_TERMS:
         return None
@@ -100,7 +100,7 @@ def _lines(node: Term, index: Term, *, under_binders: bool) -> Iterator[tuple[in
 
 def split_at(ctx: Context, node: Term, last: Term) -> Theorem | None:
     """⊢ The sum is the one up to `last` plus the rest."""
-    low, high = node.args[1].args
+    low, high = range_ends(node)
     if not shows(ctx, (low - 1 <= last) & (last <= high)):
         return None
     if distance(last, high) == 1:
@@ -115,7 +115,7 @@ def is_few(low: Term, high: Term) -> bool:
 
 def towards(ctx: Context, node: Term, domain: Term) -> Theorem | None:
     """⊢ The sum in terms of one that shares one more end with another range. It may gain only a few terms."""
-    (low, high), (other_low, other_high) = node.args[1].args, domain.args
+    (low, high), (other_low, other_high) = range_ends(node), domain.args
     if low != other_low:
         ends, cut, whole, last = (low, other_low), other_low - 1, over(node, other_low, high), low - 1
     else:
@@ -125,5 +125,6 @@ def towards(ctx: Context, node: Term, domain: Term) -> Theorem | None:
     longer = split_at(ctx, whole, last)
     if longer is None:
         return None
-    rest = next(part for part in longer.conclusion.args[1].args if part != node)
+    _, split = longer.conclusion.args
+    rest = next(part for part in split.args if part != node)
     return unless_stuck(partial(ctx.deduce, eq(node, whole - rest), longer))

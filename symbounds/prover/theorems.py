@@ -16,15 +16,16 @@ from symbounds.prover.bounds import INFINITE, ends_of
 from symbounds.prover.clauses import instances_about
 from symbounds.prover.context import Context, Credit, Fact, Reach, Stuck, unless_stuck
 from symbounds.prover.directions import algebra_in
-from symbounds.prover.scopes import Scope, enter
+from symbounds.prover.potentials import with_potentials
+from symbounds.prover.scopes import enter
 from symbounds.prover.session import WORK_OF_THEOREM
 from symbounds.prover.shapes import OPAQUE, Depth, aggregates, atoms, linear_parts, size
 from symbounds.rewriting.polynomials import UNIT, Polynomial, collected, constant, scaled, total, written
-from symbounds.terms import ONE, Term, add, almost, conjuncts, defined, is_numeric, is_total, unbind
+from symbounds.terms import ONE, Term, add, almost, conjuncts, defined, fresh, is_numeric, is_total, opened, unbind
 from symbounds.terms.functions import FUNCTIONS
 
 # These tags ask for a theorem to be used by one part of the prover. docs/prover.md says what each part expects.
-INTEGRABLE, ENVELOPE, SIGN = "integrable", "envelope", "sign"
+INTEGRABLE, ENVELOPE, SIGN, POTENTIAL = "integrable", "envelope", "sign", "potential"
 NAMED, NOTION, NORMAL, RANGES, REDUCTION = "named", "notion", "normal", "ranges", "reduction"
 _OF_TACTICS = ("history", "closed form", "law", "discrete mean", "masses", "tail integral", "vectors")
 ROLES = frozenset({INTEGRABLE, ENVELOPE, SIGN, NAMED, NOTION, NORMAL, RANGES, REDUCTION, *_OF_TACTICS})
@@ -107,7 +108,7 @@ def completions(ctx: Context, match: Match, depth: int = 0) -> Iterator[Instance
 
 def solutions(ctx: Context, match: Match, hypothesis: Term) -> Iterator[Match]:
     """The ways to give values to some open holes of one hypothesis."""
-    return (found for found, _ in _solutions(ctx, match, hypothesis, _Under(), 0) if found.missing < match.missing)
+    return (found for found, _ in _solutions(ctx, match, hypothesis, {}, 0) if found.missing < match.missing)
 
 
 def on_account(ctx: Context, lemma: Lemma, results: Iterator[T]) -> Iterator[T]:
@@ -164,50 +165,42 @@ def _completions(ctx: Context, instance: Instance, depth: int) -> Iterator[Insta
     if not missing:
         yield instance
         return
+    if POTENTIAL in match.form.lemma.tags:
+        yield from (Instance(found, facts) for found in with_potentials(match))
+        return
     for pattern in match.form.hypotheses:
         if not missing.isdisjoint(pattern.free):
             found = False
-            for extended, fact in islice(_solutions(ctx, match, pattern, _Under(), depth), MOST_MATCHES):
+            for extended, fact in islice(_solutions(ctx, match, pattern, {}, depth), MOST_MATCHES):
                 if extended.missing < missing:
                     found = True
                     yield from _completions(ctx, Instance(extended, {**facts, pattern: fact} if fact else facts), depth)
-            # A slope may be read off a fact or off the term itself, so a notion does not end the list.
+            # The first hypothesis that fills a hole decides it. After a named one, as for a slope, the next may too.
             if found and not pattern.alias:
                 return
-            # But its parameter is not to be any number that some fact calls positive.
+            # But the σ of "X is σ-sub-Gaussian" is never read off a later "σ > 0".
             if pattern.alias and pattern.op == "forall" and all(is_numeric(v.sort) for v in missing & pattern.free):
                 return
 
 
-class _Under(NamedTuple):
-    """The binders of a hypothesis that have been entered, and the variable drawn for each of its own."""
-
-    scopes: tuple[Scope, ...] = ()
-    own: tuple[Term, ...] = ()
-
-    @property
-    def bound(self) -> dict[Term, Term]:
-        return {ours: scope.variable for ours, scope in zip(self.own, self.scopes, strict=True)}
-
-
+Bound = dict[Term, Term]
+"""The variable that stands for each one that the entered binders of a hypothesis bind."""
 Solutions = Iterator[tuple[Match, Fact | None]]
 """Values for some holes of a hypothesis, with its proof if finding them gave one."""
 
 
-def _solutions(ctx: Context, match: Match, pattern: Term, under: _Under, depth: int) -> Solutions:
-    missing, bound = match.missing, under.bound
+def _solutions(ctx: Context, match: Match, pattern: Term, bound: Bound, depth: int) -> Solutions:
+    missing = match.missing
     if pattern.alias:
-        yield from _of_notion(ctx, match, pattern, under, depth)
+        yield from _of_notion(ctx, match, pattern, bound, depth)
     elif pattern.op == "almost" and missing.isdisjoint(pattern.args[1].free):
         ours, _, body = unbind(pattern)
-        shown = match.at(pattern, bound)
-        scope = enter(ctx, *unbind(shown))
-        inside = _Under((*under.scopes, scope), (*under.own, ours))
-        for extended, fact in _solutions(scope.ctx, match, body, inside, depth):
+        scope = enter(ctx, *unbind(match.at(pattern, bound)))
+        for extended, fact in _solutions(scope.ctx, match, body, bound | {ours: scope.variable}, depth):
             yield extended, fact and fact.then(almost(scope.variable, scope.domain, fact.statement), scope.leave)
-    elif under.scopes and pattern.op == "eq" and missing.isdisjoint(pattern.args[0].free):
-        yield from ((found, None) for found in _affine(ctx, match, pattern, under))
-    elif under.scopes and (ranged := _ranged(ctx, match, pattern, under)):
+    elif bound and pattern.op == "eq" and missing.isdisjoint(pattern.args[0].free):
+        yield from ((found, None) for found in _affine(ctx, match, pattern, bound))
+    elif (bound or pattern.op == "forall") and (ranged := _ranged(ctx, match, pattern, bound)):
         yield ranged, None
     else:
         for statement, fact in reversed(ctx.known.items()):
@@ -216,23 +209,26 @@ def _solutions(ctx: Context, match: Match, pattern: Term, under: _Under, depth: 
                 yield from ((found, fact) for found in islice(match.extended(pattern, statement, bound), 1))
 
 
-def _ranged(ctx: Context, match: Match, pattern: Term, under: _Under) -> Match | None:
-    """The open ends in "a ≤ X and X ≤ b", from the range of X."""
-    start, varying = match, frozenset(under.bound.values())
+def _ranged(ctx: Context, match: Match, pattern: Term, bound: Bound) -> Match | None:
+    """The open ends in "a ≤ X and X ≤ b", from the range of X. It may be stated for all points."""
+    while pattern.op == "forall":
+        ours, (theirs, _) = opened(pattern)[0], opened(match.at(pattern, bound))
+        bound, pattern = bound | {ours: fresh(theirs, ctx.variables, *bound.values())}, opened(pattern)[1]
+    start, varying = match, frozenset(bound.values())
     for relation in conjuncts(pattern):
         for position, end in enumerate(relation.args if relation.op == "le" else ()):
             other = relation.args[1 - position]
             if end in match.missing and match.missing.isdisjoint(other.free):
-                interval = ends_of(ctx, match.at(other, under.bound), varying, Reach.COMPARISON)
+                interval = ends_of(ctx, match.at(other, bound), varying, Reach.COMPARISON)
                 if (value := interval[:2][position]) is INFINITE:
                     return None
                 match = next(match.extended(end, algebra_in(ctx).tidy(value)), match)
     return None if match is start else match
 
 
-def _affine(ctx: Context, match: Match, pattern: Term, under: _Under, is_inside_sums: bool = False) -> Iterator[Match]:
+def _affine(ctx: Context, match: Match, pattern: Term, bound: Bound, is_inside_sums: bool = False) -> Iterator[Match]:
     """The open a and b in "Y = aX + b". If X is open too, it is Y without its constant and its common factor."""
-    algebra, bound = algebra_in(ctx), under.bound
+    algebra = algebra_in(ctx)
     image, line = match.at(pattern.args[0], bound), pattern.args[1]
     inner = next((atom for atom in atoms(line) if atom.op in ("app", "integral")), None)
     if inner is None:
@@ -253,7 +249,7 @@ def _affine(ctx: Context, match: Match, pattern: Term, under: _Under, is_inside_
         old = parts(variable)
         if old.keys() - {ONE} != new.keys():
             if not is_inside_sums and aggregates(image) and aggregates(variable):  # As in Σ (X/4) and Σ X.
-                yield from _affine(ctx, match, pattern, under, True)
+                yield from _affine(ctx, match, pattern, bound, True)
             return
         slope = algebra.quotient(new[first], old[first])
         shift = total([shift, scaled(algebra.product(slope, old.get(ONE, {})), -1)])
@@ -269,10 +265,10 @@ def _affine(ctx: Context, match: Match, pattern: Term, under: _Under, is_inside_
         yield from islice(found.extended(line, written(slope) * variable + written(shift), bound), 1)
 
 
-def _of_notion(ctx: Context, match: Match, pattern: Term, under: _Under, depth: int) -> Solutions:
+def _of_notion(ctx: Context, match: Match, pattern: Term, bound: Bound, depth: int) -> Solutions:
     """A named statement with an open parameter, such as "X is σ-sub-Gaussian" for some σ."""
     assert pattern.alias
-    (definition, arguments), bound = pattern.alias, under.bound
+    definition, arguments = pattern.alias
     known = {k: match.at(a, bound) for k, a in enumerate(arguments) if match.missing.isdisjoint(a.free)}
     closed = all(k in known or is_numeric(argument.sort) for k, argument in enumerate(arguments))
     stated = [*reversed(ctx.known.values()), *map(Fact.of, instances_about(ctx, _subjects(match)))]

@@ -149,13 +149,15 @@ def subgaussian_maximum(indices: Range, sigma: Real, law: Law = P) -> Proof:
     term, count = g(i, x), n - m + 1
     greatest, best = Maximum(term, indices), sqrt(2 * log(count)) / Abs(sigma)
     each = given(ForEach(SubGaussian(term, law, sigma), indices))
-    given(m < n, Ne(sigma, 0), ForEach(E(term, law) <= 0, indices))
+    given(m <= n, Ne(sigma, 0), ForEach(E(term, law) <= 0, indices))
     claim = shows(E(greatest, law) <= Abs(sigma) * sqrt(2 * log(count)))
     bound = exp(best**2 * sigma**2 / 2)
     moments = step(
         ForEach(E(exp(best * term), law) <= bound, indices), by=exponential_moment(best * term, best * sigma)
     )
-    return step(claim, by=[each, Eq(Sum(bound, indices), count * bound), maximal_inequality(moments, greatest)])
+    several = [each, Eq(Sum(bound, indices), count * bound), maximal_inequality(moments, greatest)]
+    alone = [E(g(m, x), law) <= 0, termwise(greatest, g(m, x), law)]
+    return step(claim, by=by_cases(m < n, several, alone))
 
 
 @theorem("the algebra of sub-gamma variables", tags=["notion"])

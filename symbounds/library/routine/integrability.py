@@ -99,3 +99,13 @@ def integrable_maximum(indices: Range, law: Law = P) -> Proof:
     finite = step(Defined(E(sizes, law)))
     below = step(AlmostSurely(Abs(greatest) <= sizes, law), by=[finite, max_below_sum(greatest, Abs)])
     return step(claim, by=[finite, below])
+
+
+@theorem(TITLE, tags=["integrable"])
+def integrable_squared_maximum(indices: Range, law: Law = P) -> Proof:
+    """The same for its square."""
+    greatest, squares = Maximum(g(i, x), indices), Sum(g(i, x) ** 2, indices)
+    given(m <= n, ForEach(Defined(E(g(i, x) ** 2, law)), indices))
+    claim = shows(Defined(E(greatest**2, law)))
+    finite = step(Defined(E(squares, law)))
+    return step(claim, by=[finite, sandwich(0, greatest**2, squares, law, max_below_sum(greatest, lambda u: u**2))])

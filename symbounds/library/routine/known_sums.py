@@ -267,3 +267,23 @@ def decaying_exponentials(indices: Series, slope: Real) -> Proof:
     rest = exp(slope * i) / (1 - exp(slope))
     claim = shows(Sum(exp(slope * i), indices) <= rest.subs(i, m))
     return step(claim, by=telescoping_bound(exp(slope * i), rest, indices))
+
+
+@theorem("the geometric series", tags=["equation", "integrable"])
+def series_of_negative_powers(base: Real) -> Proof:
+    """The same with the sign in the exponent."""
+    given(base > 1)
+    claim = shows(Eq(Sum(base ** (-i), FOR_EVER), base / (base**m * (base - 1))))
+    same = termwise(base ** (-i), 1 / base**i, FOR_EVER)
+    return step(
+        claim, by=algebra(have(Eq(Sum(1 / base**i, FOR_EVER), claim.args[1]), series_of_reciprocal_powers), same)
+    )
+
+
+@theorem("telescoping", tags=["upper", "lossy", "integrable", "potential"])
+def below_potential(u: Terms, potential: Terms, indices: Series) -> Proof:
+    """Explicit terms add up to at most a guess at their sum from the first on, if each is within its drop."""
+    after = potential.subs(i, i + 1)
+    given(ForEach(And(u >= 0, u <= potential - after, after >= 0), FOR_EVER))
+    claim = shows(Sum(u, indices) <= potential.subs(i, m))
+    return step(claim, by=telescoping_bound(u, potential, indices))

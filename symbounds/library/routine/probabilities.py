@@ -40,6 +40,23 @@ def first_moment_tail(X: Variable, law: Law, t: Real) -> Proof:
     return step(Pr(X >= t, law) <= E(X, law) / t)
 
 
+@theorem("Markov's inequality", tags=["reduction"])
+def share_of_mean(X: Variable, law: Law, t: Real, share: Real) -> Proof:
+    """For a strict bound the level may be 0, as it is in Pr(X > E X/δ) ≤ δ if the mean is."""
+    given(share > 0, AlmostSurely(X >= 0, law), E(X, law) <= share * t)
+    claim, hit = shows(Pr(X > t, law) <= share), Indicator(X > t)
+    zero = [sandwich(0, X, X, law), vanishing(X, law), termwise(hit, 0, law)]
+    return step(claim, by=by_cases(t > 0, algebra(sandwich(0, hit, X / t, law)), algebra(zero)))
+
+
+@theorem("taking the mean of two values", tags=["equation"])
+def one_of_two_values(X: Variable, a: Real, b: Real, law: Law = P) -> Proof:
+    """The mean of a variable with two values gives its law."""
+    given(AlmostSurely(Or(Eq(X, a), Eq(X, b)), law), Ne(a, b))
+    claim = shows(Eq(Pr(Eq(X, a), law), (E(X, law) - b) / (a - b)))
+    return step(claim, by=algebra(termwise(X, b + (a - b) * Indicator(Eq(X, a)), law)))
+
+
 @theorem("Chebyshev's inequality", tags=["upper", "lossy"])
 def second_moment_tail(X: Variable, law: Law, t: Real) -> Proof:
     """Markov's inequality for the square."""
@@ -51,13 +68,16 @@ B = predicate("B", Integers, points)
 
 
 @theorem("the union bound", tags=["reduction"])
-def union_of_events(A: Event, indices: Range, law: Law = P) -> Proof:
+def union_of_events(A: Event, indices: Series, law: Law = P) -> Proof:
     """An event is no more likely than a list of others together, if it needs one of them."""
     event = B(i, x)
     count = Sum(Indicator(event), indices)
+    given([Defined(Sum(Pr(event, law), indices))] if indices[2] is oo else [])
     given(AlmostSurely(Implies(ForEach(Not(event), indices), Not(A)), law))
     claim = shows(Pr(A, law) <= Sum(Pr(event, law), indices))
-    none = have(Implies(count < 1, ForEach(Not(event), indices)), term_below_sum(Indicator(B(j, x)), (j, m, n), i))
+    none = have(
+        Implies(count < 1, ForEach(Not(event), indices)), term_below_sum(Indicator(B(j, x)), (j, *indices[1:]), i)
+    )
     signs = sandwich(0, Indicator(event), Indicator(event), indices)
     swapped = tonelli(Sum(Pr(event, law), indices), law)
     return step(claim, by=algebra(swapped, sandwich(0, Indicator(A), count, law, none, signs)))

@@ -91,3 +91,9 @@ def logarithm_above_hyperbola(u: Real) -> Proof:
 def exponential_above_tangent(u: Real) -> Proof:
     """The exponential lies above its tangent at 0."""
     return step(1 + u <= exp(u))
+
+
+@theorem("dropping a square", tags=["lower", "slight"])
+def square_above_zero(u: Real) -> Proof:
+    """As (E X)² is dropped in Var X ≤ E X²."""
+    return step(0 <= u**2)

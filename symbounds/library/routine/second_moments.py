@@ -134,3 +134,14 @@ def mean_of_cross_terms(indices: Range, law: Law = P) -> Proof:
         termwise(total**2, Sum(row, indices), law, termwise(row, row, indices)),
     ]
     return step(claim, by=algebra(each, termwise(Sum(E(product, law), across), E(row, law), indices), whole))
+
+
+@theorem("Lyapunov's inequality", tags=["upper"])
+def norms_increase(X: Variable, p: Real, q: Real, law: Law = P) -> Proof:
+    """A higher moment gives a greater norm. Hölder's inequality shows it, with 1 for the other factor."""
+    low, high = E(X**p, law), E(X**q, law)
+    given(AlmostSurely(X >= 0, law), Defined(high), p > 0, p <= q)
+    claim = shows(low ** (1 / p) <= high ** (1 / q))
+    powers = [termwise((X**p) ** (q / p), X**q, law), holder(X**p, 1, law, q / p, q / (q - p))]
+    moments = step(low <= high ** (p / q), by=by_cases(p < q, powers, [termwise(X**p, X**q, law), high >= 0]))
+    return step(claim, by=algebra(moments, low >= 0, high >= 0))

@@ -8,12 +8,12 @@ from symbounds import kernel
 from symbounds.kernel import Theorem
 from symbounds.matching import links, replace
 from symbounds.prover.clauses import counts_of, instances_at
-from symbounds.prover.context import Context, Fact, Reach, Stuck, cut, follows, unless_stuck
+from symbounds.prover.context import Context, Fact, Reach, Stuck, antecedent, consequent, cut, follows, unless_stuck
 from symbounds.prover.directions import shows
 from symbounds.prover.maxima import Attainment, attainment, below_greatest, is_finite_maximum
 from symbounds.prover.moves.goals import Goal, Reduction, bounding
 from symbounds.prover.shapes import OPAQUE_STATEMENTS, aggregates, has_aggregate, leaves, opposite
-from symbounds.terms import INT, ONE, ZERO, Term, body_at, event_of, fresh, substitute, var
+from symbounds.terms import INT, ONE, ZERO, Term, body_at, event_of, fresh, opened, substitute, var
 
 
 def attained(goal: Goal) -> Iterator[Reduction]:
@@ -92,24 +92,31 @@ def induction(goal: Goal) -> Iterator[Reduction]:
                 ctx = ctx.given(
                     *stated, *(link for fact in stated for link in links(fact.conclusion, claim & following))
                 )
-                back = partial(_by_induction, goal.ctx, ctx, principle, base, n)
+                back = partial(_by_induction, goal.ctx, ctx, principle, base, n, start, claim)
                 yield Reduction(goal.becoming(following, ctx), back)
                 break
 
 
 def _by_induction(
-    outside: Context, inside: Context, principle: Theorem, base: Theorem, n: Term, result: Theorem
+    outside: Context,
+    inside: Context,
+    principle: Theorem,
+    base: Theorem,
+    n: Term,
+    start: Term,
+    claim: Term,
+    result: Theorem,
 ) -> list[Theorem]:
-    first, successor = principle.conclusion.args[0].args
-    k, step = successor.args[0].args
-    before, (_, following) = step.args[0], step.args[1].args
-    onwards = kernel.discharge(inside.deduce(following, result), k + 1 <= n)
+    first, successor = antecedent(principle).args
+    k, step = opened(successor)
+    before, after = step.args
+    onwards = kernel.discharge(inside.deduce(after.args[1], result), k + 1 <= n)
     known = Context().assuming(before, k + 1 <= n)
-    for hypothesis in (k >= before.args[0].args[0], before.args[1].args[1]):
+    for hypothesis in (k >= start, claim):
         onwards = cut(onwards, known.arithmetic(hypothesis)) if hypothesis in onwards.hypotheses else onwards
-    onwards = follows(step.args[1], kernel.discharge(onwards, k + 1 <= n))
+    onwards = follows(after, kernel.discharge(onwards, k + 1 <= n))
     cases = kernel.generalise(kernel.discharge(onwards, before), k), follows(first, base)
-    return [outside.apply(outside.use(follows(principle.conclusion.args[1], principle, *cases), n))]
+    return [outside.apply(outside.use(follows(consequent(principle), principle, *cases), n))]
 
 
 def both_ways(goal: Goal) -> Iterator[Reduction]:

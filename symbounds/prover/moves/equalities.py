@@ -12,10 +12,10 @@ from symbounds.prover.exchange import exchanged
 from symbounds.prover.moves.goals import Goal, Reduction, gap_of, grouped, rewriting
 from symbounds.prover.normal_form import in_stages, normalised
 from symbounds.prover.scopes import Scope, enter
-from symbounds.prover.shapes import aggregates, atoms, has_aggregate, related, size
+from symbounds.prover.shapes import aggregates, atoms, has_aggregate, range_ends, related, size
 from symbounds.prover.sum_ends import is_few, towards
 from symbounds.rewriting.polynomials import Polynomial, rank, total, written
-from symbounds.terms import ONE, RANGE, ZERO, Term, add, body_at, eq, integers, is_numeric, unbind
+from symbounds.terms import ONE, ZERO, Term, add, body_at, eq, integers, is_numeric, unbind
 
 
 def normal_form(goal: Goal) -> Iterator[Reduction]:
@@ -92,9 +92,9 @@ def common_range(goal: Goal) -> Iterator[Reduction]:
     for node in filter(_is_long_sum, aggregates(goal.gap)):
         domain = next(domain for domain in ranges if _is_near(domain, node.args[1]))
         while node.args[1] != domain and (equation := towards(goal.ctx.given(*equations), node, domain)):
-            gap, equations = replace(gap, *equation.conclusion.args), [*equations, equation]
-            node = next(filter(_is_long_sum, aggregates(equation.conclusion.args[1])), node)
-            if node == equation.conclusion.args[0]:
+            old, new = equation.conclusion.args
+            gap, equations = replace(gap, old, new), [*equations, equation]
+            if (node := next(filter(_is_long_sum, aggregates(new)), node)) == old:
                 break
     if equations:
         found = normalised(goal.ctx.given(*equations), gap, keeping=True)
@@ -104,7 +104,7 @@ def common_range(goal: Goal) -> Iterator[Reduction]:
 def other_ends(goal: Goal) -> Iterator[Reduction]:
     """A sum is split where another in sight ends. One with no unknown in it may also give up its first term."""
     for node in filter(_is_long_sum, aggregates(goal.gap)):
-        low, high = node.args[1].args
+        low, high = range_ends(node)
         others = [domain for domain in _ranges(goal) if not _is_near(domain, node.args[1])]
         for domain in others or ([] if atoms(unbind(node)[2]) else [integers(goal.algebra.tidy(low + 1), high)]):
             if equation := towards(goal.ctx, node, domain):
@@ -120,12 +120,7 @@ def _is_near(first: Term, second: Term) -> bool:
 
 
 def _is_long_sum(node: Term) -> bool:
-    return (
-        node.op == "integral"
-        and node.args[1].sort == RANGE
-        and len(ends := node.args[1].args) == 2
-        and not is_few(*ends)
-    )
+    return node.op == "integral" and len(range_ends(node)) == 2 and not is_few(*range_ends(node))
 
 
 def by_equation(goal: Goal, equation: Theorem, cost: float = 0) -> Reduction:

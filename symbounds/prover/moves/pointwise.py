@@ -6,11 +6,12 @@ from typing import NamedTuple
 
 from symbounds.kernel import Theorem
 from symbounds.prover.averages import weights
+from symbounds.prover.bounds import floor_of
 from symbounds.prover.clauses import instances_at
 from symbounds.prover.context import Context, Fact, Reach, Stuck
 from symbounds.prover.directions import shows
 from symbounds.prover.monotone import between, integrate
-from symbounds.prover.moves.goals import Goal, Reduction, bounding, grouped
+from symbounds.prover.moves.goals import Goal, Reduction, grouped
 from symbounds.prover.scopes import Scope, enter
 from symbounds.prover.shapes import Combination, aggregates, has_aggregate
 from symbounds.prover.theorems import RANGES, recalled
@@ -48,7 +49,7 @@ class _Linear(NamedTuple):
 
     @property
     def cost(self) -> float:
-        """An integral in the rest is seldom a mere constant, and a lone probability seldom that of a sure event."""
+        """Higher if an integral is treated as a constant, or if a lone event would have to be sure."""
         inside = {node for _, piece in self.parts for node in aggregates(piece)}
         closed = (n.args[1].sort for n in aggregates(grouped(self.rest)) if n.op == "integral" and n not in inside)
         lone = len(self.parts) == 1 and event_of(split_expectation(self.parts[0][1])[1]) is not None
@@ -69,7 +70,7 @@ def _as_linear(goal: Goal) -> Iterator[_Linear]:
 
 
 def _partly(opened: dict[Term, Polynomial]) -> Iterator[dict[Term, Polynomial]]:
-    """A mean that is a constant in another integrand may be one outside too: E X ≤ θ·E X + E[X·1{X > θ·E X}]."""
+    """Leaves part of a mean closed if another integrand mentions it: E X ≤ θ·E X + E[X·1{X > θ·E X}]."""
     for node, coefficient in opened.items():
         if any(node in aggregates(unbind(other)[2]) for other in opened):
             for kept in coefficient:
@@ -109,16 +110,8 @@ def at_one_index(goal: Goal) -> Iterator[Reduction]:
                 yield _step(goal, linear, ((grouped(linear.rest), weight),), fact)
 
 
-def without_squares(goal: Goal) -> Iterator[Reduction]:
-    """A square that helps may be to spare, as (E X)² is in Var X ≤ E X²."""
-    for site in goal.sites:
-        if site.node.op == "ipow" and site.node.value % 2 == 0 and not site.upper and site.node in goal.parts:
-            statement = ZERO <= site.node
-            yield bounding(goal, site, ZERO, Fact(statement, partial(goal.ctx.prove, statement, Reach.DEFINEDNESS)))
-
-
 def termwise(goal: Goal) -> Iterator[Reduction]:
-    """In a sum, the constant may be to spare. Or C(n) is C(0) plus the sum of C(i) − C(i − 1), which is induction."""
+    """Compares sums term by term. A constant C(n) is written as C(0) + Σ (C(i) − C(i − 1)), or dropped if C ≥ 0."""
     for linear in _as_linear(goal):
         (x, domain, parts, rest), ctx, tidy = linear, goal.ctx, goal.algebra.tidy
         constant = grouped(rest)
@@ -142,7 +135,8 @@ def _telescoped(ctx: Context, statement: Term, base: Theorem, op: str) -> Theore
     theorem = recalled(ctx, RANGES, statement)
     if theorem is None:
         raise Stuck(statement, False, ctx)
-    summed, (last, _) = statement.args[0], statement.args[1].args
+    summed, change = statement.args
+    last, _ = change.args
     return ctx.deduce(Term(op, (summed, last)), theorem, base)
 
 
@@ -164,11 +158,12 @@ def _step(goal: Goal, linear: _Linear, share: Combination, fact: Fact | None, *,
 
 
 def _squeezed(ctx: Context, scope: Scope, parts: Combination, each: Theorem) -> Iterator[Theorem]:
-    """An integrand that is not known to be integrable is so if the others bound it above, and 0 below."""
+    """An integrand that is not known to be integrable is so if the others bound it above, and a constant below."""
     for position, (a, piece) in enumerate(parts):
         if piece is not ONE and not ctx.attempt(defined(integral(scope.variable, scope.domain, piece))):
             others = tuple((-b / a, other) for b, other in parts[:position] + parts[position + 1 :])
-            lower = others if each.conclusion.op == "eq" else ()
             draws = ((scope.variable, scope.domain),)
+            ctx, floor = (ctx, ()) if scope.domain.sort == RANGE else floor_of(ctx, draws, piece)
+            lower = others if each.conclusion.op == "eq" else floor or ()
             yield between(ctx.given(scope.leave(each)), draws, lower, piece, others, Reach.UNFOLDING)
             return

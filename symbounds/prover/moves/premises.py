@@ -76,7 +76,7 @@ def by_range(goal: Goal) -> Iterator[Reduction]:
 
 
 def cancelling(goal: Goal) -> Iterator[Reduction]:
-    """A premise that bounds an integral of the goal is most likely there to be used."""
+    """As `at_sites`, for the integrals in which the goal is linear. These are tried first."""
     for site in goal.sites:
         if site.node in goal.parts and site.node.op in ("integral", "maximum"):
             yield from _substitutions(goal, site, goal.premises)

@@ -65,7 +65,6 @@ MOVES: tuple[Forward | Backward, ...] = (
     Backward(0.6, equalities.cleared),
     Backward(0.6, pointwise.at_one_index),
     Backward(0.7, pointwise.termwise),
-    Backward(0.7, pointwise.without_squares),
     Backward(0.7, equalities.other_ends),
     Backward(0.8, equalities.other_order),
     Backward(0.8, convexity.at_sites),

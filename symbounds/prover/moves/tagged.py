@@ -128,7 +128,7 @@ def _are_spoken_of(ctx: Context, patterns: list[Term], in_sight: Iterable[Term])
 
 
 def _has_unit_factor(match: Match, pattern: Term) -> bool:
-    """Every integrand is itself times 1, but that is not the product that a theorem means."""
+    """Whether E XY was matched with Y = 1, as it could be with any mean."""
     is_product = any(node.op == "integral" and unbind(node)[2].op == "mul" for node in aggregates(pattern))
     return is_product and any(value.op == "lam" and value.args[-1] == ONE for value in match.values.values())
 
@@ -136,7 +136,7 @@ def _has_unit_factor(match: Match, pattern: Term) -> bool:
 def _seeing(ctx: Context, match: Match, patterns: list[Term], in_sight: list[Term], must: bool) -> Iterator[Match]:
     """The match with the other integrals of its conclusion taken from those in sight, where that fills a hole.
 
-    A bare trigger says too little alone, so it `must` have one of the others in sight, or a hypothesis among the facts.
+    A trigger such as E X matches every mean, so it `must` have one of the others in sight, or a hypothesis among the facts.
     """
     for pattern in sorted(patterns, key=_is_bare):
         if not match.missing.isdisjoint(pattern.free) or (must and not _is_bare(pattern)):
