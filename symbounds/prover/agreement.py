@@ -88,6 +88,6 @@ def _branches(atom: Term) -> Iterator[tuple[Term, Term]]:
 
 @lru_cache(maxsize=1 << 11)
 def _equations(node: Term) -> tuple[Term, ...]:
-    if node.op in ("eq", "ne") and not is_numeric(node.args[0].sort):
+    if node.op in ("eq", "ne") and (node.args[0].op == "index" or not is_numeric(node.args[0].sort)):
         return (node,)
     return () if is_function(node.sort) else tuple(found for arg in node.args for found in _equations(arg))

@@ -6,9 +6,10 @@ from itertools import combinations, islice
 
 from symbounds import kernel
 from symbounds.kernel import Theorem
+from symbounds.matching import match
 from symbounds.prover.context import Clause, Context, Reach, Stuck, consequent, follows
 from symbounds.prover.hidden import hidden_condition
-from symbounds.prover.shapes import RELATIONS, atoms, match
+from symbounds.prover.shapes import RELATIONS, atoms
 from symbounds.terms import INT, ZERO, Term, is_numeric, ordered, substitute
 
 

@@ -14,7 +14,7 @@ from symbounds.prover.scopes import enter
 from symbounds.prover.search import by_specialist, search
 from symbounds.prover.shapes import atoms, has_aggregate, needs_search, opposite, presupposed
 from symbounds.prover.theorems import by_name
-from symbounds.terms import Term, conjuncts, fresh, is_total, opened, split_confidence, substitute, unbind
+from symbounds.terms import Term, conj, conjuncts, fresh, is_total, opened, split_confidence, substitute, unbind
 
 DEPTH_LIMIT = 24
 
@@ -61,6 +61,9 @@ def _by_form(ctx: Context, goal: Term, reach: Reach) -> Theorem:
         case "not" if goal.args[0].op in ("le", "lt") and has_aggregate(goal) and reach == Reach.FULL:
             if theorem := ctx.attempt(goal) or ctx.attempt(opposite(goal.args[0]), reach):
                 return follows(goal, theorem)
+        case "not" if goal.args[0].op == "and" and atoms(goal):  # As under "there is no i in the range with …".
+            *guards, last = conjuncts(goal.args[0])
+            return follows(goal, ctx.prove(conj(*guards) >> ~last, reach))
         case "forall":
             return by_name(ctx, goal, reach) or _for_all(ctx, goal, reach)
         case "almost":

@@ -74,22 +74,6 @@ def on_events(
     return likely
 
 
-def throughout(ctx: Context, theorem: Theorem, infer: Callable[[Context, Theorem], Theorem]) -> Theorem:
-    """The theorem with an inference made under its probability, its quantifiers and its assumptions."""
-    statement = theorem.conclusion
-    if likely := split_confidence(statement):
-        return on_events(
-            ctx, [theorem], likely.draws, lambda inner, event: throughout(inner, inner.prove(event), infer)
-        )
-    if statement.op == "forall":
-        variable = fresh(opened(statement)[0], ctx.variables, statement)
-        return kernel.generalise(throughout(ctx.reserving(variable), ctx.instance(theorem, variable), infer), variable)
-    if statement.op == "implies":
-        inner = ctx.assuming(statement.args[0])
-        return discharged(throughout(inner, inner.apply(theorem), infer), statement.args[0])
-    return infer(ctx.given(theorem), theorem)
-
-
 def failure_share(level: Term) -> Term:
     """δ, for the level 1 − δ."""
     if level.op == "add" and len(level.args) == 2 and ONE in level.args:

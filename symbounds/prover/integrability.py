@@ -93,6 +93,8 @@ def _attempts(ctx: Context, node: Term, reach: Reach) -> Iterator[Theorem | None
         ):
             yield unless_stuck(partial(equal, ctx, draws, f, g, min(reach, Reach.COMPARISON)))
     yield by_linearity(ctx, node, min(reach, Reach.UNFOLDING))
+    is_named = reach >= Reach.UNFOLDING and bool(body.alias)  # A theorem about that notion is quicker than a guess.
+    yield from about(ctx, INTEGRABLE, node, Reach.UNFOLDING) if is_named else ()
     yield _dominated(ctx, node, peers, reach)
     if body.op == "abs" and (inner := ctx.attempt(defined(signed), reach)):
         yield ctx.given(inner).apply(kernel.integrability(signed))
@@ -103,7 +105,7 @@ def _attempts(ctx: Context, node: Term, reach: Reach) -> Iterator[Theorem | None
             yield _dominated(moved, node, [n for n in known_integrals(moved) if n.args[1] == domain], reach)
     if reach >= Reach.UNFOLDING:
         yield normal_integral(ctx, node)
-        yield from about(ctx, INTEGRABLE, node, Reach.UNFOLDING)
+        yield from () if is_named else about(ctx, INTEGRABLE, node, Reach.UNFOLDING)
     if reach == Reach.FULL:
         yield in_stages(ctx, node)
 

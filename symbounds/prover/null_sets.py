@@ -126,7 +126,9 @@ def _positive_density(points: Sort) -> Theorem:
     def proof(ctx: Context) -> Theorem:
         vanishing_density = probability(((x, p),), ~positive)
         change = ctx.apply(kernel.radon_nikodym(vanishing_density, q))
-        _, under_q = consequent(change).args
+        _, agreement = change.conclusion.args
+        _, equation = agreement.args
+        _, under_q = equation.args
         draws, weighted = ((x, q),), body_at(under_q, x)
         zero = follows(eq(vanishing_density, 0), change, between(ctx, draws, NOTHING, weighted, NOTHING))
         return surely(ctx.given(zero), ((x, p),), positive)

@@ -33,7 +33,9 @@ def potentials(index: Term, body: Term) -> tuple[Term, ...]:
     position, weight = to_sympy(index), to_sympy(body).doit()
     try:
         if (ratio := gosper_term(weight, position)) is not None:
-            return (to_term(sympy.factor(-ratio * weight)),)
+            rest = -ratio * weight
+            limit = sympy.limit(rest, position, sympy.oo) if rest.is_rational_function(position) else sympy.S.Zero
+            return () if limit.has(sympy.oo, -sympy.oo) else (to_term(sympy.factor(rest - limit)),)
         scale = sympy.cancel(-weight / weight.diff(position))
         order = 1 / scale.diff(position)
         if not (order.is_Rational and order > 1):

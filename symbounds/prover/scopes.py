@@ -6,9 +6,10 @@ from itertools import islice
 
 from symbounds import kernel
 from symbounds.kernel import Theorem
+from symbounds.matching import match
 from symbounds.prover.clauses import covering, instance
 from symbounds.prover.context import Context, Fact, follows
-from symbounds.prover.shapes import atoms, is_integral_over, match, symbols_of
+from symbounds.prover.shapes import atoms, is_integral_over, symbols_of
 from symbounds.terms import (
     Draws,
     Term,

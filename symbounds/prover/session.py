@@ -26,7 +26,7 @@ from symbounds.terms import Draws, Term
 
 NO_ACCOUNT, COMMON = -2, -1
 """Before any guess is made; and for guesses that use no tagged theorem. A theorem's account is its position."""
-COMMON_WORK, WORK_OF_THEOREM = 1000, 350
+COMMON_WORK, WORK_OF_THEOREM = 1300, 350
 """What each account has for one step."""
 
 

@@ -1,9 +1,10 @@
-"""Reading the shape of a term: its atoms, its linear parts, and how it matches a pattern."""
+"""The shape of a term: its atoms, its integrals, what it presupposes, and its linear parts."""
 
 from collections.abc import Container, Iterable
 from enum import IntEnum
 from functools import lru_cache
 
+from symbounds.matching import match as match
 from symbounds.matching import replace as replace
 from symbounds.rewriting.polynomials import OPAQUE as OPAQUE
 from symbounds.terms import (
@@ -17,7 +18,6 @@ from symbounds.terms import (
     definedness,
     event_of,
     exp,
-    fits,
     fresh,
     greatest,
     indicator,
@@ -223,33 +223,6 @@ def _times(f: Term, g: Term) -> Term:
 
 def scaled(coefficient: Term, piece: Term) -> Term:
     return piece if coefficient is ONE else coefficient if piece is ONE else coefficient * piece
-
-
-def match(pattern: Term, target: Term, holes: frozenset[Term], found: dict[Term, Term]) -> dict[Term, Term] | None:
-    """`found`, extended with values for the holes that turn the pattern into the target."""
-    found = dict(found)
-    return found if _match(pattern, target, holes, found, {}) else None
-
-
-def _match(
-    pattern: Term, target: Term, holes: frozenset[Term], found: dict[Term, Term], bound: dict[Term, Term]
-) -> bool:
-    if pattern.op == "var":
-        if pattern in bound:
-            return bound[pattern] is target
-        if not target.free.isdisjoint(bound.values()):
-            return False
-        if pattern not in holes:
-            return pattern is target
-        return fits(target.sort, pattern.sort) and found.setdefault(pattern, target) == target
-    if (pattern.op, pattern.value, len(pattern.args)) != (target.op, target.value, len(target.args)):
-        return False
-    pairs = list(zip(pattern.args, target.args, strict=True))
-    if pattern.op == "lam":
-        if any(a.sort != b.sort for a, b in pairs[:-1]):
-            return False
-        bound, pairs = bound | dict(pairs[:-1]), pairs[-1:]
-    return all(_match(a, b, holes, found, bound) for a, b in pairs)
 
 
 def symbols_of(nodes: Iterable[Term]) -> frozenset[Term]:

@@ -13,6 +13,7 @@ from symbounds.prover.directions import shows
 from symbounds.prover.maxima import Attainment, attainment, below_greatest, is_finite_maximum
 from symbounds.prover.moves.goals import Goal, Reduction, bounding
 from symbounds.prover.shapes import OPAQUE_STATEMENTS, aggregates, has_aggregate, leaves, opposite
+from symbounds.rewriting.polynomials import rank
 from symbounds.terms import INT, ONE, ZERO, Term, body_at, event_of, fresh, opened, substitute, var
 
 
@@ -56,8 +57,10 @@ def at_index(goal: Goal) -> Iterator[Reduction]:
 
 def events(goal: Goal) -> Iterator[Reduction]:
     """1{A} ≤ 1{B} becomes B, where A holds. It is for events that need the search themselves."""
-    relations = [event_of(piece) for piece in goal.parts]
+    relations = [event_of(base) for base in sorted({base for m in goal.polynomial for base, _ in m}, key=rank)]
     atoms = [leaf for event in relations if event is not None for leaf in leaves(event)]
+    if not any(map(has_aggregate, atoms)):
+        return
     denied = goal.ctx.assuming(~goal.statement)
     quantified = (side for atom in dict.fromkeys(atoms) if atom.op in OPAQUE_STATEMENTS for side in (atom, ~atom))
     denied = denied.given(*filter(None, (unless_stuck(partial(denied.arithmetic, side)) for side in quantified)))

@@ -136,7 +136,7 @@ def _has_unit_factor(match: Match, pattern: Term) -> bool:
 def _seeing(ctx: Context, match: Match, patterns: list[Term], in_sight: list[Term], must: bool) -> Iterator[Match]:
     """The match with the other integrals of its conclusion taken from those in sight, where that fills a hole.
 
-    A trigger such as E X matches every mean, so it `must` have one of the others in sight, or a hypothesis among the facts.
+    A trigger such as E X matches every mean, so it `must` have another in sight, or a hole for a fact to fill.
     """
     for pattern in sorted(patterns, key=_is_bare):
         if not match.missing.isdisjoint(pattern.free) or (must and not _is_bare(pattern)):
