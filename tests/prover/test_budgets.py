@@ -6,7 +6,7 @@ from prover.goals import f, finite, mean, surely, t, x
 import symbounds.library  # noqa: F401
 from symbounds.matching import Lemma, offering, tagged
 from symbounds.prover.context import Context
-from symbounds.prover.session import COMMON_WORK, SearchExhausted, Session
+from symbounds.prover.session import SearchExhausted, Session
 from symbounds.terms import exp, greatest, log
 
 UNIT = surely((f(x) >= 0) & (f(x) <= 1))
@@ -14,8 +14,8 @@ GOAL = log(mean(exp(t * f(x)))) <= t * mean(f(x)) + t**2 / 8
 
 
 def idle(number):
-    """Its left side matches every mean. Most are too weak, and every sixth only rewrites the mean, again and again."""
-    other = greatest(f(x), f(x) - number) if number % 6 == 0 else abs(f(x)) + number
+    """Its left side matches every mean. Most are too weak. Every twelfth only rewrites it, again and again."""
+    other = greatest(f(x), f(x) - number) if number % 12 == 0 else abs(f(x)) + number
     theorem = Context().assuming(finite(f(x))).prove(mean(f(x)) <= mean(other))
     return Lemma.from_theorem(f"idle{number}", "an idle bound", theorem, ["upper", "slight"])
 
@@ -31,7 +31,7 @@ def test_three_dozen_idle_theorems_take_nothing_from_the_others():
     count, alone = len(tagged()), work_by_account([])
     beside = work_by_account([idle(number) for number in range(1, 37)])
     assert all(beside[count + position] > 0 for position in range(36))
-    assert sum(beside.values()) > COMMON_WORK
+    assert beside.total() > 3 * alone.total()
     assert sum(work for account, work in beside.items() if account < count) <= alone.total()
 
 

@@ -17,9 +17,10 @@ PROVED = """
     positive-part optimised-chernoff deviations-add event-by-ratio strongly-convex-rates triangular-swap
     one-point-changed subgamma-tail series-first norm-of-means paley-zygmund roots-add summation-by-parts
     greatest-mass shifted-geometric cross-terms telescope-under-means
+    series-of-cubes countable-union markov-confidence dominated-with-floor jensen-in-event
 """.split()  # noqa: SIM905
 FALSE = ["min-of-means", "no-union", "telescope-off-by-one", "dv-reversed", "drift-once", "one-copy-twice"]
-FALSE += ["paley-zygmund", "roots-add", "triangular-swap"]
+FALSE += ["paley-zygmund", "roots-add", "triangular-swap", "series-of-cubes"]
 
 
 @pytest.fixture(scope="module")

@@ -152,3 +152,44 @@ claim(
 )
 claim("false:paley-zygmund", Pr(X > 0, P) >= E(X, P) ** 2 / E(X**2, P), second, E(X**2, P) > 0)
 claim("false:roots-add", S(sqrt(a(i))) <= sqrt(S(a(i))), each(a(i) >= 0))
+
+
+def ever(body, first=1):
+    return Sum(body, (i, first, oo))
+
+
+claim("series-of-cubes", ever(delta / (2 * i**3)) <= delta)
+claim("shifted-shares", ever(2 * delta / ((i + 1) * (i + 2))) <= delta)
+claim("weighted-halves", ever(delta * i / 2 ** (i + 1)) <= delta)
+claim("negative-powers", Eq(ever(delta * 2 ** (-i)), delta))
+claim(
+    "countable-union",
+    Pr(Exists(i, And(i >= 1, arm(i, z) > t)), P) <= ever(Pr(arm(i, z) > t, P)),
+    Defined(ever(Pr(arm(i, z) > t, P))),
+)
+claim("markov-confidence", Pr(X <= E(X, P) / delta, P) >= 1 - delta, ForAll(z, X >= 0), finite(E(X, P)), delta < 1)
+claim(
+    "lyapunov", E(Abs(X) ** t, P) ** (1 / t) <= E(Abs(X) ** v, P) ** (1 / v), t >= 1, t <= v, finite(E(Abs(X) ** v, P))
+)
+claim("two-values", Eq(Pr(Eq(X, t), P), v / (v + t)), centred, AlmostSurely(Or(Eq(X, t), Eq(X, -v)), P))
+claim(
+    "maximum-of-one",
+    E(Maximum(arm(i, z), (i, 1, n)), P) <= sigma * sqrt(2 * log(n)),
+    each(SubGaussian(arm(i, z), P, sigma)),
+    each(Eq(E(arm(i, z), P), 0)),
+)
+claim("dominated-with-floor", E(X, P) <= E(Y, P), ForAll(z, within(mu, X, Y)), finite(E(Y, P)))
+claim("squared-maximum", Defined(E(Maximum(arm(i, z), (i, 1, n)) ** 2, P)), each(finite(E(arm(i, z) ** 2, P))))
+claim(
+    "large-sum-large-term",
+    Pr(Abs(S(arm(i, z))) > eps, P) <= Pr(Exists(i, And(within(1, i, n), Abs(arm(i, z)) > eps / n)), P),
+)
+claim(
+    "jensen-in-event",
+    Pr(E(loss, kernel) ** 2 >= t, P) <= Pr(E(loss**2, kernel) >= t, P),
+    ForAll((h, z), within(0, loss, 1)),
+)
+claim("shares-from-zero", ever(delta / ((i + 1) * (i + 2)), 0) <= delta)
+claim("squares-from-zero", ever(1 / (i + 1) ** 2, 0) <= 2)
+claim("false:series-of-halves", Eq(ever(delta / 2**i, 0), delta))
+claim("false:series-of-cubes", ever(delta / i**3) <= delta)
