@@ -39,10 +39,10 @@ from symbounds.library.entropy.comparisons import (
 )
 from symbounds.library.entropy.orders import (
     renyi_by_ratio,
-    bounded_density,
+    kl_of_bounded_ratio,
     renyi_below_kl,
     renyi_monotone,
-    renyi_of_bounded_density,
+    renyi_of_bounded_ratio,
     kl_below_renyi,
 )
 from symbounds.library.entropy.tensorization import (
@@ -87,7 +87,6 @@ __all__ = [
     "bernoulli_ratio",
     "binary_bretagnolle_huber",
     "binary_data_processing",
-    "bounded_density",
     "bretagnolle_huber",
     "by_arms",
     "chi_square_as_variance",
@@ -116,6 +115,7 @@ __all__ = [
     "information_radius",
     "kl_below_renyi",
     "kl_by_masses",
+    "kl_of_bounded_ratio",
     "kl_tensorization",
     "le_cam",
     "pac_bayes_kl",
@@ -129,7 +129,7 @@ __all__ = [
     "renyi_composition",
     "renyi_data_processing",
     "renyi_monotone",
-    "renyi_of_bounded_density",
+    "renyi_of_bounded_ratio",
     "renyi_privacy",
     "renyi_tensorization",
     "strong_converse",

@@ -3,7 +3,7 @@
 from symbounds.library.changes_of_law import A, has_density, is_dominated, reweight
 from symbounds.library.divergence import CHANNEL, B, inverse_density, kl_nonnegative
 from symbounds.library.entropy.arbitrary import *
-from symbounds.library.entropy.orders import bounded_density
+from symbounds.library.entropy.orders import kl_of_bounded_ratio
 from symbounds.library.entropy.shannon import entropy_of_function
 from symbounds.library.expectations import almost_sure
 from symbounds.library.independence import tower
@@ -32,7 +32,8 @@ def _bounded_ratio(law: Law = P, reference: Law = Q, c: Real = ANY) -> Proof:
     zero = step(Eq(E(excess, reference), 0), by=algebra(continuous, none))
     low = step(AlmostSurely(c * r <= 1, law), by=[continuous, zero, vanishing(excess, reference)])
     return step(
-        claim, by=algebra(continuous, low, bounded_density(law, reference, 1 / c), kl_nonnegative(KL(law, reference)))
+        claim,
+        by=algebra(continuous, low, kl_of_bounded_ratio(law, reference, 1 / c), kl_nonnegative(KL(law, reference))),
     )
 
 

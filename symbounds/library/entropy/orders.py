@@ -104,7 +104,7 @@ def renyi_below_kl(law: Law = P, reference: Law = Q, alpha: Real = ANY) -> Proof
 
 
 @theorem("a bound on the density", tags=["upper", "integrable"])
-def bounded_density(law: Law = P, reference: Law = Q, c: Real = ANY) -> Proof:
+def kl_of_bounded_ratio(law: Law = P, reference: Law = Q, c: Real = ANY) -> Proof:
     """A density that is at most c, as under pure differential privacy, keeps KL below log c."""
     given(AlmostSurely(_ratio <= c, P), AbsolutelyContinuous(P, Q))
     claim = shows(KL(P, Q) <= log(c))
@@ -115,7 +115,7 @@ def bounded_density(law: Law = P, reference: Law = Q, c: Real = ANY) -> Proof:
 
 
 @theorem(MONOTONE)
-def renyi_of_bounded_density(law: Law = P, reference: Law = Q, alpha: Real = ANY, c: Real = ANY) -> Proof:
+def renyi_of_bounded_ratio(law: Law = P, reference: Law = Q, alpha: Real = ANY, c: Real = ANY) -> Proof:
     """So it does every Rényi divergence."""
     given(AlmostSurely(_ratio <= c, P), AbsolutelyContinuous(P, Q), alpha > 1)
     claim, tilted = shows(Renyi(P, Q, alpha) <= log(c)), E(_tilted(alpha), P)
