@@ -30,7 +30,8 @@ _FAIR_SHARES = 8
 """Most steps need little, so one may take several times its even share."""
 _TURN, _ATTEMPT = 180, 100_000
 """What a turn of the prover's loops costs, and what an attempt costs besides."""
-_BACKSTOP_SECONDS = 50.0
+_BACKSTOP_SECONDS = 55.0
+"""For each lane that a process runs, so that one core gets as far as two. It is met only on a very slow machine."""
 
 Progress = Callable[[int, int], None]
 Judged = dict[int, list[Judgement]]
@@ -61,9 +62,10 @@ def judgements(
     document: Document, notes: Sequence[Note], progress: Progress | None, effort: float, jobs: int
 ) -> list[Judgement]:
     """One for each step, in the order of the source."""
-    deadline = monotonic() + effort * _BACKSTOP_SECONDS
+    start = monotonic()
 
     def judged(lanes: Sequence[int]) -> Judged:
+        deadline = start + effort * _BACKSTOP_SECONDS * len(lanes)
         return _Run(document, lanes, effort, deadline, progress if 0 in lanes else None).judged(notes)
 
     groups = [[lane] for lane in range(_LANES)] if jobs > 1 and document.displays[_LANES:] else [[*range(_LANES)]]

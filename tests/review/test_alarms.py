@@ -159,7 +159,7 @@ def test_a_rearranged_display_is_held_against_the_one_before(verdicts, bound, ve
         (r"\Pr[|X - \E[X]| \ge k/2] \le 2 \E[(X - \E[X])^2] / k^2", "2 should be 4"),
         (r"\Pr[X \ge t] \ge e^{-st} \E[e^{sX}]", "≥ should be ≤"),
         (r"\int_u^\infty z e^{-z^2/2} dz = e^{-u^2/4}", "4 should be 2"),
-        (r"t \, \E[\mathbf{1}(X \ge t)] = t^2 \Pr(X \ge t)", "should be"),
+        (r"t \, \E[\mathbf{1}(X \ge t)] = t^2 \Pr(X \ge t)", "lacks a factor 1/t"),
         (r"\sum_{i=1}^n \sum_{j=1}^n a_i b_j = \sum_{j=1}^n \sum_{i=1}^n b_i a_i", "i should be j"),
     ],
 )

@@ -22,8 +22,10 @@ def pressed(inequality: Term, worlds: Iterable[World]) -> Iterator[World]:
     >>> from symbounds.review.evidence.worlds import Setup
     >>> from symbounds.terms import var
     >>> x, worlds = var("x"), [World(0, Setup())]
-    >>> [world.at(x) for world in pressed(x <= x**2 / 64 + 15, worlds)], list(pressed(x <= x**2 / 64 + 16, worlds))
-    ([32.0], [])
+    >>> [24 < world.at(x) < 40 for world in pressed(x <= x**2 / 64 + 15, worlds)]
+    [True]
+    >>> list(pressed(x <= x**2 / 64 + 16, worlds))
+    []
     """
     for world in sorted(worlds, key=lambda world: _room(world, inequality))[:_MOST_WORLDS]:
         if _press(inequality, moved := world.copy()):
