@@ -15,7 +15,7 @@ from symbounds.arithmetic.search.trail import Conflict, Trail
 from symbounds.certificates.applying import Rewriter, evident_sign, exp, log, power, rewritten, values_of
 from symbounds.certificates.checker import Certificate
 from symbounds.certificates.factoring import common_factors, factorised
-from symbounds.certificates.formulas import FALSE, Formula, admissible, every, relation, some, surely, tightened
+from symbounds.certificates.formulas import FALSE, TRUE, Formula, admissible, every, relation, some, surely, tightened
 from symbounds.certificates.laws import instance
 from symbounds.certificates.masks import NEGATIVE, NONNEGATIVE, NONZERO, NULL, POSITIVE, mirrored
 from symbounds.certificates.polynomials import ONE, Atom, Monomial, Poly, Rational, number, single, total
@@ -362,6 +362,10 @@ class Board:
             reason |= closed[0]
             certificates.append(closed[1])
         raise Conflict(reason, Certificate("pieces", (row.fact, piecewise), tuple(certificates)))
+
+    def aside(self, explore: Explore) -> None:
+        """Explores a copy, so that this board stays as it is if no contradiction is found."""
+        self._refuted(TRUE, None, explore)
 
     def _refuted(
         self, way: Formula, solved: tuple[Formula, Atom] | None, explore: Explore

@@ -10,12 +10,13 @@ from symbounds.arithmetic.search.coefficients import whole
 from symbounds.arithmetic.search.elimination import by_atoms, by_terms, essential, projected
 from symbounds.arithmetic.search.floating import walk
 from symbounds.arithmetic.search.relevance import leaves
-from symbounds.certificates.formulas import relation
+from symbounds.certificates.factoring import factorised
+from symbounds.certificates.formulas import Formula, relation
 from symbounds.certificates.masks import NONZERO, NULL, STRICT
 from symbounds.certificates.polynomials import Atom, reached
 from symbounds.certificates.refusals import Inapplicable, TooLarge
 
-_MAX_CASES = 300
+_MAX_CASES, _MAX_FLOORS = 300, 4
 
 
 class Routine:
@@ -128,9 +129,20 @@ class Routine:
         if found and any(factor.kind == "exp" and found[1] in factor.atoms for factor in found[0].fact.atoms):
             board.unfloor(*found)
             return self.explore(board)
-        if self._stronger and not _is_hopeless(board, 4, restarts=5):
+        if (self._stronger or found) and _is_hopeless(board, 4, restarts=5):
+            return None
+        if found:  # This forgets that a floor is whole, which the stronger search may need.
+            board.aside(Routine(None)._without_floors)
+        if self._stronger:
             self._hand_over(board, self._stronger)
         return None
+
+    def _without_floors(self, board: Board) -> None:
+        for _ in range(_MAX_FLOORS):
+            if found := self._piecewise(board, "floor"):
+                board.unfloor(*found)
+        if not self._piecewise(board, "floor"):
+            self.explore(board)
 
     def _hand_over(self, board: Board, stronger: Search) -> None:
         """First the rows about the goal's own leaves, then all. The goal goes last, where the search looks for it."""
@@ -166,9 +178,18 @@ def _is_hopeless(board: Board, moves: int, restarts: int = 0) -> bool:
         facts.append(relation(whole(flag), board.bounds.stated(whole(flag))[0]))
     if not restarts:
         return walk(facts, moves, {}) is not None
+    facts = [_at_a_root(board, fact) for fact in facts]
     random, unknowns = Random(0), sorted(frozenset().union(*map(leaves, facts)))
     starts = ({x: 1 if x.integer else 4 ** random.uniform(-2, 2) for x in unknowns} for _ in range(restarts))
     return any(walk(facts, moves, start) is not None for start in starts)
+
+
+def _at_a_root(board: Board, fact: Formula) -> Formula:
+    """A walk cannot land where (x − y)² ≤ 0, but it can where x = y."""
+    if not fact.poly.affine and board.bounds.factored(fact.poly)[0] == NULL:
+        roots = (factor for factor, k in factorised(fact.poly)[1] if k > 0 and board.bounds.sign(factor)[0] & NULL)
+        return next((relation(factor, NULL) for factor in roots), fact)
+    return fact
 
 
 def _solve(board: Board) -> bool:
