@@ -142,5 +142,6 @@ def _with_premises(reading: Reading, own: Sequence[PaperFact], gatherer: Gathere
         setting = replace(setting, facts=tuple(one for one in setting.facts if one.statement != fact.statement))
         is_closed = setting.unfolded(fact.statement).free <= setting.unfolded(claim).free
         is_telling = fact.source != NOTATION and not is_range(core_of(fact.statement))
+        is_telling &= _is_in_proof(gatherer) or not (claim.op == "eq" and claim.args[0] in core_of(fact.statement).args)
         if is_closed and is_telling and (tried := tried + 1) <= _MOST_PREMISES:
             yield from_premise(claim, fact, setting, _is_in_proof(gatherer))

@@ -65,7 +65,7 @@ def judgements(
     start = monotonic()
 
     def judged(lanes: Sequence[int]) -> Judged:
-        deadline = start + effort * _BACKSTOP_SECONDS * len(lanes)
+        deadline = start + max(effort, 1) * _BACKSTOP_SECONDS * len(lanes)
         return _Run(document, lanes, effort, deadline, progress if 0 in lanes else None).judged(notes)
 
     groups = [[lane] for lane in range(_LANES)] if jobs > 1 and document.displays[_LANES:] else [[*range(_LANES)]]

@@ -21,6 +21,8 @@ SLIPS = [
     (r"n \epsilon^2 / 2 = a \implies n = a / \epsilon^2", "lacks a factor 2"),
 ]
 INNOCENT = [
+    r"\[ X | \Theta = \theta \]",
+    r"\[ \E_{\theta}[(X - c)^2] = \theta^2 + c^2 \]",
     r"\[ \inf_{\lambda > 0} e^{\lambda^2 / 2 - \lambda t} \le e^{-t^2 / 2} \]",
     r"\[ \int_u^\infty e^{-z^2/2} dz \le \frac{1}{u} e^{-u^2/2} \]",
     r"\[ p (1 - p) \ge p / 2 \]",

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from symbounds.notation.grammar.refusal import Refusal
 from symbounds.notation.grammar.tree import Node, factors_of, parse_formula
 from symbounds.notation.printing import spell
-from symbounds.review.reading.binders import bound_by, chance_kind, free_letters
+from symbounds.review.reading.binders import bound_by, chance_kind, free_letters, is_binder
 from symbounds.review.reading.names import index_of, is_dots, is_letter, name_of
 from symbounds.review.source.document import Display, Document, Fault, Prose, SourceStep, inline_formulas
 from symbounds.review.source.text import Text
@@ -166,7 +166,7 @@ def _escaped(
         if chance_kind(sign, body[0]) or sign.value == "∫"
     ]
     # A mean that does not name a law may be over any letter.
-    covered = {id(node) for node, sign in averaged if not (sign.sub and any("~" in s.signs for s in sign.sub.walk()))}
+    covered = {id(node) for node, sign in averaged if not (sign.sub and "~" in _signs_in(sign.sub))}
     is_passing = after is not None and step.relation in ("=", "<=", "<")
     for letter in free_letters(side.tree):
         name = name_of(letter)
@@ -174,12 +174,20 @@ def _escaped(
             continue
         # An optimum may well be bounded by the value at any point.
         signs = [sign for sign, names, _ in before.operators if name in names and name not in spoken_of]
+        # The θ of E_θ may only name the law.
+        signs = [
+            sign for sign in signs if is_binder(sign) or sign.value == "∫" or not sign.sub or "~" in _signs_in(sign.sub)
+        ]
         was_bound = any(step.relation == "=" or sign.value not in _OPTIMA for sign in signs)
         is_bound_too = is_passing and after and name not in after.free and any(name in n for _, n, _ in after.operators)
         if was_bound and step.relation in ("=", "<=", "<"):
             yield _fault(side, letter, f"{_shown(name)} is bound in the line before, but nothing binds it here")
         elif is_bound_too and any(name in names for _, names, _ in side.operators):
             yield _fault(side, letter, f"{_shown(name)} stands outside the operator that binds it")
+
+
+def _signs_in(node: Node) -> set[str]:
+    return {sign for part in node.walk() for sign in part.signs}
 
 
 def _is_outside_all(letter: Node, side: _Side) -> bool:

@@ -239,7 +239,7 @@ def _along_the_line(variable: Term, integrand: Term) -> Run:
     """An unknown function has no values between those drawn, so only a formula is integrated."""
     limits, formula = (conjuncts(integrand.args[0]), integrand.args[1]) if integrand.op == "ite" else ([], integrand)
     is_formula = not any(node.op in ("app", "ite") and variable in node.free for node in formula.walk())
-    if not is_formula or any(one.op != "le" or variable not in one.args for one in limits):
+    if not is_formula or any(one.op != "le" or one.args.count(variable) != 1 for one in limits):
         return _refuse
     lows, highs = ([compiled(one.args[k]).run for one in limits if one.args[1 - k] is variable] for k in (0, 1))
     body, size = compiled(formula)

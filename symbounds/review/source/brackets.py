@@ -1,5 +1,6 @@
 """Pairs the brackets of a formula, and finds those that have no partner."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 from symbounds.notation.grammar.symbols import SYMBOLS
@@ -11,6 +12,8 @@ _CLOSING = {sign: value for sign, (kind, value) in SYMBOLS.items() if kind == "C
 _OPENING |= {r"\langle": "<", "⟨": "<", r"\llbracket": "[["}
 _CLOSING |= {r"\rangle": "<", "⟩": "<", r"\rrbracket": "[["}
 _ROUNDING = {_OPENING[r"\lfloor"], _CLOSING[r"\rceil"]}
+_GIVEN = re.compile(r"[\w)]\|(?:\\?[A-Z]|\\math)")
+"""As in X | Θ."""
 _BARS = {"|": 1, r"\vert": 1, r"\lvert": 1, r"\rvert": 1, r"\|": 2, r"\Vert": 2, r"\lVert": 2, r"\rVert": 2}
 
 
@@ -82,18 +85,8 @@ def _printed(nodes: Sequence[Node]) -> Iterator[Node]:
             owed = 2 if stacked else 1 if node.text in ("^", "_", r"\sqrt") else max(owed - 1, 0)
 
 
-def _is_unknown(node: Node | None) -> bool:
-    return node is not None and node.text.startswith("\\") and node.text[1:2].isupper() and node.text not in SYMBOLS
-
-
 def lone_bar(side: Sequence[Node]) -> Fault | None:
     """A bar outside all brackets that has no partner. Inside brackets one bar may mean "given"."""
-    # The macro of \E{X | Y} may be from a style file that is not at hand.
-    side = [
-        node
-        for before, node in zip([None, *side], side, strict=False)
-        if not (node.text == "{" and _is_unknown(before))
-    ]
     printed = list(_printed(side))
     pairs, lone = paired(printed)
     bars: list[Node] = []
@@ -107,6 +100,9 @@ def lone_bar(side: Sequence[Node]) -> Fault | None:
             if following == "_" and sum(_BARS[bar.text] for bar in bars) % 2:
                 bars.pop()
         index = pairs.get(index, index) + 1
+    shown = "".join(node.text for node in printed if node.text != " ")
+    if len(bars) == 1 and _GIVEN.search(shown):
+        return None
     singles = [bar for bar in bars if _BARS[bar.text] == 1]
     doubles = [bar for bar in bars if _BARS[bar.text] == 2]
     odd = singles if len(singles) % 2 else doubles if (len(doubles) % 2 and not singles) else []
