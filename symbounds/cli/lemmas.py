@@ -147,7 +147,7 @@ theorems, which the search uses and you can import.
 
 Name a rule after `by=`. Any argument of a theorem may be left out where the claim, a premise or a hypothesis shows it:
 see [Theorems](theorems.md). X, Y and g stand for any measurable functions, which may be undefined in places. A law may
-be a joint law, except under Var and for a sub-Gaussian or sub-gamma variable. The examples are the steps of
+be a joint law. The examples are the steps of
 `symbounds.proofs.examples`, and use these names:"""
 
 

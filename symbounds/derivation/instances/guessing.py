@@ -17,11 +17,13 @@ from symbounds.terms import (
     ONE,
     RANGE,
     REAL,
+    TRUE,
     Draws,
     ScopeError,
     Term,
     conjuncts,
     event_of,
+    forall,
     fresh,
     is_numeric,
     opened,
@@ -91,8 +93,9 @@ def _parts(conclusion: Term) -> Iterable[Term]:
 
 def _at_scales(match: Match, claim: Term) -> Iterator[Match]:
     """A number that no hypothesis ties to the rest, such as a free λ, may be any of the claim's own, or 1."""
-    tied = symbols_of(hypothesis for hypothesis in match.form.hypotheses if len(hypothesis.free) > 1)
-    free = ordered(match.missing.difference(tied, match.form.defaults))
+    functions = {hole for hole in match.missing if not is_numeric(hole.sort)}
+    tied = symbols_of(h for h in match.form.hypotheses if len(h.free) > 1 and h.free.isdisjoint(functions))
+    free = ordered(match.missing.difference(tied, match.form.defaults, functions))
     if len(free) != 1 or free[0].sort != REAL:
         yield match
         return
@@ -166,12 +169,7 @@ def _from_facts(ctx: Context, match: Match) -> Iterator[Match]:
             is_numbers = hypothesis.op in ("almost", "forall") and all(is_numeric(hole.sort) for hole in holes)
             facts, derived = _as_fact(ctx, match, hypothesis), solutions(ctx, match, hypothesis)
             # Of a bound on an integral the facts know more than that it equals itself. Of m ≤ n they may mislead.
-            ways = [
-                facts,
-                derived if is_numbers else (),
-                _as_range(ctx, match, hypothesis),
-                _as_equal(match, hypothesis),
-            ]
+            ways = [facts, derived if is_numbers else (), _by_extremes(ctx, match, hypothesis)]
             if first := list(islice(guesses := chain(*(ways if atoms(hypothesis) else ways[::-1])), 1)):
                 for found in chain(first, guesses):
                     yield from _from_facts(ctx, with_slopes(ctx, found))
@@ -186,26 +184,36 @@ def _as_fact(ctx: Context, match: Match, hypothesis: Term) -> Iterator[Match]:
     return _among(match, hypothesis, (s for s in reversed(ctx.known) if known <= set(map(normal, aggregates(s)))))
 
 
-def _as_range(ctx: Context, match: Match, hypothesis: Term) -> Iterator[Match]:
-    """For "a ≤ f(x) ≤ b for all x" with f known, a and b are the ends of its range."""
-    bound = dict[Term, Term]()
-    while hypothesis.op == "forall":
-        variable, hypothesis = opened(hypothesis)
-        bound[variable] = fresh(match.at(variable), ctx.variables, *match.values.values(), *bound.values())
-    match hypothesis:
-        case Term(op="and", args=(Term(op="le", args=(low, f)), Term(op="le", args=(_, high)))) if bound:
-            varying, is_known = frozenset(bound.values()), match.missing.isdisjoint(f.free)
+def _by_extremes(ctx: Context, match: Match, hypothesis: Term) -> Iterator[Match]:
+    """The open side of a ≤ b is the other side itself. For "a ≤ f(x) ≤ b for all x" it is an end of the range of f."""
+    relation, bound = _inside(match, hypothesis, ctx.variables)
+    match relation:
+        case Term(op="le", args=sides):
+            for known, other in (sides, sides[::-1]):
+                if known.free.isdisjoint(match.missing) and (not bound or other.op == "app"):
+                    yield from islice(match.extended(other, match.at(known, bound), bound), 1)
+        case Term(op="and", args=(Term(op="le", args=(low, f)), Term(op="le", args=(_, high)))):
+            varying, is_known = (
+                frozenset(bound.values()),
+                hypothesis.op == "forall" and f.free.isdisjoint(match.missing),
+            )
             if is_known and (
                 ends := interval_of(ctx.reserving(*varying), match.at(f, bound), varying, Reach.COMPARISON)
             ):
                 yield from (both for one in match.extended(low, ends.low) for both in one.extended(high, ends.high))
 
 
-def _as_equal(match: Match, hypothesis: Term) -> Iterator[Match]:
-    """For a ≤ b with one side known, the other is the same."""
-    for known, other in (hypothesis.args, hypothesis.args[::-1]) if hypothesis.op == "le" else ():
-        if known.free.isdisjoint(match.missing):
-            yield from islice(match.extended(other, match.at(known)), 1)
+def _inside(match: Match, hypothesis: Term, taken: frozenset[Term] = frozenset()) -> tuple[Term, dict[Term, Term]]:
+    """What it says under its quantifiers and conditions, and a variable of the user's for each that it binds."""
+    bound = dict[Term, Term]()
+    while hypothesis.op in ("almost", "forall", "implies") and not hypothesis.alias:
+        if hypothesis.op == "implies":
+            hypothesis = hypothesis.args[1]
+        else:
+            ours, hypothesis = opened(hypothesis)
+            theirs = opened(match.at(forall(ours, TRUE)))[0]
+            bound[ours] = fresh(theirs, taken, *match.values.values(), *bound.values())
+    return hypothesis, bound
 
 
 def with_defaults(match: Match) -> Match:
@@ -217,10 +225,7 @@ def with_defaults(match: Match) -> Match:
 def with_slopes(ctx: Context, match: Match) -> Match:
     """For "Y = aX + b almost surely" with Y known, a and b are read off it. So is X, if it is a sum."""
     for hypothesis in match.form.hypotheses:
-        bound, equation = dict[Term, Term](), hypothesis
-        while equation.op == "almost":
-            variable, _, equation = unbind(equation)
-            bound[variable] = match.names.get(variable, variable)
+        equation, bound = _inside(match, hypothesis)
         match equation:
             case Term(op="eq", args=(Y, Term(op="add", args=(Term(op="mul", args=(_, X)), b)))) if b in match.missing:
                 if X.op == "integral" and Y.free.isdisjoint(match.missing):

@@ -4,7 +4,8 @@ The law of a pair stands for a joint law, and "log y, or 0 where that is undefin
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from dataclasses import replace as changed_in
 from functools import cached_property, partial, reduce
 from itertools import islice
 
@@ -12,11 +13,12 @@ from symbounds.derivation.instances.plain_forms import links_here
 from symbounds.derivation.reasons import by_theorem
 from symbounds.kernel import Theorem
 from symbounds.matching import Match
+from symbounds.notation.symbolic.distributions import mixed
 from symbounds.prover.context import Context, Reach, both, follows, unless_stuck
 from symbounds.prover.monotone import equal
 from symbounds.prover.null_sets import null, surely
 from symbounds.prover.shapes import all_draws, atoms
-from symbounds.rewriting.parts import mapped, subterms
+from symbounds.rewriting.parts import mapped, replace, subterms
 from symbounds.terms import (
     INT,
     ONE,
@@ -115,6 +117,15 @@ class Image:
         return surely(ctx.given(never), ((together, self.law),), holds)
 
 
+def as_one_draw(draws: Draws, variables: dict[str, Term]) -> tuple[Draws, dict[str, Term]] | None:
+    """The law of the last of these random variables, and each as a function of that one, if they all are."""
+    *_, subject = variables.values()
+    value = fresh(var("x"), *variables.values(), *dict(draws))
+    changed = {name: replace(variable, subject, value) for name, variable in variables.items()}
+    is_enough = all(variable.free.isdisjoint(dict(draws)) for variable in changed.values())
+    return (((value, mixed(draws, two_point(1, subject, subject))),), changed) if is_enough else None
+
+
 def with_images_tied(ctx: Context, statement: Term) -> Context:
     """The context in which what it or the statement says under the law of a number is said under the joint law too."""
     outer = (node for node in (*ctx.integrals, *atoms(statement)) if node.op in ("integral", "almost"))
@@ -150,7 +161,7 @@ def made_total(ctx: Context, match: Match) -> Match:
             *points, body = value.args
             if not is_total(body) and not ctx.attempt(forall(points, defined(body))):
                 values[hole] = lam(*points, ite(defined(body), body, ZERO))
-    return replace(match, values=values)
+    return changed_in(match, values=values)
 
 
 def with_totals_tied(ctx: Context, statement: Term) -> Context:

@@ -11,6 +11,7 @@ from typing import Any
 from symbounds.derivation.argument_kinds import Indices, LawOrIndices
 from symbounds.derivation.faults import Unproved
 from symbounds.derivation.instances.guessing import priors_in
+from symbounds.derivation.instances.stand_ins import as_one_draw
 from symbounds.derivation.reasons import Proved, Reason, Rule, Situation, read_as
 from symbounds.derivation.register import record, unrecorded
 from symbounds.derivation.results import Location
@@ -106,6 +107,12 @@ class StatedTheorem(Rule, Tagging):
         if at.claim is not None and "premise" in arguments and "prior" in self.usage and self.kinds["prior"] == "Prior":
             # A premise may have to be averaged over the prior, so that is looked for first.
             arguments = dict(zip(["prior"], priors_in(at.claim), strict=False)) | arguments
+        variables = {name: value for name, value in arguments.items() if self.kinds[name] == "Variable"}
+        is_joint = (
+            len(arguments.get("law", ())) > 1 and "law" in self._defaults and len(self._defaults["law"].draws) == 1
+        )
+        if is_joint and variables and (image := as_one_draw(arguments["law"], variables)):
+            arguments = {**arguments, "law": image[0], **image[1]}
         law = arguments.get(self._shaped or "")
         shapes = shapes if law is None else [shape_of([domain for _, domain in law])]
         patterns = self.statement(self.lemma.form(shapes[0] if shapes else 1)).premises
