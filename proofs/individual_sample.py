@@ -24,6 +24,6 @@ individual_sample = d.step(
 never_looser = d.step(
     "individual-sample:never-looser",
     Sum(root, examples) / n <= sqrt(2 * sigma**2 * s.information / n),
-    by=[superadditivity(s.joint), cauchy_schwarz_sum(root, 1, examples)],
+    by=superadditivity(s.joint),
     given=Defined(s.information),
 )

@@ -24,12 +24,7 @@ gap = d.step("lambda-grid:gap", s.centred_subgaussian, by=s.why_subgaussian)
 each = for_all_posteriors(lam / (8 * n) + (D + log(1 / delta)) / lam)
 fixed = d.step("lambda-grid:fixed", each, by=pac_bayes_theorem(mgf(gap, lam)))
 union = union_over(choose(fixed, {lam: grid(j), delta: delta / J}), (j, 0, J - 1))
-best = [
-    choose(inside, {A: a}),
-    pick({j: nearest(a)}),
-    close,
-    choose(cost, {A: a, lam: grid(nearest(a))}),
-]
+best = [choose(inside, {A: a}), pick({j: nearest(a)}), close, choose(cost, {A: a, lam: grid(nearest(a))})]
 lambda_grid = d.step(
     "lambda-grid", for_all_posteriors(3 * sqrt(a / n) / 4), by=on_event(union, by_cases(a <= 2 * n, best))
 )

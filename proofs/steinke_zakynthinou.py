@@ -20,5 +20,5 @@ unbiased = d.step(
 steinke_zakynthinou = d.step(
     "steinke-zakynthinou",
     Abs(E(gen, s.joint)) <= sqrt(2 * I / n),
-    by=[test_gap, unbiased, average(Eq(s.gen(W), gen - risk + Sum(test_loss, (i, 1, n)) / n))],
+    by=[test_gap, unbiased],
 )

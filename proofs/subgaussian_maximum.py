@@ -11,5 +11,5 @@ d.assume(ForAll(i, Implies(And(i >= 1, i <= N), And(Eq(E(X[i], P), 0), SubGaussi
 subgaussian_maximum = d.step(
     "subgaussian-maximum",
     E(greatest, P) <= sigma * sqrt(2 * log(N)),
-    by=maximal_inequality(mgf(SubGaussian(X[i], P, sigma), sqrt(2 * log(N)) / sigma)),
+    by=maximal_inequality(lam=sqrt(2 * log(N)) / sigma),
 )

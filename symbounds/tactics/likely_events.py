@@ -110,7 +110,7 @@ def pick(at: Situation, values: Values) -> Theorem:
                 if rest.op == "implies":
                     theorem, rest = at.ctx.apply(theorem), rest.args[1]
                 else:
-                    variable, rest = rest.args[0].args  # The name as written: choosing k may have renamed it.
+                    variable, rest = opened(rest)  # The name as written: choosing k may have renamed it.
                     theorem = at.ctx.instance(theorem, values.get(variable, variable))
             return theorem
     raise RuleError(

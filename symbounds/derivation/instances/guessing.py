@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, islice, permutations, product
 
 from symbounds.kernel import Theorem
-from symbounds.matching import Form, Match, normal, replace, subterms
+from symbounds.matching import Match, normal, replace, subterms
 from symbounds.prover.bounds import interval_of
 from symbounds.prover.context import Context, Reach
 from symbounds.prover.shapes import OPAQUE, RELATIONS, aggregates, atoms, symbols_of
@@ -22,6 +22,7 @@ from symbounds.terms import (
     ScopeError,
     Term,
     conjuncts,
+    defined,
     event_of,
     forall,
     fresh,
@@ -72,6 +73,7 @@ def clues(match: Match, claim: Term, escapes: list[ScopeError]) -> Iterator[tupl
         yield False, (scaled for start in starts for scaled in _at_scales(start, claim))
     yield False, _same_subject(match, claim)
     yield False, islice(_nearly(match, claim), 2)
+    yield False, (scaled for scaled in _at_scales(match, claim) if not scaled.missing)
 
 
 def matching_claim(match: Match, claim: Term, escapes: list[ScopeError]) -> Iterator[Match]:
@@ -150,14 +152,14 @@ def _among(match: Match, pattern: Term, targets: Iterable[Term]) -> Iterator[Mat
             yield from islice(match.extended(pattern, target), 1)
 
 
-def loose_holes(form: Form) -> frozenset[Term]:
-    """Those that only the arithmetic of the conclusion shows, which may be read in many ways."""
-    parts = [arg for atom in atoms(form.conclusion) for arg in (atom.alias[1] if atom.alias else [atom])]
-    return (
-        form.conclusion.free - symbols_of(p for p in parts if p.op in OPAQUE or not is_numeric(p.sort))
-        if parts
-        else frozenset()
-    )
+def guessed(start: Match, found: Match, claim: Term) -> Iterator[Term]:
+    """What is asked of the numbers that were only solved for in the claim's arithmetic, which has many readings."""
+    parts = [arg for atom in atoms(start.form.conclusion) for arg in (atom.alias[1] if atom.alias else [atom])]
+    placed, written = symbols_of(p for p in parts if p.op in OPAQUE or not is_numeric(p.sort)), set(claim.walk())
+    for hole in ordered(start.missing & start.form.conclusion.free) if parts else ():
+        if hole not in placed or (hole.sort == REAL and found.values[hole] not in written):
+            yield defined(found.values[hole]) if is_numeric(hole.sort) else TRUE
+            yield from (found.at(hypothesis) for hypothesis in start.form.hypotheses if hole in hypothesis.free)
 
 
 def _from_facts(ctx: Context, match: Match) -> Iterator[Match]:

@@ -61,7 +61,7 @@ def plainer(ctx: Context, theorem: Theorem) -> Theorem:
                     facts.append(zero)
                     changes[node] = add(*(other for other in node.args if other is not part))
         if node.alias and node.alias[0].name == "Var" and node.op == "integral" and node.free <= statement.free:
-            x, law, X = *node.alias[1][0].args[:1], node.args[1], node.alias[1][0].args[1]
+            (x, X), law = node.alias[1][0].args, node.args[1]
             if zero := unless_stuck(partial(_is_stated, ctx, eq(integral(x, law, X), 0))):
                 facts += [zero, equal(ctx.given(theorem, zero), ((x, law),), X**2, body_at(node, x))]
                 changes[node] = integral(x, law, X**2)

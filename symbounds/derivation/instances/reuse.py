@@ -113,4 +113,7 @@ def _as_lemma(theorem: Theorem) -> Lemma:
 
 
 def _is_itself(hole: Term, value: Term) -> bool:
-    return value is hole or (value.op == "lam" and value.args[-1].args == (hole, *value.args[:-1]))
+    match value:
+        case Term(op="lam", args=(*variables, body)):
+            return body.args == (hole, *variables)
+    return value is hole

@@ -12,22 +12,21 @@ from symbounds.derivation.instances.guessing import (
     clues,
     first_instance,
     first_instances,
+    guessed,
     is_drawn,
     laws_in,
-    loose_holes,
     matching_claim,
     with_defaults,
     with_slopes,
 )
 from symbounds.derivation.instances.plain_forms import links_here, plainer, throughout
-from symbounds.derivation.instances.proving import as_stated, instance, orders
+from symbounds.derivation.instances.proving import as_stated, instance
 from symbounds.derivation.justifying import is_in_force
 from symbounds.derivation.reasons import NamedFact, Situation
 from symbounds.derivation.theorems.premise_forms import fitted, for_each, is_indexed, mirrored
 from symbounds.kernel import RuleError, Theorem
 from symbounds.matching import Form, Match, normal
 from symbounds.prover.context import Context, Reach, Stuck, both, follows
-from symbounds.prover.exchange import reordered
 from symbounds.prover.shapes import has_aggregate, symbols_of
 from symbounds.terms import (
     INT,
@@ -37,7 +36,6 @@ from symbounds.terms import (
     Term,
     conj,
     conjuncts,
-    defined,
     disj,
     expectation,
     opened,
@@ -223,7 +221,7 @@ class Application:
 
     def _concluded(self, at: Situation, match: Match) -> Theorem:
         for name, pattern in sorted(self._given(self.statement.values).items(), key=lambda item: item[1].op != "var"):
-            at, match = self._at_value(at, match, name, pattern)
+            match = self._at_value(match, name, pattern)
         match, goal = with_slopes(at.ctx, self._with_laws(match, all_of_them=True)), at.goal
         self._check_priors(match)
         results = [self._main_result(at, theorem) for theorem in self._instances(at, match)]
@@ -247,7 +245,7 @@ class Application:
         ctx, goal, escapes = at.ctx, at.goal, list[ScopeError]()
         if not match.missing:
             return [instance(ctx, match)]
-        loose, failures = loose_holes(match.form) & match.missing, dict[Term, tuple[bool, Stuck | None]]()
+        failures = dict[Term, tuple[bool, Stuck | None]]()
 
         def attempt(found: Match, whole: bool) -> Theorem | None:
             if (key := conj(found.conclusion, *found.hypotheses)) in failures:
@@ -257,8 +255,8 @@ class Application:
             except Unproved:
                 raise
             except Stuck as stuck:
-                guessed = conj(*(found.at(h) for h in match.form.hypotheses if whole and not loose.isdisjoint(h.free)))
-                is_ours = isinstance(stuck, Unmet) and stuck.hypothesis in conjuncts(guessed)
+                ours = conjuncts(conj(*guessed(match, found, goal))) if whole and goal is not None else ()
+                is_ours = isinstance(stuck, Unmet) and stuck.hypothesis in ours
                 failures[key] = whole, None if is_ours or not (whole or stuck.goal.free) else stuck
                 return None
 
@@ -282,13 +280,9 @@ class Application:
                 if variable in drawn:
                     raise ScopeError(hole, value, variable)
 
-    def _at_value(self, at: Situation, match: Match, name: str, pattern: Term) -> tuple[Situation, Match]:
-        draws, f = split_expectation(value := self.arguments[name])
-        for order in orders(draws):
-            if found := self._first(match, pattern, value if order == draws else expectation(order, f)):
-                if order != draws:
-                    at.trace.by_products.append(reordered(at.ctx.require(defined(value)), draws, f, list(dict(order))))
-                return at.given(*at.trace.by_products[-1:]) if order != draws else at, found
+    def _at_value(self, match: Match, name: str, pattern: Term) -> Match:
+        if found := self._first(match, pattern, value := self.arguments[name]):
+            return found
         raise WrongForm(f"`{name}` must have the form ", match.at(pattern), ", unlike ", value)
 
     def _undetermined(self, match: Match, goal: Term | None, escapes: list[ScopeError]) -> Exception:

@@ -4,30 +4,26 @@ from __future__ import annotations
 
 import inspect
 import sys
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from functools import cached_property, partial
 from typing import Any
 
 from symbounds.derivation.argument_kinds import Indices, LawOrIndices
 from symbounds.derivation.faults import Unproved
-from symbounds.derivation.instances.guessing import priors_in
-from symbounds.derivation.instances.stand_ins import as_one_draw
 from symbounds.derivation.reasons import Proved, Reason, Rule, Situation, read_as
 from symbounds.derivation.register import record, unrecorded
 from symbounds.derivation.results import Location
 from symbounds.derivation.steps import Derivation
 from symbounds.derivation.tags import Tagging, checked_tags, in_sight
-from symbounds.derivation.theorems.application import Application, ParameterForm, applied
+from symbounds.derivation.theorems.application import ParameterForm
 from symbounds.derivation.theorems.bodies import Body, OwnProof, Proof
+from symbounds.derivation.theorems.calls import Callee
 from symbounds.derivation.theorems.parameters import LAWS, RANGES, VALUES, arbitrary_arguments, kinds_of, variants_of
-from symbounds.derivation.theorems.premise_forms import is_indexed
-from symbounds.derivation.theorems.under_draws import claimed_means_rewritten, rewritten
 from symbounds.errors import InputError
 from symbounds.kernel import Theorem
-from symbounds.matching import Form, Lemma, Match, Shape, before, register
-from symbounds.matching.lemmas import MOST_DRAWS, shape_of
+from symbounds.matching import Form, Lemma, Shape, before, register
 from symbounds.notation.symbolic import Reader
-from symbounds.terms import ZERO, Draws, Term, expectation
+from symbounds.terms import Draws, Term
 
 _READ_AS: dict[str, Any] = {"Premise": Reason, "Law": Draws, "Prior": Draws, "Domain": LawOrIndices}
 _READ_AS |= {"Range": Indices, "Series": Indices, "Map": Callable[..., Term], "bool": bool, "Literal": str}
@@ -83,47 +79,9 @@ class StatedTheorem(Rule, Tagging):
         return not arguments and self.lemma.form().conclusion.op == claim.op
 
     def run(self, at: Situation, arguments: dict[str, Any]) -> Theorem:
-        arguments = {name: value for name, value in arguments.items() if value is not None}
-        if self.kinds.get("expression") != "Mean":
-            return self._applied(at, arguments)
-
-        def fits(mean: Term) -> bool:
-            forms = (self.lemma.form(shape, k) for shape in self._stages(mean) for k in range(len(self.lemma.variants)))
-            return any(any(Match(form).extended(self.statement(form).values["expression"], mean)) for form in forms)
-
-        def rewrite(inside: Situation, mean: Term) -> Theorem:
-            return self._applied(inside, arguments | {"expression": mean}, self._stages(mean))
-
-        if "expression" in arguments:
-            return rewritten(at, arguments["expression"], fits, rewrite)
-        return claimed_means_rewritten(at, fits, rewrite)
-
-    def _stages(self, mean: Term) -> list[Shape]:
-        """In how many stages the law of a mean may be drawn, the most first."""
-        mixtures = sum(part.op == "mixture" for law in mean.args[1:] for part in law.walk()) if self.lemma.joint else 0
-        return list(range(min(max(mixtures, 1), MOST_DRAWS), 0, -1))
-
-    def _applied(self, at: Situation, arguments: dict[str, Any], shapes: Sequence[Shape] = ()) -> Theorem:
-        if at.claim is not None and "premise" in arguments and "prior" in self.usage and self.kinds["prior"] == "Prior":
-            # A premise may have to be averaged over the prior, so that is looked for first.
-            arguments = dict(zip(["prior"], priors_in(at.claim), strict=False)) | arguments
-        variables = {name: value for name, value in arguments.items() if self.kinds[name] == "Variable"}
-        is_joint = (
-            len(arguments.get("law", ())) > 1 and "law" in self._defaults and len(self._defaults["law"].draws) == 1
-        )
-        if is_joint and variables and (image := as_one_draw(arguments["law"], variables)):
-            arguments = {**arguments, "law": image[0], **image[1]}
-        law = arguments.get(self._shaped or "")
-        shapes = shapes if law is None else [shape_of([domain for _, domain in law])]
-        patterns = self.statement(self.lemma.form(shapes[0] if shapes else 1)).premises
-        premises = {n: at.get(arguments[n]) for n, p in patterns.items() if n in arguments and not is_indexed(p)}
-        given = [expectation(value, ZERO) if self.kinds[n] in LAWS else value for n, value in arguments.items()]
-        shown = [t.conclusion for t in premises.values()] or [v for v in (*given, at.goal) if isinstance(v, Term)]
-        chosen = [
-            k for k, each in enumerate(self.lemma.variants) if all(arguments.get(n, v) == v for n, v in each.items())
-        ]
-        forms = (self.lemma.form(shape, variant) for shape in shapes or self.lemma.shapes(*shown) for variant in chosen)
-        return applied([Application(at, self.statement(form), arguments, premises) for form in forms], self._misuse)
+        takes_prior = self.kinds.get("prior") == "Prior" and "prior" in self.usage
+        callee = Callee(self.lemma, self.statement, self.kinds, self._shaped, takes_prior, self._misuse)
+        return callee.result(at, {name: value for name, value in arguments.items() if value is not None})
 
     def statement(self, form: Form) -> ParameterForm:
         return self._statements[form]
