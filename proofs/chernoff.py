@@ -9,7 +9,7 @@ P_X = Independent(X, P, n, index=i)
 S, mu = define("S", X, Sum(X[i], (i, 1, n)))(X), define("mu", (), Sum(E(x, P), (i, 1, n)), meaning="the mean")
 
 d = Derivation("The multiplicative Chernoff bound", "A sum of independent bits is rarely far above its mean.")
-d.assume(ForAll(i, Implies(And(i >= 1, i <= n), AlmostSurely(Or(Eq(x, 0), Eq(x, 1)), P))))
+bits = d.assume(ForAll(i, Implies(And(i >= 1, i <= n), AlmostSurely(Or(Eq(x, 0), Eq(x, 1)), P))))
 one = E(exp(lam * x), P) <= exp((exp(lam) - 1) * E(x, P))
 moment = d.step("chernoff:moment", E(exp(lam * S), P_X) <= exp((exp(lam) - 1) * mu), by=independent_sum(one))
 chernoff = d.step(

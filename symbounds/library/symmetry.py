@@ -1,5 +1,7 @@
 """Symmetrization: exchanging the coordinates of a sample and its ghost, and turning fair coins over."""
 
+from typing import Literal
+
 from symbounds.library.arbitrary import *
 from symbounds.library.independence import redraw
 from symbounds.tactics.primitives import independence, integrability, same_value, two_point_mean
@@ -94,9 +96,12 @@ _coins: Any = Independent(_S, _coin, n)
 
 
 @theorem("the symmetry of the signs", misuse="it needs a mean over independent signs, each with one law on two numbers")
-def flip_signs(expression: Mean = E(_h(_S), _coins), signs: Law = _coins) -> Proof:
+def flip_signs(
+    expression: Mean = E(_h(_S), _coins), signs: Law = _coins, *, sides: Literal["opposite", "any"]
+) -> Proof:
     """With fair coins on a and b, a mean that sees only the first n is the same when each is turned over."""
-    value, law, turned = _h(_S), signs, _h(Sequence(j, _low + _high - _S[j]))
+    value, law, turned = _h(_S), signs, _h(Sequence(j, -_S[j] if sides == "opposite" else _low + _high - _S[j]))
+    given(Eq(_low + _high, 0) if sides == "opposite" else [])
 
     def after(count: Any, coins: Any = _S) -> Any:
         return _h(Sequence(j, If(within(1, j, count), _low + _high - coins[j], coins[j])))

@@ -15,6 +15,7 @@ from symbounds.prover.context import Context, Reach, follows
 from symbounds.prover.events import failure_share
 from symbounds.prover.scopes import enter
 from symbounds.prover.shapes import atoms
+from symbounds.rewriting.tidying import tidy
 from symbounds.tactics.claims import claimed_range
 from symbounds.tactics.likely_events import as_confidence
 from symbounds.tactics.quantified_unions import join_quantified
@@ -69,7 +70,7 @@ def _summed(at: Situation, total: Term) -> Theorem:
     wanted = None if at.claim is None else split_confidence(at.claim)
     allowed = [] if wanted is None else [failure_share(wanted.level)]
     at = at.given(*_telescoped(at.ctx, total))
-    for bound in chain(allowed if at.goal is not None else (), _value(total), allowed):
+    for bound in chain(allowed if at.goal is not None else (), _value(at.ctx, total), allowed):
         if theorem := at.ctx.attempt(total <= bound, Reach.FULL):
             return theorem
     return follows(total <= total, at.ctx.prove(defined(total)))
@@ -90,8 +91,10 @@ def _telescoped(ctx: Context, total: Term) -> Iterator[Theorem]:
             yield by_theorem("telescoping_bound", ctx, u=share, potential=potential, indices=((index, domain),))
 
 
-def _value(total: Term) -> Iterator[Term]:
+def _value(ctx: Context, total: Term) -> Iterator[Term]:
     index, domain, share = unbind(total)
+    if index not in share.free and len(domain.args) == 2:
+        yield tidy((domain.args[1] - domain.args[0] + 1) * share, ctx.hypotheses)
     with suppress(SymboundsError, sympy.PolynomialError):
         if not atoms(share):
             first, last = (*(to_sympy(end).doit() for end in domain.args), sympy.oo)[:2]

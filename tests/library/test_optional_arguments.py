@@ -67,6 +67,20 @@ def test_the_claim_shows_what_is_left_out(case):
     proves(*case)
 
 
+@pytest.mark.parametrize("name", ["the maximum", "the weights of a union"])
+def test_a_premise_that_is_left_out_is_found_among_the_hypotheses(name):
+    claim, by, *given = CASES[name]
+    proves(claim, by.rule, *given)
+
+
+def test_a_rule_for_one_draw_serves_a_joint_law():
+    y = Reals.point("y")
+    joint, value = M * Distribution("K", y, given=x), declare("h", Reals, Reals)(x, y)
+    bounded, by = AlmostSurely(And(value >= 0, value <= 1), joint), subgaussian_tail(hoeffding_lemma(value, joint))
+    proves(Pr(value - E(value, joint) >= t, joint) <= exp(-2 * t**2), by, bounded)
+    refuses(SubGaussian(value, joint, Rational(1, 3)), hoeffding_lemma(value, joint), bounded)
+
+
 def test_a_mean_that_may_not_be_zero_is_not_left_out():
     refuses(Pr(Abs(x) >= t, M) <= Var(x, M) / t**2, chebyshev, Defined(Var(x, M)))
 

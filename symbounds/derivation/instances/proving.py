@@ -11,14 +11,18 @@ from symbounds.derivation.instances.stand_ins import with_images_tied
 from symbounds.kernel import Theorem
 from symbounds.matching import Match, normal
 from symbounds.prover.context import Context, Stuck, follows, unless_stuck
+from symbounds.prover.exchange import reordered
+from symbounds.prover.shapes import atoms
 from symbounds.terms import (
     Draws,
     Term,
     conj,
     conjuncts,
     defined,
+    expectation,
     is_total,
     ordered,
+    split_expectation,
 )
 
 
@@ -34,15 +38,8 @@ def instance(ctx: Context, match: Match, claim: Term | None = None) -> Theorem:
     conditions = conjuncts(implication.conclusion.args[0])
     ctx = with_images_tied(ctx, implication.conclusion.args[0])
     for condition in conditions:
-        if (
-            condition.op == "continuous"
-            and not all(map(is_total, condition.args))
-            and (known := ctx.attempt(condition))
-        ):
-            # P ≪ Q shows that the two laws are defined, which the instance asks first.
-            ctx = ctx.given(
-                follows(conj(*map(defined, condition.args)), kernel.absolute_continuity(*condition.args), known)
-            )
+        if condition not in ctx.known or condition.op == "continuous":
+            ctx = ctx.given(*_towards(ctx, condition))
     shown = []
     for condition in conditions:
         try:
@@ -54,6 +51,25 @@ def instance(ctx: Context, match: Match, claim: Term | None = None) -> Theorem:
     if not ctx.session.active:
         ctx.note(*(part for hypothesis in match.hypotheses for part in conjuncts(hypothesis)))
     return theorem
+
+
+def _towards(ctx: Context, condition: Term) -> Iterator[Theorem]:
+    """What the facts say of a condition in other words, or what it says of the values that must be defined."""
+    if condition.op == "continuous":
+        if not all(map(is_total, condition.args)) and (shown := ctx.attempt(condition)):
+            yield follows(conj(*map(defined, condition.args)), kernel.absolute_continuity(*condition.args), shown)
+    elif atoms(condition):
+        draws, f = split_expectation(condition.args[0]) if condition.op == "defined" else ((), condition)
+        for order in orders(draws):
+            wanted = condition if order == draws else defined(expectation(order, f))
+            alike = (fact for s, fact in ctx.known.items() if s.op == wanted.op and normal(s) == normal(wanted))
+            if fact := next(alike, None):
+                yield (known := as_stated(ctx, fact.theorem, wanted))
+                if order != draws and known.conclusion == wanted:
+                    yield from filter(
+                        None, [unless_stuck(partial(reordered, ctx.given(known), order, f, list(dict(draws))))]
+                    )
+                return
 
 
 def orders(draws: Draws) -> Iterator[Draws]:

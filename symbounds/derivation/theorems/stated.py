@@ -19,6 +19,7 @@ from symbounds.derivation.theorems.application import ParameterForm
 from symbounds.derivation.theorems.bodies import Body, OwnProof, Proof
 from symbounds.derivation.theorems.calls import Callee
 from symbounds.derivation.theorems.parameters import LAWS, RANGES, VALUES, arbitrary_arguments, kinds_of, variants_of
+from symbounds.derivation.theorems.transcripts import replayed
 from symbounds.errors import InputError
 from symbounds.kernel import Theorem
 from symbounds.matching import Form, Lemma, Shape, before, register
@@ -89,7 +90,7 @@ class StatedTheorem(Rule, Tagging):
     def _form(self, lemma: Lemma, shape: Shape, variant: int) -> Form:
         body, arguments = self._body(shape, variant, stating=True)
         conclusion = body.run(self.function, arguments)
-        proof = partial(self._proved, shape, variant)
+        proof = partial(self._first_use, shape, variant)
         form = Form(lemma, body.hypotheses(conclusion), conclusion, proof, shape, variant, body.defaults)
         laws = {n: self.read(n, arguments[n], Reader()) for n, kind in self.kinds.items() if kind in (*LAWS, *RANGES)}
         values = {n: Reader().read(arguments[n]) for n, kind in self.kinds.items() if kind in VALUES}
@@ -112,6 +113,10 @@ class StatedTheorem(Rule, Tagging):
             body.run(self.function, arguments)
             self._bodies[shape, variant] = body
         return self._bodies[shape, variant].steps
+
+    def _first_use(self, shape: Shape, variant: int) -> Theorem:
+        shipped = _is_bundled(self.function) and replayed(self.function, self.lemma.form(shape, variant))
+        return shipped or self._proved(shape, variant)
 
     def _proved(self, shape: Shape, variant: int) -> Theorem:
         """A proof that was written for one draw may not go through for several. Their tuple is then the one draw."""

@@ -1,3 +1,0 @@
-"""Moved to `rewriting.parts`."""
-
-from symbounds.rewriting.parts import subterms as subterms
