@@ -1,6 +1,7 @@
 """The eight data-independent bounds. The moment bounds need t ≥ 1, and another argument than the one printed."""
 
 from symbounds import *
+from symbounds.library.changes_of_law import unit_mass
 
 from .corrected import iid_gap, subset_gap
 from .fixed_lambda import exponent, in_iid, in_subset
@@ -60,7 +61,7 @@ pointwise = d.step(
 )
 
 
-def by_moments(label, s, exponential, X, J, centre, law):
+def by_moments(label, s, exponential, X, J, centre, law, *signs):
     """From E exp(λX − λ²σ²/2n − J) ≤ 1 to a bound on |X| by the t-th moment of J about a centre."""
     deviation = J - centre if centre != 0 else J
     Y, moment = Abs(deviation), E(Abs(deviation) ** t, law)
@@ -71,7 +72,7 @@ def by_moments(label, s, exponential, X, J, centre, law):
         label,
         Pr(Abs(X) <= bound, law) >= 1 - delta,
         by=[
-            *(moment >= 0, choose(exponential, {lam: rate}), choose(exponential, {lam: -rate})),
+            *(*signs, moment >= 0, choose(exponential, {lam: rate}), choose(exponential, {lam: -rate})),
             *(termwise(if_degenerate, if_degenerate, law), vanishing(if_degenerate, law)),
             average(choose(pointwise, roles), law),
         ],
@@ -93,7 +94,7 @@ def moment_bounds(s, fixed, pac_bayes, single_draw):
         )
         by_moments(pac_bayes, s, averaged, G, D, 0, s.data)
     with d.assuming(Defined(Norm(i - I, s.joint, t))):
-        by_moments(single_draw, s, exponential, s.gen(s.W), i, I, s.joint)
+        by_moments(single_draw, s, exponential, s.gen(s.W), i, I, s.joint, average(D >= 0, s.data))
 
 
 conjugate = [alpha > 1, Eq(1 / alpha + 1 / gamma, 1)]
@@ -115,10 +116,13 @@ def change_of_measure_bounds(s, subgaussian, leakage, renyi):
     each = d.step(
         f"{leakage}:each",
         Pr(large, s.sample) <= 2 * gaussian,
-        by=subgaussian_tail(choose(subgaussian, {s.w: s.W}), epsilon, two_sided=True),
+        by=algebra(
+            subgaussian_tail(choose(subgaussian, {s.w: s.W}), epsilon, two_sided=True),
+            sandwich(0, Indicator(large), Indicator(Abs(s.gen(s.W)) >= epsilon), s.sample),
+        ),
         given=epsilon >= 0,
     )
-    mass = d.step(f"{leakage}:mass", Eq(E(ratio, s.product), 1), by=reweight(E(1, s.joint), to=s.product))
+    mass = d.step(f"{leakage}:mass", Eq(E(ratio, s.product), 1), by=average(unit_mass(s.posterior, s.prior), s.data))
     weighted = reweight(Pr(large, s.joint), to=s.product)
     hit, apart = Indicator(large), s.reference * s.sample
     with d.assuming(s.has_envelope):

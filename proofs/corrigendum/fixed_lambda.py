@@ -9,7 +9,7 @@ d = Derivation("Bounds for a fixed λ")
 d.assume(delta < 1)
 
 
-def exponent(s):
+def exponent(s, lam=lam):
     return lam * s.gen(s.W) - lam**2 * s.sigma**2 / (2 * n) - s.density
 
 
@@ -21,10 +21,11 @@ def fixed_lambda(s, subgaussian, suffix):
         E(exp(exponent(s)), s.joint) <= 1,
         by=change_of_measure(average(mgf(subgaussian, lam), s.reference), to=s.joint),
     )
+    above, below = (exp(exponent(s, sign)) + s.sigma**2 / (2 * n) + s.density for sign in (1, -1))
     mean = d.step(
         f"mean-gap{suffix}",
         AlmostSurely(Implies(Defined(D), Defined(s.mean_gap)), s.data),
-        by=[choose(exponential, {lam: 1}), choose(exponential, {lam: -1})],
+        by=[*(choose(exponential, {lam: sign}) for sign in (1, -1)), sandwich(-below, s.gen(s.W), above, s.posterior)],
         note="A finite divergence makes the gap integrable under the posterior.",
     )
     pac_bayes = d.step(
