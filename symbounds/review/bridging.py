@@ -24,7 +24,7 @@ _MOST_INSTANCES = 12
 _MOST_TOGETHER = 4
 _MOST_ALONE = 3
 _FAILURES = 4
-_FAIR_FIT, _GOOD_FIT = 2, 4
+_FAIR_FIT, _GOOD_FIT, _CLOSE_FIT = 2, 4, 7
 _TRIAL = 25_000
 
 
@@ -55,6 +55,17 @@ def bridges(reading: Reading, own: Sequence[PaperFact], gatherer: Gatherer, befo
         *gatherer.laws(reading),
     ]
     tried: list[Bridge] = []
+    if reading.term.op != "eq" and not gatherer.memory.is_in_theorem:
+        # A bound that has all that the sides differ by is likelier to be meant than any equation.
+        plain = Bridge(reading.term, (), replace(gatherer.setting(reading, own), draws="any"))
+        closest = [
+            one
+            for one in best_instances(laws, reading.term, _MOST_ALONE)
+            if one.fit > _CLOSE_FIT and unquantified(one.fact.statement).op != "eq"
+        ]
+        if closest and (found := _with_instances(plain, closest, gatherer, before)) and found.is_sure:
+            yield found
+            return
     for claim, equations in forms(reading.term, laws):
         setting = replace(gatherer.setting(replace(reading, term=claim), own, equations), draws="any")
         tried.append(Bridge(claim, equations, setting))

@@ -151,6 +151,8 @@ class PaperScanner(TexScanner):
             self.tokens.pop()
         elif kind == "SIGN" and value == "-" and self._follows_operator():
             kind, value = "WORD", NEGATION
+        elif kind == "SIGN" and value in "∪∩" and self.text.startswith("_", end):
+            kind, value = "WORD", "⋃" if value == "∪" else "⋂"
         elif kind == "TIMES" and value in "*⋆" and not self.after_operand() and not follows_bar:
             kind, value = "WORD", "·" if self.text[start:end] == r"\cdot" else "star"
         self.tokens.append(Token(kind, value, start, end_pos=end))

@@ -29,29 +29,22 @@ def reading_of(
 ) -> Reading | None:
     """No `particular` letter is taken to be arbitrary, and another only within the conditions `beside` it.
 
-    Its term is the conjunction of the statements. It is read again only where the letters have changed.
+    Its term is the conjunction of the statements.
     """
-    if said.read_by != letters:
-        said.read_by, said.reading = letters, None
-        with suppress(Unread, SortError):
-            if isinstance(said.content, SourceStep):
-                found = _claimed_by(said.content, _with_own(whole(said.content), letters), said.role == "defined")
-            elif isinstance(said.content, Text):
-                found = read(said.content, _with_own(said.content, letters))[0]
-            parts = (part for part in conjuncts(found.term) if found.term.sort == PROP and not _hides_chance(part))
-            general = (_generalised(part, said, is_one_of_several, particular) for part in parts)
-            # Where a definition says nothing, its symbol may as well have the same value.
-            limits = (
-                []
-                if said.role == "defined" and not is_one_of_several and "=" in _tex(said)
-                else _limits(beside, letters)
-            )
-            said.reading = replace(found, term=conj(*(_limited(one, limits) for one in general)))
-    return said.reading
-
-
-def _tex(said: Said) -> str:
-    return said.content.tex if isinstance(said.content, Text) else "="
+    with suppress(Unread, SortError):
+        if isinstance(said.content, SourceStep):
+            found = _claimed_by(said.content, _with_own(whole(said.content), letters), said.role == "defined")
+        elif isinstance(said.content, Text):
+            found = read(said.content, _with_own(said.content, letters))[0]
+        parts = (part for part in conjuncts(found.term) if found.term.sort == PROP and not _hides_chance(part))
+        general = [_generalised(part, said, is_one_of_several, particular) for part in parts]
+        # Where a definition says nothing, its symbol may as well have the same value.
+        is_extended = (
+            said.role == "defined" and not is_one_of_several and all(unquantified(one).op == "eq" for one in general)
+        )
+        limits = [] if is_extended else _limits(beside, letters)
+        return replace(found, term=conj(*(_limited(one, limits) for one in general)))
+    return None
 
 
 def _limits(beside: Sequence[Said], letters: Letters) -> list[Term]:

@@ -1,6 +1,7 @@
 """The laws that bear on a step, and how general each statement of the paper's is."""
 
 from collections.abc import Iterator
+from functools import partial
 from itertools import combinations, islice, permutations
 
 from symbounds.review.context.assertions import (
@@ -113,7 +114,7 @@ def _is_about_another(known: Knowledge, lemma: Said) -> bool:
     for letter in lemma.letters:
         asked = {_property(trait) for trait, where in known.memory.traits_of(letter) if where.owner is lemma.owner}
         now = {_property(trait) for trait, where in known.traits.get(letter, ()) if where.order > lemma.order}
-        if now - {("afresh", ""), ("fixed", "")} and any(kind in _ASKED for kind, _ in asked - now):
+        if now - {("fixed", "")} and any(kind in _ASKED for kind, _ in asked - now):
             return True
     return False
 
@@ -159,13 +160,10 @@ def _arbitrary(known: Knowledge, said: Said, statement: Term) -> frozenset[Term]
 def _properties(known: Knowledge, letters: set[str]) -> Iterator[GeneralFact]:
     """What the words that are said of these letters mean."""
     for letter in sorted(letters):
-        for trait, _ in dict(known.traits.get(letter, ())).items():
-            word, *constants = trait.detail.split(":")
-            if trait.kind in ("special", "drawn") and word in MEANINGS:
-                yield from meaning_of(word, trait.subject, constants, known.letters)
-                # Many authors mean by the word that the mean is zero, too.
-                if word == "sub-gaussian" and "mu" not in letters:
-                    yield from meaning_of("centred sub-gaussian", trait.subject, constants, known.letters)
+        # Each is read once, at the last place where it is said.
+        for trait, said in {(one[0].detail, one[0].subject.tex): one for one in known.traits.get(letter, ())}.values():
+            if trait.kind in ("special", "drawn") and trait.detail.partition(":")[0] in MEANINGS:
+                yield from said.as_read(known.letters, partial(meaning_of, trait, known.letters))
 
 
 def _independence(known: Knowledge, claim: Term, letters: set[str]) -> Iterator[GeneralFact]:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from functools import partial
 
 from symbounds.review.context.assertions import (
     fixes_a_letter,
@@ -115,12 +116,13 @@ class Knowledge:
 
     def _reading(self, said: Said) -> Reading | None:
         if said not in self._readings:
-            others = (other for other in self.memory.about(said.subject) if other is not said)
-            is_one_of_several = any((other.block, other.subject) == (said.block, said.subject) for other in others)
-            self._readings[said] = reading_of(
-                said, self.letters, is_one_of_several, self.particular(said), self.memory.beside(said)
-            )
+            self._readings[said] = said.as_read(self.letters, partial(self._read, said))
         return self._readings[said]
+
+    def _read(self, said: Said) -> Reading | None:
+        others = (other for other in self.memory.about(said.subject) if other is not said)
+        is_one_of_several = any((other.block, other.subject) == (said.block, said.subject) for other in others)
+        return reading_of(said, self.letters, is_one_of_several, self.particular(said), self.memory.beside(said))
 
     def particular(self, said: Said) -> frozenset[str]:
         picked = (

@@ -19,6 +19,7 @@ from symbounds.review.reading import COORDINATE
 from symbounds.rewriting.parts import mapped_as_printed
 from symbounds.terms import (
     INT,
+    RANGE,
     ScopeError,
     Term,
     conj,
@@ -261,7 +262,13 @@ def distance(claim: Term) -> int:
 
 
 def _unknowns(node: Term) -> frozenset[Hashable]:
-    return quantities(node) | {normal(part) for part, _ in subterms(node) if part.op in ("integral", "maximum")}
+    """Not the finite sums, as a fact about their terms is as good as one about them."""
+    whole = (
+        part
+        for part, _ in subterms(node)
+        if part.op == "maximum" or (part.op == "integral" and part.args[1].sort != RANGE)
+    )
+    return quantities(node) | set(map(normal, whole))
 
 
 def _fit(statement: Term, claim: Term) -> float:

@@ -2,14 +2,14 @@
 
 import re
 from collections import defaultdict, deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
-from typing import Literal
+from typing import Any, Literal, TypeVar, cast
 
 from symbounds.review.context.sentences import Mention, Role, Sentence, mentions
 from symbounds.review.context.traits import Trait, moments, traits, traits_of_formula
-from symbounds.review.reading import Letters, Reading, letters_bound_in, letters_in
+from symbounds.review.reading import Letters, letters_bound_in, letters_in
 from symbounds.review.source import split
 from symbounds.review.source.document import Display, Environment, Prose, SourceStep
 from symbounds.review.source.text import Place, Text
@@ -17,6 +17,7 @@ from symbounds.review.source.text import Place, Text
 Standing = Literal["firm", "loose"]
 """Firm: assumed or defined, and in force. Loose: only claimed, or said of another part of the paper."""
 
+_Read = TypeVar("_Read")
 _KEPT_PER_LETTER = 40
 _RELATION = re.compile(r"[=<>]|\\(?:[lg]eq?(?:slant)?|neq?|in|triangleq|coloneqq|equiv|doteq)(?![A-Za-z])")
 _PROOF_OF = re.compile(r"proofs? of\b", re.IGNORECASE)
@@ -46,8 +47,13 @@ class Said:
     superseded: bool = False
     void: bool = False
     is_displayed: bool = False
-    read_by: Letters | None = field(default=None, init=False)
-    reading: Reading | None = field(default=None, init=False)
+    readings: deque[tuple[Letters, Any]] = field(default_factory=lambda: deque(maxlen=3), init=False)
+
+    def as_read(self, letters: Letters, read: Callable[[], _Read]) -> _Read:
+        """It is read again only where the letters have changed."""
+        if all(known != letters for known, _ in self.readings):
+            self.readings.appendleft((letters, read()))
+        return cast(_Read, next(found for known, found in self.readings if known == letters))
 
 
 class Memory:
@@ -66,6 +72,11 @@ class Memory:
         self._section_theorem: Environment | None = None
         self._count = self._block = self._sentence = self.section = 0
         self._is_on_an_event = False
+        self.theorems: list[Environment] = []
+        """Those whose hypotheses hold here, and whose claims may not be used."""
+        self._near: set[Environment] = set()
+        self._afresh: dict[tuple[Environment, str], list[tuple[int, bool]]] = defaultdict(list)
+        """When each theorem or proof has introduced a letter again, and whether it then recalled the old meaning."""
         self._case: list[Said] = []
         self.bound: set[str] = set()
         """The letters that the present display binds."""
@@ -96,6 +107,10 @@ class Memory:
                 theorem = self._named(environment.title) or self._latest_theorem or self._section_theorem
                 self._theorem_of[environment], self._latest_theorem = theorem, None
                 self._recall(theorem)
+        found = [self._theorem_of.get(one) if one.kind == "proof" else one for one in self.within]
+        found += [] if any(one.kind in ("theorem", "proof") for one in self.within) else [self._section_theorem]
+        self.theorems = [one for one in found if one and one.kind in ("theorem", "example")]
+        self._near = {*self.within, *self.theorems}
 
     def _named(self, words: str) -> Environment | None:
         named = (self._labelled.get(label) for found in _REFERENCE.findall(words) for label in found.split(","))
@@ -107,17 +122,6 @@ class Memory:
             if said.order < self._count:
                 self._count += 1
                 self._file(replace(said, order=self._count, block=self._block, superseded=False, void=False))
-
-    @property
-    def theorems(self) -> list[Environment]:
-        """Those whose hypotheses hold here, and whose claims may not be used."""
-        found = [self._theorem_of.get(one) if one.kind == "proof" else one for one in self.within]
-        is_apart = any(one.kind in ("theorem", "proof") for one in self.within)
-        return [
-            one
-            for one in (*found, None if is_apart else self._section_theorem)
-            if one and one.kind in ("theorem", "example")
-        ]
 
     def cite(self, sentence: Sentence) -> None:
         self.cited.update(filter(None, map(self._labelled.get, sentence.references)))
@@ -227,9 +231,7 @@ class Memory:
                 if is_older and said.owner not in self.theorems and (said.owner in self.within or not self.within):
                     said.superseded, said.void = True, said.void or (not recalls and _is_meaning(said))
         for letter in letters if self.within else ():
-            self._note(
-                Trait(Text(letter), "afresh", "" if recalls else "anew"), "assumed", Place("", 0), frozenset({letter})
-            )
+            self._afresh[self.within[-1], letter].append((self._count, recalls))
 
     def standing(self, said: Said) -> Standing | None:
         owner = said.owner
@@ -248,7 +250,7 @@ class Memory:
             is_meaning = said.role == "defined" or isinstance(said.content, Trait)
             lasts = owner.kind == "assumption" or (owner.kind == "definition" and is_meaning)
         shadows = self._shadows(said)
-        if "anew" in shadows and _is_meaning(said):
+        if not all(shadows) and _is_meaning(said):
             return None
         if (is_open or lasts) and not said.superseded and not shadows:
             is_guess = said.role == "plain" and isinstance(said.content, SourceStep)
@@ -257,7 +259,7 @@ class Memory:
 
     def is_near(self, said: Said) -> bool:
         """Whether it is in this proof or its theorem, or in this section's running text."""
-        return said.owner in (*self.within, *self.theorems) if said.owner else said.section == self.section
+        return said.owner in self._near if said.owner else said.section == self.section
 
     def is_at_hand(self, said: Said) -> bool:
         """Whether it is in the display's own sentence, in the theorem, or in the side file."""
@@ -316,16 +318,12 @@ class Memory:
                 return True
         return False
 
-    def _shadows(self, said: Said) -> set[str]:
-        """How an open theorem or proof has introduced its letter again. The old meaning returns afterwards."""
-        if said.owner in self.within or said.owner in self.theorems or (said.owner and said.owner.kind == "assumption"):
-            return set()
-        return {
-            trait.detail
-            for letter in said.subject
-            for trait, later in self.traits_of(letter)
-            if trait.kind == "afresh" and later.order > said.order and later.owner and self.is_near(later)
-        }
+    def _shadows(self, said: Said) -> list[bool]:
+        """Each time that an open theorem or proof has introduced its letter again, which lasts until it ends."""
+        if said.owner in self._near or (said.owner and said.owner.kind == "assumption"):
+            return []
+        times = (self._afresh.get((owner, letter), ()) for owner in self._near for letter in said.subject)
+        return [recalls for own in times for order, recalls in own if order >= said.order]
 
     def beside(self, said: Said) -> list[Said]:
         """The conditions that its sentence puts on its other letters, as "for i ≤ m" does."""

@@ -11,6 +11,7 @@ from dataclasses import replace
 
 from symbounds.review.context.laws import GeneralFact
 from symbounds.review.context.setting import PaperFact
+from symbounds.review.context.traits import Trait
 from symbounds.review.reading import CHANCE, OUTCOME, Letters, Unread, letter_of, letters_in, read, survey
 from symbounds.review.source.text import Text
 from symbounds.terms import (
@@ -66,7 +67,14 @@ _BLANK = re.compile(r"F('?)(?:⟦([^⟧]*)⟧)?|[CDK]")
 _VECTORS = frozenset({"x_frak", "x_frak_", "y_frak", "z_frak"})
 
 
-def meaning_of(word: str, subject: Text, constants: Sequence[str], letters: Letters) -> Iterator[GeneralFact]:
+def meaning_of(trait: Trait, letters: Letters) -> list[GeneralFact]:
+    word, *constants = trait.detail.split(":")
+    # Many authors mean by "sub-Gaussian" that the mean is zero, too. They have no use for μ.
+    words = [word, *["centred sub-gaussian"] * (word == "sub-gaussian" and "mu" not in letters.numbers)]
+    return [fact for one in words for fact in _meant_by(one, trait.subject, constants, letters)]
+
+
+def _meant_by(word: str, subject: Text, constants: Sequence[str], letters: Letters) -> Iterator[GeneralFact]:
     r"""For a function of a number, and for one of a vector. The subject may show its argument, as ℓ(\cdot, z) does."""
     name, bracket, rest = subject.tex.partition("(")
     given = {"K": name.partition("_")[2] or r"\mathcal{K}", **dict(zip("CD", filter(None, constants), strict=False))}

@@ -162,7 +162,9 @@ def mentions(sentence: Sentence) -> Iterator[Mention]:
             role = "defined"
         if role == "defined" and "=" in formula.tex and _IN_ONE_CASE.match(sentence.words, place + 1):
             role = "claimed"
-        direct = not re.search(r"§(?:[^§]*[,:;][^§]*| ?(?:that )?)$", between) or between.endswith("and ")
+        direct = not re.search(r"§(?:[^§]*[,:;][^§]*| ?(?:that )?)$", between) or between.endswith(
+            ("and ", "that is, ", "that is ", "i.e., ", "i.e. ")
+        )
         if not direct and role == "assumed" and sentence.is_open:
             role = "defined"  # In a list that leads to a display, an equation names something for it.
         introduces = bool(_INTRODUCING.match(sentence.words, start))
@@ -209,6 +211,7 @@ def _cue_before(words: str, place: int) -> tuple[Role, int, int]:
         is_named = (
             best[0] == "defined" and found[0].startswith("event") and FORMULA not in words[best[2] : found.start()]
         )
-        if not (is_named or (is_goal and role in ("claimed", "reason"))):
+        is_gloss = best[0] in ("defined", "assumed", "case") and found[0] == "i.e."
+        if not (is_gloss or is_named or (is_goal and role in ("claimed", "reason"))):
             best = role, *found.span()
     return best

@@ -9,10 +9,10 @@ from symbounds.review.source.text import Text
 
 Kind = Literal[
     "random", "steady", "integer", "function", "law", "vector", "matrix", "set", "range", "sign", "independent",
-    "identical", "special", "afresh", "particular", "fixed", "drawn", "signed", "depends", "described",
+    "identical", "special", "particular", "fixed", "drawn", "signed", "depends", "described",
 ]  # fmt: skip
 """A "special" letter has a property that no fact here expresses, such as being convex or optimal.
-One that is introduced "afresh" has lost its earlier meanings. A "particular" one is not arbitrary.
+A "particular" one is not arbitrary.
 A "fixed" one is, so what is shown of it is general, but what is assumed of it is not.
 A "signed" one may be negative. A "described" one has a meaning in words, for which no convention is made."""
 

@@ -93,7 +93,11 @@ def integral_at(factors: Sequence[Node], signs: Sequence[str], at: int, scope: S
     if any(item.sub for item in target.items) or (measure is None and is_measure):
         return unknown(factors[at:end], scope, tag="".join(signs[at + 1 : end])), end
     is_spatial = not (measure or operator.sup) and has_shape(target, scope.letters.vectors)
-    x = scope.variable("".join(sorted(names)), VECTOR if is_spatial else REAL)
+    # In ∫_t^∞ f(t) dt the limit is another t.
+    is_clash = not names.isdisjoint(
+        free_names(*(end for end in (operator.sub, operator.sup) if end and operator.sup and end.kind != "relation"))
+    )
+    x = scope.variable("".join(sorted(names)) + "'" * is_clash, VECTOR if is_spatial else REAL)
     inner = scope.under(x, TRUE, {n: v._replace(whole=False) for n, v in letter_values(target, x, body).items()})
     term = inner.number(body)
     if x not in term.free and term.free:

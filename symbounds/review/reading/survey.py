@@ -348,7 +348,7 @@ class _Usage:
             self.found["integers"].update(written(member) for member in members if written(member) in ("i", "j"))
             for place, member in enumerate(members):
                 self.arguments[_key(node), f"{place} of {len(members)}"].update(
-                    [shape_key(member)] if is_letter(member) else []
+                    [shape_key(member)] if is_letter(member) and member.value in "uvwxy" else []
                 )
             for member in filter(is_letter, members if len(members) == 2 else ()):
                 self.arguments[_key(node), member.value].add(shape_key(member))
