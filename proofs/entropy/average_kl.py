@@ -15,5 +15,5 @@ processing = [given_example(q_i), binary_data_processing(s.loss(W, z), GivenExam
 each = d.step("average-kl:each", ForEach(kl(q_i, p) <= I_i, examples), by=[shared, fresh, processing])
 mean, convexity = d.step("average-kl:mean", Eq(q, Sum(q_i, examples) / n)), jensen(kl, (q_i, p), Uniform(i, 1, n))
 convex = d.step("average-kl:convex", kl(q, p) <= Sum(kl(q_i, p), examples) / n, by=[mean, each, convexity])
-average_kl = d.step("average-kl", kl(q, p) <= Sum(I_i, examples) / n, by=[convex, each])
+average_kl = d.step("average-kl", kl(q, p) <= Sum(I_i, examples) / n, by=[convex, sum_over(each)])
 d.step("average-kl:interpolating", p <= 1 - exp(-I / n), by=[average_kl, shared], given=Eq(q, 0))

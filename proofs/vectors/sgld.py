@@ -16,8 +16,8 @@ joint, gen = sample * output, define("gen", (w, Z), E(loss(w, z), P) - Sum(loss(
 
 d = Derivation("SGLD", "The iterates are close to a random walk that does not see the sample.")
 d.assume(ForAll((w, z), Norm(g(w, z)) <= G), ForAll(t, And(a(t) > 0, c(t) > 0)))
-one = d.step("sgld:each", ForEach(E(KL(moved, idle), run) <= cost, steps), by=average(KL(moved, idle) <= cost, run))
-path = d.step("sgld:path", KL(output, prior) <= Sum(cost, steps), by=[one, path_data_processing(output, prior, m)])
+each = sum_over(average(KL(moved, idle) <= cost, run), steps)
+path = d.step("sgld:path", KL(output, prior) <= Sum(cost, steps), by=[each, path_data_processing(output, prior, m)])
 bound = d.step("sgld", MutualInformation(w, Z, joint) <= Sum(cost, steps), by=[path, information_radius(joint, prior)])
 simple = d.step("sgld:simple", Sum(cost, steps) <= Sum(ratio / 2, steps))
 d.assume(ForAll(w, SubGaussian(loss(w, z), P, sigma)))

@@ -127,6 +127,8 @@ def _argued(task: Task, *, is_supposed: bool = False) -> Checked:
         named = _named(result, ctx, task, error)
         if of_sets.fault and named is result and result.verdict != "invalid":
             return Checked(replace(base, reason=of_sets.fault))
+        if suspicion:
+            suspicion = suspicion._replace(hypotheses=dense_sequences.about_members(*suspicion, of_sets))
         return Checked(named, suspicion=None if named.verdict == "invalid" or of_sets.fault else suspicion)
     derived = dense_sequences.granted(ctx, [theorem.conclusion] if base.statement is None else [])
     own = theorem.citations.difference(*(done.result.citations for done in task.premises.values()))
@@ -234,12 +236,20 @@ def with_evidence(
 ) -> StepResult:
     """The result after the search for witnesses, in the time that the proof has left."""
     wanted = dense_sequences.in_models(hypotheses, None if done.result.theorem else done.result.statement)
-    result = _searched(done, wanted, stored, search, timeout, dimensions)
+    is_of_members = done.suspicion and not dense_sequences.has_supremum(done.suspicion.condition)
+    for_fault = dense_sequences.in_models(hypotheses, None) if is_of_members else wanted
+    result = _searched(done, wanted, for_fault, stored, search, timeout, dimensions)
     return replace(result, hypotheses=hypotheses) if result.hypotheses == wanted != hypotheses else result
 
 
 def _searched(
-    done: Checked, hypotheses: tuple[Term, ...], stored: Any, search: float, timeout: float, dimensions: Dimensions
+    done: Checked,
+    hypotheses: tuple[Term, ...],
+    for_fault: tuple[Term, ...],
+    stored: Any,
+    search: float,
+    timeout: float,
+    dimensions: Dimensions,
 ) -> StepResult:
     result = done.result
     try:
@@ -255,6 +265,6 @@ def _searched(
                 if result.verdict == "refuted" or is_repeat:
                     return result
                 seconds /= 2  # The search for a fault comes second, and gets less.
-            return faulted(result, done.suspicion, hypotheses, seconds, dimensions) if done.suspicion else result
+            return faulted(result, done.suspicion, for_fault, seconds, dimensions) if done.suspicion else result
     except OutOfTime:
         return result

@@ -80,7 +80,7 @@ def refuted(
     if stored is None:
         witness = witness_against(claim, meant, search, dimensions, _patience(result))
         if witness is None and search and (evaluated := _in_closed_form(claim, meant)) is not None:
-            witness, claim = witness_against(evaluated, meant, search), evaluated
+            witness, claim = witness_against(evaluated, meant, search, dimensions), evaluated
     else:
         from symbounds.models import certify, cut_at, read_model
 
@@ -104,18 +104,23 @@ def refuted(
 
 
 def _in_closed_form(claim: Term, hypotheses: tuple[Term, ...]) -> Term | None:
-    """The claim with the values that the kernel proves for its means, if only numbers are left.
+    """The claim with the values that the kernel proves for its means, if only numbers and vectors are left.
 
     No finite model has the divergence of two Gaussians.
     """
-    if any(map(atoms, hypotheses)) or any(not is_numeric(variable.sort) for variable in claim.free):
+    is_of_numbers = not any(map(atoms, hypotheses)) and all(is_numeric(variable.sort) for variable in claim.free)
+    if not is_of_numbers and not _has_gaussian(claim):
         return None
     ctx, evaluated = Context().assuming(*hypotheses), claim
     with ctx.session.within(WORK_FOR_VALUES):
         for value in filter(None, (normal_integral(ctx, mean) for mean in integrals(claim))):
             if value.conclusion.op == "eq" and value.hypotheses <= ctx.hypotheses and not value.citations:
                 evaluated = replace_part(evaluated, *value.conclusion.args)
-    return None if evaluated is claim or atoms(evaluated) else evaluated
+    return None if evaluated is claim or _has_gaussian(evaluated) or (is_of_numbers and atoms(evaluated)) else evaluated
+
+
+def _has_gaussian(statement: Term) -> bool:
+    return any(part.op == "gaussian" for part in statement.walk())
 
 
 def faulted(

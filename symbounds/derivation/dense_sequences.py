@@ -95,6 +95,18 @@ def in_models(hypotheses: tuple[Term, ...], claim: Term | None) -> tuple[Term, .
     return (FALSE,) if fault else tuple(dict.fromkeys((*(h for each in hypotheses for h in _if_finite(each)), *whole)))
 
 
+def about_members(condition: Term, hypotheses: tuple[Term, ...], grant: Granted) -> tuple[Term, ...]:
+    """The hypotheses under which to break a condition on members alone. Any members can begin a dense sequence."""
+    others = [h for each in hypotheses if each not in grant.assumed for h in _if_finite(each)]
+    if has_supremum(conj(condition, *others)):
+        return hypotheses
+    return (*others, *(theorem.conclusion for theorem in grant.shown if as_family(theorem.conclusion) is None))
+
+
+def has_supremum(statement: Term) -> bool:
+    return any(map(as_supremum, statement.walk()))
+
+
 def _if_finite(hypothesis: Term) -> tuple[Term, ...]:
     """A model's spaces are finite, so a class of their points is separable if it has a member."""
     family = as_family(hypothesis)

@@ -2,7 +2,7 @@
 
 # isort: off
 from symbounds.library.entropy.separation import binary_data_processing, information_radius, rare_event, strong_converse
-from symbounds.library.entropy.fano import fano
+from symbounds.library.entropy.fano import fano_packing, fano
 from symbounds.library.entropy.paths import (
     divergence_decomposition,
     kl_tensorization,
@@ -102,6 +102,7 @@ __all__ = [
     "f_data_processing",
     "fano",
     "fano_entropy",
+    "fano_packing",
     "hellinger_and_tv",
     "hellinger_below_kl",
     "hellinger_by_ratio",

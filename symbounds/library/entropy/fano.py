@@ -57,3 +57,31 @@ def fano(error: Pattern, prior: Law = R, *, is_drawn: bool = False) -> Proof:
         few, missed = [_at_most_once(_estimate(y), _count)], termwise(Indicator(wrong), 1 - hit, _JOINT)
     shared = step(ForAll(y, Sum(hit, _indices) <= 1), by=algebra(few))
     return step(claim, by=algebra(shared, _hard_to_hit(hit, _JOINT, prior), missed))
+
+
+_fails = predicate("A", Integers, outputs)
+
+
+@theorem(FANO, misuse="it needs Pr(failure, Uniform(v, 1, M) * K), where no data are a success for two indices v")
+def fano_packing(error: Pattern, prior: Law = R) -> Proof:
+    """An estimate is near one point of a packing at most, so it is often far from the right one."""
+    fails, others = _fails(_index, y), (k, 1, _count)
+    failure, D = error(Pr(fails, _JOINT)), E(KL(_data, prior), _uniform)
+    one_fails = Implies(Ne(_index, k), Or(fails, _fails(k, y)))
+    given(Defined(D), _count >= 2, ForAll(y, ForEach(ForEach(one_fails, others), _indices)))
+    claim, hit, total = (
+        shows(failure >= 1 - (D + log(2)) / log(_count)),
+        Indicator(Not(fails)),
+        Sum(Indicator(Not(_fails(k, y))), others),
+    )
+    alone = [
+        sandwich(0, hit.subs(_index, k), Indicator(Eq(_index, k)), others, one_fails),
+        Sum(Indicator(Eq(_index, k)), others) <= 1,
+    ]
+    squared = sandwich(
+        0, total * hit, hit, _indices, have(within(0, total * hit, hit), by_cases(fails, algebra(), algebra(alone)))
+    )
+    shared = step(ForAll(y, Sum(hit, _indices) <= 1), by=algebra(squared, termwise(total * hit, total * hit, _indices)))
+    return step(
+        claim, by=algebra(shared, _hard_to_hit(hit, _JOINT, prior), termwise(Indicator(fails), 1 - hit, _JOINT))
+    )

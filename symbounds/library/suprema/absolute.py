@@ -1,7 +1,7 @@
 """Symmetrization and contraction for the complexity that has an absolute value."""
 
 from symbounds.library.arbitrary import *
-from symbounds.library.suprema.complexity import contraction, contracts, signed_sums
+from symbounds.library.suprema.complexity import contraction, contracts, is_bounded, signed_sums
 from symbounds.library.suprema.deviations import FIXED, below_ghost, in_range, one_sample_each
 from symbounds.library.suprema.signs_and_classes import N, S, Signs, a, b, bounded, iid, not_empty, places, signed
 from symbounds.library.symmetry import random_signs
@@ -81,7 +81,7 @@ def absolute_contraction(outer: Pattern, inner: Pattern, rho: Real, *, members: 
     sizes = And(*(Abs(value) <= top for value in (up, down, plain)))
     first = [Abs(a(m, j)) <= size]
     each = step(ForEach(ForEach(sizes, more), places), by=by_cases(i >= m, algebra(near), algebra(first)))
-    finite = [step(bounded(f, more), by=[each, Sup(Abs(f), more) <= top]) for f in (up, down, plain)]
+    finite = [step(bounded(f, more), by=outright(each, is_bounded(more, f, top, N))) for f in (up, down, plain)]
     pair = [Implies(at >= m, near[0].subs(i, at)) for at in (i, k)]
     pair += [Implies(And(i >= m, k >= m), Abs(small - b(k, j)) <= rho * Abs(large - a(k, j)))]
     halves = []

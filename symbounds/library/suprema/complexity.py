@@ -22,6 +22,22 @@ from symbounds.tactics.primitives import independence, two_point_mean
 CLASS = "it speaks of a Rademacher complexity, as made by Rademacher(value, members, coordinates)"
 
 
+@theorem("the definition of a supremum")
+def supremum_below(u: Terms, members: Series, c: Real) -> Proof:
+    """What bounds each term bounds their supremum."""
+    given(ForEach(u <= c, members), not_empty(members))
+    return step(Sup(u, members) <= c)
+
+
+@theorem("the definition of a supremum")
+def is_bounded(members: Series, value: Pattern, size: Pattern, count: Integer = N) -> Proof:
+    """A class is bounded if something bounds all its values at each coordinate."""
+    f, top = value(a(i, j)), size(partial_function("c", Integers)(j))
+    given(ForEach(ForEach(Abs(f) <= top, members), places), not_empty(members))
+    each = [Abs(a(m, j)) <= top, supremum_below(Abs(f), members, top)] if members[2] is oo else Abs(f) <= top
+    return step(shows(bounded(f, members)), by=algebra(each))
+
+
 @theorem("the triangle inequality")
 def signed_sums(members: Series, value: Pattern, weights: Real = S) -> Proof:
     """Whatever the weights, the weighted sums over a bounded class are bounded."""
@@ -66,7 +82,10 @@ def _paired(rest: Terms, u: Terms, v: Terms, members: Series) -> Proof:
         term + way * w <= Sup(rest + way * v, members) for term, w in ((rest, v), (at(rest), at(v))) for way in (1, -1)
     ]
     pair = have(ForEach(rest + u <= high - at(rest - u), members), algebra(terms, Abs(u - at(u)) <= Abs(v - at(v))))
-    each = step(ForEach(Sup(rest + u, members) <= high - at(rest - u), others), by=pair)
+    each = step(
+        ForEach(Sup(rest + u, members) <= high - at(rest - u), others),
+        by=algebra(pair, supremum_below(rest + u, members, high - at(rest - u))),
+    )
     finite = step(Defined(Sup(rest + u, members)), by=[each, Sup(rest + u, members) <= high - (rest - u).subs(i, m)])
     turned = step(ForEach(at(rest - u) <= high - Sup(rest + u, members), others), by=each)
     return step(claim, by=[finite, turned, Sup(rest - u, members) <= high - Sup(rest + u, members)])
@@ -170,7 +189,8 @@ def contraction(outer: Pattern, inner: Pattern, rho: Real, *, members: Series) -
     near = [Abs(small - b(m, j)) <= rho * Abs(large - a(m, j)), Abs(large) <= size, Abs(a(m, j)) <= size]
     sizes = step(ForEach(ForEach(And(Abs(small) <= top, Abs(rho * large) <= top), members), places), by=algebra(near))
     finite = [
-        step(bounded(f, members), by=[sizes, Sup(Abs(f), members) <= top]) for f in (mixed(_t), small, rho * large)
+        step(bounded(f, members), by=outright(sizes, is_bounded(members, f, top, N)))
+        for f in (mixed(_t), small, rho * large)
     ]
     values = step(ForEach(ForEach(Defined(small + large), places), members), by=algebra(near[0]))
     one = [finite[0], choose(finite[0], {_t: _t + 1}), values]

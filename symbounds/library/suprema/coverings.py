@@ -1,7 +1,7 @@
 """The complexity of a class that lies near finitely many vectors."""
 
 from symbounds.library.arbitrary import *
-from symbounds.library.suprema.complexity import CLASS, rademacher_of_sum, same_complexity
+from symbounds.library.suprema.complexity import CLASS, is_bounded, rademacher_of_sum, same_complexity
 from symbounds.library.suprema.dudley_sum import bounded_in_ball, chaining, rademacher_of_ball
 from symbounds.library.suprema.finite_classes import few_values
 from symbounds.library.suprema.signs_and_classes import N, Rademacher, a, bounded, not_empty, places
@@ -60,9 +60,11 @@ def _near_few(
     ]
     few = step(near <= r * sqrt(2 * log(count)) / N, by=few_values(near, _p, count, r, members=members, centred=False))
     parts = [rademacher_of_sum(rest, near, members=members), rademacher_of_ball(rest, eps, members=members)]
+    sizes = [Abs(u) <= Sup(Abs(u), members) for u in (f - point, point)]
+    top = sizes[0].rhs + sizes[1].rhs
+    each = step(ForEach(ForEach(Abs(f - point + point) <= top, members), places), by=[finite, algebra(sizes)])
     joined = step(
-        bounded(f - point + point, members),
-        by=[finite, Sup(Abs(f - point + point), members) <= Sup(Abs(f - point), members) + Sup(Abs(point), members)],
+        bounded(f - point + point, members), by=outright(each, is_bounded(members, f - point + point, top, N))
     )
     values = step(ForEach(ForEach(Defined(f - point), places), members), by=algebra(known, Defined((f - point) ** 2)))
     same = same_complexity(members, f, f - point + point, N)

@@ -3,10 +3,9 @@
 from symbounds.library.arbitrary import *
 from symbounds.library.moments import cauchy_schwarz_sum
 from symbounds.library.sums import empty_sum, one_more_term
-from symbounds.library.suprema.complexity import CLASS, contraction, finite_complexity, rademacher_of_sum
+from symbounds.library.suprema.complexity import CLASS, contraction, finite_complexity, is_bounded, rademacher_of_sum
 from symbounds.library.suprema.finite_classes import coordinate_in_ball, few_values
 from symbounds.library.suprema.signs_and_classes import N, Rademacher, S, Signs, a, bounded, not_empty, places, signed
-from symbounds.notation.symbolic.suprema import Sup
 from symbounds.tactics.members import takes_members
 from symbounds.tactics.primitives import congruence
 
@@ -22,7 +21,7 @@ def bounded_in_ball(members: Series, value: Pattern, r: Real, size: Integer = N)
     claim = shows(bounded(f, members))
     small = algebra(Sum(f**2, places) <= r**2, coordinate_in_ball(f.subs(j, _t), (_t, 1, N), j, r))
     sizes = step(ForEach(ForEach(Abs(f) <= r, members), places), by=small)
-    return step(claim, by=[sizes, Sup(Abs(f), members) <= r])
+    return step(claim, by=outright(sizes, is_bounded(members, f, r, N)))
 
 
 @theorem("the Cauchy–Schwarz inequality", misuse=CLASS)

@@ -5,7 +5,7 @@ from symbounds.library.independence import independent_sum
 from symbounds.library.maxima import maximal_inequality
 from symbounds.library.subgaussian import mgf
 from symbounds.library.sums import term_below_sum
-from symbounds.library.suprema.complexity import CLASS, contraction, subclass
+from symbounds.library.suprema.complexity import CLASS, contraction, is_bounded, subclass
 from symbounds.library.suprema.signs_and_classes import (
     N,
     Rademacher,
@@ -22,6 +22,7 @@ from symbounds.notation.symbolic.suprema import Sup
 from symbounds.tactics.members import takes_members
 from symbounds.tactics.primitives import two_point_mean
 
+_tag = partial_function("L", Integers)
 _c, _p = partial_function("c", Integers)(j), partial_function("p", Integers, to=Integers)
 
 
@@ -133,7 +134,7 @@ def _labelled(members: Series, value: Pattern, label: Pattern, count: Integer, r
 @theorem("Massart's lemma", misuse=CLASS)
 def few_values(
     complexity: Pattern,
-    label: Map = _p,
+    label: Map = _tag,
     count: Real = ANY,
     r: Real = ANY,
     centre: Pattern = ANY,
@@ -141,18 +142,24 @@ def few_values(
     members: Series,
     centred: bool = False,
 ) -> Proof:
-    """Massart's lemma for any class that takes at most `count` values: members with one `label` have one vector."""
-    whole, own, others = complexity(Rademacher(a(i, j), members, places)), label(i), (k, *members[1:])
+    """Massart's lemma for any class that takes at most `count` values: members with one ⌊label⌋ have one vector."""
+    whole, own, others = complexity(Rademacher(a(i, j), members, places)), floor(label(i)), (k, *members[1:])
     centre(_c)
     f = a(i, j) - _c if centred else a(i, j)
     square = Sum(f**2, places)
-    given(ForEach(square <= r**2, members), ForEach(within(1, own, count), members), not_empty(members), N >= 1, r >= 0)
-    given(ForEach(ForEach(ForEach(Implies(Eq(own, _p(k)), Eq(a(i, j), a(k, j))), members), others), places))
+    given(
+        ForEach(square <= r**2, members),
+        ForEach(within(1, label(i), count), members),
+        not_empty(members),
+        N >= 1,
+        r >= 0,
+    )
+    given(ForEach(ForEach(ForEach(Implies(Eq(own, floor(label(k))), Eq(a(i, j), a(k, j))), members), others), places))
     claim = shows(whole <= r * sqrt(2 * log(count)) / N)
     t, moved = Symbol("t", integer=True), Rademacher(f, members, places)
     small = algebra(square <= r**2, coordinate_in_ball(f.subs(j, t), (t, 1, N), j, r))
     sizes = step(ForEach(ForEach(Abs(f) <= r, members), places), by=small)
-    some = step(floor(count) >= 1, by=within(1, _p(m), count))
+    some = step(floor(count) >= 1, by=within(1, label(m), count))
     rounded = step(sqrt(2 * log(floor(count))) <= sqrt(2 * log(count)), by=some)
     bound = step(
         moved <= r * sqrt(2 * log(floor(count))) / N, by=[sizes, _labelled(members, f, own, floor(count), r, N)]
@@ -160,7 +167,7 @@ def few_values(
     if not centred:
         return step(claim, by=algebra(bound, rounded))
     finite = step(ForEach(Defined(_c), places), by=[sizes, Abs(f.subs(i, m)) <= r])
-    within_reach = step(bounded(f, members), by=[sizes, Sup(Abs(f), members) <= r])
+    within_reach = step(bounded(f, members), by=outright(sizes, is_bounded(members, f, r, N)))
     same = step(whole <= moved, by=[sizes, finite, within_reach, contraction(whole, moved, 1, members=members)])
     return step(claim, by=algebra(same, bound, rounded))
 
