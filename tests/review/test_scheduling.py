@@ -18,7 +18,7 @@ def test_two_processes_give_what_one_does(paper):
 
 
 def test_a_short_budget_goes_to_alarms_first_and_says_what_it_left(paper):
-    found = review(paper(RIGHT + WRONG), effort=0.002)
+    found = review(paper(RIGHT + WRONG), effort=0.001)
     left = [step for step in found.steps if "budget" in (step.judgement.reason or "")]
     assert [step.place.line for step in found.findings] == [10]
     assert left and f"{len(left)} of the steps" in found.warnings[-1]
