@@ -292,11 +292,16 @@ def alone(base: Term, exponent: Exponent = 1) -> Polynomial:
 
 def written(polynomial: Polynomial) -> Term:
     """The same term for equal polynomials."""
-    return add(*(_product(m, polynomial[m]) for m in sorted(polynomial, key=_monomial_rank)))
+    return add(*(_product(m, polynomial[m], _identities(m)) for m in sorted(polynomial, key=_monomial_rank)))
+
+
+def _identities(monomial: Monomial) -> frozenset[int]:
+    """Equal terms may have other names, and other bound variables. A cache must not give one for the other."""
+    return frozenset([id(base) for base, _ in monomial])
 
 
 @lru_cache(maxsize=1 << 11)
-def _product(monomial: Monomial, coefficient: Fraction) -> Term:
+def _product(monomial: Monomial, coefficient: Fraction, _: frozenset[int]) -> Term:
     if not monomial:
         return num(coefficient)
     factors = _in_order(monomial)

@@ -16,7 +16,23 @@ from symbounds.arithmetic import Effort, entails
 from symbounds.rewriting.operands import factors, summands
 from symbounds.rewriting.parts import mapped_as_printed
 from symbounds.rewriting.polynomials import MOST_FACTORS, UNIT, Algebra, Monomial, Polynomial, alone, total
-from symbounds.terms import ONE, PROP, TRUE, ZERO, Term, add, conj, iff, log, mul, num, same, sqrt
+from symbounds.terms import (
+    ONE,
+    PROP,
+    TRUE,
+    ZERO,
+    Term,
+    add,
+    conj,
+    iff,
+    line_integral,
+    line_integrand,
+    log,
+    mul,
+    num,
+    same,
+    sqrt,
+)
 
 Shows = Callable[[Term], bool]
 Forms = Callable[[Term, Shows], Iterable[Term]]
@@ -37,6 +53,10 @@ def polished(term: Term, hypotheses: Iterable[Term]) -> Term:
 def _rewritten(node: Term, hypotheses: tuple[Term, ...], forms: Forms, done: dict[int, Term]) -> Term:
     if not node.args or node.sort.kind == "distribution":  # Rules match a measure by its form.
         return node
+    if not node.alias and (on_line := line_integrand(node)):  # It is known by the factor beside its integrand.
+        x, body = on_line
+        new = _rewritten(body, tuple(h for h in hypotheses if x not in h.free), forms, {})
+        return node if new is body else line_integral(x, new)
     if id(node) not in done:
         kept = tuple(h for h in hypotheses if h.free.isdisjoint(node.args[:-1])) if node.op == "lam" else hypotheses
         inside = partial(_rewritten, hypotheses=kept, forms=forms, done=done if kept == hypotheses else {})

@@ -24,6 +24,7 @@ square = terms.Definition("sq", (X,), X * X)
         (terms.integral(X, terms.GAUSSIAN, 1 * square(X + 0)), "𝔼_{X∼N(0, 1)}[sq(X)]"),
         (log(terms.exp(X * a) / sigma) + X / 1 - 0, "log(1/σ) + X·a + X"),
         (1 * X / X, "X/X"),
+        (terms.line_integral(X, 1 * X), "∫_{−∞}^{∞} X dX"),
         (log(X) - log(X) + 1, "log(X) − log(X) + 1"),
         (terms.forall(sigma, sigma / sigma <= 1), "for all σ: σ/σ ≤ 1"),
     ],
