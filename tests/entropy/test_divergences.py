@@ -29,6 +29,38 @@ TWINS = {
     "pinsker": (lambda k: TV(P, Q) <= k * sqrt(KL(P, Q) / 2), finite, tv_pinsker(P, Q)),
     "bretagnolle-huber": (lambda k: k * (1 - TV(P, Q)) >= exp(-KL(P, Q)) / 2, finite, bretagnolle_huber(P, Q)),
     "le cam": (lambda k: k * (Pr(g > 0, P) + Pr(Not(g > 0), Q)) >= 1 - TV(P, Q), (), le_cam(g > 0, P, Q)),
+    "two risks": (
+        lambda k: k * (E((g - 1) ** 2, P) + E((g + 1) ** 2, Q)) >= 2 * (1 - TV(P, Q)),
+        [Defined(E((g - 1) ** 2, P)), Defined(E((g + 1) ** 2, Q))],
+        two_point_risk((g - 1) ** 2, (g + 1) ** 2, P, Q, 2),
+    ),
+    "renyi adds": (
+        lambda k: Renyi(Pn, Qn, alpha) <= k * n * Renyi(P, Q, alpha),
+        order,
+        renyi_tensorization(Pn, Qn, alpha),
+    ),
+    "chi-square multiplies": (
+        lambda k: 1 + ChiSquare(Pn, Qn) <= k * (1 + ChiSquare(P, Q)) ** n,
+        Defined(ChiSquare(P, Q)),
+        chi_square_tensorization(Pn, Qn),
+    ),
+    "affinity multiplies": (
+        lambda k: 1 - SquaredHellinger(Pn, Qn) / 2 <= k * (1 - SquaredHellinger(P, Q) / 2) ** n,
+        AbsolutelyContinuous(P, Q),
+        hellinger_tensorization(Pn, Qn),
+    ),
+    "tv adds": (lambda k: TV(Pn, Qn) <= k * n * TV(P, Q), (), tv_tensorization(Pn, Qn)),
+    "orders": (
+        lambda k: Renyi(P, Q, 2) <= k * Renyi(P, Q, alpha),
+        [*order, alpha >= 2],
+        renyi_monotone(P, Q, 2, alpha),
+    ),
+    "low order": (lambda k: Renyi(P, Q, delta) <= k * KL(P, Q), [finite, delta < 1], renyi_below_kl(P, Q, delta)),
+    "bounded ratio": (
+        lambda k: Renyi(P, Q, alpha) <= k * c,
+        [alpha > 1, AbsolutelyContinuous(P, Q), AlmostSurely(Density(P, Q) <= exp(c), P)],
+        renyi_of_bounded_ratio(P, Q, alpha, exp(c)),
+    ),
     "means": (lambda k: E(g, P) - E(g, Q) <= 2 * k * TV(P, Q), ForAll(x, Abs(g) <= 1), tv_bound(g, P, Q, -1, 1)),
     "hellinger": (lambda k: SquaredHellinger(P, Q) <= 2 * k * TV(P, Q), (), hellinger_and_tv(P, Q)),
     "kl and renyi": (lambda k: KL(P, Q) <= k * Renyi(P, Q, alpha), order, kl_below_renyi(P, Q, alpha)),

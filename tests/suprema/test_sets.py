@@ -122,3 +122,39 @@ def test_a_supremum_does_not_pass_through_a_mean_for_a_separable_class():
 def test_an_interval_is_not_taken_for_its_integers(extremum):
     with pytest.raises(InputError, match="over a set or an interval"):
         extremum(x * (1 - x), unit)
+
+
+labels, sign = declare("y", Integers), declare("h", models, Integers)
+signs = [ForAll((w, i), Or(Eq(sign(w, i), 1), Eq(sign(w, i), -1))), ForAll(i, Or(Eq(labels(i), 1), Eq(labels(i), -1)))]
+errors, votes = (Rademacher(v, w, coordinates) for v in (Indicator(Ne(sign(w, i), labels(i))), sign(w, i)))
+k, weights, corner = Symbol("k", integer=True), Vectors(3).point("p"), declare("a", Integers, Integers)
+simplex = (weights, And(ForEach(weights[k] >= 0, (k, 1, 3)), Eq(Sum(weights[k], (k, 1, 3)), 1)))
+hull, corners = (
+    Rademacher(Sum(weights[k] * corner(k, i), (k, 1, 3)), simplex, coordinates),
+    Rademacher(corner(k, i), (k, 1, 3), coordinates),
+)
+steps = Rademacher(Indicator(labels(i) <= x), x, coordinates)
+
+
+@pytest.mark.parametrize(
+    ("small", "large", "given", "rule"),
+    [
+        (errors, votes / 2, signs, rademacher_affine(errors, votes, Rational(1, 2))),
+        (hull, corners, (), convex_hull(hull, corners)),
+        (steps, sqrt(log(n + 1) / (2 * n)), (), thresholds(steps)),
+    ],
+)
+def test_a_complexity_is_bounded_and_not_by_half_as_much(small, large, given, rule):
+    assert result(small <= large, given, rule)["verdict"] == "proved"
+    assert result(small <= large / 2, given, algebra(rule))["verdict"] == "unknown"
+
+
+def test_a_supremum_under_a_mean_is_tried_at_the_members_in_sight():
+    assert result(E(Inf(loss(w, z), w), P) <= Inf(risk, w), [bounded, separable])["verdict"] == "proved"
+
+
+def test_a_map_that_stretches_the_members_is_no_contraction():
+    wide = ForAll((w, i), Abs(sign(w, i)) <= 3)
+    squared = Rademacher(sign(w, i) ** 2, w, coordinates)
+    step = Derivation().step("step", squared <= votes, by=contraction(squared, votes, 1), given=wide, expect="invalid")
+    assert step.result.verdict == "invalid"

@@ -75,3 +75,37 @@ def test_summation_by_parts_needs_steps_that_never_grow():
     given, by = [ForEach(And(gap <= B, eta(t) > 0), rounds)], summation_by_parts(gap, 1 / eta(t), rounds, B)
     assert result(claim, [*given, ForEach(eta(t + 1) <= eta(t), rounds)], by).verdict == "proved"
     assert result(claim, given, by).verdict != "proved"
+
+
+def test_steps_that_shrink_give_a_logarithmic_regret():
+    each = eta(t) <= (t - 1) * gap - t * gap.subs(t, t + 1) + B / t
+    assert result(Sum(eta(t), rounds) <= B * (1 + log(n)), ForEach(each, rounds)).verdict == "proved"
+
+
+examples = Space("Z")
+z, noisy = examples.point("z"), declare("G", examples, to=V)
+Q, sparse = Distribution("Q", z), Rademacher(Inner(w, x(i)), (w, Norm(w, 1) <= B), terms)
+RULES = {
+    "l1 ball": (
+        lambda c: sparse <= c * B * L * sqrt(2 * log(2 * d) / n),
+        ForEach(Norm(x(i), oo) <= L, terms),
+        l1_rademacher(sparse, L),
+    ),
+    "growth": (
+        lambda c: f(u) + a * Norm(u) ** 2 + a * Norm(v - u) ** 2 / c <= f(v) + a * Norm(v) ** 2,
+        [Convex(f(w), w), ForAll(w, f(u) + a * Norm(u) ** 2 <= f(w) + a * Norm(w) ** 2)],
+        quadratic_growth(Convex(f(w), w), a, u),
+    ),
+    "descent": (
+        lambda c: E(f(u - noisy(z) / L), Q) <= f(u) - Norm(g(u)) ** 2 / (2 * L) + c * B / (2 * L),
+        [smooth, Eq(E(noisy(z), Q), g(u)), E(Norm(noisy(z) - g(u)) ** 2, Q) <= B],
+        stochastic_descent(smooth, u, 1 / L, noisy(z), Q),
+    ),
+}
+
+
+@pytest.mark.parametrize("name", RULES)
+def test_a_rule_gives_its_bound_and_no_better(name):
+    claim, given, rule = RULES[name]
+    assert result(claim(1), given, rule).verdict == "proved"
+    assert result(claim(Rational(9, 10)), given, algebra(rule)).verdict == "unknown"

@@ -80,3 +80,8 @@ def test_hypotheses_on_all_vectors_are_seen_to_be_consistent():
     from symbounds.proofs.vectors import gradient_descent
 
     assert has_model(gradient_descent.tuned.assumed)
+
+
+def test_a_gaussian_divergence_has_a_witness_through_its_closed_form():
+    (w, m), s = Vectors(Symbol("d", integer=True, positive=True)).points("w m"), Symbol("s", positive=True)
+    assert Derivation().step("kl", KL(Gaussian(w, m, s), Gaussian(w)) <= Norm(m) ** 2 / 2).result.verdict == "refuted"

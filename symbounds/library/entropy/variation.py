@@ -247,3 +247,11 @@ def distance_by_divergence(law: Law = P, reference: Law = Q) -> Proof:
     given(Defined(D))
     claim = shows(E(Abs(Density(law, middle) - Density(reference, middle)), middle) <= 2 * sqrt(D / 2))
     return step(claim, by=algebra(tv_pinsker(law, reference)))
+
+
+@theorem(VARIATION, tags=["bound"])
+def means_by_distance(variable: Variable, low: Real, high: Real, law: Law = P, reference: Law = Q) -> Proof:
+    """`tv_bound`, one side at a time."""
+    given(ForAll(x, within(low, variable, high)))
+    gap, bound = E(variable, law) - E(variable, reference), (high - low) * TV(law, reference)
+    return step(shows(And(gap <= bound, -gap <= bound)), by=algebra(tv_bound(variable, law, reference, low, high)))

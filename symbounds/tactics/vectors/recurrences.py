@@ -20,7 +20,7 @@ WORK = 1500
 def by_recurrence(ctx: Context, goal: Term) -> Theorem | None:
     t = fresh(var("t", INT), ctx.variables, goal)
     rounds = dict(_rounds(ctx, goal, t))
-    if not spans(goal) or not _quantities(rounds, t)[1]:
+    if not _quantities(rounds, t)[1]:
         return None
     ctx = _with_ends(ctx, goal, t, rounds)
     quantities, _ = _quantities(dict(_rounds(ctx, goal, t)), t)

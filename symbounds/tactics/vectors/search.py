@@ -78,8 +78,10 @@ ESTIMATORS.append(estimate)
 
 def _follows_from_vectors(ctx: Context, goal: Term) -> bool:
     """Whether a goal about numbers alone, such as a mistake bound, shares one with a fact about vectors."""
-    is_plain = goal.op in ("le", "lt", "eq") and not has_aggregate(goal) and not ctx.session.searching
-    return is_plain and any(not goal.free.isdisjoint(fact.free) for fact in ground_facts(ctx))
+    if goal.op not in ("le", "lt", "eq") or ctx.session.searching:
+        return False
+    facts = (clause.route.leaf for clause in ctx.clauses) if has_aggregate(goal) else ground_facts(ctx)
+    return any(spans(fact) and not goal.free.isdisjoint(fact.free) for fact in facts)
 
 
 def _again(ctx: Context, wider: Context, goal: Term, reach: Reach) -> Theorem | None:
@@ -132,6 +134,8 @@ def _comparison(ctx: Context, goal: Term, reach: Reach) -> Theorem | None:
     with _busy(ctx):
         if reach == Reach.FULL and (theorem := unless_stuck(partial(by_recurrence, ctx, goal))):
             return theorem
+    if has_aggregate(goal) and not spans(goal):
+        return None
     if spans(goal) and not any(is_product(part) or as_cut(part) or _is_mean(part) for part in closed_parts(goal)):
         return None  # Its vectors all lie under a sum, which the general search will open.
     with suppress(Stuck):
