@@ -102,6 +102,8 @@ def _guarded(check: Callable[[], Judgement]) -> Judgement:
         return check()
     except OutOfTime:
         raise
+    except Exhausted:
+        return Judgement("unchecked", "It took more work than one step is allowed.")
     except Exception as error:  # One step that trips the search must not cost the referee the whole review.
         return Judgement("unchecked", f"{FAULT}: {error!r:.200}")
 
@@ -138,7 +140,8 @@ def _judged(
     before = previous(display, position)
     found = judge(step, own, gatherer, conditions)
     is_in_proof = any(one.kind == "proof" for one in display.within)
-    is_worked_out = is_solved or before is not None or (following is not None and is_in_proof)
+    is_derivative = any(str(name.value).endswith("'") and name in own[0].term.free for name in found.setting.meanings)
+    is_worked_out = is_solved or is_derivative or before is not None or (following is not None and is_in_proof)
     if found.verdict == "suspect" and is_naming(own[0].term) and not is_worked_out:
         found = Judgement("unchecked", "It gives a letter a new value.", found.claim, setting=found.setting)
     if found.verdict == "unchecked" and step.claimed:

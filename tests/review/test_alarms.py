@@ -21,6 +21,7 @@ SLIPS = [
     (r"n \epsilon^2 / 2 = a \implies n = a / \epsilon^2", "lacks a factor 2"),
 ]
 INNOCENT = [
+    r"\[ \sum_{i=1}^n \E[|G_{n + i}|^3] k_i + \E[|G_1|^3] = \E[|G_1|^3] (1 + \sum_{i=1}^n k_i) \]",
     r"\[ X | \Theta = \theta \]",
     r"\[ \E_{\theta}[(X - c)^2] = \theta^2 + c^2 \]",
     r"\[ \inf_{\lambda > 0} e^{\lambda^2 / 2 - \lambda t} \le e^{-t^2 / 2} \]",
@@ -135,6 +136,12 @@ def test_a_stray_letter_is_found_from_the_text_round_it(steps, body, fault):
     assert fault in reason
 
 
+@pytest.mark.parametrize(("factor", "is_suspect"), [("2", False), ("", True)])
+def test_a_simplified_bound_is_held_against_the_one_before(verdicts, factor, is_suspect):
+    first, second = r"\[ R \le (a + b)^2 + \sqrt{c} \]", rf"\[ R \le {factor} (a^2 + b^2) + \sqrt{{c}} \]"
+    assert ("suspect" in verdicts(rf"\begin{{proof}} We have {first} and so {second} \end{{proof}}")) == is_suspect
+
+
 def test_a_wrong_constant_that_fails_only_in_a_narrow_band_is_caught(steps):
     (found,) = steps(r"\[ 2 a x \le \frac{48 a^2}{\eta} + \frac{\eta}{64} x^2 \]")
     a, x, eta = (Fraction(found["witness"][name]) for name in "axη")
@@ -161,6 +168,7 @@ def test_a_rearranged_display_is_held_against_the_one_before(verdicts, bound, ve
         (r"\Pr[|X - \E[X]| \ge k/2] \le 2 \E[(X - \E[X])^2] / k^2", "2 should be 4"),
         (r"\Pr[X \ge t] \ge e^{-st} \E[e^{sX}]", "≥ should be ≤"),
         (r"\int_u^\infty z e^{-z^2/2} dz = e^{-u^2/4}", "4 should be 2"),
+        (r"(1 - \epsilon)^m \le e^{-2 \epsilon m}", "2"),
         (r"t \, \E[\mathbf{1}(X \ge t)] = t^2 \Pr(X \ge t)", "lacks a factor 1/t"),
         (r"\sum_{i=1}^n \sum_{j=1}^n a_i b_j = \sum_{j=1}^n \sum_{i=1}^n b_i a_i", "i should be j"),
     ],

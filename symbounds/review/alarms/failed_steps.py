@@ -152,7 +152,7 @@ def _tried(claim: Term, setting: StepContext, known: Trial | None = None) -> _Fa
     bare = setting.bare()
     for level in [setting] if bare.stated == setting.stated else [setting, bare]:
         with suppress(Exhausted), trial_budget(BUDGET):
-            usual = _with_usual_logs(claim, level)
+            usual = _with_usual_signs(claim, level)
             is_known = known and usual is setting and len(known.worlds) >= 2 * FEWEST_WORLDS
             trial = known if known and is_known else unless_stuck(claim, usual.setup(), 20)
             if len(trial.failed) < 3 and is_self_contained(claim, usual):
@@ -280,11 +280,13 @@ def _is_rounded(claim: Term, world: World) -> bool:
     return bool(abs(left - right) < (0.05 if has_decimals else 0.005) * max(abs(left), abs(right)))
 
 
-def _with_usual_logs(claim: Term, setting: StepContext) -> StepContext:
-    """A factor such as log(T/δ) is meant to be positive, so a failure where it is negative counts for nothing."""
+def _with_usual_signs(claim: Term, setting: StepContext) -> StepContext:
+    """log(T/δ), and the 1 − ε of (1 − ε)ᵐ, are meant to be positive. Where they are not, nothing counts."""
     logs = [node for node in claim.walk() if node.op == "log" and node.free <= claim.free]
     large = [node for node in logs if any(symbol.value in (*COUNTS, "delta", "t") for symbol in node.free)]
     positive = [PaperFact(node > 0, CONVENTION) for node in large if node.args[0].op in ("mul", "div")]
+    bases = (node.args[0] for node in claim.walk() if node.op == "zpow" and node.args[0].free <= claim.free)
+    positive += [PaperFact(base > 0, CONVENTION) for base in bases if base.op == "add"]
     if claim.op == "eq" or not positive:
         return setting
     trial = unless_stuck(claim, setting.given(*positive).setup(), 4)

@@ -135,7 +135,7 @@ def _keeps_holding(claim: Term, setting: StepContext, signed: bool = False) -> b
 def is_backwards(claim: Term, setting: StepContext, trial: Trial) -> bool:
     """Whether it holds the other way round, whatever the signs of the symbols that only one side has."""
     turned, has_lone = reversed_sign(claim).claim, any(lone_symbols(claim, setting))
-    if any(side.free and is_constant(side, trial) for side in claim.args):  # That side was likely misread.
+    if has_lone and any(side.free and is_constant(side, trial) for side in claim.args):  # It was likely misread.
         return False
     # The few values of a variable that only one side has may make an event certain, or impossible.
     is_one_sided = not all(any(part.op == "integral" for part in side.walk()) for side in claim.args)

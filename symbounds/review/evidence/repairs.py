@@ -13,7 +13,7 @@ from typing import Literal, NamedTuple
 from symbounds.errors import SortError
 from symbounds.notation.printing import text
 from symbounds.review.evidence.floats import NoValue, close, compiled
-from symbounds.review.evidence.worlds import World
+from symbounds.review.evidence.worlds import World, is_random
 from symbounds.terms import (
     INT,
     ONE,
@@ -158,6 +158,8 @@ class _Letters:
         self.lone = claim.args[0].free ^ claim.args[1].free
 
     def edits(self, node: Term, parent: Term) -> Iterator[tuple[Kind, Term]]:
+        if any(one.op == "app" and is_random(one.args[0]) for one in (node, parent)):
+            return  # Another random variable may have the same law.
         if node.op == "var" and is_numeric(node.sort) and (node in self.shared or self.uses[node] == 1):
             others = (other for other in self.numbers if other is not node and fits(other.sort, node.sort))
             yield from (("symbol", other) for other in others)
