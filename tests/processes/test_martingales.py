@@ -72,6 +72,10 @@ def test_what_sees_only_the_past_is_found(value, is_predictable):
     assert outcome(Adapted(value.subs(t, t + 2), any_process))["verdict"] != "proved"
 
 
+def test_a_stopped_value_is_not_accused_of_looking_ahead():
+    assert outcome(Adapted(Y(Min(random_time("tau", any_process), t)), any_process))["verdict"] != "invalid"
+
+
 def test_looking_ahead_is_refused_where_it_is_written():
     with pytest.raises(InputError, match="looks ahead"):
         Process(X, Bernoulli(x, X[t]), t)

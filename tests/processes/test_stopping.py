@@ -16,6 +16,11 @@ inside = [AlmostSurely(Abs(M(0)) <= r, P), AtEachTime(Implies(t < sigma, Abs(M(t
 gaussian_like = [SubGaussian(x, D, 1), SubGaussian(y, other, 1), mean]
 far = Pr(Abs(M(n) - M(0)) >= r, P) <= 2 * exp(-(r**2) / (2 * n))
 squares = Sum(E_before(M(j) ** 2, P, j), (j, 1, n))
+fair, gains = AtEachTime(Eq(E_before(M(t), P), 0), P), Sum(M(j), (j, 1, n))
+falls = [AtEachTime(E_before(M(t), P) <= M(t - 1) / 2 + 1, P), AlmostSurely(Eq(M(0), 2), P)]
+K, L = (Distribution(name, x, given=(t, X)) for name in "KL")
+second, released = Process(X, L, t), declare("A", Reals.sequences)(Past(X, n)) > 0
+loss = Sum(LogRatio(P, second, j), (j, 1, n))
 
 # The claim, its reason, its hypotheses, and the one that it cannot do without.
 CASES = {
@@ -36,6 +41,25 @@ CASES = {
     "two-sided": (far, azuma_martingale(M(t), P, 1, n, r, True), [short], Martingale(M(t), P)),
     "one draw": (Eq(E(X[n], iid), mu), None, [], mean),
     "conditional squares": (E(squares, P) <= n, None, [], AtEachTime(Abs(M(t)) <= 1, P)),
+    "second moment": (
+        Eq(E(gains**2, P), Sum(E(M(j) ** 2, P), (j, 1, n))),
+        orthogonal_steps(M(t), P, n),
+        [AtEachTime(Abs(M(t)) <= 1, P)],
+        fair,
+    ),
+    "drift": (E(M(n), P) <= 2, geometric_drift(M(t), P, n, 0.5, 1), falls, AtEachTime(M(t) >= 0, P, 0)),
+    "overshoot": (
+        AlmostSurely(Implies(FirstTime(S >= r, iid) < oo, S.subs(t, FirstTime(S >= r, iid)) <= r + 1), iid),
+        at_first_time(S <= r + 1, S >= r, iid),
+        [],
+        AlmostSurely(x <= 1, D),
+    ),
+    "composition": (
+        Pr(released, P) <= exp(r) * Pr(released, second) + Pr(loss > r, P),
+        path_privacy(released, P, second, n, r),
+        [],
+        ForAll((t, X), AbsolutelyContinuous(K, L)),
+    ),
     "comparison": (Pr(y >= x, D * other) <= exp(-(mu**2) / 4), None, gaussian_like, Eq(E(y, other), 0)),
 }
 

@@ -27,6 +27,9 @@ from symbounds.library.densities.ranks import (
     pair_of_draws,
     uniform_rank,
 )
+from symbounds.library.densities.order_statistics import above_order_statistic, conformal_p_value, order_statistic_tail
+from symbounds.library.densities.indistinguishable import private_density, private_mean
+from symbounds.library.densities import subgamma_laws  # noqa: F401
 
 # isort: on
 from symbounds.notation.symbolic.densities import (
@@ -53,6 +56,7 @@ __all__ = [
     "Uniform",
     "WithDensity",
     "WithMass",
+    "above_order_statistic",
     "antiderivative",
     "as_integral",
     "below_binomial",
@@ -63,6 +67,7 @@ __all__ = [
     "bounded_density",
     "closed_form",
     "conformal_coverage",
+    "conformal_p_value",
     "density_ratio",
     "exact_rank",
     "exchangeable",
@@ -79,7 +84,10 @@ __all__ = [
     "maurer_sum_bound",
     "mean_by_masses",
     "next_rank",
+    "order_statistic_tail",
     "pair_of_draws",
+    "private_density",
+    "private_mean",
     "small_p_values",
     "standardised",
     "uniform_mean",

@@ -42,14 +42,16 @@ def layer_cake(variable: Variable, law: Law, p: Real, *, power: bool = False) ->
 
 
 @theorem("integrating the tail", tags=[tail_integrals.TAIL])
-def below_tail(X: Variable, Y: Variable, law: Law, slope: Map, bound: Map, c: Real) -> Proof:
+def below_tail(X: Variable, Y: Variable, law: Law, slope: Map, bound: Map, c: Real, exact: bool = False) -> Proof:
     """A bound on the tail of X bounds the mean of Y, which is c plus the integral of a slope up to X."""
     upper, tail = Integral(slope(u) * bound(u), (u, 0, oo)), Pr(X > u, law)
-    given(ForAll(u, Implies(u > 0, And(slope(u) >= 0, tail <= bound(u)))), Defined(E(1, law)))
+    related = Eq if exact else Le
+    given(ForAll(u, Implies(u > 0, And(slope(u) >= 0, related(tail, bound(u))))), Defined(E(1, law)))
     given(AlmostSurely(Eq(Integral(slope(u), (u, 0, X)), Y - c), law), AlmostSurely(Defined(X), law), Defined(upper))
-    claim = shows(E(Y, law) <= c + upper)
-    pointwise = [Implies(u > 0, And(slope(u) >= 0, tail <= bound(u))), Implies(u > 0, tail >= 0)]
-    smaller = [null_point(0), line_sandwich(0, cut(slope(u) * tail, 0), cut(slope(u) * bound(u), 0), u, pointwise)]
-    finite = step(Integral(slope(u) * tail, (u, 0, oo)) <= upper, by=algebra(smaller))
-    layers = step(E(Y - c, law) <= upper, by=algebra(finite, weighted_layers(X, Y - c, law, slope)))
+    claim = shows(related(E(Y, law), c + upper))
+    pointwise = [Implies(u > 0, And(slope(u) >= 0, related(tail, bound(u)))), Implies(u > 0, tail >= 0)]
+    above = cut(slope(u) * bound(u), 0)
+    smaller = [null_point(0), line_sandwich(above if exact else 0, cut(slope(u) * tail, 0), above, u, pointwise)]
+    finite = step(related(Integral(slope(u) * tail, (u, 0, oo)), upper), by=algebra(smaller))
+    layers = step(related(E(Y - c, law), upper), by=algebra(finite, weighted_layers(X, Y - c, law, slope)))
     return step(claim, by=layers)

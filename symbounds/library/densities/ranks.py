@@ -3,7 +3,7 @@
 from symbounds.library.arbitrary import *
 from symbounds.library.independence import redraw
 from symbounds.library.routine.reindexing import by_terms
-from symbounds.library.sums import empty_sum, one_more_term
+from symbounds.library.sums import empty_sum, maxima_apart, one_more_term
 from symbounds.tactics.primitives import congruence, greatest_term, same_value
 from symbounds.tactics.processes.process_rules import at_value
 
@@ -22,15 +22,25 @@ def _candidate(index: Any) -> Any:
     return If(below(_R[index]) < k, _R[index], -Maximum(-_R[i], coordinates))
 
 
+def _is_less(first: Any, second: Any) -> Any:
+    """Unlike a comparison, this is settled where a term is undefined, so a statement's meaning leaves it as it is."""
+    return Not(Defined(sqrt(first - second)))
+
+
+_greatest, _lower = Maximum(_candidate(j), (j, 1, n)), Indicator(_is_less(_R[i], _R[j]))
+_settled = If(_is_less(Sum(_lower, coordinates), k), _R[j], -Maximum(-_R[i], coordinates))
 OrderStatistic = define(
     "OrderStatistic",
     (_R, k, n),
-    Maximum(_candidate(j), (j, 1, n)),
+    Piecewise((Maximum(_settled, (j, 1, n)), within(1, k, n))),
     text="order(#1, #2 of #3)",
     latex=r"#1_{(#2:#3)}",
     meaning="an order statistic",
 )
-"""OrderStatistic(R, k, n) is the k-th smallest of R₁, …, Rₙ: the greatest that has fewer than k below it."""
+"""OrderStatistic(R, k, n) is the k-th smallest of R₁, …, Rₙ: the greatest that has fewer than k below it.
+
+It is undefined unless 1 ≤ k ≤ n.
+"""
 
 
 @theorem("counting")
@@ -87,9 +97,14 @@ def below_order_statistic(level: Real = _t, statistic: Real = OrderStatistic(_R,
         (j, 1, n),
         Maximum(-_R[i], coordinates),
     )
-    finite = step(And(Defined(least), Defined(statistic)))
-    tops = [ForEach(-_R[i] <= least, coordinates), ForEach(_candidate(j) <= statistic, indices)]
-    above = step(And(*tops), by=outright(finite, greatest_term(least), greatest_term(statistic)))
+    counts = [Defined(least), Defined(below(_R[j])), termwise(_lower, Indicator(_R[i] < _R[j]), coordinates)]
+    same = step(ForEach(Abs(_settled - _candidate(j)) <= 0, indices), by=algebra(counts))
+    finite = step(
+        And(Defined(least), Eq(statistic, _greatest)),
+        by=algebra(Defined(least), same, maxima_apart(_settled, _candidate(j), indices, 0)),
+    )
+    tops = [ForEach(-_R[i] <= least, coordinates), ForEach(_candidate(j) <= _greatest, indices)]
+    above = step(And(*tops), by=outright(finite, greatest_term(least), greatest_term(_greatest)))
     low, counted = below(_R[j]) < k, Indicator(_R[j] < level)
     passed = sandwich(0, Indicator(low), counted, indices)
     many = step(below(level) >= k, given=statistic < level, by=algebra(finite, above, low_ranks(_R, k, n), passed))
@@ -105,8 +120,8 @@ def below_order_statistic(level: Real = _t, statistic: Real = OrderStatistic(_R,
         given=below(level) >= k,
         by=[least_below, by_cases(_R[j] < level, algebra(Defined(below(_R[j]))), algebra(more))],
     )
-    short = have(Implies(statistic >= level, ForEach(_candidate(j) < statistic, indices)), each)
-    few = step(statistic < level, given=below(level) >= k, by=algebra(finite, each, short, greatest_term(statistic)))
+    short = have(Implies(statistic >= level, ForEach(_candidate(j) < _greatest, indices)), each)
+    few = step(statistic < level, given=below(level) >= k, by=algebra(finite, each, short, greatest_term(_greatest)))
     return step(
         claim,
         by=[

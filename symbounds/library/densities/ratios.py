@@ -1,7 +1,7 @@
 """A mean as an integral against a density, and the density of one law on the line against another."""
 
 from symbounds.library.arbitrary import *
-from symbounds.library.changes_of_law import density_by_events
+from symbounds.library.changes_of_law import A, density_by_events, has_density
 from symbounds.library.densities.improper_integrals import f, standard, standardised, u, v, weighed, whole_line
 from symbounds.notation.symbolic.densities import Gaussian, WithDensity, per_gaussian
 from symbounds.tactics.densities import classical_means
@@ -95,3 +95,30 @@ def ratio_of_densities(law: Law = _P, reference: Law = _Q) -> Proof:
     each = algebra(at_value(first, Lambda(u, hit)), at_value(second, Lambda(u, hit * ratio)), rewritten)
     events = step(ForAll(event, Eq(Pr(event(u), law), E(hit * ratio, reference))), by=each)
     return step(claim, by=[events, density_by_events(ratio, law, reference)])
+
+
+_weight = partial_function("p", points)(x)
+_tilted: Any = WithDensity(x, _weight, Q)
+
+
+@theorem("the definition of the density")
+def mean_by_density(variable: Variable, law: Law = _tilted) -> Proof:
+    """Under the law with density p against Q, the mean of f is that of p·f under Q, if either is finite."""
+    mean, product = E(variable, law), _weight * variable
+    given(Defined(law), AlmostSurely(Defined(variable), Q), Or(Defined(mean), Defined(E(product, Q))))
+    claim, guarded = shows(Eq(mean, E(product, Q))), weighed(_weight, variable)
+    known = [AlmostSurely(_weight >= 0, Q), weighting(mean)]
+    ways = [algebra(known, termwise(*sides, Q)) for sides in ((product, guarded), (guarded, product))]
+    return step(claim, by=by_cases(Defined(mean), *ways))
+
+
+@theorem("the definition of the density")
+def own_weights(law: Law = _tilted) -> Proof:
+    """That law does have the density p."""
+    given(Defined(law))
+    claim, hit = (
+        shows(And(AbsolutelyContinuous(law, Q), AlmostSurely(Eq(Density(law, Q), _weight), Q))),
+        Indicator(A(x)),
+    )
+    same = [AlmostSurely(_weight >= 0, Q), weighting(E(hit, law)), termwise(hit * _weight, weighed(_weight, hit), Q)]
+    return step(claim, by=has_density(_weight, law, Q, A, Defined(E(hit, law)), same))

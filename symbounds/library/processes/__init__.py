@@ -20,6 +20,7 @@ from symbounds.library.processes.exponential import (
 from symbounds.library.processes.drift import drift, geometric_drift, total_drift, orthogonal_steps
 from symbounds.library.processes import subgaussian_sums  # noqa: F401
 from symbounds.library.processes.mixtures import mixture_supermartingale, time_uniform_pac_bayes
+from symbounds.library.processes.likelihood_ratios import path_privacy
 from symbounds.library.processes.weights import exponential_weights, hoeffding_weights
 from symbounds.library.processes.bandits import comparison_tail, index_policy
 from symbounds.library.processes.basel import inverse_squares
@@ -28,6 +29,7 @@ from symbounds.notation.symbolic.processes import (
     AtEachTime,
     E_before,
     FirstTime,
+    LogRatio,
     Martingale,
     Past,
     Predictable,
@@ -48,6 +50,7 @@ __all__ = [
     "AtEachTime",
     "E_before",
     "FirstTime",
+    "LogRatio",
     "Martingale",
     "Past",
     "Predictable",
@@ -87,6 +90,7 @@ __all__ = [
     "one_more_factor",
     "optional_stopping",
     "orthogonal_steps",
+    "path_privacy",
     "predictable",
     "product_of_positives",
     "random_time",

@@ -91,14 +91,13 @@ def total_drift(
     def so_far(time: Any) -> Any:
         return E(at(M, time), law) + Sum(terms[0], (j, 1, time)) <= E(at(M, 0), law) + Sum(terms[1], (j, 1, time))
 
-    claim = shows(And(so_far(n), low <= E(at(M, n), law)))
+    claim = shows(so_far(n))
     each = step(
         E(M, law) <= E(at(M, t - 1), law) + _gain - E(G, law), given=t >= 1, by=drift(M, law, 1, _gain, G, low=low)
     )
     base = [Defined(E(at(M, 0), law)), [empty_sum(term, (j, 1, 0)) for term in terms]]
     longer = [choose(each, {t: k + 1}), _same_time(law), [one_more_term(term, (j, 1, k)) for term in terms]]
-    above = [AlmostSurely(low <= at(M, n), law), sandwich(low, at(M, n), at(M, n), law)]
-    return step(claim, by=algebra(by_terms(so_far(k), 0, n, base, longer), above))
+    return step(claim, by=by_terms(so_far(k), 0, n, base, longer))
 
 
 @theorem("the tower rule", misuse=PROCESS)

@@ -2,7 +2,9 @@
 
 from symbounds.library.arbitrary import *
 from symbounds.library.routine.reindexing import telescope
+from symbounds.library.subgamma import tangent_to_exp
 from symbounds.library.subgaussian import _chord, _two_point_moment
+from symbounds.library.sums import one_more_term
 from symbounds.notation.symbolic.suprema import Minimum
 
 
@@ -25,6 +27,19 @@ def hoeffding_weights(weight: Terms, value: Terms, indices: Range, low: Real, hi
             ends, sandwich(0, moment, line, indices, chord), _two_point_moment((mean - low) / width, lam * width)
         ),
     )
+
+
+@theorem("the second-order bound on the exponential", tags=["upper"])
+def second_order_weights(weight: Terms, value: Terms, indices: Range, eta: Real, signed: bool = False) -> Proof:
+    """Σ p·exp(−ηc) ≤ exp(−η·Σ p·c + η²·Σ p·c²/2) if ηc ≥ 0; and so without the 2, if ηc ≥ −1."""
+    given(ForEach(And(weight >= 0, eta * value >= (-1 if signed else 0)), indices), Eq(Sum(weight, indices), 1))
+    u, curve, moment = Symbol("u", real=True), eta**2 if signed else eta**2 / 2, weight * exp(-eta * value)
+    exponent = -eta * Sum(weight * value, indices) + curve * Sum(weight * value**2, indices)
+    claim = shows(Sum(moment, indices) <= exp(exponent))
+    below = step(exp(-u) <= 1 - u + (u**2 if signed else u**2 / 2), given=u >= (-1 if signed else 0))
+    parabola = weight - eta * (weight * value) + curve * (weight * value**2)
+    each = have(moment <= parabola, algebra(choose(below, {u: eta * value})))
+    return step(claim, by=algebra(sandwich(0, moment, parabola, indices, each), tangent_to_exp(exponent)))
 
 
 _t, _c = Symbol("t", integer=True), declare("c", Integers, Integers)
@@ -52,7 +67,12 @@ def exponential_weights(
     bound, own = log(m) + Sum(_b(_t), rounds), Sum(_c(j, k), (j, 1, n))
     claim = shows(And(-eta * least <= bound, ForEach(-eta * own <= bound, experts)))
     positive = step(ForAll(_t, total > 0))
-    ratio = step(Eq(mixed, total / before), given=_t >= 1, by=positive)
+    share = have(
+        Eq(_weight(_t - 1, eta) / before * exp(-eta * _c(_t, k)), _weight(_t, eta) / before),
+        algebra(one_more_term(_c(j, k), (j, 1, _t - 1))),
+    )
+    terms = termwise(_weight(_t - 1, eta) / before * exp(-eta * _c(_t, k)), _weight(_t, eta) / before, experts, share)
+    ratio = step(Eq(mixed, total / before), given=_t >= 1, by=[positive, algebra(before > 0, terms)])
     drop = algebra(total > 0, before > 0, ratio, mixed <= exp(_b(_t)))
     each = step(ForEach(log(total) - log(before) <= _b(_t), rounds), by=[positive, drop])
     change = log(total.subs(_t, n)) - log(total.subs(_t, 0))

@@ -105,6 +105,14 @@ def Var_before(value: Any, law: Measure, time: Any = None) -> Any:
     return E_before((value - E_before(value, law, time)) ** 2, law, time)
 
 
+def LogRatio(first: Measure, second: Measure, time: Any = None) -> Any:
+    """log dK_t/dL_t at X_t, where the two processes draw X_t from K_t and L_t given the past. It is the privacy loss."""
+    reader, process, now, path = _clock(first, time)
+    laws = (notions.step_law(each, now, path) for each in (process, _clock(second).process))
+    reader.read(second)
+    return reader.write(terms.log(terms.density(*laws, path[now])))
+
+
 def over_next_draw(value: Any, law: Measure, time: Any = None) -> Any:
     """The mean over X_t alone. It is the mean given the past only for a value that is adapted."""
     reader, process, now, path = _clock(law, time)

@@ -125,7 +125,10 @@ class Formulas:
 
     def primitive(self, function: Any) -> Any:
         x, shape = self.x, self.bell(function)
-        if shape is None or not (shape[0].is_Integer and 0 <= shape[0] <= MOST_DEGREE):
+        is_bell = shape is not None and shape[0].is_Integer and 0 <= shape[0] <= MOST_DEGREE
+        if not is_bell and (shape or any(node.exp.has(x**2) for node in function.atoms(sympy.exp))):
+            raise NoFormula("no antiderivative was found of ", self.term(function))
+        if shape is None:
             # sympy's searches heed no time limit, and take many seconds to give up on a longer function.
             searches = {} if function.count_ops() <= _MOST_OPERATIONS else {"manual": False, "risch": False}
             found = sympy.integrate(function, x, conds="none", meijerg=False, heurisch=False, **searches)

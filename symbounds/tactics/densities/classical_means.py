@@ -17,7 +17,15 @@ from symbounds.prover.shapes import RELATIONS, integrals
 from symbounds.prover.supports import SUPPORTS
 from symbounds.prover.theorems import about, recalled
 from symbounds.tactics.densities.antiderivatives import SMOOTH, NoFormula
-from symbounds.tactics.densities.closed_forms import has_density, is_ratio, ratio_of, stated_density, value_of
+from symbounds.tactics.densities.closed_forms import (
+    has_density,
+    have_a_ratio,
+    is_ratio,
+    is_tilt,
+    ratio_of,
+    stated_density,
+    value_of,
+)
 from symbounds.terms import (
     ONE,
     RANGE,
@@ -29,10 +37,12 @@ from symbounds.terms import (
     conjuncts,
     defined,
     definedness,
+    fresh,
     is_never_negative,
     split_expectation,
     substitute,
     unbind,
+    var,
     within,
 )
 
@@ -43,6 +53,7 @@ LAW = "law"
 DISCRETE, MASSES = "discrete mean", "masses"
 """The tags of the means under one law on the integers, and of the theorem that makes a sum of any."""
 
+_BY_RATIO = {"Renyi": "renyi_by_ratio", "TV": "tv_by_ratio", "Hellinger": "hellinger_by_ratio"}
 _MOMENTS = frozenset({"add", "neg", "mul", "div", "ipow", "exp"})
 _PIECEWISE = SMOOTH | {"abs", "min", "max", "ite", "and", "or", "not", "implies", "iff", "defined", *RELATIONS}
 
@@ -71,7 +82,7 @@ def _evaluated(ctx: Context, node: Term) -> Theorem | None:
         return unless_stuck(partial(ctx.apply, kernel.constant(node), Reach.UNFOLDING))
     if law.op == "weighted" and law.args[1].sort == RANGE:
         return _discrete(ctx, node)
-    if not _is_formula(body, x):
+    if not _is_formula(body, x) and not (law.op == "weighted" and is_tilt(law, law.args[1])):
         return None
     return ctx.session.once((CLOSED_FORM, node), partial(_attempt, ctx, node))
 
@@ -117,14 +128,28 @@ def _facts(ctx: Context, goal: Term) -> Iterator[Theorem]:
     if goal.op in ("continuous", "almost"):
         ratios = [part for part in goal.walk() if is_ratio(part) and part.args[0].free | part.args[1].free <= goal.free]
         for node in [goal] if goal.op == "continuous" else ratios:
-            if all(map(has_density, node.args[:2])):
+            if have_a_ratio(*node.args[:2]):
                 yield from filter(None, [unless_stuck(partial(ratio_of, ctx, *node.args[:2]))])
     elif goal.op in RELATIONS or goal.op == "defined":
-        nodes = list(integrals(goal))
+        divergences = list(filter(None, (_by_ratio(ctx, part) for part in goal.walk() if part.free <= goal.free)))
+        yield from divergences
+        nodes = [node for statement in (*(t.conclusion for t in divergences), goal) for node in integrals(statement)]
         for node in nodes:  # The list grows: a variance has a mean inside it.
             if theorem := _evaluated(ctx, node):
                 nodes += [other for other in integrals(theorem.conclusion) if other not in nodes]
                 yield theorem
+
+
+def _by_ratio(ctx: Context, node: Term) -> Theorem | None:
+    """A divergence that is defined by the even mixture of two laws, as a mean of the ratio of their densities."""
+    name = _BY_RATIO.get(node.alias[0].name) if node.alias and len(node.alias[1]) > 1 else None
+    if node.alias and name and have_a_ratio(*node.alias[1][:2]):
+        first, second, *order = node.alias[1]
+        x = fresh(var("x", first.sort.parts[0]), node)
+        arguments = {"law": ((x, first),), "reference": ((x, second),)} | dict(zip(["alpha"], order, strict=False))
+        if all(ctx.attempt(alpha < 1, Reach.ARITHMETIC) for alpha in order):
+            return unless_stuck(partial(by_theorem, name, ctx, **arguments))
+    return None
 
 
 def _with_signs(ctx: Context, node: Term) -> Context:

@@ -1,7 +1,7 @@
 """The laws on the line: the value of a mean, the density against length, and one law's against another."""
 
 from symbounds import kernel
-from symbounds.derivation.reasons import Situation, rule, rule_named
+from symbounds.derivation.reasons import Situation, by_theorem, rule, rule_named
 from symbounds.kernel import RuleError, Theorem
 from symbounds.matching import replace
 from symbounds.prover.context import Context, Stuck, follows
@@ -53,7 +53,16 @@ def has_density(law: Term) -> bool:
 
 
 def is_ratio(node: Term) -> bool:
-    return node.op == "density" and has_density(node.args[0]) and has_density(node.args[1])
+    return node.op == "density" and have_a_ratio(*node.args[:2])
+
+
+def have_a_ratio(first: Term, second: Term) -> bool:
+    return is_tilt(first, second) or (has_density(first) and has_density(second))
+
+
+def is_tilt(law: Term, base: Term) -> bool:
+    """Whether the law is made with its density against this other, which is not the line's."""
+    return law.op == "weighted" and law.args[1] == base and base.sort != RANGE and not stated_density(law)
 
 
 def value_of(ctx: Context, node: Term) -> Theorem:
@@ -66,6 +75,8 @@ def value_of(ctx: Context, node: Term) -> Theorem:
         plain = replace(body, ratio, body_at(conjuncts(identity.conclusion)[1], x).args[1])
         exact = value_of(ctx, integral(x, law, plain))
         same = equal(ctx.given(exact), ((x, law),), body, plain)
+    elif law.op == "weighted" and is_tilt(law, law.args[1]) and not has_density(law.args[1]):
+        return by_theorem("mean_by_density", ctx, variable=body, law=((x, law),))
     elif law == GAUSSIAN:
         return gaussian_mean(ctx, node)
     elif parameters := location_and_scale(law):
@@ -95,6 +106,8 @@ def _against_length(ctx: Context, law: Term) -> tuple[Term, Theorem]:
 
 def ratio_of(ctx: Context, first: Term, second: Term) -> Theorem:
     """⊢ P ≪ Q, and dP/dQ is the quotient of their densities."""
+    if is_tilt(first, second):
+        return by_theorem("own_weights", ctx, law=((unbind(first)[0], first),))
     (p, of_first), (q, of_second) = _against_length(ctx, first), _against_length(ctx, second)
     return used("ratio_of_densities", ctx.given(of_first, of_second), P=first, Q=second, p=p, q=q)
 

@@ -65,7 +65,7 @@ def _tail_in(statement: Term) -> _Tail | None:
     level, body = opened(statement)
     while body.op == "implies":
         body = body.args[1]
-    if level.sort != REAL or body.op not in ("le", "lt"):
+    if level.sort != REAL or body.op not in ("le", "lt", "eq"):
         return None
     law, integrand = split_expectation(body.args[0])
     event = event_of(integrand)
@@ -79,7 +79,7 @@ def _tail_in(statement: Term) -> _Tail | None:
 def integrate_tail(at: Situation, premise: Reason, expression: Term | None = None) -> Theorem:
     """From Pr(X > t) ≤ h(t) for all t > 0, E φ(X) ≤ φ(0) + ∫ φ′(t)·min(1, h(t)) dt, for X ≥ 0 and an increasing φ.
 
-    The premise may also have the form Pr(X > g(u)) ≤ h(u) for all u, or Pr(X ≤ g(δ)) ≥ 1 − δ for all δ.
+    An equation for Pr(X > t) gives one for the mean. The premise may also have the form Pr(X > g(u)) ≤ h(u) for all u, or Pr(X ≤ g(δ)) ≥ 1 − δ for all δ.
     """
     theorem = premise.run(Situation(at.ctx))
     theorem = theorem if _tail_in(theorem.conclusion) else _at_each_level(at.ctx, theorem) or theorem
@@ -156,6 +156,11 @@ def _integrated(ctx: Context, theorem: Theorem, tail: _Tail, mean: Term) -> Theo
     level = _unguarded(positive, theorem, t)
     stated = split_expectation(level.conclusion.args[0])[1]
     weaker = [between(positive.given(level), law, (), beyond, only(above)) for above in (stated, ONE)]
+    if level.conclusion.op == "eq" and stated == beyond:
+        each = positive.given(level).prove((slope >= 0) & level.conclusion)
+        values = {"slope": lam(t, slope), "bound": lam(t, level.conclusion.args[1]), "c": start, "exact": True}
+        known = ctx.given(kernel.generalise(kernel.discharge(each, t > 0), t))
+        return _with_values(ctx, by_theorem("below_tail", known, X=X, Y=body, law=law, **values))
     plain, results, failure = level.conclusion.args[1], [], None
     for bound in (least(ONE, plain), plain):
         if bound is not plain and not normal_integral(
@@ -165,13 +170,16 @@ def _integrated(ctx: Context, theorem: Theorem, tail: _Tail, mean: Term) -> Theo
         each = positive.given(level, *weaker).prove((slope >= 0) & (probability(law, X > t) <= bound))
         known = ctx.given(kernel.generalise(kernel.discharge(each, t > 0), t))
         try:
-            values = {"slope": lam(t, slope), "bound": lam(t, bound), "c": start}
+            values = {"slope": lam(t, slope), "bound": lam(t, bound), "c": start, "exact": False}
             results.append(by_theorem("below_tail", known, X=X, Y=body, law=law, **values))
         except Stuck as stuck:
             failure = stuck
     if not results and failure:
         raise failure
-    found = both(*results)
+    return _with_values(ctx, both(*results))
+
+
+def _with_values(ctx: Context, found: Theorem) -> Theorem:
     on_line = filter(line_integrand, integrals(found.conclusion))
     return both(found, *filter(None, (normal_integral(ctx, node) for node in on_line)))
 

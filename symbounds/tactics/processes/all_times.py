@@ -100,9 +100,11 @@ def throughout_the_path(ctx: Context, path: Term, process: Term) -> Iterator[Fac
             yield fact(conj(*assumed), body_at(theorem.conclusion, path), partial(discharged, theorem, *assumed))
     x, law, _ = next_draw(process, time, path, path)
     later = ctx.assuming(time >= 1)
-    is_known = path not in law.free or (law.op != "app" and later.attempt(defined(law), Reach.ARITHMETIC))
+    stated = (clause.route.leaf for clause in ctx.clauses)
+    is_told = law.op == "app" and any(s.op == "almost" and s.args[1].args[:1] == law.args[:1] for s in stated)
+    is_known = is_told or path not in law.free or (law.op != "app" and later.attempt(defined(law), Reach.ARITHMETIC))
     for statement in enter(later, x, law, keep_name=True).granted if is_known else ():
-        if path in statement.free:
+        if path in statement.free and not is_told:
             continue
         drawn = substitute(statement, {x: path[time]})
         yield fact(time >= 1, drawn, partial(_once_drawn, ctx, time, almost(path, process, drawn)))

@@ -11,6 +11,7 @@ from symbounds.matching import replace
 from symbounds.notation.symbolic import processes_terms as notions
 from symbounds.prover.clauses import instance
 from symbounds.prover.context import Context, Reach, Stuck, cut, discharged, follows, unless_stuck
+from symbounds.prover.directions import algebra_in
 from symbounds.prover.normal_form import EVALUATORS
 from symbounds.prover.scopes import enter
 from symbounds.prover.search import SPECIALISTS
@@ -188,7 +189,7 @@ def _by_the_last_draw(ctx: Context, mean: Term) -> Theorem | None:
     if event_of(body) is not None or any(path in total.free for total in _closed_sums(body, mean.free | {path})):
         return None
     guards = tuple(filter(notions.is_about_times, ctx.known))
-    for time in notions.times_of(body):
+    for time in map(algebra_in(ctx).tidy, notions.times_of(body)):
         sees = partial(notions.looks_ahead, body, path, guards=guards)
         is_last = time.free <= mean.free and next(sees(time - 1), None) is not None and next(sees(time), None) is None
         if is_last and ctx.attempt(time >= 1, Reach.ARITHMETIC):

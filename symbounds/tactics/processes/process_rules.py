@@ -11,6 +11,7 @@ from symbounds.tactics.primitives import primitive
 from symbounds.terms import RANGE, Term, same, unbind
 
 next_draw = primitive("the definition of a process", kernel.next_draw, applied=True)
+process_start = primitive("the definition of a process", kernel.process_start)
 upper_bound = primitive("the definition of a supremum", kernel.least_upper_bound)
 last_term_of = primitive("the definition of a sum", kernel.last_term, applied=True)
 """A sum agrees with its last term plus the others, whether or not they are defined."""

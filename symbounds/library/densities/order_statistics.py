@@ -1,0 +1,100 @@
+"""The tails of an order statistic are those of a count, and so is a conformal p-value."""
+
+from typing import Literal
+
+from symbounds.library.arbitrary import *
+from symbounds.library.densities.ranks import (
+    IID,
+    OrderStatistic,
+    below,
+    below_order_statistic,
+    low_ranks,
+    score,
+    uniform_rank,
+    whole_count,
+)
+from symbounds.library.sums import one_more_term
+
+ORDER = "the definition of an order statistic"
+_R, (_t, _r) = Reals.sequence("R"), symbols("t r", real=True)
+
+
+@theorem(ORDER)
+def above_order_statistic(level: Real = _t, statistic: Real = OrderStatistic(_R, k, n)) -> Proof:
+    """A number is at least the k-th smallest just if k or more are at most it."""
+    given(within(1, k, n))
+    count = Sum(Indicator(_R[i] <= level), coordinates)
+    claim, finite = shows(Equivalent(statistic <= level, count >= k)), step(Defined(statistic))
+    fewer = sandwich(0, Indicator(_R[i] <= level), Indicator(_R[i] < statistic), coordinates)
+    few = algebra(finite, below_order_statistic(statistic, statistic), fewer)
+    low = sandwich(
+        0, Indicator(below(_R[j]) < k), Indicator(_R[j] <= level), (j, 1, n), below_order_statistic(_R[j], statistic)
+    )
+    return step(claim, by=[finite, by_cases(statistic <= level, algebra(low_ranks(_R, k, n), low), few)])
+
+
+_term = partial_function("R", points, to=Reals.sequences)(x)
+_statistic = OrderStatistic(_term, k, n)
+
+
+@theorem(ORDER)
+def _beyond(level: Real = _t, statistic: Real = OrderStatistic(_R, k, n), strict: bool = False) -> Proof:
+    over, under = (Gt, Lt) if strict else (Ge, Le)
+    high, low = (Sum(Indicator(side(_R[i], level)), coordinates) for side in (over, under))
+    given(within(1, k, n))
+    claim = shows(And(Implies(over(statistic, level), high >= n - k + 1), Implies(under(statistic, level), low >= k)))
+    others = (_R[i] <= level) if strict else (_R[i] < level)
+    counts = [
+        termwise(Indicator(over(_R[i], level)), 1 - Indicator(others), coordinates),
+        whole_count(others, coordinates, k),
+    ]
+    sides = [below_order_statistic(level, statistic), above_order_statistic(level, statistic)]
+    return step(claim, by=algebra(Defined(statistic), Defined(low), counts, sides))
+
+
+@theorem(ORDER)
+def order_statistic_tail(
+    law: Law = P, side: Literal["above", "below", "far"] = "above", strict: bool = False, *, t: Real = _t, r: Real = _r
+) -> Proof:
+    """The k-th smallest is beyond a level only if many terms are. For the median that is half of them."""
+    over, under = (Gt, Lt) if strict else (Ge, Le)
+    event, needed, levels = {
+        "above": (lambda value: over(value, t), n - k + 1, [t]),
+        "below": (lambda value: under(value, t), k, [t]),
+        "far": (lambda value: over(Abs(value - t), r), Min(k, n - k + 1), [t + r, t - r]),
+    }[side]
+    given(within(1, k, n), AlmostSurely(Defined(_term), law))
+    hit = Indicator(event(_term[i]))
+    many = Sum(hit, coordinates) >= needed
+    claim = shows(Pr(event(_statistic), law) <= Pr(many, law))
+    halves = [Indicator(way(_term[i], level)) for way, level in zip((over, under), levels, strict=False)]
+    counts = [sandwich(0, half, hit, coordinates) for half in halves if side == "far"]
+    each = algebra(Defined(_statistic), [_beyond(level, _statistic, strict) for level in levels], counts)
+    one = step(Implies(event(_statistic), many), given=Defined(_term), by=each)
+    return step(claim, by=algebra(sandwich(0, Indicator(event(_statistic)), Indicator(many), law, one)))
+
+
+_longer: Any = Independent(Z, P, n + 1)
+
+
+@theorem("exchangeability", tags=["upper"], misuse=IID)
+def conformal_p_value(function: Map = score, size: Integer = n, alpha: Real = ANY, law: Law = _longer) -> Proof:
+    """The share of all n + 1 scores that are at least the last is rarely small."""
+    new = score(Z[n + 1])
+    over, under = score(Z[i]) >= new, Indicator(score(Z[i]) < new)
+    small, rank = (1 + Sum(Indicator(over), coordinates)) / (n + 1) <= alpha, Sum(under, (i, 1, n + 1))
+    given(n >= 0, alpha >= 0)
+    claim = shows(Pr(small, law) <= alpha)
+    counts = [
+        one_more_term(under, coordinates),
+        termwise(under, 1 - Indicator(over), coordinates),
+        whole_count(over, coordinates, m),
+    ]
+    apart = step(Implies(small, rank >= n + 1 - m), given=[alpha * (n + 1) < m + 1], by=algebra(counts))
+    rest = sandwich(0, Indicator(small), 1 - Indicator(rank < n + 1 - m), law, apart)
+    each = step(
+        claim,
+        given=[within(0, m, n + 1), m <= alpha * (n + 1), alpha * (n + 1) < m + 1],
+        by=algebra(uniform_rank(score, n + 1, n + 1 - m, law), rest),
+    )
+    return step(claim, by=by_cases(alpha < 1, algebra(choose(each, {m: floor(alpha * (n + 1))})), []))
