@@ -54,10 +54,10 @@ def _beyond(level: Real = _t, statistic: Real = OrderStatistic(_R, k, n), strict
 
 @theorem(ORDER)
 def order_statistic_tail(
-    law: Law = P, side: Literal["above", "below", "far"] = "above", strict: bool = False, *, t: Real = _t, r: Real = _r
+    law: Law = P, side: Literal["above", "below", "far"] = "above", weak: bool = False, *, t: Real = _t, r: Real = _r
 ) -> Proof:
     """The k-th smallest is beyond a level only if many terms are. For the median that is half of them."""
-    over, under = (Gt, Lt) if strict else (Ge, Le)
+    over, under = (Ge, Le) if weak else (Gt, Lt)
     event, needed, levels = {
         "above": (lambda value: over(value, t), n - k + 1, [t]),
         "below": (lambda value: under(value, t), k, [t]),
@@ -69,7 +69,7 @@ def order_statistic_tail(
     claim = shows(Pr(event(_statistic), law) <= Pr(many, law))
     halves = [Indicator(way(_term[i], level)) for way, level in zip((over, under), levels, strict=False)]
     counts = [sandwich(0, half, hit, coordinates) for half in halves if side == "far"]
-    each = algebra(Defined(_statistic), [_beyond(level, _statistic, strict) for level in levels], counts)
+    each = algebra(Defined(_statistic), [_beyond(level, _statistic, not weak) for level in levels], counts)
     one = step(Implies(event(_statistic), many), given=Defined(_term), by=each)
     return step(claim, by=algebra(sandwich(0, Indicator(event(_statistic)), Indicator(many), law, one)))
 

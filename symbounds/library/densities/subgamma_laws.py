@@ -1,4 +1,4 @@
-"""The classical laws whose tails are exponential: a Gaussian's square, and the Laplace, exponential and binomial laws."""
+"""Laws whose tails are exponential: a Gaussian's square, and the Laplace, exponential and binomial laws."""
 
 from symbounds.library.arbitrary import *
 from symbounds.library.densities.improper_integrals import standard, u

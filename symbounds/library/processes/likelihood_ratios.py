@@ -89,7 +89,7 @@ def _tilted_path(first: Law = _FIRST, second: Law = _SECOND, time: Integer = n) 
 
 @theorem("the tail of the privacy loss", misuse=TWO)
 def path_privacy(event: Event, first: Law = _FIRST, second: Law = _SECOND, time: Integer = n, eps: Real = ANY) -> Proof:
-    """An event that is known at time n is at most exp ε times as likely, but for where the log ratios add up to more."""
+    """An event known at time n is at most exp ε times as likely, but for where the log ratios add up to more."""
     known, *_ = given(KnownAt(event, first, n), _steps_are_dominated(), Defined(first), Defined(second), n >= 0)
     total, hit = up_to(n, LogRatio(first, second)), Indicator(event)
     claim = shows(Pr(event, first) <= exp(eps) * Pr(event, second) + Pr(total > eps, first))

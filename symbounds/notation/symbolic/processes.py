@@ -106,7 +106,7 @@ def Var_before(value: Any, law: Measure, time: Any = None) -> Any:
 
 
 def LogRatio(first: Measure, second: Measure, time: Any = None) -> Any:
-    """log dK_t/dL_t at X_t, where the two processes draw X_t from K_t and L_t given the past. It is the privacy loss."""
+    """log dK_t/dL_t at X_t, where the two processes draw X_t from K_t and L_t given the past: the privacy loss."""
     reader, process, now, path = _clock(first, time)
     laws = (notions.step_law(each, now, path) for each in (process, _clock(second).process))
     reader.read(second)

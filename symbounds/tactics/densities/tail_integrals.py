@@ -79,7 +79,8 @@ def _tail_in(statement: Term) -> _Tail | None:
 def integrate_tail(at: Situation, premise: Reason, expression: Term | None = None) -> Theorem:
     """From Pr(X > t) ≤ h(t) for all t > 0, E φ(X) ≤ φ(0) + ∫ φ′(t)·min(1, h(t)) dt, for X ≥ 0 and an increasing φ.
 
-    An equation for Pr(X > t) gives one for the mean. The premise may also have the form Pr(X > g(u)) ≤ h(u) for all u, or Pr(X ≤ g(δ)) ≥ 1 − δ for all δ.
+    An equation for Pr(X > t) gives one for the mean. The premise may also have the form
+    Pr(X > g(u)) ≤ h(u) for all u, or Pr(X ≤ g(δ)) ≥ 1 − δ for all δ.
     """
     theorem = premise.run(Situation(at.ctx))
     theorem = theorem if _tail_in(theorem.conclusion) else _at_each_level(at.ctx, theorem) or theorem
