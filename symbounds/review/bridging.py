@@ -11,6 +11,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from symbounds.review.context.assertions import is_range, parameters_in
+from symbounds.review.context.conventions import COUNTS
 from symbounds.review.context.gathering import Gatherer
 from symbounds.review.context.laws import GeneralFact, Use, best_instances, distance, forms, is_idle
 from symbounds.review.context.setting import ADDED, CONVENTION, NOTATION, PaperFact, StepContext, unquantified
@@ -18,7 +19,7 @@ from symbounds.review.evidence.floats import Exhausted, trial_budget
 from symbounds.review.evidence.trials import Trial, unless_stuck
 from symbounds.review.reading import Reading
 from symbounds.review.verifying import holds, is_informative
-from symbounds.terms import GAUSSIAN, INT, Term, eq, forall, opened
+from symbounds.terms import GAUSSIAN, INT, ZERO, Term, eq, forall, is_numeric, opened, ordered
 
 _MOST_INSTANCES = 12
 _MOST_TOGETHER = 4
@@ -123,9 +124,7 @@ def _with_instances(form: Bridge, instances: Sequence[Use], gatherer: Gatherer, 
     def tried(setting: StepContext, instance: Use) -> tuple[StepContext, Trial | None]:
         """The trial is None if the facts are too hard to meet."""
         setting = gatherer.widened(setting, claim, [instance.fact])
-        setting = setting.given(
-            *(PaperFact(guard, ADDED, False) for guard in instance.guards if _is_range_of_symbol(guard))
-        )
+        setting = setting.given(*(PaperFact(guard, ADDED, False) for guard in _ranges_for(instance.guards)))
         with suppress(Exhausted), trial_budget(4 * _TRIAL):
             trial = unless_stuck(claim, setting.setup(), 16, to_failure=True)
             if trial.worlds and set(trial.unmet) <= set(before.unmet):
@@ -165,8 +164,20 @@ def _unguarded(statement: Term) -> Term:
     return statement.args[1]
 
 
+def _ranges_for(guards: Sequence[Term]) -> Iterator[Term]:
+    """For √(log N/σ²) > 0 they are that σ is positive, and that N is above 1."""
+    for guard in guards:
+        if _is_range_of_symbol(guard):
+            yield guard
+        elif guard.op == "lt" and guard.args[0] == ZERO:
+            counts = {node.args[0] for node in guard.walk() if node.op == "log"}
+            yield from (
+                one > int(one in counts and one.value in COUNTS) for one in ordered(guard.free) if is_numeric(one.sort)
+            )
+
+
 def _is_range_of_symbol(guard: Term) -> bool:
     """A bound by a number, membership of a set, or an order among indices."""
     is_among_indices = guard.op in ("le", "lt", "ne", "not") and all(symbol.sort == INT for symbol in guard.free)
-    is_membership = (core := unquantified(guard)).op == "app" and core.args[0].value == "in"
+    is_membership = guard.op == "app" and guard.args[0].value == "in"
     return bool(guard.free) and (is_range(guard) or is_among_indices or is_membership)

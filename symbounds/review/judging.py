@@ -109,13 +109,12 @@ class _Case:
             return None
         if repeated := self._repeated():
             return Judgement("unchecked", f"It repeats {repeated.source}.")
-        if held := self._bridged():
-            return held
-        if not self.step.claimed:
-            return None
-        if narrowed := with_range(self.claim, self.setting, self.trial):
+        held = self._bridged()
+        if self.step.claimed and (narrowed := with_range(self.claim, self.setting, self.trial)):
             self.remark = self._held_in(bridge := Bridge(self.claim, (), narrowed))
             self._plan(bridge, unless_stuck(self.claim, narrowed.setup(), 6))
+        if held or not self.step.claimed:
+            return held
         if with_independence(self.claim, self.setting):
             return Judgement(
                 "unchecked", "It held for all the values tried where the variables are independent copies."

@@ -185,7 +185,8 @@ def _is_tacit(statement: Term, fact: PaperFact) -> bool:
 
 def _is_pinned(goal: Term, stated: tuple[Term, ...], trial: Trial) -> bool:
     """Whether earlier claims have forced a letter or a probability to one value, as a wrong one may."""
-    fixed = {side for one in stated if one.op == "eq" for side in one.args}
+    cores = (one.args[1] if one.op == "implies" else one for one in stated)
+    fixed = {side for one in cores for side in one.args if one.op == "eq" or side.op == "integral"}
     letters = [symbol for symbol in goal.free if symbol.sort == REAL]
     chances = [side for side in goal.args if side.op == "integral" and event_of(unbind(side)[2]) is not None]
     ranges = Setup(stated).ranges

@@ -36,7 +36,8 @@ def reading_of(
             found = _claimed_by(said.content, _with_own(whole(said.content), letters), said.role == "defined")
         elif isinstance(said.content, Text):
             found = read(said.content, _with_own(said.content, letters))[0]
-        parts = (part for part in conjuncts(found.term) if found.term.sort == PROP and not _hides_chance(part))
+        parts = (part for part in conjuncts(found.term) if found.term.sort == PROP)
+        parts = (part for part in parts if said.role == "defined" or not _hides_chance(part))
         general = [_generalised(part, said, is_one_of_several, particular) for part in parts]
         # Where a definition says nothing, its symbol may as well have the same value.
         is_extended = (
@@ -172,7 +173,7 @@ def is_granted(said: Said, statement: Term) -> bool:
 def _generalised(statement: Term, said: Said, is_one_of_several: bool, particular: frozenset[str]) -> Term:
     """For every outcome and coordinate, for every running index, and for every argument of a function that it names."""
     general = set(statement.free & {OUTCOME, COORDINATE})
-    if said.is_on_an_event and said.role != "defined" and not is_range(statement):
+    if _hides_chance(statement) or (said.is_on_an_event and said.role != "defined" and not is_range(statement)):
         general.discard(OUTCOME)
     is_value = statement.op == "eq" and not statement.args[1].free and said.role != "defined"
     # A recurrence is kept to its own index: no finite table of values meets it at every one.

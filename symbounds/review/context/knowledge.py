@@ -30,7 +30,7 @@ from symbounds.terms import (
 
 MOST_LOOKED_AT = 40
 BACKGROUND = frozenset({CHANCE, OUTCOME, COORDINATE})
-_AVERAGE = re.compile(r"\\mathbb ?\{?[EP]|\\Pr|\b[EP] ?[(\[]")
+_AVERAGE = re.compile(r"\\mathbb ?\{?[EP]|\\(?:Pr|exists|forall|bigcup|\{)|\b[EP] ?[(\[]")
 _FIELDS = {
     "integer": "integers",
     "function": "functions",
@@ -80,8 +80,20 @@ class Knowledge:
             **stated,
             random=frozenset(guessed | drawn),
             depends=depends,
+            chosen=dict(self._choices()),
             scalars=scalars - self.letters_that_are("vector"),
         )
+
+    def _choices(self) -> Iterator[tuple[str, str]]:
+        for said in sorted(self.memory.attached, key=lambda said: said.order):
+            step = equation_in(said.content) if isinstance(said.content, Text) else None
+            if (
+                step
+                and len(left := letters_in(step.left)) == 1
+                and left <= self.memory.bound - letters_in(step.right)
+                and "_" not in step.left.tex
+            ):
+                yield min(left), step.right.tex
 
     def _hidden_arguments(self) -> Iterator[tuple[str, str]]:
         """After "let u = x²", the u under a sum over x varies with x."""
@@ -92,7 +104,7 @@ class Knowledge:
         for said in self.in_force(bound):
             step = None if isinstance(said.content, Trait) else equation_in(said.content)
             if step and said.role in ("defined", "plain") and len(said.subject) == 1 and not said.subject & bound:
-                others = letters_in(step.right, indexed=False) & bound - letters_in(step.left) - set("ijkt")
+                others = letters_in(step.right, indexed=False) & bound - letters_in(step.left) - set("ijk")
                 others = set() if _AVERAGE.search(step.right.tex) else others
                 yield from ((min(said.subject), other) for other in others)
 

@@ -16,21 +16,25 @@ from symbounds.matching.instances import filled
 from symbounds.review.context.setting import NOTATION, PaperFact, unquantified
 from symbounds.review.evidence.floats import compiled, spend
 from symbounds.review.reading import COORDINATE
+from symbounds.review.reading.optima import stationary_point
 from symbounds.rewriting.parts import mapped_as_printed
 from symbounds.terms import (
     INT,
     RANGE,
+    REAL,
     ScopeError,
     Term,
     conj,
     conjuncts,
     defined,
     forall,
+    integral,
     is_function,
     is_numeric,
     opened,
     ordered,
     substitute,
+    unbind,
     var,
 )
 
@@ -39,6 +43,7 @@ _COST_OF_MATCH = 150
 _MOST_FORMS = 12
 _MOST_REWRITES = 4
 _GROWTH = 6
+_SUMMED_FIT = 2
 _UNKNOWN = ("app", "integral", "maximum", "density", "index")
 
 
@@ -141,7 +146,7 @@ class GeneralFact:
                     states += [(more, (*bound, *inner)) for more, _, inner in islice(found, 6)]
         for match, bound in states[len(states) > 1 :]:
             with suppress(SortError, ScopeError):
-                match = self._with_own_letters(match, claim)
+                match = self._with_best_value(self._with_own_letters(match, claim), claim)
                 own = _as_written(match.at(core), claim)
                 conditions = [match.at(guard) for guard in guards]
                 points = [match.values[hole] for hole in holes if hole in match.values and hole.sort.kind == "function"]
@@ -153,6 +158,20 @@ class GeneralFact:
                     plain = tuple(forall([v for v in general if v in one.free], one) for one in conditions)
                     if all(variable.sort.kind != "function" for variable in general):
                         yield Use(self.fact._replace(statement=forall(general, whole)), plain, fit)
+                        yield from (
+                            Use(self.fact._replace(statement=one), (), fit + _SUMMED_FIT)
+                            for one in _summed(whole, general, claim)
+                        )
+
+    def _with_best_value(self, match: Match, claim: Term) -> Match:
+        """A bound for every λ, where the step has no λ, is taken at the best one."""
+        holes, _, core = self._opened
+        free = [hole for hole in match.missing & holes & core.free if hole.sort == REAL and hole not in claim.free]
+        if len(free) == 1 and core.op in ("le", "lt"):
+            low, high = (match.at(side) for side in core.args)
+            if (best := stationary_point(high - low, free[0])) is not None:
+                return changed(match, values={**match.values, free[0]: best})
+        return match
 
     def _with_own_letters(self, match: Match, claim: Term) -> Match:
         letters = {f"{symbol.value} real": symbol for symbol in claim.free if is_numeric(symbol.sort)}
@@ -182,6 +201,18 @@ class GeneralFact:
                     if (new_claim := _replaced(claim, {part: value for part, (value, _) in chosen.items()})) != claim:
                         used = (forall(bound, Term("eq", (part, value))) for part, (value, bound) in chosen.items())
                         yield RewrittenClaim(new_claim, tuple(self.fact._replace(statement=one) for one in used))
+
+
+def _summed(statement: Term, general: Sequence[Term], claim: Term) -> Iterator[Term]:
+    """A fact about each term of a sum, added up. That is of use where its other terms telescope."""
+    if (
+        len(general) == 1
+        and statement.op in ("le", "eq")
+        and not quantities(forall(general, statement)) <= quantities(claim)
+    ):
+        sums = (unbind(node) for node in claim.walk() if node.op == "integral" and node.free <= claim.free)
+        for span in dict.fromkeys(span for index, span, _ in sums if index is general[0] and span.sort == RANGE):
+            yield Term(statement.op, tuple(integral(general[0], span, side) for side in statement.args))
 
 
 def _unlabelled(node: Term) -> Term:

@@ -294,7 +294,7 @@ class Memory:
         if said.owner and said.owner.kind == "theorem":
             others = self._stated[said.owner]
         else:
-            others = [one for one in self.about(said.letters) if 0 <= said.block - one.block <= 1 and one.for_all]
+            others = [one for one in self.about(said.letters) if abs(said.block - one.block) <= 1 and one.for_all]
         is_before = (one for one in others if one is not said and not isinstance(one.content, Trait))
         return [one for one in is_before if one.role in ("assumed", "case", "defined") and one.letters != said.letters]
 

@@ -16,6 +16,7 @@ from symbounds.terms import (
     eq,
     function,
     integral,
+    is_numeric,
     log,
     sequence,
     substitute,
@@ -48,7 +49,7 @@ def of_masses(claim: Term, stated: Mapping[str, str]) -> Iterator[GeneralFact]:
             )
             for one in given
         )
-        values = [part for part in values if x in part.args[-1].free]
+        values = [part for part in values if x in part.args[-1].free and is_numeric(part.sort)]
         masses = {part: law for part in values if (law := _law_of(part, laws, stated)) is not None}
         masses = {
             mass: law for mass, law in masses.items() if _is_point(mass.args[-1], x, domain) and x not in law.free

@@ -51,7 +51,10 @@ def _named(equation: Term) -> Term | None:
 
 
 def is_naming(claim: Term) -> bool:
-    return claim.op == "eq" and _named(claim) is not None
+    """A derivative f′ is not a new name."""
+    return (
+        claim.op == "eq" and (name := _named(claim)) is not None and not (name.sort.parts and name.value.endswith("'"))
+    )
 
 
 def conditions_of(step: SourceStep, letters: Letters) -> tuple[list[PaperFact], bool]:
@@ -76,7 +79,9 @@ def remember(display: Display, position: int, role: Role, memory: Memory) -> Non
         links.append(display.steps[earlier])
         earlier = previous(display, earlier)
     if len(links) > 1 and (relation := _joined([link.relation for link in links])):
-        memory.hear_step(replace(step, relation=relation, left=links[-1].left), "claimed")
+        memory.hear_step(
+            replace(step, relation=relation, left=links[-1].left), "assumed" if role == "assumed" else "claimed"
+        )
 
 
 def _joined(relations: Sequence[Relation]) -> Relation | None:

@@ -24,7 +24,7 @@ _CUES: dict[Role, str] = {
     r"|put(?:ting)?|writ(?:e|ing)|cho(?:ose|osing|ice)|tak(?:e|ing)|pick(?:ing)?|where|with|here|substituting"
     r"|plugging|given by",
     "assumed": r"for|fix(?:ed)?|suppos(?:e|ing)|assum(?:e|es|ed|ing|ption)|given|such that|s\.t\.|satisf(?:y|ies|ying)"
-    r"|consider",
+    r"|consider|(?<!for )(?:any|every)(?= §)",
 }
 _CUE = re.compile("|".join(rf"(?P<{role}>(?<!\w)(?:{cues})(?!\w))" for role, cues in _CUES.items()), re.IGNORECASE)
 _INTRODUCING = re.compile(r"(?:let|fix|for (?:any|all|every|each)|define|consider)\b", re.IGNORECASE)
@@ -38,6 +38,7 @@ _EXPLAINS = re.compile(
     r"(?:(?:in)?equalit(?:y|ies)|lines?|steps?)\b"
     r"|\((?:[a-h]|i+v?)\) (?:is|follows|holds|uses|comes)|^(?:where|since|because|as|using|by)\b"
 )
+_SUPPOSED_FOR_ALL = re.compile(r"\b(?:[Ss]uppose|[Aa]ssume) that,? for (?:all|every|any|each) §,?$")
 _OPENS_DISPLAY = re.compile(r"[^,§]{0,60}$")
 _SUPPOSING = re.compile(r"\b(?:suppos|assum|(?:if|when|let|choose|pick|set|fix)\b)", re.IGNORECASE)
 _DENIAL = re.compile(
@@ -189,6 +190,10 @@ def role_of_display(lead: Sentence | None) -> Role:
     cue = lead.words[start:end].lower()
     if re.search(r"\b(?:[Ss]et(?:ting)?|for|with):?$", lead.words):
         return "defined"
+    if _SUPPOSED_FOR_ALL.search(
+        lead.words.replace(FORMULA, "for all §") if r"\forall" in lead.text.tex else lead.words
+    ):
+        return "assumed"
     if role == "mentioned":
         return "claimed" if cue in ("not", "or", "either", "equivalent", "for example", "for instance") else role
     if cue.startswith(("defin", "denot")) and re.search(r"(?:as|by|be|follows):?$", lead.words):

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from symbounds.notation.grammar.tree import Node
+from symbounds.notation.grammar.tree import Node, parse_formula
 from symbounds.review.reading.binders import (
     Binding,
     binding_of,
@@ -13,7 +13,8 @@ from symbounds.review.reading.binders import (
     mentions,
     rest_of,
 )
-from symbounds.review.reading.domains import IndexSet, bind, operator_binding
+from symbounds.review.reading.chance import RATES
+from symbounds.review.reading.domains import INDEX_LETTERS, IndexSet, bind, operator_binding
 from symbounds.review.reading.names import is_letter, name_of
 from symbounds.review.reading.optima import on_a_ball, stationary_point
 from symbounds.review.reading.ranks import has_shape
@@ -93,7 +94,7 @@ def bound_operator(factors: Sequence[Node], signs: Sequence[str], at: int, scope
             scope.record.extremes += 1
             if scope.record.flipped != UNSOLVED and len(domains) == 1:
                 reached = on_a_ball(binding, body, scope) if is_greatest else None
-                reached = _at_stationary_point(value, domains[0], scope) if reached is None else reached
+                reached = _at_best_choice(value, domains[0], scope) if reached is None else reached
                 scope.record.is_solved |= reached is not None
                 term = term if reached is None else _WRITTEN_OUT[operator.value](reached, term)
         return term, end
@@ -119,10 +120,15 @@ def bound_operator(factors: Sequence[Node], signs: Sequence[str], at: int, scope
     return exp(term) if operator.value == "∏" else term, end
 
 
-def _at_stationary_point(value: Term, domain: IndexSet, scope: Surroundings) -> Term | None:
-    """No finite list of members need hold the best λ > 0, so it is put among them."""
+def _at_best_choice(value: Term, domain: IndexSet, scope: Surroundings) -> Term | None:
+    """A finite list of members need not hold the λ > 0 that the author chooses, or the best one. So it is added."""
     is_interval = all(part.op in ("le", "lt", "true") for part in conjuncts(domain.condition))
-    best = stationary_point(value, domain.letter) if domain.letter.sort == REAL and is_interval else None
+    is_real = domain.letter.sort == REAL and domain.letter.value not in INDEX_LETTERS - {"t"}
+    is_stated = domain.condition is not TRUE or domain.member.args[1].value != f"all {domain.letter.value}"
+    if not (is_interval and is_real and (is_stated or domain.letter.value in RATES or domain.letter.value == "eta")):
+        return None
+    chosen = scope.letters.chosen.get(domain.letter.value)
+    best = scope.number(parse_formula(chosen)) if chosen else stationary_point(value, domain.letter)
     if best is None:
         return None
     scope.record.needs[scope.closed(substitute(domain.condition, {domain.letter: best}))] = None

@@ -88,10 +88,13 @@ def chance_operator(
     ):
         end, body = at + 2, first
         is_outside = first.value != "(" and not scope.letters.loose_means
-        # For the mean of a power, one letter would need no bracket.
+        # For the mean of a power, one letter would need no bracket, and a product no square one.
+        is_needless = first.parts[0].kind == "name" or (
+            first.value == "[" and first.parts[0].kind == "product" and not scope.letters.loose_means
+        )
         if first.sup and (
             kind != "E"
-            or first.parts[0].kind == "name"
+            or is_needless
             or scope.either("E[…]^p is a mean's power", "E[…]^p is a power's mean", is_outside)
         ):
             body, exponents = replace(first, sup=None), [*exponents, first.sup]
@@ -163,10 +166,10 @@ def _has_more_given(operator: Node, body: Node, given: Node | None, scope: Surro
             more = content.parts[1] if content.signs == ("|",) else None
         case _:
             return False
-    before, after = _last_time(operator.sub, given, scope), _last_time(inner.sub, more, scope)
+    before, after = _time(operator.sub, given), _time(inner.sub, more)
     ours, theirs = (() if one is None else one.items for one in (given, more))
-    if before is not None and after is not None and [one.value for one in ours] == [one.value for one in theirs]:
-        return (gap := offset(after, before)) is not None and gap >= 0
+    if before is not None and after is not None and [name_of(one) for one in ours] == [name_of(one) for one in theirs]:
+        return (gap := offset(scope.number(after), scope.number(before))) is not None and gap >= 0
     is_plain = given is not None and operator.is_plain and inner.is_plain
     return is_plain and set(map(written, ours)) <= set(map(written, theirs))
 
@@ -308,15 +311,19 @@ def _under_outcome(
 
 def _last_time(script: Node | None, given: Node | None, scope: Surroundings) -> Term | None:
     """The last time that a condition surely reveals. Given F_t, some papers know X_t and others only X_{t−1}."""
+    if (time := _time(script, given)) is None:
+        return None
+    return scope.number(time) if time.signs == ("+", "-") else scope.number(time) - 1
+
+
+def _time(script: Node | None, given: Node | None) -> Node | None:
     time = script if script and not given else None
     if given and given.kind == "name" and given.value in ("F", "G", "H"):
         time = index_of(given)
     elif given and len(given.items) > 2 and is_dots(given.items[-2]) and written(given.items[0].sub or given) in "01":
         time = index_of(given.items[-1])
     letter = time.parts[0] if time and time.kind == "sum" else time
-    if time is None or letter is None or letter.value not in tuple("ijknst") or not letter.is_plain:
-        return None
-    return scope.number(time) if time.signs == ("+", "-") else scope.number(time) - 1
+    return time if letter and letter.value in tuple("ijknst") and letter.is_plain else None
 
 
 def _is_random(letter: Node, scope: Surroundings) -> bool:

@@ -180,6 +180,9 @@ def factor(factors: Factors, signs: Signs, at: int, scope: Surroundings) -> tupl
         return (scripted(term, call, scope), at + 2) if call and takes_bracket else (term, at + 1)
     if call and node.value in ("tr", "Tr", "trace") and call.is_plain and "I" not in written(call):
         return trace(call, scope), at + 2
+    if call and (drawn := _described_outcome(node, call, scope)):
+        script = Node("relation", node.start, parts=(drawn, node), signs=("~",))
+        return chance_operator("Pr", [Node("name", node.start, "Pr", sub=script), call], ["", ""], 0, scope)[0], at + 2
     if call and is_letter(node) and is_statement(call) and _is_measure(node, call, scope):
         law = Node("name", node.start, "Pr", sub=None if node.is_plain and node.value == "P" else node)
         return chance_operator("Pr", [law, call], ["", ""], 0, scope)[0], at + 2
@@ -191,6 +194,14 @@ def factor(factors: Factors, signs: Signs, at: int, scope: Surroundings) -> tupl
     if node.kind in ("accent", "opaque") and call and call.value == "(":
         return unknown([node, call], scope), at + 2
     return scope.number(node), at + 1
+
+
+def _described_outcome(node: Node, call: Node, scope: Surroundings) -> Node | None:
+    """The S of Dᵐ({S : …}), which is the probability that S is so."""
+    sets = (set_builder(part) for part in (call, *call.parts[0].walk()))
+    head = next((found[1] for found in sets if found and found[0].kind == "separated"), None)
+    is_law = is_letter(node) and (node.value in ("D", "P", "Q", "mu") or is_among(node, scope.letters.laws))
+    return head if is_law and head and is_letter(head) and call.is_plain else None
 
 
 def _is_measure(node: Node, call: Node, scope: Surroundings) -> bool:
@@ -232,7 +243,14 @@ def _is_applied(node: Node, call: Node, scope: Surroundings) -> bool:
     if call.value != "(" and not is_lone and not (is_word(node) and not is_number):
         is_operator = not is_number and bool({"cal", "bb", "rm", "sf"} & set(node.marks))
         return is_operator and scope.either(*readings)
-    if is_function and (is_lone or not is_number or node.value in FUNCTION_LETTERS or is_inner_call):
+    is_shifted = content.kind == "sum" and [part.kind for part in content.parts] == ["name", "number"]
+    if is_function and (
+        is_lone
+        or (is_shifted and content.parts[0].value in tuple("ijklnst"))
+        or not is_number
+        or node.value in FUNCTION_LETTERS
+        or is_inner_call
+    ):
         return True
     if is_number and not is_function and not is_lone and node.value not in FUNCTION_LETTERS:
         return False

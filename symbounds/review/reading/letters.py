@@ -50,6 +50,8 @@ class Letters:
     """A superscript with a letter in it is an index on these, and no power."""
     depends: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     """The letters that one depends on without showing it, as the empirical risk does on the sample."""
+    chosen: Mapping[str, str] = field(default_factory=dict)
+    """The value, in TeX, that the words at a display give to a letter which it binds."""
     samples: Mapping[str, tuple[str, int]] = field(default_factory=dict)
     """For z in S = (z_1, …, z_m), the letter S and 0. For a pair (x_i, y_i), the number is the place in the pair."""
     ranges: Mapping[str, Node] = field(default_factory=dict)

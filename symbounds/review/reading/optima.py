@@ -41,7 +41,7 @@ def stationary_point(objective: Term, x: Term) -> Term | None:
 
 def on_a_ball(binding: Binding, body: Node, scope: Surroundings) -> Term | None:
     """The supremum of ⟨w, v⟩ over ‖w‖ ≤ B, which is B times the dual norm of v."""
-    if len(binding.conditions) != 1 or binding.conditions[0].signs != ("<=",):
+    if len(binding.conditions) != 1 or binding.conditions[0].signs != ("<=",) or binding.bounds[0].members:
         return None
     (bars, radius), (factors, signs) = binding.conditions[0].parts, factors_of(body.inside)
     kind = written(bars.sub) if bars.sub else ""
@@ -53,5 +53,7 @@ def on_a_ball(binding: Binding, body: Node, scope: Surroundings) -> Term | None:
     others = [side for side in pair if written(side) != written(bars.parts[0])]
     if len(pair) != 2 or len(others) != 1 or mentions(binding.names, *others) or (not kind and scope.letters.dual_norm):
         return None
-    dual = replace(bars, parts=(others[0],), sub=bars.sub and replace(bars.sub, value=_DUAL[kind]))
+    dual = replace(
+        bars, parts=(others[0],), sub=bars.sub and Node("name" if kind == "1" else "number", bars.start, _DUAL[kind])
+    )
     return scope.number(radius) * scope.number(dual)

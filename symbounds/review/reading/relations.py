@@ -10,7 +10,7 @@ from symbounds.review.reading.binders import Binding, binding_of
 from symbounds.review.reading.domains import bind, operator_binding
 from symbounds.review.reading.ellipsis import progression
 from symbounds.review.reading.names import is_dots, is_letter, is_statement, name_of, written
-from symbounds.review.reading.sets import is_infinity, is_whole, listed_range, membership
+from symbounds.review.reading.sets import handle, is_infinity, is_whole, listed_range, membership, size
 from symbounds.review.reading.surroundings import Surroundings
 from symbounds.review.reading.symbols import is_set, law, point, predicate, symbol, unknown
 from symbounds.terms import PROP, REAL, TRUE, Term, conj, defined, disj, eq, fits, forall, iff, ne, substitute, within
@@ -91,6 +91,8 @@ def _separated(node: Node, scope: Surroundings) -> Term:
     head, body = node.parts[0], node.parts[-1]
     if node.signs == (":",) and head.items[0].kind == "quantified":
         return _under(head.items, body.items, node, scope)
+    if node.signs in ((":",), ("|",)) and is_letter(head) and name_of(head) in scope.bound and scope.averaged:
+        return statement(body, scope)
     if node.signs in ((":",), ("|",)) and written(head).partition(" ")[0] == "omega":
         return predicate([node], scope)
     if set(node.signs) == {";"}:
@@ -215,7 +217,8 @@ def relation(left: Node, sign: str, right: Node, scope: Surroundings) -> Term:
         return optimal
     if sign == "subset" and all(is_letter(side) for side in (left, right)):
         x = scope.variable("x", REAL)
-        return forall(x, membership(x, left, scope) >> membership(x, right, scope))
+        smaller, larger = (size(handle(side, scope), scope) for side in (left, right))
+        return forall(x, membership(x, left, scope) >> membership(x, right, scope)) & (smaller <= larger)
     if sign in _ORDERS:
         low, high = (right, left) if ">" in sign else (left, right)
         if "=" not in sign and (is_infinity(high) or is_infinity(low, "-")):
