@@ -53,9 +53,9 @@ def judged_display(
             judgements.append(within_budget(partial(_guarded, check)))
     faults = [*display.faults, *form_faults(display, gatherer.letters)]
     # A letter that has gone astray is often carried on, and is one finding.
-    doubts = (
-        one.fault for one in strays.doubts(display) if stands(one.fault, judgements[display.steps.index(one.step)])
-    )
+    is_accused = any(one.verdict == "suspect" for one in judgements)
+    open_doubts = (one for one in strays.doubts(display) if not (is_accused and one.fault.kind == "direction"))
+    doubts = (one.fault for one in open_doubts if stands(one.fault, judgements[display.steps.index(one.step)]))
     for fault in faults or islice(doubts, 1):
         _blame(fault, display, judgements)
     return [_dismissed(one, step, display, notes) for step, one in zip(display.steps, judgements, strict=True)]
@@ -196,7 +196,8 @@ def _blame(fault: Fault, display: Display, judgements: list[Judgement]) -> None:
 
     def distance(position: int) -> tuple[int, bool]:
         step = display.steps[position]
-        return max(step.first_line - fault.place.line, fault.place.line - step.last_line, 0), not step.claimed
+        is_other = step.place != fault.place if fault.kind == "direction" else not step.claimed
+        return max(step.first_line - fault.place.line, fault.place.line - step.last_line, 0), is_other
 
     if judgements:
         position = min(range(len(judgements)), key=distance)

@@ -5,6 +5,8 @@ from fractions import Fraction
 
 import pytest
 
+from symbounds.review.source import load
+
 SLIPS = [
     (r"(a + b)^2 = a^2 + 4ab + b^2", "4 should be 2"),
     (r"(a - b)(a + b) = a^2 + b^2", "should be"),
@@ -21,6 +23,7 @@ SLIPS = [
     (r"n \epsilon^2 / 2 = a \implies n = a / \epsilon^2", "lacks a factor 2"),
 ]
 INNOCENT = [
+    r"\[ \E[X^4] \le 3 \E[X^2]^2 \]",
     r"\[ \sum_{i=1}^n \E[|G_{n + i}|^3] k_i + \E[|G_1|^3] = \E[|G_1|^3] (1 + \sum_{i=1}^n k_i) \]",
     r"\[ X | \Theta = \theta \]",
     r"\[ \E_{\theta}[(X - c)^2] = \theta^2 + c^2 \]",
@@ -124,6 +127,7 @@ def test_broken_form_is_an_alarm(steps, step):
         (r"\[ \sum_{i=1}^n w_i \sigma_i^2 \le c \sum_{i=1}^n v_i \sigma^2 \]", "σ has lost its index i"),
         (r"Take $x_1, \dots, x_m$ and \[ L = \sum_{i=1}^n f(x_i). \]", "numbered up to m"),
         (r"For $j = 1, \dots, N$, \[ L \ge \frac{1}{N} \sum_{j=1}^n p_j. \]", "divided by N"),
+        (r"\[ A \le B + c \ge C + c \le D \]", "the chain bounds nothing"),
         (r"\[ L = \sum_{s=1}^{t-1} g(s) = \sum_{s=1}^{t-1} \ell_t \]", "its terms have the index t"),
         (
             r"\[ A + c \sqrt{u + 2 v + w} \lesssim B + c \sqrt{u + 3 v + w} \lesssim C + c \sqrt{u + 2 v + w} \]",
@@ -140,6 +144,11 @@ def test_a_stray_letter_is_found_from_the_text_round_it(steps, body, fault):
 def test_a_simplified_bound_is_held_against_the_one_before(verdicts, factor, is_suspect):
     first, second = r"\[ R \le (a + b)^2 + \sqrt{c} \]", rf"\[ R \le {factor} (a^2 + b^2) + \sqrt{{c}} \]"
     assert ("suspect" in verdicts(rf"\begin{{proof}} We have {first} and so {second} \end{{proof}}")) == is_suspect
+
+
+def test_what_a_brace_says_is_a_note_on_its_step(paper):
+    (display,) = load(str(paper(r"\[ a + \underbrace{\E[X - \mu]}_{= 0 \text{ by (3)}} = a \]"))).displays
+    assert [note.tex.replace(" ", "") for note in display.steps[0].notes] == [r"$\mathbb{E}[X-\mu]=0$"]
 
 
 def test_a_wrong_constant_that_fails_only_in_a_narrow_band_is_caught(steps):
@@ -169,6 +178,7 @@ def test_a_rearranged_display_is_held_against_the_one_before(verdicts, bound, ve
         (r"\Pr[X \ge t] \ge e^{-st} \E[e^{sX}]", "≥ should be ≤"),
         (r"\int_u^\infty z e^{-z^2/2} dz = e^{-u^2/4}", "4 should be 2"),
         (r"(1 - \epsilon)^m \le e^{-2 \epsilon m}", "2"),
+        (r"\Pr[|X| \le a] \le \E[|X|] / a", "|X(ω)| ≤ a"),
         (r"t \, \E[\mathbf{1}(X \ge t)] = t^2 \Pr(X \ge t)", "lacks a factor 1/t"),
         (r"\sum_{i=1}^n \sum_{j=1}^n a_i b_j = \sum_{j=1}^n \sum_{i=1}^n b_i a_i", "i should be j"),
     ],

@@ -57,7 +57,7 @@ def mendings(
         return
     exact, slack = list[Repair](), list[Repair]()
     may_loosen = may_loosen and is_self_contained(claim, setting)
-    kinds = _TIGHTENING if mostly else (*_LOOSENING, "bracket") if may_loosen else ("bracket",)
+    kinds = _TIGHTENING if mostly else (*_LOOSENING, "bracket", "sign") if may_loosen else ("bracket",)
     # Where it seldom fails, as when both sides are mostly probabilities of 0, many a change would seem to mend it.
     is_hopeless = _is_lopsided(claim, setting) or (not is_inequality and 6 * len(trial.failed) < len(trial.worlds))
     is_for_large_samples = any(world.large for world in trial.held) and not any(world.large for world in trial.failed)
@@ -71,8 +71,7 @@ def mendings(
             if cancellations(repair.claim) > cancellations(claim):
                 continue
             if is_inequality and _is_slack(repair, trial):
-                is_constant_or_power = repair.kind in ("number", "factor") or repair.old.op in ("ipow", "sqrt")
-                slack += [repair] if may_loosen and repair.kind in _LOOSENING and is_constant_or_power else []
+                slack += [repair] if may_loosen and _is_plausible_with_slack(repair) else []
             elif (may_tighten or repair.kind == "bracket") and _is_confirmed(repair, setting, trial):
                 exact.append(repair)
                 if len(exact) == _MOST_FOUND:
@@ -88,6 +87,12 @@ def mendings(
         for repair in sorted(slack, key=lambda repair: _slackness(repair.claim, trial))[: 2 * _MOST_FOUND]:
             if not any(pressed(repair.claim, trial.failed)) and _is_confirmed(repair, setting, trial):
                 yield repair._replace(is_slack=True)
+
+
+def _is_plausible_with_slack(repair: Repair) -> bool:
+    """A constant, a power that is written, or an event's direction. Squaring a probability mends too much."""
+    is_power = repair.kind == "power" and repair.old.op in ("ipow", "sqrt")
+    return is_power or repair.kind in ("number", "factor") or repair.old.op in ("le", "lt")
 
 
 def _settles_a_case(claim: Term, trial: Trial) -> bool:

@@ -60,7 +60,7 @@ def stands(doubt: Fault, found: Judgement) -> bool:
     if found.claim is None or found.verdict == "definition" or (doubt.kind == "limit" and found.claim.op != "eq"):
         return True
     with suppress(Exhausted), trial_budget(NEIGHBOUR_BUDGET):
-        is_held = holds(found.claim, found.setting) and not found.setting.unexplained
+        is_held = holds(found.claim, found.setting) and (doubt.kind == "direction" or not found.setting.unexplained)
         return found.verdict == "unchecked" and not is_held and CARRIED not in (found.reason or "")
     return found.verdict == "unchecked"
 

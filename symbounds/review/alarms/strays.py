@@ -17,6 +17,7 @@ from symbounds.review.source.text import Text
 
 _BLOCKS_BEFORE, _MOST_BLOCKS = 6, 60
 _CONTEXT = 3
+_DIRECTIONS = ("<", "<="), (">", ">=")
 _OPTIMA = ("sup", "inf", "max", "min")
 _SAMPLE_SIZES = frozenset("nmNM")
 _SIZES = _SAMPLE_SIZES | {*"KdT"}
@@ -110,6 +111,7 @@ class Strays:
         spoken_of = {name for side in near for name in side.free}
         for _, chain in groupby(display.steps, key=lambda step: step.chain):
             steps = [step for step in chain if step.relation not in ("iff", "implies", "implied")]
+            yield from _against_the_chain(steps)
             sides = _sides([*(step.left for step in steps[:1]), *(step.right for step in steps)])
             for k, step in enumerate(steps if len(sides) == len(steps) + 1 else ()):
                 before, side, after = sides[k], sides[k + 1], next(iter(sides[k + 2 :]), None)
@@ -152,6 +154,16 @@ def _fault(side: _Side, node: Node, message: str) -> Fault:
 
 def _shown(name: str) -> str:
     return spell(name).text
+
+
+def _against_the_chain(steps: Sequence[SourceStep]) -> Iterator[Doubt]:
+    """Nothing follows from a ≤ b ≥ c. The rarer sign is doubted, or else ≥ first, as most chains go up."""
+    up, down = ([step for step in steps if step.claimed and step.relation in signs] for signs in _DIRECTIONS)
+    rare, usual = sorted((down, up), key=len)
+    for step in [*rare, *usual[: len(usual) == 1]] if len(rare) == 1 else ():
+        other = (usual if step in rare else rare)[0]
+        message = f"its sign goes against the one on line {other.place.line}, so the chain bounds nothing"
+        yield Doubt(step, Fault("direction", step.place, message))
 
 
 def _escaped(

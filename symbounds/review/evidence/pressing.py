@@ -1,19 +1,21 @@
 """Moving a world's values towards where an inequality fails. Drawn values seldom fall in a narrow band of failure."""
 
 import math
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import suppress
+from functools import partial
 from itertools import product
+from operator import mul
 from typing import Any
 
-from symbounds.review.evidence.floats import NoValue, close
+from symbounds.review.evidence.floats import Law, NoValue, close
 from symbounds.review.evidence.worlds import Cell, World
 from symbounds.terms import REAL, Term, is_numeric
 
 _MOST_WORLDS = 3
 _MOST_CELLS = 8
 _ROUNDS = ((4, 1 / 4), (2, 1 / 2), (8, 1 / 8), (5 / 4, 4 / 5))
-_FAR = 16
+_FAR, _LEAST = 16, 1 / 1000
 
 
 def pressed(inequality: Term, worlds: Iterable[World]) -> Iterator[World]:
@@ -58,26 +60,33 @@ def _press(inequality: Term, world: World, kept: Collection[Term] = ()) -> bool:
     room = _room(world, inequality)
     cells = [cell for cell in world.touched_by(inequality) if cell.symbol not in kept][:_MOST_CELLS]
     for factors, cell in product(_ROUNDS, cells):
-        for value in _moves(cell, cells, factors):
+        for move in _moves(cell, cells, factors):
             while room >= 0:
-                before, cell.value = cell.value, value
+                before, cell.value = cell.value, move(cell.value)
                 if not ((now := _room(world, inequality)) < room - 1e-3 and all(map(world.holds, world.setup.facts))):
                     cell.value = before
                     break
-                room, value = now, value * value / before if cell.sort.kind == "real" and before else value
+                room = now
     return room < 0
 
 
-def _moves(cell: Cell, cells: list[Cell], factors: tuple[float, float]) -> list[Any]:
+def _moves(cell: Cell, cells: list[Cell], factors: tuple[float, float]) -> list[Callable[[Any], Any]]:
     """A probability jumps where a value crosses a threshold, so the others' values are tried too."""
     if cell.sort.kind == "real":
-        others = [other.value for other in cells if other.sort.kind == "real"] if factors is _ROUNDS[0] else []
-        return [*(cell.value * factor for factor in factors), *dict.fromkeys(v for v in others[:4] if v != cell.value)]
-    if cell.sort.kind == "distribution" and len(cell.value) == 2:
-        (first, _), (second, _) = cell.value
-        weights = (factor / (1 + factor) for factor in factors)
-        return [((first, weight), (second, 1 - weight)) for weight in weights]
-    return []
+        others = {other.value: None for other in cells[:4] if other.sort.kind == "real" and factors is _ROUNDS[0]}
+        return [*(partial(mul, factor) for factor in factors), *(partial(_put, value) for value in others)]
+    is_two_point = cell.sort.kind == "distribution" and len(cell.value) == 2
+    return [partial(_with_odds, factor) for factor in factors if is_two_point]
+
+
+def _put(value: float, _: float) -> float:
+    return value
+
+
+def _with_odds(factor: float, law: Law) -> Law:
+    (first, weight), (second, rest) = law
+    weight = min(max(factor * weight / (factor * weight + rest), _LEAST), 1 - _LEAST)
+    return (first, weight), (second, 1 - weight)
 
 
 def _room(world: World, inequality: Term) -> float:

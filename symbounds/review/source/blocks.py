@@ -3,10 +3,11 @@
 import re
 from collections.abc import Mapping
 from dataclasses import replace
+from itertools import islice
 
-from symbounds.review.source.document import Display, Environment, Kind, Prose
+from symbounds.review.source.document import Display, Environment, Kind, Prose, SourceStep
 from symbounds.review.source.environments import DISPLAYS, PICTURES, kind_of, name_of
-from symbounds.review.source.layout import arranged, flattened
+from symbounds.review.source.layout import arranged, braced_claims, flattened
 from symbounds.review.source.prose import plain_prose, words
 from symbounds.review.source.splitting import chains
 from symbounds.review.source.stream import Stream
@@ -17,6 +18,7 @@ _HEADINGS = (r"\part", r"\chapter", r"\section", r"\subsection", r"\subsubsectio
 _BRIDGE = 150
 """The most characters of prose over which a display that opens with a sign goes on with the one before."""
 _NEW_SUBJECT = re.compile(r"(?i)\$|\b(?:term|summand|factor|part|side|first|second|third|former|latter|other)s?\b")
+_MOST_BRACES = 20
 
 
 class Blocks:
@@ -114,9 +116,9 @@ class Blocks:
 
     def _display(self, opening: Token, environment: str, closing: str) -> None:
         self._end_paragraph()
-        nodes = arranged(self._body(opening, closing))
-        found = chains(nodes)
-        steps = found.steps
+        nodes = arranged(body := self._body(opening, closing))
+        found, claims = chains(nodes), list(islice(braced_claims(body), _MOST_BRACES))
+        steps = tuple(_with_claims(step, claims) for step in found.steps)
         if steps and not steps[0].left.tex and steps[0].chain >= 0 and (left := self._left_open()):
             steps = (replace(steps[0], left=left), *steps[1:])
         text, within = text_of(flattened(nodes)), tuple(self._within[-20:])
@@ -150,3 +152,10 @@ class Blocks:
                 return None
         is_one_chain = len({step.chain for step in display.steps}) == 1
         return display.steps[-1].right if is_one_chain and display.section == self._section else None
+
+
+def _with_claims(step: SourceStep, claims: list[list[Token]]) -> SourceStep:
+    """What a brace says of a part of either side is a note."""
+    own = (claim for claim in claims if step.first_line <= claim[0].place.line <= step.last_line)
+    notes = (text_of([Token("$", claim[0].place), *claim, Token("$", claim[-1].place)]) for claim in own)
+    return replace(step, notes=(*step.notes, *notes))

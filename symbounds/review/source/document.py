@@ -49,7 +49,7 @@ class Prose:
 class Fault:
     """Broken form, which needs no mathematics to see."""
 
-    kind: Literal["bracket", "index", "unused", "case", "letter", "limit"]
+    kind: Literal["bracket", "index", "unused", "case", "letter", "limit", "direction"]
     place: Place
     message: str
 

@@ -83,6 +83,7 @@ _DROPPED: dict[str, tuple[int, bool]] = {
 }
 _TEXTS = _commands("text mbox hbox textrm textnormal textup textit textmd textsl textsf texttt textsc emph")
 _WHOLE = _commands("label tag intertext shortintertext ref eqref cref Cref autoref cite citep citet")
+_LONGEST_BRACE = 600
 _SWITCHES = _commands("rm bf cal sf tt it sc")
 _ARITIES = {
     **dict.fromkeys(_commands("frac dfrac tfrac cfrac nicefrac sfrac binom dbinom tbinom"), 2),
@@ -149,6 +150,17 @@ def arranged(tokens: list[Token]) -> list[Node]:
         kept = [token for token in tokens if token.text in RELATIONS]
         return [part for token in kept for part in (Token(r"\nestedtoodeeply", token.place), token)]
     return _arranged(tokens)
+
+
+def braced_claims(tokens: list[Token]) -> Iterator[list[Token]]:
+    r"""The statement X = 0 of each \underbrace{X}_{= 0}."""
+    for at in (at for at, token in enumerate(tokens) if token.text in (r"\underbrace", r"\overbrace")):
+        stream = Stream(tokens[at + 1 : at + _LONGEST_BRACE])
+        content = stream.argument()
+        label = arranged(stream.argument()) if stream.take("_") or stream.take("^") else []
+        if content and len(shown := solid(label)) > 1 and shown[0].text in RELATIONS:
+            words = next((k for k, node in enumerate(label) if node.text in (WORDS + "{", ",")), len(label))
+            yield [*flattened((*arranged(content), *label[:words]))]
 
 
 def _arranged(tokens: list[Token]) -> list[Node]:
