@@ -38,6 +38,7 @@ CASES = {
     ),
     "the complement": (Pr(Abs(x - E(x, M)) < t, M) >= 1 - Var(x, M) / t**2, chebyshev, Defined(Var(x, M))),
     "the range of a variable": (SubGaussian(u(0, x), M, Rational(1, 2)), hoeffding_lemma, unit),
+    "the mean inside a notion": (E(exp(t * (u(0, x) - E(u(0, x), M))), M) <= exp(t**2 / 8), hoeffding_lemma, unit),
     "a convex function": (exp(E(u(0, x), M)) <= E(exp(u(0, x)), M), jensen, unit),
     "bounded differences": (SubGaussian(total, sample, sqrt(n) / 2), bounded_differences, unit),
     "the signs": (Eq(E(Max(S[1], 0), signs), E(Max(-S[1], 0), signs)), flip_signs),

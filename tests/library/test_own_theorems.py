@@ -241,3 +241,12 @@ def test_a_theorem_about_a_subgaussian_variable_holds_under_a_joint_law():
 
 def test_a_variance_under_a_joint_law_is_one_of_its_means():
     proves(Pr(Abs(y + z - E(y + z, Q * K)) >= 1, Q * K) <= t, chebyshev, Var(y + z, Q * K) <= t)
+
+
+def test_a_theorem_about_a_signed_mean_holds_under_a_joint_law():
+    @theorem("a bound by the exponential moment")
+    def log_moment(X: Variable, law: Law, c: Real):
+        given(E(exp(X), law) <= c, Defined(E(X, law)))
+        return step(E(X, law) <= log(c), by=jensen(exp, X, law))
+
+    proves(E(y + z, Q * K) <= log(t), log_moment, E(exp(y + z), Q * K) <= t, Defined(E(y + z, Q * K)))

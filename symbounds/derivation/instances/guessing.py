@@ -73,6 +73,9 @@ def clues(match: Match, claim: Term, escapes: list[ScopeError]) -> Iterator[tupl
         yield False, (scaled for start in starts for scaled in _at_scales(start, claim))
     yield False, _same_subject(match, claim)
     yield False, islice(_nearly(match, claim), 2)
+    inner = [part for part, bound in subterms(match.form.conclusion) if part.op == "integral" and not bound]
+    for pattern in (part for part in inner if part not in patterns and not part.free.isdisjoint(match.missing)):
+        yield False, _among(match, pattern, outer[::-1])  # As E X, inside "X is sub-Gaussian".
     yield False, (scaled for scaled in _at_scales(match, claim) if not scaled.missing)
 
 
@@ -261,7 +264,8 @@ def priors_in(claim: Term) -> Iterator[Draws]:
     for _, reference, point in (node.args for node in claim.walk() if node.op == "density"):
         means = (node for node in claim.walk() if node.op == "integral" and not node.alias)
         names = (variable for variable, _ in map(opened, means) if variable.sort == point.sort)
-        yield ((next(names, point), reference),) if point.op == "var" else ()
+        if (variable := next(names, point)).op == "var":
+            yield ((variable, reference),)
 
 
 def is_drawn(variable: Term, statement: Term) -> bool:

@@ -266,8 +266,9 @@ class Application:
             is_claimed = any(whole for whole, _ in faults)  # Then only a proof of the claim excuses the fault.
             if not is_claimed or ctx.given(*results).attempt(goal, Reach.FULL):
                 return results
-        elif not faults and (found := first_instance(ctx, with_defaults(match), attempt, False)):
-            return [found]
+        elif found := first_instance(ctx, with_defaults(match), attempt, False):
+            if not faults or (goal is not None and ctx.given(found).attempt(goal, Reach.FULL)):
+                return [found]
         elif goal is None and at.claim is not None and (results := first_instances(ctx, match, at.claim, attempt, [])):
             return results[:1]  # It gives a premise to another rule, and the step's claim may still show its δ.
         raise next((stuck for _, stuck in failures.values() if stuck), None) or self._undetermined(match, goal, escapes)

@@ -69,7 +69,7 @@ class Body:
         if self.joint:
             yield defined(expectation(self.joint, ONE))
             means = (mean for statement in self.stated for mean in integrals(statement))
-            yield from map(defined, filter(None, map(joint_absolute, means)))
+            yield from (defined(size) for size in map(joint_absolute, means) if size is not None)
 
     def statement(self, value: Any) -> Term:
         statement = self.reader.read(value)
