@@ -25,10 +25,18 @@ class _Ring(Algebra):
 
 @lru_cache(maxsize=1 << 11)
 def normal(node: Term) -> Term:
+    """A part that is normal already keeps its names, as the form may reach a cache that messages are written from."""
+    form = _rebuilt(node)
+    return node if form == node else form
+
+
+def _rebuilt(node: Term) -> Term:
     match node:
         case Term(op="lam", args=(*variables, body)):
             names = {variable: var(f"#{_depth(body)}.{k}", variable.sort) for k, variable in enumerate(variables)}
-            return lam(*names.values(), normal(substitute(body, names)))
+            return lam(
+                *variables, substitute(normal(substitute(body, names)), {new: old for old, new in names.items()})
+            )
         case Term(op="le" | "lt", args=(small, large)):
             return Term(node.op, (ZERO, normal(large - small)))
         case Term(op="abs", args=(inside,)):

@@ -69,26 +69,10 @@ def _summed(at: Situation, total: Term) -> Theorem:
     """⊢ total ≤ c, for the δ that the step claims, or the value that sympy gives the sum, or the sum itself."""
     wanted = None if at.claim is None else split_confidence(at.claim)
     allowed = [] if wanted is None else [failure_share(wanted.level)]
-    at = at.given(*_telescoped(at.ctx, total))
     for bound in chain(allowed if at.goal is not None else (), _value(at.ctx, total), allowed):
         if theorem := at.ctx.attempt(total <= bound, Reach.FULL):
             return theorem
     return follows(total <= total, at.ctx.prove(defined(total)))
-
-
-def _telescoped(ctx: Context, total: Term) -> Iterator[Theorem]:
-    """A bound from a guess at the sum from k on: Gosper's closed form, or for a power of k the midpoint rule."""
-    from sympy.concrete.gosper import gosper_term
-
-    index, domain, share = unbind(total)
-    if len(domain.args) == 1 and not atoms(share) and not ctx.attempt(defined(total)):
-        with suppress(SymboundsError, sympy.PolynomialError):
-            k, weight = to_sympy(index), to_sympy(share).doit()
-            order = sympy.cancel(-k * weight.diff(k) / weight)
-            midpoint = 1 + k**order / ((order - 1) * (k + sympy.S.Half) ** (order - 1))
-            ratio = midpoint if order.is_Integer and order > 1 else -(gosper_term(weight, k) or 0)
-            potential = share * to_term(sympy.factor(ratio))
-            yield by_theorem("telescoping_bound", ctx, u=share, potential=potential, indices=((index, domain),))
 
 
 def _value(ctx: Context, total: Term) -> Iterator[Term]:
