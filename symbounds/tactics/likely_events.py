@@ -105,12 +105,12 @@ def pick(at: Situation, values: Values) -> Theorem:
     """Inside on_event: what the event says for all k, at one k. That k may depend on the data."""
     for statement, fact in reversed(at.ctx.known.items()):
         if statement.op == "forall" and opened(statement)[0] in values:
-            theorem, rest = fact.theorem, statement
+            theorem, rest = fact.theorem, statement  # `rest` keeps the names that a choice may change in the theorem.
             while rest.op == "implies" or (rest.op == "forall" and not rest.alias):
                 if rest.op == "implies":
                     theorem, rest = at.ctx.apply(theorem), rest.args[1]
                 else:
-                    variable, rest = opened(rest)  # The name as written: choosing k may have renamed it.
+                    variable, rest = opened(rest)
                     theorem = at.ctx.instance(theorem, values.get(variable, variable))
             return theorem
     raise RuleError(

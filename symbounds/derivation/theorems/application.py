@@ -14,6 +14,7 @@ from symbounds.derivation.instances.guessing import (
     first_instances,
     guessed,
     is_drawn,
+    is_telling,
     laws_in,
     matching_claim,
     with_defaults,
@@ -24,6 +25,7 @@ from symbounds.derivation.instances.proving import as_stated, instance
 from symbounds.derivation.justifying import is_in_force
 from symbounds.derivation.reasons import NamedFact, Situation
 from symbounds.derivation.theorems.premise_forms import fitted, for_each, is_indexed, mirrored
+from symbounds.errors import SortError
 from symbounds.kernel import RuleError, Theorem
 from symbounds.matching import Form, Match, normal
 from symbounds.prover.context import Context, Reach, Stuck, both, follows
@@ -42,6 +44,7 @@ from symbounds.terms import (
     ordered,
     split_confidence,
     split_expectation,
+    unbind,
 )
 
 
@@ -65,6 +68,8 @@ def applied(applications: Sequence["Application"], misuse: str) -> Theorem:
             results.append(application.result())
         except (WrongForm, Stuck) as error:
             failures.append(error)
+        except SortError as error:  # A guess made no term.
+            failures.append(Undetermined(str(error)))
         except ScopeError:  # It may come of forcing the claim into this variant, where an earlier one did fit.
             if not any(isinstance(error, Stuck) for error in failures):
                 raise
@@ -142,32 +147,26 @@ class Application:
         Those are looked for in the other arguments and in the claim. So is a law of which a premise gives only a part,
         as the claim tells in which order its variables are drawn.
         """
-        values, premises = self._given(self.statement.values), self._given(self.statement.premises)
-        indices = {opened(pattern)[0] for pattern in premises.values() if is_indexed(pattern)}
+        values, premises = self._given(self.statement.values), self._given(self.statement.premises).values()
+        indices = {opened(pattern)[0] for pattern in premises if is_indexed(pattern)}
         unnamed = (symbols_of(values.values()) | indices).difference(match.form.holes, match.names)
-        told = symbols_of(pattern for pattern in premises.values() if not is_indexed(pattern))
+        told = symbols_of(pattern for pattern in premises if not is_indexed(pattern))
         claim = self.at.claim if self.at.goal is None else self.at.goal
-        in_values = [self.arguments[name] for name, pattern in values.items() if pattern.op == "maximum"]
-        shown = [*in_values, *([] if claim is None else [claim]), *(t.conclusion for t in self.premises.values())]
-        greatest = (law for pattern in values.values() if pattern.op == "maximum" for law in laws_in(pattern, 1))
-        by_claim = self._named_by(claim, match) if unnamed and claim is not None and not in_values else iter(())
-        for name, law in (*zip(["greatest"], greatest, strict=False), *self.statement.laws.items()):
-            mean = expectation(law, ZERO)
-            holes, is_needed = mean.free & match.missing, not unnamed.isdisjoint(dict(law))
-            if is_needed or (holes & told and holes - told and self.at.goal is not None):
-                laws = dict.fromkeys(draws for statement in shown for draws in laws_in(statement, len(law)))
-                found = [m for draws in laws for m in islice(match.extended(mean, expectation(draws, ZERO)), 1)]
-                found = [*by_claim, *found] if indices else found or list(by_claim)
-                if is_needed and (found or not self.premises):
-                    if not found:
-                        raise Undetermined(f"the claim does not show `{name}`: give it as an argument")
-                    yield from (
-                        complete
-                        for each in found
-                        for complete in (self._with_binders(each) if len(each.names) > len(match.names) else [each])
-                    )
+        ranges = {name: (unbind(pattern)[:2],) for name, pattern in values.items() if pattern.op == "maximum"}
+        shown = [*(self.arguments[name] for name in ranges), claim, *(t.conclusion for t in self.premises.values())]
+        by_claim = list(self._named_by(claim, match)) if unnamed and claim is not None and not ranges else []
+        for name, law in (ranges | dict(self.statement.laws)).items():
+            holes = expectation(law, ZERO).free & match.missing
+            if not unnamed.isdisjoint(dict(law)):
+                found = _at_laws_in(shown, match, law)
+                for each in [*by_claim, *found] if indices else found or by_claim:
+                    yield from self._with_binders(each) if len(each.names) > len(match.names) else [each]
+                if found or by_claim:
                     return
-                yield from found[:1]
+                if not self.premises:
+                    raise Undetermined(f"the claim does not show `{name}`: give it as an argument")
+            elif holes & told and holes - told and self.at.goal is not None:
+                yield from _at_laws_in(shown, match, law)[:1]
         yield from (*by_claim, match)
 
     def _named_by(self, claim: Term, match: Match) -> Iterator[Match]:
@@ -284,7 +283,9 @@ class Application:
     def _at_value(self, match: Match, name: str, pattern: Term) -> Match:
         if found := self._first(match, pattern, value := self.arguments[name]):
             return found
-        raise WrongForm(f"`{name}` must have the form ", match.at(pattern), ", unlike ", value)
+        # A bare hole asks for no form, so that failure is the matcher's and shows no fault.
+        fault = WrongForm if is_telling(pattern) else Undetermined
+        raise fault(f"`{name}` must have the form ", match.at(pattern), ", unlike ", value)
 
     def _undetermined(self, match: Match, goal: Term | None, escapes: list[ScopeError]) -> Exception:
         for escape in escapes:
@@ -297,3 +298,8 @@ class Application:
         return (Undetermined if may_fit else WrongForm)(
             "it gives ", match.conclusion, f", and the step does not show {wanted}: give that as an argument"
         )
+
+
+def _at_laws_in(statements: Iterable[Term | None], match: Match, pattern: Draws) -> list[Match]:
+    laws = dict.fromkeys(law for each in statements if each is not None for law in laws_in(each, len(pattern)))
+    return [m for law in laws for m in islice(match.extended(expectation(pattern, ZERO), expectation(law, ZERO)), 1)]
