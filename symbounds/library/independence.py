@@ -74,7 +74,9 @@ def tower(expression: Mean = _whole_mean, coordinate: Integer = k, *, law: Law, 
     if of == "point":
         return step(claim, by=algebra([mean_at_point(f, kernel) for f in (_f, Abs(_f))]))
     first, rest, size = Measure(draws[:1]), _mixture(draws[1:], kernel), E(Abs(_f), _mixture(draws, kernel))
-    each = [] if rest == kernel and of == "marginal" else have(And(*unfolded(draws[1:])), algebra(tower(E(_f, rest))))
+    each: Any = (
+        [] if rest == kernel and of == "marginal" else have(And(*unfolded(draws[1:])), algebra(tower(E(_f, rest))))
+    )
     split = [integrability(expression), disintegration(expression), disintegration(size)]
     onwards = [termwise(in_stages(f, draws[1:]), E(f, rest), first, each) for f in (_f, Abs(_f))]
     forward = step(claim, given=Defined(expression), by=algebra(split, onwards))

@@ -14,6 +14,7 @@ if TYPE_CHECKING:  # A parameter's default is a pattern, of any type. `Law` is a
     Series: Any
     Terms: Any
     Mean: Any
+    Prior: Any
     # These come from the table of functions, which mypy cannot read.
     sin: Any
     cos: Any

@@ -86,7 +86,7 @@ def throughout(ctx: Context, theorem: Theorem, infer: Callable[[Context, Theorem
         return kernel.generalise(throughout(ctx.reserving(variable), ctx.instance(theorem, variable), infer), variable)
     if statement.op != "implies":
         return infer(ctx.given(theorem), theorem)
-    kept = []
+    kept: list[Term] = []
     for condition in conjuncts(statement.args[0]):
         shown = ctx.attempt(condition, Reach.FULL) if condition.op == "defined" else None
         ctx, kept = (ctx.given(shown), kept) if shown else (ctx.assuming(condition), [*kept, condition])

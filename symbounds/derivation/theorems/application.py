@@ -14,7 +14,6 @@ from symbounds.derivation.instances.guessing import (
     first_instances,
     guessed,
     is_drawn,
-    is_telling,
     laws_in,
     matching_claim,
     with_defaults,
@@ -284,7 +283,7 @@ class Application:
         if found := self._first(match, pattern, value := self.arguments[name]):
             return found
         # A bare hole asks for no form, so that failure is the matcher's and shows no fault.
-        fault = WrongForm if is_telling(pattern) else Undetermined
+        fault = Undetermined if pattern.op in ("var", "app") else WrongForm
         raise fault(f"`{name}` must have the form ", match.at(pattern), ", unlike ", value)
 
     def _undetermined(self, match: Match, goal: Term | None, escapes: list[ScopeError]) -> Exception:

@@ -46,9 +46,9 @@ class Callee:
         return claimed_means_rewritten(at, fits, rewrite)
 
     def _applied(self, at: Situation, arguments: Arguments, shapes: Sequence[Shape] = ()) -> Theorem:
-        if self.shaped in arguments:
+        if self.shaped and self.shaped in arguments:
             shapes = [shape_of([domain for _, domain in arguments[self.shaped]])]
-        patterns = self.statement(self.lemma.form(*shapes[:1])).premises
+        patterns = self.statement(self.lemma.form(shapes[0] if shapes else 1)).premises
         premises = {n: at.get(arguments[n]) for n, p in patterns.items() if n in arguments and not is_indexed(p)}
         given = [expectation(value, ZERO) if self.kinds[n] in LAWS else value for n, value in arguments.items()]
         shown = [t.conclusion for t in premises.values()] or [v for v in (*given, at.goal) if isinstance(v, Term)]

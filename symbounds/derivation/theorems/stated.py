@@ -104,7 +104,7 @@ class StatedTheorem(Rule, Tagging):
         arguments = arbitrary_arguments(self.kinds, {**self._defaults, **self.lemma.variants[variant]}, shape)
         if self._shaped and isinstance(shape, int) and shape > 1 and not _is_bundled(self.function):
             body.joint = self.read(self._shaped, arguments[self._shaped], Reader())
-        declared = {"Premise": body.premise, "Pattern": body.pattern}
+        declared: dict[str, Callable[..., Any]] = {"Premise": body.premise, "Pattern": body.pattern}
         return body, arguments | {n: partial(declared[kind], n) for n, kind in self.kinds.items() if kind in declared}
 
     def steps(self, shape: Shape = 1, variant: int = 0) -> list[Proof]:
