@@ -78,6 +78,18 @@ def random_vector(name: str, law: Any) -> Any:
     return space(j, variable_about(name, j, *law.variables))
 
 
+@theorem("bounding a coordinate by the norm", tags=["vectors"])
+def finite_coordinates(law: Law, *, squared: bool = False) -> Proof:
+    """A vector with a finite moment has coordinates that have one."""
+    X = random_vector("X", law)
+    size, own = Norm(X) ** 2 if squared else Norm(X), X[k]
+    given(Defined(E(size, law)))
+    wanted = [own, Abs(own), *[own**2] * squared]
+    claim = shows(ForEach(And(*(Defined(E(f, law)) for f in wanted)), (k, 1, d)))
+    below = term_below_sum(X[j] ** 2, axes, k)
+    return step(claim, by=algebra([sandwich(-1 - size, f, 1 + size, law, below) for f in wanted]))
+
+
 @theorem(TRIANGLE, tags=["upper"])
 def norm_of_mean(law: Domain) -> Proof:
     """The norm of a mean is at most the mean norm, and likewise for a sum."""
@@ -89,6 +101,16 @@ def norm_of_mean(law: Domain) -> Proof:
     square = step(Eq(Norm(mean) ** 2, E(Inner(mean, X), law)), by=finite)
     below = sandwich(Inner(mean, X), Inner(mean, X), Norm(mean) * Norm(X), law)
     return step(claim, by=[square, below, size >= 0])
+
+
+@theorem(TRIANGLE, tags=["upper"])
+def norm_of_shifted_mean(law: Domain, a: Real) -> Proof:
+    """The same for a point plus a multiple of a mean."""
+    X = random_vector("X", law)
+    given(Defined(E(Norm(X), law)), Defined(Norm(U)))
+    claim, mean = shows(Norm(U + a * E(X, law)) <= Norm(U) + Abs(a) * E(Norm(X), law)), Norm(E(X, law))
+    inner = step(mean <= E(Norm(X), law))
+    return step(claim, by=algebra(inner, Norm(U + a * E(X, law)) <= Norm(U) + Abs(a) * mean))
 
 
 @theorem("comparing two norms", tags=["upper"])

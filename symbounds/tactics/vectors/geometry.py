@@ -11,7 +11,7 @@ from symbounds.prover.shapes import aggregates
 from symbounds.rewriting.polynomials import Algebra, Polynomial, constant, scaled, total, written
 from symbounds.tactics.vectors.coordinate_sums import by_lemma, factors, is_product, square_of
 from symbounds.tactics.vectors.coordinates import Coordinates, Linear
-from symbounds.terms import ONE, RANGE, ZERO, Term, add, body_at, defined, eq, fresh, integral, sqrt, unbind
+from symbounds.terms import ONE, ZERO, Term, add, defined, eq, integral, sqrt
 
 MOST_VECTORS, MOST_SIDES = 9, 4
 _algebra = Algebra()
@@ -81,16 +81,6 @@ class Geometry:
             return follows(statement, *links)
 
         return Fact(statement, proof)
-
-    def of_integrals(self) -> Iterator[Fact]:
-        """‖𝔼 X‖ ≤ 𝔼‖X‖, and the same for a sum, for each basic vector that is one."""
-        for vector in self.basis:
-            if vector.op == "integral" and self.index not in vector.args[1].free:
-                x = fresh(unbind(vector)[0], vector, self.frame.ctx.variables, self.index)
-                mean = integral(x, vector.args[1], self.norm(body_at(vector, x)))
-                if vector.args[1].sort == RANGE or self.frame.ctx.attempt(defined(mean)):
-                    statement = self.norm(vector) <= mean
-                    yield Fact(statement, partial(self.frame.ctx.prove, statement))
 
 
 def _solved(target: Linear, vectors: list[Linear]) -> list[Polynomial] | None:

@@ -14,7 +14,7 @@ from symbounds.tactics.vectors.coordinates import Coordinates
 from symbounds.tactics.vectors.universal_facts import ground_facts, instances_about
 from symbounds.terms import INT, RANGE, REAL, Term, body_at, forall, fresh, function, is_total, lam, substitute, var
 
-WORK = 1500
+WORK = 1000
 
 
 def by_recurrence(ctx: Context, goal: Term) -> Theorem | None:
@@ -22,7 +22,10 @@ def by_recurrence(ctx: Context, goal: Term) -> Theorem | None:
     rounds = dict(_rounds(ctx, goal, t))
     if not _quantities(rounds, t)[1]:
         return None
-    ctx = _with_ends(ctx, goal, t, rounds)
+    return _as_numbers(ctx, goal, t) or _as_numbers(_with_ends(ctx, goal, t, rounds), goal, t)
+
+
+def _as_numbers(ctx: Context, goal: Term, t: Term) -> Theorem | None:
     quantities, _ = _quantities(dict(_rounds(ctx, goal, t)), t)
     values: dict[Term, Term] = {}
 

@@ -23,7 +23,6 @@ from symbounds.prover.scopes import enter
 from symbounds.prover.search import SPECIALISTS
 from symbounds.prover.shapes import aggregates, has_aggregate
 from symbounds.prover.supports import SUPPORTS
-from symbounds.rewriting.polynomials import written
 from symbounds.tactics.vectors.coordinate_sums import (
     as_cut,
     implication,
@@ -243,7 +242,8 @@ def _by_geometry(ctx: Context, goal: Term, reach: Reach) -> tuple[Theorem | None
             if theorem := _briefly(narrow, goal, facts):
                 return theorem, []
         if reach == Reach.FULL:
-            leads += [*frame.congruences, *filter(None, map(Fact.attempt, _for_the_search(goal, shape)))]
+            rewritten = shape.expansions([node for node in shape.sums if frame.is_rewritten(node)])
+            leads += [*frame.congruences, *filter(None, map(Fact.attempt, rewritten))]
     return None, leads
 
 
@@ -281,14 +281,3 @@ def _offers(shape: Geometry, *, has_norm: bool) -> Iterator[list[Fact]]:
     if pairs:
         sums = [integral(shape.index, shape.span, u * v) for u, v in pairs]
         yield [*expanded, *shape.expansions(sums), *shape.cauchy_schwarz([*pairs, *shape.pairs])]
-
-
-def _for_the_search(goal: Term, shape: Geometry) -> Iterator[Fact]:
-    """The expansions that it could not find, and what takes a norm or an inner product past a sum or a mean."""
-    yield from shape.expansions([node for node in shape.sums if shape.frame.is_rewritten(node)])
-    if _under_roots(goal) and (means := list(shape.of_integrals())):
-        yield from means
-        for vector in shape.vectors:
-            form = shape.frame.linear(vector)
-            if list(form) != [vector] and any(piece.op == "integral" for piece in form):
-                yield shape.triangle(vector, [(written(weight), piece) for piece, weight in form.items()])

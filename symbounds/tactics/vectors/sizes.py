@@ -5,14 +5,16 @@ from functools import partial
 
 from symbounds import kernel
 from symbounds.kernel import Theorem
+from symbounds.matching import Match
 from symbounds.prover import null_sets
 from symbounds.prover.bounds import INFINITE, Enclosure, ends_of
-from symbounds.prover.context import Context, Fact, Reach, both, follows
-from symbounds.prover.monotone import Rename, between
+from symbounds.prover.context import Context, Fact, Reach, both
 from symbounds.prover.scopes import enter
 from symbounds.prover.shapes import has_aggregate, scaled
+from symbounds.prover.theorems import Instance, forms, matches
 from symbounds.rewriting.polynomials import written
 from symbounds.tactics.vectors.coordinate_sums import (
+    TAG,
     by_lemma,
     factors,
     in_sight,
@@ -31,10 +33,7 @@ from symbounds.terms import (
     add,
     almost,
     body_at,
-    conj,
-    defined,
     eq,
-    expectation,
     fresh,
     lam,
     rebound,
@@ -51,6 +50,8 @@ def of_coordinates(ctx: Context, index: Term, span: Term) -> Iterator[Fact]:
     for statement in ctx.known if span.sort == RANGE else ():
         if span in spans(statement) and (found := _consequence(statement, index, span)) and in_sight("coordinate"):
             yield Fact(almost(index, span, found[0]), partial(_for_each, ctx, index, span, found[1]))
+        elif span in spans(statement) and statement.op == "defined":
+            yield from _moments(ctx, statement)
 
 
 def _for_each(ctx: Context, index: Term, span: Term, proof: Callable[[Context], Theorem]) -> Theorem:
@@ -81,8 +82,6 @@ def _consequence(statement: Term, index: Term, span: Term) -> Consequence | None
             Term(statement.op, (lam(x, inner[0]), *statement.args[1:])),
             partial(_inside, statement, index, span),
         )
-    if statement.op == "defined" and statement.args[0].op == "integral" and statement.args[0].args[1].sort != RANGE:
-        return _moments(statement.args[0], index, span)
     return None
 
 
@@ -96,26 +95,11 @@ def _inside(statement: Term, index: Term, span: Term, ctx: Context) -> Theorem:
     return scope.leave(inner[1](scope.ctx))
 
 
-def _moments(mean: Term, index: Term, span: Term) -> Consequence | None:
-    draws, size = list[tuple[Term, Term]](), mean
-    while size.op == "integral" and size.args[1].sort != RANGE:
-        x, law, size = rebound(size, index, *dict(draws))
-        draws.append((x, law))
-    if (square := _square_in(size, span)) is None:
-        return None
-    value = body_at(square, index).args[0]
-    wanted = [value, *[abs(value)] * (len(draws) > 1), *[value**2] * (size is square)]
-    upper = ((ONE, ONE), (ONE, size))
-    lower = tuple((-a, piece) for a, piece in upper)
-    goal = conj(*(defined(expectation(tuple(draws), f)) for f in wanted))
-
-    def pointwise(ctx: Context, here: Rename) -> Theorem:
-        return _below(ctx, here(square), index)
-
-    def proof(ctx: Context) -> Theorem:
-        return follows(goal, *(between(ctx, tuple(draws), lower, f, upper, pointwise=pointwise) for f in wanted))
-
-    return goal, proof
+def _moments(ctx: Context, statement: Term) -> Iterator[Fact]:
+    """What the library says of the coordinates of a vector with a finite moment."""
+    for form in forms(TAG, statement):
+        for found in matches(ctx, Match(form), form.hypotheses[0], statement) if form.conclusion.op == "almost" else ():
+            yield from filter(None, [Instance(found, {}).checked(ctx, Reach.ARITHMETIC)])
 
 
 def estimate(ctx: Context, node: Term, varying: frozenset[Term], reach: Reach) -> Enclosure | None:
