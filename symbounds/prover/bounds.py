@@ -7,6 +7,7 @@ from math import inf
 from operator import neg
 from typing import Any, NamedTuple
 
+from symbounds.arithmetic.range_finding import whole_bounds
 from symbounds.kernel import Theorem
 from symbounds.prover.clauses import instances
 from symbounds.prover.context import Context, Reach, follows, unless_stuck
@@ -33,6 +34,7 @@ from symbounds.terms import (
     mul,
     num,
     unbind,
+    var,
 )
 
 INFINITE = Term("undefined", value=REAL)
@@ -96,10 +98,13 @@ def interval_of(ctx: Context, node: Term, varying: frozenset[Term], reach: Reach
 def ends_of(ctx: Context, node: Term, varying: frozenset[Term], reach: Reach) -> Enclosure:
     if node.free.isdisjoint(varying):
         return Enclosure(node, node)
-    stated = _stated(ctx, node, varying) if node.op in OPAQUE or node.op == "var" or node.alias else Enclosure()
+    is_atom = node.op in OPAQUE or node.op == "var" or node.alias
+    stated = _stated(ctx, node, varying) if is_atom else Enclosure()
     if INFINITE not in stated[:2] or node.op == "var":
         return stated
     found = _by_form(ctx, node, varying, reach)
+    if not is_atom and INFINITE in found[:2] and node.op in ("add", "mul", "div"):  # As in |f − g| ≤ c.
+        stated = _stated(ctx, node, varying)
     low, high = (own if own is not INFINITE else other for own, other in zip(stated[:2], found[:2], strict=True))
     return Enclosure(ZERO if low is INFINITE and is_never_negative(node) else low, high, stated.reasons + found.reasons)
 
@@ -172,7 +177,17 @@ def _combined(ctx: Context, node: Term, parts: list[Enclosure]) -> tuple[Term, T
         case "pow" | "zpow" if lows[1] is highs[1] and _is_above(ctx, lows[1]) and _is_above(ctx, first.low):
             return ZERO, _of(lambda high: Term(node.op, (high, highs[1])), first.high)
     row = FUNCTIONS.get(node.op)
-    return _through(ctx, row, first) if row and row.arity == 1 else (INFINITE, INFINITE)
+    low, high = _through(ctx, row, first) if row and row.arity == 1 else (INFINITE, INFINITE)
+    return _numerically(node.op, parts, low, high) if row and INFINITE in (low, high) else (low, high)
+
+
+def _numerically(function: str, parts: list[Enclosure], *ends: Term) -> tuple[Term, Term]:
+    """The missing ends of a function that is not monotone, such as Γ, of arguments that lie between numbers."""
+    arguments = [part.low if part.low is part.high else var(f"u{k}") for k, part in enumerate(parts)]
+    pairs = (pair for u, part in zip(arguments, parts, strict=True) for pair in ((part.low, u), (u, part.high)))
+    found = whole_bounds(Term(function, tuple(arguments)), (a <= b for a, b in pairs if INFINITE not in (a, b)))
+    low, high = (num(new) if end is INFINITE and new is not None else end for end, new in zip(ends, found, strict=True))
+    return low, high
 
 
 def _plainest(ends: list[Term]) -> list[Term]:

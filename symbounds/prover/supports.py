@@ -75,7 +75,7 @@ def _of_coordinates(ctx: Context, sample: Term, law: Term) -> Iterator[Fact]:
     leaves = (*ctx.known, *(clause.route.leaf for clause in ctx.clauses))
     stated = any(s.op == "almost" and s.args[1].sort == factor.sort for s in leaves)
     implied = any(node.args[1].sort == factor.sort and _is_partial(node) for s in leaves for node in integrals(s))
-    if factor.op != "two_point" and not stated and not implied:
+    if factor.op not in ("two_point", "weighted") and not stated and not implied:
         return
     index = enter(ctx.reserving(sample), i, integers(1, count), factor)
     inside = index.ctx.given(*instances_at(index.ctx, index.variable)) if implied else index.ctx

@@ -29,12 +29,12 @@ def test_a_common_premise_is_proved_again_to_share_what_rests_on_it():
 
 def test_a_step_checked_out_of_turn_still_suggests_an_earlier_one():
     i, n = Symbol("i", integer=True), Symbol("n", integer=True, positive=True)
-    series = Sum(1 / i**3, (i, 1, n))
+    series = Sum(1 / (i**3 + 1), (i, 1, n))
     results = []
     for in_turn in (True, False):
         d = Derivation()
-        earlier = d.step("earlier", series <= Rational(121, 100), by=cite("a book"))
-        last = d.step("last", series <= Rational(122, 100))
+        earlier = d.step("earlier", series <= Rational(687, 1000), by=cite("a book"))
+        last = d.step("last", series <= Rational(688, 1000))
         if in_turn:
             earlier.check(0)
         results.append(last.check_out_of_turn(0, None).suggestion)

@@ -110,12 +110,12 @@ def subgaussian_pair(X: Variable, Y: Variable, sigma: Real, tau: Real, law: Law 
     return step(claim, by=subgaussian_add(*sized))
 
 
-@theorem("exp x ≤ 1 + x + x² for x ≤ 1", tags=["upper"])
+@theorem("exp x ≤ 1 + x + (e − 2)x² for x ≤ 1", tags=["upper"])
 def moment_by_square(X: Variable, law: Law = P) -> Proof:
     """The step behind Bernstein-type bounds."""
     given(AlmostSurely(X <= 1, law), Defined(E(X**2, law)))
-    claim = shows(E(exp(X), law) <= exp(E(X, law) + E(X**2, law)))
-    return step(claim, by=algebra(sandwich(0, exp(X), 1 + X + X**2, law)))
+    claim = shows(E(exp(X), law) <= exp(E(X, law) + (exp(1) - 2) * E(X**2, law)))
+    return step(claim, by=algebra(sandwich(0, exp(X), 1 + X + (exp(1) - 2) * X**2, law)))
 
 
 @theorem("the convexity of the exponential", tags=["upper"])

@@ -1,6 +1,7 @@
 """Changes of measure, and the divergence."""
 
 from symbounds.library.arbitrary import *
+from symbounds.library.catalogue import cauchy_schwarz
 from symbounds.library.changes_of_law import reweight, tilted_moment, unit_mass
 from symbounds.library.divergence import kl_nonnegative
 from symbounds.library.variational import donsker_varadhan, transport
@@ -99,3 +100,22 @@ def density_mean(law: Law = Q) -> Proof:
     """A density has mean 1."""
     given(AbsolutelyContinuous(Q, P))
     return step(shows(Eq(E(Density(Q, P), P), 1)), by=unit_mass(Q, P))
+
+
+@theorem("the Hammersley–Chapman–Robbins inequality", tags=["bound"])
+def shift_by_variance(f: Variable, law: Law = Q) -> Proof:
+    """A change of mean is a covariance with the density."""
+    ratio, mean = Density(Q, P), E(f, P)
+    given(AbsolutelyContinuous(Q, P), Defined(E(ratio**2, P)), Defined(E(f**2, P)))
+    claim = shows((E(f, Q) - mean) ** 2 <= Var(f, P) * (E(ratio**2, P) - 1))
+    product = step(Eq(E((f - mean) * (ratio - 1), P), E(f, Q) - mean), by=[Defined(weighted(f)), unweighted(f, law)])
+    square = step(Eq(E((ratio - 1) ** 2, P), E(ratio**2, P) - 1))
+    return step(claim, by=[product, square, cauchy_schwarz(f - mean, ratio - 1, P)])
+
+
+@theorem("the convention 0 log 0 = 0", tags=["equation"])
+def guarded_logarithm(weight: Terms, u: Terms, indices: Range) -> Proof:
+    """With the case distinction inside the logarithm, Jensen's inequality applies."""
+    outside, inside = If(weight > 0, weight * log(u), 0), weight * log(If(weight > 0, u, 1))
+    given(ForEach(And(weight >= 0, Implies(weight > 0, u > 0)), indices))
+    return step(shows(Eq(Sum(outside, indices), Sum(inside, indices))), by=termwise(outside, inside, indices))

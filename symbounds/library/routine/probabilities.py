@@ -33,6 +33,13 @@ def both_tails(X: Variable, law: Law, t: Real) -> Proof:
     return step(Pr(Abs(X) >= t, law) <= Pr(X >= t, law) + Pr(-X >= t, law))
 
 
+@theorem("taking square roots", tags=["upper", "slight"])
+def large_square(X: Variable, law: Law, t: Real) -> Proof:
+    """So each bound on both tails is one on the square."""
+    given(t >= 0, Defined(Pr(X**2 >= t, law)))
+    return step(Pr(X**2 >= t, law) <= Pr(Abs(X) >= sqrt(t), law))
+
+
 @theorem("Markov's inequality", tags=["upper", "lossy"])
 def first_moment_tail(X: Variable, law: Law, t: Real) -> Proof:
     """With the mean as it is."""

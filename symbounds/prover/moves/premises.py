@@ -147,10 +147,11 @@ def _multipliers(goal: Goal, slack: Polynomial, is_equation: bool) -> Iterator[t
     domains = {node.args[1] for node in aggregates(grouped(slack))}
     linear = [piece for piece in goal.parts if piece.op == "integral" and piece.args[1] in domains]
     rest = grouped(goal.without(*linear))
-    own = total([fixed, *_certainties(goal, theirs)])
-    if own and linear and not any(piece.op == "integral" and own.keys() == {UNIT} for piece in aggregates(rest)):
-        ours = total([goal.without(*linear), *_certainties(goal, {piece: goal.parts[piece] for piece in linear})])
-        yield (factor := algebra.quotient(ours, own)), leaving(factor, ours, own), 0.2
+    mine = {piece: goal.parts[piece] for piece in linear}
+    likely = total([goal.without(*linear), *_certainties(goal, mine)]), total([fixed, *_certainties(goal, theirs)])
+    for ours, own in (likely, (goal.without(*linear), fixed)) if linear else ():
+        if own and not any(piece.op == "integral" and own.keys() == {UNIT} for piece in aggregates(rest)):
+            yield (factor := algebra.quotient(ours, own)), leaving(factor, ours, own), 0.2
     if linear:
         yield from ((constant(c), leaving(constant(c), {}, {}), 0.6) for c in ((1, -1) if is_equation else (1,)))
 
