@@ -103,7 +103,7 @@ def ends_of(ctx: Context, node: Term, varying: frozenset[Term], reach: Reach) ->
     if INFINITE not in stated[:2] or node.op == "var":
         return stated
     found = _by_form(ctx, node, varying, reach)
-    if not is_atom and INFINITE in found[:2] and node.op in ("add", "mul", "div"):  # As in |f − g| ≤ c.
+    if not is_atom and INFINITE in found[:2] and node.op in ("add", "mul", "div", "ipow"):  # As in |f − g| ≤ c.
         stated = _stated(ctx, node, varying)
     low, high = (own if own is not INFINITE else other for own, other in zip(stated[:2], found[:2], strict=True))
     return Enclosure(ZERO if low is INFINITE and is_never_negative(node) else low, high, stated.reasons + found.reasons)

@@ -148,7 +148,8 @@ class _Search:
         return unless_stuck(partial(by_specialist, goal.ctx, goal.statement, min(self.reach, Reach.UNFOLDING)))
 
     def _forward(self, node: _Node, move: Forward) -> Theorem | None:
-        if not node.is_defined:
+        is_guess = node.goal.account >= COMMON  # It reaches its normal form by a backward move, if at all.
+        if not node.is_defined or (is_guess and Reach.COMPARISON < move.reach < Reach.FULL):
             return None
         if move.is_thorough and self._is_authors(node):
             return self._informing(node, move, Reach.FULL)

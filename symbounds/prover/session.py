@@ -2,7 +2,8 @@
 
 Work is a count of questions to arithmetic and to the matcher, so a verdict is the same on every machine.
 Each tagged theorem has an account of its own, which pays for trying it and for every goal that it leads to. Where
-several could pay, the one stated last does. So a new theorem takes no work from a proof that can do without it.
+several could pay, the one stated last does. So a user's theorem takes no work from a proof that can do without it.
+The library's accounts also have one limit together, so that a false step is given up soon. One takes a tenth at most.
 
 >>> session = Session()
 >>> with session.briefly(10):
@@ -26,8 +27,8 @@ from symbounds.terms import Draws, Term
 
 NO_ACCOUNT, COMMON = -2, -1
 """Before any guess is made; and for guesses that use no tagged theorem. A theorem's account is its position."""
-COMMON_WORK, WORK_OF_THEOREM = 1300, 350
-"""What each account has for one step."""
+FIRST_OF_USERS = 1 << 20
+COMMON_WORK, WORK_OF_THEOREM, WORK_OF_LIBRARY = 1300, 260, 2600
 
 
 class SearchExhausted(RuleError):
@@ -48,6 +49,8 @@ class Session:
     work: int = 0
     account: int = NO_ACCOUNT
     spent: Counter[int] = field(default_factory=Counter)
+    pooled: int = 0
+    """What has been spent on all accounts but the users'."""
     deadline: float = inf
     """The work at which the innermost `briefly` ends. It moves on by what other accounts spend."""
     oracle: Callable[[frozenset[Term], Draws, Term], bool] | None = None
@@ -71,7 +74,8 @@ class Session:
         return self.account != NO_ACCOUNT
 
     def balance(self, account: int) -> int:
-        return (WORK_OF_THEOREM if account > COMMON else COMMON_WORK) - self.spent[account]
+        own = (WORK_OF_THEOREM if account > COMMON else COMMON_WORK) - self.spent[account]
+        return min(own, WORK_OF_LIBRARY - self.pooled) if NO_ACCOUNT < account < FIRST_OF_USERS else own
 
     def spend(self, work: int = 1) -> None:
         self.work += work
@@ -93,22 +97,26 @@ class Session:
             self.work_limit = limit
 
     @contextmanager
-    def briefly(self, work: int, account: int = NO_ACCOUNT) -> Iterator[None]:
-        """The same for the work on one account: the present one, or this if it is a later one."""
-        outer, slack, start = self.account, self.deadline - self.work, self.work
-        self.account = max(account, outer)
-        allowed = min(work, slack if self.account == outer else self.balance(account))
-        self.deadline = start + allowed
+    def briefly(self, work: int, account: int = NO_ACCOUNT, *, is_free: bool = False) -> Iterator[None]:
+        """The same for the work on one account: the present one, or this if it is a later one.
+
+        Work that `is_free` is taken from no account.
+        """
+        outer, slack = self.account, self.deadline - self.work
+        is_own = account > outer
+        allowed = work if is_own and is_free else min(work, self.balance(account) if is_own else slack)
+        self.account, self.deadline = max(account, outer), self.work + allowed
         try:
             yield
         except SearchExhausted:
-            is_spent = self.account == outer and allowed - (self.deadline - self.work) > slack
-            if self.work > self.work_limit or is_spent:
+            if self.work > self.work_limit or (not is_own and allowed - (self.deadline - self.work) > slack):
                 raise
         finally:
             used = int(allowed - (self.deadline - self.work))
-            self.spent[self.account] += 0 if self.account == outer else used
-            self.deadline, self.account = self.work + slack - (used if self.account == outer else 0), outer
+            if is_own and not is_free:
+                self.spent[account] += used
+                self.pooled += used * (account < FIRST_OF_USERS)
+            self.account, self.deadline = outer, self.work + slack - (0 if is_own else used)
 
     @contextmanager
     def guessing(self) -> Iterator[None]:

@@ -11,14 +11,14 @@ from itertools import islice
 from typing import NamedTuple, TypeVar
 
 from symbounds.kernel import Theorem
-from symbounds.matching import Form, Lemma, Match, links, normal, replace, tagged
+from symbounds.matching import Form, Lemma, Match, before, links, normal, replace, tagged
 from symbounds.prover.bounds import INFINITE, ends_of
 from symbounds.prover.clauses import instances_about
 from symbounds.prover.context import Context, Credit, Fact, Reach, Stuck, unless_stuck
 from symbounds.prover.directions import algebra_in
 from symbounds.prover.potentials import with_potentials
 from symbounds.prover.scopes import enter
-from symbounds.prover.session import WORK_OF_THEOREM
+from symbounds.prover.session import FIRST_OF_USERS, WORK_OF_THEOREM
 from symbounds.prover.shapes import OPAQUE, Depth, aggregates, atoms, linear_parts, size
 from symbounds.rewriting.polynomials import UNIT, Polynomial, collected, constant, scaled, total, written
 from symbounds.terms import ONE, Term, add, almost, conjuncts, defined, fresh, is_numeric, is_total, opened, unbind
@@ -112,11 +112,12 @@ def solutions(ctx: Context, match: Match, hypothesis: Term) -> Iterator[Match]:
 
 
 def on_account(ctx: Context, lemma: Lemma, results: Iterator[T]) -> Iterator[T]:
-    """What comes of trying a theorem, for as long as its own account can pay."""
-    account = tagged().index(lemma)
-    while ctx.session.balance(max(account, ctx.session.account)) > 0:
+    """What comes of trying a theorem, while its account can pay. For the author's own goal each try is free."""
+    session, position = ctx.session, before(lemma)
+    account = FIRST_OF_USERS + tagged().index(lemma) if position is None else position
+    while not session.searching or session.balance(max(account, session.account)) > 0:
         found = None
-        with ctx.session.briefly(WORK_OF_THEOREM, account):
+        with session.briefly(WORK_OF_THEOREM, account, is_free=not session.searching):
             found = next(results, None)
         if found is None:
             return

@@ -4,9 +4,9 @@ import pytest
 from prover.goals import f, finite, mean, surely, t, x
 
 import symbounds.library  # noqa: F401
-from symbounds.matching import Lemma, offering, tagged
+from symbounds.matching import Lemma, offering
 from symbounds.prover.context import Context
-from symbounds.prover.session import SearchExhausted, Session
+from symbounds.prover.session import FIRST_OF_USERS, SearchExhausted, Session
 from symbounds.terms import exp, greatest, log
 
 UNIT = surely((f(x) >= 0) & (f(x) <= 1))
@@ -28,11 +28,11 @@ def work_by_account(lemmas):
 
 
 def test_three_dozen_idle_theorems_take_nothing_from_the_others():
-    count, alone = len(tagged()), work_by_account([])
+    alone = work_by_account([])
     beside = work_by_account([idle(number) for number in range(1, 37)])
-    assert all(beside[count + position] > 0 for position in range(36))
+    assert sum(account >= FIRST_OF_USERS for account in +beside) == 36
     assert beside.total() > 3 * alone.total()
-    assert sum(work for account, work in beside.items() if account < count) <= alone.total()
+    assert sum(work for account, work in beside.items() if account < FIRST_OF_USERS) <= alone.total()
 
 
 def test_a_later_account_pays_for_the_earlier_ones_inside_it():

@@ -53,6 +53,7 @@ MOVES: tuple[Forward | Backward, ...] = (
     Forward(Reach.UNFOLDING, facts.normal_forms),
     Forward(Reach.FULL, facts.analysis, is_thorough=True),
     Backward(0, pointwise.matched),
+    Backward(0.1, equalities.without_factor),
     Backward(0.1, equalities.normal_form, uses_premises=True),
     Backward(0.2, equalities.common_range),
     Backward(0.2, premises.cancelling, uses_premises=True),
