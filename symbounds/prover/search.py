@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache, partial
 from heapq import heappop, heappush
 from itertools import count
+from math import inf
 
 from symbounds.errors import SortError
 from symbounds.kernel import RuleError, Theorem
@@ -46,7 +47,7 @@ class _Node:
     depth: int = 0
     parent: _Node | None = None
     step: Reduction | None = None
-    move: Backward | None = None
+    move: Forward | Backward | None = None
     is_new: bool = True
     """Arithmetic has not had it yet."""
     is_defined: bool = True
@@ -55,6 +56,10 @@ class _Node:
     @property
     def is_alive(self) -> bool:
         return not self.is_dead and (self.parent is None or self.parent.is_alive)
+
+    @property
+    def is_respelling(self) -> bool:
+        return self.step is not None and self.step.replaces
 
     @property
     def has_old_gap(self) -> bool:
@@ -93,8 +98,8 @@ class _Search:
                 base = priority - move.cost
                 if position + 1 < len(moves) and self._goes_on(node) and not any(step.replaces for step in steps):
                     self._push(node, position + 1, base + moves[position + 1].cost)
-                for step in steps if isinstance(move, Backward) else ():
-                    self._branch(node, base, move, step)  # type: ignore[arg-type]
+                for step in steps:
+                    self._branch(node, base, move, step)
         except SearchExhausted:
             if self.reach < Reach.FULL or not self.missing:  # A missing fact says more than that the work is spent.
                 raise
@@ -103,7 +108,7 @@ class _Search:
     def _push(self, node: _Node, position: int, priority: float) -> None:
         heappush(self.queue, (round(priority, 6), -node.depth, next(self.order), node, position))
 
-    def _branch(self, parent: _Node, priority: float, move: Backward, step: Reduction) -> None:
+    def _branch(self, parent: _Node, priority: float, move: Forward | Backward, step: Reduction) -> None:
         """A step that costs nothing is followed up at once."""
         cost = parent.cost + (0 if step.replaces else move.cost + step.cost)
         own = cost + COST_OF_AGGREGATE * _weight(step.goal.statement)
@@ -112,7 +117,7 @@ class _Search:
             self._push(child, 0, min(own, priority) if cost == parent.cost else own)
 
     def _is_authors(self, node: _Node) -> bool:
-        """Such a goal gets its diagnosis even if it is seen to be false."""
+        """Whether the goal is stated and not guessed. It then gets a diagnosis, even if it is seen to be false."""
         return node is self.root and self.reach == Reach.FULL
 
     def _goes_on(self, node: _Node) -> bool:
@@ -137,12 +142,13 @@ class _Search:
         return node.is_dead
 
     def _taken_up(self, node: _Node) -> Theorem | None:
+        """A new goal is dropped if it is false or not new. Otherwise the specialists see it, as they saw the root."""
         goal = node.goal
         if self._is_hopeless(self.root) or self._is_hopeless(node):
             return None
         if goal.account >= COMMON and goal.is_comparison:
-            node.is_dead = self.seen.get(goal.key, goal.account + 1) <= goal.account and not node.step.replaces  # type: ignore[union-attr]
-            if node.is_dead:
+            if self.seen.get(goal.key, inf) <= goal.account and not node.is_respelling:
+                node.is_dead = True
                 return None
             self.seen[goal.key] = goal.account
         return unless_stuck(partial(by_specialist, goal.ctx, goal.statement, min(self.reach, Reach.UNFOLDING)))
@@ -177,7 +183,7 @@ class _Search:
         return None
 
     def _backward(self, node: _Node, move: Backward) -> Iterator[Reduction]:
-        is_repeat = move is node.move and node.step is not None and node.step.replaces
+        is_repeat = move is node.move and node.is_respelling
         if move.reach == Reach.FULL:
             if is_repeat or not node.goal.is_searchable or (node.has_old_gap and not move.uses_premises):
                 return

@@ -18,6 +18,7 @@ PROVED = """
     one-point-changed subgamma-tail series-first norm-of-means paley-zygmund roots-add summation-by-parts
     greatest-mass shifted-geometric cross-terms telescope-under-means
     series-of-cubes countable-union markov-confidence dominated-with-floor jensen-in-event
+    stability-average erm-two-deviations kraft-length
 """.split()  # noqa: SIM905
 FALSE = ["min-of-means", "no-union", "telescope-off-by-one", "dv-reversed", "drift-once", "one-copy-twice"]
 FALSE += ["paley-zygmund", "roots-add", "triangular-swap", "series-of-cubes"]

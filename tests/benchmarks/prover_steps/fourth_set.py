@@ -193,3 +193,24 @@ claim("shares-from-zero", ever(delta / ((i + 1) * (i + 2)), 0) <= delta)
 claim("squares-from-zero", ever(1 / (i + 1) ** 2, 0) <= 2)
 claim("false:series-of-halves", Eq(ever(delta / 2**i, 0), delta))
 claim("false:series-of-cubes", ever(delta / i**3) <= delta)
+weight = exp(-eta * a(i)) / S(exp(-eta * a(j)), index=j)
+claim(
+    "common-weights",
+    S(weight * exp(-eta * b(i))) <= S(weight * (1 - eta * b(i) + eta**2 * b(i) ** 2 / 2)),
+    ForAll(i, b(i) >= 0),
+)
+claim("square-tail", Pr(X**2 >= t, P) <= 2 * exp(-t / (2 * sigma**2)), SubGaussian(X, P, sigma), centred)
+claim("entropy-with-zeros", S(If(p(i) > 0, p(i) * log(1 / p(i)), 0)) <= log(n), each(p(i) >= 0), Eq(S(p(i)), 1))
+claim(
+    "loss-by-error",
+    E(X**2, P) >= eps**2 / 4,
+    finite(E(X**2, P)),
+    Pr(Y > 0, P) >= Rational(1, 4),
+    ForAll(z, Implies(Y > 0, Abs(X) >= eps)),
+)
+claim(
+    "shift-by-variance",
+    (E(X, Q) - E(X, P)) ** 2 <= Var(X, P) * (E(ratio**2, P) - 1),
+    AbsolutelyContinuous(Q, P),
+    finite(E(X**2, P), E(ratio**2, P)),
+)
