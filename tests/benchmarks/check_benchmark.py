@@ -30,6 +30,7 @@ d.step("1", Pr({event}, s.joint) >= 1 - delta)
 """
 FALSE_BOUND = "Abs(s.gen(s.W)) <= s.sigma * sqrt(log(1 / delta) / s.n)"
 TRUE_BOUND = "Abs(s.gen(s.W)) <= 9 * s.sigma * sqrt((Abs(s.density) + log(9 * s.n / delta)) / s.n)"
+SAMPLES = Path(__file__).with_name("check_samples")
 BASELINE = '`python -c "import sympy, z3"`'
 
 
@@ -56,6 +57,7 @@ def jobs_in(folder):
     bundled = ("", "--jobs 1", "--json", *short, "symbounds.library symbounds.proofs")
     return {
         **{f"`symbounds check {words}`".replace(" `", "`"): check(*words.split()) for words in bundled},
+        **{f"a user's proof, `{file.name}`": check(str(file)) for file in sorted(SAMPLES.glob("*.py"))},
         "a false bound, refuted by search": written(FAILING.format(event=FALSE_BOUND), "failing"),
         "a true bound with no argument, unknown": written(FAILING.format(event=TRUE_BOUND), "failing"),
         "a chain of 100 steps": written(CHAIN.format(steps=100, unrelated=0)),
@@ -70,9 +72,10 @@ def main():
         jobs = {BASELINE: ["-c", "import sympy, z3"], **chosen}
         rounds = [list(map(measured, jobs.values())) for _ in range(int(os.environ.get("RUNS", 5)))]
     medians = [list(map(statistics.median, zip(*runs, strict=True))) for runs in zip(*rounds, strict=True)]
-    print("| job | seconds | times the import | CPU seconds | peak MB |\n| --- | --- | --- | --- | --- |")
+    print("| job | seconds | times the import | CPU seconds | times its CPU | peak MB |\n" + "| --- " * 6 + "|")
     for name, (seconds, cpu, memory) in zip(jobs, medians, strict=True):
-        print(f"| {name} | {seconds:.2f} | {seconds / medians[0][0]:.1f} | {cpu:.2f} | {memory:.0f} |")
+        clock, work = f"{seconds:.2f} | {seconds / medians[0][0]:.1f}", f"{cpu:.2f} | {cpu / medians[0][1]:.1f}"
+        print(f"| {name} | {clock} | {work} | {memory:.0f} |")
 
 
 if __name__ == "__main__":
