@@ -15,7 +15,7 @@ import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from functools import partial, reduce
+from functools import cache, partial, reduce
 from itertools import chain
 from operator import or_
 from typing import Any, BinaryIO, TypeVar
@@ -75,7 +75,7 @@ def shared_out(
 class Claims:
     """Which steps each worker has taken on, as sets of bits in memory that they all share.
 
-    A worker must prove a step's premises itself, so each keeps to the steps for which it lacks the fewest. There is no
+    A worker must prove a step's premises itself, so each keeps to the steps whose premises it has. There is no
     lock: at worst two workers take one step, or none does.
     """
 
@@ -83,6 +83,7 @@ class Claims:
         self._needs, self._width = needs, len(needs) // 8 + 1
         self._memory = mmap.mmap(-1, jobs * (self._width + 1))
         self._memory[:jobs], self._jobs = b"\1" * jobs, jobs  # One byte each says that it is still at work.
+        self._seconds = memoryview(mmap.mmap(-1, 8 * len(needs))).cast("d")
 
     def turns(self, worker: int) -> Iterator[int]:
         """The positions for a worker to check. Each starts at a place of its own, and goes on from there."""
@@ -95,7 +96,10 @@ class Claims:
                 break
             position, needs = chosen, self._needs[chosen]
             self._memory[self._place(worker)] = (held[worker] | needs).to_bytes(self._width)
-            yield from _members(needs & ~taken)
+            for member in _members(needs & ~taken):
+                start = time.process_time()
+                yield member
+                self._seconds[member] = time.process_time() - start
         self._memory[worker] = 0
 
     def stop(self) -> None:
@@ -105,19 +109,29 @@ class Claims:
         return slice(start := self._jobs + worker * self._width, start + self._width)
 
     def _next(self, start: int, own: int, rivals: list[int], taken: int) -> int | None:
-        """Where no rival is better placed; or else where proving premises again costs less than the work it frees."""
-        repeats = {}
+        """One for which nothing is proved again; or else where that costs least beside what it costs a rival."""
+        left = []
         for position in chain(range(start, len(self._needs)), range(start)):
             if not taken >> position & 1:
-                lacking = [(self._needs[position] & ~mask).bit_count() for mask in (own, *rivals)]
-                if lacking[0] == min(lacking):
+                if not self._needs[position] & taken & ~own:
                     return position
-                repeats[position] = (self._needs[position] & taken & ~own).bit_count()
-        if not repeats:
+                left.append(position)
+        if not left:
             return None
-        best = min(repeats, key=lambda position: (repeats[position], self._needs[position].bit_count()))
-        beside = sum(not self._needs[position] >> best & 1 for position in repeats)
-        return best if repeats[best] < beside else None
+        timed = [seconds for seconds in self._seconds if seconds] or [1]
+        usual = sum(timed) / len(timed)
+
+        @cache
+        def cost(repeated: int) -> float:
+            return sum(self._seconds[position] or usual for position in _members(repeated))
+
+        def loss(position: int) -> float:
+            mine, *theirs = (cost(self._needs[position] & taken & ~held) for held in (own, *rivals))
+            return mine - min(theirs, default=mine)
+
+        best = min(left, key=lambda position: (loss(position), self._needs[position].bit_count()))
+        beside = sum(not self._needs[position] >> best & 1 for position in left)
+        return best if loss(best) <= beside * usual else None
 
 
 def closures(steps: Sequence[Any], premises: Callable[[Any], Sequence[Any]]) -> list[int]:

@@ -14,7 +14,7 @@ from contextlib import suppress
 from itertools import product
 from time import process_time
 from unittest.mock import patch
-from zipfile import ZIP_LZMA, ZipFile, ZipInfo
+from zipfile import ZIP_DEFLATED, ZIP_LZMA, ZipFile, ZipInfo
 
 import flint  # noqa: F401  (Imported first, or the fact that first needs one would seem slow.)
 import z3  # noqa: F401
@@ -92,7 +92,8 @@ def main():
     files = goals | transcribed(named, calls)
     with ZipFile(stored.FILE, "w") as archive:
         for name in sorted(files):
-            archive.writestr(ZipInfo(name), "\n".join(sorted(files[name])), ZIP_LZMA)
+            method = ZIP_DEFLATED if name in goals else ZIP_LZMA  # LZMA is slow to start, and pays on long files.
+            archive.writestr(ZipInfo(name), "\n".join(sorted(files[name])), method)
     print(f"{sum(map(len, goals.values()))} certificates, {len(named)} theorems, {stored.FILE.stat().st_size:,} bytes")
 
 
