@@ -25,6 +25,7 @@ _MOST_INSTANCES = 12
 _MOST_TOGETHER = 4
 _MOST_ALONE = 3
 _FAILURES = 4
+_NEARLY = 8
 _FAIR_FIT, _GOOD_FIT, _CLOSE_FIT = 2, 4, 7
 _TRIAL = 25_000
 
@@ -137,6 +138,8 @@ def _with_instances(form: Bridge, instances: Sequence[Use], gatherer: Gatherer, 
         setting, trial = tried(form.setting, instance)
         if trial and trial.passed and is_informative(claim, trial, before):
             return form._replace(setting=setting)
+        if trial and len(trial.held) > _NEARLY:  # One failure may be for want of a range, which a proof can add.
+            guesses.insert(0, form._replace(setting=setting, is_sure=False))
     setting, failing = form.setting, start
     for _ in range(_MOST_TOGETHER):
         if (chosen := next((one for one in waiting if _broken(one, failing)), None)) is None:

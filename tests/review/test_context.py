@@ -39,7 +39,7 @@ Let $c = 2u$. Then \[ c x = u x + u x. \]
 
 Now let $c = 3u$. Then \[ c x = u x + 2 u x. \]
 
-Let $c > 0$ be arbitrary. Then \[ c + x = 3 u + x. \]""") == ["proved", "proved", "conditional"]
+Let $c > 0$ be arbitrary. Then \[ c + x = 3 u + x. \]""") == ["proved", "proved", "unchecked"]
 
 
 def test_a_value_given_in_passing_hides_no_later_slip(verdicts):

@@ -37,6 +37,20 @@ STEPS = {
     "a change of variable": r"""Let $s > 0$. Then \[ \int_t^\infty e^{-x^2/(2 s^2)} dx =
         ‹s¦s^2› \int_{t/s}^\infty e^{-x^2/2} dx \]""",
     "Gaussian laws": r"""\[ \mathrm{KL}(N(a, \sigma^2) \| N(b, \sigma^2)) = \frac{(a - b)^2}{‹2¦4› \sigma^2} \]""",
+    "the best parameter": r"""Let $a, b > 0$. Then \[ \inf_{s > 0} (a/s + s b) = ‹2¦› \sqrt{ab} \]""",
+    "a bound at its best parameter": r"""For all $s > 0$, \[ Z \le \frac{a}{s} + s b. \]
+        So \[ Z \le ‹2¦› \sqrt{ab} \]""",
+    "a supremum over a ball": r"""\[ \sup_{\|w\|_2 \le B} \langle w, v \rangle = B \|v\|_‹2¦1› \]""",
+    "a bound that is summed": r"""We have \[ a_t \le b_t - b_{t+1} + c. \]
+        So \[ \sum_{t=1}^T a_t \le b_1 - b_{T+1} + c ‹T¦› \]""",
+    "a named event": r"""Define the event \[ A = \{ |X| \le c \}. \] Then \[ \Pr(A^c) = \Pr(|X| ‹>¦<› c) \]""",
+    "a described set": r"""\[ D^m(\{S : \exists h \in H, L_S(h) = 0\})
+        ‹\le¦\ge› \sum_{h \in H} D^m(\{S : L_S(h) = 0\}) \]""",
+    "two conditions": r"""\[ \E[\E[Y \mid X, Z] \mid X] = \E[Y \mid ‹X¦Z›] \]""",
+    "the symmetry of signs": r"""Let $\sigma_i$ be Rademacher variables. Then
+        \[ \E_\sigma \sup_{f \in F} \sum_{i=1}^n -\sigma_i f(x_i) =
+        ‹¦2› \E_\sigma \sup_{f \in F} \sum_{i=1}^n \sigma_i f(x_i) \]""",
+    "a metric": r"""Let $d$ be a metric. Then \[ d(x, z) \le d(x, y) ‹+¦-› d(y, z) \]""",
     "the χ² divergence": r"""\[ ‹\mathrm{KL}(P \| Q)¦2 \mathrm{KL}(P \| Q)› \le \log(1 + \chi^2(P \| Q)) \]""",
 }
 

@@ -159,7 +159,7 @@ class GeneralFact:
                     if all(variable.sort.kind != "function" for variable in general):
                         yield Use(self.fact._replace(statement=forall(general, whole)), plain, fit)
                         yield from (
-                            Use(self.fact._replace(statement=one), (), fit + _SUMMED_FIT)
+                            Use(self.fact._replace(statement=one), (), fit * _SUMMED_FIT)
                             for one in _summed(whole, general, claim)
                         )
 

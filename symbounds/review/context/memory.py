@@ -229,9 +229,17 @@ class Memory:
             for said in (*self._said[letter], *self._traits[letter]):
                 is_older = said.sentence < self._sentence and letter in said.subject
                 if is_older and said.owner not in self.theorems and (said.owner in self.within or not self.within):
-                    said.superseded, said.void = True, said.void or (not recalls and _is_meaning(said))
+                    said.superseded = True
+                    if not recalls and _is_meaning(said) and not said.void:
+                        self._void_since(said)
         for letter in letters if self.within else ():
             self._afresh[self.within[-1], letter].append((self._count, recalls))
+
+    def _void_since(self, meaning: Said) -> None:
+        """What was shown of a letter goes with its meaning."""
+        for said in self.about(meaning.subject):
+            is_shown = said.role == "claimed" and said.owner is meaning.owner and said.order > meaning.order
+            said.void |= said is meaning or (is_shown and said.sentence < self._sentence)
 
     def standing(self, said: Said) -> Standing | None:
         owner = said.owner

@@ -20,7 +20,7 @@ from symbounds.review.reading.chance import NOT_HELD
 from symbounds.review.reading.entropies import shannon_inequalities
 from symbounds.review.reading.expressions import number
 from symbounds.review.reading.form import form_faults
-from symbounds.review.reading.integrals import KEEP_INTEGRALS, ON_THE_LINE
+from symbounds.review.reading.integrals import ON_THE_LINE
 from symbounds.review.reading.letters import Letters
 from symbounds.review.reading.masses import add_marginals
 from symbounds.review.reading.names import index_of, is_statement, letter_of, name_of
@@ -143,11 +143,10 @@ def _reading(
         is_strict = bool(record.suprema) and any(part.op in ("lt", "ne") for part in conjuncts(term))
         jumps = bool(record.suprema) and _jumps_at_a_maximum(term)
         is_strict |= jumps and any(record.suprema)
-        # An integral that has no closed form can be compared only with another integral.
-        # So can a supremum with another.
+        # A supremum is compared with another as it stands. Integrals of formulas are worked out by the library.
         is_compared = record.is_solved and record.extremes > 1
-        if is_strict or is_compared or len(record.integrals) > 1:
-            way = UNATTAINED if is_strict else UNSOLVED if is_compared else KEEP_INTEGRALS
+        if is_strict or is_compared or (record.integrals == {True} and not choice):
+            way = UNATTAINED if is_strict else UNSOLVED if is_compared else ON_THE_LINE
             record = Record(letters, record.readers, way, origin=record.origin)
             term = build(Surroundings(record))
         shannon_inequalities(record)

@@ -16,7 +16,8 @@ def offset(later: Term, earlier: Term) -> Fraction | None:
 def _shifted(index: Term, by: Fraction | int) -> Term:
     if index.op == "num" or not by:
         return num(index.value + by) if by else index
-    return Algebra().tidy(index + num(by))
+    moved = index + num(by) if by > 0 else index - num(-by)
+    return moved if index.op == "var" else Algebra().tidy(moved)
 
 
 def _pattern(first: Term, last: Term, index: Term, moved: list[tuple[Term, Term]]) -> Term | None:

@@ -1,6 +1,6 @@
 """Integrals, derivatives, and a formula between limits."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from symbounds.notation.grammar.tree import Node, factors_of, product_of
@@ -13,7 +13,7 @@ from symbounds.review.reading.binders import (
     is_differential,
     rest_of,
 )
-from symbounds.review.reading.calculus import definite_integral, derivative
+from symbounds.review.reading.calculus import derivative
 from symbounds.review.reading.domains import letter_values
 from symbounds.review.reading.entropies import density_ratio, mean_of_densities
 from symbounds.review.reading.names import is_among, is_dots, is_letter, name_of, written
@@ -21,9 +21,14 @@ from symbounds.review.reading.ranks import has_shape
 from symbounds.review.reading.sets import is_infinity, membership
 from symbounds.review.reading.surroundings import Surroundings, Value
 from symbounds.review.reading.symbols import LAW, VECTOR, applied, law, symbol, unknown
+from symbounds.rewriting import operands
+from symbounds.rewriting.parts import replace as replace_part
+from symbounds.rewriting.polynomials import Algebra
 from symbounds.terms import (
+    ONE,
     REAL,
     TRUE,
+    ZERO,
     Term,
     add,
     conj,
@@ -37,7 +42,6 @@ from symbounds.terms import (
 )
 
 _UNWRITTEN = "xi"
-KEEP_INTEGRALS = "integrals are not evaluated"
 ON_THE_LINE = "dx is length on the line"
 LINE = var("dx", LAW)
 """Length is σ-finite, so it has a positive density, `weight`, with respect to some law. This is that law."""
@@ -69,6 +73,11 @@ def _differential(factors: Sequence[Node], at: int) -> tuple[int, int, Node | No
 
 
 def integral_at(factors: Sequence[Node], signs: Sequence[str], at: int, scope: Surroundings) -> tuple[Term, int]:
+    top = factors_of(factors[at + 1].parts[0])[0] if factors[at + 1 :] and factors[at + 1].kind == "fraction" else ()
+    if len(top) - 2 in differentials(top) and not is_derivative(factors[at + 1]) and not differentials(factors[at:]):
+        above = product_of(top[:-2], ("",) * len(top[:-2])) if top[2:] else Node("number", 0, "1")
+        fraction = replace(factors[at + 1], parts=(above, factors[at + 1].parts[1]))
+        return integral_at([factors[at], fraction, *top[-2:]], [""] * 4, 0, scope)[0], at + 2
     operator, found = factors[at], _differential(factors, at)
     if (
         not found
@@ -103,19 +112,18 @@ def integral_at(factors: Sequence[Node], signs: Sequence[str], at: int, scope: S
     if x not in term.free and term.free:
         # A letter that is not known as a function may hide its argument.
         return unknown(factors[at:end], scope, tag="".join(signs[at + 1 : end])), end
-    closed = None if measure or len(names) > 1 else _closed_form(operator, term, x, scope)
-    scope.record.integrals.add(closed is not None)
     scope.record.integrated = written(target)
-    if closed and scope.record.flipped != KEEP_INTEGRALS:
-        scope.record.needs |= dict.fromkeys(map(scope.closed, closed[1]))
-        return closed[0], end
     is_on_line = not (measure or is_spatial or len(names) > 1) and bool(operator.sub) == bool(operator.sup)
-    is_on_line &= bool(operator.sub) or not any(part.op == "app" and x in part.free for part in term.walk())
+    is_formula = not any(part.op in ("app", "integral") and x in part.free for part in term.walk())
+    is_on_line &= bool(operator.sub) or is_formula
+    scope.record.integrals.add(is_on_line and is_formula)
     if is_on_line and not scope.either("an integral is only linear and monotone", ON_THE_LINE):
         low, high = _limits(operator, scope) if operator.sub else (None, None)
         if low is not None and high is not None:
             scope.record.needs[scope.closed(low <= high)] = None
-        return line_integral(x, between_ends(x, term, low, high)), end
+        value = line_integral(x, between_ends(x, term, low, high))
+        scope.add_facts(_gamma_integral(value, term, x) if low == ZERO and high is None else ())
+        return value, end
     if measure and (measure.value in ("P", "Q") or is_among(measure, scope.letters.laws)):
         over = law(measure, scope)
     else:
@@ -129,10 +137,19 @@ def integral_at(factors: Sequence[Node], signs: Sequence[str], at: int, scope: S
         integral(x, over, term if region is TRUE else ite(region, term, 0))
         for region in _regions(operator, x, inner, scope)
     ]
-    value = add(*parts[:1], *(-part for part in parts[1:]))
-    if closed:
-        scope.add_facts([conj(*closed[1]) >> eq(value, closed[0])])
-    return value, end
+    return add(*parts[:1], *(-part for part in parts[1:])), end
+
+
+def _gamma_integral(value: Term, integrand: Term, x: Term) -> Iterator[Term]:
+    """The integral of c·xᵖ·exp(−ax) over the positive numbers, which is what Γ means."""
+    varying = [(power, part) for power, part in operands.factors(integrand) if x in part.free]
+    match sorted(varying, key=lambda factor: factor[1].op == "exp"):
+        case [(1, rise), (1, decay)] if rise.op in ("pow", "zpow") and rise.args[0] is x and decay.op == "exp":
+            order, slope = rise.args[1] + 1, derivative(decay.args[0], x)
+            if slope is not None and x not in slope.free | order.free:
+                rate = Algebra().tidy(-slope)
+                constant = substitute(replace_part(integrand, rise, ONE), {x: ZERO})
+                yield ((rate > 0) & (order > 0)) >> eq(value, constant * Term("Gamma", (order,)) / rate**order)
 
 
 def _limits(node: Node, scope: Surroundings) -> tuple[Term | None, Term | None]:
@@ -140,13 +157,6 @@ def _limits(node: Node, scope: Surroundings) -> tuple[Term | None, Term | None]:
     assert node.sub is not None and node.sup is not None
     low, high = (end.parts[1] if end.signs == ("==",) else end for end in (node.sub, node.sup))
     return None if is_infinity(low, "-") else scope.number(low), None if is_infinity(high) else scope.number(high)
-
-
-def _closed_form(operator: Node, term: Term, x: Term, scope: Surroundings) -> tuple[Term, list[Term]] | None:
-    closed = definite_integral(term, x, *_limits(operator, scope)) if operator.sub and operator.sup else None
-    if closed:
-        scope.assume("an integral of powers and exponentials is evaluated in closed form")
-    return closed
 
 
 def _regions(operator: Node, x: Term, inner: Surroundings, scope: Surroundings) -> list[Term]:

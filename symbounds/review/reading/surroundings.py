@@ -45,7 +45,7 @@ class Record:
     summed: dict[str, tuple[Term, Term, Term]] = field(default_factory=dict)
     """The index, the range and the member of each letter that is summed over a fixed set, the last time that it is."""
     integrals: set[bool] = field(default_factory=set)
-    """Whether each integral has a closed form."""
+    """Whether each integral is of a formula over an interval."""
     integrated: str = ""
     """The letter of the last integral."""
     suprema: set[bool] = field(default_factory=set)
