@@ -25,8 +25,6 @@ if TYPE_CHECKING:
 _COUNT, _DUE, _DRAWN = range(3)
 _FEW_STEPS = 12
 """In one derivation these mostly rest on each other and on the same theorems, so a second process gains nothing."""
-_FEW_UNRELATED = 3
-"""Steps that rest on no others, and so are worth a process of their own."""
 _UNCOLLECTED = 5_000_000
 """Objects, of some 40 bytes each. Few of them are garbage, and most checks end before there are so many."""
 _ERASE = "\r\x1b[K"
@@ -95,9 +93,8 @@ def checked(
         steps = [step for derivation in together for step in derivation.steps]
         progress = _Progress(len(steps))
         try:
+            jobs = min(jobs or parallel.usable_cores(), max(len(derivations), -(-len(steps) // _FEW_STEPS)))
             needs = parallel.closures(steps, lambda step: step.needed)
-            apart = sum(each.bit_count() == 1 for each in needs) // _FEW_UNRELATED
-            jobs = min(jobs or parallel.usable_cores(), max(len(derivations), -(-len(steps) // _FEW_STEPS), apart))
             done = {steps[k]: each for k, each in parallel.shared_out(steps, result, jobs, needs).items()}
             return found.report(map(section, derivations))
         finally:
