@@ -9,10 +9,24 @@ from symbounds.derivation.justifying import justify
 from symbounds.derivation.reasons import Reasons, Situation
 from symbounds.derivation.verdict import assumable, read
 from symbounds.kernel import RuleError, Theorem
+from symbounds.notation.symbolic.processes_terms import is_random_time, times_of
 from symbounds.prover.context import Context, Reach, Stuck, follows, unless_stuck
 from symbounds.prover.least_bounds import is_supremum
 from symbounds.prover.shapes import RELATIONS, aggregates
-from symbounds.terms import Extended, Reading, Term, conj, conjuncts, defined, disj, is_total, lam, opened
+from symbounds.terms import (
+    Extended,
+    Reading,
+    Term,
+    almost,
+    conj,
+    conjuncts,
+    defined,
+    disj,
+    is_total,
+    lam,
+    opened,
+    unbind,
+)
 
 _WORK_FOR_A_CONDITION = 400
 
@@ -45,7 +59,7 @@ def spelled_out(used: tuple[Term, ...]) -> tuple[Term, ...]:
     unless the other hypotheses do.
     """
     listed = list(used)
-    asserted = {h: (*read(h, lenient=True).finite, *_finite_suprema(h)) for h in listed}
+    asserted = {h: (*read(h, lenient=True).finite, *_finite_suprema(h), *_existing(h)) for h in listed}
     doubtful = {h: finite for h, finite in asserted.items() if finite}
     plain = (
         Context().assuming(*(hypothesis for hypothesis in listed if hypothesis not in doubtful)) if doubtful else None
@@ -54,6 +68,18 @@ def spelled_out(used: tuple[Term, ...]) -> tuple[Term, ...]:
         unassumed = read(hypothesis, lenient=True, moments=False).finite
         listed += (c for c in finite if plain and c not in unassumed and not plain.attempt(c, Reach.COMPARISON))
     return tuple(dict.fromkeys(listed))
+
+
+def _existing(statement: Term) -> Iterator[Term]:
+    """That the time in M_τ comes, and that a law which is made with its own density or masses is one."""
+    parts = list(statement.walk())
+    for node in (node for node in parts if node.op in ("integral", "almost") and node.args[1].free <= statement.free):
+        variable, law, body = unbind(node)
+        if law.op == "weighted" and not law.alias:
+            yield defined(law)
+        for time in filter(is_random_time, times_of(body)) if law.op == "process" else ():
+            if time.free <= statement.free | {variable} and defined(time) not in parts:
+                yield almost(variable, law, defined(time))
 
 
 def _finite_suprema(statement: Term) -> list[Term]:

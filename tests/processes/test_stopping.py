@@ -83,3 +83,8 @@ def test_ucb_needs_its_choice_of_arm():
     step = Derivation().step("twin", claim, by=algebra(ucb.policy(1)), given=[*ucb.bandit, ucb.is_arm]).kernel_result()
     assert step.verdict == "unknown"
     assert "index_policy needs" in step.to_json()["reason"]
+
+
+def test_a_hypothesis_on_a_stopped_value_is_said_to_make_the_time_finite():
+    step = Derivation().step("claim", E(M(sigma), P) <= 2, given=E(M(sigma), P) <= 1)
+    assert any("is defined, P_X-almost surely" in each for each in step.kernel_result().to_json()["hypotheses"])

@@ -94,9 +94,9 @@ class _CoinDrawer(Drawer):
             return Table([fmpq(1 + (*path[:-1], awaited).index(awaited)) for path in paths])
         if result != REAL or slots[0] != INT:
             return super().value(variable, frame, random)
-        rule, entries = random.choice(_RULES), []
+        rule, way, entries = random.choice(_RULES), random.choice((1, -1)), []
         for time, *_, path in cells:
-            tosses = [(bit - p) / max(p, 1 - p) for bit in paths[path][:time]]
+            tosses = [way * (bit - p) / max(p, 1 - p) for bit in paths[path][:time]]
             entries.append(fmpq(0) + rule(tosses, tosses[-1] if 1 <= time <= frame.length else fmpq(0)))
         return Table(entries)
 
