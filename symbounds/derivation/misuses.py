@@ -24,10 +24,11 @@ from symbounds.derivation.scope_errors import (
     random_variance,
     times_in,
 )
+from symbounds.matching import match
 from symbounds.notation.symbolic.processes_terms import event_awaited, is_about_times, times_of
 from symbounds.prover.bounds import bounded
 from symbounds.prover.context import Context, Reach, unless_stuck
-from symbounds.prover.shapes import integrals, match
+from symbounds.prover.shapes import integrals
 from symbounds.terms import (
     INT,
     ONE,

@@ -188,3 +188,21 @@ def binomial_is_subgaussian(law: Law = _binomial) -> Proof:
     product = [_two_point_moment(p, rate), choose(power, {a: one, _lam: rate * p + rate**2 / 8})]
     centred = termwise(exp(rate * (i - E(i, law))), exp(-rate * n * p) * exp(rate * i), law)
     return step(claim, by=by_definition(algebra(binomial_mean(law), binomial_mgf(rate, law), product, centred)))
+
+
+@theorem("Chernoff's method", tags=["upper"])
+def binomial_tail(level: Real, law: Law = _binomial, lower: bool = False) -> Proof:
+    """A tail of the binomial law falls with the binary divergence of its end from p."""
+    given(n >= 1, p > 0, p < 1, *((level > 0, level <= n * p) if lower else (level >= n * p, level < n)))
+    event, share, q = i <= level if lower else i >= level, level / n, Symbol("q", real=True)
+    claim, best = shows(Pr(event, law) <= exp(-n * kl(share, p))), log(q * (1 - p) / ((1 - q) * p))
+    known = [q > 0, q < 1, q <= p if lower else q >= p]
+    sign = step(best <= 0 if lower else best >= 0, given=known)
+    value = step(Eq(exp(-best * n * q) * (1 - p + p * exp(best)) ** n, exp(-n * kl(q, p))), given=known)
+    above = sandwich(0, Indicator(event), exp(-_lam * level) * exp(_lam * i), law)
+    chernoff = exp(-_lam * level) * (1 - p + p * exp(_lam)) ** n
+    each = step(
+        Pr(event, law) <= chernoff, given=_lam <= 0 if lower else _lam >= 0, by=algebra(binomial_mgf(_lam, law), above)
+    )
+    chosen = [choose(fact, {q: share}) for fact in (sign, value)]
+    return step(claim, by=algebra(chosen, choose(each, {_lam: best.subs(q, share)})))

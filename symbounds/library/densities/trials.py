@@ -254,6 +254,16 @@ def all_below(law: Law = _iid, level: Real = _level, *, least: bool = False) -> 
     return step(claim, by=[step(Eq(Pr(good(one, level), P), 1 - q)), sure, tosses, first])
 
 
+@theorem("independence", tags=["equation"])
+def some_above(law: Law = _iid, level: Real = _level, *, least: bool = False) -> Proof:
+    """Pr(max > c) and Pr(min ≤ c) are what is left."""
+    extreme, (good, bad) = (Minimum if least else Maximum)(_value(Z[i]), coordinates), (Gt, Le) if least else (Le, Gt)
+    given(n >= 1)
+    claim = shows(Eq(Pr(bad(extreme, level), law), 1 - Pr(good(_value(x), level), P) ** n))
+    rest = termwise(Indicator(bad(extreme, level)), 1 - Indicator(good(extreme, level)), law)
+    return step(claim, by=algebra(all_below(law, level, least=least), rest))
+
+
 _rejects = predicate("A", Reals)
 
 

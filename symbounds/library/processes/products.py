@@ -76,7 +76,7 @@ def product_sign(u: Terms, indices: Range) -> Proof:
     return step(claim, by=algebra(_opened(u, indices), Defined(Sum(size, indices)), termwise(negatives, 0, indices)))
 
 
-@theorem(PRODUCT, tags=["equation"])
+@theorem(PRODUCT, tags=[*HISTORY, "equation"])
 def product_of_positives(u: Terms, indices: Range) -> Proof:
     """A product of positive factors is the exponential of the sum of their logarithms."""
     given(ForEach(u > 0, indices))

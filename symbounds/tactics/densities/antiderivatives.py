@@ -88,7 +88,7 @@ class Formulas:
                 else:
                     exponent += power * sympy.log(base)
             shift, exponent = sympy.expand(exponent).as_independent(self.x, as_Add=True)
-            function = rest * sympy.exp(sympy.collect(exponent, self.x))
+            function = sympy.powsimp(rest, combine="exp") * sympy.exp(sympy.collect(exponent, self.x))
             found[function] = found.get(function, 0) + constant * sympy.exp(shift)
         return [(constant, function) for function, constant in found.items() if constant != 0]
 

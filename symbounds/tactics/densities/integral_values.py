@@ -11,12 +11,41 @@ from symbounds.prover.context import Context, Reach, follows
 from symbounds.prover.monotone import between
 from symbounds.tactics.densities.antiderivatives import Formulas, NoFormula
 from symbounds.tactics.densities.line_rules import by_primitive, line_between, on_line, restated_integral, used
-from symbounds.tactics.densities.pieces import Segment, pieces
-from symbounds.terms import GAUSSIAN, ONE, PI, ZERO, Term, add, body_at, eq, fresh, lam, line_integral, substitute, var
+from symbounds.tactics.densities.pieces import Segment, Unordered, pieces
+from symbounds.terms import (
+    GAUSSIAN,
+    ONE,
+    PI,
+    ZERO,
+    Term,
+    add,
+    body_at,
+    eq,
+    fresh,
+    ite,
+    lam,
+    line_integral,
+    substitute,
+    var,
+)
+
+MOST_CASES = 3
 
 
-def gaussian_mean(ctx: Context, node: Term) -> Theorem:
+def gaussian_mean(ctx: Context, node: Term, depth: int = 0) -> Theorem:
     """⊢ node = a formula, for a mean under the standard normal law. An integral on the line is one."""
+    try:
+        return _piece_by_piece(ctx, node)
+    except Unordered as unordered:
+        if depth == MOST_CASES or not unordered.doubts:
+            raise
+        cases = (unordered.doubts[0], ~unordered.doubts[0])
+    values = [gaussian_mean(ctx.assuming(case), node, depth + 1) for case in cases]
+    either = ite(cases[0], *(value.conclusion.args[1] for value in values))
+    return follows(eq(node, either), *map(kernel.discharge, values, cases))
+
+
+def _piece_by_piece(ctx: Context, node: Term) -> Theorem:
     x = fresh(var("x"), ctx.variables, node)
     ctx, body = ctx.reserving(x), body_at(node, x)
     formulas = Formulas(ctx, x)

@@ -29,6 +29,7 @@ def pieces(
     try:
         return [Segment(low, high, _smooth(inside, x, f))]
     except _Varies as varies:
+        doubts = list[Term]()
         for gap in varies.gaps if cuts < MOST_CUTS else ():
             for root in formulas.roots(gap):
                 bounds = (
@@ -37,9 +38,17 @@ def pieces(
                 is_end = any(end is not None and formulas.formula(end - root).expand() == 0 for end in (low, high))
                 if not is_end and all(ctx.attempt(bound, Reach.DEFINEDNESS) for bound in bounds):
                     return pieces(formulas, f, low, root, cuts + 1) + pieces(formulas, f, root, high, cuts + 1)
-        raise NoFormula(
-            "it is not known where on the line ", varies.condition, ": order the ends, or take cases"
-        ) from None
+                if not is_end and ctx.attempt(bounds[0], Reach.DEFINEDNESS):
+                    doubts += (b for b in bounds[1:] if not any(ctx.attempt(s, Reach.DEFINEDNESS) for s in (b, ~b)))
+        error = Unordered("it is not known where on the line ", varies.condition, ": order the ends, or take cases")
+        error.doubts = doubts
+        raise error from None
+
+
+class Unordered(NoFormula):
+    """The points at which an integrand switches are in no known order. Cases on one of the `doubts` may help."""
+
+    doubts: list[Term]
 
 
 class _Varies(Exception):

@@ -20,12 +20,15 @@ from symbounds.tactics.processes.process_rules import for_all_in_range
 from symbounds.terms import (
     INT,
     RANGE,
+    REAL,
+    ZERO,
     Draws,
     Term,
     almost,
     body_at,
     conj,
     defined,
+    eq,
     forall,
     fresh,
     opened,
@@ -99,7 +102,9 @@ def throughout_the_path(ctx: Context, path: Term, process: Term) -> Iterator[Fac
         if time in theorem.conclusion.free and Context().assuming(*assumed).attempt(time >= 0, Reach.ARITHMETIC):
             yield fact(conj(*assumed), body_at(theorem.conclusion, path), partial(discharged, theorem, *assumed))
     x, law, _ = next_draw(process, time, path, path)
-    later = ctx.assuming(time >= 1)
+    later, (_, origin) = ctx.assuming(time >= 1), process.args
+    if path in law.free and path.sort.parts[0] == REAL and law.op != "app":
+        yield Fact(almost(path, process, eq(path[0], origin)), partial(_at_the_start, ctx, path, process))
     stated = (clause.route.leaf for clause in ctx.clauses)
     is_told = law.op == "app" and any(s.op == "almost" and s.args[1].args[:1] == law.args[:1] for s in stated)
     is_known = is_told or path not in law.free or (law.op != "app" and later.attempt(defined(law), Reach.ARITHMETIC))
@@ -111,6 +116,17 @@ def throughout_the_path(ctx: Context, path: Term, process: Term) -> Iterator[Fac
 
 
 SUPPORTS.append(throughout_the_path)
+
+
+def _at_the_start(ctx: Context, path: Term, process: Term) -> Theorem:
+    start = kernel.process_start(process)
+    sure = ctx.apply(follows(start.conclusion.args[1], start))
+    return kernel.almost_surely(
+        follows(eq(path[0], process.args[1]), follows_at(kernel.assume(body_at(sure.conclusion, path)), ZERO)),
+        path,
+        process,
+        [sure],
+    )
 
 
 def _at_once(ctx: Context, time: Term, proof: Callable[[], Theorem]) -> Theorem:

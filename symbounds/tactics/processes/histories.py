@@ -11,10 +11,9 @@ from typing import NamedTuple
 from symbounds import kernel
 from symbounds.arithmetic import Effort
 from symbounds.kernel import Theorem
-from symbounds.matching import Match, tagged
+from symbounds.matching import Match, match, tagged
 from symbounds.notation.symbolic.processes_terms import guards_of, is_about_times, product, seen_by
 from symbounds.prover.context import Context, Stuck, cut, follows
-from symbounds.prover.shapes import match
 from symbounds.tactics.processes.paths import change_in, follows_at, simplest, visible
 from symbounds.terms import (
     INT,

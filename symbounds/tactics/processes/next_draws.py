@@ -45,11 +45,14 @@ from symbounds.terms import (
     defined,
     eq,
     event_of,
+    exp,
     forall,
     fresh,
+    integers,
     integral,
     is_never_negative,
     is_total,
+    log,
     opened,
     ordered,
     sequence,
@@ -99,7 +102,7 @@ def about_processes(ctx: Context, goal: Term, reach: Reach) -> Theorem | None:
     is_about_a_path = goal.op not in ("implies", "and", "almost") and _is_about_a_path(ctx, goal)
     if is_about_a_path and _simplified(ctx, goal):
         return _after_simplifying(ctx, goal, lambda inner, claim: inner.prove(claim, reach))
-    wider = _with_signs(ctx, goal) if goal.op in ("le", "lt") and reach > Reach.DEFINEDNESS else ctx
+    wider = _with_signs(ctx, goal) if goal.op in ("le", "lt", "eq") and reach > Reach.DEFINEDNESS else ctx
     wider = _with_simpler_facts(wider, frozenset()) if is_about_a_path and reach == Reach.FULL else wider
     if wider is ctx:
         return None
@@ -145,10 +148,25 @@ def _refuse_other_pasts(ctx: Context, goal: Term) -> None:
 
 
 def _with_signs(ctx: Context, goal: Term) -> Context:
-    """The context with the sign of each product in the goal, where its factors show one."""
-    for node in dict.fromkeys(part for part in goal.walk() if is_product(part) and part.free <= goal.free):
-        if (node >= 0) not in ctx.known and (found := library_instance("product_sign", node >= 0)):
-            ctx = ctx.given(*filter(None, [unless_stuck(partial(ctx.apply, found))]))
+    """The context with the sign of each product in the goal. Beside a logarithm, it is an exponential too."""
+    has_log = any(part.op == "log" for part in goal.walk())
+    statements = [
+        goal,
+        *(fact.statement for fact in ctx.facts if has_log and fact.statement.op in ("le", "lt", "implies")),
+    ]
+    for node in dict.fromkeys(
+        part for s in statements for part in s.walk() if is_product(part) and part.free <= s.free
+    ):
+        assert node.alias
+        factor, *limits = node.alias[1]
+        index, body = factor.args if factor.op == "lam" else (var("i", INT), factor(var("i", INT)))
+        logarithms = integral(index, integers(*limits), log(body))
+        wanted = {"product_sign": node >= 0}
+        if has_log and any(p.op == "log" and (p.args == (node,) or not p.free <= goal.free) for p in goal.walk()):
+            wanted["product_of_positives"] = eq(node, exp(logarithms))
+        for name, statement in wanted.items():
+            if statement not in ctx.known and (found := library_instance(name, statement)):
+                ctx = ctx.given(*filter(None, [unless_stuck(partial(ctx.apply, found))]))
     return ctx
 
 
@@ -303,6 +321,7 @@ def _with_the_past_fixed(ctx: Context, goal: Term, reach: Reach) -> Theorem:
     """Given the past, a sum over the past is a number. The search is far quicker if it sees no more than that."""
     paths = {variable for variable, law in ctx.draws if law.op == "process"}
     means = [node for node in atoms(goal) if node.op == "integral" and node.args[1].sort != RANGE]
+    ctx = ctx.given(*(theorem for mean in means for theorem in _of_its_kernel(ctx, mean.args[1])))
     inside = (node for mean in means for node in _closed_sums(mean, goal.free) if not paths.isdisjoint(node.free))
     sums = [node for node in dict.fromkeys(inside) if ctx.attempt(defined(node))]
     if not sums or reach < Reach.FULL:
@@ -316,6 +335,18 @@ def _with_the_past_fixed(ctx: Context, goal: Term, reach: Reach) -> Theorem:
     if theorem := ctx.reserving(*numbers).assuming(*signs).attempt(general, reach):
         return follows(goal, ctx.use(kernel.generalise(discharged(theorem, *signs), *numbers), *sums))
     return ctx.prove(goal, reach)
+
+
+def _of_its_kernel(ctx: Context, law: Term) -> Iterator[Theorem]:
+    """What is assumed of a kernel at every time and past, at those of this draw."""
+    kernel_name, *arguments = law.args if law.op == "app" else (law,)
+    for fact in [fact for fact in ctx.facts if arguments and kernel_name in fact.statement.free]:
+        sorts, inner = [], fact.statement
+        while inner.op == "forall" and not inner.alias and len(sorts) < len(arguments):
+            variable, inner = opened(inner)
+            sorts.append(variable.sort)
+        if sorts == [argument.sort for argument in arguments]:
+            yield from filter(None, [unless_stuck(partial(ctx.instance, fact.theorem, *arguments))])
 
 
 def _closed_sums(node: Term, outside: frozenset[Term]) -> Iterator[Term]:
