@@ -28,6 +28,7 @@ from symbounds.review.reading.result import Reading, Unread
 from symbounds.review.results import Judgement, step_id
 from symbounds.review.source.document import Display, Fault, SourceStep
 from symbounds.review.walking import Scene
+from symbounds.terms import Term
 
 FAULT = "A fault in symbounds stopped its check"
 _INEXACT = {
@@ -45,6 +46,15 @@ def judged_display(
     scene: Scene, notes: Sequence[Note], strays: Strays, within_budget: Callable[[Callable[[], Judgement]], Judgement]
 ) -> list[Judgement]:
     """The verdicts before any proof is tried. The steps are left in the memory."""
+    try:
+        return _judged_together(scene, notes, strays, within_budget)
+    except Exception as error:  # As in `_guarded`.
+        return [_faulted(error) for _ in scene.display.steps]
+
+
+def _judged_together(
+    scene: Scene, notes: Sequence[Note], strays: Strays, within_budget: Callable[[Callable[[], Judgement]], Judgement]
+) -> list[Judgement]:
     display, (gatherer, readings) = scene.display, _entered(scene)
     judgements: list[Judgement] = []
     for position, role in _roles(scene, readings, gatherer):
@@ -63,9 +73,10 @@ def judged_display(
 
 def pass_over(scene: Scene) -> None:
     """Leave in the memory just what `judged_display` would."""
-    gatherer, readings = _entered(scene)
-    for _ in _roles(scene, readings, gatherer):
-        pass
+    with suppress(Exception):  # The other lane reports it.
+        gatherer, readings = _entered(scene)
+        for _ in _roles(scene, readings, gatherer):
+            pass
 
 
 def _entered(scene: Scene) -> tuple[Gatherer, list[list[Reading] | Judgement]]:
@@ -105,16 +116,21 @@ def _guarded(check: Callable[[], Judgement]) -> Judgement:
     except Exhausted:
         return Judgement("unchecked", "It took more work than one step is allowed.")
     except Exception as error:  # One step that trips the search must not cost the referee the whole review.
-        return Judgement("unchecked", f"{FAULT}: {error!r:.200}")
+        return _faulted(error)
+
+
+def _faulted(error: Exception) -> Judgement:
+    return Judgement("unchecked", f"{FAULT}: {error!r:.200}")
 
 
 def _readings(step: SourceStep, letters: Letters) -> list[Reading] | Judgement:
     if step.relation in _INEXACT:
         return Judgement("unread", _INEXACT[step.relation])
     try:
-        return read_step(step, letters)
+        found = [reading for reading in read_step(step, letters) if len(reading.term.args) == 2]
     except Unread as error:
         return Judgement("unread", f"{error.place}: {error}")
+    return found or Judgement("unread", "It is not a relation between two sides.")
 
 
 def _judged(
@@ -142,7 +158,7 @@ def _judged(
     is_in_proof = any(one.kind == "proof" for one in display.within)
     is_derivative = any(str(name.value).endswith("'") and name in own[0].term.free for name in found.setting.meanings)
     is_worked_out = is_solved or is_derivative or before is not None or (following is not None and is_in_proof)
-    if found.verdict == "suspect" and is_naming(own[0].term) and not is_worked_out:
+    if found.verdict == "suspect" and _is_assignment(own[0].term) and not is_worked_out:
         found = Judgement("unchecked", "It gives a letter a new value.", found.claim, setting=found.setting)
     if found.verdict == "unchecked" and step.claimed:
         taken = next((reading for reading in own if reading.term is found.claim), own[0])
@@ -161,6 +177,11 @@ def _judged(
             found, verdict="unchecked", reason="A condition beside it is not read.", witness=None, repair=None
         )
     return found
+
+
+def _is_assignment(claim: Term) -> bool:
+    """A name on the left, which an update such as x ← (x + y)/2 has on the right as well."""
+    return claim.op == "eq" and claim.args[0].op in ("var", "app")
 
 
 def _solves_for_a_letter(reading: Reading, gatherer: Gatherer) -> bool:

@@ -23,6 +23,8 @@ SLIPS = [
     (r"n \epsilon^2 / 2 = a \implies n = a / \epsilon^2", "lacks a factor 2"),
 ]
 INNOCENT = [
+    r"Each $r_t$ is damped. So \[ r_{t+1} = \lambda r_t + (1 - \lambda) r_{t+1} \]",
+    r"\[ x \le y \implies F(x, u) \le F(y, v) \]",
     r"\[ \E[X^4] \le 3 \E[X^2]^2 \]",
     r"\[ \sum_{i=1}^n \E[|G_{n + i}|^3] k_i + \E[|G_1|^3] = \E[|G_1|^3] (1 + \sum_{i=1}^n k_i) \]",
     r"\[ X | \Theta = \theta \]",

@@ -1,5 +1,6 @@
 """When a step that fails is an alarm, and when it may only rest on something that we do not have."""
 
+import math
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
@@ -109,12 +110,13 @@ def alarm(claim: Term, setting: StepContext, known: Trial | None = None, may_be_
 
 
 def _shortened(claim: Term, found: Alarm) -> Alarm:
-    """With a counterexample to the part where the sides differ, if that to the step is too long to check by hand."""
-    if found.part is None and found.witness and (len(found.witness.values) > _SHORT or LINE in claim.free):
+    """With a counterexample to the part where the sides differ, if the step has none that can be checked by hand."""
+    length = len(found.witness.values) if found.witness and LINE not in claim.free else math.inf
+    if found.part is None and length > _SHORT:
         with suppress(Exhausted), trial_budget(BUDGET):
             for part in [*_telling_parts(claim, found.setting)][::-1]:
                 own = _tried(part.claim, about(part, found.setting))
-                if own and (witness := own.witness()) and len(witness.values) < len(found.witness.values):
+                if own and (witness := own.witness()) and len(witness.values) < length:
                     return found._replace(setting=own.setting, witness=witness, part=part.claim)
     return found
 
@@ -215,7 +217,7 @@ def _of_a_part(claim: Term, part: Part, own: _Failure, whole: _Failure | None) -
     found = mendings(part.claim, own.setting, own.trial, own.may_loosen and part.is_exact, part.has_company)
     # Under a mean, a part may differ by a term that averages out, but then it is not all one way.
     is_doubtful = not (part.is_exact or whole or part.has_company)
-    found = (one for one in found if one.kind == "relation" or not is_doubtful)
+    found = (one for one in found if one.kind in ("relation", "number") or not is_doubtful)
     repair = next((one for one in found if _is_convincing(one)), None)
     is_long = min(compiled(side).size for side in claim.args) >= _LONG
     if not repair and not (part.is_exact and is_long and _is_rearranged(own, _LONG_PART)):

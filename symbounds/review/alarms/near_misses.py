@@ -51,8 +51,8 @@ def mendings(
     For an inequality, the best makes the sides equal. Next is the other direction, and last one that leaves slack.
     """
     is_inequality, mostly = claim.op in ("le", "lt"), fails_mostly(trial)
-    if not all(is_numeric(side.sort) or side.sort == PROP for side in claim.args) or claim.op == "ne":
-        return
+    if not all(is_numeric(side.sort) or side.sort == PROP for side in claim.args) or claim.op in ("ne", "implies"):
+        return  # Any change that makes its conclusion true would mend an implication.
     if _settles_a_case(claim, trial):
         return
     exact, slack = list[Repair](), list[Repair]()
