@@ -51,6 +51,9 @@ def _sides(case: Region, poly: Poly) -> Iterator[tuple[Poly, Poly]]:
             if case.signs(u) & POSITIVE and case.signs(v) & POSITIVE:
                 yield u, v
                 break
+    for inside in (factor.args[0] for factor in sorted(poly.factors) if factor.kind == "log"):
+        if 1 < len(inside.terms) <= 4:  # The logarithm of a sum of exponentials is above each exponent.
+            yield from ((inside, Poly({m: c})) for m, c in inside.ordered() if c > 0 and _exponential_part(m))
     for _, logs in log_groups(poly):
         if len(logs.terms) > 1:
             above = Poly({m: c for m, c in logs.terms.items() if c > 0})
