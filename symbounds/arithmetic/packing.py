@@ -48,7 +48,7 @@ def _known(problem: Sequence[Formula]) -> list[Any]:
 
 def packed(value: object, problem: Sequence[Formula]) -> str:
     known, rows = _known(problem), list[Any]()
-    positions = {(type(part), part): k for k, part in reversed(list(enumerate(known)))}
+    positions: dict[tuple[type, Any], int] = {(type(part), part): k for k, part in reversed(list(enumerate(known)))}
 
     def position(part: Any) -> int:
         if (type(part), part) not in positions:

@@ -1,197 +1,38 @@
 """Immutable trees that never evaluate: scope, substitution, alpha-equivalence and definedness."""
 
-from symbounds.terms.build import (
-    FALSE,
-    GAUSSIAN,
-    ONE,
-    PI,
-    TRUE,
-    ZERO,
-    Draws,
-    add,
-    almost,
-    ceil,
-    conj,
-    conjuncts,
-    continuous,
-    cosh,
-    defined,
-    density,
-    disj,
-    eq,
-    event_of,
-    exp,
-    expectation,
-    floor,
-    forall,
-    fresh,
-    greatest,
-    iff,
-    indicator,
-    integers,
-    integral,
-    ite,
-    iterated,
-    lam,
-    least,
-    log,
-    maximum,
-    mixture,
-    mul,
-    ne,
-    opened,
-    operands,
-    ordered,
-    pair,
-    power,
-    probability,
-    process,
-    product,
-    same,
-    sequence,
-    sinh,
-    split_expectation,
-    sqrt,
-    tanh,
-    two_point,
-    unbind,
-    weighted,
-    within,
-)
-from symbounds.terms.confidence import Confidence, split_confidence, with_probability
-from symbounds.terms.core import Operand, Term, num, term, var
-from symbounds.terms.definedness import definedness, domain_condition, is_total, strict_arguments
-from symbounds.terms.definitions import Definition
-from symbounds.terms.derivatives import derivative
-from symbounds.terms.functions import FUNCTIONS, Function, Span
-from symbounds.terms.histories import past, with_coordinate
-from symbounds.terms.infinity import Extended, is_never_negative
-from symbounds.terms.line import line_integral, line_integrand
-from symbounds.terms.meaning import Reading, finite_meaning, joint_absolute, meaning, reading
-from symbounds.terms.respacing import Respacing
-from symbounds.terms.sorts import (
-    INT,
-    PROP,
-    RANGE,
-    REAL,
-    Sort,
-    fits,
-    function,
-    is_function,
-    is_numeric,
-    is_point,
-    measure_on,
-    pair_of,
-    points_of,
-    sequence_of,
-    space,
-)
-from symbounds.terms.substitution import ScopeError, body_at, rebound, rebuild, substitute
-
-__all__ = [
-    "FALSE",
-    "FUNCTIONS",
-    "GAUSSIAN",
-    "INT",
-    "ONE",
-    "PI",
-    "PROP",
-    "RANGE",
-    "REAL",
-    "TRUE",
-    "ZERO",
-    "Confidence",
-    "Definition",
-    "Draws",
-    "Extended",
-    "Function",
-    "Operand",
-    "Reading",
-    "Respacing",
-    "ScopeError",
-    "Sort",
-    "Span",
-    "Term",
-    "add",
-    "almost",
-    "body_at",
-    "ceil",
-    "conj",
-    "conjuncts",
-    "continuous",
-    "cosh",
-    "defined",
-    "definedness",
-    "density",
-    "derivative",
-    "disj",
-    "domain_condition",
-    "eq",
-    "event_of",
-    "exp",
-    "expectation",
-    "finite_meaning",
-    "fits",
-    "floor",
-    "forall",
-    "fresh",
-    "function",
-    "greatest",
-    "iff",
-    "indicator",
-    "integers",
-    "integral",
-    "is_function",
-    "is_never_negative",
-    "is_numeric",
-    "is_point",
-    "is_total",
-    "ite",
-    "iterated",
-    "joint_absolute",
-    "lam",
-    "least",
-    "line_integral",
-    "line_integrand",
-    "log",
-    "maximum",
-    "meaning",
-    "measure_on",
-    "mixture",
-    "mul",
-    "ne",
-    "num",
-    "opened",
-    "operands",
-    "ordered",
-    "pair",
-    "pair_of",
-    "past",
-    "points_of",
-    "power",
-    "probability",
-    "process",
-    "product",
-    "reading",
-    "rebound",
-    "rebuild",
-    "same",
-    "sequence",
-    "sequence_of",
-    "sinh",
-    "space",
-    "split_confidence",
-    "split_expectation",
-    "sqrt",
-    "strict_arguments",
-    "substitute",
-    "tanh",
-    "term",
-    "two_point",
-    "unbind",
-    "var",
-    "weighted",
-    "with_coordinate",
-    "with_probability",
-    "within",
-]
+from symbounds.terms.build import *  # noqa: F403
+from symbounds.terms.confidence import Confidence as Confidence
+from symbounds.terms.confidence import split_confidence as split_confidence
+from symbounds.terms.confidence import with_probability as with_probability
+from symbounds.terms.core import Operand as Operand
+from symbounds.terms.core import Term as Term
+from symbounds.terms.core import num as num
+from symbounds.terms.core import term as term
+from symbounds.terms.core import var as var
+from symbounds.terms.definedness import definedness as definedness
+from symbounds.terms.definedness import domain_condition as domain_condition
+from symbounds.terms.definedness import is_total as is_total
+from symbounds.terms.definedness import strict_arguments as strict_arguments
+from symbounds.terms.definitions import Definition as Definition
+from symbounds.terms.derivatives import derivative as derivative
+from symbounds.terms.functions import FUNCTIONS as FUNCTIONS
+from symbounds.terms.functions import Function as Function
+from symbounds.terms.functions import Span as Span
+from symbounds.terms.histories import past as past
+from symbounds.terms.histories import with_coordinate as with_coordinate
+from symbounds.terms.infinity import Extended as Extended
+from symbounds.terms.infinity import is_never_negative as is_never_negative
+from symbounds.terms.line import line_integral as line_integral
+from symbounds.terms.line import line_integrand as line_integrand
+from symbounds.terms.meaning import Reading as Reading
+from symbounds.terms.meaning import finite_meaning as finite_meaning
+from symbounds.terms.meaning import joint_absolute as joint_absolute
+from symbounds.terms.meaning import meaning as meaning
+from symbounds.terms.meaning import reading as reading
+from symbounds.terms.respacing import Respacing as Respacing
+from symbounds.terms.sorts import *  # noqa: F403
+from symbounds.terms.substitution import ScopeError as ScopeError
+from symbounds.terms.substitution import body_at as body_at
+from symbounds.terms.substitution import rebound as rebound
+from symbounds.terms.substitution import rebuild as rebuild
+from symbounds.terms.substitution import substitute as substitute
