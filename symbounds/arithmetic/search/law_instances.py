@@ -51,7 +51,7 @@ def _compared(found: list[Poly], ranges: Ranges) -> Iterator[tuple[Poly, Poly]]:
 def _with_shifts(atoms: list[Atom], kind: str) -> list[Poly]:
     """The normal form writes ψ(x) by ψ(x + 1) and ψ(5/4) by ψ(1/4), so an argument stands for a neighbour too."""
     found = arguments(atoms, kind)
-    return [*(u - ONE if u.atoms else u + ONE for u in found if kind == "digamma"), *found]
+    return [*(u - ONE if u.atoms else u + ONE for u in found if kind in ("digamma", "loggamma")), *found]
 
 
 def _towards_a_known_angle(angle: Poly) -> Iterator[tuple[Poly, Poly]]:
