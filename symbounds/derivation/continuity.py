@@ -7,10 +7,10 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from symbounds.kernel import Theorem
+from symbounds.matching import match
 from symbounds.notation.symbolic.set_suprema import Members
 from symbounds.prover.bounds import interval_of
 from symbounds.prover.context import Context, Reach
-from symbounds.prover.shapes import match
 from symbounds.terms import (
     FUNCTIONS,
     INT,
@@ -22,6 +22,7 @@ from symbounds.terms import (
     forall,
     fresh,
     is_numeric,
+    opened,
     rebound,
     sequence_of,
     substitute,
@@ -144,5 +145,5 @@ class Continuity:
 
 def _is_finite(domain: Term) -> bool:
     if domain.op == "product":
-        return _is_finite(domain.args[0].args[1])
+        return _is_finite(opened(domain)[1])
     return domain.op == "two_point" or (domain.op == "range" and len(domain.args) == 2)

@@ -14,6 +14,7 @@ from symbounds import kernel
 from symbounds.derivation.continuity import Continuity, Enclosing
 from symbounds.derivation.results import Message
 from symbounds.kernel import Citation, Theorem
+from symbounds.matching import match
 from symbounds.notation.symbolic.set_suprema import (
     Members,
     above_members,
@@ -24,7 +25,6 @@ from symbounds.notation.symbolic.set_suprema import (
     unnamed,
 )
 from symbounds.prover.context import Context, Reach, discharged, follows, unless_stuck
-from symbounds.prover.shapes import match
 from symbounds.terms import (
     FALSE,
     INT,
@@ -151,7 +151,7 @@ def _uses(node: Term, place: Enclosing) -> Iterator[tuple[Term, Enclosing]]:
             place = place.under(variable)
         yield from _uses(node.args[-1], place)
     elif node.op in BINDING and node.op != "process":
-        variable, body = node.args[0].args
+        variable, body = opened(node)
         yield from _uses(body, place.under(variable, *node.args[1:]))
         yield from (use for domain in node.args[1:] for use in _uses(domain, place))
     else:
@@ -241,7 +241,9 @@ def _listed(
     ctx: Context, among: Members, place: Enclosing, inhabited: Theorem, parameters: list[Term]
 ) -> Theorem | None:
     """⊢ The dense sequence is in the set, if some point is."""
-    inside, rule = ctx.assuming(*place.guards), follows(inhabited.conclusion.args[0].args[0], inhabited)
+    (denial,) = inhabited.conclusion.args
+    (every,) = denial.args
+    inside, rule = ctx.assuming(*place.guards), follows(every, inhabited)
     for candidate in _candidates(inside, among) if inhabited.conclusion.free.isdisjoint(place.bound) else ():
         if member := inside.attempt(among.has(candidate)):
             listed = kernel.modus_ponens(inside.instance(rule, *parameters, candidate), member)
@@ -255,8 +257,8 @@ def at_member(ctx: Context, node: Term, point: Term) -> Theorem | None:
     for fact in ctx.sources:
         statement, variables = fact.conclusion, list[Term]()
         while statement.op == "forall":
-            variables.append(statement.args[0].args[0])
-            statement = statement.args[0].args[1]
+            variable, statement = opened(statement)
+            variables.append(variable)
         leaf = statement
         while leaf.op == "implies":
             leaf = leaf.args[1]

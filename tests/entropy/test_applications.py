@@ -36,7 +36,7 @@ def test_one_example_costs_all_of_its_information():
 def test_the_gap_on_a_pair_spans_two_units():
     paper = evaluated_cmi
     mean, half = E(E(paper.term, paper.s.posterior), paper.s.sample), Rational(1, 2)
-    given = [*paper.s.assumptions, paper.tails.statement, Defined(paper.J), paper.i >= 1, paper.i <= paper.n]
+    given = [*paper.s.assumptions, Defined(paper.J), paper.i >= 1, paper.i <= paper.n]
     rule = evaluated_decoupling(paper.J, paper.gap, 1)
     assert verdict(Abs(mean) <= sqrt(2 * paper.J), given, rule) == "proved"
     assert verdict(Abs(mean) <= sqrt(half * paper.J), given, rule) == "unknown"

@@ -17,6 +17,8 @@ first, second = (Process(X, Distribution(name, x, given=(t, X)), t) for name in 
 gain, times, late = E(KL_before(first, second), first), (t, 1, n), declare("h", points)(X[n]) > 0
 index, data, prior = Uniform(v, 1, M), Distribution("D", y, given=v), Distribution("S", y)
 error = Pr(Ne(declare("psi", outputs, to=Integers)(y), v), index * data)
+far = Pr(Abs(declare("T", outputs)(y) - v) >= Rational(1, 2), index * data)
+label, guess = (declare(name, points, to=Integers)(x) for name in "UV")
 pairs = [Law(pair, Pair(x, y), joint) for joint in (P * K, Q * prior)]
 finite, steps, order = Defined(KL(P, Q)), ForEach(Defined(gain), times), [alpha > 1, Defined(Renyi(P, Q, alpha))]
 
@@ -60,6 +62,16 @@ TWINS = {
         lambda k: Renyi(P, Q, alpha) <= k * c,
         [alpha > 1, AbsolutelyContinuous(P, Q), AlmostSurely(Density(P, Q) <= exp(c), P)],
         renyi_of_bounded_ratio(P, Q, alpha, exp(c)),
+    ),
+    "packing": (
+        lambda k: 1 - far <= k * (E(KL(data, prior), index) + log(2)) / log(M),
+        [M >= 2, Defined(E(KL(data, prior), index))],
+        fano_packing(far, prior),
+    ),
+    "fano for entropies": (
+        lambda k: Entropy(label, P, given=guess) <= k * (log(2) + Pr(Ne(label, guess), P) * log(M)),
+        [AlmostSurely(And(label >= 1, label <= M), P), Defined(Entropy(guess, P))],
+        fano_entropy(Entropy(label, P, given=guess), M),
     ),
     "means": (lambda k: E(g, P) - E(g, Q) <= 2 * k * TV(P, Q), ForAll(x, Abs(g) <= 1), tv_bound(g, P, Q, -1, 1)),
     "hellinger": (lambda k: SquaredHellinger(P, Q) <= 2 * k * TV(P, Q), (), hellinger_and_tv(P, Q)),

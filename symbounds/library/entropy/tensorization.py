@@ -198,7 +198,8 @@ def product_density(first: Law = sample, second: Law = _REFERENCE) -> Proof:
 
 
 @theorem("the density of a product")
-def _moments_multiply(first: Law = sample, second: Law = _REFERENCE, alpha: Real = ANY) -> Proof:
+def moments_multiply(first: Law = sample, second: Law = _REFERENCE, alpha: Real = ANY) -> Proof:
+    """The moments of the densities of independent coordinates multiply."""
     moment, r = E(_ratio**alpha, _other_factor), Density(first, second)
     given(n >= 0, alpha > 0, ForEach(Defined(moment), coordinates))
     claim = shows(Eq(E(r**alpha, second), Product(moment, coordinates)))
@@ -216,7 +217,7 @@ def renyi_tensorization(first: Law = sample, second: Law = _REFERENCE, alpha: Re
     logs = And(moment > 0, Eq(each, log(moment) / (alpha - 1)))
     known = step(ForEach(logs, coordinates), by=algebra(Defined(each)))
     total = [termwise(log(moment), (alpha - 1) * each, coordinates, logs), product_of_positives(moment, coordinates)]
-    return step(claim, by=algebra(known, _moments_multiply(first, second, alpha), total))
+    return step(claim, by=algebra(known, moments_multiply(first, second, alpha), total))
 
 
 def _equal_factors(first: Any, second: Any, *by: Any) -> Any:
@@ -232,7 +233,7 @@ def chi_square_tensorization(first: Law = sample, second: Law = _REFERENCE) -> P
     own, whole = ((ratio**two).subs(two, 2) for ratio in (_ratio, r))
     one = algebra(Defined(each), termwise(own, _ratio**2, _other_factor))
     same = _equal_factors(1 + each, E(own, _other_factor), one)
-    return step(claim, by=algebra(same[0], _moments_multiply(first, second, 2), same[1], termwise(r**2, whole, second)))
+    return step(claim, by=algebra(same[0], moments_multiply(first, second, 2), same[1], termwise(r**2, whole, second)))
 
 
 @theorem("the tensorization of the divergence", misuse=PRODUCTS)
@@ -245,7 +246,7 @@ def hellinger_tensorization(first: Law = sample, second: Law = _REFERENCE) -> Pr
     one = algebra(hellinger_by_ratio(factor, _other_factor), termwise(own, sqrt(_ratio), _other_factor))
     same = _equal_factors(1 - each / 2, E(own, _other_factor), one)
     product = [product_density(first, second), hellinger_by_ratio(first, second), termwise(sqrt(r), whole, second)]
-    return step(claim, by=algebra(same[0], _moments_multiply(first, second, Rational(1, 2)), same[1], product))
+    return step(claim, by=algebra(same[0], moments_multiply(first, second, Rational(1, 2)), same[1], product))
 
 
 @theorem("the triangle inequality", misuse=PRODUCTS)

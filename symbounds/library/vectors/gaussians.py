@@ -4,6 +4,8 @@ from symbounds.library.arbitrary import *
 from symbounds.library.densities.gaussians import gaussian_kl, gaussian_sum
 from symbounds.library.densities.improper_integrals import standardised
 from symbounds.library.entropy.paths import kl_tensorization
+from symbounds.library.entropy.tensorization import moments_multiply
+from symbounds.library.processes.products import product_of_positives
 from symbounds.library.sums import empty_sum, one_more_term
 from symbounds.library.vectors.arbitrary import axes, d
 from symbounds.notation.symbolic.unevaluated import REAL_FUNCTIONS
@@ -29,6 +31,22 @@ def gaussian_vector_kl(law: Law = _LAW, reference: Law = _OTHER_LAW) -> Proof:
     claim = shows(Eq(KL(law, reference), Sum(one, axes)))
     values = step(ForEach(Eq(each, one), axes), by=algebra(gaussian_kl(_factor, _other_factor)))
     return step(claim, by=algebra(values, kl_tensorization(law, reference), Eq(Sum(each, axes), Sum(one, axes))))
+
+
+_SHIFTED = Independent(_W, Gaussian(_x, _other_mean(j), _sd(j)), d, index=j)
+
+
+@theorem("the divergence between two Gaussians", tags=["normal", "integrable"], misuse=GAUSSIAN)
+def gaussian_vector_moment(law: Law = _LAW, reference: Law = _SHIFTED, alpha: Real = ANY) -> Proof:
+    """This gives the Rényi divergence of two Gaussians with the same variances."""
+    shift, own = _mean(j) - _other_mean(j), Gaussian(_x, _other_mean(j), _sd(j))
+    given(d >= 0, alpha > 0, ForEach(And(_sd(j) > 0, Defined(shift)), axes))
+    exponent, moment = alpha * (alpha - 1) * shift**2 / (2 * _sd(j) ** 2), E(Density(_factor, own) ** alpha, own)
+    claim = shows(Eq(E(Density(law, reference) ** alpha, reference), exp(Sum(exponent, axes))))
+    each = step(ForEach(Eq(moment, exp(exponent)), axes))
+    total = [termwise(log(moment), exponent, axes, Eq(moment, exp(exponent))), product_of_positives(moment, axes)]
+    total += [termwise(exponent, exponent, axes)]
+    return step(claim, by=algebra(each, moments_multiply(law, reference, alpha), total))
 
 
 @theorem("the sum of independent Gaussians")

@@ -20,6 +20,6 @@ def online_to_batch(premise: Premise, law: Law = _STREAM, *, R: Real) -> Proof:
     fresh = step(ForEach(Eq(E(own, law), E(risk, law)), rounds), by=tower_rule(own, law, t))
     fixed = step(ForEach(Eq(E(rival, law), level), rounds))
     gap, total = E(own - rival, law), Sum(own - rival, rounds)
-    added = [termwise(gap, E(risk, law) - level, rounds, termwise(own - rival, own - rival, law))]
+    added: list[Any] = [termwise(gap, E(risk, law) - level, rounds, termwise(own - rival, own - rival, law))]
     added += [[tonelli(Sum(mean, rounds), law) for mean in (gap, E(risk, law))], sandwich(total, total, R, law)]
     return step(claim, by=algebra(fresh, fixed, added))

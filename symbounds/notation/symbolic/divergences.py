@@ -174,5 +174,6 @@ def KL_before(first: Measure, second: Measure, time: Any = None) -> Any:
     """The divergence of the laws that two processes draw X_t from, given one past. By default t is the first's own."""
     reader = Reader()
     own = next_draw_of(0, first, time)[1]
-    now = reader.write(first.term.args[0].args[0]) if time is None else time
+    step_law = first.term.args[0]
+    now = reader.write(step_law.args[0]) if time is None else time
     return KL(own, next_draw_of(0, second.of(first.variables[0]), now)[1])

@@ -10,7 +10,20 @@ from symbounds.errors import InputError, SortError
 from symbounds.notation.printing import latex, text
 from symbounds.notation.symbolic.boundary import Reader
 from symbounds.notation.symbolic.distributions import Measure, draws_of, mixed
-from symbounds.terms import INT, PROP, Definition, Draws, Sort, Term, body_at, expectation, fresh, substitute, var
+from symbounds.terms import (
+    INT,
+    PROP,
+    Definition,
+    Draws,
+    Sort,
+    Term,
+    body_at,
+    expectation,
+    fresh,
+    opened,
+    substitute,
+    var,
+)
 from symbounds.terms.vocabulary import kl_divergence
 
 Values = tuple[Term, ...]
@@ -45,7 +58,7 @@ def _agree(first: Term, second: Term) -> Term:
     if first.op == "pair":
         return terms.conj(*map(_agree, first.args, second.args))
     if first.op == "sequence":
-        index = fresh(first.args[0].args[0], first, second)
+        index = fresh(opened(first)[0], first, second)
         ours, theirs = body_at(first, index), body_at(second, index)
         if _is_block(ours, index) and ours.args[0] == theirs.args[0]:
             inside, outside = map(_agree, ours.args[1:], theirs.args[1:])

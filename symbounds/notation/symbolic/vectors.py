@@ -19,7 +19,7 @@ from symbounds.notation.symbolic.from_sympy import Readable, TermReader, whole
 from symbounds.notation.symbolic.nodes import Incomparable, combine
 from symbounds.notation.symbolic.replacing import replaced
 from symbounds.notation.symbolic.spaces import Reals, Space, TypedFunction
-from symbounds.terms import INT, RANGE, REAL, ZERO, Definition, Term, var
+from symbounds.terms import INT, REAL, ZERO, Definition, Term, var
 from symbounds.terms.core import aliased
 
 SEQUENCE = terms.sequence_of(REAL)
@@ -190,7 +190,10 @@ def _extends(body: Term) -> bool:
 
 
 def _is_finite_sum(node: Term) -> bool:
-    return node.op == "integral" and node.args[1].sort == RANGE and len(node.args[1].args) == 2
+    match node:
+        case Term(op="integral", args=(_, Term(op="range", args=(_, _)))):
+            return True
+    return False
 
 
 def _formula(body: Term) -> Term:

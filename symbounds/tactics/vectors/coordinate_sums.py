@@ -24,9 +24,9 @@ class VectorArgument(NamedTuple):
 def as_cut(node: Term) -> VectorArgument | None:
     match node:
         case Term(op="sequence", args=(Term(args=(index, Term(op="index", args=(Term(op="ite") as choice, place)))),)):
-            condition, vector, zero = choice.args
-            if place is index and zero.op == "sequence" and condition.op == "and" and index not in vector.free:
-                return VectorArgument(vector, Term("range", (ONE, condition.args[-1].args[-1])))
+            match choice.args:
+                case (Term(op="and", args=(*_, last)), vector, Term(op="sequence")) if place is index:
+                    return None if index in vector.free else VectorArgument(vector, Term("range", (ONE, last.args[-1])))
     return None
 
 
@@ -65,9 +65,13 @@ def _degree(node: Term, index: Term) -> int | None:
     return max(degrees) if node.op == "add" else sum(degrees) * (node.value or 1)
 
 
+def _is_from_one(domain: Term) -> bool:
+    return domain.sort == RANGE and domain.args[:-1] == (ONE,)
+
+
 def is_product(node: Term) -> bool:
     """Whether it is an inner product or a squared norm, or a combination of those."""
-    if node.op != "integral" or node.args[1].sort != RANGE or node.args[1].args[:-1] != (ONE,):
+    if node.op != "integral" or not _is_from_one(node.args[1]):
         return False
     index, _, body = unbind(node)
     is_labelled = node.alias is not None and any(map(_is_labelled, node.alias[1]))
@@ -102,21 +106,22 @@ def spans(node: Term) -> frozenset[Term]:
 
 def is_equation(node: Term) -> bool:
     """Whether it says that two vectors are equal."""
-    if node.op != "almost" or node.args[1].sort != RANGE or node.args[1].args[:-1] != (ONE,):
+    if node.op != "almost" or not _is_from_one(node.args[1]):
         return False
     index, _, body = unbind(node)
     return body.op == "eq" and is_numeric(body.args[0].sort) and any(_degree(side, index) == 1 for side in body.args)
 
 
-def choices(node: Term) -> list[Term]:
-    """Each "x if i = k, else X_i" between points."""
-    return [part for part in node.walk() if part.op == "ite" and not is_numeric(part.sort) and part.args[0].op == "eq"]
+def replacements(node: Term) -> list[tuple[Term, ...]]:
+    """i, k and X_i, for each "x if i = k, else X_i" between points."""
+    choices = (part.args for part in node.walk() if part.op == "ite" and not is_numeric(part.sort))
+    return [(*condition.args, old) for condition, _, old in choices if condition.op == "eq"]
 
 
 def is_changed_sum(node: Term) -> bool:
     """Whether it is a sum over a sample in which one example is replaced."""
     is_sum = node.op == "integral" and node.args[1].sort == RANGE
-    return is_sum and any(choice.args[0].args[0] is unbind(node)[0] for choice in choices(node))
+    return is_sum and any(index is unbind(node)[0] for index, _, _ in replacements(node))
 
 
 def in_sight(name: str) -> bool:

@@ -9,7 +9,7 @@ from symbounds.prover.context import Context, Credit, Reach, Stuck
 from symbounds.rewriting.polynomials import Algebra, Polynomial, collected, written
 from symbounds.tactics.vectors.coordinate_sums import TAG, is_formula
 from symbounds.tactics.vectors.universal_facts import closed_parts, is_property
-from symbounds.terms import RANGE, Term, conjuncts, defined, lam, ordered, rebound, substitute
+from symbounds.terms import RANGE, Term, conjuncts, defined, lam, opened, ordered, rebound, substitute
 
 Values = dict[str, Term]
 
@@ -55,10 +55,10 @@ def _conclusion(ctx: Context, form: Form, values: Values) -> Iterator[Theorem]:
 def _means(goal: Term) -> Iterator[Values]:
     """Each vector w in the goal that is c·Σ p(i)·X(i), for i from m to n."""
     for point in filter(is_formula, closed_parts(goal)):
-        index, body = point.args[0].args
+        index, body = opened(point)
         total, scale = _multiple(body, index)
-        if total.op == "integral" and total.args[1].sort == RANGE and len(total.args[1].args) == 2:
-            i, span, term = rebound(total, index)
+        if total.op == "integral" and (span := total.args[1]).sort == RANGE and len(span.args) == 2:
+            i, _, term = rebound(total, index)
             coordinate, weight = _multiple(term, index)
             if coordinate.op == "index" and index not in coordinate.args[0].free:
                 ends = dict(zip("mn", span.args, strict=True))

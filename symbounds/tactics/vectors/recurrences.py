@@ -7,8 +7,9 @@ from collections.abc import Iterable, Iterator
 
 from symbounds import kernel
 from symbounds.kernel import Theorem
+from symbounds.matching import match
 from symbounds.prover.context import Context, Fact, Reach, discharged
-from symbounds.prover.shapes import OPAQUE, aggregates, atoms, match
+from symbounds.prover.shapes import OPAQUE, aggregates, atoms
 from symbounds.tactics.vectors.coordinate_sums import is_product, is_square, spans
 from symbounds.tactics.vectors.coordinates import Coordinates
 from symbounds.tactics.vectors.universal_facts import ground_facts, instances_about
@@ -20,7 +21,8 @@ WORK = 1000
 def by_recurrence(ctx: Context, goal: Term) -> Theorem | None:
     t = fresh(var("t", INT), ctx.variables, goal)
     rounds = dict(_rounds(ctx, goal, t))
-    if not _quantities(rounds, t)[1]:
+    has_maximum = any(node.op == "maximum" and _is_over_rounds(node) and spans(node) for node in aggregates(goal))
+    if not has_maximum and not _quantities(rounds, t)[1]:
         return None
     return _as_numbers(ctx, goal, t) or _as_numbers(_with_ends(ctx, goal, t, rounds), goal, t)
 
@@ -72,7 +74,9 @@ def _rounds(ctx: Context, goal: Term, t: Term) -> Iterator[tuple[Term, Term | No
         if len(route.holes) == 1 and (own := min(route.holes)).sort == INT:
             first = next((limits.args[0] for kind, limits in route.moves if kind == "range"), None)
             yield substitute(route.leaf, {own: t}), first
-    yield from ((body_at(node, t), node.args[1].args[0]) for node in aggregates(goal) if _is_over_rounds(node))
+    for node in filter(_is_over_rounds, aggregates(goal)):
+        _, limits = node.args
+        yield body_at(node, t), limits.args[0]
 
 
 def _with_ends(ctx: Context, goal: Term, t: Term, rounds: dict[Term, Term | None]) -> Context:

@@ -40,7 +40,7 @@ from symbounds.tactics.vectors.properties import consequences
 from symbounds.tactics.vectors.recurrences import by_recurrence
 from symbounds.tactics.vectors.sizes import estimate, of_coordinates
 from symbounds.tactics.vectors.universal_facts import closed_parts, ground_facts, instances_about, relevant
-from symbounds.terms import RANGE, Term, integral, is_function, is_numeric, rebound, unbind
+from symbounds.terms import RANGE, Term, integral, is_function, is_numeric, opened, rebound, unbind
 
 WORK_OF_MEAN, WORK_OF_FAILURE, TURNS = 600, 150, 2000
 _BUSY, _CONSEQUENCES = "vectors", "consequences"
@@ -95,9 +95,10 @@ def _is_mean(node: Term) -> bool:
 
 
 def _compares_cuts(goal: Term) -> bool:
-    body = goal.args[0].args[1]
-    sides = body.args[1].args if body.op == "implies" and body.args[1].op == "eq" else ()
-    return bool(sides) and all(side.op == "index" and side.args[0].op == "ite" for side in sides)
+    match opened(goal)[1]:
+        case Term(op="implies", args=(_, Term(op="eq", args=sides))):
+            return all(side.op == "index" and side.args[0].op == "ite" for side in sides)
+    return False
 
 
 @lru_cache(maxsize=1 << 11)

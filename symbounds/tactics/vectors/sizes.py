@@ -36,6 +36,7 @@ from symbounds.terms import (
     eq,
     fresh,
     lam,
+    opened,
     rebound,
     sqrt,
     within,
@@ -76,7 +77,7 @@ def _consequence(statement: Term, index: Term, span: Term) -> Consequence | None
         goal = eq(value, 0) if bound == ZERO else abs(value) <= (sqrt(bound) if size is square else bound)
         return None if has_aggregate(bound) else (goal, lambda ctx: ctx.conclude(goal, _below(ctx, square, index)))
     if statement.op in ("almost", "forall") and statement.args[1:] != (span,):
-        x = fresh(statement.args[0].args[0], statement, index)
+        x = fresh(opened(statement)[0], statement, index)
         inner = _consequence(body_at(statement, x), index, span)
         return inner and (
             Term(statement.op, (lam(x, inner[0]), *statement.args[1:])),
@@ -86,7 +87,7 @@ def _consequence(statement: Term, index: Term, span: Term) -> Consequence | None
 
 
 def _inside(statement: Term, index: Term, span: Term, ctx: Context) -> Theorem:
-    x = fresh(statement.args[0].args[0], statement, ctx.variables)
+    x = fresh(opened(statement)[0], statement, ctx.variables)
     inner = _consequence(body_at(statement, x), index, span)
     assert inner
     if statement.op == "forall":

@@ -18,11 +18,11 @@ from symbounds.rewriting.parts import subterms
 from symbounds.rewriting.polynomials import Algebra, collected, written
 from symbounds.tactics.vectors.coordinate_sums import (
     as_cut,
-    choices,
     is_equation,
     is_formula,
     is_product,
     is_square,
+    replacements,
     spans,
 )
 from symbounds.terms import (
@@ -36,6 +36,7 @@ from symbounds.terms import (
     conjuncts,
     is_function,
     is_numeric,
+    opened,
     ordered,
     substitute,
     unbind,
@@ -210,20 +211,20 @@ def _points(sort: Sort, sources: tuple[Term, ...], is_argument: bool) -> tuple[T
         found = [Algebra().tidy(time + shift) if shift else time for shift in (0, -1, 1) for time in times]
     else:
         others = [part for part in parts if part.op != "ite" and (part.op != "sequence" or _is_a_sample(part))]
-        replaced = ((c.args[2], c.args[0].args, node) for node in sources for c in choices(node))
-        others += (substitute(old, {i: k}) for old, (i, k), node in replaced if i.op == "var" and k.free <= node.free)
+        replaced = ((each, node) for node in sources for each in replacements(node))
+        others += (substitute(old, {i: k}) for (i, k, old), node in replaced if i.op == "var" and k.free <= node.free)
         found = [*cuts, *(part for part in others if not (is_argument and any(map(as_cut, part.args))))]
     return tuple(dict.fromkeys(point for point in found if point.sort == sort))
 
 
 def _is_a_sample(sequence: Term) -> bool:
     """Whether it is one with an example replaced, and not a formula for a vector or the past of a process."""
-    return bool(choices(sequence)) and not spans(sequence) and not is_formula(sequence)
+    return bool(replacements(sequence)) and not spans(sequence) and not is_formula(sequence)
 
 
 def _weights(vector: Term) -> list[Term]:
     """θ and 1 − θ, in θu + (1 − θ)v."""
     if not is_formula(vector):
         return []
-    index, body = vector.args[0].args
+    index, body = opened(vector)
     return list(map(written, collected(Algebra().polynomial(body), lambda base: index in base.free).values()))
