@@ -9,7 +9,8 @@ within = Abs(subset.gen(subset.W)) <= sqrt(2 / (n - 1)) * (subset.density + log(
 
 d = Derivation("A square root closed too early", "Where the bracket is less than 1, it is less than its root.")
 d.assume(hypotheses(subset), n >= 2, delta < 1)
-d.step("short-root:argument", Pr(within, subset.joint) >= 1 - delta, by=corrected.d["8"], expect="invalid")
+rewritten = on_event(corrected.d["8"], algebra())
+d.step("short-root:argument", Pr(within, subset.joint) >= 1 - delta, by=rewritten, expect="invalid")
 d.step(
     "short-root",
     Pr(within, subset.sample * subset.posterior) >= 1 - delta,

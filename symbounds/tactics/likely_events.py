@@ -58,7 +58,7 @@ def _on_events(at: Situation, theorems: list[Theorem], by: Reasons, wanted: Conf
     ctx = with_results(at, outside)[0].ctx
 
     def conclude(inner: Context, all_hold: Term) -> Theorem:
-        inside = [reason for reason in by if reason not in outside]
+        inside, at.trace.yielded = [reason for reason in by if reason not in outside], all_hold
         return justify(at.within(inner), wanted.event if wanted else None if inside else all_hold, inside)
 
     return on_events(ctx, theorems, draws, conclude)

@@ -20,13 +20,12 @@ from symbounds.terms import (
     add,
     body_at,
     defined,
-    eq,
     fresh,
     greatest,
     integers,
     lam,
     mul,
-    ne,
+    rebound,
     substitute,
     unbind,
     var,
@@ -151,14 +150,7 @@ def _only_through(node: Term, sample: Term, index: Term) -> bool:
 
 def _of_one_term(ctx: Context, total: Term, change: Change) -> Theorem | None:
     """Of a sum over the coordinates, only one term moves."""
-    other, own = change.after(total), body_at(total, change.index)
-    inside = difference(ctx, own, change)
-    if inside is None:
-        return None
-    scope = enter(ctx, *unbind(total), other)
-    elsewhere = ne(scope.variable, change.index)
-    u, v = (body_at(node, scope.variable) for node in (total, other))
-    same = scope.ctx.assuming(elsewhere).prove(eq(u, v))
-    ctx = ctx.given(inside, scope.leave(kernel.discharge(same, elsewhere)))
-    indices = ((scope.variable, scope.domain),)
-    return by_theorem("sums_apart_in_one_term", ctx, u=u, v=v, indices=indices, index=change.index, c=_bound(inside))
+    inside = difference(ctx, body_at(total, change.index), change)
+    i, domain, term = rebound(total, ctx.variables, change.changed)
+    values = {"u": term, "v": change.after(term), "indices": ((i, domain),), "index": change.index}
+    return inside and by_theorem("sums_apart_in_one_term", ctx.given(inside), **values, c=_bound(inside))

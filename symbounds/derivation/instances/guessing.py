@@ -175,7 +175,8 @@ def _from_facts(ctx: Context, match: Match) -> Iterator[Match]:
             facts, derived = _as_fact(ctx, match, hypothesis), solutions(ctx, match, hypothesis)
             # Of a bound on an integral the facts know more than that it equals itself. Of m ≤ n they may mislead.
             ways = [facts, derived if is_numbers else (), _by_extremes(ctx, match, hypothesis)]
-            if first := list(islice(guesses := chain(*(ways if atoms(hypothesis) else ways[::-1])), 1)):
+            guesses = (m for m in chain(*(ways if atoms(hypothesis) else ways[::-1])) if m.missing < match.missing)
+            if first := list(islice(guesses, 1)):
                 for found in chain(first, guesses):
                     yield from _from_facts(ctx, with_slopes(ctx, found))
                 return
