@@ -6,8 +6,8 @@ from typing import TypeVar
 
 from symbounds.derivation.faults import Undetermined
 from symbounds.derivation.reasons import Situation
-from symbounds.matching import replace
 from symbounds.prover.shapes import unused
+from symbounds.rewriting.parts import replace
 from symbounds.terms import (
     RANGE,
     Draws,

@@ -9,7 +9,8 @@ from symbounds.kernel import RuleError, Theorem
 from symbounds.notation.symbolic import to_sympy, to_term
 from symbounds.prover.context import Context, Stuck, discharged, follows
 from symbounds.prover.events import aligned, on_events
-from symbounds.prover.shapes import OPAQUE, linear_parts, replace, scaled
+from symbounds.prover.shapes import OPAQUE, linear_parts, scaled
+from symbounds.rewriting.parts import replace
 from symbounds.tactics.choices import instantiated
 from symbounds.terms import (
     ONE,

@@ -11,6 +11,7 @@ from symbounds.prover.context import Context, Reach, follows, unless_stuck
 from symbounds.prover.directions import algebra_in
 from symbounds.prover.monotone import between
 from symbounds.prover.scopes import enter
+from symbounds.rewriting import parts
 from symbounds.tactics.claims import claimed_variable, shown
 from symbounds.terms import (
     ONE,
@@ -92,11 +93,11 @@ def difference(ctx: Context, node: Term, change: Change) -> Theorem | None:
     if node.op in ("integral", "maximum") and moving == [node.args[0]]:
         return _under_binder(ctx, node, change)
     if node.op in ("add", "neg", "abs", "min", "max"):
-        parts = [part for arg in node.args if (part := difference(ctx, arg, change))]
-        if len(parts) == len(node.args):
-            bounds = [_bound(part) for part in parts if _bound(part) != ZERO] or [ZERO]
+        found = [part for arg in node.args if (part := difference(ctx, arg, change))]
+        if len(found) == len(node.args):
+            bounds = [_bound(part) for part in found if _bound(part) != ZERO] or [ZERO]
             total = greatest(*bounds) if node.op in ("min", "max") else add(*bounds)
-            return follows(change.at_most(node, total), *parts)
+            return follows(change.at_most(node, total), *found)
     elif len(moving) == 1 and (node.op == "mul" or (node.op == "div" and moving[0] is node.args[0])):
         factor = 1 / node.args[1] if node.op == "div" else mul(*(arg for arg in node.args if arg is not moving[0]))
         return _scaled(ctx, node, factor, moving[0], change)
@@ -145,7 +146,7 @@ def _under_binder(ctx: Context, node: Term, change: Change) -> Theorem | None:
 
 def _only_through(node: Term, sample: Term, index: Term) -> bool:
     coordinate = sample[index]
-    return sample not in shapes.replace(node, coordinate, var("x", coordinate.sort)).free
+    return sample not in parts.replace(node, coordinate, var("x", coordinate.sort)).free
 
 
 def _of_one_term(ctx: Context, total: Term, change: Change) -> Theorem | None:

@@ -5,12 +5,11 @@ Should E f ≤ 1/2 not hold, the probability alone gives X and t, and the hypoth
 """
 
 from collections.abc import Callable, Iterable, Iterator
-from itertools import chain, islice, permutations, product
+from itertools import chain, islice, permutations
 
 from symbounds.kernel import Theorem
 from symbounds.matching import Match, normal, replace, subterms
-from symbounds.prover.bounds import interval_of
-from symbounds.prover.context import Context, Reach
+from symbounds.prover.context import Context
 from symbounds.prover.shapes import OPAQUE, RELATIONS, aggregates, atoms, symbols_of
 from symbounds.prover.theorems import solutions
 from symbounds.terms import (
@@ -71,7 +70,6 @@ def clues(match: Match, claim: Term, escapes: list[ScopeError]) -> Iterator[tupl
     for position, pattern in enumerate(patterns, 1):
         starts = (with_others(found, patterns[position:]) for found in _among(match, pattern, targets))
         yield False, (scaled for start in starts for scaled in _at_scales(start, claim))
-    yield False, _same_subject(match, claim)
     yield False, islice(_nearly(match, claim), 2)
     inner = [part for part, bound in subterms(match.form.conclusion) if part.op == "integral" and not bound]
     for pattern in (part for part in inner if part not in patterns and not part.free.isdisjoint(match.missing)):
@@ -106,16 +104,6 @@ def _at_scales(match: Match, claim: Term) -> Iterator[Match]:
         return
     for value in (*(number for number in ordered(claim.free) if number.sort == REAL), ONE):
         yield from match.extended(free[0], value)
-
-
-def _same_subject(match: Match, claim: Term) -> Iterator[Match]:
-    """For "X is σ-sub-Gaussian under P", the claim's X and P, whatever its σ is."""
-    for ours, theirs in product(conjuncts(match.form.conclusion), conjuncts(claim)):
-        if ours.alias and theirs.alias and ours.alias[0].name == theirs.alias[0].name:
-            found: Match | None = match
-            for pattern, target in reversed(list(zip(ours.alias[1], theirs.alias[1], strict=False))):
-                found = found if is_numeric(pattern.sort) else found and next(found.extended(pattern, target), None)
-            yield from [found] if found else []
 
 
 def _nearly(match: Match, claim: Term) -> Iterator[Match]:
@@ -174,7 +162,7 @@ def _from_facts(ctx: Context, match: Match) -> Iterator[Match]:
             is_numbers = hypothesis.op in ("almost", "forall") and all(is_numeric(hole.sort) for hole in holes)
             facts, derived = _as_fact(ctx, match, hypothesis), solutions(ctx, match, hypothesis)
             # Of a bound on an integral the facts know more than that it equals itself. Of m ≤ n they may mislead.
-            ways = [facts, derived if is_numbers else (), _by_extremes(ctx, match, hypothesis)]
+            ways = [facts, derived if is_numbers else (), _as_equal(ctx, match, hypothesis)]
             guesses = (m for m in chain(*(ways if atoms(hypothesis) else ways[::-1])) if m.missing < match.missing)
             if first := list(islice(guesses, 1)):
                 for found in chain(first, guesses):
@@ -190,23 +178,12 @@ def _as_fact(ctx: Context, match: Match, hypothesis: Term) -> Iterator[Match]:
     return _among(match, hypothesis, (s for s in reversed(ctx.known) if known <= set(map(normal, aggregates(s)))))
 
 
-def _by_extremes(ctx: Context, match: Match, hypothesis: Term) -> Iterator[Match]:
-    """The open side of a ≤ b is the other side itself. For "a ≤ f(x) ≤ b for all x" it is an end of the range of f."""
+def _as_equal(ctx: Context, match: Match, hypothesis: Term) -> Iterator[Match]:
+    """For a ≤ b with one side known, the other is the same. Under a quantifier, that one must be a function."""
     relation, bound = _inside(match, hypothesis, ctx.variables)
-    match relation:
-        case Term(op="le", args=sides):
-            for known, other in (sides, sides[::-1]):
-                if known.free.isdisjoint(match.missing) and (not bound or other.op == "app"):
-                    yield from islice(match.extended(other, match.at(known, bound), bound), 1)
-        case Term(op="and", args=(Term(op="le", args=(low, f)), Term(op="le", args=(_, high)))):
-            varying, is_known = (
-                frozenset(bound.values()),
-                hypothesis.op == "forall" and f.free.isdisjoint(match.missing),
-            )
-            if is_known and (
-                ends := interval_of(ctx.reserving(*varying), match.at(f, bound), varying, Reach.COMPARISON)
-            ):
-                yield from (both for one in match.extended(low, ends.low) for both in one.extended(high, ends.high))
+    for known, other in (relation.args, relation.args[::-1]) if relation.op == "le" else ():
+        if known.free.isdisjoint(match.missing) and (not bound or other.op == "app"):
+            yield from islice(match.extended(other, match.at(known, bound), bound), 1)
 
 
 def _inside(match: Match, hypothesis: Term, taken: frozenset[Term] = frozenset()) -> tuple[Term, dict[Term, Term]]:
