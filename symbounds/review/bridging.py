@@ -24,8 +24,8 @@ from symbounds.terms import GAUSSIAN, INT, ZERO, Term, eq, forall, is_numeric, o
 _MOST_INSTANCES = 12
 _MOST_TOGETHER = 4
 _MOST_ALONE = 3
+_MOST_SPARE = 5
 _FAILURES = 4
-_NEARLY = 8
 _FAIR_FIT, _GOOD_FIT, _CLOSE_FIT = 2, 4, 7
 _TRIAL = 25_000
 
@@ -81,7 +81,8 @@ def bridges(reading: Reading, own: Sequence[PaperFact], gatherer: Gatherer, befo
     if gatherer.memory.is_in_theorem:
         return  # What a theorem claims is for its proof to show.
     others.sort(key=lambda form: distance(form.claim))
-    for form in (first, *(form for form in others[:2] if distance(form.claim) <= distance(first.claim))):
+    *_, last = nearest = (first, *(form for form in others[:2] if distance(form.claim) <= distance(first.claim)))
+    for form in nearest:
         unfolded = form.setting.unfolded(form.claim)
         instances = best_instances(laws, form.claim, _MOST_INSTANCES)
         if unfolded != form.claim:
@@ -89,13 +90,18 @@ def bridges(reading: Reading, own: Sequence[PaperFact], gatherer: Gatherer, befo
         for setting in (form.setting, replace(form.setting, meanings={}))[: 1 + bool(form.setting.meanings)]:
             if found := _with_instances(form._replace(setting=setting), instances, gatherer, before):
                 yield found
-                # Trial values can miss that a second fact is needed.
-                spare = [one.fact for one in instances[:_MOST_TOGETHER] if one.fit > _GOOD_FIT]
-                if (
-                    wider := gatherer.widened(found.setting, found.claim, spare)
-                ).facts != found.setting.facts and spare:
-                    yield found._replace(setting=wider, is_sure=False)
-                return
+                break
+        if found or form is last:
+            # Trial values can miss what is needed, so the prover is given the likeliest facts in any case.
+            form = found or first._replace(setting=replace(first.setting, meanings={}))
+            spare = instances if found else best_instances(laws, first.claim, _MOST_SPARE)
+            if spare and spare[0].fit > _GOOD_FIT:
+                facts = [one.fact for one in spare[:_MOST_SPARE] if one.fit > 1]
+                ranges = (PaperFact(guard, ADDED, False) for guard in _ranges_for(spare[0].guards))
+                yield form._replace(
+                    setting=gatherer.widened(form.setting, form.claim, facts).given(*ranges), is_sure=False
+                )
+            return
 
 
 def _holds_briefly(claim: Term, setting: StepContext) -> bool:
@@ -138,8 +144,6 @@ def _with_instances(form: Bridge, instances: Sequence[Use], gatherer: Gatherer, 
         setting, trial = tried(form.setting, instance)
         if trial and trial.passed and is_informative(claim, trial, before):
             return form._replace(setting=setting)
-        if trial and len(trial.held) > _NEARLY:  # One failure may be for want of a range, which a proof can add.
-            guesses.insert(0, form._replace(setting=setting, is_sure=False))
     setting, failing = form.setting, start
     for _ in range(_MOST_TOGETHER):
         if (chosen := next((one for one in waiting if _broken(one, failing)), None)) is None:

@@ -39,10 +39,13 @@ def verified(claim: Term, setting: StepContext, trial: Trial, needs: Term = TRUE
     # A sign that is not needed can only mislead the search.
     needed = signs
     with suppress(Exhausted), trial_budget(_TIDYING):
-        needed = _needed(claim, lean, signs) if signs and worlds else signs
+        needed = _needed(claim, lean, signs) if signs and worlds and work <= BRIEF else signs
     proof = prove(claim, lean.given(*needed, *unstated), worlds, work, needs)
     if not proof and (needed != signs) and work <= BRIEF:
         proof = prove(claim, lean.given(*signs, *unstated), worlds, work, needs)
+    if not proof and lean.meanings and not trial.passed:  # No trial has shown which definitions matter.
+        lean = replace(lean, meanings={})
+        proof = prove(claim, lean.given(*_signs(claim, lean, trial), *unstated), worlds, GLANCE, needs)
     if not proof:
         return None
     for fact in added(proof)[:_MOST_DROPPED]:

@@ -159,8 +159,9 @@ class GeneralFact:
                     if all(variable.sort.kind != "function" for variable in general):
                         yield Use(self.fact._replace(statement=forall(general, whole)), plain, fit)
                         yield from (
-                            Use(self.fact._replace(statement=one), (), fit * _SUMMED_FIT)
+                            Use(self.fact._replace(statement=one), (), fit + _SUMMED_FIT)
                             for one in _summed(whole, general, claim)
+                            if [match.values.get(hole) for hole in holes] == [*general]
                         )
 
     def _with_best_value(self, match: Match, claim: Term) -> Match:
