@@ -55,7 +55,7 @@ def test_ranges_are_shifted_and_split():
     [
         (sqrt(f(x) + 1), [finite(f(x)), surely(f(x) >= 0)], True),
         (Term("erf", (f(x),)), [], True),
-        (Term("gamma", (f(x) + 1,)), [UNIT], True),
+        (Term("Gamma", (f(x) + 1,)), [UNIT], True),
         (f(x) - g(x), [surely(abs(f(x) - g(x)) <= t)], True),
         (f(x) * g(x), [UNIT, finite(g(x))], True),
         (f(x) * g(x), [finite(f(x) ** 2), finite(g(x) ** 2)], True),
