@@ -61,6 +61,7 @@ def _judged_together(
         with scene.memory.amended(*_amendments(display.steps[position], display, notes)):
             check = partial(_judged, display, position, role, readings, judgements, gatherer)
             judgements.append(within_budget(partial(_guarded, check)))
+    judgements = list(map(_with_loose_constants, judgements)) if strays.has_loose_constants else judgements
     faults = [*display.faults, *form_faults(display, gatherer.letters)]
     # A letter that has gone astray is often carried on, and is one finding.
     is_accused = any(one.verdict == "suspect" for one in judgements)
@@ -69,6 +70,16 @@ def _judged_together(
     for fault in faults or islice(doubts, 1):
         _blame(fault, display, judgements)
     return [_dismissed(one, step, display, notes) for step, one in zip(display.steps, judgements, strict=True)]
+
+
+def _with_loose_constants(found: Judgement) -> Judgement:
+    """In a paper that speaks of universal constants, C + C ≤ C is right."""
+    if found.verdict != "suspect" or found.claim is None:
+        return found
+    left, right = (side.free for side in found.claim.args)
+    if any(symbol.value in ("C", "c") and symbol not in found.setting.meanings for symbol in left & right):
+        return Judgement("unchecked", "Its constant may change from line to line.", found.claim, setting=found.setting)
+    return found
 
 
 def pass_over(scene: Scene) -> None:

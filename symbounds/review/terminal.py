@@ -27,6 +27,11 @@ def _lines(step: ReviewedStep) -> Iterator[str]:
     found = step.judgement
     headline = found.repair or found.reason
     yield f"{step.place}: {step.verdict}{f': {headline}' if headline else ''} [{step.id}]"
-    rows = [("read as", step.read_as), ("false at", counterexample(found))]
+    is_of_another_claim = found.repair and (found.reason or "").startswith(("It comes down", "With the equations"))
+    rows = [
+        ("read as", step.read_as),
+        ("why", is_of_another_claim and found.reason),
+        ("false at", counterexample(found)),
+    ]
     rows += [("given", f"{condition.text}  ({condition.source})") for condition in found.conditions]
     yield from (f"    {name:<9}{value}" for name, value in rows if value)

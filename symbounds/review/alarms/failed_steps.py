@@ -27,7 +27,8 @@ from symbounds.review.evidence.worlds import World
 from symbounds.review.proving import Verified
 from symbounds.review.reading.integrals import LINE
 from symbounds.review.verifying import has_several_draws, holds, verified
-from symbounds.terms import PROP, REAL, Term, conjuncts, eq, event_of, is_numeric, num, ordered
+from symbounds.rewriting.parts import mapped
+from symbounds.terms import PROP, REAL, Term, conjuncts, eq, event_of, is_numeric, log, ordered
 
 FEWEST_WORLDS = 6
 BUDGET = 500_000
@@ -168,7 +169,8 @@ def _tried(claim: Term, setting: StepContext, known: Trial | None = None) -> _Fa
 def _of_the_whole(whole: _Failure, may_be_copy: bool) -> Alarm | None:
     """A repair that holds whatever the unexplained symbols are shows that the failure does not lean on them."""
     claim, setting, trial, _ = whole
-    if _is_rounded(claim, trial.failed[0]):
+    may_be_in_bits = (claim.op == "eq" or not claim.free) and all(w.holds(_in_bits(claim)) for w in trial.failed[:3])
+    if may_be_in_bits or _is_rounded(claim, trial.failed[0]):
         return None
     witness = cache(whole.witness)
     for repair in islice(mendings(claim, setting, trial, whole.may_loosen, may_be_copy), _MOST_PROVED):
@@ -245,11 +247,12 @@ def _is_rearranged(failure: _Failure, least_size: int) -> bool:
     is_read = not any(one.startswith("the formula") for one in failure.setting.unexplained)
     is_long = min(compiled(left).size, compiled(right).size) >= least_size
     is_same = bool(failure.claim.free) and atoms(left) == atoms(right)
-    return is_read and is_long and is_same and not _may_be_in_bits(failure.claim) and not _holds_as_usual(failure)
+    return is_read and is_long and is_same and not _holds_as_usual(failure)
 
 
-def _may_be_in_bits(claim: Term) -> bool:
-    return any(node.op in ("pow", "zpow") and node.args[0] == num(2) for node in claim.walk())
+def _in_bits(node: Term) -> Term:
+    inner = mapped(node, _in_bits)
+    return inner / log(2) if node.op == "log" else inner
 
 
 def _holds_as_usual(failure: _Failure) -> bool:

@@ -20,7 +20,8 @@ from symbounds.review.evidence.repairs import (
 )
 from symbounds.review.evidence.trials import Trial, unless_stuck
 from symbounds.review.proving import is_constant
-from symbounds.terms import INT, PROP, REAL, Term, eq, event_of, is_numeric, ordered
+from symbounds.review.reading import CHANCE
+from symbounds.terms import INT, PROP, REAL, ZERO, Term, eq, event_of, is_numeric, opened, ordered
 
 _MOST_FOUND = 3
 _CONFIRMING, _FEWEST_CONFIRMING = 36, 4
@@ -35,7 +36,7 @@ _KINKS = ("abs", "min", "max")
 def core_of(statement: Term) -> Term:
     """Without its quantifiers and conditions."""
     while statement.op in ("forall", "implies"):
-        _, statement = (statement.args[0] if statement.op == "forall" else statement).args
+        _, statement = opened(statement) if statement.op == "forall" else statement.args
     return statement
 
 
@@ -57,7 +58,7 @@ def mendings(
         return
     exact, slack = list[Repair](), list[Repair]()
     may_loosen = may_loosen and is_self_contained(claim, setting)
-    kinds = _TIGHTENING if mostly else (*_LOOSENING, "bracket", "sign") if may_loosen else ("bracket",)
+    kinds = _TIGHTENING if mostly else (*_LOOSENING, "bracket") if may_loosen else ("bracket",)
     # Where it seldom fails, as when both sides are mostly probabilities of 0, many a change would seem to mend it.
     is_hopeless = _is_lopsided(claim, setting) or (not is_inequality and 6 * len(trial.failed) < len(trial.worlds))
     is_for_large_samples = any(world.large for world in trial.held) and not any(world.large for world in trial.failed)
@@ -90,9 +91,9 @@ def mendings(
 
 
 def _is_plausible_with_slack(repair: Repair) -> bool:
-    """A constant, a power that is written, or an event's direction. Squaring a probability mends too much."""
-    is_power = repair.kind == "power" and repair.old.op in ("ipow", "sqrt")
-    return is_power or repair.kind in ("number", "factor") or repair.old.op in ("le", "lt")
+    """A constant or a power that is written. The 0 of X > 0, or a probability's power, would mend too much."""
+    is_power = repair.kind == "power" and repair.old.op in ("ipow", "sqrt") and repair.old.args[0].op != "integral"
+    return is_power or (repair.kind in ("number", "factor") and repair.old != ZERO)
 
 
 def _settles_a_case(claim: Term, trial: Trial) -> bool:
@@ -121,12 +122,21 @@ def _swaps_a_mean(claim: Term) -> bool:
     outer, inner = sorted(claim.args, key=lambda side: side.op == "integral")
     if outer.op not in _CURVES or not outer.args[0].op == inner.op == "integral":
         return False
-    _, body = inner.args[0].args
-    return body.op == outer.op
+    return opened(inner)[1].op == outer.op
 
 
 def _is_confirmed(repair: Repair, setting: StepContext, trial: Trial) -> bool:
-    return _is_informative(repair.claim, trial) and _keeps_holding(repair.claim, setting)
+    """A random variable under an absolute value is meant to take both signs."""
+    claim = repair.claim
+    is_signed = CHANCE in claim.free and any(node.op == "abs" for node in claim.walk())
+    setting = _with_positive_letters(claim, setting) if is_signed else setting
+    return _is_informative(claim, trial) and _keeps_holding(claim, setting, is_signed)
+
+
+def _with_positive_letters(claim: Term, setting: StepContext) -> StepContext:
+    stated = {symbol for fact in setting.facts if is_range(fact.statement) for symbol in fact.statement.free}
+    letters = (one for one in ordered(claim.free - stated - {*setting.meanings}) if one.sort == REAL)
+    return setting.given(*(PaperFact(letter > 0, ADDED) for letter in letters))
 
 
 def _keeps_holding(claim: Term, setting: StepContext, signed: bool = False) -> bool:
@@ -146,11 +156,15 @@ def is_backwards(claim: Term, setting: StepContext, trial: Trial) -> bool:
     is_one_sided = not all(any(part.op == "integral" for part in side.walk()) for side in claim.args)
     if is_one_sided and has_lone and any(event_of(part) is not None for part in claim.walk()):
         return False
+    # With the best λ put in, f(λ) ≤ min f is right, though the other direction holds for every λ.
+    uses = list(variables_in(claim.args[claim.flipped]))
+    if any(one.sort == REAL and uses.count(one) > 1 for one in lone_symbols(claim, setting)[claim.flipped]):
+        return False
     if len(trial.failed) < 3 or _settles_a_case(claim, trial) or not _share_symbols(claim):
         return False
     # In a rule of probability, such as Chernoff's bound, a letter is positive as a rule even where that is not said.
-    letters = [one for one in ordered(claim.free) if one.sort == REAL and is_self_contained(turned, setting)]
-    signed = setting.given(*(PaperFact(letter > 0, ADDED) for letter in letters if not is_one_sided))
+    is_rule = not is_one_sided and is_self_contained(turned, setting)
+    signed = _with_positive_letters(claim, setting) if is_rule else setting
     return _holds_in(turned, trial) and _keeps_holding(turned, setting) and _keeps_holding(turned, signed, True)
 
 

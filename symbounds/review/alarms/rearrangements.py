@@ -18,7 +18,7 @@ from symbounds.review.evidence.witnesses import Witness, certified
 from symbounds.review.reading import OUTCOME
 from symbounds.review.verifying import holds
 from symbounds.rewriting.parts import mapped
-from symbounds.terms import PROP, Term, eq, forall, is_numeric, substitute, var
+from symbounds.terms import PROP, Term, eq, forall, is_numeric, opened, substitute, var
 
 _WORLDS = 12
 _KINDS = ("number", "factor", "sign", "power", "ratio", "bracket", "limit")
@@ -30,7 +30,7 @@ def is_comparison(statement: Term) -> bool:
 
 def _edge_of(statement: Term) -> Term:
     if statement.op == "forall":
-        variable, body = statement.args[0].args
+        variable, body = opened(statement)
         return forall(variable, _edge_of(body))
     return statement.args[0] >> _edge_of(statement.args[1]) if statement.op == "implies" else eq(*statement.args)
 

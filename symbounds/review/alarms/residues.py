@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from symbounds.rewriting.operands import factors as signed_factors
-from symbounds.terms import Term, add, body_at, event_of, iff, mul, num, operands
+from symbounds.terms import Term, add, body_at, event_of, iff, mul, num, operands, unbind
 from symbounds.terms.functions import FUNCTIONS
 
 Agree = Callable[[Term, Term], bool]
@@ -106,7 +106,7 @@ def _opened(part: Part) -> Part | None:
     if (left.op, left.value) != (right.op, right.value) or left.alias or right.alias or not left.args or left == right:
         return None
     if left.op in ("integral", "maximum") and left.args[1] == right.args[1]:
-        (variable, body), domain = left.args[0].args, left.args[1]
+        variable, domain, body = unbind(left)
         if variable in right.free:
             return None
         ends = domain.args if domain.op == "range" else ()

@@ -1,5 +1,6 @@
 """Letters that have gone astray, as the lines and the words round a formula show. It takes no mathematics."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -16,6 +17,7 @@ from symbounds.review.source.document import Display, Document, Fault, Prose, So
 from symbounds.review.source.text import Text
 
 _BLOCKS_BEFORE, _MOST_BLOCKS = 6, 60
+_LOOSE = re.compile(r"line\s+to\s+line|(?:universal|absolute|numerical|generic)\s+(?:positive\s+)?constant")
 _CONTEXT = 3
 _DIRECTIONS = ("<", "<="), (">", ">=")
 _OPTIMA = ("sup", "inf", "max", "min")
@@ -103,6 +105,7 @@ class Strays:
         self.blocks = document.blocks
         self.positions = {id(block): position for position, block in enumerate(self.blocks)}
         self.formulas = [_sides(_formulas(block)) for block in self.blocks]
+        self.has_loose_constants = any(isinstance(one, Prose) and _LOOSE.search(one.text.tex) for one in self.blocks)
 
     def doubts(self, display: Display) -> Iterator[Doubt]:
         position = self.positions[id(display)]

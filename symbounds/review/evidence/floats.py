@@ -11,7 +11,7 @@ from functools import lru_cache
 from typing import Any, NamedTuple, Protocol, TypeAlias
 
 from symbounds.review.evidence.quadrature import NODES, quadrature
-from symbounds.terms import FUNCTIONS, Term, conjuncts, line_integrand, ordered
+from symbounds.terms import FUNCTIONS, Term, conjuncts, line_integrand, opened, ordered
 
 Scope: TypeAlias = Mapping[int, Any]
 """The values of bound variables, by their identity."""
@@ -254,7 +254,7 @@ def _along_the_line(variable: Term, integrand: Term) -> Run:
 
 
 def _binder(term: Term) -> Run:
-    variable, inside = term.args[0].args
+    variable, inside = opened(term)
     (body, size), domain, key = compiled(inside), term.args[-1], id(variable)
     points, free = outcomes(domain), [id(other) for other in ordered(term.free)]
     is_series = domain.op == "range" and len(domain.args) == 1

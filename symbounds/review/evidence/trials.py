@@ -10,7 +10,7 @@ from typing import NamedTuple
 from symbounds.review.evidence.floats import NoValue, Scope, outcomes
 from symbounds.review.evidence.unfolding import unfolded
 from symbounds.review.evidence.worlds import Cell, Setup, World
-from symbounds.terms import PROP, Term, conjuncts, definedness, is_numeric
+from symbounds.terms import PROP, Term, conjuncts, definedness, is_numeric, opened
 
 _MOST_MENDS = 18
 _MOST_CLIMBS = 10
@@ -148,7 +148,7 @@ def _first_broken(world: World, facts: list[Term]) -> _Broken | None:
 def _instances(world: World, fact: Term, scope: Scope) -> Iterator[tuple[Term, Scope]]:
     """A universal fact one case at a time, so that only the case that fails is mended."""
     if fact.op in ("forall", "almost"):
-        variable, body = fact.args[0].args
+        variable, body = opened(fact)
         if fact.op == "forall":
             points = world.arguments_seen(variable, body)
         else:

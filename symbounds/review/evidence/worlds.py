@@ -16,7 +16,7 @@ from typing import Any, Literal
 
 from symbounds.review.evidence.floats import Code, NoValue, Scope, compiled, spend
 from symbounds.review.reading import CHANCE, OUTCOME
-from symbounds.terms import PROP, REAL, Sort, Term, conjuncts, forall, is_numeric, ordered, var
+from symbounds.terms import PROP, REAL, Sort, Term, conjuncts, forall, is_numeric, opened, ordered, var
 
 Tosses = Literal["any", "independent", "identical"]
 
@@ -269,7 +269,7 @@ def _about_one_value(fact: Term) -> Term | None:
     """From "for all i: 0 < p(i)", that 0 < the value."""
     bound = set()
     while fact.op == "forall":
-        variable, fact = fact.args[0].args
+        variable, fact = opened(fact)
         bound.add(variable)
     if fact.op in ("and", "or"):
         parts = [_about_one_value(_requantified(bound, part)) for part in fact.args]
