@@ -60,6 +60,7 @@ from symbounds.library.entropy.shannon import (
     submodularity,
 )
 from symbounds.library.entropy.channels import (
+    information_of_range,
     entropy_in_stages,
     information_as_entropies,
     information_below_input,
@@ -112,6 +113,7 @@ __all__ = [
     "information_bound",
     "information_by_output",
     "information_of_bits",
+    "information_of_range",
     "information_processing",
     "information_radius",
     "kl_below_renyi",

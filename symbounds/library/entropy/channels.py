@@ -4,7 +4,7 @@ from symbounds.library.changes_of_law import A, has_density, is_dominated, rewei
 from symbounds.library.divergence import CHANNEL, B, inverse_density, kl_nonnegative
 from symbounds.library.entropy.arbitrary import *
 from symbounds.library.entropy.orders import kl_of_bounded_ratio
-from symbounds.library.entropy.shannon import entropy_of_function
+from symbounds.library.entropy.shannon import entropy_of_function, entropy_of_range
 from symbounds.library.expectations import almost_sure
 from symbounds.library.independence import tower
 from symbounds.notation.symbolic.entropy import Entropy, MutualInformation
@@ -157,3 +157,15 @@ def information_as_entropies(joint: Law = P * K) -> Proof:
     return step(
         claim, by=algebra(entropy_of_function(second, both), entropy_in_stages(joint), information_by_output(joint))
     )
+
+
+_label = Symbol("v", integer=True)
+_CHOICE = P * kernel_of("K", _label, x)
+
+
+@theorem("bounding information by entropy", misuse=CHANNEL)
+def information_of_range(joint: Law = _CHOICE, low: Integer = ANY, high: Integer = ANY) -> Proof:
+    """An output that takes few values tells little."""
+    given(AlmostSurely(within(low, _label, high), joint), Defined(E(1, joint)))
+    claim = shows(within(0, MutualInformation(x, _label, joint), log(high - low + 1)))
+    return step(claim, by=algebra(entropy_of_range(Entropy(_label, joint), low, high), information_by_output(joint)))

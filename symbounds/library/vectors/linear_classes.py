@@ -14,17 +14,28 @@ _ball, _signs = (w, Norm(w) <= _B), Signs(_S, n)
 LINEAR = "it needs Rademacher(Inner(w, x), (w, Norm(w) <= B), (i, 1, n)), where a factor such as a label may come first"
 
 
+@theorem("Jensen's inequality")
+def _mean_size(size: Pattern) -> Proof:
+    """The mean square of a signed sum expands."""
+    total, squares = Sum(_S[i] * _X, coordinates), Sum(Norm(_X) ** 2, coordinates)
+    given(n >= 1)
+    claim = shows(size(E(Norm(total), _signs)) <= sqrt(squares))
+    return step(claim, by=step(Eq(E(Norm(total) ** 2, _signs), squares)))
+
+
 @theorem("the Rademacher complexity of a linear class", misuse=LINEAR)
-def linear_rademacher(complexity: Pattern, *, with_labels: bool = False) -> Proof:
-    """The best w points along the signed sum of the x_i, whose mean square expands."""
+def linear_rademacher(complexity: Pattern, *, with_labels: bool = False, absolute: bool = False) -> Proof:
+    """The best w points along the signed sum of the x_i. The ball is symmetric, so an absolute value adds nothing."""
     value, x = (_label * Inner(w, _X), _label * _X) if with_labels else (Inner(w, _X), _X)
-    whole, total = complexity(Rademacher(value, _ball, coordinates)), Sum(_S[i] * x, coordinates)
+    whole, total = complexity(Rademacher(value, _ball, coordinates, absolute)), Sum(_S[i] * x, coordinates)
     given(n >= 1, _B >= 0, OverTheSet(whole))
     size, squares = E(Norm(total), _signs), Sum(Norm(x) ** 2, coordinates)
     claim = shows(And(Eq(whole, _B / n * size), size <= sqrt(squares), whole <= _B / n * sqrt(squares)))
     signed = Sum(_S[i] * value, coordinates)
-    best, linear = Sup(signed, _ball), step(ForAll(w, Eq(signed, Inner(w, total))))
-    below = step(ForAll(w, Implies(_ball[1], signed <= _B * Norm(total))), by=linear)
+    term, product = (Abs(each) if absolute else each for each in (signed, Inner(w, total)))
+    best, linear = Sup(term, _ball), step(ForAll(w, Eq(signed, Inner(w, total))))
+    sizes = algebra(choose(linear, {w: w}), product <= Norm(w) * Norm(total), Norm(total) >= 0)
+    below = step(ForAll(w, Implies(_ball[1], term <= _B * Norm(total))), by=sizes)
     upper = step(best <= _B * Norm(total), by=below)
     along = [
         choose(linear, {w: _r * total}),
@@ -33,10 +44,8 @@ def linear_rademacher(complexity: Pattern, *, with_labels: bool = False) -> Proo
     ]
     lower = step(_r * Norm(total) ** 2 <= best, given=[_r >= 0, _r * Norm(total) <= _B], by=algebra(upper, along))
     attained = algebra(upper, choose(lower, {_r: If(Norm(total) > 0, _B / Norm(total), 0)}))
-    square = step(Eq(E(Norm(total) ** 2, _signs), squares))
-    root = step(size <= sqrt(squares), by=square)
     each = step(AlmostSurely(Eq(best, _B * Norm(total)), _signs), by=attained)
-    return step(claim, by=algebra(root, each, termwise(best, _B * Norm(total), _signs)))
+    return step(claim, by=algebra(_mean_size(size), each, termwise(best, _B * Norm(total), _signs)))
 
 
 @theorem("the maximal inequality")
