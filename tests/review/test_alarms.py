@@ -23,6 +23,8 @@ SLIPS = [
     (r"n \epsilon^2 / 2 = a \implies n = a / \epsilon^2", "lacks a factor 2"),
 ]
 INNOCENT = [
+    r"\[ \max_{1 \le i \le n} a_i \le a_j \]",
+    r"\[ \Pr[A] \le \Pr[A \cap B] \]",
     r"With the best choice, \[ e^{s^2 v / 2 - s t} \le e^{-t^2 / (2 v)} \]",
     r"With $C$ a universal constant, \[ C \sqrt{n} + C \sqrt{n} \le C \sqrt{n} \]",
     r"\[ -\frac12 \log \frac12 - \frac12 \log \frac12 = 1 \]",

@@ -9,7 +9,7 @@ from contextlib import suppress
 from symbounds.review.context.assertions import is_range
 from symbounds.review.context.setting import ADDED, PaperFact, StepContext
 from symbounds.review.evidence.floats import Exhausted, NoValue, trial_budget
-from symbounds.review.evidence.pressing import fails_at_any_scale, pressed
+from symbounds.review.evidence.pressing import fails_at_any_scale, survives
 from symbounds.review.evidence.repairs import (
     Repair,
     cancellations,
@@ -86,14 +86,15 @@ def mendings(
                 yield Repair(weaker, "relation", 0, claim, weaker, claim)
     if slack and fails_at_any_scale(claim, trial.failed):
         for repair in sorted(slack, key=lambda repair: _slackness(repair.claim, trial))[: 2 * _MOST_FOUND]:
-            if not any(pressed(repair.claim, trial.failed)) and _is_confirmed(repair, setting, trial):
+            if survives(repair.claim, trial.failed) and _is_confirmed(repair, setting, trial):
                 yield repair._replace(is_slack=True)
 
 
 def _is_plausible_with_slack(repair: Repair) -> bool:
     """A constant or a power that is written. The 0 of X > 0, or a probability's power, would mend too much."""
     is_power = repair.kind == "power" and repair.old.op in ("ipow", "sqrt") and repair.old.args[0].op != "integral"
-    return is_power or (repair.kind in ("number", "factor") and repair.old != ZERO)
+    is_outer = repair.kind == "factor" and repair.parent.op in ("le", "lt", "add", "sqrt") and repair.old.sort != INT
+    return is_power or is_outer or (repair.kind == "number" and repair.old != ZERO)
 
 
 def _settles_a_case(claim: Term, trial: Trial) -> bool:
@@ -156,9 +157,7 @@ def is_backwards(claim: Term, setting: StepContext, trial: Trial) -> bool:
     is_one_sided = not all(any(part.op == "integral" for part in side.walk()) for side in claim.args)
     if is_one_sided and has_lone and any(event_of(part) is not None for part in claim.walk()):
         return False
-    # With the best λ put in, f(λ) ≤ min f is right, though the other direction holds for every λ.
-    uses = list(variables_in(claim.args[claim.flipped]))
-    if any(one.sort == REAL and uses.count(one) > 1 for one in lone_symbols(claim, setting)[claim.flipped]):
+    if _may_be_attained(claim, setting):
         return False
     if len(trial.failed) < 3 or _settles_a_case(claim, trial) or not _share_symbols(claim):
         return False
@@ -166,6 +165,15 @@ def is_backwards(claim: Term, setting: StepContext, trial: Trial) -> bool:
     is_rule = not is_one_sided and is_self_contained(turned, setting)
     signed = _with_positive_letters(claim, setting) if is_rule else setting
     return _holds_in(turned, trial) and _keeps_holding(turned, setting) and _keeps_holding(turned, signed, True)
+
+
+def _may_be_attained(claim: Term, setting: StepContext) -> bool:
+    """Whether a symbol of one side may be chosen to give equality: the best λ, the j of max aᵢ ≤ aⱼ, a sure event."""
+    lone, uses = lone_symbols(claim, setting), list(variables_in(claim.args[claim.flipped]))
+    is_chosen = any(one.sort == REAL and uses.count(one) > 1 for one in lone[claim.flipped])
+    has_maximum = any(node.op == "maximum" for node in claim.walk())
+    symbols = lone[0] | lone[1]
+    return is_chosen or any(one.sort.parts[-1:] == (PROP,) or (has_maximum and not one.sort.parts) for one in symbols)
 
 
 def lone_symbols(claim: Term, setting: StepContext) -> tuple[set[Term], set[Term]]:

@@ -40,19 +40,29 @@ def fails_at_any_scale(inequality: Term, worlds: Collection[World]) -> bool:
     is_algebra = all(node.op != "integral" or node.args[1].op == "range" for node in inequality.walk())
 
     def fails_when_scaled(world: World, factor: float | None) -> bool:
-        world = world.copy()
-        for cell in world.touched_by(inequality):
-            if cell.sort.kind == "real":
-                cell.value = cell.value * factor if factor else 1 / 2
-            elif cell.sort.kind == "integer" and factor == _FAR and not cell.arguments:
-                cell.value *= _FAR
-        kept = letters if factor else inequality.args[0].free
-        is_excluded = world.holds(inequality) is None or not all(map(world.holds, world.setup.facts))
-        return is_excluded or _press(inequality, world, kept)
+        moved = _scaled(world, inequality, factor)
+        return moved is None or _press(inequality, moved, letters if factor else inequality.args[0].free)
 
     is_continuous = is_algebra or any(letter.sort == REAL for letter in letters)
     factors = (_FAR, *[1 / _FAR] * is_continuous, *[None] * is_algebra)
     return all(any(fails_when_scaled(world, factor) for world in [*worlds][:_MOST_WORLDS]) for factor in factors)
+
+
+def survives(inequality: Term, worlds: Collection[World]) -> bool:
+    """Whether no failure is found near these worlds, nor with their values much larger or smaller."""
+    far = (_scaled(world, inequality, _FAR**power) for world in [*worlds][:_MOST_WORLDS] for power in (2, 1, -1))
+    return all(world.holds(inequality) for world in far if world) and not any(pressed(inequality, worlds))
+
+
+def _scaled(world: World, inequality: Term, factor: float | None) -> World | None:
+    """With each real value times the factor, or with all equal if there is none. None if that breaks a fact."""
+    world = world.copy()
+    for cell in world.touched_by(inequality):
+        if cell.sort.kind == "real":
+            cell.value = cell.value * factor if factor else 1 / 2
+        elif cell.sort.kind == "integer" and factor == _FAR and not cell.arguments:
+            cell.value *= _FAR
+    return world if world.holds(inequality) is not None and all(map(world.holds, world.setup.facts)) else None
 
 
 def _press(inequality: Term, world: World, kept: Collection[Term] = ()) -> bool:
