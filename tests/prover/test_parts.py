@@ -130,3 +130,8 @@ def test_an_outline_needs_its_terms_defined():
     assert by_outline(root <= abs(root), kernel.assume(defined(root))).hypotheses == {defined(root)}
     with pytest.raises(Stuck):
         by_outline(root <= abs(root), kernel.assume(a <= 1))
+
+
+def test_a_disjunction_is_proved_by_its_last_part_where_the_others_fail():
+    goal = ~finite(f(x) ** 2) | (mean(f(x)) ** 2 <= mean(f(x) ** 2))
+    assert Context().prove(goal).hypotheses == frozenset()

@@ -27,7 +27,7 @@ from symbounds.prover.shapes import (
     presupposed,
     related,
 )
-from symbounds.terms import FALSE, Term, conjuncts, defined, definedness, event_of, ordered
+from symbounds.terms import FALSE, Term, conjuncts, defined, definedness, disj, event_of, ordered
 
 MOST_REWRITTEN = 12
 
@@ -131,6 +131,16 @@ def inside_definitions(ctx: Context, goal: Term, reach: Reach) -> Iterator[Conte
     if hidden := [node for node in nodes if node not in integrals(goal, False)]:
         yield (ctx := ctx.given(*comparisons(ctx, nodes, reach)) if reach >= Reach.UNFOLDING else ctx)
         yield _with_ranges(ctx, hidden, reach)
+
+
+def last_case(ctx: Context, goal: Term, reach: Reach) -> Iterator[Context]:
+    """A disjunction, by assuming that all its parts but the last fail."""
+    if (
+        goal.op == "or"
+        and needs_search(goal)
+        and (theorem := ctx.attempt(~disj(*goal.args[:-1]) >> goal.args[-1], reach))
+    ):
+        yield ctx.given(theorem)
 
 
 def linearity(ctx: Context, goal: Term, reach: Reach) -> Iterator[Context]:
