@@ -20,6 +20,6 @@ ordered = And(first / n <= second / n, second / n <= sqrt(2 * s.information / n)
 roots = d.step("evaluated-cmi:roots", ordered, by=[bits, total, sum_of_roots(first, whole, s.context, 2)])
 each = sandwich(-root, E(term, inner), root, s.context, total, evaluated_decoupling(J, gap, 1))
 same = average(Eq(gen, Sum(term, pairs) / n + risk - Sum(test_loss, pairs) / n), s.joint)
-split = d.step("evaluated-cmi:split", Eq(E(gen, s.joint), Sum(E(term, s.joint), pairs) / n), by=[unbiased, same])
+split = [unbiased, same, tonelli(Sum(E(term, s.joint), pairs), s.joint)]
 summed = sandwich(-E(root, s.context), E(term, s.joint), E(root, s.context), pairs, each)
 d.step("evaluated-cmi", Abs(E(gen, s.joint)) <= first / n, by=algebra(roots, split, summed))

@@ -17,7 +17,7 @@ from symbounds.library.sums import empty_sum, one_more_term
 from symbounds.notation.symbolic.divergences import TV, ChiSquare, Renyi, SquaredHellinger
 from symbounds.notation.symbolic.processes import Product
 from symbounds.tactics.entropy.sequences import undrawn
-from symbounds.tactics.primitives import absolute_continuity, radon_nikodym, same_value
+from symbounds.tactics.primitives import absolute_continuity, congruence, radon_nikodym, same_value
 
 PRODUCTS = "it needs two laws of as many coordinates, made by Independent"
 _other_factor = kernel_of("nu", x, i)
@@ -190,7 +190,13 @@ def product_density(first: Law = sample, second: Law = _REFERENCE) -> Proof:
     mean = And(ForAll(x, again >= 0), Eq(E(again, own), 1 * (before * _chance(k))))
     each = step(ForEach(ForAll(Z, mean), (k, 0, n - 1)), by=algebra(one))
     start = termwise(before.subs(k, 0) * _chance(0), _chance(0), second, no_factors(_ratio.subs(x, Z[i]), (i, 1, 0)))
-    end = termwise(Indicator(_A(Z)) * whole, whole * _chance(n), second, Eq(_chance(n), Indicator(_A(Z))))
+    end = agreeing(
+        Indicator(_A(Z)) * whole,
+        whole * _chance(n),
+        second,
+        Defined(whole * _chance(n)),
+        Eq(_chance(n), Indicator(_A(Z))),
+    )
     ones = step(Eq(Product(1, coordinates), 1), by=algebra(constant_product(1, n)))
     grown = [_both_ends(first, second, _A), start, _grows(Lambda((k, Z), before * _chance(k)), Lambda(i, 1), second)]
     weighs = step(Eq(Pr(_A(Z), first), E(Indicator(_A(Z)) * whole, second)), by=algebra(exist, each, ones, grown, end))
@@ -205,7 +211,14 @@ def moments_multiply(first: Law = sample, second: Law = _REFERENCE, alpha: Real 
     claim = shows(Eq(E(r**alpha, second), Product(moment, coordinates)))
     continuous = step(ForEach(AbsolutelyContinuous(factor, _other_factor), coordinates))
     known = [product_density(first, second), mean_of_power(_ratio, alpha, second)]
-    return step(claim, by=algebra(continuous, known, termwise(r**alpha, _so_far(_ratio, n) ** alpha, second)))
+    return step(
+        claim,
+        by=algebra(
+            continuous,
+            known,
+            agreeing(r**alpha, _so_far(_ratio, n) ** alpha, second, congruence(r**alpha, _so_far(_ratio, n) ** alpha)),
+        ),
+    )
 
 
 @theorem("the tensorization of the divergence", misuse=PRODUCTS)
