@@ -30,7 +30,7 @@ def for_solver(atoms: list[Atom], ranges: Ranges) -> Iterator[list[Instance]]:
         (name, pair)
         for function, kind in _SHOWN_BY.items()
         for name in (f"{function} is increasing", f"{function} is decreasing")
-        for pair in _compared(_with_shifts(special, kind), ranges)
+        for pair in _compared(_with_shifts(special, kind), ranges if function == "Gamma" else None)
         if name in statements()
     ]
     sums = [(u, v) for u in angles for v in angles if u + v in angles]
@@ -42,10 +42,11 @@ def for_solver(atoms: list[Atom], ranges: Ranges) -> Iterator[list[Instance]]:
     yield [each for factor in special if not factor.closed for each in series(factor)]
 
 
-def _compared(found: list[Poly], ranges: Ranges) -> Iterator[tuple[Poly, Poly]]:
-    """Each argument with each other, and with the whole numbers at the ends of its range, where values are known."""
+def _compared(found: list[Poly], ranges: Ranges | None) -> Iterator[tuple[Poly, Poly]]:
+    """Each argument with each other, and with the whole numbers at the ends of its range, where Γ is known."""
     yield from combinations(found, 2)
-    yield from ((u, number(end)) for u in found for end in ranges.of(u)[:2] if u.atoms and type(end) is int)
+    if ranges:
+        yield from ((u, number(end)) for u in found for end in ranges.of(u)[:2] if u.atoms and type(end) is int)
 
 
 def _with_shifts(atoms: list[Atom], kind: str) -> list[Poly]:
