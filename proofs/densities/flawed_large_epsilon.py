@@ -10,6 +10,6 @@ instance = Pr(1 + y > 2.85, noise) <= exp(10) * Pr(y > 2.85, noise) + Rational(1
 
 d = Derivation("The Gaussian mechanism at a large ε", "The tail costs a factor exp(ε/2), which only a small ε absorbs.")
 d.assume(Abs(x - x2) <= c, delta <= 0.9, Eq(s, gaussian_scale))
-d.step("large-epsilon:argument", private, by=mechanisms["gaussian-mechanism"], expect="invalid")
+d.step("large-epsilon:argument", private, by=algebra(mechanisms["gaussian-mechanism"]), expect="invalid")
 d.step("large-epsilon:tail", exp(-(t**2) / 2) / 2 <= delta, expect="refuted", note="The step that needs ε ≤ 1.")
 d.step("large-epsilon", instance, expect="refuted", note="At ε = 10 the least valid δ is 2.27e-5, and not 1e-5.")

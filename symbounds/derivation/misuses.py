@@ -11,6 +11,7 @@ from itertools import product
 from typing import NamedTuple
 
 from symbounds.derivation.bound_parts import tail_event
+from symbounds.derivation.faults import Unmet
 from symbounds.derivation.readings import Unsettled
 from symbounds.derivation.reasons import Call, NamedFact, Reasons, by_theorem, parts_of
 from symbounds.derivation.results import Message, StepResult
@@ -77,7 +78,7 @@ def with_fallacy(result: StepResult, ctx: Context, reasons: Reasons, error: Exce
         return result
     given = [*premises, *([] if result.yielded is None else conjuncts(result.yielded))]
     found = (_about_an_event(ctx, claim, premises, calls) or _asymmetry(claim, calls)) if parts else None
-    found = found or _unbounded_stopping(ctx, claim, given, calls) or _late_stake(claim)
+    found = found or _unbounded_stopping(ctx, claim, given, calls) or _late_stake(claim) or _marginal_mean(ctx, error)
     if found is None:
         return result
     if found.certain or result.verdict == "invalid":
@@ -292,6 +293,24 @@ def _is_any_time(ctx: Context, time: Term, value: Term) -> bool:
     """Whether the time is arbitrary, but for being a stopping time. Then the gambler who doubles is among the cases."""
     is_averaged = any(node.op == "div" and time in node.args[1].walk() for node in value.walk())
     return time.op == "app" and not any(True for _ in _told_of(ctx, time)) and not is_averaged
+
+
+def _marginal_mean(ctx: Context, error: Exception | None) -> Fallacy | None:
+    """A rule needs a mean given the past, and the hypotheses speak only of the mean over all paths."""
+    if not isinstance(error, Unmet) or not _is_a_drift(error.hypothesis) or any(map(_is_a_drift, ctx.hypotheses)):
+        return None
+    sure = next(node for node in error.hypothesis.walk() if node.op == "almost")
+    path, process, statement = unbind(sure)
+    parts = [node for hypothesis in ctx.hypotheses for node in hypothesis.walk()]
+    kernels = {law.args[0] for mean in integrals(statement) if (law := mean.args[1]).op == "app" and path in law.free}
+    is_told = any(node.op in ("integral", "almost") and not kernels.isdisjoint(node.args[1].args[:1]) for node in parts)
+    means = (side for node in parts if node.op == "eq" for side in node.args if side.op == "integral")
+    mean = next((mean for mean in means if mean.args[1] == process), None)
+    if mean is None or not kernels or is_told:
+        return None
+    words = ("These are not martingale differences. The hypothesis is about ", mean, ", the mean over all paths, and")
+    way_out = ("Assume the mean given the past, with E_before. One coin that is repeated has mean 0 at every time.",)
+    return Fallacy((*words, " the rule needs the mean given the past."), way_out, True)
 
 
 def _late_stake(claim: Term) -> Fallacy | None:

@@ -11,7 +11,7 @@ from symbounds.derivation.verdict import assumable, read
 from symbounds.kernel import RuleError, Theorem
 from symbounds.notation.symbolic.processes_terms import is_random_time, times_of
 from symbounds.prover.context import Context, Reach, Stuck, follows, unless_stuck
-from symbounds.prover.least_bounds import is_supremum
+from symbounds.prover.maxima import is_supremum
 from symbounds.prover.shapes import RELATIONS, aggregates
 from symbounds.terms import (
     Extended,

@@ -119,3 +119,15 @@ def test_an_arbitrary_stopping_time_needs_domination(claim, by, given, is_a_fall
     found = Derivation().step("claim", claim, given=[*stops, *given], by=algebra(by)).kernel_result().to_json()
     assert found["verdict"] == ("invalid" if is_a_fallacy else "unknown")
     assert ("limit through an expectation" in found["reason"]) == is_a_fallacy
+
+
+def test_a_mean_over_all_paths_is_not_one_given_the_past():
+    centred = ForAll(t, Implies(t >= 1, Eq(E(X[t], P), 0)))
+    claim = Pr(S.subs(t, n) >= b, P) <= exp(-(b**2) / (2 * n))
+    found = (
+        Derivation()
+        .step("claim", claim, by=azuma(X[t], P, -1, 2, n, b), given=[centred, AtEachTime(Abs(X[t]) <= 1, P)])
+        .kernel_result()
+        .to_json()
+    )
+    assert (found["verdict"], found["reason"].partition(".")[0]) == ("invalid", "These are not martingale differences")

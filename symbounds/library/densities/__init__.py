@@ -27,7 +27,12 @@ from symbounds.library.densities.ranks import (
     pair_of_draws,
     uniform_rank,
 )
-from symbounds.library.densities.order_statistics import above_order_statistic, conformal_p_value, order_statistic_tail
+from symbounds.library.densities.order_statistics import (
+    above_order_statistic,
+    conformal_p_value,
+    order_statistic_tail,
+    rank_p_value,
+)
 from symbounds.library.densities.indistinguishable import private_density, private_mean
 from symbounds.library.densities import subgamma_laws  # noqa: F401
 
@@ -88,6 +93,7 @@ __all__ = [
     "pair_of_draws",
     "private_density",
     "private_mean",
+    "rank_p_value",
     "small_p_values",
     "standardised",
     "uniform_mean",

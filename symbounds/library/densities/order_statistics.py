@@ -8,6 +8,7 @@ from symbounds.library.densities.ranks import (
     OrderStatistic,
     below,
     below_order_statistic,
+    iid,
     low_ranks,
     score,
     uniform_rank,
@@ -74,27 +75,32 @@ def order_statistic_tail(
     return step(claim, by=algebra(sandwich(0, Indicator(event(_statistic)), Indicator(many), law, one)))
 
 
+@theorem("exchangeability", tags=["upper"], misuse=IID)
+def rank_p_value(function: Map = score, index: Integer = m, alpha: Real = ANY, law: Law = iid) -> Proof:
+    """The share of n scores that are at least a given one is rarely small."""
+    over, under = score(Z[i]) >= score(Z[m]), Indicator(score(Z[i]) < score(Z[m]))
+    small, rank = Sum(Indicator(over), coordinates) / n <= alpha, Sum(under, coordinates)
+    given(within(1, m, n), alpha >= 0)
+    claim = shows(Pr(small, law) <= alpha)
+    counts = [termwise(under, 1 - Indicator(over), coordinates), whole_count(over, coordinates, k + 1)]
+    apart = step(Implies(small, rank >= n - k), given=alpha * n < k + 1, by=algebra(counts))
+    rest = sandwich(0, Indicator(small), 1 - Indicator(rank < n - k), law, apart)
+    known = [within(0, k, n), k <= alpha * n, alpha * n < k + 1]
+    each = step(claim, given=known, by=algebra(uniform_rank(score, m, n - k, law), rest))
+    return step(claim, by=by_cases(alpha < 1, algebra(choose(each, {k: floor(alpha * n)})), algebra(claim.lhs <= 1)))
+
+
 _longer: Any = Independent(Z, P, n + 1)
 
 
 @theorem("exchangeability", tags=["upper"], misuse=IID)
 def conformal_p_value(function: Map = score, size: Integer = n, alpha: Real = ANY, law: Law = _longer) -> Proof:
-    """The share of all n + 1 scores that are at least the last is rarely small."""
-    new = score(Z[n + 1])
-    over, under = score(Z[i]) >= new, Indicator(score(Z[i]) < new)
-    small, rank = (1 + Sum(Indicator(over), coordinates)) / (n + 1) <= alpha, Sum(under, (i, 1, n + 1))
+    """The same for score n + 1, which counts itself."""
+    over = Indicator(score(Z[i]) >= score(Z[n + 1]))
+    small, whole = ((count / (n + 1) <= alpha) for count in (1 + Sum(over, coordinates), Sum(over, (i, 1, n + 1))))
     given(n >= 0, alpha >= 0)
     claim = shows(Pr(small, law) <= alpha)
-    counts = [
-        one_more_term(under, coordinates),
-        termwise(under, 1 - Indicator(over), coordinates),
-        whole_count(over, coordinates, m),
-    ]
-    apart = step(Implies(small, rank >= n + 1 - m), given=[alpha * (n + 1) < m + 1], by=algebra(counts))
-    rest = sandwich(0, Indicator(small), 1 - Indicator(rank < n + 1 - m), law, apart)
-    each = step(
-        claim,
-        given=[within(0, m, n + 1), m <= alpha * (n + 1), alpha * (n + 1) < m + 1],
-        by=algebra(uniform_rank(score, n + 1, n + 1 - m, law), rest),
+    same = termwise(
+        Indicator(small), Indicator(whole), law, Defined(Sum(over, coordinates)), one_more_term(over, coordinates)
     )
-    return step(claim, by=by_cases(alpha < 1, algebra(choose(each, {m: floor(alpha * (n + 1))})), []))
+    return step(claim, by=algebra(rank_p_value(score, n + 1, alpha, law), same))

@@ -88,7 +88,7 @@ def model_of(hypotheses: list[Term], seconds: float, seed: int) -> Model | None:
 def _tabulated(hypotheses: list[Term], seconds: float, seed: int) -> Model | None:
     problem, undecided = Restatement(FALSE, hypotheses), 0
     with suppress(OutOfTime), time_limit(max(seconds, LEAST_SECONDS)):
-        further = _within(further_attempts(problem, Random(seed)), MOST_ATTEMPTS, 4 * MOST_STEPS)
+        further = _within(further_attempts(problem, Random(seed)), MOST_ATTEMPTS if seconds else 0, 4 * MOST_STEPS)
         for attempt in itertools.chain(_simple_attempts(problem, Random(seed)), further):
             if attempt.truth and not problem.definitions:
                 return attempt.model

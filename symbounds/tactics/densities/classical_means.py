@@ -13,7 +13,7 @@ from symbounds.prover.normal_form import EVALUATORS
 from symbounds.prover.null_sets import NOTHING
 from symbounds.prover.scopes import enter
 from symbounds.prover.search import SPECIALISTS, search
-from symbounds.prover.shapes import RELATIONS, integrals
+from symbounds.prover.shapes import RELATIONS, atoms, integrals
 from symbounds.prover.supports import SUPPORTS
 from symbounds.prover.theorems import about, recalled
 from symbounds.tactics.densities.antiderivatives import SMOOTH, NoFormula
@@ -119,9 +119,15 @@ def _by_values(ctx: Context, goal: Term, reach: Reach) -> Theorem | None:
     ctx = ctx.given(*found)
     if goal.op == "almost":
         return unless_stuck(partial(_under_the_draw, ctx, goal, reach))
-    return unless_stuck(partial(ctx.conclude, goal, *found)) or unless_stuck(
-        lambda: search(ctx, goal, min(reach, Reach.UNFOLDING))
-    )
+    try:
+        return ctx.conclude(goal, *found)
+    except Stuck:
+        values = {theorem.conclusion.args[0]: theorem.conclusion.args[-1] for theorem in found}
+        if all(mean in values and not atoms(values[mean]) for mean in atoms(goal)) and not any(
+            map(atoms, ctx.hypotheses)
+        ):
+            raise  # Only numbers are left, so no search can help.
+    return unless_stuck(lambda: search(ctx, goal, min(reach, Reach.UNFOLDING)))
 
 
 def _facts(ctx: Context, goal: Term) -> Iterator[Theorem]:
