@@ -4,8 +4,7 @@ from collections.abc import Container, Iterable
 from enum import IntEnum
 from functools import lru_cache
 
-from symbounds.matching import match as match
-from symbounds.matching import replace as replace
+from symbounds.matching import replace
 from symbounds.rewriting.polynomials import OPAQUE as OPAQUE
 from symbounds.terms import (
     ONE,
