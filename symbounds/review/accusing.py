@@ -14,7 +14,7 @@ from symbounds.review.alarms.rearrangements import between_statements, from_prem
 from symbounds.review.context.assertions import is_range
 from symbounds.review.context.gathering import Gatherer
 from symbounds.review.context.laws import best_instances, distance, forms, quantities
-from symbounds.review.context.setting import NOTATION, PaperFact, StepContext, definitions_in
+from symbounds.review.context.setting import ADDED, NOTATION, PaperFact, StepContext, definitions_in
 from symbounds.review.evidence.floats import Exhausted, trial_budget
 from symbounds.review.evidence.pressing import pressed
 from symbounds.review.evidence.trials import Trial, unless_stuck
@@ -34,8 +34,17 @@ def accused(
     """`trial` is that of the claim in the setting, and `own` are the conditions beside the step."""
     if _is_misread(reading.term):
         return None
+    if (narrowed := _where_it_is_meant(reading, setting)) is not setting:
+        setting, trial = narrowed, Trial()
     found = next(filter(None, _alarms(reading, own, setting, trial, gatherer)), None)
     return accusation(found) if found and _fails_despite_the_reasons(reading.term, setting, gatherer) else None
+
+
+def _where_it_is_meant(reading: Reading, setting: StepContext) -> StepContext:
+    """The term is the formula only under its needs, such as that an integral's limits are in order."""
+    stated = {fact.statement for fact in setting.facts}
+    needs = [need for need in reading.needs if is_comparison(need) and need.free and need not in stated]
+    return setting.given(*(PaperFact(need, ADDED, False) for need in needs)) if needs else setting
 
 
 def _is_misread(claim: Term) -> bool:
@@ -63,7 +72,7 @@ def beyond_trials(
     found: Judgement, step: SourceStep, reading: Reading, own: Sequence[PaperFact], gatherer: Gatherer
 ) -> Judgement | None:
     """For a step that was left open, as one is whose failure seldom shows at values drawn freely."""
-    claim, setting = reading.term, found.setting
+    claim, setting = reading.term, _where_it_is_meant(reading, found.setting)
     if _is_misread(claim):
         return None
     raised = between_statements(claim, setting)
@@ -73,7 +82,7 @@ def beyond_trials(
             if not trial.passed or any(lone_symbols(claim, setting)):  # A bound on a probability often holds by luck.
                 raised = next(filter(None, _with_premises(reading, own, gatherer)), None)
             with trial_budget(BUDGET):
-                raised = raised or _on_second_thoughts(found, step, claim, trial)
+                raised = raised or _on_second_thoughts(replace(found, setting=setting), step, claim, trial)
     return raised and replace(accusation(raised), claim=claim, setting=setting, attempts=found.attempts)
 
 

@@ -74,7 +74,7 @@ def _judged_together(
 
 def _with_loose_constants(found: Judgement) -> Judgement:
     """In a paper that speaks of universal constants, C + C ≤ C is right."""
-    if found.verdict != "suspect" or found.claim is None:
+    if found.verdict != "suspect" or found.claim is None or found.claim.op == "eq":
         return found
     left, right = (side.free for side in found.claim.args)
     if any(symbol.value in ("C", "c") and symbol not in found.setting.meanings for symbol in left & right):

@@ -138,10 +138,6 @@ def test_broken_form_is_an_alarm(steps, step):
         (r"For $j = 1, \dots, N$, \[ L \ge \frac{1}{N} \sum_{j=1}^n p_j. \]", "divided by N"),
         (r"\[ A \le B + c \ge C + c \le D \]", "the chain bounds nothing"),
         (r"\[ L = \sum_{s=1}^{t-1} g(s) = \sum_{s=1}^{t-1} \ell_t \]", "its terms have the index t"),
-        (
-            r"\[ A + c \sqrt{u + 2 v + w} \lesssim B + c \sqrt{u + 3 v + w} \lesssim C + c \sqrt{u + 2 v + w} \]",
-            "it has 3 where the lines before and after have 2",
-        ),
     ],
 )
 def test_a_stray_letter_is_found_from_the_text_round_it(steps, body, fault):
@@ -187,6 +183,7 @@ def test_a_rearranged_display_is_held_against_the_one_before(verdicts, bound, ve
         (r"\Pr[X \ge t] \ge e^{-st} \E[e^{sX}]", "≥ should be ≤"),
         (r"\int_u^\infty z e^{-z^2/2} dz = e^{-u^2/4}", "4 should be 2"),
         (r"(1 - \epsilon)^m \le e^{-2 \epsilon m}", "2"),
+        (r"\int_q^p (q - x) dx = (q - p)^2 / 2", "−"),
         (r"t \, \E[\mathbf{1}(X \ge t)] = t^2 \Pr(X \ge t)", "lacks a factor 1/t"),
         (r"\sum_{i=1}^n \sum_{j=1}^n a_i b_j = \sum_{j=1}^n \sum_{i=1}^n b_i a_i", "i should be j"),
     ],

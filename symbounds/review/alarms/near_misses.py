@@ -63,9 +63,17 @@ def mendings(
     is_hopeless = _is_lopsided(claim, setting) or (not is_inequality and 6 * len(trial.failed) < len(trial.worlds))
     is_for_large_samples = any(world.large for world in trial.held) and not any(world.large for world in trial.failed)
     may_tighten = not is_inequality or (mostly and not is_for_large_samples)
+    # The sides cannot be made equal while they have a letter just once, so most repairs need no trial.
+    uses = list(variables_in(setting.unfolded(claim)))
+    strangers = [
+        one for own in lone_symbols(claim, setting) for one in own if one.sort == REAL and uses.count(one) == 1
+    ]
+    strangers = [one for one in strangers if one in claim.free and not may_loosen]
     with suppress(Exhausted), trial_budget(_BUDGET):
         for repair in () if is_hopeless else repairs(claim, trial.failed[0] if mostly else None):
-            if (is_inequality and repair.kind not in kinds) or not _holds_in(repair.claim, trial):
+            if (is_inequality and repair.kind not in kinds) or not all(_moves(repair, one) for one in strangers):
+                continue
+            if not _holds_in(repair.claim, trial):
                 continue
             if not (may_be_copy and repair.kind in _TIGHTENING) and changes_nothing(repair.claim):
                 continue
@@ -88,6 +96,10 @@ def mendings(
         for repair in sorted(slack, key=lambda repair: _slackness(repair.claim, trial))[: 2 * _MOST_FOUND]:
             if survives(repair.claim, trial.failed) and _is_confirmed(repair, setting, trial):
                 yield repair._replace(is_slack=True)
+
+
+def _moves(repair: Repair, letter: Term) -> bool:
+    return (letter in repair.old.free) != (letter in repair.new.free)
 
 
 def _is_plausible_with_slack(repair: Repair) -> bool:

@@ -1,7 +1,6 @@
 """Letters that have gone astray, as the lines and the words round a formula show. It takes no mathematics."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
@@ -12,13 +11,12 @@ from symbounds.notation.grammar.refusal import Refusal
 from symbounds.notation.grammar.tree import Node, factors_of, parse_formula
 from symbounds.notation.printing import spell
 from symbounds.review.reading.binders import bound_by, chance_kind, free_letters, is_binder
-from symbounds.review.reading.names import index_of, is_dots, is_letter, name_of
+from symbounds.review.reading.names import is_dots, is_letter, name_of
 from symbounds.review.source.document import Display, Document, Fault, Prose, SourceStep, inline_formulas
 from symbounds.review.source.text import Text
 
 _BLOCKS_BEFORE, _MOST_BLOCKS = 6, 60
 _LOOSE = re.compile(r"line\s+to\s+line|(?:universal|absolute|numerical|generic)\s+(?:positive\s+)?constant")
-_CONTEXT = 3
 _DIRECTIONS = ("<", "<="), (">", ">=")
 _OPTIMA = ("sup", "inf", "max", "min")
 _SAMPLE_SIZES = frozenset("nmNM")
@@ -30,11 +28,6 @@ class Doubt(NamedTuple):
 
     step: SourceStep
     fault: Fault
-
-
-class _Token(NamedTuple):
-    text: str
-    node: Node
 
 
 class _Side:
@@ -57,36 +50,6 @@ class _Side:
                 if (names := bound_by(node.parts, at)) or chance_kind(factor, node.parts[at + 1]):
                     found.append((factor, names, node.parts[at + 1 :]))
         return found
-
-    @cached_property
-    def gaps(self) -> dict[tuple[str, ...], list[tuple[_Token, ...]]]:
-        """For the few tokens before and after a place, the one or two between them, or none."""
-        tokens, found = list(_tokens(self.tree)), defaultdict(list)
-        texts = [""] * _CONTEXT + [token.text for token in tokens] + [""] * _CONTEXT
-        for at in range(len(tokens) + 1):
-            for end in range(at, min(at + 2, len(tokens)) + 1):
-                around = (*texts[at : at + _CONTEXT], *texts[end + _CONTEXT : end + 2 * _CONTEXT])
-                found[around].append(tuple(tokens[at:end]))
-        return found
-
-
-def _tokens(node: Node) -> Iterator[_Token]:
-    """The formula in a row, the same however it was typed."""
-    if not node.parts or node.kind == "opaque":
-        yield _Token(name_of(node) if node.kind == "name" else node.value, node)
-    elif node.kind in ("sum", "product"):
-        for position, (sign, part) in enumerate(zip(node.signs, node.parts, strict=True)):
-            yield from [_Token(sign, part)] if sign in ("-", "/") or (sign == "+" and position) else []
-            yield from _tokens(part)
-    else:
-        is_shown = node.kind not in ("list", "relation", "separated") and node.value != "{"
-        yield from [_Token("(" if node.value in ("(", "[") else node.value or node.kind, node)] * is_shown
-        for position, part in enumerate(node.parts):
-            yield from [_Token(node.signs[position - 1] if node.signs else ",", part)] if position else []
-            yield from _tokens(part)
-        yield from [_Token(")", node)] * is_shown
-    for mark, script in (("_", index_of(node)), ("^", node.sup)):
-        yield from [_Token(mark, script), *_tokens(script)] if script else []
 
 
 def _sides(texts: Sequence[Text]) -> list[_Side]:
@@ -121,7 +84,6 @@ class Strays:
                 new = side.free.difference(*(earlier.free for earlier in sides[: k + 1]))
                 faults = [
                     *_escaped(step, before, side, after, new, spoken_of),
-                    *_miscopied(step, before, side, after, new - spoken_of),
                     *_without_index(before, side, near),
                     *(_idle_index(side) if step.relation == "=" else ()),
                     *(fault for one in (before, side)[bool(k) :] for fault in _wrong_limit(one, [*near, *sides])),
@@ -216,44 +178,6 @@ def _is_outside_all(letter: Node, side: _Side) -> bool:
             if binds and any(inner is letter for later in node.parts[at + 1 :] for inner in later.walk()):
                 return False
     return not any(inner is letter for sign, _, _ in side.operators for inner in sign.walk())
-
-
-def _texts(tokens: Sequence[_Token]) -> str:
-    return "".join(_shown(token.text) if token.text.isalpha() else token.text for token in tokens)
-
-
-def _miscopied(
-    step: SourceStep, before: _Side, side: _Side, after: _Side | None, strangers: set[str]
-) -> Iterator[Fault]:
-    """A token that differs from the line before, where the next line has it as it was or it is a stranger's letter."""
-    strangers = {name for name in strangers.difference(after.free if after else ()) if side.count(name) == 1}
-    strangers = {name for name in strangers if not name.endswith(("'", "star"))}
-    after = after if after and _is_mostly_kept(before, side) and _is_mostly_kept(side, after) else None
-    for around, own in side.gaps.items():
-        earlier = {_texts(one): one for one in before.gaps.get(around, ())}
-        later = {_texts(one) for one in after.gaps.get(around, ())} if after else set()
-        for tokens in own if len(earlier) == 1 and around.count("") < _CONTEXT else ():
-            ((was, old),), now = earlier.items(), _texts(tokens)
-            is_passing = later == {was} and len(own) == 1
-            if not tokens and is_passing and was.startswith("^"):
-                yield _fault(side, side.tree, f"it lacks the power {was[1:]} that the lines before and after have")
-            elif now == was or len(tokens) != 1 or len(old) != 1 or not _are_alike(tokens[0], old[0], side):
-                continue
-            elif is_passing:
-                yield _fault(side, tokens[0].node, f"it has {now} where the lines before and after have {was}")
-            elif tokens[0].text in strangers and old[0].text in side.free and step.relation == "=":
-                yield _fault(side, tokens[0].node, f"{now} is not introduced, and the line before has {was} there")
-
-
-def _is_mostly_kept(first: _Side, second: _Side) -> bool:
-    ours, theirs = ({around[:_CONTEXT] for around in side.gaps} for side in (first, second))
-    return 2 * len(ours & theirs) > max(len(ours), len(theirs))
-
-
-def _are_alike(new: _Token, old: _Token, side: _Side) -> bool:
-    """Two signs, two numbers, or two letters of which the new one is not bound."""
-    texts = {new.text, old.text}
-    return texts == {"+", "-"} or all(map(str.isdigit, texts)) or (new.text in side.free and is_letter(old.node))
 
 
 def _without_index(before: _Side, side: _Side, near: Sequence[_Side]) -> Iterator[Fault]:

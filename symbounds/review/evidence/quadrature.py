@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable
 
 _STEP, _REACH = 1 / 16, 56
-_AGREEMENT = 1e-6
+_AGREEMENT, _NEGLIGIBLE = 1e-6, 1e-13
 NODES = 2 * _REACH + 1
 
 
@@ -28,8 +28,11 @@ def quadrature(integrand: Callable[[float], float], low: float, high: float) -> 
         else:
             share = growth**2 / (1 + growth**2)
             point, weight = low + (high - low) * share, 2 * (high - low) * slope * share / (1 + growth**2)
-        terms.append(integrand(point) * weight * _STEP if low < point < high else 0.0)
+        # So near an end, 1 − exp(−t) is zero in floats.
+        is_inside = low < point < high and weight > _NEGLIGIBLE * min(high - low, 1)
+        terms.append(integrand(point) * weight * _STEP if is_inside else 0.0)
     total, coarse = math.fsum(terms), 2 * math.fsum(terms[::2])
-    if not max(abs(total - coarse), 1e3 * abs(terms[0]), 1e3 * abs(terms[-1])) <= _AGREEMENT * abs(total):
+    first, *_, last = [abs(term) for term in terms if term] + [abs(terms[-1])] * 2
+    if not max(abs(total - coarse), 1e3 * first, 1e3 * last) <= _AGREEMENT * abs(total):
         raise ArithmeticError
     return total
