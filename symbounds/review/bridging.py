@@ -26,7 +26,7 @@ _MOST_TOGETHER = 4
 _MOST_ALONE = 3
 _MOST_SPARE = 5
 _FAILURES = 4
-_FAIR_FIT, _GOOD_FIT, _CLOSE_FIT = 2, 4, 7
+_FAIR_FIT, _GOOD_FIT, _CLOSE_FIT, _WHOLE_FIT = 2, 4, 7, 9
 _TRIAL = 25_000
 
 
@@ -34,12 +34,14 @@ class Bridge(NamedTuple):
     """The step as it reads with the `equations` put in, and a setting in which to prove that.
 
     It `is_sure` if it held for many values. Otherwise no values were found that meet the setting.
+    It `is_close` if it adds just one fact, which has all that the sides differ by.
     """
 
     claim: Term
     equations: tuple[PaperFact, ...]
     setting: StepContext
     is_sure: bool = True
+    is_close: bool = False
 
     def is_squeezed(self, before: StepContext, trial: Trial) -> bool:
         """Whether equations claimed elsewhere leave the sides equal. Then the step would hold turned round, too."""
@@ -68,6 +70,8 @@ def bridges(reading: Reading, own: Sequence[PaperFact], gatherer: Gatherer, befo
         if closest and (found := _with_instances(plain, closest, gatherer, before)) and found.is_sure:
             yield found
             return
+        if closest and closest[0].fit > _WHOLE_FIT and not is_idle(plain.setting.unfolded(closest[0].fact.statement)):
+            yield _guess(plain, closest[:1], gatherer)._replace(is_close=True)
     for claim, equations in forms(reading.term, laws):
         setting = replace(gatherer.setting(replace(reading, term=claim), own, equations), draws="any")
         tried.append(Bridge(claim, equations, setting))
@@ -96,12 +100,14 @@ def bridges(reading: Reading, own: Sequence[PaperFact], gatherer: Gatherer, befo
             form = found or first._replace(setting=replace(first.setting, meanings={}))
             spare = instances if found else best_instances(laws, first.claim, _MOST_SPARE)
             if spare and spare[0].fit > _GOOD_FIT:
-                facts = [one.fact for one in spare[:_MOST_SPARE] if one.fit > 1]
-                ranges = (PaperFact(guard, ADDED, False) for guard in _ranges_for(spare[0].guards))
-                yield form._replace(
-                    setting=gatherer.widened(form.setting, form.claim, facts).given(*ranges), is_sure=False
-                )
+                yield _guess(form, [one for one in spare[:_MOST_SPARE] if one.fit > 1], gatherer)
             return
+
+
+def _guess(form: Bridge, uses: Sequence[Use], gatherer: Gatherer) -> Bridge:
+    ranges = (PaperFact(guard, ADDED, False) for guard in _ranges_for(uses[0].guards))
+    setting = gatherer.widened(form.setting, form.claim, [one.fact for one in uses])
+    return form._replace(setting=setting.given(*ranges), is_sure=False)
 
 
 def _holds_briefly(claim: Term, setting: StepContext) -> bool:

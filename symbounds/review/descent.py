@@ -32,6 +32,7 @@ from symbounds.review.evidence.floats import Exhausted, trial_budget
 from symbounds.review.evidence.worlds import World
 from symbounds.rewriting.polynomials import collected, literal, scaled, total, written
 from symbounds.terms import (
+    INT,
     ONE,
     PROP,
     RANGE,
@@ -51,8 +52,10 @@ from symbounds.terms import (
     mul,
     opened,
     operands,
+    sequence,
     substitute,
     unbind,
+    var,
 )
 
 _COMPARISONS = ("le", "lt", "eq")
@@ -225,7 +228,10 @@ class Descent:
             if self._inside(scope)._may_hold(inner):
                 yield partial(self._by_integrands, goal, scope, inner)
             elif goal.op == "eq" and left.args[1].op == "product" and unbind(left.args[1])[2].op == "two_point":
-                yield partial(self._by_symmetry, goal)
+                j = fresh(var("j", INT), goal)
+                turned = body_at(left, sequence(j, -scope.variable[j]))
+                if self._inside(scope)._is_true(eq(turned, inner.args[1])):
+                    yield partial(self._by_symmetry, goal)
             return
         apart = [node for node in aggregates(goal) if (node in aggregates(left)) != (node in aggregates(right))]
         for node in {node.args[1]: node for node in apart}.values():
@@ -277,7 +283,9 @@ class Descent:
             weight = a if is_right else scaled(a, -1)
             sides[is_right].append(body if literal(weight) == 1 else written(weight) * body)
         inner = Term(goal.op, (add(*sides[0]), add(*sides[1])))
-        if (self._inside(scope)._is_true if len(parts) < 2 or rest else self._inside(scope)._may_hold)(inner):
+        if (
+            self._inside(scope)._is_true if (len(parts) < 2 or rest) and self.worlds else self._inside(scope)._may_hold
+        )(inner):
             yield partial(self._by_linearity, goal, scope, inner, tuple((written(a), body) for a, body in parts))
 
     def _by_linearity(

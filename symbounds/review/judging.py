@@ -151,7 +151,7 @@ class _Case:
             found = self._verified(bridge, trial, steady, work)
             return found and self.annotated(found)
 
-        self.attempts.append(partial(attempt, BRIEF if bridge.is_sure else GLANCE))
+        self.attempts.append(partial(attempt, BRIEF if bridge.is_sure or bridge.is_close else GLANCE))
         if trial.passed and _is_rearranged(bridge):
             self.last_resorts.append(partial(attempt, THOROUGH))
 

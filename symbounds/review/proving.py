@@ -188,7 +188,8 @@ def _is_pinned(goal: Term, stated: tuple[Term, ...], trial: Trial) -> bool:
     cores = (one.args[1] if one.op == "implies" else one for one in stated)
     fixed = {side for one in cores for side in one.args if one.op == "eq" or side.op == "integral"}
     letters = [symbol for symbol in goal.free if symbol.sort == REAL]
-    chances = [side for side in goal.args if side.op == "integral" and event_of(unbind(side)[2]) is not None]
+    means = (node for node in goal.walk() if node.op == "integral" and node.free <= goal.free)
+    chances = [node for node in means if event_of(unbind(node)[2]) is not None]
     ranges = Setup(stated).ranges
     return len(trial.worlds) < 4 or any(
         is_constant(one, trial) for one in (*letters, *chances) if one not in fixed and one not in ranges

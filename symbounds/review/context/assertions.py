@@ -131,7 +131,10 @@ def unsquared(term: Term) -> Term:
 
 
 def fixes_a_letter(statement: Term) -> bool:
-    return statement.op == "eq" and statement.args[0].op == "var" and not statement.args[1].free
+    match unquantified(statement):
+        case Term(op="eq", args=(name, value)) if not value.free:
+            return name.op == "var" or (name.op == "app" and name.args[1:] == (OUTCOME,))
+    return False
 
 
 def _is_case(guard: Term) -> bool:

@@ -140,7 +140,7 @@ def _arbitrary(known: Knowledge, said: Said, statement: Term) -> frozenset[Term]
     if said.role == "case" or (said.role != "claimed" and not said.for_all and said.role != "reason"):
         return frozenset()
     points, others = arguments_in(statement), known.memory.hypotheses_of(said)
-    general = {letter for other in others if other.for_all for letter in other.subject}
+    general = {letter for other in others if other.for_all and other.role == "assumed" for letter in other.subject}
     stated = {letter for other in others for letter in other.subject}
     is_lemma = said.owner is not None and said.owner.kind == "theorem" and said.owner not in known.memory.theorems
     found = set()

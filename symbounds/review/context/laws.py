@@ -152,7 +152,11 @@ class GeneralFact:
                 points = [match.values[hole] for hole in holes if hole in match.values and hole.sort.kind == "function"]
                 is_degenerate = len(set(points)) < len(points)
                 is_repeated = own == claim == core and self.fact.source != NOTATION
-                if (fit := _fit(own, claim)) > 0 and not is_idle(own) and not (is_repeated or is_degenerate):
+                if (
+                    (fit := _fit(forall(ordered(own.free.intersection(bound)), own), claim)) > 0
+                    and not is_idle(own)
+                    and not (is_repeated or is_degenerate)
+                ):
                     whole = conj(*conditions) >> own if conditions else own
                     general = ordered(whole.free & {*bound, *(match.missing & holes - claim.free)})
                     plain = tuple(forall([v for v in general if v in one.free], one) for one in conditions)
@@ -205,14 +209,13 @@ class GeneralFact:
 
 
 def _summed(statement: Term, general: Sequence[Term], claim: Term) -> Iterator[Term]:
-    """A fact about each term of a sum, added up. That is of use where its other terms telescope."""
-    if (
-        len(general) == 1
-        and statement.op in ("le", "eq")
-        and not quantities(forall(general, statement)) <= quantities(claim)
-    ):
-        sums = (unbind(node) for node in claim.walk() if node.op == "integral" and node.free <= claim.free)
-        for span in dict.fromkeys(span for index, span, _ in sums if index is general[0] and span.sort == RANGE):
+    """A fact about each term of a sum that only one side has, added up. Its other terms may telescope."""
+    if len(general) == 1 and statement.op in ("le", "eq"):
+        sums = (
+            [unbind(node) for node in side.walk() if node.op == "integral"] for side in (claim.args[0], claim.args[-1])
+        )
+        left, right = ({span for index, span, _ in own if index is general[0] and span.sort == RANGE} for own in sums)
+        for span in ordered(span for span in left ^ right if span.free <= claim.free):
             yield Term(statement.op, tuple(integral(general[0], span, side) for side in statement.args))
 
 
