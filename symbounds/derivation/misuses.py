@@ -45,6 +45,7 @@ from symbounds.terms import (
     integral,
     is_function,
     is_never_negative,
+    opened,
     split_confidence,
     unbind,
 )
@@ -99,7 +100,7 @@ def _is_a_variance(constant: Term, hypotheses: Iterable[Term]) -> bool:
 
 def _likely(statement: Term) -> Confidence | None:
     while statement.op in ("forall", "implies") and not statement.alias:
-        statement = statement.args[1] if statement.op == "implies" else statement.args[0].args[1]
+        statement = statement.args[1] if statement.op == "implies" else opened(statement)[1]
     tail = tail_event(statement)
     return split_confidence(statement) or (tail and Confidence(tail[0], ~tail[1], 1 - statement.args[1]))
 
@@ -303,7 +304,9 @@ def _marginal_mean(ctx: Context, error: Exception | None) -> Fallacy | None:
     path, process, statement = unbind(sure)
     parts = [node for hypothesis in ctx.hypotheses for node in hypothesis.walk()]
     kernels = {law.args[0] for mean in integrals(statement) if (law := mean.args[1]).op == "app" and path in law.free}
-    is_told = any(node.op in ("integral", "almost") and not kernels.isdisjoint(node.args[1].args[:1]) for node in parts)
+    is_told = any(
+        not kernels.isdisjoint(unbind(node)[1].args[:1]) for node in parts if node.op in ("integral", "almost")
+    )
     means = (side for node in parts if node.op == "eq" for side in node.args if side.op == "integral")
     mean = next((mean for mean in means if mean.args[1] == process), None)
     if mean is None or not kernels or is_told:
@@ -354,7 +357,7 @@ def _asymmetry(claim: Term, calls: Sequence[Call]) -> Fallacy | None:
     sample, law, body = unbind(found)
     for node in body.walk():
         is_statistic = node.op in ("integral", "maximum") and node.args[1].sort == RANGE and sample in node.free
-        if is_statistic and node.args[1].args[-1] != law.args[1]:
+        if is_statistic and unbind(node)[1].args[-1] != law.args[1]:
             words = ("Exchangeability does not reach this. ", node, " is not symmetric in all ", law.args[1])
             return Fallacy((*words, " coordinates, so it changes when a new one takes the place of an old one."))
     return None

@@ -59,11 +59,12 @@ def order_statistic_tail(
 ) -> Proof:
     """The k-th smallest is beyond a level only if many terms are. For the median that is half of them."""
     over, under = (Ge, Le) if weak else (Gt, Lt)
-    event, needed, levels = {
+    sides: dict[str, Any] = {
         "above": (lambda value: over(value, t), n - k + 1, [t]),
         "below": (lambda value: under(value, t), k, [t]),
         "far": (lambda value: over(Abs(value - t), r), Min(k, n - k + 1), [t + r, t - r]),
-    }[side]
+    }
+    event, needed, levels = sides[side]
     given(within(1, k, n), AlmostSurely(Defined(_term), law))
     hit = Indicator(event(_term[i]))
     many = Sum(hit, coordinates) >= needed

@@ -105,8 +105,8 @@ def cases(evaluator: ExactEvaluator, variable: Term, body: Term, scope: Bindings
     if sort.kind == "sequence" and frame.count(sort) <= MOST_PATHS and is_classified(evaluator, variable, body, scope):
         starts = list(frame.representatives(sort.parts[0]))
         paths = (FromZero(one.items, start) for one in frame.representatives(sort) for start in starts)
-        tables = (scope.get(f, evaluator.values.get(f)) for f in evaluator.note(body, patterns.classifiers, variable))
-        are_constant = all(entry is table.entries[0] for table in tables for entry in table.entries)
+        read = (scope.get(f, evaluator.values.get(f)) for f in evaluator.note(body, patterns.classifiers, variable))
+        are_constant = all(entry is table.entries[0] for table in read for entry in table.entries)
         return itertools.islice(paths, 1 if are_constant else None), True
     if sort.kind == "sequence" and is_finite(sort.parts[0]) and frame.count(sort) <= MOST_CASES:
         return itertools.chain(own, (Unfinished(one.items, None) for one in frame.representatives(sort))), True

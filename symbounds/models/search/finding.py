@@ -9,6 +9,7 @@ from symbounds.limits import OutOfTime, time_limit
 from symbounds.models.certification import certify
 from symbounds.models.drawing import Drawn
 from symbounds.models.model import Model
+from symbounds.models.patterns import is_about_all_paths
 from symbounds.models.search.coin_models import further_attempts
 from symbounds.models.search.first_coordinate import assignments, on_the_line
 from symbounds.models.search.restatement import Restatement
@@ -20,6 +21,7 @@ FORMULA_TURNS = 3
 MOST_ATTEMPTS, MOST_STEPS, MOST_UNDECIDED = 120, 8000, 4
 FURTHER_ATTEMPTS, FURTHER_STEPS = 300, 400_000
 """For each second of the search."""
+PLAINEST = 4
 LEAST_SECONDS, SHRINKING_SECONDS, MOST_RESTARTS = 0.1, 1.0, 3
 
 
@@ -89,7 +91,10 @@ def _tabulated(hypotheses: list[Term], seconds: float, seed: int) -> Model | Non
     problem, undecided = Restatement(FALSE, hypotheses), 0
     with suppress(OutOfTime), time_limit(max(seconds, LEAST_SECONDS)):
         further = _within(further_attempts(problem, Random(seed)), MOST_ATTEMPTS if seconds else 0, 4 * MOST_STEPS)
-        for attempt in itertools.chain(_simple_attempts(problem, Random(seed)), further):
+        has_process = any(node.op == "process" for hypothesis in hypotheses for node in hypothesis.walk())
+        is_hopeless = has_process and any(map(is_about_all_paths, hypotheses))  # No random table sees only the past.
+        simple = itertools.islice(_simple_attempts(problem, Random(seed)), PLAINEST if is_hopeless else None)
+        for attempt in itertools.chain(simple, further):
             if attempt.truth and not problem.definitions:
                 return attempt.model
             if attempt.truth and (witness := witness_from(problem, attempt.model)):

@@ -35,13 +35,15 @@ from symbounds.terms.signature import BINDING
 
 def time_of(process: Term) -> Term:
     """The variable that the process calls its time."""
-    time, _, _ = process.args[0].args
+    step, _ = process.args
+    time, _, _ = step.args
     return time
 
 
 def step_law(process: Term, time: Term, path: Term) -> Term:
     """The law of X_t, given the path before t."""
-    own_time, history, law = process.args[0].args
+    step, _ = process.args
+    own_time, history, law = step.args
     return substitute(law, {own_time: time, history: past(path, time - 1)})
 
 
@@ -167,7 +169,7 @@ def looks_ahead(node: Term, path: Term, time: Term, guards: tuple[Term, ...] = (
     elif node is path or any(arg is path for arg in node.args):
         yield node
     elif node.op in BINDING and node.op != "process":
-        own, body = node.args[0].args
+        own, body = terms.opened(node)
         variable = fresh(own, node, time, *guards)
         inside = [within(variable, domain) for domain in node.args[1:] if domain.sort == RANGE]
         yield from looks_ahead(substitute(body, {own: variable}), path, time, (*guards, *inside))

@@ -100,7 +100,8 @@ def _against_length(ctx: Context, law: Term) -> tuple[Term, Theorem]:
     else:
         raise RuleError("no density on the line is known for ", law)
     point, product = line_integrand(right_side(theorem)) or (f, f)
-    _, density = product.args[0].args
+    is_positive, _, _ = product.args
+    _, density = is_positive.args
     return lam(point, density), kernel.generalise(theorem, f)
 
 

@@ -106,7 +106,7 @@ def throughout_the_path(ctx: Context, path: Term, process: Term) -> Iterator[Fac
     if path in law.free and path.sort.parts[0] == REAL and law.op != "app":
         yield Fact(almost(path, process, eq(path[0], origin)), partial(_at_the_start, ctx, path, process))
     stated = (clause.route.leaf for clause in ctx.clauses)
-    is_told = law.op == "app" and any(s.op == "almost" and s.args[1].args[:1] == law.args[:1] for s in stated)
+    is_told = law.op == "app" and any(s.op == "almost" and unbind(s)[1].args[:1] == law.args[:1] for s in stated)
     is_known = is_told or path not in law.free or (law.op != "app" and later.attempt(defined(law), Reach.ARITHMETIC))
     for statement in enter(later, x, law, keep_name=True).granted if is_known else ():
         if path in statement.free and not is_told:
@@ -210,7 +210,7 @@ def _rare(ctx: Context, likely: Theorem, goal: Term, draws: Draws, bad: Term) ->
     def excluded(inner: Context, event: Term) -> Theorem:
         if bad.op == "not" and _is_for_all_times(bad.args[0]):
             return follows(~bad, _at_each(found.event, bad.args[0], inner, event))
-        for top in (atom for atom in atoms(bad) if atom.op == "maximum" and len(atom.args[1].args) == 2):
+        for top in (atom for atom in atoms(bad) if atom.op == "maximum" and len(unbind(atom)[1].args) == 2):
             index, domain, term = unbind(top)  # A maximum is one of its terms, so it cannot be above them all.
             below = inner.attempt(bad >> almost(index, domain, term < top), Reach.FULL)
             inner = inner.given(kernel.greatest_term(top), *filter(None, [below]))

@@ -30,6 +30,7 @@ from symbounds.terms import (
     opened,
     same,
     substitute,
+    unbind,
     var,
     within,
 )
@@ -51,7 +52,8 @@ def redrawn_times(node: Term) -> frozenset[Term]:
     """The times at which the term draws its history again, other than those that it binds."""
     if not has_history(node):
         return frozenset()
-    own = node.args[0].args[1:] if _coordinate(node) and node.args[0].op == "eq" else ()
+    condition = node.args[0] if _coordinate(node) else None
+    own = condition.args[1:] if condition is not None and condition.op == "eq" else ()
     times = frozenset(own).union(*map(redrawn_times, node.args))
     return frozenset(time for time in times if time.sort == INT and time.free <= node.free)
 
@@ -66,7 +68,10 @@ class Horizon(NamedTuple):
 
 
 def without_negations(statement: Term) -> Term:
-    return statement.args[0].args[0] if statement.op == "not" and statement.args[0].op == "not" else statement
+    match statement:
+        case Term(op="not", args=(Term(op="not", args=(inner,)),)):
+            return inner
+    return statement
 
 
 @lru_cache(maxsize=1 << 11)
@@ -84,7 +89,8 @@ def horizon_in(statement: Term) -> Horizon | None:
         return None
     subject, copy = equation.args
     times = (change.time for part in copy.walk() if (change := change_in(part)))
-    cuts = (conjuncts(part.args[0])[-1].args[-1] for part in copy.walk() if _coordinate(part) and part.args[0].args)
+    conditions = (conjuncts(part.args[0])[-1] for part in copy.walk() if _coordinate(part))
+    cuts = (condition.args[-1] for condition in conditions if condition.args)
     for time in dict.fromkeys((*times, *cuts)):
         if time.sort == INT and time.free <= inner.free and seen_by(path, time, subject) == inner:
             return Horizon(statement, (*variables, path), subject, time)
@@ -242,7 +248,7 @@ def _limits(node: Term) -> tuple[Term, ...]:
     """The first and last index of a finite sum or product."""
     if node.alias and is_product(node):
         return node.alias[1][1:]
-    return node.args[1].args if node.op == "integral" and node.args[1].op == "range" else ()
+    return unbind(node)[1].args if node.op == "integral" and node.args[1].op == "range" else ()
 
 
 def _without_last(node: Term, setting: Timeline) -> Theorem | None:

@@ -38,6 +38,7 @@ from symbounds.terms import (
     INT,
     PROP,
     RANGE,
+    Sort,
     Term,
     almost,
     conj,
@@ -140,7 +141,8 @@ def _refuse_other_pasts(ctx: Context, goal: Term) -> None:
     """The search asks if f(X_{≤s}) and f(X_{≤t}) are equal coordinate by coordinate. That is slow unless s = t."""
     index, body = opened(goal)
     if index.sort == INT and body.op == "implies" and body.args[1].op == "eq":
-        first, second = (change_in(sequence(index, side)) if side.op == "ite" else None for side in body.args[1].args)
+        _, equation = body.args
+        first, second = (change_in(sequence(index, side)) if side.op == "ite" else None for side in equation.args)
         if first and second and (first.value is None or second.value is None):
             same_kind = first.value is None and second.value is None and first.earlier == second.earlier
             if not same_kind or not ctx.attempt(eq(first.time, second.time), Reach.ARITHMETIC):
@@ -341,7 +343,7 @@ def _of_its_kernel(ctx: Context, law: Term) -> Iterator[Theorem]:
     """What is assumed of a kernel at every time and past, at those of this draw."""
     kernel_name, *arguments = law.args if law.op == "app" else (law,)
     for fact in [fact for fact in ctx.facts if arguments and kernel_name in fact.statement.free]:
-        sorts, inner = [], fact.statement
+        sorts, inner = list[Sort](), fact.statement
         while inner.op == "forall" and not inner.alias and len(sorts) < len(arguments):
             variable, inner = opened(inner)
             sorts.append(variable.sort)
@@ -366,7 +368,7 @@ def _finite_means(ctx: Context, goal: Term, time: Term) -> Iterator[Theorem]:
     """The means under the goal's process that are known to be finite at each time, at this time."""
     for clause in ctx.clauses:
         leaf, holes = clause.route.leaf, clause.route.holes
-        is_finite = leaf.op == "defined" and leaf.args[0].op == "integral" and leaf.args[0].args[1] == goal.args[1]
+        is_finite = leaf.op == "defined" and leaf.args[0].op == "integral" and unbind(leaf.args[0])[1] == goal.args[1]
         if is_finite and len(holes) == 1 and min(holes, key=repr).sort == INT and holes <= leaf.free:
             values = dict.fromkeys(holes, time)
             yield from filter(None, [instance(ctx, clause, values, substitute(leaf, values))])

@@ -54,5 +54,6 @@ def only_term(at: Situation, total: Term) -> Theorem:
     """A sum from an index to itself agrees with its term."""
     split = at.ctx.apply(kernel.last_term(total))
     _, equation = split.conclusion.args
-    none, term = equation.args[1].args
+    _, parts = equation.args
+    none, term = parts.args
     return follows(same(total, term), split, empty_sum(at.ctx, none))
