@@ -7,7 +7,7 @@ from symbounds import kernel
 from symbounds.kernel import Theorem
 from symbounds.prover.context import Context, Reach, unless_stuck
 from symbounds.prover.shapes import atoms, range_ends, symbols_of
-from symbounds.terms import PROP, RANGE, Term, is_function, is_numeric, rebuild
+from symbounds.terms import PROP, RANGE, REAL, Term, eq, is_function, is_numeric, rebuild
 
 BINDERS = ("sequence", "product", "mixture", "maximum", "integral")
 _NOT_BY_ARGUMENTS = ("ite", "forall", "almost", "lam", "process")
@@ -23,7 +23,7 @@ def congruences(ctx: Context, goal: Term, reach: Reach) -> list[Theorem]:
     for atom in (*own, *values):
         pairs.update(dict.fromkeys(_branches(atom)))
         for other in others:
-            if (other, atom) not in pairs and _alike(atom, other) and _may_be_equal(atom, other, equated):
+            if (other, atom) not in pairs and _alike(atom, other) and _may_be_equal(ctx, atom, other, equated):
                 pairs[atom, other] = None
     if goal.op == "eq" and not is_numeric(goal.args[0].sort) and _alike(*goal.args):
         pairs[goal.args[0], goal.args[1]] = None
@@ -66,7 +66,10 @@ def _alike(a: Term, b: Term) -> bool:
     )
 
 
-def _may_be_equal(a: Term, b: Term, equated: frozenset[Term]) -> bool:
+def _may_be_equal(ctx: Context, a: Term, b: Term, equated: frozenset[Term]) -> bool:
+    numbers = ((x, y) for x, y in zip(a.args, b.args, strict=True) if x.sort == REAL and is_numeric(y.sort))
+    if any(eq(x, y) in ctx.known or eq(y, x) in ctx.known for x, y in numbers):
+        return True
     return all(v in equated or is_numeric(v.sort) or is_function(v.sort) for v in a.free ^ b.free) or _has_cases(a, b)
 
 

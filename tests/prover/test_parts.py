@@ -19,7 +19,7 @@ from symbounds.prover.scopes import enter
 from symbounds.prover.session import COMMON_WORK
 from symbounds.prover.shapes import has_aggregate
 from symbounds.prover.sum_ends import shifted, towards
-from symbounds.terms import ONE, ZERO, Term, defined, eq, exp, integers, integral, lam, log, sqrt
+from symbounds.terms import ONE, REAL, ZERO, Term, defined, eq, exp, function, integers, integral, lam, log, sqrt, var
 
 UNIT = surely((f(x) >= 0) & (f(x) <= 1))
 
@@ -135,3 +135,9 @@ def test_an_outline_needs_its_terms_defined():
 def test_a_disjunction_is_proved_by_its_last_part_where_the_others_fail():
     goal = ~finite(f(x) ** 2) | (mean(f(x)) ** 2 <= mean(f(x) ** 2))
     assert Context().prove(goal).hypotheses == frozenset()
+
+
+def test_a_function_of_a_number_that_is_surely_constant_has_that_mean():
+    phi = var("phi", function(REAL, REAL))
+    goal = eq(mean(phi(f(x))), phi(a))
+    assert Context().assuming(surely(eq(f(x), a))).prove(goal).conclusion == goal

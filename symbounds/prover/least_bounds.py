@@ -1,3 +1,0 @@
-"""Moved to `maxima`."""
-
-from symbounds.prover.maxima import *  # noqa: F403
