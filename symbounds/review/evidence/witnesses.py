@@ -183,7 +183,10 @@ def _described(claim: Term, world: World) -> Witness:
         own = [cell for cell in group if not (symbol in vectors and cell.arguments[-1] > dimension)]
         is_steady = is_random(symbol) and len(own) > 1 and len({cell.value for cell in own}) == 1
         for cell in () if symbol in sets else own:
-            values[_name(cell, names, is_steady)] = _shown(cell.value, cell.sort)
+            name = _name(cell, names, is_steady)
+            if world.setup.draws == "identical" and is_random(symbol) and is_indexed(symbol):
+                name = "each " + name.replace("_1", "_i", 1)
+            values[name] = _shown(cell.value, cell.sort)
     if not any("ω=" in name for name in values):
         values.pop(text(CHANCE), None)
     elif world.setup.draws != "any" and text(CHANCE) in values:
