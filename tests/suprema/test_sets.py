@@ -158,3 +158,8 @@ def test_a_map_that_stretches_the_members_is_no_contraction():
     squared = Rademacher(sign(w, i) ** 2, w, coordinates)
     step = Derivation().step("step", squared <= votes, by=contraction(squared, votes, 1), given=wide, expect="invalid")
     assert step.result.verdict == "invalid"
+
+
+def test_the_two_sided_deviation_has_bounded_differences():
+    claim, rule = SubGaussian(deviation, data, 1 / (2 * sqrt(n))), bounded_differences(deviation, data, 1 / n)
+    assert result(claim, [bounded, separable], rule)["verdict"] == "proved"
