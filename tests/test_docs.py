@@ -1,6 +1,7 @@
 """Runs the examples of each page: Python blocks in one namespace, and `$ symbounds` lines as commands."""
 
 import doctest
+import importlib
 import re
 import shlex
 import subprocess
@@ -11,6 +12,7 @@ import pytest
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+SOURCES = sorted(path for path in ROOT.glob("symbounds/**/*.py") if ">>> " in path.read_text(encoding="utf-8"))
 FENCE = re.compile(r'^```(\w*)(?: title="([^"]+)")?\n(.*?)^```$', re.DOTALL | re.MULTILINE)
 
 
@@ -44,6 +46,11 @@ def test_examples_run(page, tmp_path, monkeypatch):
             namespace = test.globs
         elif language == "python":
             exec(compile(block, page.name, "exec"), namespace)
+
+
+@pytest.mark.parametrize("name", [".".join(path.relative_to(ROOT).with_suffix("").parts) for path in SOURCES])
+def test_the_sources_examples_run(name):
+    assert doctest.testmod(importlib.import_module(name.removesuffix(".__init__"))).failed == 0
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

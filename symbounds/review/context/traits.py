@@ -104,7 +104,7 @@ def traits(sentence: Sentence) -> Iterator[Trait]:
     r"""
     >>> from symbounds.review.context.sentences import sentences
     >>> [(t.subject.tex, t.kind) for t in traits(sentences(Text("Let $n$ be a positive integer."))[0])]
-    [('n', 'integer'), ('n', 'range')]
+    [('n', 'fixed'), ('n', 'integer'), ('n', 'range')]
     """
     for place, formula in _placed(sentence):
         yield from traits_of_formula(formula)

@@ -21,7 +21,7 @@ def stationary_point(objective: Term, x: Term) -> Term | None:
     >>> from symbounds.terms import var
     >>> x, t = var("x"), var("t")
     >>> stationary_point(x * t - x**2, x)
-    div(t, 2)
+    mul(1/2, t)
     """
     algebra, slope = polynomials.Algebra(), derivative(objective, x)
     powers: dict[Fraction, list[polynomials.Polynomial]] = {}
