@@ -138,7 +138,7 @@ def _readings(step: SourceStep, letters: Letters) -> list[Reading] | Judgement:
     if step.relation in _INEXACT:
         return Judgement("unread", _INEXACT[step.relation])
     try:
-        found = [reading for reading in read_step(step, letters) if len(reading.term.args) == 2]
+        found = [one for one in read_step(step, letters) if len(one.term.args) == 2 or one.term.op == "defined"]
     except Unread as error:
         return Judgement("unread", f"{error.place}: {error}")
     return found or Judgement("unread", "It is not a relation between two sides.")
