@@ -50,7 +50,10 @@ def test_examples_run(page, tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("name", [".".join(path.relative_to(ROOT).with_suffix("").parts) for path in SOURCES])
 def test_the_sources_examples_run(name):
-    assert doctest.testmod(importlib.import_module(name.removesuffix(".__init__"))).failed == 0
+    assert (
+        doctest.testmod(importlib.import_module(name.removesuffix(".__init__")), optionflags=doctest.ELLIPSIS).failed
+        == 0
+    )
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
