@@ -97,6 +97,14 @@ def _laws_in(known: Knowledge, said: Said, claim: Term) -> Iterator[GeneralFact]
         if is_range(statement) and (is_firm or not known.memory.is_near(said)) and len(statement.free) == 1:
             continue
         indices = frozenset(v for v in indices_in(statement, said) if v.value not in known.particular(said))
+        if (
+            said.role in ("claimed", "reason")
+            and not said.for_all
+            and statement.op == "eq"
+            and not statement.args[1].free
+        ):
+            # "Because φ_j = 0" is about this j, unless a sum runs over it.
+            indices = frozenset(index for index in indices if index.value in known.memory.bound)
         is_lemma = said.role == "claimed" and said.owner is not None and said.owner.kind == "theorem"
         if is_lemma and _is_about_another(known, said):
             continue
