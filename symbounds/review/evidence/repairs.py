@@ -261,8 +261,8 @@ def _edits(
         yield "sign", reversed_sign(node).claim
     if node.op == "var" and node.sort.kind == "distribution":
         yield from (("symbol", other) for other in ordered(claim.free) if other.sort == node.sort and other is not node)
-    if not is_numeric(node.sort):
-        return
+    if not is_numeric(node.sort) or (node.op == "num" and parent.op == "app" and is_random(parent.args[0])):
+        return  # X₁ stands for any of its copies.
     if parent.op == "range" or (parent.op in ("app", "index") and node.sort == INT):
         kind: Kind = "limit" if parent.op == "range" else "index"
         yield from ((kind, _shifted(node, step)) for step in (1, -1))
