@@ -110,6 +110,27 @@ def test_decoupling():
     refuses(Abs(bias) <= 0, decoupling(each, mu * K, K), each, saying="The prior must be fixed")
 
 
+@pytest.mark.parametrize("later", [1, 2, 3])
+def test_decoupling_in_an_earlier_draw(later):
+    seeds = [Space(f"S{j}").point(f"s{j}") for j in range(later)]
+    law = mu
+    for j, seed in enumerate(seeds):
+        law *= Distribution(f"xi{j}", seed, given=seeds[:j])
+    learned, informed = Distribution("G", b, given=law.variables), Distribution("pi_s", b, given=seeds)
+    each, distance = ForAll(b, SubGaussian(f(a, b), mu, tau)), E(KL(learned, informed), law)
+    bias = Abs(E(f(a, b) - E(f(a, b), mu), law * learned))
+    proves(bias <= sqrt(2 * tau**2 * distance), decoupling(each), each, Defined(distance))
+
+
+@pytest.mark.parametrize("leak", ["later draw", "prior"])
+def test_decoupling_needs_an_earlier_draw_that_nothing_else_sees(leak):
+    law = mu * (Distribution("N", u, given=a) if leak == "later draw" else nu.of(u))
+    learned, reference = Distribution("G", b, given=(a, u)), K if leak == "prior" else prior
+    each, distance = ForAll(b, SubGaussian(f(a, b), mu, tau)), E(KL(learned, reference), law)
+    claim = Abs(E(f(a, b) - E(f(a, b), mu), law * learned)) <= sqrt(2 * tau**2 * distance)
+    refuses(claim, decoupling(each, law * learned, reference), each, Defined(distance), saying="depends on")
+
+
 def test_decoupling_of_one_draw_is_the_transport_inequality():
     known = SubGaussian(g(a), nu, tau)
     claim = Abs(E(g(a), mu) - E(g(a), nu)) <= sqrt(2 * tau**2 * KL(mu, nu))

@@ -50,6 +50,8 @@ def test_the_prior_may_see_the_part_of_the_data_that_the_premise_fixes():
     divergence = KL(rho, informed)
     claim = uniformly(E(f, rho) <= divergence + log(c / delta), divergence, E(f, rho), law=held * mu)
     proves(claim, pac_bayes_theorem(moment, informed, delta, over=held * mu), moment)
+    averaged = E(exp(f), held * informed * mu) <= c
+    proves(claim, pac_bayes_theorem(averaged), averaged)
 
 
 def test_two_bounds_for_all_posteriors_hold_together():
