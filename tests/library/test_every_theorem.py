@@ -21,5 +21,6 @@ def test_it_is_proved_with_nothing_cited(stated):
     lemma = stated.lemma
     for shape in [*[2] * lemma.joint, *["range", "series"] * lemma.sums]:
         for variant in range(len(lemma.variants)):
+            assert not stated._proved(shape, variant).citations  # From its source, which a transcript could hide.
             theorem = lemma.form(shape, variant).theorem
             assert (theorem.hypotheses, theorem.citations) == (frozenset(), frozenset())

@@ -21,6 +21,7 @@ from symbounds.prover.shapes import (
     RELATIONS,
     aggregates,
     atoms,
+    has_aggregate,
     integrals,
     leaves,
     needs_search,
@@ -115,6 +116,12 @@ def compared(ctx: Context, goal: Term, reach: Reach) -> Iterator[Context]:
 
 def ranges(ctx: Context, goal: Term, reach: Reach) -> Iterator[Context]:
     yield _with_ranges(ctx, _targets(ctx, goal), reach)
+
+
+def floor_of_supremum(ctx: Context, goal: Term, reach: Reach) -> Iterator[Context]:
+    """A supremum is above a constant that its terms are above."""
+    if goal.op == "le" and is_supremum(goal.args[1]) and not has_aggregate(goal.args[0]):
+        yield ctx.given(*of_supremum(ctx, goal.args[1], frozenset(), reach).reasons)
 
 
 def _with_ranges(ctx: Context, nodes: list[Term], reach: Reach) -> Context:
