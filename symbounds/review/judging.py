@@ -25,6 +25,7 @@ from symbounds.review.verifying import (
     MOST_ADDED,
     added,
     holds,
+    provisos_of,
     verified,
     with_independence,
     with_range,
@@ -164,6 +165,7 @@ class _Case:
         theorem = put_back(proof, self.claim, bridge.equations)
         provisos = [
             *self.reading.provisos,
+            *provisos_of(proof.setting.given(*bridge.equations), self.claim, self.setting),
             *["the equations are put in rightly, which the kernel has not checked"] * (not theorem),
         ]
         proof = Verified(theorem or proof.theorem, proof.setting.given(*bridge.equations))
@@ -180,7 +182,7 @@ class _Case:
         borrowed = sorted({fact.source for fact in proof.setting.stated if not fact.firm and fact.source != ADDED})
         reason = f"It rests on what is claimed at {' and '.join(borrowed)}." if borrowed else None
         conditions = (*proof.conditions, *steady, *(Condition(one, CONVENTION) for one in self.reading.conventions))
-        conditions += tuple(Condition(one, ADDED) for one in provisos)
+        conditions += tuple(Condition(one, ADDED) for one in dict.fromkeys(provisos))
         extra = sum(condition.source == ADDED for condition in conditions)
         if extra > MOST_ADDED:
             return Judgement("unchecked", f"It holds, but only with more than {MOST_ADDED} added conditions.")

@@ -1,18 +1,19 @@
 """Finding the least setting in which a step holds, and proving it there."""
 
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 
 from symbounds.review.context.assertions import is_range
-from symbounds.review.context.conventions import Range, everywhere, is_letter
-from symbounds.review.context.setting import ADDED, PaperFact, StepContext
+from symbounds.review.context.conventions import COUNTS, Range, everywhere, is_letter
+from symbounds.review.context.setting import ADDED, PaperFact, StepContext, head, unquantified
 from symbounds.review.evidence.floats import Exhausted, trial_budget
 from symbounds.review.evidence.trials import Trial, unless_stuck
 from symbounds.review.evidence.worlds import is_indexed, is_random
 from symbounds.review.proving import BRIEF, GLANCE, Verified, is_constant, prove
-from symbounds.review.reading.result import CHANCE
-from symbounds.terms import INT, TRUE, ZERO, Term, conj, conjuncts, ordered
+from symbounds.review.reading.result import CHANCE, OUTCOME
+from symbounds.terms import INT, RANGE, TRUE, ZERO, Term, conj, conjuncts, forall, ordered, substitute, unbind, within
 
 MOST_ADDED = 3
 _MOST_DROPPED = 6
@@ -57,6 +58,49 @@ def verified(claim: Term, setting: StepContext, trial: Trial, needs: Term = TRUE
 
 def added(proof: Verified) -> list[PaperFact]:
     return [fact for fact in proof.setting.facts if fact.source == ADDED]
+
+
+def provisos_of(used: StepContext, claim: Term, setting: StepContext) -> Iterator[str]:
+    """What was taken for granted in reading the facts that a proof has used."""
+    firm = StepContext(tuple(fact for fact in setting.facts if fact.firm))
+    for fact in used.stated:
+        core = unquantified(fact.statement)
+        yield from fact.provisos
+        if fact.is_case and OUTCOME in core.free and CHANCE in used.reach(claim.free):
+            yield f"the case at {fact.source} holds for every outcome"
+        others = [claim, *(one.body for one in used.meanings.values() if one.fact != fact)]
+        limits = conj(*(limit for term in others if fact.limits for limit in _limits_at_uses(fact, term)))
+        if limits is not TRUE and not prove(limits, firm, (), GLANCE):
+            yield f"what is said at {fact.source} holds beyond its stated range, if it is used there"
+
+
+def _limits_at_uses(fact: PaperFact, term: Term) -> Iterator[Term]:
+    """The range that a fact is stated for, wherever the term has its function. A free index is taken to be in it."""
+    core = unquantified(fact.origin)
+    general = core.free - fact.statement.free - {OUTCOME}
+    is_instance = fact.statement != fact.origin
+    names = {one for one in (core.args[0] if core.op == "eq" and not is_instance else core).walk() if one.op == "app"}
+    # Of w_t and w_{t+1}, a use may be either.
+    for name in (one for one in names if sum(head(other) == head(one) for other in names) == 1):
+        term = unquantified(fact.statement) if is_instance else term
+        for use, ranges in _uses(head(name), term, {}):
+            values = {old: new for old, new in zip(name.args, use.args, strict=True) if old in general}
+            loose = {v for new in values.values() for v in new.free if v.sort == INT and v.value not in COUNTS}
+            own = [substitute(one, values) for one in fact.limits if not one.free.isdisjoint(values)]
+            if own and loose <= ranges.keys():
+                yield forall(list(ranges), conj(*ranges.values()) >> conj(*own)) if ranges else conj(*own)
+
+
+def _uses(symbol: Term, term: Term, ranges: dict[Term, Term]) -> Iterator[tuple[Term, dict[Term, Term]]]:
+    """Each application of the symbol, with the range of each index that a sum or a maximum binds there."""
+    parts = term.args
+    if term.op == "app" and head(term) == symbol:
+        yield term, ranges
+    elif term.op in ("integral", "maximum") and term.args[1].sort == RANGE:
+        index, span, body = unbind(term)
+        parts, ranges = (body,), {**ranges, index: within(index, span)}
+    for part in parts:
+        yield from _uses(symbol, part, ranges) if symbol in part.free else ()
 
 
 def _signs(claim: Term, setting: StepContext, trial: Trial) -> list[PaperFact]:

@@ -23,11 +23,47 @@ def test_a_false_step_is_read_and_not_verified(verdicts, body):
         r"\[ \Pr[\sup_{h \in H} f(h, X) \ge t] \le \Pr[\exists h \in H: f(h, X) \ge t] \]",
         r"\[ \E[N_t X_t] = N_t \E[X_t] \] where $N_t$ is the number of pulls.",
         r"\[ \prod_{i=1}^n a_i > 0 \]",
+        r"\[ \Omega(n) - \Omega(n) = 0 \]",
+        r"Let $f(x) = x^2$ for $x \ge 0$. \[ f(-1) + 1 = 2 \]",
+        r"Let $p_i = 1/n$ for $i = 1, \dots, n$. \[ \sum_{i=1}^{2n} p_i = 2 \]",
+        r"Let $a_i \le 1$ for $i = 1, \dots, n$. \[ \sum_{i=1}^{2n} a_i \le 2n \]",
+        r"Let $w_{t+1} = w_t - g_t$ for $t \ge 1$. \[ w_1 + g_0 = w_0 \]",
+        r"\[ \E[X_{t-1} \mid Y_1, \dots, Y_{t-1}] = X_{t-1} \]",
+        r"\[ H(X \mid A) \le H(X) \] where $A$ is an event.",
+        r"Let $H$ be the min-entropy. \[ H(X, Y) = H(X) + H(Y \mid X) \]",
+        r"Let $X$ be random. \[ \E[\lambda X] = \lambda \E[X] \] where $\lambda = \sqrt{\hat V}$.",
+        r"Here $\lambda$ may depend on the data. \[ \E[\lambda X] = \lambda \E[X] \]",
+        r"\[ (\inf_{\lambda > 0} \lambda) \sup_{\lambda > 0} 1/\lambda \ge 1 \]",
+        r"\[ \frac{\inf_{x > 0} x}{\inf_{x > 0} x} = 1 \]",
+        r"\[ \E[X Y \mid Y Z] = Y \E[X \mid Y Z] \]",
+        r"Let $X$ be a random variable. If $X \ge t$ then \[ \Pr[X \ge t] = 1. \]",
+        r"\[ \sum_{i=1}^n x_i + \sum_{i=1}^n y_i + x_i = \sum_{i=1}^n (2 x_i + y_i) \]",
     ],
 )
 def test_what_may_not_be_meant_is_an_added_condition(steps, body):
     (step,) = steps(body)
     assert step["verdict"] == "conditional" and "added" in {one["source"] for one in step["conditions"]}
+
+
+def test_a_range_after_a_display_limits_its_definition(verdicts):
+    defined = r"Define \[ f(x) = x^2 \] for $x \ge 0$. Then "
+    assert verdicts(defined + r"\[ f(-1) + 1 = 2 \] and \[ f(1) + 1 = 2 \]")[1:] == ["conditional", "proved"]
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        r"\[ (x_* + 1)^2 = x_*^2 + 2 x_* + 1 \]",
+        r"Let $f(x) = x^2$ for $x \ge 0$. \[ f(2) + f(y^2) = 4 + y^4 \]",
+        r"Following earlier work, we assume $x \ge 5$. \[ x^3 \ge 100 \]",
+        r"\[ \E[X_{t-2} \mid X_1, \dots, X_{t-1}] = X_{t-2} \]",
+        r"Let $\lambda = \sqrt{2/n}$. \[ \E[\lambda X] = \lambda \E[X] \]",
+        r"Let $a_t = 1/t$ for $t \ge 2$. \[ \sum_{t=2}^n t a_t = \sum_{t=2}^n 1 \]",
+        r"Let $a_i \le 1$ for $i = 1, \dots, n$. \[ \sum_{i=1}^{n} a_i \le n \]",
+    ],
+)
+def test_a_like_step_that_needs_no_guess_is_proved(verdicts, body):
+    assert verdicts(body) == ["proved"]
 
 
 def test_the_theorem_is_of_the_step_as_read_where_an_equation_is_put_in(paper):

@@ -39,22 +39,25 @@ def reading_of(
         parts = (part for part in conjuncts(found.term) if found.term.sort == PROP)
         parts = (part for part in parts if said.role == "defined" or not _hides_chance(part))
         general = [_generalised(part, said, is_one_of_several, particular) for part in parts]
-        # Where a definition says nothing, its symbol may as well have the same value.
+        # A definition is written out everywhere, and its range is checked where a proof has used it.
         is_extended = (
             said.role == "defined" and not is_one_of_several and all(unquantified(one).op == "eq" for one in general)
         )
-        limits = [] if is_extended else _limits(beside, letters)
-        return replace(found, term=conj(*(_limited(one, limits) for one in general)))
+        limits, counted = _limits(beside, letters)
+        if is_extended:
+            return replace(found, term=conj(*general), limits=(*limits, *counted))
+        return replace(found, term=conj(*(_limited(one, limits) for one in general)), limits=tuple(counted))
     return None
 
 
-def _limits(beside: Sequence[Said], letters: Letters) -> list[Term]:
-    """Not those that only count the members of a sequence from its start."""
-    found: list[Term] = []
+def _limits(beside: Sequence[Said], letters: Letters) -> tuple[list[Term], list[Term]]:
+    """Second come those that only count the members of a sequence from its start."""
+    found: tuple[list[Term], list[Term]] = [], []
     for formula in (one.content for one in beside if isinstance(one.content, Text)):
         with suppress(Unread):
-            found += [] if _COUNTING.search(formula.tex) else conjuncts(read(formula, letters)[0].term)
-    return [one for one in found if one.sort == PROP and one.op != "eq"]
+            parts = conjuncts(read(formula, letters)[0].term)
+            found[bool(_COUNTING.search(formula.tex))].extend(p for p in parts if p.sort == PROP and p.op != "eq")
+    return found
 
 
 def _limited(statement: Term, limits: Sequence[Term]) -> Term:

@@ -205,7 +205,15 @@ class Gatherer(Knowledge):
         places += [said.place for said in self.in_force([letter]) if letter in said.subject and said.for_all]
         # A count with an index, such as N_t, is often random.
         usual = STEADY - COUNTS if is_indexed else STEADY | CONSTANTS | self.letters.integers
-        return str(places[0]) if places else CONVENTION if letter in usual else None
+        return str(places[0]) if places else CONVENTION if letter in usual and not self._may_vary(letter) else None
+
+    def _may_vary(self, letter: str) -> bool:
+        """Whether it is said to depend on something, or is defined by a letter that is not known to be steady."""
+        known = STEADY | CONSTANTS | self.letters.integers | self.letters_that_are("steady") | {"e", "pi"}
+        own = (self.statements(said) or () for said in self.in_force([letter]) if said.subject == {letter})
+        values = (core.args[1] for found in own for core in map(unquantified, found) if core.op == "eq")
+        is_open = any(CHANCE not in value.free and letters_of(value.free) - known for value in values)
+        return is_open or letter in self.letters_that_are("depends")
 
     def _draws(self, symbols: Iterable[Term]) -> Tosses:
         random = [symbol for symbol in symbols if is_random(symbol)]
@@ -250,7 +258,7 @@ class Gatherer(Knowledge):
                 shared = sum(side in parts for side in core.args)
                 if is_named or shared or own <= symbols:
                     score = 2 * shared + is_named + is_firm + (own <= symbols) - len(own - symbols) / 3 - age / 8
-                    ranked[statement] = score, PaperFact(statement, str(said.place), is_firm, said.role == "defined")
+                    ranked[statement] = score, self.fact(said, statement, is_firm, said.role == "defined")
         return [fact for _, fact in sorted(ranked.values(), key=lambda entry: -entry[0])][:_MOST_LOOSE]
 
 

@@ -110,11 +110,11 @@ def _laws_in(known: Knowledge, said: Said, claim: Term) -> Iterator[GeneralFact]
             continue
         ranges = [one for one in _guards(known, said, statement.free) if is_range(one)] if is_lemma else []
         limited = conj(*ranges) >> statement if ranges and unquantified(statement).op != "eq" else statement
-        yield GeneralFact(PaperFact(limited, str(said.place), is_firm, said.role == "defined"), indices)
+        yield GeneralFact(known.fact(said, limited, is_firm, said.role == "defined"), indices)
         if arbitrary := _arbitrary(known, said, statement) - indices:
             guards = list(_guards(known, said, arbitrary))
             general = conj(*guards) >> statement if guards else statement
-            yield GeneralFact(PaperFact(general, str(said.place), False), indices | arbitrary)
+            yield GeneralFact(known.fact(said, general, False), indices | arbitrary)
 
 
 def _is_about_another(known: Knowledge, lemma: Said) -> bool:

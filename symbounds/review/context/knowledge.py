@@ -169,7 +169,14 @@ class Knowledge:
         """The hypotheses and definitions that have one of these letters, the latest first."""
         for said in self.in_force(letters_of(symbols)):
             granted = (statement for statement in self.statements(said) or () if self.is_firm(said, statement))
-            yield from (PaperFact(statement, str(said.place)) for statement in granted)
+            yield from (self.fact(said, statement) for statement in granted)
+
+    def fact(self, said: Said, statement: Term, firm: bool = True, defines: bool = False) -> PaperFact:
+        reading = self._reading(said) or Reading(statement)
+        is_case = said.role == "case" and said.owner not in self.memory.theorems
+        return PaperFact(
+            statement, str(said.place), firm, defines, is_case, reading.provisos, reading.limits, statement
+        )
 
 
 def letters_of(symbols: Iterable[Term]) -> set[str]:

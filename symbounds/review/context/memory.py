@@ -72,6 +72,8 @@ class Memory:
         self._section_theorem: Environment | None = None
         self._count = self._block = self._sentence = self.section = 0
         self._is_on_an_event = False
+        self._continuing: set[int] = set()
+        """The sentences that finish the one round a display."""
         self.theorems: list[Environment] = []
         """Those whose hypotheses hold here, and whose claims may not be used."""
         self._near: set[Environment] = set()
@@ -129,6 +131,8 @@ class Memory:
     def hear(self, sentence: Sentence, before_its_time: bool = False) -> list[Said]:
         """With `before_its_time`, the sentence follows the present display, so its conclusions are left out."""
         self._sentence += not before_its_time
+        if sentence.goes_on and not before_its_time:
+            self._continuing.add(self._sentence)
         self._is_on_an_event = sentence.is_on_an_event or (before_its_time and self._is_on_an_event)
         if sentence.closes_a_case and not before_its_time:
             for said in self._case:
@@ -335,7 +339,9 @@ class Memory:
 
     def beside(self, said: Said) -> list[Said]:
         """The conditions that its sentence puts on its other letters, as "for i ≤ m" does."""
-        others = (one for one in self.about(said.letters - said.subject) if one.sentence == said.sentence)
+        is_cut = said.is_displayed and said.role == "defined" and said.sentence + 1 in self._continuing
+        own = (said.sentence, said.sentence + is_cut)
+        others = (one for one in self.about(said.letters - said.subject) if one.sentence in own)
         return [one for one in others if one.role in ("assumed", "case") and one.subject.isdisjoint(said.subject)]
 
     def about(self, letters: Iterable[str]) -> list[Said]:

@@ -46,6 +46,12 @@ _DENIAL = re.compile(
     r"(?: (?!(?:and|but|then|so|we)\b)[\w-]+){0,3}(?: § (?:is|are|be)(?: \w+)?)?[ -]?$",
     re.IGNORECASE,
 )
+_OF_OTHERS = re.compile(
+    r"(?:(?<![Oo]ur )(?<![Tt]his )\b(?:authors|works?|papers?|analys[ei]s|studies|literature|[Tt]hey|[Oo]thers|al\.)"
+    r"|\\cite\w*(?:\[[^]]*\])?(?:\{[^{}]*\})?|^(?=[a-z])|\b(?:prior|previous|earlier) works?,? it (?:is|was))"
+    r" ?(?:(?:\w+ly|often|also|all|have|has) )?(?:assume|require|suppose|consider|need)(?:s|d|ed)?\b"
+    r"(?:(?!\b(?:we|our|let)\b).)*$"
+)
 _SAME_THING = re.compile(r" (?:be|is|denotes?) (?:the|as|defined|given|our)\b| as (?:in|above|before)\b")
 _ON_AN_EVENT = re.compile(r"(?:with (?:high )?probability|w\.p\.)(?! one)(?! 1\b)|\b(?:on|under) (?:the|this) event")
 _NEXT_CASE = re.compile(
@@ -97,8 +103,8 @@ class Sentence:
         return bool(_NEXT_CASE.match(self.words))
 
     def denies(self, place: int) -> bool:
-        """As "we do not assume that" does what follows it."""
-        return bool(_DENIAL.search(self.words, max(0, place - 70), place))
+        """As "we do not assume that" does what follows it, and "earlier work assumes that"."""
+        return bool(_DENIAL.search(self.words, max(0, place - 70), place) or _OF_OTHERS.search(self.words, 0, place))
 
     def explains(self, labels: Collection[str]) -> bool:
         """Whether it gives the reason for a step of the display with these labels."""

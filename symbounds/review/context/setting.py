@@ -7,7 +7,7 @@ from typing import NamedTuple
 from symbounds.review.evidence.unfolding import as_function, unfolded
 from symbounds.review.evidence.worlds import Setup, Tosses
 from symbounds.review.reading.result import CHANCE, COORDINATE, OUTCOME
-from symbounds.terms import INT, Term, conjuncts, fits, opened, sqrt
+from symbounds.terms import INT, TRUE, Term, conjuncts, fits, opened, sqrt
 
 CONVENTION, NOTATION, ADDED = "convention", "notation", "added"
 """The sources that are no place in the paper."""
@@ -20,6 +20,12 @@ class PaperFact(NamedTuple):
     source: str
     firm: bool = True
     defines: bool = False
+    is_case: bool = False
+    provisos: tuple[str, ...] = ()
+    limits: tuple[Term, ...] = ()
+    """These two are as in the `Reading` that it comes from."""
+    origin: Term = TRUE
+    """The statement as it was said, before any letter was given a value."""
 
 
 class Meaning(NamedTuple):

@@ -32,7 +32,7 @@ _WORDS: tuple[tuple[str, Kind, str], ...] = (
     (r"\|.*(?:(?<!non-)\brandom(?: \w+)?$|stopping time)", "random", "surely"),
     (r"data-dependent|sample-dependent", "depends", "S"),
     (r"gaussian|normal\b|rademacher|zero-mean|mean-zero|cent(?:e|r)+d|noise|\breals?\b", "signed", ""),
-    (r"\|.*\b(?:mean|temperature|error|bound|ratio|gap|value|margin|loss|risk|policy|prior)\b", "described", ""),
+    (r"\|.*\b(?:mean|temperature|error|bound|ratio|gap|value|margin|loss|risk|policy|prior|event)\b", "described", ""),
     (r"\|.*\b(?:finite|measurable) (?:sub)?sets?$", "set", ""),
     (r"(?<!linearly )independent|i\.i\.d|\biid\b", "independent", ""),
     (r"identically|i\.i\.d|\biid\b|\bcop(?:y|ies)\b", "identical", ""),
@@ -53,6 +53,13 @@ _WEAKENED = re.compile(r"(?:wise|conditionally|linearly|non)[- ]$")
 _IDENTITY = re.compile(r"i\.i\.d|\biid\b|identical|copies|drawn|samples|Rademacher|Gaussian|normal", re.IGNORECASE)
 _INDEPENDENT_OF = re.compile(r"§,? (?:[\w-]+,? ){0,5}?(?<!conditionally )(?<!not )independent (?:of|from) §(?! given)")
 _DEPENDS = re.compile(r"§ (?:may |can |which )?depends? on (?:the \w+ )?§")
+_FROM_DATA = re.compile(
+    r"§ (?:(?!not |never )\w+ ){0,3}(?:depends?|depending|based|chosen|computed|estimated|learned) (?:on|from|using) "
+    r"the (?:\w+ )?(?:data|sample)"
+)
+_NOT_SHANNON = re.compile(
+    r"\b(?:min|max|cross|collision|differential|R\S{1,6}nyi|Tsallis|Neumann|Bregman|Hellinger)[- ](?:entrop|diverg)"
+)
 _REAL = re.compile(r"\\in ?\{?\\mathbb ?\{?R\}*(?:\^ ?\{?\w\}?)?\s*$|\\sim ?(?:\\mathcal ?)?\{?N\}? ?(?:\\left)?\(")
 ANY_SAMPLE = r"\mathfrak{s}"
 """The subject of a sentence that speaks of independence, and names no variables."""
@@ -108,6 +115,8 @@ def traits(sentence: Sentence) -> Iterator[Trait]:
     """
     for place, formula in _placed(sentence):
         yield from traits_of_formula(formula)
+        if re.match(r"[HhID](?![_^\w])", formula.tex) and _NOT_SHANNON.search(sentence.words):
+            yield Trait(formula.cut(0, 1), "described")
         if not (subject := _subject(formula)):
             continue
         after, before = (
@@ -152,6 +161,9 @@ def _dependence(sentence: Sentence) -> Iterator[Trait]:
     for found in _DEPENDS.finditer(sentence.words):
         if (subject := _subject(formulas[found.start()])) and (other := _subject(formulas[found.end() - 1])):
             yield Trait(subject, "depends", other.tex)
+    for found in _FROM_DATA.finditer(sentence.words):
+        if subject := _subject(formulas[found.start()]):
+            yield Trait(subject, "depends", "S")
     for found in _INDEPENDENT_OF.finditer(sentence.words):
         pair = filter(None, (_subject(formulas[place]) for place in (found.start(), found.end() - 1)))
         yield from (Trait(subject, "independent", f"pair {found.start()}") for subject in pair)

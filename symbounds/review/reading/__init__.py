@@ -164,10 +164,23 @@ def _reading(
         if len(laws) > 1 and laws & {"", "Pr"}:
             record.opaque[f"the law of {name}"] = None
     parts = tuple(record.facts), tuple(record.conventions), tuple(record.needs), tuple(record.opaque)
-    provisos = [f"it is read so that {choice}"] * (choice not in ("", ON_THE_LINE, NOT_HELD)) + [
-        "each supremum is attained"
-    ] * (jumps and not is_strict)
+    provisos = [
+        *[f"it is read so that {choice}"] * (choice not in ("", ON_THE_LINE, NOT_HELD)),
+        *["each supremum is attained"] * (jumps and not is_strict),
+        *["each supremum or infimum is finite and not 0"] * (bool(record.suprema) and _scales_by_a_maximum(term)),
+        *record.guesses,
+    ]
     return Reading(term, choice, *parts, frozenset(record.steady), tuple(provisos)), list(record.choices)
+
+
+def _scales_by_a_maximum(term: Term) -> bool:
+    """Whether one divides, is under a logarithm, or multiplies another. A limit of 0 or ∞ then has no value."""
+    for node in term.walk():
+        holders = [part for part in node.args if any(inner.op == "maximum" for inner in part.walk())]
+        divides = node.op in ("div", "log") or (node.op == "ipow" and node.value < 0)
+        if (divides and node.args[-1] in holders) or (node.op == "mul" and len(holders) > 1):
+            return True
+    return False
 
 
 def _jumps_at_a_maximum(term: Term) -> bool:

@@ -290,6 +290,8 @@ def _draw_outcome(operator: Node, body: Node, given: Node | None, scope: Surroun
             )
         measure = unknown(nodes, scope, CHANCE.sort, True, [scope.outcome] * is_conditional)
         members = [part for item in (given.items if given else ()) for part in factors_of(item)[0] if is_letter(part)]
+        if given and any(sum(map(is_letter, factors_of(item)[0])) > 1 for item in given.items):
+            scope.guess(f"in the condition {written(given)}, each letter is given, and not only a product")
         held = {written(part): scope.held.get(written(part), scope.outcome) for part in members if not part.sup}
     last = _last_time(script, given, scope)
     if (held or last is not None) and not scope.either("what is given keeps its value", NOT_HELD):

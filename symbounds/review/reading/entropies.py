@@ -33,6 +33,8 @@ def information(head: Node, call: Node, scope: Surroundings) -> Term | None:
     if index_of(head) or head.sup:
         return None
     name = name_of(head)
+    if name in scope.letters.described and name in ("H", "h", "I", "D"):
+        scope.guess(f"{name} is Shannon's measure of information")
     if name in (*_KL, *_BINARY_KL):
         pair = parts if signs == ("‖",) else ()
         if "kl" in name.lower() and not pair:
@@ -122,6 +124,9 @@ def _is_event(node: Node) -> bool:
 
 def _entropies(letter: str, sets: list[tuple[int, Members]], scope: Surroundings, is_discrete: bool = False) -> Term:
     scope.assume("each entropy is finite")
+    events = (scope.letters.events | scope.letters.described | set("ABE")) - scope.letters.random
+    for name in sorted(events.intersection(sets[-1][1])):
+        scope.guess(f"{name} is a random variable, and no event")
     terms = [(sign, joint_entropy(letter, members, scope)) for sign, members in sets]
     for (_, members), (_, term) in zip(sets, terms, strict=True):
         known = scope.record.entropies.get(term)

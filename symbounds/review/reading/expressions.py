@@ -242,6 +242,8 @@ def _absorb(parts: list[Node], signs: list[str], at: int, scope: Surroundings) -
             continue
         if last == at:
             continue
+        if is_binder(operator) and operator.value != "∫":
+            scope.guess(f"{operator.value} takes the later terms with its letter")
         taken = [product_of(factors[place + 1 :], between[place + 1 :]), *parts[at + 1 : last + 1]]
         if operator.value == "∫":
             final, final_signs = factors_of(taken[-1])

@@ -274,6 +274,8 @@ def _application(node: Node, call: Node, scope: Surroundings) -> Term:
     if node.value in _ORDERS_OF_SIZE and (node.value in ("O", "o") or not is_among(node, scope.letters.functions)):
         # Each O(·) has a constant of its own.
         return unknown([node, call], scope, tag=f" at {scope.record.origin}+{node.start}")
+    if node.value in _ORDERS_OF_SIZE and not node.sub and name_of(node) not in scope.letters.scalars:
+        scope.guess(f"{spell(name_of(node)).text}(…) is a function's value, and no order of growth")
     if name_of(node) == "chi" and head is not node and (divergence := information(node, call, scope)) is not None:
         return scripted(divergence, call, scope)
     term = information(head, call, scope)

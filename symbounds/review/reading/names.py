@@ -10,7 +10,7 @@ from symbounds.notation.grammar.symbols import ALL_FUNCTIONS, LETTER_NAMES
 from symbounds.notation.grammar.tree import Node
 from symbounds.terms import Term
 
-_MARK_NAMES = {"*": "star", "_*": "star", "+": "plus", "_+": "plus", "-": "minus", "_-": "minus"}
+_MARK_NAMES = {"*": "star", "_*": "{*}", "+": "plus", "_+": "{+}", "-": "minus", "_-": "{-}"}
 _SEPARATORS = {",": ", ", "and": " and ", "or": " or ", "in": "∈", "<=": "≤", ">=": "≥", "==": "=", "!=": "≠", "*": "·"}
 _CLOSING = {"(": ")", "[": "]", r"\{": "}", "⟨": "⟩", "floor": "⌋", "ceil": "⌉", "(]": "]", "[)": ")", "{": ")"}
 _OPENING = {r"\{": "{", "floor": "⌊", "ceil": "⌈", "(]": "(", "[)": "[", "{": "("}

@@ -32,6 +32,8 @@ class Reading:
     """The letters under an E or a Pr that were read as not random."""
     provisos: tuple[str, ...] = ()
     """What the term takes for granted that may well not be meant, in words. Each is an added condition."""
+    limits: tuple[Term, ...] = ()
+    """The range for which a definition or a hypothesis is stated, if its term leaves that out."""
 
 
 class Unread(Exception):

@@ -34,6 +34,7 @@ class Record:
     facts: dict[Term, None] = field(default_factory=dict)
     needs: dict[Term, None] = field(default_factory=dict)
     conventions: dict[str, None] = field(default_factory=dict)
+    guesses: dict[str, None] = field(default_factory=dict)
     opaque: dict[str, None] = field(default_factory=dict)
     steady: set[str] = field(default_factory=set)
     laws: dict[str, set[str]] = field(default_factory=dict)
@@ -129,6 +130,10 @@ class Surroundings:
 
     def assume(self, convention: str) -> None:
         self.record.conventions[convention] = None
+
+    def guess(self, meaning: str) -> None:
+        """The notation may well mean something else, so a step that has it is at best conditional."""
+        self.record.guesses[meaning] = None
 
     def doubt(self, *nodes: Node) -> None:
         """The term says less of this part than the paper means by it."""

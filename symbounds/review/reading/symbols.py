@@ -352,6 +352,9 @@ def dependencies(node: Node, scope: Surroundings, is_family: bool = False) -> li
         if scope.past and not is_family and _is_past(node, scope.past[0], scope):
             scope.assume("given the past up to a time, what has that time or an earlier one as its index is known")
             outcome = scope.past[1]
+            # A filtration is one letter. A list of variables shows no others.
+            if len(listed := [key.rpartition("_")[0] for key in scope.held]) > 1 and name not in listed:
+                scope.guess(f"the variables that are given determine {written(node)}")
         return [*found, outcome if is_family else scope.held.get(written(replace(node, sup=None)), outcome)]
     if scope.averaged:
         scope.record.steady.add(name)
