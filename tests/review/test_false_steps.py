@@ -23,6 +23,7 @@ def test_a_false_step_is_read_and_not_verified(verdicts, body):
         r"\[ \Pr[\sup_{h \in H} f(h, X) \ge t] \le \Pr[\exists h \in H: f(h, X) \ge t] \]",
         r"\[ \E[N_t X_t] = N_t \E[X_t] \] where $N_t$ is the number of pulls.",
         r"\[ \prod_{i=1}^n a_i > 0 \]",
+        r"\[ \sigma(a + b) + \sigma(a - b) = 2 \sigma(a + 0) \]",
         r"\[ \Omega(n) - \Omega(n) = 0 \]",
         r"Let $f(x) = x^2$ for $x \ge 0$. \[ f(-1) + 1 = 2 \]",
         r"Let $p_i = 1/n$ for $i = 1, \dots, n$. \[ \sum_{i=1}^{2n} p_i = 2 \]",

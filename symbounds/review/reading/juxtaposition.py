@@ -261,7 +261,10 @@ def _is_applied(node: Node, call: Node, scope: Surroundings) -> bool:
         or (not is_number and not node.sup and (content.kind != "sum" or node.value[0].isupper()))
     )
     is_likely |= node.value in FUNCTION_LETTERS and not (is_number and node.sub)
-    return scope.either(*readings, is_likely)
+    is_applied = scope.either(*readings, is_likely)
+    if not (is_applied or is_likely or is_number) and node.value == "sigma":
+        scope.guess("σ(…) is a product, and no activation function")
+    return is_applied
 
 
 def _application(node: Node, call: Node, scope: Surroundings) -> Term:

@@ -118,12 +118,20 @@ def is_upper_index(node: Node, scope: Surroundings, is_applied: bool = False) ->
 
 
 def indices(script: Node | None, scope: Surroundings) -> list[Term]:
-    """The values of a script. Letters side by side are separate indices, since x_{ij} is not x_{ji}."""
+    """The values of a script. Letters side by side are separate indices, since x_{ij} is not x_{ji}.
+
+    So is a number after a letter, as in x_{i1}.
+    """
     if script is None or is_label(script):
         return []
     script = script.inside if script.value == "(" else script
     parts, signs = factors_of(script)
-    if len(parts) > 1 and not any(signs) and all(is_letter(part) for part in parts):
+    if (
+        len(parts) > 1
+        and not any(signs)
+        and is_letter(parts[0])
+        and all(is_letter(p) or p.kind == "number" for p in parts)
+    ):
         return [point(part, scope) for part in parts]
     return arguments(script, scope)[1]
 
