@@ -30,11 +30,12 @@ from symbounds.derivation.verdict import judged, read
 from symbounds.errors import SortError
 from symbounds.kernel import RuleError, Theorem
 from symbounds.matching import Lemma, offering
+from symbounds.notation.confidence import split_confidence
 from symbounds.prover.context import Context, Reach, cut, follows, unless_stuck
 from symbounds.prover.events import failure_share
 from symbounds.prover.shapes import atoms
 from symbounds.rewriting.tidying import tidy
-from symbounds.terms import ScopeError, Term, conj, eq, is_numeric, opened, split_confidence
+from symbounds.terms import ScopeError, Term, conj, eq, is_numeric, opened
 
 _WORK_FOR_A_NAME = 600
 TIMEOUT = 10.0

@@ -14,13 +14,13 @@ from symbounds.derivation.scope_errors import explained
 from symbounds.derivation.suggestions import suggestion_for
 from symbounds.errors import SymboundsError
 from symbounds.kernel import RuleError, Theorem
+from symbounds.notation.confidence import Confidence, split_confidence
 from symbounds.notation.printing import text
 from symbounds.notation.symbolic import tidy
 from symbounds.prover.context import Context, Reach, SearchExhausted, Stuck
 from symbounds.prover.events import failure_share
 from symbounds.terms import (
     INT,
-    Confidence,
     ScopeError,
     Term,
     add,
@@ -34,7 +34,6 @@ from symbounds.terms import (
     is_numeric,
     opened,
     ordered,
-    split_confidence,
     split_expectation,
 )
 

@@ -1,8 +1,9 @@
 """The ways in which a step's reasons fail. `diagnosis` puts each into words."""
 
 from symbounds.kernel import RuleError
+from symbounds.notation.confidence import Confidence
 from symbounds.prover.context import Context, Stuck
-from symbounds.terms import Confidence, Term
+from symbounds.terms import Term
 
 
 class WrongForm(RuleError):

@@ -26,6 +26,7 @@ from symbounds.derivation.scope_errors import (
     times_in,
 )
 from symbounds.matching import match
+from symbounds.notation.confidence import Confidence, split_confidence
 from symbounds.notation.symbolic.processes_terms import event_awaited, is_about_times, times_of
 from symbounds.prover.bounds import bounded
 from symbounds.prover.context import Context, Reach, unless_stuck
@@ -35,7 +36,6 @@ from symbounds.terms import (
     ONE,
     RANGE,
     ZERO,
-    Confidence,
     ScopeError,
     Term,
     almost,
@@ -46,7 +46,6 @@ from symbounds.terms import (
     is_function,
     is_never_negative,
     opened,
-    split_confidence,
     unbind,
 )
 

@@ -13,16 +13,10 @@ from symbounds.derivation.bound_parts import tail_event
 from symbounds.derivation.faults import MissingHypothesis
 from symbounds.errors import InputError
 from symbounds.kernel import Theorem
+from symbounds.notation.confidence import Confidence, split_confidence
 from symbounds.notation.symbolic import Reader
 from symbounds.prover.context import Context, Stuck, cut, unless_stuck
-from symbounds.terms import (
-    RANGE,
-    Confidence,
-    Term,
-    body_at,
-    opened,
-    split_confidence,
-)
+from symbounds.terms import RANGE, Term, body_at, opened
 
 
 class Reason:

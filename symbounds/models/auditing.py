@@ -28,19 +28,8 @@ from symbounds.models.reals import Imprecise, Number, RealBall, Undefined, ball
 from symbounds.models.stated_limits import derivable
 from symbounds.models.tabulating import show_number, term_text
 from symbounds.models.values import UNDEFINED
-from symbounds.terms import (
-    REAL,
-    Confidence,
-    Term,
-    conjuncts,
-    finite_meaning,
-    is_numeric,
-    pair_of,
-    sequence_of,
-    split_confidence,
-    substitute,
-    var,
-)
+from symbounds.notation.confidence import Confidence, split_confidence
+from symbounds.terms import REAL, Term, conjuncts, finite_meaning, is_numeric, pair_of, sequence_of, substitute, var
 
 MOST_SUBSET_OUTCOMES = 600_000
 

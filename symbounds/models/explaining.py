@@ -12,7 +12,8 @@ from symbounds.models.readings import to_break
 from symbounds.models.reals import Undefined, ball, total
 from symbounds.models.tabulating import show, show_number, term_text
 from symbounds.models.values import UNDEFINED
-from symbounds.terms import Confidence, Term, is_numeric, probability, split_confidence
+from symbounds.notation.confidence import Confidence, split_confidence
+from symbounds.terms import Term, is_numeric, probability
 
 MOST_OUTCOMES = 10
 

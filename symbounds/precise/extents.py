@@ -8,10 +8,10 @@ from symbounds.arithmetic import Effort, entails
 from symbounds.models.binding import free_variables
 from symbounds.models.reals import to_fraction
 from symbounds.models.stated_limits import plain_ranges
+from symbounds.notation.vocabulary import binary_kl
 from symbounds.precise.quantities import is_divergence, replaced
 from symbounds.terms import ONE, RANGE, Term, conj, defined, is_numeric, lam, opened, unbind, var
 from symbounds.terms.infinity import is_never_negative
-from symbounds.terms.vocabulary import binary_kl
 
 Extent = tuple[Fraction | None, Fraction | None]
 _ZERO = Fraction(0)

@@ -5,10 +5,11 @@ from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
 from symbounds.errors import InputError
+from symbounds.notation.confidence import split_confidence
 from symbounds.notation.printing import text
+from symbounds.notation.vocabulary import binary_kl
 from symbounds.precise.quantities import is_quantity, quantities
-from symbounds.terms import Term, conjuncts, opened, split_confidence, sqrt, unbind
-from symbounds.terms.vocabulary import binary_kl
+from symbounds.terms import Term, conjuncts, opened, sqrt, unbind
 
 Part = Literal["event", "probability"]
 _CONSTANT, _VARIABLE, _LEVEL, _FORMULA = range(4)

@@ -6,6 +6,7 @@ from functools import partial
 from symbounds import kernel
 from symbounds.arithmetic import Effort
 from symbounds.kernel import Theorem
+from symbounds.notation.confidence import split_confidence
 from symbounds.prover.comparison import is_recognisable
 from symbounds.prover.context import Context, Reach, Stuck, follows, unless_stuck
 from symbounds.prover.events import aligned, on_events
@@ -14,7 +15,7 @@ from symbounds.prover.scopes import enter
 from symbounds.prover.search import by_specialist, search
 from symbounds.prover.shapes import atoms, has_aggregate, needs_search, opposite, presupposed
 from symbounds.prover.theorems import by_name
-from symbounds.terms import Term, conj, conjuncts, fresh, is_total, opened, split_confidence, substitute, unbind
+from symbounds.terms import Term, conj, conjuncts, fresh, is_total, opened, substitute, unbind
 
 DEPTH_LIMIT = 24
 

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from symbounds import kernel
 from symbounds.arithmetic import Effort
 from symbounds.kernel import RuleError, Theorem
+from symbounds.notation.confidence import Confidence, split_confidence, with_probability
 from symbounds.prover.context import Context, discharged, follows, schema
 from symbounds.prover.monotone import between, integrated, only
 from symbounds.prover.scopes import enter_all, leave_all
@@ -12,7 +13,6 @@ from symbounds.prover.shapes import Combination
 from symbounds.terms import (
     ONE,
     PROP,
-    Confidence,
     Draws,
     Term,
     add,
@@ -24,10 +24,8 @@ from symbounds.terms import (
     num,
     opened,
     probability,
-    split_confidence,
     substitute,
     var,
-    with_probability,
 )
 
 OnEvent = Callable[[Context, Term], Theorem]

@@ -5,9 +5,10 @@ from pathlib import PurePath
 from typing import NamedTuple
 
 from symbounds.derivation.results import StepResult
+from symbounds.notation.confidence import split_confidence
 from symbounds.notation.printing import is_integer_valued, uncovered
 from symbounds.render.outline import Entry, listed
-from symbounds.terms import INT, ONE, Draws, Term, opened, split_confidence
+from symbounds.terms import INT, ONE, Draws, Term, opened
 
 
 class JointLaw(NamedTuple):

@@ -6,22 +6,11 @@ from symbounds.derivation.faults import OverBudget
 from symbounds.derivation.justifying import holds_outside, is_in_force, justify, with_results
 from symbounds.derivation.reasons import Reason, Reasons, Situation, rule
 from symbounds.kernel import RuleError, Theorem
+from symbounds.notation.confidence import Confidence, split_confidence
 from symbounds.prover.context import Context, Reach, Stuck, follows
 from symbounds.prover.events import failure_share, on_events
 from symbounds.prover.monotone import between
-from symbounds.terms import (
-    ONE,
-    Confidence,
-    Draws,
-    Term,
-    add,
-    disj,
-    indicator,
-    opened,
-    probability,
-    split_confidence,
-    substitute,
-)
+from symbounds.terms import ONE, Draws, Term, add, disj, indicator, opened, probability, substitute
 
 
 @rule("the union bound")

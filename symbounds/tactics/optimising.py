@@ -6,27 +6,14 @@ import sympy
 
 from symbounds.derivation.reasons import NamedFact, Reason, Situation, rule
 from symbounds.kernel import RuleError, Theorem
+from symbounds.notation.confidence import split_confidence, with_probability
 from symbounds.notation.symbolic import to_sympy, to_term
 from symbounds.prover.context import Context, Stuck, discharged, follows
 from symbounds.prover.events import aligned, on_events
 from symbounds.prover.shapes import OPAQUE, linear_parts, scaled
 from symbounds.rewriting.parts import replace
 from symbounds.tactics.choices import instantiated
-from symbounds.terms import (
-    ONE,
-    Term,
-    add,
-    conj,
-    conjuncts,
-    defined,
-    forall,
-    is_numeric,
-    opened,
-    split_confidence,
-    substitute,
-    var,
-    with_probability,
-)
+from symbounds.terms import ONE, Term, add, conj, conjuncts, defined, forall, is_numeric, opened, substitute, var
 
 
 @rule("optimising the free parameter")

@@ -4,24 +4,11 @@ from collections.abc import Callable
 
 from symbounds import kernel
 from symbounds.kernel import Theorem
+from symbounds.notation.confidence import Confidence, with_probability
 from symbounds.prover.context import Context, follows
 from symbounds.prover.events import on_events
 from symbounds.tactics.processes.paths import follows_at
-from symbounds.terms import (
-    FALSE,
-    Confidence,
-    Term,
-    almost,
-    body_at,
-    defined,
-    forall,
-    fresh,
-    lam,
-    opened,
-    unbind,
-    with_probability,
-    within,
-)
+from symbounds.terms import FALSE, Term, almost, body_at, defined, forall, fresh, lam, opened, unbind, within
 
 
 def join_quantified(

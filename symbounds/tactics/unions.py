@@ -10,6 +10,7 @@ from symbounds.derivation.argument_kinds import Indices
 from symbounds.derivation.reasons import Reason, Situation, by_theorem, rule
 from symbounds.errors import SymboundsError
 from symbounds.kernel import RuleError, Theorem
+from symbounds.notation.confidence import split_confidence, with_probability
 from symbounds.notation.symbolic import to_sympy, to_term
 from symbounds.prover.context import Context, Reach, follows
 from symbounds.prover.events import failure_share
@@ -19,18 +20,7 @@ from symbounds.rewriting.tidying import tidy
 from symbounds.tactics.claims import claimed_range
 from symbounds.tactics.likely_events import as_confidence
 from symbounds.tactics.quantified_unions import join_quantified
-from symbounds.terms import (
-    Term,
-    body_at,
-    defined,
-    forall,
-    integral,
-    probability,
-    split_confidence,
-    unbind,
-    with_probability,
-    within,
-)
+from symbounds.terms import Term, body_at, defined, forall, integral, probability, unbind, within
 
 
 @rule("the union bound")

@@ -1,9 +1,6 @@
 """Immutable trees that never evaluate: scope, substitution, alpha-equivalence and definedness."""
 
 from symbounds.terms.build import *  # noqa: F403
-from symbounds.terms.confidence import Confidence as Confidence
-from symbounds.terms.confidence import split_confidence as split_confidence
-from symbounds.terms.confidence import with_probability as with_probability
 from symbounds.terms.core import Operand as Operand
 from symbounds.terms.core import Term as Term
 from symbounds.terms.core import num as num

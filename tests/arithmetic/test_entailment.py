@@ -9,6 +9,7 @@ import pytest
 from symbounds.arithmetic import Effort, Undecided, Undefined, balls, contradictory, enclose, entails, truth
 from symbounds.errors import SortError
 from symbounds.notation.printing import text
+from symbounds.notation.vocabulary import binary_kl
 from symbounds.terms import (
     FALSE,
     INT,
@@ -37,7 +38,6 @@ from symbounds.terms import (
     sqrt,
     var,
 )
-from symbounds.terms.vocabulary import binary_kl
 
 a, b, c, m, p, q, r, s, t, x, y, delta, rate = map(var, [*"abcmpqrstxy", "delta", "lambda"])
 n = var("n", INT)

@@ -14,6 +14,7 @@ from symbounds.arithmetic.search import routine
 from symbounds.arithmetic.search.board import refute
 from symbounds.certificates.checker import check
 from symbounds.certificates.translation import OPEN
+from symbounds.notation.vocabulary import binary_kl
 from symbounds.terms import (
     FALSE,
     INT,
@@ -31,7 +32,6 @@ from symbounds.terms import (
     sqrt,
     var,
 )
-from symbounds.terms.vocabulary import binary_kl
 
 f = var("f", function(REAL, REAL, partial=True))
 A, B, D, G, M, P = map(f, range(6))

@@ -31,6 +31,7 @@ from models.statements import (
     z,
 )
 
+from symbounds.notation.vocabulary import kl_divergence, sub_gaussian
 from symbounds.terms import (
     INT,
     PI,
@@ -62,7 +63,6 @@ from symbounds.terms import (
     weighted,
 )
 from symbounds.terms.functions import FUNCTIONS
-from symbounds.terms.vocabulary import kl_divergence, sub_gaussian
 
 j = var("j", INT)
 good, step = var("A", function(Ws, Zs, PROP)), var("g", function(REAL, INT, REAL))

@@ -2,6 +2,8 @@
 
 from fractions import Fraction
 
+from symbounds.notation.confidence import with_probability
+from symbounds.notation.vocabulary import information_density, kl_divergence, sub_gaussian
 from symbounds.terms import (
     INT,
     REAL,
@@ -31,9 +33,7 @@ from symbounds.terms import (
     sqrt,
     two_point,
     var,
-    with_probability,
 )
-from symbounds.terms.vocabulary import information_density, kl_divergence, sub_gaussian
 
 Zs, Ws = space("Z"), space("W")
 z, z2, w, W, Z = var("z", Zs), var("z2", Zs), var("w", Ws), var("W", Ws), var("Z", sequence_of(Zs))

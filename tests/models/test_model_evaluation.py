@@ -11,6 +11,8 @@ from models.statements import Q, W, Ws, X, Z, Zs, a, h, i, mean, n, prior, sigma
 
 from symbounds.errors import InputError
 from symbounds.models import UNDEFINED, Model, evaluate
+from symbounds.notation.confidence import with_probability
+from symbounds.notation.vocabulary import kl_divergence, sub_gamma, sub_gaussian
 from symbounds.terms import (
     GAUSSIAN,
     INT,
@@ -42,9 +44,7 @@ from symbounds.terms import (
     sqrt,
     two_point,
     var,
-    with_probability,
 )
-from symbounds.terms.vocabulary import kl_divergence, sub_gamma, sub_gaussian
 
 b, g, half = var("b", sequence_of(REAL)), var("g", function(INT, REAL)), F(1, 2)
 stairs = var("s", function(REAL, REAL))

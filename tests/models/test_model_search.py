@@ -6,6 +6,7 @@ from models.statements import EQ3, EQ4, EQ26, FALSE_CLAIMS, STANDARD, X, a, i, m
 
 from symbounds.errors import InputError
 from symbounds.models import certify, describe, evaluate, find_counterexample, read_model
+from symbounds.notation.vocabulary import kl_divergence, variance
 from symbounds.terms import (
     GAUSSIAN,
     INT,
@@ -24,7 +25,6 @@ from symbounds.terms import (
     sequence_of,
     var,
 )
-from symbounds.terms.vocabulary import kl_divergence, variance
 
 laws, Xs, v = var("M", function(INT, measure_on(REAL))), var("Xs", sequence_of(REAL)), var("v")
 each = (i >= 1) & (i <= n)

@@ -16,8 +16,8 @@ from models.statements import BACKWARD, EQ3, EQ4, EQ26, EQ27, EQ34, EQ41, JOINT,
 from scipy.stats import binom
 
 from symbounds.models import certify, describe, draw_model, evaluate, evaluation, read_model
+from symbounds.notation.vocabulary import kl_divergence
 from symbounds.terms import expectation, integral, log, probability, sqrt
-from symbounds.terms.vocabulary import kl_divergence
 
 DATA = Path(__file__).parent / "data"
 TWO_TAILS = read_model(DATA / "two-tails.json")

@@ -12,11 +12,11 @@ from symbounds import Report, StepResult, terms
 from symbounds.derivation.results import Location, Section
 from symbounds.notation.printing import latex, one_naming, text
 from symbounds.notation.printing.mathml import mathml
+from symbounds.notation.vocabulary import kl_divergence, variance
 from symbounds.render import document
 from symbounds.render.terminal import terminal_report
 from symbounds.terms import INT, REAL, Definition, Term, function, measure_on, sequence_of, var
 from symbounds.terms.functions import FUNCTIONS
-from symbounds.terms.vocabulary import kl_divergence, variance
 
 x, y, i, n = var("x"), var("y"), var("i", INT), var("n", INT)
 X, Y = var("X", sequence_of(REAL)), var("Y", sequence_of(REAL))

@@ -6,6 +6,7 @@ from notation.notation_examples import a, arithmetic, b, value_of
 
 from symbounds import terms
 from symbounds.derivation.results import plain
+from symbounds.notation.confidence import with_probability
 from symbounds.notation.printing import latex_pieces, text
 from symbounds.render.breaking import INDENT, broken
 from symbounds.render.prose import JointLaw, stated
@@ -61,7 +62,7 @@ def test_a_guard_on_an_integer_reads_as_a_range():
 
 def test_quantifiers_and_conditions_are_put_into_words():
     k, law = terms.var("k", terms.INT), ((a, terms.var("P", terms.measure_on(terms.REAL))),)
-    words, formula = stated(terms.with_probability(law, terms.forall(k, (k >= 1) >> ((a > 0) >> (a <= k))), 1 - b))
+    words, formula = stated(with_probability(law, terms.forall(k, (k >= 1) >> ((a > 0) >> (a <= k))), 1 - b))
     spelt = plain(tuple(part for part in words if not isinstance(part, JointLaw)))
     assert spelt.endswith("simultaneously for all integers k, whenever k ≥ 1 and a > 0, ")
     assert text(formula) == "a ≤ k"
@@ -69,7 +70,7 @@ def test_quantifiers_and_conditions_are_put_into_words():
 
 def test_a_name_cannot_hide_a_variable_that_the_words_quantify():
     law, c = ((a, terms.var("P", terms.measure_on(terms.REAL))),), terms.Definition("c", (), b + 1)()
-    likely = terms.with_probability(law, terms.forall(b, a <= c), 1 - terms.var("delta"))
+    likely = with_probability(law, terms.forall(b, a <= c), 1 - terms.var("delta"))
     assert text(stated(likely).formula) == "a ≤ b + 1"
 
 

@@ -6,8 +6,9 @@ from terms.drawn_terms import A, K, P, Q, R, S, Z, f, h, i, p, s, x, y, z
 from symbounds import terms as t
 from symbounds.errors import SortError
 from symbounds.models import UNDEFINED, Model, evaluate
+from symbounds.notation.confidence import split_confidence, with_probability
+from symbounds.notation.vocabulary import binary_kl, kl_divergence
 from symbounds.terms import INT, ONE, PROP, RANGE, REAL, TRUE, Definition, ScopeError, Sort, Term, num, substitute, var
-from symbounds.terms.vocabulary import binary_kl, kl_divergence
 
 QUANTIFIED = t.forall(x, x <= f(z))
 ILL_FORMED = {
@@ -146,10 +147,10 @@ def test_a_term_is_immutable_and_has_no_truth_value():
 
 @pytest.mark.parametrize("event", [f(z) <= x, QUANTIFIED, t.forall(Q, t.continuous(Q, K(z)) >> A(z))], ids=repr)
 def test_a_confidence_statement_splits_into_what_made_it(event):
-    statement = t.with_probability(((z, P),), event, 1 - y)
-    assert t.split_confidence(statement) == (((z, P),), event, 1 - y)
+    statement = with_probability(((z, P),), event, 1 - y)
+    assert split_confidence(statement) == (((z, P),), event, 1 - y)
     assert statement.free == (event.free - {z}) | {P, y}
-    assert t.split_confidence(~statement) is None
+    assert split_confidence(~statement) is None
 
 
 def test_a_constant_stays_one_object_however_many_terms_are_made():

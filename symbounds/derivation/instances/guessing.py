@@ -9,6 +9,7 @@ from itertools import chain, islice, permutations
 
 from symbounds.kernel import Theorem
 from symbounds.matching import Match, normal, replace, subterms
+from symbounds.notation.confidence import split_confidence
 from symbounds.prover.context import Context
 from symbounds.prover.shapes import OPAQUE, RELATIONS, aggregates, atoms, symbols_of
 from symbounds.prover.theorems import solutions
@@ -29,7 +30,6 @@ from symbounds.terms import (
     opened,
     ordered,
     probability,
-    split_confidence,
     split_expectation,
     unbind,
 )

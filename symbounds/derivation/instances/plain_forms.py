@@ -8,6 +8,7 @@ from symbounds import kernel
 from symbounds.kernel import Theorem
 from symbounds.matching import discharged, links, normal, replace
 from symbounds.matching.groups import PRODUCTS
+from symbounds.notation.confidence import split_confidence
 from symbounds.prover.context import Context, Reach, follows, unless_stuck
 from symbounds.prover.events import on_events
 from symbounds.prover.monotone import between, equal
@@ -26,7 +27,6 @@ from symbounds.terms import (
     integral,
     is_function,
     opened,
-    split_confidence,
     unbind,
 )
 

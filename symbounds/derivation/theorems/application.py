@@ -27,6 +27,7 @@ from symbounds.derivation.theorems.premise_forms import fitted, for_each, is_ind
 from symbounds.errors import SortError
 from symbounds.kernel import RuleError, Theorem
 from symbounds.matching import Form, Match, normal
+from symbounds.notation.confidence import split_confidence
 from symbounds.prover.context import Context, Reach, Stuck, both, follows
 from symbounds.prover.shapes import has_aggregate, symbols_of
 from symbounds.terms import (
@@ -41,7 +42,6 @@ from symbounds.terms import (
     expectation,
     opened,
     ordered,
-    split_confidence,
     split_expectation,
     unbind,
 )

@@ -17,20 +17,8 @@ from symbounds.models.exact.residual import decide_over_reals
 from symbounds.models.formulas import VECTOR
 from symbounds.models.reals import ONE, ZERO, Number, OutOfReach, Ray, Undefined, ball, sign, total
 from symbounds.models.values import FiniteLaw, Frame, FromZero, Listed, Table, Unfinished, Value, origin, whole
-from symbounds.terms import (
-    INT,
-    PROP,
-    REAL,
-    Confidence,
-    Sort,
-    Term,
-    defined,
-    definedness,
-    forall,
-    is_function,
-    opened,
-    split_confidence,
-)
+from symbounds.notation.confidence import Confidence, split_confidence
+from symbounds.terms import INT, PROP, REAL, Sort, Term, defined, definedness, forall, is_function, opened
 
 MOST_CASES, MOST_PATHS, FARTHEST_MARK, FAR_STEPS = 100_000, 81, 200, (12, 120)
 TRIAL_NUMBERS = (ZERO, *(fmpq(s * 2**k, 16) for k in (4, 3, 5, 2, 6, 0, 8, 11) for s in (1, -1)))

@@ -1,20 +1,9 @@
 """Printing statements, in any style."""
 
+from symbounds.notation.confidence import split_confidence
 from symbounds.notation.printing.binders import BinderPrinter, peel
 from symbounds.notation.printing.styles import Level, Shown
-from symbounds.terms import (
-    INT,
-    RANGE,
-    Draws,
-    Sort,
-    Term,
-    conjuncts,
-    is_never_negative,
-    is_numeric,
-    opened,
-    split_confidence,
-    unbind,
-)
+from symbounds.terms import INT, RANGE, Draws, Sort, Term, conjuncts, is_never_negative, is_numeric, opened, unbind
 
 
 class Printer(BinderPrinter):

@@ -14,8 +14,8 @@ from symbounds.notation.symbolic.from_sympy import whole
 from symbounds.notation.symbolic.nodes import combine
 from symbounds.notation.symbolic.probability import KL, compared
 from symbounds.notation.symbolic.processes import next_draw_of
+from symbounds.notation.vocabulary import binary_kl, kl_divergence
 from symbounds.terms import INT, ONE, REAL, Definition, Draws, Sort, Term, density, integral, ite, power, sqrt, var
-from symbounds.terms.vocabulary import binary_kl, kl_divergence
 
 _f, _order = var("f", terms.function(REAL, REAL, partial=True)), var("alpha")
 _LOOKS = {

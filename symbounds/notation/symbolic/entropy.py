@@ -10,6 +10,7 @@ from symbounds.errors import InputError, SortError
 from symbounds.notation.printing import latex, text
 from symbounds.notation.symbolic.boundary import Reader
 from symbounds.notation.symbolic.distributions import Measure, draws_of, mixed
+from symbounds.notation.vocabulary import kl_divergence
 from symbounds.terms import (
     INT,
     PROP,
@@ -24,7 +25,6 @@ from symbounds.terms import (
     substitute,
     var,
 )
-from symbounds.terms.vocabulary import kl_divergence
 
 Values = tuple[Term, ...]
 

@@ -5,12 +5,14 @@ from typing import Any, NoReturn
 
 from symbounds import terms
 from symbounds.errors import InputError, SortError
+from symbounds.notation import vocabulary
+from symbounds.notation.confidence import with_probability
 from symbounds.notation.printing import text
 from symbounds.notation.symbolic.boundary import Reader
 from symbounds.notation.symbolic.distributions import Measure, draws_of, mixed, require_one_dimension
 from symbounds.notation.symbolic.nodes import Incomparable, combine
 from symbounds.notation.symbolic.vectors import Vector, coordinatewise, vector_norm
-from symbounds.terms import Draws, Term, power, vocabulary
+from symbounds.terms import Draws, Term, power
 
 
 def _under(measure: Measure, build: Callable[..., Term], *operands: Any) -> Any:
@@ -55,7 +57,7 @@ class _Likelihood(Incomparable):
         self.event, self.measure = event, measure
 
     def __ge__(self, level: Any) -> Any:
-        return _under(self.measure, terms.with_probability, self.event, level)
+        return _under(self.measure, with_probability, self.event, level)
 
     def read_by(self, *_: Any) -> NoReturn:
         raise SortError(

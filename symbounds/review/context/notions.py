@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Mapping
 
 from symbounds.matching import replace, subterms
+from symbounds.notation.vocabulary import kl_divergence
 from symbounds.review.context.laws import GeneralFact
 from symbounds.review.context.setting import ADDED, CONVENTION, NOTATION, PaperFact, unquantified
 from symbounds.review.reading import CHANCE, COORDINATE, letter_of
@@ -23,7 +24,6 @@ from symbounds.terms import (
     unbind,
     var,
 )
-from symbounds.terms.vocabulary import kl_divergence
 
 _ANY = var("any f", function(REAL, REAL))
 

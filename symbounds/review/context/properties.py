@@ -9,6 +9,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
+from symbounds.notation.vocabulary import variance
 from symbounds.review.context.laws import GeneralFact
 from symbounds.review.context.setting import PaperFact
 from symbounds.review.context.traits import Trait
@@ -33,7 +34,6 @@ from symbounds.terms import (
     var,
     within,
 )
-from symbounds.terms.vocabulary import variance
 
 _JENSEN = (
     r"F⟦\frac{1}{n} \sum_{i=1}^{n} x_i⟧ \le \frac{1}{n} \sum_{i=1}^{n} F⟦x_i⟧",

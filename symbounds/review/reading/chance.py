@@ -10,6 +10,7 @@ from fractions import Fraction
 from itertools import pairwise
 
 from symbounds.notation.grammar.tree import Node, factors_of, product_of
+from symbounds.notation.vocabulary import variance
 from symbounds.review.reading.binders import (
     binding_of,
     bound_by,
@@ -57,7 +58,6 @@ from symbounds.terms import (
     two_point,
     var,
 )
-from symbounds.terms.vocabulary import variance
 
 NOT_HELD = "what is given is drawn again, to the same value"
 _FAIR_SIGN = two_point(Fraction(1, 2), 1, -1)

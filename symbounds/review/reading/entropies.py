@@ -9,12 +9,12 @@ from itertools import combinations
 
 from symbounds.notation.grammar.tree import Node, factors_of
 from symbounds.notation.symbolic.divergences import definitions_on
+from symbounds.notation.vocabulary import binary_kl, kl_divergence
 from symbounds.review.reading.binders import free_letters, is_differential
 from symbounds.review.reading.names import index_of, is_among, is_capital, is_dots, is_letter, name_of, written
 from symbounds.review.reading.surroundings import Record, Surroundings, Value
 from symbounds.review.reading.symbols import applied, law, point
 from symbounds.terms import REAL, ZERO, Term, add, density, function, integral, log, var
-from symbounds.terms.vocabulary import binary_kl, kl_divergence
 
 _KL = ("KL", "D", "D_rm", "D_sf", "D_KL", "D_kl", "D_rm_KL", "D_bb_KL", "D_cal_KL", "d_KL", "K_cal", "KL_bb")
 _BINARY_KL = ("kl", "d", "d_rm", "kl_Ber")

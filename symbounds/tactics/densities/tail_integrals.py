@@ -10,6 +10,7 @@ from symbounds.derivation.bound_parts import tail_event
 from symbounds.derivation.reasons import Reason, Situation, by_theorem, rule
 from symbounds.kernel import RuleError, Theorem
 from symbounds.matching import replace, tagged
+from symbounds.notation.confidence import split_confidence
 from symbounds.notation.symbolic.densities import between_ends
 from symbounds.prover.context import Context, Credit, Reach, SearchExhausted, Stuck, both, follows, unless_stuck
 from symbounds.prover.events import failure_share
@@ -40,7 +41,6 @@ from symbounds.terms import (
     line_integrand,
     opened,
     probability,
-    split_confidence,
     split_expectation,
     substitute,
     var,

@@ -6,6 +6,7 @@ from functools import partial
 from symbounds import kernel
 from symbounds.derivation.bound_parts import tail_event
 from symbounds.kernel import Theorem
+from symbounds.notation.confidence import split_confidence
 from symbounds.notation.symbolic.processes_terms import is_about_times, next_draw, time_of, times_of
 from symbounds.prover.context import Context, Fact, Reach, discharged, follows, unless_stuck
 from symbounds.prover.events import aligned, failure_share, on_events
@@ -32,7 +33,6 @@ from symbounds.terms import (
     forall,
     fresh,
     opened,
-    split_confidence,
     substitute,
     unbind,
 )

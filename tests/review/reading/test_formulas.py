@@ -9,6 +9,7 @@ from hypothesis import settings
 from symbounds.arithmetic import entails
 from symbounds.notation.grammar import parse_claim
 from symbounds.notation.printing import latex, text
+from symbounds.notation.vocabulary import binary_kl, kl_divergence
 from symbounds.review.reading import (
     CHANCE,
     OUTCOME,
@@ -22,7 +23,6 @@ from symbounds.review.reading import (
 )
 from symbounds.review.source import Display, Place, Text, split
 from symbounds.terms import INT, REAL, function, integers, integral, log, measure_on, var
-from symbounds.terms.vocabulary import binary_kl, kl_divergence
 
 KNOWN = Letters(
     integers=frozenset("nN"),
