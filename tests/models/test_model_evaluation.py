@@ -144,7 +144,7 @@ def test_precision_rises_until_a_comparison_is_decided_and_is_put_back():
     "claim",
     [
         integral(x, GAUSSIAN, sqrt(abs(x))) <= 1,
-        integral(i, integers(1), 2 ** (-i)) <= 2,
+        integral(i, integers(1), 2 ** (-i * i)) <= 2,
         forall(Q, defined(kl_divergence(Q, prior)) >> (kl_divergence(Q, prior) >= 0)),
         forall(i, i * i >= i),
         exp(exp(exp(exp(num(9))))) + 1 > exp(exp(exp(exp(num(9))))) * (1 + exp(-exp(exp(exp(num(10)))))),
