@@ -60,8 +60,8 @@ def _is_misread(claim: Term) -> bool:
 
 
 def _fails_despite_the_reasons(claim: Term, setting: StepContext, gatherer: Gatherer) -> bool:
-    """A step may need several of the reasons that the author gives for it, all at once."""
-    if reasons := gatherer.reasons(claim, setting):
+    """A step may need several of the reasons that the author gives for it, all at once; or a letter's value."""
+    if reasons := [*gatherer.reasons(claim, setting), *gatherer.values(claim)]:
         with suppress(Exhausted), trial_budget(BUDGET):
             trial = unless_stuck(claim, setting.given(*reasons).setup(), 12, to_failure=True)
             return bool(trial.failed) and {fact.statement for fact in reasons}.isdisjoint(trial.unmet)

@@ -25,6 +25,9 @@ SLIPS = [
 INNOCENT = [
     r"\[ \max_{1 \le i \le n} a_i \le a_j \]",
     r"\[ \Pr[A] \le \Pr[A \cap B] \]",
+    r"Take $c := 1/3$. Then \[ e^{x^2} \frac{\ln\frac{1+c}{1-c}}{(x + c)^2} = e^{x^2} \frac{\ln 2}{(x + c)^2} \]",
+    r"""\[ \sum_{i : g_i \ge h} g_i \left(3 + \frac{16}{g_i^2} \log \frac{2K}{g_i \delta}\right)
+        \le 3 \sum_{i : g_i \ge h} g_i + \frac{16K}{h} \log \frac{2K}{h \delta} \]""",
     r"With the best choice, \[ e^{s^2 v / 2 - s t} \le e^{-t^2 / (2 v)} \]",
     r"With $C$ a universal constant, \[ C \sqrt{n} + C \sqrt{n} \le C \sqrt{n} \]",
     r"\[ -\frac12 \log \frac12 - \frac12 \log \frac12 = 1 \]",

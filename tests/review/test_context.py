@@ -189,3 +189,7 @@ def test_a_weaker_word_is_not_independence(verdicts, words):
 def test_a_less_likely_reading_may_not_make_the_two_sides_one(verdicts):
     assert verdicts(r"\[ \E[X^2] = \E[X]^2 \]") == ["unchecked"]
     assert verdicts(r"\[ \E[X - 1]^2 = \E[X^2] - 2 \E[X] + 1 \]") == ["conditional"]
+
+
+def test_a_size_may_be_written_with_mid(verdicts):
+    assert verdicts(r"\[ \mid a + b \mid \le \mid a \mid + \mid b \mid \]") == ["proved"]

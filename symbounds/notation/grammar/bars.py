@@ -14,6 +14,7 @@ def resolve_bars(tokens: list[Token]) -> list[Token]:
 
     Bars that pair off in no way become UNKNOWN.
     """
+    tokens = _with_mids_as_bars(tokens)
     levels: list[list[int]] = [[]]
     roles: Roles = {}
     for index, token in enumerate(tokens):
@@ -27,6 +28,14 @@ def resolve_bars(tokens: list[Token]) -> list[Token]:
         roles |= _roles(tokens, bars)
     kinds = ((token, roles.get(index, (token.type, token.value))) for index, token in enumerate(tokens))
     return [Token.new_borrow_pos(kind, value, token) for token, (kind, value) in kinds if kind]
+
+
+def _with_mids_as_bars(tokens: list[Token]) -> list[Token]:
+    r"""A \mid with nothing before it opens |x|, so this author writes sizes with it."""
+    mids = {index for index, token in enumerate(tokens) if (token.type, token.value) == ("SEPARATOR", "|")}
+    if all(index and tokens[index - 1].type in (*OPERAND_ENDS, "BAR") for index in mids):
+        return tokens
+    return [token.update("BAR") if index in mids else token for index, token in enumerate(tokens)]
 
 
 def _roles(tokens: list[Token], bars: list[int]) -> Roles:

@@ -74,7 +74,7 @@ class _Failure(NamedTuple):
         """Moments of several variables may have a better constant than holds in general, as cross terms vanish."""
         has_event = any(event_of(node) is not None for node in self.claim.walk())
         has_moments = has_several_draws(self.claim, self.setting) and not has_event
-        return self.meets_all and not has_moments and not _has_unread_part(self.claim)
+        return self.meets_all and not (has_moments or _has_unread_part(self.claim) or _may_count_terms(self.claim))
 
     def witness(self) -> Witness | None:
         return certified(self.claim, self.trial.failed) if self.meets_all else None
@@ -82,6 +82,12 @@ class _Failure(NamedTuple):
 
 def _has_unread_part(claim: Term) -> bool:
     return any("⟦" in symbol.value for symbol in claim.free)
+
+
+def _may_count_terms(claim: Term) -> bool:
+    """Whether a letter such as K may be the number of terms of a sum whose range is not stated."""
+    names = {str(symbol.value) for symbol in claim.free}
+    return not names.isdisjoint(COUNTS) and any(name.startswith("last ") for name in names)
 
 
 def alarm(claim: Term, setting: StepContext, known: Trial | None = None, may_be_copy: bool = False) -> Alarm | None:

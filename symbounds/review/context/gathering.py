@@ -42,8 +42,10 @@ from symbounds.review.reading.result import CHANCE, Reading, Unread
 from symbounds.review.source.text import Text
 from symbounds.terms import (
     INT,
+    ONE,
     PROP,
     REAL,
+    ZERO,
     Term,
     eq,
     forall,
@@ -233,6 +235,17 @@ class Gatherer(Knowledge):
         beside = sorted((said for said in self.memory.attached if said.role == "claimed"), key=lambda said: said.order)
         stated = (PaperFact(one, str(said.place), False) for said in beside for one in self.statements(said) or ())
         return [fact for fact in stated if fact.statement.free <= symbols and has_aggregate(fact.statement)]
+
+    def values(self, claim: Term) -> list[PaperFact]:
+        """The numbers that the step's letters were last defined to be. Too much holds at 0 and 1 for those to count."""
+        heard = sorted(filter(self.memory.standing, self.memory.about(letters_of(claim.free))), key=lambda s: s.order)
+        found = {
+            statement.args[0]: PaperFact(statement, str(said.place), False)
+            for said in heard
+            for statement in (said.role == "defined" and self.statements(said)) or ()
+            if statement.op == "eq" and fixes_a_letter(statement) and statement.args[1] not in (ZERO, ONE)
+        }
+        return [fact for letter, fact in found.items() if letter in claim.free]
 
     def offered(self, claim: Term, setting: StepContext) -> list[PaperFact]:
         """Earlier claims, and hypotheses that bring in other symbols, the likeliest to help first."""
