@@ -31,7 +31,7 @@ _FAIR_SHARES = 8
 _TURN, _ATTEMPT = 360, 100_000
 """What a turn of the prover's loops costs, and what an attempt costs besides."""
 _BACKSTOP_SECONDS = 55.0
-"""For each lane that a process runs, so that one core gets as far as two. It is met only on a very slow machine."""
+"""Two cores spend the budget before this. One core does not, on a paper of a few hundred steps."""
 
 Progress = Callable[[int, int], None]
 Judged = dict[int, list[Judgement]]
@@ -65,7 +65,7 @@ def judgements(
     start = monotonic()
 
     def judged(lanes: Sequence[int]) -> Judged:
-        deadline = start + max(effort, 1) * _BACKSTOP_SECONDS * len(lanes)
+        deadline = start + max(effort, 1) * _BACKSTOP_SECONDS
         return _Run(document, lanes, effort, deadline, progress if 0 in lanes else None).judged(notes)
 
     groups = [[lane] for lane in range(_LANES)] if jobs > 1 and document.displays[_LANES:] else [[*range(_LANES)]]
