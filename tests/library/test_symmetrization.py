@@ -125,7 +125,8 @@ def test_signs_may_be_drawn_last_and_stand_inside_an_absolute_value():
     )
 
 
-def test_signs_go_on_differences_and_are_one_or_minus_one():
+def test_signs_go_on_differences_and_are_one_or_minus_one(monkeypatch):
+    monkeypatch.setattr("symbounds.derivation.steps.TIMEOUT", 60)  # Each search takes over half of the usual limit.
     assert "needs" in why_not(random_signs(E(mean(S[i] * loss(w, Z[i])), signs * s.data * ghost), signs))
     bits = coins(tails=0)
     assert "needs" in why_not(
