@@ -28,7 +28,7 @@ _STEP_WORK = 4_000_000
 _TRIALS_SHARE = 0.7
 _FAIR_SHARES = 8
 """Most steps need little, so one may take several times its even share."""
-_TURN, _ATTEMPT = 360, 100_000
+_TURN, _ATTEMPT = 180, 100_000
 """What a turn of the prover's loops costs, and what an attempt costs besides."""
 _BACKSTOP_SECONDS = 55.0
 """Two cores spend the budget before this. One core does not, on a paper of a few hundred steps."""
