@@ -31,7 +31,7 @@ _FAIR_SHARES = 8
 _TURN, _ATTEMPT = 180, 100_000
 """What a turn of the prover's loops costs, and what an attempt costs besides."""
 _BACKSTOP_SECONDS = 55.0
-"""Two cores spend the budget before this. One core does not, on a paper of a few hundred steps."""
+"""Two cores spend the budget in about this time, or less. One core may not."""
 
 Progress = Callable[[int, int], None]
 Judged = dict[int, list[Judgement]]
