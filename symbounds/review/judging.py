@@ -102,7 +102,7 @@ class _Case:
             or any(map(is_tower_rule, self.setting.facts))
         ):
             self._bridged()
-        return Judgement("unchecked", _HELD) if self.trial.passed else None
+        return Judgement("unchecked", _HELD, held=True) if self.trial.passed else None
 
     def with_more(self) -> Judgement | None:
         """With a further fact of the paper's, or a range that it does not state."""
@@ -117,9 +117,8 @@ class _Case:
         if held or not self.step.claimed:
             return held
         if with_independence(self.claim, self.setting):
-            return Judgement(
-                "unchecked", "It held for all the values tried where the variables are independent copies."
-            )
+            reason = "It held for all the values tried where the variables are independent copies."
+            return Judgement("unchecked", reason, held=True)
         return None
 
     def _repeated(self) -> PaperFact | None:
@@ -142,7 +141,8 @@ class _Case:
         stated = (*bridge.equations, *bridge.setting.stated)
         new = [fact for fact in stated if fact not in self.setting.stated and fact.source not in (CONVENTION, NOTATION)]
         more = " and ".join(dict.fromkeys(text(f.statement) if f.source == ADDED else f.source for f in new))
-        return Judgement("unchecked", f"Given {more}, {_HELD[0].lower()}{_HELD[1:]}" if more else _HELD)
+        reason = f"Given {more}, {_HELD[0].lower()}{_HELD[1:]}" if more else _HELD
+        return Judgement("unchecked", reason, held=True)
 
     def _plan(self, bridge: Bridge, trial: Trial) -> None:
         """An attempt runs when the gatherer has moved on, so all that it needs of the paper is taken now."""

@@ -30,7 +30,7 @@ class Judgement:
 
     `theorem` proves the claim with the definitions and equations among its `conditions` put in. A suspect step has a
     `witness`, at which its two `sides` have the values given, or a `repair` that is proved, or both; or else
-    its form is `broken`.
+    its form is `broken`. An unchecked step has `held` if no trial broke it, perhaps given further facts.
     """
 
     verdict: Verdict
@@ -43,6 +43,7 @@ class Judgement:
     repair: str | None = None
     dismissed: bool = False
     broken: bool = False
+    held: bool = False
     mended: Term | None = None
     setting: StepContext = field(default_factory=StepContext, repr=False)
     attempts: tuple["Attempt", ...] = field(default=(), repr=False, compare=False)
