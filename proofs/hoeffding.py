@@ -6,7 +6,9 @@ n, i, t = Symbol("n", integer=True, positive=True), Symbol("i", integer=True), S
 x, X, a, b = Reals.point("x"), Reals.sequence("X"), declare("a", Integers), declare("b", Integers)
 P = Distribution("P", x, given=i)
 P_X = Independent(X, P, n, index=i)
-B = define("B", (), Sum((b(i) - a(i)) ** 2, (i, 1, n)), meaning="the sum of the squared ranges")
+B = define(
+    "B", (), Sum((b(i) - a(i)) ** 2, (i, 1, n)), meaning="the sum of the squared ranges", keyword="squared_ranges"
+)
 
 d = Derivation("Hoeffding's inequality", "A sum of independent bounded variables is rarely far above its mean.")
 d.assume(ForAll(i, Implies(And(i >= 1, i <= n), AlmostSurely(And(a(i) <= x, x <= b(i)), P))), B > 0)

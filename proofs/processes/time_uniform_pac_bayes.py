@@ -7,7 +7,10 @@ z, Z, w = examples.point("z"), examples.sequence("Z"), models.point("w")
 (j, t), delta, loss = symbols("j t", integer=True), Symbol("delta", positive=True), declare("ell", models, examples)
 example, prior, Q = Distribution("D", z), Distribution("P", w), Distribution("Q", w)
 stream = Process(Z, example, t)
-lam, risk = predictable("lambda", stream), define("L", w, E(loss(w, z), example), meaning="the population risk")
+lam, risk = (
+    predictable("lambda", stream),
+    define("L", w, E(loss(w, z), example), meaning="the population risk", keyword="risk"),
+)
 gaps, price = Sum(lam(j) * (risk(w) - loss(w, Z[j])), (j, 1, t)), Sum(lam(j) ** 2, (j, 1, t)) / 8
 mean_gaps = Sum(lam(j) * E(risk(w) - loss(w, Z[j]), Q), (j, 1, t))
 bound = Implies(And(t >= 1, KL(Q, prior) < oo), mean_gaps <= price + KL(Q, prior) + log(1 / delta))

@@ -85,7 +85,7 @@ def tower(expression: Mean = _whole_mean, coordinate: Integer = k, *, law: Law, 
 
 
 @theorem("independence")
-def _redraw_last(whole: Variable, index: Integer = k, law: Law = sample) -> Proof:
+def redraw_last(whole: Variable, index: Integer = k, law: Law = sample) -> Proof:
     again, joint = whole.subs(Z, redrawn(Z, k, x)), sample * factor.given(k)
     given(k >= 1, k <= n, AlmostSurely(again >= 0, joint), Defined(E(again, joint)))
     claim = shows(Eq(E(whole, law), E(again, joint)))
@@ -100,10 +100,10 @@ def redraw_bound(whole: Variable, bound: Variable, index: Integer = k, law: Law 
     given(Defined(E(bound, law)))
     claim = shows(E(whole, law) <= E(bound, law))
     below = sandwich(0, E(again, fresh), bound, law, sandwich(0, again, again, fresh))
-    return step(claim, by=algebra(below, _redraw_last(whole, k, law)))
+    return step(claim, by=algebra(below, redraw_last(whole, k, law)))
 
 
-def _new_last_term() -> Any:
+def new_last_term() -> Any:
     """The first k terms do not see the coordinate k + 1."""
     changed = redrawn(Z, k + 1, x)
     same = [termwise(g(i, changed[i]), g(i, Z[i]), (i, 1, k)), Eq(g(k + 1, changed[k + 1]), g(k + 1, x))]
@@ -134,7 +134,7 @@ def moment_of_sum(term: Terms = g(i, x), exponent: Terms = h(i), count: Integer 
     empty = step(bound(k), given=k <= 0, by=algebra(nothing, empty_sum(exponent, (i, 1, k))))
     earlier_terms, fresh = exp(first_terms(k)), factor.given(k + 1)
     again = exp(first_terms(k + 1, redrawn(Z, k + 1, x)))
-    split = have(AlmostSurely(Eq(again, earlier_terms * exp(g(k + 1, x))), law * fresh), _new_last_term())
+    split = have(AlmostSurely(Eq(again, earlier_terms * exp(g(k + 1, x))), law * fresh), new_last_term())
     averaged = algebra(termwise(again, earlier_terms * exp(g(k + 1, x)), fresh))
     longer = [
         one.subs(i, k + 1),
@@ -191,10 +191,10 @@ def _square_of_sum(term: Terms = g(i, x), count: Integer = m, law: Law = sample)
     expanded = termwise(again, S**2 + 2 * S * new + new**2, fresh)
     longer = [
         one.subs(i, k + 1),
-        have(AlmostSurely(Eq(again, (S + new) ** 2), law * fresh), _new_last_term()),
+        have(AlmostSurely(Eq(again, (S + new) ** 2), law * fresh), new_last_term()),
         algebra(
             termwise(E(again, fresh), S**2 + E(new**2, fresh), law, expanded),
-            _redraw_last(first_terms(k + 1) ** 2, k + 1, law),
+            redraw_last(first_terms(k + 1) ** 2, k + 1, law),
             one_more_term(square, (i, 1, k)),
         ),
     ]

@@ -19,13 +19,13 @@ def mgf(premise: Premise, lam: Real, *, law: Law = P, X: Variable, v: Real, c: R
 
 
 @theorem("the convexity of the exponential")
-def _chord(p: Real, u: Real, v: Real) -> Proof:
+def exp_below_chord(p: Real, u: Real, v: Real) -> Proof:
     given(p >= 0, p <= 1)
     return step(exp((1 - p) * u + p * v) <= (1 - p) * exp(u) + p * exp(v))
 
 
 @theorem("Hoeffding's lemma")
-def _two_point_moment(p: Real, s: Real) -> Proof:
+def two_point_moment(p: Real, s: Real) -> Proof:
     given(p >= 0, p <= 1)
     return step((1 - p) * exp(-s * p) + p * exp(s * (1 - p)) <= exp(s**2 / 8))
 
@@ -38,8 +38,8 @@ def hoeffding_lemma(variable: Variable, law: Law = P, low: Real = ANY, high: Rea
     mean, width = E(variable, law), high - low
     moment, a, b = exp(rate * (variable - mean)), rate * (low - mean), rate * (high - mean)
     line = (exp(b) - exp(a)) / width * variable + (high * exp(a) - low * exp(b)) / width
-    below = sandwich(0, moment, line, law, _chord((variable - low) / width, a, b))
-    spread = algebra(below, _two_point_moment((mean - low) / width, rate * width))
+    below = sandwich(0, moment, line, law, exp_below_chord((variable - low) / width, a, b))
+    spread = algebra(below, two_point_moment((mean - low) / width, rate * width))
     cases = by_cases(low < high, spread, sandwich(0, moment, 1, law))
     return step(claim, by=[sandwich(low, variable, high, law), by_definition(cases)])
 
@@ -89,7 +89,9 @@ def subgaussian_add(
         have(E(exp(u), law) <= bound, algebra(mgf(one, rate / p))),
         have(E(exp(v), law) <= bound, algebra(mgf(two, rate / q))),
     ]
-    convex = have(whole <= p * exp(u) + q * exp(v), algebra(Eq(whole, exp((1 - q) * u + q * v)), _chord(q, u, v)))
+    convex = have(
+        whole <= p * exp(u) + q * exp(v), algebra(Eq(whole, exp((1 - q) * u + q * v)), exp_below_chord(q, u, v))
+    )
     below = sandwich(0, whole, p * exp(u) + q * exp(v), law, convex)
     return step(claim, by=by_definition(algebra(moments, termwise(X + Y, X + Y, law), below)))
 

@@ -69,13 +69,16 @@ def _definitions(points: Sort) -> dict[str, Definition]:
         "log d#1/d#2(#3)",
         r"\log \frac{d#1}{d#2}(#3)",
         "the information density",
+        "density",
     )
     definitions = (
         log_density,
         Definition(
-            "KL", (p, q), integral(x, p, log_density(p, q, x)), "D(#1 ‖ #2)", r"D(#1 \,\|\, #2)", "the divergence"
+            "KL", (p, q), integral(x, p, log_density(p, q, x)), "D(#1 ‖ #2)", r"D(#1 \,\|\, #2)", "the divergence", "kl"
         ),
-        Definition("mass", (p, x), probability(((y, p),), eq(y, x)), "#1({#2})", r"#1(\{#2\})", "the prior mass"),
+        Definition(
+            "mass", (p, x), probability(((y, p),), eq(y, x)), "#1({#2})", r"#1(\{#2\})", "the prior mass", "prior"
+        ),
         Definition(
             "Var", (f, p), integral(x, p, deviation**2), "Var_#2[#1]", r"\operatorname{Var}_{#2}[#1]", "the variance"
         ),

@@ -11,21 +11,6 @@ from symbounds.terms import FUNCTIONS, PROP, RANGE, Term, event_of, is_numeric, 
 
 _OPAQUE = ("integral", "maximum", "density", "app", "index", "first", "second")
 _CURVED = (*FUNCTIONS, "pow", "zpow")
-_KEYWORDS = {
-    "the divergence": "kl",
-    "the information density": "density",
-    "the conditional information density": "density",
-    "the mutual information": "information",
-    "the conditional mutual information": "information",
-    "the information about one example": "information",
-    "the maximal leakage": "leakage",
-    "the Rényi divergence": "renyi",
-    "the conditional leakage": "leakage",
-    "the conditional Rényi divergence": "renyi",
-    "the prior mass": "prior",
-    "the population risk": "risk",
-    "the sum of the squared ranges": "squared_ranges",
-}
 
 
 def replaced(node: Term, value_of: Callable[[Term], Term | None]) -> Term:
@@ -69,7 +54,7 @@ def is_spelled_out(node: Term) -> bool:
 
 def is_divergence(node: Term) -> bool:
     """Whether it is a named divergence or leakage between laws, which is never negative."""
-    return node.alias is not None and _KEYWORDS.get(node.alias[0].meaning or "") in ("kl", "renyi", "leakage")
+    return node.alias is not None and node.alias[0].keyword in ("kl", "renyi", "leakage")
 
 
 def is_quantity(node: Term) -> bool:
@@ -123,12 +108,11 @@ def _name(node: Term) -> str:
         return str(node.value)
     if node.alias:
         definition, arguments = node.alias
-        meaning = definition.meaning or ""
         orders = [argument for argument in arguments if argument.op == "var" and is_numeric(argument.sort)]
-        if _KEYWORDS.get(meaning) == "renyi" and orders:
+        if definition.keyword == "renyi" and orders:
             return f"renyi_{keyword_for(orders[0])}"
-        words = meaning.removeprefix("the ")
-        return _KEYWORDS.get(meaning) or (words if 0 < len(words.split()) <= 2 else definition.name)
+        words = (definition.meaning or "").removeprefix("the ")
+        return definition.keyword or (words if 0 < len(words.split()) <= 2 else definition.name)
     draws, body = split_expectation(node)
     normed = body.args[0] if draws and body.op == "abs" else _normed(node)
     if normed is not None:

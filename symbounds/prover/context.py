@@ -175,6 +175,11 @@ class Context:
         """The goal as a theorem, or `Stuck`."""
         return Context.search(self, goal, reach)
 
+    def prove_again(self, goal: Term, reach: Reach = Reach.FULL) -> Theorem:
+        """A goal that is under way, now that there are more facts. That is no loop."""
+        self.session.active.discard((goal, self.hypotheses))
+        return self.prove(goal, reach)
+
     def attempt(self, goal: Term, reach: Reach = Reach.UNFOLDING) -> Theorem | None:
         return unless_stuck(lambda: self.prove(goal, reach))
 
@@ -344,3 +349,9 @@ def unless_stuck(proof: Callable[[], Theorem | None]) -> Theorem | None:
 
 
 _TRUTH = kernel.arithmetic(TRUE)
+
+
+def follows_at(theorem: Theorem, *values: Term) -> Theorem:
+    """A universal theorem at values that are plainly defined."""
+    instance = kernel.specialise(theorem, *values)
+    return kernel.modus_ponens(instance, follows(antecedent(instance)))

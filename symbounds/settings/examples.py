@@ -24,7 +24,9 @@ def ExampleInformation(joint: Measure, index: Any, example: Any) -> Any:
     value = E(KL(conditional, Marginal(joint.variables[1], joint)), source)
     sample, output = (variable for variable, _ in joint.draws)
     templates = {"text": f"I({text(output)}; {text(sample)}_#1)", "latex": f"I({latex(output)}; {latex(sample)}_#1)"}
-    return define("I", position, value, **templates, meaning="the information about one example")(index)
+    return define(
+        "I", position, value, **templates, meaning="the information about one example", keyword="information"
+    )(index)
 
 
 def _stages(joint: Measure, index: Any, example: Any) -> tuple[Measure, Measure]:

@@ -31,7 +31,7 @@ loss = declare("ell", HYPOTHESES, EXAMPLES)
 P = Distribution("P", z)
 P_Z = Independent(Z, P, n)
 algorithm = Distribution("P_{W|Z}", W, given=Z)
-risk = define("L", w, E(loss(w, z), P), meaning="the population risk")
+risk = define("L", w, E(loss(w, z), P), meaning="the population risk", keyword="risk")
 empirical_risk = define("Lhat", (w, Z), Sum(loss(w, Z[i]), (i, 1, n)) / n, meaning="the empirical risk")
 gen = define("gen", (w, Z), risk(w) - empirical_risk(w, Z), meaning="the generalization gap")
 bounded_loss = ForAll((w, z), And(loss(w, z) >= 0, loss(w, z) <= 1))
@@ -59,7 +59,9 @@ class StandardSetting(Setting):
         mean = super().information
         if self.prior != Marginal(W, self.joint):
             return mean
-        return define("I", (), mean, text="I(W; Z)", latex="I(W; Z)", meaning="the mutual information")
+        return define(
+            "I", (), mean, text="I(W; Z)", latex="I(W; Z)", meaning="the mutual information", keyword="information"
+        )
 
 
 _DENSITY = define(
@@ -69,6 +71,7 @@ _DENSITY = define(
     text="ı(#1, #2)",
     latex=r"\imath(#1, #2)",
     meaning="the information density",
+    keyword="density",
 )
 
 

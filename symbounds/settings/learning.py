@@ -107,8 +107,10 @@ class Setting:
         """log E h. For the least envelope h of the density, this is the maximal leakage."""
         value = log(E(self.envelope, self.reference))
         if self.context:
-            return define("L", (), value, text="ℒ̃", latex=r"\tilde{\mathcal{L}}", meaning="the conditional leakage")
-        return define("L", (), value, text="ℒ", latex=r"\mathcal{L}", meaning="the maximal leakage")
+            looks = {"text": "ℒ̃", "latex": r"\tilde{\mathcal{L}}", "meaning": "the conditional leakage"}
+        else:
+            looks = {"text": "ℒ", "latex": r"\mathcal{L}", "meaning": "the maximal leakage"}
+        return define("L", (), value, **looks, keyword="leakage")
 
     @property
     def has_envelope(self) -> tuple[Any, ...]:
@@ -124,7 +126,7 @@ class Setting:
             looks = {"text": "D̃_#1", "latex": r"\tilde{D}_{#1}", "meaning": "the conditional Rényi divergence"}
         else:
             looks = {"text": "D_#1", "latex": "D_{#1}", "meaning": "the Rényi divergence"}
-        return define("D", alpha, value, **looks)(order)
+        return define("D", alpha, value, **looks, keyword="renyi")(order)
 
     @property
     def centred_subgaussian(self) -> Any:

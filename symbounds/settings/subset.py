@@ -58,12 +58,21 @@ class RandomSubsetSetting(Setting):
     def density(self) -> Any:
         arguments, plain = (W, S, supersample), InformationDensity(self.posterior, self.prior)
         templates = {"text": "ı(#1, #2 | #3)", "latex": r"\imath(#1, #2 \mid #3)"}
-        return define("imath", arguments, plain, **templates, meaning="the conditional information density")(*arguments)
+        return define(
+            "imath", arguments, plain, **templates, meaning="the conditional information density", keyword="density"
+        )(*arguments)
 
     @property
     def information(self) -> Any:
         templates = {"text": "I(W; S | Z̃)", "latex": r"I(W; S \mid \tilde{Z})"}
-        return define("I", (), super().information, **templates, meaning="the conditional mutual information")
+        return define(
+            "I",
+            (),
+            super().information,
+            **templates,
+            meaning="the conditional mutual information",
+            keyword="information",
+        )
 
 
 def random_subset(*, training_half_only: bool = False) -> RandomSubsetSetting:

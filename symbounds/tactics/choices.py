@@ -8,6 +8,7 @@ from symbounds.derivation.justifying import justify, with_results
 from symbounds.derivation.reasons import NamedFact, Reason, Reasons, Situation, rule
 from symbounds.kernel import RuleError, Theorem
 from symbounds.matching import links_among
+from symbounds.prover.clauses import at_every_index
 from symbounds.prover.context import Context, Stuck, discharged, follows
 from symbounds.terms import (
     RANGE,
@@ -165,3 +166,12 @@ def stated_goal(at: Situation) -> Term:
     if at.goal is None:
         raise RuleError("this rule needs the step to state its claim")
     return at.goal
+
+
+@rule("a choice of the time")
+def at_value(at: Situation, statement: Term, value: Term) -> Theorem:
+    """If a statement holds for all values, or for each in a range, then it holds for this one."""
+    theorem = kernel.assume(statement)
+    if statement.op == "almost":
+        theorem = at_every_index(theorem)
+    return kernel.discharge(at.ctx.instance(theorem, value), statement)

@@ -1,5 +1,6 @@
 """From a relation that holds at each point to one between means or sums."""
 
+from collections.abc import Collection
 from functools import reduce
 
 from symbounds.derivation.argument_kinds import Indices, LawOrIndices
@@ -13,11 +14,13 @@ from symbounds.prover.exchange import reordered
 from symbounds.prover.monotone import Pointwise, Rename, between, equal, integrated, only
 from symbounds.prover.normal_form import integrands
 from symbounds.prover.null_sets import fixed, swapped, vanishes
-from symbounds.prover.scopes import enter_all, leave_all
+from symbounds.prover.scopes import enter, enter_all, leave_all
 from symbounds.prover.shapes import Combination, all_draws, linear_parts, scaled
 from symbounds.tactics.claims import claimed_law, claimed_range
 from symbounds.terms import (
     ONE,
+    RANGE,
+    ZERO,
     Draws,
     ScopeError,
     Term,
@@ -28,6 +31,7 @@ from symbounds.terms import (
     expectation,
     is_never_negative,
     split_expectation,
+    unbind,
 )
 
 
@@ -127,29 +131,30 @@ def sandwich(at: Situation, low: Term, f: Term, high: Term, law: LawOrIndices, *
 
     The two sides are integrated term by term, as they are written.
     """
-    lower, upper = (only(f) if side == f else _as_written(side, law) for side in (low, high))
-    return between(reduce(Context.without, dict(law), at.ctx), law, lower, f, upper, pointwise=_pointwise(at, by))
+    lower, upper = (only(f) if side == f else summands(side, dict(law)) for side in (low, high))
+    return between(reduce(Context.without, dict(law), at.ctx), law, lower, f, upper, pointwise=pointwise_by(at, by))
 
 
 @rule("linearity")
 def termwise(at: Situation, f: Term, g: Term, law: LawOrIndices, *by: Reason) -> Theorem:
     """E f is g integrated term by term, from f = g, which `by` shows at each point. So f is integrable."""
-    parts = _as_written(g, law)
-    return between(reduce(Context.without, dict(law), at.ctx), law, parts, f, parts, pointwise=_pointwise(at, by))
+    parts = summands(g, dict(law))
+    return between(reduce(Context.without, dict(law), at.ctx), law, parts, f, parts, pointwise=pointwise_by(at, by))
 
 
-def _as_written(side: Term, draws: Draws) -> Combination:
+def summands(side: Term, drawn: Collection[Term]) -> Combination:
+    """Its terms as they are written, each split into a constant and the rest."""
     parts = []
-    for sign, summand in SUMS.split(side, False):
+    for sign, summand in SUMS.split(side, False) if side != ZERO else ():
         factors = PRODUCTS.split(summand, False)
-        constant = [factor for factor in factors if factor[1].free.isdisjoint(dict(draws))]
+        constant = [factor for factor in factors if factor[1].free.isdisjoint(drawn)]
         varying = [factor for factor in factors if factor not in constant]
         weight, piece = (PRODUCTS.join(constant), PRODUCTS.join(varying)) if constant else (ONE, summand)
         parts.append((weight if sign > 0 else -weight, piece))
     return tuple(parts)
 
 
-def _pointwise(at: Situation, by: tuple[Reason, ...]) -> Pointwise | None:
+def pointwise_by(at: Situation, by: tuple[Reason, ...]) -> Pointwise | None:
     def facts(inner: Context, _: Rename) -> Theorem:
         return both(*with_results(at.within(inner), by)[1])
 
@@ -189,3 +194,19 @@ def regardless(at: Situation, premise: Reason) -> Theorem:
 def swap_surely(at: Situation, premise: Reason) -> Theorem:
     """Two nested "almost surely", or "for each", in the other order."""
     return swapped(at.ctx, premise.run(at))
+
+
+@rule("the union of countably many null sets")
+def surely_for_all(at: Situation, premise: Reason) -> Theorem:
+    """What holds almost surely for each integer of a range holds almost surely for all of them at once."""
+    return _range_inside(at.ctx, premise.run(at))
+
+
+def _range_inside(ctx: Context, theorem: Theorem) -> Theorem:
+    inner = unbind(theorem.conclusion)[2]
+    if inner.op != "almost" or inner.args[1].sort == RANGE:
+        return theorem
+    outside = swapped(ctx, theorem)
+    scope = enter(ctx.given(outside), *unbind(outside.conclusion))
+    each = scope.ctx.prove(scope.inside(unbind(outside.conclusion)[2]))
+    return scope.leave(_range_inside(scope.ctx, each))

@@ -1,38 +1,21 @@
-"""The members of a set, in the rules for its suprema."""
+"""A supremum over a set is at least its value at each member."""
 
 from collections.abc import Iterator
 from functools import partial
-from typing import Any
 
 from symbounds import kernel
 from symbounds.derivation import dense_sequences
-from symbounds.derivation.reasons import Proved, Reason, Situation, rule
-from symbounds.derivation.theorems import StatedTheorem
+from symbounds.derivation.reasons import Situation, rule
 from symbounds.kernel import RuleError, Theorem
-from symbounds.notation.symbolic.set_suprema import Members, as_supremum, is_dense
+from symbounds.notation.symbolic.set_suprema import as_supremum, is_dense
 from symbounds.prover.context import Context, Reach, Stuck, follows, unless_stuck
 from symbounds.prover.maxima import is_supremum
 from symbounds.prover.monotone import common_draws, equal
 from symbounds.prover.moves.goals import is_comparison
-from symbounds.prover.scopes import enter
 from symbounds.prover.search import SPECIALISTS
 from symbounds.prover.shapes import aggregates
 from symbounds.rewriting.parts import subterms
-from symbounds.terms import (
-    INT,
-    ONE,
-    Term,
-    body_at,
-    defined,
-    eq,
-    fresh,
-    integers,
-    is_function,
-    is_numeric,
-    lam,
-    split_expectation,
-    var,
-)
+from symbounds.terms import INT, ONE, Term, body_at, defined, eq, fresh, is_numeric, split_expectation, var
 
 
 @rule("the definition of a supremum")
@@ -59,7 +42,9 @@ def with_members_in_sight(ctx: Context, goal: Term, reach: Reach) -> Theorem | N
             if among and point.sort == among[1].point.sort and (above := dense_sequences.at_member(ctx, node, point)):
                 above = unless_stuck(partial(ctx.apply, above, Reach.LINEARITY))
                 found += [kernel.generalise(above, *drawn)] if above else []
-    return ctx.session.once((with_members_in_sight, goal), partial(_again, ctx, found, goal)) if found else None
+    return (
+        ctx.session.once((with_members_in_sight, goal), partial(ctx.given(*found).prove_again, goal)) if found else None
+    )
 
 
 def equal_suprema(ctx: Context, goal: Term, reach: Reach) -> Theorem | None:
@@ -82,11 +67,6 @@ def equal_suprema(ctx: Context, goal: Term, reach: Reach) -> Theorem | None:
 SPECIALISTS += [equal_suprema, with_members_in_sight]
 
 
-def _again(ctx: Context, facts: list[Theorem], goal: Term) -> Theorem:
-    ctx.session.active.discard((goal, ctx.hypotheses))
-    return ctx.given(*facts).prove(goal)
-
-
 def _suprema(ctx: Context, statement: Term) -> Iterator[tuple[Term, tuple[Term, ...]]]:
     """Those that stand alone or under one mean, with its variables. A mean over signs is a complexity."""
     for node in aggregates(statement):
@@ -94,44 +74,3 @@ def _suprema(ctx: Context, statement: Term) -> Iterator[tuple[Term, tuple[Term, 
         is_over_signs = any(law.op == "product" and body_at(law, ONE).op == "two_point" for _, law in draws)
         if ctx.variables.isdisjoint(dict(draws)) and not is_over_signs:
             yield from ((part, tuple(dict(draws))) for part in aggregates(body) if as_supremum(part))
-
-
-def takes_members(theorem: StatedTheorem) -> StatedTheorem:
-    """Lets a function of a member, or a premise about each, stand for one about the member's number."""
-    run = theorem.run
-
-    def numbered(at: Situation, arguments: dict[str, Any]) -> Theorem:
-        terms = (value for value in (*arguments.values(), at.goal) if isinstance(value, Term))
-        among = next((found[1] for whole in terms for node in whole.walk() if (found := as_supremum(node))), None)
-        if among is None:
-            return run(at, arguments)
-        return run(at, {name: _along(at, value, among) for name, value in arguments.items()})
-
-    theorem.run = numbered  # type: ignore[method-assign]
-    return theorem
-
-
-def _for_each(at: Situation, premise: Reason, among: Members) -> Reason:
-    """A premise about an arbitrary member, as one about each term of the dense sequence."""
-    theorem = at.get(premise)
-    arbitrary = theorem.conclusion.free.difference(*(hypothesis.free for hypothesis in theorem.hypotheses))
-    points = [variable for variable in arbitrary if variable.sort == among.point.sort]
-    if len(points) != 1:
-        return premise
-    k = fresh(var("k", INT), at.ctx.variables, theorem.conclusion)
-    scope = enter(at.ctx, k, integers(ONE), keep_name=True)
-    one = scope.ctx.instance(kernel.generalise(theorem, *points), among.member(k))
-    return Proved(scope.leave(scope.ctx.apply(one) if one.conclusion.op == "implies" else one))
-
-
-def _along(at: Situation, value: Any, among: Members) -> Any:
-    """A function whose last argument is a member, as one of its place in the dense sequence."""
-    if isinstance(value, Reason):
-        return _for_each(at, value, among)
-    if not isinstance(value, Term) or not is_function(value.sort) or value.sort.parts[-2] != among.point.sort:
-        return value
-    *others, k = (
-        fresh(var(f"k{place}", sort), value, among.condition)
-        for place, sort in enumerate((*value.sort.parts[:-2], INT))
-    )
-    return lam(*others, k, value(*others, among.member(k)))

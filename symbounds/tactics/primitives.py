@@ -8,7 +8,7 @@ from symbounds.derivation.reasons import Situation, Tactic, rule
 from symbounds.kernel import Theorem
 from symbounds.prover import sum_ends
 from symbounds.prover.context import both, follows
-from symbounds.terms import Term
+from symbounds.terms import Term, same
 
 
 def primitive(title: str, infer: Callable[..., Theorem], *, applied: bool = False) -> Tactic:
@@ -22,14 +22,22 @@ def primitive(title: str, infer: Callable[..., Theorem], *, applied: bool = Fals
 
 
 absolute_continuity = primitive("the definition of absolute continuity", kernel.absolute_continuity)
+affine_substitution = primitive("a change of variable", kernel.affine_substitution, applied=True)
 congruence = primitive("congruence", kernel.congruence)
 disintegration = primitive("the definition of a mixture", kernel.disintegration)
+extensionality = primitive("the definition of a sequence", kernel.extensionality)
 greatest_term = primitive("the definition of a maximum", kernel.greatest_term)
 independence = primitive("the definition of independence", kernel.independence)
 integrability = primitive("the definition of an integral", kernel.integrability, applied=True)
+last_term_of = primitive("the definition of a sum", kernel.last_term, applied=True)
+next_draw = primitive("the definition of a process", kernel.next_draw, applied=True)
 partial_sums = primitive("the definition of a series", kernel.series, applied=True)
+process_start = primitive("the definition of a process", kernel.process_start)
 radon_nikodym = primitive("the definition of the density", kernel.radon_nikodym, applied=True)
 two_point_mean = primitive("the definition of a law on two points", kernel.two_point_expectation)
+undrawn = primitive("the definition of independence", kernel.undrawn, applied=True)
+upper_bound = primitive("the definition of a supremum", kernel.least_upper_bound)
+weighting = primitive("the definition of the density", kernel.weighting, applied=True)
 
 
 @rule("the Gaussian integral")
@@ -53,3 +61,13 @@ def same_value(at: Situation, left: Term, right: Term) -> Theorem:
     links = [at.ctx.apply(kernel.congruence(a, rebuilt.get(b, b))) for a, b in pairs]
     agree = kernel.congruence(left, right)
     return follows(agree.conclusion.args[1], agree, *whole, *links)
+
+
+@rule("the definition of a sum")
+def only_term(at: Situation, total: Term) -> Theorem:
+    """A sum from an index to itself agrees with its term."""
+    split = at.ctx.apply(kernel.last_term(total))
+    _, equation = split.conclusion.args
+    _, parts = equation.args
+    none, term = parts.args
+    return follows(same(total, term), split, sum_ends.empty_sum(at.ctx, none))

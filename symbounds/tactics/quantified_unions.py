@@ -5,9 +5,8 @@ from collections.abc import Callable
 from symbounds import kernel
 from symbounds.kernel import Theorem
 from symbounds.notation.confidence import Confidence, with_probability
-from symbounds.prover.context import Context, follows
+from symbounds.prover.context import Context, follows, follows_at
 from symbounds.prover.events import on_events
-from symbounds.tactics.processes.paths import follows_at
 from symbounds.terms import FALSE, Term, almost, body_at, defined, forall, fresh, lam, opened, unbind, within
 
 

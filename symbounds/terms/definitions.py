@@ -15,7 +15,8 @@ class Definition:
     """`name(*parameters) := body`.
 
     `text` and `latex` are optional templates, with #1, #2, … for the arguments. `meaning` names the idea in
-    words ("the divergence"), for messages. `hidden` holds the body's other variables, such as the loss and n.
+    words ("the divergence"), for messages, and `keyword` names it as an input of a bound ("kl").
+    `hidden` holds the body's other variables, such as the loss and n.
     """
 
     name: str
@@ -24,6 +25,7 @@ class Definition:
     text: str | None = None
     latex: str | None = None
     meaning: str | None = None
+    keyword: str | None = None
     hidden: frozenset[Term] = field(init=False)
 
     def __post_init__(self) -> None:

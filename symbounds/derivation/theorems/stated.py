@@ -18,6 +18,7 @@ from symbounds.derivation.tags import Tagging, checked_tags, in_sight
 from symbounds.derivation.theorems.application import ParameterForm
 from symbounds.derivation.theorems.bodies import Body, OwnProof, Proof
 from symbounds.derivation.theorems.calls import Callee
+from symbounds.derivation.theorems.over_members import numbered
 from symbounds.derivation.theorems.parameters import LAWS, RANGES, VALUES, arbitrary_arguments, kinds_of, variants_of
 from symbounds.derivation.theorems.transcripts import replayed
 from symbounds.errors import InputError
@@ -34,10 +35,16 @@ class StatedTheorem(Rule, Tagging):
     """Name it after `by=`, alone or with any of its arguments. Its function runs when it is first looked at."""
 
     def __init__(
-        self, title: str, function: Callable[..., Proof], tags: frozenset[str], own: tuple[Lemma, ...], misuse: str
+        self,
+        title: str,
+        function: Callable[..., Proof],
+        tags: frozenset[str],
+        own: tuple[Lemma, ...],
+        misuse: str,
+        over_members: bool,
     ) -> None:
         super().__init__(title, function)
-        self._own, self._misuse = own, misuse
+        self._own, self._misuse, self._over_members = own, misuse, over_members
         self._statements: dict[Form, ParameterForm] = {}
         self._bodies: dict[tuple[Shape, int], Body] = {}
         # Only the code is looked at here: a signature for each theorem would slow the import.
@@ -82,7 +89,8 @@ class StatedTheorem(Rule, Tagging):
     def run(self, at: Situation, arguments: dict[str, Any]) -> Theorem:
         takes_prior = self.kinds.get("prior") == "Prior" and "prior" in self.usage
         callee = Callee(self.lemma, self.statement, self.kinds, self._shaped, takes_prior, self._misuse)
-        return callee.result(at, {name: value for name, value in arguments.items() if value is not None})
+        arguments = {name: value for name, value in arguments.items() if value is not None}
+        return callee.result(at, numbered(at, arguments) if self._over_members else arguments)
 
     def statement(self, form: Form) -> ParameterForm:
         return self._statements[form]
@@ -149,12 +157,13 @@ def _is_bundled(function: Callable[..., Proof]) -> bool:
 
 
 def theorem(
-    title: str, *, tags: Iterable[str] = (), misuse: str = ""
+    title: str, *, tags: Iterable[str] = (), misuse: str = "", over_members: bool = False
 ) -> Callable[[Callable[..., Proof]], StatedTheorem]:
     """Makes a theorem of a function that calls `given` and `step`, and returns its last step.
 
     `title` completes "By …" in a report. With any tag, the search uses the theorem unasked: in the file that states it,
     and in those that import it. `misuse` says, in the field's words, what is wrong if the arguments do not fit.
+    With `over_members`, an argument about each integer may be given for each member of a separable set.
     """
     if not isinstance(title, str):
         raise InputError('a theorem needs a title: write @theorem("its title")')
@@ -162,7 +171,8 @@ def theorem(
 
     def decorate(function: Callable[..., Proof]) -> StatedTheorem:
         bundled = _is_bundled(function)
-        stated = StatedTheorem(title, function, checked, () if bundled else in_sight(sys._getframe(1)), misuse)
+        own = () if bundled else in_sight(sys._getframe(1))
+        stated = StatedTheorem(title, function, checked, own, misuse, over_members)
         if bundled:
             register(stated.lemma)
         else:

@@ -4,8 +4,9 @@ from symbounds.library.arbitrary import *
 from symbounds.library.densities.improper_integrals import cut, f, null_point, u, up_to_infinity, v
 from symbounds.notation.symbolic.densities import Integral
 from symbounds.notation.symbolic.unevaluated import REAL_FUNCTIONS
-from symbounds.tactics.densities.line_rules import instance, line_sandwich
-from symbounds.tactics.processes.process_rules import at_value
+from symbounds.tactics.by_letters import instance
+from symbounds.tactics.choices import at_value
+from symbounds.tactics.densities.line_rules import line_sandwich
 
 LIMIT = "a limit at infinity"
 G, erfc, atan = partial_function("G", Reals), REAL_FUNCTIONS["erfc"], REAL_FUNCTIONS["atan"]

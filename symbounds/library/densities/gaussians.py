@@ -4,7 +4,8 @@ from symbounds.library.arbitrary import *
 from symbounds.library.densities.improper_integrals import f, standard, standardised, u, v, weighed
 from symbounds.library.densities.ratios import bell, equal_means, normal_density
 from symbounds.notation.symbolic.densities import Gaussian, per_gaussian
-from symbounds.tactics.densities.line_rules import instance, same_mean, scaled_mean
+from symbounds.tactics.by_letters import instance
+from symbounds.tactics.densities.line_rules import same_mean, scaled_mean
 from symbounds.tactics.primitives import integrability
 
 _m, _s, _other_m, _other_s = symbols("m s m_0 s_0", real=True)

@@ -5,9 +5,9 @@ from symbounds.library.expectations import almost_sure, mean_at_point
 from symbounds.library.processes.limits import monotone_convergence
 from symbounds.notation.symbolic.densities import Gaussian, Integral, WithDensity, WithMass, per_gaussian
 from symbounds.notation.symbolic.processes import supremum
-from symbounds.tactics.densities.line_rules import antiderivative, line_sandwich, weighting
-from symbounds.tactics.primitives import disintegration, integrability, two_point_mean
-from symbounds.tactics.processes.process_rules import at_value, upper_bound
+from symbounds.tactics.choices import at_value
+from symbounds.tactics.densities.line_rules import antiderivative, line_sandwich
+from symbounds.tactics.primitives import disintegration, integrability, two_point_mean, upper_bound, weighting
 
 u, v = symbols("u v", real=True)
 f = partial_function("f", Reals)

@@ -2,11 +2,11 @@
 
 from symbounds.library.arbitrary import *
 from symbounds.library.routine.reindexing import by_terms, split_sum
-from symbounds.library.subgaussian import _two_point_moment
+from symbounds.library.subgaussian import two_point_moment
 from symbounds.library.sums import empty_sum, one_more_term
 from symbounds.notation.symbolic.densities import Binomial, Uniform, WithMass
 from symbounds.tactics.densities.classical_means import DISCRETE, LAW, MASSES
-from symbounds.tactics.densities.line_rules import weighting
+from symbounds.tactics.primitives import weighting
 
 h, mass = partial_function("h", Integers), partial_function("w", Integers)
 _rare = predicate("A", Integers)
@@ -185,7 +185,7 @@ def binomial_is_subgaussian(law: Law = _binomial) -> Proof:
     claim, one = shows(SubGaussian(i, law, sqrt(n) / 2)), 1 - p + p * exp(rate)
     a = Symbol("a", real=True)
     power = step(a**n <= exp(n * _lam), given=[a > 0, a <= exp(_lam)])
-    product = [_two_point_moment(p, rate), choose(power, {a: one, _lam: rate * p + rate**2 / 8})]
+    product = [two_point_moment(p, rate), choose(power, {a: one, _lam: rate * p + rate**2 / 8})]
     centred = termwise(exp(rate * (i - E(i, law))), exp(-rate * n * p) * exp(rate * i), law)
     return step(claim, by=by_definition(algebra(binomial_mean(law), binomial_mgf(rate, law), product, centred)))
 

@@ -8,8 +8,7 @@ from symbounds.library.densities.ratios import equal_means
 from symbounds.notation.symbolic.densities import Gaussian, Laplace, per_gaussian
 from symbounds.notation.symbolic.unevaluated import REAL_FUNCTIONS
 from symbounds.tactics.densities.closed_forms import either_side
-from symbounds.tactics.densities.line_rules import affine_substitution
-from symbounds.tactics.primitives import radon_nikodym
+from symbounds.tactics.primitives import affine_substitution, radon_nikodym
 
 Phi = REAL_FUNCTIONS["Phi"]
 _m, _b = symbols("m b", real=True)
@@ -26,7 +25,7 @@ def laplace_shift(variable: Variable = f(v), law: Law = _laplace) -> Proof:
     here = weighed(exp(-Abs(u - _m) / _b) / (2 * _b), f(u))
     there = weighed(exp(-Abs(u - 0) / _b) / (2 * _b), moved)
     same = equal_means(per_gaussian(here.subs(u, 1 * u + _m), u), per_gaussian(there, u))
-    return step(claim, by=algebra(either_side(own), either_side(other), affine_substitution(here, u, 1, _m), same))
+    return step(claim, by=algebra(either_side(own), either_side(other), affine_substitution(u, here, 1, _m), same))
 
 
 @theorem("the tail of the privacy loss")

@@ -4,8 +4,8 @@ from symbounds.library.arbitrary import *
 from symbounds.library.independence import redraw
 from symbounds.library.routine.reindexing import by_terms
 from symbounds.library.sums import empty_sum, maxima_apart, one_more_term
+from symbounds.tactics.choices import at_value
 from symbounds.tactics.primitives import congruence, greatest_term, same_value
-from symbounds.tactics.processes.process_rules import at_value
 
 _R, _t, _r = Reals.sequence("R"), Symbol("t", real=True), Symbol("r", integer=True)
 _A, _F, score = predicate("A", Integers), declare("F", points.sequences), declare("s", points)

@@ -4,9 +4,10 @@ from symbounds.library.arbitrary import *
 from symbounds.library.changes_of_law import A, density_by_events, has_density
 from symbounds.library.densities.improper_integrals import f, standard, standardised, u, v, weighed, whole_line
 from symbounds.notation.symbolic.densities import Gaussian, WithDensity, per_gaussian
+from symbounds.tactics.by_letters import instance
+from symbounds.tactics.choices import at_value
 from symbounds.tactics.densities import classical_means
-from symbounds.tactics.densities.line_rules import affine_substitution, instance, weighting
-from symbounds.tactics.processes.process_rules import at_value
+from symbounds.tactics.primitives import affine_substitution, weighting
 
 p, q = partial_function("p", Reals), partial_function("q", Reals)
 _P: Any = Distribution("P", u)
@@ -45,7 +46,7 @@ def normal_density(mean: Real, sd: Real, *, is_standard: bool = False) -> Proof:
     product, moved = weighed(bell(u, mean, sd), f(u)), f(mean + sd * u)
     own, total, after = E(f(v), Gaussian(v, mean, sd)), whole_line(product), product.subs(u, sd * u + mean)
     claim = shows(same(own, total))
-    change, scaled = affine_substitution(product, u, sd, mean), per_gaussian(after, u)
+    change, scaled = affine_substitution(u, product, sd, mean), per_gaussian(after, u)
     first = step(
         Eq(own, total),
         given=Defined(own),

@@ -2,14 +2,14 @@
 
 from symbounds.library.arbitrary import *
 from symbounds.library.densities.masses import chance, one_more_trial, over_trials, p, small_p_values
-from symbounds.library.independence import _new_last_term, _redraw_last, redraw_bound
+from symbounds.library.independence import new_last_term, redraw_bound, redraw_last
 from symbounds.library.routine.known_sums import inverse_roots_below
 from symbounds.library.routine.reindexing import reverse_sum, split_sum
-from symbounds.library.subgaussian import _chord
+from symbounds.library.subgaussian import exp_below_chord
 from symbounds.library.sums import empty_sum, one_more_term
 from symbounds.notation.symbolic.suprema import Minimum
+from symbounds.tactics.choices import at_value
 from symbounds.tactics.primitives import congruence
-from symbounds.tactics.processes.process_rules import at_value
 
 f, t = partial_function("f", Reals), Symbol("t", real=True)
 TRIALS = "it needs a function of a sum of independent terms, one for each coordinate of the sample"
@@ -44,13 +44,13 @@ def _trial_by_trial(
     new = [AlmostSurely(within(0, term, 1), factor).subs(i, k + 1), ForAll(t, one).subs(i, k + 1)]
     own = step(And(*new), given=inside[:2])
     plain = f(t + S + g(k + 1, x))
-    same = algebra(_new_last_term(), congruence(again, plain), plain >= 0)
+    same = algebra(new_last_term(), congruence(again, plain), plain >= 0)
     split = step(AlmostSurely(And(Eq(again, plain), again >= 0), law * fresh), given=inside, by=[ranged, own, same])
     chord = algebra(at_value(new[1], t + S), termwise(again, plain, fresh))
     averaged = step(AlmostSurely(related(E(again, fresh), mixed), law), given=inside, by=[ranged, own, split, chord])
     whole = f(t + first_terms(k + 1))
     if exact:
-        drawn = [termwise(E(again, fresh), mixed, law), _redraw_last(whole, k + 1, law)]
+        drawn = [termwise(E(again, fresh), mixed, law), redraw_last(whole, k + 1, law)]
     else:
         drawn = [termwise(mixed, mixed, law), redraw_bound(whole, mixed, k + 1, law)]
     earlier_ones = [have(so_far(k, start), algebra(at_value(everywhere(k), start))) for start in (t, t + 1)]
@@ -170,7 +170,7 @@ def _moment_chord(n: Integer, t: Real, w: Real, p: Real) -> Proof:
     raised = step(
         exp(n * c) <= (1 - w) * exp(n * a) + w * exp(n * b),
         given=c <= (1 - w) * a + w * b,
-        by=algebra(_chord(w, n * a, n * b)),
+        by=algebra(exp_below_chord(w, n * a, n * b)),
     )
     below = step(middle <= (1 - w) * low + w * high, by=algebra(_kl_chord(t / n, (t + 1) / n, w, p)))
     return step(claim, by=[below, choose(raised, {a: low, b: high, c: middle})])

@@ -7,8 +7,8 @@ from symbounds.library.independence import tower
 from symbounds.library.processes.limits import monotone_convergence
 from symbounds.notation.symbolic.divergences import Convex, FDivergence, Renyi
 from symbounds.notation.symbolic.processes import supremum
-from symbounds.tactics.primitives import congruence
-from symbounds.tactics.processes import at_value, upper_bound
+from symbounds.tactics.choices import at_value
+from symbounds.tactics.primitives import congruence, upper_bound
 
 PROCESSING = "the data-processing inequality"
 IMAGES = "it needs the images of two laws under one kernel or function"

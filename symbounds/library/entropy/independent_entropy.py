@@ -6,9 +6,8 @@ from symbounds.library.independence import mean_of_sum
 from symbounds.library.processes.congruence import same
 from symbounds.library.sums import empty_sum, one_more_term
 from symbounds.notation.symbolic.entropy import Entropy, MutualInformation
-from symbounds.tactics.entropy.sequences import extensionality, undrawn
-from symbounds.tactics.primitives import congruence, independence
-from symbounds.tactics.processes import at_value
+from symbounds.tactics.choices import at_value
+from symbounds.tactics.primitives import congruence, extensionality, independence, undrawn
 
 _twin = sample.of(ghost)
 _mass = Pr(Eq(Z[i], x), factor)

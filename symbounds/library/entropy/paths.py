@@ -10,8 +10,7 @@ from symbounds.library.processes.congruence import same
 from symbounds.library.processes.tower import tower_rule
 from symbounds.library.sums import empty_sum, one_more_term
 from symbounds.notation.symbolic.divergences import KL_before, UpTo
-from symbounds.tactics.entropy.sequences import process_start, undrawn
-from symbounds.tactics.primitives import congruence, independence, same_value
+from symbounds.tactics.primitives import congruence, independence, process_start, same_value, undrawn
 
 DECOMPOSITION = "the divergence decomposition"
 _A, _Y = predicate("A", points.sequences), points.sequence("Y")

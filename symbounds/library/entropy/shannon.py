@@ -4,7 +4,7 @@ from symbounds.library.entropy.arbitrary import *
 from symbounds.library.sums import term_below_sum
 from symbounds.notation.symbolic.entropy import Entropy, copied
 from symbounds.notation.symbolic.processes import variable_about
-from symbounds.tactics.entropy.lattice import use_in_search
+from symbounds.tactics.shannon import use_in_search
 
 ENTROPIES = "it needs entropies under one law, as made by Entropy"
 _c = Symbol("c", real=True)

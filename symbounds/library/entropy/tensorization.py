@@ -4,20 +4,19 @@ from symbounds.library.changes_of_law import has_density, reweight
 from symbounds.library.entropy.arbitrary import *
 from symbounds.library.entropy.comparisons import hellinger_by_ratio
 from symbounds.library.entropy.variation import tv_bound, tv_by_events, tv_range
-from symbounds.library.independence import _redraw_last, redraw
+from symbounds.library.independence import redraw, redraw_last
 from symbounds.library.processes.products import (
-    _opened,
-    _parts,
+    factor_parts,
     last_factor,
     no_factors,
     product_of_positives,
     product_sign,
+    product_value,
 )
 from symbounds.library.sums import empty_sum, one_more_term
 from symbounds.notation.symbolic.divergences import TV, ChiSquare, Renyi, SquaredHellinger
 from symbounds.notation.symbolic.processes import Product
-from symbounds.tactics.entropy.sequences import undrawn
-from symbounds.tactics.primitives import absolute_continuity, congruence, radon_nikodym, same_value
+from symbounds.tactics.primitives import absolute_continuity, congruence, radon_nikodym, same_value, undrawn
 
 PRODUCTS = "it needs two laws of as many coordinates, made by Independent"
 _other_factor = kernel_of("nu", x, i)
@@ -53,7 +52,7 @@ def _grows(value: Map = _F, gain: Map = _gain, law: Law = sample) -> Proof:
     claim = shows(holds(n))
     base = algebra(no_factors(_gain(i), (i, 1, 0)))
     longer = [Defined(_gain(k + 1)), termwise(E(again, fresh), _gain(k + 1) * _F(k, Z), law, equation)]
-    longer += [_redraw_last(_F(k + 1, Z), k + 1, law), _next_factor(_gain(i), (i, 1, k))]
+    longer += [redraw_last(_F(k + 1, Z), k + 1, law), _next_factor(_gain(i), (i, 1, k))]
     each = step(holds(k), given=[k >= 0, k <= n], by=induction(k, 0, base=base, step=algebra(equation, longer)))
     return step(claim, by=choose(each, {k: n}))
 
@@ -62,9 +61,12 @@ def _grows(value: Map = _F, gain: Map = _gain, law: Law = sample) -> Proof:
 def same_factors(u: Terms, v: Terms, indices: Range) -> Proof:
     """Products agree if their factors do."""
     given(ForEach(Eq(u, v), indices), Defined(Product(v, indices)))
-    claim, sums = shows(Eq(Product(u, indices), Product(v, indices))), zip(_parts(u), _parts(v), strict=True)
+    claim, sums = (
+        shows(Eq(Product(u, indices), Product(v, indices))),
+        zip(factor_parts(u), factor_parts(v), strict=True),
+    )
     same = [termwise(ours, theirs, indices, Eq(u, v)) for ours, theirs in sums]
-    return step(claim, by=algebra(_opened(u, indices), _opened(v, indices), same))
+    return step(claim, by=algebra(product_value(u, indices), product_value(v, indices), same))
 
 
 @theorem("the definition of a product", tags=["equation"])
@@ -277,7 +279,7 @@ def tv_tensorization(first: Law = sample, second: Law = _REFERENCE) -> Proof:
     close = algebra(unit, _passes(first, _A, k, Z), tv_bound(later, fresh, own, 0, 1), sandwich(0, later, 1, own))
     near = within(_chance(k) - TV(fresh, own), E(later, own), 1)
     moved = sandwich(_chance(k) - TV(fresh, own), E(later, own), 1, second, have(near, close))
-    longer = [tv_range(fresh, own), moved, _redraw_last(_chance(k + 1), k + 1, second), one_more_term(each, (i, 1, k))]
+    longer = [tv_range(fresh, own), moved, redraw_last(_chance(k + 1), k + 1, second), one_more_term(each, (i, 1, k))]
     base = algebra(_both_ends(first, second, _A), empty_sum(each, (i, 1, 0)))
     so_far = step(Pr(_A(Z), first) - hybrid <= total, given=[k >= 0, k <= n], by=induction(k, 0, base, algebra(longer)))
     end = termwise(Indicator(_A(Z)), _chance(n), second, Eq(_chance(n), Indicator(_A(Z))))

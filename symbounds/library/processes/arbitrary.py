@@ -2,8 +2,8 @@
 
 from symbounds.library.arbitrary import *
 from symbounds.notation.symbolic.processes import *
+from symbounds.tactics.choices import at_value as at_value
 from symbounds.tactics.processes.next_draws import given_the_past as given_the_past
-from symbounds.tactics.processes.process_rules import at_value as at_value
 
 X = points.sequence("X")
 s, t = symbols("s t", integer=True)

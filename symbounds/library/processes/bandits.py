@@ -2,8 +2,8 @@
 
 from symbounds.library.arbitrary import *
 from symbounds.library.subgaussian import mgf
+from symbounds.tactics.choices import at_value
 from symbounds.tactics.primitives import congruence
-from symbounds.tactics.processes import at_value
 
 _s, _t = symbols("s t", integer=True)
 _own, _best = declare("N", Integers, points, to=Integers), declare("N'", Integers, points, to=Integers)

@@ -5,8 +5,8 @@ The sum of 1/(k + x)² over the integers k is at most π²/sin²(πx), since bot
 
 from symbounds.library.arbitrary import *
 from symbounds.library.sums import empty_sum, one_more_term
+from symbounds.tactics.choices import at_value
 from symbounds.tactics.primitives import partial_sums
-from symbounds.tactics.processes.process_rules import at_value
 
 BASEL = "Euler's sum of the inverse squares"
 _z = Symbol("z", real=True)

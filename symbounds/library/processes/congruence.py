@@ -2,8 +2,8 @@
 
 from symbounds.library.processes.arbitrary import *
 from symbounds.library.sums import empty_sum, maxima_apart
+from symbounds.tactics.integration import surely_for_all
 from symbounds.tactics.primitives import greatest_term
-from symbounds.tactics.processes.process_rules import surely_for_all
 
 HISTORY = ["history"]
 

@@ -2,8 +2,8 @@
 
 from symbounds.library.arbitrary import *
 from symbounds.notation.symbolic.processes import Past
+from symbounds.tactics.choices import at_value
 from symbounds.tactics.primitives import congruence
-from symbounds.tactics.processes.process_rules import at_value
 
 PAST = "the definition of the past"
 A, B = points.sequences.points("A B")

@@ -3,8 +3,7 @@
 from symbounds.library.processes.arbitrary import *
 from symbounds.library.processes.tower import PROCESS
 from symbounds.notation.symbolic.processes import Past
-from symbounds.tactics.primitives import congruence
-from symbounds.tactics.processes.process_rules import upper_bound
+from symbounds.tactics.primitives import congruence, upper_bound
 
 FIRST = "the definition of the first time"
 _A, _B, _times = event_about("A", t, X), event_about("B", t), (t, 1, oo)

@@ -4,8 +4,7 @@ from symbounds.library.changes_of_law import tilted_mean
 from symbounds.library.processes.arbitrary import *
 from symbounds.library.processes.tower import holds_once_drawn, tower_bound, tower_rule
 from symbounds.library.sums import empty_sum
-from symbounds.tactics.primitives import absolute_continuity, congruence
-from symbounds.tactics.processes.process_rules import process_start
+from symbounds.tactics.primitives import absolute_continuity, congruence, process_start
 
 TWO = "it needs two processes on one space, made by Process with the same start"
 _K, _L = (kernel_of(name, x, t, X) for name in "KL")

@@ -3,8 +3,8 @@
 from symbounds.library.arbitrary import *
 from symbounds.library.sums import empty_sum, one_more_term
 from symbounds.notation.symbolic.processes import supremum, variable_about
-from symbounds.tactics.primitives import congruence, partial_sums
-from symbounds.tactics.processes.process_rules import at_value, upper_bound
+from symbounds.tactics.choices import at_value
+from symbounds.tactics.primitives import congruence, partial_sums, upper_bound
 
 onwards = (i, m, oo)
 

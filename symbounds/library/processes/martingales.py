@@ -4,8 +4,7 @@ from symbounds.library.processes.arbitrary import *
 from symbounds.library.processes.congruence import HISTORY
 from symbounds.library.processes.limits import all_times, monotone_convergence
 from symbounds.library.processes.tower import PROCESS, M, tower_rule
-from symbounds.tactics.primitives import congruence
-from symbounds.tactics.processes.process_rules import upper_bound
+from symbounds.tactics.primitives import congruence, upper_bound
 
 
 @theorem("the definition of a martingale", tags=HISTORY)

@@ -3,12 +3,12 @@
 from symbounds.library.processes.arbitrary import *
 from symbounds.library.processes.congruence import HISTORY, same
 from symbounds.library.sums import empty_sum
-from symbounds.tactics.processes.process_rules import last_term_of, only_term
+from symbounds.tactics.primitives import last_term_of, only_term
 
 PRODUCT = "the definition of a product"
 
 
-def _parts(u: Any) -> list[Any]:
+def factor_parts(u: Any) -> list[Any]:
     """What `Product` adds up: the sizes of the factors, and the counts of those that are zero or negative."""
     return [If(Defined(1 / u), log(Abs(u)), u), Indicator(Not(Defined(1 / u))), Indicator(Not(Defined(sqrt(u))))]
 
@@ -21,9 +21,9 @@ def _value(size: Any, zeros: Any, negatives: Any) -> Any:
     return exp(size) * If(zeros > 0, 0, _parity(negatives))
 
 
-def _opened(u: Any, indices: Any) -> Any:
+def product_value(u: Any, indices: Any) -> Any:
     """The reason why a product is its `_value`."""
-    value = _value(*(Sum(part, indices) for part in _parts(u)))
+    value = _value(*(Sum(part, indices) for part in factor_parts(u)))
     return have(same(Product(u, indices), value), algebra(only_term(Product(u, indices))))
 
 
@@ -31,14 +31,14 @@ def _opened(u: Any, indices: Any) -> Any:
 def no_factors(u: Terms, indices: Range) -> Proof:
     """A product with no factors is 1."""
     given(n < m)
-    empty = [empty_sum(part, indices) for part in _parts(u)]
-    return step(same(Product(u, indices), 1), by=algebra(_opened(u, indices), empty))
+    empty = [empty_sum(part, indices) for part in factor_parts(u)]
+    return step(same(Product(u, indices), 1), by=algebra(product_value(u, indices), empty))
 
 
 @theorem("direct calculation")
 def _times(size: Real, zeros: Real, negatives: Real, u: Real) -> Proof:
     given(zeros >= 0)
-    longer = [old + new for old, new in zip((size, zeros, negatives), _parts(u), strict=True)]
+    longer = [old + new for old, new in zip((size, zeros, negatives), factor_parts(u), strict=True)]
     claim = shows(Eq(_value(*longer), _value(size, zeros, negatives) * u))
     sign = step(Eq(_parity(longer[2]), If(u < 0, -1, 1) * _parity(negatives)), by=by_cases(u < 0, algebra(), algebra()))
     a, b = symbols("a b", real=True)
@@ -54,9 +54,13 @@ def last_factor(u: Terms, indices: Range) -> Proof:
     shorter, last = (i, m, n - 1), u.subs(i, n)
     given(m <= n)
     claim = shows(same(Product(u, indices), Product(u, shorter) * last))
-    splits = [[last_term_of(Sum(part, indices)) for part in _parts(u)], _opened(u, indices), _opened(u, shorter)]
-    sums = [Sum(part, shorter) for part in _parts(u)]
-    finite = algebra(splits, sandwich(0, _parts(u)[1], _parts(u)[1], shorter), _times(*sums, last))
+    splits = [
+        [last_term_of(Sum(part, indices)) for part in factor_parts(u)],
+        product_value(u, indices),
+        product_value(u, shorter),
+    ]
+    sums = [Sum(part, shorter) for part in factor_parts(u)]
+    finite = algebra(splits, sandwich(0, factor_parts(u)[1], factor_parts(u)[1], shorter), _times(*sums, last))
     return step(claim, by=by_cases(And(Defined(sums[0]), Defined(last)), finite, algebra(splits)))
 
 
@@ -72,14 +76,16 @@ def one_more_factor(u: Terms, indices: Range) -> Proof:
 def product_sign(u: Terms, indices: Range) -> Proof:
     """Factors that are not negative have a product that is not negative."""
     given(ForEach(u >= 0, indices))
-    claim, (size, _, negatives) = shows(Product(u, indices) >= 0), _parts(u)
-    return step(claim, by=algebra(_opened(u, indices), Defined(Sum(size, indices)), termwise(negatives, 0, indices)))
+    claim, (size, _, negatives) = shows(Product(u, indices) >= 0), factor_parts(u)
+    return step(
+        claim, by=algebra(product_value(u, indices), Defined(Sum(size, indices)), termwise(negatives, 0, indices))
+    )
 
 
 @theorem(PRODUCT, tags=[*HISTORY, "equation"])
 def product_of_positives(u: Terms, indices: Range) -> Proof:
     """A product of positive factors is the exponential of the sum of their logarithms."""
     given(ForEach(u > 0, indices))
-    claim, (size, *counts) = shows(Eq(Product(u, indices), exp(Sum(log(u), indices)))), _parts(u)
+    claim, (size, *counts) = shows(Eq(Product(u, indices), exp(Sum(log(u), indices)))), factor_parts(u)
     none = [termwise(each, 0, indices) for each in counts]
-    return step(claim, by=algebra(_opened(u, indices), termwise(size, log(u), indices), none))
+    return step(claim, by=algebra(product_value(u, indices), termwise(size, log(u), indices), none))

@@ -3,7 +3,7 @@
 from symbounds.library.expectations import almost_sure
 from symbounds.library.processes.arbitrary import *
 from symbounds.library.processes.congruence import HISTORY
-from symbounds.tactics.processes.process_rules import next_draw
+from symbounds.tactics.primitives import next_draw
 
 PROCESS = "the law must be a process, as made by Process"
 

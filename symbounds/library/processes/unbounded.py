@@ -6,8 +6,7 @@ from symbounds.library.processes.martingales import STOPPING, has_stopped, stopp
 from symbounds.library.processes.tower import M
 from symbounds.library.routine.reindexing import split_sum
 from symbounds.library.sums import empty_sum, one_more_term
-from symbounds.tactics.primitives import congruence, integrability
-from symbounds.tactics.processes import upper_bound
+from symbounds.tactics.primitives import congruence, integrability, upper_bound
 
 _u = partial_function("u", Integers)
 _G, _times = variable_about("G", X), (k, 0, oo)

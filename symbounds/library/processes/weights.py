@@ -3,7 +3,7 @@
 from symbounds.library.arbitrary import *
 from symbounds.library.routine.reindexing import telescope
 from symbounds.library.subgamma import tangent_to_exp
-from symbounds.library.subgaussian import _chord, _two_point_moment
+from symbounds.library.subgaussian import exp_below_chord, two_point_moment
 from symbounds.library.sums import one_more_term
 from symbounds.notation.symbolic.suprema import Minimum
 
@@ -18,13 +18,13 @@ def hoeffding_weights(weight: Terms, value: Terms, indices: Range, low: Real, hi
     line = (b - a) / width * (weight * value) + (high * a - low * b) / width * weight
     chord = have(
         exp(lam * value) <= ((b - a) * value + high * a - low * b) / width,
-        algebra(_chord((value - low) / width, lam * low, lam * high)),
+        algebra(exp_below_chord((value - low) / width, lam * low, lam * high)),
     )
     ends = sandwich(low * weight, weight * value, high * weight, indices)
     return step(
         claim,
         by=algebra(
-            ends, sandwich(0, moment, line, indices, chord), _two_point_moment((mean - low) / width, lam * width)
+            ends, sandwich(0, moment, line, indices, chord), two_point_moment((mean - low) / width, lam * width)
         ),
     )
 

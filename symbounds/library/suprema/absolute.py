@@ -6,7 +6,7 @@ from symbounds.library.suprema.deviations import FIXED, below_ghost, in_range, o
 from symbounds.library.suprema.signs_and_classes import N, S, Signs, a, b, bounded, iid, not_empty, places, signed
 from symbounds.library.symmetry import random_signs
 from symbounds.notation.symbolic.suprema import Sup
-from symbounds.tactics.processes import at_value
+from symbounds.tactics.choices import at_value
 
 
 def _size(value: Any, members: Any) -> Any:

@@ -6,7 +6,6 @@ from symbounds.library.sums import empty_sum, one_more_term
 from symbounds.library.suprema.complexity import CLASS, contraction, finite_complexity, is_bounded, rademacher_of_sum
 from symbounds.library.suprema.finite_classes import coordinate_in_ball, few_values
 from symbounds.library.suprema.signs_and_classes import N, Rademacher, S, Signs, a, bounded, not_empty, places, signed
-from symbounds.tactics.members import takes_members
 from symbounds.tactics.primitives import congruence
 
 _t, _l = symbols("t l", integer=True)
@@ -91,8 +90,7 @@ def _link(
     return step(claim, by=outright(bound, root, finite))
 
 
-@takes_members
-@theorem("Dudley's chaining", misuse=CLASS)
+@theorem("Dudley's chaining", misuse=CLASS, over_members=True)
 def chaining(
     cover: Map = _cover,
     nearest: Map = _nearest,

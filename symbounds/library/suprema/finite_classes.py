@@ -19,7 +19,6 @@ from symbounds.library.suprema.signs_and_classes import (
     signed,
 )
 from symbounds.notation.symbolic.suprema import Sup
-from symbounds.tactics.members import takes_members
 from symbounds.tactics.primitives import two_point_mean
 
 _tag = partial_function("L", Integers)
@@ -130,8 +129,7 @@ def _labelled(members: Series, value: Pattern, label: Pattern, count: Integer, r
     return step(claim, by=algebra(contained, inside, some, _in_ball(labels, vector, r, N)))
 
 
-@takes_members
-@theorem("Massart's lemma", misuse=CLASS)
+@theorem("Massart's lemma", misuse=CLASS, over_members=True)
 def few_values(
     complexity: Pattern,
     label: Map = _tag,

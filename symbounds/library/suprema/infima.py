@@ -5,8 +5,7 @@ from symbounds.library.processes.limits import continuity_of_probability
 from symbounds.library.suprema.deviations import in_range
 from symbounds.library.suprema.signs_and_classes import N, iid, places
 from symbounds.notation.symbolic.suprema import Inf
-from symbounds.tactics.members import takes_members
-from symbounds.tactics.processes.process_rules import at_value
+from symbounds.tactics.choices import at_value
 
 _u = partial_function("u", Integers)
 
@@ -17,8 +16,11 @@ def _above(u: Terms, indices: Series, c: Real) -> Proof:
     return step(Inf(u, indices) >= c)
 
 
-@takes_members
-@theorem("the continuity of probability", misuse="it needs, for each index, a likely bound that is not random")
+@theorem(
+    "the continuity of probability",
+    misuse="it needs, for each index, a likely bound that is not random",
+    over_members=True,
+)
 def below_infimum(premise: Premise, law: Law, *, X: Variable, c: Real, b: Real) -> Proof:
     """If each of the numbers u(j) + b is likely to bound X, so is their infimum. No union bound is paid."""
     members = (j, m, oo)

@@ -5,7 +5,8 @@ from symbounds.library.processes.limits import monotone_convergence
 from symbounds.library.suprema.signs_and_classes import N, iid, places
 from symbounds.notation.symbolic.processes import variable_about
 from symbounds.notation.symbolic.suprema import Inf, Separable, Sup
-from symbounds.tactics.processes.process_rules import at_value, upper_bound
+from symbounds.tactics.choices import at_value
+from symbounds.tactics.primitives import upper_bound
 
 _t, _T, _U = symbols("t T U", integer=True)
 _f, _listed = declare("f", outputs, points), declare("e", Integers, to=outputs)

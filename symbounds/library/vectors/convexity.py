@@ -12,7 +12,7 @@ from symbounds.notation.symbolic.vectors_convexity import (
     StronglyConvex,
     Subgradient,
 )
-from symbounds.tactics.densities import instance
+from symbounds.tactics.by_letters import instance
 from symbounds.tactics.primitives import same_value
 
 _sequences = Reals.sequences

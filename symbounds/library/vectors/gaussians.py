@@ -9,7 +9,7 @@ from symbounds.library.processes.products import product_of_positives
 from symbounds.library.sums import empty_sum, one_more_term
 from symbounds.library.vectors.arbitrary import axes, d
 from symbounds.notation.symbolic.unevaluated import REAL_FUNCTIONS
-from symbounds.tactics.densities import instance
+from symbounds.tactics.by_letters import instance
 from symbounds.tactics.primitives import congruence, independence
 
 Phi = REAL_FUNCTIONS["Phi"]

@@ -65,10 +65,12 @@ def define(
     text: str | None = None,
     latex: str | None = None,
     meaning: str | None = None,
+    keyword: str | None = None,
 ) -> Any:
     """`name(*parameters) := body`, for a number, point, vector, statement or measure. With (), the value itself.
 
-    `text` and `latex` are templates, with #1, #2, … for the arguments. `meaning` names the idea in messages.
+    `text` and `latex` are templates, with #1, #2, … for the arguments. `meaning` names the idea in messages,
+    and `keyword` names it as an input of `bound_of`.
     """
     reader = Reader()
     listed = parameters if isinstance(parameters, list | tuple) else [parameters]
@@ -76,6 +78,6 @@ def define(
     for template in (text, latex):
         if any(int(position) > len(variables) for position in re.findall(r"(?<!\\)#([1-9])", template or "")):
             raise InputError(f"the template {template!r} has more arguments than {name!r}, which has {len(variables)}")
-    definition = Definition(checked_name(name), variables, reader.read(body), text, latex, meaning)
+    definition = Definition(checked_name(name), variables, reader.read(body), text, latex, meaning, keyword)
     function = DefinedFunction(definition, reader.symbols, body, listed)
     return function if variables else function()

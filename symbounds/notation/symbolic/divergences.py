@@ -18,11 +18,11 @@ from symbounds.notation.vocabulary import binary_kl, kl_divergence
 from symbounds.terms import INT, ONE, REAL, Definition, Draws, Sort, Term, density, integral, ite, power, sqrt, var
 
 _f, _order = var("f", terms.function(REAL, REAL, partial=True)), var("alpha")
-_LOOKS = {
+_LOOKS: dict[str, tuple[str, ...]] = {
     "TV": ("TV(#1, #2)", r"\operatorname{TV}(#1, #2)", "the total variation distance"),
     "Hellinger": ("H²(#1, #2)", "H^{2}(#1, #2)", "the squared Hellinger distance"),
     "chi-square": ("χ²(#1 ‖ #2)", r"\chi^{2}(#1 \,\|\, #2)", "the χ² divergence"),
-    "Renyi": ("D_#3(#1 ‖ #2)", r"D_#3(#1 \,\|\, #2)", "the Rényi divergence"),
+    "Renyi": ("D_#3(#1 ‖ #2)", r"D_#3(#1 \,\|\, #2)", "the Rényi divergence", "renyi"),
     "f-divergence": ("D_#3(#1 ‖ #2)", r"D_#3(#1 \,\|\, #2)", "the f-divergence"),
 }
 

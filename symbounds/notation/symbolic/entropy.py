@@ -148,7 +148,7 @@ def MutualInformation(first: Any, second: Any, law: Measure, given: Any = ()) ->
     if body is None:
         one, other, both = (_named_entropy(each + known, draws, law) for each in (ours, theirs, ours + theirs))
         body = one + other - both - _named_entropy(known, draws, law) if known else one + other - both
-    return reader.write(_named("I", body, law, [ours, theirs], known, "the mutual information"))
+    return reader.write(_named("I", body, law, [ours, theirs], known, "the mutual information", "information"))
 
 
 def _drawn_at(values: Values, order: dict[Term, int]) -> int:
@@ -197,7 +197,7 @@ def _shown(value: Term, show: Callable[[Term], str]) -> str:
     return show(value)
 
 
-def _named(letter: str, body: Term, law: Measure, sides: Sequence[Values], known: Values, meaning: str) -> Term:
+def _named(letter: str, body: Term, law: Measure, sides: Sequence[Values], known: Values, *words: str) -> Term:
     """H(X, Y | Z), as a function of the indices that it shows. What the law is conditional on is a subscript."""
     shown = frozenset[Term]().union(*(value.free for side in (*sides, known) for value in side)) - set(dict(law.draws))
     points = [v for v in law.conditions if v in body.free]
@@ -214,4 +214,4 @@ def _named(letter: str, body: Term, law: Measure, sides: Sequence[Values], known
             source = source.replace(show(slot), f"#{position}")
         return re.sub(r"_\{(#\d)\}", r"_\1", source)
 
-    return Definition(letter, parameters, body, template(text, " | "), template(latex, r" \mid "), meaning)(*parameters)
+    return Definition(letter, parameters, body, template(text, " | "), template(latex, r" \mid "), *words)(*parameters)

@@ -1,14 +1,15 @@
 """The laws on the line: the value of a mean, the density against length, and one law's against another."""
 
 from symbounds import kernel
-from symbounds.derivation.reasons import Situation, by_theorem, rule, rule_named
+from symbounds.derivation.reasons import Situation, by_theorem, rule
 from symbounds.kernel import RuleError, Theorem
 from symbounds.matching import replace
 from symbounds.prover.context import Context, Stuck, follows
 from symbounds.prover.monotone import equal
+from symbounds.tactics.by_letters import at_letters, lemma_named, used
 from symbounds.tactics.densities.antiderivatives import NoFormula
 from symbounds.tactics.densities.integral_values import gaussian_mean
-from symbounds.tactics.densities.line_rules import instance_of, right_side, used
+from symbounds.tactics.densities.line_rules import right_side
 from symbounds.terms import (
     GAUSSIAN,
     ONE,
@@ -80,7 +81,7 @@ def value_of(ctx: Context, node: Term) -> Theorem:
     elif law == GAUSSIAN:
         return gaussian_mean(ctx, node)
     elif parameters := location_and_scale(law):
-        same = instance_of(rule_named("standardised"), ctx, f=lam(x, body), **parameters)
+        same = ctx.apply(at_letters(lemma_named("standardised"), {"f": lam(x, body), **parameters}))
         exact = gaussian_mean(ctx, right_side(same))
     elif law.op == "weighted" and law.args[1].sort != RANGE:
         same = ctx.apply(kernel.weighting(node))

@@ -9,8 +9,9 @@ from symbounds.kernel import Theorem
 from symbounds.notation.symbolic.densities import between_ends
 from symbounds.prover.context import Context, Reach, follows
 from symbounds.prover.monotone import between
+from symbounds.tactics.by_letters import used
 from symbounds.tactics.densities.antiderivatives import Formulas, NoFormula
-from symbounds.tactics.densities.line_rules import by_primitive, line_between, on_line, restated_integral, used
+from symbounds.tactics.densities.line_rules import by_primitive, line_between, on_line, restated_integral
 from symbounds.tactics.densities.pieces import Segment, Unordered, pieces
 from symbounds.terms import (
     GAUSSIAN,

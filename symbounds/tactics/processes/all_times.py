@@ -8,16 +8,16 @@ from symbounds.derivation.bound_parts import tail_event
 from symbounds.kernel import Theorem
 from symbounds.notation.confidence import split_confidence
 from symbounds.notation.symbolic.processes_terms import is_about_times, next_draw, time_of, times_of
-from symbounds.prover.context import Context, Fact, Reach, discharged, follows, unless_stuck
+from symbounds.prover.clauses import at_every_index
+from symbounds.prover.context import Context, Fact, Reach, discharged, follows, follows_at, unless_stuck
 from symbounds.prover.events import aligned, failure_share, on_events
 from symbounds.prover.scopes import enter
 from symbounds.prover.shapes import atoms
 from symbounds.prover.supports import SUPPORTS
 from symbounds.prover.theorems import RANGES, about
+from symbounds.tactics.by_letters import in_sight
 from symbounds.tactics.likely_events import as_confidence, complement
-from symbounds.tactics.processes.histories import in_sight, library_instance, required, without_negations
-from symbounds.tactics.processes.paths import follows_at
-from symbounds.tactics.processes.process_rules import for_all_in_range
+from symbounds.tactics.processes.histories import library_instance, required, without_negations
 from symbounds.terms import (
     INT,
     RANGE,
@@ -61,7 +61,7 @@ def sure_at(ctx: Context, process: Term, time: Term, fixed: frozenset[Term]) -> 
             value = time if _is_for_all_times(statement) else opened(statement)[0]
             yield from taken(follows_at(theorem, value), assumed)
         elif statement.op == "almost" and statement.args[1].sort == RANGE:
-            yield from taken(for_all_in_range(theorem), assumed)
+            yield from taken(at_every_index(theorem), assumed)
         elif statement.op == "almost" and statement.args[1] == process:
             yield _inner_times_at(ctx, theorem, time), assumed
 
@@ -91,7 +91,7 @@ def _inner_times_at(ctx: Context, theorem: Theorem, time: Term) -> Theorem:
 
 def throughout_the_path(ctx: Context, path: Term, process: Term) -> Iterator[Fact]:
     """What holds of each step, or almost surely at each time, holds almost surely at all times at once."""
-    if process.op != "process" or not in_sight("holds_once_drawn"):
+    if process.op != "process" or not in_sight("history", "holds_once_drawn"):
         return
     time = fresh(time_of(process), ctx.variables, process)
 

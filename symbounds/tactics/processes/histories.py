@@ -13,8 +13,8 @@ from symbounds.arithmetic import Effort
 from symbounds.kernel import Theorem
 from symbounds.matching import Match, match, tagged
 from symbounds.notation.symbolic.processes_terms import guards_of, is_about_times, product, seen_by
-from symbounds.prover.context import Context, Stuck, cut, follows
-from symbounds.tactics.processes.paths import change_in, follows_at, simplest, visible
+from symbounds.prover.context import Context, Stuck, cut, follows, follows_at
+from symbounds.tactics.processes.paths import change_in, simplest, visible
 from symbounds.terms import (
     INT,
     PROP,
@@ -142,10 +142,6 @@ def library_instance(
             found = found and (found if value is None else next(found.extended(pattern, value), None))
         return found.implication() if found else None
     return None
-
-
-def in_sight(name: str) -> bool:
-    return any(lemma.name == name for lemma in tagged("history"))
 
 
 def required(name: str, target: Term | None, premise: Term | None = None, time: Term | None = None) -> Theorem:

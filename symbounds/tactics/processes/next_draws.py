@@ -16,6 +16,7 @@ from symbounds.prover.normal_form import EVALUATORS
 from symbounds.prover.scopes import enter
 from symbounds.prover.search import SPECIALISTS
 from symbounds.prover.shapes import atoms
+from symbounds.tactics.by_letters import in_sight
 from symbounds.tactics.choices import stated_goal
 from symbounds.tactics.processes.all_times import across_times, sure_at
 from symbounds.tactics.processes.histories import (
@@ -24,7 +25,6 @@ from symbounds.tactics.processes.histories import (
     agree,
     has_history,
     horizon_in,
-    in_sight,
     is_product,
     library_instance,
     redrawn_times,
@@ -94,8 +94,7 @@ def about_processes(ctx: Context, goal: Term, reach: Reach) -> Theorem | None:
             return _sees_only(ctx, horizon, reach)
         return _integrable(ctx, goal) if reach >= Reach.UNFOLDING else None
     if reach > Reach.DEFINEDNESS and (wider := _with_each_draw(ctx, goal)) is not ctx:
-        ctx.session.active.discard((goal, ctx.hypotheses))
-        return wider.prove(goal, reach)
+        return wider.prove_again(goal, reach)
     if _is_sure(goal) and reach > Reach.ARITHMETIC:
         return _under_process(ctx, goal, partial(_with_the_past_fixed, reach=reach))
     if found := across_times(ctx, goal, reach):
@@ -105,10 +104,7 @@ def about_processes(ctx: Context, goal: Term, reach: Reach) -> Theorem | None:
         return _after_simplifying(ctx, goal, lambda inner, claim: inner.prove(claim, reach))
     wider = _with_signs(ctx, goal) if goal.op in ("le", "lt", "eq") and reach > Reach.DEFINEDNESS else ctx
     wider = _with_simpler_facts(wider, frozenset()) if is_about_a_path and reach == Reach.FULL else wider
-    if wider is ctx:
-        return None
-    ctx.session.active.discard((goal, ctx.hypotheses))  # It is the same goal, with more facts.
-    return wider.prove(goal, reach)
+    return None if wider is ctx else wider.prove_again(goal, reach)
 
 
 SPECIALISTS.append(about_processes)
@@ -175,7 +171,7 @@ def _with_signs(ctx: Context, goal: Term) -> Context:
 def _with_each_draw(ctx: Context, goal: Term) -> Context:
     """For a sum of means given the past: what holds at each time holds for almost every draw at each time."""
     process = _sums_given_the_past(goal)
-    if process is None or any(law == process for _, law in ctx.draws) or not in_sight("still_holds"):
+    if process is None or any(law == process for _, law in ctx.draws) or not in_sight("history", "still_holds"):
         return ctx
     time = fresh(notions.time_of(process), ctx.variables, goal)
     later = ctx.assuming(time >= 1)
@@ -203,7 +199,7 @@ def _sums_given_the_past(goal: Term) -> Term | None:
 
 def _by_the_last_draw(ctx: Context, mean: Term) -> Theorem | None:
     """For the normal form: E f = E E_{t−1} f, if X_t is the last draw that f sees, and f has no sum over the past."""
-    if mean.args[1].op != "process" or not in_sight("tower_of_positives"):
+    if mean.args[1].op != "process" or not in_sight("history", "tower_of_positives"):
         return None
     path, process, body = unbind(mean)
     if event_of(body) is not None or any(path in total.free for total in _closed_sums(body, mean.free | {path})):

@@ -2,27 +2,13 @@
 
 from collections.abc import Callable
 from functools import lru_cache
-from typing import Any, NamedTuple, cast
+from typing import Any, NamedTuple
 
 from symbounds import kernel
-from symbounds.derivation.reasons import rule_named
-from symbounds.derivation.theorems import StatedTheorem
 from symbounds.kernel import Theorem
-from symbounds.prover.context import follows
-from symbounds.terms import (
-    INT,
-    Sort,
-    Term,
-    conjuncts,
-    fresh,
-    ordered,
-    past,
-    sequence,
-    space,
-    substitute,
-    var,
-    with_coordinate,
-)
+from symbounds.prover.context import antecedent, follows
+from symbounds.tactics.by_letters import at_letters, lemma_named
+from symbounds.terms import INT, Term, conjuncts, fresh, past, sequence, substitute, var, with_coordinate
 
 Shows = Callable[[Term], Theorem | None]
 """Proves a comparison of times, if it can."""
@@ -53,12 +39,6 @@ def change_in(node: Term) -> HistoryChange | None:
                 change = HistoryChange(earlier, time[0], None if is_cut else then)
                 return change if change.applied() == node else None
     return None
-
-
-def follows_at(theorem: Theorem, *values: Term) -> Theorem:
-    """A universal theorem at values that are plainly defined."""
-    instance = kernel.specialise(theorem, *values)
-    return kernel.modus_ponens(instance, follows(instance.conclusion.args[0]))
 
 
 def simplest(path: Term, shows: Shows) -> tuple[Term, Theorem | None]:
@@ -102,13 +82,6 @@ def _alike_itself(path: Term, h: Term) -> Theorem:
 
 
 def _use(name: str, premises: list[Theorem], /, **values: Any) -> Theorem:
-    general, letters = _on_space(name, values["A"].sort.parts[0])
-    rule = follows_at(general, *(values[letter] for letter in letters))
-    return kernel.modus_ponens(rule, follows(rule.conclusion.args[0], *premises))
-
-
-@lru_cache(maxsize=256)
-def _on_space(name: str, points: Sort) -> tuple[Theorem, list[str]]:
-    """One of the library's theorems about paths, and its letters. Matching would cost more than all the rest."""
-    form = cast(StatedTheorem, rule_named(name)).lemma.form()
-    return kernel.specialise_spaces(form.theorem, {space("X"): points}), [hole.value for hole in ordered(form.holes)]
+    rule = at_letters(lemma_named(name), values, points=values["A"].sort.parts[0])
+    rule = kernel.modus_ponens(rule, follows(antecedent(rule)))
+    return kernel.modus_ponens(rule, follows(antecedent(rule), *premises))

@@ -3,12 +3,11 @@
 from functools import lru_cache
 from typing import NamedTuple
 
-from symbounds import kernel
 from symbounds.kernel import Theorem
-from symbounds.matching import tagged
 from symbounds.notation.printing.vector_labels import VECTOR
 from symbounds.prover.context import Context, Credit, Reach
-from symbounds.terms import ONE, RANGE, Term, body_at, integral, is_numeric, lam, ordered, unbind, within
+from symbounds.tactics.by_letters import at_letters, lemma_named
+from symbounds.terms import ONE, RANGE, Term, body_at, integral, is_numeric, lam, unbind, within
 
 TAG = "vectors"
 _ARITHMETIC = ("add", "neg", "mul", "div", "ipow")
@@ -124,20 +123,15 @@ def is_changed_sum(node: Term) -> bool:
     return is_sum and any(index is unbind(node)[0] for index, _, _ in replacements(node))
 
 
-def in_sight(name: str) -> bool:
-    return any(lemma.name == name for lemma in tagged(TAG))
-
-
 def implication(name: str, span: Term, index: Term, **values: Term) -> Theorem:
     """⊢ hypotheses → conclusion, for one of the library's lemmas. A capital letter is a vector's coordinate."""
-    form = next(lemma for lemma in tagged(TAG) if lemma.name == name).form()
     values = {k: lam(index, value) if k.isupper() else value for k, value in values.items()} | {"d": span.args[1]}
-    return kernel.specialise(form.theorem, *(values[hole.value] for hole in ordered(form.holes)))
+    return at_letters(lemma_named(name), values)
 
 
 def by_lemma(ctx: Context, name: str, span: Term, index: Term, **values: Term) -> Theorem:
     """The conclusion of such a lemma, whose hypotheses are proved here."""
     theorem = ctx.apply(ctx.apply(implication(name, span, index, **values), Reach.UNFOLDING), Reach.UNFOLDING)
-    title = next(lemma.title for lemma in tagged(TAG) if lemma.name == name)
+    title = lemma_named(name).title
     ctx.session.credited.update({theorem: Credit(name, title)} if title != "direct calculation" else {})
     return theorem

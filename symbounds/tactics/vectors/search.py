@@ -23,10 +23,11 @@ from symbounds.prover.scopes import enter
 from symbounds.prover.search import SPECIALISTS
 from symbounds.prover.shapes import aggregates, has_aggregate
 from symbounds.prover.supports import SUPPORTS
+from symbounds.tactics.by_letters import in_sight
 from symbounds.tactics.vectors.coordinate_sums import (
+    TAG,
     as_cut,
     implication,
-    in_sight,
     is_changed_sum,
     is_equation,
     is_product,
@@ -49,13 +50,15 @@ _BUSY, _CONSEQUENCES = "vectors", "consequences"
 def about_vectors(ctx: Context, goal: Term, reach: Reach) -> Theorem | None:
     if goal.op == "forall" and _compares_cuts(goal):
         raise Stuck(goal, False, ctx)  # The search asks this of each f(u) and f(v). `Coordinates` answers it faster.
-    if not (spans(goal) or (reach == Reach.FULL and _follows_from_vectors(ctx, goal))) or not in_sight("square_sign"):
+    if not (spans(goal) or (reach == Reach.FULL and _follows_from_vectors(ctx, goal))) or not in_sight(
+        TAG, "square_sign"
+    ):
         return None
     signs = [sign for square in _under_roots(goal) if (sign := _sign(square)).conclusion not in ctx.known]
     if signs:
         return _again(ctx, ctx.given(*signs), goal, reach)
     busy = ctx.session.under_way
-    if reach < Reach.COMPARISON or _BUSY in busy or (_BUSY, goal) in busy or not in_sight("equal_cuts"):
+    if reach < Reach.COMPARISON or _BUSY in busy or (_BUSY, goal) in busy or not in_sight(TAG, "equal_cuts"):
         return None
     if ctx.draws and ctx.draws[-1][1] in spans(goal) and reach < Reach.FULL:
         return None  # A guess about one coordinate.
@@ -84,10 +87,7 @@ def _follows_from_vectors(ctx: Context, goal: Term) -> bool:
 
 
 def _again(ctx: Context, wider: Context, goal: Term, reach: Reach) -> Theorem | None:
-    if wider is ctx:
-        return None
-    ctx.session.active.discard((goal, ctx.hypotheses))  # It is the same goal, with more facts.
-    return wider.prove(goal, reach)
+    return None if wider is ctx else wider.prove_again(goal, reach)
 
 
 def _is_mean(node: Term) -> bool:
@@ -126,8 +126,7 @@ def _equation(ctx: Context, goal: Term) -> Theorem | None:
     if not (theorem := wider.attempt(goal, Reach.COMPARISON)):
         apart = square_of(body.args[0] - body.args[1], index, span) <= 0
         wider = wider.given(*filter(None, [unless_stuck(partial(wider.prove, apart))]))
-    ctx.session.active.discard((goal, ctx.hypotheses))
-    return theorem or wider.prove(goal)
+    return theorem or wider.prove_again(goal)
 
 
 def _comparison(ctx: Context, goal: Term, reach: Reach) -> Theorem | None:
@@ -153,9 +152,8 @@ def _comparison(ctx: Context, goal: Term, reach: Reach) -> Theorem | None:
         return None
     if not all(map(_is_plain, (goal, *ground_facts(ctx)))):
         return _again(ctx, ctx.given(*found), goal, reach)
-    ctx.session.active.discard((goal, ctx.hypotheses))
     with _busy(ctx):  # No move of the search leads to a goal of which geometry could make more.
-        return ctx.given(*found).prove(goal)
+        return ctx.given(*found).prove_again(goal)
 
 
 def _is_plain(statement: Term) -> bool:

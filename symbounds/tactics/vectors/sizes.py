@@ -13,34 +13,11 @@ from symbounds.prover.scopes import enter
 from symbounds.prover.shapes import has_aggregate, scaled
 from symbounds.prover.theorems import Instance, forms, matches
 from symbounds.rewriting.polynomials import written
-from symbounds.tactics.vectors.coordinate_sums import (
-    TAG,
-    by_lemma,
-    factors,
-    in_sight,
-    is_product,
-    is_square,
-    spans,
-    square_of,
-)
+from symbounds.tactics.by_letters import in_sight
+from symbounds.tactics.vectors.coordinate_sums import TAG, by_lemma, factors, is_product, is_square, spans, square_of
 from symbounds.tactics.vectors.coordinates import Coordinates
 from symbounds.tactics.vectors.universal_facts import ground_facts, instances_about
-from symbounds.terms import (
-    ONE,
-    RANGE,
-    ZERO,
-    Term,
-    add,
-    almost,
-    body_at,
-    eq,
-    fresh,
-    lam,
-    opened,
-    rebound,
-    sqrt,
-    within,
-)
+from symbounds.terms import ONE, RANGE, ZERO, Term, add, almost, body_at, eq, fresh, lam, opened, rebound, sqrt, within
 
 Consequence = tuple[Term, Callable[[Context], Theorem]]
 """A statement about one coordinate, and its proof where the fact about the vector is known."""
@@ -49,7 +26,7 @@ Consequence = tuple[Term, Callable[[Context], Theorem]]
 def of_coordinates(ctx: Context, index: Term, span: Term) -> Iterator[Fact]:
     """A vector that is bounded, or has a finite moment, has coordinates that are or do."""
     for statement in ctx.known if span.sort == RANGE else ():
-        if span in spans(statement) and (found := _consequence(statement, index, span)) and in_sight("coordinate"):
+        if span in spans(statement) and (found := _consequence(statement, index, span)) and in_sight(TAG, "coordinate"):
             yield Fact(almost(index, span, found[0]), partial(_for_each, ctx, index, span, found[1]))
         elif span in spans(statement) and statement.op == "defined":
             yield from _moments(ctx, statement)
@@ -106,7 +83,7 @@ def _moments(ctx: Context, statement: Term) -> Iterator[Fact]:
 def estimate(ctx: Context, node: Term, varying: frozenset[Term], reach: Reach) -> Enclosure | None:
     """The range of a norm or an inner product, from bounds on the norms of its parts."""
     total = node.args[0] if node.op == "sqrt" else node
-    if not is_product(total) or not in_sight("triangle"):
+    if not is_product(total) or not in_sight(TAG, "triangle"):
         return None
     ctx = ctx.given(*instances_about(ctx, node))
     frame = Coordinates(ctx, total.args[1], [node, *ground_facts(ctx)])

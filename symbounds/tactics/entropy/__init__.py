@@ -1,1 +1,0 @@
-"""The algorithm for Shannon's inequalities, and the kernel's rules that only this area needs."""
