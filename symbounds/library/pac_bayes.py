@@ -48,7 +48,7 @@ def average_bound(
     premise(E(exp(tilted), law) <= c, at_both_signs=form != "square")
     bound, other_tail = _of_mean(form, E(X, law), a, information, log(c) - b), exp(-a * X + b - density)
     converges = Implies(And(Defined(information), *([] if form == "square" else [Defined(E(other_tail, law))])), size)
-    claim = shows(bound, besides=[] if form == "any" else [converges])
+    claim = shows(bound, besides=[] if form == "any" else [converges], term_by_term=True)
     sign, tangent = step(c > 0, by=positive_mean(exp(tilted), law)), _below_exponential(tilted, c)
     if form == "square":
         line = density / a + exp(tilted) / (a * c) + (log(c) - 1 - b) / a
@@ -91,7 +91,8 @@ def pac_bayes_bound(premise: Premise, delta: Real, *, law: Law, a: Real, b: Real
     tilted = exp(_exponent(form, X, a, b) - InformationDensity(posterior, prior))
     known = premise(E(tilted, law * posterior) <= c, at_both_signs=form != "square")
     given(delta > 0)
-    claim = shows(Pr(_of_mean(form, E(X, posterior), a, KL(posterior, prior), log(c / delta) - b), law) >= 1 - delta)
+    bound = _of_mean(form, E(X, posterior), a, KL(posterior, prior), log(c / delta) - b)
+    claim = shows(Pr(bound, law) >= 1 - delta, term_by_term=True)
     averaged = average_bound(E(tilted, posterior) <= c / delta, X=X, a=a, b=b, form=form)
     return step(claim, by=on_event(markov(known, delta, law), algebra(averaged)))
 
@@ -131,6 +132,6 @@ def pac_bayes_theorem(
     known = premise(E(exp(a * X + b), over * prior) <= c, at_both_signs=True)
     given(delta > 0)
     bound = _of_mean("any", E(X, posterior), a, KL(posterior, prior), log(c / delta) - b)
-    claim = shows(Pr(ForAll(posterior, bound), over) >= 1 - delta)
+    claim = shows(Pr(ForAll(posterior, bound), over) >= 1 - delta, term_by_term=True)
     averaged = average_bound(change_of_measure(moment <= c / delta, posterior), X=X, a=a, b=b, form="any")
     return step(claim, by=on_event(markov(known, delta, over), algebra(averaged)))

@@ -1,13 +1,10 @@
 """The Donsker–Varadhan inequality, and what it says of sub-Gaussian variables."""
 
-from typing import Literal
-
 from symbounds.library.arbitrary import *
 from symbounds.library.changes_of_law import ONLY_THE_LAST, tilted_moment
 from symbounds.library.divergence import kl_nonnegative
 from symbounds.library.expectations import positive_mean
-from symbounds.library.subgaussian import mgf
-from symbounds.notation.symbolic import Measure
+from symbounds.tactics.decoupling import decoupling as decoupling
 
 
 def _tangent(f: Any, density: Any, level: Any) -> Any:
@@ -74,7 +71,7 @@ def transport(to: Law, *, prior: Prior, X: Variable, sigma: Real) -> Proof:
     mean, D = E(X, to), KL(to, reference)
     known = given(ForAll(rate, E(exp(rate * X), reference) <= exp(level)))
     given(Defined(D), sigma > 0)
-    claim = shows(And(Abs(mean) <= sqrt(2 * sigma**2 * D), Defined(E(Abs(X), to))))
+    claim = shows(Abs(mean) <= sqrt(2 * sigma**2 * D), besides=[Defined(E(Abs(X), to))])
     moments = [[choose(known, {rate: side}), tilted_moment(side * X, to, prior)] for side in (rate, -rate)]
     up, down = (exp(-level) * exp(side * X - density) / rate for side in (rate, -rate))
     base, pointwise = density / rate + (level - 1) / rate, _between_tangents(X, density, level, rate)
@@ -83,61 +80,3 @@ def transport(to: Law, *, prior: Prior, X: Variable, sigma: Real) -> Proof:
     each = step(And(rate * Abs(mean) <= D + level, Defined(E(Abs(X), to))), given=rate > 0, by=algebra(moments, sides))
     best = by_cases(Ne(mean, 0), algebra(choose(each, {rate: Abs(mean) / sigma**2})))
     return step(claim, by=[choose(each, {rate: 1}), kl_nonnegative(D), best])
-
-
-_DRAWS_BETWEEN = {"data": 0, "third_last": 1, "fourth_last": 2, "fifth_last": 3}
-
-
-def _other_data(data: Any, varying: str) -> Any:
-    """All but the varying draw. Those that come between it and the hypothesis do not depend on it."""
-    others = earlier(data)
-    for position in range(_DRAWS_BETWEEN.get(varying, 0)):
-        others *= kernel_of(f"M_{position}", Space(f"U_{position}").point(f"u_{position}"), *others.variables)
-    return others
-
-
-def _joint(data: Any, varying: str) -> Any:
-    if varying == "hypothesis":
-        return data
-    seen = Measure((*data.draws, *_other_data(data, varying).draws[len(data.draws) - 1 :]), data.table)
-    return seen * kernel_of("K", y, *seen.variables)
-
-
-def _prior(data: Any, varying: str) -> Any:
-    return kernel_of("Q", data.variables[-1] if varying == "hypothesis" else y, *_other_data(data, varying).variables)
-
-
-@theorem(
-    "the Donsker–Varadhan inequality at the best λ",
-    misuse="it needs a variable that is sub-Gaussian in one of the last five draws, and there neither the data nor the "
-    "prior draws from the law of this one, or the prior depends on that draw",
-)
-def decoupling(
-    premise: Premise,
-    joint: Law = _joint,
-    prior: Prior = _prior,
-    *,
-    data: Law,
-    X: Variable,
-    sigma: Real,
-    varying: Literal["data", "hypothesis", "third_last", "fourth_last", "fifth_last"],
-    mean: Literal["zero", "any"],
-) -> Proof:
-    """What is sub-Gaussian in the data for each hypothesis, or the other way round, has a small joint mean.
-
-    With the marginal law for the prior, the divergence is the mutual information. The draw in which X is sub-Gaussian
-    is any of the last five. Neither the prior nor the rest of the data may depend on it.
-    """
-    own, reference = prior if varying == "hypothesis" else last(data), instead(joint, prior)
-    others = earlier(data) if varying == "hypothesis" else _other_data(data, varying) * prior
-    each = And(Eq(E(X, own), 0), SubGaussian(X, own, sigma)) if mean == "zero" else SubGaussian(X, own, sigma)
-    known = premise(ForAll(others.variables, each) if others.variables else each)
-    deviation, D = X if mean == "zero" else X - E(X, own), KL(joint, reference)
-    given(Defined(D), sigma > 0, Defined(E(1, reference)))
-    claim = shows(Abs(E(deviation, joint)) <= sqrt(2 * sigma**2 * D), besides=[Defined(E(Abs(deviation), joint))])
-    grown, bound = exp(rate * deviation), exp(rate**2 * sigma**2 / 2)
-    one = have(E(grown, own) <= bound, algebra(mgf(choose(known, {v: v for v in others.variables}), rate)))
-    averaged = [sandwich(0, E(grown, own), bound, others, one, sandwich(0, grown, grown, own))]
-    averaged += [] if varying == "hypothesis" else [tonelli(E(grown, others * own), reference)]
-    moments = step(ForAll(rate, E(grown, reference) <= bound), by=algebra(averaged))
-    return step(claim, by=[moments, transport(joint, prior=prior, X=deviation, sigma=sigma)])

@@ -13,8 +13,6 @@ from symbounds.terms import RANGE, Term, conj, opened, ordered
 Shape = int | str
 """What a theorem's law is: the number of variables that it draws, or "range" or "series" for a sum."""
 
-MOST_DRAWS = 5
-
 
 @dataclass(frozen=True, eq=False)
 class Form:
@@ -78,7 +76,7 @@ class Lemma:
         if not self.joint and not self.sums:
             return [1]
         nodes = [node for target in targets for node in target.walk() if node.op in ("integral", "almost", "maximum")]
-        most = min(MOST_DRAWS, max([1, *map(_draws, nodes)])) if self.joint else 0
+        most = max([1, *map(_draws, nodes)]) if self.joint else 0
         ranges = dict.fromkeys(shape_of([node.args[1]]) for node in nodes if self.sums and node.args[1].sort == RANGE)
         return [*range(most, 0, -1), *ranges] or [1]
 

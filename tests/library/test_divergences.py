@@ -110,7 +110,7 @@ def test_decoupling():
     refuses(Abs(bias) <= 0, decoupling(each, mu * K, K), each, saying="The prior must be fixed")
 
 
-@pytest.mark.parametrize("later", [1, 2, 3])
+@pytest.mark.parametrize("later", [1, 4])
 def test_decoupling_in_an_earlier_draw(later):
     seeds = [Space(f"S{j}").point(f"s{j}") for j in range(later)]
     law = mu

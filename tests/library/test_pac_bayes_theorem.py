@@ -98,3 +98,16 @@ def test_inverting_kl(inversion, claim):
 
 def test_the_refined_inequality_has_one_direction():
     assert verdict(q - p <= sqrt(2 * p * eps), refined_pinsker(close), [close, *unit]) == "refuted"
+
+
+@pytest.mark.parametrize("rule", [pac_bayes_bound, average_bound])
+def test_a_derived_bound_takes_the_mean_of_a_sum_term_by_term(rule):
+    data, outputs = Space("A"), Space("B")
+    a, b, level = data.point("a"), outputs.point("b"), Symbol("eta", positive=True)
+    first, second = (declare(name, data, outputs)(a, b) for name in "uv")
+    source, learner = Distribution("mu", a), Distribution("K", b, given=a)
+    premise = E(exp(first - 2 * second - InformationDensity(learner, Distribution("pi", b))), source * learner) <= 1
+    by, law = (rule(premise, level), learner) if rule is pac_bayes_bound else (rule(premise), source * learner)
+    parts = set(proves(None, by, premise).theorem.conclusion.walk())
+    assert {to_term(E(first, law)), to_term(E(second, law))} <= parts
+    assert to_term(E(first - 2 * second, law)) not in parts

@@ -22,11 +22,14 @@ from symbounds.terms import (
     add,
     body_at,
     conjuncts,
+    defined,
     eq,
+    expectation,
     fresh,
     integral,
     is_function,
     opened,
+    split_expectation,
     unbind,
 )
 
@@ -48,10 +51,10 @@ def plain_facts(ctx: Context) -> list[Theorem]:
     return [fact.theorem for fact in ctx.facts if not atoms(fact.statement)]
 
 
-def plainer(ctx: Context, theorem: Theorem) -> Theorem:
+def plainer(ctx: Context, theorem: Theorem, *, term_by_term: bool = False) -> Theorem:
     """E exp(λ(X − E X)) becomes E exp(λX) where E X = 0, and Σ c over 1 to n becomes n·c."""
     if _has_provisos(theorem.conclusion):
-        theorem = throughout(ctx, theorem, lambda _, inside: inside)
+        theorem = throughout(ctx, theorem, lambda _, inside: inside, term_by_term)
     statement, facts, changes = theorem.conclusion, list[Theorem](), dict[Term, Term]()
     for node in _printed(statement):
         for part in node.args if node.op == "add" and not node.alias else ():
@@ -71,26 +74,36 @@ def plainer(ctx: Context, theorem: Theorem) -> Theorem:
     return _rewritten(ctx, theorem, changes, facts)
 
 
-def throughout(ctx: Context, theorem: Theorem, infer: Callable[[Context, Theorem], Theorem]) -> Theorem:
+def throughout(
+    ctx: Context, theorem: Theorem, infer: Callable[[Context, Theorem], Theorem], term_by_term: bool = False
+) -> Theorem:
     """The theorem with an inference made under its probability, its quantifiers and its assumptions.
 
     An assumption that a mean is finite is left out where it follows from the facts and those before it.
+    With `term_by_term`, one about E(f − g) becomes one about E f and one about E g, and the conclusion speaks of those.
     """
-    statement = theorem.conclusion
+    statement, onwards = theorem.conclusion, partial(throughout, infer=infer, term_by_term=term_by_term)
     if likely := split_confidence(statement):
-        return on_events(
-            ctx, [theorem], likely.draws, lambda inner, event: throughout(inner, inner.prove(event), infer)
-        )
+        return on_events(ctx, [theorem], likely.draws, lambda inner, event: onwards(inner, inner.prove(event)))
     if statement.op == "forall":
         variable = fresh(opened(statement)[0], ctx.variables, statement)
-        return kernel.generalise(throughout(ctx.reserving(variable), ctx.instance(theorem, variable), infer), variable)
+        return kernel.generalise(onwards(ctx.reserving(variable), ctx.instance(theorem, variable)), variable)
     if statement.op != "implies":
         return infer(ctx.given(theorem), theorem)
-    kept: list[Term] = []
-    for condition in conjuncts(statement.args[0]):
-        shown = ctx.attempt(condition, Reach.FULL) if condition.op == "defined" else None
-        ctx, kept = (ctx.given(shown), kept) if shown else (ctx.assuming(condition), [*kept, condition])
-    inside = throughout(ctx, ctx.apply(theorem), infer)
+    kept, equations = list[Term](), list[Theorem]()
+    for whole in conjuncts(statement.args[0]):
+        draws, f = split_expectation(whole.args[0]) if term_by_term and whole.op == "defined" else ((), ZERO)
+        parts = linear_parts(f, frozenset(dict(draws)))
+        means = [defined(expectation(draws, piece)) for _, piece in parts if piece is not ONE]
+        for condition in means if len(means) > 1 else [whole]:
+            shown = ctx.attempt(condition, Reach.FULL) if condition.op == "defined" else None
+            ctx, kept = (ctx.given(shown), kept) if shown else (ctx.assuming(condition), [*kept, condition])
+        equations += [between(ctx, draws, parts, f, parts)] if len(means) > 1 else []
+    ctx, changes = (
+        ctx.given(*equations),
+        {each.conclusion.args[0]: each.conclusion.args[1] for each in equations},
+    )
+    inside = onwards(ctx, _rewritten(ctx, ctx.apply(theorem), changes, equations))
     return discharged(inside, *kept) if kept else inside
 
 

@@ -48,7 +48,7 @@ from symbounds.terms import (
 
 
 class ParameterForm(NamedTuple):
-    """A form, with the pattern that each parameter stands for in it. `besides` and `two_sided` are those of `Body`."""
+    """A form, with the pattern that each parameter stands for in it. The last three fields are those of `Body`."""
 
     form: Form
     laws: Mapping[str, Draws]
@@ -56,6 +56,7 @@ class ParameterForm(NamedTuple):
     premises: Mapping[str, Term]
     besides: int
     two_sided: bool
+    term_by_term: bool
 
 
 def applied(applications: Sequence["Application"], misuse: str) -> Theorem:
@@ -225,7 +226,8 @@ class Application:
         results = [self._main_result(at, theorem) for theorem in self._instances(at, match)]
         if goal is not None and (same := [each for each in results if normal(each.conclusion) == normal(goal)]):
             return as_stated(at.ctx, same[0], goal)
-        plain = [plainer(at.ctx, theorem) for theorem in results]
+        term_by_term = self.statement.term_by_term and goal is None and at.claim is None
+        plain = [plainer(at.ctx, theorem, term_by_term=term_by_term) for theorem in results]
         for theorem in dict.fromkeys((*results, *plain)):
             at.trace.by_products += [] if goal is None else [theorem, *links_here(at.ctx, theorem.conclusion, goal)]
         return both(*plain)

@@ -40,6 +40,7 @@ class Body:
     """How many side results follow the main one in the conclusion."""
     two_sided: bool = False
     """Whether a premise that holds for every real λ is wanted at −λ too."""
+    term_by_term: bool = False
     joint: Draws = ()
     """The law of several variables that stands where its author thought of one."""
 
@@ -180,13 +181,14 @@ def by_default(parameter: Any, value: Any) -> None:
     body.defaults[body.reader.variable(parameter)] = body.reader.read(value)
 
 
-def shows(statement: Any, *, besides: Sequence[Any] = ()) -> Any:
+def shows(statement: Any, *, besides: Sequence[Any] = (), term_by_term: bool = False) -> Any:
     """The theorem's conclusion, stated before the steps of its proof. It is given back, for the last step.
 
     What it shows `besides`, such as that a mean is finite, may serve a step but is no part of a derived statement.
+    With `term_by_term`, a derived statement splits each mean of a sum that it assumes to be finite.
     """
     body = _body("shows")
-    body.conclusion, body.besides = body.statement(statement), len(besides)
+    body.conclusion, body.besides, body.term_by_term = body.statement(statement), len(besides), term_by_term
     if besides:
         body.conclusion = Term("and", (body.conclusion, *map(body.statement, besides)))
         statement = body.reader.write(body.conclusion)

@@ -13,10 +13,11 @@ from symbounds.derivation.theorems.premise_forms import is_indexed
 from symbounds.derivation.theorems.under_draws import claimed_means_rewritten, rewritten
 from symbounds.kernel import Theorem
 from symbounds.matching import Form, Lemma, Match, Shape
-from symbounds.matching.lemmas import MOST_DRAWS, shape_of
+from symbounds.matching.lemmas import shape_of
 from symbounds.terms import ZERO, Term, expectation
 
 Arguments = Mapping[str, Any]
+MOST_STAGES = 5
 
 
 @dataclass(frozen=True)
@@ -63,7 +64,7 @@ class Callee:
     def _stages(self, mean: Term) -> list[Shape]:
         """In how many stages the law of a mean may be drawn, the most first."""
         mixtures = sum(part.op == "mixture" for law in mean.args[1:] for part in law.walk()) if self.lemma.joint else 0
-        return list(range(min(max(mixtures, 1), MOST_DRAWS), 0, -1))
+        return list(range(min(max(mixtures, 1), MOST_STAGES), 0, -1))
 
     def _with_prior(self, at: Situation, arguments: Arguments) -> Arguments:
         """The prior is that of the claim's divergence, as a premise may have to be averaged over it."""

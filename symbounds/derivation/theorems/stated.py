@@ -103,7 +103,7 @@ class StatedTheorem(Rule, Tagging):
         laws = {n: self.read(n, arguments[n], Reader()) for n, kind in self.kinds.items() if kind in (*LAWS, *RANGES)}
         values = {n: Reader().read(arguments[n]) for n, kind in self.kinds.items() if kind in VALUES}
         self._statements[form] = ParameterForm(
-            form, laws, values | body.patterns, body.premises, body.besides, body.two_sided
+            form, laws, values | body.patterns, body.premises, body.besides, body.two_sided, body.term_by_term
         )
         return form
 
