@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import json
 import mmap
 import os
@@ -26,7 +27,7 @@ _COUNT, _DUE, _DRAWN = range(3)
 _FEW_STEPS = 12
 """In one derivation these mostly rest on each other and on the same theorems, so a second process gains nothing."""
 _UNCOLLECTED = 5_000_000
-"""Objects, of some 40 bytes each. Few of them are garbage, and most checks end before there are so many."""
+"""Objects, of some 150 bytes each. Most checks end before there are so many."""
 _ERASE = "\r\x1b[K"
 _SHARED = (
     click.argument("paths", nargs=-1, metavar="[PATH]..."),
@@ -61,6 +62,7 @@ def check(as_json: bool, brief: bool, **checking: Any) -> None:
 
         width = get_terminal_size().columns if sys.stdout.isatty() else None
         print(terminal_report(report, colour=bool(width) and not os.environ.get("NO_COLOR"), brief=brief, width=width))
+    gc.freeze()  # Or the collector, back at its usual pace, would walk all that the check has made.
     raise SystemExit(0 if report.ok else 1)
 
 

@@ -1,7 +1,7 @@
 """`Theorem`, which only the rules beside this file can make."""
 
 from collections.abc import Iterable
-from typing import NamedTuple, NoReturn
+from typing import Any, NamedTuple, NoReturn
 
 from symbounds.errors import SymboundsError
 from symbounds.terms import Term
@@ -78,15 +78,23 @@ def _make(
         raise RuleError(f"{rule}: a statement is needed, not {conclusion!r}")
     premises = tuple(map(genuine, premises))
     if hypotheses is None:
-        hypotheses = frozenset[Term]().union(*[premise.hypotheses for premise in premises])
+        hypotheses = _union([premise.hypotheses for premise in premises])
     theorem = object.__new__(Theorem)
     object.__setattr__(theorem, "hypotheses", hypotheses)
     object.__setattr__(theorem, "conclusion", conclusion)
-    object.__setattr__(theorem, "citations", citations.union(*[premise.citations for premise in premises]))
+    object.__setattr__(theorem, "citations", _union([premise.citations for premise in premises], citations))
     object.__setattr__(theorem, "rule", rule)
     object.__setattr__(theorem, "premises", premises)
     object.__setattr__(theorem, "solver", solver or True in [premise.solver for premise in premises])
     return theorem
+
+
+def _union(sets: list[frozenset[Any]], whole: frozenset[Any] = frozenset()) -> frozenset[Any]:
+    """One of the sets itself where that serves, as it mostly does: copies would be most of a proof's memory."""
+    for part in sets:
+        if not part <= whole:
+            whole = part if whole <= part else whole | part
+    return whole
 
 
 def expect(node: Term, op: str) -> Term:

@@ -14,6 +14,7 @@ Spaces = frozenset[tuple[Sort, Sort]]
 """Pairs of a theorem's space and the other one that takes its place."""
 
 
+@lru_cache(maxsize=1 << 10)
 def moved_sort(sort: Sort, spaces: Spaces) -> Sort:
     if sort.kind == "space":
         return next((new for old, new in spaces if old == sort), sort)
@@ -31,22 +32,23 @@ def filled(
 
     A part that is one of the `named` terms is written as that is. With None, no part has a name.
     """
-
-    def at(node: Term, env: Mapping[Term, Term]) -> Term:
-        if node.op == "var":
-            return env[node] if node in env else var(node.value, moved_sort(node.sort, spaces))
-        if named is not None and node.alias and all(at(hidden, env) is hidden for hidden in node.alias[0].hidden):
-            return _moved_definition(node.alias[0], spaces)(*(at(arg, env) for arg in node.alias[1]))
-        if node.op == "lam":
-            taken, env = [at(variable, env) for variable in node.free], dict(env)
-            for bound in node.args[:-1]:
-                env[bound] = fresh(var(name(bound), moved_sort(bound.sort, spaces)), *taken)
-                taken.append(env[bound])
-        value = moved_sort(node.value, spaces) if node.op == "undefined" else node.value
-        result = rebuild(node.op, tuple(at(arg, env) for arg in node.args), value, node.flipped)
-        return named.get(result, result) if named else result
-
-    return at(pattern, values)
+    if pattern.op == "var":
+        return values[pattern] if pattern in values else var(pattern.value, moved_sort(pattern.sort, spaces))
+    if named is not None and pattern.alias:
+        definition, arguments = pattern.alias
+        if all(filled(hidden, values, spaces, name, named) is hidden for hidden in definition.hidden):
+            return _moved_definition(definition, spaces)(*[filled(a, values, spaces, name, named) for a in arguments])
+    if pattern.op == "num" and not pattern.alias:
+        return pattern
+    if pattern.op == "lam":
+        taken, values = [filled(variable, values, spaces, name, named) for variable in pattern.free], dict(values)
+        for bound in pattern.args[:-1]:
+            values[bound] = fresh(var(name(bound), moved_sort(bound.sort, spaces)), *taken)
+            taken.append(values[bound])
+    value = moved_sort(pattern.value, spaces) if pattern.op == "undefined" else pattern.value
+    args = tuple([filled(arg, values, spaces, name, named) for arg in pattern.args])
+    result = rebuild(pattern.op, args, value, pattern.flipped)
+    return named.get(result, result) if named else result
 
 
 @lru_cache(maxsize=1 << 8)

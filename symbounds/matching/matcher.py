@@ -13,7 +13,6 @@ Pairs of a pattern and a target wait in a list, and the one that leaves the leas
 
 from __future__ import annotations
 
-from collections import ChainMap
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from dataclasses import replace as changed
@@ -97,7 +96,8 @@ class Match:
     def at(self, pattern: Term, bound: Mapping[Term, Term] | None = None) -> Term:
         """The pattern at the values so far. An open hole stays as it is."""
         values = {**self.values, **bound} if bound else self.values
-        return filled(pattern, values, self.moved, lambda own: self.names.get(own, own).value, _named(self.targets))
+        named = _named(self.targets, *map(id, self.targets))
+        return filled(pattern, values, self.moved, lambda own: self.names.get(own, own).value, named)
 
     @property
     def moved(self) -> Spaces:
@@ -153,13 +153,10 @@ def _as_form(pattern: Term, holes: frozenset[Term]) -> Form:
 
 
 @lru_cache(maxsize=256)
-def _named_parts(identity: int, target: Term) -> dict[Term, Term]:
-    """Keyed on identity too, as terms are equal whatever their names."""
-    return {node: node for node in target.walk() if node.alias and node.op != "num"}
-
-
-def _named(targets: tuple[Term, ...]) -> Mapping[Term, Term]:
-    return ChainMap(*(_named_parts(id(target), target) for target in targets))
+def _named(targets: tuple[Term, ...], *identities: int) -> dict[Term, Term]:
+    """The named parts, as the first target that has each writes it. Terms are equal whatever their names."""
+    named = {node: node for node in targets[-1].walk() if node.alias and node.op != "num"} if targets else {}
+    return named | _named(targets[:-1], *identities[:-1]) if targets[1:] else named
 
 
 class _Pair(NamedTuple):
@@ -173,7 +170,8 @@ Branches = Iterator[tuple[Match, list[_Pair]]]
 
 
 def _open(match: Match, node: Term, pair: _Pair) -> frozenset[Term]:
-    return (node.free & match.form.holes).difference(match.values, dict(pair.bound))
+    holes = node.free & match.form.holes
+    return holes and holes.difference(match.values, dict(pair.bound))
 
 
 def _is_flexible(match: Match, node: Term, pair: _Pair) -> bool:
@@ -210,7 +208,7 @@ class _Search:
                 self.escapes.append(match._escape)
             return
         self.work += 1
-        position = min(range(len(pairs)), key=lambda k: _choice(match, pairs[k]))
+        position = min(range(len(pairs)), key=lambda k: _choice(match, pairs[k])) if pairs[1:] else 0
         pair, rest = pairs[position], pairs[:position] + pairs[position + 1 :]
         try:
             found = False

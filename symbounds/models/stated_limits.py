@@ -66,7 +66,9 @@ def _head(term: Term) -> Term:
 
 def derivable(variables: list[Term], hypotheses: list[Term]) -> dict[Term, Term]:
     """The variables that `Evaluation.complete` can supply from the others, each with the hypothesis that gives it."""
-    options = {hypothesis: found for hypothesis in hypotheses if (found := _fixed_by(hypothesis, variables))}
+    order = {variable: position for position, variable in enumerate(variables)}
+    mentioned = {part: sorted(order.keys() & part.free, key=order.__getitem__) for part in hypotheses}
+    options = {hypothesis: found for hypothesis, own in mentioned.items() if (found := _fixed_by(hypothesis, own))}
     derived: dict[Term, Term] = {}
     while options:
         # A variable that no other equation mentions can be worked out last.

@@ -56,7 +56,12 @@ def covering(
 @lru_cache(maxsize=1 << 10)
 def _matches(trigger: Term, targets: tuple[Term, ...], holes: frozenset[Term]) -> list[dict[Term, Term]]:
     alike = (t for t in targets if t.op == trigger.op and (t.op != "var" or _stem(t) == _stem(trigger)))
-    return [values for target in alike if (values := match(trigger, target, holes, {})) is not None]
+    return [values for target in alike if (values := _match(trigger, target, holes)) is not None]
+
+
+@lru_cache(maxsize=1 << 12)
+def _match(trigger: Term, target: Term, holes: frozenset[Term]) -> dict[Term, Term] | None:
+    return match(trigger, target, holes, {})
 
 
 def _stem(variable: Term) -> str:

@@ -48,7 +48,7 @@ UNIT: Monomial = frozenset()
 MOST_TERMS = 48
 MOST_FACTORS = 16
 _ARGUMENT = var("argument")
-_HALF = Fraction(1, 2)
+_UNITY, _HALF = Fraction(1), Fraction(1, 2)
 _COMPOUND = ("add", "mul", "neg", "div", "ipow")
 
 
@@ -198,7 +198,9 @@ class Algebra:
         exponents: dict[Term, Exponent] = {}
         for base, k in factors:
             exponents[base] = exponents.get(base, 0) + k
-        number, plain, opened = Fraction(1), list[tuple[Term, Exponent]](), list[Polynomial]()
+        number = _UNITY
+        plain: list[tuple[Term, Exponent]] = []
+        opened: list[Polynomial] = []
         for base, k in exponents.items():
             if k and base.op == "num" and base.value > 0:
                 whole, root = floor(k), isqrt(base.value.numerator)
@@ -287,7 +289,7 @@ def _as_exponentials(node: Term) -> Term | None:
 
 
 def alone(base: Term, exponent: Exponent = 1) -> Polynomial:
-    return {frozenset({(base, exponent)}): Fraction(1)}
+    return {frozenset({(base, exponent)}): _UNITY}
 
 
 def written(polynomial: Polynomial) -> Term:

@@ -2,21 +2,14 @@
 
 from collections.abc import Callable
 from functools import lru_cache, partial
-from itertools import repeat
 from typing import Any
 
 from symbounds.arithmetic.search.coefficients import whole
 from symbounds.certificates.factoring import factorised
 from symbounds.certificates.formulas import Formula
-from symbounds.certificates.masks import (
-    ANY,
-    STRICT,
-    raised,
-    sign_of,
-    termwise,
-)
-from symbounds.certificates.polynomials import LEAVES, Atom, Poly, Rational
-from symbounds.certificates.signs import Offsets, by_form, terms_of
+from symbounds.certificates.masks import ANY, NULL, STRICT, plus, raised, sign_of, termwise, times
+from symbounds.certificates.polynomials import LEAVES, Atom, Poly
+from symbounds.certificates.signs import Offsets, by_form
 
 Signed = tuple[int, int]
 """The signs that a polynomial can have where it is admissible, and the reason."""
@@ -33,11 +26,10 @@ class SignsWithReasons(Offsets):
         self._found.clear()
 
     def sign(self, poly: Poly) -> Signed:
+        if (value := poly.constant) is not None:
+            return sign_of(value), 0
         found = self._found.get(poly)
         if found is None:
-            value = poly.constant
-            if value is not None:
-                return sign_of(value), 0
             found = self.stated(poly)
             if found[0] not in STRICT:
                 found = _met(found, self.termwise(poly))
@@ -53,13 +45,17 @@ class SignsWithReasons(Offsets):
 
     def termwise(self, poly: Poly) -> Signed:
         """An atom that has only even powers or roots need not have a reason for being at least zero."""
-
-        def of_power(power: tuple[Atom, Rational]) -> Signed:
-            (mask, why), k = self.of_atom(power[0]), power[1]
-            return (mask, why) if k == 1 else (mask := raised(mask, k), 0 if mask == raised(ANY, k) else why)
-
-        mask, reason = _noting(partial(termwise, ((c, zip(m, repeat(1))) for c, m in terms_of(poly))), of_power)
-        return mask, 0 if mask == ANY else reason
+        mask, reason = NULL, 0
+        for monomial, c in poly.terms.items():
+            part = sign_of(c)
+            for factor, k in monomial:
+                own, why = self._found.get(factor) or self.of_atom(factor)
+                if k != 1 and (own := raised(own, k)) == raised(ANY, k):
+                    why = 0
+                part, reason = times(part, own), reason | why
+            if (mask := plus(mask, part)) == ANY:
+                return ANY, 0
+        return mask, reason
 
     def of_atom(self, factor: Atom) -> Signed:
         found = self._found.get(factor)

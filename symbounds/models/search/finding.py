@@ -23,6 +23,7 @@ FURTHER_ATTEMPTS, FURTHER_STEPS = 300, 400_000
 """For each second of the search."""
 PLAINEST = 4
 LEAST_SECONDS, SHRINKING_SECONDS, MOST_RESTARTS = 0.1, 1.0, 3
+SECONDS_FOR_A_HYPOTHESIS = 0.001
 
 
 def counterexample(claim: Term, hypotheses: list[Term], seconds: float, seed: int, patience: float = 1) -> Model | None:
@@ -89,7 +90,7 @@ def model_of(hypotheses: list[Term], seconds: float, seed: int) -> Model | None:
 
 def _tabulated(hypotheses: list[Term], seconds: float, seed: int) -> Model | None:
     problem, undecided = Restatement(FALSE, hypotheses), 0
-    with suppress(OutOfTime), time_limit(max(seconds, LEAST_SECONDS)):
+    with suppress(OutOfTime), time_limit(max(seconds, LEAST_SECONDS, SECONDS_FOR_A_HYPOTHESIS * len(hypotheses))):
         further = _within(further_attempts(problem, Random(seed)), MOST_ATTEMPTS if seconds else 0, 4 * MOST_STEPS)
         has_process = any(node.op == "process" for hypothesis in hypotheses for node in hypothesis.walk())
         is_hopeless = has_process and any(map(is_about_all_paths, hypotheses))  # No random table sees only the past.
