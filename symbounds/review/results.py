@@ -7,8 +7,8 @@ from hashlib import sha256
 from typing import Any, Literal, NamedTuple, get_args
 
 from symbounds.kernel import Theorem
-from symbounds.notation.printing import text
 from symbounds.review.context.setting import StepContext
+from symbounds.review.printing import text
 from symbounds.review.source.document import Display, SourceStep
 from symbounds.review.source.text import Place
 from symbounds.terms import Term

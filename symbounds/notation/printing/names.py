@@ -29,6 +29,7 @@ _FONTS = {
     "bb": ("DOUBLE-STRUCK", "mathbb"),
     "bold": ("BOLD", "boldsymbol"),
     "sf": ("SANS-SERIF", "mathsf"),
+    "frak": ("FRAKTUR", "mathfrak"),
 }
 _MARKS = {mark: accent for accent, mark in _ACCENTS.items()}
 _ESCAPES = {
@@ -151,7 +152,8 @@ def _in_font(text: str, font: str) -> str | None:
     """The letter in that font, if Unicode and LaTeX both have it."""
     letter = re.sub("^(?:LATIN|GREEK) | LETTER", "", unicodedata.name(text, "")) if len(text) == 1 else ""
     if font in ("bold", "sf") or (text.isascii() and text.isupper()):
-        for name in (f"MATHEMATICAL {_FONTS[font][0]} {letter}", f"{_FONTS[font][0]} {letter}"):
+        style = _FONTS[font][0]
+        for name in (f"MATHEMATICAL {style} {letter}", f"{style.replace('FRAKTUR', 'BLACK-LETTER')} {letter}"):
             with suppress(KeyError):
                 return unicodedata.lookup(name)
     return None

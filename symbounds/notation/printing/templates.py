@@ -34,7 +34,7 @@ def primed(template: str | None, mark: str, is_latex: bool) -> str | None:
     if not template or not mark:
         return template
     head = (_LATEX_HEAD if is_latex else _HEAD).match(template)
-    if head is None or "^" in template:
+    if head is None or (is_latex and "^" in template):  # TeX would see two superscripts.
         return None
     return head[0] + (mark if is_latex else mark.replace("'", "′")) + template[head.end() :]
 

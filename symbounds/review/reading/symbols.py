@@ -13,6 +13,7 @@ from symbounds.notation.grammar.tree import Node, factors_of, product_of
 from symbounds.notation.printing import vector_labels
 from symbounds.notation.printing.names import spell
 from symbounds.notation.symbolic.densities import NORMAL
+from symbounds.review.printing import spelt
 from symbounds.review.reading.binders import free_letters
 from symbounds.review.reading.ellipsis import offset
 from symbounds.review.reading.names import (
@@ -431,7 +432,7 @@ def unknown(
     extra = list({**unseen, **dict.fromkeys(also)})
     at = f"[{_holes(extra, ',' * len(extra), len(terms) + 1)[0]}]" if extra else ""
     is_printable = len(text) < 200 and "\\" not in text and "#" not in written(node)
-    shown = (f"⟦{text}⟧{at}", _as_latex(f"⟦{text}⟧{at}")) if is_printable else None
+    shown = (f"⟦{spelt(text)}⟧{at}", _as_latex(f"⟦{text}⟧{at}")) if is_printable else None
     return applied(f"⟦{text}{tag}⟧", [*terms, *extra], sort, shown)
 
 
