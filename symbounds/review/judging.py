@@ -8,7 +8,6 @@ from functools import partial
 from itertools import islice
 
 from symbounds.notation.printing import spell, text
-from symbounds.prover.shapes import has_aggregate
 from symbounds.review.accusing import accused
 from symbounds.review.alarms.residues import crux
 from symbounds.review.bridging import Bridge, bridges
@@ -246,7 +245,7 @@ class _Case:
 def _is_rearranged(bridge: Bridge) -> bool:
     """A bound in terms of other quantities is usually a whole theorem, which more work would not prove."""
     left, right = (bridge.setting.unfolded(side).free for side in (bridge.claim.args[0], bridge.claim.args[-1]))
-    return has_aggregate(bridge.claim) and 3 * len(left & right) >= len(left | right)
+    return 3 * len(left & right) >= len(left | right)
 
 
 def _restates(statement: Term, claim: Term) -> bool:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import symbounds.library  # noqa: F401  The prover finds its theorems by their tags.
 from symbounds.errors import SortError
 from symbounds.kernel import RuleError, Theorem
-from symbounds.limits import OutOfTime, time_limit, work_limit
+from symbounds.limits import OutOfTime, seconds_left, time_limit, work_limit
 from symbounds.notation.printing import text
 from symbounds.prover.context import Context, Reach, Session, cut
 from symbounds.prover.shapes import has_aggregate, needs_search
@@ -45,7 +45,9 @@ from symbounds.terms import (
 GLANCE, BRIEF, THOROUGH = 60, 200, 900
 """Calls to arithmetic for one search. An attempt may make a few searches."""
 _MOST_SEARCHES = 3
-_TURNS_PER_CALL = 200
+_TURNS = {GLANCE: 5_000, BRIEF: 30_000, THOROUGH: 70_000}
+"""For a whole attempt. Nearly every proof that is ever found takes a small part of this."""
+_TURNS_PER_CALL = 30
 _GUIDES = 5
 _TRIALS = 400_000
 _BACKSTOP_SECONDS = 4.0
@@ -62,6 +64,18 @@ class Verified(NamedTuple):
         return tuple(dict.fromkeys(Condition(text(fact.statement), fact.source) for fact in self.setting.stated))
 
 
+class _ChargedSession(Session):
+    """The matching and the kernel's rules round a call to arithmetic count no turns, and take most of the time."""
+
+    def spend(self, work: int = 1) -> None:
+        seconds_left(work * _TURNS_PER_CALL)
+        super().spend(work)
+
+
+def _context(work: int, *hypotheses: Term) -> Context:
+    return Context(_ChargedSession(work_limit=work)).assuming(*hypotheses)
+
+
 def prove(
     claim: Term, setting: StepContext, worlds: Sequence[World] = (), work: int = BRIEF, needs: Term = TRUE
 ) -> Verified | None:
@@ -73,7 +87,7 @@ def prove(
     with (
         suppress(OutOfTime, SortError, ScopeError, Exhausted, RuleError, RecursionError),
         time_limit(_BACKSTOP_SECONDS),
-        work_limit(_MOST_SEARCHES * max(work, BRIEF) * _TURNS_PER_CALL),
+        work_limit(_TURNS[work]),
         trial_budget(_TRIALS),
     ):
         goal = setting.unfolded(claim)
@@ -131,11 +145,11 @@ def _where_defined(statement: Term, bound: frozenset[Term] = frozenset()) -> Ter
 
 def _meant(goal: Term, hypotheses: list[Term], worlds: Sequence[World], work: int) -> Theorem | None:
     """The goal as typed, and from that its `meaning`, which is the same unless something in it may be undefined."""
-    descent = Descent(Context(Session(work_limit=_MOST_SEARCHES * work)).assuming(*hypotheses), worlds[:_GUIDES], work)
+    descent = Descent(_context(_MOST_SEARCHES * work, *hypotheses), worlds[:_GUIDES], work)
     typed, meant = descent.prove(goal, is_whole=True), meaning(goal)
     if typed is None or typed.conclusion != goal or meant == goal:
         return typed if typed and typed.conclusion == goal else None
-    descent = replace(descent, ctx=Context(Session(work_limit=_MOST_SEARCHES * BRIEF)).assuming(goal, *hypotheses))
+    descent = replace(descent, ctx=_context(_MOST_SEARCHES * BRIEF, goal, *hypotheses))
     sides = (eq(own, read) for own, read in _counterparts(goal, meant) if own != read)
     theorem = descent.given(*filter(None, map(descent.prove, sides))).prove(meant, is_whole=True)
     if theorem is None or theorem.conclusion != meant:
@@ -173,7 +187,7 @@ def _is_vacuous(goal: Term, needed: Mapping[Term, PaperFact]) -> bool:
     if trial.passed and all(trial.worlds[0].holds(one) for one in needed):
         return False
     opposite = goal.args[1] < goal.args[0] if goal.op in ("le", "lt", "eq") and is_numeric(goal.args[0].sort) else FALSE
-    ctx = Context(Session(work_limit=BRIEF)).assuming(*needed)
+    ctx = _context(BRIEF, *needed)
     return any(ctx.attempt(absurdity, Reach.COMPARISON) for absurdity in (FALSE, opposite))
 
 

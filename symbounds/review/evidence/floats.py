@@ -3,10 +3,10 @@
 import itertools
 import math
 import operator
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, nullcontext
 from contextvars import ContextVar
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any, NamedTuple, Protocol, TypeAlias
 
@@ -54,6 +54,7 @@ class Meter:
     most: float = math.inf
     spent: int = 0
     stop: float = math.inf
+    paid_for: dict[Hashable, Any] = field(default_factory=dict)
 
 
 _meter: ContextVar[Meter | None] = ContextVar("meter", default=None)
@@ -78,6 +79,11 @@ def trial_budget(nodes: int) -> Iterator[None]:
             yield
         finally:
             meter.stop = min(meter.spent + left, meter.most)
+
+
+def paid_for() -> dict[Hashable, Any]:
+    """A place for results that lasts as long as the meter, so that no step's cost depends on another's."""
+    return meter.paid_for if (meter := _meter.get()) else {}
 
 
 def spend(nodes: int) -> None:
@@ -112,12 +118,9 @@ def _two_point(weight: float, first: Any, second: Any) -> Law:
     return tuple((point, share) for point, share in ((first, weight), (second, 1 - weight)) if share)
 
 
-_BINARY: dict[str, Callable[..., Any]] = {"add": operator.add, "mul": operator.mul}
 _STRICT: dict[str, Callable[..., Any]] = {
     "add": lambda *parts: sum(parts),
     "mul": lambda *parts: math.prod(parts),
-    "neg": operator.neg,
-    "div": operator.truediv,
     "abs": abs,
     "min": lambda *parts: min(parts),
     "max": lambda *parts: max(parts),
@@ -165,31 +168,37 @@ def _runner(term: Term) -> Run:
     if op in ("integral", "maximum", "almost", "mixture", "product", "sequence", "forall"):
         return _binder(term)
     parts = [compiled(part).run for part in term.args]
-    match op:
-        case "app":
-            return _applied(term.args[0], parts[1:])
-        case "ipow":
-            return lambda values, scope: parts[0](values, scope) ** term.value
-        case "ite":
-            return lambda values, scope: parts[1 if parts[0](values, scope) else 2](values, scope)
-        case "and":
+    operation = _STRICT.get(op)
+    match op, parts:
+        case "app", [_, *arguments]:
+            return _applied(term.args[0], arguments)
+        case "add", [a, b]:
+            return lambda values, scope: a(values, scope) + b(values, scope)
+        case "mul", [a, b]:
+            return lambda values, scope: a(values, scope) * b(values, scope)
+        case "div", [a, b]:
+            return lambda values, scope: a(values, scope) / b(values, scope)
+        case "neg", [a]:
+            return lambda values, scope: -a(values, scope)
+        case "ipow", [a]:
+            return lambda values, scope: a(values, scope) ** term.value
+        case "ite", [condition, a, b]:
+            return lambda values, scope: a(values, scope) if condition(values, scope) else b(values, scope)
+        case "and", _:
             return lambda values, scope: all(part(values, scope) for part in parts)
-        case "or":
+        case "or", _:
             return lambda values, scope: any(_is_true(part, values, scope) for part in parts)
-        case "implies":
-            return lambda values, scope: not _is_true(parts[0], values, scope) or parts[1](values, scope)
-        case "defined":
-            return lambda values, scope: _is_true(lambda v, s: parts[0](v, s) is not None, values, scope)
-    if op not in _STRICT:
-        return _refuse
-    operation = _STRICT[op]
-    if len(parts) == 1:
-        (only,) = parts
-        return lambda values, scope: operation(only(values, scope))
-    if len(parts) == 2:
-        (first, second), operation = parts, _BINARY.get(op, operation)
-        return lambda values, scope: operation(first(values, scope), second(values, scope))
-    return lambda values, scope: operation(*[part(values, scope) for part in parts])
+        case "implies", [a, b]:
+            return lambda values, scope: not _is_true(a, values, scope) or b(values, scope)
+        case "defined", [a]:
+            return lambda values, scope: _is_true(lambda v, s: a(v, s) is not None, values, scope)
+        case _, [a] if operation:
+            return lambda values, scope: operation(a(values, scope))
+        case _, [a, b] if operation:
+            return lambda values, scope: operation(a(values, scope), b(values, scope))
+        case _ if operation:
+            return lambda values, scope: operation(*[part(values, scope) for part in parts])
+    return _refuse
 
 
 def _applied(function: Term, arguments: list[Run]) -> Run:
@@ -214,19 +223,27 @@ def _is_true(run: Run, values: Assignment, scope: Scope) -> bool:
 
 def outcomes(domain: Term) -> Callable[[Assignment, Scope], Law]:
     """The points of a law or a range. A series is cut off."""
-    ends = [compiled(part).run for part in (domain.args if domain.op == "range" else [domain])]
+    first, *last = [compiled(part).run for part in (domain.args if domain.op == "range" else [domain])]
 
     def points(values: Assignment, scope: Scope) -> Law:
-        if domain.op != "range":
-            law: Law = ends[0](values, scope)
-            _count(values, len(law))
-            return law
-        low, *high = (int(end(values, scope)) for end in ends)
-        positions = range(low, high[0] + 1 if high else low + _SERIES_TERMS)
-        _count(values, len(positions) * (1 if len(positions) <= _SERIES_TERMS else _MOST_OUTCOMES))
-        return tuple((float(position), 1.0) for position in positions)
+        law: Law = first(values, scope)
+        _count(values, len(law))
+        return law
 
-    return points
+    def positions(values: Assignment, scope: Scope) -> Law:
+        low = int(first(values, scope))
+        law = _counting(low, int(last[0](values, scope)) + 1 if last else low + _SERIES_TERMS)
+        _count(values, len(law))
+        return law
+
+    return positions if domain.op == "range" else points
+
+
+@lru_cache(maxsize=256)
+def _counting(start: int, stop: int) -> Law:
+    if stop - start > _SERIES_TERMS:
+        raise NoValue
+    return tuple((float(position), 1.0) for position in range(start, stop))
 
 
 def _count(values: Assignment, outcomes: int) -> None:
@@ -269,13 +286,15 @@ def _binder(term: Term) -> Run:
         return zip(at(values, scope, [point for point, _ in law]), [weight for _, weight in law], strict=True)
 
     def integral(values: Assignment, scope: Scope) -> float:
-        known = (integral, *[scope.get(other) for other in free])
-        if known not in values.means:
-            terms = [value * weight for value, weight in weighted(values, scope)]
+        if (total := values.means.get(known := (integral, *map(scope.get, free)))) is None:
+            inner, terms = dict(scope), []
+            for inner[key], weight in points(values, scope):
+                terms.append(body(values, inner) * weight)
+            spend(len(terms) * (size + 2))
             if is_series and max(map(abs, terms[-2:])) > 1e-14:
                 raise NoValue
-            values.means[known] = math.fsum(terms)
-        return values.means[known]
+            total = values.means[known] = math.fsum(terms)
+        return total
 
     def product(values: Assignment, scope: Scope) -> Law:
         factors = at(values, scope, map(float, range(1, int(min(compiled(domain).run(values, scope), 12)) + 1)))

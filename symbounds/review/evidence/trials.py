@@ -1,13 +1,14 @@
 """Trying a claim in many worlds that meet the facts."""
 
 import math
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
-from symbounds.review.evidence.floats import NoValue, Scope, outcomes
+from symbounds.review.evidence.floats import NoValue, Scope, outcomes, paid_for
 from symbounds.review.evidence.unfolding import unfolded
 from symbounds.review.evidence.worlds import Cell, Setup, World
 from symbounds.terms import PROP, Term, conjuncts, definedness, is_numeric, opened
@@ -56,29 +57,105 @@ def unless_stuck(
     >>> unless_stuck(x**2 <= x, Setup((x <= 1,))).passed, unless_stuck(x**2 <= x, Setup()).passed
     (True, False)
     """
-    trial, facts = into or Trial(), [part for fact in setup.facts for part in conjuncts(fact)]
-    domain: list[Term] | None = None
-    blamed: list[Term] = []
-    sizes = _sample_sizes((claim, *facts, *setup.definitions.values()))
+    trial, kept = into or Trial(), paid_for()
+    key = (claim, frozenset(setup.facts), tuple(setup.definitions.items()), setup.signed, setup.draws)
+    draws = kept[key] = kept.get(key) or _Draws(claim, setup, kept.setdefault("unmet", set()))
     for attempt in range(2 * count + 2 * _PATIENCE):
-        # Bounds are meant for large samples, and may have no value at small ones.
-        is_large = attempt % 5 == 4 or blamed.count(claim) >= 2
-        world = World(attempt, setup, attempt < _SIMPLE_WORLDS and not is_large, sizes if is_large else ())
-        if domain is None and world.holds(claim) is None:
-            domain = _domain(unfolded(claim, setup.definitions))
-        obstacle = _settled(world, claim, facts, domain or [])
-        if obstacle is None:
-            (trial.held if world.holds(claim) else trial.failed).append(world)
+        world, held, trial.unmet = draws.attempt(attempt)
+        if world:
+            (trial.held if held else trial.failed).append(world)
             if len(trial.worlds) == count or (to_failure and trial.failed):
                 break
-        elif not trial.worlds:
-            blamed.append(obstacle)
-            if obstacle is claim and blamed.count(claim) == 3 * _PATIENCE:
-                break
-            if obstacle is not claim and blamed.count(obstacle) == _PATIENCE:
-                facts.remove(obstacle)
-                trial.unmet += (obstacle,)
     return trial
+
+
+class _Attempt(NamedTuple):
+    """The world, if one was found; whether the claim held in it; and the facts that have been given up so far."""
+
+    world: World | None
+    held: bool
+    unmet: tuple[Term, ...]
+
+
+class _Draws:
+    """The attempts at a world for one claim and setup. A step asks for the same ones many times.
+
+    `hard` has the facts that other draws have given up, with which these are less patient.
+    """
+
+    def __init__(self, claim: Term, setup: Setup, hard: set[Term]) -> None:
+        self.claim, self.setup, self.hard = claim, setup, hard
+        self.facts = list(dict.fromkeys(part for fact in setup.facts for part in conjuncts(fact)))
+        self.sizes = _sample_sizes((claim, *self.facts, *setup.definitions.values()))
+        self.made: list[_Attempt] = []
+        self.blamed: Counter[Term] = Counter()
+        self.unmet: tuple[Term, ...] = ()
+
+    def attempt(self, number: int) -> _Attempt:
+        if number == len(self.made):
+            self.made.append(self._next(number))
+        return self.made[number]
+
+    @cached_property
+    def domain(self) -> list[Term]:
+        return [one for one in _domain(unfolded(self.claim, self.setup.definitions)) if one.op != "defined"]
+
+    def _next(self, seed: int) -> _Attempt:
+        if self.blamed[self.claim] == 3 * _PATIENCE:
+            return _Attempt(None, False, self.unmet)
+        # Bounds are meant for large samples, and may have no value at small ones.
+        is_large = seed % 5 == 4 or self.blamed[self.claim] >= 2
+        world = World(seed, self.setup, seed < _SIMPLE_WORLDS and not is_large, self.sizes if is_large else ())
+        found = self._settled(world)
+        if isinstance(found, bool):
+            return _Attempt(world, found, self.unmet)
+        if not any(earlier.world for earlier in self.made):
+            self.blamed[found] += 1
+            if found is not self.claim and self.blamed[found] >= _PATIENCE - (found in self.hard):
+                self.facts.remove(found)
+                self.hard.add(found)
+                self.unmet += (found,)
+        return _Attempt(None, False, self.unmet)
+
+    def _settled(self, world: World) -> bool | Term:
+        """Change the values that a broken fact touches until none is broken.
+
+        Returns whether the claim then holds, or else what could not be met.
+        """
+        obstacle, is_shaped = self.claim, False
+        ranges = {fact for own in self.setup.ranges.values() for fact in own}
+        # Ranges are met as values are drawn, so they are looked at last.
+        facts = sorted(self.facts, key=ranges.__contains__)
+        unshaped = [fact for fact in facts if fact not in ranges or fact.op != "forall"]
+        for _ in range(_MOST_MENDS):
+            # The facts are looked at before the claim, which costs more, unless it must first show its arguments.
+            broken = None if obstacle is self.claim else _first_broken(world, facts if is_shaped else unshaped)
+            if broken is None:
+                world.touched, drawn = {}, len(world.cells)
+                held, cells = world.holds(self.claim), list(world.touched)
+                if held is None:
+                    broken = _first_broken(world, self.domain)
+                elif obstacle is self.claim or len(world.cells) > drawn:
+                    broken = _first_broken(world, facts if is_shaped else unshaped)
+                if held is not None and broken is None:
+                    return held
+            obstacle = broken.fact if broken and held is not None else self.claim
+            cells = list(world.touched) if broken else cells
+            if not cells:
+                break
+            is_shaped |= _mended(world, broken, cells)
+        return obstacle
+
+
+def _mended(world: World, broken: _Broken | None, cells: list[Cell]) -> bool:
+    """Whether it solved an equation, which may take a value out of its range."""
+    if broken and broken.part.op == "eq" and _solved(world, broken, cells):
+        return True
+    if not (broken and broken.part.op in ("le", "lt") and _climbed(world, broken, cells)):
+        # What was touched last is nearest to the fault.
+        for cell in dict.fromkeys((cells[-1], world.random.choice(cells))):
+            world.redraw(cell, widely=False)
+    return False
 
 
 def _sample_sizes(terms: tuple[Term, ...]) -> set[Term]:
@@ -100,37 +177,6 @@ def _domain(claim: Term) -> list[Term]:
     if claim.sort == PROP:
         return [condition for part in claim.args if part.op != "lam" for condition in _domain(part)]
     return list(conjuncts(definedness(claim))) if is_numeric(claim.sort) else []
-
-
-def _settled(world: World, claim: Term, facts: list[Term], domain: list[Term]) -> Term | None:
-    """Change the values that a broken fact touches until none is broken. Returns what could not be met."""
-    obstacle, is_shaped = claim, False
-    ranges = {fact for own in world.setup.ranges.values() for fact in own}
-    for _ in range(_MOST_MENDS):
-        world.touched = {}
-        if world.holds(claim) is None:
-            cells = list(world.touched)
-            broken = _first_broken(world, [condition for condition in domain if condition.op != "defined"])
-            obstacle = claim
-        else:
-            # Ranges are met as values are drawn, so they are looked at last.
-            broken = _first_broken(world, [fact for fact in facts if fact not in ranges])
-            broken = broken or _first_broken(
-                world, [f for f in facts if f in ranges and (is_shaped or f.op != "forall")]
-            )
-            if broken is None:
-                return None
-            obstacle = broken.fact
-        cells = list(world.touched) if broken else cells
-        if not cells:
-            break
-        if broken and broken.part.op == "eq" and _solved(world, broken, cells):
-            is_shaped = True
-        elif not (broken and broken.part.op in ("le", "lt") and _climbed(world, broken, cells)):
-            # What was touched last is nearest to the fault.
-            for cell in dict.fromkeys((cells[-1], world.random.choice(cells))):
-                world.redraw(cell, widely=False)
-    return obstacle
 
 
 def _first_broken(world: World, facts: list[Term]) -> _Broken | None:

@@ -67,6 +67,18 @@ class Setup:
                 found.setdefault(symbol, {})[fact] = of_value
         return found
 
+    def allowed(self, symbol: Term, wanted: tuple[float, ...]) -> tuple[float, ...]:
+        """The values to draw for the symbol, in place of the wanted ones."""
+        if (key := (id(symbol), wanted)) not in self._choices:
+            usual = _WHOLE if symbol.value in _INDICES else wanted  # Whatever sort it was read with.
+            ranges = self.ranges.get(symbol)
+            self._choices[key] = _allowed(tuple(ranges.values()), wanted) if ranges else usual
+        return self._choices[key]
+
+    @cached_property
+    def _choices(self) -> dict[tuple[int, tuple[float, ...]], tuple[float, ...]]:
+        return {}
+
     def is_never_negative(self, symbol: Term) -> bool:
         return symbol in self.ranges and min(_allowed(tuple(self.ranges[symbol].values()), _NEGATIVE)) >= 0
 
@@ -153,8 +165,9 @@ class World:
             cell.value = self._drawn(cell.sort, symbol)
             # Equal entries would hide a wrong index, and make two members of a set one.
             for _ in range(3 if arguments else 0):
-                if (id(symbol), cell.value) in self._taken:
-                    cell.value = self._drawn(cell.sort, symbol)
+                if (id(symbol), cell.value) not in self._taken:
+                    break
+                cell.value = self._drawn(cell.sort, symbol)
             self._taken.add((id(symbol), cell.value))
             self.cells[id(symbol), arguments] = cell
         self._found[key], self.touched[cell] = cell, None
@@ -183,16 +196,12 @@ class World:
             cell.value = self._drawn(cell.sort, cell.symbol)
 
     def _pick(self, symbol: Term, values: tuple[float, ...]) -> float:
-        if ranges := self.setup.ranges.get(symbol):
-            values = _allowed(tuple(ranges.values()), values)
-        elif symbol.value in _INDICES:  # Whatever sort it was read with.
-            values = _WHOLE
-        return self.random.choice(values)
+        return self.random.choice(self.setup.allowed(symbol, values))
 
     def _drawn(self, sort: Sort, symbol: Term) -> Any:
         choose = self.random.choice
         match sort.kind:
-            case "real" | "integer" if symbol in self.large:
+            case "real" | "integer" if self.large and symbol in self.large:
                 return self._pick(symbol, _MANY)
             case "real" if self.setup.signed and choose((False, True)):
                 return self._pick(symbol, _NEGATIVE[:-1])
@@ -230,6 +239,7 @@ class World:
         return list(dict.fromkeys(a for a in (*seen, 1.0, 2.0) if a.is_integer()))[:8]
 
 
+@lru_cache(maxsize=1 << 14)
 def _rounded(values: tuple[Any, ...]) -> tuple[Any, ...]:
     return tuple([_rounded(v) if type(v) is tuple else round(v, 9) if type(v) is float else v for v in values])
 
