@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 
+from symbounds.matching import normal
 from symbounds.review.context.assertions import is_range
 from symbounds.review.context.conventions import COUNTS, Range, everywhere, is_letter
 from symbounds.review.context.setting import ADDED, PaperFact, StepContext, head, unquantified
@@ -80,11 +81,19 @@ def _limits_at_uses(fact: PaperFact, term: Term) -> Iterator[Term]:
     general = core.free - fact.statement.free - {OUTCOME}
     is_instance = fact.statement != fact.origin
     names = {one for one in (core.args[0] if core.op == "eq" and not is_instance else core).walk() if one.op == "app"}
-    # Of w_t and w_{t+1}, a use may be either.
-    for name in (one for one in names if sum(head(other) == head(one) for other in names) == 1):
-        term = unquantified(fact.statement) if is_instance else term
-        for use, ranges in _uses(head(name), term, {}):
+    # An instance under a sum is for each index of that sum.
+    summed = [ranges for name in names for _, ranges in _uses(head(name), term, {})] if is_instance else []
+    term = unquantified(fact.statement) if is_instance else term
+    bound = term.free - fact.statement.free
+    outer = next((ranges for ranges in summed if bound & ranges.keys()), {})
+    present = {normal(part) for part in term.walk() if part.op == "app"}
+    for name in ordered(names):
+        for use, ranges in _uses(head(name), term, outer):
             values = {old: new for old, new in zip(name.args, use.args, strict=True) if old in general}
+            # Of w_t and w_{t+1}, a use may be either.
+            kin = (substitute(other, values) for other in names - {name} if head(other) == head(name))
+            if not present.issuperset(map(normal, kin)):
+                continue
             loose = {v for new in values.values() for v in new.free if v.sort == INT and v.value not in COUNTS}
             own = [substitute(one, values) for one in fact.limits if not one.free.isdisjoint(values)]
             if own and loose <= ranges.keys():

@@ -38,6 +38,13 @@ def test_a_false_step_is_read_and_not_verified(verdicts, body):
         r"\[ \frac{\inf_{x > 0} x}{\inf_{x > 0} x} = 1 \]",
         r"\[ \E[X Y \mid Y Z] = Y \E[X \mid Y Z] \]",
         r"Let $X$ be a random variable. If $X \ge t$ then \[ \Pr[X \ge t] = 1. \]",
+        r"We need $x \ge 5$. \[ x^3 \ge 100 \]",
+        r"The bound is trivial for $x \ge 5$. So \[ x^3 \ge 100 \]",
+        r"Let $a_{t} = 2 a_{t-1}$ for $t \ge 2$. \[ a_1 - 2a_0 = 0 \]",
+        r"\begin{proof} Assume $x \ge 5$. This contradicts the choice of $x$. Hence \[ x^3 \ge 100 \] \end{proof}",
+        r"\section{Large $x$} In this section we assume $x \ge 5$. \section{The general case} \[ x^3 \ge 100 \]",
+        r"\begin{itemize} \item Assume $x \ge 5$. Easy. \item Assume $y \ge 1$. Then \[ x^3 \ge 100 \] \end{itemize}",
+        r"\begin{theorem} If $x \ge 5$, then $a > 0$. For any $y > 0$ we also have \[ x^3 \ge 100 \] \end{theorem}",
         r"\[ \sum_{i=1}^n x_i + \sum_{i=1}^n y_i + x_i = \sum_{i=1}^n (2 x_i + y_i) \]",
     ],
 )

@@ -119,7 +119,8 @@ def parameters_in(statement: Term) -> frozenset[Term]:
 
 def _running(statement: Term, said: Said) -> frozenset[Term]:
     """An inequality between the members at two indices is about those two, unless it says "for all"."""
-    applied = [node for node in statement.walk() if node.op in ("app", "index")]
+    # "i ∈ S" says which i are meant, and not that all are in S.
+    applied = [node for node in statement.walk() if node.op in ("app", "index") and node.args[0].value != "in"]
     subscripted = (node for node in applied if str(node.args[0].value).endswith(("_", "^")))
     indices = {v for node in applied for argument in node.args[1:] for v in argument.free if v.sort == INT}
     indices |= {v for node in subscripted for v in node.args[1].free if v.sort == REAL}
@@ -179,7 +180,7 @@ def is_granted(said: Said, statement: Term) -> bool:
 def _generalised(statement: Term, said: Said, is_one_of_several: bool, particular: frozenset[str]) -> Term:
     """For every outcome and coordinate, for every running index, and for every argument of a function that it names."""
     general = set(statement.free & {OUTCOME, COORDINATE})
-    if _hides_chance(statement) or (said.is_on_an_event and said.role != "defined" and not is_range(statement)):
+    if _hides_chance(statement) or (said.is_on_an_event and said.role != "defined"):
         general.discard(OUTCOME)
     is_value = statement.op == "eq" and not statement.args[1].free and said.role != "defined"
     # A recurrence is kept to its own index: no finite table of values meets it at every one.

@@ -174,9 +174,9 @@ class Knowledge:
     def fact(self, said: Said, statement: Term, firm: bool = True, defines: bool = False) -> PaperFact:
         reading = self._reading(said) or Reading(statement)
         is_case = said.role == "case" and said.owner not in self.memory.theorems
-        return PaperFact(
-            statement, str(said.place), firm, defines, is_case, reading.provisos, reading.limits, statement
-        )
+        doubts = [f"what is said at {said.place} is assumed here"] * (firm and self.memory.is_in_doubt(said))
+        provisos = (*reading.provisos, *doubts)
+        return PaperFact(statement, str(said.place), firm, defines, is_case, provisos, reading.limits, statement)
 
 
 def letters_of(symbols: Iterable[Term]) -> set[str]:

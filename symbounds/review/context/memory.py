@@ -1,5 +1,6 @@
 """Which of the things that a paper has said are still in force, as it is read from the top."""
 
+import math
 import re
 from collections import defaultdict, deque
 from collections.abc import Callable, Iterable, Iterator
@@ -7,7 +8,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal, TypeVar, cast
 
-from symbounds.review.context.sentences import Mention, Role, Sentence, mentions
+from symbounds.review.context.sentences import Mention, Reach, Role, Sentence, mentions
 from symbounds.review.context.traits import Trait, moments, traits, traits_of_formula
 from symbounds.review.reading import Letters, letters_bound_in, letters_in
 from symbounds.review.source import split
@@ -21,6 +22,8 @@ _Read = TypeVar("_Read")
 _KEPT_PER_LETTER = 40
 _RELATION = re.compile(r"[=<>]|\\(?:[lg]eq?(?:slant)?|neq?|in|triangleq|coloneqq|equiv|doteq)(?![A-Za-z])")
 _PROOF_OF = re.compile(r"proofs? of\b", re.IGNORECASE)
+_NAMES = {"theorem": ("theo", "thm"), "lemma": ("lem",), "proposition": ("prop",), "corollary": ("cor",)}
+_KIND = re.compile(rf"of (?:the )?({'|'.join(_NAMES)})", re.IGNORECASE)
 _REFERENCE = re.compile(r"\\ref\{([^{}]*)\}")
 
 
@@ -47,6 +50,7 @@ class Said:
     superseded: bool = False
     void: bool = False
     is_displayed: bool = False
+    reach: Reach = "paper"
     readings: deque[tuple[Letters, Any]] = field(default_factory=lambda: deque(maxlen=3), init=False)
 
     def as_read(self, letters: Letters, read: Callable[[], _Read]) -> _Read:
@@ -71,6 +75,8 @@ class Memory:
         self._latest_theorem: Environment | None = None
         self._section_theorem: Environment | None = None
         self._count = self._block = self._sentence = self.section = 0
+        self._item = math.inf
+        """The block that opened the last item of a list."""
         self._is_on_an_event = False
         self._continuing: set[int] = set()
         """The sentences that finish the one round a display."""
@@ -80,6 +86,13 @@ class Memory:
         self._afresh: dict[tuple[Environment, str], list[tuple[int, bool]]] = defaultdict(list)
         """When each theorem or proof has introduced a letter again, and whether it then recalled the old meaning."""
         self._case: list[Said] = []
+        self._supposed: list[Said] = []
+        """What the last "suppose" or "assume" outside a theorem has said. It may turn out to have been a case."""
+        self._first_claim: dict[Environment, Said] = {}
+        self._last_claim: dict[Environment, Said] = {}
+        self._assumptions: dict[Environment, dict[Environment, bool]] = defaultdict(dict)
+        """Those that each theorem names, and whether it takes them."""
+        self._unproved: list[Environment] = []
         self.bound: set[str] = set()
         """The letters that the present display binds."""
         self.within: tuple[Environment, ...] = ()
@@ -97,6 +110,9 @@ class Memory:
             if theorem := self._theorem_of.get(closed):
                 self._proved.add(theorem)
         self.within, self.section = block.within, block.section
+        if isinstance(block, Prose) and block.is_item:
+            self._doubt(said for said in self._supposed if said.block >= self._item)
+            self._item = self._block
         if isinstance(block, Display):
             self.bound = {letter for step in block.steps for letter in letters_bound_in(step.left, step.right)}
         if isinstance(block, Prose) and _PROOF_OF.match(block.text.tex):
@@ -105,8 +121,10 @@ class Memory:
         for environment in block.within:
             if environment.kind in ("theorem", "example"):
                 self._latest_theorem = environment
+                self._unproved += [environment] * (environment not in self._unproved[-1:])
             elif environment.kind == "proof" and environment not in self._theorem_of:
-                theorem = self._named(environment.title) or self._latest_theorem or self._section_theorem
+                named = self._named(environment.title) or self._of_kind(environment.title)
+                theorem = named or self._latest_theorem or self._section_theorem
                 self._theorem_of[environment], self._latest_theorem = theorem, None
                 self._recall(theorem)
         found = [self._theorem_of.get(one) if one.kind == "proof" else one for one in self.within]
@@ -118,6 +136,13 @@ class Memory:
         named = (self._labelled.get(label) for found in _REFERENCE.findall(words) for label in found.split(","))
         return next((one for one in named if one and one.kind == "theorem"), None)
 
+    def _of_kind(self, title: str) -> Environment | None:
+        """ "Proof of Theorem 2" is not that of a lemma which stands between."""
+        found = _KIND.search(title)
+        kind = _NAMES[found[1].lower()] if found else ()
+        waiting = (one for one in reversed(self._unproved) if one not in self._proved)
+        return next((one for one in waiting if one.name.lower().startswith(kind)), None) if kind else None
+
     def _recall(self, theorem: Environment | None) -> None:
         """A proof far from its theorem takes up the theorem's letters again."""
         for said in self._stated.get(theorem, ()) if theorem else ():
@@ -126,7 +151,10 @@ class Memory:
                 self._file(replace(said, order=self._count, block=self._block, superseded=False, void=False))
 
     def cite(self, sentence: Sentence) -> None:
-        self.cited.update(filter(None, map(self._labelled.get, sentence.references)))
+        named = [*filter(None, map(self._labelled.get, sentence.references))]
+        self.cited.update(named)
+        for assumption in (one for one in named if one.kind == "assumption" and self.is_in_theorem):
+            self._assumptions[self.within[-1]][assumption] = not sentence.denies(sentence.words.index(r"\ref"))
 
     def hear(self, sentence: Sentence, before_its_time: bool = False) -> list[Said]:
         """With `before_its_time`, the sentence follows the present display, so its conclusions are left out."""
@@ -135,8 +163,7 @@ class Memory:
             self._continuing.add(self._sentence)
         self._is_on_an_event = sentence.is_on_an_event or (before_its_time and self._is_on_an_event)
         if sentence.closes_a_case and not before_its_time:
-            for said in self._case:
-                said.void = said.owner is (self.within[-1] if self.within else None)
+            self._close_case()
         heard = []
         for mention in mentions(sentence):
             if mention.role != "mentioned" and not (before_its_time and mention.role == "claimed"):
@@ -144,9 +171,30 @@ class Memory:
         heard += [self.hear_trait(trait) for trait in traits(sentence)]
         for one in moments(sentence):
             heard += self.hear_formula(Mention(one, "assumed", for_all="_i" in one.tex))
-        if sentence.opens_a_case and not (before_its_time or self.is_in_theorem):
-            self._case = [said for said in heard if _may_be_a_case(said)] or self._case
+        if not (before_its_time or self.is_in_theorem):
+            own = [said for said in heard if _may_be_a_case(said)]
+            self._case = own if own and sentence.opens_a_case else self._case
+            self._supposed = own if own and sentence.supposes else self._supposed
+            if sentence.settles_a_case:
+                self._doubt(self._supposed)
         return heard
+
+    def _close_case(self) -> None:
+        """What its sentence has shown goes with it."""
+        here = [said for said in self._case if said.owner is self._owner]
+        shown = (one for said in here for one in self.about(said.letters) if one.sentence == said.sentence)
+        for said in (*here, *(one for one in shown if one.role == "claimed")):
+            said.void = True
+        self._doubt(self._supposed)
+
+    def _doubt(self, supposed: Iterable[Said]) -> None:
+        for said in supposed:
+            if said.owner is self._owner:
+                said.reach = "sentence"
+
+    @property
+    def _owner(self) -> Environment | None:
+        return self.within[-1] if self.within else None
 
     def hear_reasons(self, sentence: Sentence) -> list[Said]:
         """What a later sentence gives as the reason for a step. That is only claimed."""
@@ -171,9 +219,10 @@ class Memory:
             last = {step.chain: step.right for step in steps}
             contents = [replace(step, right=last[step.chain]) for step in steps]
         role = "defined" if steps and steps[0].relation in (":=", "=:") else mention.role
+        reach = mention.reach if role == mention.role else "paper"
         subjects = (subject if isinstance(one, Text) else subject | _subjects(one.left) for one in contents)
         return [
-            self._note(content, role, formula.place, own, direct=mention.direct, for_all=mention.for_all)
+            self._note(content, role, formula.place, own, direct=mention.direct, for_all=mention.for_all, reach=reach)
             for content, own in zip(contents, subjects, strict=True)
         ]
 
@@ -207,7 +256,7 @@ class Memory:
             self._corrections, self.forgotten = [], frozenset()
 
     def _note(
-        self, content: Text | SourceStep | Trait, role: Role, place: Place, subject: frozenset[str], **flags: bool
+        self, content: Text | SourceStep | Trait, role: Role, place: Place, subject: frozenset[str], **flags: Any
     ) -> Said:
         self._count += 1
         if isinstance(content, Trait):
@@ -215,11 +264,14 @@ class Memory:
         else:
             parts = (content,) if isinstance(content, Text) else (content.left, content.right)
             letters = frozenset(letter for part in parts for letter in letters_in(part))
-        owner = self.within[-1] if self.within else None
+        owner = self._owner
         when = self.section, self._block, self._count, self._sentence, self._is_on_an_event
         said = Said(content, role, place, letters, subject, owner, *when, **flags)
         if owner and owner.kind == "theorem" and role != "claimed":
             self._stated[owner].append(said)
+        if owner and owner.kind == "theorem" and (role == "claimed" or not (said.direct or role == "defined")):
+            self._first_claim.setdefault(owner, said)
+            self._last_claim[owner] = said
         self._file(said)
         return said
 
@@ -268,6 +320,23 @@ class Memory:
             is_guess = said.role == "plain" and isinstance(said.content, SourceStep)
             return "loose" if said.role == "claimed" or is_guess else "firm"
         return "loose" if said.role in ("defined", "claimed", "plain", "reason") or is_open else None
+
+    def is_in_doubt(self, said: Said) -> bool:
+        """Whether the words leave it open that what is in force is no hypothesis here."""
+        owner = said.owner
+        if owner and owner.kind == "assumption":
+            named = [self._assumptions[one] for one in self.theorems if self._assumptions[one]]
+            return bool(named) and not any(one.get(owner) for one in named)
+        since = range(said.sentence + 1, self._sentence + 1)
+        is_in_sentence = said.section == self.section and all(one in self._continuing for one in since)
+        if said.reach == "nowhere" or is_in_sentence or said in self.attached:
+            return said.reach == "nowhere"
+        if owner and owner.kind == "theorem":
+            # A theorem that claims several things may suppose something for one of them.
+            first, last = self._first_claim.get(owner, said), self._last_claim.get(owner, said)
+            is_late = said.role != "defined" and first.sentence < said.sentence
+            return is_late or (said.role == "case" and (first.sentence < last.sentence or self.is_in_theorem))
+        return said.reach == "sentence" or (said.reach == "section" and said.section != self.section)
 
     def is_near(self, said: Said) -> bool:
         """Whether it is in this proof or its theorem, or in this section's running text."""

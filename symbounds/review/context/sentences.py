@@ -10,16 +10,18 @@ from symbounds.review.source.text import Text
 
 Role = Literal["defined", "assumed", "case", "reason", "claimed", "mentioned", "plain"]
 """A "case" holds for one sentence. A "mentioned" formula, such as one that is still to be proved, is never used."""
+Reach = Literal["nowhere", "sentence", "section", "paper"]
 
 FORMULA = "§"
 _CUES: dict[Role, str] = {
     "mentioned": r"(?:to|we(?: \w+){0,2}|let us(?: \w+)?) (?:show|prove|verify|check|establish|claim|argue)|goal|iff"
     r"|only if|unless|not|never|cannot|whether|instead of|rather than|e\.g\.|for (?:example|instance)|contradiction"
-    r"|equivalent|either|or|fails?|vacuous(?: for| when| if)?|conjecture|would|events?|probability that|exercise",
+    r"|equivalent|either|or|fails?|vacuous(?: for| when| if)?|conjecture|would|events?|probability that|exercise"
+    r"|we (?:\w+ )?(?:want|wish|hope)(?: that)?(?= §)|aim is|until|except(?: for| when| if)?|possible that",
     "claimed": r"then|thus|hence|so|therefore|we (?:\w+ )?(?:have|get|obtain|see|find|conclude|deduce|know)|implies"
     r"|gives|yields|follows|holds|shows|leads|means|i\.e\.|clearly|becomes|there (?:is|exists?)",
     "reason": r"since|as|because|using|used?|recall|note|notice|observe|fact",
-    "case": r"if|when|whenever|case|otherwise|provided|as long as",
+    "case": r"if|when|whenever|once|case|otherwise|provided|as long as",
     "defined": r"let(?:ting)?|defin(?:e|es|ing)|defined(?: as| by)?|denot(?:e|es|ed|ing)(?: by)?|set(?:ting)?(?= §)"
     r"|put(?:ting)?|writ(?:e|ing)|cho(?:ose|osing|ice)|tak(?:e|ing)|pick(?:ing)?|where|with|here|substituting"
     r"|plugging|given by",
@@ -57,12 +59,27 @@ _ON_AN_EVENT = re.compile(r"(?:with (?:high )?probability|w\.p\.)(?! one)(?! 1\b
 _NEXT_CASE = re.compile(
     r"\W*(?:otherwise|in general|conversely|case (?:\d|\(?[ivb]+\b)|if instead|(?:now|next),? (?:suppose|assume|if)"
     r"|(?:suppose|assume) (?:now|next|instead)|in the (?:other|second|remaining) case|on the other hand, if)"
-    r"|.*\b(?:(?<!for )a contradiction|absurd)",
+    r"|if not|for the (?:remaining|other)|(?:in|combining) (?:both|either|all|the two) cases?"
+    r"|\((?:i{2,3}|iv|[b-e])\) (?-i:[A-Z])"
+    r"|.*\b(?:(?<!for )a contradiction|contradict(?:s|ing)|absurd|(?:remove|drop|relax|lift) this assumption)",
     re.IGNORECASE,
 )
 _A_CASE = re.compile(
     r"\b(?:if|when|case|first,? (?:suppose|assume)|(?:suppose|assume) first|contradiction)\b", re.IGNORECASE
 )
+_SUPPOSITION = re.compile(r"\W*(?:\(\w{1,3}\) )?(?:\w+,? )?(?:suppose|assume)\b", re.IGNORECASE)
+_SETTLED = re.compile(r"\b(?:we are done|nothing to (?:prove|show)|(?:is|are|holds?) (?:trivial|vacuous)(?:ly)?)\b")
+_FOR_A_WHILE = re.compile(
+    r"\b(?:in|for|throughout) this (?:sub)?(?:section|part|example)|for (?:now|the moment)|temporarily", re.IGNORECASE
+)
+_SELECTS = re.compile(
+    r"\b(?:(?:set|number|fraction) of(?: [\w-]+){1,3}|(?:first|last) (?:time|round|index|step))(?: §)?"
+    r" (?:with|where|when|that|such that|satisfying|(?:for|at|in) which) $"
+)
+_ONLY_AT_TIMES = re.compile(
+    r",? (?:or §|for at least one|infinitely often|on average|in expectation|with (?:positive|constant) probability)"
+)
+_IN_PASSING = re.compile(r"for(?! (?:all|any|every|each|some|a|an|the|fixed)\b)", re.IGNORECASE)
 _REFERENCE = re.compile(r"\\ref\{([^{}]*)\}")
 
 
@@ -102,6 +119,14 @@ class Sentence:
     def closes_a_case(self) -> bool:
         return bool(_NEXT_CASE.match(self.words))
 
+    @property
+    def supposes(self) -> bool:
+        return bool(_SUPPOSITION.match(self.words))
+
+    @property
+    def settles_a_case(self) -> bool:
+        return bool(_SETTLED.search(self.words))
+
     def denies(self, place: int) -> bool:
         """As "we do not assume that" does what follows it, and "earlier work assumes that"."""
         return bool(_DENIAL.search(self.words, max(0, place - 70), place) or _OF_OTHERS.search(self.words, 0, place))
@@ -115,6 +140,7 @@ class Mention(NamedTuple):
     """`direct` is false where only a comma ties the formula to its cue, as the second is in "for x > 0, f(x) ≤ 1".
 
     It `recalls` a letter that it introduces as "the" something, which may be what the letter was before.
+    `reach` is how far the words surely make it a hypothesis.
     """
 
     formula: Text
@@ -123,6 +149,7 @@ class Mention(NamedTuple):
     introduces: bool = False
     for_all: bool = False
     recalls: bool = False
+    reach: Reach = "paper"
 
 
 def sentences(prose: Text) -> list[Sentence]:
@@ -176,9 +203,26 @@ def mentions(sentence: Sentence) -> Iterator[Mention]:
             role = "defined"  # In a list that leads to a display, an equation names something for it.
         introduces = bool(_INTRODUCING.match(sentence.words, start))
         for_all = bool(re.search(r"for (?:all|any|every|each) §", sentence.words, re.IGNORECASE))
-        role = "mentioned" if role != "claimed" and sentence.denies(place) else role
+        role = "mentioned" if _is_only_mentioned(sentence, place, role) else role
         recalls = bool(_SAME_THING.match(sentence.words, place + 1))
-        yield Mention(formula, role, direct, introduces and role != "plain", for_all, recalls)
+        reach = _reach(sentence, role, start)
+        yield Mention(formula, role, direct, introduces and role != "plain", for_all, recalls, reach)
+
+
+def _is_only_mentioned(sentence: Sentence, place: int, role: Role) -> bool:
+    """It is asked, denied, picks out the members of a set, or is said to hold only at times."""
+    words = sentence.words
+    if words.endswith("?") or _SELECTS.search(words, 0, place) or _ONLY_AT_TIMES.match(words, place + 1):
+        return True
+    return role != "claimed" and sentence.denies(place)
+
+
+def _reach(sentence: Sentence, role: Role, cue: int) -> Reach:
+    if role == "plain":
+        return "nowhere"
+    if role == "reason" or (_IN_PASSING.match(sentence.words, cue) and not _SUPPOSING.search(sentence.words)):
+        return "sentence"
+    return "section" if _FOR_A_WHILE.search(sentence.words) else "paper"
 
 
 def _is_conclusion(before: str) -> bool:

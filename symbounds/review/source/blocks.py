@@ -30,6 +30,7 @@ class Blocks:
         self._within: list[Environment] = []
         self._restatable: dict[str, Environment] = {}
         self._section = self._documents = 0
+        self._is_item = False
         self._preambles = sum(token.text == r"\begin{document}" for token in tokens)
         while self.stream.rest:
             self._take(self.stream.rest.pop())
@@ -72,6 +73,7 @@ class Blocks:
             self.blocks.append(Prose(heading, tuple(self._within[-20:]), self._section))
         elif text in (PARAGRAPH, r"\item"):
             self._end_paragraph()
+            self._is_item |= text != PARAGRAPH
         else:
             self._paragraph += words(token, stream)
 
@@ -111,7 +113,8 @@ class Blocks:
 
     def _end_paragraph(self) -> None:
         if (text := text_of(self._paragraph)).tex:
-            self.blocks.append(Prose(text, tuple(self._within[-20:]), self._section))
+            self.blocks.append(Prose(text, tuple(self._within[-20:]), self._section, self._is_item))
+            self._is_item = False
         self._paragraph = []
 
     def _display(self, opening: Token, environment: str, closing: str) -> None:

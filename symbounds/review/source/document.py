@@ -39,6 +39,8 @@ class Prose:
     text: Text
     within: tuple[Environment, ...] = ()
     section: int = 0
+    is_item: bool = False
+    """Whether it opens an item of a list."""
 
     def formulas(self) -> list[tuple[int, int, Text]]:
         """Each inline formula, after its start and end in `text`, dollars included."""

@@ -8,7 +8,7 @@ from symbounds.review.source.tokens import PARAGRAPH, Token, text_of
 _REFERENCES = ("ref", "eqref", "cref", "Cref", "autoref", "equationref", "theoremref", "lemmaref")
 _HIDDEN = {
     **dict.fromkeys(("label", "index", "color", "textcolor", "vspace", "hspace", "includegraphics", "todo"), 1),
-    **dict.fromkeys(("bibliography", "bibliographystyle", "pagestyle", "thispagestyle", "marginpar"), 1),
+    **dict.fromkeys(("bibliography", "bibliographystyle", "pagestyle", "thispagestyle", "marginpar", "sout"), 1),
     **dict.fromkeys(("setlength", "setcounter", "addtocounter"), 2),
     "addcontentsline": 3,
 }
