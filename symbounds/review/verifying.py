@@ -127,14 +127,21 @@ def _signs(claim: Term, setting: StepContext, trial: Trial) -> list[PaperFact]:
 
 
 def _under_bars(claim: Term) -> set[Term]:
-    """An author who writes |X|, (a + b)₊ or 1{y ≤ 0} means that these may be negative. In |λX| it is X."""
+    """An author who writes |X|, (a + b)₊, 1{y = 0} or Pr[X ≤ −t] means that these may be negative. In |λX| it is X."""
     found = set[Term]()
     for node in claim.walk():
         is_bars = node.op == "abs" or (node.op == "max" and node.args[-1] == ZERO)
-        is_bars |= node.op in ("le", "lt") and node is not claim and ZERO in node.args
-        if is_bars and all(part.op != "neg" for part in node.walk()):
-            found |= {symbol for symbol in node.free if symbol.sort.parts} or node.free
+        is_event = node.op in ("le", "lt", "eq", "ne") and node is not claim
+        sides = [side for side in node.args if not _is_never_positive(side)]
+        if is_bars or (is_event and len(sides) == 1):
+            for side in (side for side in sides if all(part.op != "neg" for part in side.walk())):
+                found |= {symbol for symbol in side.free if symbol.sort.parts} or side.free
     return found
+
+
+def _is_never_positive(side: Term) -> bool:
+    """If its letters are positive."""
+    return side.op == "neg" or (side.op == "num" and side.value <= 0)
 
 
 def _leanest(claim: Term, setting: StepContext) -> StepContext:

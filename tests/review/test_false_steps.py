@@ -45,12 +45,53 @@ def test_a_false_step_is_read_and_not_verified(verdicts, body):
         r"\section{Large $x$} In this section we assume $x \ge 5$. \section{The general case} \[ x^3 \ge 100 \]",
         r"\begin{itemize} \item Assume $x \ge 5$. Easy. \item Assume $y \ge 1$. Then \[ x^3 \ge 100 \] \end{itemize}",
         r"\begin{theorem} If $x \ge 5$, then $a > 0$. For any $y > 0$ we also have \[ x^3 \ge 100 \] \end{theorem}",
+        r"Let $p$ be a density. \[ \sum_x p(x) = 1 \]",
+        r"Let $p$ be a probability mass function. \[ \int p(x) dx = 1 \]",
+        r"Let $p$ be a joint distribution. \[ \sum_y p(x, y) = 1 \]",
+        r"\[ \kappa(1-p) + \kappa(1+p) = 2\kappa(1 - 0) \]",
+        r"\[ \sup_{x > 0} x - \sup_{x > 0} x = 0 \]",
+        r"\newcommand{\d}{{a-b}} \[ 2\d = 2(a - b) \]",
+        r"\newcommand{\sq}[1]{{#1}^2} \[ \sq{a+b} = (a+b)^2 \]",
+        r"\[ c - {a + b} = c - a - b \]",
+        r"Draw $t$ at random. \[ \E[t X] = t \E[X] \]",
+        r"Let $\lambda_t$ be a predictable sequence. \[ \E[\lambda_t X_t] = \lambda_t \E[X_t] \]",
+        r"Let $\beta$ be the least squares estimator. \[ \E[\beta X] = \beta \E[X] \]",
+        r"\[ \mathbf{A}\mathbf{B} = \mathbf{B}\mathbf{A} \]",
+        r"Let $z \in \mathbb{C}$. \[ |z|^2 = z^2 \]",
+        r"\[ |e^{it}| = e^{it} \]",
+        r"Let $\delta = a - b$. \[ \delta^2 \le \delta \]",
         r"\[ \sum_{i=1}^n x_i + \sum_{i=1}^n y_i + x_i = \sum_{i=1}^n (2 x_i + y_i) \]",
     ],
 )
 def test_what_may_not_be_meant_is_an_added_condition(steps, body):
     (step,) = steps(body)
     assert step["verdict"] == "conditional" and "added" in {one["source"] for one in step["conditions"]}
+
+
+@pytest.mark.parametrize(
+    "display",
+    [
+        r"a \le b \text{ which gives } c \le d",
+        r"a = b \quad \text{and hence} \quad c = d",
+        r"a = b \quad \text{so} \quad x \le y + z",
+        r"a + b \le c, \qquad u \le v + w",
+        r"a = b \text{ by Jensen } \le c",
+        r"a \le b \ \forall x, \quad c + e \le d \ \forall y",
+        r"a \nless b \xrightarrow{p} c",
+        r"\begin{matrix} a &=& b \\ c &=& d \end{matrix}",
+    ],
+)
+def test_a_second_claim_in_a_row_has_its_step(steps, display):
+    assert len(steps(rf"\[ {display} \]")) == 2
+
+
+def test_each_claim_in_a_row_keeps_its_own_condition(verdicts):
+    first, second = verdicts(r"\[ x^3 + 1 \le 1 \text{ if } x > -1, \quad x^3 + 2 \le 2 \text{ if } x \le 0 \]")
+    assert first != "proved" == second
+
+
+def test_words_that_change_a_formula_are_not_dropped(verdicts):
+    assert verdicts(r"\[ a + b = b + a \text{ plus lower order terms} \]") == ["unread"]
 
 
 def test_a_range_after_a_display_limits_its_definition(verdicts):

@@ -176,8 +176,14 @@ class Gatherer(Knowledge):
                 and (statement := everywhere(symbol, usual, example)) is not None
                 and (not stated or symbol.sort == INT)
             ):
-                facts.append(PaperFact(statement, CONVENTION))
+                is_own = letter in self.letters.described or self._is_defined(symbol)
+                facts.append(PaperFact(statement, ADDED, False) if is_own else PaperFact(statement, CONVENTION))
         return setting.given(*facts)
+
+    def _is_defined(self, symbol: Term) -> bool:
+        """By a formula that may fall outside the letter's usual range."""
+        equations = (fact.statement for fact in self.firm_facts([symbol]) if fact.statement.op == "eq")
+        return any(one.args[0] is symbol and one.args[1].op in ("add", "neg") for one in equations)
 
     def _bounds_of(self, symbol: Term, example: Term) -> Iterator[PaperFact]:
         """0 ≤ ℓ ≤ M, said of a function with no argument, bounds all its values."""
@@ -215,6 +221,9 @@ class Gatherer(Knowledge):
         own = (self.statements(said) or () for said in self.in_force([letter]) if said.subject == {letter})
         values = (core.args[1] for found in own for core in map(unquantified, found) if core.op == "eq")
         is_open = any(CHANCE not in value.free and letters_of(value.free) - known for value in values)
+        defining = (said for said in self.in_force([letter]) if said.subject == {letter} and said.role == "defined")
+        random = {key.rstrip("_") for key in self.letters.random} - known
+        is_open |= any(said.letters & random and not self.statements(said) for said in defining)
         return is_open or letter in self.letters_that_are("depends")
 
     def _draws(self, symbols: Iterable[Term]) -> Tosses:

@@ -75,8 +75,10 @@ def laws_about(known: Knowledge, reading: Reading) -> list[GeneralFact]:
     bounds = (GeneralFact(fact) for fact in dict.fromkeys(facts) if is_bound_by_supremum(fact) or is_tower_rule(fact))
     unbiased = (law for mean in found for law in of_conditional_mean(mean, reading.term))
     # An F is a distribution function, and has no total.
-    stated = ((letter, said) for letter, own in known.traits.items() for trait, said in own if trait.kind == "law")
-    masses = {letter: str(said.place) for letter, said in stated if not letter.startswith(("F", "Phi"))}
+    stated = ((letter, *one) for letter, own in known.traits.items() for one in own if one[0].kind == "law")
+    masses = {
+        letter: (str(said.place), trait.detail) for letter, trait, said in stated if not letter.startswith(("F", "Phi"))
+    }
     notation = (*of_masses(reading.term, masses), *of_norms(reading.term))
     words = (*_properties(known, letters), *_independence(known, reading.term, letters))
     return [*words, *unbiased, *notation, *found, *bounds]

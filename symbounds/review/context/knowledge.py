@@ -39,6 +39,7 @@ _FIELDS = {
     "sign": "signs",
     "set": "sets",
     "described": "described",
+    "complex": "complex",
 }
 
 
@@ -59,6 +60,7 @@ class Knowledge:
 
     def _corrected(self, usage: Letters) -> Letters:
         stated = {name: getattr(usage, name) | self.letters_that_are(kind) for kind, name in _FIELDS.items()}
+        stated["integers"] -= self.letters_that_are("real") - self.letters_that_are("integer")
         steady = self.letters_that_are("steady")
         guessed = {key for key in usage.random if key.rstrip("_") not in steady and key not in STEADY}
         drawn = {
@@ -101,11 +103,13 @@ class Knowledge:
         for letter, own in self.traits.items():
             named = (letters_in(Text(trait.detail)) for trait, _ in own if trait.kind == "depends")
             yield from ((letter, other) for others in named for other in others & bound)
-        for said in self.in_force(bound):
+        varying = {letter: {letter} for letter in bound - set("ijk")}
+        for said in reversed(self.in_force(bound.union(*(said.subject for said in self.in_force(bound))))):
             step = None if isinstance(said.content, Trait) else equation_in(said.content)
-            if step and said.role in ("defined", "plain") and len(said.subject) == 1 and not said.subject & bound:
-                others = letters_in(step.right, indexed=False) & bound - letters_in(step.left) - set("ijk")
-                others = set() if _AVERAGE.search(step.right.tex) else others
+            is_naming = step and said.role in ("defined", "plain") and len(said.subject) == 1
+            if step and is_naming and not said.subject & bound and not _AVERAGE.search(step.right.tex):
+                used = (varying.get(letter, ()) for letter in letters_in(step.right, indexed=False))
+                others = varying[min(said.subject)] = set().union(*used) - letters_in(step.left)
                 yield from ((min(said.subject), other) for other in others)
 
     def _spread_randomness(self) -> None:

@@ -21,6 +21,7 @@ Standing = Literal["firm", "loose"]
 _Read = TypeVar("_Read")
 _KEPT_PER_LETTER = 40
 _RELATION = re.compile(r"[=<>]|\\(?:[lg]eq?(?:slant)?|neq?|in|triangleq|coloneqq|equiv|doteq)(?![A-Za-z])")
+_CHOICE = re.compile(r"\\in(?= ?(?:\\[a-z]+\*? ?\{)?\\?arg)")
 _PROOF_OF = re.compile(r"proofs? of\b", re.IGNORECASE)
 _NAMES = {"theorem": ("theo", "thm"), "lemma": ("lem",), "proposition": ("prop",), "corollary": ("cor",)}
 _KIND = re.compile(rf"of (?:the )?({'|'.join(_NAMES)})", re.IGNORECASE)
@@ -451,6 +452,8 @@ def _may_be_a_case(said: Said) -> bool:
 
 
 def equation_in(content: Text | SourceStep) -> SourceStep | None:
+    if isinstance(content, Text) and (found := _CHOICE.search(content.tex)):
+        content = Text.joined(content.cut(0, found.start()), Text.at("=", content.place), content.cut(found.end()))
     steps = [content] if isinstance(content, SourceStep) else split(content)
     is_listed = isinstance(content, Text) and re.search(r"dots|, ?\d", content.tex)
     return steps[0] if steps and not is_listed and steps[0].relation in ("=", ":=") else None

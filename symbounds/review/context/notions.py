@@ -1,7 +1,7 @@
 """What holds by the meaning of a step's notions: mass functions, norms and conditional means."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Container, Iterator, Mapping
 
 from symbounds.matching import replace, subterms
 from symbounds.notation.vocabulary import kl_divergence
@@ -28,10 +28,10 @@ from symbounds.terms import (
 _ANY = var("any f", function(REAL, REAL))
 
 
-def of_masses(claim: Term, stated: Mapping[str, str]) -> Iterator[GeneralFact]:
+def of_masses(claim: Term, stated: Mapping[str, tuple[str, str]]) -> Iterator[GeneralFact]:
     """Where P(x) is summed or integrated over all x: its total is 1, and it gives the means and divergences of P.
 
-    `stated` has the place where each of some letters is said to be a distribution.
+    `stated` has the place where each of some letters is said to be a distribution, and its kind, such as "density".
     """
     laws = {node for node in claim.walk() if node.sort.kind == "distribution" and node.sort.parts[0] == REAL}
     found: dict[GeneralFact, None] = {}
@@ -64,8 +64,14 @@ def of_masses(claim: Term, stated: Mapping[str, str]) -> Iterator[GeneralFact]:
                 statements.append(eq(integral(y := var("any point"), law, _ANY(y)), total(mass * _ANY(mass.args[-1]))))
                 others = ((other, own) for other, own in masses.items() if own in laws - {law})
                 statements += (eq(kl_divergence(law, own), total(mass * log(mass / other))) for other, own in others)
-            is_sure = _is_everything(mass.args[-1], x, domain)
-            source = stated.get(letter_of(_name_of(mass)), CONVENTION) if is_sure else ADDED
+            source, kind = stated.get(letter_of(_name_of(mass)), (CONVENTION, ""))
+            if kind == "no total":
+                continue
+            # A density is not summed, and p(x, y) may be a joint law.
+            is_joint = mass.args[0].value != "value" and not re.search(r"[_^]", mass.args[0].value) and mass.args[2:]
+            is_apt = kind != ("density" if weight is None else "masses") and not is_joint
+            is_sure = is_apt and _is_everything(mass.args[-1], x, domain)
+            source = source if is_sure else ADDED
             found |= dict.fromkeys(
                 GeneralFact(PaperFact(one, source, is_sure), frozenset({_ANY, *outer})) for one in statements
             )
@@ -94,7 +100,7 @@ def _name_of(mass: Term) -> Term:
     return name.args[0] if name.op == "app" else name
 
 
-def _law_of(mass: Term, laws: set[Term], stated: Mapping[str, str]) -> Term | None:
+def _law_of(mass: Term, laws: set[Term], stated: Container[str]) -> Term | None:
     """The law whose value this is. For a letter that is only said to be one, it is the letter."""
     if mass.args[0].value == "value" and len(mass.args) == 3:
         return mass.args[1] if mass.args[1].sort.kind == "distribution" or letter_of(_name_of(mass)) in stated else None

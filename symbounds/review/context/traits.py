@@ -9,7 +9,7 @@ from symbounds.review.source.text import Text
 
 Kind = Literal[
     "random", "steady", "integer", "function", "law", "vector", "matrix", "set", "range", "sign", "independent",
-    "identical", "special", "particular", "fixed", "drawn", "signed", "depends", "described",
+    "identical", "special", "particular", "fixed", "drawn", "signed", "depends", "described", "real", "complex",
 ]  # fmt: skip
 """A "special" letter has a property that no fact here expresses, such as being convex or optimal.
 A "particular" one is not arbitrary.
@@ -30,37 +30,48 @@ _WORDS: tuple[tuple[str, Kind, str], ...] = (
     (r"\bsamples\b|independent cop|sub-?gaussian|sub-?exponential|i\.i\.d|\biid\b", "random", ""),
     (r"rademacher (?:random )?(?:variable|sign)|random sign", "sign", ""),
     (r"\|.*(?:(?<!non-)\brandom(?: \w+)?$|stopping time)", "random", "surely"),
-    (r"data-dependent|sample-dependent", "depends", "S"),
+    (r"data-dependent|sample-dependent|\|.*\b(?:output|estimator|empirical|learned)\b", "depends", "S"),
+    (r"\|.*\b(?:adapt(?:ive|ed)|predictable|noise|drawn|sampled|chosen|sample (?:mean|var|standard))", "depends", ""),
+    (r"\breals?\b(?!-)", "real", ""),
+    (r"\bcomplex\b", "complex", ""),
     (r"gaussian|normal\b|rademacher|zero-mean|mean-zero|cent(?:e|r)+d|noise|\breals?\b", "signed", ""),
     (r"\|.*\b(?:mean|temperature|error|bound|ratio|gap|value|margin|loss|risk|policy|prior|event)\b", "described", ""),
+    (r"\|.*\b(?:slope|curvature|reward|difference|bias|offset|natural parameter)\b", "described", ""),
     (r"\|.*\b(?:finite|measurable) (?:sub)?sets?$", "set", ""),
     (r"(?<!linearly )independent|i\.i\.d|\biid\b", "independent", ""),
     (r"identically|i\.i\.d|\biid\b|\bcop(?:y|ies)\b", "identical", ""),
     (r"\bconstants?\b|deterministic|\bparameters?\b|non-?random|real numbers?|\breals\b", "steady", ""),
     (r"\bintegers?\b|natural numbers?|number of", "integer", ""),
     (r"\bfunctions?\b|\bmapping\b", "function", ""),
-    (r"(?<!cumulative )distributions?\b(?! func)|densit(?:y|ies)", "law", ""),
-    (r"mass functions?|\bp\.?[dm]\.?f|probability (?:vector|measure)", "law", ""),
+    (r"(?<!cumulative )distributions?\b(?! func)|probability measure", "law", ""),
+    (r"densit(?:y|ies)|\bp\.?d\.?f", "law", "density"),
+    (r"mass functions?|\bp\.?m\.?f|probability vector", "law", "masses"),
+    (r"un-?normali[sz]ed", "law", "no total"),
     (r"\bvectors?\b", "vector", ""),
-    (r"\bmatri(?:x|ces)\b|\|.*\boperators\b", "matrix", ""),
+    (r"\bmatri(?:x|ces)\b|\|.*\b(?:operators|projections|hessian|definite|semidefinite)\b", "matrix", ""),
     (r"(?<!non-)(?<!non)\bpositive\b(?! (?:semi|def))", "range", "> 0"),
     (r"non-?negative", "range", r"\ge 0"),
     (r"convex|concave|monoton|creasing|lipschitz|smooth|symmetric|optimal|m(?:in|ax)imi[sz]|orthogonal", "special", ""),
     (r"martingale|gaussian|normal|bernoulli|uniform|stationary|solution|\broot\b|\bunit\b|\blinear\b", "special", ""),
 )
 _INDEPENDENCE = re.compile(r"independen(?:ce|tly|t(?! of))|i\.i\.d|\biid\b", re.IGNORECASE)
-_WEAKENED = re.compile(r"(?:wise|conditionally|linearly|non)[- ]$")
-_IDENTITY = re.compile(r"i\.i\.d|\biid\b|identical|copies|drawn|samples|Rademacher|Gaussian|normal", re.IGNORECASE)
+_WEAKENED = re.compile(
+    r"(?:wise|conditionally|linearly|asymptotically|approximately|nearly|almost|non)[- ]independ|non[- ]i\.?i\.?d"
+    r"|independent (?:given|condition|increments)"
+)
+_IDENTITY = re.compile(r"i\.i\.d|\biid\b|identical|copies|drawn|samples|Rademacher|standard", re.IGNORECASE)
 _INDEPENDENT_OF = re.compile(r"§,? (?:[\w-]+,? ){0,5}?(?<!conditionally )(?<!not )independent (?:of|from) §(?! given)")
 _DEPENDS = re.compile(r"§ (?:may |can |which )?depends? on (?:the \w+ )?§")
 _FROM_DATA = re.compile(
     r"§ (?:(?!not |never )\w+ ){0,3}(?:depends?|depending|based|chosen|computed|estimated|learned) (?:on|from|using) "
     r"the (?:\w+ )?(?:data|sample)"
 )
+_BY_CHANCE = re.compile(r"§ (?:(?:is|be|are) §-measurable|(?:\w+ )?at random)")
 _NOT_SHANNON = re.compile(
     r"\b(?:min|max|cross|collision|differential|R\S{1,6}nyi|Tsallis|Neumann|Bregman|Hellinger)[- ](?:entrop|diverg)"
 )
 _REAL = re.compile(r"\\in ?\{?\\mathbb ?\{?R\}*(?:\^ ?\{?\w\}?)?\s*$|\\sim ?(?:\\mathcal ?)?\{?N\}? ?(?:\\left)?\(")
+_COMPLEX = re.compile(r"\\in ?\{?\\mathbb ?\{?C\b")
 ANY_SAMPLE = r"\mathfrak{s}"
 """The subject of a sentence that speaks of independence, and names no variables."""
 _PATTERNS = [(re.compile(words, re.IGNORECASE), kind, detail) for words, kind, detail in _WORDS]
@@ -102,6 +113,7 @@ _NAMED_AFTER = re.compile(
 _FUNCTION = re.compile(rf"({_SYMBOL}) ?(?:$|:|\\colon|(\([^()]*\\cdot[^()]*\))$|\([a-z]\)(?: ?:?=.*)?$)")
 _SYNONYMS = {"non decreasing": "increasing", "nondecreasing": "increasing"}
 _SYNONYMS |= {"non increasing": "decreasing", "nonincreasing": "decreasing"}
+_OBJECT = re.compile(r"\b(?:of|from|on|in) $")
 _MOMENT = re.compile(
     r"(mean|expectation|variance)(?! prox)(?: of)? (§|zero)|(zero[- ]mean|cent(?:e|r)+d)", re.IGNORECASE
 )
@@ -134,10 +146,10 @@ def traits(sentence: Sentence) -> Iterator[Trait]:
         elif _FIXES.search(sentence.words, 0, place):
             yield Trait(subject, "fixed")
         kinds = [(kind, detail) for pattern, kind, detail in _PATTERNS if pattern.search(description)]
-        is_mutual = not re.search(r"(?:wise|conditionally)[- ]independ", description) and not (
+        is_mutual = not _WEAKENED.search(description) and not (
             after and after[1].endswith("independent") and sentence.words.startswith(" of ", after.end())
         )
-        dropped = [*["independent"] * (not is_mutual), *["signed"] * (("law", "") in kinds)]
+        dropped = [*["independent"] * (not is_mutual), *["signed", "real"] * any(kind == "law" for kind, _ in kinds)]
         kinds = [one for one in kinds if one[0] not in dropped]
         yield from (Trait(subject, kind, detail) for kind, detail in dict.fromkeys(kinds))
         if ("sign", "") in kinds:
@@ -161,14 +173,14 @@ def _dependence(sentence: Sentence) -> Iterator[Trait]:
     for found in _DEPENDS.finditer(sentence.words):
         if (subject := _subject(formulas[found.start()])) and (other := _subject(formulas[found.end() - 1])):
             yield Trait(subject, "depends", other.tex)
-    for found in _FROM_DATA.finditer(sentence.words):
+    for found in (*_FROM_DATA.finditer(sentence.words), *_BY_CHANCE.finditer(sentence.words)):
         if subject := _subject(formulas[found.start()]):
-            yield Trait(subject, "depends", "S")
+            yield Trait(subject, "depends", "S" * (found.re is _FROM_DATA))
     for found in _INDEPENDENT_OF.finditer(sentence.words):
         pair = filter(None, (_subject(formulas[place]) for place in (found.start(), found.end() - 1)))
         yield from (Trait(subject, "independent", f"pair {found.start()}") for subject in pair)
     found_all = [found.start() for found in _INDEPENDENCE.finditer(sentence.words)]
-    if found_all and not any(sentence.denies(at) or _WEAKENED.search(sentence.words, 0, at) for at in found_all):
+    if found_all and not any(map(sentence.denies, found_all)) and not _WEAKENED.search(sentence.words):
         nearest = sorted(formulas, key=lambda place: abs(place - found_all[0]))
         families = [one for place in nearest if (one := _subject(formulas[place])) and "_" in one.tex]
         subject = families[0] if families else Text.at(ANY_SAMPLE, sentence.text.place)
@@ -204,6 +216,9 @@ def _properties(sentence: Sentence) -> Iterator[Trait]:
 def traits_of_formula(formula: Text) -> Iterator[Trait]:
     if _REAL.search(formula.tex) and (subject := _subject(formula)):
         yield Trait(subject, "signed")
+        yield Trait(subject, "real")
+    if _COMPLEX.search(formula.tex) and (subject := _subject(formula)):
+        yield Trait(subject, "complex")
     if found := _MAPPING.fullmatch(formula.tex):
         yield Trait(formula.cut(*found.span(1)), "function")
         yield Trait(formula.cut(*found.span(1)), "range", rf"\in {found[2]}")
@@ -232,11 +247,17 @@ def moments(sentence: Sentence) -> Iterator[Text]:
     r"""The formulas behind "X has mean μ and variance σ²"."""
     placed = list(_placed(sentence))
     for found in _MOMENT.finditer(sentence.words):
-        earlier = [own for place, formula in placed if place < found.start() and (own := _subject(formula))]
+        # In "X is independent of Y, with mean μ" it is still X.
+        named = (
+            one for place, one in placed[::-1] if place < found.start() and not _OBJECT.search(sentence.words, 0, place)
+        )
+        earlier = [*filter(None, map(_subject, named))]
         bare = re.search(r"\b([U-Z]) (?:is|has)\b", sentence.words[: found.start()])
         subject = Text.at(bare[1], sentence.text.place) if bare else None
         variable = next((one for one in earlier if re.match(r"[U-Z](?![a-z])|\\xi", one.tex)), subject)
         if variable is None or re.search(r"(?:sample|empirical|conditional) $", sentence.words[: found.start()]):
+            continue
+        if re.match(r" (?:under|given|conditional)", sentence.words[found.end() :]):
             continue
         value = next((formula.tex for place, formula in placed if place == found.start(2)), "0")
         operator = r"\operatorname{Var}" if (found[1] or "").lower() == "variance" else r"\mathbb{E}"

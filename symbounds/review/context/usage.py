@@ -15,8 +15,16 @@ _LOCAL = (
     "dimension", "events", "dual_norm",
 )  # fmt: skip
 _NEXT = re.compile(r"[^_^]{1,30}[_^] ?\{\(?[a-z] ?\+ ?1\)?\}")
-_BINARY_LOG = re.compile(r"(?:logarithms?|\\log\$)[^.]{0,60}(?:base[- ](?:\$?2|two)|binary)|binary logarithm")
+_LOG_BASES = {
+    2: r"(?:\b[Ll]og(?:arithm)?s?\b)[^.]{0,60}(?:base[- ](?:\$?2|two)|binary)|binary logarithm"
+    r"|\$\\log\$ (?:denotes|means|stands for|for) \$\\log_\{?2",
+    10: r"[Ll]og(?:arithm)?s (?:are )?(?:taken )?(?:to |in )?(?:the )?base[- ](?:\$?10|ten)",
+}
 _ANY_NORM = re.compile(r"(?:any|arbitrary|general|some) norm|Banach|normed (?:vector )?space")
+_OTHER_NORM = re.compile(
+    r"\$(?:\\\||\\[lr]?Vert) ?(?:\\cdot|[a-z]) ?(?:\\\||\\[lr]?Vert) ?"
+    r"(?:\$ (?:be|is|denotes?) (?:an?|the (?:sup|max\w*|\$\\?\w+_\{?(?:1|\\infty)\}?\$))[- ]norm|:?= ?\\(?:max|sup)_)"
+)
 _COIN = re.compile(r"(?:Bernoulli distribution \$|\$(?=[^$]*\$ is (?:a|the) Bernoulli distribution))([^$(]+)\(")
 _SPECIAL = {"Gamma": r"[Gg]amma[- ]function", "Phi": r"(?:normal|Gaussian) (?:cdf|CDF|(?:cumulative )?distribution f)"}
 
@@ -26,8 +34,10 @@ def usages(blocks: Sequence[Prose | Display]) -> list[Letters]:
     whole = survey(formula for block in blocks for formula in _formulas(block))
     prose = " ".join(block.text.tex for block in blocks if isinstance(block, Prose))
     special = frozenset(name for name, words in _SPECIAL.items() if re.search(words, prose))
+    base = next((base for base, words in _LOG_BASES.items() if re.search(words, prose)), None)
     coins = frozenset(name for found in _COIN.findall(prose) for name in letters_in(Text(found)))
-    whole = replace(whole, coins=coins, special=special, log_base=2 if _BINARY_LOG.search(prose) else None)
+    whole = replace(whole, coins=coins, special=special, log_base=base)
+    whole = replace(whole, general_norm=whole.general_norm or bool(_OTHER_NORM.search(prose)))
     passages: dict[object, list[int]] = defaultdict(list)
     latest = None
     for position, block in enumerate(blocks):
@@ -41,7 +51,8 @@ def usages(blocks: Sequence[Prose | Display]) -> list[Letters]:
             if any(isinstance(blocks[position], Display) for position in own):
                 near = positions[max(0, start - _PASSAGE // 4) : start + _PASSAGE]
                 local = survey(formula for position in near for formula in _formulas(blocks[position]))
-                if any(isinstance(one := blocks[at], Prose) and _ANY_NORM.search(one.text.tex) for at in near):
+                words = " ".join(one.text.tex for at in near if isinstance(one := blocks[at], Prose))
+                if _ANY_NORM.search(words) or _OTHER_NORM.search(words):
                     local = replace(local, dual_norm=True)
                 letters = replace(
                     whole,

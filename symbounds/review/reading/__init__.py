@@ -168,6 +168,7 @@ def _reading(
         *[f"it is read so that {choice}"] * (choice not in ("", ON_THE_LINE, NOT_HELD)),
         *["each supremum is attained"] * (jumps and not is_strict),
         *["each supremum or infimum is finite and not 0"] * (bool(record.suprema) and _scales_by_a_maximum(term)),
+        *["each supremum or infimum is finite"] * (bool(record.suprema) and _subtracts_maxima(term)),
         *record.guesses,
     ]
     return Reading(term, choice, *parts, frozenset(record.steady), tuple(provisos)), list(record.choices)
@@ -181,6 +182,17 @@ def _scales_by_a_maximum(term: Term) -> bool:
         if (divides and node.args[-1] in holders) or (node.op == "mul" and len(holders) > 1):
             return True
     return False
+
+
+def _subtracts_maxima(term: Term) -> bool:
+    """Whether one is taken from another, which may be ∞ − ∞."""
+
+    def signs(node: Term) -> set[bool]:
+        if node.op == "neg":
+            return {not sign for sign in signs(node.args[0])}
+        return set().union(*map(signs, node.args)) if node.op in ("add", "mul") else {True} & {node.op == "maximum"}
+
+    return any(node.op == "add" and len(signs(node)) > 1 for node in term.walk())
 
 
 def _jumps_at_a_maximum(term: Term) -> bool:

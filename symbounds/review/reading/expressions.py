@@ -10,7 +10,7 @@ from symbounds.review.reading.binders import bound_by, chance_kind, differential
 from symbounds.review.reading.ellipsis import progression
 from symbounds.review.reading.entropies import density_ratio
 from symbounds.review.reading.integrals import between_limits, is_derivative
-from symbounds.review.reading.juxtaposition import factor, indicator_of, product, scripted
+from symbounds.review.reading.juxtaposition import factor, indicator_of, note_unseen_braces, product, scripted
 from symbounds.review.reading.names import (
     is_among,
     is_dots,
@@ -88,6 +88,8 @@ def _name(node: Node, scope: Surroundings) -> Term:
         return term
     if is_transposed(node, scope.letters):
         return unknown([node], scope, also=[scope.coordinate])
+    if name_of(node) in scope.letters.complex:
+        scope.guess(f"{written(node.bare)} is real")
     is_euler = (
         node.value == "e"
         and not (node.sub or set(node.marks) - {"rm"})
@@ -108,6 +110,8 @@ def _name(node: Node, scope: Surroundings) -> Term:
         if name == "e" and node.sup and shape_of(node.sup, letters) == "matrix":
             return unknown([node], scope)
         if name == "e":
+            if node.sup and "i" not in scope.bound and _has_factor_i(node.sup):
+                scope.guess("i is real, and not the imaginary unit")
             return exp(number(node.sup, scope) if node.sup else ONE)
         term = PI
     elif not is_numeric((term := symbol(base, scope)).sort):
@@ -115,8 +119,15 @@ def _name(node: Node, scope: Surroundings) -> Term:
     return raised_to(term, node.sup, scope) if is_power and node.sup else term
 
 
+def _has_factor_i(exponent: Node) -> bool:
+    first = exponent.parts[0] if exponent.kind == "sum" else exponent
+    return first.kind == "product" and any(one.value == "i" and one.is_plain for one in first.parts)
+
+
 def _group(node: Node, scope: Surroundings) -> Term:
     content = node.parts[0]
+    if node.sup:
+        note_unseen_braces(node, scope)
     if is_transposed(node, scope.letters):
         return unknown([node], scope, also=[scope.coordinate])
     if node.value == "[" and node.sub and (term := between_limits(node, scope)) is not None:
@@ -175,6 +186,8 @@ def _sum(node: Node, scope: Surroundings) -> Term:
         return (least if signs[1] == "∧" else greatest)(*(number(part, scope) for part in parts))
     if set(signs) - {"+", "-"}:
         return unknown([node], scope)
+    for part in (part for sign, part in zip(signs, parts, strict=True) if sign == "-"):
+        note_unseen_braces(part, scope)
     terms = [None if is_dots(part) else number(part, scope) for part in parts]
     signed = [-term if term is not None and sign == "-" else term for sign, term in zip(signs, terms, strict=True)]
     known = [term for term in signed if term is not None]

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 from symbounds.notation.grammar.applications import FUNCTION_LETTERS
 from symbounds.notation.grammar.paper import NEGATION
@@ -36,7 +37,8 @@ from symbounds.terms import FUNCTIONS, INT, ONE, ZERO, Term, exp, greatest, indi
 
 _BRACKETS = ("(", "[", r"\{")
 _INDICATORS = ("1", "1_bb", "1_bold", "I_bb", "I", "I_rm", "I_bold", "I_sf", "I_cal", "chi", "Ind", "ind", "1_bb_bold")
-_ORDERS_OF_SIZE = ("O", "o", "Omega", "Theta", "omega", "poly", "polylog")
+_ORDERS_OF_SIZE = ("O", "o", "Omega", "Theta", "omega", "poly", "polylog", "negl")
+_COEFFICIENTS = (*"abcdkmnst", "alpha", "beta", "gamma", "delta", "epsilon", "varepsilon", "eta", "lambda")
 _UNKNOWN_FUNCTIONS = (
     "det",
     "dim",
@@ -61,6 +63,7 @@ def product(node: Node, scope: Surroundings) -> Term:
     factors, signs = factors_of(node)
     if (whole := _of_vectors(node, scope)) is not None:
         return whole
+    _note_guesses(factors, signs, scope)
     terms: list[Term] = []
     at = 0
     while at < len(factors):
@@ -83,6 +86,27 @@ def product(node: Node, scope: Surroundings) -> Term:
             return inner_product(rest_of(factors, signs, 0, cut), rest_of(factors, signs, cut), scope)
         return unknown([node], scope, also=[scope.coordinate])
     return mul(*terms)
+
+
+def _note_guesses(factors: Factors, signs: Signs, scope: Surroundings) -> None:
+    if (
+        len({name_of(one) for one in factors if is_capital(one) and one.marks == ("bold",) and one.value not in "EPI"})
+        > 1
+    ):
+        scope.guess("bold capitals are numbers, and no matrices")
+    for (before, after), sign in zip(pairwise(factors), signs[1:], strict=True):
+        if before.kind == after.kind == "number" and before.is_plain and not sign and after.value.startswith("0"):
+            raise Refusal(after.start, "digits in groups are not read")
+    for at, node in enumerate(factors):
+        if not (at and _is_operator(factors, at - 1, scope)):
+            note_unseen_braces(node, scope)
+
+
+def note_unseen_braces(node: Node, scope: Surroundings) -> None:
+    """The source has 2{a + b}, and the paper shows 2a + b."""
+    inside = node.parts[0] if node.kind == "group" and node.value == "{" else node
+    if inside.kind == "sum" and inside.parts[1:]:
+        scope.guess(f"{written(inside)} stands in brackets, which the paper does not print")
 
 
 def _of_vectors(node: Node, scope: Surroundings) -> Term | None:
@@ -236,7 +260,7 @@ def _is_applied(node: Node, call: Node, scope: Surroundings) -> bool:
     is_inner_call = content.kind == "product" and content.parts[-1].value == "(" and content.parts[0].kind == "name"
     if name in ("e", "pi") and not is_function and not node.sub:
         return False
-    if node.value in _ORDERS_OF_SIZE[:2] and call.value == "(":
+    if node.value in _ORDERS_OF_SIZE[:2]:
         return True
     shown = written(node.bare)
     readings = f"{shown}(…) is a function's value", f"{shown}(…) is a product"
@@ -262,8 +286,8 @@ def _is_applied(node: Node, call: Node, scope: Surroundings) -> bool:
     )
     is_likely |= node.value in FUNCTION_LETTERS and not (is_number and node.sub)
     is_applied = scope.either(*readings, is_likely)
-    if not (is_applied or is_likely or is_number) and node.value == "sigma":
-        scope.guess("σ(…) is a product, and no activation function")
+    if not (is_applied or is_likely) and (is_function or not (is_number or node.value in _COEFFICIENTS)):
+        scope.guess(f"{spell(name).text}(…) is a product, and no function's value")
     return is_applied
 
 

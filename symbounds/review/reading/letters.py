@@ -42,6 +42,8 @@ class Letters:
     """Other names for the Bernoulli law, such as `B_cal`."""
     described: frozenset[str] = frozenset()
     """The words give these a meaning of their own: such an e or π is not the constant."""
+    complex: frozenset[str] = frozenset()
+    """These are said to be complex numbers, and are read as real ones."""
     scalars: frozenset[str] = frozenset()
     """These are said to be functions or random variables, so their norms are no sums over coordinates."""
     special: frozenset[str] = frozenset()

@@ -107,7 +107,10 @@ def _is_general(scope: Surroundings) -> bool:
     """A paper that has a dual norm in another passage may mean either here."""
     if scope.letters.dual_norm or not scope.letters.general_norm:
         return scope.letters.dual_norm
-    return scope.either("‖·‖ is any norm", "‖·‖ is the Euclidean norm", likelier=False)
+    is_general = scope.either("‖·‖ is any norm", "‖·‖ is the Euclidean norm", likelier=False)
+    if not is_general:
+        scope.guess("‖·‖ is the Euclidean norm, though the paper has others")
+    return is_general
 
 
 def _scale(kind: str, coordinate: Term, scope: Surroundings) -> Term:

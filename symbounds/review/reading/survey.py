@@ -59,6 +59,11 @@ def _is_constant(letter: Node) -> bool:
     return letter.value in ("e", "pi") or ("*" in letter.marks and not is_capital(letter))
 
 
+def _is_large(node: Node) -> bool:
+    """Whether it is a letter such as matrices have."""
+    return is_capital(node) or node.value == "Sigma"
+
+
 def _summands(node: Node) -> Iterator[Node]:
     node = node.inside
     if node.kind == "sum":
@@ -139,9 +144,7 @@ class _Usage:
         """In A + λI the capitals are matrices."""
         lasts = [factors_of(part)[0][-1] for part in node.parts]
         if any(last.value == "I" and not last.sup and written(last.sub or last)[0] in "Idnp" for last in lasts):
-            self.found["matrices"].update(
-                shape_key(last) for last in lasts if is_capital(last) or last.value == "Sigma"
-            )
+            self.found["matrices"].update(shape_key(last) for last in lasts if _is_large(last))
 
     def _integers(self, *nodes: Node | None, surely: bool = False) -> None:
         """Unless it is sure, only letters that usually count are taken: the α of z_{1−α} is no integer."""
@@ -208,6 +211,8 @@ class _Usage:
         self._sample(left, node.signs, node.parts[1])
         if node.signs == ("~",) and is_letter(right):
             self.found["laws"].add(name_of(right))
+        if node.signs[0] in ("succ", "succeq", "preceq"):
+            self.found["matrices"].update(shape_key(side) for side in node.parts if is_letter(side) and _is_large(side))
         if node.signs[0] in ("subset", "supset"):
             self.found["sets"].update(_key(side) for side in node.parts if is_letter(side))
         if node.signs != ("in",) or not is_letter(left):
@@ -281,6 +286,9 @@ class _Usage:
                 self._transposed(factors, signs, at)
             elif node.sup and node.sup.value == "T" and following and _could_be_vector(node):
                 self.maybe_transposed.append((factors, signs, at))
+            if call and node.value in ("tr", "Tr", "trace", "det"):
+                inside = (one for summand in _summands(call) for one in factors_of(summand)[0])
+                self.found["matrices"].update(shape_key(one) for one in inside if _is_large(one))
             if node.value in ("∑", "∏"):
                 self._coordinates(node, factors[at + 1 :])
             if at and node.value == "∑":

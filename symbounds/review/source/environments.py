@@ -7,7 +7,7 @@ from symbounds.review.source.document import Kind
 DISPLAYS = {
     **dict.fromkeys(("equation", "displaymath", "align", "flalign", "gather", "multline", "eqnarray"), 0),
     **dict.fromkeys(("dmath", "dgroup", "mathdisplay"), 0),
-    **dict.fromkeys(("alignat", "xalignat", "xxalignat", "IEEEeqnarray", "empheq"), 1),
+    **dict.fromkeys(("alignat", "xalignat", "xxalignat", "IEEEeqnarray", "empheq", "numcases", "subnumcases"), 1),
 }
 """Each with the number of its arguments."""
 INNER = {

@@ -23,7 +23,9 @@ _SIGNS: dict[Relation, str] = {
     "subset": r"\subset \subseteq ⊂ ⊆",
     "supset": r"\supset \supseteq ⊃ ⊇",
     "other": r"\approx \lesssim \gtrsim \ll \gg \simeq \asymp \propto \equiv \cong \preceq \succeq \prec \succ ≈ ≲ ≳ "
-    r"\lessapprox \gtrapprox \preccurlyeq \succcurlyeq \nleq \ngeq",
+    r"\lessapprox \gtrapprox \preccurlyeq \succcurlyeq \nleq \ngeq \nless \ngtr \nleqslant \ngeqslant \lneq \gneq "
+    r"\lneqq \gneqq \lessgtr \gtrless \eqslantless \eqslantgtr \approxeq \eqsim \subsetneq \supsetneq \nsubseteq "
+    r"\xrightarrow \xlongequal \rightsquigarrow \leftrightarrow \longleftrightarrow",
 }
 _EXACT: dict[str, Relation] = {"==": "=", "<=": "<=", "<": "<", ">=": ">=", ">": ">", "!=": "!="}
 RELATIONS: dict[str, Relation] = {
@@ -316,5 +318,5 @@ def _environment(token: Token, stream: Stream) -> list[Node]:
 
 def _is_layout(name: str, items: list[Node]) -> bool:
     if name == "matrix":
-        return not any(node.text == "&" for node in items)
+        return not any(node.text == "&" for node in items) or any(node.text in RELATIONS for node in items)
     return name in INNER and (name != "array" or any(node.text in RELATIONS for node in items))

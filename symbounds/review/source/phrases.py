@@ -16,8 +16,10 @@ _ARROWS = (r"\to", r"\rightarrow")
 _REASON = re.compile(r"(?i)\s*(?:by|since|due to|as|from|using|because|see|recall|note)\b")
 _CONNECTIVES = re.compile(
     r"(?i)and|or|for|if|iff|where|with|as|since|by|when|then|so|thus|hence|otherwise|while|but|whp|because|whenever"
-    r"|therefore"
+    r"|therefore|whereas"
 )
+_ARITHMETIC = re.compile(r"(?:plus|minus|times|up to|modulo) ")
+"""These words change the formula, which is then not read."""
 _DEFINING = re.compile(r"def|\\Delta|\\triangle|\\vartriangle|△")
 _ASIDES = (r"\tag{", r"\intertext{", r"\shortintertext{", r"\eqref{", r"\ref{", r"\cref{", r"\Cref{", r"\cite{")
 
@@ -103,7 +105,7 @@ def phrases(nodes: Sequence[Node]) -> tuple[list[Phrase], dict[int, str]]:
         elif text in THIN:
             if current and not before:
                 current.items.append(Token(" ", node.place) if text == r"\!" else node)
-        elif isinstance(node, Group) and not is_script and _is_prose(node, current, before):
+        elif isinstance(node, Group) and not is_script and _is_prose(node, current, before, nodes[end : end + 3]):
             if text == r"\tag{":
                 labels.setdefault(row, spelt(node.items))
             found.append(Phrase(before, row, words=node))
@@ -146,7 +148,7 @@ def _ends_sentence(nodes: Sequence[Node], index: int) -> bool:
     return following in ("\\\\", "&", r"\quad", r"\qquad", r"\label{", r"\tag{", r"\eqno")
 
 
-def _is_prose(group: Group, current: Phrase | None, before: set[str]) -> bool:
+def _is_prose(group: Group, current: Phrase | None, before: set[str], following: Sequence[Node]) -> bool:
     r"""Whether a group is words beside the mathematics, and not a name in it as in \text{KL}(Q \| P)."""
     if group.text != WORDS + "{":
         return group.text in _ASIDES and not (current and current.is_open)
@@ -154,7 +156,7 @@ def _is_prose(group: Group, current: Phrase | None, before: set[str]) -> bool:
     words = re.sub(r"\\[A-Za-z]+|[{}]", "", raw).strip()
     if not words:
         return r"\ref" in raw or r"\eqref" in raw or not raw.strip() or "space" in raw or "quad" in raw
-    if current and current.is_open:
+    if (current and current.is_open) or _ARITHMETIC.match(words):
         return False
     if _CONNECTIVES.fullmatch(words):
         return True
@@ -164,7 +166,8 @@ def _is_prose(group: Group, current: Phrase | None, before: set[str]) -> bool:
         return False
     if starts_formula and re.fullmatch(r"[A-Z][A-Za-z -]*", words) and words == raw:
         return not is_name and bool(_CONNECTIVES.match(words))
-    return not is_name or (raw != raw.lstrip() and current is not None)
+    is_applied = not before and raw == raw.rstrip() and text_at(following, 0) in ("(", "[", r"\left", "_")
+    return not is_name or (raw != raw.lstrip() and current is not None and not is_applied)
 
 
 def _sign(nodes: Sequence[Node], index: int, end: int) -> tuple[Sign | None, int]:

@@ -4,16 +4,23 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
+from symbounds.notation.grammar.symbols import LETTER_NAMES
 from symbounds.review.source.brackets import lone_bar, lone_brackets, paired
 from symbounds.review.source.document import Fault, SourceStep, inline_formulas
-from symbounds.review.source.layout import OPERATIONS, WORDS, Group, Node, arranged, flattened, solid, spelt
+from symbounds.review.source.layout import OPERATIONS, RELATIONS, WORDS, Group, Node, arranged, flattened, solid, spelt
 from symbounds.review.source.phrases import LOGICAL, THIN, Phrase, Sign, nodes_of, phrases, text_at
 from symbounds.review.source.prose import plain_prose
 from symbounds.review.source.text import Text
 from symbounds.review.source.tokens import Token, text_of, tokens_of
 
 _DOTS = re.compile(r"(?:\\[lcv]?dots[bcmio]?|\.\.\.|…|⋯)")
-_JOINING = re.compile(r"(?i)\W*(?:and|where|with|so|thus|hence|therefore|then|i\.e\.|while|but|so that)?\W*")
+_JOINING = re.compile(r"(?i)\W*(?:and|where|with|while|but)?\W*")
+_CONCLUDING = re.compile(
+    r"(?i)\W*(?:and\W+)?(?:so(?: that)?|thus|hence|therefore|then|consequently|similarly|also|i\.e\.|that is|whereas"
+    r"|as well as|which (?:gives|yields|means))\W*"
+)
+_OPERAND = re.compile(r"[-+^/]|\\(?:exp|log|ln|sqrt|[dt]?frac|sum|prod|int|max|min|sup|inf|mathbb)(?![A-Za-z])")
+_NO_OPERAND = re.compile(r"\\(?:in|sim|to|rightarrow|uparrow|downarrow|perp|mapsto|because|\w*ref)(?![A-Za-z])|\.\w\.")
 _CONDITION = re.compile(
     r"(?i)\W*(?!for (?:odd|even|some))(?:for|if|when|whenever|provided|as long as|s\.t\.|such that|subject to|given)\b"
 )
@@ -35,6 +42,8 @@ class _Clause:
     logical: Sign | None = None
     joined: bool = False
     claimed: bool = True
+    is_qualified: bool = False
+    """Whether conditions follow it. Those of the next clause are then not its own."""
 
     def add(self, phrase: Phrase) -> None:
         if self.items and "," in phrase.before and phrase.first != "=" and "row" not in phrase.before:
@@ -73,6 +82,9 @@ def chains(nodes: Sequence[Node]) -> Chains:
         if clause.logical:
             steps.append(_logical_step(clauses, number))
     for number, clause in enumerate(clauses):
+        if clause.is_qualified and sum(bool(other.rows) for other in clauses) > 1:
+            # A note is heard for the whole display, and one chain's "if x > 0" is not another's.
+            clause.notes = {k: [one for one in own if not _CONDITION.match(one.tex)] for k, own in clause.notes.items()}
         steps += _steps(clause, number, labels)
         is_cut = any("|" in note.tex for notes in clause.notes.values() for note in notes)
         if clause.rows and not faults and not is_cut:
@@ -110,7 +122,7 @@ class _Grouping:
             self._extend(phrase)
         elif clause.rows and self._is_remark(phrase):
             clause.note(_as_prose([phrase, *self._rest_of_row(phrase)]))
-        elif "row" not in phrase.before and self._is_range(phrase):
+        elif "row" not in phrase.before and self._is_range(phrase) and not _is_unrelated(phrase, clause):
             self._conditions([phrase, *self._rest_of_row(phrase)])
         elif clause.rows and "row" not in phrase.before and not any(p.signs for p in (phrase, *self.rest[-1:])):
             clause.note(_as_prose([phrase]))
@@ -123,10 +135,27 @@ class _Grouping:
         self.last = phrase
 
     def _rest_of_row(self, phrase: Phrase) -> list[Phrase]:
-        taken = []
+        taken: list[Phrase] = []
         while self.rest and "row" not in self.rest[-1].before and not _is_logical(self.rest[-1]):
+            last = taken[-1] if taken else phrase
+            if self._resumes(last):
+                break
             taken.append(self.rest.pop())
         return taken
+
+    def _resumes(self, last: Phrase) -> bool:
+        """Whether the chain goes on after what stands beside it, or a second claim follows with its own condition."""
+        phrase, *later = self.rest[:-4:-1]
+        if phrase.first == "=":
+            return bool(last.words) or ("gap" in phrase.before and bool(last.signs))
+        if phrase.words and later and _as_prose([phrase]).tex.strip(" ,") == "and" and not last.words:
+            phrase, *later = later
+        elif "gap" not in phrase.before or last.words:
+            return False
+        if not phrase.signs or phrase.first == r"\forall" or not later or "row" in later[0].before:
+            return False
+        is_qualified = later[0].first == r"\forall" or (later[0].words and _CONDITION.match(_as_prose(later[:1]).tex))
+        return bool(is_qualified) and not _RANGE.fullmatch(spelt(solid(nodes_of(phrase.items))))
 
     def _continues(self, phrase: Phrase) -> bool:
         has_sign, new_row = bool(self.clauses[-1].rows), "row" in phrase.before
@@ -140,6 +169,8 @@ class _Grouping:
         if not has_sign:
             is_statement = any(text_at([item], 0) in (r"\in", r"\sim", r"\to") for item in self.clauses[-1].items)
             return not is_statement and (phrase.before <= {",", "row"} or (new_row and "," not in phrase.before))
+        if not new_row and _is_operand(phrase):
+            return True
         if phrase.signs or self._is_remark(phrase) or self._is_range(phrase, listed=False):
             return False
         # What follows a comma with no sign of its own is the rest of a list, as in k = 1, 2, ….
@@ -159,7 +190,11 @@ class _Grouping:
         bare = [node for node in nodes if not re.fullmatch(r"\\(?:left|right|[bB]igg?[lr]?)", node.text)]
         if not bare or bare[0].text not in "([" or paired(bare)[0].get(0) != len(bare) - 1:
             return False
-        return "row" not in phrase.before or any(node.text == WORDS + "{" for node in bare)
+        is_sum = (
+            bare[1].text != WORDS + "{" and any(node.text in ("+", "-") for node in bare) and "," not in phrase.before
+        )
+        has_words = any(node.text == WORDS + "{" and (" " in spelt([node]) or not is_sum) for node in bare)
+        return "row" not in phrase.before or has_words
 
     def _is_range(self, phrase: Phrase, skipped: int = 0, listed: bool = True) -> bool:
         """Whether it says where a letter lies, as do x > 0, x, y ∈ A and k = 1, …, n."""
@@ -207,6 +242,9 @@ class _Grouping:
         if any(phrase.words for phrase in row):
             clause.note(_as_prose(row))
         for clause in reversed(self.clauses):
+            if clause.is_qualified and clause is not self.clauses[-1]:
+                break
+            clause.is_qualified = True
             clause.conditions += [(len(clause.rows), text) for text in found if not re.fullmatch(_LETTER, text.tex)]
             if not clause.joined:
                 break
@@ -231,8 +269,8 @@ class _Grouping:
             self._leading_words(phrase, prose)
         elif _JOINING.fullmatch(prose.tex) and self.rest and self._is_range(self.rest[-1], 1):
             self._conditions([phrase, *self._rest_of_row(phrase)])
-        elif _JOINING.fullmatch(prose.tex):
-            if re.search("where|with", prose.tex) and self.rest and len(self.rest[-1].signs) == 1:
+        elif _JOINING.fullmatch(prose.tex) or _CONCLUDING.fullmatch(prose.tex):
+            if re.search(r"where\b|with", prose.tex) and self.rest and len(self.rest[-1].signs) == 1:
                 clause.conditions.append((len(clause.rows), _listed(self.rest[-1:])))  # It is a step as well.
             self.clauses.append(_Clause(joined="and" in prose.tex))
         elif _CONDITION.match(prose.tex):
@@ -255,6 +293,24 @@ class _Grouping:
                 self._quantifier(replace(self.rest.pop(), before=set()))
             elif "$" not in prose.tex:
                 self.clauses[-1].claimed = False
+
+
+def _is_operand(phrase: Phrase) -> bool:
+    """Whether it is more of the formula, though a wide space stands before it."""
+    nodes = nodes_of(phrase.items)
+    if phrase.signs or "," in phrase.before or any(node.text == WORDS + "{" for node in nodes):
+        return False
+    text = spelt(nodes)
+    is_aside = any(token.text in RELATIONS for token in flattened(nodes)) or _NO_OPERAND.search(text) or "w.p" in text
+    return bool(_OPERAND.search(text)) and not is_aside and not re.fullmatch(r"\W*[\d.-]*\W*", text)
+
+
+def _is_unrelated(phrase: Phrase, clause: _Clause) -> bool:
+    """Whether it bounds by other letters one that the clause does not have. That is a claim, and no range."""
+    own, before = ([token.text for token in flattened(nodes_of(one.items))] for one in (phrase, clause))
+    letters = [text for text in own if re.fullmatch("[A-Za-z]", text) or text[1:] in LETTER_NAMES]
+    is_order = [sign.relation[0] for sign in phrase.signs] in (["<"], [">"])
+    return is_order and len(letters) > 1 and letters[0] == own[0] and letters[0] not in before
 
 
 def _is_logical(phrase: Phrase) -> bool:
