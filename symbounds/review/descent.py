@@ -5,6 +5,7 @@
 | c + exp(λa) ≤ c + exp(λb) | a ≤ b, and the sign of λ |
 | 2·E f ≤ E g + c | 2f ≤ g + c, almost surely |
 | max f − max g ≤ max h | f − g ≤ h, at each index |
+| E f ≤ c, given f ≤ g | E g ≤ c |
 | Pr(A) ≤ Pr(B) | A ⟹ B |
 | log(E f)/2 = log √(E g) | E f = E g, and then algebra |
 
@@ -13,7 +14,7 @@ Trial values show which of these smaller claims are true, so that the prover is 
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import nullcontext, suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import islice, product
 
@@ -45,9 +46,11 @@ from symbounds.terms import (
     defined,
     eq,
     event_of,
+    exp,
     forall,
     fresh,
     iff,
+    integral,
     is_numeric,
     mul,
     opened,
@@ -62,6 +65,7 @@ _COMPARISONS = ("le", "lt", "eq")
 _FUNCTIONS = ("exp", "log", "sqrt", "pow", "zpow")
 _TRIAL = 30_000
 _MOST_PAIRS = 12
+_ENOUGH_WORLDS = 4
 
 
 @dataclass(frozen=True)
@@ -75,6 +79,8 @@ class Descent:
     worlds: Sequence[World]
     work: int
     closed: Callable[[Term], Term] = lambda statement: statement
+    failed: set[tuple[Term, frozenset[Term]]] = field(default_factory=set)
+    """The goals that were not proved, each with its hypotheses. Several ways often lead to one."""
 
     def prove(self, goal: Term, *, is_whole: bool = False) -> Theorem | None:
         """The prover's own search is for the innermost claim, and for the goal itself if it `is_whole`.
@@ -86,6 +92,14 @@ class Descent:
             return None if parts is None else follows(goal, *parts)
         if theorem := self.ctx.attempt(goal, Reach.ARITHMETIC):
             return theorem
+        if (key := (goal, self.ctx.hypotheses)) in self.failed:
+            return None
+        self.failed.add(key)
+        if theorem := self._searched(goal, is_whole):
+            self.failed.remove(key)
+        return theorem
+
+    def _searched(self, goal: Term, is_whole: bool) -> Theorem | None:
         finite = (self.ctx.attempt(defined(node), Reach.ARITHMETIC) for node in aggregates(goal))
         here, is_innermost = self.given(*filter(None, finite)), True
         session = self.ctx.session
@@ -115,6 +129,7 @@ class Descent:
         if is_numeric(left.sort):
             yield from (partial(self._from_parts, goal, inner) for inner in self._layers(goal))
             yield from self._under_binders(goal)
+            yield from (partial(self._from_parts, goal, parts) for parts in self._with_integrand_bounded(goal))
         if pairs := self._equal_parts(left, right):
             yield partial(self._by_equal_parts, goal, pairs)
         if goal.op in ("eq", "iff") and _is_alike(left, right) and left.op in ("app", "index", "density", "forall"):
@@ -128,14 +143,14 @@ class Descent:
 
     def _is_true(self, statement: Term) -> bool | None:
         """In the worlds. None if they do not tell."""
+        truths = []
         with suppress(Exhausted, SortError), trial_budget(_TRIAL):
-            whole, verdict = self.closed(statement), None
+            whole = self.closed(statement)
             for world in self.worlds:
-                if (truth := world.holds(whole)) is False:
+                truths.append(world.holds(whole))
+                if truths[-1] is False:
                     return False
-                verdict = verdict or truth
-            return verdict
-        return None
+        return (any(truths) and len(truths) >= min(len(self.worlds), _ENOUGH_WORLDS)) or None
 
     def _may_hold(self, statement: Term) -> bool:
         return self._is_true(statement) is not False
@@ -197,6 +212,9 @@ class Descent:
             cases = zip((left.args[0], ~left.args[0]), left.args[1:], right.args[1:], strict=True)
             yield [case >> Term(goal.op, (a, b)) for case, a, b in cases if a != b]
             return
+        if goal.op == "le" and left.op == "log" != right.op and has_aggregate(left):
+            yield [left.args[0] <= exp(right)]
+            return
         if aligned := _without_shared(left, right):
             left, right = aligned
         if not _is_alike(left, right) or atoms(left)[:1] == (left,) or left.op == "ite":
@@ -234,8 +252,21 @@ class Descent:
                     yield partial(self._by_symmetry, goal)
             return
         apart = [node for node in aggregates(goal) if (node in aggregates(left)) != (node in aggregates(right))]
-        for node in {node.args[1]: node for node in apart}.values():
+        for node in sorted({node.args[1]: node for node in apart}.values(), key=lambda node: node.op == "integral"):
             yield from self._merged(goal, node) if node.op == "integral" else self._termwise(goal, node, apart)
+
+    def _with_integrand_bounded(self, goal: Term) -> Iterator[list[Term]]:
+        """Given f ≤ g everywhere, E f ≤ c comes down to E g ≤ c."""
+        means = [node for node in aggregates(goal) if node.op == "integral"] if goal.op == "le" else []
+        for node, fact in product(means, (known for known in self.ctx.known if known.op == "forall")):
+            variable, domain, body = unbind(node)
+            if opened(fact)[0].sort != variable.sort or variable in fact.free:
+                continue
+            bound = body_at(fact, variable)
+            if bound.op == "le" and body in bound.args and all(variable in side.free for side in bound.args):
+                low, high = (integral(variable, domain, side) for side in bound.args)
+                if self._is_true(rest := matching.replace(goal, node, high if low == node else low)):
+                    yield [low <= high, rest]
 
     def _by_symmetry(self, goal: Term) -> Theorem | None:
         """Each sign is turned over."""

@@ -4,17 +4,19 @@ from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import partial
+from functools import cached_property, partial
 from itertools import islice
 
-from symbounds.notation.printing import spell, text
+from symbounds.notation.printing import spell
 from symbounds.review.accusing import accused
 from symbounds.review.alarms.residues import crux
 from symbounds.review.bridging import Bridge, bridges
+from symbounds.review.context.assertions import is_range
 from symbounds.review.context.gathering import Gatherer
-from symbounds.review.context.setting import ADDED, CONVENTION, NOTATION, PaperFact, is_tower_rule
-from symbounds.review.evidence.floats import Exhausted, compiled, trial_budget
+from symbounds.review.context.setting import ADDED, CONVENTION, NOTATION, PaperFact
+from symbounds.review.evidence.floats import Exhausted, can_afford, compiled, trial_budget
 from symbounds.review.evidence.trials import Trial, unless_stuck
+from symbounds.review.printing import text
 from symbounds.review.proving import BRIEF, GLANCE, THOROUGH, Verified
 from symbounds.review.reading import CHANCE, Reading, Unread, letter_of, letters_in, read_step
 from symbounds.review.replacing import put_back
@@ -37,12 +39,14 @@ _BUDGETS = (250_000, 600_000, 300_000)
 """Nodes that may be evaluated in each stage."""
 _HELD = "It held for all the values tried, but no proof was found."
 _LARGEST = 1500
+_ROOM_FOR_A_PROOF = 1_000_000
 
 
 def judge(step: SourceStep, readings: Sequence[Reading], gatherer: Gatherer, own: Sequence[PaperFact]) -> Judgement:
     """The first reading that holds is taken. There is an alarm only if none does.
 
-    Nothing is proved here: the judgement's `attempts` do that later. `own` are the conditions written beside the step.
+    Only a quick proof is looked for here: the judgement's `attempts` go on later. `own` are the conditions written
+    beside the step.
     """
     if compiled(readings[0].term).size > _LARGEST:
         return Judgement("unchecked", "It is too large to check.", readings[0].term)
@@ -59,6 +63,8 @@ def judge(step: SourceStep, readings: Sequence[Reading], gatherer: Gatherer, own
 
 
 def _with_attempts(found: Judgement, cases: Sequence["_Case"]) -> Judgement:
+    if found.theorem:
+        return found
     last_resorts = [attempt for case in cases for attempt in case.last_resorts]
     return replace(found, attempts=(*(attempt for case in cases for attempt in case.attempts), *last_resorts[:1]))
 
@@ -87,20 +93,16 @@ class _Case:
                 break
         if self.trial.failed and not (self.trial.unmet and self.step.claimed):
             return None
-        self._plan(Bridge(self.claim, (), self.setting), self.trial)
-        is_independent = self.setting.draws != "any" and not holds(self.claim, replace(self.setting, draws="any"))
-        # A bound on a letter that nothing is known of has held by chance.
-        left, right = (self.setting.unfolded(side).free for side in (self.claim.args[0], self.claim.args[-1]))
-        is_lucky = self.claim.op != "eq" and left - right and right - left and not self.setting.meanings
-        is_drawn = not self.gatherer.letters_that_are("drawn").isdisjoint(map(letter_of, self.claim.free))
-        if (
-            is_lucky
-            or is_drawn
-            or is_independent
-            or not self.trial.worlds
-            or any(map(is_tower_rule, self.setting.facts))
-        ):
-            self._bridged()
+        plain = Bridge(self.claim, (), self.setting)
+        if self.trial.passed and can_afford(_ROOM_FOR_A_PROOF):
+            # Most steps that hold have a proof that costs less than gathering more facts for them.
+            found = self._verified(plain, self.trial, self._steadiness, GLANCE)
+            if found and found.theorem:
+                return found
+        self._plan(plain, self.trial)
+        if self.step.claimed and not self.trial.failed:
+            with suppress(Exhausted):
+                self._bridged()
         return Judgement("unchecked", _HELD, held=True) if self.trial.passed else None
 
     def with_more(self) -> Judgement | None:
@@ -145,7 +147,7 @@ class _Case:
 
     def _plan(self, bridge: Bridge, trial: Trial) -> None:
         """An attempt runs when the gatherer has moved on, so all that it needs of the paper is taken now."""
-        steady = self._steadiness()
+        steady = self._steadiness
 
         def attempt(work: int) -> Judgement | None:
             found = self._verified(bridge, trial, steady, work)
@@ -171,7 +173,10 @@ class _Case:
         stated = (
             fact
             for fact in proof.setting.facts
-            if fact in self.setting.facts and fact.source != NOTATION and self.claim.op != "eq"
+            if fact in self.setting.facts
+            and fact.source != NOTATION
+            and self.claim.op != "eq"
+            and not (fact.firm and is_range(fact.statement))
         )
         if repeated := next((fact for fact in stated if _restates(fact.statement, self.claim)), None):
             return Judgement("unchecked", f"It repeats {repeated.source}.")
@@ -188,6 +193,7 @@ class _Case:
         verdict: Verdict = "conditional" if extra or borrowed else "proved"
         return Judgement(verdict, reason, conditions=conditions, theorem=proof.theorem, setting=proof.setting)
 
+    @cached_property
     def _steadiness(self) -> list[Condition]:
         """The letters that were read as not random. That is an added condition where the step would fail without it."""
         by_source = defaultdict(list)

@@ -9,7 +9,6 @@ import symbounds.library  # noqa: F401  The prover finds its theorems by their t
 from symbounds.errors import SortError
 from symbounds.kernel import RuleError, Theorem
 from symbounds.limits import OutOfTime, seconds_left, time_limit, work_limit
-from symbounds.notation.printing import text
 from symbounds.prover.context import Context, Reach, Session, cut
 from symbounds.prover.shapes import has_aggregate, needs_search
 from symbounds.review.context.assertions import is_range
@@ -18,6 +17,7 @@ from symbounds.review.descent import Descent
 from symbounds.review.evidence.floats import Exhausted, NoValue, trial_budget
 from symbounds.review.evidence.trials import Trial, unless_stuck
 from symbounds.review.evidence.worlds import Setup, World
+from symbounds.review.printing import text
 from symbounds.review.results import Condition
 from symbounds.terms import (
     FALSE,
@@ -48,7 +48,7 @@ _MOST_SEARCHES = 3
 _TURNS = {GLANCE: 5_000, BRIEF: 30_000, THOROUGH: 70_000}
 """For a whole attempt. Nearly every proof that is ever found takes a small part of this."""
 _TURNS_PER_CALL = 30
-_GUIDES = 5
+_GUIDES = 12
 _TRIALS = 400_000
 _BACKSTOP_SECONDS = 4.0
 

@@ -23,12 +23,12 @@ from symbounds.review.walking import walk
 SPENT = "The budget of work for the paper ran out before its check was complete."
 _LANES = 2
 _LANE_WORK = 125_000_000
-"""In nodes that a trial evaluates. A core does about 3 million in a second."""
+"""In nodes that a trial evaluates. A core does about 5 million in a second."""
 _STEP_WORK = 4_000_000
-_TRIALS_SHARE = 0.7
+_TRIALS_SHARE = 0.8
 _FAIR_SHARES = 8
 """Most steps need little, so one may take several times its even share."""
-_TURN, _ATTEMPT = 180, 100_000
+_TURN, _ATTEMPT = 150, 50_000
 """What a turn of the prover's loops costs, and what an attempt costs besides."""
 _BACKSTOP_SECONDS = 55.0
 """Two cores spend the budget in about this time, or less. One core may not."""
@@ -47,9 +47,10 @@ class _Lane:
     @contextmanager
     def trying(self, is_late: bool) -> Iterator[Meter]:
         share = 0 if is_late else min(_FAIR_SHARES * self.for_trials / self.waiting, self.for_trials, _STEP_WORK)
+        before = self.work
         with self.paying(share) as meter:
             yield meter
-        self.for_trials, self.waiting = self.for_trials - meter.spent, self.waiting - 1
+        self.for_trials, self.waiting = self.for_trials - (before - self.work), self.waiting - 1
 
     @contextmanager
     def paying(self, most: float) -> Iterator[Meter]:

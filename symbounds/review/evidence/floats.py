@@ -86,6 +86,10 @@ def paid_for() -> dict[Hashable, Any]:
     return meter.paid_for if (meter := _meter.get()) else {}
 
 
+def can_afford(nodes: int) -> bool:
+    return (meter := _meter.get()) is None or meter.spent + nodes <= meter.most
+
+
 def spend(nodes: int) -> None:
     if (meter := _meter.get()) is not None:
         meter.spent += nodes + 8
