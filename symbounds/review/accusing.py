@@ -23,7 +23,6 @@ from symbounds.review.results import Judgement
 from symbounds.review.source import SourceStep
 from symbounds.terms import REAL, Term
 
-_HELD = "held for all the values tried"
 _MOST_FORMS = 2
 _MOST_PREMISES = 2
 
@@ -32,12 +31,26 @@ def accused(
     reading: Reading, own: Sequence[PaperFact], setting: StepContext, trial: Trial, gatherer: Gatherer
 ) -> Judgement | None:
     """`trial` is that of the claim in the setting, and `own` are the conditions beside the step."""
-    if _is_misread(reading.term):
-        return None
-    if (narrowed := _where_it_is_meant(reading, setting)) is not setting:
-        setting, trial = narrowed, Trial()
-    found = next(filter(None, _alarms(reading, own, setting, trial, gatherer)), None)
-    return accusation(found) if found and _fails_despite_the_reasons(reading.term, setting, gatherer) else None
+    meant = _where_it_is_meant(reading, setting)
+    alarms = _alarms(reading, own, meant, trial if meant is setting else Trial(), gatherer)
+    return _first_that_stands(alarms, reading.term, meant, gatherer)
+
+
+def beyond_trials(
+    found: Judgement, step: SourceStep, reading: Reading, own: Sequence[PaperFact], gatherer: Gatherer
+) -> Judgement | None:
+    """For a step that was left open, as one is whose failure seldom shows at values drawn freely."""
+    found = replace(found, claim=reading.term, setting=_where_it_is_meant(reading, found.setting))
+    alarms = _alarms_beyond_trials(found, step, reading, own, gatherer)
+    raised = _first_that_stands(alarms, reading.term, found.setting, gatherer)
+    return raised and replace(raised, claim=found.claim, setting=found.setting, attempts=found.attempts)
+
+
+def _first_that_stands(
+    alarms: Iterator[Alarm | None], claim: Term, setting: StepContext, gatherer: Gatherer
+) -> Judgement | None:
+    found = None if _is_misread(claim) else next(filter(None, alarms), None)
+    return accusation(found) if found and _fails_despite_the_reasons(claim, setting, gatherer) else None
 
 
 def _where_it_is_meant(reading: Reading, setting: StepContext) -> StepContext:
@@ -68,22 +81,19 @@ def _fails_despite_the_reasons(claim: Term, setting: StepContext, gatherer: Gath
     return not reasons
 
 
-def beyond_trials(
+def _alarms_beyond_trials(
     found: Judgement, step: SourceStep, reading: Reading, own: Sequence[PaperFact], gatherer: Gatherer
-) -> Judgement | None:
-    """For a step that was left open, as one is whose failure seldom shows at values drawn freely."""
-    claim, setting = reading.term, _where_it_is_meant(reading, found.setting)
-    if _is_misread(claim):
-        return None
-    raised = between_statements(claim, setting)
-    if raised is None and is_comparison(claim):
+) -> Iterator[Alarm | None]:
+    claim, setting, raised = reading.term, found.setting, None
+    yield between_statements(claim, setting)
+    if is_comparison(claim):
         with suppress(Exhausted), trial_budget(BUDGET // 3):
             trial = unless_stuck(claim, setting.setup(), 16, to_failure=True)
             if not trial.passed or any(lone_symbols(claim, setting)):  # A bound on a probability often holds by luck.
                 raised = next(filter(None, _with_premises(reading, own, gatherer)), None)
             with trial_budget(BUDGET):
-                raised = raised or _on_second_thoughts(replace(found, setting=setting), step, claim, trial)
-    return raised and replace(accusation(raised), claim=claim, setting=setting, attempts=found.attempts)
+                raised = raised or _on_second_thoughts(found, step, claim, trial)
+    yield raised
 
 
 def _on_second_thoughts(found: Judgement, step: SourceStep, claim: Term, trial: Trial) -> Alarm | None:
@@ -91,7 +101,7 @@ def _on_second_thoughts(found: Judgement, step: SourceStep, claim: Term, trial: 
     if trial.passed:
         is_narrow = is_self_contained(claim, setting) and any(pressed(claim, trial.held))
         return alarm(claim, setting) if is_narrow or is_vanishing(claim, trial) else None
-    if _HELD in (found.reason or "") or (found.attempts and claim.op != "eq"):
+    if found.held or (found.attempts and claim.op != "eq"):
         return despite_excuses(claim, setting)
     return alarm(claim, setting, may_be_copy=True) if claim.op == "eq" and _is_only_respelt(step, claim) else None
 
@@ -122,16 +132,16 @@ def _with_equations(reading: Reading, own: Sequence[PaperFact], gatherer: Gather
     """An equation that merely fails to fit may be meant for another place, so only a repair counts."""
     laws = gatherer.laws(reading)
     nearer = [form for form in forms(reading.term, laws) if distance(form.claim) < distance(reading.term)]
-    if not _is_in_proof(gatherer):  # A second formula for the same quantity is then as a rule for another case.
-        nearer = [form for form in nearer if not any(_restates(fact, reading.term.args[0]) for fact in form.facts)]
+    nearer = [form for form in nearer if not any(_is_another_case(fact, reading.term, gatherer) for fact in form.facts)]
     for claim, equations in sorted(nearer, key=lambda form: distance(form.claim))[:_MOST_FORMS]:
         found = alarm(claim, gatherer.setting(replace(reading, term=claim), own, equations), may_be_copy=True)
         if found and found.repair and (found.repair.kind != "sign" or all(f.firm or f.defines for f in equations)):
             yield found._replace(setting=found.setting.given(*equations), rewritten=claim, mended=None)
 
 
-def _restates(fact: PaperFact, side: Term) -> bool:
-    return not fact.defines and side in core_of(fact.statement).args
+def _is_another_case(fact: PaperFact, claim: Term, gatherer: Gatherer) -> bool:
+    """Outside a proof, a second formula for the same quantity is as a rule for another case."""
+    return not (fact.defines or _is_in_proof(gatherer)) and claim.args[0] in core_of(fact.statement).args
 
 
 def _is_in_proof(gatherer: Gatherer) -> bool:
@@ -151,6 +161,6 @@ def _with_premises(reading: Reading, own: Sequence[PaperFact], gatherer: Gathere
         setting = replace(setting, facts=tuple(one for one in setting.facts if one.statement != fact.statement))
         is_closed = setting.unfolded(fact.statement).free <= setting.unfolded(claim).free
         is_telling = fact.source != NOTATION and not is_range(core_of(fact.statement))
-        is_telling &= _is_in_proof(gatherer) or not (claim.op == "eq" and claim.args[0] in core_of(fact.statement).args)
+        is_telling &= claim.op != "eq" or not _is_another_case(fact, claim, gatherer)
         if is_closed and is_telling and (tried := tried + 1) <= _MOST_PREMISES:
             yield from_premise(claim, fact, setting, _is_in_proof(gatherer))

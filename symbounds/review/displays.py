@@ -171,8 +171,8 @@ def _judged(
     is_worked_out = is_solved or is_derivative or before is not None or (following is not None and is_in_proof)
     if found.verdict == "suspect" and _is_assignment(own[0].term) and not is_worked_out:
         found = Judgement("unchecked", "It gives a letter a new value.", found.claim, setting=found.setting)
+    taken = next((reading for reading in own if reading.term is found.claim), own[0])
     if found.verdict == "unchecked" and step.claimed:
-        taken = next((reading for reading in own if reading.term is found.claim), own[0])
         found = beyond_trials(found, step, taken, conditions, gatherer) or found
     while found.verdict == "suspect" and found.attempts:
         found = attempted(found)
@@ -181,7 +181,7 @@ def _judged(
         if is_open and before is not None and is_same_fault(earlier[before], own[0], gatherer, conditions):
             reason = f"{CARRIED} {display.steps[before].place}."
             return Judgement("unchecked", reason, found.claim, setting=found.setting)
-        if found.verdict == "unchecked" and isinstance(after, list):
+        if found.verdict == "unchecked" and taken is own[0] and isinstance(after, list):
             found = wrong_line_between(own[0], after[0], gatherer, conditions) or found
     if found.verdict == "suspect" and not is_all_read:
         return replace(

@@ -23,6 +23,10 @@ SLIPS = [
     (r"n \epsilon^2 / 2 = a \implies n = a / \epsilon^2", "lacks a factor 2"),
 ]
 INNOCENT = [
+    r"""Let $p_1, \dots, p_n > 0$ with $\sum_{i=1}^n p_i = 1$. By induction, \[ p_n g(x_n) + (1 - p_n) \sum_{i=1}^{n-1}
+        \frac{p_i}{1-p_n} g(x_i) \ge p_n g(x_n) + (1 - p_n) g(\sum_{i=1}^{n-1} \frac{p_i}{1-p_n} x_i) \]""",
+    r"\[ \sum_{k=0}^m \binom{m}{k} q^k (1-q)^{m-k} F(1, \dots, 1, 0, \dots, 0) = \E_{U \sim B(q)^m} F(U) \]",
+    r"\[ e^{-3 \log(N / a)} = e^{\log(N / a)^{-3}} = (N / a)^{-3} \]",
     r"\[ \max_{1 \le i \le n} a_i \le a_j \]",
     r"\[ \Pr[A] \le \Pr[A \cap B] \]",
     r"Take $c := 1/3$. Then \[ e^{x^2} \frac{\ln\frac{1+c}{1-c}}{(x + c)^2} = e^{x^2} \frac{\ln 2}{(x + c)^2} \]",

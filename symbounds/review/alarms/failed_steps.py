@@ -14,6 +14,7 @@ from symbounds.review.alarms.near_misses import (
     is_self_contained,
     lone_symbols,
     mendings,
+    unread_parts,
 )
 from symbounds.review.alarms.residues import Part, parts
 from symbounds.review.context.conventions import COUNTS
@@ -74,20 +75,10 @@ class _Failure(NamedTuple):
         """Moments of several variables may have a better constant than holds in general, as cross terms vanish."""
         has_event = any(event_of(node) is not None for node in self.claim.walk())
         has_moments = has_several_draws(self.claim, self.setting) and not has_event
-        return self.meets_all and not (has_moments or _has_unread_part(self.claim) or _may_count_terms(self.claim))
+        return self.meets_all and not (has_moments or unread_parts(self.claim))
 
     def witness(self) -> Witness | None:
         return certified(self.claim, self.trial.failed) if self.meets_all else None
-
-
-def _has_unread_part(claim: Term) -> bool:
-    return any("⟦" in symbol.value for symbol in claim.free)
-
-
-def _may_count_terms(claim: Term) -> bool:
-    """Whether a letter such as K may be the number of terms of a sum whose range is not stated."""
-    names = {str(symbol.value) for symbol in claim.free}
-    return not names.isdisjoint(COUNTS) and any(name.startswith("last ") for name in names)
 
 
 def alarm(claim: Term, setting: StepContext, known: Trial | None = None, may_be_copy: bool = False) -> Alarm | None:
@@ -241,7 +232,7 @@ def _is_convincing(repair: Repair) -> bool:
     """Without a proof. Two statements can agree in all trials by chance."""
     events = (event for node in repair.claim.walk() if (event := event_of(node)) is not None)
     is_in_event = repair.kind == "number" and any(repair.new in event.walk() for event in events)
-    is_unread = repair.kind == "relation" and _has_unread_part(repair.claim)
+    is_unread = repair.kind == "relation" and bool(unread_parts(repair.claim))
     return not (repair.claim.args[0].sort == PROP or is_in_event or is_unread)
 
 

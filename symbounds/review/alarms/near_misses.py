@@ -7,7 +7,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from symbounds.review.context.assertions import is_range
-from symbounds.review.context.setting import ADDED, PaperFact, StepContext
+from symbounds.review.context.laws import quantities
+from symbounds.review.context.setting import ADDED, PaperFact, StepContext, head
 from symbounds.review.evidence.floats import Exhausted, NoValue, trial_budget
 from symbounds.review.evidence.pressing import fails_at_any_scale, survives
 from symbounds.review.evidence.repairs import (
@@ -40,6 +41,11 @@ def core_of(statement: Term) -> Term:
     return statement
 
 
+def unread_parts(node: Term) -> set[Term]:
+    """The symbols that the reading has made up: for what it does not understand, or the end of a sum that has none."""
+    return {symbol for symbol in node.free if "⟦" in symbol.value or symbol.value.startswith("last ")}
+
+
 def fails_mostly(trial: Trial) -> bool:
     return len(trial.failed) >= _MOSTLY * len(trial.worlds)
 
@@ -57,7 +63,7 @@ def mendings(
     if _settles_a_case(claim, trial):
         return
     exact, slack = list[Repair](), list[Repair]()
-    may_loosen = may_loosen and is_self_contained(claim, setting)
+    may_loosen = may_loosen and is_self_contained(claim, setting) and not _compares_values(setting.unfolded(claim))
     kinds = _TIGHTENING if mostly else (*_LOOSENING, "bracket") if may_loosen else ("bracket",)
     # Where it seldom fails, as when both sides are mostly probabilities of 0, many a change would seem to mend it.
     is_hopeless = _is_lopsided(claim, setting) or (not is_inequality and 6 * len(trial.failed) < len(trial.worlds))
@@ -73,7 +79,7 @@ def mendings(
         for repair in () if is_hopeless else repairs(claim, trial.failed[0] if mostly else None):
             if (is_inequality and repair.kind not in kinds) or not all(_moves(repair, one) for one in strangers):
                 continue
-            if not _holds_in(repair.claim, trial):
+            if unread_parts(repair.old) != unread_parts(repair.new) or not _holds_in(repair.claim, trial):
                 continue
             if not (may_be_copy and repair.kind in _TIGHTENING) and changes_nothing(repair.claim):
                 continue
@@ -96,6 +102,13 @@ def mendings(
         for repair in sorted(slack, key=lambda repair: _slackness(repair.claim, trial))[: 2 * _MOST_FOUND]:
             if survives(repair.claim, trial.failed) and _is_confirmed(repair, setting, trial):
                 yield repair._replace(is_slack=True)
+
+
+def _compares_values(claim: Term) -> bool:
+    """f(x) on one side and only f(y) on the other: the step is about f, which may be monotone, convex or Lipschitz."""
+    left, right = map(quantities, claim.args)
+    ours, theirs = ({head(value) for value in own} for own in (left - right, right - left))
+    return not ours.isdisjoint(theirs)
 
 
 def _moves(repair: Repair, letter: Term) -> bool:

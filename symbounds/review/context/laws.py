@@ -282,9 +282,9 @@ def _as_written(node: Term, claim: Term) -> Term:
 
 
 @lru_cache(maxsize=1024)
-def quantities(node: Term) -> frozenset[Hashable]:
+def quantities(node: Term) -> frozenset[Term]:
     """Its letters and its values of unknown functions, whatever the bound variables in them are called."""
-    found = set[Hashable]()
+    found = set[Term]()
     for part, bound in subterms(node):
         if part.op == "app" or (part.op == "var" and not bound and is_numeric(part.sort)):
             found.add(normal(substitute(part, {variable: var("bound", variable.sort) for variable in bound})))
