@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from symbounds.notation.printing import text
 from symbounds.review.alarms.failed_steps import Alarm
 from symbounds.review.context.setting import NOTATION
 from symbounds.review.evidence.repairs import brief
+from symbounds.review.printing import text
 from symbounds.review.results import Condition, Judgement
 
 

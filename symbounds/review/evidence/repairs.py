@@ -11,9 +11,9 @@ from operator import neg
 from typing import Literal, NamedTuple
 
 from symbounds.errors import SortError
-from symbounds.notation.printing import text
 from symbounds.review.evidence.floats import NoValue, close, compiled
 from symbounds.review.evidence.worlds import World, is_random
+from symbounds.review.printing import text
 from symbounds.terms import (
     INT,
     ONE,
