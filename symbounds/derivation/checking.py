@@ -257,7 +257,8 @@ def _searched(
         with time_limit(max(timeout - done.seconds, 0.2 * timeout if done.allowance <= timeout else 0)):
             if result.theorem:
                 return without_false_citation(result, set(), search) if search > SHORT_SEARCH else result
-            is_idle = search <= SHORT_SEARCH and (result.expected == "unknown" or done.is_blocked)
+            is_unwanted = result.expected == "unknown" or (done.is_blocked and result.expected == "proved")
+            is_idle = search <= SHORT_SEARCH and is_unwanted
             seconds = 0 if is_idle else search
             if result.expected != "invalid" or stored is not None:
                 is_skipped = search == 0 or (is_idle and result.expected == "unknown")

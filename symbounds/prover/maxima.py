@@ -121,9 +121,9 @@ def about_suprema(ctx: Context, goal: Term, reach: Reach) -> Iterator[Context]:
 
 
 def _comparisons(goal: Term) -> list[tuple[Term, ...]]:
-    """The goal as pairs (a, b) with a ≤ b."""
+    """The goal as pairs (a, b) with a ≤ b. Two suprema that are to be equal are left to congruence."""
     if goal.op == "eq":
-        return [goal.args, goal.args[::-1]]
+        return [] if all(map(is_supremum, goal.args)) else [goal.args, goal.args[::-1]]
     if goal.op != "le":
         return []
     small, large = goal.args

@@ -3,7 +3,7 @@
 Work is a count of questions to arithmetic and to the matcher, so a verdict is the same on every machine.
 Each tagged theorem has an account of its own, which pays for trying it and for every goal that it leads to. Where
 several could pay, the one stated last does. So a user's theorem takes no work from a proof that can do without it.
-The library's accounts also have one limit together, so that a false step is given up soon. One takes a sixth at most.
+The library's accounts also have one limit together, so that a false step is given up soon. One takes a third at most.
 
 >>> session = Session()
 >>> with session.briefly(10):
@@ -28,7 +28,7 @@ from symbounds.terms import Draws, Term
 NO_ACCOUNT, COMMON = -2, -1
 """Before any guess is made; and for guesses that use no tagged theorem. A theorem's account is its position."""
 FIRST_OF_USERS = 1 << 20
-COMMON_WORK, WORK_OF_THEOREM, WORK_OF_LIBRARY = 1300, 400, 2600
+COMMON_WORK, WORK_OF_THEOREM, WORK_OF_LIBRARY = 1300, 400, 1300
 
 
 class SearchExhausted(RuleError):

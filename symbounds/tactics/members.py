@@ -8,14 +8,12 @@ from symbounds.derivation import dense_sequences
 from symbounds.derivation.reasons import Situation, rule
 from symbounds.kernel import RuleError, Theorem
 from symbounds.notation.symbolic.set_suprema import as_supremum, is_dense
-from symbounds.prover.context import Context, Reach, Stuck, follows, unless_stuck
-from symbounds.prover.maxima import is_supremum
-from symbounds.prover.monotone import common_draws, equal
+from symbounds.prover.context import Context, Reach, Stuck, unless_stuck
 from symbounds.prover.moves.goals import is_comparison
 from symbounds.prover.search import SPECIALISTS
 from symbounds.prover.shapes import aggregates
 from symbounds.rewriting.parts import subterms
-from symbounds.terms import INT, ONE, Term, body_at, defined, eq, fresh, is_numeric, split_expectation, var
+from symbounds.terms import ONE, Term, body_at, is_numeric, split_expectation
 
 
 @rule("the definition of a supremum")
@@ -47,24 +45,7 @@ def with_members_in_sight(ctx: Context, goal: Term, reach: Reach) -> Theorem | N
     )
 
 
-def equal_suprema(ctx: Context, goal: Term, reach: Reach) -> Theorem | None:
-    """Two suprema of one form agree if the sums in them do, as on two samples with the same examples."""
-    if reach < Reach.FULL or goal.op != "eq" or not all(map(is_supremum, goal.args)):
-        return None
-    k = fresh(var("k", INT), ctx.variables, goal)
-    ours, theirs = (body_at(side, k) for side in goal.args)
-    pairs = [pair for pair in zip(aggregates(ours), aggregates(theirs), strict=False) if pair[0] != pair[1]]
-    if not pairs or not all(a.op == b.op == "integral" and a.args[1] == b.args[1] for a, b in pairs):
-        return None
-    sums = [unless_stuck(partial(equal, ctx.reserving(k), *common_draws(a, b), Reach.COMPARISON)) for a, b in pairs]
-    each = ctx.reserving(k).given(*filter(None, sums)).attempt(eq(ours, theirs), Reach.COMPARISON)
-    rule = kernel.congruence(*goal.args)
-    agree = each and unless_stuck(partial(ctx.given(kernel.generalise(each, k)).apply, rule, Reach.DEFINEDNESS))
-    finite = agree and ctx.attempt(defined(goal.args[0]))
-    return agree and finite and unless_stuck(partial(follows, goal, agree, finite))
-
-
-SPECIALISTS += [equal_suprema, with_members_in_sight]
+SPECIALISTS.append(with_members_in_sight)
 
 
 def _suprema(ctx: Context, statement: Term) -> Iterator[tuple[Term, tuple[Term, ...]]]:

@@ -51,3 +51,10 @@ def test_a_malformed_chain_is_refused_whole(links, message):
     with pytest.raises(InputError, match=message):
         d.chain("1", a, *links)
     assert d.steps == []
+
+
+def test_ends_that_are_expected_to_be_false_are_searched_after_a_wrong_link():
+    d, w, i, n = Derivation(), declare("w", Integers), Symbol("i", integer=True), Symbol("n", integer=True)
+    links = ("<=", Sum(w(i) ** 2, (i, 1, n))), ("<=", n * b**2)
+    given, expect = [n >= 1, ForAll(i, Abs(w(i)) <= b)], {"1.1": "refuted", "1": "refuted"}
+    assert d.chain("1", Sum(w(i), (i, 1, n)) ** 2, *links, given=given, expect=expect).result.verdict == "refuted"

@@ -68,3 +68,9 @@ def test_a_false_goal_gets_a_bounded_search():
 def test_the_callers_time_limit_passes_through():
     with pytest.raises(OutOfTime), time_limit(0):
         Context().assuming(UNIT).prove(REVERSED_JENSEN)
+
+
+def test_a_sign_that_simplified_the_goal_is_found_again_on_the_way_back():
+    spread = f(x) * (1 - f(x))
+    goal = abs(mean(spread)) <= mean(abs(spread))
+    assert Context().assuming(UNIT).prove(goal).conclusion == goal

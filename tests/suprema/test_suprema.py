@@ -36,6 +36,7 @@ def result(claim, given=(), by=None):
 finite = [Defined(sup(f(k))), Defined(sup(g(k)))]
 seen, F = loss(w(k), Z[i]), sup(gen(w(k)))
 R = of(seen)
+sums = [Defined(sup(Abs(Sum(u(k + i), (i, 1, n))))) for u in (f, g)]
 
 
 @pytest.mark.parametrize(
@@ -53,6 +54,10 @@ R = of(seen)
         (sup(E(loss(w(k), z), P)) <= E(sup(loss(w(k), z)), P), unit),
         (E(F, data) <= 1, unit),
         (And(R >= 0, R <= 1), unit),
+        (
+            Eq(sup(Abs(Sum(f(k + i), (i, 1, n)))), sup(Abs(Sum(g(k + i), (i, 1, n))))),
+            [*sums, ForAll(k, Eq(f(k), g(k)))],
+        ),
     ],
 )
 def test_it_needs_no_reason(claim, given):

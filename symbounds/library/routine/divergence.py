@@ -95,6 +95,16 @@ def log_sum(u: Terms, v: Terms, indices: Range) -> Proof:
     return step(claim, by=algebra(top > 0, bottom > 0, sandwich(line, u * log(u / v), u * log(u / v), indices)))
 
 
+@theorem("bounding a term by the sum", tags=["upper"])
+def weights_log_weights(u: Terms, indices: Range) -> Proof:
+    """So the entropy of weights that sum to 1 is not negative."""
+    total = Sum(u, indices)
+    given(m <= n, ForEach(u > 0, indices))
+    claim = shows(Sum(u * log(u), indices) <= total * log(total))
+    below = sandwich(u * log(u), u * log(u), log(total) * u, indices, have(u <= total))
+    return step(claim, by=algebra(total > 0, below))
+
+
 @theorem(DENSITY, tags=["normal", "envelope"])
 def density_mean(law: Law = Q) -> Proof:
     """A density has mean 1."""

@@ -21,7 +21,6 @@ from symbounds.prover.shapes import (
     RELATIONS,
     aggregates,
     atoms,
-    has_aggregate,
     integrals,
     leaves,
     needs_search,
@@ -115,13 +114,10 @@ def compared(ctx: Context, goal: Term, reach: Reach) -> Iterator[Context]:
 
 
 def ranges(ctx: Context, goal: Term, reach: Reach) -> Iterator[Context]:
-    yield _with_ranges(ctx, _targets(ctx, goal), reach)
-
-
-def floor_of_supremum(ctx: Context, goal: Term, reach: Reach) -> Iterator[Context]:
-    """A supremum is above a constant that its terms are above."""
-    if goal.op == "le" and is_supremum(goal.args[1]) and not has_aggregate(goal.args[0]):
-        yield ctx.given(*of_supremum(ctx, goal.args[1], frozenset(), reach).reasons)
+    """Of the goal's integrals, and then of its suprema, from those of their terms."""
+    yield (ctx := _with_ranges(ctx, _targets(ctx, goal), reach))
+    suprema = (node for node in aggregates(goal) if is_supremum(node) and ctx.in_focus(node))
+    yield ctx.given(*(reason for node in suprema for reason in of_supremum(ctx, node, frozenset(), reach).reasons))
 
 
 def _with_ranges(ctx: Context, nodes: list[Term], reach: Reach) -> Context:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from symbounds.kernel import Theorem
 from symbounds.matching import normal
 from symbounds.prover.clauses import consequents, counts_of, instances
-from symbounds.prover.context import Context, Fact, cut, unless_stuck
+from symbounds.prover.context import Context, Fact, Reach, cut, unless_stuck
 from symbounds.prover.descent import Site, lifted, sites
 from symbounds.prover.directions import algebra_in
 from symbounds.prover.session import NO_ACCOUNT
@@ -122,8 +122,11 @@ class Goal:
         if theorems[0].conclusion == self.statement:
             return theorems[0]
         for statement in dict.fromkeys((Term(self.op, (ZERO, self.gap)), self.statement)):
+            ctx = self.ctx.given(*theorems)
+            # The gap may have been simplified by the sign of an integral, which the search must find again.
+            with_signs = partial(unless_stuck, partial(ctx.prove_again, statement, Reach.COMPARISON))
             found = unless_stuck(partial(self.ctx.deduce, statement, *theorems))
-            theorems = [found or self.ctx.given(*theorems).analysis(statement)]
+            theorems = [found or ctx.session.once(("signs", statement), with_signs) or ctx.analysis(statement)]
         return theorems[0]
 
     @cached_property

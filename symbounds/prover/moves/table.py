@@ -49,7 +49,6 @@ MOVES: tuple[Forward | Backward, ...] = (
     Forward(Reach.COMPARISON, facts.compared),
     Forward(Reach.LINEARITY, facts.linearity),
     Forward(Reach.COMPARISON, facts.ranges),
-    Forward(Reach.COMPARISON, facts.floor_of_supremum),
     Forward(Reach.LINEARITY, facts.last_case, is_thorough=True),
     Forward(Reach.COMPARISON, facts.inside_definitions),
     Forward(Reach.UNFOLDING, facts.normal_forms),
