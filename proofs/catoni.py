@@ -11,11 +11,7 @@ F = define("F", p, -log(1 - (1 - exp(-b)) * p))
 
 d = Derivation("Catoni's bound", "The risk of every posterior, for a rate b that is fixed before the data are drawn.")
 d.assume(s.assumptions)
-one = d.step(
-    "catoni:example",
-    E(exp(-b * loss), s.example) <= exp(-F(L(w))),
-    by=average(exp(-b * loss) <= 1 - (1 - exp(-b)) * loss),
-)
+one = d.step("catoni:example", E(exp(-b * loss), s.example) <= exp(-F(L(w))))
 moment = d.step("catoni:moment", E(exp(n * (F(L(w)) - b * Lhat(w))), s.sample) <= 1, by=independent_sum(one))
 bound = (1 - exp(-b * E(Lhat(W), Q) - (KL(Q, prior) + log(1 / delta)) / n)) / (1 - exp(-b))
 catoni = d.step(

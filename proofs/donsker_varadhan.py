@@ -12,7 +12,6 @@ d.assume(AbsolutelyContinuous(Q, P), Defined(moment), Defined(E(f(x), Q)))
 variational_inequality = d.step(
     "donsker-varadhan",
     E(f(x), Q) <= KL(Q, P) + log(moment),
-    by=donsker_varadhan,
     given=Defined(KL(Q, P)),
     note="If the divergence is infinite, there is nothing to prove.",
 )

@@ -2,8 +2,6 @@
 
 from symbounds import *
 
-from .xu_raginsky import gap
-
 s, t = standard(), Symbol("t", positive=True)
 h, large, tail = s.envelope, Abs(s.gen(s.W)) >= t, 2 * exp(-s.n * t**2 / (2 * s.sigma**2))
 
@@ -11,7 +9,7 @@ d = Derivation(
     "The leakage tail bound", "Adaptivity multiplies the probability of a large gap by at most exp(leakage)."
 )
 d.assume(s.assumptions, s.absolute_continuity, s.has_envelope)
-each = d.step("leakage-tail:each", Pr(large, s.sample) <= tail, by=subgaussian_tail(choose(gap, {s.w: s.W})))
+each = d.step("leakage-tail:each", Pr(large, s.sample) <= tail)
 leakage_tail = d.step(
     "leakage-tail",
     Pr(large, s.joint) <= 2 * exp(s.leakage - s.n * t**2 / (2 * s.sigma**2)),

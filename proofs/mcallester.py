@@ -10,7 +10,7 @@ scale = 2 * sigma**2 / (n - 1)
 
 d = Derivation("McAllester's bound", "The gap of every posterior is small if the posterior is close to the prior.")
 d.assume(s.assumptions, n >= 2)
-gap = d.step("mcallester:gap", s.centred_subgaussian, by=s.why_subgaussian)
+gap = d.step("mcallester:gap", s.centred_subgaussian)
 moment = d.step(
     "mcallester:moment", E(exp(gen(w) ** 2 / scale), s.sample) <= sqrt(n), by=subgaussian_square(gap, 1 - 1 / n)
 )

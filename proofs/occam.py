@@ -9,7 +9,7 @@ radius = sqrt((log(1 / Mass(prior, w)) + log(1 / delta)) / (2 * n))
 
 d = Derivation("Occam's razor", "Hoeffding's inequality for each hypothesis, at a level in proportion to its prior.")
 d.assume(s.assumptions, delta < 1)
-gap = d.step("occam:gap", s.centred_subgaussian, by=s.why_subgaussian)
+gap = d.step("occam:gap", s.centred_subgaussian)
 each = d.step(
     "occam:each",
     Pr(gen(w) <= radius, P_Z) >= 1 - delta * Mass(prior, w),

@@ -17,8 +17,4 @@ unbiased = d.step(
     Eq(E(Sum(test_loss, (i, 1, n)), s.joint), n * E(risk, s.joint)),
     by=sum_over(held_out(E(test_loss, s.joint))),
 )
-steinke_zakynthinou = d.step(
-    "steinke-zakynthinou",
-    Abs(E(gen, s.joint)) <= sqrt(2 * I / n),
-    by=[test_gap, unbiased],
-)
+steinke_zakynthinou = d.step("steinke-zakynthinou", Abs(E(gen, s.joint)) <= sqrt(2 * I / n), by=[test_gap, unbiased])

@@ -16,18 +16,8 @@ def spread(moment):
     return moment ** (1 / t) / (delta / 2) ** (1 / t)
 
 
-bernoulli = d.step(
-    "bernoulli",
-    m / t + y - m <= m / (t * m**t) * y**t,
-    by=1 + t * (y / m - 1) <= (y / m) ** t,
-    given=[t >= 1, m > 0, y >= 0],
-)
-either_sign = d.step(
-    "either-sign",
-    exp(u) <= exp(b + a) + exp(b - a),
-    by=by_cases(a >= 0, exp(u) <= exp(b + a), exp(u) <= exp(b - a)),
-    given=u <= b + Abs(a),
-)
+bernoulli = d.step("bernoulli", m / t + y - m <= m / (t * m**t) * y**t, given=[t >= 1, m > 0, y >= 0])
+either_sign = d.step("either-sign", exp(u) <= exp(b + a) + exp(b - a), given=u <= b + Abs(a))
 tilted, far = sum(exp(rate * x - rate**2 * v / (2 * n) - j) for rate in (lam, -lam)), 1 - Indicator(Abs(x) <= epsilon)
 any_line = d.step(
     "pointwise:any-line",
@@ -85,13 +75,8 @@ def moment_bounds(s, fixed, pac_bayes, single_draw):
     D, G, i, I = s.divergence, s.mean_gap, s.density, s.information
     centred, above = lam * G - lam**2 * s.sigma**2 / (2 * n) - D, E(exp(exponent(s)), s.posterior)
     with d.assuming(Defined(Norm(D, s.data, t))):
-        averaged = d.step(
-            f"{pac_bayes}:exponential",
-            E(exp(centred), s.data) <= 1,
-            by=algebra(
-                exponential, mean, sandwich(0, exp(centred), above, s.data, jensen(exp, exponent(s), s.posterior))
-            ),
-        )
+        convex = sandwich(0, exp(centred), above, s.data, jensen(exp, exponent(s), s.posterior))
+        averaged = d.step(f"{pac_bayes}:exponential", E(exp(centred), s.data) <= 1, by=[exponential, mean, convex])
         by_moments(pac_bayes, s, averaged, G, D, 0, s.data)
     with d.assuming(Defined(Norm(i - I, s.joint, t))):
         by_moments(single_draw, s, exponential, s.gen(s.W), i, I, s.joint, average(D >= 0, s.data))
@@ -102,26 +87,18 @@ norms = exp((log(a) / (alpha - 1) + log(u)) / gamma)
 young = d.step(
     "young",
     x * y <= norms / (gamma * u) * x + norms / (alpha * a) * y**alpha,
-    by=by_cases(Eq(x, 1), then=[y <= norms / (gamma * u) + norms / (alpha * a) * y**alpha]),
     given=[*conjugate, a > 0, u > 0, y >= 0, Or(Eq(x, 0), Eq(x, 1))],
     note="Hölder's inequality for an indicator x, before taking means.",
 )
-geometric = d.step("geometric-mean", x <= exp((a + b) / 2), given=[x <= exp(a), x <= exp(b)])
 
 
 def change_of_measure_bounds(s, subgaussian, leakage, renyi):
     """Bound the probability of a large gap under the product law, and then weigh it by the density."""
     ratio, h, L, D, large = s.ratio, s.envelope, s.leakage, s.renyi, Abs(s.gen(s.W)) > epsilon
     gaussian = exp(-n * epsilon**2 / (2 * s.sigma**2))
-    each = d.step(
-        f"{leakage}:each",
-        Pr(large, s.sample) <= 2 * gaussian,
-        by=algebra(
-            subgaussian_tail(choose(subgaussian, {s.w: s.W}), epsilon, two_sided=True),
-            sandwich(0, Indicator(large), Indicator(Abs(s.gen(s.W)) >= epsilon), s.sample),
-        ),
-        given=epsilon >= 0,
-    )
+    tail = subgaussian_tail(choose(subgaussian, {s.w: s.W}), epsilon, two_sided=True)
+    strictly = sandwich(0, Indicator(large), Indicator(Abs(s.gen(s.W)) >= epsilon), s.sample)
+    each = d.step(f"{leakage}:each", Pr(large, s.sample) <= 2 * gaussian, by=[tail, strictly], given=epsilon >= 0)
     mass = d.step(f"{leakage}:mass", Eq(E(ratio, s.product), 1), by=average(unit_mass(s.posterior, s.prior), s.data))
     weighted = reweight(Pr(large, s.joint), to=s.product)
     hit, apart = Indicator(large), s.reference * s.sample
@@ -139,12 +116,8 @@ def change_of_measure_bounds(s, subgaussian, leakage, renyi):
             given=epsilon >= 0,
         )
         bound = radius(s, L + 2 * log(2 / delta))
-        sign = average(ratio <= h, s.product)
-        d.step(
-            leakage,
-            Pr(Abs(s.gen(s.W)) <= bound, s.joint) >= 1 - delta,
-            by=[mass, sign, choose(sharp, {epsilon: bound})],
-        )
+        reasons = [mass, average(ratio <= h, s.product), choose(sharp, {epsilon: bound})]
+        d.step(leakage, Pr(Abs(s.gen(s.W)) <= bound, s.joint) >= 1 - delta, by=reasons)
 
     with d.assuming(conjugate, Defined(D(alpha))):
         at_order = d.step(
@@ -157,17 +130,15 @@ def change_of_measure_bounds(s, subgaussian, leakage, renyi):
             ],
             given=epsilon >= 0,
         )
-        sign = d.step(
-            f"{renyi}:sign", D(alpha) >= 0, by=[mass, average(1 + alpha * (ratio - 1) <= ratio**alpha, s.product)]
-        )
+        tangent = average(1 + alpha * (ratio - 1) <= ratio**alpha, s.product)
+        sign = d.step(f"{renyi}:sign", D(alpha) >= 0, by=[mass, tangent])
         bound = radius(s, D(alpha) / gamma + D(gamma) / alpha + 2 * log(2 / delta))
         swap = {alpha: gamma, gamma: alpha}
-        exponents = {a: (D(alpha) + log(2 * gaussian)) / gamma, b: (D(gamma) + log(2 * gaussian)) / alpha}
         with d.assuming(Defined(D(gamma))):
             both_orders = d.step(
                 f"{renyi}:tail",
                 Pr(large, s.joint) <= exp((D(alpha) / gamma + D(gamma) / alpha + log(2 * gaussian)) / 2),
-                by=[at_order, choose(at_order, swap), choose(geometric, exponents | {x: Pr(large, s.joint)})],
+                by=[at_order, choose(at_order, swap)],
                 given=epsilon >= 0,
             )
             d.step(

@@ -14,10 +14,10 @@ d = Derivation("The test-set bound", "U(k) is the greatest error rate under whic
 d.assume(delta < 1, ForEach(And(attained, greatest), (k, 0, n)))
 with d.assuming(p >= 0, p <= 1):
     low = ForEach(Implies(p > U(k), F(k, p) < delta), (k, 0, n))
-    low = d.step("test-set-bound:low", low, by=[Defined(F(k, p)), choose(greatest, {q: p})])
+    low = d.step("test-set-bound:low", low, by=choose(greatest, {q: p}))
     rare = binomial_test(Lambda(t, p > U(t)), K, sample, p, delta)
     d.step("test-set-bound", Pr(p <= U(K), sample) >= 1 - delta, by=[low, rare])
 with d.assuming(k >= 0, k <= n, k / n < U(k), U(k) < 1):
-    d.step("test-set-bound:b", kl(k / n, U(k)) <= log(1 / delta) / n, by=[attained, binomial_lower_tail(n, k, U(k))])
+    d.step("test-set-bound:b", kl(k / n, U(k)) <= log(1 / delta) / n, by=binomial_lower_tail(n, k, U(k)))
 at_zero = [attained.subs(k, 0), Eq(F(0, root), delta), choose(greatest.subs(k, 0), {q: root})]
 d.step("test-set-bound:c", Eq(U(0), root), by=at_zero)

@@ -22,4 +22,4 @@ each = sandwich(-root, E(term, inner), root, s.context, total, evaluated_decoupl
 same = average(Eq(gen, Sum(term, pairs) / n + risk - Sum(test_loss, pairs) / n), s.joint)
 split = [unbiased, same, tonelli(Sum(E(term, s.joint), pairs), s.joint)]
 summed = sandwich(-E(root, s.context), E(term, s.joint), E(root, s.context), pairs, each)
-d.step("evaluated-cmi", Abs(E(gen, s.joint)) <= first / n, by=algebra(roots, split, summed))
+d.step("evaluated-cmi", Abs(E(gen, s.joint)) <= first / n, by=[roots, split, summed])

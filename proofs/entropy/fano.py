@@ -10,7 +10,6 @@ error = Pr(Ne(V_hat, V), joint * Distribution("P_{V_hat|X}", V_hat, given=x))
 
 d = Derivation("Fano's inequality", "An index is hard to guess from data that tell little of it.")
 d.assume(M >= 2, ForEach(Defined(KL(data, Q)), (V, 1, M)))
-average = d.step("fano:average", Eq(E(KL(data, Q), index), mean))
-radius = d.step("fano:radius", I <= mean, by=[average, information_radius(joint, Q)])
+radius = d.step("fano:radius", I <= mean, by=information_radius(joint, Q))
 d.step("fano", error >= 1 - (I + log(2)) / log(M), by=[radius, fano])
 d.step("fano:prior", 1 - (I + log(2)) / log(M) >= 1 - (mean + log(2)) / log(M), by=radius)

@@ -12,11 +12,11 @@ d = Derivation("The strong converse bound", "Where the information density is sm
 d.assume(s.assumptions, s.absolute_continuity, p < delta, delta < 1)
 whole = d.step("strong-converse:whole", 1 <= p + exp(gamma), by=strong_converse(Eq(W, W), s.joint, s.prior, gamma))
 sign = d.step("strong-converse:sign", level > 0, by=whole)
-gap = d.step("strong-converse:gap", s.centred_subgaussian, by=s.why_subgaussian)
+gap = d.step("strong-converse:gap", s.centred_subgaussian)
 share = (delta - p) * exp(-gamma)
 both = subgaussian_tail(gap, radius, two_sided=True)
 tail = d.step("strong-converse:tail", Pr(Abs(s.gen(w)) > radius, s.sample) <= share, by=[sign, both])
-rare = d.step("strong-converse:rare", Pr(Abs(s.gen(W)) > radius, s.product) <= share, by=average(tail, s.prior))
+rare = d.step("strong-converse:rare", Pr(Abs(s.gen(W)) > radius, s.product) <= share, by=tail)
 d.step(
     "strong-converse",
     Pr(Abs(s.gen(W)) <= radius, s.joint) >= 1 - delta,

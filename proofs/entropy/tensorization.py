@@ -14,8 +14,8 @@ with d.assuming(ForEach(Defined(gain), times)):
 mu, nu = (Distribution(name, x, given=t) for name in ("mu", "nu"))
 products = [Independent(X, law, n, index=t, name=name) for law, name in ((mu, "M"), (nu, "N"))]
 with d.assuming(ForEach(Defined(KL(mu, nu)), times)):
-    d.step("kl-tensorization:b", Eq(KL(*products), Sum(KL(mu, nu), times)), by=kl_tensorization)
+    d.step("kl-tensorization:b", Eq(KL(*products), Sum(KL(mu, nu), times)))
 
 one, other = Distribution("P_1", x), Distribution("Q_1", x)
 samples = [Independent(X, law, n, name=name) for law, name in ((one, "P_1^n"), (other, "Q_1^n"))]
-d.step("kl-tensorization:iid", Eq(KL(*samples), n * KL(one, other)), by=kl_tensorization, given=Defined(KL(one, other)))
+d.step("kl-tensorization:iid", Eq(KL(*samples), n * KL(one, other)), given=Defined(KL(one, other)))

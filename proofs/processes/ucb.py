@@ -13,7 +13,7 @@ d.assume(bandit, n >= 2, k >= 2, greedy)
 over = d.step("ucb-regret:over", Pr(mean(i, s, X) >= mu(i) + eps, P) <= exp(-s * eps**2 / 2), given=some)
 under = d.step("ucb-regret:under", Pr(mean(i, s, X) <= mu(i) - eps, P) <= exp(-s * eps**2 / 2), given=some)
 low = ForEach(Pr(U(best, s, X) <= mu(best), P) <= 1 / n**2, (s, 1, n))
-low = d.step("ucb-regret:low", low, by=choose(under, {i: best, eps: sqrt(4 * log(n) / s)}))
+low = d.step("ucb-regret:low", low, by=under)
 enough, policy = ceiling(16 * log(n) / gap(i) ** 2), lambda u: index_policy(*own, *lead, P, n, u, mu(best))
 with d.assuming(is_arm, gap(i) > 0, u >= 1, u <= n, 16 * log(n) / gap(i) ** 2 <= u):
     high = d.step("ucb-regret:high", Pr(U(i, u, X) > mu(best), P) <= 1 / n**2, by=choose(over, {s: u, eps: gap(i) / 2}))

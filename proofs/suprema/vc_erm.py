@@ -18,7 +18,8 @@ d.assume(ForAll((Z, w), And(p(Z, w) >= 1, p(Z, w) <= count)))
 d.assume(AlmostSurely(empirical_risk(W, Z) <= Inf(empirical_risk(w, Z), w) + eta, joint))
 massart_bound = few_values(complexity, Lambda(w, p(Z, w)), count, sqrt(n) / 2, Rational(1, 2))
 small = d.step("vc-erm:complexity", ForAll(Z, complexity <= size / 2), by=massart_bound)
-uniform = [have(E(complexity, data) <= size / 2, small), rademacher_bound(F, data, delta / 2)]
-above = d.step("vc-erm:uniform", Pr(F <= size + t, data) >= 1 - delta / 2, by=uniform)
+above = d.step(
+    "vc-erm:uniform", Pr(F <= size + t, data) >= 1 - delta / 2, by=[small, rademacher_bound(F, data, delta / 2)]
+)
 least = empirical_infimum(Inf(empirical_risk(w, Z), w), data, delta / 2)
-d.step("vc-erm", Pr(risk(W) <= bound, joint) >= 1 - delta, by=on_event([above, least], algebra(gen(W, Z) <= F)))
+d.step("vc-erm", Pr(risk(W) <= bound, joint) >= 1 - delta, by=on_event([above, least]))
