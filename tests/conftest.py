@@ -1,3 +1,4 @@
+import gc
 import os
 import signal
 import threading
@@ -11,6 +12,7 @@ settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "quick"))
 
 
 def pytest_configure():
+    gc.set_threshold(2_000_000)  # Terms are many and long-lived, and the usual pace would walk each several times.
     # A shell ignores Ctrl-C for a job in the background, and the commands that the tests interrupt would inherit that.
     if threading.current_thread() is threading.main_thread():
         signal.signal(signal.SIGINT, signal.default_int_handler)

@@ -101,8 +101,13 @@ def _implication(ctx: Context, goal: Term, reach: Reach) -> Theorem:
 def _for_all(ctx: Context, goal: Term, reach: Reach) -> Theorem:
     bound, body = opened(goal)
     variable = fresh(bound, ctx.variables, goal)
-    inside = ctx.reserving(variable).prove(substitute(body, {bound: variable}), reach)
-    return follows(goal, kernel.generalise(inside, variable))
+    ctx, body, session = ctx.reserving(variable), substitute(body, {bound: variable}), ctx.session
+    outer = session.oracle
+    session.oracle = outer if session.searching else Oracle(ctx, body)  # The outer models do not have the variable.
+    try:
+        return follows(goal, kernel.generalise(ctx.prove(body, reach), variable))
+    finally:
+        session.oracle = outer
 
 
 def _from_confidence(ctx: Context, goal: Term, reach: Reach) -> Theorem | None:

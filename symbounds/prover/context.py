@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from copy import copy
 from dataclasses import dataclass
 from enum import IntEnum
-from functools import lru_cache, partial
+from functools import cached_property, lru_cache, partial
 from typing import ClassVar
 
 from symbounds import arithmetic, kernel
@@ -55,6 +55,10 @@ class Fact:
     @classmethod
     def of(cls, theorem: Theorem) -> Fact:
         return cls(theorem.conclusion, theorem)
+
+    @cached_property
+    def unknowns(self) -> frozenset[Term]:
+        return unknowns(self.statement)
 
     @property
     def theorem(self) -> Theorem:
@@ -300,11 +304,10 @@ def _hidden(fact: Fact, condition: Term) -> Theorem:
 
 def _about(goal: Term, more: Sequence[Fact], facts: list[Fact]) -> list[Fact]:
     """The facts that shared atoms link to the goal, and those about plain numbers alone."""
-    seen = unknowns(goal).union(*[unknowns(fact.statement) for fact in more])
-    rest = [own for fact in facts if (own := unknowns(fact.statement))]
-    while linked := [own for own in rest if not own.isdisjoint(seen) and not own <= seen]:
+    seen = unknowns(goal).union(*[fact.unknowns for fact in more])
+    while linked := [f.unknowns for f in facts if not f.unknowns <= seen and not f.unknowns.isdisjoint(seen)]:
         seen = seen.union(*linked)
-    return [fact for fact in facts if unknowns(fact.statement) <= seen]
+    return [fact for fact in facts if fact.unknowns <= seen]
 
 
 def follows(goal: Term, *premises: Theorem) -> Theorem:

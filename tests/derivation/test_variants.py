@@ -1,5 +1,6 @@
 import pytest
 import sympy
+from profiles import IS_LONG
 from symbounds.proofs.corrigendum.corrected import d as paper
 from symbounds.proofs.corrigendum.notation import delta, hypotheses, iid, lam, n
 from wrong_variants import VARIANTS
@@ -27,7 +28,12 @@ def test_there_are_enough_wrong_variants():
     assert len({variant.step.claim for variant in VARIANTS}) >= 40
 
 
-@pytest.mark.parametrize("variant", VARIANTS, ids=lambda variant: variant.name)
+# Those of (5) to (8) repeat the changes of (1) to (4) in the random-subset setting, so the quick profile has a fourth.
+REPEATED = [variant for variant in VARIANTS if variant.name.startswith(("(5)", "(6)", "(7)", "(8)"))]
+CHOSEN = [*(variant for variant in VARIANTS if variant not in REPEATED), *REPEATED[:: 1 if IS_LONG else 4]]
+
+
+@pytest.mark.parametrize("variant", CHOSEN, ids=lambda variant: variant.name)
 def test_no_wrong_variant_is_proved(variant):
     result = variant.step.kernel_result()
     assert result.verdict in ("invalid", "unknown")

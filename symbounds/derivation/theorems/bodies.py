@@ -118,6 +118,11 @@ class Proof(NamedFact):
     def hypotheses(self) -> tuple[Term, ...]:
         return (*self.body.hypotheses(self.claim, *self.given), *self.given)
 
+    @property
+    def found(self) -> Theorem | None:
+        """The theorem, if the step has been proved already."""
+        return self._outcome if isinstance(self._outcome, Theorem) else None
+
     def outcome(self) -> Theorem | Exception:
         if self._outcome is None:
             self._trace = Trace()

@@ -123,6 +123,10 @@ class StatedTheorem(Rule, Tagging):
         return self._bodies[shape, variant].steps
 
     def _first_use(self, shape: Shape, variant: int) -> Theorem:
+        body = self._bodies.get((shape, variant))
+        # A transcript may do without z3, and a report must not depend on what was checked before it.
+        if body and (theorem := body.steps[-1].found) and not theorem.solver:
+            return theorem
         shipped = _is_bundled(self.function) and replayed(self.function, self.lemma.form(shape, variant))
         return shipped or self._proved(shape, variant)
 
