@@ -25,6 +25,7 @@ from symbounds.terms import (
     PROP,
     REAL,
     TRUE,
+    ZERO,
     ScopeError,
     Term,
     almost,
@@ -118,7 +119,15 @@ def prove(
 def _granted(goal: Term) -> dict[Term, PaperFact]:
     conditions = [part for condition in reading(goal).conditions for part in conjuncts(condition)]
     asks_if_finite = any(part.op == "defined" for part in goal.walk())
-    return {} if asks_if_finite else {part: PaperFact(part, CONVENTION) for part in (*presumed(goal), *conditions)}
+    granted = () if asks_if_finite else (*presumed(goal), *conditions)
+    return {
+        part: PaperFact(part, ADDED, False) if _may_diverge(part) else PaperFact(part, CONVENTION) for part in granted
+    }
+
+
+def _may_diverge(condition: Term) -> bool:
+    """Whether it says that a series of given numbers is finite, which is true or false and no convention."""
+    return condition.op == "defined" and not condition.free and condition.args[0].op == "integral"
 
 
 def _where_defined(statement: Term, bound: frozenset[Term] = frozenset()) -> Term:
@@ -172,7 +181,11 @@ def _is_vacuous(goal: Term, needed: Mapping[Term, PaperFact]) -> bool:
     Values must be found that meet those which are stated, except "means are finite", as a series may not be summed.
     If they miss another, the prover must at least fail to find a contradiction.
     """
-    stated = tuple(one for one, fact in needed.items() if fact.source != NOTATION and not _is_tacit(one, fact))
+    stated = tuple(
+        _with_room(one) if fact.source == CONVENTION else one
+        for one, fact in needed.items()
+        if fact.source != NOTATION and not _is_tacit(one, fact)
+    )
     if any(is_opposed(one, stated) for one in stated):
         return True
     is_borrowing = any(not fact.firm and fact.source != ADDED for fact in needed.values())
@@ -189,6 +202,12 @@ def _is_vacuous(goal: Term, needed: Mapping[Term, PaperFact]) -> bool:
     opposite = goal.args[1] < goal.args[0] if goal.op in ("le", "lt", "eq") and is_numeric(goal.args[0].sort) else FALSE
     ctx = _context(BRIEF, *needed)
     return any(ctx.attempt(absurdity, Reach.COMPARISON) for absurdity in (FALSE, opposite))
+
+
+def _with_room(condition: Term) -> Term:
+    """√(a − b) = √(b − a) has a value only where both sides are 0."""
+    is_radicand = condition.op == "le" and condition.args[0] == ZERO and condition.free and not is_range(condition)
+    return condition.args[1] > 0 if is_radicand and not has_aggregate(condition) else condition
 
 
 def _is_tacit(statement: Term, fact: PaperFact) -> bool:

@@ -110,7 +110,12 @@ class Gatherer(Knowledge):
         """A vector is, unless its letter is one for weights or losses, or its coordinates are written out."""
         letter, vectors = letter_of(symbol), self.letters.vectors - self.letters.coordinates.keys()
         is_vector = is_function(symbol.sort) and any(key.rstrip("_()") == letter for key in vectors)
-        return letter in self.letters_that_are("signed") or (is_vector and not letter.startswith(("p", "q", "ell")))
+        is_noise = is_random(symbol) and letter in ("sigma", "epsilon", "varepsilon")
+        return (
+            is_noise
+            or letter in self.letters_that_are("signed")
+            or (is_vector and not letter.startswith(("p", "q", "ell")))
+        )
 
     def _with_closed(self, setting: StepContext, symbols: set[Term], new: Sequence[PaperFact]) -> StepContext:
         """With the firm facts that have no other symbols, and the notation of the definitions and the `new` facts."""

@@ -169,8 +169,9 @@ class Memory:
         for mention in mentions(sentence):
             if mention.role != "mentioned" and not (before_its_time and mention.role == "claimed"):
                 heard += self.hear_formula(mention)
-        heard += [self.hear_trait(trait) for trait in traits(sentence)]
-        for one in moments(sentence):
+        is_claim = sentence.states_a_goal or (self.is_in_theorem and sentence.concludes)
+        heard += [self.hear_trait(trait) for trait in traits(sentence) if not (is_claim and trait.kind == "range")]
+        for one in () if is_claim else moments(sentence):
             heard += self.hear_formula(Mention(one, "assumed", for_all="_i" in one.tex))
         if not (before_its_time or self.is_in_theorem):
             own = [said for said in heard if _may_be_a_case(said)]
@@ -221,11 +222,25 @@ class Memory:
             contents = [replace(step, right=last[step.chain]) for step in steps]
         role = "defined" if steps and steps[0].relation in (":=", "=:") else mention.role
         reach = mention.reach if role == mention.role else "paper"
+        if role == mention.role == "defined" and not mention.chooses and self._is_worked_out(subject, formula):
+            reach = "nowhere"
         subjects = (subject if isinstance(one, Text) else subject | _subjects(one.left) for one in contents)
         return [
             self._note(content, role, formula.place, own, direct=mention.direct, for_all=mention.for_all, reach=reach)
             for content, own in zip(contents, subjects, strict=True)
         ]
+
+    def _is_worked_out(self, subject: frozenset[str], formula: Text) -> bool:
+        """Whether it is a second formula for a letter that has a meaning, or one for that letter's derivative."""
+        step, names = equation_in(formula), {letter.rstrip("'") for letter in subject}
+        if step is None:
+            return False
+        for said in self.about(names):
+            if _is_meaning(said) and said.subject == names and self.standing(said) == "firm" and self.is_near(said):
+                old = None if isinstance(said.content, Trait) else equation_in(said.content)
+                is_same_name = old and step.left.tex.replace("'(", "(") == old.left.tex
+                return bool(old and is_same_name and old.right.tex != step.right.tex)
+        return False
 
     def hear_trait(self, trait: Trait) -> Said:
         return self._note(trait, "assumed", trait.subject.place, _subjects(trait.subject))
@@ -329,7 +344,7 @@ class Memory:
             named = [self._assumptions[one] for one in self.theorems if self._assumptions[one]]
             return bool(named) and not any(one.get(owner) for one in named)
         since = range(said.sentence + 1, self._sentence + 1)
-        is_in_sentence = said.section == self.section and all(one in self._continuing for one in since)
+        is_in_sentence = bool(since) and all(one in self._continuing for one in since)
         if said.reach == "nowhere" or is_in_sentence or said in self.attached:
             return said.reach == "nowhere"
         if owner and owner.kind == "theorem":

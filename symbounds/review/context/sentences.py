@@ -42,7 +42,9 @@ _EXPLAINS = re.compile(
 )
 _SUPPOSED_FOR_ALL = re.compile(r"\b(?:[Ss]uppose|[Aa]ssume) that,? for (?:all|every|any|each) §,?$")
 _OPENS_DISPLAY = re.compile(r"[^,§]{0,60}$")
-_SUPPOSING = re.compile(r"\b(?:suppos|assum|(?:if|when|let|choose|pick|set|fix)\b)", re.IGNORECASE)
+_SUPPOSING = re.compile(
+    r"\b(?:suppos|assum(?!ptions?\b(?! that))|(?:if|when|let|choose|pick|set|fix)\b)", re.IGNORECASE
+)
 _DENIAL = re.compile(
     r"(?:\bnot\b(?! (?:hard|difficult|only))|n't\b|\b(?:never|neither|nor|no longer|drop|without(?! loss))\b)"
     r"(?: (?!(?:and|but|then|so|we)\b)[\w-]+){0,3}(?: § (?:is|are|be)(?: \w+)?)?[ -]?$",
@@ -72,14 +74,23 @@ _SETTLED = re.compile(r"\b(?:we are done|nothing to (?:prove|show)|(?:is|are|hol
 _FOR_A_WHILE = re.compile(
     r"\b(?:in|for|throughout) this (?:sub)?(?:section|part|example)|for (?:now|the moment)|temporarily", re.IGNORECASE
 )
+_FOR_EXAMPLE = re.compile(r"for (?:instance|example)", re.IGNORECASE)
 _SELECTS = re.compile(
-    r"\b(?:(?:set|number|fraction) of(?: [\w-]+){1,3}|(?:first|last) (?:time|round|index|step))(?: §)?"
+    r"\b(?:(?:set|number|fraction) of(?: (?!is |are )[\w-]+){1,3}|(?:first|last) (?:time|round|index|step))(?: §)?"
     r" (?:with|where|when|that|such that|satisfying|(?:for|at|in) which) $"
 )
 _ONLY_AT_TIMES = re.compile(
     r",? (?:or §|for at least one|infinitely often|on average|in expectation|with (?:positive|constant) probability)"
 )
 _IN_PASSING = re.compile(r"for(?! (?:all|any|every|each|some|a|an|the|fixed)\b)", re.IGNORECASE)
+_WEAK_CUE = re.compile(r"with|w?here|for|given|taking|plugging|substituting|choice|assumption", re.IGNORECASE)
+_NAMING_WORD = re.compile(
+    r"and|all|any|every|each|some|an?|the|of|that|in|fixed|arbitrary|given|positive|real|universal|absolute"
+    r"|(?:constant|integer|number|parameter|function|vector|value|point|time|round|step|size|rate|scalar)s?"
+)
+"""What may stand between a word such as "with" or "for" and a formula that it brings in."""
+_OPENING_CLAUSE = re.compile(r"\W*(?:If|When|For|Under|With|Given)\b.*(?:,|§(?= the )) ?(?! ?and\b)")
+_GOAL = re.compile(r"(?:\bto|\b[Ww]e(?: \w+){0,2}) (?:show|prove|verify|check|establish)\b")
 _REFERENCE = re.compile(r"\\ref\{([^{}]*)\}")
 
 
@@ -124,6 +135,19 @@ class Sentence:
         return bool(_SUPPOSITION.match(self.words))
 
     @property
+    def states_a_goal(self) -> bool:
+        return bool(_GOAL.search(self.words)) and not _SUPPOSING.search(self.words)
+
+    @property
+    def concludes(self) -> bool:
+        """In a theorem, whether it is a claim."""
+        return (
+            bool(re.match(r"(?:Then|The|Moreover)\b", self.words))
+            and not re.search(r"\b(?:for|where)\b", self.words)
+            and not _SUPPOSING.search(self.words)
+        )
+
+    @property
     def settles_a_case(self) -> bool:
         return bool(_SETTLED.search(self.words))
 
@@ -140,7 +164,7 @@ class Mention(NamedTuple):
     """`direct` is false where only a comma ties the formula to its cue, as the second is in "for x > 0, f(x) ≤ 1".
 
     It `recalls` a letter that it introduces as "the" something, which may be what the letter was before.
-    `reach` is how far the words surely make it a hypothesis.
+    `reach` is how far the words surely make it a hypothesis. It `chooses` after "let" or "set", and not after "with".
     """
 
     formula: Text
@@ -150,6 +174,7 @@ class Mention(NamedTuple):
     for_all: bool = False
     recalls: bool = False
     reach: Reach = "paper"
+    chooses: bool = True
 
 
 def sentences(prose: Text) -> list[Sentence]:
@@ -190,7 +215,7 @@ def mentions(sentence: Sentence) -> Iterator[Mention]:
     for place, formula in zip(places, sentence.formulas, strict=True):
         role, start, end = _cue_before(sentence.words, place)
         between = sentence.words[end:place]
-        if _CONCLUDING.match(sentence.words, start) and _is_conclusion(sentence.words[:start]):
+        if _is_conclusion(sentence.words, start):
             role = "claimed"
         if role in ("plain", "reason") and _NAMES_IT.match(sentence.words, place + 1):
             role = "defined"
@@ -199,14 +224,18 @@ def mentions(sentence: Sentence) -> Iterator[Mention]:
         direct = not re.search(r"§(?:[^§]*[,:;][^§]*| ?(?:that )?)$", between) or between.endswith(
             ("and ", "that is, ", "that is ", "i.e., ", "i.e. ")
         )
+        is_main_clause = not (direct or sentence.is_open) and sentence.words[place + 1 :] == "." and not start
+        if is_main_clause and _OPENING_CLAUSE.match(sentence.words) and role in ("assumed", "case"):
+            role = "claimed"
         if not direct and role == "assumed" and sentence.is_open:
             role = "defined"  # In a list that leads to a display, an equation names something for it.
         introduces = bool(_INTRODUCING.match(sentence.words, start))
         for_all = bool(re.search(r"for (?:all|any|every|each) §", sentence.words, re.IGNORECASE))
         role = "mentioned" if _is_only_mentioned(sentence, place, role) else role
         recalls = bool(_SAME_THING.match(sentence.words, place + 1))
-        reach = _reach(sentence, role, start)
-        yield Mention(formula, role, direct, introduces and role != "plain", for_all, recalls, reach)
+        chooses = not (_WEAK_CUE.match(sentence.words, start) or sentence.words.startswith("writ", start))
+        reach = _reach(sentence, role, start, between, formula)
+        yield Mention(formula, role, direct, introduces and role != "plain", for_all, recalls, reach, chooses)
 
 
 def _is_only_mentioned(sentence: Sentence, place: int, role: Role) -> bool:
@@ -217,17 +246,28 @@ def _is_only_mentioned(sentence: Sentence, place: int, role: Role) -> bool:
     return role != "claimed" and sentence.denies(place)
 
 
-def _reach(sentence: Sentence, role: Role, cue: int) -> Reach:
-    if role == "plain":
+def _reach(sentence: Sentence, role: Role, cue: int, between: str, formula: Text) -> Reach:
+    """`between` has the words from the cue to the formula. An equation far from its cue may still name a new letter."""
+    words, weak = sentence.words, _WEAK_CUE.match(sentence.words, cue)
+    is_supposing, is_equation = bool(_SUPPOSING.search(words)), "=" in formula.tex
+    is_plain_sign = bool(re.search(r"(?:[<>]|\\geq?) ?[01]$|\\in\b", formula.tex))
+    is_attribute = weak and weak[0] == "with" and not (is_supposing or re.search(r"\b[Ff]or\b", words[:cue]))
+    is_far = weak and not all(map(_NAMING_WORD.fullmatch, re.findall(r"\w+|(?<!§),", between)))
+    if role == "plain" or ((is_far or is_attribute) and not (is_plain_sign or (is_equation and role == "defined"))):
         return "nowhere"
-    if role == "reason" or (_IN_PASSING.match(sentence.words, cue) and not _SUPPOSING.search(sentence.words)):
+    if role == "reason" or (_IN_PASSING.match(words, cue) and not is_supposing) or _FOR_EXAMPLE.search(words, 0, cue):
         return "sentence"
     return "section" if _FOR_A_WHILE.search(sentence.words) else "paper"
 
 
-def _is_conclusion(before: str) -> bool:
+def _is_conclusion(words: str, cue: int) -> bool:
     """What "satisfies" or "such that" brings in is a hypothesis only after a word such as "let" or "for any"."""
-    clause = re.split(r"\b[Tt]hen\b", before)[-1]
+    if not _CONCLUDING.match(words, cue):
+        return False
+    clause = re.split(r"\b[Tt]hen\b", words[:cue])[-1]
+    is_main_verb = words.startswith("satisf", cue) and not re.search(r"\b(?:that|which) $", clause)
+    if is_main_verb and (opening := _OPENING_CLAUSE.match(clause)) and " then " not in words[cue:].lower():
+        clause = clause[opening.end() :]
     is_choice = re.search(r"\b[Ff]or\b", clause) and not re.search(r"there (?:is|are|exists?)|§,[^§]*§ $", clause)
     return not (_SUPPOSING.search(clause) or is_choice)
 
@@ -252,7 +292,7 @@ def role_of_display(lead: Sentence | None) -> Role:
         is_near = len(lead.words) - end < 15 and cue in ("let", "where", "take", "choose", "pick", "put")
         return role if is_near or cue.startswith(("defin", "denot", "let")) else "claimed"
     if role in ("assumed", "case") and re.fullmatch(r" ?(?:that|also|further)? ?:?", lead.words[end:]):
-        is_hypothesis = _SUPPOSING.search(lead.words) and cue != "for"
+        is_hypothesis = _SUPPOSING.search(lead.words) and cue != "for" and not _is_conclusion(lead.words, start)
         return role if is_hypothesis and not re.search(r"exists?|there is", lead.words) else "claimed"
     return "claimed"
 
