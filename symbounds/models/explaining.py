@@ -18,13 +18,16 @@ from symbounds.terms import Term, is_numeric, probability
 MOST_OUTCOMES = 10
 
 
-def describe(claim: Term, model: Model, *, literal: bool = False) -> list[str]:
+def describe(claim: Term, model: Model, *, literal: bool = False, otherwise: Term | None = None) -> list[str]:
     """Where a claim fails in a model: the case, each outcome with its probability, and the values of both sides.
 
-    Pass the `model` of a `Certification`, which has a value for everything.
+    Pass the `model` of a `Certification`, which has a value for everything. `otherwise` is the statement to describe if
+    the claim does not fail.
     """
     evaluation, meant = Evaluation(model.bound_to([claim])), to_break(claim, literal)
     truth = evaluation.truth(meant)
+    if truth is not False and otherwise is not None and otherwise != claim:
+        return describe(otherwise, model, literal=literal)
     if truth is not False:
         return ["The claim holds in this model." if truth else f"The claim could not be decided: {evaluation.doubt}."]
     return _explained(meant, evaluation, {})

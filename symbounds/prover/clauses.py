@@ -9,6 +9,7 @@ from symbounds.kernel import Theorem
 from symbounds.matching import match
 from symbounds.prover.context import Clause, Context, Reach, Stuck, consequent, follows
 from symbounds.prover.hidden import hidden_condition
+from symbounds.prover.routes import Route
 from symbounds.prover.shapes import RELATIONS, atoms
 from symbounds.terms import INT, ZERO, Term, is_numeric, ordered, substitute
 
@@ -49,7 +50,7 @@ def covering(
     for position, trigger in enumerate(triggers):
         if not missing.isdisjoint(trigger.free):
             for values in _matches(trigger, targets, holes):
-                if all(found.get(hole, value) == value for hole, value in values.items()):
+                if not found or all(found.get(hole, value) == value for hole, value in values.items()):
                     yield from covering(triggers[position + 1 :], targets, holes, leaf, values | found)
 
 
@@ -73,16 +74,21 @@ def instances(ctx: Context, targets: Iterable[Term], limit: int = 8) -> list[The
     targets = tuple(targets)
     found: dict[Term, Theorem] = {}
     for clause in ctx.clauses if targets else ():
-        leaf = clause.route.leaf
-        if clause.route.holes.isdisjoint(leaf.free) and set(atoms(leaf)).isdisjoint(targets):
-            continue
-        for values in islice(covering(clause.route.triggers, targets, clause.route.holes, leaf, {}), limit):
-            statement = substitute(leaf, values)
+        for values, statement in _candidates(clause.route, targets, limit):
             if statement not in found and statement not in ctx.known:
                 theorem = instance(ctx, clause, values, statement)
                 if theorem:
                     found[statement] = theorem
     return list(found.values())
+
+
+@lru_cache(maxsize=1 << 10)
+def _candidates(route: Route, targets: tuple[Term, ...], limit: int) -> list[tuple[dict[Term, Term], Term]]:
+    """Values for the holes, each with the leaf at them."""
+    if route.holes.isdisjoint(route.leaf.free) and set(atoms(route.leaf)).isdisjoint(targets):
+        return []
+    found = islice(covering(route.triggers, targets, route.holes, route.leaf, {}), limit)
+    return [(values, substitute(route.leaf, values)) for values in found]
 
 
 def instances_about(ctx: Context, functions: Iterable[Term]) -> list[Theorem]:

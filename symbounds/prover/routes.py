@@ -12,7 +12,7 @@ Move = tuple[str, Term]
 """One move from a fact towards a leaf: its kind, and the variable, guard or statement that it concerns."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Route:
     """The way from a quantified statement to one statement inside it."""
 

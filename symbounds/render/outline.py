@@ -125,7 +125,7 @@ class Entry:
     @cached_property
     def breach(self) -> list[str]:
         """How the statement fails at its witness: as it was typed, unless only what it means is false there."""
-        from symbounds.models import Model, describe, evaluate
+        from symbounds.models import Model, describe
 
         step, claim, model = self.step, _falsified(self.step), self.step.witness
         if model is None or claim is None:
@@ -137,9 +137,7 @@ class Entry:
             if not claim.free <= exact.keys():
                 return []
             model = Model.of(exact)
-        if step.broken is not None and step.broken != claim and evaluate(claim, model) is not False:
-            claim = step.broken
-        return describe(claim, model, literal=step.broken is not None)
+        return describe(claim, model, literal=step.broken is not None, otherwise=step.broken)
 
 
 def _falsified(step: StepResult) -> Term | None:

@@ -102,7 +102,7 @@ def _tabulated(hypotheses: list[Term], seconds: float, seed: int) -> Model | Non
                 return witness.model
             # The optimiser cannot help with a hypothesis that no finite model decides, such as one on a Gaussian.
             undecided += attempt.truth is None
-            if undecided == MOST_UNDECIDED:
+            if undecided == (MOST_UNDECIDED if seconds else MOST_UNDECIDED // 2):
                 return None
         found = _optimised(problem, seconds, seed, None)
         return found and found.model
