@@ -48,7 +48,7 @@ TWINS = {
     ),
     "affinity multiplies": (
         lambda k: 1 - SquaredHellinger(Pn, Qn) / 2 <= k * (1 - SquaredHellinger(P, Q) / 2) ** n,
-        AbsolutelyContinuous(P, Q),
+        (),
         hellinger_tensorization(Pn, Qn),
     ),
     "tv adds": (lambda k: TV(Pn, Qn) <= k * n * TV(P, Q), (), tv_tensorization(Pn, Qn)),

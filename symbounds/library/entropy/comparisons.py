@@ -1,6 +1,13 @@
 """How the χ², Rényi and Hellinger divergences compare with KL and total variation, and what they say of means."""
 
-from symbounds.library.changes_of_law import ONLY_THE_LAST, chained_density, has_density, reweight, unit_mass
+from symbounds.library.changes_of_law import (
+    ONLY_THE_LAST,
+    chained_density,
+    has_density,
+    own_density,
+    reweight,
+    unit_mass,
+)
 from symbounds.library.divergence import (
     IMAGE,
     OTHER_IMAGE,
@@ -12,7 +19,7 @@ from symbounds.library.divergence import (
 )
 from symbounds.library.entropy.arbitrary import *
 from symbounds.library.entropy.f_processing import IMAGES
-from symbounds.library.entropy.variation import below_halfway, tv_bound, tv_by_events, tv_range
+from symbounds.library.entropy.variation import above_halfway, below_halfway, tv_bound, tv_by_events, tv_range
 from symbounds.library.independence import tower
 from symbounds.library.moments import cauchy_schwarz, holder
 from symbounds.notation.symbolic.divergences import TV, ChiSquare, Renyi, SquaredHellinger, halfway
@@ -189,23 +196,29 @@ def hellinger_range(law: Law = P, reference: Law = Q) -> Proof:
 
 
 @theorem(HELLINGER)
+def hellinger_by_densities(law: Law = P, reference: Law = Q, base: Law = M) -> Proof:
+    """Against any law that dominates both, the squared distance is 2 − 2 E √(pq)."""
+    given(AbsolutelyContinuous(law, base), AbsolutelyContinuous(reference, base))
+    middle, root = halfway(law, reference), sqrt(Density(law, base) * Density(reference, base))
+    claim = shows(Eq(SquaredHellinger(law, reference), 2 - 2 * E(root, base)))
+    p, q = (Density(own, middle) for own in (law, reference))
+    known: list[Any] = [below_halfway(law, reference), above_halfway(law, reference, base)]
+    known += [[unit_mass(own, middle), chained_density(own, middle, base)] for own in (law, reference)]
+    moved = [sandwich(0, sqrt(p * q), p + q, middle), reweight(E(sqrt(p * q), middle), base, backwards=False)]
+    same = termwise(root, sqrt(p * q) * Density(middle, base), base)
+    return step(
+        claim, by=algebra(known, moved, same, termwise((sqrt(p) - sqrt(q)) ** 2, p + q - 2 * sqrt(p * q), middle))
+    )
+
+
+@theorem(HELLINGER)
 def hellinger_by_ratio(law: Law = P, reference: Law = Q) -> Proof:
     """Where P ≪ Q, the squared distance is 2 − 2 E_Q √(dP/dQ)."""
-    middle, r, H = halfway(law, reference), Density(law, reference), SquaredHellinger(law, reference)
+    r = Density(law, reference)
     given(AbsolutelyContinuous(law, reference))
-    claim = shows(Eq(H, 2 - 2 * E(sqrt(r), reference)))
-    p, q = (Density(own, middle) for own in (law, reference))
-    known = [
-        below_halfway(law, reference),
-        chained_density(law, reference, middle),
-        [unit_mass(own, middle) for own in (law, reference)],
-    ]
-    known += [
-        unit_mass(law, reference),
-        sandwich(0, sqrt(r), 1 + r, reference),
-        reweight(E(sqrt(r), reference), middle, backwards=False),
-    ]
-    return step(claim, by=algebra(known, termwise((sqrt(p) - sqrt(q)) ** 2, p + q - 2 * (sqrt(r) * q), middle)))
+    claim = shows(Eq(SquaredHellinger(law, reference), 2 - 2 * E(sqrt(r), reference)))
+    same = termwise(sqrt(r), sqrt(r * Density(reference, reference)), reference)
+    return step(claim, by=algebra(own_density(reference), hellinger_by_densities(law, reference, reference), same))
 
 
 @theorem("Jensen's inequality", tags=["upper"])

@@ -2,8 +2,8 @@
 
 from symbounds.library.changes_of_law import has_density, reweight
 from symbounds.library.entropy.arbitrary import *
-from symbounds.library.entropy.comparisons import hellinger_by_ratio
-from symbounds.library.entropy.variation import tv_bound, tv_by_events, tv_range
+from symbounds.library.entropy.comparisons import hellinger_by_densities
+from symbounds.library.entropy.variation import below_halfway, tv_bound, tv_by_events, tv_range
 from symbounds.library.independence import redraw, redraw_last
 from symbounds.library.processes.products import (
     factor_parts,
@@ -14,7 +14,7 @@ from symbounds.library.processes.products import (
     product_value,
 )
 from symbounds.library.sums import empty_sum, one_more_term
-from symbounds.notation.symbolic.divergences import TV, ChiSquare, Renyi, SquaredHellinger
+from symbounds.notation.symbolic.divergences import TV, ChiSquare, Renyi, SquaredHellinger, halfway
 from symbounds.notation.symbolic.processes import Product
 from symbounds.tactics.primitives import absolute_continuity, congruence, radon_nikodym, same_value, undrawn
 
@@ -81,6 +81,17 @@ def constant_product(c: Real, count: Integer = n) -> Proof:
         Eq(Product(c, (i, 1, k)), c**k), given=k >= 0, by=induction(k, 0, algebra(no_factors(c, (i, 1, 0))), longer)
     )
     return step(claim, by=choose(each, {k: n}))
+
+
+@theorem("the definition of a product")
+def _factors_multiply(u: Terms, v: Terms, indices: Range = coordinates) -> Proof:
+    def holds(count: Any) -> Any:
+        return Eq(Product(u * v, (i, 1, count)), Product(u, (i, 1, count)) * Product(v, (i, 1, count)))
+
+    given(n >= 0, ForEach(Defined(u * v), indices))
+    claim, base = shows(holds(n)), algebra([no_factors(w, (i, 1, 0)) for w in (u, v, u * v)])
+    longer = algebra(Defined((u * v).subs(i, k + 1)), [_next_factor(w, (i, 1, k)) for w in (u, v, u * v)])
+    return step(claim, by=choose(step(holds(k), given=[k >= 0, k <= n], by=induction(k, 0, base, longer)), {k: n}))
 
 
 @theorem("the definition of a product")
@@ -254,14 +265,26 @@ def chi_square_tensorization(first: Law = sample, second: Law = _REFERENCE) -> P
 @theorem("the tensorization of the divergence", misuse=PRODUCTS)
 def hellinger_tensorization(first: Law = sample, second: Law = _REFERENCE) -> Proof:
     """Over independent coordinates, the affinity 1 − H²/2 multiplies."""
-    each, r, half = SquaredHellinger(factor, _other_factor), Density(first, second), Symbol("alpha", real=True)
-    given(n >= 0, ForEach(AbsolutelyContinuous(factor, _other_factor), coordinates))
+    each, middle = SquaredHellinger(factor, _other_factor), halfway(factor, _other_factor)
+    given(n >= 0, ForEach(And(Defined(factor), Defined(_other_factor)), coordinates))
     claim = shows(Eq(1 - SquaredHellinger(first, second) / 2, Product(1 - each / 2, coordinates)))
-    own, whole = ((ratio**half).subs(half, Rational(1, 2)) for ratio in (_ratio, r))
-    one = algebra(hellinger_by_ratio(factor, _other_factor), termwise(own, sqrt(_ratio), _other_factor))
-    same = _equal_factors(1 - each / 2, E(own, _other_factor), one)
-    product = [product_density(first, second), hellinger_by_ratio(first, second), termwise(sqrt(r), whole, second)]
-    return step(claim, by=algebra(same[0], moments_multiply(first, second, Rational(1, 2)), same[1], product))
+    base, half = Independent(Z, middle, n, index=i), Symbol("alpha", real=True)
+    p, q = (Density(own, middle) for own in (factor, _other_factor))
+    own, whole = ((ratio**half).subs(half, Rational(1, 2)) for ratio in (p * q, _so_far(p * q, n)))
+    below = And(AbsolutelyContinuous(factor, middle), AbsolutelyContinuous(_other_factor, middle))
+    dominated = step(ForEach(below, coordinates), by=algebra(below_halfway(factor, _other_factor)))
+    one = [below, hellinger_by_densities(factor, _other_factor, middle), termwise(own, sqrt(p * q), middle)]
+    same = _equal_factors(1 - each / 2, E(own, middle), algebra(one))
+    densities = [
+        product_density(first, base),
+        product_density(second, base),
+        hellinger_by_densities(first, second, base),
+    ]
+    joined = _factors_multiply(p.subs(x, Z[i]), q.subs(x, Z[i]), coordinates)
+    root = termwise(sqrt(Density(first, base) * Density(second, base)), whole, base, joined)
+    return step(
+        claim, by=algebra(dominated, same[0], densities, mean_of_power(p * q, Rational(1, 2), base), same[1], root)
+    )
 
 
 @theorem("the triangle inequality", misuse=PRODUCTS)

@@ -14,25 +14,45 @@ VARIATION = "the definition of total variation"
 _coin = Symbol("b", real=True)
 
 
+def _mixed(fails: Any, law: Any, reference: Any) -> Any:
+    """The reasons why a probability under the even mixture is the mean of two."""
+    chosen = Measure(((law.draws[0][0], Reader().read(If(_coin > 0, law, reference))),), law.table)
+    ends = [
+        congruence(Pr(fails, chosen).subs(_coin, value), Pr(fails, own)) for value, own in ((1, law), (0, reference))
+    ]
+    either = Bernoulli(_coin, Rational(1, 2)) * chosen
+    return [tower(Pr(fails, halfway(law, reference))), two_point_mean(Pr(fails, either)), ends]
+
+
 @theorem(VARIATION)
 def below_halfway(law: Law = P, reference: Law = Q) -> Proof:
     """Both laws have a density against their even mixture."""
     middle, fails = halfway(law, reference), Not(A(x))
     claim = shows(And(AbsolutelyContinuous(law, middle), AbsolutelyContinuous(reference, middle)))
-    chosen = Measure(((law.draws[0][0], Reader().read(If(_coin > 0, law, reference))),), law.table)
-    ends = [
-        congruence(Pr(fails, chosen).subs(_coin, value), Pr(fails, own)) for value, own in ((1, law), (0, reference))
-    ]
-    mixed = [tower(Pr(fails, middle)), two_point_mean(Pr(fails, Bernoulli(_coin, Rational(1, 2)) * chosen)), ends]
     signs = [is_chance(fails, own) for own in (law, reference)]
     never = step(
         And(Eq(Pr(fails, law), 0), Eq(Pr(fails, reference), 0)),
         given=AlmostSurely(A(x), middle),
-        by=algebra(termwise(Indicator(fails), 0, middle), mixed, signs),
+        by=algebra(termwise(Indicator(fails), 0, middle), _mixed(fails, law, reference), signs),
     )
     return step(
         claim, by=algebra([is_dominated(own, middle, A, never, almost_sure(A(x), own)) for own in (law, reference)])
     )
+
+
+@theorem(VARIATION)
+def above_halfway(law: Law = P, reference: Law = Q, base: Law = M) -> Proof:
+    """What dominates both laws dominates their even mixture."""
+    given(AbsolutelyContinuous(law, base), AbsolutelyContinuous(reference, base))
+    middle, fails = halfway(law, reference), Not(A(x))
+    claim, each = (
+        shows(AbsolutelyContinuous(middle, base)),
+        [termwise(Indicator(fails), 0, own) for own in (law, reference)],
+    )
+    never = step(
+        Eq(Pr(fails, middle), 0), given=AlmostSurely(A(x), base), by=algebra(each, _mixed(fails, law, reference))
+    )
+    return step(claim, by=algebra(is_dominated(middle, base, A, never, almost_sure(A(x), middle))))
 
 
 @theorem(VARIATION)
