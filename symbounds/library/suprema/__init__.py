@@ -8,7 +8,7 @@ from symbounds.library.suprema.dudley_sum import chaining, rademacher_of_ball
 from symbounds.library.suprema.finite_classes import few_values, massart, thresholds
 from symbounds.library.suprema.hulls import convex_hull
 from symbounds.library.suprema.infima import below_infimum, empirical_infimum
-from symbounds.library.suprema.replacement import efron_stein
+from symbounds.library.suprema.replacement import efron_stein, jackknife, one_sided_efron_stein
 from symbounds.library.suprema.separable import every_member
 from symbounds.library.suprema.signs_and_classes import Rademacher, Signs
 from symbounds.library.suprema.stability import replace_one, stable_mean, stable_tails
@@ -39,7 +39,9 @@ __all__ = [
     "every_member",
     "few_values",
     "ghost_deviation",
+    "jackknife",
     "massart",
+    "one_sided_efron_stein",
     "rademacher_affine",
     "rademacher_bound",
     "rademacher_of_ball",

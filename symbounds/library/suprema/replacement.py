@@ -198,3 +198,67 @@ def efron_stein(variable: Variable = _f(Z), law: Law = sample) -> Proof:
     halves = step(ForEach(Eq(alone, _change(_f, _t) / 2), each), by=one)
     formula = step(Eq(Var(f, law), E(f**2, law) - E(f, law) ** 2))
     return step(claim, by=[halves, algebra(bound, formula, termwise(alone, _change(_f, _t) / 2, each))])
+
+
+@theorem("the variance as a least square")
+def _least_square(X: Variable, law: Law, c: Real) -> Proof:
+    given(Defined(E((X - c) ** 2, law)))
+    claim = shows(within(0, Var(X, law), E((X - c) ** 2, law)))
+    return step(claim, by=step(Defined(E(X**2, law)), by=algebra(sandwich(0, X**2, 2 * (X - c) ** 2 + 2 * c**2, law))))
+
+
+_without = declare("g", Integers, points.sequences)
+
+
+@theorem("the Efron–Stein inequality", misuse=INDEPENDENT)
+def jackknife(variable: Variable = _f(Z), others: Terms = _without(i, Z), law: Law = sample) -> Proof:
+    """The variance is at most Σ E (f − gᵢ)², for any gᵢ that do not depend on coordinate i."""
+    f, square = variable, (variable - others) ** 2
+    given(SeesOnly(f, Z, n), Defined(E(f**2, law)), n >= 0, ForEach(Defined(E(square, law)), coordinates))
+    blind = ForAll((Z, x), Eq(_without(i, redrawn(Z, i, x)), others))
+    given(ForEach(blind, coordinates))
+    claim = shows(Var(f, law) <= Sum(E(square, law), coordinates))
+    again, moved = _f(redrawn(Z, i, x)), square.subs(Z, redrawn(Z, i, x))
+    same = termwise((again - others) ** 2, moved, factor, Eq(_without(i, redrawn(Z, i, x)), others))
+    least = have(within(0, Var(again, factor), E(moved, factor)), algebra(same, _least_square(again, factor, others)))
+    one = algebra(
+        Defined(E(square, law)),
+        independence(E(square, law), i),
+        sandwich(0, Var(again, factor), E(moved, factor), law, least),
+    )
+    alone = E(Var(again, factor), law)
+    each = step(ForEach(alone <= E(square, law), coordinates), by=one)
+    return step(claim, by=algebra(each, efron_stein(f, law), sandwich(alone, alone, E(square, law), coordinates)))
+
+
+@theorem("the symmetry of two copies")
+def _half_of_the_change(X: Variable, law: Law = P) -> Proof:
+    given(Defined(E(X**2, law)))
+    copy, twin = X.subs(x, other), law.of(other)
+    falls, rises = Max(X - copy, 0) ** 2, Max(copy - X, 0) ** 2
+    claim = shows(Eq(Var(X, law), E(falls, law * twin)))
+    whole = step(Eq(E((X - copy) ** 2, law * twin), 2 * Var(X, law)))
+    finite = [sandwich(0, part, (X - copy) ** 2, law * twin) for part in (falls, rises)]
+    parts = [tonelli(E(rises, law * twin), twin * law), termwise((X - copy) ** 2, falls + rises, law * twin)]
+    return step(claim, by=algebra(whole, finite, parts))
+
+
+@theorem("the Efron–Stein inequality", misuse=INDEPENDENT)
+def one_sided_efron_stein(variable: Variable = _f(Z), law: Law = sample) -> Proof:
+    """The variance is at most the sum of the mean squared falls when one coordinate is replaced by a copy."""
+    f, again = variable, _f(redrawn(Z, i, x))
+    given(SeesOnly(f, Z, n), n >= 0, Defined(E(f**2, law)))
+    fall = E(Max(f - again, 0) ** 2, law * factor)
+    claim, alone = shows(Var(f, law) <= Sum(fall, coordinates)), E(Var(again, factor), law)
+    first = redrawn(Z, i, _u)
+    twice, own = _f(redrawn(first, i, x)), factor.of(_u)
+    square = Max(_f(first) - twice, 0) ** 2
+    same = termwise(
+        square, Max(_f(first) - again, 0) ** 2, own * factor, have(Eq(twice, again), algebra(same_value(twice, again)))
+    )
+    inside = have(Eq(E(square, own * factor), Var(again, factor)), algebra(_half_of_the_change(again, factor), same))
+    finite = [_one_coordinate(_f, Lambda(Z, _averaged(_f, i)), i, n, law), independence(E(f**2, law), i)]
+    finite += [sandwich(0, Max(f - again, 0) ** 2, (f - again) ** 2, law * factor), independence(fall, i)]
+    one = algebra(finite, termwise(E(square, own * factor), Var(again, factor), law, inside))
+    each = step(ForEach(Eq(fall, alone), coordinates), by=one)
+    return step(claim, by=algebra(each, efron_stein(f, law), termwise(fall, alone, coordinates)))
