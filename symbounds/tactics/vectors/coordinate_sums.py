@@ -49,6 +49,14 @@ def unguarded(node: Term, index: Term, span: Term) -> Term:
     return Term(node.op, tuple(unguarded(part, index, span) for part in node.args), node.value)
 
 
+def without_guards(node: Term) -> Term:
+    """An inner product with such coordinates."""
+    if not is_product(node):
+        return node
+    index, span, body = unbind(node)
+    return node if (plain := unguarded(body, index, span)) == body else integral(index, span, plain)
+
+
 def _degree(node: Term, index: Term) -> int | None:
     """That of a homogeneous polynomial in coordinates of sequences."""
     if index not in node.free:

@@ -14,9 +14,10 @@ from itertools import combinations, islice
 from symbounds import arithmetic, kernel
 from symbounds.arithmetic import work_limit
 from symbounds.kernel import Theorem
-from symbounds.prover.bounds import ESTIMATORS
+from symbounds.prover.bounds import ESTIMATORS, bounded
 from symbounds.prover.clauses import instances_at
 from symbounds.prover.context import Context, Fact, Reach, Stuck, cut, follows, unless_stuck
+from symbounds.prover.integral_bounds import bounds_of
 from symbounds.prover.monotone import between, only
 from symbounds.prover.normal_form import normal_integral
 from symbounds.prover.scopes import enter
@@ -34,14 +35,16 @@ from symbounds.tactics.vectors.coordinate_sums import (
     is_square,
     spans,
     square_of,
+    without_guards,
 )
 from symbounds.tactics.vectors.coordinates import Coordinates
 from symbounds.tactics.vectors.geometry import Geometry
+from symbounds.tactics.vectors.iterates import after_update
 from symbounds.tactics.vectors.properties import consequences
 from symbounds.tactics.vectors.recurrences import by_recurrence
 from symbounds.tactics.vectors.sizes import estimate, of_coordinates
 from symbounds.tactics.vectors.universal_facts import closed_parts, ground_facts, instances_about, relevant
-from symbounds.terms import RANGE, Term, integral, is_function, is_numeric, opened, rebound, unbind
+from symbounds.terms import RANGE, Term, integral, is_function, is_never_negative, is_numeric, opened, rebound, unbind
 
 WORK_OF_MEAN, WORK_OF_FAILURE, TURNS = 600, 150, 2000
 _BUSY, _CONSEQUENCES = "vectors", "consequences"
@@ -139,6 +142,8 @@ def _comparison(ctx: Context, goal: Term, reach: Reach) -> Theorem | None:
         return None  # Its vectors all lie under a sum, which the general search will open.
     with suppress(Stuck):
         return ctx.arithmetic(goal)
+    if reach == Reach.FULL and (theorem := unless_stuck(partial(after_update, ctx, goal))):
+        return theorem
     wider, found = ctx, list[Theorem]()
     for stage in (_instances, _properties, _means, _freely)[: None if reach == Reach.FULL else 2]:
         if (richer := stage(wider, goal)) is not wider or stage is _instances:
@@ -151,9 +156,17 @@ def _comparison(ctx: Context, goal: Term, reach: Reach) -> Theorem | None:
     if reach < Reach.FULL:
         return None
     if not all(map(_is_plain, (goal, *ground_facts(ctx)))):
-        return _again(ctx, ctx.given(*found), goal, reach)
+        return _again(ctx, ctx.given(*found, *_ranges(ctx, goal)), goal, reach)
     with _busy(ctx):  # No move of the search leads to a goal of which geometry could make more.
         return ctx.given(*found).prove_again(goal)
+
+
+def _ranges(ctx: Context, goal: Term) -> Iterator[Theorem]:
+    """The signs and bounds of the mean squared norms that the goal lacks. To multiply those out would be slow."""
+    stated = (node for fact in ground_facts(ctx) if fact.op in ("le", "lt") for node in aggregates(fact))
+    for node in dict.fromkeys(stated) if not any(map(is_product, goal.walk())) else ():
+        if _is_mean(node) and is_square(unbind(node)[2]):
+            yield from filter(None, bounds_of(ctx, node, Reach.COMPARISON))
 
 
 def _is_plain(statement: Term) -> bool:
@@ -203,14 +216,25 @@ def _means(ctx: Context, goal: Term) -> Context:
 
 
 def _averaged(ctx: Context, mean: Term) -> Iterator[Theorem]:
-    """The mean of each bound that is stated for the integrand at all points, as in 𝔼 f(w − ηg) ≤ 𝔼[f(w) − …]."""
+    """The mean of each bound that holds at all points: on the integrand, as on f(w − ηg), or on the size of g."""
     scope = enter(ctx, *unbind(mean))
     body, draws = scope.inside(unbind(mean)[2]), ((scope.variable, scope.domain),)
-    for fact in scope.ctx.given(*instances_at(scope.ctx, scope.variable)).facts:
+    inner = scope.ctx.given(*instances_at(scope.ctx, scope.variable))
+    values = [part for part in closed_parts(body) if part.op == "app" and scope.variable in part.free]
+    if is_product(body):
+        index, span, _ = unbind(body)
+        squares = (square_of(value[index], index, span) for value in values if value.sort.kind == "sequence")
+        moments = (integral(scope.variable, scope.domain, square) for square in squares)
+        yield from filter(None, (bounded(ctx, node, Reach.COMPARISON) for node in moments if node not in ctx.integrals))
+    at_random = {
+        value for value in values if any(as_cut(point) and scope.variable in point.free for point in value.args)
+    }
+    for fact in (_instances(inner, body) if at_random else inner).facts:
         if fact.statement.op == "le" and body in fact.statement.args and all(map(spans, fact.statement.args)):
-            small, large = fact.statement.args
-            sure = ctx.given(scope.leave(fact.theorem))
-            yield from filter(None, [unless_stuck(partial(between, sure, draws, only(small), small, only(large)))])
+            small, large = (side if side == body else without_guards(side) for side in fact.statement.args)
+            if at_random.isdisjoint((large if body == small else small).walk()):
+                sure, low = ctx.given(scope.leave(fact.theorem)), () if is_never_negative(small) else only(small)
+                yield from filter(None, [unless_stuck(partial(between, sure, draws, low, small, only(large)))])
 
 
 @contextmanager

@@ -28,6 +28,7 @@ from symbounds.tactics.vectors.coordinate_sums import (
 from symbounds.terms import (
     INT,
     PROP,
+    RANGE,
     REAL,
     ZERO,
     Sort,
@@ -163,12 +164,23 @@ def _best(
     arguments = {cut.vector for part in route.leaf.walk() if (cut := as_cut(part))}
     pools = tuple(_points(hole.sort, sources, hole in arguments) for hole in holes)
     candidates, known = _candidates(route.leaf, tuple(holes), pools), set().union(*map(_unknowns, (*sources, *in_play)))
+    if pinned := [pair for pair in candidates if not _averaged_at(pair[0]).isdisjoint(_averaged_at(sources[0]))]:
+        return pinned[:MOST_KEPT]
     if is_equation(route.leaf):
         defining = [pair for pair in candidates if not _unknowns(sources[0]).isdisjoint(_defined_by(pair[0]))]
         candidates = defining or candidates
     slack = freely and not is_equation(route.leaf)
     least = min((len(_unknowns(statement) - known) for statement, _ in candidates), default=0)
     return [pair for pair in candidates if len(_unknowns(pair[0]) - known) <= least + slack][:MOST_KEPT]
+
+
+@lru_cache(maxsize=1 << 10)
+def _averaged_at(statement: Term) -> frozenset[Hashable]:
+    """G and w, for each G(w, z) under a mean over z."""
+    means = (part for part in statement.walk() if part.op == "integral" and part.args[1].sort != RANGE)
+    applied = (part for mean in means for part in mean.walk() if part.op == "app" and unbind(mean)[0] in part.free)
+    cuts = ((part.args[0], a) for part in applied for a in part.args[1:] if as_cut(a) and a.free <= statement.free)
+    return frozenset((function, normal(point)) for function, point in cuts)
 
 
 def _defined_by(equation: Term) -> frozenset[Hashable]:
