@@ -25,7 +25,7 @@ from symbounds.terms import (
 )
 
 VECTOR = sequence_of(REAL)
-POLYNOMIAL, INTERVAL = KINDS = "polynomial", "interval"
+POLYNOMIAL, INTERVAL, HUBER = KINDS = "polynomial", "interval", "huber"
 FIRST = var("x")
 
 
@@ -33,6 +33,8 @@ class ClosedForm(NamedTuple):
     """A polynomial in x, by its coefficients from the constant up; or an interval, by its ends.
 
     An interval is the statement that x lies in it, or else its nearest point to x. A vector result is 0 elsewhere.
+    Huber's function with the numbers a and r is a·x²/2 for |x| ≤ r, and goes on in straight lines. As a vector, it is
+    the gradient of that.
     """
 
     kind: str
@@ -45,6 +47,10 @@ class ClosedForm(NamedTuple):
             powers = (x**k if k > 1 else x if k else None for k in range(len(numbers)))
             parts = [(a, power) for a, power in zip(numbers, powers, strict=True) if a.value]
             return add(*(a if power is None else power if a.value == 1 else a * power for a, power in parts))
+        if self.kind == HUBER:
+            curvature, radius = numbers
+            near = greatest(-radius, least(radius, x))
+            return curvature * (near if result == VECTOR else near * x - near**2 / 2)
         low, high = numbers
         return (low <= x) & (x <= high) if result == PROP else greatest(low, least(high, x))
 
@@ -62,4 +68,4 @@ def kinds_for(sort: Sort) -> tuple[str, ...]:
     """The formulas that a variable of this sort may be."""
     if not is_function(sort) or VECTOR not in sort.parts[:-1]:
         return ()
-    return {REAL: (POLYNOMIAL,), VECTOR: KINDS, PROP: (INTERVAL,)}.get(sort.parts[-1], ())
+    return {REAL: (POLYNOMIAL, HUBER), VECTOR: KINDS, PROP: (INTERVAL,)}.get(sort.parts[-1], ())

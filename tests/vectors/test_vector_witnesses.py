@@ -29,9 +29,16 @@ def model(**values):
         (Eq(Inner(u, v) ** 2, Norm(u) ** 2 * Norm(v) ** 2), [], 2),
         (Norm(x(n + 1) - u) <= Norm(x(1) - u), [update], 1),
         (f(u - eta * g(u)) <= f(u), [smooth, convex], 1),
+        (Norm(u - g(u) - v + g(v)) <= Norm(u - v), [Smooth(f(w), g(w), w, 1), Lipschitz(f(w), w, 1)], 1),
         (Eq(g(u + v), g(u) + g(v)), [Projection(g(w), w, Norm(w) <= 1)], 1),
     ],
-    ids=["equality in Cauchy-Schwarz", "any step contracts", "any step descends", "a projection is linear"],
+    ids=[
+        "equality in Cauchy-Schwarz",
+        "any step contracts",
+        "any step descends",
+        "smooth is convex",
+        "a projection is linear",
+    ],
 )
 def test_a_witness_is_small_and_survives_its_file(claim, given, dimension):
     step = Derivation().step("claim", claim, given=given)

@@ -6,7 +6,7 @@ from typing import Any
 
 from symbounds.errors import InputError
 from symbounds.models.files import cells
-from symbounds.models.formulas import INTERVAL, KINDS, ClosedForm, kinds_for
+from symbounds.models.formulas import INTERVAL, KINDS, POLYNOMIAL, ClosedForm, kinds_for
 from symbounds.models.values import FiniteLaw, Frame, Listed, Table, Value, origin
 from symbounds.terms import INT, PROP, REAL, Sort, function, is_function, measure_on, pair_of, sequence_of, space
 
@@ -122,7 +122,7 @@ def _each(sort: Sort, by_type: bool) -> str:
 def _read_formula(kind: str, data: Any, sort: Sort, place: str) -> ClosedForm:
     if kind not in kinds_for(sort):
         raise InputError(f"{place}: a {sort} cannot be given as {'an' if kind == INTERVAL else 'a'} {kind}")
-    numbers = cells.read_numbers(data, place, 2 if kind == INTERVAL else None)
+    numbers = cells.read_numbers(data, place, None if kind == POLYNOMIAL else 2)
     if len(numbers) > HIGHEST_DEGREE + 1:
         raise InputError(f"{place}: a polynomial has degree at most {HIGHEST_DEGREE}")
     return ClosedForm(kind, tuple(numbers))
