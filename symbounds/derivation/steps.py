@@ -18,6 +18,7 @@ from symbounds.derivation.chains import links_of
 from symbounds.derivation.checking import TIMEOUT, Checked, Task, checked, with_evidence
 from symbounds.derivation.consistency import has_model, require_consistent
 from symbounds.derivation.counterexamples import SHORT_SEARCH
+from symbounds.derivation.dense_sequences import in_models
 from symbounds.derivation.hypotheses import Hypotheses
 from symbounds.derivation.premises import stand_in
 from symbounds.derivation.reasons import Call, NamedFact, Proved, Reason, parts_of, read_reasons, rule_named
@@ -391,7 +392,7 @@ def _limits(search: float, timeout: float | None) -> tuple[float, float]:
 def _model_of(hypotheses: list[Any], timeout: float) -> Literal["found", "none found"] | None:
     """Whether each of these sets of hypotheses has a finite model."""
     with suppress(OutOfTime), time_limit(timeout):
-        if all(map(has_model, hypotheses)):
+        if all(has_model(in_models(tuple(each), None)) for each in hypotheses):
             return "found" if any(hypotheses) else None
     return "none found"
 

@@ -163,3 +163,8 @@ def test_a_map_that_stretches_the_members_is_no_contraction():
 def test_the_two_sided_deviation_has_bounded_differences():
     claim, rule = SubGaussian(deviation, data, 1 / (2 * sqrt(n))), bounded_differences(deviation, data, 1 / n)
     assert result(claim, [bounded, separable], rule)["verdict"] == "proved"
+
+
+def test_a_separable_class_is_seen_to_be_consistent():
+    (section,) = check("symbounds.proofs.suprema.rademacher").sections
+    assert section.model == "found"
