@@ -119,3 +119,12 @@ def test_bad_input_is_named(build, message):
 
 def test_an_antiderivative_is_not_used_across_a_pole():
     assert result(None, by=closed_form(Integral(1 / x**2, (x, -1, 1)))).verdict != "proved"
+
+
+def test_a_known_tail_is_used_in_place_of_its_value():
+    point, X, i = Reals.point("x"), Reals.sequence("X"), Symbol("i", integer=True)
+    count, delta = Symbol("n", integer=True, positive=True), Symbol("delta", positive=True)
+    level, law = sqrt(2 * log(2 * count / delta)), Gaussian(point)
+    claim = Pr(Maximum(Abs(X[i]), (i, 1, count)) > level, Independent(X, law, count)) <= delta
+    known = [delta < 1, Pr(Abs(point) > level, law) <= delta / count]
+    assert Derivation().step("tail", claim, given=known).kernel_result().verdict == "proved"

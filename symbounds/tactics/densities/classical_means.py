@@ -113,6 +113,9 @@ def _by_values(ctx: Context, goal: Term, reach: Reach) -> Theorem | None:
         return size
     if reach < Reach.LINEARITY and goal.op != "defined":
         return None
+    is_stated = goal.op in RELATIONS and any(node in ctx.integrals for node in integrals(goal))
+    if is_stated and (theorem := unless_stuck(partial(ctx.arithmetic, goal))):
+        return theorem  # A bound that is known may be much simpler than the value.
     found = [theorem for theorem in _facts(ctx, goal) if theorem.conclusion not in ctx.known]
     if not found:
         return None
@@ -120,7 +123,7 @@ def _by_values(ctx: Context, goal: Term, reach: Reach) -> Theorem | None:
     if goal.op == "almost":
         return unless_stuck(partial(_under_the_draw, ctx, goal, reach))
     try:
-        return ctx.conclude(goal, *found)
+        return ctx.analysis(goal) if ctx.session.searching else ctx.conclude(goal, *found)
     except Stuck:
         values = {theorem.conclusion.args[0]: theorem.conclusion.args[-1] for theorem in found}
         if all(mean in values and not atoms(values[mean]) for mean in atoms(goal)) and not any(
