@@ -6,14 +6,13 @@ invalid. Otherwise the words are a hint, and the verdict is left to the search f
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from functools import partial
 from itertools import product
 from typing import NamedTuple
 
 from symbounds.derivation.bound_parts import tail_event
 from symbounds.derivation.faults import Unmet
 from symbounds.derivation.readings import Unsettled
-from symbounds.derivation.reasons import Call, NamedFact, Reasons, by_theorem, parts_of
+from symbounds.derivation.reasons import Call, NamedFact, Reasons, parts_of
 from symbounds.derivation.results import Message, StepResult
 from symbounds.derivation.scope_errors import (
     FIXED_CLASS,
@@ -29,23 +28,30 @@ from symbounds.matching import match
 from symbounds.notation.confidence import Confidence, split_confidence
 from symbounds.notation.symbolic.processes_terms import event_awaited, is_about_times, times_of
 from symbounds.prover.bounds import bounded
-from symbounds.prover.context import Context, Reach, unless_stuck
+from symbounds.prover.context import Context, Reach
 from symbounds.prover.shapes import integrals
+from symbounds.rewriting.parts import replace as replace_part
 from symbounds.terms import (
+    FALSE,
     INT,
     ONE,
     RANGE,
+    TRUE,
     ZERO,
     ScopeError,
     Term,
     almost,
+    conj,
     conjuncts,
     defined,
     event_of,
+    forall,
+    fresh,
     integral,
     is_function,
     is_never_negative,
     opened,
+    substitute,
     unbind,
 )
 
@@ -78,7 +84,9 @@ def with_fallacy(result: StepResult, ctx: Context, reasons: Reasons, error: Exce
         return result
     given = [*premises, *([] if result.yielded is None else conjuncts(result.yielded))]
     found = (_about_an_event(ctx, claim, premises, calls) or _asymmetry(claim, calls)) if parts else None
-    found = found or _unbounded_stopping(ctx, claim, given, calls) or _late_stake(claim) or _marginal_mean(ctx, error)
+    limit = None if found else _unbounded_stopping(ctx, claim, given, calls)
+    limit = limit if limit and (limit.certain or result.verdict != "invalid") else None  # A fault outranks a hint.
+    found = found or limit or _late_stake(claim) or _marginal_mean(ctx, error)
     if found is None:
         return result
     if found.certain or result.verdict == "invalid":
@@ -265,12 +273,21 @@ def _unbounded_stopping(ctx: Context, claim: Term, given: Sequence[Term], calls:
         return Fallacy(words, way_out, True)
     event, other = event_awaited(time), claim.args[claim.args[0] is mean]
     if event and mean in claim.args and (given or calls):
-        first = unless_stuck(partial(by_theorem, "first_time", ctx, event=event[0], law=((path, law),)))
-        for sure in [(body < other, body > other)[side] for side in sides] if first else ():
-            if first and ctx.given(first).attempt(almost(path, law, sure), Reach.FULL):
+        for sure in ((body < other, body > other)[side] for side in sides):
+            if ctx.attempt(_whenever_it_stops(almost(path, law, sure), time, *event), Reach.FULL):
                 return Fallacy((*words, " Here ", sure, " almost surely."), way_out, True)
     is_one_sided = event is None or not any(node.op in ("or", "abs") for node in event[0].walk())
     return Fallacy(words, way_out) if is_one_sided and names.isdisjoint(_DOMINATING) else None
+
+
+def _whenever_it_stops(sure: Term, time: Term, event: Term, own: Term) -> Term:
+    """A statement about a first time, case by case: the time is 1, it is later, or it is ∞."""
+    (path, law, statement), now = unbind(sure), fresh(own, sure)
+    stops = replace_part(statement, defined(time), TRUE)
+    first, later = (substitute(event, {own: t}) >> replace_part(stops, time, t) for t in (ONE, now))
+    later = forall(now, (now >= 2) >> almost(path, law, ~substitute(event, {own: now - 1}) >> later))
+    never = [] if stops == statement else [replace_part(statement, defined(time), FALSE)]
+    return conj(later, *(almost(path, law, case) for case in (first, *never)))
 
 
 def _is_a_drift(statement: Term) -> bool:

@@ -28,6 +28,7 @@ from symbounds.errors import SortError
 from symbounds.kernel import RuleError, Theorem
 from symbounds.matching import Form, Match, normal
 from symbounds.notation.confidence import split_confidence
+from symbounds.notation.symbolic.from_sympy import as_integer
 from symbounds.prover.context import Context, Reach, Stuck, both, follows
 from symbounds.prover.shapes import has_aggregate, symbols_of
 from symbounds.terms import (
@@ -282,7 +283,8 @@ class Application:
                     raise ScopeError(hole, value, variable)
 
     def _at_value(self, match: Match, name: str, pattern: Term) -> Match:
-        if found := self._first(match, pattern, value := self.arguments[name]):
+        value = as_integer(self.arguments[name]) if pattern.sort == INT else self.arguments[name]
+        if found := self._first(match, pattern, value):
             return found
         # A bare hole asks for no form, so that failure is the matcher's and shows no fault.
         fault = Undetermined if pattern.op in ("var", "app") else WrongForm

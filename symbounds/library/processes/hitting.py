@@ -1,6 +1,7 @@
 """The first time that an adapted event holds is a stopping time."""
 
 from symbounds.library.processes.arbitrary import *
+from symbounds.library.processes.congruence import HISTORY
 from symbounds.library.processes.tower import PROCESS
 from symbounds.notation.symbolic.processes import Past
 from symbounds.tactics.primitives import congruence, upper_bound
@@ -70,7 +71,7 @@ def _holds_then(event: Terms = _B, times: Range = _times) -> Proof:
     return step(claim, by=algebra(positive, then, earlier_ones, at_value(before, tau - 1)))
 
 
-@theorem(FIRST, misuse=PROCESS)
+@theorem(FIRST, tags=HISTORY, misuse=PROCESS)
 def first_time(event: Event = _A, law: Law = process) -> Proof:
     """The first time of an adapted event is a stopping time. The event holds then, and at no time before."""
     given(Adapted(event, law), Defined(law))

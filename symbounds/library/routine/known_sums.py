@@ -3,6 +3,7 @@
 from symbounds.library.arbitrary import *
 from symbounds.library.routine.reindexing import split_sum, telescope
 from symbounds.library.sums import empty_sum, one_more_term, telescoping_bound, term_below_sum
+from symbounds.tactics import whole_powers
 from symbounds.tactics.primitives import partial_sums
 
 
@@ -287,3 +288,13 @@ def below_potential(u: Terms, potential: Terms, indices: Series) -> Proof:
     given(ForEach(And(u >= 0, u <= potential - after, after >= 0), FOR_EVER))
     claim = shows(Sum(u, indices) <= potential.subs(i, m))
     return step(claim, by=telescoping_bound(u, potential, indices))
+
+
+@theorem("induction", tags=[whole_powers.TAG])
+def whole_power(base: Integer = m, exponent: Integer = n) -> Proof:
+    """A power of an integer is an integer."""
+    given(m >= 1, n >= 0)
+    claim, u = shows(Eq(floor(m**n), m**n)), Symbol("u", real=True)
+    times = step(Eq(floor(u), u), given=Eq(u, m * j), by=algebra())
+    longer = algebra(Eq(m ** (n + 1), m * m**n), choose(times, {u: m ** (n + 1), j: floor(m**n)}))
+    return step(claim, by=induction(n, 0, algebra(), longer))

@@ -206,7 +206,18 @@ class TermReader:
         return terms.lam(*variables, value)
 
 
+def as_integer(number: Term) -> Term:
+    """A power of integers, such as 2ᵏ, is whole only for k ≥ 0. Where an integer is needed, it is read as ⌊2ᵏ⌋."""
+    return terms.floor(number) if number.sort == REAL and _is_made_of_integers(number) else number
+
+
+def _is_made_of_integers(number: Term) -> bool:
+    is_operation = number.op in ("add", "neg", "mul", "zpow") or (number.op == "ipow" and number.value >= 0)
+    return number.sort == INT or (is_operation and all(map(_is_made_of_integers, number.args)))
+
+
 def whole(number: Term, role: str) -> Term:
+    number = as_integer(number)
     if number.sort != INT:
         raise SortError(f"{role} must be an integer, and {text(number)} is not: declare symbols with integer=True")
     return number

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from symbounds import terms
-from symbounds.notation.symbolic.from_sympy import TermReader
+from symbounds.notation.symbolic.from_sympy import TermReader, as_integer
 from symbounds.rewriting.parts import replace
 from symbounds.terms import Term
 
@@ -26,6 +26,8 @@ def replaced(node: Term, table: Mapping[str, Any], replacements: Mapping[Any, An
             variable = terms.fresh(terms.var("_", part.sort), node, *values)
             term = replace(term, part, variable)
         value = reader.read(new)
+        if variable.sort == terms.INT and _is_an_index(variable, term):
+            value = as_integer(value)
         if variable.sort == terms.INT and value.sort == terms.REAL:
             # An integer may become real, as it does in lambdify, unless it is an index or a limit.
             whole, variable = variable, terms.fresh(terms.var("_"), term, *values)
@@ -35,3 +37,10 @@ def replaced(node: Term, table: Mapping[str, Any], replacements: Mapping[Any, An
         return node, dict(table)
     reader.include({v.value: table[v.value] for v in term.free.difference(values) if v.value in table})
     return terms.substitute(term, values), reader.symbols
+
+
+def _is_an_index(variable: Term, node: Term) -> bool:
+    places = (
+        part.args[1:] if part.op == "index" else part.args for part in node.walk() if part.op in ("index", "range")
+    )
+    return any(variable in place.free for each in places for place in each)

@@ -2,10 +2,11 @@
 
 from collections.abc import Callable, Iterator
 from functools import lru_cache, partial
+from itertools import islice
 
 from symbounds import kernel
 from symbounds.derivation.justifying import justify
-from symbounds.derivation.reasons import Reason, Situation, rule
+from symbounds.derivation.reasons import Reason, Situation, by_theorem, rule
 from symbounds.kernel import RuleError, Theorem
 from symbounds.matching import replace
 from symbounds.notation.symbolic import processes_terms as notions
@@ -87,6 +88,8 @@ def about_processes(ctx: Context, goal: Term, reach: Reach) -> Theorem | None:
         return unless_stuck(partial(ctx.apply, follows(start.conclusion.args[0], start), Reach.DEFINEDNESS))
     if fair := _from_martingale(ctx, goal):
         return fair
+    if (wider := _with_first_times(ctx, goal)) is not ctx:
+        return wider.prove_again(goal, reach)
     if goal.op == "forall":
         _refuse_other_pasts(ctx, goal)
         horizon = horizon_in(goal)
@@ -119,6 +122,19 @@ def _from_martingale(ctx: Context, goal: Term) -> Theorem | None:
     return (
         ctx.apply(found) if found and all(part in ctx.known for part in conjuncts(found.conclusion.args[0])) else None
     )
+
+
+def _with_first_times(ctx: Context, goal: Term) -> Context:
+    """Where it is asked what is known of a first time, the context in which that is a stopping time."""
+    horizon = horizon_in(goal) if goal.op == "not" else None
+    stated = (part for statement in ctx.known for part in statement.walk() if part.free <= statement.free)
+    awaited = dict.fromkeys(filter(None, map(notions.event_awaited, horizon.subject.walk()))) if horizon else ()
+    if horizon and awaited and goal not in ctx.known and in_sight("history", "first_time"):
+        path = horizon.variables[-1]
+        for process in islice((part for part in stated if part.op == "process" and part.sort.parts == (path.sort,)), 1):
+            events = (substitute(event, {now: notions.time_of(process)}) for event, now in awaited)
+            return ctx.given(*(by_theorem("first_time", ctx, event=e, law=((path, process),)) for e in events))
+    return ctx
 
 
 def _is_about_a_path(ctx: Context, goal: Term) -> bool:
@@ -272,6 +288,7 @@ def _sees_only(ctx: Context, horizon: Horizon, reach: Reach) -> Theorem | None:
     parts = notions.looks_ahead(horizon.subject, own, horizon.time, guards)
     # A sum or a history that ends at a random time may well end early enough.
     is_plain = not any(own in time.free for time in notions.times_of(horizon.subject))
+    is_plain = is_plain and not any(map(notions.event_awaited, horizon.subject.walk()))
     is_guessed = any(node.op == "forall" for node in horizon.subject.walk())  # As when an event is matched with M₀.
     if reach == Reach.FULL and is_plain and not is_guessed and any(part.op == "index" for part in parts):
         raise LooksAhead(*_not_known(horizon.subject, own, horizon.time))
