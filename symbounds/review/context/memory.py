@@ -22,6 +22,7 @@ _Read = TypeVar("_Read")
 _KEPT_PER_LETTER = 40
 _RELATION = re.compile(r"[=<>]|\\(?:[lg]eq?(?:slant)?|neq?|in|triangleq|coloneqq|equiv|doteq)(?![A-Za-z])")
 _CHOICE = re.compile(r"\\in(?= ?(?:\\[a-z]+\*? ?\{)?\\?arg)")
+_VALUE = re.compile(r"(\\?[A-Za-z]+) ?= ?([\d./]+)(?:$|,\\ )")
 _PROOF_OF = re.compile(r"proofs? of\b", re.IGNORECASE)
 _NAMES = {"theorem": ("theo", "thm"), "lemma": ("lem",), "proposition": ("prop",), "corollary": ("cor",)}
 _KIND = re.compile(rf"of (?:the )?({'|'.join(_NAMES)})", re.IGNORECASE)
@@ -221,7 +222,7 @@ class Memory:
             last = {step.chain: step.right for step in steps}
             contents = [replace(step, right=last[step.chain]) for step in steps]
         role = "defined" if steps and steps[0].relation in (":=", "=:") else mention.role
-        reach = mention.reach if role == mention.role else "paper"
+        reach = mention.reach if role == mention.role else "sentence" if mention.role == "case" else "paper"
         if role == mention.role == "defined" and not mention.chooses and self._is_worked_out(subject, formula):
             reach = "nowhere"
         subjects = (subject if isinstance(one, Text) else subject | _subjects(one.left) for one in contents)
@@ -321,6 +322,8 @@ class Memory:
             return None
         if said.role == "claimed" and owner and (owner.kind == "theorem" or owner in {*self.theorems} - {*self.within}):
             return "loose" if self._is_available(owner) else None
+        if said not in self.attached and self._is_one_of_its_values(said):
+            return None
         is_open = self.is_near(said)
         if said.role == "case" and said not in self.attached and not (owner and owner.kind == "theorem"):
             return "loose" if is_open else None
@@ -336,6 +339,13 @@ class Memory:
             is_guess = said.role == "plain" and isinstance(said.content, SourceStep)
             return "loose" if said.role == "claimed" or is_guess else "firm"
         return "loose" if said.role in ("defined", "claimed", "plain", "reason") or is_open else None
+
+    def _is_one_of_its_values(self, said: Said) -> bool:
+        """Whether its theorem goes through several numbers for the letter."""
+        if not said.owner or not (own := _value_in(said)):
+            return False
+        others = (_value_in(one) for one in self._stated.get(said.owner, ()))
+        return any(other and other[1] == own[1] and other[2] != own[2] for other in others)
 
     def is_in_doubt(self, said: Said) -> bool:
         """Whether the words leave it open that what is in force is no hypothesis here."""
@@ -454,6 +464,10 @@ class Memory:
         """Whether a formula had this letter before the present sentence."""
         heard = (said for name in (letter, letter.rstrip("'")) for said in self._said.get(name, ()))
         return any(said not in self.attached for said in heard)
+
+
+def _value_in(said: Said) -> re.Match[str] | None:
+    return _VALUE.match(said.content.tex) if isinstance(said.content, Text) else None
 
 
 def _is_meaning(said: Said) -> bool:

@@ -75,6 +75,7 @@ _FOR_A_WHILE = re.compile(
     r"\b(?:in|for|throughout) this (?:sub)?(?:section|part|example)|for (?:now|the moment)|temporarily", re.IGNORECASE
 )
 _FOR_EXAMPLE = re.compile(r"for (?:instance|example)", re.IGNORECASE)
+_IN_A_CASE = re.compile(r"(?:If|When|In (?:the|this|that) (?:\w+ )?case)\b")
 _SELECTS = re.compile(
     r"\b(?:(?:set|number|fraction) of(?: (?!is |are )[\w-]+){1,3}|(?:first|last) (?:time|round|index|step))(?: §)?"
     r" (?:with|where|when|that|such that|satisfying|(?:for|at|in) which) $"
@@ -256,6 +257,8 @@ def _reach(sentence: Sentence, role: Role, cue: int, between: str, formula: Text
     if role == "plain" or ((is_far or is_attribute) and not (is_plain_sign or (is_equation and role == "defined"))):
         return "nowhere"
     if role == "reason" or (_IN_PASSING.match(words, cue) and not is_supposing) or _FOR_EXAMPLE.search(words, 0, cue):
+        return "sentence"
+    if role == "defined" and _IN_A_CASE.match(words):
         return "sentence"
     return "section" if _FOR_A_WHILE.search(sentence.words) else "paper"
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise, takewhile
 
 from symbounds.notation.grammar.tree import Node, parse_formula
 from symbounds.review.reading.binders import (
@@ -9,13 +10,15 @@ from symbounds.review.reading.binders import (
     binding_of,
     bound_by,
     chance_kind,
+    free_letters,
+    free_names,
     is_binder,
     mentions,
     rest_of,
 )
 from symbounds.review.reading.chance import RATES
 from symbounds.review.reading.domains import INDEX_LETTERS, IndexSet, bind, operator_binding
-from symbounds.review.reading.names import is_letter, name_of
+from symbounds.review.reading.names import index_of, is_letter, name_of
 from symbounds.review.reading.optima import on_a_ball, stationary_point
 from symbounds.review.reading.ranks import has_shape
 from symbounds.review.reading.sets import is_member, listed_numbers
@@ -63,11 +66,21 @@ def bound_operator(factors: Sequence[Node], signs: Sequence[str], at: int, scope
         )[0], at + 2
     binding = operator_binding(operator, body, scope)
     is_used = mentions(binding.names, body, *filter(is_letter, body.walk()))
-    if not binding.bounds or (operator.value not in ("∑", "∏") and not (operator.value in _EXTREMES and is_used)):
+    is_unused_set = (
+        not is_used and operator.sub is not None and operator.sub.kind == "name" and "cal" in operator.sub.marks
+    )
+    is_unusual = operator.marks or _skips(operator.sub) or is_unused_set
+    if (
+        is_unusual
+        or not binding.bounds
+        or (operator.value not in ("∑", "∏") and not (operator.value in _EXTREMES and is_used))
+    ):
         is_vector = any(
             has_shape(letter, scope.letters.vectors) for bound in binding.bounds for letter in bound.letters
         )
         return unknown(factors[at:], scope, also=[scope.coordinate] * is_vector, tag="".join(signs[at + 1 :])), end
+    for name in _also_bound(operator, binding, body, scope):
+        scope.guess(f"{operator.value} does not run over {name} too")
     if operator.value != "∑":
         end = _reach(factors, at, binding.names, scope)
         body = rest_of(factors, signs, at + 1, end)
@@ -120,6 +133,24 @@ def bound_operator(factors: Sequence[Node], signs: Sequence[str], at: int, scope
     return exp(term) if operator.value == "∏" else term, end
 
 
+def _skips(script: Node | None) -> bool:
+    """Whether it lists numbers that do not follow each other, as k = 0, 2, …, n does."""
+    items = (item.parts[-1] if item.signs == ("==",) else item for item in (script.items if script else ()))
+    first = [float(item.value) for item in takewhile(lambda item: item.kind == "number", items)]
+    return any(after != before + 1 for before, after in pairwise(first))
+
+
+def _also_bound(operator: Node, binding: Binding, body: Node, scope: Surroundings) -> list[str]:
+    """The second letter of i + j = n, x ≠ y, S ∼ S′ or ‖u − v‖ ≤ 1, if the body has it."""
+    script = operator.sub
+    if script is None or script.kind != "relation" or len(script.signs) > 1 or script.signs == ("in",):
+        return []
+    is_pair = script.signs[0] in ("!=", "~") and operator.value in _EXTREMES
+    names = free_names(*script.parts) if is_pair else free_names(script.parts[0]) if script.parts[0].parts else set()
+    kin = {name for name in names if any(abs(ord(name[0]) - ord(own[0])) < 2 for own in binding.names)}
+    return sorted(kin & free_names(body) - binding.names - set(scope.bound) if len(binding.names) == 1 else ())
+
+
 def _at_best_choice(value: Term, domain: IndexSet, scope: Surroundings) -> Term | None:
     """A finite list of members need not hold the λ > 0 that the author chooses, or the best one. So it is added."""
     is_interval = all(part.op in ("le", "lt", "true") for part in conjuncts(domain.condition))
@@ -145,6 +176,8 @@ def _written_out(binding: Binding, body: Node, scope: Surroundings) -> list[Term
     bound = binding.bounds[0]
     if binding.bounds[1:] or binding.conditions or not bound.members or bound.target.parts or bound.target.sub:
         return []
+    if any(index_of(letter) and name_of(letter) == name_of(bound.target) for letter in free_letters(body)):
+        return []  # It is a whole sequence.
     values = ({name_of(bound.target): Value(number)} for number in listed_numbers(bound.members, scope))
     return [replace(scope, bound={**scope.bound, **value}).number(body) for value in values]
 
@@ -188,4 +221,6 @@ def _reach(factors: Sequence[Node], at: int, names: set[str], scope: Surrounding
     is_short = last < len(factors) and scope.either(
         f"{name} ends with its last factor", f"{name} takes all that follows"
     )
+    if is_short and name == "∏" and last == at + 2 and factors[at + 1].kind != "group":
+        scope.guess("∏ ends with the last factor that has its index")
     return last if is_short else len(factors)

@@ -266,6 +266,8 @@ def _is_applied(node: Node, call: Node, scope: Surroundings) -> bool:
     readings = f"{shown}(…) is a function's value", f"{shown}(…) is a product"
     if call.value != "(" and not is_lone and not (is_word(node) and not is_number):
         is_operator = not is_number and bool({"cal", "bb", "rm", "sf"} & set(node.marks))
+        if not is_operator and (is_function or not (is_number or node.value in _COEFFICIENTS)):
+            scope.guess(f"{spell(name).text}[…] is a product, and no function's value")
         return is_operator and scope.either(*readings)
     is_shifted = content.kind == "sum" and [part.kind for part in content.parts] == ["name", "number"]
     if is_function and (

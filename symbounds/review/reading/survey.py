@@ -183,6 +183,7 @@ class _Usage:
             self.found["alone"].update(map(_key, bound.letters))
             self.found["bound"].update(_key(letter) for letter in bound.letters if letter.value.islower())
             is_simple = node.sub and node.sub.kind == "relation" and bound.target.kind == "name"
+            is_simple = is_simple and not index_of(bound.target)
             if is_simple and node.value in ("∑", "∏", "max", "sup") and (bound.members or (bound.low and bound.high)):
                 self.ranges[name_of(bound.target)].append(replace(node, value="∑"))
 

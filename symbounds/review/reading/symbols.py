@@ -324,9 +324,23 @@ def _free_symbol(
     suffix = "_" * bool(lower) + "^" * bool(upper)
     suffix += f"({',' * len(lower + upper)}{''.join(signs)})" if given and (suffix or _shape(signs)) else ""
     members = [*lower, *upper, *given, *unseen]
+    _note_hidden_arguments(node, members, scope)
     if is_vector and sort == REAL:
         return coordinate_of(name + suffix, members, scope.coordinate, (shown[0], shown[1]))
     return applied(name + suffix, members, sort, (shown[0], shown[1]) if suffix or signs else None)
+
+
+def _note_hidden_arguments(node: Node, members: Sequence[Term], scope: Surroundings) -> None:
+    """Under a draw of S, an estimate or an example xᵢ may be a function of S. So may σ₁ of σ, and an upright t of t."""
+    is_example = node.value in tuple("xyzXYZ") and index_of(node) is not None
+    for name, value in scope.bound.items():
+        is_of_sample = name in ("S", "D", "Z", "S_cal", "D_cal") and (is_example or "hat" in node.marks)
+        is_namesake = name == name_of(node) and value.at is None
+        is_label_of = is_label(node.sub) and name_of(node).endswith(f"_{name}")
+        is_shown = any(not value.term.free.isdisjoint(member.free) for member in members)
+        is_random = any(scope.outcome in member.free for member in members)
+        if not is_shown and (is_label_of or (value.is_drawn and not is_random and (is_of_sample or is_namesake))):
+            scope.guess(f"{written(node)} does not depend on the {name} that is bound")
 
 
 def _names_variables(node: Node) -> bool:
