@@ -77,6 +77,8 @@ def test_a_false_step_is_read_and_not_verified(verdicts, body):
         r"\[ \sup_{x \ne y} (f(x) + g(y)) = g(y) + \sup_{x \ne y} f(x) \]",
         r"\[ \prod_{i=1}^n e^{x_i} e^{-c} = e^{-c} \prod_{i=1}^n e^{x_i} \]",
         r"In the case of trees, $b := a$. We turn to graphs. \[ a + b = 2a \]",
+        r"\[ \mathrm{Var}(f(X) + \eta) = \mathrm{Var}(f(X)) \] where $\eta \sim N(0,1)$.",
+        r"\[ T(f + g) = Tf + Tg \] where $T$ is the Bellman operator.",
         r"\[ \sum_{i=1}^n x_i + \sum_{i=1}^n y_i + x_i = \sum_{i=1}^n (2 x_i + y_i) \]",
     ],
 )

@@ -42,7 +42,7 @@ _WORDS: tuple[tuple[str, Kind, str], ...] = (
     (r"identically|i\.i\.d|\biid\b|\bcop(?:y|ies)\b", "identical", ""),
     (r"\bconstants?\b|deterministic|\bparameters?\b|non-?random|real numbers?|\breals\b", "steady", ""),
     (r"\bintegers?\b|natural numbers?|number of", "integer", ""),
-    (r"\bfunctions?\b|\bmapping\b", "function", ""),
+    (r"\bfunctions?\b|\bmapping\b|\|.*\b(?:operator|projection|map|binary entropy)\b(?! norm| matri)", "function", ""),
     (r"(?<!cumulative )distributions?\b(?! func)|probability measure", "law", ""),
     (r"densit(?:y|ies)|\bp\.?d\.?f", "law", "density"),
     (r"mass functions?|\bp\.?m\.?f|probability vector", "law", "masses"),
@@ -96,7 +96,10 @@ _PICKS = re.compile(
     re.IGNORECASE,
 )
 _FIXES = re.compile(r"\b(?:let|fix|consider|given)(?: (?!all|each|every)\w+){0,3} $", re.IGNORECASE)
-_PICKED = re.compile(r" (?:(?:be|is|denotes?) (?:the|such|an? (?:\w+ )?(?:such|with|for which))|achiev|attain)")
+_PICKED = re.compile(
+    r" (?:(?:be|is|denotes?) (?:the|such|an? (?:\w+ )?(?:such|with|for which))|achiev|attain"
+    r"|(?:\w+ly )?(?:small|large|close|near))"
+)
 _PROPERTY = re.compile(
     r"(?P<front>§[- ])?(?<![a-z])(?P<word>strongly[- ]convex|convex|concave|smooth|lipschitz"
     r"|(?:non-?)?(?:in|de)creasing|sub-?gaussian|(?<=[ -])metric)"
@@ -224,7 +227,7 @@ def traits_of_formula(formula: Text) -> Iterator[Trait]:
         yield Trait(formula.cut(*found.span(1)), "range", rf"\in {found[2]}")
     elif found := _DRAWN.fullmatch(formula.tex):
         subject = formula.cut(*found.span(1))
-        yield Trait(subject, "random")
+        yield from (Trait(subject, "random"), Trait(subject, "depends"))
         if re.search(r"iid|i\.i\.d", formula.tex):
             yield from (Trait(subject, "independent"), Trait(subject, "identical"))
         if re.search(r"\\pm ?1|-1, ?\+?1 ?\\\}", found[2]):
