@@ -34,7 +34,7 @@ class Bridge(NamedTuple):
     """The step as it reads with the `equations` put in, and a setting in which to prove that.
 
     It `is_sure` if it held for many values. Otherwise no values were found that meet the setting.
-    It `is_close` if it adds just one fact, which has all that the sides differ by.
+    It `is_close` if it adds one fact that has all that the sides differ by, or adds to a bridge that is sure.
     """
 
     claim: Term
@@ -43,13 +43,16 @@ class Bridge(NamedTuple):
     is_sure: bool = True
     is_close: bool = False
 
-    def is_squeezed(self, before: StepContext, trial: Trial) -> bool:
+    def is_squeezed(self, before: StepContext) -> bool:
         """Whether equations claimed elsewhere leave the sides equal. Then the step would hold turned round, too."""
         new = (fact for fact in (*self.equations, *self.setting.stated) if fact not in before.stated)
         claimed = (fact for fact in new if not fact.firm and fact.source not in (ADDED, CONVENTION, NOTATION))
         if self.claim.op != "le" or not any(unquantified(fact.statement).op == "eq" for fact in claimed):
             return False
-        return trial.passed and all(world.holds(eq(*self.claim.args)) for world in trial.held)
+        with suppress(Exhausted), trial_budget(4 * _TRIAL):
+            trial = unless_stuck(self.claim, self.setting.setup(), 6)
+            return trial.passed and all(world.holds(eq(*self.claim.args)) for world in trial.held)
+        return False
 
 
 def bridges(reading: Reading, own: Sequence[PaperFact], gatherer: Gatherer, before: Trial) -> Iterator[Bridge]:
@@ -69,6 +72,7 @@ def bridges(reading: Reading, own: Sequence[PaperFact], gatherer: Gatherer, befo
         ]
         if closest and (found := _with_instances(plain, closest, gatherer, before)) and found.is_sure:
             yield found
+            yield from _with_spares(found, best_instances(laws, reading.term, _MOST_SPARE), gatherer)
             return
         if closest and closest[0].fit > _WHOLE_FIT and not is_idle(plain.setting.unfolded(closest[0].fact.statement)):
             yield _guess(plain, closest[:1], gatherer)._replace(is_close=True)
@@ -96,12 +100,18 @@ def bridges(reading: Reading, own: Sequence[PaperFact], gatherer: Gatherer, befo
                 yield found
                 break
         if found or form is last:
-            # Trial values can miss what is needed, so the prover is given the likeliest facts in any case.
-            form = found or first._replace(setting=replace(first.setting, meanings={}))
+            form = found or first._replace(setting=replace(first.setting, meanings={}), is_sure=False)
             spare = instances if found else best_instances(laws, first.claim, _MOST_SPARE)
-            if spare and spare[0].fit > _GOOD_FIT:
-                yield _guess(form, [one for one in spare[:_MOST_SPARE] if one.fit > 1], gatherer)
+            yield from _with_spares(form, spare, gatherer)
             return
+
+
+def _with_spares(form: Bridge, spare: Sequence[Use], gatherer: Gatherer) -> Iterator[Bridge]:
+    """A bound often holds by luck before it has all that it needs, so the prover gets the likeliest facts anyway."""
+    if spare and spare[0].fit > _GOOD_FIT:
+        wider = _guess(form, [one for one in spare[:_MOST_SPARE] if one.fit > 1], gatherer)
+        if wider.setting.facts != form.setting.facts:
+            yield wider._replace(is_close=form.is_sure)
 
 
 def _guess(form: Bridge, uses: Sequence[Use], gatherer: Gatherer) -> Bridge:

@@ -5,7 +5,6 @@
 | c + exp(λa) ≤ c + exp(λb) | a ≤ b, and the sign of λ |
 | 2·E f ≤ E g + c | 2f ≤ g + c, almost surely |
 | max f − max g ≤ max h | f − g ≤ h, at each index |
-| E f ≤ c, given f ≤ g | E g ≤ c |
 | Pr(A) ≤ Pr(B) | A ⟹ B |
 | log(E f)/2 = log √(E g) | E f = E g, and then algebra |
 
@@ -50,7 +49,6 @@ from symbounds.terms import (
     forall,
     fresh,
     iff,
-    integral,
     is_numeric,
     mul,
     opened,
@@ -65,6 +63,7 @@ _COMPARISONS = ("le", "lt", "eq")
 _FUNCTIONS = ("exp", "log", "sqrt", "pow", "zpow")
 _TRIAL = 30_000
 _MOST_PAIRS = 12
+_MOST_SIGNS = 3
 _ENOUGH_WORLDS = 4
 
 
@@ -111,7 +110,9 @@ class Descent:
                 is_innermost = False
         if is_whole or is_innermost or not self.worlds:
             with session.within(self.work):
-                return here.ctx.attempt(goal, Reach.FULL)
+                return (here._with_signs() if is_whole and not has_aggregate(goal) else here.ctx).attempt(
+                    goal, Reach.FULL
+                )
         return None
 
     def given(self, *theorems: Theorem) -> "Descent":
@@ -129,7 +130,6 @@ class Descent:
         if is_numeric(left.sort):
             yield from (partial(self._from_parts, goal, inner) for inner in self._layers(goal))
             yield from self._under_binders(goal)
-            yield from (partial(self._from_parts, goal, parts) for parts in self._with_integrand_bounded(goal))
         if pairs := self._equal_parts(left, right):
             yield partial(self._by_equal_parts, goal, pairs)
         if goal.op in ("eq", "iff") and _is_alike(left, right) and left.op in ("app", "index", "density", "forall"):
@@ -140,6 +140,11 @@ class Descent:
             yield partial(self._by_assuming, goal)
         elif goal.op != "eq" and (pairs := self._ordered_parts(left, right)):
             yield partial(self._from_parts, goal, pairs)
+
+    def _with_signs(self) -> Context:
+        """The prover looks for the signs of the goal's own sums and means, but not of those that link two facts."""
+        signs = (self.ctx.attempt(node >= 0, Reach.COMPARISON) for node in islice(self.ctx.integrals, _MOST_SIGNS))
+        return self.ctx.given(*filter(None, signs))
 
     def _is_true(self, statement: Term) -> bool | None:
         """In the worlds. None if they do not tell."""
@@ -254,19 +259,6 @@ class Descent:
         apart = [node for node in aggregates(goal) if (node in aggregates(left)) != (node in aggregates(right))]
         for node in sorted({node.args[1]: node for node in apart}.values(), key=lambda node: node.op == "integral"):
             yield from self._merged(goal, node) if node.op == "integral" else self._termwise(goal, node, apart)
-
-    def _with_integrand_bounded(self, goal: Term) -> Iterator[list[Term]]:
-        """Given f ≤ g everywhere, E f ≤ c comes down to E g ≤ c."""
-        means = [node for node in aggregates(goal) if node.op == "integral"] if goal.op == "le" else []
-        for node, fact in product(means, (known for known in self.ctx.known if known.op == "forall")):
-            variable, domain, body = unbind(node)
-            if opened(fact)[0].sort != variable.sort or variable in fact.free:
-                continue
-            bound = body_at(fact, variable)
-            if bound.op == "le" and body in bound.args and all(variable in side.free for side in bound.args):
-                low, high = (integral(variable, domain, side) for side in bound.args)
-                if self._is_true(rest := matching.replace(goal, node, high if low == node else low)):
-                    yield [low <= high, rest]
 
     def _by_symmetry(self, goal: Term) -> Theorem | None:
         """Each sign is turned over."""

@@ -24,7 +24,6 @@ from symbounds.review.results import Attempt, Condition, Judgement, Verdict
 from symbounds.review.source import SourceStep
 from symbounds.review.verifying import (
     MOST_ADDED,
-    added,
     holds,
     provisos_of,
     verified,
@@ -130,7 +129,7 @@ class _Case:
         held = None
         for bridge in islice(bridges(self.reading, self.own, self.gatherer, self.trial), _MOST_ATTEMPTS):
             trial = unless_stuck(bridge.claim, bridge.setting.setup(), 6) if bridge.is_sure else Trial()
-            if bridge.is_squeezed(self.setting, trial):
+            if bridge.is_sure and bridge.is_squeezed(self.setting):
                 continue
             self._plan(bridge, trial)
             held = held or (self._held_in(bridge) if bridge.is_sure else None)
@@ -161,7 +160,7 @@ class _Case:
         if self.reading.choice and self.claim.args[0] == self.claim.args[-1]:
             return Judgement("unchecked", "Only a less likely reading makes its two sides the same.")
         proof = verified(bridge.claim, bridge.setting, trial, conj(*self.reading.needs), work)
-        if proof is None:
+        if proof is None or bridge._replace(setting=proof.setting).is_squeezed(self.setting):
             return None
         theorem = put_back(proof, self.claim, bridge.equations)
         provisos = [
@@ -180,16 +179,15 @@ class _Case:
         )
         if repeated := next((fact for fact in stated if _restates(fact.statement, self.claim)), None):
             return Judgement("unchecked", f"It repeats {repeated.source}.")
-        if len(added(proof)) > MOST_ADDED:
-            signs = "; ".join(text(fact.statement) for fact in added(proof))
-            return Judgement("unchecked", f"It holds, but only with more than {MOST_ADDED} added conditions: {signs}.")
         borrowed = sorted({fact.source for fact in proof.setting.stated if not fact.firm and fact.source != ADDED})
         reason = f"It rests on what is claimed at {' and '.join(borrowed)}." if borrowed else None
         conditions = (*proof.conditions, *steady, *(Condition(one, CONVENTION) for one in self.reading.conventions))
         conditions += tuple(Condition(one, ADDED) for one in dict.fromkeys(provisos))
-        extra = sum(condition.source == ADDED for condition in conditions)
-        if extra > MOST_ADDED:
-            return Judgement("unchecked", f"It holds, but only with more than {MOST_ADDED} added conditions.")
+        extra = [condition.text for condition in conditions if condition.source == ADDED]
+        if len(extra) > MOST_ADDED:
+            return Judgement(
+                "unchecked", f"It holds, but only with more than {MOST_ADDED} added conditions: {'; '.join(extra)}."
+            )
         verdict: Verdict = "conditional" if extra or borrowed else "proved"
         return Judgement(verdict, reason, conditions=conditions, theorem=proof.theorem, setting=proof.setting)
 
@@ -199,18 +197,29 @@ class _Case:
         by_source = defaultdict(list)
         for letter in sorted(self.reading.steady):
             is_indexed = any(symbol.sort.parts and letter_of(symbol) == letter for symbol in self.claim.free)
-            source = self.gatherer.why_steady(letter, is_indexed) or (
-                CONVENTION if self._holds_if_random(letter) else ADDED
-            )
+            source = self.gatherer.why_steady(letter, is_indexed) or self._steady_definition(letter)
+            source = source or (CONVENTION if self._holds_if_random(letter) else ADDED)
             by_source[source, letter if source == ADDED else ""].append(spell(letter).text)
         return [
             Condition(f"{', '.join(names)} {'are' if names[1:] else 'is'} not random", source)
             for (source, _), names in by_source.items()
         ]
 
+    def _steady_definition(self, letter: str) -> str | None:
+        """The place where it is defined by other letters alone, each of which is listed as not random."""
+        symbols = [symbol for symbol in self.claim.free if letter_of(symbol) == letter]
+        meaning = self.setting.meanings.get(symbols[0]) if len(symbols) == 1 else None
+        if meaning is None or not meaning.body.free <= self.claim.free:
+            return None
+        others = self.reading.steady - {letter}
+        return meaning.fact.source if others.issuperset(map(letter_of, meaning.body.free)) else None
+
     def _holds_if_random(self, letter: str) -> bool:
-        if CHANCE not in self.claim.free:  # Each mean names what it draws.
+        laws = [node for node in self.claim.walk() if node.sort == CHANCE.sort]
+        if not laws:  # Each mean names what it draws.
             return True
+        if letter in {*map(letter_of, self.claim.free)} - {*map(letter_of, _outside(self.claim, laws))}:
+            return True  # It only names a law, as the Q of E_Q does.
         letters = replace(self.gatherer.letters, random=self.gatherer.letters.random | {letter})
         with suppress(Unread, Exhausted), trial_budget(_BUDGETS[0] // 4):
             for other in read_step(self.step, letters):
@@ -252,6 +261,13 @@ def _is_rearranged(bridge: Bridge) -> bool:
     """A bound in terms of other quantities is usually a whole theorem, which more work would not prove."""
     left, right = (bridge.setting.unfolded(side).free for side in (bridge.claim.args[0], bridge.claim.args[-1]))
     return 3 * len(left & right) >= len(left | right)
+
+
+def _outside(node: Term, parts: Sequence[Term]) -> set[Term]:
+    """The variables that stand somewhere else than in these parts."""
+    if node in parts:
+        return set()
+    return {node} if node.op == "var" else set().union(*(_outside(part, parts) for part in node.args))
 
 
 def _restates(statement: Term, claim: Term) -> bool:

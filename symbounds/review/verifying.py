@@ -50,15 +50,20 @@ def verified(claim: Term, setting: StepContext, trial: Trial, needs: Term = TRUE
         proof = prove(claim, lean.given(*_signs(claim, lean, trial), *unstated), worlds, GLANCE, needs)
     if not proof:
         return None
-    for fact in added(proof)[:_MOST_DROPPED]:
-        if fact in added(proof) and (len(added(proof)) > MOST_ADDED or fact not in needed):
-            fewer = (other for other in added(proof) if other != fact)
-            proof = prove(claim, lean.given(*fewer), worlds, GLANCE, needs) or proof
+    for fact in _costly(proof)[:_MOST_DROPPED]:
+        costly = _costly(proof)
+        is_too_many = sum(len(one.provisos) + (one.source == ADDED) for one in costly) >= MOST_ADDED
+        if fact in costly and (is_too_many or fact not in needed):
+            rest = replace(lean, facts=tuple(one for one in lean.facts if one != fact))
+            kept = (one for one in proof.setting.facts if one.source == ADDED and one != fact)
+            if fewer := prove(claim, rest.given(*kept), worlds, GLANCE, needs):
+                proof, lean = fewer, rest
     return proof
 
 
-def added(proof: Verified) -> list[PaperFact]:
-    return [fact for fact in proof.setting.facts if fact.source == ADDED]
+def _costly(proof: Verified) -> list[PaperFact]:
+    """The facts that count among its added conditions."""
+    return [fact for fact in proof.setting.facts if fact.source == ADDED or fact.provisos]
 
 
 def provisos_of(used: StepContext, claim: Term, setting: StepContext) -> Iterator[str]:
@@ -194,7 +199,8 @@ def with_range(claim: Term, setting: StepContext, trial: Trial) -> StepContext |
     lone = {symbol for symbol in left ^ right if symbol.sort != INT}
     symbols = (left & right) | {symbol for symbol in lone if not symbol.sort.parts or is_indexed(symbol)}
     for symbol in ordered(symbols - setting.signed) if len(lone) < 2 else ():
-        for bound in _INTEGER_RANGES if symbol.sort == INT else _REAL_RANGES[:: 1 + bool(symbol.sort.parts)]:
+        is_whole = (symbol.sort.parts or [symbol.sort])[-1] == INT
+        for bound in _INTEGER_RANGES if is_whole else _REAL_RANGES[:: 1 + bool(symbol.sort.parts)]:
             statement = everywhere(symbol, bound, claim) if is_letter(symbol) else None
             if statement is not None and not any(world.holds(statement) for world in trial.failed):
                 narrowed = setting.given(PaperFact(statement, ADDED, False))

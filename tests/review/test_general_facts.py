@@ -50,6 +50,18 @@ STEPS = {
     "the symmetry of signs": r"""Let $\sigma_i$ be Rademacher variables. Then
         \[ \E_\sigma \sup_{f \in F} \sum_{i=1}^n -\sigma_i f(x_i) =
         ‹¦2› \E_\sigma \sup_{f \in F} \sum_{i=1}^n \sigma_i f(x_i) \]""",
+    "a stated law, under a product": r"""Let $X_i \sim \mathrm{Bern}(p_i)$. Then
+        \[ \prod_{i=1}^n \E[e^{s X_i}] = \prod_{i=1}^n (1 ‹-¦+› p_i + p_i e^s) \]""",
+    "the exponential series": r"""\[ \sum_{j=‹0¦1›}^\infty \frac{(2u)^j}{j!} = e^{2u} \]""",
+    "a display that goes on after dots": r"""\[ a \le (u + v)^2 \] and so \[ \dotsc \le ‹2¦› (u^2 + v^2) \]""",
+    "a tail bound, turned over": r"""\begin{lemma}\label{a} For all $u > 0$, \[ \Pr(X \ge u) \le e^{-u}. \] \end{lemma}
+        By Lemma \ref{a}, \[ \Pr(X \le \log(‹1¦2›/\delta)) \ge 1 - \delta‹¦/4› \]""",
+    "a bound that holds by luck": r"""We have \[ u \le v + c, \] and \[ v \le w + c. \] So \[ u \le w + ‹2¦› c. \]""",
+    "a letter defined by others": r"""Let $\Delta_a = \mu(a) - \mu(b)$, and let $A_t$ be random. Then
+        \[ \E\Big[\sum_{t=1}^T \mu(A_t) ‹-¦+› \mu(b)\Big] = \E\Big[\sum_{t=1}^T \Delta_{A_t}\Big] \]""",
+    "a chosen value, before ≥": r"""Choose $c = 1$. Then \[ u - c v \ge u - ‹¦0› v \]""",
+    "a norm that only the facts have": r"""We have \[ L \le 1 - 1/\|w\|_1, \] and \[ \|w\|_1 \le s. \]
+        So \[ L \le 1 - ‹1¦2›/s. \]""",
     "a metric": r"""Let $d$ be a metric. Then \[ d(x, z) \le d(x, y) ‹+¦-› d(y, z) \]""",
     "the χ² divergence": r"""\[ ‹\mathrm{KL}(P \| Q)¦2 \mathrm{KL}(P \| Q)› \le \log(1 + \chi^2(P \| Q)) \]""",
 }

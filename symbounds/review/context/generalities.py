@@ -15,7 +15,7 @@ from symbounds.review.context.conventions import Range, everywhere
 from symbounds.review.context.knowledge import BACKGROUND, Knowledge, letters_of
 from symbounds.review.context.laws import GeneralFact
 from symbounds.review.context.memory import Said
-from symbounds.review.context.notions import of_conditional_mean, of_masses, of_norms
+from symbounds.review.context.notions import of_conditional_mean, of_masses, of_norms, of_series
 from symbounds.review.context.properties import (
     MEANINGS,
     meaning_of,
@@ -79,7 +79,7 @@ def laws_about(known: Knowledge, reading: Reading) -> list[GeneralFact]:
     masses = {
         letter: (str(said.place), trait.detail) for letter, trait, said in stated if not letter.startswith(("F", "Phi"))
     }
-    notation = (*of_masses(reading.term, masses), *of_norms(reading.term))
+    notation = (*of_masses(reading.term, masses), *of_norms(reading.term), *of_series(reading.term))
     words = (*_properties(known, letters), *_independence(known, reading.term, letters))
     return [*words, *unbiased, *notation, *found, *bounds]
 
@@ -90,9 +90,10 @@ def _may_be_used(known: Knowledge, said: Said) -> bool:
 
 
 def _laws_in(known: Knowledge, said: Said, claim: Term) -> Iterator[GeneralFact]:
+    written_last = claim.args[0 if claim.flipped else -1]
     for statement in known.statements(said) or ():
         is_firm = known.is_firm(said, statement)
-        if fixes_a_letter(statement) and (not known.memory.is_near(said) or statement.free <= claim.args[-1].free):
+        if fixes_a_letter(statement) and (not known.memory.is_near(said) or statement.free <= written_last.free):
             continue  # An author who puts a number for a letter does not keep the letter.
         if not (is_firm or known.memory.may_be_borrowed(said)):
             continue

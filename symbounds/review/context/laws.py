@@ -27,6 +27,7 @@ from symbounds.terms import (
     conj,
     conjuncts,
     defined,
+    event_of,
     forall,
     integral,
     is_function,
@@ -112,7 +113,7 @@ class GeneralFact:
     def _start(self) -> Match:
         holes, guards, core = self._opened
         whole = conj(*guards, core, *(defined(part) for part in self._triggers if is_numeric(part.sort)))
-        rigid = self.fact.statement.free - holes
+        rigid = self.fact.statement.free - holes - self.holes
         form = Lemma.from_theorem("", "", kernel.assume(whole)).form()
         return Match(form, {symbol: symbol for symbol in rigid})
 
@@ -122,7 +123,8 @@ class GeneralFact:
         for part, bound in _parts(claim).get(_head(pattern), ()):
             if rigid.isdisjoint(bound) and (pattern.free & rigid) <= part.free:
                 spend(_COST_OF_MATCH)
-                for match in islice(start.extended(pattern, _unlabelled(part)), 2):
+                seeds = _with_indices_of(part, start, pattern)
+                for match in islice((one for seed in seeds for one in seed.extended(pattern, _unlabelled(part))), 2):
                     yield match.beside(part), part, bound
 
     def instances(self, claim: Term) -> list[Use]:
@@ -206,6 +208,18 @@ class GeneralFact:
                     if (new_claim := _replaced(claim, {part: value for part, (value, _) in chosen.items()})) != claim:
                         used = (forall(bound, Term("eq", (part, value))) for part, (value, bound) in chosen.items())
                         yield RewrittenClaim(new_claim, tuple(self.fact._replace(statement=one) for one in used))
+
+
+def _with_indices_of(part: Term, start: Match, pattern: Term) -> list[Match]:
+    """The matcher cannot find both g and i in g(Xᵢ). So each index that X has in the part is put for i first."""
+    holes = start.missing & pattern.free
+    calls = (node for node in pattern.walk() if node.op == "app" and node.args[0] in holes)
+    for member in (inner for call in calls for inner in call.args[1:] if inner.op == "app"):
+        if (index := member.args[1]) in holes and index.sort == REAL and member.args[0] not in holes:
+            own = (node.args[1] for node in part.walk() if node.op == "app" and node.args[0] is member.args[0])
+            values = dict.fromkeys(value for value in own if value.free <= part.free)
+            return [changed(start, values={**start.values, index: value}) for value in values]
+    return [start]
 
 
 def _summed(statement: Term, general: Sequence[Term], claim: Term) -> Iterator[Term]:
@@ -338,11 +352,22 @@ def forms(claim: Term, laws: Sequence[GeneralFact]) -> Iterator[RewrittenClaim]:
                     heappush(queue, (cost, next(order), RewrittenClaim(other, form.facts + facts), depth + 1))
 
 
+def _with_opposite_events(claim: Term) -> list[Term]:
+    """A tail bound on Pr(X ≥ t) or Pr(X > t) is what shows that Pr(X ≤ t) is large."""
+    large = claim.args[-1]
+    event = event_of(unbind(large)[2]) if claim.op in ("le", "lt") and large.op == "integral" else None
+    if event is None or event.op not in ("le", "lt"):
+        return []
+    return [replace(claim, event, Term(op, event.args[::-1]), under_binders=True) for op in ("le", "lt")]
+
+
 def best_instances(laws: Iterable[GeneralFact], claim: Term, most: int) -> list[Use]:
     """The earlier of two laws is the likelier to be meant."""
     found: dict[Term, tuple[float, Use]] = {}
+    opposites = _with_opposite_events(claim)
     for age, law in enumerate(laws):
-        for rank, instance in enumerate(law.instances(claim)[:4]):
+        own = law.instances(claim)[:4] + [one for other in opposites for one in law.instances(other)[:1]]
+        for rank, instance in enumerate(sorted(own, key=lambda one: -one.fit)):
             found.setdefault(
                 instance.fact.statement, (instance.fit + instance.fact.firm - age / 10 - rank / 4, instance)
             )

@@ -1,4 +1,4 @@
-"""What holds by the meaning of a step's notions: mass functions, norms and conditional means."""
+"""What holds by the meaning of a step's notions: mass functions, norms, series and conditional means."""
 
 import re
 from collections.abc import Container, Iterator, Mapping
@@ -7,7 +7,8 @@ from symbounds.matching import replace, subterms
 from symbounds.notation.vocabulary import kl_divergence
 from symbounds.review.context.laws import GeneralFact
 from symbounds.review.context.setting import ADDED, CONVENTION, NOTATION, PaperFact, unquantified
-from symbounds.review.reading import CHANCE, COORDINATE, letter_of
+from symbounds.review.reading import CHANCE, COORDINATE, Letters, letter_of, read
+from symbounds.review.source import Text
 from symbounds.terms import (
     INT,
     RANGE,
@@ -145,6 +146,15 @@ def of_norms(claim: Term) -> Iterator[GeneralFact]:
     return (
         GeneralFact(PaperFact(statement, NOTATION), frozenset({u.args[0], v.args[0], a})) for statement in statements
     )
+
+
+def of_series(claim: Term) -> Iterator[GeneralFact]:
+    """The series that exp stands for, from each of its first terms on."""
+    if any(node.op == "range" and len(node.args) == 1 for node in claim.walk()):
+        for start, left_out in enumerate(("", "- 1", "- 1 - x")):
+            formula = Text(rf"\sum_{{k={start}}}^\infty \frac{{x^k}}{{k!}} = \exp(x) {left_out}")
+            statement = read(formula, Letters())[0].term
+            yield GeneralFact(PaperFact(statement, NOTATION), statement.free)
 
 
 def of_conditional_mean(law: GeneralFact, claim: Term) -> Iterator[GeneralFact]:

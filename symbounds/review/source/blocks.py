@@ -15,6 +15,7 @@ from symbounds.review.source.text import Text
 from symbounds.review.source.tokens import PARAGRAPH, Token, spelling, text_of
 
 _HEADINGS = (r"\part", r"\chapter", r"\section", r"\subsection", r"\subsubsection")
+_LEFT_OPEN = re.compile(r"(?:\\[lc]?dots[bcmio]?|\.\.\.)?")
 _BRIDGE = 150
 """The most characters of prose over which a display that opens with a sign goes on with the one before."""
 _NEW_SUBJECT = re.compile(r"(?i)\$|\b(?:term|summand|factor|part|side|first|second|third|former|latter|other)s?\b")
@@ -122,7 +123,7 @@ class Blocks:
         nodes = arranged(body := self._body(opening, closing))
         found, claims = chains(nodes), list(islice(braced_claims(body), _MOST_BRACES))
         steps = tuple(_with_claims(step, claims) for step in found.steps)
-        if steps and not steps[0].left.tex and steps[0].chain >= 0 and (left := self._left_open()):
+        if steps and _LEFT_OPEN.fullmatch(steps[0].left.tex) and steps[0].chain >= 0 and (left := self._left_open()):
             steps = (replace(steps[0], left=left), *steps[1:])
         text, within = text_of(flattened(nodes)), tuple(self._within[-20:])
         if text.tex:
