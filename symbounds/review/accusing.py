@@ -8,7 +8,15 @@ from difflib import SequenceMatcher
 from itertools import islice
 
 from symbounds.review.alarms.accusations import accusation
-from symbounds.review.alarms.failed_steps import BUDGET, Alarm, alarm, despite_excuses, is_vanishing
+from symbounds.review.alarms.failed_steps import (
+    BUDGET,
+    Alarm,
+    against_all_values,
+    alarm,
+    despite_excuses,
+    is_vanishing,
+    plainly_false,
+)
 from symbounds.review.alarms.near_misses import core_of, is_self_contained, lone_symbols
 from symbounds.review.alarms.rearrangements import between_statements, from_premise, is_comparison
 from symbounds.review.context.assertions import is_range
@@ -18,7 +26,7 @@ from symbounds.review.context.setting import ADDED, NOTATION, PaperFact, StepCon
 from symbounds.review.evidence.floats import Exhausted, trial_budget
 from symbounds.review.evidence.pressing import pressed
 from symbounds.review.evidence.trials import Trial, unless_stuck
-from symbounds.review.reading import Reading
+from symbounds.review.reading import Reading, letter_of, letters_in
 from symbounds.review.results import Judgement
 from symbounds.review.source import SourceStep
 from symbounds.terms import REAL, Term
@@ -37,13 +45,16 @@ def accused(
 
 
 def beyond_trials(
-    found: Judgement, step: SourceStep, reading: Reading, own: Sequence[PaperFact], gatherer: Gatherer
+    found: Judgement, step: SourceStep, reading: Reading, own: Sequence[PaperFact], gatherer: Gatherer, is_chained: bool
 ) -> Judgement | None:
     """For a step that was left open, as one is whose failure seldom shows at values drawn freely."""
     found = replace(found, claim=reading.term, setting=_where_it_is_meant(reading, found.setting))
-    alarms = _alarms_beyond_trials(found, step, reading, own, gatherer)
-    raised = _first_that_stands(alarms, reading.term, found.setting, gatherer)
-    return raised and replace(raised, claim=found.claim, setting=found.setting, attempts=found.attempts)
+    claim, setting = reading.term, found.setting
+    raised = _first_that_stands(_alarms_beyond_trials(found, step, reading, own, gatherer), claim, setting, gatherer)
+    if raised:  # A proof of the step may yet withdraw it.
+        return replace(raised, claim=claim, setting=setting, attempts=found.attempts)
+    raised = _first_that_stands(_with_no_repair(found, step, claim, gatherer, is_chained), claim, setting, gatherer)
+    return raised and replace(raised, claim=claim, setting=setting)
 
 
 def _first_that_stands(
@@ -96,8 +107,37 @@ def _alarms_beyond_trials(
     yield raised
 
 
+def _with_no_repair(
+    found: Judgement, step: SourceStep, claim: Term, gatherer: Gatherer, is_chained: bool
+) -> Iterator[Alarm | None]:
+    """A counterexample is enough where the step is surely meant for all values.
+
+    An equation in a chain, or one that puts in a letter's value, is no equation to be solved.
+    """
+    if not is_comparison(claim) or found.setting.unexplained:
+        return
+    left, right = claim.args
+    is_put_in = left.op not in ("var", "app") and not (left.free - right.free).isdisjoint(found.setting.meanings)
+    general = _general_letters(step, gatherer)
+    with suppress(Exhausted), trial_budget(BUDGET):
+        if claim.op == "eq" and (is_chained or is_put_in) and not found.held:
+            yield plainly_false(claim, found.setting)
+        yield against_all_values(claim, found.setting, {one for one in claim.free if letter_of(one) in general})
+
+
+def _general_letters(step: SourceStep, gatherer: Gatherer) -> set[str]:
+    """Those that its own sentence says "for all" of, or that the theorem which states it gives a range."""
+    memory = gatherer.memory
+    own = (said for said in memory.attached if said.role == "assumed" and (said.for_all or memory.is_in_theorem))
+    beside = (letters_in(condition) for condition in step.conditions if condition.tex.startswith(r"\forall"))
+    return set[str]().union(*(said.subject for said in own), *beside) - gatherer.letters_that_are("particular")
+
+
 def _on_second_thoughts(found: Judgement, step: SourceStep, claim: Term, trial: Trial) -> Alarm | None:
     setting = found.setting
+    if trial.passed and trial.unmet:  # Facts that clash may leave only n = 1, where much holds.
+        raised = alarm(claim, setting.bare())
+        return raised._replace(witness=None) if raised and raised.proof else None
     if trial.passed:
         is_narrow = is_self_contained(claim, setting) and any(pressed(claim, trial.held))
         return alarm(claim, setting) if is_narrow or is_vanishing(claim, trial) else None
@@ -135,8 +175,14 @@ def _with_equations(reading: Reading, own: Sequence[PaperFact], gatherer: Gather
     nearer = [form for form in nearer if not any(_is_another_case(fact, reading.term, gatherer) for fact in form.facts)]
     for claim, equations in sorted(nearer, key=lambda form: distance(form.claim))[:_MOST_FORMS]:
         found = alarm(claim, gatherer.setting(replace(reading, term=claim), own, equations), may_be_copy=True)
-        if found and found.repair and (found.repair.kind != "sign" or all(f.firm or f.defines for f in equations)):
+        # Under a mean, or by an equation that is only claimed, another sign may be a symmetry or another case.
+        is_signed = not _has_mean(claim) and all(fact.firm or fact.defines for fact in equations)
+        if found and found.repair and (found.repair.kind != "sign" or is_signed):
             yield found._replace(setting=found.setting.given(*equations), rewritten=claim, mended=None)
+
+
+def _has_mean(claim: Term) -> bool:
+    return any(node.op == "integral" and node.args[1].op != "range" for node in claim.walk())
 
 
 def _is_another_case(fact: PaperFact, claim: Term, gatherer: Gatherer) -> bool:

@@ -173,7 +173,7 @@ def _judged(
         found = Judgement("unchecked", "It gives a letter a new value.", found.claim, setting=found.setting)
     taken = next((reading for reading in own if reading.term is found.claim), own[0])
     if found.verdict == "unchecked" and step.claimed:
-        found = beyond_trials(found, step, taken, conditions, gatherer) or found
+        found = beyond_trials(found, step, taken, conditions, gatherer, (before, following) != (None, None)) or found
     while found.verdict == "suspect" and found.attempts:
         found = attempted(found)
     with suppress(Exhausted), trial_budget(NEIGHBOUR_BUDGET):

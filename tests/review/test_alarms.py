@@ -23,6 +23,13 @@ SLIPS = [
     (r"n \epsilon^2 / 2 = a \implies n = a / \epsilon^2", "lacks a factor 2"),
 ]
 INNOCENT = [
+    r"Let $Z \sim \mathrm{Bin}(n, p)$. Then \[ \Pr[Z < (1 - \epsilon) \E[Z]] \le e^{-\epsilon^2 \E[Z] / 2} \]",
+    r"\[ \sum_{k=1}^K e^{-a} + e^{-b} = K \cdot (e^{-a} + e^{-b}) \]",
+    r"\[ G = \{ g \mid g(x) = \sum_{j=1}^k a_j u_j(x), \ a_j \in A \} \]",
+    r"Let $s = \operatorname{sign}(m)$. Then \[ s \, m = |m| \]",
+    r"\[ \sum_{j=1}^n x_i = n x_i \]",
+    r"For all $x \in (0, 1)$ and a suitable $c$, \[ \log(1 + x) \ge c x \]",
+    r"The best $u$ satisfies \[ \frac{1}{1 - u} - 1 = \frac{1}{u} \]",
     r"""Let $p_1, \dots, p_n > 0$ with $\sum_{i=1}^n p_i = 1$. By induction, \[ p_n g(x_n) + (1 - p_n) \sum_{i=1}^{n-1}
         \frac{p_i}{1-p_n} g(x_i) \ge p_n g(x_n) + (1 - p_n) g(\sum_{i=1}^{n-1} \frac{p_i}{1-p_n} x_i) \]""",
     r"\[ \sum_{k=0}^m \binom{m}{k} q^k (1-q)^{m-k} F(1, \dots, 1, 0, \dots, 0) = \E_{U \sim B(q)^m} F(U) \]",
@@ -144,12 +151,30 @@ def test_broken_form_is_an_alarm(steps, step):
         (r"Take $x_1, \dots, x_m$ and \[ L = \sum_{i=1}^n f(x_i). \]", "numbered up to m"),
         (r"For $j = 1, \dots, N$, \[ L \ge \frac{1}{N} \sum_{j=1}^n p_j. \]", "divided by N"),
         (r"\[ A \le B + c \ge C + c \le D \]", "the chain bounds nothing"),
-        (r"\[ L = \sum_{s=1}^{t-1} g(s) = \sum_{s=1}^{t-1} \ell_t \]", "its terms have the index t"),
+        (r"\[ L = \sum_{s=1}^{t-1} g(s) = \sum_{s=1}^{t-1} \ell_t \]", "what follows has t"),
+        (r"\[ a \le \sum_{i=1}^M w_j, \quad b \le \sum_{i=1}^M v_j \]", "what follows has j"),
+        (r"\[ z \le \sum_{k=N}^N a_k \]", "N at both ends"),
+        (r"\[ R(T) = \sum_{a=1}^K g_a \E[n_t(a)] \]", "the index t is on one side only"),
     ],
 )
 def test_a_stray_letter_is_found_from_the_text_round_it(steps, body, fault):
     (reason,) = (step["reason"] for step in steps(body) if step["verdict"] == "suspect")
     assert fault in reason
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        r"\[ r = \frac{1}{1 - u} - 1 = \frac{1}{u} \]",
+        r"Setting $s = t / v^2$ gives \[ \exp(s^2 v^2 / 2 - s t) = \exp(-t / v) \]",
+        r"For all $x \in [0, 1]$, \[ 1 - x \ge e^{-2x} \]",
+        r"For any $s \in \mathbb{R}$, \[ \Pr[X \ge a] = \Pr[e^{sX} \ge e^{sa}] \]",
+        r"\[ \frac{w(t)^2 + 1}{w(t) + 1} \le \frac{w(t)^2}{w(t) + 1} \]",
+    ],
+)
+def test_a_counterexample_is_enough_where_a_step_is_meant_for_all_values(steps, body):
+    (found,) = (step for step in steps(body) if step["verdict"] == "suspect")
+    assert found["witness"]
 
 
 @pytest.mark.parametrize(("factor", "is_suspect"), [("2", False), ("", True)])

@@ -26,6 +26,7 @@ from symbounds.review.evidence.trials import Trial, unless_stuck
 from symbounds.review.evidence.witnesses import Witness, certified
 from symbounds.review.evidence.worlds import World
 from symbounds.review.proving import Verified
+from symbounds.review.reading import CHANCE
 from symbounds.review.reading.integrals import LINE
 from symbounds.review.verifying import has_several_draws, holds, verified
 from symbounds.rewriting.parts import mapped
@@ -40,7 +41,7 @@ _RANGE, _LARGE = 2, 100
 _MOST_LETTERS = 8
 _LONG, _LONG_PART = 11, 5
 """A shorter equation may be one that is to be solved."""
-_ALGEBRA = ("add", "mul", "neg", "div", "ipow", "zpow", "pow", "sqrt", "exp", "log")
+_ALGEBRA = ("add", "mul", "neg", "div", "ipow", "zpow", "pow", "sqrt", "exp", "log", "factorial", "binomial")
 
 
 class Alarm(NamedTuple):
@@ -72,10 +73,11 @@ class _Failure(NamedTuple):
 
     @property
     def may_loosen(self) -> bool:
-        """Moments of several variables may have a better constant than holds in general, as cross terms vanish."""
+        """A bound on a mean may rest on its law, or have a better constant than in general, as cross terms vanish."""
         has_event = any(event_of(node) is not None for node in self.claim.walk())
         has_moments = has_several_draws(self.claim, self.setting) and not has_event
-        return self.meets_all and not (has_moments or unread_parts(self.claim))
+        has_law = has_event and not self.is_explained
+        return self.meets_all and not (has_moments or has_law or unread_parts(self.claim))
 
     def witness(self) -> Witness | None:
         return certified(self.claim, self.trial.failed) if self.meets_all else None
@@ -138,6 +140,30 @@ def is_vanishing(claim: Term, trial: Trial) -> bool:
     return is_exponential and 2 * sum(close(world.value(claim.args[0]), 0) for world in trial.held) > len(trial.held)
 
 
+def plainly_false(claim: Term, setting: StepContext) -> Alarm | None:
+    """For an equation that is meant as an identity, so that it needs no repair and no length to be an alarm."""
+    whole = _tried(claim, setting) if claim.op == "eq" and not setting.unexplained else None
+    if not whole or not whole.trial.failed or _is_loosely_meant(whole):
+        return None
+    witness = whole.witness() if _is_rearranged(whole._replace(claim=setting.unfolded(claim)), 1) else None
+    return witness and Alarm(whole.setting, witness)
+
+
+def against_all_values(claim: Term, setting: StepContext, general: set[Term]) -> Alarm | None:
+    """For a step stated for all values of the `general` letters, if it has no others or holds at positive ones."""
+    ranged = setting.signed.union(*(fact.statement.free for fact in setting.facts if fact.source != CONVENTION))
+    general = {letter for letter in general & ranged if is_numeric(letter.sort) and letter not in setting.meanings}
+    signed = ordered(general & setting.signed)
+    cases = [setting.given(PaperFact(letter < 0, NOTATION)) for letter in signed]
+    if general and general == claim.free:
+        cases.append(setting)
+    elif not (cases and holds(claim, setting.given(*(PaperFact(one > 0, NOTATION) for one in signed)), signed=True)):
+        return None
+    failures = (one for case in cases if (one := _tried(claim, case)) and one.trial.failed)
+    witness = next(filter(None, (one.witness() for one in failures if not _is_loosely_meant(one))), None)
+    return witness and Alarm(setting, witness)
+
+
 def _of_the_parts(claim: Term, setting: StepContext, whole: _Failure | None) -> Alarm | None:
     """A part with a symbol on one side only is just where a fact about that symbol was used."""
     for part in _telling_parts(claim, setting):
@@ -166,8 +192,7 @@ def _tried(claim: Term, setting: StepContext, known: Trial | None = None) -> _Fa
 def _of_the_whole(whole: _Failure, may_be_copy: bool) -> Alarm | None:
     """A repair that holds whatever the unexplained symbols are shows that the failure does not lean on them."""
     claim, setting, trial, _ = whole
-    may_be_in_bits = (claim.op == "eq" or not claim.free) and all(w.holds(_in_bits(claim)) for w in trial.failed[:3])
-    if may_be_in_bits or _is_rounded(claim, trial.failed[0]):
+    if _is_loosely_meant(whole):
         return None
     witness = cache(whole.witness)
     for repair in islice(mendings(claim, setting, trial, whole.may_loosen, may_be_copy), _MOST_PROVED):
@@ -207,7 +232,8 @@ def about(part: Part, setting: StepContext) -> StepContext:
     symbols = setting.reach(part.claim.free.union(*(one.free for one in part.ranges)))
     facts = tuple(fact for fact in setting.facts if fact.statement.free <= symbols)
     meanings = {symbol: meaning for symbol, meaning in setting.meanings.items() if symbol in symbols}
-    return replace(setting, facts=facts, meanings=meanings).given(*(PaperFact(one, NOTATION) for one in part.ranges))
+    own = replace(setting, facts=facts, meanings=meanings, draws=setting.draws if CHANCE in symbols else "any")
+    return own.given(*(PaperFact(one, NOTATION) for one in part.ranges))
 
 
 def _of_a_part(claim: Term, part: Part, own: _Failure, whole: _Failure | None) -> Alarm | None:
@@ -247,6 +273,13 @@ def _is_rearranged(failure: _Failure, least_size: int) -> bool:
     return is_read and is_long and is_same and not _holds_as_usual(failure)
 
 
+def _is_loosely_meant(failure: _Failure) -> bool:
+    """Whether it holds with logarithms to base 2, or to a few places."""
+    claim, worlds = failure.claim, failure.trial.failed[:3]
+    may_be_in_bits = (claim.op == "eq" or not claim.free) and all(world.holds(_in_bits(claim)) for world in worlds)
+    return may_be_in_bits or _is_rounded(claim, worlds[0])
+
+
 def _in_bits(node: Term) -> Term:
     inner = mapped(node, _in_bits)
     return inner / log(2) if node.op == "log" else inner
@@ -268,6 +301,8 @@ def atoms(node: Term) -> set[Term]:
     """Its largest parts that are not plain algebra: letters, means, sums, values of functions."""
     if node.op in _ALGEBRA and not node.alias:
         return {found for part in node.args for found in atoms(part)}
+    if node.op == "integral" and node.args[1].op == "range" and all(is_numeric(one.sort) for one in node.free):
+        return set(node.free)  # The sum of a formula.
     return {node} if node.free else set()
 
 
@@ -283,12 +318,12 @@ def _is_rounded(claim: Term, world: World) -> bool:
 
 
 def _with_usual_signs(claim: Term, setting: StepContext) -> StepContext:
-    """log(T/δ), and the 1 − ε of (1 − ε)ᵐ, are meant to be positive. Where they are not, nothing counts."""
+    """log(T/δ), and both parts of (1 − ε)ᵐ⁻¹, are meant to be positive. Where they are not, nothing counts."""
     logs = [node for node in claim.walk() if node.op == "log" and node.free <= claim.free]
     large = [node for node in logs if any(symbol.value in (*COUNTS, "delta", "t") for symbol in node.free)]
     positive = [PaperFact(node > 0, CONVENTION) for node in large if node.args[0].op in ("mul", "div")]
-    bases = (node.args[0] for node in claim.walk() if node.op == "zpow" and node.args[0].free <= claim.free)
-    positive += [PaperFact(base > 0, CONVENTION) for base in bases if base.op == "add"]
+    powers = (node for node in claim.walk() if node.op == "zpow" and node.free <= claim.free)
+    positive += [PaperFact(part > 0, CONVENTION) for node in powers for part in node.args if part.op == "add"]
     if claim.op == "eq" or not positive:
         return setting
     trial = unless_stuck(claim, setting.given(*positive).setup(), 4)

@@ -21,7 +21,7 @@ from symbounds.review.evidence.repairs import (
 )
 from symbounds.review.evidence.trials import Trial, unless_stuck
 from symbounds.review.proving import is_constant
-from symbounds.review.reading import CHANCE
+from symbounds.review.reading import CHANCE, OUTCOME
 from symbounds.terms import INT, PROP, REAL, ZERO, Term, eq, event_of, is_numeric, opened, ordered
 
 _MOST_FOUND = 3
@@ -79,7 +79,7 @@ def mendings(
         for repair in () if is_hopeless else repairs(claim, trial.failed[0] if mostly else None):
             if (is_inequality and repair.kind not in kinds) or not all(_moves(repair, one) for one in strangers):
                 continue
-            if unread_parts(repair.old) != unread_parts(repair.new) or not _holds_in(repair.claim, trial):
+            if _hides_an_unknown(repair, claim, setting) or not _holds_in(repair.claim, trial):
                 continue
             if not (may_be_copy and repair.kind in _TIGHTENING) and changes_nothing(repair.claim):
                 continue
@@ -100,7 +100,8 @@ def mendings(
                 yield Repair(weaker, "relation", 0, claim, weaker, claim)
     if slack and fails_at_any_scale(claim, trial.failed):
         for repair in sorted(slack, key=lambda repair: _slackness(repair.claim, trial))[: 2 * _MOST_FOUND]:
-            if survives(repair.claim, trial.failed) and _is_confirmed(repair, setting, trial):
+            is_vacuous = any(is_constant(side, trial) for side in repair.claim.args)
+            if not is_vacuous and survives(repair.claim, trial.failed) and _is_confirmed(repair, setting, trial):
                 yield repair._replace(is_slack=True)
 
 
@@ -109,6 +110,14 @@ def _compares_values(claim: Term) -> bool:
     left, right = map(quantities, claim.args)
     ours, theirs = ({head(value) for value in own} for own in (left - right, right - left))
     return not ours.isdisjoint(theirs)
+
+
+def _hides_an_unknown(repair: Repair, claim: Term, setting: StepContext) -> bool:
+    """Whether it moves a part that was not read, or drops a function: the step may rest on just what that means."""
+    dropped = setting.reach(repair.old.free - repair.claim.free) - setting.reach(repair.claim.free)
+    return unread_parts(repair.old) != unread_parts(repair.new) or any(
+        one.sort.parts for one in dropped & setting.reach(claim.free)
+    )
 
 
 def _moves(repair: Repair, letter: Term) -> bool:
@@ -161,7 +170,7 @@ def _is_confirmed(repair: Repair, setting: StepContext, trial: Trial) -> bool:
 
 def _with_positive_letters(claim: Term, setting: StepContext) -> StepContext:
     stated = {symbol for fact in setting.facts if is_range(fact.statement) for symbol in fact.statement.free}
-    letters = (one for one in ordered(claim.free - stated - {*setting.meanings}) if one.sort == REAL)
+    letters = (one for one in ordered(claim.free - stated - setting.signed - {*setting.meanings}) if one.sort == REAL)
     return setting.given(*(PaperFact(letter > 0, ADDED) for letter in letters))
 
 
@@ -186,10 +195,13 @@ def is_backwards(claim: Term, setting: StepContext, trial: Trial) -> bool:
         return False
     if len(trial.failed) < 3 or _settles_a_case(claim, trial) or not _share_symbols(claim):
         return False
-    # In a rule of probability, such as Chernoff's bound, a letter is positive as a rule even where that is not said.
-    is_rule = not is_one_sided and is_self_contained(turned, setting)
-    signed = _with_positive_letters(claim, setting) if is_rule else setting
-    return _holds_in(turned, trial) and _keeps_holding(turned, setting) and _keeps_holding(turned, signed, True)
+    if not (_holds_in(turned, trial) and _keeps_holding(turned, setting)):
+        return False
+    # A letter that both sides have, such as the λ of Chernoff's bound, is positive unless the paper says otherwise.
+    is_rule = is_self_contained(turned, setting) and not (is_one_sided and CHANCE in claim.free)
+    if is_rule and OUTCOME not in claim.walk() and setting.signed.isdisjoint(claim.free):
+        return True
+    return _keeps_holding(turned, _with_positive_letters(claim, setting) if is_rule else setting, True)
 
 
 def _may_be_attained(claim: Term, setting: StepContext) -> bool:

@@ -76,7 +76,7 @@ def _from_its_bound(claim: Term, premise: PaperFact, setting: StepContext) -> Al
     if {claim.op, earlier.op} <= {"le", "lt"} and claim.args[0] == earlier.args[0]:
         link = earlier.args[1] <= claim.args[1]
         found = is_self_contained(link, setting) and alarm(link, about(Part(link), setting))
-        if found and found.repair and found.repair.is_slack and found.witness:
+        if found and found.repair and found.witness:
             part = link if found.part is None else found.part
             return found._replace(setting=found.setting.given(premise), part=part, mended=None)
     return None

@@ -19,6 +19,7 @@ _BLOCKS_BEFORE, _MOST_BLOCKS = 6, 60
 _LOOSE = re.compile(r"line\s+to\s+line|(?:universal|absolute|numerical|generic)\s+(?:positive\s+)?constant")
 _DIRECTIONS = ("<", "<="), (">", ">=")
 _OPTIMA = ("sup", "inf", "max", "min")
+_INDICES = frozenset("ijkt")
 _SAMPLE_SIZES = frozenset("nmNM")
 _SIZES = _SAMPLE_SIZES | {*"KdT"}
 
@@ -73,7 +74,7 @@ class Strays:
     def doubts(self, display: Display) -> Iterator[Doubt]:
         position = self.positions[id(display)]
         near = [side for k in self._near(position) for side in self.formulas[k]]
-        near += _sides([text for step in display.steps for text in _beside(step)])
+        near += _sides([*display.others, *(text for step in display.steps for text in _beside(step))])
         spoken_of = {name for side in near for name in side.free}
         for _, chain in groupby(display.steps, key=lambda step: step.chain):
             steps = [step for step in chain if step.relation not in ("iff", "implies", "implied")]
@@ -85,7 +86,7 @@ class Strays:
                 faults = [
                     *_escaped(step, before, side, after, new, spoken_of),
                     *_without_index(before, side, near),
-                    *(_idle_index(side) if step.relation == "=" else ()),
+                    *(_unbound_index(side, new - spoken_of - before.names) if step.relation == "=" else ()),
                     *(fault for one in (before, side)[bool(k) :] for fault in _wrong_limit(one, [*near, *sides])),
                 ]
                 yield from (Doubt(step, fault) for fault in faults[:1])
@@ -193,17 +194,13 @@ def _without_index(before: _Side, side: _Side, near: Sequence[_Side]) -> Iterato
                 yield _fault(side, letter, f"{_shown(name)} has lost its index {_shown(min(indices))}")
 
 
-def _idle_index(side: _Side) -> Iterator[Fault]:
-    """A sum whose terms have the letter of its upper limit for their index, and never its own."""
-    for sign, names, body in side.operators:
-        used = [node for part in body for node in part.walk() if is_letter(node)]
-        if sign.value in ("∑", "∏") and sign.sup and len(names) == 1 and names.isdisjoint(map(name_of, used)):
-            ends = {name_of(node) for node in sign.sup.walk() if is_letter(node)}
-            stray = next((node.sub for node in used if node.sub and name_of(node.sub) in ends), None)
-            if stray and not any(name_of(node) in names for node in side.tree.walk() if node.start > body[-1].start):
-                yield _fault(
-                    side, stray, f"the sum is over {min(names)}, but its terms have the index {name_of(stray)}"
-                )
+def _unbound_index(side: _Side, new: set[str]) -> Iterator[Fault]:
+    """An index that one side of an equation has, and that no operator binds and the text has not fixed."""
+    free = free_letters(side.tree)
+    in_scripts = {name_of(node) for sign, _, _ in side.operators for node in sign.walk()}
+    for index in (node for letter in free if letter.sub for node in letter.sub.walk() if node in free):
+        if name_of(index) in (new & _INDICES) - in_scripts and _is_outside_all(index, side):
+            yield _fault(side, index, f"the index {name_of(index)} is on one side only, and nothing binds it")
 
 
 def _wrong_limit(side: _Side, near: Sequence[_Side]) -> Iterator[Fault]:

@@ -16,7 +16,7 @@ _LOCAL = (
 )  # fmt: skip
 _NEXT = re.compile(r"[^_^]{1,30}[_^] ?\{\(?[a-z] ?\+ ?1\)?\}")
 _LOG_BASES = {
-    2: r"(?:\b[Ll]og(?:arithm)?s?\b)[^.]{0,60}(?:base[- ](?:\$?2|two)|binary)|binary logarithm"
+    2: r"\b[Ll]og(?:arithm)?s?\b[^.]{0,60}(?:base[- ](?:\$?2|two)|(?:is|are|be) binary)|binary logarithm"
     r"|\$\\log\$ (?:denotes|means|stands for|for) \$\\log_\{?2",
     10: r"[Ll]og(?:arithm)?s (?:are )?(?:taken )?(?:to |in )?(?:the )?base[- ](?:\$?10|ten)",
 }

@@ -291,7 +291,7 @@ def _edits(
         yield "symbol", ONE
     if node.op in ("min", "max"):
         yield "sign", Term("max" if node.op == "min" else "min", node.args)
-    if node.op == "var" and node.sort == INT and parent.op != "add":
+    if node.op in ("var", "app") and parent.op != "add" and (node.sort == INT or parent.op in ("pow", "zpow")):
         yield from (("index", node + 1), ("index", node - 1))
     if node.op == "mul" and parent.op != "mul":
         factors = operands(node, "mul")

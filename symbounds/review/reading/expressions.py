@@ -245,10 +245,12 @@ def _absorb(parts: list[Node], signs: list[str], at: int, scope: Surroundings) -
             if last == at and operator.value == "∑" and signs[at + 1] == "-":
                 last += _are_one_function(factors[place + 1 :], factors_of(parts[at + 1])[0])
             is_bracketed = following.kind == "group" and following.value != "|" and place + 2 == len(factors)
+            is_constant = last == at and operator.value == "∑" and not (is_bracketed or mentions(names, *body))
+            last = own.stop - 1 if is_constant else last
             if last > at and not scope.either(
-                f"{operator.value} takes the later terms with its letter",
+                f"{operator.value} takes the later terms{'' if is_constant else ' with its letter'}",
                 f"{operator.value} stops at the next term",
-                not is_bracketed,
+                not (is_bracketed or is_constant),
             ):
                 continue
         else:

@@ -1,9 +1,9 @@
 """Broken form that takes a formula's binders to see: a stray index, an unused bound letter, x for X."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from itertools import pairwise
+from itertools import islice, pairwise
 
 from symbounds.notation.grammar.applications import FUNCTION_LETTERS
 from symbounds.notation.grammar.refusal import Refusal
@@ -30,9 +30,6 @@ def form_faults(display: Display, letters: Letters) -> list[Fault]:
     free = {text: free_names(tree) for text, tree in trees.items()}
     uses = Counter(name for names in free.values() for name in names)
     averaged = {name_of(node) for tree in trees.values() for _, body in _means(tree) for node in body.walk()}
-    counters = {
-        name for tree in trees.values() for sign, names, _ in _reaches(tree) if is_binder(sign) for name in names
-    }
     faults = []
     fixed = {name for text in (*conditions, *list(texts)[:1]) for name in free.get(text, ())}
     for before, text in zip([None, *texts], texts, strict=False):
@@ -40,9 +37,30 @@ def form_faults(display: Display, letters: Letters) -> list[Fault]:
         # Later lines may only carry on an index that went astray here.
         new = free[text] - fixed - free[before] if before else loose
         if new and not any(node.kind == "opaque" for node in trees[text].walk()):
-            faults += [*_stray_indices(text, trees[text], new), *_unused(text, trees[text], loose, counters, letters)]
+            faults += [*_stray_indices(text, trees[text], new), *_unused(text, trees[text], loose, letters)]
         faults += _wrong_case(text, trees[text], averaged, letters)
-    return faults
+    return [*faults, *islice(_idle_sums(display, trees, free), 1)]
+
+
+def _idle_sums(display: Display, trees: Mapping[Text, Node], free: Mapping[Text, set[str]]) -> Iterator[Fault]:
+    """A sum from N to N, or of terms with another index, unless the next side counts them: ∑_j x_i = n x_i."""
+    following = {step.left: step.right for step in display.steps if step.right in trees}
+    reaches = {text: [one for one in _reaches(tree) if one[0].value in ("∑", "∏")] for text, tree in trees.items()}
+    counters = _INDICES.union(*(names for own in reaches.values() for _, names, _ in own))
+    for text, own in reaches.items():
+        for sign, names, body in own:
+            if sign.sub and sign.sup and is_letter(sign.sup) and written(sign.sup) in map(written, sign.sub.parts):
+                yield Fault("limit", text.place_at(sign.start), f"{written(sign)} has {written(sign.sup)} at both ends")
+            used = [node for part in body for node in part.walk()]
+            if len(names) != 1 or not sign.sup or any(name_of(node) in names or node.kind == "opaque" for node in used):
+                continue
+            scripts = (node.sub for node in used if node.sub and is_letter(node))
+            strays = free_names(*scripts) & free_names(*body) & free[text] & (counters | free_names(sign.sup))
+            after = following.get(text, text)
+            is_counted = len(reaches[after]) < len(own) and strays <= free[after]
+            if strays and not is_counted:
+                message = f"{written(sign)} binds {min(names)}, which is never used: what follows has {min(strays)}"
+                yield Fault("unused", text.place_at(sign.start), message)
 
 
 def _wrong_case(text: Text, tree: Node, averaged: set[str], letters: Letters) -> Iterator[Fault]:
@@ -104,7 +122,7 @@ def _stray_indices(text: Text, tree: Node, loose: set[str]) -> Iterator[Fault]:
     operators = list(_reaches(tree))
     # In p_i / ∑_i p_i the letter is used twice on purpose.
     below = {id(node) for part in tree.walk() if part.kind == "fraction" for node in part.parts[1].walk()}
-    for name in sorted(loose):
+    for name in sorted(loose) if not any("in" in node.signs for node in _clauses(tree)) else ():
         sums = [sign for sign, names, _ in operators if name in names and sign.value in ("∑", "∏") and sign.sup]
         if not sums or any(id(sign) in below for sign in sums) or any("/" in node.signs for node in tree.walk()):
             continue
@@ -116,7 +134,12 @@ def _stray_indices(text: Text, tree: Node, loose: set[str]) -> Iterator[Fault]:
             yield Fault("index", text.place_at(stray.start), message)
 
 
-def _unused(text: Text, tree: Node, loose: set[str], counters: set[str], letters: Letters) -> Iterator[Fault]:
+def _clauses(tree: Node) -> Iterator[Node]:
+    """The members of its lists. An index in one that gives a range, as a_j ∈ A does, stands for all."""
+    return (part for node in tree.walk() if node.kind in ("list", "and") for part in node.parts)
+
+
+def _unused(text: Text, tree: Node, loose: set[str], letters: Letters) -> Iterator[Fault]:
     for operator, names, body in _reaches(tree):
         used = [node for part in body for node in part.walk() if is_letter(node)]
         seen = {name for node in used for name in (name_of(node), *letters.depends.get(name_of(node), ()))}
@@ -127,12 +150,7 @@ def _unused(text: Text, tree: Node, loose: set[str], counters: set[str], letters
             continue
         if not is_binder(operator) and operator.sub.kind != "relation":
             continue
-        indices = {name_of(node.sub) for node in used if node.sub and is_letter(node.sub)}
-        for node in used:
-            name = name_of(node)
-            is_twin = name.rstrip("'") == name_of(target).rstrip("'")
-            is_other_index = operator.value in ("∑", "∏") and name in indices & (counters | _INDICES)
-            if name in loose and (is_twin or is_other_index):
-                message = f"{written(operator)} binds {written(target)}, which is never used: what follows has {name}"
-                yield Fault("unused", text.place_at(operator.start), message)
-                break
+        twins = (name for name in map(name_of, used) if name.rstrip("'") == name_of(target).rstrip("'"))
+        if twin := next((name for name in twins if name in loose), None):
+            message = f"{written(operator)} binds {written(target)}, which is never used: what follows has {twin}"
+            yield Fault("unused", text.place_at(operator.start), message)
