@@ -113,6 +113,11 @@ def test_words_that_change_a_formula_are_not_dropped(verdicts):
     assert verdicts(r"\[ a + b = b + a \text{ plus lower order terms} \]") == ["unread"]
 
 
+def test_a_theorem_may_define_a_function_in_its_claim(verdicts):
+    body = r"\begin{lemma} Let $f > 0$. The function $f: A \to B$, \[ f(x) = x^2 \] is even. \end{lemma}"
+    assert verdicts(body) == ["definition"]
+
+
 def test_a_range_after_a_display_limits_its_definition(verdicts):
     defined = r"Define \[ f(x) = x^2 \] for $x \ge 0$. Then "
     assert verdicts(defined + r"\[ f(-1) + 1 = 2 \] and \[ f(1) + 1 = 2 \]")[1:] == ["conditional", "proved"]

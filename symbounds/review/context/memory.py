@@ -23,6 +23,7 @@ _KEPT_PER_LETTER = 40
 _RELATION = re.compile(r"[=<>]|\\(?:[lg]eq?(?:slant)?|neq?|in|triangleq|coloneqq|equiv|doteq)(?![A-Za-z])")
 _CHOICE = re.compile(r"\\in(?= ?(?:\\[a-z]+\*? ?\{)?\\?arg)")
 _VALUE = re.compile(r"(\\?[A-Za-z]+) ?= ?([\d./]+)(?:$|,\\ )")
+_SIGNS = ("> 0", r"\ge 0")
 _PROOF_OF = re.compile(r"proofs? of\b", re.IGNORECASE)
 _NAMES = {"theorem": ("theo", "thm"), "lemma": ("lem",), "proposition": ("prop",), "corollary": ("cor",)}
 _KIND = re.compile(rf"of (?:the )?({'|'.join(_NAMES)})", re.IGNORECASE)
@@ -171,7 +172,7 @@ class Memory:
             if mention.role != "mentioned" and not (before_its_time and mention.role == "claimed"):
                 heard += self.hear_formula(mention)
         is_claim = sentence.states_a_goal or (self.is_in_theorem and sentence.concludes)
-        heard += [self.hear_trait(trait) for trait in traits(sentence) if not (is_claim and trait.kind == "range")]
+        heard += [self.hear_trait(trait) for trait in traits(sentence) if not (is_claim and trait.detail in _SIGNS)]
         for one in () if is_claim else moments(sentence):
             heard += self.hear_formula(Mention(one, "assumed", for_all="_i" in one.tex))
         if not (before_its_time or self.is_in_theorem):
