@@ -80,6 +80,37 @@ def linear_rademacher(*, n: Floats, weight_norm: Floats, radius: Floats) -> Floa
 
 
 @register(
+    "l1-rademacher",
+    _COMPLEXITY,
+    ("a_i = <w, x_i>, where w has l1 norm at most weight_norm, and no coordinate of x_i exceeds radius in size",),
+    weight_norm=POSITIVE,
+    radius=POSITIVE,
+    dimension=FROM_ONE,
+)
+def l1_rademacher(*, n: Floats, weight_norm: Floats, radius: Floats, dimension: Floats) -> Floats:
+    """weight_norm radius sqrt(2 log(2 dimension)/n)"""
+    return up(product(weight_norm, radius, np.sqrt(2 * np.log(2 * dimension) / n)))
+
+
+@register("thresholds", _COMPLEXITY, ("a_i is 1 if x_i <= t and otherwise 0, for a real t",))
+def thresholds(*, n: Floats) -> Floats:
+    """sqrt(log(n + 1)/(2 n))"""
+    return root(np.log1p(n), n, 0.5)
+
+
+@register(
+    "covering",
+    _COMPLEXITY,
+    ("each point of the set is within distance of one of count points, whose norms are at most radius",),
+    count=FROM_ONE,
+    radius=POSITIVE,
+)
+def covering(*, n: Floats, distance: Floats, count: Floats, radius: Floats) -> Floats:
+    """distance/sqrt(n) + radius sqrt(2 log(count))/n"""
+    return up(distance / np.sqrt(n) + radius * (np.sqrt(2 * np.log(count)) / n))
+
+
+@register(
     "vc-erm",
     f"{_LIKELY}, the risk of W less the least risk in the class",
     (

@@ -12,6 +12,7 @@ from symbounds.numeric.arguments import (
     HUGE,
     NON_NEGATIVE,
     NON_NEGATIVE_LIST,
+    OPEN_UNIT,
     SIZE,
     TINY,
     UNIT,
@@ -29,6 +30,7 @@ _LANGEVIN = (
     "step t is W_t = W_(t-1) - rates[t] g(W_(t-1), one example) + noises[t] N(0, I), on a fixed schedule",
     "|g| <= lipschitz",
 )
+_ORDER = FloatRange("finite and above 1", math.nextafter(1, 2), HUGE)
 _BETWEEN = ("kl is KL(P || Q)",)
 
 
@@ -42,6 +44,53 @@ def pinsker(*, kl: Floats) -> Floats:
 def bretagnolle_huber(*, kl: Floats) -> Floats:
     """1 - exp(-kl)/2"""
     return up((1 - np.expm1(-kl)) / 2)
+
+
+@register("hellinger:kl", "the squared Hellinger distance, which lies in [0, 2]", _BETWEEN, "kl")
+def squared_hellinger(*, kl: Floats) -> Floats:
+    """2 - 2 exp(-kl/2)"""
+    return where(kl == 0, 0.0, up(-2 * np.expm1(-kl / 2)))
+
+
+@register(
+    "hellinger:tv",
+    "the total variation between P and Q",
+    ("squared_hellinger is the integral of (sqrt(dP) - sqrt(dQ))^2",),
+    squared_hellinger=FloatRange("in [0, 2]", 0, 2),
+)
+def tv_from_hellinger(*, squared_hellinger: Floats) -> Floats:
+    """sqrt(squared_hellinger (1 - squared_hellinger/4))"""
+    return where(squared_hellinger == 0, 0.0, up(np.sqrt(squared_hellinger) * np.sqrt(1 - squared_hellinger / 4)))
+
+
+@register("rare-event", "P(A)", (*_BETWEEN, "Q(A) <= probability"), "kl", probability=OPEN_UNIT)
+def rare_event(*, kl: Floats, probability: Floats) -> Floats:
+    """(kl + log(2))/log(1/probability)"""
+    return up((kl + math.log(2)) / -np.log(probability))
+
+
+@register(
+    "renyi-privacy",
+    "the least epsilon with P(A) <= exp(epsilon) Q(A) + delta for all A",
+    ("renyi is the divergence of order alpha of P from Q",),
+    alpha=_ORDER,
+    renyi=SIZE,
+)
+def renyi_privacy(*, alpha: Floats, renyi: Floats, delta: Floats) -> Floats:
+    """renyi + log(1/delta)/(alpha - 1)"""
+    return up(renyi - np.log(delta) / (alpha - 1))
+
+
+@register(
+    "fano:entropy",
+    "H(V | a guess)",
+    ("V takes count values", "probability is that of the guess being wrong"),
+    count=FROM_ONE,
+    probability=UNIT,
+)
+def fano_entropy(*, count: Floats, probability: Floats) -> Floats:
+    """log(2) + probability log(count)"""
+    return up(math.log(2) + probability * np.log(count))
 
 
 @register(
@@ -60,7 +109,7 @@ def fano(*, count: Floats, information: Floats) -> Floats:
     "f-data-processing:c",
     "P(A)",
     ("probability is Q(A)", "renyi is the divergence of order alpha of P from Q"),
-    alpha=FloatRange("finite and above 1", math.nextafter(1, 2), HUGE),
+    alpha=_ORDER,
     renyi=SIZE,
     probability=UNIT,
 )

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from symbounds.numeric.arguments import FINITE_LIST, FROM_ONE, FROM_TWO, POSITIVE, SIZE, Floats
+from symbounds.numeric.arguments import BELOW_ONE, FINITE_LIST, FROM_ONE, FROM_TWO, POSITIVE, SIZE, FloatRange, Floats
 from symbounds.numeric.registry import BOUNDED, PRIOR, register
 from symbounds.numeric.rounding import product, root, total, up, where
 
@@ -87,3 +87,19 @@ def online_gradient_descent(
 def stochastic_gradient_descent(*, n: Floats, distance: Floats, lipschitz: Floats) -> Floats:
     """distance lipschitz/sqrt(n)"""
     return up(product(distance, lipschitz, over=np.sqrt(n)))
+
+
+@register(
+    "geometric-drift",
+    "E M_n",
+    ("M is never negative, with E M_0 = start", "given the past, the mean of M_t is at most factor M_(t-1) + gain"),
+    falls_with_n=False,
+    start=SIZE,
+    factor=FloatRange("in [0, 1)", 0, BELOW_ONE),
+    gain=SIZE,
+)
+def geometric_drift(*, n: Floats, start: Floats, factor: Floats, gain: Floats) -> Floats:
+    """factor^n start + gain (1 - factor^n)/(1 - factor)"""
+    quarter = np.power(factor, n / 4)  # The whole power may underflow where its product with the start does not.
+    value = product(quarter, quarter, quarter, quarter, start) + gain * (np.expm1(n * np.log(factor)) / (factor - 1))
+    return where((gain == 0) & (np.minimum(start, factor) == 0), 0.0, up(value))

@@ -113,6 +113,18 @@ def freedman(*, t: Floats, variance: Floats, b: Floats) -> Floats:
     return bernstein(t=t, variance=variance, b=b)
 
 
+@register(
+    "comparison-tail",
+    "Pr(Y >= X)",
+    ("X and Y are independent, and sigma- and tau-sub-Gaussian", "gap is E X - E Y"),
+    gap=POSITIVE,
+    tau=POSITIVE,
+)
+def comparison_tail(*, gap: Floats, sigma: Floats, tau: Floats) -> Floats:
+    """exp(-gap^2/(2 (sigma^2 + tau^2)))"""
+    return _exp_of(lambda d, s, t: d * d / (2 * (s * s + t * t)), gap, sigma, tau)
+
+
 @register("gaussian-kl:d", "Pr(N(0, 1) > t)", (), t=SIZE)
 def gaussian_tail(*, t: Floats) -> Floats:
     """exp(-t^2/2)/2"""

@@ -88,6 +88,16 @@ def maurer():
     return theorem(Derivation("Maurer's sum").step("sum", by=maurer_sum_bound(n)))
 
 
+def tv_from_hellinger():
+    return theorem("hellinger:tv", names={"squared_hellinger": import_module("symbounds.proofs.one_rule").H})
+
+
+def renyi_privacy():
+    """The theorem has this ε in its exponent."""
+    epsilon, y = import_module("symbounds.proofs.one_rule").private_epsilon, Symbol("y", real=True)
+    return renamed(Derivation("The price").step("price", y <= epsilon, given=Eq(y, epsilon)), renyi="r")
+
+
 TRANSLATIONS = {
     "online_gradient_descent": lambda: renamed("online-gradient-descent", rounds="n", distance="D", lipschitz="G"),
     "stochastic_gradient_descent": stochastic_gradient_descent,
@@ -95,6 +105,14 @@ TRANSLATIONS = {
     "sgld": lambda: renamed("sgld", dimension="d", lipschitz="G", rates="as_", noises="cs"),
     "sgld_gap": sgld_gap,
     "gaussian_posterior": gaussian_posterior,
+    "l1_rademacher": lambda: renamed("l1-rademacher", weight_norm="B", radius="R", dimension="d"),
+    "covering": lambda: renamed("covering", distance="epsilon", count="N", radius="r"),
+    "geometric_drift": lambda: renamed("geometric-drift", start="m", factor="rho", gain="c"),
+    "comparison_tail": lambda: renamed("comparison-tail", gap="Delta"),
+    "tv_from_hellinger": tv_from_hellinger,
+    "rare_event": lambda: renamed("rare-event", probability="epsilon"),
+    "renyi_privacy": renyi_privacy,
+    "fano_entropy": lambda: renamed("fano:entropy", count="N"),
     "maurer": maurer,
     "ville": lambda: renamed("ville", start="m", level="a"),
     "azuma": lambda: renamed("azuma", t="r", squared_ranges="C"),
