@@ -1,7 +1,7 @@
 """Checking one step: run its reasons, and on failure look for evidence against it."""
 
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import closing, suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import permutations
@@ -117,8 +117,13 @@ def _supposed(result: StepResult) -> Theorem:
 
 
 def _argued(task: Task, *, is_supposed: bool = False) -> Checked:
+    ctx, origins = readings.assumed(task.base.hypotheses, task.base.statement)
+    with closing(ctx):
+        return _argued_in(ctx, origins, task, is_supposed)
+
+
+def _argued_in(ctx: Context, origins: dict[Term, Term], task: Task, is_supposed: bool) -> Checked:
     base = task.base
-    ctx, origins = readings.assumed(base.hypotheses, base.statement)
     of_sets = dense_sequences.granted(ctx, (*base.hypotheses, *filter(_is_stated, [base.statement])), _mentioned(task))
     at = Situation(of_sets.ctx)
     try:

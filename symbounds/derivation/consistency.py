@@ -2,7 +2,7 @@
 
 from collections import deque
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
+from contextlib import closing, suppress
 from fractions import Fraction
 from functools import lru_cache
 
@@ -145,6 +145,6 @@ def _denials(statements: Group) -> Iterator[Theorem | None]:
         left, right = statement.args
         opposite = {"le": [right < left], "lt": [right <= left], "eq": [left < right, right < left]}
         for goal in opposite.get(statement.op, [Term("eq", statement.args)]):
-            with suppress(RuleError):
-                denial = Context(Session(work_limit=_WORK)).assuming(*statements).prove(goal)
+            with suppress(RuleError), closing(Context(Session(work_limit=_WORK))) as empty:
+                denial = empty.assuming(*statements).prove(goal)
                 yield follows(FALSE, denial, kernel.assume(statement))

@@ -171,9 +171,21 @@ class Context:
         if variable not in self.variables:
             return self
         kept = (t for t in self.sources if all(variable not in s.free for s in (t.conclusion, *t.hypotheses)))
-        outside = Context(self.session)
+        outside = self._children[object()] = Context(self.session)  # So that `close` reaches it.
         outside.draws = tuple(draw for draw in self.draws if variable is not draw[0] and variable not in draw[1].free)
         return outside.given(*kept)
+
+    def close(self) -> None:
+        """Forgets what this context and those made from it have found.
+
+        That refers back to them, and collecting such cycles would take a tenth of a check's time.
+        """
+        contexts = [self]
+        for ctx in contexts:
+            contexts += ctx._children.values()
+            for memory in (ctx._children, ctx.failures, ctx.sure):
+                memory.clear()
+        self.session.refused.clear()
 
     def prove(self, goal: Term, reach: Reach = Reach.FULL) -> Theorem:
         """The goal as a theorem, or `Stuck`."""
@@ -347,7 +359,8 @@ def schema(statement: Term, *variables: Term) -> Theorem:
 def unless_stuck(proof: Callable[[], Theorem | None]) -> Theorem | None:
     try:
         return proof()
-    except Stuck:
+    except Stuck as stuck:
+        stuck.__traceback__ = None  # A context remembers the failure, and would keep every frame alive with it.
         return None
 
 

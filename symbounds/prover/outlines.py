@@ -22,19 +22,20 @@ _TRUTH = follows(TRUE)
 def by_outline(goal: Term, *premises: Theorem, whole: Container[Term] = ()) -> Theorem:
     """As `follows`, looking only at sums, products, sizes and cases, and not into what has a name or is in `whole`."""
     holes: dict[Term, Term] = {}
-
-    def outline(node: Term) -> Term:
-        if node.op == "num":
-            return node
-        if node.op in _OUTLINED and not node.alias and node not in whole and all(map(_has_hole, node.args)):
-            return Term(node.op, tuple(map(outline, node.args)), None, node.flipped)
-        return holes.setdefault(node, _hole(len(holes), node.sort == PROP))
-
     premise = both(*premises)
-    statement = outline(premise.conclusion) >> outline(goal)
+    statement = _outline(premise.conclusion, whole, holes) >> _outline(goal, whole, holes)
     general = schema(statement, *(hole.args[0] if hole.args else hole for hole in holes.values()))
     instance = kernel.specialise(general, *(part if part.sort == PROP else lam(_IDLE, part) for part in holes))
     return follows(goal, kernel.modus_ponens(kernel.modus_ponens(instance, _TRUTH), premise))
+
+
+def _outline(node: Term, whole: Container[Term], holes: dict[Term, Term]) -> Term:
+    """It adds to the `holes`."""
+    if node.op == "num":
+        return node
+    if node.op in _OUTLINED and not node.alias and node not in whole and all(map(_has_hole, node.args)):
+        return Term(node.op, tuple([_outline(arg, whole, holes) for arg in node.args]), None, node.flipped)
+    return holes.setdefault(node, _hole(len(holes), node.sort == PROP))
 
 
 def _has_hole(node: Term) -> bool:

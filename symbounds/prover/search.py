@@ -179,7 +179,7 @@ class _Search:
                         return theorem
         except Stuck as stuck:
             node.is_defined = not move.is_required
-            self.missing = self.missing or (stuck if node is self.root else None)
+            self.missing = self.missing or (stuck.with_traceback(None) if node is self.root else None)
         return None
 
     def _backward(self, node: _Node, move: Backward) -> Iterator[Reduction]:

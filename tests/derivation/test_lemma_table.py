@@ -27,10 +27,10 @@ def test_the_version_is_shown():
 
 
 def test_looking_a_word_up():
-    found = lemmas("markov").stdout.decode()
+    found = CliRunner().invoke(command, ["markov"]).output
     assert "markov(premise, delta, over)" in found
     assert "holder(" not in found
-    assert lemmas("no such lemma").returncode == 1
+    assert CliRunner().invoke(command, ["no such lemma"]).exit_code == 1
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,8 @@ from models import statements as s
 from models.statements import EQ3, EQ4, EQ26, FALSE_CLAIMS, STANDARD, X, a, i, mean, n, t, x
 
 from symbounds.errors import InputError
-from symbounds.models import certify, describe, evaluate, find_counterexample, read_model
+from symbounds.models import certify, describe, evaluate, find_counterexample, patterns, read_model
+from symbounds.models.stated_limits import derivable
 from symbounds.notation.vocabulary import kl_divergence, variance
 from symbounds.terms import (
     GAUSSIAN,
@@ -93,3 +94,10 @@ def test_a_true_claim_gets_no_witness(claim, hypotheses):
 def test_the_budget_must_be_finite(seconds):
     with pytest.raises(InputError, match="seconds"):
         find_counterexample(EQ26, STANDARD, seconds)
+
+
+def test_each_hypothesis_is_tried_for_its_own_variables_alone(monkeypatch):
+    asked, equation_for = [], patterns.equation_for
+    monkeypatch.setattr(patterns, "equation_for", lambda *pair: asked.append(pair) or equation_for(*pair))
+    variables = [var(f"x{k}") for k in range(50)]
+    assert len(derivable(variables, [eq(variable, 1) for variable in variables])) == len(asked) == 50

@@ -1,5 +1,7 @@
 """Each part of the prover, called by itself."""
 
+import weakref
+
 import pytest
 from prover.goals import P, a, b, f, finite, g, i, mean, n, surely, t, total, u, x, y
 
@@ -19,7 +21,23 @@ from symbounds.prover.scopes import enter
 from symbounds.prover.session import COMMON_WORK
 from symbounds.prover.shapes import has_aggregate
 from symbounds.prover.sum_ends import shifted, towards
-from symbounds.terms import ONE, REAL, ZERO, Term, defined, eq, exp, function, integers, integral, lam, log, sqrt, var
+from symbounds.terms import (
+    ONE,
+    REAL,
+    ZERO,
+    Term,
+    defined,
+    eq,
+    exp,
+    forall,
+    function,
+    integers,
+    integral,
+    lam,
+    log,
+    sqrt,
+    var,
+)
 
 UNIT = surely((f(x) >= 0) & (f(x) <= 1))
 
@@ -114,6 +132,21 @@ def test_a_false_goal_is_given_up_for_a_fraction_of_the_budget():
     ctx = Context().assuming(UNIT)
     assert ctx.attempt(mean(exp(f(x))) <= exp(mean(f(x))), Reach.FULL) is None
     assert ctx.session.work < COMMON_WORK / 6
+
+
+def test_a_false_goal_for_all_numbers_is_given_up_as_soon():
+    ctx = Context().assuming(UNIT)
+    assert ctx.attempt(forall(t, (t > 0) >> (mean(exp(t * f(x))) <= exp(t * mean(f(x))))), Reach.FULL) is None
+    assert ctx.session.work < COMMON_WORK / 6
+
+
+def test_a_closed_context_is_freed_without_the_collector():
+    ctx = Context().assuming(UNIT)
+    assert ctx.attempt(total(mean(f(x))) <= 0) is None
+    ctx.close()
+    kept = weakref.ref(ctx)
+    del ctx
+    assert kept() is None
 
 
 def test_the_models_refute_a_guess_under_a_binder_and_spare_a_true_one():

@@ -130,6 +130,7 @@ class Proof(NamedFact):
                 with offering(*self.body.in_sight), own_work():
                     at = Situation(Context().assuming(*self.hypotheses), trace=self._trace)
                     self._outcome = justify(at, self.claim, self.reasons)
+                    at.ctx.close()
             except (RuleError, ScopeError, SortError) as error:
                 self._outcome = error
         return self._outcome
