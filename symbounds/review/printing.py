@@ -47,7 +47,7 @@ class _ReadingPrinter(Printer):
             case "norm" | "quasinorm", (script, vector):
                 lowered = spelt(str(script.value).removeprefix("⟦‖").removesuffix("⟧"))
                 return Shown(f"‖{self.show(vector).source}‖{lowered}") if script.op == "var" else super().show(node)
-        return super().show(node)
+        return Shown("unspecified") if _is_after_the_cases(node) else super().show(node)
 
     def _expression(self, node: Term) -> Shown:
         match node:
@@ -146,6 +146,11 @@ class _ReadingPrinter(Printer):
 
 def _head(node: Term) -> str | None:
     return str(node.args[0].value) if node.op == "app" else None
+
+
+def _is_after_the_cases(node: Term) -> bool:
+    """The value where none of a definition's cases applies."""
+    return node.op in ("var", "app") and (_head(node) or node.value).startswith("⟦cases(")
 
 
 def _is_sum(node: Term) -> bool:

@@ -2,6 +2,8 @@
 
 import pytest
 
+from symbounds.review import review
+from symbounds.review.page import page
 from symbounds.review.printing import text
 from symbounds.review.reading import Letters, read
 from symbounds.review.source import Text
@@ -28,6 +30,8 @@ def term_of(tex):
         (r"\Pr[X > 1 \mid Y > 0]", "Pr_{ω∼ℙ}[X(ω) > 1 | Y(ω) > 0]"),
         (r"\Pr[X > 1] / \Pr[Y > 0]", "Pr_{ω∼ℙ}[X(ω) > 1]/Pr_{ω∼ℙ}[Y(ω) > 0]"),
         (r"\Pr[\forall h \in H: h(X) > 0]", "Pr_{ω∼ℙ}[for all h∈H: h(X(ω)) > 0]"),
+        (r"\begin{cases} a & x > 0 \\ b & x < 0 \end{cases}", "(a if x > 0, else (b if x < 0, else unspecified))"),
+        (r"(KLA)^2", "(K·L·A)²"),
         (r"\|X\|_{\psi_2}", "‖X(ω)‖_{ψ_2}"),
         (r"\hat{\mathfrak{R}}_n + \mathfrak{S}", "ℜ̂_n + 𝔖"),
     ],
@@ -40,3 +44,9 @@ def test_an_index_that_is_also_a_number_is_not_shown_as_a_member():
     index, span, body = unbind(term_of(r"\sum_{x \in S} f(x)"))
     assert text(integral(index, span, body + index)) == "Σ_{x=1}^{|S|} (f(S[x]) + x)"
     assert text(substitute(body, {index: index + 1})) == "f(S[x + 1])"
+
+
+def test_the_page_keeps_the_columns_of_a_matrix(tmp_path):
+    paper = tmp_path / "paper.tex"
+    paper.write_text(r"\begin{align} A &= \begin{pmatrix} a & b \\ c & d \end{pmatrix} \end{align}", encoding="utf-8")
+    assert page(review(paper)).count("<mtd") == 4

@@ -88,7 +88,7 @@ _SYMBOLS = {sign: token for sign, token in SYMBOLS.items() if sign not in ("**",
 }
 _NAMED = {*ALL_FUNCTIONS, *BINDERS, "Pr", "det", "dim", "deg", "lg", "arg", "ker", "gcd", "cot", "arcsin", "arccos"}
 _BARE_WORD = re.compile(
-    r"(?:argm(?:ax|in)|max|min|sup|inf|log|exp|ln|Pr|KL|kl|TV|Var|var|Cov|sgn|tr|Tr)(?![a-z])"
+    r"(?:argm(?:ax|in)|max|min|sup|inf|log|exp|ln|Pr|(?:KL|TV)(?![A-Z])|kl|Var|var|Cov|sgn|tr|Tr)(?![a-z])"
     r"|(?<=\()(?:I{2,3}|IV|i{2,3}|iv)(?=\))|(?=[A-Za-z]{4})(?=[A-Za-z]*[aeou][a-z])[A-Za-z]+"
 )
 _STYLES = {
