@@ -18,5 +18,7 @@ moment = d.step(
     by=independent_sum(bennett_lemma(x, P, b, lam)),
 )
 bennett = d.step(
-    "bennett", Pr(S >= t, P_X) <= exp(-v / b**2 * h(b * t / v)), by=choose(moment, {lam: log(1 + b * t / v) / b})
+    "bennett",
+    Pr(S >= t, P_X) <= exp(-v / b**2 * h(b * t / v)),
+    by=chernoff_method(choose(moment, {lam: log(1 + b * t / v) / b})),
 )

@@ -6,10 +6,9 @@ from functools import partial
 from symbounds.kernel import Theorem
 from symbounds.prover.context import Context, Reach, Stuck, unless_stuck
 from symbounds.prover.monotone import between, common_draws, equal, integrated, only
-from symbounds.prover.outlines import by_outline
 from symbounds.prover.scopes import enter_all, guessing, inside_all
 from symbounds.prover.shapes import RELATIONS, Combination, integrals, opposite, related, varying_atoms
-from symbounds.terms import ONE, ZERO, Draws, Term, defined, eq, event_of, is_function, is_numeric, opened
+from symbounds.terms import ONE, ZERO, Draws, Term, eq, event_of, is_function, is_numeric, opened
 
 
 def comparisons(ctx: Context, nodes: Iterable[Term], reach: Reach) -> list[Theorem]:
@@ -23,14 +22,6 @@ def comparisons(ctx: Context, nodes: Iterable[Term], reach: Reach) -> list[Theor
             if other.args[1] == node.args[1] and _points(node) == _points(other):
                 found += _compared(ctx, node, other, reach)
     return found
-
-
-def _complement(ctx: Context, equation: Term, reach: Reach) -> Theorem | None:
-    """⊢ 1{a ≤ b} = 1 − 1{b < a}, where a and b are defined."""
-    event = event_of(equation.args[0])
-    sides = event.args if event is not None else ()
-    finite = [ctx.attempt(defined(side), reach) for side in sides]
-    return by_outline(equation, *filter(None, finite), whole=sides) if all(finite) else None
 
 
 def _nested(first: Term, second: Term) -> bool:
@@ -54,9 +45,6 @@ def _compared(ctx: Context, node: Term, other: Term, reach: Reach) -> Iterator[T
         bound = g if len(parts) == 1 else 1 - g
         same = inside_all(scopes, eq(f, integrated((), parts)))
         below = above = inner.attempt(same, reach) if first is None else None
-        if len(parts) > 1 and is_opposite and (exact := _complement(inner, same, reach)):
-            below = above = exact
-            ctx.session.proved.setdefault(same, []).append(exact)
         # One inclusion seldom comes with its converse, so both get a short reach first.
         for effort in dict.fromkeys((min(reach, Reach.DEFINEDNESS), reach)) if first is not None else ():
             if not (below or above):

@@ -40,6 +40,19 @@ CASES = {
     "exit": (kept, exit_stopping(M(t), P, sigma, r, 1), [*stops, *inside], short),
     "two-sided": (far, azuma_martingale(M(t), P, 1, n, r, True), [short], Martingale(M(t), P)),
     "one draw": (Eq(E(X[n], iid), mu), None, [], mean),
+    "a martingale does not rise": (Supermartingale(M(t), P), None, [], Martingale(M(t), P)),
+    "finite given the past": (
+        AtEachTime(E_before(M(t) + 1, P) <= E_before(M(t), P) + 1, P),
+        None,
+        [],
+        ForAll(t, Implies(t >= 1, Defined(E(M(t), P)))),
+    ),
+    "kernel": (
+        AtEachTime(E_before(exp(r * X[t]), P) <= exp(r**2 / 2), P),
+        None,
+        [],
+        ForAll((t, X), And(Eq(E(x, K), 0), SubGaussian(x, K, 1))),
+    ),
     "conditional squares": (E(squares, P) <= n, None, [], AtEachTime(Abs(M(t)) <= 1, P)),
     "second moment": (
         Eq(E(gains**2, P), Sum(E(M(j) ** 2, P), (j, 1, n))),

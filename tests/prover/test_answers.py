@@ -1,12 +1,12 @@
 """What a caller is told: the theorems used, the missing fact, and that limits hold."""
 
 import pytest
-from prover.goals import P, a, f, finite, g, mean, surely, t, x
+from prover.goals import P, a, f, finite, g, mean, surely, t, x, y
 
 import symbounds.library  # noqa: F401
 from symbounds.arithmetic import OutOfTime, time_limit
 from symbounds.prover.context import Context, SearchExhausted, Session, Stuck
-from symbounds.terms import exp, probability, sqrt
+from symbounds.terms import exp, integral, probability, sqrt
 
 UNIT = surely((f(x) >= 0) & (f(x) <= 1))
 REVERSED_JENSEN = mean(exp(f(x))) <= exp(mean(f(x)))
@@ -74,3 +74,8 @@ def test_a_sign_that_simplified_the_goal_is_found_again_on_the_way_back():
     spread = f(x) * (1 - f(x))
     goal = abs(mean(spread)) <= mean(abs(spread))
     assert Context().assuming(UNIT).prove(goal).conclusion == goal
+
+
+def test_what_is_integrable_in_one_draw_dominates_under_two():
+    apart = finite(integral(y, P, abs(f(x) - f(y))))
+    assert Context().assuming(finite(f(x))).prove(apart).conclusion == apart

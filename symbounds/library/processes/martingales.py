@@ -1,33 +1,9 @@
 """Optional stopping, and Ville's inequality."""
 
 from symbounds.library.processes.arbitrary import *
-from symbounds.library.processes.congruence import HISTORY
 from symbounds.library.processes.limits import all_times, monotone_convergence
 from symbounds.library.processes.tower import PROCESS, M, tower_rule
 from symbounds.tactics.primitives import congruence, upper_bound
-
-
-@theorem("the definition of a martingale", tags=HISTORY)
-def fair_is_super(value: Variable = M, law: Law = process) -> Proof:
-    """A martingale is a supermartingale."""
-    return _one_way(Supermartingale(M, law), over_next_draw(M, law) <= at(M, t - 1), law)
-
-
-@theorem("the definition of a martingale", tags=HISTORY)
-def fair_is_sub(value: Variable = M, law: Law = process) -> Proof:
-    """And a submartingale."""
-    return _one_way(Submartingale(M, law), over_next_draw(M, law) >= at(M, t - 1), law)
-
-
-def _one_way(claim: Any, drifts: Any, law: Law) -> Proof:
-    given(Martingale(M, law))
-    shows(claim)
-    one = step(
-        AlmostSurely(drifts, law),
-        given=t >= 1,
-        by=[AlmostSurely(Eq(over_next_draw(M, law), at(M, t - 1)), law), algebra()],
-    )
-    return step(claim, by=outright(step(AtEachTime(drifts, law), by=algebra(one))))
 
 
 def _step_of(time: Any) -> Any:

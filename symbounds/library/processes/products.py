@@ -72,7 +72,7 @@ def one_more_factor(u: Terms, indices: Range) -> Proof:
     return step(Eq(Product(u, indices), longer), by=algebra(last_factor(u, indices)))
 
 
-@theorem(PRODUCT, tags=HISTORY)
+@theorem(PRODUCT)
 def product_sign(u: Terms, indices: Range) -> Proof:
     """Factors that are not negative have a product that is not negative."""
     given(ForEach(u >= 0, indices))
@@ -82,7 +82,7 @@ def product_sign(u: Terms, indices: Range) -> Proof:
     )
 
 
-@theorem(PRODUCT, tags=[*HISTORY, "equation"])
+@theorem(PRODUCT, tags=["equation"])
 def product_of_positives(u: Terms, indices: Range) -> Proof:
     """A product of positive factors is the exponential of the sum of their logarithms."""
     given(ForEach(u > 0, indices))

@@ -48,19 +48,6 @@ def _proof(premise: Fact, site: Site, bound: Term, fact: Fact) -> Theorem:
     return site.ctx.deduce(ZERO <= whole, theorem, premise.theorem)
 
 
-def chained(goal: Goal) -> Iterator[Reduction]:
-    """A theorem that has an integral of the goal inside a function is left for arithmetic to use."""
-
-    def steps(node: Term, lemma: Lemma) -> Iterator[Reduction]:
-        for statement, instance in conclusions(goal.ctx, lemma, node, None, goal.in_sight, indices_of(goal.gap)):
-            either = (solved(Site(goal.ctx, node, upper), statement) for upper in (True, False))
-            if statement not in goal.ctx.known and all(bound is None for bound in either):
-                yield from [adding(goal, fact)] if (fact := instance.giving(goal.ctx, statement)) else []
-
-    for node in aggregates(goal.gap):
-        yield from by_theorems(goal.ctx, node, partial(steps, node))
-
-
 def adding(goal: Goal, fact: Fact) -> Reduction:
     def back(result: Theorem) -> list[Theorem]:
         return [cut(result, fact.theorem) if fact.statement in result.hypotheses else result]

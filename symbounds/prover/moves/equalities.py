@@ -7,15 +7,15 @@ from functools import partial
 from symbounds.kernel import Theorem
 from symbounds.matching import normal, replace
 from symbounds.prover.clauses import instances_at
-from symbounds.prover.context import Context, Reach, schema, unless_stuck
+from symbounds.prover.context import Context, Reach, unless_stuck
 from symbounds.prover.exchange import exchanged
 from symbounds.prover.moves.goals import Goal, Reduction, gap_of, grouped, rewriting
 from symbounds.prover.normal_form import in_stages, normalised
 from symbounds.prover.scopes import Scope, enter
 from symbounds.prover.shapes import aggregates, atoms, has_aggregate, range_ends, related, size
 from symbounds.prover.sum_ends import is_few, towards
-from symbounds.rewriting.polynomials import Polynomial, literal, rank, total, written
-from symbounds.terms import ONE, ZERO, Term, add, body_at, eq, integers, is_numeric, unbind, var
+from symbounds.rewriting.polynomials import Polynomial, rank, total, written
+from symbounds.terms import ONE, ZERO, Term, add, body_at, eq, integers, is_numeric, unbind
 
 
 def normal_form(goal: Goal) -> Iterator[Reduction]:
@@ -74,23 +74,6 @@ def cleared(goal: Goal) -> Iterator[Reduction]:
             terms = (written(goal.algebra.product({m: c}, factor)) for m, c in goal.polynomial.items())
             new = goal.with_gap(add(*terms), goal.ctx.given(positive), positive.conclusion)
             yield Reduction(new, partial(lambda fact, result: [result, fact], positive))
-
-
-def without_factor(goal: Goal) -> Iterator[Reduction]:
-    """0 ≤ a·S becomes 0 ≤ a, where S has all the integrals and is not negative."""
-    for piece, coefficient in goal.parts.items() if len(goal.parts) == 1 and goal.op == "le" else ():
-        if (
-            piece is not ONE
-            and literal(coefficient) is None
-            and (sign := goal.ctx.attempt(ZERO <= piece, Reach.COMPARISON))
-        ):
-            yield Reduction(goal.with_gap(written(coefficient)), partial(_times, goal.ctx, written(coefficient), sign))
-
-
-def _times(ctx: Context, factor: Term, sign: Theorem, result: Theorem) -> list[Theorem]:
-    _, piece = sign.conclusion.args
-    a, b = var("a"), var("b")
-    return [ctx.given(sign, result).use(schema(((a >= 0) & (b >= 0)) >> (a * b >= 0), a, b), factor, piece)]
 
 
 def other_order(goal: Goal) -> Iterator[Reduction]:

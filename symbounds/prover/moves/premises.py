@@ -9,9 +9,7 @@ from symbounds.prover.bounds import INFINITE, ends_of
 from symbounds.prover.context import Context, Fact, Reach
 from symbounds.prover.descent import Site
 from symbounds.prover.directions import algebra_in, sign
-from symbounds.prover.monotone import between, common_draws, only
 from symbounds.prover.moves.goals import Goal, Reduction, bounding, gap_of, grouped, premises_about
-from symbounds.prover.scopes import enter_all, guessing, inside_all
 from symbounds.prover.shapes import aggregates, atoms, has_aggregate, related
 from symbounds.rewriting.polynomials import UNIT, Polynomial, collected, constant, scaled, total, written
 from symbounds.terms import ONE, ZERO, Term, defined, event_of, split_expectation, var
@@ -73,13 +71,6 @@ def by_range(goal: Goal) -> Iterator[Reduction]:
                 statement = site.relation(end := algebra_in(site.ctx).tidy(end))
                 proof = partial(site.ctx.given(*found.reasons).prove, statement, Reach.DEFINEDNESS)
                 yield bounding(goal, site, end, Fact(statement, proof))
-
-
-def cancelling(goal: Goal) -> Iterator[Reduction]:
-    """As `at_sites`, for the integrals in which the goal is linear. These are tried first."""
-    for site in goal.sites:
-        if site.node in goal.parts and site.node.op in ("integral", "maximum"):
-            yield from _substitutions(goal, site, goal.premises)
 
 
 def multiples(goal: Goal) -> Iterator[Reduction]:
@@ -169,18 +160,3 @@ def _with_multiple(
 ) -> list[Theorem]:
     known = ctx.deduce(slack, *(premise.theorem for premise in premises))
     return [result, allowed, ctx.deduce(Term(slack.op, (ZERO, weight * slack.args[1])), known, allowed)]
-
-
-def peers(goal: Goal) -> Iterator[Reduction]:
-    """An integral is bounded by another in sight, if their integrands compare."""
-    for site in goal.sites:
-        for other in goal.in_sight if site.node.op == "integral" else ():
-            if other != site.node and other.op == "integral" and other.args[1] == site.node.args[1]:
-                small, large = site.relation(other).args
-                draws, f, g = common_draws(small, large)
-                if related(f, g) and guessing(scopes := enter_all(site.ctx, draws, f, g)).attempt(
-                    inside_all(scopes, f <= g), Reach.DEFINEDNESS
-                ):
-                    lower = only(f) if site.ctx.attempt(defined(small)) else ()
-                    proof = partial(between, site.ctx, draws, lower, f, only(g), Reach.UNFOLDING)
-                    yield bounding(goal, site, other, Fact(small <= large, proof))

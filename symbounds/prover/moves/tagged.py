@@ -168,39 +168,33 @@ def indices_of(node: Term) -> list[Term]:
 
 
 def at_sites(goal: Goal) -> Iterator[Reduction]:
-    return _bounds(goal, goal.sites, lossy=False)
+    return _bounds(goal, lossy=False)
 
 
 def lossy_at_sites(goal: Goal) -> Iterator[Reduction]:
-    return _bounds(goal, goal.sites, lossy=True)
+    return _bounds(goal, lossy=True)
 
 
-def under_integrals(goal: Goal) -> Iterator[Reduction]:
-    return _bounds(goal, goal.inner_sites)
-
-
-def _bounds(goal: Goal, sites: list[Site], lossy: bool | None = None) -> Iterator[Reduction]:
+def _bounds(goal: Goal, *, lossy: bool) -> Iterator[Reduction]:
     divisors = {b for monomial in goal.polynomial for b, k in monomial if k < 0 and b.op == "var" and b.sort == REAL}
 
     def steps(site: Site, in_sight: tuple[Term, ...], lemma: Lemma) -> Iterator[Reduction]:
-        if lossy not in (None, LOSSY in lemma.tags):
+        if lossy != (LOSSY in lemma.tags):
             return
-        drawn = (scope.variable for scope in site.scopes if scope.variable.sort == INT)
-        indices = [*indices_of(goal.gap), *drawn, *ordered(divisors)]
-        cost = 0.8 * (lossy is None and LOSSY in lemma.tags) - 0.7 * (SLIGHT in lemma.tags)
+        indices, cost = [*indices_of(goal.gap), *ordered(divisors)], -0.7 * (SLIGHT in lemma.tags)
         for statement, instance in conclusions(site.ctx, lemma, site.node, site.upper, in_sight, indices):
             bound = solved(site, statement)
             if bound is not None and not goal.is_spoilt(site, bound) and (fact := instance.giving(site.ctx, statement)):
                 yield bounding(goal, site, bound, fact, cost)
 
-    for site in sites:
-        if site.node.op not in ("add", "neg", "var") and (site.scopes or has_aggregate(site.node)):
+    for site in goal.sites:
+        if site.node.op not in ("add", "neg", "var") and has_aggregate(site.node):
             yield from by_theorems(site.ctx, site.node, partial(steps, site, (*_rescaled(goal, site), *goal.in_sight)))
 
 
 def _rescaled(goal: Goal, site: Site) -> Iterator[Term]:
     """In E f ≤ D/λ + …, the divergence D is compared with E λf."""
-    if site.node in goal.parts and not site.scopes:
+    if site.node in goal.parts:
         for piece, coefficient in goal.parts.items():
             if piece.op == "integral" and piece != site.node:
                 ratio = goal.algebra.quotient(scaled(coefficient, -1), goal.parts[site.node])

@@ -47,14 +47,11 @@ from symbounds.terms import (
     defined,
     eq,
     event_of,
-    exp,
     forall,
     fresh,
-    integers,
     integral,
     is_never_negative,
     is_total,
-    log,
     opened,
     ordered,
     sequence,
@@ -86,8 +83,6 @@ def about_processes(ctx: Context, goal: Term, reach: Reach) -> Theorem | None:
     if goal.op == "defined" and goal.args[0].op == "process":
         start = kernel.process_start(goal.args[0])
         return unless_stuck(partial(ctx.apply, follows(start.conclusion.args[0], start), Reach.DEFINEDNESS))
-    if fair := _from_martingale(ctx, goal):
-        return fair
     if (wider := _with_first_times(ctx, goal)) is not ctx:
         return wider.prove_again(goal, reach)
     if goal.op == "forall":
@@ -105,23 +100,11 @@ def about_processes(ctx: Context, goal: Term, reach: Reach) -> Theorem | None:
     is_about_a_path = goal.op not in ("implies", "and", "almost") and _is_about_a_path(ctx, goal)
     if is_about_a_path and _simplified(ctx, goal):
         return _after_simplifying(ctx, goal, lambda inner, claim: inner.prove(claim, reach))
-    wider = _with_signs(ctx, goal) if goal.op in ("le", "lt", "eq") and reach > Reach.DEFINEDNESS else ctx
-    wider = _with_simpler_facts(wider, frozenset()) if is_about_a_path and reach == Reach.FULL else wider
+    wider = _with_simpler_facts(ctx, frozenset()) if is_about_a_path and reach == Reach.FULL else ctx
     return None if wider is ctx else wider.prove_again(goal, reach)
 
 
 SPECIALISTS.append(about_processes)
-
-
-def _from_martingale(ctx: Context, goal: Term) -> Theorem | None:
-    """What is known to be a martingale is a supermartingale and a submartingale."""
-    name = {"a supermartingale": "fair_is_super", "a submartingale": "fair_is_sub"}.get(
-        goal.alias[0].name if goal.alias else ""
-    )
-    found = name and library_instance(name, goal)
-    return (
-        ctx.apply(found) if found and all(part in ctx.known for part in conjuncts(found.conclusion.args[0])) else None
-    )
 
 
 def _with_first_times(ctx: Context, goal: Term) -> Context:
@@ -159,29 +142,6 @@ def _refuse_other_pasts(ctx: Context, goal: Term) -> None:
             same_kind = first.value is None and second.value is None and first.earlier == second.earlier
             if not same_kind or not ctx.attempt(eq(first.time, second.time), Reach.ARITHMETIC):
                 raise Stuck(goal, False, ctx)
-
-
-def _with_signs(ctx: Context, goal: Term) -> Context:
-    """The context with the sign of each product in the goal. Beside a logarithm, it is an exponential too."""
-    has_log = any(part.op == "log" for part in goal.walk())
-    statements = [
-        goal,
-        *(fact.statement for fact in ctx.facts if has_log and fact.statement.op in ("le", "lt", "implies")),
-    ]
-    for node in dict.fromkeys(
-        part for s in statements for part in s.walk() if is_product(part) and part.free <= s.free
-    ):
-        assert node.alias
-        factor, *limits = node.alias[1]
-        index, body = factor.args if factor.op == "lam" else (var("i", INT), factor(var("i", INT)))
-        logarithms = integral(index, integers(*limits), log(body))
-        wanted = {"product_sign": node >= 0}
-        if has_log and any(p.op == "log" and (p.args == (node,) or not p.free <= goal.free) for p in goal.walk()):
-            wanted["product_of_positives"] = eq(node, exp(logarithms))
-        for name, statement in wanted.items():
-            if statement not in ctx.known and (found := library_instance(name, statement)):
-                ctx = ctx.given(*filter(None, [unless_stuck(partial(ctx.apply, found))]))
-    return ctx
 
 
 def _with_each_draw(ctx: Context, goal: Term) -> Context:
@@ -345,8 +305,7 @@ def _with_the_past_fixed(ctx: Context, goal: Term, reach: Reach) -> Theorem:
     for node in sums:
         numbers.append(fresh(var("a"), ctx.variables, goal, *numbers))
         general = replace(general, node, numbers[-1], under_binders=True)
-        is_signed = is_never_negative(node) or (node >= 0) in _with_signs(ctx, node >= 0).known
-        signs += [numbers[-1] >= 0] if is_signed else []
+        signs += [numbers[-1] >= 0] if is_never_negative(node) else []
     if theorem := ctx.reserving(*numbers).assuming(*signs).attempt(general, reach):
         return follows(goal, ctx.use(kernel.generalise(discharged(theorem, *signs), *numbers), *sums))
     return ctx.prove(goal, reach)
