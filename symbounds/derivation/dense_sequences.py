@@ -91,8 +91,17 @@ def in_models(hypotheses: tuple[Term, ...], claim: Term | None) -> tuple[Term, .
     if claim is not None and _has_separability(claim):
         return (FALSE,)  # One poor sequence does not show that there is none.
     found, fault = _read((*hypotheses, *([] if claim is None else [claim])))
-    whole = (place.closed(conj(_parts(node)[1].listed(), above_members(node))) for node, place in found)
+    whole = (place.closed(conj(_parts(node)[1].listed(), _is_attained(node, place))) for node, place in found)
     return (FALSE,) if fault else tuple(dict.fromkeys((*(h for each in hypotheses for h in _if_finite(each)), *whole)))
+
+
+def _is_attained(node: Term, place: Enclosing) -> Term:
+    """No model can try all sequences of reals, such as the signs of a complexity. It can list a whole finite set."""
+    among = _parts(node)[1]
+    if among.point.sort.kind != "space" or all(variable.sort != sequence_of(REAL) for variable in place.bound):
+        return above_members(node)
+    point, k = fresh(among.point, node), fresh(var("k", INT), node)
+    return among.for_all(point, ~forall(k, (k >= 1) >> ~eq(among.member(k), point)))
 
 
 def about_members(condition: Term, hypotheses: tuple[Term, ...], grant: Granted) -> tuple[Term, ...]:

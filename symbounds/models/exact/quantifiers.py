@@ -10,6 +10,7 @@ from contextlib import suppress
 from flint import fmpq
 
 from symbounds.models import patterns, reals
+from symbounds.models.events import AllEvents, all_events
 from symbounds.models.exact.evaluator import Bindings, ExactEvaluator, Truth, every, negated
 from symbounds.models.exact.gaussian import is_built_on
 from symbounds.models.exact.moments import moment_is_bounded
@@ -18,9 +19,10 @@ from symbounds.models.formulas import VECTOR
 from symbounds.models.reals import ONE, ZERO, Number, OutOfReach, Ray, Undefined, ball, sign, total
 from symbounds.models.values import FiniteLaw, Frame, FromZero, Listed, Table, Unfinished, Value, origin, whole
 from symbounds.notation.confidence import Confidence, split_confidence
-from symbounds.terms import INT, PROP, REAL, Sort, Term, defined, definedness, forall, is_function, opened
+from symbounds.terms import INT, PROP, REAL, Sort, Term, defined, definedness, forall, fresh, is_function, opened, var
 
 MOST_CASES, MOST_PATHS, FARTHEST_MARK, FAR_STEPS = 100_000, 81, 200, (12, 120)
+MOST_POINTS = 5
 TRIAL_NUMBERS = (ZERO, *(fmpq(s * 2**k, 16) for k in (4, 3, 5, 2, 6, 0, 8, 11) for s in (1, -1)))
 TILTS = tuple(s * 2.0**k for k in range(-2, 9) for s in (1, -1))
 
@@ -44,6 +46,9 @@ def for_all(evaluator: ExactEvaluator, node: Term, scope: Bindings) -> Truth:
         drawn = evaluator.outcomes(bound.draws, bound.deviation, scope)
         outcomes = [(evaluator.value(bound.deviation, inner), weight) for inner, weight in drawn]
         return all(moment_is_bounded([(x * fmpq(s), p) for x, p in outcomes], proxy, scale) for s in bound.signs)
+    if events := evaluator.note(node, all_events):
+        with suppress(Undefined, OutOfReach):
+            return _for_all_events(evaluator, events, scope)
     values, complete = cases(evaluator, variable, body, scope)
     is_nested = variable.sort == REAL and body.op == "forall" and opened(body)[0].sort == REAL
     if not complete and (is_nested or variable.sort == VECTOR):
@@ -55,6 +60,20 @@ def for_all(evaluator: ExactEvaluator, node: Term, scope: Bindings) -> Truth:
     if variable.sort == REAL:
         return decide_over_reals(evaluator, node, scope)
     raise OutOfReach(f"no case of {variable.value} that was tried fails, but there are infinitely many")
+
+
+def _for_all_events(evaluator: ExactEvaluator, events: AllEvents, scope: Bindings) -> Truth:
+    """Only the points that the laws draw matter."""
+    laws, sort = [evaluator.value(law, scope) for law in events.laws], events.function.sort.parts[0]
+    if not (is_finite(sort) or sort == REAL) or not all(isinstance(law, FiniteLaw) for law in laws):
+        raise OutOfReach("the laws have no finite list of points")
+    drawn = [point for law in laws for point, _ in law]
+    if any(isinstance(point, reals.RealBall) for point in drawn) or len(points := dict.fromkeys(drawn)) > MOST_POINTS:
+        raise OutOfReach("there are too many events")
+    names = [fresh(var(f"a{place}", sort), events.body) for place in range(len(points))]
+    inner = {**scope, **dict(zip(names, points, strict=True))}
+    choices = itertools.product((1, 0, -1), repeat=len(names))
+    return every(evaluator.truth(events.at(names, signs), inner) for signs in choices)
 
 
 def denied_confidence(node: Term) -> Confidence | None:

@@ -8,6 +8,7 @@ from symbounds.models import patterns
 from symbounds.models.arrays.evaluator import ArrayEvaluator, Axes
 from symbounds.models.arrays.floats import Floats, margin
 from symbounds.models.arrays.layout import Array, Cloud, Unsupported, Values, axis, check_size, padded
+from symbounds.models.events import AllEvents, all_events
 from symbounds.models.exact.quantifiers import TILTS, TRIAL_NUMBERS, denied_confidence
 from symbounds.models.values import Frame
 from symbounds.terms import INT, REAL, Draws, Term, event_of, is_function, opened
@@ -91,6 +92,8 @@ class Margins(ArrayEvaluator):
             return -self._at_most(confidence.draws, confidence.event, allowed, False, scope, complement=True)
         if bound := self.note(term, patterns.moment_bound):
             return self._moment_margin(bound, scope)
+        if events := self.note(term, all_events):
+            return self.value(self.note(term, _at_single_points, events), scope)
         if is_function(variable.sort):
             raise Unsupported
         if variable.sort == REAL and not self.note(body, patterns.readers, variable):
@@ -147,6 +150,10 @@ class Margins(ArrayEvaluator):
                 found.extend(shares / shares.sum(1, keepdims=True))
         weights = np.stack(np.broadcast_arrays(*found), axis=1)
         return Cloud(axis(np.arange(size), rank + 1), weights, weights > 0, rank + 1, dense=True)
+
+
+def _at_single_points(_: Term, events: AllEvents) -> Term:
+    return events.at_single_points()
 
 
 def _probability(term: Term) -> tuple[Draws, Term | None]:
