@@ -271,7 +271,7 @@ def _unbounded_stopping(ctx: Context, claim: Term, given: Sequence[Term], calls:
     is_argued = names.intersection(_AT_A_HORIZON) or any(map(_is_a_drift, given))
     if names.isdisjoint(_DOMINATING) and (is_limit or (is_argued and _is_any_time(ctx, time, body))):
         return Fallacy(words, way_out, True)
-    event, other = event_awaited(time), claim.args[claim.args[0] is mean]
+    event, other = event_awaited(time), claim.args[claim.args[0] == mean]
     if event and mean in claim.args and (given or calls):
         for sure in ((body < other, body > other)[side] for side in sides):
             if ctx.attempt(_whenever_it_stops(almost(path, law, sure), time, *event), Reach.FULL):
