@@ -27,7 +27,17 @@ from symbounds.terms.functions import FUNCTIONS
 # These tags ask for a theorem to be used by one part of the prover. docs/prover.md says what each part expects.
 INTEGRABLE, ENVELOPE, SIGN, POTENTIAL = "integrable", "envelope", "sign", "potential"
 NAMED, NOTION, NORMAL, RANGES, REDUCTION = "named", "notion", "normal", "ranges", "reduction"
-_OF_TACTICS = ("history", "closed form", "law", "discrete mean", "masses", "tail integral", "vectors", "whole power")
+_OF_TACTICS = (
+    "history",
+    "closed form",
+    "law",
+    "discrete mean",
+    "masses",
+    "tail integral",
+    "vectors",
+    "whole power",
+    "increments",
+)
 ROLES = frozenset({INTEGRABLE, ENVELOPE, SIGN, NAMED, NOTION, NORMAL, RANGES, REDUCTION, *_OF_TACTICS})
 
 T = TypeVar("T")

@@ -85,6 +85,16 @@ def gaussian_tails(X: Variable, t: Real, sigma: Real, law: Law = P) -> Proof:
     return step(claim, by=subgaussian_tail(sized, t, two_sided=True))
 
 
+@theorem("the sub-Gaussian tail bound", tags=["reduction"])
+def gaussian_level(X: Variable, t: Real, sigma: Real, delta: Real, law: Law = P) -> Proof:
+    """A bound on the mean gives one that is likely to hold."""
+    premise, radius = given(SubGaussian(X, law, sigma)), sigma * sqrt(2 * log(1 / delta))
+    given(sigma > 0, delta > 0, delta < 1, E(X, law) + radius <= t)
+    claim = shows(Pr(X <= t, law) >= 1 - delta)
+    likely = step(Pr(X - E(X, law) <= radius, law) >= 1 - delta, by=subgaussian_tail(premise, radius))
+    return step(claim, by=on_event(likely))
+
+
 @theorem("the sub-Gaussian bound on the variance", tags=["upper", "integrable"])
 def second_moment(X: Variable, sigma: Real, law: Law = P) -> Proof:
     """The variance is at most σ²."""

@@ -2,6 +2,7 @@
 
 from symbounds.library.arbitrary import *
 from symbounds.library.sums import empty_sum, one_more_term
+from symbounds.tactics import increments
 from symbounds.tactics.primitives import congruence
 
 
@@ -67,3 +68,20 @@ def telescope(u: Terms, indices: Range) -> Proof:
     claim, base = shows(telescoped(n)), [empty_sum(change, (i, m, m - 1)), Defined(u.subs(i, m - 1))]
     longer = [congruence(u.subs(i, k), u.subs(i, i - 1).subs(i, k + 1)), one_more_term(change, (i, m, k))]
     return step(claim, by=by_terms(telescoped(k), m - 1, n, base, longer))
+
+
+@theorem("telescoping", tags=[increments.TAG])
+def summed_increments(u: Terms, c: Terms, indices: Range) -> Proof:
+    """Bounds on the increments add up to one on the whole change."""
+
+    def so_far(last: Any) -> Any:
+        return u.subs(i, last) <= u.subs(i, m) + Sum(c, (i, m, last - 1))
+
+    rises = u.subs(i, i + 1) <= u + c
+    given(m <= n, Defined(u.subs(i, m)), ForEach(rises, (i, m, n - 1)))
+    claim, base = shows(so_far(n)), empty_sum(c, (i, m, m - 1))
+    same = [
+        congruence(Sum(c, (i, m, k + 1 - 1)), Sum(c, (i, m, k - 1 + 1))),
+        congruence(c.subs(i, k - 1 + 1), c.subs(i, k)),
+    ]
+    return step(claim, by=by_terms(so_far(k), m, n, base, [rises.subs(i, k), same, one_more_term(c, (i, m, k - 1))]))

@@ -11,7 +11,7 @@ from itertools import combinations
 from symbounds import kernel
 from symbounds.kernel import Theorem
 from symbounds.matching import links, normal
-from symbounds.prover.context import Context, Fact, unless_stuck
+from symbounds.prover.context import Context, Fact, Reach, unless_stuck
 from symbounds.prover.monotone import integrate
 from symbounds.prover.normal_form import normal_integral
 from symbounds.prover.scopes import enter
@@ -127,10 +127,17 @@ class Coordinates:
     def _are_equal(self, first: Term, second: Term) -> bool:
         one, other = as_cut(first), as_cut(second)
         if not one or not other or not one.span == other.span == self.span:
-            return normal(first) == normal(second) or not {eq(first, second), eq(second, first)}.isdisjoint(
-                self.ctx.known
-            )
+            return normal(first) == normal(second) or self._stated_equal(first, second) is not None
         return not self.polynomial(one.vector[self.index] - other.vector[self.index])
+
+    def _stated_equal(self, first: Term, second: Term) -> Theorem | None:
+        """As two samples are at all examples but one."""
+        leaves = (*self.ctx.known, *(clause.route.leaf for clause in self.ctx.clauses))
+        is_stated = any(
+            leaf.op == "eq" and leaf.args[0].sort == first.sort and not leaf.free.isdisjoint(first.free)
+            for leaf in leaves
+        )
+        return self.ctx.attempt(eq(first, second), Reach.ARITHMETIC) if is_stated else None
 
     def _congruence(self, first: Term, second: Term, pairs: Iterable[tuple[Term, Term]]) -> Theorem:
         ctx = self.ctx
@@ -139,7 +146,7 @@ class Coordinates:
                 same = self.everywhere(eq(one.vector[self.index], other.vector[self.index]))
                 ctx = ctx.given(by_lemma(ctx.given(same), "equal_cuts", self.span, self.index, u=one[0], v=other[0]))
             else:
-                ctx = ctx.given(*links(left, right))
+                ctx = ctx.given(*links(left, right), *filter(None, [self._stated_equal(left, right)]))
         agree = iff(first, second) if first.sort == PROP else eq(first, second)
         theorem = ctx.deduce(agree, kernel.congruence(first, second), *ctx.sources[len(self.ctx.sources) :])
         if first.sort.kind == "sequence":

@@ -22,7 +22,10 @@ def by_recurrence(ctx: Context, goal: Term) -> Theorem | None:
     t = fresh(var("t", INT), ctx.variables, goal)
     rounds = dict(_rounds(ctx, goal, t))
     has_maximum = any(node.op == "maximum" and _is_over_rounds(node) and spans(node) for node in aggregates(goal))
-    if not has_maximum and not _quantities(rounds, t)[1]:
+    quantities, later = _quantities(rounds, t)
+    has_total = any(_is_over_rounds(node) and spans(node) for fact in ground_facts(ctx) for node in aggregates(fact))
+    is_one_round = has_total and any(match(q, atom, frozenset({t}), {}) for q in quantities for atom in atoms(goal))
+    if not (has_maximum or later or is_one_round):
         return None
     return _as_numbers(ctx, goal, t) or _as_numbers(_with_ends(ctx, goal, t, rounds), goal, t)
 
