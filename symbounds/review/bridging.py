@@ -14,7 +14,7 @@ from symbounds.review.context.assertions import is_range, parameters_in
 from symbounds.review.context.conventions import COUNTS
 from symbounds.review.context.gathering import Gatherer
 from symbounds.review.context.laws import GeneralFact, Use, best_instances, distance, forms, is_idle
-from symbounds.review.context.setting import ADDED, CONVENTION, NOTATION, PaperFact, StepContext, unquantified
+from symbounds.review.context.setting import ADDED, CONVENTION, NOTATION, PaperFact, StepContext, restates, unquantified
 from symbounds.review.evidence.floats import Exhausted, trial_budget
 from symbounds.review.evidence.trials import Trial, unless_stuck
 from symbounds.review.reading import Reading
@@ -34,7 +34,7 @@ class Bridge(NamedTuple):
     """The step as it reads with the `equations` put in, and a setting in which to prove that.
 
     It `is_sure` if it held for many values. Otherwise no values were found that meet the setting.
-    It `is_close` if it adds one fact that has all that the sides differ by, or adds to a bridge that is sure.
+    It `is_close` if it adds just one fact, which has all that the sides differ by.
     """
 
     claim: Term
@@ -43,23 +43,26 @@ class Bridge(NamedTuple):
     is_sure: bool = True
     is_close: bool = False
 
+    def tried(self) -> Trial:
+        """A short trial, which costs far less than failing to prove what is false."""
+        with suppress(Exhausted), trial_budget(4 * _TRIAL):
+            return unless_stuck(self.claim, self.setting.setup(), 8, to_failure=True)
+        return Trial()
+
     def is_squeezed(self, before: StepContext) -> bool:
         """Whether equations claimed elsewhere leave the sides equal. Then the step would hold turned round, too."""
         new = (fact for fact in (*self.equations, *self.setting.stated) if fact not in before.stated)
         claimed = (fact for fact in new if not fact.firm and fact.source not in (ADDED, CONVENTION, NOTATION))
         if self.claim.op != "le" or not any(unquantified(fact.statement).op == "eq" for fact in claimed):
             return False
-        with suppress(Exhausted), trial_budget(4 * _TRIAL):
-            trial = unless_stuck(self.claim, self.setting.setup(), 6)
-            return trial.passed and all(world.holds(eq(*self.claim.args)) for world in trial.held)
-        return False
+        return (trial := self.tried()).passed and all(world.holds(eq(*self.claim.args)) for world in trial.held)
 
 
 def bridges(reading: Reading, own: Sequence[PaperFact], gatherer: Gatherer, before: Trial) -> Iterator[Bridge]:
     """`before` is the trial of the step as it stands, and `own` are the conditions beside it."""
     laws = [
         *(GeneralFact(fact, parameters_in(fact.statement)) for fact in own if fact.statement.op == "eq"),
-        *gatherer.laws(reading),
+        *(law for law in gatherer.laws(reading) if not _is_repeated(law.fact, reading.term)),
     ]
     tried: list[Bridge] = []
     if reading.term.op != "eq" and not gatherer.memory.is_in_theorem:
@@ -106,12 +109,17 @@ def bridges(reading: Reading, own: Sequence[PaperFact], gatherer: Gatherer, befo
             return
 
 
+def _is_repeated(fact: PaperFact, claim: Term) -> bool:
+    """Saying a thing twice does not show it."""
+    return not (fact.firm or fact.defines) and restates(fact.statement, claim)
+
+
 def _with_spares(form: Bridge, spare: Sequence[Use], gatherer: Gatherer) -> Iterator[Bridge]:
     """A bound often holds by luck before it has all that it needs, so the prover gets the likeliest facts anyway."""
     if spare and spare[0].fit > _GOOD_FIT:
         wider = _guess(form, [one for one in spare[:_MOST_SPARE] if one.fit > 1], gatherer)
         if wider.setting.facts != form.setting.facts:
-            yield wider._replace(is_close=form.is_sure)
+            yield wider
 
 
 def _guess(form: Bridge, uses: Sequence[Use], gatherer: Gatherer) -> Bridge:

@@ -13,7 +13,7 @@ from symbounds.review.alarms.residues import crux
 from symbounds.review.bridging import Bridge, bridges
 from symbounds.review.context.assertions import is_range
 from symbounds.review.context.gathering import Gatherer
-from symbounds.review.context.setting import ADDED, CONVENTION, NOTATION, PaperFact
+from symbounds.review.context.setting import ADDED, CONVENTION, NOTATION, PaperFact, restates
 from symbounds.review.evidence.floats import Exhausted, can_afford, compiled, trial_budget
 from symbounds.review.evidence.trials import Trial, unless_stuck
 from symbounds.review.printing import text
@@ -30,7 +30,7 @@ from symbounds.review.verifying import (
     with_independence,
     with_range,
 )
-from symbounds.terms import Term, conj, opened
+from symbounds.terms import Term, conj
 
 _MOST_READINGS = 4
 _MOST_ATTEMPTS = 3
@@ -109,6 +109,8 @@ class _Case:
         if not self.trial.failed:
             return None
         if repeated := self._repeated():
+            with suppress(Exhausted):
+                self._bridged()
             return Judgement("unchecked", f"It repeats {repeated.source}.")
         held = self._bridged()
         if self.step.claimed and (narrowed := with_range(self.claim, self.setting, self.trial)):
@@ -123,7 +125,7 @@ class _Case:
 
     def _repeated(self) -> PaperFact | None:
         claimed = (fact for fact in self.gatherer.offered(self.claim, self.setting) if not (fact.firm or fact.defines))
-        return next((fact for fact in claimed if _restates(fact.statement, self.claim)), None)
+        return next((fact for fact in claimed if restates(fact.statement, self.claim)), None)
 
     def _bridged(self) -> Judgement | None:
         held = None
@@ -148,13 +150,18 @@ class _Case:
         """An attempt runs when the gatherer has moved on, so all that it needs of the paper is taken now."""
         steady = self._steadiness
 
-        def attempt(work: int) -> Judgement | None:
-            found = self._verified(bridge, trial, steady, work)
+        def attempt(work: int | None = None) -> Judgement | None:
+            seen = trial if bridge.is_sure else bridge.tried()
+            if seen.failed and not seen.unmet:
+                return None
+            found = self._verified(bridge, seen, steady, work or (BRIEF if seen.passed else GLANCE))
             return found and self.annotated(found)
 
-        self.attempts.append(partial(attempt, BRIEF if bridge.is_sure or bridge.is_close else GLANCE))
+        self.attempts.append(attempt)
         if trial.passed and _is_rearranged(bridge):
             self.last_resorts.append(partial(attempt, THOROUGH))
+        elif not trial.passed and (bridge.is_sure or bridge.is_close):
+            self.last_resorts.append(partial(attempt, BRIEF))
 
     def _verified(self, bridge: Bridge, trial: Trial, steady: Sequence[Condition], work: int) -> Judgement | None:
         if self.reading.choice and self.claim.args[0] == self.claim.args[-1]:
@@ -177,7 +184,7 @@ class _Case:
             and self.claim.op != "eq"
             and not (fact.firm and is_range(fact.statement))
         )
-        if repeated := next((fact for fact in stated if _restates(fact.statement, self.claim)), None):
+        if repeated := next((fact for fact in stated if restates(fact.statement, self.claim)), None):
             return Judgement("unchecked", f"It repeats {repeated.source}.")
         borrowed = sorted({fact.source for fact in proof.setting.stated if not fact.firm and fact.source != ADDED})
         reason = f"It rests on what is claimed at {' and '.join(borrowed)}." if borrowed else None
@@ -268,9 +275,3 @@ def _outside(node: Term, parts: Sequence[Term]) -> set[Term]:
     if node in parts:
         return set()
     return {node} if node.op == "var" else set().union(*(_outside(part, parts) for part in node.args))
-
-
-def _restates(statement: Term, claim: Term) -> bool:
-    while statement.op in ("forall", "implies") and statement != claim:
-        statement = opened(statement)[1] if statement.op == "forall" else statement.args[1]
-    return statement == claim or (statement.op == claim.op == "eq" and statement.args == claim.args[::-1])

@@ -14,7 +14,7 @@ from symbounds.prover.shapes import has_aggregate, needs_search
 from symbounds.review.context.assertions import is_range
 from symbounds.review.context.setting import ADDED, CONVENTION, NOTATION, PaperFact, StepContext, is_opposed
 from symbounds.review.descent import Descent
-from symbounds.review.evidence.floats import Exhausted, NoValue, trial_budget
+from symbounds.review.evidence.floats import Exhausted, NoValue, compiled, trial_budget
 from symbounds.review.evidence.trials import Trial, unless_stuck
 from symbounds.review.evidence.worlds import Setup, World
 from symbounds.review.printing import text
@@ -46,9 +46,10 @@ from symbounds.terms import (
 GLANCE, BRIEF, THOROUGH = 60, 200, 900
 """Calls to arithmetic for one search. An attempt may make a few searches."""
 _MOST_SEARCHES = 3
-_TURNS = {GLANCE: 5_000, BRIEF: 30_000, THOROUGH: 70_000}
+_TURNS = {GLANCE: 5_000, BRIEF: 30_000, THOROUGH: 50_000}
 """For a whole attempt. Nearly every proof that is ever found takes a small part of this."""
 _TURNS_PER_CALL = 30
+_USUAL_SIZE = 120
 _GUIDES = 12
 _TRIALS = 400_000
 _BACKSTOP_SECONDS = 4.0
@@ -88,7 +89,7 @@ def prove(
     with (
         suppress(OutOfTime, SortError, ScopeError, Exhausted, RuleError, RecursionError),
         time_limit(_BACKSTOP_SECONDS),
-        work_limit(_TURNS[work]),
+        work_limit(_turns(work, claim, setting)),
         trial_budget(_TRIALS),
     ):
         goal = setting.unfolded(claim)
@@ -114,6 +115,12 @@ def prove(
         meanings = {symbol: one for symbol, one in setting.meanings.items() if symbol in symbols}
         return Verified(theorems[0], StepContext(tuple(facts), meanings))
     return None
+
+
+def _turns(work: int, claim: Term, setting: StepContext) -> int:
+    """A turn takes longer where the terms are large."""
+    size = compiled(claim).size + sum(compiled(fact.statement).size for fact in setting.stated) // 2
+    return max(_TURNS[GLANCE], _TURNS[work] * _USUAL_SIZE // max(size, _USUAL_SIZE))
 
 
 def _granted(goal: Term) -> dict[Term, PaperFact]:

@@ -62,6 +62,12 @@ STEPS = {
     "a chosen value, before ≥": r"""Choose $c = 1$. Then \[ u - c v \ge u - ‹¦0› v \]""",
     "a norm that only the facts have": r"""We have \[ L \le 1 - 1/\|w\|_1, \] and \[ \|w\|_1 \le s. \]
         So \[ L \le 1 - ‹1¦2›/s. \]""",
+    "the size of a ball": r"""\[ \sum_{x \in B(y, r)} c = |B(y, ‹r¦2r›)| \cdot c \]""",
+    "a range in words": r"""Let $Y$ be a random variable taking values in $[a, b]$. Then \[ \E[Y] \le ‹b¦a› \]""",
+    "the end of a chain, said again": r"""We have \[ u \le f(v) \le w. \] So \[ u ‹\le¦\ge› w. \]""",
+    "a start that keeps its value": r"""Let $t_0 = 2K$. For $t > t_0$, \[ t_0 + K = ‹3¦2› K \]""",
+    "a derivative in a count": r"""Let $g(t) = t^3$ for $t \in \mathbb{N}$. Then \[ g'(t) + 1 = ‹3¦2› t^2 + 1 \]""",
+    "a raised full stop": r"""\[ \frac{2a}{4b} = \frac{a}{‹2¦4›b} \cdot \]""",
     "a metric": r"""Let $d$ be a metric. Then \[ d(x, z) \le d(x, y) ‹+¦-› d(y, z) \]""",
     "the χ² divergence": r"""\[ ‹\mathrm{KL}(P \| Q)¦2 \mathrm{KL}(P \| Q)› \le \log(1 + \chi^2(P \| Q)) \]""",
 }

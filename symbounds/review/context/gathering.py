@@ -40,6 +40,7 @@ from symbounds.review.reading import derivative, letter_of, read
 from symbounds.review.reading.letters import Letters
 from symbounds.review.reading.result import CHANCE, Reading, Unread
 from symbounds.review.source.text import Text
+from symbounds.rewriting.parts import replace as replace_part
 from symbounds.terms import (
     INT,
     ONE,
@@ -48,11 +49,13 @@ from symbounds.terms import (
     ZERO,
     Term,
     eq,
+    floor,
     forall,
     fresh,
     function,
     integral,
     is_function,
+    opened,
     ordered,
     substitute,
     var,
@@ -149,6 +152,9 @@ class Gatherer(Knowledge):
             settings = filter(None, (StepContext().defining(fact) for fact in self.firm_facts([name])))
             known = next((one for one in settings if name in one.meanings), StepContext())
             body: Term | None = known.unfolded(name(x)) if name in known.meanings else None
+            # A formula in a letter that counts rounds is differentiated as it is written.
+            if body is not None and opened(known.meanings[name].fact.statement)[0].sort == INT:
+                body = replace_part(body, floor(x), x)
             for _ in range(symbol.value.count("'")):
                 body = None if body is None else derivative(body, x)
             if body is not None:

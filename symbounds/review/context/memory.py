@@ -214,7 +214,7 @@ class Memory:
         first = steps[0].right if is_range else formula.cut(0, relation.start()) if relation else formula
         subject = _subjects(first)
         if mention.introduces:
-            self._supersede(subject, mention.recalls)
+            self._supersede(subject, mention.recalls, is_bare="_" not in first.tex)
         if relation is None:
             return []
         contents: list[Text | SourceStep] = [formula]
@@ -297,11 +297,12 @@ class Memory:
         for letter in said.letters:
             (self._traits if isinstance(said.content, Trait) else self._said)[letter].append(said)
 
-    def _supersede(self, letters: frozenset[str], recalls: bool) -> None:
+    def _supersede(self, letters: frozenset[str], recalls: bool, is_bare: bool) -> None:
         """ "Let λ" starts afresh, except that a proof does not undo its theorem's hypotheses."""
         for letter in letters:
             for said in (*self._said[letter], *self._traits[letter]):
                 is_older = said.sentence < self._sentence and letter in said.subject
+                is_older = is_older and not (is_bare and _defines_a_start(said))
                 if is_older and said.owner not in self.theorems and (said.owner in self.within or not self.within):
                     said.superseded = True
                     if not recalls and _is_meaning(said) and not said.void:
@@ -469,6 +470,12 @@ class Memory:
 
 def _value_in(said: Said) -> re.Match[str] | None:
     return _VALUE.match(said.content.tex) if isinstance(said.content, Text) else None
+
+
+def _defines_a_start(said: Said) -> bool:
+    """t₀ is a name of its own, which "for t > t₀" leaves as it is."""
+    step = None if isinstance(said.content, Trait) else equation_in(said.content)
+    return step is not None and re.fullmatch(r"\\?[A-Za-z]+ ?_ ?\{?0\}?", step.left.tex.strip()) is not None
 
 
 def _is_meaning(said: Said) -> bool:

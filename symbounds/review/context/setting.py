@@ -97,6 +97,12 @@ def unquantified(statement: Term) -> Term:
     return statement
 
 
+def restates(statement: Term, claim: Term) -> bool:
+    while statement.op in ("forall", "implies") and statement != claim:
+        statement = opened(statement)[1] if statement.op == "forall" else statement.args[1]
+    return statement == claim or (statement.op == claim.op == "eq" and statement.args == claim.args[::-1])
+
+
 def head(name: Term) -> Term:
     return name.args[0] if name.op == "app" else name
 

@@ -117,6 +117,12 @@ _FUNCTION = re.compile(rf"({_SYMBOL}) ?(?:$|:|\\colon|(\([^()]*\\cdot[^()]*\))$|
 _SYNONYMS = {"non decreasing": "increasing", "nondecreasing": "increasing"}
 _SYNONYMS |= {"non increasing": "decreasing", "nonincreasing": "decreasing"}
 _OBJECT = re.compile(r"\b(?:of|from|on|in) $")
+_VALUES = re.compile(
+    r"§,? (?:(?:be|is|are|an?|the|that|which|independent|i\.i\.d\.|real-valued|bounded|random|variables?),? )*"
+    r"(?:(?:taking|takes?|with) values|supported|bounded) (?:in|on|from) (?:the interval )?§"
+)
+_INTERVAL = re.compile(r"(?:\\left)?\[[^,]+,[^,]+\][.,]?")
+_VARIABLE = re.compile(r"[U-Z](?![a-z])|\\xi")
 _MOMENT = re.compile(
     r"(mean|expectation|variance)(?! prox)(?: of)? (§|zero)|(zero[- ]mean|cent(?:e|r)+d)", re.IGNORECASE
 )
@@ -247,8 +253,13 @@ def traits_of_formula(formula: Text) -> Iterator[Trait]:
 
 
 def moments(sentence: Sentence) -> Iterator[Text]:
-    r"""The formulas behind "X has mean μ and variance σ²"."""
+    r"""The formulas behind "X has mean μ and variance σ²", and "X takes values in [a, b]"."""
     placed = list(_placed(sentence))
+    for found in _VALUES.finditer(sentence.words):
+        formula, interval = (dict(placed)[place] for place in (found.start(), found.end() - 1))
+        is_said = not (sentence.denies(found.end() - 1) or _OBJECT.search(sentence.words, 0, found.start()))
+        if is_said and _INTERVAL.fullmatch(interval.tex) and (own := _subject(formula)) and _VARIABLE.match(own.tex):
+            yield Text.at(rf"{_member(own)} \in {interval.tex.rstrip('.,')}", own.place)
     for found in _MOMENT.finditer(sentence.words):
         # In "X is independent of Y, with mean μ" it is still X.
         named = (
@@ -257,16 +268,20 @@ def moments(sentence: Sentence) -> Iterator[Text]:
         earlier = [*filter(None, map(_subject, named))]
         bare = re.search(r"\b([U-Z]) (?:is|has)\b", sentence.words[: found.start()])
         subject = Text.at(bare[1], sentence.text.place) if bare else None
-        variable = next((one for one in earlier if re.match(r"[U-Z](?![a-z])|\\xi", one.tex)), subject)
+        variable = next((one for one in earlier if _VARIABLE.match(one.tex)), subject)
         if variable is None or re.search(r"(?:sample|empirical|conditional) $", sentence.words[: found.start()]):
             continue
         if re.match(r" (?:under|given|conditional)", sentence.words[found.end() :]):
             continue
         value = next((formula.tex for place, formula in placed if place == found.start(2)), "0")
         operator = r"\operatorname{Var}" if (found[1] or "").lower() == "variance" else r"\mathbb{E}"
-        first = re.sub(r"_ ?\{?1\}?$", "_i", variable.tex.split(",")[0].strip())
         if "," not in value:
-            yield Text.at(rf"{operator}[{first}] = {value.split('=')[0]}", variable.place)
+            yield Text.at(rf"{operator}[{_member(variable)}] = {value.split('=')[0]}", variable.place)
+
+
+def _member(subject: Text) -> str:
+    """X_i, for X_1, …, X_n."""
+    return re.sub(r"_ ?\{?1\}?$", "_i", subject.tex.split(",")[0].strip())
 
 
 def _placed(sentence: Sentence) -> Iterator[tuple[int, Text]]:

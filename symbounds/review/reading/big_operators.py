@@ -156,7 +156,7 @@ def _at_best_choice(value: Term, domain: IndexSet, scope: Surroundings) -> Term 
     is_interval = all(part.op in ("le", "lt", "true") for part in conjuncts(domain.condition))
     is_real = domain.letter.sort == REAL and domain.letter.value not in INDEX_LETTERS - {"t"}
     is_stated = domain.condition is not TRUE or domain.member.args[1].value != f"all {domain.letter.value}"
-    if not (is_interval and is_real and (is_stated or domain.letter.value in RATES or domain.letter.value == "eta")):
+    if not (is_interval and is_real and (is_stated or domain.letter.value in RATES)):
         return None
     chosen = scope.letters.chosen.get(domain.letter.value)
     best = scope.number(parse_formula(chosen)) if chosen else stationary_point(value, domain.letter)

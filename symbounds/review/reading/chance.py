@@ -65,7 +65,7 @@ _BRACKETS = ("(", "[", r"\{")
 _COINS = ("Bernoulli", "Bern", "Ber")
 _SIGNS = ("Rad", "Rademacher", "{±1}", "{-1, 1}", "{-1, +1}", "{1, -1}")
 _PARAMETERS = ("theta", "mu", "nu", "pi", "P", "Q", "D", "p", "q", "rho", "lambda", "phi")
-RATES = ("lambda", "t", "s", "alpha", "beta", "delta", "c", "a", "b", "e", "pi")
+RATES = ("lambda", "t", "s", "alpha", "beta", "delta", "eta", "c", "a", "b", "e", "pi")
 _NOISES = ("sigma", "epsilon", "varepsilon", "xi")
 
 

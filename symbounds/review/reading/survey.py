@@ -180,6 +180,8 @@ class _Usage:
                 self._integers(bound.low, bound.high, surely=node.sup is not None)
             if bound.members and is_letter(bound.members):
                 self.found["sets"].add(_key(bound.members))
+            elif bound.members and bound.members.kind == "product" and bound.members.parts[1].value == "(":
+                self.found["sets"].add(name_of(bound.members.parts[0]) + "()")  # A ball B(x, r), say.
             self.found["alone"].update(map(_key, bound.letters))
             self.found["bound"].update(_key(letter) for letter in bound.letters if letter.value.islower())
             is_simple = node.sub and node.sub.kind == "relation" and bound.target.kind == "name"

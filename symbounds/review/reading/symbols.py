@@ -176,7 +176,9 @@ def is_set(node: Node, scope: Surroundings) -> bool:
     if node.kind == "group" and node.value == r"\{":
         return node.parts[0].kind in ("list", "separated", "name", "number")
     if node.kind == "product":
-        return all(is_set(part, scope) for part in node.parts)
+        is_call = len(node.parts) == 2 and node.parts[1].value == "("
+        is_family = is_call and name_of(node.parts[0]) + "()" in scope.letters.sets
+        return is_family or all(is_set(part, scope) for part in node.parts)
     return node.kind == "sum" and any(sign in _SET_SIGNS for sign in node.signs)
 
 

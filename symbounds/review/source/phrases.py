@@ -98,7 +98,7 @@ def phrases(nodes: Sequence[Node]) -> tuple[list[Phrase], dict[int, str]]:
             before.add("gap")
         elif text in (",", ";", ":", r"\colon") and not is_script:
             before.add("," if text in ",;" else ":")
-        elif text == "." and not is_script and _ends_sentence(nodes, index):
+        elif not is_script and _ends_sentence(nodes, index):
             before.add(",")
         elif text == r"\label{" and isinstance(node, Group):
             labels[row] = spelt(node.items)
@@ -144,6 +144,9 @@ def _is_reason(nodes: Sequence[Node]) -> bool:
 
 
 def _ends_sentence(nodes: Sequence[Node], index: int) -> bool:
+    """After a fraction, some authors raise the full stop to the height of its bar."""
+    if nodes[index].text != ".":
+        return nodes[index].text == r"\cdot" and all(node.text in THIN for node in nodes[index + 1 :])
     following = next((node.text for node in nodes[index + 1 : index + 8] if node.text not in THIN), "\\\\")
     return following in ("\\\\", "&", r"\quad", r"\qquad", r"\label{", r"\tag{", r"\eqno")
 
