@@ -7,7 +7,7 @@ from functools import partial
 from itertools import islice
 
 from symbounds.limits import OutOfTime
-from symbounds.review.accusing import beyond_trials
+from symbounds.review.accusing import Inquiry
 from symbounds.review.alarms.neighbours import (
     CARRIED,
     NEIGHBOUR_BUDGET,
@@ -59,7 +59,7 @@ def _judged_together(
     judgements: list[Judgement] = []
     for position, role in _roles(scene, readings, gatherer):
         with scene.memory.amended(*_amendments(display.steps[position], display, notes)):
-            check = partial(_judged, display, position, role, readings, judgements, gatherer)
+            check = partial(_judged, scene, position, role, readings, judgements, gatherer)
             judgements.append(within_budget(partial(_guarded, check)))
     judgements = list(map(_with_loose_constants, judgements)) if strays.has_loose_constants else judgements
     faults = [*display.faults, *form_faults(display, gatherer.letters)]
@@ -91,7 +91,7 @@ def pass_over(scene: Scene) -> None:
 
 
 def _entered(scene: Scene) -> tuple[Gatherer, list[list[Reading] | Judgement]]:
-    display, role, memory, usage = scene
+    display, role, memory, usage, _ = scene
     for formula in display.others:
         memory.attached.update(memory.hear_other(formula, "plain" if role == "claimed" else role))
     beside = [sentence for step in display.steps for note in step.notes for sentence in sentences(note)]
@@ -145,14 +145,14 @@ def _readings(step: SourceStep, letters: Letters) -> list[Reading] | Judgement:
 
 
 def _judged(
-    display: Display,
+    scene: Scene,
     position: int,
     role: Role,
     readings: Sequence[list[Reading] | Judgement],
     earlier: Sequence[Judgement],
     gatherer: Gatherer,
 ) -> Judgement:
-    step, own = display.steps[position], readings[position]
+    display, step, own = scene.display, scene.display.steps[position], readings[position]
     claim = None if isinstance(own, Judgement) else own[0].term
     is_solved = role in ("plain", "claimed") and isinstance(own, list) and _solves_for_a_letter(own[0], gatherer)
     if role in ("defined", "plain") and not is_solved:
@@ -173,7 +173,8 @@ def _judged(
         found = Judgement("unchecked", "It gives a letter a new value.", found.claim, setting=found.setting)
     taken = next((reading for reading in own if reading.term is found.claim), own[0])
     if found.verdict == "unchecked" and step.claimed:
-        found = beyond_trials(found, step, taken, conditions, gatherer, (before, following) != (None, None)) or found
+        follows_on = before is None and any(one.infers for one in scene.words[:1])
+        found = Inquiry(taken, conditions, found.setting, gatherer).beyond_trials(found, step, follows_on) or found
     while found.verdict == "suspect" and found.attempts:
         found = attempted(found)
     with suppress(Exhausted), trial_budget(NEIGHBOUR_BUDGET):
@@ -183,10 +184,9 @@ def _judged(
             return Judgement("unchecked", reason, found.claim, setting=found.setting)
         if found.verdict == "unchecked" and taken is own[0] and isinstance(after, list):
             found = wrong_line_between(own[0], after[0], gatherer, conditions) or found
-    if found.verdict == "suspect" and not is_all_read:
-        return replace(
-            found, verdict="unchecked", reason="A condition beside it is not read.", witness=None, repair=None
-        )
+    if found.verdict == "suspect" and (not is_all_read or any(one.disowns for one in scene.words)):
+        reason = "The text says that it is not exactly true." if is_all_read else "A condition beside it is not read."
+        return Judgement("unchecked", reason, found.claim, setting=found.setting)
     return found
 
 

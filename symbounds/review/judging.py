@@ -8,7 +8,7 @@ from functools import cached_property, partial
 from itertools import islice
 
 from symbounds.notation.printing import spell
-from symbounds.review.accusing import accused
+from symbounds.review.accusing import Inquiry
 from symbounds.review.alarms.residues import crux
 from symbounds.review.bridging import Bridge, bridges
 from symbounds.review.context.assertions import is_range
@@ -235,7 +235,8 @@ class _Case:
         return False
 
     def accused(self) -> Judgement | None:
-        return None if self.trial.passed else accused(self.reading, self.own, self.setting, self.trial, self.gatherer)
+        inquiry = Inquiry(self.reading, self.own, self.setting, self.gatherer)
+        return None if self.trial.passed else inquiry.accused(self.trial)
 
     def left_open(self) -> Judgement:
         if not self.step.claimed:

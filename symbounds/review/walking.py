@@ -13,12 +13,16 @@ _MOST_REASONS = 8
 
 
 class Scene(NamedTuple):
-    """`role` is what the words before the display do with its first step. `memory` holds until the walk goes on."""
+    """`role` is what the words before the display do with its first step. `memory` holds until the walk goes on.
+
+    `words` are the sentence that leads to it, and the rest of that sentence after it.
+    """
 
     display: Display
     role: Role
     memory: Memory
     usage: Letters
+    words: list[Sentence]
 
 
 def walk(document: Document) -> Iterator[Scene]:
@@ -41,6 +45,7 @@ def walk(document: Document) -> Iterator[Scene]:
             memory.cite(sentence)
             ahead += memory.hear_reasons(sentence)
         memory.attached.update(ahead)
-        yield Scene(block, role_of_display(lead), memory, letters[position])
+        words = [*filter(None, [lead]), *(one for one in trailing[:1] if one.goes_on)]
+        yield Scene(block, role_of_display(lead), memory, letters[position], words)
         memory.forget(ahead)
         lead = None

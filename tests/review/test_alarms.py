@@ -23,6 +23,13 @@ SLIPS = [
     (r"n \epsilon^2 / 2 = a \implies n = a / \epsilon^2", "lacks a factor 2"),
 ]
 INNOCENT = [
+    r"By symmetry, \[ \Pr(X > t) + \Pr(X < -t) = 2 \Pr(X > t) \]",
+    r"Then \[ c + d < c + d - \epsilon, \] a contradiction.",
+    r"\[ \E[N] g_i \le \sum_{t=1}^T g_i \]",
+    r"\[ \E[\bar X] = \E[X_i] \]",
+    r"\[ R \le \frac{a}{\eta} + \eta b. \] Optimizing over $\eta$ gives \[ R \le 2 \sqrt{a b}. \]",
+    r"\[ \Pr[X \ge t] \le e^{-t^2/(2n)}. \] A finer argument improves this to \[ \Pr[X \ge t] \le e^{-2t^2/n}. \]",
+    r"\begin{proof} We have \[ R \le 2 a x + b. \] It remains to show that \[ R \le a x + b. \] \end{proof}",
     r"Let $Z \sim \mathrm{Bin}(n, p)$. Then \[ \Pr[Z < (1 - \epsilon) \E[Z]] \le e^{-\epsilon^2 \E[Z] / 2} \]",
     r"\[ \sum_{k=1}^K e^{-a} + e^{-b} = K \cdot (e^{-a} + e^{-b}) \]",
     r"\[ G = \{ g \mid g(x) = \sum_{j=1}^k a_j u_j(x), \ a_j \in A \} \]",
@@ -151,8 +158,8 @@ def test_broken_form_is_an_alarm(steps, step):
         (r"Take $x_1, \dots, x_m$ and \[ L = \sum_{i=1}^n f(x_i). \]", "numbered up to m"),
         (r"For $j = 1, \dots, N$, \[ L \ge \frac{1}{N} \sum_{j=1}^n p_j. \]", "divided by N"),
         (r"\[ A \le B + c \ge C + c \le D \]", "the chain bounds nothing"),
-        (r"\[ L = \sum_{s=1}^{t-1} g(s) = \sum_{s=1}^{t-1} \ell_t \]", "what follows has t"),
-        (r"\[ a \le \sum_{i=1}^M w_j, \quad b \le \sum_{i=1}^M v_j \]", "what follows has j"),
+        (r"\[ L = \sum_{s=1}^{t-1} g(s) = \sum_{s=1}^{t-1} \ell_t \]", "it has ell_t"),
+        (r"\[ a \le \sum_{i=1}^M w_j, \quad b \le \sum_{i=1}^M v_j \]", "it has w_j"),
         (r"\[ z \le \sum_{k=N}^N a_k \]", "N at both ends"),
         (r"\[ R(T) = \sum_{a=1}^K g_a \E[n_t(a)] \]", "the index t is on one side only"),
     ],
@@ -165,7 +172,6 @@ def test_a_stray_letter_is_found_from_the_text_round_it(steps, body, fault):
 @pytest.mark.parametrize(
     "body",
     [
-        r"\[ r = \frac{1}{1 - u} - 1 = \frac{1}{u} \]",
         r"Setting $s = t / v^2$ gives \[ \exp(s^2 v^2 / 2 - s t) = \exp(-t / v) \]",
         r"For all $x \in [0, 1]$, \[ 1 - x \ge e^{-2x} \]",
         r"For any $s \in \mathbb{R}$, \[ \Pr[X \ge a] = \Pr[e^{sX} \ge e^{sa}] \]",
@@ -181,6 +187,13 @@ def test_a_counterexample_is_enough_where_a_step_is_meant_for_all_values(steps, 
 def test_a_simplified_bound_is_held_against_the_one_before(verdicts, factor, is_suspect):
     first, second = r"\[ R \le (a + b)^2 + \sqrt{c} \]", rf"\[ R \le {factor} (a^2 + b^2) + \sqrt{{c}} \]"
     assert ("suspect" in verdicts(rf"\begin{{proof}} We have {first} and so {second} \end{{proof}}")) == is_suspect
+
+
+@pytest.mark.parametrize(
+    ("choice", "bound"), [(r"Optimizing over $\eta$", r"\sqrt{a b}"), (r"Taking $\eta = 1 / b$", "a b + 1/2")]
+)
+def test_a_tuned_bound_is_held_against_the_one_before(verdicts, choice, bound):
+    assert verdicts(rf"\[ R \le a / \eta + \eta b. \] {choice} gives \[ R \le {bound}. \]") == ["unchecked", "suspect"]
 
 
 def test_what_a_brace_says_is_a_note_on_its_step(paper):

@@ -17,8 +17,9 @@ from symbounds.review.alarms.near_misses import (
     unread_parts,
 )
 from symbounds.review.alarms.residues import Part, parts
+from symbounds.review.context.assertions import is_range
 from symbounds.review.context.conventions import COUNTS
-from symbounds.review.context.setting import CONVENTION, NOTATION, PaperFact, StepContext
+from symbounds.review.context.setting import ADDED, CONVENTION, NOTATION, PaperFact, StepContext
 from symbounds.review.evidence.floats import Exhausted, close, compiled, trial_budget
 from symbounds.review.evidence.pressing import pressed
 from symbounds.review.evidence.repairs import Repair, reversed_sign
@@ -28,9 +29,10 @@ from symbounds.review.evidence.worlds import World
 from symbounds.review.proving import Verified
 from symbounds.review.reading import CHANCE
 from symbounds.review.reading.integrals import LINE
+from symbounds.review.reading.optima import stationary_point
 from symbounds.review.verifying import has_several_draws, holds, verified
 from symbounds.rewriting.parts import mapped
-from symbounds.terms import PROP, REAL, Term, conjuncts, eq, event_of, is_numeric, log, ordered
+from symbounds.terms import PROP, REAL, Term, conjuncts, eq, event_of, is_numeric, log, ordered, substitute
 
 FEWEST_WORLDS = 6
 BUDGET = 500_000
@@ -140,28 +142,35 @@ def is_vanishing(claim: Term, trial: Trial) -> bool:
     return is_exponential and 2 * sum(close(world.value(claim.args[0]), 0) for world in trial.held) > len(trial.held)
 
 
-def plainly_false(claim: Term, setting: StepContext) -> Alarm | None:
-    """For an equation that is meant as an identity, so that it needs no repair and no length to be an alarm."""
-    whole = _tried(claim, setting) if claim.op == "eq" and not setting.unexplained else None
-    if not whole or not whole.trial.failed or _is_loosely_meant(whole):
-        return None
-    witness = whole.witness() if _is_rearranged(whole._replace(claim=setting.unfolded(claim)), 1) else None
-    return witness and Alarm(whole.setting, witness)
-
-
 def against_all_values(claim: Term, setting: StepContext, general: set[Term]) -> Alarm | None:
     """For a step stated for all values of the `general` letters, if it has no others or holds at positive ones."""
     ranged = setting.signed.union(*(fact.statement.free for fact in setting.facts if fact.source != CONVENTION))
     general = {letter for letter in general & ranged if is_numeric(letter.sort) and letter not in setting.meanings}
     signed = ordered(general & setting.signed)
     cases = [setting.given(PaperFact(letter < 0, NOTATION)) for letter in signed]
-    if general and general == claim.free:
+    left, right = (side.free for side in claim.args)
+    is_shared = left == right or not (is_range(claim) or (left and right))
+    if general and general == claim.free and is_shared:
         cases.append(setting)
     elif not (cases and holds(claim, setting.given(*(PaperFact(one > 0, NOTATION) for one in signed)), signed=True)):
         return None
     failures = (one for case in cases if (one := _tried(claim, case)) and one.trial.failed)
     witness = next(filter(None, (one.witness() for one in failures if not _is_loosely_meant(one))), None)
     return witness and Alarm(setting, witness)
+
+
+def at_the_best_weight(claim: Term, setting: StepContext) -> Alarm | None:
+    """If a/η + ηb ≤ c fails at the best η, then no choice of η gives it."""
+    weights = [one for one in lone_symbols(claim, setting)[0] if one.sort == REAL and one in claim.free]
+    if len(weights) != 1 or (best := stationary_point(claim.args[0], weights[0])) is None:
+        return None
+    least = substitute(claim, {weights[0]: best})
+    with suppress(Exhausted), trial_budget(BUDGET):
+        is_least = is_self_contained(least, setting) and holds(least.args[0] <= claim.args[0], setting)
+        if is_least and (found := alarm(least, about(Part(least), setting))):
+            choice = PaperFact(eq(weights[0], best), ADDED, False)
+            return found._replace(setting=found.setting.given(choice), rewritten=least, mended=None)
+    return None
 
 
 def _of_the_parts(claim: Term, setting: StepContext, whole: _Failure | None) -> Alarm | None:
@@ -199,8 +208,13 @@ def _of_the_whole(whole: _Failure, may_be_copy: bool) -> Alarm | None:
         proof = proved(repair, setting)
         if proof or (_is_convincing(repair) and witness()):
             return Alarm(setting, witness(), repair, proof)
-    is_plain = (whole.is_explained and not claim.free) or _is_rearranged(whole, _LONG)
-    return Alarm(setting, witness()) if is_plain and witness() else None
+    left, right = claim.args
+    # A short equation that puts in a letter's value is no equation to be solved.
+    is_put_in = left.op not in ("var", "app") and not (left.free - right.free).isdisjoint(setting.meanings)
+    is_plain = whole.is_explained and (
+        not claim.free or (is_put_in and _is_rearranged(whole._replace(claim=setting.unfolded(claim)), 1))
+    )
+    return Alarm(setting, witness()) if (is_plain or _is_rearranged(whole, _LONG)) and witness() else None
 
 
 def proved(repair: Repair, setting: StepContext) -> Verified | None:
@@ -301,8 +315,6 @@ def atoms(node: Term) -> set[Term]:
     """Its largest parts that are not plain algebra: letters, means, sums, values of functions."""
     if node.op in _ALGEBRA and not node.alias:
         return {found for part in node.args for found in atoms(part)}
-    if node.op == "integral" and node.args[1].op == "range" and all(is_numeric(one.sort) for one in node.free):
-        return set(node.free)  # The sum of a formula.
     return {node} if node.free else set()
 
 

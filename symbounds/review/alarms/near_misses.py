@@ -161,9 +161,10 @@ def _swaps_a_mean(claim: Term) -> bool:
 
 
 def _is_confirmed(repair: Repair, setting: StepContext, trial: Trial) -> bool:
-    """A random variable under an absolute value is meant to take both signs."""
+    """A random variable under an absolute value, or in an event X < −t, is meant to take both signs."""
     claim = repair.claim
-    is_signed = CHANCE in claim.free and any(node.op == "abs" for node in claim.walk())
+    marks = (node.op == "abs" or (node.op in ("le", "lt") and node.args[1].op == "neg") for node in claim.walk())
+    is_signed = CHANCE in claim.free and any(marks)
     setting = _with_positive_letters(claim, setting) if is_signed else setting
     return _is_informative(claim, trial) and _keeps_holding(claim, setting, is_signed)
 

@@ -7,8 +7,8 @@ a wrong number shows as it does in an equation. At values drawn freely, both com
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 
-from symbounds.review.alarms.failed_steps import BUDGET, FEWEST_WORLDS, Alarm, about, alarm, atoms, proved
-from symbounds.review.alarms.near_misses import core_of, fails_mostly, is_self_contained, mendings
+from symbounds.review.alarms.failed_steps import BUDGET, FEWEST_WORLDS, Alarm, about, atoms, proved
+from symbounds.review.alarms.near_misses import core_of, fails_mostly, mendings
 from symbounds.review.alarms.residues import Part, parts
 from symbounds.review.context.setting import NOTATION, PaperFact, StepContext
 from symbounds.review.evidence.floats import Exhausted, close, trial_budget
@@ -66,19 +66,6 @@ def from_premise(claim: Term, premise: PaperFact, setting: StepContext, may_repe
                 return None
             proof = proved(repair, given)
             return Alarm(given, witness, repair, proof, mended=repair.claim) if witness or proof else None
-        return _from_its_bound(claim, premise, setting) if may_repeat else None
-    return None
-
-
-def _from_its_bound(claim: Term, premise: PaperFact, setting: StepContext) -> Alarm | None:
-    """After a ≤ b, the step a ≤ c is the step b ≤ c."""
-    earlier = premise.statement
-    if {claim.op, earlier.op} <= {"le", "lt"} and claim.args[0] == earlier.args[0]:
-        link = earlier.args[1] <= claim.args[1]
-        found = is_self_contained(link, setting) and alarm(link, about(Part(link), setting))
-        if found and found.repair and found.witness:
-            part = link if found.part is None else found.part
-            return found._replace(setting=found.setting.given(premise), part=part, mended=None)
     return None
 
 

@@ -195,8 +195,8 @@ def _without_index(before: _Side, side: _Side, near: Sequence[_Side]) -> Iterato
 
 
 def _unbound_index(side: _Side, new: set[str]) -> Iterator[Fault]:
-    """An index that one side of an equation has, and that no operator binds and the text has not fixed."""
-    free = free_letters(side.tree)
+    """An index beside a sum's own, which the other side of the equation lacks and the text has not fixed."""
+    free = free_letters(side.tree) if any(sign.value == "∑" for sign, _, _ in side.operators) else ()
     in_scripts = {name_of(node) for sign, _, _ in side.operators for node in sign.walk()}
     for index in (node for letter in free if letter.sub for node in letter.sub.walk() if node in free):
         if name_of(index) in (new & _INDICES) - in_scripts and _is_outside_all(index, side):

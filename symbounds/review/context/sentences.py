@@ -91,6 +91,17 @@ _NAMING_WORD = re.compile(
 )
 """What may stand between a word such as "with" or "for" and a formula that it brings in."""
 _OPENING_CLAUSE = re.compile(r"\W*(?:If|When|For|Under|With|Given)\b.*(?:,|§(?= the )) ?(?! ?and\b)")
+_INFERS = re.compile(
+    r"\b(?:thus|hence|so|therefore|consequently|gives|yields|implies|get|obtain|conclude|becomes|leads|follows|choose)\b"
+    r"|^\W*(?:\w+,? ){0,2}(?!follow)\w+ing\b",
+    re.IGNORECASE,
+)
+_AFRESH = re.compile(r"\b(?:case|other|similar|likewise|also|instead|improv|better|sharper|tighter|stronger)", re.I)
+_DISOWNS = re.compile(
+    r"\b(?:contradict|absurd|impossible|not (?:true|have|hold)|is (?:wrong|false)|tempt|up to (?:\w+ )?(?:constant|log)"
+    r"|first order|sufficiently|(?:large|small) enough)",
+    re.IGNORECASE,
+)
 _GOAL = re.compile(r"(?:\bto|\b[Ww]e(?: \w+){0,2}) (?:show|prove|verify|check|establish)\b")
 _REFERENCE = re.compile(r"\\ref\{([^{}]*)\}")
 
@@ -122,6 +133,16 @@ class Sentence:
         """Whether what it says holds only for some outcomes."""
         is_sure = any(formula.tex.strip() == "1" for formula in self.formulas)
         return bool(_ON_AN_EVENT.search(self.words.lower())) and not is_sure
+
+    @property
+    def infers(self) -> bool:
+        """Whether it draws what follows from what went before, and starts no new argument or case."""
+        return bool(_INFERS.search(self.words)) and not (_GOAL.search(self.words) or _AFRESH.search(self.words))
+
+    @property
+    def disowns(self) -> bool:
+        """Whether it calls a display false, or true only roughly or in a limit."""
+        return bool(_DISOWNS.search(self.words))
 
     @property
     def opens_a_case(self) -> bool:

@@ -39,28 +39,28 @@ def form_faults(display: Display, letters: Letters) -> list[Fault]:
         if new and not any(node.kind == "opaque" for node in trees[text].walk()):
             faults += [*_stray_indices(text, trees[text], new), *_unused(text, trees[text], loose, letters)]
         faults += _wrong_case(text, trees[text], averaged, letters)
-    return [*faults, *islice(_idle_sums(display, trees, free), 1)]
+    return [*faults, *islice(_idle_sums(trees, free), 1)]
 
 
-def _idle_sums(display: Display, trees: Mapping[Text, Node], free: Mapping[Text, set[str]]) -> Iterator[Fault]:
-    """A sum from N to N, or of terms with another index, unless the next side counts them: ∑_j x_i = n x_i."""
-    following = {step.left: step.right for step in display.steps if step.right in trees}
-    reaches = {text: [one for one in _reaches(tree) if one[0].value in ("∑", "∏")] for text, tree in trees.items()}
-    counters = _INDICES.union(*(names for own in reaches.values() for _, names, _ in own))
-    for text, own in reaches.items():
-        for sign, names, body in own:
-            if sign.sub and sign.sup and is_letter(sign.sup) and written(sign.sup) in map(written, sign.sub.parts):
-                yield Fault("limit", text.place_at(sign.start), f"{written(sign)} has {written(sign.sup)} at both ends")
-            used = [node for part in body for node in part.walk()]
-            if len(names) != 1 or not sign.sup or any(name_of(node) in names or node.kind == "opaque" for node in used):
-                continue
-            scripts = (node.sub for node in used if node.sub and is_letter(node))
-            strays = free_names(*scripts) & free_names(*body) & free[text] & (counters | free_names(sign.sup))
-            after = following.get(text, text)
-            is_counted = len(reaches[after]) < len(own) and strays <= free[after]
-            if strays and not is_counted:
-                message = f"{written(sign)} binds {min(names)}, which is never used: what follows has {min(strays)}"
-                yield Fault("unused", text.place_at(sign.start), message)
+def _idle_sums(trees: Mapping[Text, Node], free: Mapping[Text, set[str]]) -> Iterator[Fault]:
+    """A sum from N to N; or one whose terms have another index, unless they stand outside it too: ∑_j x_i = n x_i."""
+    sums = [(text, *one) for text, tree in trees.items() for one in _reaches(tree) if one[0].value in ("∑", "∏")]
+    counters = _INDICES.union(*(names for _, _, names, _ in sums))
+    idle = []
+    for text, sign, names, body in sums:
+        if sign.sub and sign.sup and is_letter(sign.sup) and written(sign.sup) in map(written, sign.sub.parts):
+            yield Fault("limit", text.place_at(sign.start), f"{written(sign)} has {written(sign.sup)} at both ends")
+        used = [node for part in body for node in part.walk()]
+        if sign.sup and len(names) == 1 and not any(name_of(node) in names or node.kind == "opaque" for node in used):
+            indices = free_names(*body) & free[text] & (counters | {name_of(sign.sup)})
+            indices -= free_names(sign.sup.sub) if sign.sup.sub else set()
+            indexed = (node for node in used if is_letter(node) and node.sub and indices & free_names(node.sub))
+            idle += [(text, sign, node) for node in indexed]
+    inside = [node for _, _, node in idle]
+    outside = {written(node) for tree in trees.values() for node in tree.walk() if node.sub and node not in inside}
+    for text, sign, node in (one for one in idle if written(one[2]) not in outside):
+        message = f"{written(sign)} never uses its index: it has {written(node)}"
+        yield Fault("unused", text.place_at(sign.start), message)
 
 
 def _wrong_case(text: Text, tree: Node, averaged: set[str], letters: Letters) -> Iterator[Fault]:
