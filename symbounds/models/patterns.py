@@ -35,9 +35,9 @@ class Notes:
     def __call__(self, term: Term, make: Callable[..., Any], *details: Any) -> Any:
         """`make(term, *details)`."""
         key = (id(term), make, details)
-        if key not in self._notes:
-            self._notes[key] = term, make(term, *details)
-        return self._notes[key][1]
+        if (note := self._notes.get(key)) is None:
+            note = self._notes[key] = term, make(term, *details)
+        return note[1]
 
     def number(self, term: Term) -> int:
         """The same for terms that are equal."""

@@ -71,6 +71,10 @@ class Listed:
     items: tuple[Value, ...]
     outside: Value
 
+    def __hash__(self) -> int:
+        """Numerators stand for their fractions, which flint is slow to hash."""
+        return hash(tuple([item.p if type(item) is fmpq else item for item in self.items]))
+
     def at(self, position: int) -> Value:
         return self.items[position - 1] if 1 <= position <= len(self.items) else self.outside
 

@@ -97,7 +97,9 @@ class ExactEvaluator:
         if term.op not in _REMEMBERED and not term.alias:
             return self._compute(term, scope)
         variables, memory = self.note(term, self._memory)
-        key = tuple([scope.get(variable) for variable in variables])
+        values: Iterator[Value] = map(scope.get, variables)
+        # A pair of integers is eight times quicker to hash than their fraction.
+        key = tuple([(x.p, x.q) if type(x) is fmpq else x for x in values])
         result = memory.get(key)
         if result is None:
             try:
