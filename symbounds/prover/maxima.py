@@ -112,7 +112,7 @@ def about_suprema(ctx: Context, goal: Term, reach: Reach) -> Iterator[Context]:
     finite = (inner.attempt(defined(node), min(reach, Reach.UNFOLDING)) for node in nodes)
     ctx = with_known_suprema(inner.given(*filter(None, finite)), goal)
     yield (ctx := ctx.given(*instances(ctx, (*atoms(goal), *ordered(goal.free)))))
-    for small, large in _comparisons(goal) if nodes else ():
+    for small, large in _comparisons(ctx, goal) if nodes else ():
         bound = next(_upper_bounds(ctx, small - large, nodes), None)
         if not bound or not (found := unless_stuck(partial(at_most, ctx, *bound, reach))):
             break
@@ -120,10 +120,11 @@ def about_suprema(ctx: Context, goal: Term, reach: Reach) -> Iterator[Context]:
     yield ctx
 
 
-def _comparisons(goal: Term) -> list[tuple[Term, ...]]:
-    """The goal as pairs (a, b) with a ≤ b. Two suprema that are to be equal are left to congruence."""
+def _comparisons(ctx: Context, goal: Term) -> list[tuple[Term, ...]]:
+    """The goal as pairs (a, b) with a ≤ b. Two finite suprema that are to be equal are left to congruence."""
     if goal.op == "eq":
-        return [] if all(map(is_supremum, goal.args)) else [goal.args, goal.args[::-1]]
+        are_finite = all(is_supremum(side) and defined(side) in ctx.known for side in goal.args)
+        return [] if are_finite else [goal.args, goal.args[::-1]]
     if goal.op != "le":
         return []
     small, large = goal.args

@@ -92,7 +92,7 @@ class _Search:
             while self.queue:
                 priority, _, _, node, position = heappop(self.queue)
                 move = moves[position]
-                theorem, steps = self._tried(node, move, is_first=not position)
+                theorem, steps = self._apply_move(node, move, is_first=not position)
                 if theorem and (found := self._back(node, theorem)):
                     return found
                 base = priority - move.cost
@@ -123,7 +123,9 @@ class _Search:
     def _goes_on(self, node: _Node) -> bool:
         return self._is_authors(node) or (node.is_alive and (node.is_defined or self.reach == Reach.FULL))
 
-    def _tried(self, node: _Node, move: Forward | Backward, is_first: bool) -> tuple[Theorem | None, list[Reduction]]:
+    def _apply_move(
+        self, node: _Node, move: Forward | Backward, is_first: bool
+    ) -> tuple[Theorem | None, list[Reduction]]:
         session, steps = node.informed.session, list[Reduction]()
         if isinstance(move, Forward) and not node.parent:
             return self._forward(node, move), steps
@@ -157,12 +159,12 @@ class _Search:
         is_guess = node.goal.account >= COMMON  # It reaches its normal form by a backward move, if at all.
         if not node.is_defined or (is_guess and Reach.COMPARISON < move.reach < Reach.FULL):
             return None
-        if move.is_thorough and self._is_authors(node):
+        if move.has_full_budget and self._is_authors(node):
             return self._informing(node, move, Reach.FULL)
         if (node.parent or not node.is_new) and self._is_hopeless(node):
             return None
         session, reach = node.informed.session, min(self.reach, Reach.UNFOLDING)
-        if move.is_thorough or move.reach == Reach.ARITHMETIC:
+        if move.has_full_budget or move.reach == Reach.ARITHMETIC:
             return self._informing(node, move, reach)
         with session.briefly(WORK_OF_FACTS * (1 if session.searching else 4)):
             return self._informing(node, move, reach)

@@ -10,20 +10,7 @@ from symbounds.arithmetic import Effort
 from symbounds.kernel import RuleError, Theorem
 from symbounds.prover.context import Context, Fact, SearchExhausted, Stuck, discharged, schema, unless_stuck
 from symbounds.prover.slopes import slope_of
-from symbounds.terms import (
-    ZERO,
-    Term,
-    add,
-    conj,
-    defined,
-    eq,
-    fresh,
-    is_total,
-    ite,
-    log,
-    substitute,
-    var,
-)
+from symbounds.terms import ZERO, Term, add, conj, defined, eq, fresh, is_total, ite, log, substitute, var
 
 Decide = Callable[[Context, Term], Theorem]
 
@@ -72,7 +59,7 @@ def plain_arguments(ctx: Context, phi: Term, stem: str) -> list[Term]:
     return [fresh(var(f"{stem}{k + 1}" if count > 1 else stem), ctx.variables, phi) for k in range(count)]
 
 
-def _thoroughly(ctx: Context, goal: Term) -> Theorem:
+def _at_full_effort(ctx: Context, goal: Term) -> Theorem:
     return ctx.arithmetic(goal, effort=Effort.FULL)
 
 
@@ -105,7 +92,7 @@ def _guessed(ctx: Context, phi: Term, ends: tuple[End, ...], convex: bool) -> Ta
 
 
 def tangent_within(
-    ctx: Context, phi: Term, ends: Sequence[End], ways: Sequence[bool] = (True, False), decide: Decide = _thoroughly
+    ctx: Context, phi: Term, ends: Sequence[End], ways: Sequence[bool] = (True, False), decide: Decide = _at_full_effort
 ) -> Tangent:
     """The tangent inequality between these ends, where the context says what is known of φ's parameters.
 

@@ -170,11 +170,6 @@ def tonelli(at: Situation, expression: Term, to: LawOrIndices) -> Theorem:
         raise RuleError("the new order must draw the variables of ", expression)
     count = max(list(dict(draws)).index(variable) for variable in order) + 1
     ctx, draws, f = at.ctx.given(at.ctx.prove(defined(expression))), draws[:count], expectation(draws[count:], f)
-    for done in range(2, count) if is_never_negative(f) and order == list(dict(draws[1:])) else ():
-        # One draw goes inside several. Each swap asks for the absolute value of a mean that is not negative.
-        here, inner = (*draws[1 : done - 1], draws[0], draws[done - 1]), expectation(draws[done:], f)
-        ctx = ctx.given(equal(ctx, here, abs(inner), inner))
-        ctx = ctx.given(reordered(ctx, here, inner, [*dict(draws[1:done]), draws[0][0]]))
     return reordered(ctx, draws, f, order)
 
 

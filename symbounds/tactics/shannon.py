@@ -6,9 +6,9 @@ from functools import lru_cache, partial
 from itertools import combinations
 
 from symbounds.arithmetic import Effort
-from symbounds.derivation.reasons import Rule
+from symbounds.derivation.reasons import by_theorem
 from symbounds.kernel import Theorem
-from symbounds.matching import Lemma, tagged
+from symbounds.matching import tagged
 from symbounds.notation.symbolic.entropy import entropy_parts, entropy_term
 from symbounds.prover.bounds import INFINITE, ends_of
 from symbounds.prover.clauses import instances
@@ -32,46 +32,26 @@ def _entropies(statement: Term) -> tuple[Term, ...]:
     return tuple(node for node in integrals(statement) if entropy_parts(node))
 
 
-@dataclass(frozen=True)
-class Shannon:
-    """The theorems that it rests on, which the library supplies."""
-
-    of_function: Rule
-    subadditivity: Rule
-    submodularity: Rule
-    of_range: Rule
-    after: Lemma
-    """A tagged theorem that comes after those. Only proofs that can see it may use them, so none is circular."""
-
-    def specialist(self, ctx: Context, goal: Term, reach: Reach) -> Theorem | None:
-        is_wanted = reach == Reach.FULL if goal.op in ("le", "lt", "eq") else goal.op == "defined"
-        if (
-            not is_wanted
-            or not (own := _entropies(goal))
-            or self in ctx.session.under_way
-            or self.after not in tagged()
-        ):
-            return None
-        ctx.session.under_way.add(self)
-        try:
-            if goal.op != "defined" and (plain := ctx.attempt(goal, Reach.DEFINEDNESS)):
-                return plain
-            lattice = _Lattice.of(self, ctx.given(*instances(ctx, own)), own)
-            theorem = unless_stuck(partial(lattice.prove, goal))
-        finally:
-            ctx.session.under_way.discard(self)
-        if theorem and goal.op != "defined":
-            ctx.session.credited[theorem] = Credit("shannon", "Shannon's inequalities")
-        return theorem
+def by_shannon(ctx: Context, goal: Term, reach: Reach) -> Theorem | None:
+    """It waits until the last theorem that it rests on is in sight, so that no proof is circular."""
+    is_wanted = reach == Reach.FULL if goal.op in ("le", "lt", "eq") else goal.op == "defined"
+    if not is_wanted or not _entropies(goal) or all(lemma.name != "entropy_of_range" for lemma in tagged()):
+        return None
+    return ctx.session.once(by_shannon, partial(_in_lattice, ctx, goal))
 
 
-def use_in_search(of_function: Rule, subadditivity: Rule, submodularity: Rule, of_range: Rule, after: Lemma) -> None:
-    SPECIALISTS.append(Shannon(of_function, subadditivity, submodularity, of_range, after).specialist)
+def _in_lattice(ctx: Context, goal: Term) -> Theorem | None:
+    if goal.op != "defined" and (plain := ctx.attempt(goal, Reach.DEFINEDNESS)):
+        return plain
+    own = _entropies(goal)
+    theorem = unless_stuck(partial(_Lattice.of(ctx.given(*instances(ctx, own)), own).prove, goal))
+    if theorem and goal.op != "defined":
+        ctx.session.credited[theorem] = Credit("shannon", "Shannon's inequalities")
+    return theorem
 
 
 @dataclass
 class _Lattice:
-    rules: Shannon
     ctx: Context
     draws: Draws
     twin: Draws
@@ -79,9 +59,9 @@ class _Lattice:
     """The entropies that the goal and the facts mention."""
 
     @classmethod
-    def of(cls, rules: Shannon, ctx: Context, own: tuple[Term, ...]) -> "_Lattice":
+    def of(cls, ctx: Context, own: tuple[Term, ...]) -> "_Lattice":
         draws, twin, _ = entropy_parts(own[0]) or ((), (), own[0])
-        lattice = cls(rules, ctx, draws, twin)
+        lattice = cls(ctx, draws, twin)
         for node in (*own, *(node for fact in ctx.facts for node in _entropies(fact.statement))):
             theirs, their_twin, alike = entropy_parts(node) or ((), (), node)
             names = list(zip(dict((*theirs, *their_twin)), dict((*draws, *twin)), strict=False))
@@ -109,7 +89,7 @@ class _Lattice:
         if low is INFINITE or high is INFINITE or {low.sort, high.sort} != {INT}:
             return None
         entropy = self.entropy(frozenset({value}))
-        return self.rules.of_range.use(self.ctx, entropy=entropy, low=low, high=high, law=self.draws)
+        return by_theorem("entropy_of_range", self.ctx, entropy=entropy, low=low, high=high, law=self.draws)
 
     def blocks(self) -> list[Values]:
         """Values that only appear together count as one."""
@@ -147,28 +127,25 @@ class _Lattice:
                 continue
             covered |= self.written[each]
             if cover is not None:
-                ctx = ctx.given(
-                    self.rules.subadditivity.use(
-                        ctx, first=cover, second=each, union=self.entropy(covered), law=self.draws
-                    )
-                )
+                sides = {"first": cover, "second": each, "union": self.entropy(covered)}
+                ctx = ctx.given(by_theorem("subadditivity", ctx, law=self.draws, **sides))
             cover = each if cover is None else self.entropy(covered)
         if cover is None:
             raise Stuck(defined(node), False, ctx)
         if cover != node:
-            ctx = ctx.given(self.rules.of_function.use(ctx, smaller=node, larger=cover, law=self.draws))
+            ctx = ctx.given(by_theorem("entropy_of_function", ctx, smaller=node, larger=cover, law=self.draws))
         return ctx.arithmetic(defined(node))
 
-    def lazily(self, statement: Term, rule: Rule, finite: tuple[str, ...], **entropies: Term) -> Fact:
+    def lazily(self, statement: Term, name: str, finite: tuple[str, ...], **entropies: Term) -> Fact:
         def proof() -> Theorem:
             ctx = self.ctx.given(*(self.finite(entropies[name]) for name in finite))
-            return follows(statement, rule.use(ctx, law=self.draws, **entropies))
+            return follows(statement, by_theorem(name, ctx, law=self.draws, **entropies))
 
         return Fact(statement, proof)
 
     def below(self, smaller: Term, larger: Term) -> Fact:
         statement = (smaller >= 0) & (smaller <= larger)
-        return self.lazily(statement, self.rules.of_function, ("larger",), smaller=smaller, larger=larger)
+        return self.lazily(statement, "entropy_of_function", ("larger",), smaller=smaller, larger=larger)
 
     def elemental(self, blocks: list[Values]) -> Iterator[Fact]:
         """H(X | all others) ≥ 0 and I(X; Y | some others) ≥ 0, from which the rest follow."""
@@ -186,9 +163,9 @@ class _Lattice:
                 sides = {"first": first, "second": second, "union": union}
                 if known:
                     statement, sides["common"] = union + self.entropy(known) <= first + second, self.entropy(known)
-                    yield self.lazily(statement, self.rules.submodularity, ("first", "second"), **sides)
+                    yield self.lazily(statement, "submodularity", ("first", "second"), **sides)
                 else:
-                    yield self.lazily(union <= first + second, self.rules.subadditivity, ("first", "second"), **sides)
+                    yield self.lazily(union <= first + second, "subadditivity", ("first", "second"), **sides)
 
     def determined(self, blocks: list[Values]) -> Iterator[Fact]:
         """A value that is a function of some others adds nothing to their entropy."""
@@ -233,3 +210,6 @@ def _needed(goal: Term, facts: list[Fact], known: list[Term]) -> list[Fact]:
 def _unions(blocks: list[Values]) -> Iterator[Values]:
     """The smallest first."""
     return (frozenset[Term]().union(*some) for count in range(len(blocks) + 1) for some in combinations(blocks, count))
+
+
+SPECIALISTS.append(by_shannon)

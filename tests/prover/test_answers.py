@@ -6,7 +6,7 @@ from prover.goals import P, a, f, finite, g, mean, surely, t, x, y
 import symbounds.library  # noqa: F401
 from symbounds.arithmetic import OutOfTime, time_limit
 from symbounds.prover.context import Context, SearchExhausted, Session, Stuck
-from symbounds.terms import exp, integral, probability, sqrt
+from symbounds.terms import eq, exp, greatest, integral, probability, sqrt
 
 UNIT = surely((f(x) >= 0) & (f(x) <= 1))
 REVERSED_JENSEN = mean(exp(f(x))) <= exp(mean(f(x)))
@@ -79,3 +79,8 @@ def test_a_sign_that_simplified_the_goal_is_found_again_on_the_way_back():
 def test_what_is_integrable_in_one_draw_dominates_under_two():
     apart = finite(integral(y, P, abs(f(x) - f(y))))
     assert Context().assuming(finite(f(x))).prove(apart).conclusion == apart
+
+
+def test_a_multiple_of_an_equation_may_be_a_coefficient_of_the_goal():
+    goal = eq(mean(greatest(f(x), 0)), mean(abs(f(x))) / 2)
+    assert Context().assuming(eq(mean(f(x)), 0)).prove(goal).conclusion == goal

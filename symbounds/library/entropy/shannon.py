@@ -4,7 +4,7 @@ from symbounds.library.entropy.arbitrary import *
 from symbounds.library.sums import term_below_sum
 from symbounds.notation.symbolic.entropy import Entropy, copied
 from symbounds.notation.symbolic.processes import variable_about
-from symbounds.tactics.shannon import use_in_search
+from symbounds.tactics import shannon  # noqa: F401  (The search uses these theorems through it.)
 
 ENTROPIES = "it needs entropies under one law, as made by Entropy"
 _c = Symbol("c", real=True)
@@ -264,6 +264,3 @@ def fano_entropy(entropy: Pattern, count: Integer, *, law: Law, X: Variable, gue
     told = Entropy((news, guess), law)
     parts = [subadditivity(Entropy(news, law), known, told, law=law), entropy_of_function(both, told, law=law)]
     return step(claim, by=algebra(short, parts))
-
-
-use_in_search(entropy_of_function, subadditivity, submodularity, entropy_of_range, after=entropy_of_range.lemma)

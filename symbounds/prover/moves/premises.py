@@ -1,6 +1,7 @@
 """Moves that spend a premise: put its bound in at a site, or take a multiple of it from the goal."""
 
 from collections.abc import Iterable, Iterator
+from fractions import Fraction
 from functools import partial
 
 from symbounds.kernel import Theorem
@@ -11,7 +12,7 @@ from symbounds.prover.descent import Site
 from symbounds.prover.directions import algebra_in, sign
 from symbounds.prover.moves.goals import Goal, Reduction, bounding, gap_of, grouped, premises_about
 from symbounds.prover.shapes import aggregates, atoms, has_aggregate, related
-from symbounds.rewriting.polynomials import UNIT, Polynomial, collected, constant, scaled, total, written
+from symbounds.rewriting.polynomials import UNIT, Polynomial, collected, constant, literal, scaled, total, written
 from symbounds.terms import ONE, ZERO, Term, defined, event_of, split_expectation, var
 
 _UNKNOWN = var("unknown∙")
@@ -144,7 +145,9 @@ def _multipliers(goal: Goal, slack: Polynomial, is_equation: bool) -> Iterator[t
         if own and not any(piece.op == "integral" and own.keys() == {UNIT} for piece in aggregates(rest)):
             yield (factor := algebra.quotient(ours, own)), leaving(factor, ours, own), 0.2
     if linear:
-        yield from ((constant(c), leaving(constant(c), {}, {}), 0.6) for c in ((1, -1) if is_equation else (1,)))
+        sizes = dict.fromkeys((Fraction(1), *(abs(c) for c in map(literal, mine.values()) if c)))
+        for c in (c for size in sizes for c in (size, -size)) if is_equation else (Fraction(1),):
+            yield constant(c), leaving(constant(c), {}, {}), 0.6
 
 
 def _certainties(goal: Goal, parts: dict[Term, Polynomial]) -> Iterator[Polynomial]:

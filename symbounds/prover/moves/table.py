@@ -15,13 +15,13 @@ from symbounds.terms import Term
 class Forward(NamedTuple):
     """Keeps the goal, and gives ever richer contexts for arithmetic to try it in. `Stuck` names a missing fact.
 
-    One that `is_thorough` proves parts of the goal and guesses nothing, so it has the goal's own reach and budget.
+    One that `has_full_budget`, and the reach of its goal, proves parts of the goal and guesses nothing.
     If one that `is_required` is stuck, no later facts can help.
     """
 
     reach: Reach
     find: Callable[[Context, Term, Reach], Iterator[Context]]
-    is_thorough: bool = False
+    has_full_budget: bool = False
     is_required: bool = False
     cost: float = 0
 
@@ -37,21 +37,21 @@ class Backward(NamedTuple):
 
 MOVES: tuple[Forward | Backward, ...] = (
     Forward(Reach.ARITHMETIC, facts.inclusion),
-    Forward(Reach.COMPARISON, from_stated_bound, is_thorough=True),
+    Forward(Reach.COMPARISON, from_stated_bound, has_full_budget=True),
     Forward(Reach.COMPARISON, facts.evident_sign),
     Forward(Reach.ARITHMETIC, facts.instances_of_facts),
     Forward(Reach.DEFINEDNESS, facts.equal_atoms),
-    Forward(Reach.DEFINEDNESS, about_suprema, is_thorough=True),
-    Forward(Reach.DEFINEDNESS, facts.side_conditions, is_thorough=True, is_required=True),
+    Forward(Reach.DEFINEDNESS, about_suprema, has_full_budget=True),
+    Forward(Reach.DEFINEDNESS, facts.side_conditions, has_full_budget=True, is_required=True),
     Forward(Reach.DEFINEDNESS, about_maxima),
     Backward(0, cases.attained, Reach.DEFINEDNESS),
     Forward(Reach.COMPARISON, facts.compared),
     Forward(Reach.LINEARITY, facts.linearity),
     Forward(Reach.COMPARISON, facts.ranges),
-    Forward(Reach.LINEARITY, facts.last_case, is_thorough=True),
+    Forward(Reach.LINEARITY, facts.last_case, has_full_budget=True),
     Forward(Reach.COMPARISON, facts.inside_definitions),
     Forward(Reach.UNFOLDING, facts.normal_forms),
-    Forward(Reach.FULL, facts.analysis, is_thorough=True),
+    Forward(Reach.FULL, facts.analysis, has_full_budget=True),
     Backward(0, pointwise.matched),
     Backward(0.1, equalities.normal_form, uses_premises=True),
     Backward(0.2, equalities.common_range),

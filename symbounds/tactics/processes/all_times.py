@@ -63,7 +63,7 @@ def sure_at(ctx: Context, process: Term, time: Term, fixed: frozenset[Term]) -> 
         elif statement.op == "almost" and statement.args[1].sort == RANGE:
             yield from taken(at_every_index(theorem), assumed)
         elif statement.op == "almost" and statement.args[1] == process:
-            yield _inner_times_at(ctx, theorem, time), assumed
+            yield theorem, assumed
 
     for fact in list(ctx.facts):
         if _is_sure_under(fact.statement, process):
@@ -77,16 +77,6 @@ def _is_sure_under(statement: Term, process: Term) -> bool:
     return statement.op in ("and", "implies", "forall", "lam", "almost") and any(
         _is_sure_under(p, process) for p in parts
     )
-
-
-def _inner_times_at(ctx: Context, theorem: Theorem, time: Term) -> Theorem:
-    """Almost surely p(t), from: almost surely, for all s, p(s)."""
-    own, process, _ = unbind(theorem.conclusion)
-    path = fresh(own, theorem.conclusion, time, *theorem.hypotheses)
-    statement = body_at(theorem.conclusion, path)
-    if not _is_for_all_times(statement):
-        return theorem
-    return kernel.almost_surely(follows_at(kernel.assume(statement), time), path, process, [theorem])
 
 
 def throughout_the_path(ctx: Context, path: Term, process: Term) -> Iterator[Fact]:

@@ -9,7 +9,7 @@ from symbounds.derivation.justifying import justify
 from symbounds.derivation.reasons import Reason, Situation, by_theorem, rule
 from symbounds.kernel import RuleError, Theorem
 from symbounds.matching import replace
-from symbounds.notation.symbolic import processes_terms as notions
+from symbounds.notation.symbolic import processes_terms
 from symbounds.prover.clauses import instance
 from symbounds.prover.context import Context, Reach, Stuck, cut, discharged, follows, unless_stuck
 from symbounds.prover.directions import algebra_in
@@ -111,11 +111,11 @@ def _with_first_times(ctx: Context, goal: Term) -> Context:
     """Where it is asked what is known of a first time, the context in which that is a stopping time."""
     horizon = horizon_in(goal) if goal.op == "not" else None
     stated = (part for statement in ctx.known for part in statement.walk() if part.free <= statement.free)
-    awaited = dict.fromkeys(filter(None, map(notions.event_awaited, horizon.subject.walk()))) if horizon else ()
+    awaited = dict.fromkeys(filter(None, map(processes_terms.event_awaited, horizon.subject.walk()))) if horizon else ()
     if horizon and awaited and goal not in ctx.known and in_sight("history", "first_time"):
         path = horizon.variables[-1]
         for process in islice((part for part in stated if part.op == "process" and part.sort.parts == (path.sort,)), 1):
-            events = (substitute(event, {now: notions.time_of(process)}) for event, now in awaited)
+            events = (substitute(event, {now: processes_terms.time_of(process)}) for event, now in awaited)
             return ctx.given(*(by_theorem("first_time", ctx, event=e, law=((path, process),)) for e in events))
     return ctx
 
@@ -149,13 +149,13 @@ def _with_each_draw(ctx: Context, goal: Term) -> Context:
     process = _sums_given_the_past(goal)
     if process is None or any(law == process for _, law in ctx.draws) or not in_sight("history", "still_holds"):
         return ctx
-    time = fresh(notions.time_of(process), ctx.variables, goal)
+    time = fresh(processes_terms.time_of(process), ctx.variables, goal)
     later = ctx.assuming(time >= 1)
     for theorem, _ in sure_at(ctx, process, time, goal.free):
         path, _, statement = unbind(theorem.conclusion)
-        sees = partial(notions.looks_ahead, statement, path, guards=(time >= 1,))
+        sees = partial(processes_terms.looks_ahead, statement, path, guards=(time >= 1,))
         if any(True for _ in sees(time - 1)) and not any(True for _ in sees(time)):
-            drawn = almost(*notions.next_draw(process, time, path, statement))
+            drawn = almost(*processes_terms.next_draw(process, time, path, statement))
             plain = result_of(link) if (link := _simplified(later, drawn)) else drawn
             each = almost(path, process, plain)
             if forall(time, (time >= 1) >> each) not in ctx.known and (found := later.attempt(each, Reach.DEFINEDNESS)):
@@ -180,12 +180,12 @@ def _by_the_last_draw(ctx: Context, mean: Term) -> Theorem | None:
     path, process, body = unbind(mean)
     if event_of(body) is not None or any(path in total.free for total in _closed_sums(body, mean.free | {path})):
         return None
-    guards = tuple(filter(notions.is_about_times, ctx.known))
-    for time in map(algebra_in(ctx).tidy, notions.times_of(body)):
-        sees = partial(notions.looks_ahead, body, path, guards=guards)
+    guards = tuple(filter(processes_terms.is_about_times, ctx.known))
+    for time in map(algebra_in(ctx).tidy, processes_terms.times_of(body)):
+        sees = partial(processes_terms.looks_ahead, body, path, guards=guards)
         is_last = time.free <= mean.free and next(sees(time - 1), None) is not None and next(sees(time), None) is None
         if is_last and ctx.attempt(time >= 1, Reach.ARITHMETIC):
-            ahead = integral(path, process, notions.conditional_mean(process, time, path, body))
+            ahead = integral(path, process, processes_terms.conditional_mean(process, time, path, body))
             link, tower_rule = _simplified(ctx, ahead), kernel.next_draw(mean, time)
             links, plain = ([link], result_of(link)) if link else ([], ahead)
             if is_never_negative(body):
@@ -206,7 +206,7 @@ def _is_sure(statement: Term) -> bool:
 def _simplified(ctx: Context, node: Term, ends: frozenset[Term] = frozenset()) -> Theorem | None:
     """⊢ The node agrees with its simplest form here."""
     has_times = any(variable.sort == INT for variable in node.free)
-    guards = frozenset(filter(notions.is_about_times, ctx.known) if has_times else ())
+    guards = frozenset(filter(processes_terms.is_about_times, ctx.known) if has_times else ())
     horizons = (horizon_in(statement) for statement in ctx.known if statement.op in ("forall", "not"))
     opaque = tuple(h for h in horizons if h and not has_history(h.subject) and h.subject.free & node.free)
     theorem = simplified(node, Timeline(guards, opaque, ends | redrawn_times(node)))
@@ -223,7 +223,7 @@ def _with_simpler_facts(ctx: Context, ends: frozenset[Term]) -> Context:
 
 
 def _after_simplifying(ctx: Context, goal: Term, close: Close) -> Theorem:
-    times = notions.times_of(goal)
+    times = processes_terms.times_of(goal)
     ends = redrawn_times(goal).union(time for time in times if time - 1 in times and time.free <= goal.free)
     link, ctx = _simplified(ctx, goal, ends), _with_simpler_facts(ctx, ends)
     return follows(goal, link, close(ctx, result_of(link))) if link else close(ctx, goal)
@@ -234,21 +234,21 @@ def _sees_only(ctx: Context, horizon: Horizon, reach: Reach) -> Theorem | None:
     path = fresh(own, ctx.variables, horizon.statement)
     body = substitute(body, {own: path})
     sides = (body if body.op == "iff" else body.args[1]).args
-    for time in filter(notions.is_random_time, _capped_times(horizon.subject)):
+    for time in filter(processes_terms.is_random_time, _capped_times(horizon.subject)):
         # τ ∧ n has come just if τ has or n has.
         now = fresh(var("t", INT), time, own)
-        stops = ctx.prove(notions.known_throughout(own, now, notions.has_stopped(time, now), 0), reach)
+        stops = ctx.prove(processes_terms.known_throughout(own, now, processes_terms.has_stopped(time, now), 0), reach)
         known = ctx.use(follows(without_negations(stops.conclusion), stops), horizon.time)
         return kernel.generalise(follows(body, ctx.instance(known, path)), path)
     links = [_simplified(ctx, side) for side in sides]
     first, second = (result_of(link) if link else side for link, side in zip(links, sides, strict=True))
     if first == second:
         return kernel.generalise(follows(agree(*sides), *filter(None, links)), path)
-    guards = tuple(filter(notions.is_about_times, ctx.known))
-    parts = notions.looks_ahead(horizon.subject, own, horizon.time, guards)
+    guards = tuple(filter(processes_terms.is_about_times, ctx.known))
+    parts = processes_terms.looks_ahead(horizon.subject, own, horizon.time, guards)
     # A sum or a history that ends at a random time may well end early enough.
-    is_plain = not any(own in time.free for time in notions.times_of(horizon.subject))
-    is_plain = is_plain and not any(map(notions.event_awaited, horizon.subject.walk()))
+    is_plain = not any(own in time.free for time in processes_terms.times_of(horizon.subject))
+    is_plain = is_plain and not any(map(processes_terms.event_awaited, horizon.subject.walk()))
     is_guessed = any(node.op == "forall" for node in horizon.subject.walk())  # As when an event is matched with M₀.
     if reach == Reach.FULL and is_plain and not is_guessed and any(part.op == "index" for part in parts):
         raise LooksAhead(*_not_known(horizon.subject, own, horizon.time))
@@ -275,10 +275,9 @@ def _integrable(ctx: Context, goal: Term) -> Theorem | None:
             op="implies", args=(_, Term(op="defined", args=(Term(op="integral", args=(_, Term(op="process"))),)))
         ):
             found = library_instance("integrable_if_not_negative", goal)
+            # The sign is the cheap thing to try first.
             if found and ctx.attempt(next(c for c in conjuncts(found.conclusion.args[0]) if c.op == "forall")):
-                return unless_stuck(
-                    lambda: follows(goal, ctx.apply(found))
-                )  # The sign is the cheap thing to try first.
+                return unless_stuck(lambda: follows(goal, ctx.apply(found)))
     return None
 
 
@@ -347,7 +346,7 @@ def _finite_means(ctx: Context, goal: Term, time: Term) -> Iterator[Theorem]:
 
 
 def _carried(ctx: Context, goal: Term, time: Term) -> Iterator[Theorem]:
-    guards = tuple(filter(notions.is_about_times, ctx.known))
+    guards = tuple(filter(processes_terms.is_about_times, ctx.known))
     if not is_total(goal.args[1]):
         found = library_instance("steps_exist", None, premise=defined(goal.args[1]), time=time)
         yield from filter(None, [found and unless_stuck(partial(ctx.apply, found, Reach.DEFINEDNESS))])
@@ -357,7 +356,7 @@ def _carried(ctx: Context, goal: Term, time: Term) -> Iterator[Theorem]:
     for theorem in _sure_then(ctx, goal, time):
         yield theorem
         path, _, statement = unbind(theorem.conclusion)
-        sees = partial(notions.looks_ahead, statement, path, guards=guards)
+        sees = partial(processes_terms.looks_ahead, statement, path, guards=guards)
         if any(True for _ in sees(time - 1)) and not any(part.op == "index" for part in sees(time)):
             found = library_instance("still_holds", None, premise=theorem.conclusion, time=time)
             yield from filter(
