@@ -79,6 +79,11 @@ def test_a_false_step_is_read_and_not_verified(verdicts, body):
         r"In the case of trees, $b := a$. We turn to graphs. \[ a + b = 2a \]",
         r"\[ \mathrm{Var}(f(X) + \eta) = \mathrm{Var}(f(X)) \] where $\eta \sim N(0,1)$.",
         r"\[ T(f + g) = Tf + Tg \] where $T$ is the Bellman operator.",
+        r"\paragraph{Large values.} Suppose $x \ge 5$. Easy. \paragraph{Small values.} \[ x^3 \ge 100 \]",
+        r"\begin{proof} Suppose $x \ge y$. Easy. Suppose $2x < y$. \[ 2x + 1 \ge 2y + 1 \] \end{proof}",
+        r"Let $a_i \ge 5$ for most $i$. \[ \sum_{j=1}^K a_j \ge 5K \]",
+        r"Let $X \le 1$ on $A$. \[ \E[X] \le 1 \]",
+        r"\section{Experiments} We set $a = 2b$. \section{Proofs} \[ a + b = 3b \]",
         r"\[ \sum_{i=1}^n x_i + \sum_{i=1}^n y_i + x_i = \sum_{i=1}^n (2 x_i + y_i) \]",
     ],
 )

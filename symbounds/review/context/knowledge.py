@@ -145,9 +145,11 @@ class Knowledge:
             letter
             for letter in said.letters - said.subject
             for trait, where in self.memory.traits_of(letter)
-            if trait.kind == "particular" and where.sentence == said.sentence
+            if trait.kind in ("particular", "selected") and where.sentence == said.sentence
         )
-        return frozenset({*picked, *(one for one in said.letters & set("ijkst") if self.memory.names(one, said))})
+        is_inductive = self.memory.is_inductive(said) and not said.for_all
+        named = (one for one in said.letters & set("ijkst") if is_inductive or self.memory.names(one, said))
+        return frozenset({*picked, *named})
 
     def statements(self, said: Said) -> list[Term] | None:
         """None if it cannot be read."""

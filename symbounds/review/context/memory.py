@@ -24,6 +24,7 @@ _RELATION = re.compile(r"[=<>]|\\(?:[lg]eq?(?:slant)?|neq?|in|triangleq|coloneqq
 _CHOICE = re.compile(r"\\in(?= ?(?:\\[a-z]+\*? ?\{)?\\?arg)")
 _VALUE = re.compile(r"(\\?[A-Za-z]+) ?= ?([\d./]+)(?:$|,\\ )")
 _SIGNS = ("> 0", r"\ge 0")
+_RUN_IN_HEADING = re.compile(r"[A-Z]\w+(?: \w+){0,2}[.:](?: |$)")
 _PROOF_OF = re.compile(r"proofs? of\b", re.IGNORECASE)
 _NAMES = {"theorem": ("theo", "thm"), "lemma": ("lem",), "proposition": ("prop",), "corollary": ("cor",)}
 _KIND = re.compile(rf"of (?:the )?({'|'.join(_NAMES)})", re.IGNORECASE)
@@ -95,6 +96,7 @@ class Memory:
         self._last_claim: dict[Environment, Said] = {}
         self._assumptions: dict[Environment, dict[Environment, bool]] = defaultdict(dict)
         """Those that each theorem names, and whether it takes them."""
+        self._inductions: set[Environment] = set()
         self._unproved: list[Environment] = []
         self.bound: set[str] = set()
         """The letters that the present display binds."""
@@ -113,7 +115,9 @@ class Memory:
             if theorem := self._theorem_of.get(closed):
                 self._proved.add(theorem)
         self.within, self.section = block.within, block.section
-        if isinstance(block, Prose) and block.is_item:
+        if isinstance(block, Prose) and "induct" in block.text.tex and self._owner:
+            self._inductions.add(self._owner)
+        if isinstance(block, Prose) and (block.is_item or _RUN_IN_HEADING.match(block.text.tex)):
             self._doubt(said for said in self._supposed if said.block >= self._item)
             self._item = self._block
         if isinstance(block, Display):
@@ -178,7 +182,10 @@ class Memory:
         if not (before_its_time or self.is_in_theorem):
             own = [said for said in heard if _may_be_a_case(said)]
             self._case = own if own and sentence.opens_a_case else self._case
-            self._supposed = own if own and sentence.supposes else self._supposed
+            if own and sentence.supposes:
+                is_further = re.search(r"\b(?:also|further|moreover|addition)", sentence.words, re.IGNORECASE)
+                self._doubt(self._supposed if self.within and not is_further else ())
+                self._supposed = own
             if sentence.settles_a_case:
                 self._doubt(self._supposed)
         return heard
@@ -349,6 +356,10 @@ class Memory:
         others = (_value_in(one) for one in self._stated.get(said.owner, ()))
         return any(other and other[1] == own[1] and other[2] != own[2] for other in others)
 
+    def is_inductive(self, said: Said) -> bool:
+        """Whether it may be the hypothesis of an induction, which holds at one index."""
+        return said.owner in self._inductions and said.role in ("assumed", "case")
+
     def is_in_doubt(self, said: Said) -> bool:
         """Whether the words leave it open that what is in force is no hypothesis here."""
         owner = said.owner
@@ -485,7 +496,8 @@ def _is_meaning(said: Said) -> bool:
 def _may_be_a_case(said: Said) -> bool:
     if isinstance(said.content, Trait):
         return said.content.kind in ("special", "independent", "range")
-    return said.role in ("assumed", "case", "plain") and not said.for_all
+    is_bound = said.role == "defined" and equation_in(said.content) is None
+    return (is_bound or said.role in ("assumed", "case", "plain")) and not said.for_all
 
 
 def equation_in(content: Text | SourceStep) -> SourceStep | None:

@@ -63,13 +63,17 @@ _NEXT_CASE = re.compile(
     r"|(?:suppose|assume) (?:now|next|instead)|in the (?:other|second|remaining) case|on the other hand, if)"
     r"|if not|for the (?:remaining|other)|(?:in|combining) (?:both|either|all|the two) cases?"
     r"|\((?:i{2,3}|iv|[b-e])\) (?-i:[A-Z])"
-    r"|.*\b(?:(?<!for )a contradiction|contradict(?:s|ing)|absurd|(?:remove|drop|relax|lift) this assumption)",
+    r"|.*\b(?:(?<!for )a contradiction|contradict(?:s|ing)|absurd|is impossible|the other case"
+    r"|(?:remove|drop|relax|lift) this assumption)",
     re.IGNORECASE,
 )
 _A_CASE = re.compile(
-    r"\b(?:if|when|case|first,? (?:suppose|assume)|(?:suppose|assume) first|contradiction)\b", re.IGNORECASE
+    r"\b(?:if|when|case|first,? (?:suppose|assume)|(?:suppose|assume) first|first consider|contra(?:diction|ry))\b",
+    re.IGNORECASE,
 )
-_SUPPOSITION = re.compile(r"\W*(?:\(\w{1,3}\) )?(?:\w+,? )?(?:suppose|assume)\b", re.IGNORECASE)
+_SUPPOSITION = re.compile(
+    r"\W*(?:\(\w{1,3}\) )?(?:\w+,? |\(§\) |Let us first )?(?:suppose|assume|consider(?= §| the case))\b", re.IGNORECASE
+)
 _SETTLED = re.compile(r"\b(?:we are done|nothing to (?:prove|show)|(?:is|are|holds?) (?:trivial|vacuous)(?:ly)?)\b")
 _FOR_A_WHILE = re.compile(
     r"\b(?:in|for|throughout) this (?:sub)?(?:section|part|example)|for (?:now|the moment)|temporarily", re.IGNORECASE
@@ -81,8 +85,14 @@ _SELECTS = re.compile(
     r" (?:with|where|when|that|such that|satisfying|(?:for|at|in) which) $"
 )
 _ONLY_AT_TIMES = re.compile(
-    r",? (?:or §|for at least one|infinitely often|on average|in expectation|with (?:positive|constant) probability)"
+    r",? (?:or §|for at least one|infinitely often|on average|in expectation|with (?:positive|constant) probability"
+    r"|up to (?:\w+ )?(?:constant|factor|log|term|lower)\w*|in (?:distribution|law)|asymptotically|approximately)"
 )
+_QUALIFIED = re.compile(
+    r" (?:holds )?(?:at(?! (?:all|each|every|any|least|most))|on|under|near|for most|for all but"
+    r"|with probability(?! one)|for (?:all|every|each) [\w-]+ \w+s)\b"
+)
+_OUR_CHOICE = re.compile(r"\b[Ww]e (?:set|use|chose|choose|pick|take)\b")
 _IN_PASSING = re.compile(r"for(?! (?:all|any|every|each|some|a|an|the|fixed)\b)", re.IGNORECASE)
 _WEAK_CUE = re.compile(r"with|w?here|for|given|taking|plugging|substituting|choice|assumption", re.IGNORECASE)
 _NAMING_WORD = re.compile(
@@ -256,7 +266,11 @@ def mentions(sentence: Sentence) -> Iterator[Mention]:
         role = "mentioned" if _is_only_mentioned(sentence, place, role) else role
         recalls = bool(_SAME_THING.match(sentence.words, place + 1))
         chooses = not (_WEAK_CUE.match(sentence.words, start) or sentence.words.startswith("writ", start))
-        reach = _reach(sentence, role, start, between, formula)
+        reach = (
+            "nowhere"
+            if _QUALIFIED.match(sentence.words, place + 1)
+            else _reach(sentence, role, start, between, formula)
+        )
         yield Mention(formula, role, direct, introduces and role != "plain", for_all, recalls, reach, chooses)
 
 
@@ -281,7 +295,8 @@ def _reach(sentence: Sentence, role: Role, cue: int, between: str, formula: Text
         return "sentence"
     if role == "defined" and _IN_A_CASE.match(words):
         return "sentence"
-    return "section" if _FOR_A_WHILE.search(sentence.words) else "paper"
+    is_local = (weak and not (is_supposing or is_equation)) or _OUR_CHOICE.search(words) or _FOR_A_WHILE.search(words)
+    return "section" if is_local and not re.search(r"[Tt]hroughout(?! this)|rest of the paper", words) else "paper"
 
 
 def _is_conclusion(words: str, cue: int) -> bool:

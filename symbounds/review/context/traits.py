@@ -10,10 +10,12 @@ from symbounds.review.source.text import Text
 Kind = Literal[
     "random", "steady", "integer", "function", "law", "vector", "matrix", "set", "range", "sign", "independent",
     "identical", "special", "particular", "fixed", "drawn", "signed", "depends", "described", "real", "complex",
+    "selected",
 ]  # fmt: skip
 """A "special" letter has a property that no fact here expresses, such as being convex or optimal.
 A "particular" one is not arbitrary.
 A "fixed" one is, so what is shown of it is general, but what is assumed of it is not.
+A "selected" index is one that meets the condition in its sentence.
 A "signed" one may be negative. A "described" one has a meaning in words, for which no convention is made."""
 
 
@@ -95,6 +97,7 @@ _PICKS = re.compile(
     r"\b(?:(?:exists?|there is|there are|choose|pick|some)(?: \w+){0,3}|even|odd|prime|large|small|enough|this) $",
     re.IGNORECASE,
 )
+_SELECTED = re.compile(r" (?:with|such that|satisfying|(?:for|in|at) which) §")
 _FIXES = re.compile(r"\b(?:let|fix|consider|given)(?: (?!all|each|every)\w+){0,3} $", re.IGNORECASE)
 _PICKED = re.compile(
     r" (?:(?:be|is|denotes?) (?:the|such|an? (?:\w+ )?(?:such|with|for which))|achiev|attain"
@@ -150,6 +153,8 @@ def traits(sentence: Sentence) -> Iterator[Trait]:
             description = before[1]
         if re.search(r"\b(?:not|necessarily|no longer)\b|non-i", description) or sentence.denies(place):
             continue
+        if subject.tex in tuple("ijkst") and _SELECTED.match(sentence.words, place + 1):
+            yield Trait(subject, "selected")
         if _PICKS.search(sentence.words, 0, place) or _PICKED.match(sentence.words, place + 1):
             yield Trait(subject, "particular")
         elif _FIXES.search(sentence.words, 0, place):

@@ -8,6 +8,7 @@
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
+from zlib import crc32
 
 from symbounds.errors import InputError, SortError
 from symbounds.notation.grammar.claim_sizes import check_size
@@ -136,7 +137,7 @@ def _equates_vectors(term: Term) -> bool:
 def _reading(
     text: Text, letters: Letters, build: Callable[[Surroundings], Term], choice: str
 ) -> tuple[Reading, list[str]]:
-    record = Record(letters, Readers(number, statement), choice, origin=str(text.place))
+    record = Record(letters, Readers(number, statement), choice, origin=f"{text.place} {crc32(text.tex.encode()):x}")
     try:
         term = build(Surroundings(record))
         # A supremum is a limit of maxima. That keeps ≤ and =, but not inf 1/λ > 0 or Pr(sup X ≥ t) = Pr(∃X ≥ t).

@@ -72,7 +72,7 @@ class Blocks:
             theorem.label = theorem.label or text[1:]
             heading = Text.at(rf"Proof of \ref{{{theorem.label}}}.", token.place)
             self.blocks.append(Prose(heading, tuple(self._within[-20:]), self._section))
-        elif text in (PARAGRAPH, r"\item"):
+        elif text in (PARAGRAPH, r"\item", r"\paragraph"):
             self._end_paragraph()
             self._is_item |= text != PARAGRAPH
         else:

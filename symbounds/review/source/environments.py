@@ -22,7 +22,7 @@ _KINDS: dict[Kind, str] = {
     "definition": r"^def|^dfn|defin|^notation",
     "assumption": r"^assum|^ass$|^asm|^condition|^hypothes",
     "example": r"example|^exercise|^exa?m?p?$|^problem",
-    "remark": r"^rem|^rmk|^note$",
+    "remark": r"^rem|^rmk|^note$|^abstract$|^(?:wrap)?(?:figure|table)$",
     "algorithm": r"^algorithm|^protocol",
     "theorem": r"theo|thm|^lem|lemma|^prop|^cor|^claim|^fact|^conjecture|^observation|^result|^restatable",
 }
