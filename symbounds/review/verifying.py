@@ -200,7 +200,11 @@ def with_range(claim: Term, setting: StepContext, trial: Trial) -> StepContext |
     symbols = (left & right) | {symbol for symbol in lone if not symbol.sort.parts or is_indexed(symbol)}
     for symbol in ordered(symbols - setting.signed) if len(lone) < 2 else ():
         is_whole = (symbol.sort.parts or [symbol.sort])[-1] == INT
-        for bound in _INTEGER_RANGES if is_whole else _REAL_RANGES[:: 1 + bool(symbol.sort.parts)]:
+        # Where 1 − p stands under a logarithm or a root, p is not above 1.
+        is_fraction = any(
+            1 - symbol in node.walk() for node in claim.walk() if node.op in ("log", "sqrt") and not symbol.sort.parts
+        )
+        for bound in _INTEGER_RANGES if is_whole else _REAL_RANGES[:: 1 + bool(symbol.sort.parts or is_fraction)]:
             statement = everywhere(symbol, bound, claim) if is_letter(symbol) else None
             if statement is not None and not any(world.holds(statement) for world in trial.failed):
                 narrowed = setting.given(PaperFact(statement, ADDED, False))

@@ -335,7 +335,7 @@ class Memory:
             return None
         is_open = self.is_near(said)
         if said.role == "case" and said not in self.attached and not (owner and owner.kind == "theorem"):
-            return "loose" if is_open else None
+            return "loose" if is_open and said.reach != "sentence" else None
         if owner is None:
             lasts = not said.for_all or said.role == "defined"
         else:

@@ -293,7 +293,7 @@ def _reach(sentence: Sentence, role: Role, cue: int, between: str, formula: Text
         return "nowhere"
     if role == "reason" or (_IN_PASSING.match(words, cue) and not is_supposing) or _FOR_EXAMPLE.search(words, 0, cue):
         return "sentence"
-    if role == "defined" and _IN_A_CASE.match(words):
+    if (role == "defined" and _IN_A_CASE.match(words)) or words[cue:].lower().startswith(("whenever", "once")):
         return "sentence"
     is_local = (weak and not (is_supposing or is_equation)) or _OUR_CHOICE.search(words) or _FOR_A_WHILE.search(words)
     return "section" if is_local and not re.search(r"[Tt]hroughout(?! this)|rest of the paper", words) else "paper"
