@@ -331,7 +331,8 @@ class Memory:
             return None
         if said.role == "claimed" and owner and (owner.kind == "theorem" or owner in {*self.theorems} - {*self.within}):
             return "loose" if self._is_available(owner) else None
-        if said not in self.attached and self._is_one_of_its_values(said):
+        is_aside = said.role == "defined" and said.reach == "sentence"
+        if said not in self.attached and (self._is_one_of_its_values(said) or (is_aside and self._is_elsewhere(said))):
             return None
         is_open = self.is_near(said)
         if said.role == "case" and said not in self.attached and not (owner and owner.kind == "theorem"):
@@ -348,6 +349,12 @@ class Memory:
             is_guess = said.role == "plain" and isinstance(said.content, SourceStep)
             return "loose" if said.role == "claimed" or is_guess else "firm"
         return "loose" if said.role in ("defined", "claimed", "plain", "reason") or is_open else None
+
+    def _is_elsewhere(self, said: Said) -> bool:
+        """Whether it only equates two letters, and the paper has since moved on to another theorem or section."""
+        step = equation_in(said.content) if isinstance(said.content, Text) else None
+        is_alias = step is not None and bool(re.fullmatch(r"\\?[A-Za-z]+'?", step.right.tex))
+        return is_alias and (said.owner is not self._owner or said.section != self.section)
 
     def _is_one_of_its_values(self, said: Said) -> bool:
         """Whether its theorem goes through several numbers for the letter."""
