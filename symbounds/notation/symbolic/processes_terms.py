@@ -105,7 +105,14 @@ def least(*values: Term) -> Term:
     if len(values) != 2 or len(times) != 1:
         return terms.least(*values)
     other = values[values[0] is times[0]]
-    return ite(has_stopped(times[0], other), times[0], other)
+    return _capped(other.sort)(times[0], other)
+
+
+@cache
+def _capped(sort: Sort) -> Definition:
+    time, cap = var("tau", INT), var("n", sort)
+    body = ite(defined(time) & (time <= cap), time, cap)
+    return Definition("capped", (time, cap), body, "(#1 ∧ #2)", r"(#1 \wedge #2)", "the capped time")
 
 
 def event_awaited(time: Term) -> tuple[Term, Term] | None:
