@@ -37,6 +37,12 @@ STEPS = {
     "a change of variable": r"""Let $s > 0$. Then \[ \int_t^\infty e^{-x^2/(2 s^2)} dx =
         ‹s¦s^2› \int_{t/s}^\infty e^{-x^2/2} dx \]""",
     "Gaussian laws": r"""\[ \mathrm{KL}(N(a, \sigma^2) \| N(b, \sigma^2)) = \frac{(a - b)^2}{‹2¦4› \sigma^2} \]""",
+    "a Laplace law": r"""Let $b > 0$. Then \[ \E_{y \sim \mathrm{Lap}(b)}[y^2] = ‹2¦› b^2 \]""",
+    "a uniform law": r"""Let $U \sim \mathrm{Unif}[0, 1]$. Then \[ \E[U^2] = 1/‹3¦4› \]""",
+    "a martingale": r"""Let $(M_t)$ be a ‹¦super›martingale. Then
+        \[ \E[M_t + 1 \mid \mathcal{F}_{t-1}] = M_{t-1} + 1 \]""",
+    "martingale differences": r"""Let $(D_t)$ be a martingale‹ difference sequence¦›. Then
+        \[ \sum_{t=1}^n \E[D_t] = 0 \]""",
     "the best parameter": r"""Let $a, b > 0$. Then \[ \inf_{s > 0} (a/s + s b) = ‹2¦› \sqrt{ab} \]""",
     "a bound at its best parameter": r"""For all $s > 0$, \[ Z \le \frac{a}{s} + s b. \]
         So \[ Z \le ‹2¦› \sqrt{ab} \]""",

@@ -44,6 +44,14 @@ _JENSEN = (
 )
 _TANGENT = r"F⟦x⟧ + \langle \nabla F⟦x⟧, y - x \rangle"
 _CONVEX = (_TANGENT + r" \le F⟦y⟧", r"F⟦x⟧ + F'⟦x⟧ \cdot (y - x) \le F⟦y⟧", *_JENSEN)
+
+
+def _drift(sign: str) -> tuple[str, ...]:
+    """Here the constant is the time."""
+    means = (rf"\mathbb{{E}}[F_C] {sign} \mathbb{{E}}[F_{{{earlier}}}]" for earlier in ("C-1", "0"))
+    return rf"\mathbb{{E}}[F_C \mid \mathcal{{F}}_{{C-1}}] {sign} F_{{C-1}}", *means
+
+
 MEANINGS: dict[str, tuple[str, ...]] = {
     "convex": _CONVEX,
     "concave": tuple(r"\ge".join(one.rsplit(r"\le", 1)) for one in _CONVEX),
@@ -58,12 +66,16 @@ MEANINGS: dict[str, tuple[str, ...]] = {
     "decreasing": (r"a \le b \implies F⟦b⟧ \le F⟦a⟧",),
     "sub-gaussian": (r"\mathbb{E}[\exp(a \cdot (F - \mathbb{E}[F]))] \le \exp(\frac{a^2 \cdot C}{2})",),
     "centred sub-gaussian": (r"\mathbb{E}[\exp(a \cdot F)] \le \exp(\frac{a^2 \cdot C}{2})",),
+    "martingale": _drift("="),
+    "supermartingale": _drift(r"\le"),
+    "submartingale": _drift(r"\ge"),
+    "martingale difference": (r"\mathbb{E}[F_C \mid \mathcal{F}_{C-1}] = 0", r"\mathbb{E}[F_C] = 0"),
     "metric": (r"F⟦x, y⟧ \le F⟦x, b⟧ + F⟦b, y⟧", r"F⟦x, y⟧ = F⟦y, x⟧"),
     "drawn": (r"\mathbb{E}[g(F)] = \mathbb{E}_{b \sim C}[g(b)]",),
     "projection": (r"x \in K \implies \|F⟦y⟧ - x\|^2 \le \|y - x\|^2", r"\|F⟦x⟧ - F⟦y⟧\|^2 \le \|x - y\|^2"),
 }
 _ANYTHING = re.compile(r"(?<![A-Za-z\\])([abgnxyz])(?![A-Za-z])")
-_BLANK = re.compile(r"F('?)(?:⟦([^⟧]*)⟧)?|[CDK]")
+_BLANK = re.compile(r"(?<!cal\{)F('?)(?:⟦([^⟧]*)⟧)?|[CDK]")
 _VECTORS = frozenset({"x_frak", "x_frak_", "y_frak", "z_frak"})
 
 
@@ -89,7 +101,11 @@ def _meant_by(word: str, subject: Text, constants: Sequence[str], letters: Lette
 
     def filled(blank: re.Match[str]) -> str:
         if blank[0] in "CDK":
-            return given[blank[0]] if word == "drawn" or blank[0] == "K" else f"{{{given[blank[0]]}}}"
+            return (
+                given[blank[0]]
+                if word == "drawn" or "martingale" in word or blank[0] == "K"
+                else f"{{{given[blank[0]]}}}"
+            )
         argument = _BLANK.sub(filled, blank[2] or "")
         return name + blank[1] + (argument and (bracket + rest or r"(\cdot)").replace(r"\cdot", argument))
 

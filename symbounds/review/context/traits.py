@@ -111,6 +111,12 @@ _PROPERTY = re.compile(
     r"(?P<back>(?: continuous| function| random variable)? with (?:\w+ )?(?:constant|parameter|proxy|modulus) §)?",
     re.IGNORECASE,
 )
+_MARTINGALE = re.compile(
+    r"§ (?:is|be|forms) an? (?:(?:non-?negative|positive|bounded) )?"
+    r"(?P<word>martingale difference|(?:super-?|sub-?)?martingale)"
+    r"(?![- ](?:diff|incr|trans))"
+)
+_PROCESS = re.compile(r"(?:\(|\\\{)?(?P<letter>[A-Z])_\{?(?P<time>[a-z])\}?(?:(?:\)|\\\})(?:_.*)?)?")
 _PROJECTION = re.compile(r"§ (?:is|be|denotes?) the (?:Euclidean |orthogonal )?projection")
 _NAMED_BEFORE = re.compile(r"§ (?:is|are|be)\b")
 _NAMED_AFTER = re.compile(
@@ -175,10 +181,21 @@ def traits(sentence: Sentence) -> Iterator[Trait]:
         if one.tex.endswith("] = 0") and "{E}" in one.tex[:11]
     )
     yield from _properties(sentence)
+    yield from _martingales(sentence)
     yield from _dependence(sentence)
     for found in _PROJECTION.finditer(sentence.words):
         if name := re.match(_SYMBOL, dict(_placed(sentence))[found.start()].tex):
             yield Trait(Text.at(name[0], sentence.text.place), "special", "projection:")
+
+
+def _martingales(sentence: Sentence) -> Iterator[Trait]:
+    """As in "(M_t) is a non-negative supermartingale". The `detail` has the letter of the time."""
+    formulas = dict(_placed(sentence))
+    for found in _MARTINGALE.finditer(sentence.words):
+        formula = formulas[found.start()]
+        if (process := _PROCESS.fullmatch(formula.tex)) and not sentence.denies(found.start("word")):
+            subject = formula.cut(*process.span("letter"))
+            yield Trait(subject, "special", f"{found['word'].replace('-', '')}:{process['time']}")
 
 
 def _dependence(sentence: Sentence) -> Iterator[Trait]:

@@ -12,7 +12,7 @@ from itertools import pairwise
 from symbounds.notation.grammar.tree import Node, factors_of, product_of
 from symbounds.notation.printing import vector_labels
 from symbounds.notation.printing.names import spell
-from symbounds.notation.symbolic.densities import NORMAL
+from symbounds.notation.symbolic.densities import LAPLACE, NORMAL, UNIFORM
 from symbounds.review.printing import spelt
 from symbounds.review.reading.binders import free_letters
 from symbounds.review.reading.ellipsis import offset
@@ -64,6 +64,10 @@ _DESCRIBED_SET = re.compile(r"^max_(\{.*\}) 1$")
 """A set such as {s > 0} is named by a maximum over it, which binds its letter."""
 _SET_SIGNS = ("∪", "∩", "∖")
 _TEX_SIGNS = {"|": r" \mid ", "‖": r" \| "}
+
+
+_LAWS = {"N": "normal", "N_cal": "normal", "Lap": "Laplace", "Laplace": "Laplace"}
+_LAWS |= {"Unif": "uniform", "Uniform": "uniform"}
 
 
 def applied(name: str, arguments: Sequence[Term], sort: Sort = REAL, shown: tuple[str, str] | None = None) -> Term:
@@ -185,25 +189,34 @@ def is_set(node: Node, scope: Surroundings) -> bool:
 def law(node: Node, scope: Surroundings, points: Sort = REAL) -> Term:
     """A probability law that is known only by how it is written."""
     sort = measure_on(points)
-    if points == REAL and (normal := _normal_law(node, scope)) is not None:
-        return normal
+    if points == REAL and (named := _named_law(node, scope)) is not None:
+        return named
     if is_letter(node) and not node.sup:
         found = symbol(node, scope, sort=sort)
         return found if found.sort == sort else applied("law", [found], sort, ("#1", "#1"))
     return unknown([node], scope, sort, is_exact=is_letter(node))
 
 
-def _normal_law(node: Node, scope: Surroundings) -> Term | None:
-    """N(m, v) on the line."""
+def _named_law(node: Node, scope: Surroundings) -> Term | None:
+    """N(m, v), Lap(b), Lap(m, b) or Unif[a, b], on the line."""
     parts, _ = factors_of(node)
-    moments = parts[1].inside.items if len(parts) == 2 and name_of(parts[0]) in ("N", "N_cal") else ()
-    if len(moments) != 2 or {"I", "Sigma"} & {part.value for part in moments[1].walk()}:
+    name = _LAWS.get(name_of(parts[0])) if len(parts) == 2 and parts[1].kind == "group" else None
+    items = parts[1].inside.items if name else ()
+    if not items or {"I", "Sigma"} & {part.value for part in items[-1].walk()}:
         return None
-    mean, spread = map(scope.number, moments)
-    if scope.coordinate in mean.free:
-        return None
-    is_square = spread.op == "ipow" and spread.value == 2
-    return GAUSSIAN if (mean, spread) == (ZERO, ONE) else NORMAL(mean, spread.args[0] if is_square else sqrt(spread))
+    match name, parts[1].value, [scope.number(item) for item in items]:
+        case _, _, values if any(scope.coordinate in value.free for value in values):
+            return None
+        case "normal", _, [mean, spread]:
+            deviation = spread.args[0] if spread.op == "ipow" and spread.value == 2 else sqrt(spread)
+            return GAUSSIAN if (mean, spread) == (ZERO, ONE) else NORMAL(mean, deviation)
+        case "Laplace", "(", [scale]:
+            return LAPLACE(ZERO, scale)
+        case "Laplace", "(", [mean, scale]:
+            return LAPLACE(mean, scale)
+        case "uniform", "(" | "[", [low, high] if low != ONE and not (high.sort == INT and high.free):
+            return UNIFORM(low, high)  # Unif[1, n] is more often a law of integers.
+    return None
 
 
 def _bound_value(node: Node, scope: Surroundings) -> tuple[Value | None, bool]:
