@@ -127,6 +127,11 @@ def _granted(goal: Term) -> dict[Term, PaperFact]:
     conditions = [part for condition in reading(goal).conditions for part in conjuncts(condition)]
     asks_if_finite = any(part.op == "defined" for part in goal.walk())
     granted = () if asks_if_finite else (*presumed(goal), *conditions)
+    # That a named law has mass 1 is for the library to show, and would puzzle a reader as a condition.
+    of_laws = {
+        part for law in goal.walk() if law.op == "weighted" and law.alias for part in conjuncts(definedness(law))
+    }
+    granted = tuple(part for part in granted if part not in of_laws)
     return {
         part: PaperFact(part, ADDED, False) if _may_diverge(part) else PaperFact(part, CONVENTION) for part in granted
     }
