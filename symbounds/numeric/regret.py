@@ -92,14 +92,14 @@ def stochastic_gradient_descent(*, n: Floats, distance: Floats, lipschitz: Float
 @register(
     "geometric-drift",
     "E M_n",
-    ("M is never negative, with E M_0 = start", "given the past, the mean of M_t is at most factor M_(t-1) + gain"),
+    ("M is never negative, with E M_0 = start", "given the past, the mean of M_t is at most rho M_(t-1) + gain"),
     falls_with_n=False,
     start=SIZE,
-    factor=FloatRange("in [0, 1)", 0, BELOW_ONE),
+    rho=FloatRange("in [0, 1)", 0, BELOW_ONE),
     gain=SIZE,
 )
-def geometric_drift(*, n: Floats, start: Floats, factor: Floats, gain: Floats) -> Floats:
-    """factor^n start + gain (1 - factor^n)/(1 - factor)"""
-    quarter = np.power(factor, n / 4)  # The whole power may underflow where its product with the start does not.
-    value = product(quarter, quarter, quarter, quarter, start) + gain * (np.expm1(n * np.log(factor)) / (factor - 1))
-    return where((gain == 0) & (np.minimum(start, factor) == 0), 0.0, up(value))
+def geometric_drift(*, n: Floats, start: Floats, rho: Floats, gain: Floats) -> Floats:
+    """rho^n start + gain (1 - rho^n)/(1 - rho)"""
+    quarter = np.power(rho, n / 4)  # The whole power may underflow where its product with the start does not.
+    value = product(quarter, quarter, quarter, quarter, start) + gain * (np.expm1(n * np.log(rho)) / (rho - 1))
+    return where((gain == 0) & (np.minimum(start, rho) == 0), 0.0, up(value))

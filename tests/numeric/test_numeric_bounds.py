@@ -17,7 +17,7 @@ pytestmark = pytest.mark.filterwarnings("error")
 ORDINARY = {
     "n": 1000, "sigma": 0.5, "delta": 0.05, "lam": 0.9, "k": 3, "t": 2.0, "alpha": 2.0, "count": 10,
     "empirical_risk": 0.1, "prior": 0.01, "informations": [0.1, 0.0, 0.3], "gaps": [0, 0.5], "covers": [2, 9],
-    "rates": [0.1, 0.2], "noises": [1, 2], "epsilon": 0.5, "probability": 0.01,
+    "rates": [0.1, 0.2], "noises": [1, 2], "epsilon": 0.5, "probability": 0.01, "rho": 0.5,
 }  # fmt: skip
 FOUR = ("pac_bayes", "single_draw", "subset_pac_bayes", "subset_single_draw")
 
@@ -112,6 +112,7 @@ def test_messages_name_the_entry_and_the_shapes():
 @pytest.mark.parametrize("name", [name for name in BOUNDS if BOUNDS[name].information])
 def test_infinite_information(name):
     limits = {"seeger_maurer": 1, "average_kl": 1, "bretagnolle_huber": 1, "catoni": 1 / (1 - math.exp(-3))}
+    limits["squared_hellinger"] = 2
     case = {**ordinary(name), BOUNDS[name].information: math.inf}
     assert BOUNDS[name].function(**case) == pytest.approx(limits.get(name, math.inf))
 

@@ -107,7 +107,7 @@ TRANSLATIONS = {
     "gaussian_posterior": gaussian_posterior,
     "l1_rademacher": lambda: renamed("l1-rademacher", weight_norm="B", radius="R", dimension="d"),
     "covering": lambda: renamed("covering", distance="epsilon", count="N", radius="r"),
-    "geometric_drift": lambda: renamed("geometric-drift", start="m", factor="rho", gain="c"),
+    "geometric_drift": lambda: renamed("geometric-drift", start="m", gain="c"),
     "comparison_tail": lambda: renamed("comparison-tail", gap="Delta"),
     "tv_from_hellinger": tv_from_hellinger,
     "rare_event": lambda: renamed("rare-event", probability="epsilon"),
