@@ -58,6 +58,8 @@ def _alike(a: Term, b: Term) -> bool:
     if a.op == "app":
         return a.args[0] is b.args[0]
     if a.op == "maximum":
+        if a in b.walk() or b in a.walk():  # To compare their terms would bring up the same pair again.
+            return False
         return len(range_ends(a)) == len(range_ends(b)) and (a.args[0] == b.args[0] or a.args[1] == b.args[1])
     if a.op == "integral":
         return a.args[1] != b.args[1] and a.args[1].sort == b.args[1].sort and _alike(a.args[1], b.args[1])

@@ -16,7 +16,7 @@ _coin = Symbol("b", real=True)
 
 def _mixed(fails: Any, law: Any, reference: Any) -> Any:
     """The reasons why a probability under the even mixture is the mean of two."""
-    chosen = Measure(((law.draws[0][0], Reader().read(If(_coin > 0, law, reference))),), law.table)
+    chosen = If(_coin > 0, law, reference)
     ends = [
         congruence(Pr(fails, chosen).subs(_coin, value), Pr(fails, own)) for value, own in ((1, law), (0, reference))
     ]

@@ -8,6 +8,7 @@ import sympy
 from symbounds import terms
 from symbounds.errors import InputError
 from symbounds.notation.symbolic.boundary import Reader
+from symbounds.notation.symbolic.distributions import Measure
 from symbounds.notation.symbolic.from_sympy import Readable, TermReader
 from symbounds.notation.symbolic.native import SYMPY_CLASSES
 from symbounds.notation.symbolic.nodes import combine
@@ -64,6 +65,10 @@ def If(condition: Any, then: Any, otherwise: Any) -> Any:
     def choice(test: Term, a: Term, b: Term) -> Term:
         return (test >> a) & (~test >> b) if a.sort == terms.PROP else terms.ite(test, a, b)
 
+    if isinstance(then, Measure):
+        reader = Reader()
+        law = choice(*map(reader.read, (condition, then, otherwise)))
+        return Measure(((then.draws[0][0], law),), then.table | reader.symbols)
     return combine(choice, condition, then, otherwise)
 
 
