@@ -352,7 +352,7 @@ class Memory:
 
     def _is_elsewhere(self, said: Said) -> bool:
         """Whether it only equates two letters, and the paper has since moved on to another theorem or section."""
-        step = equation_in(said.content) if isinstance(said.content, Text) else None
+        step = None if isinstance(said.content, Trait) else equation_in(said.content)
         is_alias = step is not None and bool(re.fullmatch(r"\\?[A-Za-z]+'?", step.right.tex))
         return is_alias and (said.owner is not self._owner or said.section != self.section)
 

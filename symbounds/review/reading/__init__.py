@@ -169,7 +169,7 @@ def _reading(
         *[f"it is read so that {choice}"] * (choice not in ("", ON_THE_LINE, NOT_HELD)),
         *["each supremum is attained"] * (jumps and not is_strict),
         *["each supremum or infimum is finite and not 0"] * (bool(record.suprema) and _scales_by_a_maximum(term)),
-        *["each supremum or infimum is finite"] * (bool(record.suprema) and _subtracts_maxima(term)),
+        *["each supremum or infimum is finite"] * (any(record.suprema) and _subtracts_maxima(term)),
         *record.guesses,
     ]
     return Reading(term, choice, *parts, frozenset(record.steady), tuple(provisos)), list(record.choices)

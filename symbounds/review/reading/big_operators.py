@@ -88,7 +88,9 @@ def bound_operator(factors: Sequence[Node], signs: Sequence[str], at: int, scope
         return _WRITTEN_OUT[operator.value](*terms), end
     domains, inner, condition = bind(operator, binding, body, scope, operator.value not in _EXTREMES)
     if operator.value in ("sup", "inf") and any(domain.letter is not domain.index for domain in domains):
-        scope.record.suprema.add(any(part.op in ("le", "lt") for one in domains for part in conjuncts(one.condition)))
+        is_numbers = any(bound.members and name_of(bound.members) in ("R_bb", "N_bb") for bound in binding.bounds)
+        is_numbers |= any(part.op in ("le", "lt") for one in domains for part in conjuncts(one.condition))
+        scope.record.suprema.add(is_numbers)
         if scope.record.flipped == UNATTAINED:
             return unknown(factors[at:end], scope, tag="".join(signs[at + 1 : end])), end
     term = inner.number(body)
