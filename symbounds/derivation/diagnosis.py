@@ -110,6 +110,7 @@ def _stuck(result: StepResult, error: Stuck, at: Situation, earlier: Earlier) ->
         return result, None
     # Under a mean, the search chooses what to compare the integrand with, so that failure is not the author's.
     is_our_guess = claim is not None and not at.trace.running and error.ctx.draws and not _likely(claim)
+    is_our_guess = is_our_guess or (isinstance(error, Unmet) and error.is_guess)
     if claim is not None and (left is claim or (is_our_guess and not isinstance(error, MissingHypothesis))):
         return result, Suspicion(claim, ())
     return result, _suspicion(error.goal, error.ctx)

@@ -20,6 +20,9 @@ class Unmet(Stuck):
     `general` is the hypothesis as the theorem states it.
     """
 
+    is_guess = False
+    """Whether it fails at values that were read off a mere part of the claim, which the author may not have meant."""
+
     def __init__(self, hypothesis: Term, general: Term, stuck: Stuck) -> None:
         super().__init__(stuck.goal, stuck.decided, stuck.ctx)
         self.hypothesis, self.general = hypothesis, general

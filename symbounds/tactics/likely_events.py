@@ -1,5 +1,7 @@
 """Reasoning on a likely event, and the union bound over a few events."""
 
+from collections.abc import Iterator
+
 from symbounds.derivation.argument_kinds import Values
 from symbounds.derivation.bound_parts import tail_event
 from symbounds.derivation.faults import OverBudget
@@ -10,13 +12,14 @@ from symbounds.notation.confidence import Confidence, split_confidence
 from symbounds.prover.context import Context, Reach, Stuck, follows
 from symbounds.prover.events import failure_share, on_events
 from symbounds.prover.monotone import between
-from symbounds.terms import ONE, Draws, Term, add, disj, indicator, opened, probability, substitute
+from symbounds.tactics.claims import shown
+from symbounds.terms import FALSE, ONE, Draws, Term, add, disj, indicator, opened, probability, substitute
 
 
 @rule("the union bound")
 def union_bound(at: Situation, *premises: Reason) -> Theorem:
     """Likely events hold together, and their failure probabilities add. So do those of statements Pr(…) ≤ …."""
-    theorems = [at.get(premise) for premise in premises]
+    theorems = [at.get(premise) for premise in premises] or shown("premises", _claimed_events(at))
     tails = [tail for theorem in theorems if (tail := tail_event(theorem.conclusion))]
     if not tails or len(tails) < len(theorems) or len({tuple(dict(draws).values()) for draws, _ in tails}) > 1:
         return _on_events(at, theorems, (), None)
@@ -24,6 +27,16 @@ def union_bound(at: Situation, *premises: Reason) -> Theorem:
     events = [substitute(e, {a: b for (a, _), (b, _) in zip(own, draws, strict=True)}) for own, e in tails]
     summed = between(ctx, draws, (), indicator(disj(*events)), tuple((ONE, indicator(event)) for event in events))
     return ctx.given(summed).prove(probability(draws, disj(*events)) <= add(*(t.conclusion.args[1] for t in theorems)))
+
+
+def _claimed_events(at: Situation) -> Iterator[list[Theorem]]:
+    """Each case of the claim's event, with its own probability for a bound; or else all the events that are known."""
+    draws, event = (None if at.goal is None else tail_event(at.goal)) or ((), FALSE)
+    if event.op == "or":
+        yield [at.ctx.prove(probability(draws, case) <= probability(draws, case)) for case in event.args]
+    stated = (fact for fact in at.ctx.facts if split_confidence(fact.statement) or tail_event(fact.statement))
+    if known := [fact.theorem for fact in stated]:
+        yield known
 
 
 @rule("reasoning on that event")

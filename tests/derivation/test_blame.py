@@ -105,3 +105,20 @@ def test_a_tagged_step_serves_later_ones_unnamed():
         d.step("lemma", Sum(t / i**4, (i, 1, oo)) <= t * pi**4 / 90, by=cite("Euler"), tags=tags)
         verdicts.append(d.step("use", Sum(exp(y) / i**4, (i, 1, oo)) <= exp(y) * pi**4 / 90).check(search=0).verdict)
     assert verdicts == ["unknown", "proved"]
+
+
+def test_a_hypothesis_that_fails_at_a_guess_from_part_of_the_claim_is_no_fault():
+    y, level = Reals.point("y"), Symbol("level", positive=True)
+    law = Distribution("N", y)
+    claim, given = Pr(y >= level, law) <= (E(y, law) + 1) / (level + 1), [AlmostSurely(Abs(y) <= 1, law)]
+    assert Derivation().step("shifted", claim, by=markov_tail, given=given).check(search=0.1).verdict != "invalid"
+
+
+def test_the_union_bound_reads_its_events_off_the_claim_or_the_hypotheses():
+    y = Reals.point("y")
+    law, d = Distribution("N", y), Derivation()
+    d.step("cases", Pr(Or(y > 1, y < 0), law) <= Pr(y > 1, law) + Pr(y < 0, law), by=union_bound)
+    likely = [Pr(y <= 1, law) >= 0.9, Pr(y >= 0, law) >= 0.9]
+    d.step("likely", Pr(And(y <= 1, y >= 0), law) >= 0.8, by=union_bound, given=likely)
+    d.step("none", Pr(y > 1, law) <= 1, by=union_bound)
+    assert [step.kernel_result().verdict for step in d.steps] == ["proved", "proved", "unknown"]

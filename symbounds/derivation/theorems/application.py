@@ -258,6 +258,8 @@ class Application:
             except Stuck as stuck:
                 ours = conjuncts(conj(*guessed(match, found, goal))) if whole and goal is not None else ()
                 is_ours = isinstance(stuck, Unmet) and stuck.hypothesis in ours
+                if isinstance(stuck, Unmet) and not whole:
+                    stuck.is_guess = not stuck.general.free.isdisjoint(match.missing)
                 failures[key] = whole, None if is_ours or not (whole or stuck.goal.free) else stuck
                 return None
 

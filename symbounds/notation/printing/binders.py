@@ -160,11 +160,11 @@ class BinderPrinter(VectorPrinter):
         if isinstance(definition, OverSet):
             return self._over_set(definition, node, arguments)
         match arguments:
-            case (Term(op="lam", args=(index, factor)), low, high) if definition.meaning == "the product":
+            case (Term(op="lam", args=(index, factor)), low, high) if definition.keyword == "product":
                 start = f"{self.show(index).source}={self._script(low).source}"
                 head = self.style.limits(self.forms["times over"], start, self._script(high).source)
                 return Shown(f"{head} {self.at(factor, Level.OPERATOR)}", Level.OPERATOR)
-            case (Term(op="lam", args=(time, _, _)) as event, path) if definition.meaning == "the first time":
+            case (Term(op="lam", args=(time, _, _)) as event, path) if definition.keyword == "first_time":
                 time = fresh(time, node, event)
                 times = self.forms["set"] % (self._span(time, (ONE,)), self.show(event(time, path)).source)
                 return Shown(self.forms["min"] + times)

@@ -134,7 +134,13 @@ def first_time(paths: Sort) -> Definition:
     time, path, event = var("t", INT), var("X", paths), var("A", terms.function(INT, paths, PROP))
     body = terms.ceil(1 / terms.maximum(time, integers(1), ite(event(time, path), 1 / time, 0)))
     return Definition(
-        "first time", (event, path), body, "first(#1; #2)", r"\operatorname{first}(#1; #2)", "the first time"
+        "first time",
+        (event, path),
+        body,
+        "first(#1; #2)",
+        r"\operatorname{first}(#1; #2)",
+        "the first time",
+        "first_time",
     )
 
 
@@ -155,7 +161,9 @@ def product() -> Definition:
     sign = Term("cos", (terms.PI * negatives,))
     # As a sum of one term it is an atom to arithmetic, which would otherwise split it into its cases.
     body = integral(var("k", INT), integers(high, high), terms.exp(size) * ite(zeros > 0, 0, sign))
-    return Definition("product", (u, low, high), body, "Π_#2^#3(#1)", r"\prod_{#2}^{#3}\left(#1\right)", "the product")
+    return Definition(
+        "product", (u, low, high), body, "Π_#2^#3(#1)", r"\prod_{#2}^{#3}\left(#1\right)", "the product", "product"
+    )
 
 
 @lru_cache(maxsize=1 << 11)
