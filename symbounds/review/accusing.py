@@ -8,15 +8,7 @@ from difflib import SequenceMatcher
 from itertools import islice
 
 from symbounds.review.alarms.accusations import accusation
-from symbounds.review.alarms.failed_steps import (
-    BUDGET,
-    Alarm,
-    against_all_values,
-    alarm,
-    at_the_best_weight,
-    despite_excuses,
-    is_vanishing,
-)
+from symbounds.review.alarms.failed_steps import BUDGET, Alarm, against_all_values, alarm, at_the_best_weight
 from symbounds.review.alarms.near_misses import core_of, is_self_contained, lone_symbols
 from symbounds.review.alarms.rearrangements import between_statements, from_premise, is_comparison
 from symbounds.review.context.assertions import is_range
@@ -111,24 +103,14 @@ class Inquiry:
                 trial = unless_stuck(claim, setting.setup(), 16, to_failure=True)
                 if not trial.passed or any(lone_symbols(claim, setting)):  # A bound on a chance often holds by luck.
                     raised = next(filter(None, self._with_premises(follows_on)), None)
-                with trial_budget(BUDGET):
-                    raised = raised or self._retried(found, step, trial)
+                is_narrow = trial.passed and is_self_contained(claim, setting) and any(pressed(claim, trial.held))
+                is_respelt = not (trial.passed or found.held) and claim.op == "eq" and _is_only_respelt(step, claim)
+                if not raised and (is_narrow or is_respelt):
+                    raised = alarm(claim, setting, may_be_copy=is_respelt)
         yield raised
         if claim.op in ("le", "lt"):
             yield at_the_best_weight(claim, setting)
             yield self._after_its_bound() if follows_on else None
-
-    def _retried(self, found: Judgement, step: SourceStep, trial: Trial) -> Alarm | None:
-        claim, setting = self.claim, self.setting
-        if trial.passed and trial.unmet:  # Facts that clash may leave only n = 1, where much holds.
-            raised = alarm(claim, setting.bare())
-            return raised._replace(witness=None) if raised and raised.proof else None
-        if trial.passed:
-            is_narrow = is_self_contained(claim, setting) and any(pressed(claim, trial.held))
-            return alarm(claim, setting) if is_narrow or is_vanishing(claim, trial) else None
-        if found.held or (found.attempts and claim.op != "eq"):
-            return despite_excuses(claim, setting)
-        return alarm(claim, setting, may_be_copy=True) if claim.op == "eq" and _is_only_respelt(step, claim) else None
 
     def _with_premises(self, may_repeat: bool) -> Alarms:
         """The earlier claims that have all that only one side of the step has, and nothing that it lacks."""

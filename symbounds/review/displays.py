@@ -8,13 +8,7 @@ from itertools import islice
 
 from symbounds.limits import OutOfTime
 from symbounds.review.accusing import Inquiry
-from symbounds.review.alarms.neighbours import (
-    CARRIED,
-    NEIGHBOUR_BUDGET,
-    is_same_fault,
-    stands,
-    wrong_line_between,
-)
+from symbounds.review.alarms.neighbours import NEIGHBOUR_BUDGET, is_same_fault, stands
 from symbounds.review.alarms.strays import Strays
 from symbounds.review.context.gathering import Gatherer
 from symbounds.review.context.roles import conditions_of, is_naming, previous, remember, role_of
@@ -162,13 +156,12 @@ def _judged(
     if role in _NOT_ASSERTED:
         return Judgement("unchecked", _NOT_ASSERTED[role], claim)
     conditions, is_all_read = conditions_of(step, gatherer.letters)
-    following = next((k for k in range(position + 1, len(readings)) if previous(display, k) == position), None)
-    after = None if following is None else readings[following]
+    is_followed = any(previous(display, k) == position for k in range(position + 1, len(readings)))
     before = previous(display, position)
     found = judge(step, own, gatherer, conditions)
     is_in_proof = any(one.kind == "proof" for one in display.within)
     is_derivative = any(str(name.value).endswith("'") and name in own[0].term.free for name in found.setting.meanings)
-    is_worked_out = is_solved or is_derivative or before is not None or (following is not None and is_in_proof)
+    is_worked_out = is_solved or is_derivative or before is not None or (is_followed and is_in_proof)
     if found.verdict == "suspect" and _is_assignment(own[0].term) and not is_worked_out:
         found = Judgement("unchecked", "It gives a letter a new value.", found.claim, setting=found.setting)
     taken = next((reading for reading in own if reading.term is found.claim), own[0])
@@ -180,10 +173,8 @@ def _judged(
     with suppress(Exhausted), trial_budget(NEIGHBOUR_BUDGET):
         is_open = found.verdict in ("suspect", "unchecked")
         if is_open and before is not None and is_same_fault(earlier[before], own[0], gatherer, conditions):
-            reason = f"{CARRIED} {display.steps[before].place}."
-            return Judgement("unchecked", reason, found.claim, setting=found.setting)
-        if found.verdict == "unchecked" and taken is own[0] and isinstance(after, list):
-            found = wrong_line_between(own[0], after[0], gatherer, conditions) or found
+            reason = f"It fails only because of the finding at {display.steps[before].place}."
+            return Judgement("unchecked", reason, found.claim, setting=found.setting, carried=True)
     if found.verdict == "suspect" and (not is_all_read or any(one.disowns for one in scene.words)):
         reason = "The text says that it is not exactly true." if is_all_read else "A condition beside it is not read."
         return Judgement("unchecked", reason, found.claim, setting=found.setting)

@@ -30,7 +30,8 @@ class Judgement:
 
     `theorem` proves the claim with the definitions and equations among its `conditions` put in. A suspect step has a
     `witness`, at which its two `sides` have the values given, or a `repair` that is proved, or both; or else
-    its form is `broken`. An unchecked step has `held` if no trial broke it, perhaps given further facts.
+    its form is `broken`. An unchecked step has `held` if no trial broke it, perhaps given further facts,
+    and is `carried` if it fails only because of the finding before it.
     """
 
     verdict: Verdict
@@ -44,6 +45,7 @@ class Judgement:
     dismissed: bool = False
     broken: bool = False
     held: bool = False
+    carried: bool = False
     mended: Term | None = None
     setting: StepContext = field(default_factory=StepContext, repr=False)
     attempts: tuple["Attempt", ...] = field(default=(), repr=False, compare=False)

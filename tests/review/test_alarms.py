@@ -8,6 +8,7 @@ import pytest
 from symbounds.review.source import load
 
 SLIPS = [
+    (r"\mathrm{kl}(q \| p) \le 2 (q - p)^2", "≤ should be ≥"),
     (r"(a + b)^2 = a^2 + 4ab + b^2", "4 should be 2"),
     (r"(a - b)(a + b) = a^2 + b^2", "should be"),
     (r"e^{-\lambda t} e^{\lambda^2 s / 2} = \exp(-\lambda t + \lambda s / 2)", "λ should be λ²"),
@@ -133,10 +134,6 @@ def test_one_wrong_line_is_one_finding(steps):
     assert "3 should be 2" in first["repair"] and "paper.tex:5" in second["reason"]
 
 
-def test_a_wrong_line_is_found_from_its_neighbours_when_no_one_token_mends_it(verdicts):
-    assert verdicts(r"\[ (x + y)^2 - y^2 = 3 x^3 + 5 y = x (x + 2y) \]") == ["suspect", "unchecked"]
-
-
 def test_a_suspect_step_is_never_used_later(steps):
     first, second = steps("\\[ 2(a + b) = 2a + 3b. \\] Hence\n\\[ 2(a + b) + c = 2a + 3b + c. \\]")
     assert (first["verdict"], second["verdict"]) == ("suspect", "unchecked") and "paper.tex:4" in second["reason"]
@@ -205,11 +202,6 @@ def test_a_wrong_constant_that_fails_only_in_a_narrow_band_is_caught(steps):
     (found,) = steps(r"\[ 2 a x \le \frac{48 a^2}{\eta} + \frac{\eta}{64} x^2 \]")
     a, x, eta = (Fraction(found["witness"][name]) for name in "axη")
     assert found["verdict"] == "suspect" and 2 * a * x > 48 * a**2 / eta + eta / 64 * x**2
-
-
-def test_a_slip_is_found_in_exponentials_too_small_for_floats(steps):
-    (found,) = steps(r"\[ \exp(-90 (a + 1)^2 - 40) = \exp(-90 a^2 - 90 a - 130) \]")
-    assert found["verdict"] == "suspect" and "comes down to" in found["reason"]
 
 
 @pytest.mark.parametrize(("bound", "verdict"), [("2", "conditional"), ("4", "suspect")])

@@ -10,7 +10,6 @@ from typing import NamedTuple
 
 from symbounds.review.alarms.near_misses import (
     fails_mostly,
-    is_backwards,
     is_self_contained,
     lone_symbols,
     mendings,
@@ -20,9 +19,9 @@ from symbounds.review.alarms.residues import Part, parts
 from symbounds.review.context.assertions import is_range
 from symbounds.review.context.conventions import COUNTS
 from symbounds.review.context.setting import ADDED, CONVENTION, NOTATION, PaperFact, StepContext
-from symbounds.review.evidence.floats import Exhausted, close, compiled, trial_budget
+from symbounds.review.evidence.floats import Exhausted, compiled, trial_budget
 from symbounds.review.evidence.pressing import pressed
-from symbounds.review.evidence.repairs import Repair, reversed_sign
+from symbounds.review.evidence.repairs import Repair
 from symbounds.review.evidence.trials import Trial, unless_stuck
 from symbounds.review.evidence.witnesses import Witness, certified
 from symbounds.review.evidence.worlds import World
@@ -96,50 +95,27 @@ def alarm(claim: Term, setting: StepContext, known: Trial | None = None, may_be_
         setting, known = replace(setting, draws="independent"), None
     whole = _tried(claim, setting, known)
     if whole and not whole.trial.failed:
-        if not is_vanishing(claim, whole.trial):
-            return None
-        whole = None
+        return None
     searches = [partial(_of_the_whole, whole, may_be_copy)] if whole else []
     searches.append(partial(_of_the_parts, claim, setting, whole))
     for search in searches[:: -1 if compiled(claim).size > _LARGE else 1]:
         with suppress(Exhausted), trial_budget(BUDGET):
             if found := search():
-                return _shortened(
-                    claim,
-                    found if found.part is not None else found._replace(mended=found.repair and found.repair.claim),
-                )
+                return found if found.part is not None else _shortened(claim, found)
     return None
 
 
 def _shortened(claim: Term, found: Alarm) -> Alarm:
     """With a counterexample to the part where the sides differ, if the step has none that can be checked by hand."""
     length = len(found.witness.values) if found.witness and LINE not in claim.free else math.inf
-    if found.part is None and length > _SHORT:
+    found = found._replace(mended=found.repair and found.repair.claim)
+    if length > _SHORT:
         with suppress(Exhausted), trial_budget(BUDGET):
             for part in [*_telling_parts(claim, found.setting)][::-1]:
                 own = _tried(part.claim, about(part, found.setting))
                 if own and (witness := own.witness()) and len(witness.values) < length:
                     return found._replace(setting=own.setting, witness=witness, part=part.claim)
     return found
-
-
-def despite_excuses(claim: Term, setting: StepContext) -> Alarm | None:
-    """For a step that fails, and that more facts or independence may only hide, by making its sides equal."""
-    whole = None if any(lone_symbols(claim, setting)) else _tried(claim, setting)
-    if whole is None or not whole.trial.failed:
-        return None
-    if claim.op == "eq":
-        repair = next((one for one in mendings(claim, setting, whole.trial) if one.kind in ("number", "factor")), None)
-    else:
-        repair = reversed_sign(claim) if is_backwards(claim, whole.setting, whole.trial) else None
-    proof, witness = repair and proved(repair, whole.setting), repair and whole.witness()
-    return Alarm(whole.setting, witness, repair, proof, mended=repair and repair.claim) if proof or witness else None
-
-
-def is_vanishing(claim: Term, trial: Trial) -> bool:
-    """Whether its sides are exponentials that are mostly too small for floats to tell apart."""
-    is_exponential = is_numeric(claim.args[0].sort) and any(node.op == "exp" for node in claim.walk())
-    return is_exponential and 2 * sum(close(world.value(claim.args[0]), 0) for world in trial.held) > len(trial.held)
 
 
 def against_all_values(claim: Term, setting: StepContext, general: set[Term]) -> Alarm | None:

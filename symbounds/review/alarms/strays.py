@@ -81,12 +81,12 @@ class Strays:
             yield from _against_the_chain(steps)
             sides = _sides([*(step.left for step in steps[:1]), *(step.right for step in steps)])
             for k, step in enumerate(steps if len(sides) == len(steps) + 1 else ()):
-                before, side, after = sides[k], sides[k + 1], next(iter(sides[k + 2 :]), None)
-                new = side.free.difference(*(earlier.free for earlier in sides[: k + 1]))
+                before, side = sides[k : k + 2]
+                new = side.free.difference(spoken_of, *(earlier.free for earlier in sides[: k + 1]))
                 faults = [
-                    *_escaped(step, before, side, after, new, spoken_of),
+                    *_escaped(step, before, side, new),
                     *_without_index(before, side, near),
-                    *(_unbound_index(side, new - spoken_of - before.names) if step.relation == "=" else ()),
+                    *(_unbound_index(side, new - before.names) if step.relation == "=" else ()),
                     *(fault for one in (before, side)[bool(k) :] for fault in _wrong_limit(one, [*near, *sides])),
                 ]
                 yield from (Doubt(step, fault) for fault in faults[:1])
@@ -132,9 +132,7 @@ def _against_the_chain(steps: Sequence[SourceStep]) -> Iterator[Doubt]:
         yield Doubt(step, Fault("direction", step.place, message))
 
 
-def _escaped(
-    step: SourceStep, before: _Side, side: _Side, after: _Side | None, new: set[str], spoken_of: set[str]
-) -> Iterator[Fault]:
+def _escaped(step: SourceStep, before: _Side, side: _Side, new: set[str]) -> Iterator[Fault]:
     """A letter that a sum, a mean or a supremum binds in one line, and nothing binds in the next."""
     averaged = [
         (node, sign)
@@ -145,23 +143,19 @@ def _escaped(
     ]
     # A mean that does not name a law may be over any letter.
     covered = {id(node) for node, sign in averaged if not (sign.sub and "~" in _signs_in(sign.sub))}
-    is_passing = after is not None and step.relation in ("=", "<=", "<")
     for letter in free_letters(side.tree):
         name = name_of(letter)
         if name not in new or id(letter) in covered or not _is_outside_all(letter, side):
             continue
         # An optimum may well be bounded by the value at any point.
-        signs = [sign for sign, names, _ in before.operators if name in names and name not in spoken_of]
+        signs = [sign for sign, names, _ in before.operators if name in names]
         # The θ of E_θ may only name the law.
         signs = [
             sign for sign in signs if is_binder(sign) or sign.value == "∫" or not sign.sub or "~" in _signs_in(sign.sub)
         ]
         was_bound = any(step.relation == "=" or sign.value not in _OPTIMA for sign in signs)
-        is_bound_too = is_passing and after and name not in after.free and any(name in n for _, n, _ in after.operators)
         if was_bound and step.relation in ("=", "<=", "<"):
             yield _fault(side, letter, f"{_shown(name)} is bound in the line before, but nothing binds it here")
-        elif is_bound_too and any(name in names for _, names, _ in side.operators):
-            yield _fault(side, letter, f"{_shown(name)} stands outside the operator that binds it")
 
 
 def _signs_in(node: Node) -> set[str]:

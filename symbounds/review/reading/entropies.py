@@ -90,7 +90,8 @@ def _divergence(name: str, pair: tuple[Node, ...], scope: Surroundings) -> Term 
     if name in _BINARY_KL and is_law:
         return None
     if name in _BINARY_KL or (is_number and not is_law):
-        term = binary_kl(*map(scope.number, pair))
+        term = binary_kl(*(chances := [*map(scope.number, pair)]))
+        scope.add_facts(bound for one in chances if one.free for bound in (one >= 0, one <= 1))
     else:
         if not name.lower().endswith("kl"):
             scope.assume(f"{name.partition('_')[0]}(· ‖ ·) is the Kullback–Leibler divergence")
