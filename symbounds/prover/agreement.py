@@ -87,7 +87,7 @@ def _branches(atom: Term) -> Iterator[tuple[Term, Term]]:
             literal = condition.op == "eq" and all(side.op == "num" for side in condition.args)
             for branch in [arg.args[1 if condition.args[0] == condition.args[1] else 2]] if literal else arg.args[1:]:
                 other = rebuild(atom.op, (*atom.args[:position], branch, *atom.args[position + 1 :]))
-                if _alike(atom, other):
+                if atom.op == "integral" or _alike(atom, other):
                     yield atom, other
 
 

@@ -7,11 +7,11 @@ from symbounds.kernel import Theorem
 from symbounds.prover.context import Context, Reach, Stuck, unless_stuck
 from symbounds.prover.monotone import between, common_draws, equal, integrated, only
 from symbounds.prover.scopes import enter_all, guessing, inside_all
-from symbounds.prover.shapes import RELATIONS, Combination, integrals, opposite, related, varying_atoms
+from symbounds.prover.shapes import RELATIONS, Combination, aggregates, integrals, opposite, related, varying_atoms
 from symbounds.terms import ONE, ZERO, Draws, Term, eq, event_of, is_function, is_numeric, opened
 
 
-def comparisons(ctx: Context, nodes: Iterable[Term], reach: Reach) -> list[Theorem]:
+def comparisons(ctx: Context, nodes: Iterable[Term], reach: Reach, *, only_twins: bool = False) -> list[Theorem]:
     """How each of these integrals compares with the others in sight."""
     nodes, found, seen = list(nodes), list[Theorem](), set()
     for node in nodes:
@@ -19,9 +19,19 @@ def comparisons(ctx: Context, nodes: Iterable[Term], reach: Reach) -> list[Theor
         for other in dict.fromkeys((*reversed(ctx.integrals), *nodes)):
             if other in seen or not related(node, other) or not ctx.in_focus(other) or _nested(node, other):
                 continue
-            if other.args[1] == node.args[1] and _points(node) == _points(other):
+            if (
+                other.args[1] == node.args[1]
+                and _points(node) == _points(other)
+                and (not only_twins or _are_twins(node, other))
+            ):
                 found += _compared(ctx, node, other, reach)
     return found
+
+
+def _are_twins(first: Term, second: Term) -> bool:
+    """Whether the integrands are about the same sums and maxima, as Pr(Σ ≥ a) and Pr(Σ ≥ b) are."""
+    _, f, g = common_draws(first, second)
+    return bool(aggregates(f)) and set(aggregates(f)) == set(aggregates(g))
 
 
 def _nested(first: Term, second: Term) -> bool:

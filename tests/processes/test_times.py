@@ -45,3 +45,7 @@ def test_a_power_counts_terms_only_if_it_is_whole():
     assert result(claim, given=Eq(k, -1)).verdict == "unknown"
     with pytest.raises(InputError, match="must be an integer"):
         Sum(1, (j, 1, 2**b))
+
+
+def test_a_capped_time_prints_as_a_minimum():
+    assert str(Min(random_time("tau", P), k)) == "(τ(B) ∧ k)"

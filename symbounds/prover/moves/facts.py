@@ -110,7 +110,8 @@ def compared(ctx: Context, goal: Term, reach: Reach) -> Iterator[Context]:
     stated = [_targets(ctx, fact.statement) for fact in ctx.facts] if nodes else []
     for node in nodes:  # The list grows.
         nodes += [other for group in stated if node in group for other in group if other not in nodes]
-    yield ctx.given(*comparisons(ctx, dict.fromkeys(nodes), Reach.COMPARISON))
+    for only_twins in (True, False):  # The other pairs may use up the work.
+        yield (ctx := ctx.given(*comparisons(ctx, dict.fromkeys(nodes), Reach.COMPARISON, only_twins=only_twins)))
 
 
 def ranges(ctx: Context, goal: Term, reach: Reach) -> Iterator[Context]:
