@@ -26,6 +26,8 @@ if TYPE_CHECKING:
 _COUNT, _DUE, _DRAWN = range(3)
 _FEW_STEPS = 12
 """In one derivation these mostly rest on each other and on the same theorems, so a second process gains nothing."""
+_WEIGHT_OF_SEARCH = 3
+"""A step with no reasons takes a longer search, and rests on no other."""
 _UNCOLLECTED = 5_000_000
 """Objects, of some 150 bytes each. Most checks end before there are so many."""
 _ERASE = "\r\x1b[K"
@@ -95,7 +97,8 @@ def checked(
         steps = [step for derivation in together for step in derivation.steps]
         progress = _Progress(len(steps))
         try:
-            jobs = min(jobs or parallel.usable_cores(), max(len(derivations), -(-len(steps) // _FEW_STEPS)))
+            load = sum(1 if step.reasons else _WEIGHT_OF_SEARCH for step in steps)
+            jobs = min(jobs or parallel.usable_cores(), max(len(derivations), -(-load // _FEW_STEPS)))
             needs = parallel.closures(steps, lambda step: step.needed)
             done = {steps[k]: each for k, each in parallel.shared_out(steps, result, jobs, needs).items()}
             return found.report(map(section, derivations))
