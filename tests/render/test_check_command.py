@@ -69,13 +69,13 @@ def test_a_step_nested_too_deeply_is_named(monkeypatch):
 
     monkeypatch.setattr(Step, "check", overflow)
     with pytest.raises(InputError, match=r"verdicts\.py:13: step \(tangent\) is nested too deeply"):
-        command.checked([str(VERDICTS)], 0)
+        command.checked([str(VERDICTS)], 0, jobs=1)
 
 
 def test_progress_is_sparing_off_a_terminal(monkeypatch, capsys):
     seconds = iter(range(1000))
     monkeypatch.setattr(command, "monotonic", lambda: next(seconds))
-    command.checked([str(VERDICTS)], 0)
+    command.checked([str(VERDICTS)], 0, jobs=1)
     assert capsys.readouterr().err.splitlines() == [
         "checking step 3 of 9: (blocked)",
         "checking step 8 of 9: (withdrawn)",
