@@ -128,6 +128,8 @@ class Descent:
             yield partial(self._by_congruence, goal)
             return
         if is_numeric(left.sort):
+            if (written_out := self._with_sums_for_letters(goal)) != goal:
+                yield partial(self._from_parts, goal, [written_out])
             yield from (partial(self._from_parts, goal, inner) for inner in self._layers(goal))
             yield from self._under_binders(goal)
         if pairs := self._equal_parts(left, right):
@@ -205,6 +207,14 @@ class Descent:
         rule = kernel.congruence(*goal.args)
         agreement = self.prove(rule.conclusion.args[0])
         return agreement and self._concluded(goal, kernel.modus_ponens(rule, agreement))
+
+    def _with_sums_for_letters(self, goal: Term) -> Term:
+        """A letter that is known to equal a sum, such as an entropy, is written out beside other sums."""
+        for fact in self.ctx.facts if has_aggregate(goal) else ():
+            name, value = fact.statement.args if fact.statement.op == "eq" else (ZERO, ZERO)
+            if name.op == "var" and name in goal.free - value.free and has_aggregate(value):
+                goal = matching.replace(goal, name, value)
+        return goal
 
     def _layers(self, goal: Term) -> Iterator[list[Term]]:
         """The smaller claims from which arithmetic gets this one."""
@@ -306,9 +316,10 @@ class Descent:
             weight = a if is_right else scaled(a, -1)
             sides[is_right].append(body if literal(weight) == 1 else written(weight) * body)
         inner = Term(goal.op, (add(*sides[0]), add(*sides[1])))
-        if (
-            self._inside(scope)._is_true if (len(parts) < 2 or rest) and self.worlds else self._inside(scope)._may_hold
-        )(inner):
+        inside = self._inside(scope)
+        if rest and goal.op == "eq" and len(self.worlds) < _ENOUGH_WORLDS:
+            return  # Terms are seldom all equal, but they are in a world where the sum has just one.
+        if (inside._is_true if (len(parts) < 2 or rest) and self.worlds else inside._may_hold)(inner):
             yield partial(self._by_linearity, goal, scope, inner, tuple((written(a), body) for a, body in parts))
 
     def _by_linearity(

@@ -17,7 +17,7 @@ from symbounds.review.context.setting import ADDED, CONVENTION, NOTATION, PaperF
 from symbounds.review.evidence.floats import Exhausted, can_afford, compiled, trial_budget
 from symbounds.review.evidence.trials import Trial, unless_stuck
 from symbounds.review.printing import text
-from symbounds.review.proving import BRIEF, GLANCE, THOROUGH, Verified
+from symbounds.review.proving import BRIEF, GLANCE, THOROUGH, TOUCH, Verified
 from symbounds.review.reading import CHANCE, Reading, Unread, letter_of, letters_in, read_step
 from symbounds.review.replacing import put_back
 from symbounds.review.results import Attempt, Condition, Judgement, Verdict
@@ -151,16 +151,17 @@ class _Case:
         steady = self._steadiness
 
         def attempt(work: int | None = None) -> Judgement | None:
+            # With no values to guide it, a proof is found at once or hardly ever.
             seen = trial if bridge.is_sure else bridge.tried()
             if seen.failed and not seen.unmet:
                 return None
-            found = self._verified(bridge, seen, steady, work or (BRIEF if seen.passed else GLANCE))
+            found = self._verified(bridge, seen, steady, work or (BRIEF if seen.passed else TOUCH))
             return found and self.annotated(found)
 
         self.attempts.append(attempt)
         if trial.passed and _is_rearranged(bridge):
             self.last_resorts.append(partial(attempt, THOROUGH))
-        elif not trial.passed and (bridge.is_sure or bridge.is_close):
+        elif not trial.worlds and (bridge.is_sure or bridge.is_close):
             self.last_resorts.append(partial(attempt, BRIEF))
 
     def _verified(self, bridge: Bridge, trial: Trial, steady: Sequence[Condition], work: int) -> Judgement | None:

@@ -43,10 +43,10 @@ from symbounds.terms import (
     unbind,
 )
 
-GLANCE, BRIEF, THOROUGH = 60, 200, 900
+TOUCH, GLANCE, BRIEF, THOROUGH = 20, 60, 200, 900
 """Calls to arithmetic for one search. An attempt may make a few searches."""
 _MOST_SEARCHES = 3
-_TURNS = {GLANCE: 5_000, BRIEF: 30_000, THOROUGH: 50_000}
+_TURNS = {TOUCH: 1_500, GLANCE: 4_000, BRIEF: 30_000, THOROUGH: 50_000}
 """For a whole attempt. Nearly every proof that is ever found takes a small part of this."""
 _TURNS_PER_CALL = 30
 _USUAL_SIZE = 120
@@ -120,7 +120,7 @@ def prove(
 def _turns(work: int, claim: Term, setting: StepContext) -> int:
     """A turn takes longer where the terms are large."""
     size = compiled(claim).size + sum(compiled(fact.statement).size for fact in setting.stated) // 2
-    return max(_TURNS[GLANCE], _TURNS[work] * _USUAL_SIZE // max(size, _USUAL_SIZE))
+    return max(_TURNS[min(work, GLANCE)], _TURNS[work] * _USUAL_SIZE // max(size, _USUAL_SIZE))
 
 
 def _granted(goal: Term) -> dict[Term, PaperFact]:

@@ -47,7 +47,7 @@ def verified(claim: Term, setting: StepContext, trial: Trial, needs: Term = TRUE
         proof = prove(claim, lean.given(*signs, *unstated), worlds, work, needs)
     if not proof and lean.meanings and not trial.passed:  # No trial has shown which definitions matter.
         lean = replace(lean, meanings={})
-        proof = prove(claim, lean.given(*_signs(claim, lean, trial), *unstated), worlds, GLANCE, needs)
+        proof = prove(claim, lean.given(*_signs(claim, lean, trial), *unstated), worlds, min(work, GLANCE), needs)
     if not proof:
         return None
     for fact in _costly(proof)[:_MOST_DROPPED]:
