@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
+from itertools import islice
 
 from symbounds.errors import SortError
 from symbounds.prover.shapes import has_aggregate
@@ -22,8 +23,9 @@ from symbounds.review.context.conventions import (
     index_ranges,
 )
 from symbounds.review.context.generalities import laws_about
-from symbounds.review.context.knowledge import BACKGROUND, MOST_LOOKED_AT, Knowledge, letters_of
+from symbounds.review.context.knowledge import BACKGROUND, Knowledge, letters_of
 from symbounds.review.context.laws import GeneralFact
+from symbounds.review.context.memory import Said, equation_in
 from symbounds.review.context.setting import (
     ADDED,
     CONVENTION,
@@ -36,7 +38,7 @@ from symbounds.review.context.setting import (
 )
 from symbounds.review.context.traits import Trait
 from symbounds.review.evidence.worlds import Setup, Tosses, is_indexed, is_random
-from symbounds.review.reading import derivative, letter_of, read
+from symbounds.review.reading import derivative, letter_of, letters_in, read
 from symbounds.review.reading.letters import Letters
 from symbounds.review.reading.result import CHANCE, Reading, Unread
 from symbounds.review.source.text import Text
@@ -62,7 +64,8 @@ from symbounds.terms import (
 )
 
 _MOST_FACTS = 24
-_MOST_LOOSE = 8
+_MOST_OFFERED = 16
+_MOST_OTHERS = 3
 _DEEPEST_DEFINITION = 5
 
 
@@ -268,31 +271,29 @@ class Gatherer(Knowledge):
         return [fact for letter, fact in found.items() if letter in claim.free]
 
     def offered(self, claim: Term, setting: StepContext) -> list[PaperFact]:
-        """Earlier claims, and hypotheses that bring in other symbols, the likeliest to help first."""
-        symbols = setting.reach(claim.free) - BACKGROUND
-        telling = {symbol for symbol in symbols if symbol.sort != INT} or symbols
-        parts = {node for node in claim.walk() if node.args and node.free}
-        known = {fact.statement for fact in (*setting.facts, *(one.fact for one in setting.meanings.values()))}
-        ranked: dict[Term, tuple[float, PaperFact]] = {}
-        heard = [said for said in self.memory.about(letters_of(telling)) if self.memory.standing(said)]
-        for age, said in enumerate(sorted(heard, key=lambda s: len(s.letters - letters_of(symbols)) > 2)):
-            for statement in self.statements(said) or () if age < MOST_LOOKED_AT else ():
-                core, own = unquantified(statement), statement.free - BACKGROUND
+        """Earlier statements that may define one of the step's letters, or say the step itself. Firm ones first."""
+        letters = letters_of(claim.free)
+        known = {fact.statement for fact in setting.stated}
+        heard = (said for said in self.memory.about(letters) if self.memory.standing(said))
+        # Reading is most of the cost of gathering, so the letters are looked at first.
+        likely = (one for one in heard if len(one.letters ^ letters) <= _MOST_OTHERS or _may_define(one, letters))
+        found: dict[Term, PaperFact] = {}
+        for said in islice(likely, _MOST_OFFERED):
+            is_near = self.memory.is_near(said)
+            for statement in self.statements(said) or ():
                 is_firm = self.is_firm(said, statement)
-                if fixes_a_letter(statement) and (not self.memory.is_near(said) or own <= claim.args[1].free):
+                if fixes_a_letter(statement) and (not is_near or statement.free - BACKGROUND <= claim.args[1].free):
                     continue  # An author who puts a number for a letter does not keep the letter.
-                if not (is_firm or self.memory.may_be_borrowed(said)) or (
-                    not is_firm and is_range(statement) and not self.memory.is_near(said)
-                ):
-                    continue
-                if statement in known or statement in ranked or own.isdisjoint(telling):
-                    continue
-                is_named = any(symbol in symbols for symbol, _ in definitions_in(statement))
-                shared = sum(side in parts for side in core.args)
-                if is_named or shared or own <= symbols:
-                    score = 2 * shared + is_named + is_firm + (own <= symbols) - len(own - symbols) / 3 - age / 8
-                    ranked[statement] = score, self.fact(said, statement, is_firm, said.role == "defined")
-        return [fact for _, fact in sorted(ranked.values(), key=lambda entry: -entry[0])][:_MOST_LOOSE]
+                is_usable = is_firm or (self.memory.may_be_borrowed(said) and (is_near or not is_range(statement)))
+                if is_usable and statement not in known:
+                    found.setdefault(statement, self.fact(said, statement, is_firm, said.role == "defined"))
+        return sorted(found.values(), key=lambda fact: not fact.firm)
+
+
+def _may_define(said: Said, letters: set[str]) -> bool:
+    step = None if isinstance(said.content, Trait) else equation_in(said.content)
+    sides = (letters_in(side) for side in (step.left, step.right)) if step else ()
+    return any(len(own) <= _MOST_OTHERS and not own.isdisjoint(letters) for own in sides)
 
 
 def _at_value(statement: Term, letter: Term, value: Term) -> Term:
