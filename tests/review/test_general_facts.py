@@ -74,6 +74,7 @@ STEPS = {
     "a start that keeps its value": r"""Let $t_0 = 2K$. For $t > t_0$, \[ t_0 + K = ‹3¦2› K \]""",
     "a derivative in a count": r"""Let $g(t) = t^3$ for $t \in \mathbb{N}$. Then \[ g'(t) + 1 = ‹3¦2› t^2 + 1 \]""",
     "a raised full stop": r"""\[ \frac{2a}{4b} = \frac{a}{‹2¦4›b} \cdot \]""",
+    "a marginal": r"""\[ \sum_{x, y} P_{XY}(x, y) g(x) = \sum_x P_X(x) g(x)‹¦^2› \]""",
     "a metric": r"""Let $d$ be a metric. Then \[ d(x, z) \le d(x, y) ‹+¦-› d(y, z) \]""",
     "the χ² divergence": r"""\[ ‹\mathrm{KL}(P \| Q)¦2 \mathrm{KL}(P \| Q)› \le \log(1 + \chi^2(P \| Q)) \]""",
 }

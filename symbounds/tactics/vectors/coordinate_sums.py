@@ -102,9 +102,14 @@ def square_of(vector: Term, index: Term, span: Term) -> Term:
     return integral(index, span, vector**2)
 
 
-@lru_cache(maxsize=1 << 12)
 def spans(node: Term) -> frozenset[Term]:
     """The ranges of coordinates of the vectors in a term, at any depth."""
+    return _spans(id(node), node)
+
+
+@lru_cache(maxsize=1 << 12)
+def _spans(identity: int, node: Term) -> frozenset[Term]:
+    """Keyed on identity too, as an inner product is equal to the plain sum that it stands for."""
     if cut := as_cut(node):
         return spans(cut.vector) | {cut.span}
     own = [node.args[1]] if is_product(node) or is_equation(node) else []
