@@ -34,7 +34,7 @@ class Bridge(NamedTuple):
     """The step as it reads with the `equations` put in, and a setting in which to prove that.
 
     It `is_sure` if it held for many values. Otherwise no values were found that meet the setting.
-    It `is_close` if it adds just one fact, which has all that the sides differ by.
+    It `is_close` if it is likely all the same, as where one added fact has all that the sides differ by.
     """
 
     claim: Term
@@ -87,7 +87,7 @@ def bridges(reading: Reading, own: Sequence[PaperFact], gatherer: Gatherer, befo
             yield tried[-1]
             break
         if equations and GAUSSIAN in claim.walk() and GAUSSIAN not in reading.term.walk():
-            yield tried[-1]._replace(is_sure=False)  # Trials only come near a Gaussian mean.
+            yield tried[-1]._replace(is_sure=False, is_close=True)  # Trials only come near a Gaussian mean.
     first, *others = tried
     if gatherer.memory.is_in_theorem:
         return  # What a theorem claims is for its proof to show.

@@ -22,7 +22,7 @@ from symbounds.review.walking import walk
 
 SPENT = "The budget of work for the paper ran out before its check was complete."
 _LANES = 2
-_LANE_WORK = 125_000_000
+_LANE_WORK = 110_000_000
 """In nodes that a trial evaluates. A core does about 5 million in a second."""
 _STEP_WORK = 4_000_000
 _TRIALS_SHARE = 0.8
