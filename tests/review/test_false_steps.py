@@ -123,6 +123,10 @@ def test_a_theorem_may_define_a_function_in_its_claim(verdicts):
     assert verdicts(body) == ["definition"]
 
 
+def test_an_abbreviation_is_no_product(verdicts):
+    assert verdicts(r"\[ i.e\ x = x \cdot e \cdot i \]") == ["unread"]
+
+
 def test_a_range_after_a_display_limits_its_definition(verdicts):
     defined = r"Define \[ f(x) = x^2 \] for $x \ge 0$. Then "
     assert verdicts(defined + r"\[ f(-1) + 1 = 2 \] and \[ f(1) + 1 = 2 \]")[1:] == ["conditional", "proved"]

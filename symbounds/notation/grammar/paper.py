@@ -120,6 +120,7 @@ _BUILT_UP = re.compile(
     r"|(?P<Pr>\\mathbb\s*\{?P\}?\s*(?:r|\\[a-z]+\{r\})(?=\s*(?:[(\[_]|\\left|\\[bB]ig)))"
     r"|(?P<one>1(?:\\!|\s){1,4}(?:1|\\[a-z]+\{[lI1]\})(?=\s*(?:[(\[_]|\\[{lbB])))"
 )
+_ABBREVIATION = re.compile(r"(?<![A-Za-z])(?:i\.e|e\.g|w\.p)\b")
 _NUMBER = re.compile(r"[0-9]{1,100}(?:\.[0-9]{1,100})?|\.[0-9]{1,100}")
 _CONNECTIVES = {
     "and": ("_AND", "and"),
@@ -187,6 +188,8 @@ class PaperScanner(TexScanner):
                 return self.emit("WORD", built.lastgroup or "", *built.span())
             self.emit("CALL", "bb", at, at)
             return self.braced("1", *built.span())
+        if short := _ABBREVIATION.match(text, at, end):
+            return self.emit("UNKNOWN", short[0], *short.span())
         if text.startswith("...", at, end):
             return self.emit("WORD", DOTS, at, at + 3)
         if character == "." and (self.after_operand() or (self.tokens and self.tokens[-1].type == "BAR")):

@@ -22,7 +22,7 @@ _Read = TypeVar("_Read")
 _KEPT_PER_LETTER = 40
 _RELATION = re.compile(r"[=<>]|\\(?:[lg]eq?(?:slant)?|neq?|in|triangleq|coloneqq|equiv|doteq)(?![A-Za-z])")
 _CHOICE = re.compile(r"\\in(?= ?(?:\\[a-z]+\*? ?\{)?\\?arg)")
-_VALUE = re.compile(r"(\\?[A-Za-z]+) ?= ?([\d./]+)(?:$|,\\ )")
+_VALUE = re.compile(r"(\\?[A-Za-z]+) ?= ?([\d./]+)(?:$|,(?! ?\d))")
 _SIGNS = ("> 0", r"\ge 0")
 _RUN_IN_HEADING = re.compile(r"[A-Z]\w+(?: \w+){0,2}[.:](?: |$)")
 _PROOF_OF = re.compile(r"proofs? of\b", re.IGNORECASE)
@@ -487,7 +487,9 @@ class Memory:
 
 
 def _value_in(said: Said) -> re.Match[str] | None:
-    return _VALUE.match(said.content.tex) if isinstance(said.content, Text) else None
+    if isinstance(said.content, Trait):
+        return None
+    return _VALUE.match((said.content if isinstance(said.content, Text) else whole(said.content)).tex)
 
 
 def _defines_a_start(said: Said) -> bool:

@@ -11,8 +11,10 @@ from symbounds.review.reading import CHANCE, COORDINATE, Letters, letter_of, rea
 from symbounds.review.source import Text
 from symbounds.terms import (
     INT,
+    ONE,
     RANGE,
     REAL,
+    ZERO,
     Term,
     almost,
     eq,
@@ -50,6 +52,8 @@ def of_masses(claim: Term, stated: Mapping[str, tuple[str, str]]) -> Iterator[Ge
             )
             for one in given
         )
+        # The last argument of p(y | x) is what is given.
+        values = [part for part in values if "|" not in str(part.args[0].value).rpartition("(")[2]]
         values = [part for part in values if x in part.args[-1].free and is_numeric(part.sort)]
         masses = {part: law for part in values if (law := _law_of(part, laws, stated)) is not None}
         masses = {
@@ -116,7 +120,7 @@ def _is_point(argument: Term, x: Term, domain: Term) -> bool:
     """Whether it may run over everything: a range that starts at 1 and ends at a letter, a whole set, or the line."""
     if argument.op == "app":
         return argument.args[0].value == "element" and argument.args[-1] is x and argument.args[1].op == "var"
-    is_whole = domain.sort != RANGE or (domain.args[0].op == "num" and domain.args[-1].op == "var")
+    is_whole = domain.sort != RANGE or (domain.args[0] in (ZERO, ONE) and domain.args[-1].op == "var")
     return argument is x and is_whole
 
 
