@@ -18,7 +18,7 @@ from symbounds.models.search.restatement import REPAIRS, Restatement
 from symbounds.models.values import FiniteLaw, Frame, Table, Value
 from symbounds.terms import INT, REAL, Sort, Term, is_function
 
-BIT_ATTEMPTS, TABLE_ATTEMPTS = 20, 12
+BIT_ATTEMPTS = 20
 _FAIR = fmpq(1, 2)
 _CHANCES = (_FAIR, _FAIR, fmpq(1, 10), fmpq(9, 10), fmpq(1, 100))
 _NUMBERS = (fmpq(1), fmpq(2), fmpq(5), _FAIR, fmpq(1, 3), fmpq(1, 10))
@@ -45,11 +45,7 @@ def further_attempts(problem: Restatement, random: Random) -> Iterator[Drawn]:
     if "process" in kinds:
         coins = _CoinDrawer([*problem.variables], statements)
         with suppress(InputError):  # A table would be too large.
-            tosses = coins.attempts(lambda: coins.new_coin(random), random, REPAIRS)
-            # Under a process, the plainest models may use up all that the simple ones are allowed.
-            tables = itertools.islice(problem.attempts(Random(0), plain=False), TABLE_ATTEMPTS)
-            yield from itertools.chain.from_iterable(zip(tables, tosses, strict=False))
-            yield from tosses
+            yield from coins.attempts(lambda: coins.new_coin(random), random, REPAIRS)
     elif "gaussian" in kinds:
         yield from problem.attempts(random, plain=False)
     elif sum(_is_a_count(variable.sort) for variable in problem.variables) >= 3:
