@@ -86,7 +86,7 @@ def with_fallacy(result: StepResult, ctx: Context, reasons: Reasons, error: Exce
     found = (_about_an_event(ctx, claim, premises, calls) or _asymmetry(claim, calls)) if parts else None
     limit = None if found else _unbounded_stopping(ctx, claim, given, calls)
     limit = limit if limit and (limit.certain or result.verdict != "invalid") else None  # A fault outranks a hint.
-    found = found or limit or _late_stake(claim) or _marginal_mean(ctx, error)
+    found = found or limit or _late_stake(ctx, claim) or _marginal_mean(ctx, error)
     if found is None:
         return result
     if found.certain or result.verdict == "invalid":
@@ -332,7 +332,7 @@ def _marginal_mean(ctx: Context, error: Exception | None) -> Fallacy | None:
     return Fallacy((*words, " the rule needs the mean given the past."), way_out, True)
 
 
-def _late_stake(claim: Term) -> Fallacy | None:
+def _late_stake(ctx: Context, claim: Term) -> Fallacy | None:
     """A martingale is claimed of gains whose stake has seen the draw that it is placed on."""
     if not claim.alias or not claim.alias[0].name.endswith("martingale"):
         return None
@@ -341,8 +341,16 @@ def _late_stake(claim: Term) -> Fallacy | None:
         stakes = [factor for factor in node.args if factor.op == "app" and factor.args[-1].op == "sequence"]
         for stake, draw in product(stakes, (part for part in node.walk() if part.op == "index")):
             if draw not in stake.walk() and draw.args[1] in times_of(stake.args[-1]):
-                return Fallacy(("A stake must be predictable, and ", stake, " has seen ", draw, "."))
+                is_certain = claim.alias[0].name == "a martingale" and _is_only_bounded(ctx, stake.args[0], subject)
+                return Fallacy(("A stake must be predictable, and ", stake, " has seen ", draw, "."), (), is_certain)
     return None
+
+
+def _is_only_bounded(ctx: Context, function: Term, subject: Term) -> bool:
+    """Whether the hypotheses at most bound it, and no mean compensates for it. It may then follow the draw."""
+    means = (node for node in subject.walk() if node.op == "integral" and node.args[1].sort != RANGE)
+    told = (node for hypothesis in ctx.hypotheses for node in hypothesis.walk() if node.op in ("integral", "eq", "iff"))
+    return all(function not in node.free for node in (*means, *told))
 
 
 def _has_a_horizon(ctx: Context, time: Term) -> bool:

@@ -131,3 +131,10 @@ def test_a_mean_over_all_paths_is_not_one_given_the_past():
         .to_json()
     )
     assert (found["verdict"], found["reason"].partition(".")[0]) == ("invalid", "These are not martingale differences")
+
+
+@pytest.mark.parametrize(("kind", "verdict"), [(adapted, "invalid"), (predictable, "proved")])
+def test_a_stake_that_has_seen_its_draw(kind, verdict):
+    stake = kind("lambda", walk)
+    gains, small = Sum(stake(j) * X[j], (j, 1, t)), AtEachTime(Abs(stake(t)) <= 1, walk)
+    assert Derivation().step("claim", Martingale(gains, walk), given=small).kernel_result().verdict == verdict
