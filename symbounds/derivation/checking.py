@@ -18,6 +18,7 @@ from symbounds.derivation.counterexamples import (
     Suspicion,
     faulted,
     refuted,
+    refuted_over_a_ball,
     without_false_citation,
 )
 from symbounds.derivation.diagnosis import diagnosed, vacuity
@@ -241,6 +242,10 @@ def with_evidence(
     done: Checked, hypotheses: tuple[Term, ...], stored: Any, search: float, timeout: float, dimensions: Dimensions
 ) -> StepResult:
     """The result after the search for witnesses, in the time that the proof has left."""
+    if not done.result.theorem and search and stored is None and done.result.expected != "unknown":
+        with suppress(OutOfTime), time_limit(timeout / 2):
+            if found := refuted_over_a_ball(done.result, hypotheses, search, dimensions):
+                return found
     wanted = dense_sequences.in_models(hypotheses, None if done.result.theorem else done.result.statement)
     is_of_members = done.suspicion and not dense_sequences.has_supremum(done.suspicion.condition)
     for_fault = dense_sequences.in_models(hypotheses, None) if is_of_members else wanted

@@ -1,20 +1,23 @@
 """The evidence against a step: a witness that its claim, a citation, or a condition of its argument is false."""
 
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from symbounds.arithmetic import entails
+from symbounds.derivation.dense_sequences import granted, has_supremum
+from symbounds.derivation.reasons import by_theorem
 from symbounds.derivation.results import Message, Point, StepResult
-from symbounds.errors import InputError
-from symbounds.kernel import Citation
+from symbounds.errors import InputError, SortError
+from symbounds.kernel import Citation, RuleError
 from symbounds.matching import replace as replace_part
 from symbounds.prover.context import Context
 from symbounds.prover.normal_form import normal_integral
 from symbounds.prover.shapes import atoms, integrals, symbols_of
-from symbounds.terms import Term, conjuncts, finite_meaning, is_numeric, opened
+from symbounds.terms import ScopeError, Term, conjuncts, finite_meaning, is_numeric, opened
 
 if TYPE_CHECKING:
     from symbounds.models import Model
@@ -101,6 +104,24 @@ def refuted(
     return replace(
         result, verdict="refuted", hypotheses=hypotheses, suggestion=(), witness=witness, broken=claim, reason=reason
     )
+
+
+def refuted_over_a_ball(
+    result: StepResult, hypotheses: tuple[Term, ...], search: float, dimensions: Dimensions
+) -> StepResult | None:
+    """No model has all the points of a ball. The library gives a linear class's complexity as a mean, which it has."""
+    if (claim := result.statement) is None or not dimensions or not has_supremum(claim):
+        return None
+    grant = granted(Context().assuming(*hypotheses), (*hypotheses, claim))
+    for node in [part for part in claim.walk() if part.alias and has_supremum(part) and part.free <= claim.free]:
+        with suppress(RuleError, SortError, ScopeError), grant.ctx.session.within(WORK_FOR_VALUES):
+            facts = conjuncts(by_theorem("linear_rademacher", grant.ctx, complexity=node).conclusion)
+            for equation in (fact for fact in facts if fact.op == "eq" and fact.args[0] == node):
+                claim = replace_part(claim, *equation.args)
+    if grant.fault or any(map(has_supremum, (claim, *hypotheses))):
+        return None
+    found = refuted(replace(result, statement=claim), hypotheses, search, None, dimensions)
+    return replace(found, statement=result.statement) if found.verdict == "refuted" else None
 
 
 def _in_closed_form(claim: Term, hypotheses: tuple[Term, ...]) -> Term | None:

@@ -92,3 +92,10 @@ def test_hypotheses_on_all_vectors_are_seen_to_be_consistent():
 def test_a_gaussian_divergence_has_a_witness_through_its_closed_form():
     (w, m), s = Vectors(Symbol("d", integer=True, positive=True)).points("w m"), Symbol("s", positive=True)
     assert Derivation().step("kl", KL(Gaussian(w, m, s), Gaussian(w)) <= Norm(m) ** 2 / 2).result.verdict == "refuted"
+
+
+def test_a_linear_class_has_a_witness_through_its_exact_complexity():
+    complexity = Rademacher(Inner(w, x(t)), (w, Norm(w) <= 1), (t, 1, n))
+    claim, given = complexity <= 1 / (2 * sqrt(n)), ForEach(Norm(x(t)) <= 1, (t, 1, n))
+    found = Derivation().step("claim", claim, given=given, by=algebra()).result
+    assert (found.verdict, found.statement) == ("refuted", to_term(claim))
