@@ -40,7 +40,7 @@ _SHORT = 6
 _RANGE, _LARGE = 2, 100
 """The sizes of a side in a mere range such as k < α², and of a step that is best tried in parts."""
 _MOST_LETTERS = 8
-_LONG, _LONG_PART = 11, 5
+_LONG = 11
 """A shorter equation may be one that is to be solved."""
 _ALGEBRA = ("add", "mul", "neg", "div", "ipow", "zpow", "pow", "sqrt", "exp", "log", "factorial", "binomial")
 
@@ -234,12 +234,10 @@ def _of_a_part(claim: Term, part: Part, own: _Failure, whole: _Failure | None) -
     is_doubtful = not (part.is_exact or whole or part.has_company)
     found = (one for one in found if one.kind in ("relation", "number") or not is_doubtful)
     repair = next((one for one in found if _is_convincing(one)), None)
-    is_long = min(compiled(side).size for side in claim.args) >= _LONG
-    if not repair and not (part.is_exact and is_long and _is_rearranged(own, _LONG_PART)):
+    if repair is None:
         return None
-    lifted = repair and repair.within(claim)
-    if whole and (lifted or not repair) and (witness := whole.witness()):
-        return Alarm(whole.setting, witness, lifted, lifted and proved(lifted, whole.setting))
+    if whole and (lifted := repair.within(claim)) and (witness := whole.witness()):
+        return Alarm(whole.setting, witness, lifted, proved(lifted, whole.setting))
     witness = own.witness()
     return witness and Alarm(own.setting, witness, repair, part=part.claim)
 

@@ -71,13 +71,11 @@ def mendings(
     may_tighten = not is_inequality or (mostly and not is_for_large_samples)
     # The sides cannot be made equal while they have a letter just once, so most repairs need no trial.
     uses = list(variables_in(setting.unfolded(claim)))
-    strangers = [
-        one for own in lone_symbols(claim, setting) for one in own if one.sort == REAL and uses.count(one) == 1
-    ]
-    strangers = [one for one in strangers if one in claim.free and not may_loosen]
+    lone = set[Term]().union(*lone_symbols(claim, setting)) & claim.free
+    strangers = {one for one in lone if one.sort == REAL and uses.count(one) == 1 and not may_loosen}
     with suppress(Exhausted), trial_budget(_BUDGET):
         for repair in () if is_hopeless else repairs(claim, trial.failed[0] if mostly else None):
-            if (is_inequality and repair.kind not in kinds) or not all(_moves(repair, one) for one in strangers):
+            if (is_inequality and repair.kind not in kinds) or not strangers <= repair.old.free ^ repair.new.free:
                 continue
             if _hides_an_unknown(repair, claim, setting) or not _holds_in(repair.claim, trial):
                 continue
@@ -118,10 +116,6 @@ def _hides_an_unknown(repair: Repair, claim: Term, setting: StepContext) -> bool
     return unread_parts(repair.old) != unread_parts(repair.new) or any(
         one.sort.parts for one in dropped & setting.reach(claim.free)
     )
-
-
-def _moves(repair: Repair, letter: Term) -> bool:
-    return (letter in repair.old.free) != (letter in repair.new.free)
 
 
 def _is_plausible_with_slack(repair: Repair) -> bool:

@@ -134,32 +134,22 @@ def _against_the_chain(steps: Sequence[SourceStep]) -> Iterator[Doubt]:
 
 def _escaped(step: SourceStep, before: _Side, side: _Side, new: set[str]) -> Iterator[Fault]:
     """A letter that a sum, a mean or a supremum binds in one line, and nothing binds in the next."""
-    averaged = [
-        (node, sign)
-        for sign, _, body in side.operators
-        for part in body
-        for node in part.walk()
-        if chance_kind(sign, body[0]) or sign.value == "∫"
-    ]
     # A mean that does not name a law may be over any letter.
-    covered = {id(node) for node, sign in averaged if not (sign.sub and "~" in _signs_in(sign.sub))}
-    for letter in free_letters(side.tree):
-        name = name_of(letter)
-        if name not in new or id(letter) in covered or not _is_outside_all(letter, side):
+    means = (body for sign, _, body in side.operators if chance_kind(sign, body[0]) and not _draws(sign))
+    integrals = (body for sign, _, body in side.operators if sign.value == "∫" and not _draws(sign))
+    covered = {node for body in (*means, *integrals) for part in body for node in part.walk()}
+    for letter in free_letters(side.tree) if step.relation in ("=", "<=", "<") else ():
+        if (name := name_of(letter)) not in new or letter in covered or not _is_outside_all(letter, side):
             continue
-        # An optimum may well be bounded by the value at any point.
-        signs = [sign for sign, names, _ in before.operators if name in names]
-        # The θ of E_θ may only name the law.
-        signs = [
-            sign for sign in signs if is_binder(sign) or sign.value == "∫" or not sign.sub or "~" in _signs_in(sign.sub)
-        ]
-        was_bound = any(step.relation == "=" or sign.value not in _OPTIMA for sign in signs)
-        if was_bound and step.relation in ("=", "<=", "<"):
+        # The θ of E_θ may only name the law, and an optimum may well be bounded by the value at any point.
+        signs = (sign for sign, names, _ in before.operators if name in names)
+        binders = (sign for sign in signs if is_binder(sign) or sign.value == "∫" or not sign.sub or _draws(sign))
+        if any(step.relation == "=" or sign.value not in _OPTIMA for sign in binders):
             yield _fault(side, letter, f"{_shown(name)} is bound in the line before, but nothing binds it here")
 
 
-def _signs_in(node: Node) -> set[str]:
-    return {sign for part in node.walk() for sign in part.signs}
+def _draws(operator: Node) -> bool:
+    return bool(operator.sub and any("~" in part.signs for part in operator.sub.walk()))
 
 
 def _is_outside_all(letter: Node, side: _Side) -> bool:
