@@ -25,7 +25,7 @@ from symbounds.review.context.conventions import (
 from symbounds.review.context.generalities import laws_about
 from symbounds.review.context.knowledge import BACKGROUND, Knowledge, letters_of
 from symbounds.review.context.laws import GeneralFact
-from symbounds.review.context.memory import Said, equation_in
+from symbounds.review.context.memory import Said
 from symbounds.review.context.setting import (
     ADDED,
     CONVENTION,
@@ -291,7 +291,7 @@ class Gatherer(Knowledge):
 
 
 def _may_define(said: Said, letters: set[str]) -> bool:
-    step = None if isinstance(said.content, Trait) else equation_in(said.content)
+    step = said.equation
     sides = (letters_in(side) for side in (step.left, step.right)) if step else ()
     return any(len(own) <= _MOST_OTHERS and not own.isdisjoint(letters) for own in sides)
 

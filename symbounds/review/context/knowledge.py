@@ -12,7 +12,7 @@ from symbounds.review.context.assertions import (
     reading_of,
 )
 from symbounds.review.context.conventions import COUNTS, STEADY
-from symbounds.review.context.memory import Memory, Said, equation_in
+from symbounds.review.context.memory import Memory, Said
 from symbounds.review.context.setting import (
     NOTATION,
     PaperFact,
@@ -88,7 +88,7 @@ class Knowledge:
 
     def _choices(self) -> Iterator[tuple[str, str]]:
         for said in sorted(self.memory.attached, key=lambda said: said.order):
-            step = equation_in(said.content) if isinstance(said.content, Text) else None
+            step = said.equation if isinstance(said.content, Text) else None
             if (
                 step
                 and len(left := letters_in(step.left)) == 1
@@ -105,7 +105,7 @@ class Knowledge:
             yield from ((letter, other) for others in named for other in others & bound)
         varying = {letter: {letter} for letter in bound - set("ijk")}
         for said in reversed(self.in_force(bound.union(*(said.subject for said in self.in_force(bound))))):
-            step = None if isinstance(said.content, Trait) else equation_in(said.content)
+            step = said.equation
             is_naming = step and said.role in ("defined", "plain") and len(said.subject) == 1
             if step and is_naming and not said.subject & bound and not _AVERAGE.search(step.right.tex):
                 used = (varying.get(letter, ()) for letter in letters_in(step.right, indexed=False))

@@ -6,6 +6,7 @@ from collections import defaultdict, deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any, Literal, TypeVar, cast
 
 from symbounds.review.context.sentences import Mention, Reach, Role, Sentence, mentions
@@ -56,6 +57,10 @@ class Said:
     is_displayed: bool = False
     reach: Reach = "paper"
     readings: deque[tuple[Letters, Any]] = field(default_factory=lambda: deque(maxlen=3), init=False)
+
+    @cached_property
+    def equation(self) -> SourceStep | None:
+        return None if isinstance(self.content, Trait) else equation_in(self.content)
 
     def as_read(self, letters: Letters, read: Callable[[], _Read]) -> _Read:
         """It is read again only where the letters have changed."""
@@ -246,7 +251,7 @@ class Memory:
             return False
         for said in self.about(names):
             if _is_meaning(said) and said.subject == names and self.standing(said) == "firm" and self.is_near(said):
-                old = None if isinstance(said.content, Trait) else equation_in(said.content)
+                old = said.equation
                 is_same_name = old and step.left.tex.replace("'(", "(") == old.left.tex
                 return bool(old and is_same_name and old.right.tex != step.right.tex)
         return False
@@ -352,7 +357,7 @@ class Memory:
 
     def _is_elsewhere(self, said: Said) -> bool:
         """Whether it only equates two letters, and the paper has since moved on to another theorem or section."""
-        step = None if isinstance(said.content, Trait) else equation_in(said.content)
+        step = said.equation
         is_alias = step is not None and bool(re.fullmatch(r"\\?[A-Za-z]+'?", step.right.tex))
         return is_alias and (said.owner is not self._owner or said.section != self.section)
 
@@ -441,7 +446,7 @@ class Memory:
             if isinstance(one.content, Trait):
                 if one.content.kind in kinds and "_" not in one.content.subject.tex:
                     return True
-            elif (step := equation_in(one.content)) and _is_bare(step.left, letter) and letters_in(step.right):
+            elif (step := one.equation) and _is_bare(step.left, letter) and letters_in(step.right):
                 return True
         return False
 
@@ -494,7 +499,7 @@ def _value_in(said: Said) -> re.Match[str] | None:
 
 def _defines_a_start(said: Said) -> bool:
     """t₀ is a name of its own, which "for t > t₀" leaves as it is."""
-    step = None if isinstance(said.content, Trait) else equation_in(said.content)
+    step = said.equation
     return step is not None and re.fullmatch(r"\\?[A-Za-z]+ ?_ ?\{?0\}?", step.left.tex.strip()) is not None
 
 

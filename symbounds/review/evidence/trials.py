@@ -15,6 +15,7 @@ from symbounds.terms import PROP, Term, conjuncts, definedness, is_numeric, open
 
 _MOST_MENDS = 18
 _MOST_CLIMBS = 10
+_FIRST_SECANTS = 5
 _SIMPLE_WORLDS = 4
 _PATIENCE = 3
 _SAMPLE_SIZES = ("n", "m", "N", "T")
@@ -252,13 +253,15 @@ def _solved(world: World, broken: _Broken, cells: list[Cell]) -> bool:
     for group in [[chosen]] if any(is_name) or len(before) == 1 else [list(before), [chosen]]:
         with suppress(NoValue, ZeroDivisionError):
             scale, last, last_gap = 1.0, 0.5, None
-            for _ in range(14):
+            for turn in range(14):
                 for cell in group:
                     cell.value = (before[cell] or 1.0) * scale
                 if (gap := _gap(world, broken)) == 0:
                     if 1e-6 < abs(scale) < 1e5 or len(real) == 1:
                         return True
                     break
+                if turn >= _FIRST_SECANTS and last_gap is not None and abs(gap) > abs(last_gap) / 2:
+                    break  # Near a root it would close in much faster.
                 step = scale - 0.5 if last_gap is None else gap * (scale - last) / (gap - last_gap)
                 last, last_gap, scale = scale, gap, scale - step
         for cell, value in before.items():
