@@ -12,6 +12,7 @@ from symbounds.terms import ONE, RANGE, ZERO, Term, conj, conjuncts, event_of, i
 _NAME = re.compile(r"(?<![\\\w])[A-Za-z]+(?:_(?:bb|cal|bold|sf|frak))?(?:_(?:hat|tilde|bar))?(?![A-Za-z])")
 _EVERY = "all "
 """How the name starts of the set that an operator runs over, where the paper gives none."""
+_UNSTATED_ENDS = ("first ", "last ")
 
 
 def text(term: Term) -> str:
@@ -45,13 +46,13 @@ class _ReadingPrinter(Printer):
             case "ℙ given", known:
                 return Shown(f"ℙ(· | {self.listed(known)})")
             case "norm" | "quasinorm", (script, vector):
-                lowered = spelt(str(script.value).removeprefix("⟦‖").removesuffix("⟧"))
-                return Shown(f"‖{self.show(vector).source}‖{lowered}") if script.op == "var" else super().show(node)
+                lowered = self.show(script).source.removeprefix("⟦‖").removesuffix("⟧")
+                return Shown(f"‖{self.show(vector).source}‖{lowered}")
         return Shown("unspecified") if _is_after_the_cases(node) else super().show(node)
 
     def _expression(self, node: Term) -> Shown:
         match node:
-            case Term(op="var", value=str(name)) if name.startswith("⟦"):
+            case Term(op="var", value=str(name)) if name.startswith(("⟦", "H(")):
                 return Shown(spelt(super()._expression(node).source.strip("‹›")))
             case Term(op="abs", args=(norm,)) if _head(norm) in ("norm", "quasinorm", "dual norm"):
                 return self.show(norm)
@@ -61,7 +62,7 @@ class _ReadingPrinter(Printer):
                     return self._over(self.forms["times over"], index, domain, factor)
             case Term(op="integral") if _is_sum(node):
                 return self._over(self.forms["sum"], *unbind(node))
-            case Term(op="integral") if shown := self._against_length(*unbind(node)):
+            case Term(op="integral") if shown := self._against_measure(*unbind(node)):
                 return shown
             case Term(op="div", args=(above, below)) if shown := self._conditional(above, below):
                 return shown
@@ -88,6 +89,8 @@ class _ReadingPrinter(Printer):
         with self._binding(index, domain, body) as membership:
             low, high = [*(self._script(end).source for end in domain.args), self.forms["infinity"]][:2]
             start = f"{self.show(index).source}={low}"
+            if all(end.op == "var" and end.value.startswith(_UNSTATED_ENDS) for end in domain.args):
+                membership = self.show(index).source
             head = self.style.lowered(sign, membership) if membership else self.style.limits(sign, start, high)
             return Shown(f"{head} {self.at(body, Level.OPERATOR)}", Level.OPERATOR)
 
@@ -108,20 +111,22 @@ class _ReadingPrinter(Printer):
         with self._binding(index, integers(0), body):
             return super()._for_all(node)
 
-    def _against_length(self, x: Term, law: Term, body: Term) -> Shown | None:
-        """∫ f dx is the mean of f times a weight, under a law called dx, or dv for volume."""
+    def _against_measure(self, x: Term, law: Term, body: Term) -> Shown | None:
+        """∫ f dx is the mean of f times a weight, under a law called dx, or dv for volume, or normalised(μ)."""
         region, weighted = body.args[:2] if body.op == "ite" and body.args[2] == ZERO else (None, body)
-        if law.value not in ("dx", "dv") or weighted.op != "mul" or _head(weighted.args[-1]) != "weight":
+        measure = law.args[1] if _head(law) == "normalised" else x if law.value in ("dx", "dv") else None
+        if measure is None or weighted.op != "mul" or _head(weighted.args[-1]) != "weight":
             return None
         integrand = Term("mul", weighted.args[:-1])
         sign = self.forms["integral"]
         head = sign if region is None else self.style.lowered(sign, self._script(region).source)
-        return Shown(f"{head} {self.at(integrand, Level.OPERATOR)} d{self.show(x).source}", Level.OPERATOR)
+        differential = self.show(x) if measure is x else self._call(self.at(measure, Level.ATOM), [x])
+        return Shown(f"{head} {self.at(integrand, Level.OPERATOR)} d{differential.source}", Level.OPERATOR)
 
     def _expectation(self, node: Term, exponent: str = "") -> Shown:
         """A mean of an integral is not a mean over two draws."""
         variable, law, body = unbind(node)
-        if body.op == "integral" and (inner := self._against_length(*unbind(body))):
+        if body.op == "integral" and (inner := self._against_measure(*unbind(body))):
             head = self.style.lowered(self.forms["E"], self.law(((variable, law),)))
             return Shown(f"{head}[{inner.source}]", Level.POWER)
         return super()._expectation(node, exponent)

@@ -180,7 +180,7 @@ def is_granted(said: Said, statement: Term) -> bool:
 def _generalised(statement: Term, said: Said, is_one_of_several: bool, particular: frozenset[str]) -> Term:
     """For every outcome and coordinate, for every running index, and for every argument of a function that it names."""
     general = set(statement.free & {OUTCOME, COORDINATE})
-    if _hides_chance(statement) or (said.is_on_an_event and said.role != "defined"):
+    if _hides_chance(statement) or (said.is_on_an_event and (said.role, statement.op) != ("defined", "eq")):
         general.discard(OUTCOME)
     is_value = statement.op == "eq" and not statement.args[1].free and said.role != "defined"
     # A recurrence is kept to its own index: no finite table of values meets it at every one.

@@ -57,7 +57,10 @@ _OF_OTHERS = re.compile(
     r"(?:(?!\b(?:we|our|let)\b).)*$"
 )
 _SAME_THING = re.compile(r" (?:be|is|denotes?) (?:the|as|defined|given|our)\b| as (?:in|above|before)\b")
-_ON_AN_EVENT = re.compile(r"(?:with (?:high )?probability|w\.p\.)(?! one)(?! 1\b)|\b(?:on|under) (?:the|this) event")
+_ON_AN_EVENT = re.compile(
+    r"(?:with (?:high )?probability|w\.p\.)(?! one)(?! 1\b)"
+    r"|\b(?:on|under) (?:the|this) (?:[\w-]+ )?event|\bevent(?: §)?,? (?:on|under|in) which"
+)
 _NEXT_CASE = re.compile(
     r"\W*(?:otherwise|in general|conversely|case (?:\d|\(?[ivb]+\b)|if instead|(?:now|next),? (?:suppose|assume|if)"
     r"|(?:suppose|assume) (?:now|next|instead)|in the (?:other|second|remaining) case|on the other hand, if)"

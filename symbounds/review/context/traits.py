@@ -50,7 +50,7 @@ _WORDS: tuple[tuple[str, Kind, str], ...] = (
     (r"mass functions?|\bp\.?m\.?f|probability vector", "law", "masses"),
     (r"un-?normali[sz]ed", "law", "no total"),
     (r"\bvectors?\b", "vector", ""),
-    (r"\bmatri(?:x|ces)\b|\|.*\b(?:operators|projections|hessian|definite|semidefinite)\b", "matrix", ""),
+    (r"\bmatri(?:x|ces)\b|\|.*\b(?:operators|projections|hessian|covariance|definite|semidefinite)\b", "matrix", ""),
     (r"(?<!non-)(?<!non)\bpositive\b(?! (?:semi|def))", "range", "> 0"),
     (r"non-?negative", "range", r"\ge 0"),
     (r"convex|concave|monoton|creasing|lipschitz|smooth|symmetric|optimal|m(?:in|ax)imi[sz]|orthogonal", "special", ""),

@@ -17,7 +17,8 @@ _LOCAL = (
 _NEXT = re.compile(r"[^_^]{1,30}[_^] ?\{\(?[a-z] ?\+ ?1\)?\}")
 _LOG_BASES = {
     2: r"\b[Ll]og(?:arithm)?s?\b[^.]{0,60}(?:base[- ](?:\$?2|two)|(?:is|are|be) binary)|binary logarithm"
-    r"|\$\\log\$ (?:denotes|means|stands for|for) \$\\log_\{?2",
+    r"|\$\\log\$ (?:denotes|means|stands for|for) \$\\log_\{?2"
+    r"|\b[Ww]e measure (?:all )?(?:entrop\w+|information) in bits|\b[Aa]ll (?:\w+ ){1,2}are (?:measured )?in bits",
     10: r"[Ll]og(?:arithm)?s (?:are )?(?:taken )?(?:to |in )?(?:the )?base[- ](?:\$?10|ten)",
 }
 _ANY_NORM = re.compile(r"(?:any|arbitrary|general|some) norm|Banach|normed (?:vector )?space")

@@ -10,6 +10,7 @@ from itertools import combinations
 from symbounds.notation.grammar.tree import Node, factors_of
 from symbounds.notation.symbolic.divergences import definitions_on
 from symbounds.notation.vocabulary import binary_kl, kl_divergence
+from symbounds.review.printing import spelt
 from symbounds.review.reading.binders import free_letters, is_differential
 from symbounds.review.reading.names import index_of, is_among, is_capital, is_dots, is_letter, name_of, written
 from symbounds.review.reading.surroundings import Record, Surroundings, Value
@@ -216,4 +217,6 @@ def density_ratio(node: Node, call: Node | None, scope: Surroundings) -> Term | 
         return None
     first, second = (law(one, scope) for one in laws)
     is_inverse = is_among(laws[0], scope.letters.priors) and not is_among(laws[1], scope.letters.priors)
+    above_law, below_law = map(written, laws[::-1] if is_inverse else laws)
+    scope.assume(spelt(f"{above_law} ≪ {below_law}"))
     return 1 / density(second, first, x) if is_inverse else density(first, second, x)
