@@ -14,10 +14,13 @@ from itertools import combinations, islice
 from symbounds import arithmetic, kernel
 from symbounds.arithmetic import work_limit
 from symbounds.kernel import Theorem
-from symbounds.prover.bounds import ESTIMATORS
+from symbounds.prover.bounds import ESTIMATORS, bounded
+from symbounds.prover.clauses import instances_at
 from symbounds.prover.context import Context, Fact, Reach, Stuck, cut, follows, unless_stuck
 from symbounds.prover.integral_bounds import bounds_of
+from symbounds.prover.monotone import between, only
 from symbounds.prover.normal_form import normal_integral
+from symbounds.prover.scopes import enter
 from symbounds.prover.search import SPECIALISTS
 from symbounds.prover.shapes import aggregates, has_aggregate
 from symbounds.prover.supports import SUPPORTS
@@ -32,6 +35,7 @@ from symbounds.tactics.vectors.coordinate_sums import (
     is_square,
     spans,
     square_of,
+    without_guards,
 )
 from symbounds.tactics.vectors.coordinates import Coordinates
 from symbounds.tactics.vectors.geometry import Geometry
@@ -40,7 +44,7 @@ from symbounds.tactics.vectors.properties import consequences
 from symbounds.tactics.vectors.recurrences import by_recurrence
 from symbounds.tactics.vectors.sizes import estimate, of_coordinates
 from symbounds.tactics.vectors.universal_facts import closed_parts, ground_facts, instances_about, relevant
-from symbounds.terms import RANGE, Term, integral, is_function, is_numeric, opened, rebound, unbind
+from symbounds.terms import RANGE, Term, integral, is_function, is_never_negative, is_numeric, opened, rebound, unbind
 
 WORK_OF_MEAN, WORK_OF_FAILURE, TURNS = 600, 150, 2000
 _BUSY, _CONSEQUENCES = "vectors", "consequences"
@@ -201,6 +205,7 @@ def _means(ctx: Context, goal: Term) -> Context:
             if is_changed_sum(node) or (_is_mean(node) and any(map(is_product, node.walk())))
         ]
 
+    ctx = ctx.given(*(bound for node in aggregates(goal) if _is_mean(node) for bound in _averaged(ctx, node)))
     stated = [node for fact in ground_facts(ctx) if fact.op != "defined" for node in means(fact)]
     stated = stated if any(map(_is_mean, aggregates(goal))) else list(filter(is_changed_sum, stated))
     equations: list[Theorem] = []
@@ -208,6 +213,28 @@ def _means(ctx: Context, goal: Term) -> Context:
         with ctx.session.within(WORK_OF_MEAN):
             equations += filter(None, [normal_integral(ctx, node)])
     return _instances(ctx.given(*equations), goal) if equations else ctx
+
+
+def _averaged(ctx: Context, mean: Term) -> Iterator[Theorem]:
+    """The mean of each bound that holds at all points: on the integrand, as on f(w − ηg), or on the size of g."""
+    scope = enter(ctx, *unbind(mean))
+    body, draws = scope.inside(unbind(mean)[2]), ((scope.variable, scope.domain),)
+    inner = scope.ctx.given(*instances_at(scope.ctx, scope.variable))
+    values = [part for part in closed_parts(body) if part.op == "app" and scope.variable in part.free]
+    if is_product(body):
+        index, span, _ = unbind(body)
+        squares = (square_of(value[index], index, span) for value in values if value.sort.kind == "sequence")
+        moments = (integral(scope.variable, scope.domain, square) for square in squares)
+        yield from filter(None, (bounded(ctx, node, Reach.COMPARISON) for node in moments if node not in ctx.integrals))
+    at_random = {
+        value for value in values if any(as_cut(point) and scope.variable in point.free for point in value.args)
+    }
+    for fact in (_instances(inner, body) if at_random else inner).facts:
+        if fact.statement.op == "le" and body in fact.statement.args and all(map(spans, fact.statement.args)):
+            small, large = (side if side == body else without_guards(side) for side in fact.statement.args)
+            if at_random.isdisjoint((large if body == small else small).walk()):
+                sure, low = ctx.given(scope.leave(fact.theorem)), () if is_never_negative(small) else only(small)
+                yield from filter(None, [unless_stuck(partial(between, sure, draws, low, small, only(large)))])
 
 
 @contextmanager
