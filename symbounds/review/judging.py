@@ -155,7 +155,8 @@ class _Case:
             seen = trial if bridge.is_sure else bridge.tried()
             if seen.failed and not seen.unmet:
                 return None
-            found = self._verified(bridge, seen, steady, work or (BRIEF if seen.passed else TOUCH))
+            usual = TOUCH if not seen.passed else BRIEF if bridge.is_sure or bridge.is_close else GLANCE
+            found = self._verified(bridge, seen, steady, work or usual)
             return found and self.annotated(found)
 
         self.attempts.append(attempt)

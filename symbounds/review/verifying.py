@@ -44,7 +44,7 @@ def verified(claim: Term, setting: StepContext, trial: Trial, needs: Term = TRUE
         needed = _needed(claim, lean, signs) if signs and worlds and work <= BRIEF else signs
     proof = prove(claim, lean.given(*needed, *unstated), worlds, work, needs)
     if not proof and (needed != signs) and work <= BRIEF:
-        proof = prove(claim, lean.given(*signs, *unstated), worlds, work, needs)
+        proof = prove(claim, lean.given(*signs, *unstated), worlds, min(work, GLANCE), needs)
     if not proof and lean.meanings and not trial.passed:  # No trial has shown which definitions matter.
         lean = replace(lean, meanings={})
         proof = prove(claim, lean.given(*_signs(claim, lean, trial), *unstated), worlds, min(work, GLANCE), needs)
