@@ -75,6 +75,27 @@ STEPS = {
     "a derivative in a count": r"""Let $g(t) = t^3$ for $t \in \mathbb{N}$. Then \[ g'(t) + 1 = ‹3¦2› t^2 + 1 \]""",
     "a raised full stop": r"""\[ \frac{2a}{4b} = \frac{a}{‹2¦4›b} \cdot \]""",
     "a marginal": r"""\[ \sum_{x, y} P_{XY}(x, y) g(x) = \sum_x P_X(x) g(x)‹¦^2› \]""",
+    "total expectation": r"""\[ \E[Y] = \sum_t \Pr[X = t] \E[Y \mid ‹X¦Z› = t] \]""",
+    "a mean by its values": r"""\[ \sum_x 2 x \Pr[X = x] = 2 \E[X‹¦^2›] \]""",
+    "a marginal of probabilities": r"""\[ \sum_{x \in ‹\mathcal{X}¦A›} \Pr[X = x, Y = y] = \Pr[Y = y] \]""",
+    "an entropy by its values": r"""\[ 1 - \sum_{x, y} \Pr[X = x, Y = y] \log \Pr[X = x, Y = y] =
+        1 + H(X‹, Y¦›) \]""",
+    "a sum over two unwritten indices": r"""\[ \sum p_{ij} a_i = \sum_i a_i \sum_j p_{‹ij¦ji›} \]""",
+    "a coin in words": r"""Let $X$ be a Bernoulli variable with parameter $p$. Then \[ \E[3^X] = 1 + ‹2¦3› p \]""",
+    "a coin that is a sign": r"""Let $X$ be a Bernoulli variable‹¦ in $\{-1, 1\}$›. Then \[ \E[X^2] = \E[X] \]""",
+    "a sum of coins": r"""Let $X$ be ‹an indicator variable¦a sum of indicator variables›. \[ \E[X^2] = \E[X] \]""",
+    "coins and their namesake": r"""Let $X_i$ be indicator variables. \[ \E[‹X_i¦X›^2] = \E[‹X_i¦X›] \]""",
+    "a stated part": r"""Let $B \subseteq H$. Then \[ \sum_{h \in B} 2 ‹\le¦\ge› 2 |H| \]""",
+    "a sum over a part": r"""Let $B \subseteq H$. Then \[ \sum_{h \in B} f(h)^2 ‹\le¦\ge› \sum_{h \in H} f(h)^2 \]""",
+    "a distribution as a tuple": r"""Let $(p_1, \dots, p_n)$ be a distribution. \[ \sum 2 p_i‹¦^2› = 2 \]""",
+    "a bound at each given value": r"""We have \[ \E[Y \mid X = t] \le t/2. \]
+        So \[ \sum_t \Pr[X = t] \E[Y \mid X = t] \le \sum_t \frac{t}{‹2¦3›} \Pr[X = t] \]""",
+    "a described part": r"""Let $B = \{h \in H : L(h) > 1\}$. Then \[ \sum_{h \in B} 2 ‹\le¦\ge› 2 |H| \]""",
+    "the derivative of a formula": r"""We find \[ g(p) = p \log p; \quad g'(p) = ‹1¦2› + \log p \]""",
+    "overlays": r"""\begin{align*} (a + b)^2 \uncover<2->{&= a^2 + \alert<3>{2ab} + b^2} \pause
+        \only<3->{\\ &\ge ‹4¦5› ab} \end{align*}""",
+    "text that replaces other text": r"""\[ a^3 = a \cdot \only<‹1-¦1›>{a} \cdot \only<2->{a} \]""",
+    "not in": r"""\[ \Pr[X ‹\not¦›\in U] = 1 - \Pr[X \in U] \]""",
     "a metric": r"""Let $d$ be a metric. Then \[ d(x, z) \le d(x, y) ‹+¦-› d(y, z) \]""",
     "the χ² divergence": r"""\[ ‹\mathrm{KL}(P \| Q)¦2 \mathrm{KL}(P \| Q)› \le \log(1 + \chi^2(P \| Q)) \]""",
 }

@@ -152,7 +152,7 @@ class Gatherer(Knowledge):
             if not (str(symbol.value).endswith("'") and symbol.sort == function(REAL, REAL)):
                 continue
             name, x = var(symbol.value.rstrip("'"), symbol.sort), var("x.")
-            settings = filter(None, (StepContext().defining(fact) for fact in self.firm_facts([name])))
+            settings = filter(None, map(StepContext().defining, (*self.firm_facts([name]), *self._claimed_near(name))))
             known = next((one for one in settings if name in one.meanings), StepContext())
             body: Term | None = known.unfolded(name(x)) if name in known.meanings else None
             # A formula in a letter that counts rounds is differentiated as it is written.
@@ -163,8 +163,15 @@ class Gatherer(Knowledge):
             if body is not None:
                 point = fresh(known.meanings[name].body.args[0], body)
                 statement = forall(point, eq(symbol(point), substitute(body, {x: point})))
-                setting = setting.defining(PaperFact(statement, known.meanings[name].fact.source)) or setting
+                origin = known.meanings[name].fact
+                setting = setting.defining(PaperFact(statement, origin.source, origin.firm)) or setting
         return setting
+
+    def _claimed_near(self, symbol: Term) -> Iterator[PaperFact]:
+        """What has just been said of it, with no word that makes this a definition."""
+        for said in self.memory.about([letter_of(symbol)]):
+            if self.memory.standing(said) and self.memory.is_near(said) and self.memory.may_be_borrowed(said):
+                yield from (self.fact(said, statement, False) for statement in self.statements(said) or ())
 
     def with_ranges(self, setting: StepContext, symbols: Iterable[Term], example: Term) -> StepContext:
         """With the ranges given in words, and the conventional ones of symbols that have no other."""
@@ -174,6 +181,8 @@ class Gatherer(Knowledge):
             if letter in self.memory.forgotten:
                 continue
             for trait, said in self.traits.get(letter, ()):
+                if trait.kind == "range" and is_random(symbol) and is_indexed(symbol) != ("_" in trait.subject.tex):
+                    continue  # The range of each X_i is not that of X, which may be their sum.
                 for holds in self._ranges(trait, symbol):
                     if (statement := everywhere(symbol, holds, example)) is not None:
                         facts.append(PaperFact(statement, str(said.place)))

@@ -12,10 +12,11 @@ from symbounds.review.context.assertions import (
     vectors_in,
 )
 from symbounds.review.context.conventions import Range, everywhere
+from symbounds.review.context.distributions import of_values
 from symbounds.review.context.knowledge import BACKGROUND, Knowledge, letters_of
 from symbounds.review.context.laws import GeneralFact
 from symbounds.review.context.memory import Said
-from symbounds.review.context.notions import of_conditional_mean, of_masses, of_norms, of_series
+from symbounds.review.context.notions import of_conditional_mean, of_masses, of_norms, of_series, of_subsets
 from symbounds.review.context.properties import (
     MEANINGS,
     meaning_of,
@@ -80,8 +81,9 @@ def laws_about(known: Knowledge, reading: Reading) -> list[GeneralFact]:
         letter: (str(said.place), trait.detail) for letter, trait, said in stated if not letter.startswith(("F", "Phi"))
     }
     notation = (*of_masses(reading.term, masses), *of_norms(reading.term), *of_series(reading.term))
+    values = of_values(reading.term, known.letters.log_base)
     words = (*_properties(known, letters), *_independence(known, reading.term, letters))
-    return [*words, *unbiased, *notation, *found, *bounds]
+    return [*words, *unbiased, *notation, *values, *of_subsets(reading.term), *found, *bounds]
 
 
 def _may_be_used(known: Knowledge, said: Said) -> bool:
@@ -154,12 +156,16 @@ def _arbitrary(known: Knowledge, said: Said, statement: Term) -> frozenset[Term]
     general = {letter for other in others if other.for_all and other.role == "assumed" for letter in other.subject}
     stated = {letter for other in others for letter in other.subject}
     is_lemma = said.owner is not None and said.owner.kind == "theorem" and said.owner not in known.memory.theorems
+    # In E[Y | X = t], t is any value of X.
+    below = (node.args[1] for node in statement.walk() if node.op == "div")
+    events = (node.args for chance in below for node in chance.walk() if node.op == "eq")
+    values = {value for variable, value in events if OUTCOME in variable.free}
     found = set()
     for symbol in statement.free - BACKGROUND:
         letter = letter_of(symbol)
         is_point = symbol.sort == REAL or symbol in vectors_in(statement)
         is_plain = letter.rstrip("'") in _POINTS and (symbol in points or symbol.sort != REAL or is_lemma)
-        is_general = letter in general or (is_lemma and letter in stated)
+        is_general = letter in general or symbol in values or (is_lemma and letter in stated)
         if is_lemma and symbol.sort == function(OUTCOME.sort, REAL):
             own = (trait.kind for trait, where in known.memory.traits_of(letter) if where.owner is said.owner)
             is_point = is_general = "random" in own

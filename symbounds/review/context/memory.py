@@ -21,7 +21,9 @@ Standing = Literal["firm", "loose"]
 
 _Read = TypeVar("_Read")
 _KEPT_PER_LETTER = 40
-_RELATION = re.compile(r"[=<>]|\\(?:[lg]eq?(?:slant)?|neq?|in|triangleq|coloneqq|equiv|doteq)(?![A-Za-z])")
+_RELATION = re.compile(
+    r"[=<>]|\\(?:[lg]eq?(?:slant)?|neq?|in|subset(?:eq)?|triangleq|coloneqq|equiv|doteq)(?![A-Za-z])"
+)
 _CHOICE = re.compile(r"\\in(?= ?(?:\\[a-z]+\*? ?\{)?\\?arg)")
 _VALUE = re.compile(r"(\\?[A-Za-z]+) ?= ?([\d./]+)(?:$|,(?! ?\d))")
 _SIGNS = ("> 0", r"\ge 0")

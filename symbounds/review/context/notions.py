@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Container, Iterator, Mapping
+from itertools import product
 
 from symbounds.matching import replace, subterms
 from symbounds.notation.vocabulary import kl_divergence
 from symbounds.review.context.laws import GeneralFact
 from symbounds.review.context.setting import ADDED, CONVENTION, NOTATION, PaperFact, unquantified
 from symbounds.review.reading import CHANCE, COORDINATE, Letters, letter_of, read
+from symbounds.review.reading.sets import is_member
 from symbounds.review.source import Text
 from symbounds.terms import (
     INT,
@@ -18,6 +20,7 @@ from symbounds.terms import (
     Term,
     almost,
     eq,
+    forall,
     function,
     integral,
     is_numeric,
@@ -75,7 +78,8 @@ def of_masses(claim: Term, stated: Mapping[str, tuple[str, str]]) -> Iterator[Ge
             # A density is not summed, and p(x, y) may be a joint law.
             is_joint = mass.args[0].value != "value" and not re.search(r"[_^]", mass.args[0].value) and mass.args[2:]
             is_apt = kind != ("density" if weight is None else "masses") and not is_joint
-            is_sure = is_apt and _is_everything(mass.args[-1], x, domain)
+            is_list = _is_unwritten(domain) and mass.args[1:] == (x,)
+            is_sure = is_apt and (is_list or _is_everything(mass.args[-1], x, domain))
             source = source if is_sure else ADDED
             found |= dict.fromkeys(
                 GeneralFact(PaperFact(one, source, is_sure), frozenset({_ANY, *outer})) for one in statements
@@ -121,13 +125,36 @@ def _is_point(argument: Term, x: Term, domain: Term) -> bool:
     if argument.op == "app":
         return argument.args[0].value == "element" and argument.args[-1] is x and argument.args[1].op == "var"
     is_whole = domain.sort != RANGE or (domain.args[0] in (ZERO, ONE) and domain.args[-1].op == "var")
-    return argument is x and is_whole
+    return argument is x and (is_whole or _is_unwritten(domain))
+
+
+def _is_unwritten(domain: Term) -> bool:
+    """Whether it is the range of a sum that shows none."""
+    return domain.sort == RANGE and str(domain.args[0].value).startswith("first ")
 
 
 def _is_everything(argument: Term, x: Term, domain: Term) -> bool:
     """The line, a sum with no set, or x ∈ 𝒳. Any other set or range may be a part."""
     members = str(argument.args[1].value) if argument.op == "app" else ""
     return domain.sort != RANGE or members.startswith("all ") or members == f"{x.value[0].upper()}_cal"
+
+
+def of_subsets(claim: Term) -> Iterator[GeneralFact]:
+    """Terms that are not negative add up to no more over a part of a set than over all of it."""
+    sums = {}
+    for node, outer in subterms(claim):
+        end = node.args[1].args[-1] if node.op == "integral" and node.args[1].sort == RANGE else ZERO
+        if end.op == "app" and end.args[0].value == "size" and end.args[1].op == "var" and not outer:
+            sums[node] = end.args[1]
+    x = var("any member")
+    for (node, own), other in product(sums.items(), dict.fromkeys(sums.values())):
+        index, span, body = unbind(node)
+        members = {part for part in body.walk() if part.op == "app" and part.args[1:] == (own, index)}
+        if own is other or len(members) != 1 or not replace(body, min(members), ZERO).free.isdisjoint({own, index}):
+            continue
+        moved = substitute(node, {own: other})
+        inside = forall(x, is_member(x, other) >> is_member(x, own))
+        yield GeneralFact(PaperFact((inside & almost(index, span, body >= 0)) >> (moved <= node), NOTATION))
 
 
 def of_norms(claim: Term) -> Iterator[GeneralFact]:

@@ -87,6 +87,7 @@ _SYMBOL = r"(?:\\[A-Za-z]+ ?(?:\{[^{}]*\})?|[A-Za-z])'*(?:[_^] ?(?:\{[^{}]*\}|\\
 _SUBJECT = re.compile(
     rf"\\?\{{? ?({_SYMBOL}(?: ?, ?(?:\\[lc]?dots[a-z]? ?,? ?)?{_SYMBOL})*) ?(?=$|[=<>:]|\\(?:in|[lg]eq?|sim|colon|\}}))"
 )
+_TUPLES = re.compile(rf"(?:\( ?{_SYMBOL} ?, ?\\[lc]?dots[a-z]? ?, ?{_SYMBOL} ?\),? ?)+")
 _MAPPING = re.compile(rf"({_SYMBOL}) ?(?::|\\colon)(?!=).*\\(?:to|rightarrow|longrightarrow|mapsto)(?![a-z])(.*)")
 _DRAWN = re.compile(r"([^=<>]*?) ?(?:\\sim|\\(?:stackrel|overset) ?\{.*(?:iid|i\.i\.d).*?\} ?\{?\\sim\}?)(?![a-z])(.*)")
 _PERPENDICULAR = re.compile(rf"({_SYMBOL}) ?\\perp(?:\\!|\\perp| )*({_SYMBOL})")
@@ -115,6 +116,11 @@ _MARTINGALE = re.compile(
     r"§ (?:is|be|forms) an? (?:(?:non-?negative|positive|bounded) )?"
     r"(?P<word>martingale difference|(?:super-?|sub-?)?martingale)"
     r"(?![- ](?:diff|incr|trans))"
+)
+_COIN = re.compile(
+    r"(?:§ (?:is|are|be) (?:an? |independent |i\.i\.d\. )*)?(?<!symmetric )(?<!scaled )(?<!centered )(?<!centred )"
+    r"(?:Bernoulli|indicator) (?:random variables?|variables?|trials)"
+    r"(?: (?P<named>§)| with (?:parameters?|means?|success probabilit(?:y|ies)) (?P<chance>§))?"
 )
 _PROCESS = re.compile(r"(?:\(|\\\{)?(?P<letter>[A-Z])_\{?(?P<time>[a-z])\}?(?:(?:\)|\\\})(?:_.*)?)?")
 _PROJECTION = re.compile(r"§ (?:is|be|denotes?) the (?:Euclidean |orthogonal )?projection")
@@ -182,6 +188,7 @@ def traits(sentence: Sentence) -> Iterator[Trait]:
     )
     yield from _properties(sentence)
     yield from _martingales(sentence)
+    yield from _coins(sentence)
     yield from _dependence(sentence)
     for found in _PROJECTION.finditer(sentence.words):
         if name := re.match(_SYMBOL, dict(_placed(sentence))[found.start()].tex):
@@ -196,6 +203,21 @@ def _martingales(sentence: Sentence) -> Iterator[Trait]:
         if (process := _PROCESS.fullmatch(formula.tex)) and not sentence.denies(found.start("word")):
             subject = formula.cut(*process.span("letter"))
             yield Trait(subject, "special", f"{found['word'].replace('-', '')}:{process['time']}")
+
+
+def _coins(sentence: Sentence) -> Iterator[Trait]:
+    """As in "X is a Bernoulli variable with parameter p". Some authors give that name to a random sign."""
+    formulas = dict(_placed(sentence))
+    for found in () if re.search(r"- ?1|\\pm", sentence.text.tex) else _COIN.finditer(sentence.words):
+        place = found.start() if found[0].startswith(FORMULA) else found.start("named")
+        is_part = re.search(r"\bof (?:[\w§.]+ ){0,2}$", sentence.words[: found.start()])
+        if place < 0 or is_part or sentence.denies(found.end() - 1) or not (subject := _subject(formulas[place])):
+            continue
+        if re.fullmatch(r"[^,]*_\{?\d\}?", subject.tex):
+            continue  # What is said of a letter holds at each index.
+        yield from (Trait(subject, "random"), Trait(subject, "range", r"\in \{0, 1\}"))
+        if found["chance"] and re.fullmatch(rf"{_SYMBOL}|[\d./]+", chance := formulas[found.start("chance")].tex):
+            yield Trait(Text.at(_member(subject), subject.place), "drawn", rf"drawn:\mathrm{{Bern}}({chance})")
 
 
 def _dependence(sentence: Sentence) -> Iterator[Trait]:
@@ -313,5 +335,7 @@ def _placed(sentence: Sentence) -> Iterator[tuple[int, Text]]:
 
 def _subject(formula: Text) -> Text | None:
     """The letters that a phrase is about: all of "X_1, …, X_n", and the first part of "c > 0"."""
+    if _TUPLES.fullmatch(formula.tex):
+        return Text.at(re.sub(r"[()]", "", formula.tex), formula.place)
     found = _SUBJECT.match(formula.tex)
     return formula.cut(*found.span(1)) if found else None

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from symbounds.review.evidence.floats import NoValue, Scope, outcomes, paid_for
 from symbounds.review.evidence.unfolding import unfolded
-from symbounds.review.evidence.worlds import Cell, Setup, World
+from symbounds.review.evidence.worlds import Cell, Setup, World, discrete_in
 from symbounds.terms import PROP, Term, conjuncts, definedness, is_numeric, opened
 
 _MOST_MENDS = 18
@@ -88,6 +88,7 @@ class _Draws:
         self.claim, self.setup, self.hard = claim, setup, hard
         self.facts = list(dict.fromkeys(part for fact in setup.facts for part in conjuncts(fact)))
         self.sizes = _sample_sizes((claim, *self.facts, *setup.definitions.values()))
+        self.discrete = discrete_in((claim, *self.facts, *setup.definitions.values()))
         self.made: list[_Attempt] = []
         self.blamed: Counter[Term] = Counter()
         self.unmet: tuple[Term, ...] = ()
@@ -106,7 +107,8 @@ class _Draws:
             return _Attempt(None, False, self.unmet)
         # Bounds are meant for large samples, and may have no value at small ones.
         is_large = seed % 5 == 4 or self.blamed[self.claim] >= 2
-        world = World(seed, self.setup, seed < _SIMPLE_WORLDS and not is_large, self.sizes if is_large else ())
+        is_simple = seed < _SIMPLE_WORLDS and not is_large
+        world = World(seed, self.setup, is_simple, self.sizes if is_large else (), self.discrete)
         found = self._settled(world)
         if isinstance(found, bool):
             return _Attempt(world, found, self.unmet)

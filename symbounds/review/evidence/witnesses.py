@@ -57,7 +57,8 @@ class Witness(NamedTuple):
 
 def certified(claim: Term, worlds: Iterable[World]) -> Witness | None:
     """The simplest of these worlds in which `models` confirms that the facts hold and the claim does not."""
-    for world in sorted(worlds, key=lambda world: _intricacy(world.touched_by(claim)))[:_TRIES]:
+    tabled = (world for world in worlds if not world.discrete)  # A discrete variable has no cells to show.
+    for world in sorted(tabled, key=lambda world: _intricacy(world.touched_by(claim)))[:_TRIES]:
         with suppress(SymboundsError, NoValue, Exhausted), trial_budget(2 * _LARGEST * _NODE_COST):
             _simplify(claim, world)
             if _confirmed(claim, world):

@@ -7,7 +7,7 @@
 (True, 0.0)
 """
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
@@ -16,11 +16,26 @@ from typing import Any, Literal
 
 from symbounds.review.evidence.floats import Code, NoValue, Scope, compiled, spend
 from symbounds.review.reading import CHANCE, OUTCOME
-from symbounds.terms import PROP, REAL, Sort, Term, conjuncts, forall, is_numeric, opened, ordered, var
+from symbounds.terms import (
+    INT,
+    PROP,
+    RANGE,
+    REAL,
+    Sort,
+    Term,
+    conjuncts,
+    forall,
+    is_numeric,
+    opened,
+    ordered,
+    unbind,
+    var,
+)
 
 Tosses = Literal["any", "independent", "identical"]
 
 TOSSES = 4
+_DISCRETE = 3
 _SIMPLE = (1 / 2, 2.0, 1.0, 3.0, 1 / 4)
 _SMALL = (1 / 10, 1 / 5, 1 / 4, 1 / 3, 2 / 5, 1 / 2, 2 / 3, 3 / 4, 9 / 10)
 _LARGE = (6 / 5, 3 / 2, 2.0, 5 / 2, 3.0, 4.0, 7.0)
@@ -101,10 +116,13 @@ class World:
     """Values drawn on first use, and the easiest to check by hand if `simple`. The `large` symbols are 30 or more.
 
     An unknown law has two points. They are the same for every law, so that densities exist.
+    The `discrete` variables are 1 or 2, as are the members of each set, and each joint value has some probability.
     """
 
-    def __init__(self, seed: int, setup: Setup, simple: bool = False, large: Collection[Term] = ()) -> None:
-        self.large = large
+    def __init__(
+        self, seed: int, setup: Setup, simple: bool = False, large: Collection[Term] = (), discrete: Sequence[Term] = ()
+    ) -> None:
+        self.large, self.discrete = large, () if setup.draws != "any" else discrete
         self.random, self.setup, self.simple = Random(seed), setup, simple
         self.cells: dict[tuple[int, tuple[Any, ...]], Cell] = {}
         self._found: dict[tuple[int, tuple[Any, ...]], Cell] = {}  # By the arguments as they came, for speed.
@@ -155,6 +173,8 @@ class World:
                 spend(formula[1].size)
                 self.means[key] = formula[1].run(self, dict(zip(formula[0], arguments, strict=True)))
             return self.means[key]
+        if self.discrete and (value := self._listed(symbol, arguments)) is not None:
+            return value
         if arguments:  # Rounded, so that two routes to one argument meet in one cell.
             arguments = _rounded(arguments)
         if self._has_tosses and arguments and symbol.sort.parts[-2] == OUTCOME.sort:
@@ -172,6 +192,16 @@ class World:
             self.cells[id(symbol), arguments] = cell
         self._found[key], self.touched[cell] = cell, None
         return cell.value
+
+    def _listed(self, symbol: Term, arguments: tuple[Any, ...]) -> float | None:
+        """The values that make a sum run over all that a discrete variable can be."""
+        name = str(symbol.value)
+        if symbol in self.discrete:
+            place = self.discrete.index(symbol) + round(sum(a for a in arguments[:-1] if type(a) is float))
+            return float((int(arguments[-1]) - 1 >> place % _DISCRETE & 1) + 1)
+        if name == "element" and symbol.sort.parts[-1] in (REAL, INT):
+            return float(arguments[-1])
+        return 2.0 if name == "size" or name.startswith("last ") else 1.0 if name.startswith("first ") else None
 
     def _own_toss(self, symbol: Term, arguments: tuple[Any, ...]) -> tuple[Any, ...]:
         """The arguments with the one toss that this variable looks at in the place of ω."""
@@ -222,6 +252,9 @@ class World:
                 if symbol is CHANCE and self._has_tosses:
                     tails = [outcome.bit_count() for outcome in range(2**TOSSES)]
                     return tuple((k + 1.0, weight ** (TOSSES - t) * (1 - weight) ** t) for k, t in enumerate(tails))
+                if symbol is CHANCE and self.discrete:
+                    weights = [choose(_WEIGHTS) for _ in range(2**_DISCRETE)]
+                    return tuple((k + 1.0, own / sum(weights)) for k, own in enumerate(weights))
                 first, second = _points_of(sort.parts[0])
                 return (first, weight), (second, 1 - weight)
         raise NoValue
@@ -230,6 +263,8 @@ class World:
         """Where to try "for all": at the arguments that the body's functions have had."""
         if variable.sort == OUTCOME.sort and self._has_tosses:
             return [1.0, 2.0**TOSSES]
+        if variable.sort == OUTCOME.sort and self.discrete:
+            return [k + 1.0 for k in range(2**_DISCRETE)]
         if not is_numeric(variable.sort):
             return list(_points_of(variable.sort))
         places = _places_of(variable, body)
@@ -246,6 +281,37 @@ def _rounded(values: tuple[Any, ...]) -> tuple[Any, ...]:
 
 def is_random(symbol: Term) -> bool:
     return symbol.sort.parts[-2:-1] == (OUTCOME.sort,)
+
+
+def enumerated(event: Term, index: Term, span: Term) -> tuple[Term, Term] | None:
+    """The X and the x of an event X = x, if the sum over x may be over all the values of X.
+
+    That is a sum with no range, or over a set with a calligraphic name.
+    """
+    if event.op != "eq":
+        return None
+    variable, value = event.args if index in event.args[1].free else event.args[::-1]
+    if variable.op != "app" or not is_random(variable.args[0]) or index in variable.free:
+        return None
+    if value is index:
+        return (variable, value) if str(span.args[0].value).startswith("first ") else None
+    if value.op != "app" or value.args[0].value != "element" or value.args[2] is not index:
+        return None
+    members = value.args[1]
+    is_space = members.op == "var" and (members.value.startswith("all ") or members.value.endswith("_cal"))
+    return (variable, value) if is_space else None
+
+
+def discrete_in(terms: Iterable[Term]) -> list[Term]:
+    """The random variables over whose values these sum."""
+    return ordered({symbol for term in terms if CHANCE in term.free for symbol in _discrete_in(term)})
+
+
+@lru_cache(maxsize=4096)
+def _discrete_in(term: Term) -> frozenset[Term]:
+    sums = (unbind(node) for node in term.walk() if node.op == "integral" and node.args[1].sort == RANGE)
+    pairs = (enumerated(part, index, span) for index, span, body in sums for part in body.walk())
+    return frozenset(variable.args[0] for variable, _ in filter(None, pairs))
 
 
 def is_indexed(symbol: Term) -> bool:

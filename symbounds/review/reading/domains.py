@@ -38,7 +38,13 @@ def operator_binding(operator: Node, body: Node, scope: Surroundings) -> Binding
     if not operator.sub:
         inner = (part for letter in free_letters(body) if letter.sub for part in free_letters(letter.sub))
         loose = {name_of(letter): letter for letter in inner if name_of(letter) in INDEX_LETTERS - set(scope.bound)}
-        binding.bounds += [BoundLetter(letter, high=operator.sup) for letter in loose.values() if len(loose) == 1]
+        is_table = any(letter.sub and free_names(letter.sub) == loose.keys() for letter in free_letters(body))
+        if len(loose) == 2 and is_table and not operator.sup:
+            scope.guess(f"{operator.value} runs over both {' and '.join(loose)}")
+            scope.doubt(operator)
+        elif len(loose) != 1:
+            return binding
+        binding.bounds += [BoundLetter(letter, high=operator.sup) for letter in loose.values()]
     for at, bound in enumerate(binding.bounds):
         name, ranges = name_of(bound.target), scope.letters.ranges
         usual = ranges.get(name) or (ranges.get("i") if name == "j" else None)

@@ -10,7 +10,7 @@ from symbounds.review.reading.binders import Binding, binding_of
 from symbounds.review.reading.domains import bind, operator_binding
 from symbounds.review.reading.ellipsis import progression
 from symbounds.review.reading.names import is_dots, is_letter, is_statement, name_of, written
-from symbounds.review.reading.sets import handle, is_infinity, is_whole, listed_range, membership, size
+from symbounds.review.reading.sets import handle, is_infinity, is_member, is_whole, listed_range, membership, size
 from symbounds.review.reading.surroundings import Surroundings
 from symbounds.review.reading.symbols import is_set, law, point, predicate, symbol, unknown
 from symbounds.terms import PROP, REAL, TRUE, Term, conj, defined, disj, eq, fits, forall, iff, ne, substitute, within
@@ -235,6 +235,23 @@ def relation(left: Node, sign: str, right: Node, scope: Surroundings) -> Term:
     return predicate([whole], scope)
 
 
+def _set(node: Node, scope: Surroundings) -> Term:
+    """A set that is written out. Of {h ∈ H : …} it is known which members of H it has, and that it is no larger."""
+    term = handle(node, scope) if node.kind == "group" else unknown([node], scope)
+    content = node.parts[0] if node.value == r"\{" and node.is_plain else node
+    if content is node or content.signs not in ((":",), ("|",)) or scope.averaged:
+        return term
+    head, condition = content.parts
+    if head.signs == ("in",) and all(map(is_letter, head.parts)) and head.parts[0].is_plain:
+        operator = Node("name", head.start, "⋂", sub=head)
+        (domain,), inner, _ = bind(operator, binding_of(head), condition, scope, is_sum=False)
+        if domain.letter.sort == REAL and head.parts[0].value != "omega":
+            meets = domain.condition & inner.statement(condition)
+            scope.add_facts([forall(domain.letter, iff(is_member(domain.letter, term), meets))])
+            scope.add_facts([size(term, scope) <= size(handle(head.parts[1], scope), scope)])
+    return term
+
+
 def _optimality(chosen: Node, choice: Node, scope: Surroundings) -> Term | None:
     """a = argmin f says that a is allowed, and that nothing allowed does better."""
     factors, signs = factors_of(choice)
@@ -262,7 +279,7 @@ def _sides(left: Node, right: Node, scope: Surroundings) -> tuple[Term, Term]:
     if any(is_letter(side) and not side.sup and name_of(side) in scope.letters.laws for side in (left, right)):
         return law(left, scope), law(right, scope)
     first, second = (
-        unknown([side], scope) if is_set(side, scope) and side.kind != "name" else scope.number(side)
+        _set(side, scope) if is_set(side, scope) and side.kind != "name" else scope.number(side)
         for side in (left, right)
     )
     return first, second

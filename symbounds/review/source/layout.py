@@ -63,7 +63,7 @@ _DROPPED: dict[str, tuple[int, bool]] = {
             "allowbreak displaybreak nobreak IEEEnonumber IEEEyesnumber IEEEyessubnumber IEEEnosubnumber mathstrut "
             "IEEEeqnarraynumspace IEEEQEDhere numberthis small footnotesize scriptsize tiny normalsize large Large "
             "nonscript noindent centering strut MoveEqLeft hline - / begingroup endgroup normalfont boldmath "
-            "footnotemark unskip ignorespaces newline adjustlimits"
+            "footnotemark unskip ignorespaces newline adjustlimits pause"
         ),
         (0, False),
     ),
@@ -83,6 +83,7 @@ _DROPPED: dict[str, tuple[int, bool]] = {
     **dict.fromkeys(_commands("textcolor colorbox scalebox raisebox mathcolor mathmakebox"), (1, True)),
     **dict.fromkeys(_commands("resizebox IEEEeqnarraymulticol multicolumn"), (2, True)),
 }
+_OVERLAYS = _commands("uncover visible onslide only alert structure action")
 _TEXTS = _commands("text mbox hbox textrm textnormal textup textit textmd textsl textsf texttt textsc emph")
 _WHOLE = _commands("label tag intertext shortintertext ref eqref cref Cref autoref cite citep citet")
 _LONGEST_BRACE = 600
@@ -183,7 +184,9 @@ def _arranged(tokens: list[Token]) -> list[Node]:
         elif text in _DROPPED:
             _drop(token, stream, bool(owed))
             continue
-        elif text[0] != "\\":
+        elif text in _OVERLAYS and _uncover(token, stream):
+            continue
+        elif text[0] != "\\" or text == r"\in":
             _append(nodes, token)
         else:
             nodes += _command(token, stream)
@@ -236,7 +239,7 @@ def _only_spacing(group: Group, owed: int, before: list[Node], following: str) -
 
 def _drop(token: Token, stream: Stream, is_argument: bool) -> None:
     count, keeps = _DROPPED[token.text]
-    if count or keeps or token.text in (r"\MoveEqLeft", r"\displaybreak"):
+    if count or keeps or token.text in (r"\MoveEqLeft", r"\displaybreak", r"\pause"):
         stream.take("*")
         stream.optional()
     for _ in range(count):
@@ -250,10 +253,26 @@ def _drop(token: Token, stream: Stream, is_argument: bool) -> None:
                     if stream.peek() in _TEXTS:
                         stream.argument()
                     stream.argument()
-        is_base = stream.peek() in ("^", "_") and token.text != r"\ensuremath"
-        has_switch = any(part.text in _SWITCHES for part in content[:2])
-        braced = is_base or has_switch or (is_argument and token.text == r"\ensuremath")
-        stream.push([Token("{", token.place), *content, Token("}", token.place)] if braced else content)
+        _keep(token, content, stream, is_argument)
+
+
+def _keep(token: Token, content: list[Token], stream: Stream, is_argument: bool = False) -> None:
+    """Put back a command's content, in braces only where they matter."""
+    is_base = stream.peek() in ("^", "_") and token.text != r"\ensuremath"
+    has_switch = any(part.text in _SWITCHES for part in content[:2])
+    braced = is_base or has_switch or (is_argument and token.text == r"\ensuremath")
+    stream.push([Token("{", token.place), *content, Token("}", token.place)] if braced else content)
+
+
+def _uncover(token: Token, stream: Stream) -> bool:
+    r"""Put back what a beamer overlay shows. An \only that ends may give way to other text, so it is not understood."""
+    is_starred = stream.take("*")
+    slides = spelling(stream.optional("<", ">") or [])
+    if (token.text == r"\only" or is_starred) and not slides.endswith("-"):
+        return False
+    if stream.peek() == "{":
+        _keep(token, stream.argument(), stream)
+    return True
 
 
 def _inside_dollars(tokens: list[Token], most: int) -> list[Token]:

@@ -1,0 +1,99 @@
+"""Sums over the values of a random variable: total probability, total expectation, means and entropies."""
+
+from collections.abc import Iterator
+
+from symbounds.matching import subterms
+from symbounds.review.context.laws import GeneralFact
+from symbounds.review.context.setting import ADDED, CONVENTION, PaperFact
+from symbounds.review.evidence.worlds import enumerated
+from symbounds.review.reading import CHANCE, letter_of
+from symbounds.terms import (
+    ONE,
+    RANGE,
+    REAL,
+    ZERO,
+    Term,
+    conj,
+    conjuncts,
+    eq,
+    function,
+    indicator,
+    integral,
+    ite,
+    log,
+    unbind,
+    var,
+)
+
+_ANY = var("any f", function(REAL, REAL))
+
+
+def of_values(claim: Term, log_base: int | None) -> Iterator[GeneralFact]:
+    """Where x runs over all the values of X, the events X = x split the outcomes."""
+    found: dict[GeneralFact, None] = {}
+    for node, outer in subterms(claim):
+        if node.op != "integral" or node.args[1].sort != RANGE:
+            continue
+        index, span, body = unbind(node)
+        for mean in dict.fromkeys(part for part in body.walk() if part.op == "integral" and part.args[1] is CHANCE):
+            for statement, pair in _totals(mean, index, span):
+                inner = statement.free - claim.free - {*outer}
+                source = CONVENTION if _is_everything(*pair) else ADDED
+                found[GeneralFact(PaperFact(statement, source, source != ADDED), frozenset({*outer, *inner}))] = None
+        found |= dict.fromkeys(_entropy(node, claim, log_base))
+    return iter(found)
+
+
+def _cases(mean: Term) -> tuple[Term, list[Term], Term]:
+    """The outcome, the events and the Y of E[Y; events]."""
+    outcome, _, body = unbind(mean)
+    is_restricted = body.op == "ite" and body.args[2] == ZERO
+    return (outcome, conjuncts(body.args[0]), body.args[1]) if is_restricted else (outcome, [], body)
+
+
+def _totals(mean: Term, index: Term, span: Term) -> Iterator[tuple[Term, tuple[Term, Term]]]:
+    """What the mean adds up to, if the index stands only for the value of one variable. Each comes with these two."""
+    outcome, events, quantity = _cases(mean)
+    own = [event for event in events if index in event.free]
+    if len(own) != 1 or index in quantity.free or (pair := enumerated(own[0], index, span)) is None:
+        return
+    (variable, value), others = pair, [event for event in events if event is not own[0]]
+    if outcome not in variable.free or outcome in value.free:
+        return
+
+    def restricted(term: Term) -> Term:
+        body = term if not others else indicator(conj(*others)) if term == ONE else ite(conj(*others), term, 0)
+        return ONE if body == ONE else integral(outcome, CHANCE, body)
+
+    yield eq(integral(index, span, mean), restricted(quantity)), pair
+    if quantity == ONE:
+        yield eq(restricted(_ANY(variable)), integral(index, span, _ANY(value) * mean)), pair
+
+
+def _is_everything(variable: Term, value: Term) -> bool:
+    """A sum with no set, or over 𝒳 for X. Any other set may be a part."""
+    if value.op == "var":
+        return True
+    members = str(value.args[1].value)
+    return members.startswith("all ") or members == f"{letter_of(variable.args[0]).upper()}_cal"
+
+
+def _entropy(node: Term, claim: Term, log_base: int | None) -> Iterator[GeneralFact]:
+    """H(X, Y) is a sum over the values of both, if the claim has that entropy and such a sum."""
+    sums, body = [], node
+    while body.op == "integral" and body.args[1].sort == RANGE:
+        index, span, body = unbind(body)
+        sums.append((index, span))
+    for mass in dict.fromkeys(part for part in body.walk() if part.op == "integral" and part.args[1] is CHANCE):
+        outcome, events, quantity = _cases(mass)
+        pairs = [pair for one in sums for event in events if (pair := enumerated(event, *one))]
+        is_joint = len(pairs) == len(events) == len(sums) and all(index in mass.free for index, _ in sums)
+        if quantity != ONE or not is_joint or any(variable.args[1:] != (outcome,) for variable, _ in pairs):
+            continue
+        entropy = var(f"H({', '.join(sorted(letter_of(variable.args[0]) for variable, _ in pairs))})")
+        if entropy in claim.free:
+            total = mass * (log(mass) / log(log_base) if log_base else log(mass))
+            for index, span in reversed(sums):
+                total = integral(index, span, total)
+            is_sure = all(_is_everything(*pair) for pair in pairs)
+            yield GeneralFact(PaperFact(eq(entropy, -total), CONVENTION if is_sure else ADDED, is_sure))
