@@ -11,6 +11,7 @@ from symbounds.review.alarms.accusations import accusation
 from symbounds.review.alarms.failed_steps import BUDGET, Alarm, against_all_values, alarm, at_the_best_weight
 from symbounds.review.alarms.near_misses import core_of, is_self_contained, lone_symbols
 from symbounds.review.alarms.rearrangements import between_statements, from_premise, is_comparison
+from symbounds.review.alarms.weights import against_all_weights
 from symbounds.review.context.assertions import is_range
 from symbounds.review.context.gathering import Gatherer
 from symbounds.review.context.knowledge import letters_of
@@ -110,6 +111,7 @@ class Inquiry:
         yield raised
         if claim.op in ("le", "lt"):
             yield at_the_best_weight(claim, setting)
+            yield against_all_weights(claim, setting)
             yield self._after_its_bound() if follows_on else None
 
     def _with_premises(self, may_repeat: bool) -> Alarms:

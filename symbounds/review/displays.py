@@ -8,7 +8,7 @@ from itertools import islice
 
 from symbounds.limits import OutOfTime
 from symbounds.review.accusing import Inquiry
-from symbounds.review.alarms.neighbours import NEIGHBOUR_BUDGET, is_same_fault, stands
+from symbounds.review.alarms.neighbours import NEIGHBOUR_BUDGET, holds_if_negative, is_same_fault, stands
 from symbounds.review.alarms.strays import Strays
 from symbounds.review.context.gathering import Gatherer
 from symbounds.review.context.roles import conditions_of, is_naming, previous, remember, role_of
@@ -177,6 +177,9 @@ def _judged(
             return Judgement("unchecked", reason, found.claim, setting=found.setting, carried=True)
     if found.verdict == "suspect" and (not is_all_read or any(one.disowns for one in scene.words)):
         reason = "The text says that it is not exactly true." if is_all_read else "A condition beside it is not read."
+        return Judgement("unchecked", reason, found.claim, setting=found.setting)
+    if found.verdict == "suspect" and holds_if_negative(found, scene.words):
+        reason = "It held for all the values tried with one symbol negative, as the text may say."
         return Judgement("unchecked", reason, found.claim, setting=found.setting)
     return found
 

@@ -24,6 +24,17 @@ SLIPS = [
     (r"n \epsilon^2 / 2 = a \implies n = a / \epsilon^2", "lacks a factor 2"),
 ]
 INNOCENT = [
+    r"\[ \sum_{r=1}^k w_k \ge \sum_{r=1}^k w_N \]",
+    r"\[ G = \sum_{j=0}^m \beta^j c_{t+j} \]",
+    r"\[ M u = \sum_k M_{ik} u_k \]",
+    r"As the slope is negative, \[ b + 3 g_t \le b + g_t \]",
+    r"\[ 4 a x / n \le \frac{a^2}{2 n \eta} + \frac{\eta x^2}{2} \]",
+    r"\[ 2 \alpha a x \le \frac{\alpha a^2}{2 \eta} + \frac{\eta x^2}{2} \]",
+    r"\[ R(h) = \E_{z \sim D}[\ell(h, x, y)] \]",
+    r"Only place $i$ differs. \[ \frac1n \sum_{i=1}^n (f(x_i) - f(x_i')) \le \frac1n c_i \]",
+    r"Put $u = \delta / 2$. \[ \Pr[S \ge (1 + \delta) \mu] \le (e^u / (1 + u)^{1 + u})^\mu \]",
+    r"\[ \Pr[X \le 1 - \epsilon] \le (1 - p)^n + n p (1 - p)^{n-1} \]",
+    r"\[ c = \frac{\sup_x r(x)}{r(x)} = d \]",
     r"By symmetry, \[ \Pr(X > t) + \Pr(X < -t) = 2 \Pr(X > t) \]",
     r"Then \[ c + d < c + d - \epsilon, \] a contradiction.",
     r"\[ \E[N] g_i \le \sum_{t=1}^T g_i \]",
@@ -228,3 +239,31 @@ def test_a_rearranged_display_is_held_against_the_one_before(verdicts, bound, ve
 def test_a_slip_is_caught_whether_or_not_its_repair_is_proved(steps, step, repair):
     (found,) = steps(rf"We have \[ {step}. \]")
     assert found["verdict"] == "suspect" and found["witness"] and repair in (found["repair"] or found["reason"])
+
+
+@pytest.mark.parametrize(
+    "step",
+    [
+        r"3 L c \|u - v\| \le \frac{72 L^2 c^2}{\eta} + \frac{\eta}{64} \|u - v\|^2",
+        r"4 B \log(1/\delta) r / n \le \frac{4 B \log(1/\delta)}{n^2 \mu} + \frac{\mu}{4} r^2",
+        r"a b \le \frac{\epsilon a^3}{3} + \frac{b^{3/2}}{3 \sqrt{\epsilon}}",
+    ],
+)
+def test_youngs_inequality_is_tried_at_its_best_weight(steps, step):
+    (found,) = steps(rf"We have \[ {step}. \]")
+    assert found["verdict"] == "suspect" and found["witness"]
+
+
+@pytest.mark.parametrize(
+    ("step", "fault"),
+    [
+        (r"M = \sup_{f \in F} |L(g)|", "binds f, which is never used"),
+        (r"\frac1n \sum_{i=1}^n \ell(h, z_i) \ge \frac1n (1 + b_i)", "1/n has lost its sum over i"),
+        (r"\Pr[S \ge (1 + \delta) \mu] \le (e^u / (1 + u)^{1 + u})^\mu", "u stands where the other side has δ"),
+        (r"\sum_{i=k+1}^n c + k d = (n - j) c + j d + (j + 1) b", "j stands where the other side has k"),
+        (r"Q = \frac{\sup_u A(u)}{B(u)} = \sup_u \frac{A(u)}{B(v)}", "u stands outside the operator"),
+    ],
+)
+def test_a_letter_in_the_wrong_place_is_named(steps, step, fault):
+    (found,) = (one for one in steps(rf"We have \[ {step}. \]") if one["verdict"] == "suspect")
+    assert fault in found["reason"]

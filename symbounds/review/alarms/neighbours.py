@@ -1,21 +1,25 @@
-"""What the other lines of a chain say of a step: one wrong line breaks two steps, and is one finding."""
+"""What the lines and words beside a step say of it. One wrong line breaks two steps, and is one finding."""
 
+import re
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 
 from symbounds.errors import SortError
+from symbounds.review.context.conventions import everywhere
 from symbounds.review.context.gathering import Gatherer
-from symbounds.review.context.setting import PaperFact
+from symbounds.review.context.sentences import Sentence
+from symbounds.review.context.setting import ADDED, PaperFact
 from symbounds.review.evidence.floats import Exhausted, trial_budget
 from symbounds.review.evidence.trials import unless_stuck
 from symbounds.review.reading.result import Reading
 from symbounds.review.results import Judgement
 from symbounds.review.source.document import Fault
 from symbounds.review.verifying import holds
-from symbounds.terms import Term
+from symbounds.terms import Term, ordered
 
 NEIGHBOUR_BUDGET = 200_000
+_NEGATIVE = re.compile(r"\b(?:is|are|being) (?:\w+ly |always )?(?:negative|non-?positive)\b")
 
 
 def is_same_fault(before: Judgement, reading: Reading, gatherer: Gatherer, conditions: Sequence[PaperFact]) -> bool:
@@ -32,6 +36,18 @@ def is_same_fault(before: Judgement, reading: Reading, gatherer: Gatherer, condi
             joined = Term(before.claim.op, tuple(sides[::-1] if before.claim.flipped else sides))
         setting = gatherer.setting(replace(reading, term=claim & joined), conditions)
         return bool(unless_stuck(claim, setting.setup()).failed) and holds(joined, setting)
+    return False
+
+
+def holds_if_negative(found: Judgement, words: Sequence[Sentence]) -> bool:
+    """Where the sentence calls something negative without giving its letter, that may be any symbol of the step."""
+    claim = found.claim
+    if claim is None or not any(_NEGATIVE.search(one.words) for one in words):
+        return False
+    signs = (everywhere(symbol, lambda value: value < 0, claim) for symbol in ordered(claim.free))
+    with suppress(Exhausted), trial_budget(NEIGHBOUR_BUDGET):
+        cases = (found.setting.given(PaperFact(sign, ADDED, False)) for sign in signs if sign is not None)
+        return any(holds(claim, case) for case in cases)
     return False
 
 

@@ -4,14 +4,14 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
-from itertools import groupby, pairwise
+from itertools import groupby, pairwise, product
 from typing import NamedTuple
 
 from symbounds.notation.grammar.refusal import Refusal
 from symbounds.notation.grammar.tree import Node, factors_of, parse_formula
 from symbounds.notation.printing import spell
-from symbounds.review.reading.binders import bound_by, chance_kind, free_letters, is_binder
-from symbounds.review.reading.names import is_dots, is_letter, name_of
+from symbounds.review.reading.binders import bound_by, chance_kind, free_letters, free_names, is_binder
+from symbounds.review.reading.names import is_dots, is_letter, name_of, written
 from symbounds.review.source.document import Display, Document, Fault, Prose, SourceStep, inline_formulas
 from symbounds.review.source.text import Text
 
@@ -20,6 +20,8 @@ _LOOSE = re.compile(r"line\s+to\s+line|(?:universal|absolute|numerical|generic)\
 _DIRECTIONS = ("<", "<="), (">", ">=")
 _OPTIMA = ("sup", "inf", "max", "min")
 _INDICES = frozenset("ijkt")
+_FAMILIES = set("xyz"), set("fgh")
+_FEW_LETTERS = _OFTEN = 3
 _SAMPLE_SIZES = frozenset("nmNM")
 _SIZES = _SAMPLE_SIZES | {*"KdT"}
 
@@ -71,11 +73,20 @@ class Strays:
         self.formulas = [_sides(_formulas(block)) for block in self.blocks]
         self.has_loose_constants = any(isinstance(one, Prose) and _LOOSE.search(one.text.tex) for one in self.blocks)
 
+    @cached_property
+    def _relations(self) -> list[list[set[str]]]:
+        """The letters of each side, for every relation in the paper."""
+        trees = (node for block in self.formulas for side in block for node in side.tree.walk())
+        inline = [[free_names(part) for part in node.parts] for node in trees if node.kind == "relation"]
+        steps = (step for block in self.blocks if isinstance(block, Display) for step in block.steps)
+        return [*inline, *([side.free for side in _sides([step.left, step.right])] for step in steps)]
+
     def doubts(self, display: Display) -> Iterator[Doubt]:
         position = self.positions[id(display)]
         near = [side for k in self._near(position) for side in self.formulas[k]]
         near += _sides([*display.others, *(text for step in display.steps for text in _beside(step))])
         spoken_of = {name for side in near for name in side.free}
+        singled_out = {name for side in near if is_letter(side.tree) and side.tree.is_plain for name in side.free}
         for _, chain in groupby(display.steps, key=lambda step: step.chain):
             steps = [step for step in chain if step.relation not in ("iff", "implies", "implied")]
             yield from _against_the_chain(steps)
@@ -86,10 +97,32 @@ class Strays:
                 faults = [
                     *_escaped(step, before, side, new),
                     *_without_index(before, side, near),
-                    *(_unbound_index(side, new - before.names) if step.relation == "=" else ()),
+                    *(_unbound_index(before, side, new - before.names) if step.relation == "=" else ()),
+                    *_lost_sum(step, before, side, singled_out),
+                    *(_beyond_its_reach(*sides[k : k + 3]) if _is_between_equals(steps, k) else ()),
+                    *self._renamed(step, before, side, new),
+                    *(fault for one in (before, side)[bool(k) :] for fault in _misnamed(one, [*near, *sides])),
                     *(fault for one in (before, side)[bool(k) :] for fault in _wrong_limit(one, [*near, *sides])),
                 ]
                 yield from (Doubt(step, fault) for fault in faults[:1])
+
+    def _renamed(self, step: SourceStep, before: _Side, side: _Side, new: set[str]) -> Iterator[Fault]:
+        """p + r has become p + t, where only the one side has r, only the other has t, and no formula relates them.
+
+        It is a tail bound that ignores its threshold, or an equation whose t comes from nowhere.
+        """
+        factors, _ = factors_of(before.tree)
+        is_tail = step.relation in ("<=", "<") and len(factors) == 2 and chance_kind(*factors) == "Pr"
+        is_tail = is_tail and not any(chance_kind(sign, body[0]) for sign, _, body in side.operators)
+        arrived = (side.free if is_tail else new if step.relation == "=" else set()) - before.names
+        arrived = {name for name in arrived if side.count(name) >= _OFTEN and _is_scalar(name, side)}
+        ours, theirs = ([node for node in one.tree.walk() if node.kind == "sum"] for one in (before, side))
+        for old, name in product(sorted(before.free - side.names), sorted(arrived)):
+            twins = {written(node, {old: name}) for node in ours if old in free_names(node)}
+            twins = twins - {f"1-{name}"} if _is_scalar(old, before) else set()  # 1 − p is everywhere.
+            twin = next((node for node in theirs if written(node) in twins), None)
+            if twin and not any(_relates(one, old, name) for one in self._relations):
+                yield _fault(side, twin, f"{_shown(name)} stands where the other side has {_shown(old)}")
 
     def _near(self, position: int) -> list[int]:
         """The other blocks of its proof and of the theorem before that, and a few more before it, and the next one."""
@@ -178,13 +211,83 @@ def _without_index(before: _Side, side: _Side, near: Sequence[_Side]) -> Iterato
                 yield _fault(side, letter, f"{_shown(name)} has lost its index {_shown(min(indices))}")
 
 
-def _unbound_index(side: _Side, new: set[str]) -> Iterator[Fault]:
-    """An index beside a sum's own, which the other side of the equation lacks and the text has not fixed."""
+def _unbound_index(before: _Side, side: _Side, new: set[str]) -> Iterator[Fault]:
+    """An index beside a sum's own, which the other side of the equation lacks and the text has not fixed.
+
+    The t of r_{t+k} is where the sum starts, and the i of Ax = ∑_j A_ij x_j picks an entry of the other side.
+    """
+    whole = {name_of(node) for node in free_letters(before.tree) if not node.sub}
     free = free_letters(side.tree) if any(sign.value == "∑" for sign, _, _ in side.operators) else ()
     in_scripts = {name_of(node) for sign, _, _ in side.operators for node in sign.walk()}
-    for index in (node for letter in free if letter.sub for node in letter.sub.walk() if node in free):
+    scripts = (
+        letter.sub for letter in free if letter.sub and letter.sub.kind != "sum" and name_of(letter) not in whole
+    )
+    for index in (node for script in scripts for node in script.walk() if node in free):
         if name_of(index) in (new & _INDICES) - in_scripts and _is_outside_all(index, side):
             yield _fault(side, index, f"the index {name_of(index)} is on one side only, and nothing binds it")
+
+
+def _lost_sum(step: SourceStep, before: _Side, side: _Side, singled_out: set[str]) -> Iterator[Fault]:
+    """An average over i is compared with another term in i, which has kept the 1/n and lost the sum."""
+    factors, _ = factors_of(before.tree)
+    if step.relation == "=" or len(factors) < 3 or (sign := factors[1]).value != "∑" or not sign.sup:
+        return
+    names, count = bound_by(factors, 1) - singled_out, written(sign.sup)
+    if _divisor(sign, before) != count or any(one.value == "∑" for one, _, _ in side.operators):
+        return
+    term = [written(factor) for factor in factors[2:]]
+    for node in side.tree.walk():
+        for at, factor in enumerate(node.parts) if node.kind == "product" else ():
+            rest = node.parts[at + 1 :]
+            is_other = written(factor) == written(factors[0]) and [*map(written, rest)] != term
+            if is_other and (loose := names & side.free & free_names(*rest)):
+                yield _fault(side, factor, f"1/{count} has lost its sum over {_shown(min(loose))}")
+
+
+def _is_between_equals(steps: Sequence[SourceStep], k: int) -> bool:
+    return [step.relation for step in steps[k : k + 2]] == ["=", "="]
+
+
+def _beyond_its_reach(before: _Side, side: _Side, after: _Side) -> Iterator[Fault]:
+    """A letter that a line binds and also has free, though it is not free in the line before and bound in the next."""
+    here, later = ({n for sign, names, _ in one.operators if is_binder(sign) for n in names} for one in (side, after))
+    bound = here & later
+    for letter in free_letters(side.tree):
+        if (name := name_of(letter)) in bound - before.free - after.free and _is_outside_all(letter, side):
+            yield _fault(side, letter, f"{_shown(name)} stands outside the operator that binds it")
+
+
+def _is_scalar(name: str, side: _Side) -> bool:
+    return all(node.value.islower() and not node.sub for node in side.tree.walk() if name_of(node) == name)
+
+
+def _relates(sides: Sequence[set[str]], first: str, second: str) -> bool:
+    """Whether a relation has both letters, and one of them alone or few others: s = nt, nt² = 2r."""
+    names = set[str]().union(*sides)
+    return {first, second} <= names and (len(names) <= _FEW_LETTERS or {first} in sides or {second} in sides)
+
+
+def _misnamed(side: _Side, near: Sequence[_Side]) -> Iterator[Fault]:
+    """A mean or a supremum over x of a term with no x, and with an argument z that nothing else mentions."""
+    known = {name for one in near if one is not side for name in one.free}
+    for sign, names, body in side.operators:
+        family = next((family for family in _FAMILIES if names < family), set())
+        used = [node for part in body for node in part.walk()]
+        if len(names) != 1 or not (is_binder(sign) or _draws(sign)) or names & _later_names(sign, side):
+            continue
+        if any(chance_kind(node) or name_of(node) == "y" for node in used):  # A label y goes with x, and is part of z.
+            continue
+        calls = (call for node in (side.tree, *used) for head, call in pairwise(node.parts) if is_letter(head))
+        arguments = (item for call in calls if call.value == "(" for item in call.parts[0].items if item in used)
+        if stranger := next((one for one in arguments if written(one) in (family & side.free) - known), None):
+            message = f"{written(sign)} binds {min(names)}, which is never used: what follows has {written(stranger)}"
+            yield _fault(side, sign, message)
+
+
+def _later_names(sign: Node, side: _Side) -> set[str]:
+    """Those after an operator, which may reach them."""
+    own = {*sign.walk()}
+    return {node.value for node in side.tree.walk() if node.start > sign.start and node not in own}
 
 
 def _wrong_limit(side: _Side, near: Sequence[_Side]) -> Iterator[Fault]:

@@ -39,13 +39,15 @@ def form_faults(display: Display, letters: Letters) -> list[Fault]:
         if new and not any(node.kind == "opaque" for node in trees[text].walk()):
             faults += [*_stray_indices(text, trees[text], new), *_unused(text, trees[text], loose, letters)]
         faults += _wrong_case(text, trees[text], averaged, letters)
-    return [*faults, *islice(_idle_sums(trees, free), 1)]
+    return [*faults, *islice(_idle_sums(display, trees, free), 1)]
 
 
-def _idle_sums(trees: Mapping[Text, Node], free: Mapping[Text, set[str]]) -> Iterator[Fault]:
+def _idle_sums(display: Display, trees: Mapping[Text, Node], free: Mapping[Text, set[str]]) -> Iterator[Fault]:
     """A sum from N to N; or one whose terms have another index, unless they stand outside it too: ∑_j x_i = n x_i."""
     sums = [(text, *one) for text, tree in trees.items() for one in _reaches(tree) if one[0].value in ("∑", "∏")]
     counters = _INDICES.union(*(names for _, _, names, _ in sums))
+    # In a bound, each term may have given way to the last: ∑_{s ≤ t} η_t.
+    is_bound = any(step.relation != "=" for step in display.steps)
     idle = []
     for text, sign, names, body in sums:
         if sign.sub and sign.sup and is_letter(sign.sup) and written(sign.sup) in map(written, sign.sub.parts):
@@ -53,7 +55,7 @@ def _idle_sums(trees: Mapping[Text, Node], free: Mapping[Text, set[str]]) -> Ite
         used = [node for part in body for node in part.walk()]
         if sign.sup and len(names) == 1 and not any(name_of(node) in names or node.kind == "opaque" for node in used):
             indices = free_names(*body) & free[text] & (counters | {name_of(sign.sup)})
-            indices -= free_names(sign.sup.sub) if sign.sup.sub else set()
+            indices -= free_names(*filter(None, [sign.sup if is_bound else sign.sup.sub]))
             indexed = (node for node in used if is_letter(node) and node.sub and indices & free_names(node.sub))
             idle += [(text, sign, node) for node in indexed]
     inside = [node for _, _, node in idle]
