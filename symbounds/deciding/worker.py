@@ -21,8 +21,6 @@ from symbounds.errors import SymboundsError
 from symbounds.terms import Term
 
 _RECURSION_LIMIT = 5000
-_WATCHDOG_STATUS = 1
-"""The exit status with which faulthandler ends a process."""
 
 
 def _spare(seconds: float) -> float:
@@ -60,7 +58,8 @@ class Worker:
             decision: Decision = pickle.load(self.answers)
         except (EOFError, OSError, pickle.UnpicklingError):
             self.stop()
-            late = self.process.returncode == _WATCHDOG_STATUS
+            # Not told by the exit status: the watchdog can crash while it reads the stack of a running thread.
+            late = monotonic() - start >= seconds - _spare(seconds)
             decision = Decision("unknown", reason="the time limit was reached" if late else "the engine stopped")
         except BaseException:
             self.stop()
@@ -108,7 +107,7 @@ def _listen(questions: SimpleQueue[Any]) -> None:
 
 
 def _crash(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
-    """Python's own status for an error would pass for the watchdog's."""
+    """Python's own way out can abort, since the listener holds the lock of standard input."""
     sys.__excepthook__(kind, error, trace)
     os._exit(2)
 

@@ -44,7 +44,8 @@ def slow_certificates():
 
     with patch.object(entailment, "_findings", timed):
         for bundle in SLOW_SECONDS:
-            print(bundle, "is proved" if symbounds.check(bundle).ok else "has steps that are not as expected")
+            surprises = [step.label for step in symbounds.check(bundle).steps if step.verdict != step.expected]
+            print(bundle, f"has steps that are not as expected: {', '.join(surprises)}" if surprises else "is proved")
     return found
 
 
