@@ -45,7 +45,9 @@ def slow_certificates():
     with patch.object(entailment, "_findings", timed):
         for bundle in SLOW_SECONDS:
             surprises = [step.label for step in symbounds.check(bundle).steps if step.verdict != step.expected]
-            print(bundle, f"has steps that are not as expected: {', '.join(surprises)}" if surprises else "is proved")
+            if surprises:  # An old transcript may have hidden that the search no longer finds them.
+                raise SystemExit(f"With no archive, these steps are not as expected: {', '.join(surprises)}")
+            print(bundle, "is proved")
     return found
 
 

@@ -8,13 +8,13 @@ from symbounds import kernel
 from symbounds.kernel import Theorem
 from symbounds.matching import links, replace
 from symbounds.prover.clauses import counts_of, instances_at
-from symbounds.prover.context import Context, Reach, Stuck, antecedent, consequent, cut, follows, unless_stuck
+from symbounds.prover.context import Context, Fact, Reach, Stuck, antecedent, consequent, cut, follows, unless_stuck
 from symbounds.prover.directions import shows
-from symbounds.prover.maxima import Attainment, attainment, is_finite_maximum
-from symbounds.prover.moves.goals import Goal, Reduction
+from symbounds.prover.maxima import Attainment, attainment, below_greatest, is_finite_maximum
+from symbounds.prover.moves.goals import Goal, Reduction, bounding
 from symbounds.prover.shapes import OPAQUE_STATEMENTS, aggregates, has_aggregate, leaves, opposite
 from symbounds.rewriting.polynomials import rank
-from symbounds.terms import INT, ONE, ZERO, Term, event_of, fresh, opened, substitute, var
+from symbounds.terms import INT, ONE, ZERO, Term, body_at, event_of, fresh, opened, substitute, var
 
 
 def attained(goal: Goal) -> Iterator[Reduction]:
@@ -41,6 +41,18 @@ def _maxima(goal: Goal) -> list[Term]:
 
 def _leaving(found: Attainment, statement: Term, result: Theorem) -> list[Theorem]:
     return [found.leave(found.ctx.deduce(statement, result))]
+
+
+def at_index(goal: Goal) -> Iterator[Reduction]:
+    """A maximum is at least its term at an index that is being summed over, or where another maximum is attained."""
+    for site in goal.sites if any(node.args[1] in dict(goal.ctx.draws).values() for node in _maxima(goal)) else ():
+        indices = [k for k, domain in goal.ctx.draws if is_finite_maximum(site.node) and domain == site.node.args[1]]
+        if indices and not site.upper:
+            term = body_at(site.node, indices[-1])
+            yield bounding(
+                goal, site, term, Fact(term <= site.node, partial(below_greatest, site.ctx, site.node, indices[-1]))
+            )
+            return
 
 
 def events(goal: Goal) -> Iterator[Reduction]:

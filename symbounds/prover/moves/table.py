@@ -44,6 +44,7 @@ MOVES: tuple[Forward | Backward, ...] = (
     Forward(Reach.DEFINEDNESS, about_suprema, has_full_budget=True),
     Forward(Reach.DEFINEDNESS, facts.side_conditions, has_full_budget=True, is_required=True),
     Forward(Reach.DEFINEDNESS, about_maxima),
+    Backward(0, cases.at_index, Reach.DEFINEDNESS),
     Backward(0, cases.attained, Reach.DEFINEDNESS),
     Forward(Reach.COMPARISON, facts.compared),
     Forward(Reach.LINEARITY, facts.linearity),
