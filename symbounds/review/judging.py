@@ -81,6 +81,7 @@ class _Case:
         self.remark: Judgement | None = None
         self.attempts: list[Attempt] = []
         self.last_resorts: list[Attempt] = []
+        self._sure_resorts = 0
 
     def as_it_stands(self) -> Judgement | None:
         """None if the step fails for some values that meet the facts."""
@@ -161,7 +162,9 @@ class _Case:
 
         self.attempts.append(attempt)
         if trial.passed and _is_rearranged(bridge):
-            self.last_resorts.append(partial(attempt, THOROUGH))
+            # What held in trials comes before a guess, which may fail its first one.
+            self.last_resorts.insert(self._sure_resorts, partial(attempt, THOROUGH))
+            self._sure_resorts += 1
         elif not trial.worlds and (bridge.is_sure or bridge.is_close):
             self.last_resorts.append(partial(attempt, BRIEF))
 
@@ -270,7 +273,7 @@ class _Case:
 def _is_rearranged(bridge: Bridge) -> bool:
     """A bound in terms of other quantities is usually a whole theorem, which more work would not prove."""
     left, right = (bridge.setting.unfolded(side).free for side in (bridge.claim.args[0], bridge.claim.args[-1]))
-    return 3 * len(left & right) >= len(left | right)
+    return 3 * len(left & right) >= len(left | right) or not (left and right)
 
 
 def _outside(node: Term, parts: Sequence[Term]) -> set[Term]:

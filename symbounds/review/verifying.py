@@ -14,7 +14,21 @@ from symbounds.review.evidence.trials import Trial, unless_stuck
 from symbounds.review.evidence.worlds import is_indexed, is_random
 from symbounds.review.proving import BRIEF, GLANCE, Verified, is_constant, prove
 from symbounds.review.reading.result import CHANCE, OUTCOME
-from symbounds.terms import INT, RANGE, TRUE, ZERO, Term, conj, conjuncts, forall, ordered, substitute, unbind, within
+from symbounds.terms import (
+    INT,
+    RANGE,
+    REAL,
+    TRUE,
+    ZERO,
+    Term,
+    conj,
+    conjuncts,
+    forall,
+    ordered,
+    substitute,
+    unbind,
+    within,
+)
 
 MOST_ADDED = 3
 _MOST_DROPPED = 6
@@ -201,8 +215,8 @@ def with_range(claim: Term, setting: StepContext, trial: Trial) -> StepContext |
     for symbol in ordered(symbols - setting.signed) if len(lone) < 2 else ():
         is_whole = (symbol.sort.parts or [symbol.sort])[-1] == INT
         # Where 1 − p stands under a logarithm or a root, p is not above 1.
-        is_fraction = any(
-            1 - symbol in node.walk() for node in claim.walk() if node.op in ("log", "sqrt") and not symbol.sort.parts
+        is_fraction = symbol.sort in (REAL, INT) and any(
+            1 - symbol in node.walk() for node in claim.walk() if node.op in ("log", "sqrt")
         )
         for bound in _INTEGER_RANGES if is_whole else _REAL_RANGES[:: 1 + bool(symbol.sort.parts or is_fraction)]:
             statement = everywhere(symbol, bound, claim) if is_letter(symbol) else None

@@ -90,6 +90,15 @@ STEPS = {
     "a distribution as a tuple": r"""Let $(p_1, \dots, p_n)$ be a distribution. \[ \sum 2 p_i‹¦^2› = 2 \]""",
     "a bound at each given value": r"""We have \[ \E[Y \mid X = t] \le t/2. \]
         So \[ \sum_t \Pr[X = t] \E[Y \mid X = t] \le \sum_t \frac{t}{‹2¦3›} \Pr[X = t] \]""",
+    "Gibbs' inequality": r"""Let $p, q$ be distributions. \[ \sum_x p(x) \log \frac{p(x)}{q(x)} ‹\ge¦\le› 0 \]""",
+    "all terms but one": r"""\[ \sum_{i=1}^n a_i = a_j ‹+¦-› \sum_{i \neq j} a_i \]""",
+    "a union of relations": r"""\[ \Pr(\bigcup_{s=1}^n (s \in U)) ‹\le¦\ge› \sum_{s=1}^n \Pr(s \in U) \]""",
+    "the series of a product": r"""\[ \E[e^{t X}] = \E[\sum_{i \ge ‹0¦1›} \frac{t^i X^i}{i!}] \]""",
+    "a maximum among terms": r"""\[ a \vee 1 + b \ge ‹1¦a + 1› + b \]""",
+    "an index that was once chosen": r"""Let $i = 2k$. We have shown that for ‹every¦this› $i$, $\Pr[A_i] \le c$.
+        So \[ \sum_{i=1}^n \Pr[A_i] \le n c \]""",
+    "a mean under a measure": r"""Let $\mu, \nu$ be two measures. \[ \mu[f \frac{d\mu}{d\nu} + f] =
+        \mu[f] + ‹\mu[f \frac{d\mu}{d\nu}]¦\mu[f] \mu[f \frac{d\mu}{d\nu}]› \]""",
     "a described part": r"""Let $B = \{h \in H : L(h) > 1\}$. Then \[ \sum_{h \in B} 2 ‹\le¦\ge› 2 |H| \]""",
     "the derivative of a formula": r"""We find \[ g(p) = p \log p; \quad g'(p) = ‹1¦2› + \log p \]""",
     "overlays": r"""\begin{align*} (a + b)^2 \uncover<2->{&= a^2 + \alert<3>{2ab} + b^2} \pause
@@ -133,3 +142,8 @@ def test_two_cases_of_a_proof_do_not_hold_together(verdicts):
 def test_a_claim_that_makes_the_sides_equal_does_not_carry_a_reversed_inequality(verdicts):
     body = r"One finds \[ 6 p_i = 1. \] So \[ \sum_{i=1}^6 p_i^2 \le (\sum_{i=1}^6 p_i)^2 / 6. \]"
     assert verdicts(body)[-1] not in VERIFIED
+
+
+def test_no_range_is_tried_for_the_outcome(steps):
+    (step,) = steps(r"Let $X, Y$ be random variables. \[ \log(1 + X) \le X Y - Y^2 \]")
+    assert "fault" not in step["reason"]

@@ -38,6 +38,7 @@ _FIELDS = {
     "matrix": "matrices",
     "sign": "signs",
     "set": "sets",
+    "law": "measures",
     "described": "described",
     "complex": "complex",
 }

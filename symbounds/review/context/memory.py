@@ -91,6 +91,8 @@ class Memory:
         self._is_on_an_event = False
         self._continuing: set[int] = set()
         """The sentences that finish the one round a display."""
+        self._quantified: set[tuple[int, str]] = set()
+        """Each sentence that says "for every i", with that letter."""
         self.theorems: list[Environment] = []
         """Those whose hypotheses hold here, and whose claims may not be used."""
         self._near: set[Environment] = set()
@@ -230,6 +232,8 @@ class Memory:
         if mention.introduces:
             self._supersede(subject, mention.recalls, is_bare="_" not in first.tex)
         if relation is None:
+            if mention.introduces and mention.for_all:
+                self._quantified.update((self._sentence, letter) for letter in subject)
             return []
         contents: list[Text | SourceStep] = [formula]
         is_defining = bool(steps) and steps[0].relation == ":="
@@ -434,6 +438,8 @@ class Memory:
 
     def names(self, letter: str, said: Said) -> bool:
         """Whether the letter stood for something in particular where this was said."""
+        if (said.sentence, letter) in self._quantified and not said.is_displayed:
+            return False
         near = (one for one in (*self._said.get(letter, ()), *self._traits.get(letter, ())) if letter in one.subject)
         is_assumed = said.role in ("assumed", "case") and not said.for_all
         kinds = ("special", "sign", "independent", "particular", *["fixed"] * is_assumed)

@@ -182,8 +182,10 @@ def of_norms(claim: Term) -> Iterator[GeneralFact]:
 def of_series(claim: Term) -> Iterator[GeneralFact]:
     """The series that exp stands for, from each of its first terms on."""
     if any(node.op == "range" and len(node.args) == 1 for node in claim.walk()):
-        for start, left_out in enumerate(("", "- 1", "- 1 - x")):
-            formula = Text(rf"\sum_{{k={start}}}^\infty \frac{{x^k}}{{k!}} = \exp(x) {left_out}")
+        forms = ("x^k", "x"), ("x^k y^k", "x y")
+        for (term, x), start in product(forms, range(3)):
+            left_out = ("", "- 1", f"- 1 - {x}")[start]
+            formula = Text(rf"\sum_{{k={start}}}^\infty \frac{{{term}}}{{k!}} = \exp({x}) {left_out}")
             statement = read(formula, Letters())[0].term
             yield GeneralFact(PaperFact(statement, NOTATION), statement.free)
 

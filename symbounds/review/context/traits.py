@@ -48,7 +48,7 @@ _WORDS: tuple[tuple[str, Kind, str], ...] = (
     (r"(?<!cumulative )distributions?\b(?! func)|probability measure", "law", ""),
     (r"densit(?:y|ies)|\bp\.?d\.?f", "law", "density"),
     (r"mass functions?|\bp\.?m\.?f|probability vector", "law", "masses"),
-    (r"un-?normali[sz]ed", "law", "no total"),
+    (r"un-?normali[sz]ed|\|(?!.*probability).*\b(?:an?|two|finite) measures?$", "law", "no total"),
     (r"\bvectors?\b", "vector", ""),
     (r"\bmatri(?:x|ces)\b|\|.*\b(?:operators|projections|hessian|covariance|definite|semidefinite)\b", "matrix", ""),
     (r"(?<!non-)(?<!non)\bpositive\b(?! (?:semi|def))", "range", "> 0"),

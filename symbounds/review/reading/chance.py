@@ -341,7 +341,7 @@ def _with_hidden(operator: Node, body: Node, scope: Surroundings) -> Surrounding
     letters = [node for node in free_letters(body) if not is_among(node, scope.letters.integers)]
     if any(_is_random(letter, scope) for letter in letters) or not letters:
         return scope
-    if operator.value.lower().startswith("p") and not is_statement(body):
+    if operator.value.lower().startswith("p") and not any(map(is_statement, factors_of(body.inside)[0])):
         return scope  # These letters are events.
     scope.doubt(operator, body)
     drawn = {name_of(node) for node in letters if name_of(node) in scope.bound and scope.bound[name_of(node)].is_drawn}

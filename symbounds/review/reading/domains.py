@@ -35,6 +35,8 @@ def operator_binding(operator: Node, body: Node, scope: Surroundings) -> Binding
     binding = binding_of(operator.sub, operator.sup, scope.bound)
     if operator.value in ("min", "max") and (second := _second_of_pair(binding, body, scope)):
         binding.bounds.append(BoundLetter(second))
+    if _leaves_one_out(operator, binding, body) and scope.either("j is fixed", "j runs too"):
+        binding.bounds.pop()
     if not operator.sub:
         inner = (part for letter in free_letters(body) if letter.sub for part in free_letters(letter.sub))
         loose = {name_of(letter): letter for letter in inner if name_of(letter) in INDEX_LETTERS - set(scope.bound)}
@@ -52,6 +54,12 @@ def operator_binding(operator: Node, body: Node, scope: Surroundings) -> Binding
             binding.bounds[at] = replace(binding_of(usual.sub, usual.sup).bounds[0], target=bound.target)
             scope.assume(f"where no range is written, {name} runs as in {written(usual)}")
     return binding
+
+
+def _leaves_one_out(operator: Node, binding: Binding, body: Node) -> bool:
+    """Whether it is over i ≠ j, with an i and no j in its terms."""
+    is_pair = operator.sub is not None and operator.sub.signs == ("!=",) and binding.names == {"i", "j"}
+    return is_pair and free_names(body) & binding.names == {"i"}
 
 
 def _second_of_pair(binding: Binding, body: Node, scope: Surroundings) -> Node | None:

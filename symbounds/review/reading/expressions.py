@@ -182,8 +182,13 @@ def _sum(node: Node, scope: Surroundings) -> Term:
     while at < len(parts) - 1:
         _absorb(parts, signs, at, scope)
         at += 1
-    if signs[0] == "+" and len(parts) == 2 and signs[1] in "∧∨":
+    if signs[0] == "+" and set(signs[1:]) in ({"∧"}, {"∨"}):
         return (least if signs[1] == "∧" else greatest)(*(number(part, scope) for part in parts))
+    if len(joins := [at for at, sign in enumerate(signs) if sign in "∧∨"]) == 1 and signs[joins[0] - 1] == "+":
+        at = joins[0]
+        scope.guess(f"{signs[at]} binds more tightly than + and −")
+        scope.doubt(node)
+        parts[at - 1 : at + 1] = [replace(node, parts=tuple(parts[at - 1 : at + 1]), signs=("+", signs.pop(at)))]
     if set(signs) - {"+", "-"}:
         return unknown([node], scope)
     for part in (part for sign, part in zip(signs, parts, strict=True) if sign == "-"):

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from symbounds.notation.grammar.tree import Node, factors_of, product_of
 from symbounds.notation.symbolic.densities import between_ends
+from symbounds.review.printing import spelt
 from symbounds.review.reading.binders import (
     chance_kind,
     differentials,
@@ -236,6 +237,11 @@ def derivative_at(
     if call and (ratio := density_ratio(node, call, scope)) is not None:
         return ratio, at + 2
     is_density = any(is_among(part, scope.letters.laws) or part.value in ("P", "Q") for part in below[1:])
+    names = [name_of(part) for part in (*above[1:], *below[1:]) if part.is_plain]
+    are_measures = len(names) == 2 and scope.letters.measures.difference(scope.bound) >= {*names}
+    if are_measures and not (call or is_density) and scope.binders and scope.binders[-1][0] is scope.outcome:
+        scope.doubt(node)
+        return applied(spelt("d {}/d {}".format(*names)), [scope.outcome]), at + 1
     if not call and (ratio := density_ratio(node, None, scope)) is not None:
         return ratio, at + 1
     if len(above) > 1 and not is_density:

@@ -37,6 +37,7 @@ from symbounds.terms import FUNCTIONS, INT, ONE, ZERO, Term, exp, greatest, indi
 
 _BRACKETS = ("(", "[", r"\{")
 _INDICATORS = ("1", "1_bb", "1_bold", "I_bb", "I", "I_rm", "I_bold", "I_sf", "I_cal", "chi", "Ind", "ind", "1_bb_bold")
+_INTEGRANDS = frozenset({"f", "g", "h", "phi", "varphi"})
 _ORDERS_OF_SIZE = ("O", "o", "Omega", "Theta", "omega", "poly", "polylog", "negl")
 _COEFFICIENTS = (*"abcdkmnst", "alpha", "beta", "gamma", "delta", "epsilon", "varepsilon", "eta", "lambda")
 _UNKNOWN_FUNCTIONS = (
@@ -210,6 +211,10 @@ def factor(factors: Factors, signs: Signs, at: int, scope: Surroundings) -> tupl
     if call and is_letter(node) and is_statement(call) and _is_measure(node, call, scope):
         law = Node("name", node.start, "Pr", sub=None if node.is_plain and node.value == "P" else node)
         return chance_operator("Pr", [law, call], ["", ""], 0, scope)[0], at + 2
+    if call and _is_mean_under(node, call, scope):
+        scope.guess(f"{spell(name_of(node)).text}[…] is a mean under a probability law")
+        mean, inner = Node("name", node.start, "E", sub=node), replace(scope, hidden=scope.hidden | _INTEGRANDS)
+        return chance_operator("E", [mean, call], ["", ""], 0, inner)[0], at + 2
     if call and is_letter(node) and _is_applied(node, call, scope):
         return _application(node, call, scope), at + 2
     if node.kind == "name" and node.value in _UNKNOWN_FUNCTIONS and following:
@@ -232,6 +237,13 @@ def _is_measure(node: Node, call: Node, scope: Surroundings) -> bool:
     """Whether Q(X > t) is a probability. In f(x | y = 1) it is not."""
     is_law = node.value in ("P", "Q", "p", "mu", "nu", "D") or is_among(node, scope.letters.laws)
     return is_law and not (call.parts[0].kind == "list" and not all(map(is_statement, call.parts[0].parts)))
+
+
+def _is_mean_under(node: Node, call: Node, scope: Surroundings) -> bool:
+    """Whether μ[f] is the mean of f, and no product or entry of an array."""
+    is_measure = node.value in ("mu", "nu") and node.is_plain and name_of(node) in scope.letters.measures
+    has_function = any(part.value in _INTEGRANDS or part.value == "I" for part in call.walk())
+    return is_measure and has_function and call.value == "[" and call.parts[0].kind not in ("list", "separated")
 
 
 def indicator_of(node: Node, call: Node | None, scope: Surroundings) -> Term | None:

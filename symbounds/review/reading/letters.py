@@ -30,6 +30,8 @@ class Letters:
     events: frozenset[str] = frozenset()
     """The letters that stand alone in a probability. A mean given one of them is a ratio."""
     laws: frozenset[str] = frozenset()
+    measures: frozenset[str] = frozenset()
+    """These are said to be measures or distributions, whatever the formulas show."""
     priors: frozenset[str] = frozenset()
     """The laws that come second in a divergence. A ratio of two laws is a density with respect to one of these."""
     handles: frozenset[str] = frozenset()
