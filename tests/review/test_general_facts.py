@@ -99,6 +99,8 @@ STEPS = {
         So \[ \sum_{i=1}^n \Pr[A_i] \le n c \]""",
     "a mean under a measure": r"""Let $\mu, \nu$ be two measures. \[ \mu[f \frac{d\mu}{d\nu} + f] =
         \mu[f] + ‹\mu[f \frac{d\mu}{d\nu}]¦\mu[f] \mu[f \frac{d\mu}{d\nu}]› \]""",
+    "a changed coin": r"""Consider a ‹¦shifted› Bernoulli variable $Y$. \[ \E[Y^2] = \E[Y] \]""",
+    "a coin with other sides": r"""Let $Y$ be a Bernoulli variable‹¦, with values $a, b$›. \[ \E[Y^2] = \E[Y] \]""",
     "a described part": r"""Let $B = \{h \in H : L(h) > 1\}$. Then \[ \sum_{h \in B} 2 ‹\le¦\ge› 2 |H| \]""",
     "the derivative of a formula": r"""We find \[ g(p) = p \log p; \quad g'(p) = ‹1¦2› + \log p \]""",
     "overlays": r"""\begin{align*} (a + b)^2 \uncover<2->{&= a^2 + \alert<3>{2ab} + b^2} \pause

@@ -118,10 +118,12 @@ _MARTINGALE = re.compile(
     r"(?![- ](?:diff|incr|trans))"
 )
 _COIN = re.compile(
-    r"(?:§ (?:is|are|be) (?:an? |independent |i\.i\.d\. )*)?(?<!symmetric )(?<!scaled )(?<!centered )(?<!centred )"
+    r"(?:§ (?:is|are|be) |§ |\b(?:[Aa]n?|[Tt]he|for) )(?:an? |independent |i\.i\.d\. )*"
     r"(?:Bernoulli|indicator) (?:random variables?|variables?|trials)"
-    r"(?: (?P<named>§)| with (?:parameters?|means?|success probabilit(?:y|ies)) (?P<chance>§))?"
+    r"(?: (?P<named>§)| with (?:parameters?|success probabilit(?:y|ies)|means?(?= §)) (?P<chance>§))?"
+    r"(?=[.,;]|$| (?:such that|with|where) §| and )"
 )
+_OTHER_VALUES = re.compile(r"- ?1|\\pm|\bvalue|\bmean \W*0(?![.\d]\d)|= ?[2-9a-z] ?(?:\\right)?[])]")
 _PROCESS = re.compile(r"(?:\(|\\\{)?(?P<letter>[A-Z])_\{?(?P<time>[a-z])\}?(?:(?:\)|\\\})(?:_.*)?)?")
 _PROJECTION = re.compile(r"§ (?:is|be|denotes?) the (?:Euclidean |orthogonal )?projection")
 _NAMED_BEFORE = re.compile(r"§ (?:is|are|be)\b")
@@ -208,9 +210,9 @@ def _martingales(sentence: Sentence) -> Iterator[Trait]:
 def _coins(sentence: Sentence) -> Iterator[Trait]:
     """As in "X is a Bernoulli variable with parameter p". Some authors give that name to a random sign."""
     formulas = dict(_placed(sentence))
-    for found in () if re.search(r"- ?1|\\pm", sentence.text.tex) else _COIN.finditer(sentence.words):
-        place = found.start() if found[0].startswith(FORMULA) else found.start("named")
-        is_part = re.search(r"\bof (?:[\w§.]+ ){0,2}$", sentence.words[: found.start()])
+    for found in () if _OTHER_VALUES.search(sentence.text.tex) else _COIN.finditer(sentence.words):
+        place = found.start() if re.match("§ (?:is|are|be) ", found[0]) else found.start("named")
+        is_part = not found["named"] and re.search(r"\bof (?:[\w§.]+ ){0,2}$", sentence.words[: found.start()])
         if place < 0 or is_part or sentence.denies(found.end() - 1) or not (subject := _subject(formulas[place])):
             continue
         if re.fullmatch(r"[^,]*_\{?\d\}?", subject.tex):

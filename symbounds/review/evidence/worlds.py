@@ -116,13 +116,14 @@ class World:
     """Values drawn on first use, and the easiest to check by hand if `simple`. The `large` symbols are 30 or more.
 
     An unknown law has two points. They are the same for every law, so that densities exist.
-    The `discrete` variables are 1 or 2, as are the members of each set, and each joint value has some probability.
+    The `discrete` variables have two values, which are the members of each set. Each joint value can occur.
     """
 
     def __init__(
         self, seed: int, setup: Setup, simple: bool = False, large: Collection[Term] = (), discrete: Sequence[Term] = ()
     ) -> None:
         self.large, self.discrete = large, () if setup.draws != "any" else discrete
+        self._least = (1.0, 3.0, 1.0, 0.0)[seed % 4]
         self.random, self.setup, self.simple = Random(seed), setup, simple
         self.cells: dict[tuple[int, tuple[Any, ...]], Cell] = {}
         self._found: dict[tuple[int, tuple[Any, ...]], Cell] = {}  # By the arguments as they came, for speed.
@@ -195,13 +196,15 @@ class World:
 
     def _listed(self, symbol: Term, arguments: tuple[Any, ...]) -> float | None:
         """The values that make a sum run over all that a discrete variable can be."""
-        name = str(symbol.value)
+        name, least = str(symbol.value), self._least
         if symbol in self.discrete:
             place = self.discrete.index(symbol) + round(sum(a for a in arguments[:-1] if type(a) is float))
-            return float((int(arguments[-1]) - 1 >> place % _DISCRETE & 1) + 1)
+            return float((int(arguments[-1]) - 1 >> place % _DISCRETE & 1) + least)
         if name == "element" and symbol.sort.parts[-1] in (REAL, INT):
-            return float(arguments[-1])
-        return 2.0 if name == "size" or name.startswith("last ") else 1.0 if name.startswith("first ") else None
+            return float(arguments[-1] - 1 + least)
+        if name.startswith(("first ", "last ")):
+            return least + name.startswith("last ")
+        return 2.0 if name == "size" else None
 
     def _own_toss(self, symbol: Term, arguments: tuple[Any, ...]) -> tuple[Any, ...]:
         """The arguments with the one toss that this variable looks at in the place of ω."""
