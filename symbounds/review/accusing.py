@@ -8,11 +8,11 @@ from difflib import SequenceMatcher
 from itertools import islice
 
 from symbounds.review.alarms.accusations import accusation
-from symbounds.review.alarms.failed_steps import BUDGET, Alarm, against_all_values, alarm, at_the_best_weight
+from symbounds.review.alarms.failed_steps import BUDGET, Alarm, against_all_values, alarm, at_the_best_weight, one_way
 from symbounds.review.alarms.near_misses import core_of, is_self_contained, lone_symbols
 from symbounds.review.alarms.rearrangements import between_statements, from_premise, is_comparison
 from symbounds.review.alarms.weights import against_all_weights
-from symbounds.review.context.assertions import is_range
+from symbounds.review.context.assertions import fixes_a_letter, is_range
 from symbounds.review.context.gathering import Gatherer
 from symbounds.review.context.knowledge import letters_of
 from symbounds.review.context.laws import best_instances, distance, forms, quantities
@@ -20,10 +20,12 @@ from symbounds.review.context.setting import ADDED, NOTATION, PaperFact, StepCon
 from symbounds.review.evidence.floats import Exhausted, trial_budget
 from symbounds.review.evidence.pressing import pressed
 from symbounds.review.evidence.trials import Trial, unless_stuck
-from symbounds.review.reading import Reading, letter_of, letters_in
+from symbounds.review.reading import CHANCE, Reading, letter_of, letters_in
 from symbounds.review.results import Judgement
 from symbounds.review.source import SourceStep
-from symbounds.terms import REAL, Term
+from symbounds.review.verifying import holds
+from symbounds.rewriting.parts import mapped
+from symbounds.terms import REAL, ZERO, Term, opened
 
 _MOST_FORMS = 2
 _MOST_PREMISES = 2
@@ -50,19 +52,42 @@ class Inquiry:
             return replace(raised, attempts=found.attempts)  # A proof of the step may yet withdraw it.
         return self._first_that_stands(self._as_stated(step))
 
+    def as_an_inequality(self) -> Judgement | None:
+        """For an equation that its sentence puts down to an inequality."""
+        return self._first_that_stands(iter([one_way(self.claim, self.setting)]))
+
     def _first_that_stands(self, alarms: Alarms) -> Judgement | None:
         found = None if _is_misread(self.claim) else next(filter(None, alarms), None)
-        if found and self._fails_despite_the_reasons(self.claim, self.setting):
+        if found and self._fails_despite_the_reasons(self.claim, self.setting) and not self._holds_if_centred():
             return replace(accusation(found), claim=self.claim, setting=self.setting)
         return None
 
     def _fails_despite_the_reasons(self, claim: Term, setting: StepContext) -> bool:
         """A step may need several of the reasons that the author gives for it, all at once; or a letter's value."""
-        if reasons := [*self.gatherer.reasons(claim, setting), *self.gatherer.values(claim)]:
+        if reasons := [*self.gatherer.reasons(claim, setting), *self.gatherer.values(claim), *self._case(claim)]:
             with suppress(Exhausted), trial_budget(BUDGET):
                 trial = unless_stuck(claim, setting.given(*reasons).setup(), 12, to_failure=True)
                 return bool(trial.failed) and {fact.statement for fact in reasons}.isdisjoint(trial.unmet)
         return not reasons
+
+    def _holds_if_centred(self) -> bool:
+        """A mean that an equation drops may be zero, as in Var X = 𝔼 X²."""
+        if self.claim.op != "eq":
+            return False
+        left, right = ({node for node in side.walk() if _is_plain_mean(node)} for side in self.claim.args)
+        with suppress(Exhausted), trial_budget(BUDGET // 3):
+            return bool(left and not right) and holds(_without(left, self.claim), self.setting)
+        return False
+
+    def _case(self, claim: Term) -> list[PaperFact]:
+        """The values that are assumed here for letters inside the step's definitions, as in "for α = 0"."""
+        gatherer, memory = self.gatherer, self.gatherer.memory
+        hidden = self.setting.reach(claim.free) - claim.free
+        heard = (said for said in memory.about(letters_of(hidden)) if said.role in ("assumed", "case"))
+        near = sorted((said for said in heard if memory.is_near(said) and memory.standing(said)), key=lambda s: s.order)
+        facts = (PaperFact(one, str(said.place), False) for said in near for one in gatherer.statements(said) or ())
+        latest = {fact.statement.args[0]: fact for fact in facts if fixes_a_letter(fact.statement)}
+        return [fact for letter, fact in latest.items() if letter in hidden]
 
     def _setting_of(self, claim: Term, equations: Sequence[PaperFact] = ()) -> StepContext:
         return self.gatherer.setting(replace(self.reading, term=claim), self.own, equations)
@@ -159,6 +184,14 @@ class Inquiry:
         if is_comparison(self.claim) and symbols and not self.setting.unexplained:
             with suppress(Exhausted), trial_budget(BUDGET):
                 yield against_all_values(self.claim, self.setting, symbols)
+
+
+def _is_plain_mean(node: Term) -> bool:
+    return node.op == "integral" and node.args[1] == CHANCE and opened(node)[1].op == "app"
+
+
+def _without(zeros: set[Term], node: Term) -> Term:
+    return ZERO if node in zeros else mapped(node, lambda part: _without(zeros, part))
 
 
 def _is_misread(claim: Term) -> bool:

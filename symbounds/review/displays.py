@@ -8,7 +8,13 @@ from itertools import islice
 
 from symbounds.limits import OutOfTime
 from symbounds.review.accusing import Inquiry
-from symbounds.review.alarms.neighbours import NEIGHBOUR_BUDGET, holds_if_negative, is_same_fault, stands
+from symbounds.review.alarms.neighbours import (
+    NEIGHBOUR_BUDGET,
+    holds_if_negative,
+    is_same_fault,
+    lacks_its_inequality,
+    stands,
+)
 from symbounds.review.alarms.strays import Strays
 from symbounds.review.context.gathering import Gatherer
 from symbounds.review.context.roles import conditions_of, is_naming, previous, remember, role_of
@@ -167,7 +173,10 @@ def _judged(
     taken = next((reading for reading in own if reading.term is found.claim), own[0])
     if found.verdict == "unchecked" and step.claimed:
         follows_on = before is None and any(one.infers for one in scene.words[:1])
-        found = Inquiry(taken, conditions, found.setting, gatherer).beyond_trials(found, step, follows_on) or found
+        inquiry = Inquiry(taken, conditions, found.setting, gatherer)
+        found = inquiry.beyond_trials(found, step, follows_on) or found
+        if found.verdict == "unchecked" and not found.held and lacks_its_inequality(display, scene.words):
+            found = inquiry.as_an_inequality() or found
     while found.verdict == "suspect" and found.attempts:
         found = attempted(found)
     with suppress(Exhausted), trial_budget(NEIGHBOUR_BUDGET):

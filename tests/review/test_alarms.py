@@ -24,6 +24,9 @@ SLIPS = [
     (r"n \epsilon^2 / 2 = a \implies n = a / \epsilon^2", "lacks a factor 2"),
 ]
 INNOCENT = [
+    r"\[ \E[(X - \E[X])^2] = \E[X^2] \]",
+    r"By the union bound, which is tight here, \[ \Pr[A \cup B] = \Pr[A] + \Pr[B] \]",
+    r"\[ \Pr[A \cup B] = \Pr[A] + \Pr[B] \]",
     r"\[ \sum_{r=1}^k w_k \ge \sum_{r=1}^k w_N \]",
     r"\[ G = \sum_{j=0}^m \beta^j c_{t+j} \]",
     r"\[ M u = \sum_k M_{ik} u_k \]",
@@ -267,3 +270,14 @@ def test_youngs_inequality_is_tried_at_its_best_weight(steps, step):
 def test_a_letter_in_the_wrong_place_is_named(steps, step, fault):
     (found,) = (one for one in steps(rf"We have \[ {step}. \]") if one["verdict"] == "suspect")
     assert fault in found["reason"]
+
+
+def test_an_equation_that_is_put_down_to_an_inequality_is_one(steps):
+    (found,) = steps(r"By the union bound, \[ \Pr[A \cup B] = \Pr[A] + \Pr[B]. \]")
+    assert found["verdict"] == "suspect" and "= should be ≤" in (found["repair"] or found["reason"])
+
+
+@pytest.mark.parametrize(("case", "is_suspect"), [("", True), ("For $b = 0$,", False)])
+def test_a_case_may_fix_a_letter_inside_a_definition(verdicts, case, is_suspect):
+    body = rf"Let $u = (a + b)^2$. \begin{{proof}} {case} we have \[ 2 u + c = 2 (a - b)^2 + c. \] \end{{proof}}"
+    assert ("suspect" in verdicts(body)) == is_suspect

@@ -14,6 +14,7 @@ from symbounds.review.alarms.near_misses import (
     lone_symbols,
     mendings,
     unread_parts,
+    weakening,
 )
 from symbounds.review.alarms.residues import Part, parts
 from symbounds.review.context.assertions import is_range
@@ -146,6 +147,17 @@ def at_the_best_weight(claim: Term, setting: StepContext) -> Alarm | None:
         if is_least and (found := alarm(least, about(Part(least), setting))):
             choice = PaperFact(eq(weights[0], best), ADDED, False)
             return found._replace(setting=found.setting.given(choice), rewritten=least, mended=None)
+    return None
+
+
+def one_way(claim: Term, setting: StepContext) -> Alarm | None:
+    """For an equation that fails, and holds as an inequality."""
+    is_numeric_equation = claim.op == "eq" and is_numeric(claim.args[0].sort)
+    failure = _tried(claim, setting) if is_numeric_equation and not unread_parts(claim) else None
+    with suppress(Exhausted), trial_budget(BUDGET):
+        if failure and failure.trial.failed and (repair := weakening(claim, failure.setting, failure.trial)):
+            witness = failure.witness()
+            return witness and Alarm(failure.setting, witness, repair, proved(repair, setting), mended=repair.claim)
     return None
 
 

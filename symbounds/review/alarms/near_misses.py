@@ -92,15 +92,21 @@ def mendings(
     yield from sorted(exact, key=lambda repair: (repair.kind != "number", repair.kind != "factor"))
     if is_inequality and is_backwards(claim, setting, trial):
         yield reversed_sign(claim)
-    if claim.op == "eq" and mostly and _swaps_a_mean(claim):
-        for weaker in (Term("le", claim.args), Term("le", claim.args[::-1], flipped=True)):
-            if _holds_in(weaker, trial) and _keeps_holding(weaker, setting, True):
-                yield Repair(weaker, "relation", 0, claim, weaker, claim)
+    if claim.op == "eq" and mostly and _swaps_a_mean(claim) and (weaker := weakening(claim, setting, trial)):
+        yield weaker
     if slack and fails_at_any_scale(claim, trial.failed):
         for repair in sorted(slack, key=lambda repair: _slackness(repair.claim, trial))[: 2 * _MOST_FOUND]:
             is_vacuous = any(is_constant(side, trial) for side in repair.claim.args)
             if not is_vacuous and survives(repair.claim, trial.failed) and _is_confirmed(repair, setting, trial):
                 yield repair._replace(is_slack=True)
+
+
+def weakening(equation: Term, setting: StepContext, trial: Trial) -> Repair | None:
+    """The inequality that holds in its place, whatever the signs of its symbols."""
+    for weaker in (Term("le", equation.args), Term("le", equation.args[::-1], flipped=True)):
+        if _holds_in(weaker, trial) and _keeps_holding(weaker, setting, True):
+            return Repair(weaker, "relation", 0, equation, weaker, equation)
+    return None
 
 
 def _compares_values(claim: Term) -> bool:

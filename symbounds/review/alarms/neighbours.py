@@ -14,11 +14,19 @@ from symbounds.review.evidence.floats import Exhausted, trial_budget
 from symbounds.review.evidence.trials import unless_stuck
 from symbounds.review.reading.result import Reading
 from symbounds.review.results import Judgement
-from symbounds.review.source.document import Fault
+from symbounds.review.source.document import Display, Fault
 from symbounds.review.verifying import holds
 from symbounds.terms import Term, ordered
 
 NEIGHBOUR_BUDGET = 200_000
+_BY_AN_INEQUALITY = re.compile(
+    r"\b(?:by|using|applying|from) (?:[\w'’-]+ ){0,3}(?:inequality|union bound|Cauchy\W+Schwarz|Jensen)"
+    r"[ ,]*(?:again[ ,]*)?(?:we (?:have|get|obtain|see)|gives|yields|it follows)?(?: that)?[ ,:]*$",
+    re.IGNORECASE,
+)
+_ATTAINED = re.compile(
+    r"\b(?:equal|tight|sharp|attain|achiev|disjoint|exclusive|iff?\b|when|unless|must)", re.IGNORECASE
+)
 _NEGATIVE = re.compile(r"\b(?:is|are|being) (?:\w+ly |always )?(?:negative|non-?positive)\b")
 
 
@@ -49,6 +57,13 @@ def holds_if_negative(found: Judgement, words: Sequence[Sentence]) -> bool:
         cases = (found.setting.given(PaperFact(sign, ADDED, False)) for sign in signs if sign is not None)
         return any(holds(claim, case) for case in cases)
     return False
+
+
+def lacks_its_inequality(display: Display, words: Sequence[Sentence]) -> bool:
+    """Whether the sentence cites an inequality, and not its case of equality, for a display of equations alone."""
+    is_cited = any(_BY_AN_INEQUALITY.search(one.words.strip()) for one in words[:1])
+    is_cited = is_cited and not any(_ATTAINED.search(one.words) for one in words)
+    return is_cited and all(step.relation == "=" for step in display.steps)
 
 
 def stands(doubt: Fault, found: Judgement) -> bool:
