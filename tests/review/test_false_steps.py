@@ -45,6 +45,7 @@ def test_a_false_step_is_read_and_not_verified(verdicts, body):
         r"\section{Large $x$} In this section we assume $x \ge 5$. \section{The general case} \[ x^3 \ge 100 \]",
         r"\begin{itemize} \item Assume $x \ge 5$. Easy. \item Assume $y \ge 1$. Then \[ x^3 \ge 100 \] \end{itemize}",
         r"\begin{theorem} If $x \ge 5$, then $a > 0$. For any $y > 0$ we also have \[ x^3 \ge 100 \] \end{theorem}",
+        r"Let $X$ be a continuous random variable. \[ H(X, Y) \ge H(Y) \]",
         r"Let $p$ be a density. \[ \sum_x p(x) = 1 \]",
         r"Let $p$ be a probability mass function. \[ \int p(x) dx = 1 \]",
         r"Let $p$ be a joint distribution. \[ \sum_y p(x, y) = 1 \]",

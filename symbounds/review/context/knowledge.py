@@ -30,6 +30,7 @@ from symbounds.terms import (
 
 MOST_LOOKED_AT = 40
 BACKGROUND = frozenset({CHANCE, OUTCOME, COORDINATE})
+_TUPLE = re.compile(r"(?:\\left ?)?\([^()]*,[^()]*\)")
 _AVERAGE = re.compile(r"\\mathbb ?\{?[EP]|\\(?:Pr|exists|forall|bigcup|\{)|\b[EP] ?[(\[]")
 _FIELDS = {
     "integer": "integers",
@@ -99,7 +100,7 @@ class Knowledge:
                 yield min(left), step.right.tex
 
     def _hidden_arguments(self) -> Iterator[tuple[str, str]]:
-        """After "let u = x²", the u under a sum over x varies with x."""
+        """After "let u = x²", the u under a sum over x varies with x. After "z = (x, y)", x varies with z."""
         bound = self.memory.bound
         for letter, own in self.traits.items():
             named = (letters_in(Text(trait.detail)) for trait, _ in own if trait.kind == "depends")
@@ -112,6 +113,8 @@ class Knowledge:
                 used = (varying.get(letter, ()) for letter in letters_in(step.right, indexed=False))
                 others = varying[min(said.subject)] = set().union(*used) - letters_in(step.left)
                 yield from ((min(said.subject), other) for other in others)
+            elif step and is_naming and said.subject <= bound and _TUPLE.fullmatch(step.right.tex.strip(" .,")):
+                yield from ((part, min(said.subject)) for part in letters_in(step.right, indexed=False) - bound)
 
     def _spread_randomness(self) -> None:
         """What equals something random is random, and what is defined as a mean is not."""

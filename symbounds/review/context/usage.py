@@ -21,6 +21,7 @@ _LOG_BASES = {
     r"|\b[Ww]e measure (?:all )?(?:entrop\w+|information) in bits|\b[Aa]ll (?:\w+ ){1,2}are (?:measured )?in bits",
     10: r"[Ll]og(?:arithm)?s (?:are )?(?:taken )?(?:to |in )?(?:the )?base[- ](?:\$?10|ten)",
 }
+_CONTINUOUS = re.compile(r"continuous (?:random )?(?:variable|vector)|differential entrop", re.IGNORECASE)
 _ANY_NORM = re.compile(r"(?:any|arbitrary|general|some) norm|Banach|normed (?:vector )?space")
 _OTHER_NORM = re.compile(
     r"\$(?:\\\||\\[lr]?Vert) ?(?:\\cdot|[a-z]) ?(?:\\\||\\[lr]?Vert) ?"
@@ -38,6 +39,7 @@ def usages(blocks: Sequence[Prose | Display]) -> list[Letters]:
     base = next((base for base, words in _LOG_BASES.items() if re.search(words, prose)), None)
     coins = frozenset(name for found in _COIN.findall(prose) for name in letters_in(Text(found)))
     whole = replace(whole, coins=coins, special=special, log_base=base)
+    whole = replace(whole, continuous_variables=bool(_CONTINUOUS.search(prose)))
     whole = replace(whole, general_norm=whole.general_norm or bool(_OTHER_NORM.search(prose)))
     passages: dict[object, list[int]] = defaultdict(list)
     latest = None

@@ -126,6 +126,8 @@ def _is_event(node: Node) -> bool:
 
 def _entropies(letter: str, sets: list[tuple[int, Members]], scope: Surroundings, is_discrete: bool = False) -> Term:
     scope.assume("each entropy is finite")
+    if letter == "H" and scope.letters.continuous_variables:
+        scope.guess("each entropy is of discrete variables")
     events = (scope.letters.events | scope.letters.described | set("ABE")) - scope.letters.random
     for name in sorted(events.intersection(sets[-1][1])):
         scope.guess(f"{name} is a random variable, and no event")

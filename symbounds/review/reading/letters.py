@@ -68,6 +68,8 @@ class Letters:
     """The one number up to which those coordinates are summed."""
     log_base: int | None = None
     r"""The base of \log, if it is not e."""
+    continuous_variables: bool = False
+    """Whether the paper speaks of them, so that its H may be a differential entropy."""
     loose_means: bool = False
     """Whether the paper often writes E with no bracket, so that E[…]² is more likely the mean of a square."""
     general_norm: bool = False
