@@ -5,14 +5,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from symbounds.notation.printing import spell, uncovered
+from symbounds.notation.printing.expressions import is_sum
 from symbounds.notation.printing.statements import Printer
 from symbounds.notation.printing.styles import TEXT, Level, Shown
-from symbounds.terms import ONE, RANGE, ZERO, Term, conj, conjuncts, event_of, integers, ite, opened, unbind, within
+from symbounds.review.placeholders import EVERY, FIRST, LAST
+from symbounds.terms import ONE, ZERO, Term, conj, conjuncts, event_of, integers, ite, opened, unbind, within
 
 _NAME = re.compile(r"(?<![\\\w])[A-Za-z]+(?:_(?:bb|cal|bold|sf|frak))?(?:_(?:hat|tilde|bar))?(?![A-Za-z])")
-_EVERY = "all "
-"""How the name starts of the set that an operator runs over, where the paper gives none."""
-_UNSTATED_ENDS = ("first ", "last ")
 
 
 def text(term: Term) -> str:
@@ -56,11 +55,11 @@ class _ReadingPrinter(Printer):
                 return Shown(spelt(super()._expression(node).source.strip("‹›")))
             case Term(op="abs", args=(norm,)) if _head(norm) in ("norm", "quasinorm", "dual norm"):
                 return self.show(norm)
-            case Term(op="exp", args=(total,)) if _is_sum(total):
+            case Term(op="exp", args=(total,)) if is_sum(total):
                 index, domain, summand = unbind(total)
                 if (factor := _factor_of(summand)) is not None:
                     return self._over(self.forms["times over"], index, domain, factor)
-            case Term(op="integral") if _is_sum(node):
+            case Term(op="integral") if is_sum(node):
                 return self._over(self.forms["sum"], *unbind(node))
             case Term(op="integral") if shown := self._against_measure(*unbind(node)):
                 return shown
@@ -78,7 +77,7 @@ class _ReadingPrinter(Printer):
         self.members = outer
 
     def _membership(self, letter: str, members: Term) -> str:
-        if members.op == "var" and members.value.startswith(_EVERY):
+        if members.op == "var" and members.value.startswith(EVERY):
             return letter
         shown = self._script(members).source
         shown = shown[1:-1] if re.fullmatch("⟦[^⟦]*⟧", shown) else shown
@@ -89,7 +88,7 @@ class _ReadingPrinter(Printer):
         with self._binding(index, domain, body) as membership:
             low, high = [*(self._script(end).source for end in domain.args), self.forms["infinity"]][:2]
             start = f"{self.show(index).source}={low}"
-            if all(end.op == "var" and end.value.startswith(_UNSTATED_ENDS) for end in domain.args):
+            if all(end.op == "var" and end.value.startswith((FIRST, LAST)) for end in domain.args):
                 membership = self.show(index).source
             head = self.style.lowered(sign, membership) if membership else self.style.limits(sign, start, high)
             return Shown(f"{head} {self.at(body, Level.OPERATOR)}", Level.OPERATOR)
@@ -133,7 +132,7 @@ class _ReadingPrinter(Printer):
 
     def _conditional(self, above: Term, below: Term) -> Shown | None:
         """𝔼[X | A] is 𝔼[X if A, else 0]/Pr[A], and Pr[B | A] is Pr[B and A]/Pr[A]."""
-        if not (above.op == below.op == "integral") or _is_sum(above):
+        if not (above.op == below.op == "integral") or is_sum(above):
             return None
         (outcome, law, body), (other, other_law, weight) = unbind(above), unbind(below)
         if outcome is not other or law != other_law or (given := event_of(weight)) is None:
@@ -156,10 +155,6 @@ def _head(node: Term) -> str | None:
 def _is_after_the_cases(node: Term) -> bool:
     """The value where none of a definition's cases applies."""
     return node.op in ("var", "app") and (_head(node) or node.value).startswith("⟦cases(")
-
-
-def _is_sum(node: Term) -> bool:
-    return node.op == "integral" and node.args[1].sort == RANGE and not node.alias
 
 
 def _factor_of(summand: Term) -> Term | None:

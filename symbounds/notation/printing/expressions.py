@@ -97,7 +97,7 @@ class ExpressionPrinter(ABC):
                 return self._product(args)
             case "div" if _opposite(node) is not None:
                 return self._sum((node,))
-            case "div" if _is_sum(args[0]):
+            case "div" if is_sum(args[0]):
                 return self._product((ONE / args[1], args[0]))
             case "div":
                 inline = self.in_script or (self.cramped and _is_short(node))
@@ -295,7 +295,7 @@ def _is_positive(node: Term) -> bool:
     return bool(node.value > 0) if node.op == "num" else node.op in ("exp", "pi")
 
 
-def _is_sum(node: Term) -> bool:
+def is_sum(node: Term) -> bool:
     return node.op == "integral" and node.args[1].sort == RANGE and not node.alias
 
 
@@ -304,11 +304,11 @@ def _seems_to_reach(part: Term, later: tuple[Term, ...]) -> bool:
     while later and not part.alias:
         if part.op == "maximum":
             return True
-        if _is_sum(part):
+        if is_sum(part):
             index, _, part = unbind(part)
             if any(index in term.free for term in later):
                 return True
-        elif part.op in ("add", "mul", "neg") or (part.op == "div" and _is_sum(part.args[0])):
+        elif part.op in ("add", "mul", "neg") or (part.op == "div" and is_sum(part.args[0])):
             part = part.args[0 if part.op == "div" else -1]
         else:
             break

@@ -20,6 +20,7 @@ from symbounds.review.evidence.repairs import (
     variables_in,
 )
 from symbounds.review.evidence.trials import Trial, unless_stuck
+from symbounds.review.placeholders import LAST
 from symbounds.review.proving import is_constant
 from symbounds.review.reading import CHANCE, OUTCOME
 from symbounds.terms import INT, PROP, REAL, ZERO, Term, eq, event_of, is_numeric, opened, ordered
@@ -43,7 +44,7 @@ def core_of(statement: Term) -> Term:
 
 def unread_parts(node: Term) -> set[Term]:
     """The symbols that the reading has made up: for what it does not understand, or the end of a sum that has none."""
-    return {symbol for symbol in node.free if "⟦" in symbol.value or symbol.value.startswith("last ")}
+    return {symbol for symbol in node.free if "⟦" in symbol.value or symbol.value.startswith(LAST)}
 
 
 def fails_mostly(trial: Trial) -> bool:

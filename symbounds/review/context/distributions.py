@@ -6,6 +6,7 @@ from symbounds.matching import subterms
 from symbounds.review.context.laws import GeneralFact
 from symbounds.review.context.setting import ADDED, CONVENTION, PaperFact
 from symbounds.review.evidence.worlds import enumerated
+from symbounds.review.placeholders import is_whole_space
 from symbounds.review.reading import CHANCE, letter_of
 from symbounds.terms import (
     ONE,
@@ -72,10 +73,7 @@ def _totals(mean: Term, index: Term, span: Term) -> Iterator[tuple[Term, tuple[T
 
 def _is_everything(variable: Term, value: Term) -> bool:
     """A sum with no set, or over 𝒳 for X. Any other set may be a part."""
-    if value.op == "var":
-        return True
-    members = str(value.args[1].value)
-    return members.startswith("all ") or members == f"{letter_of(variable.args[0]).upper()}_cal"
+    return value.op == "var" or is_whole_space(str(value.args[1].value), letter_of(variable.args[0]))
 
 
 def _entropy(node: Term, claim: Term, log_base: int | None) -> Iterator[GeneralFact]:

@@ -8,6 +8,7 @@ from symbounds.matching import replace, subterms
 from symbounds.notation.vocabulary import kl_divergence
 from symbounds.review.context.laws import GeneralFact
 from symbounds.review.context.setting import ADDED, CONVENTION, NOTATION, PaperFact, unquantified
+from symbounds.review.placeholders import FIRST, is_whole_space
 from symbounds.review.reading import CHANCE, COORDINATE, Letters, letter_of, read
 from symbounds.review.reading.sets import is_member
 from symbounds.review.source import Text
@@ -130,13 +131,13 @@ def _is_point(argument: Term, x: Term, domain: Term) -> bool:
 
 def _is_unwritten(domain: Term) -> bool:
     """Whether it is the range of a sum that shows none."""
-    return domain.sort == RANGE and str(domain.args[0].value).startswith("first ")
+    return domain.sort == RANGE and str(domain.args[0].value).startswith(FIRST)
 
 
 def _is_everything(argument: Term, x: Term, domain: Term) -> bool:
     """The line, a sum with no set, or x ∈ 𝒳. Any other set or range may be a part."""
     members = str(argument.args[1].value) if argument.op == "app" else ""
-    return domain.sort != RANGE or members.startswith("all ") or members == f"{x.value[0].upper()}_cal"
+    return domain.sort != RANGE or is_whole_space(members, x.value[0])
 
 
 def of_subsets(claim: Term) -> Iterator[GeneralFact]:

@@ -15,6 +15,7 @@ from random import Random
 from typing import Any, Literal
 
 from symbounds.review.evidence.floats import Code, NoValue, Scope, compiled, spend
+from symbounds.review.placeholders import EVERY, FIRST, LAST
 from symbounds.review.reading import CHANCE, OUTCOME
 from symbounds.terms import (
     INT,
@@ -202,8 +203,8 @@ class World:
             return float((int(arguments[-1]) - 1 >> place % _DISCRETE & 1) + least)
         if name == "element" and symbol.sort.parts[-1] in (REAL, INT):
             return float(arguments[-1] - 1 + least)
-        if name.startswith(("first ", "last ")):
-            return least + name.startswith("last ")
+        if name.startswith((FIRST, LAST)):
+            return least + name.startswith(LAST)
         return 2.0 if name == "size" else None
 
     def _own_toss(self, symbol: Term, arguments: tuple[Any, ...]) -> tuple[Any, ...]:
@@ -297,11 +298,11 @@ def enumerated(event: Term, index: Term, span: Term) -> tuple[Term, Term] | None
     if variable.op != "app" or not is_random(variable.args[0]) or index in variable.free:
         return None
     if value is index:
-        return (variable, value) if str(span.args[0].value).startswith("first ") else None
+        return (variable, value) if str(span.args[0].value).startswith(FIRST) else None
     if value.op != "app" or value.args[0].value != "element" or value.args[2] is not index:
         return None
     members = value.args[1]
-    is_space = members.op == "var" and (members.value.startswith("all ") or members.value.endswith("_cal"))
+    is_space = members.op == "var" and (members.value.startswith(EVERY) or members.value.endswith("_cal"))
     return (variable, value) if is_space else None
 
 

@@ -191,7 +191,9 @@ def _subtracts_maxima(term: Term) -> bool:
     def signs(node: Term) -> set[bool]:
         if node.op == "neg":
             return {not sign for sign in signs(node.args[0])}
-        return set().union(*map(signs, node.args)) if node.op in ("add", "mul") else {True} & {node.op == "maximum"}
+        if node.op in ("add", "mul"):
+            return set().union(*map(signs, node.args))
+        return {True} if node.op == "maximum" else set()
 
     return any(node.op == "add" and len(signs(node)) > 1 for node in term.walk())
 

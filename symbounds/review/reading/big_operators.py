@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import pairwise, takewhile
 
 from symbounds.notation.grammar.tree import Node, parse_formula
+from symbounds.review.placeholders import EVERY
 from symbounds.review.reading.binders import (
     Binding,
     binding_of,
@@ -157,7 +158,7 @@ def _at_best_choice(value: Term, domain: IndexSet, scope: Surroundings) -> Term 
     """A finite list of members need not hold the λ > 0 that the author chooses, or the best one. So it is added."""
     is_interval = all(part.op in ("le", "lt", "true") for part in conjuncts(domain.condition))
     is_real = domain.letter.sort == REAL and domain.letter.value not in INDEX_LETTERS - {"t"}
-    is_stated = domain.condition is not TRUE or domain.member.args[1].value != f"all {domain.letter.value}"
+    is_stated = domain.condition is not TRUE or domain.member.args[1].value != EVERY + domain.letter.value
     if not (is_interval and is_real and (is_stated or domain.letter.value in RATES)):
         return None
     chosen = scope.letters.chosen.get(domain.letter.value)

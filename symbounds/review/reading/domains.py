@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 from symbounds.notation.grammar.refusal import Refusal
 from symbounds.notation.grammar.tree import Node, product_of
+from symbounds.review.placeholders import EVERY, FIRST, LAST
 from symbounds.review.reading.binders import Binding, BoundLetter, binding_of, free_letters, free_names
 from symbounds.review.reading.names import index_of, is_among, name_of, written
 from symbounds.review.reading.ranks import has_shape
@@ -111,14 +112,14 @@ def _ends(bound: BoundLetter, scope: Surroundings, is_counted: bool) -> tuple[Te
     if bound.members:
         if name_of(bound.members.bare) == "N_bb" and bound.members.is_plain:
             scope.doubt(bound.members)  # It may start at 0 or at 1.
-            return applied("first of ℕ", [], INT), None
+            return applied(FIRST + "of ℕ", [], INT), None
         return integer_range(bound.members, scope)
     is_index = name in scope.letters.integers or name in INDEX_LETTERS - {"t"}
     if is_infinity(bound.low, "-") or not (is_index or (is_counted and (bound.low or bound.high or name == "t"))):
         return None
     if not (bound.low or bound.high):
         scope.doubt(bound.target)
-        return applied(f"first {name}", [], INT), applied(f"last {name}", [], INT)
+        return applied(FIRST + name, [], INT), applied(LAST + name, [], INT)
     if not bound.low:
         scope.assume(f"{name} starts at 1")
     low = scope.number(bound.low) if bound.low else ONE
@@ -184,7 +185,7 @@ def _over_set(
     elif bound.members:
         members = handle(bound.members, scope)
     else:
-        members = var(f"all {name.rstrip(chr(39))}")
+        members = var(EVERY + name.rstrip("'"))
         scope.doubt(operator)
     condition = conj(*known, *([membership(letter, bound.members, scope)] if bound.members else []))
     if bound.members and (numeric := known_membership(letter, bound.members, scope)) is not None:
@@ -200,7 +201,7 @@ def _over_set(
         scope.assume(f"finitely many members of {over} stand for all")
     elif is_sum:
         scope.assume(f"a sum or product over {over} has finitely many terms")
-        if members.op == "var" and members.value.lower().removeprefix("all ").startswith(name[0]):
+        if members.op == "var" and members.value.lower().removeprefix(EVERY).startswith(name[0]):
             scope.record.summed[name] = index, domain.range, member
     else:
         scope.assume(f"a supremum or infimum over {over} is attained")
