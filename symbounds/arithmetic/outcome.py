@@ -4,11 +4,11 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from enum import Enum
 from fractions import Fraction
-from functools import cached_property
 from typing import Literal
 
 from symbounds.certificates.checker import Proof
 from symbounds.terms import Term
+from symbounds.terms.caching import cached_property
 
 Verdict = Literal["proved", "refuted", "independent", "unknown"]
 Line = tuple[str | Term, ...]

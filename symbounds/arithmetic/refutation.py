@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
-from functools import cached_property
 from itertools import chain, islice
 from math import isfinite
 
@@ -24,6 +23,7 @@ from symbounds.certificates.polynomials import Atom, Poly
 from symbounds.certificates.signs import Signs
 from symbounds.certificates.translation import INTERPRETED, OPEN
 from symbounds.terms import FALSE, INT, Term, conj, is_numeric, num, ordered, substitute
+from symbounds.terms.caching import cached_property
 
 _MAX_CANDIDATES = 6
 

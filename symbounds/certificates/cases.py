@@ -1,7 +1,7 @@
 """A case is a set of points: those where some formulas are all true."""
 
 from collections.abc import Iterable
-from functools import cached_property, lru_cache
+from functools import lru_cache
 
 from symbounds.certificates.applying import Sign, evident_sign
 from symbounds.certificates.formulas import TRUE, Formula, admissible, every, tightened
@@ -9,6 +9,7 @@ from symbounds.certificates.masks import ANY
 from symbounds.certificates.polynomials import Poly
 from symbounds.certificates.refusals import require
 from symbounds.certificates.signs import Signs
+from symbounds.terms.caching import cached_property
 
 Claims = tuple[tuple[Poly, int], ...]
 """Polynomials, each with the signs that it can have."""

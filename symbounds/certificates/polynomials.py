@@ -9,7 +9,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from itertools import count, pairwise
 from math import comb, gcd, lcm, prod
 from threading import Lock
@@ -20,6 +20,7 @@ from zlib import crc32
 from symbounds.certificates.refusals import TooLarge
 from symbounds.limits import seconds_left
 from symbounds.terms import INT, Term
+from symbounds.terms.caching import cached_property
 
 Rational: TypeAlias = int | Fraction
 Monomial: TypeAlias = "tuple[tuple[Atom, Rational], ...]"

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable
 from fractions import Fraction
-from functools import cached_property
 from math import floor
 from typing import Any
 
@@ -26,6 +25,7 @@ from symbounds.certificates.masks import (
 from symbounds.certificates.polynomials import ONE, PI, Atom, Form, Monomial, Poly, Rational, single
 from symbounds.certificates.ranges import Ranges
 from symbounds.limits import seconds_left
+from symbounds.terms.caching import cached_property
 
 _MAX_REMEMBERED = 1000
 

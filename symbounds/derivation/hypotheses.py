@@ -5,9 +5,9 @@ from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cached_property
 
 from symbounds.terms import Sort, Term
+from symbounds.terms.caching import cached_property
 
 MANY = 48
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import inspect
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property, partial
+from functools import partial
 from typing import Any, TypeAlias, get_type_hints
 
 from symbounds.derivation.argument_kinds import read_value
@@ -17,6 +17,7 @@ from symbounds.notation.confidence import Confidence, split_confidence
 from symbounds.notation.symbolic import Reader
 from symbounds.prover.context import Context, Stuck, cut, unless_stuck
 from symbounds.terms import RANGE, Term, body_at, opened
+from symbounds.terms.caching import cached_property
 
 
 class Reason:

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
 
 from symbounds import kernel
 from symbounds.kernel import Theorem
 from symbounds.terms import RANGE, Term, conj, opened, ordered
+from symbounds.terms.caching import cached_property
 
 Shape = int | str
 """What a theorem's law is: the number of variables that it draws, or "range" or "series" for a sum."""

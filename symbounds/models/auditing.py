@@ -8,7 +8,6 @@ import math
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 from flint import fmpq
@@ -30,6 +29,7 @@ from symbounds.models.tabulating import show_number, term_text
 from symbounds.models.values import UNDEFINED
 from symbounds.notation.confidence import Confidence, split_confidence
 from symbounds.terms import REAL, Term, conjuncts, finite_meaning, is_numeric, pair_of, sequence_of, substitute, var
+from symbounds.terms.caching import cached_property
 
 MOST_SUBSET_OUTCOMES = 600_000
 

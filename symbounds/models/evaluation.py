@@ -6,7 +6,6 @@ import math
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from fractions import Fraction
-from functools import cached_property
 from typing import TYPE_CHECKING, TypeVar
 
 from flint import fmpq
@@ -21,6 +20,7 @@ from symbounds.models.model import Model
 from symbounds.models.reals import Imprecise, OutOfReach, RealBall, Undefined
 from symbounds.models.values import UNDEFINED, Table, Value
 from symbounds.terms import PROP, REAL, Term, defined, is_function, ordered
+from symbounds.terms.caching import cached_property
 
 if TYPE_CHECKING:
     from symbounds.models.arrays.shortcut import Shortcut

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from copy import copy
 from dataclasses import dataclass
 from enum import IntEnum
-from functools import cached_property, lru_cache, partial
+from functools import lru_cache, partial
 from typing import ClassVar
 
 from symbounds import arithmetic, kernel
@@ -21,6 +21,7 @@ from symbounds.prover.session import SearchExhausted as SearchExhausted
 from symbounds.prover.session import Session as Session
 from symbounds.prover.shapes import RELATIONS, aggregates, integrals, needs_search, presupposed, size, unknowns
 from symbounds.terms import FALSE, TRUE, Draws, Term, conjuncts, is_total, same
+from symbounds.terms.caching import cached_property
 
 ANALYSIS_TURNS, ANALYSIS_WORK = 6000, 250
 

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from functools import cached_property
 from typing import TYPE_CHECKING
 
 from symbounds.prover.context import Context
 from symbounds.rewriting.polynomials import rank
 from symbounds.terms import Draws, Term, almost, conj, iterated
+from symbounds.terms.caching import cached_property
 
 if TYPE_CHECKING:
     from symbounds.models.examples import Examples

@@ -6,7 +6,6 @@ from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -15,6 +14,7 @@ from symbounds.notation.printing import text
 from symbounds.notation.printing.glossary import Glossary
 from symbounds.rewriting.tidying import polished
 from symbounds.terms import Term
+from symbounds.terms.caching import cached_property
 
 _QUOTABLE = 60
 _MODELS = {

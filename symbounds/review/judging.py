@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import cached_property, partial
+from functools import partial
 from itertools import islice
 
 from symbounds.notation.printing import spell
@@ -31,6 +31,7 @@ from symbounds.review.verifying import (
     with_range,
 )
 from symbounds.terms import Term, conj
+from symbounds.terms.caching import cached_property
 
 _MOST_READINGS = 4
 _MOST_ATTEMPTS = 3

@@ -5,7 +5,6 @@ import math
 from collections import Counter
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -14,6 +13,7 @@ from hypothesis import strategies as st
 from symbounds import numeric
 from symbounds.errors import InputError
 from symbounds.models import Model, read_model
+from symbounds.terms.caching import cached_property
 from symbounds.testing.choices import Choices
 
 Row = tuple[Fraction, ...]

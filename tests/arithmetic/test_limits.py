@@ -7,8 +7,9 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from symbounds.arithmetic import Effort, OutOfTime, OutOfWork, entails, time_limit, work_limit
-from symbounds.certificates import smt
+from symbounds.certificates import balls, smt
 from symbounds.terms import exp, log, sqrt, var
+from symbounds.terms.caching import cached_property
 
 x, y = var("x"), var("y")
 PATIENT = smt.Attempt(10**9, 600)
@@ -60,3 +61,20 @@ def test_threads_get_the_answers_that_one_gets():
 
     with ThreadPoolExecutor(4) as pool:
         assert set(pool.map(verdicts, range(2, 14))) == {("proved", "refuted")}
+
+
+def test_a_thread_that_waits_for_arb_does_not_block_the_one_that_has_it():
+    waiting = threading.Event()
+
+    class Measured:
+        @cached_property
+        def value(self):
+            waiting.set()
+            with time_limit(20), balls.precision(64):
+                return 1
+
+    with ThreadPoolExecutor(1) as pool, balls.precision(64):
+        other = pool.submit(lambda: Measured().value)
+        waiting.wait()
+        assert Measured().value == 1
+    assert other.result() == 1

@@ -1,7 +1,7 @@
 """A case after propagation, which is what the search beyond the routine works on, and the rules that lead to it."""
 
 from collections.abc import Iterable, Sequence
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from symbounds.arithmetic.search.regrouping import contradiction
@@ -14,6 +14,7 @@ from symbounds.certificates.signs import Signs
 from symbounds.certificates.translation import leaf
 from symbounds.limits import seconds_left
 from symbounds.terms import fresh, var
+from symbounds.terms.caching import cached_property
 
 Step = tuple[str, tuple[Any, ...]]
 

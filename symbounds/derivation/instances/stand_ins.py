@@ -6,7 +6,7 @@ The law of a pair stands for a joint law, and "log y, or 0 where that is undefin
 from collections.abc import Iterator
 from dataclasses import dataclass
 from dataclasses import replace as changed_in
-from functools import cached_property, partial, reduce
+from functools import partial, reduce
 from itertools import islice
 
 from symbounds.derivation.instances.plain_forms import links_here
@@ -48,6 +48,7 @@ from symbounds.terms import (
     unbind,
     var,
 )
+from symbounds.terms.caching import cached_property
 
 
 def joint_laws(statement: Term) -> Iterator[Draws]:

@@ -4,10 +4,10 @@ import ast
 import re
 import warnings
 from collections.abc import Iterable, Iterator
-from functools import cached_property
 from pathlib import Path
 
 from symbounds.errors import InputError
+from symbounds.terms.caching import cached_property
 
 _SOURCES = {"Derivation", "theorem"}
 _METHODS = {"step", "chain", "bounds"}

@@ -5,7 +5,7 @@ from __future__ import annotations
 import inspect
 import sys
 from collections.abc import Callable, Iterable
-from functools import cached_property, partial
+from functools import partial
 from typing import Any
 
 from symbounds.derivation.argument_kinds import Indices, LawOrIndices
@@ -26,6 +26,7 @@ from symbounds.kernel import Theorem
 from symbounds.matching import Form, Lemma, Shape, before, register
 from symbounds.notation.symbolic import Reader
 from symbounds.terms import Draws, Term
+from symbounds.terms.caching import cached_property
 
 _READ_AS: dict[str, Any] = {"Premise": Reason, "Law": Draws, "Prior": Draws, "Domain": LawOrIndices}
 _READ_AS |= {"Range": Indices, "Series": Indices, "Map": Callable[..., Term], "bool": bool, "Literal": str}

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from functools import partial
 from typing import NamedTuple
 
 from symbounds.kernel import Theorem
@@ -18,6 +18,7 @@ from symbounds.prover.shapes import aggregates, atoms, has_aggregate
 from symbounds.prover.shapes import scaled as times
 from symbounds.rewriting.polynomials import Algebra, Polynomial, collected, scaled, total, written
 from symbounds.terms import ONE, ZERO, Term, add, conjuncts, defined, is_function, is_numeric
+from symbounds.terms.caching import cached_property
 
 COMPARISONS = ("le", "lt", "eq")
 MOST_BINDERS = 2

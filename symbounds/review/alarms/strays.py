@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from functools import cached_property
 from itertools import groupby, pairwise, product
 from typing import NamedTuple
 
@@ -14,6 +13,7 @@ from symbounds.review.reading.binders import bound_by, chance_kind, free_letters
 from symbounds.review.reading.names import is_dots, is_letter, name_of, written
 from symbounds.review.source.document import Display, Document, Fault, Prose, SourceStep, inline_formulas
 from symbounds.review.source.text import Text
+from symbounds.terms.caching import cached_property
 
 _BLOCKS_BEFORE, _MOST_BLOCKS = 6, 60
 _LOOSE = re.compile(r"line\s+to\s+line|(?:universal|absolute|numerical|generic)\s+(?:positive\s+)?constant")

@@ -4,7 +4,7 @@ from collections.abc import Hashable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from dataclasses import replace as changed
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from heapq import heappop, heappush
 from itertools import count, islice
 from typing import NamedTuple
@@ -38,6 +38,7 @@ from symbounds.terms import (
     unbind,
     var,
 )
+from symbounds.terms.caching import cached_property
 
 _MOST_MATCHES = 24
 _COST_OF_MATCH = 150

@@ -6,7 +6,6 @@ from collections import defaultdict, deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from typing import Any, Literal, TypeVar, cast
 
 from symbounds.review.context.sentences import Mention, Reach, Role, Sentence, mentions
@@ -15,6 +14,7 @@ from symbounds.review.reading import Letters, letters_bound_in, letters_in
 from symbounds.review.source import split
 from symbounds.review.source.document import Display, Environment, Prose, SourceStep
 from symbounds.review.source.text import Place, Text
+from symbounds.terms.caching import cached_property
 
 Standing = Literal["firm", "loose"]
 """Firm: assumed or defined, and in force. Loose: only claimed, or said of another part of the paper."""

@@ -5,13 +5,14 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from typing import NamedTuple
 
 from symbounds.review.evidence.floats import NoValue, Scope, outcomes, paid_for
 from symbounds.review.evidence.unfolding import unfolded
 from symbounds.review.evidence.worlds import Cell, Setup, World, discrete_in
 from symbounds.terms import PROP, Term, conjuncts, definedness, is_numeric, opened
+from symbounds.terms.caching import cached_property
 
 _MOST_MENDS = 18
 _MOST_CLIMBS = 10

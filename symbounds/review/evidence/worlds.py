@@ -10,7 +10,7 @@
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass, field
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from random import Random
 from typing import Any, Literal
 
@@ -32,6 +32,7 @@ from symbounds.terms import (
     unbind,
     var,
 )
+from symbounds.terms.caching import cached_property
 
 Tosses = Literal["any", "independent", "identical"]
 

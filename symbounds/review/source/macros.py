@@ -2,12 +2,12 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
 from typing import NamedTuple
 
 from symbounds.review.source.stream import END_OF_FILE, Stream
 from symbounds.review.source.text import Place
 from symbounds.review.source.tokens import Token, spelling
+from symbounds.terms.caching import cached_property
 
 NO_VALUE, TRUE, FALSE = r"\NoValue", r"\BooleanTrue", r"\BooleanFalse"
 _DRAWING = (

@@ -1,7 +1,7 @@
 """The facts about some inner products and norms from which arithmetic may get a goal. Each is proved only if used."""
 
 from collections.abc import Iterator
-from functools import cached_property, partial
+from functools import partial
 from itertools import combinations
 
 from symbounds.kernel import Theorem
@@ -12,6 +12,7 @@ from symbounds.rewriting.polynomials import Algebra, Polynomial, constant, scale
 from symbounds.tactics.vectors.coordinate_sums import by_lemma, factors, is_product, square_of
 from symbounds.tactics.vectors.coordinates import Coordinates, Linear
 from symbounds.terms import ONE, ZERO, Term, add, defined, eq, integral, sqrt
+from symbounds.terms.caching import cached_property
 
 MOST_VECTORS, MOST_SIDES = 9, 4
 _algebra = Algebra()
