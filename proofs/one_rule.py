@@ -60,3 +60,15 @@ doubt, known = (
     [AlmostSurely(And(label >= 1, label <= N), P), Defined(Entropy(guess, P))],
 )
 d.step("fano:entropy", doubt <= log(2) + Pr(Ne(label, guess), P) * log(N), by=fano_entropy(doubt, N), given=known)
+f = declare("f", Reals)(x)
+chi_square, variance = ChiSquare(P, Q), Var(f, Q)
+moved, finite = Abs(E(f, P) - E(f, Q)) <= sqrt(chi_square) * sqrt(variance), [Defined(chi_square), Defined(variance)]
+d.step("chi-square-shift", moved, by=chi_square_change_of_measure(f, P, Q), given=finite)
+
+d = Derivation("Few successes")
+p = Symbol("p", positive=True)
+few = Pr(i <= k, Binomial(i, n, p))
+with d.assuming(k >= 0, p < 1):
+    as_sum = Eq(few, Sum(binomial(n, i) * p**i * (1 - p) ** (n - i), (i, 0, k)))
+    either = by_cases(k < n * p, algebra(as_sum, binomial_lower_tail(n, k, p)), algebra(few <= 1))
+    d.step("binomial-tail", few <= exp(-n * kl(Min(k / n, p), p)), by=either)

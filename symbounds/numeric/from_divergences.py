@@ -63,6 +63,18 @@ def tv_from_hellinger(*, squared_hellinger: Floats) -> Floats:
     return where(squared_hellinger == 0, 0.0, up(np.sqrt(squared_hellinger) * np.sqrt(1 - squared_hellinger / 4)))
 
 
+@register(
+    "chi-square-shift",
+    "|E_P f - E_Q f|",
+    ("chi_square is the divergence of P from Q", "variance is that of f under Q"),
+    chi_square=SIZE,
+    variance=SIZE,
+)
+def chi_square_shift(*, chi_square: Floats, variance: Floats) -> Floats:
+    """sqrt(chi_square variance)"""
+    return where((chi_square == 0) | (variance == 0), 0.0, up(np.sqrt(chi_square) * np.sqrt(variance)))
+
+
 @register("rare-event", "P(A)", (*_BETWEEN, "Q(A) <= probability"), "kl", probability=OPEN_UNIT)
 def rare_event(*, kl: Floats, probability: Floats) -> Floats:
     """(kl + log(2))/log(1/probability)"""

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from symbounds.numeric import doubled
-from symbounds.numeric.arguments import POSITIVE, SIZE, TINY, Floats
+from symbounds.numeric.arguments import OPEN_UNIT, POSITIVE, SIZE, TINY, FloatRange, Floats
 from symbounds.numeric.doubled import Doubled
 from symbounds.numeric.registry import SUB_GAUSSIAN, register
 from symbounds.numeric.rounding import Formula, blockwise, recompute, up, where
@@ -42,16 +42,23 @@ def _carried(argument: Floats) -> Doubled:
     return Doubled(float(argument) if type(argument) is not np.ndarray and 1e-30 < argument < 1e30 else argument)
 
 
-def _bennett_cost(t: Any, variance: Any, b: Any) -> Any:
-    """In `Doubled` or in mpmath."""
-    u = b * t / variance
+def _bennett_function(u: Any) -> Any:
+    """(1 + u) log(1 + u) - u for u >= -1, in `Doubled` or in mpmath."""
     if not isinstance(u, Doubled):
-        # The series alternates, so its first two terms are just below it.
-        return variance / (b * b) * (u * u / 2 * (1 - u / 3) if u < 1e-10 else (1 + u) * u.context.log1p(u) - u)
-    # (1 + u) log(1 + u) - u cancels for small u. There, use log(1 + u) = 2 atanh(s).
-    s, above = u / (u + 2.0), u + 1.0
-    h = doubled.chosen(u.high < 0.4, u * s + above * doubled.atanh_excess(s) * 2.0, above * doubled.log(above) - u)
-    return variance / (b * b) * h
+        if abs(u) < 1e-10:
+            return u * u / 2 * (1 - u / 3)  # The next term of the series is positive, and outweighs the rest.
+        return 1 if u == -1 else (1 + u) * u.context.log1p(u) - u
+    # The formula cancels for small u. There, use log(1 + u) = 2 atanh(s).
+    s, above, small = u / (u + 2.0), u + 1.0, (u.high > -0.3) & (u.high < 0.4)
+    return doubled.chosen(small, u * s + above * doubled.atanh_excess(s) * 2.0, above * doubled.log(above) - u)
+
+
+def _binomial_cost(n: Any, k: Any, p: Any) -> Any:
+    """n kl(k/n || p) as two terms of one sign, or 0 from the mean on."""
+    successes, failures = n * p, n * (-p + 1.0)
+    gap = successes - k
+    gap = doubled.chosen(gap.high > 0, gap, Doubled(0.0)) if isinstance(gap, Doubled) else gap * (gap > 0)
+    return successes * _bennett_function(-gap / successes) + failures * _bennett_function(gap / failures)
 
 
 @register("chernoff", "Pr(X >= (1 + excess) mean)", _BITS, mean=SIZE, excess=POSITIVE)
@@ -64,6 +71,18 @@ def chernoff(*, mean: Floats, excess: Floats) -> Floats:
 def chernoff_lower(*, mean: Floats, shortfall: Floats) -> Floats:
     """exp(-shortfall^2 mean/2)"""
     return _exp_of(lambda mu, d: d * d * mu / 2, mean, shortfall)
+
+
+@register(
+    "binomial-tail",
+    "Pr(Binomial(n, p) <= successes)",
+    (),
+    successes=FloatRange("an integer from 0 to 1e100", 0, 1e100, integer=True),
+    p=OPEN_UNIT,
+)
+def binomial_tail(*, n: Floats, successes: Floats, p: Floats) -> Floats:
+    """exp(-n kl(min(successes/n, p) || p))"""
+    return _exp_of(_binomial_cost, n, successes, p, accuracy=2.0**-56)
 
 
 @register(
@@ -80,7 +99,7 @@ def hoeffding(*, t: Floats, squared_ranges: Floats) -> Floats:
 @register("bennett", "Pr(sum of X_i >= t)", _BOUNDED_ABOVE)
 def bennett(*, t: Floats, variance: Floats, b: Floats) -> Floats:
     """exp(-variance/b^2 h(b t/variance)), where h(u) = (1 + u) log(1 + u) - u"""
-    return _exp_of(_bennett_cost, t, variance, b, accuracy=2.0**-56)
+    return _exp_of(lambda t, v, b: v / (b * b) * _bennett_function(b * t / v), t, variance, b, accuracy=2.0**-56)
 
 
 @register("bernstein", "Pr(sum of X_i >= t)", _BOUNDED_ABOVE)

@@ -17,7 +17,7 @@ pytestmark = pytest.mark.filterwarnings("error")
 ORDINARY = {
     "n": 1000, "sigma": 0.5, "delta": 0.05, "lam": 0.9, "k": 3, "t": 2.0, "alpha": 2.0, "count": 10,
     "empirical_risk": 0.1, "prior": 0.01, "informations": [0.1, 0.0, 0.3], "gaps": [0, 0.5], "covers": [2, 9],
-    "rates": [0.1, 0.2], "noises": [1, 2], "epsilon": 0.5, "probability": 0.01, "rho": 0.5,
+    "rates": [0.1, 0.2], "noises": [1, 2], "epsilon": 0.5, "probability": 0.01, "rho": 0.5, "p": 0.5,
 }  # fmt: skip
 FOUR = ("pac_bayes", "single_draw", "subset_pac_bayes", "subset_single_draw")
 

@@ -98,7 +98,14 @@ def renyi_privacy():
     return renamed(Derivation("The price").step("price", y <= epsilon, given=Eq(y, epsilon)), renyi="r")
 
 
+def chi_square_shift():
+    proof = import_module("symbounds.proofs.one_rule")
+    return theorem("chi-square-shift", names={"chi_square": proof.chi_square, "variance": proof.variance})
+
+
 TRANSLATIONS = {
+    "binomial_tail": lambda: renamed("binomial-tail", successes="k"),
+    "chi_square_shift": chi_square_shift,
     "online_gradient_descent": lambda: renamed("online-gradient-descent", rounds="n", distance="D", lipschitz="G"),
     "stochastic_gradient_descent": stochastic_gradient_descent,
     "linear_rademacher": lambda: renamed("linear-rademacher", weight_norm="B", radius="R"),
