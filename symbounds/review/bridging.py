@@ -17,6 +17,7 @@ from symbounds.review.context.laws import GeneralFact, Use, best_instances, dist
 from symbounds.review.context.setting import ADDED, CONVENTION, NOTATION, PaperFact, StepContext, restates, unquantified
 from symbounds.review.evidence.floats import Exhausted, trial_budget
 from symbounds.review.evidence.trials import Trial, unless_stuck
+from symbounds.review.placeholders import Encoding, applied_name
 from symbounds.review.reading import Reading
 from symbounds.review.verifying import holds, is_informative
 from symbounds.terms import GAUSSIAN, INT, ZERO, Term, eq, forall, is_numeric, opened, ordered
@@ -210,5 +211,5 @@ def _ranges_for(guards: Sequence[Term]) -> Iterator[Term]:
 def _is_range_of_symbol(guard: Term) -> bool:
     """A bound by a number, membership of a set, or an order among indices."""
     is_among_indices = guard.op in ("le", "lt", "ne", "not") and all(symbol.sort == INT for symbol in guard.free)
-    is_membership = guard.op == "app" and guard.args[0].value == "in"
+    is_membership = applied_name(guard) == Encoding.MEMBERSHIP
     return bool(guard.free) and (is_range(guard) or is_among_indices or is_membership)

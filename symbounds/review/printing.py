@@ -8,7 +8,7 @@ from symbounds.notation.printing import spell, uncovered
 from symbounds.notation.printing.expressions import is_sum
 from symbounds.notation.printing.statements import Printer
 from symbounds.notation.printing.styles import TEXT, Level, Shown
-from symbounds.review.placeholders import EVERY, FIRST, LAST
+from symbounds.review.placeholders import EVERY, FIRST, LAST, Encoding, applied_name
 from symbounds.terms import ONE, ZERO, Term, conj, conjuncts, event_of, integers, ite, opened, unbind, within
 
 _NAME = re.compile(r"(?<![\\\w])[A-Za-z]+(?:_(?:bb|cal|bold|sf|frak))?(?:_(?:hat|tilde|bar))?(?![A-Za-z])")
@@ -37,14 +37,14 @@ class _ReadingPrinter(Printer):
         """The indices that only pick a member of a set. Each is named after the paper's letter for that member."""
 
     def show(self, node: Term) -> Shown:
-        match _head(node), node.args[1:]:
-            case "element", (_, index) if index in self.members:
+        match applied_name(node), node.args[1:]:
+            case Encoding.ELEMENT, (_, index) if index in self.members:
                 return self.show(index)
-            case "value", (function, *arguments):
+            case Encoding.VALUE, (function, *arguments):
                 return self._call(self.at(function, Level.ATOM), arguments)
-            case "ℙ given", known:
+            case Encoding.KERNEL, known:
                 return Shown(f"ℙ(· | {self.listed(known)})")
-            case "norm" | "quasinorm", (script, vector):
+            case Encoding.NORM | Encoding.QUASINORM, (script, vector):
                 lowered = self.show(script).source.removeprefix("⟦‖").removesuffix("⟧")
                 return Shown(f"‖{self.show(vector).source}‖{lowered}")
         return Shown("unspecified") if _is_after_the_cases(node) else super().show(node)
@@ -53,7 +53,11 @@ class _ReadingPrinter(Printer):
         match node:
             case Term(op="var", value=str(name)) if name.startswith(("⟦", "H(")):
                 return Shown(spelt(super()._expression(node).source.strip("‹›")))
-            case Term(op="abs", args=(norm,)) if _head(norm) in ("norm", "quasinorm", "dual norm"):
+            case Term(op="abs", args=(norm,)) if applied_name(norm) in (
+                Encoding.NORM,
+                Encoding.QUASINORM,
+                Encoding.DUAL_NORM,
+            ):
                 return self.show(norm)
             case Term(op="exp", args=(total,)) if is_sum(total):
                 index, domain, summand = unbind(total)
@@ -71,7 +75,9 @@ class _ReadingPrinter(Printer):
     def _binding(self, index: Term, domain: Term, body: Term) -> Iterator[str | None]:
         """Gives "f∈ℱ" if the index runs over the members of ℱ."""
         first, last, outer = domain.args[0], domain.args[-1], self.members
-        is_whole = first == ONE and _head(last) == "size" and _sets_listed_by(index, body) <= {last.args[1]}
+        is_whole = (
+            first == ONE and applied_name(last) == Encoding.SIZE and _sets_listed_by(index, body) <= {last.args[1]}
+        )
         self.members = outer | {index} if is_whole else outer - {index}
         yield self._membership(self.show(index).source, last.args[1]) if is_whole else None
         self.members = outer
@@ -101,7 +107,11 @@ class _ReadingPrinter(Printer):
 
     def _for_all(self, node: Term) -> Shown:
         index, body = opened(node)
-        sizes = (part for part in body.args[0].walk() if _head(part) == "size") if body.op == "implies" else ()
+        sizes = (
+            (part for part in body.args[0].walk() if applied_name(part) == Encoding.SIZE)
+            if body.op == "implies"
+            else ()
+        )
         for domain in (integers(1, size) for size in sizes):
             if body.args[0] == within(index, domain):
                 with self._binding(index, domain, body.args[1]) as membership:
@@ -113,8 +123,14 @@ class _ReadingPrinter(Printer):
     def _against_measure(self, x: Term, law: Term, body: Term) -> Shown | None:
         """∫ f dx is the mean of f times a weight, under a law called dx, or dv for volume, or normalised(μ)."""
         region, weighted = body.args[:2] if body.op == "ite" and body.args[2] == ZERO else (None, body)
-        measure = law.args[1] if _head(law) == "normalised" else x if law.value in ("dx", "dv") else None
-        if measure is None or weighted.op != "mul" or _head(weighted.args[-1]) != "weight":
+        measure = (
+            law.args[1]
+            if applied_name(law) == Encoding.NORMALISED
+            else x
+            if law.value in (Encoding.LENGTH, Encoding.VOLUME)
+            else None
+        )
+        if measure is None or weighted.op != "mul" or applied_name(weighted.args[-1]) != Encoding.WEIGHT:
             return None
         integrand = Term("mul", weighted.args[:-1])
         sign = self.forms["integral"]
@@ -148,13 +164,9 @@ class _ReadingPrinter(Printer):
         return Shown(f"{head}[{self.show(content).source} | {self.show(given).source}]", Level.POWER)
 
 
-def _head(node: Term) -> str | None:
-    return str(node.args[0].value) if node.op == "app" else None
-
-
 def _is_after_the_cases(node: Term) -> bool:
     """The value where none of a definition's cases applies."""
-    return node.op in ("var", "app") and (_head(node) or node.value).startswith("⟦cases(")
+    return node.op in ("var", "app") and (applied_name(node) or node.value).startswith("⟦cases(")
 
 
 def _factor_of(summand: Term) -> Term | None:
@@ -167,4 +179,4 @@ def _factor_of(summand: Term) -> Term | None:
 def _sets_listed_by(index: Term, term: Term) -> set[Term | None]:
     """The sets of which the index picks a member, and None if the term has another use for it."""
     users = (node for node in term.walk() if node is index is term or any(part is index for part in node.args))
-    return {node.args[1] if _head(node) == "element" else None for node in users}
+    return {node.args[1] if applied_name(node) == Encoding.ELEMENT else None for node in users}

@@ -10,6 +10,7 @@ from symbounds.notation.printing import vector_labels
 from symbounds.review.context.conventions import COUNTS
 from symbounds.review.context.memory import Said, whole
 from symbounds.review.context.setting import head, unquantified
+from symbounds.review.placeholders import Encoding
 from symbounds.review.reading import letter_of, letters_in, read, read_step, survey
 from symbounds.review.reading.letters import Letters
 from symbounds.review.reading.result import CHANCE, COORDINATE, OUTCOME, Reading, Unread
@@ -120,7 +121,9 @@ def parameters_in(statement: Term) -> frozenset[Term]:
 def _running(statement: Term, said: Said) -> frozenset[Term]:
     """An inequality between the members at two indices is about those two, unless it says "for all"."""
     # "i ∈ S" says which i are meant, and not that all are in S.
-    applied = [node for node in statement.walk() if node.op in ("app", "index") and node.args[0].value != "in"]
+    applied = [
+        node for node in statement.walk() if node.op in ("app", "index") and node.args[0].value != Encoding.MEMBERSHIP
+    ]
     subscripted = (node for node in applied if str(node.args[0].value).endswith(("_", "^")))
     indices = {v for node in applied for argument in node.args[1:] for v in argument.free if v.sort == INT}
     indices |= {v for node in subscripted for v in node.args[1].free if v.sort == REAL}

@@ -8,7 +8,7 @@ from symbounds.matching import replace, subterms
 from symbounds.notation.vocabulary import kl_divergence
 from symbounds.review.context.laws import GeneralFact
 from symbounds.review.context.setting import ADDED, CONVENTION, NOTATION, PaperFact, unquantified
-from symbounds.review.placeholders import FIRST, is_whole_space
+from symbounds.review.placeholders import FIRST, Encoding, applied_name, is_whole_space
 from symbounds.review.reading import CHANCE, COORDINATE, Letters, letter_of, read
 from symbounds.review.reading.sets import is_member
 from symbounds.review.source import Text
@@ -77,7 +77,9 @@ def of_masses(claim: Term, stated: Mapping[str, tuple[str, str]]) -> Iterator[Ge
             if kind == "no total":
                 continue
             # A density is not summed, and p(x, y) may be a joint law.
-            is_joint = mass.args[0].value != "value" and not re.search(r"[_^]", mass.args[0].value) and mass.args[2:]
+            is_joint = (
+                mass.args[0].value != Encoding.VALUE and not re.search(r"[_^]", mass.args[0].value) and mass.args[2:]
+            )
             is_apt = kind != ("density" if weight is None else "masses") and not is_joint
             is_list = _is_unwritten(domain) and mass.args[1:] == (x,)
             is_sure = is_apt and (is_list or _is_everything(mass.args[-1], x, domain))
@@ -91,7 +93,7 @@ def of_masses(claim: Term, stated: Mapping[str, tuple[str, str]]) -> Iterator[Ge
 def _is_conditional_mass(value: Term, x: Term, domain: Term) -> bool:
     """As P(s′ | s, a) or π(a | s) is, in a sum over all that stands before the bar."""
     (head, *arguments), name = value.args, letter_of(_name_of(value))
-    arguments = arguments[1:] if head.value.startswith("value") else arguments
+    arguments = arguments[1:] if head.value.startswith(Encoding.VALUE) else arguments
     if not re.search(r"\(\|,*\)$", head.value) or name.removesuffix("_hat") not in ("P", "p", "q", "pi"):
         return False
     if any(x in one.free for one in arguments[1:]):
@@ -102,17 +104,17 @@ def _is_conditional_mass(value: Term, x: Term, domain: Term) -> bool:
 def _weight(node: Term) -> Term | None:
     """The density of length or volume, in an integral that has one."""
     x, _, body = unbind(node)
-    return next((p for p in body.walk() if p.op == "app" and p.args[0].value == "weight" and p.args[-1] is x), None)
+    return next((p for p in body.walk() if applied_name(p) == Encoding.WEIGHT and p.args[-1] is x), None)
 
 
 def _name_of(mass: Term) -> Term:
-    name = mass.args[1] if mass.args[0].value.startswith("value") else mass.args[0]
+    name = mass.args[1] if mass.args[0].value.startswith(Encoding.VALUE) else mass.args[0]
     return name.args[0] if name.op == "app" else name
 
 
 def _law_of(mass: Term, laws: set[Term], stated: Container[str]) -> Term | None:
     """The law whose value this is. For a letter that is only said to be one, it is the letter."""
-    if mass.args[0].value == "value" and len(mass.args) == 3:
+    if mass.args[0].value == Encoding.VALUE and len(mass.args) == 3:
         return mass.args[1] if mass.args[1].sort.kind == "distribution" or letter_of(_name_of(mass)) in stated else None
     if _name_of(mass).op != "var":
         return None
@@ -124,7 +126,7 @@ def _law_of(mass: Term, laws: set[Term], stated: Container[str]) -> Term | None:
 def _is_point(argument: Term, x: Term, domain: Term) -> bool:
     """Whether it may run over everything: a range that starts at 1 and ends at a letter, a whole set, or the line."""
     if argument.op == "app":
-        return argument.args[0].value == "element" and argument.args[-1] is x and argument.args[1].op == "var"
+        return argument.args[0].value == Encoding.ELEMENT and argument.args[-1] is x and argument.args[1].op == "var"
     is_whole = domain.sort != RANGE or (domain.args[0] in (ZERO, ONE) and domain.args[-1].op == "var")
     return argument is x and (is_whole or _is_unwritten(domain))
 
@@ -145,7 +147,7 @@ def of_subsets(claim: Term) -> Iterator[GeneralFact]:
     sums = {}
     for node, outer in subterms(claim):
         end = node.args[1].args[-1] if node.op == "integral" and node.args[1].sort == RANGE else ZERO
-        if end.op == "app" and end.args[0].value == "size" and end.args[1].op == "var" and not outer:
+        if applied_name(end) == Encoding.SIZE and end.args[1].op == "var" and not outer:
             sums[node] = end.args[1]
     x = var("any member")
     for (node, own), other in product(sums.items(), dict.fromkeys(sums.values())):
@@ -160,7 +162,7 @@ def of_subsets(claim: Term) -> Iterator[GeneralFact]:
 
 def of_norms(claim: Term) -> Iterator[GeneralFact]:
     """The axioms of each norm that is known only by its bars, and Hölder's inequality with its dual."""
-    values = (node for node in claim.walk() if node.op == "app" and node.args[0].value in ("norm", "dual norm"))
+    values = (node for node in claim.walk() if applied_name(node) in (Encoding.NORM, Encoding.DUAL_NORM))
     kinds = {node.args[:-1]: node for node in values if node.args[-1].op == "sequence"}
     u, v = (var(f"any {name}", function(INT, REAL))(COORDINATE) for name in "uv")
     a = var("any factor")

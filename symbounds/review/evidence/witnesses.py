@@ -13,6 +13,7 @@ from symbounds.notation.printing import text
 from symbounds.review.evidence.floats import Exhausted, NoValue, spend, trial_budget
 from symbounds.review.evidence.unfolding import unfolded
 from symbounds.review.evidence.worlds import TOSSES, Cell, World, is_indexed, is_random
+from symbounds.review.placeholders import Encoding, applied_name
 from symbounds.review.reading import CHANCE, COORDINATE, OUTCOME, letter_of
 from symbounds.terms import (
     FALSE,
@@ -43,7 +44,7 @@ from symbounds.terms import (
 _WORK = 200_000
 _TRIES = 3
 _LARGEST, _NODE_COST = 10_000, 20
-_OF_SETS = ("size", "element")
+_OF_SETS = (Encoding.SIZE, Encoding.ELEMENT)
 _MOST_SIMPLIFIED = 12
 _NEAR = Fraction(1, 10**7)
 
@@ -173,7 +174,7 @@ def _law(atoms: list[tuple[Term, Fraction]]) -> Term:
 
 def _described(claim: Term, world: World) -> Witness:
     nodes = list(unfolded(claim, world.setup.definitions).walk())
-    sets = {node.args[1]: None for node in nodes if node.op == "app" and node.args[0].value in _OF_SETS}
+    sets = {node.args[1]: None for node in nodes if applied_name(node) in _OF_SETS}
     names = {world.at(one): text(one) for one in sets if one.op == "var"}
     vectors = {node.args[0] for node in nodes if node.op == "app" and node.args[-1] is COORDINATE}
     dimension = next((world.at(node) for node in nodes if node.op == "var" and node.value == "dim"), math.inf)
@@ -210,7 +211,7 @@ def _name(cell: Cell, sets: dict[Any, str], is_steady: bool) -> str:
     if cell.symbol.value in _OF_SETS:
         whole = sets.get(cell.arguments[0], "the set")
         return f"{whole}[{shown[1]}]" if shown[1:] else f"|{whole}|"
-    if cell.symbol.value == "value":
+    if cell.symbol.value == Encoding.VALUE:
         letter = f"(function {shown.pop(0)})"
     elif is_indexed(cell.symbol) and 0 < len(shown) <= 1 + is_random(cell.symbol):
         letter += f"_{shown.pop(0)}"

@@ -15,7 +15,7 @@ from random import Random
 from typing import Any, Literal
 
 from symbounds.review.evidence.floats import Code, NoValue, Scope, compiled, spend
-from symbounds.review.placeholders import EVERY, FIRST, LAST
+from symbounds.review.placeholders import EVERY, FIRST, LAST, Encoding, applied_name
 from symbounds.review.reading import CHANCE, OUTCOME
 from symbounds.terms import (
     INT,
@@ -202,11 +202,11 @@ class World:
         if symbol in self.discrete:
             place = self.discrete.index(symbol) + round(sum(a for a in arguments[:-1] if type(a) is float))
             return float((int(arguments[-1]) - 1 >> place % _DISCRETE & 1) + least)
-        if name == "element" and symbol.sort.parts[-1] in (REAL, INT):
+        if name == Encoding.ELEMENT and symbol.sort.parts[-1] in (REAL, INT):
             return float(arguments[-1] - 1 + least)
         if name.startswith((FIRST, LAST)):
             return least + name.startswith(LAST)
-        return 2.0 if name == "size" else None
+        return 2.0 if name == Encoding.SIZE else None
 
     def _own_toss(self, symbol: Term, arguments: tuple[Any, ...]) -> tuple[Any, ...]:
         """The arguments with the one toss that this variable looks at in the place of ω."""
@@ -300,7 +300,7 @@ def enumerated(event: Term, index: Term, span: Term) -> tuple[Term, Term] | None
         return None
     if value is index:
         return (variable, value) if str(span.args[0].value).startswith(FIRST) else None
-    if value.op != "app" or value.args[0].value != "element" or value.args[2] is not index:
+    if applied_name(value) != Encoding.ELEMENT or value.args[2] is not index:
         return None
     members = value.args[1]
     is_space = members.op == "var" and (members.value.startswith(EVERY) or members.value.endswith("_cal"))

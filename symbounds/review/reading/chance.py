@@ -11,6 +11,7 @@ from itertools import pairwise
 
 from symbounds.notation.grammar.tree import Node, factors_of, product_of
 from symbounds.notation.vocabulary import variance
+from symbounds.review.placeholders import Encoding
 from symbounds.review.reading.binders import (
     binding_of,
     bound_by,
@@ -248,7 +249,7 @@ def _draws(operator: Node, body: Node, given: Node | None, scope: Surroundings) 
     outcome = replace(scope, held={**scope.held, "": scope.outcome}).variable(OUTCOME.value, OUTCOME.sort)
     sources = free_names(*(source for _, source in targets if source))
     held = {name: scope.held.get(name, scope.outcome) for name in (*scope.letters.drawn, *sources)}
-    kernel = applied("ℙ given", [*(variable for variable, _ in draws), scope.outcome], CHANCE.sort)
+    kernel = applied(Encoding.KERNEL, [*(variable for variable, _ in draws), scope.outcome], CHANCE.sort)
     inner = replace(inner.under(outcome), outcome=outcome, held=held, past=None)
     used = free_names(body)
     used |= {other for name in used for other in (*scope.letters.depends.get(name, ()), name + "_bold")}
@@ -351,7 +352,7 @@ def _with_hidden(operator: Node, body: Node, scope: Surroundings) -> Surrounding
     if all(name_of(node) in scope.bound for node in letters if not _is_index(node, scope)):
         # In E[f], with f bound by a supremum, f is a function of what is drawn.
         at_outcome = {
-            name: Value(applied("value", [scope.bound[name].term, scope.outcome]))
+            name: Value(applied(Encoding.VALUE, [scope.bound[name].term, scope.outcome]))
             for name in (name_of(node) for node in letters if not _is_index(node, scope))
         }
         return replace(scope, bound={**scope.bound, **at_outcome})

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 from symbounds.notation.grammar.refusal import Refusal
 from symbounds.notation.grammar.tree import Node, product_of
-from symbounds.review.placeholders import EVERY, FIRST, LAST
+from symbounds.review.placeholders import EVERY, FIRST, LAST, Encoding
 from symbounds.review.reading.binders import Binding, BoundLetter, binding_of, free_letters, free_names
 from symbounds.review.reading.names import index_of, is_among, name_of, written
 from symbounds.review.reading.ranks import has_shape
@@ -192,7 +192,7 @@ def _over_set(
         known.append(numeric)
         scope.doubt(bound.members)
     index, count = scope.variable(name + "_k" if sort == INT else name, INT), size(members, scope)
-    member = applied("element", [members, index], sort, ("#1[#2]", "#1[#2]"))
+    member = applied(Encoding.ELEMENT, [members, index], sort, ("#1[#2]", "#1[#2]"))
     domain = IndexSet(letter, index, integers(1, count), member, condition)
     over = written(bound.members) if bound.members else written(operator.sub or target)
     if operator.value in ("⋃", "⋂") and not scope.averaged:

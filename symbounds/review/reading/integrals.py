@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from symbounds.notation.grammar.tree import Node, factors_of, product_of
 from symbounds.notation.symbolic.densities import between_ends
+from symbounds.review.placeholders import Encoding
 from symbounds.review.printing import spelt
 from symbounds.review.reading.binders import (
     chance_kind,
@@ -44,9 +45,9 @@ from symbounds.terms import (
 
 _UNWRITTEN = "xi"
 ON_THE_LINE = "dx is length on the line"
-LINE = var("dx", LAW)
+LINE = var(Encoding.LENGTH.value, LAW)
 """Length is σ-finite, so it has a positive density, `weight`, with respect to some law. This is that law."""
-SPACE = var("dv", measure_on(VECTOR))
+SPACE = var(Encoding.VOLUME.value, measure_on(VECTOR))
 """The same for volume."""
 
 
@@ -129,8 +130,8 @@ def integral_at(factors: Sequence[Node], signs: Sequence[str], at: int, scope: S
         over = law(measure, scope)
     else:
         named = [symbol(replace(measure, sup=None), scope)] if measure else []
-        over = applied("normalised", named, LAW) if named else SPACE if is_spatial else LINE
-        weight = applied("weight", [*named, x])
+        over = applied(Encoding.NORMALISED, named, LAW) if named else SPACE if is_spatial else LINE
+        weight = applied(Encoding.WEIGHT, [*named, x])
         inner.add_facts([weight > 0])
         scope.doubt(*factors[at:end])
         term = term * weight

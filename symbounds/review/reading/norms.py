@@ -9,6 +9,7 @@ from sympy import oo
 from symbounds.notation.grammar.tree import Node
 from symbounds.notation.printing.vector_labels import VECTOR
 from symbounds.notation.symbolic.vectors import geometry
+from symbounds.review.placeholders import Encoding
 from symbounds.review.reading.binders import free_names
 from symbounds.review.reading.names import written
 from symbounds.review.reading.ranks import shape_of
@@ -98,9 +99,15 @@ def _other_norm(which: Term, vector: Term) -> Term:
     """A norm that is known only by what is written after its bars."""
     script = str(which.value).removeprefix("⟦‖").removesuffix("⟧")
     if script in ("", "*", "_*"):
-        return abs(applied("dual norm" if script else "norm", [vector], shown=(f"‖#1‖{script}", rf"\|#1\|{script}")))
+        return abs(
+            applied(
+                Encoding.DUAL_NORM if script else Encoding.NORM, [vector], shown=(f"‖#1‖{script}", rf"\|#1\|{script}")
+            )
+        )
     is_norm = not re.match(r"_(?:0|\{(?:0\.|1/))", script)
-    return abs(applied("norm" if is_norm else "quasinorm", [which, vector], shown=("‖#2‖_#1", r"\|#2\|_#1")))
+    return abs(
+        applied(Encoding.NORM if is_norm else Encoding.QUASINORM, [which, vector], shown=("‖#2‖_#1", r"\|#2\|_#1"))
+    )
 
 
 def _is_general(scope: Surroundings) -> bool:

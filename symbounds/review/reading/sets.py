@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from symbounds.notation.grammar.tree import Node
+from symbounds.review.placeholders import Encoding
 from symbounds.review.reading.names import is_dots, is_letter, name_of, written
 from symbounds.review.reading.surroundings import Surroundings
 from symbounds.review.reading.symbols import applied, point, unknown
@@ -27,7 +28,7 @@ def handle(node: Node, scope: Surroundings) -> Term:
 
 
 def size(of: Term, scope: Surroundings) -> Term:
-    count = applied("size", [of], INT, ("|#1|", r"\left|#1\right|"))
+    count = applied(Encoding.SIZE, [of], INT, ("|#1|", r"\left|#1\right|"))
     scope.add_facts([count >= 0])
     return count
 
@@ -124,4 +125,4 @@ def membership(x: Term, node: Node, scope: Surroundings) -> Term:
 
 
 def is_member(x: Term, members: Term) -> Term:
-    return applied("in", [x, members], PROP, ("#1 ∈ #2", r"#1 \in #2"))
+    return applied(Encoding.MEMBERSHIP, [x, members], PROP, ("#1 ∈ #2", r"#1 \in #2"))

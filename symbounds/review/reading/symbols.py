@@ -13,6 +13,7 @@ from symbounds.notation.grammar.tree import Node, factors_of, product_of
 from symbounds.notation.printing import vector_labels
 from symbounds.notation.printing.names import spell
 from symbounds.notation.symbolic.densities import LAPLACE, NORMAL, UNIFORM
+from symbounds.review.placeholders import Encoding
 from symbounds.review.printing import spelt
 from symbounds.review.reading.binders import free_letters
 from symbounds.review.reading.ellipsis import offset
@@ -72,6 +73,7 @@ _LAWS |= {"Unif": "uniform", "Uniform": "uniform"}
 
 def applied(name: str, arguments: Sequence[Term], sort: Sort = REAL, shown: tuple[str, str] | None = None) -> Term:
     """The unknown function of this name at these arguments. `shown` has its templates, as text and as LaTeX."""
+    name = str(name)
     if not arguments:
         return var(name, sort)
     head = var(name, function(*(widen(argument.sort) for argument in arguments), sort))
@@ -257,7 +259,7 @@ def symbol(node: Node, scope: Surroundings, call: Node | None = None, sort: Sort
             return vector_labels.COORDINATE(head, scope.coordinate) if head.sort == VECTOR and is_vector else head
     holes = _holes(given, signs, 2)
     shown = f"#1({holes[0]})", f"#1({holes[1]})"
-    name = "value" + _shape(signs)
+    name = Encoding.VALUE + _shape(signs)
     return (
         applied(name, [head, *given, scope.coordinate])
         if is_vector
