@@ -210,7 +210,7 @@ class _Case:
         by_source = defaultdict(list)
         for letter in sorted(self.reading.steady):
             is_indexed = any(symbol.sort.parts and letter_of(symbol) == letter for symbol in self.claim.free)
-            source = self.gatherer.why_steady(letter, is_indexed) or self._steady_definition(letter)
+            source = self.gatherer.why_steady(letter, is_indexed, self.claim) or self._steady_definition(letter)
             source = source or (CONVENTION if self._holds_if_random(letter) else ADDED)
             by_source[source, letter if source == ADDED else ""].append(spell(letter).text)
         return [

@@ -132,9 +132,20 @@ def _granted(goal: Term) -> dict[Term, PaperFact]:
         part for law in goal.walk() if law.op == "weighted" and law.alias for part in conjuncts(definedness(law))
     }
     granted = tuple(part for part in granted if part not in of_laws)
+    # If n is whole, as its letter suggests, then (1 − x)ⁿ has a value at every x.
+    powers = (node for node in goal.walk() if node.op == "pow" and _may_be_whole(node.args[1]))
+    of_bases = {part for node in powers for part in conjuncts(definedness(node))}.difference(
+        part for node in goal.walk() if node.op == "pow" for one in node.args for part in conjuncts(definedness(one))
+    )
     return {
-        part: PaperFact(part, ADDED, False) if _may_diverge(part) else PaperFact(part, CONVENTION) for part in granted
+        part: PaperFact(part, ADDED, False) if part in of_bases or _may_diverge(part) else PaperFact(part, CONVENTION)
+        for part in granted
     }
+
+
+def _may_be_whole(exponent: Term) -> bool:
+    is_polynomial = all(node.op in ("add", "neg", "mul", "var", "num") for node in exponent.walk())
+    return is_polynomial and bool(exponent.free) and all(one.value in tuple("dijklmntKNT") for one in exponent.free)
 
 
 def _may_diverge(condition: Term) -> bool:

@@ -1,8 +1,10 @@
 """Going through a paper from the top: remembering its prose, to know what is in force at each display."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
+from symbounds.review.context.glosses import glosses_at
 from symbounds.review.context.memory import Memory
 from symbounds.review.context.sentences import Role, Sentence, role_of_display, sentences
 from symbounds.review.context.usage import usages
@@ -46,6 +48,7 @@ def walk(document: Document) -> Iterator[Scene]:
             ahead += memory.hear_reasons(sentence)
         memory.attached.update(ahead)
         words = [*filter(None, [lead]), *(one for one in trailing[:1] if one.goes_on)]
-        yield Scene(block, role_of_display(lead), memory, letters[position], words)
+        usage = replace(letters[position], glosses={**letters[position].glosses, **dict(glosses_at(block, words))})
+        yield Scene(block, role_of_display(lead), memory, usage, words)
         memory.forget(ahead)
         lead = None

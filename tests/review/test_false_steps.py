@@ -65,7 +65,6 @@ def test_a_false_step_is_read_and_not_verified(verdicts, body):
         r"Let $f(x) = x^3$. Its derivative is given by $f'(x) = 2x^2$. So \[ f'(1) + 1 = 3 \]",
         r"Let $S = \sum_{i=1}^n i$. We can write $S = n^2$. Hence \[ S + 1 = n^2 + 1 \]",
         r"\[ 2a \le 2b \] where in the last step we bounded $a \le b$.",
-        r"Combining this with Lemma 2, $a \le b$. Hence \[ 2a \le 2b \]",
         r"For instance, one may take $a = 2b$. But always \[ a + b = 3b \]",
         r"Equality holds for $a = b$. \[ (a+b)^2 = 4ab \]",
         r"\[ \sum_{n=1}^\infty 1/n - \sum_{n=1}^\infty 1/n = 0 \]",
@@ -86,11 +85,48 @@ def test_a_false_step_is_read_and_not_verified(verdicts, body):
         r"Let $X \le 1$ on $A$. \[ \E[X] \le 1 \]",
         r"\section{Experiments} We set $a = 2b$. \section{Proofs} \[ a + b = 3b \]",
         r"\[ \sum_{i=1}^n x_i + \sum_{i=1}^n y_i + x_i = \sum_{i=1}^n (2 x_i + y_i) \]",
+        r"\[ [x + 1/2] = x + 1/2 \] where $[\cdot]$ is the integer part.",
+        r"Let $m = [x/2]$. \[ 2m + 1 = x + 1 \] \section{Notation} We write $[a]$ for the nearest integer.",
+        r"\[ a * b * c = c * a \cdot b \] where $*$ is convolution.",
+        r"Let $\log x := \ln(x \vee e)$. \[ \log(a b) \le \log(a^2 + b^2) \]",
+        r"\[ x^2 x^1 = x^3 \] where $x^k$ is the $k$-th iterate.",
+        r"\[ FP - PF = 0 \] where $FP$ counts false positives.",
+        r"\[ \Pr[E] + \Pr[\bar E] = 1 \] where $\bar E$ is the closure.",
+        r"\[ \sum_{s < t} a_s b_t = b_t \sum_{s < t} a_s \] where the sum is over all pairs.",
+        r"\[ a + b = a + b \quad c \]",
+        r"\[ u \times v = v \times u \] for $u, v \in \mathbb{R}^3$.",
+        r"Let $P$ and $Q$ be transition kernels. \[ (P + Q)^2 = P^2 + 2PQ + Q^2 \]",
+        r"Let $g, h$ be elements of a group. \[ g h g^{-1} = h \]",
+        r"Let $N$ be the number of heads. \[ \E[N X] = N \E[X] \]",
+        r"Let $T$ be the temperature and $K$ the curvature. \[ K^2 \ge K \]",
+        r"\[ \mathrm{Var}(X + \epsilon) = \mathrm{Var}(X) \]",
+        r"Let $a = b_i^2$. \[ \sum_{i=1}^n a b_i = a \sum_{i=1}^n b_i \]",
+        r"\[ \E_{x \sim P}[u f(x)] = u \E_{x \sim P}[f(x)] \] where $u$ is a perturbation of $x$.",
+        r"\[ \E_X[\E_Y[f(X,Y)]] = \E_Y[\E_X[f(X,Y)]] \] where $Y$ is drawn given $X$.",
+        r"\[ \sup_{\theta} (f(\theta) + \theta_1) = \theta_1 + \sup_\theta f(\theta) \]",
+        r"\[ \sum_{a=1}^n p_a x_{ija} = x_{ija} \sum_{a=1}^n p_a \]",
+        r"Let $a_1 = 1$ and $a_{t+1} = 2 a_t$. \[ a_1 - 2a_0 = 0 \]",
+        r"Let $f : [0,1] \to [0,1]$. \[ f(2) + f(3) \le 2 \]",
+        r"\[ \sum_{i \le d} \binom{n}{i} = \sum_{i=1}^d \binom{n}{i} \]",
+        r"\[ (1 - x)^n \le e^{-nx} \]",
+        r"\[ \|x + y\|_p \le \|x\|_p + \|y\|_p \]",
+        r"\[ \int_0^1 f(x)^2 dg(x) \ge 0 \]",
+        r"\[ 2\frac{1}{2} = 1 \]",
+        r"\[ \E_{h \sim Q}[\frac{P(h)}{Q(h)} e^{f(h)}] = \E_{h \sim P}[e^{f(h)}] \]",
+        r"One may assume $x \ge 5$ to simplify the constants. \[ x^3 \ge 100 \]",
+        r"Given $X \le 1$, all is well. \[ \E[X] \le 1 \]",
+        r"\begin{proof} Let us first consider $x \ge 5$. Easy. Now let $y < 5$. \[ x^3 \ge 100 \] \end{proof}",
     ],
 )
 def test_what_may_not_be_meant_is_an_added_condition(steps, body):
     (step,) = steps(body)
     assert step["verdict"] == "conditional" and "added" in {one["source"] for one in step["conditions"]}
+
+
+@pytest.mark.parametrize("words", ["Combining this with Lemma 2,", "For this choice", "Plugging in,"])
+def test_a_formula_that_is_its_sentences_verb_is_only_claimed(steps, words):
+    (step,) = steps(rf"{words} $a \le b$. Hence \[ 2a \le 2b \]")
+    assert (step["verdict"], step["reason"]) == ("conditional", "It rests on what is claimed at paper.tex:4.")
 
 
 @pytest.mark.parametrize(
@@ -124,6 +160,10 @@ def test_a_theorem_may_define_a_function_in_its_claim(verdicts):
     assert verdicts(body) == ["definition"]
 
 
+def test_a_sign_that_is_struck_out_is_not_that_sign(verdicts):
+    assert verdicts(r"\[ a + 1 \cancel{=} 1 + a \]") == verdicts(r"\[ a + 1 \not= 1 + a \]") != ["proved"]
+
+
 def test_an_abbreviation_is_no_product(verdicts):
     assert verdicts(r"\[ i.e\ x = x \cdot e \cdot i \]") == ["unread"]
 
@@ -143,6 +183,11 @@ def test_a_range_after_a_display_limits_its_definition(verdicts):
         r"Let $\lambda = \sqrt{2/n}$. \[ \E[\lambda X] = \lambda \E[X] \]",
         r"Let $a_t = 1/t$ for $t \ge 2$. \[ \sum_{t=2}^n t a_t = \sum_{t=2}^n 1 \]",
         r"Let $a_i \le 1$ for $i = 1, \dots, n$. \[ \sum_{i=1}^{n} a_i \le n \]",
+        r"Here $|\cdot|$ is the absolute value, and $\exp$ is increasing. \[ \exp |a + b| \le \exp(|a| + |b|) \]",
+        r"Let $[\cdot]$ be the integer part. \[ \E[2X] = 2 \E[X] \]",
+        r"Let $N$ be the number of samples. \[ \E[N X] = N \E[X] \]",
+        r"Let $a_1 = 1$ and $a_{t+1} = 2 a_t$. \[ a_3 - 2a_2 = 0 \]",
+        r"Let $f : [0,1] \to [0,1]$. \[ f(0) + f(1/2) \le 2 \]",
     ],
 )
 def test_a_like_step_that_needs_no_guess_is_proved(verdicts, body):

@@ -26,11 +26,16 @@ _INDICES = frozenset("ijkst")
 
 
 def reading_of(
-    said: Said, letters: Letters, is_one_of_several: bool, particular: frozenset[str], beside: Sequence[Said]
+    said: Said,
+    letters: Letters,
+    is_one_of_several: bool,
+    particular: frozenset[str],
+    beside: Sequence[Said],
+    first: int,
 ) -> Reading | None:
     """No `particular` letter is taken to be arbitrary, and another only within the conditions `beside` it.
 
-    Its term is the conjunction of the statements.
+    Its term is the conjunction of the statements. `first` is the index at which its sequence starts.
     """
     with suppress(Unread, SortError):
         if isinstance(said.content, SourceStep):
@@ -45,10 +50,20 @@ def reading_of(
             said.role == "defined" and not is_one_of_several and all(unquantified(one).op == "eq" for one in general)
         )
         limits, counted = _limits(beside, letters)
+        counted += () if limits or counted else (one for part in general for one in _from_its_start(part, first))
         if is_extended:
             return replace(found, term=conj(*general), limits=(*limits, *counted))
         return replace(found, term=conj(*(_limited(one, limits) for one in general)), limits=tuple(counted))
     return None
+
+
+def _from_its_start(statement: Term, first: int) -> list[Term]:
+    """A recurrence with no stated range gives no member before the first."""
+    core = unquantified(statement)
+    if core.op != "eq" or core.args[0].op != "app" or not str(head(core.args[0]).value).endswith("_"):
+        return []
+    earlier = (node for node in core.args[1].walk() if node.op == "app" and head(node) == head(core.args[0]))
+    return [node.args[1] >= first for node in earlier if node.args[1].sort == INT and node.args[1].free]
 
 
 def _limits(beside: Sequence[Said], letters: Letters) -> tuple[list[Term], list[Term]]:

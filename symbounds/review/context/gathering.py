@@ -22,6 +22,7 @@ from symbounds.review.context.conventions import (
     everywhere,
     index_ranges,
 )
+from symbounds.review.context.descriptions import is_count
 from symbounds.review.context.generalities import laws_about
 from symbounds.review.context.knowledge import BACKGROUND, Knowledge, letters_of
 from symbounds.review.context.laws import GeneralFact
@@ -183,9 +184,10 @@ class Gatherer(Knowledge):
             for trait, said in self.traits.get(letter, ()):
                 if trait.kind == "range" and is_random(symbol) and is_indexed(symbol) != ("_" in trait.subject.tex):
                     continue  # The range of each X_i is not that of X, which may be their sum.
-                for holds in self._ranges(trait, symbol):
+                for holds in () if trait.kind == "domain" else self._ranges(trait, symbol):
                     if (statement := everywhere(symbol, holds, example)) is not None:
-                        facts.append(PaperFact(statement, str(said.place)))
+                        limits = tuple(self._domain(letter, statement))
+                        facts.append(PaperFact(statement, str(said.place), limits=limits, origin=statement))
             facts += self._bounds_of(symbol, example) if is_function(symbol.sort) else []
             stated = any(fact.statement.free == {symbol} and fact.source != CONVENTION for fact in setting.facts)
             is_said = (
@@ -199,9 +201,14 @@ class Gatherer(Knowledge):
                 and (statement := everywhere(symbol, usual, example)) is not None
                 and (not stated or symbol.sort == INT)
             ):
-                is_own = letter in self.letters.described or self._is_defined(symbol)
+                is_own = letter in self.letters.described or self._is_defined(symbol) or self._is_no_count(letter)
                 facts.append(PaperFact(statement, ADDED, False) if is_own else PaperFact(statement, CONVENTION))
         return setting.given(*facts)
+
+    def _is_no_count(self, letter: str) -> bool:
+        """Whether a letter such as N is described, and not as a size that is set beforehand."""
+        names = [trait.detail for trait, _ in self.traits.get(letter, ()) if trait.kind == "named"]
+        return letter in COUNTS and bool(names) and not any(map(is_count, names))
 
     def _is_defined(self, symbol: Term) -> bool:
         """By a formula that may fall outside the letter's usual range."""
@@ -219,23 +226,31 @@ class Gatherer(Knowledge):
                 if (statement := everywhere(symbol, bound, example)) is not None:
                     yield fact._replace(statement=statement)
 
+    def _domain(self, letter: str, statement: Term) -> Iterator[Term]:
+        """Where the first variable of a statement lies, if the function is said to be defined on an interval."""
+        if statement.op == "forall" and (point := opened(statement)[0]).sort == REAL:
+            domains = [trait for trait, _ in self.traits.get(letter, ()) if trait.kind == "domain"]
+            yield from (holds(point) for trait in domains[-1:] for holds in self._ranges(trait, point))
+
     def _ranges(self, trait: Trait, symbol: Term) -> Iterator[Range]:
         if trait.kind == "sign":
             yield lambda x: eq(x, 1) | eq(x, -1)
             if is_random(symbol):
                 yield lambda x: eq(integral(x.args[-1], CHANCE, x), 0)
-        elif trait.kind == "range":
+        elif trait.kind in ("range", "domain"):
             with suppress(Unread, SortError):
                 statement = read(Text.at(rf"\xi {trait.detail}", trait.subject.place), Letters())[0].term
                 if statement.sort == PROP and len(statement.free) == 1 and (x := min(statement.free)).sort == REAL:
                     yield lambda value: substitute(statement, {x: value})
 
-    def why_steady(self, letter: str, is_indexed: bool) -> str | None:
+    def why_steady(self, letter: str, is_indexed: bool, claim: Term) -> str | None:
         """The source of the knowledge that a letter is not random, if there is any."""
         places = [said.place for trait, said in self.traits.get(letter, ()) if trait.kind == "steady"]
         places += [said.place for said in self.in_force([letter]) if letter in said.subject and said.for_all]
         # A count with an index, such as N_t, is often random.
         usual = STEADY - COUNTS if is_indexed else STEADY | CONSTANTS | self.letters.integers
+        if not any(node.sort == PROP and node is not claim for node in claim.walk()):
+            usual -= {"epsilon", "varepsilon"}  # In an event it is a threshold. Elsewhere it may be noise.
         return str(places[0]) if places else CONVENTION if letter in usual and not self._may_vary(letter) else None
 
     def _may_vary(self, letter: str) -> bool:
@@ -247,7 +262,7 @@ class Gatherer(Knowledge):
         defining = (said for said in self.in_force([letter]) if said.subject == {letter} and said.role == "defined")
         random = {key.rstrip("_") for key in self.letters.random} - known
         is_open |= any(said.letters & random and not self.statements(said) for said in defining)
-        return is_open or letter in self.letters_that_are("depends")
+        return is_open or self._is_no_count(letter) or letter in self.letters_that_are("depends", "object")
 
     def _draws(self, symbols: Iterable[Term]) -> Tosses:
         random = [symbol for symbol in symbols if is_random(symbol)]

@@ -50,6 +50,7 @@ from symbounds.terms import (
 _MOST_LAWS = 30
 _SIGNS: dict[str, Range] = {"> 0": lambda x: x > 0, r"\ge 0": lambda x: x >= 0, "integer": lambda x: eq(x, floor(x))}
 _ASKED = ("special", "independent", "identical", "sign")
+_NO_NEW_MEANING = ("fixed", "related")
 _POINTS = frozenset({*"xyzuvwh", "theta"})
 
 
@@ -80,7 +81,10 @@ def laws_about(known: Knowledge, reading: Reading) -> list[GeneralFact]:
     masses = {
         letter: (str(said.place), trait.detail) for letter, trait, said in stated if not letter.startswith(("F", "Phi"))
     }
-    notation = (*of_masses(reading.term, masses), *of_norms(reading.term), *of_series(reading.term))
+    functions = frozenset(
+        letter for letter, own in known.traits.items() if any(t[1:] == ("named", "a function") for t, _ in own)
+    )
+    notation = (*of_masses(reading.term, masses, functions), *of_norms(reading.term), *of_series(reading.term))
     values = of_values(reading.term, known.letters.log_base)
     words = (*_properties(known, letters), *_independence(known, reading.term, letters))
     return [*words, *unbiased, *notation, *values, *of_subsets(reading.term), *found, *bounds]
@@ -127,7 +131,7 @@ def _is_about_another(known: Knowledge, lemma: Said) -> bool:
     for letter in lemma.letters:
         asked = {_property(trait) for trait, where in known.memory.traits_of(letter) if where.owner is lemma.owner}
         now = {_property(trait) for trait, where in known.traits.get(letter, ()) if where.order > lemma.order}
-        if now - {("fixed", "")} and any(kind in _ASKED for kind, _ in asked - now):
+        if any(kind not in _NO_NEW_MEANING for kind, _ in now) and any(kind in _ASKED for kind, _ in asked - now):
             return True
     return False
 

@@ -32,6 +32,7 @@ MOST_LOOKED_AT = 40
 BACKGROUND = frozenset({CHANCE, OUTCOME, COORDINATE})
 _TUPLE = re.compile(r"(?:\\left ?)?\([^()]*,[^()]*\)")
 _AVERAGE = re.compile(r"\\mathbb ?\{?[EP]|\\(?:Pr|exists|forall|bigcup|\{)|\b[EP] ?[(\[]")
+_START = re.compile(r"_ ?\{?([01])\}? ?$")
 _FIELDS = {
     "integer": "integers",
     "function": "functions",
@@ -42,6 +43,7 @@ _FIELDS = {
     "law": "measures",
     "described": "described",
     "complex": "complex",
+    "object": "objects",
 }
 
 
@@ -84,6 +86,7 @@ class Knowledge:
             **stated,
             random=frozenset(guessed | drawn),
             depends=depends,
+            related=frozenset(self._related()),
             chosen=dict(self._choices()),
             scalars=scalars - self.letters_that_are("vector"),
         )
@@ -116,6 +119,17 @@ class Knowledge:
             elif step and is_naming and said.subject <= bound and _TUPLE.fullmatch(step.right.tex.strip(" .,")):
                 yield from ((part, min(said.subject)) for part in letters_in(step.right, indexed=False) - bound)
 
+    def _related(self) -> Iterator[tuple[str, str]]:
+        """After "x′ is a perturbation of x" or "let a = bᵢ", the first letter may vary with a bound x or i."""
+        bound = self.memory.bound
+        for letter, own in self.traits.items():
+            named = (letters_in(Text(trait.detail)) for trait, _ in own if trait.kind == "related")
+            yield from ((letter, other) for others in named for other in others & {*bound, "t"})
+        for said in self.in_force(bound & set("ijk")):
+            if (step := said.equation) and said.role in ("defined", "plain") and len(said.subject - bound) == 1:
+                indices = bound.intersection("ijk", letters_in(step.right)) - letters_in(step.left)
+                yield from ((letter, index) for letter in said.subject - bound for index in indices)
+
     def _spread_randomness(self) -> None:
         """What equals something random is random, and what is defined as a mean is not."""
         settled = set(self.letters_that_are("random", "steady") | self.letters.laws | COUNTS | {*"ijkdt"})
@@ -140,9 +154,12 @@ class Knowledge:
         return self._readings[said]
 
     def _read(self, said: Said) -> Reading | None:
-        others = (other for other in self.memory.about(said.subject) if other is not said)
+        others = [other for other in self.memory.about(said.subject) if other is not said]
         is_one_of_several = any((other.block, other.subject) == (said.block, said.subject) for other in others)
-        return reading_of(said, self.letters, is_one_of_several, self.particular(said), self.memory.beside(said))
+        steps = (other.equation for other in others if other.subject == said.subject and other.role != "claimed")
+        first = min((int(found[1]) for step in steps if step and (found := _START.search(step.left.tex))), default=0)
+        beside = self.memory.beside(said)
+        return reading_of(said, self.letters, is_one_of_several, self.particular(said), beside, first)
 
     def particular(self, said: Said) -> frozenset[str]:
         picked = (

@@ -180,6 +180,8 @@ class Memory:
         self._is_on_an_event = sentence.is_on_an_event or (before_its_time and self._is_on_an_event)
         if sentence.closes_a_case and not before_its_time:
             self._close_case()
+        if sentence.moves_on and not before_its_time:
+            self._doubt(said for said in self._case if said in self._supposed)
         heard = []
         for mention in mentions(sentence):
             if mention.role != "mentioned" and not (before_its_time and mention.role == "claimed"):

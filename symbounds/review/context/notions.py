@@ -35,10 +35,11 @@ from symbounds.terms import (
 _ANY = var("any f", function(REAL, REAL))
 
 
-def of_masses(claim: Term, stated: Mapping[str, tuple[str, str]]) -> Iterator[GeneralFact]:
+def of_masses(claim: Term, stated: Mapping[str, tuple[str, str]], functions: frozenset[str]) -> Iterator[GeneralFact]:
     """Where P(x) is summed or integrated over all x: its total is 1, and it gives the means and divergences of P.
 
     `stated` has the place where each of some letters is said to be a distribution, and its kind, such as "density".
+    The `functions` are only said to be that.
     """
     laws = {node for node in claim.walk() if node.sort.kind == "distribution" and node.sort.parts[0] == REAL}
     found: dict[GeneralFact, None] = {}
@@ -49,6 +50,7 @@ def of_masses(claim: Term, stated: Mapping[str, tuple[str, str]]) -> Iterator[Ge
         weight = _weight(node)
         values = [part for part in body.walk() if part.op == "app" and x in part.free]
         given = (part for part in values if _is_conditional_mass(part, x, domain))
+        given = (part for part in given if letter_of(_name_of(part)) not in functions - stated.keys())
         found |= dict.fromkeys(
             GeneralFact(
                 PaperFact(eq(integral(x, domain, one if weight is None else one * weight), 1), NOTATION),

@@ -60,6 +60,7 @@ _SAME_THING = re.compile(r" (?:be|is|denotes?) (?:the|as|defined|given|our)\b| a
 _ON_AN_EVENT = re.compile(
     r"(?:with (?:high )?probability|w\.p\.)(?! one)(?! 1\b)"
     r"|\b(?:on|under) (?:the|this) (?:[\w-]+ )?event|\bevent(?: §)?,? (?:on|under|in) which"
+    r"|\b(?:this|which|that) (?:has probability|happens|occurs)"
 )
 _NEXT_CASE = re.compile(
     r"\W*(?:otherwise|in general|conversely|case (?:\d|\(?[ivb]+\b)|if instead|(?:now|next),? (?:suppose|assume|if)"
@@ -81,7 +82,7 @@ _SETTLED = re.compile(r"\b(?:we are done|nothing to (?:prove|show)|(?:is|are|hol
 _FOR_A_WHILE = re.compile(
     r"\b(?:in|for|throughout) this (?:sub)?(?:section|part|example)|for (?:now|the moment)|temporarily", re.IGNORECASE
 )
-_FOR_EXAMPLE = re.compile(r"for (?:instance|example)", re.IGNORECASE)
+_FOR_EXAMPLE = re.compile(r"for (?:instance|example)|\bone (?:may|can|could|might)", re.IGNORECASE)
 _IN_A_CASE = re.compile(r"(?:If|When|In (?:the|this|that) (?:\w+ )?case)\b")
 _SELECTS = re.compile(
     r"\b(?:(?:set|number|fraction) of(?: (?!is |are )[\w-]+){1,3}|(?:first|last) (?:time|round|index|step))(?: §)?"
@@ -96,7 +97,9 @@ _QUALIFIED = re.compile(
     r"|with probability(?! one)|for (?:all|every|each) [\w-]+ \w+s)\b"
 )
 _OUR_CHOICE = re.compile(r"\b[Ww]e (?:set|use|chose|choose|pick|take)\b")
-_IN_PASSING = re.compile(r"for(?! (?:all|any|every|each|some|a|an|the|fixed)\b)", re.IGNORECASE)
+_IN_PASSING = re.compile(r"for(?! (?:all|any|every|each|some|a|an|the|fixed)\b)|given(?= §, )", re.IGNORECASE)
+_ADVERBIAL = re.compile(r"(?:For|With|Under|(?!Assum|Suppos|Defin|Sett|Lett)[A-Z]\w+ing)(?: \w+){1,4},? §\.$")
+"""A sentence whose only verb is the sign in its formula, as in "For this choice a ≤ b"."""
 _WEAK_CUE = re.compile(r"with|w?here|for|given|taking|plugging|substituting|choice|assumption", re.IGNORECASE)
 _NAMING_WORD = re.compile(
     r"and|all|any|every|each|some|an?|the|of|that|in|fixed|arbitrary|given|positive|real|universal|absolute"
@@ -164,6 +167,10 @@ class Sentence:
     @property
     def closes_a_case(self) -> bool:
         return bool(_NEXT_CASE.match(self.words))
+
+    @property
+    def moves_on(self) -> bool:
+        return bool(re.match(r"(?:Now|Next|Finally|We (?:now|next))\b", self.words))
 
     @property
     def supposes(self) -> bool:
@@ -261,6 +268,8 @@ def mentions(sentence: Sentence) -> Iterator[Mention]:
         )
         is_main_clause = not (direct or sentence.is_open) and sentence.words[place + 1 :] == "." and not start
         if is_main_clause and _OPENING_CLAUSE.match(sentence.words) and role in ("assumed", "case"):
+            role = "claimed"
+        if _ADVERBIAL.match(sentence.words):
             role = "claimed"
         if not direct and role == "assumed" and sentence.is_open:
             role = "defined"  # In a list that leads to a display, an equation names something for it.

@@ -4,19 +4,22 @@ import re
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
+from symbounds.review.context.descriptions import description, is_noun_phrase, is_number, is_of_a_law
 from symbounds.review.context.sentences import FORMULA, Sentence
 from symbounds.review.source.text import Text
 
 Kind = Literal[
     "random", "steady", "integer", "function", "law", "vector", "matrix", "set", "range", "sign", "independent",
     "identical", "special", "particular", "fixed", "drawn", "signed", "depends", "described", "real", "complex",
-    "selected",
+    "selected", "named", "object", "related", "domain",
 ]  # fmt: skip
 """A "special" letter has a property that no fact here expresses, such as being convex or optimal.
 A "particular" one is not arbitrary.
 A "fixed" one is, so what is shown of it is general, but what is assumed of it is not.
 A "selected" index is one that meets the condition in its sentence.
-A "signed" one may be negative. A "described" one has a meaning in words, for which no convention is made."""
+A "signed" one may be negative. A "described" one has a meaning in words, for which no convention is made.
+A "named" one has the noun phrase in `detail`, and is an "object" if that is not known to be a number.
+A "related" one is described in terms of the formula in `detail`."""
 
 
 class Trait(NamedTuple):
@@ -45,6 +48,7 @@ _WORDS: tuple[tuple[str, Kind, str], ...] = (
     (r"\bconstants?\b|deterministic|\bparameters?\b|non-?random|real numbers?|\breals\b", "steady", ""),
     (r"\bintegers?\b|natural numbers?|number of", "integer", ""),
     (r"\bfunctions?\b|\bmapping\b|\|.*\b(?:operator|projection|map|binary entropy)\b(?! norm| matri)", "function", ""),
+    (r"\b(?:signed|complex) measure", "described", ""),
     (r"(?<!cumulative )distributions?\b(?! func)|probability measure", "law", ""),
     (r"densit(?:y|ies)|\bp\.?d\.?f", "law", "density"),
     (r"mass functions?|\bp\.?m\.?f|probability vector", "law", "masses"),
@@ -88,12 +92,12 @@ _SUBJECT = re.compile(
     rf"\\?\{{? ?({_SYMBOL}(?: ?, ?(?:\\[lc]?dots[a-z]? ?,? ?)?{_SYMBOL})*) ?(?=$|[=<>:]|\\(?:in|[lg]eq?|sim|colon|\}}))"
 )
 _TUPLES = re.compile(rf"(?:\( ?{_SYMBOL} ?, ?\\[lc]?dots[a-z]? ?, ?{_SYMBOL} ?\),? ?)+")
-_MAPPING = re.compile(rf"({_SYMBOL}) ?(?::|\\colon)(?!=).*\\(?:to|rightarrow|longrightarrow|mapsto)(?![a-z])(.*)")
+_MAPPING = re.compile(rf"({_SYMBOL}) ?(?::|\\colon)(?!=)(.*)\\(?:to|rightarrow|longrightarrow|mapsto)(?![a-z])(.*)")
 _DRAWN = re.compile(r"([^=<>]*?) ?(?:\\sim|\\(?:stackrel|overset) ?\{.*(?:iid|i\.i\.d).*?\} ?\{?\\sim\}?)(?![a-z])(.*)")
 _PERPENDICULAR = re.compile(rf"({_SYMBOL}) ?\\perp(?:\\!|\\perp| )*({_SYMBOL})")
 _SIMPLEX = re.compile(rf"({_SYMBOL}) ?\\in ?\\(?:Delta|triangle)(?![a-z])")
 _SUBGRADIENT = re.compile(rf"({_SYMBOL}) ?\\in ?\\partial ?({_SYMBOL}) ?\(([^()]*)\)")
-_VECTORS = re.compile(r"([^=<>]*?) ?\\in ?\{?\\mathbb ?\{?R\}*\^ ?(\{[^{}]*\\times|\{?[a-z])")
+_VECTORS = re.compile(r"([^=<>]*?) ?\\in ?\{?\\mathbb ?\{?R\}*\^ ?(\{[^{}]*\\times|\{?[a-z3])")
 _PICKS = re.compile(
     r"\b(?:(?:exists?|there is|there are|choose|pick|some)(?: \w+){0,3}|even|odd|prime|large|small|enough|this) $",
     re.IGNORECASE,
@@ -149,7 +153,7 @@ def traits(sentence: Sentence) -> Iterator[Trait]:
     r"""
     >>> from symbounds.review.context.sentences import sentences
     >>> [(t.subject.tex, t.kind) for t in traits(sentences(Text("Let $n$ be a positive integer."))[0])]
-    [('n', 'fixed'), ('n', 'integer'), ('n', 'range')]
+    [('n', 'named'), ('n', 'fixed'), ('n', 'integer'), ('n', 'range')]
     """
     for place, formula in _placed(sentence):
         yield from traits_of_formula(formula)
@@ -157,15 +161,16 @@ def traits(sentence: Sentence) -> Iterator[Trait]:
             yield Trait(formula.cut(0, 1), "described")
         if not (subject := _subject(formula)):
             continue
+        yield from _described(sentence, place, subject)
         after, before = (
             _AFTER.match(sentence.words, place + 1),
             _BEFORE.search(sentence.words[max(0, place - 90) : place]),
         )
-        description = f"{before[1] if before else ''} | {after[1] if after else ''}"
+        words = f"{before[1] if before else ''} | {after[1] if after else ''}"
         if before and re.search(r"\b(?:mean|variance|proxy|parameter) $", before[1]):
             # In "X with mean μ is sub-Gaussian" the verb is about X.
-            description = before[1]
-        if re.search(r"\b(?:not|necessarily|no longer)\b|non-i", description) or sentence.denies(place):
+            words = before[1]
+        if re.search(r"\b(?:not|necessarily|no longer)\b|non-i", words) or sentence.denies(place):
             continue
         if subject.tex in tuple("ijkst") and _SELECTED.match(sentence.words, place + 1):
             yield Trait(subject, "selected")
@@ -173,8 +178,8 @@ def traits(sentence: Sentence) -> Iterator[Trait]:
             yield Trait(subject, "particular")
         elif _FIXES.search(sentence.words, 0, place):
             yield Trait(subject, "fixed")
-        kinds = [(kind, detail) for pattern, kind, detail in _PATTERNS if pattern.search(description)]
-        is_mutual = not _WEAKENED.search(description) and not (
+        kinds = [(kind, detail) for pattern, kind, detail in _PATTERNS if pattern.search(words)]
+        is_mutual = not _WEAKENED.search(words) and not (
             after and after[1].endswith("independent") and sentence.words.startswith(" of ", after.end())
         )
         dropped = [*["independent"] * (not is_mutual), *["signed", "real"] * any(kind == "law" for kind, _ in kinds)]
@@ -195,6 +200,21 @@ def traits(sentence: Sentence) -> Iterator[Trait]:
     for found in _PROJECTION.finditer(sentence.words):
         if name := re.match(_SYMBOL, dict(_placed(sentence))[found.start()].tex):
             yield Trait(Text.at(name[0], sentence.text.place), "special", "projection:")
+
+
+def _described(sentence: Sentence, place: int, subject: Text) -> Iterator[Trait]:
+    if is_noun_phrase(words := description(sentence, place)):
+        yield Trait(subject, "named", words)
+        yield from [] if is_number(words) else [Trait(subject, "object")]
+    if FORMULA in words and not (is_of_a_law(words) or re.search(r"independent|\bnot\b", words)):
+        start = sentence.words.index(words.removeprefix("the number of "), place)
+        shown = {part.strip() for part in re.split(r"[_^{},]", subject.tex)}
+        others = (one.tex for at, one in _placed(sentence) if start <= at < start + len(words))
+        yield from (
+            Trait(subject, "related", one)
+            for one in others
+            if one not in shown and "^" not in one and re.fullmatch(_SYMBOL, one)
+        )
 
 
 def _martingales(sentence: Sentence) -> Iterator[Trait]:
@@ -276,7 +296,9 @@ def traits_of_formula(formula: Text) -> Iterator[Trait]:
         yield Trait(subject, "complex")
     if found := _MAPPING.fullmatch(formula.tex):
         yield Trait(formula.cut(*found.span(1)), "function")
-        yield Trait(formula.cut(*found.span(1)), "range", rf"\in {found[2]}")
+        yield Trait(formula.cut(*found.span(1)), "range", rf"\in {found[3]}")
+        if re.fullmatch(r"(?:\\left)?[(\[][^,]+,[^,]+[)\]]", domain := found[2].strip()):
+            yield Trait(formula.cut(*found.span(1)), "domain", rf"\in {domain}")
     elif found := _DRAWN.fullmatch(formula.tex):
         subject = formula.cut(*found.span(1))
         yield from (Trait(subject, "random"), Trait(subject, "depends"))

@@ -5,6 +5,8 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from symbounds.review.context.glosses import glosses
+from symbounds.review.context.sentences import sentences
 from symbounds.review.reading import Letters, letters_in, survey
 from symbounds.review.source import Display, Prose, Text
 
@@ -38,7 +40,8 @@ def usages(blocks: Sequence[Prose | Display]) -> list[Letters]:
     special = frozenset(name for name, words in _SPECIAL.items() if re.search(words, prose))
     base = next((base for base, words in _LOG_BASES.items() if re.search(words, prose)), None)
     coins = frozenset(name for found in _COIN.findall(prose) for name in letters_in(Text(found)))
-    whole = replace(whole, coins=coins, special=special, log_base=base)
+    glossed = dict(glosses(one for block in blocks if isinstance(block, Prose) for one in sentences(block.text)))
+    whole = replace(whole, coins=coins, special=special, log_base=base, glosses=glossed)
     whole = replace(whole, continuous_variables=bool(_CONTINUOUS.search(prose)))
     whole = replace(whole, general_norm=whole.general_norm or bool(_OTHER_NORM.search(prose)))
     passages: dict[object, list[int]] = defaultdict(list)

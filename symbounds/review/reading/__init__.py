@@ -21,6 +21,7 @@ from symbounds.review.reading.chance import NOT_HELD
 from symbounds.review.reading.entropies import shannon_inequalities
 from symbounds.review.reading.expressions import number
 from symbounds.review.reading.form import form_faults
+from symbounds.review.reading.glossed import glosses_in
 from symbounds.review.reading.integrals import ON_THE_LINE
 from symbounds.review.reading.letters import Letters
 from symbounds.review.reading.masses import add_marginals
@@ -126,7 +127,8 @@ def _readings(text: Text, parts: list[Text], letters: Letters, build: Callable[[
         with suppress(Unread):
             other, _ = _reading(text, letters, build, choice)
             readings += [other] if all(other.term != known.term for known in readings) else []
-    return readings
+    doubts = tuple(glosses_in([*map(_parsed, parts)], " ".join(one.tex for one in (text, *parts)), letters))
+    return [replace(one, provisos=(*one.provisos, *doubts)) for one in readings] if doubts else readings
 
 
 def _equates_vectors(term: Term) -> bool:

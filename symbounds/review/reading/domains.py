@@ -120,8 +120,6 @@ def _ends(bound: BoundLetter, scope: Surroundings, is_counted: bool) -> tuple[Te
     if not (bound.low or bound.high):
         scope.doubt(bound.target)
         return applied(FIRST + name, [], INT), applied(LAST + name, [], INT)
-    if not bound.low:
-        scope.assume(f"{name} starts at 1")
     low = scope.number(bound.low) if bound.low else ONE
     if low.sort != INT:
         low = Term("floor", (low,)) + 1 if bound.strict[0] else Term("ceil", (low,))
@@ -143,6 +141,11 @@ def bind(
     for bound in binding.bounds:
         conditions = [] if is_sum or bound is not binding.bounds[-1] else binding.conditions
         ends = _ends(bound, scope, operator.value in ("∑", "∏") or operator.sup is not None)
+        if ends and not (bound.low or bound.members) and bound.high:
+            # A sequence starts at 1, and a series of powers or binomials often at 0.
+            name = name_of(bound.target)
+            is_sequence = any(name in free_names(one.sub) for one in body.walk() if one.sub)
+            (scope.assume if is_sequence else scope.guess)(f"{name} starts at 1")
         if ends and (is_sum or (ends[1] is not None and not conditions)):
             index = scope.variable(name_of(bound.target), INT)
             span = integers(*(end for end in ends if end is not None))

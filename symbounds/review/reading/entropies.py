@@ -220,5 +220,7 @@ def density_ratio(node: Node, call: Node | None, scope: Surroundings) -> Term | 
     first, second = (law(one, scope) for one in laws)
     is_inverse = is_among(laws[0], scope.letters.priors) and not is_among(laws[1], scope.letters.priors)
     above_law, below_law = map(written, laws[::-1] if is_inverse else laws)
-    scope.assume(spelt(f"{above_law} ≪ {below_law}"))
+    # P(h)/Q(h) has a value at each h that Q draws, though P may have others.
+    is_drawn_below = not is_differential(above[0]) and at and below_law in scope.record.laws.get(name_of(at), ())
+    (scope.guess if is_drawn_below and above_law != below_law else scope.assume)(spelt(f"{above_law} ≪ {below_law}"))
     return 1 / density(second, first, x) if is_inverse else density(first, second, x)

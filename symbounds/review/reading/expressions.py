@@ -88,6 +88,8 @@ def _name(node: Node, scope: Surroundings) -> Term:
         return term
     if is_transposed(node, scope.letters):
         return unknown([node], scope, also=[scope.coordinate])
+    if node.value.lower() in ("const", "constant", "cst"):  # Each is another constant.
+        return unknown([node], scope, tag=f" at {scope.record.origin}+{node.start}")
     if name_of(node) in scope.letters.complex:
         scope.guess(f"{written(node.bare)} is real")
     is_euler = (

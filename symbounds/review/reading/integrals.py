@@ -133,6 +133,8 @@ def integral_at(factors: Sequence[Node], signs: Sequence[str], at: int, scope: S
         over = applied(Encoding.NORMALISED, named, LAW) if named else SPACE if is_spatial else LINE
         weight = applied(Encoding.WEIGHT, [*named, x])
         inner.add_facts([weight > 0])
+        if measure and (measure.value in tuple("fghuv") or name_of(measure) in scope.letters.described):
+            scope.guess(spelt(f"d{name_of(measure)} is a measure with no negative part"))
         scope.doubt(*factors[at:end])
         term = term * weight
     parts = [

@@ -98,6 +98,9 @@ def _note_guesses(factors: Factors, signs: Signs, scope: Surroundings) -> None:
     for (before, after), sign in zip(pairwise(factors), signs[1:], strict=True):
         if before.kind == after.kind == "number" and before.is_plain and not sign and after.value.startswith("0"):
             raise Refusal(after.start, "digits in groups are not read")
+        are_digits = before.kind == "number" and all(part.kind == "number" for part in after.parts)
+        if are_digits and after.kind == "fraction" and before.is_plain and not sign:
+            scope.guess(f"{written(before)} {written(after)} is a product, and no mixed number")
     for at, node in enumerate(factors):
         if not (at and _is_operator(factors, at - 1, scope)):
             note_unseen_braces(node, scope)

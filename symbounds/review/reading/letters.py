@@ -44,6 +44,12 @@ class Letters:
     """Other names for the Bernoulli law, such as `B_cal`."""
     described: frozenset[str] = frozenset()
     """The words give these a meaning of their own: such an e or π is not the constant."""
+    objects: frozenset[str] = frozenset()
+    """The words describe these, and not as numbers."""
+    related: frozenset[tuple[str, str]] = frozenset()
+    """The first letter of each pair is described in terms of the second, and so may depend on it."""
+    glosses: Mapping[str, str] = field(default_factory=dict)
+    """The signs to which words may have given another meaning, each with the place."""
     complex: frozenset[str] = frozenset()
     """These are said to be complex numbers, and are read as real ones."""
     scalars: frozenset[str] = frozenset()

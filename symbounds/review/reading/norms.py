@@ -82,6 +82,8 @@ def norm(node: Node, scope: Surroundings, squared: bool = False) -> Term:
     )
     if not (found := _coordinates(node.parts, scope) if is_known else None):
         scope.doubt(node)
+        if node.sub and kind in ("p", "q", "r"):  # Below 1 there is no triangle inequality.
+            scope.record.needs[scope.closed(scope.number(node.sub) >= 1)] = None
         which = unknown([Node("name", 0, "‖", marks=node.marks, sub=node.sub)], scope, is_exact=True)
         term = _other_norm(which, point(node.parts[0], scope))
         return term**2 if squared else term

@@ -353,11 +353,20 @@ def _note_hidden_arguments(node: Node, members: Sequence[Term], scope: Surroundi
     for name, value in scope.bound.items():
         is_of_sample = name in ("S", "D", "Z", "S_cal", "D_cal") and (is_example or "hat" in node.marks)
         is_namesake = name == name_of(node) and value.at is None
-        is_label_of = is_label(node.sub) and name_of(node).endswith(f"_{name}")
+        is_member = is_namesake and value.term.sort != INT and bool(node.sub and written(node.sub) in "123ij")
+        is_related = is_member or _is_labelled_by(node, name) or (name_of(node), name) in scope.letters.related
         is_shown = any(not value.term.free.isdisjoint(member.free) for member in members)
         is_random = any(scope.outcome in member.free for member in members)
-        if not is_shown and (is_label_of or (value.is_drawn and not is_random and (is_of_sample or is_namesake))):
+        if not is_shown and (is_related or (value.is_drawn and not is_random and (is_of_sample or is_namesake))):
             scope.guess(f"{written(node)} does not depend on the {name} that is bound")
+
+
+def _is_labelled_by(node: Node, name: str) -> bool:
+    """Whether the letter is in a subscript that is read as a word, as t is in an upright t, and a is in `ija`."""
+    if node.sub is None or not is_label(node.sub):
+        return False
+    spelt_out = "".join(part.value for part in node.sub.parts)
+    return name_of(node).endswith(f"_{name}") or (name in spelt_out and spelt_out not in ("max", "min", "opt"))
 
 
 def _names_variables(node: Node) -> bool:
@@ -395,6 +404,8 @@ def dependencies(node: Node, scope: Surroundings, is_family: bool = False) -> li
             # A filtration is one letter. A list of variables shows no others.
             if len(listed := [key.rpartition("_")[0] for key in scope.held]) > 1 and name not in listed:
                 scope.guess(f"the variables that are given determine {written(node)}")
+            if (name, "t") in letters.related:
+                scope.guess(f"{written(node)} is known at the time of its index")
         return [*found, outcome if is_family else scope.held.get(written(replace(node, sup=None)), outcome)]
     if scope.averaged:
         scope.record.steady.add(name)

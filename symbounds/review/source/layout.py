@@ -246,6 +246,8 @@ def _drop(token: Token, stream: Stream, is_argument: bool) -> None:
         stream.argument()
     if keeps:
         content = stream.argument()
+        if token.text == r"\cancel" and len(content) == 1 and content[0].text in RELATIONS:
+            content = [Token(r"\not", token.place), *content]
         content = (count and _inside_dollars(content, len(content))) or content
         if "brace" in token.text or "bracket" in token.text:
             for _ in range(2):

@@ -1,0 +1,80 @@
+"""Notation that is read in its usual sense, though the paper's words may have given it another."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import combinations, pairwise
+
+from symbounds.notation.grammar.tree import Node, factors_of
+from symbounds.notation.printing.names import spell
+from symbounds.review.reading.binders import bound_by, chance_kind
+from symbounds.review.reading.letters import Letters
+from symbounds.review.reading.names import is_among, is_capital, is_label, is_letter, name_of
+
+POWER = "the superscript of {}"
+_BRACKETS = {"[": "[·]", r"\{": "{·}", "|": "|·|", "‖": "‖·‖", "⟨": "⟨·⟩", "floor": "⌊·⌋", "ceil": "⌈·⌉"}
+_TOKEN = re.compile(r"[_^] ?\{? ?(?:\*|\\ast|\\star)|(\\[A-Za-z]+|[-+*/!<>=])")
+_SYNONYMS = {r"\leq": r"\le", r"\geq": r"\ge", r"\ast": "*", r"\dfrac": r"\frac", r"\tfrac": r"\frac"}
+_CROSS = re.compile(r"([a-z])\}? ?\\times")
+
+
+def tokens_in(tex: str) -> list[str]:
+    r"""
+    >>> tokens_in(r"x^* * y \leq \log z")
+    ['*', '\\le', '\\log']
+    """
+    return [_SYNONYMS.get(token, token) for token in _TOKEN.findall(tex) if token]
+
+
+def forms_of(node: Node) -> Iterator[str]:
+    """What the outermost part of a formula is written with: a bracket, a power, a bar, or letters side by side."""
+    if node.kind == "group" and node.value in _BRACKETS and not node.sub:
+        yield _BRACKETS[node.value] + "".join(node.marks)
+    elif node.kind == "product":
+        pairs = (pair for pair, sign in zip(pairwise(node.parts), node.signs[1:], strict=True) if not sign)
+        yield from (name_of(a) + name_of(b) for a, b in pairs if is_letter(a) and is_letter(b))
+    elif is_letter(node) and node.sup and not is_label(node.sup):
+        yield POWER.format(spell(name_of(node)).text)
+
+
+def glosses_in(formulas: Sequence[Node], tex: str, letters: Letters) -> Iterator[str]:
+    """What a reading of these formulas takes for granted against the paper's words. Each is an added condition."""
+    nodes = [node for formula in formulas for node in formula.walk()]
+    products = [node.parts for node in nodes if node.kind == "product"]
+    if letters.glosses:
+        taken = {call for parts in products for head, call in pairwise(parts) if chance_kind(head, call)}
+        # In H(XY) and in a subscript, letters side by side are not read as a product.
+        listed = [call for parts in products for head, call in pairwise(parts) if head.value in ("H", "I")]
+        taken.update(part for whole in (*listed, *(node.sub for node in nodes if node.sub)) for part in whole.walk())
+        used = {*tokens_in(tex), *(form for node in nodes if node not in taken for form in forms_of(node))}
+        used |= {name_of(node) for node in nodes if "bar" in node.marks and node.value in letters.events}
+        for place in dict.fromkeys(letters.glosses[sign] for sign in sorted(used & letters.glosses.keys())):
+            signs = " and ".join(sorted(sign for sign in used if letters.glosses.get(sign) == place))
+            yield f"what is said at {place} does not change the usual meaning of {signs}"
+    if not letters.vectors.isdisjoint(_CROSS.findall(tex)):
+        yield "× is no cross product"
+    drawn = set().union(
+        *(bound_by(parts, at) for parts in products for at, one in enumerate(parts) if chance_kind(one))
+    )
+    for own, other in sorted(pair for pair in letters.related if drawn.issuperset(pair)):
+        yield f"{spell(own).text} does not depend on the {spell(other).text} that is drawn"
+    factors = ([one for part in parts for one in factors_of(part.inside)[0] if is_letter(one)] for parts in products)
+    yield from _commuting(list(factors), letters)
+
+
+def _commuting(products: Sequence[Sequence[Node]], letters: Letters) -> Iterator[str]:
+    """A letter that is described as something else than a number may be a matrix, an operator or a group's element.
+
+    A d may be a differential.
+    """
+    objects = letters.objects - {key.rstrip("_()") for key in letters.matrices | letters.vectors} - {"d"}
+    pairs = [(a, b) for factors in products for a, b in combinations(factors, 2) if name_of(a) != name_of(b)]
+    orders = {(name_of(a), name_of(b)) for a, b in pairs}
+    doubted = set()
+    for a, b in pairs:
+        is_object = name_of(a) in objects or (name_of(a) == "Delta" and a.is_plain and b.value in ("f", "g"))
+        if is_object and not is_among(b, letters.integers):
+            are_large = is_capital(a) and is_capital(b) and name_of(b) in objects
+            if are_large or (name_of(b), name_of(a)) in orders:
+                doubted.add(spell(name_of(a)).text)
+    if doubted:
+        yield f"{' and '.join(sorted(doubted))} may change places with other factors, as numbers do"
