@@ -9,13 +9,16 @@ from itertools import islice
 
 from symbounds.review.alarms.accusations import accusation
 from symbounds.review.alarms.failed_steps import BUDGET, Alarm, against_all_values, alarm, at_the_best_weight, one_way
-from symbounds.review.alarms.near_misses import core_of, is_self_contained, lone_symbols
+from symbounds.review.alarms.near_misses import CURVES, core_of, is_self_contained, lone_symbols
 from symbounds.review.alarms.rearrangements import between_statements, from_premise, is_comparison
+from symbounds.review.alarms.regimes import in_every_regime
+from symbounds.review.alarms.tails import against_a_coin
 from symbounds.review.alarms.weights import against_all_weights
 from symbounds.review.context.assertions import fixes_a_letter, is_range
 from symbounds.review.context.gathering import Gatherer
 from symbounds.review.context.knowledge import letters_of
 from symbounds.review.context.laws import best_instances, distance, forms, quantities
+from symbounds.review.context.sentences import Sentence
 from symbounds.review.context.setting import ADDED, NOTATION, PaperFact, StepContext, definitions_in
 from symbounds.review.evidence.floats import Exhausted, trial_budget
 from symbounds.review.evidence.pressing import pressed
@@ -25,10 +28,12 @@ from symbounds.review.results import Judgement
 from symbounds.review.source import SourceStep
 from symbounds.review.verifying import holds
 from symbounds.rewriting.parts import mapped
-from symbounds.terms import REAL, ZERO, Term, opened
+from symbounds.terms import REAL, ZERO, Term, event_of, opened
 
 _MOST_FORMS = 2
 _MOST_PREMISES = 2
+_OPTIMA = ("maximum", "max", "min", "abs")
+_CONFIDENCE = re.compile(r"(?:\\geq? ?)?1 ?- ?\\delta[ ,.]*")
 Alarms = Iterator[Alarm | None]
 
 
@@ -56,6 +61,27 @@ class Inquiry:
         """For an equation that its sentence puts down to an inequality."""
         return self._first_that_stands(iter([one_way(self.claim, self.setting)]))
 
+    def as_a_link_of_bounds(self) -> Judgement | None:
+        """For an equation among inequalities that moves a root or a logarithm.
+
+        Other terms that it drops may be zero, events may be disjoint, and an optimum may be a saddle point.
+        """
+        has_cases = any(event_of(node) is not None or node.op in _OPTIMA for node in self.claim.walk())
+        is_closed = not any(lone_symbols(self.claim, StepContext())) and self.claim.args[0].op not in ("var", "app")
+        left, right = ({node for node in side.walk() if node.op in CURVES} for side in self.claim.args)
+        return self.as_an_inequality() if is_closed and left != right and not has_cases else None
+
+    def as_a_tail_bound(self, words: Sequence[Sentence]) -> Judgement | None:
+        """The `words` round it may say that it holds with probability 1 − δ."""
+        if self.claim.op not in ("le", "lt"):
+            return None
+        is_likely = any(_CONFIDENCE.fullmatch(formula.tex) for one in words for formula in one.formulas)
+        failure = next((one for one in self.claim.free if one.value == "delta" and is_likely), None)
+        found = against_a_coin(self.claim, self.setting, failure)
+        if found and found.witness and self._has_more_conditions(self.setting):
+            return None
+        return found and replace(accusation(found), claim=self.claim, setting=self.setting)
+
     def _first_that_stands(self, alarms: Alarms) -> Judgement | None:
         found = None if _is_misread(self.claim) else next(filter(None, alarms), None)
         if found and self._fails_despite_the_reasons(self.claim, self.setting) and not self._holds_if_centred():
@@ -76,7 +102,7 @@ class Inquiry:
             return False
         left, right = ({node for node in side.walk() if _is_plain_mean(node)} for side in self.claim.args)
         with suppress(Exhausted), trial_budget(BUDGET // 3):
-            return bool(left and not right) and holds(_without(left, self.claim), self.setting)
+            return bool(left) != bool(right) and holds(_without(left | right, self.claim), self.setting)
         return False
 
     def _case(self, claim: Term) -> list[PaperFact]:
@@ -102,6 +128,21 @@ class Inquiry:
             yield alarm(claim, self.gatherer.with_ranges(wider, wider.reach(claim.free), claim))
         if is_comparison(claim):
             yield from self._with_equations()
+            yield self._unmended(claim, self.setting)
+
+    def _unmended(self, claim: Term, setting: StepContext) -> Alarm | None:
+        """With no repair to point to, the counterexample must meet all that the paper has said of these letters."""
+        found = in_every_regime(claim, setting)
+        return found if found and not self._has_more_conditions(setting) else None
+
+    def _has_more_conditions(self, setting: StepContext) -> bool:
+        """Whether an inequality that ties the step's numbers to other letters is assumed, as n ≥ d/ε² is."""
+        memory, known = self.gatherer.memory, {fact.source for fact in setting.stated}
+        letters = letters_of(one for one in setting.reach(self.claim.free) if not one.sort.parts)
+        heard = (said for said in memory.about(letters) if said.role != "claimed" and memory.standing(said))
+        others = (said for said in heard if str(said.place) not in known and len(said.letters & letters) > 1)
+        statements = (one for said in others for one in self.gatherer.statements(said) or ())
+        return any(one.op in ("le", "lt") and CHANCE not in one.free for one in statements)
 
     def _with_equations(self) -> Alarms:
         """An equation that merely fails to fit may be meant for another place, so only a repair counts."""
@@ -168,6 +209,7 @@ class Inquiry:
         ends = earlier.statement.args[1 - side], claim.args[1 - side]
         setting = self._setting_of(link := Term("le", ends[::-1] if side else ends, flipped=side))
         found = (alarm if is_self_contained(link, setting) else at_the_best_weight)(link, setting)
+        found = found or self._unmended(link, setting)
         if not found or not found.witness or not self._fails_despite_the_reasons(link, setting):
             return None
         part = next(one for one in (found.part, found.rewritten, link) if one is not None)

@@ -11,6 +11,7 @@ from symbounds.review.accusing import Inquiry
 from symbounds.review.alarms.neighbours import (
     NEIGHBOUR_BUDGET,
     holds_if_negative,
+    is_among_bounds,
     is_same_fault,
     lacks_its_inequality,
     stands,
@@ -59,7 +60,7 @@ def _judged_together(
     judgements: list[Judgement] = []
     for position, role in _roles(scene, readings, gatherer):
         with scene.memory.amended(*_amendments(display.steps[position], display, notes)):
-            check = partial(_judged, scene, position, role, readings, judgements, gatherer)
+            check = partial(_judged, scene, position, role, readings, judgements, gatherer, strays)
             judgements.append(within_budget(partial(_guarded, check)))
     judgements = list(map(_with_loose_constants, judgements)) if strays.has_loose_constants else judgements
     faults = [*display.faults, *form_faults(display, gatherer.letters)]
@@ -151,6 +152,7 @@ def _judged(
     readings: Sequence[list[Reading] | Judgement],
     earlier: Sequence[Judgement],
     gatherer: Gatherer,
+    strays: Strays,
 ) -> Judgement:
     display, step, own = scene.display, scene.display.steps[position], readings[position]
     claim = None if isinstance(own, Judgement) else own[0].term
@@ -171,12 +173,19 @@ def _judged(
     if found.verdict == "suspect" and _is_assignment(own[0].term) and not is_worked_out:
         found = Judgement("unchecked", "It gives a letter a new value.", found.claim, setting=found.setting)
     taken = next((reading for reading in own if reading.term is found.claim), own[0])
+    inquiry = Inquiry(taken, conditions, found.setting, gatherer)
     if found.verdict == "unchecked" and step.claimed:
         follows_on = before is None and any(one.infers for one in scene.words[:1])
-        inquiry = Inquiry(taken, conditions, found.setting, gatherer)
         found = inquiry.beyond_trials(found, step, follows_on) or found
         if found.verdict == "unchecked" and not found.held and lacks_its_inequality(display, scene.words):
             found = inquiry.as_an_inequality() or found
+        if found.verdict == "unchecked" and not found.held and is_among_bounds(step, display, scene.words):
+            found = inquiry.as_a_link_of_bounds() or found
+    if found.verdict != "suspect" and step.claimed and (raised := inquiry.as_a_tail_bound(scene.words)):
+        if not raised.witness:  # The bound is true, and says nothing.
+            found = raised
+        elif found.verdict == "unchecked" and not strays.has_light_tails(display):
+            found = replace(raised, attempts=found.attempts)
     while found.verdict == "suspect" and found.attempts:
         found = attempted(found)
     with suppress(Exhausted), trial_budget(NEIGHBOUR_BUDGET):

@@ -24,6 +24,13 @@ SLIPS = [
     (r"n \epsilon^2 / 2 = a \implies n = a / \epsilon^2", "lacks a factor 2"),
 ]
 INNOCENT = [
+    r"\[ \Pr[|\bar X - \mu| \le t] \ge 1 - 2 e^{-2nt^2} \]",
+    r"Let $Z$ be standard normal. Then \[ \Pr[|Z| \ge t] \le e^{-t^2/2} \]",
+    r"\[ \Pr[|Z| \ge t b] \le e^{-t} \]",
+    r"For $n \ge d/\epsilon^2$, \[ \Pr[|Z - \mu| \ge \epsilon] \le e^{-n\epsilon^2/4} \]",
+    r"For $t < 0$, \[ \Pr[X - \E[X] \le t] \le e^{-t^2/2} \]",
+    r"\[ K + \sqrt{K T} \le 2\sqrt{K T} \]",
+    r"\[ \sum_{i=1}^n \E[X_i^2] = \sum_{i=1}^n \E[(X_i - \E X_i)^2] \]",
     r"\[ \E[(X - \E[X])^2] = \E[X^2] \]",
     r"By the union bound, which is tight here, \[ \Pr[A \cup B] = \Pr[A] + \Pr[B] \]",
     r"\[ \Pr[A \cup B] = \Pr[A] + \Pr[B] \]",
@@ -281,3 +288,29 @@ def test_an_equation_that_is_put_down_to_an_inequality_is_one(steps):
 def test_a_case_may_fix_a_letter_inside_a_definition(verdicts, case, is_suspect):
     body = rf"Let $u = (a + b)^2$. \begin{{proof}} {case} we have \[ 2 u + c = 2 (a - b)^2 + c. \] \end{{proof}}"
     assert ("suspect" in verdicts(body)) == is_suspect
+
+
+@pytest.mark.parametrize(
+    ("body", "fault"),
+    [
+        (r"\[ \Pr[|\bar X - \mu| \ge \epsilon] \le e^{-2n\epsilon^2} \]", "factor 2"),
+        (r"With probability $1-\delta$, \[ |\hat R - R| \le \sqrt{\log(1/\delta) / (2n)} \]", "factor 2"),
+        (r"\[ \Pr[|X - \mu| \le t] \le 2 e^{-2nt^2} \]", "wrong way round"),
+        (r"\[ \Pr[X - \E[X] \ge t] \ge e^{-2t^2/n} \]", "wrong way round"),
+        (r"\[ \Pr[X - \E[X] \ge t] \le e^{-8t^2/(b - a)^2} \]", "stronger than Hoeffding"),
+    ],
+)
+def test_a_tail_bound_is_tried_on_a_fair_coin(steps, body, fault):
+    (found,) = steps(body)
+    assert found["verdict"] == "suspect" and fault in found["reason"]
+    assert "±1/2, as for one toss of a fair coin" in found["witness"].values()
+
+
+def test_a_tail_bound_that_has_lost_its_minus_is_not_passed_as_true(steps):
+    (found,) = steps(r"\[ \Pr[X - \E[X] \ge t] \le e^{2nt^2} \]")
+    assert found["verdict"] == "suspect" and "minus sign" in found["reason"]
+
+
+def test_an_equation_among_bounds_that_is_only_a_bound(steps):
+    _, found = steps(r"\[ R \le \sqrt{a + b} = \sqrt{a} + \sqrt{b} \]")
+    assert found["repair"] == "= should be ≤"

@@ -26,6 +26,8 @@ def accusation(found: Alarm, reason: str | None = None) -> Judgement:
 
 
 def _reasons(found: Alarm) -> Iterator[str]:
+    if found.remark:
+        yield found.remark
     if found.repair and not found.proof and found.repair.is_slack:  # Trials can fall short of the worst case.
         yield f"Probably, {found.repair.place}, {brief(found.repair.old)} is wrong: it held once that was changed."
     elif found.repair and not found.proof:
@@ -33,7 +35,7 @@ def _reasons(found: Alarm) -> Iterator[str]:
     if found.rewritten is not None:
         yield f"With the equations listed it reads {text(found.rewritten)}."
     if found.witness is None:
-        yield "It fails for the values tried, and it is proved after one change."
+        yield from ["It fails for the values tried, and it is proved after one change."] if found.proof else ()
     elif found.part is None:
         yield "It is false at the values shown, which meet the conditions listed."
     else:

@@ -59,6 +59,8 @@ class Alarm(NamedTuple):
     rewritten: Term | None = None
     mended: Term | None = None
     """The step itself with the repair, if that is known."""
+    remark: str = ""
+    """What is wrong, where no repair says it."""
 
 
 class _Failure(NamedTuple):

@@ -31,7 +31,7 @@ _BUDGET = 400_000
 _MOSTLY = 0.7
 _LOOSENING = ("number", "factor", "ratio", "power")
 _TIGHTENING = (*_LOOSENING, "sign", "limit", "bracket")
-_CURVES = ("log", "exp", "sqrt")
+CURVES = ("log", "exp", "sqrt")
 _KINKS = ("abs", "min", "max")
 
 
@@ -156,7 +156,7 @@ def is_self_contained(claim: Term, setting: StepContext) -> bool:
 def _swaps_a_mean(claim: Term) -> bool:
     """Whether a mean or a sum has changed places with a curved function, as in Jensen's inequality."""
     outer, inner = sorted(claim.args, key=lambda side: side.op == "integral")
-    if outer.op not in _CURVES or not outer.args[0].op == inner.op == "integral":
+    if outer.op not in CURVES or not outer.args[0].op == inner.op == "integral":
         return False
     return opened(inner)[1].op == outer.op
 

@@ -14,7 +14,7 @@ from symbounds.review.evidence.floats import Exhausted, trial_budget
 from symbounds.review.evidence.trials import unless_stuck
 from symbounds.review.reading.result import Reading
 from symbounds.review.results import Judgement
-from symbounds.review.source.document import Display, Fault
+from symbounds.review.source.document import Display, Fault, SourceStep
 from symbounds.review.verifying import holds
 from symbounds.terms import Term, ordered
 
@@ -64,6 +64,12 @@ def lacks_its_inequality(display: Display, words: Sequence[Sentence]) -> bool:
     is_cited = any(_BY_AN_INEQUALITY.search(one.words.strip()) for one in words[:1])
     is_cited = is_cited and not any(_ATTAINED.search(one.words) for one in words)
     return is_cited and all(step.relation == "=" for step in display.steps)
+
+
+def is_among_bounds(step: SourceStep, display: Display, words: Sequence[Sentence]) -> bool:
+    """Whether it is an equation in a chain that has an inequality, and nothing is said of a case of equality."""
+    has_bound = any(one.chain == step.chain and one.relation in ("<", "<=", ">", ">=") for one in display.steps)
+    return step.relation == "=" and has_bound and not any(_ATTAINED.search(one.words) for one in words)
 
 
 def stands(doubt: Fault, found: Judgement) -> bool:

@@ -17,6 +17,7 @@ from symbounds.terms.caching import cached_property
 
 _BLOCKS_BEFORE, _MOST_BLOCKS = 6, 60
 _LOOSE = re.compile(r"line\s+to\s+line|(?:universal|absolute|numerical|generic)\s+(?:positive\s+)?constant")
+_LIGHT_TAILS = re.compile(r"(?<![Ss]ub-)(?<![Ss]ub)[Gg]aussian|[Nn]ormal(?:ly)?\b|Laplace|\\sim\W*(?:mathcal\W*)?N\b")
 _DIRECTIONS = ("<", "<="), (">", ">=")
 _OPTIMA = ("sup", "inf", "max", "min")
 _INDICES = frozenset("ijkt")
@@ -80,6 +81,11 @@ class Strays:
         inline = [[free_names(part) for part in node.parts] for node in trees if node.kind == "relation"]
         steps = (step for block in self.blocks if isinstance(block, Display) for step in block.steps)
         return [*inline, *([side.free for side in _sides([step.left, step.right])] for step in steps)]
+
+    def has_light_tails(self, display: Display) -> bool:
+        """Whether the text near by names a law that has a tail bound of its own."""
+        near = (self.blocks[k] for k in self._near(self.positions[id(display)]))
+        return any(_LIGHT_TAILS.search(block.text.tex) for block in (display, *near))
 
     def doubts(self, display: Display) -> Iterator[Doubt]:
         position = self.positions[id(display)]

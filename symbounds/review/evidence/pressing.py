@@ -15,6 +15,8 @@ from symbounds.terms import REAL, Term, is_numeric
 _MOST_WORLDS = 3
 _MOST_CELLS = 8
 _ROUNDS = ((4, 1 / 4), (2, 1 / 2), (8, 1 / 8), (5 / 4, 4 / 5))
+_HORIZONS = ("n", "T")
+_COUNTS = (*_HORIZONS, "K", "N", "d", "k", "m")
 _FAR, _LEAST = 16, 1 / 1000
 
 
@@ -45,7 +47,19 @@ def fails_at_any_scale(inequality: Term, worlds: Collection[World]) -> bool:
 
     is_continuous = is_algebra or any(letter.sort == REAL for letter in letters)
     factors = (_FAR, *[1 / _FAR] * is_continuous, *[None] * is_algebra)
-    return all(any(fails_when_scaled(world, factor) for world in [*worlds][:_MOST_WORLDS]) for factor in factors)
+    is_failing = all(any(fails_when_scaled(world, k) for world in [*worlds][:_MOST_WORLDS]) for k in factors)
+    return is_failing and any(_fails_in_the_long_run(inequality, world) for world in [*worlds][:_MOST_WORLDS])
+
+
+def _fails_in_the_long_run(inequality: Term, world: World) -> bool:
+    """That the horizon T is far above the number K of arms often goes unsaid."""
+    world = world.copy()
+    counts = [cell for cell in world.touched_by(inequality) if cell.symbol.value in _COUNTS and not cell.arguments]
+    if len(counts) < 2 or any(node.op in ("range", "product") for node in inequality.walk()):
+        return True
+    for cell in counts:
+        cell.value *= _FAR**4 if cell.symbol.value in _HORIZONS else 1
+    return not (world.holds(inequality) and all(map(world.holds, world.setup.facts)))
 
 
 def survives(inequality: Term, worlds: Collection[World]) -> bool:
