@@ -13,7 +13,7 @@ from typing import NamedTuple
 from symbounds.review.context.assertions import is_range, parameters_in
 from symbounds.review.context.conventions import COUNTS
 from symbounds.review.context.gathering import Gatherer
-from symbounds.review.context.laws import GeneralFact, Use, best_instances, distance, forms, is_idle
+from symbounds.review.context.laws import GeneralFact, Use, best_instances, distance, forms, is_idle, is_integrality
 from symbounds.review.context.setting import ADDED, CONVENTION, NOTATION, PaperFact, StepContext, restates, unquantified
 from symbounds.review.evidence.floats import Exhausted, trial_budget
 from symbounds.review.evidence.trials import Trial, unless_stuck
@@ -61,10 +61,7 @@ class Bridge(NamedTuple):
 
 def bridges(reading: Reading, own: Sequence[PaperFact], gatherer: Gatherer, before: Trial) -> Iterator[Bridge]:
     """`before` is the trial of the step as it stands, and `own` are the conditions beside it."""
-    laws = [
-        *(GeneralFact(fact, parameters_in(fact.statement)) for fact in own if fact.statement.op == "eq"),
-        *(law for law in gatherer.laws(reading) if not _is_repeated(law.fact, reading.term)),
-    ]
+    laws = _laws(reading, own, gatherer)
     tried: list[Bridge] = []
     if reading.term.op != "eq" and not gatherer.memory.is_in_theorem:
         # A bound that has all that the sides differ by is likelier to be meant than any equation.
@@ -108,6 +105,28 @@ def bridges(reading: Reading, own: Sequence[PaperFact], gatherer: Gatherer, befo
             spare = instances if found else best_instances(laws, first.claim, _MOST_SPARE)
             yield from _with_spares(form, spare, gatherer)
             return
+
+
+def single_facts(reading: Reading, own: Sequence[PaperFact], gatherer: Gatherer) -> Iterator[Bridge]:
+    """The step with each of the likeliest facts alone, for where trials mislead.
+
+    A step may hold in them by luck, or fail for want of a sign, and a fact may be too hard for them to meet.
+    """
+    if gatherer.memory.is_in_theorem:
+        return
+    plain = Bridge(reading.term, (), replace(gatherer.setting(reading, own), draws="any"))
+    stated = {fact.statement for fact in plain.setting.stated}
+    uses = best_instances(_laws(reading, own, gatherer), reading.term, _MOST_INSTANCES)
+    likely = (one for one in uses if one.fit > _FAIR_FIT and one.fact.statement not in stated)
+    for use in islice(likely, _MOST_ALONE):
+        yield _guess(plain, [use], gatherer)._replace(is_close=use.fit > _GOOD_FIT)
+
+
+def _laws(reading: Reading, own: Sequence[PaperFact], gatherer: Gatherer) -> list[GeneralFact]:
+    return [
+        *(GeneralFact(fact, parameters_in(fact.statement)) for fact in own if fact.statement.op == "eq"),
+        *(law for law in gatherer.laws(reading) if not _is_repeated(law.fact, reading.term)),
+    ]
 
 
 def _is_repeated(fact: PaperFact, claim: Term) -> bool:
@@ -209,7 +228,8 @@ def _ranges_for(guards: Sequence[Term]) -> Iterator[Term]:
 
 
 def _is_range_of_symbol(guard: Term) -> bool:
-    """A bound by a number, membership of a set, or an order among indices."""
+    """A bound by a number, membership of a set or of the integers, or an order among indices."""
     is_among_indices = guard.op in ("le", "lt", "ne", "not") and all(symbol.sort == INT for symbol in guard.free)
     is_membership = applied_name(guard) == Encoding.MEMBERSHIP
-    return bool(guard.free) and (is_range(guard) or is_among_indices or is_membership)
+    is_whole = is_integrality(guard) and guard.args[0].op == "app"
+    return bool(guard.free) and (is_range(guard) or is_among_indices or is_membership or is_whole)

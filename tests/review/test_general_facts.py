@@ -109,6 +109,24 @@ STEPS = {
     "not in": r"""\[ \Pr[X ‹\not¦›\in U] = 1 - \Pr[X \in U] \]""",
     "a metric": r"""Let $d$ be a metric. Then \[ d(x, z) \le d(x, y) ‹+¦-› d(y, z) \]""",
     "the χ² divergence": r"""\[ ‹\mathrm{KL}(P \| Q)¦2 \mathrm{KL}(P \| Q)› \le \log(1 + \chi^2(P \| Q)) \]""",
+    "a joint mass function with no subscript": r"""\[ -\sum_{x}\sum_y p(x,y) \log p(x,y) = -\sum_x \sum_y p(x,y) \log
+        p(x) - \sum_x\sum_y p(x,y) \log p(‹y|x¦x|y›) \]""",
+    "a marginal at a free value": r"""\[ p(x) = \sum_{y} p(y) p(‹x \mid y¦y \mid x›) \]""",
+    "an entropy by its masses": r"""\[ H(X) = ‹-¦›\sum_{x \in \mathcal{X}} p(x) \log p(x) \]""",
+    "two listed values": r"""Let $X$ be a random variable with $\Pr[X = 1] = \Pr[X = -1] = 1/2$. \[ \E[e^{tX}] =
+        \frac{e^t ‹+¦-› e^{-t}}{2} \]""",
+    "a value and its chance": r"""Let $\Pr[X_i = 1] = p_i$. \[ \E[e^{tX_i}] = p_i e^t + 1 ‹-¦+› p_i \]""",
+    "a sum over the counts": r"""\[ \E[X] = \sum_{k=0}^n ‹k¦k^2› \Pr(X = k) \]""",
+    "the members of a described set": r"""Let $B = \{h \in H : L(h) > \epsilon\}$. \[ \sum_{h \in B} e^{-m L(h)}
+        ‹\le¦\ge› |B| e^{-m \epsilon} \]""",
+    "a claim under an infimum": r"""We have \[ \E[e^{sX}] \le e^{s^2 v}. \] So \[ \inf_{s>0} e^{-st} \E[e^{sX}] \le
+        \inf_{s>0} e^{-st + s^2 v‹¦/2›} \]""",
+    "a claim under an infimum, in its range only": r"""Let $s > 0$. We have \[ g(s) \le h(s). \] So \[ \inf_{s ‹>¦<›
+        0} g(s) \le \inf_{s ‹>¦<› 0} h(s) \]""",
+    "a bound at a chosen index": r"""Let $\ell_t(i) \in [0,1]$. \[ \sum_i \eta p_t(i) \ell_t(I_t) \le ‹¦\frac12› \eta
+        \sum_i p_t(i) \]""",
+    "an integral over one coordinate": r"""\[ \int f(x_‹1¦2›) g(x_2) dx_2 = f(x_‹1¦2›) \int g(x_2) dx_2 \]""",
+    "a difference of measures": r"""\[ |\int f(x) (dP(x) - dQ(x))| \le \int |f(x)| (dP(x) ‹+¦-› dQ(x)) \]""",
 }
 
 

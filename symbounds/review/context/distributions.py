@@ -1,19 +1,22 @@
 """Sums over the values of a random variable: total probability, total expectation, means and entropies."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from symbounds.matching import subterms
 from symbounds.review.context.laws import GeneralFact
-from symbounds.review.context.setting import ADDED, CONVENTION, PaperFact
+from symbounds.review.context.setting import ADDED, CONVENTION, PaperFact, unquantified
 from symbounds.review.evidence.worlds import enumerated
 from symbounds.review.placeholders import is_whole_space
+from symbounds.review.printing import text
 from symbounds.review.reading import CHANCE, letter_of
+from symbounds.rewriting.polynomials import Algebra, literal
 from symbounds.terms import (
     ONE,
     RANGE,
     REAL,
     ZERO,
     Term,
+    add,
     conj,
     conjuncts,
     eq,
@@ -41,6 +44,7 @@ def of_values(claim: Term, log_base: int | None) -> Iterator[GeneralFact]:
                 inner = statement.free - claim.free - {*outer}
                 source = CONVENTION if _is_everything(*pair) else ADDED
                 found[GeneralFact(PaperFact(statement, source, source != ADDED), frozenset({*outer, *inner}))] = None
+            found |= dict.fromkeys(_over_counts(mean, index, span, frozenset(outer)))
         found |= dict.fromkeys(_entropy(node, claim, log_base))
     return iter(found)
 
@@ -69,6 +73,46 @@ def _totals(mean: Term, index: Term, span: Term) -> Iterator[tuple[Term, tuple[T
     yield eq(integral(index, span, mean), restricted(quantity)), pair
     if quantity == ONE:
         yield eq(restricted(_ANY(variable)), integral(index, span, _ANY(value) * mean)), pair
+
+
+def _over_counts(mean: Term, index: Term, span: Term, outer: frozenset[Term]) -> Iterator[GeneralFact]:
+    """A sum of Pr(X = k) from 0 to n or to ∞ gives the means of X, if those are all its values."""
+    outcome, events, quantity = _cases(mean)
+    low, *high = span.args
+    if quantity != ONE or len(events) != 1 or events[0].op != "eq" or low != ZERO or any(end.args for end in high):
+        return
+    variable, value = events[0].args
+    if value is index and variable.op == "app" and outcome in variable.free and index not in variable.free:
+        values = f"{text(variable)} is one of 0, 1, …{''.join(f', {text(end)}' for end in high)}"
+        means = eq(integral(outcome, CHANCE, _ANY(variable)), integral(index, span, _ANY(index) * mean))
+        for statement in (means, eq(integral(index, span, mean), 1)):
+            yield GeneralFact(PaperFact(statement, CONVENTION, provisos=(values,)), outer | {_ANY})
+
+
+def of_listed_values(laws: Iterable[GeneralFact]) -> Iterator[GeneralFact]:
+    """The means of X, from Pr(X = a) = p and Pr(X = b) = 1 − p. Of Pr(X = 1) = p alone, the other value may be 0."""
+    chances: dict[tuple[Term, Term], dict[Term, tuple[Term, GeneralFact]]] = {}
+    for law in laws:
+        core = unquantified(law.fact.statement)
+        if core.op == "eq" and core.args[0].op == "integral" and core.args[0].args[1] is CHANCE:
+            (outcome, events, quantity), chance = _cases(core.args[0]), core.args[1]
+            is_value = quantity == ONE and len(events) == 1 and events[0].op == "eq" and not events[0].args[1].free
+            if is_value and events[0].args[0].op == "app" and CHANCE not in chance.free:
+                variable, value = events[0].args
+                chances.setdefault((outcome, variable), {}).setdefault(value, (chance, law))
+    for (outcome, variable), own in chances.items():
+        masses = {value: chance for value, (chance, _) in own.items()}
+        sources = [law for _, law in own.values()]
+        fact = sources[0].fact._replace(firm=False)
+        if masses.keys() == {ONE} and masses[ONE] != ONE:
+            masses[ZERO] = 1 - masses[ONE]
+            fact = fact._replace(provisos=(*fact.provisos, f"{text(variable)} is 0 or 1"))
+        is_together = len({law.fact.source for law in sources}) == 1
+        if is_together and literal(Algebra().polynomial(add(*masses.values()))) == 1:
+            mean = add(*(chance * _ANY(value) for value, chance in masses.items()))
+            statement = eq(integral(outcome, CHANCE, _ANY(variable)), mean)
+            general = sources[0].holes | (statement.free - fact.statement.free)
+            yield GeneralFact(fact._replace(statement=statement), general)
 
 
 def _is_everything(variable: Term, value: Term) -> bool:

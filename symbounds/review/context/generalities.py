@@ -1,9 +1,10 @@
 """The laws that bear on a step, and how general each statement of the paper's is."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
 from itertools import combinations, islice, permutations
 
+from symbounds.notation.printing import spell
 from symbounds.review.context.assertions import (
     arguments_in,
     fixes_a_letter,
@@ -12,7 +13,7 @@ from symbounds.review.context.assertions import (
     vectors_in,
 )
 from symbounds.review.context.conventions import Range, everywhere
-from symbounds.review.context.distributions import of_values
+from symbounds.review.context.distributions import of_listed_values, of_values
 from symbounds.review.context.knowledge import BACKGROUND, Knowledge, letters_of
 from symbounds.review.context.laws import GeneralFact
 from symbounds.review.context.memory import Said
@@ -35,19 +36,25 @@ from symbounds.review.context.setting import (
 from symbounds.review.context.traits import Trait
 from symbounds.review.reading import letter_of
 from symbounds.review.reading.result import OUTCOME, Reading
+from symbounds.review.reading.sets import is_member
 from symbounds.terms import (
     INT,
     REAL,
     Term,
     conj,
+    conjuncts,
     eq,
     floor,
+    forall,
     function,
+    is_numeric,
+    opened,
     ordered,
     var,
 )
 
 _MOST_LAWS = 30
+_MOST_RECENT = 12
 _SIGNS: dict[str, Range] = {"> 0": lambda x: x > 0, r"\ge 0": lambda x: x >= 0, "integer": lambda x: eq(x, floor(x))}
 _ASKED = ("special", "independent", "identical", "sign")
 _NO_NEW_MEANING = ("fixed", "related")
@@ -63,13 +70,14 @@ def laws_about(known: Knowledge, reading: Reading) -> list[GeneralFact]:
     telling = letters_of(symbol for symbol in reading.term.free if symbol.sort != INT) or letters
     heard = [said for said in known.memory.about(letters) if known.memory.standing(said)]
     heard = [said for said in heard if not known.memory.is_in_chain(said) and _may_be_used(known, said)]
+    recent = set([said for said in heard if said.role == "claimed" and known.memory.is_near(said)][:_MOST_RECENT])
     heard.sort(
         key=lambda said: (
             said not in known.memory.attached,
             said.owner not in known.memory.cited,
             said.letters.isdisjoint(telling),
             len(said.letters - letters) > 2,
-            known.memory.standing(said) != "firm",
+            known.memory.standing(said) != "firm" and said not in recent,
         )
     )
     found = [law for said in heard[:_MOST_LAWS] for law in _laws_in(known, said, reading.term)]
@@ -85,9 +93,23 @@ def laws_about(known: Knowledge, reading: Reading) -> list[GeneralFact]:
         letter for letter, own in known.traits.items() if any(t[1:] == ("named", "a function") for t, _ in own)
     )
     notation = (*of_masses(reading.term, masses, functions), *of_norms(reading.term), *of_series(reading.term))
-    values = of_values(reading.term, known.letters.log_base)
+    values = (*of_values(reading.term, known.letters.log_base), *of_listed_values(found))
+    members = (one for law in found for one in _of_members(law, facts))
     words = (*_properties(known, letters), *_independence(known, reading.term, letters))
-    return [*words, *unbiased, *notation, *values, *of_subsets(reading.term), *found, *bounds]
+    return [*words, *unbiased, *notation, *values, *of_subsets(reading.term), *members, *found, *bounds]
+
+
+def _of_members(law: GeneralFact, notation: Iterable[PaperFact]) -> Iterator[GeneralFact]:
+    """From B = {h ∈ H : L(h) > ε}, that L(h) > ε for each h in B."""
+    if law.fact.statement.op != "eq":
+        return
+    name, described = law.fact.statement.args
+    for fact in (one for one in notation if one.statement.op == "forall"):
+        member, meaning = opened(fact.statement)
+        if meaning.op == "iff" and meaning.args[0] == is_member(member, described):
+            for condition in conjuncts(meaning.args[1]):
+                statement = forall(member, is_member(member, name) >> condition)
+                yield GeneralFact(law.fact._replace(statement=statement), law.holes)
 
 
 def _may_be_used(known: Knowledge, said: Said) -> bool:
@@ -124,6 +146,27 @@ def _laws_in(known: Knowledge, said: Said, claim: Term) -> Iterator[GeneralFact]
             guards = list(_guards(known, said, arbitrary))
             general = conj(*guards) >> statement if guards else statement
             yield GeneralFact(known.fact(said, general, False), indices | arbitrary)
+        yield from _for_each_bound(known, said, statement, indices | arbitrary)
+
+
+def _for_each_bound(known: Knowledge, said: Said, statement: Term, general: frozenset[Term]) -> Iterator[GeneralFact]:
+    """What was shown of one λ or k is next put under an infimum or a sum over it, within what was assumed of it."""
+    memory = known.memory
+    letters = {
+        symbol for symbol in statement.free - general if is_numeric(symbol.sort) and symbol.value in memory.bound
+    }
+    if said.role != "claimed" or not letters or not memory.is_near(said):
+        return
+    earlier = (one for one in memory.about(letters_of(letters)) if one.order < said.order and memory.is_near(one))
+    asked = [known.statements(one) or () for one in earlier if one.role != "claimed" and memory.is_near(one)]
+    guards = [one for own in asked for one in own if one.op != "forall" and not letters.isdisjoint(one.free)]
+    if any(one.op == "eq" and one.args[0] in letters for one in guards):
+        return
+    guards = [one for one in dict.fromkeys(guards) if one.op != "eq"]
+    fact = known.fact(said, conj(*guards) >> statement if guards else statement, False)
+    names = " and ".join(spell(letter.value).text for letter in ordered(letters))
+    proviso = f"what is claimed at {said.place} holds for each {names}"
+    yield GeneralFact(fact._replace(provisos=(*fact.provisos, proviso)), general | letters)
 
 
 def _is_about_another(known: Knowledge, lemma: Said) -> bool:

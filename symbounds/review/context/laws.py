@@ -27,7 +27,9 @@ from symbounds.terms import (
     conj,
     conjuncts,
     defined,
+    eq,
     event_of,
+    floor,
     forall,
     integral,
     is_function,
@@ -80,17 +82,16 @@ class GeneralFact:
                 holes.add(variable)
             else:
                 guards, core = guards + conjuncts(core.args[0]), core.args[1]
-        for hole in ordered(holes) if core.op == "eq" or not self.fact.firm else ():
-            # The step's own index may not be known to be an integer.
-            with suppress(SortError):
-                if (
-                    hole.sort == INT
-                    and hole is not COORDINATE
-                    and any(hole in node.free for node in core.walk() if _is_subscripted(node))
-                ):
+        for hole in ordered(holes):
+            # The step's own index may not be known to be an integer. Of an argument, that has to be asked.
+            is_subscript = any(hole in node.free for node in core.walk() if _is_subscripted(node))
+            is_granted = is_subscript and (core.op == "eq" or not self.fact.firm)
+            is_asked = core.op != "eq" and all(node.op == "app" for node in core.walk() if hole in node.args)
+            if hole.sort == INT and hole is not COORDINATE and (is_granted or is_asked):
+                with suppress(SortError):
                     real = var(f"{hole.value} real")
                     core, *guards = (filled(part, {hole: real}, frozenset(), _name) for part in (core, *guards))
-                    holes = holes - {hole} | {real}
+                    holes, guards = holes - {hole} | {real}, guards + [eq(real, floor(real))] * (not is_granted)
         return frozenset(holes), tuple(guards), core
 
     @cached_property
@@ -152,6 +153,7 @@ class GeneralFact:
                 match = self._with_best_value(self._with_own_letters(match, claim), claim)
                 own = _as_written(match.at(core), claim)
                 conditions = [match.at(guard) for guard in guards]
+                conditions = [one for one in conditions if not (is_integrality(one) and one.args[0].sort == INT)]
                 points = [match.values[hole] for hole in holes if hole in match.values and hole.sort.kind == "function"]
                 is_degenerate = len(set(points)) < len(points)
                 is_repeated = own == claim == core and self.fact.source != NOTATION
@@ -241,6 +243,10 @@ def _unlabelled(node: Term) -> Term:
 
 def _is_subscripted(node: Term) -> bool:
     return node.op == "app" and str(node.args[0].value).endswith(("_", "^"))
+
+
+def is_integrality(statement: Term) -> bool:
+    return statement.op == "eq" and statement.args[1].op == "floor" and statement.args[1].args == statement.args[:1]
 
 
 def _name(variable: Term) -> str:

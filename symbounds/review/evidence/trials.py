@@ -153,6 +153,8 @@ class _Draws:
 
 def _mended(world: World, broken: _Broken | None, cells: list[Cell]) -> bool:
     """Whether it solved an equation, which may take a value out of its range."""
+    if broken and broken.part.op == "eq" and _assigned(world, broken):
+        return True
     if broken and broken.part.op == "eq" and _solved(world, broken, cells):
         return True
     if not (broken and broken.part.op in ("le", "lt") and _climbed(world, broken, cells)):
@@ -238,6 +240,24 @@ def _climbed(world: World, broken: _Broken, cells: list[Cell]) -> bool:
         if gap < 0 or (gap == 0 and broken.part.op == "le"):
             break
     return gap < start
+
+
+def _assigned(world: World, broken: _Broken) -> bool:
+    """Meet an equation such as m₀ = ⌈log K⌉, whose name is an integer or whose value is out of the secant's reach."""
+    name, formula = broken.part.args
+    if name.op not in ("var", "app") or not is_numeric(name.sort):
+        return False
+    with suppress(NoValue):
+        world.touched = {}
+        value, others = world.value(formula, broken.scope), world.touched
+        world.touched = {}
+        world.value(name, broken.scope)
+        for cell in list(world.touched)[-1:]:
+            is_own = cell.symbol is (name.args[0] if name.args else name) and cell not in others
+            if is_own and value and (cell.sort.kind == "real" or float(value).is_integer()):
+                cell.value = float(value)
+                return True
+    return False
 
 
 def _solved(world: World, broken: _Broken, cells: list[Cell]) -> bool:

@@ -150,14 +150,16 @@ def bind(
             index = scope.variable(name_of(bound.target), INT)
             span = integers(*(end for end in ends if end is not None))
             domain = IndexSet(index, index, span, index, within(index, span))
-            scope = scope.under(index, domain.condition, {name_of(bound.target): _value(bound.target, index, scope)})
+            scope = scope.under(
+                index, domain.condition, {name_of(bound.target): bound_value(bound.target, index, scope)}
+            )
         else:
             domain, scope = _over_set(operator, bound, conditions, body, scope, is_sum)
         domains.append(domain)
     return domains, scope, conj(*map(scope.statement, binding.conditions)) if is_sum else TRUE
 
 
-def _value(target: Node, variable: Term, scope: Surroundings) -> Value:
+def bound_value(target: Node, variable: Term, scope: Surroundings) -> Value:
     """What a bound letter stands for. It may have an index, as in a sum over x_i or over x_{1:n}."""
     position = indices(target.sub, scope)
     if len(position) == 1 and position[0].sort in (INT, REAL) and all(p.kind != "separated" for p in target.walk()):
@@ -175,7 +177,7 @@ def _over_set(
     letter = scope.variable(name, sort)
     values = letter_values(target, letter, body, bool(bound.members and bound.members.sup))
     if target.kind == "name" and index_of(target):
-        values = {name: _value(target, letter, scope)}
+        values = {name: bound_value(target, letter, scope)}
     inner = scope.under(letter, TRUE, values)
     limits = (
         [] if not bound.low or is_infinity(bound.low, "-") else [(scope.number(bound.low), letter, bound.strict[0])]

@@ -16,9 +16,9 @@ from symbounds.review.reading.binders import (
     rest_of,
 )
 from symbounds.review.reading.calculus import derivative
-from symbounds.review.reading.domains import letter_values
+from symbounds.review.reading.domains import bound_value, letter_values
 from symbounds.review.reading.entropies import density_ratio, mean_of_densities
-from symbounds.review.reading.names import is_among, is_dots, is_letter, name_of, written
+from symbounds.review.reading.names import index_of, is_among, is_dots, is_letter, name_of, written
 from symbounds.review.reading.ranks import has_shape
 from symbounds.review.reading.sets import is_infinity, membership
 from symbounds.review.reading.surroundings import Surroundings, Value
@@ -74,12 +74,29 @@ def _differential(factors: Sequence[Node], at: int) -> tuple[int, int, Node | No
     return None
 
 
+def _added_measures(node: Node) -> list[tuple[str, Sequence[Node]]]:
+    """The signs and the factors of the terms of (μ(dx) − ν(dx)) or (dP(x) − dQ(x))."""
+    content = node.parts[0] if node.kind == "group" and node.value == "(" and node.is_plain else node
+    if content is node or content.kind != "sum" or set(content.signs) - {"+", "-"}:
+        return []
+    terms = [factors_of(part)[0] for part in content.parts]
+    found = (_differential([node, *own], 0) for own in terms)
+    is_whole = all(one and one[:2] == (1, len(own) + 1) and one[2] for one, own in zip(found, terms, strict=True))
+    return list(zip(content.signs, terms, strict=True)) if is_whole else []
+
+
 def integral_at(factors: Sequence[Node], signs: Sequence[str], at: int, scope: Surroundings) -> tuple[Term, int]:
     top = factors_of(factors[at + 1].parts[0])[0] if factors[at + 1 :] and factors[at + 1].kind == "fraction" else ()
     if len(top) - 2 in differentials(top) and not is_derivative(factors[at + 1]) and not differentials(factors[at:]):
         above = product_of(top[:-2], ("",) * len(top[:-2])) if top[2:] else Node("number", 0, "1")
         fraction = replace(factors[at + 1], parts=(above, factors[at + 1].parts[1]))
         return integral_at([factors[at], fraction, *top[-2:]], [""] * 4, 0, scope)[0], at + 2
+    if measures := _added_measures(factors[-1]) if at + 1 < len(factors) and not differentials(factors[at:]) else ():
+        each = (
+            (sign, integral_at([*factors[at:-1], *own], [*signs[at:], *[""] * (len(own) - 1)], 0, scope)[0])
+            for sign, own in measures
+        )
+        return add(*(term if sign == "+" else -term for sign, term in each)), len(factors)
     operator, found = factors[at], _differential(factors, at)
     if (
         not found
@@ -99,17 +116,20 @@ def integral_at(factors: Sequence[Node], signs: Sequence[str], at: int, scope: S
     is_measure |= target.value in ("mu", "nu", "lambda") and not names & free_names(body)
     if measure is None and is_measure and not operator.sup and not target.sub:
         measure, target, names = target, Node("name", target.start, _UNWRITTEN), {_UNWRITTEN}
-    if names.isdisjoint(free_names(body)) and len(names) == 1:
+    is_coordinate = target.kind == "name" and index_of(target) is not None
+    if names.isdisjoint(free_names(body)) and len(names) == 1 and not is_coordinate:
         body = _at_point(body, min(names), scope)
-    if any(item.sub for item in target.items) or (measure is None and is_measure):
+    if (any(item.sub for item in target.items) and not is_coordinate) or (measure is None and is_measure):
         return unknown(factors[at:end], scope, tag="".join(signs[at + 1 : end])), end
-    is_spatial = not (measure or operator.sup) and has_shape(target, scope.letters.vectors)
+    is_spatial = not (measure or operator.sup or is_coordinate) and has_shape(target, scope.letters.vectors)
     # In ∫_t^∞ f(t) dt the limit is another t.
     is_clash = not names.isdisjoint(
         free_names(*(end for end in (operator.sub, operator.sup) if end and operator.sup and end.kind != "relation"))
     )
-    x = scope.variable("".join(sorted(names)) + "'" * is_clash, VECTOR if is_spatial else REAL)
-    inner = scope.under(x, TRUE, {n: v._replace(whole=False) for n, v in letter_values(target, x, body).items()})
+    name = name_of(target) if is_coordinate else "".join(sorted(names))
+    x = scope.variable(name + "'" * is_clash, VECTOR if is_spatial else REAL)
+    values = {n: v._replace(whole=False) for n, v in letter_values(target, x, body).items()}
+    inner = scope.under(x, TRUE, {name: bound_value(target, x, scope)} if is_coordinate else values)
     term = inner.number(body)
     if x not in term.free and term.free:
         # A letter that is not known as a function may hide its argument.

@@ -1,20 +1,26 @@
 """The mass functions of named variables, such as P_X(x) and P_{X|Y}(x|y), and what ties them together."""
 
+from dataclasses import replace
+
 from symbounds.notation.grammar.tree import Node, factors_of
 from symbounds.review.reading.names import is_capital, name_of
 from symbounds.review.reading.surroundings import Record, Surroundings
 from symbounds.review.reading.symbols import applied, point
-from symbounds.terms import ONE, Term, eq, forall, integral, log, within
+from symbounds.terms import ONE, Term, eq, forall, integral, log, var, within
 
 _MOST_VARIABLES = 3
+_VALUES = frozenset("uvwxyz")
+_READINGS = "p(x) is a function's value", "p(x), p(x, y) and p(x | y) are mass functions of the variables X and Y"
 Assignment = dict[str, Term]
 
 
 def mass(head: Node, call: Node, scope: Surroundings) -> Term | None:
     """A conditional one is a ratio of joint ones, each of which has its variables in order. None if this is no such."""
-    if head.value not in ("P", "p") or head.marks or head.sup or head.sub is None:
+    if head.value not in ("P", "p", "Q", "q") or head.marks or head.sup:
         return None
-    script, content = head.sub, call.parts[0]
+    content = call.parts[0]
+    if (script := head.sub if head.value in "Pp" and head.sub else _implied_script(head, content, scope)) is None:
+        return None
     if script.signs[:1] == ("|",) and content.signs != script.signs:
         return None
     is_conditional = script.kind == "separated"
@@ -39,6 +45,21 @@ def mass(head: Node, call: Node, scope: Surroundings) -> Term | None:
     return joint / _joint(head.value, assignments[1], scope) if is_conditional else joint
 
 
+def _implied_script(head: Node, content: Node, scope: Surroundings) -> Node | None:
+    """The X|Y that p(x|y) leaves out."""
+    letters = [node for node in content.walk() if node.kind not in ("list", "separated")]
+    is_of_values = all(node.kind == "name" and node.is_plain and name_of(node) in _VALUES for node in letters)
+    is_telling = letters[1:] or scope.bound.keys() & map(name_of, letters) or scope.record.flipped == _READINGS[1]
+    is_other = head.value in {*scope.bound, *(scope.letters.scalars | scope.letters.objects) - scope.letters.measures}
+    if head.sub or is_other or not (is_of_values and is_telling) or scope.either(*_READINGS):
+        return None
+    return _in_capitals(content)
+
+
+def _in_capitals(node: Node) -> Node:
+    return replace(node, value=node.value.upper(), parts=tuple(map(_in_capitals, node.parts)))
+
+
 def _joint(letter: str, assignment: Assignment, scope: Surroundings) -> Term:
     names = tuple(sorted(assignment))
     scope.record.masses[letter, names] = None
@@ -57,10 +78,11 @@ def add_marginals(record: Record) -> None:
     scope = Surroundings(record)
     entropies = {tuple(sorted(members)): term for term, (_, members, *_) in record.entropies.items()}
     for letter, names in list(record.masses):
-        if len(names) > _MOST_VARIABLES or any(name.lower() not in record.summed for name in names):
+        domains = {name: record.summed[name.lower()] for name in names if name.lower() in record.summed}
+        if len(names) > _MOST_VARIABLES or not domains:
             continue
-        domains = {name: record.summed[name.lower()] for name in names}
-        values = {name: member for name, (_, _, member) in domains.items()}
+        free = {name: var(name.lower()) for name in names if name not in domains}
+        values = free | {name: member for name, (_, _, member) in domains.items()}
         joint = _applied(letter, values)
         for name, (index, span, _) in domains.items():
             marginal = eq(
@@ -69,7 +91,7 @@ def add_marginals(record: Record) -> None:
             for other, other_span, _ in (domain for n, domain in domains.items() if n != name):
                 marginal = forall(other, within(other, other_span) >> marginal)
             scope.add_facts([marginal])
-        if names in entropies:
+        if names in entropies and not free and letter in "Pp":
             total = joint * (log(joint) / log(record.letters.log_base) if record.letters.log_base else log(joint))
             for index, span, _ in reversed(domains.values()):
                 total = integral(index, span, total)
