@@ -1,7 +1,7 @@
 """The verdict on one step that has been read."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -13,13 +13,14 @@ from symbounds.review.alarms.residues import crux
 from symbounds.review.bridging import Bridge, bridges
 from symbounds.review.context.assertions import is_range
 from symbounds.review.context.gathering import Gatherer
-from symbounds.review.context.setting import ADDED, CONVENTION, NOTATION, PaperFact, restates
+from symbounds.review.context.setting import ADDED, CONVENTION, NOTATION, PaperFact, StepContext, restates
 from symbounds.review.evidence.floats import Exhausted, can_afford, compiled, trial_budget
 from symbounds.review.evidence.trials import Trial, unless_stuck
 from symbounds.review.printing import text
 from symbounds.review.proving import BRIEF, GLANCE, THOROUGH, TOUCH, Verified
 from symbounds.review.reading import CHANCE, Reading, Unread, letter_of, letters_in, read_step
 from symbounds.review.replacing import put_back
+from symbounds.review.restating import restatements
 from symbounds.review.results import Attempt, Condition, Judgement, Verdict
 from symbounds.review.source import SourceStep
 from symbounds.review.verifying import (
@@ -66,7 +67,10 @@ def _with_attempts(found: Judgement, cases: Sequence["_Case"]) -> Judgement:
     if found.theorem:
         return found
     last_resorts = [attempt for case in cases for attempt in case.last_resorts]
-    return replace(found, attempts=(*(attempt for case in cases for attempt in case.attempts), *last_resorts[:1]))
+    attempts = (attempt for case in cases for attempt in case.attempts)
+    return replace(
+        found, attempts=(*attempts, *(one for case in cases for one in case.by_the_library()), *last_resorts[:1])
+    )
 
 
 class _Case:
@@ -168,6 +172,17 @@ class _Case:
             self._sure_resorts += 1
         elif not trial.worlds and (bridge.is_sure or bridge.is_close):
             self.last_resorts.append(partial(attempt, BRIEF))
+
+    def by_the_library(self) -> Iterator[Attempt]:
+        """No trial guides these: drawn values make no martingale, and are the entropies of nothing."""
+        for setting in restatements(self.claim, self.setting, self.gatherer) if self.step.claimed else ():
+            steady = self._steadiness
+
+            def attempt(setting: StepContext = setting, steady: Sequence[Condition] = steady) -> Judgement | None:
+                found = self._verified(Bridge(self.claim, (), setting), Trial(), steady, THOROUGH)
+                return found and self.annotated(found)
+
+            yield attempt
 
     def _verified(self, bridge: Bridge, trial: Trial, steady: Sequence[Condition], work: int) -> Judgement | None:
         if self.reading.choice and self.claim.args[0] == self.claim.args[-1]:

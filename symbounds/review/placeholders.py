@@ -6,6 +6,8 @@ from symbounds.terms import Term
 
 EVERY, FIRST, LAST = "all ", "first ", "last "
 """How the name starts of a set or a limit that is left out, as in sup_x and ∑_i."""
+IN_WORDS = "words: "
+"""The same for a statement that is known by its words, such as "M is a martingale"."""
 
 
 class Encoding(StrEnum):
@@ -28,6 +30,10 @@ class Encoding(StrEnum):
 def applied_name(node: Term) -> str | None:
     """The name of the unknown function, if this is one of its values."""
     return str(node.args[0].value) if node.op == "app" else None
+
+
+def is_in_words(statement: Term) -> bool:
+    return statement.op == "var" and statement.value.startswith(IN_WORDS)
 
 
 def is_whole_space(members: str, letter: str) -> bool:

@@ -8,7 +8,7 @@ from symbounds.notation.printing import spell, uncovered
 from symbounds.notation.printing.expressions import is_sum
 from symbounds.notation.printing.statements import Printer
 from symbounds.notation.printing.styles import TEXT, Level, Shown
-from symbounds.review.placeholders import EVERY, FIRST, LAST, Encoding, applied_name
+from symbounds.review.placeholders import EVERY, FIRST, IN_WORDS, LAST, Encoding, applied_name, is_in_words
 from symbounds.terms import ONE, ZERO, Term, conj, conjuncts, event_of, integers, ite, opened, unbind, within
 
 _NAME = re.compile(r"(?<![\\\w])[A-Za-z]+(?:_(?:bb|cal|bold|sf|frak))?(?:_(?:hat|tilde|bar))?(?![A-Za-z])")
@@ -16,6 +16,8 @@ _NAME = re.compile(r"(?<![\\\w])[A-Za-z]+(?:_(?:bb|cal|bold|sf|frak))?(?:_(?:hat
 
 def text(term: Term) -> str:
     """The term as one line of Unicode mathematics."""
+    if is_in_words(term):
+        return str(term.value.removeprefix(IN_WORDS))
     shown = uncovered(term)
     return _ReadingPrinter(shown).show(shown).source
 

@@ -1,14 +1,16 @@
 """Asking the prover for a step, and listing what its proof used."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from itertools import islice
 from typing import NamedTuple
 
 import symbounds.library  # noqa: F401  The prover finds its theorems by their tags.
 from symbounds.errors import SortError
 from symbounds.kernel import RuleError, Theorem
 from symbounds.limits import OutOfTime, seconds_left, time_limit, work_limit
+from symbounds.notation.symbolic import densities
 from symbounds.prover.context import Context, Reach, Session, cut
 from symbounds.prover.shapes import has_aggregate, needs_search
 from symbounds.review.context.assertions import is_range
@@ -17,7 +19,9 @@ from symbounds.review.descent import Descent
 from symbounds.review.evidence.floats import Exhausted, NoValue, compiled, trial_budget
 from symbounds.review.evidence.trials import Trial, unless_stuck
 from symbounds.review.evidence.worlds import Setup, World
+from symbounds.review.placeholders import is_in_words
 from symbounds.review.printing import text
+from symbounds.review.restatement import Restatement
 from symbounds.review.results import Condition
 from symbounds.terms import (
     FALSE,
@@ -26,6 +30,7 @@ from symbounds.terms import (
     REAL,
     TRUE,
     ZERO,
+    Definition,
     ScopeError,
     Term,
     almost,
@@ -51,8 +56,15 @@ _TURNS = {TOUCH: 1_500, GLANCE: 4_000, BRIEF: 30_000, THOROUGH: 50_000}
 _TURNS_PER_CALL = 30
 _USUAL_SIZE = 120
 _GUIDES = 12
+_MOST_USES = 10
 _TRIALS = 400_000
 _BACKSTOP_SECONDS = 4.0
+_PARAMETER_RANGES: dict[Definition, Callable[[Term, Term], tuple[Term, ...]]] = {
+    densities.BINOMIAL: lambda n, p: (n >= 0, p >= 0, p <= 1),
+    densities.DISCRETE_UNIFORM: lambda low, high: (low <= high,),
+    densities.UNIFORM: lambda low, high: (low < high,),
+    densities.LAPLACE: lambda mean, scale: (scale > 0,),
+}
 
 
 class Verified(NamedTuple):
@@ -84,7 +96,8 @@ def prove(
     """A proof of the claim with the setting's definitions put in, from hypotheses that can all hold at once.
 
     The claim holds in the `worlds`, which guide the search. `needs` is proved too, with no help from the claim's
-    having a value: the logarithms by which a product is read do not make its factors positive.
+    having a value: the logarithms by which a product is read do not make its factors positive. If the setting
+    has a restatement, the proof is of that.
     """
     with (
         suppress(OutOfTime, SortError, ScopeError, Exhausted, RuleError, RecursionError),
@@ -92,7 +105,7 @@ def prove(
         work_limit(_turns(work, claim, setting)),
         trial_budget(_TRIALS),
     ):
-        goal = setting.unfolded(claim)
+        goal, restated = setting.unfolded(claim), setting.restatement
         stated = {
             part if fact.source == ADDED else _where_defined(part): fact
             for fact in setting.facts
@@ -101,10 +114,17 @@ def prove(
         theorems, needed = [], dict[Term, PaperFact]()
         for one in (goal, *([] if needs is TRUE else [setting.unfolded(needs)])):
             offered = _granted(one) | stated
-            theorem = _meant(one, list(offered), worlds, work)
-            if theorem is None or theorem.citations or not theorem.hypotheses <= offered.keys():
+            as_given = (
+                {part: own for own in offered for part in conjuncts(restated.translated(own))} if restated else {}
+            )
+            theorem = (
+                _by_theorems(one, list(as_given), restated) if restated else _meant(one, list(offered), worlds, work)
+            )
+            rests_on = {as_given.get(part, part) for part in theorem.hypotheses} if theorem else set()
+            rests_on |= restated.assumed if restated else set()
+            if theorem is None or theorem.citations or not rests_on <= offered.keys():
                 return None
-            needed |= {statement: fact for statement, fact in offered.items() if statement in theorem.hypotheses}
+            needed |= {statement: fact for statement, fact in offered.items() if statement in rests_on}
             theorems.append(theorem)
         used = goal.free.union(*(statement.free for statement in needed))
         ranges = {one: fact for one, fact in stated.items() if fact.firm and is_range(one) and one.free <= used}
@@ -131,7 +151,7 @@ def _granted(goal: Term) -> dict[Term, PaperFact]:
     of_laws = {
         part for law in goal.walk() if law.op == "weighted" and law.alias for part in conjuncts(definedness(law))
     }
-    granted = tuple(part for part in granted if part not in of_laws)
+    granted = tuple(part for part in granted if part not in of_laws) + tuple(parameter_ranges(goal))
     # If n is whole, as its letter suggests, then (1 − x)ⁿ has a value at every x.
     powers = (node for node in goal.walk() if node.op == "pow" and _may_be_whole(node.args[1]))
     of_bases = {part for node in powers for part in conjuncts(definedness(node))}.difference(
@@ -141,6 +161,13 @@ def _granted(goal: Term) -> dict[Term, PaperFact]:
         part: PaperFact(part, ADDED, False) if part in of_bases or _may_diverge(part) else PaperFact(part, CONVENTION)
         for part in granted
     }
+
+
+def parameter_ranges(goal: Term) -> Iterator[Term]:
+    """What the library's laws ask of their parameters."""
+    for node in goal.walk():
+        if node.alias and node.alias[0] in _PARAMETER_RANGES and node.free <= goal.free:
+            yield from (one for one in _PARAMETER_RANGES[node.alias[0]](*node.alias[1]) if one.free)
 
 
 def _may_be_whole(exponent: Term) -> bool:
@@ -189,6 +216,18 @@ def _meant(goal: Term, hypotheses: list[Term], worlds: Sequence[World], work: in
     return cut(theorem, typed) if goal in theorem.hypotheses else theorem
 
 
+def _by_theorems(goal: Term, hypotheses: list[Term], restated: Restatement) -> Theorem | None:
+    """From those of the library's theorems whose hypotheses are met."""
+    goal, ctx, facts = restated.translated(goal), _context(_MOST_SEARCHES * THOROUGH, *hypotheses), list[Theorem]()
+    for use in islice(restated.uses(goal), _MOST_USES):
+        with suppress(RuleError, SortError, ScopeError), ctx.session.within(BRIEF):
+            facts.append(use(ctx.given(*facts)))
+    if restated.needs_a_theorem and not facts:
+        return None
+    typed = ctx.given(*facts).attempt(goal, Reach.FULL)
+    return typed and ctx.given(*facts, typed).attempt(meaning(goal), Reach.FULL)
+
+
 def _counterparts(goal: Term, meant: Term) -> Iterator[tuple[Term, Term]]:
     """Each side of a relation as it is typed, and as it is meant."""
     if is_numeric(goal.sort):
@@ -207,11 +246,11 @@ def _is_vacuous(goal: Term, needed: Mapping[Term, PaperFact]) -> bool:
     stated = tuple(
         _with_room(one) if fact.source == CONVENTION else one
         for one, fact in needed.items()
-        if fact.source != NOTATION and not _is_tacit(one, fact)
+        if fact.source != NOTATION and not _is_tacit(one, fact) and not is_in_words(one)
     )
     if any(is_opposed(one, stated) for one in stated):
         return True
-    is_borrowing = any(not fact.firm and fact.source != ADDED for fact in needed.values())
+    is_borrowing = any(not fact.firm and fact.source != ADDED and one in stated for one, fact in needed.items())
     for claim, signed in ((goal, False), (goal, True), (TRUE, False), (TRUE, True)):
         trial = unless_stuck(claim, Setup(stated, signed=signed), count=6 if is_borrowing else 1)
         if trial.worlds and not trial.unmet:

@@ -77,7 +77,7 @@ def _is_block(coordinate: Term, index: Term) -> bool:
     return any(low is index and index not in high.free for low, high in limits)
 
 
-def _joint_entropy(values: Values, draws: Draws) -> Term:
+def joint_entropy(values: Values, draws: Draws) -> Term:
     twin = copied(draws, *values)
     names = dict(zip(dict(draws), dict(twin), strict=True))
     parts = {_agree(value, substitute(value, names)) for value in values}
@@ -122,13 +122,13 @@ def Entropy(value: Any, law: Measure | None = None, given: Any = ()) -> Any:
 
 def _named_entropy(values: Values, draws: Draws, law: Measure) -> Term:
     """A report shows it by this name where a hypothesis takes it to be finite."""
-    return _named("H", _joint_entropy(values, draws), law, [values], (), "the entropy")
+    return _named("H", joint_entropy(values, draws), law, [values], (), "the entropy")
 
 
 @lru_cache(maxsize=64)
 def _of_law(points: Sort) -> Definition:
     x, law = var("x", points), var("P", terms.measure_on(points))
-    return Definition("entropy", (law,), _joint_entropy((x,), ((x, law),)), "H[#1]", "H[#1]", "the entropy")
+    return Definition("entropy", (law,), joint_entropy((x,), ((x, law),)), "H[#1]", "H[#1]", "the entropy")
 
 
 def MutualInformation(first: Any, second: Any, law: Measure, given: Any = ()) -> Any:

@@ -122,6 +122,8 @@ def _meant_by(word: str, subject: Text, constants: Sequence[str], letters: Lette
         ):
             with suppress(Unread):
                 statement = read(text, replace(ours, vectors=ours.vectors | own))[0].term
+                if word == "drawn" and OUTCOME in statement.free:
+                    continue  # The law has a random parameter, so it is only the law given that.
                 holes = {one for one in statement.free if one.value in arbitrary or letter_of(one).endswith("_frak")}
                 yield GeneralFact(
                     PaperFact(statement, str(subject.place), False),

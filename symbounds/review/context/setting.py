@@ -7,6 +7,7 @@ from typing import NamedTuple
 from symbounds.review.evidence.unfolding import as_function, unfolded
 from symbounds.review.evidence.worlds import Setup, Tosses
 from symbounds.review.reading.result import CHANCE, COORDINATE, OUTCOME
+from symbounds.review.restatement import Restatement
 from symbounds.terms import INT, TRUE, Term, conjuncts, fits, opened, sqrt
 
 CONVENTION, NOTATION, ADDED = "convention", "notation", "added"
@@ -45,6 +46,7 @@ class StepContext:
     draws: Tosses = "any"
     signed: frozenset[Term] = frozenset()
     """The symbols that the paper lets be negative, to which no range may be added."""
+    restatement: Restatement | None = None
 
     @property
     def definitions(self) -> dict[Term, Term]:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
+from symbounds.review.context import chance_words
 from symbounds.review.context.descriptions import description, is_noun_phrase, is_number, is_of_a_law
 from symbounds.review.context.sentences import FORMULA, Sentence
 from symbounds.review.source.text import Text
@@ -76,6 +77,7 @@ _BY_CHANCE = re.compile(r"§ (?:(?:is|be|are) §-measurable|(?:\w+ )?at random)"
 _NOT_SHANNON = re.compile(
     r"\b(?:min|max|cross|collision|differential|R\S{1,6}nyi|Tsallis|Neumann|Bregman|Hellinger)[- ](?:entrop|diverg)"
 )
+_MAY_BE_NEGATIVE = re.compile(r"\\(?:in|to|rightarrow) ?(?:\\left)?[(\[] ?-")
 _REAL = re.compile(r"\\in ?\{?\\mathbb ?\{?R\}*(?:\^ ?\{?\w\}?)?\s*$|\\sim ?(?:\\mathcal ?)?\{?N\}? ?(?:\\left)?\(")
 _COMPLEX = re.compile(r"\\in ?\{?\\mathbb ?\{?C\b")
 ANY_SAMPLE = r"\mathfrak{s}"
@@ -94,6 +96,7 @@ _SUBJECT = re.compile(
 _TUPLES = re.compile(rf"(?:\( ?{_SYMBOL} ?, ?\\[lc]?dots[a-z]? ?, ?{_SYMBOL} ?\),? ?)+")
 _MAPPING = re.compile(rf"({_SYMBOL}) ?(?::|\\colon)(?!=)(.*)\\(?:to|rightarrow|longrightarrow|mapsto)(?![a-z])(.*)")
 _DRAWN = re.compile(r"([^=<>]*?) ?(?:\\sim|\\(?:stackrel|overset) ?\{.*(?:iid|i\.i\.d).*?\} ?\{?\\sim\}?)(?![a-z])(.*)")
+_COUNT_OF_LAW = re.compile(r"Bin[a-z]*\}? ?(?:\\left)?\( ?([A-Za-z]),|dots[a-z]? ?, ?([A-Za-z]) ?\\\}|\[([A-Za-z])\]")
 _PERPENDICULAR = re.compile(rf"({_SYMBOL}) ?\\perp(?:\\!|\\perp| )*({_SYMBOL})")
 _SIMPLEX = re.compile(rf"({_SYMBOL}) ?\\in ?\\(?:Delta|triangle)(?![a-z])")
 _SUBGRADIENT = re.compile(rf"({_SYMBOL}) ?\\in ?\\partial ?({_SYMBOL}) ?\(([^()]*)\)")
@@ -116,11 +119,6 @@ _PROPERTY = re.compile(
     r"(?P<back>(?: continuous| function| random variable)? with (?:\w+ )?(?:constant|parameter|proxy|modulus) §)?",
     re.IGNORECASE,
 )
-_MARTINGALE = re.compile(
-    r"§ (?:is|be|forms) an? (?:(?:non-?negative|positive|bounded) )?"
-    r"(?P<word>martingale difference|(?:super-?|sub-?)?martingale)"
-    r"(?![- ](?:diff|incr|trans))"
-)
 _COIN = re.compile(
     r"(?:§ (?:is|are|be) |§ |\b(?:[Aa]n?|[Tt]he|for) )(?:an? |independent |i\.i\.d\. )*"
     r"(?:Bernoulli|indicator) (?:random variables?|variables?|trials)"
@@ -128,7 +126,6 @@ _COIN = re.compile(
     r"(?=[.,;]|$| (?:such that|with|where) §| and )"
 )
 _OTHER_VALUES = re.compile(r"- ?1|\\pm|\bvalue|\bmean \W*0(?![.\d]\d)|= ?[2-9a-z] ?(?:\\right)?[])]")
-_PROCESS = re.compile(r"(?:\(|\\\{)?(?P<letter>[A-Z])_\{?(?P<time>[a-z])\}?(?:(?:\)|\\\})(?:_.*)?)?")
 _PROJECTION = re.compile(r"§ (?:is|be|denotes?) the (?:Euclidean |orthogonal )?projection")
 _NAMED_BEFORE = re.compile(r"§ (?:is|are|be)\b")
 _NAMED_AFTER = re.compile(
@@ -142,7 +139,7 @@ _VALUES = re.compile(
     r"§,? (?:(?:be|is|are|an?|the|that|which|independent|i\.i\.d\.|real-valued|bounded|random|variables?),? )*"
     r"(?:(?:taking|takes?|with) values|supported|bounded) (?:in|on|from) (?:the interval )?§"
 )
-_INTERVAL = re.compile(r"(?:\\left)?\[[^,]+,[^,]+\][.,]?")
+_INTERVAL = re.compile(r"(?:(?:\\left)?\[[^,]+,[^,]+\]|\\\{ ?[01] ?,[^:|]*dots[^:|]*\\\})[.,]?")
 _VARIABLE = re.compile(r"[U-Z](?![a-z])|\\xi")
 _MOMENT = re.compile(
     r"(mean|expectation|variance)(?! prox)(?: of)? (§|zero)|(zero[- ]mean|cent(?:e|r)+d)", re.IGNORECASE
@@ -194,7 +191,7 @@ def traits(sentence: Sentence) -> Iterator[Trait]:
         if one.tex.endswith("] = 0") and "{E}" in one.tex[:11]
     )
     yield from _properties(sentence)
-    yield from _martingales(sentence)
+    yield from _of_chance(sentence)
     yield from _coins(sentence)
     yield from _dependence(sentence)
     for found in _PROJECTION.finditer(sentence.words):
@@ -217,14 +214,18 @@ def _described(sentence: Sentence, place: int, subject: Text) -> Iterator[Trait]
         )
 
 
-def _martingales(sentence: Sentence) -> Iterator[Trait]:
-    """As in "(M_t) is a non-negative supermartingale". The `detail` has the letter of the time."""
+def _of_chance(sentence: Sentence) -> Iterator[Trait]:
+    """The `detail` of a martingale has the letter of the time."""
     formulas = dict(_placed(sentence))
-    for found in _MARTINGALE.finditer(sentence.words):
-        formula = formulas[found.start()]
-        if (process := _PROCESS.fullmatch(formula.tex)) and not sentence.denies(found.start("word")):
-            subject = formula.cut(*process.span("letter"))
-            yield Trait(subject, "special", f"{found['word'].replace('-', '')}:{process['time']}")
+    for subject, word, time, is_positive in chance_words.martingales(sentence, formulas):
+        member = Text.at(f"{subject.tex}_{time}", subject.place)
+        yield from (Trait(subject, "special", f"{word}:{time}"), Trait(member, "random"))
+        yield Trait(member, "range", r"\ge 0") if is_positive else Trait(member, "signed")
+    for subject, word in chance_words.stopping_times(sentence, formulas):
+        yield from (Trait(subject, "special", word), Trait(subject, "random", "surely"))
+    for formula, law in chance_words.laws(sentence, formulas):
+        if drawn := _subject(formula):
+            yield from traits_of_formula(Text.at(rf"{_member(drawn)} \sim {law}", drawn.place))
 
 
 def _coins(sentence: Sentence) -> Iterator[Trait]:
@@ -292,6 +293,8 @@ def traits_of_formula(formula: Text) -> Iterator[Trait]:
     if _REAL.search(formula.tex) and (subject := _subject(formula)):
         yield Trait(subject, "signed")
         yield Trait(subject, "real")
+    elif _MAY_BE_NEGATIVE.search(formula.tex) and (subject := _subject(formula)):
+        yield Trait(subject, "signed")
     if _COMPLEX.search(formula.tex) and (subject := _subject(formula)):
         yield Trait(subject, "complex")
     if found := _MAPPING.fullmatch(formula.tex):
@@ -310,6 +313,8 @@ def traits_of_formula(formula: Text) -> Iterator[Trait]:
             yield Trait(subject, "special")
         if re.fullmatch(_SYMBOL, subject.tex.strip()):
             yield Trait(subject, "drawn", f"drawn:{found[2]}")
+        if count := _COUNT_OF_LAW.search(found[2]):
+            yield Trait(Text.at(count[count.lastindex or 1], formula.place), "integer")
     elif found := _PERPENDICULAR.fullmatch(formula.tex):
         yield from (Trait(formula.cut(*found.span(k)), "independent", f"pair {formula.tex}") for k in (1, 2))
     elif found := _SIMPLEX.match(formula.tex):
@@ -323,6 +328,7 @@ def traits_of_formula(formula: Text) -> Iterator[Trait]:
 def moments(sentence: Sentence) -> Iterator[Text]:
     r"""The formulas behind "X has mean μ and variance σ²", and "X takes values in [a, b]"."""
     placed = list(_placed(sentence))
+    yield from chance_words.markov_chains(sentence, dict(placed))
     for found in _VALUES.finditer(sentence.words):
         formula, interval = (dict(placed)[place] for place in (found.start(), found.end() - 1))
         is_said = not (sentence.denies(found.end() - 1) or _OBJECT.search(sentence.words, 0, found.start()))

@@ -169,7 +169,7 @@ def _runner(term: Term) -> Run:
         return lambda values, scope: scope[key] if key in scope else values.at(term)
     if on_line := line_integrand(term):
         return _along_the_line(*on_line)
-    if op in ("integral", "maximum", "almost", "mixture", "product", "sequence", "forall"):
+    if op in ("integral", "maximum", "almost", "mixture", "product", "sequence", "forall") or _has_masses(term):
         return _binder(term)
     parts = [compiled(part).run for part in term.args]
     operation = _STRICT.get(op)
@@ -203,6 +203,10 @@ def _runner(term: Term) -> Run:
         case _ if operation:
             return lambda values, scope: operation(*[part(values, scope) for part in parts])
     return _refuse
+
+
+def _has_masses(term: Term) -> bool:
+    return term.op == "weighted" and term.args[1].op == "range"
 
 
 def _applied(function: Term, arguments: list[Run]) -> Run:
@@ -308,12 +312,20 @@ def _binder(term: Term) -> Run:
         choices = itertools.product(*factors)
         return tuple((tuple(point for point, _ in one), math.prod(weight for _, weight in one)) for one in choices)
 
+    def masses(values: Assignment, scope: Scope) -> Law:
+        places = [point for point, _ in points(values, scope)]
+        shares = at(values, scope, places)
+        if min(shares, default=-1) < 0 or not close(math.fsum(shares), 1):
+            raise NoValue
+        return tuple(zip(places, shares, strict=True))
+
     runners: dict[str, Run] = {
         "integral": integral,
         "product": product,
         "maximum": lambda values, scope: max(value for value, _ in weighted(values, scope)),
         "almost": lambda values, scope: all(value for value, _ in weighted(values, scope)),
         "mixture": lambda values, scope: tuple((p, a * b) for law, a in weighted(values, scope) for p, b in law),
+        "weighted": masses,
         "sequence": lambda values, scope: tuple(at(values, scope, map(float, range(1, 7)))),
         "forall": lambda values, scope: all(at(values, scope, values.arguments_seen(variable, inside))),
     }

@@ -10,6 +10,7 @@ from fractions import Fraction
 from itertools import pairwise
 
 from symbounds.notation.grammar.tree import Node, factors_of, product_of
+from symbounds.notation.symbolic.densities import BINOMIAL, DISCRETE_UNIFORM
 from symbounds.notation.vocabulary import variance
 from symbounds.review.placeholders import Encoding
 from symbounds.review.reading.binders import (
@@ -39,8 +40,9 @@ from symbounds.review.reading.names import (
 )
 from symbounds.review.reading.ranks import has_shape
 from symbounds.review.reading.result import CHANCE, OUTCOME
+from symbounds.review.reading.sets import integer_range, whole
 from symbounds.review.reading.surroundings import Surroundings, Value
-from symbounds.review.reading.symbols import VECTOR, applied, indices, is_sample, law, raised_to, unknown
+from symbounds.review.reading.symbols import UNIFORM_NAMES, VECTOR, applied, indices, is_sample, law, raised_to, unknown
 from symbounds.terms import (
     INT,
     REAL,
@@ -64,6 +66,7 @@ NOT_HELD = "what is given is drawn again, to the same value"
 _FAIR_SIGN = two_point(Fraction(1, 2), 1, -1)
 _BRACKETS = ("(", "[", r"\{")
 _COINS = ("Bernoulli", "Bern", "Ber")
+_BINOMIALS = ("Bin", "Binom", "Binomial", "bin")
 _SIGNS = ("Rad", "Rademacher", "{±1}", "{-1, 1}", "{-1, +1}", "{1, -1}")
 _PARAMETERS = ("theta", "mu", "nu", "pi", "P", "Q", "D", "p", "q", "rho", "lambda", "phi")
 RATES = ("lambda", "t", "s", "alpha", "beta", "delta", "eta", "c", "a", "b", "e", "pi")
@@ -434,12 +437,15 @@ def _draw(
     )
     is_sequence |= len(letters) == 1 and first.is_plain and is_sample(name, scope)
     is_vector = len(letters) == 1 and has_shape(first, scope.letters.vectors)
-    variable = scope.variable(name, VECTOR if is_sequence or is_vector else REAL)
+    counting = _of_integers(source, scope) if source and len(letters) == 1 and not (is_sequence or is_vector) else None
+    variable = scope.variable(name, VECTOR if is_sequence or is_vector else REAL if counting is None else INT)
     at = None if is_family or not script else next(iter(indices(script, scope)), None)
     values = {
         key: Value(value.term, is_family or (value.whole and at is None), at)
         for key, value in letter_values(first, variable, body, is_power).items()
     }
+    if counting is not None:
+        return variable, counting, values
     if source is None and {name, name + "_"} & scope.letters.signs and not is_vector:
         sums = [
             node
@@ -487,6 +493,18 @@ def _draw(
 def _has_coordinates(letter: Node, body: Node) -> bool:
     names = (name_of(letter), name_of(letter).replace("_bold", ""))
     return any(index_of(other) and name_of(other) in names for other in free_letters(body))
+
+
+def _of_integers(node: Node, scope: Surroundings) -> Term | None:
+    """Bin(n, p), Unif{a, …, b} or Unif([n])."""
+    parts, _ = factors_of(node)
+    if len(parts) != 2 or parts[1].kind != "group" or not parts[1].is_plain:
+        return None
+    name, bracket = name_of(parts[0]), parts[1].parts[0] if parts[1].value == "(" else parts[1]
+    if name in _BINOMIALS and len(bracket.items) == 2:
+        return BINOMIAL(whole(bracket.items[0], scope), scope.number(bracket.items[1]))
+    low, high = (name in UNIFORM_NAMES and integer_range(bracket, scope)) or (None, None)
+    return None if low is None or high is None else DISCRETE_UNIFORM(low, high)
 
 
 def _law(node: Node, scope: Surroundings) -> Term:

@@ -19,7 +19,8 @@ from symbounds.terms import REAL, ZERO, Term, add, density, function, integral, 
 
 _KL = ("KL", "D", "D_rm", "D_sf", "D_KL", "D_kl", "D_rm_KL", "D_bb_KL", "D_cal_KL", "d_KL", "K_cal", "KL_bb")
 _BINARY_KL = ("kl", "d", "d_rm", "kl_Ber")
-_ORDERS = ("alpha", "lambda", "2")
+_ORDERS, _RARE_ORDERS = {"alpha", "lambda", "2", "1/2"}, {"beta", "gamma"}
+_HELLINGER = ("H", "h", "H_rm", "d_H", "D_H", "d_Hel", "Hel")
 _MOST_ENTROPIES = 12
 _UNWRITTEN = "the point of a density"
 Members = dict[str, Node]
@@ -49,7 +50,7 @@ def information(head: Node, call: Node, scope: Surroundings) -> Term | None:
         return _entropies("H", sets, scope) if first and second and not _has_event(first | second) else None
     if is_plain and head.value in ("H", "h") and signs in ((), ("|",)):
         first, *given = map(_members, parts)
-        are_variables = all(is_capital(node) or is_dots(node) or node.kind == "list" for node in first.values())
+        are_variables = all(_is_variable(node) or is_dots(node) or node.kind == "list" for node in first.values())
         if (
             first
             and (are_variables or signs)
@@ -62,24 +63,40 @@ def information(head: Node, call: Node, scope: Surroundings) -> Term | None:
     return None
 
 
+def _is_variable(node: Node) -> bool:
+    """X, or a function of such letters, as X + Y and f(X) are."""
+    letters = {letter.value for letter in free_letters(node)}
+    return is_capital(node) or (bool(letters & set("UVWXYZ")) and letters <= set("UVWXYZfg"))
+
+
 def _other_divergence(head: Node, pair: Sequence[Node], signs: Sequence[str], scope: Surroundings) -> Term | None:
     """Total variation, χ², and Rényi's and Csiszár's divergences."""
     name, order, known = name_of(head), index_of(head), definitions_on(REAL)
     if len(pair) != 2 or any(node.kind in ("list", "number", "fraction") for node in pair):
         return None
     if name.endswith("TV") and not order:
-        scope.assume("the total variation distance is half the L¹ distance")
-        return known["TV"](law(pair[0], scope), law(pair[1], scope))
+        return total_variation(pair[0], pair[1], scope)
+    are_laws = all(is_among(node, scope.letters.laws) or node.value in ("P", "Q") for node in pair)
+    if written(replace(head, sup=None)) in _HELLINGER and head.sup and written(head.sup) == "2" and are_laws:
+        scope.assume(f"{written(head)} is the squared Hellinger distance")
+        whole = known["Hellinger"](law(pair[0], scope), law(pair[1], scope))
+        return whole if scope.either("H² is ∫(√dP − √dQ)²", "H² is half of ∫(√dP − √dQ)²") else whole / 2
     if (name == "chi" and head.sup and written(head.sup) == "2") or written(head) == "D_{chi^2}":
         return known["chi-square"](law(pair[0], scope), law(pair[1], scope))
     if name not in ("D", "D_rm", "R") or not order or signs != ("‖",) or head.sup:
         return None
     if order.value == "f" and order.is_plain:
         return known["f-divergence"](law(pair[0], scope), law(pair[1], scope), var("f", function(REAL, REAL)))
-    if order.value not in _ORDERS or not order.is_plain or scope.letters.log_base:
+    letters = {letter.value for letter in free_letters(order)} or {written(order)}
+    if not letters <= _ORDERS | _RARE_ORDERS or order.kind == "list" or scope.letters.log_base:
         return None
-    scope.assume(f"{written(head)}(· ‖ ·) is the Rényi divergence")
+    (scope.assume if letters <= _ORDERS else scope.guess)(spelt(f"{written(head)}(· ‖ ·) is the Rényi divergence"))
     return known["Renyi"](law(pair[0], scope), law(pair[1], scope), scope.number(order))
+
+
+def total_variation(first: Node, second: Node, scope: Surroundings) -> Term:
+    scope.assume("the total variation distance is half the L¹ distance")
+    return definitions_on(REAL)["TV"](law(first, scope), law(second, scope))
 
 
 def _divergence(name: str, pair: tuple[Node, ...], scope: Surroundings) -> Term | None:

@@ -8,7 +8,7 @@ from symbounds.notation.grammar.refusal import Refusal
 from symbounds.notation.grammar.tree import Node, factors_of, product_of
 from symbounds.review.reading.binders import bound_by, chance_kind, differentials, is_binder, mentions
 from symbounds.review.reading.ellipsis import progression
-from symbounds.review.reading.entropies import density_ratio
+from symbounds.review.reading.entropies import density_ratio, total_variation
 from symbounds.review.reading.integrals import between_limits, is_derivative
 from symbounds.review.reading.juxtaposition import factor, indicator_of, note_unseen_braces, product, scripted
 from symbounds.review.reading.names import (
@@ -134,6 +134,8 @@ def _group(node: Node, scope: Surroundings) -> Term:
         return unknown([node], scope, also=[scope.coordinate])
     if node.value == "[" and node.sub and (term := between_limits(node, scope)) is not None:
         return term
+    if node.value == "‖" and node.sub and written(node.sub).endswith("TV") and content.signs == ("+", "-"):
+        return scripted(total_variation(content.parts[0], content.parts[1], scope), replace(node, sub=None), scope)
     if node.value == "‖" or (node.value == "|" and _is_vector_norm(node, scope)):
         is_squared = node.sup is not None and written(node.sup) == "2"
         term = norm(node, scope, is_squared)

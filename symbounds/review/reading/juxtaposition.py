@@ -320,7 +320,7 @@ def _application(node: Node, call: Node, scope: Surroundings) -> Term:
         return unknown([node, call], scope, tag=f" at {scope.record.origin}+{node.start}")
     if node.value in _ORDERS_OF_SIZE and not node.sub and name_of(node) not in scope.letters.scalars:
         scope.guess(f"{spell(name_of(node)).text}(…) is a function's value, and no order of growth")
-    if name_of(node) == "chi" and head is not node and (divergence := information(node, call, scope)) is not None:
+    if head is not node and (divergence := information(node, call, scope)) is not None:
         return scripted(divergence, call, scope)
     term = information(head, call, scope)
     if term is None and (term := mass(head, call, scope)) is None:

@@ -6,13 +6,14 @@ from itertools import pairwise
 
 from symbounds.notation.grammar.refusal import Refusal
 from symbounds.notation.grammar.tree import Node, factors_of, product_of
-from symbounds.review.reading.binders import Binding, binding_of
+from symbounds.review.reading.binders import Binding, binding_of, mentions
 from symbounds.review.reading.domains import bind, operator_binding
 from symbounds.review.reading.ellipsis import progression
 from symbounds.review.reading.names import is_dots, is_letter, is_statement, name_of, written
 from symbounds.review.reading.sets import handle, is_infinity, is_member, is_whole, listed_range, membership, size
 from symbounds.review.reading.surroundings import Surroundings
 from symbounds.review.reading.symbols import is_set, law, point, predicate, symbol, unknown
+from symbounds.review.reading.times import is_discrete_time
 from symbounds.terms import PROP, REAL, TRUE, Term, conj, defined, disj, eq, fits, forall, iff, ne, substitute, within
 
 _ORDERS = {"<=": Term.__le__, "<": Term.__lt__, ">=": Term.__ge__, ">": Term.__gt__}
@@ -219,6 +220,8 @@ def relation(left: Node, sign: str, right: Node, scope: Surroundings) -> Term:
         x = scope.variable("x", REAL)
         smaller, larger = (size(handle(side, scope), scope) for side in (left, right))
         return forall(x, membership(x, left, scope) >> membership(x, right, scope)) & (smaller <= larger)
+    if sign in _ORDERS and scope.averaged and (event := _at_all_times(left, sign, right, scope)) is not None:
+        return event
     if sign in _ORDERS:
         low, high = (right, left) if ">" in sign else (left, right)
         if "=" not in sign and (is_infinity(high) or is_infinity(low, "-")):
@@ -233,6 +236,25 @@ def relation(left: Node, sign: str, right: Node, scope: Surroundings) -> Term:
         inside = membership(point(left, scope), right, scope)
         return inside if sign == "in" else ~inside
     return predicate([whole], scope)
+
+
+def _at_all_times(extreme: Node, sign: str, level: Node, scope: Surroundings) -> Term | None:
+    """The event sup_{t ≥ 1} X_t > a is that X_t > a for some t. With ≥, that needs the supremum to be attained."""
+    (operator, *rest), signs = factors_of(extreme)
+    if operator.value not in ("sup", "max", "inf", "min") or not (rest and operator.sub) or any(signs[1:]):
+        return None
+    body, binding = product_of(tuple(rest), signs[1:]), binding_of(operator.sub, operator.sup, scope.bound)
+    if len(binding.bounds) != 1 or binding.conditions or mentions(binding.names, level):
+        return None
+    (bound,) = binding.bounds
+    is_endless = bound.low is not None and (bound.high is None or is_infinity(bound.high))
+    if not is_endless or not (name_of(bound.target) in ("k", "n") or is_discrete_time(bound, body, scope)):
+        return None
+    is_universal = ("<" in sign) == (operator.value in ("sup", "max"))
+    if is_universal != ("=" in sign):
+        scope.guess("each supremum is attained")
+    each = Node("relation", body.start, parts=(body, level), signs=(sign,))
+    return _quantified(replace(operator, value="⋂"), [each], is_universal, scope, binding)
 
 
 def _set(node: Node, scope: Surroundings) -> Term:

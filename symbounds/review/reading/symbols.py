@@ -68,7 +68,8 @@ _TEX_SIGNS = {"|": r" \mid ", "‖": r" \| "}
 
 
 _LAWS = {"N": "normal", "N_cal": "normal", "Lap": "Laplace", "Laplace": "Laplace"}
-_LAWS |= {"Unif": "uniform", "Uniform": "uniform"}
+UNIFORM_NAMES = ("Unif", "unif", "Uniform", "U", "U_cal", "U_rm", "U_sf")
+_LAWS |= dict.fromkeys(UNIFORM_NAMES, "uniform")
 
 
 def applied(name: str, arguments: Sequence[Term], sort: Sort = REAL, shown: tuple[str, str] | None = None) -> Term:
@@ -204,6 +205,8 @@ def _named_law(node: Node, scope: Surroundings) -> Term | None:
     parts, _ = factors_of(node)
     name = _LAWS.get(name_of(parts[0])) if len(parts) == 2 and parts[1].kind == "group" else None
     items = parts[1].inside.items if name else ()
+    if name == "uniform" and len(items) == 1 and items[0].kind == "group" and items[0].value in ("(", "["):
+        items = items[0].parts[0].items
     if not items or {"I", "Sigma"} & {part.value for part in items[-1].walk()}:
         return None
     match name, parts[1].value, [scope.number(item) for item in items]:

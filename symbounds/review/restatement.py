@@ -1,0 +1,24 @@
+"""How a step is put in the library's own definitions. `restating` makes one for each area."""
+
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
+
+from symbounds.kernel import Theorem
+from symbounds.prover.context import Context
+from symbounds.terms import Term
+
+Use = Callable[[Context], Theorem]
+"""A theorem of the library with its arguments. It raises a `RuleError` if its hypotheses are not met."""
+
+
+class Restatement(NamedTuple):
+    """`translated` takes the step and its facts to the library's language, and `uses` gives the theorems to try there.
+
+    The translation itself rests on the `assumed` facts.
+    Unless it `needs_a_theorem`, the prover may do more with the translation alone than it did with the step.
+    """
+
+    translated: Callable[[Term], Term] = lambda statement: statement
+    uses: Callable[[Term], Iterable[Use]] = lambda goal: ()
+    assumed: frozenset[Term] = frozenset()
+    needs_a_theorem: bool = True
