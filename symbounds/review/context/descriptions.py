@@ -6,14 +6,15 @@ from symbounds.review.context.sentences import Sentence
 
 _DESCRIBES = re.compile(
     r"(?:,? (?:and )?§)*,? (?:(?:be|is|are|denotes?|represents?|stands for|(?P<counts>counts)) |(?=the ))"
-    r"(?P<words>(?:(?! (?:and|where|such that|if|then|while|which) )[^,;.])*)"
+    r"(?P<words>(?:(?! (?:and|where|such that|if|then|while) )[^,;.])*)"
 )
 _NOUN_PHRASE = re.compile(r"(?:the|an?|any|some|its|our|two) |(?:[\w-]+ ){0,2}\w+[^s\W]s\b")
 _HEAD = re.compile(r"(?:(?! (?:of|on|in|for|that|with|at|from|over|between) ).)*")
 _NUMBER = re.compile(
     r"\b(?:constant|number|integer|real|scalar|variable|parameter|size|bound|rate|probabilit|mean|variance|deviation"
     r"|value|length|dimension|horizon|radi|diameter|index|indices|time|round|level|weight|loss|risk|regret|reward|cost"
-    r"|error|gap|coefficient|factor|threshold|function|densit|distribution|measure|set|event|norm|sum|count|step)",
+    r"|error|gap|coefficient|factor|threshold|function|densit|distribution|measure|set|event|norm|sum|count|step"
+    r"|confidence|accuracy|tolerance|precision|budget)",
     re.IGNORECASE,
 )
 _BY_DESIGN = re.compile(
@@ -21,6 +22,8 @@ _BY_DESIGN = re.compile(
     r"(?:sample|example|observation|point|data|round|step|iteration|epoch|episode|arm|action|expert|class|hypothes"
     r"|state|variable|trial|machine|agent|user|task|feature|element|term|coordinate|player|bin|strat|label|item))"
 )
+_OF_OUTCOMES = re.compile(r"\b(?:that|which|who\w*|when|first|last|until|so far|\w{3,}ed(?! ?\w+s\b))\b")
+"""As in "the number of samples that fall in A" and "the first round in which"."""
 _OF_A_LAW = re.compile(r"\b(?:mean|expect|variance|deviation|distribution|law|density|support|range|dimension|domain)")
 
 
@@ -44,7 +47,12 @@ def is_number(words: str) -> bool:
 
 def is_count(words: str) -> bool:
     """Whether it is known to be a whole number that is set beforehand, such as a sample's size."""
-    return bool(_BY_DESIGN.search(words))
+    return bool(_BY_DESIGN.search(words)) and not is_an_outcome(words)
+
+
+def is_an_outcome(words: str) -> bool:
+    """Whether it is picked out by what happens, and so may be random."""
+    return bool(_OF_OUTCOMES.search(words))
 
 
 def is_of_a_law(words: str) -> bool:

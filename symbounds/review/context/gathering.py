@@ -22,7 +22,7 @@ from symbounds.review.context.conventions import (
     everywhere,
     index_ranges,
 )
-from symbounds.review.context.descriptions import is_count
+from symbounds.review.context.descriptions import is_an_outcome, is_count
 from symbounds.review.context.generalities import laws_about
 from symbounds.review.context.knowledge import BACKGROUND, Knowledge, letters_of
 from symbounds.review.context.laws import GeneralFact
@@ -68,6 +68,7 @@ _MOST_FACTS = 24
 _MOST_OFFERED = 16
 _MOST_OTHERS = 3
 _DEEPEST_DEFINITION = 5
+_OWN_MEANINGS = ("described", "object", "random", "special")
 
 
 class Gatherer(Knowledge):
@@ -201,19 +202,24 @@ class Gatherer(Knowledge):
                 and (statement := everywhere(symbol, usual, example)) is not None
                 and (not stated or symbol.sort == INT)
             ):
-                is_own = letter in self.letters.described or self._is_defined(symbol) or self._is_no_count(letter)
+                is_own = letter in self.letters_that_are(*_OWN_MEANINGS) or self._is_no_count(letter)
+                is_own = is_own or self._is_defined(symbol)
                 facts.append(PaperFact(statement, ADDED, False) if is_own else PaperFact(statement, CONVENTION))
         return setting.given(*facts)
 
     def _is_no_count(self, letter: str) -> bool:
         """Whether a letter such as N is described, and not as a size that is set beforehand."""
-        names = [trait.detail for trait, _ in self.traits.get(letter, ()) if trait.kind == "named"]
-        return letter in COUNTS and bool(names) and not any(map(is_count, names))
+        return letter in COUNTS and bool(names := self._names(letter)) and not any(map(is_count, names))
+
+    def _names(self, letter: str) -> list[str]:
+        return [trait.detail for trait, _ in self.traits.get(letter, ()) if trait.kind == "named"]
 
     def _is_defined(self, symbol: Term) -> bool:
-        """By a formula that may fall outside the letter's usual range."""
-        equations = (fact.statement for fact in self.firm_facts([symbol]) if fact.statement.op == "eq")
-        return any(one.args[0] is symbol and one.args[1].op in ("add", "neg") for one in equations)
+        """By a formula that may fall outside the letter's usual range, or as the noise in y = f(x) + ε."""
+        equations = [fact.statement.args for fact in self.firm_facts([symbol]) if fact.statement.op == "eq"]
+        sums = [(name, value) for name, value in equations if value.op in ("add", "neg")]
+        is_noise = "epsilon" in symbol.value and any(value.args[-1] is symbol for _, value in sums)
+        return is_noise or any(name is symbol for name, _ in sums)
 
     def _bounds_of(self, symbol: Term, example: Term) -> Iterator[PaperFact]:
         """0 ≤ ℓ ≤ M, said of a function with no argument, bounds all its values."""
@@ -262,7 +268,8 @@ class Gatherer(Knowledge):
         defining = (said for said in self.in_force([letter]) if said.subject == {letter} and said.role == "defined")
         random = {key.rstrip("_") for key in self.letters.random} - known
         is_open |= any(said.letters & random and not self.statements(said) for said in defining)
-        return is_open or self._is_no_count(letter) or letter in self.letters_that_are("depends", "object")
+        is_open |= self._is_no_count(letter) or any(map(is_an_outcome, self._names(letter)))
+        return is_open or letter in self.letters_that_are("depends", "object")
 
     def _draws(self, symbols: Iterable[Term]) -> Tosses:
         random = [symbol for symbol in symbols if is_random(symbol)]

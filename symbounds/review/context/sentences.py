@@ -58,7 +58,7 @@ _OF_OTHERS = re.compile(
 )
 _SAME_THING = re.compile(r" (?:be|is|denotes?) (?:the|as|defined|given|our)\b| as (?:in|above|before)\b")
 _ON_AN_EVENT = re.compile(
-    r"(?:with (?:high )?probability|w\.p\.)(?! one)(?! 1\b)"
+    r"(?:with (?:\w+ ){0,2}probability|w\.p\.)(?! one)(?! 1\b)"
     r"|\b(?:on|under) (?:the|this) (?:[\w-]+ )?event|\bevent(?: §)?,? (?:on|under|in) which"
     r"|\b(?:this|which|that) (?:has probability|happens|occurs)"
 )

@@ -24,6 +24,8 @@ _LOG_BASES = {
     10: r"[Ll]og(?:arithm)?s (?:are )?(?:taken )?(?:to |in )?(?:the )?base[- ](?:\$?10|ten)",
 }
 _CONTINUOUS = re.compile(r"continuous (?:random )?(?:variable|vector)|differential entrop", re.IGNORECASE)
+_DENSITY = re.compile(r"densit(?:y|ies)|Gaussian|\\sim ?(?:\\mathcal ?)?\{?N\}? ?(?:\\left)?\(")
+_HEAVY_TAILS = re.compile(r"Cauchy(?:[- ]distrib| random| noise)|infinite (?:mean|expectation|variance|\w+ moment)")
 _ANY_NORM = re.compile(r"(?:any|arbitrary|general|some) norm|Banach|normed (?:vector )?space")
 _OTHER_NORM = re.compile(
     r"\$(?:\\\||\\[lr]?Vert) ?(?:\\cdot|[a-z]) ?(?:\\\||\\[lr]?Vert) ?"
@@ -62,6 +64,8 @@ def usages(blocks: Sequence[Prose | Display]) -> list[Letters]:
                     local = replace(local, dual_norm=True)
                 letters = replace(
                     whole,
+                    continuous_variables=whole.continuous_variables or bool(_DENSITY.search(words)),
+                    heavy_tails=bool(_HEAVY_TAILS.search(words)),
                     **{name: getattr(local, name) for name in _LOCAL},
                     handles=local.handles | (whole.handles & whole.laws),
                     samples={z: own for z, own in {**whole.samples, **local.samples}.items() if own[0] in local.drawn},

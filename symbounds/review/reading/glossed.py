@@ -50,6 +50,8 @@ def glosses_in(formulas: Sequence[Node], tex: str, letters: Letters) -> Iterator
         for place in dict.fromkeys(letters.glosses[sign] for sign in sorted(used & letters.glosses.keys())):
             signs = " and ".join(sorted(sign for sign in used if letters.glosses.get(sign) == place))
             yield f"what is said at {place} does not change the usual meaning of {signs}"
+    if letters.heavy_tails and any(chance_kind(node) in ("E", "Var", "Cov") for node in nodes):
+        yield "each mean is finite, though the text speaks of infinite ones"
     if not letters.vectors.isdisjoint(_CROSS.findall(tex)):
         yield "× is no cross product"
     drawn = set().union(

@@ -76,6 +76,8 @@ class Letters:
     r"""The base of \log, if it is not e."""
     continuous_variables: bool = False
     """Whether the paper speaks of them, so that its H may be a differential entropy."""
+    heavy_tails: bool = False
+    """Whether this passage speaks of a mean or a variance that is infinite."""
     loose_means: bool = False
     """Whether the paper often writes E with no bracket, so that E[…]² is more likely the mean of a square."""
     general_norm: bool = False
