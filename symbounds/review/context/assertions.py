@@ -11,7 +11,7 @@ from symbounds.review.context.conventions import COUNTS
 from symbounds.review.context.memory import Said, whole
 from symbounds.review.context.setting import head, unquantified
 from symbounds.review.placeholders import Encoding
-from symbounds.review.reading import letter_of, letters_in, read, read_step, survey
+from symbounds.review.reading import letter_of, letters_in, read, read_step, shown_by
 from symbounds.review.reading.letters import Letters
 from symbounds.review.reading.result import CHANCE, COORDINATE, OUTCOME, Reading, Unread
 from symbounds.review.source.document import SourceStep
@@ -87,7 +87,7 @@ def _with_own(formula: Text, letters: Letters) -> Letters:
     """A formula from another passage may have vectors that this one does not show."""
     if not letters.vectors:
         return letters
-    return replace(letters, vectors=letters.vectors | survey([formula], letters.vectors).vectors)
+    return replace(letters, vectors=letters.vectors | shown_by((formula,), letters.vectors).vectors)
 
 
 def _claimed_by(step: SourceStep, letters: Letters, defines: bool) -> Reading:

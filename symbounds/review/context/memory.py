@@ -2,15 +2,16 @@
 
 import math
 import re
-from collections import defaultdict, deque
-from collections.abc import Callable, Iterable, Iterator
+from collections import Counter, defaultdict, deque
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
+from operator import attrgetter
 from typing import Any, Literal, TypeVar, cast
 
 from symbounds.review.context.sentences import Mention, Reach, Role, Sentence, mentions
 from symbounds.review.context.traits import Trait, moments, traits, traits_of_formula
-from symbounds.review.reading import Letters, letters_bound_in, letters_in
+from symbounds.review.reading import letters_bound_in, letters_in, stems_in
 from symbounds.review.source import split
 from symbounds.review.source.document import Display, Environment, Prose, SourceStep
 from symbounds.review.source.text import Place, Text
@@ -21,6 +22,7 @@ Standing = Literal["firm", "loose"]
 
 _Read = TypeVar("_Read")
 _KEPT_PER_LETTER = 40
+_READINGS_KEPT = 6
 _RELATION = re.compile(
     r"[=<>]|\\(?:[lg]eq?(?:slant)?|neq?|in|subset(?:eq)?|triangleq|coloneqq|equiv|doteq)(?![A-Za-z])"
 )
@@ -58,17 +60,34 @@ class Said:
     void: bool = False
     is_displayed: bool = False
     reach: Reach = "paper"
-    readings: deque[tuple[Letters, Any]] = field(default_factory=lambda: deque(maxlen=3), init=False)
+    readings: dict[Hashable, Any] = field(default_factory=dict, init=False)
 
     @cached_property
     def equation(self) -> SourceStep | None:
         return None if isinstance(self.content, Trait) else equation_in(self.content)
 
-    def as_read(self, letters: Letters, read: Callable[[], _Read]) -> _Read:
-        """It is read again only where the letters have changed."""
-        if all(known != letters for known, _ in self.readings):
-            self.readings.appendleft((letters, read()))
-        return cast(_Read, next(found for known, found in self.readings if known == letters))
+    @cached_property
+    def value(self) -> re.Match[str] | None:
+        """The letter and the number, if it opens as x = 2 does."""
+        return None if isinstance(self.content, Trait) else _VALUE.match(self.text.tex)
+
+    @cached_property
+    def text(self) -> Text:
+        content = self.content
+        return content.subject if isinstance(content, Trait) else content if isinstance(content, Text) else whole(content)
+
+    @cached_property
+    def stems(self) -> frozenset[str]:
+        conditions = self.content.conditions if isinstance(self.content, SourceStep) else ()
+        return frozenset().union(*map(stems_in, (self.text, *conditions)))
+
+    def as_read(self, circumstances: Hashable, read: Callable[[], _Read]) -> _Read:
+        """It is read again only where something that bears on the reading has changed."""
+        if circumstances not in self.readings:
+            if len(self.readings) == _READINGS_KEPT:
+                del self.readings[next(iter(self.readings))]
+            self.readings[circumstances] = read()
+        return cast(_Read, self.readings[circumstances])
 
 
 class Memory:
@@ -80,6 +99,8 @@ class Memory:
         self._labelled.pop("", None)
         self._said: dict[str, deque[Said]] = defaultdict(lambda: deque(maxlen=_KEPT_PER_LETTER))
         self._traits: dict[str, deque[Said]] = defaultdict(lambda: deque(maxlen=_KEPT_PER_LETTER))
+        self._in_sentence: dict[int, list[Said]] = defaultdict(list)
+        self._formulas_about: Counter[tuple[int, frozenset[str]]] = Counter()
         self._stated: dict[Environment, list[Said]] = defaultdict(list)
         self._theorem_of: dict[Environment, Environment | None] = {}
         self._proved: set[Environment] = set()
@@ -277,6 +298,8 @@ class Memory:
 
     def forget(self, heard: Iterable[Said]) -> None:
         for said in heard:
+            self._in_sentence[said.sentence].remove(said)
+            self._formulas_about[said.block, said.subject] -= not isinstance(said.content, Trait)
             for letter in said.letters:
                 for table in (self._said, self._traits):
                     if said in table[letter]:
@@ -310,10 +333,12 @@ class Memory:
         if owner and owner.kind == "theorem" and (role == "claimed" or not (said.direct or role == "defined")):
             self._first_claim.setdefault(owner, said)
             self._last_claim[owner] = said
+        self._in_sentence[said.sentence].append(said)
         self._file(said)
         return said
 
     def _file(self, said: Said) -> None:
+        self._formulas_about[said.block, said.subject] += not isinstance(said.content, Trait)
         for letter in said.letters:
             (self._traits if isinstance(said.content, Trait) else self._said)[letter].append(said)
 
@@ -371,9 +396,9 @@ class Memory:
 
     def _is_one_of_its_values(self, said: Said) -> bool:
         """Whether its theorem goes through several numbers for the letter."""
-        if not said.owner or not (own := _value_in(said)):
+        if not said.owner or not (own := said.value):
             return False
-        others = (_value_in(one) for one in self._stated.get(said.owner, ()))
+        others = (one.value for one in self._stated.get(said.owner, ()))
         return any(other and other[1] == own[1] and other[2] != own[2] for other in others)
 
     def is_inductive(self, said: Said) -> bool:
@@ -464,19 +489,34 @@ class Memory:
         """Each time that an open theorem or proof has introduced its letter again, which lasts until it ends."""
         if said.owner in self._near or (said.owner and said.owner.kind == "assumption"):
             return []
-        times = (self._afresh.get((owner, letter), ()) for owner in self._near for letter in said.subject)
-        return [recalls for own in times for order, recalls in own if order >= said.order]
+        return [
+            recalls
+            for owner in self._near
+            for letter in said.subject
+            for order, recalls in self._afresh.get((owner, letter), ())
+            if order >= said.order
+        ]
 
     def beside(self, said: Said) -> list[Said]:
         """The conditions that its sentence puts on its other letters, as "for i ≤ m" does."""
         is_cut = said.is_displayed and said.role == "defined" and said.sentence + 1 in self._continuing
-        own = (said.sentence, said.sentence + is_cut)
-        others = (one for one in self.about(said.letters - said.subject) if one.sentence in own)
-        return [one for one in others if one.role in ("assumed", "case") and one.subject.isdisjoint(said.subject)]
+        own = (one for number in range(1 + is_cut) for one in self._in_sentence[said.sentence + number])
+        others = (one for one in own if one.role in ("assumed", "case") and not isinstance(one.content, Trait))
+        loose = said.letters - said.subject
+        return [one for one in others if one.letters & loose and one.subject.isdisjoint(said.subject)][::-1]
+
+    def traits_beside(self, said: Said) -> list[tuple[Trait, Said]]:
+        """Those that its sentence gives."""
+        return [(one.content, one) for one in self._in_sentence[said.sentence] if isinstance(one.content, Trait)]
+
+    def is_one_of_several(self, said: Said) -> bool:
+        """Whether its paragraph or display has another formula for the same letters."""
+        return self._formulas_about[said.block, said.subject] > 1
 
     def about(self, letters: Iterable[str]) -> list[Said]:
         """The formulas and steps that have one of these letters, the latest first."""
-        return sorted({said for letter in letters for said in self._said.get(letter, ())}, key=lambda s: -s.order)
+        found = set[Said]().union(*(self._said.get(letter, ()) for letter in letters))
+        return sorted(found, key=attrgetter("order"), reverse=True)
 
     def traits_of(self, letter: str) -> list[tuple[Trait, Said]]:
         """In force or not."""
@@ -499,12 +539,6 @@ class Memory:
         """Whether a formula had this letter before the present sentence."""
         heard = (said for name in (letter, letter.rstrip("'")) for said in self._said.get(name, ()))
         return any(said not in self.attached for said in heard)
-
-
-def _value_in(said: Said) -> re.Match[str] | None:
-    if isinstance(said.content, Trait):
-        return None
-    return _VALUE.match((said.content if isinstance(said.content, Text) else whole(said.content)).tex)
 
 
 def _defines_a_start(said: Said) -> bool:

@@ -8,6 +8,8 @@
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
+from functools import lru_cache
+from itertools import pairwise
 from zlib import crc32
 
 from symbounds.errors import InputError, SortError
@@ -49,6 +51,8 @@ __all__ = [
     "letters_in",
     "read",
     "read_step",
+    "shown_by",
+    "stems_in",
     "survey",
 ]
 
@@ -97,10 +101,26 @@ def letters_in(text: Text, indexed: bool = True) -> set[str]:
     return set()
 
 
+def stems_in(text: Text) -> set[str]:
+    """The letters of a formula, bound or free, with no font, accent or label; and "f(" where f has a bracket."""
+    with suppress(Unread):
+        nodes = list(_parsed(text).walk())
+        pairs = (pair for node in nodes if node.kind == "product" for pair in pairwise(node.parts))
+        heads = {head.value + "(" for head, following in pairs if following.kind == "group"}
+        return heads | {node.value for node in nodes if node.kind == "name"}
+    return set()
+
+
 def letters_bound_in(*texts: Text) -> set[str]:
     with suppress(Unread):
         return {name for text in texts for name in bound_names(_parsed(text))}
     return set()
+
+
+@lru_cache(maxsize=2048)
+def shown_by(formulas: tuple[Text, ...], vectors: frozenset[str] = frozenset()) -> Letters:
+    """The survey of a few formulas that are read again and again."""
+    return survey(formulas, vectors)
 
 
 def _parsed(text: Text, sign: Text | None = None) -> Node:
@@ -112,9 +132,8 @@ def _parsed(text: Text, sign: Text | None = None) -> Node:
 
 def _readings(text: Text, parts: list[Text], letters: Letters, build: Callable[[Surroundings], Term]) -> list[Reading]:
     """`text` gives the place, and `parts` are all of the formula."""
-    local = (
-        survey(parts) if letters.vectors or letters.ranges or any("\\sum" in part.tex for part in parts) else letters
-    )
+    is_telling = letters.vectors or letters.ranges or any("\\sum" in part.tex for part in parts)
+    local = shown_by(tuple(parts)) if is_telling else letters
     letters = replace(letters, ranges={**letters.ranges, **local.ranges})
     first, choices = _reading(text, letters, build, "")
     if COORDINATE in first.term.free and not _equates_vectors(first.term):

@@ -1,9 +1,15 @@
 """What is known of a paper's letters."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+import re
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Mapping
+from dataclasses import dataclass, field, fields
 
 from symbounds.notation.grammar.tree import Node
+from symbounds.review.reading.names import written
+from symbounds.terms.caching import cached_property
+
+_WORD = re.compile(r"[^\W\d_]+")
 
 
 @dataclass(frozen=True)
@@ -84,3 +90,47 @@ class Letters:
     """Whether the paper has a dual norm anywhere. Otherwise ‖·‖ is the Euclidean one."""
     dual_norm: bool = False
     """Whether this passage has one, so that ‖·‖ is any norm."""
+
+    def bearing_on(self, stems: Iterable[str]) -> Hashable:
+        """All that matters here to a formula with these letters, in any font or accent."""
+        general, entries, links = self._by_stem
+        found, waiting = set[str](), ["", *stems]
+        while waiting:
+            if (stem := waiting.pop()) not in found:
+                found.add(stem)
+                waiting += links.get(stem, ())
+        return general, frozenset(entries[stem] for stem in found if stem in entries)
+
+    @cached_property
+    def everything(self) -> Hashable:
+        return self.bearing_on(self._by_stem[1])
+
+    @cached_property
+    def _by_stem(self) -> tuple[Hashable, dict[str, Hashable], dict[str, set[str]]]:
+        """What is not about one letter; what is about each; and the other letters which that brings in."""
+        general: list[Hashable] = [bool(self.vectors), bool(self.ranges), frozenset(self.glosses.items())]
+        entries: dict[str, set[Hashable]] = defaultdict(set)
+        links: dict[str, set[str]] = defaultdict(set, j={"i"})
+        for name in (one.name for one in fields(self) if one.name != "glosses"):
+            match getattr(self, name):
+                case frozenset(members):
+                    for member in members:
+                        stem = _stem(member if isinstance(member, str) else member[0])
+                        entries[stem + "(" * (name == "numbers")].add((name, member))
+                case dict(table):
+                    for key, value in table.items():
+                        text = written(value) if isinstance(value, Node) else str(value)
+                        entries[_stem(key)].add((name, key, text))
+                        links[_stem(key)].update(_WORD.findall(text), text)
+                case Node() as node:
+                    general.append(written(node))
+                    links[""].update(_WORD.findall(written(node)))
+                case value:
+                    general.append(value)
+        for member, (sample, _) in self.samples.items():
+            links[_stem(sample)].add(_stem(member))
+        return tuple(general), {stem: frozenset(own) for stem, own in entries.items()}, links
+
+
+def _stem(name: str) -> str:
+    return re.split("[_'(]", name)[0]
