@@ -23,6 +23,7 @@ from symbounds.review.placeholders import is_in_words
 from symbounds.review.printing import text
 from symbounds.review.restatement import Restatement
 from symbounds.review.results import Condition
+from symbounds.rewriting.polynomials import Algebra
 from symbounds.terms import (
     FALSE,
     GAUSSIAN,
@@ -45,6 +46,7 @@ from symbounds.terms import (
     meaning,
     opened,
     reading,
+    substitute,
     unbind,
 )
 
@@ -130,11 +132,26 @@ def prove(
         ranges = {one: fact for one, fact in stated.items() if fact.firm and is_range(one) and one.free <= used}
         if _is_vacuous(goal, needed | ranges):
             return None
+        ends = [one for one, fact in ranges.items() if one.op == "le" and fact.source != CONVENTION]
+        needed |= {
+            one: PaperFact(one, ADDED, False)
+            for one, fact in needed.items()
+            if fact.source == CONVENTION and any(_leaves_out(one, end) for end in ends)
+        }
         facts = list(dict.fromkeys(needed.values()))
         symbols = setting.reach(claim.free.union(*(fact.statement.free for fact in facts)))
         meanings = {symbol: one for symbol, one in setting.meanings.items() if symbol in symbols}
         return Verified(theorems[0], StepContext(tuple(facts), meanings))
     return None
+
+
+def _leaves_out(condition: Term, end: Term) -> bool:
+    """Whether it fails at an end of a range that the paper includes, as 1 − γ ≠ 0 does where γ ≤ 1."""
+    number, letter = sorted(end.args, key=lambda side: bool(side.free))
+    if condition.op not in ("ne", "lt") or letter.op != "var" or condition.free != {letter} or letter.sort != REAL:
+        return False
+    left, right = (substitute(side, {letter: number}) for side in condition.args)
+    return Algebra().tidy(left - right) == ZERO
 
 
 def _turns(work: int, claim: Term, setting: StepContext) -> int:

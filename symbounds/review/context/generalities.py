@@ -227,7 +227,7 @@ def _properties(known: Knowledge, letters: set[str]) -> Iterator[GeneralFact]:
         # Each is read once, at the last place where it is said.
         for trait, said in {(one[0].detail, one[0].subject.tex): one for one in known.traits.get(letter, ())}.values():
             if trait.kind in ("special", "drawn") and trait.detail.partition(":")[0] in MEANINGS:
-                yield from said.as_read(known.letters, partial(meaning_of, trait, known.letters))
+                yield from said.as_read(known.letters.everything, partial(meaning_of, trait, known.letters))
 
 
 def _independence(known: Knowledge, claim: Term, letters: set[str]) -> Iterator[GeneralFact]:

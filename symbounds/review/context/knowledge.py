@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from functools import partial
 
+from symbounds.notation.printing import spell
 from symbounds.review.context.assertions import (
     fixes_a_letter,
     is_granted,
@@ -16,6 +16,7 @@ from symbounds.review.context.memory import Memory, Said
 from symbounds.review.context.setting import (
     NOTATION,
     PaperFact,
+    head,
     unquantified,
 )
 from symbounds.review.context.traits import Trait
@@ -24,6 +25,7 @@ from symbounds.review.reading.letters import Letters
 from symbounds.review.reading.result import CHANCE, COORDINATE, OUTCOME, Reading
 from symbounds.review.source import Text
 from symbounds.terms import (
+    INT,
     Term,
     conjuncts,
 )
@@ -150,24 +152,25 @@ class Knowledge:
 
     def _reading(self, said: Said) -> Reading | None:
         if said not in self._readings:
-            self._readings[said] = said.as_read(self.letters, partial(self._read, said))
+            beside = tuple(self.memory.beside(said))
+            rest = self.memory.is_one_of_several(said), self.particular(said), beside, self._first_index(said)
+            letters = self.letters.bearing_on(said.stems.union(*(one.stems for one in beside)))
+            self._readings[said] = said.as_read((letters, rest), lambda: reading_of(said, self.letters, *rest))
         return self._readings[said]
 
-    def _read(self, said: Said) -> Reading | None:
-        others = [other for other in self.memory.about(said.subject) if other is not said]
-        is_one_of_several = any((other.block, other.subject) == (said.block, said.subject) for other in others)
-        steps = (other.equation for other in others if other.subject == said.subject and other.role != "claimed")
-        first = min((int(found[1]) for step in steps if step and (found := _START.search(step.left.tex))), default=0)
-        beside = self.memory.beside(said)
-        return reading_of(said, self.letters, is_one_of_several, self.particular(said), beside, first)
+    def _first_index(self, said: Said) -> int:
+        """Where a recurrence starts, going by the first member that is given."""
+        if not (said.equation and "_" in said.equation.left.tex and said.subject & letters_in(said.equation.right)):
+            return 0
+        others = (one for one in self.memory.about(said.subject) if one.subject == said.subject)
+        steps = (one.equation for one in others if one.role != "claimed")
+        return min((int(found[1]) for step in steps if step and (found := _START.search(step.left.tex))), default=0)
 
     def particular(self, said: Said) -> frozenset[str]:
-        picked = (
-            letter
-            for letter in said.letters - said.subject
-            for trait, where in self.memory.traits_of(letter)
-            if trait.kind in ("particular", "selected") and where.sentence == said.sentence
+        picking = (
+            where for trait, where in self.memory.traits_beside(said) if trait.kind in ("particular", "selected")
         )
+        picked = (letter for where in picking for letter in where.subject & said.letters - said.subject)
         is_inductive = self.memory.is_inductive(said) and not said.for_all
         named = (one for one in said.letters & set("ijkst") if is_inductive or self.memory.names(one, said))
         return frozenset({*picked, *named})
@@ -202,6 +205,9 @@ class Knowledge:
         reading = self._reading(said) or Reading(statement)
         is_case = said.role == "case" and said.owner not in self.memory.theorems
         doubts = [f"what is said at {said.place} is assumed here"] * (firm and self.memory.is_in_doubt(said))
+        match statement:
+            case Term(op="eq", args=(name, value)) if name.sort == INT and value.op in ("div", "sqrt", "pow", "log"):
+                doubts.append(f"the value that is given to {spell(letter_of(head(name))).text} is a whole number")
         provisos = (*reading.provisos, *doubts)
         return PaperFact(statement, str(said.place), firm, defines, is_case, provisos, reading.limits, statement)
 

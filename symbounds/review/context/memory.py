@@ -74,7 +74,9 @@ class Said:
     @cached_property
     def text(self) -> Text:
         content = self.content
-        return content.subject if isinstance(content, Trait) else content if isinstance(content, Text) else whole(content)
+        return (
+            content.subject if isinstance(content, Trait) else content if isinstance(content, Text) else whole(content)
+        )
 
     @cached_property
     def stems(self) -> frozenset[str]:

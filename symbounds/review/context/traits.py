@@ -36,7 +36,7 @@ _WORDS: tuple[tuple[str, Kind, str], ...] = (
     (r"\bsamples\b|independent cop|sub-?gaussian|sub-?exponential|i\.i\.d|\biid\b", "random", ""),
     (r"rademacher (?:random )?(?:variable|sign)|random sign", "sign", ""),
     (r"\|.*(?:(?<!non-)\brandom(?: \w+)?$|stopping time)", "random", "surely"),
-    (r"data-dependent|sample-dependent|\|.*\b(?:output|estimator|empirical|learned)\b", "depends", "S"),
+    (r"data-dependent|sample-dependent|\|.*\b(?:output|estimator|empirical|learned|posterior)\b", "depends", "S"),
     (r"\|.*\b(?:adapt(?:ive|ed)|predictable|noise|drawn|sampled|chosen|sample (?:mean|var|standard))", "depends", ""),
     (r"\breals?\b(?!-)", "real", ""),
     (r"\bcomplex\b", "complex", ""),
@@ -73,12 +73,17 @@ _FROM_DATA = re.compile(
     r"§ (?:(?!not |never )\w+ ){0,3}(?:depends?|depending|based|chosen|computed|estimated|learned) (?:on|from|using) "
     r"the (?:\w+ )?(?:data|sample)"
 )
-_BY_CHANCE = re.compile(r"§ (?:(?:is|be|are) §-measurable|(?:\w+ )?at random)")
+_BY_CHANCE = re.compile(
+    r"§(?: (?:is|be|are) §-measurable| (?:\w+ )?at random| (?:may |can )?depends? on (?!§)"
+    r"|(?:(?!\bnot\b)[^§.]){0,40}\b(?:function of|after seeing|adapt\w+ to)"
+    r" the (?:\w+ )?(?:data|sample|observ|history))"
+)
 _NOT_SHANNON = re.compile(
     r"\b(?:min|max|cross|collision|differential|R\S{1,6}nyi|Tsallis|Neumann|Bregman|Hellinger)[- ](?:entrop|diverg)"
 )
 _MAY_BE_NEGATIVE = re.compile(r"\\(?:in|to|rightarrow) ?(?:\\left)?[(\[] ?-")
 _REAL = re.compile(r"\\in ?\{?\\mathbb ?\{?R\}*(?:\^ ?\{?\w\}?)?\s*$|\\sim ?(?:\\mathcal ?)?\{?N\}? ?(?:\\left)?\(")
+_MATRIX_VALUE = re.compile(r"=.*(?:\^ ?\{?\\top\}? ?(?:$|[]+)]|\\right)|\\nabla ?\^ ?\{?2|\\lambda I\b)")
 _COMPLEX = re.compile(r"\\in ?\{?\\mathbb ?\{?C\b")
 ANY_SAMPLE = r"\mathfrak{s}"
 """The subject of a sentence that speaks of independence, and names no variables."""
@@ -297,6 +302,8 @@ def traits_of_formula(formula: Text) -> Iterator[Trait]:
         yield Trait(subject, "signed")
     if _COMPLEX.search(formula.tex) and (subject := _subject(formula)):
         yield Trait(subject, "complex")
+    if _MATRIX_VALUE.search(formula.tex) and (subject := _subject(formula)):
+        yield Trait(subject, "object")
     if found := _MAPPING.fullmatch(formula.tex):
         yield Trait(formula.cut(*found.span(1)), "function")
         yield Trait(formula.cut(*found.span(1)), "range", rf"\in {found[3]}")

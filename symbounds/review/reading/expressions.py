@@ -24,7 +24,7 @@ from symbounds.review.reading.norms import inner_product, norm
 from symbounds.review.reading.ranks import has_shape, is_transposed, shape_of
 from symbounds.review.reading.sets import handle, size
 from symbounds.review.reading.surroundings import Surroundings
-from symbounds.review.reading.symbols import is_set, is_upper_index, point, raised_to, symbol, unknown
+from symbounds.review.reading.symbols import applied, is_set, is_upper_index, point, raised_to, symbol, unknown
 from symbounds.terms import (
     ONE,
     PI,
@@ -89,7 +89,8 @@ def _name(node: Node, scope: Surroundings) -> Term:
     if is_transposed(node, scope.letters):
         return unknown([node], scope, also=[scope.coordinate])
     if node.value.lower() in ("const", "constant", "cst"):  # Each is another constant.
-        return unknown([node], scope, tag=f" at {scope.record.origin}+{node.start}")
+        scope.doubt(node)
+        return applied(f"⟦{node.value} at {scope.record.origin}+{node.start}⟧", [])
     if name_of(node) in scope.letters.complex:
         scope.guess(f"{written(node.bare)} is real")
     is_euler = (
