@@ -20,6 +20,7 @@ from dataclasses import replace
 from pathlib import Path
 from unittest import mock
 
+from symbounds.errors import InputError
 from symbounds.review import Judgement, displays, review, scheduling
 
 VERIFIED = ("proved", "conditional")
@@ -55,7 +56,12 @@ def timed(entry, labels, options):
         mock.patch.object(displays, "judge", if_labelled if options.labelled else judged),
         mock.patch.object(scheduling, "attempted", attempted),
     ):
-        return review(entry).to_json()["steps"], time.process_time() - start
+        try:
+            steps = review(entry).to_json()["steps"]
+        except InputError as refusal:
+            print(f"  refused: {refusal}")
+            steps = []
+    return steps, time.process_time() - start
 
 
 def spanning(steps, file, lines):

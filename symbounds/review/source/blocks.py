@@ -8,7 +8,7 @@ from itertools import islice
 from symbounds.review.source.document import Display, Environment, Kind, Prose, SourceStep
 from symbounds.review.source.environments import DISPLAYS, PICTURES, kind_of, name_of
 from symbounds.review.source.layout import arranged, braced_claims, flattened
-from symbounds.review.source.prose import plain_prose, words
+from symbounds.review.source.prose import as_rows, plain_prose, words
 from symbounds.review.source.splitting import chains
 from symbounds.review.source.stream import Stream
 from symbounds.review.source.text import Text
@@ -31,11 +31,11 @@ class Blocks:
         self._within: list[Environment] = []
         self._restatable: dict[str, Environment] = {}
         self._section = self._documents = 0
-        self._is_item = False
+        self._is_item = self._after_break = False
         self._preambles = sum(token.text == r"\begin{document}" for token in tokens)
         while self.stream.rest:
             self._take(self.stream.rest.pop())
-        self._end_paragraph()
+        self._break()
 
     def _take(self, token: Token) -> None:
         text, stream = token.text, self.stream
@@ -47,6 +47,10 @@ class Blocks:
             self._paragraph += words(token, stream)
         elif text == r"\[":
             self._display(token, text, r"\]")
+        elif text in (PARAGRAPH, r"\begin{center}", r"\end{center}"):
+            self._break()
+        elif text == r"\centerline":
+            stream.push([Token(PARAGRAPH, token.place), *stream.argument(), Token(PARAGRAPH, token.place)])
         elif text == r"\documentclass" and self._preambles:
             while stream.rest and stream.rest[-1].text != r"\begin{document}":
                 stream.rest.pop()
@@ -72,9 +76,9 @@ class Blocks:
             theorem.label = theorem.label or text[1:]
             heading = Text.at(rf"Proof of \ref{{{theorem.label}}}.", token.place)
             self.blocks.append(Prose(heading, tuple(self._within[-20:]), self._section))
-        elif text in (PARAGRAPH, r"\item", r"\paragraph"):
+        elif text in (r"\item", r"\paragraph"):
             self._end_paragraph()
-            self._is_item |= text != PARAGRAPH
+            self._is_item = True
         else:
             self._paragraph += words(token, stream)
 
@@ -108,19 +112,31 @@ class Blocks:
             if not self._documents:
                 self.stream.rest.clear()
         elif any(environment.name == name for environment in self._within[-5:]):
-            self._end_paragraph()
+            self._break()
             while self._within.pop().name != name:
                 pass
+
+    def _break(self) -> None:
+        """Ends a paragraph. One that has only formulas, with a relation among them, is a display set by hand."""
+        rows = as_rows(self._paragraph) if self._after_break and not self._is_item else None
+        if rows and chains(arranged(rows)).steps:
+            self._paragraph = []
+            self._add_display(rows, "$")
+        self._end_paragraph()
+        self._after_break = True
 
     def _end_paragraph(self) -> None:
         if (text := text_of(self._paragraph)).tex:
             self.blocks.append(Prose(text, tuple(self._within[-20:]), self._section, self._is_item))
             self._is_item = False
-        self._paragraph = []
+        self._paragraph, self._after_break = [], False
 
     def _display(self, opening: Token, environment: str, closing: str) -> None:
         self._end_paragraph()
-        nodes = arranged(body := self._body(opening, closing))
+        self._add_display(self._body(opening, closing), environment)
+
+    def _add_display(self, body: list[Token], environment: str) -> None:
+        nodes = arranged(body)
         found, claims = chains(nodes), list(islice(braced_claims(body), _MOST_BRACES))
         steps = tuple(_with_claims(step, claims) for step in found.steps)
         if steps and _LEFT_OPEN.fullmatch(steps[0].left.tex) and steps[0].chain >= 0 and (left := self._left_open()):

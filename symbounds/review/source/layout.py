@@ -59,7 +59,8 @@ def _commands(names: str) -> list[str]:
 _DROPPED: dict[str, tuple[int, bool]] = {
     **dict.fromkeys(
         _commands(
-            "nonumber notag displaystyle textstyle scriptstyle scriptscriptstyle limits nolimits qedhere qed hfill "
+            "nonumber notag displaystyle textstyle scriptstyle scriptscriptstyle limits nolimits qedhere qed "
+            "hfill hfil hss "
             "allowbreak displaybreak nobreak IEEEnonumber IEEEyesnumber IEEEyessubnumber IEEEnosubnumber mathstrut "
             "IEEEeqnarraynumspace IEEEQEDhere numberthis small footnotesize scriptsize tiny normalsize large Large "
             "nonscript noindent centering strut MoveEqLeft hline - / begingroup endgroup normalfont boldmath "

@@ -11,6 +11,8 @@ _HIDDEN = {
     **dict.fromkeys(("bibliography", "bibliographystyle", "pagestyle", "thispagestyle", "marginpar", "sout"), 1),
     **dict.fromkeys(("setlength", "setcounter", "addtocounter"), 2),
     "addcontentsline": 3,
+    "parbox": 1,
+    "makebox": 0,
 }
 INLINE = {"$": "$", r"\(": r"\)", r"\begin{math}": r"\end{math}"}
 
@@ -44,15 +46,31 @@ def words(token: Token, stream: Stream) -> list[Token]:
         while stream.optional() is not None:
             pass
         arguments = [stream.argument() for _ in range(_HIDDEN.get(name, 1))]
+        if name in _HIDDEN:
+            return []
         command = Token(r"\cite{" if name.startswith("cite") else r"\ref{", token.place)
         key = Token("".join(part.text for part in arguments[0] if part.text != "$") + "}", token.place)
-        return [] if name in _HIDDEN else [command, key]
+        return [command, key]
     if text in (r"\ldots", r"\dots"):
         return [Token("…", token.place)]
     if name in ("%", "&", "#", "_"):
         return [Token(name, token.place)]
     is_space = text in (PARAGRAPH, r"\quad", r"\qquad", r"\item", r"\footnote") or not name.isalpha()
     return [Token(" ", token.place)] if is_space and name not in "'`\"^-" else []
+
+
+def as_rows(paragraph: list[Token]) -> list[Token] | None:
+    """The formulas of a paragraph that has no words, one to a row."""
+    rows, inside = list[Token](), False
+    for token in paragraph:
+        if token.text == "$":
+            inside = not inside
+            rows += [Token(r"\\", token.place)] * (inside and bool(rows))
+        elif inside or token.text in ",.;":
+            rows.append(token)
+        elif token.text != " ":
+            return None
+    return rows
 
 
 def plain_prose(tokens: list[Token]) -> Text:

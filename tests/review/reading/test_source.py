@@ -317,3 +317,19 @@ def test_broken_tex_loses_no_later_display(paper):
 def test_a_restated_theorem_opens_its_proof(paper):
     path = paper(r"\begin{restatable}{theorem}{main}\label{thm} Let $a > 1$. \end{restatable} \section{A} \main*")
     assert load(path).blocks[-1].text.tex == r"Proof of \ref{thm}."
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Hence\n\n$a \\le b = c$.\n\nDone.", ["a<=b", "b=c"]),
+        ("Hence \\begin{center} $a = b$ \\\\ $\\le c$ \\end{center} and so on.", ["a=b", "b<=c"]),
+        ("Hence \\centerline{$a = b$ \\\\ $c = d$} and so on.", ["a=b", "c=d"]),
+        ("Hence\n\n\\parbox[t]{9em}{$\\hfil a$}\\makebox[2em]{$<$}$b$\n\n$= c$\n\n", ["a<b", "b=c"]),
+        ("Hence\n\n$a = b$ is assumed.\n\n", []),
+        ("\\[ a = b \\] $x > 0$\n\n", ["a=b"]),
+        ("Assume \\begin{itemize} \\item\n\n$a = b$\n\n\\end{itemize}", []),
+    ],
+)
+def test_a_paragraph_of_formulas_alone_is_a_display(paper, text, expected):
+    assert shown(load(paper(text))) == expected
