@@ -174,6 +174,24 @@ def test_a_sign_that_is_struck_out_is_not_that_sign(verdicts):
     assert verdicts(r"\[ a + 1 \cancel{=} 1 + a \]") == verdicts(r"\[ a + 1 \not= 1 + a \]") != ["proved"]
 
 
+def test_a_chain_that_is_worked_out_before_an_arrow_is_judged(verdicts):
+    assert verdicts(r"\[ g = \frac{e^a}{1 + e^a} = \frac{1}{1 + e^{a}} \Rightarrow g \le 1 \]")[1] == "suspect"
+    assert "suspect" not in verdicts(r"\[ a + 1 = 2a + 1 = 1 \Rightarrow a \le 1 \]")
+
+
+def test_plain_bars_do_not_close_sized_ones(verdicts):
+    assert verdicts(r"\[ \left| 2 |a| - 2 |b| \right| \le 2 |a - b| \]") == ["proved"]
+
+
+@pytest.mark.parametrize("words", ["Let us check that this is the case:", "Let us now bound $a$, the term satisfies"])
+def test_let_us_assumes_nothing(verdicts, words):
+    assert verdicts(words + r" \[ a + 1 \le b + 1. \] Hence \[ 2a \le 2b \]")[-1] == "conditional"
+
+
+def test_angle_brackets_after_a_coefficient_are_no_relations(verdicts):
+    assert verdicts(r"\[ \|u + v\|^2 = \|u\|^2 + \|v\|^2 + 2 <u, v> \]") == ["proved"]
+
+
 def test_an_abbreviation_is_no_product(verdicts):
     assert verdicts(r"\[ i.e\ x = x \cdot e \cdot i \]") == ["unread"]
 

@@ -39,18 +39,22 @@ def _with_mids_as_bars(tokens: list[Token]) -> list[Token]:
 
 
 def _roles(tokens: list[Token], bars: list[int]) -> Roles:
-    for obey_sides in (True, False):
-        search = _Search(tokens, bars, obey_sides)
+    for obey_sides, match_sides in ((True, True), (True, False), (False, False)):
+        search = _Search(tokens, bars, obey_sides, match_sides)
         if len(bars) < 200 and (found := search.roles(0, (), False)) is not None:
             return found
     return dict.fromkeys(bars, ("UNKNOWN", "|"))
 
 
 class _Search:
-    """A bar closes if it can, and separates only if it must. Two single bars that touch are first tried as one."""
+    """A bar closes if it can, and separates only if it must. Two single bars that touch are first tried as one.
 
-    def __init__(self, tokens: list[Token], bars: list[int], obey_sides: bool) -> None:
-        self.tokens, self.bars, self.obey_sides, self.tries = tokens, bars, obey_sides, 0
+    With `match_sides`, a bar that is written as a left one is closed only by a right one.
+    """
+
+    def __init__(self, tokens: list[Token], bars: list[int], obey_sides: bool, match_sides: bool) -> None:
+        self.tokens, self.bars, self.tries = tokens, bars, 0
+        self.obey_sides, self.match_sides = obey_sides, match_sides
 
     def roles(self, done: int, opened: tuple[str, ...], just_closed: bool) -> Roles | None:
         self.tries += 1
@@ -65,9 +69,10 @@ class _Search:
         for width, kind in widths:
             following = tokens[index + width].type if index + width < len(tokens) else "CLOSE"
             before_operand = following not in _NO_OPERAND
+            pair = kind + "sized" * (self.match_sides and bool(side))
             options = [
-                ("CLOSE", opened[:-1], after_operand and opened[-1:] == (kind,) and side != "l"),
-                ("OPEN", (*opened, kind), before_operand and side != "r"),
+                ("CLOSE", opened[:-1], after_operand and opened[-1:] == (pair,) and side != "l"),
+                ("OPEN", (*opened, pair), before_operand and side != "r"),
                 ("SEPARATOR", opened, after_operand and before_operand and not opened and not side),
             ]
             for role, still_open, possible in options:

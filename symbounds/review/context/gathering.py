@@ -121,7 +121,7 @@ class Gatherer(Knowledge):
         is_noise = is_random(symbol) and letter in ("sigma", "epsilon", "varepsilon")
         return (
             is_noise
-            or letter in self.letters_that_are("signed")
+            or not self.letters_that_are("signed").isdisjoint((letter, letter + "_bold"))
             or (is_vector and not letter.startswith(("p", "q", "ell")))
         )
 

@@ -122,6 +122,7 @@ class Memory:
         self._afresh: dict[tuple[Environment, str], list[tuple[int, bool]]] = defaultdict(list)
         """When each theorem or proof has introduced a letter again, and whether it then recalled the old meaning."""
         self._case: list[Said] = []
+        self._shown_in: dict[Said, list[Said]] = {}
         self._supposed: list[Said] = []
         """What the last "suppose" or "assume" outside a theorem has said. It may turn out to have been a case."""
         self._first_claim: dict[Environment, Said] = {}
@@ -209,6 +210,8 @@ class Memory:
         for mention in mentions(sentence):
             if mention.role != "mentioned" and not (before_its_time and mention.role == "claimed"):
                 heard += self.hear_formula(mention)
+        for said in (one for one in heard if one.role == "case" and not before_its_time):
+            self._leave_cases(said)
         is_claim = sentence.states_a_goal or (self.is_in_theorem and sentence.concludes)
         heard += [self.hear_trait(trait) for trait in traits(sentence) if not (is_claim and trait.detail in _SIGNS)]
         for one in () if is_claim else moments(sentence):
@@ -296,7 +299,16 @@ class Memory:
 
     def hear_step(self, step: SourceStep, role: Role) -> Said:
         subject = _subjects(step.right if step.relation == "=:" else step.left)
-        return self._note(step, role, step.place, subject, is_displayed=True)
+        said = self._note(step, role, step.place, subject, is_displayed=True)
+        for case in (one for one in self.attached if one.role == "case" and not self.is_in_theorem):
+            self._shown_in.setdefault(case, []).append(said)
+        return said
+
+    def _leave_cases(self, new: Said) -> None:
+        """What was displayed "when u = 0" does not hold "when u < 0"."""
+        for case in [one for one in self._shown_in if one.subject == new.subject and one.text.tex != new.text.tex]:
+            for said in self._shown_in.pop(case):
+                said.void |= said.role == "claimed"
 
     def forget(self, heard: Iterable[Said]) -> None:
         for said in heard:

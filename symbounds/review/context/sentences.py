@@ -43,7 +43,7 @@ _EXPLAINS = re.compile(
 _SUPPOSED_FOR_ALL = re.compile(r"\b(?:[Ss]uppose|[Aa]ssume) that,? for (?:all|every|any|each) §,?$")
 _OPENS_DISPLAY = re.compile(r"[^,§]{0,60}$")
 _SUPPOSING = re.compile(
-    r"\b(?:suppos|assum(?!ptions?\b(?! that))|(?:if|when|let|choose|pick|set|fix)\b)", re.IGNORECASE
+    r"\b(?:suppos|assum(?!ptions?\b(?! that))|(?:if|when|let(?! us|'s)|choose|pick|set|fix)\b)", re.IGNORECASE
 )
 _DENIAL = re.compile(
     r"(?:\bnot\b(?! (?:hard|difficult|only))|n't\b|\b(?:never|neither|nor|no longer|drop|without(?! loss))\b)"

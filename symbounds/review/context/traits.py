@@ -84,6 +84,7 @@ _NOT_SHANNON = re.compile(
 _MAY_BE_NEGATIVE = re.compile(r"\\(?:in|to|rightarrow) ?(?:\\left)?[(\[] ?-")
 _REAL = re.compile(r"\\in ?\{?\\mathbb ?\{?R\}*(?:\^ ?\{?\w\}?)?\s*$|\\sim ?(?:\\mathcal ?)?\{?N\}? ?(?:\\left)?\(")
 _MATRIX_VALUE = re.compile(r"=.*(?:\^ ?\{?\\top\}? ?(?:$|[]+)]|\\right)|\\nabla ?\^ ?\{?2|\\lambda I\b)")
+_BOTH_SIGNS = re.compile(r"\\in ?(?:\\left ?)?(?:[\[(]|\\\{) ?(?:-|\\pm)")
 _COMPLEX = re.compile(r"\\in ?\{?\\mathbb ?\{?C\b")
 ANY_SAMPLE = r"\mathfrak{s}"
 """The subject of a sentence that speaks of independence, and names no variables."""
@@ -299,6 +300,8 @@ def traits_of_formula(formula: Text) -> Iterator[Trait]:
         yield Trait(subject, "signed")
         yield Trait(subject, "real")
     elif _MAY_BE_NEGATIVE.search(formula.tex) and (subject := _subject(formula)):
+        yield Trait(subject, "signed")
+    if _BOTH_SIGNS.search(formula.tex) and (subject := _subject(formula)):
         yield Trait(subject, "signed")
     if _COMPLEX.search(formula.tex) and (subject := _subject(formula)):
         yield Trait(subject, "complex")

@@ -199,13 +199,15 @@ def _arranged(tokens: list[Token]) -> list[Node]:
 
 
 def _with_angle_brackets(nodes: list[Node]) -> list[Node]:
-    """In a = <u, v> the signs are brackets: no relation can follow another, or an operator."""
-    previous, opened = "", None
+    """In a = <u, v> the signs are brackets: no relation can follow another or an operator, or end a formula."""
+    previous, opened, is_sure = "", None, False
     for at, node in enumerate(nodes):
-        if node.text == "<" and (previous in RELATIONS or previous in OPERATIONS - {"*"} or previous == "("):
-            opened = at
+        if node.text == "<":
+            opened, is_sure = at, previous in RELATIONS or previous in OPERATIONS - {"*"} or previous == "("
         elif node.text in RELATIONS and opened is not None:
-            if node.text == ">" and any(other.text == "," for other in nodes[opened:at]):
+            following = next((one.text for one in solid(nodes[at + 1 : at + 4])), ".")
+            is_last = following in RELATIONS or following in ("+", ".", ",", "\\\\")
+            if node.text == ">" and (is_sure or is_last) and any(other.text == "," for other in nodes[opened:at]):
                 nodes[opened], nodes[at] = Token(r"\langle", nodes[opened].place), Token(r"\rangle", node.place)
             opened = None
         previous = previous if node.text in (" ", "&") else nodes[at].text

@@ -396,13 +396,18 @@ def _logical_step(clauses: list[_Clause], number: int) -> SourceStep:
     assert sign is not None
     left, right = _statement(before), _statement(after)
     for clause in (*before, *after):
-        # A chain of several rows is worked out, and no mere premise.
-        is_worked_out = not clause.logical and len(set(clause.rows)) > 1
-        clause.claimed = clause.claimed and (is_worked_out or not left.tex)
+        clause.claimed = clause.claimed and (_is_worked_out(clause) or not left.tex)
     over = [plain_prose(list(_prose_tokens(sign.note)))] if sign.note else []
     notes = (*over, *(note for beside in clauses[number].notes.values() for note in beside))
     conditions = tuple(dict.fromkeys(text for clause in (*before, *after) for _, text in clause.conditions))
     return SourceStep(sign.relation, _text([sign]), left, right, -1, "", conditions, notes)
+
+
+def _is_worked_out(clause: _Clause) -> bool:
+    """A chain of several rows, or of equations between formulas, is no mere premise as 0 < x < 1 or a = b = 0 is."""
+    signs = [item.relation for item in clause.items if isinstance(item, Sign)]
+    are_formulas = all(_OPERAND.search(spelt(side).lstrip("- ")) for side in _sides(clause)[1:])
+    return not clause.logical and (len(set(clause.rows)) > 1 or (signs[:2] == ["=", "="] and are_formulas))
 
 
 def _statement(clauses: list[_Clause]) -> Text:
