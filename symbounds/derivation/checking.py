@@ -22,17 +22,18 @@ from symbounds.derivation.counterexamples import (
     without_false_citation,
 )
 from symbounds.derivation.diagnosis import diagnosed, vacuity
+from symbounds.derivation.faults import Undetermined
 from symbounds.derivation.justifying import justify
 from symbounds.derivation.misuses import with_fallacy
 from symbounds.derivation.premises import standing_in
-from symbounds.derivation.reasons import Call, NamedFact, Reasons, Situation, parts_of
+from symbounds.derivation.reasons import Call, NamedFact, Reasons, Situation, is_credited, parts_of
 from symbounds.derivation.results import Share, StepResult
 from symbounds.derivation.verdict import judged, read
 from symbounds.errors import SortError
 from symbounds.kernel import RuleError, Theorem
 from symbounds.matching import Lemma, offering
 from symbounds.notation.confidence import split_confidence
-from symbounds.prover.context import Context, Reach, cut, follows, unless_stuck
+from symbounds.prover.context import Context, Reach, Stuck, cut, follows, unless_stuck
 from symbounds.prover.events import failure_share
 from symbounds.prover.shapes import atoms
 from symbounds.rewriting.tidying import tidy
@@ -194,9 +195,26 @@ def _proved(at: Situation, task: Task) -> readings.Meant:
             return justify(Situation(at.ctx), condition, task.reasons)
 
     if task.base.statement is not None:
-        return readings.prove(at, task.base.statement, task.reasons, by_the_reasons)
+        try:
+            return readings.prove(at, task.base.statement, task.reasons, by_the_reasons)
+        except (Undetermined, Stuck):
+            if found := _by_a_case_of_the_rule(at, task):
+                return found
+            raise
     theorem = _tidied(at.ctx, justify(at, None, task.reasons))
     return readings.with_conditions(at.ctx, theorem, read(theorem.conclusion), by_the_reasons)
+
+
+def _by_a_case_of_the_rule(at: Situation, task: Task) -> readings.Meant | None:
+    """A rule with no arguments may not fit the claim as it stands. It is enough that the search then uses it."""
+    for call in (reason for reason in task.reasons if isinstance(reason, Call) and not reason.arguments):
+        if at.trace.running == [call.rule.name]:
+            others = [reason for reason in task.reasons if reason is not call]
+            with suppress(RuleError, ScopeError, SortError):
+                found = _proved(Situation(at.ctx), replace(task, reasons=others))
+                if any(is_credited(call.rule, credit) for credit in at.ctx.session.credits(found[0])):
+                    return found
+    return None
 
 
 def _with_conditions(task: Task) -> Iterator[tuple[NamedFact, Theorem]]:

@@ -15,7 +15,7 @@ from symbounds.errors import InputError
 from symbounds.kernel import Theorem
 from symbounds.notation.confidence import Confidence, split_confidence
 from symbounds.notation.symbolic import Reader
-from symbounds.prover.context import Context, Stuck, cut, unless_stuck
+from symbounds.prover.context import Context, Credit, Stuck, cut, unless_stuck
 from symbounds.terms import RANGE, Term, body_at, opened
 from symbounds.terms.caching import cached_property
 
@@ -134,6 +134,10 @@ class Rule:
         """Whether the rule's results have the quantifier of this claim, so that it is not to run under it."""
         return False
 
+    def is_case_of(self, other: Rule) -> bool:
+        """Whether a paper that names the other rule may mean this one."""
+        return self.title == other.title
+
     def __call__(self, *args: Any, **kwargs: Any) -> Call:
         try:
             return Call(self, self.signature.bind(*args, **kwargs).arguments)
@@ -162,6 +166,12 @@ _RULES: dict[tuple[str, str], Rule] = {}
 def rule_named(name: str) -> Rule:
     """One of the package's own rules, for a layer that cannot import it."""
     return _RULES["symbounds", name]
+
+
+def is_credited(rule: Rule, credit: Credit) -> bool:
+    """Whether what the search took from the library is this rule, or a case of it."""
+    taken = _RULES.get(("symbounds", credit.name))
+    return credit.title == rule.title or (taken is not None and taken.is_case_of(rule))
 
 
 def by_theorem(name: str, ctx: Context, /, **arguments: Any) -> Theorem:

@@ -91,6 +91,17 @@ def _candidates(route: Route, targets: tuple[Term, ...], limit: int) -> list[tup
     return [(values, substitute(route.leaf, values)) for values in found]
 
 
+def instances_with(ctx: Context, point: Term, targets: tuple[Term, ...]) -> Iterator[Theorem]:
+    """Those that also need a point which the atoms do not show, as the rival w in "f(A(Z)) ≤ f(w) for all w"."""
+    for clause in ctx.clauses:
+        route = clause.route
+        holes = ordered(route.holes & route.leaf.free) if route.leaf.op in RELATIONS else ()
+        for hole in (hole for hole in holes if hole.sort == point.sort):
+            for values in islice(covering(route.triggers, targets, route.holes, route.leaf, {hole: point}), 1):
+                if not set(atoms(statement := substitute(route.leaf, values))).isdisjoint(targets):
+                    yield from filter(None, [instance(ctx, clause, values, statement)])
+
+
 def instances_about(ctx: Context, functions: Iterable[Term]) -> list[Theorem]:
     """The instances of named facts, such as "for all w, ℓ(w, z) is sub-Gaussian", that speak of these functions."""
     found = []

@@ -71,6 +71,7 @@ def _by_form(ctx: Context, goal: Term, reach: Reach) -> Theorem:
             scope = enter(ctx, *unbind(goal))
             return follows(goal, scope.leave(scope.ctx.prove(scope.inside(unbind(goal)[2]), reach)))
         case "defined" if goal.args[0].op != "integral" and atoms(goal):
+            ctx = ctx.given(*filter(None, (ctx.attempt(guard, reach) for guard in _sequence_guards(goal))))
             ctx = ctx.given(*(ctx.prove(condition, reach) for condition in presupposed(goal) if condition != goal))
     missing = None
     try:
@@ -79,6 +80,12 @@ def _by_form(ctx: Context, goal: Term, reach: Reach) -> Theorem:
     except Stuck as stuck:
         missing = stuck if is_recognisable(stuck.goal) else None
     return search(ctx, goal, Reach.DEFINEDNESS if missing and _is_spent(ctx, goal) else reach, missing)
+
+
+def _sequence_guards(goal: Term) -> list[Term]:
+    """A term of a sequence is defined only if all its terms are, which is a condition inside that term."""
+    guards = (part for part in goal.args[0].walk() if part.op == "defined" and part.args[0].op == "sequence")
+    return [guard for guard in dict.fromkeys(guards) if guard.free <= goal.free]
 
 
 def _is_spent(ctx: Context, goal: Term) -> bool:

@@ -99,7 +99,8 @@ def for_each(
     ours, body = opened(pattern)
     if pattern.op == "forall" and ours not in match.names:  # Only the premise can tell which variable is meant.
         premise = at.get(reason)
-        alike = (kernel.generalise(premise, v) for v in arbitrary(premise) if v.sort.kind == ours.sort.kind)
+        variables = dict.fromkeys((*arbitrary(premise), *ordered(premise.conclusion.free)))
+        alike = (_for_all(premise, v) for v in variables if v.sort.kind == ours.sort.kind)
         general = next((each for each in alike if any(match.extended(pattern, each.conclusion, bound))), premise)
         match, proof = next(fitted(at.ctx, match, pattern, general, bound))
         return match, proof()
@@ -112,6 +113,12 @@ def for_each(
     scope = enter(at.ctx.given(*outside), theirs, match.at(pattern.args[1], bound), keep_name=True)
     match, theorem = for_each(at.within(scope.ctx), match, body, Proved(*outside) if outside else reason, bound, points)
     return match, scope.leave(theorem)
+
+
+def _for_all(theorem: Theorem, variable: Term) -> Theorem:
+    """What it assumes of the variable, such as n ≥ 1, becomes a condition."""
+    about = sorted((h for h in theorem.hypotheses if variable in h.free), key=repr)
+    return kernel.generalise(discharged(theorem, *about) if about else theorem, variable)
 
 
 def about_points(at: Situation, reason: Reason, points: Iterable[Term], laws: Iterable[Term]) -> Theorem:

@@ -10,7 +10,7 @@ from typing import Any
 
 from symbounds.derivation.argument_kinds import Indices, LawOrIndices
 from symbounds.derivation.faults import Unproved
-from symbounds.derivation.reasons import Proved, Reason, Rule, Situation, read_as
+from symbounds.derivation.reasons import Call, Proved, Reason, Rule, Situation, parts_of, read_as
 from symbounds.derivation.register import record, unrecorded
 from symbounds.derivation.results import Location
 from symbounds.derivation.steps import Derivation
@@ -86,6 +86,10 @@ class StatedTheorem(Rule, Tagging):
 
     def gives(self, claim: Term, arguments: dict[str, Any]) -> bool:
         return not arguments and self.lemma.form().conclusion.op == claim.op
+
+    def is_case_of(self, other: Rule) -> bool:
+        parts = (part for step in self.steps() for part in parts_of(step.reasons))
+        return super().is_case_of(other) or any(isinstance(part, Call) and part.rule is other for part in parts)
 
     def run(self, at: Situation, arguments: dict[str, Any]) -> Theorem:
         takes_prior = self.kinds.get("prior") == "Prior" and "prior" in self.usage

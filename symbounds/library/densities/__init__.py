@@ -20,7 +20,6 @@ from symbounds.library.densities.trials import (
 from symbounds.library.densities.ranks import (
     OrderStatistic,
     below_order_statistic,
-    conformal_coverage,
     exact_rank,
     exchangeable,
     next_rank,
@@ -29,6 +28,7 @@ from symbounds.library.densities.ranks import (
 )
 from symbounds.library.densities.order_statistics import (
     above_order_statistic,
+    conformal_coverage,
     conformal_p_value,
     order_statistic_tail,
     rank_p_value,

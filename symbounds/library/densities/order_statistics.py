@@ -9,12 +9,15 @@ from symbounds.library.densities.ranks import (
     below,
     below_order_statistic,
     iid,
+    exact_rank,
     low_ranks,
+    next_rank,
     score,
     uniform_rank,
     whole_count,
 )
 from symbounds.library.sums import one_more_term
+from symbounds.tactics.primitives import congruence
 
 ORDER = "the definition of an order statistic"
 _R, (_t, _r) = Reals.sequence("R"), symbols("t r", real=True)
@@ -105,3 +108,39 @@ def conformal_p_value(function: Map = score, size: Integer = n, alpha: Real = AN
         Indicator(small), Indicator(whole), law, Defined(Sum(over, coordinates)), one_more_term(over, coordinates)
     )
     return step(claim, by=algebra(rank_p_value(score, n + 1, alpha, law), same))
+
+
+_S = Reals.sequence("S")
+
+
+@theorem("congruence")
+def _same_term(first: Real = _R, second: Real = _S, i: Integer = i) -> Proof:
+    given(Eq(first, second))
+    return step(shows(Eq(first[i], second[i])), by=algebra(congruence(first[i], second[i])))
+
+
+_score, _scores = partial_function("s", points), partial_function("R", points.sequences, to=Reals.sequences)
+
+
+@theorem("exchangeability", misuse=IID)
+def conformal_coverage(function: Map = _score, k: Integer = k, size: Integer = n, law: Law = _longer) -> Proof:
+    """A new score is at most the k-th smallest of n with probability at least k/(n + 1); exactly that, if no ties."""
+    scores, new, every = _scores(Z), _score(Z[n + 1]), (i, 1, n + 1)
+    listed = Sequence(i, _score(Z[i]))  # Its terms have a guard if the score is partial, so it is filled in last.
+    statistic, no_ties = OrderStatistic(scores, k, n), Eq(Pr(Eq(_score(x), _score(other)), P * P.of(other)), 0)
+    given(within(1, k, n), ForAll(x, Defined(_score(x))), ForAll(Z, Eq(scores, listed)))
+    chance, opposite, share = Pr(new <= statistic, law), Pr(statistic <= new, law), k / (n + 1)
+    claim = shows(And(chance >= share, Implies(no_ties, Eq(chance, share))), besides=[opposite >= 1 - share])
+    under, over = Indicator(_score(Z[i]) < new), Indicator(_score(Z[i]) > new)
+    low, high = Sum(under, every) < k, Sum(over, every) < n + 1 - k
+    each = step(ForAll(i, Eq(scores[i], _score(Z[i]))), by=[Defined(listed), _same_term(scores, listed, i)])
+    finite = [Defined(scores), each, Eq(scores[n + 1], new), Defined(statistic)]
+    counts = termwise(Indicator(scores[i] < scores[n + 1]), under, every)
+    same = termwise(Indicator(new <= statistic), Indicator(low), law, finite, counts, next_rank(statistic))
+    rest = [termwise(Indicator(scores[i] <= new), 1 - over, coordinates), one_more_term(over, coordinates)]
+    rest += [whole_count(_score(Z[i]) > new, every, n + 1 - k), above_order_statistic(new, statistic)]
+    beyond = sandwich(0, Indicator(high), Indicator(statistic <= new), law, finite, rest)
+    exact = have(Implies(no_ties, Eq(Pr(low, law), share)), exact_rank(_score, n + 1, k, law))
+    ranks = [uniform_rank(_score, n + 1, k, law), uniform_rank(Lambda(x, -_score(x)), n + 1, n + 1 - k, law)]
+    other_side = step(opposite >= 1 - share, by=[step(Pr(high, law) >= 1 - share, by=ranks[1]), beyond])
+    return step(claim, by=outright(step(Eq(chance, Pr(low, law)), by=algebra(same)), ranks[0], exact, other_side))

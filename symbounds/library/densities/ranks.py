@@ -251,22 +251,3 @@ def next_rank(statistic: Real = OrderStatistic(_R, k, n)) -> Proof:
     under = Indicator(_R[i] < new)
     claim = shows(Equivalent(new <= statistic, Sum(under, (i, 1, n + 1)) < k))
     return step(claim, by=algebra(below_order_statistic(new, statistic), one_more_term(under, coordinates)))
-
-
-_longer: Any = Independent(Z, P, n + 1)
-_scores = Sequence(i, score(Z[i]))
-
-
-@theorem("exchangeability", misuse=IID)
-def conformal_coverage(function: Map = score, k: Integer = k, size: Integer = n, law: Law = _longer) -> Proof:
-    """A new score is at most the k-th smallest of n with probability at least k/(n + 1); exactly that, if no ties."""
-    statistic, no_ties = OrderStatistic(_scores, k, n), Eq(Pr(Eq(score(x), score(other)), P * P.of(other)), 0)
-    covered, low = score(Z[n + 1]) <= statistic, Sum(Indicator(score(Z[i]) < score(Z[n + 1])), (i, 1, n + 1)) < k
-    given(within(1, k, n))
-    chance = Pr(covered, law)
-    claim = shows(And(chance >= k / (n + 1), Implies(no_ties, Eq(chance, k / (n + 1)))))
-    same = step(
-        Eq(chance, Pr(low, law)), by=algebra(termwise(Indicator(covered), Indicator(low), law, next_rank(statistic)))
-    )
-    exact = have(Implies(no_ties, Eq(Pr(low, law), k / (n + 1))), exact_rank(score, n + 1, k, law))
-    return step(claim, by=outright(same, uniform_rank(score, n + 1, k, law), exact))

@@ -107,3 +107,16 @@ def at_first_time(statement: Event = _C, event: Event = _A, law: Law = process) 
             algebra(_holds_then(event, _times), at_value(always, tau), congruence(at(event, tau - 1), at(event, 0))),
         ],
     )
+
+
+@theorem(FIRST, misuse=PROCESS)
+def until_first_time(statement: Event = _C, event: Event = _A, law: Law = process, horizon: Integer = n) -> Proof:
+    """What holds whenever an event did not hold just before, holds at τ ∧ n. The event must not hold at time 0."""
+    lasts = Implies(Not(at(event, t - 1)), statement)
+    given(AtEachTime(lasts, law), AlmostSurely(Not(at(event, 0)), law), Defined(law), n >= 1)
+    tau, always = FirstTime(event, law), ForAll(t, Implies(t >= 1, lasts))
+    stop = Min(tau, n)
+    claim, sure = shows(AlmostSurely(at(statement, stop), law)), step(AlmostSurely(always, law))
+    none = at_value(ForAll(t, Not(And(within(1, t, stop - 1), event))), stop - 1)
+    times = [_has_come(event, _times, 0), _has_come(event, _times, stop - 1), none, at_value(always, stop)]
+    return step(claim, by=[sure, algebra(times, congruence(at(event, stop - 1), at(event, 0)))])

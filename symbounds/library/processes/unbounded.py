@@ -25,6 +25,22 @@ def _in_the_end(value: Variable = _G, law: Law = process, stop: Integer = tau, c
     return step(claim, by=algebra(limit, sandwich(0, _G, top, law, above, reached)))
 
 
+@theorem("monotone convergence", misuse="it needs a bound on the mean of τ ∧ n for each n")
+def mean_time(premise: Premise, *, stop: Integer = tau, law: Law = process, c: Real = ANY) -> Proof:
+    """A bound on E τ ∧ n for each n bounds E τ. So τ is finite."""
+    capped, horizons = If(has_stopped(k), tau, k), (k, 1, oo)
+    premise(ForAll(k, Implies(k >= 1, E(Min(tau, k), law) <= c)))
+    given(StoppingTime(tau, law), Defined(law))
+    claim, top = shows(E(tau, law) <= c, besides=[AlmostSurely(Defined(tau), law)]), supremum(capped, horizons)
+    same = [E(Min(tau, k), law) <= c, termwise(Min(tau, k), capped, law)]
+    each = step(ForEach(E(capped, law) <= c, horizons), by=algebra(same))
+    limit = step(E(top, law) <= c, by=monotone_convergence(each, law))
+    below = ForEach(capped <= top, horizons)
+    late = at_value(below, ceiling(Abs(top)) + 1)
+    reached = have(within(0, tau, top), algebra(have(below, outright(upper_bound(top, 0))), late))
+    return step(claim, by=algebra(limit, sandwich(0, tau, top, law, reached), integrability(E(tau, law))))
+
+
 @theorem("dominated convergence", misuse=STOPPING)
 def dominated_stopping(value: Variable = M, law: Law = process, stop: Integer = tau, bound: Variable = _G) -> Proof:
     """A martingale keeps its mean at a finite stopping time, if until then its size is below an integrable bound."""

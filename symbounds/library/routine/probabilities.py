@@ -26,6 +26,13 @@ def either_event(A: Event, B: Event, law: Law) -> Proof:
     return step(Pr(Or(A, B), law) <= Pr(A, law) + Pr(B, law))
 
 
+@theorem("the union bound", tags=["lower"])
+def both_events(A: Event, B: Event, law: Law) -> Proof:
+    """Two events hold together, unless one of them fails."""
+    given(Defined(Pr(A, law)))
+    return step(Pr(A, law) + Pr(B, law) - 1 <= Pr(And(A, B), law))
+
+
 @theorem("the union bound", tags=["upper"])
 def both_tails(X: Variable, law: Law, t: Real) -> Proof:
     """For the two tails."""

@@ -7,6 +7,7 @@ from functools import partial
 from symbounds.kernel import Theorem
 from symbounds.matching import replace
 from symbounds.prover.bounds import INFINITE, ends_of
+from symbounds.prover.clauses import instances_with
 from symbounds.prover.context import Context, Fact, Reach
 from symbounds.prover.descent import Site
 from symbounds.prover.directions import algebra_in, sign
@@ -54,11 +55,14 @@ def at_sites(goal: Goal) -> Iterator[Reduction]:
 
 def under_integrals(goal: Goal) -> Iterator[Reduction]:
     """A premise about every point, such as aᵢ ≤ bᵢ + ε, bounds a part of an integrand."""
+    parts = (part for part in goal.gap.walk() if part.sort.kind == "space" and part.free <= goal.gap.free)
+    points = tuple(dict.fromkeys(parts))
     for site in goal.inner_sites:
         drawn = {scope.variable for scope in site.scopes}
         if site.node.op in ("app", "index", "integral", "maximum", "abs", "density", "ipow"):
-            premises = (fact for fact in premises_about(site.ctx, site.node) if fact.statement.free & drawn)
-            yield from _substitutions(goal, site, premises)
+            rivals = (found for point in points for found in instances_with(site.ctx, point, (site.node,)))
+            premises = (*premises_about(site.ctx, site.node), *map(Fact.of, rivals))
+            yield from _substitutions(goal, site, (fact for fact in premises if fact.statement.free & drawn))
 
 
 def by_range(goal: Goal) -> Iterator[Reduction]:
@@ -79,7 +83,8 @@ def multiples(goal: Goal) -> Iterator[Reduction]:
     usable = [p for p in goal.premises if p.statement.op == "eq" or goal.op != "eq"]
     usable = [premise for premise in usable if _bears_on(goal, premise.statement)][:MOST_PREMISES]
     ctx = goal.ctx.given(*(theorem for premise in usable for theorem in _signs_from(goal, premise)))
-    for premises in (*([usable] if len(usable) > 1 else []), *([premise] for premise in usable)):
+    bounds = tuple(premise for premise in usable if premise.statement.op != "eq")
+    for premises in filter(None, dict.fromkeys((tuple(usable), bounds if bounds[1:] else (), *zip(usable)))):
         slack = total(_slack(goal, premise.statement) for premise in premises)
         op = "eq" if all(premise.statement.op == "eq" for premise in premises) else "le"
         used, seen = [premise.statement for premise in premises], list[Polynomial]([{}])
@@ -159,7 +164,7 @@ def _certainties(goal: Goal, parts: dict[Term, Polynomial]) -> Iterator[Polynomi
 
 
 def _with_multiple(
-    ctx: Context, slack: Term, premises: list[Fact], weight: Term, allowed: Theorem, result: Theorem
+    ctx: Context, slack: Term, premises: Iterable[Fact], weight: Term, allowed: Theorem, result: Theorem
 ) -> list[Theorem]:
     known = ctx.deduce(slack, *(premise.theorem for premise in premises))
     return [result, allowed, ctx.deduce(Term(slack.op, (ZERO, weight * slack.args[1])), known, allowed)]
