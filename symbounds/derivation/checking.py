@@ -17,8 +17,8 @@ from symbounds.derivation.counterexamples import (
     Dimensions,
     Suspicion,
     faulted,
+    in_closed_form,
     refuted,
-    refuted_over_a_ball,
     without_false_citation,
 )
 from symbounds.derivation.diagnosis import diagnosed, vacuity
@@ -260,10 +260,13 @@ def with_evidence(
     done: Checked, hypotheses: tuple[Term, ...], stored: Any, search: float, timeout: float, dimensions: Dimensions
 ) -> StepResult:
     """The result after the search for witnesses, in the time that the proof has left."""
-    if not done.result.theorem and search and stored is None and done.result.expected != "unknown":
+    claim, is_sought = done.result.statement, search and stored is None and done.result.expected != "unknown"
+    if is_sought and not done.result.theorem and claim is not None and dense_sequences.has_supremum(claim):
         with suppress(OutOfTime), time_limit(timeout / 2):
-            if found := refuted_over_a_ball(done.result, hypotheses, search, dimensions):
-                return found
+            if (evaluated := in_closed_form(claim, hypotheses)) is not None:
+                plain = Checked(replace(done.result, statement=evaluated), seconds=done.seconds)
+                if (found := with_evidence(plain, hypotheses, None, search, timeout, dimensions)).witness is not None:
+                    return replace(found, statement=claim)
     wanted = dense_sequences.in_models(hypotheses, None if done.result.theorem else done.result.statement)
     is_of_members = done.suspicion and not dense_sequences.has_supremum(done.suspicion.condition)
     for_fault = dense_sequences.in_models(hypotheses, None) if is_of_members else wanted

@@ -1,22 +1,23 @@
 """The evidence against a step: a witness that its claim, a citation, or a condition of its argument is false."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
+from itertools import islice
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from symbounds.arithmetic import entails
 from symbounds.derivation.dense_sequences import granted, has_supremum
-from symbounds.derivation.reasons import by_theorem
 from symbounds.derivation.results import Message, Point, StepResult
 from symbounds.errors import InputError, SortError
-from symbounds.kernel import Citation, RuleError
+from symbounds.kernel import Citation, RuleError, Theorem
 from symbounds.matching import replace as replace_part
-from symbounds.prover.context import Context
+from symbounds.prover.context import Context, Reach
 from symbounds.prover.normal_form import normal_integral
 from symbounds.prover.shapes import atoms, integrals, symbols_of
+from symbounds.prover.theorems import EXACT, about
 from symbounds.terms import ScopeError, Term, conjuncts, finite_meaning, is_numeric, opened
 
 if TYPE_CHECKING:
@@ -82,7 +83,12 @@ def refuted(
     why = result.reason if result.rules or result.premises else ()
     if stored is None:
         witness = witness_against(claim, meant, search, dimensions, _patience(result))
-        if witness is None and search and (evaluated := _in_closed_form(claim, meant)) is not None:
+        if (
+            witness is None
+            and search
+            and not has_supremum(claim)
+            and (evaluated := in_closed_form(claim, meant)) is not None
+        ):
             witness, claim = witness_against(evaluated, meant, search, dimensions), evaluated
     else:
         from symbounds.models import certify, cut_at, read_model
@@ -106,42 +112,37 @@ def refuted(
     )
 
 
-def refuted_over_a_ball(
-    result: StepResult, hypotheses: tuple[Term, ...], search: float, dimensions: Dimensions
-) -> StepResult | None:
-    """No model has all the points of a ball. The library gives a linear class's complexity as a mean, which it has."""
-    if (claim := result.statement) is None or not dimensions or not has_supremum(claim):
-        return None
-    grant = granted(Context().assuming(*hypotheses), (*hypotheses, claim))
-    for node in [part for part in claim.walk() if part.alias and has_supremum(part) and part.free <= claim.free]:
-        with suppress(RuleError, SortError, ScopeError), grant.ctx.session.within(WORK_FOR_VALUES):
-            facts = conjuncts(by_theorem("linear_rademacher", grant.ctx, complexity=node).conclusion)
-            for equation in (fact for fact in facts if fact.op == "eq" and fact.args[0] == node):
-                claim = replace_part(claim, *equation.args)
-    if grant.fault or any(map(has_supremum, (claim, *hypotheses))):
-        return None
-    found = refuted(replace(result, statement=claim), hypotheses, search, None, dimensions)
-    return replace(found, statement=result.statement) if found.verdict == "refuted" else None
+def in_closed_form(claim: Term, hypotheses: tuple[Term, ...]) -> Term | None:
+    """The claim with the values that the kernel proves for its means, if they leave what a finite model can judge.
 
-
-def _in_closed_form(claim: Term, hypotheses: tuple[Term, ...]) -> Term | None:
-    """The claim with the values that the kernel proves for its means, if only numbers and vectors are left.
-
-    No finite model has the divergence of two Gaussians.
+    No finite model has the divergence of two Gaussians, or all the points of a ball.
     """
     is_of_numbers = not any(map(atoms, hypotheses)) and all(is_numeric(variable.sort) for variable in claim.free)
-    if not is_of_numbers and not _has_gaussian(claim):
+    if not is_of_numbers and not _has_continuum(claim):
         return None
-    ctx, evaluated = Context().assuming(*hypotheses), claim
-    with ctx.session.within(WORK_FOR_VALUES):
-        for value in filter(None, (normal_integral(ctx, mean) for mean in integrals(claim))):
-            if value.conclusion.op == "eq" and value.hypotheses <= ctx.hypotheses and not value.citations:
-                evaluated = replace_part(evaluated, *value.conclusion.args)
-    return None if evaluated is claim or _has_gaussian(evaluated) or (is_of_numbers and atoms(evaluated)) else evaluated
+    grant, evaluated = granted(Context().assuming(*hypotheses), (*hypotheses, claim)), claim
+    with suppress(RuleError, SortError, ScopeError), grant.ctx.session.within(WORK_FOR_VALUES):
+        for values_in in CLOSED_FORMS:
+            for value in values_in(grant.ctx, evaluated):
+                if value.hypotheses <= grant.ctx.hypotheses and not value.citations:
+                    for equation in (part for part in conjuncts(value.conclusion) if part.op == "eq"):
+                        evaluated = replace_part(evaluated, *equation.args)
+    is_left = _has_continuum(evaluated) or (is_of_numbers and atoms(evaluated))
+    return None if evaluated is claim or grant.fault or is_left else evaluated
 
 
-def _has_gaussian(statement: Term) -> bool:
-    return any(part.op == "gaussian" for part in statement.walk())
+def _values_of_means(ctx: Context, claim: Term) -> Iterator[Theorem]:
+    for mean in integrals(claim):
+        exact = about(ctx, EXACT, mean, Reach.UNFOLDING, first_only=True)
+        yield from islice(exact, 1) if has_supremum(mean) else filter(None, [normal_integral(ctx, mean)])
+
+
+CLOSED_FORMS: list[Callable[[Context, Term], Iterator[Theorem]]] = [_values_of_means]
+"""Each gives equations for some parts of a claim."""
+
+
+def _has_continuum(statement: Term) -> bool:
+    return has_supremum(statement) or any(part.op == "gaussian" for part in statement.walk())
 
 
 def faulted(

@@ -4,6 +4,7 @@ import itertools
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 from flint import fmpq
 
@@ -14,7 +15,7 @@ from symbounds.models.model import Model
 from symbounds.models.patterns import is_about_all_paths
 from symbounds.models.readings import to_break, to_meet
 from symbounds.models.values import Table, origin
-from symbounds.terms import Term, is_function, ordered
+from symbounds.terms import Term, is_function, opened, ordered
 
 MOST_GUESSES = 4096
 
@@ -94,10 +95,17 @@ def guesses(variable: Term, model: Model) -> list[object]:
     return [origin(sort)]
 
 
+@lru_cache(maxsize=256)
+def _cost(statement: Term) -> tuple[bool, bool, int]:
+    """What is said of all integers or all vectors is slow to decide."""
+    is_general = statement.op == "forall" and not is_finite(opened(statement)[0].sort)
+    return is_about_all_paths(statement), is_general, len(statement.free)
+
+
 def unmet(hypotheses: list[Term], evaluation: Evaluation) -> tuple[Term, bool | None] | None:
     """A hypothesis that is false or, failing that, one that is undecided, with its truth."""
     undecided = None
-    for hypothesis in sorted(hypotheses, key=lambda part: (is_about_all_paths(part), len(part.free))):
+    for hypothesis in sorted(hypotheses, key=_cost):
         truth = evaluation.truth(hypothesis)
         if truth is False:
             return hypothesis, False

@@ -19,10 +19,11 @@ from symbounds.models.values import FiniteLaw, Frame, Listed, Table, Value, orig
 from symbounds.terms import INT, REAL, TRUE, Sort, Term, conjuncts, is_numeric
 
 MOST_CELLS, MOST_REPAIRS, MOST_MENDS, WORK = 100_000, 25, 8, 300_000
-LONGEST_SAMPLE = 10_000
+LONGEST_SAMPLE, MOST_RESAMPLINGS = 10_000, 30
 MOST_TUNINGS, TUNING_STEPS = 4, 500
 _PLAIN_ENTRIES = ((1,), (0,), (1, -1))
 _TUNINGS = (fmpq(0), fmpq(10), fmpq(1, 10), fmpq(-10), fmpq(100), fmpq(1, 1000))
+_SMALL = (*map(fmpq, (0, 1, 1, 1, -1, -1, 2)), fmpq(1, 2))
 _PLAIN = (fmpq(1), fmpq(1, 2), fmpq(2), fmpq(0), fmpq(-1), fmpq(1, 10), fmpq(10))
 
 
@@ -119,16 +120,36 @@ class Drawer:
                     break
                 again = [random.choice(culprits)]
 
+    def resampled(self, frames: Callable[[], Frame], random: Random) -> Iterator[Drawn]:
+        """Moser and Tardos's method: a variable of a hypothesis that fails is drawn again, even if it is a table.
+
+        One that few others mention is the likelier choice. The lengths and the sizes of the spaces stay for a while.
+        """
+        uses = {v: sum(v in part.free for part in self.assumed) for v in self.drawn if v not in self.lengths}
+        while self.shortest <= LONGEST_SAMPLE and has_time():
+            frame, held, again = frames(), set[Term](), list(uses)
+            model = Model(frame, {size: fmpq(frame.length) for size in self.lengths})
+            for _ in range(MOST_RESAMPLINGS):
+                limits = {v: self.ranges[v]._replace(is_plain=random.random() < 0.8) for v in again}
+                values = {v: draw_value(v.sort, frame, random, allowed) for v, allowed in limits.items()}
+                held = {part for part in held if part.free <= set(self.drawn).difference(again)}
+                attempt, failed = self._judged(model.updated(values), held, keeps_mends=True)
+                yield attempt
+                model = Model(frame, {v: value for v, value in attempt.model.values.items() if v in self.drawn})
+                if not (culprits := [v for v in uses if v in failed.free]) or not has_time():
+                    break
+                again = random.choices(culprits, [1 / uses[v] for v in culprits])
+
     def value(self, variable: Term, frame: Frame, random: Random) -> Value:
         return draw_value(variable.sort, frame, random, self.ranges[variable])
 
-    def _judged(self, model: Model, held: set[Term] | None = None) -> tuple[Drawn, Term]:
+    def _judged(self, model: Model, held: set[Term] | None = None, keeps_mends: bool = False) -> tuple[Drawn, Term]:
         """Also a hypothesis that is not met, or `TRUE`. Those `held` are known to be, and more are added to them."""
-        steps = 0
+        steps, kept = 0, set(held or ())
         truth: bool | None
         for mends in itertools.count():
             evaluation = Evaluation(model, self.work)
-            met = evaluation.complete(self.assumed) | (held if held and not mends else set())
+            met = evaluation.complete(self.assumed) | kept
             if len(evaluation.values) < len(self.variables):
                 failed, truth = TRUE, False
             else:
@@ -137,9 +158,11 @@ class Drawer:
             steps += evaluation.steps
             if better is None:
                 break
-            model = better
-        if held is not None and not mends:
-            held.update(evaluation.found_true())
+            same = {v for v in self.drawn if better.values[v] is model.values[v]}
+            kept, model = {part for part in (*kept, *evaluation.found_true()) if part.free <= same}, better
+        if held is not None:
+            held.intersection_update(kept)
+            held.update(evaluation.found_true() if not mends or keeps_mends else ())
         return Drawn(model.updated(evaluation.values), truth, steps), failed
 
 
@@ -194,7 +217,7 @@ def draw_value(sort: Sort, frame: Frame, random: Random, allowed: StatedRange) -
             items = tuple(draw_value(sort.parts[0], frame, random, allowed) for _ in range(frame.indices))
             if frame.first_index < 1:
                 return Listed(items, draw_value(sort.parts[0], frame, random, allowed))
-            return Listed(items, origin(sort.parts[0]) if allowed == StatedRange() else items[0])
+            return Listed(items, origin(sort.parts[0]) if allowed.low is allowed.high is None else items[0])
         case "distribution":
             element = sort.parts[0]
             count = frame.size(element) if element.kind == "space" else random.randint(1, 3)
@@ -203,7 +226,7 @@ def draw_value(sort: Sort, frame: Frame, random: Random, allowed: StatedRange) -
                 if element.kind == "space"
                 else [draw_value(element, frame, random, allowed) for _ in range(count)]
             )
-            shares = [random.choice((1, 1, 2, 3, 5, 40, 0)) for _ in points]
+            shares = [1 if allowed.is_plain else random.choice((1, 1, 2, 3, 5, 40, 0)) for _ in points]
             shares[random.randrange(count)] += not any(shares)
             return FiniteLaw(points, [fmpq(share, sum(shares)) for share in shares])
     gaps = random.choice((0, 0.2)) if sort.kind == "partial function" else 0
@@ -217,6 +240,8 @@ def draw_value(sort: Sort, frame: Frame, random: Random, allowed: StatedRange) -
 
 def _number(random: Random, allowed: StatedRange, whole: bool) -> fmpq:
     low, high = allowed.low, allowed.high
+    if allowed.is_plain and (plain := [x for x in _SMALL if allowed.allows(x) and (x.q == 1 or not whole)]):
+        return random.choice(plain)
     size = (
         fmpq(random.randint(0, 3))
         if whole

@@ -15,6 +15,8 @@ class StatedRange(NamedTuple):
     high: fmpq | None = None
     low_open: bool = False
     high_open: bool = False
+    is_plain: bool = False
+    """Whether only the plainest numbers and uniform laws are wanted, so that equations often hold."""
 
     def allows(self, number: fmpq) -> bool:
         above = self.low is None or (number > self.low if self.low_open else number >= self.low)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from symbounds.errors import printable
-from symbounds.models.formulas import FIRST, VECTOR, ClosedForm
+from symbounds.models.formulas import FIRST, VECTOR, ClosedForm, example_place
 from symbounds.models.reals import RealBall, ball
 from symbounds.models.valuation import Valuation
 from symbounds.models.values import UNDEFINED, FiniteLaw, Frame, Listed, Table, TypeClass, Value, origin
@@ -88,11 +88,22 @@ def tables(model: Valuation) -> list[CaptionedTable]:
         elif isinstance(value, Table):
             found.append(_function_table(variable, value, frame))
         elif isinstance(value, ClosedForm):
-            result = variable.sort.parts[-1]
-            formula = term_text(value.at(FIRST, result))
-            row = ("(x, …)", f"({formula}, 0, …)" if result == VECTOR else formula)
-            found.append(CaptionedTable(f"The function {term_text(variable)}", ("vector", "value"), (row,)))
+            found.append(_formula_table(variable, value, frame))
     return found
+
+
+def _formula_table(variable: Term, formula: ClosedForm, frame: Frame) -> CaptionedTable:
+    sort, caption = variable.sort, f"The function {term_text(variable)}"
+
+    def written(noise: Term | None) -> str:
+        value = term_text(formula.at(FIRST, sort.parts[-1], noise))
+        return f"({value}, 0, …)" if sort.parts[-1] == VECTOR else value
+
+    if not formula.noise:
+        return CaptionedTable(caption, ("vector", "value"), (("(x, …)", written(None)),))
+    examples = sort.parts[example_place(sort)]
+    rows = (("(x, …)", show(k, examples, frame), written(formula.noise_at(k))) for k in range(len(formula.noise)))
+    return CaptionedTable(caption, ("vector", "point", "value"), tuple(rows))
 
 
 def _steps(levels: list[str], sort: Sort, count: int) -> list[str]:

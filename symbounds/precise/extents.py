@@ -25,7 +25,7 @@ class Extents:
         widened = [_hull(hypothesis) for hypothesis in hypotheses]
         self._stated: dict[Term, Extent] = {
             owner: (None if low is None else to_fraction(low), None if high is None else to_fraction(high))
-            for owner, (low, high, _, _) in plain_ranges(free_variables(widened), widened).items()
+            for owner, (low, high, *_) in plain_ranges(free_variables(widened), widened).items()
         }
 
     def limits(self, quantity: Term) -> list[Term]:

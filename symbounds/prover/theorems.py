@@ -27,6 +27,7 @@ from symbounds.terms.functions import FUNCTIONS
 # These tags ask for a theorem to be used by one part of the prover. docs/prover.md says what each part expects.
 INTEGRABLE, ENVELOPE, SIGN, POTENTIAL = "integrable", "envelope", "sign", "potential"
 NAMED, NOTION, NORMAL, RANGES, REDUCTION = "named", "notion", "normal", "ranges", "reduction"
+EXACT = "exact"
 _OF_TACTICS = (
     "history",
     "closed form",
@@ -38,7 +39,7 @@ _OF_TACTICS = (
     "whole power",
     "increments",
 )
-ROLES = frozenset({INTEGRABLE, ENVELOPE, SIGN, NAMED, NOTION, NORMAL, RANGES, REDUCTION, *_OF_TACTICS})
+ROLES = frozenset({INTEGRABLE, ENVELOPE, SIGN, NAMED, NOTION, NORMAL, RANGES, REDUCTION, EXACT, *_OF_TACTICS})
 
 T = TypeVar("T")
 MOST_MATCHES = 4

@@ -24,3 +24,18 @@ def test_a_median_is_far_only_if_half_the_terms_are():
     data = Independent(X, P, size)
     many = Pr(Sum(Indicator(Abs(X[i]) > c), (i, 1, size)) >= k, data) <= q
     assert verdict(Pr(Abs(OrderStatistic(X, k, size)) > c, data) <= q, many, order_statistic_tail) == "proved"
+
+
+def test_conformal_coverage_at_both_ends_for_a_score_with_a_quotient():
+    n, spread = Symbol("n", integer=True, positive=True), declare("s", Reals)
+    score, data = Lambda(x, x / spread(x)), Independent(X, P, n + 1)
+    new, statistic = score(X[n + 1]), OrderStatistic(Sequence(i, score(X[i])), k, n)
+    given, rule = [k <= n, ForAll(x, spread(x) > 0)], conformal_coverage(score, k, n, data)
+    assert verdict(Pr(new <= statistic, data) >= k / (n + 1), given, rule) == "proved"
+    assert verdict(Pr(new >= statistic, data) >= 1 - k / (n + 1), given, rule) == "proved"
+    assert verdict(Pr(new <= statistic, data) >= k / (n + 1), given[:1], rule) == "unknown"
+
+
+def test_a_divergence_of_gaussians_is_refuted_through_its_value():
+    claim = TV(Gaussian(x), Gaussian(x, c, 1)) <= c**2
+    assert Derivation().step("claim", claim).check(search=0.1).verdict == "refuted"

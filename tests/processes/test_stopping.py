@@ -101,3 +101,20 @@ def test_ucb_needs_its_choice_of_arm():
 def test_a_hypothesis_on_a_stopped_value_is_said_to_make_the_time_finite():
     step = Derivation().step("claim", E(M(sigma), P) <= 2, given=E(M(sigma), P) <= 1)
     assert any("is defined, P_X-almost surely" in each for each in step.kernel_result().to_json()["hypotheses"])
+
+
+def test_the_mean_time_to_leave_an_interval():
+    walk, d = Process(X, TwoPoint(x, Rational(1, 2), 1, -1), t), Derivation()
+    leaves = FirstTime(Abs(S) >= r, walk)
+    stop, fair = Min(leaves, n), d.step("fair", Martingale(S**2 - t, walk))
+    same = Eq(E(S.subs(t, stop) ** 2, walk), E(stop, walk))
+    kept = d.step("kept", same, by=[fair, bounded_stopping(S**2 - t, walk, stop, n)])
+    near = until_first_time(Abs(S) <= r + 1, Abs(S) >= r, walk, n)
+    each = d.step("each", E(stop, walk) <= (r + 1) ** 2, by=[kept, near])
+    assert d.step("mean", E(leaves, walk) <= (r + 1) ** 2, by=mean_time(each)).kernel_result().verdict == "proved"
+
+
+def test_a_product_of_signed_factors_is_a_martingale():
+    walk = Process(X, TwoPoint(x, Rational(1, 2), 1, -1), t)
+    claim = Martingale(Product(1 + 3 * X[j], (j, 1, t)), walk)
+    assert Derivation().step("claim", claim).kernel_result().verdict == "proved"

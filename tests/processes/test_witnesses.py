@@ -15,7 +15,11 @@ differences = [AtEachTime(Eq(E_before(Y(t), P), 0), P), AtEachTime(Abs(Y(t)) <= 
 draws = AtEachTime(And(Abs(X[t]) <= 1, Eq(E_before(X[t], P), 0)), P)
 tail = Pr(Sum(Y(j), (j, 1, n)) >= a, P)
 
+capped, normal = Min(FirstTime(S >= 1, coins), n), Process(X, Gaussian(x), t)
+
 CASES = {
+    "a capped first time": ([], Eq(E(capped, coins), n), E(capped, coins) <= n),
+    "Gaussian steps": ([], Martingale(S**2, normal), Martingale(S**2 - t, normal)),
     "the mean at a stopping time": (
         stops,
         Eq(E(S.subs(t, tau) / tau, coins), Rational(1, 2)),

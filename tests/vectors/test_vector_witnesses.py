@@ -15,6 +15,8 @@ t, (n, d), (eta, L) = (
 V = Vectors(d)
 (u, v, w), f, g, x = V.points("u v w"), declare("f", V), declare("g", V, to=V), declare("x", Integers, to=V)
 smooth, convex = Smooth(f(w), g(w), w, L), Subgradient(f(w), g(w), w)
+z = (examples := Space("Z")).point("z")
+D, noisy, C = Distribution("D", z), declare("G", V, examples, to=V), Subset("C", V)
 update = ForEach(Eq(x(t + 1), x(t) - eta * (x(t) - u)), (t, 1, n))
 
 
@@ -31,6 +33,8 @@ def model(**values):
         (f(u - eta * g(u)) <= f(u), [smooth, convex], 1),
         (Norm(u - g(u) - v + g(v)) <= Norm(u - v), [Smooth(f(w), g(w), w, 1), Lipschitz(f(w), w, 1)], 1),
         (Eq(g(u + v), g(u) + g(v)), [Projection(g(w), w, Norm(w) <= 1)], 1),
+        (Norm(g(v) - u) <= Norm(v - u), [Projection(g(w), w, C(w)), C(u)], 1),
+        (E(f(u - eta * noisy(u, z)), D) <= f(u), [smooth, eta * L <= 1, ForAll(w, Eq(E(noisy(w, z), D), g(w)))], 1),
     ],
     ids=[
         "equality in Cauchy-Schwarz",
@@ -38,6 +42,8 @@ def model(**values):
         "any step descends",
         "smooth is convex",
         "a projection is linear",
+        "any set is convex",
+        "a noisy step descends",
     ],
 )
 def test_a_witness_is_small_and_survives_its_file(claim, given, dimension):
@@ -81,6 +87,8 @@ def test_a_property_of_a_formula_is_decided_at_every_vector(statement, truth):
 def test_a_formula_must_suit_its_function():
     with pytest.raises(InputError, match="cannot be given as an interval"):
         model(f={"interval": [0, 1]})
+    with pytest.raises(InputError, match="depends on a point of a space has noise"):
+        model(f={"polynomial": [0, 1], "noise": [1, -1]})
 
 
 def test_hypotheses_on_all_vectors_are_seen_to_be_consistent():

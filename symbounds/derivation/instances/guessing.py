@@ -179,7 +179,7 @@ def _as_fact(ctx: Context, match: Match, hypothesis: Term) -> Iterator[Match]:
 
 
 def _as_equal(ctx: Context, match: Match, hypothesis: Term) -> Iterator[Match]:
-    """For a ≤ b, or a = b of points, with one side known, the other is the same. Under a quantifier, that one must be a function."""
+    """For a ≤ b or equal points, an unknown side is the known one. Under a quantifier, it must be a function."""
     relation, bound = _inside(match, hypothesis, ctx.variables)
     is_given = relation.op == "le" or (relation.op == "eq" and not is_numeric(relation.args[0].sort))
     for known, other in (relation.args, relation.args[::-1]) if is_given else ():

@@ -6,7 +6,13 @@ from symbounds.library.processes.limits import all_times, continuity_of_probabil
 from symbounds.library.processes.products import one_more_factor, product_of_positives
 from symbounds.library.processes.tower import tower_bound, tower_rule, tower_sum
 from symbounds.library.processes.martingales import bounded_stopping, doob, martingale_mean, optional_stopping, ville
-from symbounds.library.processes.unbounded import dominated_stopping, exit_stopping, integrable_stopping, mean_time, wald
+from symbounds.library.processes.unbounded import (
+    dominated_stopping,
+    exit_stopping,
+    integrable_stopping,
+    mean_time,
+    wald,
+)
 from symbounds.library.processes.hitting import at_first_time, first_time, until_first_time
 from symbounds.library.processes.exponential import (
     azuma,

@@ -89,3 +89,22 @@ def product_of_positives(u: Terms, indices: Range) -> Proof:
     claim, (size, *counts) = shows(Eq(Product(u, indices), exp(Sum(log(u), indices)))), factor_parts(u)
     none = [termwise(each, 0, indices) for each in counts]
     return step(claim, by=algebra(product_value(u, indices), termwise(size, log(u), indices), none))
+
+
+@theorem(PRODUCT)
+def _product_size(u: Terms, indices: Range, c: Real) -> Proof:
+    given(ForEach(Abs(u) <= c, indices), m <= n + 1)
+    (size, *counts), rate = factor_parts(u), Abs(c)
+    claim = shows(Abs(Product(u, indices)) <= exp((n - m + 1) * rate))
+    sums = [Defined(Sum(part, indices)) for part in (size, *counts)]
+    return step(claim, by=algebra(product_value(u, indices), sums, sandwich(size, size, rate, indices)))
+
+
+@theorem(PRODUCT, tags=["integrable"])
+def bounded_product(indices: Range, low: Real, high: Real, law: Law = P) -> Proof:
+    """Bounded factors, of either sign, have an integrable product."""
+    u, c = g(i, x), Abs(low) + Abs(high)
+    given(AlmostSurely(ForEach(within(low, u, high), indices), law), m <= n + 1)
+    whole, bound = Product(u, indices), exp((n - m + 1) * Abs(c))
+    claim = shows(Defined(E(whole, law)))
+    return step(claim, by=algebra(sandwich(-bound, whole, bound, law, _product_size(u, indices, c))))

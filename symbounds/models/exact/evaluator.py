@@ -258,8 +258,11 @@ class ExactEvaluator:
         self.spend(len(law.weights))
         return law
 
+    def condition(self, term: Term, scope: Bindings) -> Truth:
+        return self.truth(term, scope)
+
     def _choice(self, term: Term, scope: Bindings) -> Value:
-        condition = self.truth(term.args[0], scope)
+        condition = self.condition(term.args[0], scope)
         if condition is not None:
             return self.value(term.args[1 if condition else 2], scope)
         try:

@@ -15,21 +15,29 @@ from flint import fmpq
 
 from symbounds.models import reals
 from symbounds.models.exact.evaluator import Bindings, ExactEvaluator, Truth
+from symbounds.models.patterns import bound_variables
 from symbounds.models.reals import ONE, ZERO, Number, OutOfReach, Undefined, inverse, sign, total
 from symbounds.models.values import Table, Value
 from symbounds.terms import (
     FUNCTIONS,
     GAUSSIAN,
+    INT,
     REAL,
     Term,
     body_at,
     domain_condition,
+    eq,
+    fresh,
+    greatest,
     indicator,
     ite,
+    lam,
     num,
     ordered,
     rebound,
+    sequence,
     unbind,
+    var,
 )
 from symbounds.terms import integral as mean
 
@@ -55,6 +63,27 @@ class _Split(Exception):
 def is_built_on(law: Term) -> bool:
     """Whether the law is the Gaussian, or comes from it by weighting and mixing."""
     return law == GAUSSIAN or (law.op in ("weighted", "mixture") and is_built_on(law.args[1]))
+
+
+def draws_from(law: Term) -> bool:
+    """Whether it is a sample or a process of independent draws from one law that is built on the Gaussian."""
+    if law.op not in ("product", "process"):
+        return False
+    *places, step = law.args[0].args
+    return step.sort == GAUSSIAN.sort and is_built_on(step) and step.free.isdisjoint(places)
+
+
+def total_mass(law: Term) -> Term:
+    """That one of those draws has a law."""
+    step = law.args[0].args[-1]
+    return mean(fresh(var("x"), step), step, num(1)) >= 1
+
+
+def by_first_draw(node: Term) -> Term:
+    """A mean or a sure statement under such a law, as one under its first draw. To read another is out of reach."""
+    x, i = fresh(var("x"), node, *bound_variables(node)), var("i", INT)
+    path = sequence(i, ite(eq(i, 1), x, var("a later draw")))
+    return Term(node.op, (lam(x, body_at(node, path)), node.args[1].args[0].args[-1]))
 
 
 def integral(evaluator: ExactEvaluator, node: Term, scope: Bindings) -> Number:
@@ -137,6 +166,11 @@ class _Pieces:
                 return part(-args[0] if self._sign(args[0], scope) < 0 else args[0])
             case "min" | "max":
                 return part(reduce(lambda a, b: ite(a <= b if term.op == "min" else b <= a, a, b), args))
+            case "maximum" if self.x not in args[1].free and len(places := self.evaluator.value(args[1], scope).points):
+                return part(greatest(*(body_at(term, num(int(place))) for place in places)))
+            case "sqrt" if len(square := part(args[0])) == 1 and square[0][1:] == (2, ZERO, ZERO):
+                size = self.evaluator.functions.sqrt(square[0].factor)
+                return [ExponentialTerm(size * fmpq(self._sign(self.x, scope)), 1)]
             case "integral":
                 return self._inner_mean(term, scope)
             case "app":

@@ -7,25 +7,42 @@ from flint import fmpq
 from symbounds.models import patterns, reals
 from symbounds.models.exact import gaussian, quantifiers, series
 from symbounds.models.exact.evaluator import Bindings, ExactEvaluator, Truth, every
-from symbounds.models.formulas import FIRST, VECTOR, ClosedForm, vector_place
+from symbounds.models.formulas import FIRST, VECTOR, ClosedForm, example_place, vector_place
 from symbounds.models.reals import ONE, ZERO, Number, OutOfReach, Ray, RealBall, Undefined, ball
 from symbounds.models.values import FiniteLaw, Listed, Unfinished, Value, is_plain, timed, whole
-from symbounds.terms import INT, PROP, Draws, Term, is_total, unbind
+from symbounds.notation.first_times import event_awaited
+from symbounds.rewriting.parts import replace, subterms
+from symbounds.terms import INT, PROP, Draws, Term, is_total, unbind, var
 
 MORE_TERMS = 40
 """Of a series whose terms do not end in zeros, before the rest are enclosed together."""
+_LATER = var("a later time", INT)
 
 
 class FullEvaluator(ExactEvaluator):
     def for_all(self, term: Term, scope: Bindings) -> Truth:
         return quantifiers.for_all(self, term, scope)
 
+    def condition(self, term: Term, scope: Bindings) -> Truth:
+        """A first time that has not come on the path so far is later or infinite. Often either gives one answer."""
+        if (truth := self.truth(term, scope)) is not None or (cases := self.note(term, _at_first_time)) is None:
+            return truth
+        event, now, if_later, if_never = cases
+        for t in range(1, MORE_TERMS):
+            if (has_come := self.truth(event, {**scope, now: fmpq(t)})) is None:
+                truth = self.truth(if_later, {**scope, _LATER: Ray(fmpq(t), 1)})
+                return truth if truth == self.truth(if_never, scope) else None
+            if has_come:
+                break
+        return None
+
     def _entry(self, term: Term, scope: Bindings) -> Value:
         function = term.args[0]
         if not isinstance(formula := self.value(function, scope), ClosedForm):
             return super()._entry(term, scope)
-        vector = self.arguments(term.args[1:], scope)[vector_place(function.sort)]
-        value, at = formula.at(FIRST, term.sort), {FIRST: vector.at(1)}
+        points = self.arguments(term.args[1:], scope)
+        noise = formula.noise_at(points[example_place(function.sort)]) if formula.noise else None
+        value, at = formula.at(FIRST, term.sort, noise), {FIRST: points[vector_place(function.sort)].at(1)}
         if term.sort == PROP:
             if (truth := self.truth(value, at)) is None:
                 raise self.doubt or OutOfReach("a point is too close to the end of an interval")
@@ -38,6 +55,9 @@ class FullEvaluator(ExactEvaluator):
             return every(self.truth(body, {**scope, variable: point}) for point in self._from_start(term, scope))
         if self.note(domain, gaussian.is_built_on):
             return gaussian.almost(self, term, scope)
+        if self.note(domain, gaussian.draws_from):
+            unread = self.truth(body, {**scope, variable: self._before_any_draw(domain, scope)})
+            return self.truth(self.note(term, gaussian.by_first_draw), scope) if unread is None else unread
         with suppress(OutOfReach):
             if domain.op == "process" and (truth := self._at_a_late_time(term, scope)) is not None:
                 return truth
@@ -61,7 +81,21 @@ class FullEvaluator(ExactEvaluator):
             return reals.total(share for _, share in self.shares(term, scope))
         if self.note(term.args[1], gaussian.is_built_on):
             return gaussian.integral(self, term, scope)
+        if self.note(term.args[1], gaussian.draws_from):
+            variable, domain, body = unbind(term)
+            start = self._before_any_draw(domain, scope)
+            with suppress(OutOfReach):
+                return self.value(self.note(term, gaussian.by_first_draw), scope)
+            return self.value(body, {**scope, variable: start})
         return super().integral(term, scope)
+
+    def _before_any_draw(self, law: Term, scope: Bindings) -> Unfinished:
+        """For a sample or a process whose draws all have one law on the line, which must be defined."""
+        if law.op == "product" and whole(self.value(law.args[1], scope)) < 1:
+            raise OutOfReach("a sample from a law on the line is empty")
+        if not self.truth(self.note(law, gaussian.total_mass), scope):
+            raise OutOfReach("a law may be undefined")
+        return Unfinished((), self.value(law.args[1], scope) if law.op == "process" else None)
 
     def shares(self, term: Term, scope: Bindings) -> list[tuple[Value, Number]]:
         """The last share of a series stands for all the terms that are not listed."""
@@ -150,3 +184,12 @@ class FullEvaluator(ExactEvaluator):
 
 def _is_unbounded(domain: Term) -> bool:
     return domain.op == "range" and len(domain.args) == 1
+
+
+def _at_first_time(statement: Term) -> tuple[Term, Term, Term, Term] | None:
+    """The event and the variable of a first time in it, and the statement if that time is `_LATER` or undefined."""
+    for time, bound in subterms(statement):
+        if not bound and (awaited := event_awaited(time)):
+            later, never = (replace(statement, time, value) for value in (_LATER, Term("undefined", value=INT)))
+            return *awaited, later, never
+    return None

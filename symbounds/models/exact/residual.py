@@ -6,7 +6,7 @@ from flint import fmpq
 
 from symbounds.limits import seconds_left
 from symbounds.models.exact.evaluator import Bindings, ExactEvaluator, Truth
-from symbounds.models.formulas import VECTOR, ClosedForm, vector_place
+from symbounds.models.formulas import VECTOR, ClosedForm, example_place, vector_place
 from symbounds.models.reals import OutOfReach, RealBall, Undefined, to_fraction
 from symbounds.models.values import Table, Value, coordinate, whole
 from symbounds.terms import (
@@ -143,7 +143,12 @@ class _Residual:
         function, *arguments = term.args
         for argument in arguments:
             self._require_defined(argument, scope, unknowns)
-        return formula.at(self._coordinate(arguments[vector_place(function.sort)], 1, scope, unknowns), term.sort)
+        x = self._coordinate(arguments[vector_place(function.sort)], 1, scope, unknowns)
+        if not formula.noise:
+            return formula.at(x, term.sort)
+        if not (example := arguments[example_place(function.sort)]).free.isdisjoint(unknowns):
+            raise OutOfReach(BEYOND)
+        return formula.at(x, term.sort, formula.noise_at(self.evaluator.value(example, scope)))
 
     def _constant(self, table: Table, term: Term, scope: Bindings, unknowns: frozenset[Term]) -> Value:
         """The value of a table at a vector that is not known, if it has only one."""

@@ -6,7 +6,7 @@ from typing import Any
 
 from symbounds.errors import InputError
 from symbounds.models.files import cells
-from symbounds.models.formulas import INTERVAL, KINDS, POLYNOMIAL, ClosedForm, kinds_for
+from symbounds.models.formulas import INTERVAL, KINDS, POLYNOMIAL, ClosedForm, example_place, kinds_for, may_have_noise
 from symbounds.models.values import FiniteLaw, Frame, Listed, Table, Value, origin
 from symbounds.terms import INT, PROP, REAL, Sort, function, is_function, measure_on, pair_of, sequence_of, space
 
@@ -47,7 +47,8 @@ def write_value(value: Value, sort: Sort, frame: Frame) -> Any:
     if value is None or sort.kind in ("space", "statement"):
         return value
     if isinstance(value, ClosedForm):
-        return {value.kind: list(map(str, value.numbers))}
+        parts = {value.kind: value.numbers, "noise": value.noise}
+        return {key: list(map(str, numbers)) for key, numbers in parts.items() if key == value.kind or numbers}
     match sort.kind:
         case "real" | "integer":
             return str(value)
@@ -72,8 +73,10 @@ def write_value(value: Value, sort: Sort, frame: Frame) -> Any:
 
 def read_value(data: Any, sort: Sort, frame: Frame, place: str) -> Value:
     if is_function(sort):
-        if isinstance(data, dict) and len(data) == 1 and (kind := cells.folded(next(iter(data)))) in KINDS:
-            return _read_formula(kind, next(iter(data.values())), sort, f"{place}.{kind}")
+        parts = {cells.folded(key): part for key, part in data.items()} if isinstance(data, dict) else {}
+        if len(kinds := parts.keys() - {"noise"}) == 1 and (kind := min(kinds)) in KINDS:
+            formula = _read_formula(kind, parts[kind], sort, f"{place}.{kind}")
+            return _with_noise(formula, parts["noise"], sort, frame, f"{place}.noise") if "noise" in parts else formula
         if isinstance(data, dict):
             rows = cells.read_object(data, place, "by_type")["by_type"]
             return read_table(rows, sort, frame, f"{place}.by_type", by_type=True)
@@ -126,6 +129,13 @@ def _read_formula(kind: str, data: Any, sort: Sort, place: str) -> ClosedForm:
     if len(numbers) > HIGHEST_DEGREE + 1:
         raise InputError(f"{place}: a polynomial has degree at most {HIGHEST_DEGREE}")
     return ClosedForm(kind, tuple(numbers))
+
+
+def _with_noise(formula: ClosedForm, data: Any, sort: Sort, frame: Frame, place: str) -> ClosedForm:
+    if not may_have_noise(sort):
+        raise InputError(f"{place}: only a number or a vector that depends on a point of a space has noise")
+    examples = sort.parts[example_place(sort)]
+    return formula._replace(noise=tuple(cells.read_numbers(data, place, frame.size(examples), _each(examples, False))))
 
 
 def read_table(data: Any, sort: Sort, frame: Frame, place: str, by_type: bool = False) -> Table:

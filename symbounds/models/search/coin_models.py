@@ -14,18 +14,21 @@ from flint import fmpq
 
 from symbounds.errors import InputError
 from symbounds.models.drawing import Drawer, Drawn
+from symbounds.models.formulas import VECTOR
 from symbounds.models.search.restatement import REPAIRS, Restatement
 from symbounds.models.values import FiniteLaw, Frame, Table, Value
 from symbounds.terms import INT, REAL, Sort, Term, is_function
 
-BIT_ATTEMPTS = 20
+BIT_ATTEMPTS, VECTOR_ATTEMPTS = 20, 300
 _FAIR = fmpq(1, 2)
 _CHANCES = (_FAIR, _FAIR, fmpq(1, 10), fmpq(9, 10), fmpq(1, 100))
-_NUMBERS = (fmpq(1), fmpq(2), fmpq(5), _FAIR, fmpq(1, 3), fmpq(1, 10))
+_NUMBERS = (fmpq(1), fmpq(2), fmpq(5), _FAIR, fmpq(1, 3), fmpq(1, 10), fmpq(9, 10))
 _RULES: tuple[Callable[[Sequence[fmpq], fmpq], Value], ...] = (
     lambda so_far, latest: latest,
     lambda so_far, latest: latest / 2,
     lambda so_far, latest: 1 + latest,
+    lambda so_far, latest: (1 + latest) / 2,
+    lambda so_far, latest: (3 + latest) / 4,
     lambda so_far, latest: sum(so_far),
     lambda so_far, latest: 1 + sum(so_far),
     lambda so_far, latest: 1 + 3 * sum(so_far),
@@ -53,6 +56,12 @@ def further_attempts(problem: Restatement, random: Random) -> Iterator[Drawn]:
         with suppress(InputError):
             bits = _BitDrawer([*problem.variables], statements).attempts(lambda: frame, random, 1)
             yield from itertools.islice(bits, BIT_ATTEMPTS)
+    elif any(_has_vector(variable.sort) for variable in problem.variables) and not problem.subset:
+        yield from itertools.islice(problem.resampled(random), VECTOR_ATTEMPTS)
+
+
+def _has_vector(sort: Sort) -> bool:
+    return sort == VECTOR or (is_function(sort) and sort.parts[-1] == VECTOR)
 
 
 def _is_a_count(sort: Sort) -> bool:
@@ -80,7 +89,8 @@ class _CoinDrawer(Drawer):
         sort, p = variable.sort, self.chance
         *slots, result = sort.parts if is_function(sort) else (sort,)
         cells = list(itertools.product(*(range(frame.count(slot)) for slot in slots)))
-        if sort == REAL and self.ranges[variable].allows(number := random.choice(_NUMBERS)) and random.random() < 0.7:
+        number = random.choice((*_NUMBERS, p * fmpq(4, 5), p * fmpq(4, 5)))  # One toss may break a level just below it.
+        if sort == REAL and self.ranges[variable].allows(number) and random.random() < 0.7:
             return number
         if _is_law(sort):
             centred = (-p / max(p, 1 - p), (1 - p) / max(p, 1 - p))
@@ -94,8 +104,9 @@ class _CoinDrawer(Drawer):
             return Table([fmpq(1 + (*path[:-1], awaited).index(awaited)) for path in paths])
         if result != REAL or slots[0] != INT:
             return super().value(variable, frame, random)
-        rule, way, entries = random.choice(_RULES), random.choice((1, -1)), []
-        for time, *_, path in cells:
+        rule, ways, entries = random.choice(_RULES), dict[tuple[int, ...], int](), []
+        for time, *member, path in cells:
+            way = ways.setdefault(tuple(member), random.choice((1, -1)))
             tosses = [way * (bit - p) / max(p, 1 - p) for bit in paths[path][:time]]
             entries.append(fmpq(0) + rule(tosses, tosses[-1] if 1 <= time <= frame.length else fmpq(0)))
         return Table(entries)

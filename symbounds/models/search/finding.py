@@ -3,21 +3,24 @@
 import itertools
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from dataclasses import replace
+from functools import cache
 from random import Random
 
 from symbounds.limits import OutOfTime, time_limit
-from symbounds.models.certification import certify
-from symbounds.models.drawing import Drawn
+from symbounds.models.binding import free_variables
+from symbounds.models.certification import certify, guesses
+from symbounds.models.drawing import Drawer, Drawn
 from symbounds.models.model import Model
 from symbounds.models.patterns import is_about_all_paths
 from symbounds.models.search.coin_models import further_attempts
-from symbounds.models.search.first_coordinate import assignments, on_the_line
+from symbounds.models.search.first_coordinate import assignments, noises, on_numbers_alone, on_the_line
 from symbounds.models.search.restatement import Restatement
 from symbounds.models.search.shrinking import is_easy, model_cost, shrunk
 from symbounds.models.search.witness import FoundModel, witness_from
 from symbounds.terms import FALSE, ONE, Term, substitute
 
-FORMULA_TURNS = 3
+FORMULA_TURNS, FORMULA_EFFORT = 3, 0.15
 MOST_ATTEMPTS, MOST_STEPS, MOST_UNDECIDED = 120, 8000, 4
 FURTHER_ATTEMPTS, FURTHER_STEPS = 300, 400_000
 """For each second of the search."""
@@ -28,7 +31,7 @@ SECONDS_FOR_A_HYPOTHESIS = 0.001
 
 def counterexample(claim: Term, hypotheses: list[Term], seconds: float, seed: int, patience: float = 1) -> Model | None:
     def tables(special: Term, assumed: list[Term], turn: int) -> Model | None:
-        return _with_tables(special, assumed, 0, seed + turn, seconds / 2)
+        return _with_tables(special, assumed, 0, seed + turn, seconds / 2, FORMULA_EFFORT)
 
     if seconds and (model := _with_formulas(claim, hypotheses, seconds, tables)):
         return model
@@ -40,21 +43,32 @@ def _with_formulas(
 ) -> Model | None:
     """`tables` finds the rest of a model, once the functions of vectors are formulas."""
     with suppress(OutOfTime), time_limit(seconds + SHRINKING_SECONDS):
-        dimension = on_the_line(hypotheses)
+        dimension, (noise, centred), fits = on_the_line(hypotheses), noises(hypotheses, claim), cache(_is_plainly_met)
         for turn, formulas in itertools.product(range(FORMULA_TURNS), assignments(hypotheses)):
-            functions = {variable: formula.function(variable.sort) for variable, formula in formulas.items()}
+            functions = {f: formula.function(f.sort, noise.get(f)) for f, formula in formulas.items()}
             special, *assumed = (substitute(s, functions | dict.fromkeys(dimension, ONE)) for s in (claim, *hypotheses))
-            if found := tables(special, assumed, turn):
-                result = certify(claim, hypotheses, found.updated({**formulas, **dimension}), literal=True)
-                return result.model if result else None
+            if not all(map(fits, on_numbers_alone(assumed))):
+                continue
+            if found := tables(special, assumed if turn % 2 else [*assumed, *centred], turn):
+                noisy = {f: formulas[f]._replace(noise=tuple(found.values[c].entries)) for f, c in noise.items()}
+                rest = {v: value for v, value in found.values.items() if v not in noise.values()}
+                unread = {v: guesses(v, found)[0] for v in free_variables([claim])}  # A formula may be constant.
+                whole = replace(found, values={**unread, **rest, **formulas, **noisy, **dimension})
+                if result := certify(claim, hypotheses, whole, literal=True):
+                    return result.model
     return None
 
 
+def _is_plainly_met(hypothesis: Term) -> bool:
+    return any(attempt.truth for attempt in Drawer([], [hypothesis]).plainest())
+
+
 def _with_tables(
-    claim: Term, hypotheses: list[Term], seconds: float, seed: int, least: float = LEAST_SECONDS
+    claim: Term, hypotheses: list[Term], seconds: float, seed: int, least: float = LEAST_SECONDS, effort: float = 0
 ) -> Model | None:
     problem, found = Restatement(claim, hypotheses), None
-    further = _within(further_attempts(problem, Random(seed)), int(seconds * FURTHER_ATTEMPTS), seconds * FURTHER_STEPS)
+    effort = effort or seconds
+    further = _within(further_attempts(problem, Random(seed)), int(effort * FURTHER_ATTEMPTS), effort * FURTHER_STEPS)
     witnesses = _witnesses(problem, itertools.chain(_simple_attempts(problem, Random(seed)), further))
     with suppress(OutOfTime), time_limit(max(seconds, least)):
         for witness in witnesses:

@@ -77,12 +77,12 @@ def _within(genes: Array, allowed: StatedRange) -> Array:
     """Values in a range. An end that belongs to it is reached, and one that does not is approached."""
     low, high = (None if end is None else float(end) for end in allowed[:2])
     if low is not None and high is not None:
-        before, after = (0.0 if is_open else 0.15 for is_open in allowed[2:])
+        before, after = (0.0 if is_open else 0.15 for is_open in (allowed.low_open, allowed.high_open))
         share = (1 + before + after) / (1 + np.exp(-1.5 * genes)) - before
         return low + (high - low) * np.minimum(np.maximum(share, 0), 1)
     if low is None and high is None:
         return np.sinh(genes)
-    size = np.exp(genes) if any(allowed[2:]) else np.maximum(1.25 * np.exp(genes) - 0.25, 0)
+    size = np.exp(genes) if any(allowed[2:4]) else np.maximum(1.25 * np.exp(genes) - 0.25, 0)
     return low + size if low is not None else high - size
 
 

@@ -120,6 +120,17 @@ class Restatement:
             for attempt in itertools.chain(drawer.plainest() if plain else (), drawer.attempts(frame, random, REPAIRS)):
                 yield attempt._replace(model=replace(attempt.model, subset=self.subset))
 
+    def resampled(self, random: Random) -> Iterator[Drawn]:
+        """Small models in which the hypotheses are met one by one, for those that few models meet all at once."""
+        drawer = Drawer([*self.variables], [*self.constraints, ~self.goal])
+
+        def frame() -> Frame:
+            length = drawer.shortest + random.choice((0, 0, 1))
+            return self.frame(dict.fromkeys(drawer.spaces, 2), length, [length, 2])
+
+        with suppress(InputError):  # A table would be too large.
+            yield from drawer.resampled(frame, random)
+
     def _open_goal(self) -> None:
         while True:
             premises, self.goal = patterns.guards(self.goal)

@@ -5,6 +5,8 @@ from functools import cache, lru_cache
 
 from symbounds import terms
 from symbounds.arithmetic import Effort, entails
+from symbounds.notation.first_times import event_awaited as event_awaited
+from symbounds.notation.first_times import first_time_of
 from symbounds.terms import (
     INT,
     PROP,
@@ -115,24 +117,10 @@ def _capped(sort: Sort) -> Definition:
     return Definition("capped", (time, cap), body, "(#1 ∧ #2)", r"(#1 \wedge #2)", "the capped time")
 
 
-def event_awaited(time: Term) -> tuple[Term, Term] | None:
-    """The event and its variable for the time, if this is the first time of an event, under whatever name."""
-    match time:
-        case Term(
-            op="ceil", args=(Term(op="div", args=(_, Term(op="maximum", args=(Term(args=(now, closeness)), _)))),)
-        ):
-            if closeness.op == "ite" and time == terms.ceil(
-                1 / terms.maximum(now, integers(1), ite(closeness.args[0], 1 / now, 0))
-            ):
-                return closeness.args[0], now
-    return None
-
-
 @lru_cache(maxsize=64)
 def first_time(paths: Sort) -> Definition:
-    """The greatest of the numbers 1/t at which the event holds is 1/τ, and is 0 if it never holds."""
     time, path, event = var("t", INT), var("X", paths), var("A", terms.function(INT, paths, PROP))
-    body = terms.ceil(1 / terms.maximum(time, integers(1), ite(event(time, path), 1 / time, 0)))
+    body = first_time_of(event(time, path), time)
     return Definition(
         "first time",
         (event, path),

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from functools import lru_cache, partial
 
 from symbounds import kernel
+from symbounds.derivation.counterexamples import CLOSED_FORMS
 from symbounds.derivation.reasons import by_theorem
 from symbounds.kernel import Theorem
 from symbounds.matching import tagged
@@ -140,13 +141,20 @@ def _facts(ctx: Context, goal: Term) -> Iterator[Theorem]:
             if have_a_ratio(*node.args[:2]):
                 yield from filter(None, [unless_stuck(partial(ratio_of, ctx, *node.args[:2]))])
     elif goal.op in RELATIONS or goal.op == "defined":
-        divergences = list(filter(None, (_by_ratio(ctx, part) for part in goal.walk() if part.free <= goal.free)))
-        yield from divergences
-        nodes = [node for statement in (*(t.conclusion for t in divergences), goal) for node in integrals(statement)]
-        for node in nodes:  # The list grows: a variance has a mean inside it.
-            if theorem := _evaluated(ctx, node):
-                nodes += [other for other in integrals(theorem.conclusion) if other not in nodes]
-                yield theorem
+        yield from _values(ctx, goal)
+
+
+def _values(ctx: Context, goal: Term) -> Iterator[Theorem]:
+    divergences = list(filter(None, (_by_ratio(ctx, part) for part in goal.walk() if part.free <= goal.free)))
+    yield from divergences
+    nodes = [node for statement in (*(t.conclusion for t in divergences), goal) for node in integrals(statement)]
+    for node in nodes:  # The list grows: a variance has a mean inside it.
+        if theorem := _evaluated(ctx, node):
+            nodes += [other for other in integrals(theorem.conclusion) if other not in nodes]
+            yield theorem
+
+
+CLOSED_FORMS.append(_values)
 
 
 def _by_ratio(ctx: Context, node: Term) -> Theorem | None:

@@ -117,7 +117,9 @@ def _with_first_times(ctx: Context, goal: Term) -> Context:
         for process in islice((part for part in stated if part.op == "process" and part.sort.parts == (path.sort,)), 1):
             events = (substitute(event, {now: processes_terms.time_of(process)}) for event, now in awaited)
             found = (by_theorem("first_time", ctx, event=e, law=((path, process),)) for e in events)
-            return ctx.given(*(theorem for theorem in found if not ctx.known.keys() >= {*conjuncts(theorem.conclusion)}))
+            return ctx.given(
+                *(theorem for theorem in found if not ctx.known.keys() >= {*conjuncts(theorem.conclusion)})
+            )
     return ctx
 
 
