@@ -11,6 +11,7 @@ from symbounds.review.reading.ranks import has_shape
 from symbounds.review.reading.sets import handle, integer_range, is_infinity, known_membership, membership, size, whole
 from symbounds.review.reading.surroundings import Surroundings, Value
 from symbounds.review.reading.symbols import LAW, VECTOR, applied, indices, part_of, unknown
+from symbounds.review.reading.times import is_discrete_time
 from symbounds.terms import INT, ONE, REAL, TRUE, Sort, Term, conj, conjuncts, integers, substitute, var, within
 
 INDEX_LETTERS = frozenset("ijklmnt")
@@ -140,7 +141,8 @@ def bind(
     domains: list[IndexSet] = []
     for bound in binding.bounds:
         conditions = [] if is_sum or bound is not binding.bounds[-1] else binding.conditions
-        ends = _ends(bound, scope, operator.value in ("∑", "∏") or operator.sup is not None)
+        is_counted = operator.value in ("∑", "∏") or operator.sup is not None or is_discrete_time(bound, body, scope)
+        ends = _ends(bound, scope, is_counted)
         if ends and not (bound.low or bound.members) and bound.high:
             # A sequence starts at 1, and a series of powers or binomials often at 0.
             name = name_of(bound.target)

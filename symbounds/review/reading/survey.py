@@ -178,6 +178,8 @@ class _Usage:
             is_counted = node.value in ("∑", "∏") or (node.sup and node.value != "∫")
             if is_counted and node.value != "∫" and (bound.low or bound.high):
                 self._integers(bound.low, bound.high, surely=node.sup is not None)
+            elif node.value in ("max", "min") and bound.high and written(bound.high) in ("n", "N"):
+                self._integers(bound.high if written(bound.target) in tuple("ijkt") else None)
             if bound.members and is_letter(bound.members):
                 self.found["sets"].add(_key(bound.members))
             elif bound.members and bound.members.kind == "product" and bound.members.parts[1].value == "(":
