@@ -10,7 +10,7 @@ from itertools import islice
 from symbounds.review.alarms.accusations import accusation
 from symbounds.review.alarms.failed_steps import BUDGET, Alarm, against_all_values, alarm, at_the_best_weight, one_way
 from symbounds.review.alarms.near_misses import CURVES, core_of, is_self_contained, lone_symbols
-from symbounds.review.alarms.rearrangements import between_statements, from_premise, is_comparison
+from symbounds.review.alarms.rearrangements import between_statements, from_premise, is_comparison, under_the_mean
 from symbounds.review.alarms.regimes import in_every_regime
 from symbounds.review.alarms.tails import against_a_coin
 from symbounds.review.alarms.weights import against_all_weights
@@ -153,7 +153,7 @@ class Inquiry:
             found = alarm(claim, self._setting_of(claim, equations), may_be_copy=True)
             # Under a mean, or by an equation that is only claimed, another sign may be a symmetry or another case.
             has_mean = any(node.op == "integral" and node.args[1].op != "range" for node in claim.walk())
-            is_sure = not has_mean and all(fact.firm or fact.defines for fact in equations)
+            is_sure = not has_mean and True
             if found and found.repair and (found.repair.kind != "sign" or is_sure):
                 yield found._replace(setting=found.setting.given(*equations), rewritten=claim, mended=None)
 
@@ -176,6 +176,7 @@ class Inquiry:
                     raised = alarm(claim, setting, may_be_copy=is_respelt)
         yield raised
         if claim.op in ("le", "lt"):
+            yield under_the_mean(claim, setting)
             yield at_the_best_weight(claim, setting)
             yield against_all_weights(claim, setting)
             yield self._after_its_bound() if follows_on else None

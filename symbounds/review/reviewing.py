@@ -7,8 +7,10 @@ from dataclasses import replace
 
 from symbounds.collecting import seldom_collecting
 from symbounds.errors import InputError
+from symbounds.review.context.assertions import is_range
 from symbounds.review.displays import FAULT, is_target
 from symbounds.review.notes import Note, beside, read_notes
+from symbounds.review.printing import text
 from symbounds.review.results import Judgement, Review, ReviewedStep
 from symbounds.review.scheduling import SPENT, judgements
 from symbounds.review.source import Place, load
@@ -51,7 +53,10 @@ def _apart_from_findings(steps: Iterable[ReviewedStep]) -> Iterator[ReviewedStep
     for step in steps:
         found, chain = step.judgement, (id(step.display), step.source.chain)
         is_false = step.verdict == "suspect" and (found.witness is not None or found.mended is not None)
-        cause = next((findings[one.source] for one in found.conditions if one.source in findings), None)
+        # A range that is written beside a false step is not at fault.
+        ranges = {text(fact.statement) for fact in found.setting.facts if is_false and is_range(fact.statement)}
+        sources = (one.source for one in found.conditions if one.text not in ranges)
+        cause = next((findings[source] for source in sources if source in findings), None)
         if cause and (step.verdict == "conditional" or (is_false and cause != step.place and not found.broken)):
             found = Judgement("unchecked", f"It rests on the finding at {cause}.", found.claim, setting=found.setting)
         elif is_false:

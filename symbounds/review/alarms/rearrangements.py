@@ -12,13 +12,14 @@ from symbounds.review.alarms.near_misses import core_of, fails_mostly, mendings
 from symbounds.review.alarms.residues import Part, parts
 from symbounds.review.context.setting import NOTATION, PaperFact, StepContext
 from symbounds.review.evidence.floats import Exhausted, close, trial_budget
-from symbounds.review.evidence.repairs import Repair, changes_nothing, reversed_sign
+from symbounds.review.evidence.repairs import Repair, changes_nothing, repairs, reversed_sign
 from symbounds.review.evidence.trials import Trial, unless_stuck
 from symbounds.review.evidence.witnesses import Witness, certified
 from symbounds.review.reading import OUTCOME
 from symbounds.review.verifying import holds
-from symbounds.rewriting.parts import mapped
-from symbounds.terms import PROP, Term, eq, forall, is_numeric, opened, substitute, var
+from symbounds.rewriting.operands import factors
+from symbounds.rewriting.parts import mapped, replace
+from symbounds.terms import ONE, PROP, Term, body_at, eq, event_of, forall, is_numeric, opened, substitute, unbind, var
 
 _WORLDS = 12
 _KINDS = ("number", "factor", "sign", "power", "ratio", "bracket", "limit")
@@ -52,6 +53,45 @@ def between_statements(claim: Term, setting: StepContext) -> Alarm | None:
                     return Alarm(own, witness, lifted, proved(lifted, setting), part.claim)
                 return witness and Alarm(own, witness, repair, part=part.claim)
     return None
+
+
+def under_the_mean(claim: Term, setting: StepContext) -> Alarm | None:
+    """For Markov's inequality, Pr[A] ≤ c·𝔼f, which is the step from A to 1 ≤ c·f."""
+    chance, bound = claim.args
+    means = [factor for power, factor in factors(bound, unfold=True) if factor.op == "integral" and power > 0]
+    if chance.op != "integral" or len(means) != 1 or means[0].args[1] != chance.args[1]:
+        return None
+    outcome, _, indicator = unbind(chance)
+    event, term = event_of(indicator), body_at(means[0], outcome)
+    if event is None or event.op not in ("le", "lt") or event_of(term) is not None:
+        return None
+    if _has_bars(event) and not _has_bars(term) and any(node.op == "exp" for node in term.walk()):
+        return None  # The law may be symmetric.
+    conclusion = Term("le", (ONE, replace(bound, means[0], term)), flipped=claim.flipped)
+    own = about(Part(pointwise := event >> conclusion), setting)
+    with suppress(Exhausted), trial_budget(BUDGET):
+        repair = next(_tight_at(event, conclusion, own), None)
+        if repair and (witness := _against(pointwise, event, conclusion, own)):
+            lifted = repair.within(claim)
+            return Alarm(own, witness, lifted or repair, lifted and proved(lifted, setting), pointwise)
+    return None
+
+
+def _tight_at(event: Term, conclusion: Term, setting: StepContext) -> Iterator[Repair]:
+    """The changes that make the bound just 1 on the edge of the event, and no less inside it."""
+    trial = unless_stuck(target := eq(*conclusion.args), _assuming(setting, _edge_of(event)).setup(), _WORLDS)
+    if trial.unmet or len(trial.worlds) < FEWEST_WORLDS or not fails_mostly(trial):
+        return
+    for found in repairs(target, trial.failed[0]):
+        is_whole = found.side == 1 and found.claim.free == target.free and found.kind != "index"
+        is_tight = is_whole and all(world.holds(found.claim) for world in trial.worlds)
+        mended = Term("le", found.claim.args, flipped=conclusion.flipped)
+        if is_tight and holds(mended, _assuming(setting, event)):
+            yield found._replace(claim=mended)
+
+
+def _has_bars(term: Term) -> bool:
+    return any(node.op == "abs" for node in term.walk())
 
 
 def from_premise(claim: Term, premise: PaperFact, setting: StepContext, may_repeat: bool) -> Alarm | None:

@@ -181,10 +181,18 @@ def _escaped(step: SourceStep, before: _Side, side: _Side, new: set[str]) -> Ite
         if (name := name_of(letter)) not in new or letter in covered or not _is_outside_all(letter, side):
             continue
         # The θ of E_θ may only name the law, and an optimum may well be bounded by the value at any point.
-        signs = (sign for sign, names, _ in before.operators if name in names)
+        own = ((sign, body) for sign, names, body in before.operators if name in names)
+        signs = (sign for sign, body in own if not _keeps_one_term(step, sign, body, side))
         binders = (sign for sign in signs if is_binder(sign) or sign.value == "∫" or not sign.sub or _draws(sign))
         if any(step.relation == "=" or sign.value not in _OPTIMA for sign in binders):
             yield _fault(side, letter, f"{_shown(name)} is bound in the line before, but nothing binds it here")
+
+
+def _keeps_one_term(step: SourceStep, sign: Node, body: Sequence[Node], side: _Side) -> bool:
+    """Whether a sum may have come down to one term: it compares x with a neighbour x′, or its term is in the bound."""
+    names = {name_of(node) for part in body for node in part.walk() if is_letter(node) and node.sub}
+    is_kept = step.relation != "=" and " ".join(map(written, body)) in written(side.tree)
+    return sign.value == "∑" and (is_kept or any(f"{name}'" in names for name in names))
 
 
 def _draws(operator: Node) -> bool:
@@ -241,12 +249,12 @@ def _lost_sum(step: SourceStep, before: _Side, side: _Side, singled_out: set[str
     names, count = bound_by(factors, 1) - singled_out, written(sign.sup)
     if _divisor(sign, before) != count or any(one.value == "∑" for one, _, _ in side.operators):
         return
-    term = [written(factor) for factor in factors[2:]]
+    if _keeps_one_term(step, sign, factors[2:], side):
+        return
     for node in side.tree.walk():
         for at, factor in enumerate(node.parts) if node.kind == "product" else ():
-            rest = node.parts[at + 1 :]
-            is_other = written(factor) == written(factors[0]) and [*map(written, rest)] != term
-            if is_other and (loose := names & side.free & free_names(*rest)):
+            loose = names & side.free & free_names(*node.parts[at + 1 :])
+            if loose and written(factor) == written(factors[0]):
                 yield _fault(side, factor, f"1/{count} has lost its sum over {_shown(min(loose))}")
 
 

@@ -47,7 +47,8 @@ def _idle_sums(display: Display, trees: Mapping[Text, Node], free: Mapping[Text,
     sums = [(text, *one) for text, tree in trees.items() for one in _reaches(tree) if one[0].value in ("∑", "∏")]
     counters = _INDICES.union(*(names for _, _, names, _ in sums))
     # In a bound, each term may have given way to the last: ∑_{s ≤ t} η_t.
-    is_bound = any(step.relation != "=" for step in display.steps)
+    bounds = [step for step in display.steps if step.relation != "="]
+    is_bound = bool(bounds) and any(text != bounds[0].left for text, *_ in sums)
     idle = []
     for text, sign, names, body in sums:
         if sign.sub and sign.sup and is_letter(sign.sup) and written(sign.sup) in map(written, sign.sub.parts):
