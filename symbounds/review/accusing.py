@@ -8,7 +8,7 @@ from difflib import SequenceMatcher
 from itertools import islice
 
 from symbounds.review.alarms.accusations import accusation
-from symbounds.review.alarms.failed_steps import BUDGET, Alarm, against_all_values, alarm, at_the_best_weight, one_way
+from symbounds.review.alarms.failed_steps import BUDGET, Alarm, against_all_values, alarm, as_an_identity, at_the_best_weight, one_way
 from symbounds.review.alarms.near_misses import CURVES, core_of, is_self_contained, lone_symbols
 from symbounds.review.alarms.rearrangements import between_statements, from_premise, is_comparison, under_the_mean
 from symbounds.review.alarms.regimes import in_every_regime
@@ -70,6 +70,15 @@ class Inquiry:
         is_closed = not any(lone_symbols(self.claim, StepContext())) and self.claim.args[0].op not in ("var", "app")
         left, right = ({node for node in side.walk() if node.op in CURVES} for side in self.claim.args)
         return self.as_an_inequality() if is_closed and left != right and not has_cases else None
+
+    def as_a_link(self, found: Judgement, is_claimed: bool) -> Judgement | None:
+        """For an equation that carries on from another step.
+
+        Beside an arrow it may be a premise, and an earlier claim that makes it hold may fix its one letter by mistake.
+        """
+        if found.held and (len(self.claim.free) > 1 or self.setting.meanings):
+            return None
+        return self._first_that_stands(iter([as_an_identity(self.claim, self.setting, found.held or not is_claimed)]))
 
     def as_a_tail_bound(self, words: Sequence[Sentence]) -> Judgement | None:
         """The `words` round it may say that it holds with probability 1 − δ."""
@@ -153,7 +162,8 @@ class Inquiry:
             found = alarm(claim, self._setting_of(claim, equations), may_be_copy=True)
             # Under a mean, or by an equation that is only claimed, another sign may be a symmetry or another case.
             has_mean = any(node.op == "integral" and node.args[1].op != "range" for node in claim.walk())
-            is_sure = not has_mean and True
+            is_of_a_term = found and found.repair and found.repair.parent.op in ("add", "lam")
+            is_sure = not has_mean and (is_of_a_term or all(fact.firm or fact.defines for fact in equations))
             if found and found.repair and (found.repair.kind != "sign" or is_sure):
                 yield found._replace(setting=found.setting.given(*equations), rewritten=claim, mended=None)
 

@@ -9,6 +9,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from symbounds.review.alarms.near_misses import (
+    compares_values,
     fails_mostly,
     is_self_contained,
     lone_symbols,
@@ -25,9 +26,9 @@ from symbounds.review.evidence.pressing import pressed
 from symbounds.review.evidence.repairs import Repair
 from symbounds.review.evidence.trials import Trial, unless_stuck
 from symbounds.review.evidence.witnesses import Witness, certified
-from symbounds.review.evidence.worlds import World
+from symbounds.review.evidence.worlds import World, is_indexed
 from symbounds.review.proving import Verified
-from symbounds.review.reading import CHANCE
+from symbounds.review.reading import CHANCE, letter_of
 from symbounds.review.reading.integrals import LINE
 from symbounds.review.reading.optima import stationary_point
 from symbounds.review.verifying import has_several_draws, holds, verified
@@ -43,6 +44,8 @@ _RANGE, _LARGE = 2, 100
 _MOST_LETTERS = 8
 _LONG = 11
 """A shorter equation may be one that is to be solved."""
+_CASES = ("ite", "min", "max", "floor", "ceil")
+_WEIGHTS = ("p", "q", "w", "alpha", "lambda", "mu", "sigma", "y")
 _ALGEBRA = ("add", "mul", "neg", "div", "ipow", "zpow", "pow", "sqrt", "exp", "log", "factorial", "binomial")
 
 
@@ -161,6 +164,30 @@ def one_way(claim: Term, setting: StepContext) -> Alarm | None:
             witness = failure.witness()
             return witness and Alarm(failure.setting, witness, repair, proved(repair, setting), mended=repair.claim)
     return None
+
+
+def as_an_identity(claim: Term, setting: StepContext, needs_repair: bool = False) -> Alarm | None:
+    """For an equation in the same letters on both sides that is being worked out, and so is not one to be solved."""
+    left, right = claim.args
+    if claim.op != "eq" or not is_numeric(left.sort) or left.free != right.free or not left.free:
+        return None
+    if needs_repair:
+        found = alarm(claim, setting)
+        return found if found and found.proof and found.witness else None
+    with suppress(Exhausted), trial_budget(BUDGET):
+        failure = _tried(claim, setting) if _is_explicit(claim) else None
+        if failure and failure.is_explained and fails_mostly(failure.trial) and not _is_loosely_meant(failure):
+            witness = None if _holds_as_usual(failure) else failure.witness()
+            return witness and _shortened(claim, Alarm(failure.setting, witness))
+    return None
+
+
+def _is_explicit(claim: Term) -> bool:
+    """Whether it has only numbers and sequences of them, none of which is a weight: no function, law or case."""
+    is_plain = all(node.op not in (*_CASES, "maximum") and node.sort != CHANCE.sort for node in claim.walk())
+    sequences = [symbol for symbol in claim.free if symbol.sort.parts]
+    is_unknown = any(not is_indexed(one) or letter_of(one).startswith(_WEIGHTS) for one in sequences)
+    return is_plain and not is_unknown and not unread_parts(claim) and not compares_values(claim)
 
 
 def _of_the_parts(claim: Term, setting: StepContext, whole: _Failure | None) -> Alarm | None:

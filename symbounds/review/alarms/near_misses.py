@@ -6,7 +6,9 @@ Most correct steps fail for arbitrary values of their symbols. What marks a slip
 from collections.abc import Iterator
 from contextlib import suppress
 
+from symbounds.review.alarms.residues import crux
 from symbounds.review.context.assertions import is_range
+from symbounds.review.context.conventions import everywhere
 from symbounds.review.context.laws import quantities
 from symbounds.review.context.setting import ADDED, PaperFact, StepContext, head
 from symbounds.review.evidence.floats import Exhausted, NoValue, trial_budget
@@ -23,7 +25,7 @@ from symbounds.review.evidence.trials import Trial, unless_stuck
 from symbounds.review.placeholders import LAST
 from symbounds.review.proving import is_constant
 from symbounds.review.reading import CHANCE, OUTCOME
-from symbounds.terms import INT, PROP, REAL, ZERO, Term, eq, event_of, is_numeric, opened, ordered
+from symbounds.terms import INT, ONE, PROP, REAL, ZERO, Term, eq, event_of, is_numeric, opened, ordered
 
 _MOST_FOUND = 3
 _CONFIRMING, _FEWEST_CONFIRMING = 36, 4
@@ -64,7 +66,7 @@ def mendings(
     if _settles_a_case(claim, trial):
         return
     exact, slack = list[Repair](), list[Repair]()
-    may_loosen = may_loosen and is_self_contained(claim, setting) and not _compares_values(setting.unfolded(claim))
+    may_loosen = may_loosen and is_self_contained(claim, setting) and not compares_values(setting.unfolded(claim))
     kinds = _TIGHTENING if mostly else (*_LOOSENING, "bracket") if may_loosen else ("bracket",)
     # Where it seldom fails, as when both sides are mostly probabilities of 0, many a change would seem to mend it.
     is_hopeless = _is_lopsided(claim, setting) or (not is_inequality and 6 * len(trial.failed) < len(trial.worlds))
@@ -85,7 +87,8 @@ def mendings(
             if cancellations(repair.claim) > cancellations(claim):
                 continue
             if is_inequality and _is_slack(repair, trial):
-                slack += [repair] if may_loosen and _is_plausible_with_slack(repair) else []
+                is_plausible = _is_plausible_with_slack(repair) or (mostly and _turns_a_term(repair, claim, setting))
+                slack += [repair] if may_loosen and is_plausible else []
             elif (may_tighten or repair.kind == "bracket") and _is_confirmed(repair, setting, trial):
                 exact.append(repair)
                 if len(exact) == _MOST_FOUND:
@@ -110,7 +113,7 @@ def weakening(equation: Term, setting: StepContext, trial: Trial) -> Repair | No
     return None
 
 
-def _compares_values(claim: Term) -> bool:
+def compares_values(claim: Term) -> bool:
     """f(x) on one side and only f(y) on the other: the step is about f, which may be monotone, convex or Lipschitz."""
     left, right = map(quantities, claim.args)
     ours, theirs = ({head(value) for value in own} for own in (left - right, right - left))
@@ -130,6 +133,16 @@ def _is_plausible_with_slack(repair: Repair) -> bool:
     is_power = repair.kind == "power" and repair.old.op in ("ipow", "sqrt") and repair.old.args[0].op != "integral"
     is_outer = repair.kind == "factor" and repair.parent.op in ("le", "lt", "add", "sqrt") and repair.old.sort != INT
     return is_power or is_outer or (repair.kind == "number" and repair.old != ZERO)
+
+
+def _turns_a_term(repair: Repair, claim: Term, setting: StepContext) -> bool:
+    """Whether a whole term has the wrong sign, and no symbol that may be negative accounts for that."""
+    if repair.kind != "sign" or repair.parent.op not in ("add", "le", "lt") or not repair.old.free:
+        return False
+    signs = (everywhere(symbol, lambda value: value < 0, claim) for symbol in ordered(repair.old.free & claim.free))
+    cases = (setting.given(PaperFact(sign, ADDED)) for sign in signs if sign is not None)
+    trials = (unless_stuck(claim, case.setup(), 8, to_failure=True) for case in cases)
+    return not any(trial.passed and not trial.unmet for trial in trials)
 
 
 def _settles_a_case(claim: Term, trial: Trial) -> bool:
@@ -193,7 +206,7 @@ def is_backwards(claim: Term, setting: StepContext, trial: Trial) -> bool:
     is_one_sided = not all(any(part.op == "integral" for part in side.walk()) for side in claim.args)
     if is_one_sided and has_lone and any(event_of(part) is not None for part in claim.walk()):
         return False
-    if _may_be_attained(claim, setting):
+    if _may_be_attained(claim, setting) or _drops_a_mean(setting.unfolded(claim)):
         return False
     if len(trial.failed) < 3 or _settles_a_case(claim, trial) or not _share_symbols(claim):
         return False
@@ -204,6 +217,12 @@ def is_backwards(claim: Term, setting: StepContext, trial: Trial) -> bool:
     if is_rule and OUTCOME not in claim.walk() and setting.signed.isdisjoint(claim.free):
         return True
     return _keeps_holding(turned, _with_positive_letters(claim, setting) if is_rule else setting, True)
+
+
+def _drops_a_mean(claim: Term) -> bool:
+    """Whether it only leaves out a factor that has a mean in it, which may be assumed to be at most 1."""
+    core = crux(claim)
+    return ONE in core.args and CHANCE in core.free and all(event_of(node) is None for node in core.walk())
 
 
 def _may_be_attained(claim: Term, setting: StepContext) -> bool:

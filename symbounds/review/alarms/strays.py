@@ -1,6 +1,7 @@
 """Letters that have gone astray, as the lines and the words round a formula show. It takes no mathematics."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import groupby, pairwise, product
@@ -82,6 +83,12 @@ class Strays:
         steps = (step for block in self.blocks if isinstance(block, Display) for step in block.steps)
         return [*inline, *([side.free for side in _sides([step.left, step.right])] for step in steps)]
 
+    @cached_property
+    def labels(self) -> set[str]:
+        """The symbols with an unusual index that stays free in several places, and is likely part of their name."""
+        uses = Counter(name for block in self.formulas for name in {one for side in block for one in _labelled(side)})
+        return {name for name, count in uses.items() if count >= _OFTEN}
+
     def has_light_tails(self, display: Display) -> bool:
         """Whether the text near by names a law that has a tail bound of its own."""
         near = (self.blocks[k] for k in self._near(self.positions[id(display)]))
@@ -108,6 +115,7 @@ class Strays:
                     *(_beyond_its_reach(*sides[k : k + 3]) if _is_between_equals(steps, k) else ()),
                     *self._renamed(step, before, side, new),
                     *(fault for one in (before, side)[bool(k) :] for fault in _misnamed(one, [*near, *sides])),
+                    *(fault for one in (before, side)[bool(k) :] for fault in _same_point(one, [*near, *sides])),
                     *(fault for one in (before, side)[bool(k) :] for fault in _wrong_limit(one, [*near, *sides])),
                 ]
                 yield from (Doubt(step, fault) for fault in faults[:1])
@@ -143,6 +151,11 @@ class Strays:
         return [*range(start, position), *after]
 
 
+def _labelled(side: _Side) -> Iterator[str]:
+    free = free_letters(side.tree)
+    return (written(one) for one in free if one.sub in free and one.sub and name_of(one.sub) not in _INDICES)
+
+
 def _formulas(block: Prose | Display) -> list[Text]:
     if isinstance(block, Prose):
         return [formula.cut(0, len(formula.tex.rstrip(".,;"))) for _, _, formula in block.formulas()]
@@ -164,6 +177,8 @@ def _shown(name: str) -> str:
 def _against_the_chain(steps: Sequence[SourceStep]) -> Iterator[Doubt]:
     """Nothing follows from a ≤ b ≥ c. The rarer sign is doubted, or else ≥ first, as most chains go up."""
     up, down = ([step for step in steps if step.claimed and step.relation in signs] for signs in _DIRECTIONS)
+    if {"<", ">"} <= {step.relation for step in steps}:  # They may be the brackets of an inner product.
+        return
     rare, usual = sorted((down, up), key=len)
     for step in [*rare, *usual[: len(usual) == 1]] if len(rare) == 1 else ():
         other = (usual if step in rare else rare)[0]
@@ -223,6 +238,19 @@ def _without_index(before: _Side, side: _Side, near: Sequence[_Side]) -> Iterato
             indices = {name_of(node.sub) for node in free_letters(before.tree) if name_of(node) == name and node.sub}
             if indices and indices <= names and all(node.sub for node in uses):
                 yield _fault(side, letter, f"{_shown(name)} has lost its index {_shown(min(indices))}")
+
+
+def _same_point(side: _Side, near: Sequence[_Side]) -> Iterator[Fault]:
+    """A sum over i of ℓ(x, y), which has no i, where the formulas near by have x_i."""
+    for sign, names, body in side.operators:
+        if sign.value != "∑" or not sign.sup or names & _later_names(sign, side):
+            continue
+        indexed = {name_of(n) for one in near for n in one.tree.walk() if n.sub and name_of(n.sub) in names}
+        for function, call in pairwise(body) if not any(map(chance_kind, body)) else ():
+            points = (node for node in call.walk() if node.value in _FAMILIES[0] and node.is_plain)
+            point = next((node for node in points if name_of(node) in indexed & side.free), None)
+            if point and is_letter(function) and call.value == "(":
+                yield _fault(side, point, f"{_shown(name_of(point))} has lost its index {_shown(min(names))}")
 
 
 def _unbound_index(before: _Side, side: _Side, new: set[str]) -> Iterator[Fault]:

@@ -15,6 +15,7 @@ from symbounds.terms import REAL, Term, is_numeric
 _MOST_WORLDS = 3
 _MOST_CELLS = 8
 _ROUNDS = ((4, 1 / 4), (2, 1 / 2), (8, 1 / 8), (5 / 4, 4 / 5))
+_PROGRESS, _LONGEST = 0.98, 64
 _HORIZONS = ("n", "T")
 _COUNTS = (*_HORIZONS, "K", "N", "d", "k", "m")
 _FAR, _LEAST = 16, 1 / 1000
@@ -81,17 +82,33 @@ def _scaled(world: World, inequality: Term, factor: float | None) -> World | Non
 
 def _press(inequality: Term, world: World, kept: Collection[Term] = ()) -> bool:
     """One value at a time, for as long as that leaves less room."""
+    if not kept and _fails_if_rescaled(inequality, world):
+        return True
     room = _room(world, inequality)
     cells = [cell for cell in world.touched_by(inequality) if cell.symbol not in kept][:_MOST_CELLS]
     for factors, cell in product(_ROUNDS, cells):
         for move in _moves(cell, cells, factors):
             while room >= 0:
                 before, cell.value = cell.value, move(cell.value)
-                if not ((now := _room(world, inequality)) < room - 1e-3 and all(map(world.holds, world.setup.facts))):
+                if not ((now := _room(world, inequality)) < room * _PROGRESS - 1e-9 and all(map(world.holds, world.setup.facts))):
                     cell.value = before
                     break
                 room = now
     return room < 0
+
+
+def _fails_if_rescaled(inequality: Term, world: World) -> bool:
+    """All the values of one sequence or variable at once, which shows a lost power. The world is left where it fails."""
+    cells = [cell for cell in world.touched_by(inequality) if cell.sort.kind == "real" and cell.arguments]
+    for symbol, factor in product(dict.fromkeys(cell.symbol for cell in cells), (1 / _FAR, _FAR)):
+        before = {cell: cell.value for cell in cells if cell.symbol is symbol}
+        for cell, value in before.items():
+            cell.value = value * factor
+        if _room(world, inequality) < 0 and all(map(world.holds, world.setup.facts)):
+            return True
+        for cell, value in before.items():
+            cell.value = value
+    return False
 
 
 def _moves(cell: Cell, cells: list[Cell], factors: tuple[float, float]) -> list[Callable[[Any], Any]]:
@@ -99,6 +116,8 @@ def _moves(cell: Cell, cells: list[Cell], factors: tuple[float, float]) -> list[
     if cell.sort.kind == "real":
         others = {other.value: None for other in cells[:4] if other.sort.kind == "real" and factors is _ROUNDS[0]}
         return [*(partial(mul, factor) for factor in factors), *(partial(_put, value) for value in others)]
+    if cell.sort.kind == "integer" and not cell.arguments and factors is _ROUNDS[0]:
+        return [lambda count: min(4 * count, max(count, _LONGEST))]
     is_two_point = cell.sort.kind == "distribution" and len(cell.value) == 2
     return [partial(_with_odds, factor) for factor in factors if is_two_point]
 

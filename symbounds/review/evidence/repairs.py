@@ -12,7 +12,7 @@ from typing import Literal, NamedTuple
 
 from symbounds.errors import SortError
 from symbounds.review.evidence.floats import NoValue, close, compiled
-from symbounds.review.evidence.worlds import World, is_random
+from symbounds.review.evidence.worlds import World, is_indexed, is_random
 from symbounds.review.printing import text
 from symbounds.terms import (
     INT,
@@ -155,6 +155,10 @@ class _Letters:
         self.shared = ordered(claim.args[0].free & claim.args[1].free)
         self.numbers = [symbol for symbol in self.shared if is_numeric(symbol.sort)][:_MOST_LETTERS]
         self.calls = [node for node in claim.walk() if node.op == "app"]
+        entries = (call for call in self.calls if call.args[0] in self.shared and is_indexed(call.args[0]))
+        self.values = [*dict.fromkeys(one for one in entries if is_numeric(one.sort))][:_MOST_LETTERS]
+        exponents = (node.args[1] for node in claim.walk() if node.op in ("pow", "zpow") and node.args[1].op == "var")
+        self.powers = [power for power in dict.fromkeys(exponents) if power in claim.free]
         self.lone = claim.args[0].free ^ claim.args[1].free
 
     def edits(self, node: Term, parent: Term) -> Iterator[tuple[Kind, Term]]:
@@ -176,6 +180,10 @@ class _Letters:
             at = parent.args.index(node)
             elsewhere = dict.fromkeys(call.args[at] for call in self.calls if call.args[0] is parent.args[0])
             yield from (("symbol", other) for other in [*elsewhere][:_MOST_LETTERS] if other != node)
+        if node.op == "app" and node in self.values and parent.op != "app":
+            yield from (("symbol", other) for other in self.values if other.args[0] is not node.args[0])
+        if node.op in ("num", "abs", "integral") and parent.op not in ("pow", "zpow", "app", "range"):
+            yield from (("power", node**power) for power in self.powers if node != ONE)
         if node == ONE and parent.op == "add":
             yield from (("symbol", other) for other in self.numbers)
         elif parent.op in ("add", "eq") and is_numeric(node.sort):

@@ -1,7 +1,7 @@
 """Broken form that takes a formula's binders to see: a stray index, an unused bound letter, x for X."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import suppress
 from itertools import islice, pairwise
 
@@ -17,8 +17,11 @@ from symbounds.review.source.text import Text
 _INDICES = frozenset("ijkt")
 
 
-def form_faults(display: Display, letters: Letters) -> list[Fault]:
-    """A letter that the first side, the side before or a condition has free is taken to be fixed by the text."""
+def form_faults(display: Display, letters: Letters, labels: Collection[str] = ()) -> list[Fault]:
+    """A letter that the first side, the side before or a condition has free is taken to be fixed by the text.
+
+    `labels` are the symbols, such as rho_s, whose subscript is part of their name.
+    """
     texts = dict.fromkeys(text for step in display.steps if step.chain >= 0 for text in (step.left, step.right))
     conditions = dict.fromkeys(text for step in display.steps for text in (*step.conditions, *step.notes))
     trees: dict[Text, Node] = {}
@@ -37,7 +40,7 @@ def form_faults(display: Display, letters: Letters) -> list[Fault]:
         # Later lines may only carry on an index that went astray here.
         new = free[text] - fixed - free[before] if before else loose
         if new and not any(node.kind == "opaque" for node in trees[text].walk()):
-            faults += [*_stray_indices(text, trees[text], new), *_unused(text, trees[text], loose, letters)]
+            faults += [*_stray_indices(text, trees[text], new, labels), *_unused(text, trees[text], loose, letters)]
         faults += _wrong_case(text, trees[text], averaged, letters)
     return [*faults, *islice(_idle_sums(display, trees, free), 1)]
 
@@ -121,7 +124,7 @@ def _reaches(node: Node, later: tuple[Node, ...] = ()) -> Iterator[tuple[Node, s
         yield from _reaches(script)
 
 
-def _stray_indices(text: Text, tree: Node, loose: set[str]) -> Iterator[Fault]:
+def _stray_indices(text: Text, tree: Node, loose: set[str], labels: Collection[str]) -> Iterator[Fault]:
     operators = list(_reaches(tree))
     # In p_i / ∑_i p_i the letter is used twice on purpose.
     below = {id(node) for part in tree.walk() if part.kind == "fraction" for node in part.parts[1].walk()}
@@ -130,7 +133,8 @@ def _stray_indices(text: Text, tree: Node, loose: set[str]) -> Iterator[Fault]:
         if not sums or any(id(sign) in below for sign in sums) or any("/" in node.signs for node in tree.walk()):
             continue
         reached = {id(node) for _, names, body in operators if name in names for part in body for node in part.walk()}
-        scripts = [letter.sub for letter in free_letters(tree) if letter.sub and not chance_kind(letter)]
+        indexed = (letter for letter in free_letters(tree) if written(letter) not in labels)
+        scripts = [letter.sub for letter in indexed if letter.sub and not chance_kind(letter)]
         strays = [node for script in scripts for node in script.walk() if is_letter(node) and name_of(node) == name]
         if stray := next((node for node in strays if id(node) not in reached), None):
             message = f"the index {name} stands outside the {'sum' if sums[0].value == '∑' else 'product'} over {name}"
