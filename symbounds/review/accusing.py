@@ -5,13 +5,21 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from difflib import SequenceMatcher
-from itertools import islice
+from itertools import chain, islice
 
 from symbounds.review.alarms.accusations import accusation
-from symbounds.review.alarms.failed_steps import BUDGET, Alarm, against_all_values, alarm, as_an_identity, at_the_best_weight, one_way
+from symbounds.review.alarms.failed_steps import (
+    BUDGET,
+    Alarm,
+    against_all_values,
+    alarm,
+    as_an_identity,
+    at_the_best_weight,
+    one_way,
+)
+from symbounds.review.alarms.growth import of_a_higher_order
 from symbounds.review.alarms.near_misses import CURVES, core_of, is_self_contained, lone_symbols
 from symbounds.review.alarms.rearrangements import between_statements, from_premise, is_comparison, under_the_mean
-from symbounds.review.alarms.regimes import in_every_regime
 from symbounds.review.alarms.tails import against_a_coin
 from symbounds.review.alarms.weights import against_all_weights
 from symbounds.review.context.assertions import fixes_a_letter, is_range
@@ -55,7 +63,8 @@ class Inquiry:
         """For a step that was left open. It `follows_on` if the words before it draw it from what went before."""
         if raised := self._first_that_stands(self._on_second_thoughts(found, step, follows_on)):
             return replace(raised, attempts=found.attempts)  # A proof of the step may yet withdraw it.
-        return self._first_that_stands(self._as_stated(step))
+        markov = under_the_mean(self.claim, self.setting) if self.claim.op in ("le", "lt") else None
+        return self._first_that_stands(chain([markov], self._as_stated(step)))
 
     def as_an_inequality(self) -> Judgement | None:
         """For an equation that its sentence puts down to an inequality."""
@@ -137,11 +146,10 @@ class Inquiry:
             yield alarm(claim, self.gatherer.with_ranges(wider, wider.reach(claim.free), claim))
         if is_comparison(claim):
             yield from self._with_equations()
-            yield self._unmended(claim, self.setting)
 
     def _unmended(self, claim: Term, setting: StepContext) -> Alarm | None:
         """With no repair to point to, the counterexample must meet all that the paper has said of these letters."""
-        found = in_every_regime(claim, setting)
+        found = of_a_higher_order(claim, setting)
         return found if found and not self._has_more_conditions(setting) else None
 
     def _has_more_conditions(self, setting: StepContext) -> bool:
@@ -186,7 +194,7 @@ class Inquiry:
                     raised = alarm(claim, setting, may_be_copy=is_respelt)
         yield raised
         if claim.op in ("le", "lt"):
-            yield under_the_mean(claim, setting)
+            yield self._unmended(claim, setting)
             yield at_the_best_weight(claim, setting)
             yield against_all_weights(claim, setting)
             yield self._after_its_bound() if follows_on else None
@@ -256,6 +264,8 @@ def _is_misread(claim: Term) -> bool:
     domains = (node.args[1] for node in claim.walk() if node.op == "maximum")
     sets = {node.args[1] for one in domains for node in one.walk() if node.op == "app" and node.args[0].value == "size"}
     is_optimised = any((whole in left.walk()) != (whole in right.walk()) for whole in sets)
+    if any(node.op == "abs" and not node.free for node in claim.walk()):  # Bars have been paired wrongly.
+        return True
     return is_optimised or any(symbol.value in ("I", "I_bold") and symbol.sort == REAL for symbol in claim.free)
 
 

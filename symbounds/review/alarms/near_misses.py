@@ -22,18 +22,21 @@ from symbounds.review.evidence.repairs import (
     variables_in,
 )
 from symbounds.review.evidence.trials import Trial, unless_stuck
+from symbounds.review.evidence.worlds import is_indexed
 from symbounds.review.placeholders import LAST
 from symbounds.review.proving import is_constant
-from symbounds.review.reading import CHANCE, OUTCOME
+from symbounds.review.reading import CHANCE, OUTCOME, letter_of
+from symbounds.rewriting.parts import replace
 from symbounds.terms import INT, ONE, PROP, REAL, ZERO, Term, eq, event_of, is_numeric, opened, ordered
 
-_MOST_FOUND = 3
+_MOST_FOUND = _MOST_KINKS = 3
 _CONFIRMING, _FEWEST_CONFIRMING = 36, 4
 _BUDGET = 400_000
 _MOSTLY = 0.7
 _LOOSENING = ("number", "factor", "ratio", "power")
 _TIGHTENING = (*_LOOSENING, "sign", "limit", "bracket")
 CURVES = ("log", "exp", "sqrt")
+_WEIGHTS = ("p", "q", "alpha", "lambda", "eta")
 _KINKS = ("abs", "min", "max")
 
 
@@ -148,7 +151,14 @@ def _turns_a_term(repair: Repair, claim: Term, setting: StepContext) -> bool:
 def _settles_a_case(claim: Term, trial: Trial) -> bool:
     """Whether it drops a maximum or an absolute value, and is right in some of the cases."""
     left, right = (sum(node.op in _KINKS for node in _outside_means(side)) for side in claim.args)
-    return left != right and any(world.holds(eq(*claim.args)) for world in trial.held)
+    if left == right or not any(world.holds(eq(*claim.args)) for world in trial.held):
+        return False
+    cases = [eq(*claim.args)]
+    kinks = [*dict.fromkeys(node for node in _outside_means(claim) if node.op in _KINKS)]
+    for kink in kinks[:_MOST_KINKS]:
+        branches = (*kink.args, -kink.args[0])[:2]
+        cases += [replace(case, kink, branch) for case in cases for branch in branches]
+    return len(kinks) > _MOST_KINKS or any(_holds_in(case, trial) for case in cases)
 
 
 def _outside_means(node: Term) -> Iterator[Term]:
@@ -185,8 +195,10 @@ def _is_confirmed(repair: Repair, setting: StepContext, trial: Trial) -> bool:
 
 def _with_positive_letters(claim: Term, setting: StepContext) -> StepContext:
     stated = {symbol for fact in setting.facts if is_range(fact.statement) for symbol in fact.statement.free}
-    letters = (one for one in ordered(claim.free - stated - setting.signed - {*setting.meanings}) if one.sort == REAL)
-    return setting.given(*(PaperFact(letter > 0, ADDED) for letter in letters))
+    letters = ordered(claim.free - stated - setting.signed - {*setting.meanings})
+    weights = (one for one in letters if one.sort == REAL or (is_indexed(one) and letter_of(one) in _WEIGHTS))
+    signs = (everywhere(one, lambda value: value > 0, claim) for one in weights)
+    return setting.given(*(PaperFact(sign, ADDED) for sign in signs if sign is not None))
 
 
 def _keeps_holding(claim: Term, setting: StepContext, signed: bool = False) -> bool:

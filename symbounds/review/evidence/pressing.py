@@ -82,33 +82,18 @@ def _scaled(world: World, inequality: Term, factor: float | None) -> World | Non
 
 def _press(inequality: Term, world: World, kept: Collection[Term] = ()) -> bool:
     """One value at a time, for as long as that leaves less room."""
-    if not kept and _fails_if_rescaled(inequality, world):
-        return True
     room = _room(world, inequality)
     cells = [cell for cell in world.touched_by(inequality) if cell.symbol not in kept][:_MOST_CELLS]
     for factors, cell in product(_ROUNDS, cells):
         for move in _moves(cell, cells, factors):
             while room >= 0:
                 before, cell.value = cell.value, move(cell.value)
-                if not ((now := _room(world, inequality)) < room * _PROGRESS - 1e-9 and all(map(world.holds, world.setup.facts))):
+                is_closer = (now := _room(world, inequality)) < room * _PROGRESS - 1e-9
+                if not (is_closer and all(map(world.holds, world.setup.facts))):
                     cell.value = before
                     break
                 room = now
     return room < 0
-
-
-def _fails_if_rescaled(inequality: Term, world: World) -> bool:
-    """All the values of one sequence or variable at once, which shows a lost power. The world is left where it fails."""
-    cells = [cell for cell in world.touched_by(inequality) if cell.sort.kind == "real" and cell.arguments]
-    for symbol, factor in product(dict.fromkeys(cell.symbol for cell in cells), (1 / _FAR, _FAR)):
-        before = {cell: cell.value for cell in cells if cell.symbol is symbol}
-        for cell, value in before.items():
-            cell.value = value * factor
-        if _room(world, inequality) < 0 and all(map(world.holds, world.setup.facts)):
-            return True
-        for cell, value in before.items():
-            cell.value = value
-    return False
 
 
 def _moves(cell: Cell, cells: list[Cell], factors: tuple[float, float]) -> list[Callable[[Any], Any]]:

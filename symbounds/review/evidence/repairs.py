@@ -14,6 +14,7 @@ from symbounds.errors import SortError
 from symbounds.review.evidence.floats import NoValue, close, compiled
 from symbounds.review.evidence.worlds import World, is_indexed, is_random
 from symbounds.review.printing import text
+from symbounds.review.reading import letter_of
 from symbounds.terms import (
     INT,
     ONE,
@@ -155,8 +156,12 @@ class _Letters:
         self.shared = ordered(claim.args[0].free & claim.args[1].free)
         self.numbers = [symbol for symbol in self.shared if is_numeric(symbol.sort)][:_MOST_LETTERS]
         self.calls = [node for node in claim.walk() if node.op == "app"]
-        entries = (call for call in self.calls if call.args[0] in self.shared and is_indexed(call.args[0]))
-        self.values = [*dict.fromkeys(one for one in entries if is_numeric(one.sort))][:_MOST_LETTERS]
+        entries = (call for call in self.calls if is_indexed(call.args[0]) and is_numeric(call.sort))
+        self.entries = [*dict.fromkeys(entries)][:_MOST_LETTERS]
+        self.values = [entry for entry in self.entries if entry.args[0] in self.shared]
+        # The p of a step that has p₂ on both sides.
+        indexed = {letter_of(entry.args[0]) for entry in self.values}
+        self.unindexed = {one for one in claim.free if one.value in indexed and self.uses[one] == 1}
         exponents = (node.args[1] for node in claim.walk() if node.op in ("pow", "zpow") and node.args[1].op == "var")
         self.powers = [power for power in dict.fromkeys(exponents) if power in claim.free]
         self.lone = claim.args[0].free ^ claim.args[1].free
@@ -182,6 +187,8 @@ class _Letters:
             yield from (("symbol", other) for other in [*elsewhere][:_MOST_LETTERS] if other != node)
         if node.op == "app" and node in self.values and parent.op != "app":
             yield from (("symbol", other) for other in self.values if other.args[0] is not node.args[0])
+        if (node.args[0] if node.op == "mul" and node.args[1].op == "num" else node) in self.unindexed:
+            yield from (("symbol", other) for other in self.entries)
         if node.op in ("num", "abs", "integral") and parent.op not in ("pow", "zpow", "app", "range"):
             yield from (("power", node**power) for power in self.powers if node != ONE)
         if node == ONE and parent.op == "add":
