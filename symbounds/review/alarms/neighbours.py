@@ -27,6 +27,9 @@ _BY_AN_INEQUALITY = re.compile(
 _ATTAINED = re.compile(
     r"\b(?:equal|tight|sharp|attain|achiev|disjoint|exclusive|iff?\b|when|unless|must)", re.IGNORECASE
 )
+_SOLVING = re.compile(
+    r"\b(?:solv|solution|satisf|root|fixed.point|balanc|equat(?:e|ing)|such that|so that|iff?\b|when)"
+)
 _NEGATIVE = re.compile(r"\b(?:is|are|being) (?:\w+ly |always )?(?:negative|non-?positive)\b")
 
 
@@ -70,6 +73,11 @@ def is_among_bounds(step: SourceStep, display: Display, words: Sequence[Sentence
     """Whether it is an equation in a chain that has an inequality, and nothing is said of a case of equality."""
     has_bound = any(one.chain == step.chain and one.relation in ("<", "<=", ">", ">=") for one in display.steps)
     return step.relation == "=" and has_bound and not any(_ATTAINED.search(one.words) for one in words)
+
+
+def solves(words: Sequence[Sentence]) -> bool:
+    """Whether the sentence may set up an equation to be solved."""
+    return any(_SOLVING.search(one.words) for one in words)
 
 
 def stands(doubt: Fault, found: Judgement) -> bool:
