@@ -13,6 +13,7 @@ from typing import NamedTuple
 from symbounds.review.context.assertions import is_range, parameters_in
 from symbounds.review.context.conventions import COUNTS
 from symbounds.review.context.gathering import Gatherer
+from symbounds.review.context.generalities import laws_of_other_rows
 from symbounds.review.context.laws import GeneralFact, Use, best_instances, distance, forms, is_idle, is_integrality
 from symbounds.review.context.setting import ADDED, CONVENTION, NOTATION, PaperFact, StepContext, restates, unquantified
 from symbounds.review.evidence.floats import Exhausted, trial_budget
@@ -59,9 +60,10 @@ class Bridge(NamedTuple):
         return (trial := self.tried()).passed and all(world.holds(eq(*self.claim.args)) for world in trial.held)
 
 
-def bridges(reading: Reading, own: Sequence[PaperFact], gatherer: Gatherer, before: Trial) -> Iterator[Bridge]:
+def bridges(
+    reading: Reading, own: Sequence[PaperFact], laws: Sequence[GeneralFact], gatherer: Gatherer, before: Trial
+) -> Iterator[Bridge]:
     """`before` is the trial of the step as it stands, and `own` are the conditions beside it."""
-    laws = _laws(reading, own, gatherer)
     tried: list[Bridge] = []
     if reading.term.op != "eq" and not gatherer.memory.is_in_theorem:
         # A bound that has all that the sides differ by is likelier to be meant than any equation.
@@ -107,7 +109,9 @@ def bridges(reading: Reading, own: Sequence[PaperFact], gatherer: Gatherer, befo
             return
 
 
-def single_facts(reading: Reading, own: Sequence[PaperFact], gatherer: Gatherer) -> Iterator[Bridge]:
+def single_facts(
+    reading: Reading, own: Sequence[PaperFact], laws: Sequence[GeneralFact], gatherer: Gatherer
+) -> Iterator[Bridge]:
     """The step with each of the likeliest facts alone, for where trials mislead.
 
     A step may hold in them by luck, or fail for want of a sign, and a fact may be too hard for them to meet.
@@ -116,16 +120,18 @@ def single_facts(reading: Reading, own: Sequence[PaperFact], gatherer: Gatherer)
         return
     plain = Bridge(reading.term, (), replace(gatherer.setting(reading, own), draws="any"))
     stated = {fact.statement for fact in plain.setting.stated}
-    uses = best_instances(_laws(reading, own, gatherer), reading.term, _MOST_INSTANCES)
+    uses = best_instances(laws, reading.term, _MOST_INSTANCES)
     likely = (one for one in uses if one.fit > _FAIR_FIT and one.fact.statement not in stated)
     for use in islice(likely, _MOST_ALONE):
         yield _guess(plain, [use], gatherer)._replace(is_close=use.fit > _GOOD_FIT)
 
 
-def _laws(reading: Reading, own: Sequence[PaperFact], gatherer: Gatherer) -> list[GeneralFact]:
+def laws_for(reading: Reading, own: Sequence[PaperFact], gatherer: Gatherer, chain: int) -> list[GeneralFact]:
+    """`own` are the conditions beside the step, and `chain` is its number in the display."""
+    stated = (*laws_of_other_rows(gatherer, reading.term, chain), *gatherer.laws(reading))
     return [
         *(GeneralFact(fact, parameters_in(fact.statement)) for fact in own if fact.statement.op == "eq"),
-        *(law for law in gatherer.laws(reading) if not _is_repeated(law.fact, reading.term)),
+        *(law for law in stated if not _is_repeated(law.fact, reading.term)),
     ]
 
 

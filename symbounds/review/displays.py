@@ -166,7 +166,7 @@ def _judged(
     conditions, is_all_read = conditions_of(step, gatherer.letters)
     is_followed = any(previous(display, k) == position for k in range(position + 1, len(readings)))
     before = previous(display, position)
-    found = judge(step, own, gatherer, conditions)
+    found = judge(step, own, gatherer, conditions, is_followed or before is not None)
     is_in_proof = any(one.kind == "proof" for one in display.within)
     is_derivative = any(str(name.value).endswith("'") and name in own[0].term.free for name in found.setting.meanings)
     is_worked_out = is_solved or is_derivative or before is not None or (is_followed and is_in_proof)

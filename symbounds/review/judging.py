@@ -10,9 +10,11 @@ from itertools import islice
 from symbounds.notation.printing import spell
 from symbounds.review.accusing import Inquiry
 from symbounds.review.alarms.residues import crux
-from symbounds.review.bridging import Bridge, bridges
+from symbounds.review.bridging import Bridge, bridges, laws_for, single_facts
 from symbounds.review.context.assertions import is_range
+from symbounds.review.context.distributions import may_be_meant
 from symbounds.review.context.gathering import Gatherer
+from symbounds.review.context.laws import GeneralFact
 from symbounds.review.context.setting import ADDED, CONVENTION, NOTATION, PaperFact, StepContext, restates
 from symbounds.review.evidence.floats import Exhausted, can_afford, compiled, trial_budget
 from symbounds.review.evidence.trials import Trial, unless_stuck
@@ -43,15 +45,18 @@ _LARGEST = 1500
 _ROOM_FOR_A_PROOF = 1_000_000
 
 
-def judge(step: SourceStep, readings: Sequence[Reading], gatherer: Gatherer, own: Sequence[PaperFact]) -> Judgement:
+def judge(
+    step: SourceStep, readings: Sequence[Reading], gatherer: Gatherer, own: Sequence[PaperFact], is_link: bool = False
+) -> Judgement:
     """The first reading that holds is taken. There is an alarm only if none does.
 
     Only a quick proof is looked for here: the judgement's `attempts` go on later. `own` are the conditions written
-    beside the step.
+    beside the step. One that `is_link` of a longer chain may cite an earlier claim word for word.
     """
     if compiled(readings[0].term).size > _LARGEST:
         return Judgement("unchecked", "It is too large to check.", readings[0].term)
-    cases = [_Case(step, reading, gatherer, own, len(readings) > 1) for reading in readings[:_MOST_READINGS]]
+    readings = [one for one in readings if may_be_meant(one, gatherer)]
+    cases = [_Case(step, one, gatherer, own, len(readings) > 1, is_link) for one in readings[:_MOST_READINGS]]
     stages = (_Case.as_it_stands, _Case.with_more, _Case.accused)
     for stage, budget in zip(
         stages, _BUDGETS if step.claimed else _BUDGETS[: 1 + (step.relation == "=")], strict=False
@@ -68,18 +73,23 @@ def _with_attempts(found: Judgement, cases: Sequence["_Case"]) -> Judgement:
         return found
     last_resorts = [attempt for case in cases for attempt in case.last_resorts]
     attempts = (attempt for case in cases for attempt in case.attempts)
-    return replace(
-        found, attempts=(*attempts, *(one for case in cases for one in case.by_the_library()), *last_resorts[:1])
-    )
+    by_the_library = (attempt for case in cases for attempt in case.by_the_library())
+    return replace(found, attempts=(*attempts, *by_the_library, *cases[0].by_single_facts(), *last_resorts[:1]))
 
 
 class _Case:
     """One reading of a step."""
 
     def __init__(
-        self, step: SourceStep, reading: Reading, gatherer: Gatherer, own: Sequence[PaperFact], has_rivals: bool
+        self,
+        step: SourceStep,
+        reading: Reading,
+        gatherer: Gatherer,
+        own: Sequence[PaperFact],
+        has_rivals: bool,
+        is_link: bool,
     ) -> None:
-        self.reading, self.gatherer, self.has_rivals = reading, gatherer, has_rivals
+        self.reading, self.gatherer, self.has_rivals, self.is_link = reading, gatherer, has_rivals, is_link
         self.step, self.own, self.claim = step, own, reading.term
         self.setting = gatherer.setting(reading, own)
         self.trial = Trial()
@@ -87,6 +97,7 @@ class _Case:
         self.attempts: list[Attempt] = []
         self.last_resorts: list[Attempt] = []
         self._sure_resorts = 0
+        self._planned: set[frozenset[PaperFact]] = set()
 
     def as_it_stands(self) -> Judgement | None:
         """None if the step fails for some values that meet the facts."""
@@ -129,13 +140,17 @@ class _Case:
             return Judgement("unchecked", reason, held=True)
         return None
 
+    @cached_property
+    def _laws(self) -> list[GeneralFact]:
+        return laws_for(self.reading, self.own, self.gatherer, self.step.chain)
+
     def _repeated(self) -> PaperFact | None:
         claimed = (fact for fact in self.gatherer.offered(self.claim, self.setting) if not (fact.firm or fact.defines))
         return next((fact for fact in claimed if restates(fact.statement, self.claim)), None)
 
     def _bridged(self) -> Judgement | None:
         held = None
-        for bridge in islice(bridges(self.reading, self.own, self.gatherer, self.trial), _MOST_ATTEMPTS):
+        for bridge in islice(bridges(self.reading, self.own, self._laws, self.gatherer, self.trial), _MOST_ATTEMPTS):
             trial = unless_stuck(bridge.claim, bridge.setting.setup(), 6) if bridge.is_sure else Trial()
             if bridge.is_sure and bridge.is_squeezed(self.setting):
                 continue
@@ -154,17 +169,8 @@ class _Case:
 
     def _plan(self, bridge: Bridge, trial: Trial) -> None:
         """An attempt runs when the gatherer has moved on, so all that it needs of the paper is taken now."""
-        steady = self._steadiness
-
-        def attempt(work: int | None = None) -> Judgement | None:
-            # With no values to guide it, a proof is found at once or hardly ever.
-            seen = trial if bridge.is_sure else bridge.tried()
-            if seen.failed and not seen.unmet:
-                return None
-            usual = TOUCH if not seen.passed else BRIEF if bridge.is_sure or bridge.is_close else GLANCE
-            found = self._verified(bridge, seen, steady, work or usual)
-            return found and self.annotated(found)
-
+        attempt = partial(self._attempt, bridge, trial, self._steadiness)
+        self._planned.add(frozenset(bridge.setting.stated))
         self.attempts.append(attempt)
         if trial.passed and _is_rearranged(bridge):
             # What held in trials comes before a guess, which may fail its first one.
@@ -172,6 +178,30 @@ class _Case:
             self._sure_resorts += 1
         elif not trial.worlds and (bridge.is_sure or bridge.is_close):
             self.last_resorts.append(partial(attempt, BRIEF))
+
+    def _attempt(
+        self, bridge: Bridge, trial: Trial, steady: Sequence[Condition], work: int | None = None
+    ) -> Judgement | None:
+        seen = trial if bridge.is_sure else bridge.tried()
+        if seen.failed and not seen.unmet:
+            return None
+        # With no values to guide it, a proof is found at once or hardly ever.
+        usual = TOUCH if not seen.passed else BRIEF if bridge.is_sure or bridge.is_close else GLANCE
+        found = self._verified(bridge, seen, steady, work or usual)
+        return found and self.annotated(found)
+
+    def by_single_facts(self) -> Iterator[Attempt]:
+        with suppress(Exhausted), trial_budget(_BUDGETS[0] // 2):
+            guesses = list(single_facts(self.reading, self.own, self._laws, self.gatherer)) if self.step.claimed else []
+            if self.is_link and (cited := self._repeated()) and self._is_earlier(cited):
+                guesses.append(Bridge(self.claim, (), self.setting.given(cited), is_sure=False))
+            for bridge in (one for one in guesses if frozenset(one.setting.stated) not in self._planned):
+                yield partial(self._attempt, bridge, Trial(), self._steadiness)
+
+    def _is_earlier(self, fact: PaperFact) -> bool:
+        """Unlike a reason after the display, which only says the step again."""
+        ahead = (said.place for said in self.gatherer.memory.attached if said.place.line >= self.step.place.line)
+        return fact.source not in map(str, ahead)
 
     def by_the_library(self) -> Iterator[Attempt]:
         """No trial guides these: drawn values make no martingale, and are the entropies of nothing."""

@@ -34,6 +34,7 @@ MOST_ADDED = 3
 _MOST_DROPPED = 6
 _TIDYING = 150_000
 _KINKS = ("abs", "min", "max", "ite", "maximum", "sqrt")
+_SMALL_LETTERS = ("delta", "epsilon", "varepsilon", "eta")
 _REAL_RANGES: tuple[Range, ...] = (lambda x: x < 1, lambda x: x > 1, lambda x: x < Fraction(1, 2), lambda x: x > 2)
 _INTEGER_RANGES: tuple[Range, ...] = (lambda x: x >= 2, lambda x: x >= 3)
 
@@ -218,6 +219,7 @@ def with_range(claim: Term, setting: StepContext, trial: Trial) -> StepContext |
         is_fraction = symbol.sort in (REAL, INT) and any(
             1 - symbol in node.walk() for node in claim.walk() if node.op in ("log", "sqrt")
         )
+        is_fraction |= symbol.value in _SMALL_LETTERS
         for bound in _INTEGER_RANGES if is_whole else _REAL_RANGES[:: 1 + bool(symbol.sort.parts or is_fraction)]:
             statement = everywhere(symbol, bound, claim) if is_letter(symbol) else None
             if statement is not None and not any(world.holds(statement) for world in trial.failed):

@@ -127,6 +127,13 @@ STEPS = {
         \sum_i p_t(i) \]""",
     "an integral over one coordinate": r"""\[ \int f(x_‹1¦2›) g(x_2) dx_2 = f(x_‹1¦2›) \int g(x_2) dx_2 \]""",
     "a difference of measures": r"""\[ |\int f(x) (dP(x) - dQ(x))| \le \int |f(x)| (dP(x) ‹+¦-› dQ(x)) \]""",
+    "an information by its masses": r"""\[ I(X;Y) = \sum_{x,y} p(x,y) \log \frac{p(x,y)}{p(x)‹p(y)¦›} \]""",
+    "a row that follows from the row before": r"""\begin{align} \epsilon &= \frac{2(b-a)}{c} \\ c &= \frac{2(b ‹-¦+›
+        a)}{\epsilon} \end{align}""",
+    "a link that cites an earlier claim": r"""We have \[ f(x) \le g(x). \] So \[ f(x) - 1 \le f(x) \le ‹g¦h›(x) \]""",
+    "a mass function that has no formula": r"""‹¦Let $p(x) = x^2$.› \[ \sum_{x} p(x) + 1 = 2 \]""",
+    "a mass function that is normalised": r"""Let $q$ be ‹a distribution¦an unnormalised density›. \[ \sum_{x} q(x) +
+        1 = 2 \]""",
 }
 
 

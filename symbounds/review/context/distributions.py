@@ -3,12 +3,14 @@
 from collections.abc import Iterable, Iterator
 
 from symbounds.matching import subterms
+from symbounds.review.context.knowledge import Knowledge
 from symbounds.review.context.laws import GeneralFact
 from symbounds.review.context.setting import ADDED, CONVENTION, PaperFact, unquantified
 from symbounds.review.evidence.worlds import enumerated
 from symbounds.review.placeholders import is_whole_space
 from symbounds.review.printing import text
-from symbounds.review.reading import CHANCE, letter_of
+from symbounds.review.reading import CHANCE, Reading, letter_of
+from symbounds.review.reading.masses import UNNAMED_MASSES
 from symbounds.rewriting.polynomials import Algebra, literal
 from symbounds.terms import (
     ONE,
@@ -30,6 +32,17 @@ from symbounds.terms import (
 )
 
 _ANY = var("any f", function(REAL, REAL))
+
+
+def may_be_meant(reading: Reading, known: Knowledge) -> bool:
+    """A p that the paper gives by a formula, or calls unnormalised, is not taken for the mass function of X."""
+    if reading.choice != UNNAMED_MASSES:
+        return True
+    letters = {symbol.value[0] for symbol in reading.term.free if symbol.value[1:3] == "_{"} & set("pqPQ")
+    is_defined = any(said.role == "defined" and said.subject <= letters for said in known.in_force(letters))
+    return not is_defined and all(
+        trait.detail != "no total" for one in letters for trait, _ in known.traits.get(one, ())
+    )
 
 
 def of_values(claim: Term, log_base: int | None) -> Iterator[GeneralFact]:

@@ -37,6 +37,7 @@ from symbounds.review.context.traits import Trait
 from symbounds.review.reading import letter_of
 from symbounds.review.reading.result import OUTCOME, Reading
 from symbounds.review.reading.sets import is_member
+from symbounds.review.source import SourceStep
 from symbounds.terms import (
     INT,
     REAL,
@@ -97,6 +98,13 @@ def laws_about(known: Knowledge, reading: Reading) -> list[GeneralFact]:
     members = (one for law in found for one in _of_members(law, facts))
     words = (*_properties(known, letters), *_independence(known, reading.term, letters))
     return [*words, *unbiased, *notation, *values, *of_subsets(reading.term), *members, *found, *bounds]
+
+
+def laws_of_other_rows(known: Knowledge, claim: Term, chain: int) -> list[GeneralFact]:
+    """The earlier claims of the display. Not those of the step's own chain, where a wrong line is in two links."""
+    rows = (said for said in known.memory.about(letters_of(claim.free)) if known.memory.is_in_chain(said))
+    others = (said for said in rows if isinstance(said.content, SourceStep) and 0 <= said.content.chain != chain >= 0)
+    return [law for said in islice(others, _MOST_RECENT) for law in _laws_in(known, said, claim)]
 
 
 def _of_members(law: GeneralFact, notation: Iterable[PaperFact]) -> Iterator[GeneralFact]:

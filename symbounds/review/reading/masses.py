@@ -1,5 +1,6 @@
 """The mass functions of named variables, such as P_X(x) and P_{X|Y}(x|y), and what ties them together."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 
 from symbounds.notation.grammar.tree import Node, factors_of
@@ -10,7 +11,7 @@ from symbounds.terms import ONE, Term, eq, forall, integral, log, var, within
 
 _MOST_VARIABLES = 3
 _VALUES = frozenset("uvwxyz")
-_READINGS = "p(x) is a function's value", "p(x), p(x, y) and p(x | y) are mass functions of the variables X and Y"
+UNNAMED_MASSES = "p(x), p(x, y) and p(x | y) are mass functions of the variables X and Y"
 Assignment = dict[str, Term]
 
 
@@ -49,11 +50,11 @@ def _implied_script(head: Node, content: Node, scope: Surroundings) -> Node | No
     """The X|Y that p(x|y) leaves out."""
     letters = [node for node in content.walk() if node.kind not in ("list", "separated")]
     is_of_values = all(node.kind == "name" and node.is_plain and name_of(node) in _VALUES for node in letters)
-    is_telling = letters[1:] or scope.bound.keys() & map(name_of, letters) or scope.record.flipped == _READINGS[1]
+    is_telling = letters[1:] or scope.bound.keys() & map(name_of, letters) or scope.record.flipped == UNNAMED_MASSES
     is_other = head.value in {*scope.bound, *(scope.letters.scalars | scope.letters.objects) - scope.letters.measures}
-    if head.sub or is_other or not (is_of_values and is_telling) or scope.either(*_READINGS):
+    if head.sub or is_other or not (is_of_values and is_telling):
         return None
-    return _in_capitals(content)
+    return None if scope.either("p(x) is a function's value", UNNAMED_MASSES) else _in_capitals(content)
 
 
 def _in_capitals(node: Node) -> Node:
@@ -76,24 +77,30 @@ def _applied(letter: str, assignment: Assignment) -> Term:
 def add_marginals(record: Record) -> None:
     """Add that mass functions sum to their marginals and give the entropies, if the formula sums over their values."""
     scope = Surroundings(record)
-    entropies = {tuple(sorted(members)): term for term, (_, members, *_) in record.entropies.items()}
-    for letter, names in list(record.masses):
+    entropies = {tuple(sorted(members)): term for term, (_, members, *_) in record.entropies.items() if members}
+    # The joint law comes first, so that trial values can meet each equation in turn.
+    for letter, names in sorted(record.masses, key=lambda key: -len(key[1])):
         domains = {name: record.summed[name.lower()] for name in names if name.lower() in record.summed}
         if len(names) > _MOST_VARIABLES or not domains:
             continue
         free = {name: var(name.lower()) for name in names if name not in domains}
         values = free | {name: member for name, (_, _, member) in domains.items()}
         joint = _applied(letter, values)
+        scope.add_facts([] if free else [eq(_total(joint, domains.values()), 1)])
         for name, (index, span, _) in domains.items():
-            marginal = eq(
-                integral(index, span, joint), _applied(letter, {n: x for n, x in values.items() if n != name})
-            )
+            others = {other: x for other, x in values.items() if other != name}
+            marginal = eq(integral(index, span, joint), _applied(letter, others))
             for other, other_span, _ in (domain for n, domain in domains.items() if n != name):
                 marginal = forall(other, within(other, other_span) >> marginal)
             scope.add_facts([marginal])
-        if names in entropies and not free and letter in "Pp":
-            total = joint * (log(joint) / log(record.letters.log_base) if record.letters.log_base else log(joint))
-            for index, span, _ in reversed(domains.values()):
-                total = integral(index, span, total)
+        for part in (part for part in entropies if {*part} <= {*names} and not free and letter in "Pp"):
+            own = log(_applied(letter, {name: values[name] for name in part}))
+            own = own / log(record.letters.log_base) if record.letters.log_base else own
             scope.assume("the values that a variable is summed over have positive probability")
-            scope.add_facts([eq(entropies[names], -total)])
+            scope.add_facts([eq(entropies[part], -_total(joint * own, domains.values()))])
+
+
+def _total(term: Term, domains: Iterable[tuple[Term, Term, Term]]) -> Term:
+    for index, span, _ in reversed([*domains]):
+        term = integral(index, span, term)
+    return term

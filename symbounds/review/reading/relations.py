@@ -14,7 +14,24 @@ from symbounds.review.reading.sets import handle, is_infinity, is_member, is_who
 from symbounds.review.reading.surroundings import Surroundings
 from symbounds.review.reading.symbols import is_set, law, point, predicate, symbol, unknown
 from symbounds.review.reading.times import is_discrete_time
-from symbounds.terms import PROP, REAL, TRUE, Term, conj, defined, disj, eq, fits, forall, iff, ne, substitute, within
+from symbounds.terms import (
+    ONE,
+    PROP,
+    REAL,
+    TRUE,
+    Term,
+    conj,
+    defined,
+    disj,
+    eq,
+    fits,
+    forall,
+    iff,
+    is_numeric,
+    ne,
+    substitute,
+    within,
+)
 
 _ORDERS = {"<=": Term.__le__, "<": Term.__lt__, ">=": Term.__ge__, ">": Term.__gt__}
 _COMPLEMENTS = ("c", "C", "c_rm", "c_sf", r"\complement")
@@ -264,13 +281,17 @@ def _set(node: Node, scope: Surroundings) -> Term:
     if content is node or content.signs not in ((":",), ("|",)) or scope.averaged:
         return term
     head, condition = content.parts
-    if head.signs == ("in",) and all(map(is_letter, head.parts)) and head.parts[0].is_plain:
+    member = head.parts[0] if head.signs == ("in",) else head
+    if is_letter(member) and member.is_plain and member.value != "omega":
         operator = Node("name", head.start, "⋂", sub=head)
         (domain,), inner, _ = bind(operator, binding_of(head), condition, scope, is_sum=False)
-        if domain.letter.sort == REAL and head.parts[0].value != "omega":
-            meets = domain.condition & inner.statement(condition)
+        if is_numeric(domain.letter.sort):
+            meets = conj(domain.condition, inner.statement(condition))
             scope.add_facts([forall(domain.letter, iff(is_member(domain.letter, term), meets))])
-            scope.add_facts([size(term, scope) <= size(handle(head.parts[1], scope), scope)])
+            if head is not member and is_letter(head.parts[1]):
+                scope.add_facts([size(term, scope) <= size(handle(head.parts[1], scope), scope)])
+            elif head is not member and domain.letter is domain.index and domain.range.args[0] == ONE:
+                scope.add_facts([size(term, scope) <= abs(domain.range.args[1])])
     return term
 
 
