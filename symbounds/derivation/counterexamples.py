@@ -122,6 +122,11 @@ def in_closed_form(claim: Term, hypotheses: tuple[Term, ...]) -> Term | None:
         return None
     grant, evaluated = granted(Context().assuming(*hypotheses), (*hypotheses, claim)), claim
     with suppress(RuleError, SortError, ScopeError), grant.ctx.session.within(WORK_FOR_VALUES):
+        # A Rényi divergence is defined by cases on its order.
+        for node in [node for node in claim.walk() if node.op == "ite" and node.alias and node.free <= claim.free]:
+            case, value_there, _ = node.args
+            if grant.ctx.attempt(case, Reach.ARITHMETIC):
+                evaluated = replace_part(evaluated, node, value_there)
         for values_in in CLOSED_FORMS:
             for value in values_in(grant.ctx, evaluated):
                 if value.hypotheses <= grant.ctx.hypotheses and not value.citations:

@@ -8,6 +8,7 @@ from difflib import SequenceMatcher
 from itertools import chain, islice
 
 from symbounds.review.alarms.accusations import accusation
+from symbounds.review.alarms.exact_laws import against_its_law
 from symbounds.review.alarms.failed_steps import (
     BUDGET,
     Alarm,
@@ -18,6 +19,7 @@ from symbounds.review.alarms.failed_steps import (
     one_way,
 )
 from symbounds.review.alarms.growth import of_a_higher_order
+from symbounds.review.alarms.martingales import against_one_toss
 from symbounds.review.alarms.near_misses import CURVES, core_of, is_self_contained, lone_symbols
 from symbounds.review.alarms.rearrangements import between_statements, from_premise, is_comparison, under_the_mean
 from symbounds.review.alarms.tails import against_a_coin
@@ -182,6 +184,10 @@ class Inquiry:
 
     def _on_second_thoughts(self, found: Judgement, step: SourceStep, follows_on: bool) -> Alarms:
         claim, setting, raised = self.claim, self.setting, None
+        if is_comparison(claim):
+            with suppress(Exhausted), trial_budget(BUDGET):
+                raised = against_its_law(claim, setting, self.gatherer.laws(self.reading))
+            yield raised or against_one_toss(claim, setting, self.gatherer)
         yield between_statements(claim, setting)
         if is_comparison(claim):
             with suppress(Exhausted), trial_budget(BUDGET // 3):

@@ -1,12 +1,16 @@
 """How a step is put in the library's own definitions. `restating` makes one for each area."""
 
 from collections.abc import Callable, Iterable
+from contextlib import suppress
+from itertools import islice
 from typing import NamedTuple
 
-from symbounds.kernel import Theorem
+from symbounds.errors import SortError
+from symbounds.kernel import RuleError, Theorem
 from symbounds.prover.context import Context
-from symbounds.terms import Term
+from symbounds.terms import ScopeError, Term
 
+_MOST_USES = 10
 Use = Callable[[Context], Theorem]
 """A theorem of the library with its arguments. It raises a `RuleError` if its hypotheses are not met."""
 
@@ -22,3 +26,11 @@ class Restatement(NamedTuple):
     uses: Callable[[Term], Iterable[Use]] = lambda goal: ()
     assumed: frozenset[Term] = frozenset()
     needs_a_theorem: bool = True
+
+    def theorems(self, ctx: Context, goal: Term, work: int) -> list[Theorem]:
+        """The results of those whose hypotheses are met. Each may take this much work."""
+        found: list[Theorem] = []
+        for use in islice(self.uses(goal), _MOST_USES):
+            with suppress(RuleError, SortError, ScopeError), ctx.session.within(work):
+                found.append(use(ctx.given(*found)))
+        return found

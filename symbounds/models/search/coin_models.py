@@ -90,7 +90,8 @@ class _CoinDrawer(Drawer):
         *slots, result = sort.parts if is_function(sort) else (sort,)
         cells = list(itertools.product(*(range(frame.count(slot)) for slot in slots)))
         number = random.choice((*_NUMBERS, p * fmpq(4, 5), p * fmpq(4, 5)))  # One toss may break a level just below it.
-        if sort == REAL and self.ranges[variable].allows(number) and random.random() < 0.7:
+        number = fmpq(frame.length) if sort == INT else random.choice((fmpq(1), number))  # A horizon, or a toss's size.
+        if sort in (INT, REAL) and self.ranges[variable].allows(number) and random.random() < 0.7:
             return number
         if _is_law(sort):
             centred = (-p / max(p, 1 - p), (1 - p) / max(p, 1 - p))
@@ -101,6 +102,8 @@ class _CoinDrawer(Drawer):
         paths = list(itertools.product((0, 1), repeat=frame.length))
         if result == INT and len(slots) == 1:
             awaited = random.randrange(2)
+            if random.random() < 0.3:  # Just before the awaited toss, which is no stopping time.
+                return Table([fmpq((*path, awaited).index(awaited)) for path in paths])
             return Table([fmpq(1 + (*path[:-1], awaited).index(awaited)) for path in paths])
         if result != REAL or slots[0] != INT:
             return super().value(variable, frame, random)

@@ -322,24 +322,24 @@ def vector_norm(vector: Any, order: Any) -> Any:
 def gaussian_vector(normal: Definition, variable: Vector, mean: Any, sd: Any) -> Any:
     """The law with independent coordinates normal(mean_j, sd), or normal(mean_j, sd_j) for a vector sd."""
     if isinstance(sd, Vector):
-        return of_vectors(lambda m, s, d: _gaussian(normal, d, True)(m, s), variable.space(mean), sd)
+        return of_vectors(lambda m, s, d: gaussian_on(normal, d, True)(m, s), variable.space(mean), sd)
     reader = Reader()
     centre = _formula(reader.read(variable.space(mean).coordinate))
     dimension, deviation = reader.read(variable.space.dimension), reader.read(sd)
     if deviation == terms.ONE:
         return reader.write(_unit_gaussian(normal, dimension)(centre))
-    return reader.write(_gaussian(normal, dimension, False)(centre, deviation))
+    return reader.write(gaussian_on(normal, dimension, False)(centre, deviation))
 
 
 @lru_cache(maxsize=64)
 def _unit_gaussian(normal: Definition, dimension: Term) -> Definition:
-    scaled = _gaussian(normal, dimension, False)
+    scaled = gaussian_on(normal, dimension, False)
     mean, templates = scaled.parameters[0], ("N(#1, I)", r"\mathcal{N}(#1, I)")
     return Definition("unit Gaussian", (mean,), scaled(mean, 1), *templates, scaled.meaning)
 
 
 @lru_cache(maxsize=64)
-def _gaussian(normal: Definition, dimension: Term, is_diagonal: bool) -> Definition:
+def gaussian_on(normal: Definition, dimension: Term, is_diagonal: bool) -> Definition:
     j, formula = terms.fresh(var("j", INT), dimension), terms.function(INT, REAL, partial=True)
     mean, sd = (terms.fresh(v, dimension) for v in (var("m", formula), var("s", formula if is_diagonal else REAL)))
     body = terms.product(j, dimension, normal(mean(j), sd(j) if is_diagonal else sd))

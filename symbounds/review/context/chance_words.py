@@ -6,7 +6,12 @@ from collections.abc import Iterator, Mapping
 from symbounds.review.context.sentences import Sentence
 from symbounds.review.source.text import Text
 
-DIFFERENCES, STOPPING_TIME, BOUNDED = "martingale difference", "stopping time", "bounded time"
+DIFFERENCES, STOPPING_TIME, BOUNDED, RANDOM_TIME = (
+    "martingale difference",
+    "stopping time",
+    "bounded time",
+    "random time",
+)
 MARTINGALES = ("martingale", "supermartingale", "submartingale", DIFFERENCES)
 Formulas = Mapping[int, Text]
 """Those of a sentence, by their place in its words."""
@@ -19,7 +24,9 @@ _PROCESS = re.compile(
 )
 _QUALITIES = r"(?P<qualities>(?:(?:non-?negative|positive|test|bounded|real-valued|(?:square[- ])?integrable),? |§-)*)"
 _MARTINGALE = rf"{_QUALITIES}(?P<word>martingale[- ]difference|(?:super-?|sub-?)?martingale)(?![- ](?:diff|incr|trans))"
-_STOPPING = r"(?P<qualities>(?:(?:bounded|finite|a\.s\.|almost surely|arbitrary) |§-)*)(?P<word>stopping time)"
+_STOPPING = (
+    r"(?P<qualities>(?:(?:bounded|finite|a\.s\.|almost surely|arbitrary) |§-)*)(?P<word>(?:stopping|random) time)"
+)
 _SAID_OF = (
     r"(?P<subject>§) (?:(?:is|be|forms) (?:also |thus |then |again )?)?an? {}",
     r"\b(?:[Aa]n?|any|every|each|all|[Tt]he) {}s?(?: sequence)? (?P<subject>§)",
@@ -66,8 +73,11 @@ def martingales(sentence: Sentence, formulas: Formulas) -> Iterator[tuple[Text, 
 def stopping_times(sentence: Sentence, formulas: Formulas) -> Iterator[tuple[Text, str]]:
     for found in _said_of(_STOPPING_TIMES, sentence):
         formula = formulas[found.start("subject")]
-        if name := _NAME.match(formula.tex):
-            words = (STOPPING_TIME, *[BOUNDED] * ("bounded" in found["qualities"]))
+        is_explained = found["word"] == RANDOM_TIME and re.search(
+            "stopping time|measurable|independent", sentence.words
+        )
+        if not is_explained and (name := _NAME.match(formula.tex)):
+            words = (found["word"], *[BOUNDED] * ("bounded" in found["qualities"]))
             yield from ((formula.cut(*name.span()), word) for word in words)
 
 

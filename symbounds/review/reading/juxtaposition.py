@@ -30,10 +30,34 @@ from symbounds.review.reading.names import (
 )
 from symbounds.review.reading.norms import inner_product
 from symbounds.review.reading.ranks import is_transposed, shape_of, shapes_of
-from symbounds.review.reading.sets import handle, membership, size
+from symbounds.review.reading.sets import handle, is_member, membership, size
 from symbounds.review.reading.surroundings import Surroundings
-from symbounds.review.reading.symbols import applied, coordinate_of, is_upper_index, point, raised_to, symbol, unknown
-from symbounds.terms import FUNCTIONS, INT, ONE, ZERO, Term, exp, greatest, indicator, integral, log, mul, within
+from symbounds.review.reading.symbols import (
+    applied,
+    coordinate_of,
+    is_upper_index,
+    law,
+    point,
+    raised_to,
+    symbol,
+    unknown,
+)
+from symbounds.terms import (
+    FUNCTIONS,
+    INT,
+    ONE,
+    REAL,
+    ZERO,
+    Term,
+    exp,
+    greatest,
+    indicator,
+    integral,
+    log,
+    mul,
+    var,
+    within,
+)
 
 _BRACKETS = ("(", "[", r"\{")
 _INDICATORS = ("1", "1_bb", "1_bold", "I_bb", "I", "I_rm", "I_bold", "I_sf", "I_cal", "chi", "Ind", "ind", "1_bb_bold")
@@ -193,6 +217,8 @@ def factor(factors: Factors, signs: Signs, at: int, scope: Surroundings) -> tupl
         return integral_at(factors, signs, at, scope)
     if is_binder(node) or (node.value in ("max", "min") and call and set_builder(call)):
         return bound_operator(factors, signs, at, scope)
+    if call and (term := _chance_of_set(node, call, scope)) is not None:
+        return scripted(term, call, scope), at + 2
     if (kind := chance_kind(node, call)) and following:
         return chance_operator(kind, factors, signs, at, scope)
     if name := _function_name(node, scope):
@@ -212,8 +238,8 @@ def factor(factors: Factors, signs: Signs, at: int, scope: Surroundings) -> tupl
         script = Node("relation", node.start, parts=(drawn, node), signs=("~",))
         return chance_operator("Pr", [Node("name", node.start, "Pr", sub=script), call], ["", ""], 0, scope)[0], at + 2
     if call and is_letter(node) and is_statement(call) and _is_measure(node, call, scope):
-        law = Node("name", node.start, "Pr", sub=None if node.is_plain and node.value == "P" else node)
-        return chance_operator("Pr", [law, call], ["", ""], 0, scope)[0], at + 2
+        under = Node("name", node.start, "Pr", sub=None if node.is_plain and node.value == "P" else node)
+        return chance_operator("Pr", [under, call], ["", ""], 0, scope)[0], at + 2
     if call and _is_mean_under(node, call, scope):
         scope.guess(f"{spell(name_of(node)).text}[…] is a mean under a probability law")
         mean, inner = Node("name", node.start, "E", sub=node), replace(scope, hidden=scope.hidden | _INTEGRANDS)
@@ -226,6 +252,21 @@ def factor(factors: Factors, signs: Signs, at: int, scope: Surroundings) -> tupl
     if node.kind in ("accent", "opaque") and call and call.value == "(":
         return unknown([node, call], scope), at + 2
     return scope.number(node), at + 1
+
+
+def _chance_of_set(node: Node, call: Node, scope: Surroundings) -> Term | None:
+    """P(A) or P(Aᶜ), for one of the laws that a divergence compares."""
+    event, letters = call.parts[0], scope.letters
+    is_opposite = event.sup is not None and written(event.sup) == "c"
+    name = name_of(replace(event, sup=None)) if is_letter(event) and (is_opposite or not event.sup) else ""
+    if not (letters.priors and is_among(node, letters.laws) and not node.sup and call.value == "("):
+        return None
+    if name not in ("A", "E", "E_cal") or event.sub or name in scope.bound or name in letters.drawn:
+        return None
+    scope.doubt(node, call)
+    x = scope.variable("x", REAL)
+    inside = is_member(x, var(name))
+    return integral(x, law(node, scope), indicator(~inside if is_opposite else inside))
 
 
 def _described_outcome(node: Node, call: Node, scope: Surroundings) -> Node | None:

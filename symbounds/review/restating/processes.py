@@ -10,7 +10,7 @@ from symbounds.notation.symbolic import processes as notions
 from symbounds.notation.symbolic.boundary import to_sympy, to_term
 from symbounds.notation.symbolic.distributions import Measure
 from symbounds.notation.symbolic.processes_terms import conditional_mean, has_stopped
-from symbounds.review.context.chance_words import BOUNDED, DIFFERENCES, MARTINGALES, STOPPING_TIME
+from symbounds.review.context.chance_words import BOUNDED, DIFFERENCES, MARTINGALES, RANDOM_TIME, STOPPING_TIME
 from symbounds.review.context.gathering import Gatherer
 from symbounds.review.context.knowledge import letters_of
 from symbounds.review.context.setting import CONVENTION, PaperFact, StepContext, definitions_in
@@ -24,6 +24,7 @@ from symbounds.rewriting import parts
 from symbounds.terms import (
     INT,
     REAL,
+    TRUE,
     Respacing,
     Term,
     conj,
@@ -42,9 +43,9 @@ from symbounds.terms import (
     var,
 )
 
-_ANY_STEP = var("next draw", function(INT, PATH.sort, measure_on(REAL)))(TIME, PATH)
+_ANY_STEP = var("K", function(INT, PATH.sort, measure_on(REAL)))(TIME, PATH)
 _SAME_STEP, _OF_DRAW = var("one draw", measure_on(REAL)), var("of the draw", function(REAL, REAL))
-_START, _DRAW = var("first draw"), var("a draw")
+_START, _DRAW = var("omega_0"), var("a draw")
 _ONE_FILTRATION = "time is discrete, there is one filtration, and nothing is known at time 0"
 _INDEPENDENT = "independent of the past"
 
@@ -65,7 +66,7 @@ _MEANINGS: dict[str, Callable[[Any, Measure], Any]] = {
 
 def restated(claim: Term, setting: StepContext, known: Gatherer) -> StepContext | None:
     """For a step with a letter that is said to be a martingale or the like, or a stopping time."""
-    words = {symbol: own for symbol in ordered(claim.free) if is_random(symbol) and (own := _words(symbol, known))}
+    words = {symbol: own for symbol in ordered(claim.free) if is_random(symbol) and (own := words_for(symbol, known))}
     steady = letters_of(symbol for symbol in claim.free if not is_random(symbol))
     if not words or CHANCE not in claim.free or steady & known.letters_that_are("depends"):
         return None
@@ -97,9 +98,9 @@ def restated(claim: Term, setting: StepContext, known: Gatherer) -> StepContext 
     return replace(setting, restatement=Restatement(translated, uses, assumed))
 
 
-def _words(symbol: Term, known: Gatherer) -> dict[str, str]:
+def words_for(symbol: Term, known: Gatherer) -> dict[str, str]:
     """Each with the place where it is said."""
-    wanted = MARTINGALES if "_" in symbol.value[len(letter_of(symbol)) :] else (STOPPING_TIME, BOUNDED)
+    wanted = MARTINGALES if "_" in symbol.value[len(letter_of(symbol)) :] else (STOPPING_TIME, BOUNDED, RANDOM_TIME)
     heard = ((trait.detail.partition(":")[0], said) for trait, said in known.traits.get(letter_of(symbol), ()))
     return {word: str(said.place) for word, said in heard if word in wanted}
 
@@ -108,7 +109,7 @@ def _samples(claim: Term, known: Gatherer) -> Iterator[tuple[Term, str]]:
     for symbol in ordered(claim.free):
         places = {trait.kind: str(said.place) for trait, said in known.traits.get(letter_of(symbol), ())}
         is_family = is_random(symbol) and is_indexed(symbol) and len(symbol.sort.parts) == 3
-        if is_family and {"independent", "identical"} <= places.keys() and not _words(symbol, known):
+        if is_family and {"independent", "identical"} <= places.keys() and not words_for(symbol, known):
             yield symbol, places["identical"]
 
 
@@ -129,6 +130,8 @@ def _fixed_times(claim: Term, processes: Collection[Term]) -> list[Term]:
 
 
 def _meaning(word: str, value: Term, law: Term) -> Term:
+    if word == RANDOM_TIME:
+        return TRUE
     if word == BOUNDED:
         bound = var(f"bound of {value.args[0].value}", INT)
         return (bound >= 0) & forall(PATH, value <= bound)

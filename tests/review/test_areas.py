@@ -1,0 +1,68 @@
+"""Martingales, named laws, entropy, divergences and vectors, as the library defines them."""
+
+import pytest
+
+SUPER = r"Let $(M_t)$ be a non-negative supermartingale with $M_0 = 1$. "
+FAIR = r"Let $(M_t)$ be a martingale"
+STEPS = FAIR + r" with $|M_t - M_{t-1}| \le c$ for all $t$, and let $x > 0$. "
+KEPT = r" Then \[ \E[M_\tau] = \E[M_0]. \]"
+GAUSSIAN = r"Let $g_t \sim N(0, \sigma^2 I_d)$. "
+
+TRUE = {
+    "Ville": SUPER + r"Then \[ \Pr(\sup_{t \ge 0} M_t > 1/\delta) \le \delta. \]",
+    "Doob": r"Let $(Y_t)$ be a non-negative submartingale. \[ \Pr(\max_{t \le n} Y_t \ge a) \le \E[Y_n]/a. \]",
+    "Azuma": STEPS + r"Then \[ \Pr(M_n - M_0 \le -x) \le e^{-x^2/(2 n c^2)}. \]",
+    "a bounded time": FAIR + r", and $\tau \le n$ a stopping time." + KEPT,
+    "any time": SUPER + r"For any stopping time $\tau$, \[ \E[M_\tau] \le 1. \]",
+    "Wald": r"Let $X_1, X_2, \dots$ be i.i.d. with mean $\mu$, and $\tau$ a stopping time. "
+    r"\[ \E[\sum_{i=1}^\tau X_i] = \mu \E[\tau]. \]",
+    "binomial": r"Let $X \sim \mathrm{Bin}(n, p)$. Then \[ \mathrm{Var}(X) = n p (1 - p). \]",
+    "a law in words": r"Let $U$ be uniform on $[0, 2]$. Then \[ \E[U^2] = 4/3. \]",
+    "a Markov chain": r"Let $X \to Y \to Z$ be a Markov chain. Then \[ I(X; Z) \le I(Y; Z). \]",
+    "a function's entropy": r"We have \[ H(X + Y) \le H(X) + H(Y). \]",
+    "orders": r"For $1 < \alpha < \beta$, \[ D_\alpha(P \| Q) \le D_\beta(P \| Q). \]",
+    "a test": r"We have \[ P(A) + Q(A^c) \ge 1 - \mathrm{TV}(P, Q). \]",
+    "a Gaussian vector": GAUSSIAN + r"Then \[ \E \|g_t\|^2 = d \sigma^2. \]",
+}
+OPEN = {
+    "an unbounded time": FAIR + r", and $\tau$ a stopping time." + KEPT,
+    "a local martingale": r"Let $(M_t)$ be a local martingale, and $\tau \le n$ a stopping time." + KEPT,
+    "the best time": FAIR + r", and let $\tau = \arg\max_{t \le n} M_t$." + KEPT,
+    "either sign": FAIR + r" with $M_0 = 1$. Then \[ \Pr(\exists t \ge 1: M_t \ge 1/\delta) \le \delta. \]",
+    "predictable widths": r"Let $(D_t)$ be a martingale difference with $|D_t| \le c_t$, where $c_t$ is predictable. "
+    r"For $x > 0$, \[ \Pr(\sum_{t=1}^n D_t \ge x) \le \exp(-x^2/(2 \sum_{t=1}^n c_t^2)). \]",
+    "a function that may be negative": r"Let $f: X \to [-1, 1]$. "
+    r"\[ \E_{x \sim P}[f(x)] - \E_{x \sim Q}[f(x)] \le \mathrm{TV}(P, Q). \]",
+    "several vectors": GAUSSIAN + r"Then \[ \E \|\sum_{t=1}^n g_t\|^2 = n^2 d \sigma^2. \]",
+    "a deviation for the variance": r"Let $X \sim N(0, s)$. Then \[ \E[X^2] = s^2. \]",
+    "a start that goes unsaid": STEPS + r"Then \[ \Pr(M_n \ge x) \le e^{-x^2/(2 n c^2)}. \]",
+}
+FALSE = {
+    "Azuma's constant": (STEPS + r"Then \[ \Pr(M_n - M_0 \ge x) \le e^{-2 x^2/(n c^2)}. \]", "false at the values"),
+    "no stopping time": (FAIR + r", and $\tau \le n$ a random time." + KEPT, "Nothing says that τ is a stopping time"),
+    "a moment": (r"Let $Y \sim \mathrm{Lap}(b)$. Then \[ \E[Y^2] = b^2. \]", "is 2b²"),
+    "a tail": (r"Let $Z \sim N(0, 1)$ and $t > 0$. Then \[ \Pr(Z \ge t) \le e^{-t^2}. \]", "false at the values"),
+    "an order": (r"For $\alpha > 1$, \[ D_\alpha(N(0, 1) \| N(\mu, 1)) = \alpha \mu^2. \]", "false at the values"),
+}
+
+
+@pytest.mark.parametrize("body", TRUE.values(), ids=TRUE)
+def test_a_step_by_a_theorem_of_the_library_is_verified(verdicts, body):
+    assert verdicts(body)[-1] in ("proved", "conditional")
+
+
+@pytest.mark.parametrize("body", OPEN.values(), ids=OPEN)
+def test_a_step_that_lacks_a_hypothesis_is_left_open(verdicts, body):
+    assert verdicts(body) == ["unchecked"]
+
+
+@pytest.mark.parametrize(("body", "reason"), FALSE.values(), ids=FALSE)
+def test_a_misquoted_result_has_a_counterexample(steps, body, reason):
+    (step,) = steps(body)
+    assert step["verdict"] == "suspect"
+    assert reason in step["reason"]
+
+
+def test_the_words_that_a_proof_rests_on_are_listed(steps):
+    (step,) = steps(TRUE["any time"])
+    assert {"M is a supermartingale", "τ is a stopping time"} <= {one["text"] for one in step["conditions"]}
