@@ -134,7 +134,7 @@ def _readings(text: Text, parts: list[Text], letters: Letters, build: Callable[[
     """`text` gives the place, and `parts` are all of the formula."""
     is_telling = letters.vectors or letters.ranges or any("\\sum" in part.tex for part in parts)
     local = shown_by(tuple(parts)) if is_telling else letters
-    letters = replace(letters, ranges={**letters.ranges, **local.ranges})
+    letters = replace(letters, ranges={**letters.ranges, **local.ranges}, ranged_here=frozenset(local.ranges))
     first, choices = _reading(text, letters, build, "")
     if COORDINATE in first.term.free and not _equates_vectors(first.term):
         # A letter may be a vector elsewhere in the paper, and a number here.
@@ -192,6 +192,8 @@ def _reading(
         *["each supremum or infimum is finite and not 0"] * (bool(record.suprema) and _scales_by_a_maximum(term)),
         *["each supremum or infimum is finite"] * (any(record.suprema) and _subtracts_maxima(term)),
         *record.guesses,
+        # Where the conventions make both sides the same, they are all that the step says.
+        *(record.conventions if term.sort == PROP and term.args[:1] == term.args[1:] else ()),
     ]
     return Reading(term, choice, *parts, frozenset(record.steady), tuple(provisos)), list(record.choices)
 

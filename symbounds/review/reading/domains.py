@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 from symbounds.notation.grammar.refusal import Refusal
 from symbounds.notation.grammar.tree import Node, product_of
-from symbounds.review.placeholders import EVERY, FIRST, LAST, Encoding
+from symbounds.review.placeholders import EVERY, FIRST, LAST, Encoding, is_whole_space
 from symbounds.review.reading.binders import Binding, BoundLetter, binding_of, free_letters, free_names
 from symbounds.review.reading.names import index_of, is_among, name_of, written
 from symbounds.review.reading.ranks import has_shape
@@ -52,10 +52,24 @@ def operator_binding(operator: Node, body: Node, scope: Surroundings) -> Binding
     for at, bound in enumerate(binding.bounds):
         name, ranges = name_of(bound.target), scope.letters.ranges
         usual = ranges.get(name) or (ranges.get("i") if name == "j" else None)
-        if usual and not (bound.members or bound.low or bound.high):
-            binding.bounds[at] = replace(binding_of(usual.sub, usual.sup).bounds[0], target=bound.target)
-            scope.assume(f"where no range is written, {name} runs as in {written(usual)}")
+        if not usual or bound.members or bound.low or bound.high:
+            continue
+        lent = binding_of(usual.sub, usual.sup).bounds[0]
+        if not (lent.members and free_names(lent.members) & free_names(*binding.conditions)):  # As in a ∉ A.
+            binding.bounds[at] = replace(lent, target=bound.target)
+            # A formula that writes the range only once may be comparing two ranges.
+            is_sure = name in ranges.keys() - scope.letters.ranged_here and _is_whole(lent)
+            note = scope.assume if is_sure else scope.guess
+            note(f"where no range is written, {name} runs as in {written(usual)}")
     return binding
+
+
+def _is_whole(bound: BoundLetter) -> bool:
+    """Whether it is x ∈ 𝒳, or runs from 1 to a usual count. Any other range may be a part."""
+    if bound.members and bound.members.kind == "name":
+        return is_whole_space(written(bound.members), name_of(bound.target))
+    last = bound.members.inside if bound.members and bound.members.value == "[" else bound.high
+    return last is not None and written(last) in tuple("dmnKMNT") and (not bound.low or written(bound.low) == "1")
 
 
 def _leaves_one_out(operator: Node, binding: Binding, body: Node) -> bool:

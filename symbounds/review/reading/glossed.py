@@ -8,7 +8,7 @@ from symbounds.notation.grammar.tree import Node, factors_of
 from symbounds.notation.printing.names import spell
 from symbounds.review.reading.binders import bound_by, chance_kind
 from symbounds.review.reading.letters import Letters
-from symbounds.review.reading.names import is_among, is_capital, is_label, is_letter, name_of
+from symbounds.review.reading.names import is_among, is_capital, is_label, is_letter, name_of, written
 
 POWER = "the superscript of {}"
 _BRACKETS = {"[": "[·]", r"\{": "{·}", "|": "|·|", "‖": "‖·‖", "⟨": "⟨·⟩", "floor": "⌊·⌋", "ceil": "⌈·⌉"}
@@ -52,6 +52,9 @@ def glosses_in(formulas: Sequence[Node], tex: str, letters: Letters) -> Iterator
             yield f"what is said at {place} does not change the usual meaning of {signs}"
     if letters.heavy_tails and any(chance_kind(node) in ("E", "Var", "Cov") for node in nodes):
         yield "each mean is finite, though the text speaks of infinite ones"
+    changed = (one for parts in products for head, one in pairwise(parts) if written(head) == "Delta")
+    if any(factors_of(one.inside)[0][0].value in (*"fguvwxyz", "theta") for one in changed):
+        yield "Δ is a number, and no difference or operator"
     if not letters.vectors.isdisjoint(_CROSS.findall(tex)):
         yield "× is no cross product"
     drawn = set().union(
@@ -73,8 +76,7 @@ def _commuting(products: Sequence[Sequence[Node]], letters: Letters) -> Iterator
     orders = {(name_of(a), name_of(b)) for a, b in pairs}
     doubted = set()
     for a, b in pairs:
-        is_object = name_of(a) in objects or (name_of(a) == "Delta" and a.is_plain and b.value in ("f", "g"))
-        if is_object and not is_among(b, letters.integers):
+        if name_of(a) in objects and not is_among(b, letters.integers):
             are_large = is_capital(a) and is_capital(b) and name_of(b) in objects
             if are_large or (name_of(b), name_of(a)) in orders:
                 doubted.add(spell(name_of(a)).text)

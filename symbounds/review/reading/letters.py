@@ -72,6 +72,8 @@ class Letters:
     """For z in S = (z_1, …, z_m), the letter S and 0. For a pair (x_i, y_i), the number is the place in the pair."""
     ranges: Mapping[str, Node] = field(default_factory=dict)
     """For each index, the sign of a sum over its usual range. It fills in a sum that has none."""
+    ranged_here: frozenset[str] = frozenset()
+    """The indices for which the formula that is being read writes a range itself."""
     sources: Mapping[str, Node] = field(default_factory=dict)
     """The law from which a letter is always drawn. It fills in an E that names only the letter."""
     coordinates: Mapping[str, str] = field(default_factory=dict)

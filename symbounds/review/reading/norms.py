@@ -87,6 +87,9 @@ def norm(node: Node, scope: Surroundings, squared: bool = False) -> Term:
         which = unknown([Node("name", 0, "‖", marks=node.marks, sub=node.sub)], scope, is_exact=True)
         term = _other_norm(which, point(node.parts[0], scope))
         return term**2 if squared else term
+    named = (one for one in node.parts[0].walk() if one.is_plain and one.value == "f")
+    if kind in ("1", "2", "∞") and any(named) and all(part.value != "(" for part in node.parts[0].walk()):
+        scope.guess("f is a vector, and no function with the norms of an integral")
     if not kind:
         scope.assume("‖·‖ is the Euclidean norm")
     coordinate, (vector,) = found
