@@ -20,7 +20,7 @@ _SYMBOLS = r"""
 ∣\mid ∈\in ∉\notin ⊂\subset ⊆\subseteq ∪\cup ∩\cap ∅\emptyset ∀\forall ∃\exists ¬\neg ∧\wedge ∨\vee →\to ←\gets
 ↔\leftrightarrow ↦\mapsto ⇒\Rightarrow ⇔\Leftrightarrow ⟹\Longrightarrow ⟺\Longleftrightarrow ∑\sum ∏\prod ∫\int
 ∂\partial ∇\nabla ⊗\otimes ⊥\perp ⊢\vdash ⌊\lfloor ⌋\rfloor ⌈\lceil ⌉\rceil ⟨\langle ⟩\rangle ′{}' °{}^\circ
-∘\circ •\bullet ✓\checkmark ✗\times 𝟙\mathbf{1} ⁄/
+∘\circ •\bullet ✓\checkmark ✗\times 𝟙\mathbf{1} ⁄/ ∞\infty
 """
 _MATH = {pair[0]: pair[1:] for pair in _SYMBOLS.split()}
 _MARKS = "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327"

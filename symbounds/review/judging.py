@@ -71,6 +71,8 @@ def judge(
 def _with_attempts(found: Judgement, cases: Sequence["_Case"]) -> Judgement:
     if found.theorem:
         return found
+    lacking = (one.restatement.lacks for one in cases[0].restated if one.restatement and found.verdict == "unchecked")
+    found = replace(found, reason=next(filter(None, lacking), found.reason))
     last_resorts = [attempt for case in cases for attempt in case.last_resorts]
     attempts = (attempt for case in cases for attempt in case.attempts)
     by_the_library = (attempt for case in cases for attempt in case.by_the_library())
@@ -203,9 +205,13 @@ class _Case:
         ahead = (said.place for said in self.gatherer.memory.attached if said.place.line >= self.step.place.line)
         return fact.source not in map(str, ahead)
 
+    @cached_property
+    def restated(self) -> list[StepContext]:
+        return list(restatements(self.claim, self.setting, self.gatherer)) if self.step.claimed else []
+
     def by_the_library(self) -> Iterator[Attempt]:
         """No trial guides these: drawn values make no martingale, and are the entropies of nothing."""
-        for setting in restatements(self.claim, self.setting, self.gatherer) if self.step.claimed else ():
+        for setting in self.restated:
             steady = self._steadiness
 
             def attempt(setting: StepContext = setting, steady: Sequence[Condition] = steady) -> Judgement | None:

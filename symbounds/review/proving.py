@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from itertools import islice
 from typing import NamedTuple
 
 import symbounds.library  # noqa: F401  The prover finds its theorems by their tags.
@@ -58,7 +57,6 @@ _TURNS = {TOUCH: 1_500, GLANCE: 4_000, BRIEF: 30_000, THOROUGH: 50_000}
 _TURNS_PER_CALL = 30
 _USUAL_SIZE = 120
 _GUIDES = 12
-_MOST_USES = 10
 _TRIALS = 400_000
 _BACKSTOP_SECONDS = 4.0
 _PARAMETER_RANGES: dict[Definition, Callable[[Term, Term], tuple[Term, ...]]] = {
@@ -235,10 +233,8 @@ def _meant(goal: Term, hypotheses: list[Term], worlds: Sequence[World], work: in
 
 def _by_theorems(goal: Term, hypotheses: list[Term], restated: Restatement) -> Theorem | None:
     """From those of the library's theorems whose hypotheses are met."""
-    goal, ctx, facts = restated.translated(goal), _context(_MOST_SEARCHES * THOROUGH, *hypotheses), list[Theorem]()
-    for use in islice(restated.uses(goal), _MOST_USES):
-        with suppress(RuleError, SortError, ScopeError), ctx.session.within(BRIEF):
-            facts.append(use(ctx.given(*facts)))
+    goal, ctx = restated.translated(goal), _context(_MOST_SEARCHES * THOROUGH, *hypotheses)
+    facts = restated.theorems(ctx, goal, BRIEF)
     if restated.needs_a_theorem and not facts:
         return None
     typed = ctx.given(*facts).attempt(goal, Reach.FULL)

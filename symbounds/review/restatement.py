@@ -26,6 +26,8 @@ class Restatement(NamedTuple):
     uses: Callable[[Term], Iterable[Use]] = lambda goal: ()
     assumed: frozenset[Term] = frozenset()
     needs_a_theorem: bool = True
+    lacks: str = ""
+    """What the paper does not say and the usual theorem needs, as a reason to give if no proof is found."""
 
     def theorems(self, ctx: Context, goal: Term, work: int) -> list[Theorem]:
         """The results of those whose hypotheses are met. Each may take this much work."""

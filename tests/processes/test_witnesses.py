@@ -44,3 +44,10 @@ def test_a_time_that_sees_the_future_is_no_witness_against_optional_stopping():
     fair = Derivation().step("claim", Eq(E(S.subs(t, tau), coins), E(tau, coins) / 2), given=stops[1])
     model = find_counterexample(fair.claim, fair.assumed, seconds=10)
     assert evaluate(to_term(stops[0]), model) is False
+
+
+def test_a_time_that_sees_the_next_toss_breaks_optional_stopping():
+    time = random_time("rho", P, finite=True)
+    given = [Martingale(Y(t), P), AlmostSurely(And(time >= 0, time <= n), P)]
+    step = Derivation().step("claim", Eq(E(Y(time), P), E(Y(0), P)), given=given)
+    assert find_counterexample(step.claim, step.assumed, seconds=10) is not None

@@ -25,6 +25,7 @@ TRUE = {
     "a Gaussian vector": GAUSSIAN + r"Then \[ \E \|g_t\|^2 = d \sigma^2. \]",
 }
 OPEN = {
+    "a time that may never come": r"Let $\tau$ be a stopping time. Then \[ \Pr(\tau < \infty) = 1. \]",
     "an unbounded time": FAIR + r", and $\tau$ a stopping time." + KEPT,
     "a local martingale": r"Let $(M_t)$ be a local martingale, and $\tau \le n$ a stopping time." + KEPT,
     "the best time": FAIR + r", and let $\tau = \arg\max_{t \le n} M_t$." + KEPT,
@@ -66,3 +67,8 @@ def test_a_misquoted_result_has_a_counterexample(steps, body, reason):
 def test_the_words_that_a_proof_rests_on_are_listed(steps):
     (step,) = steps(TRUE["any time"])
     assert {"M is a supermartingale", "τ is a stopping time"} <= {one["text"] for one in step["conditions"]}
+
+
+@pytest.mark.parametrize(("case", "need"), [("an unbounded time", "a bound on τ"), ("the best time", "τ to be")])
+def test_what_optional_stopping_lacks_is_named(steps, case, need):
+    assert need in steps(OPEN[case])[0]["reason"]

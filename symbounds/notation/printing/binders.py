@@ -133,6 +133,7 @@ class BinderPrinter(VectorPrinter):
         time, history, law = rule.args
         path, now = self.show(history).source, self.show(time).source
         next_, before, start = (self.style.lowered(path, script) for script in (now, f"<{now}", "0"))
+        origin = origin.args[0] if origin.op == "div" and origin.args[1] == ONE else origin  # An integer, made real.
         words = self.forms["given the past"] % (next_, self.show(law).source, before, start, self.at(origin, Level.SUM))
         return Shown(self.forms["Process"] + self.style.bracket(words))
 

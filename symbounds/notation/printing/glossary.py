@@ -12,6 +12,14 @@ from symbounds.notation.printing.visibility import uncovered, visible
 from symbounds.terms import PROP, Definition, Sort, Term, is_function
 
 _FORMULA = re.compile(r"^(?:[\d|(⌊⌈]|#\d$|#\d#)|[-+−*/·^√²³≤<!]")
+_IN_WORDS = {
+    ("product", "the product"): "multiplies its factors, and is 1 if there are none",
+    ("first time", "the first time"): "is the least t ≥ 1 at which the event holds, or ∞ if there is none",
+    ("Renyi", "the Rényi divergence"): "is log ∫ (dP)^α (dQ)^(1 − α), divided by α − 1; at α = 1 it is D(P ‖ Q)",
+    ("f-divergence", "the f-divergence"): "is the mean under Q of f(dP/dQ), plus the limit of f(u)/u at ∞ times "
+    "the mass that P puts where Q puts none",
+}
+"""The notions whose terms are encodings that would tell a reader nothing, by their name and meaning."""
 Line = tuple[str | Term, ...]
 
 
@@ -35,7 +43,8 @@ class Glossary:
                 continue
             lines.append(_explained(thing))
             pending += [rival for rival in self.names.taken_for.get(thing, ()) if isinstance(rival, Definition)]
-            pending += [p for p in self._wanted([thing.body]) if isinstance(p, Definition) or p in thing.hidden][::-1]
+            parts = [] if (thing.name, thing.meaning) in _IN_WORDS else self._wanted([thing.body])
+            pending += [p for p in parts if isinstance(p, Definition) or p in thing.hidden][::-1]
         return lines
 
     def _wanted(self, terms: Iterable[Term]) -> list[Thing]:
@@ -64,6 +73,8 @@ def _is_extremum(thing: Thing) -> bool:
 
 def _explained(definition: Definition) -> Line:
     meaning = f", {definition.meaning}," if definition.meaning else ""
+    if words := _IN_WORDS.get((definition.name, definition.meaning or "")):
+        return (definition(*definition.parameters), f"{meaning} {words}.")
     verb = "means that" if definition.body.sort == PROP else "is"
     return (definition(*definition.parameters), f"{meaning} {verb} ", definition.body, ".")
 

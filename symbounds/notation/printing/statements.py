@@ -3,7 +3,19 @@
 from symbounds.notation.confidence import split_confidence
 from symbounds.notation.printing.binders import BinderPrinter, peel
 from symbounds.notation.printing.styles import Level, Shown
-from symbounds.terms import INT, RANGE, Draws, Sort, Term, conjuncts, is_never_negative, is_numeric, opened, unbind
+from symbounds.terms import (
+    INT,
+    RANGE,
+    Draws,
+    Sort,
+    Term,
+    conj,
+    conjuncts,
+    is_never_negative,
+    is_numeric,
+    opened,
+    unbind,
+)
 
 
 class Printer(BinderPrinter):
@@ -47,12 +59,14 @@ class Printer(BinderPrinter):
 
     def _negation(self, node: Term) -> Shown:
         inner = node.args[0]
+        if inner.op == "not" and inner.args[0].op == "forall" and not inner.alias and split_confidence(inner) is None:
+            return self.show(inner.args[0])
         if inner.op == "forall" and not inner.alias:
             likely = split_confidence(node)
             if likely is not None:
                 parts = self.at(likely.level, Level.SUM), self.law(likely.draws), self.show(likely.event).source
                 return Shown(self.forms["confidence"] % parts, Level.PHRASE)
-            declared, body = self._bound(*opened(inner))
+            declared, body = self._bound(*_with_range_first(*opened(inner)))
             if body.op == "not" and not body.alias:
                 return Shown(self.forms["exists"] % (declared, self._scope(body.args[0])), Level.PHRASE)
         return Shown(self.forms["not"] % self.at(inner, Level.ATOM), Level.RELATION)
@@ -116,6 +130,16 @@ class Printer(BinderPrinter):
 def is_integer_valued(sort: Sort) -> bool:
     """An integer, or a function or a law that gives only integers. No formula shows this, so it is said in words."""
     return sort == INT or (bool(sort.parts) and is_integer_valued(sort.parts[-1]))
+
+
+def _with_range_first(variable: Term, body: Term) -> tuple[Term, Term]:
+    """not (t ≥ 1 and A) as t ≥ 1 ⟹ not A, so that "for some t" shows the range of t."""
+    parts = conjuncts(body.args[0]) if body.op == "not" and not (body.alias or body.args[0].alias) else []
+    for count in range(min(2, len(parts) - 1), 0, -1):
+        guarded = conj(*parts[:count]) >> ~conj(*parts[count:])
+        if _guarded_range(variable, guarded) is not None:
+            return variable, guarded
+    return variable, body
 
 
 def _guarded_range(variable: Term, body: Term) -> Term | None:

@@ -1,5 +1,7 @@
 """Vectors are written coordinate by coordinate, as j ↦ u_j + a·v_j. These labels let that print as u + a·v."""
 
+from collections.abc import Callable
+
 from symbounds.notation.printing.expressions import ExpressionPrinter
 from symbounds.notation.printing.styles import Level, Shown
 from symbounds.notation.printing.templates import fill
@@ -30,16 +32,28 @@ _j, _d, _x, _u = var("j", INT), var("d", INT), var("x"), var("u", sequence_of(RE
 _f, _g = (var(name, function(INT, REAL, partial=True)) for name in "fg")
 _span = integers(1, _d)
 
-VECTOR = Definition("a vector", (_f,), lam(_j, _f(_j)))
-COORDINATE = Definition("a coordinate", (_u, _j), _u[_j])
+
+class _Label(Definition):
+    """The printer knows each by its identity, which must survive the trip back from a worker process."""
+
+    def __reduce__(self) -> tuple[Callable[[str], Definition], tuple[str]]:
+        return _label_named, (self.name,)
+
+
+def _label_named(name: str) -> Definition:
+    return next(label for label in LABELS if label.name == name)
+
+
+VECTOR = _Label("a vector", (_f,), lam(_j, _f(_j)))
+COORDINATE = _Label("a coordinate", (_u, _j), _u[_j])
 """Of a vector that has a name."""
-CUT = Definition("a cut sequence", (_u, _j, _d), ite(within(_j, _span), _u, sequence(_j, 0))[_j])
+CUT = _Label("a cut sequence", (_u, _j, _d), ite(within(_j, _span), _u, sequence(_j, 0))[_j])
 """u_j up to d, and 0 elsewhere. No substitution for u changes its form, so a pattern f(u) matches f(v + w)."""
-PADDED = Definition("a padded formula", (_x, _j, _d), ite(within(_j, _span), _x, 0))
-EQUAL = Definition("equal vectors", (_f, _g, _d), almost(_j, _span, eq(_f(_j), _g(_j))))
-UNEQUAL = Definition("unequal vectors", (_f, _g, _d), integral(_j, _span, (_f(_j) - _g(_j)) ** 2) > 0)
+PADDED = _Label("a padded formula", (_x, _j, _d), ite(within(_j, _span), _x, 0))
+EQUAL = _Label("equal vectors", (_f, _g, _d), almost(_j, _span, eq(_f(_j), _g(_j))))
+UNEQUAL = _Label("unequal vectors", (_f, _g, _d), integral(_j, _span, (_f(_j) - _g(_j)) ** 2) > 0)
 _set = var("C", function(_u.sort, PROP))
-MEMBER = Definition("a member", (_u, _set), _set(_u))
+MEMBER = _Label("a member", (_u, _set), _set(_u))
 LABELS = frozenset({MEMBER, VECTOR, COORDINATE, CUT, PADDED, EQUAL, UNEQUAL})
 
 

@@ -242,9 +242,17 @@ def relation(left: Node, sign: str, right: Node, scope: Surroundings) -> Term:
     if sign in _ORDERS:
         low, high = (right, left) if ">" in sign else (left, right)
         if "=" not in sign and (is_infinity(high) or is_infinity(low, "-")):
-            return defined(scope.number(low if is_infinity(high) else high))
+            # In an event it may well be infinite, as a stopping time that never comes is.
+            return (
+                predicate([whole], scope)
+                if scope.averaged
+                else defined(scope.number(low if is_infinity(high) else high))
+            )
         return _ORDERS[sign](scope.number(left), scope.number(right))
     if sign in ("==", ":=", "!="):
+        if is_infinity(right) and scope.averaged:
+            finite = relation(left, "<", right, scope)
+            return finite if sign == "!=" else ~finite
         if is_infinity(right) or is_infinity(right, "-"):
             return predicate([whole], scope)
         first, second = _sides(left, right, scope)

@@ -1,6 +1,6 @@
 """Martingales and stopping times. The outcome ω becomes the path of a process, which makes the filtration."""
 
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -95,7 +95,7 @@ def restated(claim: Term, setting: StepContext, known: Gatherer) -> StepContext 
     setting = replace(setting, meanings=kept, signed=setting.signed.union(words))
     facts = [translated(setting.unfolded(fact.statement)) for fact in setting.facts]
     uses, assumed = partial(theorems_for, law, families, facts), frozenset(fact.statement for fact in tacit)
-    return replace(setting, restatement=Restatement(translated, uses, assumed))
+    return replace(setting, restatement=Restatement(translated, uses, assumed, lacks=_lacking(claim, words)))
 
 
 def words_for(symbol: Term, known: Gatherer) -> dict[str, str]:
@@ -103,6 +103,19 @@ def words_for(symbol: Term, known: Gatherer) -> dict[str, str]:
     wanted = MARTINGALES if "_" in symbol.value[len(letter_of(symbol)) :] else (STOPPING_TIME, BOUNDED, RANDOM_TIME)
     heard = ((trait.detail.partition(":")[0], said) for trait, said in known.traits.get(letter_of(symbol), ()))
     return {word: str(said.place) for word, said in heard if word in wanted}
+
+
+def _lacking(claim: Term, words: Mapping[Term, Collection[str]]) -> str:
+    """For the mean of a martingale at a random time."""
+    values = (unbind(node)[2] for node in claim.walk() if node.op == "integral" and node.args[1] is CHANCE)
+    for martingale, time, *_ in (value.args for value in values if value.op == "app" and value.args[0] in words):
+        if time.op == "app" and is_random(stop := time.args[0]):
+            name, own = (spell(letter_of(symbol)).text for symbol in (stop, martingale))
+            if STOPPING_TIME not in words.get(stop, ()):
+                return f"Optional stopping needs {name} to be a stopping time, which the paper does not say."
+            if BOUNDED not in words[stop]:
+                return f"No proof was found. Optional stopping needs a bound on {name} or on {own}."
+    return ""
 
 
 def _samples(claim: Term, known: Gatherer) -> Iterator[tuple[Term, str]]:
