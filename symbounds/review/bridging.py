@@ -123,7 +123,9 @@ def single_facts(
     uses = best_instances(laws, reading.term, _MOST_INSTANCES)
     likely = (one for one in uses if one.fit > _FAIR_FIT and one.fact.statement not in stated)
     for use in islice(likely, _MOST_ALONE):
-        yield _guess(plain, [use], gatherer)._replace(is_close=use.fit > _GOOD_FIT)
+        # The two halves of a ≤ X ≤ b are one fact.
+        halves = [one for one in uses if one.fact.source == use.fact.source and one.fit == use.fit and one is not use]
+        yield _guess(plain, [use, *halves[:1]], gatherer)._replace(is_close=use.fit > _GOOD_FIT or bool(halves))
 
 
 def laws_for(reading: Reading, own: Sequence[PaperFact], gatherer: Gatherer, chain: int) -> list[GeneralFact]:

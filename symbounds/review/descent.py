@@ -110,9 +110,7 @@ class Descent:
                 is_innermost = False
         if is_whole or is_innermost or not self.worlds:
             with session.within(self.work):
-                return (here._with_signs() if is_whole and not has_aggregate(goal) else here.ctx).attempt(
-                    goal, Reach.FULL
-                )
+                return (here._with_ranges(goal) if is_whole else here.ctx).attempt(goal, Reach.FULL)
         return None
 
     def given(self, *theorems: Theorem) -> "Descent":
@@ -143,10 +141,13 @@ class Descent:
         elif goal.op != "eq" and (pairs := self._ordered_parts(left, right)):
             yield partial(self._from_parts, goal, pairs)
 
-    def _with_signs(self) -> Context:
-        """The prover looks for the signs of the goal's own sums and means, but not of those that link two facts."""
-        signs = (self.ctx.attempt(node >= 0, Reach.COMPARISON) for node in islice(self.ctx.integrals, _MOST_SIGNS))
-        return self.ctx.given(*filter(None, signs))
+    def _with_ranges(self, goal: Term) -> Context:
+        """The prover looks for the ranges of the goal's own sums and means, but not of those that only facts have."""
+        others = [node for node in self.ctx.integrals if node not in aggregates(goal)]
+        chances = [node for node in others if event_of(unbind(node)[2]) is not None][:_MOST_SIGNS]
+        signed = chances if has_aggregate(goal) else others[:_MOST_SIGNS]
+        ranges = (*(node >= 0 for node in signed), *(node <= 1 for node in chances if node.args[1].sort != RANGE))
+        return self.ctx.given(*filter(None, (self.ctx.attempt(one, Reach.COMPARISON) for one in ranges)))
 
     def _is_true(self, statement: Term) -> bool | None:
         """In the worlds. None if they do not tell."""

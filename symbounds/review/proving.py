@@ -299,9 +299,10 @@ def _is_pinned(goal: Term, stated: tuple[Term, ...], trial: Trial) -> bool:
     means = (node for node in goal.walk() if node.op == "integral" and node.free <= goal.free)
     chances = [node for node in means if event_of(unbind(node)[2]) is not None]
     ranges = Setup(stated).ranges
-    return len(trial.worlds) < 4 or any(
-        is_constant(one, trial) for one in (*letters, *chances) if one not in fixed and one not in ranges
-    )
+    pinned = [one for one in (*letters, *chances) if one not in fixed and one not in ranges and is_constant(one, trial)]
+    # Drawn values seldom meet an event such as X = 0, whatever is claimed.
+    unbound = unless_stuck(goal, Setup(), count=12) if pinned else trial
+    return len(trial.worlds) < 4 or any(not is_constant(one, unbound) for one in pinned)
 
 
 def is_constant(term: Term, trial: Trial) -> bool:

@@ -6,13 +6,14 @@ from dataclasses import replace
 from fractions import Fraction
 
 from symbounds.matching import normal
+from symbounds.prover.context import cut
 from symbounds.review.context.assertions import is_range
 from symbounds.review.context.conventions import COUNTS, Range, everywhere, is_letter
 from symbounds.review.context.setting import ADDED, PaperFact, StepContext, head, unquantified
 from symbounds.review.evidence.floats import Exhausted, trial_budget
 from symbounds.review.evidence.trials import Trial, unless_stuck
 from symbounds.review.evidence.worlds import is_indexed, is_random
-from symbounds.review.proving import BRIEF, GLANCE, Verified, is_constant, prove
+from symbounds.review.proving import BRIEF, GLANCE, TOUCH, Verified, is_constant, prove
 from symbounds.review.reading.result import CHANCE, OUTCOME
 from symbounds.terms import (
     INT,
@@ -73,6 +74,18 @@ def verified(claim: Term, setting: StepContext, trial: Trial, needs: Term = TRUE
             kept = (one for one in proof.setting.facts if one.source == ADDED and one != fact)
             if fewer := prove(claim, rest.given(*kept), worlds, GLANCE, needs):
                 proof, lean = fewer, rest
+    return _without_implied(proof) if len(_costly(proof)) > 1 else proof
+
+
+def _without_implied(proof: Verified) -> Verified:
+    """An added condition that follows from the rest, as n ≥ 2 does from n ≥ 3, is not counted."""
+    for fact in _costly(proof)[:_MOST_DROPPED]:
+        rest = replace(proof.setting, facts=tuple(one for one in proof.setting.facts if one != fact))
+        if fact.source == ADDED and any(fact.statement.free <= one.statement.free for one in rest.facts):
+            found = prove(fact.statement, rest, (), TOUCH)
+            if found and found.theorem.conclusion == fact.statement and {*found.setting.facts} <= {*rest.facts}:
+                is_used = fact.statement in proof.theorem.hypotheses
+                proof = Verified(cut(proof.theorem, found.theorem) if is_used else proof.theorem, rest)
     return proof
 
 

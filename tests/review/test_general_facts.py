@@ -134,6 +134,29 @@ STEPS = {
     "a mass function that has no formula": r"""‹¦Let $p(x) = x^2$.› \[ \sum_{x} p(x) + 1 = 2 \]""",
     "a mass function that is normalised": r"""Let $q$ be ‹a distribution¦an unnormalised density›. \[ \sum_{x} q(x) +
         1 = 2 \]""",
+    "a generating function of a sum": r"""Let $M_X(\lambda) = \E[e^{\lambda X}]$. Then \[ M_{X_1 + X_2}(\lambda) =
+        \E[e^{\lambda (X_1 ‹+¦-› X_2)}] \]""",
+    "a distribution function": r"""Let $Y$ be a random variable and $a \le b$. \[ F_Y(a) ‹\le¦\ge› F_Y(b) \]""",
+    "a strictly increasing function": r"""Let $\phi$ be ‹strictly¦› increasing. \[ \Pr(W \ge t) = \Pr(\phi(W) \ge
+        \phi(t)) \]""",
+    "values with their chances in words": r"""Let $X = 1$ with probability $p$ and $X = ‹0¦-1›$ otherwise. \[ \E[X] =
+        p \]""",
+    "a value that is only taken by chance": r"""Let $X = 1$ with probability $p$ and $X = 0$ otherwise. \[ \E[X^2] =
+        ‹p¦1› \]""",
+    "a sign is not 0 or 1": r"""Let $X$ be a random ‹variable¦sign› with $\Pr[X = 1] = p$. \[ \E[X] = p \]""",
+    "a change of measure": r"""\[ \E_{P}[f] = \E_{Q}\left[ f \frac{d‹P¦Q›}{d‹Q¦P›} \right] \]""",
+    "the range of a probability that only a fact has": r"""We have \[ \Pr(A \cap B) > 2 - a - \Pr(A \cup B). \] So \[
+        \Pr(A \cap B) > ‹1¦2› - a \]""",
+    "an exponential moment at another rate": r"""Let $|a| < 1$. We have \[ \E[e^{\lambda W}] \le e^{\lambda^2 v}. \]
+        So \[ \E[e^{\lambda W / n}] \le e^{\lambda^2 v / n^{‹2¦3›}} \]""",
+    "the exponential series at another point": r"""\[ \sum_{k=0}^\infty \frac{\lambda^{2k}}{2^k k!} =
+        e^{\lambda^2/‹2¦4›} \]""",
+    "a constant integrand": r"""\[ \int_a^b e^{(b-a)/c} dz = (b ‹-¦+› a) e^{(b-a)/c} \]""",
+    "a sum over two letters side by side": r"""\[ \sum_{xy} p(x,y) \log p(y) = ‹¦2›\sum_y p(y) \log p(y) \]""",
+    "a range that ends at a letter": r"""Let $f: X \to [0, B]$. \[ \frac1n (f(x_j) - f(x_j')) \le \frac{B}{‹¦2›n}
+        \]""",
+    "an event that drawn values seldom meet": r"""We have $\E[X] \ge k/2$. \[ \Pr[X = 0] \le \Pr[|X - \E[X]| \ge
+        k‹/2¦›] \]""",
 }
 
 

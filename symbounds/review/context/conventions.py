@@ -72,7 +72,8 @@ def index_ranges(claim: Term, needs: Iterable[Term]) -> list[Term]:
 
 
 def _is_counted(statement: Term) -> bool:
-    return all(symbol.sort == INT for symbol in statement.free)
+    """Or is an order of two letters, as the limits of an integral are."""
+    return all(symbol.sort == INT for symbol in statement.free) or all(side.op == "var" for side in statement.args)
 
 
 def is_letter(symbol: Term) -> bool:

@@ -102,7 +102,7 @@ def _over_counts(mean: Term, index: Term, span: Term, outer: frozenset[Term]) ->
             yield GeneralFact(PaperFact(statement, CONVENTION, provisos=(values,)), outer | {_ANY})
 
 
-def of_listed_values(laws: Iterable[GeneralFact]) -> Iterator[GeneralFact]:
+def of_listed_values(laws: Iterable[GeneralFact], known: Knowledge) -> Iterator[GeneralFact]:
     """The means of X, from Pr(X = a) = p and Pr(X = b) = 1 − p. Of Pr(X = 1) = p alone, the other value may be 0."""
     chances: dict[tuple[Term, Term], dict[Term, tuple[Term, GeneralFact]]] = {}
     for law in laws:
@@ -117,7 +117,8 @@ def of_listed_values(laws: Iterable[GeneralFact]) -> Iterator[GeneralFact]:
         masses = {value: chance for value, (chance, _) in own.items()}
         sources = [law for _, law in own.values()]
         fact = sources[0].fact._replace(firm=False)
-        if masses.keys() == {ONE} and masses[ONE] != ONE:
+        is_described = letter_of(variable.args[0]) in known.letters_that_are("sign", "signed", "integer")
+        if masses.keys() == {ONE} and masses[ONE] != ONE and not is_described:
             masses[ZERO] = 1 - masses[ONE]
             fact = fact._replace(provisos=(*fact.provisos, f"{text(variable)} is 0 or 1"))
         is_together = len({law.fact.source for law in sources}) == 1

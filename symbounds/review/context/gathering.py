@@ -246,8 +246,16 @@ class Gatherer(Knowledge):
         elif trait.kind in ("range", "domain"):
             with suppress(Unread, SortError):
                 statement = read(Text.at(rf"\xi {trait.detail}", trait.subject.place), Letters())[0].term
-                if statement.sort == PROP and len(statement.free) == 1 and (x := min(statement.free)).sort == REAL:
+                ends = statement.free - {x := var("xi")}
+                is_steady = all(end.sort == REAL and end.value not in self.letters.random for end in ends)
+                if statement.sort == PROP and x in statement.free and is_steady and self._are_unchanged(ends, trait):
                     yield lambda value: substitute(statement, {x: value})
+
+    def _are_unchanged(self, ends: Iterable[Term], trait: Trait) -> bool:
+        """Whether the B of f: A → [0, B] has not been introduced again since."""
+        said = next(said for own in self.traits.values() for one, said in own if one is trait)
+        later = (one for one in self.in_force(letters_of(ends)) if one.sentence > said.sentence)
+        return self.memory.is_near(said) and not any(one.subject & letters_of(ends) for one in later) if ends else True
 
     def why_steady(self, letter: str, is_indexed: bool, claim: Term) -> str | None:
         """The source of the knowledge that a letter is not random, if there is any."""

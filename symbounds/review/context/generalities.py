@@ -17,7 +17,14 @@ from symbounds.review.context.distributions import of_listed_values, of_values
 from symbounds.review.context.knowledge import BACKGROUND, Knowledge, letters_of
 from symbounds.review.context.laws import GeneralFact
 from symbounds.review.context.memory import Said
-from symbounds.review.context.notions import of_conditional_mean, of_masses, of_norms, of_series, of_subsets
+from symbounds.review.context.notions import (
+    of_conditional_mean,
+    of_divergences,
+    of_masses,
+    of_norms,
+    of_series,
+    of_subsets,
+)
 from symbounds.review.context.properties import (
     MEANINGS,
     meaning_of,
@@ -35,7 +42,7 @@ from symbounds.review.context.setting import (
 )
 from symbounds.review.context.traits import Trait
 from symbounds.review.reading import letter_of
-from symbounds.review.reading.result import OUTCOME, Reading
+from symbounds.review.reading.result import CHANCE, OUTCOME, Reading
 from symbounds.review.reading.sets import is_member
 from symbounds.review.source import SourceStep
 from symbounds.terms import (
@@ -59,6 +66,7 @@ _MOST_RECENT = 12
 _SIGNS: dict[str, Range] = {"> 0": lambda x: x > 0, r"\ge 0": lambda x: x >= 0, "integer": lambda x: eq(x, floor(x))}
 _ASKED = ("special", "independent", "identical", "sign")
 _NO_NEW_MEANING = ("fixed", "related")
+_RATES = ("lambda", "s", "t", "alpha", "theta")
 _POINTS = frozenset({*"xyzuvwh", "theta"})
 
 
@@ -93,8 +101,13 @@ def laws_about(known: Knowledge, reading: Reading) -> list[GeneralFact]:
     functions = frozenset(
         letter for letter, own in known.traits.items() if any(t[1:] == ("named", "a function") for t, _ in own)
     )
-    notation = (*of_masses(reading.term, masses, functions), *of_norms(reading.term), *of_series(reading.term))
-    values = (*of_values(reading.term, known.letters.log_base), *of_listed_values(found))
+    notation = (
+        *of_masses(reading.term, masses, functions),
+        *of_norms(reading.term),
+        *of_series(reading.term),
+        *of_divergences(reading.term),
+    )
+    values = (*of_values(reading.term, known.letters.log_base), *of_listed_values(found, known))
     members = (one for law in found for one in _of_members(law, facts))
     words = (*_properties(known, letters), *_independence(known, reading.term, letters))
     return [*words, *unbiased, *notation, *values, *of_subsets(reading.term), *members, *found, *bounds]
@@ -154,15 +167,19 @@ def _laws_in(known: Knowledge, said: Said, claim: Term) -> Iterator[GeneralFact]
             guards = list(_guards(known, said, arbitrary))
             general = conj(*guards) >> statement if guards else statement
             yield GeneralFact(known.fact(said, general, False), indices | arbitrary)
-        yield from _for_each_bound(known, said, statement, indices | arbitrary)
+        yield from _for_each_value(known, said, statement, indices | arbitrary)
 
 
-def _for_each_bound(known: Knowledge, said: Said, statement: Term, general: frozenset[Term]) -> Iterator[GeneralFact]:
-    """What was shown of one λ or k is next put under an infimum or a sum over it, within what was assumed of it."""
+def _for_each_value(known: Knowledge, said: Said, statement: Term, general: frozenset[Term]) -> Iterator[GeneralFact]:
+    """What was shown of one λ or k holds for each, within what was assumed of it.
+
+    That is used under an infimum or a sum over the letter, and for the rate of an exponential moment.
+    """
     memory = known.memory
-    letters = {
-        symbol for symbol in statement.free - general if is_numeric(symbol.sort) and symbol.value in memory.bound
-    }
+    means = (node for node in statement.walk() if node.op == "integral" and node.args[1] is CHANCE)
+    exponents = (part for mean in means for part in mean.walk() if part.op == "exp")
+    rates = {symbol.value for part in exponents for symbol in part.free if symbol.value in _RATES}
+    letters = {one for one in statement.free - general if is_numeric(one.sort) and one.value in memory.bound | rates}
     if said.role != "claimed" or not letters or not memory.is_near(said):
         return
     earlier = (one for one in memory.about(letters_of(letters)) if one.order < said.order and memory.is_near(one))

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Container, Iterator, Mapping
-from itertools import product
+from itertools import permutations, product
 
 from symbounds.matching import replace, subterms
 from symbounds.notation.vocabulary import kl_divergence
@@ -26,6 +26,7 @@ from symbounds.terms import (
     integral,
     is_numeric,
     log,
+    num,
     sequence,
     substitute,
     unbind,
@@ -186,13 +187,29 @@ def of_norms(claim: Term) -> Iterator[GeneralFact]:
 
 def of_series(claim: Term) -> Iterator[GeneralFact]:
     """The series that exp stands for, from each of its first terms on."""
-    if any(node.op == "range" and len(node.args) == 1 for node in claim.walk()):
+    if starts := {node.args[0] for node in claim.walk() if node.op == "range" and len(node.args) == 1}:
         forms = ("x^k", "x"), ("x^k y^k", "x y")
         for (term, x), start in product(forms, range(3)):
             left_out = ("", "- 1", f"- 1 - {x}")[start]
             formula = Text(rf"\sum_{{k={start}}}^\infty \frac{{{term}}}{{k!}} = \exp({x}) {left_out}")
             statement = read(formula, Letters())[0].term
             yield GeneralFact(PaperFact(statement, NOTATION), statement.free)
+            # A series such as Σ x²ᵏ/(2ᵏ·k!) is found from the exponential beside it.
+            powers = (node for node in claim.walk() if node.op == "exp" and node.free <= claim.free)
+            for power in dict.fromkeys(powers if x == "x" and num(start) in starts else ()):
+                yield GeneralFact(PaperFact(substitute(statement, {var("x"): power.args[0]}), NOTATION))
+
+
+def of_divergences(claim: Term) -> Iterator[GeneralFact]:
+    """E_Q and Pr_Q are over outcomes. The laws that they give them have the divergence of the laws that they name."""
+    named = {
+        node.args[1]: node
+        for node in claim.walk()
+        if node.op == "app" and node.sort == CHANCE.sort and len(node.args) == 2 and node.args[0].value == "⟦ℙ_{#1}⟧"
+    }
+    for first, second in permutations((law for law in named if law.sort.kind == "distribution"), 2):
+        if (divergence := kl_divergence(first, second)) in claim.walk():
+            yield GeneralFact(PaperFact(eq(divergence, kl_divergence(named[first], named[second])), NOTATION))
 
 
 def of_conditional_mean(law: GeneralFact, claim: Term) -> Iterator[GeneralFact]:

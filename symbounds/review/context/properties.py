@@ -63,6 +63,8 @@ MEANINGS: dict[str, tuple[str, ...]] = {
     ),
     "lipschitz": (r"|F⟦x⟧ - F⟦y⟧| \le C \cdot |x - y|", r"\|\nabla F⟦x⟧\| \le C"),
     "increasing": (r"a \le b \implies F⟦a⟧ \le F⟦b⟧",),
+    "strictly increasing": (r"a \le b \iff F⟦a⟧ \le F⟦b⟧",),
+    "strictly decreasing": (r"a \le b \iff F⟦b⟧ \le F⟦a⟧",),
     "decreasing": (r"a \le b \implies F⟦b⟧ \le F⟦a⟧",),
     "sub-gaussian": (r"\mathbb{E}[\exp(a \cdot (F - \mathbb{E}[F]))] \le \exp(\frac{a^2 \cdot C}{2})",),
     "centred sub-gaussian": (r"\mathbb{E}[\exp(a \cdot F)] \le \exp(\frac{a^2 \cdot C}{2})",),

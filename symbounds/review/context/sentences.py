@@ -92,6 +92,9 @@ _ONLY_AT_TIMES = re.compile(
     r",? (?:or §|for at least one|infinitely often|on average|in expectation|with (?:positive|constant) probability"
     r"|up to (?:\w+ )?(?:constant|factor|log|term|lower)\w*|in (?:distribution|law)|asymptotically|approximately)"
 )
+_ONE_VALUE = re.compile(r"[^=]+= ?[-+]?\d+")
+_BY_CHANCE = re.compile(r"§ (?:with probability|w\.p\.) (?:§|\d+/\d+)")
+_BY_CHANCE_OR_NOT = re.compile(r",? (?:with probability|w\.p\.|otherwise)")
 _QUALIFIED = re.compile(
     r" (?:holds )?(?:at(?! (?:all|each|every|any|least|most))|on|under|near|for most|for all but"
     r"|with probability(?! one)|for (?:all|every|each) [\w-]+ \w+s)\b"
@@ -290,6 +293,9 @@ def _is_only_mentioned(sentence: Sentence, place: int, role: Role) -> bool:
     """It is asked, denied, picks out the members of a set, or is said to hold only at times."""
     words = sentence.words
     if words.endswith("?") or _SELECTS.search(words, 0, place) or _ONLY_AT_TIMES.match(words, place + 1):
+        return True
+    formula = sentence.formulas[words.count(FORMULA, 0, place)]
+    if _ONE_VALUE.fullmatch(formula.tex) and _BY_CHANCE.search(words) and _BY_CHANCE_OR_NOT.match(words, place + 1):
         return True
     return role != "claimed" and sentence.denies(place)
 

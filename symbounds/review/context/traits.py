@@ -119,7 +119,7 @@ _PICKED = re.compile(
 )
 _PROPERTY = re.compile(
     r"(?P<front>§[- ])?(?<![a-z])(?P<word>strongly[- ]convex|convex|concave|smooth|lipschitz"
-    r"|(?:non-?)?(?:in|de)creasing|sub-?gaussian|(?<=[ -])metric)"
+    r"|(?:non-?|strictly )?(?:in|de)creasing|sub-?gaussian|(?<=[ -])metric)"
     r"(?! (?:space|entropy|set|domain|hull|combination|subset|body|conjugate|constant))"
     r"(?P<slope>(?:[- ]continuous)? gradients?)?"
     r"(?P<back>(?: continuous| function| random variable)? with (?:\w+ )?(?:constant|parameter|proxy|modulus) §)?",
@@ -145,6 +145,12 @@ _VALUES = re.compile(
     r"§,? (?:(?:be|is|are|an?|the|that|which|independent|i\.i\.d\.|real-valued|bounded|random|variables?),? )*"
     r"(?:(?:taking|takes?|with) values|supported|bounded) (?:in|on|from) (?:the interval )?§"
 )
+_WITH_CHANCE = re.compile(
+    r"(?:(?P<subject>§)(?:'?s)? (?:takes?|has|have|is|equals|be) (?:(?:on )?(?:the )?values? )?)?"
+    r"(?:(?P<formula>§)|(?P<number>(?<![\w.])-?\d+)) "
+    r"(?:(?:with probability|w\.p\.) (?P<chance>§|\d+/\d+)|otherwise)"
+)
+_UNDER_A_CONDITION = re.compile(r"\b(?:given|conditional|conditioned|under|if|when|on the event)\b", re.IGNORECASE)
 _INTERVAL = re.compile(r"(?:(?:\\left)?\[[^,]+,[^,]+\]|\\\{ ?[01] ?,[^:|]*dots[^:|]*\\\})[.,]?")
 _VARIABLE = re.compile(r"[U-Z](?![a-z])|\\xi")
 _MOMENT = re.compile(
@@ -339,6 +345,7 @@ def moments(sentence: Sentence) -> Iterator[Text]:
     r"""The formulas behind "X has mean μ and variance σ²", and "X takes values in [a, b]"."""
     placed = list(_placed(sentence))
     yield from chance_words.markov_chains(sentence, dict(placed))
+    yield from _chances(sentence)
     for found in _VALUES.finditer(sentence.words):
         formula, interval = (dict(placed)[place] for place in (found.start(), found.end() - 1))
         is_said = not (sentence.denies(found.end() - 1) or _OBJECT.search(sentence.words, 0, found.start()))
@@ -361,6 +368,23 @@ def moments(sentence: Sentence) -> Iterator[Text]:
         operator = r"\operatorname{Var}" if (found[1] or "").lower() == "variance" else r"\mathbb{E}"
         if "," not in value:
             yield Text.at(rf"{operator}[{_member(variable)}] = {value.split('=')[0]}", variable.place)
+
+
+def _chances(sentence: Sentence) -> Iterator[Text]:
+    """As in "X takes the value 1 with probability p and 0 with probability 1 − p", and "X = 1 with probability p"."""
+    formulas, variable, chances = dict(_placed(sentence)), None, list[str]()
+    for found in _WITH_CHANCE.finditer(sentence.words):
+        value = found["number"] or formulas[found.start("formula")].tex
+        name, _, value = value.rpartition("=")
+        subject = formulas[found.start("subject")] if found["subject"] else None
+        variable = (Text.at(name.strip(), sentence.text.place) if name else subject) or variable
+        is_variable = variable and re.fullmatch(_SYMBOL, variable.tex) and _VARIABLE.match(variable.tex)
+        is_sure = not (sentence.denies(found.start()) or _UNDER_A_CONDITION.search(sentence.words))
+        if variable and is_variable and is_sure and re.fullmatch(r" ?[-+]?\d+ ?", value):
+            chance = found["chance"] if found["chance"] != FORMULA else formulas[found.start("chance")].tex
+            if chance or chances:
+                chances.append(chance or " - ".join(("1", *(f"({one})" for one in chances))))
+                yield Text.at(rf"\Pr[{variable.tex} = {value}] = {chances[-1]}", variable.place)
 
 
 def _member(subject: Text) -> str:

@@ -97,7 +97,13 @@ def clauses_of(script: Node) -> Iterator[tuple[Node, bool]]:
     """The comma-separated parts of a subscript, each with whether a colon has come before it."""
     for position, part in enumerate(script.parts if script.kind == "separated" else (script,)):
         for conjunct in part.parts if part.kind == "and" else (part,):
-            yield from ((item, position > 0) for item in conjunct.items)
+            yield from ((one, position > 0) for item in conjunct.items for one in _side_by_side(item))
+
+
+def _side_by_side(clause: Node) -> Sequence[Node]:
+    """The x and y of a sum over xy, and the i and j of one over ij."""
+    is_pair = clause.kind == "product" and written(clause).replace(" ", "") in ("xy", "xyz", "ij", "ijk", "jk")
+    return clause.parts if is_pair else (clause,)
 
 
 def binding_of(script: Node | None, upper: Node | None = None, taken: Collection[str] = ()) -> Binding:

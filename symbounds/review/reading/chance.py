@@ -21,6 +21,7 @@ from symbounds.review.reading.binders import (
     free_letters,
     free_names,
     is_binder,
+    is_differential,
     mentions,
     rest_of,
 )
@@ -343,6 +344,8 @@ def _is_random(letter: Node, scope: Surroundings) -> bool:
 def _with_hidden(operator: Node, body: Node, scope: Surroundings) -> Surroundings:
     """Where nothing under an E is known to vary, something is: the letters that look most like it are made random."""
     letters = [node for node in free_letters(body) if not is_among(node, scope.letters.integers)]
+    has_density = any(map(is_differential, letters))
+    letters = [node for node in letters if not (has_density and is_among(node, scope.letters.laws))]
     if any(_is_random(letter, scope) for letter in letters) or not letters:
         return scope
     if operator.value.lower().startswith("p") and not any(map(is_statement, factors_of(body.inside)[0])):

@@ -28,6 +28,7 @@ from symbounds.review.reading.symbols import applied, is_set, is_upper_index, po
 from symbounds.terms import (
     ONE,
     PI,
+    ZERO,
     Term,
     add,
     exp,
@@ -84,6 +85,8 @@ def _name(node: Node, scope: Surroundings) -> Term:
         if node.value in ("∅", "·", "∇", "∂"):
             return unknown([node], scope)
         raise Refusal(node.start, f"{written(node)} stands where a number must")
+    if node.value == "0" and not node.sup:  # In bold, as the zero vector.
+        return ZERO
     if node.sub and (term := indicator_of(node, None, scope)) is not None:
         return term
     if is_transposed(node, scope.letters):

@@ -20,6 +20,7 @@ from symbounds.review.reading.domains import bound_value, letter_values
 from symbounds.review.reading.entropies import density_ratio, mean_of_densities
 from symbounds.review.reading.names import index_of, is_among, is_dots, is_letter, name_of, written
 from symbounds.review.reading.ranks import has_shape
+from symbounds.review.reading.result import CHANCE
 from symbounds.review.reading.sets import is_infinity, membership
 from symbounds.review.reading.surroundings import Surroundings, Value
 from symbounds.review.reading.symbols import LAW, VECTOR, applied, law, symbol, unknown
@@ -34,6 +35,7 @@ from symbounds.terms import (
     Term,
     add,
     conj,
+    density,
     eq,
     integral,
     ite,
@@ -131,7 +133,8 @@ def integral_at(factors: Sequence[Node], signs: Sequence[str], at: int, scope: S
     values = {n: v._replace(whole=False) for n, v in letter_values(target, x, body).items()}
     inner = scope.under(x, TRUE, {name: bound_value(target, x, scope)} if is_coordinate else values)
     term = inner.number(body)
-    if x not in term.free and term.free:
+    is_plain = all(not one.sort.parts and one.value in scope.letters.numbers for one in term.free)
+    if x not in term.free and term.free and not (is_plain and operator.sup):
         # A letter that is not known as a function may hide its argument.
         return unknown(factors[at:end], scope, tag="".join(signs[at + 1 : end])), end
     scope.record.integrated = written(target)
@@ -261,12 +264,17 @@ def derivative_at(
         return ratio, at + 2
     is_density = any(is_among(part, scope.letters.laws) or part.value in ("P", "Q") for part in below[1:])
     names = [name_of(part) for part in (*above[1:], *below[1:]) if part.is_plain]
-    are_measures = len(names) == 2 and scope.letters.measures.difference(scope.bound) >= {*names}
-    if are_measures and not (call or is_density) and scope.binders and scope.binders[-1][0] is scope.outcome:
-        scope.doubt(node)
-        return applied(spelt("d {}/d {}".format(*names)), [scope.outcome]), at + 1
     if not call and (ratio := density_ratio(node, None, scope)) is not None:
         return ratio, at + 1
+    are_measures = len(names) == 2 and (scope.letters.measures | scope.letters.laws) - {*scope.bound} >= {*names}
+    if are_measures and not call and scope.binders and scope.binders[-1][0] is scope.outcome:
+        scope.doubt(node)
+        if not scope.letters.laws >= {*names}:
+            return applied(spelt("d {}/d {}".format(*names)), [scope.outcome]), at + 1
+        signs_of_laws = (Node("name", 0, "ℙ", sub=part[1]) for part in (above, below))
+        first, second = (unknown([sign], scope, CHANCE.sort, is_exact=True) for sign in signs_of_laws)
+        scope.assume(spelt("{} ≪ {}".format(*names)))
+        return density(first, second, scope.outcome), at + 1
     if len(above) > 1 and not is_density:
         # ∂f/∂x(a) is f'(a), and df/dx alone is f'(x) if f is known as a function.
         is_bare = len(above) == 2 and is_letter(above[1]) and is_among(above[1], scope.letters.functions)

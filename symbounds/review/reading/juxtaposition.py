@@ -42,6 +42,7 @@ from symbounds.review.reading.symbols import (
     symbol,
     unknown,
 )
+from symbounds.review.reading.transforms import transform
 from symbounds.terms import (
     FUNCTIONS,
     INT,
@@ -364,6 +365,7 @@ def _application(node: Node, call: Node, scope: Surroundings) -> Term:
     if head is not node and (divergence := information(node, call, scope)) is not None:
         return scripted(divergence, call, scope)
     term = information(head, call, scope)
+    term = transform(head, call, scope) if term is None else term
     if term is None and (term := mass(head, call, scope)) is None:
         term = symbol(head, scope, call)
         is_mass = node.value in ("P", "p") and node.sub and is_capital(next(p for p in node.sub.walk() if not p.parts))

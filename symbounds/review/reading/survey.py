@@ -15,6 +15,7 @@ from symbounds.review.reading.binders import (
     clauses_of,
     free_letters,
     is_binder,
+    is_differential,
 )
 from symbounds.review.reading.letters import Letters
 from symbounds.review.reading.names import (
@@ -34,6 +35,7 @@ from symbounds.review.source.text import Text
 _VARIABLES = ("X", "Y", "Z", "W", "U", "xi")
 _COUNTERS = (*"dijklmntHKLMNT", "ell")
 _SIZES = ("N", "T", "K", "M", "C", "B", "L", "D", "P", "Q", "R", "G", "H")
+_LAWS = ("P", "Q", "mu", "nu", "pi", "rho")
 _NOISES = ("sigma", "epsilon", "varepsilon", "eta", "zeta")
 
 
@@ -127,6 +129,8 @@ class _Usage:
                 node.kind == "relation" and set(node.signs) & {"<", "<=", ">", ">="}
             ):
                 self.found["numbers"].update(_key(part) for part in node.parts if is_letter(part))
+            if node.kind == "fraction":
+                self._density(node)
             if node.kind == "sum":
                 self._beside_identity(node)
             if node.kind == "relation":
@@ -139,6 +143,12 @@ class _Usage:
                 self._dotted(node)
             elif node.kind == "name":
                 self._name(node)
+
+    def _density(self, node: Node) -> None:
+        """The P and Q of dP/dQ are laws, if each is also the subscript of a mean."""
+        sides = [factors_of(part)[0] for part in node.parts]
+        if all(len(side) == 2 and is_differential(side[0]) and side[1].value in _LAWS for side in sides):
+            self.found["differentials"].update(name_of(side[1]) for side in sides if side[1].is_plain)
 
     def _beside_identity(self, node: Node) -> None:
         """In A + λI the capitals are matrices."""
@@ -381,6 +391,7 @@ class _Usage:
             self.counts["bracketed" if call and call.value != "(" else "loose"] += 1
         elif kind == "Pr" and is_letter(event := body.inside) and event.value not in _VARIABLES:
             self.found["events"].add(event.value)
+        self.found["under means"].update([name_of(node.sub)] if node.sub and is_letter(node.sub) else [])
         drawn = bound_by(factors, at)
         letters = list(free_letters(body))
         named = node.sub is not None and any(part.kind == "relation" for part, _ in clauses_of(node.sub))
@@ -445,6 +456,7 @@ class _Usage:
 
     def letters(self) -> Letters:
         found, counts = self.found, self.counts
+        found["laws"] |= found["differentials"] & found["under means"]
         found["sets"] -= found["members"] & set(_VARIABLES)
         for factors, signs, at in self.maybe_transposed:
             # Where T is also a number, it takes a letter that is known to be a vector to make it a transpose.

@@ -63,6 +63,8 @@ LAW = measure_on(REAL)
 VECTOR = sequence_of(REAL)
 _DESCRIBED_SET = re.compile(r"^max_(\{.*\}) 1$")
 """A set such as {s > 0} is named by a maximum over it, which binds its letter."""
+RANDOM_VARIABLES = frozenset("UWXYZ")
+_OF_A_LAW = ("F", "M", "psi", "Psi", "Lambda")
 _SET_SIGNS = ("∪", "∩", "∖")
 _TEX_SIGNS = {"|": r" \mid ", "‖": r" \| "}
 
@@ -314,7 +316,7 @@ def _free_symbol(
     node: Node, scope: Surroundings, signs: list[str], given: list[Term], sort: Sort | None, is_vector: bool
 ) -> Term:
     name = name_of(node)
-    if _names_variables(node):
+    if _names_variables(node) or (given and _is_of_a_law(node, scope)):
         assert node.sub is not None
         # P_{W|S} alone is a law that varies with S.
         is_kernel = node.sub.kind == "separated" and not given
@@ -378,6 +380,17 @@ def _names_variables(node: Node) -> bool:
         return False
     parts = [part for part in script.walk() if part.kind not in ("product", "list", "separated")]
     return all(is_capital(part) and part.is_plain for part in parts)
+
+
+def _is_of_a_law(node: Node, scope: Surroundings) -> bool:
+    """The X of F_X(t) or ψ_X(λ) is no value either."""
+    if node.value not in _OF_A_LAW or (script := index_of(node)) is None or not script.is_plain:
+        return False
+    is_of_a_law = script.value in RANDOM_VARIABLES and name_of(script) not in scope.bound
+    is_of_a_law &= node.value + script.value not in ("FZ", "FW")  # This is often an objective on a sample.
+    if is_of_a_law and scope.averaged:
+        scope.guess(f"{written(node)} depends only on the law of {written(script)}")
+    return is_of_a_law
 
 
 def _shape(signs: list[str]) -> str:
