@@ -14,6 +14,7 @@ from symbounds.review.alarms.neighbours import (
     is_among_bounds,
     is_same_fault,
     lacks_its_inequality,
+    solves,
     stands,
 )
 from symbounds.review.alarms.strays import Strays
@@ -63,7 +64,7 @@ def _judged_together(
             check = partial(_judged, scene, position, role, readings, judgements, gatherer, strays)
             judgements.append(within_budget(partial(_guarded, check)))
     judgements = list(map(_with_loose_constants, judgements)) if strays.has_loose_constants else judgements
-    faults = [*display.faults, *form_faults(display, gatherer.letters)]
+    faults = [*display.faults, *form_faults(display, gatherer.letters, strays.labels)]
     # A letter that has gone astray is often carried on, and is one finding.
     is_accused = any(one.verdict == "suspect" for one in judgements)
     open_doubts = (one for one in strays.doubts(display) if not (is_accused and one.fault.kind == "direction"))
@@ -181,6 +182,8 @@ def _judged(
             found = inquiry.as_an_inequality() or found
         if found.verdict == "unchecked" and not found.held and is_among_bounds(step, display, scene.words):
             found = inquiry.as_a_link_of_bounds() or found
+    if found.verdict == "unchecked" and before is not None and not solves(scene.words):
+        found = inquiry.as_a_link(found, step.claimed) or found
     if found.verdict != "suspect" and step.claimed and (raised := inquiry.as_a_tail_bound(scene.words)):
         if not raised.witness:  # The bound is true, and says nothing.
             found = raised

@@ -1,7 +1,7 @@
 """When a step that fails is an alarm, and when it may only rest on something that we do not have."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache, partial
@@ -27,13 +27,14 @@ from symbounds.review.evidence.repairs import Repair
 from symbounds.review.evidence.trials import Trial, unless_stuck
 from symbounds.review.evidence.witnesses import Witness, certified
 from symbounds.review.evidence.worlds import World, is_indexed
+from symbounds.review.printing import text
 from symbounds.review.proving import Verified
 from symbounds.review.reading import CHANCE, letter_of
 from symbounds.review.reading.integrals import LINE
 from symbounds.review.reading.optima import stationary_point
 from symbounds.review.verifying import has_several_draws, holds, verified
 from symbounds.rewriting.parts import mapped
-from symbounds.terms import PROP, REAL, Term, conjuncts, eq, event_of, is_numeric, log, ordered, substitute
+from symbounds.terms import PROP, REAL, Term, conjuncts, eq, event_of, is_numeric, log, ordered, substitute, var
 
 FEWEST_WORLDS = 6
 BUDGET = 500_000
@@ -108,7 +109,23 @@ def alarm(claim: Term, setting: StepContext, known: Trial | None = None, may_be_
         with suppress(Exhausted), trial_budget(BUDGET):
             if found := search():
                 return found if found.part is not None else _shortened(claim, found)
-    return None
+    return _of_the_algebra(claim)
+
+
+def _of_the_algebra(claim: Term) -> Alarm | None:
+    """With the integrals, series and the like that both sides have taken as letters. They may have no exact value."""
+    left, right = ({one for one in atoms(side) if one.op != "var"} for side in claim.args)
+    if claim.op != "eq" or not is_numeric(claim.args[0].sort) or not left or left != right:
+        return None
+    plain = with_values(claim, {one: var(text(one)) for one in left})
+    found = alarm(plain, StepContext())
+    is_exact = found and found.repair and found.repair.kind != "symbol" and found.witness
+    return found._replace(proof=None, part=plain, mended=None) if found and is_exact else None
+
+
+def with_values(node: Term, values: Mapping[Term, Term]) -> Term:
+    """With these terms put for some of its parts."""
+    return values[node] if node in values else mapped(node, lambda part: with_values(part, values))
 
 
 def _shortened(claim: Term, found: Alarm) -> Alarm:

@@ -90,8 +90,7 @@ def mendings(
             if cancellations(repair.claim) > cancellations(claim):
                 continue
             if is_inequality and _is_slack(repair, trial):
-                is_plausible = _is_plausible_with_slack(repair) or (mostly and _turns_a_term(repair, claim, setting))
-                slack += [repair] if may_loosen and is_plausible else []
+                slack += [repair] if may_loosen and _is_plausible_with_slack(repair) else []
             elif (may_tighten or repair.kind == "bracket") and _is_confirmed(repair, setting, trial):
                 exact.append(repair)
                 if len(exact) == _MOST_FOUND:
@@ -136,16 +135,6 @@ def _is_plausible_with_slack(repair: Repair) -> bool:
     is_power = repair.kind == "power" and repair.old.op in ("ipow", "sqrt") and repair.old.args[0].op != "integral"
     is_outer = repair.kind == "factor" and repair.parent.op in ("le", "lt", "add", "sqrt") and repair.old.sort != INT
     return is_power or is_outer or (repair.kind == "number" and repair.old != ZERO)
-
-
-def _turns_a_term(repair: Repair, claim: Term, setting: StepContext) -> bool:
-    """Whether a whole term has the wrong sign, and no symbol that may be negative accounts for that."""
-    if repair.kind != "sign" or repair.parent.op not in ("add", "le", "lt") or not repair.old.free:
-        return False
-    signs = (everywhere(symbol, lambda value: value < 0, claim) for symbol in ordered(repair.old.free & claim.free))
-    cases = (setting.given(PaperFact(sign, ADDED)) for sign in signs if sign is not None)
-    trials = (unless_stuck(claim, case.setup(), 8, to_failure=True) for case in cases)
-    return not any(trial.passed and not trial.unmet for trial in trials)
 
 
 def _settles_a_case(claim: Term, trial: Trial) -> bool:

@@ -4,10 +4,10 @@ If a ≤ b is rearranged into c ≤ d, then c = d wherever a = b. So such a step
 a wrong number shows as it does in an equation. At values drawn freely, both comparisons are mostly true or both false.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import suppress
 
-from symbounds.review.alarms.failed_steps import BUDGET, FEWEST_WORLDS, Alarm, about, atoms, proved
+from symbounds.review.alarms.failed_steps import BUDGET, FEWEST_WORLDS, Alarm, about, atoms, proved, with_values
 from symbounds.review.alarms.near_misses import core_of, fails_mostly, mendings
 from symbounds.review.alarms.residues import Part, parts
 from symbounds.review.context.setting import NOTATION, PaperFact, StepContext
@@ -18,7 +18,7 @@ from symbounds.review.evidence.witnesses import Witness, certified
 from symbounds.review.reading import OUTCOME
 from symbounds.review.verifying import holds
 from symbounds.rewriting.operands import factors
-from symbounds.rewriting.parts import mapped, replace
+from symbounds.rewriting.parts import replace
 from symbounds.terms import ONE, PROP, Term, body_at, eq, event_of, forall, is_numeric, opened, substitute, unbind, var
 
 _WORLDS = 12
@@ -123,7 +123,7 @@ def _on_the_edge(conclusion: Term, premise: Term, setting: StepContext, may_repe
     if ours != theirs or not is_comparison(premise):
         yield from _edge_repairs(conclusion, premise, setting, may_repeat)
         return
-    plain, assumed = (_with_letters(one, letters) for one in (conclusion, premise))
+    plain, assumed = (with_values(one, letters) for one in (conclusion, premise))
     back = {letter: one for one, letter in letters.items()}
     for found in _edge_repairs(plain, assumed, about(Part(plain & assumed), setting), may_repeat):
         if found.kind != "sign" or OUTCOME not in conclusion.free or found.parent.sort != PROP:
@@ -131,10 +131,6 @@ def _on_the_edge(conclusion: Term, premise: Term, setting: StepContext, may_repe
                 substitute(one, back) for one in (found.claim, found.old, found.new, found.parent)
             )
             yield Repair(claim, found.kind, found.side, old, new, parent)
-
-
-def _with_letters(node: Term, letters: Mapping[Term, Term]) -> Term:
-    return letters[node] if node in letters else mapped(node, lambda part: _with_letters(part, letters))
 
 
 def _edge_repairs(conclusion: Term, premise: Term, setting: StepContext, may_repeat: bool) -> Iterator[Repair]:

@@ -11,7 +11,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from symbounds.errors import SortError
-from symbounds.review.alarms.failed_steps import Alarm, atoms
+from symbounds.review.alarms.failed_steps import Alarm, atoms, with_values
 from symbounds.review.alarms.near_misses import unread_parts
 from symbounds.review.context.conventions import COUNTS
 from symbounds.review.context.setting import CONVENTION, StepContext, head
@@ -21,7 +21,6 @@ from symbounds.review.evidence.witnesses import certified
 from symbounds.review.evidence.worlds import Setup, World
 from symbounds.review.reading import OUTCOME, letter_of
 from symbounds.rewriting.operands import Operand, factors, inverse, summands
-from symbounds.rewriting.parts import mapped
 from symbounds.terms import ONE, Term, add, conjuncts, event_of, is_numeric, num, opened
 
 _HALF = Fraction(1, 2)
@@ -75,7 +74,7 @@ def _at_levels_of(level: Term, tail: _Tail, claim: Term, setting: StepContext) -
     for toss in tosses:
         chance = tail.chance(toss.threshold)
         fault = chance > toss.bound and _meets(setting, toss.values) and _fault(tail, toss, tosses)
-        if fault and (witness := certified(num(chance) <= _at(tail.bound, toss.values), [World(0, Setup())])):
+        if fault and (witness := certified(num(chance) <= with_values(tail.bound, toss.values), [World(0, Setup())])):
             values = {brief(one): brief(value) for one, value in toss.values.items()}
             values[brief(tail.deviation)] = "±1/2, as for one toss of a fair coin"
             is_as_written = tail.bound is claim.args[1] and not claim.flipped
@@ -225,17 +224,15 @@ def _tosses(level: Term, tail: _Tail) -> Iterator[_Toss]:
     for value in () if is_count else _LEVELS:
         values, world = {**usual, level: num(value)}, World(0, Setup())
         with suppress(NoValue, SortError):
-            yield _Toss(values, world.value(_at(tail.threshold, values)), world.value(_at(tail.bound, values)))
-
-
-def _at(node: Term, values: Mapping[Term, Term]) -> Term:
-    return values[node] if node in values else mapped(node, lambda part: _at(part, values))
+            yield _Toss(
+                values, world.value(with_values(tail.threshold, values)), world.value(with_values(tail.bound, values))
+            )
 
 
 def _meets(setting: StepContext, values: Mapping[Term, Term]) -> bool:
     """Whether the paper gives these letters no formula, and no range that the values break."""
     letters = {one for one in values if one.op == "var" and is_numeric(one.sort)}
     facts = (part for fact in setting.facts if fact.source != CONVENTION for part in conjuncts(fact.statement))
-    closed = (_at(fact, values) for fact in facts if fact.free and fact.free <= letters)
+    closed = (with_values(fact, values) for fact in facts if fact.free and fact.free <= letters)
     is_free = all(_letter(one) in _MOMENTS or head(one) not in setting.meanings for one in values)
     return is_free and all(map(World(0, Setup()).holds, closed))
