@@ -65,8 +65,14 @@ class Inquiry:
         """For a step that was left open. It `follows_on` if the words before it draw it from what went before."""
         if raised := self._first_that_stands(self._on_second_thoughts(found, step, follows_on)):
             return replace(raised, attempts=found.attempts)  # A proof of the step may yet withdraw it.
-        markov = under_the_mean(self.claim, self.setting) if self.claim.op in ("le", "lt") else None
-        return self._first_that_stands(chain([markov], self._as_stated(step)))
+        return self._first_that_stands(chain(self._even_if_provable(found), self._as_stated(step)))
+
+    def _even_if_provable(self, found: Judgement) -> Alarms:
+        """An added range may save a slip in Markov's inequality, and an earlier claim may fix an identity's letter."""
+        if self.claim.op in ("le", "lt"):
+            yield under_the_mean(self.claim, self.setting)
+        elif found.held and len(self.claim.free) == 1 and not self.setting.meanings:
+            yield as_an_identity(self.claim, self.setting, needs_repair=True)
 
     def as_an_inequality(self) -> Judgement | None:
         """For an equation that its sentence puts down to an inequality."""
@@ -82,14 +88,9 @@ class Inquiry:
         left, right = ({node for node in side.walk() if node.op in CURVES} for side in self.claim.args)
         return self.as_an_inequality() if is_closed and left != right and not has_cases else None
 
-    def as_a_link(self, found: Judgement, is_claimed: bool) -> Judgement | None:
-        """For an equation that carries on from another step.
-
-        Beside an arrow it may be a premise, and an earlier claim that makes it hold may fix its one letter by mistake.
-        """
-        if found.held and (len(self.claim.free) > 1 or self.setting.meanings):
-            return None
-        return self._first_that_stands(iter([as_an_identity(self.claim, self.setting, found.held or not is_claimed)]))
+    def as_a_link(self, is_claimed: bool) -> Judgement | None:
+        """For an equation that carries on from another step. Beside an arrow it may be a premise."""
+        return self._first_that_stands(iter([as_an_identity(self.claim, self.setting, needs_repair=not is_claimed)]))
 
     def as_a_tail_bound(self, words: Sequence[Sentence]) -> Judgement | None:
         """The `words` round it may say that it holds with probability 1 − δ."""
@@ -237,6 +238,8 @@ class Inquiry:
         found = found or self._unmended(link, setting)
         if not found or not found.witness or not self._fails_despite_the_reasons(link, setting):
             return None
+        if found.repair and found.repair.kind == "relation":  # That c ≤ b is no reason for a ≥ c.
+            found = found._replace(repair=None, proof=None)
         part = next(one for one in (found.part, found.rewritten, link) if one is not None)
         return found._replace(setting=found.setting.given(earlier), part=part, rewritten=None, mended=None)
 

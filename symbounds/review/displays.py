@@ -14,6 +14,7 @@ from symbounds.review.alarms.neighbours import (
     is_among_bounds,
     is_same_fault,
     lacks_its_inequality,
+    makes_a_choice,
     solves,
     stands,
 )
@@ -176,14 +177,14 @@ def _judged(
     taken = next((reading for reading in own if reading.term is found.claim), own[0])
     inquiry = Inquiry(taken, conditions, found.setting, gatherer)
     if found.verdict == "unchecked" and step.claimed:
-        follows_on = before is None and any(one.infers for one in scene.words[:1])
+        follows_on = before is None and any(one.infers or makes_a_choice(one) for one in scene.words[:1])
         found = inquiry.beyond_trials(found, step, follows_on) or found
         if found.verdict == "unchecked" and not found.held and lacks_its_inequality(display, scene.words):
             found = inquiry.as_an_inequality() or found
         if found.verdict == "unchecked" and not found.held and is_among_bounds(step, display, scene.words):
             found = inquiry.as_a_link_of_bounds() or found
-    if found.verdict == "unchecked" and before is not None and not solves(scene.words):
-        found = inquiry.as_a_link(found, step.claimed) or found
+    if found.verdict == "unchecked" and not found.held and before is not None and not solves(scene.words):
+        found = inquiry.as_a_link(step.claimed) or found
     if found.verdict != "suspect" and step.claimed and (raised := inquiry.as_a_tail_bound(scene.words)):
         if not raised.witness:  # The bound is true, and says nothing.
             found = raised

@@ -24,6 +24,18 @@ SLIPS = [
     (r"n \epsilon^2 / 2 = a \implies n = a / \epsilon^2", "lacks a factor 2"),
 ]
 INNOCENT = [
+    r"\[ \frac1n \sum_{i=1}^n a_i \le \frac1n a_i \]",
+    r"\[ \frac1n \sum_{i=1}^n (f(x_i) - f(x_i')) \le \frac1n c_i \]",
+    r"\[ \E[X] \le \E[X^2] \]",
+    r"\[ n \epsilon^2 \le \sqrt{n} \epsilon \]",
+    r"\[ \Pr[|X| \ge t] \le 2 \E[e^{\lambda X}] e^{-\lambda t} \]",
+    r"The fixed point satisfies \[ u = \frac{2 a}{1 + a^3} = \sqrt{a + 3} \]",
+    r"\[ \E[|X|^3]^{1/3} \Pr[|X| > t] \le \Pr[|X| > t] \]",
+    r"""Let $r_s > 0$ be the rate.
+
+    It is $r_s$ that matters.
+
+    We know $r_s$. \[ A \ge B + c / r_s + \sum_{s=1}^t b_s \]""",
     r"\[ \Pr[|\bar X - \mu| \le t] \ge 1 - 2 e^{-2nt^2} \]",
     r"Let $Z$ be standard normal. Then \[ \Pr[|Z| \ge t] \le e^{-t^2/2} \]",
     r"\[ \Pr[|Z| \ge t b] \le e^{-t} \]",
@@ -314,3 +326,50 @@ def test_a_tail_bound_that_has_lost_its_minus_is_not_passed_as_true(steps):
 def test_an_equation_among_bounds_that_is_only_a_bound(steps):
     _, found = steps(r"\[ R \le \sqrt{a + b} = \sqrt{a} + \sqrt{b} \]")
     assert found["repair"] == "= should be ≤"
+
+
+@pytest.mark.parametrize(
+    ("step", "repair"),
+    [
+        (r"\Pr[M \ge 1/\delta] \le \delta^2 \E[M]", "δ² should be δ"),
+        (r"\Pr[X \ge a] \le \E[e^t X] / e^{t a}", "should be exp(t·X(ω))"),
+    ],
+)
+def test_markovs_inequality_is_tried_at_the_edge_of_its_event(steps, step, repair):
+    (found,) = steps(rf"\[ {step} \]")
+    assert repair in found["repair"] and "⟹ 1 ≤" in found["reason"]
+
+
+@pytest.mark.parametrize(
+    ("body", "trend"),
+    [
+        (r"Let $k > 1$. \[ \E[|X - \E X|] \le 2^k \E[|X|^k] \]", "X shrinks"),
+        (r"\[ R \le 1 / \eta + \eta T. \] With $\eta = 1 / T$, \[ R \le 3 \sqrt{T + \log T} \]", "T grows"),
+    ],
+)
+def test_a_bound_of_too_low_an_order_is_accused_with_no_repair(steps, body, trend):
+    found = steps(body)[-1]
+    assert trend in found["reason"] and found["witness"]
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        r"\[ A = \log\frac{a}{b} = \frac{\log a}{\log b} \]",
+        r"\[ g(a) = \frac{e^a}{1 + e^a} = \frac{1}{1 - e^{-a}} \implies g(a) \le 1 \]",
+        r"\[ a \Big/ \frac{\int_0^1 e^{-u z^2} dz}{b} = a b \int_0^1 e^{-u z^2} dz \]",
+        r"\[ \E[|Y - c|^k] = 2 \E[|Y/2 - c/2|^k] \]",
+        r"\[ |\langle \mathbf{u}, \mathbf{v} \rangle| \ge \|\mathbf{u}\| \|\mathbf{v}\| \]",
+        r"\[ \sum_{t=1}^T \sqrt{\frac{\log t}{t}} \le \sqrt{T \log T} \]",
+        r"Given $(x_i, y_i)$, \[ L \le \frac1m \sum_{i=1}^m \ell(w; x, y) \]",
+        r"\[ \sum_{t=1}^T g_T \le \sqrt{T} \]",
+    ],
+)
+def test_one_step_of_these_is_accused(verdicts, body):
+    assert verdicts(body).count("suspect") == 1
+
+
+def test_a_range_beside_a_finding_does_not_hide_the_next_one(verdicts):
+    assert (
+        verdicts("\\[ 2(a + b) = 2a + 3b, \\] where $a \\le 5$.\n\\[ (a + 1)^2 = a^2 + 3a + 1 \\]") == ["suspect"] * 2
+    )

@@ -1,7 +1,7 @@
 """When a step that fails is an alarm, and when it may only rest on something that we do not have."""
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache, partial
@@ -17,7 +17,7 @@ from symbounds.review.alarms.near_misses import (
     unread_parts,
     weakening,
 )
-from symbounds.review.alarms.residues import Part, parts
+from symbounds.review.alarms.residues import Part, parts, with_values
 from symbounds.review.context.assertions import is_range
 from symbounds.review.context.conventions import COUNTS
 from symbounds.review.context.setting import ADDED, CONVENTION, NOTATION, PaperFact, StepContext
@@ -121,11 +121,6 @@ def _of_the_algebra(claim: Term) -> Alarm | None:
     found = alarm(plain, StepContext())
     is_exact = found and found.repair and found.repair.kind != "symbol" and found.witness
     return found._replace(proof=None, part=plain, mended=None) if found and is_exact else None
-
-
-def with_values(node: Term, values: Mapping[Term, Term]) -> Term:
-    """With these terms put for some of its parts."""
-    return values[node] if node in values else mapped(node, lambda part: with_values(part, values))
 
 
 def _shortened(claim: Term, found: Alarm) -> Alarm:

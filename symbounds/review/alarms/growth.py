@@ -54,10 +54,13 @@ def _has_event(side: Term) -> bool:
 
 def _scales(claim: Term) -> Iterator[tuple[Term, float]]:
     """Other letters, such as a Lipschitz constant or a count, are often taken to be at least 1."""
-    for symbol in ordered(claim.args[0].free & claim.args[1].free):
+    # A gap or a step size may be tuned to the horizon, and x ≤ x² holds for a count.
+    is_tuned = any(letter_of(symbol) in (*_SMALL, "m") for symbol in claim.free)
+    is_bare = all(node.op not in ("add", "mul", "div") for node in claim.walk())
+    for symbol in () if is_bare else ordered(claim.args[0].free & claim.args[1].free):
         is_sequence = symbol.sort.parts[-1:] == (REAL,) and (is_indexed(symbol) or is_random(symbol))
         if symbol.value in _HORIZONS and not symbol.sort.parts:
-            yield symbol, _FACTOR
+            yield from () if is_tuned else [(symbol, _FACTOR)]
         elif letter_of(symbol) in (_POINTS + _SMALL if is_sequence else _SMALL if symbol.sort == REAL else ()):
             yield symbol, 1 / _FACTOR
 

@@ -6,7 +6,7 @@ Most correct steps fail for arbitrary values of their symbols. What marks a slip
 from collections.abc import Iterator
 from contextlib import suppress
 
-from symbounds.review.alarms.residues import crux
+from symbounds.review.alarms.residues import crux, with_values
 from symbounds.review.context.assertions import is_range
 from symbounds.review.context.conventions import everywhere
 from symbounds.review.context.laws import quantities
@@ -205,7 +205,10 @@ def is_backwards(claim: Term, setting: StepContext, trial: Trial) -> bool:
         return False
     # The few values of a variable that only one side has may make an event certain, or impossible.
     is_one_sided = not all(any(part.op == "integral" for part in side.walk()) for side in claim.args)
-    if is_one_sided and has_lone and any(event_of(part) is not None for part in claim.walk()):
+    values = {one.args[0]: one.args[1] for one in (fact.statement for fact in setting.facts) if one.op == "eq"}
+    written_out = setting.unfolded(with_values(claim, values))
+    events = [any(event_of(part) is not None for part in side.walk()) for side in written_out.args]
+    if has_lone and any(events) and (is_one_sided or not all(events)):
         return False
     if _may_be_attained(claim, setting) or _drops_a_mean(setting.unfolded(claim)):
         return False

@@ -30,6 +30,7 @@ _ATTAINED = re.compile(
 _SOLVING = re.compile(
     r"\b(?:solv|solution|satisf|root|fixed.point|balanc|equat(?:e|ing)|such that|so that|iff?\b|when)"
 )
+_CHOICE = re.compile(r"\W*(?:With|Set|Take|Choose|Pick) (?:the choice )?§")
 _NEGATIVE = re.compile(r"\b(?:is|are|being) (?:\w+ly |always )?(?:negative|non-?positive)\b")
 
 
@@ -73,6 +74,11 @@ def is_among_bounds(step: SourceStep, display: Display, words: Sequence[Sentence
     """Whether it is an equation in a chain that has an inequality, and nothing is said of a case of equality."""
     has_bound = any(one.chain == step.chain and one.relation in ("<", "<=", ">", ">=") for one in display.steps)
     return step.relation == "=" and has_bound and not any(_ATTAINED.search(one.words) for one in words)
+
+
+def makes_a_choice(sentence: Sentence) -> bool:
+    """As "With η = 1/√T," does."""
+    return bool(_CHOICE.match(sentence.words)) and "=" in sentence.formulas[0].tex
 
 
 def solves(words: Sequence[Sentence]) -> bool:

@@ -7,9 +7,9 @@ a wrong number shows as it does in an equation. At values drawn freely, both com
 from collections.abc import Iterator
 from contextlib import suppress
 
-from symbounds.review.alarms.failed_steps import BUDGET, FEWEST_WORLDS, Alarm, about, atoms, proved, with_values
+from symbounds.review.alarms.failed_steps import BUDGET, FEWEST_WORLDS, Alarm, about, atoms, proved
 from symbounds.review.alarms.near_misses import core_of, fails_mostly, mendings
-from symbounds.review.alarms.residues import Part, parts
+from symbounds.review.alarms.residues import Part, parts, with_values
 from symbounds.review.context.setting import NOTATION, PaperFact, StepContext
 from symbounds.review.evidence.floats import Exhausted, close, trial_budget
 from symbounds.review.evidence.repairs import Repair, changes_nothing, repairs, reversed_sign

@@ -1,9 +1,10 @@
 """What a step comes down to, once all that its sides share is taken away."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from typing import NamedTuple
 
 from symbounds.rewriting.operands import factors as signed_factors
+from symbounds.rewriting.parts import mapped
 from symbounds.terms import Term, add, body_at, event_of, iff, mul, num, operands, unbind
 from symbounds.terms.functions import FUNCTIONS
 
@@ -40,6 +41,11 @@ def parts(claim: Term, agree: Agree) -> Iterator[Part]:
     part = Part(claim)
     while part.claim.op in ("le", "lt", "eq") and (inner := _cancelled(part, agree) or _opened(part)):
         yield (part := inner)
+
+
+def with_values(node: Term, values: Mapping[Term, Term]) -> Term:
+    """With these terms put for some of its parts."""
+    return values[node] if node in values else mapped(node, lambda part: with_values(part, values))
 
 
 def _related(part: Part, left: Term, right: Term) -> Part:

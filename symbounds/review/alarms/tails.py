@@ -11,8 +11,9 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from symbounds.errors import SortError
-from symbounds.review.alarms.failed_steps import Alarm, atoms, with_values
+from symbounds.review.alarms.failed_steps import Alarm, atoms
 from symbounds.review.alarms.near_misses import unread_parts
+from symbounds.review.alarms.residues import with_values
 from symbounds.review.context.conventions import COUNTS
 from symbounds.review.context.setting import CONVENTION, StepContext, head
 from symbounds.review.evidence.floats import NoValue, close

@@ -15,7 +15,8 @@ from symbounds.terms import REAL, Term, is_numeric
 _MOST_WORLDS = 3
 _MOST_CELLS = 8
 _ROUNDS = ((4, 1 / 4), (2, 1 / 2), (8, 1 / 8), (5 / 4, 4 / 5))
-_PROGRESS, _LONGEST = 0.98, 64
+_PROGRESS = 0.98
+_LONG_RUNS = (12.0, 48.0)
 _HORIZONS = ("n", "T")
 _COUNTS = (*_HORIZONS, "K", "N", "d", "k", "m")
 _FAR, _LEAST = 16, 1 / 1000
@@ -102,7 +103,7 @@ def _moves(cell: Cell, cells: list[Cell], factors: tuple[float, float]) -> list[
         others = {other.value: None for other in cells[:4] if other.sort.kind == "real" and factors is _ROUNDS[0]}
         return [*(partial(mul, factor) for factor in factors), *(partial(_put, value) for value in others)]
     if cell.sort.kind == "integer" and not cell.arguments and factors is _ROUNDS[0]:
-        return [lambda count: min(4 * count, max(count, _LONGEST))]
+        return [partial(max, count) for count in _LONG_RUNS]
     is_two_point = cell.sort.kind == "distribution" and len(cell.value) == 2
     return [partial(_with_odds, factor) for factor in factors if is_two_point]
 
