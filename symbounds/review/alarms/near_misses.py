@@ -208,7 +208,8 @@ def is_backwards(claim: Term, setting: StepContext, trial: Trial) -> bool:
     values = {one.args[0]: one.args[1] for one in (fact.statement for fact in setting.facts) if one.op == "eq"}
     written_out = setting.unfolded(with_values(claim, values))
     events = [any(event_of(part) is not None for part in side.walk()) for side in written_out.args]
-    if has_lone and any(events) and (is_one_sided or not all(events)):
+    has_lone_function = any(one.sort.parts for own in lone_symbols(claim, setting) for one in own)
+    if any(events) and ((has_lone and is_one_sided) or (has_lone_function and not all(events))):
         return False
     if _may_be_attained(claim, setting) or _drops_a_mean(setting.unfolded(claim)):
         return False
