@@ -2,6 +2,9 @@
 
 import pytest
 
+from symbounds.review.context import knowledge
+from symbounds.review.context.assertions import reading_of
+
 VERIFIED = ("proved", "conditional")
 
 
@@ -193,3 +196,11 @@ def test_a_less_likely_reading_may_not_make_the_two_sides_one(verdicts):
 
 def test_a_size_may_be_written_with_mid(verdicts):
     assert verdicts(r"\[ \mid a + b \mid \le \mid a \mid + \mid b \mid \]") == ["proved"]
+
+
+def test_a_statement_is_not_read_again_where_only_other_letters_change(verdicts, monkeypatch):
+    read = []
+    monkeypatch.setattr(knowledge, "reading_of", lambda said, *rest: read.append(said) or reading_of(said, *rest))
+    sections = (rf"\section{{S}} Let ${letter}$ be an integer. \[ 2a + 1 \le 2b + 1 \]" for letter in "pqruv")
+    assert verdicts(r"Assume $a \le b$. " + " ".join(sections)) == ["proved"] * 5
+    assert [said.text.tex for said in read].count(r"a \le b") == 1
