@@ -138,9 +138,10 @@ class Knowledge:
         for _ in range(3):
             random = set(self.letters.random)
             for said in self.memory.about({key.rstrip("_") for key in random})[:MOST_LOOKED_AT]:
-                is_open = len(said.subject) == 1 and not said.subject & settled and self.memory.standing(said)
+                is_meaning = said.role in ("defined", "plain") and len(said.subject) == 1
+                is_open = is_meaning and not said.subject & settled and self.memory.standing(said)
                 for equation in map(unquantified, (is_open and self.statements(said)) or ()):
-                    if equation.op == "eq" and is_name(name := equation.args[0]) and said.role in ("defined", "plain"):
+                    if equation.op == "eq" and is_name(name := equation.args[0]):
                         settled |= said.subject
                         if OUTCOME in equation.args[1].free:
                             random |= said.subject
