@@ -12,6 +12,11 @@ TRUE = {
     "Ville": SUPER + r"Then \[ \Pr(\sup_{t \ge 0} M_t > 1/\delta) \le \delta. \]",
     "Doob": r"Let $(Y_t)$ be a non-negative submartingale. \[ \Pr(\max_{t \le n} Y_t \ge a) \le \E[Y_n]/a. \]",
     "Azuma": STEPS + r"Then \[ \Pr(M_n - M_0 \le -x) \le e^{-x^2/(2 n c^2)}. \]",
+    "both tails": r"Let $(D_t)$ be a martingale difference with $D_t \in [-1, 1]$. For $x > 0$, "
+    r"\[ \Pr(|\sum_{t=1}^n D_t| \ge x) \le 2 e^{-x^2/(2 n)}. \]",
+    "each term's law": r"Let $Y_i \sim \mathrm{Lap}(b)$ and $t > 0$. "
+    r"\[ \Pr(\max_{i \le n} |Y_i| > t) \le n e^{-t/b}. \]",
+    "a rare event": r"We have \[ P(A) + Q(A^c) \ge \exp(-\mathrm{KL}(P \| Q))/2. \]",
     "a bounded time": FAIR + r", and $\tau \le n$ a stopping time." + KEPT,
     "any time": SUPER + r"For any stopping time $\tau$, \[ \E[M_\tau] \le 1. \]",
     "Wald": r"Let $X_1, X_2, \dots$ be i.i.d. with mean $\mu$, and $\tau$ a stopping time. "

@@ -17,6 +17,7 @@ from symbounds.review.evidence.witnesses import certified
 from symbounds.review.printing import text
 from symbounds.review.proving import parameter_ranges
 from symbounds.review.reading import CHANCE
+from symbounds.review.restating.named_laws import has_named_law
 from symbounds.rewriting.parts import mapped_as_printed
 from symbounds.rewriting.tidying import tidy
 from symbounds.terms import GAUSSIAN, REAL, Term, event_of, is_numeric, ordered, unbind
@@ -26,8 +27,8 @@ _TURNS, _SHORT, _UNLIKELY = 20_000, 30, 0.01
 
 def against_its_law(claim: Term, setting: StepContext, laws: Sequence[GeneralFact]) -> Alarm | None:
     """No alarm if it holds where the law's parameter is meant the other way: as a deviation, or as a rate."""
-    named = [law for law in laws if _has_named_law(law.fact.statement) and law.fact.statement.op == "eq"]
-    if not (named or _has_named_law(claim)):
+    named = [law for law in laws if has_named_law(law.fact.statement) and law.fact.statement.op == "eq"]
+    if not (named or has_named_law(claim)):
         return None
     form = next((form for form in forms(claim, named) if CHANCE not in form.claim.free), None)
     if form is None or not all(is_numeric(letter.sort) for letter in setting.reach(form.claim.free)):
@@ -54,16 +55,12 @@ def against_its_law(claim: Term, setting: StepContext, laws: Sequence[GeneralFac
         far = [world for world in trial.failed if is_tail and world.value(worked_out.args[0]) < _UNLIKELY]
         witness = certified(worked_out, far) or ((found := alarm(worked_out, setting, trial)) and found.witness)
     sides = zip(claim.args, form.claim.args, worked_out.args, strict=True)
-    values = (f"{text(own)} is {text(new)}." for own, old, new in sides if _has_named_law(old) and _is_short(new))
+    values = (f"{text(own)} is {text(new)}." for own, old, new in sides if has_named_law(old) and _is_short(new))
     return witness and Alarm(setting.given(*form.facts), witness, remark=" ".join(values))
 
 
 def _is_short(value: Term) -> bool:
     return compiled(value).size <= _SHORT and not has_aggregate(value)
-
-
-def _has_named_law(term: Term) -> bool:
-    return any(node == GAUSSIAN or (node.op == "weighted" and node.alias) for node in term.walk())
 
 
 def _is_rounded(claim: Term) -> bool:

@@ -136,11 +136,14 @@ def _witness(statements: list[Term], values: dict[Term, Term], described: dict[s
     return None
 
 
-def _at_both_outcomes(statement: Term) -> Term:
+def _at_both_outcomes(statement: Term, is_for_all: bool = False) -> Term:
+    """With "for all ω" as "almost surely", inside the other quantifiers."""
     if statement.op != "forall":
-        return statement
+        return almost(OUTCOME, CHANCE, statement) if is_for_all else statement
     variable, body = opened(statement)
-    return almost(variable, CHANCE, body) if variable is OUTCOME else forall(variable, _at_both_outcomes(body))
+    return (
+        _at_both_outcomes(body, True) if variable is OUTCOME else forall(variable, _at_both_outcomes(body, is_for_all))
+    )
 
 
 def _has_a_theorem(claim: Term, setting: StepContext) -> bool:

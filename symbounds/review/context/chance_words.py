@@ -50,7 +50,7 @@ _LAWS = (
 _HAS = r"(?<!of )(?<!given )§ (?:is|are|be|has|follows) (?:an? |the |independent |i\.i\.d\. )*"
 _HAS_LAW = [(re.compile(rf"{_HAS}{words}(?=[.,;:]|$| and | independent)"), law) for words, law in _LAWS]
 _LINK = r" ?(?:-+|\\(?:to|(?:long)?(?:left)?rightarrow)\b) ?"
-_MARKOV_CHAIN = re.compile(_LINK.join([f"({_LETTER})"] * 3))
+_MARKOV_CHAIN = re.compile(_LINK.join([rf"(\\(?:wide)?(?:hat|tilde|bar) ?\{{?[A-Z]\}}?|{_LETTER})"] * 3))
 
 
 def _said_of(patterns: list[re.Pattern[str]], sentence: Sentence) -> Iterator[re.Match[str]]:

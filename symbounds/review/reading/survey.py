@@ -261,7 +261,9 @@ class _Usage:
 
     def _group(self, node: Node) -> None:
         content = node.parts[0]
-        if node.value == "‖":
+        if node.value == "‖" and node.sub and written(node.sub).endswith("TV"):
+            self.found["laws"].update(name_of(side) for side in content.parts if is_letter(side))
+        elif node.value == "‖":
             self.counts["general norm"] += bool(set(node.marks) & {"*", "_*"})
             self.counts["general norm"] += content.value == "·" and not node.sub
             self._vector(content, "matrices" if node.sub and node.sub.value in ("F", "op") else "vectors")

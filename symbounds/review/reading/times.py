@@ -12,6 +12,6 @@ def is_discrete_time(bound: BoundLetter, body: Node, scope: Surroundings) -> boo
     if name_of(bound.target) != "t" or bound.members or "t" not in subscripts:
         return False
     low, high = (written(end) if end else "" for end in (bound.low, bound.high))
-    if low == "1" or high in ("n", "N") or "t" in scope.letters.integers:
+    if low == "1" or high in ("n", "N") or not scope.letters.integers.isdisjoint(("t", high)):
         return True
     return low == "0" and scope.averaged and scope.either("t is an integer", "t is any time", likelier=False)

@@ -3,79 +3,85 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
-from itertools import permutations
 from typing import Any
 
 from symbounds.derivation.reasons import Rule
-from symbounds.library.entropy import comparisons, orders, variation
+from symbounds.library import entropy
 from symbounds.review.context.gathering import Gatherer
 from symbounds.review.context.setting import CONVENTION, StepContext
 from symbounds.review.restatement import Restatement, Use
 from symbounds.review.restating.words import in_words
-from symbounds.terms import Draws, Term, body_at, conj, defined, event_of, fresh, var
+from symbounds.terms import Term, body_at, conj, defined, event_of, fresh, indicator, var
 
-_OWN = ("TV", "Hellinger", "chi-square", "Renyi")
+_NAMES = ("TV", "Hellinger", "chi-square", "Renyi", "KL")
 _MOST_LAWS = 4
 
 
 def restated(claim: Term, setting: StepContext, known: Gatherer) -> StepContext | None:
     """These are read into the library's definitions from the start."""
-    found = [node for node in _outermost(setting.unfolded(claim)) if node.alias and node.alias[0].name in _OWN]
-    if not (found := [node for node in found if node.free <= setting.reach(claim.free)]):
+    whole = setting.unfolded(claim)
+    if next(_uses(whole), None) is None:
         return None
+    found = _divergences(whole)
     finite, meaning = in_words("each divergence is finite", CONVENTION, True), conj(*map(defined, found))
     restatement = Restatement(lambda statement: meaning if statement is finite.statement else statement, _uses)
     return replace(setting.given(finite), restatement=restatement)
 
 
-def _divergences(goal: Term) -> list[tuple[str, tuple[Term, ...]]]:
-    named = (node.alias for node in goal.walk() if node.alias and node.free <= goal.free)
-    return list(
-        dict.fromkeys((definition.name, arguments) for definition, arguments in named if definition.name in _OWN)
-    )
-
-
-def _uses(goal: Term) -> Iterator[Use]:
-    found = _divergences(goal)
-    laws = list(dict.fromkeys(law for _, arguments in found for law in arguments[:2]))[:_MOST_LAWS]
-    compared = {node.alias[1] for node in _outermost(goal) if node.alias and node.alias[0].name == "KL"}
-
-    def draws(law: Term) -> Draws:
-        return ((fresh(var("x", law.sort.parts[0]), goal), law),)
-
-    for name, (law, reference, *order) in found:
-
-        def use(rule: Rule, law: Term = law, reference: Term = reference, **others: Any) -> Use:
-            return partial(rule.use, law=draws(law), reference=draws(reference), **others)
-
-        if name == "TV":
-            yield use(variation.tv_symmetric)
-            yield from (use(variation.tv_triangle, middle=draws(one)) for one in laws if one not in (law, reference))
-            for first, second in permutations((law, reference)):
-                if (first, second) in compared:
-                    yield partial(variation.tv_pinsker.use, law=draws(first), prior=draws(second))
-                    yield use(variation.bretagnolle_huber, first, second)
-                yield from (use(variation.le_cam, first, second, event=one) for one in _events(goal, draws(first)))
-        elif name == "Hellinger":
-            yield use(comparisons.hellinger_and_tv)
-        elif name == "chi-square":
-            yield use(comparisons.chi_square_as_variance)
-        elif (law, reference) in compared:
-            yield from (use(rule, alpha=order[0]) for rule in (orders.kl_below_renyi, orders.renyi_below_kl))
-        higher = (other[2] for kind, other in found if kind == name == "Renyi" and other[:2] == (law, reference))
-        yield from (use(orders.renyi_monotone, alpha=order[0], beta=one) for one in higher if one != order[0])
+def _divergences(goal: Term) -> dict[Term, tuple[str, tuple[Term, ...]]]:
+    """Each with its name, and its laws and order."""
+    closed = (node for node in _outermost(goal) if node.free <= goal.free)
+    return {node: (node.alias[0].name, node.alias[1]) for node in closed if node.alias and node.alias[0].name in _NAMES}
 
 
 def _outermost(node: Term) -> Iterator[Term]:
     """Not the parts by which a divergence is defined."""
     yield node
-    if not (node.alias and node.alias[0].name in _OWN):
+    if not (node.alias and node.alias[0].name in _NAMES):
         yield from (inner for part in node.args for inner in _outermost(part))
 
 
-def _events(goal: Term, draws: Draws) -> Iterator[Term]:
+def _uses(goal: Term) -> Iterator[Use]:
+    found = list(_divergences(goal).values())
+    laws = list(dict.fromkeys(law for _, arguments in found for law in arguments[:2]))[:_MOST_LAWS]
+    for name, (law, reference, *order) in found:
+        x = fresh(var("x", law.sort.parts[0]), goal)
+        use = partial(_between, x, law, reference)
+        events = _events(goal, x, law) if _events(goal, x, reference) else []
+        has_kl = ("KL", (law, reference)) in found
+        match name:
+            case "TV":
+                yield use(entropy.tv_symmetric)
+                others = (other for other in laws if other not in (law, reference))
+                yield from (use(entropy.tv_triangle, middle=((x, other),)) for other in others)
+                yield from (use(entropy.le_cam, event=event) for event in events)
+            case "Hellinger":
+                yield use(entropy.hellinger_and_tv)
+            case "chi-square":
+                yield use(entropy.chi_square_as_variance)
+            case "KL" if events or ("TV", (law, reference)) in found or ("TV", (reference, law)) in found:
+                yield from (use(entropy.tv_pinsker), use(entropy.bretagnolle_huber))
+                for event in events:
+                    yield use(entropy.le_cam, event=event)
+                    yield use(entropy.binary_data_processing, variable=indicator(event))
+            case "Renyi":
+                alpha = order[0]
+                yield from (
+                    use(rule, alpha=alpha) for rule in (entropy.kl_below_renyi, entropy.renyi_below_kl) if has_kl
+                )
+                yield from (use(entropy.renyi_change_of_measure, event=event, alpha=alpha) for event in events)
+                orders = (own[2] for kind, own in found if kind == name and own[:2] == (law, reference))
+                yield from (use(entropy.renyi_monotone, alpha=alpha, beta=beta) for beta in orders if beta != alpha)
+
+
+def _between(x: Term, law: Term, reference: Term, rule: Rule, **others: Any) -> Use:
+    second = "prior" if "prior" in rule.signature.parameters else "reference"
+    others |= {"law": ((x, law),), second: ((x, reference),)}
+    return partial(rule.use, **others)
+
+
+def _events(goal: Term, x: Term, law: Term) -> list[Term]:
     """Those whose probability the goal takes under this law."""
-    ((x, law),) = draws
     means = (node for node in _outermost(goal) if node.op == "integral" and node.args[1] == law)
     events = (event_of(body_at(mean, x)) for mean in means if mean.free <= goal.free)
-    return (event for event in events if event is not None)
+    return [event for event in dict.fromkeys(events) if event is not None]

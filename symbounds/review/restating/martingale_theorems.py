@@ -6,9 +6,11 @@ from itertools import product
 from typing import Any, NamedTuple
 
 from symbounds.derivation.reasons import Rule
+from symbounds.kernel import Theorem
 from symbounds.library.processes import exponential, martingales, unbounded
 from symbounds.library.processes.drift import orthogonal_steps
 from symbounds.matching import normal
+from symbounds.prover.context import Context, Reach
 from symbounds.review.context.chance_words import DIFFERENCES, MARTINGALES, STOPPING_TIME
 from symbounds.review.context.setting import unquantified
 from symbounds.review.reading import OUTCOME
@@ -26,9 +28,12 @@ from symbounds.terms import (
     conjuncts,
     event_of,
     greatest,
+    indicator,
+    integral,
     is_numeric,
     sequence_of,
     substitute,
+    unbind,
     var,
 )
 
@@ -91,13 +96,17 @@ class _Step(NamedTuple):
             for horizon in self.horizons:
                 if word in ("martingale", "submartingale") and signs == (1,) and has_floor:
                     yield self.use(martingales.doob, horizon=horizon, level=level)
-                for (low, high), sign in product(self._ranges(step), signs):
-                    reach = {"horizon": horizon, "level": level}
-                    if word == DIFFERENCES:
-                        least = low if sign > 0 else -high
-                        yield self.use(exponential.azuma, sign, low=least, width=Algebra().tidy(high - low), **reach)
-                    elif word == "martingale":
-                        yield self.use(exponential.azuma_martingale, sign, size=high, two_sided=False, **reach)
+                yield from self._azuma(step, signs, horizon=horizon, level=level)
+
+    def _azuma(self, step: Term, signs: tuple[int, ...], **reach: Term) -> Iterator[Use]:
+        for low, high in self._ranges(step):
+            if self.family.word == "martingale":
+                size = high if normal(low) == normal(-high) else greatest(high, -low)
+                yield self.use(exponential.azuma_martingale, signs[0], size=size, two_sided=len(signs) > 1, **reach)
+            for sign in signs if self.family.word == DIFFERENCES else ():
+                least, width = low if sign > 0 else -high, Algebra().tidy(high - low)
+                one_side = self.use(exponential.azuma, sign, low=least, width=width, **reach)
+                yield partial(_at_the_end, one_side, reach["horizon"]) if signs[1:] else one_side
 
     def means(self, stops: Sequence[Term]) -> Iterator[Use]:
         word = self.family.word
@@ -127,8 +136,8 @@ class _Step(NamedTuple):
             for _, size in self._ranges(self.family.value - self.family.at(TIME - 1)):
                 yield self.use(unbounded.integrable_stopping, stop=stop, c=size)
 
-    def _ranges(self, quantity: Term) -> Iterator[tuple[Term, Term]]:
-        return product(*self._ends(quantity))
+    def _ranges(self, quantity: Term) -> list[tuple[Term, Term]]:
+        return list(product(*self._ends(quantity)))
 
     def _ends(self, quantity: Term) -> tuple[list[Term], list[Term]]:
         """The lower and the upper bounds that the facts give it, which may change with the time."""
@@ -146,6 +155,18 @@ class _Step(NamedTuple):
                 highs += [large] * (normal(small) == normal(quantity))
                 lows += [small] * (normal(large) == normal(quantity))
         return list(dict.fromkeys(lows)), list(dict.fromkeys(highs))
+
+
+def _at_the_end(use: Use, horizon: Term, ctx: Context) -> Theorem:
+    """A bound for all times up to the horizon, as one on the tail there. The prover can join two of those."""
+    theorem = use(ctx)
+    likely, chance = theorem.conclusion.args
+    path, law, body = unbind(chance)
+    always = event_of(body)
+    assert always is not None
+    _, stays = body_at(always, horizon).args
+    total, level = stays.args
+    return ctx.given(theorem).prove(integral(path, law, indicator(total >= level)) <= 1 - likely, Reach.FULL)
 
 
 def _levels(event: Term, family: Family) -> Iterator[tuple[Term, tuple[int, ...]]]:
