@@ -157,6 +157,16 @@ STEPS = {
         \]""",
     "an event that drawn values seldom meet": r"""We have $\E[X] \ge k/2$. \[ \Pr[X = 0] \le \Pr[|X - \E[X]| \ge
         k‹/2¦›] \]""",
+    "a sum over a set of indices": r"""\[ \sum_{i=1}^S p_i ‹\ge¦\le› \sum_{i \in A} p_i \]""",
+    "the members of a described set of indices": r"""Let $A_t = \{i \in [K] : \Delta_i > \epsilon_t\}$. \[ \sum_{i \in
+        A_t} \Delta_i \ge |A_t| \epsilon_{‹t¦t+1›} \]""",
+    "the norms of a matrix and its inverse": r"""\[ x^\top y \le \|x\|_{A} \|y\|_{A‹^{-1}¦›} \]""",
+    "a weighted norm as a quadratic form": r"""\[ \|x - y\|_V^2 = x^\top V x - x^\top V y - y^\top V x ‹+¦-› y^\top V
+        y \]""",
+    "a subset in words": r"""Let $B$ be a subset of $H$ and $g(h) \ge 0$. \[ \sum_{h \in ‹B¦H›} g(h) \le \sum_{h \in
+        ‹H¦B›} g(h) \]""",
+    "the Donsker–Varadhan inequality with no variable": r"""\[ \E_{Q}[\phi] \le KL(‹Q \| P¦P \| Q›) + \log
+        \E_P[e^{\phi}] \]""",
 }
 
 

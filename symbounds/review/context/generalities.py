@@ -19,7 +19,7 @@ from symbounds.review.context.laws import GeneralFact
 from symbounds.review.context.memory import Said
 from symbounds.review.context.notions import (
     of_conditional_mean,
-    of_divergences,
+    of_index_sets,
     of_masses,
     of_norms,
     of_series,
@@ -105,12 +105,12 @@ def laws_about(known: Knowledge, reading: Reading) -> list[GeneralFact]:
         *of_masses(reading.term, masses, functions),
         *of_norms(reading.term),
         *of_series(reading.term),
-        *of_divergences(reading.term),
     )
     values = (*of_values(reading.term, known.letters.log_base), *of_listed_values(found, known))
     members = (one for law in found for one in _of_members(law, facts))
     words = (*_properties(known, letters), *_independence(known, reading.term, letters))
-    return [*words, *unbiased, *notation, *values, *of_subsets(reading.term), *members, *found, *bounds]
+    parts = (*of_subsets(reading.term), *of_index_sets(reading.term), *members)
+    return [*words, *unbiased, *notation, *values, *parts, *found, *bounds]
 
 
 def laws_of_other_rows(known: Knowledge, claim: Term, chain: int) -> list[GeneralFact]:
@@ -122,15 +122,16 @@ def laws_of_other_rows(known: Knowledge, claim: Term, chain: int) -> list[Genera
 
 def _of_members(law: GeneralFact, notation: Iterable[PaperFact]) -> Iterator[GeneralFact]:
     """From B = {h ∈ H : L(h) > ε}, that L(h) > ε for each h in B."""
-    if law.fact.statement.op != "eq":
+    if (core := unquantified(law.fact.statement)).op != "eq":
         return
-    name, described = law.fact.statement.args
+    (name, described), general = core.args, law.holes | (core.free - law.fact.statement.free)
     for fact in (one for one in notation if one.statement.op == "forall"):
         member, meaning = opened(fact.statement)
-        if meaning.op == "iff" and meaning.args[0] == is_member(member, described):
+        is_its = meaning.op == "iff" and is_numeric(described.sort) and meaning.args[0] == is_member(member, described)
+        if is_its and member not in name.free:
             for condition in conjuncts(meaning.args[1]):
                 statement = forall(member, is_member(member, name) >> condition)
-                yield GeneralFact(law.fact._replace(statement=statement), law.holes)
+                yield GeneralFact(law.fact._replace(statement=statement), general)
 
 
 def _may_be_used(known: Knowledge, said: Said) -> bool:
@@ -187,7 +188,7 @@ def _for_each_value(known: Knowledge, said: Said, statement: Term, general: froz
     guards = [one for own in asked for one in own if one.op != "forall" and not letters.isdisjoint(one.free)]
     if any(one.op == "eq" and one.args[0] in letters for one in guards):
         return
-    guards = [one for one in dict.fromkeys(guards) if one.op != "eq"]
+    guards = [one for one in dict.fromkeys(guards) if one.op != "eq" and one.free <= statement.free]
     fact = known.fact(said, conj(*guards) >> statement if guards else statement, False)
     names = " and ".join(spell(letter.value).text for letter in ordered(letters))
     proviso = f"what is claimed at {said.place} holds for each {names}"

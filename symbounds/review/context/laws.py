@@ -378,4 +378,6 @@ def best_instances(laws: Iterable[GeneralFact], claim: Term, most: int) -> list[
             found.setdefault(
                 instance.fact.statement, (instance.fit + instance.fact.firm - age / 10 - rank / 4, instance)
             )
-    return [instance for _, instance in sorted(found.values(), key=lambda entry: -entry[0])[:most]]
+    # A fact that is at hand outright is not wanted under a condition as well.
+    kept = (entry for one, entry in found.items() if not (one.op == "implies" and one.args[1] in found))
+    return [instance for _, instance in sorted(kept, key=lambda entry: -entry[0])[:most]]

@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Container, Iterator, Mapping
-from itertools import permutations, product
+from itertools import combinations, product
 
 from symbounds.matching import replace, subterms
 from symbounds.notation.vocabulary import kl_divergence
 from symbounds.review.context.laws import GeneralFact
-from symbounds.review.context.setting import ADDED, CONVENTION, NOTATION, PaperFact, unquantified
+from symbounds.review.context.setting import ADDED, CONVENTION, NOTATION, PaperFact, head, unquantified
 from symbounds.review.placeholders import FIRST, Encoding, applied_name, is_whole_space
+from symbounds.review.printing import text
 from symbounds.review.reading import CHANCE, COORDINATE, Letters, letter_of, read
 from symbounds.review.reading.sets import is_member
 from symbounds.review.source import Text
@@ -25,6 +26,7 @@ from symbounds.terms import (
     function,
     integral,
     is_numeric,
+    ite,
     log,
     num,
     sequence,
@@ -163,6 +165,22 @@ def of_subsets(claim: Term) -> Iterator[GeneralFact]:
         yield GeneralFact(PaperFact((inside & almost(index, span, body >= 0)) >> (moved <= node), NOTATION))
 
 
+def of_index_sets(claim: Term) -> Iterator[GeneralFact]:
+    """A sum over a set of indices is one over the whole range, without the others."""
+    sums = [node for node in claim.walk() if node.op == "integral" and node.args[1].sort == RANGE]
+    ranges = {node.args[1]: unbind(node)[0] for node in sums if applied_name(node.args[1].args[-1]) != Encoding.SIZE}
+    for node in (one for one in sums if one.free <= claim.free and one.args[1] not in ranges):
+        index, span, body = unbind(node)
+        members = span.args[-1].args[1]
+        listed = {part for part in body.walk() if part.sort == INT and part.args[1:] == (members, index)}
+        for whole, i in ranges.items() if len(listed) == 1 else ():
+            term = replace(body, min(listed), i, under_binders=True)
+            if whole.free <= claim.free and whole.args[1:] and i not in body.free and index not in term.free - {i}:
+                inside = f"{text(members)} is a subset of {{{text(whole.args[0])}, …, {text(whole.args[1])}}}"
+                statement = eq(node, integral(i, whole, ite(is_member(i, members), term, 0)))
+                yield GeneralFact(PaperFact(statement, CONVENTION, provisos=(inside,)))
+
+
 def of_norms(claim: Term) -> Iterator[GeneralFact]:
     """The axioms of each norm that is known only by its bars, and Hölder's inequality with its dual."""
     values = (node for node in claim.walk() if applied_name(node) in (Encoding.NORM, Encoding.DUAL_NORM))
@@ -177,12 +195,20 @@ def of_norms(claim: Term) -> Iterator[GeneralFact]:
     for kind in kinds:
         statements += [size(kind, one) <= size(kind, u) + size(kind, v) for one in (u + v, u - v)]
         statements.append(eq(size(kind, a * u), abs(a) * size(kind, u)))
-    if len(pair := [kind for kind in kinds if len(kind) == 1]) == 2:
-        spans = dict.fromkeys(node.args[1] for node in claim.walk() if node.alias and node.alias[0].name == "inner")
-        statements += (abs(integral(COORDINATE, span, u * v)) <= size(pair[0], u) * size(pair[1], v) for span in spans)
+    spans = dict.fromkeys(node.args[1] for node in claim.walk() if node.alias and node.alias[0].name == "inner")
+    for (first, second), span in product((pair for pair in combinations(kinds, 2) if _are_dual(*pair)), spans):
+        statements.append(abs(integral(COORDINATE, span, u * v)) <= size(first, u) * size(second, v))
     return (
         GeneralFact(PaperFact(statement, NOTATION), frozenset({u.args[0], v.args[0], a})) for statement in statements
     )
+
+
+def _are_dual(first: tuple[Term, ...], second: tuple[Term, ...]) -> bool:
+    """‖·‖ and ‖·‖_*, or the norms of a matrix and of its inverse."""
+    if len(first) == 1 or len(second) == 1:
+        return len(first) == len(second)
+    plain, inverse = sorted((str(head(kind[1]).value) for kind in (first, second)), key=len)
+    return first[1].args[1:] == second[1].args[1:] and inverse == plain.removesuffix("}⟧") + "^{-1}}⟧"
 
 
 def of_series(claim: Term) -> Iterator[GeneralFact]:
@@ -198,18 +224,6 @@ def of_series(claim: Term) -> Iterator[GeneralFact]:
             powers = (node for node in claim.walk() if node.op == "exp" and node.free <= claim.free)
             for power in dict.fromkeys(powers if x == "x" and num(start) in starts else ()):
                 yield GeneralFact(PaperFact(substitute(statement, {var("x"): power.args[0]}), NOTATION))
-
-
-def of_divergences(claim: Term) -> Iterator[GeneralFact]:
-    """E_Q and Pr_Q are over outcomes. The laws that they give them have the divergence of the laws that they name."""
-    named = {
-        node.args[1]: node
-        for node in claim.walk()
-        if node.op == "app" and node.sort == CHANCE.sort and len(node.args) == 2 and node.args[0].value == "⟦ℙ_{#1}⟧"
-    }
-    for first, second in permutations((law for law in named if law.sort.kind == "distribution"), 2):
-        if (divergence := kl_divergence(first, second)) in claim.walk():
-            yield GeneralFact(PaperFact(eq(divergence, kl_divergence(named[first], named[second])), NOTATION))
 
 
 def of_conditional_mean(law: GeneralFact, claim: Term) -> Iterator[GeneralFact]:

@@ -151,6 +151,7 @@ _WITH_CHANCE = re.compile(
     r"(?:(?:with probability|w\.p\.) (?P<chance>§|\d+/\d+)|otherwise)"
 )
 _UNDER_A_CONDITION = re.compile(r"\b(?:given|conditional|conditioned|under|if|when|on the event)\b", re.IGNORECASE)
+_SUBSET = re.compile(r"§ (?:is|be) an? (?:finite |non-?empty )?subset of §")
 _INTERVAL = re.compile(r"(?:(?:\\left)?\[[^,]+,[^,]+\]|\\\{ ?[01] ?,[^:|]*dots[^:|]*\\\})[.,]?")
 _VARIABLE = re.compile(r"[U-Z](?![a-z])|\\xi")
 _MOMENT = re.compile(
@@ -346,6 +347,10 @@ def moments(sentence: Sentence) -> Iterator[Text]:
     placed = list(_placed(sentence))
     yield from chance_words.markov_chains(sentence, dict(placed))
     yield from _chances(sentence)
+    for found in _SUBSET.finditer(sentence.words):
+        part, whole = (dict(placed)[place] for place in (found.start(), found.end() - 1))
+        if all(re.fullmatch(_SYMBOL, one.tex) for one in (part, whole)) and not sentence.denies(found.start()):
+            yield Text.at(rf"{part.tex} \subseteq {whole.tex}", part.place)
     for found in _VALUES.finditer(sentence.words):
         formula, interval = (dict(placed)[place] for place in (found.start(), found.end() - 1))
         is_said = not (sentence.denies(found.end() - 1) or _OBJECT.search(sentence.words, 0, found.start()))

@@ -27,7 +27,7 @@ from symbounds.review.reading.binders import (
 )
 from symbounds.review.reading.domains import letter_values
 from symbounds.review.reading.ellipsis import offset
-from symbounds.review.reading.entropies import mean_of_densities
+from symbounds.review.reading.entropies import OF_OUTCOMES, mean_of_densities
 from symbounds.review.reading.names import (
     FONTS,
     index_of,
@@ -293,6 +293,8 @@ def _draw_outcome(operator: Node, body: Node, given: Node | None, scope: Surroun
                 None,
                 scope,
             )
+        if script and is_letter(script) and is_among(script, scope.letters.laws):
+            scope.record.choices[OF_OUTCOMES] = None
         measure = unknown(nodes, scope, CHANCE.sort, True, [scope.outcome] * is_conditional)
         members = [part for item in (given.items if given else ()) for part in factors_of(item)[0] if is_letter(part)]
         if given and any(sum(map(is_letter, factors_of(item)[0])) > 1 for item in given.items):

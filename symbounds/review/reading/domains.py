@@ -183,6 +183,11 @@ def bound_value(target: Node, variable: Term, scope: Surroundings) -> Value:
     return Value(variable, whole=bool(position))
 
 
+def described_set(operator: Node, scope: Surroundings) -> Term:
+    """The set that the operator's subscript describes. It is named by a maximum over it, which binds its letter."""
+    return unknown([product_of((replace(operator, value="max"), Node("number", 0, "1")), ("", ""))], scope)
+
+
 def _over_set(
     operator: Node, bound: BoundLetter, conditions: list[Node], body: Node, scope: Surroundings, is_sum: bool
 ) -> tuple[IndexSet, Surroundings]:
@@ -202,7 +207,7 @@ def _over_set(
     known = [low < high if strict else low <= high for low, high, strict in limits]
     known += map(inner.statement, conditions)
     if known:
-        members = unknown([product_of((replace(operator, value="max"), Node("number", 0, "1")), ("", ""))], scope)
+        members = described_set(operator, scope)
     elif bound.members:
         members = handle(bound.members, scope)
     else:
@@ -222,7 +227,8 @@ def _over_set(
         scope.assume(f"finitely many members of {over} stand for all")
     elif is_sum:
         scope.assume(f"a sum or product over {over} has finitely many terms")
-        if members.op == "var" and members.value.lower().removeprefix(EVERY).startswith(name[0]):
+        is_space = members.op == "var" and members.value == {"x": "chi"}.get(name)  # A χ is often written for 𝒳.
+        if is_space or (members.op == "var" and members.value.lower().removeprefix(EVERY).startswith(name[0])):
             scope.record.summed[name] = index, domain.range, member
     else:
         scope.assume(f"a supremum or infimum over {over} is attained")

@@ -14,13 +14,14 @@ from symbounds.review.printing import spelt
 from symbounds.review.reading.binders import free_letters, is_differential
 from symbounds.review.reading.names import index_of, is_among, is_capital, is_dots, is_letter, name_of, written
 from symbounds.review.reading.surroundings import Record, Surroundings, Value
-from symbounds.review.reading.symbols import applied, law, point
+from symbounds.review.reading.symbols import applied, law, law_of_outcomes, point
 from symbounds.terms import REAL, ZERO, Term, add, density, function, integral, log, var
 
 _KL = ("KL", "D", "D_rm", "D_sf", "D_KL", "D_kl", "D_rm_KL", "D_bb_KL", "D_cal_KL", "d_KL", "K_cal", "KL_bb")
 _BINARY_KL = ("kl", "d", "d_rm", "kl_Ber")
 _ORDERS, _RARE_ORDERS = {"alpha", "lambda", "2", "1/2"}, {"beta", "gamma"}
 _HELLINGER = ("H", "h", "H_rm", "d_H", "D_H", "d_Hel", "Hel")
+OF_OUTCOMES = "a divergence is between the laws that the means are taken under"
 _MOST_ENTROPIES = 12
 _UNWRITTEN = "the point of a density"
 Members = dict[str, Node]
@@ -113,7 +114,8 @@ def _divergence(name: str, pair: tuple[Node, ...], scope: Surroundings) -> Term 
     else:
         if not name.lower().endswith("kl"):
             scope.assume(f"{name.partition('_')[0]}(· ‖ ·) is the Kullback–Leibler divergence")
-        term = kl_divergence(law(pair[0], scope), law(pair[1], scope))
+        is_of_outcomes = scope.record.flipped == OF_OUTCOMES and all(map(is_letter, pair))
+        term = kl_divergence(*((law_of_outcomes if is_of_outcomes else law)(one, scope) for one in pair))
     return term / log(scope.letters.log_base) if scope.letters.log_base else term
 
 

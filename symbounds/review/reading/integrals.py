@@ -20,10 +20,9 @@ from symbounds.review.reading.domains import bound_value, letter_values
 from symbounds.review.reading.entropies import density_ratio, mean_of_densities
 from symbounds.review.reading.names import index_of, is_among, is_dots, is_letter, name_of, written
 from symbounds.review.reading.ranks import has_shape
-from symbounds.review.reading.result import CHANCE
 from symbounds.review.reading.sets import is_infinity, membership
 from symbounds.review.reading.surroundings import Surroundings, Value
-from symbounds.review.reading.symbols import LAW, VECTOR, applied, law, symbol, unknown
+from symbounds.review.reading.symbols import LAW, VECTOR, applied, law, law_of_outcomes, symbol, unknown
 from symbounds.rewriting import operands
 from symbounds.rewriting.parts import replace as replace_part
 from symbounds.rewriting.polynomials import Algebra
@@ -270,9 +269,8 @@ def derivative_at(
     if are_measures and not call and scope.binders and scope.binders[-1][0] is scope.outcome:
         scope.doubt(node)
         if not scope.letters.laws >= {*names}:
-            return applied(spelt("d {}/d {}".format(*names)), [scope.outcome]), at + 1
-        signs_of_laws = (Node("name", 0, "ℙ", sub=part[1]) for part in (above, below))
-        first, second = (unknown([sign], scope, CHANCE.sort, is_exact=True) for sign in signs_of_laws)
+            scope.guess(spelt("{} and {} are probability laws".format(*names)))
+        first, second = (law_of_outcomes(part[1], scope) for part in (above, below))
         scope.assume(spelt("{} ≪ {}".format(*names)))
         return density(first, second, scope.outcome), at + 1
     if len(above) > 1 and not is_density:

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from sympy import oo
 
-from symbounds.notation.grammar.tree import Node
+from symbounds.notation.grammar.tree import Node, product_of
 from symbounds.notation.printing.vector_labels import VECTOR
 from symbounds.notation.symbolic.vectors import geometry
 from symbounds.review.placeholders import Encoding
@@ -55,6 +55,10 @@ def _coordinates(nodes: Sequence[Node], scope: Surroundings) -> tuple[Term, list
 
 
 def inner_product(left: Node, right: Node, scope: Surroundings, space: Node | None = None) -> Term:
+    if space and shape_of(space, scope.letters) == "matrix":
+        scope.assume(f"⟨x, y⟩_{written(space)} is ⟨x, {written(space)} y⟩")
+        bracketed = right if right.kind == "name" else Node("group", right.start, "(", (right,))
+        return inner_product(left, product_of((space, bracketed), ("", "")), scope)
     kind = written(space) if space else ""
     if kind not in ("", "2", *_HILBERT) or (found := _coordinates((left, right), scope)) is None:
         return unknown(
@@ -80,6 +84,10 @@ def norm(node: Node, scope: Surroundings, squared: bool = False) -> Term:
         "∞",
         *_HILBERT,
     )
+    is_weighted = node.sub and shape_of(node.sub, scope.letters) == "matrix" and not (is_matrix or node.marks)
+    if is_weighted and not scope.either("‖x‖_A is any norm", "‖x‖_A is the root of ⟨x, Ax⟩"):
+        square = inner_product(node.parts[0], node.parts[0], scope, node.sub)
+        return square if squared else sqrt(square)
     if not (found := _coordinates(node.parts, scope) if is_known else None):
         scope.doubt(node)
         if node.sub and kind in ("p", "q", "r"):  # Below 1 there is no triangle inequality.

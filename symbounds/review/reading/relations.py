@@ -7,7 +7,7 @@ from itertools import pairwise
 from symbounds.notation.grammar.refusal import Refusal
 from symbounds.notation.grammar.tree import Node, factors_of, product_of
 from symbounds.review.reading.binders import Binding, binding_of, mentions
-from symbounds.review.reading.domains import bind, operator_binding
+from symbounds.review.reading.domains import bind, described_set, operator_binding
 from symbounds.review.reading.ellipsis import progression
 from symbounds.review.reading.names import is_dots, is_letter, is_statement, name_of, written
 from symbounds.review.reading.sets import handle, is_infinity, is_member, is_whole, listed_range, membership, size
@@ -291,6 +291,7 @@ def _set(node: Node, scope: Surroundings) -> Term:
     head, condition = content.parts
     member = head.parts[0] if head.signs == ("in",) else head
     if is_letter(member) and member.is_plain and member.value != "omega":
+        term = described_set(Node("name", head.start, "max", sub=content), scope)
         operator = Node("name", head.start, "⋂", sub=head)
         (domain,), inner, _ = bind(operator, binding_of(head), condition, scope, is_sum=False)
         if is_numeric(domain.letter.sort):

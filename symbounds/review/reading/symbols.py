@@ -29,7 +29,7 @@ from symbounds.review.reading.names import (
     written,
 )
 from symbounds.review.reading.ranks import has_shape, shape_key
-from symbounds.review.reading.result import COORDINATE
+from symbounds.review.reading.result import CHANCE, COORDINATE
 from symbounds.review.reading.surroundings import Surroundings, Value
 from symbounds.terms import (
     GAUSSIAN,
@@ -200,6 +200,11 @@ def law(node: Node, scope: Surroundings, points: Sort = REAL) -> Term:
         found = symbol(node, scope, sort=sort)
         return found if found.sort == sort else applied("law", [found], sort, ("#1", "#1"))
     return unknown([node], scope, sort, is_exact=is_letter(node))
+
+
+def law_of_outcomes(letter: Node, scope: Surroundings) -> Term:
+    """What E_Q and Pr_Q average over, where no letter is drawn."""
+    return unknown([Node("name", 0, "ℙ", sub=letter)], scope, CHANCE.sort, is_exact=True)
 
 
 def _named_law(node: Node, scope: Surroundings) -> Term | None:
