@@ -99,12 +99,12 @@ def ends_of(ctx: Context, node: Term, varying: frozenset[Term], reach: Reach) ->
     if node.free.isdisjoint(varying):
         return Enclosure(node, node)
     is_atom = node.op in OPAQUE or node.op == "var" or node.alias
-    stated = _stated(ctx, node, varying) if is_atom else Enclosure()
+    stated = stated_ends(ctx, node, varying) if is_atom else Enclosure()
     if INFINITE not in stated[:2] or node.op == "var":
         return stated
     found = _by_form(ctx, node, varying, reach)
     if not is_atom and INFINITE in found[:2] and node.op in ("add", "mul", "div", "ipow"):  # As in |f − g| ≤ c.
-        stated = _stated(ctx, node, varying)
+        stated = stated_ends(ctx, node, varying)
     low, high = (own if own is not INFINITE else other for own, other in zip(stated[:2], found[:2], strict=True))
     return Enclosure(ZERO if low is INFINITE and is_never_negative(node) else low, high, stated.reasons + found.reasons)
 
@@ -261,7 +261,7 @@ def _unscaled(node: Term, small: Term, large: Term) -> tuple[Term, Term]:
     return small, large
 
 
-def _stated(ctx: Context, node: Term, varying: frozenset[Term]) -> Enclosure:
+def stated_ends(ctx: Context, node: Term, varying: frozenset[Term]) -> Enclosure:
     """Bounds that a fact states outright."""
     reasons = tuple(instances(ctx, atoms(node)))
     lows, highs = [], []

@@ -6,18 +6,18 @@ from functools import partial
 from symbounds import kernel
 from symbounds.arithmetic import Effort
 from symbounds.kernel import Theorem
-from symbounds.notation.confidence import split_confidence
+from symbounds.notation.confidence import Confidence, split_confidence
 from symbounds.prover.comparison import is_recognisable
 from symbounds.prover.context import Context, Reach, Stuck, follows, unless_stuck
-from symbounds.prover.events import aligned, on_events
+from symbounds.prover.events import aligned, failure_share, on_events
 from symbounds.prover.oracle import Oracle
 from symbounds.prover.scopes import enter
 from symbounds.prover.search import by_specialist, search
 from symbounds.prover.shapes import atoms, has_aggregate, needs_search, opposite, presupposed
 from symbounds.prover.theorems import by_name
-from symbounds.terms import Term, conj, conjuncts, fresh, is_total, opened, substitute, unbind
+from symbounds.terms import Term, add, conj, conjuncts, fresh, is_total, opened, substitute, unbind
 
-DEPTH_LIMIT = 24
+DEPTH_LIMIT, MOST_EVENTS = 24, 4
 
 
 def prove(ctx: Context, goal: Term, reach: Reach) -> Theorem:
@@ -117,6 +117,21 @@ def _for_all(ctx: Context, goal: Term, reach: Reach) -> Theorem:
         session.oracle = outer
 
 
+def _from_several(
+    ctx: Context, wanted: Confidence, likely: list[tuple[Theorem, Confidence]], reach: Reach
+) -> Theorem | None:
+    """The union bound over the events that the claim joins, or else over all, if its level allows for that."""
+    joined = {stated.event: (theorem, stated) for theorem, stated in likely if stated.event in conjuncts(wanted.event)}
+    chosen = list(joined.values()) if len(joined) == len(conjuncts(wanted.event)) else likely[:MOST_EVENTS]
+    level = 1 - add(*(failure_share(stated.level) for _, stated in chosen))
+    if reach < Reach.FULL or not (enough := ctx.attempt(wanted.level <= level, Reach.ARITHMETIC)):
+        return None
+    premises = [theorem for theorem, _ in chosen]
+    return on_events(
+        ctx.given(enough), premises, wanted.draws, lambda inner, _: inner.prove(wanted.event), wanted.level
+    )
+
+
 def _from_confidence(ctx: Context, goal: Term, reach: Reach) -> Theorem | None:
     """A high-probability claim from one of the same event, or else from the latest under the same measure."""
     wanted = split_confidence(goal)
@@ -129,6 +144,9 @@ def _from_confidence(ctx: Context, goal: Term, reach: Reach) -> Theorem | None:
                 likely.append((fact.theorem, aligned(fact.theorem, wanted.draws)))
     if not likely:
         return None
+    is_new = all(stated.event != wanted.event for _, stated in likely)
+    if is_new and likely[1:] and (joined := unless_stuck(partial(_from_several, ctx, wanted, likely, reach))):
+        return joined
     theorem, stated = next((pair for pair in likely if pair[1].event == wanted.event), likely[0])
     enough = ctx.prove(wanted.level <= stated.level, reach)
     if stated.event == wanted.event and wanted.event.measurable and len(stated.draws) == len(wanted.draws):

@@ -27,7 +27,7 @@ from symbounds.terms.functions import FUNCTIONS
 # These tags ask for a theorem to be used by one part of the prover. docs/prover.md says what each part expects.
 INTEGRABLE, ENVELOPE, SIGN, POTENTIAL = "integrable", "envelope", "sign", "potential"
 NAMED, NOTION, NORMAL, RANGES, REDUCTION = "named", "notion", "normal", "ranges", "reduction"
-EXACT = "exact"
+EXACT = "exact value"
 _OF_TACTICS = (
     "history",
     "closed form",
@@ -38,6 +38,7 @@ _OF_TACTICS = (
     "vectors",
     "whole power",
     "increments",
+    "relates divergences",
 )
 ROLES = frozenset({INTEGRABLE, ENVELOPE, SIGN, NAMED, NOTION, NORMAL, RANGES, REDUCTION, EXACT, *_OF_TACTICS})
 

@@ -14,7 +14,7 @@ from symbounds.derivation.theorems.under_draws import claimed_means_rewritten, r
 from symbounds.kernel import Theorem
 from symbounds.matching import Form, Lemma, Match, Shape
 from symbounds.matching.lemmas import shape_of
-from symbounds.terms import ZERO, Term, expectation
+from symbounds.terms import ZERO, Term, expectation, integers, substitute, unbind
 
 Arguments = Mapping[str, Any]
 MOST_STAGES = 5
@@ -33,7 +33,7 @@ class Callee:
 
     def result(self, at: Situation, arguments: Arguments) -> Theorem:
         if self.kinds.get("expression") != "Mean":
-            return self._applied(at, self._of_one_draw(self._with_prior(at, arguments)))
+            return self._applied(at, self._of_one_draw(self._with_prior(at, self._at_the_laws_index(at, arguments))))
 
         def fits(mean: Term) -> bool:
             statements = self._statements(self._stages(mean), arguments)
@@ -71,6 +71,18 @@ class Callee:
         if at.claim is None or "premise" not in arguments or not self.takes_prior:
             return arguments
         return {**dict(zip(["prior"], priors_in(at.claim), strict=False)), **arguments}
+
+    def _at_the_laws_index(self, at: Situation, arguments: Arguments) -> Arguments:
+        """Terms that go with the coordinates of a sample may be written with the index of a sum in the claim."""
+        law = next((law for _, law in arguments.get("law", ()) if law.op == "product"), None)
+        if law is None or at.claim is None or not {"Range", "Series"}.isdisjoint(self.kinds.values()):
+            return arguments
+        (index, count, _), claim = unbind(law), at.claim
+        sums = (unbind(node) for node in claim.walk() if node.op == "integral")
+        others = {own: index for own, span, _ in sums if span == integers(1, count)}
+        others = {own: index for own in others if own not in claim.free | at.ctx.variables}
+        terms = {name: value for name, value in arguments.items() if self.kinds[name] == "Terms"}
+        return {**arguments, **{n: substitute(v, others) for n, v in terms.items() if index not in v.free}}
 
     def _of_one_draw(self, arguments: Arguments) -> Arguments:
         """A theorem about one draw is applied under a joint law to the law of its variable."""

@@ -80,6 +80,18 @@ def weighted_density() -> Proof:
     return step(claim, by=algebra(weighting(E(f(u), law)), rewritten))
 
 
+@theorem("the bound on the density", tags=["upper", "lossy"])
+def below_density_bound(c: Real, law: Law = WithDensity(u, p(u))) -> Proof:
+    """A density of at most c gives a mean of at most c times the integral."""
+    given(ForAll(u, p(u) <= c), ForAll(u, And(p(u) >= 0, f(u) >= 0)), Defined(law), Defined(whole_line(f(u))))
+    claim, product = shows(E(f(u), law) <= c * whole_line(f(u))), per_gaussian(weighed(p(u), f(u)), u)
+    weights = [p(u) <= c, p(u) >= 0, f(u) >= 0]
+    each = step(product <= c * per_gaussian(f(u), u), by=algebra(weights))
+    below = average(each, standard)
+    total = step(whole_line(weighed(p(u), f(u))) <= c * whole_line(f(u)), by=below)
+    return step(claim, by=algebra(total, instance(weighted_density, p=Lambda(u, p(u)), f=Lambda(u, f(u)))))
+
+
 @theorem("the quotient of the densities", tags=[classical_means.CLOSED_FORM])
 def ratio_of_densities(law: Law = _P, reference: Law = _Q) -> Proof:
     """Of two laws with densities p and q on the line, the first has the density p/q against the second."""

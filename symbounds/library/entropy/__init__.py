@@ -71,6 +71,7 @@ from symbounds.library.entropy.channels import (
 from symbounds.library.entropy.independent_entropy import entropy_of_sample, information_of_bits
 from symbounds.library.entropy.samplewise import evaluated_decoupling, information_processing, sum_of_roots
 from symbounds.library.entropy.risk_bounds import information_bound, pac_bayes_kl
+from symbounds.library.entropy import relations  # noqa: F401
 from symbounds.library.routine.reindexing import telescope
 from symbounds.notation.symbolic.divergences import TV, ChiSquare, FDivergence, KL_before, Renyi, SquaredHellinger, UpTo
 from symbounds.notation.symbolic.entropy import Entropy, MutualInformation

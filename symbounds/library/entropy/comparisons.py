@@ -162,7 +162,7 @@ def chi_square_change_of_measure(variable: Variable, law: Law, prior: Prior) -> 
 HELLINGER = "the definition of the Hellinger distance"
 
 
-@theorem("Le Cam's inequalities")
+@theorem("Le Cam's inequalities", tags=["relates divergences"])
 def hellinger_and_tv(law: Law = P, reference: Law = Q) -> Proof:
     """H²/2 ≤ TV ≤ H √(1 − H²/4)."""
     middle, H, distance = halfway(law, reference), SquaredHellinger(law, reference), TV(law, reference)
@@ -221,7 +221,7 @@ def hellinger_by_ratio(law: Law = P, reference: Law = Q) -> Proof:
     return step(claim, by=algebra(own_density(reference), hellinger_by_densities(law, reference, reference), same))
 
 
-@theorem("Jensen's inequality", tags=["upper"])
+@theorem("Jensen's inequality", tags=["upper", "relates divergences"])
 def hellinger_below_kl(law: Law = P, reference: Law = Q) -> Proof:
     """H² ≤ 2(1 − exp(−KL/2)), which is at most KL."""
     r, density, D = Density(law, reference), InformationDensity(law, reference), KL(law, reference)

@@ -196,7 +196,7 @@ def _all_drawn(law: Law = _PRODUCT) -> Proof:
 
 @theorem(
     "the tensorization of the divergence",
-    tags=["equation", "integrable"],
+    tags=["equation", "integrable", "relates divergences"],
     misuse="it needs two laws of as many coordinates, made by Independent",
 )
 def kl_tensorization(first: Law = _PRODUCT, second: Law = _OTHER_PRODUCT) -> Proof:

@@ -173,7 +173,7 @@ def tv_triangle(law: Law = P, middle: Law = M, reference: Law = Q) -> Proof:
     )
 
 
-@theorem("the symmetry of total variation")
+@theorem("the symmetry of total variation", tags=["relates divergences"])
 def tv_symmetric(law: Law = P, reference: Law = Q) -> Proof:
     """The order of the two laws does not matter."""
     claim, orders = shows(Eq(TV(law, reference), TV(reference, law))), ((law, reference), (reference, law))
@@ -243,7 +243,7 @@ def binary_bretagnolle_huber(premise: Premise, *, p: Real, q: Real, epsilon: Rea
     return step(claim, by=algebra(near, choose(solved, {gap: Abs(p - q), e: exp(-epsilon)})))
 
 
-@theorem("the Bretagnolle–Huber inequality")
+@theorem("the Bretagnolle–Huber inequality", tags=["relates divergences"])
 def bretagnolle_huber(law: Law = P, reference: Law = Q) -> Proof:
     """Unlike Pinsker's inequality, it says something however large the divergence is."""
     D, best = KL(law, reference), Indicator(_first_is_greater(law, reference))

@@ -116,19 +116,21 @@ def strictly_large_maximum(indices: Range, t: Real, law: Law = P) -> Proof:
 
 
 @theorem("the union bound", tags=["lower"])
-def all_events(indices: Range, law: Law = P) -> Proof:
+def all_events(indices: Range, law: Law = P, *, each: bool = False) -> Proof:
     """Events all hold, unless one of them fails."""
-    every, failure = ForAll(i, Implies(And(m <= i, i <= n), B(i, x))), Pr(Not(B(i, x)), law)
+    every = ForEach(B(i, x), indices) if each else ForAll(i, Implies(And(m <= i, i <= n), B(i, x)))
+    failure = Pr(Not(B(i, x)), law)
     claim = shows(1 - Sum(failure, indices) <= Pr(every, law))
     union = step(Pr(Not(every), law) <= Sum(failure, indices), by=union_of_events)
     return step(claim, by=algebra(union, termwise(Indicator(every), 1 - Indicator(Not(every)), law)))
 
 
 @theorem("the union bound", tags=["upper"])
-def some_event(indices: Range, law: Law = P) -> Proof:
+def some_event(indices: Range, law: Law = P, *, exists: bool = False) -> Proof:
     """The same for the complement."""
     every = ForAll(i, Implies(And(m <= i, i <= n), B(i, x)))
-    return step(shows(Pr(Not(every), law) <= Sum(Pr(Not(B(i, x)), law), indices)), by=union_of_events)
+    some, one = (Exists(i, And(i >= m, i <= n, B(i, x))), B(i, x)) if exists else (Not(every), Not(B(i, x)))
+    return step(shows(Pr(some, law) <= Sum(Pr(one, law), indices)), by=union_of_events)
 
 
 @theorem("Cantelli's inequality", tags=["upper", "lossy"])

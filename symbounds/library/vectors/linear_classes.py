@@ -23,7 +23,7 @@ def _mean_size(size: Pattern) -> Proof:
     return step(claim, by=step(Eq(E(Norm(total) ** 2, _signs), squares)))
 
 
-@theorem("the Rademacher complexity of a linear class", tags=["exact"], misuse=LINEAR)
+@theorem("the Rademacher complexity of a linear class", tags=["exact value"], misuse=LINEAR)
 def linear_rademacher(complexity: Pattern, *, with_labels: bool = False, absolute: bool = False) -> Proof:
     """The best w points along the signed sum of the x_i. The ball is symmetric, so an absolute value adds nothing."""
     value, x = (_label * Inner(w, _X), _label * _X) if with_labels else (Inner(w, _X), _X)

@@ -32,6 +32,16 @@ def inner_below_norms() -> Proof:
     return step(shows(Abs(Inner(U, V)) <= Norm(U) * Norm(V)), by=cauchy_schwarz_sum(U[j], V[j], axes))
 
 
+@theorem("Hölder's inequality", tags=["vectors"])
+def inner_below_dual_norms() -> Proof:
+    """The same for the ℓ₁ and ℓ∞ norms."""
+    total, largest = Norm(U, 1), Norm(V, oo)
+    given(Defined(total), Defined(largest))
+    claim, each = shows(Abs(Inner(U, V)) <= total * largest), step(ForEach(Abs(V[j]) <= largest, axes))
+    size = largest * Abs(U[j])
+    return step(claim, by=algebra(sandwich(-size, U[j] * V[j], size, axes, each)))
+
+
 @theorem("direct calculation")
 def _root_of_square(a: Real, b: Real, first: Real, second: Real, cross: Real, whole: Real) -> Proof:
     given(first >= 0, second >= 0, whole >= 0, Abs(cross) <= first * second)

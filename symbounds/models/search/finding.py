@@ -24,7 +24,7 @@ FORMULA_TURNS, FORMULA_EFFORT = 3, 0.15
 MOST_ATTEMPTS, MOST_STEPS, MOST_UNDECIDED = 120, 8000, 4
 FURTHER_ATTEMPTS, FURTHER_STEPS = 300, 400_000
 """For each second of the search."""
-PLAINEST = 4
+PLAINEST, MOST_PROCESS_FORMULAS = 4, 3
 LEAST_SECONDS, SHRINKING_SECONDS, MOST_RESTARTS = 0.1, 1.0, 3
 SECONDS_FOR_A_HYPOTHESIS = 0.001
 
@@ -97,17 +97,23 @@ def _witnesses(problem: Restatement, attempts: Iterator[Drawn]) -> Iterator[Foun
 
 def model_of(hypotheses: list[Term], seconds: float, seed: int) -> Model | None:
     def tables(_: Term, assumed: list[Term], turn: int) -> Model | None:
-        return None if turn else _tabulated(assumed, 0, seed)
+        return None if turn or next(tries, None) is None else _tabulated(assumed, 0, seed)
+
+    tries = iter(range(MOST_PROCESS_FORMULAS) if _has_process(hypotheses) else itertools.count())
 
     return _with_formulas(FALSE, hypotheses, seconds, tables) or _tabulated(hypotheses, seconds, seed)
+
+
+def _has_process(hypotheses: list[Term]) -> bool:
+    return any(node.op == "process" for hypothesis in hypotheses for node in hypothesis.walk())
 
 
 def _tabulated(hypotheses: list[Term], seconds: float, seed: int) -> Model | None:
     problem, undecided = Restatement(FALSE, hypotheses), 0
     with suppress(OutOfTime), time_limit(max(seconds, LEAST_SECONDS, SECONDS_FOR_A_HYPOTHESIS * len(hypotheses))):
         further = _within(further_attempts(problem, Random(seed)), MOST_ATTEMPTS if seconds else 0, 4 * MOST_STEPS)
-        has_process = any(node.op == "process" for hypothesis in hypotheses for node in hypothesis.walk())
-        is_hopeless = has_process and any(map(is_about_all_paths, hypotheses))  # No random table sees only the past.
+        # No random table sees only the past.
+        is_hopeless = _has_process(hypotheses) and any(map(is_about_all_paths, hypotheses))
         simple = itertools.islice(_simple_attempts(problem, Random(seed)), PLAINEST if is_hopeless else None)
         for attempt in itertools.chain(simple, further):
             if attempt.truth and not problem.definitions:

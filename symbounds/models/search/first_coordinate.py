@@ -53,14 +53,15 @@ def _with_gradients() -> Iterator[tuple[ClosedForm, ClosedForm]]:
 
 
 def assignments(hypotheses: list[Term]) -> Iterator[dict[Term, ClosedForm]]:
-    """Each map of vectors is the gradient, or else the projection on the interval that each set is."""
+    """Each map of vectors is the gradient. One may instead be the projection on the region that each set is."""
     functions = [variable for variable in free_variables(_general(hypotheses)) if kinds_for(variable.sort)]
     seen: list[dict[Term, ClosedForm]] = [{}]
     has_set = any(f.sort.parts[-1] == PROP for f in functions)
     for region, (value, gradient) in product([UNIT, SIGNS] if has_set else [UNIT], _with_gradients()):
-        options = {REAL: [value], VECTOR: [gradient, region], PROP: [region]}
-        for formulas in islice(product(*(options[f.sort.parts[-1]] for f in functions)), MOST_CHOICES):
-            if (assignment := dict(zip(functions, formulas, strict=True))) not in seen:
+        plain = {f: {REAL: value, VECTOR: gradient, PROP: region}[f.sort.parts[-1]] for f in functions}
+        maps = [f for f in functions if f.sort.parts[-1] == VECTOR][:MOST_CHOICES]
+        for assignment in (plain, *({**plain, f: region} for f in maps)):
+            if assignment not in seen:
                 seen.append(assignment)
                 yield assignment
 

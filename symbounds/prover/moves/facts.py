@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import islice
 
-from symbounds import matching
+from symbounds import kernel, matching
 from symbounds.arithmetic import Effort
 from symbounds.kernel import Theorem
 from symbounds.prover.agreement import case_links, congruences
@@ -27,7 +27,7 @@ from symbounds.prover.shapes import (
     presupposed,
     related,
 )
-from symbounds.terms import FALSE, Term, conjuncts, defined, definedness, disj, event_of, ordered
+from symbounds.terms import FALSE, RANGE, Term, conjuncts, defined, definedness, disj, event_of, ordered
 
 MOST_REWRITTEN = 12
 
@@ -39,6 +39,21 @@ def inclusion(ctx: Context, goal: Term, reach: Reach) -> Iterator[Context]:
         return
     if implied := ctx.attempt(small >> large, reach):
         yield ctx.given(follows(goal, implied))
+
+
+def quantified_events(ctx: Context, goal: Term, reach: Reach) -> Iterator[Context]:
+    """Were a comparison of indicators false, some quantified events would hold and others fail. That may be absurd."""
+    events = (event for part in goal.walk() if (event := event_of(part)) is not None and part.free <= goal.free)
+    quantified = dict.fromkeys(leaf for event in events for leaf in leaves(event) if leaf.op in OPAQUE_STATEMENTS)
+    if not quantified or goal.op != "le" or integrals(goal, False):
+        return
+    denied = ctx.assuming(~goal)
+    sides = (unless_stuck(partial(denied.arithmetic, side)) for leaf in quantified for side in (leaf, ~leaf))
+    denied = denied.given(*filter(None, sides))
+    shown = filter(None, (denied.attempt(leaf) for leaf in quantified if ~leaf in denied.known))
+    denied = _with_instances(denied.given(*islice(shown, 1)), atoms(goal))
+    if absurd := unless_stuck(partial(denied.arithmetic, FALSE)):
+        yield ctx.given(follows(goal, kernel.discharge(absurd, ~goal)))
 
 
 def evident_sign(ctx: Context, goal: Term, reach: Reach) -> Iterator[Context]:
@@ -115,10 +130,22 @@ def compared(ctx: Context, goal: Term, reach: Reach) -> Iterator[Context]:
 
 
 def ranges(ctx: Context, goal: Term, reach: Reach) -> Iterator[Context]:
-    """Of the goal's integrals, and then of its suprema, from those of their terms."""
+    """Of the goal's integrals, then of its suprema, and then of sums that bound it, from those of their terms."""
     yield (ctx := _with_ranges(ctx, _targets(ctx, goal), reach))
     suprema = (node for node in aggregates(goal) if is_supremum(node) and ctx.in_focus(node))
-    yield ctx.given(*(reason for node in suprema for reason in of_supremum(ctx, node, frozenset(), reach).reasons))
+    yield (ctx := ctx.given(*(r for node in suprema for r in of_supremum(ctx, node, frozenset(), reach).reasons)))
+    if reach >= Reach.UNFOLDING and not ctx.session.searching:
+        yield ctx.given(
+            *filter(None, (fact for node in _sums_above(ctx, goal) for fact in bounds_of(ctx, node, reach)))
+        )
+
+
+def _sums_above(ctx: Context, goal: Term) -> list[Term]:
+    """The sums of means by which a fact bounds the smaller side of the goal, where the larger is a formula."""
+    if goal.op != "le" or aggregates(goal.args[1]) or not integrals(goal):
+        return []
+    bounds = (s.args[1] for s in reversed(ctx.known) if s.op == "le" and s.args[0] == goal.args[0])
+    return [node for bound in islice(bounds, 2) for node in integrals(bound, False) if node.args[1].sort == RANGE]
 
 
 def _with_ranges(ctx: Context, nodes: list[Term], reach: Reach) -> Context:

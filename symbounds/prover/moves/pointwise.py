@@ -53,7 +53,12 @@ class _Linear(NamedTuple):
         inside = {node for _, piece in self.parts for node in aggregates(piece)}
         closed = (n.args[1].sort for n in aggregates(grouped(self.rest)) if n.op == "integral" and n not in inside)
         lone = len(self.parts) == 1 and event_of(split_expectation(self.parts[0][1])[1]) is not None
-        return max([1.2 * lone, *(1.6 if sort == self.domain.sort else 1.0 for sort in closed)])
+        return max(
+            [
+                1.2 * (lone and (self.domain.sort != RANGE or event_of(self.parts[0][1]) is not None)),
+                *(1.6 if sort == self.domain.sort else 1.0 for sort in closed),
+            ]
+        )
 
 
 def _as_linear(goal: Goal) -> Iterator[_Linear]:

@@ -52,6 +52,7 @@ MOVES: tuple[Forward | Backward, ...] = (
     Forward(Reach.LINEARITY, facts.last_case, has_full_budget=True),
     Forward(Reach.COMPARISON, facts.inside_definitions),
     Forward(Reach.UNFOLDING, facts.normal_forms),
+    Forward(Reach.FULL, facts.quantified_events),
     Forward(Reach.FULL, facts.analysis, has_full_budget=True),
     Backward(0, pointwise.matched),
     Backward(0.1, equalities.normal_form, uses_premises=True),

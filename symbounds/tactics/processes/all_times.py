@@ -2,12 +2,14 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import product
 
 from symbounds import kernel
 from symbounds.derivation.bound_parts import tail_event
+from symbounds.derivation.reasons import by_theorem
 from symbounds.kernel import Theorem
 from symbounds.notation.confidence import split_confidence
-from symbounds.notation.symbolic.processes_terms import is_about_times, next_draw, time_of, times_of
+from symbounds.notation.symbolic.processes_terms import event_awaited, is_about_times, next_draw, time_of, times_of
 from symbounds.prover.clauses import at_every_index
 from symbounds.prover.context import Context, Fact, Reach, discharged, follows, follows_at, unless_stuck
 from symbounds.prover.events import aligned, failure_share, on_events
@@ -15,6 +17,7 @@ from symbounds.prover.scopes import enter
 from symbounds.prover.shapes import atoms
 from symbounds.prover.supports import SUPPORTS
 from symbounds.prover.theorems import RANGES, about
+from symbounds.rewriting.parts import subterms
 from symbounds.tactics.by_letters import in_sight
 from symbounds.tactics.likely_events import as_confidence, complement
 from symbounds.tactics.processes.histories import library_instance, required, without_negations
@@ -25,6 +28,7 @@ from symbounds.terms import (
     ZERO,
     Draws,
     Term,
+    add,
     almost,
     body_at,
     conj,
@@ -139,19 +143,17 @@ def across_times(ctx: Context, goal: Term, reach: Reach) -> Theorem | None:
     if reach < Reach.FULL or ctx.focus is not None:
         return None
     if tail := tail_event(goal):
-        proofs = (unless_stuck(partial(_rare, ctx, likely, goal, *tail)) for likely in _likely_throughout(ctx, tail[0]))
+        proofs = (unless_stuck(partial(_rare, ctx, likely, goal, *tail)) for likely in _alone_or_joined(ctx, tail[0]))
         return next(filter(None, proofs), None)
     wanted = split_confidence(goal)
     if wanted and (_is_for_all_times(wanted.event) or wanted.draws[0][1].op == "process"):
-        for likely in _likely_throughout(ctx, wanted.draws):
-            found = aligned(likely, wanted.draws)
-            enough = ctx.attempt(wanted.level <= found.level, reach)
-            conclude = partial(
-                _at_each if _is_for_all_times(wanted.event) else _at_its_times, found.event, wanted.event
-            )
+        for likely in _alone_or_joined(ctx, wanted.draws):
+            known, level = _together(likely, wanted.draws)
+            enough = ctx.attempt(wanted.level <= level, reach)
+            conclude = partial(_at_each if _is_for_all_times(wanted.event) else _at_its_times, known, wanted.event)
             inside = ctx.given(enough) if enough else None
             if inside and (
-                theorem := unless_stuck(partial(on_events, inside, [likely], wanted.draws, conclude, wanted.level))
+                theorem := unless_stuck(partial(on_events, inside, likely, wanted.draws, conclude, wanted.level))
             ):
                 return theorem
     horizons = any(clause.route.holes and split_confidence(clause.route.leaf) for clause in ctx.clauses)
@@ -159,6 +161,23 @@ def across_times(ctx: Context, goal: Term, reach: Reach) -> Theorem | None:
         limit = library_instance("all_times", goal, len(wanted.draws))
         return limit and unless_stuck(lambda: follows(goal, ctx.apply(limit)))
     return None
+
+
+def _alone_or_joined(ctx: Context, draws: Draws) -> Iterator[list[Theorem]]:
+    """Each, and then all together, as for the two sides of a bound."""
+    found = dict[Term, Theorem]()
+    for likely in _likely_throughout(ctx, draws):
+        found.setdefault(aligned(likely, draws).event, likely)
+        yield [likely]
+    if len(found) > 1:
+        yield list(found.values())
+
+
+def _together(likely: list[Theorem], draws: Draws) -> tuple[list[Term], Term]:
+    """Their events, and the level that the union bound leaves."""
+    found = [aligned(theorem, draws) for theorem in likely]
+    level = 1 - add(*(failure_share(each.level) for each in found)) if found[1:] else found[0].level
+    return [each.event for each in found], level
 
 
 def _likely_throughout(ctx: Context, draws: Draws) -> Iterator[Theorem]:
@@ -175,17 +194,21 @@ def _likely_throughout(ctx: Context, draws: Draws) -> Iterator[Theorem]:
             yield on_events(ctx, [spared], own, lambda inner, event: inner.arithmetic(without_negations(event)))
 
 
-def _at_each(known: Term, wanted: Term, ctx: Context, _: Term) -> Theorem:
-    """One statement about all times from another, time by time."""
-    time = fresh(opened(wanted)[0], ctx.variables, known, wanted)
-    inside = ctx.given(follows_at(ctx.prove(known), time)).reserving(time)
+def _at_each(known: list[Term], wanted: Term, ctx: Context, _: Term) -> Theorem:
+    """One statement about all times from others, time by time."""
+    time = fresh(opened(wanted)[0], ctx.variables, *known, wanted)
+    inside = ctx.given(*(follows_at(ctx.prove(each), time) for each in known)).reserving(time)
     return follows(wanted, kernel.generalise(inside.prove(body_at(wanted, time)), time))
 
 
-def _at_its_times(known: Term, wanted: Term, ctx: Context, _: Term) -> Theorem:
-    """A statement about a few times from one about all."""
-    for time in [end for end in times_of(wanted) if end.free and end.free <= wanted.free and ctx.attempt(defined(end))]:
-        one = ctx.instance(ctx.prove(known), time)
+def _at_its_times(known: list[Term], wanted: Term, ctx: Context, _: Term) -> Theorem:
+    """A statement about a few times from those about all. A first time counts where it is finite."""
+    for time, _event in _first_times(wanted):
+        if defined(time) not in ctx.known:
+            return ctx.cases(defined(time), lambda at: _at_its_times(known, wanted, at, _), lambda at: at.prove(wanted))
+    ends = dict.fromkeys((*times_of(wanted), *dict(_first_times(wanted))))
+    for time, each in product([t for t in ends if t.free and t.free <= wanted.free and ctx.attempt(defined(t))], known):
+        one = ctx.instance(ctx.prove(each), time)
         is_guarded = one.conclusion.op == "implies"
         ctx = ctx.given((unless_stuck(partial(ctx.apply, one, Reach.ARITHMETIC)) if is_guarded else None) or one)
         sums = (node for node in atoms(one.conclusion) if node.op == "integral" and node not in atoms(wanted))
@@ -193,18 +216,25 @@ def _at_its_times(known: Term, wanted: Term, ctx: Context, _: Term) -> Theorem:
     return ctx.prove(wanted)
 
 
-def _rare(ctx: Context, likely: Theorem, goal: Term, draws: Draws, bad: Term) -> Theorem:
-    found = aligned(likely, draws)
-    enough = ctx.prove(failure_share(found.level) <= goal.args[1])
+def _first_times(statement: Term) -> Iterator[tuple[Term, tuple[Term, Term]]]:
+    return ((part, found) for part, bound in subterms(statement) if not bound and (found := event_awaited(part)))
+
+
+def _rare(ctx: Context, likely: list[Theorem], goal: Term, draws: Draws, bad: Term) -> Theorem:
+    known, level = _together(likely, draws)
+    enough = ctx.prove(failure_share(level) <= goal.args[1])
+    for _, (awaited, now) in _first_times(bad) if draws[0][1].op == "process" else ():
+        each_time = substitute(awaited, {now: time_of(draws[0][1])})
+        ctx = ctx.given(by_theorem("first_time", ctx, event=each_time, law=draws[:1]))
 
     def excluded(inner: Context, event: Term) -> Theorem:
         if bad.op == "not" and _is_for_all_times(bad.args[0]):
-            return follows(~bad, _at_each(found.event, bad.args[0], inner, event))
+            return follows(~bad, _at_each(known, bad.args[0], inner, event))
         for top in (atom for atom in atoms(bad) if atom.op == "maximum" and len(unbind(atom)[1].args) == 2):
             index, domain, term = unbind(top)  # A maximum is one of its terms, so it cannot be above them all.
             below = inner.attempt(bad >> almost(index, domain, term < top), Reach.FULL)
             inner = inner.given(kernel.greatest_term(top), *filter(None, [below]))
-        return _at_its_times(found.event, ~bad, inner, event)
+        return _at_its_times(known, ~bad, inner, event)
 
-    spared = on_events(ctx, [likely], draws, excluded)
+    spared = on_events(ctx, likely, draws, excluded)
     return follows(goal, spared, complement(ctx, draws, bad), enough)

@@ -35,6 +35,7 @@ from symbounds.tactics.processes.histories import (
     without_negations,
 )
 from symbounds.tactics.processes.paths import change_in
+from symbounds.tactics.vectors.coordinate_sums import spans
 from symbounds.terms import (
     INT,
     PROP,
@@ -288,7 +289,8 @@ def _under_process(ctx: Context, goal: Term, close: Close) -> Theorem:
     """What holds almost surely at each time does so at all at once, and for almost every next draw."""
     times = sorted(redrawn_times(goal), key=repr)
     ctx = ctx.given(*(theorem for time in times for theorem in _carried(ctx, goal, time)))
-    named = (variable for variable in ordered(goal.free) if variable.sort == INT and variable not in times)
+    others = {*times, *(span.args[-1] for span in spans(goal))}  # A dimension is no time.
+    named = (variable for variable in ordered(goal.free) if variable.sort == INT and variable not in others)
     ctx = ctx.given(*(theorem for time in named for theorem in _sure_then(ctx, goal, time)))
     scope = enter(ctx, *unbind(goal))
     return follows(goal, scope.leave(_after_simplifying(scope.ctx, scope.inside(unbind(goal)[2]), close)))

@@ -40,6 +40,7 @@ from symbounds.tactics.vectors.coordinate_sums import (
 from symbounds.tactics.vectors.coordinates import Coordinates
 from symbounds.tactics.vectors.geometry import Geometry
 from symbounds.tactics.vectors.iterates import after_update
+from symbounds.tactics.vectors.opaque_sizes import as_any_variable
 from symbounds.tactics.vectors.properties import consequences
 from symbounds.tactics.vectors.recurrences import by_recurrence
 from symbounds.tactics.vectors.sizes import estimate, of_coordinates
@@ -97,6 +98,11 @@ def _is_mean(node: Term) -> bool:
     return node.op == "integral" and node.args[1].sort != RANGE
 
 
+def _is_of_one_draw(node: Term) -> bool:
+    """A mean over a whole path is bounded through its rounds, and to multiply it out is slow."""
+    return _is_mean(node) and node.args[1].op != "process"
+
+
 def _compares_cuts(goal: Term) -> bool:
     match opened(goal)[1]:
         case Term(op="implies", args=(_, Term(op="eq", args=sides))):
@@ -133,6 +139,8 @@ def _equation(ctx: Context, goal: Term) -> Theorem | None:
 
 
 def _comparison(ctx: Context, goal: Term, reach: Reach) -> Theorem | None:
+    if reach == Reach.FULL and not ctx.session.searching and (theorem := as_any_variable(ctx, goal)):
+        return theorem
     with _busy(ctx):
         if reach == Reach.FULL and (theorem := unless_stuck(partial(by_recurrence, ctx, goal))):
             return theorem
@@ -202,17 +210,25 @@ def _means(ctx: Context, goal: Term) -> Context:
         return [
             node
             for node in aggregates(statement)
-            if is_changed_sum(node) or (_is_mean(node) and any(map(is_product, node.walk())))
+            if is_changed_sum(node) or (_is_of_one_draw(node) and any(map(is_product, node.walk())))
         ]
 
-    ctx = ctx.given(*(bound for node in aggregates(goal) if _is_mean(node) for bound in _averaged(ctx, node)))
+    ctx = ctx.given(*(bound for node in aggregates(goal) if _is_of_one_draw(node) for bound in _averaged(ctx, node)))
     stated = [node for fact in ground_facts(ctx) if fact.op != "defined" for node in means(fact)]
     stated = stated if any(map(_is_mean, aggregates(goal))) else list(filter(is_changed_sum, stated))
     equations: list[Theorem] = []
     for node in dict.fromkeys((*means(goal), *stated)):
+        if node in ctx.integrals and _is_mean(node) and _at_random(*unbind(node)[::2]):
+            continue  # It has its bound, and the parts of ‖Π(w − ηg) − u‖² have none.
         with ctx.session.within(WORK_OF_MEAN):
             equations += filter(None, [normal_integral(ctx, node)])
     return _instances(ctx.given(*equations), goal) if equations else ctx
+
+
+def _at_random(drawn: Term, body: Term) -> set[Term]:
+    """The values of functions at vectors that depend on what is drawn."""
+    values = (part for part in closed_parts(body) if part.op == "app")
+    return {value for value in values if any(as_cut(point) and drawn in point.free for point in value.args)}
 
 
 def _averaged(ctx: Context, mean: Term) -> Iterator[Theorem]:
@@ -226,15 +242,16 @@ def _averaged(ctx: Context, mean: Term) -> Iterator[Theorem]:
         squares = (square_of(value[index], index, span) for value in values if value.sort.kind == "sequence")
         moments = (integral(scope.variable, scope.domain, square) for square in squares)
         yield from filter(None, (bounded(ctx, node, Reach.COMPARISON) for node in moments if node not in ctx.integrals))
-    at_random = {
-        value for value in values if any(as_cut(point) and scope.variable in point.free for point in value.args)
-    }
-    for fact in (_instances(inner, body) if at_random else inner).facts:
+    at_random = _at_random(scope.variable, body)
+    facts = (_instances(inner, body) if at_random else inner).facts
+    for fact in sorted(facts, key=lambda fact: fact.statement.args[:1] != (body,)):  # A bound above shows it finite.
         if fact.statement.op == "le" and body in fact.statement.args and all(map(spans, fact.statement.args)):
             small, large = (side if side == body else without_guards(side) for side in fact.statement.args)
             if at_random.isdisjoint((large if body == small else small).walk()):
                 sure, low = ctx.given(scope.leave(fact.theorem)), () if is_never_negative(small) else only(small)
-                yield from filter(None, [unless_stuck(partial(between, sure, draws, low, small, only(large)))])
+                if found := unless_stuck(partial(between, sure, draws, low, small, only(large))):
+                    ctx = ctx.given(found)
+                    yield found
 
 
 @contextmanager

@@ -2,13 +2,14 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import permutations
 
 from symbounds import kernel
 from symbounds.kernel import Theorem
 from symbounds.matching import Match
 from symbounds.prover import null_sets
-from symbounds.prover.bounds import INFINITE, Enclosure, ends_of
-from symbounds.prover.context import Context, Fact, Reach, both
+from symbounds.prover.bounds import INFINITE, Enclosure, ends_of, stated_ends
+from symbounds.prover.context import Context, Fact, Reach, both, unless_stuck
 from symbounds.prover.scopes import enter
 from symbounds.prover.shapes import has_aggregate, scaled
 from symbounds.prover.theorems import Instance, forms, matches
@@ -17,7 +18,24 @@ from symbounds.tactics.by_letters import in_sight
 from symbounds.tactics.vectors.coordinate_sums import TAG, by_lemma, factors, is_product, is_square, spans, square_of
 from symbounds.tactics.vectors.coordinates import Coordinates
 from symbounds.tactics.vectors.universal_facts import ground_facts, instances_about
-from symbounds.terms import ONE, RANGE, ZERO, Term, add, almost, body_at, eq, fresh, lam, opened, rebound, sqrt, within
+from symbounds.terms import (
+    ONE,
+    RANGE,
+    ZERO,
+    Term,
+    add,
+    almost,
+    body_at,
+    eq,
+    fresh,
+    integral,
+    lam,
+    maximum,
+    opened,
+    rebound,
+    sqrt,
+    within,
+)
 
 Consequence = tuple[Term, Callable[[Context], Theorem]]
 """A statement about one coordinate, and its proof where the fact about the vector is known."""
@@ -91,11 +109,33 @@ def estimate(ctx: Context, node: Term, varying: frozenset[Term], reach: Reach) -
         return None
     first, second = (_size(frame, vector, varying, reach) for vector in pair)
     if first is INFINITE or second is INFINITE:
-        return None
+        return _by_dual_norms(frame, pair, node, varying) if node is total else None
     high = first if node is not total else first**2 if is_square(total) else first * second
     low = ZERO if is_square(total) else -high
     shown = [ctx.attempt(goal, Reach.COMPARISON) for goal in (low <= node, node <= high)]
     return Enclosure(low, high, (both(shown[0], shown[1]),)) if shown[0] and shown[1] else None
+
+
+def _by_dual_norms(
+    frame: Coordinates, pair: tuple[Term, Term], node: Term, varying: frozenset[Term]
+) -> Enclosure | None:
+    """By Hölder's inequality, where one vector is bounded in ℓ₁ and the other in ℓ∞."""
+    index, span = frame.index, frame.span
+    for u, v in permutations(pair):
+        norms = integral(index, span, abs(u)), maximum(index, span, abs(v))
+        first, second = (_bound_on(frame.ctx, norm, varying) for norm in norms)
+        if first.high is not INFINITE and second.high is not INFINITE:
+            ctx, high = frame.ctx.given(*first.reasons, *second.reasons), first.high * second.high
+            holder = unless_stuck(partial(by_lemma, ctx, "inner_below_dual_norms", span, index, U=u, V=v))
+            ctx = ctx.given(*filter(None, [holder, *(ctx.attempt(norm >= 0) for norm in norms)]))
+            if holder and (shown := ctx.attempt((-high <= node) & (node <= high), Reach.COMPARISON)):
+                return Enclosure(-high, high, (shown,))
+    return None
+
+
+def _bound_on(ctx: Context, norm: Term, varying: frozenset[Term]) -> Enclosure:
+    stated = stated_ends(ctx, norm, varying)
+    return Enclosure(ZERO, norm) if stated.high is INFINITE and norm.free.isdisjoint(varying) else stated
 
 
 def _size(frame: Coordinates, vector: Term, varying: frozenset[Term], reach: Reach) -> Term:

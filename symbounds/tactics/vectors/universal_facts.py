@@ -101,6 +101,7 @@ def instances_about(ctx: Context, goal: Term, *, freely: bool = False) -> list[T
     tied = [fact for fact in facts if is_equation(fact) and not _unknowns(fact).isdisjoint(_unknowns(goal))]
     sources, in_play = [goal, *tied, *fixed], [goal, *tied]
     in_play += (fact for fact in facts if not _subjects(fact).isdisjoint(_subjects(goal)))
+    sources += [fact for fact in facts if freely and fact in in_play and _names_a_point(fact, stated)][-2:]
     done: set[tuple[Term, Term]] = set()
     for _ in range(ROUNDS):  # An instance may bring another fact into play, or itself be a universal one.
         for clause in sorted(_clauses(ctx), key=lambda clause: not is_equation(clause.route.leaf)):
@@ -114,6 +115,12 @@ def instances_about(ctx: Context, goal: Term, *, freely: bool = False) -> list[T
                     in_play += [statement] * (not is_property(statement))
                     sources += [statement] * is_equation(statement)
     return found
+
+
+def _names_a_point(fact: Term, hypotheses: set[Term]) -> bool:
+    """Whether it is a reason with a function at a point of the author's making, such as f(u − g(u)/L)."""
+    cuts = filter(None, map(as_cut, closed_parts(fact)))
+    return fact.op != "defined" and fact not in hypotheses and any(cut.vector.op == "sequence" for cut in cuts)
 
 
 def _is_fixed(part: Term) -> bool:
