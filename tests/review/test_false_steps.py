@@ -128,6 +128,13 @@ def test_a_false_step_is_read_and_not_verified(verdicts, body):
         r"\[ \sum_{i=1}^m a_i \sum_j b_j = \sum_{i=1}^m \sum_{j=1}^m a_i b_j \]",
         r"\[ \|f\|_\infty \le \|f\|_2 \]",
         r"\[ \Delta x / \Delta t = x / t \]",
+        r"Let $\mathrm{TV}$ denote the $L^1$ distance. \[ \mathrm{TV}(P, Q) \le 1 \]",
+        r"Let $D_\alpha$ be Amari's divergence and $\alpha > 1$. \[ \mathrm{KL}(P \| Q) \le D_\alpha(P \| Q) \]",
+        r"Let $H^2(P, Q) = 1 - \int \sqrt{dP dQ}$. \[ \mathrm{TV}(P, Q) \le \sqrt{H^2(P, Q)} \]",
+        r"We write $N(m, s)$ for the normal law with standard deviation $s$. \[ \E_{x \sim N(0, 4)}[x^2] = 4 \]",
+        r"Let $[n] = \{0, 1, \dots, n\}$. \[ \sum_{i \in [n]} 1 = n \]",
+        r"Let $X$ be uniform on $[0, 1/2]$. \[ H(X) \ge 0 \]",
+        r"Let $X_t$ run in continuous time. \[ \sup_{1 \le t \le n} |X_t| \le \sum_{t=1}^n |X_t| \]",
         r"One may assume $x \ge 5$ to simplify the constants. \[ x^3 \ge 100 \]",
         r"Given $X \le 1$, all is well. \[ \E[X] \le 1 \]",
         r"\begin{proof} Let us first consider $x \ge 5$. Easy. Now let $y < 5$. \[ x^3 \ge 100 \] \end{proof}",
@@ -195,6 +202,16 @@ def test_let_us_assumes_nothing(verdicts, words):
 
 def test_angle_brackets_after_a_coefficient_are_no_relations(verdicts):
     assert verdicts(r"\[ \|u + v\|^2 = \|u\|^2 + \|v\|^2 + 2 <u, v> \]") == ["proved"]
+
+
+@pytest.mark.parametrize(("factor", "verdict"), [("", "conditional"), (r"\frac{1}{2}", "proved")])
+def test_a_displayed_definition_may_change_a_notion(verdicts, factor, verdict):
+    defined = rf"Define \[ \|P - Q\|_{{TV}} = {factor} \sum_x |P(x) - Q(x)|. \]"
+    assert verdicts(defined + r" Then \[ \|\mu - \nu\|_{TV} \le 1 \]")[-1] == verdict
+
+
+def test_a_random_map_is_no_function_of_its_argument(verdicts):
+    assert verdicts(r"Let $f$ be a randomized map. \[ H(f(X)) \le H(X) \]") == ["unchecked"]
 
 
 def test_an_abbreviation_is_no_product(verdicts):

@@ -9,15 +9,15 @@ from contextlib import suppress
 
 from symbounds.notation.grammar.refusal import Refusal
 from symbounds.notation.grammar.symbols import ALL_FUNCTIONS
-from symbounds.notation.grammar.tree import Node, parse_formula
-from symbounds.review.context.sentences import FORMULA, Sentence, mentions
-from symbounds.review.reading.glossed import POWER, forms_of, tokens_in
+from symbounds.notation.grammar.tree import Node, factors_of, parse_formula
+from symbounds.review.context.sentences import FORMULA, Sentence, mentions, role_of_display, sentences
+from symbounds.review.reading.glossed import POWER, forms_of, notions_of, tokens_in
 from symbounds.review.reading.names import is_capital, is_letter, name_of
-from symbounds.review.source.document import Display
+from symbounds.review.source.document import Display, Prose
 
 _MEANS = re.compile(
     r"(?:,? (?:and )?§)*,? (?:\w+ly |will |also )?(?:(?:to )?(?:denot|represent|mean|indicat|count)\w*|stands? for"
-    r"|refers? to|(?:is|are|be|being|for) (?:the|an?|defined|understood|taken|meant|used|short\w*)\b)"
+    r"|refers? to|be\b|(?:is|are|being|for) (?:the|an?|defined|understood|taken|meant|used|short\w*)\b)"
 )
 _NAMED = re.compile(r"\b(?:denoted?(?: \w+)? by|denoted|writ(?:e|ten)(?: as)?|notation|symbol|sign) $")
 _PLACEHOLDER = re.compile(r"(?:\\left)?[({] ?\\(?:cdot|bullet)\b[^()]*[)}]|\\[,;! ]|[{} ]")
@@ -36,6 +36,13 @@ _USUAL = {
     (r"\wedge", r"\vee", r"\min", r"\max"): r"min|max",
     (r"\cdot", r"\times"): r"multipl|(?:inner|dot|scalar|cartesian)[- ]product",
     (r"\Pr",): r"(?<!outer )probab",
+    (
+        "TV",
+    ): r"^(?!.*(?:\\sum|\\int|\\\||twice|[lL]\}?[_^]\{?1)).*variation|half|\\frac ?\{?1\}?\{?2|1/2|\\sup|\\max|\\inf",
+    ("H²",): r"^(?!.*(?:half|\\frac ?\{?1\}?\{?2|1/2| 1 ?-)).*(?:hellinger|\\sqrt)",
+    ("D_α",): r"R\S{1,6}nyi|\\(?:alpha|lambda) ?- ?1 ?\} ?\\l[no]",
+    ("N(m, v)",): r"^(?!.*(?:deviation|precision))|\^ ?\{?2",
+    ("Lap(b)",): r"^(?!.*\b(?:rate|variance|deviation))",
     ("!",): r"factorial",
     (r"\binom",): r"(?<!q-)binomial|number of",
 }
@@ -56,15 +63,31 @@ _OF_OPERATOR = re.compile(
 _OF_INDEX = re.compile(r"§ (?:starts|begins) (?:at|from)")
 
 
-def glosses(sentences: Iterable[Sentence]) -> Iterator[tuple[str, str]]:
+def glosses_of(blocks: Iterable[Prose | Display]) -> Iterator[tuple[str, str]]:
+    """Those of a whole paper, in its prose and in the displays that define something."""
+    lead: Sentence | None = None
+    for block in blocks:
+        if isinstance(block, Prose):
+            own = sentences(block.text)
+            yield from glosses(own)
+            lead = own[-1] if own else None
+            continue
+        is_defining = role_of_display(lead) == "defined" or any(one.kind == "definition" for one in block.within)
+        for step in (one for one in block.steps[:1] if one.relation == ":=" or (is_defining and one.relation == "=")):
+            meaning = " ".join((lead.words if lead and lead.is_open else "", step.right.tex))
+            signs = _signs_named(step.left.tex, step.right.tex)
+            yield from ((sign, str(step.place)) for sign in signs if not _is_usual(sign, meaning))
+        lead = None
+
+
+def glosses(prose: Iterable[Sentence]) -> Iterator[tuple[str, str]]:
     """Each sign that is given a meaning which is not known to be its usual one, with the place.
 
-    >>> from symbounds.review.context.sentences import sentences
     >>> from symbounds.review.source.text import Text
     >>> [sign for sign, _ in glosses(sentences(Text("Here $[x]$ is the integer part, and $|x|$ is the modulus.")))]
     ['[·]']
     """
-    for sentence in sentences:
+    for sentence in prose:
         places = [at for at, character in enumerate(sentence.words) if character == FORMULA]
         for number, (at, formula) in enumerate(zip(places, sentence.formulas, strict=True)):
             name, *value = _DEFINING.split(formula.tex, maxsplit=1)
@@ -78,7 +101,7 @@ def glosses(sentences: Iterable[Sentence]) -> Iterator[tuple[str, str]]:
             else:
                 continue
             if signs and (is_bare or is_named or [*mentions(sentence)][number].role == "defined"):
-                meaning = "".join(value) + _clause(sentence, at, number)
+                meaning = " ".join((name if "N(m, v)" in signs else "", *value, _clause(sentence, at, number)))
                 yield from ((sign, str(formula.place)) for sign in signs if not _is_usual(sign, meaning))
 
 
@@ -109,12 +132,17 @@ def _signs_named(name: str, value: str) -> Iterator[str]:
         node = parse_formula(name.strip())
         parts = [item for part in node.parts for item in part.inside.items]
         is_schema = all(_is_schematic(part) for part in parts)
-        if is_letter(node):
+        head, *rest = factors_of(node)[0]
+        if notions := [*notions_of(head, rest[0] if rest else None)]:
+            # TV(P, Q) = ε is about these two laws.
+            yield from notions if len(rest) < 2 and not re.fullmatch(r"[\w\\ ./]+", value) else ()
+        elif is_letter(node):
             is_power = node.sup is not None and node.value != "e" and "bb" not in node.marks
             is_index = is_power and (_NO_POWER.search(value) if value else node.sup and is_letter(node.sup))
             yield from forms_of(node) if is_index else ()
             yield from [name_of(node)] if "bar" in node.marks and is_capital(node) else ()
         elif node.kind == "group":
+            yield from ["[n]"] if node.value == "[" and re.match(r" ?(?:\\left)?\\\{ ?0 ?,", value) else ()
             yield from forms_of(node) if is_schema and not node.sup and (node.value == "⟨" or not parts[1:]) else ()
         elif node.kind == "product" and all(is_capital(part) and part.is_plain for part in node.parts):
             yield from () if value else forms_of(node)

@@ -5,8 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from symbounds.review.context.glosses import glosses
-from symbounds.review.context.sentences import sentences
+from symbounds.review.context.glosses import glosses_of
 from symbounds.review.reading import Letters, letters_in, survey
 from symbounds.review.source import Display, Prose, Text
 
@@ -24,7 +23,11 @@ _LOG_BASES = {
     10: r"[Ll]og(?:arithm)?s (?:are )?(?:taken )?(?:to |in )?(?:the )?base[- ](?:\$?10|ten)",
 }
 _CONTINUOUS = re.compile(r"continuous (?:random )?(?:variable|vector)|differential entrop", re.IGNORECASE)
-_DENSITY = re.compile(r"densit(?:y|ies)|Gaussian|\\sim ?(?:\\mathcal ?)?\{?N\}? ?(?:\\left)?\(")
+_CONTINUOUS_TIME = re.compile(r"continuous[- ]time|Brownian|Wiener process|stochastic differential")
+_DENSITY = re.compile(
+    r"densit(?:y|ies)|Gaussian|real-valued random|uniform\w* (?:\w+ )?on \$[\[(][^$]*,"
+    r"|\\sim ?(?:\\mathcal ?)?\{?N\}? ?(?:\\left)?\("
+)
 _HEAVY_TAILS = re.compile(r"Cauchy(?:[- ]distrib| random| noise)|infinite (?:mean|expectation|variance|\w+ moment)")
 _ANY_NORM = re.compile(r"(?:any|arbitrary|general|some) norm|Banach|normed (?:vector )?space")
 _OTHER_NORM = re.compile(
@@ -42,9 +45,10 @@ def usages(blocks: Sequence[Prose | Display]) -> list[Letters]:
     special = frozenset(name for name, words in _SPECIAL.items() if re.search(words, prose))
     base = next((base for base, words in _LOG_BASES.items() if re.search(words, prose)), None)
     coins = frozenset(name for found in _COIN.findall(prose) for name in letters_in(Text(found)))
-    glossed = dict(glosses(one for block in blocks if isinstance(block, Prose) for one in sentences(block.text)))
+    glossed = dict(glosses_of(blocks))
     whole = replace(whole, coins=coins, special=special, log_base=base, glosses=glossed)
     whole = replace(whole, continuous_variables=bool(_CONTINUOUS.search(prose)))
+    whole = replace(whole, continuous_time=bool(_CONTINUOUS_TIME.search(prose)))
     whole = replace(whole, general_norm=whole.general_norm or bool(_OTHER_NORM.search(prose)))
     passages: dict[object, list[int]] = defaultdict(list)
     latest = None

@@ -6,7 +6,7 @@ from itertools import combinations, pairwise
 
 from symbounds.notation.grammar.tree import Node, factors_of
 from symbounds.notation.printing.names import spell
-from symbounds.review.reading.binders import bound_by, chance_kind
+from symbounds.review.reading.binders import binding_of, bound_by, chance_kind
 from symbounds.review.reading.letters import Letters
 from symbounds.review.reading.names import is_among, is_capital, is_label, is_letter, name_of, written
 
@@ -36,6 +36,31 @@ def forms_of(node: Node) -> Iterator[str]:
         yield POWER.format(spell(name_of(node)).text)
 
 
+def notions_of(head: Node, call: Node | None) -> Iterator[str]:
+    """The divergence or the law that a name is read as, of which authors differ over the constant or the parameter."""
+    content = call.parts[0] if call and call.kind == "group" else None
+    if head.kind in ("name", "group") and written(head.sub if head.kind == "group" and head.sub else head).endswith(
+        "TV"
+    ):
+        yield "TV"
+    elif head.value in ("H", "h", "d", "D", "Hel") and head.sup and written(head.sup) == "2":
+        yield from ["H²"] * bool(content and content.kind in ("list", "separated"))
+    elif head.value in ("D", "R") and head.sub and head.sub.value in ("alpha", "lambda"):
+        yield from ["D_α"] * (content is None or content.signs == ("‖",))
+    elif head.value in ("N", "Lap", "Laplace") and content:
+        yield "N(m, v)" if head.value == "N" else "Lap(b)"
+
+
+def _notions_in(nodes: Sequence[Node]) -> Iterator[str]:
+    for node in nodes:
+        if node.kind == "group":
+            yield from notions_of(node, None)
+        elif node.signs == ("in",) and node.parts[1].value == "[" and len(node.parts[1].parts[0].items) == 1:
+            yield "[n]"
+        for head, call in pairwise(node.parts) if node.kind == "product" else ():
+            yield from notions_of(head, call) if call.kind == "group" else ()
+
+
 def glosses_in(formulas: Sequence[Node], tex: str, letters: Letters) -> Iterator[str]:
     """What a reading of these formulas takes for granted against the paper's words. Each is an added condition."""
     nodes = [node for formula in formulas for node in formula.walk()]
@@ -47,11 +72,15 @@ def glosses_in(formulas: Sequence[Node], tex: str, letters: Letters) -> Iterator
         taken.update(part for whole in (*listed, *(node.sub for node in nodes if node.sub)) for part in whole.walk())
         used = {*tokens_in(tex), *(form for node in nodes if node not in taken for form in forms_of(node))}
         used |= {name_of(node) for node in nodes if "bar" in node.marks and node.value in letters.events}
+        used.update(_notions_in(nodes))
         for place in dict.fromkeys(letters.glosses[sign] for sign in sorted(used & letters.glosses.keys())):
             signs = " and ".join(sorted(sign for sign in used if letters.glosses.get(sign) == place))
             yield f"what is said at {place} does not change the usual meaning of {signs}"
     if letters.heavy_tails and any(chance_kind(node) in ("E", "Var", "Cov") for node in nodes):
         yield "each mean is finite, though the text speaks of infinite ones"
+    extremes = (node.sub for node in nodes if node.value in ("sup", "max", "inf", "min") and node.sub)
+    if letters.continuous_time and any("t" in binding_of(script).names for script in extremes):
+        yield "a supremum over t is over whole numbers, if t is read as one"
     changed = (one for parts in products for head, one in pairwise(parts) if written(head) == "Delta")
     if any(factors_of(one.inside)[0][0].value in (*"fguvwxyz", "theta") for one in changed):
         yield "Δ is a number, and no difference or operator"

@@ -84,6 +84,7 @@ class Letters:
     r"""The base of \log, if it is not e."""
     continuous_variables: bool = False
     """Whether the paper speaks of them, so that its H may be a differential entropy."""
+    continuous_time: bool = False
     heavy_tails: bool = False
     """Whether this passage speaks of a mean or a variance that is infinite."""
     loose_means: bool = False

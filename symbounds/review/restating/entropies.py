@@ -10,6 +10,7 @@ from symbounds.library.entropy.shannon import entropy_of_range
 from symbounds.notation.symbolic.entropy import joint_entropy
 from symbounds.review.context.gathering import Gatherer
 from symbounds.review.context.setting import CONVENTION, PaperFact, StepContext, unquantified
+from symbounds.review.context.traits import Trait
 from symbounds.review.printing import text
 from symbounds.review.reading import CHANCE, OUTCOME
 from symbounds.review.restatement import Restatement, Use
@@ -75,9 +76,18 @@ def _value(written: str, known: Gatherer) -> Term:
     """X is X(ω), and f(X) or X + Y is some function of the variables in it, unless another of its letters is random."""
     names = _VARIABLE.findall(written)
     others = set(re.findall(r"[a-z]+", _VARIABLE.sub("", written)))
-    if names in ([], [written]) or not others.isdisjoint(key.rstrip("_") for key in known.letters.random):
+    described = (one for one in others for trait, _ in known.traits.get(one, ()) if _is_chancy(trait))
+    random = {*described, *(key.rstrip("_") for key in known.letters.random)}
+    if names in ([], [written]) or others & random:
         return var(written, function(OUTCOME.sort, REAL))(OUTCOME)
     return var(written, function(*[REAL] * len(names), REAL))(*(_value(name, known) for name in names))
+
+
+def _is_chancy(trait: Trait) -> bool:
+    """Whether it describes a letter as something else than a plain function, such as a channel or a random map."""
+    return trait.kind == "named" and not re.fullmatch(
+        r"(?!.*(?:random|stochastic|noisy)).*(?:function|map).*", trait.detail
+    )
 
 
 def _entropy(members: list[str], known: Gatherer) -> Term:
