@@ -30,6 +30,8 @@ TRUE = {
     "a Gaussian vector": GAUSSIAN + r"Then \[ \E \|g_t\|^2 = d \sigma^2. \]",
 }
 OPEN = {
+    "what is to be shown": r"We show that $M_t$ is a supermartingale. Indeed, \[ \E[M_n] \le \E[M_0]. \]",
+    "a power": r"Suppose that $M_t^\lambda$ is a submartingale. Then \[ \E[M_n] \ge \E[M_0]. \]",
     "a time that may never come": r"Let $\tau$ be a stopping time. Then \[ \Pr(\tau < \infty) = 1. \]",
     "an unbounded time": FAIR + r", and $\tau$ a stopping time." + KEPT,
     "a local martingale": r"Let $(M_t)$ be a local martingale, and $\tau \le n$ a stopping time." + KEPT,

@@ -13,28 +13,36 @@ DIFFERENCES, STOPPING_TIME, BOUNDED, RANDOM_TIME = (
     "random time",
 )
 MARTINGALES = ("martingale", "supermartingale", "submartingale", DIFFERENCES)
+UPPER_INDEX = "^"
+"""It follows a word that is said of M_t^λ. If that is read as a power, nothing is said of M_t."""
 Formulas = Mapping[int, Text]
 """Those of a sentence, by their place in its words."""
 
 _LETTER = r"(?:\\[A-Za-z]+|[A-Za-z])'*"
 _PROCESS = re.compile(
     rf"(?:{_LETTER} ?= ?(?=\(|\\\{{))?(?:\\left)?(?:\(|\\\{{)?(?P<letter>{_LETTER})"
-    r"(?:_\{?(?P<time>[a-z])\}?(?:\((?:\\[a-z]+|[a-z])\))?"
+    r"(?:_\{?(?P<time>[a-z])\}?(?:\((?:\\[a-z]+|[a-z])\)|(?P<raised>\^\{?\(?(?:\\[a-z]+|[wxz])\)?\}?))?"
     r"(?: ?:?=.*|(?:[,:] ?(?:\\mathcal|[a-z] ?\\(?:ge|in)).*?)?(?:\\right)?(?:\)|\\\})(?:_.*)?)?)?"
 )
+_LISTED = re.compile(r"(?P<letter>[A-Z])_\{?[01]\}? ?,(?: ?(?P=letter)_\{?\w\}? ?,?| ?\\[lc]?dots[a-z]? ?,?)+")
 _QUALITIES = r"(?P<qualities>(?:(?:non-?negative|positive|test|bounded|real-valued|(?:square[- ])?integrable),? |§-)*)"
-_MARTINGALE = rf"{_QUALITIES}(?P<word>martingale[- ]difference|(?:super-?|sub-?)?martingale)(?![- ](?:diff|incr|trans))"
+_MARTINGALE = _QUALITIES + (
+    r"(?P<word>[Mm]artingale[- ]difference|(?:[Ss]uper-?|[Ss]ub-?)?[Mm]artingale)(?![- ](?:diff|incr|trans))"
+)
 _STOPPING = (
-    r"(?P<qualities>(?:(?:bounded|finite|a\.s\.|almost surely|arbitrary) |§-)*)(?P<word>(?:stopping|random) time)"
+    r"(?P<qualities>(?:(?:bounded|finite|a\.s\.|almost surely|arbitrary|random(?= stopping)) |§-)*)"
+    r"(?P<word>(?:stopping|random) time)"
 )
 _SAID_OF = (
-    r"(?P<subject>§) (?:(?:is|be|forms) (?:also |thus |then |again )?)?an? {}",
+    r"(?P<subject>§)(?:,? (?:which |that )?(?:is|be|forms)(?: also| thus| then| again| indeed)?)? an? {}",
+    r"(?P<subject>§) (?:are|be) {}s",
     r"\b(?:[Aa]n?|any|every|each|all|[Tt]he) {}s?(?: sequence)? (?P<subject>§)",
 )
 _MARTINGALES, _STOPPING_TIMES = (
     [re.compile(form.format(one)) for form in _SAID_OF] for one in (_MARTINGALE, _STOPPING)
 )
-_NAME = re.compile(rf"{_LETTER}(?:_(?:\{{[^{{}}]*\}}|\\[a-z]+|\w))?(?= ?(?:$|:?=|<|\\leq?\b))")
+_NAME = re.compile(rf"{_LETTER}(?:_(?:\{{[^{{}}]*\}}|\\[a-z]+|\w))?(?= ?(?:$|:?=|[<,]|\\leq?\b))")
+_TWO_TIMES = re.compile(r" ?(?:,|<|\\leq?) ?".join([r"(\\(?:tau|sigma|rho|nu)'?(?:_\d)?)"] * 2))
 _VARIABLE = r"(?:[- ]distributed)?(?: random variables?| variables?| distribution| noise)?"
 _LAWS = (
     (rf"standard (?:normal|Gaussian)s?{_VARIABLE}", r"N(0, 1)"),
@@ -64,10 +72,11 @@ def martingales(sentence: Sentence, formulas: Formulas) -> Iterator[tuple[Text, 
     """The letter, its word, the letter of the time, and whether it is said not to be negative."""
     for found in _said_of(_MARTINGALES, sentence):
         formula = formulas[found.start("subject")]
-        if process := _PROCESS.fullmatch(formula.tex):
-            word = re.sub(r"(?<=sub|per)-", "", found["word"]).replace("-", " ")
+        if process := _PROCESS.fullmatch(formula.tex) or _LISTED.fullmatch(formula.tex):
+            word, parts = re.sub(r"(?<=sub|per)-", "", found["word"].lower()).replace("-", " "), process.groupdict()
+            word += UPPER_INDEX * bool(parts.get("raised"))
             is_positive = bool(re.search(r"negative|positive|test", found["qualities"]))
-            yield formula.cut(*process.span("letter")), word, process["time"] or "t", is_positive
+            yield formula.cut(*process.span("letter")), word, parts.get("time") or "t", is_positive
 
 
 def stopping_times(sentence: Sentence, formulas: Formulas) -> Iterator[tuple[Text, str]]:
@@ -78,7 +87,9 @@ def stopping_times(sentence: Sentence, formulas: Formulas) -> Iterator[tuple[Tex
         )
         if not is_explained and (name := _NAME.match(formula.tex)):
             words = (found["word"], *[BOUNDED] * ("bounded" in found["qualities"]))
-            yield from ((formula.cut(*name.span()), word) for word in words)
+            pair = _TWO_TIMES.fullmatch(formula.tex)
+            spans = (pair.span(1), pair.span(2)) if pair else (name.span(),)
+            yield from ((formula.cut(*span), word) for span in spans for word in words)
 
 
 def laws(sentence: Sentence, formulas: Formulas) -> Iterator[tuple[Text, str]]:

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field, replace
 from operator import attrgetter
 from typing import Any, Literal, TypeVar, cast
 
+from symbounds.review.context.chance_words import MARTINGALES
 from symbounds.review.context.sentences import Mention, Reach, Role, Sentence, mentions
 from symbounds.review.context.traits import Trait, moments, traits, traits_of_formula
 from symbounds.review.reading import letters_bound_in, letters_in, stems_in
@@ -213,7 +214,7 @@ class Memory:
         for said in (one for one in heard if one.role == "case" and not before_its_time):
             self._leave_cases(said)
         is_claim = sentence.states_a_goal or (self.is_in_theorem and sentence.concludes)
-        heard += [self.hear_trait(trait) for trait in traits(sentence) if not (is_claim and trait.detail in _SIGNS)]
+        heard += map(self.hear_trait, _not_yet_shown(traits(sentence)) if is_claim else traits(sentence))
         for one in () if is_claim else moments(sentence):
             heard += self.hear_formula(Mention(one, "assumed", for_all="_i" in one.tex))
         if not (before_its_time or self.is_in_theorem):
@@ -600,3 +601,9 @@ def _subjects(text: Text) -> frozenset[str]:
         scripts = "".join(re.findall(r"_ ?(\{.*\}|\\[A-Za-z]+|\w)", part))
         found |= letters.difference(letters_in(Text.at(scripts, text.place))) if scripts else letters
     return frozenset(found)
+
+
+def _not_yet_shown(said: Iterable[Trait]) -> Iterator[Trait]:
+    """A sign, or being a martingale, is no hypothesis where it is what has to be proved."""
+    for trait in (trait for trait in said if trait.detail not in _SIGNS):
+        yield trait._replace(detail="") if trait.detail.startswith(MARTINGALES) else trait

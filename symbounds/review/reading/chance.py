@@ -506,7 +506,8 @@ def _of_integers(node: Node, scope: Surroundings) -> Term | None:
     if len(parts) != 2 or parts[1].kind != "group" or not parts[1].is_plain:
         return None
     name, bracket = name_of(parts[0]), parts[1].parts[0] if parts[1].value == "(" else parts[1]
-    if name in _BINOMIALS and len(bracket.items) == 2:
+    is_counted = name == "B" and written(bracket.items[0]) in ("n", "m", "N")  # B(a, b) is a beta law.
+    if (name in _BINOMIALS or is_counted) and len(bracket.items) == 2:
         return BINOMIAL(whole(bracket.items[0], scope), scope.number(bracket.items[1]))
     low, high = (name in UNIFORM_NAMES and integer_range(bracket, scope)) or (None, None)
     return None if low is None or high is None else DISCRETE_UNIFORM(low, high)

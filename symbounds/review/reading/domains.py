@@ -127,7 +127,8 @@ def _ends(bound: BoundLetter, scope: Surroundings, is_counted: bool) -> tuple[Te
     if bound.members:
         if name_of(bound.members.bare) == "N_bb" and bound.members.is_plain:
             scope.doubt(bound.members)  # It may start at 0 or at 1.
-            return applied(FIRST + "of ℕ", [], INT), None
+            scope.add_facts([(first := applied(FIRST + "of ℕ", [], INT)) >= 0, first <= 1])
+            return first, None
         return integer_range(bound.members, scope)
     is_index = name in scope.letters.integers or name in INDEX_LETTERS - {"t"}
     if is_infinity(bound.low, "-") or not (is_index or (is_counted and (bound.low or bound.high or name == "t"))):

@@ -142,10 +142,15 @@ class _Step(NamedTuple):
     def _ends(self, quantity: Term) -> tuple[list[Term], list[Term]]:
         """The lower and the upper bounds that the facts give it, which may change with the time."""
         lows, highs = list[Term](), list[Term]()
+        name, _, *others, _ = self.family.value.args
         for fact in (part for whole in self.facts for part in conjuncts(whole)):
             core = unquantified(fact)
             core = core.args[1] if core.op == "implies" else core
-            indices = [one for one in core.free - fact.free if is_numeric(one.sort)]
+            # What holds of M_t(λ) for every λ is taken at the family's own.
+            values = (node.args for node in core.walk() if node.op == "app" and node.args[0] is name)
+            pairs = (pair for own in values for pair in zip(own[2:-1], others, strict=True))
+            core = substitute(core, {old: new for old, new in pairs if old in core.free - fact.free})
+            indices = [one for one in core.free - fact.free - {*others} if is_numeric(one.sort)]
             for time, part in product((TIME, TIME - 1), conjuncts(core) if len(indices) < 2 else ()):
                 if part.op not in ("le", "lt"):
                     continue

@@ -10,7 +10,14 @@ from symbounds.notation.symbolic import processes as notions
 from symbounds.notation.symbolic.boundary import to_sympy, to_term
 from symbounds.notation.symbolic.distributions import Measure
 from symbounds.notation.symbolic.processes_terms import conditional_mean, has_stopped
-from symbounds.review.context.chance_words import BOUNDED, DIFFERENCES, MARTINGALES, RANDOM_TIME, STOPPING_TIME
+from symbounds.review.context.chance_words import (
+    BOUNDED,
+    DIFFERENCES,
+    MARTINGALES,
+    RANDOM_TIME,
+    STOPPING_TIME,
+    UPPER_INDEX,
+)
 from symbounds.review.context.gathering import Gatherer
 from symbounds.review.context.knowledge import letters_of
 from symbounds.review.context.setting import CONVENTION, PaperFact, StepContext, definitions_in
@@ -101,8 +108,9 @@ def restated(claim: Term, setting: StepContext, known: Gatherer) -> StepContext 
 def words_for(symbol: Term, known: Gatherer) -> dict[str, str]:
     """Each with the place where it is said."""
     wanted = MARTINGALES if "_" in symbol.value[len(letter_of(symbol)) :] else (STOPPING_TIME, BOUNDED, RANDOM_TIME)
+    names = {word + UPPER_INDEX * (UPPER_INDEX in symbol.value): word for word in wanted}
     heard = ((trait.detail.partition(":")[0], said) for trait, said in known.traits.get(letter_of(symbol), ()))
-    return {word: str(said.place) for word, said in heard if word in wanted}
+    return {names[word]: str(said.place) for word, said in heard if word in names}
 
 
 def _lacking(claim: Term, words: Mapping[Term, Collection[str]]) -> str:
