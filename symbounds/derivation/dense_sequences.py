@@ -232,13 +232,24 @@ def _reasons(ctx: Context, value: Term, among: Members, place: Enclosing) -> Ite
     stated = (part for hypothesis in sorted(ctx.hypotheses, key=repr) for part in hypothesis.walk())
     families = (family for part in stated if (family := as_family(part)) is not None)
     for family in dict.fromkeys(each for each in families if each.sort.parts[0] == among.point.sort):
-        if assumed := ctx.attempt(place.closed(separable(family, among)), Reach.DEFINEDNESS):
+        wanted = separable(family, among)
+        if assumed := ctx.attempt(place.closed(wanted), Reach.DEFINEDNESS) or _of_each_class(ctx, wanted):
             in_values = Continuity(ctx, among, family, shown=[assumed])
             if in_values.holds(value, place):
                 yield in_values
     plain = Continuity(ctx, among)
     if plain.holds(among.condition, place) and (_is_one_point(among) or plain.holds(value, place)):
         yield plain
+
+
+def _of_each_class(ctx: Context, wanted: Term) -> Theorem | None:
+    """Separability that is assumed for each integer k. Countably many dense sequences make one."""
+    for hypothesis in (h for h in sorted(ctx.hypotheses, key=repr) if h.op == "forall" and not h.alias):
+        k, body = opened(hypothesis)
+        if k.sort == INT and wanted == (body.args[1] if body.op == "implies" else body):
+            each = ctx.instance(kernel.assume(hypothesis), k)
+            return each if body == wanted else unless_stuck(partial(ctx.apply, each, Reach.ARITHMETIC))
+    return None
 
 
 def _is_one_point(among: Members) -> bool:

@@ -22,8 +22,8 @@ def failing_part(claim: Term, evaluation: Evaluation, scope: Bindings) -> tuple[
     while True:
         if claim.op == "implies":
             claim = claim.args[1]
-        elif claim.op == "and" and (false := [part for part in claim.args if evaluation.truth(part, scope) is False]):
-            claim = false[0]
+        elif claim.op == "and" and (false := _first_false(claim, evaluation, scope)) is not None:
+            claim = false
         elif claim.op == "or" and (relation := patterns.as_typed(claim)) is not claim:
             claim = relation
         elif claim.op == "not" and (denied := claim.args[0]).op == "not":
@@ -33,6 +33,11 @@ def failing_part(claim: Term, evaluation: Evaluation, scope: Bindings) -> tuple[
             scope = {**scope, variable: value}
         else:
             return claim, scope
+
+
+def _first_false(conjunction: Term, evaluation: Evaluation, scope: Bindings) -> Term | None:
+    """In the evaluator's own order, since the parts after it may be far slower to decide."""
+    return next((part for part in patterns.cheapest_first(conjunction) if evaluation.truth(part, scope) is False), None)
 
 
 def _failing_case(binder: Term, evaluation: Evaluation, scope: Bindings) -> Value:

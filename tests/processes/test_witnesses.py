@@ -3,7 +3,7 @@
 import pytest
 
 from symbounds import *
-from symbounds.models import find_counterexample
+from symbounds.models import describe, find_counterexample
 
 j, t = symbols("j t", integer=True)
 n, a = Symbol("n", integer=True, positive=True), Symbol("a", positive=True)
@@ -51,3 +51,10 @@ def test_a_time_that_sees_the_next_toss_breaks_optional_stopping():
     given = [Martingale(Y(t), P), AlmostSurely(And(time >= 0, time <= n), P)]
     step = Derivation().step("claim", Eq(E(Y(time), P), E(Y(0), P)), given=given)
     assert find_counterexample(step.claim, step.assumed, seconds=10) is not None
+
+
+def test_a_witness_is_described_by_the_part_that_the_evaluator_met_first():
+    claim = Supermartingale(Max(Product(1 + X[j], (j, 1, t)), 1), coins)
+    step = Derivation().step("claim", claim)
+    found = find_counterexample(step.claim, step.assumed, seconds=30)
+    assert describe(step.claim, found)[0].startswith("Take t = 1")

@@ -12,6 +12,8 @@ P, Q = Distribution("P", z), Distribution("Q", z)
 data, other, path = Independent(Z, P, n), Independent(Z, Q, n), Process(Z, P, t)
 F, Y, M = declare("F", examples.sequences)(Z), declare("Y", Integers, examples)(t, z), adapted("M", path)
 f, g, p = declare("f", V), declare("g", V, to=V), declare("p", Reals)(x)
+pulls, rate = declare("N", Integers, to=Integers)(k), declare("r", Integers, Integers)(j, k)
+member = declare("h", Integers, examples, Reals)(k, z, x)
 test = [KL(P, Q) <= c]
 fair = [Supermartingale(M(t), path), AtEachTime(M(t) >= 0, path, 0), AlmostSurely(Eq(M(0), 1), path)]
 density = [ForAll(x, And(p >= 0, p <= c)), Eq(Integral(p, (x, -oo, oo)), 1)]
@@ -32,6 +34,15 @@ STEPS = {
     "some or none": (1, Pr(some, P) + Pr(each, P), [], None),
     "two sides": (1 - 2 * delta, Pr(ForAll(t, Implies(t >= 1, Abs(Y) <= a)), P), likely, None),
     "dual norms": (Sup(Abs(Inner(w, u)), (w, Norm(w, 1) <= a)), a * c, Norm(u, oo) <= c, None),
+    "a sum up to a count": (Sum(1 / sqrt(j), (j, 1, pulls)), 2 * sqrt(pulls), pulls >= 0, None),
+    "a capped time": (E(Min(FirstTime(M(t) >= a, path), n), path), n, [], None),
+    "a mixture of products": (0, log(1 + Sum(Product(rate, (j, 1, n)), (k, 1, d))), ForAll((j, k), rate > 0), None),
+    "a class for each k": (
+        E(member, Distribution("D", x)),
+        E(Sup(member, z), Distribution("D", x)),
+        [ForAll(k, Separable(member, z, x)), ForAll((k, z, x), Abs(member) <= 1)],
+        None,
+    ),
     "a named point": (
         Norm(g(u)) ** 2,
         2 * c * (f(u) - f(v)),

@@ -123,8 +123,10 @@ class Application:
                 raise WrongForm(f"`{name}` must be the law of {hint}")
             if all_of_them or (mean.free - match.form.holes).issubset(match.names):
                 found = self._first(match, mean, expectation(law, ZERO), dict(pattern))
-                if found is None and any(domain.op == "product" for _, domain in pattern):
+                if found is None and pattern[-1][1].op == "product" != law[-1][1].op:
                     raise WrongForm(f"`{name}` must draw independent coordinates, as made by Independent")
+                if found is None and pattern[-1][1].op == "product":
+                    raise WrongForm(f"the coordinates of `{name}` have the law ", unbind(law[-1][1])[2])
                 if found is None:
                     raise WrongForm(f"`{name}` must have the form ", pattern[-1][1], ", unlike ", law[-1][1])
                 match = found

@@ -179,6 +179,13 @@ def bounded_stopping(value: Variable = M, law: Law = process, stop: Integer = ta
     return step(claim, by=algebra(stopped_mean(M, law, tau, n, fair=False), fair, same, sandwich(0, tau, n, law)))
 
 
+@theorem("the definition of a stopping time", tags=["integrable"])
+def capped_mean(stop: Integer = tau, law: Law = process) -> Proof:
+    """τ ∧ n lies between 0 and n."""
+    given(StoppingTime(tau, law), n >= 0, Defined(law))
+    return step(shows(within(0, E(Min(tau, n), law), n)), by=algebra(sandwich(0, Min(tau, n), n, law)))
+
+
 @theorem("optional stopping", misuse=STOPPING)
 def optional_stopping(value: Variable = M, law: Law = process, stop: Integer = tau, *, infinite: bool = False) -> Proof:
     """At any stopping time, a supermartingale that is never negative has at most its first mean. Never counts as 0."""

@@ -1,5 +1,6 @@
 """Finite products, and the supermartingales that they make."""
 
+import symbounds.tactics.processes.products  # noqa: F401
 from symbounds.library.processes.arbitrary import *
 from symbounds.library.processes.congruence import HISTORY, same
 from symbounds.library.sums import empty_sum
@@ -72,7 +73,7 @@ def one_more_factor(u: Terms, indices: Range) -> Proof:
     return step(Eq(Product(u, indices), longer), by=algebra(last_factor(u, indices)))
 
 
-@theorem(PRODUCT)
+@theorem(PRODUCT, tags=HISTORY)
 def product_sign(u: Terms, indices: Range) -> Proof:
     """Factors that are not negative have a product that is not negative."""
     given(ForEach(u >= 0, indices))
@@ -89,6 +90,13 @@ def product_of_positives(u: Terms, indices: Range) -> Proof:
     claim, (size, *counts) = shows(Eq(Product(u, indices), exp(Sum(log(u), indices)))), factor_parts(u)
     none = [termwise(each, 0, indices) for each in counts]
     return step(claim, by=algebra(product_value(u, indices), termwise(size, log(u), indices), none))
+
+
+@theorem(PRODUCT, tags=HISTORY)
+def positive_product(u: Terms, indices: Range) -> Proof:
+    """So it is positive."""
+    given(ForEach(u > 0, indices))
+    return step(shows(Product(u, indices) > 0), by=algebra(product_of_positives(u, indices)))
 
 
 @theorem(PRODUCT)

@@ -15,6 +15,7 @@ from symbounds.prover.moves.goals import Goal, Reduction, grouped
 from symbounds.prover.scopes import Scope, enter
 from symbounds.prover.shapes import Combination, aggregates, has_aggregate
 from symbounds.prover.theorems import RANGES, recalled
+from symbounds.rewriting.parts import replace
 from symbounds.rewriting.polynomials import Polynomial, collected, scaled, total, written
 from symbounds.terms import (
     INT,
@@ -31,6 +32,7 @@ from symbounds.terms import (
     fresh,
     indicator,
     integral,
+    is_numeric,
     ordered,
     split_expectation,
     substitute,
@@ -125,15 +127,21 @@ def termwise(goal: Goal) -> Iterator[Reduction]:
         if has_aggregate(constant) and not any(has_aggregate(piece) for _, piece in parts):
             continue
         low, high = domain.args[0], domain.args[-1]
-        counts = [n for n in ordered((high.free - low.free) & constant.free) if n not in tidy(high - n).free]
+        shared = (n for n in ordered((high.free - low.free) & constant.free) if is_numeric(n.sort))
+        counts = [n for n in shared if n not in tidy(high - n).free]
+        counts = [high] if high.op == "app" and high in constant.walk() else counts
         for n in counts:
-            now, before, start = (substitute(constant, {n: tidy(end - high + n)}) for end in (x, x - 1, low - 1))
+            now, before, start = (_at_count(constant, n, tidy(end - high + n)) for end in (x, x - 1, low - 1))
             if base := ctx.attempt(Term(goal.op, (ZERO, start)), Reach.UNFOLDING):
                 summed = eq(integral(x, domain, now - before), constant - start)
                 fact = Fact(summed, partial(_telescoped, ctx, summed, base, goal.op))
                 yield _step(goal, linear, ((ONE, now - before),), fact, is_whole=True)
         if not counts and (spare := ctx.attempt(Term(goal.op, (ZERO, constant)), Reach.COMPARISON)):
             yield _step(goal, linear, (), Fact.of(spare))
+
+
+def _at_count(formula: Term, count: Term, value: Term) -> Term:
+    return substitute(formula, {count: value}) if count.op == "var" else replace(formula, count, value)
 
 
 def _telescoped(ctx: Context, statement: Term, base: Theorem, op: str) -> Theorem:

@@ -6,7 +6,7 @@ from symbounds.prover.context import Context, Reach, discharged, follows, unless
 from symbounds.prover.shapes import RELATIONS, atoms
 from symbounds.rewriting.parts import replace
 from symbounds.tactics.vectors.coordinate_sums import spans
-from symbounds.terms import Term, fresh, function, var
+from symbounds.terms import Term, fresh, function, lam, var
 
 WORK = 1500
 
@@ -25,8 +25,10 @@ def _in_general(ctx: Context, goal: Term, named: Term, subject: Term) -> Theorem
     drawn, value = subject.args
     any_one = fresh(var("F", function(drawn.sort, value.sort, partial=True)), ctx.variables, goal)
     stated = (fact.statement for fact in ctx.facts if fact.statement.op in RELATIONS)
-    kept = [named, *(s for s in stated if not atoms(s) or value in s.walk())]
+    kept = [s for s in stated if not atoms(s) or value in s.walk()]
     general, *facts = (replace(s, value, any_one(drawn), under_binders=True) for s in (goal, *kept))
+    assert named.alias
+    facts.append(named.alias[0](lam(drawn, any_one(drawn)), *named.alias[1][1:]))
     with ctx.session.within(WORK):
         if not spans(general) and (theorem := Context(ctx.session).assuming(*facts).attempt(general, Reach.FULL)):
             lemma = kernel.generalise(discharged(theorem, *facts), any_one)
